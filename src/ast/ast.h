@@ -1,0 +1,112 @@
+/* Declarations and statements: what is left of a source file once it has been checked.
+ * Namespaces, typedefs and templates are gone, and methods are functions with a `this`. */
+#pragma once
+
+#include "ast/expr.h"
+
+typedef struct Stmt Stmt;
+typedef VEC(Stmt *) StmtList;
+typedef VEC(Variable *) VariableList;
+typedef VEC(Function *) FunctionList;
+
+typedef enum {
+    STORAGE_LOCAL,
+    STORAGE_PARAMETER,
+    STORAGE_STATIC, /* global, local or a member */
+    STORAGE_GROUPSHARED,
+    STORAGE_UNIFORM, /* any other global: a resource, a buffer's member, a push constant */
+    STORAGE_SPECIALIZATION,
+} Storage;
+
+/* A cbuffer or a tbuffer. */
+typedef struct {
+    const Name *name;
+    Loc loc;
+    bool is_texture;
+    const Annotations *notes;
+    VariableList members; /* those with STORAGE_UNIFORM, resources too */
+} BufferBlock;
+
+struct Variable {
+    const Name *name;      /* null for a parameter that has none */
+    const Name *full_name; /* with its namespaces or struct */
+    const Type *type;
+    Qualifiers qualifiers;
+    Storage storage;
+    Loc loc;
+    uint32_t id;              /* dense within the Unit */
+    const Annotations *notes; /* may be null */
+    Expr *initializer;        /* of the variable's type; for a parameter, its default */
+    const Scalar *constant;   /* its leaves, if it is const and they are known */
+    BufferBlock *block;
+    bool is_global;  /* declared outside every function */
+    bool is_written; /* some expression may change it */
+};
+
+struct Function {
+    const Name *name, *full_name;
+    Loc loc;
+    uint32_t id; /* dense within the Unit */
+    const Type *result;
+    Qualifiers qualifiers;    /* of the function and its result */
+    const Annotations *notes; /* its attributes and its result's semantic; may be null */
+    VariableList parameters;
+    bool has_this; /* the first parameter is `this`, which is inout */
+    Stmt *body;    /* null if it is only declared */
+    struct Template
+        *generic; /* belongs to check: set on a template's pattern, which is in no Unit */
+};
+
+typedef enum {
+    STMT_BLOCK,      /* `block`; the empty statement too */
+    STMT_EXPRESSION, /* `expr` */
+    STMT_VARIABLE,   /* `variable` */
+    STMT_IF,         /* `branch` */
+    STMT_LOOP,       /* `loop` */
+    STMT_SWITCH,     /* `selection` */
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN, /* `expr`, of the function's result type, or null */
+    STMT_DISCARD,
+} StmtKind;
+
+/* Labels that stand together, and the statements up to the next label. Control falls through. */
+typedef struct {
+    VEC(Scalar) values; /* in the selector's format */
+    bool is_default;
+    StmtList body;
+} SwitchCase;
+
+struct Stmt {
+    StmtKind kind;
+    Loc loc;
+    const Annotations *notes; /* may be null */
+    union {
+        StmtList block;
+        Expr *expr;
+        Variable *variable;
+        struct {
+            Expr *condition;          /* a bool scalar */
+            Stmt *if_true, *if_false; /* the second may be null */
+        } branch;
+        struct {
+            Stmt *start; /* this, the condition and the step may be null */
+            Expr *condition, *step;
+            Stmt *body;
+            bool tests_last; /* do ... while */
+        } loop;
+        struct {
+            Expr *selector; /* an integer scalar */
+            VEC(SwitchCase) cases;
+        } selection;
+    };
+};
+
+/* Each list is in the order of declaration. */
+typedef struct {
+    VEC(const Type *) records;
+    VariableList globals; /* with the members of blocks and static members; not static locals */
+    VEC(BufferBlock *) blocks;
+    FunctionList functions; /* with methods and the instances of templates */
+    uint32_t variable_count;
+} Unit;

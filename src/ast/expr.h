@@ -1,0 +1,90 @@
+/* Typed expressions. Nothing is implicit: each conversion is a node, an overloaded operator is a
+ * call, an inherited member is a path through `$super`, and no literal type is left. */
+#pragma once
+
+#include "ast/annotation.h"
+
+typedef struct Variable Variable;
+typedef struct Function Function;
+
+typedef enum {
+    EXPR_ERROR,
+    EXPR_CONSTANT, /* `values`: one for each leaf of the type, matrices row by row */
+    EXPR_STRING,   /* `string`, without quotes or escapes */
+    EXPR_VARIABLE, /* `variable`, which may be a method's `this` */
+    EXPR_MEMBER,   /* `member` */
+    EXPR_INDEX,    /* `binary`: an array, patch, matrix or vector, and an integer scalar */
+    EXPR_SWIZZLE,  /* `swizzle`, of a scalar or vector, or of a matrix as row * 4 + column */
+    EXPR_UNARY,    /* `unary` */
+    /* `binary`. Both operands have one type, shifts too, and both are evaluated. */
+    EXPR_BINARY,
+    EXPR_SHORT_CIRCUIT, /* `binary`: && or || of two bool scalars */
+    EXPR_COMMA,         /* `binary` */
+    EXPR_ASSIGN,        /* `binary`; the right has the left's type and is evaluated first */
+    /* `update`: compound assignment, ++ and --. The target's value is converted to the operand's
+     * type, combined with it, and converted back. */
+    EXPR_UPDATE,
+    EXPR_CONDITIONAL, /* `choice`: a bool scalar decides which side is evaluated */
+    EXPR_SELECT,      /* `choice`: all are evaluated; the condition has the result's shape */
+    /* `unary.operand`, to the node's type. One component fills every leaf; a matrix gives the top
+     * left of a matrix; anything else gives its leading leaves in order. Each leaf is converted. */
+    EXPR_CONVERT,
+    /* `list`: the leaves of all the items, in order, each converted to the matching leaf of the
+     * node's type. Constructors and initializer lists, whose braces are gone. */
+    EXPR_CONSTRUCT,
+    EXPR_BRACES,    /* `list`: an initializer list that has not met its type yet; ends in check */
+    EXPR_CALL,      /* `call` */
+    EXPR_INTRINSIC, /* `intrinsic`: also an object's method, subscript or contents */
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    bool is_place;     /* names storage, so that it can be passed by reference */
+    bool is_read_only; /* a place that cannot be assigned to */
+    uint16_t depth;    /* of the tree below it, for LIMIT_EXPRESSION_DEPTH */
+    Loc loc;
+    const Type *type;
+    union {
+        const Scalar *values;
+        const Name *string;
+        Variable *variable;
+        ExprList list;
+        struct {
+            Expr *base;
+            uint32_t field;
+        } member;
+        struct {
+            Expr *base;
+            uint8_t count, components[4];
+        } swizzle;
+        struct {
+            Operator op;
+            Expr *operand;
+        } unary;
+        struct {
+            Operator op;
+            Expr *left, *right;
+        } binary;
+        struct {
+            Operator op;
+            bool yields_old; /* x++ and x-- */
+            Expr *target, *operand;
+        } update;
+        struct {
+            Expr *condition, *if_true, *if_false;
+        } choice;
+        /* One argument for each parameter, `this` first, defaults filled in. That of an `in`
+         * parameter has its type. That of an `out` or `inout` one is a place, and is converted
+         * each way as by EXPR_CONVERT if its type differs. */
+        struct {
+            Function *function;
+            ExprList arguments;
+        } call;
+        /* A method's object is the first argument. `out` arguments are as in a call. */
+        struct {
+            uint32_t row;             /* of intrinsics.def */
+            const Type *operand_type; /* what the row's T stands for */
+            ExprList arguments;
+        } intrinsic;
+    };
+};

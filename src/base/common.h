@@ -1,0 +1,52 @@
+/* The few definitions that every file needs. */
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* One compilation's memory, names, sources and diagnostics. See context.h. */
+typedef struct Context Context;
+
+/* A byte of some source file. See source.h. Zero is nowhere. */
+typedef uint32_t Loc;
+#define NO_LOC ((Loc)0)
+
+#define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
+#else
+#define PRINTF_LIKE(pattern, first)
+#endif
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* Unlike <ctype.h>, these ignore the locale. */
+static inline bool ascii_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline char ascii_upper(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
+}
+
+static inline bool ascii_equal_any_case(const char *a, const char *b)
+{
+    for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
+        b++;
+    return !*a && !*b;
+}

@@ -1,0 +1,48 @@
+/* All the state of one compilation, or of the stages of one pipeline. There is no other. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/bitset.h"
+#include "base/diagnostic.h"
+#include "base/map.h"
+#include "base/name.h"
+#include "base/options.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "base/vector.h"
+
+#include <setjmp.h>
+
+struct Context {
+    Arena arena;
+    const Options *options; /* of the stage being compiled */
+    Set names;
+    VEC(Source *) sources;
+    Diagnostics diagnostics;
+    struct TypeTable *types; /* belongs to src/types */
+    jmp_buf *escape;
+    bool is_out_of_memory;
+};
+
+/* Runs `work`, and returns false if it was abandoned. Everything that allocates runs inside. */
+bool context_guard(Context *context, void (*work)(Context *context, void *data), void *data);
+/* Leaves the innermost context_guard. The caller has reported why. */
+_Noreturn void context_abandon(Context *context);
+
+typedef enum {
+#define LIMIT(id, most, what) LIMIT_##id,
+#include "base/limits.def"
+#undef LIMIT
+} Limit;
+
+enum {
+#define LIMIT(id, most, what) MOST_##id = (most),
+#include "base/limits.def"
+#undef LIMIT
+};
+
+_Noreturn void limit_exceeded(Context *context, Limit limit, Loc loc);
+
+/* Reports and abandons the compilation if the amount is past the row `id` of limits.def. */
+#define LIMIT_CHECK(context, id, amount, loc) \
+    ((amount) > MOST_##id ? limit_exceeded(context, LIMIT_##id, loc) : (void)0)

@@ -1,0 +1,122 @@
+/* What the flags ask for. All zeros is DXC's default unless a comment says otherwise. */
+#pragma once
+
+#include "base/vector.h"
+
+/* The stages of a pipeline are in the order they run. */
+typedef enum {
+    STAGE_NONE,
+    STAGE_VERTEX,
+    STAGE_HULL,
+    STAGE_DOMAIN,
+    STAGE_GEOMETRY,
+    STAGE_AMPLIFICATION,
+    STAGE_MESH,
+    STAGE_PIXEL,
+    STAGE_COMPUTE,
+    STAGE_RAY_GENERATION,
+    STAGE_INTERSECTION,
+    STAGE_ANY_HIT,
+    STAGE_CLOSEST_HIT,
+    STAGE_MISS,
+    STAGE_CALLABLE,
+    STAGE_LIBRARY, /* a profile only: each entry has its own stage */
+    STAGE_COUNT
+} Stage;
+
+/* As in [shader("...")]. */
+const char *stage_name(Stage stage);
+
+/* Whose language and mapping to follow. glslc is glslang with other defaults. */
+typedef enum { DIALECT_DXC, DIALECT_GLSLANG } Dialect;
+
+typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+#define ALL_SPACES UINT32_MAX
+
+typedef struct {
+    char kind; /* 'b', 't', 's' or 'u'; for glslang also 'i', storage images alone */
+    int32_t amount;
+    uint32_t space; /* or ALL_SPACES */
+} BindingShift;
+
+typedef struct {
+    bool is_given;
+    uint32_t binding, set;
+} FixedBinding;
+
+typedef struct {
+    char kind;
+    uint32_t number, space, binding, set;
+} RegisterBinding;
+
+typedef struct {
+    VEC(BindingShift) shifts;       /* -fvk-b-shift and kin, in the order given */
+    VEC(RegisterBinding) registers; /* -fvk-bind-register */
+    FixedBinding globals, resource_heap, sampler_heap, counter_heap;
+    uint32_t default_space; /* -auto-binding-space */
+    bool auto_shift;        /* -fvk-auto-shift-bindings */
+    bool unique;            /* --bindings=unique */
+    bool preserve;          /* -fspv-preserve-bindings */
+    bool flatten_arrays;    /* -fspv-flatten-resource-arrays */
+    bool combined_samplers; /* --combined-samplers, --auto-sampled-textures */
+    bool unknown_image_format;
+    bool legacy_matrix_order; /* -fspv-use-legacy-buffer-matrix-order */
+    bool auto_map;            /* glslang's --auto-map-bindings */
+    bool hlsl_iomap;          /* glslang's --hlsl-iomap */
+    Packing packing;
+} ResourceOptions;
+
+/* Texts are as the user wrote them; src/interface parses them. */
+typedef struct {
+    bool alphabetical; /* -fvk-stage-io-order=alpha */
+    bool preserve;     /* -fspv-preserve-interface */
+    bool invert_y, dx_position_w, nonzero_base_vertex, nonzero_base_instance;
+    const char *locations_path; /* --locations */
+    const char *stream_output[4];
+    uint32_t stream_output_strides[4]; /* zero where not given */
+    uint32_t passthrough_points;       /* --passthrough-hull; zero for none */
+    const char *tess_levels, *partitioning, *output_topology;
+} VaryingOptions;
+
+typedef struct {
+    bool lines;       /* OpLine, and the files' names */
+    bool source;      /* the files' text */
+    bool rich;        /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
+    bool strip_names; /* no OpName */
+} DebugOptions;
+
+typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
+
+typedef struct {
+    Dialect dialect;
+    Stage stage;
+    uint32_t shader_model;    /* 60 for 6.0 */
+    const char *entry;        /* never null: "main" by default */
+    const char *module_entry; /* -fspv-entrypoint-name, or null */
+    uint32_t language;        /* never zero: 2016, 2017, 2018 or 2021 */
+    uint32_t vulkan;          /* 10 to 14; zero for universal1.5 */
+    uint32_t spirv;           /* never zero: a SPIRV_VERSION */
+    Strings defines;          /* NAME or NAME=VALUE */
+    Strings undefines, include_folders;
+    Strings extensions;       /* -fspv-extension; empty allows all */
+    bool native_16bit;        /* -enable-16bit-types */
+    bool row_major;           /* -Zpr */
+    bool direct3d9;           /* -Gec, --hlsl-dx9-compatible */
+    bool no_optimization;     /* -O0, -Od */
+    bool ieee_strict;         /* -Gis */
+    bool finite_math;         /* -ffinite-math-only */
+    bool reflect_decorations; /* -fspv-reflect */
+    bool vulkan_memory_model, maximal_reconvergence;
+    Denormals denormals;
+    bool no_warnings, warnings_are_errors;
+    Strings disabled_warnings;
+    ResourceOptions resources;
+    VaryingOptions varyings;
+    DebugOptions debug;
+} Options;
+
+/* Whether -fspv-extension named this extension itself. */
+bool options_name_extension(const Options *options, const char *extension);
+bool options_allow_extension(const Options *options, const char *extension);

@@ -1,0 +1,29 @@
+/* Matches calls against the rows of intrinsics.def, and gives objects their operations. */
+#pragma once
+
+#include "check/expression.h"
+
+/* Whether this names an intrinsic function, such as `dot` or `vk::RawBufferLoad`. */
+bool intrinsic_exists(Checker *c, const Name *name);
+void intrinsic_offer_names(Speller *speller);
+
+/* What calling the intrinsic would cost, to weigh it against the author's overloads of its name. */
+ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments);
+/* An intrinsic function or, if the callee has an object, a method of a built-in object. */
+Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments);
+/* As `evaluate`, for an EXPR_INTRINSIC. */
+const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr);
+
+/* `object[index]` and `object.name`, for any TYPE_OBJECT but a patch. */
+Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index);
+Expr *check_object_member(Checker *c, Loc loc, Expr *object, const Name *name);
+/* The T inside a ConstantBuffer<T> or a TextureBuffer<T>. */
+Expr *check_object_contents(Checker *c, Expr *object);
+
+/* A value that the language predeclares, such as `RAY_FLAG_NONE`, `vk::DeviceScope` or
+ * `ResourceDescriptorHeap`; or null. */
+Expr *check_builtin_value(Checker *c, Loc loc, const Name *name);
+
+/* An element of a descriptor heap has no type of its own, and converts to any fitting resource. */
+bool heap_element_fits(const Type *from, const Type *to);
+Expr *check_heap_element(Checker *c, Expr *element, const Type *to);

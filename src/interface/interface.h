@@ -1,0 +1,24 @@
+/* Everything that a module shows to the outside, free of both AST and IR. It is collected before
+ * lowering and numbered after the passes, when it is known what is used. */
+#pragma once
+
+#include "interface/layout.h"
+
+typedef struct Entry Entry;               /* see entry.h */
+typedef struct Resource Resource;         /* see resource.h */
+typedef struct SpecConstant SpecConstant; /* see resource.h */
+
+typedef struct {
+    Context *context;
+    const Options *options;
+    VEC(Entry *) entries;
+    VEC(Resource *) resources;
+    VEC(SpecConstant *) constants;
+    Layouts *layouts;
+} Interface;
+
+/* Each gives a number to whatever has none yet, and reports clashes. */
+void assign_locations(Interface *interface);
+void assign_bindings(Interface *interface);
+/* In place of assign_bindings for the stages of a pipeline: a resource has one binding in all. */
+void link_bindings(Interface *const *stages, uint32_t count);

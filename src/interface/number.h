@@ -1,0 +1,18 @@
+/* A location, binding or offset, with the rule that decided it. `hlspv explain` prints these. */
+#pragma once
+
+#include "base/common.h"
+
+typedef enum {
+    REASON_NONE, /* not decided yet, or does not apply */
+#define REASON(id, sentence) REASON_##id,
+#include "interface/resource_reasons.def"
+#include "interface/varying_reasons.def"
+#undef REASON
+} Reason;
+
+typedef struct {
+    uint32_t value;
+    Reason reason;
+    Loc loc;
+} Number;

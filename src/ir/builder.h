@@ -1,0 +1,68 @@
+/* Appends instructions to a region, folding what it can, so any result may be a constant or an
+ * earlier value. After a terminator, what is built is dropped: callers need not check. */
+#pragma once
+
+#include "ir/module.h"
+
+typedef struct {
+    IrModule *module;
+    IrFunction *function;
+    IrRegion *region;
+    IrInst *before; /* where in the region to insert; null for its end */
+    Loc loc;        /* these three are given to each instruction built */
+    uint32_t scope;
+    uint16_t flags;
+} IrBuilder;
+
+/* Use as `ir_emit(b, SpvOpFAdd, type, IR_ARGS(x, y))`. The type is null if there is no result. */
+IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
+IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
+
+/* HLSL's operators on scalars and vectors of one type; the type chooses the opcode. */
+IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
+IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
+/* Converts each component of a scalar or vector by value, to and from bool too. */
+IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
+IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);
+/* Of any type, with a scalar condition or one for each component; legal in every SPIR-V version. */
+IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false);
+
+/* These treat a scalar as a vector of one. A vector may be constructed of shorter vectors. */
+IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *const *parts);
+IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count);
+IrInst *ir_extract(IrBuilder *b, IrInst *composite, uint32_t index);
+IrInst *ir_insert(IrBuilder *b, IrInst *composite, uint32_t index, IrInst *part);
+IrInst *ir_swizzle(IrBuilder *b, IrInst *vector, uint32_t count, const uint8_t *components);
+IrInst *ir_slice(IrBuilder *b, IrInst *vector, uint32_t start, uint32_t count);
+
+/* A variable of the function, undefined until it is stored to. The name may be null. */
+IrInst *ir_local(IrBuilder *b, const IrType *type, const Name *name);
+/* A pointer one level into what `pointer` points to. A struct's index is a constant. */
+IrInst *ir_access(IrBuilder *b, IrInst *pointer, IrInst *index);
+/* The emitter adds Aligned to accesses through a PhysicalStorageBuffer pointer that lack it. */
+IrInst *ir_load(IrBuilder *b, IrInst *pointer);
+void ir_store(IrBuilder *b, IrInst *pointer, IrInst *value);
+
+/* A construct is built by opening it, entering each of its regions in turn, and closing it:
+ *
+ *     IrOpen branch = ir_open(b, IR_IF, condition);
+ *     ir_enter(b, &branch);    ...what runs if it is true...
+ *     ir_enter(b, &branch);    ...and if it is false...
+ *     ir_close(b, &branch);
+ *
+ * A region left without a terminator exits its construct or, in a loop, repeats. An IR_IF's second
+ * region may be left out. Values are passed out through locals, which `promote` turns to results.
+ */
+typedef struct {
+    IrInst *inst;
+    IrRegion *outer;
+    IrInst *before;
+} IrOpen;
+
+/* The argument is null for a loop or a block. */
+IrOpen ir_open(IrBuilder *b, uint32_t op, IrInst *argument);
+IrRegion *ir_enter(IrBuilder *b, IrOpen *open);
+void ir_close(IrBuilder *b, IrOpen *open);
+void ir_exit(IrBuilder *b, IrInst *construct);
+/* False once the region has its terminator. */
+bool ir_is_reachable(const IrBuilder *b);

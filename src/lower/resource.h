@@ -1,0 +1,25 @@
+/* Uniforms and resources as places and handles. */
+#pragma once
+
+#include "lower/lowerer.h"
+
+/* Runs once, before any function is lowered. */
+void resources_begin(Lowerer *l);
+
+/* A variable with STORAGE_UNIFORM or STORAGE_SPECIALIZATION, or an entry's uniform parameter. */
+Place resource_place(Lowerer *l, const Variable *variable);
+
+/* What a buffer holds: a ConstantBuffer's T, or an unsized array of a structured buffer's T or of a
+ * byte-address buffer's uints. */
+Place resource_contents(Lowerer *l, IrInst *handle, const Type *buffer);
+/* The length of that unsized array. */
+IrInst *resource_length(Lowerer *l, IrInst *handle, const Type *buffer);
+/* A pointer to a structured buffer's counter, which is an int. */
+IrInst *resource_counter(Lowerer *l, IrInst *handle);
+/* The image (never a sampled image), sampler or acceleration structure. */
+IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type);
+/* A pointer to the image, for OpImageTexelPointer. */
+IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type);
+/* The handle of an element of ResourceDescriptorHeap or SamplerDescriptorHeap, seen as this type.
+ */
+IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index);

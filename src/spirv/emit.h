@@ -1,0 +1,7 @@
+/* Legal IR to the words of a SPIR-V module. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Reports what the target version or the allowed extensions cannot express. */
+Words spirv_emit(const IrModule *module);

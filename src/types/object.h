@@ -1,0 +1,66 @@
+/* What is known of each built-in object type: the rows of objects.def. */
+#pragma once
+
+#include "base/common.h"
+
+typedef enum {
+#define OBJECT(id, ...) OBJECT_##id,
+#include "types/objects.def"
+#undef OBJECT
+    OBJECT_COUNT
+} ObjectKind;
+
+typedef enum {
+    FAMILY_IMAGE, /* the resources, whose values are handles */
+    FAMILY_SAMPLER,
+    FAMILY_STRUCTURED,
+    FAMILY_BYTES,
+    FAMILY_CONSTANTS,
+    FAMILY_ACCELERATION,
+    FAMILY_PATCH, /* its value is an array */
+    FAMILY_STREAM,
+    FAMILY_RAY_QUERY,
+    FAMILY_POINTER,
+} ObjectFamily;
+
+typedef enum {
+    ARGUMENTS_NONE,
+    ARGUMENTS_TEXEL,          /* <T = float4> */
+    ARGUMENTS_TEXEL_SAMPLES,  /* <T = float4, count = 0> */
+    ARGUMENTS_TYPE,           /* <T> */
+    ARGUMENTS_TYPE_COUNT,     /* <T, count> */
+    ARGUMENTS_TYPE_ALIGNMENT, /* <T, count = 0> */
+    ARGUMENTS_FLAGS,          /* <count> */
+} ObjectArguments;
+
+typedef enum {
+    DIMENSION_NONE,
+    DIMENSION_1D,
+    DIMENSION_2D,
+    DIMENSION_3D,
+    DIMENSION_CUBE,
+    DIMENSION_BUFFER,
+    DIMENSION_SUBPASS,
+} Dimension;
+
+enum {
+    TRAIT_WRITABLE = 1 << 0,
+    TRAIT_ARRAYED = 1 << 1,
+    TRAIT_MULTISAMPLED = 1 << 2,
+    TRAIT_ORDERED = 1 << 3,  /* a rasterizer-ordered view */
+    TRAIT_COUNTED = 1 << 4,  /* may have a counter */
+    TRAIT_COMBINED = 1 << 5, /* holds its own sampler */
+};
+
+typedef struct {
+    char name[40];
+    ObjectFamily family;
+    char register_kind;
+    ObjectArguments arguments;
+    Dimension dimension;
+    uint32_t traits;
+} ObjectInfo;
+
+const ObjectInfo *object_info(ObjectKind kind);
+/* By its full name, such as "Texture2D" or "vk::SubpassInput". */
+bool object_find(const char *name, ObjectKind *kind);

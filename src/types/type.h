@@ -1,0 +1,179 @@
+/* HLSL's types, interned: two are equal when their pointers are. Qualifiers belong to a
+ * declaration, a typedef or an object's argument, and never make a new type. */
+#pragma once
+
+#include "base/context.h"
+#include "base/scalar.h"
+#include "types/object.h"
+
+typedef enum {
+#define SCALAR(id, ...) SCALAR_##id,
+#include "types/scalars.def"
+#undef SCALAR
+    SCALAR_COUNT
+} ScalarKind;
+
+typedef uint32_t Qualifiers;
+enum {
+    QUALIFIER_CONST = 1 << 0,
+    QUALIFIER_STATIC = 1 << 1,
+    QUALIFIER_UNIFORM = 1 << 2,
+    QUALIFIER_EXTERN = 1 << 3,
+    QUALIFIER_GROUPSHARED = 1 << 4,
+    QUALIFIER_EXPORT = 1 << 5,
+    QUALIFIER_IN = 1 << 6, /* every parameter has this, the next, or both */
+    QUALIFIER_OUT = 1 << 7,
+    /* Every declaration of a matrix or an array of them has exactly one of these two: the
+     * checker applies #pragma pack_matrix and -Zpr. */
+    QUALIFIER_ROW_MAJOR = 1 << 8,
+    QUALIFIER_COLUMN_MAJOR = 1 << 9,
+    QUALIFIER_PRECISE = 1 << 10,
+    QUALIFIER_UNORM = 1 << 11,
+    QUALIFIER_SNORM = 1 << 12,
+    QUALIFIER_COHERENT = 1 << 13,
+    QUALIFIER_LINEAR = 1 << 14,
+    QUALIFIER_CENTROID = 1 << 15,
+    QUALIFIER_NOINTERPOLATION = 1 << 16,
+    QUALIFIER_NOPERSPECTIVE = 1 << 17,
+    QUALIFIER_SAMPLE = 1 << 18,
+    QUALIFIER_POINT = 1 << 19,
+    QUALIFIER_LINE = 1 << 20,
+    QUALIFIER_TRIANGLE = 1 << 21,
+    QUALIFIER_LINEADJ = 1 << 22,
+    QUALIFIER_TRIANGLEADJ = 1 << 23,
+    QUALIFIER_VERTICES = 1 << 24,
+    QUALIFIER_INDICES = 1 << 25,
+    QUALIFIER_PRIMITIVES = 1 << 26,
+    QUALIFIER_PAYLOAD = 1 << 27,
+};
+
+typedef enum {
+    TYPE_ERROR, /* of whatever was already reported; it silences what follows from it */
+    TYPE_VOID,
+    TYPE_SCALAR,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ENUM,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_OBJECT,
+    TYPE_STRING,
+    TYPE_SPIRV,       /* vk::SpirvType and vk::SpirvOpaqueType */
+    TYPE_PLACEHOLDER, /* stands for a template's parameter during deduction; ends in check */
+} TypeKind;
+
+typedef struct Type Type;
+typedef struct Annotations Annotations; /* see ast/annotation.h */
+
+typedef struct {
+    const Name *name; /* the base is field 0, named `$super` */
+    const Type *type;
+    Qualifiers qualifiers;
+    Loc loc;
+    const Annotations *notes; /* may be null */
+    bool has_offset;          /* from vk::offset or packoffset */
+    uint32_t offset;
+    uint8_t bit_width;  /* zero unless a bit field */
+    uint8_t bit_offset; /* this and `slot` are set by type_complete */
+    uint32_t slot;      /* its member in memory; neighbouring bit fields share one */
+} Field;
+
+/* What a struct or an enum declares. */
+typedef struct {
+    const Name *name; /* with namespaces and template arguments; null if it has none */
+    Loc loc;
+    const Annotations *notes;
+    VEC(Field) fields;
+    uint32_t slot_count;
+    bool has_base, is_complete, is_scoped_enum;
+    struct Scope *scope;       /* belongs to check: methods, static members, nested types */
+    struct Instance *instance; /* belongs to check: the template it came from, if any */
+} Record;
+
+/* One operand of an inline SPIR-V type: a type, a constant of that type, or a literal. */
+typedef struct {
+    enum { SPIRV_OPERAND_TYPE, SPIRV_OPERAND_CONSTANT, SPIRV_OPERAND_LITERAL } kind;
+    const Type *type;
+    Scalar value;
+} SpirvOperand;
+
+typedef struct {
+    uint32_t opcode, size, alignment; /* an opaque type has no size */
+    uint32_t operand_count;
+    const SpirvOperand *operands;
+} SpirvType;
+
+/* What a type is or holds at any depth. */
+enum {
+    HOLDS_NUMBERS = 1 << 0,
+    HOLDS_RESOURCE = 1 << 1,
+    HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
+    HOLDS_PLACEHOLDER = 1 << 3,
+};
+
+struct Type {
+    TypeKind kind;
+    ScalarKind scalar;     /* of a scalar, vector or matrix; an enum's underlying type */
+    uint8_t rows, columns; /* a scalar or an enum is 1 by 1, and a vector has one row */
+    uint8_t holds, depth;
+    ObjectKind object;
+    const Type *element;           /* of an array or an object */
+    Qualifiers element_qualifiers; /* of an object */
+    uint32_t count;                /* an array's length, zero if unsized; an object's number */
+    uint32_t leaf_count;           /* scalars and objects, once flattened */
+    Record *record;                /* of a struct or an enum */
+    const SpirvType *spirv;
+    const void *placeholder; /* belongs to check */
+};
+
+const Type *type_error(void);
+const Type *type_void(void);
+const Type *type_string(void);
+const Type *type_scalar(Context *context, ScalarKind scalar);
+const Type *type_vector(Context *context, ScalarKind scalar, uint32_t columns);
+const Type *type_matrix(Context *context, ScalarKind scalar, uint32_t rows, uint32_t columns);
+/* A scalar for one component, and otherwise a vector. */
+const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t count);
+/* The same shape of another scalar. */
+const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar);
+/* The location is for a limit's message. */
+const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc);
+const Type *type_object(Context *context, ObjectKind object, const Type *element,
+                        Qualifiers element_qualifiers, uint32_t count);
+const Type *type_spirv(Context *context, const SpirvType *spirv);
+/* Each call of these three makes a distinct type. */
+const Type *type_new_placeholder(Context *context, const void *placeholder);
+const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKind underlying);
+const Type *type_new_struct(Context *context, const Name *name, Loc loc);
+/* Called once a struct's record has all its fields. */
+void type_complete(Context *context, const Type *type);
+
+/* By any of its names, such as "dword" or "float32_t", under the Context's options. */
+bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind);
+ScalarFormat scalar_kind_format(ScalarKind scalar);
+bool scalar_kind_is_relaxed(ScalarKind scalar);
+
+static inline bool type_is_numeric(const Type *type)
+{
+    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+}
+
+static inline uint32_t type_component_count(const Type *type)
+{
+    return (uint32_t)type->rows * type->columns;
+}
+
+/* These two take a numeric type. */
+ScalarFormat type_format(const Type *type);
+ScalarClass type_scalar_class(const Type *type);
+
+bool type_is_family(const Type *type, ObjectFamily family);
+bool type_is_resource(const Type *type);
+/* The type inside all levels of array. */
+const Type *type_innermost(const Type *type);
+/* What `[]` gives of an array, a patch, a matrix or a vector. */
+const Type *type_indexed(Context *context, const Type *type);
+/* How many `$super` steps lead from `derived` to `base`; zero if none do. */
+uint32_t type_base_distance(const Type *derived, const Type *base);
+/* As the author would write it. */
+const char *type_spelling(Context *context, const Type *type);
