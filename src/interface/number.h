@@ -16,3 +16,6 @@ typedef struct {
     Reason reason;
     Loc loc;
 } Number;
+
+/* Completes "... because", so it starts in lower case and has no full stop. */
+const char *reason_sentence(Reason reason);
