@@ -150,6 +150,7 @@ void type_complete(Context *context, const Type *type);
 
 /* By any of its names, such as "dword" or "float32_t", under the Context's options. */
 bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind);
+const char *scalar_kind_name(ScalarKind scalar);
 ScalarFormat scalar_kind_format(ScalarKind scalar);
 bool scalar_kind_is_relaxed(ScalarKind scalar);
 
@@ -177,3 +178,5 @@ const Type *type_indexed(Context *context, const Type *type);
 uint32_t type_base_distance(const Type *derived, const Type *base);
 /* As the author would write it. */
 const char *type_spelling(Context *context, const Type *type);
+/* Of one qualifier, or of `in` and `out` together; null for any other set. */
+const char *qualifier_spelling(Qualifiers qualifier);

@@ -1,0 +1,64 @@
+/* The rows of scalars.def, and the other names that they go by. */
+#include "types/type.h"
+
+#include <string.h>
+
+typedef struct {
+    char name[16];
+    ScalarFormat format;
+    bool is_relaxed;
+    ScalarKind native;
+} ScalarInfo;
+
+static const ScalarInfo scalars[] = {
+#define SCALAR(id, name, format, relaxed, native) {name, FORMAT_##format, relaxed, SCALAR_##native},
+#include "types/scalars.def"
+#undef SCALAR
+};
+
+/* The commonest names come first, so that a search for them ends early. */
+static const struct {
+    char name[16];
+    ScalarKind kind;
+} aliases[] = {
+    {"float", SCALAR_FLOAT},     {"uint", SCALAR_UINT},        {"int", SCALAR_INT},
+    {"dword", SCALAR_UINT},      {"int32_t", SCALAR_INT},      {"uint32_t", SCALAR_UINT},
+    {"float32_t", SCALAR_FLOAT}, {"float64_t", SCALAR_DOUBLE},
+};
+
+static bool spells(const char known[16], const char *name, size_t length)
+{
+    return length < 16 && known[length] == '\0' && memcmp(known, name, length) == 0;
+}
+
+bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind)
+{
+    for (uint32_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (spells(aliases[i].name, name, length)) {
+            *kind = aliases[i].kind;
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < SCALAR_COUNT; i++) {
+        if (spells(scalars[i].name, name, length)) {
+            *kind = context->options->native_16bit ? scalars[i].native : (ScalarKind)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *scalar_kind_name(ScalarKind scalar)
+{
+    return scalars[scalar].name;
+}
+
+ScalarFormat scalar_kind_format(ScalarKind scalar)
+{
+    return scalars[scalar].format;
+}
+
+bool scalar_kind_is_relaxed(ScalarKind scalar)
+{
+    return scalars[scalar].is_relaxed;
+}

@@ -1,0 +1,316 @@
+/* Makes types, each once, and answers questions about them. */
+#include "types/type.h"
+
+/* A scalar, four vectors and sixteen matrices. */
+enum { NUMERIC_SHAPES = 1 + 4 + 16 };
+
+typedef struct TypeTable {
+    const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; /* each is made on first use */
+    Set composed;                                      /* arrays, objects and SPIR-V types */
+} TypeTable;
+
+static TypeTable *table_of(Context *context)
+{
+    if (!context->types)
+        context->types = NEW(context, TypeTable);
+    return context->types;
+}
+
+const Type *type_error(void)
+{
+    static const Type type = {.kind = TYPE_ERROR};
+    return &type;
+}
+
+const Type *type_void(void)
+{
+    static const Type type = {.kind = TYPE_VOID};
+    return &type;
+}
+
+const Type *type_string(void)
+{
+    static const Type type = {.kind = TYPE_STRING, .leaf_count = 1};
+    return &type;
+}
+
+static Type *new_numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
+                         uint32_t columns)
+{
+    Type *type = NEW(context, Type);
+    type->kind = kind;
+    type->scalar = scalar;
+    type->rows = (uint8_t)rows;
+    type->columns = (uint8_t)columns;
+    type->holds = HOLDS_NUMBERS;
+    type->leaf_count = rows * columns;
+    return type;
+}
+
+static const Type *numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
+                           uint32_t columns)
+{
+    assert(rows >= 1 && rows <= 4 && columns >= 1 && columns <= 4);
+    uint32_t shape = kind == TYPE_SCALAR ? 0 : kind == TYPE_VECTOR ? columns : rows * 4 + columns;
+    const Type **slot = &table_of(context)->numeric[scalar][shape];
+    if (!*slot)
+        *slot = new_numeric(context, kind, scalar, rows, columns);
+    return *slot;
+}
+
+const Type *type_scalar(Context *context, ScalarKind scalar)
+{
+    return numeric(context, TYPE_SCALAR, scalar, 1, 1);
+}
+
+const Type *type_vector(Context *context, ScalarKind scalar, uint32_t columns)
+{
+    return numeric(context, TYPE_VECTOR, scalar, 1, columns);
+}
+
+const Type *type_matrix(Context *context, ScalarKind scalar, uint32_t rows, uint32_t columns)
+{
+    return numeric(context, TYPE_MATRIX, scalar, rows, columns);
+}
+
+const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t count)
+{
+    return numeric(context, count == 1 ? TYPE_SCALAR : TYPE_VECTOR, scalar, 1, count);
+}
+
+const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar)
+{
+    assert(type_is_numeric(shape));
+    TypeKind kind = shape->kind == TYPE_ENUM ? TYPE_SCALAR : shape->kind;
+    return numeric(context, kind, scalar, shape->rows, shape->columns);
+}
+
+static bool same_spirv(const SpirvType *a, const SpirvType *b)
+{
+    if (a->opcode != b->opcode || a->size != b->size || a->alignment != b->alignment ||
+        a->operand_count != b->operand_count)
+        return false;
+    for (uint32_t i = 0; i < a->operand_count; i++) {
+        const SpirvOperand *x = &a->operands[i];
+        const SpirvOperand *y = &b->operands[i];
+        if (x->kind != y->kind || x->type != y->type || x->value.bits != y->value.bits)
+            return false;
+    }
+    return true;
+}
+
+static bool same_composed(const void *item, const void *key)
+{
+    const Type *a = item;
+    const Type *b = key;
+    return a->kind == b->kind && a->object == b->object && a->element == b->element &&
+           a->element_qualifiers == b->element_qualifiers && a->count == b->count &&
+           (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
+}
+
+static const SpirvType *copy_spirv(Context *context, const SpirvType *spirv)
+{
+    SpirvType *copy = arena_copy(context, spirv, sizeof *spirv);
+    copy->operands =
+        arena_copy(context, spirv->operands, spirv->operand_count * sizeof *spirv->operands);
+    return copy;
+}
+
+static const Type *intern(Context *context, const Type *wanted)
+{
+    uint32_t hash = hash_combine(wanted->object, (uintptr_t)wanted->element);
+    hash = hash_combine(hash, wanted->count);
+    for (uint32_t i = 0; wanted->spirv && i < wanted->spirv->operand_count; i++) {
+        const SpirvOperand *operand = &wanted->spirv->operands[i];
+        hash = hash_combine(hash, (uintptr_t)operand->type ^ operand->value.bits);
+    }
+
+    Set *composed = &table_of(context)->composed;
+    const Type *found = set_find(composed, hash, same_composed, wanted);
+    if (found)
+        return found;
+    Type *type = arena_copy(context, wanted, sizeof *wanted);
+    if (wanted->spirv)
+        type->spirv = copy_spirv(context, wanted->spirv);
+    set_add(context, composed, hash, type);
+    return type;
+}
+
+const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc)
+{
+    if (element->kind == TYPE_ERROR)
+        return element;
+    uint64_t leaf_count = (uint64_t)count * element->leaf_count;
+    LIMIT_CHECK(context, ARRAY_LENGTH, count, loc);
+    LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, loc);
+    LIMIT_CHECK(context, TYPE_DEPTH, element->depth + 1, loc);
+    return intern(context, &(Type){.kind = TYPE_ARRAY,
+                                   .holds = element->holds,
+                                   .depth = (uint8_t)(element->depth + 1),
+                                   .element = element,
+                                   .count = count,
+                                   .leaf_count = (uint32_t)leaf_count});
+}
+
+static uint8_t object_holds(ObjectKind object, const Type *element)
+{
+    switch (object_info(object)->family) {
+    case FAMILY_PATCH: return element ? element->holds : 0;
+    case FAMILY_POINTER: return 0;
+    case FAMILY_STREAM:
+    case FAMILY_RAY_QUERY: return HOLDS_OPAQUE;
+    default: return HOLDS_RESOURCE;
+    }
+}
+
+const Type *type_object(Context *context, ObjectKind object, const Type *element,
+                        Qualifiers element_qualifiers, uint32_t count)
+{
+    Type wanted = {.kind = TYPE_OBJECT,
+                   .holds = object_holds(object, element),
+                   .object = object,
+                   .element = element,
+                   .element_qualifiers = element_qualifiers,
+                   .count = count,
+                   .leaf_count = 1};
+    if (element) {
+        if (element->kind == TYPE_ERROR)
+            return element;
+        LIMIT_CHECK(context, TYPE_DEPTH, element->depth + 1, NO_LOC);
+        wanted.holds |= element->holds & HOLDS_PLACEHOLDER;
+        wanted.depth = (uint8_t)(element->depth + 1);
+    }
+    return intern(context, &wanted);
+}
+
+const Type *type_spirv(Context *context, const SpirvType *spirv)
+{
+    Type wanted = {.kind = TYPE_SPIRV,
+                   .holds = spirv->size ? 0 : HOLDS_OPAQUE,
+                   .count = spirv->opcode,
+                   .leaf_count = 1,
+                   .spirv = spirv};
+    for (uint32_t i = 0; i < spirv->operand_count; i++) {
+        const Type *operand = spirv->operands[i].type;
+        if (!operand)
+            continue;
+        LIMIT_CHECK(context, TYPE_DEPTH, operand->depth + 1, NO_LOC);
+        wanted.holds |= operand->holds & HOLDS_PLACEHOLDER;
+        wanted.depth = (uint8_t)MAX(wanted.depth, operand->depth + 1);
+    }
+    return intern(context, &wanted);
+}
+
+const Type *type_new_placeholder(Context *context, const void *placeholder)
+{
+    Type *type = NEW(context, Type);
+    type->kind = TYPE_PLACEHOLDER;
+    type->holds = HOLDS_PLACEHOLDER;
+    type->placeholder = placeholder;
+    return type;
+}
+
+static Record *new_record(Context *context, const Name *name, Loc loc)
+{
+    Record *record = NEW(context, Record);
+    record->name = name;
+    record->loc = loc;
+    return record;
+}
+
+const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKind underlying)
+{
+    Type *type = new_numeric(context, TYPE_ENUM, underlying, 1, 1);
+    type->record = new_record(context, name, loc);
+    type->record->is_complete = true;
+    return type;
+}
+
+const Type *type_new_struct(Context *context, const Name *name, Loc loc)
+{
+    Type *type = NEW(context, Type);
+    type->kind = TYPE_STRUCT;
+    type->record = new_record(context, name, loc);
+    return type;
+}
+
+/* Whether a bit field fits in what the field before it leaves of a slot of the same width. */
+static bool shares_slot(const Field *previous, const Field *field)
+{
+    if (!previous->bit_width || !field->bit_width)
+        return false;
+    uint32_t width = format_width(type_format(field->type));
+    return width == format_width(type_format(previous->type)) &&
+           (uint32_t)previous->bit_offset + previous->bit_width + field->bit_width <= width;
+}
+
+void type_complete(Context *context, const Type *type)
+{
+    Type *completed = (Type *)type; /* type_new_struct made it, so it is not const */
+    Record *record = type->record;
+    uint64_t leaf_count = 0;
+    VEC_FOR (i, &record->fields) {
+        Field *field = &record->fields.items[i];
+        if (i > 0 && shares_slot(field - 1, field)) {
+            field->slot = field[-1].slot;
+            field->bit_offset = (uint8_t)(field[-1].bit_offset + field[-1].bit_width);
+        } else {
+            field->slot = record->slot_count++;
+        }
+        leaf_count += field->type->leaf_count;
+        LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
+        LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
+        completed->holds |= field->type->holds;
+        completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);
+    }
+    completed->leaf_count = (uint32_t)leaf_count;
+    record->is_complete = true;
+}
+
+ScalarFormat type_format(const Type *type)
+{
+    assert(type_is_numeric(type));
+    return scalar_kind_format(type->scalar);
+}
+
+ScalarClass type_scalar_class(const Type *type)
+{
+    return format_class(type_format(type));
+}
+
+bool type_is_family(const Type *type, ObjectFamily family)
+{
+    return type->kind == TYPE_OBJECT && object_info(type->object)->family == family;
+}
+
+bool type_is_resource(const Type *type)
+{
+    return type->kind == TYPE_OBJECT && object_info(type->object)->family <= FAMILY_ACCELERATION;
+}
+
+const Type *type_innermost(const Type *type)
+{
+    while (type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+const Type *type_indexed(Context *context, const Type *type)
+{
+    if (type->kind == TYPE_MATRIX)
+        return type_vector(context, type->scalar, type->columns);
+    if (type->kind == TYPE_VECTOR)
+        return type_scalar(context, type->scalar);
+    return type->element;
+}
+
+uint32_t type_base_distance(const Type *derived, const Type *base)
+{
+    for (uint32_t distance = 1; derived->kind == TYPE_STRUCT && derived->record->has_base;
+         distance++) {
+        derived = derived->record->fields.items[0].type;
+        if (derived == base)
+            return distance;
+    }
+    return 0;
+}
