@@ -19,6 +19,8 @@ typedef struct {
 } Arena;
 
 void *arena_allocate(Context *context, size_t size);
+/* Not zeroed, so that pages which are never written cost nothing. */
+void *arena_allocate_raw(Context *context, size_t size);
 void *arena_allocate_array(Context *context, size_t count, size_t size);
 void *arena_copy(Context *context, const void *bytes, size_t size);
 /* The copy ends in a zero byte. */

@@ -2,6 +2,7 @@
  * stop, and puts the author's words in single quotes. */
 #pragma once
 
+#include "base/map.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
     VEC(Diagnostic) list;
+    Set seen;
     uint32_t error_count;
     bool dropping_notes; /* the latest error or warning was not kept */
     /* While `trial_depth` is above zero, errors are only counted: see diag_begin_trial. */

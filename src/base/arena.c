@@ -1,0 +1,134 @@
+/* A bump allocator over chunks that grow with the compilation. */
+#include "base/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Under AddressSanitizer each allocation gets a gap after it, as one from malloc would. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
+#define __SANITIZE_ADDRESS__ 1 /* NOLINT: GCC's name for it, which Clang lacks */
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
+enum { ALIGNMENT = 8, SMALLEST_CHUNK = 120 << 10, LARGEST_CHUNK = 4 << 20 };
+
+typedef struct Chunk {
+    struct Chunk *older;
+    uint64_t size;
+} Chunk;
+
+static _Noreturn void run_out(Context *context)
+{
+    context->is_out_of_memory = true;
+    context_abandon(context);
+}
+
+static char *new_chunk(Context *context, size_t size)
+{
+    Arena *arena = &context->arena;
+    const Allocator *allocator = &arena->allocator;
+    Chunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, sizeof *chunk + size)
+                                       : malloc(sizeof *chunk + size);
+    if (!chunk)
+        run_out(context);
+    *chunk = (Chunk){arena->chunks, size};
+    arena->chunks = chunk;
+    arena->total += size;
+    ASAN_POISON_MEMORY_REGION(chunk + 1, size);
+    return (char *)(chunk + 1);
+}
+
+static char *take_from_new_chunk(Context *context, size_t size)
+{
+    Arena *arena = &context->arena;
+    size_t chunk_size = MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
+    /* A large block stands alone, so that the rest of the current chunk is not lost. */
+    if (size > chunk_size / 4)
+        return new_chunk(context, size);
+    char *memory = new_chunk(context, chunk_size);
+    arena->next = memory + size;
+    arena->end = memory + chunk_size;
+    return memory;
+}
+
+void *arena_allocate_raw(Context *context, size_t size)
+{
+    Arena *arena = &context->arena;
+    if (size > INT32_MAX)
+        run_out(context);
+    size_t padded = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    char *memory = arena->next;
+    if (padded < (uintptr_t)arena->end - (uintptr_t)memory)
+        arena->next += padded;
+    else
+        memory = take_from_new_chunk(context, padded);
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+void *arena_allocate(Context *context, size_t size)
+{
+    return memset(arena_allocate_raw(context, size), 0, size);
+}
+
+void *arena_allocate_array(Context *context, size_t count, size_t size)
+{
+    if ((uint64_t)count > UINT32_MAX || (uint64_t)count * size > INT32_MAX)
+        run_out(context);
+    return arena_allocate(context, count * size);
+}
+
+void *arena_copy(Context *context, const void *bytes, size_t size)
+{
+    void *copy = arena_allocate_raw(context, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Context *context, const char *text, size_t length)
+{
+    char *copy = arena_allocate_raw(context, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+void arena_release(Arena *arena)
+{
+    const Allocator allocator = arena->allocator;
+    for (Chunk *chunk = arena->chunks, *older; chunk; chunk = older) {
+        older = chunk->older;
+        ASAN_UNPOISON_MEMORY_REGION(chunk + 1, chunk->size);
+        if (allocator.release)
+            allocator.release(allocator.user, chunk);
+        else
+            free(chunk);
+    }
+    *arena = (Arena){.allocator = allocator};
+}
+
+void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
+                  size_t item_size)
+{
+    uint64_t doubled = MAX((uint64_t)*capacity * 2, item_size > 16 ? 2 : 4);
+    uint64_t count = MAX(doubled, needed);
+    if (count * item_size > INT32_MAX)
+        run_out(context);
+    size_t old_size = *capacity * item_size;
+    size_t size = (size_t)count * item_size;
+    char *grown = arena_allocate_raw(context, size);
+    if (old_size)
+        memcpy(grown, items, old_size);
+    memset(grown + old_size, 0, size - old_size);
+    *capacity = (uint32_t)count;
+    return grown;
+}

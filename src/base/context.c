@@ -1,0 +1,41 @@
+/* Abandoning a compilation, and the limits that lead to it. */
+#include "base/context.h"
+
+static const struct {
+    uint32_t most;
+    char what[60];
+} limits[] = {
+#define LIMIT(id, most, what) {most, what},
+#include "base/limits.def"
+#undef LIMIT
+};
+
+bool context_guard(Context *context, void (*work)(Context *context, void *data), void *data)
+{
+    jmp_buf escape;
+    jmp_buf *outer = context->escape;
+    if (setjmp(escape)) {
+        context->escape = outer;
+        return false;
+    }
+    context->escape = &escape;
+    work(context, data);
+    context->escape = outer;
+    return true;
+}
+
+void context_abandon(Context *context)
+{
+    assert(context->escape);
+    context->diagnostics.trial_depth = 0;
+    longjmp(*context->escape, 1);
+}
+
+void limit_exceeded(Context *context, Limit limit, Loc loc)
+{
+    /* A limit ends the compilation even in a trial, so it has to be heard. */
+    context->diagnostics.trial_depth = 0;
+    diag_error(context, loc, "more than %u %s, which is the limit", limits[limit].most,
+               limits[limit].what);
+    context_abandon(context);
+}

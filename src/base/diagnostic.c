@@ -1,0 +1,170 @@
+/* Collecting diagnostics, and finding the word that was meant. */
+#include "base/context.h"
+
+#include <string.h>
+
+static Diagnostic compose(Context *context, Severity severity, Loc loc, const char *format,
+                          va_list arguments) PRINTF_LIKE(4, 0);
+
+static Diagnostic compose(Context *context, Severity severity, Loc loc, const char *format,
+                          va_list arguments)
+{
+    Text text = {.context = context};
+    text_format_list(&text, format, arguments);
+    return (Diagnostic){severity, loc, text_string(&text), NULL};
+}
+
+static bool is_same(const void *item, const void *key)
+{
+    const Diagnostic *a = item;
+    const Diagnostic *b = key;
+    return a->loc == b->loc && !strcmp(a->message, b->message);
+}
+
+/* Keeps an error or a warning, unless it is a repeat. */
+static void keep(Context *context, Diagnostic diagnostic)
+{
+    Diagnostics *d = &context->diagnostics;
+    uint32_t hash = hash_bytes(diagnostic.message, strlen(diagnostic.message));
+    hash = hash_combine(hash, diagnostic.loc);
+    d->dropping_notes = set_find(&d->seen, hash, is_same, &diagnostic) != NULL;
+    if (d->dropping_notes)
+        return;
+    if (diagnostic.severity == SEVERITY_ERROR && d->error_count++ == MOST_ERRORS)
+        limit_exceeded(context, LIMIT_ERRORS, NO_LOC);
+    set_add(context, &d->seen, hash, arena_copy(context, &diagnostic, sizeof diagnostic));
+    VEC_PUSH(context, &d->list, diagnostic);
+}
+
+void diag_error(Context *context, Loc loc, const char *format, ...)
+{
+    Diagnostics *d = &context->diagnostics;
+    if (d->trial_depth) {
+        d->trial_errors++;
+        d->dropping_notes = true;
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic error = compose(context, SEVERITY_ERROR, loc, format, arguments);
+    va_end(arguments);
+    keep(context, error);
+}
+
+static bool is_silenced(const Options *options, const char *group)
+{
+    VEC_FOR (i, &options->disabled_warnings) {
+        if (!strcmp(options->disabled_warnings.items[i], group))
+            return true;
+    }
+    return options->no_warnings;
+}
+
+/* DXC is silent about a binding clash, so builds that pass it -WX have to keep working. */
+static bool is_promoted(const Options *options, const char *group)
+{
+    return options->warnings_are_errors && strcmp(group, "binding-clash") != 0;
+}
+
+void diag_warning(Context *context, const char *group, Loc loc, const char *format, ...)
+{
+    Diagnostics *d = &context->diagnostics;
+    const Options *options = context->options;
+    if (d->trial_depth || (options && is_silenced(options, group))) {
+        d->dropping_notes = true;
+        return;
+    }
+    Severity severity = options && is_promoted(options, group) ? SEVERITY_ERROR : SEVERITY_WARNING;
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic warning = compose(context, severity, loc, format, arguments);
+    va_end(arguments);
+    warning.group = group;
+    keep(context, warning);
+}
+
+void diag_note(Context *context, Loc loc, const char *format, ...)
+{
+    if (context->diagnostics.dropping_notes)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic note = compose(context, SEVERITY_NOTE, loc, format, arguments);
+    va_end(arguments);
+    VEC_PUSH(context, &context->diagnostics.list, note);
+}
+
+void diag_help(Context *context, const char *format, ...)
+{
+    if (context->diagnostics.dropping_notes)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic help = compose(context, SEVERITY_HELP, NO_LOC, format, arguments);
+    va_end(arguments);
+    VEC_PUSH(context, &context->diagnostics.list, help);
+}
+
+bool diag_failed(const Context *context)
+{
+    return context->diagnostics.error_count || context->is_out_of_memory;
+}
+
+uint32_t diag_begin_trial(Context *context)
+{
+    context->diagnostics.trial_depth++;
+    return context->diagnostics.trial_errors;
+}
+
+bool diag_end_trial(Context *context, uint32_t mark)
+{
+    Diagnostics *d = &context->diagnostics;
+    bool passed = d->trial_errors == mark;
+    d->trial_errors = mark;
+    d->trial_depth--;
+    return passed;
+}
+
+enum { LONGEST_WORD = 64 };
+
+/* Insertions, deletions, changes and swaps of neighbours, with letter case free. */
+static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length)
+{
+    uint32_t rows[3][LONGEST_WORD + 1] = {{0}};
+    for (uint32_t j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (uint32_t i = 1; i <= a_length; i++) {
+        uint32_t *row = rows[i % 3];
+        const uint32_t *above = rows[(i + 2) % 3];
+        row[0] = i;
+        for (uint32_t j = 1; j <= b_length; j++) {
+            uint32_t changed = above[j - 1] + (ascii_lower(a[i - 1]) != ascii_lower(b[j - 1]));
+            row[j] = MIN(changed, MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && ascii_lower(a[i - 1]) == ascii_lower(b[j - 2]) &&
+                ascii_lower(a[i - 2]) == ascii_lower(b[j - 1]))
+                row[j] = MIN(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void speller_offer(Speller *speller, const char *candidate)
+{
+    size_t length = strlen(speller->word);
+    size_t other = strlen(candidate);
+    size_t allowed = MIN(length / 3, 3);
+    if (MAX(length, other) > LONGEST_WORD || MAX(length, other) - MIN(length, other) > allowed ||
+        !strcmp(speller->word, candidate))
+        return;
+    uint32_t distance = edit_distance(speller->word, (uint32_t)length, candidate, (uint32_t)other);
+    if (distance <= allowed && (!speller->best || distance < speller->best_distance)) {
+        speller->best = candidate;
+        speller->best_distance = distance;
+    }
+}
+
+void diag_suggest(Context *context, const Speller *speller)
+{
+    if (speller->best)
+        diag_help(context, "did you mean '%s'?", speller->best);
+}

@@ -1,0 +1,142 @@
+/* Scalars from and to text. The C library does the hard part, but never sees a decimal point,
+ * which it would read and write as the host program's locale says. */
+#include "base/arena.h"
+#include "base/scalar.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { HUGE_EXPONENT = 100000000 };
+
+static int32_t parse_exponent(const char *at, const char *end)
+{
+    bool is_negative = at < end && *at == '-';
+    int32_t exponent = 0;
+    for (; at < end; at++) {
+        if (ascii_is_digit(*at))
+            exponent = MIN(exponent * 10 + (*at - '0'), HUGE_EXPONENT);
+    }
+    return is_negative ? -exponent : exponent;
+}
+
+/* Most literals are a few digits over a small power of ten, and one division rounds those right. */
+static bool parse_short_decimal(const char *digits, size_t count, int32_t exponent, double *value)
+{
+    if (count > 15 || exponent < -22 || exponent > 22)
+        return false;
+    double number = 0;
+    double power = 1;
+    for (size_t i = 0; i < count; i++)
+        number = number * 10 + (digits[i] - '0');
+    for (int i = abs(exponent); i > 0; i--)
+        power *= 10;
+    *value = exponent < 0 ? number / power : number * power;
+    return true;
+}
+
+double scalar_parse_real(Context *context, const char *text, size_t length)
+{
+    enum { EXPONENT_ROOM = 16 };
+    const char *end = text + length;
+    bool is_hexadecimal = length > 1 && ascii_lower(text[1]) == 'x';
+    char marker = is_hexadecimal ? 'p' : 'e';
+    char small[64];
+    char *digits = length + EXPONENT_ROOM <= sizeof small
+                       ? small
+                       : arena_allocate_raw(context, length + EXPONENT_ROOM);
+    size_t count = 0;
+    int32_t exponent = 0;
+    for (bool in_fraction = false; text < end && ascii_lower(*text) != marker; text++) {
+        if (*text == '.') {
+            in_fraction = true;
+        } else {
+            digits[count++] = *text;
+            exponent -= in_fraction * (is_hexadecimal ? 4 : 1);
+        }
+    }
+    if (text < end)
+        exponent += parse_exponent(text + 1, end);
+
+    double value;
+    if (!is_hexadecimal && parse_short_decimal(digits, count, exponent, &value))
+        return value;
+    snprintf(digits + count, EXPONENT_ROOM, "%c%d", marker, exponent);
+    return strtod(digits, NULL);
+}
+
+/* The number 0.digits times ten to the `point`. */
+typedef struct {
+    char digits[32];
+    int count, point;
+} Decimal;
+
+static Decimal round_to_digits(double size, int count)
+{
+    char printed[48];
+    snprintf(printed, sizeof printed, "%.*e", count - 1, size);
+    Decimal decimal = {0};
+    const char *at = printed;
+    for (; *at != 'e'; at++) {
+        if (ascii_is_digit(*at))
+            decimal.digits[decimal.count++] = *at;
+    }
+    decimal.point = (int)strtol(at + 1, NULL, 10) + 1;
+    return decimal;
+}
+
+static Decimal shortest_decimal(ScalarFormat format, double size)
+{
+    for (int count = 1;; count++) {
+        Decimal decimal = round_to_digits(size, count);
+        char printed[48];
+        snprintf(printed, sizeof printed, "%se%d", decimal.digits, decimal.point - count);
+        if (count == 17 || scalar_real(scalar_from_real(format, strtod(printed, NULL))) == size)
+            return decimal;
+    }
+}
+
+static void print_decimal(Text *text, const Decimal *d)
+{
+    if (d->point < -4 || d->point > 10) {
+        text_format(text, "%c%s%se%d", d->digits[0], d->count > 1 ? "." : "", d->digits + 1,
+                    d->point - 1);
+    } else if (d->point <= 0) {
+        text_append(text, "0.");
+        text_repeat(text, '0', (uint32_t)-d->point);
+        text_append(text, d->digits);
+    } else if (d->point >= d->count) {
+        text_append(text, d->digits);
+        text_repeat(text, '0', (uint32_t)(d->point - d->count));
+    } else {
+        text_format(text, "%.*s.%s", d->point, d->digits, d->digits + d->point);
+    }
+}
+
+static void print_real(Text *text, Scalar value)
+{
+    double size = scalar_real(value);
+    if (size != size) {
+        text_append(text, "nan");
+        return;
+    }
+    if (value.bits >> (format_width(value.format) - 1)) {
+        text_append_char(text, '-');
+        size = -size;
+    }
+    if (size > 0x1.FFFFFFFFFFFFFp1023) {
+        text_append(text, "inf");
+        return;
+    }
+    Decimal decimal = shortest_decimal(value.format, size);
+    print_decimal(text, &decimal);
+}
+
+void scalar_print(Text *text, Scalar value)
+{
+    switch (format_class(value.format)) {
+    case CLASS_BOOL: text_append(text, value.bits ? "true" : "false"); break;
+    case CLASS_SIGNED: text_format(text, "%lld", (long long)scalar_integer(value)); break;
+    case CLASS_UNSIGNED: text_format(text, "%llu", (unsigned long long)value.bits); break;
+    default: print_real(text, value);
+    }
+}

@@ -1,0 +1,116 @@
+/* From a location to its file, line and column. Nothing is counted until someone asks. */
+#include "base/context.h"
+
+#include <string.h>
+
+Source *source_add(Context *context, const char *path, const char *bytes, size_t length)
+{
+    const Source *last = context->sources.count ? VEC_LAST(&context->sources) : NULL;
+    /* The end of a file is a location too. */
+    Loc start = last ? last->start + last->length + 1 : 1;
+    LIMIT_CHECK(context, SOURCE_BYTES, (uint64_t)start + length, NO_LOC);
+    Source *source = NEW(context, Source);
+    *source = (Source){.path = path,
+                       .bytes = bytes,
+                       .length = (uint32_t)length,
+                       .index = context->sources.count,
+                       .start = start};
+    VEC_PUSH(context, &context->sources, source);
+    return source;
+}
+
+/* How many of the ascending keys, which are `stride` bytes apart, are at most `value`. */
+static uint32_t count_at_most(const void *keys, size_t stride, uint32_t count, uint32_t value)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (*(const uint32_t *)((const char *)keys + middle * stride) <= value)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static Source *source_at(const Context *context, Loc loc)
+{
+    uint32_t low = 0;
+    for (uint32_t high = context->sources.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (context->sources.items[middle]->start <= loc)
+            low = middle;
+        else
+            high = middle;
+    }
+    return context->sources.items[low];
+}
+
+static void find_lines(Context *context, Source *source)
+{
+    const char *bytes = source->bytes;
+    Words starts = {0};
+    VEC_PUSH(context, &starts, strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3);
+    for (uint32_t i = 0; i < source->length; i++) {
+        if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n'))
+            VEC_PUSH(context, &starts, i + 1);
+    }
+    source->line_starts = starts;
+}
+
+static uint32_t line_index(const Source *source, uint32_t offset)
+{
+    const Words *starts = &source->line_starts;
+    uint32_t count = count_at_most(starts->items, sizeof(uint32_t), starts->count, offset);
+    return count ? count - 1 : 0;
+}
+
+void source_mark_line(Context *context, Loc loc, uint32_t line, const char *path)
+{
+    Source *source = source_at(context, loc);
+    const LineMark *latest = source->marks.count ? &VEC_LAST(&source->marks) : NULL;
+    LineMark mark = {loc - source->start, line, path};
+    if (latest && mark.offset <= latest->offset)
+        return;
+    if (!path)
+        mark.path = latest ? latest->path : source->path;
+    VEC_PUSH(context, &source->marks, mark);
+}
+
+static void apply_line_marks(Position *position, uint32_t offset)
+{
+    const Source *source = position->source;
+    uint32_t count =
+        count_at_most(source->marks.items, sizeof(LineMark), source->marks.count, offset);
+    if (!count)
+        return;
+    const LineMark *mark = &source->marks.items[count - 1];
+    position->path = mark->path;
+    position->line += mark->line - 1 - line_index(source, mark->offset);
+}
+
+Position source_position(Context *context, Loc loc)
+{
+    if (loc == NO_LOC || !context->sources.count)
+        return (Position){0};
+    Source *source = source_at(context, loc);
+    if (!source->line_starts.count)
+        find_lines(context, source);
+
+    const Words *starts = &source->line_starts;
+    uint32_t offset = MIN(loc - source->start, source->length);
+    uint32_t index = line_index(source, offset);
+    uint32_t start = MIN(starts->items[index], offset);
+    uint32_t end = index + 1 < starts->count ? starts->items[index + 1] : source->length;
+    while (end > start && (source->bytes[end - 1] == '\n' || source->bytes[end - 1] == '\r'))
+        end--;
+
+    Position position = {.source = source,
+                         .path = source->path,
+                         .line = index + 1,
+                         .column = offset - start + 1,
+                         .line_text = source->bytes + start,
+                         .line_length = end - start};
+    apply_line_marks(&position, offset);
+    return position;
+}

@@ -1,0 +1,78 @@
+/* Growing strings. */
+#include "base/text.h"
+
+#include "base/vector.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Lengthens the text, and returns where the new bytes go. */
+static char *extend(Text *text, size_t length)
+{
+    uint64_t needed = (uint64_t)text->length + length + 1;
+    if (needed > text->capacity) {
+        uint32_t asked = (uint32_t)MIN(MAX(needed, 32), UINT32_MAX);
+        text->bytes = vector_grow(text->context, text->bytes, &text->capacity, asked, 1);
+    }
+    char *start = text->bytes + text->length;
+    text->length += (uint32_t)length;
+    start[length] = '\0';
+    return start;
+}
+
+void text_append_bytes(Text *text, const char *bytes, size_t length)
+{
+    if (length)
+        memcpy(extend(text, length), bytes, length);
+}
+
+void text_append(Text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_append_char(Text *text, char c)
+{
+    *extend(text, 1) = c;
+}
+
+void text_repeat(Text *text, char c, uint32_t count)
+{
+    memset(extend(text, count), c, count);
+}
+
+void text_format_list(Text *text, const char *format, va_list arguments)
+{
+    char small[256];
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(small, sizeof small, format, copy);
+    va_end(copy);
+    if (length >= (int)sizeof small)
+        vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    else if (length > 0)
+        text_append_bytes(text, small, (size_t)length);
+}
+
+void text_format(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text)
+{
+    return text->bytes ? text->bytes : "";
+}
+
+const char *string_format(Context *context, const char *format, ...)
+{
+    Text text = {.context = context};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}
