@@ -53,8 +53,9 @@ struct Function {
     VariableList parameters;
     bool has_this; /* the first parameter is `this`, which is inout */
     Stmt *body;    /* null if it is only declared */
-    struct Template
-        *generic; /* belongs to check: set on a template's pattern, which is in no Unit */
+    /* These two belong to check. The first is set on a template's pattern, which is in no Unit. */
+    struct Template *generic;
+    struct FunctionState *state;
 };
 
 typedef enum {

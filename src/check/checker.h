@@ -17,12 +17,42 @@ typedef struct {
 
 typedef VEC(TemplateArgument) TemplateArguments;
 
-typedef struct Checker {
+/* Where the checker stands. A replay starts from a fresh one. */
+typedef struct {
+    BufferBlock *block;    /* the cbuffer being declared, or null */
+    uint32_t horizon;      /* names that namespaces got later than this are hidden */
+    uint32_t open_structs; /* the methods of these wait in `methods` for the last closing brace */
+    FunctionList methods;
+    bool in_instance; /* of a struct template, whose methods wait until they are used */
+    bool in_loop, in_switch;
+} Surroundings;
+
+typedef struct Checker Checker;
+typedef struct Replay Replay;
+
+struct Checker {
     Context *context;
     Unit *unit;
     Scope *scope;
     Function *function; /* whose body is being checked, or null */
-} Checker;
+
+    Surroundings around;
+    Scope *global, *unknown;
+    uint32_t symbol_count, search_count;
+    BitSet declared;                  /* by name id: what the author has declared anywhere */
+    VEC(struct Symbol *) predeclared; /* by name id, as each is first met */
+    VEC(Scope *) search;              /* the scopes that one lookup has yet to visit */
+    Set signatures, instances;
+    uint32_t template_depth;
+    struct Template *array_template;
+    FunctionList wanted;            /* used, with bodies to be checked at the end of the file */
+    VariableList undefined_statics; /* members that were declared without a value */
+    Map defined_statics;
+    Map extension_types; /* vk::ext_type, by its number */
+    const Name *this_name;
+    /* Parses tokens again. This is the only call from the checker back to the parser. */
+    void (*replay)(Checker *c, Replay *replay);
+};
 
 /* Instantiates the type if it must, and reports it if it is still incomplete. */
 bool check_complete(Checker *c, Loc loc, const Type *type);
@@ -30,6 +60,8 @@ bool check_complete(Checker *c, Loc loc, const Type *type);
 /* The methods of this name in the struct, or else in its nearest base that has any. Operators are
  * named like `operator+`, `operator[]` and `operator()`. */
 FunctionList check_find_methods(Checker *c, const Type *type, const Name *name);
+/* The index of the struct's own field of this name, not a base's, in constant time. */
+bool check_find_field(const Type *type, const Name *name, uint32_t *index);
 /* The static data member of this name in the struct or a base, or null. */
 Variable *check_find_static(Checker *c, const Type *type, const Name *name);
 /* The functions of this name that are visible here. */
@@ -40,6 +72,9 @@ Variable *check_this(Checker *c);
 /* The instance of a function template that fits these arguments (without `this`), or null, in
  * silence. Only its signature exists until check_use_function is called. */
 Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, ExprList arguments);
+/* Breaks a tie between two candidates: a plain function beats a template's instance, and the
+ * instance of a more specialized template beats that of a more general one. */
+bool check_is_preferred(Checker *c, const Function *function, const Function *other);
 /* Records that overload resolution chose this function. */
 void check_use_function(Checker *c, Loc loc, Function *function);
 
