@@ -1,0 +1,102 @@
+/* The tables of grammar.def. They hold offsets, not pointers, so the loader has nothing to do. */
+#include "ir/grammar.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    char NONE[1];
+#define EXTENSION(name) char name[sizeof #name];
+#define ROW(kind, value, name, ...) char kind##_##value[sizeof #name];
+#include "ir/grammar.def"
+#undef EXTENSION
+#undef ROW
+} Names;
+
+static const Names names = {
+    "",
+#define EXTENSION(name) #name,
+#define ROW(kind, value, name, ...) #name,
+#include "ir/grammar.def"
+#undef EXTENSION
+#undef ROW
+};
+
+_Static_assert(sizeof names <= UINT16_MAX, "a row holds a name's offset in 16 bits");
+
+/* Sorted by kind, then by value. */
+static const GrammarRow rows[] = {
+#define NEVER GRAMMAR_NEVER
+#define O(kind) OPERAND_##kind
+#define LIST(...) __VA_ARGS__
+#define ROW(kind, value, name, version, extension, capabilities, operands) \
+    {value,                                                                \
+     offsetof(Names, kind##_##value),                                      \
+     OPERAND_##kind,                                                       \
+     version,                                                              \
+     {LIST capabilities},                                                  \
+     offsetof(Names, extension),                                           \
+     {LIST operands}},
+#include "ir/grammar.def"
+#undef ROW
+};
+
+static const bool masks[OPERAND_KIND_COUNT] = {
+#define KIND(name, is_mask) [OPERAND_##name] = (is_mask),
+#include "ir/grammar.def"
+#undef KIND
+};
+
+static const uint16_t extensions[] = {
+#define EXTENSION(name) offsetof(Names, name),
+#include "ir/grammar.def"
+#undef EXTENSION
+};
+
+static int compare_rows(const void *left, const void *right)
+{
+    const GrammarRow *a = left;
+    const GrammarRow *b = right;
+    return a->kind != b->kind ? a->kind - b->kind : (a->value > b->value) - (a->value < b->value);
+}
+
+const GrammarRow *grammar_find(OperandKind kind, uint32_t value)
+{
+    GrammarRow key = {.value = value, .kind = (uint8_t)kind};
+    return bsearch(&key, rows, COUNT_OF(rows), sizeof key, compare_rows);
+}
+
+const char *grammar_name(const GrammarRow *row)
+{
+    return (const char *)&names + row->name;
+}
+
+const char *grammar_extension(const GrammarRow *row)
+{
+    return row->extension ? (const char *)&names + row->extension : NULL;
+}
+
+bool grammar_is_mask(OperandKind kind)
+{
+    return masks[kind];
+}
+
+const char *grammar_extension_at(uint32_t index)
+{
+    return index < COUNT_OF(extensions) ? (const char *)&names + extensions[index] : NULL;
+}
+
+const char *spirv_enumerant_name(OperandKind kind, uint32_t value)
+{
+    const GrammarRow *row = grammar_find(kind, value);
+    return row ? grammar_name(row) : NULL;
+}
+
+const char *spirv_op_name(uint32_t op)
+{
+    return spirv_enumerant_name(OPERAND_Op, op);
+}
+
+const char *spirv_glsl_name(uint32_t op)
+{
+    return spirv_enumerant_name(OPERAND_Glsl, op);
+}
