@@ -21,6 +21,7 @@ typedef enum {
     FAMILY_STREAM,
     FAMILY_RAY_QUERY,
     FAMILY_POINTER,
+    FAMILY_UNFINISHED, /* of a subscript that is not yet whole; no variable has such a type */
 } ObjectFamily;
 
 typedef enum {
@@ -62,5 +63,12 @@ typedef struct {
 } ObjectInfo;
 
 const ObjectInfo *object_info(ObjectKind kind);
-/* By its full name, such as "Texture2D" or "vk::SubpassInput". */
+/* By its full name or another, such as "Texture2D", "vk::SubpassInput" or "sampler". */
 bool object_find(const char *name, ObjectKind *kind);
+/* What a sampler's type means in Direct3D 9's language (Options.direct3d9), where `sampler` and
+ * `sampler2D` hold their own texture. Other names are not found. */
+bool object_find_direct3d9(const char *name, ObjectKind *kind);
+
+/* These two take an image. A cube has three axes, and layers are no axis. */
+uint32_t object_axis_count(const ObjectInfo *image);
+bool object_has_mips(const ObjectInfo *image);

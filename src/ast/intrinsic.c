@@ -1,0 +1,267 @@
+/* Finds the rows of intrinsics.def, and fits their signatures to an object. The tables hold no
+ * pointers, so that loading the program has nothing to relocate. */
+#include "ast/intrinsic.h"
+
+#include <string.h>
+
+/* Names. */
+
+typedef struct {
+#define INTRINSIC(id, name, ...) char of_##id[sizeof(name)];
+#include "ast/intrinsics.def"
+#undef INTRINSIC
+} Names;
+
+static const Names names = {
+#define INTRINSIC(id, name, ...) name,
+#include "ast/intrinsics.def"
+#undef INTRINSIC
+};
+
+static const uint8_t name_lengths[] = {
+#define INTRINSIC(id, name, ...) sizeof(name) - 1,
+#include "ast/intrinsics.def"
+#undef INTRINSIC
+};
+
+/* Rows. A signature is the roles' numbers, with their flags in the upper byte; VOID ends it. */
+
+#define ROLE(id, ...) id = ROLE_##id,
+enum {
+#include "ast/roles.def"
+};
+#undef ROLE
+
+#define OUT(role) ((role) | PARAMETER_OUT << 8)
+#define REFERENCE(role) ((role) | PARAMETER_REFERENCE << 8)
+#define INOUT(role) OUT(REFERENCE(role))
+#define MAYBE(role) ((role) | PARAMETER_OPTIONAL << 8)
+#define SIG(...)    \
+    {               \
+        __VA_ARGS__ \
+    }
+
+typedef struct {
+    uint16_t name; /* its offset in `names` */
+    uint8_t receivers, type_class, availability;
+    uint16_t signature[MOST_INTRINSIC_PARAMETERS + 1];
+} Row;
+
+static const Row rows[] = {
+#define INTRINSIC(id, name, receivers, type_class, signature, stages, lowering) \
+    {offsetof(Names, of_##id), ON_##receivers, T_##type_class, IN_##stages, signature},
+#include "ast/intrinsics.def"
+#undef INTRINSIC
+};
+
+const char *intrinsic_name(uint32_t row)
+{
+    return (const char *)&names + rows[row].name;
+}
+
+Receivers intrinsic_receivers(uint32_t row)
+{
+    return (Receivers)rows[row].receivers;
+}
+
+TypeClass intrinsic_class(uint32_t row)
+{
+    return (TypeClass)rows[row].type_class;
+}
+
+Availability intrinsic_availability(uint32_t row)
+{
+    return (Availability)rows[row].availability;
+}
+
+uint32_t intrinsic_find(const Name *name, uint32_t from)
+{
+    if (name->length > UINT8_MAX)
+        return INTRINSIC_COUNT;
+    for (uint32_t row = from; row < INTRINSIC_COUNT; row++) {
+        const uint8_t *next = memchr(name_lengths + row, (int)name->length, INTRINSIC_COUNT - row);
+        if (!next)
+            break;
+        row = (uint32_t)(next - name_lengths);
+        const char *text = intrinsic_name(row);
+        if (text[0] == name->text[0] && memcmp(text, name->text, name->length) == 0)
+            return row;
+    }
+    return INTRINSIC_COUNT;
+}
+
+/* Objects. */
+
+static bool image_is_receiver(Receivers receivers, const ObjectInfo *image)
+{
+    Dimension dimension = image->dimension;
+    bool is_sampled = object_has_mips(image);
+    switch (receivers) {
+    case ON_SAMPLED: return is_sampled;
+    case ON_COMPARED: return is_sampled && dimension != DIMENSION_3D;
+    case ON_GATHERED:
+        return is_sampled && (dimension == DIMENSION_2D || dimension == DIMENSION_CUBE);
+    case ON_GATHERED_2D: return is_sampled && dimension == DIMENSION_2D;
+    case ON_TEXELS: return dimension != DIMENSION_CUBE && dimension != DIMENSION_SUBPASS;
+    case ON_MIPPED: return is_sampled && dimension != DIMENSION_CUBE;
+    case ON_MULTISAMPLED: return image->traits & TRAIT_MULTISAMPLED && dimension == DIMENSION_2D;
+    case ON_MEASURED: return dimension != DIMENSION_SUBPASS;
+    case ON_SUBPASS: return dimension == DIMENSION_SUBPASS;
+    default: return false;
+    }
+}
+
+bool receivers_include(Receivers receivers, const Type *object)
+{
+    if (object->kind != TYPE_OBJECT)
+        return false;
+    ObjectKind kind = object->object;
+    const ObjectInfo *info = object_info(kind);
+    bool is_queue = kind == OBJECT_APPEND_BUFFER || kind == OBJECT_CONSUME_BUFFER;
+    switch (receivers) {
+    case ON_CONSTANTS: return info->family == FAMILY_CONSTANTS;
+    case ON_STRUCTURED: return info->family == FAMILY_STRUCTURED;
+    case ON_ELEMENTS: return info->family == FAMILY_STRUCTURED && !is_queue;
+    case ON_COUNTED: return info->traits & TRAIT_COUNTED && !is_queue;
+    case ON_APPENDED: return kind == OBJECT_APPEND_BUFFER;
+    case ON_CONSUMED: return kind == OBJECT_CONSUME_BUFFER;
+    case ON_BYTES: return info->family == FAMILY_BYTES;
+    case ON_WRITABLE_BYTES: return info->family == FAMILY_BYTES && info->traits & TRAIT_WRITABLE;
+    case ON_POINTER: return info->family == FAMILY_POINTER;
+    case ON_STREAM: return info->family == FAMILY_STREAM;
+    case ON_QUERY: return info->family == FAMILY_RAY_QUERY;
+    case ON_LEGACY_1D: return kind == OBJECT_LEGACY_SAMPLER_1D;
+    case ON_LEGACY_2D: return kind == OBJECT_LEGACY_SAMPLER_2D;
+    case ON_LEGACY_3D: return kind == OBJECT_LEGACY_SAMPLER_3D;
+    case ON_LEGACY_CUBE: return kind == OBJECT_LEGACY_SAMPLER_CUBE;
+    default: return info->family == FAMILY_IMAGE && image_is_receiver(receivers, info);
+    }
+}
+
+/* Signatures. */
+
+static bool role_applies(Role role, const ObjectInfo *object)
+{
+    switch (role) {
+    case ROLE_SAMPLER:
+    case ROLE_COMPARER:
+    case ROLE_ANY_SAMPLER: return !(object->traits & TRAIT_COMBINED);
+    case ROLE_OFFSET:
+        return object->dimension < DIMENSION_CUBE && !(object->traits & TRAIT_WRITABLE);
+    case ROLE_SAMPLE:
+    case ROLE_SAMPLES: return object->traits & TRAIT_MULTISAMPLED;
+    case ROLE_HEIGHT: return object_axis_count(object) > 1;
+    case ROLE_DEPTH: return object->dimension == DIMENSION_3D;
+    case ROLE_LAYERS: return object->traits & TRAIT_ARRAYED;
+    default: return true;
+    }
+}
+
+static void add_parameter(Signature *signature, Role role, uint32_t flags)
+{
+    if (role >= ROLE_STATUS)
+        flags |= PARAMETER_OUT;
+    if (role == ROLE_TARGET)
+        flags |= PARAMETER_OUT | PARAMETER_REFERENCE;
+    signature->parameters[signature->count++] = (Parameter){(uint8_t)role, (uint8_t)flags};
+    signature->is_variadic = role == ROLE_REST;
+    if (!(flags & PARAMETER_OPTIONAL) && role != ROLE_REST)
+        signature->required = signature->count;
+}
+
+Signature intrinsic_signature(uint32_t row, const Type *object)
+{
+    const uint16_t *words = rows[row].signature;
+    Signature signature = {.result = (Role)words[0]};
+    if (object) {
+        bool has_state = rows[row].receivers == ON_STREAM || rows[row].receivers == ON_QUERY;
+        add_parameter(&signature, ROLE_OBJECT, has_state ? PARAMETER_REFERENCE : 0);
+    }
+    for (uint32_t i = 1; i <= MOST_INTRINSIC_PARAMETERS && words[i] != ROLE_VOID; i++) {
+        Role role = (Role)(words[i] & 0xFF);
+        if (!object || role_applies(role, object_info(object->object)))
+            add_parameter(&signature, role, words[i] >> 8);
+    }
+    return signature;
+}
+
+Parameter signature_parameter(const Signature *signature, uint32_t argument)
+{
+    return signature->parameters[MIN(argument, signature->count - 1)];
+}
+
+/* Roles. */
+
+enum { SCALAR_NONE = SCALAR_COUNT, SCALAR_OF_T, SCALAR_OF_TEXEL };
+
+typedef enum {
+    SHAPE_VOID = 5, /* above the counts of components */
+    SHAPE_OWN,
+    SHAPE_ELEMENT,
+    SHAPE_T,
+    SHAPE_TRANSPOSED,
+    SHAPE_3X4,
+    SHAPE_4X3,
+    SHAPE_AXES,    /* a component for each of the image's axes */
+    SHAPE_LAYERED, /* and one for the layer, if it has layers */
+    SHAPE_MIPPED,  /* and one for the level, if it has levels */
+} Shape;
+
+static const struct {
+    uint8_t scalar, shape;
+} roles[] = {
+#define ROLE(id, scalar, shape) {SCALAR_##scalar, shape},
+#include "ast/roles.def"
+#undef ROLE
+};
+
+bool role_has_scalar_of_t(Role role)
+{
+    return roles[role].scalar == SCALAR_OF_T;
+}
+
+bool role_has_shape_of_t(Role role)
+{
+    return roles[role].shape == SHAPE_T;
+}
+
+static ScalarKind role_scalar(Context *context, Role role, const Type *t, const Type *object)
+{
+    switch (roles[role].scalar) {
+    case SCALAR_OF_T: return t->scalar;
+    case SCALAR_OF_TEXEL:
+        return type_is_numeric(object->element) ? object->element->scalar : SCALAR_FLOAT;
+    case SCALAR_HALF: return context->options->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
+    default: return (ScalarKind)roles[role].scalar;
+    }
+}
+
+static uint32_t coordinate_count(Shape shape, const ObjectInfo *image)
+{
+    return object_axis_count(image) + (shape >= SHAPE_LAYERED && image->traits & TRAIT_ARRAYED) +
+           (shape == SHAPE_MIPPED && object_has_mips(image));
+}
+
+const Type *role_type(Context *context, Role role, const Type *t, const Type *object)
+{
+    if (role == ROLE_T || role == ROLE_TARGET)
+        return t;
+    Shape shape = (Shape)roles[role].shape;
+    ScalarKind scalar = role_scalar(context, role, t, object);
+    switch (shape) {
+    case SHAPE_VOID: return type_void();
+    case SHAPE_OWN: return NULL;
+    case SHAPE_ELEMENT: return object->element;
+    case SHAPE_T: return type_with_scalar(context, t, scalar);
+    case SHAPE_TRANSPOSED:
+        return t->kind == TYPE_MATRIX ? type_matrix(context, scalar, t->columns, t->rows) : t;
+    case SHAPE_3X4: return type_matrix(context, scalar, 3, 4);
+    case SHAPE_4X3: return type_matrix(context, scalar, 4, 3);
+    case SHAPE_AXES:
+    case SHAPE_LAYERED:
+    case SHAPE_MIPPED:
+        return type_scalar_or_vector(context, scalar,
+                                     coordinate_count(shape, object_info(object->object)));
+    default: return type_scalar_or_vector(context, scalar, shape);
+    }
+}
