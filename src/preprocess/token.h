@@ -19,6 +19,9 @@ typedef enum {
     TOKEN_KIND_COUNT
 } TokenKind;
 
+#define TOKEN_FIRST_PUNCTUATOR TOKEN_LEFT_PAREN
+#define TOKEN_FIRST_KEYWORD TOKEN_BREAK
+
 enum {
     TOKEN_STARTS_LINE = 1 << 0,
     TOKEN_FOLLOWS_SPACE = 1 << 1,

@@ -1,0 +1,256 @@
+/* Reads files: finds the directives among the tokens, runs them, and skips inactive regions. */
+
+#include "preprocess/preprocessor.h"
+
+#include <string.h>
+
+typedef enum {
+    DIRECTIVE_DEFINE,
+    DIRECTIVE_IF,
+    DIRECTIVE_IFDEF,
+    DIRECTIVE_IFNDEF,
+    DIRECTIVE_ENDIF,
+    DIRECTIVE_ELSE,
+    DIRECTIVE_ELIF,
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_UNDEF,
+    DIRECTIVE_PRAGMA,
+    DIRECTIVE_LINE,
+    DIRECTIVE_ERROR,
+    DIRECTIVE_WARNING,
+    DIRECTIVE_UNKNOWN,
+} Directive;
+
+static const char directive_names[DIRECTIVE_UNKNOWN][8] = {
+    [DIRECTIVE_DEFINE] = "define",   [DIRECTIVE_IF] = "if",           [DIRECTIVE_IFDEF] = "ifdef",
+    [DIRECTIVE_IFNDEF] = "ifndef",   [DIRECTIVE_ENDIF] = "endif",     [DIRECTIVE_ELSE] = "else",
+    [DIRECTIVE_ELIF] = "elif",       [DIRECTIVE_INCLUDE] = "include", [DIRECTIVE_UNDEF] = "undef",
+    [DIRECTIVE_PRAGMA] = "pragma",   [DIRECTIVE_LINE] = "line",       [DIRECTIVE_ERROR] = "error",
+    [DIRECTIVE_WARNING] = "warning",
+};
+
+static Directive directive_of(const Token *name)
+{
+    char padded[sizeof directive_names[0]] = {0};
+    if (!name->text || name->text->length >= sizeof padded)
+        return DIRECTIVE_UNKNOWN;
+    memcpy(padded, name->text->text, name->text->length);
+    Directive directive = DIRECTIVE_DEFINE;
+    while (directive < DIRECTIVE_UNKNOWN &&
+           memcmp(padded, directive_names[directive], sizeof padded) != 0)
+        directive++;
+    return directive;
+}
+
+static bool read_macro_name(Preprocessor *p, Token *name)
+{
+    *name = lexer_next_in_line(current_lexer(p));
+    if (token_is_word(name) && !name_is(name->text, "defined"))
+        return true;
+    diag_error(p->context, name->loc, "expected the name of a macro");
+    name->text = NULL;
+    return false;
+}
+
+static bool is_inside_conditional(Preprocessor *p, Token name)
+{
+    if (p->conditionals.count > VEC_LAST(&p->inputs).outer_conditionals)
+        return true;
+    diag_error(p->context, name.loc, "'#%s' has no '#if' before it", name.text->text);
+    return false;
+}
+
+/* An #ifndef that begins its file, with an #endif that ends it, is an include guard. */
+static void end_conditional(Preprocessor *p)
+{
+    const Name *guard = VEC_POP(&p->conditionals).guard;
+    if (!guard)
+        return;
+    Lexer rest = *current_lexer(p);
+    lexer_skip_line(&rest);
+    if (lexer_next(&rest).kind == TOKEN_END)
+        VEC_LAST(&p->inputs).file->guard = guard;
+}
+
+/* Runs an #else or #elif, and returns whether its region is active. */
+static bool take_alternative(Preprocessor *p, Directive directive, Token name)
+{
+    Conditional *conditional = &VEC_LAST(&p->conditionals);
+    if (conditional->has_else) {
+        diag_error(p->context, name.loc, "'#%s' comes after '#else'", name.text->text);
+        diag_note(p->context, conditional->loc, "the conditional begins here");
+    }
+    conditional->guard = NULL;
+    conditional->has_else |= directive == DIRECTIVE_ELSE;
+    if (conditional->was_taken)
+        return false;
+    conditional->was_taken = directive == DIRECTIVE_ELSE || condition_holds(p);
+    return conditional->was_taken;
+}
+
+/* Skips to the directive that begins an active region or ends the conditional. */
+static void skip_inactive(Preprocessor *p)
+{
+    for (uint32_t nesting = 0; lexer_skip_to_directive(current_lexer(p));) {
+        Token name = lexer_next_in_line(current_lexer(p));
+        Directive directive = directive_of(&name);
+        switch (directive) {
+        case DIRECTIVE_IF:
+        case DIRECTIVE_IFDEF:
+        case DIRECTIVE_IFNDEF: nesting++; break;
+        case DIRECTIVE_ELSE:
+        case DIRECTIVE_ELIF:
+            if (nesting == 0 && take_alternative(p, directive, name))
+                return;
+            break;
+        case DIRECTIVE_ENDIF:
+            if (nesting-- == 0) {
+                end_conditional(p);
+                return;
+            }
+            break;
+        default: break;
+        }
+    }
+}
+
+static void begin_conditional(Preprocessor *p, Directive directive, Token name, bool begins_file)
+{
+    Conditional conditional = {.loc = name.loc};
+    Token macro;
+    if (directive == DIRECTIVE_IF) {
+        conditional.was_taken = condition_holds(p);
+    } else if (read_macro_name(p, &macro)) {
+        conditional.was_taken = !macro_find(p, macro.text) == (directive == DIRECTIVE_IFNDEF);
+        if (begins_file && directive == DIRECTIVE_IFNDEF)
+            conditional.guard = macro.text;
+    }
+    VEC_PUSH(p->context, &p->conditionals, conditional);
+    if (!conditional.was_taken)
+        skip_inactive(p);
+}
+
+/* line-directive = "#" [ "line" ] digits [ string ] */
+static void line_directive(Preprocessor *p, Token number)
+{
+    uint64_t line = 0;
+    const char *digit = number.kind == TOKEN_NUMBER ? number.text->text : "?";
+    for (; ascii_is_digit(*digit) && line <= INT32_MAX; digit++)
+        line = line * 10 + (uint64_t)(*digit - '0');
+    if (*digit || line > INT32_MAX) {
+        diag_error(p->context, number.loc, "'#line' needs a decimal number, at most %d", INT32_MAX);
+        return;
+    }
+    Token path = expand_next(p);
+    if (path.kind != TOKEN_STRING && path.kind != TOKEN_END) {
+        diag_error(p->context, path.loc, "expected a file's name in quotes");
+        return;
+    }
+    expand_skip_line(p);
+    Token end = lexer_next_in_line(current_lexer(p));
+    if (*current_lexer(p)->cursor)
+        source_mark_line(p->context, end.loc + 1, (uint32_t)line,
+                         path.text ? string_contents(p->context, path.text) : NULL);
+}
+
+static const char *rest_of_line(Preprocessor *p)
+{
+    Text text = {.context = p->context};
+    for (Token token; (token = lexer_next_in_line(current_lexer(p))).kind != TOKEN_END;) {
+        if (token.flags & TOKEN_FOLLOWS_SPACE)
+            text_append_char(&text, ' ');
+        text_append(&text, token_spelling(&token));
+    }
+    return text_string(&text);
+}
+
+static void unknown_directive(Preprocessor *p, Token name)
+{
+    if (name.kind == TOKEN_NUMBER) {
+        line_directive(p, name);
+        return;
+    }
+    if (name.kind == TOKEN_END)
+        return;
+    if (name.kind == TOKEN_STRAY) {
+        report_stray(p->context, &name);
+        return;
+    }
+    Speller speller = {.word = token_spelling(&name)};
+    if (strcmp(speller.word, "version") == 0 || strcmp(speller.word, "extension") == 0) {
+        diag_error(p->context, name.loc, "'#%s' is GLSL, and hlspv compiles only HLSL",
+                   speller.word);
+        diag_help(p->context, "keep glslang or glslc for GLSL shaders");
+        context_abandon(p->context);
+    }
+    diag_error(p->context, name.loc, "'#%s' is not a directive", speller.word);
+    for (uint32_t i = 0; i < DIRECTIVE_UNKNOWN; i++)
+        speller_offer(&speller, directive_names[i]);
+    diag_suggest(p->context, &speller);
+}
+
+static void run_directive(Preprocessor *p, bool begins_file)
+{
+    Token name = lexer_next_in_line(current_lexer(p)), macro;
+    Directive directive = directive_of(&name);
+    switch (directive) {
+    case DIRECTIVE_DEFINE:
+        if (read_macro_name(p, &macro))
+            macro_define(p, macro);
+        break;
+    case DIRECTIVE_UNDEF:
+        if (read_macro_name(p, &macro))
+            macro_set(p, macro.text, NULL);
+        break;
+    case DIRECTIVE_IF:
+    case DIRECTIVE_IFDEF:
+    case DIRECTIVE_IFNDEF: begin_conditional(p, directive, name, begins_file); break;
+    case DIRECTIVE_ELSE:
+    case DIRECTIVE_ELIF:
+        if (is_inside_conditional(p, name) && !take_alternative(p, directive, name))
+            skip_inactive(p);
+        break;
+    case DIRECTIVE_ENDIF:
+        if (is_inside_conditional(p, name))
+            end_conditional(p);
+        break;
+    case DIRECTIVE_INCLUDE: include_directive(p); return;
+    case DIRECTIVE_PRAGMA: pragma_run(p); break;
+    case DIRECTIVE_LINE: line_directive(p, expand_next(p)); break;
+    case DIRECTIVE_ERROR: diag_error(p->context, name.loc, "#error%s", rest_of_line(p)); break;
+    case DIRECTIVE_WARNING:
+        diag_warning(p->context, "#warnings", name.loc, "#warning%s", rest_of_line(p));
+        break;
+    case DIRECTIVE_UNKNOWN: unknown_directive(p, name); break;
+    }
+    expand_skip_line(p);
+}
+
+static void close_conditionals(Preprocessor *p, const Input *input)
+{
+    while (p->conditionals.count > input->outer_conditionals)
+        diag_error(p->context, VEC_POP(&p->conditionals).loc, "this conditional has no '#endif'");
+}
+
+Token read_file_token(Preprocessor *p)
+{
+    if (p->in_directive)
+        return lexer_next_in_line(current_lexer(p));
+    for (;;) {
+        Input *input = &VEC_LAST(&p->inputs);
+        Token token = lexer_next(&input->lexer);
+        bool begins_file = !input->has_begun;
+        input->has_begun = true;
+        if (token.kind == TOKEN_HASH && token.flags & TOKEN_STARTS_LINE) {
+            p->in_directive = true;
+            run_directive(p, begins_file);
+            p->in_directive = false;
+            continue;
+        }
+        if (token.kind == TOKEN_END)
+            close_conditionals(p, input);
+        if (token.kind != TOKEN_END || p->inputs.count == 1)
+            return token;
+        p->inputs.count--;
+    }
+}

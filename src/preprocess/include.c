@@ -1,0 +1,231 @@
+/* Finds and enters included files. Each path is tried once, and each file is read once. */
+
+#include "preprocess/preprocessor.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name; /* null if it could not be read */
+    bool is_angled;
+    Loc loc;
+} Request;
+
+typedef struct {
+    LoadedFile loaded;
+    bool exists;
+} Attempt;
+
+File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
+{
+    const Name *identity = name_of(p->context, loaded->identity);
+    File *file = map_get(&p->files_by_identity, identity);
+    if (file)
+        return file;
+    Buffer text = decode_text(p->context, loaded->contents);
+    file = NEW(p->context, File);
+    file->source = source_add(p->context, loaded->path, text.bytes, text.length);
+    map_put(p->context, &p->files_by_identity, identity, file);
+    if (p->inputs.count)
+        VEC_PUSH(p->context, p->dependencies, loaded->path);
+    return file;
+}
+
+static void report_cycle(Preprocessor *p, const File *file, Loc loc)
+{
+    uint32_t times = 0;
+    VEC_FOR (i, &p->inputs)
+        times += p->inputs.items[i].file == file;
+    if (times < 2)
+        return;
+    diag_error(p->context, loc, "'%s' includes itself, past the limit of %u nested includes",
+               file->source->path, (unsigned)MOST_INCLUDE_DEPTH);
+    diag_help(p->context, "begin it with '#pragma once'");
+    context_abandon(p->context);
+}
+
+void include_enter(Preprocessor *p, File *file, Loc loc)
+{
+    if (p->inputs.count > MOST_INCLUDE_DEPTH)
+        report_cycle(p, file, loc);
+    LIMIT_CHECK(p->context, INCLUDE_DEPTH, p->inputs.count, loc);
+    p->bytes_read += file->source->length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, loc);
+    Input input = {file, lexer_start(p->context, file->source), p->conditionals.count, false};
+    VEC_PUSH(p->context, &p->inputs, input);
+}
+
+/* A name written in the directive itself is no token: a backslash or `//` in it is just that. */
+static bool read_literal_name(Preprocessor *p, Text *name, Request *request)
+{
+    Lexer *lexer = current_lexer(p);
+    lexer_skip_space(lexer);
+    const char *open = lexer->cursor;
+    if (*open != '"' && *open != '<')
+        return false;
+    size_t length = strcspn(open + 1, *open == '<' ? ">\n" : "\"\n");
+    if (open[1 + length] == '\n' || open[1 + length] == '\0')
+        return false;
+    text_append_bytes(name, open + 1, length);
+    request->is_angled = *open == '<';
+    request->loc = lexer->source->start + (Loc)(open - lexer->source->bytes);
+    lexer->cursor += length + 2;
+    return true;
+}
+
+static bool read_expanded_name(Preprocessor *p, Text *name, Request *request)
+{
+    Token token = expand_next(p);
+    request->loc = token.loc;
+    request->is_angled = token.kind == TOKEN_LESS;
+    if (token.kind == TOKEN_STRING) {
+        text_append_bytes(name, token.text->text + 1, token.text->length - 2);
+        return true;
+    }
+    while (request->is_angled && (token = expand_next(p)).kind != TOKEN_END) {
+        if (token.kind == TOKEN_GREATER)
+            return true;
+        if (name->length && token.flags & TOKEN_FOLLOWS_SPACE)
+            text_append_char(name, ' ');
+        text_append(name, token_spelling(&token));
+        LIMIT_CHECK(p->context, SOURCE_BYTES, name->length, token.loc);
+    }
+    if (token.kind == TOKEN_STRAY)
+        report_stray(p->context, &token);
+    else
+        diag_error(p->context, request->loc, "expected a file's name, as \"name\" or <name>");
+    return false;
+}
+
+static Request read_request(Preprocessor *p)
+{
+    Request request = {0};
+    Text name = {.context = p->context};
+    if ((!p->pending.count && read_literal_name(p, &name, &request)) ||
+        read_expanded_name(p, &name, &request))
+        request.name = text_string(&name);
+    return request;
+}
+
+static bool is_separator(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+static bool is_absolute(const char *path)
+{
+    return is_separator(path[0]) || (path[0] && path[1] == ':');
+}
+
+static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t folder_length,
+                                 const char *name, bool ignore_case)
+{
+    while (name[0] == '.' && is_separator(name[1]) && !is_separator(name[2]))
+        name += 2;
+    Text path = {.context = p->context};
+    text_append_char(&path, ignore_case ? '~' : '='); /* the two searches are remembered apart */
+    text_append_bytes(&path, folder, folder_length);
+    if (folder_length && !is_separator(folder[folder_length - 1]))
+        text_append_char(&path, '/');
+    for (; *name; name++) {
+        if (!is_separator(*name))
+            text_append_char(&path, *name);
+        else if (path.length <= 2 || path.bytes[path.length - 1] != '/')
+            text_append_char(&path, '/');
+    }
+    p->bytes_read += 4 * (size_t)path.capacity;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, NO_LOC);
+
+    const Name *key = name_intern(p->context, path.bytes, path.length);
+    Attempt *attempt = map_get(&p->files_by_path, key);
+    if (!attempt) {
+        attempt = NEW(p->context, Attempt);
+        attempt->exists =
+            p->loader.load(p->loader.user, key->text + 1, ignore_case, &attempt->loaded);
+        map_put(p->context, &p->files_by_path, key, attempt);
+    }
+    return attempt;
+}
+
+/* The state of one search. Something unreadable, such as a folder, does not hide a later file. */
+typedef struct {
+    const char *name;
+    bool ignore_case;
+    const LoadedFile *found, *unreadable;
+} Search;
+
+static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
+{
+    const Attempt *attempt = try_folder(p, folder, length, search->name, search->ignore_case);
+    if (attempt->exists && !attempt->loaded.problem)
+        search->found = &attempt->loaded;
+    else if (attempt->exists && !search->unreadable)
+        search->unreadable = &attempt->loaded;
+}
+
+/* As DXC does, tries the folder of every file that is being read, from the innermost. */
+static void search_includers(Preprocessor *p, Search *search)
+{
+    for (uint32_t i = p->inputs.count; i-- > 0 && !search->found;) {
+        const char *path = p->inputs.items[i].file->source->path;
+        size_t length = strlen(path);
+        while (length && !is_separator(path[length - 1]))
+            length--;
+        search_folder(p, search, path, length);
+    }
+}
+
+static void search_everywhere(Preprocessor *p, Search *search, bool is_angled)
+{
+    const Strings *folders = &p->context->options->include_folders;
+    if (!is_absolute(search->name)) {
+        if (!is_angled)
+            search_includers(p, search);
+        for (uint32_t i = 0; i < folders->count && !search->found; i++)
+            search_folder(p, search, folders->items[i], strlen(folders->items[i]));
+        if (is_angled)
+            search_includers(p, search);
+    }
+    if (!search->found)
+        search_folder(p, search, "", 0);
+}
+
+/* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
+static Search search_for(Preprocessor *p, Request request)
+{
+    Search search = {.name = request.name};
+    search_everywhere(p, &search, request.is_angled);
+    search.ignore_case = true;
+    if (!search.found)
+        search_everywhere(p, &search, request.is_angled);
+    return search;
+}
+
+void include_directive(Preprocessor *p)
+{
+    Request request = read_request(p);
+    expand_skip_line(p);
+    if (!request.name)
+        return;
+
+    Search search = search_for(p, request);
+    if (search.found) {
+        File *file = include_add_file(p, search.found);
+        if (!file->is_once && !macro_find(p, file->guard))
+            include_enter(p, file, request.loc);
+        return;
+    }
+    if (search.unreadable) {
+        diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
+                   search.unreadable->problem);
+    } else {
+        diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
+        diag_help(p->context, "name the folder that holds it with -I");
+    }
+    context_abandon(p->context);
+}
+
+bool include_exists(Preprocessor *p)
+{
+    Request request = read_request(p);
+    return request.name && search_for(p, request).found;
+}

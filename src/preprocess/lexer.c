@@ -1,0 +1,216 @@
+/* Drives the scanner over spaces, comments and splices. Most bytes of a real shader are comments,
+ * inactive regions and bodies of unused macros, so those are skipped with the C library's block
+ * searches and never become tokens. */
+
+#include "preprocess/lexer.h"
+
+#include "preprocess/scan.h"
+
+#include <string.h>
+
+static const char *source_end(const Lexer *lexer)
+{
+    return lexer->source->bytes + lexer->source->length;
+}
+
+static Loc loc_of(const Lexer *lexer, const char *at)
+{
+    if (lexer->fixed_loc)
+        return lexer->fixed_loc;
+    return lexer->source->start + (Loc)(at - lexer->source->bytes);
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static const char *skip_splices(const char *at)
+{
+    for (const char *end; *at == '\\' && scan(at, &end) == SCAN_SPLICE;)
+        at = end;
+    return at;
+}
+
+/* Whether a backslash, at or after `start`, joins this line feed to the next line. */
+static bool is_spliced(const char *start, const char *line_feed)
+{
+    while (line_feed > start && is_blank(line_feed[-1]))
+        line_feed--;
+    return line_feed > start && line_feed[-1] == '\\';
+}
+
+static const char *skip_line_comment(const Lexer *lexer, const char *at)
+{
+    for (;;) {
+        const char *line_feed = memchr(at, '\n', (size_t)(source_end(lexer) - at));
+        if (!line_feed)
+            return source_end(lexer);
+        if (!is_spliced(at, line_feed))
+            return line_feed;
+        at = line_feed + 1;
+    }
+}
+
+static const char *skip_block_comment(const Lexer *lexer, const char *opening, const char *at)
+{
+    while ((at = memchr(at, '*', (size_t)(source_end(lexer) - at))) != NULL) {
+        while (*at == '*')
+            at++;
+        at = skip_splices(at);
+        if (*at == '/')
+            return at + 1;
+    }
+    diag_error(lexer->context, loc_of(lexer, opening), "this comment is never closed");
+    diag_help(lexer->context, "end it with '*/'");
+    return source_end(lexer);
+}
+
+/* A quote that nothing closes, as in prose that #if 0 hides, takes the rest of its line. */
+static const char *skip_quoted(const Lexer *lexer, const char *quote)
+{
+    const char *end;
+    return scan(quote, &end) == TOKEN_STRAY ? skip_line_comment(lexer, quote) : end;
+}
+
+/* Copies up to `room` bytes, leaving out splices, and returns where it stopped in the source. */
+static const char *unsplice(const char *at, char *copy, size_t room)
+{
+    for (; room && *(at = skip_splices(at)); room--)
+        *copy++ = *at++;
+    *copy = '\0';
+    return at;
+}
+
+/* Scans what a splice may run through, in a copy that grows until it holds the whole token. */
+static int scan_spliced(Context *context, const char *start, const char **end, const Name **text)
+{
+    enum { LOOKAHEAD = 8 };
+    char small[64], *copy = small;
+    for (size_t room = sizeof small - 1;; room *= 2, copy = arena_allocate(context, room + 1)) {
+        bool is_whole = *unsplice(start, copy, room) == '\0' || strchr(copy, '\n');
+        const char *copy_end;
+        int kind = scan(copy, &copy_end);
+        size_t length = (size_t)(copy_end - copy);
+        bool is_open_quote = kind == TOKEN_STRAY && (*copy == '"' || *copy == '\'');
+        if (is_whole || (length + LOOKAHEAD < room && !is_open_quote)) {
+            *text = name_intern(context, copy, length);
+            *end = unsplice(start, copy, length);
+            return kind;
+        }
+    }
+}
+
+static bool may_hold_splice(int kind, const char *start, const char *end)
+{
+    if (kind == TOKEN_STRING || kind == TOKEN_CHARACTER)
+        return memchr(start, '\n', (size_t)(end - start)) != NULL;
+    return kind < TOKEN_KIND_COUNT && *end == '\\';
+}
+
+static Token make_token(Lexer *lexer, int kind, const char *start, const Name *text)
+{
+    Token token = {(uint16_t)kind, lexer->flags, loc_of(lexer, start), NULL};
+    if (kind < TOKEN_FIRST_PUNCTUATOR || kind >= TOKEN_FIRST_KEYWORD)
+        token.text =
+            text ? text : name_intern(lexer->context, start, (size_t)(lexer->cursor - start));
+    lexer->flags = 0;
+    return token;
+}
+
+static Token lex(Lexer *lexer, bool stops_at_line_end)
+{
+    for (;;) {
+        const char *start = lexer->cursor, *end;
+        for (; *start == ' '; start++)
+            lexer->flags |= TOKEN_FOLLOWS_SPACE;
+
+        const Name *text = NULL;
+        int kind = scan(start, &end);
+        if (kind != SCAN_ZERO_BYTE && may_hold_splice(kind, start, end))
+            kind = scan_spliced(lexer->context, start, &end, &text);
+        lexer->cursor = end;
+        if (kind < TOKEN_KIND_COUNT)
+            return make_token(lexer, kind, start, text);
+
+        if (kind == SCAN_NEWLINE ? stops_at_line_end : start == source_end(lexer)) {
+            lexer->cursor = start;
+            return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
+        }
+        switch (kind) {
+        case SCAN_ZERO_BYTE: return make_token(lexer, TOKEN_STRAY, start, NULL);
+        case SCAN_SPLICE: continue;
+        case SCAN_NEWLINE: lexer->flags |= TOKEN_STARTS_LINE; break;
+        case SCAN_LINE_COMMENT: lexer->cursor = skip_line_comment(lexer, end); break;
+        case SCAN_BLOCK_COMMENT: lexer->cursor = skip_block_comment(lexer, start, end); break;
+        default: break;
+        }
+        lexer->flags |= TOKEN_FOLLOWS_SPACE;
+    }
+}
+
+Lexer lexer_start(Context *context, const Source *source)
+{
+    return (Lexer){context, source, source->bytes, TOKEN_STARTS_LINE, NO_LOC};
+}
+
+Token lexer_next(Lexer *lexer)
+{
+    return lex(lexer, false);
+}
+
+Token lexer_next_in_line(Lexer *lexer)
+{
+    return lex(lexer, true);
+}
+
+void lexer_skip_space(Lexer *lexer)
+{
+    const char *at = lexer->cursor;
+    for (;;) {
+        while (is_blank(*at) || *at == '\f' || *at == '\v')
+            at++;
+        if (at[0] == '/' && at[1] == '*')
+            at = skip_block_comment(lexer, at, at + 2);
+        else if (*at == '\\' && skip_splices(at) != at)
+            at = skip_splices(at);
+        else
+            break;
+    }
+    lexer->cursor = at;
+}
+
+void lexer_skip_line(Lexer *lexer)
+{
+    const char *start = lexer->cursor, *at = start;
+    while (at += strcspn(at, "\n/\"'"), at != source_end(lexer)) {
+        if (*at == '\n' && !is_spliced(start, at))
+            break;
+        if (at[0] == '/' && at[1] == '/') {
+            at = skip_line_comment(lexer, at);
+            break;
+        }
+        if (at[0] == '/' && at[1] == '*')
+            at = skip_block_comment(lexer, at, at + 2);
+        else if (*at == '"' || *at == '\'')
+            at = skip_quoted(lexer, at);
+        else
+            at++;
+    }
+    lexer->cursor = at;
+}
+
+bool lexer_skip_to_directive(Lexer *lexer)
+{
+    for (;;) {
+        lexer_skip_line(lexer);
+        if (lexer->cursor == source_end(lexer))
+            return false;
+        lexer->cursor++;
+        lexer_skip_space(lexer);
+        if (*lexer->cursor == '#') {
+            lexer->cursor++;
+            return true;
+        }
+    }
+}

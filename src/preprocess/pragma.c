@@ -1,0 +1,92 @@
+/* The pragmas that mean something. Any other is for another compiler, and is ignored. */
+
+#include "preprocess/preprocessor.h"
+
+typedef struct SavedMacro {
+    Macro *macro;
+    struct SavedMacro *earlier;
+} SavedMacro;
+
+static bool is_word(Token token, const char *word)
+{
+    return token.text && name_is(token.text, word);
+}
+
+/* pack-matrix = "pack_matrix" "(" ( "row_major" | "column_major" ) ")" */
+static void pack_matrix(Preprocessor *p, Token name)
+{
+    Token order = expand_next(p).kind == TOKEN_LEFT_PAREN ? expand_next(p) : name;
+    if ((order.kind != TOKEN_ROW_MAJOR && order.kind != TOKEN_COLUMN_MAJOR) ||
+        expand_next(p).kind != TOKEN_RIGHT_PAREN) {
+        diag_warning(p->context, "ignored-pragmas", order.loc, "this pragma is ignored");
+        diag_help(p->context, "write pack_matrix(row_major) or pack_matrix(column_major)");
+        return;
+    }
+    p->packing = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
+}
+
+/* Adjacent strings, in parentheses or not. */
+static const char *read_strings(Preprocessor *p)
+{
+    Text text = {.context = p->context};
+    Token token = expand_next(p);
+    if (token.kind == TOKEN_LEFT_PAREN)
+        token = expand_next(p);
+    for (; token.kind == TOKEN_STRING; token = expand_next(p))
+        text_append(&text, string_contents(p->context, token.text));
+    return text_string(&text);
+}
+
+static void push_macro(Preprocessor *p)
+{
+    const Name *name = name_of(p->context, read_strings(p));
+    SavedMacro *saved = NEW(p->context, SavedMacro);
+    *saved = (SavedMacro){macro_find(p, name), map_get(&p->saved_macros, name)};
+    map_put(p->context, &p->saved_macros, name, saved);
+}
+
+static void pop_macro(Preprocessor *p)
+{
+    const Name *name = name_of(p->context, read_strings(p));
+    const SavedMacro *saved = map_get(&p->saved_macros, name);
+    if (!saved)
+        return;
+    macro_set(p, name, saved->macro);
+    map_put(p->context, &p->saved_macros, name, saved->earlier);
+}
+
+void pragma_run(Preprocessor *p)
+{
+    Token name = lexer_next_in_line(current_lexer(p));
+    if (is_word(name, "once"))
+        VEC_LAST(&p->inputs).file->is_once = true;
+    else if (is_word(name, "pack_matrix"))
+        pack_matrix(p, name);
+    else if (is_word(name, "push_macro"))
+        push_macro(p);
+    else if (is_word(name, "pop_macro"))
+        pop_macro(p);
+    else if (is_word(name, "message"))
+        diag_warning(p->context, "#pragma-messages", name.loc, "%s", read_strings(p));
+}
+
+void pragma_run_string(Preprocessor *p, Token string)
+{
+    /* The text is not a source of its own: all of it is placed at the string. */
+    const Name *text = name_of(p->context, string_contents(p->context, string.text));
+    Source *source = NEW(p->context, Source);
+    *source = (Source){.bytes = text->text, .length = text->length};
+    p->bytes_read += sizeof *source + text->length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, string.loc);
+
+    Lexer file_lexer = *current_lexer(p);
+    Tokens pending = p->pending;
+    *current_lexer(p) = (Lexer){p->context, source, source->bytes, 0, string.loc};
+    p->pending = (Tokens){0};
+    p->in_directive = true;
+    pragma_run(p);
+    expand_skip_line(p);
+    p->in_directive = false;
+    p->pending = pending;
+    *current_lexer(p) = file_lexer;
+}

@@ -1,0 +1,112 @@
+/* The macros that exist before the main file: DXC's, and those of -D and -U. They are written as
+ * the directives of a file that is read first. */
+
+#include "preprocess/preprocessor.h"
+
+#include <string.h>
+
+static const struct {
+    char name[20];
+    MacroKind kind;
+} built_ins[] = {
+    {"__LINE__", MACRO_LINE},
+    {"__FILE__", MACRO_FILE},
+    {"__COUNTER__", MACRO_COUNTER},
+    {"_Pragma", MACRO_PRAGMA},
+    {"__has_include", MACRO_HAS_INCLUDE},
+    {"__has_feature", MACRO_HAS_FEATURE},
+    {"__has_extension", MACRO_HAS_FEATURE},
+    {"__has_builtin", MACRO_HAS_FEATURE},
+    {"__has_attribute", MACRO_HAS_FEATURE},
+};
+
+static const char dxc_macros[] = "#define __hlsl_dx_compiler 1\n"
+                                 "#define __spirv__ 1\n"
+                                 "#define __DXC_VERSION_MAJOR 1\n"
+                                 "#define __DXC_VERSION_MINOR 9\n"
+                                 "#define __DXC_VERSION_RELEASE 2607\n"
+                                 "#define __DXC_VERSION_COMMITS 0\n"
+                                 "#define __SHADER_STAGE_PIXEL 0\n"
+                                 "#define __SHADER_STAGE_VERTEX 1\n"
+                                 "#define __SHADER_STAGE_GEOMETRY 2\n"
+                                 "#define __SHADER_STAGE_HULL 3\n"
+                                 "#define __SHADER_STAGE_DOMAIN 4\n"
+                                 "#define __SHADER_STAGE_COMPUTE 5\n"
+                                 "#define __SHADER_STAGE_LIBRARY 6\n"
+                                 "#define __SHADER_STAGE_MESH 13\n"
+                                 "#define __SHADER_STAGE_AMPLIFICATION 14\n";
+
+static uint32_t stage_number(Stage stage)
+{
+    switch (stage) {
+    case STAGE_PIXEL: return 0;
+    case STAGE_VERTEX: return 1;
+    case STAGE_GEOMETRY: return 2;
+    case STAGE_HULL: return 3;
+    case STAGE_DOMAIN: return 4;
+    case STAGE_COMPUTE: return 5;
+    case STAGE_MESH: return 13;
+    case STAGE_AMPLIFICATION: return 14;
+    default: return 6;
+    }
+}
+
+static void write_dxc_macros(Text *text, const Options *options)
+{
+    text_append(text, dxc_macros);
+    text_format(text,
+                "#define __HLSL_VERSION %u\n"
+                "#define __SHADER_TARGET_STAGE %u\n"
+                "#define __SHADER_TARGET_MAJOR %u\n"
+                "#define __SHADER_TARGET_MINOR %u\n"
+                "#define __SPIRV_MAJOR_VERSION__ %u\n"
+                "#define __SPIRV_MINOR_VERSION__ %u\n",
+                options->language, stage_number(options->stage), options->shader_model / 10,
+                options->shader_model % 10, options->spirv >> 16, options->spirv >> 8 & 0xFF);
+    if (options->native_16bit)
+        text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
+}
+
+/* What the user wrote ends with its line, whatever it holds. */
+static void write_line_end(Text *text, const char *rest)
+{
+    text_append_bytes(text, rest, strcspn(rest, "\r\n"));
+    text_append(text, strchr(rest, '\\') ? "/**/\n" : "\n");
+}
+
+static void write_definition(Text *text, const char *definition)
+{
+    size_t length = strcspn(definition, "=\r\n");
+    text_append(text, "#define ");
+    text_append_bytes(text, definition, length);
+    text_append_char(text, ' ');
+    write_line_end(text, definition[length] == '=' ? definition + length + 1 : "1");
+}
+
+void predefine_macros(Preprocessor *p)
+{
+    Context *context = p->context;
+    Macro *macros = NEW_ARRAY(context, Macro, COUNT_OF(built_ins));
+    for (uint32_t i = 0; i < COUNT_OF(built_ins); i++) {
+        macros[i].kind = (uint8_t)built_ins[i].kind;
+        macro_set(p, name_of(context, built_ins[i].name), &macros[i]);
+    }
+
+    const Options *options = context->options;
+    Text text = {.context = context};
+    if (options->dialect == DIALECT_DXC)
+        write_dxc_macros(&text, options);
+    else
+        text_append(&text, "#define VULKAN 100\n");
+    text_append(&text, "#define __hlspv__ 1\n");
+    VEC_FOR (i, &options->defines)
+        write_definition(&text, options->defines.items[i]);
+    VEC_FOR (i, &options->undefines) {
+        text_append(&text, "#undef ");
+        write_line_end(&text, options->undefines.items[i]);
+    }
+
+    File *file = NEW(context, File);
+    file->source = source_add(context, "<command line>", text_string(&text), text.length);
+    include_enter(p, file, NO_LOC);
+}

@@ -1,0 +1,44 @@
+/* The spellings of tokens. */
+
+#include "preprocess/token.h"
+
+static const char spellings[TOKEN_KIND_COUNT][16] = {
+    [TOKEN_END] = "end of file",       [TOKEN_IDENTIFIER] = "identifier",
+    [TOKEN_NUMERIC_TYPE] = "type",     [TOKEN_NUMBER] = "number",
+    [TOKEN_STRING] = "string",         [TOKEN_CHARACTER] = "character",
+    [TOKEN_STRAY] = "stray character",
+#define PUNCTUATOR(id, spelling) [TOKEN_##id] = {spelling},
+#define KEYWORD(id, spelling) [TOKEN_##id] = {spelling},
+#include "preprocess/tokens.def"
+#undef PUNCTUATOR
+#undef KEYWORD
+};
+
+const char *token_spelling(const Token *token)
+{
+    return token->text ? token->text->text : spellings[token->kind];
+}
+
+const char *token_kind_spelling(TokenKind kind)
+{
+    return spellings[kind];
+}
+
+bool token_is_word(const Token *token)
+{
+    return token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_NUMERIC_TYPE ||
+           token->kind >= TOKEN_FIRST_KEYWORD;
+}
+
+NumericSpelling token_numeric_spelling(const Token *token)
+{
+    const char *text = token->text->text;
+    NumericSpelling spelling = {.scalar_length = (uint8_t)token->text->length};
+    if (ascii_is_digit(text[spelling.scalar_length - 1]))
+        spelling.columns = (uint8_t)(text[--spelling.scalar_length] - '0');
+    if (spelling.columns && text[spelling.scalar_length - 1] == 'x') {
+        spelling.scalar_length -= 2;
+        spelling.rows = (uint8_t)(text[spelling.scalar_length] - '0');
+    }
+    return spelling;
+}
