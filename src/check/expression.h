@@ -59,13 +59,16 @@ Expr *check_condition(Checker *c, Expr *expr);
 Expr *check_settle(Checker *c, Expr *expr);
 /* Reports what cannot be assigned to, and records that the variable below it is written. */
 bool check_writable(Checker *c, Expr *target);
+/* The place to pass for an `out` or `inout` parameter of this type. */
+Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
 
 /* How bad an implicit conversion is. Zero is exact, and costs add up over a call's arguments. */
 typedef uint64_t ConversionCost;
 #define NO_CONVERSION UINT64_MAX
 ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
-/* The usual arithmetic conversions of two numeric types, scalar and shape; null if there is none.
- */
+/* The usual arithmetic conversions: of two scalars, and of two numeric types with their shapes.
+ * The second gives null if the shapes do not agree. */
+ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 const Type *common_type(Checker *c, const Type *left, const Type *right);
 
 /* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */

@@ -4,6 +4,9 @@
 /* A scalar, four vectors and sixteen matrices. */
 enum { NUMERIC_SHAPES = 1 + 4 + 16 };
 
+/* Up to this many, searching the fields is quicker than hashing them. */
+enum { FEW_FIELDS = 24 };
+
 typedef struct TypeTable {
     const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; /* each is made on first use */
     Set composed;                                      /* arrays, objects and SPIR-V types */
@@ -30,7 +33,7 @@ const Type *type_void(void)
 
 const Type *type_string(void)
 {
-    static const Type type = {.kind = TYPE_STRING, .leaf_count = 1};
+    static const Type type = {.kind = TYPE_STRING, .holds = HOLDS_OTHER, .leaf_count = 1};
     return &type;
 }
 
@@ -155,8 +158,8 @@ const Type *type_array(Context *context, const Type *element, uint32_t count, Lo
 static uint8_t object_holds(ObjectKind object, const Type *element)
 {
     switch (object_info(object)->family) {
-    case FAMILY_PATCH: return element ? element->holds : 0;
-    case FAMILY_POINTER: return 0;
+    case FAMILY_PATCH: return HOLDS_OTHER | (element ? element->holds : 0);
+    case FAMILY_POINTER: return HOLDS_OTHER;
     case FAMILY_STREAM:
     case FAMILY_RAY_QUERY: return HOLDS_OPAQUE;
     default: return HOLDS_RESOURCE;
@@ -186,7 +189,7 @@ const Type *type_object(Context *context, ObjectKind object, const Type *element
 const Type *type_spirv(Context *context, const SpirvType *spirv)
 {
     Type wanted = {.kind = TYPE_SPIRV,
-                   .holds = spirv->size ? 0 : HOLDS_OPAQUE,
+                   .holds = spirv->size ? HOLDS_OTHER : HOLDS_OPAQUE,
                    .count = spirv->opcode,
                    .leaf_count = 1,
                    .spirv = spirv};
@@ -257,6 +260,9 @@ void type_complete(Context *context, const Type *type)
         } else {
             field->slot = record->slot_count++;
         }
+        if (record->fields.count > FEW_FIELDS && field->name)
+            map_put(context, &record->field_index, field->name, field);
+        field->first_leaf = (uint32_t)leaf_count;
         leaf_count += field->type->leaf_count;
         LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
         LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
@@ -302,6 +308,23 @@ const Type *type_indexed(Context *context, const Type *type)
     if (type->kind == TYPE_VECTOR)
         return type_scalar(context, type->scalar);
     return type->element;
+}
+
+bool type_find_field(const Type *type, const Name *name, uint32_t *index)
+{
+    const Record *record = type->record;
+    if (record->field_index.count) {
+        const Field *field = map_get(&record->field_index, name);
+        *index = field ? (uint32_t)(field - record->fields.items) : 0;
+        return field != NULL;
+    }
+    VEC_FOR (i, &record->fields) {
+        if (record->fields.items[i].name == name) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
 }
 
 uint32_t type_base_distance(const Type *derived, const Type *base)

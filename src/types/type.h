@@ -73,9 +73,10 @@ typedef struct {
     const Annotations *notes; /* may be null */
     bool has_offset;          /* from vk::offset or packoffset */
     uint32_t offset;
-    uint8_t bit_width;  /* zero unless a bit field */
-    uint8_t bit_offset; /* this and `slot` are set by type_complete */
-    uint32_t slot;      /* its member in memory; neighbouring bit fields share one */
+    uint8_t bit_width;   /* zero unless a bit field */
+    uint8_t bit_offset;  /* this and the rest are set by type_complete */
+    uint32_t slot;       /* its member in memory; neighbouring bit fields share one */
+    uint32_t first_leaf; /* among its struct's leaves */
 } Field;
 
 /* What a struct or an enum declares. */
@@ -84,6 +85,7 @@ typedef struct {
     Loc loc;
     const Annotations *notes;
     VEC(Field) fields;
+    Map field_index; /* see type_find_field */
     uint32_t slot_count;
     bool has_base, is_complete, is_scoped_enum;
     struct Scope *scope;       /* belongs to check: methods, static members, nested types */
@@ -109,6 +111,7 @@ enum {
     HOLDS_RESOURCE = 1 << 1,
     HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
     HOLDS_PLACEHOLDER = 1 << 3,
+    HOLDS_OTHER = 1 << 4, /* a patch, a pointer, a string or a sized SPIR-V type */
 };
 
 struct Type {
@@ -159,6 +162,22 @@ static inline bool type_is_numeric(const Type *type)
     return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
 }
 
+static inline bool type_is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+/* Whether all its leaves are numbers. */
+static inline bool type_is_plain(const Type *type)
+{
+    return type_is_numeric(type) || (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS));
+}
+
+static inline bool type_is_literal(const Type *type)
+{
+    return type->scalar == SCALAR_LITERAL_INT || type->scalar == SCALAR_LITERAL_FLOAT;
+}
+
 static inline uint32_t type_component_count(const Type *type)
 {
     return (uint32_t)type->rows * type->columns;
@@ -174,6 +193,8 @@ bool type_is_resource(const Type *type);
 const Type *type_innermost(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
+/* Among the struct's own fields, not those of its base. */
+bool type_find_field(const Type *type, const Name *name, uint32_t *index);
 /* How many `$super` steps lead from `derived` to `base`; zero if none do. */
 uint32_t type_base_distance(const Type *derived, const Type *base);
 /* As the author would write it. */

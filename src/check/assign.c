@@ -1,0 +1,187 @@
+/* Whatever writes to a place: assignments, increments and `out` arguments. */
+#include "check/internal.h"
+
+/* What a field, an element or a swizzle is part of; null for anything else. */
+static Expr *whole_of(const Expr *part)
+{
+    switch (part->kind) {
+    case EXPR_MEMBER: return part->member.base;
+    case EXPR_INDEX: return part->binary.left;
+    case EXPR_SWIZZLE: return part->swizzle.base;
+    default: return NULL;
+    }
+}
+
+static Expr *root_of(Expr *place)
+{
+    while (whole_of(place))
+        place = whole_of(place);
+    return place;
+}
+
+void mark_written(Expr *place)
+{
+    Expr *root = root_of(place);
+    if (root->kind == EXPR_VARIABLE && !place->is_read_only)
+        root->variable->is_written = true;
+}
+
+static void report_read_only(Checker *c, Expr *target)
+{
+    Context *context = c->context;
+    const Expr *root = root_of(target);
+    if (!root->is_read_only) {
+        diag_error(context, target->loc, "cannot modify a 'const' member");
+    } else if (root->kind != EXPR_VARIABLE) {
+        diag_error(context, target->loc, "cannot modify the contents of a read-only resource");
+    } else {
+        const Variable *variable = root->variable;
+        bool is_uniform = variable->storage == STORAGE_UNIFORM;
+        diag_error(context, target->loc, "cannot modify '%s', which is %s", variable->name->text,
+                   is_uniform ? "a uniform" : "'const'");
+        diag_note(context, variable->loc, "it is declared here");
+        if (is_uniform)
+            diag_help(context, "a global that the shader changes must be 'static'");
+    }
+}
+
+static bool repeats_component(const Expr *target)
+{
+    for (; whole_of(target); target = whole_of(target)) {
+        if (!target->is_place && whole_of(target)->is_place)
+            return true;
+    }
+    return false;
+}
+
+bool check_writable(Checker *c, Expr *target)
+{
+    if (expr_failed(target))
+        return false;
+    if (!target->is_place) {
+        diag_error(c->context, target->loc, "cannot modify %s",
+                   repeats_component(target) ? "a swizzle that repeats a component"
+                                             : "a value that is not stored in a variable");
+        return false;
+    }
+    if (target->is_read_only) {
+        report_read_only(c, target);
+        return false;
+    }
+    mark_written(target);
+    return true;
+}
+
+Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout)
+{
+    if (type_base_distance(argument->type, type))
+        argument = check_base(c, argument->loc, argument, type);
+    /* A resource is passed `inout` to write its contents, which changes no variable. */
+    if (is_inout && argument->type == type && type_is_resource(type_innermost(type))) {
+        mark_written(argument);
+        return argument;
+    }
+    if (!check_writable(c, argument))
+        return expr_error(c, argument->loc);
+    if (conversion_cost(c, type, argument->type) == NO_CONVERSION ||
+        (is_inout && conversion_cost(c, argument->type, type) == NO_CONVERSION)) {
+        return expr_reject(c, argument->loc, "cannot pass '%s' for an '%s %s'",
+                           spelling_of(c, argument->type), is_inout ? "inout" : "out",
+                           spelling_of(c, type));
+    }
+    return argument;
+}
+
+/* Whether naming the place a second time gives the same place and does nothing else. */
+static bool is_repeatable(const Expr *place)
+{
+    for (; whole_of(place); place = whole_of(place)) {
+        if (place->kind == EXPR_INDEX && place->binary.right->kind != EXPR_CONSTANT &&
+            place->binary.right->kind != EXPR_VARIABLE)
+            return false;
+    }
+    return place->kind == EXPR_VARIABLE;
+}
+
+/* The result of `a = b`, `a += b` or `++a` is `a` itself. The AST has no such places, so writing
+ * to one becomes `effect, a = ...`. This gives `a`, or the target if it is none of these. */
+static Expr *final_place(Expr *target)
+{
+    Expr *place = target;
+    while (place->kind == EXPR_COMMA)
+        place = place->binary.right;
+    if (place->kind == EXPR_ASSIGN)
+        place = place->binary.left;
+    else if (place->kind == EXPR_UPDATE && !place->update.yields_old)
+        place = place->update.target;
+    return place != target && is_repeatable(place) ? place : target;
+}
+
+static Expr *after_target(Checker *c, Expr *target, const Expr *place, Expr *write)
+{
+    return place == target ? write : check_comma(c, write->loc, target, write);
+}
+
+Expr *check_assign(Checker *c, Loc loc, Expr *target, Expr *value)
+{
+    Expr *place = final_place(target);
+    if (!check_writable(c, place))
+        return expr_error(c, loc);
+    value = check_convert(c, value, place->type);
+    if (expr_failed(value))
+        return value;
+    Expr *expr = expr_binary(c, EXPR_ASSIGN, loc, place->type, place, value);
+    return after_target(c, target, place, expr);
+}
+
+static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *operand,
+                          bool yields_old)
+{
+    Expr *place = final_place(target);
+    ScalarKind scalar;
+    if (!working_scalar(c, loc, &op, place->type, operand->type, &scalar) ||
+        !check_writable(c, place))
+        return expr_error(c, loc);
+    if (place->type->kind == TYPE_ENUM)
+        return expr_reject(c, loc, "cannot do arithmetic in place on the enum '%s'",
+                           spelling_of(c, place->type));
+    operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
+    if (expr_failed(operand))
+        return operand;
+
+    Expr *expr = expr_new(c, EXPR_UPDATE, loc, place->type);
+    expr->update.op = op;
+    expr->update.yields_old = yields_old;
+    expr->update.target = place;
+    expr->update.operand = operand;
+    expr_adopt(c, expr, place);
+    expr_adopt(c, expr, operand);
+    return after_target(c, target, place, expr);
+}
+
+Expr *check_compound_assign(Checker *c, Loc loc, Operator op, Expr *target, Expr *value)
+{
+    if (expr_failed(target) || expr_failed(value))
+        return expr_error(c, loc);
+    if (target->type->kind == TYPE_STRUCT) {
+        const char *spelling = string_format(c->context, "%s=", operator_spelling(op));
+        Expr *overloaded = call_operator(c, loc, spelling, target, value);
+        if (overloaded)
+            return overloaded;
+    }
+    return check_update(c, loc, op, target, value, false);
+}
+
+Expr *check_increment(Checker *c, Loc loc, Operator op, bool is_postfix, Expr *target)
+{
+    if (expr_failed(target))
+        return target;
+    if (!type_is_numeric(target->type) ||
+        (target->type->scalar == SCALAR_BOOL && !follows_glslang(c))) {
+        return expr_reject(c, loc, "'%s' works on numbers, not on '%s'",
+                           op == OPERATOR_ADD ? "++" : "--", spelling_of(c, target->type));
+    }
+    const Type *literal = type_scalar(c->context, SCALAR_LITERAL_INT);
+    Expr *one = expr_constant(c, loc, literal, (Scalar){FORMAT_I64, 1});
+    return check_update(c, loc, op, target, one, is_postfix);
+}

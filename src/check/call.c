@@ -1,0 +1,295 @@
+/* Calls: finds the candidates, chooses the one whose conversions cost least, binds the arguments.
+ */
+#include "check/internal.h"
+
+typedef struct {
+    Function *function;
+    const Function *declared; /* the function itself, or the template it is an instance of */
+    ConversionCost cost;
+} Candidate;
+
+typedef struct {
+    Candidate best;
+    const Function *rival; /* as good as the best */
+} Choice;
+
+/* The parameters that arguments in parentheses fill: all but `this`. */
+static VariableList written_parameters(const Function *function)
+{
+    VariableList list = function->parameters;
+    if (function->has_this)
+        list = (VariableList){.items = list.items + 1, .count = list.count - 1};
+    return list;
+}
+
+static bool takes_count(VariableList parameters, uint32_t count)
+{
+    if (count > parameters.count)
+        return false;
+    for (uint32_t i = count; i < parameters.count; i++) {
+        if (!parameters.items[i]->initializer)
+            return false;
+    }
+    return true;
+}
+
+static ConversionCost argument_cost(Checker *c, const Expr *argument, const Variable *parameter)
+{
+    const Type *from = argument->type;
+    const Type *to = parameter->type;
+    if (!(parameter->qualifiers & QUALIFIER_OUT) || type_base_distance(from, to))
+        return conversion_cost(c, from, to);
+    if (type_is_literal(from))
+        return NO_CONVERSION;
+    ConversionCost back = conversion_cost(c, to, from);
+    return parameter->qualifiers & QUALIFIER_IN ? cost_sum(conversion_cost(c, from, to), back)
+                                                : back;
+}
+
+static ConversionCost call_cost(Checker *c, const Function *function, ExprList arguments)
+{
+    VariableList parameters = written_parameters(function);
+    if (!takes_count(parameters, arguments.count))
+        return NO_CONVERSION;
+    ConversionCost cost = 0;
+    for (uint32_t i = 0; i < arguments.count && cost != NO_CONVERSION; i++)
+        cost = cost_sum(cost, argument_cost(c, arguments.items[i], parameters.items[i]));
+    return cost;
+}
+
+/* Breaks ties: a plain function is the most specific, then the template that fixes the most. */
+static uint32_t specificity(const Function *function)
+{
+    if (!function->generic)
+        return UINT32_MAX;
+    uint32_t score = 0;
+    VEC_FOR (i, &function->parameters) {
+        const Type *type = function->parameters.items[i]->type;
+        score += (type->kind != TYPE_PLACEHOLDER) + !(type->holds & HOLDS_PLACEHOLDER);
+    }
+    return score;
+}
+
+static void consider(Choice *choice, Candidate candidate)
+{
+    const Candidate *best = &choice->best;
+    if (candidate.cost == NO_CONVERSION || candidate.cost > best->cost ||
+        candidate.function == best->function)
+        return;
+    if (candidate.cost == best->cost) {
+        uint32_t ours = specificity(candidate.declared);
+        uint32_t theirs = specificity(best->declared);
+        if (ours == theirs)
+            choice->rival = candidate.function;
+        if (ours <= theirs)
+            return;
+    }
+    *choice = (Choice){.best = candidate};
+}
+
+static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
+{
+    Choice choice = {.best.cost = NO_CONVERSION};
+    VEC_FOR (i, &callee->candidates) {
+        Function *declared = callee->candidates.items[i];
+        Function *function = declared;
+        if (declared->generic)
+            function = check_deduce(c, declared, callee->template_arguments, arguments);
+        else if (callee->template_arguments.count)
+            continue;
+        if (function)
+            consider(&choice, (Candidate){function, declared, call_cost(c, function, arguments)});
+    }
+    return choice;
+}
+
+static const char *spell_arguments(Checker *c, ExprList arguments)
+{
+    Text text = {.context = c->context};
+    VEC_FOR (i, &arguments)
+        text_format(&text, "%s%s", i ? ", " : "", spelling_of(c, arguments.items[i]->type));
+    return text_string(&text);
+}
+
+static void explain_mismatch(Checker *c, const Function *function, ExprList arguments)
+{
+    VariableList parameters = written_parameters(function);
+    if (function->generic) {
+        diag_note(c->context, function->loc, "this template has no instance that fits");
+        return;
+    }
+    if (!takes_count(parameters, arguments.count)) {
+        diag_note(c->context, function->loc, "this one takes %u argument%s, not %u",
+                  parameters.count, parameters.count == 1 ? "" : "s", arguments.count);
+        return;
+    }
+    VEC_FOR (i, &arguments) {
+        const Variable *parameter = parameters.items[i];
+        if (argument_cost(c, arguments.items[i], parameter) == NO_CONVERSION) {
+            Qualifiers direction = parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT);
+            diag_note(c->context, parameter->loc, "this one needs '%s %s' for argument %u",
+                      qualifier_spelling(direction), spelling_of(c, parameter->type), i + 1);
+            return;
+        }
+    }
+    diag_note(c->context, function->loc, "this one is not a template");
+}
+
+static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
+{
+    enum { MOST_NOTES = 6 };
+    diag_error(c->context, callee->loc, "no '%s' takes the arguments (%s)", callee->name->text,
+               spell_arguments(c, arguments));
+    for (uint32_t i = 0; i < MIN(callee->candidates.count, MOST_NOTES); i++)
+        explain_mismatch(c, callee->candidates.items[i], arguments);
+    return expr_error(c, callee->loc);
+}
+
+static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList arguments,
+                              const Choice *choice)
+{
+    diag_error(c->context, callee->loc, "the call '%s(%s)' is ambiguous", callee->name->text,
+               spell_arguments(c, arguments));
+    diag_note(c->context, choice->best.function->loc, "it could mean this");
+    diag_note(c->context, choice->rival->loc, "or this");
+    diag_help(c->context, "cast the arguments to the types of the one you mean");
+    return expr_error(c, callee->loc);
+}
+
+/* A method may be called on any value, and on a read-only one its changes are lost. */
+static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
+{
+    Expr *object = callee->object;
+    if (!object) {
+        Variable *self = check_this(c);
+        if (!self)
+            return expr_reject(c, callee->loc, "the method '%s' needs an object",
+                               method->full_name->text);
+        object = check_variable(c, callee->loc, self);
+    }
+    mark_written(object);
+    return check_base(c, callee->loc, object, method->parameters.items[0]->type);
+}
+
+static Expr *bind_argument(Checker *c, Expr *argument, const Variable *parameter)
+{
+    if (parameter->qualifiers & QUALIFIER_OUT)
+        return check_output(c, argument, parameter->type, parameter->qualifiers & QUALIFIER_IN);
+    argument = check_convert(c, argument, parameter->type);
+    if (parameter->notes && attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE) &&
+        !expr_failed(argument)) {
+        if (!argument->is_place)
+            return expr_reject(c, argument->loc,
+                               "a 'vk::ext_reference' parameter needs a variable of its own type");
+        mark_written(argument);
+    }
+    return argument;
+}
+
+static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList arguments)
+{
+    check_use_function(c, callee->loc, function);
+    ExprList bound = {0};
+    VEC_RESERVE(c->context, &bound, function->parameters.count);
+    if (function->has_this)
+        VEC_PUSH(c->context, &bound, bind_this(c, callee, function));
+    VariableList parameters = written_parameters(function);
+    VEC_FOR (i, &parameters) {
+        const Variable *parameter = parameters.items[i];
+        Expr *argument = i < arguments.count ? arguments.items[i] : parameter->initializer;
+        VEC_PUSH(c->context, &bound, bind_argument(c, argument, parameter));
+    }
+    if (any_failed(bound) || function->result->kind == TYPE_ERROR)
+        return expr_error(c, callee->loc);
+
+    Expr *call = expr_new(c, EXPR_CALL, callee->loc, function->result);
+    call->call.function = function;
+    call->call.arguments = bound;
+    VEC_FOR (i, &bound)
+        expr_adopt(c, call, bound.items[i]);
+    /* A static method ignores its object, which may still have effects. */
+    if (callee->object && !function->has_this && callee->object->kind != EXPR_VARIABLE)
+        return check_comma(c, callee->loc, callee->object, call);
+    return call;
+}
+
+static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
+{
+    Choice choice = choose(c, callee, arguments);
+    if (choice.best.cost > 0 && !callee->object && intrinsic_exists(c, callee->name) &&
+        intrinsic_cost(c, callee, arguments) < choice.best.cost)
+        return check_intrinsic(c, callee, arguments);
+    if (!choice.best.function)
+        return reject_call(c, callee, arguments);
+    if (choice.rival)
+        return reject_ambiguity(c, callee, arguments, &choice);
+    return bind(c, callee, choice.best.function, arguments);
+}
+
+static Expr *call_method(Checker *c, Callee callee, ExprList arguments)
+{
+    callee.object = expr_contents(c, callee.object);
+    const Type *type = callee.object->type;
+    if (type->kind == TYPE_ERROR)
+        return callee.object;
+    if (type->kind == TYPE_OBJECT)
+        return check_intrinsic(c, &callee, arguments);
+    if (type->kind == TYPE_STRUCT && !callee.candidates.count) {
+        if (!check_complete(c, callee.loc, type))
+            return expr_error(c, callee.loc);
+        callee.candidates = check_find_methods(c, type, callee.name);
+    }
+    if (callee.candidates.count)
+        return resolve(c, &callee, arguments);
+
+    if (name_is(callee.name, "operator()"))
+        return expr_reject(c, callee.loc, "'%s' cannot be called", spelling_of(c, type));
+    uint32_t field;
+    if (type->kind != TYPE_STRUCT || !type_find_field(type, callee.name, &field)) {
+        return expr_reject(c, callee.loc, "'%s' has no method named '%s'", spelling_of(c, type),
+                           callee.name->text);
+    }
+    callee.object = check_member(c, callee.loc, callee.object, callee.name);
+    callee.name = name_of(c->context, "operator()");
+    return call_method(c, callee, arguments);
+}
+
+Expr *check_call(Checker *c, const Callee *callee, ExprList arguments)
+{
+    if (any_failed(arguments))
+        return expr_error(c, callee->loc);
+    if (callee->object) {
+        Callee method = *callee;
+        if (!method.name)
+            method.name = name_of(c->context, "operator()");
+        return call_method(c, method, arguments);
+    }
+    if (callee->candidates.count)
+        return resolve(c, callee, arguments);
+    if (intrinsic_exists(c, callee->name))
+        return check_intrinsic(c, callee, arguments);
+
+    Speller speller = {.word = callee->name->text};
+    intrinsic_offer_names(&speller);
+    diag_error(c->context, callee->loc, "no function named '%s' is declared", callee->name->text);
+    diag_suggest(c->context, &speller);
+    return expr_error(c, callee->loc);
+}
+
+Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)
+{
+    if (type_is_numeric(left->type) && (!right || type_is_numeric(right->type)))
+        return NULL;
+    Expr *operands[] = {expr_contents(c, left), right};
+    uint32_t count = right ? 2 : 1;
+    Callee callee = {.loc = loc, .name = name_format(c->context, "operator%s", spelling)};
+    if (operands[0]->type->kind == TYPE_STRUCT)
+        callee.candidates = check_find_methods(c, operands[0]->type, callee.name);
+    if (callee.candidates.count) {
+        callee.object = operands[0];
+        return resolve(c, &callee, (ExprList){.items = operands + 1, .count = count - 1});
+    }
+    callee.candidates = check_find_functions(c, callee.name);
+    ExprList arguments = {.items = operands, .count = count};
+    return choose(c, &callee, arguments).best.function ? resolve(c, &callee, arguments) : NULL;
+}

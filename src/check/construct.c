@@ -1,0 +1,158 @@
+/* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
+ * the shapes of the items and wherever the braces are. */
+#include "check/internal.h"
+#include "types/leaves.h"
+
+Expr *check_braces(Checker *c, Loc loc, ExprList items)
+{
+    if (any_failed(items))
+        return expr_error(c, loc);
+    Expr *expr = expr_new(c, EXPR_BRACES, loc, type_void());
+    expr->list = items;
+    VEC_FOR (i, &items)
+        expr_adopt(c, expr, items.items[i]);
+    return expr;
+}
+
+/* Appends the items without their braces, and returns how many leaves they have. */
+static uint64_t flatten(Checker *c, ExprList items, const Type *type, ExprList *flat)
+{
+    uint64_t leaf_count = 0;
+    VEC_FOR (i, &items) {
+        Expr *item = items.items[i];
+        if (item->kind == EXPR_BRACES) {
+            leaf_count += flatten(c, item->list, type, flat);
+            continue;
+        }
+        if (!(type->holds & HOLDS_RESOURCE))
+            item = expr_contents(c, item);
+        VEC_PUSH(c->context, flat, item);
+        leaf_count += item->type->leaf_count;
+    }
+    return leaf_count;
+}
+
+/* Checks an item against the next leaves of the target. One that fills leaves of a single scalar
+ * type is converted to it. */
+static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
+{
+    if (item->type->leaf_count == 1 && !type_is_aggregate(item->type)) {
+        const Type *target = leaves_next(targets).type;
+        if (!type_is_numeric(target) || !type_is_numeric(item->type))
+            return check_convert(c, item, target);
+        return convert_to(c, item, type_with_scalar(c->context, item->type, target->scalar));
+    }
+
+    LeafCursor sources;
+    leaves_begin(&sources, item->type);
+    ScalarKind scalar = SCALAR_COUNT;
+    bool is_uniform = true;
+    for (uint32_t i = 0; i < item->type->leaf_count; i++) {
+        const Type *source = leaves_next(&sources).type;
+        const Type *target = leaves_next(targets).type;
+        if (source != target && !(type_is_numeric(source) && type_is_numeric(target))) {
+            return expr_reject(c, item->loc, "cannot convert '%s' to '%s'", spelling_of(c, source),
+                               spelling_of(c, target));
+        }
+        is_uniform &= i == 0 || scalar == target->scalar;
+        scalar = target->scalar;
+    }
+    if (is_uniform && type_is_numeric(item->type))
+        return convert_to(c, item, type_with_scalar(c->context, item->type, scalar));
+    return check_settle(c, item);
+}
+
+static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_t leaf_count)
+{
+    VEC_FOR (i, &items) {
+        if (items.items[i]->type->kind == TYPE_VOID)
+            return expr_reject(c, items.items[i]->loc, "this has no value");
+    }
+    if (leaf_count != type->leaf_count) {
+        return expr_reject(c, loc, "too %s components for '%s': it has %u, and %llu %s given",
+                           leaf_count < type->leaf_count ? "few" : "many", spelling_of(c, type),
+                           type->leaf_count, (unsigned long long)leaf_count,
+                           leaf_count == 1 ? "is" : "are");
+    }
+    LIMIT_CHECK(c->context, VALUE_COMPONENTS, leaf_count, loc);
+
+    Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
+    LeafCursor targets;
+    leaves_begin(&targets, type);
+    VEC_FOR (i, &items) {
+        Expr *item = items.items[i] = fit_item(c, items.items[i], &targets);
+        if (expr_failed(item))
+            return item;
+        expr_adopt(c, expr, item);
+    }
+    expr->list = items;
+    return fold(c, expr);
+}
+
+/* glslang fills with zeros what a list leaves out. */
+static uint64_t pad_with_zeros(Checker *c, Loc loc, const Type *type, ExprList *items,
+                               uint64_t leaf_count)
+{
+    LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
+    Expr *zero =
+        expr_constant(c, loc, type_scalar(c->context, SCALAR_INT), (Scalar){FORMAT_I32, 0});
+    for (; leaf_count < type->leaf_count; leaf_count++)
+        VEC_PUSH(c->context, items, zero);
+    return leaf_count;
+}
+
+Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
+{
+    if (type->kind == TYPE_ERROR || any_failed(arguments))
+        return expr_error(c, loc);
+    bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
+    if (type_is_aggregate(type) && !follows_glslang(c)) {
+        diag_error(c->context, loc, "'%s' has no constructor", spelling_of(c, type));
+        diag_help(c->context, "use a cast, or initialize a variable with a list in braces");
+        return expr_error(c, loc);
+    }
+    if (arguments.count == 1 && (!is_compound || follows_glslang(c)))
+        return check_cast(c, loc, type, arguments.items[0]);
+    if (!type_is_numeric(type) && !type_is_aggregate(type))
+        return expr_reject(c, loc, "'%s' has no constructor", spelling_of(c, type));
+
+    ExprList items = {0};
+    VEC_RESERVE(c->context, &items, arguments.count);
+    uint64_t leaf_count = flatten(c, arguments, type, &items);
+    return pour(c, loc, type, items, leaf_count);
+}
+
+static bool is_unsized(const Type *type)
+{
+    return type->kind == TYPE_ARRAY && type->count == 0;
+}
+
+static Expr *check_list(Checker *c, const Type **type, Expr *braces)
+{
+    ExprList items = {0};
+    VEC_RESERVE(c->context, &items, braces->list.count);
+    uint64_t leaf_count = flatten(c, braces->list, *type, &items);
+    LIMIT_CHECK(c->context, VALUE_COMPONENTS, leaf_count, braces->loc);
+    if (is_unsized(*type)) {
+        const Type *element = (*type)->element;
+        if (leaf_count == 0 || element->leaf_count == 0)
+            return expr_reject(c, braces->loc, "this list gives the array no length");
+        uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
+        *type = type_array(c->context, element, (uint32_t)count, braces->loc);
+    }
+    if (follows_glslang(c) && type_is_plain(*type))
+        leaf_count = pad_with_zeros(c, braces->loc, *type, &items, leaf_count);
+    return pour(c, braces->loc, *type, items, leaf_count);
+}
+
+Expr *check_initializer(Checker *c, const Type **type, Expr *initializer)
+{
+    if (expr_failed(initializer) || (*type)->kind == TYPE_ERROR)
+        return expr_error(c, initializer->loc);
+    if (initializer->kind == EXPR_BRACES)
+        return check_list(c, type, initializer);
+    if (is_unsized(*type) && initializer->type->kind == TYPE_ARRAY &&
+        initializer->type->element == (*type)->element)
+        *type = initializer->type;
+    return check_convert(c, initializer, *type);
+}

@@ -1,0 +1,141 @@
+/* Makes conversions, implicit and explicit. rank.c says which are allowed. */
+#include "check/internal.h"
+
+Expr *convert_to(Checker *c, Expr *expr, const Type *type)
+{
+    if (expr->type == type)
+        return expr;
+    if (type_is_literal(expr->type) && !type_is_literal(type)) {
+        bool folds = expr->kind == EXPR_CONSTANT && type_is_numeric(type);
+        const Type *leaf = type_innermost(type);
+        if (!folds && type_is_numeric(leaf))
+            expr = literal_as(c, expr, leaf->scalar);
+        else if (!folds)
+            expr = check_settle(c, expr);
+        if (expr->type == type)
+            return expr;
+    }
+    return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+}
+
+/* The conversions that are more than a copy of leaves; null if this is none of them. */
+static Expr *convert_specially(Checker *c, Expr *expr, const Type *type)
+{
+    if (heap_element_fits(expr->type, type))
+        return check_heap_element(c, expr, type);
+    if (type_base_distance(expr->type, type))
+        return check_base(c, expr->loc, expr, type);
+    Function *method = find_conversion_operator(c, expr->type, type);
+    if (!method)
+        return NULL;
+    Callee callee = {.loc = expr->loc, .name = method->name, .object = expr};
+    return check_call(c, &callee, (ExprList){0});
+}
+
+static bool can_cast(const Type *from, const Type *to)
+{
+    if (type_is_numeric(from) && type_is_numeric(to))
+        return shape_converts(from, to);
+    if (!type_is_aggregate(from) && !type_is_aggregate(to))
+        return false;
+    if (from->kind == TYPE_VOID || (to->kind == TYPE_ARRAY && to->count == 0))
+        return false;
+    if (type_is_numeric(from) && from->leaf_count == 1)
+        return type_is_plain(to);
+    return leaves_convert(from, to, false);
+}
+
+static void warn_of_loss(Checker *c, const Expr *expr, const Type *type)
+{
+    if (expr->type->leaf_count > type->leaf_count) {
+        diag_warning(c->context, "conversion", expr->loc, "implicit truncation of '%s' to '%s'",
+                     spelling_of(c, expr->type), spelling_of(c, type));
+    }
+}
+
+static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
+{
+    diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
+               spelling_of(c, type));
+    if (type->kind != TYPE_VOID && can_cast(expr->type, type))
+        diag_help(c->context, "a cast can: '(%s)'", spelling_of(c, type));
+    return expr_error(c, expr->loc);
+}
+
+/* glslang takes more shapes than DXC: whatever has enough components, and a scalar for a struct. */
+static bool glslang_converts(const Checker *c, const Type *from, const Type *to)
+{
+    return follows_glslang(c) && type_is_numeric(from) && type_is_plain(to) &&
+           (from->leaf_count == 1 ||
+            (from->kind != to->kind && from->leaf_count >= to->leaf_count));
+}
+
+Expr *check_convert(Checker *c, Expr *expr, const Type *type)
+{
+    if (expr->kind == EXPR_BRACES)
+        return check_initializer(c, &type, expr);
+    if (expr->type == type)
+        return expr;
+    if (type->kind != TYPE_OBJECT)
+        expr = expr_contents(c, expr);
+    if (expr_failed(expr) || type->kind == TYPE_ERROR)
+        return expr_error(c, expr->loc);
+    if (conversion_cost(c, expr->type, type) == NO_CONVERSION &&
+        !glslang_converts(c, expr->type, type))
+        return reject_conversion(c, expr, type);
+
+    if (type_is_numeric(expr->type)) {
+        warn_of_loss(c, expr, type);
+        return convert_to(c, expr, type);
+    }
+    Expr *special = convert_specially(c, expr, type);
+    return special ? special : convert_to(c, expr, type);
+}
+
+Expr *check_condition(Checker *c, Expr *expr)
+{
+    if (type_is_numeric(expr->type) && expr->type->leaf_count > 1 && !follows_glslang(c)) {
+        diag_error(c->context, expr->loc, "a condition must be a scalar, not '%s'",
+                   spelling_of(c, expr->type));
+        diag_help(c->context, "reduce it with 'any' or 'all'");
+        return expr_error(c, expr->loc);
+    }
+    return check_convert(c, expr, type_scalar(c->context, SCALAR_BOOL));
+}
+
+/* A cast that only drops the end of a vector still names storage. */
+static Expr *leading_components(Checker *c, Loc loc, Expr *vector, const Type *type)
+{
+    static const char *const swizzles[] = {"x", "xy", "xyz"};
+    return check_member(c, loc, vector, name_of(c->context, swizzles[type->columns - 1]));
+}
+
+Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
+{
+    if (operand->kind == EXPR_BRACES)
+        return check_initializer(c, &type, operand);
+    if (type->kind != TYPE_OBJECT)
+        operand = expr_contents(c, operand);
+    if (expr_failed(operand) || type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    const Type *from = operand->type;
+    if (from == type)
+        return operand;
+    if (type->kind == TYPE_VOID)
+        return expr_unary(c, EXPR_CONVERT, loc, type, check_settle(c, operand));
+    if (type_is_aggregate(type) && !check_complete(c, loc, type))
+        return expr_error(c, loc);
+
+    Expr *special = convert_specially(c, operand, type);
+    if (special)
+        return special;
+    if (!can_cast(from, type) && !glslang_converts(c, from, type)) {
+        return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
+                           spelling_of(c, type));
+    }
+    if (operand->is_place && from->kind == TYPE_VECTOR && type->kind == TYPE_VECTOR &&
+        from->scalar == type->scalar && type->columns > 1 && from->columns > 1)
+        return leading_components(c, loc, operand, type);
+    LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
+    return convert_to(c, operand, type);
+}

@@ -1,0 +1,146 @@
+/* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
+#include "check/internal.h"
+
+Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
+{
+    Expr *expr = NEW(c->context, Expr);
+    expr->kind = kind;
+    expr->loc = loc;
+    expr->type = type;
+    return expr;
+}
+
+Expr *expr_error(Checker *c, Loc loc)
+{
+    return expr_new(c, EXPR_ERROR, loc, type_error());
+}
+
+Expr *expr_reject(Checker *c, Loc loc, const char *format, ...)
+{
+    Text message = {.context = c->context};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    diag_error(c->context, loc, "%s", text_string(&message));
+    return expr_error(c, loc);
+}
+
+Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
+{
+    if (type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    Scalar *values = NEW_ARRAY(c->context, Scalar, type->leaf_count);
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        values[i] = scalar_convert(value, type_format(type));
+    Expr *expr = expr_new(c, EXPR_CONSTANT, loc, type);
+    expr->values = values;
+    return expr;
+}
+
+void expr_adopt(Checker *c, Expr *parent, const Expr *operand)
+{
+    LIMIT_CHECK(c->context, EXPRESSION_DEPTH, operand->depth + 1, parent->loc);
+    parent->depth = (uint16_t)MAX(parent->depth, operand->depth + 1);
+}
+
+Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand)
+{
+    Expr *expr = expr_new(c, kind, loc, type);
+    expr->unary.operand = operand;
+    expr_adopt(c, expr, operand);
+    return expr;
+}
+
+Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right)
+{
+    Expr *expr = expr_new(c, kind, loc, type);
+    expr->binary.left = left;
+    expr->binary.right = right;
+    expr_adopt(c, expr, left);
+    expr_adopt(c, expr, right);
+    return expr;
+}
+
+Expr *expr_contents(Checker *c, Expr *expr)
+{
+    return type_is_family(expr->type, FAMILY_CONSTANTS) ? check_object_contents(c, expr) : expr;
+}
+
+bool any_failed(ExprList list)
+{
+    VEC_FOR (i, &list) {
+        if (expr_failed(list.items[i]))
+            return true;
+    }
+    return false;
+}
+
+Expr *check_variable(Checker *c, Loc loc, Variable *variable)
+{
+    if (variable->type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
+    expr->variable = variable;
+    expr->is_place = true;
+    expr->is_read_only = (variable->qualifiers & QUALIFIER_CONST) ||
+                         variable->storage == STORAGE_UNIFORM ||
+                         variable->storage == STORAGE_SPECIALIZATION;
+    return expr;
+}
+
+Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
+{
+    if (expr_failed(left) || expr_failed(right))
+        return expr_error(c, loc);
+    return expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right);
+}
+
+typedef struct {
+    uint64_t size, alignment;
+} Extent;
+
+/* As in a byte-address buffer: each number is aligned to its own size. */
+static Extent extent_of(const Type *type)
+{
+    if (type->leaf_count == 0)
+        return (Extent){0, 1};
+    if (type_is_numeric(type)) {
+        uint32_t size = type->scalar == SCALAR_BOOL ? 4 : format_width(type_format(type)) / 8;
+        return (Extent){(uint64_t)size * type->leaf_count, size};
+    }
+    if (type->kind == TYPE_ARRAY) {
+        Extent element = extent_of(type->element);
+        return (Extent){element.size * type->count, element.alignment};
+    }
+    if (type->kind == TYPE_SPIRV)
+        return (Extent){type->spirv->size, MAX(type->spirv->alignment, 1)};
+    if (type->kind != TYPE_STRUCT)
+        return (Extent){8, 8}; /* a buffer pointer */
+
+    Extent whole = {0, 1};
+    VEC_FOR (i, &type->record->fields) {
+        const Field *field = &type->record->fields.items[i];
+        if (field->bit_offset)
+            continue;
+        Extent part = extent_of(field->type);
+        whole.size = round_up(whole.size, part.alignment) + part.size;
+        whole.alignment = MAX(whole.alignment, part.alignment);
+    }
+    whole.size = round_up(whole.size, whole.alignment);
+    return whole;
+}
+
+Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
+{
+    if (type->kind == TYPE_ERROR || !check_complete(c, loc, type))
+        return expr_error(c, loc);
+    if (type_is_literal(type))
+        return expr_reject(c, loc, "a literal has no size until it has a suffix or a cast");
+    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
+        type_is_family(type, FAMILY_PATCH) || (type->kind == TYPE_ARRAY && type->count == 0) ||
+        (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
+        return expr_reject(c, loc, "'%s' has no size", spelling_of(c, type));
+    Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)extent_of(type).size);
+    return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), size);
+}

@@ -1,0 +1,221 @@
+/* The operators that compute a value: unary, binary and conditional. */
+#include "check/internal.h"
+
+static bool is_shift(Operator op)
+{
+    return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
+}
+
+static bool needs_integers(Operator op)
+{
+    return (op >= OPERATOR_SHIFT_LEFT && op <= OPERATOR_BIT_XOR) || op == OPERATOR_COMPLEMENT;
+}
+
+static bool is_scoped_enum(const Type *type)
+{
+    return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
+}
+
+/* Reports an operand that the operator cannot take. */
+static bool takes(Checker *c, Loc loc, Operator op, const Type *type)
+{
+    const char *needed = NULL;
+    if (!type_is_numeric(type) || (is_scoped_enum(type) && !operator_is_comparison(op)))
+        needed = "numbers";
+    else if (needs_integers(op) && type_scalar_class(type) == CLASS_FLOAT)
+        needed = "integers";
+    if (needed) {
+        diag_error(c->context, loc, "'%s' works on %s, not on '%s'", operator_spelling(op), needed,
+                   spelling_of(c, type));
+    }
+    return !needed;
+}
+
+Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
+{
+    if (expr_failed(operand))
+        return operand;
+    Expr *overloaded = call_operator(c, loc, operator_spelling(op), operand, NULL);
+    if (overloaded)
+        return overloaded;
+    if (!takes(c, loc, op, operand->type))
+        return expr_error(c, loc);
+
+    ScalarKind scalar = operand->type->scalar;
+    if (op == OPERATOR_NOT)
+        scalar = SCALAR_BOOL;
+    else if (scalar == SCALAR_BOOL)
+        scalar = SCALAR_INT;
+    const Type *type = type_with_scalar(c->context, operand->type, scalar);
+    operand = convert_to(c, operand, type);
+    if (op == OPERATOR_PLUS)
+        return operand;
+    Expr *expr = expr_unary(c, EXPR_UNARY, loc, type, operand);
+    expr->unary.op = op;
+    return fold(c, expr);
+}
+
+/* A shift has its left operand's type; a literal there takes 32 bits and the count's sign. */
+static ScalarKind shift_scalar(ScalarKind left, ScalarKind right)
+{
+    if (left == SCALAR_LITERAL_INT && right != SCALAR_LITERAL_INT)
+        return right == SCALAR_UINT ? SCALAR_UINT : SCALAR_INT;
+    return left == SCALAR_BOOL ? SCALAR_INT : left;
+}
+
+bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
+                    ScalarKind *scalar)
+{
+    if (!takes(c, loc, *op, left) || !takes(c, loc, *op, right))
+        return false;
+    if (*op == OPERATOR_AND || *op == OPERATOR_OR)
+        *scalar = SCALAR_BOOL;
+    else if (is_shift(*op))
+        *scalar = shift_scalar(left->scalar, right->scalar);
+    else
+        *scalar = common_scalar(left->scalar, right->scalar);
+    if (*scalar != SCALAR_BOOL)
+        return true;
+
+    switch (*op) {
+    case OPERATOR_BIT_AND: *op = OPERATOR_AND; break;
+    case OPERATOR_BIT_OR: *op = OPERATOR_OR; break;
+    case OPERATOR_BIT_XOR: *op = OPERATOR_NOT_EQUAL; break;
+    case OPERATOR_AND:
+    case OPERATOR_OR:
+    case OPERATOR_EQUAL:
+    case OPERATOR_NOT_EQUAL: break;
+    default: *scalar = SCALAR_INT;
+    }
+    return true;
+}
+
+static Expr *reject_vector(Checker *c, Loc loc, const char *op, const Type *type, const char *cure)
+{
+    diag_error(c->context, loc, "since HLSL 2021 '%s' decides by a scalar, not by '%s'", op,
+               spelling_of(c, type));
+    diag_help(c->context, "use '%s' to work on each component, or compile with -HV 2018", cure);
+    return expr_error(c, loc);
+}
+
+static Expr *check_short_circuit(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+{
+    const Type *wide = left->type->leaf_count > 1 ? left->type : right->type;
+    if (type_is_numeric(wide) && wide->leaf_count > 1) {
+        return reject_vector(c, loc, operator_spelling(op), wide,
+                             op == OPERATOR_AND ? "and(a, b)" : "or(a, b)");
+    }
+    left = check_condition(c, left);
+    right = check_condition(c, right);
+    if (expr_failed(left) || expr_failed(right))
+        return expr_error(c, loc);
+    Expr *expr = expr_binary(c, EXPR_SHORT_CIRCUIT, loc, left->type, left, right);
+    expr->binary.op = op;
+    return fold(c, expr);
+}
+
+static Expr *reject_operands(Checker *c, Loc loc, const char *op, const Type *left,
+                             const Type *right)
+{
+    return expr_reject(c, loc, "'%s' cannot combine '%s' with '%s'", op, spelling_of(c, left),
+                       spelling_of(c, right));
+}
+
+/* An enum is an operand as its underlying type, even where it would not convert implicitly. */
+static Expr *convert_operand(Checker *c, Expr *operand, const Type *type)
+{
+    return operand->type->kind == TYPE_ENUM ? convert_to(c, operand, type)
+                                            : check_convert(c, operand, type);
+}
+
+/* Whether a literal would lose bits in the 32 that a shift gives it. */
+static bool is_wide_literal(const Expr *expr)
+{
+    if (expr->kind != EXPR_CONSTANT || expr->type->scalar != SCALAR_LITERAL_INT)
+        return false;
+    int64_t value = scalar_integer(expr->values[0]);
+    return value < INT32_MIN || value > INT32_MAX;
+}
+
+Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+{
+    if (expr_failed(left) || expr_failed(right))
+        return expr_error(c, loc);
+    const char *spelling = operator_spelling(op);
+    Expr *overloaded = call_operator(c, loc, spelling, left, right);
+    if (overloaded)
+        return overloaded;
+    if ((op == OPERATOR_AND || op == OPERATOR_OR) && follows_2021(c))
+        return check_short_circuit(c, loc, op, left, right);
+    if (is_shift(op) && is_wide_literal(left) && !type_is_literal(right->type))
+        left = check_settle(c, left);
+
+    ScalarKind scalar;
+    if (!working_scalar(c, loc, &op, left->type, right->type, &scalar))
+        return expr_error(c, loc);
+    const Type *shape = common_type(c, left->type, right->type);
+    bool has_scoped = is_scoped_enum(left->type) || is_scoped_enum(right->type);
+    if (!shape || (has_scoped && left->type != right->type))
+        return reject_operands(c, loc, spelling, left->type, right->type);
+
+    const Type *type = type_with_scalar(c->context, shape, scalar);
+    bool compares = operator_is_comparison(op);
+    /* Nothing outside a comparison can give its operands a type. */
+    if (compares && type_is_literal(type) &&
+        (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT))
+        type = type_with_scalar(c->context, shape,
+                                scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
+    const Type *result = compares ? type_with_scalar(c->context, shape, SCALAR_BOOL) : type;
+    left = convert_operand(c, left, type);
+    right = convert_operand(c, right, type);
+    Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, left, right);
+    expr->binary.op = op;
+    return fold(c, expr);
+}
+
+/* The type that both sides of `?:` become, or null. */
+static const Type *choice_type(Checker *c, const Type *left, const Type *right)
+{
+    if (left == right)
+        return left;
+    if (type_is_numeric(left) && type_is_numeric(right))
+        return common_type(c, left, right);
+    if (conversion_cost(c, right, left) != NO_CONVERSION)
+        return left;
+    return conversion_cost(c, left, right) != NO_CONVERSION ? right : NULL;
+}
+
+Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false)
+{
+    if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
+        return expr_error(c, loc);
+    const Type *type = choice_type(c, if_true->type, if_false->type);
+    if (!type)
+        return reject_operands(c, loc, "?:", if_true->type, if_false->type);
+
+    bool is_wide = type_is_numeric(condition->type) && condition->type->leaf_count > 1;
+    if (is_wide && follows_2021(c))
+        return reject_vector(c, condition->loc, "?:", condition->type, "select(c, a, b)");
+    bool selects = !follows_2021(c) && type_is_numeric(type) && type_is_numeric(condition->type);
+    if (selects) {
+        const Type *shape = common_type(c, type, condition->type);
+        if (!shape)
+            return reject_operands(c, loc, "?:", condition->type, type);
+        if (is_wide)
+            type = type_with_scalar(c->context, shape, type->scalar);
+        condition = check_convert(c, condition, type_with_scalar(c->context, type, SCALAR_BOOL));
+    } else {
+        condition = check_condition(c, condition);
+    }
+
+    Expr *expr = expr_new(c, selects ? EXPR_SELECT : EXPR_CONDITIONAL, loc, type);
+    expr->choice.condition = condition;
+    expr->choice.if_true = if_true = check_convert(c, if_true, type);
+    expr->choice.if_false = if_false = check_convert(c, if_false, type);
+    if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
+        return expr_error(c, loc);
+    expr_adopt(c, expr, condition);
+    expr_adopt(c, expr, if_true);
+    expr_adopt(c, expr, if_false);
+    return fold(c, expr);
+}
