@@ -17,6 +17,7 @@ struct Lowerer {
     Entry *entry;
     IrEntry *ir_entry;
     Stage stage;
+    struct CoreState *core;            /* see core.h */
     struct StageState *stages;         /* see stage.h */
     struct ResourceState *resources;   /* see resource.h */
     struct IntrinsicState *intrinsics; /* see intrinsic.h */
@@ -26,6 +27,9 @@ const IrType *lower_type(Lowerer *l, const Type *type);
 const IrType *lower_storage_type(Lowerer *l, const Layout *layout);
 /* A new copy of a struct's storage type, for the caller to decorate as a block. */
 IrType *lower_block_type(Lowerer *l, const Layout *layout, const Name *name);
+/* Sets a member of a struct in a buffer, with the decorations that its layout calls for. */
+void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Name *name,
+                             const Layout *layout, uint32_t offset);
 
 /* Null for a void expression. */
 IrInst *lower_value(Lowerer *l, const Expr *expr);
@@ -38,7 +42,7 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right);
 void lower_discard(Lowerer *l);
 
-/* Appends a value's leaves, and builds a value from leaves of the right types, advancing `*next`.
+/* Appends a value's leaves, and builds a value from leaves, converting each and advancing `*next`.
  */
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);

@@ -24,6 +24,7 @@ struct Place {
     const Layout *layout; /* null where it is stored as its value type */
     IrInst *value;        /* the kind's own: a pointer, a handle, or the value itself */
     const void *data;     /* the kind's own, in the arena */
+    struct Local *local;  /* the local variable that it lies in, if it does */
     bool is_shared;       /* others can see it, so it is passed by reference, never copied */
     bool is_read_only;    /* nothing changes it while the shader runs */
     bool is_precise;

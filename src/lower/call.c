@@ -1,0 +1,338 @@
+/* Calls. A body is lowered anew at each call, with its parameters bound to places or values.
+ *
+ * `out` and `inout` arguments are copied in and out, unless no one could tell the difference (a
+ * local that no other argument names) or the difference is the point (shared memory, `this`). */
+#include "lower/core.h"
+#include "lower/intrinsic.h"
+
+static bool is_output(const Variable *parameter)
+{
+    return parameter->qualifiers & QUALIFIER_OUT;
+}
+
+static bool is_this(const Function *function, uint32_t index)
+{
+    return function->has_this && index == 0;
+}
+
+static bool is_reference(const Variable *parameter)
+{
+    return (parameter->type->holds & HOLDS_OPAQUE) ||
+           (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
+           attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE);
+}
+
+static bool lies_in_parameter(const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE: return expr->variable->storage == STORAGE_PARAMETER;
+    case EXPR_MEMBER: return lies_in_parameter(expr->member.base);
+    case EXPR_SWIZZLE: return lies_in_parameter(expr->swizzle.base);
+    case EXPR_INDEX: return lies_in_parameter(expr->binary.left);
+    default: return false;
+    }
+}
+
+/* Whether an `in` argument can be read when the function needs it, rather than now. That spares a
+ * copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample and its kin. */
+static bool may_read_later(const Expr *argument, const Place *place, bool effects_follow)
+{
+    if (type_is_numeric(argument->type))
+        return place->is_read_only && !place->layout && lies_in_parameter(argument);
+    return place->is_read_only || (place->local && !effects_follow);
+}
+
+static Place *argument_at(const Lowerer *l, uint32_t index)
+{
+    return &l->core->arguments.items[index];
+}
+
+static void push_argument(Lowerer *l, const Variable *parameter, const Expr *argument,
+                          bool effects_follow)
+{
+    Place place = lower_place(l, argument);
+    if (!is_output(parameter) && !is_reference(parameter) &&
+        !may_read_later(argument, &place, effects_follow))
+        place = place_of_value(place_load(l, &place), argument->type);
+    VEC_PUSH(l->context, &l->core->arguments, place);
+}
+
+static void push_arguments(Lowerer *l, const Expr *call)
+{
+    const ExprList *arguments = &call->call.arguments;
+    uint32_t last_effect = arguments->count;
+    while (last_effect > 1 && !expr_has_effects(arguments->items[last_effect - 1]))
+        last_effect--;
+    VEC_FOR (i, arguments) {
+        push_argument(l, call->call.function->parameters.items[i], arguments->items[i],
+                      i + 1 < last_effect);
+    }
+    l->builder.loc = call->loc;
+}
+
+static bool binds_output(const Lowerer *l, const Function *function, uint32_t index,
+                         const Place *argument)
+{
+    const Variable *parameter = function->parameters.items[index];
+    if (argument->type != parameter->type)
+        return false;
+    if (is_this(function, index))
+        return !argument->is_read_only || !parameter->is_written;
+    if (argument->is_shared || is_reference(parameter))
+        return true;
+    /* A debugger is to see the parameter as a variable of its own. */
+    return argument->local && argument->local->arguments == 1 && !l->context->options->debug.rich;
+}
+
+/* `this` is bound by reference, so an argument in the same local may change during the call. */
+static bool binds_input(const Function *function, const Variable *parameter, const Place *argument,
+                        const Place *first)
+{
+    if (is_reference(parameter))
+        return true;
+    if (parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE))
+        return false;
+    return !(function->has_this && argument->local && argument->local == first->local);
+}
+
+static void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
+{
+    IrInst *value = NULL;
+    if (parameter->qualifiers & QUALIFIER_IN)
+        value = lower_convert(l, place_load(l, argument), argument->type, parameter->type);
+    Place copy = variable_allocate(l, parameter);
+    if (value)
+        place_store(l, &copy, value);
+}
+
+static void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
+{
+    Place *binding = &l->core->bindings[parameter->id];
+    *binding = *argument;
+    binding->is_precise |= (parameter->qualifiers & QUALIFIER_PRECISE) != 0;
+}
+
+/* Afterwards the arguments that need no copying back have no kind. */
+static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
+{
+    Place *arguments = argument_at(l, base);
+    VEC_FOR (i, &function->parameters) {
+        if (arguments[i].local)
+            arguments[i].local->arguments = 0;
+    }
+    VEC_FOR (i, &function->parameters) {
+        if (arguments[i].local)
+            arguments[i].local->arguments++;
+    }
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        bool binds = is_output(parameter)
+                         ? binds_output(l, function, i, &arguments[i])
+                         : binds_input(function, parameter, &arguments[i], &arguments[0]);
+        if (binds)
+            bind_reference(l, parameter, &arguments[i]);
+        else
+            bind_copy(l, parameter, &arguments[i]);
+        if (binds || !is_output(parameter) || (is_this(function, i) && arguments[i].is_read_only))
+            arguments[i].kind = NULL;
+    }
+}
+
+static void copy_out(Lowerer *l, const Place *copy, const Place *argument)
+{
+    place_store(l, argument, lower_convert(l, place_load(l, copy), copy->type, argument->type));
+}
+
+static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
+{
+    uint32_t outer = debug_enter_function(l, function, call);
+    if (function->notes)
+        lower_inline_spirv_notes(l, function->notes, NULL);
+    VEC_FOR (i, &function->parameters)
+        debug_declare(l, function->parameters.items[i], i + 1);
+    l->core->functions[function->id].is_running = true;
+    IrInst *result = lower_body(l, function);
+    l->core->functions[function->id].is_running = false;
+    l->builder.scope = outer;
+    l->builder.loc = call;
+    return result;
+}
+
+static IrInst *inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call)
+{
+    bind_arguments(l, function, base);
+    IrInst *result = inline_body(l, function, call);
+    VEC_FOR (i, &function->parameters) {
+        if (argument_at(l, base + i)->kind) {
+            copy_out(l, &l->core->bindings[function->parameters.items[i]->id],
+                     argument_at(l, base + i));
+        }
+    }
+    return result;
+}
+
+static bool can_run(Lowerer *l, const Function *function, Loc call)
+{
+    const char *name = function->full_name->text;
+    if (!function->body) {
+        diag_error(l->context, call, "'%s' is called but never defined", name);
+        diag_note(l->context, function->loc, "it is declared here");
+        return false;
+    }
+    if (l->core->functions[function->id].is_running) {
+        diag_error(l->context, function->loc, "'%s' is recursive, which a shader cannot be", name);
+        diag_note(l->context, call, "it is called again here");
+        diag_help(l->context, "use a loop, with an array for a stack if it needs one");
+        return false;
+    }
+    return true;
+}
+
+static IrInst *no_result(Lowerer *l, const Function *function)
+{
+    if (function->result->kind == TYPE_VOID)
+        return NULL;
+    return ir_undefined(l->module, lower_type(l, function->result));
+}
+
+IrInst *lower_inline(Lowerer *l, const Function *function, const Place *arguments, Loc call)
+{
+    if (!can_run(l, function, call))
+        return no_result(l, function);
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        if (parameter->is_written && !is_output(parameter) && !is_reference(parameter) &&
+            !(parameter->qualifiers & QUALIFIER_PAYLOAD))
+            bind_copy(l, parameter, &arguments[i]);
+        else
+            bind_reference(l, parameter, &arguments[i]);
+    }
+    return inline_body(l, function, call);
+}
+
+/* The first parameter or result that only inlining can pass, or null. */
+static const Type *unpassable_type(const Function *function)
+{
+    enum { UNPASSABLE = HOLDS_RESOURCE | HOLDS_OPAQUE };
+    VEC_FOR (i, &function->parameters) {
+        const Type *type = function->parameters.items[i]->type;
+        if ((type->holds & UNPASSABLE) || (type->kind == TYPE_ARRAY && type->count == 0))
+            return type;
+    }
+    return function->result->holds & UNPASSABLE ? function->result : NULL;
+}
+
+/* As in DXC's libraries, each parameter is a pointer to a variable of the caller. */
+static void lower_real_function(Lowerer *l, const Function *function, IrFunction *real)
+{
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        const IrType *type =
+            ir_pointer_type(l->module, SpvStorageClassFunction, lower_type(l, parameter->type));
+        IrInst *pointer = ir_add_parameter(l->module, real, type);
+        ir_details(l->module, pointer)->name = parameter->name;
+        Place place = place_in_memory(pointer, parameter->type, NULL);
+        if (parameter->is_written && !is_output(parameter))
+            bind_copy(l, parameter, &place);
+        else
+            bind_reference(l, parameter, &place);
+    }
+    lower_inline_spirv_notes(l, function->notes, &real->decorations);
+    IrInst *result = inline_body(l, function, NO_LOC);
+    if (result)
+        ir_emit(&l->builder, SpvOpReturnValue, NULL, IR_ARGS(result));
+    lower_end_function(l);
+}
+
+static IrFunction *new_real_function(Lowerer *l, const Function *function)
+{
+    IrFunction *real = ir_new_function(l->module, function->full_name, function->loc,
+                                       lower_type(l, function->result));
+    real->is_noinline = attribute_find(function->notes, ATTRIBUTE_NOINLINE);
+    return real;
+}
+
+void lower_export(Lowerer *l, const Function *function)
+{
+    const Type *unpassable = unpassable_type(function);
+    if (unpassable) {
+        diag_error(l->context, function->loc, "an exported function cannot take or return a '%s'",
+                   type_spelling(l->context, unpassable));
+        diag_help(l->context, "remove 'export', and the function is inlined where it is called");
+        return;
+    }
+    IrFunction *real = new_real_function(l, function);
+    real->is_exported = true;
+    lower_begin_function(l, real);
+    lower_real_function(l, function, real);
+}
+
+/* Each entry has its own copy, for the function may read that entry's built-ins. */
+static IrFunction *outline(Lowerer *l, const Function *function)
+{
+    FunctionFacts *facts = &l->core->functions[function->id];
+    if (facts->outlined && facts->outlined_for == l->ir_entry)
+        return facts->outlined;
+
+    IrBuilder builder = l->builder;
+    Routine routine = l->core->routine;
+    IrFunction *real = new_real_function(l, function);
+    l->builder = (IrBuilder){
+        .module = l->module, .function = real, .region = &real->body, .loc = function->loc};
+    l->core->routine = (Routine){.is_callee = true};
+    lower_real_function(l, function, real);
+    l->builder = builder;
+    l->core->routine = routine;
+    facts->outlined_for = l->ir_entry;
+    return facts->outlined = real;
+}
+
+/* [noinline] is a hint, and gives way where a call needs what only inlining can do. */
+static bool stays_a_call(const Lowerer *l, const Function *function, uint32_t base)
+{
+    if (!l->core->has_real_calls || !attribute_find(function->notes, ATTRIBUTE_NOINLINE) ||
+        unpassable_type(function))
+        return false;
+    VEC_FOR (i, &function->parameters) {
+        const Place *argument = argument_at(l, base + i);
+        if (argument->is_shared || (is_this(function, i) && !argument->local))
+            return false;
+    }
+    return true;
+}
+
+static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
+{
+    uint32_t count = function->parameters.count;
+    IrInst **operands = NEW_ARRAY(l->context, IrInst *, count + 1);
+    operands[0] = ir_function_operand(l->module, outline(l, function));
+    for (uint32_t i = 0; i < count; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        bind_copy(l, parameter, argument_at(l, base + i));
+        operands[i + 1] = l->core->bindings[parameter->id].value;
+    }
+    const IrType *type = lower_type(l, function->result);
+    IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
+    for (uint32_t i = 0; i < count; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        if (is_output(parameter))
+            copy_out(l, &l->core->bindings[parameter->id], argument_at(l, base + i));
+    }
+    return function->result->kind == TYPE_VOID ? NULL : result;
+}
+
+IrInst *lower_call(Lowerer *l, const Expr *call)
+{
+    const Function *function = call->call.function;
+    if (function->notes && is_inline_spirv(function))
+        return lower_inline_spirv_call(l, call);
+    if (!can_run(l, function, call->loc))
+        return no_result(l, function);
+
+    uint32_t base = l->core->arguments.count;
+    push_arguments(l, call);
+    IrInst *result = stays_a_call(l, function, base) ? real_call(l, function, base)
+                                                     : inline_call(l, function, base, call->loc);
+    l->core->arguments.count = base;
+    return result;
+}

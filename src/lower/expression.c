@@ -1,0 +1,389 @@
+/* Expressions, as values and as places. Operands are evaluated from left to right, but for the
+ * right side of an assignment, which comes first. */
+#include "lower/core.h"
+#include "lower/intrinsic.h"
+
+/* The most nodes that are evaluated needlessly to spare a branch. */
+enum { SPECULATION_BUDGET = 12 };
+
+static bool any_has_effects(const ExprList *list)
+{
+    VEC_FOR (i, list) {
+        if (expr_has_effects(list->items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it may change a variable. Any call is taken to. */
+bool expr_has_effects(const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_CONSTANT:
+    case EXPR_STRING:
+    case EXPR_VARIABLE: return false;
+    case EXPR_MEMBER: return expr_has_effects(expr->member.base);
+    case EXPR_SWIZZLE: return expr_has_effects(expr->swizzle.base);
+    case EXPR_UNARY:
+    case EXPR_CONVERT: return expr_has_effects(expr->unary.operand);
+    case EXPR_INDEX:
+    case EXPR_BINARY:
+    case EXPR_SHORT_CIRCUIT:
+        return expr_has_effects(expr->binary.left) || expr_has_effects(expr->binary.right);
+    case EXPR_CONSTRUCT: return any_has_effects(&expr->list);
+    default: return true;
+    }
+}
+
+/* Whether evaluating it where the source would not is both harmless and cheaper than a branch. */
+static bool may_speculate(const Expr *expr, int *budget)
+{
+    if (--*budget < 0)
+        return false;
+    switch (expr->kind) {
+    case EXPR_CONSTANT: return true;
+    case EXPR_VARIABLE: return expr->variable->storage != STORAGE_GROUPSHARED;
+    case EXPR_MEMBER: return may_speculate(expr->member.base, budget);
+    case EXPR_SWIZZLE: return may_speculate(expr->swizzle.base, budget);
+    case EXPR_UNARY:
+    case EXPR_CONVERT: return may_speculate(expr->unary.operand, budget);
+    case EXPR_BINARY:
+    case EXPR_SHORT_CIRCUIT: {
+        bool divides = expr->binary.op == OPERATOR_DIVIDE || expr->binary.op == OPERATOR_REMAINDER;
+        return (!divides || type_scalar_class(expr->type) == CLASS_FLOAT) &&
+               may_speculate(expr->binary.left, budget) &&
+               may_speculate(expr->binary.right, budget);
+    }
+    case EXPR_CONSTRUCT:
+        VEC_FOR (i, &expr->list) {
+            if (!may_speculate(expr->list.items[i], budget))
+                return false;
+        }
+        return true;
+    default: return false;
+    }
+}
+
+static bool is_relaxed(const Type *type)
+{
+    return type_is_numeric(type) && scalar_kind_is_relaxed(type->scalar);
+}
+
+static IrInst *relax(IrInst *value, const Type *type)
+{
+    if (is_relaxed(type) && value->type->format != FORMAT_BOOL)
+        mark_value(value, IR_RELAXED);
+    return value;
+}
+
+/* An operator may fold to one of its operands, which keeps its own precision. */
+static IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, uint32_t first_id)
+{
+    return value && value->id >= first_id && value->id + 1 == l->module->inst_count
+               ? relax(value, type)
+               : value;
+}
+
+IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
+{
+    IrInst *pieces[4];
+    for (uint32_t i = 0; i < matrix_piece_count(type); i++) {
+        IrInst *a = matrix_piece(l, left, type, i);
+        IrInst *b = matrix_piece(l, right, type, i);
+        uint32_t first_id = l->module->inst_count;
+        pieces[i] = relax_if_new(l, ir_binary(&l->builder, op, a, b), type, first_id);
+    }
+    if (matrix_piece_count(type) > 1 && operator_is_comparison(op))
+        type = type_with_scalar(l->context, type, SCALAR_BOOL);
+    return matrix_from_pieces(l, type, pieces);
+}
+
+static IrInst *lower_unary(Lowerer *l, const Expr *expr)
+{
+    IrInst *operand = lower_value(l, expr->unary.operand);
+    l->builder.loc = expr->loc;
+    IrInst *pieces[4];
+    for (uint32_t i = 0; i < matrix_piece_count(expr->type); i++) {
+        IrInst *piece = matrix_piece(l, operand, expr->type, i);
+        uint32_t first_id = l->module->inst_count;
+        piece = ir_unary(&l->builder, expr->unary.op, piece);
+        pieces[i] = relax_if_new(l, piece, expr->type, first_id);
+    }
+    return matrix_from_pieces(l, expr->type, pieces);
+}
+
+static IrInst *lower_operands(Lowerer *l, const Expr *expr)
+{
+    IrInst *left = lower_value(l, expr->binary.left);
+    IrInst *right = lower_value(l, expr->binary.right);
+    l->builder.loc = expr->loc;
+    return lower_binary(l, expr->binary.op, expr->binary.left->type, left, right);
+}
+
+/* One side of a branch: an expression, or a value that is known already. */
+typedef struct {
+    const Expr *expr;
+    IrInst *value;
+} Side;
+
+static IrInst *lower_side(Lowerer *l, Side side)
+{
+    return side.expr ? lower_value(l, side.expr) : side.value;
+}
+
+static IrInst *lower_branch(Lowerer *l, const Type *type, IrInst *condition, const Side sides[2])
+{
+    if (condition->op == SpvOpConstant)
+        return lower_side(l, sides[condition->bits ? 0 : 1]);
+
+    IrInst *result =
+        type->kind == TYPE_VOID ? NULL : ir_local(&l->builder, lower_type(l, type), NULL);
+    IrOpen branch = construct_open(l, IR_IF, condition);
+    for (uint32_t i = 0; i < 2; i++) {
+        ir_enter(&l->builder, &branch);
+        IrInst *value = lower_side(l, sides[i]);
+        if (result)
+            ir_store(&l->builder, result, value);
+    }
+    construct_close(l, &branch);
+    return result ? ir_load(&l->builder, result) : NULL;
+}
+
+static IrInst *lower_short_circuit(Lowerer *l, const Expr *expr)
+{
+    int budget = SPECULATION_BUDGET;
+    if (may_speculate(expr->binary.right, &budget))
+        return lower_operands(l, expr);
+
+    IrInst *left = lower_value(l, expr->binary.left);
+    bool is_or = expr->binary.op == OPERATOR_OR;
+    Side sides[2];
+    sides[is_or] = (Side){.expr = expr->binary.right};
+    sides[!is_or] = (Side){.value = ir_bool(l->module, is_or)};
+    l->builder.loc = expr->loc;
+    return lower_branch(l, expr->type, left, sides);
+}
+
+static IrInst *select_sides(Lowerer *l, const Expr *expr, IrInst *condition)
+{
+    IrInst *if_true = lower_value(l, expr->choice.if_true);
+    IrInst *if_false = lower_value(l, expr->choice.if_false);
+    l->builder.loc = expr->loc;
+    const Type *mask = expr->choice.condition->type;
+    if (matrix_piece_count(mask) == 1)
+        return ir_select(&l->builder, condition, if_true, if_false);
+
+    IrInst *rows[4];
+    for (uint32_t i = 0; i < mask->rows; i++) {
+        IrInst *row_mask = ir_extract(&l->builder, condition, i);
+        IrInst *true_row = ir_extract(&l->builder, if_true, i);
+        rows[i] = ir_select(&l->builder, row_mask, true_row, ir_extract(&l->builder, if_false, i));
+    }
+    return matrix_from_pieces(l, expr->type, rows);
+}
+
+static IrInst *lower_conditional(Lowerer *l, const Expr *expr)
+{
+    IrInst *condition = lower_value(l, expr->choice.condition);
+    int budget = SPECULATION_BUDGET;
+    if (condition->op != SpvOpConstant && type_is_numeric(expr->type) &&
+        matrix_piece_count(expr->type) == 1 && may_speculate(expr->choice.if_true, &budget) &&
+        may_speculate(expr->choice.if_false, &budget))
+        return select_sides(l, expr, condition);
+
+    Side sides[2] = {{.expr = expr->choice.if_true}, {.expr = expr->choice.if_false}};
+    l->builder.loc = expr->loc;
+    return lower_branch(l, expr->type, condition, sides);
+}
+
+/* What a place holds once `value` has been stored to it: a bit field may have cut it short. */
+static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
+{
+    if (target->kind != EXPR_MEMBER)
+        return value;
+    const Field *field = &target->member.base->type->record->fields.items[target->member.field];
+    if (!field->bit_width || type_format(field->type) == FORMAT_BOOL)
+        return value;
+    IrInst *slot = bit_field_insert(l, ir_zero(l->module, value->type), field, value);
+    return bit_field_extract(l, slot, field);
+}
+
+/* A ray query cannot be copied, so a variable that is assigned one becomes another name for it. */
+static void assign_opaque(Lowerer *l, const Expr *expr, Place *target)
+{
+    *target = lower_place(l, expr->binary.right);
+    const Expr *left = expr->binary.left;
+    if (left->kind == EXPR_VARIABLE && left->variable->storage == STORAGE_LOCAL &&
+        l->core->routine.constructs == l->core->routine.frame->constructs) {
+        l->core->bindings[left->variable->id] = *target;
+        return;
+    }
+    diag_error(l->context, expr->loc, "a '%s' cannot be copied here",
+               type_spelling(l->context, expr->type));
+    diag_help(l->context, "use the original, or pass it to a function");
+}
+
+static IrInst *lower_assign(Lowerer *l, const Expr *expr, Place *target)
+{
+    if (expr->type->kind == TYPE_OBJECT && (expr->type->holds & HOLDS_OPAQUE)) {
+        assign_opaque(l, expr, target);
+        return ir_undefined(l->module, lower_type(l, expr->type));
+    }
+    IrInst *value = lower_value(l, expr->binary.right);
+    *target = lower_place(l, expr->binary.left);
+    l->builder.loc = expr->loc;
+    place_store(l, target, value);
+    return as_stored(l, expr->binary.left, value);
+}
+
+static IrInst *lower_update(Lowerer *l, const Expr *expr, Place *target)
+{
+    const Type *stored = expr->update.target->type;
+    const Type *working = expr->update.operand->type;
+    IrInst *operand = lower_value(l, expr->update.operand);
+    *target = lower_place(l, expr->update.target);
+    l->builder.loc = expr->loc;
+    IrInst *old = place_load(l, target);
+    IrInst *left = lower_convert(l, old, stored, working);
+    IrInst *value = lower_binary(l, expr->update.op, working, left, operand);
+    value = lower_convert(l, value, working, stored);
+    place_store(l, target, value);
+    return expr->update.yields_old ? old : as_stored(l, expr->update.target, value);
+}
+
+static IrInst *lower_store(Lowerer *l, const Expr *expr)
+{
+    Place target;
+    return (expr->kind == EXPR_ASSIGN ? lower_assign : lower_update)(l, expr, &target);
+}
+
+static IrInst *load_expr(Lowerer *l, const Expr *expr)
+{
+    Place place = lower_place(l, expr);
+    l->builder.loc = expr->loc;
+    return place_load(l, &place);
+}
+
+static IrInst *lower_conversion(Lowerer *l, const Expr *expr)
+{
+    const Expr *operand = expr->unary.operand;
+    if (expr->type->kind == TYPE_VOID) {
+        lower_effects(l, operand);
+        return NULL;
+    }
+    IrInst *value = lower_value(l, operand);
+    l->builder.loc = expr->loc;
+    return lower_convert(l, value, operand->type, expr->type);
+}
+
+static IrInst *lower_intrinsic_value(Lowerer *l, const Expr *expr)
+{
+    if (expr->is_place)
+        return load_expr(l, expr);
+    uint32_t first_id = l->module->inst_count;
+    IrInst *value = lower_intrinsic(l, expr);
+    if (is_relaxed(expr->type) && type_scalar_class(expr->type) == CLASS_FLOAT)
+        relax_if_new(l, value, expr->type, first_id);
+    return value;
+}
+
+static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_CONSTANT: return lower_constant(l, expr->type, expr->values);
+    case EXPR_STRING: return ir_string_id(l->module, expr->string);
+    case EXPR_UNARY: return lower_unary(l, expr);
+    case EXPR_BINARY: return lower_operands(l, expr);
+    case EXPR_SHORT_CIRCUIT: return lower_short_circuit(l, expr);
+    case EXPR_COMMA: lower_effects(l, expr->binary.left); return lower_value(l, expr->binary.right);
+    case EXPR_ASSIGN:
+    case EXPR_UPDATE: return lower_store(l, expr);
+    case EXPR_CONDITIONAL: return lower_conditional(l, expr);
+    case EXPR_SELECT: return select_sides(l, expr, lower_value(l, expr->choice.condition));
+    case EXPR_CONVERT: return lower_conversion(l, expr);
+    case EXPR_CONSTRUCT: return lower_construct(l, expr);
+    case EXPR_CALL: return lower_call(l, expr);
+    case EXPR_INTRINSIC: return lower_intrinsic_value(l, expr);
+    default: assert(expr->kind != EXPR_ERROR && expr->kind != EXPR_BRACES);
+    }
+    return load_expr(l, expr);
+}
+
+IrInst *lower_value(Lowerer *l, const Expr *expr)
+{
+    lower_descend(l, expr->loc);
+    IrInst *value = value_by_kind(l, expr);
+    lower_ascend(l);
+    return value;
+}
+
+/* A cast that names storage: to a base, or between types with one value type. */
+static void convert_place(Lowerer *l, const Expr *expr, Place *place)
+{
+    *place = lower_place(l, expr->unary.operand);
+    for (uint32_t steps = type_base_distance(place->type, expr->type); steps > 0; steps--)
+        *place = place_member(l, place, 0);
+    if (place->type != expr->type) {
+        IrInst *value = lower_convert(l, place_load(l, place), place->type, expr->type);
+        *place = place_of_value(value, expr->type);
+    }
+}
+
+static void select_place(Lowerer *l, const Expr *expr, Place *place)
+{
+    IrInst *index = expr->kind == EXPR_INDEX ? lower_value(l, expr->binary.right) : NULL;
+    l->builder.loc = expr->loc;
+    if (index)
+        *place = place_index(l, place, index);
+    else if (expr->kind == EXPR_MEMBER)
+        *place = place_member(l, place, expr->member.field);
+    else
+        *place = place_swizzle(l, place, expr);
+}
+
+/* Returns false if the expression is no place. */
+static bool find_place(Lowerer *l, const Expr *expr, Place *place)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE: *place = variable_place(l, expr->variable); return true;
+    case EXPR_MEMBER: *place = lower_place(l, expr->member.base); break;
+    case EXPR_INDEX: *place = lower_place(l, expr->binary.left); break;
+    case EXPR_SWIZZLE: *place = lower_place(l, expr->swizzle.base); break;
+    default:
+        if (!expr->is_place)
+            return false;
+        if (expr->kind == EXPR_INTRINSIC) {
+            *place = lower_intrinsic_place(l, expr);
+        } else if (expr->kind == EXPR_COMMA) {
+            lower_effects(l, expr->binary.left);
+            *place = lower_place(l, expr->binary.right);
+        } else if (expr->kind == EXPR_CONVERT) {
+            convert_place(l, expr, place);
+        } else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE) {
+            (expr->kind == EXPR_ASSIGN ? lower_assign : lower_update)(l, expr, place);
+        } else {
+            return false;
+        }
+        return true;
+    }
+    select_place(l, expr, place);
+    return true;
+}
+
+Place lower_place(Lowerer *l, const Expr *expr)
+{
+    Place place;
+    lower_descend(l, expr->loc);
+    if (!find_place(l, expr, &place))
+        place = place_of_value(value_by_kind(l, expr), expr->type);
+    lower_ascend(l);
+    return place;
+}
+
+void lower_effects(Lowerer *l, const Expr *expr)
+{
+    if (expr->is_place)
+        lower_place(l, expr);
+    else
+        lower_value(l, expr);
+}

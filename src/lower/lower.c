@@ -1,0 +1,70 @@
+/* Lowers a unit: its resources, its entries, and the functions that it exports. */
+#include "lower/core.h"
+#include "lower/resource.h"
+#include "lower/stage.h"
+
+void lower_begin_function(Lowerer *l, IrFunction *function)
+{
+    l->builder = (IrBuilder){
+        .module = l->module, .function = function, .region = &function->body, .loc = function->loc};
+    l->core->routine = (Routine){0};
+    statics_initialize(l);
+    l->builder.loc = function->loc;
+}
+
+void lower_end_function(Lowerer *l)
+{
+    if (ir_is_reachable(&l->builder))
+        ir_emit(&l->builder, SpvOpReturn, NULL, IR_NO_ARGS);
+}
+
+static struct CoreState *new_core(Context *context, const Unit *unit)
+{
+    struct CoreState *core = NEW(context, struct CoreState);
+    uint32_t function_count = 0;
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        function_count = MAX(function_count, function->id + 1);
+        if (attribute_find(function->notes, ATTRIBUTE_NOINLINE))
+            core->has_real_calls = true;
+    }
+    core->functions = NEW_ARRAY(context, FunctionFacts, function_count);
+    core->bindings = NEW_ARRAY(context, Place, unit->variable_count);
+    return core;
+}
+
+/* Vulkan has no linker, so only the universal target keeps these. */
+static void lower_exports(Lowerer *l)
+{
+    l->entry = NULL;
+    l->ir_entry = NULL;
+    l->stage = STAGE_LIBRARY;
+    const FunctionList *functions = &l->collected->unit->functions;
+    VEC_FOR (i, functions) {
+        const Function *function = functions->items[i];
+        if ((function->qualifiers & QUALIFIER_EXPORT) && function->body)
+            lower_export(l, function);
+    }
+}
+
+Lowerer *lower_unit(Context *context, Collected *collected)
+{
+    Lowerer *l = NEW(context, Lowerer);
+    l->context = context;
+    l->collected = collected;
+    l->module = ir_new_module(context);
+    l->builder.module = l->module;
+    l->core = new_core(context, collected->unit);
+
+    statics_begin(l);
+    resources_begin(l);
+    lower_entries(l);
+    if (!context->options->vulkan)
+        lower_exports(l);
+    return l;
+}
+
+IrModule *lowered_module(const Lowerer *l)
+{
+    return l->module;
+}

@@ -1,0 +1,117 @@
+/* Matrices as values. An HLSL row is a SPIR-V column, so the operands of a product change sides. */
+#include "lower/core.h"
+
+uint32_t matrix_piece_count(const Type *type)
+{
+    return type->kind == TYPE_MATRIX && type->columns > 1 ? type->rows : 1;
+}
+
+const Type *matrix_piece_type(Lowerer *l, const Type *type)
+{
+    if (type->kind != TYPE_MATRIX)
+        return type;
+    uint32_t count = type_component_count(type) / matrix_piece_count(type);
+    return type_scalar_or_vector(l->context, type->scalar, count);
+}
+
+IrInst *matrix_piece(Lowerer *l, IrInst *value, const Type *type, uint32_t index)
+{
+    return matrix_piece_count(type) == 1 ? value : ir_extract(&l->builder, value, index);
+}
+
+IrInst *matrix_from_pieces(Lowerer *l, const Type *type, IrInst *const *pieces)
+{
+    uint32_t count = matrix_piece_count(type);
+    return count == 1 ? pieces[0] : ir_construct(&l->builder, lower_type(l, type), count, pieces);
+}
+
+/* An operand of a product: a vector is a row on the left and a column on the right. */
+typedef struct {
+    IrInst *value;
+    uint32_t rows, columns;
+} Factor;
+
+static IrInst *row_of(Lowerer *l, Factor m, uint32_t row)
+{
+    return m.rows == 1 ? m.value : ir_extract(&l->builder, m.value, row);
+}
+
+static IrInst *element_of(Lowerer *l, Factor m, uint32_t row, uint32_t column)
+{
+    return ir_extract(&l->builder, row_of(l, m, row), column);
+}
+
+static IrInst *scale(Lowerer *l, IrInst *value, const Type *type, IrInst *scalar)
+{
+    if (value->type->op == SpvOpTypeMatrix)
+        return ir_emit(&l->builder, SpvOpMatrixTimesScalar, value->type, IR_ARGS(value, scalar));
+    IrInst *pieces[4];
+    for (uint32_t i = 0; i < matrix_piece_count(type); i++) {
+        IrInst *piece = matrix_piece(l, value, type, i);
+        IrInst *factor = ir_splat(&l->builder, scalar, ir_component_count(piece->type));
+        pieces[i] = ir_binary(&l->builder, OPERATOR_MULTIPLY, piece, factor);
+    }
+    return matrix_from_pieces(l, type, pieces);
+}
+
+/* Each row of the result is a sum of the right's rows, weighted by a row of the left. */
+static IrInst *multiply_by_rows(Lowerer *l, const IrType *type, Factor left, Factor right)
+{
+    IrBuilder *b = &l->builder;
+    IrInst *rows[4] = {NULL};
+    for (uint32_t i = 0; i < left.rows; i++) {
+        for (uint32_t k = 0; k < left.columns; k++) {
+            IrInst *weight = ir_splat(b, element_of(l, left, i, k), right.columns);
+            IrInst *term = ir_binary(b, OPERATOR_MULTIPLY, weight, row_of(l, right, k));
+            rows[i] = k ? ir_binary(b, OPERATOR_ADD, rows[i], term) : term;
+        }
+    }
+    return left.rows == 1 ? rows[0] : ir_construct(b, type, left.rows, rows);
+}
+
+IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type *left_type,
+                        IrInst *right, const Type *right_type)
+{
+    if (type_component_count(left_type) == 1)
+        return scale(l, right, right_type, left);
+    if (type_component_count(right_type) == 1)
+        return scale(l, left, left_type, right);
+
+    Factor a = {left, left_type->rows, left_type->columns};
+    Factor b = {right, right_type->rows, right_type->columns};
+    if (right_type->kind == TYPE_VECTOR)
+        b = (Factor){right, right_type->columns, 1};
+    assert(a.columns == b.rows);
+
+    const IrType *type = lower_type(l, result);
+    if (type_scalar_class(result) != CLASS_FLOAT || a.columns == 1)
+        return multiply_by_rows(l, type, a, b);
+    if (a.rows == 1 && b.columns == 1)
+        return ir_emit(&l->builder, SpvOpDot, type, IR_ARGS(left, right));
+    SpvOp op = SpvOpMatrixTimesMatrix;
+    if (a.rows == 1)
+        op = SpvOpMatrixTimesVector;
+    else if (b.columns == 1)
+        op = SpvOpVectorTimesMatrix;
+    return ir_emit(&l->builder, op, type, IR_ARGS(right, left));
+}
+
+IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type)
+{
+    if (matrix_piece_count(type) == 1)
+        return value;
+    const Type *result = type_matrix(l->context, type->scalar, type->columns, type->rows);
+    if (value->type->op == SpvOpTypeMatrix && !ir_is_constant(value))
+        return ir_emit(&l->builder, SpvOpTranspose, lower_type(l, result), IR_ARGS(value));
+
+    Factor matrix = {value, type->rows, type->columns};
+    const IrType *row_type = lower_type(l, matrix_piece_type(l, result));
+    IrInst *rows[4];
+    for (uint32_t column = 0; column < type->columns; column++) {
+        IrInst *elements[4];
+        for (uint32_t row = 0; row < type->rows; row++)
+            elements[row] = element_of(l, matrix, row, column);
+        rows[column] = ir_construct(&l->builder, row_type, type->rows, elements);
+    }
+    return matrix_from_pieces(l, result, rows);
+}

@@ -1,0 +1,127 @@
+/* The operations of every place, which hand over to its kind, and the place that is a value. */
+#include "lower/core.h"
+
+static IrInst *load_known(Lowerer *l, const Place *place)
+{
+    (void)l;
+    return place->value;
+}
+
+static Place member_of_known(Lowerer *l, const Place *place, uint32_t field)
+{
+    return place_of_value(value_member(l, place->value, place->type, field),
+                          place->type->record->fields.items[field].type);
+}
+
+/* SPIR-V indexes an array or a matrix by a variable only through a pointer. */
+static Place spill(Lowerer *l, IrInst *value, const Type *type)
+{
+    if (!ir_is_constant(value)) {
+        Place copy = place_new_local(l, type, NULL);
+        place_store(l, &copy, value);
+        return copy;
+    }
+    IrInst *table = map_get(&l->core->tables, value);
+    if (!table) {
+        const IrType *pointer = ir_pointer_type(l->module, SpvStorageClassPrivate, value->type);
+        table = ir_new_inst(l->module, SpvOpVariable, pointer, IR_ARGS(value));
+        table->flags |= IR_PURE;
+        VEC_PUSH(l->context, &l->module->globals, table);
+        map_put(l->context, &l->core->tables, value, table);
+    }
+    return place_in_memory(table, type, NULL);
+}
+
+static Place index_of_known(Lowerer *l, const Place *place, IrInst *index)
+{
+    if (index->op == SpvOpConstant || place->value->type->op == SpvOpTypeVector) {
+        return place_of_value(value_index(l, place->value, place->type, index),
+                              type_indexed(l->context, place->type));
+    }
+    Place copy = spill(l, place->value, place->type);
+    return place_index(l, &copy, index);
+}
+
+static const PlaceKind KNOWN = {load_known, NULL, member_of_known, index_of_known, NULL};
+
+Place place_of_value(IrInst *value, const Type *type)
+{
+    return (Place){.kind = &KNOWN, .type = type, .value = value, .is_read_only = true};
+}
+
+bool place_is_value(const Place *place)
+{
+    return place->kind == &KNOWN;
+}
+
+Place place_new_local(Lowerer *l, const Type *type, const Name *name)
+{
+    Place place = place_in_memory(ir_local(&l->builder, lower_type(l, type), name), type, NULL);
+    place.local = NEW(l->context, Local);
+    place.local->pointer = place.value;
+    return place;
+}
+
+Place place_within(const Place *whole, Place part)
+{
+    if (whole->local)
+        part.local = whole->local;
+    part.is_shared |= whole->is_shared;
+    part.is_read_only |= whole->is_read_only;
+    part.is_precise |= whole->is_precise;
+    return part;
+}
+
+IrInst *place_load(Lowerer *l, const Place *place)
+{
+    return place->kind->load(l, place);
+}
+
+void place_store(Lowerer *l, const Place *place, IrInst *value)
+{
+    if (!place->kind->store) {
+        diag_error(l->context, l->builder.loc, "this '%s' is read-only",
+                   type_spelling(l->context, place->type));
+        return;
+    }
+    uint16_t flags = l->builder.flags;
+    if (place->is_precise) {
+        mark_value(value, IR_PRECISE);
+        l->builder.flags |= IR_PRECISE;
+    }
+    place->kind->store(l, place, value);
+    l->builder.flags = flags;
+    if (place->local && place->local->debug)
+        debug_update(l, place->local);
+}
+
+Place place_member(Lowerer *l, const Place *place, uint32_t field)
+{
+    Place member = (place->kind->member ? place->kind->member : part_member)(l, place, field);
+    if (place->type->record->fields.items[field].qualifiers & QUALIFIER_PRECISE)
+        member.is_precise = true;
+    return place_within(place, member);
+}
+
+Place place_index(Lowerer *l, const Place *place, IrInst *index)
+{
+    if (is_own_part(place->type)) {
+        const Type *type = type_indexed(l->context, place->type);
+        if (place_is_value(place))
+            return place_of_value(place->value, type);
+        if (!place_is_memory(place))
+            return place_within(place, part_index(l, place, ir_uint(l->module, 0)));
+    }
+    /* Inlining can show an index to be out of range, most often where it is never reached. Any
+     * element will do, but SPIR-V must be given one that exists. */
+    uint32_t count = index_count(place->type);
+    if (count && index->op == SpvOpConstant && index->bits >= count)
+        index = ir_uint(l->module, 0);
+    Place element = (place->kind->index ? place->kind->index : part_index)(l, place, index);
+    return place_within(place, element);
+}
+
+IrInst *place_pointer(Lowerer *l, const Place *place)
+{
+    return place->kind->pointer ? place->kind->pointer(l, place) : NULL;
+}

@@ -1,0 +1,116 @@
+/* Places that are some components of a vector, or that gather a vector from scalar places. */
+#include "lower/core.h"
+
+static IrInst *load_gathered(Lowerer *l, const Place *place)
+{
+    const Place *components = place->data;
+    uint32_t count = type_component_count(place->type);
+    IrInst *values[4];
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = place_load(l, &components[i]);
+    return ir_construct(&l->builder, lower_type(l, place->type), count, values);
+}
+
+static void store_gathered(Lowerer *l, const Place *place, IrInst *value)
+{
+    const Place *components = place->data;
+    for (uint32_t i = 0; i < type_component_count(place->type); i++)
+        place_store(l, &components[i], ir_extract(&l->builder, value, i));
+}
+
+static Place index_gathered(Lowerer *l, const Place *place, IrInst *index)
+{
+    const Place *components = place->data;
+    return index->op == SpvOpConstant ? components[index->bits] : part_index(l, place, index);
+}
+
+static const PlaceKind GATHERED = {load_gathered, store_gathered, NULL, index_gathered, NULL};
+
+Place place_gather(Lowerer *l, const Type *type, const Place *components)
+{
+    size_t size = type_component_count(type) * sizeof *components;
+    const Place *data = arena_copy(l->context, components, size);
+    return (Place){.kind = &GATHERED, .type = type, .data = data};
+}
+
+typedef struct {
+    Place vector;
+    const uint8_t *components;
+} Swizzle;
+
+static IrInst *load_swizzle(Lowerer *l, const Place *place)
+{
+    const Swizzle *swizzle = place->data;
+    return ir_swizzle(&l->builder, place_load(l, &swizzle->vector), place->type->columns,
+                      swizzle->components);
+}
+
+static Place component(Lowerer *l, const Place *vector, uint32_t index)
+{
+    if (vector->type->kind != TYPE_VECTOR)
+        return *vector;
+    return place_index(l, vector, ir_uint(l->module, index));
+}
+
+static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
+{
+    const Swizzle *swizzle = place->data;
+    const Place *vector = &swizzle->vector;
+    uint32_t count = place->type->columns;
+    uint32_t width = vector->type->columns;
+
+    /* Another thread may be writing the other components. */
+    if (count < width && !vector->local && vector->kind->index) {
+        for (uint32_t i = 0; i < count; i++) {
+            Place target = component(l, vector, swizzle->components[i]);
+            place_store(l, &target, ir_extract(&l->builder, value, i));
+        }
+        return;
+    }
+    IrInst *operands[2 + 4] = {count < width ? place_load(l, vector) : value, value};
+    for (uint32_t i = 0; i < width; i++)
+        operands[2 + i] = ir_literal(l->module, i);
+    for (uint32_t i = 0; i < count; i++)
+        operands[2 + swizzle->components[i]] = ir_literal(l->module, width + i);
+    const IrType *type = operands[0]->type;
+    place_store(l, vector, ir_emit(&l->builder, SpvOpVectorShuffle, type, 2 + width, operands));
+}
+
+static Place index_swizzle(Lowerer *l, const Place *place, IrInst *index)
+{
+    const Swizzle *swizzle = place->data;
+    if (index->op != SpvOpConstant)
+        return part_index(l, place, index);
+    return component(l, &swizzle->vector, swizzle->components[index->bits]);
+}
+
+static const PlaceKind SWIZZLE = {load_swizzle, store_swizzle, NULL, index_swizzle, NULL};
+
+static Place matrix_elements(Lowerer *l, const Place *matrix, const Expr *expr)
+{
+    Place elements[4];
+    for (uint32_t i = 0; i < expr->swizzle.count; i++) {
+        Place row = place_index(l, matrix, ir_uint(l->module, expr->swizzle.components[i] / 4));
+        elements[i] = component(l, &row, expr->swizzle.components[i] % 4);
+    }
+    if (expr->swizzle.count == 1)
+        return elements[0];
+    return place_within(matrix, place_gather(l, expr->type, elements));
+}
+
+Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle)
+{
+    const uint8_t *components = swizzle->swizzle.components;
+    uint32_t count = swizzle->swizzle.count;
+    if (base->type->kind == TYPE_MATRIX)
+        return matrix_elements(l, base, swizzle);
+    if (count == 1)
+        return component(l, base, components[0]);
+    if (place_is_value(base))
+        return place_of_value(ir_swizzle(&l->builder, base->value, count, components),
+                              swizzle->type);
+
+    Swizzle *data = NEW(l->context, Swizzle);
+    *data = (Swizzle){*base, components};
+    return place_within(base, (Place){.kind = &SWIZZLE, .type = swizzle->type, .data = data});
+}

@@ -1,0 +1,208 @@
+/* HLSL's types as the IR's. A type has one value type, and a storage type for each layout. */
+#include "lower/core.h"
+#include "lower/intrinsic.h"
+
+typedef struct {
+    const IrType *type;
+    uint32_t *members; /* of a struct: the member that holds each field */
+} StorageType;
+
+uint32_t index_count(const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_MATRIX: return type->rows;
+    case TYPE_VECTOR: return type->columns;
+    default: return type->count;
+    }
+}
+
+bool is_own_part(const Type *type)
+{
+    return type_is_numeric(type) && index_count(type) == 1;
+}
+
+static const IrType *numeric_type(Lowerer *l, const Type *type, ScalarFormat format)
+{
+    if (type->rows == 1 || type->columns == 1)
+        return ir_vector_type(l->module, format, type_component_count(type));
+    const IrType *row = ir_vector_type(l->module, format, type->columns);
+    if (format_class(format) == CLASS_FLOAT)
+        return ir_matrix_type(l->module, row, type->rows);
+    return ir_array_type(l->module, row, type->rows, 0);
+}
+
+static ScalarFormat stored_format(const Type *type)
+{
+    ScalarFormat format = type_format(type);
+    return format == FORMAT_BOOL ? FORMAT_U32 : format;
+}
+
+static bool opens_slot(const Record *record, uint32_t field)
+{
+    return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
+}
+
+static const IrType *struct_value_type(Lowerer *l, const Type *type)
+{
+    const Record *record = type->record;
+    IrType *result = ir_new_struct_type(l->module, record->name, record->slot_count);
+    map_put(l->context, &l->core->value_types, type, result);
+    lower_inline_spirv_notes(l, record->notes, NULL);
+    VEC_FOR (i, &record->fields) {
+        const Field *field = &record->fields.items[i];
+        lower_inline_spirv_notes(l, field->notes, NULL);
+        if (!opens_slot(record, i))
+            continue;
+        const IrType *member = field->bit_width
+                                   ? ir_scalar_type(l->module, stored_format(field->type))
+                                   : lower_type(l, field->type);
+        ir_set_member(result, field->slot, member, field->name);
+    }
+    return result;
+}
+
+static const IrType *object_value_type(Lowerer *l, const Type *type)
+{
+    switch (object_info(type->object)->family) {
+    case FAMILY_PATCH:
+        return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
+    case FAMILY_STREAM: return ir_new_struct_type(l->module, NULL, 0);
+    case FAMILY_RAY_QUERY: return ir_opaque_type(l->module, SpvOpTypeRayQueryKHR);
+    case FAMILY_POINTER: {
+        const Layout *target = layout_of(l->collected->interface->layouts, type->element,
+                                         type->element_qualifiers, MEMORY_STORAGE);
+        return ir_pointer_type(l->module, SpvStorageClassPhysicalStorageBuffer,
+                               lower_storage_type(l, target));
+    }
+    default: return ir_handle_type(l->module);
+    }
+}
+
+static const IrType *new_value_type(Lowerer *l, const Type *type)
+{
+    switch (type->kind) {
+    case TYPE_ARRAY: return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
+    case TYPE_STRUCT: return struct_value_type(l, type);
+    case TYPE_OBJECT: return object_value_type(l, type);
+    case TYPE_SPIRV: return lower_inline_spirv_type(l, type);
+    default: return ir_void_type(l->module);
+    }
+}
+
+const IrType *lower_type(Lowerer *l, const Type *type)
+{
+    if (type_is_numeric(type))
+        return numeric_type(l, type, type_format(type));
+    const IrType *result = map_get(&l->core->value_types, type);
+    if (!result) {
+        lower_descend(l, l->builder.loc); /* pointers chain types without nesting them */
+        result = new_value_type(l, type);
+        lower_ascend(l);
+        map_put(l->context, &l->core->value_types, type, result);
+    }
+    return result;
+}
+
+void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Name *name,
+                             const Layout *layout, uint32_t offset)
+{
+    ir_set_member(block, index, lower_storage_type(l, layout), name);
+    IrNotes *notes = &block->members[index].decorations;
+    ir_note_word(l->module, notes, SpvDecorationOffset, offset);
+
+    while (layout->type->kind == TYPE_ARRAY)
+        layout = layout->element;
+    if (layout->type->kind != TYPE_MATRIX || lower_storage_type(l, layout)->op != SpvOpTypeMatrix)
+        return;
+    ir_note_word(l->module, notes, SpvDecorationMatrixStride, layout->stride);
+    /* An HLSL row is a SPIR-V column. */
+    ir_note(l->module, notes, layout->is_row_major ? SpvDecorationColMajor : SpvDecorationRowMajor,
+            IR_NO_ARGS);
+}
+
+/* Fields that take no memory have no member. Returns how many members there are. */
+static uint32_t number_members(const Layout *layout, uint32_t *members)
+{
+    const Record *record = layout->type->record;
+    uint32_t count = 0;
+    VEC_FOR (i, &record->fields) {
+        count += layout->fields[i].layout && opens_slot(record, i);
+        members[i] = count - 1;
+    }
+    return count;
+}
+
+static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
+                               const uint32_t *members)
+{
+    const Record *record = layout->type->record;
+    VEC_FOR (i, &record->fields) {
+        const Field *field = &record->fields.items[i];
+        const LayoutField *stored = &layout->fields[i];
+        if (!stored->layout || !opens_slot(record, i))
+            continue;
+        lower_set_stored_member(l, type, members[i], field->name, stored->layout,
+                                stored->offset.value);
+        lower_inline_spirv_notes(l, field->notes, &type->members[members[i]].decorations);
+    }
+}
+
+static const IrType *matrix_array_type(Lowerer *l, const Layout *layout)
+{
+    const Type *type = layout->type;
+    uint32_t width = layout->is_row_major ? type->columns : type->rows;
+    if (type->rows == 1 || type->columns == 1)
+        width = 1;
+    const IrType *vector = ir_vector_type(l->module, stored_format(type), width);
+    return ir_array_type(l->module, vector, type_component_count(type) / width, layout->stride);
+}
+
+static const StorageType *storage_type(Lowerer *l, const Layout *layout)
+{
+    StorageType *storage = map_get(&l->core->storage_types, layout);
+    if (storage)
+        return storage;
+
+    const Type *type = layout->type;
+    storage = NEW(l->context, StorageType);
+    if (type->kind == TYPE_STRUCT) {
+        storage->members = NEW_ARRAY(l->context, uint32_t, type->record->fields.count);
+        IrType *result = ir_new_struct_type(l->module, type->record->name,
+                                            number_members(layout, storage->members));
+        storage->type = result;
+        /* Known before its members are, for one of them may point to it. */
+        map_put(l->context, &l->core->storage_types, layout, storage);
+        set_stored_members(l, result, layout, storage->members);
+        return storage;
+    }
+    if (type->kind == TYPE_ARRAY) {
+        storage->type = ir_array_type(l->module, lower_storage_type(l, layout->element),
+                                      type->count, layout->stride);
+    } else if (layout->is_matrix_array) {
+        storage->type = matrix_array_type(l, layout);
+    } else if (type_is_numeric(type)) {
+        storage->type = numeric_type(l, type, stored_format(type));
+    } else {
+        storage->type = lower_type(l, type);
+    }
+    map_put(l->context, &l->core->storage_types, layout, storage);
+    return storage;
+}
+
+const IrType *lower_storage_type(Lowerer *l, const Layout *layout)
+{
+    return storage_type(l, layout)->type;
+}
+
+uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field)
+{
+    return storage_type(l, layout)->members[field];
+}
+
+IrType *lower_block_type(Lowerer *l, const Layout *layout, const Name *name)
+{
+    const StorageType *storage = storage_type(l, layout);
+    IrType *block = ir_new_struct_type(l->module, name, storage->type->count);
+    set_stored_members(l, block, layout, storage->members);
+    return block;
+}

@@ -1,0 +1,130 @@
+/* What each variable names. A local that is never written is no variable at all: it is bound to
+ * its value, or to the read-only place that its value would be copied from. */
+#include "lower/core.h"
+#include "lower/resource.h"
+#include "lower/stage.h"
+
+static Place undefined(Lowerer *l, const Variable *variable)
+{
+    return place_of_value(ir_undefined(l->module, lower_type(l, variable->type)), variable->type);
+}
+
+static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass storage)
+{
+    if (variable->type->holds & HOLDS_RESOURCE) {
+        diag_error(l->context, variable->loc, "'%s' cannot hold a resource in this kind of memory",
+                   variable->name->text);
+        return undefined(l, variable);
+    }
+    IrInst *global =
+        ir_global(l->module, storage, lower_type(l, variable->type), variable->full_name);
+    if (variable->notes)
+        lower_inline_spirv_notes(l, variable->notes, &ir_details(l->module, global)->decorations);
+    Place place = place_in_memory(global, variable->type, NULL);
+    place.is_shared = true;
+    place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
+    return place;
+}
+
+/* Function, unless the variable is groupshared or has [[vk::ext_storage_class]]. */
+static SpvStorageClass stated_storage(const Variable *variable)
+{
+    if (variable->storage == STORAGE_GROUPSHARED)
+        return SpvStorageClassWorkgroup;
+    const Attribute *stated = attribute_find(variable->notes, ATTRIBUTE_EXT_STORAGE_CLASS);
+    return stated ? (SpvStorageClass)attribute_integer(stated, 0) : SpvStorageClassFunction;
+}
+
+Place variable_place(Lowerer *l, const Variable *variable)
+{
+    Place *binding = &l->core->bindings[variable->id];
+    if (binding->kind)
+        return *binding;
+    if (attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_INPUT) ||
+        attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))
+        return stage_builtin_variable(l, variable);
+    if (variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_SPECIALIZATION)
+        return resource_place(l, variable);
+
+    SpvStorageClass storage = stated_storage(variable);
+    if (storage != SpvStorageClassFunction)
+        return *binding = global_in(l, variable, storage);
+    if (variable->storage == STORAGE_STATIC)
+        return static_place(l, variable);
+    return undefined(l, variable); /* a local in its own initializer */
+}
+
+Place variable_allocate(Lowerer *l, const Variable *variable)
+{
+    Place place = place_new_local(l, variable->type, variable->name);
+    place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
+    if (variable->notes && variable->storage == STORAGE_LOCAL) {
+        lower_inline_spirv_notes(l, variable->notes,
+                                 &ir_details(l->module, place.value)->decorations);
+    }
+    return l->core->bindings[variable->id] = place;
+}
+
+void variable_initialize(Lowerer *l, const Variable *variable)
+{
+    if (!variable->initializer)
+        return;
+    IrInst *value = lower_value(l, variable->initializer);
+    Place place = variable_place(l, variable);
+    l->builder.loc = variable->loc;
+    place_store(l, &place, value);
+}
+
+static bool may_be_indexed(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && type->depth > 1);
+}
+
+static void define_unwritten(Lowerer *l, const Variable *variable)
+{
+    Place *binding = &l->core->bindings[variable->id];
+    *binding = (Place){0};
+    Place source = lower_place(l, variable->initializer);
+    const Type *type = variable->type;
+    bool is_stored = !place_is_value(&source);
+    if (is_stored &&
+        ((type->holds & HOLDS_OPAQUE) || (source.is_read_only && !type_is_numeric(type)))) {
+        *binding = source;
+        return;
+    }
+    IrInst *value = place_load(l, &source);
+    if (!may_be_indexed(type) || ir_is_constant(value)) {
+        *binding = place_of_value(value, type);
+        return;
+    }
+    /* One copy in memory serves every variable index. */
+    Place copy = variable_allocate(l, variable);
+    place_store(l, &copy, value);
+    binding->is_read_only = true;
+}
+
+static bool needs_memory(const Variable *variable)
+{
+    if (variable->type->holds & HOLDS_OPAQUE)
+        return !variable->initializer;
+    return variable->is_written || !variable->initializer || variable->notes ||
+           (variable->qualifiers & QUALIFIER_PRECISE);
+}
+
+void variable_define(Lowerer *l, const Variable *variable)
+{
+    if (variable->storage == STORAGE_STATIC) {
+        static_local_define(l, variable);
+    } else if (variable->storage != STORAGE_LOCAL) {
+        return;
+    } else if (stated_storage(variable) != SpvStorageClassFunction) {
+        variable_initialize(l, variable);
+    } else if (needs_memory(variable)) {
+        variable_allocate(l, variable);
+        debug_declare(l, variable, 0);
+        variable_initialize(l, variable);
+    } else {
+        define_unwritten(l, variable);
+        debug_declare(l, variable, 0);
+    }
+}
