@@ -133,7 +133,7 @@ static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
             bind_reference(l, parameter, &arguments[i]);
         else
             bind_copy(l, parameter, &arguments[i]);
-        if (binds || !is_output(parameter) || (is_this(function, i) && arguments[i].is_read_only))
+        if (binds || !is_output(parameter) || arguments[i].is_read_only)
             arguments[i].kind = NULL;
     }
 }
@@ -315,7 +315,7 @@ static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
     IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
     for (uint32_t i = 0; i < count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        if (is_output(parameter))
+        if (is_output(parameter) && !argument_at(l, base + i)->is_read_only)
             copy_out(l, &l->core->bindings[parameter->id], argument_at(l, base + i));
     }
     return function->result->kind == TYPE_VOID ? NULL : result;
