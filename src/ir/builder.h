@@ -12,13 +12,15 @@ typedef struct {
     Loc loc;        /* these three are given to each instruction built */
     uint32_t scope;
     uint16_t flags;
+    uint16_t depth; /* of the open constructs */
 } IrBuilder;
 
 /* Use as `ir_emit(b, SpvOpFAdd, type, IR_ARGS(x, y))`. The type is null if there is no result. */
 IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
 IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
 
-/* HLSL's operators on scalars and vectors of one type; the type chooses the opcode. */
+/* HLSL's operators on scalars and vectors of one type; the type chooses the opcode. A shift's
+ * count may have another format, and is taken modulo the width. */
 IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
 /* Converts each component of a scalar or vector by value, to and from bool too. */

@@ -5,8 +5,7 @@
  * - Every region ends in one terminator: IR_EXIT, IR_REPEAT, or one of SPIR-V's such as OpReturn.
  * - An exit may name any enclosing IR_BLOCK, IR_LOOP or IR_SWITCH, but only its own IR_IF.
  * - IR_REPEAT stands only at the end of its loop's own region.
- * - Constants, literals, globals and local OpVariables are in no region, and are visible
- * everywhere.
+ * - Constants, literals, globals and local OpVariables are in no region, and visible everywhere.
  * - There are no use lists. A pass sets `replacement`, and later instructions follow it as the walk
  *   reaches them. No argument has a replacement once a pass is over.
  *
@@ -52,8 +51,8 @@ enum {
 };
 
 enum {
-    IR_PRECISE = 1 << 0,     /* NoContraction; `passes` spreads it to the operands */
-    IR_NON_UNIFORM = 1 << 1, /* set on an index; `resolve` spreads it to what must be decorated */
+    IR_PRECISE = 1 << 0,     /* on a value, a store or a local; `passes` spreads it to operands */
+    IR_NON_UNIFORM = 1 << 1, /* on an OpCopyObject of an index; `passes` spreads it to the uses */
     IR_RELAXED = 1 << 2,     /* RelaxedPrecision */
     IR_COHERENT = 1 << 3,
     IR_PURE = 1 << 4,   /* of an instruction whose opcode alone does not say so */
@@ -113,6 +112,7 @@ typedef struct {
 typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
+    IrList exits;          /* those that name it; each pass that needs them finds them anew */
     uint32_t unroll_limit; /* the n of [unroll(n)], or zero */
 } IrConstruct;
 
@@ -120,8 +120,7 @@ typedef struct {
 typedef struct {
     const Name *name;
     IrNotes decorations;
-    IrInst
-        *counter; /* of a buffer's global: its counter's global, which has the same array levels */
+    IrInst *counter; /* of a buffer's global: its counter's, which has the same array levels */
 } IrDetails;
 
 /* For debug information: a function as inlined at one call, or a block within one. */
@@ -148,6 +147,7 @@ struct IrInst {
     uint32_t arg_count;
     Loc loc;
     uint32_t scope;     /* indexes the module's scopes; zero for none */
+    uint32_t mark;      /* belongs to the running pass: see ir_next_mark */
     const IrType *type; /* null if it has no result, as a construct has none of its own */
     IrInst **args;
     IrInst *prev, *next, *replacement;
@@ -191,7 +191,7 @@ typedef struct {
      * rest, and the modes that follow from use (derivative groups, interlock, denormals). */
     Words capabilities;
     VEC(const Name *) extensions;
-    uint32_t inst_count, type_count;
+    uint32_t inst_count, type_count, mark_count;
     struct IrTables *tables; /* interned types and constants */
 } IrModule;
 
@@ -202,7 +202,8 @@ static inline bool ir_is_construct(const IrInst *inst)
     return inst->op >= IR_IF && inst->op <= IR_BLOCK;
 }
 
-/* The IR as text, for `hlspv dump --only ir`. */
-void ir_print(const IrModule *module, Text *text);
+/* The IR as text, for `hlspv dump --only ir`. Unless `locs` is null, it gets an item for each line
+ * printed: where in the source that line came from, or NO_LOC. */
+void ir_print(const IrModule *module, Text *text, Words *locs);
 /* Asserts the rules above. */
-void ir_verify(const IrModule *module);
+void ir_verify(const IrModule *module, const IrFunction *function);

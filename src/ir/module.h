@@ -39,6 +39,11 @@ const IrType *ir_part_type(const IrType *composite, uint32_t index);
 /* 1 for a scalar. */
 uint32_t ir_component_count(const IrType *scalar_or_vector);
 
+static inline bool ir_is_scalar_or_vector(const IrType *type)
+{
+    return type->op >= SpvOpTypeBool && type->op <= SpvOpTypeVector && !type->is_inline;
+}
+
 /* These are interned. */
 IrInst *ir_constant(IrModule *m, Scalar value);
 IrInst *ir_uint(IrModule *m, uint32_t value);
@@ -55,6 +60,9 @@ IrInst *ir_type_operand(IrModule *m, const IrType *type);
 IrInst *ir_function_operand(IrModule *m, IrFunction *function);
 /* The first argument of an SpvOpExtInst. */
 IrInst *ir_import(IrModule *m, const Name *instruction_set);
+
+/* Its parts are constants, one for each of the type's. */
+IrInst *ir_constant_composite(IrModule *m, const IrType *type, IrInst *const *parts);
 
 /* Whether its value is known now: neither undefined nor a specialization constant. */
 bool ir_is_constant(const IrInst *inst);

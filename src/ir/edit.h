@@ -1,0 +1,67 @@
+/* Changing code that has been built: what the builder and the passes share. */
+#pragma once
+
+#include "ir/module.h"
+
+/* `before` is null for the region's end. */
+static inline void ir_place(IrRegion *region, IrInst *before, IrInst *inst)
+{
+    inst->next = before;
+    inst->prev = before ? before->prev : region->last;
+    *(inst->prev ? &inst->prev->next : &region->first) = inst;
+    *(before ? &before->prev : &region->last) = inst;
+}
+
+/* The instruction keeps its `next`, so a walk can go on from it. */
+static inline void ir_remove(IrRegion *region, IrInst *inst)
+{
+    *(inst->prev ? &inst->prev->next : &region->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &region->last) = inst->prev;
+}
+
+static inline void ir_replace(IrRegion *region, IrInst *inst, IrInst *value)
+{
+    inst->replacement = value;
+    ir_remove(region, inst);
+}
+
+static inline IrInst *ir_follow(IrInst *value)
+{
+    while (value->replacement)
+        value = value->replacement;
+    return value;
+}
+
+static inline void ir_follow_args(IrInst *inst)
+{
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        inst->args[i] = ir_follow(inst->args[i]);
+}
+
+/* Greater than every mark given before, so a pass can number instructions without first clearing
+ * what earlier passes left. */
+static inline uint32_t ir_next_mark(IrModule *m)
+{
+    return ++m->mark_count;
+}
+
+/* Moves the instructions from `first` to the end of `from`. */
+void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before);
+/* Drops what follows `last` in its region. */
+void ir_truncate(IrRegion *region, IrInst *last);
+/* Makes it another instruction with the same result. The arguments are copied. */
+void ir_rewrite(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrInst *const *args);
+void ir_append_args(IrModule *m, IrInst *inst, uint32_t count, IrInst *const *args);
+/* In no region, with the same arguments; a construct's copy has no regions yet. */
+IrInst *ir_copy(IrModule *m, const IrInst *inst);
+IrRegion *ir_add_region(IrModule *m, IrInst *construct);
+/* The caller adds an argument to each exit, or to the loop and its repeat. */
+IrInst *ir_add_result(IrModule *m, IrInst *construct, const IrType *type);
+IrInst *ir_add_loop_parameter(IrModule *m, IrInst *loop, const IrType *type);
+
+/* Declares `region` and runs it over the regions of a construct. */
+#define IR_FOR_REGIONS(region, inst)                                                          \
+    for (IrRegion **region##_at = (inst)->construct->regions.items, *region;                  \
+         region##_at < (inst)->construct->regions.items + (inst)->construct->regions.count && \
+         (region = *region##_at) != NULL;                                                     \
+         region##_at++)

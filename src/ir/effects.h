@@ -1,0 +1,18 @@
+/* What an instruction does besides giving a result. An opcode that is not listed has effects. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef enum {
+    EFFECT_NONE,     /* the same operands give the same result */
+    EFFECT_OBSERVES, /* depends on memory or on other invocations, but changes nothing */
+    EFFECT_CHANGES,
+} IrEffect;
+
+IrEffect ir_effect(const IrInst *inst);
+bool ir_is_terminator(const IrInst *inst);
+/* Whether it has no place in a region, as a constant or a variable has not. */
+bool ir_is_placeless(const IrInst *inst);
+bool ir_has_decoration(const IrInst *inst, SpvDecoration decoration);
+/* What a pointer points into: a variable, unless the pointer came from somewhere else. */
+IrInst *ir_pointer_root(IrInst *pointer);

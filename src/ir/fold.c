@@ -1,0 +1,185 @@
+/* Folding: the choice of rule by opcode, and the algebraic identities. */
+#include "ir/fold.h"
+
+#include "ir/edit.h"
+#include "ir/effects.h"
+
+/* The scalar constant that is in every component, or null. */
+static const IrInst *uniform_constant(const IrInst *value)
+{
+    if (value->op != SpvOpConstantComposite)
+        return value->op == SpvOpConstant ? value : NULL;
+    for (uint32_t i = 1; i < value->arg_count; i++) {
+        if (value->args[i] != value->args[0])
+            return NULL;
+    }
+    return value->type->op == SpvOpTypeVector ? value->args[0] : NULL;
+}
+
+static bool is_zero(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == 0;
+}
+
+static bool is_one(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == scalar_from_integer(constant->type->format, 1).bits;
+}
+
+static bool is_all_ones(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == UINT64_MAX >> (64 - format_width(constant->type->format));
+}
+
+/* For an operator whose operands commute: the other one, if either is `neutral`. */
+static IrInst *without(const IrInst *inst, bool neutral(const IrInst *))
+{
+    return neutral(inst->args[1]) ? inst->args[0] : neutral(inst->args[0]) ? inst->args[1] : NULL;
+}
+
+/* Likewise, where an operand that is `absorbing` decides the result alone. */
+static IrInst *simplify(const IrInst *inst, bool neutral(const IrInst *),
+                        bool absorbing(const IrInst *))
+{
+    for (uint32_t i = 0; i < 2; i++) {
+        if (absorbing(inst->args[i]))
+            return inst->args[i];
+    }
+    return without(inst, neutral);
+}
+
+static IrInst *fold_select(IrModule *m, IrInst *inst)
+{
+    IrInst *condition = inst->args[0];
+    IrInst *if_true = inst->args[1];
+    IrInst *if_false = inst->args[2];
+    if (if_true == if_false || if_false->op == SpvOpUndef || is_all_ones(condition))
+        return if_true;
+    if (if_true->op == SpvOpUndef || is_zero(condition))
+        return if_false;
+    if (condition->op == SpvOpLogicalNot) {
+        ir_rewrite(m, inst, SpvOpSelect, IR_ARGS(condition->args[0], if_false, if_true));
+        return fold_select(m, inst);
+    }
+    if (condition->type != inst->type)
+        return NULL;
+    if (is_zero(if_false))
+        ir_rewrite(m, inst, SpvOpLogicalAnd, IR_ARGS(condition, if_true));
+    else if (is_one(if_true))
+        ir_rewrite(m, inst, SpvOpLogicalOr, IR_ARGS(condition, if_false));
+    return inst->op == SpvOpSelect ? NULL : ir_fold(m, inst);
+}
+
+/* A bool that was made a number, and is now compared with zero. */
+static IrInst *fold_not_equal(const IrInst *inst)
+{
+    const IrInst *number = inst->args[0];
+    if (number->op != SpvOpSelect || !is_zero(inst->args[1]))
+        return NULL;
+    return is_one(number->args[1]) && is_zero(number->args[2]) ? number->args[0] : NULL;
+}
+
+static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
+{
+    IrInst *operand = inst->args[0];
+    if (operand->op != SpvOpBitcast || !ir_is_scalar_or_vector(operand->args[0]->type))
+        return operand;
+    if (operand->args[0]->type != inst->type)
+        ir_rewrite(m, inst, SpvOpBitcast, 1, operand->args);
+    return operand->args[0];
+}
+
+/* A product with a vector of one repeated scalar has no need of that vector. */
+static IrInst *fold_product(IrModule *m, IrInst *inst)
+{
+    IrInst *other = without(inst, is_one);
+    for (uint32_t side = 0; !other && side < 2 && inst->op == SpvOpFMul; side++) {
+        const IrInst *factor = inst->args[1 - side];
+        bool is_splat =
+            factor->op == SpvOpCompositeConstruct || factor->op == SpvOpConstantComposite;
+        is_splat = is_splat && factor->arg_count == inst->type->count;
+        for (uint32_t i = 1; is_splat && i < factor->arg_count; i++)
+            is_splat = factor->args[i] == factor->args[0];
+        if (is_splat)
+            ir_rewrite(m, inst, SpvOpVectorTimesScalar, IR_ARGS(inst->args[side], factor->args[0]));
+    }
+    return other;
+}
+
+static IrInst *fold_mask(const IrInst *inst)
+{
+    IrInst *operand = inst->args[0];
+    if (operand->op == SpvOpBitwiseAnd && operand->args[1] == inst->args[1])
+        return operand;
+    return simplify(inst, is_all_ones, is_zero);
+}
+
+/* The caller discards a result of another type than the instruction's. */
+static IrInst *fold_identity(IrModule *m, IrInst *inst)
+{
+    IrInst *first = inst->args[0];
+    switch (inst->op) {
+    case SpvOpFAdd:
+        /* Adding zero changes nothing but the sign of a zero. */
+        if (m->context->options->ieee_strict || inst->flags & IR_PRECISE)
+            return NULL;
+        return without(inst, is_zero);
+    case SpvOpIAdd:
+    case SpvOpBitwiseXor:
+    case SpvOpLogicalNotEqual: return without(inst, is_zero);
+    case SpvOpLogicalEqual: return without(inst, is_one);
+    case SpvOpISub:
+    case SpvOpFSub:
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic: return is_zero(inst->args[1]) ? first : NULL;
+    case SpvOpVectorTimesScalar:
+    case SpvOpFDiv:
+    case SpvOpSDiv:
+    case SpvOpUDiv: return is_one(inst->args[1]) ? first : NULL;
+    case SpvOpFMul: return fold_product(m, inst);
+    case SpvOpIMul: return simplify(inst, is_one, is_zero);
+    case SpvOpBitwiseAnd:
+    case SpvOpLogicalAnd: return fold_mask(inst);
+    case SpvOpBitwiseOr:
+    case SpvOpLogicalOr: return simplify(inst, is_zero, is_all_ones);
+    case SpvOpSNegate:
+    case SpvOpFNegate:
+    case SpvOpNot:
+    case SpvOpLogicalNot: return first->op == inst->op ? first->args[0] : NULL;
+    case SpvOpINotEqual:
+    case SpvOpFUnordNotEqual: return fold_not_equal(inst);
+    case SpvOpBitcast: return fold_bitcast(m, inst);
+    case SpvOpSelect: return fold_select(m, inst);
+    default: return NULL;
+    }
+}
+
+static IrInst *fold(IrModule *m, IrInst *inst)
+{
+    if (inst->op >= SpvOpVectorExtractDynamic && inst->op <= SpvOpCompositeInsert)
+        return ir_fold_composites(m, inst);
+    if ((inst->op < SpvOpConvertFToU || inst->op > SpvOpNot) && inst->op != IR_GLSL)
+        return NULL;
+    if (!ir_is_scalar_or_vector(inst->type))
+        return inst->op == SpvOpSelect ? fold_select(m, inst) : NULL;
+
+    IrInst *value = ir_fold_constants(m, inst);
+    return value ? value : fold_identity(m, inst);
+}
+
+IrInst *ir_fold(IrModule *m, IrInst *inst)
+{
+    /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
+    if (!inst->type || inst->type->is_inline || (inst->details && inst->details->decorations.count))
+        return inst;
+    IrInst *value = fold(m, inst);
+    if (!value || value->type != inst->type)
+        return inst;
+    if (inst->flags & IR_PRECISE && !ir_is_placeless(value))
+        value->flags |= IR_PRECISE;
+    return value;
+}

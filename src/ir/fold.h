@@ -1,0 +1,14 @@
+/* Simplifies one instruction by looking at its operands, for the builder and the passes alike.
+ * No fold adds an instruction, and none changes what a NaN or an infinity would give. */
+#pragma once
+
+#include "ir/module.h"
+
+/* Returns a constant or an earlier value that equals the instruction, or else the instruction,
+ * which it may have rewritten. The array of its arguments is never written to. */
+IrInst *ir_fold(IrModule *m, IrInst *inst);
+
+/* The parts of ir_fold, each in the file of its name. They return null where it would return the
+ * instruction. */
+IrInst *ir_fold_constants(IrModule *m, IrInst *inst);
+IrInst *ir_fold_composites(IrModule *m, IrInst *inst);

@@ -1,0 +1,131 @@
+/* Modules, functions, globals and decorations. */
+#include "ir/module.h"
+
+#include "ir/tables.h"
+
+IrModule *ir_new_module(Context *context)
+{
+    IrModule *m = NEW(context, IrModule);
+    m->context = context;
+    m->tables = NEW(context, struct IrTables);
+    VEC_PUSH(context, &m->scopes, (IrScope){0});
+    return m;
+}
+
+IrFunction *ir_new_function(IrModule *m, const Name *name, Loc loc, const IrType *result)
+{
+    IrFunction *function = NEW(m->context, IrFunction);
+    function->name = name;
+    function->loc = loc;
+    function->result = result;
+    VEC_PUSH(m->context, &m->functions, function);
+    return function;
+}
+
+IrInst *ir_add_parameter(IrModule *m, IrFunction *function, const IrType *type)
+{
+    IrInst *parameter = ir_new_inst(m, SpvOpFunctionParameter, type, IR_NO_ARGS);
+    parameter->loc = function->loc;
+    VEC_PUSH(m->context, &function->parameters, parameter);
+    return parameter;
+}
+
+IrEntry *ir_new_entry(IrModule *m, SpvExecutionModel model, const Name *name, IrFunction *function)
+{
+    IrEntry *entry = NEW(m->context, IrEntry);
+    entry->model = model;
+    entry->name = name;
+    entry->function = function;
+    VEC_PUSH(m->context, &m->entries, entry);
+    return entry;
+}
+
+IrInst *ir_new_inst(IrModule *m, uint32_t op, const IrType *type, uint32_t count,
+                    IrInst *const *args)
+{
+    IrInst *inst = arena_allocate(m->context, sizeof(IrInst) + count * sizeof(IrInst *));
+    inst->op = (uint16_t)op;
+    inst->id = m->inst_count++;
+    inst->type = type;
+    inst->arg_count = count;
+    inst->args = (IrInst **)(inst + 1);
+    for (uint32_t i = 0; i < count; i++)
+        inst->args[i] = args[i];
+    return inst;
+}
+
+IrInst *ir_global(IrModule *m, SpvStorageClass storage, const IrType *type, const Name *name)
+{
+    IrInst *global = ir_new_inst(m, SpvOpVariable, ir_pointer_type(m, storage, type), IR_NO_ARGS);
+    ir_details(m, global)->name = name;
+    VEC_PUSH(m->context, &m->globals, global);
+    return global;
+}
+
+IrInst *ir_spec_constant(IrModule *m, Scalar value, const Name *name)
+{
+    IrInst *inst = ir_new_inst(m, SpvOpSpecConstant, ir_scalar_type(m, value.format), IR_NO_ARGS);
+    inst->bits = value.bits;
+    ir_details(m, inst)->name = name;
+    VEC_PUSH(m->context, &m->globals, inst);
+    return inst;
+}
+
+IrDetails *ir_details(IrModule *m, IrInst *inst)
+{
+    if (!inst->details)
+        inst->details = NEW(m->context, IrDetails);
+    return inst->details;
+}
+
+void ir_note(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t count, IrInst *const *operands)
+{
+    IrNote note = {.kind = kind, .operands = {.count = count, .capacity = count}};
+    if (count)
+        note.operands.items = arena_copy(m->context, operands, count * sizeof(IrInst *));
+    VEC_PUSH(m->context, notes, note);
+}
+
+void ir_note_word(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t word)
+{
+    ir_note(m, notes, kind, IR_ARGS(ir_literal(m, word)));
+}
+
+const IrNote *ir_find_note(const IrNotes *notes, uint32_t kind)
+{
+    VEC_FOR (i, notes) {
+        if (notes->items[i].kind == kind)
+            return &notes->items[i];
+    }
+    return NULL;
+}
+
+void ir_decorate(IrModule *m, IrInst *inst, SpvDecoration decoration)
+{
+    IrNotes *decorations = &ir_details(m, inst)->decorations;
+    if (!ir_find_note(decorations, decoration))
+        ir_note(m, decorations, decoration, IR_NO_ARGS);
+}
+
+void ir_decorate_word(IrModule *m, IrInst *inst, SpvDecoration decoration, uint32_t word)
+{
+    ir_note_word(m, &ir_details(m, inst)->decorations, decoration, word);
+}
+
+void ir_require_capability(IrModule *m, uint32_t capability)
+{
+    VEC_FOR (i, &m->capabilities) {
+        if (m->capabilities.items[i] == capability)
+            return;
+    }
+    VEC_PUSH(m->context, &m->capabilities, capability);
+}
+
+void ir_require_extension(IrModule *m, const Name *extension)
+{
+    VEC_FOR (i, &m->extensions) {
+        if (m->extensions.items[i] == extension)
+            return;
+    }
+    VEC_PUSH(m->context, &m->extensions, extension);
+}

@@ -1,0 +1,134 @@
+/* HLSL's operators and conversions as SPIR-V's instructions. */
+#include "ir/builder.h"
+
+/* For float, signed, unsigned and bool operands. */
+static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
+    [OPERATOR_ADD] = {SpvOpFAdd, SpvOpIAdd, SpvOpIAdd},
+    [OPERATOR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub},
+    [OPERATOR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul},
+    [OPERATOR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv},
+    [OPERATOR_REMAINDER] = {SpvOpFRem, SpvOpSRem, SpvOpUMod},
+    [OPERATOR_SHIFT_LEFT] = {0, SpvOpShiftLeftLogical, SpvOpShiftLeftLogical},
+    [OPERATOR_SHIFT_RIGHT] = {0, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical},
+    [OPERATOR_BIT_AND] = {0, SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpLogicalAnd},
+    [OPERATOR_BIT_OR] = {0, SpvOpBitwiseOr, SpvOpBitwiseOr, SpvOpLogicalOr},
+    [OPERATOR_BIT_XOR] = {0, SpvOpBitwiseXor, SpvOpBitwiseXor, SpvOpLogicalNotEqual},
+    [OPERATOR_EQUAL] = {SpvOpFOrdEqual, SpvOpIEqual, SpvOpIEqual, SpvOpLogicalEqual},
+    [OPERATOR_NOT_EQUAL] = {SpvOpFUnordNotEqual, SpvOpINotEqual, SpvOpINotEqual,
+                            SpvOpLogicalNotEqual},
+    [OPERATOR_LESS] = {SpvOpFOrdLessThan, SpvOpSLessThan, SpvOpULessThan},
+    [OPERATOR_LESS_EQUAL] = {SpvOpFOrdLessThanEqual, SpvOpSLessThanEqual, SpvOpULessThanEqual},
+    [OPERATOR_GREATER] = {SpvOpFOrdGreaterThan, SpvOpSGreaterThan, SpvOpUGreaterThan},
+    [OPERATOR_GREATER_EQUAL] = {SpvOpFOrdGreaterThanEqual, SpvOpSGreaterThanEqual,
+                                SpvOpUGreaterThanEqual},
+    [OPERATOR_AND] = {[CLASS_BOOL] = SpvOpLogicalAnd},
+    [OPERATOR_OR] = {[CLASS_BOOL] = SpvOpLogicalOr},
+    [OPERATOR_NEGATE] = {SpvOpFNegate, SpvOpSNegate, SpvOpSNegate},
+    [OPERATOR_COMPLEMENT] = {0, SpvOpNot, SpvOpNot, SpvOpLogicalNot},
+    [OPERATOR_NOT] = {[CLASS_BOOL] = SpvOpLogicalNot},
+};
+
+static const IrType *with_format(IrBuilder *b, const IrType *type, ScalarFormat format)
+{
+    return ir_vector_type(b->module, format, ir_component_count(type));
+}
+
+IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand)
+{
+    if (op == OPERATOR_PLUS)
+        return operand;
+    if (op == OPERATOR_NOT)
+        operand = ir_convert(b, operand, FORMAT_BOOL);
+    uint32_t opcode = opcodes[op][format_class(operand->type->format)];
+    assert(opcode);
+    return ir_emit(b, opcode, operand->type, 1, &operand);
+}
+
+/* SPIR-V can neither add nor order bools. */
+static IrInst *binary_as_integers(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
+{
+    left = ir_convert(b, left, FORMAT_I32);
+    right = ir_convert(b, right, FORMAT_I32);
+    return ir_convert(b, ir_binary(b, op, left, right), FORMAT_BOOL);
+}
+
+IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
+{
+    const IrType *type = left->type;
+    uint32_t opcode = opcodes[op][format_class(type->format)];
+    if (!opcode) {
+        assert(type->format == FORMAT_BOOL);
+        return binary_as_integers(b, op, left, right);
+    }
+    if (op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT) {
+        IrInst *mask = ir_number(b->module, right->type, format_width(type->format) - 1);
+        right = ir_binary(b, OPERATOR_BIT_AND, right, mask);
+    }
+    if (operator_is_comparison(op))
+        type = with_format(b, type, FORMAT_BOOL);
+    return ir_emit(b, opcode, type, IR_ARGS(left, right));
+}
+
+static IrInst *convert_integer(IrBuilder *b, IrInst *value, const IrType *type)
+{
+    uint32_t width = format_width(type->format);
+    if (width == format_width(value->type->format))
+        return ir_bitcast(b, value, type);
+    if (format_class(value->type->format) == CLASS_SIGNED)
+        return ir_emit(b, SpvOpSConvert, type, 1, &value);
+    /* OpUConvert's result must be unsigned. */
+    const IrType *resized = with_format(b, type, format_of(CLASS_UNSIGNED, width));
+    return ir_bitcast(b, ir_emit(b, SpvOpUConvert, resized, 1, &value), type);
+}
+
+IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format)
+{
+    static const uint16_t from_float[] = {SpvOpFConvert, SpvOpConvertFToS, SpvOpConvertFToU};
+    static const uint16_t to_float[] = {SpvOpFConvert, SpvOpConvertSToF, SpvOpConvertUToF};
+
+    if (value->type->format == format)
+        return value;
+    IrModule *m = b->module;
+    const IrType *type = with_format(b, value->type, format);
+    ScalarClass from = format_class(value->type->format);
+    ScalarClass to = format_class(format);
+    if (to == CLASS_BOOL)
+        return ir_binary(b, OPERATOR_NOT_EQUAL, value, ir_zero(m, value->type));
+    if (from == CLASS_BOOL)
+        return ir_select(b, value, ir_number(m, type, 1), ir_zero(m, type));
+    if (from == CLASS_FLOAT || to == CLASS_FLOAT)
+        return ir_emit(b, from == CLASS_FLOAT ? from_float[to] : to_float[from], type, 1, &value);
+    return convert_integer(b, value, type);
+}
+
+IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type)
+{
+    return value->type == type ? value : ir_emit(b, SpvOpBitcast, type, 1, &value);
+}
+
+static IrInst *select_parts(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false)
+{
+    const IrType *type = if_true->type;
+    bool is_shared = condition->type->op == SpvOpTypeBool;
+    IrInst **parts = NEW_ARRAY(b->module->context, IrInst *, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        IrInst *part_condition = is_shared ? condition : ir_extract(b, condition, i);
+        IrInst *true_part = ir_extract(b, if_true, i);
+        parts[i] = ir_select(b, part_condition, true_part, ir_extract(b, if_false, i));
+    }
+    return ir_construct(b, type, type->count, parts);
+}
+
+IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false)
+{
+    if (condition->op == SpvOpConstant)
+        return condition->bits ? if_true : if_false;
+
+    const IrType *type = if_true->type;
+    if (type->op == SpvOpTypeMatrix || type->op == SpvOpTypeArray || type->op == SpvOpTypeStruct)
+        return select_parts(b, condition, if_true, if_false);
+    if (type->op == SpvOpTypeVector && condition->type->op == SpvOpTypeBool &&
+        b->module->context->options->spirv < SPIRV_VERSION(1, 4))
+        condition = ir_splat(b, condition, type->count);
+    return ir_emit(b, SpvOpSelect, type, IR_ARGS(condition, if_true, if_false));
+}

@@ -1,0 +1,13 @@
+/* Where a module interns its types and constants. Private to src/ir. */
+#pragma once
+
+#include "ir/ir.h"
+
+enum { SMALL_NUMBERS = 16 };
+
+struct IrTables {
+    Set types, constants;
+    /* Most requests are for these, which need no hashing. */
+    const IrType *vectors[FORMAT_COUNT][4];
+    IrInst *literals[SMALL_NUMBERS];
+};

@@ -1,0 +1,167 @@
+/* The IR's types, interned by what they are made of. */
+#include "ir/module.h"
+#include "ir/tables.h"
+
+static bool same_image(const IrImage *a, const IrImage *b)
+{
+    return a->dim == b->dim && a->depth == b->depth && a->arrayed == b->arrayed &&
+           a->multisampled == b->multisampled && a->sampled == b->sampled && a->format == b->format;
+}
+
+static bool same_type(const void *item, const void *key)
+{
+    const IrType *a = item;
+    const IrType *b = key;
+    if (a->op != b->op || a->is_inline != b->is_inline || a->format != b->format ||
+        a->element != b->element || a->count != b->count || a->stride != b->stride ||
+        a->storage != b->storage || !same_image(&a->image, &b->image) ||
+        a->operands.count != b->operands.count)
+        return false;
+    VEC_FOR (i, &a->operands) {
+        if (a->operands.items[i] != b->operands.items[i])
+            return false;
+    }
+    for (uint32_t i = 0; a->members && i < a->count; i++) {
+        if (a->members[i].type != b->members[i].type)
+            return false;
+    }
+    return true;
+}
+
+static uint32_t hash_type(const IrType *type)
+{
+    uint32_t hash = hash_combine(type->op, type->element ? type->element->id : type->format);
+    hash = hash_combine(hash, (uint64_t)type->count << 32 | (type->stride + type->storage));
+    VEC_FOR (i, &type->operands)
+        hash = hash_combine(hash, type->operands.items[i]->id);
+    return hash;
+}
+
+static const IrType *intern(IrModule *m, const IrType *key)
+{
+    uint32_t hash = hash_type(key);
+    IrType *type = set_find(&m->tables->types, hash, same_type, key);
+    if (type)
+        return type;
+
+    type = arena_copy(m->context, key, sizeof *key);
+    type->id = m->type_count++;
+    if (key->members)
+        type->members = arena_copy(m->context, key->members, key->count * sizeof(IrMember));
+    if (key->operands.count)
+        type->operands.items =
+            arena_copy(m->context, key->operands.items, key->operands.count * sizeof(IrInst *));
+    set_add(m->context, &m->tables->types, hash, type);
+    return type;
+}
+
+const IrType *ir_void_type(IrModule *m)
+{
+    return ir_opaque_type(m, SpvOpTypeVoid);
+}
+
+const IrType *ir_handle_type(IrModule *m)
+{
+    return intern(m, &(IrType){.op = IR_TYPE_HANDLE, .holds_handle = true});
+}
+
+const IrType *ir_scalar_type(IrModule *m, ScalarFormat format)
+{
+    const IrType **known = &m->tables->vectors[format][0];
+    if (!*known) {
+        uint16_t op = format == FORMAT_BOOL                 ? SpvOpTypeBool
+                      : format_class(format) == CLASS_FLOAT ? SpvOpTypeFloat
+                                                            : SpvOpTypeInt;
+        *known = intern(m, &(IrType){.op = op, .format = format});
+    }
+    return *known;
+}
+
+const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count)
+{
+    assert(count >= 1 && count <= 4);
+    const IrType *scalar = ir_scalar_type(m, format);
+    const IrType **known = &m->tables->vectors[format][count - 1];
+    if (!*known)
+        *known = intern(
+            m,
+            &(IrType){.op = SpvOpTypeVector, .format = format, .element = scalar, .count = count});
+    return *known;
+}
+
+const IrType *ir_matrix_type(IrModule *m, const IrType *column, uint32_t count)
+{
+    IrType key = {.op = SpvOpTypeMatrix, .format = column->format, .element = column};
+    key.count = count;
+    return intern(m, &key);
+}
+
+const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, uint32_t stride)
+{
+    return intern(m, &(IrType){.op = count ? SpvOpTypeArray : SpvOpTypeRuntimeArray,
+                               .holds_handle = element->holds_handle,
+                               .element = element,
+                               .count = count,
+                               .stride = stride});
+}
+
+const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target)
+{
+    return intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
+}
+
+const IrType *ir_image_type(IrModule *m, ScalarFormat texel, IrImage image)
+{
+    IrType key = {.op = SpvOpTypeImage, .element = ir_scalar_type(m, texel), .image = image};
+    return intern(m, &key);
+}
+
+const IrType *ir_sampled_image_type(IrModule *m, const IrType *image)
+{
+    return intern(m, &(IrType){.op = SpvOpTypeSampledImage, .element = image});
+}
+
+const IrType *ir_opaque_type(IrModule *m, SpvOp op)
+{
+    return intern(m, &(IrType){.op = (uint16_t)op});
+}
+
+const IrType *ir_inline_type(IrModule *m, uint32_t op, uint32_t count, IrInst *const *operands)
+{
+    IrList list = {(IrInst **)operands, count, count};
+    return intern(m, &(IrType){.op = (uint16_t)op, .is_inline = true, .operands = list});
+}
+
+IrType *ir_new_struct_type(IrModule *m, const Name *name, uint32_t member_count)
+{
+    IrType *type = NEW(m->context, IrType);
+    type->op = SpvOpTypeStruct;
+    type->id = m->type_count++;
+    type->name = name;
+    type->count = member_count;
+    type->members = NEW_ARRAY(m->context, IrMember, member_count);
+    return type;
+}
+
+void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Name *name)
+{
+    type->members[index].type = member;
+    type->members[index].name = name;
+    type->holds_handle |= member->holds_handle;
+}
+
+const IrType *ir_pair_type(IrModule *m, const IrType *first, const IrType *second)
+{
+    IrMember members[] = {{.type = first}, {.type = second}};
+    return intern(m, &(IrType){.op = SpvOpTypeStruct, .count = 2, .members = members});
+}
+
+const IrType *ir_part_type(const IrType *composite, uint32_t index)
+{
+    return composite->op == SpvOpTypeStruct ? composite->members[index].type : composite->element;
+}
+
+uint32_t ir_component_count(const IrType *scalar_or_vector)
+{
+    return scalar_or_vector->op == SpvOpTypeVector ? scalar_or_vector->count : 1;
+}
