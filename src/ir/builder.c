@@ -38,6 +38,13 @@ IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, I
     return ir_emit(b, IR_GLSL, type, count + 1, all);
 }
 
+IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message)
+{
+    IrInst *refusal = ir_emit(b, IR_REFUSAL, type, IR_NO_ARGS);
+    refusal->text = name_of(b->module->context, message);
+    return refusal;
+}
+
 static bool is_scalar(const IrType *type)
 {
     return ir_is_scalar_or_vector(type) && type->op != SpvOpTypeVector;

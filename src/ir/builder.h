@@ -18,6 +18,9 @@ typedef struct {
 /* Use as `ir_emit(b, SpvOpFAdd, type, IR_ARGS(x, y))`. The type is null if there is no result. */
 IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
 IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
+/* Stands for what cannot be compiled, and is an error unless it is unreachable or, having a type,
+ * unused. */
+IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message);
 
 /* HLSL's operators on scalars and vectors of one type; the type chooses the opcode. A shift's
  * count may have another format, and is taken modulo the width. */

@@ -48,6 +48,7 @@ IrEffect ir_effect(const IrInst *inst)
     case SpvOpGroupNonUniformPartitionNV:
     case SPV_OP_GROUP_NON_UNIFORM_QUAD_ALL:
     case SPV_OP_GROUP_NON_UNIFORM_QUAD_ANY: return EFFECT_OBSERVES;
+    case IR_REFUSAL: return inst->type ? EFFECT_OBSERVES : EFFECT_CHANGES;
     case SpvOpLoad: return load_effect(inst);
     case IR_GLSL:
         /* These two write through a pointer. */

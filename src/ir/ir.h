@@ -47,6 +47,7 @@ enum {
     IR_HANDLE_POINTER, /* (handle): a pointer to the buffer's block or, for atomics, to the image */
     IR_HANDLE_COUNTER, /* (handle): a pointer to the block of the buffer's counter */
     IR_DEBUG_VALUE,    /* (value): what the source's variable `debug_variable` now holds */
+    IR_REFUSAL,        /* `text`: an error, which is reported if it outlives dead code */
     IR_TYPE_HANDLE,    /* the opcode of a handle's type */
 };
 
@@ -55,7 +56,7 @@ enum {
     IR_NON_UNIFORM = 1 << 1, /* on an OpCopyObject of an index; `passes` spreads it to the uses */
     IR_RELAXED = 1 << 2,     /* RelaxedPrecision */
     IR_COHERENT = 1 << 3,
-    IR_PURE = 1 << 4,   /* of an instruction whose opcode alone does not say so */
+    IR_PURE = 1 << 4,   /* an instruction with no effect, or a global that is never written */
     IR_UNROLL = 1 << 5, /* these four are hints on constructs */
     IR_DONT_UNROLL = 1 << 6,
     IR_FLATTEN = 1 << 7,

@@ -16,7 +16,7 @@ typedef struct {
 static const char *const own_names[] = {
     "if",         "switch",        "loop",          "block",      "exit",     "repeat", "parameter",
     "result",     "literal",       "string",        "type",       "function", "glsl",   "Handle",
-    "HandleLoad", "HandlePointer", "HandleCounter", "DebugValue", "handle",
+    "HandleLoad", "HandlePointer", "HandleCounter", "DebugValue", "Refusal",  "handle",
 };
 _Static_assert(COUNT_OF(own_names) == IR_TYPE_HANDLE - IR_FIRST_OP + 1, "a name for each opcode");
 
