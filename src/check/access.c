@@ -66,7 +66,7 @@ static Expr *check_field(Checker *c, Loc loc, Expr *base, const Name *name)
         return expr_error(c, loc);
     for (const Type *owner = base->type; owner; owner = base_of(owner)) {
         uint32_t index;
-        if (type_find_field(owner, name, &index))
+        if (check_find_field(owner, name, &index))
             return select_field(c, loc, check_base(c, loc, base, owner), index);
     }
     Variable *shared = check_find_static(c, base->type, name);

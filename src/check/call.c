@@ -3,13 +3,8 @@
 #include "check/internal.h"
 
 typedef struct {
-    Function *function;
-    const Function *declared; /* the function itself, or the template it is an instance of */
+    Function *best;
     ConversionCost cost;
-} Candidate;
-
-typedef struct {
-    Candidate best;
     const Function *rival; /* as good as the best */
 } Choice;
 
@@ -57,48 +52,27 @@ static ConversionCost call_cost(Checker *c, const Function *function, ExprList a
     return cost;
 }
 
-/* Breaks ties: a plain function is the most specific, then the template that fixes the most. */
-static uint32_t specificity(const Function *function)
+static void consider(Checker *c, Choice *choice, Function *function, ConversionCost cost)
 {
-    if (!function->generic)
-        return UINT32_MAX;
-    uint32_t score = 0;
-    VEC_FOR (i, &function->parameters) {
-        const Type *type = function->parameters.items[i]->type;
-        score += (type->kind != TYPE_PLACEHOLDER) + !(type->holds & HOLDS_PLACEHOLDER);
-    }
-    return score;
-}
-
-static void consider(Choice *choice, Candidate candidate)
-{
-    const Candidate *best = &choice->best;
-    if (candidate.cost == NO_CONVERSION || candidate.cost > best->cost ||
-        candidate.function == best->function)
+    if (cost == NO_CONVERSION || cost > choice->cost || function == choice->best)
         return;
-    if (candidate.cost == best->cost) {
-        uint32_t ours = specificity(candidate.declared);
-        uint32_t theirs = specificity(best->declared);
-        if (ours == theirs)
-            choice->rival = candidate.function;
-        if (ours <= theirs)
-            return;
-    }
-    *choice = (Choice){.best = candidate};
+    if (cost < choice->cost || check_is_preferred(c, function, choice->best))
+        *choice = (Choice){.best = function, .cost = cost};
+    else if (!check_is_preferred(c, choice->best, function))
+        choice->rival = function;
 }
 
 static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = {.best.cost = NO_CONVERSION};
+    Choice choice = {.cost = NO_CONVERSION};
     VEC_FOR (i, &callee->candidates) {
-        Function *declared = callee->candidates.items[i];
-        Function *function = declared;
-        if (declared->generic)
-            function = check_deduce(c, declared, callee->template_arguments, arguments);
+        Function *function = callee->candidates.items[i];
+        if (function->generic)
+            function = check_deduce(c, function, callee->template_arguments, arguments);
         else if (callee->template_arguments.count)
             continue;
         if (function)
-            consider(&choice, (Candidate){function, declared, call_cost(c, function, arguments)});
+            consider(c, &choice, function, call_cost(c, function, arguments));
     }
     return choice;
 }
@@ -150,7 +124,7 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
 {
     diag_error(c->context, callee->loc, "the call '%s(%s)' is ambiguous", callee->name->text,
                spell_arguments(c, arguments));
-    diag_note(c->context, choice->best.function->loc, "it could mean this");
+    diag_note(c->context, choice->best->loc, "it could mean this");
     diag_note(c->context, choice->rival->loc, "or this");
     diag_help(c->context, "cast the arguments to the types of the one you mean");
     return expr_error(c, callee->loc);
@@ -216,14 +190,14 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
 {
     Choice choice = choose(c, callee, arguments);
-    if (choice.best.cost > 0 && !callee->object && intrinsic_exists(c, callee->name) &&
-        intrinsic_cost(c, callee, arguments) < choice.best.cost)
+    if (choice.cost > 0 && !callee->object && intrinsic_exists(c, callee->name) &&
+        intrinsic_cost(c, callee, arguments) < choice.cost)
         return check_intrinsic(c, callee, arguments);
-    if (!choice.best.function)
+    if (!choice.best)
         return reject_call(c, callee, arguments);
     if (choice.rival)
         return reject_ambiguity(c, callee, arguments, &choice);
-    return bind(c, callee, choice.best.function, arguments);
+    return bind(c, callee, choice.best, arguments);
 }
 
 static Expr *call_method(Checker *c, Callee callee, ExprList arguments)
@@ -245,7 +219,7 @@ static Expr *call_method(Checker *c, Callee callee, ExprList arguments)
     if (name_is(callee.name, "operator()"))
         return expr_reject(c, callee.loc, "'%s' cannot be called", spelling_of(c, type));
     uint32_t field;
-    if (type->kind != TYPE_STRUCT || !type_find_field(type, callee.name, &field)) {
+    if (type->kind != TYPE_STRUCT || !check_find_field(type, callee.name, &field)) {
         return expr_reject(c, callee.loc, "'%s' has no method named '%s'", spelling_of(c, type),
                            callee.name->text);
     }
@@ -291,5 +265,5 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
     }
     callee.candidates = check_find_functions(c, callee.name);
     ExprList arguments = {.items = operands, .count = count};
-    return choose(c, &callee, arguments).best.function ? resolve(c, &callee, arguments) : NULL;
+    return choose(c, &callee, arguments).best ? resolve(c, &callee, arguments) : NULL;
 }

@@ -126,7 +126,10 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
     if (type_is_aggregate(type) && !check_complete(c, loc, type))
         return expr_error(c, loc);
 
-    Expr *special = convert_specially(c, operand, type);
+    bool has_pointer = type_is_family(from, FAMILY_POINTER) || type_is_family(type, FAMILY_POINTER);
+    Expr *special = has_pointer ? check_pointer_conversion(c, loc, type, operand) : NULL;
+    if (!special)
+        special = convert_specially(c, operand, type);
     if (special)
         return special;
     if (!can_cast(from, type) && !glslang_converts(c, from, type)) {

@@ -4,9 +4,6 @@
 /* A scalar, four vectors and sixteen matrices. */
 enum { NUMERIC_SHAPES = 1 + 4 + 16 };
 
-/* Up to this many, searching the fields is quicker than hashing them. */
-enum { FEW_FIELDS = 24 };
-
 typedef struct TypeTable {
     const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; /* each is made on first use */
     Set composed;                                      /* arrays, objects and SPIR-V types */
@@ -260,8 +257,6 @@ void type_complete(Context *context, const Type *type)
         } else {
             field->slot = record->slot_count++;
         }
-        if (record->fields.count > FEW_FIELDS && field->name)
-            map_put(context, &record->field_index, field->name, field);
         field->first_leaf = (uint32_t)leaf_count;
         leaf_count += field->type->leaf_count;
         LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
@@ -308,23 +303,6 @@ const Type *type_indexed(Context *context, const Type *type)
     if (type->kind == TYPE_VECTOR)
         return type_scalar(context, type->scalar);
     return type->element;
-}
-
-bool type_find_field(const Type *type, const Name *name, uint32_t *index)
-{
-    const Record *record = type->record;
-    if (record->field_index.count) {
-        const Field *field = map_get(&record->field_index, name);
-        *index = field ? (uint32_t)(field - record->fields.items) : 0;
-        return field != NULL;
-    }
-    VEC_FOR (i, &record->fields) {
-        if (record->fields.items[i].name == name) {
-            *index = i;
-            return true;
-        }
-    }
-    return false;
 }
 
 uint32_t type_base_distance(const Type *derived, const Type *base)

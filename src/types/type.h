@@ -85,7 +85,6 @@ typedef struct {
     Loc loc;
     const Annotations *notes;
     VEC(Field) fields;
-    Map field_index; /* see type_find_field */
     uint32_t slot_count;
     bool has_base, is_complete, is_scoped_enum;
     struct Scope *scope;       /* belongs to check: methods, static members, nested types */
@@ -193,8 +192,6 @@ bool type_is_resource(const Type *type);
 const Type *type_innermost(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
-/* Among the struct's own fields, not those of its base. */
-bool type_find_field(const Type *type, const Name *name, uint32_t *index);
 /* How many `$super` steps lead from `derived` to `base`; zero if none do. */
 uint32_t type_base_distance(const Type *derived, const Type *base);
 /* As the author would write it. */
