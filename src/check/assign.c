@@ -83,8 +83,7 @@ Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout)
     }
     if (!check_writable(c, argument))
         return expr_error(c, argument->loc);
-    if (conversion_cost(c, type, argument->type) == NO_CONVERSION ||
-        (is_inout && conversion_cost(c, argument->type, type) == NO_CONVERSION)) {
+    if (output_cost(c, argument->type, type, is_inout) == NO_CONVERSION) {
         return expr_reject(c, argument->loc, "cannot pass '%s' for an '%s %s'",
                            spelling_of(c, argument->type), is_inout ? "inout" : "out",
                            spelling_of(c, type));

@@ -30,15 +30,10 @@ static bool takes_count(VariableList parameters, uint32_t count)
 
 static ConversionCost argument_cost(Checker *c, const Expr *argument, const Variable *parameter)
 {
-    const Type *from = argument->type;
-    const Type *to = parameter->type;
-    if (!(parameter->qualifiers & QUALIFIER_OUT) || type_base_distance(from, to))
-        return conversion_cost(c, from, to);
-    if (type_is_literal(from))
-        return NO_CONVERSION;
-    ConversionCost back = conversion_cost(c, to, from);
-    return parameter->qualifiers & QUALIFIER_IN ? cost_sum(conversion_cost(c, from, to), back)
-                                                : back;
+    if (parameter->qualifiers & QUALIFIER_OUT)
+        return output_cost(c, argument->type, parameter->type,
+                           parameter->qualifiers & QUALIFIER_IN);
+    return conversion_cost(c, argument->type, parameter->type);
 }
 
 static ConversionCost call_cost(Checker *c, const Function *function, ExprList arguments)

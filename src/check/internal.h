@@ -48,6 +48,8 @@ bool shape_converts(const Type *from, const Type *to);
 bool leaves_convert(const Type *from, const Type *to, bool must_be_equal);
 /* The struct's `operator T()`, or null. */
 Function *find_conversion_operator(Checker *c, const Type *from, const Type *to);
+/* As conversion_cost, for an `out` or `inout` parameter. */
+ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
 ConversionCost cost_sum(ConversionCost a, ConversionCost b);
 
 /* convert.c */

@@ -121,7 +121,9 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
     ScalarKind scalar;
     if (!integer_suffix(end, value, &scalar))
         return reject_suffix(c, loc, spelling, end);
-    return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
+    Expr *expr =
+        expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
+    return follows_glslang(c) ? check_settle(c, expr) : expr;
 }
 
 /* Reads one character or escape sequence, and moves past it. */

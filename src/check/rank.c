@@ -5,7 +5,7 @@
 /* From the mildest to the worst. A cost counts each in its own bits, so that a sum over arguments
  * compares the worst kind first. */
 typedef enum {
-    STEP_RESPELL, /* nothing changes but the type's name, as from `float` to `float1` */
+    STEP_RESPELL, /* the value is kept, as from an enum to its underlying type */
     STEP_SPREAD,
     STEP_WIDEN,
     STEP_NARROW,
@@ -135,16 +135,22 @@ bool leaves_convert(const Type *from, const Type *to, bool must_be_equal)
     return true;
 }
 
-/* A literal fits any type of its class, and fits best the one that it would have alone. */
+/* Where nothing else decides, 32 bits are best. */
+static ConversionCost width_cost(ScalarKind to)
+{
+    return precision_of(to) == 32 ? 0 : cost_of(STEP_RESPELL);
+}
+
+/* A literal fits any type of its class, signed or not. */
 static ConversionCost literal_cost(ScalarKind from, ScalarKind to)
 {
     bool to_real = class_of(to) == CLASS_FLOAT;
-    ConversionCost unusual = to == SCALAR_INT || to == SCALAR_FLOAT ? 0 : cost_of(STEP_RESPELL);
+    ConversionCost unusual = width_cost(to);
     if (to == SCALAR_BOOL || (from == SCALAR_LITERAL_FLOAT && !to_real))
         return cost_of(STEP_LOSE_CLASS) + unusual;
     if (from == SCALAR_LITERAL_INT && to_real)
         return cost_of(STEP_CHANGE_CLASS) + unusual;
-    return precision_of(to) == 32 ? unusual : 2 * unusual;
+    return unusual;
 }
 
 static ConversionCost scalar_cost(ScalarKind from, ScalarKind to)
@@ -154,21 +160,20 @@ static ConversionCost scalar_cost(ScalarKind from, ScalarKind to)
     if (from == SCALAR_LITERAL_INT || from == SCALAR_LITERAL_FLOAT)
         return literal_cost(from, to);
 
+    ConversionCost unusual = width_cost(to);
     ScalarClass source = class_of(from);
     ScalarClass target = class_of(to);
     if (target == CLASS_BOOL || (source == CLASS_FLOAT && target != CLASS_FLOAT))
-        return cost_of(STEP_LOSE_CLASS) + (to == SCALAR_INT ? 0 : cost_of(STEP_RESPELL));
-    if (source == CLASS_BOOL || (source != CLASS_FLOAT && target == CLASS_FLOAT)) {
-        ScalarKind usual = source == CLASS_BOOL ? SCALAR_INT : SCALAR_FLOAT;
-        return cost_of(STEP_CHANGE_CLASS) + (to == usual ? 0 : cost_of(STEP_RESPELL));
-    }
+        return cost_of(STEP_LOSE_CLASS) + unusual;
+    if (source == CLASS_BOOL || (source != CLASS_FLOAT && target == CLASS_FLOAT))
+        return cost_of(STEP_CHANGE_CLASS) + unusual;
     if (precision_of(from) == precision_of(to))
         return cost_of(source == target ? STEP_RESPELL : STEP_CHANGE_SIGN);
     ConversionCost cost = cost_of(precision_of(to) > precision_of(from) ? STEP_WIDEN : STEP_NARROW);
-    return cost + ((source != target) + (precision_of(to) != 32)) * cost_of(STEP_RESPELL);
+    return cost + unusual + (source == target ? 0 : cost_of(STEP_RESPELL));
 }
 
-static ConversionCost numeric_cost(const Type *from, const Type *to)
+static ConversionCost numeric_cost(const Checker *c, const Type *from, const Type *to)
 {
     if (to->kind == TYPE_ENUM || (from->kind == TYPE_ENUM && from->record->is_scoped_enum) ||
         !shape_converts(from, to))
@@ -176,7 +181,9 @@ static ConversionCost numeric_cost(const Type *from, const Type *to)
     ConversionCost cost = scalar_cost(from->scalar, to->scalar);
     if (from->leaf_count != to->leaf_count)
         return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPREAD : STEP_TRUNCATE);
-    return from->kind == to->kind ? cost : cost + cost_of(STEP_RESPELL);
+    /* To DXC, `float1` is as good as `float`, and `float2x2` as `float4`. */
+    bool is_respelt = from->kind != to->kind && (from->kind == TYPE_ENUM || follows_glslang(c));
+    return is_respelt ? cost + cost_of(STEP_RESPELL) : cost;
 }
 
 Function *find_conversion_operator(Checker *c, const Type *from, const Type *to)
@@ -204,7 +211,7 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     if (from == to || from->kind == TYPE_ERROR || to->kind == TYPE_ERROR)
         return 0;
     if (type_is_numeric(from) && type_is_numeric(to))
-        return numeric_cost(from, to);
+        return numeric_cost(c, from, to);
     if (type_is_family(from, FAMILY_CONSTANTS) && to->kind != TYPE_OBJECT)
         return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_RESPELL));
     if (heap_element_fits(from, to))
@@ -215,4 +222,16 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     if (converts_by_layout(c, from, to) || find_conversion_operator(c, from, to))
         return cost_of(STEP_LOSE_CLASS);
     return NO_CONVERSION;
+}
+
+ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout)
+{
+    if (type_base_distance(argument, parameter))
+        return conversion_cost(c, argument, parameter);
+    ConversionCost in = conversion_cost(c, argument, parameter);
+    ConversionCost out = conversion_cost(c, parameter, argument);
+    bool spreads = type_is_numeric(parameter) && parameter->leaf_count < argument->leaf_count;
+    if ((in == NO_CONVERSION || spreads) && !follows_glslang(c))
+        return NO_CONVERSION;
+    return is_inout ? cost_sum(in, out) : out;
 }
