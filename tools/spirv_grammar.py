@@ -33,6 +33,12 @@ def is_vendors(name: str) -> bool:
     return any(vendor in name for vendor in ("NV", "AMD", "INTEL", "ARM", "QCOM", "ALTERA"))
 
 
+def preference(capability: str) -> tuple[bool, ...]:
+    """OpenCL's come last, then vendors'. Ray queries, unlike ray tracing, work in every stage."""
+    is_opencl = capability in ("Kernel", "Addresses")
+    return is_opencl, is_vendors(capability), capability != "RayQueryKHR"
+
+
 class Grammar:
     def __init__(self, core: Row) -> None:
         self.core = core
@@ -59,7 +65,7 @@ class Grammar:
         names = [] if is_capability else row.get("capabilities", [])
         if GIVEN_CAPABILITIES & set(names):
             names = []
-        names = sorted(names, key=lambda n: (n == "Kernel", is_vendors(n), n != "RayQueryKHR"))
+        names = sorted(names, key=preference)
         numbers = ", ".join(str(self.capabilities[n]) for n in names[:MOST_CAPABILITIES]) or "0"
         extension = min(row.get("extensions") or ["NONE"], key=is_vendors)
         self.extensions.add(extension)

@@ -1,0 +1,162 @@
+/* Capabilities and extensions follow from use: each instruction is read against the grammar as it
+ * is put, so inline SPIR-V is no special case. features.c adds what the grammar cannot say. */
+#include "spirv/emitter.h"
+#include "spirv/operands.h"
+
+#include <string.h>
+
+/* What an extension needs, and another with the same numbers that -fspv-extension may name. */
+static const struct {
+    char name[40], twin[40];
+    uint8_t minor_version;
+} extension_rules[] = {
+    {"SPV_KHR_ray_tracing", "", 4},
+    {"SPV_EXT_mesh_shader", "", 4},
+    {"SPV_KHR_quad_control", "", 3},
+    {"SPV_KHR_vulkan_memory_model", "", 3},
+    {"SPV_KHR_cooperative_matrix", "", 6},
+    {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives", 0},
+    {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric", 0},
+    {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned", 0},
+    {"SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", 0},
+};
+
+static bool has_version(const Emitter *e, uint32_t minor_version)
+{
+    return minor_version != GRAMMAR_NEVER && e->options->spirv >= SPIRV_VERSION(1, minor_version);
+}
+
+static void report_version(Emitter *e, const char *feature, uint32_t minor_version)
+{
+    static const char targets[][18] = {"vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"};
+    diag_error(e->context, e->loc, "this uses %s, which needs SPIR-V 1.%u", feature, minor_version);
+    diag_help(e->context, "compile with -fspv-target-env=%s or later",
+              targets[MIN(MAX(minor_version, 3), 6) - 3]);
+}
+
+static void add_extension(Emitter *e, const char *extension)
+{
+    VEC_FOR (i, &e->extensions) {
+        if (!strcmp(e->extensions.items[i], extension))
+            return;
+    }
+    VEC_PUSH(e->context, &e->extensions, extension);
+}
+
+void require_extension(Emitter *e, const char *extension, const char *feature)
+{
+    for (uint32_t i = 0; i < COUNT_OF(extension_rules); i++) {
+        if (strcmp(extension_rules[i].name, extension) != 0)
+            continue;
+        if (!has_version(e, extension_rules[i].minor_version))
+            report_version(e, feature, extension_rules[i].minor_version);
+        if (options_name_extension(e->options, extension_rules[i].twin) &&
+            !options_name_extension(e->options, extension))
+            extension = extension_rules[i].twin;
+    }
+    if (!options_allow_extension(e->options, extension)) {
+        diag_error(e->context, e->loc, "this uses %s, which needs %s", feature, extension);
+        diag_help(e->context, "only the extensions named are allowed: add -fspv-extension=%s",
+                  extension);
+    }
+    add_extension(e, extension);
+}
+
+static void require_availability(Emitter *e, const GrammarRow *row)
+{
+    if (has_version(e, row->minor_version))
+        return;
+    if (row->extension)
+        require_extension(e, grammar_extension(row), grammar_name(row));
+    else if (row->minor_version != GRAMMAR_NEVER)
+        report_version(e, grammar_name(row), row->minor_version);
+}
+
+static bool add_capability(Emitter *e, uint32_t capability)
+{
+    if (capability > UINT16_MAX)
+        diag_error(e->context, e->loc, "SPIR-V has no capability %u", capability);
+    if (capability > UINT16_MAX || bitset_has(&e->capabilities, capability))
+        return false;
+    bitset_add(e->context, &e->capabilities, capability);
+    return true;
+}
+
+void require_capability(Emitter *e, uint32_t capability)
+{
+    const GrammarRow *row = NULL;
+    if (add_capability(e, capability))
+        row = grammar_find(OPERAND_Capability, capability);
+    if (row)
+        require_availability(e, row);
+}
+
+void require_row(Emitter *e, const GrammarRow *row)
+{
+    if (!row)
+        return;
+    if (!row->capabilities[0]) {
+        require_availability(e, row);
+        return;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(row->capabilities) && row->capabilities[i]; i++) {
+        if (bitset_has(&e->capabilities, row->capabilities[i]))
+            return;
+    }
+    require_capability(e, row->capabilities[0]);
+}
+
+/* These have several capabilities, of which the stage or the opcode picks one: see features.c. */
+static bool is_left_to_features(const Operand *operand)
+{
+    return operand->kind == OPERAND_BuiltIn || operand->kind == OPERAND_Dim;
+}
+
+void require_instruction(Emitter *e, const uint32_t *instruction)
+{
+    const GrammarRow *row = grammar_find(OPERAND_Op, instruction_op(instruction));
+    require_row(e, row);
+
+    bool has_enumerants = false;
+    for (uint32_t i = 0; row && row->operands[i]; i++)
+        has_enumerants |= row->operands[i] > OPERAND_Op;
+    if (!has_enumerants) {
+        bitset_add(e->context, &e->plain_ops, instruction_op(instruction));
+        return;
+    }
+
+    OperandReader reader = operands_begin(row, instruction);
+    for (Operand operand; operands_next(&reader, &operand);) {
+        if (grammar_is_mask(operand.kind)) {
+            for (uint32_t rest = operand.words[0]; rest; rest &= rest - 1)
+                require_row(e, grammar_find(operand.kind, rest & (0 - rest)));
+        } else if (operand.kind > OPERAND_Op && !is_left_to_features(&operand)) {
+            require_row(e, grammar_find(operand.kind, operand.words[0]));
+        }
+    }
+}
+
+void require_stated(Emitter *e)
+{
+    const IrModule *module = e->module;
+    VEC_FOR (i, &module->extensions)
+        add_extension(e, module->extensions.items[i]->text);
+    VEC_FOR (i, &module->capabilities)
+        require_capability(e, module->capabilities.items[i]);
+}
+
+void emit_capabilities(Emitter *e)
+{
+    for (uint32_t word = 0; word < e->capabilities.capacity; word++) {
+        uint32_t capability = word * 64;
+        for (uint64_t rest = e->capabilities.items[word]; rest; rest >>= 1, capability++) {
+            if (rest & 1)
+                put_words(e, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
+        }
+    }
+    VEC_FOR (i, &e->extensions) {
+        uint32_t start = mark(e);
+        push_string(e, e->extensions.items[i], strlen(e->extensions.items[i]));
+        put(e, SECTION_EXTENSIONS, SpvOpExtension, start);
+    }
+}

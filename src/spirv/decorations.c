@@ -1,0 +1,146 @@
+/* Names and decorations. */
+#include "spirv/emitter.h"
+
+/* Names past this are cut, so that a generated one cannot overflow its instruction. */
+enum { LONGEST_NAME = 1024 };
+
+static void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target,
+                     const Name *name)
+{
+    if (!name || e->options->debug.strip_names)
+        return;
+    uint32_t start = mark(e);
+    push_words(e, count, target);
+    push_string(e, name->text, MIN(name->length, LONGEST_NAME));
+    put(e, SECTION_NAMES, op, start);
+}
+
+void emit_name(Emitter *e, Id id, const Name *name)
+{
+    put_name(e, SpvOpName, WORDS(id), name);
+}
+
+bool note_has_ids(const IrNote *note)
+{
+    VEC_FOR (i, &note->operands) {
+        if (note->operands.items[i]->op != IR_LITERAL && note->operands.items[i]->op != IR_STRING)
+            return true;
+    }
+    return false;
+}
+
+static bool has_only_strings(const IrNote *note)
+{
+    VEC_FOR (i, &note->operands) {
+        if (note->operands.items[i]->op != IR_STRING)
+            return false;
+    }
+    return note->operands.count;
+}
+
+/* The Vulkan memory model says these two on each access instead: see memory.c. */
+static bool is_banned(const Emitter *e, const IrNote *note)
+{
+    return e->options->vulkan_memory_model &&
+           (note->kind == SpvDecorationCoherent || note->kind == SpvDecorationVolatile);
+}
+
+/* The target is an id, and perhaps a member's index. */
+static void decorate(Emitter *e, uint32_t count, const uint32_t *target, const IrNotes *notes)
+{
+    VEC_FOR (i, notes) {
+        const IrNote *note = &notes->items[i];
+        if (is_banned(e, note))
+            continue;
+        uint32_t op = count == 1 ? SpvOpDecorate : SpvOpMemberDecorate;
+        if (has_only_strings(note))
+            op = count == 1 ? SpvOpDecorateString : SpvOpMemberDecorateString;
+        else if (count == 1 && note_has_ids(note))
+            op = SpvOpDecorateId;
+
+        uint32_t start = mark(e);
+        push_words(e, count, target);
+        push(e, note->kind);
+        VEC_FOR (j, &note->operands)
+            push_operand(e, note->operands.items[j]);
+        put(e, SECTION_DECORATIONS, op, start);
+    }
+}
+
+void emit_decorations(Emitter *e, Id id, const IrNotes *decorations)
+{
+    decorate(e, WORDS(id), decorations);
+}
+
+void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member)
+{
+    put_name(e, SpvOpMemberName, WORDS(id, index), member->name);
+    decorate(e, WORDS(id, index), &member->decorations);
+}
+
+const IrNote *find_decoration(const IrInst *inst, SpvDecoration decoration)
+{
+    return inst->details ? ir_find_note(&inst->details->decorations, decoration) : NULL;
+}
+
+const IrType *without_arrays(const IrType *type)
+{
+    while (!type->is_inline && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray))
+        type = type->element;
+    return type;
+}
+
+bool is_buffer_address(const IrType *type)
+{
+    return type->op == SpvOpTypePointer && type->storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+static bool can_contract(const IrInst *inst)
+{
+    /* The arithmetic instructions stand together, from OpSNegate to OpDot. */
+    return inst->op >= SpvOpFNegate && inst->op <= SpvOpDot &&
+           format_class(inst->type->format) == CLASS_FLOAT;
+}
+
+static bool can_relax(const IrInst *inst)
+{
+    const IrType *type = inst->type;
+    type = without_arrays(type->op == SpvOpTypePointer ? type->element : type);
+    bool is_numeric = type->op >= SpvOpTypeInt && type->op <= SpvOpTypeMatrix;
+    return is_numeric && format_width(type->format) == 32;
+}
+
+static void add_decoration(Emitter *e, Id id, const IrInst *inst, SpvDecoration decoration)
+{
+    if (!find_decoration(inst, decoration))
+        put_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, decoration));
+}
+
+/* Whatever holds a buffer address has to say whether it may alias. Unless told, DXC says no. */
+static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
+{
+    if (inst->op == SpvOpFunctionParameter && is_buffer_address(without_arrays(inst->type))) {
+        if (!find_decoration(inst, SpvDecorationAliased))
+            add_decoration(e, id, inst, SpvDecorationRestrict);
+    } else if (inst->type->op == SpvOpTypePointer && !inst->type->is_inline &&
+               is_buffer_address(without_arrays(inst->type->element)) &&
+               !find_decoration(inst, SpvDecorationAliasedPointer)) {
+        add_decoration(e, id, inst, SpvDecorationRestrictPointer);
+    }
+}
+
+void emit_details(Emitter *e, Id id, const IrInst *inst)
+{
+    if (inst->details) {
+        emit_name(e, id, inst->details->name);
+        emit_decorations(e, id, &inst->details->decorations);
+    }
+    if (inst->op == SpvOpVariable || inst->op == SpvOpFunctionParameter)
+        state_aliasing(e, id, inst);
+    if ((inst->flags & IR_PRECISE || e->options->ieee_strict) && can_contract(inst))
+        add_decoration(e, id, inst, SpvDecorationNoContraction);
+    if (inst->flags & IR_RELAXED && can_relax(inst))
+        add_decoration(e, id, inst, SpvDecorationRelaxedPrecision);
+    if (inst->flags & IR_NON_UNIFORM)
+        add_decoration(e, id, inst, SpvDecorationNonUniform);
+}

@@ -1,0 +1,171 @@
+/* Entry points: the globals that each reaches, and its modes, both stated and implied. */
+#include "spirv/emitter.h"
+
+/* What an entry and the functions that it calls use between them. */
+typedef struct {
+    const IrEntry *entry;
+    Id id;
+    IrList globals;
+    const IrInst *derivative;
+    bool has_interlock;
+    Map seen;
+} Reach;
+
+static bool is_first_visit(Emitter *e, Reach *reach, const void *item)
+{
+    if (map_get(&reach->seen, item))
+        return false;
+    map_put(e->context, &reach->seen, item, item);
+    return true;
+}
+
+static void reach_globals(Emitter *e, Reach *reach, const IrList *globals)
+{
+    VEC_FOR (i, globals) {
+        if (is_first_visit(e, reach, globals->items[i]))
+            VEC_PUSH(e->context, &reach->globals, globals->items[i]);
+    }
+}
+
+static void reach_functions(Emitter *e, Reach *reach)
+{
+    VEC(IrFunction *) waiting = {0};
+    VEC_PUSH(e->context, &waiting, reach->entry->function);
+    while (waiting.count) {
+        const FunctionUse *use = function_use(e, VEC_POP(&waiting));
+        if (!is_first_visit(e, reach, use))
+            continue;
+        reach_globals(e, reach, &use->globals);
+        reach->derivative = reach->derivative ? reach->derivative : use->derivative;
+        reach->has_interlock |= use->has_interlock;
+        VEC_FOR (i, &use->callees)
+            VEC_PUSH(e->context, &waiting, use->callees.items[i]);
+    }
+}
+
+static void require_builtin_note(Emitter *e, const Reach *reach, const IrNote *note)
+{
+    if (note && note->operands.count)
+        require_for_builtin(e, reach->entry->model, (uint32_t)note->operands.items[0]->bits);
+}
+
+static void require_builtins(Emitter *e, const Reach *reach, const IrInst *global)
+{
+    const IrType *type = without_arrays(global->type->element);
+    e->loc = global->loc ? global->loc : reach->entry->function->loc;
+    require_builtin_note(e, reach, find_decoration(global, SpvDecorationBuiltIn));
+    for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
+        require_builtin_note(e, reach, ir_find_note(&type->members[i].decorations, SpvDecorationBuiltIn));
+}
+
+static void emit_entry_point(Emitter *e, const Reach *reach)
+{
+    const IrEntry *entry = reach->entry;
+    uint32_t start = mark(e);
+    push_words(e, WORDS(entry->model, reach->id));
+    push_string(e, entry->name->text, entry->name->length);
+    VEC_FOR (i, &reach->globals) {
+        const IrInst *global = reach->globals.items[i];
+        SpvStorageClass storage = global->type->storage;
+        bool is_varying = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+        if (is_varying)
+            require_builtins(e, reach, global);
+        if (is_varying || e->options->spirv >= SPIRV_VERSION(1, 4))
+            push(e, value_id(e, global));
+    }
+    put(e, SECTION_ENTRIES, SpvOpEntryPoint, start);
+}
+
+static bool states_mode(const Reach *reach, uint32_t first, uint32_t last)
+{
+    VEC_FOR (i, &reach->entry->modes) {
+        uint32_t mode = reach->entry->modes.items[i].kind;
+        if (mode >= first && mode <= last)
+            return true;
+    }
+    return false;
+}
+
+/* The words are the mode and its operands. */
+static void imply_mode(Emitter *e, const Reach *reach, uint32_t count, const uint32_t *words)
+{
+    if (states_mode(reach, words[0], words[0]))
+        return;
+    uint32_t start = mark(e);
+    push(e, reach->id);
+    push_words(e, count, words);
+    put(e, SECTION_MODES, SpvOpExecutionMode, start);
+}
+
+/* Outside a pixel shader, threads have to be grouped in fours to take derivatives. */
+static void imply_derivative_groups(Emitter *e, const Reach *reach)
+{
+    const IrNotes *modes = &reach->entry->modes;
+    const IrNote *size = ir_find_note(modes, SpvExecutionModeLocalSize);
+    size = size ? size : ir_find_note(modes, SpvExecutionModeLocalSizeId);
+    e->loc = reach->derivative->loc;
+    if (!size || size->operands.count != 3) {
+        diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
+        return;
+    }
+    uint64_t x = size->operands.items[0]->bits;
+    uint64_t y = size->operands.items[1]->bits;
+    uint64_t z = size->operands.items[2]->bits;
+    if (x % 2 == 0 && y % 2 == 0) {
+        imply_mode(e, reach, WORDS(SpvExecutionModeDerivativeGroupQuadsNV));
+    } else if (x % 4 == 0 && y * z == 1) {
+        imply_mode(e, reach, WORDS(SpvExecutionModeDerivativeGroupLinearNV));
+    } else {
+        diag_error(e->context, e->loc, "this takes derivatives, but the threads do not form quads");
+        diag_help(e->context, "make numthreads (4n, 1, 1), or its first two numbers even");
+    }
+}
+
+static void imply_modes(Emitter *e, const Reach *reach)
+{
+    const Options *options = e->options;
+    if (options->ieee_strict)
+        imply_mode(e, reach, WORDS(SpvExecutionModeSignedZeroInfNanPreserve, 32));
+    if (options->denormals == DENORMALS_PRESERVE)
+        imply_mode(e, reach, WORDS(SpvExecutionModeDenormPreserve, 32));
+    if (options->denormals == DENORMALS_FLUSH)
+        imply_mode(e, reach, WORDS(SpvExecutionModeDenormFlushToZero, 32));
+    if (options->maximal_reconvergence)
+        imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
+    if (reach->has_interlock && !states_mode(reach, SpvExecutionModePixelInterlockOrderedEXT,
+                                             SpvExecutionModeShadingRateInterlockUnorderedEXT))
+        imply_mode(e, reach, WORDS(SpvExecutionModePixelInterlockOrderedEXT));
+    if (reach->derivative && reach->entry->model != SpvExecutionModelFragment &&
+        !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV,
+                     SpvExecutionModeDerivativeGroupLinearNV))
+        imply_derivative_groups(e, reach);
+}
+
+static void emit_mode(Emitter *e, const Reach *reach, const IrNote *mode)
+{
+    uint32_t start = mark(e);
+    push_words(e, WORDS(reach->id, mode->kind));
+    VEC_FOR (i, &mode->operands)
+        push_operand(e, mode->operands.items[i]);
+    put(e, SECTION_MODES, note_has_ids(mode) ? SpvOpExecutionModeId : SpvOpExecutionMode, start);
+}
+
+void require_for_entry(Emitter *e, const IrEntry *entry)
+{
+    e->loc = entry->function->loc;
+    require_row(e, grammar_find(OPERAND_ExecutionModel, entry->model));
+    VEC_FOR (i, &entry->modes)
+        require_row(e, grammar_find(OPERAND_ExecutionMode, entry->modes.items[i].kind));
+}
+
+void emit_entry(Emitter *e, const IrEntry *entry)
+{
+    Reach reach = {.entry = entry, .id = function_use(e, entry->function)->id};
+    reach_globals(e, &reach, &entry->kept);
+    reach_functions(e, &reach);
+    emit_entry_point(e, &reach);
+    e->loc = entry->function->loc;
+    VEC_FOR (i, &entry->modes)
+        emit_mode(e, &reach, &entry->modes.items[i]);
+    imply_modes(e, &reach);
+}

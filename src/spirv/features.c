@@ -1,0 +1,229 @@
+/* The capabilities that depend on a type, a storage class or the stage. */
+#include "spirv/emitter.h"
+
+static void require_if(Emitter *e, bool condition, SpvCapability capability)
+{
+    if (condition)
+        require_capability(e, capability);
+}
+
+void require_for_image(Emitter *e, const IrType *type)
+{
+    const IrImage *image = &type->image;
+    bool is_storage = image->sampled == 2;
+    require_if(e, format_width(type->element->format) == 64, SpvCapabilityInt64ImageEXT);
+    if (image->dim == SpvDimSubpassData) {
+        require_capability(e, SpvCapabilityInputAttachment);
+        return;
+    }
+    require_if(e, image->dim == SpvDim1D, is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
+    require_if(e, image->dim == SpvDimBuffer,
+               is_storage ? SpvCapabilityImageBuffer : SpvCapabilitySampledBuffer);
+    require_if(e, image->dim == SpvDimCube && image->arrayed,
+               is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
+    require_if(e, is_storage && image->multisampled, SpvCapabilityStorageImageMultisample);
+    require_if(e, is_storage && image->multisampled && image->arrayed, SpvCapabilityImageMSArray);
+}
+
+static bool holds_16_bits(const IrType *type)
+{
+    type = without_arrays(type);
+    if (type->op >= SpvOpTypeInt && type->op <= SpvOpTypeMatrix)
+        return format_width(type->format) == 16;
+    for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
+        if (holds_16_bits(type->members[i].type))
+            return true;
+    }
+    return false;
+}
+
+static bool is_storage_buffer(const IrType *pointer)
+{
+    const IrType *block = without_arrays(pointer->element);
+    return pointer->storage == SpvStorageClassStorageBuffer || is_buffer_address(pointer) ||
+           ir_find_note(&block->decorations, SpvDecorationBufferBlock);
+}
+
+static void require_16_bit_storage(Emitter *e, const IrType *pointer)
+{
+    if (!e->options->native_16bit || !holds_16_bits(pointer->element))
+        return;
+    SpvStorageClass storage = pointer->storage;
+    if (is_storage_buffer(pointer)) {
+        require_capability(e, SpvCapabilityStorageBuffer16BitAccess);
+        return;
+    }
+    require_if(e, storage == SpvStorageClassUniform, SpvCapabilityUniformAndStorageBuffer16BitAccess);
+    require_if(e, storage == SpvStorageClassPushConstant, SpvCapabilityStoragePushConstant16);
+    require_if(e, storage == SpvStorageClassInput || storage == SpvStorageClassOutput,
+               SpvCapabilityStorageInputOutput16);
+}
+
+void require_for_global(Emitter *e, const IrInst *global)
+{
+    require_16_bit_storage(e, global->type);
+    require_if(e, global->type->element->op == SpvOpTypeRuntimeArray,
+               SpvCapabilityRuntimeDescriptorArray);
+}
+
+/* For a texel buffer or an input attachment, as the first capability of a run of them counts. */
+static bool require_special_indexing(Emitter *e, const IrType *descriptor, SpvCapability first)
+{
+    if (descriptor->op != SpvOpTypeImage)
+        return false;
+    const IrImage *image = &descriptor->image;
+    require_if(e, image->dim == SpvDimSubpassData, first);
+    require_if(e, image->dim == SpvDimBuffer, (SpvCapability)(first + image->sampled));
+    return image->dim == SpvDimSubpassData || image->dim == SpvDimBuffer;
+}
+
+/* An access chain into an array of descriptors. Dynamic indexing of the common kinds has
+ * capabilities too, which neither DXC nor glslang declares and no driver asks for. */
+static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
+{
+    const IrInst *array = chain->args[0];
+    if (array->op != SpvOpVariable || chain->arg_count < 2 || ir_is_constant(chain->args[1]) ||
+        !find_decoration(array, SpvDecorationBinding))
+        return;
+    const IrType *descriptor = without_arrays(array->type->element);
+    if (descriptor == array->type->element)
+        return;
+    if (descriptor->op == SpvOpTypeSampledImage)
+        descriptor = descriptor->element;
+    require_special_indexing(e, descriptor, SpvCapabilityInputAttachmentArrayDynamicIndexing);
+    if (!(chain->flags & IR_NON_UNIFORM) ||
+        require_special_indexing(e, descriptor, SpvCapabilityInputAttachmentArrayNonUniformIndexing))
+        return;
+
+    if (descriptor->op == SpvOpTypeStruct)
+        require_capability(e, is_storage_buffer(array->type)
+                                  ? SpvCapabilityStorageBufferArrayNonUniformIndexing
+                                  : SpvCapabilityUniformBufferArrayNonUniformIndexing);
+    else if (descriptor->op == SpvOpTypeImage || descriptor->op == SpvOpTypeSampler)
+        require_capability(e, descriptor->image.sampled == 2
+                                  ? SpvCapabilityStorageImageArrayNonUniformIndexing
+                                  : SpvCapabilitySampledImageArrayNonUniformIndexing);
+}
+
+static void require_format(Emitter *e, const IrInst *access, SpvCapability without_format)
+{
+    const IrType *type = access->args[0]->type;
+    require_if(e,
+               !type->is_inline && type->image.format == SpvImageFormatUnknown &&
+                   type->image.dim != SpvDimSubpassData,
+               without_format);
+}
+
+static void require_scope(Emitter *e, const IrInst *inst, uint32_t index)
+{
+    if (e->options->vulkan_memory_model && index < inst->arg_count)
+        require_if(e, inst->args[index]->op == SpvOpConstant && inst->args[index]->bits == SpvScopeDevice,
+                   SpvCapabilityVulkanMemoryModelDeviceScope);
+}
+
+static void require_for_atomic(Emitter *e, const IrInst *inst)
+{
+    const IrType *value = inst->args[0]->type->element;
+    require_scope(e, inst, 1);
+    require_if(e, value && value->op == SpvOpTypeInt && format_width(value->format) == 64,
+               SpvCapabilityInt64Atomics);
+}
+
+static void require_by_width(Emitter *e, const IrType *type, SpvCapability half,
+                             SpvCapability single, SpvCapability twice)
+{
+    uint32_t width = format_width(type->format);
+    require_if(e, width == 16, half);
+    require_if(e, width == 32, single);
+    require_if(e, width == 64, twice);
+}
+
+static void require_for_group_arithmetic(Emitter *e, const IrInst *inst)
+{
+    uint64_t operation = inst->args[1]->bits;
+    require_if(e, operation <= SpvGroupOperationExclusiveScan, SpvCapabilityGroupNonUniformArithmetic);
+    require_if(e, operation == SpvGroupOperationClusteredReduce, SpvCapabilityGroupNonUniformClustered);
+}
+
+static void require_for_dot_product(Emitter *e, const IrInst *inst)
+{
+    const IrType *input = inst->args[0]->type;
+    if (input->op != SpvOpTypeVector)
+        require_capability(e, SpvCapabilityDotProductInput4x8BitPacked);
+    else if (input->count == 4 && format_width(input->format) == 8)
+        require_capability(e, SpvCapabilityDotProductInput4x8Bit);
+    else
+        require_capability(e, SpvCapabilityDotProductInputAll);
+}
+
+static void require_for_op_range(Emitter *e, const IrInst *inst)
+{
+    uint32_t op = inst->op;
+    if (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor)
+        require_for_atomic(e, inst);
+    else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor && inst->arg_count > 1)
+        require_for_group_arithmetic(e, inst);
+    else if (op >= SpvOpSDot && op <= SpvOpSUDotAccSat)
+        require_for_dot_product(e, inst);
+}
+
+void require_for_inst(Emitter *e, const IrInst *inst)
+{
+    /* The mode that this implies is the pixel's, unless the entry has stated another. */
+    if (inst->op == SpvOpBeginInvocationInterlockEXT)
+        require_if(e, !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderSampleInterlockEXT) && !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderShadingRateInterlockEXT),
+                   SpvCapabilityFragmentShaderPixelInterlockEXT);
+    if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL))
+        return;
+    switch (inst->op) {
+    case SpvOpAccessChain: require_descriptor_indexing(e, inst); break;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead: require_format(e, inst, SpvCapabilityStorageImageReadWithoutFormat); break;
+    case SpvOpImageWrite: require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat); break;
+    case SpvOpControlBarrier: require_scope(e, inst, 1); break;
+    case SpvOpMemoryBarrier: require_scope(e, inst, 0); break;
+    case IR_GLSL: require_row(e, grammar_find(OPERAND_Glsl, (uint32_t)inst->args[0]->bits)); break;
+    case SpvOpLoad:
+    case SpvOpStore:
+        if (is_buffer_address(inst->args[0]->type))
+            require_16_bit_storage(e, inst->args[0]->type);
+        break;
+    case SpvOpAtomicFAddEXT:
+        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16AddEXT,
+                         SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat64AddEXT);
+        break;
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT:
+        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16MinMaxEXT,
+                         SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat64MinMaxEXT);
+        break;
+    default: require_for_op_range(e, inst);
+    }
+}
+
+/* Layer and ViewportIndex began as a geometry shader's, and other stages got them later. */
+static void require_layered(Emitter *e, SpvExecutionModel model, bool is_viewport)
+{
+    bool precedes_geometry =
+        model == SpvExecutionModelVertex || model == SpvExecutionModelTessellationEvaluation;
+    if (model == SpvExecutionModelGeometry || model == SpvExecutionModelFragment)
+        require_capability(e, is_viewport ? SpvCapabilityMultiViewport : SpvCapabilityGeometry);
+    else if (precedes_geometry && e->options->spirv < SPIRV_VERSION(1, 5))
+        require_capability(e, SpvCapabilityShaderViewportIndexLayerEXT);
+    else if (precedes_geometry)
+        require_capability(e, is_viewport ? SpvCapabilityShaderViewportIndex : SpvCapabilityShaderLayer);
+}
+
+void require_for_builtin(Emitter *e, SpvExecutionModel model, uint32_t builtin)
+{
+    if (builtin == SpvBuiltInLayer || builtin == SpvBuiltInViewportIndex)
+        require_layered(e, model, builtin == SpvBuiltInViewportIndex);
+    if (builtin == SpvBuiltInPointSize) {
+        require_if(e, model == SpvExecutionModelGeometry, SpvCapabilityGeometryPointSize);
+        require_if(e,
+                   model == SpvExecutionModelTessellationControl ||
+                       model == SpvExecutionModelTessellationEvaluation,
+                   SpvCapabilityTessellationPointSize);
+    }
+    require_row(e, grammar_find(OPERAND_BuiltIn, builtin));
+}
