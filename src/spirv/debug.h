@@ -15,10 +15,10 @@ typedef struct {
 struct Debug {
     bool is_rich;
     Id set, unit, expression;
-    Map files;     /* from a path's Name to its OpString or DebugSource */
-    Map types;     /* from an IrType to its id */
-    Map functions; /* from the location of a function or a block to its id */
-    Map variables; /* from an IrDebugVariable to its id */
+    Map files;               /* from a path's Name to its OpString or DebugSource */
+    Map types;               /* from an IrType to its id */
+    Map functions;           /* from the location of a function or a block to its id */
+    Map variables;           /* from an IrDebugVariable to its id */
     Id *scopes, *inlined_at; /* by IrScope */
     Id function;             /* the DebugFunction of the function being emitted */
     /* What the open block has already said. */

@@ -9,11 +9,13 @@ static Id function_id(Emitter *e, const Name *name, Loc loc, const void *key)
     if (id)
         return id;
     Id flags = uint_id(e, DEBUG(FlagIsPublic));
-    Id type = debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugTypeFunction), WORDS(flags, void_type_id(e)));
+    Id type =
+        debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugTypeFunction), WORDS(flags, void_type_id(e)));
     Id text = debug_name(e, name);
     DebugPosition at = debug_position(e, loc);
-    id = debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugFunction),
-                   WORDS(text, type, at.source, at.line, at.column, debug->unit, text, flags, at.line));
+    id = debug_put(
+        e, SECTION_DECLARATIONS, DEBUG(DebugFunction),
+        WORDS(text, type, at.source, at.line, at.column, debug->unit, text, flags, at.line));
     return debug_remember(e, &debug->functions, key, id);
 }
 
@@ -81,7 +83,8 @@ void debug_begin_function(Emitter *e)
     debug->function = function_id(e, function->name, function->loc, function);
     mark_entry(e);
     debug_enter_scope(e, 0);
-    debug_put(e, SECTION_CODE, DEBUG(DebugFunctionDefinition), WORDS(debug->function, e->current->id));
+    debug_put(e, SECTION_CODE, DEBUG(DebugFunctionDefinition),
+              WORDS(debug->function, e->current->id));
 }
 
 void debug_global(Emitter *e, const IrInst *global)
@@ -107,8 +110,9 @@ static Id variable_id(Emitter *e, const IrDebugVariable *variable, const IrType 
     Id scope = scope_id(e, variable->scope);
     Id flags = uint_id(e, DEBUG(FlagIsLocal));
     Id number = variable->argument_number ? uint_id(e, variable->argument_number) : 0;
-    id = debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugLocalVariable), number ? 8 : 7,
-                   (Id[]){name, type_description, at.source, at.line, at.column, scope, flags, number});
+    id = debug_put(
+        e, SECTION_DECLARATIONS, DEBUG(DebugLocalVariable), number ? 8 : 7,
+        (Id[]){name, type_description, at.source, at.line, at.column, scope, flags, number});
     return debug_remember(e, &e->debug->variables, variable, id);
 }
 

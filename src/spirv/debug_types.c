@@ -1,4 +1,5 @@
-/* Types as rich debug information describes them. Sizes and offsets are in bits, with no padding. */
+/* Types as rich debug information describes them. Sizes and offsets are in bits, with no padding.
+ */
 #include "spirv/debug.h"
 
 static const char scalar_names[FORMAT_COUNT][10] = {
@@ -112,7 +113,8 @@ static Id describe_any(Emitter *e, const IrType *type)
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return describe_sequence(e, type);
     case SpvOpTypeStruct: return describe_composite(e, type, type->name);
-    default: return describe_composite(e, type, name_format(e->context, "@%s", op_name ? op_name : ""));
+    default:
+        return describe_composite(e, type, name_format(e->context, "@%s", op_name ? op_name : ""));
     }
 }
 

@@ -183,7 +183,8 @@ Id uint_id(Emitter *e, uint32_t value)
 
 static Id declare_spec_constant(Emitter *e, const IrInst *constant)
 {
-    static const uint16_t ops[] = {SpvOpSpecConstantFalse, SpvOpSpecConstantTrue, SpvOpSpecConstant};
+    static const uint16_t ops[] = {SpvOpSpecConstantFalse, SpvOpSpecConstantTrue,
+                                   SpvOpSpecConstant};
     uint32_t start = mark(e);
     Id id = new_id(e);
     Scalar value = {constant->type->format, constant->bits};

@@ -23,7 +23,8 @@ static void print_id(const Printer *p, uint32_t id)
 
 static void print_string(const Printer *p, const Operand *operand)
 {
-    const char *string = literal_string(p->context, operand->words, operand->words + operand->count);
+    const char *string =
+        literal_string(p->context, operand->words, operand->words + operand->count);
     text_append_char(p->text, '"');
     for (; *string; string++) {
         if (*string == '"' || *string == '\\')
@@ -45,7 +46,8 @@ static bool print_non_finite(Text *text, Scalar value)
     uint32_t digits = (fraction_bits + 3) / 4;
     uint64_t fraction = value.bits & (((uint64_t)1 << fraction_bits) - 1);
     text_format(text, "%s0x1.%0*llxp+%u", value.bits >> (width - 1) ? "-" : "", (int)digits,
-                (unsigned long long)fraction << (digits * 4 - fraction_bits), 1U << (exponent_bits - 1));
+                (unsigned long long)fraction << (digits * 4 - fraction_bits),
+                1U << (exponent_bits - 1));
     return true;
 }
 
@@ -61,7 +63,8 @@ static void print_number(const Printer *p)
 static void print_case(const Printer *p, const Operand *operand)
 {
     const uint32_t *type = p->table.definitions[p->table.definitions[p->instruction[1]][1]];
-    uint64_t bits = operand->words[0] | (operand->count > 1 ? (uint64_t)operand->words[1] << 32 : 0);
+    uint64_t bits =
+        operand->words[0] | (operand->count > 1 ? (uint64_t)operand->words[1] << 32 : 0);
     ScalarFormat format = format_of(type[3] ? CLASS_SIGNED : CLASS_UNSIGNED, operand->count * 32);
     scalar_print(p->text, (Scalar){format, bits});
 }

@@ -5,5 +5,6 @@
 #include "base/context.h"
 
 /* The words are spirv_emit's. Unless null, `lines` gets for each line of text the line of the
- * main source file that it came from, or zero; these come from OpLine, which is then not printed. */
+ * main source file that it came from, or zero; these come from OpLine, which is then not printed.
+ */
 void spirv_disassemble(Context *context, const Words *words, Text *text, Words *lines);

@@ -36,10 +36,10 @@ static void emit_memory_model(Emitter *e)
     bool is_vulkan = e->options->vulkan_memory_model ||
                      bitset_has(&e->capabilities, SpvCapabilityVulkanMemoryModel);
     e->loc = NO_LOC;
-    put_words(e, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
-              WORDS(has_addresses ? SpvAddressingModelPhysicalStorageBuffer64
-                                  : SpvAddressingModelLogical,
-                    is_vulkan ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
+    put_words(
+        e, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
+        WORDS(has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical,
+              is_vulkan ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450));
 }
 
 static Words join_sections(Emitter *e)

@@ -55,7 +55,8 @@ static void require_builtins(Emitter *e, const Reach *reach, const IrInst *globa
     e->loc = global->loc ? global->loc : reach->entry->function->loc;
     require_builtin_note(e, reach, find_decoration(global, SpvDecorationBuiltIn));
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
-        require_builtin_note(e, reach, ir_find_note(&type->members[i].decorations, SpvDecorationBuiltIn));
+        require_builtin_note(e, reach,
+                             ir_find_note(&type->members[i].decorations, SpvDecorationBuiltIn));
 }
 
 static void emit_entry_point(Emitter *e, const Reach *reach)

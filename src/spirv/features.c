@@ -16,7 +16,8 @@ void require_for_image(Emitter *e, const IrType *type)
         require_capability(e, SpvCapabilityInputAttachment);
         return;
     }
-    require_if(e, image->dim == SpvDim1D, is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
+    require_if(e, image->dim == SpvDim1D,
+               is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
     require_if(e, image->dim == SpvDimBuffer,
                is_storage ? SpvCapabilityImageBuffer : SpvCapabilitySampledBuffer);
     require_if(e, image->dim == SpvDimCube && image->arrayed,
@@ -53,7 +54,8 @@ static void require_16_bit_storage(Emitter *e, const IrType *pointer)
         require_capability(e, SpvCapabilityStorageBuffer16BitAccess);
         return;
     }
-    require_if(e, storage == SpvStorageClassUniform, SpvCapabilityUniformAndStorageBuffer16BitAccess);
+    require_if(e, storage == SpvStorageClassUniform,
+               SpvCapabilityUniformAndStorageBuffer16BitAccess);
     require_if(e, storage == SpvStorageClassPushConstant, SpvCapabilityStoragePushConstant16);
     require_if(e, storage == SpvStorageClassInput || storage == SpvStorageClassOutput,
                SpvCapabilityStorageInputOutput16);
@@ -92,7 +94,8 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
         descriptor = descriptor->element;
     require_special_indexing(e, descriptor, SpvCapabilityInputAttachmentArrayDynamicIndexing);
     if (!(chain->flags & IR_NON_UNIFORM) ||
-        require_special_indexing(e, descriptor, SpvCapabilityInputAttachmentArrayNonUniformIndexing))
+        require_special_indexing(e, descriptor,
+                                 SpvCapabilityInputAttachmentArrayNonUniformIndexing))
         return;
 
     if (descriptor->op == SpvOpTypeStruct)
@@ -117,8 +120,9 @@ static void require_format(Emitter *e, const IrInst *access, SpvCapability witho
 static void require_scope(Emitter *e, const IrInst *inst, uint32_t index)
 {
     if (e->options->vulkan_memory_model && index < inst->arg_count)
-        require_if(e, inst->args[index]->op == SpvOpConstant && inst->args[index]->bits == SpvScopeDevice,
-                   SpvCapabilityVulkanMemoryModelDeviceScope);
+        require_if(
+            e, inst->args[index]->op == SpvOpConstant && inst->args[index]->bits == SpvScopeDevice,
+            SpvCapabilityVulkanMemoryModelDeviceScope);
 }
 
 static void require_for_atomic(Emitter *e, const IrInst *inst)
@@ -141,8 +145,10 @@ static void require_by_width(Emitter *e, const IrType *type, SpvCapability half,
 static void require_for_group_arithmetic(Emitter *e, const IrInst *inst)
 {
     uint64_t operation = inst->args[1]->bits;
-    require_if(e, operation <= SpvGroupOperationExclusiveScan, SpvCapabilityGroupNonUniformArithmetic);
-    require_if(e, operation == SpvGroupOperationClusteredReduce, SpvCapabilityGroupNonUniformClustered);
+    require_if(e, operation <= SpvGroupOperationExclusiveScan,
+               SpvCapabilityGroupNonUniformArithmetic);
+    require_if(e, operation == SpvGroupOperationClusteredReduce,
+               SpvCapabilityGroupNonUniformClustered);
 }
 
 static void require_for_dot_product(Emitter *e, const IrInst *inst)
@@ -161,7 +167,8 @@ static void require_for_op_range(Emitter *e, const IrInst *inst)
     uint32_t op = inst->op;
     if (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor)
         require_for_atomic(e, inst);
-    else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor && inst->arg_count > 1)
+    else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor &&
+             inst->arg_count > 1)
         require_for_group_arithmetic(e, inst);
     else if (op >= SpvOpSDot && op <= SpvOpSUDotAccSat)
         require_for_dot_product(e, inst);
@@ -171,15 +178,22 @@ void require_for_inst(Emitter *e, const IrInst *inst)
 {
     /* The mode that this implies is the pixel's, unless the entry has stated another. */
     if (inst->op == SpvOpBeginInvocationInterlockEXT)
-        require_if(e, !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderSampleInterlockEXT) && !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderShadingRateInterlockEXT),
-                   SpvCapabilityFragmentShaderPixelInterlockEXT);
+        require_if(
+            e,
+            !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderSampleInterlockEXT) &&
+                !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderShadingRateInterlockEXT),
+            SpvCapabilityFragmentShaderPixelInterlockEXT);
     if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL))
         return;
     switch (inst->op) {
     case SpvOpAccessChain: require_descriptor_indexing(e, inst); break;
     case SpvOpImageRead:
-    case SpvOpImageSparseRead: require_format(e, inst, SpvCapabilityStorageImageReadWithoutFormat); break;
-    case SpvOpImageWrite: require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat); break;
+    case SpvOpImageSparseRead:
+        require_format(e, inst, SpvCapabilityStorageImageReadWithoutFormat);
+        break;
+    case SpvOpImageWrite:
+        require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
+        break;
     case SpvOpControlBarrier: require_scope(e, inst, 1); break;
     case SpvOpMemoryBarrier: require_scope(e, inst, 0); break;
     case IR_GLSL: require_row(e, grammar_find(OPERAND_Glsl, (uint32_t)inst->args[0]->bits)); break;
@@ -211,7 +225,8 @@ static void require_layered(Emitter *e, SpvExecutionModel model, bool is_viewpor
     else if (precedes_geometry && e->options->spirv < SPIRV_VERSION(1, 5))
         require_capability(e, SpvCapabilityShaderViewportIndexLayerEXT);
     else if (precedes_geometry)
-        require_capability(e, is_viewport ? SpvCapabilityShaderViewportIndex : SpvCapabilityShaderLayer);
+        require_capability(e, is_viewport ? SpvCapabilityShaderViewportIndex
+                                          : SpvCapabilityShaderLayer);
 }
 
 void require_for_builtin(Emitter *e, SpvExecutionModel model, uint32_t builtin)

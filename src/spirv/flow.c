@@ -253,7 +253,8 @@ static uint32_t loop_control(const IrInst *loop)
 
 enum { LOOP_PHI_WORDS = 7, LOOP_PHI_REPEATED_VALUE = 5 };
 
-/* Each phi takes itself from the back edge, until emit_loop knows better. Returns where they are. */
+/* Each phi takes itself from the back edge, until emit_loop knows better. Returns where they are.
+ */
 static uint32_t emit_loop_phis(Emitter *e, const IrInst *loop, Id before, Id latch)
 {
     uint32_t start = e->sections[SECTION_CODE].count;
@@ -310,7 +311,8 @@ static void emit_loop(Flow *f, const IrInst *loop)
     if (emit_loop_body(f, body, latch)) {
         for (uint32_t i = 0; i < body->last->arg_count; i++) {
             Id next = value_id(e, body->last->args[i]);
-            e->sections[SECTION_CODE].items[phis + i * LOOP_PHI_WORDS + LOOP_PHI_REPEATED_VALUE] = next;
+            e->sections[SECTION_CODE].items[phis + i * LOOP_PHI_WORDS + LOOP_PHI_REPEATED_VALUE] =
+                next;
         }
     }
     end_block(f, SpvOpBranch, WORDS(header));

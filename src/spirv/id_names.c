@@ -141,13 +141,16 @@ static const char *exact_stem(Namer *n, const uint32_t *in)
     case SpvOpTypeFloat: return scalar_type_stem(c, in);
     case SpvOpTypeVector: return string_format(c, "v%u%s", in[3], stem_of(n, in[2]));
     case SpvOpTypeMatrix: return string_format(c, "mat%u%s", in[3], stem_of(n, in[2]));
-    case SpvOpTypeArray: return string_format(c, "array_%s_%s", name_or_stem(n, in[2]), stem_of(n, in[3]));
+    case SpvOpTypeArray:
+        return string_format(c, "array_%s_%s", name_or_stem(n, in[2]), stem_of(n, in[3]));
     case SpvOpTypeRuntimeArray: return string_format(c, "array_%s", name_or_stem(n, in[2]));
     case SpvOpTypeFunction: return string_format(c, "function_%s", stem_of(n, in[2]));
     case SpvOpTypeSampledImage: return string_format(c, "sampled_%s", name_or_stem(n, in[2]));
-    case SpvOpTypeImage: return string_format(c, "image%s_%s", enumerant(OPERAND_Dim, in[3]), stem_of(n, in[2]));
+    case SpvOpTypeImage:
+        return string_format(c, "image%s_%s", enumerant(OPERAND_Dim, in[3]), stem_of(n, in[2]));
     case SpvOpTypePointer:
-        return string_format(c, "ptr_%s_%s", enumerant(OPERAND_StorageClass, in[2]), name_or_stem(n, in[3]));
+        return string_format(c, "ptr_%s_%s", enumerant(OPERAND_StorageClass, in[2]),
+                             name_or_stem(n, in[3]));
     case SpvOpConstantTrue: return "true";
     case SpvOpConstantFalse: return "false";
     case SpvOpConstant: return number_stem(n, in);
@@ -232,7 +235,8 @@ static void name_instruction(Namer *n, const uint32_t *in, const uint32_t *befor
         name_labels(n, row, in, before);
 
     uint32_t at = row->operands[0] == OPERAND_TYPE ? 1 : 0;
-    if (row->operands[at] != OPERAND_RESULT || at + 1 >= instruction_length(in) || !is_id(n, in[at + 1]))
+    if (row->operands[at] != OPERAND_RESULT || at + 1 >= instruction_length(in) ||
+        !is_id(n, in[at + 1]))
         return;
     uint32_t id = in[at + 1];
     n->table.definitions[id] = in;

@@ -124,10 +124,16 @@ void push_operands(Emitter *e, const IrInst *inst)
 {
     switch (inst->op) {
     case SpvOpLoad: push_pointer_access(e, inst, 1, SpvMemoryAccessMakePointerVisibleMask); break;
-    case SpvOpStore: push_pointer_access(e, inst, 2, SpvMemoryAccessMakePointerAvailableMask); break;
+    case SpvOpStore:
+        push_pointer_access(e, inst, 2, SpvMemoryAccessMakePointerAvailableMask);
+        break;
     case SpvOpImageRead:
-    case SpvOpImageSparseRead: push_texel_access(e, inst, 2, SpvImageOperandsMakeTexelVisibleMask); break;
-    case SpvOpImageWrite: push_texel_access(e, inst, 3, SpvImageOperandsMakeTexelAvailableMask); break;
+    case SpvOpImageSparseRead:
+        push_texel_access(e, inst, 2, SpvImageOperandsMakeTexelVisibleMask);
+        break;
+    case SpvOpImageWrite:
+        push_texel_access(e, inst, 3, SpvImageOperandsMakeTexelAvailableMask);
+        break;
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier: push_barrier(e, inst); break;
     default: push_range(e, inst, 0, inst->arg_count);
