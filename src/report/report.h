@@ -1,0 +1,22 @@
+/* What the compiler can say about finished modules: one, or the stages of a pipeline in order. */
+#pragma once
+
+#include "interface/interface.h"
+
+typedef struct {
+    const Interface *interface;
+    Words words;
+} Module;
+
+typedef VEC(Module) Modules;
+
+/* The JSON that docs/reflection.md describes. */
+void reflect_json(Context *context, const Modules *modules, Text *text);
+
+/* Why each built-in, location, binding and offset is what it is. Unless `locs` is null, it gets for
+ * each line of text the place in the source that the line is about, or NO_LOC. */
+void explain_text(Context *context, const Modules *modules, Text *text, Words *locs);
+/* The same as one page with a diagram, which loads nothing and runs nothing. */
+void explain_html(Context *context, const Modules *modules, Text *text);
+/* What a semantic becomes at every signature point. Reports one that does not exist. */
+void explain_semantic(Context *context, const char *semantic, Text *text);
