@@ -1,0 +1,73 @@
+/* The words that choose a mode, whether an attribute or a flag gives them. */
+#include "interface/choice.h"
+
+static const char subjects[][16] = {"domain", "partitioning", "output topology", "output topology"};
+
+static const struct {
+    Choice choice;
+    char word[16];
+    SpvExecutionMode mode;
+} words[] = {
+    {CHOICE_DOMAIN, "tri", SpvExecutionModeTriangles},
+    {CHOICE_DOMAIN, "quad", SpvExecutionModeQuads},
+    {CHOICE_DOMAIN, "isoline", SpvExecutionModeIsolines},
+    {CHOICE_PARTITIONING, "integer", SpvExecutionModeSpacingEqual},
+    /* Direct3D's tessellator too treats pow2 as integer: rounding the factors is up to the shader.
+     */
+    {CHOICE_PARTITIONING, "pow2", SpvExecutionModeSpacingEqual},
+    {CHOICE_PARTITIONING, "fractional_even", SpvExecutionModeSpacingFractionalEven},
+    {CHOICE_PARTITIONING, "fractional_odd", SpvExecutionModeSpacingFractionalOdd},
+    {CHOICE_PATCH_TOPOLOGY, "point", SpvExecutionModePointMode},
+    {CHOICE_PATCH_TOPOLOGY, "line", SpvExecutionModeMax}, /* isolines imply it */
+    {CHOICE_PATCH_TOPOLOGY, "triangle_cw", SpvExecutionModeVertexOrderCw},
+    {CHOICE_PATCH_TOPOLOGY, "triangle_ccw", SpvExecutionModeVertexOrderCcw},
+    {CHOICE_MESH_TOPOLOGY, "point", SpvExecutionModeOutputPoints},
+    {CHOICE_MESH_TOPOLOGY, "line", SpvExecutionModeOutputLinesEXT},
+    {CHOICE_MESH_TOPOLOGY, "triangle", SpvExecutionModeOutputTrianglesEXT},
+};
+
+const Mode *chosen_mode(const Entry *entry, Choice choice)
+{
+    const Mode *mode = NULL;
+    for (uint32_t i = 0; i < COUNT_OF(words) && !mode; i++) {
+        if (words[i].choice == choice)
+            mode = entry_find_mode(entry, words[i].mode);
+    }
+    return mode;
+}
+
+static void report_word(Context *context, Choice choice, const char *word, Loc loc)
+{
+    Text list = {.context = context};
+    for (uint32_t i = 0; i < COUNT_OF(words); i++) {
+        if (words[i].choice == choice)
+            text_format(&list, "%s'%s'", list.length ? ", " : "", words[i].word);
+    }
+    diag_error(context, loc, "'%s' is not a valid %s", word, subjects[choice]);
+    diag_help(context, "choose one of %s", text_string(&list));
+}
+
+static bool suits_domain(const Entry *entry, SpvExecutionMode topology)
+{
+    const Mode *domain = chosen_mode(entry, CHOICE_DOMAIN);
+    return !domain || topology == SpvExecutionModePointMode ||
+           (topology == SpvExecutionModeMax) == (domain->kind == SpvExecutionModeIsolines);
+}
+
+void choose_mode(Context *context, Entry *entry, Choice choice, const char *word, Loc loc)
+{
+    for (uint32_t i = 0; i < COUNT_OF(words); i++) {
+        if (words[i].choice != choice || !ascii_equal_any_case(words[i].word, word))
+            continue;
+        if (choice == CHOICE_PATCH_TOPOLOGY && !suits_domain(entry, words[i].mode) &&
+            context->options->dialect == DIALECT_DXC) {
+            diag_error(context, loc, "the output topology '%s' does not suit the domain", word);
+            diag_help(context, "an isoline makes lines or points; a tri or a quad makes triangles "
+                               "or points");
+        }
+        if (words[i].mode != SpvExecutionModeMax)
+            entry_set_flag(context, entry, words[i].mode);
+        return;
+    }
+    report_word(context, choice, word, loc);
+}

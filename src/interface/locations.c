@@ -1,0 +1,132 @@
+/* Numbers varyings as DXC does: stated locations first, and then each of the rest takes the lowest
+ * free run, in order of declaration or of the alphabet. */
+#include "interface/locations.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+VaryingList located_varyings(Context *context, const Entry *entry, bool outputs)
+{
+    VaryingList list = {0};
+    VEC_FOR (i, &entry->varyings) {
+        Varying *varying = entry->varyings.items[i];
+        if (!varying_is_builtin(varying) && varying_is_output(varying) == outputs)
+            VEC_PUSH(context, &list, varying);
+    }
+    return list;
+}
+
+void sort_varyings(VaryingList *list, int (*compare)(const void *, const void *))
+{
+    if (list->count > 1)
+        qsort((void *)list->items, list->count, sizeof(Varying *), compare);
+}
+
+static void report_overlap(Context *context, const Varying *later, const Varying *earlier,
+                           uint32_t location)
+{
+    diag_error(context, later->location.loc, "%s location %u of '%s' is already taken",
+               varying_is_output(later) ? "output" : "input", location, varying_label(later));
+    uint32_t count = location_count(earlier->type);
+    if (count == 1)
+        diag_note(context, earlier->location.loc, "'%s' occupies it", varying_label(earlier));
+    else
+        diag_note(context, earlier->location.loc, "'%s' occupies locations %u to %u",
+                  varying_label(earlier), earlier->location.value,
+                  earlier->location.value + count - 1);
+    diag_help(context, "choose a free location");
+}
+
+static void claim(Locations *locations, const Varying *varying)
+{
+    Context *context = locations->context;
+    uint32_t first = varying->location.value;
+    uint32_t end = first + location_count(varying->type);
+    LIMIT_CHECK(context, LOCATIONS, end, varying->location.loc);
+    for (uint32_t location = first; location < end; location++) {
+        const void *key = MAP_KEY(location * 2 + (varying->blend_index.value != 0));
+        const Varying *owner = map_get(&locations->owners, key);
+        if (owner) {
+            report_overlap(context, varying, owner, location);
+            return;
+        }
+        map_put(context, &locations->owners, key, varying);
+        bitset_add(context, &locations->used, location);
+    }
+}
+
+void locations_claim(Locations *locations, const VaryingList *list)
+{
+    VEC_FOR (i, list) {
+        if (list->items[i]->location.reason)
+            claim(locations, list->items[i]);
+    }
+}
+
+static void fill(Locations *locations, Varying *varying, Reason reason)
+{
+    uint32_t count = location_count(varying->type);
+    locations->lowest_free = bitset_free_run(&locations->used, locations->lowest_free, 1);
+    uint32_t first = bitset_free_run(&locations->used, locations->lowest_free, count);
+    varying->location = (Number){first, reason, varying->element->loc};
+    LIMIT_CHECK(locations->context, LOCATIONS, first + count, varying->location.loc);
+    for (uint32_t i = 0; i < count; i++)
+        bitset_add(locations->context, &locations->used, first + i);
+}
+
+void locations_fill(Locations *locations, const VaryingList *list, Reason reason)
+{
+    VEC_FOR (i, list) {
+        Varying *varying = list->items[i];
+        if (!varying->location.reason && varying->ordinary != REASON_ORDINARY_CAPTURE)
+            fill(locations, varying, reason);
+    }
+    VEC_FOR (i, list) {
+        if (!list->items[i]->location.reason)
+            fill(locations, list->items[i], REASON_LOCATION_ADDED);
+    }
+}
+
+/* A hull and a domain shader declare control points and patch constants in different orders, so
+ * where the two have the same semantic, the control point's comes first. */
+static int compare_alphabetically(const void *left, const void *right)
+{
+    const Varying *a = *(Varying *const *)left;
+    const Varying *b = *(Varying *const *)right;
+    const Name *first = a->element->semantic.key;
+    const Name *second = b->element->semantic.key;
+    if (first != second)
+        return strcmp(first ? first->text : "", second ? second->text : "");
+    if (a->is_patch != b->is_patch)
+        return a->is_patch ? 1 : -1;
+    return a->id < b->id ? -1 : 1;
+}
+
+static Reason order_of(const Options *options, Stage stage, bool outputs)
+{
+    if (options->varyings.alphabetical)
+        return REASON_LOCATION_ALPHABETICAL;
+    if (options->dialect == DIALECT_DXC && stage == (outputs ? STAGE_HULL : STAGE_DOMAIN))
+        return REASON_LOCATION_TESSELLATION;
+    return REASON_LOCATION_DECLARED;
+}
+
+static void assign_side(const Interface *interface, const Entry *entry, bool outputs)
+{
+    Locations locations = {.context = interface->context};
+    VaryingList list = located_varyings(interface->context, entry, outputs);
+    locations_claim(&locations, &list);
+
+    Reason order = order_of(interface->options, entry->stage, outputs);
+    if (order != REASON_LOCATION_DECLARED)
+        sort_varyings(&list, compare_alphabetically);
+    locations_fill(&locations, &list, order);
+}
+
+void assign_locations(Interface *interface)
+{
+    VEC_FOR (i, &interface->entries) {
+        assign_side(interface, interface->entries.items[i], false);
+        assign_side(interface, interface->entries.items[i], true);
+    }
+}

@@ -1,0 +1,22 @@
+/* Hands out the locations of one side of an entry, its inputs or its outputs. Per-vertex,
+ * per-patch and per-primitive varyings, and those of every stream, all draw on one set. */
+#pragma once
+
+#include "interface/entry.h"
+
+/* Start one as `Locations locations = {.context = context}`. */
+typedef struct {
+    Context *context;
+    BitSet used;
+    uint32_t lowest_free;
+    Map owners; /* from a location and a blend index to the Varying there */
+} Locations;
+
+/* The side's varyings that need a location, in order of declaration. */
+VaryingList located_varyings(Context *context, const Entry *entry, bool outputs);
+void sort_varyings(VaryingList *list, int (*compare)(const void *, const void *));
+
+/* Records the locations of those that have one, and reports overlaps. */
+void locations_claim(Locations *locations, const VaryingList *list);
+/* Gives the lowest free run to each that has none. */
+void locations_fill(Locations *locations, const VaryingList *list, Reason reason);
