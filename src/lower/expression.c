@@ -209,13 +209,13 @@ static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
 }
 
 /* A ray query cannot be copied, so a variable that is assigned one becomes another name for it. */
-static void assign_opaque(Lowerer *l, const Expr *expr, Place *target)
+static void assign_opaque(Lowerer *l, const Expr *expr)
 {
-    *target = lower_place(l, expr->binary.right);
+    Place source = lower_place(l, expr->binary.right);
     const Expr *left = expr->binary.left;
     if (left->kind == EXPR_VARIABLE && left->variable->storage == STORAGE_LOCAL &&
         l->core->routine.constructs == l->core->routine.frame->constructs) {
-        l->core->bindings[left->variable->id] = *target;
+        l->core->bindings[left->variable->id] = source;
         return;
     }
     diag_error(l->context, expr->loc, "a '%s' cannot be copied here",
@@ -223,38 +223,32 @@ static void assign_opaque(Lowerer *l, const Expr *expr, Place *target)
     diag_help(l->context, "use the original, or pass it to a function");
 }
 
-static IrInst *lower_assign(Lowerer *l, const Expr *expr, Place *target)
+static IrInst *lower_assign(Lowerer *l, const Expr *expr)
 {
     if (expr->type->kind == TYPE_OBJECT && (expr->type->holds & HOLDS_OPAQUE)) {
-        assign_opaque(l, expr, target);
+        assign_opaque(l, expr);
         return ir_undefined(l->module, lower_type(l, expr->type));
     }
     IrInst *value = lower_value(l, expr->binary.right);
-    *target = lower_place(l, expr->binary.left);
+    Place target = lower_place(l, expr->binary.left);
     l->builder.loc = expr->loc;
-    place_store(l, target, value);
+    place_store(l, &target, value);
     return as_stored(l, expr->binary.left, value);
 }
 
-static IrInst *lower_update(Lowerer *l, const Expr *expr, Place *target)
+static IrInst *lower_update(Lowerer *l, const Expr *expr)
 {
     const Type *stored = expr->update.target->type;
     const Type *working = expr->update.operand->type;
     IrInst *operand = lower_value(l, expr->update.operand);
-    *target = lower_place(l, expr->update.target);
+    Place target = lower_place(l, expr->update.target);
     l->builder.loc = expr->loc;
-    IrInst *old = place_load(l, target);
+    IrInst *old = place_load(l, &target);
     IrInst *left = lower_convert(l, old, stored, working);
     IrInst *value = lower_binary(l, expr->update.op, working, left, operand);
     value = lower_convert(l, value, working, stored);
-    place_store(l, target, value);
+    place_store(l, &target, value);
     return expr->update.yields_old ? old : as_stored(l, expr->update.target, value);
-}
-
-static IrInst *lower_store(Lowerer *l, const Expr *expr)
-{
-    Place target;
-    return (expr->kind == EXPR_ASSIGN ? lower_assign : lower_update)(l, expr, &target);
 }
 
 static IrInst *load_expr(Lowerer *l, const Expr *expr)
@@ -296,8 +290,8 @@ static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
     case EXPR_BINARY: return lower_operands(l, expr);
     case EXPR_SHORT_CIRCUIT: return lower_short_circuit(l, expr);
     case EXPR_COMMA: lower_effects(l, expr->binary.left); return lower_value(l, expr->binary.right);
-    case EXPR_ASSIGN:
-    case EXPR_UPDATE: return lower_store(l, expr);
+    case EXPR_ASSIGN: return lower_assign(l, expr);
+    case EXPR_UPDATE: return lower_update(l, expr);
     case EXPR_CONDITIONAL: return lower_conditional(l, expr);
     case EXPR_SELECT: return select_sides(l, expr, lower_value(l, expr->choice.condition));
     case EXPR_CONVERT: return lower_conversion(l, expr);
@@ -315,18 +309,6 @@ IrInst *lower_value(Lowerer *l, const Expr *expr)
     IrInst *value = value_by_kind(l, expr);
     lower_ascend(l);
     return value;
-}
-
-/* A cast that names storage: to a base, or between types with one value type. */
-static void convert_place(Lowerer *l, const Expr *expr, Place *place)
-{
-    *place = lower_place(l, expr->unary.operand);
-    for (uint32_t steps = type_base_distance(place->type, expr->type); steps > 0; steps--)
-        *place = place_member(l, place, 0);
-    if (place->type != expr->type) {
-        IrInst *value = lower_convert(l, place_load(l, place), place->type, expr->type);
-        *place = place_of_value(value, expr->type);
-    }
 }
 
 static void select_place(Lowerer *l, const Expr *expr, Place *place)
@@ -349,22 +331,11 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
     case EXPR_MEMBER: *place = lower_place(l, expr->member.base); break;
     case EXPR_INDEX: *place = lower_place(l, expr->binary.left); break;
     case EXPR_SWIZZLE: *place = lower_place(l, expr->swizzle.base); break;
-    default:
-        if (!expr->is_place)
-            return false;
-        if (expr->kind == EXPR_INTRINSIC) {
+    case EXPR_INTRINSIC:
+        if (expr->is_place)
             *place = lower_intrinsic_place(l, expr);
-        } else if (expr->kind == EXPR_COMMA) {
-            lower_effects(l, expr->binary.left);
-            *place = lower_place(l, expr->binary.right);
-        } else if (expr->kind == EXPR_CONVERT) {
-            convert_place(l, expr, place);
-        } else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE) {
-            (expr->kind == EXPR_ASSIGN ? lower_assign : lower_update)(l, expr, place);
-        } else {
-            return false;
-        }
-        return true;
+        return expr->is_place;
+    default: return false;
     }
     select_place(l, expr, place);
     return true;
