@@ -17,14 +17,13 @@ typedef struct {
     IrInst *result; /* the local that returns store to, once one is needed */
     IrInst *value;  /* the result itself, if the body has but one return */
     IrInst *break_target, *continue_target;
-    uint32_t constructs; /* how many were open when the body began */
+    uint32_t depth; /* the builder's, when the body began */
 } Frame;
 
 /* What belongs to the IR function being built. */
 typedef struct {
     Frame *frame;
     Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
-    uint32_t constructs;
     bool is_callee; /* made for [noinline], so that its caller has initialized the statics */
 } Routine;
 
@@ -111,8 +110,6 @@ void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
 
 /* statement.c */
-IrOpen construct_open(Lowerer *l, uint32_t op, IrInst *argument);
-void construct_close(Lowerer *l, IrOpen *open);
 /* Lowers the body of a function whose parameters are bound. Returns its result, or null. */
 IrInst *lower_body(Lowerer *l, const Function *function);
 

@@ -138,14 +138,14 @@ static IrInst *lower_branch(Lowerer *l, const Type *type, IrInst *condition, con
 
     IrInst *result =
         type->kind == TYPE_VOID ? NULL : ir_local(&l->builder, lower_type(l, type), NULL);
-    IrOpen branch = construct_open(l, IR_IF, condition);
+    IrOpen branch = ir_open(&l->builder, IR_IF, condition);
     for (uint32_t i = 0; i < 2; i++) {
         ir_enter(&l->builder, &branch);
         IrInst *value = lower_side(l, sides[i]);
         if (result)
             ir_store(&l->builder, result, value);
     }
-    construct_close(l, &branch);
+    ir_close(&l->builder, &branch);
     return result ? ir_load(&l->builder, result) : NULL;
 }
 
@@ -214,7 +214,7 @@ static void assign_opaque(Lowerer *l, const Expr *expr)
     Place source = lower_place(l, expr->binary.right);
     const Expr *left = expr->binary.left;
     if (left->kind == EXPR_VARIABLE && left->variable->storage == STORAGE_LOCAL &&
-        l->core->routine.constructs == l->core->routine.frame->constructs) {
+        l->builder.depth == l->core->routine.frame->depth) {
         l->core->bindings[left->variable->id] = source;
         return;
     }

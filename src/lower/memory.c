@@ -82,21 +82,21 @@ static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
     IrInst *zero = ir_uint(l->module, 0);
     IrInst *counter = ir_local(b, zero->type, NULL);
     ir_store(b, counter, zero);
-    IrOpen loop = construct_open(l, IR_LOOP, NULL);
+    IrOpen loop = ir_open(b, IR_LOOP, NULL);
     ir_enter(b, &loop);
 
     IrInst *index = ir_load(b, counter);
     IrInst *count = ir_uint(l->module, to->type->count);
-    IrOpen done = construct_open(l, IR_IF, ir_binary(b, OPERATOR_EQUAL, index, count));
+    IrOpen done = ir_open(b, IR_IF, ir_binary(b, OPERATOR_EQUAL, index, count));
     ir_enter(b, &done);
     ir_exit(b, loop.inst);
-    construct_close(l, &done);
+    ir_close(b, &done);
 
     Place source = place_index(l, from, index);
     Place target = place_index(l, to, index);
     place_store(l, &target, place_load(l, &source));
     ir_store(b, counter, ir_binary(b, OPERATOR_ADD, index, ir_uint(l->module, 1)));
-    construct_close(l, &loop);
+    ir_close(b, &loop);
 }
 
 static bool is_moved_by_loop(const Type *type)

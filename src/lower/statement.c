@@ -3,18 +3,6 @@
 
 static void lower_statement(Lowerer *l, const Stmt *stmt);
 
-IrOpen construct_open(Lowerer *l, uint32_t op, IrInst *argument)
-{
-    LIMIT_CHECK(l->context, CONSTRUCT_DEPTH, ++l->core->routine.constructs, l->builder.loc);
-    return ir_open(&l->builder, op, argument);
-}
-
-void construct_close(Lowerer *l, IrOpen *open)
-{
-    ir_close(&l->builder, open);
-    l->core->routine.constructs--;
-}
-
 static bool list_has_jump(const StmtList *list, StmtKind jump, bool is_last);
 
 /* Whether the statement has a `continue` of the loop around it, or a `return` that skips code.
@@ -110,13 +98,13 @@ static void lower_if(Lowerer *l, const Stmt *stmt)
         return;
     }
     l->builder.loc = stmt->loc;
-    IrOpen branch = construct_open(l, IR_IF, condition);
+    IrOpen branch = ir_open(&l->builder, IR_IF, condition);
     apply_hints(branch.inst, stmt->notes);
     ir_enter(&l->builder, &branch);
     lower_statement(l, stmt->branch.if_true);
     ir_enter(&l->builder, &branch);
     lower_statement(l, stmt->branch.if_false);
-    construct_close(l, &branch);
+    ir_close(&l->builder, &branch);
 }
 
 static void leave_unless(Lowerer *l, const Expr *expr, IrInst *loop)
@@ -129,11 +117,11 @@ static void leave_unless(Lowerer *l, const Expr *expr, IrInst *loop)
             ir_exit(&l->builder, loop);
         return;
     }
-    IrOpen test = construct_open(l, IR_IF, condition);
+    IrOpen test = ir_open(&l->builder, IR_IF, condition);
     ir_enter(&l->builder, &test);
     ir_enter(&l->builder, &test);
     ir_exit(&l->builder, loop);
-    construct_close(l, &test);
+    ir_close(&l->builder, &test);
 }
 
 static void lower_loop_body(Lowerer *l, const Stmt *body, IrInst *loop)
@@ -143,11 +131,11 @@ static void lower_loop_body(Lowerer *l, const Stmt *body, IrInst *loop)
     IrInst *outer_continue = frame->continue_target;
     frame->break_target = loop;
     if (has_jump(body, STMT_CONTINUE, false)) {
-        IrOpen block = construct_open(l, IR_BLOCK, NULL);
+        IrOpen block = ir_open(&l->builder, IR_BLOCK, NULL);
         ir_enter(&l->builder, &block);
         frame->continue_target = block.inst;
         lower_statement(l, body);
-        construct_close(l, &block);
+        ir_close(&l->builder, &block);
     } else {
         lower_statement(l, body);
     }
@@ -159,7 +147,7 @@ static void lower_loop(Lowerer *l, const Stmt *stmt)
 {
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
-    IrOpen loop = construct_open(l, IR_LOOP, NULL);
+    IrOpen loop = ir_open(&l->builder, IR_LOOP, NULL);
     apply_hints(loop.inst, stmt->notes);
     ir_enter(&l->builder, &loop);
     if (!stmt->loop.tests_last)
@@ -170,7 +158,7 @@ static void lower_loop(Lowerer *l, const Stmt *stmt)
     if (stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
     l->builder.loc = stmt->loc;
-    construct_close(l, &loop);
+    ir_close(&l->builder, &loop);
 }
 
 /* Cases that fall into one another. They share a region of the switch, where each but the last
@@ -239,10 +227,10 @@ static void lower_chain(Lowerer *l, IrOpen *selection, Chain chain, IrInst *sele
     }
     IrInst **conditions = chain_conditions(l, chain, selector);
     for (uint32_t i = 0; i + 1 < chain.count; i++) {
-        IrOpen branch = construct_open(l, IR_IF, conditions[i]);
+        IrOpen branch = ir_open(&l->builder, IR_IF, conditions[i]);
         ir_enter(&l->builder, &branch);
         lower_case(l, &chain.cases[i].body);
-        construct_close(l, &branch);
+        ir_close(&l->builder, &branch);
     }
     lower_case(l, &chain.cases[chain.count - 1].body);
 }
@@ -270,7 +258,7 @@ static void lower_switch(Lowerer *l, const Stmt *stmt)
 
     Frame *frame = l->core->routine.frame;
     IrInst *outer_break = frame->break_target;
-    IrOpen selection = construct_open(l, IR_SWITCH, selector);
+    IrOpen selection = ir_open(&l->builder, IR_SWITCH, selector);
     apply_hints(selection.inst, stmt->notes);
     frame->break_target = selection.inst;
     Chain fallback = {0};
@@ -286,7 +274,7 @@ static void lower_switch(Lowerer *l, const Stmt *stmt)
         lower_chain(l, &selection, fallback, selector);
     else
         ir_enter(&l->builder, &selection);
-    construct_close(l, &selection);
+    ir_close(&l->builder, &selection);
     frame->break_target = outer_break;
 }
 
@@ -297,7 +285,7 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
     l->builder.loc = stmt->loc;
     if (value && (frame->function->qualifiers & QUALIFIER_PRECISE))
         mark_value(value, IR_PRECISE);
-    if (l->core->routine.constructs == frame->constructs) {
+    if (l->builder.depth == frame->depth) {
         frame->value = value;
     } else if (value) {
         if (!frame->result)
@@ -311,8 +299,7 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
 void lower_discard(Lowerer *l)
 {
     if (l->stage != STAGE_PIXEL && l->stage != STAGE_LIBRARY) {
-        diag_error(l->context, l->builder.loc, "only a pixel shader can discard, not a %s shader",
-                   stage_name(l->stage));
+        ir_refuse(&l->builder, NULL, "only a pixel shader can discard");
         return;
     }
     const Options *options = l->context->options;
@@ -351,19 +338,19 @@ IrInst *lower_body(Lowerer *l, const Function *function)
     }
     Routine *routine = &l->core->routine;
     Frame *caller = routine->frame;
-    Frame frame = {.function = function, .constructs = routine->constructs};
+    Frame frame = {.function = function, .depth = l->builder.depth};
     routine->frame = &frame;
 
     IrOpen block = {0};
     if (facts->returns_early) {
-        block = construct_open(l, IR_BLOCK, NULL);
+        block = ir_open(&l->builder, IR_BLOCK, NULL);
         ir_enter(&l->builder, &block);
         frame.block = block.inst;
     }
     VEC_FOR (i, &function->body->block)
         lower_statement(l, function->body->block.items[i]);
     if (facts->returns_early)
-        construct_close(l, &block);
+        ir_close(&l->builder, &block);
     routine->frame = caller;
 
     if (function->result->kind == TYPE_VOID)

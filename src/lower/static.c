@@ -161,10 +161,10 @@ void static_local_define(Lowerer *l, const Variable *variable)
     if (!variable->initializer || !(is_ordered(variable) || is_private(l, variable)))
         return;
     Place flag = initialized_flag(l, variable);
-    IrOpen once = construct_open(l, IR_IF, place_load(l, &flag));
+    IrOpen once = ir_open(&l->builder, IR_IF, place_load(l, &flag));
     ir_enter(&l->builder, &once);
     ir_enter(&l->builder, &once);
     variable_initialize(l, variable);
     place_store(l, &flag, ir_bool(l->module, true));
-    construct_close(l, &once);
+    ir_close(&l->builder, &once);
 }
