@@ -77,6 +77,7 @@ typedef enum {
 /* The stages that have an intrinsic. */
 typedef enum {
     IN_ALL,
+    IN_NONE,
     IN_PIXEL,
     IN_QUADS,    /* those with derivatives */
     IN_SAMPLING, /* likewise, but glslang lets the others sample the first level */
@@ -94,6 +95,10 @@ typedef enum {
     IN_INTERSECTION,
     IN_ANY_HIT,
 } Availability;
+
+/* The flags of Barrier's two arguments that matter outside work graphs. */
+enum { BARRIER_UAV_MEMORY = 0x1, BARRIER_GROUP_SHARED_MEMORY = 0x2 };
+enum { BARRIER_GROUP_SYNC = 0x1, BARRIER_DEVICE_SCOPE = 0x4 };
 
 enum {
     PARAMETER_OUT = 1 << 0,

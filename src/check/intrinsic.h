@@ -27,3 +27,6 @@ Expr *check_builtin_value(Checker *c, Loc loc, const Name *name);
 /* An element of a descriptor heap has no type of its own, and converts to any fitting resource. */
 bool heap_element_fits(const Type *from, const Type *to);
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to);
+
+/* A cast between a vk::BufferPointer and an address, or from one to bool; null for any other. */
+Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operand);

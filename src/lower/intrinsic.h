@@ -1,6 +1,7 @@
 /* Intrinsics and the methods of objects: the last column of intrinsics.def. */
 #pragma once
 
+#include "ast/intrinsic.h"
 #include "lower/lowerer.h"
 
 /* A call whose arguments have been evaluated, in order. A method's object is the first. */
@@ -8,8 +9,12 @@ typedef struct {
     const Expr *expr;
     uint32_t variant; /* the row's argument to its family's function */
     uint32_t count;
-    IrInst **values; /* null where the row takes the argument by reference or as `out` */
-    Place *places;   /* for those */
+    const Signature *signature;
+    const IrType *type; /* of the result, or null; in an EACH row, of one row of it */
+    /* Null where the row takes the argument by reference or as `out`. The lowering sets those that
+     * are only `out`, and they are converted and stored for it. */
+    IrInst **values;
+    Place *places; /* for those */
 } Call;
 
 /* Null if it has no result. */

@@ -1,0 +1,227 @@
+/* Calls of intrinsics and of the methods of built-in objects: chooses the row, or says why none
+ * fits. */
+#include "check/intrinsic_match.h"
+
+static bool is_called_as_function(uint32_t row)
+{
+    Receivers receivers = intrinsic_receivers(row);
+    return receivers == ON_NOTHING || receivers >= ON_LEGACY_1D;
+}
+
+static uint32_t next_row(const Name *name, bool is_method, uint32_t from)
+{
+    uint32_t row = intrinsic_find(name, from);
+    while (row < INTRINSIC_COUNT && is_called_as_function(row) == is_method)
+        row = intrinsic_find(name, row + 1);
+    return row;
+}
+
+bool intrinsic_exists(Checker *c, const Name *name)
+{
+    (void)c;
+    return next_row(name, false, 0) < INTRINSIC_COUNT;
+}
+
+void intrinsic_offer_names(Speller *speller)
+{
+    for (uint32_t row = 0; row < INTRINSIC_COUNT; row++) {
+        if (is_called_as_function(row))
+            speller_offer(speller, intrinsic_name(row));
+    }
+}
+
+static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments)
+{
+    if (!callee->object)
+        return arguments;
+    uint32_t count = arguments.count + 1;
+    ExprList all = {NEW_ARRAY(c->context, Expr *, count), count, count};
+    all.items[0] = callee->object;
+    VEC_FOR (i, &arguments)
+        all.items[i + 1] = arguments.items[i];
+    return all;
+}
+
+/* The first row that fits, or else the first of those that come nearest. */
+static Match best_match(Checker *c, const Callee *callee, ExprList arguments)
+{
+    bool is_method = callee->object != NULL;
+    Match best = {.row = INTRINSIC_COUNT, .arguments = arguments};
+    for (uint32_t row = next_row(callee->name, is_method, 0); row < INTRINSIC_COUNT;
+         row = next_row(callee->name, is_method, row + 1)) {
+        Match match = match_row(c, row, callee->template_arguments, arguments);
+        if (match.mismatch == MISMATCH_NONE)
+            return match;
+        if (match.mismatch > best.mismatch)
+            best = match;
+    }
+    return best;
+}
+
+ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments)
+{
+    Match match = best_match(c, callee, with_object(c, callee, arguments));
+    return match.mismatch == MISMATCH_NONE ? match.cost : NO_CONVERSION;
+}
+
+static void report_object(Checker *c, const Callee *callee)
+{
+    if (!callee->object) {
+        diag_error(c->context, callee->loc, "'%s' needs a Direct3D 9 sampler of its dimension",
+                   callee->name->text);
+        diag_help(c->context, "call a texture's Sample method, or use 'hlspv glslang' with "
+                              "--hlsl-dx9-compatible");
+        return;
+    }
+    const Type *object = callee->object->type;
+    diag_error(c->context, callee->loc, "'%s' has no method named '%s'",
+               type_spelling(c->context, object), callee->name->text);
+    Speller speller = {.word = callee->name->text};
+    for (uint32_t row = 0; row < INTRINSIC_COUNT; row++) {
+        if (receivers_include(intrinsic_receivers(row), object))
+            speller_offer(&speller, intrinsic_name(row));
+    }
+    diag_suggest(c->context, &speller);
+}
+
+/* Lists every count that some row of the name takes. */
+static void report_count(Checker *c, const Callee *callee, const Match *match)
+{
+    bool is_method = callee->object != NULL;
+    uint32_t counts = 0;
+    for (uint32_t row = match->row; row < INTRINSIC_COUNT;
+         row = next_row(callee->name, is_method, row + 1)) {
+        if (match->object && !receivers_include(intrinsic_receivers(row), match->object))
+            continue;
+        Signature signature = intrinsic_signature(row, match->object);
+        for (uint32_t count = signature.required; count <= signature.count; count++)
+            counts |= 1U << (count - is_method);
+    }
+    const char *plural = counts == 1U << 1 ? "" : "s";
+    Text list = {.context = c->context};
+    for (uint32_t count = 0; counts; count++, counts >>= 1) {
+        if (counts & 1)
+            text_format(&list, "%s%u", !list.length ? "" : counts == 1 ? " or " : ", ", count);
+    }
+    diag_error(c->context, callee->loc, "'%s' takes %s%s argument%s, but has %u here",
+               callee->name->text, text_string(&list),
+               match->signature.is_variadic ? " or more" : "", plural,
+               match->arguments.count - is_method);
+}
+
+static void report_argument(Checker *c, const Callee *callee, const Match *match)
+{
+    const Expr *argument = match->arguments.items[match->culprit];
+    const Type *wanted = match_parameter_type(c, match, match->culprit);
+    uint32_t number = match->culprit + !callee->object;
+    const char *own = type_spelling(c->context, argument->type);
+    if (wanted) {
+        diag_error(c->context, callee->loc, "argument %u of '%s' must be '%s', not '%s'", number,
+                   callee->name->text, type_spelling(c->context, wanted), own);
+    } else {
+        diag_error(c->context, callee->loc, "argument %u of '%s' cannot be '%s'", number,
+                   callee->name->text, own);
+    }
+}
+
+static void report_mismatch(Checker *c, const Callee *callee, const Match *match)
+{
+    const char *name = callee->name->text;
+    switch (match->mismatch) {
+    case MISMATCH_OBJECT: report_object(c, callee); break;
+    case MISMATCH_COUNT: report_count(c, callee, match); break;
+    case MISMATCH_TEMPLATE:
+        diag_error(c->context, callee->loc, "'%s' does not take these template arguments", name);
+        break;
+    case MISMATCH_CLASS: {
+        const Type *type =
+            callee->template_arguments.count && intrinsic_class(match->row) == T_STORED
+                ? callee->template_arguments.items[0].type
+                : match->arguments.items[match->culprit]->type;
+        diag_error(c->context, callee->loc, "'%s' works on %s, not on '%s'", name,
+                   type_class_description(intrinsic_class(match->row)),
+                   type_spelling(c->context, type));
+        break;
+    }
+    default: report_argument(c, callee, match); break;
+    }
+}
+
+static bool check_pointer_cast(Checker *c, Loc loc, const Match *match)
+{
+    const Type *from = match->arguments.items[0]->type;
+    const Type *to = match->t;
+    if (from->count && to->count > from->count) {
+        diag_error(c->context, loc, "a cast cannot raise a pointer's alignment from %u to %u",
+                   from->count, to->count);
+        return false;
+    }
+    if (match->row == INTRINSIC_STATIC_CAST && from->element != to->element &&
+        !type_base_distance(from->element, to->element)) {
+        diag_error(c->context, loc, "'%s' is not a base of '%s'",
+                   type_spelling(c->context, to->element),
+                   type_spelling(c->context, from->element));
+        diag_help(c->context, "use vk::reinterpret_pointer_cast");
+        return false;
+    }
+    return true;
+}
+
+static bool has_error(const Callee *callee, ExprList arguments)
+{
+    VEC_FOR (i, &arguments) {
+        if (arguments.items[i]->type->kind == TYPE_ERROR)
+            return true;
+    }
+    return callee->template_arguments.count &&
+           callee->template_arguments.items[0].type->kind == TYPE_ERROR;
+}
+
+Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
+{
+    arguments = with_object(c, callee, arguments);
+    if (has_error(callee, arguments))
+        return expr_error(c, callee->loc);
+    Match match = best_match(c, callee, arguments);
+    if (match.row < INTRINSIC_COUNT && intrinsic_availability(match.row) == IN_NONE) {
+        diag_error(c->context, callee->loc, "'%s' has no equivalent in SPIR-V", callee->name->text);
+        return expr_error(c, callee->loc);
+    }
+    if (match.mismatch != MISMATCH_NONE) {
+        report_mismatch(c, callee, &match);
+        return expr_error(c, callee->loc);
+    }
+    if (intrinsic_class(match.row) == T_POINTER && !check_pointer_cast(c, callee->loc, &match))
+        return expr_error(c, callee->loc);
+    return match_build(c, callee->loc, &match);
+}
+
+/* The left one if it compares so with the right, or if the right is a NaN. */
+static Scalar choose(Operator comparison, Scalar left, Scalar right)
+{
+    Scalar holds = {0};
+    Scalar is_number = {0};
+    scalar_binary(comparison, left, right, &holds);
+    scalar_binary(OPERATOR_EQUAL, right, right, &is_number);
+    return scalar_is_true(holds) || !scalar_is_true(is_number) ? left : right;
+}
+
+const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr)
+{
+    uint32_t row = expr->intrinsic.row;
+    bool chooses = row == INTRINSIC_MIN || row == INTRINSIC_MAX;
+    if (!chooses && intrinsic_class(row) != T_BITS_32 && intrinsic_class(row) != T_BITS_16)
+        return NULL;
+    const Scalar *left = evaluate(c, expr->intrinsic.arguments.items[0]);
+    const Scalar *right = left && chooses ? evaluate(c, expr->intrinsic.arguments.items[1]) : left;
+    if (!right)
+        return NULL;
+    uint32_t count = type_component_count(expr->type);
+    Scalar *leaves = NEW_ARRAY(c->context, Scalar, count);
+    Operator comparison = row == INTRINSIC_MIN ? OPERATOR_LESS : OPERATOR_GREATER;
+    for (uint32_t i = 0; i < count; i++) {
+        leaves[i] = chooses ? choose(comparison, left[i], right[i])
+                            : (Scalar){type_format(expr->type), left[i].bits};
+    }
+    return leaves;
+}

@@ -1,0 +1,417 @@
+/* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
+#include "check/intrinsic_match.h"
+
+static bool is_literal(ScalarKind scalar)
+{
+    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
+}
+
+static ScalarKind settled(ScalarKind scalar)
+{
+    if (!is_literal(scalar))
+        return scalar;
+    return scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT;
+}
+
+/* Without literal types and enums. */
+static const Type *settled_type(Checker *c, const Type *type)
+{
+    if (type->kind == TYPE_ENUM)
+        return type_scalar(c->context, type->scalar);
+    if (type_is_numeric(type) && is_literal(type->scalar))
+        return type_with_scalar(c->context, type, settled(type->scalar));
+    return type;
+}
+
+/* The scalar that the class makes of the arguments' common one, or SCALAR_COUNT. */
+static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind common)
+{
+    ScalarKind scalar = settled(common);
+    ScalarFormat format = scalar_kind_format(scalar);
+    bool is_real = format_class(format) == CLASS_FLOAT;
+    uint32_t width = format_width(format);
+    switch (type_class) {
+    case T_BOOL: return SCALAR_BOOL;
+    case T_NUMERIC:
+    case T_NUMERIC_VECTOR:
+    case T_NUMERIC_4: return scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
+    case T_INTEGER:
+    case T_INTEGER_4:
+        if (is_real)
+            return SCALAR_COUNT;
+        return scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
+    case T_REAL: return is_real ? scalar : SCALAR_FLOAT;
+    case T_FLOAT:
+    case T_FLOAT_VECTOR:
+    case T_FLOAT_3:
+    case T_SQUARE: return is_real && width < 64 ? scalar : SCALAR_FLOAT;
+    case T_DOUBLE:
+        return scalar == SCALAR_DOUBLE || is_literal(common) ? SCALAR_DOUBLE : SCALAR_COUNT;
+    case T_BITS_16:
+        if (is_literal(common) && c->context->options->native_16bit)
+            return is_real ? SCALAR_FLOAT16 : SCALAR_INT16;
+        return width == 16 ? scalar : SCALAR_COUNT;
+    case T_BITS_32:
+        if (width == 64)
+            return SCALAR_COUNT;
+        if (is_real)
+            return SCALAR_FLOAT;
+        return format_class(format) == CLASS_UNSIGNED ? SCALAR_UINT : SCALAR_INT;
+    case T_UINT_PAIRS: return SCALAR_UINT;
+    case T_WORD:
+        return format_class(format) == CLASS_SIGNED && !is_literal(common) ? SCALAR_INT
+                                                                           : SCALAR_UINT;
+    default: return scalar;
+    }
+}
+
+/* The type that the class makes of the arguments' common shape, or null. */
+static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scalar,
+                              const Type *shape)
+{
+    Context *context = c->context;
+    bool is_matrix = shape->kind == TYPE_MATRIX;
+    switch (type_class) {
+    case T_NUMERIC_VECTOR:
+    case T_FLOAT_VECTOR:
+        if (!is_matrix)
+            break;
+        if (shape->rows > 1 && shape->columns > 1)
+            return NULL;
+        return type_vector(context, scalar, type_component_count(shape));
+    case T_FLOAT_3: return type_vector(context, scalar, 3);
+    case T_NUMERIC_4:
+    case T_INTEGER_4: return type_vector(context, scalar, 4);
+    case T_UINT_PAIRS: return type_vector(context, scalar, shape->columns == 4 ? 4 : 2);
+    case T_WORD: return type_scalar(context, scalar);
+    case T_MATRIX:
+    case T_SQUARE:
+        if (shape->kind == TYPE_VECTOR)
+            return NULL;
+        if (type_class == T_SQUARE && shape->rows != shape->columns) {
+            uint32_t size = MIN(shape->rows, shape->columns);
+            return type_matrix(context, scalar, size, size);
+        }
+        break;
+    default: break;
+    }
+    return type_with_scalar(context, shape, scalar);
+}
+
+static const Type *join(Checker *c, const Type *so_far, const Type *next)
+{
+    return !so_far || so_far == next ? next : common_type(c, so_far, next);
+}
+
+static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
+{
+    ScalarKind scalar = SCALAR_COUNT;
+    const Type *shape = NULL;
+    VEC_FOR (i, &match->arguments) {
+        Parameter parameter = signature_parameter(&match->signature, i);
+        const Type *type = match->arguments.items[i]->type;
+        bool gives_scalar = role_has_scalar_of_t(parameter.role);
+        bool gives_shape = role_has_shape_of_t(parameter.role);
+        if (parameter.flags & PARAMETER_OUT || !(gives_scalar || gives_shape))
+            continue;
+        match->culprit = i;
+        if (!type_is_numeric(type))
+            return NULL;
+        if (gives_scalar)
+            scalar = scalar == SCALAR_COUNT ? type->scalar : common_scalar(scalar, type->scalar);
+        if (gives_shape) {
+            shape = join(c, shape, settled_type(c, type));
+            if (!shape)
+                return NULL;
+        }
+    }
+    ScalarKind kind =
+        class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
+    if (kind == SCALAR_COUNT)
+        return NULL;
+    return class_type(c, type_class, kind, shape ? shape : type_scalar(c->context, kind));
+}
+
+/* The type of the first argument that is a T, or null. */
+static const Type *first_t(Match *match)
+{
+    VEC_FOR (i, &match->arguments) {
+        Role role = signature_parameter(&match->signature, i).role;
+        match->culprit = i;
+        if (role == ROLE_T || role == ROLE_TARGET)
+            return match->arguments.items[i]->type;
+    }
+    return NULL;
+}
+
+static const Type *deduce_atomic(Match *match, bool allows_float)
+{
+    const Type *type = first_t(match);
+    if (!type_is_numeric(type) || type_component_count(type) != 1)
+        return NULL;
+    if (type_scalar_class(type) == CLASS_FLOAT)
+        return allows_float && type_format(type) == FORMAT_F32 ? type : NULL;
+    return format_width(type_format(type)) >= 32 ? type : NULL;
+}
+
+static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments given)
+{
+    const Type *type = given.count ? given.items[0].type : first_t(match);
+    if (!type)
+        return type_scalar(c->context, SCALAR_UINT);
+    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
+        type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE) || (type->kind == TYPE_ARRAY && !type->count))
+        return NULL;
+    return given.count ? type : settled_type(c, type);
+}
+
+static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArguments given)
+{
+    const Type *from = match->arguments.items[0]->type;
+    if (!type_is_family(from, FAMILY_POINTER))
+        return NULL;
+    uint32_t alignment = given.count > 1 ? (uint32_t)given.items[1].value.bits : 0;
+    return type_object(c->context, OBJECT_BUFFER_POINTER, given.items[0].type,
+                       given.items[0].qualifiers, alignment);
+}
+
+static const Type *deduce(Checker *c, Match *match, TemplateArguments given)
+{
+    TypeClass type_class = intrinsic_class(match->row);
+    switch (type_class) {
+    case T_NONE: return type_void();
+    case T_ATOMIC:
+    case T_ATOMIC_OR_FLOAT: return deduce_atomic(match, type_class == T_ATOMIC_OR_FLOAT);
+    case T_TYPE: return settled_type(c, first_t(match));
+    case T_STORED: return deduce_stored(c, match, given);
+    case T_POINTER: return deduce_pointer(c, match, given);
+    default: return deduce_numeric(c, match, type_class);
+    }
+}
+
+static bool takes_template_arguments(TypeClass type_class, TemplateArguments given)
+{
+    if (!given.count)
+        return type_class != T_POINTER;
+    if (given.items[0].is_value)
+        return false;
+    if (given.count == 1)
+        return type_class == T_STORED || type_class == T_POINTER;
+    return type_class == T_POINTER && given.count == 2 && given.items[1].is_value;
+}
+
+/* In `mul`, a vector is a row on the left and a column on the right, and the longer of the two
+ * sides that meet is truncated. */
+static const Type *factor_type(Checker *c, const Match *match, uint32_t argument)
+{
+    const Type *left = settled_type(c, match->arguments.items[0]->type);
+    const Type *right = settled_type(c, match->arguments.items[1]->type);
+    const Type *own = argument ? right : left;
+    ScalarKind scalar = match->t->scalar;
+    if (left->kind == TYPE_SCALAR || right->kind == TYPE_SCALAR)
+        return type_with_scalar(c->context, own, scalar);
+    uint32_t inner = MIN(left->columns, right->kind == TYPE_MATRIX ? right->rows : right->columns);
+    if (own->kind == TYPE_VECTOR)
+        return type_vector(c->context, scalar, inner);
+    return argument ? type_matrix(c->context, scalar, inner, own->columns)
+                    : type_matrix(c->context, scalar, own->rows, inner);
+}
+
+static const Type *product_type(Checker *c, const Match *match)
+{
+    const Type *left = factor_type(c, match, 0);
+    const Type *right = factor_type(c, match, 1);
+    ScalarKind scalar = match->t->scalar;
+    if (left->kind == TYPE_SCALAR)
+        return right;
+    if (right->kind == TYPE_SCALAR)
+        return left;
+    if (left->kind == TYPE_VECTOR) {
+        return right->kind == TYPE_VECTOR ? type_scalar(c->context, scalar)
+                                          : type_vector(c->context, scalar, right->columns);
+    }
+    return right->kind == TYPE_VECTOR ? type_vector(c->context, scalar, left->rows)
+                                      : type_matrix(c->context, scalar, left->rows, right->columns);
+}
+
+static const Type *plain_object(Checker *c, ObjectKind kind)
+{
+    return type_object(c->context, kind, NULL, 0, 0);
+}
+
+const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argument)
+{
+    Role role = signature_parameter(&match->signature, argument).role;
+    const Type *own = match->arguments.items[argument]->type;
+    switch (role) {
+    case ROLE_OBJECT: return own;
+    case ROLE_FACTOR: return factor_type(c, match, argument);
+    case ROLE_SAMPLER: return plain_object(c, OBJECT_SAMPLER);
+    case ROLE_COMPARER: return plain_object(c, OBJECT_COMPARISON_SAMPLER);
+    case ROLE_ANY_SAMPLER:
+        return type_is_family(own, FAMILY_SAMPLER) ? own : plain_object(c, OBJECT_SAMPLER);
+    case ROLE_SCENE: return plain_object(c, OBJECT_ACCELERATION_STRUCTURE);
+    case ROLE_RAY: return check_builtin_struct(c, "RayDesc");
+    case ROLE_STRING: return type_string();
+    case ROLE_POINTER: return own;
+    case ROLE_RESOURCE: return type_is_resource(own) ? own : NULL;
+    case ROLE_REST: return type_is_numeric(own) ? settled_type(c, own) : NULL;
+    default: return role_type(c->context, role, match->t, match->object);
+    }
+}
+
+static ConversionCost argument_cost(Checker *c, const Match *match, uint32_t argument)
+{
+    const Type *own = match->arguments.items[argument]->type;
+    const Type *wanted = match_parameter_type(c, match, argument);
+    if (own == wanted)
+        return 0;
+    if (!wanted)
+        return NO_CONVERSION;
+    Parameter parameter = signature_parameter(&match->signature, argument);
+    if (parameter.flags & PARAMETER_OUT)
+        return conversion_cost(c, wanted, own);
+    return conversion_cost(c, own, wanted);
+}
+
+static Mismatch fit(Checker *c, Match *match, TemplateArguments given)
+{
+    const Signature *signature = &match->signature;
+    uint32_t count = match->arguments.count;
+    if (count < signature->required || (count > signature->count && !signature->is_variadic))
+        return MISMATCH_COUNT;
+    if (!takes_template_arguments(intrinsic_class(match->row), given))
+        return MISMATCH_TEMPLATE;
+    match->t = deduce(c, match, given);
+    if (!match->t)
+        return MISMATCH_CLASS;
+    for (match->culprit = 0; match->culprit < count; match->culprit++) {
+        ConversionCost cost = argument_cost(c, match, match->culprit);
+        if (cost == NO_CONVERSION)
+            return MISMATCH_ARGUMENT;
+        match->cost += cost;
+    }
+    return MISMATCH_NONE;
+}
+
+Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments)
+{
+    Match match = {.row = row, .arguments = arguments};
+    Receivers receivers = intrinsic_receivers(row);
+    if (receivers != ON_NOTHING) {
+        if (!arguments.count || !receivers_include(receivers, arguments.items[0]->type))
+            return match;
+        match.object = arguments.items[0]->type;
+    }
+    match.signature = intrinsic_signature(row, match.object);
+    match.mismatch = fit(c, &match, given);
+    return match;
+}
+
+static Expr *check_constant_argument(Checker *c, Expr *argument, Role role)
+{
+    const char *what = role == ROLE_ALIGNMENT ? "an alignment" : "this argument";
+    int64_t value = 0;
+    if (!check_constant_integer(c, argument, what, &value))
+        return expr_error(c, argument->loc);
+    if (role == ROLE_ALIGNMENT && (value <= 0 || value & (value - 1))) {
+        diag_error(c->context, argument->loc, "an alignment must be a power of two");
+        return expr_error(c, argument->loc);
+    }
+    return expr_constant(c, argument->loc, type_scalar(c->context, SCALAR_UINT),
+                         scalar_from_integer(FORMAT_U32, value));
+}
+
+static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
+{
+    Expr *argument = match->arguments.items[index];
+    Parameter parameter = signature_parameter(&match->signature, index);
+    bool changes_state = parameter.role == ROLE_OBJECT && parameter.flags & PARAMETER_REFERENCE &&
+                         argument->is_place && !argument->is_read_only;
+    const Type *type = match_parameter_type(c, match, index);
+    if (parameter.flags & PARAMETER_OUT || changes_state)
+        return check_output(c, argument, type, parameter.flags & PARAMETER_REFERENCE);
+    if (parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT)
+        return check_constant_argument(c, argument, parameter.role);
+    return type == argument->type ? argument : check_convert(c, argument, type);
+}
+
+Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments)
+{
+    Expr *expr = expr_new(c, EXPR_INTRINSIC, loc, type);
+    expr->intrinsic.row = row;
+    expr->intrinsic.operand_type = type;
+    expr->intrinsic.arguments = arguments;
+    VEC_FOR (i, &arguments) {
+        if (arguments.items[i]->type->kind == TYPE_ERROR)
+            return expr_error(c, loc);
+        expr_adopt(c, expr, arguments.items[i]);
+    }
+    return expr;
+}
+
+static void mark_place(Expr *expr, const Type *object)
+{
+    switch (expr->intrinsic.row) {
+    case INTRINSIC_POINTER_GET: expr->is_place = true; break;
+    case INTRINSIC_TEXEL:
+    case INTRINSIC_MIP_TEXEL:
+    case INTRINSIC_SAMPLE_TEXEL:
+    case INTRINSIC_ELEMENT:
+    case INTRINSIC_CONTENTS:
+        expr->is_place = true;
+        expr->is_read_only = !(object_info(object->object)->traits & TRAIT_WRITABLE);
+        break;
+    case INTRINSIC_ELEMENT_LOAD: /* a place, so that only the part that is used is read */
+        expr->is_place = expr->is_read_only = true;
+        break;
+    default: break;
+    }
+}
+
+Expr *match_build(Checker *c, Loc loc, const Match *match)
+{
+    uint32_t count = match->arguments.count;
+    ExprList arguments = {NEW_ARRAY(c->context, Expr *, count), count, count};
+    VEC_FOR (i, &arguments)
+        arguments.items[i] = build_argument(c, match, i);
+
+    Role role = match->signature.result;
+    const Type *result = role == ROLE_PRODUCT
+                             ? product_type(c, match)
+                             : role_type(c->context, role, match->t, match->object);
+    if (match->t->kind == TYPE_STRUCT && !check_complete(c, loc, match->t))
+        return expr_error(c, loc);
+    if (result->kind == TYPE_STRUCT && !check_complete(c, loc, result))
+        return expr_error(c, loc);
+    Expr *expr = intrinsic_node(c, loc, match->row, result, arguments);
+    if (expr->kind == EXPR_INTRINSIC) {
+        expr->intrinsic.operand_type = match->t;
+        mark_place(expr, match->object);
+    }
+    return expr;
+}
+
+const char *type_class_description(TypeClass type_class)
+{
+    switch (type_class) {
+    case T_INTEGER:
+    case T_INTEGER_4:
+    case T_UINT_PAIRS:
+    case T_WORD: return "integers";
+    case T_DOUBLE: return "doubles";
+    case T_BITS_16: return "16-bit numbers";
+    case T_BITS_32: return "32-bit numbers";
+    case T_NUMERIC_VECTOR:
+    case T_FLOAT_VECTOR:
+    case T_FLOAT_3:
+    case T_NUMERIC_4: return "vectors";
+    case T_MATRIX:
+    case T_SQUARE: return "a matrix";
+    case T_ATOMIC: return "an integer of 32 or 64 bits";
+    case T_ATOMIC_OR_FLOAT: return "a float, or an integer of 32 or 64 bits";
+    case T_STORED: return "a type that holds only numbers";
+    case T_POINTER: return "a vk::BufferPointer";
+    default: return "scalars, vectors or matrices of matching shapes";
+    }
+}
