@@ -1,0 +1,75 @@
+/* JSON, a member a line. */
+#include "report/json.h"
+
+static void new_line(Json *json)
+{
+    text_append_char(json->text, '\n');
+    text_repeat(json->text, ' ', 2 * json->depth);
+}
+
+static void begin_item(Json *json, const char *key)
+{
+    if (json->has_items)
+        text_append_char(json->text, ',');
+    if (json->depth)
+        new_line(json);
+    if (key)
+        text_format(json->text, "\"%s\": ", key);
+    json->has_items = true;
+}
+
+void json_open(Json *json, const char *key, char bracket)
+{
+    begin_item(json, key);
+    text_append_char(json->text, bracket);
+    json->depth++;
+    json->has_items = false;
+}
+
+void json_close(Json *json, char bracket)
+{
+    json->depth--;
+    if (json->has_items)
+        new_line(json);
+    text_append_char(json->text, bracket);
+    json->has_items = true;
+    if (!json->depth)
+        text_append_char(json->text, '\n');
+}
+
+void json_string(Json *json, const char *key, const char *value)
+{
+    begin_item(json, key);
+    if (!value) {
+        text_append(json->text, "null");
+        return;
+    }
+    text_append_char(json->text, '"');
+    for (; *value; value++) {
+        if ((unsigned char)*value < ' ' || *value == '"' || *value == '\\')
+            text_format(json->text, "\\u%04x", (unsigned)*value);
+        else
+            text_append_char(json->text, *value);
+    }
+    text_append_char(json->text, '"');
+}
+
+void json_scalar(Json *json, const char *key, Scalar value)
+{
+    double real = scalar_real(value);
+    const char *quote = real * 0 == 0 ? "" : "\"";
+    begin_item(json, key);
+    text_append(json->text, quote);
+    scalar_print(json->text, value);
+    text_append(json->text, quote);
+}
+
+void json_number(Json *json, const char *key, uint32_t value)
+{
+    json_scalar(json, key, (Scalar){FORMAT_U32, value});
+}
+
+void json_boolean(Json *json, const char *key, bool value)
+{
+    json_scalar(json, key, (Scalar){FORMAT_BOOL, value});
+}

@@ -1,0 +1,20 @@
+/* Writes indented JSON. A key is null for an item of an array. */
+#pragma once
+
+#include "base/scalar.h"
+
+typedef struct {
+    Text *text;
+    uint32_t depth;
+    bool has_items; /* the open array or object does */
+} Json;
+
+/* The bracket is '[' or '{', and its closing one for json_close. */
+void json_open(Json *json, const char *key, char bracket);
+void json_close(Json *json, char bracket);
+/* A null value is JSON's null. */
+void json_string(Json *json, const char *key, const char *value);
+void json_number(Json *json, const char *key, uint32_t value);
+void json_boolean(Json *json, const char *key, bool value);
+/* An infinity or a NaN, which JSON lacks, is a string. */
+void json_scalar(Json *json, const char *key, Scalar value);

@@ -1,0 +1,278 @@
+/* The Interface as JSON. Programs depend on it: keys may be added, but none may change its meaning
+ * or go away. docs/reflection.schema.json describes each. */
+#include "interface/resource.h"
+#include "report/json.h"
+#include "report/needs.h"
+#include "report/report.h"
+#include "report/varying.h"
+
+enum { REFLECTION_VERSION = 1 };
+
+typedef struct {
+    Context *context;
+    Json json;
+    uint32_t member_count;
+} Reflector;
+
+static const char *text_of(const Name *name)
+{
+    return name ? name->text : NULL;
+}
+
+/* A number that does not apply is left out. */
+static void reflect_number(Reflector *r, const char *key, Number number)
+{
+    if (number.reason != REASON_NONE)
+        json_number(&r->json, key, number.value);
+}
+
+static void reflect_type(Reflector *r, const Type *type)
+{
+    json_string(&r->json, "type", type_spelling(r->context, type));
+}
+
+static void reflect_interpolation(Reflector *r, Qualifiers qualifiers)
+{
+    const char *kind = qualifiers & QUALIFIER_NOPERSPECTIVE ? "noperspective" : "smooth";
+    const char *where = qualifiers & QUALIFIER_CENTROID ? "centroid" : "center";
+    json_string(&r->json, "interpolation", qualifiers & QUALIFIER_NOINTERPOLATION ? "flat" : kind);
+    json_string(&r->json, "sampling", qualifiers & QUALIFIER_SAMPLE ? "sample" : where);
+}
+
+static void reflect_capture(Reflector *r, const Varying *varying)
+{
+    if (varying->xfb_buffer.reason == REASON_NONE)
+        return;
+    json_open(&r->json, "capture", '{');
+    reflect_number(r, "buffer", varying->xfb_buffer);
+    reflect_number(r, "offset", varying->xfb_offset);
+    json_close(&r->json, '}');
+}
+
+/* The element is null for a varying that the compiler added. */
+static void reflect_varying(Reflector *r, const Varying *varying, const Element *element)
+{
+    Json *json = &r->json;
+    json_open(json, NULL, '{');
+    json_string(json, "name", element ? element->path : NULL);
+    json_string(json, "semantic", element ? text_of(element->semantic.name) : NULL);
+    json_number(json, "semanticIndex", element ? element->semantic.index : 0);
+    reflect_type(r, element && element->varying == varying ? element->type : varying->type);
+    json_string(json, "point", sig_point_name(varying->point));
+    if (varying_is_builtin(varying)) {
+        json_string(json, "builtin", builtin_words(r->context, varying->builtin.value));
+        if (element && varying_is_packed(varying))
+            json_number(json, "builtinOffset", element->offset);
+    } else {
+        reflect_number(r, "location", varying->location);
+        json_number(json, "locationCount", location_count(varying->type));
+    }
+    reflect_number(r, "component", varying->component);
+    reflect_number(r, "blendIndex", varying->blend_index);
+    if (varying->point == SIG_PIXEL_IN && !varying_is_builtin(varying))
+        reflect_interpolation(r, varying->interpolation);
+    if (varying->vertex_count)
+        json_number(json, "vertexCount", varying->vertex_count);
+    if (varying->is_patch || varying->is_per_primitive)
+        json_string(json, "rate", varying->is_patch ? "patch" : "primitive");
+    if (varying->point == SIG_GEOMETRY_OUT)
+        json_number(json, "stream", varying->stream);
+    reflect_capture(r, varying);
+    json_boolean(json, "live", varying->is_live);
+    json_close(json, '}');
+}
+
+static void reflect_varyings(Reflector *r, const Entry *entry, bool outputs)
+{
+    json_open(&r->json, outputs ? "outputs" : "inputs", '[');
+    VEC_FOR (i, &entry->elements) {
+        const Element *element = entry->elements.items[i];
+        if (element->varying && sig_point_is_output(element->point) == outputs)
+            reflect_varying(r, element->varying, element);
+    }
+    VEC_FOR (i, &entry->varyings) {
+        const Varying *varying = entry->varyings.items[i];
+        if (varying_is_added(varying) && varying_is_output(varying) == outputs)
+            reflect_varying(r, varying, varying->element);
+    }
+    json_close(&r->json, ']');
+}
+
+static void reflect_modes(Reflector *r, const Entry *entry)
+{
+    json_open(&r->json, "modes", '[');
+    VEC_FOR (i, &entry->modes) {
+        const Mode *mode = &entry->modes.items[i];
+        json_open(&r->json, NULL, '{');
+        json_string(&r->json, "name", mode_name(mode->kind));
+        json_open(&r->json, "operands", '[');
+        for (uint32_t j = 0; j < mode->count; j++)
+            json_number(&r->json, NULL, mode->operands[j]);
+        json_close(&r->json, ']');
+        json_close(&r->json, '}');
+    }
+    json_close(&r->json, ']');
+}
+
+static void reflect_entry(Reflector *r, const Entry *entry)
+{
+    Json *json = &r->json;
+    json_open(json, NULL, '{');
+    json_string(json, "name", entry->name->text);
+    json_string(json, "stage", stage_name(entry->stage));
+    reflect_modes(r, entry);
+    reflect_varyings(r, entry, false);
+    reflect_varyings(r, entry, true);
+    json_open(json, "streamOutput", '[');
+    for (uint32_t buffer = 0; buffer < CAPTURE_BUFFER_COUNT; buffer++) {
+        if (!entry->xfb_strides[buffer])
+            continue;
+        json_open(json, NULL, '{');
+        json_number(json, "buffer", buffer);
+        json_number(json, "stride", entry->xfb_strides[buffer]);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+static void reflect_layout(Reflector *r, const Layout *layout);
+
+static void reflect_member(Reflector *r, const Field *field, const LayoutField *place)
+{
+    Json *json = &r->json;
+    LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, field->loc);
+    json_open(json, NULL, '{');
+    json_string(json, "name", text_of(field->name));
+    json_number(json, "offset", place->offset.value);
+    if (field->bit_width) {
+        json_number(json, "bitOffset", field->bit_offset);
+        json_number(json, "bitWidth", field->bit_width);
+    }
+    reflect_layout(r, place->layout);
+    json_close(json, '}');
+}
+
+static void reflect_layout(Reflector *r, const Layout *layout)
+{
+    Json *json = &r->json;
+    const Type *type = layout->type;
+    reflect_type(r, type);
+    json_number(json, "size", layout->size);
+    if (type->kind == TYPE_MATRIX) {
+        json_number(json, "matrixStride", layout->stride);
+        json_boolean(json, "rowMajor", layout->is_row_major);
+    } else if (type->kind == TYPE_ARRAY) {
+        json_number(json, "count", type->count);
+        json_number(json, "stride", layout->stride);
+        json_open(json, "element", '{');
+        reflect_layout(r, layout->element);
+        json_close(json, '}');
+    } else if (type->kind == TYPE_STRUCT) {
+        json_open(json, "members", '[');
+        VEC_FOR (i, &type->record->fields) {
+            if (layout->fields[i].layout)
+                reflect_member(r, &type->record->fields.items[i], &layout->fields[i]);
+        }
+        json_close(json, ']');
+    }
+}
+
+static void reflect_register(Reflector *r, const Register *reg)
+{
+    json_open(&r->json, "register", '{');
+    json_string(&r->json, "class", reg->kind ? (char[]){reg->kind, '\0'} : NULL);
+    if (reg->has_number)
+        json_number(&r->json, "number", reg->number);
+    json_number(&r->json, "space", reg->space);
+    json_close(&r->json, '}');
+}
+
+static void reflect_resource(Reflector *r, const Resource *resource)
+{
+    Json *json = &r->json;
+    json_open(json, NULL, '{');
+    json_string(json, "name", text_of(resource->name));
+    json_string(json, "kind", resource_kind_name(resource->kind));
+    reflect_type(r, resource->type);
+    if (resource_has_descriptor(resource)) {
+        reflect_register(r, &resource->reg);
+        reflect_number(r, "set", resource->set);
+        reflect_number(r, "binding", resource->binding);
+        json_number(json, "count", resource->count);
+    }
+    if (resource->format.reason != REASON_NONE) {
+        json_string(json, "format", image_format_name(resource->format.value));
+        json_boolean(json, "formatGuessed", resource->format.reason == REASON_FORMAT_GUESSED);
+    }
+    reflect_number(r, "inputAttachmentIndex", resource->attachment_index);
+    if (resource->owner)
+        json_string(json, "counterOf", text_of(resource->owner->name));
+    json_boolean(json, "writable", resource->is_writable);
+    json_boolean(json, "live", resource->is_live);
+    if (resource->layout) {
+        json_open(json, "layout", '{');
+        reflect_layout(r, resource->layout);
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
+static void reflect_constant(Reflector *r, const SpecConstant *constant)
+{
+    json_open(&r->json, NULL, '{');
+    json_string(&r->json, "name", text_of(constant->name));
+    reflect_type(r, constant->type);
+    json_number(&r->json, "id", constant->id);
+    json_scalar(&r->json, "default", constant->value);
+    json_boolean(&r->json, "live", constant->is_live);
+    json_close(&r->json, '}');
+}
+
+static void reflect_needs(Reflector *r, const Words *words)
+{
+    Needs needs = module_needs(r->context, words);
+    json_open(&r->json, "capabilities", '[');
+    VEC_FOR (i, &needs.capabilities)
+        json_string(&r->json, NULL, needs.capabilities.items[i].name);
+    json_close(&r->json, ']');
+    json_open(&r->json, "extensions", '[');
+    VEC_FOR (i, &needs.extensions)
+        json_string(&r->json, NULL, needs.extensions.items[i]);
+    json_close(&r->json, ']');
+}
+
+static void reflect_module(Reflector *r, const Module *module)
+{
+    const Interface *interface = module->interface;
+    Json *json = &r->json;
+    json_open(json, NULL, '{');
+    json_open(json, "entries", '[');
+    VEC_FOR (i, &interface->entries)
+        reflect_entry(r, interface->entries.items[i]);
+    json_close(json, ']');
+    json_open(json, "resources", '[');
+    VEC_FOR (i, &interface->resources) {
+        if (resource_is_listed(interface->resources.items[i]))
+            reflect_resource(r, interface->resources.items[i]);
+    }
+    json_close(json, ']');
+    json_open(json, "specializationConstants", '[');
+    VEC_FOR (i, &interface->constants)
+        reflect_constant(r, interface->constants.items[i]);
+    json_close(json, ']');
+    reflect_needs(r, &module->words);
+    json_close(json, '}');
+}
+
+void reflect_json(Context *context, const Modules *modules, Text *text)
+{
+    Reflector r = {.context = context, .json = {.text = text}};
+    json_open(&r.json, NULL, '{');
+    json_number(&r.json, "version", REFLECTION_VERSION);
+    json_open(&r.json, "modules", '[');
+    VEC_FOR (i, modules)
+        reflect_module(&r, &modules->items[i]);
+    json_close(&r.json, ']');
+    json_close(&r.json, '}');
+}
