@@ -45,13 +45,10 @@ static Expr *subscript(Checker *c, Loc loc, uint32_t row, ExprList arguments)
         diag_error(c->context, loc, "'%s' cannot be indexed", type_spelling(c->context, object));
         return expr_error(c, loc);
     }
-    uint32_t index = match.mismatch == MISMATCH_NONE ? arguments.count - 1 : match.culprit;
-    const Type *own = arguments.items[index]->type;
-    const Type *wanted = match_parameter_type(c, &match, index);
-    bool is_truncated = row != INTRINSIC_ELEMENT && wanted->columns == 1 && own->columns > 1 &&
-                        c->context->options->dialect == DIALECT_DXC;
-    if (match.mismatch == MISMATCH_NONE && !is_truncated)
+    if (match.mismatch == MISMATCH_NONE)
         return match_build(c, loc, &match);
+    const Type *own = arguments.items[match.culprit]->type;
+    const Type *wanted = match_parameter_type(c, &match, match.culprit);
     diag_error(c->context, loc, "'%s' is indexed by '%s', not by '%s'",
                type_spelling(c->context, object), type_spelling(c->context, wanted),
                type_spelling(c->context, own));
