@@ -6,9 +6,13 @@
 
 /* What the memory is for. With the options, this chooses the rule. */
 typedef enum {
-    MEMORY_UNIFORM, /* cbuffers and $Globals */
-    MEMORY_STORAGE, /* structured buffers, tbuffers, push constants, shader records, pointers */
+    MEMORY_UNIFORM, /* cbuffers */
+    MEMORY_GLOBALS, /* $Globals */
+    MEMORY_TEXTURE, /* tbuffers */
+    MEMORY_STORAGE, /* structured buffers, shader records, pointers */
+    MEMORY_PUSH,    /* push constants */
     MEMORY_RAW,     /* templated loads and stores of byte-address buffers */
+    MEMORY_KIND_COUNT
 } MemoryKind;
 
 typedef struct Layout Layout;
@@ -21,7 +25,10 @@ typedef struct {
 /* Interned, so a pointer to one can key its storage type. A bool is stored as a uint. */
 struct Layout {
     const Type *type;
+    const char *rule; /* its name, such as "std430" */
     uint32_t size, alignment;
+    /* Bit n is set if a vector in it would cross a 16-byte boundary, were it n bytes past one. */
+    uint16_t straddles;
     /* Between an array's elements, or between a matrix's stored vectors. */
     uint32_t stride;
     /* In HLSL's sense, of a matrix or an array of them: each stored vector is a row. */
@@ -35,4 +42,10 @@ struct Layout {
 
 typedef struct Layouts Layouts;
 
+Layouts *layouts_new(Context *context);
+/* Reports a stated offset that cannot be honoured. */
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind);
+/* False of what is only resources, or empty. */
+bool layout_takes_memory(const Type *type);
+/* Whether two layouts, perhaps of different compilations, put the same names in the same bytes. */
+bool layout_is_same(const Layout *a, const Layout *b);

@@ -51,10 +51,10 @@ struct Resource {
     Number set, binding; /* have no reason where there is no descriptor */
     Number format;       /* of an image: an SpvImageFormat, which may be REASON_FORMAT_GUESSED */
     Number attachment_index; /* of an input attachment */
-    Resource *counter;       /* of a structured buffer that may have one */
+    Resource *counter;       /* of a buffer that may have one; in the Interface only if used */
     Resource *owner;         /* of a counter: that buffer */
     /* The parts of a flattened struct or array take consecutive bindings from the first's. */
-    Resource *first_part;
+    Resource *first_part;            /* the resource itself, if it is whole */
     uint32_t part_offset, part_span; /* counted in bindings; the span is that of all the parts */
     bool is_writable, is_coherent;
     bool is_paired;     /* [[vk::combinedImageSampler]]: shares its binding on purpose */
@@ -74,9 +74,15 @@ struct SpecConstant {
 /* As in "storage buffer". */
 const char *resource_kind_name(ResourceKind kind);
 bool resource_has_descriptor(const Resource *resource);
-/* False of a counter that nothing uses, which has no binding and is best not shown. */
-bool resource_is_listed(const Resource *resource);
+
+/* The descriptor that an object of this type takes. */
+ResourceKind resource_kind_of(const Type *object);
 
 /* SPIR-V's image formats by their names in [[vk::image_format]], such as "rgba8". */
 const char *image_format_name(uint32_t format);
 bool image_format_find(const char *name, uint32_t *format);
+/* The scalar that an image of this HLSL type holds in SPIR-V. */
+ScalarFormat image_texel_format(const Type *image);
+bool image_format_fits(uint32_t format, const Type *image);
+/* The format of an image that states none. */
+Number image_default_format(const Options *options, const Type *image);

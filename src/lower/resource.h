@@ -20,6 +20,5 @@ IrInst *resource_counter(Lowerer *l, IrInst *handle);
 IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type);
 /* A pointer to the image, for OpImageTexelPointer. */
 IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type);
-/* The handle of an element of ResourceDescriptorHeap or SamplerDescriptorHeap, seen as this type.
- */
-IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index);
+/* The handle of an element of ResourceDescriptorHeap or SamplerDescriptorHeap, as this type. */
+IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index, bool is_sampler_heap);

@@ -1,0 +1,468 @@
+/* Gives each resource its set and binding. What is stated goes first, in every stage; then the rest
+ * take the lowest that are free, and the heaps last. */
+#include "interface/resource.h"
+
+#include <string.h>
+
+typedef struct {
+    uint64_t start, end;
+} Range;
+
+/* The bindings that are taken in one set: in order, and with gaps between. */
+typedef VEC(Range) Ranges;
+
+typedef enum { HEAP_NONE, HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP_COUNT } Heap;
+
+/* The resources of one name that have been numbered, for a later stage to match. */
+typedef struct Namesake {
+    const Resource *resource;
+    const Interface *stage;
+    const struct Namesake *next;
+} Namesake;
+
+typedef struct {
+    Context *context;
+    const Interface *stage;
+    const ResourceOptions *options;
+    bool is_glslang, is_linking;
+    Map taken;     /* from a set to its Ranges */
+    Map namesakes; /* from a Name */
+    const Resource *heaps[HEAP_COUNT];
+    Set live; /* resources by set and binding */
+} Binder;
+
+typedef void Step(Binder *b, Resource *resource);
+
+static Ranges *taken_in(Binder *b, uint32_t set)
+{
+    Ranges *ranges = map_get(&b->taken, MAP_KEY(set % UINT32_MAX));
+    if (!ranges) {
+        ranges = NEW(b->context, Ranges);
+        map_put(b->context, &b->taken, MAP_KEY(set % UINT32_MAX), ranges);
+    }
+    return ranges;
+}
+
+/* The first range that ends at or after the binding. */
+static uint32_t first_reaching(const Ranges *ranges, uint64_t binding)
+{
+    uint32_t low = 0;
+    for (uint32_t high = ranges->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (ranges->items[middle].end < binding)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void take(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+{
+    Ranges *ranges = taken_in(b, set);
+    Range merged = {start, start + length};
+    uint32_t first = first_reaching(ranges, start);
+    uint32_t after = first;
+    for (; after < ranges->count && ranges->items[after].start <= merged.end; after++) {
+        merged.start = MIN(merged.start, ranges->items[after].start);
+        merged.end = MAX(merged.end, ranges->items[after].end);
+    }
+    VEC_RESERVE(b->context, ranges, ranges->count + 1);
+    memmove(&ranges->items[first + 1], &ranges->items[after],
+            (ranges->count - after) * sizeof(Range));
+    ranges->items[first] = merged;
+    ranges->count = ranges->count + 1 - (after - first);
+}
+
+static uint64_t lowest_free(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+{
+    const Ranges *ranges = taken_in(b, set);
+    for (uint32_t i = first_reaching(ranges, start);
+         i < ranges->count && ranges->items[i].start < start + length; i++)
+        start = ranges->items[i].end;
+    return start;
+}
+
+static Heap heap_of(const Resource *resource)
+{
+    if (resource->owner)
+        return heap_of(resource->owner) ? HEAP_COUNTERS : HEAP_NONE;
+    return resource->origin == ORIGIN_RESOURCE_HEAP  ? HEAP_RESOURCES
+           : resource->origin == ORIGIN_SAMPLER_HEAP ? HEAP_SAMPLERS
+                                                     : HEAP_NONE;
+}
+
+static const FixedBinding *heap_flag(const ResourceOptions *options, Heap heap)
+{
+    return heap == HEAP_RESOURCES  ? &options->resource_heap
+           : heap == HEAP_SAMPLERS ? &options->sampler_heap
+                                   : &options->counter_heap;
+}
+
+/* glslang shifts by what a resource is, whatever its register says. */
+static char glslang_class(const Binder *b, const Resource *resource)
+{
+    if (resource->kind == RESOURCE_UNIFORM_BUFFER)
+        return 'b';
+    if (resource->kind == RESOURCE_SAMPLER)
+        return 's';
+    if (b->options->hlsl_iomap)
+        return resource->is_writable ? 'u' : 't';
+    if (resource->kind == RESOURCE_STORAGE_BUFFER)
+        return 'o';
+    return resource->is_writable ? 'i' : 't';
+}
+
+static char class_of(const Binder *b, const Resource *resource)
+{
+    if (b->is_glslang)
+        return glslang_class(b, resource);
+    /* The sampler of a combined pair must land on its texture. */
+    if (resource->is_paired)
+        return 't';
+    return resource->reg.kind;
+}
+
+/* The last shift for this very set or, failing that, the last for all. Null if there is none. */
+static const BindingShift *shift_of(const Binder *b, const Resource *resource)
+{
+    const BindingShift *found = NULL;
+    char kind = class_of(b, resource);
+    VEC_FOR (i, &b->options->shifts) {
+        const BindingShift *shift = &b->options->shifts.items[i];
+        bool is_general = shift->space == ALL_SPACES && (!found || found->space == ALL_SPACES);
+        if (shift->kind == kind && (is_general || shift->space == resource->set.value))
+            found = shift;
+    }
+    return found;
+}
+
+static void give(Binder *b, Resource *resource, int64_t binding, Reason reason, Loc loc)
+{
+    if (binding < 0 || binding > UINT32_MAX) {
+        diag_error(b->context, loc, "the binding of '%s' would be %lld, which is out of range",
+                   resource->name->text, (long long)binding);
+        binding = 0;
+    }
+    resource->binding = (Number){(uint32_t)binding, reason, loc};
+    if (resource->first_part == resource && reason != REASON_BINDING_UNMAPPED)
+        take(b, resource->set.value, resource->binding.value,
+             reason == REASON_BINDING_INTERLEAVED ? 1 : resource->part_span);
+    else if (resource->first_part->binding.reason == REASON_BINDING_INTERLEAVED)
+        take(b, resource->set.value, resource->binding.value, 1);
+
+    if (b->is_linking) {
+        Namesake *namesake = NEW(b->context, Namesake);
+        *namesake = (Namesake){resource, b->stage, map_get(&b->namesakes, resource->name)};
+        map_put(b->context, &b->namesakes, resource->name, namesake);
+    }
+}
+
+static void give_fixed(Binder *b, Resource *resource, uint32_t set, uint32_t binding)
+{
+    resource->set = (Number){set, REASON_SET_FLAG, resource->loc};
+    give(b, resource, binding, REASON_BINDING_FLAG, resource->loc);
+}
+
+static void give_part(Binder *b, Resource *part)
+{
+    const Resource *first = part->first_part;
+    int64_t step = first->binding.reason == REASON_BINDING_INTERLEAVED ? 4 : 1;
+    part->set = first->set;
+    give(b, part, first->binding.value + step * part->part_offset, REASON_BINDING_PART, part->loc);
+}
+
+static void choose_set(const Binder *b, Resource *resource)
+{
+    /* In DXC, [[vk::binding]] overrides the whole of a register, its space too. */
+    bool space_counts = b->is_glslang || !resource->binding.reason;
+    if (resource->set.reason)
+        return;
+    if (resource->reg.has_space && space_counts)
+        resource->set = (Number){resource->reg.space, REASON_SET_SPACE, resource->reg.loc};
+    else
+        resource->set = (Number){b->options->default_space, REASON_SET_DEFAULT, resource->loc};
+}
+
+/* With -fvk-bind-register, the flags number every resource. */
+static void bind_by_flag(Binder *b, Resource *resource)
+{
+    const Register *reg = &resource->reg;
+    if (!reg->has_number) {
+        diag_error(b->context, resource->loc, "'%s' needs a register, for -fvk-bind-register",
+                   resource->name->text);
+        return;
+    }
+    uint32_t space = reg->has_space ? reg->space : b->options->default_space;
+    VEC_FOR (i, &b->options->registers) {
+        const RegisterBinding *flag = &b->options->registers.items[i];
+        if (flag->kind == reg->kind && flag->number == reg->number && flag->space == space) {
+            give_fixed(b, resource, flag->set, flag->binding);
+            return;
+        }
+    }
+    diag_error(b->context, resource->loc, "no -fvk-bind-register names the register of '%s'",
+               resource->name->text);
+    diag_help(b->context, "add -fvk-bind-register %c%u %u BINDING SET", reg->kind, reg->number,
+              space);
+}
+
+static void bind_register(Binder *b, Resource *resource)
+{
+    const BindingShift *shift = shift_of(b, resource);
+    int64_t number = resource->reg.number;
+    Loc loc = resource->reg.loc;
+    if (shift) {
+        give(b, resource, number + shift->amount, REASON_BINDING_SHIFTED, loc);
+    } else if (b->options->unique) {
+        char kind = resource->is_paired ? 't' : resource->reg.kind;
+        int64_t lane = kind == 't' ? 1 : kind == 's' ? 2 : kind == 'u' ? 3 : 0;
+        give(b, resource, number * 4 + lane, REASON_BINDING_INTERLEAVED, loc);
+    } else {
+        give(b, resource, number, REASON_BINDING_REGISTER, loc);
+    }
+}
+
+static void bind_attribute(Binder *b, Resource *resource)
+{
+    Number stated = resource->binding;
+    const BindingShift *shift = b->is_glslang ? shift_of(b, resource) : NULL;
+    if (shift)
+        give(b, resource, (int64_t)stated.value + shift->amount, REASON_BINDING_ATTRIBUTE_SHIFTED,
+             stated.loc);
+    else
+        give(b, resource, stated.value, stated.reason, stated.loc);
+}
+
+static void report_missing_flag(const Binder *b, const Resource *resource, const char *flag)
+{
+    diag_error(b->context, resource->loc, "with -fvk-bind-register, '%s' needs %s BINDING SET",
+               resource->name->text, flag);
+}
+
+static void bind_stated(Binder *b, Resource *resource)
+{
+    const FixedBinding *globals = &b->options->globals;
+    bool by_flags = b->options->registers.count > 0;
+    if (heap_of(resource))
+        return;
+
+    if (resource->owner) {
+        resource->set = (Number){resource->owner->set.value, REASON_SET_OF_BUFFER, resource->loc};
+        if (resource->binding.reason)
+            bind_attribute(b, resource);
+    } else if (resource->first_part != resource) {
+        resource->set = resource->first_part->set;
+        if (resource->first_part->binding.reason)
+            give_part(b, resource);
+    } else if (resource->origin == ORIGIN_GLOBALS && globals->is_given) {
+        give_fixed(b, resource, globals->set, globals->binding);
+    } else if (by_flags && resource->origin == ORIGIN_GLOBALS) {
+        report_missing_flag(b, resource, "-fvk-bind-globals");
+    } else if (by_flags) {
+        bind_by_flag(b, resource);
+    } else {
+        choose_set(b, resource);
+        if (resource->binding.reason)
+            bind_attribute(b, resource);
+        else if (resource->reg.has_number)
+            bind_register(b, resource);
+    }
+}
+
+/* Whether two stages mean one resource. */
+static bool are_twins(const Resource *a, const Resource *b)
+{
+    const Type *left = type_innermost(a->type);
+    const Type *right = type_innermost(b->type);
+    return a->name == b->name && a->kind == b->kind && a->count == b->count &&
+           (a->layout ? layout_is_same(a->layout, b->layout) : left->object == right->object);
+}
+
+static const Resource *find_twin(const Binder *b, const Resource *resource)
+{
+    for (const Namesake *other = map_get(&b->namesakes, resource->name); other; other = other->next)
+        if (other->stage != b->stage && are_twins(resource, other->resource) &&
+            other->resource->binding.reason != REASON_BINDING_UNMAPPED &&
+            (resource->set.reason == REASON_SET_DEFAULT ||
+             resource->set.value == other->resource->set.value) &&
+            resource->part_span == other->resource->part_span)
+            return other->resource;
+    return NULL;
+}
+
+static void bind_free(Binder *b, Resource *resource)
+{
+    bool is_shifted = b->is_glslang || (b->options->auto_shift && !resource->owner);
+    const BindingShift *shift = is_shifted ? shift_of(b, resource) : NULL;
+    uint64_t start = shift && shift->amount > 0 ? (uint64_t)shift->amount : 0;
+    give(b, resource, (int64_t)lowest_free(b, resource->set.value, start, resource->part_span),
+         start ? REASON_BINDING_FREE_SHIFTED : REASON_BINDING_FREE, resource->loc);
+}
+
+/* glslang maps only what is used, and only when asked. */
+static bool is_unmapped(const Binder *b, const Resource *resource)
+{
+    bool is_used = resource->is_referenced || resource->part_span > 1;
+    return b->is_glslang && !b->options->unique && !(b->options->auto_map && is_used);
+}
+
+static void bind_unstated(Binder *b, Resource *resource)
+{
+    if (resource->binding.reason || heap_of(resource))
+        return;
+    /* No sampler is left when all are combined with their textures. */
+    if (resource->kind == RESOURCE_SAMPLER && b->options->combined_samplers && !resource->is_live &&
+        resource->first_part->part_span == 1)
+        return;
+
+    if (resource->owner)
+        resource->set.value = resource->owner->set.value;
+    const Resource *twin = find_twin(b, resource);
+    if (is_unmapped(b, resource->first_part)) {
+        give(b, resource, 0, REASON_BINDING_UNMAPPED, resource->loc);
+    } else if (resource->first_part != resource) {
+        give_part(b, resource);
+    } else if (twin) {
+        resource->set = twin->set;
+        give(b, resource, twin->binding.value, REASON_BINDING_SHARED, twin->loc);
+    } else {
+        bind_free(b, resource);
+    }
+
+    /* glslang numbers a counter right after its buffer; DXC, when it is first used. */
+    if (b->is_glslang && resource->counter && resource->counter->is_referenced)
+        bind_unstated(b, resource->counter);
+}
+
+static void bind_heap(Binder *b, Resource *resource, Heap heap)
+{
+    static const char flags[HEAP_COUNT][24] = {"", "-fvk-bind-resource-heap",
+                                               "-fvk-bind-sampler-heap", "-fvk-bind-counter-heap"};
+    if (heap_of(resource) != heap)
+        return;
+
+    const FixedBinding *fixed = heap_flag(b->options, heap);
+    const Resource *first = b->heaps[heap];
+    if (fixed->is_given) {
+        give_fixed(b, resource, fixed->set, fixed->binding);
+    } else if (b->options->registers.count) {
+        report_missing_flag(b, resource, flags[heap]);
+    } else if (first) {
+        resource->set = first->set;
+        give(b, resource, first->binding.value, REASON_BINDING_HEAP, resource->loc);
+    } else {
+        choose_set(b, resource);
+        give(b, resource, (int64_t)lowest_free(b, resource->set.value, 0, 1), REASON_BINDING_FREE,
+             resource->loc);
+        b->heaps[heap] = resource;
+    }
+}
+
+static void bind_resource_heap(Binder *b, Resource *resource)
+{
+    bind_heap(b, resource, HEAP_RESOURCES);
+}
+
+static void bind_sampler_heap(Binder *b, Resource *resource)
+{
+    bind_heap(b, resource, HEAP_SAMPLERS);
+}
+
+static void bind_counter_heap(Binder *b, Resource *resource)
+{
+    bind_heap(b, resource, HEAP_COUNTERS);
+}
+
+static bool has_same_binding(const void *item, const void *key)
+{
+    const Resource *a = item;
+    const Resource *b = key;
+    return a->set.value == b->set.value && a->binding.value == b->binding.value;
+}
+
+static bool is_meant_to_share(const Binder *b, const Resource *earlier, const Resource *later)
+{
+    if (heap_of(earlier))
+        return heap_of(earlier) == heap_of(later);
+    if (are_twins(earlier, later) || (earlier->is_paired && later->is_paired))
+        return true;
+    /* This is how one array of descriptors is seen as several types. */
+    return !b->options->unique && earlier->binding.reason == REASON_BINDING_ATTRIBUTE &&
+           later->binding.reason == REASON_BINDING_ATTRIBUTE;
+}
+
+static void report_clash(const Binder *b, const Resource *earlier, const Resource *later)
+{
+    const char *message = string_format(
+        b->context, "'%s' has the same binding as '%s': %u in set %u", later->name->text,
+        earlier->name->text, later->binding.value, later->set.value);
+    if (b->options->unique)
+        diag_error(b->context, later->binding.loc, "%s", message);
+    else
+        diag_warning(b->context, "binding-clash", later->binding.loc, "%s", message);
+    diag_note(b->context, earlier->binding.loc, "'%s' is declared here", earlier->name->text);
+
+    if (later->binding.reason == REASON_BINDING_UNMAPPED ||
+        earlier->binding.reason == REASON_BINDING_UNMAPPED)
+        diag_help(b->context, "give each a register, or pass --auto-map-bindings");
+    else if (!b->options->unique && earlier->reg.kind != later->reg.kind)
+        diag_help(b->context,
+                  "Vulkan numbers b, t, s and u registers together: pass "
+                  "--bindings=unique, or move them apart with -fvk-t-shift and its kin");
+}
+
+static void check_binding(Binder *b, Resource *resource)
+{
+    if (!resource->is_live || !resource->is_referenced)
+        return;
+    if (resource->is_paired && resource->kind == RESOURCE_SAMPLER && !b->options->preserve) {
+        diag_error(b->context, resource->loc,
+                   "'%s' is half of a combined image sampler, but samples a texture that is not",
+                   resource->name->text);
+        diag_help(b->context, "put [[vk::combinedImageSampler]] before the texture too");
+        return;
+    }
+
+    uint32_t hash = hash_combine(resource->set.value, resource->binding.value);
+    const Resource *earlier = set_find(&b->live, hash, has_same_binding, resource);
+    if (!earlier)
+        set_add(b->context, &b->live, hash, resource);
+    else if (!is_meant_to_share(b, earlier, resource))
+        report_clash(b, earlier, resource);
+}
+
+static void run_step(Binder *b, Interface *const *stages, uint32_t count, Step *step)
+{
+    for (uint32_t stage = 0; stage < count; stage++) {
+        b->stage = stages[stage];
+        b->options = &b->stage->options->resources;
+        VEC_FOR (i, &b->stage->resources)
+            if (resource_has_descriptor(b->stage->resources.items[i]))
+                step(b, b->stage->resources.items[i]);
+    }
+}
+
+void link_bindings(Interface *const *stages, uint32_t count)
+{
+    Binder b = {
+        .context = stages[0]->context,
+        .is_glslang = stages[0]->options->dialect == DIALECT_GLSLANG,
+        .is_linking = count > 1,
+    };
+    for (Heap heap = HEAP_RESOURCES; heap < HEAP_COUNT; heap++) {
+        const FixedBinding *fixed = heap_flag(&stages[0]->options->resources, heap);
+        if (fixed->is_given)
+            take(&b, fixed->set, fixed->binding, 1);
+    }
+
+    Step *const steps[] = {bind_stated,       bind_unstated,     bind_resource_heap,
+                           bind_sampler_heap, bind_counter_heap, check_binding};
+    for (uint32_t i = 0; i < COUNT_OF(steps) && !diag_failed(b.context); i++)
+        run_step(&b, stages, count, steps[i]);
+}
+
+void assign_bindings(Interface *interface)
+{
+    link_bindings(&interface, 1);
+}

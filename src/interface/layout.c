@@ -1,0 +1,472 @@
+/* The layout rules of Vulkan, Direct3D and glslang, as one algorithm with a row of traits each. */
+#include "interface/layout.h"
+
+#include <stdlib.h>
+
+/* One of Direct3D's constant registers. */
+enum { ROW = 16 };
+
+typedef enum {
+    RULE_STD140,
+    RULE_STD430,
+    RULE_RELAXED_140,
+    RULE_RELAXED_430,
+    RULE_DIRECT3D,
+    RULE_SCALAR,
+    RULE_GLSLANG_140,
+    RULE_GLSLANG_430,
+    RULE_GLSLANG_GLOBALS,
+} RuleId;
+
+enum {
+    ROWS = 1 << 0,          /* arrays, matrices and structs start a row */
+    LOOSE_VECTORS = 1 << 1, /* a vector member may start anywhere that keeps it within a row */
+    SCALAR_ALIGNED = 1 << 2,
+    OPEN_ARRAYS = 1 << 3, /* the next member may use the end of an array's or matrix's last row */
+    OPEN_STRUCTS = 1 << 4,
+};
+
+typedef struct {
+    char name[32];
+    uint32_t traits;
+    RuleId nested; /* of a struct within */
+    RuleId sizing; /* that gives a struct its size */
+} Rule;
+
+/* clang-format off */
+static const Rule rules[] = {
+    [RULE_STD140]          = {"std140", ROWS, RULE_STD140, RULE_STD140},
+    [RULE_STD430]          = {"std430", 0, RULE_STD430, RULE_STD430},
+    [RULE_RELAXED_140]     = {"relaxed std140", ROWS | LOOSE_VECTORS, RULE_RELAXED_140, RULE_RELAXED_140},
+    [RULE_RELAXED_430]     = {"relaxed std430", LOOSE_VECTORS, RULE_RELAXED_430, RULE_RELAXED_430},
+    [RULE_DIRECT3D]        = {"Direct3D constant buffer", ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS, RULE_DIRECT3D, RULE_DIRECT3D},
+    [RULE_SCALAR]          = {"scalar", SCALAR_ALIGNED, RULE_SCALAR, RULE_SCALAR},
+    [RULE_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS, RULE_GLSLANG_140, RULE_STD140},
+    [RULE_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, RULE_GLSLANG_430, RULE_STD430},
+    [RULE_GLSLANG_GLOBALS] = {"std140", ROWS, RULE_GLSLANG_140, RULE_STD140},
+};
+
+static const RuleId rules_by_packing[][MEMORY_KIND_COUNT] = {
+    /*                   uniform           globals           texture           storage           push              raw */
+    [PACKING_DEFAULT] = {RULE_RELAXED_140, RULE_RELAXED_140, RULE_RELAXED_430, RULE_RELAXED_430, RULE_RELAXED_430, RULE_SCALAR},
+    [PACKING_DX]      = {RULE_DIRECT3D,    RULE_DIRECT3D,    RULE_DIRECT3D,    RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR},
+    [PACKING_GL]      = {RULE_STD140,      RULE_STD140,      RULE_STD430,      RULE_STD430,      RULE_STD430,      RULE_SCALAR},
+    [PACKING_SCALAR]  = {RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR},
+};
+
+static const RuleId glslang_rules[MEMORY_KIND_COUNT] =
+    {RULE_GLSLANG_140, RULE_GLSLANG_GLOBALS, RULE_GLSLANG_430, RULE_GLSLANG_430, RULE_STD430, RULE_SCALAR};
+/* clang-format on */
+
+typedef struct {
+    const Type *type;
+    RuleId rule;
+    bool is_row_major;
+    bool all_row_major; /* matrices within are too, whatever they declare */
+    bool is_trimmed;    /* see ends_in_padded_matrix */
+} Key;
+
+typedef struct {
+    Layout layout;
+    Key key;
+} Interned;
+
+struct Layouts {
+    Context *context;
+    const Options *options;
+    Set interned;
+};
+
+static const Layout *intern(Layouts *layouts, Key key);
+
+static bool has(Key key, uint32_t trait)
+{
+    return rules[key.rule].traits & trait;
+}
+
+bool layout_takes_memory(const Type *type)
+{
+    const Type *inner = type_innermost(type);
+    if (inner->kind == TYPE_SPIRV)
+        return inner->spirv->size > 0;
+    if (inner->kind != TYPE_STRUCT || (inner->holds & HOLDS_NUMBERS))
+        return (inner->holds & HOLDS_NUMBERS) || type_is_family(inner, FAMILY_POINTER);
+    return inner->leaf_count > 0 && !(inner->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE));
+}
+
+static uint32_t component_size(const Type *type)
+{
+    ScalarFormat format = type_format(type);
+    return format == FORMAT_BOOL ? 4 : format_width(format) / 8;
+}
+
+static uint32_t checked_size(const Layouts *layouts, uint64_t size, const Type *type)
+{
+    const Type *inner = type_innermost(type);
+    LIMIT_CHECK(layouts->context, BUFFER_BYTES, size, inner->record ? inner->record->loc : NO_LOC);
+    return (uint32_t)size;
+}
+
+/* The straddles of a whole, due to its part at this offset. */
+static uint16_t straddles_at(const Layout *part, uint64_t offset)
+{
+    uint32_t twice = (uint32_t)part->straddles << ROW | part->straddles;
+    return (uint16_t)(twice >> offset % ROW);
+}
+
+static void lay_out_vector(Layout *layout, Key key, uint32_t count)
+{
+    uint32_t component = component_size(key.type);
+    layout->size = count * component;
+    layout->alignment = has(key, SCALAR_ALIGNED) ? component : component * (count == 3 ? 4 : count);
+    if (count > 1 && has(key, LOOSE_VECTORS))
+        layout->straddles = (uint16_t)(0xFFFEU << (ROW - MIN(layout->size, ROW)));
+}
+
+/* Makes the layout that of `count` of the item in a row, or of any number if that is zero. */
+static void repeat(Layouts *layouts, Layout *layout, Key key, Layout item, uint32_t count)
+{
+    layout->alignment = has(key, ROWS) ? MAX(item.alignment, ROW) : item.alignment;
+    layout->stride = (uint32_t)round_up(MAX(item.size, 1), layout->alignment);
+    for (;;) {
+        layout->straddles = 0;
+        for (uint32_t i = 0; i < MIN(count, ROW); i++)
+            layout->straddles |= straddles_at(&item, (uint64_t)i * layout->stride);
+        if (!(layout->straddles & 1) || layout->stride % ROW == 0)
+            break;
+        layout->stride = (uint32_t)round_up(layout->stride, ROW);
+    }
+
+    uint64_t size = (uint64_t)layout->stride * count;
+    if (count && has(key, OPEN_ARRAYS))
+        size -= layout->stride - item.size;
+    layout->size = checked_size(layouts, size, key.type);
+}
+
+static void lay_out_matrix(Layouts *layouts, Layout *layout, Key key)
+{
+    const Type *type = key.type;
+    uint32_t vectors = key.is_row_major ? type->rows : type->columns;
+    uint32_t length = key.is_row_major ? type->columns : type->rows;
+    bool is_thin = type->rows == 1 || type->columns == 1;
+    if (is_thin && (vectors == 1 || !has(key, OPEN_ARRAYS))) {
+        lay_out_vector(layout, key, type_component_count(type));
+        return;
+    }
+
+    Layout vector = {0};
+    lay_out_vector(&vector, key, length);
+    vector.straddles = 0;
+    repeat(layouts, layout, key, vector, vectors);
+    layout->is_matrix_array = is_thin || key.is_trimmed || type_scalar_class(type) != CLASS_FLOAT;
+}
+
+static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
+{
+    Key element = key;
+    element.type = key.type->element;
+    layout->element = intern(layouts, element);
+    repeat(layouts, layout, key, *layout->element, key.type->count);
+}
+
+static const LayoutField *last_field(const Layout *layout)
+{
+    const LayoutField *last = NULL;
+    VEC_FOR (i, &layout->type->record->fields) {
+        const LayoutField *field = &layout->fields[i];
+        if (field->layout && (!last || field->offset.value > last->offset.value))
+            last = field;
+    }
+    return last;
+}
+
+/* To Vulkan, a row-major matrix fills its last row. Where Direct3D puts the next member in that
+ * row, the matrix is "trimmed": held as an array of its rows, which ends with its last component.
+ * Returns where Vulkan takes such a matrix at the layout's end to finish, or zero. */
+static uint64_t ends_in_padded_matrix(const Layout *layout)
+{
+    const Type *type = layout->type;
+    if (type->kind == TYPE_MATRIX && layout->is_row_major && !layout->is_matrix_array)
+        return (uint64_t)type->rows * layout->stride;
+
+    const Layout *last = layout->element;
+    uint64_t start = last && type->count ? (uint64_t)(type->count - 1) * layout->stride : 0;
+    const LayoutField *field = type->kind == TYPE_STRUCT ? last_field(layout) : NULL;
+    if (field) {
+        last = field->layout;
+        start = field->offset.value;
+    }
+    uint64_t end = last ? ends_in_padded_matrix(last) : 0;
+    return end ? start + end : 0;
+}
+
+static const Layout *trimmed(Layouts *layouts, const Layout *layout)
+{
+    Key key = ((const Interned *)layout)->key;
+    key.is_trimmed = true;
+    return intern(layouts, key);
+}
+
+static Key field_key(Key key, const Field *field)
+{
+    const Type *inner = type_innermost(field->type);
+    return (Key){
+        .type = field->type,
+        .rule = inner->kind == TYPE_STRUCT ? rules[key.rule].nested : key.rule,
+        .is_row_major = key.all_row_major || (field->qualifiers & QUALIFIER_ROW_MAJOR),
+        .all_row_major = key.all_row_major,
+    };
+}
+
+static bool is_vector_like(const Layout *layout)
+{
+    return type_is_numeric(layout->type) && !layout->stride;
+}
+
+/* The first place for a member at or after `end`. */
+static Number next_offset(Key key, const Layout *member, uint32_t end, bool follows_rows)
+{
+    uint32_t alignment = member->alignment;
+    if (has(key, LOOSE_VECTORS) && is_vector_like(member) && component_size(member->type) <= 4)
+        alignment = component_size(member->type);
+
+    uint32_t offset = (uint32_t)round_up(end, alignment);
+    if (straddles_at(member, offset) & 1)
+        return (Number){.value = (uint32_t)round_up(offset, ROW), .reason = REASON_OFFSET_STRADDLE};
+
+    Reason reason = end ? REASON_OFFSET_NEXT : REASON_OFFSET_FIRST;
+    if (offset > end)
+        reason = has(key, ROWS) && !is_vector_like(member) ? REASON_OFFSET_NEW_ROW
+                                                           : REASON_OFFSET_ALIGNED;
+    else if (follows_rows && offset % ROW)
+        reason = REASON_OFFSET_TAIL;
+    return (Number){.value = offset, .reason = reason};
+}
+
+static void check_stated_offset(Context *context, Key key, const Field *field, const Layout *member)
+{
+    uint32_t alignment = is_vector_like(member)     ? component_size(member->type)
+                         : has(key, SCALAR_ALIGNED) ? MIN(member->alignment, 4)
+                                                    : member->alignment;
+    if (field->offset % alignment)
+        diag_error(context, field->loc, "'%s' is at offset %u, which is not a multiple of %u",
+                   field->name->text, field->offset, alignment);
+    else if (straddles_at(member, field->offset) & 1)
+        diag_error(context, field->loc, "at offset %u, '%s' would cross a 16-byte boundary",
+                   field->offset, field->name->text);
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+    const LayoutField *a = *(LayoutField *const *)left;
+    const LayoutField *b = *(LayoutField *const *)right;
+    if (a->offset.value != b->offset.value)
+        return a->offset.value < b->offset.value ? -1 : 1;
+    return a < b ? -1 : a > b;
+}
+
+static void report_overlap(Context *context, Key key, const Layout *layout,
+                           const LayoutField *earlier, const LayoutField *later)
+{
+    const Field *fields = key.type->record->fields.items;
+    diag_error(context, later->offset.loc, "at offset %u, '%s' overlaps another member",
+               later->offset.value, fields[later - layout->fields].name->text);
+    diag_note(context, earlier->offset.loc, "'%s' takes bytes %u to %u",
+              fields[earlier - layout->fields].name->text, earlier->offset.value,
+              earlier->offset.value + earlier->layout->size - 1);
+    if (has(key, ROWS) && !has(key, OPEN_ARRAYS) && !is_vector_like(earlier->layout))
+        diag_help(context, "to put a member in the padding of another, pass -fvk-use-dx-layout");
+}
+
+/* Reports members that overlap, and trims those that only seem to. */
+static void settle_neighbours(Layouts *layouts, Layout *layout, Key key, LayoutField *fields)
+{
+    VEC(LayoutField *) sorted = {0};
+    VEC_FOR (i, &key.type->record->fields)
+        if (fields[i].layout && fields[i].offset.reason != REASON_OFFSET_BIT_FIELD)
+            VEC_PUSH(layouts->context, &sorted, &fields[i]);
+    if (!sorted.count)
+        return;
+    qsort((void *)sorted.items, sorted.count, sizeof(LayoutField *), compare_offsets);
+
+    for (uint32_t i = 1; i < sorted.count; i++) {
+        LayoutField *earlier = sorted.items[i - 1];
+        uint32_t room = sorted.items[i]->offset.value - earlier->offset.value;
+        if (room < earlier->layout->size)
+            report_overlap(layouts->context, key, layout, earlier, sorted.items[i]);
+        else if (room < ends_in_padded_matrix(earlier->layout))
+            earlier->layout = trimmed(layouts, earlier->layout);
+    }
+    if (key.is_trimmed)
+        VEC_LAST(&sorted)->layout = trimmed(layouts, VEC_LAST(&sorted)->layout);
+}
+
+/* Places the members whose offsets are stated, and returns where they end. */
+static uint32_t place_stated(Layouts *layouts, Key key, LayoutField *fields)
+{
+    uint64_t end = 0;
+    VEC_FOR (i, &key.type->record->fields) {
+        const Field *field = &key.type->record->fields.items[i];
+        if (!field->has_offset || !fields[i].layout)
+            continue;
+        check_stated_offset(layouts->context, key, field, fields[i].layout);
+        fields[i].offset = (Number){field->offset, REASON_OFFSET_STATED, field->loc};
+        end = MAX(end, (uint64_t)field->offset + fields[i].layout->size);
+    }
+    return checked_size(layouts, end, key.type);
+}
+
+/* Places the other members from `end` on, and returns where they all end. */
+static uint32_t place_rest(Layouts *layouts, Key key, LayoutField *fields, uint32_t end)
+{
+    const Record *record = key.type->record;
+    const Layout *previous = NULL;
+    VEC_FOR (i, &record->fields) {
+        const Field *field = &record->fields.items[i];
+        LayoutField *placed = &fields[i];
+        if (!placed->layout)
+            continue;
+        if (i && field->bit_width && field->slot == field[-1].slot) {
+            placed->offset = (Number){placed[-1].offset.value, REASON_OFFSET_BIT_FIELD, field->loc};
+            continue;
+        }
+        if (!field->has_offset) {
+            bool follows_rows = previous && has(key, OPEN_ARRAYS) && !is_vector_like(previous);
+            placed->offset = next_offset(key, placed->layout, end, follows_rows);
+            placed->offset.loc = field->loc;
+            if (!previous && end)
+                placed->offset.reason = REASON_OFFSET_AFTER_STATED;
+        }
+        uint64_t own_end = (uint64_t)placed->offset.value + placed->layout->size;
+        end = checked_size(layouts, MAX(end, own_end), key.type);
+        previous = placed->layout;
+    }
+    return end;
+}
+
+static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
+{
+    const Record *record = key.type->record;
+    LayoutField *fields = NEW_ARRAY(layouts->context, LayoutField, record->fields.count);
+    layout->fields = fields;
+    VEC_FOR (i, &record->fields)
+        if (layout_takes_memory(record->fields.items[i].type))
+            fields[i].layout = intern(layouts, field_key(key, &record->fields.items[i]));
+
+    /* Loose globals go after all that have a register; other members follow their neighbours. */
+    uint32_t stated_end = place_stated(layouts, key, fields);
+    bool is_globals = record->name && record->name->text[0] == '$';
+    uint32_t end = place_rest(layouts, key, fields, is_globals ? stated_end : 0);
+    if (stated_end || has(key, OPEN_ARRAYS))
+        settle_neighbours(layouts, layout, key, fields);
+
+    layout->alignment = has(key, ROWS) ? ROW : 1;
+    VEC_FOR (i, &record->fields) {
+        if (!fields[i].layout)
+            continue;
+        layout->alignment = MAX(layout->alignment, fields[i].layout->alignment);
+        layout->straddles |= straddles_at(fields[i].layout, fields[i].offset.value);
+    }
+    if (rules[key.rule].sizing != key.rule && !stated_end) {
+        Key sizing = {.type = key.type, .rule = rules[key.rule].sizing};
+        end = MAX(end, intern(layouts, sizing)->size);
+    }
+    layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
+}
+
+static void lay_out(Layouts *layouts, Layout *layout, Key key)
+{
+    switch (key.type->kind) {
+    case TYPE_SCALAR:
+    case TYPE_VECTOR:
+    case TYPE_ENUM: lay_out_vector(layout, key, key.type->columns); break;
+    case TYPE_MATRIX: lay_out_matrix(layouts, layout, key); break;
+    case TYPE_ARRAY: lay_out_array(layouts, layout, key); break;
+    case TYPE_STRUCT: lay_out_struct(layouts, layout, key); break;
+    case TYPE_SPIRV:
+        layout->size = key.type->spirv->size;
+        layout->alignment = MAX(key.type->spirv->alignment, 1);
+        break;
+    default: layout->size = layout->alignment = 8; /* a buffer pointer */
+    }
+}
+
+static bool has_key(const void *item, const void *wanted)
+{
+    const Key *a = &((const Interned *)item)->key;
+    const Key *b = wanted;
+    return a->type == b->type && a->rule == b->rule && a->is_row_major == b->is_row_major &&
+           a->all_row_major == b->all_row_major && a->is_trimmed == b->is_trimmed;
+}
+
+static const Layout *intern(Layouts *layouts, Key key)
+{
+    TypeKind inner = type_innermost(key.type)->kind;
+    key.is_row_major &= inner == TYPE_MATRIX;
+    key.all_row_major &= inner == TYPE_STRUCT;
+
+    uint32_t hash = hash_combine(key.rule, (uintptr_t)key.type);
+    Interned *found = set_find(&layouts->interned, hash, has_key, &key);
+    if (found)
+        return &found->layout;
+
+    found = NEW(layouts->context, Interned);
+    found->key = key;
+    found->layout.type = key.type;
+    found->layout.rule = rules[key.rule].name;
+    found->layout.is_row_major = key.is_row_major;
+    lay_out(layouts, &found->layout, key);
+    set_add(layouts->context, &layouts->interned, hash, found);
+    return &found->layout;
+}
+
+Layouts *layouts_new(Context *context)
+{
+    Layouts *layouts = NEW(context, Layouts);
+    layouts->context = context;
+    layouts->options = context->options;
+    return layouts;
+}
+
+const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
+{
+    const ResourceOptions *options = &layouts->options->resources;
+    bool is_glslang =
+        layouts->options->dialect == DIALECT_GLSLANG && options->packing == PACKING_DEFAULT;
+    bool all_row_major = kind == MEMORY_RAW && options->legacy_matrix_order;
+    Key key = {
+        .type = type,
+        .rule = is_glslang ? glslang_rules[kind] : rules_by_packing[options->packing][kind],
+        .is_row_major = all_row_major || (qualifiers & QUALIFIER_ROW_MAJOR),
+        .all_row_major = all_row_major,
+    };
+    return intern(layouts, key);
+}
+
+static bool are_same_fields(const Layout *a, const Layout *b)
+{
+    const Record *left = a->type->record;
+    const Record *right = b->type->record;
+    if (left->fields.count != right->fields.count)
+        return false;
+    VEC_FOR (i, &left->fields)
+        if (left->fields.items[i].name != right->fields.items[i].name ||
+            a->fields[i].offset.value != b->fields[i].offset.value ||
+            !layout_is_same(a->fields[i].layout, b->fields[i].layout))
+            return false;
+    return true;
+}
+
+bool layout_is_same(const Layout *a, const Layout *b)
+{
+    if (!a || !b || a == b)
+        return a == b;
+    if (a->type->kind != b->type->kind || a->size != b->size || a->stride != b->stride ||
+        a->is_row_major != b->is_row_major)
+        return false;
+    if (a->type->kind == TYPE_STRUCT)
+        return are_same_fields(a, b);
+    if (a->type->kind == TYPE_ARRAY)
+        return layout_is_same(a->element, b->element);
+    return a->type->scalar == b->type->scalar && a->type->rows == b->type->rows;
+}
