@@ -87,11 +87,15 @@ static bool has(Key key, uint32_t trait)
 bool layout_takes_memory(const Type *type)
 {
     const Type *inner = type_innermost(type);
+    if ((inner->holds & HOLDS_NUMBERS) || type_is_family(inner, FAMILY_POINTER))
+        return true;
     if (inner->kind == TYPE_SPIRV)
         return inner->spirv->size > 0;
-    if (inner->kind != TYPE_STRUCT || (inner->holds & HOLDS_NUMBERS))
-        return (inner->holds & HOLDS_NUMBERS) || type_is_family(inner, FAMILY_POINTER);
-    return inner->leaf_count > 0 && !(inner->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE));
+    if (inner->kind == TYPE_STRUCT && inner->leaf_count)
+        VEC_FOR (i, &inner->record->fields)
+            if (layout_takes_memory(inner->record->fields.items[i].type))
+                return true;
+    return false;
 }
 
 static uint32_t component_size(const Type *type)

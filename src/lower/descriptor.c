@@ -131,6 +131,8 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
     if (resource->attachment_index.reason)
         ir_decorate_word(m, global, SpvDecorationInputAttachmentIndex,
                          resource->attachment_index.value);
+    if (resource->layout && !resource->is_writable)
+        global->flags |= IR_PURE;
     if (resource->is_coherent) {
         global->flags |= IR_COHERENT;
         if (!options->vulkan_memory_model)
