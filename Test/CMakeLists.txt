@@ -1,0 +1,35 @@
+# The tests: golden files, a program for each unit/*.c and a script for each scripts/test_*.py.
+# A plain build leaves them out; `runtests` builds the target test_programs and runs CTest.
+
+add_custom_target(test_programs DEPENDS hlspv)
+
+add_test(NAME golden COMMAND hlspv golden Test baseResults WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+file(GLOB units CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS units)
+    cmake_path(GET source STEM name)
+    add_executable(unit_${name} EXCLUDE_FROM_ALL ${source})
+    target_include_directories(unit_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${SPIRV_HEADERS_DIR})
+    target_link_libraries(unit_${name} PRIVATE hlspv_static)
+    add_dependencies(test_programs unit_${name})
+    add_test(NAME unit.${name} COMMAND unit_${name})
+endforeach()
+
+# The player is a tool of the tests, and mostly Mesa's code once it runs, so it is not sanitized.
+file(GLOB player_sources CONFIGURE_DEPENDS player/*.c)
+add_executable(player EXCLUDE_FROM_ALL ${player_sources})
+target_link_libraries(player PRIVATE vulkan)
+if(HLSPV_SANITIZE)
+    target_compile_options(player PRIVATE -fno-sanitize=all)
+    target_link_options(player PRIVATE -fno-sanitize=all)
+endif()
+add_dependencies(test_programs player)
+
+file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM module)
+    string(REPLACE test_ "" name ${module})
+    add_test(NAME script.${name} COMMAND python3 -m unittest scripts.${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(script.${name} PROPERTIES ENVIRONMENT HLSPV_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

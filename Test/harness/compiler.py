@@ -1,0 +1,125 @@
+"""Runs hlspv, glslang and spirv-val. Every module that these functions return is valid."""
+
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("HLSPV_BUILD", ROOT / "build")).resolve()
+HLSPV = BUILD / "hlspv"
+
+EXTENSIONS = {
+    "vs": "vert",
+    "hs": "tesc",
+    "ds": "tese",
+    "gs": "geom",
+    "as": "task",
+    "ms": "mesh",
+    "ps": "frag",
+    "cs": "comp",
+}
+
+
+@dataclass(frozen=True)
+class Shader:
+    stage: str  # a profile's prefix or, of a library's entry, its [shader("...")]
+    code: bytes
+    entry: str = "main"
+
+    def named(self, stage, entry):
+        """One entry of a library."""
+        return replace(self, stage=stage, entry=entry)
+
+    def text(self):
+        """The disassembly."""
+        return succeed("spirv-dis", "-", stdin=self.code).decode()
+
+
+def run(*command, cwd=None, stdin=b""):
+    """Runs a program to its end, whatever its status."""
+    words = [str(word) for word in command]
+    return subprocess.run(
+        words, cwd=cwd, input=stdin, capture_output=True, timeout=120, check=False
+    )
+
+
+def succeed(*command, cwd=None, stdin=b""):
+    """Runs a program that must succeed, and returns its standard output."""
+    result = run(*command, cwd=cwd, stdin=stdin)
+    if result.returncode != 0:
+        output = (result.stdout + result.stderr).decode(errors="replace")
+        raise AssertionError(f"status {result.returncode}: {' '.join(result.args)}\n{output}")
+    return result.stdout
+
+
+def target_of(flags):
+    """The environment that these flags compile for, as SPIRV-Tools names it."""
+    stated = re.findall(r"-fspv-target-env=(\S+)", " ".join(flags))
+    target = stated[-1] if stated else "vulkan1.0"
+    return {"vulkan1.1spirv1.4": "vulkan1.1spv1.4", "universal1.5": "spv1.5"}.get(target, target)
+
+
+def validate(code, flags=()):
+    """Checks a module against the target and the layout rule that its flags ask for."""
+    rule = ["--relax-block-layout"]
+    if "-fvk-use-dx-layout" in flags or "-fvk-use-scalar-layout" in flags:
+        rule = ["--scalar-block-layout"]
+    elif "-fvk-use-gl-layout" in flags:
+        rule = []
+    succeed("spirv-val", "--target-env", target_of(flags), *rule, "-", stdin=code)
+
+
+def profile_of(stage):
+    return stage if "_" in stage else f"{stage}_6_6"
+
+
+def hlsl(source, stage, *flags, entry="main"):
+    """Compiles one shader. The stage is a profile, or its prefix for Shader Model 6.6."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test.hlsl").write_text(source)
+        command = ["-T", profile_of(stage), "-E", entry, *flags, "test.hlsl", "-Fo", "test.spv"]
+        succeed(HLSPV, *command, cwd=folder)
+        code = Path(folder, "test.spv").read_bytes()
+    validate(code, flags)
+    return Shader(stage.split("_")[0], code, entry)
+
+
+def diagnostics(source, stage, *flags):
+    """The exit status and the standard error of a compilation."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test.hlsl").write_text(source)
+        command = ["-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"]
+        result = run(HLSPV, *command, cwd=folder)
+    return result.returncode, result.stderr.decode()
+
+
+def link(source, stages, *flags):
+    """Links the entries of one source, given as {stage: entry}. Generated stages come back too."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test.hlsl").write_text(source)
+        command = [HLSPV, "link", *flags, "-Fo", "test"]
+        for stage, entry in stages.items():
+            command += ["--stage", profile_of(stage), entry, "test.hlsl"]
+        succeed(*command, cwd=folder)
+        paths = {stage: Path(folder, f"test.{end}") for stage, end in EXTENSIONS.items()}
+        paths = {stage: path.with_name(path.name + ".spv") for stage, path in paths.items()}
+        shaders = [
+            Shader(stage, path.read_bytes(), stages.get(stage, "main"))
+            for stage, path in paths.items()
+            if path.exists()
+        ]
+    for shader in shaders:
+        validate(shader.code, flags)
+    return shaders
+
+
+def glsl(source, stage):
+    """Compiles GLSL with glslang."""
+    with tempfile.TemporaryDirectory() as folder:
+        name = f"test.{EXTENSIONS[stage]}"
+        Path(folder, name).write_text(source)
+        succeed("glslangValidator", "-V", name, "-o", "test.spv", cwd=folder)
+        return Shader(stage, Path(folder, "test.spv").read_bytes())

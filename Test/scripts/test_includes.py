@@ -1,0 +1,61 @@
+"""Each folder of src/ includes only what the design allows it."""
+
+import re
+import unittest
+
+from harness.compiler import ROOT
+
+# What a folder may include. That brings what the included folder may, and base comes with all.
+MAY_INCLUDE = {
+    "base": ["hlspv"],
+    "preprocess": [],
+    "types": [],
+    "ast": ["types"],
+    "check": ["ast"],
+    "parse": ["preprocess", "check"],
+    "interface": ["types"],
+    "ir": [],
+    "lower": ["ast", "interface", "ir"],
+    "passes": ["ir"],
+    "spirv": ["ir"],
+    "report": ["interface"],
+    "driver": ["parse", "lower", "passes", "spirv", "report"],
+}
+
+
+def reach(folder):
+    return {folder, "base", "hlspv"}.union(
+        *(reach(other) for other in MAY_INCLUDE[folder] if other != "hlspv")
+    )
+
+
+def allowed(path):
+    folder = path.parent.name
+    if folder == "grammar":
+        return reach("preprocess")
+    if folder in ("hlspv", "cli"):
+        return {folder, "hlspv"}
+    if folder == "interface" and path.name.startswith("collect"):
+        return reach(folder) | reach("ast")
+    return reach(folder)
+
+
+def project_includes(path):
+    """The headers of the project that a file names, as folder/name."""
+    for mark, name in re.findall(
+        r'^\s*#\s*include\s*(["<])(.+?)[">]', path.read_text(), re.MULTILINE
+    ):
+        if mark == '"' or name.startswith("hlspv/"):
+            yield name if "/" in name else f"{path.parent.name}/{name}"
+
+
+class Includes(unittest.TestCase):
+    def test_table(self):
+        paths = [*ROOT.glob("src/*/*"), *ROOT.glob("grammar/*.re"), *ROOT.glob("include/hlspv/*")]
+        self.assertGreater(len(paths), 100)
+        for path in paths:
+            for header in project_includes(path):
+                with self.subTest(f"{path.relative_to(ROOT)} includes {header}"):
+                    self.assertIn(header.split("/")[0], allowed(path))
+                    if header.startswith("interface/collect"):
+                        self.assertIn("ast", allowed(path), "collect*.h brings the AST")
