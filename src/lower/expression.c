@@ -272,8 +272,6 @@ static IrInst *lower_conversion(Lowerer *l, const Expr *expr)
 
 static IrInst *lower_intrinsic_value(Lowerer *l, const Expr *expr)
 {
-    if (expr->is_place)
-        return load_expr(l, expr);
     uint32_t first_id = l->module->inst_count;
     IrInst *value = lower_intrinsic(l, expr);
     if (is_relaxed(expr->type) && type_scalar_class(expr->type) == CLASS_FLOAT)
@@ -331,10 +329,7 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
     case EXPR_MEMBER: *place = lower_place(l, expr->member.base); break;
     case EXPR_INDEX: *place = lower_place(l, expr->binary.left); break;
     case EXPR_SWIZZLE: *place = lower_place(l, expr->swizzle.base); break;
-    case EXPR_INTRINSIC:
-        if (expr->is_place)
-            *place = lower_intrinsic_place(l, expr);
-        return expr->is_place;
+    case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
     default: return false;
     }
     select_place(l, expr, place);
