@@ -1,6 +1,17 @@
 /* Changing code that has been built. */
 #include "ir/edit.h"
 
+void ir_follow_region(IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        ir_follow_args(inst);
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            ir_follow_region(inner);
+    }
+}
+
 void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before)
 {
     if (!first)

@@ -27,8 +27,10 @@ static inline void ir_replace(IrRegion *region, IrInst *inst, IrInst *value)
 
 static inline IrInst *ir_follow(IrInst *value)
 {
-    while (value->replacement)
-        value = value->replacement;
+    for (; value->replacement; value = value->replacement) {
+        if (value->replacement->replacement) /* halves the path for the next to come */
+            value->replacement = value->replacement->replacement;
+    }
     return value;
 }
 
@@ -45,6 +47,7 @@ static inline uint32_t ir_next_mark(IrModule *m)
     return ++m->mark_count;
 }
 
+void ir_follow_region(IrRegion *region);
 /* Moves the instructions from `first` to the end of `from`. */
 void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before);
 /* Drops what follows `last` in its region. */

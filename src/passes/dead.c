@@ -1,0 +1,97 @@
+/* Dead code: keeps what has an effect, what that uses, and the constructs around both, and so sets
+ * IR_LIVE on the globals. A store to a local counts only if the local is read.
+ * At -O0 unused values stay too, unless the function has one that cannot be compiled. */
+#include "passes/pass.h"
+
+static bool has_effect(const IrInst *inst)
+{
+    switch (inst->op) {
+    case IR_IF:
+    case IR_SWITCH:
+    case IR_BLOCK:
+    case IR_EXIT:
+    case IR_REPEAT:
+    case IR_PARAMETER:
+    case IR_RESULT:
+    case IR_DEBUG_VALUE:
+    case SpvOpUnreachable:
+    case SpvOpVariable: return false;
+    case IR_LOOP: return inst->next->op == SpvOpUnreachable; /* it may never end */
+    case SpvOpStore: return !stored_local(inst);
+    default: return ir_effect(inst) == EFFECT_CHANGES;
+    }
+}
+
+static bool is_refusal(const IrInst *inst)
+{
+    return inst->op == IR_REFUSAL;
+}
+
+static bool has_effect_or_value(const IrInst *inst)
+{
+    if (has_effect(inst))
+        return true;
+    return inst->type && !inst->type->holds_handle && !is_reference(inst->type) &&
+           inst->op != IR_RESULT && inst->op != IR_PARAMETER;
+}
+
+static bool is_live(const IrInst *inst)
+{
+    return inst->flags & IR_LIVE;
+}
+
+static void keep_live_args(IrInst *jump, const IrList *receivers)
+{
+    jump->arg_count = 0;
+    VEC_FOR (i, receivers) {
+        if (is_live(receivers->items[i]))
+            jump->args[jump->arg_count++] = jump->args[i];
+    }
+}
+
+static void keep_live(IrList *list)
+{
+    uint32_t kept = 0;
+    VEC_FOR (i, list) {
+        if (is_live(list->items[i]))
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
+static bool stays(const IrInst *inst)
+{
+    if (inst->op != IR_DEBUG_VALUE)
+        return is_live(inst) || !inst->next;
+    const IrInst *value = inst->args[0];
+    return !value->type->holds_handle && (is_live(value) || ir_is_constant(value));
+}
+
+static void sweep(IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        if (!stays(inst)) {
+            ir_remove(region, inst);
+        } else if (inst->op == IR_EXIT) {
+            keep_live_args(inst, &inst->target->construct->results);
+        } else if (inst->op == IR_REPEAT) {
+            keep_live_args(inst, &inst->target->construct->parameters);
+        } else if (ir_is_construct(inst)) {
+            IR_FOR_REGIONS (inner, inst)
+                sweep(inner);
+            if (inst->op == IR_LOOP)
+                keep_live_args(inst, &inst->construct->parameters);
+            keep_live(&inst->construct->parameters);
+            keep_live(&inst->construct->results);
+        }
+    }
+}
+
+void pass_dead(IrModule *m, IrFunction *function)
+{
+    bool keeps_values =
+        m->context->options->no_optimization && !region_has(&function->body, is_refusal);
+    flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
+    sweep(&function->body);
+    keep_live(&function->locals);
+}

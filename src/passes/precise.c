@@ -1,0 +1,22 @@
+/* Precise: a `precise` value is computed as written, and so must be all that it is computed from.
+ * Runs before `dead`, because the flag may be on a value of which only a part is used. */
+#include "passes/pass.h"
+
+static bool is_precise(const IrInst *inst)
+{
+    return inst->flags & IR_PRECISE;
+}
+
+static bool is_or_gives_precise(const IrInst *inst)
+{
+    bool found = is_precise(inst);
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        found |= is_precise(inst->args[i]);
+    return found;
+}
+
+void pass_precise(IrModule *m, IrFunction *function)
+{
+    if (region_has(&function->body, is_or_gives_precise))
+        flag_sources(m, function, IR_PRECISE, is_precise);
+}

@@ -1,0 +1,344 @@
+/* Resolve: ties each use of a handle to a variable, and merges each run of access chains into one.
+ *
+ * Handles that meet in a select, a result or a parameter form a group, whose choices are the
+ * globals that flow into it. Beside each such handle now run plain integers: the number of the
+ * choice, and the indices. With one choice, only the indices matter. With several, the instruction
+ * that finally uses the resource is repeated in a switch, because SPIR-V cannot select an image or
+ * a buffer. What is replaced is left for `dead`. */
+#include "passes/pass.h"
+
+typedef struct Group {
+    struct Group *parent; /* null in the one that stands for the group */
+    IrList choices;
+    Map numbers;    /* from a choice to its number, as a constant */
+    uint32_t depth; /* the most indices that a choice takes */
+} Group;
+
+/* A handle that is a select, a result or a parameter. */
+typedef struct {
+    Group group;
+    IrInst **parts; /* the number of its choice, and then its indices */
+} Join;
+
+typedef struct {
+    Join *join;
+    const IrInst *handle;
+} Inflow;
+
+typedef struct {
+    IrModule *module;
+    /* A handle's Join. For a pointer or image that waits on a choice, the handle that it waits on.
+     */
+    Table table;
+    VEC(Inflow) inflows;
+} Resolver;
+
+static bool is_handle(const IrInst *value)
+{
+    return value->type && value->type->op == IR_TYPE_HANDLE;
+}
+
+static Group *group_of(Join *join)
+{
+    Group *group = &join->group;
+    for (; group->parent; group = group->parent) {
+        if (group->parent->parent)
+            group->parent = group->parent->parent;
+    }
+    return group;
+}
+
+static Join *join_of(Resolver *r, IrInst *handle)
+{
+    if (handle->op != SpvOpSelect && handle->op != IR_RESULT && handle->op != IR_PARAMETER)
+        return NULL;
+    if (!table_get(&r->table, handle))
+        table_put(&r->table, handle, NEW(r->module->context, Join));
+    return table_get(&r->table, handle);
+}
+
+static void note_flow(Resolver *r, IrInst *from, IrInst *to)
+{
+    Join *target = join_of(r, to);
+    Join *source = join_of(r, from);
+    if (from->op == IR_HANDLE)
+        VEC_PUSH(r->module->context, &r->inflows, (Inflow){target, from});
+    else if (source && group_of(source) != group_of(target))
+        group_of(target)->parent = group_of(source);
+}
+
+/* Where the arguments of an exit, a repeat or a loop go. Null for other instructions. */
+static const IrList *receivers_of(const IrInst *inst)
+{
+    if (inst->op == IR_EXIT)
+        return &inst->target->construct->results;
+    if (inst->op == IR_REPEAT)
+        return &inst->target->construct->parameters;
+    return inst->op == IR_LOOP ? &inst->construct->parameters : NULL;
+}
+
+static void find_flows(Resolver *r, const IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        const IrList *receivers = receivers_of(inst);
+        for (uint32_t i = 0; (receivers || inst->op == SpvOpSelect) && i < inst->arg_count; i++) {
+            if (is_handle(inst->args[i]))
+                note_flow(r, inst->args[i], receivers ? receivers->items[i] : inst);
+        }
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            find_flows(r, inner);
+    }
+}
+
+static void list_choices(Resolver *r)
+{
+    VEC_FOR (i, &r->inflows) {
+        Group *group = group_of(r->inflows.items[i].join);
+        const IrInst *handle = r->inflows.items[i].handle;
+        if (map_get(&group->numbers, handle->args[0]))
+            continue;
+        map_put(r->module->context, &group->numbers, handle->args[0],
+                ir_uint(r->module, group->choices.count));
+        VEC_PUSH(r->module->context, &group->choices, handle->args[0]);
+        group->depth = MAX(group->depth, handle->arg_count - 1);
+    }
+}
+
+/* One of the integers of a handle that flows into this group. */
+static IrInst *part_of(Resolver *r, IrBuilder *b, const Group *group, IrInst *handle, uint32_t part)
+{
+    const Join *join = join_of(r, handle);
+    if (join)
+        return join->parts[part];
+    if (handle->op != IR_HANDLE || part >= handle->arg_count)
+        return ir_uint(r->module, 0);
+    return part ? ir_convert(b, handle->args[part], FORMAT_U32)
+                : map_get(&group->numbers, handle->args[0]);
+}
+
+static uint32_t allocate_parts(Resolver *r, Join *join)
+{
+    uint32_t count = 1 + group_of(join)->depth;
+    join->parts = NEW_ARRAY(r->module->context, IrInst *, count);
+    return count;
+}
+
+static void select_parts(Resolver *r, IrBuilder *b, IrInst *select)
+{
+    Join *join = join_of(r, select);
+    for (uint32_t i = 0, count = allocate_parts(r, join); i < count; i++) {
+        IrInst *if_true = part_of(r, b, group_of(join), select->args[1], i);
+        IrInst *if_false = part_of(r, b, group_of(join), select->args[2], i);
+        join->parts[i] = ir_select(b, select->args[0], if_true, if_false);
+    }
+}
+
+static void receive_parts(Resolver *r, IrInst *construct, const IrList *receivers,
+                          IrInst *add(IrModule *, IrInst *, const IrType *))
+{
+    VEC_FOR (i, receivers) {
+        if (!is_handle(receivers->items[i]))
+            continue;
+        Join *join = join_of(r, receivers->items[i]);
+        for (uint32_t j = 0, count = allocate_parts(r, join); j < count; j++)
+            join->parts[j] = add(r->module, construct, ir_scalar_type(r->module, FORMAT_U32));
+    }
+}
+
+static void pass_parts(Resolver *r, IrBuilder *b, IrInst *jump, const IrList *receivers)
+{
+    IrList parts = {0};
+    for (uint32_t i = 0; i < jump->arg_count; i++) {
+        if (!is_handle(jump->args[i]))
+            continue;
+        const Group *group = group_of(join_of(r, receivers->items[i]));
+        for (uint32_t j = 0; j <= group->depth; j++)
+            VEC_PUSH(r->module->context, &parts, part_of(r, b, group, jump->args[i], j));
+    }
+    ir_append_args(r->module, jump, parts.count, parts.items);
+}
+
+static bool is_array(const IrType *type)
+{
+    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
+}
+
+/* The handle that a join is when it has this choice. */
+static IrInst *chosen_handle(IrBuilder *b, const Join *join, IrInst *global)
+{
+    uint32_t count = 1;
+    for (const IrType *type = global->type->element; is_array(type); type = type->element)
+        count++;
+    IrInst *handle = ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, join->parts);
+    handle->args[0] = global;
+    return handle;
+}
+
+/* The base may turn out to be in another storage class than its HLSL type suggested. */
+static void merge_chain(IrModule *m, IrInst *chain)
+{
+    const IrInst *base = chain->args[0];
+    if (base->type->storage != chain->type->storage)
+        chain->type = ir_pointer_type(m, base->type->storage, chain->type->element);
+    if (base->op != SpvOpAccessChain || base->details)
+        return;
+    uint32_t count = chain->arg_count - 1;
+    IrInst *const *indices = chain->args + 1;
+    chain->args = base->args;
+    chain->arg_count = base->arg_count;
+    ir_append_args(m, chain, count, indices);
+}
+
+static IrInst *open_handle(IrBuilder *b, const IrInst *use, const IrInst *handle)
+{
+    IrInst *pointer = handle->args[0];
+    if (use->op == IR_HANDLE_COUNTER)
+        pointer = pointer->details->counter;
+    if (!pointer)
+        return ir_refuse(b, use->type, "this buffer has no counter");
+    for (uint32_t i = 1; i < handle->arg_count; i++) {
+        pointer = ir_access(b, pointer, handle->args[i]);
+        merge_chain(b->module, pointer);
+    }
+    if (use->op != IR_HANDLE_LOAD)
+        return pointer;
+
+    const IrType *held = pointer->type->element;
+    if (held->op != SpvOpTypeSampledImage || use->type->op == SpvOpTypeSampledImage)
+        return ir_load(b, pointer);
+    if (use->type->op == SpvOpTypeSampler)
+        return ir_undefined(b->module, use->type); /* it comes with the texture */
+    return ir_emit(b, SpvOpImage, held->element, IR_ARGS(ir_load(b, pointer)));
+}
+
+static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
+{
+    IrInst *handle = use->args[0];
+    Join *join = join_of(r, handle);
+    const IrList *choices = join ? &group_of(join)->choices : &(IrList){0};
+    if (choices->count > 1) {
+        table_put(&r->table, use, handle);
+        return;
+    }
+    if (choices->count)
+        handle = chosen_handle(b, join, choices->items[0]);
+
+    const char *why = handle->op == SpvOpUndef || join
+                          ? "this resource is used before one is assigned to it"
+                          : "cannot tell which global resource this is";
+    b->flags = use->flags;
+    ir_replace(b->region, use,
+               handle->op == IR_HANDLE ? open_handle(b, use, handle)
+                                       : ir_refuse(b, use->type, why));
+}
+
+static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
+{
+    const IrInst *image = inst->args[0];
+    bool has_sampler = inst->args[1]->op != SpvOpUndef &&
+                       !b->module->context->options->resources.combined_samplers;
+    if (image->op == SpvOpImage && !has_sampler)
+        ir_replace(b->region, inst, image->args[0]);
+    else if (inst->args[1]->op == SpvOpUndef && image->op != IR_REFUSAL)
+        ir_replace(b->region, inst,
+                   ir_refuse(b, inst->type,
+                             "a combined sampler can sample only the texture it is combined with"));
+    else
+        inst->type = ir_sampled_image_type(b->module, image->type);
+}
+
+static IrInst *awaited_handle(const Resolver *r, const IrInst *value)
+{
+    return is_handle(value) ? NULL : table_get(&r->table, value);
+}
+
+/* Copies an instruction with what leads to it from the handle, which becomes `chosen`. */
+static IrInst *copy_use(Resolver *r, IrBuilder *b, const IrInst *inst, const IrInst *handle,
+                        IrInst *chosen)
+{
+    IrInst *copy = ir_copy(r->module, inst);
+    for (uint32_t i = 0; i < copy->arg_count; i++) {
+        if (copy->args[i] == handle)
+            copy->args[i] = chosen;
+        else if (awaited_handle(r, copy->args[i]))
+            copy->args[i] = copy_use(r, b, copy->args[i], handle, chosen);
+    }
+    ir_place(b->region, NULL, copy);
+    return copy;
+}
+
+static void resolve_region(Resolver *r, IrRegion *region);
+
+static void branch_around(Resolver *r, IrBuilder *b, IrInst *inst, IrInst *handle)
+{
+    Join *join = join_of(r, handle);
+    const IrList *choices = &group_of(join)->choices;
+    bool has_value = inst->type && inst->type->op != SpvOpTypeVoid;
+    IrOpen branch = ir_open(b, IR_SWITCH, join->parts[0]);
+    VEC_FOR (i, choices) {
+        IrRegion *region = ir_enter(b, &branch);
+        if (i + 1 < choices->count)
+            VEC_PUSH(r->module->context, &region->values, i);
+        IrInst *copy = copy_use(r, b, inst, handle, chosen_handle(b, join, choices->items[i]));
+        ir_emit(b, IR_EXIT, NULL, has_value, &copy)->target = branch.inst;
+    }
+    ir_close(b, &branch);
+    ir_replace(b->region, inst,
+               has_value ? ir_add_result(r->module, branch.inst, inst->type) : NULL);
+    IR_FOR_REGIONS (region, branch.inst)
+        resolve_region(r, region);
+}
+
+/* Says whether the instruction uses something that waits on a choice, and has been dealt with. */
+static bool defer_or_branch(Resolver *r, IrBuilder *b, IrInst *inst)
+{
+    IrInst *handle = NULL;
+    for (uint32_t i = 0; i < inst->arg_count && !handle; i++)
+        handle = awaited_handle(r, inst->args[i]);
+    if (handle && inst->type && is_reference(inst->type))
+        table_put(&r->table, inst, handle);
+    else if (handle)
+        branch_around(r, b, inst, handle);
+    return handle != NULL;
+}
+
+static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
+{
+    if (r->inflows.count && defer_or_branch(r, b, inst))
+        return;
+    if (receivers_of(inst))
+        pass_parts(r, b, inst, receivers_of(inst));
+    else if (inst->op >= IR_HANDLE_LOAD && inst->op <= IR_HANDLE_COUNTER)
+        resolve_use(r, b, inst);
+    else if (inst->op == SpvOpAccessChain)
+        merge_chain(r->module, inst);
+    else if (inst->op == SpvOpSampledImage)
+        resolve_sampled_image(b, inst);
+    else if (inst->op == SpvOpSelect && is_handle(inst))
+        select_parts(r, b, inst);
+}
+
+static void resolve_region(Resolver *r, IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        ir_follow_args(inst);
+        IrBuilder b = builder_before(r->module, region, inst);
+        resolve_inst(r, &b, inst);
+        if (!ir_is_construct(inst))
+            continue;
+        receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
+        receive_parts(r, inst, &inst->construct->results, ir_add_result);
+        IR_FOR_REGIONS (inner, inst)
+            resolve_region(r, inner);
+    }
+}
+
+void pass_resolve(IrModule *m, IrFunction *function)
+{
+    Resolver r = {.module = m, .table = table_begin(m)};
+    find_flows(&r, &function->body);
+    list_choices(&r);
+    resolve_region(&r, &function->body);
+}
