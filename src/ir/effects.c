@@ -39,6 +39,7 @@ IrEffect ir_effect(const IrInst *inst)
     case SpvOpImageTexelPointer:
     case SpvOpArrayLength:
     case SpvOpCopyLogical:
+    case IR_AT_VERTEX:
     case SpvOpConvertUToAccelerationStructureKHR: return EFFECT_NONE;
     case SpvOpImageRead:
     case SpvOpImageSparseRead:

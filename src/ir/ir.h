@@ -47,6 +47,8 @@ enum {
     IR_HANDLE_POINTER, /* (handle): a pointer to the buffer's block or, for atomics, to the image */
     IR_HANDLE_COUNTER, /* (handle): a pointer to the block of the buffer's counter */
     IR_DEBUG_VALUE,    /* (value): what the source's variable `debug_variable` now holds */
+    IR_AT_VERTEX,      /* (value read from a pixel input, vertex): that input at one vertex */
+    IR_INLINE,         /* (literal opcode, operands...): the author's, which no pass looks into */
     IR_REFUSAL,        /* `text`: an error, which is reported if it outlives dead code */
     IR_TYPE_HANDLE,    /* the opcode of a handle's type */
 };
@@ -121,7 +123,9 @@ typedef struct {
 typedef struct {
     const Name *name;
     IrNotes decorations;
-    IrInst *counter; /* of a buffer's global: its counter's, which has the same array levels */
+    IrInst *counter;  /* of a buffer's global: its counter's, which has the same array levels */
+    bool is_combined; /* of a sampler's global: its uses take the texture's own sampler instead */
+    bool may_combine; /* of a texture's global: it becomes a sampled image if it is ever sampled */
 } IrDetails;
 
 /* For debug information: a function as inlined at one call, or a block within one. */

@@ -14,9 +14,10 @@ typedef struct {
 } Printer;
 
 static const char *const own_names[] = {
-    "if",         "switch",        "loop",          "block",      "exit",     "repeat", "parameter",
-    "result",     "literal",       "string",        "type",       "function", "glsl",   "Handle",
-    "HandleLoad", "HandlePointer", "HandleCounter", "DebugValue", "Refusal",  "handle",
+    "if",        "switch", "loop",       "block",         "exit",          "repeat",
+    "parameter", "result", "literal",    "string",        "type",          "function",
+    "glsl",      "Handle", "HandleLoad", "HandlePointer", "HandleCounter", "DebugValue",
+    "AtVertex",  "Inline", "Refusal",    "handle",
 };
 _Static_assert(COUNT_OF(own_names) == IR_TYPE_HANDLE - IR_FIRST_OP + 1, "a name for each opcode");
 

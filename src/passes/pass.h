@@ -10,6 +10,7 @@ bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
 void pass_fold(IrModule *m, IrRegion *region);
 bool pass_unroll(IrModule *m, IrFunction *function);
+void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);

@@ -15,6 +15,7 @@ enum { MOST_ROUNDS = 24 };
 
 static void simplify(IrModule *m, IrFunction *function)
 {
+    RUN((void)0); /* checks what lowering made */
     RUN(pass_split(m, function));
     bool is_changed = true;
     for (uint32_t round = 0; is_changed; round++) {
@@ -23,6 +24,8 @@ static void simplify(IrModule *m, IrFunction *function)
         is_changed = round < MOST_ROUNDS && pass_unroll(m, function);
         is_changed |= round < MOST_ROUNDS && pass_split(m, function);
     }
+    if (m->context->options->resources.combined_samplers)
+        pass_combine(m, function);
 }
 
 static void legalize(IrModule *m, IrFunction *function)
@@ -47,12 +50,10 @@ static void keep_mode_operands(const IrEntry *entry)
 
 void passes_run(IrModule *m)
 {
-    VEC_FOR (i, &m->functions) {
-        IrFunction *function = m->functions.items[i];
-        RUN((void)0); /* checks what lowering made */
-        simplify(m, function);
-        legalize(m, function);
-    }
+    VEC_FOR (i, &m->functions)
+        simplify(m, m->functions.items[i]);
+    VEC_FOR (i, &m->functions)
+        legalize(m, m->functions.items[i]);
     VEC_FOR (i, &m->entries)
         keep_mode_operands(m->entries.items[i]);
 }

@@ -237,11 +237,13 @@ static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
 static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
 {
     const IrInst *image = inst->args[0];
-    bool has_sampler = inst->args[1]->op != SpvOpUndef &&
-                       !b->module->context->options->resources.combined_samplers;
+    IrInst *sampler = inst->args[1];
+    const IrDetails *details =
+        sampler->op == SpvOpLoad ? ir_pointer_root(sampler->args[0])->details : NULL;
+    bool has_sampler = sampler->op != SpvOpUndef && !(details && details->is_combined);
     if (image->op == SpvOpImage && !has_sampler)
         ir_replace(b->region, inst, image->args[0]);
-    else if (inst->args[1]->op == SpvOpUndef && image->op != IR_REFUSAL)
+    else if (sampler->op == SpvOpUndef && image->op != IR_REFUSAL)
         ir_replace(b->region, inst,
                    ir_refuse(b, inst->type,
                              "a combined sampler can sample only the texture it is combined with"));

@@ -1,0 +1,76 @@
+/* Combine: under --combined-samplers, a texture that is sampled anywhere becomes a combined image
+ * sampler. Runs on every function before `resolve` does on any, and straight after `fold`, whose
+ * lists of exits it follows. */
+#include "passes/pass.h"
+
+typedef struct {
+    IrModule *module;
+    Table seen;
+    IrList pending; /* handles that may be the sampled one */
+} Combiner;
+
+static void offer(Combiner *c, IrInst *handle)
+{
+    if (table_get(&c->seen, handle))
+        return;
+    table_put(&c->seen, handle, handle);
+    VEC_PUSH(c->module->context, &c->pending, handle);
+}
+
+static void offer_handles(Combiner *c, const IrInst *giver, const IrList *receivers,
+                          const IrInst *receiver)
+{
+    VEC_FOR (i, receivers) {
+        if (receivers->items[i] == receiver)
+            offer(c, giver->args[i]);
+    }
+}
+
+static const IrType *combined_type(IrModule *m, const IrType *type)
+{
+    if (type->op == SpvOpTypeImage)
+        return ir_sampled_image_type(m, type);
+    if (type->op == SpvOpTypeSampledImage)
+        return type;
+    return ir_array_type(m, combined_type(m, type->element), type->count, 0);
+}
+
+static void follow(Combiner *c, const IrInst *handle)
+{
+    if (handle->op == IR_HANDLE && handle->args[0]->details->may_combine) {
+        IrInst *global = handle->args[0];
+        global->type = ir_pointer_type(c->module, global->type->storage,
+                                       combined_type(c->module, global->type->element));
+    } else if (handle->op == SpvOpSelect) {
+        offer(c, handle->args[1]);
+        offer(c, handle->args[2]);
+    } else if (handle->op == IR_RESULT) {
+        const IrConstruct *construct = handle->target->construct;
+        VEC_FOR (i, &construct->exits)
+            offer_handles(c, construct->exits.items[i], &construct->results, handle);
+    } else if (handle->op == IR_PARAMETER) {
+        const IrConstruct *loop = handle->target->construct;
+        offer_handles(c, handle->target, &loop->parameters, handle);
+        offer_handles(c, loop->regions.items[0]->last, &loop->parameters, handle);
+    }
+}
+
+static void find_sampled(Combiner *c, const IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        if (inst->op == SpvOpSampledImage && inst->args[0]->op == IR_HANDLE_LOAD)
+            offer(c, inst->args[0]->args[0]);
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            find_sampled(c, inner);
+    }
+}
+
+void pass_combine(IrModule *m, IrFunction *function)
+{
+    Combiner c = {.module = m, .seen = table_begin(m)};
+    find_sampled(&c, &function->body);
+    while (c.pending.count)
+        follow(&c, VEC_POP(&c.pending));
+}
