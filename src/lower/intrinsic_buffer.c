@@ -12,7 +12,8 @@ IrInst *lower_non_uniform(Lowerer *l, const Call *call)
 
 IrInst *lower_heap_element(Lowerer *l, const Call *call)
 {
-    return resource_from_heap(l, call->expr->type, call->values[0]);
+    const Type *type = call->expr->type;
+    return resource_from_heap(l, type, call->values[0], type_is_family(type, FAMILY_SAMPLER));
 }
 
 /* Structured and constant buffers. */
