@@ -7,6 +7,7 @@
 /* A parameter's type as a tree, with an Element at each leaf. */
 typedef struct Part {
     const Type *type;
+    bool is_input;
     Element *element;
     struct Part *parts; /* otherwise: one for each field of a struct, or item of an array of them */
 } Part;
@@ -40,6 +41,9 @@ typedef struct {
     EntryFunction main, patch_constants; /* a generated entry has neither function */
     /* Where [numthreads] names a specialization constant, whose default the mode holds. */
     const Variable *thread_constants[3];
+    /* Of a passthrough hull shader: a specialization constant for each level, the outer ones first,
+     * or else one struct of push constants with a field for each. */
+    const Variable *levels[TESS_LEVEL_COUNT], *pushed_levels;
 } EntryOrigin;
 
 /* In the order of the Interface's entries. */
@@ -53,3 +57,7 @@ EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *na
 /* The steps of collect_entries for one entry, in their order. */
 void collect_modes(Context *context, EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
+
+/* In place of collect_entries: makes the hull shader that the options ask for, to stand after this
+ * vertex shader, and a Unit that declares its levels. `domain` may be null. */
+void collect_passthrough_hull(Collected *collected, const Entry *vertex, const Entry *domain);

@@ -90,6 +90,7 @@ static const Part *collect_patch(Collector *c, const Declaration *d, SigPoint po
         diag_note(c->context, shared->declaration.loc, "the patch is declared here");
     }
     shared->function = c->function;
+    c->entry->reads_outputs |= point == SIG_HULL_POINT_OUT;
     return shared->part;
 }
 
@@ -201,7 +202,7 @@ static const Part *collect_indices(Collector *c, const Declaration *d)
     *element =
         (Element){.point = SIG_MESH_PRIMITIVE_OUT, .path = d->path, .type = type, .loc = d->loc};
     Part *part = NEW(context, Part);
-    *part = (Part){type, element, NULL};
+    *part = (Part){.type = type, .element = element};
     if (c->entry->is_nv_mesh) {
         builtin = SpvBuiltInPrimitiveIndicesNV;
         element->type = part->type = d->type;
@@ -258,6 +259,15 @@ static void finish_mesh(const Collector *c)
     entry_set_mode(
         c->context, c->entry,
         (Mode){SpvExecutionModeOutputPrimitivesEXT, 1, {MAX(counts[SIG_MESH_PRIMITIVE_OUT], 1)}});
+}
+
+/* Where SPV_EXT_mesh_shader has an instruction, its forerunner has a built-in. */
+static void add_nv_count(const Collector *c)
+{
+    bool is_mesh = c->entry->stage == STAGE_MESH;
+    SpvBuiltIn builtin = is_mesh ? SpvBuiltInPrimitiveCountNV : SpvBuiltInTaskCountNV;
+    entry_need_builtin(c->context, c->entry, is_mesh ? SIG_MESH_OUT : SIG_AMPLIFICATION_OUT,
+                       (Number){builtin, REASON_BUILTIN_COUNT, c->entry->loc});
 }
 
 static void collect_payload(const Collector *c, const Declaration *d)
@@ -401,5 +411,7 @@ void collect_parameters(Context *context, EntryOrigin *origin)
         finish_geometry(&c);
     if (entry->stage == STAGE_MESH)
         finish_mesh(&c);
+    if (entry->is_nv_mesh)
+        add_nv_count(&c);
     map_finish(&c.mapper);
 }

@@ -137,6 +137,7 @@ static void flatten(Flattener *f, Part *part, const Declaration *declaration, In
         declaration->qualifiers & (INTERPOLATION_QUALIFIERS | QUALIFIER_PRECISE);
 
     part->type = type;
+    part->is_input = !sig_point_is_output(f->point);
     const Type *innermost = type_innermost(type);
     if (type_is_numeric(innermost) && type->leaf_count)
         part->element = add_element(f, declaration, &inherited, &stated);

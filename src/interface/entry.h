@@ -63,28 +63,29 @@ typedef struct {
     uint32_t count, operands[3];
 } Mode;
 
-/* Where a generated hull shader gets its four outer and two inner levels. */
+/* In a linked pipeline: some rows of an input, and the output of the stage before that feeds them.
+ */
 typedef struct {
-    bool are_pushed;
-    uint32_t push_offset;
-    Scalar defaults[TESS_LEVEL_COUNT]; /* of the specialization constants 0 to 5 */
-} TessLevels;
+    const Element *from, *to;
+    uint32_t from_row, to_row;
+} Wire;
 
 struct Entry {
     const Name *name; /* in the module */
     Loc loc;
     Stage stage;
-    bool is_nv_mesh; /* a mesh or amplification shader for SPV_NV_mesh_shader */
+    bool is_nv_mesh;    /* a mesh or amplification shader for SPV_NV_mesh_shader */
+    bool reads_outputs; /* its patch constant function takes the control points */
     VEC(Mode) modes;
     ElementList elements;
     VaryingList varyings;
+    VEC(Wire) wires;                   /* into it, once it is linked */
     uint32_t vertex_counts[SIG_COUNT]; /* zero where a point has no array of vertices */
     uint32_t stream_count;
     uint32_t xfb_strides[CAPTURE_BUFFER_COUNT];
     /* What an amplification shader hands to a mesh shader, or a ray's payload or callable data. */
     const Type *payload;
     Loc payload_loc;
-    const TessLevels *generated_levels; /* set on a passthrough hull shader alone */
 };
 
 /* These two replace a mode of the same kind. */

@@ -10,7 +10,8 @@ VaryingList located_varyings(Context *context, const Entry *entry, bool outputs)
     VaryingList list = {0};
     VEC_FOR (i, &entry->varyings) {
         Varying *varying = entry->varyings.items[i];
-        if (!varying_is_builtin(varying) && varying_is_output(varying) == outputs)
+        if (!varying_is_builtin(varying) && !varying->is_dropped &&
+            varying_is_output(varying) == outputs)
             VEC_PUSH(context, &list, varying);
     }
     return list;
@@ -111,13 +112,13 @@ static Reason order_of(const Options *options, Stage stage, bool outputs)
     return REASON_LOCATION_DECLARED;
 }
 
-static void assign_side(const Interface *interface, const Entry *entry, bool outputs)
+void assign_side(Context *context, const Entry *entry, bool outputs)
 {
-    Locations locations = {.context = interface->context};
-    VaryingList list = located_varyings(interface->context, entry, outputs);
+    Locations locations = {.context = context};
+    VaryingList list = located_varyings(context, entry, outputs);
     locations_claim(&locations, &list);
 
-    Reason order = order_of(interface->options, entry->stage, outputs);
+    Reason order = order_of(context->options, entry->stage, outputs);
     if (order != REASON_LOCATION_DECLARED)
         sort_varyings(&list, compare_alphabetically);
     locations_fill(&locations, &list, order);
@@ -126,7 +127,7 @@ static void assign_side(const Interface *interface, const Entry *entry, bool out
 void assign_locations(Interface *interface)
 {
     VEC_FOR (i, &interface->entries) {
-        assign_side(interface, interface->entries.items[i], false);
-        assign_side(interface, interface->entries.items[i], true);
+        assign_side(interface->context, interface->entries.items[i], false);
+        assign_side(interface->context, interface->entries.items[i], true);
     }
 }

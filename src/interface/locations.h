@@ -20,3 +20,6 @@ void sort_varyings(VaryingList *list, int (*compare)(const void *, const void *)
 void locations_claim(Locations *locations, const VaryingList *list);
 /* Gives the lowest free run to each that has none. */
 void locations_fill(Locations *locations, const VaryingList *list, Reason reason);
+
+/* What assign_locations does for an entry's inputs, or for its outputs. */
+void assign_side(Context *context, const Entry *entry, bool outputs);

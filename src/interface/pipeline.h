@@ -1,5 +1,5 @@
-/* What joins an entry to the stages around it: a file of locations, linking, transform feedback
- * and the passthrough hull shader. */
+/* What joins an entry to what lies around it: a file of locations, the next stage, and the buffers
+ * of transform feedback. */
 #pragma once
 
 #include "interface/entry.h"
@@ -10,3 +10,12 @@ void apply_location_map(Interface *interface, const Source *file);
 /* Captures the entry's outputs as the options' --stream-output says. Runs before lowering, and
  * does nothing a second time. */
 void apply_stream_output(Context *context, Entry *entry);
+
+/* Linking two neighbours takes three steps. The first, before either is lowered, wires each input
+ * to the output with its semantic, and reports those that have none. */
+void link_wire(Context *context, Entry *producer, Entry *consumer);
+/* The second, once the consumer's live inputs are known and before the producer is lowered, drops
+ * the outputs that nothing reads. */
+void link_drop_unread(Context *context, Entry *producer, const Entry *consumer);
+/* The third gives both ends of each wire the same location. */
+void link_locations(Context *context, Entry *producer, Entry *consumer);

@@ -6,6 +6,7 @@
  * Vulkan captures whole variables, each at one offset. So an item that is all of an output marks
  * that output, and any other gets a new output for each run of components in its mask. */
 #include "interface/pipeline.h"
+#include "interface/rows.h"
 
 #include <string.h>
 
@@ -14,18 +15,13 @@ typedef struct {
     Entry *entry;
     uint8_t stream;
     const char *next;
-    Map rows; /* from a semantic's key to its Row, in this stream */
+    RowIndex rows; /* of this stream */
     struct {
         bool is_used, has_doubles;
         uint8_t stream;
         uint32_t size;
     } buffers[CAPTURE_BUFFER_COUNT];
 } Capturer;
-
-typedef struct {
-    Element *element;
-    uint32_t index;
-} Row;
 
 typedef struct {
     uint32_t buffer;
@@ -99,19 +95,11 @@ static bool parse_item(Capturer *c, Item *item)
 
 static void index_rows(Capturer *c)
 {
-    c->rows = (Map){0};
+    c->rows = (RowIndex){0};
     VEC_FOR (i, &c->entry->elements) {
         Element *element = c->entry->elements.items[i];
-        if (!sig_point_is_output(element->point) || element->stream != c->stream ||
-            !element->semantic.name)
-            continue;
-        for (uint32_t index = 0; index < row_count(element->type); index++) {
-            Row *row = NEW(c->context, Row);
-            *row = (Row){element, index};
-            const Name *key = semantic_advance(c->context, element->semantic, index).key;
-            if (index == 0 || !map_get(&c->rows, key))
-                map_put(c->context, &c->rows, key, row);
-        }
+        if (sig_point_is_output(element->point) && element->stream == c->stream)
+            row_index_add(c->context, &c->rows, element);
     }
 }
 
@@ -181,7 +169,7 @@ static void capture_run(Capturer *c, uint32_t buffer, Element *element, uint32_t
 
 static void capture(Capturer *c, const Item *item)
 {
-    const Row *row = map_get(&c->rows, semantic_parse(c->context, item->name).key);
+    const Row *row = row_find(&c->rows, semantic_parse(c->context, item->name).key);
     if (!row) {
         report_unknown(c, item->name);
         return;

@@ -1,0 +1,217 @@
+/* EvaluateAttribute* and GetAttributeAtVertex, which read a pixel shader's input anew. HLSL gives
+ * them a value, but SPIR-V needs the variable. So they are lowered on the value and, once the
+ * passes have seen through every copy, the steps from the variable to that value are redone. */
+#include "ir/edit.h"
+#include "ir/effects.h"
+#include "lower/wrapper.h"
+
+/* A value is a few swizzles and constructors away from its inputs; this bounds the search. */
+enum { MOST_STEPS = 256 };
+
+typedef struct {
+    IrInst *inst;
+    IrRegion *region;
+} Site;
+
+typedef struct {
+    Lowerer *l;
+    VEC(Site) samples;
+    VEC(Site) reads; /* what loads an Input variable, or points into one */
+    Map varyings;    /* from a variable to its Varying */
+    IrBuilder builder;
+    const IrInst *sample; /* the one being resolved */
+    uint32_t steps;
+} Resolver;
+
+IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
+{
+    l->stages->current->samples_inputs = true;
+    IrInst *operands[] = {place_load(l, &call->places[0]),
+                          call->count > 1 ? call->values[1] : NULL};
+    if (call->variant == GLSLstd450InterpolateAtOffset) {
+        /* The low four bits of each component are a signed number of sixteenths of a pixel. */
+        IrBuilder *b = &l->builder;
+        IrInst *offset = ir_convert(b, operands[1], FORMAT_I32);
+        IrInst *shift = ir_number(l->module, offset->type, 28);
+        offset = ir_binary(b, OPERATOR_SHIFT_LEFT, offset, shift);
+        offset = ir_convert(b, ir_binary(b, OPERATOR_SHIFT_RIGHT, offset, shift), FORMAT_F32);
+        operands[1] =
+            ir_binary(b, OPERATOR_MULTIPLY, offset, ir_number(l->module, offset->type, 1.0 / 16));
+    }
+    return ir_glsl(&l->builder, call->variant, operands[0]->type, call->count, operands);
+}
+
+IrInst *lower_attribute_at_vertex(Lowerer *l, const Call *call)
+{
+    l->stages->current->samples_inputs = true;
+    IrInst *value = place_load(l, &call->places[0]);
+    return ir_emit(&l->builder, IR_AT_VERTEX, value->type, IR_ARGS(value, call->values[1]));
+}
+
+static bool is_sample(const IrInst *inst)
+{
+    return inst->op == IR_AT_VERTEX ||
+           (inst->op == IR_GLSL && inst->args[0]->bits >= GLSLstd450InterpolateAtCentroid &&
+            inst->args[0]->bits <= GLSLstd450InterpolateAtOffset);
+}
+
+static void find_sites(Resolver *r, IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        if (ir_is_construct(inst)) {
+            IR_FOR_REGIONS (inner, inst)
+                find_sites(r, inner);
+        } else if (is_sample(inst)) {
+            VEC_PUSH(r->l->context, &r->samples, (Site){inst, region});
+        } else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
+                   map_get(&r->varyings, inst->args[0])) {
+            VEC_PUSH(r->l->context, &r->reads, (Site){inst, region});
+        }
+    }
+}
+
+static void build_before(Resolver *r, Site site)
+{
+    r->builder = (IrBuilder){.module = r->l->module,
+                             .region = site.region,
+                             .before = site.inst,
+                             .loc = site.inst->loc,
+                             .scope = site.inst->scope};
+}
+
+/* As in DXC, one GetAttributeAtVertex makes every 'nointerpolation' input an array of the three. */
+static void widen_inputs(const Resolver *r, const Wrapper *wrapper)
+{
+    IrModule *m = r->l->module;
+    VEC_FOR (i, &wrapper->origin->entry->varyings) {
+        Varying *varying = wrapper->origin->entry->varyings.items[i];
+        IrInst *variable = wrapper->variables[i];
+        if (varying_is_output(varying) || varying_is_builtin(varying) ||
+            !(varying->element->qualifiers & QUALIFIER_NOINTERPOLATION))
+            continue;
+        varying->is_per_vertex = true;
+        varying->vertex_count = 3;
+        varying->interpolation = 0;
+        variable->type = ir_pointer_type(m, SpvStorageClassInput,
+                                         ir_array_type(m, variable->type->element, 3, 0));
+    }
+}
+
+static IrInst *pointer_at_vertex(Resolver *r, IrInst *pointer)
+{
+    if (pointer->op == SpvOpVariable)
+        return ir_access(&r->builder, pointer, r->sample->args[1]);
+    IrInst *result = pointer_at_vertex(r, pointer->args[0]);
+    for (uint32_t i = 1; i < pointer->arg_count; i++)
+        result = ir_access(&r->builder, result, pointer->args[i]);
+    return result;
+}
+
+static IrInst *interpolate(Resolver *r, IrInst *pointer)
+{
+    IrBuilder *b = &r->builder;
+    const IrType *type = pointer->type->element;
+    if (type->op == SpvOpTypeFloat || type->op == SpvOpTypeVector) {
+        uint32_t count = r->sample->arg_count - 1;
+        return ir_glsl(b, (uint32_t)r->sample->args[0]->bits, type, count,
+                       (IrInst *[]){pointer, r->sample->args[count]});
+    }
+    IrInst **parts = NEW_ARRAY(r->l->context, IrInst *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = interpolate(r, ir_access(b, pointer, ir_uint(b->module, i)));
+    return ir_construct(b, type, type->count, parts);
+}
+
+static IrInst *redo_load(Resolver *r, IrInst *load)
+{
+    const Varying *varying = map_get(&r->varyings, ir_pointer_root(load->args[0]));
+    if (!varying)
+        return NULL;
+    if (r->sample->op == IR_AT_VERTEX)
+        return varying->is_per_vertex ? ir_load(&r->builder, pointer_at_vertex(r, load->args[0]))
+                                      : NULL;
+    if (varying->is_per_vertex || varying->interpolation & QUALIFIER_NOINTERPOLATION)
+        return load;
+    const Type *leaf = type_innermost(varying->type);
+    if (type_format(leaf) != FORMAT_F32 || varying_is(varying, SpvBuiltInFragCoord))
+        return NULL;
+    return interpolate(r, load->args[0]);
+}
+
+/* Null if the value is not just some inputs, rearranged. */
+static IrInst *redo(Resolver *r, IrInst *value)
+{
+    if (++r->steps > MOST_STEPS)
+        return NULL;
+    uint32_t redone = value->arg_count;
+    switch (value->op) {
+    case SpvOpLoad: return redo_load(r, value);
+    case SpvOpVectorExtractDynamic: redone = 1; break;
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert:
+    case SpvOpVectorShuffle:
+    case SpvOpCopyObject:
+    case SpvOpFConvert:
+    case SpvOpINotEqual: break;
+    default: return ir_is_placeless(value) ? value : NULL;
+    }
+
+    IrInst **operands =
+        arena_copy(r->l->context, (void *)value->args, value->arg_count * sizeof(IrInst *));
+    for (uint32_t i = 0; i < redone; i++) {
+        operands[i] = redo(r, operands[i]);
+        if (!operands[i])
+            return NULL;
+    }
+    return ir_emit(&r->builder, value->op, value->type, value->arg_count, operands);
+}
+
+static void resolve_sample(Resolver *r, Site site)
+{
+    Context *context = r->l->context;
+    bool is_at_vertex = site.inst->op == IR_AT_VERTEX;
+    build_before(r, site);
+    r->sample = site.inst;
+    r->steps = 0;
+    IrInst *value = redo(r, site.inst->args[is_at_vertex ? 0 : 1]);
+    if (value)
+        ir_rewrite(r->l->module, site.inst, SpvOpCopyObject, IR_ARGS(value));
+    else if (is_at_vertex)
+        diag_error(context, site.inst->loc,
+                   "'GetAttributeAtVertex' needs a 'nointerpolation' input of the pixel shader");
+    else
+        diag_error(
+            context, site.inst->loc,
+            "only a pixel shader's own 32-bit inputs, as they arrive, can be evaluated again");
+}
+
+void resolve_input_samples(Lowerer *l, const Wrapper *wrapper)
+{
+    Resolver r = {.l = l};
+    const VaryingList *varyings = &wrapper->origin->entry->varyings;
+    VEC_FOR (i, varyings) {
+        if (!varying_is_output(varyings->items[i]))
+            map_put(l->context, &r.varyings, wrapper->variables[i], varyings->items[i]);
+    }
+    VEC_FOR (i, &wrapper->functions)
+        find_sites(&r, &wrapper->functions.items[i]->body);
+
+    VEC_FOR (i, &r.samples) {
+        if (r.samples.items[i].inst->op == IR_AT_VERTEX) {
+            widen_inputs(&r, wrapper);
+            break;
+        }
+    }
+    VEC_FOR (i, &r.samples)
+        resolve_sample(&r, r.samples.items[i]);
+
+    /* A plain read gives the first vertex, which is the provoking one. */
+    VEC_FOR (i, &r.reads) {
+        IrInst **variable = &r.reads.items[i].inst->args[0];
+        const Varying *varying = map_get(&r.varyings, *variable);
+        build_before(&r, r.reads.items[i]);
+        if (varying->is_per_vertex)
+            *variable = ir_access(&r.builder, *variable, ir_uint(l->module, 0));
+    }
+}
