@@ -28,6 +28,11 @@ bool resource_has_descriptor(const Resource *resource)
     return resource->kind < RESOURCE_PUSH_CONSTANTS;
 }
 
+bool resource_is_listed(const Resource *resource)
+{
+    return resource->binding.reason || !resource_has_descriptor(resource);
+}
+
 static ResourceKind image_kind(const ObjectInfo *info)
 {
     bool is_writable = info->traits & TRAIT_WRITABLE;

@@ -74,6 +74,8 @@ struct SpecConstant {
 /* As in "storage buffer". */
 const char *resource_kind_name(ResourceKind kind);
 bool resource_has_descriptor(const Resource *resource);
+/* False of a sampler that --combined-samplers did away with, which has no binding. */
+bool resource_is_listed(const Resource *resource);
 
 /* The descriptor that an object of this type takes. */
 ResourceKind resource_kind_of(const Type *object);
