@@ -1,0 +1,1 @@
+"""Random, well-defined compute shaders that know their own results."""

@@ -1,0 +1,44 @@
+"""Runs random programs. From Test/: python3 -m random_programs --count 5000"""
+
+import argparse
+import os
+import sys
+from multiprocessing import Pool
+
+from .program import generate
+from .trial import failures, is_portable
+
+# The player frees nothing, so each worker and its player are replaced after this many programs.
+PROGRAMS_PER_WORKER = 40
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="random_programs", description=__doc__)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--stop", action="store_true", help="stop at the first failure")
+    parser.add_argument("--show", type=int, metavar="SEED", help="print a program, and run none")
+    options = parser.parse_args()
+    if options.show is not None:
+        program = generate(options.show, is_portable(options.show))
+        print("// hlspv: -T cs_6_6", *program.flags)
+        print(program.source, end="")
+        return 0
+
+    seeds = range(options.first, options.first + options.count)
+    tried = failed = 0
+    with Pool(options.jobs, maxtasksperchild=PROGRAMS_PER_WORKER) as pool:
+        for messages in pool.imap(failures, seeds):
+            tried += 1
+            if messages:
+                failed += 1
+                print(*messages, sep="\n", flush=True)
+                if options.stop:
+                    break
+    print(f"{tried - failed} of {tried} programs gave the right results")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
