@@ -146,37 +146,6 @@ static bool dissolve_block(IrRegion *region, IrInst *block)
     return true;
 }
 
-static bool is_selectable(const IrInst *branch)
-{
-    const IrConstruct *construct = branch->construct;
-    if (construct->exits.count != 2 || branch->flags & IR_DONT_FLATTEN)
-        return false;
-    VEC_FOR (i, &construct->results) {
-        const IrType *type = construct->results.items[i]->type;
-        if (!ir_is_scalar_or_vector(type) && type->op != IR_TYPE_HANDLE)
-            return false;
-    }
-    return construct->regions.items[0]->first == construct->exits.items[0] &&
-           construct->regions.items[1]->first == construct->exits.items[1];
-}
-
-/* Replaces a branch that does nothing but choose values. */
-static void select_results(IrModule *m, IrRegion *region, IrInst *branch)
-{
-    const IrConstruct *construct = branch->construct;
-    IrBuilder b = builder_before(m, region, branch);
-    const IrInst *previous = branch->prev;
-    VEC_FOR (i, &construct->results) {
-        IrInst *result = construct->results.items[i];
-        b.flags = result->flags;
-        result->replacement = ir_select(&b, branch->args[0], construct->exits.items[0]->args[i],
-                                        construct->exits.items[1]->args[i]);
-    }
-    for (IrInst *added = branch->prev; added != previous; added = added->prev)
-        added->mark = ir_next_mark(m);
-    ir_remove(region, branch);
-}
-
 static void end_region_at(IrModule *m, IrRegion *region, IrInst *last)
 {
     ir_truncate(region, last);
@@ -204,8 +173,8 @@ static void fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
     prune_results(m, inst);
     if (!construct->exits.count)
         end_region_at(m, region, inst);
-    else if (inst->op == IR_IF && is_selectable(inst))
-        select_results(m, region, inst);
+    else if (inst->op == IR_IF)
+        flatten_branch(m, region, inst);
 }
 
 void pass_fold(IrModule *m, IrRegion *region)

@@ -12,12 +12,17 @@ void pass_fold(IrModule *m, IrRegion *region);
 bool pass_unroll(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
+void pass_tails(IrModule *m, IrFunction *function);
+void pass_number(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);
 void pass_non_uniform(IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
 void pass_report(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
+
+/* In flatten.c. The if's list of exits must be complete. */
+void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
 
 /* In images.c. Whether it has a texel offset that Vulkan wants constant, and that is not yet. */
 bool has_variable_offset(const IrInst *inst);
