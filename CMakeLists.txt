@@ -1,7 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
-project(hlspv VERSION 0.1.0 LANGUAGES C)
+
+file(STRINGS include/hlspv/hlspv.h version REGEX "define HLSPV_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(hlspv VERSION ${version} LANGUAGES C)
 
 option(HLSPV_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HLSPV_SHARED "Build the shared library too" ${PROJECT_IS_TOP_LEVEL})
+option(HLSPV_STATIC_COMMAND "Link the command statically where that is possible" ON)
 option(HLSPV_WERROR "Treat warnings as errors" OFF)
 set(HLSPV_SANITIZE "" CACHE STRING "Sanitizers: ON for address,undefined, or a list for -fsanitize")
 
@@ -11,6 +16,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 include(cmake/toolchain.cmake)
 
+find_package(Threads REQUIRED)
 find_program(RE2C_PROGRAM re2c REQUIRED)
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
@@ -23,5 +29,48 @@ add_custom_command(OUTPUT ${scanner}
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(hlspv_static STATIC ${sources} ${scanner})
-target_include_directories(hlspv_static PUBLIC include PRIVATE src ${SPIRV_HEADERS_DIR})
+list(APPEND sources ${scanner})
+add_custom_target(hlspv_scanner DEPENDS ${scanner})
+
+function(hlspv_add_library name kind)
+    add_library(${name} ${kind} ${ARGN} ${sources})
+    add_dependencies(${name} hlspv_scanner)
+    target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                       PRIVATE src ${SPIRV_HEADERS_DIR})
+    target_link_libraries(${name} PRIVATE Threads::Threads)
+endfunction()
+
+hlspv_add_library(hlspv_static STATIC)
+add_library(hlspv::static ALIAS hlspv_static)
+set_target_properties(hlspv_static PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(NOT MSVC)
+    set_target_properties(hlspv_static PROPERTIES OUTPUT_NAME hlspv)
+endif()
+
+if(HLSPV_SHARED)
+    hlspv_add_library(hlspv_shared SHARED)
+    add_library(hlspv::shared ALIAS hlspv_shared)
+    set_target_properties(hlspv_shared PROPERTIES OUTPUT_NAME hlspv PDB_NAME hlspv_shared
+                          DEFINE_SYMBOL HLSPV_EXPORTS VERSION ${PROJECT_VERSION} SOVERSION 0)
+    hlspv_optimize_whole(hlspv_shared)
+endif()
+
+# The static library holds plain machine code, which any linker takes. So an optimized command
+# has its own copy, for link-time optimization.
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(hlspv ${command_sources})
+add_executable(hlspv::hlspv ALIAS hlspv)
+target_include_directories(hlspv PRIVATE src)
+if(HLSPV_CAN_OPTIMIZE_WHOLE)
+    hlspv_add_library(hlspv_objects OBJECT)
+    hlspv_optimize_whole(hlspv_objects hlspv)
+    target_link_libraries(hlspv PRIVATE hlspv_objects Threads::Threads)
+else()
+    target_link_libraries(hlspv PRIVATE hlspv_static Threads::Threads)
+endif()
+hlspv_link_statically(hlspv)
+
+if(HLSPV_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/Test/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(Test)
+endif()

@@ -21,12 +21,9 @@ File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
     File *file = map_get(&p->files_by_identity, identity);
     if (file)
         return file;
-    Buffer text = decode_text(p->context, loaded->contents);
     file = NEW(p->context, File);
-    file->source = source_add(p->context, loaded->path, text.bytes, text.length);
+    file->source = source_add(p->context, loaded->path, loaded->text.bytes, loaded->text.length);
     map_put(p->context, &p->files_by_identity, identity, file);
-    if (p->inputs.count)
-        VEC_PUSH(p->context, p->dependencies, loaded->path);
     return file;
 }
 
@@ -117,12 +114,14 @@ static bool is_absolute(const char *path)
 }
 
 static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t folder_length,
-                                 const char *name, bool ignore_case)
+                                 FileRequest request)
 {
+    const char *name = request.name;
     while (name[0] == '.' && is_separator(name[1]) && !is_separator(name[2]))
         name += 2;
     Text path = {.context = p->context};
-    text_append_char(&path, ignore_case ? '~' : '='); /* the two searches are remembered apart */
+    /* The two searches are remembered apart. */
+    text_append_char(&path, request.ignore_case ? '~' : '=');
     text_append_bytes(&path, folder, folder_length);
     if (folder_length && !is_separator(folder[folder_length - 1]))
         text_append_char(&path, '/');
@@ -139,8 +138,8 @@ static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t fol
     Attempt *attempt = map_get(&p->files_by_path, key);
     if (!attempt) {
         attempt = NEW(p->context, Attempt);
-        attempt->exists =
-            p->loader.load(p->loader.user, key->text + 1, ignore_case, &attempt->loaded);
+        request.path = key->text + 1;
+        attempt->exists = p->loader.load(p->loader.user, &request, &attempt->loaded);
         map_put(p->context, &p->files_by_path, key, attempt);
     }
     return attempt;
@@ -148,14 +147,13 @@ static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t fol
 
 /* The state of one search. Something unreadable, such as a folder, does not hide a later file. */
 typedef struct {
-    const char *name;
-    bool ignore_case;
+    FileRequest request;
     const LoadedFile *found, *unreadable;
 } Search;
 
 static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
 {
-    const Attempt *attempt = try_folder(p, folder, length, search->name, search->ignore_case);
+    const Attempt *attempt = try_folder(p, folder, length, search->request);
     if (attempt->exists && !attempt->loaded.problem)
         search->found = &attempt->loaded;
     else if (attempt->exists && !search->unreadable)
@@ -174,15 +172,15 @@ static void search_includers(Preprocessor *p, Search *search)
     }
 }
 
-static void search_everywhere(Preprocessor *p, Search *search, bool is_angled)
+static void search_everywhere(Preprocessor *p, Search *search)
 {
     const Strings *folders = &p->context->options->include_folders;
-    if (!is_absolute(search->name)) {
-        if (!is_angled)
+    if (!is_absolute(search->request.name)) {
+        if (!search->request.is_angled)
             search_includers(p, search);
         for (uint32_t i = 0; i < folders->count && !search->found; i++)
             search_folder(p, search, folders->items[i], strlen(folders->items[i]));
-        if (is_angled)
+        if (search->request.is_angled)
             search_includers(p, search);
     }
     if (!search->found)
@@ -192,11 +190,14 @@ static void search_everywhere(Preprocessor *p, Search *search, bool is_angled)
 /* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
 static Search search_for(Preprocessor *p, Request request)
 {
-    Search search = {.name = request.name};
-    search_everywhere(p, &search, request.is_angled);
-    search.ignore_case = true;
+    Search search = {.request = {.name = request.name,
+                                 .includer = current_lexer(p)->source->path,
+                                 .depth = p->inputs.count,
+                                 .is_angled = request.is_angled}};
+    search_everywhere(p, &search);
+    search.request.ignore_case = true;
     if (!search.found)
-        search_everywhere(p, &search, request.is_angled);
+        search_everywhere(p, &search);
     return search;
 }
 

@@ -2,10 +2,9 @@
 
 #include "preprocess/preprocessor.h"
 
-Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader,
-                  Strings *dependencies)
+Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
 {
-    Preprocessor p = {.context = context, .loader = loader, .dependencies = dependencies};
+    Preprocessor p = {.context = context, .loader = loader};
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
     predefine_macros(&p);
 

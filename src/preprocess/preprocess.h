@@ -4,8 +4,17 @@
 #include "preprocess/decode.h"
 #include "preprocess/token.h"
 
+/* One place where a file may be. */
 typedef struct {
-    Buffer contents;      /* as saved; lives as long as the Context, and may be changed */
+    const char *path;
+    const char *name;     /* as the #include spells it */
+    const char *includer; /* null for a main file */
+    uint32_t depth;
+    bool is_angled, ignore_case;
+} FileRequest;
+
+typedef struct {
+    Buffer text;          /* decoded; lives at least as long as the Context */
     const char *path;     /* as it is really spelt */
     const char *identity; /* the same for every path to one file */
     const char *problem;  /* why something that exists cannot be read; otherwise null */
@@ -13,14 +22,13 @@ typedef struct {
 
 /* Where included files come from. */
 typedef struct {
-    /* False if there is nothing at the path, in which folders are separated by `/`. */
-    bool (*load)(void *user, const char *path, bool ignore_case, LoadedFile *file);
+    /* False if there is nothing at the path. */
+    bool (*load)(void *user, const FileRequest *request, LoadedFile *file);
     void *user;
 } Loader;
 
-/* The tokens end with TOKEN_END. Adds the path of each included file to `dependencies`, once. */
-Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader,
-                  Strings *dependencies);
+/* The tokens end with TOKEN_END. */
+Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader);
 
 /* Appends source text that preprocesses to the same tokens on the same lines. */
 void tokens_print(Context *context, Tokens tokens, Text *text);

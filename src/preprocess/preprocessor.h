@@ -60,7 +60,6 @@ typedef struct {
 typedef struct {
     Context *context;
     Loader loader;
-    Strings *dependencies;
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;
     VEC(Conditional) conditionals;

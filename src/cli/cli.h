@@ -1,0 +1,85 @@
+/* What the files of the command share. The command reaches the compiler through the public API
+ * alone, so a program that embeds the library can do all that it does. */
+#pragma once
+
+#include "hlspv/hlspv.h"
+#include "platform/platform.h"
+
+#include <stdarg.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define FORMATS(pattern, first) __attribute__((format(printf, pattern, first)))
+#else
+#define FORMATS(pattern, first)
+#endif
+
+typedef enum { EXIT_OK, EXIT_WRONG, EXIT_USAGE } ExitStatus;
+
+/* ---- strings.c: memory from malloc. The process ends if there is none. ---- */
+
+/* All zeros is empty. Otherwise the bytes end in a zero. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} String;
+
+/* Owns its strings. */
+typedef struct {
+    char **items;
+    size_t count;
+} StringList;
+
+void *must_reallocate(void *memory, size_t size);
+void *must_allocate_zeros(size_t count, size_t size);
+/* Makes room for one more item in an array that holds `count`. */
+void *grow_array(void *items, size_t count, size_t item_size);
+
+void string_add(String *string, const char *bytes, size_t length);
+void string_print(String *string, const char *format, ...) FORMATS(2, 3);
+void string_print_list(String *string, const char *format, va_list arguments) FORMATS(2, 0);
+const char *string_text(const String *string);
+void string_free(String *string);
+char *format_new(const char *format, ...) FORMATS(1, 2);
+
+void list_add(StringList *list, char *item);
+void list_sort(StringList *list);
+/* The list is sorted. */
+bool list_has(const StringList *list, const char *item);
+void list_free(StringList *list);
+
+bool text_starts_with(const char *text, const char *start);
+bool text_ends_with(const char *text, const char *end);
+/* Where the last part of a path begins. */
+const char *path_name(const char *path);
+/* False if the text is not a number from 1 to `most`. */
+bool parse_count(const char *text, uint32_t most, uint32_t *count);
+
+/* ---- write.c ---- */
+
+/* Prints "hlspv: error: ..." and returns EXIT_USAGE. */
+ExitStatus complain(const char *format, ...) FORMATS(1, 2);
+/* Complains if it cannot. */
+ExitStatus print_output(const char *text);
+void print_errors(const char *text);
+bool wants_colour(Stream stream);
+
+/* Replaces the files, or if one cannot be written adds why to `errors` and changes none. No
+ * reader ever sees part of one. Missing folders are made if `makes_folders`. */
+bool write_files(const hlspv_output *files, size_t count, bool makes_folders, String *errors);
+bool write_file(const char *path, const void *bytes, size_t size, String *errors);
+/* The same for all of a job's outputs. */
+bool write_outputs(const hlspv_job *job, bool makes_folders, String *errors);
+
+/* ---- compile.c ---- */
+
+/* Whether the argument is one that the library takes only at the start, such as `link`. */
+bool is_first_word(const char *argument, size_t length);
+ExitStatus exit_status(hlspv_status status);
+/* The text of a file, or of standard input for "-", to be freed. If it cannot be read, the
+ * result is null and `errors` says why. */
+char *read_text(const char *path, String *errors);
+/* `program` is a first word that the program's name implies, or null. */
+ExitStatus compile_main(const char *program, size_t count, char **arguments);
+
+ExitStatus golden_main(size_t count, char **arguments);
+ExitStatus batch_main(size_t count, char **arguments);

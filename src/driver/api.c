@@ -1,0 +1,250 @@
+/* The public API. Whatever allocates runs inside a guard, so that running out of memory or meeting
+ * a limit comes back here and never passes through the caller's code. */
+
+#include "driver/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const hlspv_diagnostic out_of_memory = {HLSPV_ERROR, "out of memory", NULL, 0, 0, NULL};
+
+const char *hlspv_version(void)
+{
+    return HLSPV_VERSION;
+}
+
+/* A job and a cache each begin with their Context. */
+static void *create_with_context(const hlspv_allocator *given, size_t size)
+{
+    Allocator allocator = {0};
+    if (given)
+        allocator = (Allocator){given->allocate, given->release, given->user};
+    Context *context = given ? allocator.allocate(allocator.user, size) : malloc(size);
+    if (context) {
+        memset(context, 0, size);
+        context->arena.allocator = allocator;
+    }
+    return context;
+}
+
+static void destroy_with_context(Context *context)
+{
+    Allocator allocator = context->arena.allocator;
+    arena_release(&context->arena);
+    if (allocator.release)
+        allocator.release(allocator.user, context);
+    else
+        free(context);
+}
+
+hlspv_job *hlspv_create(const hlspv_allocator *allocator)
+{
+    hlspv_job *job = create_with_context(allocator, sizeof *job);
+    if (!job)
+        return NULL;
+    job->files.context = job->command.context = &job->context;
+    job->files.job = job;
+    job->command.files = &job->files;
+    job->failure = HLSPV_USAGE_ERROR;
+    job->messages = "";
+    return job;
+}
+
+void hlspv_destroy(hlspv_job *job)
+{
+    if (job)
+        destroy_with_context(&job->context);
+}
+
+hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator)
+{
+    return create_with_context(allocator, sizeof(hlspv_cache));
+}
+
+void hlspv_cache_destroy(hlspv_cache *cache)
+{
+    if (cache)
+        destroy_with_context(&cache->context);
+}
+
+/* The arguments and result of a call, on their way through a guard. */
+typedef struct {
+    hlspv_job *job;
+    const char *text;
+    const void *items;
+    size_t count;
+    hlspv_text_kind kind;
+    const char *result;
+} Call;
+
+static bool has_memory(const hlspv_job *job)
+{
+    return job && !job->context.is_out_of_memory;
+}
+
+static const char *guarded(void (*work)(Context *context, void *call), Call call)
+{
+    if (has_memory(call.job))
+        context_guard(&call.job->context, work, &call);
+    return call.result;
+}
+
+static void add_arguments(Context *context, void *data)
+{
+    const Call *call = data;
+    const char *const *arguments = call->items;
+    for (size_t i = 0; i < call->count; i++) {
+        const char *copy = arena_string(context, arguments[i], strlen(arguments[i]));
+        VEC_PUSH(context, &call->job->arguments, copy);
+    }
+}
+
+void hlspv_add_arguments(hlspv_job *job, size_t count, const char *const *arguments)
+{
+    guarded(add_arguments, (Call){.job = job, .items = arguments, .count = count});
+}
+
+static void add_command_line(Context *context, void *data)
+{
+    const Call *call = data;
+    arguments_split(context, call->text, &call->job->arguments);
+}
+
+void hlspv_add_command_line(hlspv_job *job, const char *line)
+{
+    guarded(add_command_line, (Call){.job = job, .text = line});
+}
+
+static void add_file(Context *context, void *data)
+{
+    const Call *call = data;
+    (void)context;
+    files_add(&call->job->files, call->text, call->items, call->count);
+}
+
+void hlspv_add_file(hlspv_job *job, const char *path, const void *bytes, size_t size)
+{
+    guarded(add_file, (Call){.job = job, .text = path, .items = bytes, .count = size});
+}
+
+static void set_folder(Context *context, void *data)
+{
+    const Call *call = data;
+    call->job->files.folder = call->text[0] ? string_format(context, "%s/", call->text) : NULL;
+}
+
+void hlspv_set_folder(hlspv_job *job, const char *folder)
+{
+    guarded(set_folder, (Call){.job = job, .text = folder});
+}
+
+void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user)
+{
+    if (job) {
+        job->files.reader = reader;
+        job->files.reader_user = user;
+    }
+}
+
+void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache)
+{
+    if (job)
+        job->files.cache = cache;
+}
+
+static void read_text(Context *context, void *data)
+{
+    Call *call = data;
+    (void)context;
+    call->result = files_require(&call->job->files, call->text).text.bytes;
+}
+
+const char *hlspv_read_text(hlspv_job *job, const char *path)
+{
+    return guarded(read_text, (Call){.job = job, .text = path});
+}
+
+static void run(Context *context, void *data)
+{
+    const Call *call = data;
+    if (!diag_failed(context))
+        job_run(call->job);
+}
+
+static void publish_diagnostics(Context *context, void *data)
+{
+    static const hlspv_severity severities[] = {[SEVERITY_ERROR] = HLSPV_ERROR,
+                                                [SEVERITY_WARNING] = HLSPV_WARNING,
+                                                [SEVERITY_NOTE] = HLSPV_NOTE,
+                                                [SEVERITY_HELP] = HLSPV_HELP};
+    hlspv_job *job = ((const Call *)data)->job;
+    VEC_FOR (i, &context->diagnostics.list) {
+        const Diagnostic *d = &context->diagnostics.list.items[i];
+        Position at = source_position(context, d->loc);
+        hlspv_diagnostic published = {
+            severities[d->severity], d->message, at.path, at.line, at.column, d->group};
+        VEC_PUSH(context, &job->diagnostics, published);
+    }
+    Text text = {.context = context};
+    diag_render(context, &text, job->command.in_colour);
+    job->messages = text_string(&text);
+}
+
+hlspv_status hlspv_run(hlspv_job *job)
+{
+    if (job && !job->has_run) {
+        job->has_run = true;
+        guarded(run, (Call){.job = job});
+        guarded(publish_diagnostics, (Call){.job = job});
+        if (diag_failed(&job->context))
+            job->modules.count = job->outputs.count = 0;
+    }
+    if (!has_memory(job))
+        return HLSPV_OUT_OF_MEMORY;
+    return diag_failed(&job->context) ? job->failure : HLSPV_OK;
+}
+
+const hlspv_module *hlspv_module_at(const hlspv_job *job, size_t index)
+{
+    return job && index < job->modules.count ? &job->modules.items[index] : NULL;
+}
+
+const hlspv_diagnostic *hlspv_diagnostic_at(const hlspv_job *job, size_t index)
+{
+    if (!has_memory(job))
+        return index == 0 ? &out_of_memory : NULL;
+    return index < job->diagnostics.count ? &job->diagnostics.items[index] : NULL;
+}
+
+const char *hlspv_messages(const hlspv_job *job)
+{
+    return has_memory(job) ? job->messages : "hlspv: error: out of memory\n";
+}
+
+const char *hlspv_dependency_at(const hlspv_job *job, size_t index)
+{
+    const Strings *paths = job ? &job->files.dependencies : NULL;
+    return paths && index < paths->count ? paths->items[index] : NULL;
+}
+
+const hlspv_output *hlspv_output_at(const hlspv_job *job, size_t index)
+{
+    return job && index < job->outputs.count ? &job->outputs.items[index] : NULL;
+}
+
+static void make_text(Context *context, void *data)
+{
+    Call *call = data;
+    CompilationList compilations = call->job->compilations;
+    if (call->count != HLSPV_ALL_MODULES)
+        compilations = (CompilationList){compilations.items + call->count, 1, 1};
+    call->result = describe(context, compilations, call->kind);
+}
+
+const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module)
+{
+    if (!hlspv_module_at(job, module == HLSPV_ALL_MODULES ? 0 : module) ||
+        (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
+        return NULL;
+    return guarded(make_text, (Call){.job = job, .count = module, .kind = kind});
+}

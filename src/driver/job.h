@@ -1,0 +1,32 @@
+/* What is behind the public API's handle. */
+#pragma once
+
+#include "driver/command.h"
+#include "driver/compilation.h"
+
+struct hlspv_job {
+    Context context;
+    Files files;
+    Strings arguments;
+    Command command;
+    CompilationList compilations;
+
+    bool has_run;
+    hlspv_status failure; /* what an error means, at the step that the job has reached */
+    VEC(hlspv_module) modules;
+    VEC(hlspv_output) outputs;
+    VEC(hlspv_diagnostic) diagnostics;
+    const char *messages;
+};
+
+/* run.c: does all that the arguments ask. */
+void job_run(hlspv_job *job);
+
+/* texts.c */
+const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
+const char *describe_semantic(Context *context, const char *semantic);
+
+/* outputs.c: makes the files that the arguments ask for. */
+void job_make_outputs(hlspv_job *job);
+/* A null path, or "-", is standard output. */
+void job_output_text(hlspv_job *job, const char *path, const char *text);

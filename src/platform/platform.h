@@ -1,0 +1,73 @@
+/* All that hlspv asks of the operating system. Paths are UTF-8. The library only reads files; the
+ * rest is for the command. A function that returns a problem gives null for success, and otherwise
+ * a phrase such as "the disk is full". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } FileKind;
+
+typedef struct {
+    FileKind kind;
+    uint64_t size, modified; /* the time is only good for comparing */
+    uint64_t volume, number; /* together, the same for every path to the file */
+} FileFacts;
+
+/* ---- Reading ---- */
+
+FileFacts platform_examine(const char *path);
+/* Reads up to `*size` bytes of a regular file, and sets it to how many there were. */
+const char *platform_read(const char *path, void *bytes, size_t *size);
+/* Calls `visit` with each name in the folder, in no order. False if it cannot be listed. */
+bool platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+
+/* ---- Writing ---- */
+
+typedef enum { STREAM_OUTPUT = 1, STREAM_ERRORS = 2 } Stream;
+
+/* Makes a file that does not exist yet, and leaves none if it fails. */
+const char *platform_create(const char *path, const void *bytes, size_t size);
+/* For a device or a pipe. */
+const char *platform_overwrite(const char *path, const void *bytes, size_t size);
+/* In one step, whether or not `to` exists. */
+const char *platform_rename(const char *from, const char *to);
+const char *platform_remove(const char *path);
+void platform_make_folder(const char *path);
+/* What a symbolic link leads to, to be freed; null if the path is not one. */
+char *platform_follow_link(const char *path);
+
+const char *platform_print(Stream stream, const void *bytes, size_t size);
+/* Reads some of standard input; `*size` becomes zero at its end. */
+const char *platform_read_input(void *bytes, size_t *size);
+/* Whether it is a terminal that obeys escape sequences. */
+bool platform_is_terminal(Stream stream);
+
+/* ---- The process ---- */
+
+/* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
+char **platform_start(int *count, char **arguments);
+uint32_t platform_process_id(void);
+uint64_t platform_milliseconds(void);
+/* Runs a program to its end, and returns its status, or -1 if it could not be started. */
+int platform_run(const char *const *arguments);
+
+/* Between these an interrupt is only noted. The second then ends the process. */
+void platform_defer_interrupts(void);
+void platform_allow_interrupts(void);
+bool platform_is_interrupted(void);
+
+/* ---- Threads ---- */
+
+typedef struct Monitor Monitor; /* a lock, and a condition to wait on */
+
+uint32_t platform_core_count(void);
+/* Runs `work` on up to `count` threads, of which the caller's is one, and waits for all. */
+void platform_run_threads(uint32_t count, void (*work)(void *user, Monitor *monitor), void *user);
+void monitor_enter(Monitor *monitor);
+void monitor_leave(Monitor *monitor);
+void monitor_wait(Monitor *monitor);
+void monitor_wake_all(Monitor *monitor);
+
+enum { MOST_THREADS = 256 };
