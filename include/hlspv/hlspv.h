@@ -176,6 +176,16 @@ typedef enum hlspv_text_kind {
 /* Describes one module, or all. Null if there is no such module, or no memory. */
 HLSPV_API const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module);
 
+typedef struct hlspv_listing {
+    const char *text;
+    /* For each line of the text, the line of the main file that it came from, or zero. */
+    const uint32_t *source_lines;
+    size_t line_count; /* zero unless the text is the AST, IR, SPIR-V or explanation */
+} hlspv_listing;
+
+/* The same for one module, traced to its source, as an editor would show it. */
+HLSPV_API const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module);
+
 #ifdef __cplusplus
 }
 #endif

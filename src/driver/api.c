@@ -74,7 +74,7 @@ typedef struct {
     const void *items;
     size_t count;
     hlspv_text_kind kind;
-    const char *result;
+    const void *result;
 } Call;
 
 static bool has_memory(const hlspv_job *job)
@@ -82,7 +82,7 @@ static bool has_memory(const hlspv_job *job)
     return job && !job->context.is_out_of_memory;
 }
 
-static const char *guarded(void (*work)(Context *context, void *call), Call call)
+static const void *guarded(void (*work)(Context *context, void *call), Call call)
 {
     if (has_memory(call.job))
         context_guard(&call.job->context, work, &call);
@@ -247,4 +247,21 @@ const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module)
         (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
         return NULL;
     return guarded(make_text, (Call){.job = job, .count = module, .kind = kind});
+}
+
+static void make_listing(Context *context, void *data)
+{
+    Call *call = data;
+    Words lines = {0};
+    const char *text =
+        describe_with_lines(call->job->compilations.items[call->count], call->kind, &lines);
+    hlspv_listing listing = {text, lines.items, lines.count};
+    call->result = arena_copy(context, &listing, sizeof listing);
+}
+
+const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module)
+{
+    if (!hlspv_module_at(job, module) || (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
+        return NULL;
+    return guarded(make_listing, (Call){.job = job, .count = module, .kind = kind});
 }

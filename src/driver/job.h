@@ -24,6 +24,8 @@ void job_run(hlspv_job *job);
 
 /* texts.c */
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
+/* `lines` gets the line of the main file, or zero, that each line of the text is about. */
+const char *describe_with_lines(Compilation *compilation, hlspv_text_kind kind, Words *lines);
 const char *describe_semantic(Context *context, const char *semantic);
 
 /* outputs.c: makes the files that the arguments ask for. */
