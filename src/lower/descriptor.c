@@ -140,6 +140,10 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
     }
 
     IrDetails *details = ir_details(m, global);
+    bool combines_all = options->resources.combined_samplers;
+    details->is_combined =
+        resource->kind == RESOURCE_SAMPLER && (resource->is_paired || combines_all);
+    details->may_combine = resource->kind == RESOURCE_SAMPLED_IMAGE && combines_all;
     lower_inline_spirv_notes(l, map_get(&l->collected->resources->notes, resource),
                              &details->decorations);
 }
