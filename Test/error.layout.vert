@@ -1,0 +1,12 @@
+cbuffer Overlapping {
+    float weights[2] : packoffset(c0);
+    float inPadding : packoffset(c1.y);
+}
+
+struct Misplaced {
+    [[vk::offset(2)]] float odd;
+    [[vk::offset(12)]] float2 across;
+};
+StructuredBuffer<Misplaced> misplaced;
+
+float4 main() : SV_Position { return 0; }

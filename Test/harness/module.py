@@ -1,0 +1,58 @@
+"""Reads from a module what a Vulkan program depends on: locations, bindings and offsets."""
+
+import struct
+from collections import defaultdict
+
+ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = 28, 29, 30, 32
+VARIABLE, DECORATE, MEMBER_DECORATE = 59, 71, 72
+ARRAY_STRIDE, LOCATION, BINDING, SET, OFFSET = 6, 30, 33, 34, 35
+DIRECTIONS = {1: "in", 3: "out"}
+PUSH_CONSTANT = 9
+OPAQUE = {25: "image", 26: "sampler", 27: "combined"}
+
+
+class Module:
+    def __init__(self, code):
+        self.types, self.variables, self.notes = {}, {}, defaultdict(dict)
+        words = struct.unpack(f"{len(code) // 4}I", code)
+        at = 5
+        while at < len(words):
+            op, operands = words[at] & 0xFFFF, words[at + 1 : at + (words[at] >> 16)]
+            at += words[at] >> 16
+            if 19 <= op <= POINTER:
+                self.types[operands[0]] = (op, *operands[1:])
+            elif op == VARIABLE:
+                self.variables[operands[1]] = (operands[2], self.types[operands[0]][2])
+            elif op == DECORATE:
+                self.notes[operands[0]][operands[1]] = operands[-1]
+            elif op == MEMBER_DECORATE:
+                self.notes[operands[:2]][operands[2]] = operands[-1]
+
+    def offsets(self, type_id, start=0):
+        """Of each leaf, in the first two elements of any array."""
+        op, *parts = self.types.get(type_id, (0,))
+        if op == STRUCT:
+            for index, member in enumerate(parts):
+                yield from self.offsets(member, start + self.notes[type_id, index][OFFSET])
+        elif op in (ARRAY, RUNTIME_ARRAY) and self.types[parts[0]][0] == STRUCT:
+            yield from self.offsets(parts[0], start)
+            yield from self.offsets(parts[0], start + self.notes[type_id][ARRAY_STRIDE])
+        else:
+            yield start
+
+    def contents(self, type_id):
+        while self.types[type_id][0] in (ARRAY, RUNTIME_ARRAY):
+            type_id = self.types[type_id][1]
+        return OPAQUE.get(self.types[type_id][0]) or sorted(self.offsets(type_id))
+
+    def facts(self):
+        found = set()
+        for variable, (storage, type_id) in self.variables.items():
+            notes = self.notes[variable]
+            if LOCATION in notes:
+                found.add(f"{DIRECTIONS[storage]} location {notes[LOCATION]}")
+            elif BINDING in notes:
+                found.add(f"set {notes[SET]} binding {notes[BINDING]}: {self.contents(type_id)}")
+            elif storage == PUSH_CONSTANT:
+                found.add(f"push constants: {self.contents(type_id)}")
+        return found

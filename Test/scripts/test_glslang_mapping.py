@@ -1,0 +1,42 @@
+"""`hlspv glslang` gives the project's shaders the locations, bindings and offsets that glslang
+gives them. glslang keeps more that is unused, so ours must be among its."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness.compiler import EXTENSIONS, HLSPV, ROOT, run, succeed
+from harness.module import Module
+
+SHIFTS = "--stb 10 --ssb 20 --sub 30 --suavb 40 --sib 50 --sbb 60"
+FLAG_SETS = [
+    "",
+    "--amb",
+    SHIFTS,
+    f"--amb {SHIFTS}",
+    f"--amb --hlsl-iomap {SHIFTS}",
+    "--amb --stb 10 1 --ssb 20 1",
+    "--amb --auto-sampled-textures",
+]
+
+
+class Mapping(unittest.TestCase):
+    def test_same_as_glslang(self):
+        output = Path(self.enterContext(tempfile.TemporaryDirectory()), "module.spv")
+        paths = [path for end in EXTENSIONS.values() for path in ROOT.glob(f"Test/*.{end}")]
+        compared = 0
+        for path in sorted(path for path in paths if not path.name.startswith("error.")):
+            # Only shaders about resources have enough of them to tell the flags apart.
+            is_about_resources = path.name.startswith(("binding.", "layout."))
+            for flags in FLAG_SETS if is_about_resources else ["--amb"]:
+                arguments = ["-D", "-V", "-Od", "-e", "main", *flags.split(), path, "-o", output]
+                theirs = run("glslangValidator", *arguments)
+                if theirs.returncode or b"WARNING" in theirs.stdout:
+                    break
+                expected = Module(output.read_bytes()).facts()
+                with self.subTest(path.name, flags=flags):
+                    succeed(HLSPV, "glslang", *arguments)
+                    found = Module(output.read_bytes()).facts()
+                    self.assertEqual(found - expected, set(), f"glslang has {sorted(expected)}")
+                    compared += len(found)
+        self.assertGreater(compared, 300)
