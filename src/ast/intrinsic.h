@@ -81,6 +81,7 @@ typedef enum {
     IN_PIXEL,
     IN_QUADS,    /* those with derivatives */
     IN_SAMPLING, /* likewise, but glslang lets the others sample the first level */
+    IN_HULL,
     IN_GROUPS,
     IN_MESH,
     IN_AMPLIFICATION,

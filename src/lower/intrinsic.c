@@ -70,6 +70,7 @@ static uint32_t stage_mask(Availability stages)
     case IN_SAMPLING: return IN(PIXEL) | groups;
     case IN_GROUPS:
     case IN_GROUP_WAVES: return groups;
+    case IN_HULL: return IN(HULL);
     case IN_MESH: return IN(MESH);
     case IN_AMPLIFICATION: return IN(AMPLIFICATION);
     case IN_RAY_PIPELINE: return tracing | hits | IN(INTERSECTION) | IN(CALLABLE);
@@ -87,7 +88,7 @@ static uint32_t stage_mask(Availability stages)
 bool stage_is_among(const Lowerer *l, Availability stages)
 {
     if (l->stage == STAGE_LIBRARY)
-        return stages != IN_MESH && stages != IN_AMPLIFICATION;
+        return stages != IN_HULL && stages != IN_MESH && stages != IN_AMPLIFICATION;
     return stage_mask(stages) >> l->stage & 1;
 }
 

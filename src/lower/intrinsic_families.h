@@ -40,6 +40,9 @@ ValueLowering lower_reinterpret, lower_split_double, lower_join_double, lower_co
     lower_float_to_half, lower_color_to_bytes, lower_msad4, lower_add_pairs, lower_dot2add,
     lower_dot4add, lower_pack, lower_unpack;
 
+/* intrinsic_tessellation.c */
+ValueLowering lower_isoline_factors, lower_patch_factors;
+
 /* intrinsic_image.c */
 ValueLowering lower_sample, lower_gather, lower_level_of_detail, lower_image_load, lower_image_size,
     lower_sample_position;

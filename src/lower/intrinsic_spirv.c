@@ -1,4 +1,6 @@
 /* Inline SPIR-V, and the intrinsics that call an extended instruction set for debugging. */
+#include "ir/effects.h"
+#include "ir/grammar.h"
 #include "lower/intrinsic_families.h"
 #include "lower/resource.h"
 
@@ -59,10 +61,14 @@ static void push_known(Lowerer *l, IrList *operands, const IrInst *value, Loc lo
         diag_error(l->context, loc, "a literal operand must be a constant scalar");
 }
 
+static bool is_constant_op(uint32_t op)
+{
+    return op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp;
+}
+
 static void push_id(Lowerer *l, IrList *operands, IrInst *value, Loc loc)
 {
-    if (ir_is_constant(value) ||
-        (value->op >= SpvOpSpecConstantTrue && value->op <= SpvOpSpecConstantOp))
+    if (is_constant_op(value->op))
         VEC_PUSH(l->context, operands, value);
     else
         diag_error(l->context, loc, "this operand must be a constant or a specialization constant");
@@ -190,6 +196,44 @@ static void push_argument(Lowerer *l, IrList *operands, const Variable *paramete
     }
 }
 
+/* Why a function cannot stand for this instruction, or null if it can. */
+static const char *objection(uint32_t op, const IrType *type, const IrList *operands)
+{
+    if (op > UINT16_MAX)
+        return "is not an opcode";
+    bool is_declaration =
+        (op >= SpvOpSourceContinued && op <= SpvOpTypeForwardPointer && op != SpvOpExtInst) ||
+        (op >= SpvOpFunction && op <= SpvOpVariable) ||
+        (op >= SpvOpDecorate && op <= SpvOpGroupMemberDecorate);
+    bool is_flow = op >= SpvOpPhi && op <= SpvOpReturnValue && op != SpvOpKill;
+    if (is_declaration || is_flow)
+        return "shapes the module, which only the compiler may do";
+    const GrammarRow *row = grammar_find(OPERAND_Op, op);
+    if (row && (row->operands[0] == OPERAND_TYPE) != (type != NULL))
+        return type ? "has no result, so the function must return void"
+                    : "has a result, so the function cannot return void";
+    VEC_FOR (i, operands) {
+        const IrInst *operand = operands->items[i];
+        if (is_constant_op(op) && (!ir_is_placeless(operand) || operand->op == SpvOpVariable))
+            return "makes a constant, so its operands must be constants";
+    }
+    return NULL;
+}
+
+/* The passes look into an author's instruction only if it is a constant or ends its block. */
+static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const IrList *operands)
+{
+    if (is_constant_op(op))
+        return ir_new_inst(l->module, op, type, operands->count, operands->items);
+    if (op < IR_FIRST_OP && ir_is_terminator(&(IrInst){.op = (uint16_t)op}))
+        return ir_emit(&l->builder, op, NULL, operands->count, operands->items);
+    IrList args = {0};
+    VEC_PUSH(l->context, &args, ir_literal(l->module, op));
+    VEC_FOR (i, operands)
+        VEC_PUSH(l->context, &args, operands->items[i]);
+    return ir_emit(&l->builder, IR_INLINE, type, args.count, args.items);
+}
+
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
 {
     const Function *function = call->call.function;
@@ -200,7 +244,6 @@ IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
         return NULL;
 
     uint32_t op = (uint32_t)attribute_integer(instruction, 0);
-    const IrType *type = call->type->kind == TYPE_VOID ? NULL : lower_type(l, call->type);
     IrList operands = {0};
     if (instruction->arguments.count > 1 && attribute_string(instruction, 1)->length) {
         begin_extended(l, &operands, attribute_string(instruction, 1), op);
@@ -208,15 +251,20 @@ IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
     }
     VEC_FOR (i, &call->call.arguments)
         push_argument(l, &operands, function->parameters.items[i], call->call.arguments.items[i]);
-    if (op >= IR_FIRST_OP)
-        diag_error(l->context, instruction->loc, "%u is not an opcode of SPIR-V", op);
+
+    bool is_void = call->type->kind == TYPE_VOID;
+    const IrType *type = is_void && op != SpvOpExtInst ? NULL : lower_type(l, call->type);
+    const char *problem = objection(op, type, &operands);
+    if (problem)
+        diag_error(l->context, instruction->loc, "instruction %u %s", op, problem);
     if (diag_failed(l->context))
-        return type ? ir_undefined(l->module, type) : NULL;
+        return is_void ? NULL : ir_undefined(l->module, type);
 
     l->builder.loc = call->loc;
-    const IrType *result_type = !type && op == SpvOpExtInst ? ir_void_type(l->module) : type;
-    IrInst *result = ir_emit(&l->builder, op, result_type, operands.count, operands.items);
-    if (type && decorations.count)
+    IrInst *result = emit_inline(l, op, type, &operands);
+    if (is_void)
+        return NULL;
+    if (decorations.count)
         ir_details(l->module, result)->decorations = decorations;
-    return type ? result : NULL;
+    return result;
 }
