@@ -18,8 +18,9 @@ MAY_INCLUDE = {
     "lower": ["ast", "interface", "ir"],
     "passes": ["ir"],
     "spirv": ["ir"],
+    "platform": [],
     "report": ["interface"],
-    "driver": ["parse", "lower", "passes", "spirv", "report"],
+    "driver": ["parse", "lower", "passes", "spirv", "report", "platform"],
 }
 
 
@@ -33,8 +34,10 @@ def allowed(path):
     folder = path.parent.name
     if folder == "grammar":
         return reach("preprocess")
-    if folder in ("hlspv", "cli"):
-        return {folder, "hlspv"}
+    if folder == "cli":
+        return {folder, "hlspv", "platform"}
+    if folder in ("hlspv", "platform"):
+        return {folder}
     if folder == "interface" and path.name.startswith("collect"):
         return reach(folder) | reach("ast")
     return reach(folder)

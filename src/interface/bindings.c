@@ -184,27 +184,47 @@ static void choose_set(const Binder *b, Resource *resource)
         resource->set = (Number){b->options->default_space, REASON_SET_DEFAULT, resource->loc};
 }
 
-/* With -fvk-bind-register, the flags number every resource. */
-static void bind_by_flag(Binder *b, Resource *resource)
+static uint32_t space_of(const Binder *b, const Register *reg)
+{
+    return reg->has_space ? reg->space : b->options->default_space;
+}
+
+/* The flag that maps this very register, or null. */
+static const RegisterBinding *find_register_flag(const Binder *b, const Register *reg)
+{
+    for (uint32_t i = 0; reg->has_number && i < b->options->registers.count; i++) {
+        const RegisterBinding *flag = &b->options->registers.items[i];
+        if (flag->kind == reg->kind && flag->number == reg->number &&
+            flag->space == space_of(b, reg))
+            return flag;
+    }
+    return NULL;
+}
+
+/* One -fvk-bind-register means that flags must number every resource. */
+static bool needs_flags(const Binder *b)
+{
+    return b->options->registers.count && !b->is_glslang;
+}
+
+static void report_missing_flag(const Binder *b, const Resource *resource, const char *flag)
+{
+    diag_error(b->context, resource->loc, "with -fvk-bind-register, '%s' needs %s BINDING SET",
+               resource->name->text, flag);
+}
+
+static void report_unnumbered(const Binder *b, const Resource *resource)
 {
     const Register *reg = &resource->reg;
-    if (!reg->has_number) {
-        diag_error(b->context, resource->loc, "'%s' needs a register, for -fvk-bind-register",
+    if (resource->origin == ORIGIN_GLOBALS)
+        report_missing_flag(b, resource, "-fvk-bind-globals");
+    else if (reg->has_number)
+        report_missing_flag(b, resource,
+                            string_format(b->context, "-fvk-bind-register %c%u %u", reg->kind,
+                                          reg->number, space_of(b, reg)));
+    else
+        diag_error(b->context, resource->loc, "with -fvk-bind-register, '%s' needs a register",
                    resource->name->text);
-        return;
-    }
-    uint32_t space = reg->has_space ? reg->space : b->options->default_space;
-    VEC_FOR (i, &b->options->registers) {
-        const RegisterBinding *flag = &b->options->registers.items[i];
-        if (flag->kind == reg->kind && flag->number == reg->number && flag->space == space) {
-            give_fixed(b, resource, flag->set, flag->binding);
-            return;
-        }
-    }
-    diag_error(b->context, resource->loc, "no -fvk-bind-register names the register of '%s'",
-               resource->name->text);
-    diag_help(b->context, "add -fvk-bind-register %c%u %u BINDING SET", reg->kind, reg->number,
-              space);
 }
 
 static void bind_register(Binder *b, Resource *resource)
@@ -234,16 +254,10 @@ static void bind_attribute(Binder *b, Resource *resource)
         give(b, resource, stated.value, stated.reason, stated.loc);
 }
 
-static void report_missing_flag(const Binder *b, const Resource *resource, const char *flag)
-{
-    diag_error(b->context, resource->loc, "with -fvk-bind-register, '%s' needs %s BINDING SET",
-               resource->name->text, flag);
-}
-
 static void bind_stated(Binder *b, Resource *resource)
 {
     const FixedBinding *globals = &b->options->globals;
-    bool by_flags = b->options->registers.count > 0;
+    const RegisterBinding *flag = find_register_flag(b, &resource->reg);
     if (heap_of(resource))
         return;
 
@@ -257,10 +271,10 @@ static void bind_stated(Binder *b, Resource *resource)
             give_part(b, resource);
     } else if (resource->origin == ORIGIN_GLOBALS && globals->is_given) {
         give_fixed(b, resource, globals->set, globals->binding);
-    } else if (by_flags && resource->origin == ORIGIN_GLOBALS) {
-        report_missing_flag(b, resource, "-fvk-bind-globals");
-    } else if (by_flags) {
-        bind_by_flag(b, resource);
+    } else if (flag) {
+        give_fixed(b, resource, flag->set, flag->binding);
+    } else if (needs_flags(b)) {
+        report_unnumbered(b, resource);
     } else {
         choose_set(b, resource);
         if (resource->binding.reason)
@@ -346,7 +360,7 @@ static void bind_heap(Binder *b, Resource *resource, Heap heap)
     const Resource *first = b->heaps[heap];
     if (fixed->is_given) {
         give_fixed(b, resource, fixed->set, fixed->binding);
-    } else if (b->options->registers.count) {
+    } else if (needs_flags(b)) {
         report_missing_flag(b, resource, flags[heap]);
     } else if (first) {
         resource->set = first->set;
