@@ -1,8 +1,6 @@
 /* Finds the entry functions: the one that -E names or, in a library, each with [shader]. */
 #include "interface/collect_entries.h"
 
-#include "interface/pipeline.h"
-
 EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *name, Loc loc)
 {
     Context *context = collected->interface->context;
@@ -91,8 +89,6 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
     check_target(context, origin->entry);
     collect_modes(context, origin);
     collect_parameters(context, origin);
-    if (!diag_failed(context))
-        apply_stream_output(context, origin->entry);
 }
 
 static void collect_named_entry(Collected *collected)

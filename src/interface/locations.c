@@ -88,6 +88,15 @@ void locations_fill(Locations *locations, const VaryingList *list, Reason reason
     }
 }
 
+static int compare_patches_last(const void *left, const void *right)
+{
+    const Varying *a = *(Varying *const *)left;
+    const Varying *b = *(Varying *const *)right;
+    if (a->is_patch != b->is_patch)
+        return a->is_patch ? 1 : -1;
+    return a->id < b->id ? -1 : 1;
+}
+
 /* A hull and a domain shader declare control points and patch constants in different orders, so
  * where the two have the same semantic, the control point's comes first. */
 static int compare_alphabetically(const void *left, const void *right)
@@ -98,18 +107,20 @@ static int compare_alphabetically(const void *left, const void *right)
     const Name *second = b->element->semantic.key;
     if (first != second)
         return strcmp(first ? first->text : "", second ? second->text : "");
-    if (a->is_patch != b->is_patch)
-        return a->is_patch ? 1 : -1;
-    return a->id < b->id ? -1 : 1;
+    return compare_patches_last(left, right);
 }
 
-static Reason order_of(const Options *options, Stage stage, bool outputs)
+/* glslang puts patch constants last, and counts on from the highest render target so far. */
+static void fill_as_glslang(Locations *locations, VaryingList *list)
 {
-    if (options->varyings.alphabetical)
-        return REASON_LOCATION_ALPHABETICAL;
-    if (options->dialect == DIALECT_DXC && stage == (outputs ? STAGE_HULL : STAGE_DOMAIN))
-        return REASON_LOCATION_TESSELLATION;
-    return REASON_LOCATION_DECLARED;
+    sort_varyings(list, compare_patches_last);
+    VEC_FOR (i, list) {
+        Varying *varying = list->items[i];
+        if (varying->location.reason == REASON_LOCATION_TARGET)
+            locations->lowest_free = MAX(locations->lowest_free, varying->location.value);
+        else if (!varying->location.reason)
+            fill(locations, varying, REASON_LOCATION_DECLARED);
+    }
 }
 
 void assign_side(Context *context, const Entry *entry, bool outputs)
@@ -118,10 +129,17 @@ void assign_side(Context *context, const Entry *entry, bool outputs)
     VaryingList list = located_varyings(context, entry, outputs);
     locations_claim(&locations, &list);
 
-    Reason order = order_of(context->options, entry->stage, outputs);
-    if (order != REASON_LOCATION_DECLARED)
+    if (context->options->varyings.alphabetical) {
         sort_varyings(&list, compare_alphabetically);
-    locations_fill(&locations, &list, order);
+        locations_fill(&locations, &list, REASON_LOCATION_ALPHABETICAL);
+    } else if (context->options->dialect == DIALECT_GLSLANG) {
+        fill_as_glslang(&locations, &list);
+    } else if (entry->stage == (outputs ? STAGE_HULL : STAGE_DOMAIN)) {
+        sort_varyings(&list, compare_alphabetically);
+        locations_fill(&locations, &list, REASON_LOCATION_TESSELLATION);
+    } else {
+        locations_fill(&locations, &list, REASON_LOCATION_DECLARED);
+    }
 }
 
 void assign_locations(Interface *interface)

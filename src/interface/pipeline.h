@@ -7,9 +7,9 @@
 /* Gives varyings the locations that a --locations file states. Runs before assign_locations. */
 void apply_location_map(Interface *interface, const Source *file);
 
-/* Captures the entry's outputs as the options' --stream-output says. Runs before lowering, and
+/* Captures each entry's outputs as the options' --stream-output says. Runs before lowering, and
  * does nothing a second time. */
-void apply_stream_output(Context *context, Entry *entry);
+void apply_stream_output(Interface *interface);
 
 /* Linking two neighbours takes three steps. The first, before either is lowered, wires each input
  * to the output with its semantic, and reports those that have none. */

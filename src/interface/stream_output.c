@@ -241,7 +241,7 @@ static void choose_stride(const Capturer *c, uint32_t buffer, uint32_t stated)
     c->entry->xfb_strides[buffer] = size ? stride : 0;
 }
 
-void apply_stream_output(Context *context, Entry *entry)
+static void apply_to_entry(Context *context, Entry *entry)
 {
     const VaryingOptions *options = &context->options->varyings;
     if (!options->stream_output[0] || entry_find_mode(entry, SpvExecutionModeXfb))
@@ -259,4 +259,10 @@ void apply_stream_output(Context *context, Entry *entry)
     for (uint32_t buffer = 0; buffer < CAPTURE_BUFFER_COUNT; buffer++)
         choose_stride(&c, buffer, options->stream_output_strides[buffer]);
     entry_set_flag(context, entry, SpvExecutionModeXfb);
+}
+
+void apply_stream_output(Interface *interface)
+{
+    VEC_FOR (i, &interface->entries)
+        apply_to_entry(interface->context, interface->entries.items[i]);
 }
