@@ -454,6 +454,7 @@ static bool add_whole_block(Collector *c, const Variable *variable, UniformOrigi
     if (type_is_family(contents, FAMILY_CONSTANTS)) {
         contents = contents->element;
         origin->resources.resource = block;
+        map_put(c->context, &c->collected->resources->unbound, variable->type, block);
     } else {
         origin->block = block;
         origin->field = WHOLE_BLOCK;

@@ -24,6 +24,7 @@ typedef struct ResourceOrigins {
     Map notes;                       /* from a Resource to the Annotations of its declaration */
     Map resource_heap, sampler_heap; /* from a Type to the Resource that shows the heap as it */
     Resource *heap_counter;
+    Map unbound; /* from a ConstantBuffer's Type to push constants or a shader record of it */
 } ResourceOrigins;
 
 /* What a buffer of this type holds, as in Resource.layout; null for any other object. */

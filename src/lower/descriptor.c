@@ -124,6 +124,14 @@ static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
                : image;
 }
 
+/* Vulkan's memory model has no decoration for it: the emitter marks each access instead. */
+void descriptor_make_coherent(Lowerer *l, IrInst *global)
+{
+    if (!(global->flags & IR_COHERENT) && !l->context->options->vulkan_memory_model)
+        ir_decorate(l->module, global, SpvDecorationCoherent);
+    global->flags |= IR_COHERENT;
+}
+
 static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
 {
     IrModule *m = l->module;
@@ -133,11 +141,8 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
                          resource->attachment_index.value);
     if (resource->layout && !resource->is_writable)
         global->flags |= IR_PURE;
-    if (resource->is_coherent) {
-        global->flags |= IR_COHERENT;
-        if (!options->vulkan_memory_model)
-            ir_decorate(m, global, SpvDecorationCoherent);
-    }
+    if (resource->is_coherent)
+        descriptor_make_coherent(l, global);
 
     IrDetails *details = ir_details(m, global);
     bool combines_all = options->resources.combined_samplers;

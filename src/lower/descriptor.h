@@ -9,9 +9,11 @@ struct ResourceState {
     Map globals;   /* from a Resource or a SpecConstant to its IrInst */
     Map resources; /* from a global to its Resource */
     Map blocks;    /* from a buffer's Type to the IrType of its block */
+    Map coherent;  /* the Types given to resource_note_coherent */
 };
 
 IrInst *descriptor_global(Lowerer *l, Resource *resource);
+void descriptor_make_coherent(Lowerer *l, IrInst *global);
 IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant);
 
 /* The image, sampler or acceleration structure of an object that states no format. */

@@ -152,12 +152,33 @@ static IrInst *block_pointer(Lowerer *l, IrInst *handle, const Type *buffer)
                    IR_ARGS(handle));
 }
 
+/* The push constants or shader record that a ConstantBuffer's handle stands for, or null. They have
+ * a layout of their own, so this cannot wait for the passes. */
+static Resource *unbound_block(Lowerer *l, const IrInst *handle, const Type *buffer)
+{
+    Resource *known = resource_of_handle(l, handle);
+    if (known)
+        return resource_has_descriptor(known) ? NULL : known;
+
+    Resource *block = map_get(&l->collected->resources->unbound, buffer);
+    const Interface *interface = l->collected->interface;
+    for (uint32_t i = 0; block && i < interface->resources.count; i++) {
+        const Resource *other = interface->resources.items[i];
+        if (other == block || type_innermost(other->type) != buffer)
+            continue;
+        diag_error(l->context, l->builder.loc, "cannot tell whether this is the %s '%s' or '%s'",
+                   resource_kind_name(block->kind), block->name->text, other->name->text);
+        diag_help(l->context, "copy the struct that the buffer holds, rather than the buffer");
+        break;
+    }
+    return block;
+}
+
 Place resource_contents(Lowerer *l, IrInst *handle, const Type *buffer)
 {
-    /* A ConstantBuffer of push constants has a layout and a storage class of its own. */
-    Resource *resource = resource_of_handle(l, handle);
-    if (resource && !resource_has_descriptor(resource))
-        return block_place(l, resource);
+    Resource *unbound = unbound_block(l, handle, buffer);
+    if (unbound)
+        return block_place(l, unbound);
 
     IrInst *pointer = block_pointer(l, handle, buffer);
     if (!type_is_family(buffer, FAMILY_CONSTANTS))
@@ -191,14 +212,47 @@ IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type)
     return ir_emit(&l->builder, IR_HANDLE_LOAD, descriptor_opaque_type(l, type), IR_ARGS(handle));
 }
 
+static void check_atomic_format(Lowerer *l, const Resource *image)
+{
+    uint32_t format = image->format.value;
+    if (format == SpvImageFormatR32i || format == SpvImageFormatR32ui ||
+        format == SpvImageFormatR32f || format >= SpvImageFormatR64ui)
+        return;
+    diag_error(l->context, l->builder.loc, "'%s' has the format '%s', which allows no atomics",
+               image->name->text, image_format_name(format));
+    diag_help(l->context,
+              "state one channel of 32 or 64 bits, as in [[vk::image_format(\"r32ui\")]]");
+}
+
 IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type)
 {
+    const Resource *image = resource_of_handle(l, handle);
+    if (image)
+        check_atomic_format(l, image);
     const IrType *pointer =
         ir_pointer_type(l->module, SpvStorageClassUniformConstant, descriptor_opaque_type(l, type));
     return ir_emit(&l->builder, IR_HANDLE_POINTER, pointer, IR_ARGS(handle));
 }
 
+static void make_heap_coherent(Lowerer *l, Resource *heap)
+{
+    heap->is_coherent = true;
+    descriptor_make_coherent(l, descriptor_global(l, heap));
+}
+
 IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index, bool is_sampler_heap)
 {
-    return new_handle(l, collect_heap(l->collected, type, is_sampler_heap, l->builder.loc), index);
+    Resource *heap = collect_heap(l->collected, type, is_sampler_heap, l->builder.loc);
+    if (map_get(&l->resources->coherent, type))
+        make_heap_coherent(l, heap);
+    return new_handle(l, heap, index);
+}
+
+void resource_note_coherent(Lowerer *l, const Type *type)
+{
+    const Type *object = type_innermost(type);
+    Resource *heap = map_get(&l->collected->resources->resource_heap, object);
+    map_put(l->context, &l->resources->coherent, object, object);
+    if (heap)
+        make_heap_coherent(l, heap);
 }

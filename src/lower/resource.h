@@ -22,3 +22,6 @@ IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type);
 IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type);
 /* The handle of an element of ResourceDescriptorHeap or SamplerDescriptorHeap, as this type. */
 IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index, bool is_sampler_heap);
+/* A local, a static, a parameter or a result of this type is globallycoherent. A heap has no
+ * declaration of its own to say so, and becomes coherent wherever it is seen as that type. */
+void resource_note_coherent(Lowerer *l, const Type *type);
