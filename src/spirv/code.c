@@ -40,13 +40,21 @@ void record_operands(Emitter *e, const IrInst *inst)
     }
 }
 
+static uint32_t opcode_of(const IrInst *inst)
+{
+    if (inst->op == IR_INLINE)
+        return (uint16_t)inst->args[0]->bits;
+    assert(inst->op < IR_FIRST_OP || inst->op == IR_GLSL);
+    return inst->op == IR_GLSL ? SpvOpExtInst : inst->op;
+}
+
 static void record_use(Emitter *e, const IrInst *inst)
 {
     FunctionUse *use = e->current;
     record_operands(e, inst);
-    if (!use->derivative && takes_derivatives(inst->op))
+    if (!use->derivative && takes_derivatives(opcode_of(inst)))
         use->derivative = inst;
-    if (inst->op == SpvOpBeginInvocationInterlockEXT)
+    if (opcode_of(inst) == SpvOpBeginInvocationInterlockEXT)
         use->has_interlock = true;
 }
 
@@ -69,8 +77,7 @@ void emit_instruction(Emitter *e, const IrInst *inst)
         push(e, e->glsl);
     }
     push_operands(e, inst);
-    assert(inst->op < IR_FIRST_OP || inst->op == IR_GLSL);
-    put(e, SECTION_CODE, inst->op == IR_GLSL ? SpvOpExtInst : inst->op, start);
+    put(e, SECTION_CODE, opcode_of(inst), start);
 
     e->ids[inst->id] = id;
     if (id)

@@ -254,7 +254,8 @@ static Id declare_global(Emitter *e, const IrInst *global)
 static Id declare_value(Emitter *e, const IrInst *value)
 {
     switch (value->op) {
-    case SpvOpConstant: return scalar_id(e, ir_scalar_value(value));
+    case SpvOpConstant:
+        return value->arg_count ? declare_constant(e, value) : scalar_id(e, ir_scalar_value(value));
     case SpvOpSpecConstant: return declare_spec_constant(e, value);
     case SpvOpVariable: return declare_global(e, value);
     case SpvOpString: return string_id(e, value->text->text, value->text->length);

@@ -136,6 +136,7 @@ void push_operands(Emitter *e, const IrInst *inst)
         break;
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier: push_barrier(e, inst); break;
+    case IR_INLINE: push_range(e, inst, 1, inst->arg_count); break;
     default: push_range(e, inst, 0, inst->arg_count);
     }
 }
