@@ -143,7 +143,7 @@ void link_compilations(Context *context, CompilationList *stages)
         return;
 
     for (uint32_t i = 1; i < stages->count; i++)
-        link_wire(context, entry_of(stages->items[i - 1]), entry_of(stages->items[i]));
+        link_match(context, entry_of(stages->items[i - 1]), entry_of(stages->items[i]));
     prepare_last_stage(stages);
     for (uint32_t i = stages->count; i-- > 0 && enter(stages->items[i]);) {
         if (i + 1 < stages->count)

@@ -68,7 +68,7 @@ typedef struct {
 typedef struct {
     const Element *from, *to;
     uint32_t from_row, to_row;
-} Wire;
+} Feed;
 
 struct Entry {
     const Name *name; /* in the module */
@@ -79,7 +79,7 @@ struct Entry {
     VEC(Mode) modes;
     ElementList elements;
     VaryingList varyings;
-    VEC(Wire) wires;                   /* into it, once it is linked */
+    VEC(Feed) feeds;                   /* into it, once it is linked */
     uint32_t vertex_counts[SIG_COUNT]; /* zero where a point has no array of vertices */
     uint32_t stream_count;
     uint32_t xfb_strides[CAPTURE_BUFFER_COUNT];

@@ -47,17 +47,17 @@ static void report_unwritten(const Linker *k, const Element *input, uint32_t row
     diag_suggest(k->context, &speller);
 }
 
-static bool check_row_types(const Linker *k, const Wire *wire)
+static bool check_row_types(const Linker *k, const Feed *feed)
 {
     Context *context = k->context;
-    const Type *written = row_type(context, wire->from->type);
-    const Type *read = row_type(context, wire->to->type);
+    const Type *written = row_type(context, feed->from->type);
+    const Type *read = row_type(context, feed->to->type);
     if (type_format(written) == type_format(read) && written->leaf_count == read->leaf_count)
         return true;
-    diag_error(context, wire->to->loc, "the %s shader reads '%s' as a '%s'",
-               stage_name(k->consumer->stage), row_label(context, wire->to, wire->to_row),
+    diag_error(context, feed->to->loc, "the %s shader reads '%s' as a '%s'",
+               stage_name(k->consumer->stage), row_label(context, feed->to, feed->to_row),
                type_spelling(context, read));
-    diag_note(context, wire->from->loc, "but the %s shader writes a '%s'",
+    diag_note(context, feed->from->loc, "but the %s shader writes a '%s'",
               stage_name(k->producer->stage), type_spelling(context, written));
     return false;
 }
@@ -70,7 +70,7 @@ static void make_ordinary(Varying *output, const Varying *input)
     output->type = input->type;
 }
 
-static void wire_ordinary(const Linker *k, const Element *input)
+static void match_ordinary(const Linker *k, const Element *input)
 {
     Varying *varying = input->varying;
     const Element *previous = NULL;
@@ -86,19 +86,19 @@ static void wire_ordinary(const Linker *k, const Element *input)
         if (row->element == previous)
             continue;
 
-        Wire wire = {row->element, input, row->index, i};
-        if (!check_row_types(k, &wire))
+        Feed feed = {row->element, input, row->index, i};
+        if (!check_row_types(k, &feed))
             return;
         if (varying_is_builtin(row->element->varying))
             make_ordinary(row->element->varying, varying);
         varying->is_per_primitive = row->element->varying->is_per_primitive;
-        VEC_PUSH(k->context, &k->consumer->wires, wire);
+        VEC_PUSH(k->context, &k->consumer->feeds, feed);
         previous = row->element;
     }
 }
 
 /* The reader may declare only some of the distances, so it takes on the writer's array. */
-static void wire_distance(const Linker *k, Element *input)
+static void match_distance(const Linker *k, Element *input)
 {
     const Row *row = row_find(&k->rows[0], input->semantic.key);
     if (!row || !varying_is(row->element->varying, (SpvBuiltIn)input->varying->builtin.value)) {
@@ -106,8 +106,8 @@ static void wire_distance(const Linker *k, Element *input)
         return;
     }
     const Element *output = row->element;
-    Wire wire = {output, input, row->index, 0};
-    if (!check_row_types(k, &wire))
+    Feed feed = {output, input, row->index, 0};
+    if (!check_row_types(k, &feed))
         return;
     if (row->index + row_count(input->type) > row_count(output->type)) {
         report_unwritten(k, input, row_count(output->type) - row->index);
@@ -115,7 +115,7 @@ static void wire_distance(const Linker *k, Element *input)
     }
     input->offset = output->offset + row->index * row_type(k->context, output->type)->leaf_count;
     input->varying->type = output->varying->type;
-    VEC_PUSH(k->context, &k->consumer->wires, wire);
+    VEC_PUSH(k->context, &k->consumer->feeds, feed);
 }
 
 /* The pipeline supplies the other built-in inputs, or a default for them. */
@@ -128,17 +128,17 @@ static bool must_be_written(const Linker *k, SpvBuiltIn builtin)
            builtin == SpvBuiltInTessLevelOuter || builtin == SpvBuiltInTessLevelInner;
 }
 
-static void wire_builtin(const Linker *k, Element *input)
+static void match_builtin(const Linker *k, Element *input)
 {
     SpvBuiltIn builtin = (SpvBuiltIn)input->varying->builtin.value;
     if (builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance) {
-        wire_distance(k, input);
+        match_distance(k, input);
         return;
     }
     const Varying *output = entry_find_builtin(
         k->producer, true, builtin == SpvBuiltInFragCoord ? SpvBuiltInPosition : builtin);
     if (output && output->element)
-        VEC_PUSH(k->context, &k->consumer->wires, (Wire){output->element, input, 0, 0});
+        VEC_PUSH(k->context, &k->consumer->feeds, (Feed){output->element, input, 0, 0});
     else if (!output && must_be_written(k, builtin))
         report_unwritten(k, input, 0);
 }
@@ -168,7 +168,7 @@ static void share_tessellation(const Linker *k)
         entry_set_mode(context, domain, hull->modes.items[i]);
 }
 
-void link_wire(Context *context, Entry *producer, Entry *consumer)
+void link_match(Context *context, Entry *producer, Entry *consumer)
 {
     Linker k = {.context = context, .producer = producer, .consumer = consumer};
     VEC_FOR (i, &producer->elements) {
@@ -181,9 +181,9 @@ void link_wire(Context *context, Entry *producer, Entry *consumer)
         if (sig_point_is_output(input->point))
             continue;
         if (varying_is_builtin(input->varying))
-            wire_builtin(&k, input);
+            match_builtin(&k, input);
         else
-            wire_ordinary(&k, input);
+            match_ordinary(&k, input);
     }
     if (producer->stage == STAGE_HULL)
         share_tessellation(&k);
@@ -207,10 +207,10 @@ void link_drop_unread(Context *context, Entry *producer, const Entry *consumer)
         varying->is_dropped =
             varying_is_output(varying) && !has_other_reader(producer, consumer, varying);
     }
-    VEC_FOR (i, &consumer->wires) {
-        const Wire *wire = &consumer->wires.items[i];
-        if (wire->to->varying->is_live)
-            wire->from->varying->is_dropped = false;
+    VEC_FOR (i, &consumer->feeds) {
+        const Feed *feed = &consumer->feeds.items[i];
+        if (feed->to->varying->is_live)
+            feed->from->varying->is_dropped = false;
     }
 }
 
@@ -263,17 +263,17 @@ static void line_up(const Varying *from, uint32_t from_row, Varying *to, uint32_
         to->location = (Number){location - row_offset(to, to_row), reason, from->location.loc};
 }
 
-static void check_wire(Context *context, const Wire *wire)
+static void check_feed(Context *context, const Feed *feed)
 {
-    const Varying *output = wire->from->varying;
-    const Varying *input = wire->to->varying;
-    uint32_t written = output->location.value + row_offset(output, wire->from_row);
-    uint32_t read = input->location.value + row_offset(input, wire->to_row);
+    const Varying *output = feed->from->varying;
+    const Varying *input = feed->to->varying;
+    uint32_t written = output->location.value + row_offset(output, feed->from_row);
+    uint32_t read = input->location.value + row_offset(input, feed->to_row);
     if (written == read || !input->is_live || varying_is_builtin(input))
         return;
-    diag_error(context, wire->to->loc, "'%s' is read at location %u",
-               row_label(context, wire->to, wire->to_row), read);
-    diag_note(context, wire->from->loc, "but it is written at location %u", written);
+    diag_error(context, feed->to->loc, "'%s' is read at location %u",
+               row_label(context, feed->to, feed->to_row), read);
+    diag_note(context, feed->from->loc, "but it is written at location %u", written);
     diag_help(context, "state its location in only one of the stages");
 }
 
@@ -297,9 +297,9 @@ void link_locations(Context *context, Entry *producer, Entry *consumer)
 {
     if (producer->stage == STAGE_AMPLIFICATION)
         check_payload(context, producer, consumer);
-    VEC_FOR (i, &consumer->wires) {
-        const Wire *wire = &consumer->wires.items[i];
-        line_up(wire->to->varying, wire->to_row, wire->from->varying, wire->from_row,
+    VEC_FOR (i, &consumer->feeds) {
+        const Feed *feed = &consumer->feeds.items[i];
+        line_up(feed->to->varying, feed->to_row, feed->from->varying, feed->from_row,
                 REASON_LOCATION_LINKED_STATED);
     }
 
@@ -309,10 +309,10 @@ void link_locations(Context *context, Entry *producer, Entry *consumer)
     sort_varyings(&outputs, compare_semantics);
     locations_fill(&locations, &outputs, REASON_LOCATION_LINKED_OUTPUT);
 
-    VEC_FOR (i, &consumer->wires) {
-        const Wire *wire = &consumer->wires.items[i];
-        line_up(wire->from->varying, wire->from_row, wire->to->varying, wire->to_row,
+    VEC_FOR (i, &consumer->feeds) {
+        const Feed *feed = &consumer->feeds.items[i];
+        line_up(feed->from->varying, feed->from_row, feed->to->varying, feed->to_row,
                 REASON_LOCATION_LINKED_INPUT);
-        check_wire(context, wire);
+        check_feed(context, feed);
     }
 }

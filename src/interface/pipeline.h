@@ -11,11 +11,11 @@ void apply_location_map(Interface *interface, const Source *file);
  * does nothing a second time. */
 void apply_stream_output(Interface *interface);
 
-/* Linking two neighbours takes three steps. The first, before either is lowered, wires each input
- * to the output with its semantic, and reports those that have none. */
-void link_wire(Context *context, Entry *producer, Entry *consumer);
+/* Linking two neighbours takes three steps. The first, before either is lowered, matches each input
+ * with the output that has its semantic, and reports those that have none. */
+void link_match(Context *context, Entry *producer, Entry *consumer);
 /* The second, once the consumer's live inputs are known and before the producer is lowered, drops
  * the outputs that nothing reads. */
 void link_drop_unread(Context *context, Entry *producer, const Entry *consumer);
-/* The third gives both ends of each wire the same location. */
+/* The third gives both ends of each feed the same location. */
 void link_locations(Context *context, Entry *producer, Entry *consumer);
