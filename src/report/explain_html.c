@@ -134,7 +134,7 @@ static void draw_column(const Page *p, uint32_t stage)
     draw_ports(p, stage, &view->outputs, true);
 }
 
-static void draw_wire(const Page *p, const Wire *wire)
+static void draw_wire(const Page *p, const Connection *wire)
 {
     const Item *input = &p->explanation->stages.items[wire->stage].inputs.items[wire->input];
     uint32_t to = column_left(wire->stage);

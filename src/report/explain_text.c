@@ -79,7 +79,7 @@ static void write_wires(const Writer *w, const Explanation *explanation)
 {
     uint32_t stage = 0;
     VEC_FOR (i, &explanation->wires) {
-        const Wire *wire = &explanation->wires.items[i];
+        const Connection *wire = &explanation->wires.items[i];
         const StageView *reader = &explanation->stages.items[wire->stage];
         const StageView *writer = reader - 1;
         const Item *output = &writer->outputs.items[wire->output];

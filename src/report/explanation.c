@@ -127,7 +127,7 @@ static void wire_stage(Context *context, Explanation *explanation, uint32_t stag
         const Item *output = socket ? map_get(&sockets, socket) : NULL;
         if (output)
             VEC_PUSH(context, &explanation->wires,
-                     (Wire){stage, (uint32_t)(output - outputs->items), i});
+                     (Connection){stage, (uint32_t)(output - outputs->items), i});
     }
 }
 

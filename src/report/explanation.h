@@ -44,11 +44,11 @@ typedef struct {
 typedef struct {
     uint32_t stage; /* the reader's, among the explanation's */
     uint32_t output, input;
-} Wire;
+} Connection;
 
 typedef struct {
     VEC(StageView) stages;
-    VEC(Wire) wires;
+    VEC(Connection) wires;
     Items resources; /* once each, however many stages have them; then the constants */
     Needs needs;     /* of all the modules */
 } Explanation;
