@@ -12,7 +12,7 @@ foreach(source IN LISTS units)
     target_include_directories(unit_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${SPIRV_HEADERS_DIR})
     target_link_libraries(unit_${name} PRIVATE hlspv_static Threads::Threads)
     add_dependencies(test_programs unit_${name})
-    add_test(NAME unit.${name} COMMAND unit_${name})
+    add_test(NAME unit.${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
 # The player is a tool of the tests, and mostly Mesa's code once it runs, so it is not sanitized.
@@ -25,11 +25,13 @@ if(HLSPV_SANITIZE)
 endif()
 add_dependencies(test_programs player)
 
+# The system's Python, which sees the modules that tools/install brings, goes before any other.
+find_program(HLSPV_PYTHON python3 HINTS /usr/bin)
 file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
 foreach(script IN LISTS scripts)
     cmake_path(GET script STEM module)
     string(REPLACE test_ "" name ${module})
-    add_test(NAME script.${name} COMMAND python3 -m unittest scripts.${module}
+    add_test(NAME script.${name} COMMAND ${HLSPV_PYTHON} -m unittest scripts.${module}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(script.${name} PROPERTIES ENVIRONMENT HLSPV_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
