@@ -89,7 +89,7 @@ SHAPES: dict[str, tuple[int, Callable[[int], Files]]] = {
     "early returns": (
         1000,
         lambda n: shader(
-            f"uint f(uint a) {{ {each(n, 'uint v@ = data[@]; if (v@ == a) return @;')} return a; }}",
+            f"uint f(uint a) {{ {each(n, 'uint v@ = data[@]; if (v@ > a) return @;')} return a; }}",
             "x = f(x);",
         ),
     ),

@@ -76,7 +76,9 @@ def list_shaders(folder: Path) -> list[Shader]:
             for path in sorted(folder.rglob(f"*.{ending}"))
         ]
     rows = [line.split() for line in listing.read_text().splitlines() if line and line[0] != "#"]
-    return [Shader(folder, *row[:2], row[3], tuple(row[4:])) for row in rows if row[2] == "both"]
+    return [
+        Shader(folder, row[0], row[1], row[3], tuple(row[4:])) for row in rows if row[2] == "both"
+    ]
 
 
 def size_without_names(module: bytes) -> int:
