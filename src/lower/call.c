@@ -148,8 +148,12 @@ static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
     uint32_t outer = debug_enter_function(l, function, call);
     if (function->notes)
         lower_inline_spirv_notes(l, function->notes, NULL);
-    VEC_FOR (i, &function->parameters)
-        debug_declare(l, function->parameters.items[i], i + 1);
+    note_coherence(l, function->result, function->qualifiers);
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        note_coherence(l, parameter->type, parameter->qualifiers);
+        debug_declare(l, parameter, i + 1);
+    }
     l->core->functions[function->id].is_running = true;
     IrInst *result = lower_body(l, function);
     l->core->functions[function->id].is_running = false;

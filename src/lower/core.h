@@ -118,6 +118,8 @@ IrInst *lower_call(Lowerer *l, const Expr *call);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
+/* Called for each declaration, because `globallycoherent` reaches back to a descriptor heap. */
+void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
 Place variable_place(Lowerer *l, const Variable *variable);
 /* Binds a local or a parameter to a new variable of the function. */
 Place variable_allocate(Lowerer *l, const Variable *variable);

@@ -128,6 +128,7 @@ Place static_place(Lowerer *l, const Variable *variable)
     if (known)
         return *known;
 
+    note_coherence(l, variable->type, variable->qualifiers);
     IrBuilder builder = move_to_top(l);
     Place place = new_static(l, variable);
     l->builder = builder;

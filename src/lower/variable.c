@@ -111,8 +111,15 @@ static bool needs_memory(const Variable *variable)
            (variable->qualifiers & QUALIFIER_PRECISE);
 }
 
+void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
+{
+    if (qualifiers & QUALIFIER_COHERENT)
+        resource_note_coherent(l, type);
+}
+
 void variable_define(Lowerer *l, const Variable *variable)
 {
+    note_coherence(l, variable->type, variable->qualifiers);
     if (variable->storage == STORAGE_STATIC) {
         static_local_define(l, variable);
     } else if (variable->storage != STORAGE_LOCAL) {
