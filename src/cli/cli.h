@@ -67,8 +67,42 @@ bool wants_colour(Stream stream);
  * reader ever sees part of one. Missing folders are made if `makes_folders`. */
 bool write_files(const hlspv_output *files, size_t count, bool makes_folders, String *errors);
 bool write_file(const char *path, const void *bytes, size_t size, String *errors);
+void make_parent_folders(char *path);
 /* The same for all of a job's outputs. */
 bool write_outputs(const hlspv_job *job, bool makes_folders, String *errors);
+
+/* ---- switches.c: the flags of `golden` and `batch` ---- */
+
+typedef struct {
+    const char *name;
+    bool *is_given; /* one of these three receives it */
+    const char **text;
+    StringList *texts;
+} Switch;
+
+typedef struct {
+    const char *help;
+    const Switch *switches;     /* end with a null name */
+    StringList operands, extra; /* the arguments that are not flags, and those after `--` */
+    uint32_t thread_count;      /* -j */
+} Switches;
+
+/* False if the command should end, with `status`: help was asked for, or something is wrong. */
+bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStatus *status);
+void switches_free(Switches *switches);
+
+/* ---- workers.c ---- */
+
+/* `next` and `finish` are called by one thread at a time, and `finish` in the order of `next`. */
+typedef struct {
+    void *(*next)(void *user); /* null when there are no more */
+    void (*work)(void *user, void *task, hlspv_cache *cache);
+    void (*finish)(void *user, void *task);
+    void *user;
+} Workload;
+
+/* An interrupt lets the tasks in hand finish, and then ends the process. */
+void workload_run(Workload workload, uint32_t thread_count);
 
 /* ---- compile.c ---- */
 

@@ -42,7 +42,7 @@ typedef struct {
     char *path, *temporary;
 } Draft;
 
-static void make_parents(char *path)
+void make_parent_folders(char *path)
 {
     for (char *c = path; *c; c++) {
         char separator = *c;
@@ -64,7 +64,7 @@ static const char *write_draft(const hlspv_output *file, Draft *draft, bool make
                    draft->path, platform_process_id(), (unsigned long long)(uintptr_t)draft);
     const char *problem = platform_create(temporary, file->bytes, file->size);
     if (problem && makes_folders) {
-        make_parents(temporary);
+        make_parent_folders(temporary);
         problem = platform_create(temporary, file->bytes, file->size);
     }
     if (problem)

@@ -78,7 +78,7 @@ bool disk_load(Context *context, const char *folder, const char *path, bool igno
         facts.number ? string_format(context, "\n%" PRIx64 " %" PRIx64, facts.volume, facts.number)
                      : file->path;
     Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
-    file->problem = platform_read(full, saved.bytes, &saved.length);
+    file->problem = platform_read(full, 0, saved.bytes, &saved.length);
     if (!file->problem) {
         saved.bytes[saved.length] = '\0';
         file->text = decode_text(context, saved);

@@ -11,7 +11,7 @@ typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } FileKind;
 
 typedef struct {
     FileKind kind;
-    uint64_t size, modified; /* the time is only good for comparing */
+    uint64_t size, modified; /* in bytes, and as platform_now tells the time */
     uint64_t volume, number; /* together, the same for every path to the file */
 } FileFacts;
 
@@ -19,7 +19,7 @@ typedef struct {
 
 FileFacts platform_examine(const char *path);
 /* Reads up to `*size` bytes of a regular file, and sets it to how many there were. */
-const char *platform_read(const char *path, void *bytes, size_t *size);
+const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t *size);
 /* Calls `visit` with each name in the folder, in no order. False if it cannot be listed. */
 bool platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
 
@@ -49,9 +49,8 @@ bool platform_is_terminal(Stream stream);
 /* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
 char **platform_start(int *count, char **arguments);
 uint32_t platform_process_id(void);
-uint64_t platform_milliseconds(void);
-/* Runs a program to its end, and returns its status, or -1 if it could not be started. */
-int platform_run(const char *const *arguments);
+/* In nanoseconds, on the clock that stamps files. */
+uint64_t platform_now(void);
 
 /* Between these an interrupt is only noted. The second then ends the process. */
 void platform_defer_interrupts(void);

@@ -11,18 +11,15 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
-extern char **environ;
 #endif
 
 /* Not strerror, whose words depend on the locale. */
@@ -44,6 +41,11 @@ static const char *latest_problem(void)
     }
 }
 
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec;
+}
+
 FileFacts platform_examine(const char *path)
 {
     struct stat s;
@@ -52,8 +54,8 @@ FileFacts platform_examine(const char *path)
     FileKind kind = S_ISREG(s.st_mode)   ? FILE_REGULAR
                     : S_ISDIR(s.st_mode) ? FILE_FOLDER
                                          : FILE_DEVICE;
-    uint64_t modified = (uint64_t)s.st_mtim.tv_sec * 1000000000U + (uint64_t)s.st_mtim.tv_nsec;
-    return (FileFacts){kind, (uint64_t)s.st_size, modified, (uint64_t)s.st_dev, (uint64_t)s.st_ino};
+    return (FileFacts){kind, (uint64_t)s.st_size, nanoseconds(s.st_mtim), (uint64_t)s.st_dev,
+                       (uint64_t)s.st_ino};
 }
 
 static const char *read_all(int file, char *bytes, size_t *size)
@@ -71,12 +73,13 @@ static const char *read_all(int file, char *bytes, size_t *size)
     return NULL;
 }
 
-const char *platform_read(const char *path, void *bytes, size_t *size)
+const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t *size)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return latest_problem();
-    const char *problem = read_all(file, bytes, size);
+    bool is_placed = offset == 0 || lseek(file, (off_t)offset, SEEK_SET) >= 0;
+    const char *problem = is_placed ? read_all(file, bytes, size) : latest_problem();
     close(file);
     return problem;
 }
@@ -179,21 +182,11 @@ uint32_t platform_process_id(void)
     return (uint32_t)getpid();
 }
 
-uint64_t platform_milliseconds(void)
+uint64_t platform_now(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
-int platform_run(const char *const *arguments)
-{
-    pid_t child;
-    int status;
-    if (posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ) != 0 ||
-        waitpid(child, &status, 0) < 0)
-        return -1;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
 }
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};

@@ -1,0 +1,344 @@
+/* `hlspv golden`: compares the dump of each shader in a tree with its golden file. */
+
+#include "cli/golden.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: hlspv golden [FLAGS] TESTS RESULTS [-- COMPILER FLAGS]\n"
+    "\n"
+    "Compares the dump of each shader under TESTS, or its errors, with RESULTS/NAME.out.\n"
+    "Each comment '// hlspv: FLAGS' at the top of a file is one case. A file that has none is a "
+    "case\n"
+    "if its ending names a stage: .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n"
+    "\n"
+    "  --update          write the golden files that differ, and remove the stale ones\n"
+    "  --filter PATTERN  only the shaders with this in their name; * stands for anything\n"
+    "  --only PART       keep only the ast, ir, interface or spirv; a golden file remembers this\n"
+    "  --brief           say what changed, without the diff\n"
+    "  --junit FILE      write the results as JUnit XML\n"
+    "  --modules FOLDER  write the modules too, as NAME.CASE.STAGE.spv\n"
+    "  -j N              use N threads; the default is one for each core\n";
+
+static const char parts[][10] = {"ast", "ir", "interface", "spirv"};
+
+typedef enum { PASSED, CHANGED, NEW, STALE, NOT_A_SHADER, VERDICT_COUNT } Verdict;
+
+typedef struct {
+    Suite suite;
+    bool updates, is_brief, has_trouble;
+    const char *junit;
+    StringList filters, names, shaders;
+    size_t next, counts[VERDICT_COUNT], unnamed;
+    String diffs, junit_cases;
+} Run;
+
+typedef struct {
+    const char *name;
+    Verdict verdict;
+    String headline, details, diff, errors;
+} Test;
+
+/* Whether the pattern occurs anywhere in the name. */
+static bool matches(const char *pattern, const char *name)
+{
+    for (size_t length; *pattern; pattern += length + (pattern[length] == '*')) {
+        length = strcspn(pattern, "*");
+        while (strncmp(name, pattern, length) != 0) {
+            if (!*name++)
+                return false;
+        }
+        name += length;
+    }
+    return true;
+}
+
+static bool is_selected(const Run *run, const char *name)
+{
+    for (size_t i = 0; i < run->filters.count; i++) {
+        if (matches(run->filters.items[i], name))
+            return true;
+    }
+    return run->filters.count == 0;
+}
+
+typedef struct {
+    const char *root, *prefix;
+    StringList *names;
+} Walk;
+
+/* Leaves out hidden names, and links to folders, which may loop. */
+static void visit(void *user, const char *entry)
+{
+    const Walk *walk = user;
+    if (entry[0] == '.')
+        return;
+    char *path = format_new("%s/%s%s", walk->root, walk->prefix, entry);
+    char *target = platform_follow_link(path);
+    FileKind kind = platform_examine(path).kind;
+    if (kind == FILE_REGULAR) {
+        list_add(walk->names, format_new("%s%s", walk->prefix, entry));
+    } else if (kind == FILE_FOLDER && !target) {
+        char *prefix = format_new("%s%s/", walk->prefix, entry);
+        platform_list(path, visit, &(Walk){walk->root, prefix, walk->names});
+        free(prefix);
+    }
+    free(target);
+    free(path);
+}
+
+static bool list_tree(const char *root, StringList *names)
+{
+    bool exists = platform_list(root, visit, &(Walk){root, "", names});
+    list_sort(names);
+    return exists;
+}
+
+/* Empty if there is no such file. */
+static String read_golden(const char *path, String *errors)
+{
+    String golden = {0};
+    char *text = platform_examine(path).kind == FILE_MISSING ? NULL : read_text(path, errors);
+    if (text) {
+        string_add(&golden, text, strlen(text));
+        remove_carriage_returns(&golden);
+    }
+    free(text);
+    return golden;
+}
+
+static const char *recorded_part(const String *golden)
+{
+    static const char start[] = GOLDEN_FORMAT ", only ";
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (text_starts_with(string_text(golden), start) &&
+            text_starts_with(golden->bytes + strlen(start), parts[i]))
+            return parts[i];
+    }
+    return NULL;
+}
+
+static void compare(const Run *run, Test *test, const char *path, const String *golden,
+                    const Recording *recording)
+{
+    const char *actual = string_text(&recording->text);
+    if (!golden->bytes) {
+        test->verdict = NEW;
+        string_print(&test->headline, "new, %s%s",
+                     run->updates ? "recorded" : "and its golden file is missing",
+                     recording->is_refused ? " (it does not compile)" : "");
+    } else if (strncmp(golden->bytes, actual, strcspn(actual, "\n") + 1) != 0) {
+        test->verdict = CHANGED;
+        string_print(&test->headline, "its golden file has another format, or keeps another part");
+    } else if (strcmp(golden->bytes, actual) != 0) {
+        test->verdict = CHANGED;
+        Diff diff = diff_texts(golden->bytes, actual);
+        golden_describe_changes(&diff, &test->headline, &test->details);
+        diff_print_unified(&diff, path, test->name, &test->diff);
+        free(diff.lines);
+    }
+}
+
+static void run_test(void *user, void *task, hlspv_cache *cache)
+{
+    const Run *run = user;
+    Test *test = task;
+    StringList cases = golden_cases(&run->suite, test->name);
+    if (!cases.count) {
+        test->verdict = NOT_A_SHADER;
+        return;
+    }
+    char *path = format_new("%s/%s.out", run->suite.results, test->name);
+    String golden = read_golden(path, &test->errors);
+    const char *only = run->suite.only ? run->suite.only : recorded_part(&golden);
+    if (only && strcmp(only, "interface") == 0 && !run->updates &&
+        text_starts_with(string_text(&golden), GOLDEN_FORMAT "\n"))
+        golden_keep_interface(&golden);
+
+    Recording recording = golden_record(&run->suite, test->name, &cases, only, cache);
+    string_print(&test->errors, "%s", string_text(&recording.errors));
+    compare(run, test, path, &golden, &recording);
+    if (run->updates && test->verdict != PASSED && !test->errors.length)
+        write_file(path, recording.text.bytes, recording.text.length, &test->errors);
+
+    string_free(&recording.text);
+    string_free(&recording.errors);
+    string_free(&golden);
+    list_free(&cases);
+    free(path);
+}
+
+static void *next_test(void *user)
+{
+    Run *run = user;
+    while (run->next < run->names.count) {
+        const char *name = run->names.items[run->next++];
+        if (is_selected(run, name) && !text_ends_with(name, ".out")) {
+            Test *test = must_allocate_zeros(1, sizeof *test);
+            test->name = name;
+            return test;
+        }
+    }
+    return NULL;
+}
+
+static void say(Run *run, const char *text)
+{
+    if (!run->has_trouble && print_output(text) != EXIT_OK)
+        run->has_trouble = true;
+}
+
+static void report(Run *run, Test *test)
+{
+    String text = {0};
+    if (test->verdict != PASSED)
+        string_print(&text, "%s: %s\n%s", test->name, test->headline.bytes,
+                     string_text(&test->details));
+    say(run, string_text(&text));
+    if (test->diff.length && !run->updates && !run->is_brief)
+        string_print(&run->diffs, "\n%s", test->diff.bytes);
+    string_print(&text, "%s", string_text(&test->diff));
+    if (run->junit)
+        junit_add_case(&run->junit_cases, test->name, run->updates ? NULL : test->headline.bytes,
+                       text.bytes);
+    string_free(&text);
+}
+
+static void finish_test(void *user, void *task)
+{
+    Run *run = user;
+    Test *test = task;
+    run->counts[test->verdict]++;
+    if (test->verdict == NOT_A_SHADER)
+        run->unnamed += text_ends_with(test->name, ".hlsl");
+    else
+        report(run, test);
+    if (test->verdict < STALE)
+        list_add(&run->shaders, format_new("%s", test->name));
+    print_errors(string_text(&test->errors));
+    run->has_trouble |= test->errors.length > 0;
+    string_free(&test->headline);
+    string_free(&test->details);
+    string_free(&test->diff);
+    string_free(&test->errors);
+    free(test);
+}
+
+/* A file that hlspv did not write is never called stale, and so is never removed. */
+static void check_for_shader(Run *run, const char *name)
+{
+    char *path = format_new("%s/%s.out", run->suite.results, name);
+    Test *test = must_allocate_zeros(1, sizeof *test);
+    String golden = read_golden(path, &test->errors);
+    test->name = name;
+    test->verdict = text_starts_with(string_text(&golden), GOLDEN_MARK) ? STALE : NOT_A_SHADER;
+    string_print(&test->headline, "stale, for %s has no shader%s", path,
+                 run->updates ? "; removed" : "");
+    const char *problem = test->verdict == STALE && run->updates ? platform_remove(path) : NULL;
+    if (problem)
+        string_print(&test->errors, "hlspv: error: cannot remove '%s': %s\n", path, problem);
+    finish_test(run, test);
+    string_free(&golden);
+    free(path);
+}
+
+static void find_stale_files(Run *run)
+{
+    StringList names = {0};
+    list_tree(run->suite.results, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *name = names.items[i];
+        if (!text_ends_with(name, ".out"))
+            continue;
+        *strrchr(name, '.') = '\0';
+        if (is_selected(run, name) && !list_has(&run->shaders, name))
+            check_for_shader(run, name);
+    }
+    list_free(&names);
+}
+
+static ExitStatus conclude(Run *run)
+{
+    const size_t *counts = run->counts;
+    size_t failures = run->updates ? 0 : counts[CHANGED] + counts[NEW] + counts[STALE];
+    String text = {0}, errors = {0};
+    string_print(&text, "%s%s%zu passed, %zu changed, %zu new, %zu stale\n",
+                 string_text(&run->diffs), run->diffs.length ? "\n" : "", counts[PASSED],
+                 counts[CHANGED], counts[NEW], counts[STALE]);
+    if (run->unnamed)
+        string_print(&text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
+                     run->unnamed, run->unnamed == 1 ? " was" : "s were");
+    if (failures)
+        string_print(&text, "if these changes are right, record them with --update\n");
+    say(run, text.bytes);
+    string_free(&text);
+
+    if (run->junit) {
+        junit_print_suite(&text, &run->junit_cases, run->shaders.count + counts[STALE], failures);
+        run->has_trouble |= !write_file(run->junit, text.bytes, text.length, &errors);
+        print_errors(string_text(&errors));
+    }
+    string_free(&text);
+    string_free(&errors);
+    return run->has_trouble ? EXIT_USAGE : failures ? EXIT_WRONG : EXIT_OK;
+}
+
+static bool is_part(const char *word)
+{
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (strcmp(word, parts[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static ExitStatus run_suite(Run *run, const Switches *switches)
+{
+    Suite *suite = &run->suite;
+    if (switches->operands.count != 2)
+        return complain("'hlspv golden' takes two folders: the shaders, and their golden files");
+    if (suite->only && !is_part(suite->only))
+        return complain("--only takes ast, ir, interface or spirv, not '%s'", suite->only);
+    suite->tests = switches->operands.items[0];
+    suite->results = switches->operands.items[1];
+    suite->extra = switches->extra;
+    if (!list_tree(suite->tests, &run->names))
+        return complain("cannot list the folder '%s'", suite->tests);
+
+    workload_run((Workload){next_test, run_test, finish_test, run}, switches->thread_count);
+    /* With no shader at all the folder is likely the wrong one, and nothing should be removed. */
+    if (run->shaders.count || run->filters.count)
+        find_stale_files(run);
+    if (!run->shaders.count && !run->counts[STALE])
+        return complain("there is no shader to test in '%s'\n  help: %s", suite->tests,
+                        run->filters.count
+                            ? "none matches the filter"
+                            : "begin each with a comment such as '// hlspv: -T ps_6_0 -E main'");
+    return conclude(run);
+}
+
+ExitStatus golden_main(size_t count, char **arguments)
+{
+    Run run = {0};
+    const Switch flags[] = {
+        {"--update", .is_given = &run.updates},
+        {"--brief", .is_given = &run.is_brief},
+        {"--only", .text = &run.suite.only},
+        {"--modules", .text = &run.suite.modules},
+        {"--junit", .text = &run.junit},
+        {"--filter", .texts = &run.filters},
+        {0},
+    };
+    Switches switches = {.help = help, .switches = flags};
+    ExitStatus status;
+    if (switches_parse(&switches, count, arguments, &status))
+        status = run_suite(&run, &switches);
+    switches_free(&switches);
+    list_free(&run.filters);
+    list_free(&run.names);
+    list_free(&run.shaders);
+    string_free(&run.diffs);
+    string_free(&run.junit_cases);
+    return status;
+}
