@@ -42,6 +42,8 @@ void compilation_collect(Compilation *c)
 void compilation_lower(Compilation *c)
 {
     if (may_continue(c))
+        apply_stream_output(c->collected.interface);
+    if (may_continue(c))
         c->lowerer = lower_unit(c->context, &c->collected);
     if (may_continue(c))
         passes_run(lowered_module(c->lowerer));
