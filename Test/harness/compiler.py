@@ -57,7 +57,7 @@ def succeed(*command, cwd=None, stdin=b""):
 
 def target_of(flags):
     """The environment that these flags compile for, as SPIRV-Tools names it."""
-    stated = re.findall(r"-fspv-target-env=(\S+)", " ".join(flags))
+    stated = re.findall(r"-target-env[= ](\S+)", " ".join(flags))
     target = stated[-1] if stated else "vulkan1.0"
     return {"vulkan1.1spirv1.4": "vulkan1.1spv1.4", "universal1.5": "spv1.5"}.get(target, target)
 

@@ -1,5 +1,5 @@
-"""Every golden shader gives a valid module, with and without optimization, and a dump that
-spirv-as turns into one."""
+"""Every golden case that compiles gives valid modules, with and without optimization, and a dump
+that spirv-as turns into one. Which cases are refused is for their golden files to say."""
 
 import re
 import shlex
@@ -7,38 +7,50 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import EXTENSIONS, HLSPV, ROOT, succeed, target_of, validate
+from harness.compiler import EXTENSIONS, HLSPV, ROOT, run, succeed, target_of, validate
 
-STAGES = {f".{extension}": stage for stage, extension in EXTENSIONS.items()}
+ENDINGS = {f".{ending}" for ending in (*EXTENSIONS.values(), "hlsl")}
 
 
 def cases():
-    """Each shader that should compile, with the flags of each of its `// hlspv:` lines."""
-    for path in sorted((ROOT / "Test").iterdir()):
-        if path.suffix not in (*STAGES, ".hlsl") or path.name.startswith("error."):
-            continue
+    """Each shader's name, with the words of each of its `// hlspv:` lines."""
+    for path in sorted(path for path in (ROOT / "Test").iterdir() if path.suffix in ENDINGS):
         lines = re.findall(r"^\W*// hlspv:(.*)", path.read_text(errors="replace"), re.MULTILINE)
-        for flags in [shlex.split(line) for line in lines] or [[]]:
-            if not any(re.match(r"[-/]T", flag) for flag in flags):
-                flags += ["-T", f"{STAGES[path.suffix]}_6_0"]
-            yield path, flags
+        for words in [shlex.split(line) for line in lines] or [[]]:
+            if words[:1] != ["explain"]:
+                yield path.name, words
+
+
+def modules(name, words):
+    """What a case compiles to, or None if it is refused."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = ["-o" if words[:1] in (["glslang"], ["glslc"]) else "-Fo", Path(folder, "out")]
+        source = [] if "--stage" in words else [name]
+        result = run(HLSPV, *words, *source, *output, cwd=ROOT / "Test")
+        assert result.returncode in (0, 1, 2), result.stderr.decode(errors="replace")
+        return None if result.returncode else [path.read_bytes() for path in Path(folder).iterdir()]
 
 
 class Modules(unittest.TestCase):
-    def setUp(self):
-        self.output = Path(self.enterContext(tempfile.TemporaryDirectory()), "module.spv")
+    def check_dump(self, name, flags):
+        text = succeed(HLSPV, "dump", "--only", "spirv", *flags, name, cwd=ROOT / "Test")
+        target = ["--target-env", target_of(flags)]
+        validate(succeed("spirv-as", *target, "-", "-o", "-", stdin=text), flags)
 
-    def test_modules_are_valid(self):
-        for path, flags in cases():
-            for more in ([], ["-O0", "-Zi"]):
-                with self.subTest(path.name, flags=flags + more):
-                    succeed(HLSPV, *flags, *more, path.name, "-Fo", self.output, cwd=path.parent)
-                    validate(self.output.read_bytes(), flags)
-
-    def test_dumps_assemble(self):
-        for path, flags in cases():
-            with self.subTest(path.name, flags=flags):
-                text = succeed(HLSPV, "dump", "--only", "spirv", *flags, path.name, cwd=path.parent)
-                target = ["--target-env", target_of(flags)]
-                succeed("spirv-as", *target, "-", "-o", self.output, stdin=text)
-                validate(self.output.read_bytes(), flags)
+    def test_golden_cases(self):
+        checked = 0
+        for name, words in cases():
+            with self.subTest(name, flags=words):
+                found = modules(name, words)
+                if found is None:
+                    continue
+                is_dxc = words[:1] not in (["glslang"], ["glslc"])
+                unoptimized = modules(name, [*words, "-O0", "-Zi"]) if is_dxc else []
+                self.assertIsNotNone(unoptimized, "it is refused at -O0")
+                for code in found + unoptimized:
+                    # glslang's own layout is valid only with scalar blocks.
+                    validate(code, words if is_dxc else [*words, "-fvk-use-scalar-layout"])
+                    checked += 1
+                if is_dxc and "--stage" not in words:
+                    self.check_dump(name, words)
+        self.assertGreater(checked, 100)
