@@ -44,6 +44,8 @@ static Stated stated_by(Context *context, const Annotations *notes)
             stated.location = stated_number(context, attribute, 0, REASON_LOCATION_ATTRIBUTE);
         } else if (decorates(attribute, SpvDecorationLocation)) {
             stated.location = stated_number(context, attribute, 1, REASON_LOCATION_ATTRIBUTE);
+        } else if (decorates(attribute, SpvDecorationComponent)) {
+            stated.component = stated_number(context, attribute, 1, REASON_COMPONENT_ATTRIBUTE);
         } else if (decorates(attribute, SpvDecorationBuiltIn)) {
             stated.builtin = stated_number(context, attribute, 1, REASON_BUILTIN_ATTRIBUTE);
         } else if (attribute->kind == ATTRIBUTE_INDEX) {

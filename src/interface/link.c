@@ -261,6 +261,8 @@ static void line_up(const Varying *from, uint32_t from_row, Varying *to, uint32_
     uint32_t location = from->location.value + row_offset(from, from_row);
     if (from->location.reason && !to->location.reason && location >= row_offset(to, to_row))
         to->location = (Number){location - row_offset(to, to_row), reason, from->location.loc};
+    if (!to->component.reason)
+        to->component = from->component;
 }
 
 static void check_feed(Context *context, const Feed *feed)

@@ -38,21 +38,42 @@ static void report_overlap(Context *context, const Varying *later, const Varying
     diag_help(context, "choose a free location");
 }
 
-static void claim(Locations *locations, const Varying *varying)
+/* Varyings may share a location if they lie in different components or have different indices. */
+static bool claim_location(Locations *locations, const Varying *varying, uint32_t location)
 {
-    Context *context = locations->context;
-    uint32_t first = varying->location.value;
-    uint32_t end = first + location_count(varying->type);
-    LIMIT_CHECK(context, LOCATIONS, end, varying->location.loc);
-    for (uint32_t location = first; location < end; location++) {
-        const void *key = MAP_KEY(location * 2 + (varying->blend_index.value != 0));
+    enum { COMPONENTS = 4 };
+    const Type *row = row_type(locations->context, varying->type);
+    uint32_t width =
+        MIN(row->leaf_count * (format_width(type_format(row)) == 64 ? 2 : 1), COMPONENTS);
+    uint32_t first = varying->component.value;
+    if (first + width > COMPONENTS) {
+        diag_error(locations->context, varying->component.loc,
+                   "'%s' does not fit a location from component %u on", varying_label(varying),
+                   first);
+        return false;
+    }
+
+    uint32_t slot = location * 2 + (varying->blend_index.value != 0);
+    for (uint32_t component = first; component < first + width; component++) {
+        const void *key = MAP_KEY(slot * COMPONENTS + component);
         const Varying *owner = map_get(&locations->owners, key);
         if (owner) {
-            report_overlap(context, varying, owner, location);
-            return;
+            report_overlap(locations->context, varying, owner, location);
+            return false;
         }
-        map_put(context, &locations->owners, key, varying);
-        bitset_add(context, &locations->used, location);
+        map_put(locations->context, &locations->owners, key, varying);
+    }
+    bitset_add(locations->context, &locations->used, location);
+    return true;
+}
+
+static void claim(Locations *locations, const Varying *varying)
+{
+    uint32_t end = varying->location.value + location_count(varying->type);
+    LIMIT_CHECK(locations->context, LOCATIONS, end, varying->location.loc);
+    for (uint32_t location = varying->location.value; location < end; location++) {
+        if (!claim_location(locations, varying, location))
+            return;
     }
 }
 

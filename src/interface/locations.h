@@ -9,7 +9,7 @@ typedef struct {
     Context *context;
     BitSet used;
     uint32_t lowest_free;
-    Map owners; /* from a location and a blend index to the Varying there */
+    Map owners; /* from a location, blend index and component to the Varying there */
 } Locations;
 
 /* The side's varyings that need a location, in order of declaration. */

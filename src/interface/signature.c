@@ -134,6 +134,7 @@ static void map_to_location(Mapper *mapper, Element *element, const Stated *stat
     varying->stream = element->stream;
     varying->interpolation = interpolation_of(element);
     varying->location = stated->location;
+    varying->component = stated->component;
     varying->blend_index = stated->blend_index;
     if (reason == REASON_ORDINARY_TARGET && !stated->location.reason)
         varying->location = (Number){element->semantic.index, REASON_LOCATION_TARGET, element->loc};

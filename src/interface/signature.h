@@ -13,7 +13,7 @@ typedef struct {
 /* What attributes say of an element. A number without a reason was not stated. */
 typedef struct {
     const Name *builtin_name; /* [[vk::builtin]], at `builtin.loc` */
-    Number builtin, location, blend_index;
+    Number builtin, location, component, blend_index;
 } Stated;
 
 /* Adds the element to the entry. After an error it has no varying. */

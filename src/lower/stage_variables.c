@@ -39,14 +39,16 @@ static void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecorat
         ir_decorate(l->module, variable, decoration);
 }
 
-/* The varying's own numbers stand for a Location or a BuiltIn that inline SPIR-V states. */
+/* The varying's own numbers stand for a Location, Component or BuiltIn that inline SPIR-V states.
+ */
 static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *element)
 {
     IrNotes written = {0};
     lower_inline_spirv_notes(l, element->notes, &written);
     VEC_FOR (i, &written) {
         uint32_t kind = written.items[i].kind;
-        if (kind != SpvDecorationLocation && kind != SpvDecorationBuiltIn)
+        if (kind != SpvDecorationLocation && kind != SpvDecorationComponent &&
+            kind != SpvDecorationBuiltIn)
             VEC_PUSH(l->context, &ir_details(l->module, variable)->decorations, written.items[i]);
     }
     if (l->context->options->reflect_decorations && element->semantic.name)
