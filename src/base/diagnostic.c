@@ -60,6 +60,17 @@ static bool is_silenced(const Options *options, const char *group)
     return options->no_warnings;
 }
 
+static bool is_silenced_at(const Diagnostics *d, const char *group, Loc loc)
+{
+    VEC_FOR (i, &d->silences) {
+        const Silence *silence = &d->silences.items[i];
+        if (silence->first <= loc && loc < silence->end &&
+            (!strcmp(silence->group, group) || !strcmp(silence->group, "everything")))
+            return true;
+    }
+    return false;
+}
+
 /* DXC is silent about a binding clash, so builds that pass it -WX have to keep working. */
 static bool is_promoted(const Options *options, const char *group)
 {
@@ -70,7 +81,8 @@ void diag_warning(Context *context, const char *group, Loc loc, const char *form
 {
     Diagnostics *d = &context->diagnostics;
     const Options *options = context->options;
-    if (d->trial_depth || (options && is_silenced(options, group))) {
+    if (d->trial_depth || (options && is_silenced(options, group)) ||
+        is_silenced_at(d, group, loc)) {
         d->dropping_notes = true;
         return;
     }

@@ -15,8 +15,15 @@ typedef struct {
     const char *group; /* of a warning: what follows -Wno- */
 } Diagnostic;
 
+/* Where `#pragma dxc diagnostic ignored` has turned a group of warnings, or "everything", off. */
+typedef struct {
+    const char *group;
+    Loc first, end;
+} Silence;
+
 typedef struct {
     VEC(Diagnostic) list;
+    VEC(Silence) silences;
     Set seen;
     uint32_t error_count;
     bool dropping_notes; /* the latest error or warning was not kept */
