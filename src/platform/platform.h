@@ -69,4 +69,4 @@ void monitor_leave(Monitor *monitor);
 void monitor_wait(Monitor *monitor);
 void monitor_wake_all(Monitor *monitor);
 
-enum { MOST_THREADS = 256 };
+enum { MOST_THREADS = 256, THREAD_STACK_BYTES = 8 << 20 };

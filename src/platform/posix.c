@@ -254,7 +254,7 @@ void platform_run_threads(uint32_t count, void (*work)(void *user, Monitor *moni
     Monitor monitor = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, work, user};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 8 << 20);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
 
     pthread_t threads[MOST_THREADS];
     uint32_t started = 0;
