@@ -25,7 +25,7 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static const char *skip_splices(const char *at)
+const char *skip_splices(const char *at)
 {
     for (const char *end; *at == '\\' && scan(at, &end) == SCAN_SPLICE;)
         at = end;

@@ -17,6 +17,8 @@ Token lexer_next(Lexer *lexer);
 /* For directives: gives TOKEN_END at the end of the line, and stays there. */
 Token lexer_next_in_line(Lexer *lexer);
 
+/* Past any backslashes that end their lines. */
+const char *skip_splices(const char *at);
 void lexer_skip_space(Lexer *lexer);
 /* Stops at the line feed that ends the line, after any splices and comments. */
 void lexer_skip_line(Lexer *lexer);

@@ -114,7 +114,7 @@ void macro_define(Preprocessor *p, Token name)
 {
     Lexer *lexer = current_lexer(p);
     Macro *macro = NEW(p->context, Macro);
-    macro->kind = *lexer->cursor == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
+    macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;
     macro->source = lexer->source;
     macro->text = lexer->cursor;
