@@ -79,8 +79,8 @@ ExitStatus compile_main(const char *program, size_t count, char **arguments)
         first_words++;
     hlspv_add_arguments(job, program != NULL, &program);
     hlspv_add_arguments(job, first_words, (const char *const *)arguments);
-    if (wants_colour(STREAM_ERRORS))
-        hlspv_add_command_line(job, "-fcolor-diagnostics");
+    hlspv_add_command_line(job,
+                           wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");
     hlspv_add_arguments(job, count - first_words, (const char *const *)arguments + first_words);
 
     ExitStatus status = exit_status(hlspv_run(job));

@@ -136,9 +136,9 @@ static void check_combinations(const Command *command)
     Context *context = command->context;
     const Options *options = &command->options;
     const OutputRequest *outputs = &command->outputs;
-    if (command->verb == VERB_LINK && !command->only_checks && !outputs->module &&
-        !outputs->reflection)
-        diag_error(context, NO_LOC, "'hlspv link' needs -Fo, with the stem of the modules' names");
+    if (command->is_pipeline && outputs->module && strcmp(outputs->module, "-") == 0)
+        diag_error(context, NO_LOC,
+                   "a pipeline has several modules, so -Fo takes a stem for their names");
     if (command->is_pipeline &&
         (outputs->header || outputs->assembly || command->only_preprocesses))
         diag_error(context, NO_LOC, "-Fh, -Fc and -P are for one shader, not for a pipeline");

@@ -39,7 +39,7 @@ typedef struct {
     const char *module, *assembly, *header, *preprocessed, *depfile, *reflection, *html;
     const char *variable, *dependency_target;
     uint32_t encoding; /* an Encoding */
-    bool wants_depfile, prints_assembly, names_by_source;
+    bool wants_depfile, prints_assembly, prints_by_default, names_by_source;
 } OutputRequest;
 
 typedef struct {

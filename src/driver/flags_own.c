@@ -63,6 +63,7 @@ const Flag own_flags[] = {
     {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
+    {"--print", "", SET(outputs.prints_by_default), "with no output flag, print the assembly; the default, but not in a batch or the library"},
     {"-fcolor-diagnostics", "", SET(in_colour), "colour the messages; the default on a terminal, unless NO_COLOR is set"},
     {"-fno-color-diagnostics", "", CLEAR(in_colour), "do not"},
     {"--help", "[TOPIC]", CALL(flag_help), "describe the flags of a topic, or all"},

@@ -229,7 +229,7 @@ static void output_descriptions(hlspv_job *job)
     else if (command->verb == VERB_EXPLAIN)
         output_description(job, request->html,
                            request->html ? HLSPV_TEXT_EXPLANATION_HTML : HLSPV_TEXT_EXPLANATION);
-    else if (command->syntax == SYNTAX_DXC && !job->outputs.count)
+    else if (request->prints_by_default && command->syntax == SYNTAX_DXC && !job->outputs.count)
         output_description(job, NULL, HLSPV_TEXT_SPIRV);
 }
 

@@ -64,7 +64,7 @@ static bool read_literal_name(Preprocessor *p, Text *name, Request *request)
         return false;
     text_append_bytes(name, open + 1, length);
     request->is_angled = *open == '<';
-    request->loc = lexer->source->start + (Loc)(open - lexer->source->bytes);
+    request->loc = lexer_loc(lexer);
     lexer->cursor += length + 2;
     return true;
 }

@@ -154,6 +154,11 @@ Lexer lexer_start(Context *context, const Source *source)
     return (Lexer){context, source, source->bytes, TOKEN_STARTS_LINE, NO_LOC};
 }
 
+Loc lexer_loc(const Lexer *lexer)
+{
+    return loc_of(lexer, lexer->cursor);
+}
+
 Token lexer_next(Lexer *lexer)
 {
     return lex(lexer, false);

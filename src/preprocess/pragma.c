@@ -2,6 +2,8 @@
 
 #include "preprocess/preprocessor.h"
 
+#include <string.h>
+
 typedef struct SavedMacro {
     Macro *macro;
     struct SavedMacro *earlier;
@@ -55,6 +57,65 @@ static void pop_macro(Preprocessor *p)
     map_put(p->context, &p->saved_macros, name, saved->earlier);
 }
 
+static Loc next_source_start(const Context *context)
+{
+    const Source *last = VEC_LAST(&context->sources);
+    return last->start + last->length + 1;
+}
+
+/* What comes after this point is the rest of each open file, and every file not yet read. */
+static void begin_silence(Preprocessor *p, const char *group)
+{
+    Diagnostics *d = &p->context->diagnostics;
+    VEC_PUSH(p->context, &d->silences, (Silence){group, next_source_start(p->context), UINT32_MAX});
+    VEC_FOR (i, &p->inputs) {
+        const Input *input = &p->inputs.items[i];
+        const Source *source = input->file->source;
+        VEC_PUSH(p->context, &d->silences,
+                 (Silence){group, lexer_loc(&input->lexer), source->start + source->length});
+    }
+}
+
+/* Ends the silences from `first` on that are of the group, or with null of any. */
+static void end_silences(Preprocessor *p, uint32_t first, const char *group)
+{
+    Diagnostics *d = &p->context->diagnostics;
+    for (uint32_t s = first; s < d->silences.count; s++) {
+        Silence *silence = &d->silences.items[s];
+        if (group && strcmp(group, silence->group) != 0)
+            continue;
+        silence->end = MIN(silence->end, next_source_start(p->context));
+        VEC_FOR (i, &p->inputs) {
+            Loc here = lexer_loc(&p->inputs.items[i].lexer);
+            if (silence->first <= here && here < silence->end)
+                silence->end = here;
+        }
+    }
+}
+
+/* diagnostic = "diagnostic" ( "push" | "pop" | ( "ignored" | "warning" | "error" ) string ) */
+static void diagnostic(Preprocessor *p)
+{
+    if (!is_word(expand_next_raw(p), "diagnostic"))
+        return;
+    Token action = expand_next_raw(p);
+    const char *flag = read_strings(p);
+    const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
+    if (is_word(action, "push"))
+        VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.silences.count);
+    else if (is_word(action, "ignored"))
+        begin_silence(p, group);
+    else if (!is_word(action, "pop"))
+        end_silences(p, 0, group);
+    else if (p->diagnostic_marks.count)
+        end_silences(p, VEC_POP(&p->diagnostic_marks), NULL);
+}
+
+void pragmas_end(Preprocessor *p)
+{
+    end_silences(p, 0, NULL);
+}
+
 void pragma_run(Preprocessor *p)
 {
     Token name = lexer_next_in_line(current_lexer(p));
@@ -66,6 +127,8 @@ void pragma_run(Preprocessor *p)
         push_macro(p);
     else if (is_word(name, "pop_macro"))
         pop_macro(p);
+    else if (is_word(name, "dxc") || is_word(name, "clang"))
+        diagnostic(p);
     else if (is_word(name, "message"))
         diag_warning(p->context, "#pragma-messages", name.loc, "%s", read_strings(p));
 }

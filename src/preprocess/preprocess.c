@@ -18,7 +18,9 @@ Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
         token.flags |= p.packing;
         LIMIT_CHECK(context, TOKENS, tokens.count + 1, token.loc);
         VEC_PUSH(context, &tokens, token);
-        if (token.kind == TOKEN_END)
+        if (token.kind == TOKEN_END) {
+            pragmas_end(&p);
             return tokens;
+        }
     }
 }

@@ -65,6 +65,7 @@ typedef struct {
     VEC(Conditional) conditionals;
     VEC(Macro *) macros;         /* by the id of the name */
     Map saved_macros;            /* by #pragma push_macro */
+    Words diagnostic_marks;      /* how many silences there were at each `diagnostic push` */
     Tokens pending;              /* to be read before the file; the next is last */
     Tokens work;                 /* a stack of unfinished arguments and expansions */
     VEC(Argument) arguments;     /* a stack too */
@@ -111,6 +112,8 @@ bool condition_holds(Preprocessor *p);
 /* pragma.c: the lexer is just past the word `pragma`. */
 void pragma_run(Preprocessor *p);
 void pragma_run_string(Preprocessor *p, Token string);
+/* Keeps this file's pragmas from reaching the next stage of a pipeline. */
+void pragmas_end(Preprocessor *p);
 
 /* include.c */
 File *include_add_file(Preprocessor *p, const LoadedFile *loaded);
