@@ -1,0 +1,174 @@
+/* Checks attributes against the rows of attributes.def, and where annotations may stand. */
+#include "check/declaration.h"
+
+#include <string.h>
+
+enum {
+    ON_LOOP = 1 << SUBJECT_LOOP,
+    ON_BRANCH = 1 << SUBJECT_BRANCH,
+    ON_FUNCTION = 1 << SUBJECT_FUNCTION,
+    ON_STRUCT = 1 << SUBJECT_STRUCT,
+    ON_GLOBAL = 1 << SUBJECT_GLOBAL | 1 << SUBJECT_BLOCK,
+    ON_FIELD = 1 << SUBJECT_FIELD | 1 << SUBJECT_GLOBAL,
+    ON_VALUE = ON_FIELD | ON_FUNCTION | 1 << SUBJECT_LOCAL | 1 << SUBJECT_PARAMETER,
+    ON_ANY = ON_VALUE | ON_GLOBAL | ON_STRUCT | 1 << SUBJECT_TYPE,
+};
+
+static const struct {
+    uint16_t subjects;
+    char arguments[6];
+} rows[] = {
+#define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, arguments},
+#include "ast/attributes.def"
+#undef ATTRIBUTE
+};
+
+static const struct {
+    AttributeKind first, second;
+} exclusions[] = {
+    {ATTRIBUTE_UNROLL, ATTRIBUTE_LOOP},
+    {ATTRIBUTE_UNROLL, ATTRIBUTE_FASTOPT},
+    {ATTRIBUTE_BRANCH, ATTRIBUTE_FLATTEN},
+    {ATTRIBUTE_PUSH_CONSTANT, ATTRIBUTE_BINDING},
+    {ATTRIBUTE_SHADER_RECORD_EXT, ATTRIBUTE_BINDING},
+    {ATTRIBUTE_SHADER_RECORD_NV, ATTRIBUTE_BINDING},
+    {ATTRIBUTE_EXT_BUILTIN_INPUT, ATTRIBUTE_EXT_BUILTIN_OUTPUT},
+};
+
+bool attribute_kind_find(const char *name, AttributeKind *kind)
+{
+    for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++) {
+        if (ascii_equal_any_case(name, attribute_name((AttributeKind)i))) {
+            *kind = (AttributeKind)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+void report_unknown_attribute(Checker *c, Loc loc, const char *name)
+{
+    diag_warning(c->context, "unknown-attributes", loc, "unknown attribute '%s' is ignored", name);
+    Speller speller = {.word = name};
+    for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++)
+        speller_offer(&speller, attribute_name((AttributeKind)i));
+    diag_suggest(c->context, &speller);
+}
+
+static bool check_argument_count(Checker *c, const Attribute *attribute)
+{
+    const char *form = rows[attribute->kind].arguments;
+    uint32_t least = (uint32_t)strcspn(form, "?*");
+    uint32_t most = (uint32_t)strlen(form) - (strchr(form, '?') ? 1 : 0);
+    if (strchr(form, '*'))
+        most = UINT32_MAX;
+    uint32_t count = attribute->arguments.count;
+    if (count >= least && count <= most)
+        return true;
+    uint32_t bound = count < least ? least : most;
+    const char *relation = count < least ? "at least " : "at most ";
+    diag_error(c->context, attribute->loc, "attribute '%s' takes %s%u argument%s, not %u",
+               attribute_name(attribute->kind), least == most ? "" : relation, bound,
+               bound == 1 ? "" : "s", count);
+    return false;
+}
+
+/* The argument as its letter wants it, or null. */
+static Expr *check_argument(Checker *c, const Attribute *attribute, char letter, Expr *argument)
+{
+    Loc loc = argument->loc;
+    if (argument->type->kind == TYPE_ERROR)
+        return NULL;
+    if (letter == 'e')
+        return check_fold(c, check_settle(c, argument));
+    if (letter == 's' && argument->kind == EXPR_STRING)
+        return argument;
+
+    if (letter != 's' && argument->type->leaf_count == 1 && type_is_numeric(argument->type) &&
+        (letter == 'f' || type_scalar_class(argument->type) != CLASS_FLOAT)) {
+        argument = check_settle(c, argument);
+        const Scalar *value = evaluate(c, argument);
+        const Type *type =
+            type_scalar(c->context, letter == 'f' ? SCALAR_FLOAT : argument->type->scalar);
+        if (value)
+            return expr_constant(c, loc, type, scalar_convert(*value, type_format(type)));
+    }
+    const char *constant = letter == 'f' ? "a constant number" : "a constant integer";
+    diag_error(c->context, loc, "this argument of attribute '%s' must be %s",
+               attribute_name(attribute->kind), letter == 's' ? "a string" : constant);
+    return NULL;
+}
+
+void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
+{
+    if (!check_argument_count(c, &attribute))
+        return;
+    const char *form = rows[attribute.kind].arguments;
+    VEC_FOR (i, &attribute.arguments) {
+        if (*form == '?')
+            form++;
+        Expr *argument = check_argument(c, &attribute, *form, attribute.arguments.items[i]);
+        if (!argument)
+            return;
+        attribute.arguments.items[i] = argument;
+        if (form[1] != '*')
+            form++;
+    }
+    VEC_PUSH(c->context, &notes->attributes, attribute);
+}
+
+static void report_misplaced(Checker *c, const Attribute *attribute, Subject subject)
+{
+    const char *name = attribute_name(attribute->kind);
+    if (strchr(name, ':') && !check_is_glslang(c)) {
+        diag_error(c->context, attribute->loc, "attribute '%s' does not apply to %s", name,
+                   subject_description(subject));
+    } else {
+        diag_warning(c->context, "ignored-attributes", attribute->loc,
+                     "attribute '%s' does not apply to %s, and is ignored", name,
+                     subject_description(subject));
+    }
+}
+
+static void check_exclusions(Checker *c, const Annotations *notes)
+{
+    for (uint32_t i = 0; i < COUNT_OF(exclusions); i++) {
+        const Attribute *first = attribute_find(notes, exclusions[i].first);
+        if (first && attribute_find(notes, exclusions[i].second)) {
+            diag_error(c->context, first->loc, "attributes '%s' and '%s' cannot be used together",
+                       attribute_name(first->kind), attribute_name(exclusions[i].second));
+        }
+    }
+}
+
+const Annotations *check_annotations(Checker *c, const Annotations *notes, Subject subject)
+{
+    if (!notes->attributes.count && !notes->semantic && !notes->registers.count &&
+        !notes->packoffset_loc)
+        return NULL;
+
+    Annotations *kept = arena_copy(c->context, notes, sizeof *notes);
+    kept->attributes.count = kept->attributes.capacity = 0;
+    VEC_FOR (i, &notes->attributes) {
+        const Attribute *attribute = &notes->attributes.items[i];
+        if (rows[attribute->kind].subjects >> subject & 1)
+            VEC_PUSH(c->context, &kept->attributes, *attribute);
+        else
+            report_misplaced(c, attribute, subject);
+    }
+    if (check_is_glslang(c))
+        return kept;
+
+    if (kept->attributes.count > 1)
+        check_exclusions(c, kept);
+    if (notes->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->around.block)) {
+        diag_error(c->context, notes->packoffset_loc,
+                   "'packoffset' applies only to a member of a cbuffer or a tbuffer");
+    }
+    if (notes->registers.count && !(ON_FIELD >> subject & 1) && subject != SUBJECT_BLOCK &&
+        subject != SUBJECT_PARAMETER) {
+        diag_error(c->context, notes->registers.items[0].loc, "'register' does not apply to %s",
+                   subject_description(subject));
+    }
+    return kept;
+}

@@ -1,0 +1,372 @@
+/* The types that the language builds from arguments: vectors, matrices, arrays, objects, and the
+ * types of inline SPIR-V. */
+#include "check/template.h"
+
+/* One use of a built-in template. */
+typedef struct {
+    Checker *checker;
+    const Template *generic;
+    Loc loc;
+    TemplateArguments arguments;
+    bool failed;
+} Application;
+
+/* vk::integral_constant and vk::Literal are SPIR-V types with this opcode and one operand. */
+enum { OPCODE_OF_OPERAND = 0 };
+
+static void reject(Application *a, uint32_t index, const char *wanted)
+{
+    Context *context = a->checker->context;
+    const TemplateArgument *argument = &a->arguments.items[index];
+    if (!a->failed) {
+        diag_error(context, argument->loc, "this argument of '%s' must be %s%s",
+                   a->generic->name->text, wanted,
+                   argument->is_value
+                       ? ""
+                       : string_format(context, ", not '%s'",
+                                       type_spelling(context, argument->type)));
+    }
+    a->failed = true;
+}
+
+static bool takes(Application *a, uint32_t least, uint32_t most)
+{
+    uint32_t count = a->arguments.count;
+    if (count >= least && count <= most)
+        return true;
+    uint32_t bound = count < least ? least : most;
+    const char *relation = count < least ? "at least " : "at most ";
+    diag_error(a->checker->context, a->loc, "'%s' takes %s%u template argument%s, not %u",
+               a->generic->name->text, least == most ? "" : relation, bound, bound == 1 ? "" : "s",
+               count);
+    a->failed = true;
+    return false;
+}
+
+static uint32_t number_at(Application *a, uint32_t index, uint32_t least, uint32_t most,
+                          uint32_t absent)
+{
+    if (index >= a->arguments.count)
+        return absent;
+    const TemplateArgument *argument = &a->arguments.items[index];
+    int64_t value = argument->is_value ? scalar_integer(argument->value) : -1;
+    if (value >= least && value <= most)
+        return (uint32_t)value;
+    reject(a, index,
+           most == UINT32_MAX
+               ? "an unsigned integer"
+               : string_format(a->checker->context, "an integer from %u to %u", least, most));
+    return least;
+}
+
+static const Type *type_at(Application *a, uint32_t index)
+{
+    const TemplateArgument *argument = &a->arguments.items[index];
+    if (argument->is_value || argument->type->kind == TYPE_VOID)
+        reject(a, index, "the type of a value");
+    return argument->type;
+}
+
+static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
+{
+    Context *context = a->checker->context;
+    bool is_matrix = a->generic->kind == TEMPLATE_MATRIX;
+    ScalarKind scalar = SCALAR_FLOAT;
+    if (takes(a, 0, is_matrix ? 3 : 2) && a->arguments.count) {
+        const TemplateArgument *first = &a->arguments.items[0];
+        if (first->is_value || (first->type->kind != TYPE_SCALAR && first->type->kind != TYPE_ENUM))
+            reject(a, 0, "a scalar type");
+        scalar = first->type->scalar;
+        *qualifiers = first->qualifiers & NORMALIZATIONS;
+    }
+    uint32_t first = number_at(a, 1, 1, 4, 4);
+    return is_matrix ? type_matrix(context, scalar, first, number_at(a, 2, 1, 4, 4))
+                     : type_vector(context, scalar, first);
+}
+
+/* Whether the type is made of one kind of scalar, as a texel is. */
+static bool is_uniform_struct(const Type *type, const Type **first)
+{
+    type = type_innermost(type);
+    if (type->kind != TYPE_STRUCT) {
+        *first = *first ? *first : type;
+        return type_is_numeric(type) && type->scalar == (*first)->scalar;
+    }
+    VEC_FOR (i, &type->record->fields) {
+        if (!is_uniform_struct(type->record->fields.items[i].type, first))
+            return false;
+    }
+    return true;
+}
+
+static void check_texel(Application *a, const Type *type)
+{
+    const Type *first = NULL;
+    bool is_plain = type_is_numeric(type) && type->kind != TYPE_MATRIX;
+    if (!is_plain && !(check_is_glslang(a->checker) && type->leaf_count >= 1 &&
+                       type->leaf_count <= 4 && is_uniform_struct(type, &first)))
+        reject(a, 0, "a scalar or a vector");
+}
+
+static const Type *check_element(Application *a, const ObjectInfo *info)
+{
+    const Type *type = type_at(a, 0);
+    if (a->failed)
+        return type;
+    if (info->family == FAMILY_POINTER) { /* which may point to the struct that holds it */
+        check_instantiate(a->checker, a->loc, type);
+        return type;
+    }
+    if (!check_complete(a->checker, a->arguments.items[0].loc, type))
+        a->failed = true;
+    else if (info->family == FAMILY_IMAGE)
+        check_texel(a, type);
+    else if (info->family == FAMILY_CONSTANTS && type->kind != TYPE_STRUCT)
+        reject(a, 0, "a struct");
+    else if (info->family != FAMILY_CONSTANTS && (type->holds & HOLDS_RESOURCE))
+        reject(a, 0, "a type that holds no resources");
+    else if (type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))
+        reject(a, 0, "a type with a size");
+    return type;
+}
+
+static const Type *apply_object(Application *a)
+{
+    static const struct {
+        uint8_t least, most;
+    } counts[] = {
+        [ARGUMENTS_NONE] = {0, 0},           [ARGUMENTS_TEXEL] = {0, 1},
+        [ARGUMENTS_TEXEL_SAMPLES] = {0, 2},  [ARGUMENTS_TYPE] = {1, 1},
+        [ARGUMENTS_TYPE_COUNT] = {2, 2},     [ARGUMENTS_TYPE_ALIGNMENT] = {1, 2},
+        [ARGUMENTS_FLAGS] = {1, 2},
+    };
+    Checker *c = a->checker;
+    ObjectKind object = a->generic->object;
+    const ObjectInfo *info = object_info(object);
+    if (!takes(a, counts[info->arguments].least, counts[info->arguments].most))
+        return NULL;
+    if (info->arguments == ARGUMENTS_FLAGS)
+        return type_object(c->context, object, NULL, 0, number_at(a, 0, 0, UINT32_MAX, 0));
+    if (!a->arguments.count)
+        return type_object(c->context, object, type_vector(c->context, SCALAR_FLOAT, 4), 0, 0);
+
+    const Type *element = check_element(a, info);
+    Qualifiers qualifiers = a->arguments.items[0].qualifiers & ~(Qualifiers)QUALIFIER_CONST;
+    uint32_t count = info->family == FAMILY_PATCH ? number_at(a, 1, 1, 32, 0)
+                                                  : number_at(a, 1, 0, UINT32_MAX, 0);
+    return type_object(c->context, object, element, check_orient(c, element, qualifiers), count);
+}
+
+static const SpirvOperand *operand_in(const Type *type)
+{
+    bool is_operand = type->kind == TYPE_SPIRV && type->spirv->opcode == OPCODE_OF_OPERAND &&
+                      type->spirv->operand_count == 1;
+    return is_operand ? type->spirv->operands : NULL;
+}
+
+static const Type *apply_spirv_type(Application *a)
+{
+    Context *context = a->checker->context;
+    uint32_t first = a->generic->kind == TEMPLATE_SPIRV_TYPE ? 3 : 1;
+    if (!takes(a, first, UINT32_MAX))
+        return NULL;
+    SpirvType spirv = {.opcode = number_at(a, 0, 1, UINT16_MAX, 0),
+                       .operand_count = a->arguments.count - first};
+    if (first > 1) {
+        spirv.size = number_at(a, 1, 0, UINT32_MAX, 0);
+        spirv.alignment = number_at(a, 2, 0, UINT32_MAX, 0);
+    }
+    SpirvOperand *operands = NEW_ARRAY(context, SpirvOperand, spirv.operand_count);
+    for (uint32_t i = 0; i < spirv.operand_count; i++) {
+        const TemplateArgument *argument = &a->arguments.items[first + i];
+        const SpirvOperand *operand = operand_in(argument->type);
+        if (argument->is_value)
+            reject(a, first + i, "a type, a vk::integral_constant or a vk::Literal");
+        a->failed |= !check_complete(a->checker, argument->loc, argument->type);
+        operands[i] = operand ? *operand : (SpirvOperand){.type = argument->type};
+    }
+    spirv.operands = operands;
+    return type_spirv(context, &spirv);
+}
+
+static const Type *apply_operand(Application *a)
+{
+    SpirvOperand operand = {.kind = SPIRV_OPERAND_CONSTANT};
+    bool is_literal = a->generic->kind == TEMPLATE_LITERAL;
+    if (!takes(a, is_literal ? 1 : 2, is_literal ? 1 : 2))
+        return NULL;
+    const Type *type = type_at(a, 0);
+    if (is_literal && operand_in(type)) {
+        operand = *operand_in(type);
+        operand.kind = SPIRV_OPERAND_LITERAL;
+    } else if (is_literal) {
+        reject(a, 0, "a vk::integral_constant");
+    } else if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) {
+        reject(a, 0, "a scalar type");
+    } else if (!a->arguments.items[1].is_value) {
+        reject(a, 1, "a constant");
+    } else {
+        operand.type = type_scalar(a->checker->context, type->scalar);
+        operand.value = scalar_convert(a->arguments.items[1].value, type_format(type));
+    }
+    SpirvType spirv = {.opcode = OPCODE_OF_OPERAND, .operand_count = 1, .operands = &operand};
+    return type_spirv(a->checker->context, &spirv);
+}
+
+/* A vk::ext_type can be named before the call that defines it, so it is filled in later. */
+typedef struct {
+    Type type;
+    SpirvType spirv;
+} ExtensionType;
+
+static ExtensionType *extension_type(Checker *c, uint32_t number)
+{
+    ExtensionType *extension = map_get(&c->extension_types, MAP_KEY(number));
+    if (!extension) {
+        extension = NEW(c->context, ExtensionType);
+        extension->type = (Type){
+            .kind = TYPE_SPIRV, .holds = HOLDS_OPAQUE, .leaf_count = 1, .spirv = &extension->spirv};
+        map_put(c->context, &c->extension_types, MAP_KEY(number), extension);
+    }
+    return extension;
+}
+
+static SpirvOperand extension_operand(Checker *c, const Variable *parameter, const Expr *argument)
+{
+    if (!type_is_numeric(argument->type) ||
+        attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE)) {
+        /* Only types that are already defined, so that none can come to hold itself. */
+        if (argument->type->kind == TYPE_SPIRV && !argument->type->spirv->opcode)
+            diag_error(c->context, argument->loc, "the type of this argument is not defined yet");
+        return (SpirvOperand){.type = argument->type};
+    }
+    const Scalar *value = evaluate(c, argument);
+    if (!value || argument->type->leaf_count != 1) {
+        diag_error(c->context, argument->loc, "a type's operand must be a constant scalar");
+        return (SpirvOperand){.type = argument->type};
+    }
+    bool is_literal = attribute_find(parameter->notes, ATTRIBUTE_EXT_LITERAL);
+    return (SpirvOperand){is_literal ? SPIRV_OPERAND_LITERAL : SPIRV_OPERAND_CONSTANT,
+                          argument->type, *value};
+}
+
+Expr *check_extension_type_call(Checker *c, Expr *call)
+{
+    const Attribute *attribute =
+        call->kind == EXPR_CALL ? attribute_find(call->call.function->notes, ATTRIBUTE_EXT_TYPE_DEF)
+                                : NULL;
+    if (!attribute)
+        return call;
+    SpirvType *spirv = &extension_type(c, (uint32_t)attribute_integer(attribute, 0))->spirv;
+    if (!spirv->opcode) {
+        const ExprList *arguments = &call->call.arguments;
+        SpirvOperand *operands = NEW_ARRAY(c->context, SpirvOperand, arguments->count);
+        VEC_FOR (i, arguments)
+            operands[i] = extension_operand(c, call->call.function->parameters.items[i],
+                                            arguments->items[i]);
+        if (!diag_failed(c->context)) {
+            *spirv = (SpirvType){.opcode = (uint32_t)attribute_integer(attribute, 1),
+                                 .operand_count = arguments->count,
+                                 .operands = operands};
+        }
+    }
+    return expr_constant(c, call->loc, type_scalar(c->context, SCALAR_BOOL),
+                         scalar_from_integer(FORMAT_BOOL, 0));
+}
+
+static const Type *apply(Application *a, Qualifiers *qualifiers)
+{
+    switch (a->generic->kind) {
+    case TEMPLATE_VECTOR:
+    case TEMPLATE_MATRIX: return apply_numeric(a, qualifiers);
+    case TEMPLATE_OBJECT: return apply_object(a);
+    case TEMPLATE_SPIRV_TYPE:
+    case TEMPLATE_SPIRV_OPAQUE_TYPE: return apply_spirv_type(a);
+    case TEMPLATE_INTEGRAL_CONSTANT:
+    case TEMPLATE_LITERAL: return apply_operand(a);
+    case TEMPLATE_EXTENSION_TYPE:
+        return takes(a, 1, 1) ? &extension_type(a->checker, number_at(a, 0, 0, INT32_MAX, 0))->type
+                              : NULL;
+    default: return takes(a, 1, 1) ? type_at(a, 0) : NULL; /* every value is a result id */
+    }
+}
+
+const Type *builtin_template_apply(Checker *c, const Template *generic, Loc loc,
+                                   TemplateArguments arguments, Qualifiers *qualifiers)
+{
+    Application a = {.checker = c, .generic = generic, .loc = loc, .arguments = arguments};
+    const Type *type = apply(&a, qualifiers);
+    return a.failed ? type_error() : type;
+}
+
+static TemplateArgument number_argument(Checker *c, uint32_t number)
+{
+    return (TemplateArgument){.type = type_scalar(c->context, SCALAR_INT),
+                              .is_value = true,
+                              .value = scalar_from_integer(FORMAT_I32, number)};
+}
+
+bool builtin_template_arguments(Checker *c, const Template *generic, const Type *type,
+                                TemplateArgument arguments[3], uint32_t *count)
+{
+    *count = 0;
+    if ((generic->kind == TEMPLATE_VECTOR && type->kind == TYPE_VECTOR) ||
+        (generic->kind == TEMPLATE_MATRIX && type->kind == TYPE_MATRIX)) {
+        arguments[(*count)++] = (TemplateArgument){.type = type_scalar(c->context, type->scalar)};
+        if (type->kind == TYPE_MATRIX)
+            arguments[(*count)++] = number_argument(c, type->rows);
+        arguments[(*count)++] = number_argument(c, type->columns);
+    } else if ((generic->kind == TEMPLATE_ARRAY && type->kind == TYPE_ARRAY) ||
+               (generic->kind == TEMPLATE_OBJECT && type->kind == TYPE_OBJECT &&
+                type->object == generic->object)) {
+        if (type->element) {
+            arguments[(*count)++] =
+                (TemplateArgument){.type = type->element, .qualifiers = type->element_qualifiers};
+        }
+        arguments[(*count)++] = number_argument(c, type->count);
+    }
+    return *count > 0;
+}
+
+TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what)
+{
+    TemplateArgument argument = {.loc = value->loc, .type = type_error()};
+    int64_t number = 0;
+    if (check_constant_integer(c, value, what, &number)) {
+        bool is_huge = value->type->scalar == SCALAR_UINT64;
+        argument.type = type_scalar(c->context, is_huge ? SCALAR_UINT64 : SCALAR_INT64);
+        argument.is_value = true;
+        argument.value = scalar_from_integer(type_format(argument.type), number);
+    }
+    return argument;
+}
+
+static const Type *array_pattern(Checker *c, Loc loc, const Type *element,
+                                 const TemplateArgument *length)
+{
+    if (!c->array_template)
+        c->array_template = template_new(c, TEMPLATE_ARRAY, name_of(c->context, "[]"));
+    TemplateArgument arguments[] = {{.loc = loc, .type = element},
+                                    length ? *length : number_argument(c, 0)};
+    return instance_placeholder(c, c->array_template, (TemplateArguments){arguments, 2, 2});
+}
+
+const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length)
+{
+    if (element->kind == TYPE_PLACEHOLDER || (length && length->type->kind == TYPE_PLACEHOLDER))
+        return array_pattern(c, loc, element, length);
+    if ((length && !length->is_value) || !check_complete(c, loc, element))
+        return type_error();
+
+    int64_t count = length ? scalar_integer(length->value) : 0;
+    if (element->kind == TYPE_VOID)
+        diag_error(c->context, loc, "an array cannot hold 'void'");
+    else if (element->kind == TYPE_ARRAY && !element->count)
+        diag_error(c->context, loc, "only the first length of an array can be left out");
+    else if (length && count < 1)
+        diag_error(c->context, length->loc, "an array's length must be positive, not %lld",
+                   (long long)count);
+    else
+        return type_array(c->context, element, (uint32_t)MIN(count, UINT32_MAX), loc);
+    return type_error();
+}

@@ -1,0 +1,331 @@
+/* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
+#include "check/statement.h"
+#include "check/template.h"
+
+#include <string.h>
+
+Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
+{
+    Variable *parameter = variable_new(c, d, STORAGE_PARAMETER);
+    Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_PARAMETER);
+    if (!(qualifiers & QUALIFIER_OUT))
+        qualifiers |= QUALIFIER_IN;
+    parameter->qualifiers = check_orient(c, d->type, qualifiers);
+    parameter->notes = check_annotations(c, &d->notes, SUBJECT_PARAMETER);
+
+    /* A method may take the struct that is being defined, so completeness waits for the body. */
+    if (d->type->kind == TYPE_STRUCT)
+        check_instantiate(c, d->loc, d->type);
+    else
+        parameter->type = check_value_type(c, d);
+    if (d->is_auto)
+        diag_error(c->context, d->loc, "a parameter cannot have the type 'auto'");
+
+    if (default_value && (qualifiers & QUALIFIER_OUT)) {
+        diag_error(c->context, default_value->loc, "an output parameter cannot have a default");
+    } else if (default_value) {
+        parameter->initializer = type_is_unknown(parameter->type)
+                                     ? expr_error(c, d->loc)
+                                     : check_initializer(c, &parameter->type, default_value);
+    }
+    const Type *type = parameter->type;
+    if (type->kind == TYPE_ARRAY && !type->count && !(type->holds & HOLDS_RESOURCE)) {
+        diag_error(c->context, d->loc, "an array parameter needs a length");
+        parameter->type = type_error();
+    }
+    return parameter;
+}
+
+VariableList function_written_parameters(const Function *function)
+{
+    VariableList parameters = function->parameters;
+    if (function->has_this) {
+        parameters.items++;
+        parameters.capacity = --parameters.count;
+    }
+    return parameters;
+}
+
+static void set_parameters(Checker *c, Function *function, VariableList written)
+{
+    if (!function->has_this) {
+        function->parameters = written;
+        return;
+    }
+    if (!c->this_name)
+        c->this_name = name_of(c->context, "this");
+    Declarator d = {
+        .loc = function->loc, .name = c->this_name, .type = function->state->home->type};
+    Variable *object = variable_new(c, &d, STORAGE_PARAMETER);
+    object->qualifiers = QUALIFIER_IN | QUALIFIER_OUT;
+    function->parameters = (VariableList){0};
+    VEC_PUSH(c->context, &function->parameters, object);
+    VEC_FOR (i, &written)
+        VEC_PUSH(c->context, &function->parameters, written.items[i]);
+}
+
+Function *check_signature(Checker *c, const Declarator *d, VariableList parameters, bool is_const)
+{
+    Scope *home = scope_home(c->scope);
+    Function *function = NEW(c->context, Function);
+    function->state = NEW(c->context, FunctionState);
+    function->state->home = home;
+    function->state->is_const = is_const;
+    function->name = d->name;
+    function->full_name = scope_full_name(c, home, d->name);
+    function->loc = d->loc;
+    function->result = d->type;
+    function->qualifiers = check_orient(c, d->type, check_qualifiers(c, d, SUBJECT_FUNCTION));
+    function->notes = check_annotations(c, &d->notes, SUBJECT_FUNCTION);
+    function->has_this = home->kind == SCOPE_STRUCT && !(d->qualifiers & QUALIFIER_STATIC);
+    set_parameters(c, function, parameters);
+
+    check_instantiate(c, d->loc, d->type);
+    if (d->is_auto) {
+        diag_error(c->context, d->loc, "a function's result cannot have the type 'auto'");
+    } else if (d->type->kind == TYPE_ARRAY && !d->type->count) {
+        diag_error(c->context, d->loc, "the array that '%s' returns needs a length", d->name->text);
+        function->result = type_error();
+    }
+    return function;
+}
+
+/* Two declarations are of one function when these agree. An `out` is as good as another type. */
+static bool same_signature(const void *item, const void *key)
+{
+    const Function *a = item;
+    const Function *b = key;
+    VariableList first = function_written_parameters(a);
+    VariableList second = function_written_parameters(b);
+    if (a->name != b->name || a->state->home != b->state->home ||
+        a->state->is_const != b->state->is_const || first.count != second.count)
+        return false;
+    VEC_FOR (i, &first) {
+        const Variable *x = first.items[i];
+        const Variable *y = second.items[i];
+        if (x->type != y->type || x->type->kind == TYPE_ERROR ||
+            ((x->qualifiers ^ y->qualifiers) & QUALIFIER_OUT))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t hash_signature(const Function *function)
+{
+    uint32_t hash = hash_combine(function->name->id, (uintptr_t)function->state->home);
+    VariableList parameters = function_written_parameters(function);
+    VEC_FOR (i, &parameters)
+        hash = hash_combine(hash, (uintptr_t)parameters.items[i]->type);
+    return hash;
+}
+
+/* The attributes of an earlier declaration still hold, but not its semantic. */
+static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
+                                      const Annotations *later)
+{
+    if (!earlier || !earlier->attributes.count)
+        return later;
+    Annotations *merged = NEW(c->context, Annotations);
+    if (later)
+        *merged = *later;
+    merged->attributes.capacity = merged->attributes.count;
+    VEC_FOR (i, &earlier->attributes) {
+        if (!attribute_find(later, earlier->attributes.items[i].kind))
+            VEC_PUSH(c->context, &merged->attributes, earlier->attributes.items[i]);
+    }
+    return merged;
+}
+
+void check_adopt_signature(Checker *c, Function *function, const Function *signature)
+{
+    VariableList earlier = function_written_parameters(function);
+    VariableList later = function_written_parameters(signature);
+    VEC_FOR (i, &earlier) {
+        Variable *parameter = later.items[i];
+        if (!parameter->initializer)
+            parameter->initializer = earlier.items[i]->initializer;
+        parameter->notes = merge_notes(c, earlier.items[i]->notes, parameter->notes);
+        earlier.items[i] = parameter;
+    }
+    function->notes = merge_notes(c, function->notes, signature->notes);
+    function->qualifiers |= signature->qualifiers & (QUALIFIER_EXPORT | QUALIFIER_PRECISE);
+    function->loc = signature->loc;
+}
+
+static void check_defaults(Checker *c, const Function *function)
+{
+    const Variable *defaulted = NULL;
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        if (parameter->initializer) {
+            defaulted = parameter;
+        } else if (defaulted) {
+            diag_error(c->context, parameter->loc,
+                       "this parameter needs a default, because an earlier one has one");
+            diag_note(c->context, defaulted->loc, "this one has a default");
+            return;
+        }
+    }
+}
+
+static void check_operator(Checker *c, const Function *function)
+{
+    const char *spelling = function->name->text + strlen("operator");
+    uint32_t operands = function->parameters.count;
+    uint32_t least = strchr("+-!~", spelling[0]) && !spelling[1] ? 1 : 2;
+    uint32_t most = strchr("!~", spelling[0]) && !spelling[1] ? 1 : 2;
+    if (spelling[0] != '(' && (operands < least || operands > most)) {
+        diag_error(c->context, function->loc, "'%s' cannot have %u operand%s%s",
+                   function->name->text, operands, operands == 1 ? "" : "s",
+                   function->has_this ? ", counting 'this'" : "");
+    }
+}
+
+static bool is_operator(const Name *name)
+{
+    size_t length = strlen("operator");
+    return name->length > length && !memcmp(name->text, "operator", length) &&
+           strchr("+-*/%&|^~!<>=([,", name->text[length]);
+}
+
+void check_add_overload(Checker *c, Function *function)
+{
+    Scope *home = function->state->home;
+    Symbol *symbol = scope_find(home, function->name);
+    if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
+        symbol = scope_declare(c, home, SYMBOL_FUNCTIONS, function->name, function->loc);
+    VEC_PUSH(c->context, &symbol->functions, function);
+    check_defaults(c, function);
+    if (is_operator(function->name))
+        check_operator(c, function);
+}
+
+static void list_function(Checker *c, Function *function)
+{
+    function->state->is_listed = true;
+    function->id = c->unit->functions.count;
+    VEC_PUSH(c->context, &c->unit->functions, function);
+}
+
+static Function *redeclare(Checker *c, Function *function, Function *signature, bool has_body)
+{
+    FunctionState *state = function->state;
+    if (function->result != signature->result && !type_is_unknown(function->result) &&
+        !type_is_unknown(signature->result)) {
+        diag_error(c->context, signature->loc, "'%s' returns '%s' here but '%s' before",
+                   function->full_name->text, type_spelling(c->context, signature->result),
+                   type_spelling(c->context, function->result));
+        diag_note(c->context, function->loc, "the earlier declaration has the same parameters");
+        return signature;
+    }
+    /* `template <> void S<int>::f() {...}` replaces what the struct's template gave. */
+    bool may_replace = state->body.token && c->scope->kind == SCOPE_TEMPLATE && !c->scope->count;
+    if (has_body && state->is_defined && !may_replace) {
+        report_redefinition(c, function->full_name, signature->loc, function->loc);
+        return signature;
+    }
+    if (has_body || !state->is_defined) {
+        check_adopt_signature(c, function, signature);
+        check_defaults(c, function);
+    }
+    state->is_defined |= has_body;
+    return function;
+}
+
+Function *check_declare_function(Checker *c, const Declarator *d, Function *signature,
+                                 bool has_body)
+{
+    uint32_t hash = hash_signature(signature);
+    Function *earlier = set_find(&c->signatures, hash, same_signature, signature);
+    if (earlier)
+        return redeclare(c, earlier, signature, has_body);
+    if (d->qualifier) {
+        if (d->qualifier != c->unknown) {
+            diag_error(c->context, d->loc, "'%s' was not declared with these parameters",
+                       signature->full_name->text);
+        }
+        return signature;
+    }
+
+    signature->state->is_defined = has_body;
+    set_add(c->context, &c->signatures, hash, signature);
+    check_add_overload(c, signature);
+    if (!c->around.in_instance)
+        list_function(c, signature);
+    return signature;
+}
+
+void check_use_function(Checker *c, Loc loc, Function *function)
+{
+    if (function->state->is_listed)
+        return;
+    list_function(c, function);
+    function->state->first_use = loc;
+    VEC_PUSH(c->context, &c->wanted, function);
+}
+
+bool check_defer_body(Checker *c, Function *function, uint32_t token)
+{
+    if (!c->around.in_instance && !c->around.open_structs)
+        return false;
+    function->state->body = check_defer(c, token);
+    if (!c->around.in_instance)
+        VEC_PUSH(c->context, &c->around.methods, function);
+    return true;
+}
+
+void check_replay_body(Checker *c, Function *function)
+{
+    Replay replay = {.kind = REPLAY_BODY, .function = function};
+    check_replay(c, function->state->body, &replay);
+}
+
+void check_begin_body(Checker *c, Function *function)
+{
+    c->function = function;
+    function->state->body.token = 0;
+    if (function->result->kind == TYPE_STRUCT &&
+        !check_complete(c, function->loc, function->result))
+        function->result = type_error();
+
+    Scope *scope = scope_push(c, SCOPE_BLOCK);
+    VariableList parameters = function_written_parameters(function);
+    VEC_FOR (i, &parameters) {
+        Variable *parameter = parameters.items[i];
+        Declarator d = {.loc = parameter->loc, .name = parameter->name, .type = parameter->type};
+        parameter->type = check_value_type(c, &d);
+        if (!parameter->name)
+            continue;
+        Symbol *symbol = scope_declare(c, scope, SYMBOL_VARIABLE, d.name, d.loc);
+        symbol->variable = parameter;
+        symbol->owner = function;
+    }
+}
+
+void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
+{
+    scope_pop(c);
+    function->body = body;
+    if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
+        diag_failed(c->context) || !statement_can_finish(c, body))
+        return;
+    if (check_is_glslang(c)) {
+        diag_warning(c->context, "return-type", end, "'%s' can end without returning a value",
+                     function->full_name->text);
+    } else {
+        diag_error(c->context, end, "'%s' can end without returning a value",
+                   function->full_name->text);
+    }
+}
+
+void check_enter_qualifier(Checker *c, Scope *qualifier)
+{
+    if (c->scope->kind != SCOPE_TEMPLATE) {
+        c->scope = qualifier;
+        return;
+    }
+    Scope *outermost = c->scope;
+    while (outermost->parent->kind == SCOPE_TEMPLATE)
+        outermost = outermost->parent;
+    outermost->parent = qualifier;
+}

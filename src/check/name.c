@@ -1,0 +1,210 @@
+/* Turns a name that has been looked up into a scope, a value or a call. */
+#include "check/declaration.h"
+#include "check/intrinsic.h"
+
+Scope *check_qualifier(Checker *c, const Named *named)
+{
+    const Type *type = named->type;
+    if (named->symbol && named->symbol->kind == SYMBOL_NAMESPACE)
+        return named->symbol->scope;
+    if (type && type->record) {
+        /* A struct's members can be named while it is being defined. */
+        if (type->record->scope->is_defined || check_complete(c, named->loc, type))
+            return type->record->scope;
+    } else if (!type && !named->symbol) {
+        report_undeclared(c, named->loc, named->qualifier, named->name, "namespace or struct");
+    } else if (!type || !type_is_unknown(type)) {
+        diag_error(c->context, named->loc, "'%s' has no members to name with '::'",
+                   type ? type_spelling(c->context, type) : named->name->text);
+    }
+    return c->unknown;
+}
+
+Variable *check_this(Checker *c)
+{
+    return c->function && c->function->has_this ? c->function->parameters.items[0] : NULL;
+}
+
+static bool is_or_inherits(const Type *type, const Type *base)
+{
+    return type == base || type_base_distance(type, base);
+}
+
+static Expr *view_as(Checker *c, Loc loc, Expr *object, const Type *base)
+{
+    return object->type == base ? object : check_base(c, loc, object, base);
+}
+
+static Expr *name_field(Checker *c, const Named *named)
+{
+    Variable *object = check_this(c);
+    const Type *owner = named->symbol->type;
+    if (!object || !is_or_inherits(object->type, owner)) {
+        diag_error(c->context, named->loc, "'%s' is a member of '%s', and there is no object here",
+                   named->name->text, type_spelling(c->context, owner));
+        return expr_error(c, named->loc);
+    }
+    Expr *base = view_as(c, named->loc, check_variable(c, named->loc, object), owner);
+    return check_member(c, named->loc, base, named->name);
+}
+
+static Expr *name_variable(Checker *c, const Named *named)
+{
+    Variable *variable = named->symbol->variable;
+    if (variable->type->kind == TYPE_STRING)
+        return variable->initializer ? variable->initializer : expr_error(c, named->loc);
+    if (!named->symbol->owner || named->symbol->owner == c->function)
+        return check_variable(c, named->loc, variable);
+    if (variable->constant && variable->type->leaf_count == 1)
+        return expr_constant(c, named->loc, variable->type, variable->constant[0]);
+    diag_error(c->context, named->loc, "'%s' is local to the enclosing function '%s'",
+               named->name->text, named->symbol->owner->name->text);
+    return expr_error(c, named->loc);
+}
+
+Expr *check_name(Checker *c, const Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    Loc loc = named->loc;
+    if (named->variable)
+        return check_variable(c, loc, named->variable);
+    if (named->type && named->type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    if (!symbol) {
+        report_undeclared(c, loc, named->qualifier, named->name, "name");
+        return expr_error(c, loc);
+    }
+
+    switch (symbol->kind) {
+    case SYMBOL_VARIABLE: return name_variable(c, named);
+    case SYMBOL_FIELD: return name_field(c, named);
+    case SYMBOL_PREDECLARED: return check_builtin_value(c, loc, symbol->name);
+    case SYMBOL_CONSTANT:
+        return type_is_unknown(symbol->type) ? expr_error(c, loc)
+                                             : expr_constant(c, loc, symbol->type, symbol->value);
+    case SYMBOL_FUNCTIONS:
+    case SYMBOL_INTRINSIC:
+        diag_error(c->context, loc, "'%s' is a function, not a value", named->name->text);
+        diag_help(c->context, "call it, as in '%s(...)'", named->name->text);
+        break;
+    default:
+        diag_error(c->context, loc, "'%s' is a %s, not a value", named->name->text,
+                   symbol->kind == SYMBOL_NAMESPACE ? "namespace" : "type");
+    }
+    return expr_error(c, loc);
+}
+
+static bool lists(const FunctionList *functions, const Function *function)
+{
+    VEC_FOR (i, functions) {
+        if (functions->items[i] == function)
+            return true;
+    }
+    return false;
+}
+
+/* As in C++, the namespace of an argument's struct or enum offers its functions too. */
+static void add_functions_of_arguments(Checker *c, Callee *callee, ExprList arguments)
+{
+    FunctionList *candidates = &callee->candidates;
+    candidates->capacity = candidates->count; /* so that growing it makes a copy */
+    VEC_FOR (i, &arguments) {
+        const Type *type = arguments.items[i]->type;
+        if (!type || !type->record)
+            continue;
+        const Scope *scope = type->record->scope;
+        while (scope->kind != SCOPE_NAMESPACE)
+            scope = scope->parent;
+        const Symbol *symbol = scope_find(scope, callee->name);
+        if (!symbol || symbol->kind != SYMBOL_FUNCTIONS ||
+            lists(candidates, symbol->functions.items[0]))
+            continue;
+        VEC_FOR (j, &symbol->functions)
+            VEC_PUSH(c->context, candidates, symbol->functions.items[j]);
+    }
+}
+
+bool check_names_callee(Checker *c, Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    if (!symbol || symbol->kind == SYMBOL_FUNCTIONS || symbol->kind == SYMBOL_INTRINSIC)
+        return true;
+    /* `float length = length(v);` cannot mean the variable, and FXC and glslang accept it. */
+    if (symbol->kind != SYMBOL_VARIABLE || symbol->variable->type->kind == TYPE_STRUCT)
+        return false;
+    Symbol *builtin = predeclared_find(c, named->name);
+    if (!builtin || builtin->kind != SYMBOL_INTRINSIC)
+        return false;
+    named->symbol = builtin;
+    return true;
+}
+
+/* Whether the call is part of a pattern, where nothing can be said of it. */
+static bool has_unknown_argument(const Callee *callee)
+{
+    VEC_FOR (i, &callee->template_arguments) {
+        if (type_is_unknown(callee->template_arguments.items[i].type))
+            return true;
+    }
+    return false;
+}
+
+Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
+{
+    const Type *type = callee->object->type;
+    if (has_unknown_argument(callee) || type->kind == TYPE_ERROR)
+        return expr_error(c, callee->loc);
+    if (type->kind != TYPE_STRUCT && name_is(callee->name, "operator()")) {
+        diag_error(c->context, callee->loc, "a value of type '%s' cannot be called",
+                   type_spelling(c->context, type));
+        return expr_error(c, callee->loc);
+    }
+    return check_call(c, callee, arguments);
+}
+
+Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
+{
+    const Symbol *symbol = named->symbol;
+    Callee callee = {.loc = named->loc,
+                     .name = symbol ? symbol->name : named->name,
+                     .template_arguments = named->arguments};
+    bool is_method = false;
+    if (symbol && symbol->kind == SYMBOL_FUNCTIONS) {
+        const Function *first = symbol->functions.items[0];
+        callee.candidates = symbol->functions;
+        is_method = first->state->home->kind == SCOPE_STRUCT;
+        if (is_method || named->qualifier)
+            callee.name = first->full_name; /* which no intrinsic has */
+    }
+    if (!named->qualifier && !is_method)
+        add_functions_of_arguments(c, &callee, arguments);
+    if (!symbol && !callee.candidates.count) {
+        report_undeclared(c, named->loc, named->qualifier, named->name, "function");
+        return expr_error(c, named->loc);
+    }
+    if (has_unknown_argument(&callee))
+        return expr_error(c, named->loc);
+    return check_extension_type_call(c, check_call(c, &callee, arguments));
+}
+
+Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
+                             const ExprList *arguments)
+{
+    if (object->type->kind == TYPE_ERROR || !named->qualifier || named->qualifier == c->unknown)
+        return expr_error(c, named->loc);
+    const Type *base = named->qualifier->type;
+    if (!base || !is_or_inherits(object->type, base)) {
+        diag_error(c->context, named->loc, "'%s' is not a member of '%s' or of one of its bases",
+                   scope_full_name(c, named->qualifier, named->name)->text,
+                   type_spelling(c->context, object->type));
+        return expr_error(c, named->loc);
+    }
+    object = view_as(c, named->loc, object, base);
+    if (!arguments)
+        return check_member(c, named->loc, object, named->name);
+    Callee callee = {.loc = named->loc,
+                     .name = named->name,
+                     .object = object,
+                     .template_arguments = named->arguments};
+    return check_method_call(c, &callee, *arguments);
+}

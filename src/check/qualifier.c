@@ -1,0 +1,109 @@
+/* Which qualifiers may stand where, and with which types. */
+#include "check/declaration.h"
+
+#define DIRECTIONS (QUALIFIER_IN | QUALIFIER_OUT)
+#define SMOOTHINGS \
+    (QUALIFIER_LINEAR | QUALIFIER_CENTROID | QUALIFIER_NOPERSPECTIVE | QUALIFIER_SAMPLE)
+#define PRIMITIVES                                                               \
+    (QUALIFIER_POINT | QUALIFIER_LINE | QUALIFIER_TRIANGLE | QUALIFIER_LINEADJ | \
+     QUALIFIER_TRIANGLEADJ)
+#define MESH_ROLES \
+    (QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES | QUALIFIER_PAYLOAD)
+#define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | SMOOTHINGS | QUALIFIER_NOINTERPOLATION)
+
+static const struct {
+    char description[24];
+    Qualifiers allowed;
+} subjects[] = {
+    [SUBJECT_GLOBAL] = {"a global variable", VALUE | QUALIFIER_STATIC | QUALIFIER_UNIFORM |
+                                                 QUALIFIER_EXTERN | QUALIFIER_GROUPSHARED},
+    [SUBJECT_LOCAL] = {"a local variable", VALUE | QUALIFIER_STATIC},
+    [SUBJECT_PARAMETER] = {"a parameter",
+                           VALUE | DIRECTIONS | QUALIFIER_UNIFORM | PRIMITIVES | MESH_ROLES},
+    [SUBJECT_FIELD] = {"a struct's member", VALUE},
+    [SUBJECT_FUNCTION] = {"a function",
+                          VALUE | QUALIFIER_STATIC | QUALIFIER_EXTERN | QUALIFIER_EXPORT},
+    [SUBJECT_TYPE] = {"a type", TYPE_QUALIFIERS},
+    [SUBJECT_BLOCK] = {"a constant buffer", ORIENTATIONS | QUALIFIER_UNIFORM | QUALIFIER_CONST},
+    [SUBJECT_STRUCT] = {"a struct", 0},
+    [SUBJECT_LOOP] = {"a loop", 0},
+    [SUBJECT_BRANCH] = {"a branch", 0},
+    [SUBJECT_STATEMENT] = {"this statement", 0},
+};
+
+/* No qualifier of the first set goes with one of the second. */
+static const Qualifiers conflicts[][2] = {
+    {QUALIFIER_ROW_MAJOR, QUALIFIER_COLUMN_MAJOR},
+    {QUALIFIER_UNORM, QUALIFIER_SNORM},
+    {QUALIFIER_STATIC, QUALIFIER_UNIFORM | QUALIFIER_EXTERN | QUALIFIER_EXPORT},
+    {QUALIFIER_GROUPSHARED, QUALIFIER_UNIFORM},
+    {QUALIFIER_OUT, QUALIFIER_UNIFORM},
+    {QUALIFIER_NOINTERPOLATION, SMOOTHINGS},
+};
+
+const char *subject_description(Subject subject)
+{
+    return subjects[subject].description;
+}
+
+static const char *first_spelling(Qualifiers qualifiers)
+{
+    return qualifier_spelling(qualifiers & (~qualifiers + 1));
+}
+
+static Qualifiers unsuited_to_type(const Type *type)
+{
+    type = type_innermost(type);
+    if (type_is_unknown(type))
+        return 0;
+    Qualifiers unsuited = type->kind == TYPE_MATRIX ? 0 : ORIENTATIONS;
+    if (!type_is_numeric(type) || type_scalar_class(type) != CLASS_FLOAT)
+        unsuited |= NORMALIZATIONS;
+    return unsuited;
+}
+
+Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
+{
+    Qualifiers qualifiers = d->qualifiers;
+    if (!qualifiers)
+        return 0;
+    /* glslang drops most of what DXC refuses. */
+    bool is_strict = !check_is_glslang(c);
+
+    Qualifiers misplaced = qualifiers & ~subjects[subject].allowed;
+    if (misplaced && (is_strict || (subject == SUBJECT_GLOBAL && (misplaced & DIRECTIONS)))) {
+        const char *spelling = qualifier_spelling(misplaced);
+        diag_error(c->context, d->loc, "'%s' cannot qualify %s",
+                   spelling ? spelling : first_spelling(misplaced), subject_description(subject));
+    }
+    qualifiers &= ~misplaced;
+
+    Qualifiers unsuited = subject == SUBJECT_BLOCK ? 0 : qualifiers & unsuited_to_type(d->type);
+    if (unsuited && is_strict) {
+        diag_error(c->context, d->loc, "'%s' needs %s, not '%s'", first_spelling(unsuited),
+                   unsuited & ORIENTATIONS ? "a matrix" : "a floating-point type",
+                   type_spelling(c->context, d->type));
+    }
+    qualifiers &= ~unsuited;
+
+    for (uint32_t i = 0; i < COUNT_OF(conflicts); i++) {
+        Qualifiers first = qualifiers & conflicts[i][0];
+        Qualifiers second = qualifiers & conflicts[i][1];
+        if (!first || !second)
+            continue;
+        if (is_strict) {
+            diag_error(c->context, d->loc, "'%s' and '%s' cannot be used together",
+                       first_spelling(first), first_spelling(second));
+        }
+        qualifiers &= ~second;
+    }
+    return qualifiers;
+}
+
+Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers)
+{
+    if (type_innermost(type)->kind != TYPE_MATRIX || (qualifiers & ORIENTATIONS))
+        return qualifiers;
+    return qualifiers |
+           (c->context->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+}

@@ -1,0 +1,254 @@
+/* Declares structs, classes, interfaces and enums. A base is a leading field named `$super`. */
+#include "check/template.h"
+
+static Scope *new_record_scope(Checker *c, ScopeKind kind, Scope *parent, const Type *type)
+{
+    Scope *scope = scope_new(c, kind, parent);
+    scope->name = type->record->name;
+    scope->type = type;
+    type->record->scope = scope;
+    return scope;
+}
+
+const Type *struct_new(Checker *c, Scope *parent, const Name *full_name, Loc loc)
+{
+    const Type *type = type_new_struct(c->context, full_name, loc);
+    new_record_scope(c, SCOPE_STRUCT, parent, type);
+    return type;
+}
+
+/* A variable or a function of the same name goes on hiding the tag. */
+static void declare_tag(Checker *c, Scope *scope, const Name *name, Loc loc, const Type *type)
+{
+    Symbol *earlier = scope_find(scope, name);
+    Symbol *symbol;
+    if (earlier && !earlier->hidden && earlier->kind <= SYMBOL_FIELD) {
+        symbol = earlier->hidden = NEW(c->context, Symbol);
+        *symbol = (Symbol){.kind = SYMBOL_TYPE, .name = name, .loc = loc};
+    } else {
+        symbol = scope_declare(c, scope, SYMBOL_TYPE, name, loc);
+    }
+    symbol->type = type;
+    symbol->is_tag = true;
+}
+
+static Symbol *find_tag(Checker *c, Scope *qualifier, const Name *name, TagUse use)
+{
+    if (qualifier || use == TAG_MENTIONED)
+        return scope_lookup(c, qualifier, name, LOOKUP_TYPE);
+    Symbol *symbol = scope_find(scope_home(c->scope), name);
+    if (symbol && !symbol->is_tag)
+        symbol = symbol->hidden;
+    return symbol;
+}
+
+const Type *check_struct_tag(Checker *c, Loc loc, Scope *qualifier, const Name *name, TagUse use)
+{
+    Scope *home = scope_home(c->scope);
+    if (!name)
+        return struct_new(c, home, NULL, loc);
+
+    const Symbol *symbol = find_tag(c, qualifier, name, use);
+    if (symbol && symbol->type && symbol->type->kind == TYPE_STRUCT &&
+        (symbol->is_tag || symbol->kind == SYMBOL_TEMPLATE)) {
+        Record *record = symbol->type->record;
+        if (use == TAG_DEFINED && record->scope->is_defined) {
+            report_redefinition(c, record->name, loc, record->loc);
+            return struct_new(c, home, record->name, loc);
+        }
+        if (use == TAG_DEFINED)
+            record->loc = loc;
+        return symbol->type;
+    }
+    if (symbol && use == TAG_MENTIONED) {
+        diag_error(c->context, loc, "'%s' is not the name of a struct", name->text);
+        return type_error();
+    }
+    if (qualifier)
+        report_undeclared(c, loc, qualifier, name, "struct");
+
+    while (use == TAG_MENTIONED && home->kind == SCOPE_STRUCT)
+        home = scope_home(home->parent);
+    const Type *type = struct_new(c, home, scope_full_name(c, home, name), loc);
+    declare_tag(c, home, name, loc, type);
+    return type;
+}
+
+void check_begin_struct(Checker *c, const Type *type)
+{
+    c->scope = type->record->scope;
+    c->scope->is_defined = true;
+    c->around.open_structs++;
+}
+
+void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
+{
+    Record *record = type->record;
+    if (base->kind == TYPE_ERROR)
+        return;
+    if (base->kind != TYPE_STRUCT) {
+        diag_error(c->context, loc, "a base must be a struct, not '%s'",
+                   type_spelling(c->context, base));
+        return;
+    }
+    /* An interface has no data, and calls are never made through one. */
+    if (!check_complete(c, loc, base) || base->record->scope->is_interface)
+        return;
+    if (record->has_base) {
+        diag_error(c->context, loc, "'%s' can have only one base that is not an interface",
+                   type_spelling(c->context, type));
+        return;
+    }
+    record->has_base = true;
+    VEC_PUSH(c->context, &record->fields,
+             (Field){.name = name_of(c->context, "$super"), .type = base, .loc = loc});
+    VEC_PUSH(c->context, &record->scope->imports, base->record->scope);
+}
+
+static uint8_t check_bit_width(Checker *c, const Field *field, Expr *width)
+{
+    const Type *type = field->type;
+    int64_t bits = 0;
+    check_language(c, width->loc, 2021, "bit fields");
+    if (type->kind == TYPE_ERROR || !check_constant_integer(c, width, "a bit field's width", &bits))
+        return 0;
+    if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
+        type_scalar_class(type) == CLASS_FLOAT || type_scalar_class(type) == CLASS_BOOL) {
+        diag_error(c->context, field->loc, "a bit field must be an integer or an enum, not '%s'",
+                   type_spelling(c->context, type));
+        return 0;
+    }
+    uint32_t most = format_width(type_format(type));
+    if (bits < 1 || bits > most) {
+        diag_error(c->context, width->loc, "a bit field of type '%s' must have 1 to %u bits",
+                   type_spelling(c->context, type), most);
+        return 0;
+    }
+    return (uint8_t)bits;
+}
+
+static const Type *check_field_type(Checker *c, const Declarator *d)
+{
+    const char *problem = NULL;
+    if (c->scope->is_interface)
+        problem = "an interface cannot have data members";
+    else if (d->is_auto)
+        problem = "a struct's member cannot have the type 'auto'";
+    else if (d->type->kind == TYPE_ARRAY && !d->type->count)
+        problem = "an array in a struct needs a length";
+    else if (type_innermost(d->type)->kind == TYPE_STRING)
+        problem = "a struct cannot hold a string";
+    if (!problem)
+        return check_value_type(c, d);
+    diag_error(c->context, d->loc, "%s", problem);
+    return type_error();
+}
+
+void check_field(Checker *c, const Declarator *d, Expr *width)
+{
+    const Type *type = c->scope->type;
+    Record *record = type->record;
+    Field field = {.name = d->name, .type = check_field_type(c, d), .loc = d->loc};
+    field.qualifiers = check_orient(c, field.type, check_qualifiers(c, d, SUBJECT_FIELD));
+    field.notes = check_annotations(c, &d->notes, SUBJECT_FIELD);
+    if (width)
+        field.bit_width = check_bit_width(c, &field, width);
+
+    const Attribute *offset = attribute_find(field.notes, ATTRIBUTE_OFFSET);
+    if (offset || d->notes.packoffset_loc) {
+        field.has_offset = true;
+        field.offset = offset ? (uint32_t)attribute_integer(offset, 0) : d->notes.packoffset;
+    }
+    if (d->name) {
+        Symbol *symbol = scope_declare(c, c->scope, SYMBOL_FIELD, d->name, d->loc);
+        symbol->type = type;
+        symbol->field = record->fields.count;
+    } else {
+        field.name = name_of(c->context, "$padding");
+    }
+    VEC_PUSH(c->context, &record->fields, field);
+}
+
+void check_end_struct(Checker *c, const Type *type)
+{
+    type_complete(c->context, type);
+    VEC_PUSH(c->context, &c->unit->records, type);
+    if (--c->around.open_structs)
+        return;
+
+    FunctionList methods = c->around.methods;
+    c->around.methods = (FunctionList){0};
+    VEC_FOR (i, &methods) {
+        methods.items[i]->state->body.horizon = c->around.horizon;
+        check_replay_body(c, methods.items[i]);
+    }
+}
+
+bool check_complete(Checker *c, Loc loc, const Type *type)
+{
+    if (type->kind != TYPE_STRUCT || type->record->is_complete)
+        return true;
+    check_instantiate(c, loc, type);
+    if (type->record->is_complete)
+        return true;
+    const char *name = type_spelling(c->context, type);
+    if (type->record->scope->is_defined) {
+        diag_error(c->context, loc, "'%s' is not complete until its closing brace", name);
+    } else {
+        diag_error(c->context, loc, "'%s' is declared but not defined", name);
+        diag_note(c->context, type->record->loc, "it is declared here");
+    }
+    return false;
+}
+
+const Type *check_enum(Checker *c, const Declarator *d, bool is_scoped)
+{
+    check_language(c, d->loc, 2017, "enums");
+    ScalarKind underlying = SCALAR_INT;
+    if (d->type && d->type->kind == TYPE_SCALAR && type_scalar_class(d->type) != CLASS_FLOAT) {
+        underlying = d->type->scalar;
+    } else if (d->type && d->type->kind != TYPE_ERROR) {
+        diag_error(c->context, d->loc, "an enum's underlying type must be an integer, not '%s'",
+                   type_spelling(c->context, d->type));
+    }
+
+    Scope *home = scope_home(c->scope);
+    const Symbol *earlier = d->name ? scope_find(home, d->name) : NULL;
+    if (earlier && earlier->is_tag && earlier->type->kind == TYPE_ENUM &&
+        !earlier->type->record->scope->count)
+        return earlier->type; /* it was declared ahead */
+
+    const Type *type =
+        type_new_enum(c->context, scope_full_name(c, home, d->name), d->loc, underlying);
+    type->record->is_scoped_enum = is_scoped;
+    new_record_scope(c, SCOPE_ENUM, home, type)->is_defined = true;
+    if (d->name)
+        declare_tag(c, home, d->name, d->loc, type);
+    return type;
+}
+
+int64_t check_enumerator(Checker *c, const Type *type, const Declarator *d, Expr *value,
+                         int64_t next)
+{
+    if (value)
+        check_constant_integer(c, value, "an enumerator's value", &next);
+    Scope *scope = type->record->scope;
+    Symbol *symbol = scope_declare(c, scope, SYMBOL_CONSTANT, d->name, d->loc);
+    symbol->value = scalar_from_integer(type_format(type), next);
+    /* Until the closing brace it is a plain integer, so that later ones can be computed from it. */
+    symbol->type = type_scalar(c->context, type->scalar);
+    if (!type->record->is_scoped_enum) {
+        Symbol *outer = scope_declare(c, scope->parent, SYMBOL_CONSTANT, d->name, d->loc);
+        outer->value = symbol->value;
+        outer->type = type;
+    }
+    return (int64_t)((uint64_t)next + 1);
+}
+
+void check_end_enum(const Type *type)
+{
+    for (Symbol *symbol = type->record->scope->latest; symbol; symbol = symbol->previous) {
+        if (symbol->kind == SYMBOL_CONSTANT)
+            symbol->type = type;
+    }
+}

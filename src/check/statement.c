@@ -1,0 +1,263 @@
+/* Builds statements, and works out whether control can flow off their end. */
+#include "check/statement.h"
+
+Stmt *stmt_new(Checker *c, StmtKind kind, Loc loc)
+{
+    Stmt *stmt = NEW(c->context, Stmt);
+    stmt->kind = kind;
+    stmt->loc = loc;
+    return stmt;
+}
+
+Stmt *check_block_statement(Checker *c, Loc loc, StmtList statements)
+{
+    Stmt *stmt = stmt_new(c, STMT_BLOCK, loc);
+    stmt->block = statements;
+    return stmt;
+}
+
+Stmt *check_expression_statement(Checker *c, Expr *expr)
+{
+    Stmt *stmt = stmt_new(c, STMT_EXPRESSION, expr->loc);
+    stmt->expr = check_settle(c, expr);
+    return stmt;
+}
+
+void check_variable_statement(Checker *c, Variable *variable, StmtList *into)
+{
+    if (type_innermost(variable->type)->kind == TYPE_STRING)
+        return;
+    Stmt *stmt = stmt_new(c, STMT_VARIABLE, variable->loc);
+    stmt->variable = variable;
+    VEC_PUSH(c->context, into, stmt);
+}
+
+Expr *check_condition_variable(Checker *c, Variable *variable)
+{
+    Expr *value = variable->initializer;
+    if (!value)
+        return expr_error(c, variable->loc);
+    if (variable->constant)
+        return check_variable(c, variable->loc, variable);
+
+    Qualifiers qualifiers = variable->qualifiers;
+    variable->initializer = NULL;
+    variable->qualifiers &= ~(Qualifiers)QUALIFIER_CONST;
+    Expr *assignment =
+        check_assign(c, variable->loc, check_variable(c, variable->loc, variable), value);
+    variable->qualifiers = qualifiers;
+    return assignment;
+}
+
+Stmt *check_jump(Checker *c, StmtKind kind, Loc loc)
+{
+    if (kind == STMT_BREAK && !c->around.in_loop && !c->around.in_switch)
+        diag_error(c->context, loc, "'break' is not inside a loop or a switch");
+    if (kind == STMT_CONTINUE && !c->around.in_loop)
+        diag_error(c->context, loc, "'continue' is not inside a loop");
+    return stmt_new(c, kind, loc);
+}
+
+Stmt *check_return(Checker *c, Loc loc, Expr *value)
+{
+    const Function *function = c->function;
+    const Type *result = function->result;
+    Stmt *stmt = stmt_new(c, STMT_RETURN, loc);
+    if (result->kind == TYPE_ERROR || (value && value->kind == EXPR_ERROR))
+        return stmt;
+
+    if (result->kind != TYPE_VOID && value) {
+        stmt->expr = value->kind == EXPR_BRACES ? check_initializer(c, &result, value)
+                                                : check_convert(c, value, result);
+    } else if (result->kind != TYPE_VOID) {
+        diag_error(c->context, loc, "'%s' must return a value of type '%s'",
+                   function->full_name->text, type_spelling(c->context, result));
+    } else if (value && (value->kind == EXPR_BRACES || value->type->kind != TYPE_VOID)) {
+        diag_error(c->context, loc, "'%s' returns 'void', so it cannot return a value",
+                   function->full_name->text);
+    } else if (value) {
+        StmtList both = {0};
+        VEC_PUSH(c->context, &both, check_expression_statement(c, value));
+        VEC_PUSH(c->context, &both, stmt);
+        return check_block_statement(c, loc, both);
+    }
+    return stmt;
+}
+
+static Expr *check_selector(Checker *c, Expr *selector)
+{
+    selector = check_settle(c, selector);
+    const Type *type = selector->type;
+    if (type->kind == TYPE_ERROR || type->kind == TYPE_ENUM)
+        return selector;
+    if (!type_is_numeric(type) || type_component_count(type) != 1) {
+        diag_error(c->context, selector->loc, "a switch needs an integer scalar, not '%s'",
+                   type_spelling(c->context, type));
+        return expr_error(c, selector->loc);
+    }
+    ScalarClass scalar_class = type_scalar_class(type);
+    bool is_integer = scalar_class == CLASS_SIGNED || scalar_class == CLASS_UNSIGNED;
+    return check_convert(c, selector,
+                         type_scalar(c->context, is_integer ? type->scalar : SCALAR_INT));
+}
+
+OpenSwitch *check_begin_switch(Checker *c, Loc loc, Expr *selector)
+{
+    OpenSwitch *open = NEW(c->context, OpenSwitch);
+    open->stmt = stmt_new(c, STMT_SWITCH, loc);
+    open->stmt->selection.selector = check_selector(c, selector);
+    return open;
+}
+
+static void add_label(Checker *c, OpenSwitch *open, SwitchCase *group, Expr *value)
+{
+    const Type *type = open->stmt->selection.selector->type;
+    int64_t number = 0;
+    if (!check_constant_integer(c, value, "a case's value", &number) || type->kind == TYPE_ERROR)
+        return;
+    Scalar label = scalar_from_integer(type_format(type), number);
+    const Name *key = name_intern(c->context, (const char *)&label.bits, sizeof label.bits);
+    const Expr *earlier = map_get(&open->labels, key);
+    if (earlier) {
+        diag_error(c->context, value->loc, "this switch already has a case for %lld",
+                   (long long)number);
+        diag_note(c->context, earlier->loc, "the earlier case is here");
+        return;
+    }
+    map_put(c->context, &open->labels, key, value);
+    VEC_PUSH(c->context, &group->values, label);
+}
+
+void check_case(Checker *c, OpenSwitch *open, Loc loc, Expr *value)
+{
+    Stmt *stmt = open->stmt;
+    if (!stmt->selection.cases.count || VEC_LAST(&stmt->selection.cases).body.count)
+        VEC_PUSH(c->context, &stmt->selection.cases, (SwitchCase){0});
+    SwitchCase *group = &VEC_LAST(&stmt->selection.cases);
+    if (value) {
+        add_label(c, open, group, value);
+    } else if (open->default_loc) {
+        diag_error(c->context, loc, "this switch already has a 'default'");
+        diag_note(c->context, open->default_loc, "the earlier one is here");
+    } else {
+        open->default_loc = loc;
+        group->is_default = true;
+    }
+}
+
+StmtList *check_switch_body(OpenSwitch *open)
+{
+    Stmt *stmt = open->stmt;
+    return stmt->selection.cases.count ? &VEC_LAST(&stmt->selection.cases).body
+                                       : &open->unreachable;
+}
+
+Stmt *check_end_switch(Checker *c, OpenSwitch *open, StmtList *declarations)
+{
+    VEC_FOR (i, &open->unreachable) {
+        Stmt *stmt = open->unreachable.items[i];
+        if (stmt->kind != STMT_VARIABLE)
+            continue;
+        if (stmt->variable->storage == STORAGE_LOCAL && !stmt->variable->constant)
+            stmt->variable->initializer = NULL;
+        VEC_PUSH(c->context, declarations, stmt);
+    }
+    return open->stmt;
+}
+
+/* The ways in which control can leave a statement, other than by returning. */
+typedef uint32_t Exits;
+enum { EXIT_END = 1, EXIT_BREAK = 2, EXIT_CONTINUE = 4 };
+
+static Exits exits_of(Checker *c, const Stmt *stmt);
+
+static bool is_always(Checker *c, const Expr *condition, bool truth)
+{
+    const Scalar *value = evaluate(c, condition);
+    return value && scalar_is_true(*value) == truth;
+}
+
+static Exits exits_of_list(Checker *c, const StmtList *list)
+{
+    Exits exits = EXIT_END;
+    for (uint32_t i = 0; i < list->count && (exits & EXIT_END); i++)
+        exits = (exits & ~(Exits)EXIT_END) | exits_of(c, list->items[i]);
+    return exits;
+}
+
+static Exits exits_of_branch(Checker *c, const Stmt *stmt)
+{
+    Exits if_true = exits_of(c, stmt->branch.if_true);
+    Exits if_false = stmt->branch.if_false ? exits_of(c, stmt->branch.if_false) : EXIT_END;
+    if (if_true == if_false || is_always(c, stmt->branch.condition, true))
+        return if_true;
+    return is_always(c, stmt->branch.condition, false) ? if_false : if_true | if_false;
+}
+
+static Exits exits_of_loop(Checker *c, const Stmt *stmt)
+{
+    Exits body = exits_of(c, stmt->loop.body);
+    bool reaches_test = !stmt->loop.tests_last || (body & (EXIT_END | EXIT_CONTINUE));
+    bool is_endless = !stmt->loop.condition || is_always(c, stmt->loop.condition, true);
+    return (body & EXIT_BREAK) || (reaches_test && !is_endless) ? EXIT_END : 0;
+}
+
+static Exits exits_of_switch(Checker *c, const Stmt *stmt)
+{
+    const Expr *selector = stmt->selection.selector;
+    const Scalar *known = evaluate(c, selector);
+    Exits exits = 0;
+    Exits last = EXIT_END;
+    uint32_t labels = 0;
+    bool is_covered = false;
+    VEC_FOR (i, &stmt->selection.cases) {
+        const SwitchCase *group = &stmt->selection.cases.items[i];
+        last = exits_of_list(c, &group->body);
+        exits |= last;
+        labels += group->values.count;
+        is_covered |= group->is_default;
+        VEC_FOR (j, &group->values)
+            is_covered |= known && known->bits == group->values.items[j].bits;
+    }
+    if (selector->type->kind == TYPE_ENUM && labels >= selector->type->record->scope->count)
+        is_covered = true;
+    bool ends = !is_covered || (last & EXIT_END) || (exits & EXIT_BREAK);
+    return (exits & EXIT_CONTINUE) | (ends ? EXIT_END : 0);
+}
+
+static Exits exits_of(Checker *c, const Stmt *stmt)
+{
+    switch (stmt->kind) {
+    case STMT_BLOCK: return exits_of_list(c, &stmt->block);
+    case STMT_IF: return exits_of_branch(c, stmt);
+    case STMT_LOOP: return exits_of_loop(c, stmt);
+    case STMT_SWITCH: return exits_of_switch(c, stmt);
+    case STMT_BREAK: return EXIT_BREAK;
+    case STMT_CONTINUE: return EXIT_CONTINUE;
+    case STMT_RETURN:
+    case STMT_DISCARD: return 0;
+    default: return EXIT_END;
+    }
+}
+
+bool statement_can_finish(Checker *c, const Stmt *stmt)
+{
+    if (stmt->kind == STMT_BLOCK && stmt->block.count &&
+        VEC_LAST(&stmt->block)->kind == STMT_RETURN)
+        return false; /* the usual case, which needs no walk */
+    return exits_of(c, stmt) & EXIT_END;
+}
+
+void check_static_assert(Checker *c, Loc loc, Expr *condition, const Expr *message)
+{
+    condition = check_condition(c, condition);
+    if (condition->type->kind == TYPE_ERROR)
+        return;
+    const Scalar *value = evaluate(c, condition);
+    if (!value)
+        diag_error(c->context, condition->loc, "a static assertion needs a constant condition");
+    else if (!scalar_is_true(*value) && message && message->kind == EXPR_STRING)
+        diag_error(c->context, loc, "static assertion failed: %s", message->string->text);
+    else if (!scalar_is_true(*value))
+        diag_error(c->context, loc, "static assertion failed");
+}

@@ -1,0 +1,275 @@
+/* Declares variables, constant buffers and typedefs. */
+#include "check/declaration.h"
+
+Expr *check_fold(Checker *c, Expr *expr)
+{
+    const Scalar *values = expr->kind == EXPR_CONSTANT ? NULL : evaluate(c, expr);
+    if (!values)
+        return expr;
+    Expr *constant = expr_new(c, EXPR_CONSTANT, expr->loc, expr->type);
+    constant->values = values;
+    return constant;
+}
+
+Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
+{
+    Variable *variable = NEW(c->context, Variable);
+    variable->name = variable->full_name = d->name;
+    variable->type = d->type;
+    variable->storage = storage;
+    variable->loc = d->loc;
+    variable->id = c->unit->variable_count++;
+    return variable;
+}
+
+const Type *check_value_type(Checker *c, const Declarator *d)
+{
+    const Type *type = d->type;
+    const char *name = d->name ? d->name->text : "this declaration";
+    if (type->kind == TYPE_VOID) {
+        diag_error(c->context, d->loc, "'%s' cannot have the type 'void'", name);
+        return type_error();
+    }
+    if (type->kind != TYPE_STRUCT)
+        return type;
+    if (type->record->scope->is_interface) {
+        diag_error(c->context, d->loc, "'%s' cannot have the type of the interface '%s'", name,
+                   type_spelling(c->context, type));
+        diag_help(c->context, "use a class that implements it, or a template");
+        return type_error();
+    }
+    return check_complete(c, d->loc, type) ? type : type_error();
+}
+
+static Storage storage_of(const Checker *c, const Declarator *d, Qualifiers qualifiers,
+                          const Scope *home)
+{
+    if (qualifiers & QUALIFIER_GROUPSHARED)
+        return STORAGE_GROUPSHARED;
+    if ((qualifiers & QUALIFIER_STATIC) || home->kind == SCOPE_STRUCT)
+        return STORAGE_STATIC;
+    if (home->kind == SCOPE_BLOCK)
+        return STORAGE_LOCAL;
+    if (attribute_find(&d->notes, ATTRIBUTE_CONSTANT_ID))
+        return STORAGE_SPECIALIZATION;
+    /* The instances of a variable template cannot be bound by name. */
+    return c->scope->kind == SCOPE_TEMPLATE ? STORAGE_STATIC : STORAGE_UNIFORM;
+}
+
+Variable *check_new_variable(Checker *c, const Declarator *d)
+{
+    const Scope *home = scope_home(c->scope);
+    Subject subject = home->kind == SCOPE_BLOCK ? SUBJECT_LOCAL : SUBJECT_GLOBAL;
+    Qualifiers qualifiers = check_qualifiers(c, d, subject);
+
+    Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
+    variable->full_name = scope_full_name(c, home, d->name);
+    variable->type = check_value_type(c, d);
+    variable->qualifiers = check_orient(c, variable->type, qualifiers);
+    variable->notes = check_annotations(c, &d->notes, subject);
+    variable->is_global = subject == SUBJECT_GLOBAL;
+    return variable;
+}
+
+/* `type S::name = value;` defines a static member that the struct declared. */
+static Variable *begin_static_member(Checker *c, const Declarator *d)
+{
+    const Symbol *symbol = scope_find(d->qualifier, d->name);
+    Variable *variable = symbol && symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
+    if (!variable) {
+        report_undeclared(c, d->loc, d->qualifier, d->name, "static member");
+    } else if (variable->type != d->type && !type_is_unknown(d->type) &&
+               !type_is_unknown(variable->type) &&
+               (d->type->kind != TYPE_ARRAY || d->type->element != variable->type->element ||
+                (d->type->count && variable->type->count))) {
+        diag_error(c->context, d->loc, "'%s' is defined as '%s' but was declared as '%s'",
+                   variable->full_name->text, type_spelling(c->context, d->type),
+                   type_spelling(c->context, variable->type));
+        diag_note(c->context, variable->loc, "it was declared here");
+    } else {
+        if (!variable->type->count)
+            variable->type = d->type;
+        return variable;
+    }
+    return variable_new(c, d, STORAGE_STATIC);
+}
+
+Variable *check_begin_variable(Checker *c, const Declarator *d)
+{
+    if (d->qualifier)
+        return begin_static_member(c, d);
+    Variable *variable = check_new_variable(c, d);
+    Symbol *symbol = d->is_loop_variable
+                         ? scope_add(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc)
+                         : scope_declare(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc);
+    symbol->variable = variable;
+    symbol->may_repeat = d->is_loop_variable;
+    symbol->owner = variable->storage == STORAGE_LOCAL ? c->function : NULL;
+    return variable;
+}
+
+static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
+{
+    if (d->is_auto && initializer->kind == EXPR_BRACES) {
+        diag_error(c->context, d->loc, "the type of '%s' cannot be deduced from braces",
+                   d->name->text);
+        return;
+    }
+    if (d->is_auto) {
+        initializer = check_settle(c, initializer);
+        Declarator deduced = {.loc = d->loc, .name = d->name, .type = initializer->type};
+        variable->type = check_value_type(c, &deduced);
+        variable->qualifiers = check_orient(c, variable->type, variable->qualifiers);
+    }
+    if (variable->type->kind == TYPE_STRING && initializer->kind == EXPR_STRING) {
+        variable->initializer = initializer;
+        return;
+    }
+    if (variable->type->kind == TYPE_ERROR)
+        return;
+
+    variable->initializer = check_initializer(c, &variable->type, initializer);
+    bool is_const = variable->qualifiers & QUALIFIER_CONST;
+    if (is_const && variable->storage == STORAGE_UNIFORM && check_is_glslang(c) &&
+        !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->around.block)
+        variable->storage = STORAGE_STATIC;
+    if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC))
+        variable->constant = evaluate(c, variable->initializer);
+    if (is_const && variable->initializer->type->kind == TYPE_ERROR)
+        variable->type = type_error(); /* or each use as a constant would be reported too */
+}
+
+static void check_missing_initializer(Checker *c, const Declarator *d, Variable *variable)
+{
+    const Type *type = variable->type;
+    const char *name = variable->name->text;
+    bool is_declared_member = !d->qualifier && c->scope->kind == SCOPE_STRUCT;
+    if (d->is_auto) {
+        diag_error(c->context, d->loc, "'%s' needs an initializer to take its type from", name);
+    } else if (type->kind == TYPE_ARRAY && !type->count && !is_declared_member &&
+               !(variable->storage == STORAGE_UNIFORM &&
+                 (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))) {
+        diag_error(c->context, d->loc, "the array '%s' needs a length or an initializer", name);
+        variable->type = type_error();
+    } else if (variable->storage == STORAGE_LOCAL && (variable->qualifiers & QUALIFIER_CONST) &&
+               type_is_numeric(type) && !check_is_glslang(c)) {
+        diag_error(c->context, d->loc, "the constant '%s' needs an initializer", name);
+    }
+}
+
+/* These attributes describe what the application supplies. */
+static void check_private_variable(Checker *c, const Variable *variable)
+{
+    static const AttributeKind external[] = {ATTRIBUTE_CONSTANT_ID, ATTRIBUTE_PUSH_CONSTANT,
+                                             ATTRIBUTE_INPUT_ATTACHMENT_INDEX, ATTRIBUTE_BINDING};
+    for (uint32_t i = 0; i < COUNT_OF(external); i++) {
+        if (attribute_find(variable->notes, external[i])) {
+            diag_error(c->context, variable->loc, "'%s' is %s, so it cannot have attribute '%s'",
+                       variable->name->text,
+                       variable->storage == STORAGE_STATIC ? "static" : "groupshared",
+                       attribute_name(external[i]));
+        }
+    }
+}
+
+static void check_builtin_variable(Checker *c, const Variable *variable)
+{
+    const Attribute *input = attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    const Attribute *attribute =
+        input ? input : attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+    if (!attribute)
+        return;
+    const void *builtin = MAP_KEY((uint32_t)attribute_integer(attribute, 0));
+    const Attribute *earlier = map_get(&c->builtin_variables, builtin);
+    map_put(c->context, &c->builtin_variables, builtin, attribute);
+    if (earlier && earlier->kind != attribute->kind) {
+        diag_error(c->context, variable->loc, "one built-in cannot be both an input and an output");
+        diag_note(c->context, earlier->loc, "it is declared the other way here");
+    }
+    if (variable->storage != STORAGE_STATIC ||
+        (input && !(variable->qualifiers & QUALIFIER_CONST))) {
+        diag_error(c->context, variable->loc, "'%s' must be '%s' to have attribute '%s'",
+                   variable->name->text, input ? "static const" : "static",
+                   attribute_name(attribute->kind));
+    }
+}
+
+/* Statics are initialized in the order of the Unit's list, so each joins it with its value. */
+static void list_global(Checker *c, const Declarator *d, Variable *variable)
+{
+    if (d->qualifier) {
+        map_put(c->context, &c->defined_statics, variable, variable);
+    } else if (c->scope->kind == SCOPE_STRUCT && !variable->initializer) {
+        VEC_PUSH(c->context, &c->undefined_statics, variable);
+        return;
+    }
+    VEC_PUSH(c->context, &c->unit->globals, variable);
+    if (c->around.block && variable->storage == STORAGE_UNIFORM) {
+        variable->block = c->around.block;
+        VEC_PUSH(c->context, &variable->block->members, variable);
+    }
+}
+
+void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
+{
+    if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {
+        if (initializer)
+            report_redefinition(c, variable->full_name, d->loc, variable->loc);
+        return;
+    }
+    if (initializer)
+        initialize(c, d, variable, initializer);
+    else
+        check_missing_initializer(c, d, variable);
+    if (variable->type->kind == TYPE_ERROR || type_innermost(variable->type)->kind == TYPE_STRING)
+        return;
+
+    if (variable->initializer && variable->storage == STORAGE_UNIFORM) {
+        diag_warning(c->context, "ignored-initializer", d->loc,
+                     "the initializer of '%s' is ignored, for the application supplies its value",
+                     d->name->text);
+        diag_help(c->context, "declare it 'static const' to make it a constant of the shader");
+        variable->initializer = NULL;
+    }
+    if (variable->initializer && variable->storage == STORAGE_SPECIALIZATION)
+        variable->initializer = check_fold(c, variable->initializer);
+    if (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED)
+        check_private_variable(c, variable);
+    check_builtin_variable(c, variable);
+    if (variable->is_global)
+        list_global(c, d, variable);
+}
+
+BufferBlock *check_block(Checker *c, const Declarator *d, bool is_texture)
+{
+    check_qualifiers(c, d, SUBJECT_BLOCK);
+    BufferBlock *block = NEW(c->context, BufferBlock);
+    block->name = d->name;
+    block->loc = d->loc;
+    block->is_texture = is_texture;
+    block->notes = check_annotations(c, &d->notes, SUBJECT_BLOCK);
+    VEC_PUSH(c->context, &c->unit->blocks, block);
+    return block;
+}
+
+void check_typedef(Checker *c, const Declarator *d)
+{
+    Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_TYPE);
+    const Symbol *earlier = scope_find(c->scope, d->name);
+    if (!earlier && c->scope == c->global && !check_is_glslang(c)) {
+        const Symbol *builtin = predeclared_find(c, d->name);
+        if (builtin && builtin->kind == SYMBOL_TYPE && type_is_numeric(builtin->type) &&
+            type_is_numeric(d->type) &&
+            type_component_count(builtin->type) != type_component_count(d->type))
+            diag_error(c->context, d->loc, "'%s' is a built-in type", d->name->text);
+    }
+    if (earlier && earlier->kind == SYMBOL_TYPE && earlier->type == d->type)
+        return;
+    if (d->type->record && !d->type->record->name) /* typedef struct { ... } name; */
+        d->type->record->name = scope_full_name(c, c->scope, d->name);
+
+    Symbol *symbol = scope_declare(c, c->scope, SYMBOL_TYPE, d->name, d->loc);
+    symbol->type = d->type;
+    symbol->qualifiers = qualifiers;
+    symbol->notes = check_annotations(c, &d->notes, SUBJECT_TYPE);
+}

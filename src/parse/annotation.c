@@ -1,0 +1,320 @@
+/* Attributes, semantics, registers, and glslang's `layout(...)`. */
+#include "parse/parser.h"
+
+#include <string.h>
+
+static void add_attribute(Parser *p, Annotations *notes, AttributeKind kind, Loc loc, Expr *first,
+                          Expr *second)
+{
+    Attribute attribute = {.kind = kind, .loc = loc};
+    if (first)
+        VEC_PUSH(p->context, &attribute.arguments, first);
+    if (second)
+        VEC_PUSH(p->context, &attribute.arguments, second);
+    check_attribute(&p->checker, notes, attribute);
+}
+
+static Expr *integer(Parser *p, Loc loc, uint32_t value)
+{
+    return expr_constant(&p->checker, loc, type_scalar(p->context, SCALAR_UINT),
+                         scalar_from_integer(FORMAT_U32, value));
+}
+
+/* glslang has attributes of its own for what DXC says with vk::image_format and vk::ext_decorate. */
+static bool add_glslang_attribute(Parser *p, Annotations *notes, Loc loc, const char *name)
+{
+    enum { NON_WRITABLE = 24, NON_READABLE = 25 };
+    static const char format[] = "spv::format_";
+    if (!strncmp(name, format, strlen(format))) {
+        const Name *spelling = name_format(p->context, "\"%s\"", name + strlen(format));
+        add_attribute(p, notes, ATTRIBUTE_IMAGE_FORMAT, loc,
+                      check_string(&p->checker, loc, spelling, NULL), NULL);
+        return true;
+    }
+    bool is_read_only = !strcmp(name, "spv::nonwritable");
+    if (!is_read_only && strcmp(name, "spv::nonreadable") != 0)
+        return false;
+    add_attribute(p, notes, ATTRIBUTE_EXT_DECORATE, loc,
+                  integer(p, loc, is_read_only ? NON_WRITABLE : NON_READABLE), NULL);
+    return true;
+}
+
+static const char *expect_word(Parser *p, const char *what)
+{
+    if (!p->now.is_lost && token_is_word(p->now.at.token))
+        return token_spelling(advance(p));
+    expected(p, what);
+    return "?";
+}
+
+/* attribute = word [ "::" word ] [ arguments ] */
+static void parse_attribute(Parser *p, Annotations *notes)
+{
+    Attribute attribute = {.loc = here(p)};
+    const char *name = expect_word(p, "an attribute");
+    if (accept(p, TOKEN_COLON_COLON))
+        name = string_format(p->context, "%s::%s", name, expect_word(p, "an attribute"));
+
+    if (attribute_kind_find(name, &attribute.kind)) {
+        if (at(p, TOKEN_LEFT_PAREN))
+            attribute.arguments = parse_arguments(p);
+        check_attribute(&p->checker, notes, attribute);
+        return;
+    }
+    if (!check_is_glslang(&p->checker) || !add_glslang_attribute(p, notes, attribute.loc, name))
+        report_unknown_attribute(&p->checker, attribute.loc, name);
+    if (at(p, TOKEN_LEFT_PAREN))
+        skip_brackets(p);
+}
+
+/* attributes = { "[" attribute "]" | "[" "[" [ attribute { "," attribute } ] "]" "]" } */
+void parse_attributes(Parser *p, Annotations *notes)
+{
+    while (at(p, TOKEN_LEFT_BRACKET)) {
+        Loc open = advance(p)->loc;
+        if (accept(p, TOKEN_LEFT_BRACKET)) {
+            while (!at(p, TOKEN_RIGHT_BRACKET)) {
+                parse_attribute(p, notes);
+                if (!accept(p, TOKEN_COMMA))
+                    break;
+            }
+            expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+        } else if (!check_is_glslang(&p->checker) || !at(p, TOKEN_RIGHT_BRACKET)) {
+            parse_attribute(p, notes);
+        }
+        expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+    }
+}
+
+static const struct {
+    char name[24];
+    AttributeKind kind;
+    uint32_t decoration; /* for ATTRIBUTE_EXT_DECORATE */
+} layout_attributes[] = {
+    {"location", ATTRIBUTE_LOCATION, 0},
+    {"index", ATTRIBUTE_INDEX, 0},
+    {"offset", ATTRIBUTE_OFFSET, 0},
+    {"push_constant", ATTRIBUTE_PUSH_CONSTANT, 0},
+    {"constant_id", ATTRIBUTE_CONSTANT_ID, 0},
+    {"input_attachment_index", ATTRIBUTE_INPUT_ATTACHMENT_INDEX, 0},
+    {"component", ATTRIBUTE_EXT_DECORATE, 31},
+};
+
+static void add_layout_item(Parser *p, Declarator *d, Loc loc, const char *name, Expr *value)
+{
+    for (uint32_t i = 0; i < COUNT_OF(layout_attributes); i++) {
+        if (!ascii_equal_any_case(name, layout_attributes[i].name))
+            continue;
+        uint32_t decoration = layout_attributes[i].decoration;
+        add_attribute(p, &d->notes, layout_attributes[i].kind, loc,
+                      decoration ? integer(p, loc, decoration) : NULL, value);
+        return;
+    }
+    /* These two have GLSL's meaning, in which rows and columns trade places. */
+    if (!strcmp(name, "row_major"))
+        d->qualifiers |= QUALIFIER_COLUMN_MAJOR;
+    else if (!strcmp(name, "column_major"))
+        d->qualifiers |= QUALIFIER_ROW_MAJOR;
+    else
+        diag_warning(p->context, "ignored-attributes", loc, "layout '%s' is ignored", name);
+}
+
+/* layout = "layout" "(" word [ "=" conditional ] { "," word [ "=" conditional ] } ")" */
+void parse_layout(Parser *p, Declarator *d)
+{
+    Loc keyword = advance(p)->loc;
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    Expr *binding = NULL;
+    Expr *set = NULL;
+    do {
+        Loc loc = here(p);
+        const char *name = expect_word(p, "a layout qualifier");
+        Expr *value = accept(p, TOKEN_EQUAL) ? parse_conditional(p) : NULL;
+        if (ascii_equal_any_case(name, "binding"))
+            binding = value;
+        else if (ascii_equal_any_case(name, "set"))
+            set = value;
+        else
+            add_layout_item(p, d, loc, name, value);
+    } while (accept(p, TOKEN_COMMA));
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    if (binding || set)
+        add_attribute(p, &d->notes, ATTRIBUTE_BINDING, keyword,
+                      binding ? binding : integer(p, keyword, 0), set);
+}
+
+/* Reads all of `digits` as a decimal number. */
+static bool read_number(const char *digits, uint32_t *number)
+{
+    uint64_t value = 0;
+    const char *next = digits;
+    for (; ascii_is_digit(*next) && value <= UINT32_MAX; next++)
+        value = value * 10 + (uint64_t)(*next - '0');
+    *number = (uint32_t)value;
+    return next != digits && !*next && value <= UINT32_MAX;
+}
+
+static bool is_space(const char *word)
+{
+    return !strncmp(word, "space", strlen("space"));
+}
+
+static bool is_profile(const char *word)
+{
+    static const char stages[][4] = {"vs", "ps", "gs", "hs", "ds", "cs", "ms", "as", "lib"};
+    for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
+        size_t length = strlen(stages[i]);
+        if (!strncmp(word, stages[i], length) && (!word[length] || word[length] == '_'))
+            return true;
+    }
+    return false;
+}
+
+static void parse_space(Parser *p, RegisterNote *note)
+{
+    Loc loc = here(p);
+    const char *word = expect_word(p, "a register space");
+    note->has_space = true;
+    if (!is_space(word) || !read_number(word + strlen("space"), &note->space))
+        diag_error(p->context, loc, "'%s' is not a register space, such as 'space1'", word);
+}
+
+static void parse_register_number(Parser *p, RegisterNote *note)
+{
+    Loc loc = here(p);
+    const char *word = expect_word(p, "a register");
+    note->kind = ascii_lower(word[0]);
+    if (!strchr("btcsui", note->kind) || (word[1] && !read_number(word + 1, &note->number))) {
+        diag_error(p->context, loc, "'%s' is not a register", word);
+        diag_help(p->context, "a register is one of b, t, s, u and c with a number, such as 't0'");
+    }
+    if (at(p, TOKEN_LEFT_BRACKET)) {
+        Loc open = advance(p)->loc;
+        int64_t offset = 0;
+        check_constant_integer(&p->checker, parse_conditional(p), "a register's offset", &offset);
+        note->number += (uint32_t)offset;
+        expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+    }
+}
+
+static void add_register(Parser *p, Annotations *notes, RegisterNote note)
+{
+    VEC_FOR (i, &notes->registers) {
+        const RegisterNote *earlier = &notes->registers.items[i];
+        if (earlier->profile != note.profile || earlier->kind != note.kind)
+            continue;
+        if (earlier->number != note.number || earlier->space != note.space) {
+            diag_error(p->context, note.loc, "this register contradicts an earlier one");
+            diag_note(p->context, earlier->loc, "the earlier one is here");
+        }
+        return;
+    }
+    VEC_PUSH(p->context, &notes->registers, note);
+}
+
+/* register = "register" "(" ( space | [ profile "," ] word [ "[" conditional "]" ] [ "," space ] ) ")" */
+static void parse_register(Parser *p, Annotations *notes)
+{
+    RegisterNote note = {.loc = advance(p)->loc};
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    if (at(p, TOKEN_IDENTIFIER) && peek(p, 1) == TOKEN_COMMA &&
+        is_profile(p->now.at.token->text->text)) {
+        note.profile = advance(p)->text;
+        advance(p);
+    }
+    if (at(p, TOKEN_IDENTIFIER) && is_space(p->now.at.token->text->text)) {
+        parse_space(p, &note);
+    } else {
+        parse_register_number(p, &note);
+        if (accept(p, TOKEN_COMMA))
+            parse_space(p, &note);
+    }
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    add_register(p, notes, note);
+}
+
+/* packoffset = "packoffset" "(" word [ "." word ] ")" */
+static void parse_packoffset(Parser *p, Annotations *notes)
+{
+    enum { REGISTER_BYTES = 16, COMPONENT_BYTES = 4 };
+    notes->packoffset_loc = advance(p)->loc;
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    Loc loc = here(p);
+    const char *word = expect_word(p, "a constant register");
+    uint32_t number = 0;
+    if (ascii_lower(word[0]) != 'c' || (word[1] && !read_number(word + 1, &number)) ||
+        number > UINT32_MAX / REGISTER_BYTES)
+        diag_error(p->context, loc, "'%s' is not a constant register, such as 'c0'", word);
+    notes->packoffset = number * REGISTER_BYTES;
+
+    if (accept(p, TOKEN_DOT)) {
+        static const char components[] = "xyzwrgba";
+        loc = here(p);
+        word = expect_word(p, "a component");
+        const char *component = strchr(components, word[0]);
+        if (component && !word[1])
+            notes->packoffset += (uint32_t)(component - components) % 4 * COMPONENT_BYTES;
+        else
+            diag_error(p->context, loc, "'%s' is not one of the components x, y, z and w", word);
+    }
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+}
+
+void skip_effect_annotations(Parser *p)
+{
+    Loc open = advance(p)->loc;
+    for (uint32_t depth = 0; !at(p, TOKEN_END) && (depth || !at(p, TOKEN_GREATER)); advance(p)) {
+        depth += at(p, TOKEN_LESS);
+        depth -= at(p, TOKEN_GREATER);
+        if (at(p, TOKEN_GREATER_EQUAL) && !depth)
+            break;
+    }
+    expect_closing_angle(p, open);
+}
+
+/* After a member's colon, the name of a constant is a width, and any other word a semantic. */
+static bool width_follows(Parser *p)
+{
+    Checker *c = &p->checker;
+    const Token *next = p->now.at.token + 1;
+    if (c->scope->kind != SCOPE_STRUCT)
+        return false;
+    if (!token_is_word(next) || next->kind == TOKEN_SIZEOF || peek(p, 2) == TOKEN_COLON_COLON)
+        return true;
+    const Symbol *symbol =
+        next->kind == TOKEN_IDENTIFIER ? scope_lookup(c, NULL, next->text, LOOKUP_ANY) : NULL;
+    return symbol && (symbol->kind == SYMBOL_CONSTANT ||
+                      (symbol->kind == SYMBOL_VARIABLE && symbol->variable->constant));
+}
+
+/* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
+void parse_suffixes(Parser *p, Declarator *d)
+{
+    Annotations *notes = &d->notes;
+    bool may_have_width = d->type && (d->type->kind == TYPE_SCALAR || d->type->kind == TYPE_ENUM);
+    for (;;) {
+        if (at(p, TOKEN_LESS)) {
+            skip_effect_annotations(p);
+            continue;
+        }
+        if (at(p, TOKEN_LEFT_BRACKET) && peek(p, 1) == TOKEN_LEFT_BRACKET)
+            parse_attributes(p, notes);
+        if (!at(p, TOKEN_COLON) || ((may_have_width || peek(p, 1) == TOKEN_NUMBER) && width_follows(p)))
+            return;
+        advance(p);
+        Word word = peek(p, 1) == TOKEN_LEFT_PAREN ? current_word(p) : WORD_NONE;
+        if (at(p, TOKEN_REGISTER)) {
+            parse_register(p, notes);
+        } else if (at(p, TOKEN_PACKOFFSET)) {
+            parse_packoffset(p, notes);
+        } else if (word == WORD_READ || word == WORD_WRITE) { /* SPIR-V has no use for these */
+            advance(p);
+            skip_brackets(p);
+        } else if (word == WORD_LAYOUT && check_is_glslang(&p->checker)) {
+            parse_layout(p, d);
+        } else {
+            notes->semantic_loc = here(p);
+            notes->semantic = name_of(p->context, expect_word(p, "a semantic"));
+        }
+    }
+}

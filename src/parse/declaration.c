@@ -1,0 +1,343 @@
+/* Declarations: variables, functions, typedefs, namespaces and constant buffers. */
+#include "parse/parser.h"
+
+Variable *parse_variable(Parser *p, Declarator *d, Variable *(*begin)(Checker *, const Declarator *))
+{
+    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_suffixes(p, d);
+    Variable *variable = begin(&p->checker, d);
+    Expr *initializer = NULL;
+    if (at(p, TOKEN_LEFT_BRACE)) { /* an effect's state block */
+        if (type_is_numeric(type_innermost(d->type)) && !variable->is_global)
+            expected(p, "'='");
+        else
+            skip_brackets(p);
+    } else if (accept(p, TOKEN_EQUAL)) {
+        if (peek(p, 1) == TOKEN_LEFT_BRACE && current_word(p) == WORD_SAMPLER_STATE) {
+            advance(p);
+            skip_brackets(p);
+        } else {
+            initializer = parse_initializer(p);
+        }
+    }
+    check_end_variable(&p->checker, d, variable, initializer);
+    return variable;
+}
+
+/* parameter = specifiers [ identifier ] dimensions suffixes [ "=" initializer ] */
+static Variable *parse_parameter(Parser *p)
+{
+    Declarator d = {0};
+    parse_specifiers(p, &d);
+    if (at(p, TOKEN_AMPERSAND) || at(p, TOKEN_STAR)) {
+        diag_error(p->context, advance(p)->loc, "HLSL has no pointers or references");
+        diag_help(p->context, "mark the parameter 'inout' to change the caller's variable");
+    }
+    if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+        d.loc = here(p);
+        d.name = expect_name(p);
+    }
+    d.type = parse_dimensions(p, d.loc, d.type);
+    parse_suffixes(p, &d);
+    Expr *default_value = accept(p, TOKEN_EQUAL) ? parse_initializer(p) : NULL;
+    return check_parameter(&p->checker, &d, default_value);
+}
+
+/* signature = "(" [ "void" | parameter { "," parameter } ] ")" [ "const" ] dimensions suffixes */
+Function *parse_signature(Parser *p, Declarator *d)
+{
+    VariableList parameters = {0};
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    if (at(p, TOKEN_VOID) && peek(p, 1) == TOKEN_RIGHT_PAREN)
+        advance(p);
+    if (!at(p, TOKEN_RIGHT_PAREN)) {
+        do {
+            Variable *parameter = parse_parameter(p);
+            VEC_PUSH(p->context, &parameters, parameter);
+        } while (accept(p, TOKEN_COMMA));
+    }
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    bool is_const = accept(p, TOKEN_CONST);
+    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_suffixes(p, d);
+    return check_signature(&p->checker, d, parameters, is_const);
+}
+
+void parse_definition(Parser *p, Function *function)
+{
+    if (check_defer_body(&p->checker, function, token_index(p)))
+        skip_brackets(p);
+    else
+        parse_body(p, function);
+}
+
+/* Returns whether it had a body, which ends the declaration. */
+static bool parse_function(Parser *p, Declarator *d)
+{
+    if (scope_home(p->checker.scope)->kind == SCOPE_BLOCK || d->is_typedef) {
+        diag_error(p->context, d->loc, "a function cannot be declared here");
+        diag_help(p->context, "to give the variable '%s' a value, write '%s = ...'", d->name->text,
+                  d->name->text);
+        get_lost(p);
+        return false;
+    }
+    Function *signature = parse_signature(p, d);
+    bool has_body = at(p, TOKEN_LEFT_BRACE);
+    Function *function = check_declare_function(&p->checker, d, signature, has_body);
+    if (has_body)
+        parse_definition(p, function);
+    return has_body;
+}
+
+/* declarator = declared-name ( signature [ block ] | dimensions suffixes [ "=" initializer ] )
+ * Returns whether it ended the declaration. */
+static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
+{
+    Checker *c = &p->checker;
+    Scope *scope = c->scope;
+    bool is_field = scope->kind == SCOPE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
+    d.notes.attributes.capacity = d.notes.attributes.count; /* so that growing it makes a copy */
+    if (!is_field || !at(p, TOKEN_COLON))
+        parse_declared_name(p, &d);
+    if (d.qualifier && (scope_home(scope)->kind != SCOPE_NAMESPACE || d.is_typedef)) {
+        diag_error(p->context, d.loc, "the name '%s' cannot be qualified here", d.name->text);
+        d.qualifier = NULL;
+    }
+    if (d.qualifier)
+        check_enter_qualifier(c, d.qualifier);
+
+    bool had_body = false;
+    if (at(p, TOKEN_LEFT_PAREN)) {
+        had_body = parse_function(p, &d);
+    } else if (d.is_typedef && d.name) {
+        d.type = parse_dimensions(p, d.loc, d.type);
+        parse_suffixes(p, &d);
+        check_typedef(c, &d);
+    } else if (is_field) {
+        parse_field(p, &d);
+    } else {
+        Variable *variable = parse_variable(p, &d, check_begin_variable);
+        if (into)
+            check_variable_statement(c, variable, into);
+    }
+    c->scope = scope;
+    return had_body;
+}
+
+/* conversion = "operator" type-name signature [ block ] */
+static void parse_conversion(Parser *p, Declarator *d)
+{
+    d->loc = advance(p)->loc;
+    check_language(&p->checker, d->loc, 2021, "conversion operators");
+    d->type = parse_type_name(p).type;
+    d->name = name_format(p->context, "operator %s", type_spelling(p->context, d->type));
+    if (!parse_function(p, d))
+        expect_semicolon(p);
+}
+
+static void parse_braced_declarations(Parser *p)
+{
+    Loc open = expect(p, TOKEN_LEFT_BRACE);
+    parse_declarations(p);
+    expect_closing(p, TOKEN_RIGHT_BRACE, open);
+}
+
+static bool expect_namespace_scope(Parser *p)
+{
+    if (p->checker.scope->kind == SCOPE_NAMESPACE)
+        return true;
+    diag_error(p->context, here(p), "a %s cannot be declared inside a function or a struct",
+               token_spelling(p->now.at.token));
+    get_lost(p);
+    return false;
+}
+
+/* buffer = modifiers ( "cbuffer" | "tbuffer" ) identifier suffixes "{" { declaration } "}" */
+static void parse_buffer(Parser *p, Declarator *d)
+{
+    Checker *c = &p->checker;
+    if (!expect_namespace_scope(p))
+        return;
+    bool is_texture = advance(p)->kind == TOKEN_TBUFFER;
+    d->loc = here(p);
+    d->name = is_name(p->now.at.kind) || !check_is_glslang(c) ? expect_name(p)
+                                                              : name_of(p->context, "$Unnamed");
+    parse_suffixes(p, d);
+    BufferBlock *outer = c->around.block;
+    c->around.block = check_block(c, d, is_texture);
+    parse_braced_declarations(p);
+    c->around.block = outer;
+}
+
+/* namespace = "namespace" [ identifier { "::" identifier } ] "{" { declaration } "}" */
+static void parse_namespace(Parser *p)
+{
+    Checker *c = &p->checker;
+    Scope *outer = c->scope;
+    uint32_t depth = p->depth;
+    if (!expect_namespace_scope(p))
+        return;
+    advance(p);
+    if (!at(p, TOKEN_LEFT_BRACE)) {
+        do {
+            Loc loc = here(p);
+            check_begin_namespace(c, loc, expect_name(p));
+            nest(p);
+        } while (accept(p, TOKEN_COLON_COLON));
+        unnest(p);
+    }
+    parse_braced_declarations(p);
+    p->depth = depth;
+    c->scope = outer;
+}
+
+static Named parse_used_name(Parser *p)
+{
+    Declarator d = {0};
+    parse_declared_name(p, &d);
+    return (Named){.loc = d.loc,
+                   .name = d.name,
+                   .qualifier = d.qualifier,
+                   .symbol = scope_lookup(&p->checker, d.qualifier, d.name, LOOKUP_ANY)};
+}
+
+/* using = "using" ( identifier attributes "=" type-name | [ "namespace" ] declared-name ) ";" */
+static void parse_using(Parser *p, Declarator *d)
+{
+    advance(p);
+    if (peek(p, 1) == TOKEN_EQUAL || peek(p, 1) == TOKEN_LEFT_BRACKET) {
+        Loc loc = here(p);
+        d->name = expect_name(p);
+        parse_attributes(p, &d->notes);
+        expect(p, TOKEN_EQUAL);
+        parse_specifiers(p, d);
+        d->type = parse_dimensions(p, loc, d->type);
+        d->loc = loc;
+        check_typedef(&p->checker, d);
+    } else if (accept(p, TOKEN_NAMESPACE)) {
+        Named named = parse_used_name(p);
+        check_using_namespace(&p->checker, &named);
+    } else {
+        accept(p, TOKEN_TYPENAME);
+        Named named = parse_used_name(p);
+        check_using_name(&p->checker, &named);
+    }
+    expect_semicolon(p);
+}
+
+static bool at_static_assert(Parser *p)
+{
+    return peek(p, 1) == TOKEN_LEFT_PAREN &&
+           (at_free_word(p, WORD_STATIC_ASSERT) || at_free_word(p, WORD_C_STATIC_ASSERT));
+}
+
+/* static-assert = "_Static_assert" "(" assignment [ "," string ] ")" ";" */
+static void parse_static_assert(Parser *p)
+{
+    Loc keyword = advance(p)->loc;
+    Loc open = advance(p)->loc;
+    Expr *condition = parse_assignment(p);
+    const Expr *message = accept(p, TOKEN_COMMA) ? parse_assignment(p) : NULL;
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    check_static_assert(&p->checker, keyword, condition, message);
+    expect_semicolon(p);
+}
+
+/* Techniques, effect objects and ray tracing's subobjects tell an application how to use shaders,
+ * and have no part in any shader. Returns whether one was here. */
+static bool skip_effect(Parser *p)
+{
+    Checker *c = &p->checker;
+    if (!at(p, TOKEN_IDENTIFIER) || c->scope->kind != SCOPE_NAMESPACE)
+        return false;
+    const Symbol *symbol = scope_lookup(c, NULL, p->now.at.token->text, LOOKUP_ANY);
+    if (symbol ? symbol->kind != SYMBOL_EFFECT_TYPE
+               : current_word(p) < WORD_TECHNIQUE || current_word(p) > WORD_TECHNIQUE11)
+        return false;
+    while (is_name(p->now.at.kind) || at(p, TOKEN_COLON))
+        advance(p);
+    if (at(p, TOKEN_LESS))
+        skip_effect_annotations(p);
+    skip_declaration(p);
+    return true;
+}
+
+static void check_lone_specifiers(Parser *p, const Declarator *d)
+{
+    const Record *record = d->type->record;
+    if (d->type->kind == TYPE_STRUCT && !record->name && !check_is_glslang(&p->checker)) {
+        diag_error(p->context, d->loc, "a struct with no name must declare a variable or a member");
+    } else if (!record && d->type->kind != TYPE_ERROR) {
+        diag_warning(p->context, "missing-declarations", d->loc, "this declares nothing");
+    }
+}
+
+/* A struct's closing brace, and then a line that cannot be the name of a variable. */
+static bool lacks_semicolon_after_brace(const Parser *p)
+{
+    const Token *token = p->now.at.token;
+    return !p->now.is_lost && token[-1].kind == TOKEN_RIGHT_BRACE &&
+           (token->flags & TOKEN_STARTS_LINE) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)));
+}
+
+bool starts_declaration(Parser *p)
+{
+    return at(p, TOKEN_USING) || at(p, TOKEN_TEMPLATE) || at(p, TOKEN_NAMESPACE) ||
+           at(p, TOKEN_CBUFFER) || at(p, TOKEN_TBUFFER) || at_static_assert(p) || starts_type(p);
+}
+
+/* declaration = namespace | using | template | static-assert | buffer | effect | conversion
+ *             | specifiers [ declarator { "," declarator } ] ";" */
+void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
+{
+    switch (p->now.at.kind) {
+    case TOKEN_SEMICOLON: advance(p); return;
+    case TOKEN_NAMESPACE: parse_namespace(p); return;
+    case TOKEN_USING: parse_using(p, shared); return;
+    case TOKEN_TEMPLATE: parse_template(p); return;
+    default: break;
+    }
+    if (at_static_assert(p)) {
+        parse_static_assert(p);
+        return;
+    }
+    parse_modifiers(p, shared);
+    if (at(p, TOKEN_CBUFFER) || at(p, TOKEN_TBUFFER)) {
+        parse_buffer(p, shared);
+        return;
+    }
+    if (at(p, TOKEN_OPERATOR) && p->checker.scope->kind == SCOPE_STRUCT) {
+        parse_conversion(p, shared);
+        return;
+    }
+    if (skip_effect(p))
+        return;
+
+    parse_specifiers(p, shared);
+    if (accept(p, TOKEN_SEMICOLON)) {
+        check_lone_specifiers(p, shared);
+        return;
+    }
+    if (lacks_semicolon_after_brace(p)) {
+        expect_semicolon(p);
+        return;
+    }
+    do {
+        if (parse_declarator(p, *shared, into))
+            return;
+    } while (accept(p, TOKEN_COMMA));
+    expect_semicolon(p);
+}
+
+void parse_declarations(Parser *p)
+{
+    nest(p);
+    while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
+        const Token *start = p->now.at.token;
+        Declarator shared = {0};
+        parse_attributes(p, &shared.notes);
+        parse_declaration(p, &shared, NULL);
+        recover(p, start);
+    }
+    unnest(p);
+}

@@ -1,0 +1,378 @@
+/* Expressions, by precedence climbing. */
+#include "parse/parser.h"
+
+typedef struct {
+    uint8_t precedence; /* zero unless it is a binary operator */
+    bool assigns;
+    Operator op;
+} OperatorRow;
+
+static const OperatorRow operators[TOKEN_KIND_COUNT] = {
+    [TOKEN_BAR_BAR] = {1, false, OPERATOR_OR},
+    [TOKEN_AMPERSAND_AMPERSAND] = {2, false, OPERATOR_AND},
+    [TOKEN_BAR] = {3, false, OPERATOR_BIT_OR},
+    [TOKEN_CARET] = {4, false, OPERATOR_BIT_XOR},
+    [TOKEN_AMPERSAND] = {5, false, OPERATOR_BIT_AND},
+    [TOKEN_EQUAL_EQUAL] = {6, false, OPERATOR_EQUAL},
+    [TOKEN_BANG_EQUAL] = {6, false, OPERATOR_NOT_EQUAL},
+    [TOKEN_LESS] = {7, false, OPERATOR_LESS},
+    [TOKEN_LESS_EQUAL] = {7, false, OPERATOR_LESS_EQUAL},
+    [TOKEN_GREATER] = {7, false, OPERATOR_GREATER},
+    [TOKEN_GREATER_EQUAL] = {7, false, OPERATOR_GREATER_EQUAL},
+    [TOKEN_LESS_LESS] = {8, false, OPERATOR_SHIFT_LEFT},
+    [TOKEN_GREATER_GREATER] = {8, false, OPERATOR_SHIFT_RIGHT},
+    [TOKEN_PLUS] = {9, false, OPERATOR_ADD},
+    [TOKEN_MINUS] = {9, false, OPERATOR_SUBTRACT},
+    [TOKEN_STAR] = {10, false, OPERATOR_MULTIPLY},
+    [TOKEN_SLASH] = {10, false, OPERATOR_DIVIDE},
+    [TOKEN_PERCENT] = {10, false, OPERATOR_REMAINDER},
+
+    [TOKEN_PLUS_EQUAL] = {0, true, OPERATOR_ADD},
+    [TOKEN_MINUS_EQUAL] = {0, true, OPERATOR_SUBTRACT},
+    [TOKEN_STAR_EQUAL] = {0, true, OPERATOR_MULTIPLY},
+    [TOKEN_SLASH_EQUAL] = {0, true, OPERATOR_DIVIDE},
+    [TOKEN_PERCENT_EQUAL] = {0, true, OPERATOR_REMAINDER},
+    [TOKEN_AMPERSAND_EQUAL] = {0, true, OPERATOR_BIT_AND},
+    [TOKEN_BAR_EQUAL] = {0, true, OPERATOR_BIT_OR},
+    [TOKEN_CARET_EQUAL] = {0, true, OPERATOR_BIT_XOR},
+    [TOKEN_LESS_LESS_EQUAL] = {0, true, OPERATOR_SHIFT_LEFT},
+    [TOKEN_GREATER_GREATER_EQUAL] = {0, true, OPERATOR_SHIFT_RIGHT},
+};
+
+static Expr *parse_unary(Parser *p);
+
+/* A type that an expression is about to have. No expression depends on a placeholder. */
+static const Type *value_type(Parser *p, Loc loc, const Type *type)
+{
+    return type->kind != TYPE_PLACEHOLDER && check_complete(&p->checker, loc, type) ? type
+                                                                                    : type_error();
+}
+
+/* arguments = "(" [ assignment { "," assignment } ] ")" */
+ExprList parse_arguments(Parser *p)
+{
+    ExprList arguments = {0};
+    bool stopped = p->now.stops_at_greater;
+    p->now.stops_at_greater = false;
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    if (!at(p, TOKEN_RIGHT_PAREN)) {
+        do {
+            Expr *argument = parse_assignment(p);
+            VEC_PUSH(p->context, &arguments, argument);
+        } while (accept(p, TOKEN_COMMA));
+    }
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    p->now.stops_at_greater = stopped;
+    return arguments;
+}
+
+static Expr *parse_parenthesized(Parser *p, Loc open)
+{
+    Expr *expr = parse_expression(p);
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return expr;
+}
+
+static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
+{
+    type = value_type(p, loc, type);
+    return check_construct(&p->checker, loc, type, parse_arguments(p));
+}
+
+/* static-cast = "static_cast" "<" type-name ">" "(" expression ")" */
+static Expr *parse_static_cast(Parser *p)
+{
+    Loc loc = advance(p)->loc;
+    Loc open = expect(p, TOKEN_LESS);
+    const Type *type = value_type(p, loc, parse_type_name(p).type);
+    expect_closing_angle(p, open);
+    Expr *operand = parse_parenthesized(p, expect(p, TOKEN_LEFT_PAREN));
+    return check_cast(&p->checker, loc, type, operand);
+}
+
+static Expr *parse_named(Parser *p)
+{
+    if (peek(p, 1) == TOKEN_LESS && at_free_word(p, WORD_STATIC_CAST))
+        return parse_static_cast(p);
+    Named named = parse_name(p);
+    if (!at(p, TOKEN_LEFT_PAREN))
+        return check_name(&p->checker, &named);
+    if (named.type)
+        return parse_construction(p, named.loc, named.type);
+    if (!check_names_callee(&p->checker, &named))
+        return check_name(&p->checker, &named);
+    return check_named_call(&p->checker, &named, parse_arguments(p));
+}
+
+static Expr *parse_strings(Parser *p)
+{
+    Loc loc = here(p);
+    Expr *string = NULL;
+    while (at(p, TOKEN_STRING))
+        string = check_string(&p->checker, loc, advance(p)->text, string);
+    return string;
+}
+
+static Expr *parse_this(Parser *p)
+{
+    Loc loc = advance(p)->loc;
+    Variable *object = check_this(&p->checker);
+    if (object)
+        return check_variable(&p->checker, loc, object);
+    diag_error(p->context, loc, "'this' exists only inside a method that is not static");
+    return expr_error(&p->checker, loc);
+}
+
+static Expr *parse_keyword_construction(Parser *p)
+{
+    TemplateArgument type = parse_type_name(p);
+    return parse_construction(p, type.loc, type.type);
+}
+
+/* primary = literal | "this" | name [ arguments ] | type arguments | static-cast */
+static Expr *parse_primary(Parser *p)
+{
+    Checker *c = &p->checker;
+    Loc loc = here(p);
+    switch (p->now.at.kind) {
+    case TOKEN_IDENTIFIER:
+    case TOKEN_NUMERIC_TYPE:
+    case TOKEN_COLON_COLON:
+    case TOKEN_OPERATOR: return parse_named(p);
+    case TOKEN_NUMBER: return check_number(c, loc, advance(p)->text);
+    case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
+    case TOKEN_STRING: return parse_strings(p);
+    case TOKEN_THIS: return parse_this(p);
+    case TOKEN_TRUE:
+    case TOKEN_FALSE:
+        return expr_constant(c, loc, type_scalar(p->context, SCALAR_BOOL),
+                             scalar_from_integer(FORMAT_BOOL, advance(p)->kind == TOKEN_TRUE));
+    case TOKEN_TYPENAME:
+    case TOKEN_UNSIGNED: return parse_keyword_construction(p);
+    default: expected(p, "an expression"); return expr_error(c, loc);
+    }
+}
+
+/* After `object.name`, whether `<` opens template arguments rather than comparing. */
+static bool template_arguments_follow(Parser *p, const Expr *object, const Name *name)
+{
+    if (!at(p, TOKEN_LESS))
+        return false;
+    if (object->type->kind == TYPE_STRUCT)
+        return check_find_methods(&p->checker, object->type, name).count;
+    if (object->type->kind != TYPE_OBJECT && object->type->kind != TYPE_ERROR)
+        return false;
+    Cursor less = p->now.at;
+    advance(p);
+    bool follows = starts_type(p);
+    rewind_to(p, less);
+    return follows;
+}
+
+static Expr *parse_qualified_member(Parser *p, Expr *object)
+{
+    Named named = parse_name(p);
+    if (!at(p, TOKEN_LEFT_PAREN))
+        return check_qualified_member(&p->checker, object, &named, NULL);
+    ExprList arguments = parse_arguments(p);
+    return check_qualified_member(&p->checker, object, &named, &arguments);
+}
+
+/* member = "." [ "template" ] name [ arguments ] */
+static Expr *parse_member(Parser *p, Expr *object)
+{
+    Checker *c = &p->checker;
+    if (is_name(p->now.at.kind) && peek(p, 1) == TOKEN_COLON_COLON)
+        return parse_qualified_member(p, object);
+    bool is_template = accept(p, TOKEN_TEMPLATE);
+    Callee callee = {.loc = here(p), .object = object};
+    callee.name = parse_plain_name(p);
+    if ((is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name))
+        callee.template_arguments = parse_call_template_arguments(p);
+    else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
+        return check_member(c, callee.loc, object, callee.name);
+    return check_method_call(c, &callee, parse_arguments(p));
+}
+
+static Expr *parse_object_call(Parser *p, Expr *object)
+{
+    Callee callee = {.loc = here(p), .name = name_of(p->context, "operator()"), .object = object};
+    return check_method_call(&p->checker, &callee, parse_arguments(p));
+}
+
+static Operator increment_operator(const Token *token)
+{
+    return token->kind == TOKEN_PLUS_PLUS ? OPERATOR_ADD : OPERATOR_SUBTRACT;
+}
+
+/* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" | "--" } */
+static Expr *parse_postfix(Parser *p, Expr *expr)
+{
+    for (;;) {
+        Loc loc = here(p);
+        switch (p->now.at.kind) {
+        case TOKEN_DOT:
+            advance(p);
+            expr = parse_member(p, expr);
+            break;
+        case TOKEN_LEFT_BRACKET:
+            advance(p);
+            expr = check_index(&p->checker, loc, expr, parse_expression(p));
+            expect_closing(p, TOKEN_RIGHT_BRACKET, loc);
+            break;
+        case TOKEN_LEFT_PAREN: expr = parse_object_call(p, expr); break;
+        case TOKEN_PLUS_PLUS:
+        case TOKEN_MINUS_MINUS:
+            expr = check_increment(&p->checker, loc, increment_operator(advance(p)), true, expr);
+            break;
+        default: return expr;
+        }
+    }
+}
+
+static Expr *parse_operand(Parser *p)
+{
+    nest(p);
+    Expr *operand = parse_unary(p);
+    unnest(p);
+    return operand;
+}
+
+static const Type *parse_parenthesized_type(Parser *p, Loc open)
+{
+    nest(p);
+    const Type *type = parse_type_name(p).type;
+    unnest(p);
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return value_type(p, open, type);
+}
+
+/* sizeof = "sizeof" ( "(" type-name ")" | unary ) */
+static Expr *parse_sizeof(Parser *p)
+{
+    Loc loc = advance(p)->loc;
+    Cursor start = p->now.at;
+    if (accept(p, TOKEN_LEFT_PAREN) && starts_type(p))
+        return check_sizeof(&p->checker, loc, parse_parenthesized_type(p, start.token->loc));
+    rewind_to(p, start);
+    return check_sizeof(&p->checker, loc, parse_operand(p)->type);
+}
+
+/* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
+static Expr *parse_unary(Parser *p)
+{
+    Checker *c = &p->checker;
+    Loc loc = here(p);
+    Operator op = OPERATOR_PLUS;
+    switch (p->now.at.kind) {
+    case TOKEN_PLUS: break;
+    case TOKEN_MINUS: op = OPERATOR_NEGATE; break;
+    case TOKEN_TILDE: op = OPERATOR_COMPLEMENT; break;
+    case TOKEN_BANG: op = OPERATOR_NOT; break;
+    case TOKEN_PLUS_PLUS:
+    case TOKEN_MINUS_MINUS:
+        op = increment_operator(advance(p));
+        return check_increment(c, loc, op, false, parse_operand(p));
+    case TOKEN_SIZEOF: return parse_sizeof(p);
+    case TOKEN_LEFT_PAREN:
+        advance(p);
+        if (starts_type(p)) {
+            const Type *type = parse_parenthesized_type(p, loc);
+            return check_cast(c, loc, type, parse_operand(p));
+        }
+        return parse_postfix(p, parse_parenthesized(p, loc));
+    default: return parse_postfix(p, parse_primary(p));
+    }
+    advance(p);
+    return check_unary(c, loc, op, parse_operand(p));
+}
+
+static uint32_t precedence_here(const Parser *p)
+{
+    if (p->now.stops_at_greater && (at(p, TOKEN_GREATER) || at(p, TOKEN_GREATER_GREATER)))
+        return 0;
+    return operators[p->now.at.kind].precedence;
+}
+
+/* binary = unary { binary-operator unary } */
+static Expr *parse_binary(Parser *p, uint32_t least)
+{
+    Expr *left = parse_unary(p);
+    for (uint32_t precedence; (precedence = precedence_here(p)) >= least;) {
+        Operator op = operators[p->now.at.kind].op;
+        Loc loc = advance(p)->loc;
+        left = check_binary(&p->checker, loc, op, left, parse_binary(p, precedence + 1));
+    }
+    return left;
+}
+
+/* conditional = binary [ "?" expression ":" assignment ] */
+Expr *parse_conditional(Parser *p)
+{
+    Expr *condition = parse_binary(p, 1);
+    if (!at(p, TOKEN_QUESTION))
+        return condition;
+    Loc loc = advance(p)->loc;
+    Expr *if_true = parse_expression(p);
+    expect(p, TOKEN_COLON);
+    return check_conditional(&p->checker, loc, condition, if_true, parse_assignment(p));
+}
+
+/* glslang lets a list in braces be assigned. */
+static Expr *parse_assigned(Parser *p, const Expr *target)
+{
+    if (!at(p, TOKEN_LEFT_BRACE) || !check_is_glslang(&p->checker))
+        return parse_assignment(p);
+    const Type *type = target->type;
+    return check_initializer(&p->checker, &type, parse_initializer(p));
+}
+
+/* assignment = conditional [ assignment-operator assignment ] */
+Expr *parse_assignment(Parser *p)
+{
+    nest(p);
+    Expr *expr = parse_conditional(p);
+    const OperatorRow *row = &operators[p->now.at.kind];
+    Loc loc = here(p);
+    if (accept(p, TOKEN_EQUAL)) {
+        expr = check_assign(&p->checker, loc, expr, parse_assigned(p, expr));
+    } else if (row->assigns) {
+        advance(p);
+        expr = check_compound_assign(&p->checker, loc, row->op, expr, parse_assignment(p));
+    }
+    unnest(p);
+    return expr;
+}
+
+/* expression = assignment { "," assignment } */
+Expr *parse_expression(Parser *p)
+{
+    bool stopped = p->now.stops_at_greater;
+    p->now.stops_at_greater = false;
+    Expr *expr = parse_assignment(p);
+    while (at(p, TOKEN_COMMA)) {
+        Loc loc = advance(p)->loc;
+        expr = check_comma(&p->checker, loc, expr, parse_assignment(p));
+    }
+    p->now.stops_at_greater = stopped;
+    return expr;
+}
+
+/* initializer = assignment | "{" [ initializer { "," initializer } [ "," ] ] "}" */
+Expr *parse_initializer(Parser *p)
+{
+    if (!at(p, TOKEN_LEFT_BRACE))
+        return parse_assignment(p);
+    nest(p);
+    Loc open = advance(p)->loc;
+    ExprList items = {0};
+    while (!at(p, TOKEN_RIGHT_BRACE)) {
+        Expr *item = parse_initializer(p);
+        VEC_PUSH(p->context, &items, item);
+        if (!accept(p, TOKEN_COMMA))
+            break;
+    }
+    expect_closing(p, TOKEN_RIGHT_BRACE, open);
+    unnest(p);
+    return p->now.is_lost ? expr_error(&p->checker, open) : check_braces(&p->checker, open, items);
+}

@@ -1,0 +1,193 @@
+/* Names, which are looked up as they are read, because what follows one depends on what it is. */
+#include "parse/parser.h"
+
+void expect_closing_angle(Parser *p, Loc open)
+{
+    switch (p->now.at.kind) {
+    case TOKEN_GREATER_GREATER: p->now.at.kind = TOKEN_GREATER; break;
+    case TOKEN_GREATER_EQUAL: p->now.at.kind = TOKEN_EQUAL; break;
+    case TOKEN_GREATER_GREATER_EQUAL: p->now.at.kind = TOKEN_GREATER_EQUAL; break;
+    default: expect_closing(p, TOKEN_GREATER, open);
+    }
+}
+
+TemplateArgument parse_value_argument(Parser *p, const char *what)
+{
+    if (at(p, TOKEN_IDENTIFIER)) {
+        TokenKind next = TOKEN_END;
+        const Symbol *symbol = peek_name(p, &next)->symbol;
+        if (symbol && symbol->kind == SYMBOL_CONSTANT && symbol->type->kind == TYPE_PLACEHOLDER &&
+            (next == TOKEN_COMMA || next == TOKEN_GREATER || next == TOKEN_GREATER_GREATER ||
+             next == TOKEN_RIGHT_BRACKET))
+            return (TemplateArgument){.loc = parse_name(p).loc, .type = symbol->type};
+    }
+    return check_value_argument(&p->checker, parse_conditional(p), what);
+}
+
+/* template-argument = type-name | conditional */
+TemplateArgument parse_template_argument(Parser *p)
+{
+    bool stopped = p->now.stops_at_greater;
+    p->now.stops_at_greater = true;
+    nest(p);
+    TemplateArgument argument =
+        starts_type(p) ? parse_type_name(p) : parse_value_argument(p, "a template's argument");
+    unnest(p);
+    p->now.stops_at_greater = stopped;
+    return argument;
+}
+
+/* template-arguments = "<" [ template-argument { "," template-argument } ] ">" */
+TemplateArguments parse_template_arguments(Parser *p)
+{
+    TemplateArguments arguments = {0};
+    Loc open = expect(p, TOKEN_LESS);
+    if (!at(p, TOKEN_GREATER) && !at(p, TOKEN_GREATER_GREATER)) {
+        do {
+            TemplateArgument argument = parse_template_argument(p);
+            VEC_PUSH(p->context, &arguments, argument);
+        } while (accept(p, TOKEN_COMMA));
+    }
+    expect_closing_angle(p, open);
+    return arguments;
+}
+
+/* operator-name = "operator" ( operator | "(" ")" | "[" "]" ) */
+static const Name *parse_operator_name(Parser *p)
+{
+    Loc keyword = expect(p, TOKEN_OPERATOR);
+    check_language(&p->checker, keyword, 2021, "overloaded operators");
+    TokenKind kind = p->now.at.kind;
+    if (kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET) {
+        Loc open = advance(p)->loc;
+        expect_closing(p, kind == TOKEN_LEFT_PAREN ? TOKEN_RIGHT_PAREN : TOKEN_RIGHT_BRACKET, open);
+        return name_of(p->context, kind == TOKEN_LEFT_PAREN ? "operator()" : "operator[]");
+    }
+    if (kind >= TOKEN_PLUS_PLUS && kind <= TOKEN_GREATER_GREATER_EQUAL) {
+        diag_error(p->context, keyword, "HLSL does not let '%s' be overloaded",
+                   token_kind_spelling(kind));
+    } else if (kind < TOKEN_PLUS || kind > TOKEN_BAR_BAR) {
+        expected(p, "an operator");
+    }
+    advance(p);
+    return name_format(p->context, "operator%s", token_kind_spelling(kind));
+}
+
+const Name *parse_plain_name(Parser *p)
+{
+    return at(p, TOKEN_OPERATOR) ? parse_operator_name(p) : expect_name(p);
+}
+
+static void resolve(Parser *p, Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    bool has_arguments = at(p, TOKEN_LESS);
+    if (symbol->kind == SYMBOL_TYPE) {
+        named->type = symbol->type;
+        named->qualifiers = symbol->qualifiers;
+        named->notes = symbol->notes;
+    } else if (symbol->kind == SYMBOL_TEMPLATE && symbol->type && !has_arguments) {
+        named->type = symbol->type;
+    } else if (symbol->kind == SYMBOL_TEMPLATE) {
+        check_apply_template(&p->checker, named,
+                             has_arguments ? parse_template_arguments(p) : (TemplateArguments){0});
+    } else if (has_arguments &&
+               (symbol->kind == SYMBOL_FUNCTIONS || symbol->kind == SYMBOL_INTRINSIC)) {
+        named->arguments = parse_call_template_arguments(p);
+    }
+}
+
+TemplateArguments parse_call_template_arguments(Parser *p)
+{
+    TemplateArguments arguments = parse_template_arguments(p);
+    VEC_FOR (i, &arguments)
+        check_instantiate(&p->checker, arguments.items[i].loc, arguments.items[i].type);
+    return arguments;
+}
+
+/* name-part = [ "template" ] ( identifier | operator-name ) [ template-arguments ] */
+static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
+{
+    Checker *c = &p->checker;
+    bool is_template = qualifier && accept(p, TOKEN_TEMPLATE);
+    *named = (Named){.loc = here(p), .qualifier = qualifier};
+    named->name = parse_plain_name(p);
+    if (qualifier == c->unknown || p->now.is_lost) {
+        named->type = type_error();
+        if (is_template && at(p, TOKEN_LESS))
+            parse_template_arguments(p);
+        return;
+    }
+    named->symbol = scope_lookup(c, qualifier, named->name,
+                                 at(p, TOKEN_COLON_COLON) ? LOOKUP_TYPE : LOOKUP_ANY);
+    if (named->symbol)
+        resolve(p, named);
+}
+
+/* name = [ "::" ] name-part { "::" name-part } */
+Named parse_name(Parser *p)
+{
+    if (p->peeked.from == p->now.at.token && p->peeked.scope == p->checker.scope) {
+        p->peeked.from = NULL;
+        rewind_to(p, p->peeked.to);
+        return p->peeked.named;
+    }
+    Named named;
+    parse_name_part(p, accept(p, TOKEN_COLON_COLON) ? p->checker.global : NULL, &named);
+    while (accept(p, TOKEN_COLON_COLON))
+        parse_name_part(p, check_qualifier(&p->checker, &named), &named);
+    return named;
+}
+
+const Named *peek_name(Parser *p, TokenKind *next)
+{
+    Cursor start = p->now.at;
+    p->peeked.named = parse_name(p);
+    p->peeked.from = p->now.is_lost ? NULL : start.token;
+    p->peeked.scope = p->checker.scope;
+    p->peeked.to = p->now.at;
+    *next = p->now.at.kind;
+    rewind_to(p, start);
+    return &p->peeked.named;
+}
+
+/* Whether `name<...>` is followed by `::`, going by the angle brackets alone. */
+static bool arguments_qualify(const Parser *p)
+{
+    int32_t angles = 0;
+    uint32_t parentheses = 0;
+    for (uint32_t ahead = 1;; ahead++) {
+        switch (peek(p, ahead)) {
+        case TOKEN_LEFT_PAREN: parentheses++; break;
+        case TOKEN_RIGHT_PAREN: parentheses--; break;
+        case TOKEN_LESS: angles += !parentheses; break;
+        case TOKEN_GREATER: angles -= !parentheses; break;
+        case TOKEN_GREATER_GREATER: angles -= parentheses ? 0 : 2; break;
+        case TOKEN_SEMICOLON:
+        case TOKEN_LEFT_BRACE:
+        case TOKEN_END: return false;
+        default: break;
+        }
+        if (angles <= 0)
+            return peek(p, ahead + 1) == TOKEN_COLON_COLON;
+    }
+}
+
+/* declared-name = [ "::" ] { name-part "::" } ( identifier | operator-name ) */
+const Type *parse_declared_name(Parser *p, Declarator *d)
+{
+    const Type *owner = NULL;
+    d->qualifier = accept(p, TOKEN_COLON_COLON) ? p->checker.global : NULL;
+    while (is_name(p->now.at.kind) && (peek(p, 1) == TOKEN_COLON_COLON ||
+                                       (peek(p, 1) == TOKEN_LESS && arguments_qualify(p)))) {
+        Named named;
+        parse_name_part(p, d->qualifier, &named);
+        expect(p, TOKEN_COLON_COLON);
+        if (named.type && named.type->kind == TYPE_PLACEHOLDER)
+            owner = named.type;
+        d->qualifier = check_qualifier(&p->checker, &named);
+    }
+    d->loc = here(p);
+    d->name = parse_plain_name(p);
+    return owner;
+}

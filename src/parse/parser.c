@@ -1,0 +1,220 @@
+/* Reads tokens for the rules, reports syntax errors, and recovers from them. */
+#include "parse/parser.h"
+
+#include "parse/parse.h"
+
+#include <string.h>
+
+static const struct {
+    char spelling[20];
+    Qualifiers qualifiers;
+} words[] = {
+    {"", 0},
+#define WORD(id, spelling, qualifiers) {spelling, qualifiers},
+#include "parse/words.def"
+#undef WORD
+};
+
+Word current_word(Parser *p)
+{
+    if (!at(p, TOKEN_IDENTIFIER))
+        return WORD_NONE;
+    const Name *name = p->now.at.token->text;
+    VEC_RESERVE(p->context, &p->words, name->id + 1);
+    uint8_t *known = &p->words.items[name->id];
+    if (!*known) {
+        uint32_t row = COUNT_OF(words) - 1;
+        while (row && (words[row].spelling[0] != name->text[0] || !name_is(name, words[row].spelling)))
+            row--;
+        *known = (uint8_t)(row + 1);
+    }
+    return (Word)(*known - 1);
+}
+
+Qualifiers word_qualifiers(Word word)
+{
+    return words[word].qualifiers;
+}
+
+void rewind_to(Parser *p, Cursor cursor)
+{
+    if (!p->now.is_lost)
+        p->now.at = cursor;
+}
+
+void get_lost(Parser *p)
+{
+    if (p->now.is_lost)
+        return;
+    p->now.is_lost = true;
+    p->now.lost_trial = diag_begin_trial(p->context);
+    p->now.at.kind = TOKEN_END;
+}
+
+static void report_expected(Parser *p, Loc loc, const char *what)
+{
+    if (at(p, TOKEN_END))
+        diag_error(p->context, loc, "expected %s at the end of the file", what);
+    else
+        diag_error(p->context, loc, "expected %s before '%s'", what, token_spelling(p->now.at.token));
+}
+
+/* Just after the previous token, or at it if it came from a macro. */
+static Loc previous_end(Parser *p)
+{
+    if (p->now.at.token == p->tokens)
+        return here(p);
+    const Token *previous = p->now.at.token - 1;
+    const char *spelling = token_spelling(previous);
+    size_t length = strlen(spelling);
+    const Source *source = source_position(p->context, previous->loc).source;
+    bool is_written = source && !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
+    return previous->loc + (is_written ? (Loc)length : 0);
+}
+
+void expected(Parser *p, const char *what)
+{
+    if (!p->now.is_lost)
+        report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), what);
+    get_lost(p);
+}
+
+static const char *quoted(Parser *p, TokenKind kind)
+{
+    return string_format(p->context, "'%s'", token_kind_spelling(kind));
+}
+
+Loc expect(Parser *p, TokenKind kind)
+{
+    Loc loc = here(p);
+    if (!accept(p, kind))
+        expected(p, quoted(p, kind));
+    return loc;
+}
+
+Loc expect_closing(Parser *p, TokenKind kind, Loc open)
+{
+    Loc loc = here(p);
+    if (!accept(p, kind) && !p->now.is_lost) {
+        report_expected(p, at(p, TOKEN_END) ? previous_end(p) : loc, quoted(p, kind));
+        diag_note(p->context, open, "to close this");
+        get_lost(p);
+    }
+    return loc;
+}
+
+/* One that is missing at the end of a line is taken as read. */
+void expect_semicolon(Parser *p)
+{
+    if (accept(p, TOKEN_SEMICOLON) || p->now.is_lost)
+        return;
+    report_expected(p, previous_end(p), "';'");
+    if (!(p->now.at.token->flags & TOKEN_STARTS_LINE) && !at(p, TOKEN_RIGHT_BRACE))
+        get_lost(p);
+}
+
+const Name *expect_name(Parser *p)
+{
+    if (is_name(p->now.at.kind))
+        return advance(p)->text;
+    if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+        diag_error(p->context, here(p), "'%s' is a keyword, and cannot be used as a name",
+                   token_spelling(p->now.at.token));
+        get_lost(p);
+    }
+    expected(p, "a name");
+    return name_of(p->context, "?");
+}
+
+/* The token after the statement or declaration that holds `error`. */
+static const Token *resumption(const Token *start, const Token *error)
+{
+    uint32_t braces = 0;
+    bool in_header = false; /* of a `for`, whose semicolons end nothing */
+    uint32_t parentheses = 0;
+    const Token *token = start;
+    for (; token->kind != TOKEN_END; token++) {
+        switch (token->kind) {
+        case TOKEN_FOR: in_header = !braces; break;
+        case TOKEN_LEFT_PAREN: parentheses += in_header; break;
+        case TOKEN_RIGHT_PAREN: in_header = parentheses && --parentheses; break;
+        case TOKEN_LEFT_BRACE:
+            braces++;
+            in_header = false;
+            break;
+        case TOKEN_RIGHT_BRACE:
+            if (!braces)
+                return MAX(token, error);
+            if (!--braces && token >= error && token[1].kind != TOKEN_ELSE &&
+                token[1].kind != TOKEN_SEMICOLON && token[1].kind != TOKEN_COMMA)
+                return token + 1;
+            break;
+        case TOKEN_SEMICOLON:
+            if (!braces && !in_header && token >= error && token[1].kind != TOKEN_ELSE)
+                return token + 1;
+            break;
+        default: break;
+        }
+    }
+    return token;
+}
+
+void recover(Parser *p, const Token *start)
+{
+    if (!p->now.is_lost)
+        return;
+    const Token *token = resumption(start, p->now.at.token);
+    p->now.at.token = token;
+    if (token->kind == TOKEN_END)
+        return; /* stay lost, or every open brace would be reported too */
+    diag_end_trial(p->context, p->now.lost_trial);
+    p->now = (Reading){.at = {token, (TokenKind)token->kind}};
+}
+
+void skip_brackets(Parser *p)
+{
+    TokenKind opening = p->now.at.kind;
+    TokenKind closing = opening == TOKEN_LEFT_BRACE ? TOKEN_RIGHT_BRACE : TOKEN_RIGHT_PAREN;
+    Loc open = advance(p)->loc;
+    for (uint32_t depth = 0; !at(p, TOKEN_END) && (depth || !at(p, closing)); advance(p)) {
+        depth += at(p, opening);
+        depth -= at(p, closing);
+    }
+    expect_closing(p, closing, open);
+}
+
+void skip_declaration(Parser *p)
+{
+    while (!at(p, TOKEN_SEMICOLON) && !at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
+        if (at(p, TOKEN_LEFT_PAREN)) {
+            skip_brackets(p);
+        } else if (at(p, TOKEN_LEFT_BRACE)) {
+            skip_brackets(p);
+            if (!at(p, TOKEN_COMMA) && !at(p, TOKEN_SEMICOLON))
+                return;
+        } else {
+            advance(p);
+        }
+    }
+    expect_semicolon(p);
+}
+
+Unit *parse_unit(Context *context, Tokens tokens)
+{
+    Parser *p = NEW(context, Parser);
+    p->context = context;
+    p->tokens = tokens.items;
+    p->last = &VEC_LAST(&tokens);
+    p->now.at = (Cursor){tokens.items, (TokenKind)tokens.items[0].kind};
+    p->checker.replay = parse_replay;
+    check_begin_unit(&p->checker, context);
+
+    parse_declarations(p);
+    while (at(p, TOKEN_RIGHT_BRACE)) {
+        diag_error(context, advance(p)->loc, "this '}' closes nothing");
+        parse_declarations(p);
+    }
+    if (p->now.is_lost)
+        diag_end_trial(context, p->now.lost_trial);
+    return check_end_unit(&p->checker);
+}

@@ -1,0 +1,201 @@
+/* The parser's state, and the rules that its files share. No rule returns null.
+ *
+ * After a syntax error the parser is lost: it sees the end of the file wherever it looks, so every
+ * rule returns at once, and nothing is reported until the enclosing list of statements or
+ * declarations recovers. */
+#pragma once
+
+#include "check/statement.h"
+#include "check/template.h"
+#include "preprocess/token.h"
+
+typedef struct {
+    const Token *token;
+    TokenKind kind; /* the token's, or what is left of it once a `>` has been split off */
+} Cursor;
+
+/* What a replay starts afresh. */
+typedef struct {
+    Cursor at;
+    bool is_lost;
+    uint32_t lost_trial;
+    bool stops_at_greater; /* inside template arguments */
+} Reading;
+
+typedef struct {
+    Checker checker; /* first, so that a replay can find its parser */
+    Context *context;
+    const Token *tokens, *last;
+    Reading now;
+    uint32_t depth;
+    VEC(uint8_t) words; /* by name id: one more than its Word, or zero until it is asked for */
+    /* The name that was last looked ahead at, kept so that no name is parsed twice. */
+    struct {
+        const Token *from;
+        const Scope *scope;
+        Cursor to;
+        Named named;
+    } peeked;
+} Parser;
+
+/* Tokens (parser.c) */
+
+static inline bool at(const Parser *p, TokenKind kind)
+{
+    return p->now.at.kind == kind;
+}
+
+static inline Loc here(const Parser *p)
+{
+    return p->now.at.token->loc;
+}
+
+static inline uint32_t token_index(const Parser *p)
+{
+    return (uint32_t)(p->now.at.token - p->tokens);
+}
+
+static inline TokenKind peek(const Parser *p, uint32_t ahead)
+{
+    return ahead <= p->last - p->now.at.token ? (TokenKind)p->now.at.token[ahead].kind : TOKEN_END;
+}
+
+/* Returns the token that it passed. */
+static inline const Token *advance(Parser *p)
+{
+    const Token *token = p->now.at.token;
+    if (p->now.at.kind != TOKEN_END)
+        p->now.at = (Cursor){token + 1, (TokenKind)token[1].kind};
+    return token;
+}
+
+static inline bool accept(Parser *p, TokenKind kind)
+{
+    if (!at(p, kind))
+        return false;
+    advance(p);
+    return true;
+}
+
+static inline bool is_name(TokenKind kind)
+{
+    return kind == TOKEN_IDENTIFIER || kind == TOKEN_NUMERIC_TYPE;
+}
+
+static inline void nest(Parser *p)
+{
+    LIMIT_CHECK(p->context, NESTING, ++p->depth, here(p));
+}
+
+static inline void unnest(Parser *p)
+{
+    p->depth--;
+}
+
+/* Goes back to an earlier place, unless the parser is lost. */
+void rewind_to(Parser *p, Cursor cursor);
+/* Reports "expected `what`", and gets lost. */
+void expected(Parser *p, const char *what);
+/* Gets lost after an error that the caller has reported. */
+void get_lost(Parser *p);
+/* If the parser is lost, skips the rest of the statement or declaration that began at `start`. */
+void recover(Parser *p, const Token *start);
+Loc expect(Parser *p, TokenKind kind);
+Loc expect_closing(Parser *p, TokenKind kind, Loc open);
+void expect_semicolon(Parser *p);
+const Name *expect_name(Parser *p);
+/* Passes an opening bracket, what it holds, and its partner. */
+void skip_brackets(Parser *p);
+/* Passes everything up to and including a `;`, or a body in braces. */
+void skip_declaration(Parser *p);
+
+/* Identifiers that mean something in some places. */
+typedef enum {
+    WORD_NONE,
+#define WORD(id, spelling, qualifiers) WORD_##id,
+#include "parse/words.def"
+#undef WORD
+} Word;
+
+Word current_word(Parser *p);
+Qualifiers word_qualifiers(Word word);
+
+/* Names (name.c) */
+
+Named parse_name(Parser *p);
+/* The name that starts here, without passing it; `*next` is the kind of token after it. */
+const Named *peek_name(Parser *p, TokenKind *next);
+/* The name being declared, with any `A::` before it. Returns the pattern `S<T>` if that is how the
+ * name is qualified, and otherwise null. */
+const Type *parse_declared_name(Parser *p, Declarator *d);
+/* An identifier or the name of an operator. */
+const Name *parse_plain_name(Parser *p);
+TemplateArguments parse_template_arguments(Parser *p);
+/* The same, with any struct templates among them instantiated. */
+TemplateArguments parse_call_template_arguments(Parser *p);
+TemplateArgument parse_template_argument(Parser *p);
+/* A constant integer, or a value parameter's placeholder; `what` is for the message. */
+TemplateArgument parse_value_argument(Parser *p, const char *what);
+void expect_closing_angle(Parser *p, Loc open);
+
+/* Types (type.c) */
+
+/* Whether a type starts here, and not a value such as `float(x)`. */
+bool starts_type(Parser *p);
+bool at_free_word(Parser *p, Word word);
+void parse_modifiers(Parser *p, Declarator *d);
+/* Modifiers and a type. */
+void parse_specifiers(Parser *p, Declarator *d);
+/* A type with no name, as in a cast. */
+TemplateArgument parse_type_name(Parser *p);
+const Type *parse_dimensions(Parser *p, Loc loc, const Type *element);
+
+/* Attributes, semantics and registers (annotation.c) */
+
+void parse_attributes(Parser *p, Annotations *notes);
+void parse_layout(Parser *p, Declarator *d);
+/* What follows a declarator and starts with `:` or `<`, up to a bit field's width. */
+void parse_suffixes(Parser *p, Declarator *d);
+/* Passes the `<...>` that an effect attaches to a declaration. */
+void skip_effect_annotations(Parser *p);
+
+/* Expressions (expression.c) */
+
+Expr *parse_expression(Parser *p);
+Expr *parse_assignment(Parser *p);
+Expr *parse_conditional(Parser *p);
+Expr *parse_initializer(Parser *p);
+ExprList parse_arguments(Parser *p);
+
+/* Statements (statement.c) */
+
+void parse_body(Parser *p, Function *function);
+
+/* Declarations (declaration.c) */
+
+/* Up to a closing brace or the end of the file. */
+void parse_declarations(Parser *p);
+/* Its attributes have been read. In a function, the statements for its variables go `into` a list;
+ * elsewhere that is null. */
+void parse_declaration(Parser *p, Declarator *shared, StmtList *into);
+bool starts_declaration(Parser *p);
+/* From the end of the name, in the scope of its qualifier. */
+Function *parse_signature(Parser *p, Declarator *d);
+/* The body that starts here, now or by deferring it. */
+void parse_definition(Parser *p, Function *function);
+/* From the end of the name to the end of the initializer. */
+Variable *parse_variable(Parser *p, Declarator *d, Variable *(*begin)(Checker *, const Declarator *));
+
+/* Structs and enums (record.c) */
+
+const Type *parse_struct(Parser *p);
+/* The bases and the members. */
+void parse_struct_body(Parser *p, const Type *type);
+const Type *parse_enum(Parser *p);
+/* From the end of the name. */
+void parse_field(Parser *p, Declarator *d);
+
+/* Templates (template.c) */
+
+void parse_template(Parser *p);
+void parse_replay(Checker *c, Replay *replay);

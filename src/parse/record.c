@@ -1,0 +1,137 @@
+/* Structs, classes, interfaces and enums. */
+#include "parse/parser.h"
+
+/* field = [ identifier ] dimensions suffixes [ ":" conditional ] */
+void parse_field(Parser *p, Declarator *d)
+{
+    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_suffixes(p, d);
+    Expr *width = accept(p, TOKEN_COLON) ? parse_conditional(p) : NULL;
+    if (width)
+        parse_suffixes(p, d);
+    if (!d->name && !width)
+        expected(p, "a member's name");
+    if (at(p, TOKEN_EQUAL)) {
+        Loc loc = advance(p)->loc;
+        if (check_is_glslang(&p->checker))
+            diag_warning(p->context, "ignored-initializer", loc, "a member's default is ignored");
+        else
+            diag_error(p->context, loc, "a struct's member cannot have a default value");
+        parse_initializer(p);
+    }
+    check_field(&p->checker, d, width);
+}
+
+/* struct-body = [ ":" name { "," name } ] "{" { declaration } "}" */
+void parse_struct_body(Parser *p, const Type *type)
+{
+    Checker *c = &p->checker;
+    Scope *outer = c->scope;
+    BufferBlock *block = c->around.block;
+    Reading outside = p->now;
+    c->around.block = NULL;
+    p->now.stops_at_greater = false;
+    check_begin_struct(c, type);
+    nest(p);
+    if (accept(p, TOKEN_COLON)) {
+        do {
+            if (at(p, TOKEN_IDENTIFIER) && is_name(peek(p, 1)) &&
+                name_is(p->now.at.token->text, "public"))
+                advance(p);
+            TemplateArgument base = parse_type_name(p);
+            check_inherit(c, type, base.loc, base.type);
+        } while (accept(p, TOKEN_COMMA));
+    }
+    unnest(p);
+    Loc open = expect(p, TOKEN_LEFT_BRACE);
+    parse_declarations(p);
+    expect_closing(p, TOKEN_RIGHT_BRACE, open);
+    check_end_struct(c, type);
+    p->now.stops_at_greater = outside.stops_at_greater;
+    c->around.block = block;
+    c->scope = outer;
+}
+
+static bool at_struct_body(const Parser *p)
+{
+    return at(p, TOKEN_LEFT_BRACE) || at(p, TOKEN_COLON);
+}
+
+/* struct = ( "struct" | "class" | "interface" ) attributes [ declared-name ] [ struct-body ] */
+const Type *parse_struct(Parser *p)
+{
+    Checker *c = &p->checker;
+    const Token *keyword = advance(p);
+    Declarator tag = {.loc = keyword->loc};
+    parse_attributes(p, &tag.notes);
+    if (at(p, TOKEN_IDENTIFIER) && peek(p, 1) == TOKEN_LESS) {
+        TokenKind next = TOKEN_END;
+        if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)
+            return parse_name(p).type;
+    }
+    if (at(p, TOKEN_NUMERIC_TYPE) && !check_is_glslang(c))
+        expected(p, "a struct's name");
+    if (!at_struct_body(p))
+        parse_declared_name(p, &tag);
+    if (p->now.is_lost)
+        return type_error();
+
+    TagUse use = at(p, TOKEN_SEMICOLON) ? TAG_DECLARED : TAG_MENTIONED;
+    if (at_struct_body(p))
+        use = TAG_DEFINED;
+    const Type *type = check_struct_tag(c, tag.loc, tag.qualifier, tag.name, use);
+    if (use == TAG_DEFINED) {
+        type->record->notes = check_annotations(c, &tag.notes, SUBJECT_STRUCT);
+        type->record->scope->is_interface = keyword->kind == TOKEN_INTERFACE;
+        parse_struct_body(p, type);
+    }
+    return type;
+}
+
+/* enumerators = "{" [ identifier [ "=" conditional ] { "," ... } [ "," ] ] "}" */
+static void parse_enumerators(Parser *p, const Type *type)
+{
+    Checker *c = &p->checker;
+    Scope *outer = c->scope;
+    Loc open = advance(p)->loc;
+    c->scope = type->record->scope;
+    for (int64_t next = 0; !at(p, TOKEN_RIGHT_BRACE);) {
+        Declarator d = {.loc = here(p)};
+        d.name = expect_name(p);
+        Expr *value = accept(p, TOKEN_EQUAL) ? parse_conditional(p) : NULL;
+        next = check_enumerator(c, type, &d, value, next);
+        if (!accept(p, TOKEN_COMMA))
+            break;
+    }
+    c->scope = outer;
+    check_end_enum(type);
+    expect_closing(p, TOKEN_RIGHT_BRACE, open);
+}
+
+/* enum = "enum" [ "class" | "struct" ] [ name ] [ ":" type-name ] [ enumerators ] */
+const Type *parse_enum(Parser *p)
+{
+    Declarator d = {.loc = advance(p)->loc};
+    bool is_scoped = accept(p, TOKEN_CLASS) || accept(p, TOKEN_STRUCT);
+    nest(p);
+    const Type *type = NULL;
+    if (at_struct_body(p) || peek(p, 1) == TOKEN_LEFT_BRACE || peek(p, 1) == TOKEN_COLON ||
+        peek(p, 1) == TOKEN_SEMICOLON) {
+        if (!at_struct_body(p)) {
+            d.loc = here(p);
+            d.name = expect_name(p);
+        }
+        if (accept(p, TOKEN_COLON))
+            d.type = parse_type_name(p).type;
+        type = check_enum(&p->checker, &d, is_scoped);
+        if (at(p, TOKEN_LEFT_BRACE))
+            parse_enumerators(p, type);
+    } else {
+        type = parse_type_name(p).type;
+    }
+    unnest(p);
+    if (type->kind == TYPE_ENUM || type_is_unknown(type))
+        return type;
+    diag_error(p->context, d.loc, "'%s' is not an enum", type_spelling(p->context, type));
+    return type_error();
+}

@@ -1,0 +1,241 @@
+/* Modifiers, types and array lengths. */
+#include "parse/parser.h"
+
+/* What a keyword adds to a declaration; false if it is not a modifier. */
+static bool keyword_modifier(TokenKind kind, Qualifiers *qualifiers)
+{
+    switch (kind) {
+    case TOKEN_CONST: *qualifiers |= QUALIFIER_CONST; return true;
+    case TOKEN_STATIC: *qualifiers |= QUALIFIER_STATIC; return true;
+    case TOKEN_UNIFORM: *qualifiers |= QUALIFIER_UNIFORM; return true;
+    case TOKEN_EXTERN: *qualifiers |= QUALIFIER_EXTERN; return true;
+    case TOKEN_GROUPSHARED: *qualifiers |= QUALIFIER_GROUPSHARED; return true;
+    case TOKEN_EXPORT: *qualifiers |= QUALIFIER_EXPORT; return true;
+    case TOKEN_IN: *qualifiers |= QUALIFIER_IN; return true;
+    case TOKEN_OUT: *qualifiers |= QUALIFIER_OUT; return true;
+    case TOKEN_INOUT: *qualifiers |= QUALIFIER_IN | QUALIFIER_OUT; return true;
+    case TOKEN_ROW_MAJOR: *qualifiers |= QUALIFIER_ROW_MAJOR; return true;
+    case TOKEN_COLUMN_MAJOR: *qualifiers |= QUALIFIER_COLUMN_MAJOR; return true;
+    case TOKEN_UNORM: *qualifiers |= QUALIFIER_UNORM; return true;
+    case TOKEN_SNORM: *qualifiers |= QUALIFIER_SNORM; return true;
+    case TOKEN_NOINTERPOLATION: *qualifiers |= QUALIFIER_NOINTERPOLATION; return true;
+    case TOKEN_INLINE:
+    case TOKEN_VOLATILE:
+    case TOKEN_TYPEDEF: return true;
+    default: return false;
+    }
+}
+
+static bool next_is_word(const Parser *p)
+{
+    return !at(p, TOKEN_END) && token_is_word(p->now.at.token + 1);
+}
+
+/* `sample float x`, but not `float sample`, nor `line l` where `line` is a struct. */
+static bool at_word_modifier(Parser *p)
+{
+    if (!at(p, TOKEN_IDENTIFIER) || !next_is_word(p))
+        return false;
+    Word word = current_word(p);
+    if (word == WORD_NONE || word > WORD_SHARED)
+        return false;
+    if (peek(p, 2) == TOKEN_LESS || peek(p, 2) == TOKEN_COLON_COLON ||
+        token_is_word(p->now.at.token + 2))
+        return true;
+    return !scope_lookup(&p->checker, NULL, p->now.at.token->text, LOOKUP_TYPE);
+}
+
+/* A word such as `auto` keeps its meaning only while the author has given it none. */
+bool at_free_word(Parser *p, Word word)
+{
+    return current_word(p) == word &&
+           !scope_lookup(&p->checker, NULL, p->now.at.token->text, LOOKUP_ANY);
+}
+
+static bool at_layout(Parser *p)
+{
+    return check_is_glslang(&p->checker) && peek(p, 1) == TOKEN_LEFT_PAREN &&
+           at_free_word(p, WORD_LAYOUT);
+}
+
+static bool at_decltype(Parser *p)
+{
+    return peek(p, 1) == TOKEN_LEFT_PAREN &&
+           (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
+}
+
+bool starts_type(Parser *p)
+{
+    Qualifiers ignored = 0;
+    switch (p->now.at.kind) {
+    case TOKEN_VOID:
+    case TOKEN_STRUCT:
+    case TOKEN_CLASS:
+    case TOKEN_INTERFACE:
+    case TOKEN_ENUM:
+    case TOKEN_TYPENAME:
+    case TOKEN_UNSIGNED: return true;
+    case TOKEN_IDENTIFIER:
+        if (at_word_modifier(p) || at_decltype(p) || at_layout(p))
+            return true;
+        break;
+    case TOKEN_NUMERIC_TYPE:
+    case TOKEN_COLON_COLON: break;
+    default: return keyword_modifier(p->now.at.kind, &ignored);
+    }
+    TokenKind next = TOKEN_END;
+    const Named *named = peek_name(p, &next);
+    /* Two names in a row start a declaration, even if the first is misspelt. */
+    if (is_name(next) && (!named->symbol || named->symbol->kind == SYMBOL_EFFECT_TYPE || named->type))
+        return true;
+    return named->type && named->type->kind != TYPE_ERROR && next != TOKEN_LEFT_PAREN;
+}
+
+/* modifiers = { modifier | attributes | layout } */
+void parse_modifiers(Parser *p, Declarator *d)
+{
+    for (;;) {
+        if (keyword_modifier(p->now.at.kind, &d->qualifiers)) {
+            d->is_typedef |= advance(p)->kind == TOKEN_TYPEDEF;
+        } else if (at_word_modifier(p)) {
+            d->qualifiers |= word_qualifiers(current_word(p));
+            advance(p);
+        } else if (at(p, TOKEN_LEFT_BRACKET) && (!d->type || peek(p, 1) == TOKEN_LEFT_BRACKET)) {
+            parse_attributes(p, &d->notes);
+        } else if (!d->type && at_layout(p)) {
+            parse_layout(p, d);
+        } else {
+            return;
+        }
+    }
+}
+
+static const Type *parse_named_type(Parser *p, Declarator *d)
+{
+    if (!is_name(p->now.at.kind) && !at(p, TOKEN_COLON_COLON)) {
+        expected(p, "a type");
+        return type_error();
+    }
+    Named named = parse_name(p);
+    if (named.type) {
+        d->qualifiers |= named.qualifiers;
+        for (uint32_t i = 0; named.notes && i < named.notes->attributes.count; i++)
+            VEC_PUSH(p->context, &d->notes.attributes, named.notes->attributes.items[i]);
+        return named.type;
+    }
+    if (!named.symbol) {
+        report_undeclared(&p->checker, named.loc, named.qualifier, named.name, "type");
+    } else if (named.symbol->kind == SYMBOL_EFFECT_TYPE) {
+        diag_error(p->context, named.loc, "the effect type '%s' has no meaning inside a shader",
+                   named.name->text);
+    } else {
+        diag_error(p->context, named.loc, "'%s' is not a type", named.name->text);
+        if (named.symbol->loc)
+            diag_note(p->context, named.symbol->loc, "it is declared here");
+    }
+    if (at(p, TOKEN_LESS))
+        parse_template_arguments(p);
+    return type_error();
+}
+
+static const Type *parse_unsigned(Parser *p, Declarator *d)
+{
+    static const ScalarKind pairs[][2] = {{SCALAR_INT, SCALAR_UINT},
+                                          {SCALAR_INT16, SCALAR_UINT16},
+                                          {SCALAR_INT64, SCALAR_UINT64},
+                                          {SCALAR_MIN16INT, SCALAR_MIN16UINT}};
+    Loc keyword = advance(p)->loc;
+    if (!at(p, TOKEN_NUMERIC_TYPE))
+        return type_scalar(p->context, SCALAR_UINT);
+    const Type *type = parse_named_type(p, d);
+    for (uint32_t i = 0; type_is_numeric(type) && i < COUNT_OF(pairs); i++) {
+        if (type->scalar == pairs[i][0] || type->scalar == pairs[i][1])
+            return type_with_scalar(p->context, type, pairs[i][1]);
+    }
+    if (type->kind != TYPE_ERROR)
+        diag_error(p->context, keyword, "'%s' cannot be unsigned", type_spelling(p->context, type));
+    return type_error();
+}
+
+static const Type *parse_decltype(Parser *p)
+{
+    advance(p);
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    const Type *type = check_settle(&p->checker, parse_expression(p))->type;
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return type;
+}
+
+/* type = "void" | "auto" | struct | enum | "unsigned" [ name ] | decltype | [ "typename" ] name */
+static const Type *parse_type(Parser *p, Declarator *d)
+{
+    switch (p->now.at.kind) {
+    case TOKEN_VOID: advance(p); return type_void();
+    case TOKEN_STRUCT:
+    case TOKEN_CLASS:
+    case TOKEN_INTERFACE: return parse_struct(p);
+    case TOKEN_ENUM: return parse_enum(p);
+    case TOKEN_UNSIGNED: return parse_unsigned(p, d);
+    case TOKEN_TYPENAME: advance(p); break;
+    case TOKEN_IDENTIFIER:
+        if (at_decltype(p))
+            return parse_decltype(p);
+        if (at_free_word(p, WORD_AUTO)) {
+            advance(p);
+            d->is_auto = true;
+            return type_error();
+        }
+        break;
+    default: break;
+    }
+    return parse_named_type(p, d);
+}
+
+/* specifiers = modifiers type modifiers */
+void parse_specifiers(Parser *p, Declarator *d)
+{
+    parse_modifiers(p, d);
+    const Token *first = p->now.at.token;
+    d->loc = first->loc;
+    d->type = parse_type(p, d);
+    parse_modifiers(p, d);
+
+    if (type_innermost(d->type)->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS)) {
+        if (first->flags & TOKEN_PACKS_ROWS)
+            d->qualifiers |= QUALIFIER_ROW_MAJOR;
+        else if (first->flags & TOKEN_PACKS_COLUMNS)
+            d->qualifiers |= QUALIFIER_COLUMN_MAJOR;
+    }
+}
+
+/* dimensions = { "[" [ conditional ] "]" } */
+const Type *parse_dimensions(Parser *p, Loc loc, const Type *element)
+{
+    if (!at(p, TOKEN_LEFT_BRACKET) || peek(p, 1) == TOKEN_LEFT_BRACKET)
+        return element;
+    nest(p);
+    Loc open = advance(p)->loc;
+    bool stopped = p->now.stops_at_greater;
+    p->now.stops_at_greater = false;
+    TemplateArgument length = {0};
+    if (!at(p, TOKEN_RIGHT_BRACKET))
+        length = parse_value_argument(p, "an array's length");
+    p->now.stops_at_greater = stopped;
+    expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+    element = parse_dimensions(p, loc, element);
+    unnest(p);
+    return check_array(&p->checker, loc, element, length.type ? &length : NULL);
+}
+
+/* type-name = specifiers dimensions */
+TemplateArgument parse_type_name(Parser *p)
+{
+    Declarator d = {0};
+    parse_specifiers(p, &d);
+    if (d.is_auto)
+        diag_error(p->context, d.loc, "'auto' can only be the type of a variable");
+    d.type = parse_dimensions(p, d.loc, d.type);
+    d.qualifiers &= ~(Qualifiers)QUALIFIER_PRECISE;
+    return (TemplateArgument){
+        .loc = d.loc, .type = d.type, .qualifiers = check_qualifiers(&p->checker, &d, SUBJECT_TYPE)};
+}
