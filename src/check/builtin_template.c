@@ -21,10 +21,9 @@ static void reject(Application *a, uint32_t index, const char *wanted)
     if (!a->failed) {
         diag_error(context, argument->loc, "this argument of '%s' must be %s%s",
                    a->generic->name->text, wanted,
-                   argument->is_value
-                       ? ""
-                       : string_format(context, ", not '%s'",
-                                       type_spelling(context, argument->type)));
+                   argument->is_value ? ""
+                                      : string_format(context, ", not '%s'",
+                                                      type_spelling(context, argument->type)));
     }
     a->failed = true;
 }
@@ -135,9 +134,9 @@ static const Type *apply_object(Application *a)
     static const struct {
         uint8_t least, most;
     } counts[] = {
-        [ARGUMENTS_NONE] = {0, 0},           [ARGUMENTS_TEXEL] = {0, 1},
-        [ARGUMENTS_TEXEL_SAMPLES] = {0, 2},  [ARGUMENTS_TYPE] = {1, 1},
-        [ARGUMENTS_TYPE_COUNT] = {2, 2},     [ARGUMENTS_TYPE_ALIGNMENT] = {1, 2},
+        [ARGUMENTS_NONE] = {0, 0},          [ARGUMENTS_TEXEL] = {0, 1},
+        [ARGUMENTS_TEXEL_SAMPLES] = {0, 2}, [ARGUMENTS_TYPE] = {1, 1},
+        [ARGUMENTS_TYPE_COUNT] = {2, 2},    [ARGUMENTS_TYPE_ALIGNMENT] = {1, 2},
         [ARGUMENTS_FLAGS] = {1, 2},
     };
     Checker *c = a->checker;
@@ -262,8 +261,8 @@ Expr *check_extension_type_call(Checker *c, Expr *call)
         const ExprList *arguments = &call->call.arguments;
         SpirvOperand *operands = NEW_ARRAY(c->context, SpirvOperand, arguments->count);
         VEC_FOR (i, arguments)
-            operands[i] = extension_operand(c, call->call.function->parameters.items[i],
-                                            arguments->items[i]);
+            operands[i] =
+                extension_operand(c, call->call.function->parameters.items[i], arguments->items[i]);
         if (!diag_failed(c->context)) {
             *spirv = (SpirvType){.opcode = (uint32_t)attribute_integer(attribute, 1),
                                  .operand_count = arguments->count,

@@ -40,9 +40,9 @@ struct Checker {
     Scope *global, *unknown, *vulkan;
     bool sees_vulkan; /* namespace vk has been opened, or named by `using` */
     uint32_t symbol_count, search_count;
-    BitSet declared;                  /* by name id: what the author has declared anywhere */
-    Map predeclared; /* the symbols of the language, as each name is first met */
-    VEC(Scope *) search;              /* the scopes that one lookup has yet to visit */
+    BitSet declared;     /* by name id: what the author has declared anywhere */
+    Map predeclared;     /* the symbols of the language, as each name is first met */
+    VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     Set signatures, instances;
     uint32_t template_depth;
     struct Template *array_template;
@@ -50,7 +50,7 @@ struct Checker {
     VariableList undefined_statics; /* members that were declared without a value */
     Map defined_statics;
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
-    Map extension_types; /* vk::ext_type, by its number */
+    Map extension_types;   /* vk::ext_type, by its number */
     const Name *this_name;
     /* Parses tokens again. This is the only call from the checker back to the parser. */
     void (*replay)(Checker *c, Replay *replay);

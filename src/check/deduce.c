@@ -122,7 +122,8 @@ static const Type *nearest_instance(const Type *pattern, const Type *actual)
     return actual;
 }
 
-/* Literals come second, and decide only what nothing else has: in `max3(x, y, 0)`, zero converts. */
+/* Literals come second, and decide only what nothing else has: in `max3(x, y, 0)`, zero converts.
+ */
 static bool match_call(Deduction *d, VariableList parameters, ExprList arguments, bool literals)
 {
     VEC_FOR (i, &arguments) {
@@ -188,7 +189,8 @@ static bool reproduces(Checker *c, const Template *generic, const TemplateForm *
     Replay replay = {.kind = REPLAY_ARGUMENTS};
     text.token = form->pattern_token;
     check_replay(c, text, &replay);
-    return template_bind(c, generic, &generic->declaration, generic->loc, &replay.arguments).scope &&
+    return template_bind(c, generic, &generic->declaration, generic->loc, &replay.arguments)
+               .scope &&
            arguments_equal(replay.arguments, arguments);
 }
 

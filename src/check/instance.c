@@ -121,8 +121,9 @@ static TemplateArgument replay_argument(Checker *c, ReplayKind kind, Deferred te
     return replay.argument;
 }
 
-static bool convert_argument(Checker *c, const Template *generic, const TemplateParameter *parameter,
-                             Deferred text, TemplateArgument *argument)
+static bool convert_argument(Checker *c, const Template *generic,
+                             const TemplateParameter *parameter, Deferred text,
+                             TemplateArgument *argument)
 {
     if (type_is_unknown(argument->type))
         return argument->type->kind != TYPE_ERROR || generic->kind == TEMPLATE_ALIAS;

@@ -17,8 +17,9 @@ void check_template_parameter(Checker *c, TemplateForm *form, TemplateParameter 
     VEC_PUSH(c->context, &form->parameters, parameter);
     if (!parameter.name)
         return;
-    Symbol *symbol = scope_declare(c, c->scope, parameter.type_token ? SYMBOL_CONSTANT : SYMBOL_TYPE,
-                                   parameter.name, parameter.loc);
+    Symbol *symbol =
+        scope_declare(c, c->scope, parameter.type_token ? SYMBOL_CONSTANT : SYMBOL_TYPE,
+                      parameter.name, parameter.loc);
     symbol->type = instance_placeholder(c, NULL, (TemplateArguments){&index, 1, 1});
 }
 
@@ -69,8 +70,8 @@ void check_template(Checker *c, TemplateKind kind, const Declarator *d, Template
         scope_declare(c, home, SYMBOL_TEMPLATE, d->name, d->loc)->generic = generic;
     }
     if (is_definition && kind != TEMPLATE_VARIABLE) {
-        generic->notes =
-            check_annotations(c, &d->notes, kind == TEMPLATE_STRUCT ? SUBJECT_STRUCT : SUBJECT_TYPE);
+        generic->notes = check_annotations(c, &d->notes,
+                                           kind == TEMPLATE_STRUCT ? SUBJECT_STRUCT : SUBJECT_TYPE);
     }
     add_form(c, generic, form, is_definition);
 }

@@ -45,8 +45,8 @@ void check_replay(Checker *c, Deferred text, Replay *replay)
     c->scope = text.scope;
     c->function = NULL;
     c->around = (Surroundings){.horizon = text.horizon,
-                               .in_instance = replay->kind == REPLAY_STRUCT ||
-                                              replay->kind == REPLAY_MEMBER};
+                               .in_instance =
+                                   replay->kind == REPLAY_STRUCT || replay->kind == REPLAY_MEMBER};
     replay->token = text.token;
     c->replay(c, replay);
 

@@ -20,7 +20,8 @@ static Expr *integer(Parser *p, Loc loc, uint32_t value)
                          scalar_from_integer(FORMAT_U32, value));
 }
 
-/* glslang has attributes of its own for what DXC says with vk::image_format and vk::ext_decorate. */
+/* glslang has attributes of its own for what DXC says with vk::image_format and vk::ext_decorate.
+ */
 static bool add_glslang_attribute(Parser *p, Annotations *notes, Loc loc, const char *name)
 {
     enum { NON_WRITABLE = 24, NON_READABLE = 25 };
@@ -212,7 +213,8 @@ static void add_register(Parser *p, Annotations *notes, RegisterNote note)
     VEC_PUSH(p->context, &notes->registers, note);
 }
 
-/* register = "register" "(" ( space | [ profile "," ] word [ "[" conditional "]" ] [ "," space ] ) ")" */
+/* register = "register" "(" ( space | [ profile "," ] word [ "[" conditional "]" ] [ "," space ] )
+ * ")" */
 static void parse_register(Parser *p, Annotations *notes)
 {
     RegisterNote note = {.loc = advance(p)->loc};
@@ -299,7 +301,8 @@ void parse_suffixes(Parser *p, Declarator *d)
         }
         if (at(p, TOKEN_LEFT_BRACKET) && peek(p, 1) == TOKEN_LEFT_BRACKET)
             parse_attributes(p, notes);
-        if (!at(p, TOKEN_COLON) || ((may_have_width || peek(p, 1) == TOKEN_NUMBER) && width_follows(p)))
+        if (!at(p, TOKEN_COLON) ||
+            ((may_have_width || peek(p, 1) == TOKEN_NUMBER) && width_follows(p)))
             return;
         advance(p);
         Word word = peek(p, 1) == TOKEN_LEFT_PAREN ? current_word(p) : WORD_NONE;

@@ -1,7 +1,8 @@
 /* Declarations: variables, functions, typedefs, namespaces and constant buffers. */
 #include "parse/parser.h"
 
-Variable *parse_variable(Parser *p, Declarator *d, Variable *(*begin)(Checker *, const Declarator *))
+Variable *parse_variable(Parser *p, Declarator *d,
+                         Variable *(*begin)(Checker *, const Declarator *))
 {
     d->type = parse_dimensions(p, d->loc, d->type);
     parse_suffixes(p, d);

@@ -205,7 +205,8 @@ static Operator increment_operator(const Token *token)
     return token->kind == TOKEN_PLUS_PLUS ? OPERATOR_ADD : OPERATOR_SUBTRACT;
 }
 
-/* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" | "--" } */
+/* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" |
+ * "--" } */
 static Expr *parse_postfix(Parser *p, Expr *expr)
 {
     for (;;) {

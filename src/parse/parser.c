@@ -24,7 +24,8 @@ Word current_word(Parser *p)
     uint8_t *known = &p->words.items[name->id];
     if (!*known) {
         uint32_t row = COUNT_OF(words) - 1;
-        while (row && (words[row].spelling[0] != name->text[0] || !name_is(name, words[row].spelling)))
+        while (row &&
+               (words[row].spelling[0] != name->text[0] || !name_is(name, words[row].spelling)))
             row--;
         *known = (uint8_t)(row + 1);
     }
@@ -56,7 +57,8 @@ static void report_expected(Parser *p, Loc loc, const char *what)
     if (at(p, TOKEN_END))
         diag_error(p->context, loc, "expected %s at the end of the file", what);
     else
-        diag_error(p->context, loc, "expected %s before '%s'", what, token_spelling(p->now.at.token));
+        diag_error(p->context, loc, "expected %s before '%s'", what,
+                   token_spelling(p->now.at.token));
 }
 
 /* Just after the previous token, or at it if it came from a macro. */
@@ -68,7 +70,8 @@ static Loc previous_end(Parser *p)
     const char *spelling = token_spelling(previous);
     size_t length = strlen(spelling);
     const Source *source = source_position(p->context, previous->loc).source;
-    bool is_written = source && !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
+    bool is_written =
+        source && !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
     return previous->loc + (is_written ? (Loc)length : 0);
 }
 

@@ -184,7 +184,8 @@ Function *parse_signature(Parser *p, Declarator *d);
 /* The body that starts here, now or by deferring it. */
 void parse_definition(Parser *p, Function *function);
 /* From the end of the name to the end of the initializer. */
-Variable *parse_variable(Parser *p, Declarator *d, Variable *(*begin)(Checker *, const Declarator *));
+Variable *parse_variable(Parser *p, Declarator *d,
+                         Variable *(*begin)(Checker *, const Declarator *));
 
 /* Structs and enums (record.c) */
 

@@ -221,7 +221,8 @@ static Stmt *parse_switch(Parser *p, StmtList *declarations)
 {
     Checker *c = &p->checker;
     Loc keyword = advance(p)->loc;
-    OpenSwitch *open = check_begin_switch(c, keyword, parse_parenthesized_condition(p, declarations));
+    OpenSwitch *open =
+        check_begin_switch(c, keyword, parse_parenthesized_condition(p, declarations));
     bool was_in_switch = c->around.in_switch;
     c->around.in_switch = true;
     scope_push(c, SCOPE_BLOCK);
@@ -252,7 +253,8 @@ static void parse_control(Parser *p, const Annotations *notes, StmtList *into)
     default: stmt = parse_do(p); break;
     }
     scope_pop(c);
-    stmt->notes = check_annotations(c, notes, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
+    stmt->notes =
+        check_annotations(c, notes, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
     append(p, into, stmt);
 }
 

@@ -9,7 +9,8 @@ static bool at_type_parameter(const Parser *p)
            !(is_name(peek(p, 1)) && (peek(p, 2) == TOKEN_COLON_COLON || peek(p, 2) == TOKEN_LESS));
 }
 
-/* template-parameter = ( "typename" | "class" | type-name ) [ identifier ] [ "=" template-argument ] */
+/* template-parameter = ( "typename" | "class" | type-name ) [ identifier ] [ "=" template-argument
+ * ] */
 static void parse_template_parameter(Parser *p, TemplateForm *form)
 {
     TemplateParameter parameter = {.loc = here(p)};
@@ -95,7 +96,8 @@ static void parse_struct_template(Parser *p, Declarator *d, TemplateForm *form)
     bool is_definition = !at(p, TOKEN_SEMICOLON);
     if (is_definition && !at(p, TOKEN_COLON) && !at(p, TOKEN_LEFT_BRACE))
         expected(p, "'{'");
-    while (is_definition && !at(p, TOKEN_LEFT_BRACE) && !at(p, TOKEN_SEMICOLON) && !at(p, TOKEN_END))
+    while (is_definition && !at(p, TOKEN_LEFT_BRACE) && !at(p, TOKEN_SEMICOLON) &&
+           !at(p, TOKEN_END))
         advance(p);
     if (at(p, TOKEN_LEFT_BRACE))
         skip_brackets(p);

@@ -86,7 +86,8 @@ bool starts_type(Parser *p)
     TokenKind next = TOKEN_END;
     const Named *named = peek_name(p, &next);
     /* Two names in a row start a declaration, even if the first is misspelt. */
-    if (is_name(next) && (!named->symbol || named->symbol->kind == SYMBOL_EFFECT_TYPE || named->type))
+    if (is_name(next) &&
+        (!named->symbol || named->symbol->kind == SYMBOL_EFFECT_TYPE || named->type))
         return true;
     return named->type && named->type->kind != TYPE_ERROR && next != TOKEN_LEFT_PAREN;
 }
@@ -236,6 +237,7 @@ TemplateArgument parse_type_name(Parser *p)
         diag_error(p->context, d.loc, "'auto' can only be the type of a variable");
     d.type = parse_dimensions(p, d.loc, d.type);
     d.qualifiers &= ~(Qualifiers)QUALIFIER_PRECISE;
-    return (TemplateArgument){
-        .loc = d.loc, .type = d.type, .qualifiers = check_qualifiers(&p->checker, &d, SUBJECT_TYPE)};
+    return (TemplateArgument){.loc = d.loc,
+                              .type = d.type,
+                              .qualifiers = check_qualifiers(&p->checker, &d, SUBJECT_TYPE)};
 }
