@@ -22,7 +22,7 @@ find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h REQUIRED NO_CMAKE_FIND_ROOT_P
 
 set(scanner ${PROJECT_BINARY_DIR}/scan.c)
 add_custom_command(OUTPUT ${scanner}
-                   COMMAND ${RE2C_PROGRAM} -W --no-debug-info --no-generation-date -o ${scanner}
+                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --no-debug-info --no-generation-date -o ${scanner}
                            ${PROJECT_SOURCE_DIR}/grammar/tokens.re
                    DEPENDS grammar/tokens.re
                    VERBATIM)

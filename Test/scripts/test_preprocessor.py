@@ -83,6 +83,21 @@ class Expansion(Preprocessor):
         errors = self.hlspv("-P", "main.hlsl").stderr
         self.assertEqual(re.findall(r":(\d):\d+: warning", errors), ["3", "4", "5", "6"])
 
+    def test_pragmas_that_silence_warnings(self):
+        pragma = "#pragma dxc diagnostic"
+        ignore = f'{pragma} ignored "-W#warnings"\n'
+        self.write("quiet.h", ignore + "#warning b\n")
+        self.write("inner.h", "#warning c\n")
+        self.write("later.h", "#warning f\n")
+        self.write(
+            "main.hlsl",
+            f'{pragma} push\n#warning a\n#include "quiet.h"\n#include "inner.h"\n#warning d\n'
+            f'{pragma} pop\n#warning e\n#include "later.h"\n{ignore}#warning g\n'
+            f'{pragma} warning "-W#warnings"\n#warning h\n',
+        )
+        errors = self.hlspv("-P", "main.hlsl").stderr
+        self.assertEqual(re.findall(r": #warning (.)", errors), ["a", "e", "f", "h"])
+
     def test_errors(self):
         for source, message in [
             ("#define f(a) a\nf(1, 2)", ":2:1: error: macro 'f' takes 1 argument, but is given 2"),
@@ -260,5 +275,3 @@ class FilesAsSaved(Preprocessor):
         ]:
             with self.subTest(source):
                 self.check_error(source, message)
-
-

@@ -118,16 +118,18 @@ static Token make_token(Lexer *lexer, int kind, const char *start, const Name *t
     return token;
 }
 
-static Token lex(Lexer *lexer, bool stops_at_line_end)
+static inline Token lex(Lexer *lexer, bool stops_at_line_end)
 {
     for (;;) {
         const char *start = lexer->cursor, *end;
-        for (; *start == ' '; start++)
+        while (is_blank(*start))
+            start++;
+        if (start != lexer->cursor)
             lexer->flags |= TOKEN_FOLLOWS_SPACE;
 
         const Name *text = NULL;
         int kind = scan(start, &end);
-        if (kind != SCAN_ZERO_BYTE && may_hold_splice(kind, start, end))
+        if (may_hold_splice(kind, start, end))
             kind = scan_spliced(lexer->context, start, &end, &text);
         lexer->cursor = end;
         if (kind < TOKEN_KIND_COUNT)
@@ -157,6 +159,12 @@ Lexer lexer_start(Context *context, const Source *source)
 Loc lexer_loc(const Lexer *lexer)
 {
     return loc_of(lexer, lexer->cursor);
+}
+
+void lexer_return_to(Lexer *lexer, Token token)
+{
+    lexer->cursor = lexer->source->bytes + (token.loc - lexer->source->start);
+    lexer->flags = token.flags;
 }
 
 Token lexer_next(Lexer *lexer)

@@ -14,6 +14,7 @@ typedef struct {
 
 Lexer lexer_start(Context *context, const Source *source);
 Loc lexer_loc(const Lexer *lexer);
+void lexer_return_to(Lexer *lexer, Token token);
 Token lexer_next(Lexer *lexer);
 /* For directives: gives TOKEN_END at the end of the line, and stays there. */
 Token lexer_next_in_line(Lexer *lexer);

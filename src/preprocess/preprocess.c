@@ -2,6 +2,37 @@
 
 #include "preprocess/preprocessor.h"
 
+#include <string.h>
+
+/* This is the largest array of a compilation. Pages that are never written cost nothing, so it
+ * grows in long strides and is not cleared. */
+static void make_room(Context *context, Tokens *tokens, Loc loc)
+{
+    LIMIT_CHECK(context, TOKENS, tokens->count + 1, loc);
+    tokens->capacity = MIN(MAX(8 * tokens->capacity, 1024), MOST_TOKENS);
+    Token *items = arena_allocate_raw(context, tokens->capacity * sizeof(Token));
+    if (tokens->count)
+        memcpy(items, tokens->items, tokens->count * sizeof(Token));
+    tokens->items = items;
+}
+
+/* Most tokens go from the file to the parser as they are. This takes a run of those, and leaves the
+ * first that needs thought to be lexed again. */
+static void copy_plain_tokens(Preprocessor *p, Tokens *tokens)
+{
+    Lexer *lexer = current_lexer(p);
+    while (tokens->count < tokens->capacity) {
+        Token token = lexer_next(lexer);
+        if (token.kind == TOKEN_HASH || token.kind == TOKEN_END || token.kind == TOKEN_STRAY ||
+            macro_find(p, token.text)) {
+            lexer_return_to(lexer, token);
+            return;
+        }
+        token.flags |= p->packing;
+        tokens->items[tokens->count++] = token;
+    }
+}
+
 Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
 {
     Preprocessor p = {.context = context, .loader = loader};
@@ -16,11 +47,14 @@ Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
             continue;
         }
         token.flags |= p.packing;
-        LIMIT_CHECK(context, TOKENS, tokens.count + 1, token.loc);
-        VEC_PUSH(context, &tokens, token);
+        if (tokens.count == tokens.capacity)
+            make_room(context, &tokens, token.loc);
+        tokens.items[tokens.count++] = token;
         if (token.kind == TOKEN_END) {
             pragmas_end(&p);
             return tokens;
         }
+        if (!p.pending.count)
+            copy_plain_tokens(&p, &tokens);
     }
 }
