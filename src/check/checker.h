@@ -68,6 +68,9 @@ bool check_find_field(const Type *type, const Name *name, uint32_t *index);
 Variable *check_find_static(Checker *c, const Type *type, const Name *name);
 /* The functions of this name that are visible here. */
 FunctionList check_find_functions(Checker *c, const Name *name);
+/* The overload declared beside `sibling` whose `in` parameters have exactly the types of these
+ * arguments, or null. It takes constant time, and finds no template. */
+Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);
 /* The `this` of the method being checked, or null. */
 Variable *check_this(Checker *c);
 

@@ -119,6 +119,18 @@ static uint32_t hash_signature(const Function *function)
     return hash;
 }
 
+Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments)
+{
+    Variable *parameters = NEW_ARRAY(c->context, Variable, arguments.count);
+    FunctionState state = {.home = sibling->state->home};
+    Function key = {.name = sibling->name, .state = &state};
+    VEC_FOR (i, &arguments) {
+        parameters[i].type = arguments.items[i]->type;
+        VEC_PUSH(c->context, &key.parameters, &parameters[i]);
+    }
+    return set_find(&c->signatures, hash_signature(&key), same_signature, &key);
+}
+
 /* The attributes of an earlier declaration still hold, but not its semantic. */
 static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
                                       const Annotations *later)
@@ -302,6 +314,16 @@ void check_begin_body(Checker *c, Function *function)
     }
 }
 
+static bool tolerates_missing_return(const Checker *c)
+{
+    const Strings *disabled = &c->context->options->disabled_warnings;
+    VEC_FOR (i, disabled) {
+        if (!strcmp(disabled->items[i], "return-type"))
+            return true;
+    }
+    return check_is_glslang(c);
+}
+
 void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
     scope_pop(c);
@@ -309,13 +331,12 @@ void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
         diag_failed(c->context) || !statement_can_finish(c, body))
         return;
-    if (check_is_glslang(c)) {
+    const char *name = function->full_name->text;
+    if (tolerates_missing_return(c))
         diag_warning(c->context, "return-type", end, "'%s' can end without returning a value",
-                     function->full_name->text);
-    } else {
-        diag_error(c->context, end, "'%s' can end without returning a value",
-                   function->full_name->text);
-    }
+                     name);
+    else
+        diag_error(c->context, end, "'%s' can end without returning a value", name);
 }
 
 void check_enter_qualifier(Checker *c, Scope *qualifier)

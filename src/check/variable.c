@@ -151,9 +151,6 @@ static void check_missing_initializer(Checker *c, const Declarator *d, Variable 
                  (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))) {
         diag_error(c->context, d->loc, "the array '%s' needs a length or an initializer", name);
         variable->type = type_error();
-    } else if (variable->storage == STORAGE_LOCAL && (variable->qualifiers & QUALIFIER_CONST) &&
-               type_is_numeric(type) && !check_is_glslang(c)) {
-        diag_error(c->context, d->loc, "the constant '%s' needs an initializer", name);
     }
 }
 

@@ -197,6 +197,23 @@ static Stmt *parse_for(Parser *p, StmtList *declarations)
     return stmt;
 }
 
+/* Whether the block that starts here has labels of the switch around it. */
+static bool block_has_label(const Parser *p)
+{
+    uint32_t depth = 0;
+    for (const Token *token = p->now.at.token; token->kind != TOKEN_END; token++) {
+        if (token->kind == TOKEN_LEFT_BRACE)
+            depth++;
+        else if (token->kind == TOKEN_RIGHT_BRACE && !--depth)
+            break;
+        else if (depth == 1 && (token->kind == TOKEN_CASE || token->kind == TOKEN_DEFAULT))
+            return true;
+    }
+    return false;
+}
+
+static void parse_switch_block(Parser *p, OpenSwitch *open);
+
 /* switch-item = { ( "case" conditional | "default" ) ":" } statement */
 static void parse_switch_item(Parser *p, OpenSwitch *open)
 {
@@ -207,13 +224,27 @@ static void parse_switch_item(Parser *p, OpenSwitch *open)
                    label->kind == TOKEN_CASE ? parse_conditional(p) : NULL);
         expect(p, TOKEN_COLON);
     }
-    if (!at(p, TOKEN_RIGHT_BRACE)) {
+    if (at(p, TOKEN_LEFT_BRACE) && block_has_label(p)) {
+        parse_switch_block(p, open);
+    } else if (!at(p, TOKEN_RIGHT_BRACE)) {
         parse_statement(p, check_switch_body(open));
     } else if (!check_is_glslang(&p->checker)) {
         diag_error(p->context, here(p), "the last label of a switch needs a statement after it");
         diag_help(p->context, "add 'break;'");
     }
     recover(p, start);
+}
+
+static void parse_switch_block(Parser *p, OpenSwitch *open)
+{
+    nest(p);
+    scope_push(&p->checker, SCOPE_BLOCK);
+    Loc brace = expect(p, TOKEN_LEFT_BRACE);
+    while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END))
+        parse_switch_item(p, open);
+    expect_closing(p, TOKEN_RIGHT_BRACE, brace);
+    scope_pop(&p->checker);
+    unnest(p);
 }
 
 /* switch = "switch" "(" condition ")" ( "{" { switch-item } "}" | switch-item ) */
@@ -225,16 +256,10 @@ static Stmt *parse_switch(Parser *p, StmtList *declarations)
         check_begin_switch(c, keyword, parse_parenthesized_condition(p, declarations));
     bool was_in_switch = c->around.in_switch;
     c->around.in_switch = true;
-    scope_push(c, SCOPE_BLOCK);
-    if (at(p, TOKEN_LEFT_BRACE)) {
-        Loc brace = advance(p)->loc;
-        while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END))
-            parse_switch_item(p, open);
-        expect_closing(p, TOKEN_RIGHT_BRACE, brace);
-    } else if (!p->now.is_lost) {
+    if (at(p, TOKEN_LEFT_BRACE))
+        parse_switch_block(p, open);
+    else if (!p->now.is_lost)
         parse_switch_item(p, open);
-    }
-    scope_pop(c);
     c->around.in_switch = was_in_switch;
     return check_end_switch(c, open, declarations);
 }
