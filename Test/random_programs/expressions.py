@@ -35,7 +35,8 @@ class Place:
     type: object
     find: object  # from a frame to (leaves, indices)
     writable: bool = True
-    shared: bool = False  # a buffer or groupshared memory
+    shared: bool = False  # it lies in a buffer
+    is_swizzle: bool = False
 
     def select(self, text, type_, chosen):
         """`chosen` gives the positions of the part's leaves among those of the whole."""
@@ -160,7 +161,8 @@ class Expressions:
         else:
             letters = "".join("xyzw"[i] for i in chosen)
         part = Numeric(type_.scalar, count)
-        return place.select(f"{place.text}.{letters}", part, lambda _: chosen)
+        selected = place.select(f"{place.text}.{letters}", part, lambda _: chosen)
+        return replace(selected, is_swizzle=True)
 
     def part(self, place, depth):
         type_ = place.type
@@ -175,9 +177,10 @@ class Expressions:
         if type_.rows > 1 and (self.portable or self.chance(0.7)):
             row = Numeric(type_.scalar, type_.columns)
             return place.element(row, self.index(type_.rows, depth))
-        if type_.rows == 1 and self.chance(0.3) and not (self.portable and "." in place.text):
+        if type_.rows == 1 and self.chance(0.3):
             return place.element(Numeric(type_.scalar), self.index(type_.columns, depth))
-        return self.swizzle(place, self.random.randint(1, min(4, len(type_.leaves))))
+        count = 1 if self.chance(0.4) else self.random.randint(1, min(4, len(type_.leaves)))
+        return self.swizzle(place, count)
 
     def place(self, accepts, depth, tries=12):
         """A variable in scope or a part of one, or None if none is found that will do."""
@@ -186,6 +189,7 @@ class Expressions:
             place = self.random.choice(newest)
             for _ in range(6):
                 is_leaf = isinstance(place.type, Numeric) and len(place.type.leaves) == 1
+                is_leaf |= place.is_swizzle and (self.portable or self.chance(0.7))
                 if accepts(place) and (is_leaf or self.chance(0.6)):
                     return place
                 if is_leaf:
@@ -201,7 +205,7 @@ class Expressions:
         """The expression, or one made from it whose floats are within the bound."""
         if not holds_floats(expr.type) or expr.bound <= bound:
             return expr
-        if self.portable or self.chance(0.5):
+        if self.chance(0.5) and not (self.portable and expr.type.rows > 1):
             return self.small_float(cast(expr, expr.type.of("int")))
         text = f"clamp({expr.text}, -90.0f, 90.0f)"
         return componentwise(text, expr.type, lambda x: max(-90, min(x, 90)), [expr])
@@ -279,6 +283,8 @@ class Expressions:
         return cast(operand, type_, max(operand.bound, 1) if source == "float" else 16)
 
     def constructed(self, type_, depth):
+        if self.portable and type_.scalar == "bool":
+            return None
         items, missing = [], len(type_.leaves)
         while missing:
             count = type_.columns if type_.rows > 1 and self.portable else self.random.randint(1, 4)
@@ -318,9 +324,11 @@ class Expressions:
     def right_operand(self, type_, depth):
         """An operator, and an operand with which it is defined for any left one."""
         scalar = type_.scalar
-        right = self.expression(Numeric(scalar) if self.chance(0.25) else type_, depth - 1)
+        spreads = self.chance(0.25) and not (self.portable and type_.rows > 1)
+        right = self.expression(Numeric(scalar) if spreads else type_, depth - 1)
         if scalar == "float":
-            return self.random.choice("+-*"), self.tame(right, 2000)
+            ops = "+-" if self.portable and type_.rows > 1 else "+-*"
+            return self.random.choice(ops), self.tame(right, 2000)
         op = self.random.choice(("+", "+", "-", "*", "/", "%", "&", "|", "^", "^", "<<", ">>"))
         if op == "%" and scalar == "int" and self.portable:
             op = "/"

@@ -64,7 +64,10 @@ class Program:
 class Writer(Statements):
     def field(self, structs, in_buffer):
         type_ = self.any_type(structs)
-        if not in_buffer and not self.portable and self.chance(0.15):
+        if in_buffer and self.portable:
+            # glslang has layout rules of its own, but all rules agree on these.
+            type_ = self.random.choice((Numeric("int", 4), Numeric("uint", 4), Numeric("float", 4, 4)))
+        elif not in_buffer and not self.portable and self.chance(0.15):
             type_ = Numeric(self.random.choice(("int", "uint")), bits=self.random.randint(2, 20))
         return Field(self.name("m"), type_, self.chance(0.5))
 
@@ -108,7 +111,7 @@ class Writer(Statements):
         thread = self.scope[0].value()
         self.scope += [
             variable("constants", constants, writable=False),
-            variable("inputs", buffers[1].type, writable=False),
+            variable("inputs", buffers[1].type, writable=False).element(inputs, thread),
             variable("outputs", buffers[2].type, shared=True).element(outputs, thread),
         ]
         return buffers, [
@@ -147,7 +150,7 @@ class Writer(Statements):
         self.scope = [variable("thread", UINT, writable=False)]
         buffers, declarations = self.buffers(flag)
 
-        # Statics are initialized before `thread` is, so they must not read this thread's outputs.
+        # Statics are initialized while `thread` is zero, so they must keep away from the outputs.
         outputs = self.scope.pop()
         statics = sequence([self.static() for _ in range(self.random.randint(0, 3))])
         self.scope.append(outputs)
