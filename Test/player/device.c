@@ -89,6 +89,13 @@ static void want(VkPhysicalDeviceFeatures2 *chain, const char *extension, void *
 
 #define FEATURES(Type, name) (&(VkPhysicalDevice##Type){TYPE(PHYSICAL_DEVICE_##name)})
 
+/* With this, a point's size is 1 unless a shader writes it. Debian 12's headers predate it. */
+typedef struct {
+    VkStructureType type;
+    void *next;
+    VkBool32 maintenance5;
+} Maintenance5;
+
 static void create_device(void)
 {
     VkPhysicalDeviceFeatures2 *all = FEATURES(Features2, FEATURES_2);
@@ -99,6 +106,7 @@ static void create_device(void)
     want(all, NULL, FEATURES(Vulkan13Features, VULKAN_1_3_FEATURES));
     want(all, "VK_EXT_transform_feedback",
          FEATURES(TransformFeedbackFeaturesEXT, TRANSFORM_FEEDBACK_FEATURES_EXT));
+    want(all, "VK_KHR_maintenance5", &(Maintenance5){.type = (VkStructureType)1000470000});
     want(all, "VK_EXT_mesh_shader", mesh);
     want(all, "VK_EXT_shader_stencil_export", NULL);
     want(all, "VK_KHR_deferred_host_operations", NULL);
