@@ -5,7 +5,6 @@ struct Input {
     float first : TEXCOORD;
     float second : texcoord0;
     linear int smooth : SMOOTH;
-    nointerpolation centroid float both : BOTH;
     int distance : SV_ClipDistance;
     float3 wide : SV_SampleIndex;
     [[vk::builtin("HelperInvocaton")]] bool helper : HELPER;

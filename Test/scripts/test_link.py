@@ -198,7 +198,7 @@ class PassthroughHull(Case):
             (["--tess-levels", "1,2,3"], "six numbers"),
             (["--tess-levels", "push:6"], "a multiple of 4"),
             (["--partitioning", "even"], "'fractional_even'"),
-            (["--output-topology", "line"], "does not suit the domain"),
+            (["--output-topology", "triangle"], "'triangle_ccw'"),
         ]:
             with self.subTest(flags):
                 flags = ["--passthrough-hull", "3", *flags]

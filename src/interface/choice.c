@@ -47,11 +47,20 @@ static void report_word(Context *context, Choice choice, const char *word, Loc l
     diag_help(context, "choose one of %s", text_string(&list));
 }
 
-static bool suits_domain(const Entry *entry, SpvExecutionMode topology)
+/* Vulkan has no mode for lines, so asking for them from a surface does no harm but to mislead. */
+static void check_topology(Context *context, const Entry *entry, SpvExecutionMode topology, Loc loc)
 {
     const Mode *domain = chosen_mode(entry, CHOICE_DOMAIN);
-    return !domain || topology == SpvExecutionModePointMode ||
-           (topology == SpvExecutionModeMax) == (domain->kind == SpvExecutionModeIsolines);
+    if (!domain || topology == SpvExecutionModePointMode)
+        return;
+    bool is_isoline = domain->kind == SpvExecutionModeIsolines;
+    if (is_isoline && topology != SpvExecutionModeMax && context->options->dialect == DIALECT_DXC) {
+        diag_error(context, loc, "an isoline domain cannot make triangles");
+        diag_help(context, "choose 'line' or 'point'");
+    } else if (!is_isoline && topology == SpvExecutionModeMax) {
+        diag_warning(context, "tessellation", loc, "this domain makes triangles, not lines");
+        diag_help(context, "choose 'triangle_cw', 'triangle_ccw' or 'point'");
+    }
 }
 
 void choose_mode(Context *context, Entry *entry, Choice choice, const char *word, Loc loc)
@@ -59,12 +68,8 @@ void choose_mode(Context *context, Entry *entry, Choice choice, const char *word
     for (uint32_t i = 0; i < COUNT_OF(words); i++) {
         if (words[i].choice != choice || !ascii_equal_any_case(words[i].word, word))
             continue;
-        if (choice == CHOICE_PATCH_TOPOLOGY && !suits_domain(entry, words[i].mode) &&
-            context->options->dialect == DIALECT_DXC) {
-            diag_error(context, loc, "the output topology '%s' does not suit the domain", word);
-            diag_help(context, "an isoline makes lines or points; a tri or a quad makes triangles "
-                               "or points");
-        }
+        if (choice == CHOICE_PATCH_TOPOLOGY)
+            check_topology(context, entry, words[i].mode, loc);
         if (words[i].mode != SpvExecutionModeMax)
             entry_set_flag(context, entry, words[i].mode);
         return;

@@ -2,8 +2,8 @@
 #include "interface/choice.h"
 #include "interface/collect_entries.h"
 
-/* Direct3D's limits. */
-enum { MOST_THREADS = 1024, MOST_EMITTED_VERTICES = 1024, MOST_INSTANCES = 32 };
+/* Direct3D's limits, but for the instances, of which Vulkan's devices may allow more. */
+enum { MOST_THREADS = 1024, MOST_EMITTED_VERTICES = 1024, MOST_INSTANCES = 1024 };
 
 /* Of the attributes in one group, a shader may have only one. */
 typedef enum { GROUP_NONE, GROUP_FRONT_STENCIL, GROUP_BACK_STENCIL, GROUP_COUNT } Group;
@@ -48,6 +48,16 @@ static const Attribute *required(Context *context, const EntryOrigin *origin, At
         diag_help(context, "write it before the function, as in [%s(%s)]", attribute_name(kind),
                   example);
     }
+    return attribute;
+}
+
+/* Direct3D insists on it, but Vulkan can take the mode from the other tessellation stage. */
+static const Attribute *advised(Context *context, const EntryOrigin *origin, AttributeKind kind)
+{
+    const Attribute *attribute = optional(origin, kind);
+    if (!attribute && context->options->dialect == DIALECT_DXC)
+        diag_warning(context, "tessellation", origin->entry->loc,
+                     "the hull shader has no [%s] attribute", attribute_name(kind));
     return attribute;
 }
 
@@ -137,10 +147,9 @@ static void collect_pixel_modes(Context *context, const EntryOrigin *origin)
 static void collect_hull_modes(Context *context, const EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
-    collect_choice(context, entry, CHOICE_DOMAIN,
-                   required(context, origin, ATTRIBUTE_DOMAIN, "\"tri\""));
+    collect_choice(context, entry, CHOICE_DOMAIN, advised(context, origin, ATTRIBUTE_DOMAIN));
     collect_choice(context, entry, CHOICE_PARTITIONING,
-                   required(context, origin, ATTRIBUTE_PARTITIONING, "\"integer\""));
+                   advised(context, origin, ATTRIBUTE_PARTITIONING));
     collect_choice(context, entry, CHOICE_PATCH_TOPOLOGY,
                    required(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle_cw\""));
     entry->vertex_counts[SIG_HULL_POINT_OUT] = collect_count(

@@ -134,7 +134,7 @@ static const Part *collect_primitive(Collector *c, const Declaration *d)
 
     if (*count == 0 && d->type->kind == TYPE_ARRAY)
         *count = d->type->count;
-    if (d->type->kind != TYPE_ARRAY || d->type->count != *count) {
+    if (d->type->kind != TYPE_ARRAY || (d->type->count != *count && d->type->leaf_count)) {
         diag_error(c->context, d->loc, "'%s' must be an array of %u, the primitive's vertices",
                    d->path, *count);
         return NULL;

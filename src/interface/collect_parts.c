@@ -12,6 +12,7 @@ typedef struct {
 /* What the declarations around a leaf hand down to it. The leaves advance the counts. */
 typedef struct {
     Semantic semantic;
+    Loc semantic_loc;
     uint32_t *rows_before;
     Number *location;
     Qualifiers qualifiers;
@@ -68,6 +69,7 @@ static Element *add_element(const Flattener *f, const Declaration *leaf, const I
         .path = leaf->path,
         .type = leaf->type,
         .loc = leaf->loc,
+        .semantic_loc = inherited->rows_before ? inherited->semantic_loc : leaf->loc,
         .qualifiers = inherited->qualifiers,
         .notes = leaf->notes,
         .stream = f->stream,
@@ -127,6 +129,7 @@ static void flatten(Flattener *f, Part *part, const Declaration *declaration, In
     uint32_t rows_before = 0;
     if (!inherited.rows_before && notes && notes->semantic) {
         inherited.semantic = semantic_parse(context, notes->semantic);
+        inherited.semantic_loc = notes->semantic_loc;
         inherited.rows_before = &rows_before;
     }
     Stated stated = stated_by(context, notes);

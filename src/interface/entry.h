@@ -43,9 +43,9 @@ typedef struct {
 
 struct Element {
     SigPoint point;
-    const char *path; /* from the parameter or the function: `input.$super.colour` */
-    const Type *type; /* numeric, or an array of that; of one vertex */
-    Loc loc;
+    const char *path;      /* from the parameter or the function: `input.$super.colour` */
+    const Type *type;      /* numeric, or an array of that; of one vertex */
+    Loc loc, semantic_loc; /* its semantic may be written on a struct around it */
     Semantic semantic;
     Qualifiers qualifiers;
     const Annotations *notes;

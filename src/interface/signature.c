@@ -49,7 +49,7 @@ static void suggest_use(Context *context, const char *name, bool is_named)
 static void report_misplaced(Context *context, const Element *element)
 {
     const Semantic *semantic = &element->semantic;
-    diag_error(context, element->loc, "'%s' is not a valid semantic for this %s",
+    diag_error(context, element->semantic_loc, "'%s' is not a valid semantic for this %s",
                semantic->spelling->text, sig_point_name(element->point));
 
     const SemanticRule *modern = semantic_direct3d9_rule(semantic->name->text, element->point);
@@ -96,14 +96,8 @@ static Qualifiers interpolation_of(const Element *element)
 static void check_interpolation(const Mapper *mapper, const Element *element)
 {
     Qualifiers smooth = element->qualifiers & INTERPOLATION_QUALIFIERS & ~QUALIFIER_NOINTERPOLATION;
-    if (!smooth || is_glslang(mapper))
-        return;
-    if (element->qualifiers & QUALIFIER_NOINTERPOLATION) {
-        diag_error(mapper->context, element->loc,
-                   "'%s' is 'nointerpolation', so it can have no other interpolation modifier",
-                   element->path);
-    } else if (element->point == SIG_PIXEL_IN &&
-               type_scalar_class(type_innermost(element->type)) != CLASS_FLOAT) {
+    if (smooth && element->point == SIG_PIXEL_IN && !is_glslang(mapper) &&
+        type_scalar_class(type_innermost(element->type)) != CLASS_FLOAT) {
         diag_error(mapper->context, element->loc, "'%s' cannot be interpolated: its type is '%s'",
                    element->path, type_spelling(mapper->context, element->type));
         diag_help(mapper->context, "remove the modifier, or write 'nointerpolation'");
@@ -173,8 +167,8 @@ static void report_type(Context *context, const Element *element, const BuiltinI
         wanted = "uint";
     else if (info->count == 0)
         wanted = type_spelling(context, type_scalar(context, info->scalar));
-    diag_error(context, element->loc, "'%s' cannot have the type '%s'", element_label(element),
-               type_spelling(context, element->type));
+    diag_error(context, element->semantic_loc, "'%s' cannot have the type '%s'",
+               element_label(element), type_spelling(context, element->type));
     diag_help(context, "it is %s '%s'", info->count ? "a" : "any number of", wanted);
 }
 

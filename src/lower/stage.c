@@ -55,6 +55,10 @@ static void lower_modes(Lowerer *l, const EntryOrigin *origin)
     }
 
     const Annotations *notes = origin->main.function ? origin->main.function->notes : NULL;
+    if (l->stage == STAGE_PIXEL && attribute_find(notes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES)) {
+        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_MAXIMALLY_RECONVERGES, IR_NO_ARGS);
+        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_REQUIRE_FULL_QUADS, IR_NO_ARGS);
+    }
     for (uint32_t i = 0; notes && i < notes->attributes.count; i++) {
         const Attribute *attribute = &notes->attributes.items[i];
         if (attribute->kind == ATTRIBUTE_SPVEXECUTIONMODE)

@@ -122,20 +122,27 @@ static IrInst *interpolate(Resolver *r, IrInst *pointer)
     return ir_construct(b, type, type->count, parts);
 }
 
+static bool is_float_input(const IrInst *pointer)
+{
+    const IrType *type = pointer->type->element;
+    while (type->op == SpvOpTypeArray)
+        type = type->element;
+    return pointer->type->storage == SpvStorageClassInput && type->format == FORMAT_F32;
+}
+
+/* There is no Varying for a built-in that inline SPIR-V declares. */
 static IrInst *redo_load(Resolver *r, IrInst *load)
 {
-    const Varying *varying = map_get(&r->varyings, ir_pointer_root(load->args[0]));
-    if (!varying)
-        return NULL;
+    IrInst *pointer = load->args[0];
+    const Varying *varying = map_get(&r->varyings, ir_pointer_root(pointer));
+    bool is_per_vertex = varying && varying->is_per_vertex;
     if (r->sample->op == IR_AT_VERTEX)
-        return varying->is_per_vertex ? ir_load(&r->builder, pointer_at_vertex(r, load->args[0]))
-                                      : NULL;
-    if (varying->is_per_vertex || varying->interpolation & QUALIFIER_NOINTERPOLATION)
+        return is_per_vertex ? ir_load(&r->builder, pointer_at_vertex(r, pointer)) : NULL;
+    if (is_per_vertex || (varying && varying->interpolation & QUALIFIER_NOINTERPOLATION))
         return load;
-    const Type *leaf = type_innermost(varying->type);
-    if (type_format(leaf) != FORMAT_F32 || varying_is(varying, SpvBuiltInFragCoord))
+    if (!is_float_input(pointer) || (varying && varying_is(varying, SpvBuiltInFragCoord)))
         return NULL;
-    return interpolate(r, load->args[0]);
+    return interpolate(r, pointer);
 }
 
 /* Null if the value is not just some inputs, rearranged. */
