@@ -205,7 +205,7 @@ class Expressions:
         """The expression, or one made from it whose floats are within the bound."""
         if not holds_floats(expr.type) or expr.bound <= bound:
             return expr
-        if self.chance(0.5) and not (self.portable and expr.type.rows > 1):
+        if self.chance(0.5):
             return self.small_float(cast(expr, expr.type.of("int")))
         text = f"clamp({expr.text}, -90.0f, 90.0f)"
         return componentwise(text, expr.type, lambda x: max(-90, min(x, 90)), [expr])
@@ -253,7 +253,7 @@ class Expressions:
         if not isinstance(type_, Numeric):
             return self.aggregate(type_, depth)
         type_ = type_.of(type_.scalar)
-        if depth <= 0:
+        if depth <= 0 or (self.portable and type_.rows > 1):
             return (self.chance(0.75) and self.read(type_, 0)) or self.constant(type_)
         makers = [self.read, self.read, self.converted, self.constructed, self.chosen, self.call]
         if type_.scalar == "bool":
@@ -272,8 +272,6 @@ class Expressions:
             wider = self.expression(Numeric(source, 4), depth - 1)
             text = f"(({type_.name}){wider.text})"
             return Expr(text, type_, lambda frame: wider.run(frame)[: type_.columns], wider.bound)
-        if self.portable and type_.rows > 1:
-            return None
         shape = Numeric(source) if self.chance(0.2) else type_.of(source)
         operand = self.expression(shape, depth - 1)
         if type_.scalar == "float" and source in ("int", "uint"):
@@ -287,7 +285,7 @@ class Expressions:
             return None
         items, missing = [], len(type_.leaves)
         while missing:
-            count = type_.columns if type_.rows > 1 and self.portable else self.random.randint(1, 4)
+            count = self.random.randint(1, 4)
             items.append(self.expression(Numeric(type_.scalar, min(count, missing)), depth - 2))
             missing -= len(items[-1].type.leaves)
         return self.joined(f"{type_.name}(", items, ")", type_)
@@ -324,11 +322,9 @@ class Expressions:
     def right_operand(self, type_, depth):
         """An operator, and an operand with which it is defined for any left one."""
         scalar = type_.scalar
-        spreads = self.chance(0.25) and not (self.portable and type_.rows > 1)
-        right = self.expression(Numeric(scalar) if spreads else type_, depth - 1)
+        right = self.expression(Numeric(scalar) if self.chance(0.25) else type_, depth - 1)
         if scalar == "float":
-            ops = "+-" if self.portable and type_.rows > 1 else "+-*"
-            return self.random.choice(ops), self.tame(right, 2000)
+            return self.random.choice("+-*"), self.tame(right, 2000)
         op = self.random.choice(("+", "+", "-", "*", "/", "%", "&", "|", "^", "^", "<<", ">>"))
         if op == "%" and scalar == "int" and self.portable:
             op = "/"

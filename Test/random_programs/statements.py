@@ -188,7 +188,8 @@ class Statements(Expressions):
 
     def update(self, _depth):
         def accepts(place):
-            return place.writable and getattr(place.type, "scalar", "bool") != "bool"
+            is_number = getattr(place.type, "scalar", "bool") != "bool"
+            return place.writable and is_number and not (self.portable and place.type.rows > 1)
 
         # A float is brought back into range afterwards, so its indices must not change.
         place = self.place(lambda place: accepts(place) and not holds_floats(place.type), 2)

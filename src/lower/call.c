@@ -299,7 +299,8 @@ static bool stays_a_call(const Lowerer *l, const Function *function, uint32_t ba
         return false;
     VEC_FOR (i, &function->parameters) {
         const Place *argument = argument_at(l, base + i);
-        if (argument->is_shared || (is_this(function, i) && !argument->local))
+        bool is_visible = argument->is_shared || (is_this(function, i) && !argument->local);
+        if (is_visible && function->parameters.items[i]->is_written)
             return false;
     }
     return true;
@@ -319,7 +320,7 @@ static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
     IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
     for (uint32_t i = 0; i < count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        if (is_output(parameter) && !argument_at(l, base + i)->is_read_only)
+        if (is_output(parameter) && parameter->is_written && !argument_at(l, base + i)->is_read_only)
             copy_out(l, &l->core->bindings[parameter->id], argument_at(l, base + i));
     }
     return function->result->kind == TYPE_VOID ? NULL : result;

@@ -50,13 +50,13 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
     lower_inline_spirv_notes(l, record->notes, NULL);
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
-        lower_inline_spirv_notes(l, field->notes, NULL);
         if (!opens_slot(record, i))
             continue;
         const IrType *member = field->bit_width
                                    ? ir_scalar_type(l->module, stored_format(field->type))
                                    : lower_type(l, field->type);
         ir_set_member(result, field->slot, member, field->name);
+        lower_inline_spirv_notes(l, field->notes, &result->members[field->slot].decorations);
     }
     return result;
 }
@@ -108,7 +108,8 @@ void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Na
 {
     ir_set_member(block, index, lower_storage_type(l, layout), name);
     IrNotes *notes = &block->members[index].decorations;
-    ir_note_word(l->module, notes, SpvDecorationOffset, offset);
+    if (!ir_find_note(notes, SpvDecorationOffset)) /* inline SPIR-V may have given one */
+        ir_note_word(l->module, notes, SpvDecorationOffset, offset);
 
     while (layout->type->kind == TYPE_ARRAY)
         layout = layout->element;
@@ -141,9 +142,9 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         const LayoutField *stored = &layout->fields[i];
         if (!stored->layout || !opens_slot(record, i))
             continue;
+        lower_inline_spirv_notes(l, field->notes, &type->members[members[i]].decorations);
         lower_set_stored_member(l, type, members[i], field->name, stored->layout,
                                 stored->offset.value);
-        lower_inline_spirv_notes(l, field->notes, &type->members[members[i]].decorations);
     }
 }
 
