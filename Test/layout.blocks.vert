@@ -12,7 +12,7 @@ float bias;
 [[vk::push_constant]] cbuffer Draw {
     float depth;
     float2 shift;
-    [[vk::offset(32)]] float fade;
+    float fade;
 }
 
 float4 main() : SV_Position { return third + bias + fade; }

@@ -317,8 +317,8 @@ static void bind_free(Binder *b, Resource *resource)
 /* glslang maps only what is used, and only when asked. */
 static bool is_unmapped(const Binder *b, const Resource *resource)
 {
-    bool is_used = resource->is_referenced || resource->part_span > 1;
-    return b->is_glslang && !b->options->unique && !(b->options->auto_map && is_used);
+    return b->is_glslang && !b->options->unique &&
+           !(b->options->auto_map && resource->is_referenced);
 }
 
 static void bind_unstated(Binder *b, Resource *resource)
@@ -333,7 +333,7 @@ static void bind_unstated(Binder *b, Resource *resource)
     if (resource->owner)
         resource->set.value = resource->owner->set.value;
     const Resource *twin = find_twin(b, resource);
-    if (is_unmapped(b, resource->first_part)) {
+    if (is_unmapped(b, resource)) {
         give(b, resource, 0, REASON_BINDING_UNMAPPED, resource->loc);
     } else if (resource->first_part != resource) {
         give_part(b, resource);
@@ -343,8 +343,12 @@ static void bind_unstated(Binder *b, Resource *resource)
     } else {
         bind_free(b, resource);
     }
+}
 
-    /* glslang numbers a counter right after its buffer; DXC, when it is first used. */
+/* glslang numbers a counter right after its buffer; DXC, when it is first used. */
+static void bind_in_order(Binder *b, Resource *resource)
+{
+    bind_unstated(b, resource);
     if (b->is_glslang && resource->counter && resource->counter->is_referenced)
         bind_unstated(b, resource->counter);
 }
@@ -470,7 +474,7 @@ void link_bindings(Interface *const *stages, uint32_t count)
             take(&b, fixed->set, fixed->binding, 1);
     }
 
-    Step *const steps[] = {bind_stated,       bind_unstated,     bind_resource_heap,
+    Step *const steps[] = {bind_stated,       bind_in_order,     bind_resource_heap,
                            bind_sampler_heap, bind_counter_heap, check_binding};
     for (uint32_t i = 0; i < COUNT_OF(steps) && !diag_failed(b.context); i++)
         run_step(&b, stages, count, steps[i]);

@@ -186,7 +186,7 @@ const Layout *collected_contents(const Collected *collected, const Type *object)
     MemoryKind memory = MEMORY_STORAGE;
     switch (object_info(object->object)->family) {
     case FAMILY_CONSTANTS:
-        memory = object->object == OBJECT_CONSTANT_BUFFER ? MEMORY_UNIFORM : MEMORY_TEXTURE;
+        memory = object->object == OBJECT_CONSTANT_BUFFER ? MEMORY_OBJECT : MEMORY_TEXTURE;
         break;
     case FAMILY_BYTES:
         contents = type_array(context, type_scalar(context, SCALAR_UINT), 0, NO_LOC);
@@ -284,23 +284,35 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
     return heap;
 }
 
+/* glslang counts on from what is stated, and then treats each part as a resource of its own. */
+static void add_part(const Collector *c, Declaration *declaration, Resource *part)
+{
+    uint32_t offset = declaration->span;
+    declaration->span += c->arrays_are_spread ? MAX(part->count, 1) : 1;
+    if (c->options->dialect == DIALECT_GLSLANG) {
+        part->reg.number += offset;
+        part->binding.value += offset;
+        return;
+    }
+    if (!declaration->first)
+        declaration->first = part;
+    part->first_part = declaration->first;
+    part->part_offset = offset;
+    declaration->first->part_span = declaration->span;
+}
+
 /* `own` is the notes of the field that it is, or else those of the declaration. */
 static Resource *add_object(Collector *c, Declaration *declaration, const Name *name,
                             const Type *type, const Annotations *own)
 {
     Resource *resource = new_object(c->collected, name, declaration->loc, type);
-    if (!declaration->first)
-        declaration->first = resource;
-    resource->first_part = declaration->first;
-    resource->part_offset = declaration->span;
-    declaration->span += c->arrays_are_spread ? MAX(resource->count, 1) : 1;
-    declaration->first->part_span = declaration->span;
     resource->is_coherent = declaration->qualifiers & QUALIFIER_COHERENT;
 
     const Type *object = type_innermost(type);
     if (own)
         map_put(c->context, &c->collected->resources->notes, resource, own);
     read_binding(c, resource, declaration->notes);
+    add_part(c, declaration, resource);
     read_combination(c, resource, declaration->notes);
     if (type_is_family(object, FAMILY_IMAGE))
         read_format(c, resource, own);

@@ -15,6 +15,7 @@ typedef enum {
     RULE_SCALAR,
     RULE_GLSLANG_140,
     RULE_GLSLANG_430,
+    RULE_GLSLANG_OBJECT,
     RULE_GLSLANG_GLOBALS,
 } RuleId;
 
@@ -24,6 +25,7 @@ enum {
     SCALAR_ALIGNED = 1 << 2,
     OPEN_ARRAYS = 1 << 3, /* the next member may use the end of an array's or matrix's last row */
     OPEN_STRUCTS = 1 << 4,
+    COLUMNS_ONLY = 1 << 5, /* row_major is ignored */
 };
 
 typedef struct {
@@ -43,19 +45,21 @@ static const Rule rules[] = {
     [RULE_SCALAR]          = {"scalar", SCALAR_ALIGNED, RULE_SCALAR, RULE_SCALAR},
     [RULE_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS, RULE_GLSLANG_140, RULE_STD140},
     [RULE_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, RULE_GLSLANG_430, RULE_STD430},
+    [RULE_GLSLANG_OBJECT]  = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | COLUMNS_ONLY, RULE_GLSLANG_140, RULE_STD140},
     [RULE_GLSLANG_GLOBALS] = {"std140", ROWS, RULE_GLSLANG_140, RULE_STD140},
 };
 
-static const RuleId rules_by_packing[][MEMORY_KIND_COUNT] = {
-    /*                   uniform           globals           texture           storage           push              raw */
-    [PACKING_DEFAULT] = {RULE_RELAXED_140, RULE_RELAXED_140, RULE_RELAXED_430, RULE_RELAXED_430, RULE_RELAXED_430, RULE_SCALAR},
-    [PACKING_DX]      = {RULE_DIRECT3D,    RULE_DIRECT3D,    RULE_DIRECT3D,    RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR},
-    [PACKING_GL]      = {RULE_STD140,      RULE_STD140,      RULE_STD430,      RULE_STD430,      RULE_STD430,      RULE_SCALAR},
-    [PACKING_SCALAR]  = {RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR,      RULE_SCALAR},
+/* By Packing, and then by glslang's default. */
+enum { GLSLANG_PACKING = PACKING_SCALAR + 1 };
+static const RuleId rules_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
+    [MEMORY_UNIFORM] = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_140},
+    [MEMORY_OBJECT]  = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_OBJECT},
+    [MEMORY_GLOBALS] = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_GLOBALS},
+    [MEMORY_TEXTURE] = {RULE_RELAXED_430, RULE_DIRECT3D, RULE_STD430, RULE_SCALAR, RULE_GLSLANG_430},
+    [MEMORY_STORAGE] = {RULE_RELAXED_430, RULE_SCALAR,   RULE_STD430, RULE_SCALAR, RULE_GLSLANG_430},
+    [MEMORY_PUSH]    = {RULE_RELAXED_430, RULE_SCALAR,   RULE_STD430, RULE_SCALAR, RULE_STD430},
+    [MEMORY_RAW]     = {RULE_SCALAR,      RULE_SCALAR,   RULE_SCALAR, RULE_SCALAR, RULE_SCALAR},
 };
-
-static const RuleId glslang_rules[MEMORY_KIND_COUNT] =
-    {RULE_GLSLANG_140, RULE_GLSLANG_GLOBALS, RULE_GLSLANG_430, RULE_GLSLANG_430, RULE_STD430, RULE_SCALAR};
 /* clang-format on */
 
 typedef struct {
@@ -211,15 +215,25 @@ static const Layout *trimmed(Layouts *layouts, const Layout *layout)
     return intern(layouts, key);
 }
 
-static Key field_key(Key key, const Field *field)
+static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
 {
-    const Type *inner = type_innermost(field->type);
-    return (Key){
-        .type = field->type,
-        .rule = inner->kind == TYPE_STRUCT ? rules[key.rule].nested : key.rule,
-        .is_row_major = key.all_row_major || (field->qualifiers & QUALIFIER_ROW_MAJOR),
-        .all_row_major = key.all_row_major,
-    };
+    if (!layout_takes_memory(field->type))
+        return NULL;
+
+    TypeKind inner = type_innermost(field->type)->kind;
+    bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
+    if (is_row_major && inner == TYPE_MATRIX && has(key, COLUMNS_ONLY)) {
+        diag_warning(
+            layouts->context, "ignored-attributes", field->loc,
+            "as in glslang, '%s' is column-major because it is directly inside a ConstantBuffer",
+            field->name->text);
+        diag_help(layouts->context, "to make it row-major, declare it in a cbuffer");
+    }
+    key.type = field->type;
+    key.rule = inner == TYPE_STRUCT ? rules[key.rule].nested : key.rule;
+    key.is_row_major = key.all_row_major || is_row_major;
+    key.is_trimmed = false;
+    return intern(layouts, key);
 }
 
 static bool is_vector_like(const Layout *layout)
@@ -354,8 +368,7 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     LayoutField *fields = NEW_ARRAY(layouts->context, LayoutField, record->fields.count);
     layout->fields = fields;
     VEC_FOR (i, &record->fields)
-        if (layout_takes_memory(record->fields.items[i].type))
-            fields[i].layout = intern(layouts, field_key(key, &record->fields.items[i]));
+        fields[i].layout = field_layout(layouts, key, &record->fields.items[i]);
 
     /* Loose globals go after all that have a register; other members follow their neighbours. */
     uint32_t stated_end = place_stated(layouts, key, fields);
@@ -406,7 +419,7 @@ static bool has_key(const void *item, const void *wanted)
 static const Layout *intern(Layouts *layouts, Key key)
 {
     TypeKind inner = type_innermost(key.type)->kind;
-    key.is_row_major &= inner == TYPE_MATRIX;
+    key.is_row_major &= inner == TYPE_MATRIX && !has(key, COLUMNS_ONLY);
     key.all_row_major &= inner == TYPE_STRUCT;
 
     uint32_t hash = hash_combine(key.rule, (uintptr_t)key.type);
@@ -440,7 +453,7 @@ const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifier
     bool all_row_major = kind == MEMORY_RAW && options->legacy_matrix_order;
     Key key = {
         .type = type,
-        .rule = is_glslang ? glslang_rules[kind] : rules_by_packing[options->packing][kind],
+        .rule = rules_by_memory[kind][is_glslang ? GLSLANG_PACKING : options->packing],
         .is_row_major = all_row_major || (qualifiers & QUALIFIER_ROW_MAJOR),
         .all_row_major = all_row_major,
     };

@@ -7,6 +7,7 @@
 /* What the memory is for. With the options, this chooses the rule. */
 typedef enum {
     MEMORY_UNIFORM, /* cbuffers */
+    MEMORY_OBJECT,  /* ConstantBuffer<T> */
     MEMORY_GLOBALS, /* $Globals */
     MEMORY_TEXTURE, /* tbuffers */
     MEMORY_STORAGE, /* structured buffers, shader records, pointers */
