@@ -164,12 +164,11 @@ static void bind_parameter(Checker *c, Scope *scope, const TemplateParameter *pa
         symbol->value = argument->value;
 }
 
-static Deferred report_argument_count(Checker *c, const Template *generic, Loc loc, uint32_t wanted,
-                                      uint32_t given)
+static Deferred report_missing_argument(Checker *c, const Template *generic, Loc loc,
+                                        const TemplateParameter *parameter)
 {
-    diag_error(c->context, loc, "'%s' takes %u template argument%s, not %u",
-               generic->full_name->text, wanted, wanted == 1 ? "" : "s", given);
-    diag_note(c->context, generic->loc, "it is declared here");
+    diag_error(c->context, loc, "'%s' needs more template arguments", generic->full_name->text);
+    diag_note(c->context, parameter->loc, "this parameter has no default");
     return (Deferred){0};
 }
 
@@ -178,8 +177,12 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
 {
     TemplateArguments given = *arguments;
     uint32_t count = form->parameters.count;
-    if (given.count > count)
-        return report_argument_count(c, generic, loc, count, given.count);
+    if (given.count > count) {
+        diag_error(c->context, given.items[count].loc, "'%s' has only %u template parameter%s",
+                   generic->full_name->text, count, count == 1 ? "" : "s");
+        diag_note(c->context, generic->loc, "it is declared here");
+        return (Deferred){0};
+    }
 
     Deferred text = form->text;
     text.scope = scope_new(c, SCOPE_TEMPLATE, text.scope);
@@ -191,7 +194,7 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
         else if (parameter->default_token)
             bound[i] = replay_argument(c, REPLAY_ARGUMENT, text, parameter->default_token, loc);
         else
-            return report_argument_count(c, generic, loc, count, given.count);
+            return report_missing_argument(c, generic, loc, parameter);
         if (!convert_argument(c, generic, parameter, text, &bound[i]))
             return (Deferred){0};
         bind_parameter(c, text.scope, parameter, &bound[i]);

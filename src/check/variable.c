@@ -180,7 +180,8 @@ static void check_builtin_variable(Checker *c, const Variable *variable)
     const Attribute *earlier = map_get(&c->builtin_variables, builtin);
     map_put(c->context, &c->builtin_variables, builtin, attribute);
     if (earlier && earlier->kind != attribute->kind) {
-        diag_error(c->context, variable->loc, "one built-in cannot be both an input and an output");
+        diag_error(c->context, attribute->loc,
+                   "one built-in cannot be both an input and an output");
         diag_note(c->context, earlier->loc, "it is declared the other way here");
     }
     if (variable->storage != STORAGE_STATIC ||

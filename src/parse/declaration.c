@@ -36,7 +36,7 @@ static Variable *parse_parameter(Parser *p)
     }
     if (!p->now.is_lost && token_is_word(p->now.at.token)) {
         d.loc = here(p);
-        d.name = expect_name(p);
+        d.name = parse_new_name(p);
     }
     d.type = parse_dimensions(p, d.loc, d.type);
     parse_suffixes(p, &d);
@@ -139,7 +139,9 @@ static void parse_conversion(Parser *p, Declarator *d)
 static void parse_braced_declarations(Parser *p)
 {
     Loc open = expect(p, TOKEN_LEFT_BRACE);
+    nest(p);
     parse_declarations(p);
+    unnest(p);
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
 }
 
@@ -273,14 +275,6 @@ static void check_lone_specifiers(Parser *p, const Declarator *d)
     }
 }
 
-/* A struct's closing brace, and then a line that cannot be the name of a variable. */
-static bool lacks_semicolon_after_brace(const Parser *p)
-{
-    const Token *token = p->now.at.token;
-    return !p->now.is_lost && token[-1].kind == TOKEN_RIGHT_BRACE &&
-           (token->flags & TOKEN_STARTS_LINE) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)));
-}
-
 bool starts_declaration(Parser *p)
 {
     return at(p, TOKEN_USING) || at(p, TOKEN_TEMPLATE) || at(p, TOKEN_NAMESPACE) ||
@@ -319,8 +313,8 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
         check_lone_specifiers(p, shared);
         return;
     }
-    if (lacks_semicolon_after_brace(p)) {
-        expect_semicolon(p);
+    if (at_line_after_brace(p) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)))) {
+        expect_semicolon(p); /* it was forgotten after a struct */
         return;
     }
     do {
@@ -332,7 +326,6 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
 
 void parse_declarations(Parser *p)
 {
-    nest(p);
     while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
         const Token *start = p->now.at.token;
         Declarator shared = {0};
@@ -340,5 +333,4 @@ void parse_declarations(Parser *p)
         parse_declaration(p, &shared, NULL);
         recover(p, start);
     }
-    unnest(p);
 }

@@ -78,6 +78,16 @@ const Name *parse_plain_name(Parser *p)
     return at(p, TOKEN_OPERATOR) ? parse_operator_name(p) : expect_name(p);
 }
 
+const Name *parse_new_name(Parser *p)
+{
+    const Name *name = p->now.at.token->text;
+    if (at(p, TOKEN_NUMERIC_TYPE) && !check_is_glslang(&p->checker) &&
+        (name_is(name, "float") || name_is(name, "int") || name_is(name, "bool") ||
+         name_is(name, "double")))
+        expected(p, "a name");
+    return parse_plain_name(p);
+}
+
 static void resolve(Parser *p, Named *named)
 {
     const Symbol *symbol = named->symbol;
@@ -188,6 +198,6 @@ const Type *parse_declared_name(Parser *p, Declarator *d)
         d->qualifier = check_qualifier(&p->checker, &named);
     }
     d->loc = here(p);
-    d->name = parse_plain_name(p);
+    d->name = parse_new_name(p);
     return owner;
 }

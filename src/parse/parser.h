@@ -130,6 +130,8 @@ const Named *peek_name(Parser *p, TokenKind *next);
 const Type *parse_declared_name(Parser *p, Declarator *d);
 /* An identifier or the name of an operator. */
 const Name *parse_plain_name(Parser *p);
+/* The same for a name that is being declared, which cannot be one of C's own types. */
+const Name *parse_new_name(Parser *p);
 TemplateArguments parse_template_arguments(Parser *p);
 /* The same, with any struct templates among them instantiated. */
 TemplateArguments parse_call_template_arguments(Parser *p);
@@ -144,6 +146,8 @@ void expect_closing_angle(Parser *p, Loc open);
 bool starts_type(Parser *p);
 bool at_free_word(Parser *p, Word word);
 void parse_modifiers(Parser *p, Declarator *d);
+/* Whether the token starts a line and follows a `}`. */
+bool at_line_after_brace(const Parser *p);
 /* Modifiers and a type. */
 void parse_specifiers(Parser *p, Declarator *d);
 /* A type with no name, as in a cast. */

@@ -32,7 +32,6 @@ void parse_struct_body(Parser *p, const Type *type)
     c->around.block = NULL;
     p->now.stops_at_greater = false;
     check_begin_struct(c, type);
-    nest(p);
     if (accept(p, TOKEN_COLON)) {
         do {
             if (at(p, TOKEN_IDENTIFIER) && is_name(peek(p, 1)) &&
@@ -42,7 +41,6 @@ void parse_struct_body(Parser *p, const Type *type)
             check_inherit(c, type, base.loc, base.type);
         } while (accept(p, TOKEN_COMMA));
     }
-    unnest(p);
     Loc open = expect(p, TOKEN_LEFT_BRACE);
     parse_declarations(p);
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
@@ -69,7 +67,7 @@ const Type *parse_struct(Parser *p)
         if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)
             return parse_name(p).type;
     }
-    if (at(p, TOKEN_NUMERIC_TYPE) && !check_is_glslang(c))
+    if (at(p, TOKEN_NUMERIC_TYPE) && c->scope == c->global && !check_is_glslang(c))
         expected(p, "a struct's name");
     if (!at_struct_body(p))
         parse_declared_name(p, &tag);
@@ -83,7 +81,9 @@ const Type *parse_struct(Parser *p)
     if (use == TAG_DEFINED) {
         type->record->notes = check_annotations(c, &tag.notes, SUBJECT_STRUCT);
         type->record->scope->is_interface = keyword->kind == TOKEN_INTERFACE;
+        nest(p);
         parse_struct_body(p, type);
+        unnest(p);
     }
     return type;
 }

@@ -64,6 +64,12 @@ static bool at_decltype(Parser *p)
            (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
 }
 
+/* `<float4>` or `<Name>`, which is no comparison that anyone would write. */
+static bool looks_like_argument(const Token *less)
+{
+    return is_name((TokenKind)less[1].kind) && less[2].kind == TOKEN_GREATER;
+}
+
 bool starts_type(Parser *p)
 {
     Qualifiers ignored = 0;
@@ -85,9 +91,9 @@ bool starts_type(Parser *p)
     }
     TokenKind next = TOKEN_END;
     const Named *named = peek_name(p, &next);
-    /* Two names in a row start a declaration, even if the first is misspelt. */
-    if (is_name(next) &&
-        (!named->symbol || named->symbol->kind == SYMBOL_EFFECT_TYPE || named->type))
+    /* These start a declaration even if the type is misspelt. */
+    if (is_name(next) ||
+        (!named->symbol && next == TOKEN_LESS && looks_like_argument(p->peeked.to.token)))
         return true;
     return named->type && named->type->kind != TYPE_ERROR && next != TOKEN_LEFT_PAREN;
 }
@@ -192,6 +198,13 @@ static const Type *parse_type(Parser *p, Declarator *d)
     return parse_named_type(p, d);
 }
 
+bool at_line_after_brace(const Parser *p)
+{
+    const Token *token = p->now.at.token;
+    return !p->now.is_lost && token[-1].kind == TOKEN_RIGHT_BRACE &&
+           (token->flags & TOKEN_STARTS_LINE);
+}
+
 /* specifiers = modifiers type modifiers */
 void parse_specifiers(Parser *p, Declarator *d)
 {
@@ -199,7 +212,8 @@ void parse_specifiers(Parser *p, Declarator *d)
     const Token *first = p->now.at.token;
     d->loc = first->loc;
     d->type = parse_type(p, d);
-    parse_modifiers(p, d);
+    if (!at_line_after_brace(p))
+        parse_modifiers(p, d);
 
     if (type_innermost(d->type)->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS)) {
         if (first->flags & TOKEN_PACKS_ROWS)
