@@ -64,7 +64,23 @@ class Flags(Command):
         shifts = ["-fvk-b-shift", "10", "0", "-fvk-t-shift", "20", "all", "-fvk-s-shift", "-1", "0"]
         expected = {"Scale": (0, 11), "image": (1, 22), "filter": (0, 2)}
         self.assertEqual(self.bindings("-Tps_6_0", "r.hlsl", *shifts), expected)
-        placed = "-vkbr b1 0 11 0 -vkbr t2 1 22 1 -fvk-bind-register s3 0 2 0".split()
+        placed = [
+            "-vkbr",
+            "b1",
+            "0",
+            "11",
+            "0",
+            "-vkbr",
+            "t2",
+            "1",
+            "22",
+            "1",
+            "-fvk-bind-register",
+            "s3",
+            "0",
+            "2",
+            "0",
+        ]
         self.assertEqual(self.bindings("-Tps_6_0", "r.hlsl", *placed), expected)
 
     def test_wrong_command_lines(self):
@@ -157,7 +173,7 @@ class Outputs(Command):
     def test_link_names_each_stage(self):
         self.write("v.hlsl", VERTEX)
         self.write("p.hlsl", "float4 main() : SV_Target { return 1; }")
-        stages = "--stage ps_6_0 main p.hlsl --stage vs_6_0 main v.hlsl".split()
+        stages = ["--stage", "ps_6_0", "main", "p.hlsl", "--stage", "vs_6_0", "main", "v.hlsl"]
         self.succeed("link", *stages, "-Fo", "x", "-MD")
         validate(self.read("x.vert.spv"))
         validate(self.read("x.frag.spv"))
@@ -215,7 +231,20 @@ class OtherCompilers(Command):
 
     def test_glslang_shifts(self):
         base = ["glslang", "-D", "-V", "-S", "frag", "--hlsl-iomap"]
-        shifts = "--scb 10 --stb frag 5 0 20 1 --ssb vert 30 r.hlsl".split()
+        shifts = [
+            "--scb",
+            "10",
+            "--stb",
+            "frag",
+            "5",
+            "0",
+            "20",
+            "1",
+            "--ssb",
+            "vert",
+            "30",
+            "r.hlsl",
+        ]
         expected = {"Scale": (0, 11), "image": (1, 22), "filter": (0, 3)}
         self.assertEqual(self.bindings(*base, *shifts), expected)
         placed = self.bindings(*base, "--rsb", "frag", "b1", "4", "5", "r.hlsl")

@@ -58,10 +58,10 @@ static const char *write_draft(const hlspv_output *file, Draft *draft, bool make
 {
     char *target = platform_follow_link(file->path);
     draft->path = target ? target : format_new("%s", file->path);
-    /* The address tells threads apart. */
-    char *temporary =
-        format_new("%.*s.hlspv-%x-%llx.tmp", (int)(path_name(draft->path) - draft->path),
-                   draft->path, platform_process_id(), (unsigned long long)(uintptr_t)draft);
+    /* The address tells threads apart, and the time a process that had the same id. */
+    char *temporary = format_new(
+        "%.*s.hlspv-%x-%llx.tmp", (int)(path_name(draft->path) - draft->path), draft->path,
+        platform_process_id(), (unsigned long long)(uintptr_t)draft ^ platform_now() << 32);
     const char *problem = platform_create(temporary, file->bytes, file->size);
     if (problem && makes_folders) {
         make_parent_folders(temporary);
