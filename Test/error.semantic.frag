@@ -13,7 +13,7 @@ struct Input {
 };
 
 float4 main(Input input, out float depth : SV_Depth, out float less : SV_DepthLessEqual,
-            out float own : OWN, out Texture2D image : SV_Target1) : COLOR
+            [[vk::index(2)]] out float own : OWN, out Texture2D image : SV_Target1) : COLOR
 {
     depth = less = own = 0;
     return 0;

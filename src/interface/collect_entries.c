@@ -56,6 +56,7 @@ static void find_patch_function(Context *context, const Unit *unit, EntryOrigin 
     const Name *name = attribute_string(attribute, 0);
     const Function *rival = NULL;
     origin->patch_constants.function = find_function(unit, name, &rival);
+    origin->entry->patch_function = name;
     if (!origin->patch_constants.function) {
         diag_error(context, attribute->loc, "the patch constant function '%s' is not defined",
                    name->text);
@@ -84,6 +85,7 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
     Context *context = collected->interface->context;
     EntryOrigin *origin = collect_add_entry(collected, stage, name, function->loc);
     origin->main.function = function;
+    origin->entry->function = function->full_name;
     if (stage == STAGE_HULL)
         find_patch_function(context, collected->unit, origin);
     check_target(context, origin->entry);

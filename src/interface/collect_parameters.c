@@ -252,6 +252,12 @@ static void finish_mesh(const Collector *c)
         (c->primitives.function && !c->indices.function))
         diag_error(c->context, c->entry->loc,
                    "a mesh shader with outputs needs both 'out vertices' and 'out indices'");
+    const Varying *rate = entry_find_builtin(c->entry, true, SpvBuiltInPrimitiveShadingRateKHR);
+    if (rate && c->entry->is_nv_mesh) {
+        diag_error(c->context, rate->builtin.loc,
+                   "a mesh shader needs SPV_EXT_mesh_shader to set the shading rate");
+        diag_help(c->context, "pass -fspv-target-env=vulkan1.2");
+    }
     /* Vulkan wants room for at least one of each. */
     entry_set_mode(
         c->context, c->entry,

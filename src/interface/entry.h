@@ -72,6 +72,8 @@ typedef struct {
 
 struct Entry {
     const Name *name; /* in the module */
+    /* The functions that its wrapper calls. A generated entry has neither. */
+    const Name *function, *patch_function;
     Loc loc;
     Stage stage;
     bool is_nv_mesh;    /* a mesh or amplification shader for SPV_NV_mesh_shader */

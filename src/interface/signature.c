@@ -308,6 +308,8 @@ void map_element(Mapper *mapper, Element *element, const Stated *stated)
     if (stated->blend_index.reason && element->point != SIG_PIXEL_OUT)
         diag_error(context, stated->blend_index.loc,
                    "[[vk::index]] applies only to the outputs of a pixel shader");
+    else if (stated->blend_index.value > 1)
+        diag_error(context, stated->blend_index.loc, "[[vk::index]] must be 0 or 1");
 
     if (stated->builtin_name) {
         map_by_name(mapper, element, stated);

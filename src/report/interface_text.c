@@ -4,6 +4,8 @@
 #include "interface/entry.h"
 #include "interface/resource.h"
 
+#include <string.h>
+
 static void print_mode(Text *text, const Mode *mode)
 {
     text_append(text, "  ");
@@ -25,6 +27,49 @@ void interface_print_modes(const Interface *interface, Text *text)
         text_format(text, "%s shader %s\n", stage_name(entry->stage), entry->name->text);
         VEC_FOR (m, &entry->modes)
             print_mode(text, &entry->modes.items[m]);
+    }
+}
+
+static bool is_patch_step(SigPoint point)
+{
+    return point == SIG_PATCH_IN || point == SIG_PATCH_OUT;
+}
+
+/* A line for each parameter or result, whose name begins the paths of its elements. */
+static void print_moves(Text *text, const Entry *entry, bool outputs, bool of_patch)
+{
+    const char *previous = "";
+    size_t previous_length = 0;
+    VEC_FOR (i, &entry->elements) {
+        const Element *element = entry->elements.items[i];
+        size_t length = strcspn(element->path, ".[");
+        if (sig_point_is_output(element->point) != outputs ||
+            is_patch_step(element->point) != of_patch ||
+            (length == previous_length && memcmp(element->path, previous, length) == 0))
+            continue;
+        text_format(text, "%s  %s %.*s%s\n", of_patch ? "  " : "", outputs ? "write" : "read",
+                    (int)length, element->path,
+                    element->point == SIG_GEOMETRY_OUT ? " at each Append" : "");
+        previous = element->path;
+        previous_length = length;
+    }
+}
+
+void interface_print_wrappers(const Interface *interface, Text *text)
+{
+    VEC_FOR (i, &interface->entries) {
+        const Entry *entry = interface->entries.items[i];
+        text_format(text, "wrapper %s\n", entry->name->text);
+        print_moves(text, entry, false, false);
+        if (entry->function)
+            text_format(text, "  call %s\n", entry->function->text);
+        print_moves(text, entry, true, false);
+        if (!entry->patch_function)
+            continue;
+        text_append(text, "  barrier\n  in invocation 0\n");
+        print_moves(text, entry, false, true);
+        text_format(text, "    call %s\n", entry->patch_function->text);
+        print_moves(text, entry, true, true);
     }
 }
 
