@@ -67,7 +67,8 @@ class Grammar:
             names = []
         names = sorted(names, key=preference)
         numbers = ", ".join(str(self.capabilities[n]) for n in names[:MOST_CAPABILITIES]) or "0"
-        extension = min(row.get("extensions") or ["NONE"], key=is_vendors)
+        extensions = row.get("extensions") or ["NONE"]
+        extension = min(extensions, key=lambda name: (is_vendors(name), "_KHR_" not in name))
         self.extensions.add(extension)
         version = row.get("version", "1.0")
         return f"{'NEVER' if version == 'None' else version[2]}, {extension}, ({numbers})"

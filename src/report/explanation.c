@@ -33,7 +33,7 @@ static void explain_location(Context *context, Item *item)
     const Varying *varying = item->varying;
     item->outcome =
         varying->location.reason == REASON_NONE
-            ? "dropped, since the next stage does not read it"
+            ? "dropped, since nothing reads it"
             : run_of(context, "location", varying->location.value, location_count(varying->type));
     item_add_fact(context, item, "no built-in", varying->ordinary);
     item_add_fact(context, item, item->outcome, varying->location.reason);
@@ -54,6 +54,8 @@ static void add_varying(Context *context, StageView *view, const Varying *varyin
                  .loc = element ? element->loc : NO_LOC,
                  .is_live = varying->is_live,
                  .varying = varying};
+    if (element && !is_own)
+        item.name = string_format(context, "%s (a copy of part)", item.name);
     if (element && element->semantic.spelling)
         item.source = element->semantic.spelling->text;
     if (varying_is_builtin(varying))

@@ -225,6 +225,17 @@ Id import_id(Emitter *e, const char *instruction_set)
     return put_interned(e, SECTION_IMPORTS, SpvOpExtInstImport, start, 0);
 }
 
+/* What a decoration names, such as a buffer's counter, has to come before what it decorates. */
+static void declare_decoration_operands(Emitter *e, const IrNotes *decorations)
+{
+    uint32_t start = mark(e);
+    VEC_FOR (i, decorations) {
+        VEC_FOR (j, &decorations->items[i].operands)
+            push_operand(e, decorations->items[i].operands.items[j]);
+    }
+    e->operands.count = start;
+}
+
 void declare_variable(Emitter *e, Section section, const IrInst *variable)
 {
     uint32_t start = mark(e);
@@ -244,6 +255,8 @@ static Id declare_global(Emitter *e, const IrInst *global)
     Loc use = e->loc;
     e->loc = global->loc ? global->loc : use;
     require_for_global(e, global);
+    if (global->details)
+        declare_decoration_operands(e, &global->details->decorations);
     declare_variable(e, SECTION_DECLARATIONS, global);
     if (e->debug)
         debug_global(e, global);
