@@ -28,7 +28,9 @@ int scan(const char *start, const char **end)
     letter   = [a-zA-Z_$] | foreign;
     tail     = (letter | digit)*;
     splice   = "\\" [ \t\r]* "\n";
-    escape   = "\\" [^\x00\n] | splice;
+    escape   = "\\" [^\x00\r\n] | splice;
+    string   = ["] ([^"\\\r\n\x00] | escape)*;
+    character = ['] ([^'\\\r\n\x00] | escape)*;
     decimal  = (digit+ ("." digit*)? | "." digit+) ([eE] [+-]? digit+)?;
     hex_real = '0x' hex* ("." hex*)? [pP] [+-]? digit+;
 
@@ -155,9 +157,11 @@ int scan(const char *start, const char **end)
     }
     (decimal | hex_real | "1.#INF") tail { FOUND(TOKEN_NUMBER); }
 
-    ["] ([^"\\\n\x00] | escape)* ["] { FOUND(TOKEN_STRING); }
-    ['] ([^'\\\n\x00] | escape)+ ['] { FOUND(TOKEN_CHARACTER); }
+    string ["]        { FOUND(TOKEN_STRING); }
+    character [']     { FOUND(TOKEN_CHARACTER); }
 
+    // A quote that nothing closes, as in prose that #if 0 hides, takes the rest of its line.
+    string | character { FOUND(TOKEN_STRAY); }
     sequence          { FOUND(TOKEN_STRAY); }
     *                 { FOUND(TOKEN_STRAY); }
     */

@@ -14,6 +14,7 @@ static void describe_interface(const Compilation *c, bool with_code, Text *text)
     if (with_code) {
         text_append(text, "\n== AST\n");
         ast_dump(c->context, c->unit, text);
+        interface_print_wrappers(c->collected.interface, text);
     }
     text_append(text, "\n== linker objects\n");
     interface_print_objects(c->collected.interface, text);

@@ -66,13 +66,6 @@ static const char *skip_block_comment(const Lexer *lexer, const char *opening, c
     return source_end(lexer);
 }
 
-/* A quote that nothing closes, as in prose that #if 0 hides, takes the rest of its line. */
-static const char *skip_quoted(const Lexer *lexer, const char *quote)
-{
-    const char *end;
-    return scan(quote, &end) == TOKEN_STRAY ? skip_line_comment(lexer, quote) : end;
-}
-
 /* Copies up to `room` bytes, leaving out splices, and returns where it stopped in the source. */
 static const char *unsplice(const char *at, char *copy, size_t room)
 {
@@ -92,8 +85,7 @@ static int scan_spliced(Context *context, const char *start, const char **end, c
         const char *copy_end;
         int kind = scan(copy, &copy_end);
         size_t length = (size_t)(copy_end - copy);
-        bool is_open_quote = kind == TOKEN_STRAY && (*copy == '"' || *copy == '\'');
-        if (is_whole || (length + LOOKAHEAD < room && !is_open_quote)) {
+        if (is_whole || length + LOOKAHEAD < room) {
             *text = name_intern(context, copy, length);
             *end = unsplice(start, copy, length);
             return kind;
@@ -206,7 +198,7 @@ void lexer_skip_line(Lexer *lexer)
         if (at[0] == '/' && at[1] == '*')
             at = skip_block_comment(lexer, at, at + 2);
         else if (*at == '"' || *at == '\'')
-            at = skip_quoted(lexer, at);
+            scan(at, &at);
         else
             at++;
     }
