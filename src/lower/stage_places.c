@@ -92,9 +92,31 @@ static Place index_packed(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind PACKED = {load_packed, store_packed, NULL, index_packed, NULL};
 
+/* A mesh shader's output, which Vulkan does not let it read. `data` is the place in memory. */
+
+static IrInst *refuse_load(Lowerer *l, const Place *place)
+{
+    return ir_refuse(&l->builder, lower_type(l, place->type),
+                     "a mesh shader cannot read its own outputs");
+}
+
+static void store_write_only(Lowerer *l, const Place *place, IrInst *value)
+{
+    place_store(l, place->data, value);
+}
+
+static Place index_write_only(Lowerer *l, const Place *place, IrInst *index)
+{
+    Place part = place_index(l, place->data, index);
+    return (Place){
+        .kind = place->kind, .type = part.type, .data = arena_copy(l->context, &part, sizeof part)};
+}
+
+static const PlaceKind WRITE_ONLY = {refuse_load, store_write_only, NULL, index_write_only, NULL};
+
 /* Leaves */
 
-static Place stored_place(Lowerer *l, const Varying *varying, IrInst *vertex)
+static Place memory_place(Lowerer *l, const Varying *varying, IrInst *vertex)
 {
     if (varying->is_dropped)
         return place_new_local(l, varying->type, NULL);
@@ -102,6 +124,16 @@ static Place stored_place(Lowerer *l, const Varying *varying, IrInst *vertex)
     if (varying->vertex_count)
         pointer = ir_access(&l->builder, pointer, vertex);
     return place_in_memory(pointer, varying->type, NULL);
+}
+
+static Place stored_place(Lowerer *l, const Varying *varying, IrInst *vertex)
+{
+    Place place = memory_place(l, varying, vertex);
+    if (l->stage != STAGE_MESH || !varying_is_output(varying))
+        return place;
+    return (Place){.kind = &WRITE_ONLY,
+                   .type = place.type,
+                   .data = arena_copy(l->context, &place, sizeof place)};
 }
 
 /* Where the flags ask for Direct3D's value of a built-in input, in place of Vulkan's. */
@@ -213,22 +245,14 @@ static Place member_of_parts(Lowerer *l, const Place *place, uint32_t field)
     return varyings_place(l, &whole->parts[field], place->value);
 }
 
-/* No pointer can choose among separate variables, so a variable index reaches them all. */
-static IrInst *load_unindexed(Lowerer *l, const Place *place)
-{
-    Place whole = varyings_place(l, place->data, place->value);
-    return place_load(l, &whole);
-}
-
-static const PlaceKind UNINDEXED = {load_unindexed, store_parts, NULL, NULL, NULL};
-
 static Place index_of_parts(Lowerer *l, const Place *place, IrInst *index)
 {
     if (index->op == SpvOpConstant)
         return member_of_parts(l, place, (uint32_t)index->bits);
-    Place whole = *place;
-    whole.kind = &UNINDEXED;
-    return place_index(l, &whole, index);
+    Place *items = NEW_ARRAY(l->context, Place, place->type->count);
+    for (uint32_t i = 0; i < place->type->count; i++)
+        items[i] = member_of_parts(l, place, i);
+    return chosen_place(l, items, place->type->count, index);
 }
 
 static const PlaceKind PARTS = {load_parts, store_parts, member_of_parts, index_of_parts, NULL};

@@ -47,6 +47,9 @@ Place vertices_place(const Part *part, const Type *type);
 /* As a store to varyings_place, which also writes the copies for transform feedback. */
 void varyings_store(Lowerer *l, const Part *part, IrInst *vertex, IrInst *value);
 
+/* stage_chosen.c: the one of these places, all of one type, that the index picks. It keeps them. */
+Place chosen_place(Lowerer *l, const Place *places, uint32_t count, IrInst *index);
+
 /* stage_hull.c */
 void wrap_hull(Lowerer *l, const EntryOrigin *origin);
 
