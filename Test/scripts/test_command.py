@@ -49,6 +49,7 @@ class Flags(Command):
             ["/T", "ps_6_0", "/Emain", "/nologo", "/Zpc", "a.hlsl"],
             ["dxc", "a.hlsl", "-spirv", "-T", "ps_5_0", "-O0", "-O3"],
             ["-Tps_6_0", "-Qstrip_reflect", "-Wall", "-Fd", "a.pdb", "-Oconfig=-O", "a.hlsl"],
+            ["-Tps_6_0", "external", "a.hlsl", "-fspv-extension=SPV_KHR_non_semantic_info"],
             ["a.frag"],
             [self.folder / "Data/a.frag.hlsl"],
         ]:
@@ -90,6 +91,7 @@ class Flags(Command):
             ("-Tps_6_0 none.hlsl", "cannot read 'none.hlsl'"),
             ("-Tps_6_0 .", "it is a folder"),
             ("-Tps_6_0 a.hlsl r.hlsl", "both 'a.hlsl' and 'r.hlsl'"),
+            ("dmup -Tps_6_0 a.hlsl", "did you mean 'dump'"),
             ("-Tpx_6_0 a.hlsl", "'px_6_0' is not a profile"),
             ("-Tms_6_0 a.hlsl", "begin at ms_6_5"),
             ("a.hlsl -T", "-T must be followed by PROFILE"),

@@ -63,6 +63,7 @@ class Expansion(Preprocessor):
         self.check(source + "# 7\n__LINE__", '1 0 1 40 "a\\\\b.hlsl" 7')
         source = "__SHADER_TARGET_STAGE __SHADER_TARGET_MINOR __HLSL_VERSION __spirv__"
         self.check(source, "5 2 2018 1", "-T", "cs_6_2", "-HV", "2018")
+        self.check("__SHADER_TARGET_MAJOR __SHADER_TARGET_MINOR", "6 10", "-Tcs_6_10")
         flags = ["-enable-16bit-types", "-fspv-target-env=vulkan1.2"]
         self.check("__HLSL_ENABLE_16_BIT __SPIRV_MINOR_VERSION__", "1 5", *flags)
 

@@ -92,7 +92,7 @@ typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 typedef struct {
     Dialect dialect;
     Stage stage;
-    uint32_t shader_model;    /* 60 for 6.0 */
+    uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
     const char *entry;        /* never null: "main" by default */
     const char *module_entry; /* -fspv-entrypoint-name, or null */
     uint32_t language;        /* never zero: 2016, 2017, 2018 or 2021 */

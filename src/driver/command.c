@@ -82,6 +82,26 @@ static void add_shader(Command *command, const char *path)
     VEC_PUSH(context, &command->shaders, shader);
 }
 
+/* DXC compiles the last word that is not a flag, so scripts carry stray ones unnoticed. A first
+ * word that is nearly a command is no such thing. */
+static void drop_stray_words(Command *command, Strings *paths)
+{
+    for (; paths->count > 1 && !files_exist(command->files, paths->items[0]); paths->count--) {
+        Speller speller = {.word = *paths->items++};
+        for (uint32_t i = 0; i < COUNT_OF(first_words); i++)
+            speller_offer(&speller, first_words[i].word);
+        speller_offer(&speller, "golden");
+        speller_offer(&speller, "batch");
+        if (speller.best)
+            diag_error(command->context, NO_LOC, "'%s' is neither a command nor a file",
+                       speller.word);
+        else
+            diag_warning(command->context, "unused-command-line-argument", NO_LOC,
+                         "'%s' is neither a flag nor a file, and is ignored", speller.word);
+        diag_suggest(command->context, &speller);
+    }
+}
+
 static void find_shaders(Command *command, const LoadedFile *first_added)
 {
     Context *context = command->context;
@@ -106,6 +126,10 @@ static void find_shaders(Command *command, const LoadedFile *first_added)
         command->outputs.preprocessed = *paths.items++;
         paths.count--;
     }
+    if (is_dxc)
+        drop_stray_words(command, &paths);
+    if (diag_failed(context))
+        return;
     if (paths.count == 0) {
         diag_error(context, NO_LOC, "there is no file to compile");
         diag_help(context, "'hlspv --help' shows how to name one");

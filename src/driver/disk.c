@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *full_path(Context *context, const char *folder, const char *path)
+const char *disk_path(Context *context, const char *folder, const char *path)
 {
     bool is_absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
     return folder && !is_absolute ? string_format(context, "%s%s", folder, path) : path;
@@ -36,11 +36,11 @@ static const char *correct_case(Context *context, const char *folder, const char
         size_t length = strcspn(part, "/");
         char after = part[length];
         part[length] = '\0';
-        if (platform_examine(full_path(context, folder, corrected)).kind == FILE_MISSING) {
+        if (platform_examine(disk_path(context, folder, corrected)).kind == FILE_MISSING) {
             const char *parent =
                 string_format(context, "%.*s.", (int)(part - corrected), corrected);
             CaseSearch search = {part, false};
-            platform_list(full_path(context, folder, parent), match_any_case, &search);
+            platform_list(disk_path(context, folder, parent), match_any_case, &search);
             if (!search.is_found)
                 return NULL;
         }
@@ -64,7 +64,7 @@ bool disk_load(Context *context, const char *folder, const char *path, bool igno
 {
     if (ignore_case && (path = correct_case(context, folder, path)) == NULL)
         return false;
-    const char *full = full_path(context, folder, path);
+    const char *full = disk_path(context, folder, path);
     FileFacts facts = platform_examine(full);
     if (facts.kind == FILE_MISSING)
         return false;

@@ -166,5 +166,6 @@ LoadedFile files_require(Files *files, const char *path)
 
 bool files_exist(Files *files, const char *path)
 {
-    return find_in_memory(files, path, false) || platform_examine(path).kind != FILE_MISSING;
+    return find_in_memory(files, path, false) ||
+           platform_examine(disk_path(files->context, files->folder, path)).kind != FILE_MISSING;
 }

@@ -30,5 +30,6 @@ LoadedFile files_require(Files *files, const char *path);
 bool files_exist(Files *files, const char *path);
 
 /* disk.c: the path is relative to `folder`, which may be null. */
+const char *disk_path(Context *context, const char *folder, const char *path);
 bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
                LoadedFile *file);

@@ -54,18 +54,32 @@ static void add_debug(FlagUse *use)
     debug->rich |= kind >= RICH;
 }
 
+/* Null past the last. The first few have no row of their own in SPIR-V's grammar. */
+static const char *known_extension(uint32_t index)
+{
+    static const char others[][40] = {
+        "KHR",
+        "SPV_KHR_non_semantic_info",
+        "SPV_AMD_gpu_shader_half_float",
+        "SPV_AMD_shader_enqueue",
+        "SPV_NV_compute_shader_derivatives",
+        "SPV_NV_shader_subgroup_partitioned",
+    };
+    return index < COUNT_OF(others) ? others[index]
+                                    : grammar_extension_at(index - COUNT_OF(others));
+}
+
 static void allow_extension(FlagUse *use)
 {
     Speller speller = {.word = use->operands[0]};
-    bool is_known = strcmp(speller.word, "KHR") == 0;
-    for (uint32_t i = 0; !is_known && grammar_extension_at(i); i++)
-        is_known = strcmp(speller.word, grammar_extension_at(i)) == 0;
-    if (is_known) {
-        flag_append(use);
-        return;
+    for (uint32_t i = 0; known_extension(i); i++) {
+        if (strcmp(speller.word, known_extension(i)) == 0) {
+            flag_append(use);
+            return;
+        }
     }
-    for (uint32_t i = 0; grammar_extension_at(i); i++)
-        speller_offer(&speller, grammar_extension_at(i));
+    for (uint32_t i = 0; known_extension(i); i++)
+        speller_offer(&speller, known_extension(i));
     diag_error(use->command->context, NO_LOC, "unknown SPIR-V extension '%s'", speller.word);
     diag_suggest(use->command->context, &speller);
 }

@@ -19,7 +19,7 @@ static const struct {
     [STAGE_LIBRARY] = {"lib", "lib", "", 63},
 };
 
-enum { OLDEST_MODEL = 60, NEWEST_MODEL = 69 };
+enum { OLDEST_MODEL = 60, NEWEST_MODEL = 70 };
 
 const char *stage_extension(Stage stage)
 {
@@ -52,9 +52,9 @@ Stage stage_from_path(Context *context, const char *path)
 /* `6_2` is 62, and a library's `6_x` is the newest. Zero if it is no version. */
 static uint32_t parse_model(const char *version)
 {
-    if (ascii_equal_any_case(version, "6_x"))
+    if (ascii_equal_any_case(version, "6_x") || strcmp(version, "6_10") == 0)
         return NEWEST_MODEL;
-    if (!ascii_is_digit(version[0]) || version[1] != '_' || !ascii_is_digit(version[2]) ||
+    if (version[0] < '4' || version[0] > '6' || version[1] != '_' || !ascii_is_digit(version[2]) ||
         version[3])
         return 0;
     return (uint32_t)((version[0] - '0') * 10 + version[2] - '0');
@@ -72,10 +72,10 @@ void profile_parse(Context *context, const char *profile, Shader *shader)
     /* As in DXC, the older models mean 6.0. */
     shader->stage = stage;
     shader->shader_model = MAX(model, OLDEST_MODEL);
-    if (!stage || model < 40 || model > NEWEST_MODEL) {
+    if (!stage || !model) {
         diag_error(context, NO_LOC, "'%s' is not a profile", profile);
         diag_help(context, "write vs, hs, ds, gs, ps, cs, as, ms or lib, and a shader model from "
-                           "6_0 to 6_9, as in ps_6_0");
+                           "6_0 to 6_10, as in ps_6_0");
     } else if (stage != STAGE_LIBRARY && shader->shader_model < stages[stage].shader_model) {
         diag_error(context, NO_LOC, "'%s' is not a profile: %s shaders begin at %s_6_%d", profile,
                    stage_name(stage), prefix, stages[stage].shader_model % 10);

@@ -218,6 +218,12 @@ void include_directive(Preprocessor *p)
     if (search.unreadable) {
         diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
                    search.unreadable->problem);
+    } else if (strncmp(request.name, "vk/", strlen("vk/")) == 0) {
+        diag_error(p->context, request.loc,
+                   "cannot find '%s': the headers that come with DXC, which "
+                   "hold its cooperative matrices, are not supported",
+                   request.name);
+        diag_help(p->context, "inline SPIR-V can express what they do");
     } else {
         diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
         diag_help(p->context, "name the folder that holds it with -I");

@@ -22,6 +22,7 @@ static const struct {
 
 static const char dxc_macros[] = "#define __hlsl_dx_compiler 1\n"
                                  "#define __spirv__ 1\n"
+                                 "#define __SHADER_TARGET_MAJOR 6\n"
                                  "#define __DXC_VERSION_MAJOR 1\n"
                                  "#define __DXC_VERSION_MINOR 9\n"
                                  "#define __DXC_VERSION_RELEASE 2607\n"
@@ -57,12 +58,11 @@ static void write_dxc_macros(Text *text, const Options *options)
     text_format(text,
                 "#define __HLSL_VERSION %u\n"
                 "#define __SHADER_TARGET_STAGE %u\n"
-                "#define __SHADER_TARGET_MAJOR %u\n"
                 "#define __SHADER_TARGET_MINOR %u\n"
                 "#define __SPIRV_MAJOR_VERSION__ %u\n"
                 "#define __SPIRV_MINOR_VERSION__ %u\n",
-                options->language, stage_number(options->stage), options->shader_model / 10,
-                options->shader_model % 10, options->spirv >> 16, options->spirv >> 8 & 0xFF);
+                options->language, stage_number(options->stage), options->shader_model - 60,
+                options->spirv >> 16, options->spirv >> 8 & 0xFF);
     if (options->native_16bit)
         text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
 }
