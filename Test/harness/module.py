@@ -8,6 +8,7 @@ VARIABLE, DECORATE, MEMBER_DECORATE = 59, 71, 72
 ARRAY_STRIDE, LOCATION, BINDING, SET, OFFSET = 6, 30, 33, 34, 35
 DIRECTIONS = {1: "in", 3: "out"}
 PUSH_CONSTANT = 9
+DIM_BUFFER = 5
 OPAQUE = {25: "image", 26: "sampler", 27: "combined"}
 
 
@@ -43,7 +44,10 @@ class Module:
     def contents(self, type_id):
         while self.types[type_id][0] in (ARRAY, RUNTIME_ARRAY):
             type_id = self.types[type_id][1]
-        return OPAQUE.get(self.types[type_id][0]) or sorted(self.offsets(type_id))
+        op, *parts = self.types[type_id]
+        if OPAQUE.get(op) == "combined" and self.types[parts[0]][2] == DIM_BUFFER:
+            return "image"  # either way, the descriptor is a texel buffer
+        return OPAQUE.get(op) or sorted(self.offsets(type_id))
 
     def facts(self):
         found = set()

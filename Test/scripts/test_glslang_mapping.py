@@ -1,5 +1,6 @@
 """`hlspv glslang` gives the project's shaders the locations, bindings and offsets that glslang
-gives them. glslang keeps more that is unused, so ours must be among its."""
+gives them. glslang keeps more that is unused, so ours must be among its. Shaders that it
+refuses, or turns into an invalid module, are passed over."""
 
 import tempfile
 import unittest
@@ -24,6 +25,7 @@ class Mapping(unittest.TestCase):
     def test_same_as_glslang(self):
         output = Path(self.enterContext(tempfile.TemporaryDirectory()), "module.spv")
         paths = [path for end in EXTENSIONS.values() for path in ROOT.glob(f"Test/*.{end}")]
+        paths.remove(ROOT / "Test/stage.streams.geom")  # glslang merges its two streams
         compared = 0
         for path in sorted(path for path in paths if not path.name.startswith("error.")):
             # Only shaders about resources have enough of them to tell the flags apart.
@@ -33,10 +35,14 @@ class Mapping(unittest.TestCase):
                 theirs = run("glslangValidator", *arguments)
                 if theirs.returncode or b"WARNING" in theirs.stdout:
                     break
+                if run(
+                    "spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", output
+                ).returncode:
+                    break
                 expected = Module(output.read_bytes()).facts()
                 with self.subTest(path.name, flags=flags):
                     succeed(HLSPV, "glslang", *arguments)
                     found = Module(output.read_bytes()).facts()
                     self.assertEqual(found - expected, set(), f"glslang has {sorted(expected)}")
                     compared += len(found)
-        self.assertGreater(compared, 300)
+        self.assertGreater(compared, 200)

@@ -16,6 +16,7 @@ typedef struct {
     const Annotations *notes;
     Loc loc;
     Qualifiers qualifiers;
+    bool is_struct;
     Resource *first;
     uint32_t span;
 } Declaration;
@@ -128,8 +129,8 @@ static void read_attachment(const Collector *c, Resource *resource, const Annota
         resource->attachment_index = attribute_number(c, index, 0, REASON_ATTACHMENT_ATTRIBUTE);
         return;
     }
-    diag_error(c->context, resource->loc, "'%s' does not say which attachment it reads",
-               resource->name->text);
+    diag_warning(c->context, "missing-attachment-index", resource->loc,
+                 "'%s' does not say which attachment it reads", resource->name->text);
     diag_help(c->context, "put [[vk::input_attachment_index(N)]] before it");
 }
 
@@ -142,15 +143,15 @@ static void read_combination(const Collector *c, Resource *resource, const Annot
         resource->kind = RESOURCE_COMBINED_IMAGE_SAMPLER;
 }
 
-/* Makes a block push constants or a shader record if it asks to be, and says whether it did. */
-static bool read_block_kind(Collector *c, Resource *block, const Annotations *notes)
+/* Makes a block push constants or a shader record if an attribute asks, and returns that. */
+static const Attribute *read_block_kind(Collector *c, Resource *block, const Annotations *notes)
 {
     const Attribute *push = attribute_find(notes, ATTRIBUTE_PUSH_CONSTANT);
     const Attribute *attribute = push ? push : attribute_find(notes, ATTRIBUTE_SHADER_RECORD_EXT);
     if (!attribute)
         attribute = attribute_find(notes, ATTRIBUTE_SHADER_RECORD_NV);
     if (!attribute)
-        return false;
+        return NULL;
 
     block->kind = push ? RESOURCE_PUSH_CONSTANTS : RESOURCE_SHADER_RECORD;
     if (attribute_find(notes, ATTRIBUTE_BINDING))
@@ -164,7 +165,7 @@ static bool read_block_kind(Collector *c, Resource *block, const Annotations *no
     }
     if (push)
         c->push_constants = block;
-    return true;
+    return attribute;
 }
 
 /* Objects */
@@ -288,6 +289,7 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
 static void add_part(const Collector *c, Declaration *declaration, Resource *part)
 {
     uint32_t offset = declaration->span;
+    part->is_member = declaration->is_struct;
     declaration->span += c->arrays_are_spread ? MAX(part->count, 1) : 1;
     if (c->options->dialect == DIALECT_GLSLANG) {
         part->reg.number += offset;
@@ -459,7 +461,8 @@ static bool add_whole_block(Collector *c, const Variable *variable, UniformOrigi
     if (!variable->notes || !variable->notes->attributes.count)
         return false;
     Resource *block = new_resource(c->context, variable->full_name, variable->loc, variable->type);
-    if (!read_block_kind(c, block, variable->notes))
+    const Attribute *attribute = read_block_kind(c, block, variable->notes);
+    if (!attribute)
         return false;
 
     const Type *contents = variable->type;
@@ -472,8 +475,9 @@ static bool add_whole_block(Collector *c, const Variable *variable, UniformOrigi
         origin->field = WHOLE_BLOCK;
     }
     if (contents->kind != TYPE_STRUCT || (contents->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
-        diag_error(c->context, variable->loc, "the %s '%s' must be a struct without resources",
-                   resource_kind_name(block->kind), variable->name->text);
+        diag_error(c->context, attribute->loc,
+                   "[[%s]] needs a struct without resources, not a '%s'",
+                   attribute_name(attribute->kind), type_spelling(c->context, contents));
     else
         lay_out_block(c, block, contents);
     list_resource(c->collected, block);
@@ -516,10 +520,16 @@ static void add_variable(Collector *c, const Variable *variable)
     if (!variable->name || add_whole_block(c, variable, origin))
         return;
 
-    if (layout_takes_memory(variable->type))
+    /* An empty struct takes no memory, but its block still takes a binding. */
+    bool is_empty = type_innermost(variable->type)->kind == TYPE_STRUCT && !variable->type->holds;
+    if (is_empty || layout_takes_memory(variable->type))
         add_member(c, variable, origin);
     Declaration declaration = {
-        .notes = variable->notes, .loc = variable->loc, .qualifiers = variable->qualifiers};
+        .notes = variable->notes,
+        .loc = variable->loc,
+        .qualifiers = variable->qualifiers,
+        .is_struct = type_innermost(variable->type)->kind == TYPE_STRUCT,
+    };
     origin->resources =
         flatten(c, &declaration, variable->full_name, variable->type, variable->notes);
 }

@@ -57,6 +57,7 @@ struct Resource {
     Resource *first_part;            /* the resource itself, if it is whole */
     uint32_t part_offset, part_span; /* counted in bindings; the span is that of all the parts */
     bool is_writable, is_coherent;
+    bool is_member;     /* of a struct */
     bool is_paired;     /* [[vk::combinedImageSampler]]: shares its binding on purpose */
     bool is_referenced; /* the code names it, or it takes a binding regardless */
     bool is_live;       /* it is in the module */

@@ -159,6 +159,9 @@ IrInst *descriptor_global(Lowerer *l, Resource *resource)
     if (global)
         return global;
 
+    /* A counter must be declared before the buffer whose decoration names it. */
+    IrInst *counter = resource->counter ? descriptor_global(l, resource->counter) : NULL;
+
     /* Vulkan's arrays of descriptors have one level. */
     const IrType *type = descriptor_type(l, resource);
     if (resource->type->kind == TYPE_ARRAY)
@@ -168,8 +171,7 @@ IrInst *descriptor_global(Lowerer *l, Resource *resource)
     map_put(l->context, &l->resources->globals, resource, global);
     map_put(l->context, &l->resources->resources, global, resource);
     decorate(l, global, resource);
-    if (resource->counter)
-        ir_details(l->module, global)->counter = descriptor_global(l, resource->counter);
+    ir_details(l->module, global)->counter = counter;
     return global;
 }
 
@@ -190,7 +192,10 @@ void resources_begin(Lowerer *l)
     l->resources = NEW(l->context, struct ResourceState);
     if (!interface->options->resources.preserve)
         return;
-    VEC_FOR (i, &interface->resources)
-        if (resource_has_descriptor(interface->resources.items[i]))
-            descriptor_global(l, interface->resources.items[i])->flags |= IR_KEEP;
+    /* As in DXC, the unused members of a struct are not preserved. */
+    VEC_FOR (i, &interface->resources) {
+        Resource *resource = interface->resources.items[i];
+        if (resource_has_descriptor(resource) && !resource->is_member)
+            descriptor_global(l, resource)->flags |= IR_KEEP;
+    }
 }

@@ -137,8 +137,14 @@ Place resource_place(Lowerer *l, const Variable *variable)
     if (origin->constant)
         return place_of_value(descriptor_constant(l, origin->constant), variable->type);
 
+    if (variable->type->holds & HOLDS_OPAQUE) {
+        diag_error(l->context, variable->loc, "'%s' is a uniform, which a '%s' cannot be",
+                   variable->name->text, type_spelling(l->context, variable->type));
+        diag_help(l->context, "declare it static");
+    }
+
     Flattened parts = {.resources = &origin->resources};
-    if (origin->block) {
+    if (origin->block && (origin->field == WHOLE_BLOCK || layout_takes_memory(variable->type))) {
         Place block = block_place(l, origin->block);
         parts.numbers =
             origin->field == WHOLE_BLOCK ? block : place_member(l, &block, origin->field);
