@@ -26,6 +26,8 @@ def main():
         print(program.source, end="")
         return 0
 
+    # Each module runs once, so lavapipe would gain nothing by optimizing or keeping it.
+    os.environ.update(GALLIVM_PERF="nopt", MESA_SHADER_CACHE_DISABLE="true")
     seeds = range(options.first, options.first + options.count)
     tried = failed = 0
     with Pool(options.jobs, maxtasksperchild=PROGRAMS_PER_WORKER) as pool:

@@ -300,6 +300,8 @@ class Expressions:
         return componentwise(text, type_, lambda c, x, y: x if c else y, operands, bound)
 
     def compared(self, type_, depth):
+        if self.portable and type_ != BOOL:
+            return None
         operands = type_.of(self.random.choice(SCALARS[:3]))
         op = self.random.choice(("==", "!=", "<", "<=", ">", ">="))
         left, right = self.expression(operands, depth - 1), self.expression(operands, depth - 1)

@@ -66,7 +66,9 @@ class Writer(Statements):
         type_ = self.any_type(structs)
         if in_buffer and self.portable:
             # glslang has layout rules of its own, but all rules agree on these.
-            type_ = self.random.choice((Numeric("int", 4), Numeric("uint", 4), Numeric("float", 4, 4)))
+            type_ = self.random.choice(
+                (Numeric("int", 4), Numeric("uint", 4), Numeric("float", 4, 4))
+            )
         elif not in_buffer and not self.portable and self.chance(0.15):
             type_ = Numeric(self.random.choice(("int", "uint")), bits=self.random.randint(2, 20))
         return Field(self.name("m"), type_, self.chance(0.5))

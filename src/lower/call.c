@@ -78,6 +78,8 @@ static bool binds_output(const Lowerer *l, const Function *function, uint32_t in
         return false;
     if (is_this(function, index))
         return !argument->is_read_only || !parameter->is_written;
+    if (argument->is_write_only && !(parameter->qualifiers & QUALIFIER_IN))
+        return false;
     if (argument->is_shared || is_reference(parameter))
         return true;
     /* A debugger is to see the parameter as a variable of its own. */
@@ -320,7 +322,8 @@ static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
     IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
     for (uint32_t i = 0; i < count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        if (is_output(parameter) && parameter->is_written && !argument_at(l, base + i)->is_read_only)
+        if (is_output(parameter) && parameter->is_written &&
+            !argument_at(l, base + i)->is_read_only)
             copy_out(l, &l->core->bindings[parameter->id], argument_at(l, base + i));
     }
     return function->result->kind == TYPE_VOID ? NULL : result;

@@ -27,6 +27,7 @@ struct Place {
     struct Local *local;  /* the local variable that it lies in, if it does */
     bool is_shared;       /* others can see it, so it is passed by reference, never copied */
     bool is_read_only;    /* nothing changes it while the shader runs */
+    bool is_write_only;   /* it cannot be read back, so a plain `out` parameter gets a copy */
     bool is_precise;
 };
 
