@@ -1,6 +1,7 @@
 cbuffer Overlapping {
     float weights[2] : packoffset(c0);
     float inPadding : packoffset(c1.y);
+    float2x2 inside : packoffset(c4.z);
 }
 
 struct Misplaced {

@@ -52,20 +52,20 @@ static bool is_for_stage(const Name *profile, Stage stage)
 }
 
 /* The register that gives an offset, or the one that gives a binding. That of this stage's profile
- * goes before one for every profile. */
+ * goes before the others. */
 static const RegisterNote *find_register(const Collector *c, const Annotations *notes, bool offset)
 {
-    const RegisterNote *general = NULL;
+    const RegisterNote *first = NULL;
     for (uint32_t i = 0; notes && i < notes->registers.count; i++) {
         const RegisterNote *note = &notes->registers.items[i];
         if ((note->kind == 'c') != offset)
             continue;
         if (note->profile && is_for_stage(note->profile, c->options->stage))
             return note;
-        if (!note->profile && !general)
-            general = note;
+        if (!first)
+            first = note;
     }
-    return general;
+    return first;
 }
 
 static Number attribute_number(const Collector *c, const Attribute *attribute, uint32_t index,
@@ -427,6 +427,14 @@ static void read_offset(const Collector *c, Field *field, const Variable *variab
         field->offset = MIN(row->number, UINT32_MAX / 16) * 16;
     else
         field->has_offset = false;
+
+    TypeKind kind = field->type->kind;
+    bool starts_row = kind == TYPE_MATRIX || kind == TYPE_ARRAY || kind == TYPE_STRUCT;
+    if (!attribute && starts_row && field->offset % 16) {
+        diag_error(c->context, notes->packoffset_loc, "'%s' is a '%s', so it must start a register",
+                   variable->name->text, type_spelling(c->context, field->type));
+        field->has_offset = false;
+    }
 }
 
 static void add_member(Collector *c, const Variable *variable, UniformOrigin *origin)
