@@ -1,7 +1,5 @@
 """What each pass must keep: shaders run by default and at -O0, against results worked out here."""
 
-import math
-import struct
 import unittest
 
 from harness.compiler import diagnostics, hlsl
@@ -137,15 +135,17 @@ class Fold(Case):
                     lambda x, s=shift: int(reals[(x + s) % 10] * 8) * 100 + whole[(x + s) % 10],
                 )
 
-    def test_a_nan_survives(self):
-        nan = struct.unpack("I", floats(math.nan))[0]
+    def test_nothing_assumes_that_a_number_is_not_a_nan(self):
         self.check(
-            f"""uint f(uint x) {{
-                precise float n = asfloat(spare[0] + {nan}u);
-                precise float product = n * 0, difference = n - n;
-                return isnan(product) + 2 * isnan(difference) + 4 * !(n < 1) + 8 * (n != n);
-            }}""",
-            lambda x: 15,
+            """uint f(uint x) {
+                float n = asfloat(spare[0] + 0x7FC00000);
+                spare[1] = asuint(n * 0);
+                spare[2] = asuint(n - n);
+                return !(n < 1) + 2 * (n != n);
+            }""",
+            lambda x: 3,
+            OpFMul=1,
+            OpFSub=1,
         )
 
     def test_a_small_branch_becomes_a_select_but_a_division_stays_guarded(self):

@@ -70,13 +70,22 @@ static bool is_uniform_block(const IrType *type)
     return ir_find_note(&type->decorations, SpvDecorationBlock) != NULL;
 }
 
-/* Not built-in inputs: a few change after an effect, as HelperInvocation and RayTmax do. */
+/* A discard, an intersection or a traced ray can change these. */
+static bool is_changing_built_in(const IrInst *input)
+{
+    const IrNote *note =
+        input->details ? ir_find_note(&input->details->decorations, SpvDecorationBuiltIn) : NULL;
+    uint64_t built_in = note ? note->operands.items[0]->bits : 0;
+    return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInRayTmaxKHR ||
+           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId;
+}
+
 static bool is_read_only(const IrInst *variable)
 {
     switch (variable->type->storage) {
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant: return true;
-    case SpvStorageClassInput: return !ir_has_decoration(variable, SpvDecorationBuiltIn);
+    case SpvStorageClassInput: return !is_changing_built_in(variable);
     case SpvStorageClassUniform:
         return variable->flags & IR_PURE || is_uniform_block(variable->type->element);
     default: return variable->flags & IR_PURE;
