@@ -202,6 +202,15 @@ static uint32_t index_count(const Type *type)
     return type->kind == TYPE_VECTOR ? type->columns : type->count;
 }
 
+/* DXC lets any index into a last member `T name[1]`, which in C stands for an array of any length.
+ */
+static bool is_trailing_single(const Expr *array)
+{
+    return array->kind == EXPR_MEMBER && array->type->kind == TYPE_ARRAY &&
+           array->type->count == 1 &&
+           array->member.field + 1 == array->member.base->type->record->fields.count;
+}
+
 Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index)
 {
     base = expr_contents(c, base);
@@ -223,7 +232,12 @@ Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index)
         return index;
     const Scalar *known = evaluate(c, index);
     int64_t position = known ? scalar_integer(*known) : 0;
-    if (position < 0 || (index_count(type) && position >= index_count(type))) {
+    if (position > 0 && is_trailing_single(base)) {
+        diag_warning(c->context, "array-bounds", index->loc,
+                     "index %lld is out of bounds for '%s', so 0 is used", (long long)position,
+                     spelling_of(c, type));
+        index = expr_constant(c, index->loc, index->type, (Scalar){FORMAT_U32, 0});
+    } else if (position < 0 || (index_count(type) && position >= index_count(type))) {
         return expr_reject(c, index->loc, "index %lld is out of bounds for '%s'",
                            (long long)position, spelling_of(c, type));
     }

@@ -141,8 +141,9 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
     if (!working_scalar(c, loc, &op, place->type, operand->type, &scalar) ||
         !check_writable(c, place))
         return expr_error(c, loc);
-    if (place->type->kind == TYPE_ENUM)
-        return expr_reject(c, loc, "cannot do arithmetic in place on the enum '%s'",
+    if (place->type->kind == TYPE_ENUM && operand->type != place->type)
+        return expr_reject(c, loc,
+                           "the enum '%s' can be combined in place only with its own values",
                            spelling_of(c, place->type));
     operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))

@@ -60,6 +60,13 @@ static void consider(Checker *c, Choice *choice, Function *function, ConversionC
 static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
     Choice choice = {.cost = NO_CONVERSION};
+    /* Weighing each of very many overloads at each call would be quadratic. */
+    enum { MANY_OVERLOADS = 32 };
+    if (callee->candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
+        Function *exact = check_find_exact(c, callee->candidates.items[0], arguments);
+        if (exact)
+            return (Choice){.best = exact};
+    }
     VEC_FOR (i, &callee->candidates) {
         Function *function = callee->candidates.items[i];
         if (function->generic)
@@ -182,11 +189,22 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     return call;
 }
 
+/* In DXC a global function cannot replace an intrinsic, only add to the types that it takes. */
+static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
+                           const Choice *choice)
+{
+    if (callee->object || !intrinsic_exists(c, callee->name))
+        return false;
+    ConversionCost cost = intrinsic_cost(c, callee, arguments);
+    if (cost != choice->cost || !choice->best)
+        return cost < choice->cost;
+    return choice->best->full_name == callee->name && !follows_glslang(c);
+}
+
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
 {
     Choice choice = choose(c, callee, arguments);
-    if (choice.cost > 0 && !callee->object && intrinsic_exists(c, callee->name) &&
-        intrinsic_cost(c, callee, arguments) < choice.cost)
+    if (intrinsic_wins(c, callee, arguments, &choice))
         return check_intrinsic(c, callee, arguments);
     if (!choice.best)
         return reject_call(c, callee, arguments);
@@ -235,14 +253,7 @@ Expr *check_call(Checker *c, const Callee *callee, ExprList arguments)
     }
     if (callee->candidates.count)
         return resolve(c, callee, arguments);
-    if (intrinsic_exists(c, callee->name))
-        return check_intrinsic(c, callee, arguments);
-
-    Speller speller = {.word = callee->name->text};
-    intrinsic_offer_names(&speller);
-    diag_error(c->context, callee->loc, "no function named '%s' is declared", callee->name->text);
-    diag_suggest(c->context, &speller);
-    return expr_error(c, callee->loc);
+    return check_intrinsic(c, callee, arguments);
 }
 
 Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)

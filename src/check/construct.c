@@ -101,20 +101,35 @@ static uint64_t pad_with_zeros(Checker *c, Loc loc, const Type *type, ExprList *
     return leaf_count;
 }
 
+/* A ray query is never a value, so `RayQuery<flags>()` names a variable of its own. */
+static Expr *new_ray_query(Checker *c, Loc loc, const Type *type)
+{
+    Variable *query = NEW(c->context, Variable);
+    query->name = query->full_name = name_of(c->context, "query");
+    query->type = type;
+    query->storage = STORAGE_STATIC;
+    query->loc = loc;
+    query->id = c->unit->variable_count++;
+    query->is_global = query->is_written = true;
+    VEC_PUSH(c->context, &c->unit->globals, query);
+    return check_variable(c, loc, query);
+}
+
 Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
 {
     if (type->kind == TYPE_ERROR || any_failed(arguments))
         return expr_error(c, loc);
     bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
-    if (type_is_aggregate(type) && !follows_glslang(c)) {
-        diag_error(c->context, loc, "'%s' has no constructor", spelling_of(c, type));
-        diag_help(c->context, "use a cast, or initialize a variable with a list in braces");
-        return expr_error(c, loc);
-    }
     if (arguments.count == 1 && (!is_compound || follows_glslang(c)))
         return check_cast(c, loc, type, arguments.items[0]);
-    if (!type_is_numeric(type) && !type_is_aggregate(type))
-        return expr_reject(c, loc, "'%s' has no constructor", spelling_of(c, type));
+    if (arguments.count == 0 && type_is_family(type, FAMILY_RAY_QUERY))
+        return new_ray_query(c, loc, type);
+    if (!type_is_numeric(type) && !(type_is_aggregate(type) && follows_glslang(c))) {
+        diag_error(c->context, loc, "'%s' has no constructor", spelling_of(c, type));
+        if (type_is_aggregate(type))
+            diag_help(c->context, "use a cast, or initialize a variable with a list in braces");
+        return expr_error(c, loc);
+    }
 
     ExprList items = {0};
     VEC_RESERVE(c->context, &items, arguments.count);

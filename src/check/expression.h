@@ -48,7 +48,8 @@ typedef struct {
     TemplateArguments template_arguments;
 } Callee;
 
-/* Chooses among the candidates and the intrinsics of that name. */
+/* Chooses among the candidates and the intrinsics of that name. With no object there must be one
+ * or the other. */
 Expr *check_call(Checker *c, const Callee *callee, ExprList arguments);
 
 /* An implicit conversion. */

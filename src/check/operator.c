@@ -31,6 +31,13 @@ static bool takes(Checker *c, Loc loc, Operator op, const Type *type)
     return !needed;
 }
 
+/* Arithmetic on the values of one enum stays in that enum, so that flags can be combined. */
+static Expr *keep_enum(Checker *c, Expr *result, const Type *left, const Type *right)
+{
+    bool keeps = left->kind == TYPE_ENUM && left == right && result->type->scalar == left->scalar;
+    return keeps ? convert_to(c, result, left) : result;
+}
+
 Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
 {
     if (expr_failed(operand))
@@ -47,12 +54,12 @@ Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
     else if (scalar == SCALAR_BOOL)
         scalar = SCALAR_INT;
     const Type *type = type_with_scalar(c->context, operand->type, scalar);
-    operand = convert_to(c, operand, type);
+    Expr *expr = convert_to(c, operand, type);
     if (op == OPERATOR_PLUS)
-        return operand;
-    Expr *expr = expr_unary(c, EXPR_UNARY, loc, type, operand);
+        return expr;
+    expr = expr_unary(c, EXPR_UNARY, loc, type, expr);
     expr->unary.op = op;
-    return fold(c, expr);
+    return keep_enum(c, fold(c, expr), operand->type, operand->type);
 }
 
 /* A shift has its left operand's type; a literal there takes 32 bits and the count's sign. */
@@ -166,11 +173,11 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
         type = type_with_scalar(c->context, shape,
                                 scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
     const Type *result = compares ? type_with_scalar(c->context, shape, SCALAR_BOOL) : type;
-    left = convert_operand(c, left, type);
-    right = convert_operand(c, right, type);
-    Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, left, right);
+    Expr *first = convert_operand(c, left, type);
+    Expr *second = convert_operand(c, right, type);
+    Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, first, second);
     expr->binary.op = op;
-    return fold(c, expr);
+    return keep_enum(c, fold(c, expr), left->type, right->type);
 }
 
 /* The type that both sides of `?:` become, or null. */

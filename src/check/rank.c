@@ -10,8 +10,8 @@ typedef enum {
     STEP_WIDEN,
     STEP_NARROW,
     STEP_CHANGE_SIGN,
-    STEP_CHANGE_CLASS, /* to a class that holds the value: bool to integer to real */
-    STEP_LOSE_CLASS,
+    STEP_DESCEND, /* any other, to the type that yields in arithmetic: real to integer to bool */
+    STEP_ASCEND,  /* and the other way */
     STEP_TRUNCATE,
 } Step;
 
@@ -147,9 +147,9 @@ static ConversionCost literal_cost(ScalarKind from, ScalarKind to)
     bool to_real = class_of(to) == CLASS_FLOAT;
     ConversionCost unusual = width_cost(to);
     if (to == SCALAR_BOOL || (from == SCALAR_LITERAL_FLOAT && !to_real))
-        return cost_of(STEP_LOSE_CLASS) + unusual;
+        return cost_of(STEP_DESCEND) + unusual;
     if (from == SCALAR_LITERAL_INT && to_real)
-        return cost_of(STEP_CHANGE_CLASS) + unusual;
+        return cost_of(STEP_ASCEND) + unusual;
     return unusual;
 }
 
@@ -164,9 +164,11 @@ static ConversionCost scalar_cost(ScalarKind from, ScalarKind to)
     ScalarClass source = class_of(from);
     ScalarClass target = class_of(to);
     if (target == CLASS_BOOL || (source == CLASS_FLOAT && target != CLASS_FLOAT))
-        return cost_of(STEP_LOSE_CLASS) + unusual;
+        return cost_of(STEP_DESCEND) + unusual;
     if (source == CLASS_BOOL || (source != CLASS_FLOAT && target == CLASS_FLOAT))
-        return cost_of(STEP_CHANGE_CLASS) + unusual;
+        return cost_of(STEP_ASCEND) + unusual;
+    if (source != CLASS_FLOAT && scalar_kind_is_relaxed(from) != scalar_kind_is_relaxed(to))
+        return cost_of(scalar_kind_is_relaxed(to) ? STEP_DESCEND : STEP_ASCEND) + unusual;
     if (precision_of(from) == precision_of(to))
         return cost_of(source == target ? STEP_RESPELL : STEP_CHANGE_SIGN);
     ConversionCost cost = cost_of(precision_of(to) > precision_of(from) ? STEP_WIDEN : STEP_NARROW);
@@ -220,7 +222,7 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     if (distance)
         return distance * cost_of(STEP_SPREAD);
     if (converts_by_layout(c, from, to) || find_conversion_operator(c, from, to))
-        return cost_of(STEP_LOSE_CLASS);
+        return cost_of(STEP_DESCEND);
     return NO_CONVERSION;
 }
 
