@@ -263,6 +263,7 @@ Place varyings_place(Lowerer *l, const Part *part, IrInst *vertex)
     if (part->element)
         place = element_place(l, part->element, vertex);
     place.is_read_only = part->is_input;
+    place.is_write_only = l->stage == STAGE_MESH && !part->is_input;
     return place;
 }
 
