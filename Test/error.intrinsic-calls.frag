@@ -13,7 +13,7 @@ float4 main(float2 uv : UV) : SV_Target
     image.SampleCmp(plain, uv, 0);
     cube.Sample(plain, uv);
     sqrt(pair);
-    countbits(uv);
+    cross(uv, uv);
     asuint(1.0l);
     transpose(uv);
     dot(float2x2(uv, uv), 1);

@@ -1,6 +1,12 @@
 /* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
 #include "check/intrinsic_match.h"
 
+/* glslang converts more freely than DXC. */
+static bool is_strict(const Checker *c)
+{
+    return c->context->options->dialect == DIALECT_DXC;
+}
+
 static bool is_literal(ScalarKind scalar)
 {
     return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
@@ -36,10 +42,7 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
     case T_NUMERIC_VECTOR:
     case T_NUMERIC_4: return scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
     case T_INTEGER:
-    case T_INTEGER_4:
-        if (is_real)
-            return SCALAR_COUNT;
-        return scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
+    case T_INTEGER_4: return is_real || scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
     case T_REAL: return is_real ? scalar : SCALAR_FLOAT;
     case T_FLOAT:
     case T_FLOAT_VECTOR:
@@ -52,7 +55,7 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
             return is_real ? SCALAR_FLOAT16 : SCALAR_INT16;
         return width == 16 ? scalar : SCALAR_COUNT;
     case T_BITS_32:
-        if (width == 64)
+        if (width == 64 || (scalar == SCALAR_BOOL && is_strict(c)))
             return SCALAR_COUNT;
         if (is_real)
             return SCALAR_FLOAT;
@@ -65,23 +68,28 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
     }
 }
 
+static const Type *vector_for(Checker *c, ScalarKind scalar, const Type *shape, uint32_t count)
+{
+    bool fits =
+        shape->kind == TYPE_SCALAR || (shape->kind == TYPE_VECTOR && shape->columns >= count);
+    return fits ? type_vector(c->context, scalar, count) : NULL;
+}
+
 /* The type that the class makes of the arguments' common shape, or null. */
 static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scalar,
                               const Type *shape)
 {
     Context *context = c->context;
-    bool is_matrix = shape->kind == TYPE_MATRIX;
+
     switch (type_class) {
     case T_NUMERIC_VECTOR:
     case T_FLOAT_VECTOR:
-        if (!is_matrix)
-            break;
-        if (shape->rows > 1 && shape->columns > 1)
+        if (shape->kind == TYPE_MATRIX)
             return NULL;
-        return type_vector(context, scalar, type_component_count(shape));
-    case T_FLOAT_3: return type_vector(context, scalar, 3);
+        break;
+    case T_FLOAT_3: return vector_for(c, scalar, shape, 3);
     case T_NUMERIC_4:
-    case T_INTEGER_4: return type_vector(context, scalar, 4);
+    case T_INTEGER_4: return vector_for(c, scalar, shape, 4);
     case T_UINT_PAIRS: return type_vector(context, scalar, shape->columns == 4 ? 4 : 2);
     case T_WORD: return type_scalar(context, scalar);
     case T_MATRIX:
@@ -98,15 +106,28 @@ static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scala
     return type_with_scalar(context, shape, scalar);
 }
 
-static const Type *join(Checker *c, const Type *so_far, const Type *next)
+/* A single component fits any shape. Two vectors or two matrices are cut to what they share. */
+static const Type *common_shape(Checker *c, const Type *left, const Type *right)
 {
-    return !so_far || so_far == next ? next : common_type(c, so_far, next);
+    if (left == right || right->kind == TYPE_SCALAR)
+        return left;
+    if (type_component_count(left) == 1)
+        return right;
+    if (type_component_count(right) == 1)
+        return left;
+    if (left->kind != right->kind)
+        return is_strict(c) ? NULL : common_type(c, left, right);
+    if (left->kind == TYPE_VECTOR)
+        return left->columns < right->columns ? left : right;
+    return type_matrix(c->context, left->scalar, MIN(left->rows, right->rows),
+                       MIN(left->columns, right->columns));
 }
 
 static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
 {
     ScalarKind scalar = SCALAR_COUNT;
     const Type *shape = NULL;
+    uint32_t shaped = 0; /* an argument to blame for the shape */
     VEC_FOR (i, &match->arguments) {
         Parameter parameter = signature_parameter(&match->signature, i);
         const Type *type = match->arguments.items[i]->type;
@@ -120,7 +141,10 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
         if (gives_scalar)
             scalar = scalar == SCALAR_COUNT ? type->scalar : common_scalar(scalar, type->scalar);
         if (gives_shape) {
-            shape = join(c, shape, settled_type(c, type));
+            if (type->kind != TYPE_SCALAR)
+                shaped = i;
+            type = settled_type(c, type);
+            shape = shape ? common_shape(c, shape, type) : type;
             if (!shape)
                 return NULL;
         }
@@ -129,6 +153,7 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
     if (kind == SCALAR_COUNT)
         return NULL;
+    match->culprit = shaped;
     return class_type(c, type_class, kind, shape ? shape : type_scalar(c->context, kind));
 }
 
@@ -147,7 +172,7 @@ static const Type *first_t(Match *match)
 static const Type *deduce_atomic(Match *match, bool allows_float)
 {
     const Type *type = first_t(match);
-    if (!type_is_numeric(type) || type_component_count(type) != 1)
+    if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM)
         return NULL;
     if (type_scalar_class(type) == CLASS_FLOAT)
         return allows_float && type_format(type) == FORMAT_F32 ? type : NULL;
@@ -271,6 +296,10 @@ static ConversionCost argument_cost(Checker *c, const Match *match, uint32_t arg
     Parameter parameter = signature_parameter(&match->signature, argument);
     if (parameter.flags & PARAMETER_OUT)
         return conversion_cost(c, wanted, own);
+    bool is_exact_size =
+        parameter.role == ROLE_FLOAT || (parameter.role == ROLE_TEXEL_COORD && wanted->columns > 1);
+    if (is_exact_size && is_strict(c) && type_component_count(own) > type_component_count(wanted))
+        return NO_CONVERSION;
     return conversion_cost(c, own, wanted);
 }
 
@@ -333,6 +362,10 @@ static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
         return check_output(c, argument, type, parameter.flags & PARAMETER_REFERENCE);
     if (parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT)
         return check_constant_argument(c, argument, parameter.role);
+    if (intrinsic_class(match->row) == T_ATOMIC && type_format(type) == FORMAT_U32 &&
+        type_is_numeric(argument->type) && type_scalar_class(argument->type) == CLASS_FLOAT)
+        argument =
+            check_convert(c, argument, type_scalar(c->context, SCALAR_INT)); /* as Direct3D */
     return type == argument->type ? argument : check_convert(c, argument, type);
 }
 
@@ -396,16 +429,16 @@ const char *type_class_description(TypeClass type_class)
 {
     switch (type_class) {
     case T_INTEGER:
-    case T_INTEGER_4:
     case T_UINT_PAIRS:
     case T_WORD: return "integers";
     case T_DOUBLE: return "doubles";
     case T_BITS_16: return "16-bit numbers";
     case T_BITS_32: return "32-bit numbers";
     case T_NUMERIC_VECTOR:
-    case T_FLOAT_VECTOR:
-    case T_FLOAT_3:
-    case T_NUMERIC_4: return "vectors";
+    case T_FLOAT_VECTOR: return "vectors";
+    case T_FLOAT_3: return "vectors of three";
+    case T_NUMERIC_4:
+    case T_INTEGER_4: return "vectors of four";
     case T_MATRIX:
     case T_SQUARE: return "a matrix";
     case T_ATOMIC: return "an integer of 32 or 64 bits";

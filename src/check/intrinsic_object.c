@@ -110,8 +110,9 @@ bool heap_element_fits(const Type *from, const Type *to)
 {
     if (from->kind != TYPE_OBJECT || !type_is_resource(to))
         return false;
-    bool is_sampler = type_is_family(to, FAMILY_SAMPLER);
-    return from->object == (is_sampler ? OBJECT_HEAP_SAMPLER : OBJECT_HEAP_RESOURCE);
+    /* DXC lets the heap of samplers hold anything. */
+    return from->object == OBJECT_HEAP_SAMPLER ||
+           (from->object == OBJECT_HEAP_RESOURCE && !type_is_family(to, FAMILY_SAMPLER));
 }
 
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to)
@@ -119,7 +120,9 @@ Expr *check_heap_element(Checker *c, Expr *element, const Type *to)
     ExprList index;
     if (!gathered(c, element, &index))
         return expr_error(c, element->loc);
-    return intrinsic_node(c, element->loc, INTRINSIC_HEAP_ELEMENT, to, index);
+    uint32_t row = element->type->object == OBJECT_HEAP_SAMPLER ? INTRINSIC_HEAP_SAMPLER
+                                                                : INTRINSIC_HEAP_RESOURCE;
+    return intrinsic_node(c, element->loc, row, to, index);
 }
 
 static bool is_integer_scalar(const Type *type)

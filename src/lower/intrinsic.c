@@ -109,6 +109,16 @@ static const char *refusal(Lowerer *l, uint32_t row)
                                                : "");
 }
 
+/* Code that stages share may take derivatives which some of them never use. */
+static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
+{
+    Availability stages = intrinsic_availability(call->expr->intrinsic.row);
+    if (stages == IN_QUADS || stages == IN_SAMPLING)
+        return ir_refuse(&l->builder, call->type, message);
+    ir_refuse(&l->builder, NULL, message);
+    return call->type ? ir_undefined(l->module, call->type) : NULL;
+}
+
 /* Arguments. */
 
 /* In the arena, so that the frames of nested calls stay small. */
@@ -215,7 +225,7 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
         call->type = lower_type(l, expr->type);
     const char *message = refusal(l, expr->intrinsic.row);
     if (message)
-        return ir_refuse(&l->builder, call->type, message);
+        return refuse(l, call, message);
 
     const Type *t = expr->intrinsic.operand_type;
     bool has_rows = lowering->is_by_row && t->kind == TYPE_MATRIX && matrix_piece_count(t) > 1;

@@ -12,8 +12,7 @@ IrInst *lower_non_uniform(Lowerer *l, const Call *call)
 
 IrInst *lower_heap_element(Lowerer *l, const Call *call)
 {
-    const Type *type = call->expr->type;
-    return resource_from_heap(l, type, call->values[0], type_is_family(type, FAMILY_SAMPLER));
+    return resource_from_heap(l, call->expr->type, call->values[0], call->variant);
 }
 
 /* Structured and constant buffers. */
