@@ -329,6 +329,10 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
     case EXPR_MEMBER: *place = lower_place(l, expr->member.base); break;
     case EXPR_INDEX: *place = lower_place(l, expr->binary.left); break;
     case EXPR_SWIZZLE: *place = lower_place(l, expr->swizzle.base); break;
+    case EXPR_COMMA:
+        lower_effects(l, expr->binary.left);
+        *place = lower_place(l, expr->binary.right);
+        return true;
     case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
     default: return false;
     }
