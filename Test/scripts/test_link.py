@@ -191,7 +191,9 @@ class PassthroughHull(Case):
         self.assertEqual(sorted(numbers(hull, "SpecId").values()), [0, 1, 2, 3, 4, 5])
         self.assertIn("%inner1 = OpSpecConstant %float 6.5", hull.text())
         _, hull, _ = self.generate("--tess-levels", "push:8")
-        self.assertEqual(re.findall(r"Offset (\d+)", hull.text()), "8 12 16 20 24 28".split())
+        self.assertEqual(
+            re.findall(r"Offset (\d+)", hull.text()), ["8", "12", "16", "20", "24", "28"]
+        )
 
     def test_bad_flags(self):
         for flags, message in [

@@ -167,7 +167,8 @@ static IrInst *redo(Resolver *r, IrInst *value)
     IrInst **operands =
         arena_copy(r->l->context, (void *)value->args, value->arg_count * sizeof(IrInst *));
     for (uint32_t i = 0; i < redone; i++) {
-        operands[i] = redo(r, operands[i]);
+        bool is_repeat = i > 0 && value->args[i] == value->args[i - 1];
+        operands[i] = is_repeat ? operands[i - 1] : redo(r, operands[i]);
         if (!operands[i])
             return NULL;
     }
