@@ -3,7 +3,7 @@ struct Holder { Texture2D image; };
 
 [[vk::binding(1)]] float loose;
 [[vk::push_constant]] Draw first;
-[[vk::push_constant, vk::binding(2)]] Draw second;
+[[vk::push_constant]] Draw second;
 [[vk::shader_record_ext]] float notStruct;
 [[vk::image_format("rgba16ff")]] RWTexture2D<float4> misspelt;
 [[vk::image_format("r32ui")]] RWTexture2D<float> mismatched;

@@ -121,6 +121,7 @@ class Bindings(unittest.TestCase):
 
     def test_unique(self):
         self.check_registers("--bindings=unique", 4, 5, (2, 7))
+        self.check_registers("--bindings=unique -fvk-t-shift 3 0", 4, 17, (2, 7))
 
     def test_struct_of_resources_and_numbers(self):
         source = """struct Layer { Texture2D<float> map; float weight; };

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* --bindings=unique interleaves the four classes of register, so that no number can clash. */
+enum { CLASS_LANES = 4 };
+
 typedef struct {
     uint64_t start, end;
 } Range;
@@ -167,7 +170,7 @@ static void give_fixed(Binder *b, Resource *resource, uint32_t set, uint32_t bin
 static void give_part(Binder *b, Resource *part)
 {
     const Resource *first = part->first_part;
-    int64_t step = first->binding.reason == REASON_BINDING_INTERLEAVED ? 4 : 1;
+    int64_t step = first->binding.reason == REASON_BINDING_INTERLEAVED ? CLASS_LANES : 1;
     part->set = first->set;
     give(b, part, first->binding.value + step * part->part_offset, REASON_BINDING_PART, part->loc);
 }
@@ -230,17 +233,14 @@ static void report_unnumbered(const Binder *b, const Resource *resource)
 static void bind_register(Binder *b, Resource *resource)
 {
     const BindingShift *shift = shift_of(b, resource);
-    int64_t number = resource->reg.number;
-    Loc loc = resource->reg.loc;
-    if (shift) {
-        give(b, resource, number + shift->amount, REASON_BINDING_SHIFTED, loc);
-    } else if (b->options->unique) {
+    int64_t number = (int64_t)resource->reg.number + (shift ? shift->amount : 0);
+    Reason reason = shift ? REASON_BINDING_SHIFTED : REASON_BINDING_REGISTER;
+    if (b->options->unique) {
         char kind = resource->is_paired ? 't' : resource->reg.kind;
-        int64_t lane = kind == 't' ? 1 : kind == 's' ? 2 : kind == 'u' ? 3 : 0;
-        give(b, resource, number * 4 + lane, REASON_BINDING_INTERLEAVED, loc);
-    } else {
-        give(b, resource, number, REASON_BINDING_REGISTER, loc);
+        number = number * CLASS_LANES + (kind == 't' ? 1 : kind == 's' ? 2 : kind == 'u' ? 3 : 0);
+        reason = REASON_BINDING_INTERLEAVED;
     }
+    give(b, resource, number, reason, resource->reg.loc);
 }
 
 static void bind_attribute(Binder *b, Resource *resource)

@@ -154,9 +154,6 @@ static const Attribute *read_block_kind(Collector *c, Resource *block, const Ann
         return NULL;
 
     block->kind = push ? RESOURCE_PUSH_CONSTANTS : RESOURCE_SHADER_RECORD;
-    if (attribute_find(notes, ATTRIBUTE_BINDING))
-        diag_error(c->context, attribute->loc, "'%s' is [[%s]], so it has no [[vk::binding]]",
-                   block->name->text, attribute_name(attribute->kind));
     if (push && c->push_constants) {
         diag_error(c->context, block->loc, "a shader has only one block of push constants");
         diag_note(c->context, c->push_constants->loc, "'%s' is the first",
