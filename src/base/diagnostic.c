@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Those past this many are dropped. */
+enum { MOST_WARNINGS = 1000 };
+
 static Diagnostic compose(Context *context, Severity severity, Loc loc, const char *format,
                           va_list arguments) PRINTF_LIKE(4, 0);
 
@@ -81,8 +84,8 @@ void diag_warning(Context *context, const char *group, Loc loc, const char *form
 {
     Diagnostics *d = &context->diagnostics;
     const Options *options = context->options;
-    if (d->trial_depth || (options && is_silenced(options, group)) ||
-        is_silenced_at(d, group, loc)) {
+    if (d->trial_depth || d->seen.count >= MOST_WARNINGS ||
+        (options && is_silenced(options, group)) || is_silenced_at(d, group, loc)) {
         d->dropping_notes = true;
         return;
     }

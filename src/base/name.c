@@ -21,6 +21,7 @@ const Name *name_intern(Context *context, const char *text, size_t length)
     Name *name = set_find(&context->names, hash, is_spelt, &(Spelling){text, length});
     if (name)
         return name;
+    LIMIT_CHECK(context, NAMES, context->names.count + 1, NO_LOC);
     name = arena_allocate_raw(context, sizeof *name + length + 1);
     name->id = context->names.count;
     name->length = (uint32_t)length;

@@ -232,23 +232,13 @@ static bool compare(Operator op, bool less, bool equal, bool greater)
     }
 }
 
-/* C's fmod, which is in a library that we do not link. Each subtraction is exact. */
-static double real_remainder(double dividend, double divisor)
+/* As GPUs work it out, rounding at each step, and not exactly as C's fmod does. */
+static double real_remainder(ScalarFormat format, double dividend, double divisor)
 {
-    bool is_negative = bits_of_double(dividend) >> 63;
-    double rest = is_negative ? -dividend : dividend;
-    double unit = divisor < 0 ? -divisor : divisor;
-    if (!(unit > 0) || !(rest <= 0x1.FFFFFFFFFFFFFp1023))
-        return double_of_bits(0x7FF8000000000000);
-    double step = unit;
-    while (step * 2 <= rest)
-        step *= 2;
-    while (rest >= unit) {
-        if (rest >= step)
-            rest -= step;
-        step /= 2;
-    }
-    return is_negative ? -rest : rest;
+    double quotient = scalar_real(scalar_from_real(format, dividend / divisor));
+    if (quotient > -0x1p52 && quotient < 0x1p52)
+        quotient = (double)(int64_t)quotient;
+    return dividend - scalar_real(scalar_from_real(format, divisor * quotient));
 }
 
 static bool real_binary(Operator op, Scalar left, Scalar right, Scalar *result)
@@ -265,7 +255,7 @@ static bool real_binary(Operator op, Scalar left, Scalar right, Scalar *result)
     case OPERATOR_SUBTRACT: value = a - b; break;
     case OPERATOR_MULTIPLY: value = a * b; break;
     case OPERATOR_DIVIDE: value = a / b; break;
-    case OPERATOR_REMAINDER: value = real_remainder(a, b); break;
+    case OPERATOR_REMAINDER: value = real_remainder(left.format, a, b); break;
     default: return false;
     }
     *result = scalar_from_real(left.format, value);

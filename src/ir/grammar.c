@@ -1,8 +1,6 @@
 /* The tables of grammar.def. They hold offsets, not pointers, so the loader has nothing to do. */
 #include "ir/grammar.h"
 
-#include <stdlib.h>
-
 typedef struct {
     char NONE[1];
 #define EXTENSION(name) char name[sizeof #name];
@@ -52,17 +50,20 @@ static const uint16_t extensions[] = {
 #undef EXTENSION
 };
 
-static int compare_rows(const void *left, const void *right)
+static uint64_t key_of(uint32_t kind, uint32_t value)
 {
-    const GrammarRow *a = left;
-    const GrammarRow *b = right;
-    return a->kind != b->kind ? a->kind - b->kind : (a->value > b->value) - (a->value < b->value);
+    return (uint64_t)kind << 32 | value;
 }
 
 const GrammarRow *grammar_find(OperandKind kind, uint32_t value)
 {
-    GrammarRow key = {.value = value, .kind = (uint8_t)kind};
-    return bsearch(&key, rows, COUNT_OF(rows), sizeof key, compare_rows);
+    uint64_t key = key_of(kind, value);
+    const GrammarRow *row = rows;
+    for (uint32_t count = COUNT_OF(rows); count > 1; count -= count / 2) {
+        const GrammarRow *middle = row + count / 2;
+        row = key_of(middle->kind, middle->value) <= key ? middle : row;
+    }
+    return key_of(row->kind, row->value) == key ? row : NULL;
 }
 
 const char *grammar_name(const GrammarRow *row)
