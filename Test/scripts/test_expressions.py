@@ -135,10 +135,24 @@ class Expressions(unittest.TestCase):
 
     def test_outputs_convert_both_ways(self):
         self.check(
-            {"(halve(n), n)": 3, "(bump(derived), derived.x)": 3, "derived.y": 2},
+            {
+                "(halve(n), n)": 3,
+                "(bump(derived), derived.x)": 3,
+                "derived.y": 2,
+                "(halve(++(++n)), n)": 2,
+            },
             "struct Base { int x; }; struct Derived : Base { int y; };"
             "void halve(inout float x) { x /= 2; } void bump(inout Base b) { b.x++; }",
             "int n = seven; Derived derived = (Derived)two;",
+        )
+
+    def test_one_of_very_many_overloads(self):
+        overloads = "".join(
+            f"struct S{i} {{ int x; }}; int f(S{i} s) {{ return s.x + {i}; }}" for i in range(40)
+        )
+        self.check(
+            {"f((S0)one)": 1, "f((S39)one)": 40, "f(two)": -2},
+            overloads + "int f(float x) { return -x; }",
         )
 
     def test_overloaded_operators(self):

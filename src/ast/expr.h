@@ -19,7 +19,7 @@ typedef enum {
     /* `binary`. Both operands have one type, shifts too, and both are evaluated. */
     EXPR_BINARY,
     EXPR_SHORT_CIRCUIT, /* `binary`: && or || of two bool scalars */
-    EXPR_COMMA,         /* `binary` */
+    EXPR_COMMA,         /* `binary`; a place only where it is written to */
     EXPR_ASSIGN,        /* `binary`; the right has the left's type and is evaluated first */
     /* `update`: compound assignment, ++ and --. The target's value is converted to the operand's
      * type, combined with it, and converted back. */

@@ -10,7 +10,7 @@ static Expr *part_of(Expr *part, const Expr *whole)
     return part;
 }
 
-static Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index)
+Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index)
 {
     const Field *field = &base->type->record->fields.items[index];
     if (field->type->kind == TYPE_ERROR)
@@ -148,7 +148,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
 
 static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
 {
-    if (c->context->options->language > 2016 && !follows_glslang(c)) {
+    if (c->context->options->language > 2016) {
         diag_error(c->context, loc, "an array's 'Length' was removed after HLSL 2016");
         diag_help(c->context, "name the length with a 'static const', or compile with -HV 2016");
         return expr_error(c, loc);

@@ -8,6 +8,7 @@ static Expr *whole_of(const Expr *part)
     case EXPR_MEMBER: return part->member.base;
     case EXPR_INDEX: return part->binary.left;
     case EXPR_SWIZZLE: return part->swizzle.base;
+    case EXPR_COMMA: return part->is_place ? part->binary.right : NULL;
     default: return NULL;
     }
 }
@@ -72,8 +73,46 @@ bool check_writable(Checker *c, Expr *target)
     return true;
 }
 
+bool is_repeatable(const Expr *place)
+{
+    for (; whole_of(place); place = whole_of(place)) {
+        if (place->kind == EXPR_INDEX && place->binary.right->kind != EXPR_CONSTANT &&
+            place->binary.right->kind != EXPR_VARIABLE)
+            return false;
+        if (place->kind == EXPR_COMMA)
+            return false;
+    }
+    return place->kind == EXPR_VARIABLE;
+}
+
+/* The result of `a = b`, `a += b`, `++a` or `b, a` is `a` itself. Where that is written to, it
+ * becomes a comma that does the work and then names the place. */
+static Expr *as_place(Checker *c, Expr *target)
+{
+    Expr *effect = target;
+    Expr *place = NULL;
+    if (target->kind == EXPR_COMMA) {
+        effect = target->binary.left;
+        place = target->binary.right;
+    } else if (target->kind == EXPR_ASSIGN) {
+        place = target->binary.left;
+    } else if (target->kind == EXPR_UPDATE && !target->update.yields_old) {
+        place = target->update.target;
+    }
+    while (place && effect == target && place->kind == EXPR_COMMA)
+        place = place->binary.right;
+    if (!place || !place->is_place || (effect == target && !is_repeatable(place)))
+        return target;
+
+    Expr *comma = expr_binary(c, EXPR_COMMA, target->loc, place->type, effect, place);
+    comma->is_place = true;
+    comma->is_read_only = place->is_read_only;
+    return comma;
+}
+
 Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout)
 {
+    argument = as_place(c, argument);
     if (type_base_distance(argument->type, type))
         argument = check_base(c, argument->loc, argument, type);
     /* A resource is passed `inout` to write its contents, which changes no variable. */
@@ -91,52 +130,21 @@ Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout)
     return argument;
 }
 
-/* Whether naming the place a second time gives the same place and does nothing else. */
-static bool is_repeatable(const Expr *place)
-{
-    for (; whole_of(place); place = whole_of(place)) {
-        if (place->kind == EXPR_INDEX && place->binary.right->kind != EXPR_CONSTANT &&
-            place->binary.right->kind != EXPR_VARIABLE)
-            return false;
-    }
-    return place->kind == EXPR_VARIABLE;
-}
-
-/* The result of `a = b`, `a += b` or `++a` is `a` itself. The AST has no such places, so writing
- * to one becomes `effect, a = ...`. This gives `a`, or the target if it is none of these. */
-static Expr *final_place(Expr *target)
-{
-    Expr *place = target;
-    while (place->kind == EXPR_COMMA)
-        place = place->binary.right;
-    if (place->kind == EXPR_ASSIGN)
-        place = place->binary.left;
-    else if (place->kind == EXPR_UPDATE && !place->update.yields_old)
-        place = place->update.target;
-    return place != target && is_repeatable(place) ? place : target;
-}
-
-static Expr *after_target(Checker *c, Expr *target, const Expr *place, Expr *write)
-{
-    return place == target ? write : check_comma(c, write->loc, target, write);
-}
-
 Expr *check_assign(Checker *c, Loc loc, Expr *target, Expr *value)
 {
-    Expr *place = final_place(target);
+    Expr *place = as_place(c, target);
     if (!check_writable(c, place))
         return expr_error(c, loc);
     value = check_convert(c, value, place->type);
     if (expr_failed(value))
         return value;
-    Expr *expr = expr_binary(c, EXPR_ASSIGN, loc, place->type, place, value);
-    return after_target(c, target, place, expr);
+    return expr_binary(c, EXPR_ASSIGN, loc, place->type, place, value);
 }
 
 static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *operand,
                           bool yields_old)
 {
-    Expr *place = final_place(target);
+    Expr *place = as_place(c, target);
     ScalarKind scalar;
     if (!working_scalar(c, loc, &op, place->type, operand->type, &scalar) ||
         !check_writable(c, place))
@@ -156,7 +164,7 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
     expr->update.operand = operand;
     expr_adopt(c, expr, place);
     expr_adopt(c, expr, operand);
-    return after_target(c, target, place, expr);
+    return expr;
 }
 
 Expr *check_compound_assign(Checker *c, Loc loc, Operator op, Expr *target, Expr *value)

@@ -101,6 +101,17 @@ static uint64_t pad_with_zeros(Checker *c, Loc loc, const Type *type, ExprList *
     return leaf_count;
 }
 
+/* glslang lets a constructor leave the end of its last vector unused. */
+static uint64_t drop_excess(Checker *c, Expr **last, uint64_t leaf_count, uint32_t wanted)
+{
+    const Type *type = (*last)->type;
+    if (type->kind != TYPE_VECTOR || leaf_count - wanted >= type->columns)
+        return leaf_count;
+    uint32_t kept = type->columns - (uint32_t)(leaf_count - wanted);
+    *last = convert_to(c, *last, type_scalar_or_vector(c->context, type->scalar, kept));
+    return wanted;
+}
+
 /* A ray query is never a value, so `RayQuery<flags>()` names a variable of its own. */
 static Expr *new_ray_query(Checker *c, Loc loc, const Type *type)
 {
@@ -134,6 +145,8 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     ExprList items = {0};
     VEC_RESERVE(c->context, &items, arguments.count);
     uint64_t leaf_count = flatten(c, arguments, type, &items);
+    if (follows_glslang(c) && leaf_count > type->leaf_count)
+        leaf_count = drop_excess(c, &VEC_LAST(&items), leaf_count, type->leaf_count);
     return pour(c, loc, type, items, leaf_count);
 }
 

@@ -62,14 +62,6 @@ static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
     return expr_error(c, expr->loc);
 }
 
-/* glslang takes more shapes than DXC: whatever has enough components, and a scalar for a struct. */
-static bool glslang_converts(const Checker *c, const Type *from, const Type *to)
-{
-    return follows_glslang(c) && type_is_numeric(from) && type_is_plain(to) &&
-           (from->leaf_count == 1 ||
-            (from->kind != to->kind && from->leaf_count >= to->leaf_count));
-}
-
 Expr *check_convert(Checker *c, Expr *expr, const Type *type)
 {
     if (expr->kind == EXPR_BRACES)
@@ -80,8 +72,7 @@ Expr *check_convert(Checker *c, Expr *expr, const Type *type)
         expr = expr_contents(c, expr);
     if (expr_failed(expr) || type->kind == TYPE_ERROR)
         return expr_error(c, expr->loc);
-    if (conversion_cost(c, expr->type, type) == NO_CONVERSION &&
-        !glslang_converts(c, expr->type, type))
+    if (conversion_cost(c, expr->type, type) == NO_CONVERSION)
         return reject_conversion(c, expr, type);
 
     if (type_is_numeric(expr->type)) {
@@ -94,7 +85,7 @@ Expr *check_convert(Checker *c, Expr *expr, const Type *type)
 
 Expr *check_condition(Checker *c, Expr *expr)
 {
-    if (type_is_numeric(expr->type) && expr->type->leaf_count > 1 && !follows_glslang(c)) {
+    if (type_is_numeric(expr->type) && expr->type->leaf_count > 1) {
         diag_error(c->context, expr->loc, "a condition must be a scalar, not '%s'",
                    spelling_of(c, expr->type));
         diag_help(c->context, "reduce it with 'any' or 'all'");
@@ -132,7 +123,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
         special = convert_specially(c, operand, type);
     if (special)
         return special;
-    if (!can_cast(from, type) && !glslang_converts(c, from, type)) {
+    if (!can_cast(from, type)) {
         return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
                            spelling_of(c, type));
     }

@@ -40,6 +40,10 @@ bool any_failed(ExprList list);
 /* Gives an expression of a literal type another scalar type, in the same shape. */
 Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar);
 
+/* access.c */
+
+Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index);
+
 /* rank.c */
 
 /* Whether one numeric type can be spread, truncated or rearranged into another. */
@@ -72,6 +76,8 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
 
 /* Records that the variable below a place may change. */
 void mark_written(Expr *place);
+/* Whether naming it a second time gives the same place and does nothing else. */
+bool is_repeatable(const Expr *place);
 
 /* evaluate.c */
 

@@ -36,7 +36,8 @@ static bool real_suffix(const Checker *c, const char *suffix, ScalarKind *scalar
         *scalar = follows_glslang(c) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
     else if (ascii_equal_any_case(suffix, "f"))
         *scalar = SCALAR_FLOAT;
-    else if (ascii_equal_any_case(suffix, "h"))
+    else if (ascii_equal_any_case(suffix, "h") ||
+             (follows_glslang(c) && ascii_equal_any_case(suffix, "hf")))
         *scalar = c->context->options->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
     else if (ascii_equal_any_case(suffix, "l") || ascii_equal_any_case(suffix, "lf"))
         *scalar = SCALAR_DOUBLE;
@@ -99,8 +100,6 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
     const char *digits = radix == 10 ? text : text + 2;
     const char *end = skip_digits(digits, MAX(radix, 10));
     if (radix != 2 && (*end == '.' || ascii_lower(*end) == (radix == 16 ? 'p' : 'e')))
-        return check_real(c, loc, spelling, end, radix);
-    if (radix == 10 && follows_glslang(c) && ascii_lower(*end) == 'f')
         return check_real(c, loc, spelling, end, radix);
     if (end == digits)
         return expr_reject(c, loc, "the number '%s' has no digits", text);

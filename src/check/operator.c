@@ -144,6 +144,49 @@ static bool is_wide_literal(const Expr *expr)
     return value < INT32_MIN || value > INT32_MAX;
 }
 
+static Expr *call_all(Checker *c, Expr *operand)
+{
+    Callee callee = {.loc = operand->loc, .name = name_of(c->context, "all")};
+    return check_intrinsic(c, &callee, (ExprList){.items = &operand, .count = 1});
+}
+
+static Expr *part_at(Checker *c, Loc loc, Expr *whole, uint32_t position)
+{
+    if (whole->type->kind == TYPE_STRUCT)
+        return select_field(c, loc, whole, position);
+    Scalar index = {FORMAT_U32, position};
+    return check_index(c, loc, whole,
+                       expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), index));
+}
+
+/* glslang compares structs and arrays, part by part. */
+static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
+{
+    const Type *type = left->type;
+    if (!type_is_aggregate(type)) {
+        Expr *equal = check_binary(c, loc, OPERATOR_EQUAL, left, right);
+        return type->kind == TYPE_SCALAR || expr_failed(equal) ? equal : call_all(c, equal);
+    }
+    LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
+    Expr *all =
+        expr_constant(c, loc, type_scalar(c->context, SCALAR_BOOL), (Scalar){FORMAT_BOOL, 1});
+    uint32_t count = type->kind == TYPE_STRUCT ? type->record->fields.count : type->count;
+    for (uint32_t i = 0; i < count && type->leaf_count; i++) {
+        Expr *equal = all_equal(c, loc, part_at(c, loc, left, i), part_at(c, loc, right, i));
+        all = i ? check_binary(c, loc, OPERATOR_AND, all, equal) : equal;
+    }
+    return all;
+}
+
+static Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+{
+    if (!is_repeatable(left) || !is_repeatable(right))
+        return expr_reject(c, loc, "to compare two of '%s', put each in a variable",
+                           spelling_of(c, left->type));
+    Expr *equal = all_equal(c, loc, left, right);
+    return op == OPERATOR_EQUAL ? equal : check_unary(c, loc, OPERATOR_NOT, equal);
+}
+
 Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
     if (expr_failed(left) || expr_failed(right))
@@ -152,6 +195,9 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
     Expr *overloaded = call_operator(c, loc, spelling, left, right);
     if (overloaded)
         return overloaded;
+    if (type_is_aggregate(left->type) && left->type == right->type && follows_glslang(c) &&
+        (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL))
+        return compare_aggregates(c, loc, op, left, right);
     if ((op == OPERATOR_AND || op == OPERATOR_OR) && follows_2021(c))
         return check_short_circuit(c, loc, op, left, right);
     if (is_shift(op) && is_wide_literal(left) && !type_is_literal(right->type))

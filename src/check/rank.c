@@ -183,6 +183,8 @@ static ConversionCost numeric_cost(const Checker *c, const Type *from, const Typ
     ConversionCost cost = scalar_cost(from->scalar, to->scalar);
     if (from->leaf_count != to->leaf_count)
         return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPREAD : STEP_TRUNCATE);
+    if (follows_glslang(c) && from->scalar == SCALAR_BOOL && class_of(to->scalar) == CLASS_FLOAT)
+        cost += cost_of(STEP_RESPELL);
     /* To DXC, `float1` is as good as `float`, and `float2x2` as `float4`. */
     bool is_respelt = from->kind != to->kind && (from->kind == TYPE_ENUM || follows_glslang(c));
     return is_respelt ? cost + cost_of(STEP_RESPELL) : cost;

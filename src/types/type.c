@@ -234,13 +234,13 @@ const Type *type_new_struct(Context *context, const Name *name, Loc loc)
     return type;
 }
 
-/* Whether a bit field fits in what the field before it leaves of a slot of the same width. */
+/* Whether a bit field fits in what the field before it leaves of a slot of the same format. */
 static bool shares_slot(const Field *previous, const Field *field)
 {
     if (!previous->bit_width || !field->bit_width)
         return false;
     uint32_t width = format_width(type_format(field->type));
-    return width == format_width(type_format(previous->type)) &&
+    return type_format(field->type) == type_format(previous->type) &&
            (uint32_t)previous->bit_offset + previous->bit_width + field->bit_width <= width;
 }
 
