@@ -1,5 +1,5 @@
-// Casts written as calls, a conversion operator, and a ray query made in place.
 // hlspv: -T ps_6_5 -E main -fspv-target-env=vulkan1.2
+// Casts written as calls, a conversion operator, and a ray query made in place.
 struct Metres { float value; operator float() { return value; } };
 struct Packet { uint size; float data[1]; };
 

@@ -123,7 +123,9 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
         special = convert_specially(c, operand, type);
     if (special)
         return special;
-    if (!can_cast(from, type)) {
+    bool flattens_matrix = follows_glslang(c) && from->kind == TYPE_MATRIX &&
+                           type->kind == TYPE_VECTOR && from->leaf_count >= type->leaf_count;
+    if (!can_cast(from, type) && !flattens_matrix) {
         return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
                            spelling_of(c, type));
     }

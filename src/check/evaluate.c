@@ -33,11 +33,18 @@ static const Scalar *convert_leaves(const Type *type, Scalar *leaves)
     return leaves;
 }
 
+/* A few words, such as `(Large)0`, must not cost a great deal of memory each time. */
+static bool is_too_large(const Type *type, uint32_t operand_count)
+{
+    enum { ALWAYS_AFFORDABLE = 256, LEAVES_PER_OPERAND = 16 };
+    return type->leaf_count > ALWAYS_AFFORDABLE + (uint64_t)operand_count * LEAVES_PER_OPERAND;
+}
+
 static const Scalar *evaluate_convert(Checker *c, const Expr *expr)
 {
     const Type *from = expr->unary.operand->type;
     const Type *to = expr->type;
-    const Scalar *source = evaluate(c, expr->unary.operand);
+    const Scalar *source = is_too_large(to, 1) ? NULL : evaluate(c, expr->unary.operand);
     if (!source)
         return NULL;
     bool is_corner = from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX;
@@ -51,6 +58,8 @@ static const Scalar *evaluate_convert(Checker *c, const Expr *expr)
 
 static const Scalar *evaluate_construct(Checker *c, const Expr *expr)
 {
+    if (is_too_large(expr->type, expr->list.count))
+        return NULL;
     Scalar *leaves = new_leaves(c, expr->type);
     uint32_t count = 0;
     VEC_FOR (i, &expr->list) {

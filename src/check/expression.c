@@ -96,10 +96,6 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
     return expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right);
 }
 
-typedef struct {
-    uint64_t size, alignment;
-} Extent;
-
 /* As in a byte-address buffer: each number is aligned to its own size. */
 static Extent extent_of(const Type *type)
 {
@@ -118,6 +114,8 @@ static Extent extent_of(const Type *type)
     if (type->kind != TYPE_STRUCT)
         return (Extent){8, 8}; /* a buffer pointer */
 
+    if (type->record->extent.alignment)
+        return type->record->extent;
     Extent whole = {0, 1};
     VEC_FOR (i, &type->record->fields) {
         const Field *field = &type->record->fields.items[i];
@@ -128,6 +126,7 @@ static Extent extent_of(const Type *type)
         whole.alignment = MAX(whole.alignment, part.alignment);
     }
     whole.size = round_up(whole.size, whole.alignment);
+    type->record->extent = whole;
     return whole;
 }
 

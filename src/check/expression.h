@@ -7,12 +7,14 @@
 Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type);
 Expr *expr_error(Checker *c, Loc loc);
 Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value);
+Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length);
 /* Tells a new node of one of its operands, so that its depth is known and limited. */
 void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
 
-/* These three take a token's spelling. Adjacent strings are joined by passing the earlier ones. */
+/* These three take a token's spelling. The last appends it without its quotes and escapes. */
 Expr *check_number(Checker *c, Loc loc, const Name *spelling);
 Expr *check_character(Checker *c, Loc loc, const Name *spelling);
+void append_string_literal(Text *text, const Name *spelling);
 Expr *check_string(Checker *c, Loc loc, const Name *spelling, Expr *earlier);
 
 Expr *check_variable(Checker *c, Loc loc, Variable *variable);

@@ -159,6 +159,20 @@ Expr *check_character(Checker *c, Loc loc, const Name *spelling)
     return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), (Scalar){FORMAT_U32, value});
 }
 
+void append_string_literal(Text *text, const Name *spelling)
+{
+    const char *end = spelling->text + spelling->length - 1;
+    for (const char *cursor = spelling->text + 1; cursor < end;)
+        text_append_char(text, read_character(&cursor));
+}
+
+Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length)
+{
+    Expr *expr = expr_new(c, EXPR_STRING, loc, type_string());
+    expr->string = name_intern(c->context, text, length);
+    return expr;
+}
+
 Expr *check_string(Checker *c, Loc loc, const Name *spelling, Expr *earlier)
 {
     Text text = {.context = c->context};

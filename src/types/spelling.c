@@ -1,6 +1,9 @@
 /* Types as their author would write them, for diagnostics, dumps and reports. */
 #include "types/type.h"
 
+/* SPIR-V types that each name the one before twice double in length at every step. */
+enum { LONGEST_SPELLING = 1024 };
+
 static void spell(Text *text, const Type *type);
 
 static void spell_object(Text *text, const Type *type)
@@ -29,6 +32,10 @@ static void spell_spirv(Text *text, const SpirvType *spirv)
         text_format(text, "vk::SpirvOpaqueType<%u", spirv->opcode);
     for (uint32_t i = 0; i < spirv->operand_count; i++) {
         text_append(text, ", ");
+        if (text->length > LONGEST_SPELLING) {
+            text_append(text, "...");
+            break;
+        }
         if (spirv->operands[i].kind == SPIRV_OPERAND_TYPE)
             spell(text, spirv->operands[i].type);
         else

@@ -79,6 +79,10 @@ typedef struct {
     uint32_t first_leaf; /* among its struct's leaves */
 } Field;
 
+typedef struct {
+    uint64_t size, alignment;
+} Extent;
+
 /* What a struct or an enum declares. */
 typedef struct {
     const Name *name; /* with namespaces and template arguments; null if it has none */
@@ -86,6 +90,7 @@ typedef struct {
     const Annotations *notes;
     VEC(Field) fields;
     uint32_t slot_count;
+    Extent extent; /* belongs to check: zeros until `sizeof` first asks */
     bool has_base, is_complete, is_scoped_enum;
     struct Scope *scope;       /* belongs to check: methods, static members, nested types */
     struct Instance *instance; /* belongs to check: the template it came from, if any */
