@@ -15,10 +15,10 @@ struct Supply {
     };
 };
 
-static bool has_elements(const Type *type)
+static bool is_aggregate(const Type *type)
 {
-    return type->kind == TYPE_ARRAY || type_is_family(type, FAMILY_PATCH) ||
-           matrix_piece_count(type) > 1;
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY ||
+           type_is_family(type, FAMILY_PATCH) || matrix_piece_count(type) > 1;
 }
 
 static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type);
@@ -44,8 +44,11 @@ static IrInst *assemble_struct(Lowerer *l, Supply *supply, const Type *type)
 
 static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
 {
-    if (type->kind != TYPE_STRUCT && !has_elements(type))
+    lower_count_step(l);
+    if (!is_aggregate(type))
         return supply->leaves(l, supply, type);
+    if (type->leaf_count == 0)
+        return ir_undefined(l->module, lower_type(l, type));
     IrInst *whole = supply->whole ? supply->whole(l, supply, type) : NULL;
     if (whole)
         return whole;
@@ -120,24 +123,23 @@ static IrInst *filled_leaves(Lowerer *l, Supply *supply, const Type *type)
     return ir_splat(&l->builder, scalar, type_component_count(type));
 }
 
+/* Of an aggregate. One without leaves is not worth opening. */
 static uint32_t part_count(const Type *type)
 {
+    if (type->leaf_count == 0)
+        return 0;
     return type->kind == TYPE_STRUCT ? type->record->fields.count : index_count(type);
 }
 
 static Typed part_of(Lowerer *l, Typed whole, uint32_t index)
 {
+    lower_count_step(l);
     if (whole.type->kind == TYPE_STRUCT) {
         return (Typed){value_member(l, whole.value, whole.type, index),
                        whole.type->record->fields.items[index].type};
     }
     return (Typed){ir_extract(&l->builder, whole.value, index),
                    type_indexed(l->context, whole.type)};
-}
-
-static bool is_aggregate(const Type *type)
-{
-    return type->kind == TYPE_STRUCT || has_elements(type);
 }
 
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves)
@@ -166,8 +168,6 @@ static void open_pending(Lowerer *l)
 static IrInst *pending_whole(Lowerer *l, Supply *supply, const Type *type)
 {
     (void)supply;
-    if (type->leaf_count == 0)
-        return NULL;
     while (is_aggregate(VEC_LAST(&l->core->pending).type)) {
         const Type *next = VEC_LAST(&l->core->pending).type;
         if (next == type)

@@ -53,13 +53,19 @@ struct CoreState {
     uint32_t depth, steps;
 };
 
-/* Brackets each expression and statement, to limit recursion and the work that inlining makes. */
+/* Inlining can multiply work that folds away, so that counting instructions would not limit it. */
+static inline void lower_count_step(Lowerer *l)
+{
+    enum { STEPS_PER_INSTRUCTION = 4 };
+    LIMIT_CHECK(l->context, INSTRUCTIONS, ++l->core->steps / STEPS_PER_INSTRUCTION, l->builder.loc);
+}
+
+/* These two bracket each expression and statement. */
 static inline void lower_descend(Lowerer *l, Loc loc)
 {
-    enum { STEPS_PER_INSTRUCTION = 8 };
-    LIMIT_CHECK(l->context, LOWERING_DEPTH, ++l->core->depth, loc);
-    LIMIT_CHECK(l->context, INSTRUCTIONS, ++l->core->steps / STEPS_PER_INSTRUCTION, loc);
     l->builder.loc = loc;
+    LIMIT_CHECK(l->context, LOWERING_DEPTH, ++l->core->depth, loc);
+    lower_count_step(l);
 }
 
 static inline void lower_ascend(Lowerer *l)
