@@ -113,7 +113,7 @@ class Flags(Command):
             ("--stream-output A " * 5, "more than four streams"),
             ("link a.hlsl", "--stage PROFILE ENTRY FILE"),
             ("link --stage ps_6_0 main a.hlsl -Fo -", "takes a stem"),
-            ("-Fe errors.txt", "not supported"),
+            ("-exports f", "not supported"),
             ("--help nothing", "the topics are"),
         ]:
             with self.subTest(line):
@@ -127,6 +127,12 @@ class Flags(Command):
         self.refuse(1, [*base, "-WX"], "w.hlsl:1:2: error")
         self.refuse(0, [*base, "-fcolor-diagnostics"], "\033[")
         self.assertEqual(self.refuse(0, [*base, "-WX", "-Wno-#warnings"]), "")
+
+    def test_messages_in_a_file(self):
+        self.write("w.hlsl", "#line 9\nnonsense;")
+        said = self.refuse(1, ["-Tps_6_0", "w.hlsl", "-Fe", "log", "-Fo", "w.spv"], "w.hlsl:9:1:")
+        self.assertEqual((self.read("log").decode(), "w.spv" in self.files()), (said, False))
+        self.refuse(1, ["-Tps_6_0", "w.hlsl", "-ignore-line-directives"], "w.hlsl:2:1:")
 
     def test_response_files(self):
         self.write("a b/l'eau\\x.hlsl", PIXEL.replace("2", "N"))

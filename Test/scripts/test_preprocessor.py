@@ -127,6 +127,9 @@ class Expansion(Preprocessor):
         self.check_error("#define f(a) a\n" + "f(" * 1000 + ")" * 1000, "nested macro")
         pasting = "#define c(a) a##a\n#define d(a) c(a)\n"
         self.check_error(pasting + "d(" * 40 + "x" + ")" * 40, "limit")
+        self.check_error("#if 1\n" * 9999, "nested #if")
+        self.check_error("#define A\n" * 600_000, "macro definitions")
+        self.check_error('#pragma dxc diagnostic ignored "-Wa"\n' * 9999, "limit")
         self.check_error("#if " + "(" * 9999 + "\n#endif", "limit")
 
 

@@ -109,6 +109,7 @@ typedef struct {
     bool finite_math;         /* -ffinite-math-only */
     bool reflect_decorations; /* -fspv-reflect */
     bool vulkan_memory_model, maximal_reconvergence;
+    bool ignores_line_directives;
     Denormals denormals;
     bool no_warnings, warnings_are_errors;
     Strings disabled_warnings;

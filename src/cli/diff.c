@@ -58,9 +58,9 @@ static void mark_path(int *reach, int edits, Lines a, Lines b)
 /* Gives the sign ' ' to the lines of a longest common subsequence. */
 static void mark_common(Lines a, Lines b)
 {
-    int *reach = NULL;
+    size_t most = a.count + b.count < MOST_EDITS ? (size_t)a.count + (size_t)b.count : MOST_EDITS;
+    int *reach = must_reallocate(NULL, (most + 1) * (most + 1) * sizeof *reach);
     for (int edits = 0; edits <= MOST_EDITS; edits++) {
-        reach = must_reallocate(reach, (size_t)(edits + 1) * (size_t)(edits + 1) * sizeof *reach);
         const int *previous = reach_row(reach, edits ? edits - 1 : 0);
         for (int k = -edits; k <= edits; k += 2) {
             int x = 0;

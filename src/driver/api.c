@@ -188,6 +188,14 @@ static void publish_diagnostics(Context *context, void *data)
     Text text = {.context = context};
     diag_render(context, &text, job->command.in_colour);
     job->messages = text_string(&text);
+    if (diag_failed(context))
+        job->modules.count = job->outputs.count = 0;
+    if (job->command.outputs.messages && job->compilations.count) {
+        Text plain = {.context = context};
+        diag_render(context, &plain, false);
+        hlspv_output file = {job->command.outputs.messages, text_string(&plain), plain.length};
+        VEC_PUSH(context, &job->outputs, file);
+    }
 }
 
 hlspv_status hlspv_run(hlspv_job *job)
@@ -196,7 +204,7 @@ hlspv_status hlspv_run(hlspv_job *job)
         job->has_run = true;
         guarded(run, (Call){.job = job});
         guarded(publish_diagnostics, (Call){.job = job});
-        if (diag_failed(&job->context))
+        if (!has_memory(job))
             job->modules.count = job->outputs.count = 0;
     }
     if (!has_memory(job))

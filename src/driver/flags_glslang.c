@@ -208,6 +208,7 @@ const Flag glslang_flags[] = {
     {"--ku", "", IGNORE, NULL},
     {"--nan-clamp", "", IGNORE, NULL},
     {"--spirv-val", "", IGNORE, NULL},
+    {"--validate-io", "", IGNORE, NULL},
     {"--quiet", "", IGNORE, NULL},
     {"--enhanced-msgs", "", IGNORE, NULL},
     {"--error-column", "", IGNORE, NULL},

@@ -125,6 +125,7 @@ static void begin_conditional(Preprocessor *p, Directive directive, Token name, 
         if (begins_file && directive == DIRECTIVE_IFNDEF)
             conditional.guard = macro.text;
     }
+    LIMIT_CHECK(p->context, CONDITIONAL_DEPTH, p->conditionals.count + 1, name.loc);
     VEC_PUSH(p->context, &p->conditionals, conditional);
     if (!conditional.was_taken)
         skip_inactive(p);
@@ -148,7 +149,7 @@ static void line_directive(Preprocessor *p, Token number)
     }
     expand_skip_line(p);
     Token end = lexer_next_in_line(current_lexer(p));
-    if (*current_lexer(p)->cursor)
+    if (*current_lexer(p)->cursor && !p->context->options->ignores_line_directives)
         source_mark_line(p->context, end.loc + 1, (uint32_t)line,
                          path.text ? string_contents(p->context, path.text) : NULL);
 }

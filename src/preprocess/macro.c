@@ -113,6 +113,7 @@ static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
 void macro_define(Preprocessor *p, Token name)
 {
     Lexer *lexer = current_lexer(p);
+    LIMIT_CHECK(p->context, MACROS, ++p->definitions, name.loc);
     Macro *macro = NEW(p->context, Macro);
     macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;

@@ -42,6 +42,7 @@ static const char *read_strings(Preprocessor *p)
 static void push_macro(Preprocessor *p)
 {
     const Name *name = name_of(p->context, read_strings(p));
+    LIMIT_CHECK(p->context, MACROS, ++p->definitions, lexer_loc(current_lexer(p)));
     SavedMacro *saved = NEW(p->context, SavedMacro);
     *saved = (SavedMacro){macro_find(p, name), map_get(&p->saved_macros, name)};
     map_put(p->context, &p->saved_macros, name, saved);
@@ -74,6 +75,7 @@ static void begin_silence(Preprocessor *p, const char *group)
         VEC_PUSH(p->context, &d->silences,
                  (Silence){group, lexer_loc(&input->lexer), source->start + source->length});
     }
+    LIMIT_CHECK(p->context, SILENCES, d->silences.count, lexer_loc(current_lexer(p)));
 }
 
 /* Ends the silences from `first` on that are of the group, or with null of any. */
@@ -101,6 +103,7 @@ static void diagnostic(Preprocessor *p)
     Token action = expand_next_raw(p);
     const char *flag = read_strings(p);
     const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
+    LIMIT_CHECK(p->context, SILENCES, ++p->diagnostic_pragmas, action.loc);
     if (is_word(action, "push"))
         VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.silences.count);
     else if (is_word(action, "ignored"))

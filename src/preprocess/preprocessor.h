@@ -63,18 +63,18 @@ typedef struct {
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;
     VEC(Conditional) conditionals;
-    VEC(Macro *) macros;         /* by the id of the name */
-    Map saved_macros;            /* by #pragma push_macro */
-    Words diagnostic_marks;      /* how many silences there were at each `diagnostic push` */
-    Tokens pending;              /* to be read before the file; the next is last */
-    Tokens work;                 /* a stack of unfinished arguments and expansions */
-    VEC(Argument) arguments;     /* a stack too */
-    VEC(uint32_t) parameters;    /* by the id of the name: index + 1, while a body is lexed */
-    uint32_t depth, counter;     /* of expansions; __COUNTER__ */
-    size_t bytes_read, expanded; /* against the limits */
-    uint16_t packing;            /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
-    uint16_t carried_flags;      /* of a macro's name, for the token that takes its place */
-    bool in_directive;           /* the end of the line is TOKEN_END */
+    VEC(Macro *) macros;      /* by the id of the name */
+    Map saved_macros;         /* by #pragma push_macro */
+    Words diagnostic_marks;   /* how many silences there were at each `diagnostic push` */
+    Tokens pending;           /* to be read before the file; the next is last */
+    Tokens work;              /* a stack of unfinished arguments and expansions */
+    VEC(Argument) arguments;  /* a stack too */
+    VEC(uint32_t) parameters; /* by the id of the name: index + 1, while a body is lexed */
+    uint32_t depth, counter;  /* of expansions; __COUNTER__ */
+    size_t bytes_read, expanded, definitions, diagnostic_pragmas; /* against the limits */
+    uint16_t packing;       /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
+    uint16_t carried_flags; /* of a macro's name, for the token that takes its place */
+    bool in_directive;      /* the end of the line is TOKEN_END */
 } Preprocessor;
 
 static inline Lexer *current_lexer(Preprocessor *p)
