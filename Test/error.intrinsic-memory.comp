@@ -8,6 +8,6 @@ void main()
     InterlockedAdd(total, 1);
     InterlockedAdd(pairs[uint2(0, 0)].x, 1);
     bytes.Load(0, total);
-    pairs.GetDimensions(total, total);
+    vk::ReadClock(vk::WorkgroupScope);
     ResourceDescriptorHeap[0];
 }

@@ -132,6 +132,7 @@ class Addresses(unittest.TestCase):
         self.assertEqual(data.floats(), [31, 42, 5, 0, 1, 3, 2, 4])
 
     def test_a_linked_list(self):
+        """It ends where it began: lavapipe loads through a null pointer though no lane is active."""
         source = """
             struct Node;
             typedef vk::BufferPointer<Node> Link;
@@ -139,12 +140,18 @@ class Addresses(unittest.TestCase):
             [[vk::push_constant]] struct { uint64_t address; } push;
             [numthreads(1, 1, 1)] void main() {
                 Link first = Link(push.address);
-                for (Link node = first.Get().next; (bool)node; node = node.Get().next)
+                Link node = first.Get().next;
+                for (; (uint64_t)node != push.address; node = node.Get().next)
                     InterlockedAdd(first.Get().value, node.Get().value);
-                vk::reinterpret_pointer_cast<uint64_t>(first).Get() = (uint64_t)first;
+                vk::reinterpret_pointer_cast<uint64_t>(first).Get() = (bool)node;
             }"""
+        close = """
+            [[vk::push_constant]] struct { uint64_t last, first; } push;
+            [numthreads(1, 1, 1)] void main() { vk::RawBufferStore(push.last, push.first, 8); }"""
         third = Buffer(struct.pack("QQ", 0, 100))
         second = Buffer(struct.pack("QQ", third.address, 20))
         first = Buffer(struct.pack("QQ", second.address, 3))
-        dispatch(hlsl(source, "cs", VULKAN_1_2), {}, push=struct.pack("Q", first.address))
-        self.assertEqual(first.unpack("Q"), [first.address, 123])
+        ends = struct.pack("QQ", third.address, first.address)
+        dispatch(hlsl(close, "cs", VULKAN_1_2), {}, push=ends)
+        dispatch(hlsl(source, "cs", VULKAN_1_2), {}, push=ends[8:])
+        self.assertEqual(first.unpack("Q"), [1, 123])

@@ -5,7 +5,7 @@ import struct
 import unittest
 
 from harness.compiler import hlsl
-from harness.gpu import Buffer, dispatch, floats, ints
+from harness.gpu import Buffer, Image, dispatch, draw, floats, ints
 
 VULKAN_1_2 = "-fspv-target-env=vulkan1.2"
 NONE = 0xFFFFFFFF
@@ -42,11 +42,8 @@ class Arithmetic(unittest.TestCase):
 
     def test_reals(self):
         x, y, z = 0.625, -2.5, 7.0
-        expected = {
-            f"{name}(x)": getattr(math, name)(x)
-            for name in ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"]
-            + ["sqrt", "exp", "log", "log2", "log10", "degrees", "radians"]
-        }
+        names = "sin cos tan asin acos atan sinh cosh tanh sqrt exp log log2 log10 degrees radians"
+        expected = {f"{name}(x)": getattr(math, name)(x) for name in names.split()}
         expected |= {
             "abs(y)": 2.5,
             "sign(y)": -1,
@@ -136,6 +133,7 @@ class Arithmetic(unittest.TestCase):
             "countbits(u)": word.bit_count(),
             "firstbithigh(u)": 31,
             "firstbithigh(i)": 30,
+            "firstbithigh(0x80000000)": 31,
             "firstbitlow(u)": 4,
             "firstbitlow(u & 1)": NONE,
             "reversebits(u)": reverse(word, 32),
@@ -226,3 +224,41 @@ class Waves(unittest.TestCase):
         inputs = ints(3, -2, 5, 6)
         found = evaluate("int", declarations, list(expected), inputs, VULKAN_1_2, lanes=4)
         self.assertEqual(found, expected)
+
+
+class TessellationFactors(unittest.TestCase):
+    def process(self, partitioning):
+        """The factors that a patch constant function derives from the edges 0.5, 2.5, 5 and 99."""
+        source = f"""
+            RWStructuredBuffer<float4> data : register(u0);
+            struct Factors {{ float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; }};
+            Factors constants() {{
+                float4 raw = data[0], edges;
+                ProcessTriTessFactorsAvg(raw.xyz, 0.5, data[1].xyz, data[2].x, data[2].y);
+                ProcessIsolineTessFactors(raw.w, raw.y, data[2].z, data[2].w);
+                Process2DQuadTessFactorsMax(raw, float2(1, 0.25), edges, data[3].xy, data[3].zw);
+                ProcessQuadTessFactorsMin(raw.yyzw, 7, edges, data[4].xy, data[4].zw);
+                return (Factors)1;
+            }}
+            void vertex() {{}}
+            [domain("tri")] [partitioning("{partitioning}")] [outputtopology("triangle_cw")]
+            [outputcontrolpoints(1)] [patchconstantfunc("constants")]
+            void hull() {{}}
+            [domain("tri")] float4 domain(Factors factors) : SV_Position {{ return 0; }}
+            float4 pixel() : SV_Target {{ return 0; }}"""
+        stages = {"vs": "vertex", "hs": "hull", "ds": "domain", "ps": "pixel"}
+        shaders = [hlsl(source, stage, entry=entry) for stage, entry in stages.items()]
+        data = Buffer(floats(0.5, 2.5, 5, 99) + bytes(64))
+        draw(shaders, Image(1, 1), vertices=1, patch=1, bindings={0: data})
+        return [round(value, 2) for value in data.floats()[4:]]
+
+    def test_each_partitioning(self):
+        expected = {
+            "integer": [1, 3, 5, 0, 2, 1.42, 64, 3, 5, 16, 5, 16, 3, 3, 2.5, 2.5],
+            "pow2": [1, 4, 8, 0, 2, 1.42, 64, 4, 8, 16, 5, 16, 4, 4, 2.5, 2.5],
+            "fractional_even": [2, 2.5, 5, 0, 2, 1.58, 64, 2.5, 5, 16, 5, 16] + [2.5] * 4,
+            "fractional_odd": [1, 2.5, 5, 0, 2.5, 1.42, 63, 2.5, 5, 15.75, 5, 15.75] + [2.5] * 4,
+        }
+        for partitioning, factors in expected.items():
+            with self.subTest(partitioning):
+                self.assertEqual(self.process(partitioning), factors)

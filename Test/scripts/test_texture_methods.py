@@ -1,8 +1,10 @@
 """Runs the methods of textures on a 4 by 4 image whose texel at (x, y) is (10y + x, x, y, 1)."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness.compiler import hlsl
+from harness.compiler import HLSPV, Shader, hlsl, succeed, validate
 from harness.gpu import (
     Buffer,
     Combined,
@@ -117,3 +119,23 @@ class Textures(unittest.TestCase):
             for x in range(4)
         ]
         self.assertEqual(picture.texels(), expected)
+
+    def test_direct3d_9(self):
+        source = """
+            sampler2D image : register(s0);
+            float4 main() : COLOR {
+                float2 inside = float2(1.5, 2.5) / 4;
+                return float4(tex2D(image, inside).x, tex2Dproj(image, float4(inside, 0, 0.5)).x,
+                              tex2Dlod(image, float4(inside.yx, 9, 0)).x,
+                              tex2Dbias(image, 0.1).w + tex2D(image, inside, 0, 0).y);
+            }"""
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "test.frag").write_text(source)
+            flags = ["-D", "-V", "-e", "main", "--hlsl-dx9-compatible"]
+            succeed(HLSPV, "glslang", *flags, "test.frag", "-o", "test.spv", cwd=folder)
+            code = Path(folder, "test.spv").read_bytes()
+        validate(code)
+        picture = Image(1, 1)
+        bindings = {0: Combined(Texture(4, 4, TEXELS), Sampler())}
+        draw([hlsl(COVER, "vs"), Shader("ps", code)], picture, bindings=bindings)
+        self.assertEqual(picture.texels(), [(21, 13, 12, 2)])

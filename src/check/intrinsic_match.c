@@ -123,6 +123,22 @@ static const Type *common_shape(Checker *c, const Type *left, const Type *right)
                        MIN(left->columns, right->columns));
 }
 
+/* Where integer literals alone decide, their values choose how wide T is. */
+static ScalarKind literals_scalar(Checker *c, const Match *match)
+{
+    ScalarKind scalar = SCALAR_LITERAL_INT;
+    VEC_FOR (i, &match->arguments) {
+        Expr *argument = match->arguments.items[i];
+        if (!role_has_scalar_of_t(signature_parameter(&match->signature, i).role) ||
+            argument->type->scalar != SCALAR_LITERAL_INT)
+            continue;
+        ScalarKind own = check_settle(c, argument)->type->scalar;
+        if (own != SCALAR_INT)
+            scalar = common_scalar(scalar, own);
+    }
+    return scalar;
+}
+
 static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
 {
     ScalarKind scalar = SCALAR_COUNT;
@@ -149,6 +165,8 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
                 return NULL;
         }
     }
+    if (scalar == SCALAR_LITERAL_INT)
+        scalar = literals_scalar(c, match);
     ScalarKind kind =
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
     if (kind == SCALAR_COUNT)

@@ -190,6 +190,16 @@ static bool starts_slot(const Record *record, uint32_t field)
     return !field || record->fields.items[field].slot != record->fields.items[field - 1].slot;
 }
 
+/* False for what has no bytes, and for an inline SPIR-V type, which is reported. */
+static bool is_raw_data(Lowerer *l, const Type *type)
+{
+    if (type->kind == TYPE_SPIRV) {
+        diag_error(l->context, l->builder.loc, "'%s' cannot be taken apart into words",
+                   type_spelling(l->context, type));
+    }
+    return type->kind != TYPE_SPIRV && type->leaf_count;
+}
+
 static IrInst *read_numeric(Lowerer *l, const Raw *raw, uint32_t offset, const Layout *layout)
 {
     ScalarFormat format = type_format(layout->type);
@@ -209,7 +219,9 @@ static IrInst *read_value(Lowerer *l, const Raw *raw, uint32_t offset, const Lay
     if (type_is_numeric(type))
         return read_numeric(l, raw, offset, layout);
     const IrType *value_type = lower_type(l, type);
-    if (type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT) {
+    if (!is_raw_data(l, type))
+        return ir_zero(l->module, value_type);
+    if (type->kind == TYPE_OBJECT) {
         IrInst *address = read_bits(l, raw, offset, ir_scalar_type(l->module, FORMAT_U64));
         return ir_emit(&l->builder, SpvOpConvertUToPtr, value_type, IR_ARGS(address));
     }
@@ -234,6 +246,8 @@ static void write_value(Lowerer *l, const Raw *raw, uint32_t offset, const Layou
 {
     IrBuilder *b = &l->builder;
     const Type *type = layout->type;
+    if (!is_raw_data(l, type))
+        return;
     if (type_is_numeric(type)) {
         IrList leaves = {0};
         lower_flatten(l, value, type, &leaves);

@@ -68,4 +68,4 @@ ValueLowering lower_builtin, lower_builtin_transform, lower_trace_ray, lower_cal
     lower_candidate, lower_committed;
 
 /* intrinsic_spirv.c */
-ValueLowering lower_printf, lower_debug_break, lower_execution_mode;
+ValueLowering lower_printf, lower_debug_break, lower_read_clock, lower_execution_mode;

@@ -6,6 +6,7 @@
 /* The variables through which data goes to another shader: one for each use and type. */
 struct IntrinsicState {
     Map outgoing;            /* by the type of the pointer */
+    Map locations;           /* by variable: the constant by which NVIDIA's instructions name it */
     const IrEntry *reporter; /* the latest entry to report a hit, and the type it reported */
     const Type *reported;
 };
@@ -17,9 +18,21 @@ static struct IntrinsicState *state_of(Lowerer *l)
     return l->intrinsics;
 }
 
+/* SPV_NV_ray_tracing came first, and differs in a few instructions. */
+static bool is_nv(const Lowerer *l)
+{
+    const Options *options = l->context->options;
+    return options_name_extension(options, "SPV_NV_ray_tracing") &&
+           !options_name_extension(options, "SPV_KHR_ray_tracing");
+}
+
 static IrInst *read_builtin(Lowerer *l, const Call *call, const IrType *type)
 {
-    return ir_load(&l->builder, stage_builtin_input(l, (SpvBuiltIn)call->variant, type));
+    SpvBuiltIn builtin = (SpvBuiltIn)call->variant;
+    bool is_hit = l->stage == STAGE_ANY_HIT || l->stage == STAGE_CLOSEST_HIT;
+    if (builtin == SpvBuiltInRayTmaxKHR && is_hit && is_nv(l))
+        builtin = SpvBuiltInHitTNV;
+    return ir_load(&l->builder, stage_builtin_input(l, builtin, type));
 }
 
 IrInst *lower_builtin(Lowerer *l, const Call *call)
@@ -68,6 +81,19 @@ static bool can_be_sent(Lowerer *l, const Call *call)
     return false;
 }
 
+/* Numbers the variables as they are met. */
+static IrInst *location_of(Lowerer *l, IrInst *variable)
+{
+    Map *locations = &state_of(l)->locations;
+    IrInst *location = map_get(locations, variable);
+    if (!location) {
+        location = ir_uint(l->module, locations->count);
+        ir_decorate_word(l->module, variable, SpvDecorationLocation, locations->count);
+        map_put(l->context, locations, variable, location);
+    }
+    return location;
+}
+
 /* Runs an instruction whose last operand is a copy of the last argument, and copies that back. */
 static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, IrInst **args)
 {
@@ -75,11 +101,14 @@ static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, 
         return NULL;
     const Place *place = &call->places[call->count - 1];
     IrInst *value = place_load(l, place);
-    args[count - 1] = op == SpvOpTraceRayKHR
-                          ? send(l, SpvStorageClassRayPayloadKHR, "payload", value)
-                          : send(l, SpvStorageClassCallableDataKHR, "callable", value);
+    IrInst *variable = op == SpvOpTraceRayKHR
+                           ? send(l, SpvStorageClassRayPayloadKHR, "payload", value)
+                           : send(l, SpvStorageClassCallableDataKHR, "callable", value);
+    args[count - 1] = is_nv(l) ? location_of(l, variable) : variable;
+    if (is_nv(l))
+        op = op == SpvOpTraceRayKHR ? SpvOpTraceNV : SpvOpExecuteCallableNV;
     ir_emit(&l->builder, op, NULL, count, args);
-    place_store(l, place, ir_load(&l->builder, args[count - 1]));
+    place_store(l, place, ir_load(&l->builder, variable));
     return NULL;
 }
 
@@ -123,7 +152,10 @@ IrInst *lower_report_hit(Lowerer *l, const Call *call)
 
 IrInst *lower_end_hit(Lowerer *l, const Call *call)
 {
-    ir_emit(&l->builder, call->variant, NULL, IR_NO_ARGS);
+    uint32_t op = call->variant;
+    if (is_nv(l))
+        op = op == SpvOpTerminateRayKHR ? SpvOpTerminateRayNV : SpvOpIgnoreIntersectionNV;
+    ir_emit(&l->builder, op, NULL, IR_NO_ARGS);
     return NULL;
 }
 

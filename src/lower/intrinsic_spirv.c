@@ -1,4 +1,4 @@
-/* Inline SPIR-V, and the intrinsics that call an extended instruction set for debugging. */
+/* Inline SPIR-V, and the intrinsics for debugging. */
 #include "ir/effects.h"
 #include "ir/grammar.h"
 #include "lower/intrinsic_families.h"
@@ -41,6 +41,15 @@ IrInst *lower_debug_break(Lowerer *l, const Call *call)
     begin_extended(l, &args, name_of(l->context, "NonSemantic.DebugBreak"), 1);
     ir_emit(&l->builder, SpvOpExtInst, ir_void_type(l->module), args.count, args.items);
     return NULL;
+}
+
+IrInst *lower_read_clock(Lowerer *l, const Call *call)
+{
+    uint64_t scope = call->values[0]->bits;
+    if (scope != SpvScopeSubgroup && scope != SpvScopeDevice)
+        diag_error(l->context, call->expr->loc,
+                   "the clock must be that of vk::SubgroupScope or vk::DeviceScope");
+    return ir_emit(&l->builder, SpvOpReadClockKHR, call->type, call->count, call->values);
 }
 
 /* A literal is a word, or two for 64 bits. */
