@@ -2,6 +2,7 @@
  * take the lowest that are free, and the heaps last. */
 #include "interface/resource.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* --bindings=unique interleaves the four classes of register, so that no number can clash. */
@@ -11,8 +12,13 @@ typedef struct {
     uint64_t start, end;
 } Range;
 
-/* The bindings that are taken in one set: in order, and with gaps between. */
 typedef VEC(Range) Ranges;
+
+/* The bindings that are taken in one set. */
+typedef struct {
+    Ranges merged; /* in order, and with gaps between */
+    Ranges fresh;  /* merged when next needed, sorted, so that few others have to move */
+} Taken;
 
 typedef enum { HEAP_NONE, HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP_COUNT } Heap;
 
@@ -28,7 +34,7 @@ typedef struct {
     const Interface *stage;
     const ResourceOptions *options;
     bool is_glslang, is_linking;
-    Map taken;     /* from a set to its Ranges */
+    Map taken;     /* from a set to its Taken */
     Map namesakes; /* from a Name */
     const Resource *heaps[HEAP_COUNT];
     Set live; /* resources by set and binding */
@@ -36,14 +42,14 @@ typedef struct {
 
 typedef void Step(Binder *b, Resource *resource);
 
-static Ranges *taken_in(Binder *b, uint32_t set)
+static Taken *taken_in(Binder *b, uint32_t set)
 {
-    Ranges *ranges = map_get(&b->taken, MAP_KEY(set % UINT32_MAX));
-    if (!ranges) {
-        ranges = NEW(b->context, Ranges);
-        map_put(b->context, &b->taken, MAP_KEY(set % UINT32_MAX), ranges);
+    Taken *taken = map_get(&b->taken, MAP_KEY(set % UINT32_MAX));
+    if (!taken) {
+        taken = NEW(b->context, Taken);
+        map_put(b->context, &b->taken, MAP_KEY(set % UINT32_MAX), taken);
     }
-    return ranges;
+    return taken;
 }
 
 /* The first range that ends at or after the binding. */
@@ -60,11 +66,9 @@ static uint32_t first_reaching(const Ranges *ranges, uint64_t binding)
     return low;
 }
 
-static void take(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+static void merge(Binder *b, Ranges *ranges, Range merged)
 {
-    Ranges *ranges = taken_in(b, set);
-    Range merged = {start, start + length};
-    uint32_t first = first_reaching(ranges, start);
+    uint32_t first = first_reaching(ranges, merged.start);
     uint32_t after = first;
     for (; after < ranges->count && ranges->items[after].start <= merged.end; after++) {
         merged.start = MIN(merged.start, ranges->items[after].start);
@@ -77,9 +81,29 @@ static void take(Binder *b, uint32_t set, uint64_t start, uint64_t length)
     ranges->count = ranges->count + 1 - (after - first);
 }
 
+static void take(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+{
+    Taken *taken = taken_in(b, set);
+    VEC_PUSH(b->context, &taken->fresh, (Range){start, start + length});
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const Range *a = left;
+    const Range *b = right;
+    return a->start < b->start ? -1 : a->start > b->start;
+}
+
 static uint64_t lowest_free(Binder *b, uint32_t set, uint64_t start, uint64_t length)
 {
-    const Ranges *ranges = taken_in(b, set);
+    Taken *taken = taken_in(b, set);
+    if (taken->fresh.count > 1)
+        qsort(taken->fresh.items, taken->fresh.count, sizeof(Range), compare_starts);
+    VEC_FOR (i, &taken->fresh)
+        merge(b, &taken->merged, taken->fresh.items[i]);
+    taken->fresh.count = 0;
+
+    const Ranges *ranges = &taken->merged;
     for (uint32_t i = first_reaching(ranges, start);
          i < ranges->count && ranges->items[i].start < start + length; i++)
         start = ranges->items[i].end;

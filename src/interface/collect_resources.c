@@ -8,6 +8,7 @@ typedef struct {
     Collected *collected;
     Resource *globals, *push_constants;
     Map blocks;             /* from a BufferBlock to its Resource */
+    uint32_t part_count;    /* of all that has been flattened */
     bool arrays_are_spread; /* an array takes a binding for each element */
 } Collector;
 
@@ -329,6 +330,13 @@ static bool stays_whole(const Collector *c, const Type *type)
     return type_is_resource(type_innermost(type));
 }
 
+static ResourceTree *new_parts(Collector *c, const Declaration *declaration, uint32_t count)
+{
+    c->part_count += count;
+    LIMIT_CHECK(c->context, RESOURCES, c->part_count, declaration->loc);
+    return NEW_ARRAY(c->context, ResourceTree, count);
+}
+
 static ResourceTree flatten(Collector *c, Declaration *declaration, const Name *name,
                             const Type *type, const Annotations *own)
 {
@@ -339,17 +347,18 @@ static ResourceTree flatten(Collector *c, Declaration *declaration, const Name *
     if (stays_whole(c, type)) {
         tree.resource = add_object(c, declaration, name, type, own);
     } else if (type->kind == TYPE_STRUCT) {
-        tree.parts = NEW_ARRAY(c->context, ResourceTree, type->record->fields.count);
+        tree.parts = new_parts(c, declaration, type->record->fields.count);
         VEC_FOR (i, &type->record->fields) {
             const Field *field = &type->record->fields.items[i];
+            if (!(field->type->holds & HOLDS_RESOURCE))
+                continue;
             bool is_base = i == 0 && type->record->has_base;
             const Name *path =
                 is_base ? name : name_format(c->context, "%s.%s", name->text, field->name->text);
             tree.parts[i] = flatten(c, declaration, path, field->type, field->notes);
         }
     } else if (type->count) {
-        LIMIT_CHECK(c->context, RESOURCES, type->count, declaration->loc);
-        tree.parts = NEW_ARRAY(c->context, ResourceTree, type->count);
+        tree.parts = new_parts(c, declaration, type->count);
         for (uint32_t i = 0; i < type->count; i++) {
             const Name *path = name_format(c->context, "%s[%u]", name->text, i);
             tree.parts[i] = flatten(c, declaration, path, type->element, own);

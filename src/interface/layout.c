@@ -67,12 +67,16 @@ typedef struct {
     RuleId rule;
     bool is_row_major;
     bool all_row_major; /* matrices within are too, whatever they declare */
-    bool is_trimmed;    /* see ends_in_padded_matrix */
+    bool is_trimmed;    /* see matrix_end */
 } Key;
 
 typedef struct {
     Layout layout;
     Key key;
+    /* To Vulkan, a row-major matrix fills its last row. This is where it takes the last such matrix
+     * to end, or zero. If Direct3D puts the next member before that, the matrix is "trimmed": held
+     * as an array of its rows, which ends with its last component. */
+    uint64_t matrix_end;
 } Interned;
 
 struct Layouts {
@@ -177,35 +181,26 @@ static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
     repeat(layouts, layout, key, *layout->element, key.type->count);
 }
 
-static const LayoutField *last_field(const Layout *layout)
+static uint64_t matrix_end(const Layout *layout)
 {
-    const LayoutField *last = NULL;
-    VEC_FOR (i, &layout->type->record->fields) {
-        const LayoutField *field = &layout->fields[i];
-        if (field->layout && (!last || field->offset.value > last->offset.value))
-            last = field;
-    }
-    return last;
+    return ((const Interned *)layout)->matrix_end;
 }
 
-/* To Vulkan, a row-major matrix fills its last row. Where Direct3D puts the next member in that
- * row, the matrix is "trimmed": held as an array of its rows, which ends with its last component.
- * Returns where Vulkan takes such a matrix at the layout's end to finish, or zero. */
-static uint64_t ends_in_padded_matrix(const Layout *layout)
+static uint64_t find_matrix_end(const Layout *layout)
 {
     const Type *type = layout->type;
     if (type->kind == TYPE_MATRIX && layout->is_row_major && !layout->is_matrix_array)
         return (uint64_t)type->rows * layout->stride;
+    if (type->kind == TYPE_ARRAY && type->count && matrix_end(layout->element))
+        return (uint64_t)(type->count - 1) * layout->stride + matrix_end(layout->element);
 
-    const Layout *last = layout->element;
-    uint64_t start = last && type->count ? (uint64_t)(type->count - 1) * layout->stride : 0;
-    const LayoutField *field = type->kind == TYPE_STRUCT ? last_field(layout) : NULL;
-    if (field) {
-        last = field->layout;
-        start = field->offset.value;
+    uint64_t end = 0;
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
+        const LayoutField *field = &layout->fields[i];
+        if (field->layout && matrix_end(field->layout))
+            end = MAX(end, field->offset.value + matrix_end(field->layout));
     }
-    uint64_t end = last ? ends_in_padded_matrix(last) : 0;
-    return end ? start + end : 0;
+    return end;
 }
 
 static const Layout *trimmed(Layouts *layouts, const Layout *layout)
@@ -312,7 +307,7 @@ static void settle_neighbours(Layouts *layouts, Layout *layout, Key key, LayoutF
         uint32_t room = sorted.items[i]->offset.value - earlier->offset.value;
         if (room < earlier->layout->size)
             report_overlap(layouts->context, key, layout, earlier, sorted.items[i]);
-        else if (room < ends_in_padded_matrix(earlier->layout))
+        else if (room < matrix_end(earlier->layout))
             earlier->layout = trimmed(layouts, earlier->layout);
     }
     if (key.is_trimmed)
@@ -433,6 +428,7 @@ static const Layout *intern(Layouts *layouts, Key key)
     found->layout.rule = rules[key.rule].name;
     found->layout.is_row_major = key.is_row_major;
     lay_out(layouts, &found->layout, key);
+    found->matrix_end = find_matrix_end(&found->layout);
     set_add(layouts->context, &layouts->interned, hash, found);
     return &found->layout;
 }
