@@ -136,6 +136,14 @@ static const Type *intern(Context *context, const Type *wanted)
     return type;
 }
 
+/* Limits on leaves bound every walk over a type, unless it is nearly all empty structs. */
+static uint32_t limit_empties(Context *context, uint64_t empty_count, uint64_t leaf_count, Loc loc)
+{
+    if (empty_count > leaf_count)
+        LIMIT_CHECK(context, VALUE_COMPONENTS, empty_count - leaf_count, loc);
+    return (uint32_t)empty_count;
+}
+
 const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc)
 {
     if (element->kind == TYPE_ERROR)
@@ -144,12 +152,15 @@ const Type *type_array(Context *context, const Type *element, uint32_t count, Lo
     LIMIT_CHECK(context, ARRAY_LENGTH, count, loc);
     LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, loc);
     LIMIT_CHECK(context, TYPE_DEPTH, element->depth + 1, loc);
+    uint32_t empty_count =
+        limit_empties(context, (uint64_t)count * element->empty_count, leaf_count, loc);
     return intern(context, &(Type){.kind = TYPE_ARRAY,
                                    .holds = element->holds,
                                    .depth = (uint8_t)(element->depth + 1),
                                    .element = element,
                                    .count = count,
-                                   .leaf_count = (uint32_t)leaf_count});
+                                   .leaf_count = (uint32_t)leaf_count,
+                                   .empty_count = empty_count});
 }
 
 static uint8_t object_holds(ObjectKind object, const Type *element)
@@ -249,6 +260,7 @@ void type_complete(Context *context, const Type *type)
     Type *completed = (Type *)type; /* type_new_struct made it, so it is not const */
     Record *record = type->record;
     uint64_t leaf_count = 0;
+    uint64_t empty_count = record->fields.count == 0;
     VEC_FOR (i, &record->fields) {
         Field *field = &record->fields.items[i];
         if (i > 0 && shares_slot(field - 1, field)) {
@@ -259,12 +271,14 @@ void type_complete(Context *context, const Type *type)
         }
         field->first_leaf = (uint32_t)leaf_count;
         leaf_count += field->type->leaf_count;
+        empty_count += field->type->empty_count;
         LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
         LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
         completed->holds |= field->type->holds;
         completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);
     }
     completed->leaf_count = (uint32_t)leaf_count;
+    completed->empty_count = limit_empties(context, empty_count, leaf_count, record->loc);
     record->is_complete = true;
 }
 

@@ -128,6 +128,7 @@ struct Type {
     Qualifiers element_qualifiers; /* of an object */
     uint32_t count;                /* an array's length, zero if unsized; an object's number */
     uint32_t leaf_count;           /* scalars and objects, once flattened */
+    uint32_t empty_count;          /* structs with no fields, likewise */
     Record *record;                /* of a struct or an enum */
     const SpirvType *spirv;
     const void *placeholder; /* belongs to check */
