@@ -10,4 +10,5 @@ struct IrTables {
     /* Most requests are for these, which need no hashing. */
     const IrType *vectors[FORMAT_COUNT][4];
     IrInst *literals[SMALL_NUMBERS];
+    BitSet visible; /* the verifier's, empty between its runs */
 };

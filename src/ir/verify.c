@@ -1,13 +1,14 @@
 /* Checks the rules that ir.h states, and stops the program at the first that is broken. */
 #include "ir/edit.h"
 #include "ir/effects.h"
+#include "ir/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
     const IrModule *module;
-    BitSet visible; /* values, and the constructs that are open */
+    BitSet *visible; /* values, and the constructs that are open */
 } Verifier;
 
 static void require(const Verifier *v, bool holds, const IrInst *inst, const char *rule)
@@ -22,13 +23,13 @@ static void require(const Verifier *v, bool holds, const IrInst *inst, const cha
 
 static void show(Verifier *v, const IrInst *inst)
 {
-    bitset_add(v->module->context, &v->visible, inst->id);
+    bitset_add(v->module->context, v->visible, inst->id);
 }
 
 static void hide(Verifier *v, const IrInst *inst)
 {
-    if (bitset_has(&v->visible, inst->id))
-        v->visible.items[inst->id / 64] ^= (uint64_t)1 << (inst->id % 64);
+    if (bitset_has(v->visible, inst->id))
+        v->visible->items[inst->id / 64] ^= (uint64_t)1 << (inst->id % 64);
 }
 
 static void for_list(Verifier *v, const IrList *list, void action(Verifier *, const IrInst *))
@@ -43,7 +44,7 @@ static void verify_args(const Verifier *v, const IrInst *inst)
         const IrInst *arg = inst->args[i];
         require(v, arg && !arg->replacement, inst, "arguments are present and not replaced");
         bool is_local = arg->op == SpvOpVariable && arg->type->storage == SpvStorageClassFunction;
-        require(v, (ir_is_placeless(arg) && !is_local) || bitset_has(&v->visible, arg->id), inst,
+        require(v, (ir_is_placeless(arg) && !is_local) || bitset_has(v->visible, arg->id), inst,
                 "arguments are visible");
     }
     if (inst->op == SpvOpStore && !inst->args[0]->type->is_inline)
@@ -62,7 +63,7 @@ static void verify_passed(const Verifier *v, const IrInst *inst, const IrList *r
 static void verify_jump(const Verifier *v, const IrInst *inst, const IrInst *owner)
 {
     const IrInst *target = inst->target;
-    require(v, target && bitset_has(&v->visible, target->id), inst, "an exit is inside its target");
+    require(v, target && bitset_has(v->visible, target->id), inst, "an exit is inside its target");
     if (inst->op == IR_REPEAT) {
         require(v, target == owner && target->op == IR_LOOP, inst, "a repeat ends its own loop");
         verify_passed(v, inst, &target->construct->parameters);
@@ -114,8 +115,10 @@ static void verify_region(Verifier *v, const IrRegion *region, const IrInst *own
 
 void ir_verify(const IrModule *module, const IrFunction *function)
 {
-    Verifier v = {.module = module};
+    Verifier v = {module, &module->tables->visible};
     for_list(&v, &function->parameters, show);
     for_list(&v, &function->locals, show);
     verify_region(&v, &function->body, NULL);
+    for_list(&v, &function->parameters, hide);
+    for_list(&v, &function->locals, hide);
 }

@@ -142,7 +142,7 @@ static IrInst *known_value(Numberer *n, IrInst *inst)
     uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
     if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
         return earlier->args[1];
-    if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_LIVE))
+    if (earlier && earlier->mark >= since && earlier->flags == inst->flags)
         return earlier;
     *slot = inst;
     return inst;

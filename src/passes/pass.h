@@ -5,14 +5,14 @@
 #include "ir/edit.h"
 #include "ir/effects.h"
 
-/* Those with a result say whether they changed anything. */
+/* Those with a result say whether they may have changed anything. */
 bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
 void pass_fold(IrModule *m, IrRegion *region);
 bool pass_unroll(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
-void pass_tails(IrModule *m, IrFunction *function);
+bool pass_tails(IrModule *m, IrFunction *function);
 void pass_number(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);

@@ -30,18 +30,17 @@ static void simplify(IrModule *m, IrFunction *function)
 
 static void improve(IrModule *m, IrFunction *function)
 {
-    RUN(pass_resolve(m, function));
-    RUN(pass_precise(m, function));
-    if (m->context->options->no_optimization)
-        return;
-    RUN(pass_dead(m, function));
     RUN(pass_number(m, function));
-    RUN(pass_tails(m, function));
-    RUN(pass_fold(m, &function->body));
+    if (pass_tails(m, function))
+        RUN(pass_fold(m, &function->body));
 }
 
 static void legalize(IrModule *m, IrFunction *function)
 {
+    RUN(pass_resolve(m, function));
+    RUN(pass_precise(m, function));
+    if (!m->context->options->no_optimization)
+        improve(m, function);
     RUN(pass_images(m, function));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
@@ -62,10 +61,6 @@ void passes_run(IrModule *m)
 {
     VEC_FOR (i, &m->functions)
         simplify(m, m->functions.items[i]);
-    VEC_FOR (i, &m->functions)
-        improve(m, m->functions.items[i]);
-    VEC_FOR (i, &m->globals)
-        m->globals.items[i]->flags &= (uint16_t)~IR_LIVE;
     VEC_FOR (i, &m->functions)
         legalize(m, m->functions.items[i]);
     VEC_FOR (i, &m->entries)

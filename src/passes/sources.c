@@ -18,7 +18,7 @@ static void reach(Tracer *t, IrInst *inst)
     VEC_PUSH(t->module->context, &t->pending, inst);
 }
 
-/* The flag also says what has been reached, so what an earlier run left of it is cleared. */
+/* The flag also says what has been reached, so a root that has it already loses it first. */
 static void admit(Tracer *t, IrInst *inst)
 {
     bool is_root = t->is_root(inst);

@@ -5,7 +5,7 @@
 #include "passes/pass.h"
 
 /* Moving code into an else deepens it. Beyond this, early exits stay. */
-enum { MOST_DEPTH = 48 };
+enum { MOST_DEPTH = 64 };
 
 static bool is_exit_to(const IrInst *inst, const IrInst *target)
 {
@@ -114,6 +114,18 @@ static void absorb_exits(IrModule *m, IrRegion *region, IrInst *block, uint32_t 
     take_exits(m, region, inst, block, depth);
 }
 
+static uint32_t height_of(const IrInst *construct)
+{
+    uint32_t height = 0;
+    IR_FOR_REGIONS (region, construct) {
+        IR_FOR (inst, region) {
+            uint32_t inner = ir_is_construct(inst) ? height_of(inst) : 0;
+            height = MAX(height, inner);
+        }
+    }
+    return height + 1;
+}
+
 /* Inner blocks go first. Each construct's list of exits is made on the way, and kept true. */
 static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
 {
@@ -128,7 +140,7 @@ static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
             has_block |= arrange_region(m, inner, depth + 1);
         if (inst->op != IR_BLOCK)
             continue;
-        absorb_exits(m, inst->construct->regions.items[0], inst, depth);
+        absorb_exits(m, inst->construct->regions.items[0], inst, depth + height_of(inst));
         inst->construct->exits.count = 0;
         find_exits(m, inst, inst, &inst->construct->exits);
         has_block = true;
@@ -136,8 +148,10 @@ static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
     return has_block;
 }
 
-void pass_tails(IrModule *m, IrFunction *function)
+bool pass_tails(IrModule *m, IrFunction *function)
 {
-    if (arrange_region(m, &function->body, 0))
+    bool has_block = arrange_region(m, &function->body, 0);
+    if (has_block)
         ir_follow_region(&function->body);
+    return has_block;
 }
