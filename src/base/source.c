@@ -108,6 +108,7 @@ Position source_position(Context *context, Loc loc)
     Position position = {.source = source,
                          .path = source->path,
                          .line = index + 1,
+                         .line_in_file = index + 1,
                          .column = offset - start + 1,
                          .line_text = source->bytes + start,
                          .line_length = end - start};

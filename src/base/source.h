@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const Source *source;
     const char *path; /* this and `line` obey #line */
-    uint32_t line, column;
+    uint32_t line, line_in_file, column;
     const char *line_text;
     uint32_t line_length;
 } Position;

@@ -102,12 +102,23 @@ static Id file_id(Emitter *e, const Position *at)
     return debug_remember(e, &debug->files, path, id);
 }
 
+/* Where the text goes into the module, lines have to count in that text, whatever #line says. */
+static Position position_of(Emitter *e, Loc loc)
+{
+    Position at = source_position(e->context, loc);
+    if (at.source && e->debug->is_rich && e->options->debug.source) {
+        at.path = at.source->path;
+        at.line = at.line_in_file;
+    }
+    return at;
+}
+
 static Position position_or_start(Emitter *e, Loc loc)
 {
     const IrModule *module = e->module;
     if (!loc && module->functions.count)
         loc = module->functions.items[0]->loc;
-    return source_position(e->context, loc);
+    return position_of(e, loc);
 }
 
 DebugPosition debug_position(Emitter *e, Loc loc)
@@ -164,7 +175,7 @@ void debug_locate(Emitter *e, const IrInst *inst)
     struct Debug *debug = e->debug;
     if (debug->is_rich)
         debug_enter_scope(e, inst->scope);
-    Position at = source_position(e->context, inst->loc);
+    Position at = position_of(e, inst->loc);
     if (!at.source || (at.path == debug->path && at.line == debug->line))
         return;
     debug->path = at.path;

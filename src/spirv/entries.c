@@ -154,6 +154,11 @@ static void emit_mode(Emitter *e, const Reach *reach, const IrNote *mode)
 void require_for_entry(Emitter *e, const IrEntry *entry)
 {
     e->loc = entry->function->loc;
+    bool traces_rays = entry->model >= SpvExecutionModelRayGenerationKHR &&
+                       entry->model <= SpvExecutionModelCallableKHR;
+    if (traces_rays && options_name_extension(e->options, "SPV_NV_ray_tracing") &&
+        !options_name_extension(e->options, "SPV_KHR_ray_tracing"))
+        require_capability(e, SpvCapabilityRayTracingNV);
     require_row(e, grammar_find(OPERAND_ExecutionModel, entry->model));
     VEC_FOR (i, &entry->modes)
         require_row(e, grammar_find(OPERAND_ExecutionMode, entry->modes.items[i].kind));
