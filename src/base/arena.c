@@ -19,7 +19,9 @@ enum { GAP = 8 };
 enum { GAP = 0 };
 #endif
 
-enum { ALIGNMENT = 8, SMALLEST_CHUNK = 120 << 10, LARGEST_CHUNK = 4 << 20 };
+/* Most shaders fit in the first chunk, of which they pay only for the pages they touch. The sizes
+ * leave room for the chunk's header within a whole number of large pages. */
+enum { ALIGNMENT = 8, FIRST_CHUNK = (1 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
 
 typedef struct Chunk {
     struct Chunk *older;
@@ -50,7 +52,7 @@ static char *new_chunk(Context *context, size_t size)
 static char *take_from_new_chunk(Context *context, size_t size)
 {
     Arena *arena = &context->arena;
-    size_t chunk_size = MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
+    size_t chunk_size = arena->next ? LATER_CHUNK : FIRST_CHUNK;
     /* A large block stands alone, so that the rest of the current chunk is not lost. */
     if (size > chunk_size / 4)
         return new_chunk(context, size);

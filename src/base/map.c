@@ -104,7 +104,13 @@ uint32_t hash_bytes(const void *bytes, size_t length)
         memcpy(&word, at, sizeof word);
         hash = hash_combine(hash, word);
     }
-    for (word = 0; length; length--)
-        word = word << 8 | *at++;
-    return hash_combine(hash, word);
+    /* The rest, in pieces that may overlap, with no loop whose end the processor must guess. */
+    uint32_t halves[2] = {0};
+    if (length >= sizeof halves[0]) {
+        memcpy(&halves[0], at, sizeof halves[0]);
+        memcpy(&halves[1], at + length - sizeof halves[1], sizeof halves[1]);
+    } else if (length) {
+        halves[0] = (uint32_t)(at[0] | at[length / 2] << 8 | at[length - 1] << 16);
+    }
+    return hash_combine(hash, (uint64_t)halves[1] * 31 << 24 ^ halves[0]);
 }

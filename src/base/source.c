@@ -51,7 +51,7 @@ static void find_lines(Context *context, Source *source)
     const char *bytes = source->bytes;
     Words starts = {0};
     VEC_PUSH(context, &starts, strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3);
-    for (uint32_t i = 0; i < source->length; i++) {
+    for (uint32_t i = 0; (i += (uint32_t)strcspn(bytes + i, "\r\n")) < source->length; i++) {
         if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n'))
             VEC_PUSH(context, &starts, i + 1);
     }
