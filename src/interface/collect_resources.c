@@ -156,7 +156,7 @@ static const Attribute *read_block_kind(Collector *c, Resource *block, const Ann
 
     block->kind = push ? RESOURCE_PUSH_CONSTANTS : RESOURCE_SHADER_RECORD;
     if (push && c->push_constants) {
-        diag_error(c->context, block->loc, "a shader has only one block of push constants");
+        diag_error(c->context, push->loc, "a shader has only one block of push constants");
         diag_note(c->context, c->push_constants->loc, "'%s' is the first",
                   c->push_constants->name->text);
         diag_help(c->context, "put the members of both in one struct");
