@@ -112,6 +112,15 @@ static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, 
     return NULL;
 }
 
+/* Skipping a kind of primitive is a capability, which only flags that are known now can show. */
+static IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more)
+{
+    uint64_t known = more | (flags->op == SpvOpConstant ? flags->bits : 0);
+    if (known & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask) && !is_nv(l))
+        ir_require_capability(l->module, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    return ir_binary(&l->builder, OPERATOR_BIT_OR, flags, ir_uint(l->module, more));
+}
+
 /* RayDesc's members are in the order of the instructions' operands. */
 static void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
 {
@@ -122,7 +131,8 @@ static void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
 IrInst *lower_trace_ray(Lowerer *l, const Call *call)
 {
     IrInst *args[11] = {resource_load(l, call->values[0], call_argument_type(call, 0))};
-    for (uint32_t i = 1; i < 6; i++)
+    args[1] = ray_flags(l, call->values[1], 0);
+    for (uint32_t i = 2; i < 6; i++)
         args[i] = call->values[i];
     spread_ray(l, call->values[6], &args[6]);
     return exchange(l, call, SpvOpTraceRayKHR, COUNT_OF(args), args);
@@ -175,9 +185,8 @@ static IrInst *query_pointer(Lowerer *l, const Call *call)
 IrInst *lower_query_start(Lowerer *l, const Call *call)
 {
     IrInst *args[8] = {query_pointer(l, call)};
-    IrInst *flags = ir_uint(l->module, call_argument_type(call, 0)->count);
     args[1] = resource_load(l, call->values[1], call_argument_type(call, 1));
-    args[2] = ir_binary(&l->builder, OPERATOR_BIT_OR, call->values[2], flags);
+    args[2] = ray_flags(l, call->values[2], call_argument_type(call, 0)->count);
     args[3] = call->values[3];
     spread_ray(l, call->values[4], &args[4]);
     ir_emit(&l->builder, SpvOpRayQueryInitializeKHR, NULL, COUNT_OF(args), args);
