@@ -76,7 +76,10 @@ class Reflection(unittest.TestCase):
             if key in ("ubos", "ssbos", "push_constants"):
                 self.assertEqual(
                     {(slot(r), frozenset(our_offsets(r["layout"]))) for r in live},
-                    {(slot(r), frozenset(their_offsets(theirs["types"], r["type"]))) for r in found},
+                    {
+                        (slot(r), frozenset(their_offsets(theirs["types"], r["type"])))
+                        for r in found
+                    },
                 )
 
     def compare(self, ours, theirs):

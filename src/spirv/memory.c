@@ -47,7 +47,7 @@ static Id coherence_scope(Emitter *e, const IrInst *inst)
     if (!e->options->vulkan_memory_model)
         return 0;
     const IrInst *root = root_of(inst->args[0]);
-    if (inst->flags & IR_COHERENT || find_decoration(root, SpvDecorationCoherent))
+    if ((inst->flags | root->flags) & IR_COHERENT || find_decoration(root, SpvDecorationCoherent))
         return uint_id(e, SpvScopeQueueFamily);
     bool is_pointer = root->type->op == SpvOpTypePointer;
     if (is_pointer && root->type->storage == SpvStorageClassWorkgroup)
@@ -107,19 +107,6 @@ static void push_texel_access(Emitter *e, const IrInst *inst, uint32_t at, uint3
         push(e, scope);
 }
 
-/* The memory model flushes nothing at a barrier unless it is told to. */
-static void push_barrier(Emitter *e, const IrInst *inst)
-{
-    const IrInst *semantics = inst->args[inst->arg_count - 1];
-    uint32_t flush = SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
-    push_range(e, inst, 0, inst->arg_count - 1);
-    if (e->options->vulkan_memory_model && semantics->op == SpvOpConstant &&
-        semantics->bits & SpvMemorySemanticsAcquireReleaseMask)
-        push(e, uint_id(e, (uint32_t)semantics->bits | flush));
-    else
-        push_operand(e, semantics);
-}
-
 void push_operands(Emitter *e, const IrInst *inst)
 {
     switch (inst->op) {
@@ -134,8 +121,6 @@ void push_operands(Emitter *e, const IrInst *inst)
     case SpvOpImageWrite:
         push_texel_access(e, inst, 3, SpvImageOperandsMakeTexelAvailableMask);
         break;
-    case SpvOpControlBarrier:
-    case SpvOpMemoryBarrier: push_barrier(e, inst); break;
     case IR_INLINE: push_range(e, inst, 1, inst->arg_count); break;
     default: push_range(e, inst, 0, inst->arg_count);
     }

@@ -1,0 +1,100 @@
+"""What a module declares follows from what it uses, and its text is faithful and stable."""
+
+import difflib
+import re
+import unittest
+
+from harness.compiler import HLSPV, hlsl, succeed
+
+# Declarations, an expression in a pixel shader, flags, and what that adds to the module.
+NEEDS = [
+    ("", "1", "", ""),
+    ("Texture1D t; static const float unused = t[0].x;", "1", "", ""),
+    ("Texture1D t;", "t[i]", "", "Sampled1D"),
+    ("RWTexture1D<float4> t;", "t[i]", "", "Image1D"),
+    ("RWTexture2D<float2> t;", "t[i.xx].x", "", "StorageImageExtendedFormats"),
+    (
+        "RWTexture2D<float4> t;",
+        "t[i.xx]",
+        "-fspv-use-unknown-image-format",
+        "StorageImageReadWithoutFormat",
+    ),
+    ("TextureCubeArray t; SamplerState s;", "t.Sample(s, f)", "", "SampledCubeArray"),
+    ("Texture2D t; SamplerState s;", "t.Gather(s, f.xy, int2(1, 1))", "", ""),
+    ("Texture2D t; SamplerState s;", "t.Gather(s, f.xy, i.xx)", "", "ImageGatherExtended"),
+    ("", "ddx_fine(f)", "", "DerivativeControl"),
+    ("", "(float)((double)f.x / 3)", "", "Float64"),
+    ("", "WaveActiveSum(f)", "-fspv-target-env=vulkan1.1", "GroupNonUniformArithmetic"),
+    ("Texture2D t[];", "t[i][i.xx]", "", "RuntimeDescriptorArray SPV_EXT_descriptor_indexing"),
+    ("Texture2D t[];", "t[i][i.xx]", "-fspv-target-env=vulkan1.2", "RuntimeDescriptorArray"),
+    (
+        "Buffer<float4> t[2];",
+        "t[NonUniformResourceIndex(i)][0]",
+        "-fspv-target-env=vulkan1.2",
+        "SampledBuffer ShaderNonUniform UniformTexelBufferArrayDynamicIndexing UniformTexelBufferArrayNonUniformIndexing",
+    ),
+    (
+        "StructuredBuffer<float4> t[2];",
+        "t[NonUniformResourceIndex(i)][0]",
+        "-fspv-target-env=vulkan1.2",
+        "ShaderNonUniform StorageBufferArrayNonUniformIndexing",
+    ),
+    (
+        "half h;",
+        "h",
+        "-enable-16bit-types -fspv-target-env=vulkan1.1",
+        "Float16 UniformAndStorageBuffer16BitAccess",
+    ),
+    ("", "1", "-denorm ftz", "DenormFlushToZero SPV_KHR_float_controls"),
+]
+
+
+def text_of(source, *flags):
+    command = [HLSPV, "dump", "--only", "spirv", "-T", "cs_6_2", *flags, "-"]
+    return succeed(*command, stdin=source.encode()).decode()
+
+
+class Emitter(unittest.TestCase):
+    def test_capabilities_follow_from_use(self):
+        for declarations, expression, flags, wanted in NEEDS:
+            with self.subTest(declarations + expression):
+                source = f"{declarations} float4 main(float4 f : F, int i : I) : SV_Target {{ return {expression}; }}"
+                text = hlsl(source, "ps", *flags.split()).text()
+                found = re.findall(r'Op(?:Capability|Extension) "?(\w+)', text)
+                self.assertEqual(set(found), {"Shader", *wanted.split()})
+
+    def test_text_keeps_every_bit_of_a_number(self):
+        source = """
+            RWStructuredBuffer<float> f; RWStructuredBuffer<half> h;
+            RWStructuredBuffer<double> d; RWStructuredBuffer<int16_t> s;
+            [numthreads(1, 1, 1)] void main() {
+                f[0] = asfloat(0x7FC12345); f[1] = -1.#INF; f[2] = asfloat(1); f[3] = -0.0; f[4] = 0.1;
+                h[0] = 0.1; h[1] = 1.#INF; h[2] = 6e-8; d[0] = 0.1L; d[1] = 1.#INF; s[0] = -2;
+            }"""
+        flags = ["-enable-16bit-types"]
+        again = succeed("spirv-as", "-", "-o", "-", stdin=text_of(source, *flags).encode())
+
+        def constants(text):
+            return re.findall(r"OpConstant %\w+ (\S+)", text)
+
+        wanted = constants(hlsl(source, "cs_6_2", *flags).text())
+        self.assertIn("0x1.82468ap+128", wanted)
+        self.assertEqual(constants(succeed("spirv-dis", "-", stdin=again).decode()), wanted)
+
+    def test_a_small_edit_gives_a_small_diff(self):
+        def lines(edit):
+            steps = "".join(f"x = sin(x) * {n}.5 + b[{n}];" for n in range(100))
+            body = f"float x = b[0]; {edit} {steps} b[0] = x;"
+            source = f"RWStructuredBuffer<float> b; [numthreads(1, 1, 1)] void main() {{ {body} }}"
+            return text_of(source).splitlines()
+
+        for edit in ("x = sqrt(x);", "x *= x;", "x = sin(x);"):
+            changed = [line for line in difflib.ndiff(lines(""), lines(edit)) if line[0] in "+-"]
+            self.assertIn(len(changed), range(1, 12), edit)
+
+    def test_long_source_text_is_continued(self):
+        source = "// " + "é" * 300_000 + "\n[numthreads(1, 1, 1)] void main() {}\n"
+        for flag in ("-Zi", "-fspv-debug=vulkan-with-source"):
+            text = hlsl(source, "cs", flag).text()
+            self.assertEqual(text.count("é"), 300_000)
+            self.assertIn("SourceContinued", text)
