@@ -72,7 +72,8 @@ static void push_pointer_access(Emitter *e, const IrInst *inst, uint32_t at, uin
     const IrType *pointer = inst->args[0]->type;
     uint32_t given = mask_at(inst, at);
     uint32_t added = 0;
-    Id scope = given & coherent ? 0 : coherence_scope(e, inst);
+    bool is_descriptor = pointer->storage == SpvStorageClassUniformConstant;
+    Id scope = is_descriptor || given & coherent ? 0 : coherence_scope(e, inst);
     if (is_buffer_address(pointer) && !(given & SpvMemoryAccessAlignedMask))
         added |= SpvMemoryAccessAlignedMask;
     if (scope)
