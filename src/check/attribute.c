@@ -114,6 +114,7 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
         if (form[1] != '*')
             form++;
     }
+    LIMIT_CHECK(c->context, ANNOTATIONS, notes->attributes.count + 1, attribute.loc);
     VEC_PUSH(c->context, &notes->attributes, attribute);
 }
 

@@ -44,6 +44,7 @@ struct Checker {
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     Set signatures, instances;
+    Set mentions; /* instances again, by their arguments as they were written */
     uint32_t template_depth;
     struct Template *array_template;
     FunctionList wanted;            /* used, with bodies to be checked at the end of the file */

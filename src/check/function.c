@@ -22,7 +22,8 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
         diag_error(c->context, d->loc, "a parameter cannot have the type 'auto'");
 
     if (default_value && (qualifiers & QUALIFIER_OUT)) {
-        diag_error(c->context, default_value->loc, "an output parameter cannot have a default");
+        diag_warning(c->context, "ignored-initializer", default_value->loc,
+                     "the default of an output parameter is ignored");
     } else if (default_value) {
         parameter->initializer = type_is_unknown(parameter->type)
                                      ? expr_error(c, d->loc)

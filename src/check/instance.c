@@ -27,14 +27,20 @@ static bool same_instance(const void *item, const void *key)
     return a->generic == b->generic && arguments_equal(a->arguments, b->arguments);
 }
 
+static uint32_t hash_instance(const Instance *key)
+{
+    uint32_t hash = hash_combine(0, (uintptr_t)key->generic);
+    VEC_FOR (i, &key->arguments) {
+        hash = hash_combine(hash, (uintptr_t)key->arguments.items[i].type);
+        hash = hash_combine(hash, key->arguments.items[i].value.bits);
+    }
+    return hash;
+}
+
 Instance *instance_intern(Checker *c, Template *generic, TemplateArguments arguments)
 {
     Instance key = {.generic = generic, .arguments = arguments};
-    uint32_t hash = hash_combine(0, (uintptr_t)generic);
-    VEC_FOR (i, &arguments) {
-        hash = hash_combine(hash, (uintptr_t)arguments.items[i].type);
-        hash = hash_combine(hash, arguments.items[i].value.bits);
-    }
+    uint32_t hash = hash_instance(&key);
     Instance *instance = set_find(&c->instances, hash, same_instance, &key);
     if (instance)
         return instance;
@@ -49,16 +55,47 @@ Instance *instance_intern(Checker *c, Template *generic, TemplateArguments argum
     return instance;
 }
 
+/* One way of writing an instance: without its defaults, or with values of other types. */
+typedef struct {
+    Instance key;
+    Instance *instance;
+} Mention;
+
+/* Null after an error. Each way of writing the arguments is bound once, so that defaults which
+ * mention further templates cannot multiply the work. */
+static Instance *find_instance(Checker *c, Template *generic, Loc loc, TemplateArguments written)
+{
+    Mention mention = {.key = {.generic = generic, .arguments = written}};
+    uint32_t hash = hash_instance(&mention.key);
+    const Mention *earlier = set_find(&c->mentions, hash, same_instance, &mention.key);
+    if (earlier)
+        return earlier->instance;
+
+    TemplateArguments arguments = written;
+    Deferred text = template_bind(c, generic, &generic->declaration, loc, &arguments);
+    if (!text.scope)
+        return NULL;
+    mention.instance = instance_intern(c, generic, arguments);
+    mention.instance->text = text;
+    set_add(c->context, &c->mentions, hash, arena_copy(c->context, &mention, sizeof mention));
+    return mention.instance;
+}
+
 const Type *instance_placeholder(Checker *c, Template *generic, TemplateArguments arguments)
 {
     Instance *instance = instance_intern(c, generic, arguments);
     if (instance->type)
         return instance->type;
-    /* Deduction recurses through patterns, so their depth is limited as that of types is. */
+    /* Deduction walks a pattern as a tree, so its depth and its size are limited. */
     Type *type = (Type *)type_new_placeholder(c->context, instance);
-    VEC_FOR (i, &arguments)
-        type->depth = (uint8_t)MAX(type->depth, arguments.items[i].type->depth + 1);
-    LIMIT_CHECK(c->context, TYPE_DEPTH, type->depth, arguments.items[0].loc);
+    type->leaf_count = 1;
+    VEC_FOR (i, &arguments) {
+        const Type *part = arguments.items[i].type;
+        type->depth = (uint8_t)MAX(type->depth, part->depth + 1);
+        type->leaf_count += part->kind == TYPE_PLACEHOLDER ? part->leaf_count : 1;
+        LIMIT_CHECK(c->context, TYPE_DEPTH, type->depth, arguments.items[i].loc);
+        LIMIT_CHECK(c->context, PATTERN_PARTS, type->leaf_count, arguments.items[i].loc);
+    }
     return instance->type = type;
 }
 
@@ -303,10 +340,10 @@ static Variable *variable_instance(Checker *c, Instance *instance, Loc loc)
     return instance->variable = replay.variable;
 }
 
-static void apply_alias(Checker *c, Named *named, Deferred text, TemplateArguments arguments)
+static void apply_alias(Checker *c, Named *named, Instance *instance)
 {
-    Template *generic = named->symbol->generic;
-    Instance *instance = instance_intern(c, generic, arguments);
+    const Template *generic = instance->generic;
+    Deferred text = instance->text;
     named->notes = generic->notes;
     if (!instance->type || instance->type->kind == TYPE_ERROR) {
         uint32_t errors = c->context->diagnostics.error_count;
@@ -344,15 +381,15 @@ void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
         return;
     }
 
-    Deferred text = template_bind(c, generic, &generic->declaration, named->loc, &arguments);
-    if (!text.scope)
+    Instance *instance = find_instance(c, generic, named->loc, arguments);
+    if (!instance)
         return;
     if (generic->kind == TEMPLATE_ALIAS) {
-        apply_alias(c, named, text, arguments);
+        apply_alias(c, named, instance);
     } else if (generic->kind == TEMPLATE_STRUCT) {
-        named->type = struct_instance(c, instance_intern(c, generic, arguments));
+        named->type = struct_instance(c, instance);
     } else {
-        named->variable = variable_instance(c, instance_intern(c, generic, arguments), named->loc);
+        named->variable = variable_instance(c, instance, named->loc);
         if (named->variable)
             named->type = NULL;
     }
@@ -371,11 +408,10 @@ Function *check_instantiate_signature(Checker *c, Function *pattern, TemplateArg
 {
     Template *generic = pattern->generic;
     uint32_t trial = diag_begin_trial(c->context);
-    Deferred text = template_bind(c, generic, &generic->declaration, generic->loc, &arguments);
-    Instance *instance = text.scope ? instance_intern(c, generic, arguments) : NULL;
+    Instance *instance = find_instance(c, generic, generic->loc, arguments);
     Replay replay = {.kind = REPLAY_SIGNATURE};
     if (instance && !instance->function)
-        replay_nested(c, generic->loc, text, &replay);
+        replay_nested(c, generic->loc, instance->text, &replay);
     if (!diag_end_trial(c->context, trial) || !instance)
         return NULL;
 

@@ -4,6 +4,8 @@
 
 /* Walking this many symbols is quicker than hashing. */
 enum { MOST_UNINDEXED = 8 };
+/* Every member repeats the name of its scope, so a huge one is cut short. */
+enum { LONGEST_PREFIX = 600 };
 
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent)
 {
@@ -35,7 +37,7 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
 {
     if (!scope->name || !name)
         return name;
-    return name_format(c->context, "%s::%s", scope->name->text, name->text);
+    return name_format(c->context, "%.*s::%s", LONGEST_PREFIX, scope->name->text, name->text);
 }
 
 Symbol *scope_find(const Scope *scope, const Name *name)
@@ -124,6 +126,7 @@ static Symbol *find_in_imports(Checker *c, Scope *start, const Name *name, Looku
     VEC_PUSH(c->context, &c->search, start);
     VEC_FOR (i, &c->search) {
         const Scope *scope = c->search.items[i];
+        LIMIT_CHECK(c->context, IMPORTS, i, start->latest ? start->latest->loc : NO_LOC);
         Symbol *symbol = find_visible(c, scope, name, kind);
         if (symbol && !found && (symbol->kind != SYMBOL_FUNCTIONS || scope->kind == SCOPE_STRUCT))
             return symbol;
@@ -262,6 +265,16 @@ void check_begin_namespace(Checker *c, Loc loc, const Name *name)
     c->sees_vulkan |= c->scope == c->vulkan;
 }
 
+static void add_import(Checker *c, Loc loc, Scope *imported)
+{
+    VEC_FOR (i, &c->scope->imports) {
+        if (c->scope->imports.items[i] == imported)
+            return;
+    }
+    LIMIT_CHECK(c->context, IMPORTS, c->scope->imports.count + 1, loc);
+    VEC_PUSH(c->context, &c->scope->imports, imported);
+}
+
 void check_using_namespace(Checker *c, const Named *named)
 {
     if (!named->symbol) {
@@ -269,7 +282,7 @@ void check_using_namespace(Checker *c, const Named *named)
     } else if (named->symbol->kind != SYMBOL_NAMESPACE) {
         diag_error(c->context, named->loc, "'%s' is not a namespace", named->name->text);
     } else {
-        VEC_PUSH(c->context, &c->scope->imports, named->symbol->scope);
+        add_import(c, named->loc, named->symbol->scope);
         c->sees_vulkan |= named->symbol->scope == c->vulkan;
     }
 }

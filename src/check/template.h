@@ -62,6 +62,7 @@ struct Template {
 struct Instance {
     Template *generic;
     TemplateArguments arguments;
+    Deferred text;                      /* the declaration, with its parameters bound */
     const TemplateForm *specialization; /* a full one */
     bool is_started;
     const Type *type;

@@ -41,9 +41,14 @@ const Type *check_value_type(Checker *c, const Declarator *d)
     return check_complete(c, d->loc, type) ? type : type_error();
 }
 
-static Storage storage_of(const Checker *c, const Declarator *d, Qualifiers qualifiers,
+static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers,
                           const Scope *home)
 {
+    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block && !check_is_glslang(c)) {
+        diag_warning(c->context, "ignored-qualifiers", d->loc,
+                     "'groupshared' is ignored inside a constant buffer");
+        return STORAGE_UNIFORM;
+    }
     if (qualifiers & QUALIFIER_GROUPSHARED)
         return STORAGE_GROUPSHARED;
     if ((qualifiers & QUALIFIER_STATIC) || home->kind == SCOPE_STRUCT)
@@ -250,17 +255,23 @@ BufferBlock *check_block(Checker *c, const Declarator *d, bool is_texture)
     return block;
 }
 
+/* Headers that C++ shares may well say `typedef float half;`, but not `typedef float2 half;`. */
+static bool reshapes_builtin(Checker *c, const Declarator *d)
+{
+    const Symbol *builtin = predeclared_find(c, d->name);
+    if (!builtin || type_is_unknown(d->type))
+        return false;
+    if (builtin->kind != SYMBOL_TYPE)
+        return builtin->kind == SYMBOL_TEMPLATE;
+    return builtin->type->kind != d->type->kind || builtin->type->leaf_count != d->type->leaf_count;
+}
+
 void check_typedef(Checker *c, const Declarator *d)
 {
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_TYPE);
     const Symbol *earlier = scope_find(c->scope, d->name);
-    if (!earlier && c->scope == c->global && !check_is_glslang(c)) {
-        const Symbol *builtin = predeclared_find(c, d->name);
-        if (builtin && builtin->kind == SYMBOL_TYPE && type_is_numeric(builtin->type) &&
-            type_is_numeric(d->type) &&
-            type_component_count(builtin->type) != type_component_count(d->type))
-            diag_error(c->context, d->loc, "'%s' is a built-in type", d->name->text);
-    }
+    if (!earlier && c->scope == c->global && !check_is_glslang(c) && reshapes_builtin(c, d))
+        diag_error(c->context, d->loc, "'%s' is a built-in type", d->name->text);
     if (earlier && earlier->kind == SYMBOL_TYPE && earlier->type == d->type)
         return;
     if (d->type->record && !d->type->record->name) /* typedef struct { ... } name; */

@@ -27,9 +27,9 @@ static bool add_glslang_attribute(Parser *p, Annotations *notes, Loc loc, const 
     enum { NON_WRITABLE = 24, NON_READABLE = 25 };
     static const char format[] = "spv::format_";
     if (!strncmp(name, format, strlen(format))) {
-        const Name *spelling = name_format(p->context, "\"%s\"", name + strlen(format));
+        const char *spelling = name + strlen(format);
         add_attribute(p, notes, ATTRIBUTE_IMAGE_FORMAT, loc,
-                      check_string(&p->checker, loc, spelling, NULL), NULL);
+                      expr_string(&p->checker, loc, spelling, strlen(spelling)), NULL);
         return true;
     }
     bool is_read_only = !strcmp(name, "spv::nonwritable");
@@ -180,6 +180,23 @@ static void parse_space(Parser *p, RegisterNote *note)
         diag_error(p->context, loc, "'%s' is not a register space, such as 'space1'", word);
 }
 
+/* glslang adds the offset of `t0[2]` to the number, and DXC ignores it. */
+static uint32_t parse_register_offset(Parser *p)
+{
+    Checker *c = &p->checker;
+    Loc open = advance(p)->loc;
+    Expr *value = check_convert(c, parse_conditional(p), type_scalar(p->context, SCALAR_INT));
+    expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+    int64_t offset = 0;
+    if (check_constant_integer(c, value, "a register's offset", &offset) && offset < 0)
+        diag_error(p->context, value->loc, "a register's offset cannot be negative");
+    if (check_is_glslang(c))
+        return (uint32_t)offset;
+    if (offset > 0)
+        diag_warning(p->context, "ignored-attributes", open, "a register's offset is ignored");
+    return 0;
+}
+
 static void parse_register_number(Parser *p, RegisterNote *note)
 {
     Loc loc = here(p);
@@ -189,13 +206,8 @@ static void parse_register_number(Parser *p, RegisterNote *note)
         diag_error(p->context, loc, "'%s' is not a register", word);
         diag_help(p->context, "a register is one of b, t, s, u and c with a number, such as 't0'");
     }
-    if (at(p, TOKEN_LEFT_BRACKET)) {
-        Loc open = advance(p)->loc;
-        int64_t offset = 0;
-        check_constant_integer(&p->checker, parse_conditional(p), "a register's offset", &offset);
-        note->number += (uint32_t)offset;
-        expect_closing(p, TOKEN_RIGHT_BRACKET, open);
-    }
+    if (at(p, TOKEN_LEFT_BRACKET))
+        note->number += parse_register_offset(p);
 }
 
 static void add_register(Parser *p, Annotations *notes, RegisterNote note)
@@ -210,6 +222,7 @@ static void add_register(Parser *p, Annotations *notes, RegisterNote note)
         }
         return;
     }
+    LIMIT_CHECK(p->context, ANNOTATIONS, notes->registers.count + 1, note.loc);
     VEC_PUSH(p->context, &notes->registers, note);
 }
 

@@ -9,10 +9,12 @@ Variable *parse_variable(Parser *p, Declarator *d,
     Variable *variable = begin(&p->checker, d);
     Expr *initializer = NULL;
     if (at(p, TOKEN_LEFT_BRACE)) { /* an effect's state block */
-        if (type_is_numeric(type_innermost(d->type)) && !variable->is_global)
-            expected(p, "'='");
-        else
-            skip_brackets(p);
+        if (type_innermost(d->type)->kind != TYPE_OBJECT) {
+            diag_warning(p->context, "effects-syntax", here(p),
+                         "these braces are an effect's state block, and are ignored");
+            diag_help(p->context, "to initialize '%s', put '=' before them", d->name->text);
+        }
+        skip_brackets(p);
     } else if (accept(p, TOKEN_EQUAL)) {
         if (peek(p, 1) == TOKEN_LEFT_BRACE && current_word(p) == WORD_SAMPLER_STATE) {
             advance(p);
@@ -270,6 +272,8 @@ static void check_lone_specifiers(Parser *p, const Declarator *d)
     const Record *record = d->type->record;
     if (d->type->kind == TYPE_STRUCT && !record->name && !check_is_glslang(&p->checker)) {
         diag_error(p->context, d->loc, "a struct with no name must declare a variable or a member");
+    } else if (!record && d->qualifiers) {
+        diag_error(p->context, d->loc, "this declaration needs a name");
     } else if (!record && d->type->kind != TYPE_ERROR) {
         diag_warning(p->context, "missing-declarations", d->loc, "this declares nothing");
     }

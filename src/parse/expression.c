@@ -107,10 +107,10 @@ static Expr *parse_named(Parser *p)
 static Expr *parse_strings(Parser *p)
 {
     Loc loc = here(p);
-    Expr *string = NULL;
+    Text text = {.context = p->context};
     while (at(p, TOKEN_STRING))
-        string = check_string(&p->checker, loc, advance(p)->text, string);
-    return string;
+        append_string_literal(&text, advance(p)->text);
+    return expr_string(&p->checker, loc, text_string(&text), text.length);
 }
 
 static Expr *parse_this(Parser *p)

@@ -128,6 +128,7 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
         d->qualifiers |= named.qualifiers;
         for (uint32_t i = 0; named.notes && i < named.notes->attributes.count; i++)
             VEC_PUSH(p->context, &d->notes.attributes, named.notes->attributes.items[i]);
+        LIMIT_CHECK(p->context, ANNOTATIONS, d->notes.attributes.count, named.loc);
         return named.type;
     }
     if (!named.symbol) {
@@ -215,7 +216,7 @@ void parse_specifiers(Parser *p, Declarator *d)
     if (!at_line_after_brace(p))
         parse_modifiers(p, d);
 
-    if (type_innermost(d->type)->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS)) {
+    if (d->type->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS)) {
         if (first->flags & TOKEN_PACKS_ROWS)
             d->qualifiers |= QUALIFIER_ROW_MAJOR;
         else if (first->flags & TOKEN_PACKS_COLUMNS)
