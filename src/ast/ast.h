@@ -41,6 +41,7 @@ struct Variable {
     BufferBlock *block;
     bool is_global;  /* declared outside every function */
     bool is_written; /* some expression may change it */
+    bool is_named;   /* some expression names it */
 };
 
 struct Function {

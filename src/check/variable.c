@@ -41,8 +41,7 @@ const Type *check_value_type(Checker *c, const Declarator *d)
     return check_complete(c, d->loc, type) ? type : type_error();
 }
 
-static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers,
-                          const Scope *home)
+static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers, const Scope *home)
 {
     if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block && !check_is_glslang(c)) {
         diag_warning(c->context, "ignored-qualifiers", d->loc,
