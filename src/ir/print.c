@@ -137,7 +137,7 @@ static void print_operation(Printer *p, const IrInst *inst)
     }
     text_append(p->text, inst->arg_count > first ? " " : "");
     print_list(p, inst->arg_count - first, inst->args + first);
-    text_append(p->text, inst->flags & IR_PRECISE ? " [precise]" : "");
+    text_append(p->text, inst->flags & IR_PRECISE && !ir_is_placeless(inst) ? " [precise]" : "");
     text_append(p->text, inst->flags & IR_NON_UNIFORM ? " [non-uniform]" : "");
 }
 

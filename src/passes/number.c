@@ -142,8 +142,10 @@ static IrInst *known_value(Numberer *n, IrInst *inst)
     uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
     if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
         return earlier->args[1];
-    if (earlier && earlier->mark >= since && earlier->flags == inst->flags)
+    if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
+        earlier->flags |= inst->flags; /* its operands are the same, so they are precise already */
         return earlier;
+    }
     *slot = inst;
     return inst;
 }
