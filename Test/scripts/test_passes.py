@@ -86,6 +86,18 @@ class SplitAndPromote(Case):
             lambda x: sum(20 if i > x else 5 for i in range(3) if i != x),
         )
 
+    def test_many_variables_at_many_exits_stay_in_memory(self):
+        def size(count):
+            variables = "".join(f"uint v{i} = {i};" for i in range(count))
+            cases = "".join(f"case {i}: v{i} = 0; break;" for i in range(count))
+            total = "".join(f"sum += v{i};" for i in range(count))
+            code = f"uint f(uint x) {{ uint sum = 0; {variables} switch (x) {{ {cases} }} {total} return sum; }}"
+            if count < 200:
+                self.check(code, lambda x: sum(range(count)) - x)
+            return len(hlsl(source_of(code), "cs").code)
+
+        self.assertLess(size(600), 5 * size(150))
+
 
 class Fold(Case):
     def test_known_branches_leave_nothing(self):

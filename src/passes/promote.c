@@ -7,6 +7,10 @@
  * than the product of variables and branches. */
 #include "passes/pass.h"
 
+/* Each of many variables may need a value at each of many exits. Past this many arguments for each
+ * instruction, the rest stay in memory, unless they hold handles. */
+enum { ARGUMENTS_FOR_EACH_INSTRUCTION = 16 };
+
 typedef struct Nest Nest;
 
 typedef struct {
@@ -52,13 +56,12 @@ typedef struct {
 typedef struct {
     IrModule *module;
     Table table; /* a local's Variable, a construct's Nest */
-    uint32_t position;
+    uint32_t position, argument_count;
     VEC(Jump *) jumps;
     /* These are for the variable being promoted. */
     const IrInst *local;
     VEC(const Site *) stores;
     VEC(Join *) unfilled;
-    uint32_t argument_count;
 } Promoter;
 
 static Jump *add_jump(Promoter *p, Join *join, Site site)
@@ -219,7 +222,9 @@ void pass_promote(IrModule *m, IrFunction *function)
 
     uint32_t kept = 0;
     VEC_FOR (i, locals) {
-        if (variables[i].escapes || !is_plain_local(locals->items[i]))
+        bool is_too_dear = p.argument_count > ARGUMENTS_FOR_EACH_INSTRUCTION * p.position &&
+                           !locals->items[i]->type->element->holds_handle;
+        if (variables[i].escapes || is_too_dear || !is_plain_local(locals->items[i]))
             locals->items[kept++] = locals->items[i];
         else
             promote(&p, locals->items[i], &variables[i]);
