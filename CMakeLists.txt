@@ -18,7 +18,13 @@ include(cmake/toolchain.cmake)
 
 find_package(Threads REQUIRED)
 find_program(RE2C_PROGRAM re2c REQUIRED)
-find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h PATHS /usr/include
+          REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+if(CMAKE_CROSSCOMPILING)
+    # The headers beside these are the host's, and must stay out of reach.
+    file(COPY ${SPIRV_HEADERS_DIR}/spirv DESTINATION ${PROJECT_BINARY_DIR}/headers)
+    set(SPIRV_HEADERS_DIR ${PROJECT_BINARY_DIR}/headers)
+endif()
 
 set(scanner ${PROJECT_BINARY_DIR}/scan.c)
 add_custom_command(OUTPUT ${scanner}
@@ -70,7 +76,10 @@ else()
 endif()
 hlspv_link_statically(hlspv)
 
-if(HLSPV_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/Test/CMakeLists.txt)
+include(cmake/package.cmake OPTIONAL)
+include(cmake/extras.cmake OPTIONAL)
+
+if(HLSPV_TESTS)
     enable_testing()
     add_subdirectory(Test)
 endif()

@@ -55,6 +55,10 @@ class Batch(CommandTest):
         self.assertIn("list:40:1: note: in -Tps_6_0 -DA=no39", said)
         self.assertEqual(self.outputs(), OUTPUTS)
 
+    def test_permutations_warn_once(self):
+        self.write("scale.h", "#warning mind\n#define SCALE 1")
+        self.assertEqual(self.batch(says="6 compiled").count("warning: "), 1)
+
     def test_shards_cover_the_list_once(self):
         for shard, count in [(1, 2), (2, 2), (3, 1), (4, 1)]:
             self.batch("--shard", f"{shard}/4", says=f"{count} compiled, 0 up to date")

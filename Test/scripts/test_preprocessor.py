@@ -150,6 +150,7 @@ class Conditions(Preprocessor):
             "(0 && 1 / 0) == 0 && (1 || 1 % 0) && (1 ? 2 : 1 / 0) == 2",
             "true && !false && !unknown && 'a' == 97 && '\\n' == 10 && +1 == ~-2",
             "defined A && defined(A) && !defined B && HAS_A && !__has_feature(cxx_rtti)",
+            "__has_feature(hlsl_vk_buffer_pointer)",
             '__has_include("main.hlsl") && !__has_include(<no/such.h>)',
         ]:
             with self.subTest(holds):

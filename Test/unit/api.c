@@ -125,27 +125,40 @@ static void release(void *user, void *memory)
     free(memory);
 }
 
-/* The library asks for few blocks, so a source of many sizes makes them run out at many points. */
+/* Returns whether the job had enough. `filler` bytes are used up before it starts. */
+static bool run_within(size_t block_count, size_t filler)
+{
+    static const char zeros[32 << 10];
+    Budget budget = {block_count, 0};
+    hlspv_allocator allocator = {allocate, release, &budget};
+    hlspv_job *job = start(&allocator, "dump -Tps_6_0 -EPS -Zi", shader);
+    for (; filler > sizeof zeros; filler -= sizeof zeros)
+        hlspv_add_file(job, "filler", zeros, sizeof zeros);
+    hlspv_add_file(job, "filler", zeros, filler);
+
+    hlspv_status status = hlspv_run(job);
+    bool is_reported = strstr(hlspv_messages(job), "out of memory") && hlspv_diagnostic_at(job, 0);
+    CHECK(status == (is_reported ? HLSPV_OUT_OF_MEMORY : HLSPV_OK));
+    CHECK(is_reported == !hlspv_module_at(job, 0));
+    hlspv_destroy(job);
+    CHECK(budget.live == 0);
+    return status == HLSPV_OK;
+}
+
+/* The library asks for few blocks. So this finds the fewest that will do, and then leaves less and
+ * less room in them, to make memory run out at every point of a compilation. */
 static void test_each_allocation_failing(void)
 {
-    static char source[sizeof shader + (160 << 10)];
-    for (size_t padding = 0; padding < sizeof source - sizeof shader; padding += 1499) {
-        memcpy(source, shader, sizeof shader);
-        memset(source + sizeof shader - 1, '\n', padding);
-        hlspv_status status = HLSPV_OUT_OF_MEMORY;
-        for (size_t allowed = 0; status == HLSPV_OUT_OF_MEMORY; allowed++) {
-            Budget budget = {allowed, 0};
-            hlspv_job *job = start(&(hlspv_allocator){allocate, release, &budget},
-                                   "dump -Tps_6_0 -EPS -Zi", source);
-            status = hlspv_run(job);
-            bool is_reported =
-                strstr(hlspv_messages(job), "out of memory") && hlspv_diagnostic_at(job, 0);
-            CHECK(status == (is_reported ? HLSPV_OUT_OF_MEMORY : HLSPV_OK));
-            CHECK(is_reported == !hlspv_module_at(job, 0));
-            hlspv_destroy(job);
-            CHECK(budget.live == 0);
-        }
-    }
+    enum { STRIDE = 16 << 10, STEP = 128, SPAN = 128 << 10 };
+    size_t block_count = 0, filler = 0;
+    while (!run_within(block_count, 0))
+        block_count++;
+    while (run_within(block_count, filler + STRIDE))
+        filler += STRIDE;
+    size_t failures = 0;
+    for (size_t more = 0; more < SPAN; more += STEP)
+        failures += !run_within(block_count, filler + more);
+    CHECK(failures >= (SPAN - STRIDE) / STEP);
 }
 
 typedef struct {

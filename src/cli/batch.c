@@ -32,6 +32,7 @@ typedef struct {
     bool in_colour, shows_progress;
     uint64_t started_at, shown_at;
     uint64_t listed, compiled, current, failed;
+    String latest_warnings;
     ExitStatus status;
 } Batch;
 
@@ -144,6 +145,17 @@ static void print_messages(const Batch *batch, const Task *task)
     string_free(&text);
 }
 
+/* Permutations tend to have the same warnings, and once is enough. */
+static bool repeats_warnings(Batch *batch, const Task *task)
+{
+    if (task->status != EXIT_OK)
+        return false;
+    bool repeats = strcmp(string_text(&batch->latest_warnings), task->messages.bytes) == 0;
+    batch->latest_warnings.length = 0;
+    string_add(&batch->latest_warnings, task->messages.bytes, task->messages.length);
+    return repeats;
+}
+
 static void finish_task(void *user, void *data)
 {
     Batch *batch = user;
@@ -154,7 +166,7 @@ static void finish_task(void *user, void *data)
                      problem);
         task->status = EXIT_USAGE;
     }
-    if (task->messages.length || task->problem.length)
+    if ((task->messages.length || task->problem.length) && !repeats_warnings(batch, task))
         print_messages(batch, task);
     ++*(task->status ? &batch->failed : task->is_current ? &batch->current : &batch->compiled);
     batch->status = task->status > batch->status ? task->status : batch->status;
@@ -224,5 +236,6 @@ ExitStatus batch_main(size_t count, char **arguments)
         status = run_batch(&batch, &switches, shard, is_forced);
     switches_free(&switches);
     batch_list_free(&batch.list);
+    string_free(&batch.latest_warnings);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A little past what the library accepts, so that it is the one to name the limit. */
@@ -67,10 +68,22 @@ static bool names_a_file(const hlspv_job *job)
     return false;
 }
 
+static void *allocate(void *user, size_t size)
+{
+    (void)user;
+    return platform_allocate(size);
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
 ExitStatus compile_main(const char *program, size_t count, char **arguments)
 {
     String input = {0}, errors = {0};
-    hlspv_job *job = hlspv_create(NULL);
+    hlspv_job *job = hlspv_create(&(hlspv_allocator){allocate, release, NULL});
     hlspv_set_reader(job, read_standard_input, &input);
 
     size_t first_words = 0;

@@ -48,6 +48,8 @@ bool platform_is_terminal(Stream stream);
 
 /* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
 char **platform_start(int *count, char **arguments);
+/* As malloc, but a large block is asked to be in large pages, which are far cheaper to touch. */
+void *platform_allocate(size_t size);
 uint32_t platform_process_id(void);
 /* In nanoseconds, on the clock that stamps files. */
 uint64_t platform_now(void);

@@ -262,6 +262,11 @@ char **platform_start(int *count, char **arguments)
     return converted;
 }
 
+void *platform_allocate(size_t size)
+{
+    return malloc(size);
+}
+
 uint32_t platform_process_id(void)
 {
     return GetCurrentProcessId();

@@ -118,13 +118,13 @@ static Value word_value(Evaluator *e)
     if (!macro || (macro->kind != MACRO_HAS_INCLUDE && macro->kind != MACRO_HAS_FEATURE))
         return truth(e->token.kind == TOKEN_TRUE);
 
-    /* Clang's tests for features are about C++, and none of them holds. */
+    /* Of the features that Clang can be asked about, all but one are C++'s. */
     bool holds = false;
     expect_raw(e, TOKEN_LEFT_PAREN);
     if (macro->kind == MACRO_HAS_INCLUDE && !e->has_failed)
         holds = include_exists(e->preprocessor);
     else
-        expand_next_raw(e->preprocessor);
+        holds = name_is(expand_next_raw(e->preprocessor).text, "hlsl_vk_buffer_pointer");
     expect_raw(e, TOKEN_RIGHT_PAREN);
     return truth(holds);
 }
