@@ -5,6 +5,7 @@ Texture2D image < string file = "a.png"; >;
 texture legacy < string file = "b.png"; >;
 SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; AddressU = Wrap; };
 sampler older = sampler_state { Texture = <legacy>; };
+SamplerState sharp = { Filter = MIN_MAG_MIP_POINT; };
 BlendState additive { BlendEnable[0] = TRUE; };
 TriangleHitGroup group = {"", "closest"};
 

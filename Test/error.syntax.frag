@@ -4,6 +4,7 @@ static float after_struct = 1;
 
 float parenthesis(float x { return x; }
 float 3d;
+static constexpr int limit = 4;
 float keyword(float case) { return 0; }
 void reference(float &x) {}
 static const float list[2] = {1, 2 3};

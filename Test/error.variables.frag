@@ -14,6 +14,8 @@ float ignored = 1;
 [[vk::ext_builtin_output(24)]] static uint3 opposite;
 typedef float2 dword;
 float;
+float4 unorm;
+cbuffer Block { groupshared float kept; float offset : register(c0[-1]), plain : register(c1[1]); }
 vector<float, 5> too_long;
 matrix<float2, 2, 2> nested;
 Texture2D<float2x2> texel;

@@ -67,9 +67,18 @@ class Scopes(Case):
         )
 
     def test_loop_variables_outlive_their_loops_before_2021(self):
-        loops = "int i = 9; { for (int i = 0; i < 3; i++) {} for (int i = 0; i < 4; i++) {} r = i; }"
+        loops = (
+            "int i = 9; { for (int i = 0; i < 3; i++) {} for (int i = 0; i < 4; i++) {} r = i; }"
+        )
         self.check("static int r;", {"r": 4}, loops, ["-HV", "2018"])
         self.check("static int r;", {"r": 9}, loops)
+
+    def test_a_groupshared_parameter_is_the_variable_itself(self):
+        self.check(
+            "groupshared int cell; int set(groupshared int x) { x = 5; return cell; }",
+            {"set(cell)": 5},
+            "cell = 1;",
+        )
 
     def test_conditions_declare_variables(self):
         self.check(
@@ -105,6 +114,16 @@ class Structs(Case):
                 "b.outside()": 6,
             },
             "B b = {2, 3};",
+        )
+
+    def test_unnamed_members(self):
+        self.check(
+            """
+            struct A { int a; struct { int b; struct { int c; }; }; int sum() { return a + b + c; } };
+            struct B : A { struct { int d; }; };
+            """,
+            {"v.sum()": 15, "v.c * 10 + v.d": 34},
+            "B v = {1, 2, 3, 4}; v.b = 11;",
         )
 
     def test_enums_and_bit_fields(self):
@@ -193,7 +212,12 @@ class Templates(Case):
             template <class T> struct Tagged<T, typename T::tag> { static const int value = 1; };
             struct Yes { typedef void tag; };
             """,
-            {"size(1.0f)": 4, "size(int2(1, 2))": -1, "Tagged<Yes>::value": 1, "Tagged<int>::value": 0},
+            {
+                "size(1.0f)": 4,
+                "size(int2(1, 2))": -1,
+                "Tagged<Yes>::value": 1,
+                "Tagged<int>::value": 0,
+            },
         )
 
     def test_members_of_templates(self):

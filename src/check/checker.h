@@ -39,7 +39,7 @@ struct Checker {
     Surroundings around;
     Scope *global, *unknown, *vulkan;
     bool sees_vulkan; /* namespace vk has been opened, or named by `using` */
-    uint32_t symbol_count, search_count;
+    uint32_t symbol_count, search_count, unnamed_members;
     BitSet declared;     /* by name id: what the author has declared anywhere */
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */

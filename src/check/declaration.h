@@ -144,6 +144,8 @@ void check_begin_struct(Checker *c, const Type *type);
 void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base);
 /* The width is null unless it is a bit field. */
 void check_field(Checker *c, const Declarator *d, Expr *width);
+/* `struct { ... };` inside a struct, whose fields are named as if they were the outer one's. */
+void check_unnamed_member(Checker *c, Declarator d);
 void check_end_struct(Checker *c, const Type *type);
 
 /* The declarator's type is the underlying one, or null. */

@@ -8,6 +8,9 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
 {
     Variable *parameter = variable_new(c, d, STORAGE_PARAMETER);
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_PARAMETER);
+    if (qualifiers & QUALIFIER_GROUPSHARED) /* `inout` binds shared memory by reference */
+        qualifiers =
+            (qualifiers & ~(Qualifiers)QUALIFIER_GROUPSHARED) | QUALIFIER_IN | QUALIFIER_OUT;
     if (!(qualifiers & QUALIFIER_OUT))
         qualifiers |= QUALIFIER_IN;
     parameter->qualifiers = check_orient(c, d->type, qualifiers);

@@ -45,7 +45,7 @@ static Expr *name_field(Checker *c, const Named *named)
         return expr_error(c, named->loc);
     }
     Expr *base = view_as(c, named->loc, check_variable(c, named->loc, object), owner);
-    return check_member(c, named->loc, base, named->name);
+    return check_data_member(c, named->loc, base, named->name);
 }
 
 static Expr *name_variable(Checker *c, const Named *named)
@@ -201,7 +201,7 @@ Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
     }
     object = view_as(c, named->loc, object, base);
     if (!arguments)
-        return check_member(c, named->loc, object, named->name);
+        return check_data_member(c, named->loc, object, named->name);
     Callee callee = {.loc = named->loc,
                      .name = named->name,
                      .object = object,

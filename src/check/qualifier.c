@@ -18,8 +18,8 @@ static const struct {
     [SUBJECT_GLOBAL] = {"a global variable", VALUE | QUALIFIER_STATIC | QUALIFIER_UNIFORM |
                                                  QUALIFIER_EXTERN | QUALIFIER_GROUPSHARED},
     [SUBJECT_LOCAL] = {"a local variable", VALUE | QUALIFIER_STATIC},
-    [SUBJECT_PARAMETER] = {"a parameter",
-                           VALUE | DIRECTIONS | QUALIFIER_UNIFORM | PRIMITIVES | MESH_ROLES},
+    [SUBJECT_PARAMETER] = {"a parameter", VALUE | DIRECTIONS | QUALIFIER_UNIFORM |
+                                              QUALIFIER_GROUPSHARED | PRIMITIVES | MESH_ROLES},
     [SUBJECT_FIELD] = {"a struct's member", VALUE},
     [SUBJECT_FUNCTION] = {"a function",
                           VALUE | QUALIFIER_STATIC | QUALIFIER_EXTERN | QUALIFIER_EXPORT},

@@ -169,6 +169,19 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     VEC_PUSH(c->context, &record->fields, field);
 }
 
+void check_unnamed_member(Checker *c, Declarator d)
+{
+    d.name = name_format(c->context, "$unnamed%u", c->unnamed_members++);
+    check_field(c, &d, NULL);
+    for (const Symbol *inner = d.type->record->scope->latest; inner; inner = inner->previous) {
+        if (inner->kind != SYMBOL_FIELD)
+            continue;
+        Symbol *symbol = scope_declare(c, c->scope, SYMBOL_FIELD, inner->name, inner->loc);
+        symbol->type = c->scope->type;
+        symbol->through = d.name;
+    }
+}
+
 void check_end_struct(Checker *c, const Type *type)
 {
     type_complete(c->context, type);

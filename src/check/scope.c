@@ -231,6 +231,17 @@ Variable *check_find_static(Checker *c, const Type *type, const Name *name)
     return symbol ? symbol->variable : NULL;
 }
 
+Expr *check_data_member(Checker *c, Loc loc, Expr *object, const Name *name)
+{
+    while (c->unnamed_members) {
+        const Symbol *symbol = find_member(c, object->type, name, SYMBOL_FIELD);
+        if (!symbol || !symbol->through)
+            break;
+        object = check_member(c, loc, object, symbol->through);
+    }
+    return check_member(c, loc, object, name);
+}
+
 bool check_is_data_member(Checker *c, const Type *type, const Name *name)
 {
     return find_member(c, type, name, SYMBOL_FIELD) || check_find_static(c, type, name);
@@ -239,7 +250,7 @@ bool check_is_data_member(Checker *c, const Type *type, const Name *name)
 bool check_find_field(const Type *type, const Name *name, uint32_t *index)
 {
     const Symbol *symbol = scope_find(type->record->scope, name);
-    if (!symbol || symbol->kind != SYMBOL_FIELD)
+    if (!symbol || symbol->kind != SYMBOL_FIELD || symbol->through)
         return false;
     *index = symbol->field;
     return true;

@@ -40,7 +40,10 @@ struct Symbol {
         };
         FunctionList functions;
         Scalar value;
-        uint32_t field;
+        struct {
+            uint32_t field;
+            const Name *through; /* the unnamed struct member that really holds it, or null */
+        };
         const Annotations *notes; /* of an alias */
         Template *generic;
         Scope *scope;
@@ -118,6 +121,8 @@ Expr *check_name(Checker *c, const Named *named);
 /* Whether `name(...)` calls a function of that name, and not the `operator()` of a value. */
 bool check_names_callee(Checker *c, Named *named);
 Expr *check_named_call(Checker *c, const Named *named, ExprList arguments);
+/* As check_member, and also reaches into members that are unnamed structs. */
+Expr *check_data_member(Checker *c, Loc loc, Expr *object, const Name *name);
 /* Whether the name is a field or a static member of the type or of one of its bases. */
 bool check_is_data_member(Checker *c, const Type *type, const Name *name);
 Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments);

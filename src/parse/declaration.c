@@ -19,6 +19,9 @@ Variable *parse_variable(Parser *p, Declarator *d,
         if (peek(p, 1) == TOKEN_LEFT_BRACE && current_word(p) == WORD_SAMPLER_STATE) {
             advance(p);
             skip_brackets(p);
+        } else if (at(p, TOKEN_LEFT_BRACE) && peek(p, 2) == TOKEN_EQUAL &&
+                   type_is_family(d->type, FAMILY_SAMPLER)) {
+            skip_brackets(p);
         } else {
             initializer = parse_initializer(p);
         }
@@ -270,8 +273,11 @@ static bool skip_effect(Parser *p)
 static void check_lone_specifiers(Parser *p, const Declarator *d)
 {
     const Record *record = d->type->record;
-    if (d->type->kind == TYPE_STRUCT && !record->name && !check_is_glslang(&p->checker)) {
-        diag_error(p->context, d->loc, "a struct with no name must declare a variable or a member");
+    bool is_unnamed = d->type->kind == TYPE_STRUCT && !record->name;
+    if (is_unnamed && p->checker.scope->kind == SCOPE_STRUCT) {
+        check_unnamed_member(&p->checker, *d);
+    } else if (is_unnamed && !check_is_glslang(&p->checker)) {
+        diag_error(p->context, d->loc, "a struct with no name must declare a variable");
     } else if (!record && d->qualifiers) {
         diag_error(p->context, d->loc, "this declaration needs a name");
     } else if (!record && d->type->kind != TYPE_ERROR) {

@@ -190,7 +190,7 @@ static Expr *parse_member(Parser *p, Expr *object)
     if ((is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name))
         callee.template_arguments = parse_call_template_arguments(p);
     else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
-        return check_member(c, callee.loc, object, callee.name);
+        return check_data_member(c, callee.loc, object, callee.name);
     return check_method_call(c, &callee, parse_arguments(p));
 }
 

@@ -57,7 +57,8 @@ static inline uint32_t token_index(const Parser *p)
 
 static inline TokenKind peek(const Parser *p, uint32_t ahead)
 {
-    return ahead <= (uint32_t)(p->last - p->now.at.token) ? (TokenKind)p->now.at.token[ahead].kind : TOKEN_END;
+    return ahead <= (uint32_t)(p->last - p->now.at.token) ? (TokenKind)p->now.at.token[ahead].kind
+                                                          : TOKEN_END;
 }
 
 /* Returns the token that it passed. */

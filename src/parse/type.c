@@ -117,6 +117,18 @@ void parse_modifiers(Parser *p, Declarator *d)
     }
 }
 
+static bool is_cpp_keyword(const Name *name)
+{
+    static const char keywords[][12] = {"char",  "constexpr", "explicit", "friend",    "goto",
+                                        "long",  "mutable",   "private",  "protected", "public",
+                                        "short", "signed",    "union",    "virtual"};
+    for (uint32_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (name_is(name, keywords[i]))
+            return true;
+    }
+    return false;
+}
+
 static const Type *parse_named_type(Parser *p, Declarator *d)
 {
     if (!is_name(p->now.at.kind) && !at(p, TOKEN_COLON_COLON)) {
@@ -131,7 +143,11 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
         LIMIT_CHECK(p->context, ANNOTATIONS, d->notes.attributes.count, named.loc);
         return named.type;
     }
-    if (!named.symbol) {
+    if (!named.symbol && is_cpp_keyword(named.name)) {
+        diag_error(p->context, named.loc, "'%s' belongs to C++, and HLSL does not have it",
+                   named.name->text);
+        get_lost(p);
+    } else if (!named.symbol) {
         report_undeclared(&p->checker, named.loc, named.qualifier, named.name, "type");
     } else if (named.symbol->kind == SYMBOL_EFFECT_TYPE) {
         diag_error(p->context, named.loc, "the effect type '%s' has no meaning inside a shader",
