@@ -59,6 +59,7 @@ if(HLSPV_SHARED)
     set_target_properties(hlspv_shared PROPERTIES OUTPUT_NAME hlspv PDB_NAME hlspv_shared
                           DEFINE_SYMBOL HLSPV_EXPORTS VERSION ${PROJECT_VERSION} SOVERSION 0)
     hlspv_optimize_whole(hlspv_shared)
+    hlspv_keep_small(hlspv_shared)
 endif()
 
 # The static library holds plain machine code, which any linker takes. So an optimized command

@@ -42,3 +42,11 @@ function(hlspv_link_statically target)
         target_link_options(${target} PRIVATE $<$<BOOL:${HLSPV_CAN_LINK_STATICALLY}>:-static>)
     endif()
 endfunction()
+
+# -O3 makes the code a fifth larger for little speed.
+function(hlspv_keep_small target)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
+        target_compile_options(${target} PRIVATE -O2)
+        target_link_options(${target} PRIVATE -O2)
+    endif()
+endfunction()

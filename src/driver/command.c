@@ -205,6 +205,8 @@ void command_parse(Command *command, Strings arguments)
     if (diag_failed(command->context) || command->help_topic || command->prints_version)
         return;
 
+    if (options->vulkan_memory_model && options->extensions.count)
+        VEC_PUSH(command->context, &options->extensions, "SPV_KHR_vulkan_memory_model");
     if (!command->semantic)
         find_shaders(command, first_added);
     if (!diag_failed(command->context))
