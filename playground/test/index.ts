@@ -1,0 +1,3 @@
+import "./same-bytes";
+import "./page";
+import "./explain-page";

@@ -1,0 +1,75 @@
+// What the tests share: the native compiler, a browser, and a server for the built page.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { basename, extname, join, resolve } from "node:path";
+import { after } from "node:test";
+import { chromium, type Page } from "playwright-core";
+
+export const ROOT = resolve("..");
+export const SITE = join(ROOT, "build-playground/site");
+export const HLSPV = join(process.env.HLSPV_BUILD ?? join(ROOT, "build"), "hlspv");
+export const SCRATCH = mkdtempSync(join(tmpdir(), "hlspv-"));
+export const WIDE = { width: 1280, height: 720 };
+export const NARROW = { width: 390, height: 780 };
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+};
+
+const server = createServer((request, response) => {
+  const name = basename(request.url ?? "") || "index.html";
+  const body = readFileSync(join(SITE, name));
+  response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/wasm" }).end(body);
+});
+await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+export const ORIGIN = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+  args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+
+after(async () => {
+  await browser.close();
+  server.close();
+  rmSync(SCRATCH, { recursive: true });
+});
+
+/** Opens a page, and lists whatever goes wrong in it: errors, dialogs, requests to elsewhere. */
+export async function visit(
+  url: string,
+  viewport = WIDE,
+): Promise<{ page: Page; faults: string[] }> {
+  const page = await browser.newPage({
+    viewport,
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  await page.route(/^http/, (route) => {
+    if (route.request().url().startsWith(ORIGIN)) {
+      return route.continue();
+    }
+    faults.push(route.request().url());
+    return route.abort();
+  });
+  await page.goto(url);
+  return { page, faults };
+}
+
+export async function screenshot(page: Page, name: string, fullPage = false): Promise<void> {
+  await page.screenshot({ path: join(ROOT, "build-playground", `${name}.png`), fullPage });
+}
+
+export function overflowsSideways(page: Page): Promise<boolean> {
+  return page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth);
+}
