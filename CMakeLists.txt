@@ -34,7 +34,7 @@ add_custom_command(OUTPUT ${scanner}
                    VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/(cli|shaderc)/[^/]*$")
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
@@ -77,8 +77,8 @@ else()
 endif()
 hlspv_link_statically(hlspv)
 
-include(cmake/package.cmake OPTIONAL)
 include(cmake/extras.cmake OPTIONAL)
+include(cmake/package.cmake OPTIONAL)
 
 if(HLSPV_TESTS)
     enable_testing()

@@ -43,7 +43,7 @@ function(hlspv_link_statically target)
     endif()
 endfunction()
 
-# -O3 makes the code a fifth larger for little speed.
+# -O3 makes the code larger for little speed.
 function(hlspv_keep_small target)
     if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
         target_compile_options(${target} PRIVATE -O2)
