@@ -64,6 +64,20 @@ class SplitAndPromote(Case):
             lambda x: 5 + (50 if x % 4 == 1 else 2) + ((x + 1) % 4 + 1) * 100,
         )
 
+    def test_a_part_whose_address_is_passed_stays_in_memory(self):
+        self.check(
+            """struct S { uint a; uint2 v; };
+            [noinline] void twice(inout uint2 v) { v *= 2; }
+            uint f(uint x) {
+                S s = { 7, x, 3 };
+                uint before = s.v.x;
+                twice(s.v);
+                return s.a + before * 10 + s.v.x * 1000 + s.v.y * 100000;
+            }""",
+            lambda x: 7 + x * 10 + 2 * x * 1000 + 600000,
+            OpFunctionCall=1,
+        )
+
     def test_variables_that_swap_round_a_loop(self):
         self.check(
             """uint f(uint x) {
@@ -147,6 +161,27 @@ class Fold(Case):
                     lambda x, s=shift: int(reals[(x + s) % 10] * 8) * 100 + whole[(x + s) % 10],
                 )
 
+    def test_branches_between_bools_become_logic(self):
+        self.check(
+            """uint f(uint x) {
+                bool both = false, either = true, odd = x & 1;
+                if (x > 2) both = odd;
+                if (x > 4) either = odd;
+                if (odd) either = true;
+                uint number = both;
+                return (bool)number + 2 * (either == true) + 4 * ((x & 6 & 6) != 0);
+            }""",
+            lambda x: (x > 2 and x & 1) + 2 * (x <= 4 or x & 1) + 4 * (x & 6 != 0),
+            OpSelectionMerge=0,
+        )
+
+    def test_a_long_chain_of_writes_to_components(self):
+        steps = "".join(f"v.x += {i};" for i in range(40))
+        self.check(
+            f"uint f(uint x) {{ uint4 v = uint4(1, 2, 3, 4) * x; {steps} return v.x + v.w * 1000; }}",
+            lambda x: x + sum(range(40)) + 4000 * x,
+        )
+
     def test_nothing_assumes_that_a_number_is_not_a_nan(self):
         self.check(
             """uint f(uint x) {
@@ -209,6 +244,25 @@ class Unroll(Case):
             "uint f(uint x) { uint i = 0; [unroll] while (i < 5 && spare[i] + i != x) i++; return i; }",
             lambda x: min(x, 5),
             OpLoopMerge=0,
+        )
+
+    def test_a_bound_joined_without_a_branch(self):
+        self.check(
+            "uint f(uint x) { uint i = 0; [unroll] while (!or(i >= 5, i == x)) i++; return i; }",
+            lambda x: min(x, 5),
+            OpLoopMerge=0,
+        )
+
+    def test_an_index_out_of_range_in_an_iteration_that_never_uses_it(self):
+        self.check(
+            """uint f(uint x) {
+                uint2 v = uint2(x, 10);
+                uint a[2] = { 100, 1000 }, sum = 0, count = spare[0] + 2;
+                [unroll] for (uint i = 0; i < 4; i++)
+                    if (i < count) { v[i]++; sum += v[i] + a[i]; }
+                return sum;
+            }""",
+            lambda x: x + 1112,
         )
 
     def test_an_unknown_or_huge_bound_stays_a_loop(self):
@@ -299,6 +353,14 @@ class Resolve(Case):
     def test_a_resource_that_was_never_assigned(self):
         self.refuses(
             "uint f(uint x) { Buffer<uint> none; return none[x]; }", "before one is assigned"
+        )
+
+    def test_a_resource_in_shared_state_of_a_real_function(self):
+        self.refuses(
+            """static RWStructuredBuffer<uint> current;
+            [noinline] uint first() { return current[0]; }
+            uint f(uint x) { current = spare; return first(); }""",
+            "resource",
         )
 
     def test_non_uniform_reaches_the_access(self):
@@ -418,6 +480,29 @@ class Exits(Case):
             }""",
             lambda x: {1: 11, 14: 12, 5: 13, 9: 13, 3: 2, 4: 3}.get(x, 99),
             OpSwitch=0,
+        )
+
+    def test_values_that_join_before_a_return(self):
+        self.check(
+            """uint f(uint x) {
+                uint v = 1;
+                if (x > 1) v = spare[0] + x; else if (x) return 50; else v = 2;
+                [branch] if (x == 3) return 60; else v += spare[1] + 100;
+                switch (x) { case 4: return 70; case 5: v++; }
+                return v;
+            }""",
+            lambda x: {0: 102, 1: 50, 3: 60, 4: 70, 5: 106}.get(x, x + 100),
+        )
+
+    def test_a_loop_that_only_a_return_leaves(self):
+        self.check(
+            """uint f(uint x) {
+                for (uint i = 0; i < x; i++)
+                    if (i == 3)
+                        for (uint j = i;; j++) if (j * j > x * 3) return j;
+                return 0;
+            }""",
+            lambda x: {4: 4, 5: 4, 9: 6, 14: 7}.get(x, 0),
         )
 
     def test_exits_across_loops_and_switches(self):
