@@ -10,6 +10,8 @@ cbuffer Matrices : register(b1, space2) {
     unsigned int2 pair : packoffset(c7.z);
 };
 
+row_major cbuffer Inherited { float2x3 inherited; column_major float2x3 excepted; };
+
 float4 main() : SV_Position
 {
     return float4(rows[0] + columns[0] + stated[0], pair.x);

@@ -23,6 +23,7 @@ typedef struct {
     const Name *name;
     Loc loc;
     bool is_texture;
+    Qualifiers orientation; /* of `row_major cbuffer`; its members have been given it */
     const Annotations *notes;
     VariableList members; /* those with STORAGE_UNIFORM, resources too */
 } BufferBlock;

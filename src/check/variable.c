@@ -69,6 +69,8 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
     variable->full_name = scope_full_name(c, home, d->name);
     variable->type = check_value_type(c, d);
+    if (c->around.block && type_innermost(d->type)->kind == TYPE_MATRIX && !(qualifiers & ORIENTATIONS))
+        qualifiers |= c->around.block->orientation;
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
     variable->notes = check_annotations(c, &d->notes, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
@@ -244,11 +246,11 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
 
 BufferBlock *check_block(Checker *c, const Declarator *d, bool is_texture)
 {
-    check_qualifiers(c, d, SUBJECT_BLOCK);
     BufferBlock *block = NEW(c->context, BufferBlock);
     block->name = d->name;
     block->loc = d->loc;
     block->is_texture = is_texture;
+    block->orientation = check_qualifiers(c, d, SUBJECT_BLOCK) & ORIENTATIONS;
     block->notes = check_annotations(c, &d->notes, SUBJECT_BLOCK);
     VEC_PUSH(c->context, &c->unit->blocks, block);
     return block;

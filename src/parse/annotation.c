@@ -111,13 +111,7 @@ static void add_layout_item(Parser *p, Declarator *d, Loc loc, const char *name,
                       decoration ? integer(p, loc, decoration) : NULL, value);
         return;
     }
-    /* These two have GLSL's meaning, in which rows and columns trade places. */
-    if (!strcmp(name, "row_major"))
-        d->qualifiers |= QUALIFIER_COLUMN_MAJOR;
-    else if (!strcmp(name, "column_major"))
-        d->qualifiers |= QUALIFIER_ROW_MAJOR;
-    else
-        diag_warning(p->context, "ignored-attributes", loc, "layout '%s' is ignored", name);
+    diag_warning(p->context, "ignored-attributes", loc, "layout '%s' is ignored", name);
 }
 
 /* layout = "layout" "(" word [ "=" conditional ] { "," word [ "=" conditional ] } ")" */
