@@ -69,7 +69,8 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
     variable->full_name = scope_full_name(c, home, d->name);
     variable->type = check_value_type(c, d);
-    if (c->around.block && type_innermost(d->type)->kind == TYPE_MATRIX && !(qualifiers & ORIENTATIONS))
+    if (c->around.block && type_innermost(d->type)->kind == TYPE_MATRIX &&
+        !(qualifiers & ORIENTATIONS))
         qualifiers |= c->around.block->orientation;
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
     variable->notes = check_annotations(c, &d->notes, subject);
