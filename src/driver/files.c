@@ -166,6 +166,10 @@ LoadedFile files_require(Files *files, const char *path)
 
 bool files_exist(Files *files, const char *path)
 {
-    return find_in_memory(files, path, false) ||
-           platform_examine(disk_path(files->context, files->folder, path)).kind != FILE_MISSING;
+    if (find_in_memory(files, path, false))
+        return true;
+    hlspv_answer answer = ask_reader(files, &(FileRequest){.path = path, .name = path});
+    if (answer != HLSPV_FILE_ON_DISK)
+        return answer == HLSPV_FILE_ADDED;
+    return platform_examine(disk_path(files->context, files->folder, path)).kind != FILE_MISSING;
 }

@@ -26,7 +26,6 @@ void files_add(Files *files, const char *path, const void *bytes, size_t size);
 Loader files_loader(Files *files);
 /* For a file that an argument names. Reports one that cannot be read, and abandons the job. */
 LoadedFile files_require(Files *files, const char *path);
-/* Without asking the reader. */
 bool files_exist(Files *files, const char *path);
 
 /* disk.c: the path is relative to `folder`, which may be null. */
