@@ -1,3 +1,5 @@
+row_major cbuffer Inherited { float2x3 inherited; column_major float2x3 excepted; };
+
 // A typedef keeps the orientation that was in force where it was written.
 #pragma pack_matrix(row_major)
 typedef float2x3 Rows;
@@ -9,8 +11,6 @@ cbuffer Matrices : register(b1, space2) {
     row_major float2x3 stated : packoffset(c5);
     unsigned int2 pair : packoffset(c7.z);
 };
-
-row_major cbuffer Inherited { float2x3 inherited; column_major float2x3 excepted; };
 
 float4 main() : SV_Position
 {
