@@ -19,5 +19,5 @@ void main(float3 v : V)
     flag ? pair : 0;
     flag++;
     level += 1;
-    v.xy += v.x + pair;
+    v += pair;
 }

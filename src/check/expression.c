@@ -81,6 +81,7 @@ Expr *check_variable(Checker *c, Loc loc, Variable *variable)
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
+    variable->is_named = true;
     expr->variable = variable;
     expr->is_place = true;
     expr->is_read_only = (variable->qualifiers & QUALIFIER_CONST) ||

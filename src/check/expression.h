@@ -15,7 +15,6 @@ void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
 Expr *check_number(Checker *c, Loc loc, const Name *spelling);
 Expr *check_character(Checker *c, Loc loc, const Name *spelling);
 void append_string_literal(Text *text, const Name *spelling);
-Expr *check_string(Checker *c, Loc loc, const Name *spelling, Expr *earlier);
 
 Expr *check_variable(Checker *c, Loc loc, Variable *variable);
 /* A field, an inherited field, a static member or a swizzle. */

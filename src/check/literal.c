@@ -173,20 +173,6 @@ Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length)
     return expr;
 }
 
-Expr *check_string(Checker *c, Loc loc, const Name *spelling, Expr *earlier)
-{
-    Text text = {.context = c->context};
-    if (earlier)
-        text_append_bytes(&text, earlier->string->text, earlier->string->length);
-    const char *end = spelling->text + spelling->length - 1;
-    for (const char *cursor = spelling->text + 1; cursor < end;)
-        text_append_char(&text, read_character(&cursor));
-
-    Expr *expr = earlier ? earlier : expr_new(c, EXPR_STRING, loc, type_string());
-    expr->string = name_intern(c->context, text_string(&text), text.length);
-    return expr;
-}
-
 /* The type of a literal that nothing else decides: the first that holds its value. */
 static ScalarKind default_scalar(const Expr *expr)
 {
