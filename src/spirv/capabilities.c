@@ -12,9 +12,8 @@ static const struct {
 } extension_rules[] = {
     {"SPV_KHR_ray_tracing", "", 4},
     {"SPV_EXT_mesh_shader", "", 4},
-    {"SPV_KHR_quad_control", "", 3},
     {"SPV_KHR_vulkan_memory_model", "", 3},
-    {"SPV_KHR_cooperative_matrix", "", 6},
+    {"SPV_KHR_cooperative_matrix", "", 3},
     {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives", 0},
     {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric", 0},
     {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned", 0},

@@ -54,8 +54,6 @@ static void record_use(Emitter *e, const IrInst *inst)
     record_operands(e, inst);
     if (!use->derivative && takes_derivatives(opcode_of(inst)))
         use->derivative = inst;
-    if (opcode_of(inst) == SpvOpBeginInvocationInterlockEXT)
-        use->has_interlock = true;
 }
 
 void emit_instruction(Emitter *e, const IrInst *inst)

@@ -30,7 +30,6 @@ typedef struct {
     IrList globals; /* may repeat */
     VEC(IrFunction *) callees;
     const IrInst *derivative; /* the first, or null */
-    bool has_interlock;
 } FunctionUse;
 
 typedef struct {

@@ -7,7 +7,6 @@ typedef struct {
     Id id;
     IrList globals;
     const IrInst *derivative;
-    bool has_interlock;
     Map seen;
 } Reach;
 
@@ -37,7 +36,6 @@ static void reach_functions(Emitter *e, Reach *reach)
             continue;
         reach_globals(e, reach, &use->globals);
         reach->derivative = reach->derivative ? reach->derivative : use->derivative;
-        reach->has_interlock |= use->has_interlock;
         VEC_FOR (i, &use->callees)
             VEC_PUSH(e->context, &waiting, use->callees.items[i]);
     }
@@ -133,9 +131,6 @@ static void imply_modes(Emitter *e, const Reach *reach)
         imply_mode(e, reach, WORDS(SpvExecutionModeDenormFlushToZero, 32));
     if (options->maximal_reconvergence)
         imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
-    if (reach->has_interlock && !states_mode(reach, SpvExecutionModePixelInterlockOrderedEXT,
-                                             SpvExecutionModeShadingRateInterlockUnorderedEXT))
-        imply_mode(e, reach, WORDS(SpvExecutionModePixelInterlockOrderedEXT));
     if (reach->derivative && reach->entry->model != SpvExecutionModelFragment &&
         !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV,
                      SpvExecutionModeDerivativeGroupLinearNV))

@@ -176,13 +176,6 @@ static void require_for_op_range(Emitter *e, const IrInst *inst)
 
 void require_for_inst(Emitter *e, const IrInst *inst)
 {
-    /* The mode that this implies is the pixel's, unless the entry has stated another. */
-    if (inst->op == SpvOpBeginInvocationInterlockEXT)
-        require_if(
-            e,
-            !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderSampleInterlockEXT) &&
-                !bitset_has(&e->capabilities, SpvCapabilityFragmentShaderShadingRateInterlockEXT),
-            SpvCapabilityFragmentShaderPixelInterlockEXT);
     if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL))
         return;
     switch (inst->op) {
