@@ -115,8 +115,7 @@ enum {
     HOLDS_RESOURCE = 1 << 1,
     HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
     HOLDS_PLACEHOLDER = 1 << 3,
-    HOLDS_OTHER = 1 << 4,      /* a patch, a pointer, a string or a sized SPIR-V type */
-    HOLDS_UNCOPYABLE = 1 << 5, /* a stream or a ray query */
+    HOLDS_OTHER = 1 << 4, /* a patch, a pointer, a string or a sized SPIR-V type */
 };
 
 struct Type {
