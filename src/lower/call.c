@@ -17,7 +17,7 @@ static bool is_this(const Function *function, uint32_t index)
 
 static bool is_reference(const Variable *parameter)
 {
-    return (parameter->type->holds & HOLDS_OPAQUE) ||
+    return (parameter->type->holds & HOLDS_UNCOPYABLE) ||
            (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
            attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE);
 }

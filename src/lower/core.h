@@ -96,6 +96,7 @@ Place part_member(Lowerer *l, const Place *whole, uint32_t field);
 Place part_index(Lowerer *l, const Place *whole, IrInst *index);
 
 /* place.c */
+void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value);
 bool place_is_value(const Place *place);
 /* Gives a part of a place what holds for the whole. */
 Place place_within(const Place *whole, Place part);
@@ -129,6 +130,7 @@ void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
 Place variable_place(Lowerer *l, const Variable *variable);
 /* Binds a local or a parameter to a new variable of the function. */
 Place variable_allocate(Lowerer *l, const Variable *variable);
+void variable_alias(Lowerer *l, const Variable *variable, const Expr *original);
 void variable_define(Lowerer *l, const Variable *variable);
 /* As variable_define, for one that variable_allocate has seen. */
 void variable_initialize(Lowerer *l, const Variable *variable);

@@ -143,7 +143,7 @@ static IrInst *lower_branch(Lowerer *l, const Type *type, IrInst *condition, con
         ir_enter(&l->builder, &branch);
         IrInst *value = lower_side(l, sides[i]);
         if (result)
-            ir_store(&l->builder, result, value);
+            store_in_local(l, result, type, value);
     }
     ir_close(&l->builder, &branch);
     return result ? ir_load(&l->builder, result) : NULL;
@@ -208,26 +208,19 @@ static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
     return bit_field_extract(l, slot, field);
 }
 
-/* A ray query cannot be copied, so a variable that is assigned one becomes another name for it. */
-static void assign_opaque(Lowerer *l, const Expr *expr)
+/* Whether the target can name another ray query from here on: that takes straight-line code. */
+static bool may_rename(const Lowerer *l, const Expr *target)
 {
-    Place source = lower_place(l, expr->binary.right);
-    const Expr *left = expr->binary.left;
-    if (left->kind == EXPR_VARIABLE && left->variable->storage == STORAGE_LOCAL &&
-        l->builder.depth == l->core->routine.frame->depth) {
-        l->core->bindings[left->variable->id] = source;
-        return;
-    }
-    diag_error(l->context, expr->loc, "a '%s' cannot be copied here",
-               type_spelling(l->context, expr->type));
-    diag_help(l->context, "use the original, or pass it to a function");
+    return type_is_family(target->type, FAMILY_RAY_QUERY) && target->kind == EXPR_VARIABLE &&
+           target->variable->storage == STORAGE_LOCAL &&
+           l->builder.depth == l->core->routine.frame->depth;
 }
 
 static IrInst *lower_assign(Lowerer *l, const Expr *expr)
 {
-    if (expr->type->kind == TYPE_OBJECT && (expr->type->holds & HOLDS_OPAQUE)) {
-        assign_opaque(l, expr);
-        return ir_undefined(l->module, lower_type(l, expr->type));
+    if (may_rename(l, expr->binary.left)) {
+        variable_alias(l, expr->binary.left->variable, expr->binary.right);
+        return lower_value(l, expr->binary.left);
     }
     IrInst *value = lower_value(l, expr->binary.right);
     Place target = lower_place(l, expr->binary.left);

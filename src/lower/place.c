@@ -84,6 +84,13 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
                    type_spelling(l->context, place->type));
         return;
     }
+    if (place->type->holds & HOLDS_UNCOPYABLE) {
+        if (value->op != SpvOpUndef) {
+            ir_refuse(&l->builder, NULL,
+                      "a ray query or a stream cannot be copied; pass it to a function instead");
+        }
+        return;
+    }
     uint16_t flags = l->builder.flags;
     if (place->is_precise) {
         mark_value(value, IR_PRECISE);
@@ -93,6 +100,12 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
     l->builder.flags = flags;
     if (place->local && place->local->debug)
         debug_update(l, place->local);
+}
+
+void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value)
+{
+    Place place = place_in_memory(local, type, NULL);
+    place_store(l, &place, value);
 }
 
 Place place_member(Lowerer *l, const Place *place, uint32_t field)

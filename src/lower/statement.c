@@ -290,7 +290,7 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
     } else if (value) {
         if (!frame->result)
             frame->result = ir_local(&l->builder, value->type, NULL);
-        ir_store(&l->builder, frame->result, value);
+        store_in_local(l, frame->result, stmt->expr->type, value);
     }
     if (frame->block)
         ir_exit(&l->builder, frame->block);

@@ -75,7 +75,7 @@ static Place new_memory(Lowerer *l, const Type *type, const Name *name, bool is_
         return place_in_memory(global, type, NULL);
     }
     IrInst *local = ir_local(&l->builder, held, name);
-    if (type->holds == HOLDS_NUMBERS)
+    if (!(type->holds & ~HOLDS_NUMBERS))
         ir_store(&l->builder, local, ir_zero(l->module, held));
     return place_in_memory(local, type, NULL);
 }
@@ -100,7 +100,7 @@ static Place new_timeless(Lowerer *l, const Variable *variable)
         return source;
     IrInst *value = place_load(l, &source);
     IrInst *local = ir_local(&l->builder, value->type, variable->full_name);
-    ir_store(&l->builder, local, value);
+    store_in_local(l, local, variable->type, value);
     return place_in_memory(local, variable->type, NULL);
 }
 

@@ -86,9 +86,7 @@ static void define_unwritten(Lowerer *l, const Variable *variable)
     *binding = (Place){0};
     Place source = lower_place(l, variable->initializer);
     const Type *type = variable->type;
-    bool is_stored = !place_is_value(&source);
-    if (is_stored &&
-        ((type->holds & HOLDS_OPAQUE) || (source.is_read_only && !type_is_numeric(type)))) {
+    if (source.is_read_only && !place_is_value(&source) && !type_is_numeric(type)) {
         *binding = source;
         return;
     }
@@ -103,12 +101,24 @@ static void define_unwritten(Lowerer *l, const Variable *variable)
     binding->is_read_only = true;
 }
 
+/* A ray query cannot be copied, so a variable that is given one becomes another name for it. */
+void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
+{
+    Place place = lower_place(l, original);
+    if (!place_is_value(&place)) {
+        l->core->bindings[variable->id] = place;
+    } else if (place.value->op == SpvOpLoad) { /* as a function returns it */
+        l->core->bindings[variable->id] = place_in_memory(place.value->args[0], place.type, NULL);
+    } else {
+        Place fresh = variable_allocate(l, variable);
+        place_store(l, &fresh, place.value);
+    }
+}
+
 static bool needs_memory(const Variable *variable)
 {
-    if (variable->type->holds & HOLDS_OPAQUE)
-        return !variable->initializer;
-    return variable->is_written || !variable->initializer || variable->notes ||
-           (variable->qualifiers & QUALIFIER_PRECISE);
+    return variable->is_written || (variable->type->holds & HOLDS_UNCOPYABLE) ||
+           !variable->initializer || variable->notes || (variable->qualifiers & QUALIFIER_PRECISE);
 }
 
 void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
@@ -126,6 +136,8 @@ void variable_define(Lowerer *l, const Variable *variable)
         return;
     } else if (stated_storage(variable) != SpvStorageClassFunction) {
         variable_initialize(l, variable);
+    } else if (variable->initializer && type_is_family(variable->type, FAMILY_RAY_QUERY)) {
+        variable_alias(l, variable, variable->initializer);
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);
         debug_declare(l, variable, 0);
