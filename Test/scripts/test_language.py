@@ -242,7 +242,7 @@ class Matrices(LanguageTest):
 class Storage(LanguageTest):
     def test_bit_fields(self):
         declarations = """
-            struct B { uint low : 4; int middle : 4; uint high : 24; };
+            struct B { int low : 4; int middle : 4; int high : 24; };
             [[vk::binding(2)]] RWStructuredBuffer<B> b;
         """
         body = """
@@ -262,12 +262,45 @@ class Storage(LanguageTest):
             [[vk::binding(2)]] ConstantBuffer<Big> source;
             [[vk::binding(3)]] RWStructuredBuffer<Big> target;
         """
-        target = Buffer(800)
+        target = Buffer(3 * 800)
         source = Uniforms(ints(*(i // 4 % 3 for i in range(800))))
-        self.check(declarations, "target[0].flags = source.flags;", [], more={2: source, 3: target})
-        self.assertEqual(target.uints(), [int(i % 3 != 0) for i in range(200)])
+        body = """
+            target[0].flags = source.flags;
+            target[1] = target[0];
+            Big own = target[1];
+            own.flags[n[0]] = true;
+            target[2] = (own = own);
+        """
+        self.check(declarations, body, [], more={2: source, 3: target})
+        flags = [int(i % 3 != 0) for i in range(200)]
+        self.assertEqual(target.uints(), flags + flags + [1, *flags[1:]])
 
     def test_flat_casts(self):
         declarations = "struct P { float2 a; int b[2]; }; struct Q { int x; float3 y; };"
         body = "P p = {n[1], 2.5, 3, 4}; Q q = (Q)p; put(q.x); put3(q.y * 2);"
         self.check(declarations, body, [1, 5, 6, 8])
+
+    def test_bool_matrices_in_a_buffer(self):
+        declarations = """
+            struct S { bool2x2 m; bool1x2 thin; };
+            [[vk::binding(2)]] RWStructuredBuffer<S> s;
+        """
+        body = "S v = s[0]; v.m = !v.m; s[1] = v; s[1].m[n[1]][n[0]] = false; put2(v.m[0]);"
+        data = Buffer(ints(7, 0, 0, 7, 0, 9, *[5] * 6))
+        self.check(declarations, body, [0, 1], more={2: data})
+        self.assertEqual(data.uints()[6:], [0, 0, 1, 0, 0, 1])
+
+    def test_an_opaque_spirv_value_is_copied(self):
+        declarations = """
+            using Word = vk::SpirvOpaqueType<21, vk::Literal<vk::integral_constant<uint, 32> >,
+                                                 vk::Literal<vk::integral_constant<uint, 1> > >;
+            [[vk::ext_instruction(124)]] Word wrap(uint x);
+            [[vk::ext_instruction(124)]] uint unwrap(Word x);
+            void change(Word w) { w = wrap(9); }
+        """
+        body = """
+            Word a = wrap(n[1]); Word b = a;
+            a = wrap(n[2]); change(a);
+            put(unwrap(a)); put(unwrap(b));
+        """
+        self.check(declarations, body, [2, 1])

@@ -86,6 +86,8 @@ uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 uint32_t index_count(const Type *type);
 /* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
+/* Whether it is or holds a ray query or a stream. */
+bool is_uncopyable(Lowerer *l, const Type *type);
 
 /* part.c: the parts of values, and of places that cannot reach their own. */
 IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field);
@@ -103,6 +105,8 @@ Place place_within(const Place *whole, Place part);
 
 /* memory.c */
 bool place_is_memory(const Place *place);
+/* As a load and a store, but a large array needs no temporary. */
+void place_copy(Lowerer *l, const Place *to, const Place *from);
 
 /* swizzle.c */
 Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle);

@@ -52,9 +52,9 @@ void debug_declare(Lowerer *l, const Variable *variable, uint32_t number)
     bool is_own = place->local && place->local->pointer == place->value && !place->local->debug;
     if (is_own)
         place->local->debug = debug;
-    /* Reading any other place would make a resource or a varying live for the debugger alone. */
     bool has_value = number ? variable->qualifiers & QUALIFIER_IN : place->is_read_only;
-    if (has_value && (place->local || place_is_value(place))) {
+    /* Reading a buffer would give it a binding for the debugger's sake alone. */
+    if (has_value && !place->layout && !place->is_shared) {
         l->builder.loc = variable->loc;
         report(l, debug, place_load(l, place));
     }

@@ -31,6 +31,7 @@ bool expr_has_effects(const Expr *expr)
     case EXPR_SHORT_CIRCUIT:
         return expr_has_effects(expr->binary.left) || expr_has_effects(expr->binary.right);
     case EXPR_CONSTRUCT: return any_has_effects(&expr->list);
+    case EXPR_INTRINSIC: return !expr->is_place || any_has_effects(&expr->intrinsic.arguments);
     default: return true;
     }
 }
@@ -343,9 +344,25 @@ Place lower_place(Lowerer *l, const Expr *expr)
     return place;
 }
 
+static bool is_plain_copy(const Expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN && type_is_aggregate(expr->type) &&
+           expr->binary.right->is_place && !expr_has_effects(expr->binary.left);
+}
+
+static void lower_copy(Lowerer *l, const Expr *expr)
+{
+    Place source = lower_place(l, expr->binary.right);
+    Place target = lower_place(l, expr->binary.left);
+    l->builder.loc = expr->loc;
+    place_copy(l, &target, &source);
+}
+
 void lower_effects(Lowerer *l, const Expr *expr)
 {
-    if (expr->is_place)
+    if (is_plain_copy(expr))
+        lower_copy(l, expr);
+    else if (expr->is_place)
         lower_place(l, expr);
     else
         lower_value(l, expr);

@@ -94,7 +94,7 @@ static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
 
     Place source = place_index(l, from, index);
     Place target = place_index(l, to, index);
-    place_store(l, &target, place_load(l, &source));
+    place_copy(l, &target, &source);
     ir_store(b, counter, ir_binary(b, OPERATOR_ADD, index, ir_uint(l->module, 1)));
     ir_close(b, &loop);
 }
@@ -102,6 +102,25 @@ static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
 static bool is_moved_by_loop(const Type *type)
 {
     return type->kind == TYPE_ARRAY && type->leaf_count > MOST_UNROLLED_LEAVES && type->count > 1;
+}
+
+/* Two places of one type are the same or do not overlap, so the order of the parts is free. */
+void place_copy(Lowerer *l, const Place *to, const Place *from)
+{
+    const Type *type = to->type;
+    bool is_large = type->leaf_count > MOST_UNROLLED_LEAVES && (to->layout || from->layout) &&
+                    place_is_memory(to) && place_is_memory(from);
+    if (is_large && is_moved_by_loop(type)) {
+        copy_by_loop(l, to, from);
+    } else if (is_large && type->kind == TYPE_STRUCT) {
+        VEC_FOR (i, &type->record->fields) {
+            Place source = place_member(l, from, i);
+            Place target = place_member(l, to, i);
+            place_copy(l, &target, &source);
+        }
+    } else {
+        place_store(l, to, place_load(l, from));
+    }
 }
 
 /* A struct's slots are moved whole, bit fields and all. */
