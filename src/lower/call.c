@@ -15,10 +15,9 @@ static bool is_this(const Function *function, uint32_t index)
     return function->has_this && index == 0;
 }
 
-static bool is_reference(const Variable *parameter)
+static bool is_reference(Lowerer *l, const Variable *parameter)
 {
-    return (parameter->type->holds & HOLDS_UNCOPYABLE) ||
-           (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
+    return is_uncopyable(l, parameter->type) || (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
            attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE);
 }
 
@@ -51,7 +50,7 @@ static void push_argument(Lowerer *l, const Variable *parameter, const Expr *arg
                           bool effects_follow)
 {
     Place place = lower_place(l, argument);
-    if (!is_output(parameter) && !is_reference(parameter) &&
+    if (!is_output(parameter) && !is_reference(l, parameter) &&
         !may_read_later(argument, &place, effects_follow))
         place = place_of_value(place_load(l, &place), argument->type);
     VEC_PUSH(l->context, &l->core->arguments, place);
@@ -70,7 +69,7 @@ static void push_arguments(Lowerer *l, const Expr *call)
     l->builder.loc = call->loc;
 }
 
-static bool binds_output(const Lowerer *l, const Function *function, uint32_t index,
+static bool binds_output(Lowerer *l, const Function *function, uint32_t index,
                          const Place *argument)
 {
     const Variable *parameter = function->parameters.items[index];
@@ -80,17 +79,17 @@ static bool binds_output(const Lowerer *l, const Function *function, uint32_t in
         return !argument->is_read_only || !parameter->is_written;
     if (argument->is_write_only && !(parameter->qualifiers & QUALIFIER_IN))
         return false;
-    if (argument->is_shared || is_reference(parameter))
+    if (argument->is_shared || is_reference(l, parameter))
         return true;
     /* A debugger is to see the parameter as a variable of its own. */
     return argument->local && argument->local->arguments == 1 && !l->context->options->debug.rich;
 }
 
 /* `this` is bound by reference, so an argument in the same local may change during the call. */
-static bool binds_input(const Function *function, const Variable *parameter, const Place *argument,
-                        const Place *first)
+static bool binds_input(Lowerer *l, const Function *function, const Variable *parameter,
+                        const Place *argument, const Place *first)
 {
-    if (is_reference(parameter))
+    if (is_reference(l, parameter))
         return true;
     if (parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE))
         return false;
@@ -130,7 +129,7 @@ static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
         const Variable *parameter = function->parameters.items[i];
         bool binds = is_output(parameter)
                          ? binds_output(l, function, i, &arguments[i])
-                         : binds_input(function, parameter, &arguments[i], &arguments[0]);
+                         : binds_input(l, function, parameter, &arguments[i], &arguments[0]);
         if (binds)
             bind_reference(l, parameter, &arguments[i]);
         else
@@ -207,7 +206,7 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
         return no_result(l, function);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        if (parameter->is_written && !is_output(parameter) && !is_reference(parameter) &&
+        if (parameter->is_written && !is_output(parameter) && !is_reference(l, parameter) &&
             !(parameter->qualifiers & QUALIFIER_PAYLOAD))
             bind_copy(l, parameter, &arguments[i]);
         else

@@ -86,6 +86,8 @@ uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 uint32_t index_count(const Type *type);
 /* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
+/* Whether it is or holds a ray query or a stream. */
+bool is_uncopyable(Lowerer *l, const Type *type);
 
 /* part.c: the parts of values, and of places that cannot reach their own. */
 IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field);

@@ -84,7 +84,7 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
                    type_spelling(l->context, place->type));
         return;
     }
-    if (place->type->holds & HOLDS_UNCOPYABLE) {
+    if (is_uncopyable(l, place->type)) {
         if (value->op != SpvOpUndef) {
             ir_refuse(&l->builder, NULL,
                       "a ray query or a stream cannot be copied; pass it to a function instead");

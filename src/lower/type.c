@@ -21,6 +21,21 @@ bool is_own_part(const Type *type)
     return type_is_numeric(type) && index_count(type) == 1;
 }
 
+bool is_uncopyable(Lowerer *l, const Type *type)
+{
+    if (!(type->holds & HOLDS_OPAQUE))
+        return false;
+    lower_count_step(l);
+    type = type_innermost(type);
+    if (type->kind != TYPE_STRUCT)
+        return type->kind == TYPE_OBJECT;
+    VEC_FOR (i, &type->record->fields) {
+        if (is_uncopyable(l, type->record->fields.items[i].type))
+            return true;
+    }
+    return false;
+}
+
 static const IrType *numeric_type(Lowerer *l, const Type *type, ScalarFormat format)
 {
     if (type->rows == 1 || type->columns == 1)

@@ -117,7 +117,7 @@ void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
 
 static bool needs_memory(const Variable *variable)
 {
-    return variable->is_written || (variable->type->holds & HOLDS_UNCOPYABLE) ||
+    return variable->is_written || (variable->type->holds & HOLDS_OPAQUE) ||
            !variable->initializer || variable->notes || (variable->qualifiers & QUALIFIER_PRECISE);
 }
 
