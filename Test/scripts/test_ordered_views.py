@@ -37,4 +37,4 @@ class OrderedViews(unittest.TestCase):
 
     def test_other_stages_are_refused(self):
         source = "RasterizerOrderedBuffer<uint> b; [numthreads(1, 1, 1)] void main() { b[0] = 1; }"
-        self.assertIn("only a pixel shader", diagnostics(source, "cs"))
+        self.assertIn("only a pixel shader", diagnostics(source, "cs")[1])

@@ -115,6 +115,9 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
             form++;
     }
     LIMIT_CHECK(c->context, ANNOTATIONS, notes->attributes.count + 1, attribute.loc);
+    /* Said here, since the types of a node's parameters are unknown and would be reported first. */
+    if (attribute.kind == ATTRIBUTE_SHADER && name_is(attribute_string(&attribute, 0), "node"))
+        diag_error(c->context, attribute.loc, "work graphs are not supported");
     VEC_PUSH(c->context, &notes->attributes, attribute);
 }
 
