@@ -10,6 +10,7 @@ from .trial import failures, is_portable
 
 # The player frees nothing, so each worker and its player are replaced after this many programs.
 PROGRAMS_PER_WORKER = 40
+PROGRESS_STEP = 100
 
 
 def main():
@@ -33,6 +34,8 @@ def main():
     with Pool(options.jobs, maxtasksperchild=PROGRAMS_PER_WORKER) as pool:
         for messages in pool.imap(failures, seeds):
             tried += 1
+            if tried % PROGRESS_STEP == 0:
+                print(f"{tried} of {options.count} run", file=sys.stderr)
             if messages:
                 failed += 1
                 print(*messages, sep="\n", flush=True)

@@ -49,7 +49,7 @@ def first_failure(folder):
     build = ["cmake", "--build", "build", "--parallel", str(os.cpu_count()), "--target", "hlspv"]
     subprocess.run(build, cwd=folder, stdout=subprocess.DEVNULL, check=True)
     result = subprocess.run(
-        [sys.executable, "-m", "random_programs", "--count", str(PROGRAMS), "--stop"],
+        [sys.executable, "-m", "random_programs", f"--count={PROGRAMS}", "--jobs=1", "--stop"],
         cwd=folder / "Test",
         env=dict(os.environ, HLSPV_BUILD=str(folder / "build")),
         capture_output=True,
