@@ -17,7 +17,7 @@ typedef struct {
     const Annotations *notes;
     Loc loc;
     Qualifiers qualifiers;
-    bool is_struct;
+    bool is_struct, flattens_arrays;
     Resource *first;
     uint32_t span;
 } Declaration;
@@ -323,9 +323,9 @@ static Resource *add_object(Collector *c, Declaration *declaration, const Name *
     return resource;
 }
 
-static bool stays_whole(const Collector *c, const Type *type)
+static bool stays_whole(const Declaration *declaration, const Type *type)
 {
-    if (type->kind == TYPE_ARRAY && type->count && c->options->resources.flatten_arrays)
+    if (type->kind == TYPE_ARRAY && type->count && declaration->flattens_arrays)
         return false;
     return type_is_resource(type_innermost(type));
 }
@@ -344,7 +344,7 @@ static ResourceTree flatten(Collector *c, Declaration *declaration, const Name *
     if (!(type->holds & HOLDS_RESOURCE))
         return tree;
 
-    if (stays_whole(c, type)) {
+    if (stays_whole(declaration, type)) {
         tree.resource = add_object(c, declaration, name, type, own);
     } else if (type->kind == TYPE_STRUCT) {
         tree.parts = new_parts(c, declaration, type->record->fields.count);
@@ -543,6 +543,8 @@ static void add_variable(Collector *c, const Variable *variable)
         .loc = variable->loc,
         .qualifiers = variable->qualifiers,
         .is_struct = type_innermost(variable->type)->kind == TYPE_STRUCT,
+        /* As in DXC, an array that nothing names keeps its bindings, but stays an array. */
+        .flattens_arrays = c->options->resources.flatten_arrays && variable->is_named,
     };
     origin->resources =
         flatten(c, &declaration, variable->full_name, variable->type, variable->notes);
