@@ -79,17 +79,22 @@ def ints(*values):
     return struct.pack(f"{len(values)}I", *(value & 0xFFFFFFFF for value in values))
 
 
-@functools.cache
-def _player():
+def lavapipe_environment():
+    """For a program that is to find the driver and the layer of HLSPV_TOOLS."""
     environment = dict(os.environ)
     tools = Path(environment.get("HLSPV_TOOLS", "/nonexistent"))
     for driver in tools.glob("share/vulkan/icd.d/lvp_icd*.json"):
         environment["VK_ICD_FILENAMES"] = str(driver)
         environment["VK_LAYER_PATH"] = str(tools / "share/vulkan/explicit_layer.d")
         environment["LD_LIBRARY_PATH"] = str(tools / "lib")
+    return environment
+
+
+@functools.cache
+def _player():
     pipe = subprocess.PIPE
     player = subprocess.Popen(
-        [BUILD / "Test/player"], stdin=pipe, stdout=pipe, text=True, env=environment
+        [BUILD / "Test/player"], stdin=pipe, stdout=pipe, text=True, env=lavapipe_environment()
     )
     atexit.register(player.communicate)
     return player

@@ -36,6 +36,8 @@ def allowed(path):
         return reach("preprocess")
     if folder == "cli":
         return {folder, "hlspv", "platform"}
+    if folder == "shaderc":
+        return {folder, "hlspv"}
     if folder in ("hlspv", "platform"):
         return {folder}
     if folder == "interface" and path.name.startswith("collect"):

@@ -17,7 +17,9 @@ def cases():
     for path in sorted(path for path in (ROOT / "Test").iterdir() if path.suffix in ENDINGS):
         lines = re.findall(r"^\W*// hlspv:(.*)", path.read_text(errors="replace"), re.MULTILINE)
         for words in [shlex.split(line) for line in lines] or [[]]:
-            if words[:1] != ["explain"]:
+            if words[:2] == ["dump", "--only"]:
+                yield path.name, words[3:]
+            elif words[:1] != ["explain"]:
                 yield path.name, words
 
 

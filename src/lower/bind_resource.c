@@ -1,5 +1,6 @@
 /* Joins the resources of the Interface to their globals: liveness one way, bindings the other. */
 #include "lower/descriptor.h"
+#include "lower/interlock.h"
 
 static bool is_in_module(const Lowerer *l, const void *resource_or_constant)
 {
@@ -28,6 +29,7 @@ void bind_resource_liveness(Lowerer *l)
     }
     VEC_FOR (i, &interface->constants)
         interface->constants.items[i]->is_live = is_in_module(l, interface->constants.items[i]);
+    interlock_ordered_views(l);
 }
 
 /* The HLSL type as -fspv-reflect spells it, such as "structuredbuffer:<Light>". */
