@@ -1,6 +1,7 @@
-/* measure RUNS COMMAND...: prints the median CPU time, wall time (both in seconds) and peak memory
- * (in bytes) of a command. It is a small program of its own because a child's peak memory starts
- * at its parent's, which would hide a small compiler behind Python. */
+/* measure RUNS OUTPUT COMMAND...: prints the median CPU time, wall time (both in seconds) and peak
+ * memory (in bytes) of a command. Its output is removed before each run, as in a clean build.
+ * This is a small program of its own because a child's peak memory starts at its parent's, which
+ * would hide a small compiler behind Python. */
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -33,7 +34,7 @@ static int compare(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    long runs = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
+    long runs = argc > 3 ? strtol(argv[1], NULL, 10) : 0;
     if (runs < 1 || runs > MOST_RUNS)
         return 2;
 
@@ -43,11 +44,12 @@ int main(int argc, char **argv)
 
     double figures[FIGURES][MOST_RUNS];
     for (long i = 0; i < runs; i++) {
+        unlink(argv[2]);
         double start = now();
         pid_t child = 0;
         int status = 0;
         struct rusage used;
-        if (posix_spawn(&child, argv[2], &quiet, NULL, argv + 2, environ) ||
+        if (posix_spawn(&child, argv[3], &quiet, NULL, argv + 3, environ) ||
             wait4(child, &status, 0, &used) < 0 || status)
             return 1;
         figures[CPU][i] = seconds(used.ru_utime) + seconds(used.ru_stime);

@@ -129,12 +129,11 @@ class Bench:
         return program
 
     def measure(self, command: Command, folder: Path, runs: int = 0) -> Cost | None:
-        self.output.write_bytes(b"")
-        figures = output_of([self.measurer, str(runs or self.runs), *command], folder)
+        figures = output_of([self.measurer, str(runs or self.runs), self.output, *command], folder)
         if figures is None:
             return None
         cpu, wall, memory = map(float, figures.split())
-        module = self.output.read_bytes()
+        module = self.output.read_bytes() if self.output.exists() else b""
         return Cost(cpu, wall, memory, size_without_names(module) if any(module[:4]) else 0)
 
     def compile(self, name: str, shader: Shader) -> Cost | None:
