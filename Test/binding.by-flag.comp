@@ -4,6 +4,6 @@ globallycoherent RWStructuredBuffer<uint> slots : register(u5, space1);
 [numthreads(1, 1, 1)]
 void main()
 {
-    RWStructuredBuffer<uint> queue = ResourceDescriptorHeap[2];
+    globallycoherent RWStructuredBuffer<uint> queue = ResourceDescriptorHeap[2];
     slots[slots.IncrementCounter()] = queue[queue.DecrementCounter()];
 }
