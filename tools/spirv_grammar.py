@@ -6,6 +6,7 @@ the release of SPIRV-Headers that the compiler was built with.
 """
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -31,6 +32,15 @@ MOST_CAPABILITIES = 4
 def is_vendors(name: str) -> bool:
     """Whether a name belongs to one vendor's extension."""
     return any(vendor in name for vendor in ("NV", "AMD", "INTEL", "ARM", "QCOM", "ALTERA"))
+
+
+def is_for_shaders(row: Row) -> bool:
+    """A third of the grammar is for OpenCL and FPGAs alone, and would only cost size."""
+    names = [row.get("opname") or row["enumerant"]]
+    foreign = re.compile(r"^Kernel$|^Pipes$|^DeviceEnqueue$|^ImageBasic$|INTEL$|ALTERA$")
+    return not any(
+        all(map(foreign.search, each)) for each in (names, row.get("capabilities", names))
+    )
 
 
 def preference(capability: str) -> tuple[bool, ...]:
@@ -74,11 +84,15 @@ class Grammar:
         return f"{'NEVER' if version == 'None' else version[2]}, {extension}, ({numbers})"
 
     def rows(self) -> Iterator[str]:
-        for row in sorted(self.core["instructions"], key=lambda row: row["opcode"]):
+        for row in sorted(
+            filter(is_for_shaders, self.core["instructions"]), key=lambda row: row["opcode"]
+        ):
             operands = self.operands(row.get("operands", []))
             yield f"ROW(Op, {row['opcode']}, {row['opname']}, {self.needs(row)}, {operands})"
         for kind in self.enums:
-            values = {int(str(row["value"]), 0): row for row in kind["enumerants"]}
+            values = {
+                int(str(row["value"]), 0): row for row in filter(is_for_shaders, kind["enumerants"])
+            }
             for value, row in sorted(values.items()):
                 needs = self.needs(row, kind["kind"] == "Capability")
                 operands = self.operands(row.get("parameters", []))

@@ -286,16 +286,27 @@ static void add_import(Checker *c, Loc loc, Scope *imported)
     VEC_PUSH(c->context, &c->scope->imports, imported);
 }
 
+static bool names_namespace(Checker *c, const Named *named)
+{
+    if (!named->symbol)
+        report_undeclared(c, named->loc, named->qualifier, named->name, "namespace");
+    else if (named->symbol->kind != SYMBOL_NAMESPACE)
+        diag_error(c->context, named->loc, "'%s' is not a namespace", named->name->text);
+    return named->symbol && named->symbol->kind == SYMBOL_NAMESPACE;
+}
+
 void check_using_namespace(Checker *c, const Named *named)
 {
-    if (!named->symbol) {
-        report_undeclared(c, named->loc, named->qualifier, named->name, "namespace");
-    } else if (named->symbol->kind != SYMBOL_NAMESPACE) {
-        diag_error(c->context, named->loc, "'%s' is not a namespace", named->name->text);
-    } else {
+    if (names_namespace(c, named)) {
         add_import(c, named->loc, named->symbol->scope);
         c->sees_vulkan |= named->symbol->scope == c->vulkan;
     }
+}
+
+void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *named)
+{
+    if (names_namespace(c, named))
+        scope_declare(c, c->scope, SYMBOL_NAMESPACE, alias, loc)->scope = named->symbol->scope;
 }
 
 void check_using_name(Checker *c, const Named *named)

@@ -132,4 +132,5 @@ Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
 
 void check_begin_namespace(Checker *c, Loc loc, const Name *name);
 void check_using_namespace(Checker *c, const Named *named);
+void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *named);
 void check_using_name(Checker *c, const Named *named);

@@ -209,6 +209,18 @@ static Named parse_used_name(Parser *p)
                    .symbol = scope_lookup(&p->checker, d.qualifier, d.name, LOOKUP_ANY)};
 }
 
+/* namespace-alias = "namespace" identifier "=" declared-name ";" */
+static void parse_namespace_alias(Parser *p)
+{
+    advance(p);
+    Loc loc = here(p);
+    const Name *alias = expect_name(p);
+    expect(p, TOKEN_EQUAL);
+    Named named = parse_used_name(p);
+    check_namespace_alias(&p->checker, loc, alias, &named);
+    expect_semicolon(p);
+}
+
 /* using = "using" ( identifier attributes "=" type-name | [ "namespace" ] declared-name ) ";" */
 static void parse_using(Parser *p, Declarator *d)
 {
@@ -297,7 +309,12 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
 {
     switch (p->now.at.kind) {
     case TOKEN_SEMICOLON: advance(p); return;
-    case TOKEN_NAMESPACE: parse_namespace(p); return;
+    case TOKEN_NAMESPACE:
+        if (peek(p, 2) == TOKEN_EQUAL)
+            parse_namespace_alias(p);
+        else
+            parse_namespace(p);
+        return;
     case TOKEN_USING: parse_using(p, shared); return;
     case TOKEN_TEMPLATE: parse_template(p); return;
     default: break;
