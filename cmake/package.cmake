@@ -1,0 +1,56 @@
+# What other projects get: hlspv_add_shaders(), the installed tree, and CPack's packages.
+
+include(${CMAKE_CURRENT_LIST_DIR}/hlspv-shaders.cmake)
+
+option(HLSPV_INSTALL "Generate the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+if(NOT HLSPV_INSTALL)
+    return()
+endif()
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(summary "Compiler from HLSL to SPIR-V for Vulkan")
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hlspv)
+
+install(TARGETS hlspv EXPORT hlspv)
+foreach(name IN ITEMS static shared shaderc)
+    if(TARGET hlspv_${name})
+        set_target_properties(hlspv_${name} PROPERTIES EXPORT_NAME ${name})
+        install(TARGETS hlspv_${name} EXPORT hlspv INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    endif()
+endforeach()
+install(DIRECTORY include/hlspv TYPE INCLUDE)
+install(FILES docs/hlspv.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES LICENSE.txt docs/reflection.schema.json TYPE DOC)
+
+install(EXPORT hlspv NAMESPACE hlspv:: FILE hlspv-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(hlspv-config-version.cmake COMPATIBILITY SameMajorVersion
+                                 ARCH_INDEPENDENT)
+install(FILES cmake/hlspv-config.cmake cmake/hlspv-shaders.cmake
+              ${PROJECT_BINARY_DIR}/hlspv-config-version.cmake
+        DESTINATION ${package_folder})
+
+# The paths are relative, so that the tree works wherever it is unpacked.
+file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+file(RELATIVE_PATH prefix_to_libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH prefix_to_headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/hlspv.pc.in hlspv.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/hlspv.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(WIN32)
+        set(CPACK_GENERATOR ZIP)
+    elseif(EXISTS /etc/debian_version)
+        set(CPACK_GENERATOR TGZ DEB)
+    else()
+        set(CPACK_GENERATOR TGZ)
+    endif()
+    set(CPACK_PACKAGE_CONTACT "The hlspv project")
+    set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${summary})
+    set(CPACK_PACKAGE_DESCRIPTION "A command and a C library that take the flags of DXC, glslang and glslc.")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+    include(CPack)
+endif()

@@ -1,0 +1,93 @@
+/* shaderc's results. Each is one block that holds copies, so that the job's memory can go. */
+
+#include "shim.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct shaderc_compilation_result {
+    Status status;
+    size_t error_count, warning_count, size;
+    char *messages;
+    uint32_t words[]; /* the output and then the messages, each with a terminator */
+};
+
+static Result *create(Status status, hlspv_output output, const char *messages, const char *remark)
+{
+    size_t length = strlen(messages), remark_length = strlen(remark);
+    Result *result = calloc(1, sizeof *result + output.size + length + remark_length + 2);
+    if (!result)
+        return NULL;
+    result->status = status;
+    result->size = output.size;
+    result->messages = (char *)result->words + output.size + 1;
+    memcpy(result->words, output.bytes, output.size);
+    memcpy(result->messages, messages, length + 1);
+    memcpy(result->messages + length, remark, remark_length + 1);
+    return result;
+}
+
+static const hlspv_output no_output = {NULL, "", 0};
+
+Result *hlspv_shaderc_refusal(Status status, const char *message)
+{
+    Result *result = create(status, no_output, "hlspv: error: ", message);
+    if (result)
+        result->error_count = 1;
+    return result;
+}
+
+Result *hlspv_shaderc_result(hlspv_job *job, const char *remark)
+{
+    static const Status statuses[] = {
+        [HLSPV_OK] = STATUS_SUCCESS,
+        [HLSPV_SHADER_ERROR] = STATUS_COMPILATION_ERROR,
+        [HLSPV_USAGE_ERROR] = STATUS_CONFIGURATION_ERROR,
+        [HLSPV_OUT_OF_MEMORY] = STATUS_INTERNAL_ERROR,
+    };
+    Status status = statuses[hlspv_run(job)];
+    const hlspv_output *output = status == STATUS_SUCCESS ? hlspv_output_at(job, 0) : NULL;
+    Result *result = create(status, output ? *output : no_output, hlspv_messages(job), remark);
+
+    const hlspv_diagnostic *diagnostic;
+    for (size_t i = 0; result && (diagnostic = hlspv_diagnostic_at(job, i)) != NULL; i++) {
+        result->error_count += diagnostic->severity == HLSPV_ERROR;
+        result->warning_count += diagnostic->severity == HLSPV_WARNING;
+    }
+    return result;
+}
+
+EXPORT void shaderc_result_release(Result *result)
+{
+    free(result);
+}
+
+EXPORT int shaderc_result_get_compilation_status(const Result *result)
+{
+    return (int)result->status;
+}
+
+EXPORT const char *shaderc_result_get_bytes(const Result *result)
+{
+    return (const char *)result->words;
+}
+
+EXPORT size_t shaderc_result_get_length(const Result *result)
+{
+    return result->size;
+}
+
+EXPORT const char *shaderc_result_get_error_message(const Result *result)
+{
+    return result->messages;
+}
+
+EXPORT size_t shaderc_result_get_num_errors(const Result *result)
+{
+    return result->error_count;
+}
+
+EXPORT size_t shaderc_result_get_num_warnings(const Result *result)
+{
+    return result->warning_count;
+}
