@@ -9,6 +9,7 @@ from .expressions import Expr, cell, variable
 from .model import UINT, Array, Field, Numeric, Struct, declare
 from .statements import (
     HASH,
+    THREAD,
     Statements,
     Surroundings,
     UnsuitableError,
@@ -110,7 +111,7 @@ class Writer(Statements):
             self.buffer("outputs", Array(outputs, THREADS), storage),
             self.buffer("hashes", Array(UINT, THREADS), storage),
         ]
-        thread = self.scope[0].value()
+        thread = THREAD.value()
         self.scope += [
             variable("constants", constants, writable=False),
             variable("inputs", buffers[1].type, writable=False).element(inputs, thread),
@@ -138,9 +139,12 @@ class Writer(Statements):
 
     def main_body(self):
         self.within = Surroundings(may_return=False)
-        body = self.statements(self.random.randint(5, 10), 3)
+        body = self.statements(self.random.randint(2, 4), 3)
+        for function in reversed(self.functions + self.pure_functions):
+            body.append(self.invoke(0, function))
+        body += self.statements(self.random.randint(1, 3), 1)
         body += [self.observe_all(place) for place in self.scope if place.writable]
-        result = variable("hashes", Array(UINT, THREADS)).element(UINT, self.scope[0].value())
+        result = variable("hashes", Array(UINT, THREADS)).element(UINT, THREAD.value())
         return sequence([*body, assignment(result, HASH.value())])
 
     def program(self):
@@ -149,7 +153,7 @@ class Writer(Statements):
         for _ in range(self.random.randint(1, 3)):
             self.structs.append(self.struct(self.structs, in_buffer=True))
             lines += self.struct_lines(self.structs[-1])
-        self.scope = [variable("thread", UINT, writable=False)]
+        self.scope = [THREAD]
         buffers, declarations = self.buffers(flag)
 
         # Statics are initialized while `thread` is zero, so they must keep away from the outputs.

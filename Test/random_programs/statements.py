@@ -116,6 +116,7 @@ class Surroundings:
 
 
 HASH = variable("hash", UINT)
+THREAD = variable("thread", UINT, writable=False)
 
 
 class Statements(Expressions):
@@ -148,8 +149,9 @@ class Statements(Expressions):
     def call_of(self, function, depth):
         if self.within.inlined + function.size > MOST_INLINED:
             return None
-        self.within.inlined += function.size
-        return super().call_of(function, depth)
+        call = super().call_of(function, depth)
+        self.within.inlined += function.size if call else 0
+        return call
 
     def statements(self, count, depth):
         return [self.statement(depth) for _ in range(count)]
@@ -157,6 +159,8 @@ class Statements(Expressions):
     def block(self, depth, *jumps):
         with self.nested(*jumps):
             body = self.statements(self.random.randint(1, 3), depth - 1)
+            if jumps and self.chance(0.5):
+                body.append(self.guarded_jump(0))
             if not jumps and self.chance(0.3) and (jump := self.jump()):
                 body.append(jump)
         return sequence(body)
@@ -241,15 +245,18 @@ class Statements(Expressions):
             place = self.part(place, 0)
         return self.observe(0, place)
 
-    def invoke(self, _depth):
-        if not self.functions:
+    def invoke(self, _depth, function=None):
+        if not self.functions and not function:
             return None
-        function = self.random.choice(self.functions)
+        function = function or self.random.choice(self.functions)
+        if call := self.call_of(function, 1):
+            return self.use(call)
+        types = [type_ for _, type_, _ in function.parameters] + [function.owner]
+        arguments = [self.define(0, type_) for type_ in types if type_]
         call = self.call_of(function, 1)
-        if not call:
-            # Give the next try something to pass.
-            types = [type_ for _, type_, _ in function.parameters] + [function.owner]
-            return self.define(0, self.random.choice(types))
+        return sequence([*arguments, self.use(call)] if call else arguments)
+
+    def use(self, call):
         if not call.type:
             return effect(call)
         if not self.portable and isinstance(call.type, Numeric) and self.chance(0.4):
@@ -260,7 +267,7 @@ class Statements(Expressions):
 
     def sometimes(self, call):
         """An expression that makes the call only under a condition."""
-        test, other = self.expression(BOOL, 2), self.stored(call.type, 1)
+        test, other = self.condition(), self.stored(call.type, 1)
         if call.type == BOOL:
             op, wanted = self.random.choice((("&&", [1]), ("||", [0])))
             text = f"{test.text} {op} {call.text}"
@@ -287,6 +294,14 @@ class Statements(Expressions):
     def hint(self, *hints):
         return self.random.choice(("", "", *hints))
 
+    def condition(self):
+        """Half of them part the threads."""
+        if self.chance(0.5):
+            return self.expression(BOOL, 2)
+        mixed = binary("+", THREAD.value(), self.expression(UINT, 1))
+        bit = binary("&", mixed, literal("uint", self.random.randint(1, 3)))
+        return binary("==", bit, literal("uint", 0), BOOL)
+
     def conditional(self, test, then, otherwise=None):
         lines = braced(f"{self.hint('[branch] ', '[flatten] ')}if ({test.text})", then)
         if otherwise:
@@ -299,10 +314,10 @@ class Statements(Expressions):
         return Statement(lines, run)
 
     def guarded_jump(self, _depth):
-        return self.conditional(self.expression(BOOL, 2), self.jump())
+        return self.conditional(self.condition(), self.jump())
 
     def branch(self, depth):
-        test = self.expression(BOOL, 2)
+        test = self.condition()
         return self.conditional(test, self.block(depth), self.chance(0.5) and self.block(depth))
 
     def loop(self, depth):
@@ -372,7 +387,8 @@ class Statements(Expressions):
                 this = variable("this", owner)
                 self.scope += [this.span(f.name, f.type, at) for f, at in owner.visible_fields()]
             body = self.parameters(function, structs)
-            body += self.statements(self.random.randint(1, 4), 2)
+            body += self.statements(self.random.randint(1, 2), 1)
+            body.append(self.random.choice((self.loop, self.switch, self.branch))(2))
             function.body = sequence([*body, self.returned()] if result else body)
         function.size = self.within.size + self.within.inlined
         (self.pure_functions if is_pure else self.functions).append(function)
