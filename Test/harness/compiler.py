@@ -4,12 +4,19 @@ import os
 import re
 import subprocess
 import tempfile
+import unittest
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HLSPV_BUILD", ROOT / "build")).resolve()
 HLSPV = BUILD / "hlspv"
+TOOLS = Path(os.environ.get("HLSPV_TOOLS", ROOT / ".tools"))
+
+# Decorates a test that Debian 12's spirv-val, glslang or lavapipe is too old for.
+needs_current_tools = unittest.skipUnless(
+    (TOOLS / "conda-meta").is_dir(), "needs conda-forge's tools: see docs/testing.md"
+)
 
 EXTENSIONS = {
     "vs": "vert",

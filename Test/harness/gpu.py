@@ -18,9 +18,8 @@ import os
 import struct
 import subprocess
 import unittest
-from pathlib import Path
 
-from .compiler import BUILD
+from .compiler import BUILD, TOOLS
 
 STAGES = {
     "vs": 0x1,
@@ -82,11 +81,10 @@ def ints(*values):
 def lavapipe_environment():
     """For a program that is to find the driver and the layer of HLSPV_TOOLS."""
     environment = dict(os.environ)
-    tools = Path(environment.get("HLSPV_TOOLS", "/nonexistent"))
-    for driver in tools.glob("share/vulkan/icd.d/lvp_icd*.json"):
+    for driver in TOOLS.glob("share/vulkan/icd.d/lvp_icd*.json"):
         environment["VK_ICD_FILENAMES"] = str(driver)
-        environment["VK_LAYER_PATH"] = str(tools / "share/vulkan/explicit_layer.d")
-        environment["LD_LIBRARY_PATH"] = str(tools / "lib")
+        environment["VK_LAYER_PATH"] = str(TOOLS / "share/vulkan/explicit_layer.d")
+        environment["LD_LIBRARY_PATH"] = str(TOOLS / "lib")
     return environment
 
 
@@ -113,9 +111,9 @@ def _ask(*words):
 
 
 def require(extension):
-    """Skips the test if lavapipe is too old for it, which CI does not allow."""
+    """Skips the test if lavapipe is too old for it, which the current one may not be."""
     if extension not in _ask("extensions").split():
-        complaint = AssertionError if os.environ.get("CI") else unittest.SkipTest
+        complaint = AssertionError if (TOOLS / "conda-meta").is_dir() else unittest.SkipTest
         raise complaint(f"this lavapipe lacks {extension}")
 
 

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import EXTENSIONS, HLSPV, ROOT, run, succeed
+from harness.compiler import EXTENSIONS, HLSPV, ROOT, needs_current_tools, run, succeed
 from harness.module import Module
 
 SHIFTS = "--stb 10 --ssb 20 --sub 30 --suavb 40 --sib 50 --sbb 60"
@@ -22,6 +22,7 @@ FLAG_SETS = [
 
 
 class Mapping(unittest.TestCase):
+    @needs_current_tools
     def test_same_as_glslang(self):
         output = Path(self.enterContext(tempfile.TemporaryDirectory()), "module.spv")
         paths = [path for end in EXTENSIONS.values() for path in ROOT.glob(f"Test/*.{end}")]

@@ -7,7 +7,16 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import EXTENSIONS, HLSPV, ROOT, run, succeed, target_of, validate
+from harness.compiler import (
+    EXTENSIONS,
+    HLSPV,
+    ROOT,
+    needs_current_tools,
+    run,
+    succeed,
+    target_of,
+    validate,
+)
 
 ENDINGS = {f".{ending}" for ending in (*EXTENSIONS.values(), "hlsl")}
 
@@ -39,6 +48,7 @@ class Modules(unittest.TestCase):
         target = ["--target-env", target_of(flags)]
         validate(succeed("spirv-as", *target, "-", "-o", "-", stdin=text), flags)
 
+    @needs_current_tools
     def test_golden_cases(self):
         checked = 0
         for name, words in cases():

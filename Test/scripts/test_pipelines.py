@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import glsl, hlsl, link
+from harness.compiler import glsl, hlsl, link, needs_current_tools
 from harness.gpu import Capture, Image, Uniforms, draw, floats
 
 # corner() is a triangle that covers the target.
@@ -173,6 +173,7 @@ class Tessellation(unittest.TestCase):
 
 
 class StreamOutput(unittest.TestCase):
+    @needs_current_tools
     def test_two_streams_go_to_separate_buffers(self):
         source = """
         struct Id { uint id : ID; };

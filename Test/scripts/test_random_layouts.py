@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import HLSPV, hlsl, succeed
+from harness.compiler import HLSPV, hlsl, needs_current_tools, succeed
 from harness.module import Module
 
 SEEDS = range(25)
@@ -51,6 +51,7 @@ class RandomLayouts(unittest.TestCase):
                     shader = hlsl(source, "cs", "-enable-16bit-types", *rule)
                     self.assertEqual(len(Module(shader.code).facts()), 6)
 
+    @needs_current_tools
     def test_same_as_glslang(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         arguments = ["-D", "-V", "-Od", "-e", "main", "test.comp", "-o", "test.spv"]

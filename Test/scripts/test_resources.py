@@ -3,7 +3,7 @@ shader that copies a member out tells where it read it."""
 
 import unittest
 
-from harness.compiler import hlsl
+from harness.compiler import hlsl, needs_current_tools
 from harness.gpu import (
     Buffer,
     Combined,
@@ -151,6 +151,7 @@ class Bindings(unittest.TestCase):
         self.assertEqual(evaluate(source, ["bump(counted[zero + 1])"], bindings), [8])
         self.assertEqual([counter.ints() for counter in counters], [[5], [9]])
 
+    @needs_current_tools
     def test_descriptor_heaps(self):
         statements = """Texture2D<float> map = ResourceDescriptorHeap[zero + 1];
         SamplerState s = SamplerDescriptorHeap[0];"""
