@@ -116,6 +116,8 @@ static void bind_reference(Lowerer *l, const Variable *parameter, const Place *a
 /* Afterwards the arguments that need no copying back have no kind. */
 static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
 {
+    if (function->parameters.count == 0)
+        return;
     Place *arguments = argument_at(l, base);
     VEC_FOR (i, &function->parameters) {
         if (arguments[i].local)
