@@ -76,9 +76,13 @@ else()
     target_link_libraries(hlspv PRIVATE hlspv_static Threads::Threads)
 endif()
 hlspv_link_statically(hlspv)
+if(MSVC)
+    # A job may need all of the 1 MB that a program gets by default.
+    target_link_options(hlspv PRIVATE /STACK:8388608)
+endif()
 
-include(cmake/extras.cmake OPTIONAL)
-include(cmake/package.cmake OPTIONAL)
+include(cmake/extras.cmake)
+include(cmake/package.cmake)
 
 if(HLSPV_TESTS)
     enable_testing()

@@ -1,0 +1,75 @@
+"""The Windows build, under Wine. tools/windows builds it and runs these."""
+
+import json
+import os
+import re
+import shutil
+
+from harness.command import CommandTest
+from harness.compiler import BUILD, ROOT, succeed, validate
+
+PROGRAM = BUILD / "hlspv.exe"
+SHADER = '#include "sub\\色.hlsli"\r\nfloat4 main() : SV_Target { return GAIN * tint; }\r\n'
+FOLDER = "Шейдеры é 🙂"
+
+
+class Wine(CommandTest):
+    def hlspv(self, *arguments, **options):
+        return super().hlspv(PROGRAM, *arguments, program="wine", **options)
+
+    def setUp(self):
+        super().setUp()
+        self.write(f"{FOLDER}/光.frag", SHADER)
+        self.write(f"{FOLDER}/sub/色.hlsli", "static const float tint = 2;".encode("utf-16"))
+
+    def test_the_golden_files_in_a_folder_that_is_not_ascii(self):
+        for name in ["Test", "baseResults"]:
+            shutil.copytree(ROOT / name, self.folder / FOLDER / name)
+        self.succeed("golden", "Test", "baseResults", cwd=self.folder / FOLDER)
+
+    def test_paths_that_are_not_ascii(self):
+        source, module = f"{FOLDER}\\光.frag", f"{FOLDER}\\出力.spv"
+        for gain in ["1", "3"]:  # the second replaces the files of the first
+            said = self.succeed(f"/DGAIN={gain}", source, "/Fo", module, "-MD", "--reflect", "-")
+        self.assertEqual(json.loads(said)["modules"][0]["entries"][0]["stage"], "pixel")
+        code = self.read(f"{FOLDER}/出力.spv")
+        validate(code)
+        self.assertIn(b" %float 6", succeed("spirv-dis", "-", stdin=code))
+        self.assertIn("sub/色.hlsli", self.read(f"{FOLDER}/出力.spv.d").decode())
+        self.refuse(1, [source], "光.frag:2:", "'GAIN'")
+        self.refuse(2, ["無.frag"], "無.frag", "no such file")
+
+    def test_a_path_with_a_drive(self):
+        source = "Z:" + str(self.folder / FOLDER / "光.frag").replace("/", "\\")
+        self.assertIn("OpEntryPoint Fragment", self.succeed("-DGAIN=1", source))
+
+    def test_pipes_carry_bytes_unchanged(self):
+        source = b"float4 main() : SV_Target { return asfloat(0x0A0D1A0A); }"
+        code = succeed("wine", PROGRAM, "-Tps_6_0", "-", "-Fo", "-", stdin=source)
+        validate(code)
+        self.assertIn(b"\x0a\x1a\x0d\x0a", code)
+
+    def test_a_batch_on_threads(self):
+        self.write("表.list", f'"{FOLDER}/光.frag" -D GAIN={{1..40}} -Fo 出/{{GAIN}}.spv\r\n')
+        self.succeed("batch", "-j", "4", "表.list")
+        modules = sorted((self.folder / "出").iterdir())
+        self.assertEqual(len({path.read_bytes() for path in modules}), 40)
+        times = [path.stat().st_mtime_ns for path in modules]
+        self.succeed("batch", "表.list")
+        self.assertEqual([path.stat().st_mtime_ns for path in modules], times)
+
+    def test_it_needs_only_what_windows_has(self):
+        for name in ["hlspv.exe", "libhlspv.dll"]:
+            headers = succeed("x86_64-w64-mingw32-objdump", "-p", BUILD / name).decode().lower()
+            needed = set(re.findall(r"dll name: (\S+)", headers))
+            self.assertLessEqual(needed, {"kernel32.dll", "shell32.dll", "msvcrt.dll"})
+
+    def test_programs_link_the_libraries(self):
+        example = re.search(r"```c\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[1]
+        self.write("example.c", example)
+        compiler = ["x86_64-w64-mingw32-gcc", f"-I{ROOT}/include", "example.c", "-o", "example.exe"]
+        for library in ["libhlspv.a", "libhlspv.dll.a"]:
+            succeed(*compiler, BUILD / library, cwd=self.folder)
+            environment = os.environ | {"WINEPATH": f"Z:{BUILD}"}
+            result = super().hlspv("example.exe", program="wine", env=environment)
+            self.assertIn("a pixel shader", result.stdout)
