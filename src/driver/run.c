@@ -28,10 +28,22 @@ static void load_location_map(hlspv_job *job, const char *path)
         job->compilations.items[i]->location_map = map;
 }
 
-static const char *target_name(Context *context, const Options *options)
+/* Vulkan takes a module that exports functions only after a linker has resolved them. */
+static bool needs_linking(const Words *words)
 {
+    enum { HEADER_WORDS = 5, CAPABILITY = 2 << SpvWordCountShift | SpvOpCapability };
+    for (uint32_t i = HEADER_WORDS; words->items[i] == CAPABILITY; i += 2) {
+        if (words->items[i + 1] == SpvCapabilityLinkage)
+            return true;
+    }
+    return false;
+}
+
+static const char *target_name(Context *context, const Compilation *c)
+{
+    const Options *options = &c->options;
     uint32_t minor = options->spirv >> 8 & 0xFF;
-    if (!options->vulkan)
+    if (!options->vulkan || needs_linking(&c->words))
         return string_format(context, "spv1.%u", minor);
     if (options->vulkan == 11 && minor == 4)
         return "vulkan1.1spv1.4";
@@ -46,7 +58,7 @@ static void publish_module(hlspv_job *job, const Compilation *c)
     const char *entry = options->module_entry ? options->module_entry : options->entry;
     hlspv_module module = {c->words.items, c->words.count, stage_name(options->stage),
                            options->stage == STAGE_LIBRARY ? NULL : entry,
-                           target_name(&job->context, options)};
+                           target_name(&job->context, c)};
     VEC_PUSH(&job->context, &job->modules, module);
 }
 

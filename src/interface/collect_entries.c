@@ -121,12 +121,8 @@ static Stage stage_of_attribute(Context *context, const Attribute *attribute)
             return stage;
         speller_offer(&speller, stage_name(stage));
     }
-    if (ascii_equal_any_case(name, "node")) {
-        diag_error(context, attribute->loc, "work graphs are not supported");
-    } else {
-        diag_error(context, attribute->loc, "'%s' is not a shader stage", name);
-        diag_suggest(context, &speller);
-    }
+    diag_error(context, attribute->loc, "'%s' is not a shader stage", name);
+    diag_suggest(context, &speller);
     return STAGE_NONE;
 }
 

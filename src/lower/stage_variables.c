@@ -10,8 +10,6 @@ static bool is_ray_stage(Stage stage)
 static bool is_volatile(const Lowerer *l, uint32_t builtin)
 {
     const Options *options = l->context->options;
-    if (options->vulkan_memory_model)
-        return false;
     if (builtin == SpvBuiltInHelperInvocation)
         return options->spirv >= SPIRV_VERSION(1, 6);
     if (builtin == SpvBuiltInRayTmaxKHR)
