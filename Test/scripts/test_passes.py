@@ -355,6 +355,21 @@ class Resolve(Case):
             "uint f(uint x) { Buffer<uint> none; return none[x]; }", "before one is assigned"
         )
 
+    def test_an_unassigned_buffer_may_be_read_but_not_written(self):
+        code = "uint f(uint x) { RWStructuredBuffer<uint> none; return none[x]; }"
+        status, messages = diagnostics(source_of(code), "cs")
+        self.assertEqual(status, 0)
+        self.assertIn("warning: this resource is used before", messages)
+        self.refuses(code.replace("none[x]", "none[x] = 1"), "error: this resource is used before")
+
+    def test_a_resource_assigned_on_one_path(self):
+        self.check(
+            self.BUFFERS
+            + "uint f(uint x) { StructuredBuffer<uint> c; if (x) c = many[1]; return x ? c[0] : 7; }",
+            lambda x: 20 if x else 7,
+            self.bindings(),
+        )
+
     def test_a_resource_in_shared_state_of_a_real_function(self):
         self.refuses(
             """static RWStructuredBuffer<uint> current;

@@ -56,9 +56,9 @@ static IrInst *fold_select(IrModule *m, IrInst *inst)
     IrInst *condition = inst->args[0];
     IrInst *if_true = inst->args[1];
     IrInst *if_false = inst->args[2];
-    if (if_true == if_false || if_false->op == SpvOpUndef || is_all_ones(condition))
+    if (if_true == if_false || is_all_ones(condition))
         return if_true;
-    if (if_true->op == SpvOpUndef || is_zero(condition))
+    if (is_zero(condition))
         return if_false;
     if (condition->op == SpvOpLogicalNot) {
         ir_rewrite(m, inst, SpvOpSelect, IR_ARGS(condition->args[0], if_false, if_true));

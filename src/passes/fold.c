@@ -87,15 +87,14 @@ static bool prune_parameters(IrInst *loop)
     return is_changed;
 }
 
-/* The one value that every exit gives a result, if it is also visible after the construct. */
+/* The one value that every exit gives a result, if it is also visible after the construct. An
+ * undefined one counts as a value, so that the inputs that decide the branch stay, as under DXC. */
 static IrInst *common_value(IrModule *m, const IrInst *inst, uint32_t index)
 {
     const IrList *exits = &inst->construct->exits;
     IrInst *common = NULL;
     VEC_FOR (i, exits) {
         IrInst *value = exits->items[i]->args[index];
-        if (value->op == SpvOpUndef)
-            continue;
         if (common && value != common)
             return NULL;
         common = value;

@@ -7,6 +7,8 @@
  * a buffer. What is replaced is left for `dead`. */
 #include "passes/pass.h"
 
+static const char unassigned[] = "this resource is used before one is assigned to it";
+
 typedef struct Group {
     struct Group *parent; /* null in the one that stands for the group */
     IrList choices;
@@ -225,9 +227,8 @@ static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
     if (choices->count)
         handle = chosen_handle(b, join, choices->items[0]);
 
-    const char *why = handle->op == SpvOpUndef || join
-                          ? "this resource is used before one is assigned to it"
-                          : "cannot tell which global resource this is";
+    const char *why =
+        handle->op == SpvOpUndef || join ? unassigned : "cannot tell which global resource this is";
     b->flags = use->flags;
     ir_replace(b->region, use,
                handle->op == IR_HANDLE ? open_handle(b, use, handle)
@@ -249,6 +250,16 @@ static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
                              "a combined sampler can sample only the texture it is combined with"));
     else
         inst->type = ir_sampled_image_type(b->module, image->type);
+}
+
+/* DXC lets a buffer that was never assigned be read, so that alone is only a warning. */
+static void resolve_load(IrBuilder *b, IrInst *load)
+{
+    const IrInst *root = ir_pointer_root(load->args[0]);
+    if (root->op != IR_REFUSAL || !name_is(root->text, unassigned))
+        return;
+    diag_warning(b->module->context, "uninitialized", load->loc, "%s", unassigned);
+    ir_replace(b->region, load, ir_undefined(b->module, load->type));
 }
 
 static IrInst *awaited_handle(const Resolver *r, const IrInst *value)
@@ -316,6 +327,8 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
         resolve_use(r, b, inst);
     else if (inst->op == SpvOpAccessChain)
         merge_chain(r->module, inst);
+    else if (inst->op == SpvOpLoad)
+        resolve_load(b, inst);
     else if (inst->op == SpvOpSampledImage)
         resolve_sampled_image(b, inst);
     else if (inst->op == SpvOpSelect && is_handle(inst))
