@@ -9,7 +9,7 @@ const LESSONS = "../docs/lessons";
 function lessonOf(name) {
   const page = readFileSync(`${LESSONS}/${name}`, "utf8");
   return {
-    title: page.match(/^# (.*)/)?.[1],
+    title: page.match(/^# (.*)/)?.[1].replaceAll("`", ""),
     source: page.match(/^```hlsl.*\n([\s\S]*?)^```/m)?.[1],
   };
 }

@@ -50,6 +50,7 @@ export class Editor {
         hlsl,
         syntaxHighlighting(colours),
         lintGutter(),
+        EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "HLSL source" }),
         EditorView.updateListener.of((update) => {
           if (update.docChanged) {

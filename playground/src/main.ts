@@ -30,15 +30,11 @@ function commandLine(source: string): string {
 
 function compile(): void {
   const { source } = editor;
-  const start = performance.now();
   const result = compiler.compile(commandLine(source), {
     [FILE_NAME]: new TextEncoder().encode(source),
   });
-  const took = (performance.now() - start).toFixed(1);
   const bytes = result.modules.reduce((sum, words) => sum + words.byteLength, 0);
-  messages.textContent =
-    result.messages +
-    (result.succeeded ? `${bytes} bytes of SPIR-V, compiled and listed in ${took} ms` : "");
+  messages.textContent = result.messages + (result.succeeded ? `${bytes} bytes of SPIR-V` : "");
   messages.classList.toggle("failed", !result.succeeded);
   editor.underline(result.diagnostics);
   output.show(result);

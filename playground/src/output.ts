@@ -80,6 +80,7 @@ function rowsOf({ text, sourceLines }: Listing): DocumentFragment {
   text.split("\n").forEach((line, index) => {
     const row = rows.appendChild(document.createElement("div"));
     row.textContent = line.trimStart();
+    row.classList.toggle("reason", line.includes("because "));
     row.style.setProperty("--indent", `${line.length - line.trimStart().length}ch`);
     if (sourceLines[index]) {
       row.dataset.line = String(sourceLines[index]);

@@ -41,7 +41,7 @@ test("it is under 400 kB compressed", (context) => {
 
 test("it gives the native compiler's modules", async (context) => {
   const folder = join(SCRATCH, "modules");
-  spawnSync(HLSPV, ["golden", "--modules", folder, TESTS, join(ROOT, "baseResults")], {
+  spawnSync(HLSPV, ["golden", "--modules", folder, TESTS, join(SCRATCH, "no-results")], {
     stdio: "ignore",
   });
   const native = Object.entries(filesUnder(folder));
