@@ -27,6 +27,14 @@ class Batch(CommandTest):
     def outputs(self):
         return [name for name in self.files() if name.startswith("out/")]
 
+    def test_quiet(self):
+        self.assertEqual(self.batch("--quiet", says=""), "")
+        self.assertEqual(self.outputs(), OUTPUTS)
+
+    def test_a_quote_may_close_after_backslashes(self):
+        self.write("list", '"-DEND=x\\\\" ' + LINE)
+        self.batch(says="6 compiled")
+
     def test_the_same_bytes_as_single_runs(self):
         self.batch(says="6 compiled, 0 up to date, 0 failed")
         self.assertEqual(self.outputs(), OUTPUTS)

@@ -51,8 +51,14 @@ static Expr *name_field(Checker *c, const Named *named)
 static Expr *name_variable(Checker *c, const Named *named)
 {
     Variable *variable = named->symbol->variable;
-    if (variable->type->kind == TYPE_STRING)
-        return variable->initializer ? variable->initializer : expr_error(c, named->loc);
+    if (variable->type->kind == TYPE_STRING && variable->initializer)
+        return variable->initializer;
+    if (type_innermost(variable->type)->kind == TYPE_STRING) {
+        diag_error(c->context, named->loc,
+                   "'%s' cannot be used: a string must be one literal, given where it is declared",
+                   named->name->text);
+        return expr_error(c, named->loc);
+    }
     if (!named->symbol->owner || named->symbol->owner == c->function)
         return check_variable(c, named->loc, variable);
     if (variable->constant && variable->type->leaf_count == 1)

@@ -18,7 +18,8 @@ static const char help[] =
     "  -j N            use N threads; the default is one for each core\n"
     "  --shard I/N     do only every Nth compilation, starting with the Ith\n"
     "  --cache FOLDER  where to remember what is up to date; the default is LIST.cache\n"
-    "  --force         compile everything, and remember nothing\n";
+    "  --force         compile everything, and remember nothing\n"
+    "  --quiet         print diagnostics alone, with no progress or counts\n";
 
 enum { PROGRESS_NANOSECONDS = 100000000 };
 
@@ -29,7 +30,7 @@ typedef struct {
     StringList extra;
     const char *cache; /* null for none */
     uint32_t shard, shard_count;
-    bool in_colour, shows_progress;
+    bool in_colour, shows_progress, is_quiet;
     uint64_t started_at, shown_at;
     uint64_t listed, compiled, current, failed;
     String latest_warnings;
@@ -210,11 +211,12 @@ static ExitStatus run_batch(Batch *batch, const Switches *switches, const char *
         batch->cache = beside_list;
     batch->extra = switches->extra;
     batch->in_colour = wants_colour(STREAM_ERRORS);
-    batch->shows_progress = platform_is_terminal(STREAM_ERRORS);
+    batch->shows_progress = !batch->is_quiet && platform_is_terminal(STREAM_ERRORS);
     batch->started_at = batch->shown_at = platform_now();
     workload_run((Workload){next_task, run_task, finish_task, batch}, switches->thread_count);
     print_errors(string_text(&batch->list.errors));
-    print_counts(batch, "\n");
+    if (!batch->is_quiet)
+        print_counts(batch, "\n");
     free(beside_list);
     return batch->list.errors.length ? EXIT_USAGE : batch->status;
 }
@@ -228,6 +230,7 @@ ExitStatus batch_main(size_t count, char **arguments)
         {"--shard", .text = &shard},
         {"--cache", .text = &batch.cache},
         {"--force", .is_given = &is_forced},
+        {"--quiet", .is_given = &batch.is_quiet},
         {0},
     };
     Switches switches = {.help = help, .switches = flags};

@@ -129,7 +129,7 @@ static void find_axes(BatchList *list)
     char quote = '\0';
     for (size_t i = 0; line[i]; i++) {
         bool follows_space = i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t';
-        if (line[i] == '\\' && line[i + 1] == '"') {
+        if (line[i] == '\\' && (line[i + 1] == '"' || line[i + 1] == '\\')) {
             i++;
         } else if (quote ? line[i] == quote
                          : line[i] == '"' || (line[i] == '\'' && follows_space)) {

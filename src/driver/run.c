@@ -31,8 +31,8 @@ static void load_location_map(hlspv_job *job, const char *path)
 /* Vulkan takes a module that exports functions only after a linker has resolved them. */
 static bool needs_linking(const Words *words)
 {
-    enum { HEADER_WORDS = 5, CAPABILITY = 2 << SpvWordCountShift | SpvOpCapability };
-    for (uint32_t i = HEADER_WORDS; words->items[i] == CAPABILITY; i += 2) {
+    enum { HEADER_WORDS = 5 };
+    for (uint32_t i = HEADER_WORDS; (uint16_t)words->items[i] == SpvOpCapability; i += 2) {
         if (words->items[i + 1] == SpvCapabilityLinkage)
             return true;
     }

@@ -233,7 +233,10 @@ static IrInst *read_value(Lowerer *l, const Raw *raw, uint32_t offset, const Lay
     } else {
         VEC_FOR (i, &type->record->fields) {
             const LayoutField *field = &layout->fields[i];
-            if (starts_slot(type->record, i))
+            const Type *field_type = type->record->fields.items[i].type;
+            if (!field->layout)
+                VEC_PUSH(l->context, &parts, ir_zero(l->module, lower_type(l, field_type)));
+            else if (starts_slot(type->record, i))
                 VEC_PUSH(l->context, &parts,
                          read_value(l, raw, offset + field->offset.value, field->layout));
         }
@@ -261,7 +264,7 @@ static void write_value(Lowerer *l, const Raw *raw, uint32_t offset, const Layou
                         ir_extract(b, value, i));
     } else if (type->kind == TYPE_STRUCT) {
         VEC_FOR (i, &type->record->fields) {
-            if (starts_slot(type->record, i)) {
+            if (layout->fields[i].layout && starts_slot(type->record, i)) {
                 write_value(l, raw, offset + layout->fields[i].offset.value,
                             layout->fields[i].layout,
                             ir_extract(b, value, type->record->fields.items[i].slot));

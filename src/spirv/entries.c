@@ -10,6 +10,12 @@ typedef struct {
     Map seen;
 } Reach;
 
+static bool traces_rays(const IrEntry *entry)
+{
+    return entry->model >= SpvExecutionModelRayGenerationKHR &&
+           entry->model <= SpvExecutionModelCallableKHR;
+}
+
 static bool is_first_visit(Emitter *e, Reach *reach, const void *item)
 {
     if (map_get(&reach->seen, item))
@@ -57,6 +63,24 @@ static void require_builtins(Emitter *e, const Reach *reach, const IrInst *globa
                              ir_find_note(&type->members[i].decorations, SpvDecorationBuiltIn));
 }
 
+/* Vulkan gives some kinds of memory to a few stages alone. */
+static void check_storage(Emitter *e, const IrEntry *entry, const IrInst *global)
+{
+    SpvExecutionModel model = entry->model;
+    bool has_groups = model == SpvExecutionModelGLCompute || model == SpvExecutionModelTaskNV ||
+                      model == SpvExecutionModelMeshNV || model == SpvExecutionModelTaskEXT ||
+                      model == SpvExecutionModelMeshEXT;
+    const char *problem = NULL;
+    if (global->type->storage == SpvStorageClassWorkgroup && !has_groups)
+        problem = "only compute, amplification and mesh shaders have groupshared memory";
+    if (global->type->storage == SpvStorageClassShaderRecordBufferKHR && !traces_rays(entry))
+        problem = "only ray tracing shaders have a shader record";
+    if (problem) {
+        diag_error(e->context, global->loc, "'%s' uses this, but %s", entry->name->text, problem);
+        diag_note(e->context, entry->function->loc, "the entry point is here");
+    }
+}
+
 static void emit_entry_point(Emitter *e, const Reach *reach)
 {
     const IrEntry *entry = reach->entry;
@@ -67,6 +91,7 @@ static void emit_entry_point(Emitter *e, const Reach *reach)
         const IrInst *global = reach->globals.items[i];
         SpvStorageClass storage = global->type->storage;
         bool is_varying = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+        check_storage(e, entry, global);
         if (is_varying)
             require_builtins(e, reach, global);
         if (is_varying || e->options->spirv >= SPIRV_VERSION(1, 4))
@@ -129,7 +154,8 @@ static void imply_modes(Emitter *e, const Reach *reach)
         imply_mode(e, reach, WORDS(SpvExecutionModeDenormPreserve, 32));
     if (options->denormals == DENORMALS_FLUSH)
         imply_mode(e, reach, WORDS(SpvExecutionModeDenormFlushToZero, 32));
-    if (options->maximal_reconvergence)
+    /* Tracing a ray regroups the invocations, so Vulkan forbids the mode there. */
+    if (options->maximal_reconvergence && !traces_rays(reach->entry))
         imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
     if (reach->derivative && reach->entry->model != SpvExecutionModelFragment &&
         !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV,
@@ -149,9 +175,7 @@ static void emit_mode(Emitter *e, const Reach *reach, const IrNote *mode)
 void require_for_entry(Emitter *e, const IrEntry *entry)
 {
     e->loc = entry->function->loc;
-    bool traces_rays = entry->model >= SpvExecutionModelRayGenerationKHR &&
-                       entry->model <= SpvExecutionModelCallableKHR;
-    if (traces_rays && options_name_extension(e->options, "SPV_NV_ray_tracing") &&
+    if (traces_rays(entry) && options_name_extension(e->options, "SPV_NV_ray_tracing") &&
         !options_name_extension(e->options, "SPV_KHR_ray_tracing"))
         require_capability(e, SpvCapabilityRayTracingNV);
     require_row(e, grammar_find(OPERAND_ExecutionModel, entry->model));
