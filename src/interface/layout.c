@@ -258,7 +258,8 @@ static Number next_offset(Key key, const Layout *member, uint32_t end, bool foll
 
 static void check_stated_offset(Context *context, Key key, const Field *field, const Layout *member)
 {
-    uint32_t alignment = is_vector_like(member)     ? component_size(member->type)
+    bool is_loose = is_vector_like(member) && has(key, LOOSE_VECTORS | SCALAR_ALIGNED);
+    uint32_t alignment = is_loose                   ? component_size(member->type)
                          : has(key, SCALAR_ALIGNED) ? MIN(member->alignment, 4)
                                                     : member->alignment;
     if (field->offset % alignment)
@@ -386,6 +387,15 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
 }
 
+/* Of the objects, only a buffer pointer can be stored. */
+static void lay_out_object(Context *context, Layout *layout, const Type *type)
+{
+    layout->size = layout->alignment = 8;
+    if (type_is_family(type, FAMILY_PATCH))
+        diag_error(context, type->element->record ? type->element->record->loc : NO_LOC,
+                   "'%s' cannot be stored in a buffer", type_spelling(context, type));
+}
+
 static void lay_out(Layouts *layouts, Layout *layout, Key key)
 {
     switch (key.type->kind) {
@@ -399,7 +409,7 @@ static void lay_out(Layouts *layouts, Layout *layout, Key key)
         layout->size = key.type->spirv->size;
         layout->alignment = MAX(key.type->spirv->alignment, 1);
         break;
-    default: layout->size = layout->alignment = 8; /* a buffer pointer */
+    default: lay_out_object(layouts->context, layout, key.type);
     }
 }
 
