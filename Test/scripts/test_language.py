@@ -160,6 +160,19 @@ class Arguments(LanguageTest):
         """
         self.check(declarations, "total = n[1]; add(total);", [3])
 
+    def test_an_untouched_argument_is_copied_back(self):
+        for attribute in ("", "[noinline]"):
+            declarations = attribute + " void f(inout int x, inout int y) { x = 5; }"
+            self.check(declarations, "int a = n[1]; f(a, a); put(a);", [1])
+
+    def test_this_is_the_object_itself(self):
+        declarations = """
+            struct S { int x; [noinline] int read(); };
+            static S s;
+            [noinline] int S::read() { s.x = n[7]; return x; }
+        """
+        self.check(declarations, "put(s.read()); put(s.x);", [7, 7])
+
     def test_noinline(self):
         declarations = """
             static int g = n[2];

@@ -116,7 +116,6 @@ typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
     IrList exits;          /* those that name it; each pass that needs them finds them anew */
-    uint32_t unroll_limit; /* the n of [unroll(n)], or zero */
 } IrConstruct;
 
 /* What few instructions have. */

@@ -302,8 +302,9 @@ static bool stays_a_call(const Lowerer *l, const Function *function, uint32_t ba
         return false;
     VEC_FOR (i, &function->parameters) {
         const Place *argument = argument_at(l, base + i);
-        bool is_visible = argument->is_shared || (is_this(function, i) && !argument->local);
-        if (is_visible && function->parameters.items[i]->is_written)
+        if (argument->is_shared && function->parameters.items[i]->is_written)
+            return false;
+        if (is_this(function, i) && !argument->local && !argument->is_read_only)
             return false;
     }
     return true;
@@ -323,9 +324,9 @@ static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
     IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
     for (uint32_t i = 0; i < count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        if (is_output(parameter) && parameter->is_written &&
-            !argument_at(l, base + i)->is_read_only)
-            copy_out(l, &l->core->bindings[parameter->id], argument_at(l, base + i));
+        const Place *argument = argument_at(l, base + i);
+        if (is_output(parameter) && !argument->is_read_only && !argument->is_shared)
+            copy_out(l, &l->core->bindings[parameter->id], argument);
     }
     return function->result->kind == TYPE_VOID ? NULL : result;
 }

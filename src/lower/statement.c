@@ -70,8 +70,6 @@ static void apply_hints(IrInst *construct, const Annotations *notes)
             return; /* hints exclude one another, and the first wins */
         if (is_loop && hint->kind == ATTRIBUTE_UNROLL) {
             construct->flags |= IR_UNROLL;
-            if (hint->arguments.count)
-                construct->construct->unroll_limit = (uint32_t)MAX(attribute_integer(hint, 0), 0);
         } else if (is_loop && (hint->kind == ATTRIBUTE_LOOP || hint->kind == ATTRIBUTE_FASTOPT)) {
             construct->flags |= IR_DONT_UNROLL;
         } else if (!is_loop && hint->kind == ATTRIBUTE_FLATTEN) {
