@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import jsonschema
+
 from harness.compiler import HLSPV, ROOT, run, succeed
 
 TESTS = ROOT / "Test"
