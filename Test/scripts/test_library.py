@@ -2,14 +2,11 @@
 
 import re
 
+from harness.build import compile_c, setting
 from harness.command import CommandTest
 from harness.compiler import BUILD, ROOT, succeed
 
 LIBRARY = BUILD / "libhlspv.so"
-
-
-def setting(name):
-    return re.search(rf"(?m)^{name}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
 
 
 class Library(CommandTest):
@@ -29,11 +26,9 @@ class Library(CommandTest):
 
     def test_the_examples_run_as_c_and_cpp(self):
         examples = re.findall(r"```c\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
-        flags = ["-Wall", "-Werror", f"-I{ROOT}/include", f"-Wl,-rpath,{BUILD}"]
-        if sanitizers := setting("HLSPV_SANITIZE"):
-            flags.append("-fsanitize=" + sanitizers.replace("ON", "address,undefined"))
+        flags = [f"-I{ROOT}/include", f"-Wl,-rpath,{BUILD}"]
         for example, says in zip(examples, [b"a pixel shader", b'"UV"'], strict=True):
             for name in ["example.c", "example.cpp"]:
                 source = self.write(name, example)
-                succeed(setting("CMAKE_C_COMPILER"), *flags, source, LIBRARY, cwd=self.folder)
+                compile_c(*flags, source, LIBRARY, "-o", self.folder / "a.out")
                 self.assertIn(says, succeed(self.folder / "a.out"))
