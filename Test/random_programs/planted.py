@@ -1,7 +1,7 @@
 """Shows that the random programs catch miscompiles. From Test/: python3 -m random_programs.planted
 
 Each bug is planted in a copy of the source. It leaves the modules valid, so that only running them
-can find it."""
+can find it, and must not make loops endless."""
 
 import os
 import shutil
@@ -16,10 +16,10 @@ PROGRAMS = 200
 # What the bug does, its file, the right text and the wrong one.
 BUGS = [
     (
-        "promote forgets what a loop's last round stored",
-        "src/passes/promote.c",
-        "p->stores.items[count]->position < nest->end)",
-        "p->stores.items[count]->position + 3 < nest->end)",
+        "fold takes `0 - x` for `0`, as it takes `x - 0` for `x`",
+        "src/ir/fold.c",
+        "return is_zero(inst->args[1]) ? first : NULL;",
+        "return is_zero(inst->args[1]) || is_zero(first) ? first : NULL;",
     ),
     (
         "fold drops a branch's `!` without swapping its sides",
