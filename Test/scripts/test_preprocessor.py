@@ -50,6 +50,11 @@ class Expansion(Preprocessor):
         self.check(cat + "cat(a b, c d) cat(N, ) cat(-, 1) cat(/, /)", "a bc d 4 - 1 / /")
         self.check("#define t(a, b, c) a ## b ## c\nt(1,,3) t(,,3) t(,,)", "13 3")
 
+    def test_legacy_pasting_expands_first(self):
+        source = "#define N 3\n#define slot(n) t##n #n\nslot(N)"
+        self.check(source, 'tN "N"')
+        self.check(source, 't3 "N"', "-flegacy-macro-expansion")
+
     def test_stringizing(self):
         define = "#define s(...) #__VA_ARGS__\n#define xs(a) s(a)\n#define N 4\n"
         self.check(define + "s( a  +\n b/**/c ) s(N) xs(-N) s()", '"a + b c" "N" "-4" ""')

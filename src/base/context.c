@@ -3,7 +3,7 @@
 
 static const struct {
     uint32_t most;
-    char what[60];
+    char what[64];
 } limits[] = {
 #define LIMIT(id, most, what) {most, what},
 #include "base/limits.def"

@@ -110,6 +110,7 @@ typedef struct {
     bool reflect_decorations; /* -fspv-reflect */
     bool vulkan_memory_model, maximal_reconvergence;
     bool ignores_line_directives;
+    bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
     bool no_warnings, warnings_are_errors;
     Strings disabled_warnings;

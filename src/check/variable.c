@@ -230,7 +230,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         return;
 
     if (variable->initializer && variable->storage == STORAGE_UNIFORM) {
-        diag_warning(c->context, "ignored-initializer", d->loc,
+        diag_warning(c->context, "vk-ignored-features", d->loc,
                      "the initializer of '%s' is ignored, for the application supplies its value",
                      d->name->text);
         diag_help(c->context, "declare it 'static const' to make it a constant of the shader");

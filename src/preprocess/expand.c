@@ -141,8 +141,10 @@ static void paste(Preprocessor *p, uint32_t right, Loc loc)
     memmove(b, b + 1, (--p->work.count - right) * sizeof(Token));
 }
 
-static bool is_pasted(const Macro *macro, uint32_t i)
+static bool is_pasted_raw(const Preprocessor *p, const Macro *macro, uint32_t i)
 {
+    if (p->context->options->expands_before_pasting)
+        return false;
     return (i > 0 && macro->body[i - 1].kind == TOKEN_HASH_HASH) ||
            (i + 1 < macro->body_count && macro->body[i + 1].kind == TOKEN_HASH_HASH);
 }
@@ -162,7 +164,7 @@ static void expand_arguments(Preprocessor *p, const Use *use)
 {
     for (uint32_t i = 0; i < use->macro->body_count; i++) {
         const Token *parameter = &use->macro->body[i];
-        if (parameter->kind != TOKEN_PARAMETER || is_pasted(use->macro, i) ||
+        if (parameter->kind != TOKEN_PARAMETER || is_pasted_raw(p, use->macro, i) ||
             is_stringized(use->macro, i))
             continue;
         Argument argument = *argument_for(p, use, parameter);
@@ -197,7 +199,7 @@ static void substitute_token(Preprocessor *p, const Use *use, uint32_t i)
         push_work(p, string, loc);
         return;
     }
-    bool is_raw = is_pasted(use->macro, i);
+    bool is_raw = is_pasted_raw(p, use->macro, i);
     uint32_t end = is_raw ? argument.end : argument.expanded_end;
     for (uint32_t k = is_raw ? argument.first : argument.expanded_first; k < end; k++)
         push_work(p, p->work.items[k], loc);

@@ -1,10 +1,13 @@
 /* JSON, a member a line. */
 #include "report/json.h"
 
+/* Past this, blanks would be most of a large report. */
+enum { DEEPEST_INDENT = 16 };
+
 static void new_line(Json *json)
 {
     text_append_char(json->text, '\n');
-    text_repeat(json->text, ' ', 2 * json->depth);
+    text_repeat(json->text, ' ', 2 * MIN(json->depth, DEEPEST_INDENT));
 }
 
 static void begin_item(Json *json, const char *key)

@@ -163,6 +163,7 @@ static void reflect_layout(Reflector *r, const Layout *layout)
         json_number(json, "matrixStride", layout->stride);
         json_boolean(json, "rowMajor", layout->is_row_major);
     } else if (type->kind == TYPE_ARRAY) {
+        LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, NO_LOC);
         json_number(json, "count", type->count);
         json_number(json, "stride", layout->stride);
         json_open(json, "element", '{');

@@ -128,6 +128,12 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
     const IrNote *size = ir_find_note(modes, SpvExecutionModeLocalSize);
     size = size ? size : ir_find_note(modes, SpvExecutionModeLocalSizeId);
     e->loc = reach->derivative->loc;
+    if (reach->entry->model == SpvExecutionModelTaskNV ||
+        reach->entry->model == SpvExecutionModelMeshNV) {
+        diag_error(e->context, e->loc, "this takes derivatives, which SPV_NV_mesh_shader lacks");
+        diag_help(e->context, "compile with -fspv-target-env=vulkan1.2 for SPV_EXT_mesh_shader");
+        return;
+    }
     if (!size || size->operands.count != 3) {
         diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
         return;
