@@ -34,8 +34,25 @@ static _Noreturn void run_out(Context *context)
     context_abandon(context);
 }
 
+/* A long shader earns the memory that it needs. A short one must not conjure more, by templates or
+ * by whatever else the other limits overlook. */
+static void limit_memory(Context *context, size_t size)
+{
+    enum { EARNED_BY_A_BYTE = 64 };
+    Arena *arena = &context->arena;
+    if (!context->sources.count || arena->is_past_limit)
+        return;
+    const Source *last = VEC_LAST(&context->sources);
+    uint64_t earned = (uint64_t)EARNED_BY_A_BYTE * (last->start + last->length);
+    arena->is_past_limit =
+        (uint64_t)arena->total + size > earned + ((uint64_t)MOST_MEGABYTES << 20);
+    if (arena->is_past_limit)
+        limit_exceeded(context, LIMIT_MEGABYTES, NO_LOC);
+}
+
 static char *new_chunk(Context *context, size_t size)
 {
+    limit_memory(context, size);
     Arena *arena = &context->arena;
     const Allocator *allocator = &arena->allocator;
     Chunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, sizeof *chunk + size)

@@ -16,6 +16,7 @@ typedef struct {
     struct Chunk *chunks;
     char *next, *end;
     size_t total;
+    bool is_past_limit; /* from then on it may grow, so that the error can be told */
 } Arena;
 
 void *arena_allocate(Context *context, size_t size);

@@ -45,7 +45,7 @@ struct Checker {
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     Set signatures, instances;
     Set mentions; /* instances again, by their arguments as they were written */
-    uint32_t template_depth;
+    uint32_t template_depth, matched_components;
     struct Template *array_template;
     FunctionList wanted;            /* used, with bodies to be checked at the end of the file */
     VariableList undefined_statics; /* members that were declared without a value */

@@ -75,6 +75,7 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
                            leaf_count == 1 ? "is" : "are");
     }
     LIMIT_CHECK(c->context, VALUE_COMPONENTS, leaf_count, loc);
+    LIMIT_CHECK(c->context, MATCHED_COMPONENTS, c->matched_components += type->leaf_count, loc);
 
     Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
     LeafCursor targets;

@@ -32,7 +32,7 @@ static Expr *convert_specially(Checker *c, Expr *expr, const Type *type)
     return check_call(c, &callee, (ExprList){0});
 }
 
-static bool can_cast(const Type *from, const Type *to)
+static bool can_cast(Checker *c, const Type *from, const Type *to)
 {
     if (type_is_numeric(from) && type_is_numeric(to))
         return shape_converts(from, to);
@@ -42,7 +42,7 @@ static bool can_cast(const Type *from, const Type *to)
         return false;
     if (type_is_numeric(from) && from->leaf_count == 1)
         return type_is_plain(to);
-    return leaves_convert(from, to, false);
+    return leaves_convert(c, from, to, false);
 }
 
 static void warn_of_loss(Checker *c, const Expr *expr, const Type *type)
@@ -57,7 +57,7 @@ static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
                spelling_of(c, type));
-    if (type->kind != TYPE_VOID && can_cast(expr->type, type))
+    if (type->kind != TYPE_VOID && can_cast(c, expr->type, type))
         diag_help(c->context, "a cast can: '(%s)'", spelling_of(c, type));
     return expr_error(c, expr->loc);
 }
@@ -125,7 +125,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
         return special;
     bool flattens_matrix = follows_glslang(c) && from->kind == TYPE_MATRIX &&
                            type->kind == TYPE_VECTOR && from->leaf_count >= type->leaf_count;
-    if (!can_cast(from, type) && !flattens_matrix) {
+    if (!can_cast(c, from, type) && !flattens_matrix) {
         return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
                            spelling_of(c, type));
     }

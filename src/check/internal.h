@@ -49,7 +49,7 @@ Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index);
 /* Whether one numeric type can be spread, truncated or rearranged into another. */
 bool shape_converts(const Type *from, const Type *to);
 /* Whether the leaves of `to` can be taken from the leading leaves of `from`. */
-bool leaves_convert(const Type *from, const Type *to, bool must_be_equal);
+bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal);
 /* The struct's `operator T()`, or null. */
 Function *find_conversion_operator(Checker *c, const Type *from, const Type *to);
 /* As conversion_cost, for an `out` or `inout` parameter. */

@@ -112,7 +112,7 @@ const Type *common_type(Checker *c, const Type *left, const Type *right)
     return shape ? type_with_scalar(c->context, shape, scalar) : NULL;
 }
 
-bool leaves_convert(const Type *from, const Type *to, bool must_be_equal)
+bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal)
 {
     if (must_be_equal ? from->leaf_count != to->leaf_count : from->leaf_count < to->leaf_count)
         return false;
@@ -121,6 +121,7 @@ bool leaves_convert(const Type *from, const Type *to, bool must_be_equal)
     if (to->leaf_count > MOST_VALUE_COMPONENTS)
         return false;
 
+    LIMIT_CHECK(c->context, MATCHED_COMPONENTS, c->matched_components += to->leaf_count, NO_LOC);
     LeafCursor sources;
     LeafCursor targets;
     leaves_begin(&sources, from);
@@ -200,14 +201,14 @@ Function *find_conversion_operator(Checker *c, const Type *from, const Type *to)
 }
 
 /* Aggregates with the same leaves convert, but since HLSL 2021 no struct that has a name does. */
-static bool converts_by_layout(const Checker *c, const Type *from, const Type *to)
+static bool converts_by_layout(Checker *c, const Type *from, const Type *to)
 {
     if (!type_is_aggregate(from) || !type_is_aggregate(to))
         return false;
     bool has_struct = from->kind == TYPE_STRUCT || to->kind == TYPE_STRUCT;
     if (has_struct && follows_2021(c) && (to->kind != TYPE_STRUCT || to->record->name))
         return false;
-    return to->leaf_count > 0 && leaves_convert(from, to, true);
+    return to->leaf_count > 0 && leaves_convert(c, from, to, true);
 }
 
 ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)

@@ -77,6 +77,7 @@ typedef struct {
      * to end, or zero. If Direct3D puts the next member before that, the matrix is "trimmed": held
      * as an array of its rows, which ends with its last component. */
     uint64_t matrix_end;
+    uint32_t widest; /* the size of the largest scalar within */
 } Interned;
 
 struct Layouts {
@@ -203,6 +204,24 @@ static uint64_t find_matrix_end(const Layout *layout)
     return end;
 }
 
+static uint32_t widest(const Layout *layout)
+{
+    return layout ? ((const Interned *)layout)->widest : 1;
+}
+
+static uint32_t find_widest(const Layout *layout)
+{
+    const Type *type = layout->type;
+    if (type->kind == TYPE_ARRAY)
+        return widest(layout->element);
+    if (type->kind != TYPE_STRUCT)
+        return type_is_numeric(type) ? component_size(type) : layout->alignment;
+    uint32_t size = 1;
+    VEC_FOR (i, &type->record->fields)
+        size = MAX(size, widest(layout->fields[i].layout));
+    return size;
+}
+
 static const Layout *trimmed(Layouts *layouts, const Layout *layout)
 {
     Key key = ((const Interned *)layout)->key;
@@ -258,10 +277,8 @@ static Number next_offset(Key key, const Layout *member, uint32_t end, bool foll
 
 static void check_stated_offset(Context *context, Key key, const Field *field, const Layout *member)
 {
-    bool is_loose = is_vector_like(member) && has(key, LOOSE_VECTORS | SCALAR_ALIGNED);
-    uint32_t alignment = is_loose                   ? component_size(member->type)
-                         : has(key, SCALAR_ALIGNED) ? MIN(member->alignment, 4)
-                                                    : member->alignment;
+    bool is_loose = has(key, SCALAR_ALIGNED) || (is_vector_like(member) && has(key, LOOSE_VECTORS));
+    uint32_t alignment = is_loose ? widest(member) : member->alignment;
     if (field->offset % alignment)
         diag_error(context, field->loc, "'%s' is at offset %u, which is not a multiple of %u",
                    field->name->text, field->offset, alignment);
@@ -439,6 +456,7 @@ static const Layout *intern(Layouts *layouts, Key key)
     found->layout.is_row_major = key.is_row_major;
     lay_out(layouts, &found->layout, key);
     found->matrix_end = find_matrix_end(&found->layout);
+    found->widest = find_widest(&found->layout);
     set_add(layouts->context, &layouts->interned, hash, found);
     return &found->layout;
 }

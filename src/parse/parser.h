@@ -27,7 +27,7 @@ typedef struct {
     Context *context;
     const Token *tokens, *last;
     Reading now;
-    uint32_t depth;
+    uint32_t depth, replayed_tokens;
     VEC(uint8_t) words; /* by name id: one more than its Word, or zero until it is asked for */
     /* The name that was last looked ahead at, kept so that no name is parsed twice. */
     struct {

@@ -247,6 +247,8 @@ void parse_replay(Checker *c, Replay *replay)
     }
     if (p->now.is_lost)
         diag_end_trial(p->context, p->now.lost_trial);
+    p->replayed_tokens += (uint32_t)(p->now.at.token - start);
+    LIMIT_CHECK(p->context, REPLAYED_TOKENS, p->replayed_tokens, start->loc);
     p->peeked.from = NULL;
     p->now = before;
 }

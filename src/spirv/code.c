@@ -54,6 +54,8 @@ static void record_use(Emitter *e, const IrInst *inst)
     record_operands(e, inst);
     if (!use->derivative && takes_derivatives(opcode_of(inst)))
         use->derivative = inst;
+    if (inst->op == SpvOpSetMeshOutputsEXT)
+        VEC_PUSH(e->context, &use->mesh_counts, inst);
 }
 
 void emit_instruction(Emitter *e, const IrInst *inst)

@@ -29,7 +29,8 @@ typedef struct {
     Id id;
     IrList globals; /* may repeat */
     VEC(IrFunction *) callees;
-    const IrInst *derivative; /* the first, or null */
+    const IrInst *derivative;        /* the first, or null */
+    VEC(const IrInst *) mesh_counts; /* each OpSetMeshOutputsEXT */
 } FunctionUse;
 
 typedef struct {

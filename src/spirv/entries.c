@@ -32,6 +32,20 @@ static void reach_globals(Emitter *e, Reach *reach, const IrList *globals)
     }
 }
 
+/* This waits until now because a count may become a constant only in the passes. */
+static void check_mesh_counts(Emitter *e, const IrEntry *entry, const IrInst *counts)
+{
+    const uint32_t modes[] = {SpvExecutionModeOutputVertices, SpvExecutionModeOutputPrimitivesEXT};
+    for (uint32_t i = 0; i < COUNT_OF(modes); i++) {
+        const IrNote *mode = ir_find_note(&entry->modes, modes[i]);
+        const IrInst *count = counts->args[i];
+        if (mode && count->op == SpvOpConstant && count->bits > mode->operands.items[0]->bits)
+            diag_error(e->context, counts->loc, "this asks for %u %s, but '%s' has room for %u",
+                       (uint32_t)count->bits, i ? "primitives" : "vertices", entry->name->text,
+                       (uint32_t)mode->operands.items[0]->bits);
+    }
+}
+
 static void reach_functions(Emitter *e, Reach *reach)
 {
     VEC(IrFunction *) waiting = {0};
@@ -42,6 +56,8 @@ static void reach_functions(Emitter *e, Reach *reach)
             continue;
         reach_globals(e, reach, &use->globals);
         reach->derivative = reach->derivative ? reach->derivative : use->derivative;
+        VEC_FOR (i, &use->mesh_counts)
+            check_mesh_counts(e, reach->entry, use->mesh_counts.items[i]);
         VEC_FOR (i, &use->callees)
             VEC_PUSH(e->context, &waiting, use->callees.items[i]);
     }

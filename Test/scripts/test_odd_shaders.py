@@ -1,0 +1,59 @@
+"""Shaders that no one would write on purpose, of the kinds that tools/fuzz finds. Each must give a
+valid module or a clear error."""
+
+import unittest
+
+from harness.compiler import diagnostics, hlsl
+
+VULKAN_12 = "-fspv-target-env=vulkan1.2"
+PATCH = "struct V { float4 p : SV_Position; }; typedef InputPatch<V, 3> Patch;"
+MESH = """struct V { float4 p : SV_Position; }; [numthreads(1, 1, 1)] [outputtopology("line")]
+void main(out vertices V v[2], out indices uint2 lines[1]) { %s }"""
+
+
+def compute(before, body=""):
+    return f"RWStructuredBuffer<int> o; {before} [numthreads(2, 2, 1)] void main() {{ {body} }}"
+
+
+# The stage and flags, and the source.
+ACCEPTED = [
+    ("cs", compute("int f() { return 1; }", "o[0] = f();")),
+    ("cs", compute("struct E {}; struct S { float f; E e[2]; }; RWByteAddressBuffer b;", "b.Store(0, b.Load<S>(64));")),
+]  # fmt: skip
+
+# The same, and what the error says.
+REFUSED = [
+    ("ps", "groupshared int g; int main() : SV_Target { return g++; }", "have groupshared memory"),
+    (f"cs {VULKAN_12}", compute("[[vk::shader_record_ext]] cbuffer C { int c; }", "o[0] = c;"), "have a shader record"),
+    ("as", compute("", "o[0] = ddx((float)o[1]);"), "SPV_NV_mesh_shader lacks"),
+    (f"ms {VULKAN_12}", MESH % "uint n = 2; SetMeshOutputCounts(n, n);", "asks for 2 primitives, but 'main' has room for 1"),
+    ("cs", compute("string s;", "o[0] = (int)s;"), "'s' cannot be used"),
+    ("cs", compute(PATCH + "Patch p;", "o[0] = p[0].p.x;"), "cannot be stored in a buffer"),
+    ("cs", compute(PATCH + "RWByteAddressBuffer b;", "b.Store(0, b.Load<Patch>(64));"), "cannot be stored in a buffer"),
+    ("cs -fvk-use-gl-layout", compute("cbuffer C { float2 v : packoffset(c1.y); }", "o[0] = v.x;"), "not a multiple of 8"),
+    ("cs -fvk-use-dx-layout", compute("struct S { double d; }; cbuffer C { [[vk::offset(4)]] S s; }", "o[0] = s.d;"), "not a multiple of 8"),
+]  # fmt: skip
+
+
+class OddShaders(unittest.TestCase):
+    def test_accepted(self):
+        for flags, source in ACCEPTED:
+            for level in ("-O0", "-O3"):
+                with self.subTest(source, level=level):
+                    self.assertTrue(hlsl(source, *flags.split(), level).code)
+
+    def test_refused(self):
+        for flags, source, said in REFUSED:
+            with self.subTest(source):
+                status, messages = diagnostics(source, *flags.split())
+                self.assertEqual(status, 1, messages)
+                self.assertIn(said, messages)
+
+    def test_a_ray_shader_regroups_its_invocations(self):
+        source = (
+            'RWBuffer<int> o; [shader("raygeneration")] void main() { o[0] = WaveGetLaneIndex(); }'
+        )
+        flags = ["-fspv-use-vulkan-memory-model", "-fspv-enable-maximal-reconvergence"]
+        text = hlsl(source, "lib", VULKAN_12, *flags).text()
+        self.assertRegex(text, r"OpLoad %uint \S+ Volatile")
+        self.assertNotIn("MaximallyReconverges", text)
