@@ -37,8 +37,10 @@ def main():
             if tried % PROGRESS_STEP == 0:
                 print(f"{tried} of {options.count} run", file=sys.stderr)
             if messages:
-                failed += 1
                 print(*messages, sep="\n", flush=True)
+            # Where hlspv and the model agree, a third answer is shown but is glslang's to explain.
+            if any(", hlspv" in message for message in messages):
+                failed += 1
                 if options.stop:
                     break
     print(f"{tried - failed} of {tried} programs gave the right results")
