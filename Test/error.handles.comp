@@ -2,7 +2,7 @@
 struct Draw { float depth; };
 [[vk::push_constant]] ConstantBuffer<Draw> pushed;
 ConstantBuffer<Draw> bound;
-[[vk::image_format("r16ui")]] RWTexture2D<uint> narrow;
+RWBuffer<float> depths;
 
 [numthreads(1, 1, 1)]
 void main(uint index : SV_GroupIndex)
@@ -10,5 +10,5 @@ void main(uint index : SV_GroupIndex)
     ConstantBuffer<Draw> either = bound;
     if (index)
         either = pushed;
-    InterlockedAdd(narrow[uint2(0, 0)], (uint)either.depth);
+    depths[0] = either.depth;
 }

@@ -18,6 +18,8 @@ def compute(before, body=""):
 # The stage and flags, and the source.
 ACCEPTED = [
     ("cs", compute("int f() { return 1; }", "o[0] = f();")),
+    ("cs", compute("", r'printf("cut\0short");')),
+    ("lib -fspv-target-env=universal1.5", "export uint f() { return WaveGetLaneIndex(); }"),
     ("cs", compute("struct E {}; struct S { float f; E e[2]; }; RWByteAddressBuffer b;", "b.Store(0, b.Load<S>(64));")),
 ]  # fmt: skip
 
@@ -25,6 +27,8 @@ ACCEPTED = [
 REFUSED = [
     ("ps", "groupshared int g; int main() : SV_Target { return g++; }", "have groupshared memory"),
     (f"cs {VULKAN_12}", compute("[[vk::shader_record_ext]] cbuffer C { int c; }", "o[0] = c;"), "have a shader record"),
+    ("ps", "[[vk::depth_unchanged]] float main() : SV_DepthLessEqual { return 0; }", "contradicts"),
+    ("cs", compute('[[vk::image_format("r8ui")]] RWBuffer<uint> b;', "RWBuffer<uint> c; c = b; InterlockedAdd(c[0], 1);"), "format"),
     ("as", compute("", "o[0] = ddx((float)o[1]);"), "SPV_NV_mesh_shader lacks"),
     (f"ms {VULKAN_12}", MESH % "uint n = 2; SetMeshOutputCounts(n, n);", "asks for 2 primitives, but 'main' has room for 1"),
     ("cs", compute("string s;", "o[0] = (int)s;"), "'s' cannot be used"),

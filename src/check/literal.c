@@ -169,7 +169,9 @@ void append_string_literal(Text *text, const Name *spelling)
 Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length)
 {
     Expr *expr = expr_new(c, EXPR_STRING, loc, type_string());
-    expr->string = name_intern(c->context, text, length);
+    /* SPIR-V's strings end at a zero byte, as C's do. */
+    const char *zero = length ? memchr(text, '\0', length) : NULL;
+    expr->string = name_intern(c->context, text, zero ? (size_t)(zero - text) : length);
     return expr;
 }
 

@@ -113,7 +113,8 @@ void job_run(hlspv_job *job)
         compile(job);
         if (diag_failed(context) || command->only_checks)
             return;
-        job->failure = HLSPV_USAGE_ERROR;
         job_make_outputs(job);
+        /* A limit that the shader passes leaves by another way. */
+        job->failure = HLSPV_USAGE_ERROR;
     }
 }

@@ -115,7 +115,7 @@ typedef struct {
 typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
-    IrList exits;          /* those that name it; each pass that needs them finds them anew */
+    IrList exits; /* those that name it; each pass that needs them finds them anew */
 } IrConstruct;
 
 /* What few instructions have. */

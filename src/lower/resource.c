@@ -218,23 +218,8 @@ IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type)
     return ir_emit(&l->builder, IR_HANDLE_LOAD, descriptor_opaque_type(l, type), IR_ARGS(handle));
 }
 
-static void check_atomic_format(Lowerer *l, const Resource *image)
-{
-    uint32_t format = image->format.value;
-    if (format == SpvImageFormatR32i || format == SpvImageFormatR32ui ||
-        format == SpvImageFormatR32f || format >= SpvImageFormatR64ui)
-        return;
-    diag_error(l->context, l->builder.loc, "'%s' has the format '%s', which allows no atomics",
-               image->name->text, image_format_name(format));
-    diag_help(l->context,
-              "state one channel of 32 or 64 bits, as in [[vk::image_format(\"r32ui\")]]");
-}
-
 IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type)
 {
-    const Resource *image = resource_of_handle(l, handle);
-    if (image)
-        check_atomic_format(l, image);
     const IrType *pointer =
         ir_pointer_type(l->module, SpvStorageClassUniformConstant, descriptor_opaque_type(l, type));
     return ir_emit(&l->builder, IR_HANDLE_POINTER, pointer, IR_ARGS(handle));

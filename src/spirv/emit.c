@@ -30,6 +30,19 @@ static void emit_functions(Emitter *e)
         emit_function(e, e->functions.items[i]);
 }
 
+/* What only exported functions use has no entry to ask for its capability. */
+static void require_remaining_builtins(Emitter *e)
+{
+    VEC_FOR (i, &e->module->globals) {
+        const IrInst *global = e->module->globals.items[i];
+        const IrNote *builtin = find_decoration(global, SpvDecorationBuiltIn);
+        e->loc = global->loc;
+        if (global->flags & IR_LIVE && builtin && builtin->operands.count)
+            require_row(e,
+                        grammar_find(OPERAND_BuiltIn, (uint32_t)builtin->operands.items[0]->bits));
+    }
+}
+
 static void emit_memory_model(Emitter *e)
 {
     bool has_addresses = bitset_has(&e->capabilities, SpvCapabilityPhysicalStorageBufferAddresses);
@@ -80,6 +93,8 @@ Words spirv_emit(const IrModule *module)
     emit_functions(e);
     VEC_FOR (i, &module->entries)
         emit_entry(e, module->entries.items[i]);
+    if (bitset_has(&e->capabilities, SpvCapabilityLinkage))
+        require_remaining_builtins(e);
     emit_memory_model(e);
     emit_capabilities(e);
     return join_sections(e);

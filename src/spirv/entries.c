@@ -167,6 +167,14 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
     }
 }
 
+static void check_depth_modes(Emitter *e, const Reach *reach)
+{
+    if (states_mode(reach, SpvExecutionModeDepthUnchanged, SpvExecutionModeDepthUnchanged) &&
+        states_mode(reach, SpvExecutionModeDepthGreater, SpvExecutionModeDepthLess))
+        diag_error(e->context, e->loc,
+                   "[[vk::depth_unchanged]] contradicts the semantic of the depth that is written");
+}
+
 static void imply_modes(Emitter *e, const Reach *reach)
 {
     const Options *options = e->options;
@@ -214,5 +222,6 @@ void emit_entry(Emitter *e, const IrEntry *entry)
     e->loc = entry->function->loc;
     VEC_FOR (i, &entry->modes)
         emit_mode(e, &reach, &entry->modes.items[i]);
+    check_depth_modes(e, &reach);
     imply_modes(e, &reach);
 }

@@ -117,6 +117,19 @@ static void require_format(Emitter *e, const IrInst *access, SpvCapability witho
                without_format);
 }
 
+static void check_atomic_format(Emitter *e, const IrInst *texel_pointer)
+{
+    const IrType *image = texel_pointer->args[0]->type->element;
+    uint32_t format = image->image.format;
+    if (image->is_inline || format == SpvImageFormatR32i || format == SpvImageFormatR32ui ||
+        format == SpvImageFormatR32f || format >= SpvImageFormatR64ui)
+        return;
+    diag_error(e->context, texel_pointer->loc, "the format of this image allows no atomics");
+    diag_note(e->context, root_of(texel_pointer)->loc, "it is declared here");
+    diag_help(e->context,
+              "state one channel of 32 or 64 bits, as in [[vk::image_format(\"r32ui\")]]");
+}
+
 static void require_scope(Emitter *e, const IrInst *inst, uint32_t index)
 {
     if (e->options->vulkan_memory_model && index < inst->arg_count)
@@ -187,6 +200,7 @@ void require_for_inst(Emitter *e, const IrInst *inst)
     case SpvOpImageWrite:
         require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
         break;
+    case SpvOpImageTexelPointer: check_atomic_format(e, inst); break;
     case SpvOpControlBarrier: require_scope(e, inst, 1); break;
     case SpvOpMemoryBarrier: require_scope(e, inst, 0); break;
     case IR_GLSL: require_row(e, grammar_find(OPERAND_Glsl, (uint32_t)inst->args[0]->bits)); break;
