@@ -33,7 +33,7 @@ static hlspv_answer read_file(void *user, hlspv_job *job, const hlspv_file_reque
 /* With these the author writes the instructions, and answers for them. */
 static bool has_inline_spirv(Bytes shader)
 {
-    static const char *const marks[] = {"ext_", "Spirv", "vk/", "spvexecutionmode"};
+    static const char *const marks[] = {"ext_", "Spirv", "vk/", "spvexecutionmode", "spv::non"};
     for (uint32_t i = 0; i < COUNT_OF(marks); i++) {
         if (memmem(shader.bytes, shader.size, marks[i], strlen(marks[i])))
             return true;

@@ -22,6 +22,8 @@ enum { GAP = 0 };
 /* Most shaders fit in the first chunk, of which they pay only for the pages they touch. The sizes
  * leave room for the chunk's header within a whole number of large pages. */
 enum { ALIGNMENT = 8, FIRST_CHUNK = (1 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
+/* Aligning a chunk to a large page wastes address space, so a large compilation takes fewer. */
+enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };
 
 typedef struct Chunk {
     struct Chunk *older;
@@ -73,6 +75,8 @@ static char *take_from_new_chunk(Context *context, size_t size)
     /* A large block stands alone, so that the rest of the current chunk is not lost. */
     if (size > chunk_size / 4)
         return new_chunk(context, size);
+    if (arena->total > LARGE_COMPILATION)
+        chunk_size = LARGEST_CHUNK;
     char *memory = new_chunk(context, chunk_size);
     arena->next = memory + size;
     arena->end = memory + chunk_size;

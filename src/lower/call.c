@@ -287,7 +287,9 @@ static IrFunction *outline(Lowerer *l, const Function *function)
     l->builder = (IrBuilder){
         .module = l->module, .function = real, .region = &real->body, .loc = function->loc};
     l->core->routine = (Routine){.is_callee = true};
+    lower_descend(l, function->loc); /* a real call takes more stack than an inlined one */
     lower_real_function(l, function, real);
+    lower_ascend(l);
     l->builder = builder;
     l->core->routine = routine;
     facts->outlined_for = l->ir_entry;
