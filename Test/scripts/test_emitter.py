@@ -25,8 +25,18 @@ NEEDS = [
     ("", "ddx_fine(f)", "", "DerivativeControl"),
     ("", "(float)((double)f.x / 3)", "", "Float64"),
     ("", "WaveActiveSum(f)", "-fspv-target-env=vulkan1.1", "GroupNonUniformArithmetic"),
-    ("Texture2D t[];", "t[i][i.xx]", "", "RuntimeDescriptorArray SPV_EXT_descriptor_indexing"),
-    ("Texture2D t[];", "t[i][i.xx]", "-fspv-target-env=vulkan1.2", "RuntimeDescriptorArray"),
+    (
+        "Texture2D t[];",
+        "t[i][i.xx]",
+        "",
+        "SampledImageArrayDynamicIndexing RuntimeDescriptorArray SPV_EXT_descriptor_indexing",
+    ),
+    (
+        "Texture2D t[];",
+        "t[i][i.xx]",
+        "-fspv-target-env=vulkan1.2",
+        "SampledImageArrayDynamicIndexing RuntimeDescriptorArray",
+    ),
     (
         "Buffer<float4> t[2];",
         "t[NonUniformResourceIndex(i)][0]",
@@ -37,7 +47,7 @@ NEEDS = [
         "StructuredBuffer<float4> t[2];",
         "t[NonUniformResourceIndex(i)][0]",
         "-fspv-target-env=vulkan1.2",
-        "ShaderNonUniform StorageBufferArrayNonUniformIndexing",
+        "ShaderNonUniform StorageBufferArrayDynamicIndexing StorageBufferArrayNonUniformIndexing",
     ),
     (
         "half h;",

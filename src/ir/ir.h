@@ -192,7 +192,7 @@ typedef struct {
     IrList globals;      /* variables and specialization constants */
     VEC(IrScope) scopes; /* item 0 is unused */
     /* Only what inline SPIR-V asks for, or what cannot be told from use: the emitter derives the
-     * rest, and the modes that follow from use (derivative groups, interlock, denormals). */
+     * rest, and the modes that follow from use (derivative groups, denormals). */
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;

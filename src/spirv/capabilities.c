@@ -113,16 +113,18 @@ static bool is_left_to_features(const Operand *operand)
 
 void require_instruction(Emitter *e, const uint32_t *instruction)
 {
-    const GrammarRow *row = grammar_find(OPERAND_Op, instruction_op(instruction));
+    uint32_t op = instruction_op(instruction);
+    const GrammarRow *row = grammar_find(OPERAND_Op, op);
     require_row(e, row);
 
-    bool has_enumerants = false;
-    for (uint32_t i = 0; row && row->operands[i]; i++)
-        has_enumerants |= row->operands[i] > OPERAND_Op;
-    if (!has_enumerants) {
-        bitset_add(e->context, &e->plain_ops, instruction_op(instruction));
+    uint32_t plain = 0;
+    while (row && row->operands[plain] && row->operands[plain] <= OPERAND_Op)
+        plain++;
+    bool has_enumerants = row && row->operands[plain];
+    if (op < COUNT_OF(e->plain_counts))
+        e->plain_counts[op] = has_enumerants ? (uint8_t)(plain + 1) : UINT8_MAX;
+    if (!has_enumerants)
         return;
-    }
 
     OperandReader reader = operands_begin(row, instruction);
     for (Operand operand; operands_next(&reader, &operand);) {

@@ -54,7 +54,9 @@ typedef struct {
     VEC(const IrType *) forward_pointers;
 
     BitSet capabilities;
-    BitSet plain_ops; /* opcodes known to need nothing more, whatever their operands */
+    /* By opcode, once that has been met: an instruction with fewer operands than this holds no
+     * enumerant, and so needs nothing more. */
+    uint8_t plain_counts[512];
     Strings extensions;
     struct Debug *debug; /* null without debug information */
 } Emitter;

@@ -68,19 +68,30 @@ void require_for_global(Emitter *e, const IrInst *global)
                SpvCapabilityRuntimeDescriptorArray);
 }
 
-/* For a texel buffer or an input attachment, as the first capability of a run of them counts. */
-static bool require_special_indexing(Emitter *e, const IrType *descriptor, SpvCapability first)
+/* The capabilities for indexing an array of one kind of descriptor. */
+typedef struct {
+    SpvCapability dynamic, non_uniform;
+} Indexing;
+
+#define INDEXING(kind)                                     \
+    ((Indexing){SpvCapability##kind##ArrayDynamicIndexing, \
+                SpvCapability##kind##ArrayNonUniformIndexing})
+
+static Indexing indexing_of(const IrType *pointer, const IrType *descriptor)
 {
+    if (descriptor->op == SpvOpTypeStruct)
+        return is_storage_buffer(pointer) ? INDEXING(StorageBuffer) : INDEXING(UniformBuffer);
     if (descriptor->op != SpvOpTypeImage)
-        return false;
-    const IrImage *image = &descriptor->image;
-    require_if(e, image->dim == SpvDimSubpassData, first);
-    require_if(e, image->dim == SpvDimBuffer, (SpvCapability)(first + image->sampled));
-    return image->dim == SpvDimSubpassData || image->dim == SpvDimBuffer;
+        return INDEXING(SampledImage);
+    bool is_storage = descriptor->image.sampled == 2;
+    if (descriptor->image.dim == SpvDimSubpassData)
+        return INDEXING(InputAttachment);
+    if (descriptor->image.dim == SpvDimBuffer)
+        return is_storage ? INDEXING(StorageTexelBuffer) : INDEXING(UniformTexelBuffer);
+    return is_storage ? INDEXING(StorageImage) : INDEXING(SampledImage);
 }
 
-/* An access chain into an array of descriptors. Dynamic indexing of the common kinds has
- * capabilities too, which neither DXC nor glslang declares and no driver asks for. */
+/* For an access chain, which may lead into an array of descriptors. */
 static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
 {
     const IrInst *array = chain->args[0];
@@ -88,24 +99,13 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
         !find_decoration(array, SpvDecorationBinding))
         return;
     const IrType *descriptor = without_arrays(array->type->element);
-    if (descriptor == array->type->element)
+    if (descriptor == array->type->element || descriptor->op == SpvOpTypeAccelerationStructureKHR)
         return;
     if (descriptor->op == SpvOpTypeSampledImage)
         descriptor = descriptor->element;
-    require_special_indexing(e, descriptor, SpvCapabilityInputAttachmentArrayDynamicIndexing);
-    if (!(chain->flags & IR_NON_UNIFORM) ||
-        require_special_indexing(e, descriptor,
-                                 SpvCapabilityInputAttachmentArrayNonUniformIndexing))
-        return;
-
-    if (descriptor->op == SpvOpTypeStruct)
-        require_capability(e, is_storage_buffer(array->type)
-                                  ? SpvCapabilityStorageBufferArrayNonUniformIndexing
-                                  : SpvCapabilityUniformBufferArrayNonUniformIndexing);
-    else if (descriptor->op == SpvOpTypeImage || descriptor->op == SpvOpTypeSampler)
-        require_capability(e, descriptor->image.sampled == 2
-                                  ? SpvCapabilityStorageImageArrayNonUniformIndexing
-                                  : SpvCapabilitySampledImageArrayNonUniformIndexing);
+    Indexing indexing = indexing_of(array->type, descriptor);
+    require_capability(e, indexing.dynamic);
+    require_if(e, chain->flags & IR_NON_UNIFORM, indexing.non_uniform);
 }
 
 static void require_format(Emitter *e, const IrInst *access, SpvCapability without_format)

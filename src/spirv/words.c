@@ -29,7 +29,8 @@ void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const u
     instruction[0] = (count + 1) << 16 | op;
     for (uint32_t i = 0; i < count; i++)
         instruction[i + 1] = words[i];
-    if (section > SECTION_EXTENSIONS && !bitset_has(&e->plain_ops, op))
+    bool is_plain = op < COUNT_OF(e->plain_counts) && count < e->plain_counts[op];
+    if (section > SECTION_EXTENSIONS && !is_plain)
         require_instruction(e, instruction);
 }
 
