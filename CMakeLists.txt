@@ -28,8 +28,8 @@ endif()
 
 set(scanner ${PROJECT_BINARY_DIR}/scan.c)
 add_custom_command(OUTPUT ${scanner}
-                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --no-debug-info --no-generation-date -o ${scanner}
-                           ${PROJECT_SOURCE_DIR}/grammar/tokens.re
+                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --bit-vectors --no-debug-info --no-generation-date
+                           -o ${scanner} ${PROJECT_SOURCE_DIR}/grammar/tokens.re
                    DEPENDS grammar/tokens.re
                    VERBATIM)
 

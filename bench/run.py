@@ -183,7 +183,12 @@ def one_process_each(bench: Bench, shaders: list[Shader]) -> None:
 
 
 def in_process(bench: Bench, shaders: list[Shader]) -> None:
-    ours = bench.make("warm_hlspv.c", f"-I{HERE.parent}/include", bench.build / "libhlspv.a")
+    ours = bench.make(
+        "warm_hlspv.c",
+        f"-I{HERE.parent}/include",
+        bench.build / "libhlspv.so",
+        f"-Wl,-rpath,{bench.build.resolve()}",
+    )
     prefix = bench.compilers["glslang"].resolve().parents[1]
     theirs = bench.make(
         "warm_glslang.cpp",

@@ -162,8 +162,15 @@ Expr *check_character(Checker *c, Loc loc, const Name *spelling)
 void append_string_literal(Text *text, const Name *spelling)
 {
     const char *end = spelling->text + spelling->length - 1;
-    for (const char *cursor = spelling->text + 1; cursor < end;)
+    const char *cursor = spelling->text + 1;
+    for (const char *escape;
+         cursor < end && (escape = memchr(cursor, '\\', (size_t)(end - cursor))) != NULL;) {
+        text_append_bytes(text, cursor, (size_t)(escape - cursor));
+        cursor = escape;
         text_append_char(text, read_character(&cursor));
+    }
+    if (cursor < end)
+        text_append_bytes(text, cursor, (size_t)(end - cursor));
 }
 
 Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length)

@@ -111,8 +111,23 @@ static bool is_left_to_features(const Operand *operand)
     return operand->kind == OPERAND_BuiltIn || operand->kind == OPERAND_Dim;
 }
 
+/* Modules are full of offsets and strides, whose numbers cannot need anything. */
+static bool repeats_decoration(Emitter *e, const uint32_t *instruction)
+{
+    uint32_t op = instruction_op(instruction);
+    if (op != SpvOpDecorate && op != SpvOpMemberDecorate)
+        return false;
+    uint32_t decoration = instruction[op == SpvOpDecorate ? 2 : 3];
+    uint64_t bit = decoration <= SpvDecorationXfbStride ? (uint64_t)1 << decoration : 0;
+    bool repeats = e->decorations_met & bit;
+    e->decorations_met |= bit;
+    return repeats;
+}
+
 void require_instruction(Emitter *e, const uint32_t *instruction)
 {
+    if (instruction_length(instruction) > 3 && repeats_decoration(e, instruction))
+        return;
     uint32_t op = instruction_op(instruction);
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
     require_row(e, row);

@@ -57,6 +57,7 @@ typedef struct {
     /* By opcode, once that has been met: an instruction with fewer operands than this holds no
      * enumerant, and so needs nothing more. */
     uint8_t plain_counts[512];
+    uint64_t decorations_met; /* a bit for each of the first few */
     Strings extensions;
     struct Debug *debug; /* null without debug information */
 } Emitter;
