@@ -27,6 +27,7 @@ STAGES = {"vs": "vert", "hs": "tesc", "ds": "tese", "gs": "geom", "ps": "frag", 
 DEBUG_OPCODES = {2, 3, 4, 5, 6, 7, 8, 317, 330}
 LARGE_LINES = 20_000
 BATCH_LINES = 10_000
+BATCH_ROUNDS = 3
 
 Command = Sequence[str | Path]
 
@@ -213,23 +214,29 @@ def in_process(bench: Bench, shaders: list[Shader]) -> None:
     )
 
 
+def run_batch(bench: Bench, shaders: list[Shader], count: int, threads: int) -> Cost:
+    with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
+        listing = Path(folder, "list")
+        with listing.open("w") as file:
+            for i in range(count):
+                words = [*shaders[i % len(shaders)].dxc_arguments(), "-D", f"PERMUTATION={i}"]
+                print(subprocess.list2cmdline([*words, "-Fo", f"{folder}/{i}.spv"]), file=file)
+        command: Command = [bench.compilers["hlspv"], "batch", "-j", str(threads), listing]
+        return bench.measure(command, shaders[0].folder, runs=1) or sys.exit("the batch failed")
+
+
 def batch(bench: Bench, shaders: list[Shader]) -> None:
     shaders = [shader for shader in shaders if bench.compile("hlspv", shader)]
-    rows = [["lines", "threads", "wall s", "CPU ms a line", "peak MB"]]
     cores = os.cpu_count() or 1
-    for count, threads in (BATCH_LINES // 10, cores), (BATCH_LINES, 1), (BATCH_LINES, cores):
-        with tempfile.TemporaryDirectory(dir=bench.scratch) as folder:
-            listing = Path(folder, "list")
-            with listing.open("w") as file:
-                for i in range(count):
-                    words = [*shaders[i % len(shaders)].dxc_arguments(), "-D", f"PERMUTATION={i}"]
-                    quoted = subprocess.list2cmdline([*words, "-Fo", f"{folder}/{i}.spv"])
-                    print(quoted, file=file)
-            command: Command = [bench.compilers["hlspv"], "batch", "-j", str(threads), listing]
-            cost = bench.measure(command, shaders[0].folder, runs=1) or sys.exit("the batch failed")
+    plans = [(BATCH_LINES // 10, cores), (BATCH_LINES, 1), (BATCH_LINES, cores)]
+    # They take turns, so that a slow spell of the machine falls on all of them.
+    rounds = [[run_batch(bench, shaders, *plan) for plan in plans] for _ in range(BATCH_ROUNDS)]
+    rows = [["lines", "threads", "wall s", "CPU ms a line", "peak MB"]]
+    for (count, threads), *costs in zip(plans, *rounds, strict=True):
+        cost = sorted(costs, key=lambda each: each.wall)[BATCH_ROUNDS // 2]
         figures = [f"{cost.wall:.2f}", f"{cost.cpu / count * 1e3:.2f}", f"{cost.memory / 1e6:.1f}"]
         rows.append([str(count), str(threads), *figures])
-    table("A batch of permutations of those shaders", *rows)
+    table(f"A batch of permutations of those shaders: the median of {BATCH_ROUNDS} runs", *rows)
 
 
 def large_shader(bench: Bench, _: list[Shader]) -> None:
