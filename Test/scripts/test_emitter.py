@@ -108,3 +108,12 @@ class Emitter(unittest.TestCase):
             text = hlsl(source, "cs", flag).text()
             self.assertEqual(text.count("é"), 300_000)
             self.assertIn("SourceContinued", text)
+
+    def test_a_constant_of_a_type_that_the_grammar_lacks(self):
+        source = """
+            typedef vk::SpirvType<4096, 1, 1> Strange;
+            [[vk::ext_instruction(43)]] Strange constant([[vk::ext_literal]] uint value);
+            [[vk::ext_instruction(113)]] uint widen(Strange value);
+            RWStructuredBuffer<uint> data;
+            [numthreads(1, 1, 1)] void main() { data[0] = widen(constant(7)); }"""
+        self.assertRegex(text_of(source), r"= OpConstant %\d+ 7\n")

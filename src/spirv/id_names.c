@@ -254,6 +254,10 @@ IdTable id_table(Context *context, const Words *words)
                          NEW_ARRAY(context, const Name *, bound)},
                .context = context,
                .stems = NEW_ARRAY(context, const Name *, bound)};
+    /* An author's instruction that the grammar lacks defines an id that we cannot find. */
+    static const uint32_t unknown[4] = {0};
+    for (uint32_t id = 0; id < bound; id++)
+        n.table.definitions[id] = unknown;
     const uint32_t *before = words->items;
     for (const uint32_t *in = words->items + MODULE_HEADER_WORDS; in < words->items + words->count;
          before = in, in += instruction_length(in))
