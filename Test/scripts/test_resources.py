@@ -131,6 +131,7 @@ class Bindings(unittest.TestCase):
         bindings = {0: Uniforms(floats(10, 0, 0, 0, 100, 0, 0, 0)), 3: texture(2), 4: texture(3)}
         self.assertEqual(evaluate(source, ["sum"], bindings, statements=statements), [320])
 
+    @needs_current_tools
     def test_array_of_several_levels(self):
         reads = ["maps[zero + 1][0][int2(0, 0)]", "maps[0][zero + 2][int2(0, 0)]"]
         bindings = {0: [texture(n) for n in range(6)]}
