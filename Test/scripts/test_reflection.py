@@ -1,8 +1,6 @@
 """Reflection JSON, against its schema and against what SPIRV-Cross reads from the same module."""
 
 import json
-import re
-import shlex
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 import jsonschema
 
 from harness.compiler import HLSPV, ROOT, run, succeed
+from scripts.test_modules import cases
 
 TESTS = ROOT / "Test"
 SCHEMA = json.loads((ROOT / "docs/reflection.schema.json").read_text())
@@ -35,13 +34,8 @@ def reflect(folder, *arguments):
 
 
 def golden_cases():
-    for path in sorted(TESTS.glob("*.*")):
-        if path.name.startswith("error.") or path.suffix == ".txt":
-            continue
-        lines = re.findall(r"^// hlspv:(.*)", path.read_text(errors="replace"), re.MULTILINE)
-        for flags in map(shlex.split, lines or [""]):
-            if not flags or flags[0].startswith("-"):
-                yield [*flags, path.name]
+    """Those that compile one file with DXC's flags."""
+    return [[*words, name] for name, words in cases() if not words or words[0].startswith("-")]
 
 
 def our_offsets(layout, start=0):
