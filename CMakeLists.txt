@@ -28,12 +28,12 @@ endif()
 
 set(scanner ${PROJECT_BINARY_DIR}/scan.c)
 add_custom_command(OUTPUT ${scanner}
-                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --bit-vectors --no-debug-info --no-generation-date
+                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --no-debug-info --no-generation-date
                            -o ${scanner} ${PROJECT_SOURCE_DIR}/grammar/tokens.re
                    DEPENDS grammar/tokens.re
                    VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(cli|shaderc)/[^/]*$")
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})

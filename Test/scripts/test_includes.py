@@ -14,13 +14,17 @@ MAY_INCLUDE = {
     "check": ["ast"],
     "parse": ["preprocess", "check"],
     "interface": ["types"],
+    "collect": ["ast", "interface"],
     "ir": [],
-    "lower": ["ast", "interface", "ir"],
+    "lower": ["collect", "ir"],
+    "bind": ["lower"],
     "passes": ["ir"],
     "spirv": ["ir"],
     "platform": [],
     "report": ["interface"],
-    "driver": ["parse", "lower", "passes", "spirv", "report", "platform"],
+    "files": ["preprocess", "platform"],
+    "command": ["files", "ir"],
+    "driver": ["parse", "bind", "passes", "spirv", "report", "command"],
 }
 
 
@@ -32,6 +36,8 @@ def reach(folder):
 
 def allowed(path):
     folder = path.parent.name
+    if path.is_relative_to(ROOT / "src"):
+        folder = path.relative_to(ROOT / "src").parts[0]
     if folder == "grammar":
         return reach("preprocess")
     if folder == "cli":
@@ -40,8 +46,6 @@ def allowed(path):
         return {folder, "hlspv"}
     if folder in ("hlspv", "platform"):
         return {folder}
-    if folder == "interface" and path.name.startswith("collect"):
-        return reach(folder) | reach("ast")
     return reach(folder)
 
 
@@ -56,11 +60,9 @@ def project_includes(path):
 
 class Includes(unittest.TestCase):
     def test_table(self):
-        paths = [*ROOT.glob("src/*/*"), *ROOT.glob("grammar/*.re"), *ROOT.glob("include/hlspv/*")]
+        paths = [*ROOT.glob("src/**/*.*"), *ROOT.glob("grammar/*.re"), *ROOT.glob("include/hlspv/*")]
         self.assertGreater(len(paths), 100)
         for path in paths:
             for header in project_includes(path):
                 with self.subTest(f"{path.relative_to(ROOT)} includes {header}"):
                     self.assertIn(header.split("/")[0], allowed(path))
-                    if header.startswith("interface/collect"):
-                        self.assertIn("ast", allowed(path), "collect*.h brings the AST")

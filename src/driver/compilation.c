@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 
+#include "bind/bind.h"
 #include "interface/pipeline.h"
 #include "parse/parse.h"
 #include "passes/passes.h"
@@ -48,8 +49,10 @@ void compilation_lower(Compilation *c)
     if (may_continue(c))
         passes_run(lowered_module(c->lowerer));
     if (may_continue(c)) {
+        resolve_input_samples(c->lowerer);
         bind_varying_liveness(c->lowerer);
         bind_resource_liveness(c->lowerer);
+        interlock_ordered_views(c->lowerer);
     }
 }
 

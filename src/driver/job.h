@@ -1,7 +1,7 @@
 /* What is behind the public API's handle. */
 #pragma once
 
-#include "driver/command.h"
+#include "command/command.h"
 #include "driver/compilation.h"
 
 struct hlspv_job {

@@ -2,7 +2,7 @@
  * knows which of its outputs the next one really reads. */
 #include "driver/link.h"
 
-#include "interface/collect_entries.h"
+#include "collect/entries.h"
 #include "interface/locations.h"
 #include "interface/pipeline.h"
 

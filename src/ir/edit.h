@@ -1,6 +1,8 @@
 /* Changing code that has been built: what the builder and the passes share. */
 #pragma once
 
+#include "ir/builder.h"
+#include "ir/effects.h"
 #include "ir/module.h"
 
 /* `before` is null for the region's end. */
@@ -68,3 +70,38 @@ IrInst *ir_add_loop_parameter(IrModule *m, IrInst *loop, const IrType *type);
          region##_at < (inst)->construct->regions.items + (inst)->construct->regions.count && \
          (region = *region##_at) != NULL;                                                     \
          region##_at++)
+
+/* In flatten.c. The if's list of exits must be complete. */
+void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
+
+/* In sources.c. Sets the flag on each root, and on all that decides its value or whether it runs:
+ * operands, stores to the locals it reads, and the constructs around it with their exits. */
+void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(const IrInst *));
+
+static inline bool is_local(const IrInst *inst)
+{
+    return inst->op == SpvOpVariable && inst->type->storage == SpvStorageClassFunction;
+}
+
+/* The local that an instruction stores into, or null. */
+static inline IrInst *stored_local(const IrInst *inst)
+{
+    IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
+    return root && is_local(root) ? root : NULL;
+}
+
+/* Whether it only leads to data, as a pointer to a variable, an image or a sampler does. */
+static inline bool is_reference(const IrType *type)
+{
+    if (type->op == SpvOpTypePointer)
+        return type->storage != SpvStorageClassPhysicalStorageBuffer;
+    return (type->op >= SpvOpTypeImage && type->op <= SpvOpTypeSampledImage) ||
+           type->op == SpvOpTypeAccelerationStructureKHR;
+}
+
+/* Builds in front of an instruction, as if on its line. */
+static inline IrBuilder builder_before(IrModule *m, IrRegion *region, IrInst *inst)
+{
+    return (IrBuilder){
+        .module = m, .region = region, .before = inst, .loc = inst->loc, .scope = inst->scope};
+}

@@ -2,8 +2,8 @@
  *
  * `out` and `inout` arguments are copied in and out, unless no one could tell the difference (a
  * local that no other argument names) or the difference is the point (shared memory, `this`). */
-#include "lower/core.h"
-#include "lower/intrinsic.h"
+#include "lower/intrinsic/intrinsic.h"
+#include "lower/lowerer.h"
 
 static bool is_output(const Variable *parameter)
 {

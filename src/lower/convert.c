@@ -1,6 +1,6 @@
 /* Conversions, constructors and constants: values that are built from the leaves of others.
  * A source is taken apart only as far as the result's shape demands. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 /* Where `assemble` gets its parts. `whole`, if given, may supply an aggregate at once, and
  * otherwise returns null; `leaves` supplies a scalar, a vector or an object. */

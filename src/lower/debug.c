@@ -1,5 +1,5 @@
 /* Scopes and variables, for -fspv-debug=vulkan-with-source. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 /* Each store reports the whole variable, which is not worth it for a large one. */
 enum { MOST_REPORTED_LEAVES = 256 };

@@ -1,7 +1,7 @@
 /* Expressions, as values and as places. Operands are evaluated from left to right, but for the
  * right side of an assignment, which comes first. */
-#include "lower/core.h"
-#include "lower/intrinsic.h"
+#include "lower/intrinsic/intrinsic.h"
+#include "lower/lowerer.h"
 
 /* The most nodes that are evaluated needlessly to spare a branch. */
 enum { SPECULATION_BUDGET = 12 };

@@ -1,7 +1,7 @@
 /* Lowers a unit: its resources, its entries, and the functions that it exports. */
-#include "lower/core.h"
-#include "lower/resource.h"
-#include "lower/stage.h"
+#include "lower/lowerer.h"
+#include "lower/resource/resource.h"
+#include "lower/stage/stage.h"
 
 void lower_begin_function(Lowerer *l, IrFunction *function)
 {

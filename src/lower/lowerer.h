@@ -17,10 +17,10 @@ struct Lowerer {
     Entry *entry;
     IrEntry *ir_entry;
     Stage stage;
-    struct CoreState *core;            /* see core.h */
-    struct StageState *stages;         /* see stage.h */
-    struct ResourceState *resources;   /* see resource.h */
-    struct IntrinsicState *intrinsics; /* see intrinsic.h */
+    struct CoreState *core;            /* see below */
+    struct StageState *stages;         /* see stage/stage.h */
+    struct ResourceState *resources;   /* see resource/resource.h */
+    struct IntrinsicState *intrinsics; /* see intrinsic/ray.c */
 };
 
 const IrType *lower_type(Lowerer *l, const Type *type);
@@ -65,3 +65,153 @@ void lower_end_function(Lowerer *l);
 /* Inlines a function with each parameter bound to its place as it is, with no copy, except that an
  * `in` parameter that the function writes gets its own. Returns its result, or null. */
 IrInst *lower_inline(Lowerer *l, const Function *function, const Place *arguments, Loc call);
+
+/* A variable of the IR function. Nothing but its own places can reach it. */
+typedef struct Local {
+    IrInst *pointer;
+    uint32_t arguments; /* how many arguments of the call being bound lie in it */
+    const IrDebugVariable *debug;
+} Local;
+
+/* A function's body as it is being lowered for one call. */
+typedef struct {
+    const Function *function;
+    IrInst *block;  /* what an early return leaves; null if there is none */
+    IrInst *result; /* the local that returns store to, once one is needed */
+    IrInst *value;  /* the result itself, if the body has but one return */
+    IrInst *break_target, *continue_target;
+    uint32_t depth; /* the builder's, when the body began */
+} Frame;
+
+/* What belongs to the IR function being built. */
+typedef struct {
+    Frame *frame;
+    Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
+    bool is_callee; /* made for [noinline], so that its caller has initialized the statics */
+} Routine;
+
+typedef struct {
+    IrInst *value;
+    const Type *type;
+} Typed;
+
+typedef struct {
+    bool is_known, returns_early, is_running;
+    IrFunction *outlined; /* for [noinline], as lowered for `outlined_for` */
+    const IrEntry *outlined_for;
+} FunctionFacts;
+
+struct CoreState {
+    Routine routine;
+    Place *bindings;              /* by variable id: there is no recursion, so one each is enough */
+    FunctionFacts *functions;     /* by function id */
+    VariableList ordered_statics; /* those whose initializers must run in order */
+    bool has_real_calls;          /* some function is [noinline], so statics may be shared */
+    Map value_types;              /* Type to IrType */
+    Map storage_types;            /* Layout to StorageType */
+    Map tables;                   /* constant to the variable that holds it */
+    Map static_flags;             /* as a Routine has, for the statics that functions share */
+    VEC(Place) arguments;         /* of the calls under way */
+    VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
+    uint32_t depth, steps;
+};
+
+/* Inlining can multiply work that folds away, so that counting instructions would not limit it. */
+static inline void lower_count_step(Lowerer *l)
+{
+    enum { STEPS_PER_INSTRUCTION = 4 };
+    LIMIT_CHECK(l->context, INSTRUCTIONS, ++l->core->steps / STEPS_PER_INSTRUCTION, l->builder.loc);
+}
+
+/* These two bracket each expression and statement. */
+static inline void lower_descend(Lowerer *l, Loc loc)
+{
+    l->builder.loc = loc;
+    LIMIT_CHECK(l->context, LOWERING_DEPTH, ++l->core->depth, loc);
+    lower_count_step(l);
+}
+
+static inline void lower_ascend(Lowerer *l)
+{
+    l->core->depth--;
+}
+
+/* Gives a computed value IR_PRECISE or IR_RELAXED. Constants are shared, and take neither. */
+static inline void mark_value(IrInst *value, uint16_t flag)
+{
+    if (!ir_is_constant(value) && value->op != SpvOpUndef)
+        value->flags |= flag;
+}
+
+/* type.c */
+uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
+/* How many parts `[]` can reach; zero for an unsized array. */
+uint32_t index_count(const Type *type);
+/* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
+bool is_own_part(const Type *type);
+/* Whether it is or holds a ray query or a stream. */
+bool is_uncopyable(Lowerer *l, const Type *type);
+
+/* part.c: the parts of values, and of places that cannot reach their own. */
+IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field);
+IrInst *value_index(Lowerer *l, IrInst *value, const Type *type, IrInst *index);
+IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field);
+IrInst *bit_field_insert(Lowerer *l, IrInst *slot, const Field *field, IrInst *value);
+Place part_member(Lowerer *l, const Place *whole, uint32_t field);
+Place part_index(Lowerer *l, const Place *whole, IrInst *index);
+
+/* place.c */
+void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value);
+bool place_is_value(const Place *place);
+/* Gives a part of a place what holds for the whole. */
+Place place_within(const Place *whole, Place part);
+
+/* memory.c */
+bool place_is_memory(const Place *place);
+/* As a load and a store, but a large array needs no temporary. */
+void place_copy(Lowerer *l, const Place *to, const Place *from);
+
+/* swizzle.c */
+Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle);
+/* A vector whose components are these scalar places. */
+Place place_gather(Lowerer *l, const Type *type, const Place *components);
+
+/* convert.c */
+IrInst *lower_construct(Lowerer *l, const Expr *expr);
+
+/* expression.c */
+void lower_effects(Lowerer *l, const Expr *expr);
+bool expr_has_effects(const Expr *expr);
+
+/* statement.c */
+/* Lowers the body of a function whose parameters are bound. Returns its result, or null. */
+IrInst *lower_body(Lowerer *l, const Function *function);
+
+/* call.c */
+IrInst *lower_call(Lowerer *l, const Expr *call);
+void lower_export(Lowerer *l, const Function *function);
+
+/* variable.c */
+/* Called for each declaration, because `globallycoherent` reaches back to a descriptor heap. */
+void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
+Place variable_place(Lowerer *l, const Variable *variable);
+/* Binds a local or a parameter to a new variable of the function. */
+Place variable_allocate(Lowerer *l, const Variable *variable);
+void variable_alias(Lowerer *l, const Variable *variable, const Expr *original);
+void variable_define(Lowerer *l, const Variable *variable);
+/* As variable_define, for one that variable_allocate has seen. */
+void variable_initialize(Lowerer *l, const Variable *variable);
+
+/* static.c */
+void statics_begin(Lowerer *l);
+void statics_initialize(Lowerer *l);
+void static_local_define(Lowerer *l, const Variable *variable);
+Place static_place(Lowerer *l, const Variable *variable);
+
+/* debug.c: these do nothing without rich debug information. The first two return the outer scope.
+ */
+uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call);
+uint32_t debug_enter_block(Lowerer *l, Loc loc);
+/* The number counts a function's parameters from 1, and is zero for a local. */
+void debug_declare(Lowerer *l, const Variable *variable, uint32_t number);
+void debug_update(Lowerer *l, const Local *local);

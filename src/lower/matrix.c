@@ -1,5 +1,5 @@
 /* Matrices as values. An HLSL row is a SPIR-V column, so the operands of a product change sides. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 uint32_t matrix_piece_count(const Type *type)
 {

@@ -1,6 +1,6 @@
 /* Places behind a pointer. Where the memory has a layout, a value is moved part by part, so that
  * the parts that turn out to be unused are never loaded. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 /* An array with more leaves than this is moved by a loop. */
 enum { MOST_UNROLLED_LEAVES = 128 };

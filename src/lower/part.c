@@ -1,6 +1,6 @@
 /* The parts of a value, and the place that reaches a part by loading the whole and storing it back
  * with that part changed. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 static IrInst *integer_like(Lowerer *l, const IrInst *like, uint64_t value)
 {

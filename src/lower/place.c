@@ -1,5 +1,5 @@
 /* The operations of every place, which hand over to its kind, and the place that is a value. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 static IrInst *load_known(Lowerer *l, const Place *place)
 {

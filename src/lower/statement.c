@@ -1,5 +1,5 @@
 /* Statements and function bodies. Every jump is an exit from a construct around it. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 static void lower_statement(Lowerer *l, const Stmt *stmt);
 

@@ -4,7 +4,7 @@
  * Headers declare many that a shader never uses. One whose initializer gives the same value
  * whenever it runs is made on first use, at the top of the function. The others are "ordered": a
  * global one is initialized before the entry's body, and a local one when it is first reached. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 static bool is_timeless(const Expr *expr)
 {

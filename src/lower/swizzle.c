@@ -1,5 +1,5 @@
 /* Places that are some components of a vector, or that gather a vector from scalar places. */
-#include "lower/core.h"
+#include "lower/lowerer.h"
 
 static IrInst *load_gathered(Lowerer *l, const Place *place)
 {

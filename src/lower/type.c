@@ -1,6 +1,6 @@
 /* HLSL's types as the IR's. A type has one value type, and a storage type for each layout. */
-#include "lower/core.h"
-#include "lower/intrinsic.h"
+#include "lower/intrinsic/intrinsic.h"
+#include "lower/lowerer.h"
 
 typedef struct {
     const IrType *type;

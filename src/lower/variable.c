@@ -1,8 +1,8 @@
 /* What each variable names. A local that is never written is no variable at all: it is bound to
  * its value, or to the read-only place that its value would be copied from. */
-#include "lower/core.h"
-#include "lower/resource.h"
-#include "lower/stage.h"
+#include "lower/lowerer.h"
+#include "lower/resource/resource.h"
+#include "lower/stage/stage.h"
 
 static Place undefined(Lowerer *l, const Variable *variable)
 {

@@ -30,7 +30,7 @@ static void simplify(IrModule *m, IrFunction *function)
 
 static void improve(IrModule *m, IrFunction *function)
 {
-    RUN(pass_number(m, function));
+    RUN(pass_common_values(m, function));
     if (pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
 }
@@ -44,7 +44,7 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(pass_images(m, function));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
-    RUN(pass_report(m, function));
+    RUN(pass_refusals(m, function));
     RUN(pass_exits(m, function));
 }
 

@@ -1,0 +1,17 @@
+/* Joins the Interface to the IR once the passes have run. The steps are in their order. */
+#pragma once
+
+#include "lower/lower.h"
+
+/* Makes EvaluateAttribute* and GetAttributeAtVertex read the variables behind their values. */
+void resolve_input_samples(Lowerer *l);
+/* Tells each Varying whether the module still uses it. */
+void bind_varying_liveness(Lowerer *l);
+/* Tells each Resource and SpecConstant whether the module still uses it. */
+void bind_resource_liveness(Lowerer *l);
+/* Puts a critical section around a pixel shader's use of rasterizer-ordered views. */
+void interlock_ordered_views(Lowerer *l);
+/* After assignment: decorates the variables with their locations and interpolation. */
+void bind_varying_numbers(Lowerer *l);
+/* After assignment: decorates the resources with their sets and bindings. */
+void bind_resource_numbers(Lowerer *l);

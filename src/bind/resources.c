@@ -1,0 +1,73 @@
+/* Joins the resources of the Interface to their globals: liveness one way, bindings the other. */
+#include "bind/bind.h"
+#include "lower/resource/resource.h"
+
+static bool is_in_module(const Lowerer *l, const void *resource_or_constant)
+{
+    const IrInst *global = map_get(&l->resources->globals, resource_or_constant);
+    return global && (global->flags & (IR_LIVE | IR_KEEP));
+}
+
+static bool has_become_combined(const Lowerer *l, const Resource *image)
+{
+    const IrInst *global = map_get(&l->resources->globals, image);
+    const IrType *type = global->type->element;
+    return (image->type->kind == TYPE_ARRAY ? type->element : type)->op == SpvOpTypeSampledImage;
+}
+
+void bind_resource_liveness(Lowerer *l)
+{
+    Interface *interface = l->collected->interface;
+    VEC_FOR (i, &interface->resources) {
+        Resource *resource = interface->resources.items[i];
+        resource->is_live = is_in_module(l, resource);
+        if (resource->counter && is_in_module(l, resource->counter))
+            collect_counter(l->collected, resource->counter);
+        if (resource->is_live && resource->kind == RESOURCE_SAMPLED_IMAGE &&
+            has_become_combined(l, resource))
+            resource->kind = RESOURCE_COMBINED_IMAGE_SAMPLER;
+    }
+    VEC_FOR (i, &interface->constants)
+        interface->constants.items[i]->is_live = is_in_module(l, interface->constants.items[i]);
+}
+
+/* The HLSL type as -fspv-reflect spells it, such as "structuredbuffer:<Light>". */
+static const Name *user_type(Context *context, const Resource *resource)
+{
+    const Type *type = type_innermost(resource->type);
+    if (type->kind == TYPE_STRUCT)
+        return name_of(context, resource->kind == RESOURCE_UNIFORM_BUFFER ? "cbuffer" : "tbuffer");
+
+    Text text = {.context = context};
+    for (const char *c = object_info(type->object)->name; *c; c++)
+        text_append_char(&text, ascii_lower(*c));
+    if (type->element)
+        text_format(&text, ":<%s>", type_spelling(context, type->element));
+    return name_of(context, text_string(&text));
+}
+
+static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
+{
+    IrModule *m = l->module;
+    IrDetails *details = ir_details(m, global);
+    if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER)
+        ir_note(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
+                IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
+    if (resource->counter && resource->counter->is_live)
+        ir_note(m, &details->decorations, SpvDecorationCounterBuffer, IR_ARGS(details->counter));
+}
+
+void bind_resource_numbers(Lowerer *l)
+{
+    const Interface *interface = l->collected->interface;
+    VEC_FOR (i, &interface->resources) {
+        const Resource *resource = interface->resources.items[i];
+        if (!resource->is_live || !resource_has_descriptor(resource))
+            continue;
+        IrInst *global = map_get(&l->resources->globals, resource);
+        ir_decorate_word(l->module, global, SpvDecorationDescriptorSet, resource->set.value);
+        ir_decorate_word(l->module, global, SpvDecorationBinding, resource->binding.value);
+        if (interface->options->reflect_decorations)
+            add_reflection(l, global, resource);
+    }
+}

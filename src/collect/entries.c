@@ -1,0 +1,177 @@
+/* Finds the entry functions: the one that -E names or, in a library, each with [shader]. */
+#include "collect/entries.h"
+
+EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *name, Loc loc)
+{
+    Context *context = collected->interface->context;
+    EntryOrigin *origin = NEW(context, EntryOrigin);
+    origin->entry = NEW(context, Entry);
+    *origin->entry = (Entry){.name = name, .loc = loc, .stage = stage};
+    VEC_PUSH(context, &collected->entries->list, origin);
+    VEC_PUSH(context, &collected->interface->entries, origin->entry);
+    return origin;
+}
+
+static bool is_candidate(const Function *function)
+{
+    return function->body && !function->has_this;
+}
+
+/* The last definition of that name, and in `*rival` the one before it. A full name counts first. */
+static const Function *find_function(const Unit *unit, const Name *name, const Function **rival)
+{
+    const Function *found = NULL;
+    for (uint32_t pass = 0; pass < 2 && !found; pass++) {
+        VEC_FOR (i, &unit->functions) {
+            const Function *function = unit->functions.items[i];
+            if ((pass ? function->name : function->full_name) == name && is_candidate(function)) {
+                *rival = found;
+                found = function;
+            }
+        }
+    }
+    return found;
+}
+
+static void suggest_function(Context *context, const Unit *unit, const Name *name)
+{
+    Speller speller = {.word = name->text};
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        if (function->name == name && !function->body)
+            diag_note(context, function->loc, "it is declared here, but has no body");
+        else if (is_candidate(function))
+            speller_offer(&speller, function->name->text);
+    }
+    diag_suggest(context, &speller);
+}
+
+static void find_patch_function(Context *context, const Unit *unit, EntryOrigin *origin)
+{
+    const Attribute *attribute =
+        attribute_find(origin->main.function->notes, ATTRIBUTE_PATCHCONSTANTFUNC);
+    if (!attribute)
+        return;
+
+    const Name *name = attribute_string(attribute, 0);
+    const Function *rival = NULL;
+    origin->patch_constants.function = find_function(unit, name, &rival);
+    origin->entry->patch_function = name;
+    if (!origin->patch_constants.function) {
+        diag_error(context, attribute->loc, "the patch constant function '%s' is not defined",
+                   name->text);
+        suggest_function(context, unit, name);
+    }
+}
+
+static void check_target(Context *context, Entry *entry)
+{
+    const Options *options = context->options;
+    bool has_extensions = options->spirv >= SPIRV_VERSION(1, 4);
+    if (entry->stage == STAGE_AMPLIFICATION || entry->stage == STAGE_MESH) {
+        entry->is_nv_mesh =
+            !has_extensions || (options_name_extension(options, "SPV_NV_mesh_shader") &&
+                                !options_name_extension(options, "SPV_EXT_mesh_shader"));
+    } else if (entry->stage >= STAGE_RAY_GENERATION && !has_extensions &&
+               !options_name_extension(options, "SPV_NV_ray_tracing")) {
+        diag_error(context, entry->loc, "ray tracing needs SPIR-V 1.4");
+        diag_help(context, "pass -fspv-target-env=vulkan1.2, or vulkan1.1spirv1.4");
+    }
+}
+
+static void collect_entry(Collected *collected, const Function *function, Stage stage,
+                          const Name *name)
+{
+    Context *context = collected->interface->context;
+    EntryOrigin *origin = collect_add_entry(collected, stage, name, function->loc);
+    origin->main.function = function;
+    origin->entry->function = function->full_name;
+    if (stage == STAGE_HULL)
+        find_patch_function(context, collected->unit, origin);
+    check_target(context, origin->entry);
+    collect_modes(context, origin);
+    collect_parameters(context, origin);
+}
+
+static void collect_named_entry(Collected *collected)
+{
+    Context *context = collected->interface->context;
+    const Options *options = context->options;
+    const Name *name = name_of(context, options->entry);
+    const Function *rival = NULL;
+    const Function *function = find_function(collected->unit, name, &rival);
+    if (!function) {
+        diag_error(context, NO_LOC, "the entry point '%s' is not defined", name->text);
+        suggest_function(context, collected->unit, name);
+    } else if (rival) {
+        diag_error(context, function->loc, "the entry point '%s' is overloaded", name->text);
+        diag_note(context, rival->loc, "here is another function of that name");
+    } else {
+        collect_entry(collected, function, options->stage,
+                      options->module_entry ? name_of(context, options->module_entry) : name);
+    }
+}
+
+static Stage stage_of_attribute(Context *context, const Attribute *attribute)
+{
+    const char *name = attribute_string(attribute, 0)->text;
+    Speller speller = {.word = name};
+    for (Stage stage = STAGE_VERTEX; stage < STAGE_LIBRARY; stage++) {
+        if (ascii_equal_any_case(stage_name(stage), name))
+            return stage;
+        speller_offer(&speller, stage_name(stage));
+    }
+    diag_error(context, attribute->loc, "'%s' is not a shader stage", name);
+    diag_suggest(context, &speller);
+    return STAGE_NONE;
+}
+
+static void collect_library(Collected *collected)
+{
+    Context *context = collected->interface->context;
+    Map names = {0};
+    VEC_FOR (i, &collected->unit->functions) {
+        const Function *function = collected->unit->functions.items[i];
+        const Attribute *shader = attribute_find(function->notes, ATTRIBUTE_SHADER);
+        Stage stage =
+            shader && is_candidate(function) ? stage_of_attribute(context, shader) : STAGE_NONE;
+        if (stage == STAGE_NONE)
+            continue;
+
+        const Function *rival = map_get(&names, function->name);
+        if (rival) {
+            diag_error(context, function->loc, "two entry points are named '%s'",
+                       function->name->text);
+            diag_note(context, rival->loc, "here is the other");
+        }
+        map_put(context, &names, function->name, function);
+        collect_entry(collected, function, stage, function->name);
+    }
+}
+
+void collect_entries(Collected *collected)
+{
+    Context *context = collected->interface->context;
+    collected->entries = NEW(context, struct EntryOrigins);
+    if (context->options->stage == STAGE_LIBRARY)
+        collect_library(collected);
+    else
+        collect_named_entry(collected);
+}
+
+static void add_uniforms(Context *context, const EntryFunction *source, VariableList *uniforms)
+{
+    for (uint32_t i = 0; source->function && i < source->function->parameters.count; i++) {
+        if (source->parameters[i].role == PARAMETER_UNIFORM)
+            VEC_PUSH(context, uniforms, source->function->parameters.items[i]);
+    }
+}
+
+VariableList collected_uniform_parameters(const Collected *collected)
+{
+    VariableList uniforms = {0};
+    VEC_FOR (i, &collected->entries->list)
+        add_uniforms(collected->interface->context, &collected->entries->list.items[i]->main,
+                     &uniforms);
+    return uniforms;
+}

@@ -1,0 +1,63 @@
+/* Where an entry's elements came from: its functions, and how their parameters were flattened. */
+#pragma once
+
+#include "collect/collect.h"
+#include "interface/entry.h"
+
+/* A parameter's type as a tree, with an Element at each leaf. */
+typedef struct Part {
+    const Type *type;
+    bool is_input;
+    Element *element;
+    struct Part *parts; /* otherwise: one for each field of a struct, or item of an array of them */
+} Part;
+
+typedef enum {
+    PARAMETER_VALUE,       /* has an input, an output, or both */
+    PARAMETER_UNIFORM,     /* acts as a global */
+    PARAMETER_VERTICES_IN, /* a patch or a primitive, with an input for one vertex */
+    PARAMETER_MESH_OUT,    /* vertices, primitives or indices, with an output for one of them */
+    PARAMETER_STREAM,      /* has an output for one vertex */
+    PARAMETER_TASK_PAYLOAD,
+    PARAMETER_RAY_PAYLOAD,
+    PARAMETER_HIT_ATTRIBUTES,
+    PARAMETER_CALLABLE_DATA,
+} ParameterRole;
+
+typedef struct {
+    ParameterRole role;
+    const Part *input, *output;
+    uint8_t stream;
+} EntryParameter;
+
+typedef struct {
+    const Function *function;
+    EntryParameter *parameters;
+    const Part *result; /* null if it returns nothing, or the stage has no use for it */
+} EntryFunction;
+
+typedef struct {
+    Entry *entry;
+    EntryFunction main, patch_constants; /* a generated entry has neither function */
+    /* Where [numthreads] names a specialization constant, whose default the mode holds. */
+    const Variable *thread_constants[3];
+    /* Of a passthrough hull shader: a specialization constant for each level, the outer ones first,
+     * or else one struct of push constants with a field for each. */
+    const Variable *levels[TESS_LEVEL_COUNT], *pushed_levels;
+} EntryOrigin;
+
+/* In the order of the Interface's entries. */
+struct EntryOrigins {
+    VEC(EntryOrigin *) list;
+};
+
+/* Adds an entry with nothing in it yet. */
+EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *name, Loc loc);
+
+/* The steps of collect_entries for one entry, in their order. */
+void collect_modes(Context *context, EntryOrigin *origin);
+void collect_parameters(Context *context, EntryOrigin *origin);
+
+/* In place of collect_entries: makes the hull shader that the options ask for, to stand after this
+ * vertex shader, and a Unit that declares its levels. `domain` may be null. */
+void collect_passthrough_hull(Collected *collected, const Entry *vertex, const Entry *domain);

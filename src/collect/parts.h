@@ -1,0 +1,18 @@
+/* Flattens a parameter or a result through structs, `$super` and arrays of structs. */
+#pragma once
+
+#include "collect/entries.h"
+#include "interface/signature.h"
+
+/* A parameter, a result or a field. Of an array of vertices, the type is that of one. */
+typedef struct {
+    const char *path;
+    const Type *type;
+    Qualifiers qualifiers;
+    Loc loc;
+    const Annotations *notes;
+} Declaration;
+
+/* Maps each leaf as an element of the mapper's entry. */
+const Part *collect_parts(Mapper *mapper, SigPoint point, uint8_t stream,
+                          const Declaration *declaration);

@@ -1,0 +1,87 @@
+/* What a job's arguments ask for. */
+#pragma once
+
+#include "files/files.h"
+
+typedef enum { SYNTAX_DXC, SYNTAX_GLSLANG, SYNTAX_GLSLC } Syntax;
+
+typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK } Verb;
+
+/* How the main output spells a module. */
+typedef enum {
+    ENCODING_BINARY,
+    ENCODING_ASSEMBLY,
+    ENCODING_NUMBERS,     /* words in hexadecimal, with commas */
+    ENCODING_INITIALIZER, /* the same, in braces */
+} Encoding;
+
+typedef struct {
+    const char *path;
+    const char *entry; /* null for the options' */
+    Stage stage;
+    uint32_t shader_model;
+} Shader;
+
+/* glslang's shifts may be for one stage alone. */
+typedef struct {
+    BindingShift shift;
+    Stage stage; /* or STAGE_NONE */
+} StageShift;
+
+/* glslang's --resource-set-binding. With no kind of register, it gives the default set. */
+typedef struct {
+    RegisterBinding binding;
+    Stage stage; /* or STAGE_NONE */
+} StagePlacement;
+
+/* A null path is a file that was not asked for, and "-" is standard output. */
+typedef struct {
+    const char *module, *assembly, *header, *preprocessed, *depfile, *reflection, *html, *messages;
+    const char *variable, *dependency_target;
+    uint32_t encoding; /* an Encoding */
+    bool wants_depfile, prints_assembly, prints_by_default, names_by_source;
+} OutputRequest;
+
+typedef struct {
+    Context *context;
+    Files *files;
+    Syntax syntax;
+    Verb verb;
+    Options options; /* what all the shaders share */
+    Strings paths;   /* the arguments that are not flags */
+    VEC(Shader) shaders;
+    VEC(StageShift) shifts;
+    VEC(StagePlacement) placements;
+    OutputRequest outputs;
+    uint32_t dumped;        /* an hlspv_text_kind */
+    const char *semantic;   /* explain --semantic */
+    const char *help_topic; /* null unless help was asked for */
+    bool is_pipeline;       /* the shaders came from --stage */
+    bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;
+    /* Only glslang's and glslc's flags set these. */
+    bool is_hlsl, reads_input, wants_module, names_spirv_version, strips_unless_debugging;
+} Command;
+
+/* Reports what is wrong with the arguments. */
+void command_parse(Command *command, Strings arguments);
+/* The options for one of its shaders. */
+Options command_options_for(const Command *command, const Shader *shader);
+
+/* arguments.c: splits text as a response file is split, and appends the pieces. */
+void arguments_split(Context *context, const char *text, Strings *arguments);
+/* Replaces each `@FILE` with the arguments in the file. */
+Strings arguments_expand(Files *files, Strings arguments);
+
+/* profile.c */
+/* Such as `ps_6_0`. Reports one that is wrong. */
+void profile_parse(Context *context, const char *profile, Shader *shader);
+/* `vert` or `vertex`, and so on, as glslang and glslc name them. STAGE_NONE for another word. */
+Stage stage_from_word(const char *word);
+/* From an ending such as `.vert` or `.vert.hlsl`. */
+Stage stage_from_path(Context *context, const char *path);
+const char *stage_extension(Stage stage);
+/* The first shader model to have the stage. */
+uint32_t stage_shader_model(Stage stage);
+
+/* help.c */
+void help_print(const Command *command, Text *text);

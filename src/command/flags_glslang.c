@@ -1,0 +1,279 @@
+/* The flags of glslang and of glslc, as far as they bear on HLSL. */
+
+#include "command/flag.h"
+
+#include <string.h>
+
+static void set_stage(FlagUse *use)
+{
+    use->command->options.stage = stage_from_word(use->operands[0]);
+    if (!use->command->options.stage)
+        flag_reject(use, use->operands[0], "vert, tesc, tese, geom, frag, comp, task or mesh");
+}
+
+/* A bare -D says that the language is HLSL. */
+static void define_or_choose_hlsl(FlagUse *use)
+{
+    const char *definition = use->rest[-1] + strlen("-D");
+    if (*definition)
+        VEC_PUSH(use->command->context, &use->command->options.defines, definition);
+    else
+        use->command->is_hlsl = true;
+}
+
+static void set_source_language(FlagUse *use)
+{
+    use->command->is_hlsl = flag_read_choice(use, use->operands[0], "glsl|hlsl") == 1;
+}
+
+/* The two versions are given apart, in either order: the Vulkan one leaves the other alone. */
+static void set_target(FlagUse *use)
+{
+    Options *options = &use->command->options;
+    const char *name = use->operands[0];
+    const char *minor = strrchr(name, '.');
+    if (strncmp(name, "spirv1.", strlen("spirv1.")) == 0 ||
+        strncmp(name, "spv1.", strlen("spv1.")) == 0) {
+        options->spirv = SPIRV_VERSION(1, flag_read_number(use, minor + 1, 6));
+        use->command->names_spirv_version = true;
+        return;
+    }
+    uint32_t spirv = options->spirv;
+    use->command->wants_module = true;
+    flag_target(use);
+    if (use->command->names_spirv_version)
+        options->spirv = spirv;
+}
+
+static bool number_follows(const FlagUse *use, uint32_t ahead)
+{
+    const char *next = ahead < use->rest_count ? use->rest[ahead] : "";
+    return *next && next[strspn(next, "0123456789")] == '\0';
+}
+
+static Stage take_stage(FlagUse *use)
+{
+    Stage stage = use->rest_count ? stage_from_word(use->rest[0]) : STAGE_NONE;
+    if (stage)
+        flag_take(use);
+    return stage;
+}
+
+static uint32_t take_number(FlagUse *use)
+{
+    return flag_read_number(use, use->rest_count ? flag_take(use) : "", INT32_MAX);
+}
+
+/* shift = [ stage ] ( number | number set { number set } ) */
+static void add_shifts(FlagUse *use)
+{
+    StageShift shift = {{(char)use->flag->value, 0, ALL_SPACES}, take_stage(use)};
+    do {
+        shift.shift.amount = (int32_t)take_number(use);
+        shift.shift.space = number_follows(use, 0) ? take_number(use) : ALL_SPACES;
+        VEC_PUSH(use->command->context, &use->command->shifts, shift);
+    } while (number_follows(use, 0));
+}
+
+static bool placement_follows(const FlagUse *use)
+{
+    return number_follows(use, 1) && number_follows(use, 2) && use->rest[0][0] &&
+           strchr("btsu", ascii_lower(use->rest[0][0]));
+}
+
+/* placement = [ stage ] ( set | register set binding { register set binding } ) */
+static void place_resources(FlagUse *use)
+{
+    Command *command = use->command;
+    StagePlacement placement = {.stage = take_stage(use)};
+    if (!placement_follows(use)) {
+        placement.binding.set = take_number(use);
+        VEC_PUSH(command->context, &command->placements, placement);
+    }
+    while (placement_follows(use)) {
+        const char *name = flag_take(use);
+        placement.binding.kind = ascii_lower(name[0]);
+        placement.binding.number = flag_read_number(use, name + 1, INT32_MAX);
+        placement.binding.set = take_number(use);
+        placement.binding.binding = take_number(use);
+        VEC_PUSH(command->context, &command->placements, placement);
+    }
+}
+
+static void add_rich_debug(FlagUse *use)
+{
+    DebugOptions *debug = &use->command->options.debug;
+    debug->lines = debug->rich = true;
+    debug->source |= use->flag->value != 0;
+}
+
+static void set_module_format(FlagUse *use)
+{
+    static const Encoding encodings[] = {ENCODING_BINARY, ENCODING_NUMBERS, ENCODING_INITIALIZER};
+    use->command->outputs.encoding =
+        encodings[flag_read_choice(use, use->operands[0], use->flag->operands)];
+}
+
+static void print_assembly_file(FlagUse *use)
+{
+    use->command->outputs.encoding = ENCODING_ASSEMBLY;
+    use->command->outputs.names_by_source = true;
+}
+
+/* glslc drops names whenever it optimizes without -g. */
+static void set_glslc_optimization(FlagUse *use)
+{
+    use->command->options.no_optimization = !use->flag->value;
+    use->command->strips_unless_debugging = use->flag->value;
+}
+
+#define SHIFT "[STAGE] N [SET]..."
+
+/* clang-format off */
+const Flag glslang_flags[] = {
+    TOPIC("glslang", "hlspv glslang: glslang's flags and mapping"),
+    {"-D*", "", CALL(define_or_choose_hlsl), "alone, the files are HLSL; -DNAME[=VALUE] defines a macro"},
+    {"--define-macro", "NAME[=VALUE]", APPEND(options.defines), "define a macro"},
+    {"--D", "NAME[=VALUE]", APPEND(options.defines), NULL},
+    {"-U", "NAME", APPEND(options.undefines), "remove a macro"},
+    {"--undef-macro", "NAME", APPEND(options.undefines), NULL},
+    {"--U", "NAME", APPEND(options.undefines), NULL},
+    {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
+    {"-S", "STAGE", CALL(set_stage), "vert, tesc, tese, geom, frag or comp; else the file's ending decides"},
+    {"-e", "NAME", STRING(options.module_entry), "the entry's name in the module, and by default in the source"},
+    {"--entry-point", "NAME", STRING(options.module_entry), NULL},
+    {"--source-entrypoint", "NAME", STRING(options.entry), "its name in the source"},
+    {"--sep", "NAME", STRING(options.entry), NULL},
+    {"--stdin", "", SET(reads_input), "compile standard input"},
+    {"-V", "", SET(wants_module), "write a module; the default name is the stage's, such as frag.spv"},
+    {"-V100", "", SET(wants_module), NULL},
+    {"--client", "NAME", SET(wants_module), NULL},
+    {"--target-env", "NAME", CALL(set_target), "vulkan1.0 to vulkan1.4, or spirv1.0 to spirv1.6"},
+    {"-o", "FILE", STRING(outputs.module), "where the module goes"},
+    {"-x", "", CHOOSE(outputs.encoding, ENCODING_NUMBERS), "write its words in hexadecimal"},
+    {"--variable-name", "NAME", STRING(outputs.variable), "write a C header with this array of uint32_t"},
+    {"--vn", "NAME", STRING(outputs.variable), NULL},
+    {"-H", "", SET(outputs.prints_assembly), "print its assembly too"},
+    {"--spirv-dis", "", SET(outputs.prints_assembly), NULL},
+    {"-E", "", SET(only_preprocesses), "only preprocess"},
+    {"--depfile", "FILE", STRING(outputs.depfile), "write a rule for Make"},
+    {"-Od", "", SET(options.no_optimization), "do only what a valid module needs"},
+    {"-g", "", CALL(flag_debug), "add line numbers and the source text"},
+    {"-gV", "", CALL_WITH(add_rich_debug, false), "add scopes and variables"},
+    {"-gVS", "", CALL_WITH(add_rich_debug, true), "add those and the source text"},
+    {"-g0", "", SET(options.debug.strip_names), "leave names out"},
+    {"-w", "", SET(options.no_warnings), "report no warnings"},
+    {"--suppress-warnings", "", SET(options.no_warnings), NULL},
+    {"--auto-map-bindings", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
+    {"--amb", "", SET(options.resources.auto_map), NULL},
+    {"--hlsl-iomap", "", SET(options.resources.hlsl_iomap), "shift by the class of register"},
+    {"--hlsl-iomapper", "", SET(options.resources.hlsl_iomap), NULL},
+    {"--hlsl-iomapping", "", SET(options.resources.hlsl_iomap), NULL},
+    {"--shift-sampler-binding", SHIFT, CALL_WITH(add_shifts, 's'), "add N to the bindings of samplers"},
+    {"--ssb", SHIFT, CALL_WITH(add_shifts, 's'), NULL},
+    {"--shift-texture-binding", SHIFT, CALL_WITH(add_shifts, 't'), "of textures"},
+    {"--stb", SHIFT, CALL_WITH(add_shifts, 't'), NULL},
+    {"--shift-image-binding", SHIFT, CALL_WITH(add_shifts, 'i'), "of storage images"},
+    {"--sib", SHIFT, CALL_WITH(add_shifts, 'i'), NULL},
+    {"--shift-cbuffer-binding", SHIFT, CALL_WITH(add_shifts, 'b'), "of constant buffers"},
+    {"--shift-UBO-binding", SHIFT, CALL_WITH(add_shifts, 'b'), NULL},
+    {"--shift-ubo-binding", SHIFT, CALL_WITH(add_shifts, 'b'), NULL},
+    {"--scb", SHIFT, CALL_WITH(add_shifts, 'b'), NULL},
+    {"--sub", SHIFT, CALL_WITH(add_shifts, 'b'), NULL},
+    {"--shift-ssbo-binding", SHIFT, CALL_WITH(add_shifts, 'o'), "of storage buffers"},
+    {"--sbb", SHIFT, CALL_WITH(add_shifts, 'o'), NULL},
+    {"--shift-uav-binding", SHIFT, CALL_WITH(add_shifts, 'u'), "of u registers, under --hlsl-iomap"},
+    {"--shift-UAV-binding", SHIFT, CALL_WITH(add_shifts, 'u'), NULL},
+    {"--suavb", SHIFT, CALL_WITH(add_shifts, 'u'), NULL},
+    {"--resource-set-binding", "[STAGE] SET|{REGISTER SET BINDING}", CALL(place_resources), "the default set, or the places of registers"},
+    {"--rsb", "[STAGE] SET|{REGISTER SET BINDING}", CALL(place_resources), NULL},
+    {"--auto-sampled-textures", "", SET(options.resources.combined_samplers), "textures become combined image samplers"},
+    {"--flatten-uniform-arrays", "", SET(options.resources.flatten_arrays), "give each element of an array of resources a binding"},
+    {"--fua", "", SET(options.resources.flatten_arrays), NULL},
+    {"--no-storage-format", "", SET(options.resources.unknown_image_format), "do not guess the formats of storage images"},
+    {"--nsf", "", SET(options.resources.unknown_image_format), NULL},
+    {"--invert-y", "", SET(options.varyings.invert_y), "negate the y of the position that is written"},
+    {"--iy", "", SET(options.varyings.invert_y), NULL},
+    {"--hlsl-dx-position-w", "", SET(options.varyings.dx_position_w), "a pixel's SV_Position.w is w, not 1/w"},
+    {"--hlsl-enable-16bit-types", "", SET(options.native_16bit), "make half and the min16 types 16 bits wide"},
+    {"--hlsl-dx9-compatible", "", SET(options.direct3d9), "accept Direct3D 9's samplers and semantics"},
+    {"-fhlsl_functionality1", "", SET(options.reflect_decorations), "record semantics in Google's decorations"},
+    {"--hlsl-functionality1", "", SET(options.reflect_decorations), NULL},
+    {"-v", "", SET(prints_version), "print the version"},
+    {"-h", "[TOPIC]", CALL(flag_help), "the same as --help"},
+    {"--auto-map-locations", "", IGNORE, "accepted, and of no effect"},
+    {"--aml", "", IGNORE, NULL},
+    {"--hlsl-offsets", "", IGNORE, NULL},
+    {"--keep-uncalled", "", IGNORE, NULL},
+    {"--ku", "", IGNORE, NULL},
+    {"--nan-clamp", "", IGNORE, NULL},
+    {"--spirv-val", "", IGNORE, NULL},
+    {"--validate-io", "", IGNORE, NULL},
+    {"--quiet", "", IGNORE, NULL},
+    {"--enhanced-msgs", "", IGNORE, NULL},
+    {"--error-column", "", IGNORE, NULL},
+    {"--absolute-path", "", IGNORE, NULL},
+    {"-Os", "", IGNORE, NULL},
+    {"-C", "", IGNORE, NULL},
+    {"-l", "", IGNORE, NULL},
+    {"-r", "", IGNORE, NULL},
+    {"-s", "", IGNORE, NULL},
+    {"-t", "", IGNORE, NULL},
+    {"-G", "", REFUSE, "not supported: hlspv compiles for Vulkan, not OpenGL"},
+    {"-i", "", REFUSE, "not supported: 'hlspv dump' prints the AST"},
+    {"-q", "", REFUSE, "not supported: --reflect writes the interface as JSON"},
+    END_OF_FLAGS,
+};
+
+const Flag glslc_flags[] = {
+    TOPIC("glslc", "hlspv glslc: glslc's flags and mapping"),
+    {"-x", "hlsl", CALL(set_source_language), "the files are HLSL, whatever their ending"},
+    {"-fshader-stage", "STAGE", CALL(set_stage), "vertex, fragment and so on; else #pragma shader_stage or the ending decides"},
+    {"-fentry-point", "NAME", STRING(options.entry), "the entry function; the default is main"},
+    {"-D", "NAME[=VALUE]", APPEND(options.defines), "define a macro"},
+    {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
+    {"--target-env", "NAME", CALL(set_target), "vulkan1.0 to vulkan1.4"},
+    {"--target-spv", "NAME", CALL(set_target), "spv1.0 to spv1.6"},
+    {"-o", "FILE", STRING(outputs.module), "where the module goes; the default is a.spv"},
+    {"-c", "", SET(outputs.names_by_source), "name each module after its source"},
+    {"-S", "", CALL(print_assembly_file), "write assembly"},
+    {"-mfmt", "bin|num|c", CALL(set_module_format), "write words as they are, in hexadecimal, or as a C initializer"},
+    {"-E", "", SET(only_preprocesses), "only preprocess"},
+    {"-M", "", SET(only_lists_dependencies), "only list the files that the shader reads, as a rule for Make"},
+    {"-MM", "", SET(only_lists_dependencies), NULL},
+    {"-MD", "", SET(outputs.wants_depfile), "write that rule as well as the module"},
+    {"-MF", "FILE", STRING(outputs.depfile), "where the rule goes"},
+    {"-MT", "TARGET", STRING(outputs.dependency_target), "the rule's target"},
+    {"-O", "", CALL_WITH(set_glslc_optimization, true), "optimize, and leave names out"},
+    {"-Os", "", CALL_WITH(set_glslc_optimization, true), NULL},
+    {"-O0", "", CALL_WITH(set_glslc_optimization, false), "do only what a valid module needs"},
+    {"-g", "", CALL(flag_debug), "add line numbers and the source text"},
+    {"-w", "", SET(options.no_warnings), "report no warnings"},
+    {"-Werror", "", SET(options.warnings_are_errors), "make warnings errors"},
+    {"-fauto-bind-uniforms", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
+    {"-fhlsl-iomap", "", SET(options.resources.hlsl_iomap), "shift by the class of register"},
+    {"-fsampler-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 's'), "add N to the bindings of samplers"},
+    {"-ftexture-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 't'), "of textures"},
+    {"-fimage-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'i'), "of storage images"},
+    {"-fcbuffer-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'b'), "of constant buffers"},
+    {"-fubo-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'b'), NULL},
+    {"-fssbo-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'o'), "of storage buffers"},
+    {"-fuav-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'u'), "of u registers, under -fhlsl-iomap"},
+    {"-fresource-set-binding", "[STAGE] {REGISTER SET BINDING}", CALL(place_resources), "the places of registers"},
+    {"-fauto-combined-image-sampler", "", SET(options.resources.combined_samplers), "textures become combined image samplers"},
+    {"-fpreserve-bindings", "", SET(options.resources.preserve), "keep resources that are not used"},
+    {"-finvert-y", "", SET(options.varyings.invert_y), "negate the y of the position that is written"},
+    {"-fhlsl-16bit-types", "", SET(options.native_16bit), "make half and the min16 types 16 bits wide"},
+    {"-fhlsl-functionality1", "", SET(options.reflect_decorations), "record semantics in Google's decorations"},
+    {"-fhlsl_functionality1", "", SET(options.reflect_decorations), NULL},
+    {"-h", "[TOPIC]", CALL(flag_help), "the same as --help"},
+    {"-fauto-map-locations", "", IGNORE, "accepted, and of no effect"},
+    {"-fhlsl-offsets", "", IGNORE, NULL},
+    {"-fnan-clamp", "", IGNORE, NULL},
+    {"-flimit", "SETTINGS", IGNORE, NULL},
+    {"-flimit-file", "FILE", IGNORE, NULL},
+    {"-fmax-id-bound", "N", IGNORE, NULL},
+    {"-std", "VERSION", IGNORE, NULL},
+    END_OF_FLAGS,
+};
+/* clang-format on */

@@ -1,0 +1,87 @@
+/* The flags that no other compiler has. */
+
+#include "command/flag.h"
+
+static void add_stage(FlagUse *use)
+{
+    Shader shader = {.entry = use->operands[1], .path = use->operands[2]};
+    profile_parse(use->command->context, use->operands[0], &shader);
+    VEC_PUSH(use->command->context, &use->command->shaders, shader);
+    use->command->is_pipeline = true;
+}
+
+static void set_dumped(FlagUse *use)
+{
+    static const hlspv_text_kind parts[] = {HLSPV_TEXT_AST, HLSPV_TEXT_IR, HLSPV_TEXT_INTERFACE,
+                                            HLSPV_TEXT_SPIRV};
+    use->command->dumped = parts[flag_read_choice(use, use->operands[0], use->flag->operands)];
+}
+
+static void set_bindings(FlagUse *use)
+{
+    use->command->options.resources.unique =
+        flag_read_choice(use, use->operands[0], use->flag->operands) == 1;
+}
+
+static void add_stream(FlagUse *use)
+{
+    VaryingOptions *varyings = &use->command->options.varyings;
+    for (uint32_t i = 0; i < COUNT_OF(varyings->stream_output); i++) {
+        if (!varyings->stream_output[i]) {
+            varyings->stream_output[i] = use->operands[0];
+            return;
+        }
+    }
+    diag_error(use->command->context, NO_LOC, "%s is given for more than four streams",
+               use->flag->name);
+}
+
+static void set_stride(FlagUse *use)
+{
+    VaryingOptions *varyings = &use->command->options.varyings;
+    uint32_t last = COUNT_OF(varyings->stream_output_strides) - 1;
+    uint32_t buffer = flag_read_number(use, use->operands[0], last);
+    varyings->stream_output_strides[buffer] = flag_read_number(use, use->operands[1], INT32_MAX);
+}
+
+static void set_patch_size(FlagUse *use)
+{
+    uint32_t points = flag_read_number(use, use->operands[0], INT32_MAX);
+    if (!diag_failed(use->command->context) && (points < 1 || points > 32))
+        flag_reject(use, use->operands[0], "1 to 32 control points");
+    use->command->options.varyings.passthrough_points = points;
+}
+
+/* clang-format off */
+const Flag own_flags[] = {
+    TOPIC("extras", "Beyond the other compilers"),
+    {"--reflect", "FILE", STRING(outputs.reflection), "write the interface as JSON"},
+    {"--bindings", "dxc|unique", CALL(set_bindings), "unique: no two resources share a binding"},
+    {"--combined-samplers", "", SET(options.resources.combined_samplers), "every texture that is sampled becomes a combined image sampler"},
+    {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},
+    {"--stream-output", "DECLARATION", CALL(add_stream), "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; once a stream"},
+    {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},
+    {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
+    {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
+    {"--print", "", SET(outputs.prints_by_default), "with no output flag, print the assembly; the default, but not in a batch or the library"},
+    {"-fcolor-diagnostics", "", SET(in_colour), "colour the messages; the default on a terminal, unless NO_COLOR is set"},
+    {"-fno-color-diagnostics", "", CLEAR(in_colour), "do not"},
+    {"--help", "[TOPIC]", CALL(flag_help), "describe the flags of a topic, or all"},
+    {"--version", "", SET(prints_version), "print the version"},
+
+    TOPIC("link", "hlspv link: the stages of a pipeline, matched by semantic"),
+    {"--stage", "PROFILE ENTRY FILE", CALL(add_stage), "one stage; dump and explain take these too"},
+    {"--passthrough-hull", "N", CALL(set_patch_size), "generate the hull shader, for patches of N points"},
+    {"--tess-levels", "LEVELS", STRING(options.varyings.tess_levels), "its levels: O0,O1,O2,O3,I0,I1 or push:OFFSET"},
+    {"--partitioning", "NAME", STRING(options.varyings.partitioning), "its partitioning, as in HLSL's attribute"},
+    {"--output-topology", "NAME", STRING(options.varyings.output_topology), "its topology, as in HLSL's attribute"},
+
+    TOPIC("dump", "hlspv dump: modes, AST, linker objects and SPIR-V as text"),
+    {"--only", "ast|ir|interface|spirv", CALL(set_dumped), "print one part"},
+
+    TOPIC("explain", "hlspv explain: why each location, binding and offset is what it is"),
+    {"--html", "FILE", STRING(outputs.html), "draw it, as one page"},
+    {"--semantic", "NAME", STRING(semantic), "describe a semantic at every signature point, with no shader"},
+    END_OF_FLAGS,
+};
+/* clang-format on */

@@ -1,0 +1,87 @@
+/* Reads a file from disk, in whatever letter case it is really named. */
+
+#include "files/files.h"
+#include "platform/platform.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *disk_path(Context *context, const char *folder, const char *path)
+{
+    bool is_absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+    return folder && !is_absolute ? string_format(context, "%s%s", folder, path) : path;
+}
+
+typedef struct {
+    char *name; /* becomes the match */
+    bool is_found;
+} CaseSearch;
+
+/* Of several matches the first in byte order wins, since a listing has no order of its own. */
+static void match_any_case(void *user, const char *name)
+{
+    CaseSearch *search = user;
+    if (ascii_equal_any_case(name, search->name) &&
+        (!search->is_found || strcmp(name, search->name) < 0)) {
+        memcpy(search->name, name, strlen(name));
+        search->is_found = true;
+    }
+}
+
+/* Respells each part of the path that does not exist as it stands. Null if one has no match. */
+static const char *correct_case(Context *context, const char *folder, const char *path)
+{
+    char *corrected = arena_string(context, path, strlen(path));
+    for (char *part = corrected + strspn(corrected, "/"); *part; part += strspn(part, "/")) {
+        size_t length = strcspn(part, "/");
+        char after = part[length];
+        part[length] = '\0';
+        if (platform_examine(disk_path(context, folder, corrected)).kind == FILE_MISSING) {
+            const char *parent =
+                string_format(context, "%.*s.", (int)(part - corrected), corrected);
+            CaseSearch search = {part, false};
+            platform_list(disk_path(context, folder, parent), match_any_case, &search);
+            if (!search.is_found)
+                return NULL;
+        }
+        part += length;
+        *part = after;
+    }
+    return corrected;
+}
+
+static const char *problem_with(FileFacts facts)
+{
+    if (facts.kind == FILE_FOLDER)
+        return "it is a folder";
+    if (facts.kind == FILE_DEVICE)
+        return "it is a device or a pipe, not a file";
+    return facts.size > MOST_SOURCE_BYTES ? "it is larger than the limit on source text" : NULL;
+}
+
+bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
+               LoadedFile *file)
+{
+    if (ignore_case && (path = correct_case(context, folder, path)) == NULL)
+        return false;
+    const char *full = disk_path(context, folder, path);
+    FileFacts facts = platform_examine(full);
+    if (facts.kind == FILE_MISSING)
+        return false;
+
+    *file = (LoadedFile){.path = arena_string(context, path, strlen(path)),
+                         .problem = problem_with(facts)};
+    if (file->problem)
+        return true;
+    /* Some network file systems number no files. */
+    file->identity =
+        facts.number ? string_format(context, "\n%" PRIx64 " %" PRIx64, facts.volume, facts.number)
+                     : file->path;
+    Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
+    file->problem = platform_read(full, 0, saved.bytes, &saved.length);
+    if (!file->problem) {
+        saved.bytes[saved.length] = '\0';
+        file->text = decode_text(context, saved);
+    }
+    return true;
+}

@@ -1,0 +1,229 @@
+/* Ray tracing pipelines and ray queries, and the intrinsics that read a built-in variable. */
+#include "lower/intrinsic/intrinsic.h"
+#include "lower/resource/resource.h"
+#include "lower/stage/stage.h"
+
+/* The variables through which data goes to another shader: one for each use and type. */
+struct IntrinsicState {
+    Map outgoing;            /* by the type of the pointer */
+    Map locations;           /* by variable: the constant by which NVIDIA's instructions name it */
+    const IrEntry *reporter; /* the latest entry to report a hit, and the type it reported */
+    const Type *reported;
+};
+
+static struct IntrinsicState *state_of(Lowerer *l)
+{
+    if (!l->intrinsics)
+        l->intrinsics = NEW(l->context, struct IntrinsicState);
+    return l->intrinsics;
+}
+
+/* SPV_NV_ray_tracing came first, and differs in a few instructions. */
+static bool is_nv(const Lowerer *l)
+{
+    const Options *options = l->context->options;
+    return options_name_extension(options, "SPV_NV_ray_tracing") &&
+           !options_name_extension(options, "SPV_KHR_ray_tracing");
+}
+
+static IrInst *read_builtin(Lowerer *l, const Call *call, const IrType *type)
+{
+    SpvBuiltIn builtin = (SpvBuiltIn)call->variant;
+    bool is_hit = l->stage == STAGE_ANY_HIT || l->stage == STAGE_CLOSEST_HIT;
+    if (builtin == SpvBuiltInRayTmaxKHR && is_hit && is_nv(l))
+        builtin = SpvBuiltInHitTNV;
+    return ir_load(&l->builder, stage_builtin_input(l, builtin, type));
+}
+
+IrInst *lower_builtin(Lowerer *l, const Call *call)
+{
+    return read_builtin(l, call, call->type);
+}
+
+/* SPIR-V gives every transform as HLSL's float4x3. */
+static const Type *transform_type(Lowerer *l)
+{
+    return type_matrix(l->context, SCALAR_FLOAT, 4, 3);
+}
+
+static IrInst *as_declared(Lowerer *l, const Call *call, IrInst *transform)
+{
+    return call->expr->type->rows == 4 ? transform
+                                       : matrix_transpose(l, transform, transform_type(l));
+}
+
+IrInst *lower_builtin_transform(Lowerer *l, const Call *call)
+{
+    return as_declared(l, call, read_builtin(l, call, lower_type(l, transform_type(l))));
+}
+
+/* Stores the value in the variable of its type and storage class, and returns that. */
+static IrInst *send(Lowerer *l, SpvStorageClass storage, const char *name, IrInst *value)
+{
+    Map *outgoing = &state_of(l)->outgoing;
+    const IrType *key = ir_pointer_type(l->module, storage, value->type);
+    IrInst *variable = map_get(outgoing, key);
+    if (!variable) {
+        variable = ir_global(l->module, storage, value->type, name_of(l->context, name));
+        map_put(l->context, outgoing, key, variable);
+    }
+    ir_store(&l->builder, variable, value);
+    return variable;
+}
+
+static bool can_be_sent(Lowerer *l, const Call *call)
+{
+    const Type *type = call->expr->intrinsic.operand_type;
+    if (type->kind == TYPE_STRUCT && !(type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
+        return true;
+    diag_error(l->context, call->expr->loc, "'%s' needs a struct of numbers, not '%s'",
+               intrinsic_name(call->expr->intrinsic.row), type_spelling(l->context, type));
+    return false;
+}
+
+/* Numbers the variables as they are met. */
+static IrInst *location_of(Lowerer *l, IrInst *variable)
+{
+    Map *locations = &state_of(l)->locations;
+    IrInst *location = map_get(locations, variable);
+    if (!location) {
+        location = ir_uint(l->module, locations->count);
+        ir_decorate_word(l->module, variable, SpvDecorationLocation, locations->count);
+        map_put(l->context, locations, variable, location);
+    }
+    return location;
+}
+
+/* Runs an instruction whose last operand is a copy of the last argument, and copies that back. */
+static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, IrInst **args)
+{
+    if (!can_be_sent(l, call))
+        return NULL;
+    const Place *place = &call->places[call->count - 1];
+    IrInst *value = place_load(l, place);
+    IrInst *variable = op == SpvOpTraceRayKHR
+                           ? send(l, SpvStorageClassRayPayloadKHR, "payload", value)
+                           : send(l, SpvStorageClassCallableDataKHR, "callable", value);
+    args[count - 1] = is_nv(l) ? location_of(l, variable) : variable;
+    if (is_nv(l))
+        op = op == SpvOpTraceRayKHR ? SpvOpTraceNV : SpvOpExecuteCallableNV;
+    ir_emit(&l->builder, op, NULL, count, args);
+    place_store(l, place, ir_load(&l->builder, variable));
+    return NULL;
+}
+
+/* Skipping a kind of primitive is a capability, which only flags that are known now can show. */
+static IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more)
+{
+    uint64_t known = more | (flags->op == SpvOpConstant ? flags->bits : 0);
+    if (known & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask) && !is_nv(l))
+        ir_require_capability(l->module, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    return ir_binary(&l->builder, OPERATOR_BIT_OR, flags, ir_uint(l->module, more));
+}
+
+/* RayDesc's members are in the order of the instructions' operands. */
+static void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
+{
+    for (uint32_t i = 0; i < 4; i++)
+        operands[i] = ir_extract(&l->builder, ray, i);
+}
+
+IrInst *lower_trace_ray(Lowerer *l, const Call *call)
+{
+    IrInst *args[11] = {resource_load(l, call->values[0], call_argument_type(call, 0))};
+    args[1] = ray_flags(l, call->values[1], 0);
+    for (uint32_t i = 2; i < 6; i++)
+        args[i] = call->values[i];
+    spread_ray(l, call->values[6], &args[6]);
+    return exchange(l, call, SpvOpTraceRayKHR, COUNT_OF(args), args);
+}
+
+IrInst *lower_call_shader(Lowerer *l, const Call *call)
+{
+    IrInst *args[2] = {call->values[0]};
+    return exchange(l, call, SpvOpExecuteCallableKHR, COUNT_OF(args), args);
+}
+
+IrInst *lower_report_hit(Lowerer *l, const Call *call)
+{
+    struct IntrinsicState *state = state_of(l);
+    const Type *type = call_argument_type(call, 2);
+    if (l->ir_entry && state->reporter == l->ir_entry && state->reported != type) {
+        diag_error(l->context, call->expr->loc,
+                   "this shader already reports '%s', and Vulkan allows it one type of attributes",
+                   type_spelling(l->context, state->reported));
+    }
+    state->reporter = l->ir_entry;
+    state->reported = type;
+    if (can_be_sent(l, call))
+        send(l, SpvStorageClassHitAttributeKHR, "attributes", call->values[2]);
+    return ir_emit(&l->builder, SpvOpReportIntersectionKHR, call->type, 2, call->values);
+}
+
+IrInst *lower_end_hit(Lowerer *l, const Call *call)
+{
+    uint32_t op = call->variant;
+    if (is_nv(l))
+        op = op == SpvOpTerminateRayKHR ? SpvOpTerminateRayNV : SpvOpIgnoreIntersectionNV;
+    ir_emit(&l->builder, op, NULL, IR_NO_ARGS);
+    return NULL;
+}
+
+/* Ray queries. */
+
+static IrInst *query_pointer(Lowerer *l, const Call *call)
+{
+    IrInst *pointer = place_pointer(l, &call->places[0]);
+    if (!pointer) {
+        diag_error(l->context, call->expr->loc, "'%s' needs a RayQuery that is a variable",
+                   intrinsic_name(call->expr->intrinsic.row));
+        context_abandon(l->context);
+    }
+    return pointer;
+}
+
+IrInst *lower_query_start(Lowerer *l, const Call *call)
+{
+    IrInst *args[8] = {query_pointer(l, call)};
+    args[1] = resource_load(l, call->values[1], call_argument_type(call, 1));
+    args[2] = ray_flags(l, call->values[2], call_argument_type(call, 0)->count);
+    args[3] = call->values[3];
+    spread_ray(l, call->values[4], &args[4]);
+    ir_emit(&l->builder, SpvOpRayQueryInitializeKHR, NULL, COUNT_OF(args), args);
+    return NULL;
+}
+
+IrInst *lower_query(Lowerer *l, const Call *call)
+{
+    call->values[0] = query_pointer(l, call);
+    IrInst *result = ir_emit(&l->builder, call->variant, call->type, call->count, call->values);
+    return call->type ? result : NULL;
+}
+
+IrInst *lower_query_non_opaque(Lowerer *l, const Call *call)
+{
+    IrInst *query = query_pointer(l, call);
+    IrInst *is_opaque = ir_emit(&l->builder, SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
+                                call->type, IR_ARGS(query));
+    return ir_unary(&l->builder, OPERATOR_NOT, is_opaque);
+}
+
+static IrInst *read_intersection(Lowerer *l, const Call *call, SpvRayQueryIntersection which)
+{
+    bool is_transform = call->expr->type->kind == TYPE_MATRIX;
+    const IrType *type = is_transform ? lower_type(l, transform_type(l)) : call->type;
+    IrInst *query = query_pointer(l, call);
+    IrInst *value =
+        ir_emit(&l->builder, call->variant, type, IR_ARGS(query, ir_uint(l->module, which)));
+    return is_transform ? as_declared(l, call, value) : value;
+}
+
+IrInst *lower_candidate(Lowerer *l, const Call *call)
+{
+    return read_intersection(l, call, SpvRayQueryIntersectionRayQueryCandidateIntersectionKHR);
+}
+
+IrInst *lower_committed(Lowerer *l, const Call *call)
+{
+    return read_intersection(l, call, SpvRayQueryIntersectionRayQueryCommittedIntersectionKHR);
+}

@@ -1,0 +1,201 @@
+/* Declares resources as SPIR-V wants them. */
+#include "lower/resource/resource.h"
+
+#include "lower/intrinsic/intrinsic.h"
+
+static const IrType *image_type(Lowerer *l, const Type *object, uint32_t format)
+{
+    static const SpvDim dimensions[] = {
+        [DIMENSION_1D] = SpvDim1D,         [DIMENSION_2D] = SpvDim2D,
+        [DIMENSION_3D] = SpvDim3D,         [DIMENSION_CUBE] = SpvDimCube,
+        [DIMENSION_BUFFER] = SpvDimBuffer, [DIMENSION_SUBPASS] = SpvDimSubpassData,
+    };
+    const ObjectInfo *info = object_info(object->object);
+    bool is_unsampled = (info->traits & TRAIT_WRITABLE) || info->dimension == DIMENSION_SUBPASS;
+    IrImage image = {
+        .dim = dimensions[info->dimension],
+        .depth = 2, /* HLSL does not say */
+        .arrayed = (info->traits & TRAIT_ARRAYED) != 0,
+        .multisampled = (info->traits & TRAIT_MULTISAMPLED) != 0,
+        .sampled = is_unsampled ? 2 : 1,
+        .format = (SpvImageFormat)format,
+    };
+    return ir_image_type(l->module, image_texel_format(object), image);
+}
+
+const IrType *descriptor_opaque_type(Lowerer *l, const Type *object)
+{
+    if (type_is_family(object, FAMILY_IMAGE))
+        return image_type(l, object, image_default_format(l->context->options, object).value);
+    return ir_opaque_type(l->module, type_is_family(object, FAMILY_SAMPLER)
+                                         ? SpvOpTypeSampler
+                                         : SpvOpTypeAccelerationStructureKHR);
+}
+
+/* Before SPIR-V 1.3, a storage buffer is a Uniform whose block is a BufferBlock. */
+static SpvStorageClass storage_class(const Lowerer *l, ResourceKind kind)
+{
+    switch (kind) {
+    case RESOURCE_UNIFORM_BUFFER: return SpvStorageClassUniform;
+    case RESOURCE_STORAGE_BUFFER:
+        return l->context->options->spirv < SPIRV_VERSION(1, 3) ? SpvStorageClassUniform
+                                                                : SpvStorageClassStorageBuffer;
+    case RESOURCE_PUSH_CONSTANTS: return SpvStorageClassPushConstant;
+    case RESOURCE_SHADER_RECORD: return SpvStorageClassShaderRecordBufferKHR;
+    default: return SpvStorageClassUniformConstant;
+    }
+}
+
+static const IrType *mark_block(Lowerer *l, IrType *block, ResourceKind kind, bool is_writable)
+{
+    bool is_storage = kind == RESOURCE_STORAGE_BUFFER;
+    bool is_old_style = is_storage && storage_class(l, kind) == SpvStorageClassUniform;
+    ir_note(l->module, &block->decorations,
+            is_old_style ? SpvDecorationBufferBlock : SpvDecorationBlock, IR_NO_ARGS);
+    for (uint32_t i = 0; is_storage && !is_writable && i < block->count; i++)
+        ir_note(l->module, &block->members[i].decorations, SpvDecorationNonWritable, IR_NO_ARGS);
+    return block;
+}
+
+/* Buffers of one type share a block, so that a handle's type says what it points to. */
+static const IrType *buffer_block(Lowerer *l, const Type *buffer)
+{
+    const IrType *known = map_get(&l->resources->blocks, buffer);
+    if (known)
+        return known;
+
+    const Layout *contents = collected_contents(l->collected, buffer);
+    const Name *name = name_of(l->context, type_spelling(l->context, buffer));
+    IrType *block;
+    if (type_is_family(buffer, FAMILY_CONSTANTS)) {
+        block = lower_block_type(l, contents, name);
+    } else {
+        block = ir_new_struct_type(l->module, name, 1);
+        lower_set_stored_member(l, block, 0, name_of(l->context, "data"), contents, 0);
+    }
+    map_put(l->context, &l->resources->blocks, buffer, block);
+    return mark_block(l, block, resource_kind_of(buffer),
+                      object_info(buffer->object)->traits & TRAIT_WRITABLE);
+}
+
+static const IrType *counter_block(Lowerer *l)
+{
+    const Type *count = type_scalar(l->context, SCALAR_INT);
+    const IrType *known = map_get(&l->resources->blocks, count);
+    if (known)
+        return known;
+
+    IrType *block = ir_new_struct_type(l->module, name_of(l->context, "Counter"), 1);
+    const Layout *layout = layout_of(l->collected->interface->layouts, count, 0, MEMORY_STORAGE);
+    lower_set_stored_member(l, block, 0, name_of(l->context, "count"), layout, 0);
+    map_put(l->context, &l->resources->blocks, count, block);
+    return mark_block(l, block, RESOURCE_STORAGE_BUFFER, true);
+}
+
+const IrType *descriptor_block_pointer(Lowerer *l, const Type *buffer)
+{
+    return ir_pointer_type(l->module, storage_class(l, resource_kind_of(buffer)),
+                           buffer_block(l, buffer));
+}
+
+const IrType *descriptor_counter_pointer(Lowerer *l)
+{
+    return ir_pointer_type(l->module, storage_class(l, RESOURCE_STORAGE_BUFFER), counter_block(l));
+}
+
+/* Of one of its descriptors. */
+static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
+{
+    const Type *type = type_innermost(resource->type);
+    if (resource->origin == ORIGIN_COUNTER)
+        return counter_block(l);
+    if (type->kind == TYPE_STRUCT || !resource_has_descriptor(resource)) {
+        const Name *name = name_format(l->context, "type.%s", resource->name->text);
+        return mark_block(l, lower_block_type(l, resource->layout, name), resource->kind, false);
+    }
+    if (resource->layout)
+        return buffer_block(l, type);
+    if (!type_is_family(type, FAMILY_IMAGE))
+        return descriptor_opaque_type(l, type);
+
+    const IrType *image = image_type(l, type, resource->format.value);
+    return resource->kind == RESOURCE_COMBINED_IMAGE_SAMPLER
+               ? ir_sampled_image_type(l->module, image)
+               : image;
+}
+
+/* Vulkan's memory model has no decoration for it: the emitter marks each access instead. */
+void descriptor_make_coherent(Lowerer *l, IrInst *global)
+{
+    if (!(global->flags & IR_COHERENT) && !l->context->options->vulkan_memory_model)
+        ir_decorate(l->module, global, SpvDecorationCoherent);
+    global->flags |= IR_COHERENT;
+}
+
+static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
+{
+    IrModule *m = l->module;
+    const Options *options = l->context->options;
+    if (resource->attachment_index.reason)
+        ir_decorate_word(m, global, SpvDecorationInputAttachmentIndex,
+                         resource->attachment_index.value);
+    if (resource->layout && !resource->is_writable)
+        global->flags |= IR_PURE;
+    if (resource->is_coherent)
+        descriptor_make_coherent(l, global);
+
+    IrDetails *details = ir_details(m, global);
+    bool combines_all = options->resources.combined_samplers;
+    details->is_combined =
+        resource->kind == RESOURCE_SAMPLER && (resource->is_paired || combines_all);
+    details->may_combine = resource->kind == RESOURCE_SAMPLED_IMAGE && combines_all;
+    lower_inline_spirv_notes(l, map_get(&l->collected->resources->notes, resource),
+                             &details->decorations);
+}
+
+IrInst *descriptor_global(Lowerer *l, Resource *resource)
+{
+    IrInst *global = map_get(&l->resources->globals, resource);
+    if (global)
+        return global;
+
+    /* A counter must be declared before the buffer whose decoration names it. */
+    IrInst *counter = resource->counter ? descriptor_global(l, resource->counter) : NULL;
+
+    /* Vulkan's arrays of descriptors have one level. */
+    const IrType *type = descriptor_type(l, resource);
+    if (resource->type->kind == TYPE_ARRAY)
+        type = ir_array_type(l->module, type, resource->count, 0);
+    global = ir_global(l->module, storage_class(l, resource->kind), type, resource->name);
+    global->loc = resource->loc;
+    map_put(l->context, &l->resources->globals, resource, global);
+    map_put(l->context, &l->resources->resources, global, resource);
+    decorate(l, global, resource);
+    ir_details(l->module, global)->counter = counter;
+    return global;
+}
+
+IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant)
+{
+    IrInst *value = map_get(&l->resources->globals, constant);
+    if (!value) {
+        value = ir_spec_constant(l->module, constant->value, constant->name);
+        ir_decorate_word(l->module, value, SpvDecorationSpecId, constant->id);
+        map_put(l->context, &l->resources->globals, constant, value);
+    }
+    return value;
+}
+
+void resources_begin(Lowerer *l)
+{
+    const Interface *interface = l->collected->interface;
+    l->resources = NEW(l->context, struct ResourceState);
+    if (!interface->options->resources.preserve)
+        return;
+    /* As in DXC, the unused members of a struct are not preserved. */
+    VEC_FOR (i, &interface->resources) {
+        Resource *resource = interface->resources.items[i];
+        if (resource_has_descriptor(resource) && !resource->is_member)
+            descriptor_global(l, resource)->flags |= IR_KEEP;
+    }
+}

@@ -1,0 +1,28 @@
+/* EvaluateAttribute* and GetAttributeAtVertex, lowered on the value that they are given.
+ * bind/input_samples.c later traces that value back to its variable. */
+#include "lower/stage/stage.h"
+
+IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
+{
+    l->stages->current->samples_inputs = true;
+    IrInst *operands[] = {place_load(l, &call->places[0]),
+                          call->count > 1 ? call->values[1] : NULL};
+    if (call->variant == GLSLstd450InterpolateAtOffset) {
+        /* The low four bits of each component are a signed number of sixteenths of a pixel. */
+        IrBuilder *b = &l->builder;
+        IrInst *offset = ir_convert(b, operands[1], FORMAT_I32);
+        IrInst *shift = ir_number(l->module, offset->type, 28);
+        offset = ir_binary(b, OPERATOR_SHIFT_LEFT, offset, shift);
+        offset = ir_convert(b, ir_binary(b, OPERATOR_SHIFT_RIGHT, offset, shift), FORMAT_F32);
+        operands[1] =
+            ir_binary(b, OPERATOR_MULTIPLY, offset, ir_number(l->module, offset->type, 1.0 / 16));
+    }
+    return ir_glsl(&l->builder, call->variant, operands[0]->type, call->count, operands);
+}
+
+IrInst *lower_attribute_at_vertex(Lowerer *l, const Call *call)
+{
+    l->stages->current->samples_inputs = true;
+    IrInst *value = place_load(l, &call->places[0]);
+    return ir_emit(&l->builder, IR_AT_VERTEX, value->type, IR_ARGS(value, call->values[1]));
+}

@@ -1,0 +1,175 @@
+/* The wrapper of each entry: it binds the function's parameters to places, inlines it, and stores
+ * its outputs. Inputs are read where the function uses them. */
+#include "lower/stage/stage.h"
+#include "lower/resource/resource.h"
+
+static SpvExecutionModel execution_model(const Entry *entry)
+{
+    switch (entry->stage) {
+    case STAGE_VERTEX: return SpvExecutionModelVertex;
+    case STAGE_HULL: return SpvExecutionModelTessellationControl;
+    case STAGE_DOMAIN: return SpvExecutionModelTessellationEvaluation;
+    case STAGE_GEOMETRY: return SpvExecutionModelGeometry;
+    case STAGE_AMPLIFICATION:
+        return entry->is_nv_mesh ? SpvExecutionModelTaskNV : SpvExecutionModelTaskEXT;
+    case STAGE_MESH: return entry->is_nv_mesh ? SpvExecutionModelMeshNV : SpvExecutionModelMeshEXT;
+    case STAGE_PIXEL: return SpvExecutionModelFragment;
+    case STAGE_RAY_GENERATION: return SpvExecutionModelRayGenerationKHR;
+    case STAGE_INTERSECTION: return SpvExecutionModelIntersectionKHR;
+    case STAGE_ANY_HIT: return SpvExecutionModelAnyHitKHR;
+    case STAGE_CLOSEST_HIT: return SpvExecutionModelClosestHitKHR;
+    case STAGE_MISS: return SpvExecutionModelMissKHR;
+    case STAGE_CALLABLE: return SpvExecutionModelCallableKHR;
+    default: return SpvExecutionModelGLCompute;
+    }
+}
+
+static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, const Mode *mode)
+{
+    IrInst *sizes[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        sizes[axis] = ir_uint(l->module, mode->operands[axis]);
+        if (origin->thread_constants[axis]) {
+            Place constant = resource_place(l, origin->thread_constants[axis]);
+            sizes[axis] = place_load(l, &constant);
+            sizes[axis]->flags |= IR_KEEP;
+        }
+    }
+    ir_note(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
+}
+
+static void lower_modes(Lowerer *l, const EntryOrigin *origin)
+{
+    const Variable *const *constants = origin->thread_constants;
+    VEC_FOR (i, &l->entry->modes) {
+        const Mode *mode = &l->entry->modes.items[i];
+        if (mode->kind == SpvExecutionModeLocalSize &&
+            (constants[0] || constants[1] || constants[2])) {
+            lower_specialized_threads(l, origin, mode);
+            continue;
+        }
+        IrInst *operands[COUNT_OF(mode->operands)];
+        for (uint32_t n = 0; n < mode->count; n++)
+            operands[n] = ir_literal(l->module, mode->operands[n]);
+        ir_note(l->module, &l->ir_entry->modes, mode->kind, mode->count, operands);
+    }
+
+    const Annotations *notes = origin->main.function ? origin->main.function->notes : NULL;
+    if (l->stage == STAGE_PIXEL && attribute_find(notes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES)) {
+        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_MAXIMALLY_RECONVERGES, IR_NO_ARGS);
+        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_REQUIRE_FULL_QUADS, IR_NO_ARGS);
+    }
+    for (uint32_t i = 0; notes && i < notes->attributes.count; i++) {
+        const Attribute *attribute = &notes->attributes.items[i];
+        if (attribute->kind == ATTRIBUTE_SPVEXECUTIONMODE)
+            ir_note(l->module, &l->ir_entry->modes, (uint32_t)attribute_integer(attribute, 0),
+                    IR_NO_ARGS);
+    }
+}
+
+/* The caller of a ray tracing shader sees its writes even if it ends with IgnoreHit. */
+static Place ray_place(Lowerer *l, const Variable *parameter, SpvStorageClass storage)
+{
+    IrInst *variable =
+        ir_global(l->module, storage, lower_type(l, parameter->type), parameter->name);
+    Place place = place_in_memory(variable, parameter->type, NULL);
+    place.is_read_only = storage == SpvStorageClassHitAttributeKHR;
+    place.is_shared = !place.is_read_only;
+    return place;
+}
+
+static Place value_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
+{
+    if (!(parameter->qualifiers & QUALIFIER_OUT))
+        return varyings_place(l, source->input, NULL);
+
+    Place local = place_new_local(l, parameter->type, parameter->name);
+    if (source->input) {
+        Place input = varyings_place(l, source->input, NULL);
+        place_store(l, &local, place_load(l, &input));
+    }
+    return local;
+}
+
+static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
+{
+    switch (source->role) {
+    case PARAMETER_UNIFORM: return resource_place(l, parameter);
+    case PARAMETER_VERTICES_IN: {
+        Place place = vertices_place(source->input, parameter->type);
+        place.is_read_only = true;
+        return place;
+    }
+    case PARAMETER_MESH_OUT: {
+        /* SPV_NV_mesh_shader's indices are one flat array, not an array of primitives. */
+        bool is_flat = source->output->type == parameter->type;
+        Place place = is_flat ? varyings_place(l, source->output, NULL)
+                              : vertices_place(source->output, parameter->type);
+        place.is_shared = true;
+        return place;
+    }
+    case PARAMETER_STREAM: return stream_place(source, parameter->type);
+    case PARAMETER_TASK_PAYLOAD: return task_payload_place(l, parameter->type);
+    case PARAMETER_RAY_PAYLOAD:
+        return ray_place(l, parameter, SpvStorageClassIncomingRayPayloadKHR);
+    case PARAMETER_HIT_ATTRIBUTES: return ray_place(l, parameter, SpvStorageClassHitAttributeKHR);
+    case PARAMETER_CALLABLE_DATA:
+        return ray_place(l, parameter, SpvStorageClassIncomingCallableDataKHR);
+    default: return value_place(l, parameter, source);
+    }
+}
+
+void wrapper_call(Lowerer *l, const EntryFunction *source, IrInst *vertex)
+{
+    const Function *function = source->function;
+    Place *arguments = NEW_ARRAY(l->context, Place, function->parameters.count);
+    l->builder.loc = function->loc;
+    VEC_FOR (i, &function->parameters)
+        arguments[i] = parameter_place(l, function->parameters.items[i], &source->parameters[i]);
+
+    IrInst *result = lower_inline(l, function, arguments, function->loc);
+    if (source->result)
+        varyings_store(l, source->result, vertex, result);
+    VEC_FOR (i, &function->parameters) {
+        const EntryParameter *parameter = &source->parameters[i];
+        if (parameter->role == PARAMETER_VALUE && parameter->output)
+            varyings_store(l, parameter->output, vertex, place_load(l, &arguments[i]));
+    }
+}
+
+static void lower_entry(Lowerer *l, const EntryOrigin *origin)
+{
+    Entry *entry = origin->entry;
+    uint32_t first_function = l->module->functions.count;
+    IrFunction *function =
+        ir_new_function(l->module, entry->name, entry->loc, ir_void_type(l->module));
+    l->entry = entry;
+    l->stage = entry->stage;
+    l->ir_entry = ir_new_entry(l->module, execution_model(entry), entry->name, function);
+
+    Wrapper *wrapper = NEW(l->context, Wrapper);
+    *wrapper = (Wrapper){.origin = origin};
+    l->stages->current = wrapper;
+    VEC_PUSH(l->context, &l->stages->wrappers, wrapper);
+    declare_varyings(l);
+
+    lower_begin_function(l, function);
+    lower_modes(l, origin);
+    if (entry->stage == STAGE_HULL)
+        wrap_hull(l, origin);
+    else
+        wrapper_call(l, &origin->main, NULL);
+    if (entry->stage == STAGE_AMPLIFICATION)
+        finish_amplification(l);
+    lower_end_function(l);
+    for (uint32_t i = first_function; i < l->module->functions.count; i++)
+        VEC_PUSH(l->context, &wrapper->functions, l->module->functions.items[i]);
+}
+
+void lower_entries(Lowerer *l)
+{
+    l->stages = NEW(l->context, struct StageState);
+    VEC_FOR (i, &l->collected->entries->list)
+        lower_entry(l, l->collected->entries->list.items[i]);
+    l->stages->current = NEW(l->context, Wrapper);
+}

@@ -1,0 +1,212 @@
+/* Number: replaces an instruction by an equal one that is visible from it, and a load by what was
+ * last loaded or stored there if nothing can have changed it since. An earlier instruction ran in
+ * every invocation that reaches the later, so this holds for derivatives too; wave operations,
+ * whose results depend on which invocations are active, are never merged.
+ *
+ * An instruction's mark is its place in program order, or zero once its region has been left.
+ * A variable's mark is the place of the latest write to it. */
+#include "ir/fold.h"
+#include "passes/pass.h"
+
+typedef struct {
+    IrModule *module;
+    IrInst **slots; /* a hash table of values and stores, too large ever to fill */
+    uint32_t mask;
+    /* The places of the latest things that may have written any variable, any variable that is not
+     * a local, and any buffer. */
+    uint32_t any_written, global_written, buffer_written;
+} Numberer;
+
+static bool commutes(uint32_t op)
+{
+    return op == SpvOpIAdd || op == SpvOpFAdd || op == SpvOpIMul || op == SpvOpFMul ||
+           op == SpvOpDot || (op >= SpvOpBitwiseOr && op <= SpvOpBitwiseAnd);
+}
+
+static bool is_access(const IrInst *inst)
+{
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore;
+}
+
+static uint32_t hash_of(const IrInst *inst)
+{
+    if (is_access(inst))
+        return hash_combine(0, inst->args[0]->id);
+    uint64_t sum = inst->type->id;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        sum = (commutes(inst->op) ? sum : sum * 1000003) +
+              inst->args[i]->id * (uint64_t)inst->args[i]->id;
+    return hash_combine(inst->op, sum);
+}
+
+/* A load and a store of one place count as the same. */
+static bool is_same(const IrInst *a, const IrInst *b)
+{
+    if (is_access(a))
+        return is_access(b) && a->args[0] == b->args[0];
+    if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count)
+        return false;
+    if (commutes(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+        return true;
+    for (uint32_t i = 0; i < a->arg_count; i++) {
+        if (a->args[i] != b->args[i])
+            return false;
+    }
+    return true;
+}
+
+static IrInst **slot_of(const Numberer *n, const IrInst *inst)
+{
+    uint32_t at = hash_of(inst) & n->mask;
+    while (n->slots[at] && !is_same(n->slots[at], inst))
+        at = (at + 1) & n->mask;
+    return &n->slots[at];
+}
+
+static bool is_uniform_block(const IrType *type)
+{
+    while (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray)
+        type = type->element;
+    return ir_find_note(&type->decorations, SpvDecorationBlock) != NULL;
+}
+
+/* A discard, an intersection or a traced ray can change these. */
+static bool is_changing_built_in(const IrInst *input)
+{
+    const IrNote *note =
+        input->details ? ir_find_note(&input->details->decorations, SpvDecorationBuiltIn) : NULL;
+    uint64_t built_in = note ? note->operands.items[0]->bits : 0;
+    return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInRayTmaxKHR ||
+           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId;
+}
+
+static bool is_read_only(const IrInst *variable)
+{
+    switch (variable->type->storage) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant: return true;
+    case SpvStorageClassInput: return !is_changing_built_in(variable);
+    case SpvStorageClassUniform:
+        return variable->flags & IR_PURE || is_uniform_block(variable->type->element);
+    default: return variable->flags & IR_PURE;
+    }
+}
+
+/* Two buffers may be the same memory. */
+static bool is_unaliased(const IrInst *root)
+{
+    SpvStorageClass storage = root->type->storage;
+    return root->op == SpvOpVariable &&
+           (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+            storage == SpvStorageClassWorkgroup || storage == SpvStorageClassOutput);
+}
+
+/* The place from which on what was seen at this pointer still holds. */
+static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
+{
+    const IrInst *root = ir_pointer_root(pointer);
+    if (root->op != SpvOpVariable || root->flags & IR_COHERENT ||
+        ir_has_decoration(root, SpvDecorationCoherent) ||
+        ir_has_decoration(root, SpvDecorationVolatile))
+        return UINT32_MAX;
+    if (is_read_only(root))
+        return 1;
+    if (root->type->storage == SpvStorageClassInput)
+        return n->global_written;
+    uint32_t since = is_unaliased(root) ? root->mark : n->buffer_written;
+    return MAX(since, is_local(root) ? n->any_written : n->global_written);
+}
+
+static void note_writes(Numberer *n, const IrInst *inst)
+{
+    if (inst->op != SpvOpStore)
+        n->global_written = inst->mark;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        const IrType *type = inst->args[i]->type;
+        if (!type || (type->op != SpvOpTypePointer && (i || inst->op != SpvOpStore)))
+            continue;
+        IrInst *root = ir_pointer_root(inst->args[i]);
+        if (is_unaliased(root))
+            root->mark = inst->mark;
+        else if (root->op == SpvOpVariable)
+            n->buffer_written = inst->mark;
+        else
+            n->any_written = n->global_written = inst->mark;
+    }
+}
+
+static IrInst *known_value(Numberer *n, IrInst *inst)
+{
+    IrInst **slot = slot_of(n, inst);
+    IrInst *earlier = *slot;
+    uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
+    if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
+        return earlier->args[1];
+    if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
+        earlier->flags |= inst->flags; /* its operands are the same, so they are precise already */
+        return earlier;
+    }
+    *slot = inst;
+    return inst;
+}
+
+static IrInst *number(Numberer *n, IrInst *inst)
+{
+    IrEffect effect = ir_effect(inst);
+    bool is_plain_access = is_access(inst) && inst->arg_count == (inst->op == SpvOpLoad ? 1 : 2) &&
+                           !(inst->flags & IR_COHERENT);
+    if (effect == EFFECT_CHANGES) {
+        note_writes(n, inst);
+        if (is_plain_access)
+            *slot_of(n, inst) = inst;
+        return inst;
+    }
+    IrInst *value = ir_fold(n->module, inst);
+    bool is_decorated = inst->details && inst->details->decorations.count;
+    if (value != inst || is_decorated || (effect == EFFECT_OBSERVES && !is_plain_access))
+        return value;
+    return known_value(n, inst);
+}
+
+static void number_region(Numberer *n, IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        ir_follow_args(inst);
+        inst->mark = ir_next_mark(n->module);
+        if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
+            n->any_written = n->global_written = inst->mark;
+        if (ir_is_construct(inst)) {
+            IR_FOR_REGIONS (inner, inst)
+                number_region(n, inner);
+        } else if (inst->next && inst->op != IR_DEBUG_VALUE) {
+            IrInst *value = number(n, inst);
+            if (value != inst)
+                ir_replace(region, inst, value);
+        }
+    }
+    IR_FOR (inst, region)
+        inst->mark = 0;
+}
+
+static uint32_t count_instructions(const IrRegion *region)
+{
+    uint32_t count = 0;
+    IR_FOR (inst, region) {
+        count++;
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            count += count_instructions(inner);
+    }
+    return count;
+}
+
+void pass_common_values(IrModule *m, IrFunction *function)
+{
+    uint32_t size = 16;
+    for (uint32_t count = count_instructions(&function->body); size < count + count / 2;)
+        size *= 2;
+    Numberer n = {.module = m, .slots = NEW_ARRAY(m->context, IrInst *, size), .mask = size - 1};
+    n.any_written = n.global_written = ir_next_mark(m);
+    number_region(&n, &function->body);
+}
