@@ -54,48 +54,21 @@ void diag_error(Context *context, Loc loc, const char *format, ...)
     keep(context, error);
 }
 
-static bool is_silenced(const Options *options, const char *group)
-{
-    VEC_FOR (i, &options->disabled_warnings) {
-        if (!strcmp(options->disabled_warnings.items[i], group))
-            return true;
-    }
-    return options->no_warnings;
-}
-
-static bool is_silenced_at(const Diagnostics *d, const char *group, Loc loc)
-{
-    VEC_FOR (i, &d->silences) {
-        const Silence *silence = &d->silences.items[i];
-        if (silence->first <= loc && loc < silence->end &&
-            (!strcmp(silence->group, group) || !strcmp(silence->group, "everything")))
-            return true;
-    }
-    return false;
-}
-
-/* DXC is silent about a binding clash, so builds that pass it -WX have to keep working. */
-static bool is_promoted(const Options *options, const char *group)
-{
-    return options->warnings_are_errors && strcmp(group, "binding-clash") != 0;
-}
-
-void diag_warning(Context *context, const char *group, Loc loc, const char *format, ...)
+void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
-    const Options *options = context->options;
-    if (d->trial_depth || d->seen.count >= MOST_WARNINGS ||
-        (options && is_silenced(options, group)) || is_silenced_at(d, group, loc)) {
+    WarningLevel level = d->trial_depth ? LEVEL_IGNORED : warning_level(context, warning, loc);
+    if (level == LEVEL_IGNORED || (level == LEVEL_WARNING && d->seen.count >= MOST_WARNINGS)) {
         d->dropping_notes = true;
         return;
     }
-    Severity severity = options && is_promoted(options, group) ? SEVERITY_ERROR : SEVERITY_WARNING;
+    Severity severity = level == LEVEL_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
     va_list arguments;
     va_start(arguments, format);
-    Diagnostic warning = compose(context, severity, loc, format, arguments);
+    Diagnostic diagnostic = compose(context, severity, loc, format, arguments);
     va_end(arguments);
-    warning.group = group;
-    keep(context, warning);
+    diagnostic.group = warning_name(warning);
+    keep(context, diagnostic);
 }
 
 void diag_note(Context *context, Loc loc, const char *format, ...)

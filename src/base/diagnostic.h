@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "base/warning.h"
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_HELP } Severity;
 
@@ -15,15 +16,9 @@ typedef struct {
     const char *group; /* of a warning: what follows -Wno- */
 } Diagnostic;
 
-/* Where `#pragma dxc diagnostic ignored` has turned a group of warnings, or "everything", off. */
-typedef struct {
-    const char *group;
-    Loc first, end;
-} Silence;
-
 typedef struct {
     VEC(Diagnostic) list;
-    VEC(Silence) silences;
+    VEC(WarningRange) ranges;
     Set seen;
     uint32_t error_count;
     bool dropping_notes; /* the latest error or warning was not kept */
@@ -33,8 +28,8 @@ typedef struct {
 
 /* A repeat of an earlier diagnostic, as inlining and templates produce, is dropped. */
 void diag_error(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The group is DXC's name for the warning where it has one. */
-void diag_warning(Context *context, const char *group, Loc loc, const char *format, ...)
+/* Reports a row of warnings.def, at the level that flags and pragmas give it. */
+void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
     PRINTF_LIKE(4, 5);
 /* These two add to the latest error or warning. */
 void diag_note(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "base/warning.h"
 
 /* The stages of a pipeline are in the order they run. */
 typedef enum {
@@ -112,8 +113,8 @@ typedef struct {
     bool ignores_line_directives;
     bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
-    bool no_warnings, warnings_are_errors;
-    Strings disabled_warnings;
+    bool is_named_dxc; /* the first word is `dxc`: callers take hlspv for that compiler */
+    WarningOptions warnings;
     ResourceOptions resources;
     VaryingOptions varyings;
     DebugOptions debug;

@@ -233,7 +233,7 @@ Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index)
     const Scalar *known = evaluate(c, index);
     int64_t position = known ? scalar_integer(*known) : 0;
     if (position > 0 && is_trailing_single(base)) {
-        diag_warning(c->context, "array-bounds", index->loc,
+        diag_warning(c->context, WARNING_ARRAY_BOUNDS, index->loc,
                      "index %lld is out of bounds for '%s', so 0 is used", (long long)position,
                      spelling_of(c, type));
         index = expr_constant(c, index->loc, index->type, (Scalar){FORMAT_U32, 0});

@@ -48,7 +48,8 @@ bool attribute_kind_find(const char *name, AttributeKind *kind)
 
 void report_unknown_attribute(Checker *c, Loc loc, const char *name)
 {
-    diag_warning(c->context, "unknown-attributes", loc, "unknown attribute '%s' is ignored", name);
+    diag_warning(c->context, WARNING_UNKNOWN_ATTRIBUTES, loc, "unknown attribute '%s' is ignored",
+                 name);
     Speller speller = {.word = name};
     for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++)
         speller_offer(&speller, attribute_name((AttributeKind)i));
@@ -128,7 +129,7 @@ static void report_misplaced(Checker *c, const Attribute *attribute, Subject sub
         diag_error(c->context, attribute->loc, "attribute '%s' does not apply to %s", name,
                    subject_description(subject));
     } else {
-        diag_warning(c->context, "ignored-attributes", attribute->loc,
+        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, attribute->loc,
                      "attribute '%s' does not apply to %s, and is ignored", name,
                      subject_description(subject));
     }

@@ -48,8 +48,9 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
 static void warn_of_loss(Checker *c, const Expr *expr, const Type *type)
 {
     if (expr->type->leaf_count > type->leaf_count) {
-        diag_warning(c->context, "conversion", expr->loc, "implicit truncation of '%s' to '%s'",
-                     spelling_of(c, expr->type), spelling_of(c, type));
+        diag_warning(c->context, WARNING_CONVERSION, expr->loc,
+                     "implicit truncation of '%s' to '%s'", spelling_of(c, expr->type),
+                     spelling_of(c, type));
     }
 }
 

@@ -25,7 +25,7 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
         diag_error(c->context, d->loc, "a parameter cannot have the type 'auto'");
 
     if (default_value && (qualifiers & QUALIFIER_OUT)) {
-        diag_warning(c->context, "ignored-initializer", default_value->loc,
+        diag_warning(c->context, WARNING_IGNORED_INITIALIZER, default_value->loc,
                      "the default of an output parameter is ignored");
     } else if (default_value) {
         parameter->initializer = type_is_unknown(parameter->type)
@@ -318,16 +318,6 @@ void check_begin_body(Checker *c, Function *function)
     }
 }
 
-static bool tolerates_missing_return(const Checker *c)
-{
-    const Strings *disabled = &c->context->options->disabled_warnings;
-    VEC_FOR (i, disabled) {
-        if (!strcmp(disabled->items[i], "return-type"))
-            return true;
-    }
-    return check_is_glslang(c);
-}
-
 void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
     scope_pop(c);
@@ -335,12 +325,8 @@ void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
         diag_failed(c->context) || !statement_can_finish(c, body))
         return;
-    const char *name = function->full_name->text;
-    if (tolerates_missing_return(c))
-        diag_warning(c->context, "return-type", end, "'%s' can end without returning a value",
-                     name);
-    else
-        diag_error(c->context, end, "'%s' can end without returning a value", name);
+    diag_warning(c->context, WARNING_RETURN_TYPE, end, "'%s' can end without returning a value",
+                 function->full_name->text);
 }
 
 void check_enter_qualifier(Checker *c, Scope *qualifier)

@@ -44,7 +44,7 @@ const Type *check_value_type(Checker *c, const Declarator *d)
 static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers, const Scope *home)
 {
     if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block && !check_is_glslang(c)) {
-        diag_warning(c->context, "ignored-qualifiers", d->loc,
+        diag_warning(c->context, WARNING_IGNORED_QUALIFIERS, d->loc,
                      "'groupshared' is ignored inside a constant buffer");
         return STORAGE_UNIFORM;
     }
@@ -230,7 +230,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         return;
 
     if (variable->initializer && variable->storage == STORAGE_UNIFORM) {
-        diag_warning(c->context, "vk-ignored-features", d->loc,
+        diag_warning(c->context, WARNING_VK_IGNORED_FEATURES, d->loc,
                      "the initializer of '%s' is ignored, for the application supplies its value",
                      d->name->text);
         diag_help(c->context, "declare it 'static const' to make it a constant of the shader");

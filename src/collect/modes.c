@@ -56,7 +56,7 @@ static const Attribute *advised(Context *context, const EntryOrigin *origin, Att
 {
     const Attribute *attribute = optional(origin, kind);
     if (!attribute && context->options->dialect == DIALECT_DXC)
-        diag_warning(context, "tessellation", origin->entry->loc,
+        diag_warning(context, WARNING_TESSELLATION, origin->entry->loc,
                      "the hull shader has no [%s] attribute", attribute_name(kind));
     return attribute;
 }

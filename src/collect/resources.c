@@ -130,7 +130,7 @@ static void read_attachment(const Collector *c, Resource *resource, const Annota
         resource->attachment_index = attribute_number(c, index, 0, REASON_ATTACHMENT_ATTRIBUTE);
         return;
     }
-    diag_warning(c->context, "missing-attachment-index", resource->loc,
+    diag_warning(c->context, WARNING_MISSING_ATTACHMENT_INDEX, resource->loc,
                  "'%s' does not say which attachment it reads", resource->name->text);
     diag_help(c->context, "put [[vk::input_attachment_index(N)]] before it");
 }

@@ -96,7 +96,7 @@ static void drop_stray_words(Command *command, Strings *paths)
             diag_error(command->context, NO_LOC, "'%s' is neither a command nor a file",
                        speller.word);
         else
-            diag_warning(command->context, "unused-command-line-argument", NO_LOC,
+            diag_warning(command->context, WARNING_UNUSED_ARGUMENT, NO_LOC,
                          "'%s' is neither a flag nor a file, and is ignored", speller.word);
         diag_suggest(command->context, &speller);
     }
@@ -193,6 +193,8 @@ void command_parse(Command *command, Strings arguments)
 
     Options *options = &command->options;
     *options = (Options){.language = 2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
+    options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "dxc") == 0;
+    command->context->options = options;
     if (command->syntax != SYNTAX_DXC) {
         /* glslang has HLSL 2018's operators, and ties nothing to a shader model. */
         options->dialect = DIALECT_GLSLANG;

@@ -118,6 +118,11 @@ void flag_help(FlagUse *use)
     use->command->help_topic = use->rest_count && use->rest[0][0] != '-' ? flag_take(use) : "";
 }
 
+void flag_warning(FlagUse *use)
+{
+    warnings_request(&use->command->options.warnings, use->operands[0], use->flag->value);
+}
+
 static uint32_t operand_count(const Flag *flag)
 {
     uint32_t count = 0;
@@ -148,7 +153,7 @@ static void match_table(const Flag *table, const char *argument, Match *best)
             continue;
         if (!*rest || name[length] == '*')
             *best = (Match){flag, NULL, length};
-        else if (operand_count(flag) == 1 && (length <= 3 || name[length - 1] == '-'))
+        else if (operand_count(flag) == 1 && (length <= 3 || strchr("-=", name[length - 1])))
             *best = (Match){flag, rest, length};
         else if (operand_count(flag) == 1 && *rest == '=')
             *best = (Match){flag, rest + 1, length};

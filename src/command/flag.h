@@ -18,7 +18,7 @@ typedef struct {
 } FlagUse;
 
 /* A single operand may also be joined to the name: directly to a name of up to three characters or
- * one that ends in `-`, and after `=` to a longer one. */
+ * one that ends in `-` or `=`, and after `=` to a longer one. */
 struct Flag {
     const char *name;     /* null in a heading; with `*` at the end, only a beginning */
     const char *operands; /* a word for each; those in brackets are left to `apply` */
@@ -70,6 +70,8 @@ void flag_target(FlagUse *use);
 /* Lines and source text. */
 void flag_debug(FlagUse *use);
 void flag_help(FlagUse *use);
+/* Makes the row's WarningRequest of the group that the operand names. */
+void flag_warning(FlagUse *use);
 
 void *flag_field(const FlagUse *use);
 /* Takes the next of the remaining arguments, of which there must be one. */

@@ -442,7 +442,7 @@ static void report_clash(const Binder *b, const Resource *earlier, const Resourc
     if (b->options->unique)
         diag_error(b->context, later->binding.loc, "%s", message);
     else
-        diag_warning(b->context, "binding-clash", later->binding.loc, "%s", message);
+        diag_warning(b->context, WARNING_BINDING_CLASH, later->binding.loc, "%s", message);
     diag_note(b->context, earlier->binding.loc, "'%s' is declared here", earlier->name->text);
 
     if (later->binding.reason == REASON_BINDING_UNMAPPED ||

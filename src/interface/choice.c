@@ -58,7 +58,7 @@ static void check_topology(Context *context, const Entry *entry, SpvExecutionMod
         diag_error(context, loc, "an isoline domain cannot make triangles");
         diag_help(context, "choose 'line' or 'point'");
     } else if (!is_isoline && topology == SpvExecutionModeMax) {
-        diag_warning(context, "tessellation", loc, "this domain makes triangles, not lines");
+        diag_warning(context, WARNING_TESSELLATION, loc, "this domain makes triangles, not lines");
         diag_help(context, "choose 'triangle_cw', 'triangle_ccw' or 'point'");
     }
 }

@@ -238,7 +238,7 @@ static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
     bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
     if (is_row_major && inner == TYPE_MATRIX && has(key, COLUMNS_ONLY)) {
         diag_warning(
-            layouts->context, "ignored-attributes", field->loc,
+            layouts->context, WARNING_IGNORED_ATTRIBUTES, field->loc,
             "as in glslang, '%s' is column-major because it is directly inside a ConstantBuffer",
             field->name->text);
         diag_help(layouts->context, "to make it row-major, declare it in a cbuffer");

@@ -111,7 +111,7 @@ static void add_layout_item(Parser *p, Declarator *d, Loc loc, const char *name,
                       decoration ? integer(p, loc, decoration) : NULL, value);
         return;
     }
-    diag_warning(p->context, "ignored-attributes", loc, "layout '%s' is ignored", name);
+    diag_warning(p->context, WARNING_IGNORED_ATTRIBUTES, loc, "layout '%s' is ignored", name);
 }
 
 /* layout = "layout" "(" word [ "=" conditional ] { "," word [ "=" conditional ] } ")" */
@@ -187,7 +187,8 @@ static uint32_t parse_register_offset(Parser *p)
     if (check_is_glslang(c))
         return (uint32_t)offset;
     if (offset > 0)
-        diag_warning(p->context, "ignored-attributes", open, "a register's offset is ignored");
+        diag_warning(p->context, WARNING_IGNORED_ATTRIBUTES, open,
+                     "a register's offset is ignored");
     return 0;
 }
 

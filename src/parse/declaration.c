@@ -10,7 +10,7 @@ Variable *parse_variable(Parser *p, Declarator *d,
     Expr *initializer = NULL;
     if (at(p, TOKEN_LEFT_BRACE)) { /* an effect's state block */
         if (type_innermost(d->type)->kind != TYPE_OBJECT) {
-            diag_warning(p->context, "effects-syntax", here(p),
+            diag_warning(p->context, WARNING_EFFECTS_SYNTAX, here(p),
                          "these braces are an effect's state block, and are ignored");
             diag_help(p->context, "to initialize '%s', put '=' before them", d->name->text);
         }
@@ -293,7 +293,7 @@ static void check_lone_specifiers(Parser *p, const Declarator *d)
     } else if (!record && d->qualifiers) {
         diag_error(p->context, d->loc, "this declaration needs a name");
     } else if (!record && d->type->kind != TYPE_ERROR) {
-        diag_warning(p->context, "missing-declarations", d->loc, "this declares nothing");
+        diag_warning(p->context, WARNING_MISSING_DECLARATIONS, d->loc, "this declares nothing");
     }
 }
 

@@ -14,7 +14,8 @@ void parse_field(Parser *p, Declarator *d)
     if (at(p, TOKEN_EQUAL)) {
         Loc loc = advance(p)->loc;
         if (check_is_glslang(&p->checker))
-            diag_warning(p->context, "ignored-initializer", loc, "a member's default is ignored");
+            diag_warning(p->context, WARNING_IGNORED_INITIALIZER, loc,
+                         "a member's default is ignored");
         else
             diag_error(p->context, loc, "a struct's member cannot have a default value");
         parse_initializer(p);

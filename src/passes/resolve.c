@@ -258,7 +258,7 @@ static void resolve_load(IrBuilder *b, IrInst *load)
     const IrInst *root = ir_pointer_root(load->args[0]);
     if (root->op != IR_REFUSAL || !name_is(root->text, unassigned))
         return;
-    diag_warning(b->module->context, "uninitialized", load->loc, "%s", unassigned);
+    diag_warning(b->module->context, WARNING_UNINITIALIZED, load->loc, "%s", unassigned);
     ir_replace(b->region, load, ir_undefined(b->module, load->type));
 }
 

@@ -220,7 +220,7 @@ static void run_directive(Preprocessor *p, bool begins_file)
     case DIRECTIVE_LINE: line_directive(p, expand_next(p)); break;
     case DIRECTIVE_ERROR: diag_error(p->context, name.loc, "#error%s", rest_of_line(p)); break;
     case DIRECTIVE_WARNING:
-        diag_warning(p->context, "#warnings", name.loc, "#warning%s", rest_of_line(p));
+        diag_warning(p->context, WARNING_DIRECTIVE, name.loc, "#warning%s", rest_of_line(p));
         break;
     case DIRECTIVE_UNKNOWN: unknown_directive(p, name); break;
     }

@@ -123,7 +123,7 @@ void macro_define(Preprocessor *p, Token name)
 
     Macro *earlier = macro_find(p, name.text);
     if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {
-        diag_warning(p->context, "macro-redefined", name.loc, "macro '%s' is redefined",
+        diag_warning(p->context, WARNING_MACRO_REDEFINED, name.loc, "macro '%s' is redefined",
                      name.text->text);
         if (earlier->loc)
             diag_note(p->context, earlier->loc, "its earlier definition is here");

@@ -20,7 +20,7 @@ static void pack_matrix(Preprocessor *p, Token name)
     Token order = expand_next(p).kind == TOKEN_LEFT_PAREN ? expand_next(p) : name;
     if ((order.kind != TOKEN_ROW_MAJOR && order.kind != TOKEN_COLUMN_MAJOR) ||
         expand_next(p).kind != TOKEN_RIGHT_PAREN) {
-        diag_warning(p->context, "ignored-pragmas", order.loc, "this pragma is ignored");
+        diag_warning(p->context, WARNING_IGNORED_PRAGMAS, order.loc, "this pragma is ignored");
         diag_help(p->context, "write pack_matrix(row_major) or pack_matrix(column_major)");
         return;
     }
@@ -65,32 +65,32 @@ static Loc next_source_start(const Context *context)
 }
 
 /* What comes after this point is the rest of each open file, and every file not yet read. */
-static void begin_silence(Preprocessor *p, const char *group)
+static void begin_ranges(Preprocessor *p, const char *group, WarningLevel level)
 {
     Diagnostics *d = &p->context->diagnostics;
-    VEC_PUSH(p->context, &d->silences, (Silence){group, next_source_start(p->context), UINT32_MAX});
+    WarningRange range = {group, level, next_source_start(p->context), UINT32_MAX};
+    VEC_PUSH(p->context, &d->ranges, range);
     VEC_FOR (i, &p->inputs) {
         const Input *input = &p->inputs.items[i];
         const Source *source = input->file->source;
-        VEC_PUSH(p->context, &d->silences,
-                 (Silence){group, lexer_loc(&input->lexer), source->start + source->length});
+        range.first = lexer_loc(&input->lexer);
+        range.end = source->start + source->length;
+        VEC_PUSH(p->context, &d->ranges, range);
     }
-    LIMIT_CHECK(p->context, SILENCES, d->silences.count, lexer_loc(current_lexer(p)));
+    LIMIT_CHECK(p->context, SILENCES, d->ranges.count, lexer_loc(current_lexer(p)));
 }
 
-/* Ends the silences from `first` on that are of the group, or with null of any. */
-static void end_silences(Preprocessor *p, uint32_t first, const char *group)
+/* Ends here the ranges from `first` on. */
+static void end_ranges(Preprocessor *p, uint32_t first)
 {
     Diagnostics *d = &p->context->diagnostics;
-    for (uint32_t s = first; s < d->silences.count; s++) {
-        Silence *silence = &d->silences.items[s];
-        if (group && strcmp(group, silence->group) != 0)
-            continue;
-        silence->end = MIN(silence->end, next_source_start(p->context));
+    for (uint32_t r = first; r < d->ranges.count; r++) {
+        WarningRange *range = &d->ranges.items[r];
+        range->end = MIN(range->end, next_source_start(p->context));
         VEC_FOR (i, &p->inputs) {
             Loc here = lexer_loc(&p->inputs.items[i].lexer);
-            if (silence->first <= here && here < silence->end)
-                silence->end = here;
+            if (range->first <= here && here < range->end)
+                range->end = here;
         }
     }
 }
@@ -105,18 +105,20 @@ static void diagnostic(Preprocessor *p)
     const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
     LIMIT_CHECK(p->context, SILENCES, ++p->diagnostic_pragmas, action.loc);
     if (is_word(action, "push"))
-        VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.silences.count);
+        VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.ranges.count);
+    else if (is_word(action, "pop") && p->diagnostic_marks.count)
+        end_ranges(p, VEC_POP(&p->diagnostic_marks));
     else if (is_word(action, "ignored"))
-        begin_silence(p, group);
-    else if (!is_word(action, "pop"))
-        end_silences(p, 0, group);
-    else if (p->diagnostic_marks.count)
-        end_silences(p, VEC_POP(&p->diagnostic_marks), NULL);
+        begin_ranges(p, group, LEVEL_IGNORED);
+    else if (is_word(action, "warning"))
+        begin_ranges(p, group, LEVEL_WARNING);
+    else if (is_word(action, "error") || is_word(action, "fatal"))
+        begin_ranges(p, group, LEVEL_ERROR);
 }
 
 void pragmas_end(Preprocessor *p)
 {
-    end_silences(p, 0, NULL);
+    end_ranges(p, 0);
 }
 
 void pragma_run(Preprocessor *p)
@@ -133,7 +135,7 @@ void pragma_run(Preprocessor *p)
     else if (is_word(name, "dxc") || is_word(name, "clang"))
         diagnostic(p);
     else if (is_word(name, "message"))
-        diag_warning(p->context, "#pragma-messages", name.loc, "%s", read_strings(p));
+        diag_warning(p->context, WARNING_PRAGMA_MESSAGE, name.loc, "%s", read_strings(p));
 }
 
 void pragma_run_string(Preprocessor *p, Token string)

@@ -1,0 +1,91 @@
+/* Decides whether a warning is ignored, reported or an error: from its row, the flags and the
+ * pragmas, each overriding the one before. */
+#include "base/context.h"
+
+#include <string.h>
+
+enum { OFF = 0, GROUP = 0, ON = 1, FATAL = 2 | ON, OWN = 4, DXC_REFUSES = 8 };
+
+static const struct {
+    char name[40];
+    uint8_t within, traits;
+} rows[] = {
+#define WARNING(id, name, within, traits, summary) {name, WARNING_##within, traits},
+#include "base/warnings.def"
+#undef WARNING
+};
+
+const char *warning_name(Warning warning)
+{
+    return rows[warning].name;
+}
+
+static bool is_within(Warning warning, const char *group)
+{
+    for (; strcmp(rows[warning].name, group) != 0; warning = rows[warning].within) {
+        if (warning == WARNING_EVERYTHING)
+            return false;
+    }
+    return true;
+}
+
+void warnings_request(WarningOptions *options, const char *group, WarningRequest request)
+{
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
+        if (!is_within(warning, group))
+            continue;
+        if (request != REQUEST_NO_ERROR)
+            options->choices[warning].is_on = request == REQUEST_OFF ? CHOICE_NO : CHOICE_YES;
+        if (request == REQUEST_ERROR || request == REQUEST_NO_ERROR)
+            options->choices[warning].is_error = request == REQUEST_ERROR ? CHOICE_YES : CHOICE_NO;
+    }
+}
+
+static bool choose(WarningChoice choice, bool otherwise)
+{
+    return choice == CHOICE_UNSTATED ? otherwise : choice == CHOICE_YES;
+}
+
+/* glslang takes what DXC makes an error by default. */
+static bool is_fatal(const Options *options, uint32_t traits)
+{
+    return ((traits & FATAL) == FATAL && options->dialect == DIALECT_DXC) ||
+           (traits & DXC_REFUSES && options->is_named_dxc);
+}
+
+static WarningLevel level_from_flags(const Options *options, Warning warning)
+{
+    const WarningOptions *flags = &options->warnings;
+    uint32_t traits = rows[warning].traits;
+    if (!choose(flags->choices[warning].is_on, traits & ON))
+        return LEVEL_IGNORED;
+    bool is_promoted = flags->are_errors && !flags->are_silenced && !(traits & OWN);
+    bool is_error =
+        choose(flags->choices[warning].is_error, is_promoted || is_fatal(options, traits));
+    return is_error ? LEVEL_ERROR : LEVEL_WARNING;
+}
+
+static const WarningRange *range_at(const Diagnostics *d, Warning warning, Loc loc)
+{
+    for (uint32_t i = d->ranges.count; i-- > 0;) {
+        const WarningRange *range = &d->ranges.items[i];
+        if (range->first <= loc && loc < range->end && is_within(warning, range->group))
+            return range;
+    }
+    return NULL;
+}
+
+WarningLevel warning_level(const Context *context, Warning warning, Loc loc)
+{
+    static const Options no_flags;
+    const Options *options = context->options ? context->options : &no_flags;
+    const WarningRange *range = range_at(&context->diagnostics, warning, loc);
+    WarningLevel level = range ? range->level : level_from_flags(options, warning);
+    return level == LEVEL_WARNING && options->warnings.are_silenced ? LEVEL_IGNORED : level;
+}
+
+bool warning_is_on(const Context *context, Warning warning, Loc loc)
+{
+    return !context->diagnostics.trial_depth &&
+           warning_level(context, warning, loc) != LEVEL_IGNORED;
+}
