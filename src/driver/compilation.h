@@ -1,34 +1,33 @@
-/* One shader on its way from tokens to words. The steps are separate so that the stages of a
- * pipeline, which share a Context, can be linked between them.
- *
- * Each step makes the compilation's options the Context's, and does nothing after an error. */
+/* One shader on its way from text to words. The stages of a pipeline share a Context. */
 #pragma once
 
 #include "lower/lower.h"
-#include "preprocess/token.h"
+#include "preprocess/preprocess.h"
 
-typedef struct {
+typedef struct Compilation Compilation;
+
+struct Compilation {
     Context *context;
     Options options;
-    const char *path;           /* of the main file */
-    const Source *location_map; /* the --locations file, or null */
+    LoadedFile file;              /* the main one */
+    const Source *location_map;   /* the --locations file, or null */
+    Compilation *previous, *next; /* its neighbours in a pipeline */
     Tokens tokens;
     Unit *unit;
     Collected collected; /* holds the Interface */
     Lowerer *lowerer;
     Words words;
-} Compilation;
+};
 
 typedef VEC(Compilation *) CompilationList;
 
 /* Starts with a copy of the options, an empty Unit and an empty Interface. */
 Compilation *compilation_new(Context *context, const Options *options);
+/* Makes its options the Context's. False after an error, when no further step may run. */
+bool compilation_enter(Compilation *compilation);
+/* The one entry of a shader that is not a library. */
+Entry *compilation_entry(const Compilation *compilation);
 
-void compilation_parse(Compilation *compilation);
-void compilation_collect(Compilation *compilation);
-/* Lowers, runs the passes, and tells the Interface what is live. */
-void compilation_lower(Compilation *compilation);
-/* Numbers a shader that stands alone: the location map, assign_locations and assign_bindings. */
-void compilation_assign(Compilation *compilation);
-/* Puts the numbers on the IR, and emits it. */
-void compilation_emit(Compilation *compilation);
+/* arrange.c: sorts collected stages into the pipeline's order, and adds the passthrough hull
+ * shader if the options ask for one. */
+void arrange_pipeline(Context *context, CompilationList *stages);

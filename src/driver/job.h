@@ -22,6 +22,12 @@ struct hlspv_job {
 /* run.c: does all that the arguments ask. */
 void job_run(hlspv_job *job);
 
+/* How far a compilation goes. */
+typedef enum { GOAL_TOKENS, GOAL_AST, GOAL_MODULE } Goal;
+
+/* steps.c: compiles one shader, or the stages of a pipeline, which it leaves in their order. */
+void job_compile(hlspv_job *job, CompilationList *stages, Goal goal);
+
 /* texts.c */
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
 /* `lines` gets the line of the main file, or zero, that each line of the text is about. */

@@ -106,7 +106,7 @@ static const char *glslc_module_path(const Command *command, const Compilation *
 {
     if (!command->outputs.names_by_source && !command->only_lists_dependencies)
         return "a.spv";
-    const char *name = file_name(c->path), *dot = strrchr(name, '.');
+    const char *name = file_name(c->file.path), *dot = strrchr(name, '.');
     return string_format(c->context, "%s.spv%s",
                          dot && stage_from_word(dot + 1) ? name : without_ending(c->context, name),
                          command->outputs.encoding == ENCODING_ASSEMBLY ? "asm" : "");
@@ -157,7 +157,7 @@ static const char *main_target(const hlspv_job *job)
     }
     return module ? module
                   : string_format(first->context, "%s.spv",
-                                  without_ending(first->context, first->path));
+                                  without_ending(first->context, first->file.path));
 }
 
 static void output_dependencies(hlspv_job *job)

@@ -1,28 +1,21 @@
 /* Takes a job from its arguments to its modules. */
 
 #include "driver/job.h"
-#include "driver/link.h"
 
-static void preprocess_shader(hlspv_job *job, const Shader *shader)
+static void open_shaders(hlspv_job *job)
 {
-    Context *context = &job->context;
-    Options options = command_options_for(&job->command, shader);
-    Compilation *c = compilation_new(context, &options);
-    VEC_PUSH(context, &job->compilations, c);
-    context->options = &c->options;
-
-    job->failure = HLSPV_USAGE_ERROR;
-    LoadedFile file = files_require(&job->files, shader->path);
-    job->failure = HLSPV_SHADER_ERROR;
-    c->path = file.path;
-    c->tokens = preprocess(context, &file, files_loader(&job->files));
+    VEC_FOR (i, &job->command.shaders) {
+        const Shader *shader = &job->command.shaders.items[i];
+        Options options = command_options_for(&job->command, shader);
+        Compilation *c = compilation_new(&job->context, &options);
+        c->file = files_require(&job->files, shader->path);
+        VEC_PUSH(&job->context, &job->compilations, c);
+    }
 }
 
-static void load_location_map(hlspv_job *job, const char *path)
+static void open_location_map(hlspv_job *job, const char *path)
 {
-    job->failure = HLSPV_USAGE_ERROR;
     LoadedFile file = files_require(&job->files, path);
-    job->failure = HLSPV_SHADER_ERROR;
     const Source *map = source_add(&job->context, file.path, file.text.bytes, file.text.length);
     VEC_FOR (i, &job->compilations)
         job->compilations.items[i]->location_map = map;
@@ -62,35 +55,29 @@ static void publish_module(hlspv_job *job, const Compilation *c)
     VEC_PUSH(&job->context, &job->modules, module);
 }
 
-static void for_each(hlspv_job *job, void (*step)(Compilation *compilation))
+static Goal goal_of(const Command *command)
 {
-    VEC_FOR (i, &job->compilations)
-        step(job->compilations.items[i]);
+    if (command->only_preprocesses || command->only_lists_dependencies)
+        return GOAL_TOKENS;
+    return command->dumped == HLSPV_TEXT_AST ? GOAL_AST : GOAL_MODULE;
 }
 
 static void compile(hlspv_job *job)
 {
     const Command *command = &job->command;
-    VEC_FOR (i, &command->shaders)
-        preprocess_shader(job, &command->shaders.items[i]);
-    if (command->only_preprocesses || command->only_lists_dependencies)
-        return;
-    if (command->options.varyings.locations_path)
-        load_location_map(job, command->options.varyings.locations_path);
+    CompilationList *all = &job->compilations;
+    Goal goal = goal_of(command);
+    open_shaders(job);
+    if (goal != GOAL_TOKENS && command->options.varyings.locations_path)
+        open_location_map(job, command->options.varyings.locations_path);
 
-    for_each(job, compilation_parse);
-    if (command->dumped == HLSPV_TEXT_AST)
-        return;
-    for_each(job, compilation_collect);
-    if (!command->is_pipeline) {
-        for_each(job, compilation_lower);
-        for_each(job, compilation_assign);
-        for_each(job, compilation_emit);
-    } else if (!diag_failed(&job->context)) {
-        link_compilations(&job->context, &job->compilations);
-    }
-    for (uint32_t i = 0; i < job->compilations.count && !diag_failed(&job->context); i++)
-        publish_module(job, job->compilations.items[i]);
+    job->failure = HLSPV_SHADER_ERROR;
+    if (command->is_pipeline)
+        job_compile(job, all, goal);
+    for (uint32_t i = 0; !command->is_pipeline && i < all->count; i++)
+        job_compile(job, &(CompilationList){all->items + i, 1, 1}, goal);
+    for (uint32_t i = 0; goal == GOAL_MODULE && i < all->count && !diag_failed(&job->context); i++)
+        publish_module(job, all->items[i]);
 }
 
 void job_run(hlspv_job *job)

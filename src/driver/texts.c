@@ -94,7 +94,7 @@ const char *describe_with_lines(Compilation *c, hlspv_text_kind kind, Words *lin
     }
     VEC_FOR (i, lines) {
         Position at = source_position(context, lines->items[i]);
-        lines->items[i] = at.source && at.source->path == c->path ? at.line : 0;
+        lines->items[i] = at.source && at.source->path == c->file.path ? at.line : 0;
     }
     return text_string(&text);
 }

@@ -17,8 +17,7 @@ typedef struct {
     Layouts *layouts;
 } Interface;
 
-/* Each gives a number to whatever has none yet, and reports clashes. */
-void assign_locations(Interface *interface);
+/* Gives a binding to whatever has none yet, and reports clashes. */
 void assign_bindings(Interface *interface);
 /* In place of assign_bindings for the stages of a pipeline: a resource has one binding in all. */
 void link_bindings(Interface *const *stages, uint32_t count);

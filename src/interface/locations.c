@@ -162,11 +162,3 @@ void assign_side(Context *context, const Entry *entry, bool outputs)
         locations_fill(&locations, &list, REASON_LOCATION_DECLARED);
     }
 }
-
-void assign_locations(Interface *interface)
-{
-    VEC_FOR (i, &interface->entries) {
-        assign_side(interface->context, interface->entries.items[i], false);
-        assign_side(interface->context, interface->entries.items[i], true);
-    }
-}

@@ -21,5 +21,5 @@ void locations_claim(Locations *locations, const VaryingList *list);
 /* Gives the lowest free run to each that has none. */
 void locations_fill(Locations *locations, const VaryingList *list, Reason reason);
 
-/* What assign_locations does for an entry's inputs, or for its outputs. */
+/* Gives a location to each of an entry's inputs, or to each of its outputs. */
 void assign_side(Context *context, const Entry *entry, bool outputs);

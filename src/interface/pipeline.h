@@ -4,7 +4,7 @@
 
 #include "interface/entry.h"
 
-/* Gives varyings the locations that a --locations file states. Runs before assign_locations. */
+/* Gives varyings the locations that a --locations file states. Runs before assign_side. */
 void apply_location_map(Interface *interface, const Source *file);
 
 /* Captures each entry's outputs as the options' --stream-output says. Runs before lowering, and

@@ -1,24 +1,9 @@
-/* Compiles the stages of a pipeline together. They are lowered from last to first, so that each
- * knows which of its outputs the next one really reads. */
-#include "driver/link.h"
+/* Puts the stages of a pipeline in the order they run, and checks that they make a pipeline. */
 
 #include "collect/entries.h"
-#include "interface/locations.h"
-#include "interface/pipeline.h"
+#include "driver/compilation.h"
 
 #include <string.h>
-
-static Entry *entry_of(const Compilation *stage)
-{
-    return stage->collected.interface->entries.items[0];
-}
-
-/* Makes its options the Context's. False after an error. */
-static bool enter(Compilation *stage)
-{
-    stage->context->options = &stage->options;
-    return !diag_failed(stage->context);
-}
 
 static void place_stage(Context *context, Compilation **by_stage, Compilation *compilation)
 {
@@ -26,11 +11,11 @@ static void place_stage(Context *context, Compilation **by_stage, Compilation *c
     if (stage > STAGE_PIXEL) {
         diag_error(context, NO_LOC,
                    "'%s' cannot be linked: a %s is no stage of a graphics pipeline",
-                   compilation->path, stage == STAGE_LIBRARY ? "library" : "compute shader");
+                   compilation->file.path, stage == STAGE_LIBRARY ? "library" : "compute shader");
     } else if (by_stage[stage]) {
-        diag_error(context, entry_of(compilation)->loc, "a pipeline has only one %s shader",
-                   stage_name(stage));
-        diag_note(context, entry_of(by_stage[stage])->loc, "here is the other");
+        diag_error(context, compilation_entry(compilation)->loc,
+                   "a pipeline has only one %s shader", stage_name(stage));
+        diag_note(context, compilation_entry(by_stage[stage])->loc, "here is the other");
     } else {
         by_stage[stage] = compilation;
     }
@@ -47,13 +32,13 @@ static void generate_hull(Context *context, Compilation **by_stage)
 
     Compilation *hull = compilation_new(context, &vertex->options);
     hull->options.stage = STAGE_HULL;
-    hull->path = vertex->path;
+    hull->file = vertex->file;
     hull->location_map = vertex->location_map;
     by_stage[STAGE_HULL] = hull;
-    if (enter(hull))
-        collect_passthrough_hull(&hull->collected, entry_of(vertex),
-                                 domain ? entry_of(domain) : NULL);
-    if (enter(hull))
+    if (compilation_enter(hull))
+        collect_passthrough_hull(&hull->collected, compilation_entry(vertex),
+                                 domain ? compilation_entry(domain) : NULL);
+    if (compilation_enter(hull))
         collect_resources(&hull->collected);
 }
 
@@ -79,7 +64,7 @@ static void check_neighbours(Context *context, const Entry *producer, const Entr
         diag_help(context, "add a hull shader, or have one generated with --passthrough-hull");
 }
 
-static void arrange(Context *context, CompilationList *stages)
+static void put_in_order(Context *context, CompilationList *stages)
 {
     Compilation *by_stage[STAGE_PIXEL + 1] = {0};
     VEC_FOR (i, stages)
@@ -94,7 +79,8 @@ static void arrange(Context *context, CompilationList *stages)
         if (!by_stage[stage])
             continue;
         if (stages->count)
-            check_neighbours(context, entry_of(VEC_LAST(stages)), entry_of(by_stage[stage]));
+            check_neighbours(context, compilation_entry(VEC_LAST(stages)),
+                             compilation_entry(by_stage[stage]));
         VEC_PUSH(context, stages, by_stage[stage]);
     }
 }
@@ -112,45 +98,10 @@ static void prepare_last_stage(const CompilationList *stages)
             memset((void *)options->stream_output, 0, sizeof options->stream_output);
         }
     }
-    if (enter(stages->items[last]))
-        apply_stream_output(stages->items[last]->collected.interface);
 }
 
-static void assign_numbers(Context *context, const CompilationList *stages)
+void arrange_pipeline(Context *context, CompilationList *stages)
 {
-    Interface *interfaces[STAGE_PIXEL];
-    VEC_FOR (i, stages) {
-        Compilation *stage = stages->items[i];
-        interfaces[i] = stage->collected.interface;
-        if (enter(stage) && stage->location_map)
-            apply_location_map(interfaces[i], stage->location_map);
-    }
-    if (enter(stages->items[0]))
-        assign_side(context, entry_of(stages->items[0]), false);
-    for (uint32_t i = 1; i < stages->count && enter(stages->items[i]); i++)
-        link_locations(context, entry_of(stages->items[i - 1]), entry_of(stages->items[i]));
-    if (enter(VEC_LAST(stages)))
-        assign_side(context, entry_of(VEC_LAST(stages)), true);
-    if (!diag_failed(context))
-        link_bindings(interfaces, stages->count);
-}
-
-void link_compilations(Context *context, CompilationList *stages)
-{
-    if (stages->count && !diag_failed(context))
-        arrange(context, stages);
-    if (!stages->count || diag_failed(context))
-        return;
-
-    for (uint32_t i = 1; i < stages->count; i++)
-        link_match(context, entry_of(stages->items[i - 1]), entry_of(stages->items[i]));
+    put_in_order(context, stages);
     prepare_last_stage(stages);
-    for (uint32_t i = stages->count; i-- > 0 && enter(stages->items[i]);) {
-        if (i + 1 < stages->count)
-            link_drop_unread(context, entry_of(stages->items[i]), entry_of(stages->items[i + 1]));
-        compilation_lower(stages->items[i]);
-    }
-    assign_numbers(context, stages);
-    VEC_FOR (i, stages)
-        compilation_emit(stages->items[i]);
 }

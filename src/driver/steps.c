@@ -1,0 +1,117 @@
+/* Every step of the compiler, in order. A shader that stands alone is a pipeline of one stage. */
+
+#include "bind/bind.h"
+#include "driver/job.h"
+#include "interface/locations.h"
+#include "interface/pipeline.h"
+#include "parse/parse.h"
+#include "passes/passes.h"
+#include "spirv/emit.h"
+
+/* Runs the statement for each stage, with its options in force, unless there has been an error. */
+#define FOR_STAGES(c, stages) \
+    for (Compilation *c = (stages)->items[0]; c && compilation_enter(c); c = c->next)
+
+static void introduce_neighbours(const CompilationList *stages)
+{
+    VEC_FOR (i, stages) {
+        stages->items[i]->previous = i > 0 ? stages->items[i - 1] : NULL;
+        stages->items[i]->next = i + 1 < stages->count ? stages->items[i + 1] : NULL;
+    }
+}
+
+static void match_inputs(const Compilation *c)
+{
+    if (c->previous)
+        link_match(c->context, compilation_entry(c->previous), compilation_entry(c));
+}
+
+static void drop_unread_outputs(const Compilation *c)
+{
+    if (c->next)
+        link_drop_unread(c->context, compilation_entry(c), compilation_entry(c->next));
+}
+
+static void apply_fixed_locations(const Compilation *c)
+{
+    if (c->location_map)
+        apply_location_map(c->collected.interface, c->location_map);
+}
+
+/* What passes between two stages is numbered once, for both. */
+static void number_varyings(const Compilation *c)
+{
+    VEC_FOR (i, &c->collected.interface->entries) {
+        Entry *entry = c->collected.interface->entries.items[i];
+        if (c->previous)
+            link_locations(c->context, compilation_entry(c->previous), entry);
+        else
+            assign_side(c->context, entry, false);
+        if (!c->next)
+            assign_side(c->context, entry, true);
+    }
+}
+
+static void number_resources(Context *context, const CompilationList *stages)
+{
+    VEC(Interface *) interfaces = {0};
+    FOR_STAGES (c, stages)
+        VEC_PUSH(context, &interfaces, c->collected.interface);
+    if (interfaces.count)
+        link_bindings(interfaces.items, interfaces.count);
+}
+
+void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
+{
+    Context *context = &job->context;
+    introduce_neighbours(stages);
+
+    FOR_STAGES (c, stages)
+        c->tokens = preprocess(context, &c->file, files_loader(&job->files));
+    if (goal == GOAL_TOKENS)
+        return;
+    FOR_STAGES (c, stages)
+        c->collected.unit = c->unit = parse_unit(context, c->tokens);
+    if (goal == GOAL_AST)
+        return;
+
+    FOR_STAGES (c, stages)
+        collect_entries(&c->collected);
+    FOR_STAGES (c, stages)
+        collect_resources(&c->collected);
+    if (job->command.is_pipeline && !diag_failed(context)) {
+        arrange_pipeline(context, stages);
+        introduce_neighbours(stages);
+    }
+    FOR_STAGES (c, stages)
+        match_inputs(c);
+    FOR_STAGES (c, stages)
+        apply_stream_output(c->collected.interface);
+
+    /* From last to first, so that each stage knows which outputs the next one really reads. */
+    for (Compilation *c = VEC_LAST(stages); c && compilation_enter(c); c = c->previous) {
+        drop_unread_outputs(c);
+        c->lowerer = lower_unit(context, &c->collected);
+        if (diag_failed(context))
+            return;
+        passes_run(lowered_module(c->lowerer));
+        if (diag_failed(context))
+            return;
+        resolve_input_samples(c->lowerer);
+        bind_varying_liveness(c->lowerer);
+        bind_resource_liveness(c->lowerer);
+        interlock_ordered_views(c->lowerer);
+    }
+
+    FOR_STAGES (c, stages)
+        apply_fixed_locations(c);
+    FOR_STAGES (c, stages)
+        number_varyings(c);
+    number_resources(context, stages);
+    FOR_STAGES (c, stages) {
+        bind_varying_numbers(c->lowerer);
+        bind_resource_numbers(c->lowerer);
+    }
+    FOR_STAGES (c, stages)
+        c->words = spirv_emit(lowered_module(c->lowerer));
+}
