@@ -10,7 +10,7 @@ static const char closing[] = "<!-- end of generated text -->\n";
 
 static void print_name(Text *text, const SemanticRule *rule)
 {
-    if (rule->kind == RULE_NAMED)
+    if (rule->kind == MEANING_NAMED)
         text_format(text, "`[[vk::builtin(\"%s\")]]`", rule->name);
     else if (rule->name[0])
         text_format(text, "`%s`", rule->name);
@@ -20,11 +20,11 @@ static void print_name(Text *text, const SemanticRule *rule)
 
 static void print_meaning(Text *text, const SemanticRule *rule)
 {
-    if (rule->kind == RULE_PASSED)
+    if (rule->kind == MEANING_PASSED)
         text_append(text, "a location");
-    else if (rule->kind == RULE_TARGET)
+    else if (rule->kind == MEANING_TARGET)
         text_append(text, "the location of its index");
-    else if (rule->kind == RULE_DIRECT3D9)
+    else if (rule->kind == MEANING_DIRECT3D9)
         text_format(text, "as `%s`, with `-Gec`", rule->modern);
     else
         text_format(text, "`%s`", builtin_info(rule->builtin)->name);
@@ -50,7 +50,7 @@ static void print_table(Text *text)
             text_format(text, "%s%s", separator, sig_point_name(point));
             separator = ", ";
             /* No earlier row hides this one. */
-            CHECK(rule->kind > RULE_TARGET || semantic_rule(rule->name, point) == rule);
+            CHECK(rule->kind > MEANING_TARGET || semantic_rule(rule->name, point) == rule);
         }
         text_append(text, " |\n");
     }

@@ -24,6 +24,12 @@ struct Context {
     bool is_out_of_memory;
 };
 
+/* Whether this row of rules.def holds for the stage being compiled. */
+static inline bool has_rule(const Context *context, Rule rule)
+{
+    return language_has_rule(context->options->language, rule);
+}
+
 /* Runs `work`, and returns false if it was abandoned. Everything that allocates runs inside. */
 bool context_guard(Context *context, void (*work)(Context *context, void *data), void *data);
 /* Leaves the innermost context_guard. The caller has reported why. */

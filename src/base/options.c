@@ -4,29 +4,6 @@
 
 #include <string.h>
 
-const char *stage_name(Stage stage)
-{
-    static const char names[STAGE_COUNT][16] = {
-        [STAGE_NONE] = "none",
-        [STAGE_VERTEX] = "vertex",
-        [STAGE_HULL] = "hull",
-        [STAGE_DOMAIN] = "domain",
-        [STAGE_GEOMETRY] = "geometry",
-        [STAGE_AMPLIFICATION] = "amplification",
-        [STAGE_MESH] = "mesh",
-        [STAGE_PIXEL] = "pixel",
-        [STAGE_COMPUTE] = "compute",
-        [STAGE_RAY_GENERATION] = "raygeneration",
-        [STAGE_INTERSECTION] = "intersection",
-        [STAGE_ANY_HIT] = "anyhit",
-        [STAGE_CLOSEST_HIT] = "closesthit",
-        [STAGE_MISS] = "miss",
-        [STAGE_CALLABLE] = "callable",
-        [STAGE_LIBRARY] = "library",
-    };
-    return names[stage];
-}
-
 bool options_name_extension(const Options *options, const char *extension)
 {
     VEC_FOR (i, &options->extensions) {

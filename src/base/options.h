@@ -1,35 +1,10 @@
 /* What the flags ask for. All zeros is DXC's default unless a comment says otherwise. */
 #pragma once
 
+#include "base/language.h"
+#include "base/stage.h"
 #include "base/vector.h"
 #include "base/warning.h"
-
-/* The stages of a pipeline are in the order they run. */
-typedef enum {
-    STAGE_NONE,
-    STAGE_VERTEX,
-    STAGE_HULL,
-    STAGE_DOMAIN,
-    STAGE_GEOMETRY,
-    STAGE_AMPLIFICATION,
-    STAGE_MESH,
-    STAGE_PIXEL,
-    STAGE_COMPUTE,
-    STAGE_RAY_GENERATION,
-    STAGE_INTERSECTION,
-    STAGE_ANY_HIT,
-    STAGE_CLOSEST_HIT,
-    STAGE_MISS,
-    STAGE_CALLABLE,
-    STAGE_LIBRARY, /* a profile only: each entry has its own stage */
-    STAGE_COUNT
-} Stage;
-
-/* As in [shader("...")]. */
-const char *stage_name(Stage stage);
-
-/* Whose language and mapping to follow. glslc is glslang with other defaults. */
-typedef enum { DIALECT_DXC, DIALECT_GLSLANG } Dialect;
 
 typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
 
@@ -91,12 +66,11 @@ typedef struct {
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 
 typedef struct {
-    Dialect dialect;
+    Language language;
     Stage stage;
     uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
     const char *entry;        /* never null: "main" by default */
     const char *module_entry; /* -fspv-entrypoint-name, or null */
-    uint32_t language;        /* never zero: 2016, 2017, 2018 or 2021 */
     uint32_t vulkan;          /* 10 to 14; zero for universal1.5 */
     uint32_t spirv;           /* never zero: a SPIRV_VERSION */
     Strings defines;          /* NAME or NAME=VALUE */

@@ -49,7 +49,8 @@ static bool choose(WarningChoice choice, bool otherwise)
 /* glslang takes what DXC makes an error by default. */
 static bool is_fatal(const Options *options, uint32_t traits)
 {
-    return ((traits & FATAL) == FATAL && options->dialect == DIALECT_DXC) ||
+    return ((traits & FATAL) == FATAL &&
+            !language_has_rule(options->language, RULE_MISSING_RETURN)) ||
            (traits & DXC_REFUSES && options->is_named_dxc);
 }
 

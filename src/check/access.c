@@ -148,7 +148,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
 
 static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
 {
-    if (c->context->options->language > 2016) {
+    if (!has_rule(c->context, RULE_ARRAY_LENGTH)) {
         diag_error(c->context, loc, "an array's 'Length' was removed after HLSL 2016");
         diag_help(c->context, "name the length with a 'static const', or compile with -HV 2016");
         return expr_error(c, loc);
@@ -183,7 +183,8 @@ Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name)
 static Expr *check_subscript(Checker *c, Expr *index)
 {
     const Type *type = index->type;
-    if (!type_is_numeric(type) || (type->leaf_count > 1 && !follows_glslang(c))) {
+    if (!type_is_numeric(type) ||
+        (type->leaf_count > 1 && !has_rule(c->context, RULE_VECTOR_INDEX))) {
         return expr_reject(c, index->loc, "an index must be a scalar, not '%s'",
                            spelling_of(c, type));
     }

@@ -185,7 +185,7 @@ Expr *check_increment(Checker *c, Loc loc, Operator op, bool is_postfix, Expr *t
     if (expr_failed(target))
         return target;
     if (!type_is_numeric(target->type) ||
-        (target->type->scalar == SCALAR_BOOL && !follows_glslang(c))) {
+        (target->type->scalar == SCALAR_BOOL && !has_rule(c->context, RULE_BOOL_INCREMENT))) {
         return expr_reject(c, loc, "'%s' works on numbers, not on '%s'",
                            op == OPERATOR_ADD ? "++" : "--", spelling_of(c, target->type));
     }

@@ -125,7 +125,7 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
 static void report_misplaced(Checker *c, const Attribute *attribute, Subject subject)
 {
     const char *name = attribute_name(attribute->kind);
-    if (strchr(name, ':') && !check_is_glslang(c)) {
+    if (strchr(name, ':') && !has_rule(c->context, RULE_LOOSE_ATTRIBUTES)) {
         diag_error(c->context, attribute->loc, "attribute '%s' does not apply to %s", name,
                    subject_description(subject));
     } else {
@@ -161,7 +161,7 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
         else
             report_misplaced(c, attribute, subject);
     }
-    if (check_is_glslang(c))
+    if (has_rule(c->context, RULE_LOOSE_ATTRIBUTES))
         return kept;
 
     if (kept->attributes.count > 1)

@@ -102,7 +102,7 @@ static void check_texel(Application *a, const Type *type)
 {
     const Type *first = NULL;
     bool is_plain = type_is_numeric(type) && type->kind != TYPE_MATRIX;
-    if (!is_plain && !(check_is_glslang(a->checker) && type->leaf_count >= 1 &&
+    if (!is_plain && !(has_rule(a->checker->context, RULE_STRUCT_TEXELS) && type->leaf_count >= 1 &&
                        type->leaf_count <= 4 && is_uniform_struct(type, &first)))
         reject(a, 0, "a scalar or a vector");
 }

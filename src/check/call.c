@@ -198,7 +198,8 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
     ConversionCost cost = intrinsic_cost(c, callee, arguments);
     if (cost != choice->cost || !choice->best)
         return cost < choice->cost;
-    return choice->best->full_name == callee->name && !follows_glslang(c);
+    return choice->best->full_name == callee->name &&
+           !has_rule(c->context, RULE_USER_FUNCTIONS_WIN_TIES);
 }
 
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)

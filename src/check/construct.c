@@ -132,11 +132,12 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     if (type->kind == TYPE_ERROR || any_failed(arguments))
         return expr_error(c, loc);
     bool is_compound = type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX;
-    if (arguments.count == 1 && (!is_compound || follows_glslang(c)))
+    if (arguments.count == 1 && (!is_compound || has_rule(c->context, RULE_LOOSE_CONSTRUCTORS)))
         return check_cast(c, loc, type, arguments.items[0]);
     if (arguments.count == 0 && type_is_family(type, FAMILY_RAY_QUERY))
         return new_ray_query(c, loc, type);
-    if (!type_is_numeric(type) && !(type_is_aggregate(type) && follows_glslang(c))) {
+    if (!type_is_numeric(type) &&
+        !(type_is_aggregate(type) && has_rule(c->context, RULE_LOOSE_CONSTRUCTORS))) {
         diag_error(c->context, loc, "'%s' has no constructor", spelling_of(c, type));
         if (type_is_aggregate(type))
             diag_help(c->context, "use a cast, or initialize a variable with a list in braces");
@@ -146,7 +147,7 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     ExprList items = {0};
     VEC_RESERVE(c->context, &items, arguments.count);
     uint64_t leaf_count = flatten(c, arguments, type, &items);
-    if (follows_glslang(c) && leaf_count > type->leaf_count)
+    if (has_rule(c->context, RULE_LOOSE_CONSTRUCTORS) && leaf_count > type->leaf_count)
         leaf_count = drop_excess(c, &VEC_LAST(&items), leaf_count, type->leaf_count);
     return pour(c, loc, type, items, leaf_count);
 }
@@ -169,7 +170,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
         uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
         *type = type_array(c->context, element, (uint32_t)count, braces->loc);
     }
-    if (follows_glslang(c) && type_is_plain(*type))
+    if (has_rule(c->context, RULE_SHORT_INITIALIZERS) && type_is_plain(*type))
         leaf_count = pad_with_zeros(c, braces->loc, *type, &items, leaf_count);
     return pour(c, braces->loc, *type, items, leaf_count);
 }

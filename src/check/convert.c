@@ -124,8 +124,9 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
         special = convert_specially(c, operand, type);
     if (special)
         return special;
-    bool flattens_matrix = follows_glslang(c) && from->kind == TYPE_MATRIX &&
-                           type->kind == TYPE_VECTOR && from->leaf_count >= type->leaf_count;
+    bool flattens_matrix = has_rule(c->context, RULE_MATRIX_TO_VECTOR_CAST) &&
+                           from->kind == TYPE_MATRIX && type->kind == TYPE_VECTOR &&
+                           from->leaf_count >= type->leaf_count;
     if (!can_cast(c, from, type) && !flattens_matrix) {
         return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
                            spelling_of(c, type));

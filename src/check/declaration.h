@@ -8,13 +8,8 @@ void check_begin_unit(Checker *c, Context *context);
 /* Checks the bodies that waited for the end of the file. */
 Unit *check_end_unit(Checker *c);
 
-static inline bool check_is_glslang(const Checker *c)
-{
-    return c->context->options->dialect == DIALECT_GLSLANG;
-}
-
 /* Reports a feature, named in the plural, that is newer than the language in use. */
-void check_language(Checker *c, Loc loc, uint32_t year, const char *feature);
+void check_language(Checker *c, Loc loc, Rule rule, const char *feature);
 
 /* An error or a placeholder: nothing can be said about it, and nothing should be. */
 static inline bool type_is_unknown(const Type *type)

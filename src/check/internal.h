@@ -8,17 +8,6 @@ static inline bool expr_failed(const Expr *expr)
     return expr->type->kind == TYPE_ERROR;
 }
 
-static inline bool follows_glslang(const Checker *c)
-{
-    return c->context->options->dialect == DIALECT_GLSLANG;
-}
-
-/* HLSL 2021 made &&, || and ?: scalar and lazy, and stopped structs converting by layout. */
-static inline bool follows_2021(const Checker *c)
-{
-    return c->context->options->language >= 2021 && !follows_glslang(c);
-}
-
 static inline const char *spelling_of(const Checker *c, const Type *type)
 {
     return type_spelling(c->context, type);

@@ -1,12 +1,6 @@
 /* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
 #include "check/intrinsic_match.h"
 
-/* glslang converts more freely than DXC. */
-static bool is_strict(const Checker *c)
-{
-    return c->context->options->dialect == DIALECT_DXC;
-}
-
 static bool is_literal(ScalarKind scalar)
 {
     return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
@@ -55,7 +49,8 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
             return is_real ? SCALAR_FLOAT16 : SCALAR_INT16;
         return width == 16 ? scalar : SCALAR_COUNT;
     case T_BITS_32:
-        if (width == 64 || (scalar == SCALAR_BOOL && is_strict(c)))
+        if (width == 64 ||
+            (scalar == SCALAR_BOOL && !has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS)))
             return SCALAR_COUNT;
         if (is_real)
             return SCALAR_FLOAT;
@@ -116,7 +111,8 @@ static const Type *common_shape(Checker *c, const Type *left, const Type *right)
     if (type_component_count(right) == 1)
         return left;
     if (left->kind != right->kind)
-        return is_strict(c) ? NULL : common_type(c, left, right);
+        return has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS) ? common_type(c, left, right)
+                                                                    : NULL;
     if (left->kind == TYPE_VECTOR)
         return left->columns < right->columns ? left : right;
     return type_matrix(c->context, left->scalar, MIN(left->rows, right->rows),
@@ -316,7 +312,8 @@ static ConversionCost argument_cost(Checker *c, const Match *match, uint32_t arg
         return conversion_cost(c, wanted, own);
     bool is_exact_size =
         parameter.role == ROLE_FLOAT || (parameter.role == ROLE_TEXEL_COORD && wanted->columns > 1);
-    if (is_exact_size && is_strict(c) && type_component_count(own) > type_component_count(wanted))
+    if (is_exact_size && !has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS) &&
+        type_component_count(own) > type_component_count(wanted))
         return NO_CONVERSION;
     return conversion_cost(c, own, wanted);
 }

@@ -33,11 +33,11 @@ static Expr *reject_suffix(Checker *c, Loc loc, const Name *spelling, const char
 static bool real_suffix(const Checker *c, const char *suffix, ScalarKind *scalar)
 {
     if (!*suffix)
-        *scalar = follows_glslang(c) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
+        *scalar = has_rule(c->context, RULE_UNTYPED_LITERALS) ? SCALAR_LITERAL_FLOAT : SCALAR_FLOAT;
     else if (ascii_equal_any_case(suffix, "f"))
         *scalar = SCALAR_FLOAT;
     else if (ascii_equal_any_case(suffix, "h") ||
-             (follows_glslang(c) && ascii_equal_any_case(suffix, "hf")))
+             (has_rule(c->context, RULE_HF_SUFFIX) && ascii_equal_any_case(suffix, "hf")))
         *scalar = c->context->options->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
     else if (ascii_equal_any_case(suffix, "l") || ascii_equal_any_case(suffix, "lf"))
         *scalar = SCALAR_DOUBLE;
@@ -122,7 +122,7 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
         return reject_suffix(c, loc, spelling, end);
     Expr *expr =
         expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
-    return follows_glslang(c) ? check_settle(c, expr) : expr;
+    return has_rule(c->context, RULE_UNTYPED_LITERALS) ? expr : check_settle(c, expr);
 }
 
 /* Reads one character or escape sequence, and moves past it. */

@@ -195,10 +195,11 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
     Expr *overloaded = call_operator(c, loc, spelling, left, right);
     if (overloaded)
         return overloaded;
-    if (type_is_aggregate(left->type) && left->type == right->type && follows_glslang(c) &&
+    if (type_is_aggregate(left->type) && left->type == right->type &&
+        has_rule(c->context, RULE_AGGREGATE_EQUALITY) &&
         (op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL))
         return compare_aggregates(c, loc, op, left, right);
-    if ((op == OPERATOR_AND || op == OPERATOR_OR) && follows_2021(c))
+    if ((op == OPERATOR_AND || op == OPERATOR_OR) && has_rule(c->context, RULE_SHORT_CIRCUIT))
         return check_short_circuit(c, loc, op, left, right);
     if (is_shift(op) && is_wide_literal(left) && !type_is_literal(right->type))
         left = check_settle(c, left);
@@ -247,9 +248,10 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
         return reject_operands(c, loc, "?:", if_true->type, if_false->type);
 
     bool is_wide = type_is_numeric(condition->type) && condition->type->leaf_count > 1;
-    if (is_wide && follows_2021(c))
+    if (is_wide && has_rule(c->context, RULE_SHORT_CIRCUIT))
         return reject_vector(c, condition->loc, "?:", condition->type, "select(c, a, b)");
-    bool selects = !follows_2021(c) && type_is_numeric(type) && type_is_numeric(condition->type);
+    bool selects = !has_rule(c->context, RULE_SHORT_CIRCUIT) && type_is_numeric(type) &&
+                   type_is_numeric(condition->type);
     if (selects) {
         const Type *shape = common_type(c, type, condition->type);
         if (!shape)

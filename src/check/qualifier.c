@@ -67,8 +67,7 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
     Qualifiers qualifiers = d->qualifiers;
     if (!qualifiers)
         return 0;
-    /* glslang drops most of what DXC refuses. */
-    bool is_strict = !check_is_glslang(c);
+    bool is_strict = !has_rule(c->context, RULE_LOOSE_QUALIFIERS);
 
     Qualifiers misplaced = qualifiers & ~subjects[subject].allowed;
     if (misplaced && (is_strict || (subject == SUBJECT_GLOBAL && (misplaced & DIRECTIONS)))) {

@@ -184,16 +184,18 @@ static ConversionCost numeric_cost(const Checker *c, const Type *from, const Typ
     ConversionCost cost = scalar_cost(from->scalar, to->scalar);
     if (from->leaf_count != to->leaf_count)
         return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPREAD : STEP_TRUNCATE);
-    if (follows_glslang(c) && from->scalar == SCALAR_BOOL && class_of(to->scalar) == CLASS_FLOAT)
+    if (has_rule(c->context, RULE_GLSLANG_RANKING) && from->scalar == SCALAR_BOOL &&
+        class_of(to->scalar) == CLASS_FLOAT)
         cost += cost_of(STEP_RESPELL);
     /* To DXC, `float1` is as good as `float`, and `float2x2` as `float4`. */
-    bool is_respelt = from->kind != to->kind && (from->kind == TYPE_ENUM || follows_glslang(c));
+    bool is_respelt = from->kind != to->kind &&
+                      (from->kind == TYPE_ENUM || has_rule(c->context, RULE_GLSLANG_RANKING));
     return is_respelt ? cost + cost_of(STEP_RESPELL) : cost;
 }
 
 Function *find_conversion_operator(Checker *c, const Type *from, const Type *to)
 {
-    if (from->kind != TYPE_STRUCT || !follows_2021(c))
+    if (from->kind != TYPE_STRUCT || !has_rule(c->context, RULE_OPERATOR_OVERLOADING))
         return NULL;
     const Name *name = name_format(c->context, "operator %s", spelling_of(c, to));
     FunctionList found = check_find_methods(c, from, name);
@@ -206,7 +208,8 @@ static bool converts_by_layout(Checker *c, const Type *from, const Type *to)
     if (!type_is_aggregate(from) || !type_is_aggregate(to))
         return false;
     bool has_struct = from->kind == TYPE_STRUCT || to->kind == TYPE_STRUCT;
-    if (has_struct && follows_2021(c) && (to->kind != TYPE_STRUCT || to->record->name))
+    if (has_struct && !has_rule(c->context, RULE_STRUCTS_CONVERT_BY_LAYOUT) &&
+        (to->kind != TYPE_STRUCT || to->record->name))
         return false;
     return to->leaf_count > 0 && leaves_convert(c, from, to, true);
 }
@@ -236,7 +239,7 @@ ConversionCost output_cost(Checker *c, const Type *argument, const Type *paramet
     ConversionCost in = conversion_cost(c, argument, parameter);
     ConversionCost out = conversion_cost(c, parameter, argument);
     bool spreads = type_is_numeric(parameter) && parameter->leaf_count < argument->leaf_count;
-    if ((in == NO_CONVERSION || spreads) && !follows_glslang(c))
+    if ((in == NO_CONVERSION || spreads) && !has_rule(c->context, RULE_LOOSE_OUTPUT_ARGUMENTS))
         return NO_CONVERSION;
     return is_inout ? cost_sum(in, out) : out;
 }

@@ -109,7 +109,7 @@ static uint8_t check_bit_width(Checker *c, const Field *field, Expr *width)
 {
     const Type *type = field->type;
     int64_t bits = 0;
-    check_language(c, width->loc, 2021, "bit fields");
+    check_language(c, width->loc, RULE_BIT_FIELDS, "bit fields");
     if (type->kind == TYPE_ERROR || !check_constant_integer(c, width, "a bit field's width", &bits))
         return 0;
     if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
@@ -216,7 +216,7 @@ bool check_complete(Checker *c, Loc loc, const Type *type)
 
 const Type *check_enum(Checker *c, const Declarator *d, bool is_scoped)
 {
-    check_language(c, d->loc, 2017, "enums");
+    check_language(c, d->loc, RULE_ENUMS, "enums");
     ScalarKind underlying = SCALAR_INT;
     if (d->type && d->type->kind == TYPE_SCALAR && type_scalar_class(d->type) != CLASS_FLOAT) {
         underlying = d->type->scalar;

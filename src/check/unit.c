@@ -22,12 +22,13 @@ Unit *check_end_unit(Checker *c)
     return c->unit;
 }
 
-void check_language(Checker *c, Loc loc, uint32_t year, const char *feature)
+void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
 {
-    if (c->context->options->language >= year)
+    if (has_rule(c->context, rule))
         return;
+    uint32_t year = language_year(rule_first_language(rule));
     diag_error(c->context, loc, "%s need HLSL %u, and this is HLSL %u", feature, year,
-               c->context->options->language);
+               language_year(c->context->options->language));
     diag_help(c->context, "compile with -HV 2021");
 }
 

@@ -43,7 +43,8 @@ const Type *check_value_type(Checker *c, const Declarator *d)
 
 static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers, const Scope *home)
 {
-    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block && !check_is_glslang(c)) {
+    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block &&
+        !has_rule(c->context, RULE_GROUPSHARED_IN_CBUFFER)) {
         diag_warning(c->context, WARNING_IGNORED_QUALIFIERS, d->loc,
                      "'groupshared' is ignored inside a constant buffer");
         return STORAGE_UNIFORM;
@@ -137,7 +138,8 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
 
     variable->initializer = check_initializer(c, &variable->type, initializer);
     bool is_const = variable->qualifiers & QUALIFIER_CONST;
-    if (is_const && variable->storage == STORAGE_UNIFORM && check_is_glslang(c) &&
+    if (is_const && variable->storage == STORAGE_UNIFORM &&
+        has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
         !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->around.block)
         variable->storage = STORAGE_STATIC;
     if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC))
@@ -272,7 +274,8 @@ void check_typedef(Checker *c, const Declarator *d)
 {
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_TYPE);
     const Symbol *earlier = scope_find(c->scope, d->name);
-    if (!earlier && c->scope == c->global && !check_is_glslang(c) && reshapes_builtin(c, d))
+    if (!earlier && c->scope == c->global && !has_rule(c->context, RULE_TYPE_NAMES_ARE_FREE) &&
+        reshapes_builtin(c, d))
         diag_error(c->context, d->loc, "'%s' is a built-in type", d->name->text);
     if (earlier && earlier->kind == SYMBOL_TYPE && earlier->type == d->type)
         return;

@@ -68,11 +68,11 @@ static void check_target(Context *context, Entry *entry)
 {
     const Options *options = context->options;
     bool has_extensions = options->spirv >= SPIRV_VERSION(1, 4);
-    if (entry->stage == STAGE_AMPLIFICATION || entry->stage == STAGE_MESH) {
+    if (stage_is(entry->stage, STAGE_MAKES_MESHES)) {
         entry->is_nv_mesh =
             !has_extensions || (options_name_extension(options, "SPV_NV_mesh_shader") &&
                                 !options_name_extension(options, "SPV_EXT_mesh_shader"));
-    } else if (entry->stage >= STAGE_RAY_GENERATION && !has_extensions &&
+    } else if (stage_is(entry->stage, STAGE_FOLLOWS_RAYS) && !has_extensions &&
                !options_name_extension(options, "SPV_NV_ray_tracing")) {
         diag_error(context, entry->loc, "ray tracing needs SPIR-V 1.4");
         diag_help(context, "pass -fspv-target-env=vulkan1.2, or vulkan1.1spirv1.4");
@@ -116,7 +116,9 @@ static Stage stage_of_attribute(Context *context, const Attribute *attribute)
 {
     const char *name = attribute_string(attribute, 0)->text;
     Speller speller = {.word = name};
-    for (Stage stage = STAGE_VERTEX; stage < STAGE_LIBRARY; stage++) {
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (stage_is(stage, STAGE_HAS_NO_CODE))
+            continue;
         if (ascii_equal_any_case(stage_name(stage), name))
             return stage;
         speller_offer(&speller, stage_name(stage));

@@ -36,12 +36,11 @@ static const Attribute *optional(const EntryOrigin *origin, AttributeKind kind)
     return attribute_find(origin->main.function->notes, kind);
 }
 
-/* glslang does without any of them. */
 static const Attribute *required(Context *context, const EntryOrigin *origin, AttributeKind kind,
                                  const char *example)
 {
     const Attribute *attribute = optional(origin, kind);
-    if (!attribute && context->options->dialect == DIALECT_DXC) {
+    if (!attribute && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED)) {
         diag_error(context, origin->entry->loc, "the %s shader '%s' needs the attribute [%s]",
                    stage_name(origin->entry->stage), origin->main.function->name->text,
                    attribute_name(kind));
@@ -55,7 +54,7 @@ static const Attribute *required(Context *context, const EntryOrigin *origin, At
 static const Attribute *advised(Context *context, const EntryOrigin *origin, AttributeKind kind)
 {
     const Attribute *attribute = optional(origin, kind);
-    if (!attribute && context->options->dialect == DIALECT_DXC)
+    if (!attribute && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED))
         diag_warning(context, WARNING_TESSELLATION, origin->entry->loc,
                      "the hull shader has no [%s] attribute", attribute_name(kind));
     return attribute;
@@ -121,7 +120,7 @@ static void collect_threads(Context *context, EntryOrigin *origin)
         mode.operands[axis] = (uint32_t)count;
         total *= (uint32_t)count;
     }
-    if (attribute && total > MOST_THREADS && context->options->dialect == DIALECT_DXC)
+    if (attribute && total > MOST_THREADS && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED))
         diag_error(context, attribute->loc, "a group has at most %d threads, and this one has %u",
                    MOST_THREADS, total);
     entry_set_mode(context, origin->entry, mode);

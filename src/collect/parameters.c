@@ -28,14 +28,10 @@ typedef struct {
 static const struct {
     SigPoint input, output;
 } stage_points[] = {
-    [STAGE_VERTEX] = {SIG_VERTEX_IN, SIG_VERTEX_OUT},
-    [STAGE_HULL] = {SIG_HULL_IN, SIG_HULL_POINT_OUT},
-    [STAGE_DOMAIN] = {SIG_DOMAIN_IN, SIG_DOMAIN_OUT},
-    [STAGE_GEOMETRY] = {SIG_GEOMETRY_IN, SIG_COUNT},
-    [STAGE_AMPLIFICATION] = {SIG_AMPLIFICATION_IN, SIG_COUNT},
-    [STAGE_MESH] = {SIG_MESH_IN, SIG_COUNT},
-    [STAGE_PIXEL] = {SIG_PIXEL_IN, SIG_PIXEL_OUT},
-    [STAGE_COMPUTE] = {SIG_COMPUTE_IN, SIG_COUNT},
+#define STAGE(id, name, profile, extension, glslc, since, number, model, input, output, traits) \
+    {SIG_##input, SIG_##output},
+#include "base/stages.def"
+#undef STAGE
 };
 
 static const struct {
@@ -49,11 +45,6 @@ static const struct {
     {QUALIFIER_LINEADJ, SpvExecutionModeInputLinesAdjacency, 4},
     {QUALIFIER_TRIANGLEADJ, SpvExecutionModeInputTrianglesAdjacency, 6},
 };
-
-static bool is_strict(const Collector *c)
-{
-    return c->context->options->dialect == DIALECT_DXC;
-}
 
 static Declaration declaration_of(const Variable *parameter)
 {
@@ -104,7 +95,8 @@ static const Part *collect_patch_parameter(Collector *c, const Declaration *d)
         return collect_patch(c, d, SIG_HULL_POINT_IN, &c->input_patch);
     else if (c->input == SIG_PATCH_IN && c->output_patch.part)
         return collect_patch(c, d, SIG_HULL_POINT_OUT, &c->output_patch);
-    else if (c->entry->stage == STAGE_DOMAIN && (!is_input || !is_strict(c)))
+    else if (c->entry->stage == STAGE_DOMAIN &&
+             (!is_input || has_rule(c->context, RULE_LOOSE_ENTRY_PARAMETERS)))
         return collect_patch(c, d, SIG_DOMAIN_POINT_IN, &c->input_patch);
     else
         diag_error(c->context, d->loc, "'%s' can be a parameter only of %s",
@@ -292,8 +284,8 @@ static void collect_ray_parameters(const Collector *c, EntryFunction *source)
 {
     const VariableList *parameters = &source->function->parameters;
     Stage stage = c->entry->stage;
-    bool has_hit = stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
-    uint32_t count = has_hit ? 2 : stage == STAGE_MISS || stage == STAGE_CALLABLE;
+    bool has_hit = stage_is(stage, STAGE_TAKES_HIT);
+    uint32_t count = (uint32_t)has_hit + stage_is(stage, STAGE_TAKES_PAYLOAD);
     if (parameters->count != count || source->function->result->kind != TYPE_VOID) {
         diag_error(c->context, c->entry->loc, "this %s shader must return 'void' and take %s",
                    stage_name(stage),
@@ -325,7 +317,7 @@ static const Part *collect_output(Collector *c, const Declaration *d)
 {
     if (c->output != SIG_COUNT)
         return collect_parts(&c->mapper, c->output, 0, d);
-    if (is_strict(c))
+    if (!has_rule(c->context, RULE_LOOSE_ENTRY_PARAMETERS))
         diag_error(c->context, d->loc, "this %s shader cannot give an output through '%s'",
                    stage_name(c->entry->stage), d->path);
     return NULL;
@@ -404,7 +396,7 @@ void collect_parameters(Context *context, EntryOrigin *origin)
         .context = context, .entry = entry, .mapper = {.context = context, .entry = entry}};
     origin->main.parameters =
         NEW_ARRAY(context, EntryParameter, origin->main.function->parameters.count);
-    if (entry->stage >= STAGE_RAY_GENERATION) {
+    if (stage_is(entry->stage, STAGE_FOLLOWS_RAYS)) {
         collect_ray_parameters(&c, &origin->main);
         return;
     }

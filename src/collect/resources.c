@@ -44,12 +44,7 @@ static Resource *new_resource(Context *context, const Name *name, Loc loc, const
 
 static bool is_for_stage(const Name *profile, Stage stage)
 {
-    static const char letters[STAGE_COUNT] = {
-        [STAGE_VERTEX] = 'v',        [STAGE_HULL] = 'h',    [STAGE_DOMAIN] = 'd',
-        [STAGE_GEOMETRY] = 'g',      [STAGE_MESH] = 'm',    [STAGE_PIXEL] = 'p',
-        [STAGE_AMPLIFICATION] = 'a', [STAGE_COMPUTE] = 'c',
-    };
-    return ascii_lower(profile->text[0]) == letters[stage];
+    return stage != STAGE_LIBRARY && ascii_lower(profile->text[0]) == stage_info(stage)->profile[0];
 }
 
 /* The register that gives an offset, or the one that gives a binding. That of this stage's profile
@@ -137,10 +132,10 @@ static void read_attachment(const Collector *c, Resource *resource, const Annota
 
 static void read_combination(const Collector *c, Resource *resource, const Annotations *notes)
 {
-    bool is_glslang = c->options->dialect == DIALECT_GLSLANG;
+    bool is_forced =
+        c->options->resources.combined_samplers && has_rule(c->context, RULE_ALL_TEXTURES_COMBINE);
     resource->is_paired = attribute_find(notes, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL;
-    if (resource->kind == RESOURCE_SAMPLED_IMAGE &&
-        (resource->is_paired || (is_glslang && c->options->resources.combined_samplers)))
+    if (resource->kind == RESOURCE_SAMPLED_IMAGE && (resource->is_paired || is_forced))
         resource->kind = RESOURCE_COMBINED_IMAGE_SAMPLER;
 }
 
@@ -225,7 +220,7 @@ void collect_counter(Collected *collected, Resource *counter)
 
 static void add_counter(const Collector *c, Resource *buffer, const Annotations *notes)
 {
-    const Name *name = c->options->dialect == DIALECT_GLSLANG
+    const Name *name = has_rule(c->context, RULE_GLSLANG_NAMES)
                            ? name_format(c->context, "%s@count", buffer->name->text)
                            : name_format(c->context, "counter.var.%s", buffer->name->text);
     buffer->counter = new_counter(c->collected, buffer, name);
@@ -289,7 +284,7 @@ static void add_part(const Collector *c, Declaration *declaration, Resource *par
     uint32_t offset = declaration->span;
     part->is_member = declaration->is_struct;
     declaration->span += c->arrays_are_spread ? MAX(part->count, 1) : 1;
-    if (c->options->dialect == DIALECT_GLSLANG) {
+    if (has_rule(c->context, RULE_GLSLANG_BINDINGS)) {
         part->reg.number += offset;
         part->binding.value += offset;
         return;
@@ -412,7 +407,7 @@ static Resource *block_for(Collector *c, const Variable *variable)
         return map_get(&c->blocks, source);
     }
     if (!c->globals) {
-        const char *name = c->options->dialect == DIALECT_GLSLANG ? "$Global" : "$Globals";
+        const char *name = has_rule(c->context, RULE_GLSLANG_NAMES) ? "$Global" : "$Globals";
         c->globals = new_block(c, name_of(c->context, name), variable->loc, ORIGIN_GLOBALS);
         list_resource(c->collected, c->globals);
     }
@@ -564,7 +559,7 @@ static bool are_arrays_spread(const Options *options, const VariableList *global
         const Type *type = type_innermost(globals->items[i]->type);
         if (is_uniform(globals->items[i]) && type->kind == TYPE_STRUCT &&
             (type->holds & HOLDS_RESOURCE))
-            return options->dialect == DIALECT_DXC;
+            return !language_has_rule(options->language, RULE_GLSLANG_BINDINGS);
     }
     return false;
 }

@@ -78,7 +78,7 @@ static void add_shader(Command *command, const char *path)
         diag_help(context, "give it with %s", stage_flags[command->syntax]);
     }
     if (!shader.shader_model)
-        shader.shader_model = stage_shader_model(shader.stage);
+        shader.shader_model = stage_info(shader.stage)->shader_model;
     VEC_PUSH(context, &command->shaders, shader);
 }
 
@@ -179,7 +179,7 @@ static void check_combinations(const Command *command)
     if (options->resources.registers.count && command->shifts.count)
         diag_error(context, NO_LOC,
                    "-fvk-bind-register cannot be used with the -fvk-*-shift flags");
-    if (options->native_16bit && options->language < 2018)
+    if (options->native_16bit && !language_has_rule(options->language, RULE_NATIVE_16_BITS))
         diag_error(context, NO_LOC, "-enable-16bit-types needs -HV 2018 or later");
 }
 
@@ -192,13 +192,12 @@ void command_parse(Command *command, Strings arguments)
     uint32_t skipped = read_first_words(command, arguments);
 
     Options *options = &command->options;
-    *options = (Options){.language = 2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
+    *options = (Options){.language = LANGUAGE_2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
     options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "dxc") == 0;
     command->context->options = options;
     if (command->syntax != SYNTAX_DXC) {
-        /* glslang has HLSL 2018's operators, and ties nothing to a shader model. */
-        options->dialect = DIALECT_GLSLANG;
-        options->language = 2018;
+        /* glslang ties nothing to a shader model. */
+        options->language = LANGUAGE_GLSLANG;
         options->shader_model = 68;
     }
     if (skipped < arguments.count)
@@ -244,7 +243,8 @@ Options command_options_for(const Command *command, const Shader *shader)
         options.entry = options.module_entry;
     if (!options.entry)
         options.entry = "main";
-    if (options.dialect == DIALECT_GLSLANG && shader->stage >= STAGE_PIXEL)
+    if (language_has_rule(options.language, RULE_FLIP_WHERE_POSSIBLE) &&
+        !stage_is(shader->stage, STAGE_FEEDS_RASTERIZER))
         options.varyings.invert_y = false;
     options.debug.strip_names |= command->strips_unless_debugging && !options.debug.lines;
     add_stage_bindings(command, shader->stage, &options.resources);

@@ -79,9 +79,6 @@ void profile_parse(Context *context, const char *profile, Shader *shader);
 Stage stage_from_word(const char *word);
 /* From an ending such as `.vert` or `.vert.hlsl`. */
 Stage stage_from_path(Context *context, const char *path);
-const char *stage_extension(Stage stage);
-/* The first shader model to have the stage. */
-uint32_t stage_shader_model(Stage stage);
 
 /* help.c */
 void help_print(const Command *command, Text *text);

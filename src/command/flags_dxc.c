@@ -15,9 +15,10 @@ static void set_profile(FlagUse *use)
 
 static void set_language(FlagUse *use)
 {
-    static const uint32_t years[] = {2016, 2017, 2018, 2021, 2021};
+    static const Language languages[] = {LANGUAGE_2016, LANGUAGE_2017, LANGUAGE_2018, LANGUAGE_2021,
+                                         LANGUAGE_2021};
     uint32_t index = flag_read_choice(use, use->operands[0], "2016|2017|2018|2021|202x");
-    use->command->options.language = years[index];
+    use->command->options.language = languages[index];
 }
 
 static void set_denormals(FlagUse *use)

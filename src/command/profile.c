@@ -4,38 +4,15 @@
 
 #include <string.h>
 
-static const struct {
-    char profile[4], extension[6], glslc[12];
-    uint8_t shader_model;
-} stages[STAGE_COUNT] = {
-    [STAGE_VERTEX] = {"vs", "vert", "vertex", 60},
-    [STAGE_HULL] = {"hs", "tesc", "tesscontrol", 60},
-    [STAGE_DOMAIN] = {"ds", "tese", "tesseval", 60},
-    [STAGE_GEOMETRY] = {"gs", "geom", "geometry", 60},
-    [STAGE_AMPLIFICATION] = {"as", "task", "", 65},
-    [STAGE_MESH] = {"ms", "mesh", "", 65},
-    [STAGE_PIXEL] = {"ps", "frag", "fragment", 60},
-    [STAGE_COMPUTE] = {"cs", "comp", "compute", 60},
-    [STAGE_LIBRARY] = {"lib", "lib", "", 63},
-};
-
 enum { OLDEST_MODEL = 60, NEWEST_MODEL = 70 };
-
-const char *stage_extension(Stage stage)
-{
-    return stages[stage].extension;
-}
-
-uint32_t stage_shader_model(Stage stage)
-{
-    return stages[stage].shader_model;
-}
 
 Stage stage_from_word(const char *word)
 {
-    for (Stage stage = STAGE_VERTEX; *word && stage <= STAGE_COMPUTE; stage++) {
-        if (ascii_equal_any_case(word, stages[stage].extension) ||
-            ascii_equal_any_case(word, stages[stage].glslc))
+    for (Stage stage = 0; *word && stage < STAGE_COUNT; stage++) {
+        if (stage == STAGE_LIBRARY)
+            continue;
+        if (ascii_equal_any_case(word, stage_info(stage)->extension) ||
+            ascii_equal_any_case(word, stage_info(stage)->glslc))
             return stage;
     }
     return STAGE_NONE;
@@ -65,8 +42,8 @@ void profile_parse(Context *context, const char *profile, Shader *shader)
     size_t length = strcspn(profile, "_");
     const char *prefix = arena_string(context, profile, length);
     uint32_t model = profile[length] ? parse_model(profile + length + 1) : 0;
-    Stage stage = STAGE_LIBRARY;
-    while (stage && !(length && ascii_equal_any_case(prefix, stages[stage].profile)))
+    Stage stage = STAGE_COUNT - 1;
+    while (stage && !(length && ascii_equal_any_case(prefix, stage_info(stage)->profile)))
         stage--;
 
     /* As in DXC, the older models mean 6.0. */
@@ -76,8 +53,8 @@ void profile_parse(Context *context, const char *profile, Shader *shader)
         diag_error(context, NO_LOC, "'%s' is not a profile", profile);
         diag_help(context, "write vs, hs, ds, gs, ps, cs, as, ms or lib, and a shader model from "
                            "6_0 to 6_10, as in ps_6_0");
-    } else if (stage != STAGE_LIBRARY && shader->shader_model < stages[stage].shader_model) {
+    } else if (stage != STAGE_LIBRARY && shader->shader_model < stage_info(stage)->shader_model) {
         diag_error(context, NO_LOC, "'%s' is not a profile: %s shaders begin at %s_6_%d", profile,
-                   stage_name(stage), prefix, stages[stage].shader_model % 10);
+                   stage_name(stage), prefix, stage_info(stage)->shader_model % 10);
     }
 }

@@ -8,7 +8,7 @@
 static void place_stage(Context *context, Compilation **by_stage, Compilation *compilation)
 {
     Stage stage = compilation->options.stage;
-    if (stage > STAGE_PIXEL) {
+    if (!stage_is(stage, STAGE_DRAWS)) {
         diag_error(context, NO_LOC,
                    "'%s' cannot be linked: a %s is no stage of a graphics pipeline",
                    compilation->file.path, stage == STAGE_LIBRARY ? "library" : "compute shader");
@@ -66,7 +66,7 @@ static void check_neighbours(Context *context, const Entry *producer, const Entr
 
 static void put_in_order(Context *context, CompilationList *stages)
 {
-    Compilation *by_stage[STAGE_PIXEL + 1] = {0};
+    Compilation *by_stage[STAGE_COUNT] = {0};
     VEC_FOR (i, stages)
         place_stage(context, by_stage, stages->items[i]);
     if (stages->items[0]->options.varyings.passthrough_points && !diag_failed(context))
@@ -75,7 +75,7 @@ static void put_in_order(Context *context, CompilationList *stages)
         return;
 
     stages->count = 0;
-    for (Stage stage = STAGE_VERTEX; stage <= STAGE_PIXEL; stage++) {
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (!by_stage[stage])
             continue;
         if (stages->count)

@@ -116,7 +116,7 @@ static const char *glslc_module_path(const Command *command, const Compilation *
 static const char *module_path(const Command *command, const Compilation *c)
 {
     const OutputRequest *request = &command->outputs;
-    const char *extension = stage_extension(c->options.stage);
+    const char *extension = stage_info(c->options.stage)->extension;
     if (request->module && command->is_pipeline)
         return string_format(c->context, "%s.%s.spv", request->module, extension);
     if (request->module || command->verb != VERB_COMPILE || command->syntax == SYNTAX_DXC)

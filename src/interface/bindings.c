@@ -33,7 +33,7 @@ typedef struct {
     Context *context;
     const Interface *stage;
     const ResourceOptions *options;
-    bool is_glslang, is_linking;
+    bool is_linking;
     Map taken;     /* from a set to its Taken */
     Map namesakes; /* from a Name */
     const Resource *heaps[HEAP_COUNT];
@@ -142,7 +142,7 @@ static char glslang_class(const Binder *b, const Resource *resource)
 
 static char class_of(const Binder *b, const Resource *resource)
 {
-    if (b->is_glslang)
+    if (has_rule(b->context, RULE_GLSLANG_CLASSES))
         return glslang_class(b, resource);
     /* The sampler of a combined pair must land on its texture. */
     if (resource->is_paired)
@@ -202,7 +202,7 @@ static void give_part(Binder *b, Resource *part)
 static void choose_set(const Binder *b, Resource *resource)
 {
     /* In DXC, [[vk::binding]] overrides the whole of a register, its space too. */
-    bool space_counts = b->is_glslang || !resource->binding.reason;
+    bool space_counts = has_rule(b->context, RULE_GLSLANG_BINDINGS) || !resource->binding.reason;
     if (resource->set.reason)
         return;
     if (resource->reg.has_space && space_counts)
@@ -231,7 +231,7 @@ static const RegisterBinding *find_register_flag(const Binder *b, const Register
 /* One -fvk-bind-register means that flags must number every resource. */
 static bool needs_flags(const Binder *b)
 {
-    return b->options->registers.count && !b->is_glslang;
+    return b->options->registers.count && !has_rule(b->context, RULE_GLSLANG_BINDINGS);
 }
 
 static void report_missing_flag(const Binder *b, const Resource *resource, const char *flag)
@@ -270,7 +270,8 @@ static void bind_register(Binder *b, Resource *resource)
 static void bind_attribute(Binder *b, Resource *resource)
 {
     Number stated = resource->binding;
-    const BindingShift *shift = b->is_glslang ? shift_of(b, resource) : NULL;
+    const BindingShift *shift =
+        has_rule(b->context, RULE_SHIFTS_APPLY_TO_ALL) ? shift_of(b, resource) : NULL;
     if (shift)
         give(b, resource, (int64_t)stated.value + shift->amount, REASON_BINDING_ATTRIBUTE_SHIFTED,
              stated.loc);
@@ -331,7 +332,8 @@ static const Resource *find_twin(const Binder *b, const Resource *resource)
 
 static void bind_free(Binder *b, Resource *resource)
 {
-    bool is_shifted = b->is_glslang || (b->options->auto_shift && !resource->owner);
+    bool is_shifted = has_rule(b->context, RULE_SHIFTS_APPLY_TO_ALL) ||
+                      (b->options->auto_shift && !resource->owner);
     const BindingShift *shift = is_shifted ? shift_of(b, resource) : NULL;
     uint64_t start = shift && shift->amount > 0 ? (uint64_t)shift->amount : 0;
     give(b, resource, (int64_t)lowest_free(b, resource->set.value, start, resource->part_span),
@@ -341,7 +343,7 @@ static void bind_free(Binder *b, Resource *resource)
 /* glslang maps only what is used, and only when asked. */
 static bool is_unmapped(const Binder *b, const Resource *resource)
 {
-    return b->is_glslang && !b->options->unique &&
+    return has_rule(b->context, RULE_MAPPING_ON_REQUEST) && !b->options->unique &&
            !(b->options->auto_map && resource->is_referenced);
 }
 
@@ -373,7 +375,8 @@ static void bind_unstated(Binder *b, Resource *resource)
 static void bind_in_order(Binder *b, Resource *resource)
 {
     bind_unstated(b, resource);
-    if (b->is_glslang && resource->counter && resource->counter->is_referenced)
+    if (has_rule(b->context, RULE_GLSLANG_BINDINGS) && resource->counter &&
+        resource->counter->is_referenced)
         bind_unstated(b, resource->counter);
 }
 
@@ -489,7 +492,6 @@ void link_bindings(Interface *const *stages, uint32_t count)
 {
     Binder b = {
         .context = stages[0]->context,
-        .is_glslang = stages[0]->options->dialect == DIALECT_GLSLANG,
         .is_linking = count > 1,
     };
     for (Heap heap = HEAP_RESOURCES; heap < HEAP_COUNT; heap++) {

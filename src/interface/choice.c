@@ -54,7 +54,8 @@ static void check_topology(Context *context, const Entry *entry, SpvExecutionMod
     if (!domain || topology == SpvExecutionModePointMode)
         return;
     bool is_isoline = domain->kind == SpvExecutionModeIsolines;
-    if (is_isoline && topology != SpvExecutionModeMax && context->options->dialect == DIALECT_DXC) {
+    if (is_isoline && topology != SpvExecutionModeMax &&
+        has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED)) {
         diag_error(context, loc, "an isoline domain cannot make triangles");
         diag_help(context, "choose 'line' or 'point'");
     } else if (!is_isoline && topology == SpvExecutionModeMax) {

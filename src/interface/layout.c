@@ -7,17 +7,17 @@
 enum { ROW = 16 };
 
 typedef enum {
-    RULE_STD140,
-    RULE_STD430,
-    RULE_RELAXED_140,
-    RULE_RELAXED_430,
-    RULE_DIRECT3D,
-    RULE_SCALAR,
-    RULE_GLSLANG_140,
-    RULE_GLSLANG_430,
-    RULE_GLSLANG_OBJECT,
-    RULE_GLSLANG_GLOBALS,
-} RuleId;
+    SCHEME_STD140,
+    SCHEME_STD430,
+    SCHEME_RELAXED_140,
+    SCHEME_RELAXED_430,
+    SCHEME_DIRECT3D,
+    SCHEME_SCALAR,
+    SCHEME_GLSLANG_140,
+    SCHEME_GLSLANG_430,
+    SCHEME_GLSLANG_OBJECT,
+    SCHEME_GLSLANG_GLOBALS,
+} SchemeId;
 
 enum {
     ROWS = 1 << 0,          /* arrays, matrices and structs start a row */
@@ -31,40 +31,40 @@ enum {
 typedef struct {
     char name[32];
     uint32_t traits;
-    RuleId nested; /* of a struct within */
-    RuleId sizing; /* that gives a struct its size */
-} Rule;
+    SchemeId nested; /* of a struct within */
+    SchemeId sizing; /* that gives a struct its size */
+} Scheme;
 
 /* clang-format off */
-static const Rule rules[] = {
-    [RULE_STD140]          = {"std140", ROWS, RULE_STD140, RULE_STD140},
-    [RULE_STD430]          = {"std430", 0, RULE_STD430, RULE_STD430},
-    [RULE_RELAXED_140]     = {"relaxed std140", ROWS | LOOSE_VECTORS, RULE_RELAXED_140, RULE_RELAXED_140},
-    [RULE_RELAXED_430]     = {"relaxed std430", LOOSE_VECTORS, RULE_RELAXED_430, RULE_RELAXED_430},
-    [RULE_DIRECT3D]        = {"Direct3D constant buffer", ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS, RULE_DIRECT3D, RULE_DIRECT3D},
-    [RULE_SCALAR]          = {"scalar", SCALAR_ALIGNED, RULE_SCALAR, RULE_SCALAR},
-    [RULE_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS, RULE_GLSLANG_140, RULE_STD140},
-    [RULE_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, RULE_GLSLANG_430, RULE_STD430},
-    [RULE_GLSLANG_OBJECT]  = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | COLUMNS_ONLY, RULE_GLSLANG_140, RULE_STD140},
-    [RULE_GLSLANG_GLOBALS] = {"std140", ROWS, RULE_GLSLANG_140, RULE_STD140},
+static const Scheme schemes[] = {
+    [SCHEME_STD140]          = {"std140", ROWS, SCHEME_STD140, SCHEME_STD140},
+    [SCHEME_STD430]          = {"std430", 0, SCHEME_STD430, SCHEME_STD430},
+    [SCHEME_RELAXED_140]     = {"relaxed std140", ROWS | LOOSE_VECTORS, SCHEME_RELAXED_140, SCHEME_RELAXED_140},
+    [SCHEME_RELAXED_430]     = {"relaxed std430", LOOSE_VECTORS, SCHEME_RELAXED_430, SCHEME_RELAXED_430},
+    [SCHEME_DIRECT3D]        = {"Direct3D constant buffer", ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS, SCHEME_DIRECT3D, SCHEME_DIRECT3D},
+    [SCHEME_SCALAR]          = {"scalar", SCALAR_ALIGNED, SCHEME_SCALAR, SCHEME_SCALAR},
+    [SCHEME_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS, SCHEME_GLSLANG_140, SCHEME_STD140},
+    [SCHEME_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, SCHEME_GLSLANG_430, SCHEME_STD430},
+    [SCHEME_GLSLANG_OBJECT]  = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | COLUMNS_ONLY, SCHEME_GLSLANG_140, SCHEME_STD140},
+    [SCHEME_GLSLANG_GLOBALS] = {"std140", ROWS, SCHEME_GLSLANG_140, SCHEME_STD140},
 };
 
 /* By Packing, and then by glslang's default. */
 enum { GLSLANG_PACKING = PACKING_SCALAR + 1 };
-static const RuleId rules_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
-    [MEMORY_UNIFORM] = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_140},
-    [MEMORY_OBJECT]  = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_OBJECT},
-    [MEMORY_GLOBALS] = {RULE_RELAXED_140, RULE_DIRECT3D, RULE_STD140, RULE_SCALAR, RULE_GLSLANG_GLOBALS},
-    [MEMORY_TEXTURE] = {RULE_RELAXED_430, RULE_DIRECT3D, RULE_STD430, RULE_SCALAR, RULE_GLSLANG_430},
-    [MEMORY_STORAGE] = {RULE_RELAXED_430, RULE_SCALAR,   RULE_STD430, RULE_SCALAR, RULE_GLSLANG_430},
-    [MEMORY_PUSH]    = {RULE_RELAXED_430, RULE_SCALAR,   RULE_STD430, RULE_SCALAR, RULE_STD430},
-    [MEMORY_RAW]     = {RULE_SCALAR,      RULE_SCALAR,   RULE_SCALAR, RULE_SCALAR, RULE_SCALAR},
+static const SchemeId schemes_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
+    [MEMORY_UNIFORM] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_140},
+    [MEMORY_OBJECT]  = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_OBJECT},
+    [MEMORY_GLOBALS] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_GLOBALS},
+    [MEMORY_TEXTURE] = {SCHEME_RELAXED_430, SCHEME_DIRECT3D, SCHEME_STD430, SCHEME_SCALAR, SCHEME_GLSLANG_430},
+    [MEMORY_STORAGE] = {SCHEME_RELAXED_430, SCHEME_SCALAR,   SCHEME_STD430, SCHEME_SCALAR, SCHEME_GLSLANG_430},
+    [MEMORY_PUSH]    = {SCHEME_RELAXED_430, SCHEME_SCALAR,   SCHEME_STD430, SCHEME_SCALAR, SCHEME_STD430},
+    [MEMORY_RAW]     = {SCHEME_SCALAR,      SCHEME_SCALAR,   SCHEME_SCALAR, SCHEME_SCALAR, SCHEME_SCALAR},
 };
 /* clang-format on */
 
 typedef struct {
     const Type *type;
-    RuleId rule;
+    SchemeId rule;
     bool is_row_major;
     bool all_row_major; /* matrices within are too, whatever they declare */
     bool is_trimmed;    /* see matrix_end */
@@ -90,7 +90,7 @@ static const Layout *intern(Layouts *layouts, Key key);
 
 static bool has(Key key, uint32_t trait)
 {
-    return rules[key.rule].traits & trait;
+    return schemes[key.rule].traits & trait;
 }
 
 bool layout_takes_memory(const Type *type)
@@ -244,7 +244,7 @@ static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
         diag_help(layouts->context, "to make it row-major, declare it in a cbuffer");
     }
     key.type = field->type;
-    key.rule = inner == TYPE_STRUCT ? rules[key.rule].nested : key.rule;
+    key.rule = inner == TYPE_STRUCT ? schemes[key.rule].nested : key.rule;
     key.is_row_major = key.all_row_major || is_row_major;
     key.is_trimmed = false;
     return intern(layouts, key);
@@ -397,8 +397,8 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
         layout->alignment = MAX(layout->alignment, fields[i].layout->alignment);
         layout->straddles |= straddles_at(fields[i].layout, fields[i].offset.value);
     }
-    if (rules[key.rule].sizing != key.rule && !stated_end) {
-        Key sizing = {.type = key.type, .rule = rules[key.rule].sizing};
+    if (schemes[key.rule].sizing != key.rule && !stated_end) {
+        Key sizing = {.type = key.type, .rule = schemes[key.rule].sizing};
         end = MAX(end, intern(layouts, sizing)->size);
     }
     layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
@@ -452,7 +452,7 @@ static const Layout *intern(Layouts *layouts, Key key)
     found = NEW(layouts->context, Interned);
     found->key = key;
     found->layout.type = key.type;
-    found->layout.rule = rules[key.rule].name;
+    found->layout.rule = schemes[key.rule].name;
     found->layout.is_row_major = key.is_row_major;
     lay_out(layouts, &found->layout, key);
     found->matrix_end = find_matrix_end(&found->layout);
@@ -472,12 +472,12 @@ Layouts *layouts_new(Context *context)
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
     const ResourceOptions *options = &layouts->options->resources;
-    bool is_glslang =
-        layouts->options->dialect == DIALECT_GLSLANG && options->packing == PACKING_DEFAULT;
+    bool is_glslang_default =
+        has_rule(layouts->context, RULE_GLSLANG_PACKING) && options->packing == PACKING_DEFAULT;
     bool all_row_major = kind == MEMORY_RAW && options->legacy_matrix_order;
     Key key = {
         .type = type,
-        .rule = rules_by_memory[kind][is_glslang ? GLSLANG_PACKING : options->packing],
+        .rule = schemes_by_memory[kind][is_glslang_default ? GLSLANG_PACKING : options->packing],
         .is_row_major = all_row_major || (qualifiers & QUALIFIER_ROW_MAJOR),
         .all_row_major = all_row_major,
     };

@@ -153,7 +153,7 @@ void assign_side(Context *context, const Entry *entry, bool outputs)
     if (context->options->varyings.alphabetical) {
         sort_varyings(&list, compare_alphabetically);
         locations_fill(&locations, &list, REASON_LOCATION_ALPHABETICAL);
-    } else if (context->options->dialect == DIALECT_GLSLANG) {
+    } else if (has_rule(context, RULE_GLSLANG_LOCATIONS)) {
         fill_as_glslang(&locations, &list);
     } else if (entry->stage == (outputs ? STAGE_HULL : STAGE_DOMAIN)) {
         sort_varyings(&list, compare_alphabetically);

@@ -13,13 +13,14 @@ static const struct {
 
 #define AT(point) (1U << SIG_##point)
 #define SYSTEM_MODE(name, builtin, mode, at) \
-    {name, "", RULE_SYSTEM, at, SpvBuiltIn##builtin, SpvExecutionMode##mode},
+    {name, "", MEANING_SYSTEM, at, SpvBuiltIn##builtin, SpvExecutionMode##mode},
 #define SYSTEM(name, builtin, at) SYSTEM_MODE(name, builtin, Max, at)
-#define PASSED(name, at) {name, "", RULE_PASSED, at, SpvBuiltInMax, SpvExecutionModeMax},
-#define TARGET(name, at) {name, "", RULE_TARGET, at, SpvBuiltInMax, SpvExecutionModeMax},
-#define NAMED(builtin, at) {#builtin, "", RULE_NAMED, at, SpvBuiltIn##builtin, SpvExecutionModeMax},
+#define PASSED(name, at) {name, "", MEANING_PASSED, at, SpvBuiltInMax, SpvExecutionModeMax},
+#define TARGET(name, at) {name, "", MEANING_TARGET, at, SpvBuiltInMax, SpvExecutionModeMax},
+#define NAMED(builtin, at) \
+    {#builtin, "", MEANING_NAMED, at, SpvBuiltIn##builtin, SpvExecutionModeMax},
 #define DIRECT3D9(name, modern, at) \
-    {name, modern, RULE_DIRECT3D9, at, SpvBuiltInMax, SpvExecutionModeMax},
+    {name, modern, MEANING_DIRECT3D9, at, SpvBuiltInMax, SpvExecutionModeMax},
 
 static const SemanticRule rules[] = {
 #include "interface/semantics.def"
@@ -95,8 +96,7 @@ const SemanticRule *semantic_rules(uint32_t *count)
     return rules;
 }
 
-static const SemanticRule *find_rule(const char *name, SigPoint point, RuleKind first,
-                                     RuleKind last)
+static const SemanticRule *find_rule(const char *name, SigPoint point, Meaning first, Meaning last)
 {
     for (const SemanticRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (rule_applies(rule, point) && rule->kind >= first && rule->kind <= last &&
@@ -108,18 +108,18 @@ static const SemanticRule *find_rule(const char *name, SigPoint point, RuleKind 
 
 const SemanticRule *semantic_rule(const char *name, SigPoint point)
 {
-    return find_rule(is_system_name(name) ? name : "", point, RULE_SYSTEM, RULE_TARGET);
+    return find_rule(is_system_name(name) ? name : "", point, MEANING_SYSTEM, MEANING_TARGET);
 }
 
 const SemanticRule *semantic_named_rule(const char *name, SigPoint point)
 {
-    return find_rule(name, point, RULE_NAMED, RULE_NAMED);
+    return find_rule(name, point, MEANING_NAMED, MEANING_NAMED);
 }
 
 const SemanticRule *semantic_direct3d9_rule(const char *name, SigPoint point)
 {
-    const SemanticRule *old = find_rule(name, point, RULE_DIRECT3D9, RULE_DIRECT3D9);
-    return old ? find_rule(old->modern, point, RULE_SYSTEM, RULE_NAMED) : NULL;
+    const SemanticRule *old = find_rule(name, point, MEANING_DIRECT3D9, MEANING_DIRECT3D9);
+    return old ? find_rule(old->modern, point, MEANING_SYSTEM, MEANING_NAMED) : NULL;
 }
 
 const BuiltinInfo *builtin_info(SpvBuiltIn builtin)

@@ -31,17 +31,17 @@ Semantic semantic_advance(Context *context, Semantic semantic, uint32_t rows);
 bool semantic_is_system(const Semantic *semantic);
 
 typedef enum {
-    RULE_SYSTEM,    /* it is `builtin` */
-    RULE_PASSED,    /* it takes a location */
-    RULE_TARGET,    /* its index is its location */
-    RULE_NAMED,     /* [[vk::builtin(name)]] is `builtin` */
-    RULE_DIRECT3D9, /* it stands for `modern`, a system value or a named built-in */
-} RuleKind;
+    MEANING_SYSTEM,    /* it is `builtin` */
+    MEANING_PASSED,    /* it takes a location */
+    MEANING_TARGET,    /* its index is its location */
+    MEANING_NAMED,     /* [[vk::builtin(name)]] is `builtin` */
+    MEANING_DIRECT3D9, /* it stands for `modern`, a system value or a named built-in */
+} Meaning;
 
 typedef struct {
     char name[26]; /* empty for the rule of every semantic without SV_ */
     char modern[12];
-    RuleKind kind;
+    Meaning kind;
     uint32_t points; /* a bit for each SigPoint */
     SpvBuiltIn builtin;
     SpvExecutionMode mode; /* that it implies, or SpvExecutionModeMax */

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-static bool is_glslang(const Mapper *mapper)
-{
-    return mapper->context->options->dialect == DIALECT_GLSLANG;
-}
-
 static const char *element_label(const Element *element)
 {
     return element->semantic.name ? element->semantic.spelling->text : element->path;
@@ -34,7 +29,7 @@ static void suggest_use(Context *context, const char *name, bool is_named)
     const SemanticRule *rules = semantic_rules(&count);
     Speller speller = {.word = name};
     for (const SemanticRule *rule = rules; rule < rules + count; rule++) {
-        if (rule->kind == RULE_DIRECT3D9 || (rule->kind == RULE_NAMED) != is_named)
+        if (rule->kind == MEANING_DIRECT3D9 || (rule->kind == MEANING_NAMED) != is_named)
             continue;
         if (ascii_equal_any_case(rule->name, name))
             points |= rule->points;
@@ -96,7 +91,8 @@ static Qualifiers interpolation_of(const Element *element)
 static void check_interpolation(const Mapper *mapper, const Element *element)
 {
     Qualifiers smooth = element->qualifiers & INTERPOLATION_QUALIFIERS & ~QUALIFIER_NOINTERPOLATION;
-    if (smooth && element->point == SIG_PIXEL_IN && !is_glslang(mapper) &&
+    if (smooth && element->point == SIG_PIXEL_IN &&
+        !has_rule(mapper->context, RULE_LOOSE_QUALIFIERS) &&
         type_scalar_class(type_innermost(element->type)) != CLASS_FLOAT) {
         diag_error(mapper->context, element->loc, "'%s' cannot be interpolated: its type is '%s'",
                    element->path, type_spelling(mapper->context, element->type));
@@ -207,7 +203,8 @@ static void map_to_builtin(Mapper *mapper, Element *element, Number builtin)
         varying->element = element;
         varying->stream = element->stream;
         varying->interpolation = builtin_interpolation(element, info->builtin);
-    } else if (varying_is_output(varying) && !info->is_packed && !is_glslang(mapper)) {
+    } else if (varying_is_output(varying) && !info->is_packed &&
+               !has_rule(mapper->context, RULE_REPEATED_SEMANTICS)) {
         report_repeat(context, element, varying->element);
     }
     element->varying = varying;
@@ -259,7 +256,7 @@ static const SemanticRule *rule_of(const Mapper *mapper, const Element *element)
     if (mapper->context->options->direct3d9)
         rule = semantic_direct3d9_rule(name, element->point);
     /* glslang runs the patch constant function as a part of the hull shader. */
-    if (element->point == SIG_PATCH_IN && is_glslang(mapper))
+    if (element->point == SIG_PATCH_IN && has_rule(mapper->context, RULE_HULL_INPUTS_FOR_PATCHES))
         rule = semantic_rule(name, SIG_HULL_IN);
     return rule ? rule : semantic_rule(name, element->point);
 }
@@ -267,14 +264,15 @@ static const SemanticRule *rule_of(const Mapper *mapper, const Element *element)
 /* glslang passes by location whatever it knows no better use for. */
 static bool passes_anything(const Mapper *mapper, SigPoint point)
 {
-    return is_glslang(mapper) && (point == SIG_PIXEL_OUT || semantic_rule("", point));
+    return has_rule(mapper->context, RULE_ANY_VARYING_PASSES) &&
+           (point == SIG_PIXEL_OUT || semantic_rule("", point));
 }
 
 static bool declare_once(Mapper *mapper, const Element *element)
 {
     uint32_t scope = element->stream ? (uint32_t)SIG_COUNT + element->stream : element->point;
     const Element *earlier = map_get(&mapper->declared[scope], element->semantic.key);
-    if (earlier && !is_glslang(mapper)) {
+    if (earlier && !has_rule(mapper->context, RULE_REPEATED_SEMANTICS)) {
         report_repeat(mapper->context, element, earlier);
         return false;
     }
@@ -289,11 +287,11 @@ static void map_by_semantic(Mapper *mapper, Element *element, const Stated *stat
         report_misplaced(mapper->context, element);
     } else if (!declare_once(mapper, element)) {
         return;
-    } else if (!rule || rule->kind == RULE_PASSED) {
+    } else if (!rule || rule->kind == MEANING_PASSED) {
         bool is_system = semantic_is_system(&element->semantic);
         map_to_location(mapper, element, stated,
                         is_system ? REASON_ORDINARY_HERE : REASON_ORDINARY_SEMANTIC);
-    } else if (rule->kind == RULE_TARGET) {
+    } else if (rule->kind == MEANING_TARGET) {
         map_to_location(mapper, element, stated, REASON_ORDINARY_TARGET);
     } else {
         map_system_value(mapper, element, stated, rule);

@@ -62,7 +62,8 @@ static void parse_attribute(Parser *p, Annotations *notes)
         check_attribute(&p->checker, notes, attribute);
         return;
     }
-    if (!check_is_glslang(&p->checker) || !add_glslang_attribute(p, notes, attribute.loc, name))
+    if (!has_rule(p->context, RULE_GLSL_LAYOUTS) ||
+        !add_glslang_attribute(p, notes, attribute.loc, name))
         report_unknown_attribute(&p->checker, attribute.loc, name);
     if (at(p, TOKEN_LEFT_PAREN))
         skip_brackets(p);
@@ -80,7 +81,7 @@ void parse_attributes(Parser *p, Annotations *notes)
                     break;
             }
             expect_closing(p, TOKEN_RIGHT_BRACKET, open);
-        } else if (!check_is_glslang(&p->checker) || !at(p, TOKEN_RIGHT_BRACKET)) {
+        } else if (!has_rule(p->context, RULE_LOOSE_ATTRIBUTES) || !at(p, TOKEN_RIGHT_BRACKET)) {
             parse_attribute(p, notes);
         }
         expect_closing(p, TOKEN_RIGHT_BRACKET, open);
@@ -184,7 +185,7 @@ static uint32_t parse_register_offset(Parser *p)
     int64_t offset = 0;
     if (check_constant_integer(c, value, "a register's offset", &offset) && offset < 0)
         diag_error(p->context, value->loc, "a register's offset cannot be negative");
-    if (check_is_glslang(c))
+    if (has_rule(p->context, RULE_REGISTER_OFFSETS))
         return (uint32_t)offset;
     if (offset > 0)
         diag_warning(p->context, WARNING_IGNORED_ATTRIBUTES, open,
@@ -321,7 +322,7 @@ void parse_suffixes(Parser *p, Declarator *d)
         } else if (word == WORD_READ || word == WORD_WRITE) { /* SPIR-V has no use for these */
             advance(p);
             skip_brackets(p);
-        } else if (word == WORD_LAYOUT && check_is_glslang(&p->checker)) {
+        } else if (word == WORD_LAYOUT && has_rule(p->context, RULE_GLSL_LAYOUTS)) {
             parse_layout(p, d);
         } else {
             notes->semantic_loc = here(p);

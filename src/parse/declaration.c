@@ -134,7 +134,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 static void parse_conversion(Parser *p, Declarator *d)
 {
     d->loc = advance(p)->loc;
-    check_language(&p->checker, d->loc, 2021, "conversion operators");
+    check_language(&p->checker, d->loc, RULE_OPERATOR_OVERLOADING, "conversion operators");
     d->type = parse_type_name(p).type;
     d->name = name_format(p->context, "operator %s", type_spelling(p->context, d->type));
     if (!parse_function(p, d))
@@ -168,8 +168,9 @@ static void parse_buffer(Parser *p, Declarator *d)
         return;
     bool is_texture = advance(p)->kind == TOKEN_TBUFFER;
     d->loc = here(p);
-    d->name = is_name(p->now.at.kind) || !check_is_glslang(c) ? expect_name(p)
-                                                              : name_of(p->context, "$Unnamed");
+    d->name = is_name(p->now.at.kind) || !has_rule(p->context, RULE_UNNAMED_DECLARATIONS)
+                  ? expect_name(p)
+                  : name_of(p->context, "$Unnamed");
     parse_suffixes(p, d);
     BufferBlock *outer = c->around.block;
     c->around.block = check_block(c, d, is_texture);
@@ -288,7 +289,7 @@ static void check_lone_specifiers(Parser *p, const Declarator *d)
     bool is_unnamed = d->type->kind == TYPE_STRUCT && !record->name;
     if (is_unnamed && p->checker.scope->kind == SCOPE_STRUCT) {
         check_unnamed_member(&p->checker, *d);
-    } else if (is_unnamed && !check_is_glslang(&p->checker)) {
+    } else if (is_unnamed && !has_rule(p->context, RULE_UNNAMED_DECLARATIONS)) {
         diag_error(p->context, d->loc, "a struct with no name must declare a variable");
     } else if (!record && d->qualifiers) {
         diag_error(p->context, d->loc, "this declaration needs a name");

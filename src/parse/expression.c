@@ -319,10 +319,9 @@ Expr *parse_conditional(Parser *p)
     return check_conditional(&p->checker, loc, condition, if_true, parse_assignment(p));
 }
 
-/* glslang lets a list in braces be assigned. */
 static Expr *parse_assigned(Parser *p, const Expr *target)
 {
-    if (!at(p, TOKEN_LEFT_BRACE) || !check_is_glslang(&p->checker))
+    if (!at(p, TOKEN_LEFT_BRACE) || !has_rule(p->context, RULE_ASSIGNED_LISTS))
         return parse_assignment(p);
     const Type *type = target->type;
     return check_initializer(&p->checker, &type, parse_initializer(p));

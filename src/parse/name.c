@@ -56,7 +56,7 @@ TemplateArguments parse_template_arguments(Parser *p)
 static const Name *parse_operator_name(Parser *p)
 {
     Loc keyword = expect(p, TOKEN_OPERATOR);
-    check_language(&p->checker, keyword, 2021, "overloaded operators");
+    check_language(&p->checker, keyword, RULE_OPERATOR_OVERLOADING, "overloaded operators");
     TokenKind kind = p->now.at.kind;
     if (kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET) {
         Loc open = advance(p)->loc;
@@ -81,7 +81,7 @@ const Name *parse_plain_name(Parser *p)
 const Name *parse_new_name(Parser *p)
 {
     const Name *name = p->now.at.token->text;
-    if (at(p, TOKEN_NUMERIC_TYPE) && !check_is_glslang(&p->checker) &&
+    if (at(p, TOKEN_NUMERIC_TYPE) && !has_rule(p->context, RULE_TYPE_NAMES_ARE_FREE) &&
         (name_is(name, "float") || name_is(name, "int") || name_is(name, "bool") ||
          name_is(name, "double")))
         expected(p, "a name");

@@ -13,7 +13,7 @@ void parse_field(Parser *p, Declarator *d)
         expected(p, "a member's name");
     if (at(p, TOKEN_EQUAL)) {
         Loc loc = advance(p)->loc;
-        if (check_is_glslang(&p->checker))
+        if (has_rule(p->context, RULE_MEMBER_DEFAULTS))
             diag_warning(p->context, WARNING_IGNORED_INITIALIZER, loc,
                          "a member's default is ignored");
         else
@@ -68,7 +68,8 @@ const Type *parse_struct(Parser *p)
         if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)
             return parse_name(p).type;
     }
-    if (at(p, TOKEN_NUMERIC_TYPE) && c->scope == c->global && !check_is_glslang(c))
+    if (at(p, TOKEN_NUMERIC_TYPE) && c->scope == c->global &&
+        !has_rule(p->context, RULE_TYPE_NAMES_ARE_FREE))
         expected(p, "a struct's name");
     if (!at_struct_body(p))
         parse_declared_name(p, &tag);

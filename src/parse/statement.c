@@ -135,7 +135,7 @@ static Stmt *parse_do(Parser *p)
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     stmt->loop.condition = check_condition(c, parse_expression(p));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    if (check_is_glslang(c))
+    if (has_rule(p->context, RULE_LOOSE_STATEMENTS))
         accept(p, TOKEN_SEMICOLON);
     else
         expect_semicolon(p);
@@ -164,7 +164,7 @@ static Stmt *parse_for_start(Parser *p, StmtList *declarations)
     Checker *c = &p->checker;
     Annotations notes = {0};
     parse_attributes(p, &notes);
-    if (p->context->options->language < 2021 && !check_is_glslang(c)) {
+    if (has_rule(p->context, RULE_FOR_VARIABLES_LEAK)) {
         Scope *own = c->scope;
         c->scope = own->parent;
         parse_simple_statement(p, &notes, true, declarations);
@@ -228,7 +228,7 @@ static void parse_switch_item(Parser *p, OpenSwitch *open)
         parse_switch_block(p, open);
     } else if (!at(p, TOKEN_RIGHT_BRACE)) {
         parse_statement(p, check_switch_body(open));
-    } else if (!check_is_glslang(&p->checker)) {
+    } else if (!has_rule(p->context, RULE_LOOSE_STATEMENTS)) {
         diag_error(p->context, here(p), "the last label of a switch needs a statement after it");
         diag_help(p->context, "add 'break;'");
     }

@@ -176,7 +176,7 @@ void parse_template(Parser *p)
 {
     Checker *c = &p->checker;
     Scope *scope = c->scope;
-    check_language(c, here(p), 2021, "templates");
+    check_language(c, here(p), RULE_TEMPLATES, "templates");
     if (scope->kind == SCOPE_BLOCK) {
         diag_error(p->context, here(p), "a template cannot be declared inside a function");
         get_lost(p);

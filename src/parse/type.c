@@ -54,7 +54,7 @@ bool at_free_word(Parser *p, Word word)
 
 static bool at_layout(Parser *p)
 {
-    return check_is_glslang(&p->checker) && peek(p, 1) == TOKEN_LEFT_PAREN &&
+    return has_rule(p->context, RULE_GLSL_LAYOUTS) && peek(p, 1) == TOKEN_LEFT_PAREN &&
            at_free_word(p, WORD_LAYOUT);
 }
 

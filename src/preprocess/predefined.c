@@ -37,21 +37,6 @@ static const char dxc_macros[] = "#define __hlsl_dx_compiler 1\n"
                                  "#define __SHADER_STAGE_MESH 13\n"
                                  "#define __SHADER_STAGE_AMPLIFICATION 14\n";
 
-static uint32_t stage_number(Stage stage)
-{
-    switch (stage) {
-    case STAGE_PIXEL: return 0;
-    case STAGE_VERTEX: return 1;
-    case STAGE_GEOMETRY: return 2;
-    case STAGE_HULL: return 3;
-    case STAGE_DOMAIN: return 4;
-    case STAGE_COMPUTE: return 5;
-    case STAGE_MESH: return 13;
-    case STAGE_AMPLIFICATION: return 14;
-    default: return 6;
-    }
-}
-
 static void write_dxc_macros(Text *text, const Options *options)
 {
     text_append(text, dxc_macros);
@@ -61,8 +46,8 @@ static void write_dxc_macros(Text *text, const Options *options)
                 "#define __SHADER_TARGET_MINOR %u\n"
                 "#define __SPIRV_MAJOR_VERSION__ %u\n"
                 "#define __SPIRV_MINOR_VERSION__ %u\n",
-                options->language, stage_number(options->stage), options->shader_model - 60,
-                options->spirv >> 16, options->spirv >> 8 & 0xFF);
+                language_year(options->language), stage_info(options->stage)->number,
+                options->shader_model - 60, options->spirv >> 16, options->spirv >> 8 & 0xFF);
     if (options->native_16bit)
         text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
 }
@@ -94,7 +79,7 @@ void predefine_macros(Preprocessor *p)
 
     const Options *options = context->options;
     Text text = {.context = context};
-    if (options->dialect == DIALECT_DXC)
+    if (has_rule(context, RULE_DXC_MACROS))
         write_dxc_macros(&text, options);
     else
         text_append(&text, "#define VULKAN 100\n");

@@ -128,9 +128,9 @@ static const char *rule_text(Context *context, const SemanticRule *rule)
 {
     if (!rule)
         return "not allowed";
-    if (rule->kind == RULE_SYSTEM)
+    if (rule->kind == MEANING_SYSTEM)
         return string_format(context, "built-in %s", builtin_words(context, rule->builtin));
-    return rule->kind == RULE_TARGET ? "the location of its index" : "a location";
+    return rule->kind == MEANING_TARGET ? "the location of its index" : "a location";
 }
 
 static void report_unknown(Context *context, const char *name)

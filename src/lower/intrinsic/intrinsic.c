@@ -101,7 +101,8 @@ static const char *refusal(Lowerer *l, uint32_t row)
         return string_format(l->context, "'%s' needs -fspv-target-env=vulkan1.1 or later",
                              intrinsic_name(row));
     }
-    if (stage_is_among(l, stages) || (stages == IN_SAMPLING && options->dialect == DIALECT_GLSLANG))
+    if (stage_is_among(l, stages) ||
+        (stages == IN_SAMPLING && has_rule(l->context, RULE_SAMPLING_ANYWHERE)))
         return NULL;
     return string_format(l->context, "'%s' is not available in %s shaders%s", intrinsic_name(row),
                          stage_name(l->stage),

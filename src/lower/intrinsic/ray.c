@@ -29,7 +29,7 @@ static bool is_nv(const Lowerer *l)
 static IrInst *read_builtin(Lowerer *l, const Call *call, const IrType *type)
 {
     SpvBuiltIn builtin = (SpvBuiltIn)call->variant;
-    bool is_hit = l->stage == STAGE_ANY_HIT || l->stage == STAGE_CLOSEST_HIT;
+    bool is_hit = stage_is(l->stage, STAGE_TAKES_HIT);
     if (builtin == SpvBuiltInRayTmaxKHR && is_hit && is_nv(l))
         builtin = SpvBuiltInHitTNV;
     return ir_load(&l->builder, stage_builtin_input(l, builtin, type));

@@ -5,23 +5,15 @@
 
 static SpvExecutionModel execution_model(const Entry *entry)
 {
-    switch (entry->stage) {
-    case STAGE_VERTEX: return SpvExecutionModelVertex;
-    case STAGE_HULL: return SpvExecutionModelTessellationControl;
-    case STAGE_DOMAIN: return SpvExecutionModelTessellationEvaluation;
-    case STAGE_GEOMETRY: return SpvExecutionModelGeometry;
-    case STAGE_AMPLIFICATION:
-        return entry->is_nv_mesh ? SpvExecutionModelTaskNV : SpvExecutionModelTaskEXT;
-    case STAGE_MESH: return entry->is_nv_mesh ? SpvExecutionModelMeshNV : SpvExecutionModelMeshEXT;
-    case STAGE_PIXEL: return SpvExecutionModelFragment;
-    case STAGE_RAY_GENERATION: return SpvExecutionModelRayGenerationKHR;
-    case STAGE_INTERSECTION: return SpvExecutionModelIntersectionKHR;
-    case STAGE_ANY_HIT: return SpvExecutionModelAnyHitKHR;
-    case STAGE_CLOSEST_HIT: return SpvExecutionModelClosestHitKHR;
-    case STAGE_MISS: return SpvExecutionModelMissKHR;
-    case STAGE_CALLABLE: return SpvExecutionModelCallableKHR;
-    default: return SpvExecutionModelGLCompute;
-    }
+    static const SpvExecutionModel models[] = {
+#define STAGE(id, name, profile, extension, glslc, since, number, model, input, output, traits) \
+    SpvExecutionModel##model,
+#include "base/stages.def"
+#undef STAGE
+    };
+    if (entry->is_nv_mesh)
+        return entry->stage == STAGE_MESH ? SpvExecutionModelMeshNV : SpvExecutionModelTaskNV;
+    return models[entry->stage];
 }
 
 static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, const Mode *mode)

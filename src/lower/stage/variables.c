@@ -1,11 +1,6 @@
 /* The Input and Output variables of an entry, and their decorations. */
 #include "lower/stage/stage.h"
 
-static bool is_ray_stage(Stage stage)
-{
-    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
-}
-
 /* Whether an invocation may see it change: by demotion, by a hit, or by moving to another wave. */
 static bool is_volatile(const Lowerer *l, uint32_t builtin)
 {
@@ -14,7 +9,7 @@ static bool is_volatile(const Lowerer *l, uint32_t builtin)
         return options->spirv >= SPIRV_VERSION(1, 6);
     if (builtin == SpvBuiltInRayTmaxKHR)
         return l->stage == STAGE_INTERSECTION;
-    return is_ray_stage(l->stage) &&
+    return stage_is(l->stage, STAGE_FOLLOWS_RAYS) &&
            (builtin == SpvBuiltInSubgroupSize || builtin == SpvBuiltInSubgroupLocalInvocationId ||
             (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask));
 }

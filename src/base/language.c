@@ -1,0 +1,33 @@
+/* The table of rules. */
+#include "base/language.h"
+
+/* A bit for each Language. */
+static const uint8_t rule_languages[] = {
+#define DXC(first, last) ((2U << LANGUAGE_##last) - (1U << LANGUAGE_##first))
+#define SINCE(first) DXC(first, 202X)
+#define GLSLANG (1U << LANGUAGE_GLSLANG)
+#define RULE(id, languages, meaning) languages,
+#include "base/rules.def"
+};
+
+bool language_has_rule(Language language, Rule rule)
+{
+    return rule_languages[rule] >> language & 1;
+}
+
+uint32_t language_year(Language language)
+{
+    static const uint16_t years[LANGUAGE_COUNT] = {
+        [LANGUAGE_2016] = 2016, [LANGUAGE_2017] = 2017, [LANGUAGE_2018] = 2018,
+        [LANGUAGE_2021] = 2021, [LANGUAGE_202X] = 2029, [LANGUAGE_GLSLANG] = 2018,
+    };
+    return years[language];
+}
+
+Language rule_first_language(Rule rule)
+{
+    Language language = 0;
+    while (!language_has_rule(language, rule))
+        language++;
+    return language;
+}
