@@ -80,6 +80,13 @@ typedef struct {
     StmtList body;
 } SwitchCase;
 
+typedef struct {
+    Stmt *start;            /* may be null */
+    Expr *condition, *step; /* each may be null */
+    Stmt *body;
+    bool tests_last; /* do ... while */
+} LoopParts;
+
 struct Stmt {
     StmtKind kind;
     Loc loc;
@@ -92,12 +99,7 @@ struct Stmt {
             Expr *condition;          /* a bool scalar */
             Stmt *if_true, *if_false; /* the second may be null */
         } branch;
-        struct {
-            Stmt *start; /* this, the condition and the step may be null */
-            Expr *condition, *step;
-            Stmt *body;
-            bool tests_last; /* do ... while */
-        } loop;
+        LoopParts loop;
         struct {
             Expr *selector; /* an integer scalar */
             VEC(SwitchCase) cases;

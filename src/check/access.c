@@ -1,5 +1,5 @@
 /* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 #include <string.h>
 
@@ -60,7 +60,7 @@ static Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *na
     return expr_error(c, loc);
 }
 
-static Expr *check_field(Checker *c, Loc loc, Expr *base, const Name *name)
+static Expr *member_of_struct(Checker *c, Loc loc, Expr *base, const Name *name)
 {
     if (!base->type->record->is_complete && !check_complete(c, loc, base->type))
         return expr_error(c, loc);
@@ -162,7 +162,7 @@ Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name)
     base = expr_contents(c, base);
     switch (base->type->kind) {
     case TYPE_ERROR: return base;
-    case TYPE_STRUCT: return check_field(c, loc, base, name);
+    case TYPE_STRUCT: return member_of_struct(c, loc, base, name);
     case TYPE_SCALAR:
     case TYPE_VECTOR:
     case TYPE_MATRIX: return check_swizzle(c, loc, base, name);

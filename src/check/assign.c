@@ -1,5 +1,5 @@
 /* Whatever writes to a place: assignments, increments and `out` arguments. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 /* What a field, an element or a swizzle is part of; null for anything else. */
 static Expr *whole_of(const Expr *part)

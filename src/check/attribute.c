@@ -1,5 +1,5 @@
 /* Checks attributes against the rows of attributes.def, and where annotations may stand. */
-#include "check/declaration.h"
+#include "check/checker.h"
 
 #include <string.h>
 
@@ -122,6 +122,36 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
     VEC_PUSH(c->context, &notes->attributes, attribute);
 }
 
+/* glslang adds the offset of `t0[2]` to the number, and DXC ignores it. */
+uint32_t check_register_offset(Checker *c, Loc loc, Expr *value)
+{
+    value = check_convert(c, value, type_scalar(c->context, SCALAR_INT));
+    int64_t offset = 0;
+    if (check_constant_integer(c, value, "a register's offset", &offset) && offset < 0)
+        diag_error(c->context, value->loc, "a register's offset cannot be negative");
+    if (has_rule(c->context, RULE_REGISTER_OFFSETS))
+        return (uint32_t)offset;
+    if (offset > 0)
+        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, loc, "a register's offset is ignored");
+    return 0;
+}
+
+void check_register(Checker *c, Annotations *notes, RegisterNote note)
+{
+    VEC_FOR (i, &notes->registers) {
+        const RegisterNote *earlier = &notes->registers.items[i];
+        if (earlier->profile != note.profile || earlier->kind != note.kind)
+            continue;
+        if (earlier->number != note.number || earlier->space != note.space) {
+            diag_error(c->context, note.loc, "this register contradicts an earlier one");
+            diag_note(c->context, earlier->loc, "the earlier one is here");
+        }
+        return;
+    }
+    LIMIT_CHECK(c->context, ANNOTATIONS, notes->registers.count + 1, note.loc);
+    VEC_PUSH(c->context, &notes->registers, note);
+}
+
 static void report_misplaced(Checker *c, const Attribute *attribute, Subject subject)
 {
     const char *name = attribute_name(attribute->kind);
@@ -166,7 +196,7 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
 
     if (kept->attributes.count > 1)
         check_exclusions(c, kept);
-    if (notes->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->around.block)) {
+    if (notes->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {
         diag_error(c->context, notes->packoffset_loc,
                    "'packoffset' applies only to a member of a cbuffer or a tbuffer");
     }

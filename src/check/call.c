@@ -1,6 +1,6 @@
 /* Calls: finds the candidates, chooses the one whose conversions cost least, binds the arguments.
  */
-#include "check/internal.h"
+#include "check/checker.h"
 
 typedef struct {
     Function *best;

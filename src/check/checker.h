@@ -1,42 +1,39 @@
-/* The checker's state, and what declarations offer to expressions. The parser reads syntax and
- * calls `check_*` to build every node; none of those returns null. */
+/* The checker's state, and what the files of this folder offer one another. */
 #pragma once
 
-#include "ast/ast.h"
+#include "check/scope.h"
 
-typedef struct Scope Scope;
-
-/* A type, or a constant scalar of that type. */
+/* What a check_begin_X changes and its check_end_X puts back, beside the scope and the function. */
 typedef struct {
-    Loc loc;
-    const Type *type;
-    Qualifiers qualifiers;
-    bool is_value;
-    Scalar value;
-} TemplateArgument;
+    BufferBlock *block; /* the cbuffer being declared, or null */
+    bool in_loop, in_switch;
+    bool in_leaking_for; /* in the start of a `for` whose variables outlive it */
+} Enclosure;
 
-typedef VEC(TemplateArgument) TemplateArguments;
-
-/* Where the checker stands. A replay starts from a fresh one. */
 typedef struct {
-    BufferBlock *block;    /* the cbuffer being declared, or null */
+    Scope *scope;
+    Function *function;
+    Enclosure enclosure;
+} Frame;
+
+/* What a replay starts afresh. */
+typedef struct {
     uint32_t horizon;      /* names that namespaces got later than this are hidden */
     uint32_t open_structs; /* the methods of these wait in `methods` for the last closing brace */
     FunctionList methods;
     bool in_instance; /* of a struct template, whose methods wait until they are used */
-    bool in_loop, in_switch;
 } Surroundings;
-
-typedef struct Checker Checker;
-typedef struct Replay Replay;
 
 struct Checker {
     Context *context;
     Unit *unit;
+    Replayer replayer;
     Scope *scope;
     Function *function; /* whose body is being checked, or null */
-
+    Enclosure enclosure;
+    VEC(Frame) frames; /* one for each check_begin_X that has not ended */
     Surroundings around;
+
     Scope *global, *unknown, *vulkan;
     bool sees_vulkan; /* namespace vk has been opened, or named by `using` */
     uint32_t symbol_count, search_count, unnamed_members;
@@ -53,27 +50,236 @@ struct Checker {
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
     Map extension_types;   /* vk::ext_type, by its number */
     const Name *this_name;
-    /* Parses tokens again. This is the only call from the checker back to the parser. */
-    void (*replay)(Checker *c, Replay *replay);
 };
 
-/* Instantiates the type if it must, and reports it if it is still incomplete. */
-bool check_complete(Checker *c, Loc loc, const Type *type);
+static inline bool expr_failed(const Expr *expr)
+{
+    return expr->type->kind == TYPE_ERROR;
+}
 
-/* The methods of this name in the struct, or else in its nearest base that has any. Operators are
- * named like `operator+`, `operator[]` and `operator()`. */
-FunctionList check_find_methods(Checker *c, const Type *type, const Name *name);
-/* The index of the struct's own field of this name, not a base's, in constant time. */
-bool check_find_field(const Type *type, const Name *name, uint32_t *index);
-/* The static data member of this name in the struct or a base, or null. */
-Variable *check_find_static(Checker *c, const Type *type, const Name *name);
-/* The functions of this name that are visible here. */
-FunctionList check_find_functions(Checker *c, const Name *name);
+/* An error or a placeholder: nothing can be said about it, and nothing should be. */
+static inline bool type_is_unknown(const Type *type)
+{
+    return type->kind == TYPE_ERROR || type->kind == TYPE_PLACEHOLDER;
+}
+
+static inline const char *spelling_of(const Checker *c, const Type *type)
+{
+    return type_spelling(c->context, type);
+}
+
+/* unit.c */
+
+/* Remembers where the checker stands. */
+void frame_push(Checker *c);
+/* Goes back to where the matching frame_push stood. */
+void frame_pop(Checker *c);
+Deferred check_defer(const Checker *c, uint32_t token);
+void check_replay(Checker *c, Deferred text, Replay *replay);
+
+/* name.c */
+
+/* The `this` of the method being checked, or null. */
+Variable *check_this(Checker *c);
+
+/* expression.c */
+
+Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type);
+/* Reports an error and gives the expression that stands for it. */
+Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Tells a new node of one of its operands, so that its depth is known and limited. */
+void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
+Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand);
+Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right);
+/* The contents of a ConstantBuffer<T>, which stands for its T; anything else as it is. */
+Expr *expr_contents(Checker *c, Expr *expr);
+/* Whether any has the error type. */
+bool any_failed(ExprList list);
+Expr *check_variable(Checker *c, Loc loc, Variable *variable);
+
+/* literal.c */
+
+/* Gives an expression of a literal type another scalar type, in the same shape. */
+Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar);
+
+/* access.c */
+
+Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index);
+/* A field, an inherited field, a static member or a swizzle. */
+Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name);
+/* The part of a struct that is its base of this type, as for `Base::field`. */
+Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base);
+
+/* rank.c */
+
+/* How bad an implicit conversion is. Zero is exact, and costs add up over a call's arguments. */
+typedef uint64_t ConversionCost;
+#define NO_CONVERSION UINT64_MAX
+ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
+/* As conversion_cost, for an `out` or `inout` parameter. */
+ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
+ConversionCost cost_sum(ConversionCost a, ConversionCost b);
+/* The usual arithmetic conversion of two scalars. */
+ScalarKind common_scalar(ScalarKind left, ScalarKind right);
+/* The usual arithmetic conversion of two numeric types, or null if their shapes do not agree. */
+const Type *common_type(Checker *c, const Type *left, const Type *right);
+/* Whether one numeric type can be spread, truncated or rearranged into another. */
+bool shape_converts(const Type *from, const Type *to);
+/* Whether the leaves of `to` can be taken from the leading leaves of `from`. */
+bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal);
+/* The struct's `operator T()`, or null. */
+Function *find_conversion_operator(Checker *c, const Type *from, const Type *to);
+
+/* convert.c */
+
+/* An implicit conversion. */
+Expr *check_convert(Checker *c, Expr *expr, const Type *type);
+/* Makes a conversion that is known to be valid, with no warning. */
+Expr *convert_to(Checker *c, Expr *expr, const Type *type);
+
+/* operator.c */
+
+/* The scalar that the operator works in, or false after an error. It may replace the operator. */
+bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
+                    ScalarKind *scalar);
+
+/* call.c */
+
+/* Chooses among the candidates and the intrinsics of that name. With no object there must be one
+ * or the other. */
+Expr *check_call(Checker *c, const Callee *callee, ExprList arguments);
+/* Calls `operator` + `spelling` if an operand is a struct that has it; otherwise null. */
+Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right);
+
+/* assign.c */
+
+/* Reports what cannot be assigned to, and records that the variable below it is written. */
+bool check_writable(Checker *c, Expr *target);
+/* The place to pass for an `out` or `inout` parameter of this type. */
+Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
+/* Records that the variable below a place may change. */
+void mark_written(Expr *place);
+/* Whether naming it a second time gives the same place and does nothing else. */
+bool is_repeatable(const Expr *place);
+
+/* evaluate.c */
+
+/* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
+const Scalar *evaluate(Checker *c, const Expr *expr);
+/* A constant in place of a new node whose operands are constants; otherwise the node. */
+Expr *fold(Checker *c, Expr *expr);
+/* Reports what is not a constant integer; `what` is like "an array's length". */
+bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value);
+
+/* intrinsic.c */
+
+/* Whether this names an intrinsic function, such as `dot` or `vk::RawBufferLoad`. */
+bool intrinsic_exists(Checker *c, const Name *name);
+void intrinsic_offer_names(Speller *speller);
+/* What calling the intrinsic would cost, to weigh it against the author's overloads of its name. */
+ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments);
+/* An intrinsic function or, if the callee has an object, a method of a built-in object. */
+Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments);
+/* As `evaluate`, for an EXPR_INTRINSIC. */
+const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr);
+
+/* intrinsic_object.c */
+
+/* `object[index]`, for any TYPE_OBJECT but a patch. */
+Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index);
+/* `object.name`, for any TYPE_OBJECT but a patch. */
+Expr *check_object_member(Checker *c, Loc loc, Expr *object, const Name *name);
+/* The T inside a ConstantBuffer<T> or a TextureBuffer<T>. */
+Expr *check_object_contents(Checker *c, Expr *object);
+/* A value that the language predeclares, such as `RAY_FLAG_NONE`, `vk::DeviceScope` or
+ * `ResourceDescriptorHeap`; or null. */
+Expr *check_builtin_value(Checker *c, Loc loc, const Name *name);
+/* An element of a descriptor heap has no type of its own, and converts to any fitting resource. */
+bool heap_element_fits(const Type *from, const Type *to);
+Expr *check_heap_element(Checker *c, Expr *element, const Type *to);
+/* A cast between a vk::BufferPointer and an address, or from one to bool; null for any other. */
+Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operand);
+
+/* statement.c */
+
+/* Whether control can reach the end of the statement. */
+bool statement_can_finish(Checker *c, const Stmt *stmt);
+
+/* qualifier.c */
+
+#define ORIENTATIONS (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)
+#define NORMALIZATIONS (QUALIFIER_UNORM | QUALIFIER_SNORM)
+#define TYPE_QUALIFIERS (QUALIFIER_CONST | ORIENTATIONS | NORMALIZATIONS | QUALIFIER_COHERENT)
+
+/* What is being declared, or what an attribute stands before. */
+typedef enum {
+    SUBJECT_GLOBAL,
+    SUBJECT_LOCAL,
+    SUBJECT_PARAMETER,
+    SUBJECT_FIELD,
+    SUBJECT_FUNCTION,
+    SUBJECT_TYPE, /* a typedef, a cast's type or a template argument */
+    SUBJECT_BLOCK,
+    SUBJECT_STRUCT,
+    SUBJECT_LOOP,
+    SUBJECT_BRANCH,
+    SUBJECT_STATEMENT,
+} Subject;
+
+const char *subject_description(Subject subject);
+/* Reports those that do not suit the subject, the type or each other, and returns the rest. */
+Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject);
+/* Gives a matrix that has no orientation the default one. */
+Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers);
+
+/* attribute.c */
+
+/* Reports what does not suit the subject, and returns a lasting copy of the rest, or null. */
+const Annotations *check_annotations(Checker *c, const Annotations *notes, Subject subject);
+
+/* variable.c */
+
+/* The expression as one EXPR_CONSTANT if it is a constant, and otherwise as it is. */
+Expr *check_fold(Checker *c, Expr *expr);
+Variable *variable_new(Checker *c, const Declarator *d, Storage storage);
+/* Reports a type that no variable, field or parameter can have, and returns the error type. */
+const Type *check_value_type(Checker *c, const Declarator *d);
+
+/* function.c */
+
+typedef struct FunctionState {
+    Scope *home;
+    bool is_const; /* a method marked `const` */
+    bool is_listed, is_defined;
+    Loc first_use;
+    Deferred body;
+    struct Instance *instance; /* null unless it came from a function template */
+    Function *pattern;         /* of that template */
+} FunctionState;
+
+/* The parameters that the author wrote, which leaves out `this`. */
+VariableList function_written_parameters(const Function *function);
+/* Adds a function, or a template's pattern, to the overloads of its name. */
+void check_add_overload(Checker *c, Function *function);
+/* Makes a later signature, with its parameters' names, the one that defines the function. */
+void check_adopt_signature(Checker *c, Function *function, const Function *signature);
 /* The overload declared beside `sibling` whose `in` parameters have exactly the types of these
  * arguments, or null. It takes constant time, and finds no template. */
 Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);
-/* The `this` of the method being checked, or null. */
-Variable *check_this(Checker *c);
+/* Records that overload resolution chose this function. */
+void check_use_function(Checker *c, Loc loc, Function *function);
+void check_replay_body(Checker *c, Function *function);
+
+/* record.c */
+
+/* A struct that is in no scope. Its own scope lies inside `parent`. */
+const Type *struct_new(Checker *c, Scope *parent, const Name *full_name, Loc loc);
+/* `struct { ... };` inside a struct, whose fields are named as if they were the outer one's. */
+void check_unnamed_member(Checker *c, Declarator d);
+/* Instantiates the type if it must, and reports it if it is still incomplete. */
+bool check_complete(Checker *c, Loc loc, const Type *type);
+
+/* deduce.c */
 
 /* The instance of a function template that fits these arguments (without `this`), or null, in
  * silence. Only its signature exists until check_use_function is called. */
@@ -81,8 +287,17 @@ Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, E
 /* Breaks a tie between two candidates: a plain function beats a template's instance, and the
  * instance of a more specialized template beats that of a more general one. */
 bool check_is_preferred(Checker *c, const Function *function, const Function *other);
-/* Records that overload resolution chose this function. */
-void check_use_function(Checker *c, Loc loc, Function *function);
 
+/* builtin_template.c */
+
+/* A call of a [[vk::ext_type_def]] function defines a type and does nothing at run time. Any other
+ * expression is returned as it is. */
+Expr *check_extension_type_call(Checker *c, Expr *call);
+
+/* predeclared.c */
+
+/* What the language itself gives this name, or null. */
+Symbol *predeclared_find(Checker *c, const Name *name);
+void predeclared_offer_names(Checker *c, Speller *speller);
 /* A struct that the language predeclares, such as "RayDesc". */
 const Type *check_builtin_struct(Checker *c, const char *name);

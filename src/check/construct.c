@@ -1,6 +1,6 @@
 /* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
  * the shapes of the items and wherever the braces are. */
-#include "check/internal.h"
+#include "check/checker.h"
 #include "types/leaves.h"
 
 Expr *check_braces(Checker *c, Loc loc, ExprList items)

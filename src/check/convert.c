@@ -1,5 +1,5 @@
 /* Makes conversions, implicit and explicit. rank.c says which are allowed. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 Expr *convert_to(Checker *c, Expr *expr, const Type *type)
 {

@@ -1,6 +1,6 @@
 /* Constant evaluation. A value is the array of its leaves, so a part of one is a pointer into it.
  */
-#include "check/internal.h"
+#include "check/checker.h"
 #include "types/leaves.h"
 
 static Scalar *new_leaves(Checker *c, const Type *type)

@@ -1,5 +1,5 @@
 /* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
 {
@@ -129,6 +129,11 @@ static Extent extent_of(const Type *type)
     whole.size = round_up(whole.size, whole.alignment);
     type->record->extent = whole;
     return whole;
+}
+
+const Type *check_expression_type(Checker *c, Loc loc, const Type *type)
+{
+    return type->kind != TYPE_PLACEHOLDER && check_complete(c, loc, type) ? type : type_error();
 }
 
 Expr *check_sizeof(Checker *c, Loc loc, const Type *type)

@@ -1,5 +1,4 @@
 /* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
-#include "check/statement.h"
 #include "check/template.h"
 
 #include <string.h>
@@ -290,6 +289,11 @@ bool check_defer_body(Checker *c, Function *function, uint32_t token)
     return true;
 }
 
+void check_instance_body(Checker *c, Function *function, uint32_t token)
+{
+    function->state->body = check_defer(c, token);
+}
+
 void check_replay_body(Checker *c, Function *function)
 {
     Replay replay = {.kind = REPLAY_BODY, .function = function};
@@ -298,7 +302,9 @@ void check_replay_body(Checker *c, Function *function)
 
 void check_begin_body(Checker *c, Function *function)
 {
+    frame_push(c);
     c->function = function;
+    c->enclosure = (Enclosure){0};
     function->state->body.token = 0;
     if (function->result->kind == TYPE_STRUCT &&
         !check_complete(c, function->loc, function->result))
@@ -320,23 +326,11 @@ void check_begin_body(Checker *c, Function *function)
 
 void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
-    scope_pop(c);
+    frame_pop(c);
     function->body = body;
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
         diag_failed(c->context) || !statement_can_finish(c, body))
         return;
     diag_warning(c->context, WARNING_RETURN_TYPE, end, "'%s' can end without returning a value",
                  function->full_name->text);
-}
-
-void check_enter_qualifier(Checker *c, Scope *qualifier)
-{
-    if (c->scope->kind != SCOPE_TEMPLATE) {
-        c->scope = qualifier;
-        return;
-    }
-    Scope *outermost = c->scope;
-    while (outermost->parent->kind == SCOPE_TEMPLATE)
-        outermost = outermost->parent;
-    outermost->parent = qualifier;
 }

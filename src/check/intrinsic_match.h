@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ast/intrinsic.h"
-#include "check/intrinsic.h"
+#include "check/checker.h"
 
 /* From the furthest from a match to the nearest. */
 typedef enum {

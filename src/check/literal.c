@@ -1,6 +1,6 @@
 /* Numbers, characters and strings. A number with no suffix is a `literal int` or a `literal float`:
  * it is computed in 64 bits and takes its real type from whatever it meets. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 #include <string.h>
 

@@ -1,6 +1,75 @@
-/* Turns a name that has been looked up into a scope, a value or a call. */
-#include "check/declaration.h"
-#include "check/intrinsic.h"
+/* Turns a name that has been looked up into a type, a scope, a value or a call. */
+#include "check/template.h"
+
+Meaning check_meaning(Checker *c, const Name *name, LookupKind kind)
+{
+    const Symbol *symbol = scope_lookup(c, NULL, name, kind);
+    if (!symbol)
+        return MEANS_NOTHING;
+    if (symbol->kind == SYMBOL_CONSTANT ||
+        (symbol->kind == SYMBOL_VARIABLE && symbol->variable->constant))
+        return MEANS_CONSTANT;
+    return symbol->kind == SYMBOL_EFFECT_TYPE ? MEANS_EFFECT_TYPE : MEANS_OTHER;
+}
+
+bool check_lookup(Checker *c, Named *named, LookupKind kind)
+{
+    if (named->qualifier == c->unknown) {
+        named->type = type_error();
+        return false;
+    }
+    const Symbol *symbol = named->symbol = scope_lookup(c, named->qualifier, named->name, kind);
+    return symbol && (symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_FUNCTIONS ||
+                      symbol->kind == SYMBOL_INTRINSIC);
+}
+
+void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments)
+{
+    const Symbol *symbol = named->symbol;
+    if (!symbol)
+        return;
+    if (symbol->kind == SYMBOL_TYPE) {
+        named->type = symbol->type;
+        named->qualifiers = symbol->qualifiers;
+        named->notes = symbol->notes;
+    } else if (symbol->kind == SYMBOL_TEMPLATE && symbol->type && !arguments) {
+        named->type = symbol->type;
+    } else if (symbol->kind == SYMBOL_TEMPLATE) {
+        check_apply_template(c, named, arguments ? *arguments : (TemplateArguments){0});
+    } else if (arguments) {
+        named->arguments = *arguments;
+    }
+}
+
+const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
+{
+    if (named->type) {
+        d->qualifiers |= named->qualifiers;
+        for (uint32_t i = 0; named->notes && i < named->notes->attributes.count; i++)
+            VEC_PUSH(c->context, &d->notes.attributes, named->notes->attributes.items[i]);
+        LIMIT_CHECK(c->context, ANNOTATIONS, d->notes.attributes.count, named->loc);
+        return named->type;
+    }
+    if (!named->symbol) {
+        report_undeclared(c, named->loc, named->qualifier, named->name, "type");
+    } else if (named->symbol->kind == SYMBOL_EFFECT_TYPE) {
+        diag_error(c->context, named->loc, "the effect type '%s' has no meaning inside a shader",
+                   named->name->text);
+    } else {
+        diag_error(c->context, named->loc, "'%s' is not a type", named->name->text);
+        if (named->symbol->loc)
+            diag_note(c->context, named->symbol->loc, "it is declared here");
+    }
+    return type_error();
+}
+
+const Type *check_value_placeholder(const Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    return symbol && symbol->kind == SYMBOL_CONSTANT && symbol->type->kind == TYPE_PLACEHOLDER
+               ? symbol->type
+               : NULL;
+}
 
 Scope *check_qualifier(Checker *c, const Named *named)
 {
@@ -23,6 +92,13 @@ Scope *check_qualifier(Checker *c, const Named *named)
 Variable *check_this(Checker *c)
 {
     return c->function && c->function->has_this ? c->function->parameters.items[0] : NULL;
+}
+
+Expr *check_this_value(Checker *c, Loc loc)
+{
+    Variable *object = check_this(c);
+    return object ? check_variable(c, loc, object)
+                  : expr_reject(c, loc, "'this' exists only inside a method that is not static");
 }
 
 static bool is_or_inherits(const Type *type, const Type *base)
@@ -145,20 +221,23 @@ bool check_names_callee(Checker *c, Named *named)
     return true;
 }
 
-/* Whether the call is part of a pattern, where nothing can be said of it. */
-static bool has_unknown_argument(const Callee *callee)
+/* Instantiates the structs among the template arguments. Returns false if one is unknown, for then
+ * the call is part of a pattern, where nothing can be said of it. */
+static bool complete_template_arguments(Checker *c, const Callee *callee)
 {
     VEC_FOR (i, &callee->template_arguments) {
-        if (type_is_unknown(callee->template_arguments.items[i].type))
-            return true;
+        const TemplateArgument *argument = &callee->template_arguments.items[i];
+        if (type_is_unknown(argument->type))
+            return false;
+        check_instantiate(c, argument->loc, argument->type);
     }
-    return false;
+    return true;
 }
 
 Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
 {
     const Type *type = callee->object->type;
-    if (has_unknown_argument(callee) || type->kind == TYPE_ERROR)
+    if (!complete_template_arguments(c, callee) || type->kind == TYPE_ERROR)
         return expr_error(c, callee->loc);
     if (type->kind != TYPE_STRUCT && name_is(callee->name, "operator()")) {
         diag_error(c->context, callee->loc, "a value of type '%s' cannot be called",
@@ -188,7 +267,7 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
         report_undeclared(c, named->loc, named->qualifier, named->name, "function");
         return expr_error(c, named->loc);
     }
-    if (has_unknown_argument(&callee))
+    if (!complete_template_arguments(c, &callee))
         return expr_error(c, named->loc);
     return check_extension_type_call(c, check_call(c, &callee, arguments));
 }

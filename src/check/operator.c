@@ -1,5 +1,5 @@
 /* The operators that compute a value: unary, binary and conditional. */
-#include "check/internal.h"
+#include "check/checker.h"
 
 static bool is_shift(Operator op)
 {

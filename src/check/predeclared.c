@@ -1,6 +1,5 @@
 /* The names that the language gives a meaning. Nothing is declared ahead: a name is classified
  * when it is first met, and the answer is kept. */
-#include "check/intrinsic.h"
 #include "check/template.h"
 
 static const struct {

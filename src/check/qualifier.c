@@ -1,5 +1,5 @@
 /* Which qualifiers may stand where, and with which types. */
-#include "check/declaration.h"
+#include "check/checker.h"
 
 #define DIRECTIONS (QUALIFIER_IN | QUALIFIER_OUT)
 #define SMOOTHINGS \
@@ -105,4 +105,34 @@ Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifier
         return qualifiers;
     return qualifiers |
            (c->context->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+}
+
+void check_pack_matrix(Declarator *d, Qualifiers orientation)
+{
+    if (d->type->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS))
+        d->qualifiers |= orientation;
+}
+
+const Type *check_unsigned(Checker *c, Loc loc, const Type *type)
+{
+    static const ScalarKind pairs[][2] = {{SCALAR_INT, SCALAR_UINT},
+                                          {SCALAR_INT16, SCALAR_UINT16},
+                                          {SCALAR_INT64, SCALAR_UINT64},
+                                          {SCALAR_MIN16INT, SCALAR_MIN16UINT}};
+    for (uint32_t i = 0; type_is_numeric(type) && i < COUNT_OF(pairs); i++) {
+        if (type->scalar == pairs[i][0] || type->scalar == pairs[i][1])
+            return type_with_scalar(c->context, type, pairs[i][1]);
+    }
+    if (type->kind != TYPE_ERROR)
+        diag_error(c->context, loc, "'%s' cannot be unsigned", type_spelling(c->context, type));
+    return type_error();
+}
+
+TemplateArgument check_unnamed_type(Checker *c, Declarator d)
+{
+    if (d.is_auto)
+        diag_error(c->context, d.loc, "'auto' can only be the type of a variable");
+    d.qualifiers &= ~(Qualifiers)QUALIFIER_PRECISE;
+    return (TemplateArgument){
+        .loc = d.loc, .type = d.type, .qualifiers = check_qualifiers(c, &d, SUBJECT_TYPE)};
 }

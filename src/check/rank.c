@@ -1,5 +1,5 @@
 /* Which types convert to which, how good each conversion is, and what two operands meet in. */
-#include "check/internal.h"
+#include "check/checker.h"
 #include "types/leaves.h"
 
 /* From the mildest to the worst. A cost counts each in its own bits, so that a sum over arguments

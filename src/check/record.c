@@ -42,7 +42,8 @@ static Symbol *find_tag(Checker *c, Scope *qualifier, const Name *name, TagUse u
     return symbol;
 }
 
-const Type *check_struct_tag(Checker *c, Loc loc, Scope *qualifier, const Name *name, TagUse use)
+static const Type *struct_of_tag(Checker *c, Loc loc, Scope *qualifier, const Name *name,
+                                 TagUse use)
 {
     Scope *home = scope_home(c->scope);
     if (!name)
@@ -74,8 +75,20 @@ const Type *check_struct_tag(Checker *c, Loc loc, Scope *qualifier, const Name *
     return type;
 }
 
+const Type *check_struct_tag(Checker *c, const Declarator *tag, TagUse use, bool is_interface)
+{
+    const Type *type = struct_of_tag(c, tag->loc, tag->qualifier, tag->name, use);
+    if (use == TAG_DEFINED) {
+        type->record->notes = check_annotations(c, &tag->notes, SUBJECT_STRUCT);
+        type->record->scope->is_interface = is_interface;
+    }
+    return type;
+}
+
 void check_begin_struct(Checker *c, const Type *type)
 {
+    frame_push(c);
+    c->enclosure = (Enclosure){0};
     c->scope = type->record->scope;
     c->scope->is_defined = true;
     c->around.open_structs++;
@@ -184,6 +197,7 @@ void check_unnamed_member(Checker *c, Declarator d)
 
 void check_end_struct(Checker *c, const Type *type)
 {
+    frame_pop(c);
     type_complete(c->context, type);
     VEC_PUSH(c->context, &c->unit->records, type);
     if (--c->around.open_structs)
@@ -240,12 +254,28 @@ const Type *check_enum(Checker *c, const Declarator *d, bool is_scoped)
     return type;
 }
 
-int64_t check_enumerator(Checker *c, const Type *type, const Declarator *d, Expr *value,
-                         int64_t next)
+const Type *check_enum_mention(Checker *c, Loc loc, const Type *type)
 {
+    if (type->kind == TYPE_ENUM || type_is_unknown(type))
+        return type;
+    diag_error(c->context, loc, "'%s' is not an enum", type_spelling(c->context, type));
+    return type_error();
+}
+
+void check_begin_enum(Checker *c, const Type *type)
+{
+    frame_push(c);
+    c->scope = type->record->scope;
+}
+
+void check_enumerator(Checker *c, const Declarator *d, Expr *value)
+{
+    Scope *scope = c->scope;
+    const Type *type = scope->type;
+    const Symbol *last = scope->latest;
+    int64_t next = last && last->kind == SYMBOL_CONSTANT ? (int64_t)(last->value.bits + 1) : 0;
     if (value)
         check_constant_integer(c, value, "an enumerator's value", &next);
-    Scope *scope = type->record->scope;
     Symbol *symbol = scope_declare(c, scope, SYMBOL_CONSTANT, d->name, d->loc);
     symbol->value = scalar_from_integer(type_format(type), next);
     /* Until the closing brace it is a plain integer, so that later ones can be computed from it. */
@@ -255,13 +285,13 @@ int64_t check_enumerator(Checker *c, const Type *type, const Declarator *d, Expr
         outer->value = symbol->value;
         outer->type = type;
     }
-    return (int64_t)((uint64_t)next + 1);
 }
 
-void check_end_enum(const Type *type)
+void check_end_enum(Checker *c)
 {
-    for (Symbol *symbol = type->record->scope->latest; symbol; symbol = symbol->previous) {
+    for (Symbol *symbol = c->scope->latest; symbol; symbol = symbol->previous) {
         if (symbol->kind == SYMBOL_CONSTANT)
-            symbol->type = type;
+            symbol->type = c->scope->type;
     }
+    frame_pop(c);
 }

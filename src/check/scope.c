@@ -1,6 +1,6 @@
 /* Scopes and lookup. A name that the author never declared skips every scope, which is how the
  * commonest names, those of built-in types and intrinsics, are found at once. */
-#include "check/scope.h"
+#include "check/checker.h"
 
 /* Walking this many symbols is quicker than hashing. */
 enum { MOST_UNINDEXED = 8 };
@@ -19,11 +19,6 @@ Scope *scope_push(Checker *c, ScopeKind kind)
 {
     c->scope = scope_new(c, kind, c->scope);
     return c->scope;
-}
-
-void scope_pop(Checker *c)
-{
-    c->scope = c->scope->parent;
 }
 
 Scope *scope_home(Scope *scope)
@@ -272,8 +267,14 @@ void check_begin_namespace(Checker *c, Loc loc, const Name *name)
         symbol->scope = scope_new(c, SCOPE_NAMESPACE, c->scope);
         symbol->scope->name = scope_full_name(c, c->scope, name);
     }
+    frame_push(c);
     c->scope = symbol->scope;
     c->sees_vulkan |= c->scope == c->vulkan;
+}
+
+void check_end_namespace(Checker *c)
+{
+    frame_pop(c);
 }
 
 static void add_import(Checker *c, Loc loc, Scope *imported)

@@ -1,7 +1,7 @@
 /* Scopes, the symbols in them, and lookup. */
 #pragma once
 
-#include "check/expression.h"
+#include "check/check.h"
 
 typedef struct Template Template;
 
@@ -19,7 +19,6 @@ typedef enum {
     SYMBOL_NOTHING,     /* records that a name is not predeclared */
 } SymbolKind;
 
-typedef struct Symbol Symbol;
 struct Symbol {
     SymbolKind kind;
     const Name *name; /* a predeclared one has its namespace too */
@@ -73,7 +72,6 @@ struct Scope {
 
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent);
 Scope *scope_push(Checker *c, ScopeKind kind);
-void scope_pop(Checker *c);
 /* Where a declaration made here belongs: the nearest scope that is not a template's. */
 Scope *scope_home(Scope *scope);
 const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
@@ -86,51 +84,14 @@ Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, L
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
 void report_redefinition(Checker *c, const Name *name, Loc loc, Loc earlier);
 
-typedef enum {
-    LOOKUP_ANY,
-    LOOKUP_TYPE, /* before `::` and after `struct`, where variables and functions are passed over */
-} LookupKind;
-
 /* In the qualifier if it is not null, and otherwise from the current scope outwards. */
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
 /* `what` is "type" or "name". Suggests a near one. */
 void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
 
-/* What the language itself gives this name, or null. */
-Symbol *predeclared_find(Checker *c, const Name *name);
-void predeclared_offer_names(Checker *c, Speller *speller);
-
-/* A name that has been looked up, with any template arguments applied. */
-typedef struct {
-    Loc loc;
-    const Name *name;
-    Scope *qualifier;
-    Symbol *symbol; /* null if there is none */
-    /* The error type means that something was reported, or depends on a placeholder. */
-    const Type *type; /* null unless it names a type */
-    Qualifiers qualifiers;
-    const Annotations *notes;    /* of an alias */
-    Variable *variable;          /* the instance of a variable template */
-    TemplateArguments arguments; /* given to a function */
-} Named;
-
-/* The scope that `named::` opens. */
-Scope *check_qualifier(Checker *c, const Named *named);
-/* The name as a value. */
-Expr *check_name(Checker *c, const Named *named);
-/* Whether `name(...)` calls a function of that name, and not the `operator()` of a value. */
-bool check_names_callee(Checker *c, Named *named);
-Expr *check_named_call(Checker *c, const Named *named, ExprList arguments);
-/* As check_member, and also reaches into members that are unnamed structs. */
-Expr *check_data_member(Checker *c, Loc loc, Expr *object, const Name *name);
-/* Whether the name is a field or a static member of the type or of one of its bases. */
-bool check_is_data_member(Checker *c, const Type *type, const Name *name);
-Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments);
-/* `object.Base::name`, called if `arguments` is not null. */
-Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
-                             const ExprList *arguments);
-
-void check_begin_namespace(Checker *c, Loc loc, const Name *name);
-void check_using_namespace(Checker *c, const Named *named);
-void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *named);
-void check_using_name(Checker *c, const Named *named);
+/* The index of the struct's own field of this name, not a base's, in constant time. */
+bool check_find_field(const Type *type, const Name *name, uint32_t *index);
+/* The static data member of this name in the struct or a base, or null. */
+Variable *check_find_static(Checker *c, const Type *type, const Name *name);
+/* The functions of this name that are visible here. */
+FunctionList check_find_functions(Checker *c, const Name *name);

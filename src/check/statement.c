@@ -1,7 +1,25 @@
 /* Builds statements, and works out whether control can flow off their end. */
-#include "check/statement.h"
+#include "check/checker.h"
 
-Stmt *stmt_new(Checker *c, StmtKind kind, Loc loc)
+struct OpenSwitch {
+    Stmt *stmt;
+    Map labels; /* from a value's bits to its expression */
+    Loc default_loc;
+    StmtList unreachable; /* what stands before the first label */
+};
+
+void check_begin_scope(Checker *c)
+{
+    frame_push(c);
+    scope_push(c, SCOPE_BLOCK);
+}
+
+void check_end_scope(Checker *c)
+{
+    frame_pop(c);
+}
+
+static Stmt *stmt_new(Checker *c, StmtKind kind, Loc loc)
 {
     Stmt *stmt = NEW(c->context, Stmt);
     stmt->kind = kind;
@@ -14,6 +32,22 @@ Stmt *check_block_statement(Checker *c, Loc loc, StmtList statements)
     Stmt *stmt = stmt_new(c, STMT_BLOCK, loc);
     stmt->block = statements;
     return stmt;
+}
+
+Stmt *check_governed(Checker *c, Loc loc, StmtList statements)
+{
+    if (statements.count == 1 && statements.items[0]->kind != STMT_VARIABLE)
+        return statements.items[0];
+    return check_block_statement(c, loc, statements);
+}
+
+void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes)
+{
+    if (stmt)
+        stmt->notes =
+            check_annotations(c, notes, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
+    else
+        check_annotations(c, notes, SUBJECT_STATEMENT);
 }
 
 Stmt *check_expression_statement(Checker *c, Expr *expr)
@@ -49,11 +83,54 @@ Expr *check_condition_variable(Checker *c, Variable *variable)
     return assignment;
 }
 
+Stmt *check_if(Checker *c, Loc loc, Expr *condition, Stmt *if_true, Stmt *if_false)
+{
+    Stmt *stmt = stmt_new(c, STMT_IF, loc);
+    stmt->branch.condition = condition;
+    stmt->branch.if_true = if_true;
+    stmt->branch.if_false = if_false;
+    return stmt;
+}
+
+void check_begin_loop(Checker *c)
+{
+    frame_push(c);
+    c->enclosure.in_loop = true;
+}
+
+Stmt *check_end_loop(Checker *c, Loc loc, LoopParts loop)
+{
+    frame_pop(c);
+    Stmt *stmt = stmt_new(c, STMT_LOOP, loc);
+    stmt->loop = loop;
+    return stmt;
+}
+
+/* Before HLSL 2021, what the first clause declares belongs to the scope around the loop. */
+void check_begin_for_start(Checker *c)
+{
+    frame_push(c);
+    c->enclosure.in_leaking_for = has_rule(c->context, RULE_FOR_VARIABLES_LEAK);
+    if (c->enclosure.in_leaking_for)
+        c->scope = c->scope->parent;
+}
+
+Stmt *check_end_for_start(Checker *c, StmtList start, StmtList *before)
+{
+    bool leaks = c->enclosure.in_leaking_for;
+    frame_pop(c);
+    if (start.count == 1 && !leaks)
+        return start.items[0];
+    VEC_FOR (i, &start)
+        VEC_PUSH(c->context, before, start.items[i]);
+    return NULL;
+}
+
 Stmt *check_jump(Checker *c, StmtKind kind, Loc loc)
 {
-    if (kind == STMT_BREAK && !c->around.in_loop && !c->around.in_switch)
+    if (kind == STMT_BREAK && !c->enclosure.in_loop && !c->enclosure.in_switch)
         diag_error(c->context, loc, "'break' is not inside a loop or a switch");
-    if (kind == STMT_CONTINUE && !c->around.in_loop)
+    if (kind == STMT_CONTINUE && !c->enclosure.in_loop)
         diag_error(c->context, loc, "'continue' is not inside a loop");
     return stmt_new(c, kind, loc);
 }
@@ -106,6 +183,8 @@ OpenSwitch *check_begin_switch(Checker *c, Loc loc, Expr *selector)
     OpenSwitch *open = NEW(c->context, OpenSwitch);
     open->stmt = stmt_new(c, STMT_SWITCH, loc);
     open->stmt->selection.selector = check_selector(c, selector);
+    frame_push(c);
+    c->enclosure.in_switch = true;
     return open;
 }
 
@@ -152,17 +231,28 @@ StmtList *check_switch_body(OpenSwitch *open)
                                        : &open->unreachable;
 }
 
-Stmt *check_end_switch(Checker *c, OpenSwitch *open, StmtList *declarations)
+Stmt *check_end_switch(Checker *c, OpenSwitch *open, StmtList *before)
 {
+    frame_pop(c);
     VEC_FOR (i, &open->unreachable) {
         Stmt *stmt = open->unreachable.items[i];
         if (stmt->kind != STMT_VARIABLE)
             continue;
         if (stmt->variable->storage == STORAGE_LOCAL && !stmt->variable->constant)
             stmt->variable->initializer = NULL;
-        VEC_PUSH(c->context, declarations, stmt);
+        VEC_PUSH(c->context, before, stmt);
     }
     return open->stmt;
+}
+
+void report_stray_label(Checker *c, Loc loc, const char *label)
+{
+    if (c->enclosure.in_switch) {
+        diag_error(c->context, loc, "'%s' inside a nested statement is not supported", label);
+        diag_help(c->context, "put every label directly inside the braces of its switch");
+    } else {
+        diag_error(c->context, loc, "'%s' is not inside a switch", label);
+    }
 }
 
 /* The ways in which control can leave a statement, other than by returning. */

@@ -9,6 +9,29 @@ Template *template_new(Checker *c, TemplateKind kind, const Name *name)
     return generic;
 }
 
+TemplateForm check_begin_template(Checker *c)
+{
+    frame_push(c);
+    return (TemplateForm){.placeholders = scope_push(c, SCOPE_TEMPLATE)};
+}
+
+void check_end_template(Checker *c)
+{
+    frame_pop(c);
+}
+
+void check_enter_qualifier(Checker *c, Scope *qualifier)
+{
+    if (c->scope->kind != SCOPE_TEMPLATE) {
+        c->scope = qualifier;
+        return;
+    }
+    Scope *outermost = c->scope;
+    while (outermost->parent->kind == SCOPE_TEMPLATE)
+        outermost = outermost->parent;
+    outermost->parent = qualifier;
+}
+
 void check_template_parameter(Checker *c, TemplateForm *form, TemplateParameter parameter)
 {
     TemplateArgument index = {.type = type_scalar(c->context, SCALAR_UINT),
@@ -27,7 +50,7 @@ void check_template_parameter(Checker *c, TemplateForm *form, TemplateParameter 
 static void close_form(const Checker *c, TemplateForm *form)
 {
     form->text = check_defer(c, form->text.token);
-    form->text.scope = c->scope->parent;
+    form->text.scope = form->placeholders->parent;
 }
 
 static bool has_default(const TemplateForm *form)
@@ -56,8 +79,8 @@ static void add_form(Checker *c, Template *generic, TemplateForm *form, bool is_
         generic->definition = *form;
 }
 
-void check_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
-                    bool is_definition)
+static void declare_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
+                             bool is_definition)
 {
     Scope *home = scope_home(c->scope);
     Symbol *symbol = scope_find(home, d->name);
@@ -89,8 +112,8 @@ static void specialize_fully(Checker *c, Template *generic, const Declarator *d,
     instance->specialization = form;
 }
 
-void check_specialization(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
-                          bool is_definition)
+static void specialize(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
+                       bool is_definition)
 {
     const Symbol *symbol = scope_lookup(c, d->qualifier, d->name, LOOKUP_TYPE);
     if (!symbol || symbol->kind != SYMBOL_TEMPLATE || symbol->generic->kind != kind) {
@@ -107,6 +130,18 @@ void check_specialization(Checker *c, TemplateKind kind, const Declarator *d, Te
         VEC_PUSH(c->context, &generic->partials, form);
     else
         specialize_fully(c, generic, d, form);
+}
+
+void check_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
+                    bool is_definition)
+{
+    if (form->pattern_token)
+        specialize(c, kind, d, form, is_definition);
+    else if (form->parameters.count && !d->qualifier)
+        declare_template(c, kind, d, form, is_definition);
+    else
+        diag_error(c->context, d->loc, "'%s' needs template arguments to be specialized",
+                   d->name->text);
 }
 
 static bool same_pattern(const Function *first, const Function *second)

@@ -4,42 +4,7 @@
  * stands for whatever nothing can be deduced from, such as `typename T::type` or `N + 1`. */
 #pragma once
 
-#include "check/declaration.h"
-
-typedef struct {
-    const Name *name; /* may be null */
-    Loc loc;
-    uint32_t type_token;    /* zero for a type parameter */
-    uint32_t default_token; /* zero for none */
-} TemplateParameter;
-
-typedef VEC(TemplateParameter) TemplateParameters;
-
-/* One `template <...>` and the declaration that follows it. */
-typedef struct {
-    TemplateParameters parameters;
-    Deferred text;
-    /* Of a specialization: the arguments after its name, and the token of their `<`. */
-    TemplateArguments pattern;
-    uint32_t pattern_token;
-} TemplateForm;
-
-typedef enum {
-    TEMPLATE_FUNCTION,
-    TEMPLATE_STRUCT,
-    TEMPLATE_ALIAS,
-    TEMPLATE_VARIABLE,
-    TEMPLATE_VECTOR, /* this and the rest are built in */
-    TEMPLATE_MATRIX,
-    TEMPLATE_ARRAY,
-    TEMPLATE_OBJECT,
-    TEMPLATE_SPIRV_TYPE,
-    TEMPLATE_SPIRV_OPAQUE_TYPE,
-    TEMPLATE_INTEGRAL_CONSTANT,
-    TEMPLATE_LITERAL,
-    TEMPLATE_EXTENSION_TYPE,
-    TEMPLATE_RESULT_ID,
-} TemplateKind;
+#include "check/checker.h"
 
 typedef struct Instance Instance;
 
@@ -70,46 +35,6 @@ struct Instance {
     Function *function;
     Variable *variable;
 };
-
-typedef enum {
-    REPLAY_TYPE,      /* gives `argument` */
-    REPLAY_ARGUMENT,  /* gives `argument` */
-    REPLAY_ARGUMENTS, /* gives `arguments` */
-    REPLAY_STRUCT,    /* defines `argument.type` from its bases and members */
-    REPLAY_SIGNATURE, /* gives `function`, with its body deferred, or null */
-    REPLAY_VARIABLE,  /* gives `variable`, or null */
-    REPLAY_MEMBER,    /* a member that is defined outside its struct */
-    REPLAY_BODY,      /* of `function` */
-} ReplayKind;
-
-struct Replay {
-    ReplayKind kind;
-    uint32_t token;
-    TemplateArgument argument;
-    TemplateArguments arguments;
-    Function *function;
-    Variable *variable;
-};
-
-void check_replay(Checker *c, Deferred text, Replay *replay);
-
-/* Declaring (template.c) */
-
-/* Adds a parameter to the form, and declares it as a placeholder in the current scope. */
-void check_template_parameter(Checker *c, TemplateForm *form, TemplateParameter parameter);
-/* Each of these is called in the scope of the form's parameters, with the token that the replay
- * starts at in `form->text.token`. The first takes a struct, an alias or a variable. */
-void check_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
-                    bool is_definition);
-void check_specialization(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
-                          bool is_definition);
-void check_function_template(Checker *c, const Declarator *d, Function *pattern, TemplateForm *form,
-                             bool has_body);
-/* `template <typename T> ... S<T>::name ...`, where `owner` is the pattern `S<T>`. */
-void check_member_template(Checker *c, Loc loc, const Type *owner, TemplateForm *form);
-/* The function that `template <> signature` defines. */
-Function *check_function_specialization(Checker *c, const Declarator *d, Function *signature,
-                                        TemplateArguments given);
 
 /* Instantiating (instance.c) */
 
@@ -148,7 +73,3 @@ const Type *builtin_template_apply(Checker *c, const Template *generic, Loc loc,
 /* The arguments that would make this type of a built-in template; false if none would. */
 bool builtin_template_arguments(Checker *c, const Template *generic, const Type *type,
                                 TemplateArgument arguments[3], uint32_t *count);
-/* The length is null for `[]`. */
-const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length);
-/* An expression as a template's argument or an array's length; `what` is for the message. */
-TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what);

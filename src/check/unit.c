@@ -1,13 +1,17 @@
-/* The start and the end of checking one file, and the replay of tokens that had to wait. */
+/* The start and the end of checking one file, where the checker stands, and the replay of tokens
+ * that had to wait. */
 #include "check/template.h"
 
-void check_begin_unit(Checker *c, Context *context)
+Checker *check_begin_unit(Context *context, Replayer replayer)
 {
+    Checker *c = NEW(context, Checker);
     c->context = context;
+    c->replayer = replayer;
     c->unit = NEW(context, Unit);
     c->global = c->scope = scope_new(c, SCOPE_NAMESPACE, NULL);
     c->unknown = scope_new(c, SCOPE_UNKNOWN, c->global);
     c->around.horizon = UINT32_MAX;
+    return c;
 }
 
 Unit *check_end_unit(Checker *c)
@@ -32,6 +36,39 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
     diag_help(c->context, "compile with -HV 2021");
 }
 
+void frame_push(Checker *c)
+{
+    VEC_PUSH(c->context, &c->frames, (Frame){c->scope, c->function, c->enclosure});
+}
+
+void frame_pop(Checker *c)
+{
+    const Frame *frame = &c->frames.items[--c->frames.count];
+    c->scope = frame->scope;
+    c->function = frame->function;
+    c->enclosure = frame->enclosure;
+}
+
+Inside check_inside(const Checker *c)
+{
+    switch (scope_home(c->scope)->kind) {
+    case SCOPE_BLOCK: return INSIDE_FUNCTION;
+    case SCOPE_STRUCT:
+    case SCOPE_ENUM: return INSIDE_STRUCT;
+    default: return INSIDE_NAMESPACE;
+    }
+}
+
+const Scope *check_current_scope(const Checker *c)
+{
+    return c->scope;
+}
+
+Scope *check_global_scope(const Checker *c)
+{
+    return c->global;
+}
+
 Deferred check_defer(const Checker *c, uint32_t token)
 {
     return (Deferred){token, MIN(c->around.horizon, c->symbol_count), c->scope};
@@ -39,19 +76,16 @@ Deferred check_defer(const Checker *c, uint32_t token)
 
 void check_replay(Checker *c, Deferred text, Replay *replay)
 {
-    Scope *scope = c->scope;
-    Function *function = c->function;
     Surroundings around = c->around;
-
+    frame_push(c);
     c->scope = text.scope;
     c->function = NULL;
+    c->enclosure = (Enclosure){0};
     c->around = (Surroundings){.horizon = text.horizon,
                                .in_instance =
                                    replay->kind == REPLAY_STRUCT || replay->kind == REPLAY_MEMBER};
     replay->token = text.token;
-    c->replay(c, replay);
-
-    c->scope = scope;
-    c->function = function;
+    c->replayer.replay(c->replayer.parser, replay);
+    frame_pop(c);
     c->around = around;
 }

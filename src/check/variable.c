@@ -1,5 +1,36 @@
 /* Declares variables, constant buffers and typedefs. */
-#include "check/declaration.h"
+#include "check/checker.h"
+
+void check_begin_declarator(Checker *c, Declarator *d)
+{
+    frame_push(c);
+    if (d->qualifier && (check_inside(c) != INSIDE_NAMESPACE || d->is_typedef)) {
+        diag_error(c->context, d->loc, "the name '%s' cannot be qualified here", d->name->text);
+        d->qualifier = NULL;
+    }
+    if (d->qualifier)
+        check_enter_qualifier(c, d->qualifier);
+}
+
+void check_end_declarator(Checker *c)
+{
+    frame_pop(c);
+}
+
+void check_lone_specifiers(Checker *c, const Declarator *d)
+{
+    const Record *record = d->type->record;
+    bool is_unnamed = d->type->kind == TYPE_STRUCT && !record->name;
+    if (is_unnamed && c->scope->kind == SCOPE_STRUCT) {
+        check_unnamed_member(c, *d);
+    } else if (is_unnamed && !has_rule(c->context, RULE_UNNAMED_DECLARATIONS)) {
+        diag_error(c->context, d->loc, "a struct with no name must declare a variable");
+    } else if (!record && d->qualifiers) {
+        diag_error(c->context, d->loc, "this declaration needs a name");
+    } else if (!record && d->type->kind != TYPE_ERROR) {
+        diag_warning(c->context, WARNING_MISSING_DECLARATIONS, d->loc, "this declares nothing");
+    }
+}
 
 Expr *check_fold(Checker *c, Expr *expr)
 {
@@ -43,7 +74,7 @@ const Type *check_value_type(Checker *c, const Declarator *d)
 
 static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers, const Scope *home)
 {
-    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->around.block &&
+    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->enclosure.block &&
         !has_rule(c->context, RULE_GROUPSHARED_IN_CBUFFER)) {
         diag_warning(c->context, WARNING_IGNORED_QUALIFIERS, d->loc,
                      "'groupshared' is ignored inside a constant buffer");
@@ -70,9 +101,9 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
     variable->full_name = scope_full_name(c, home, d->name);
     variable->type = check_value_type(c, d);
-    if (c->around.block && type_innermost(d->type)->kind == TYPE_MATRIX &&
+    if (c->enclosure.block && type_innermost(d->type)->kind == TYPE_MATRIX &&
         !(qualifiers & ORIENTATIONS))
-        qualifiers |= c->around.block->orientation;
+        qualifiers |= c->enclosure.block->orientation;
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
     variable->notes = check_annotations(c, &d->notes, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
@@ -107,11 +138,11 @@ Variable *check_begin_variable(Checker *c, const Declarator *d)
     if (d->qualifier)
         return begin_static_member(c, d);
     Variable *variable = check_new_variable(c, d);
-    Symbol *symbol = d->is_loop_variable
-                         ? scope_add(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc)
-                         : scope_declare(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc);
+    bool outlives_loop = c->enclosure.in_leaking_for;
+    Symbol *symbol = outlives_loop ? scope_add(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc)
+                                   : scope_declare(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc);
     symbol->variable = variable;
-    symbol->may_repeat = d->is_loop_variable;
+    symbol->may_repeat = outlives_loop;
     symbol->owner = variable->storage == STORAGE_LOCAL ? c->function : NULL;
     return variable;
 }
@@ -140,7 +171,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     bool is_const = variable->qualifiers & QUALIFIER_CONST;
     if (is_const && variable->storage == STORAGE_UNIFORM &&
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
-        !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->around.block)
+        !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block)
         variable->storage = STORAGE_STATIC;
     if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC))
         variable->constant = evaluate(c, variable->initializer);
@@ -211,8 +242,8 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
         return;
     }
     VEC_PUSH(c->context, &c->unit->globals, variable);
-    if (c->around.block && variable->storage == STORAGE_UNIFORM) {
-        variable->block = c->around.block;
+    if (c->enclosure.block && variable->storage == STORAGE_UNIFORM) {
+        variable->block = c->enclosure.block;
         VEC_PUSH(c->context, &variable->block->members, variable);
     }
 }
@@ -247,7 +278,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         list_global(c, d, variable);
 }
 
-BufferBlock *check_block(Checker *c, const Declarator *d, bool is_texture)
+void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
 {
     BufferBlock *block = NEW(c->context, BufferBlock);
     block->name = d->name;
@@ -256,7 +287,13 @@ BufferBlock *check_block(Checker *c, const Declarator *d, bool is_texture)
     block->orientation = check_qualifiers(c, d, SUBJECT_BLOCK) & ORIENTATIONS;
     block->notes = check_annotations(c, &d->notes, SUBJECT_BLOCK);
     VEC_PUSH(c->context, &c->unit->blocks, block);
-    return block;
+    frame_push(c);
+    c->enclosure.block = block;
+}
+
+void check_end_buffer(Checker *c)
+{
+    frame_pop(c);
 }
 
 /* Headers that C++ shares may well say `typedef float half;`, but not `typedef float2 half;`. */

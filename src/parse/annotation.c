@@ -11,12 +11,12 @@ static void add_attribute(Parser *p, Annotations *notes, AttributeKind kind, Loc
         VEC_PUSH(p->context, &attribute.arguments, first);
     if (second)
         VEC_PUSH(p->context, &attribute.arguments, second);
-    check_attribute(&p->checker, notes, attribute);
+    check_attribute(p->checker, notes, attribute);
 }
 
 static Expr *integer(Parser *p, Loc loc, uint32_t value)
 {
-    return expr_constant(&p->checker, loc, type_scalar(p->context, SCALAR_UINT),
+    return expr_constant(p->checker, loc, type_scalar(p->context, SCALAR_UINT),
                          scalar_from_integer(FORMAT_U32, value));
 }
 
@@ -29,7 +29,7 @@ static bool add_glslang_attribute(Parser *p, Annotations *notes, Loc loc, const 
     if (!strncmp(name, format, strlen(format))) {
         const char *spelling = name + strlen(format);
         add_attribute(p, notes, ATTRIBUTE_IMAGE_FORMAT, loc,
-                      expr_string(&p->checker, loc, spelling, strlen(spelling)), NULL);
+                      expr_string(p->checker, loc, spelling, strlen(spelling)), NULL);
         return true;
     }
     bool is_read_only = !strcmp(name, "spv::nonwritable");
@@ -59,12 +59,12 @@ static void parse_attribute(Parser *p, Annotations *notes)
     if (attribute_kind_find(name, &attribute.kind)) {
         if (at(p, TOKEN_LEFT_PAREN))
             attribute.arguments = parse_arguments(p);
-        check_attribute(&p->checker, notes, attribute);
+        check_attribute(p->checker, notes, attribute);
         return;
     }
     if (!has_rule(p->context, RULE_GLSL_LAYOUTS) ||
         !add_glslang_attribute(p, notes, attribute.loc, name))
-        report_unknown_attribute(&p->checker, attribute.loc, name);
+        report_unknown_attribute(p->checker, attribute.loc, name);
     if (at(p, TOKEN_LEFT_PAREN))
         skip_brackets(p);
 }
@@ -175,24 +175,6 @@ static void parse_space(Parser *p, RegisterNote *note)
         diag_error(p->context, loc, "'%s' is not a register space, such as 'space1'", word);
 }
 
-/* glslang adds the offset of `t0[2]` to the number, and DXC ignores it. */
-static uint32_t parse_register_offset(Parser *p)
-{
-    Checker *c = &p->checker;
-    Loc open = advance(p)->loc;
-    Expr *value = check_convert(c, parse_conditional(p), type_scalar(p->context, SCALAR_INT));
-    expect_closing(p, TOKEN_RIGHT_BRACKET, open);
-    int64_t offset = 0;
-    if (check_constant_integer(c, value, "a register's offset", &offset) && offset < 0)
-        diag_error(p->context, value->loc, "a register's offset cannot be negative");
-    if (has_rule(p->context, RULE_REGISTER_OFFSETS))
-        return (uint32_t)offset;
-    if (offset > 0)
-        diag_warning(p->context, WARNING_IGNORED_ATTRIBUTES, open,
-                     "a register's offset is ignored");
-    return 0;
-}
-
 static void parse_register_number(Parser *p, RegisterNote *note)
 {
     Loc loc = here(p);
@@ -202,24 +184,11 @@ static void parse_register_number(Parser *p, RegisterNote *note)
         diag_error(p->context, loc, "'%s' is not a register", word);
         diag_help(p->context, "a register is one of b, t, s, u and c with a number, such as 't0'");
     }
-    if (at(p, TOKEN_LEFT_BRACKET))
-        note->number += parse_register_offset(p);
-}
-
-static void add_register(Parser *p, Annotations *notes, RegisterNote note)
-{
-    VEC_FOR (i, &notes->registers) {
-        const RegisterNote *earlier = &notes->registers.items[i];
-        if (earlier->profile != note.profile || earlier->kind != note.kind)
-            continue;
-        if (earlier->number != note.number || earlier->space != note.space) {
-            diag_error(p->context, note.loc, "this register contradicts an earlier one");
-            diag_note(p->context, earlier->loc, "the earlier one is here");
-        }
-        return;
+    if (at(p, TOKEN_LEFT_BRACKET)) {
+        Loc open = advance(p)->loc;
+        note->number += check_register_offset(p->checker, open, parse_conditional(p));
+        expect_closing(p, TOKEN_RIGHT_BRACKET, open);
     }
-    LIMIT_CHECK(p->context, ANNOTATIONS, notes->registers.count + 1, note.loc);
-    VEC_PUSH(p->context, &notes->registers, note);
 }
 
 /* register = "register" "(" ( space | [ profile "," ] word [ "[" conditional "]" ] [ "," space ] )
@@ -241,7 +210,7 @@ static void parse_register(Parser *p, Annotations *notes)
             parse_space(p, &note);
     }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    add_register(p, notes, note);
+    check_register(p->checker, notes, note);
 }
 
 /* packoffset = "packoffset" "(" word [ "." word ] ")" */
@@ -286,16 +255,13 @@ void skip_effect_annotations(Parser *p)
 /* After a member's colon, the name of a constant is a width, and any other word a semantic. */
 static bool width_follows(Parser *p)
 {
-    Checker *c = &p->checker;
     const Token *next = p->now.at.token + 1;
-    if (c->scope->kind != SCOPE_STRUCT)
+    if (check_inside(p->checker) != INSIDE_STRUCT)
         return false;
     if (!token_is_word(next) || next->kind == TOKEN_SIZEOF || peek(p, 2) == TOKEN_COLON_COLON)
         return true;
-    const Symbol *symbol =
-        next->kind == TOKEN_IDENTIFIER ? scope_lookup(c, NULL, next->text, LOOKUP_ANY) : NULL;
-    return symbol && (symbol->kind == SYMBOL_CONSTANT ||
-                      (symbol->kind == SYMBOL_VARIABLE && symbol->variable->constant));
+    return next->kind == TOKEN_IDENTIFIER &&
+           check_meaning(p->checker, next->text, LOOKUP_ANY) == MEANS_CONSTANT;
 }
 
 /* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */

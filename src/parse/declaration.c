@@ -6,7 +6,7 @@ Variable *parse_variable(Parser *p, Declarator *d,
 {
     d->type = parse_dimensions(p, d->loc, d->type);
     parse_suffixes(p, d);
-    Variable *variable = begin(&p->checker, d);
+    Variable *variable = begin(p->checker, d);
     Expr *initializer = NULL;
     if (at(p, TOKEN_LEFT_BRACE)) { /* an effect's state block */
         if (type_innermost(d->type)->kind != TYPE_OBJECT) {
@@ -26,7 +26,7 @@ Variable *parse_variable(Parser *p, Declarator *d,
             initializer = parse_initializer(p);
         }
     }
-    check_end_variable(&p->checker, d, variable, initializer);
+    check_end_variable(p->checker, d, variable, initializer);
     return variable;
 }
 
@@ -46,7 +46,7 @@ static Variable *parse_parameter(Parser *p)
     d.type = parse_dimensions(p, d.loc, d.type);
     parse_suffixes(p, &d);
     Expr *default_value = accept(p, TOKEN_EQUAL) ? parse_initializer(p) : NULL;
-    return check_parameter(&p->checker, &d, default_value);
+    return check_parameter(p->checker, &d, default_value);
 }
 
 /* signature = "(" [ "void" | parameter { "," parameter } ] ")" [ "const" ] dimensions suffixes */
@@ -66,12 +66,12 @@ Function *parse_signature(Parser *p, Declarator *d)
     bool is_const = accept(p, TOKEN_CONST);
     d->type = parse_dimensions(p, d->loc, d->type);
     parse_suffixes(p, d);
-    return check_signature(&p->checker, d, parameters, is_const);
+    return check_signature(p->checker, d, parameters, is_const);
 }
 
 void parse_definition(Parser *p, Function *function)
 {
-    if (check_defer_body(&p->checker, function, token_index(p)))
+    if (check_defer_body(p->checker, function, token_index(p)))
         skip_brackets(p);
     else
         parse_body(p, function);
@@ -80,7 +80,7 @@ void parse_definition(Parser *p, Function *function)
 /* Returns whether it had a body, which ends the declaration. */
 static bool parse_function(Parser *p, Declarator *d)
 {
-    if (scope_home(p->checker.scope)->kind == SCOPE_BLOCK || d->is_typedef) {
+    if (check_inside(p->checker) == INSIDE_FUNCTION || d->is_typedef) {
         diag_error(p->context, d->loc, "a function cannot be declared here");
         diag_help(p->context, "to give the variable '%s' a value, write '%s = ...'", d->name->text,
                   d->name->text);
@@ -89,7 +89,7 @@ static bool parse_function(Parser *p, Declarator *d)
     }
     Function *signature = parse_signature(p, d);
     bool has_body = at(p, TOKEN_LEFT_BRACE);
-    Function *function = check_declare_function(&p->checker, d, signature, has_body);
+    Function *function = check_declare_function(p->checker, d, signature, has_body);
     if (has_body)
         parse_definition(p, function);
     return has_body;
@@ -99,18 +99,12 @@ static bool parse_function(Parser *p, Declarator *d)
  * Returns whether it ended the declaration. */
 static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 {
-    Checker *c = &p->checker;
-    Scope *scope = c->scope;
-    bool is_field = scope->kind == SCOPE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
+    Checker *c = p->checker;
+    bool is_field = check_inside(c) == INSIDE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
     d.notes.attributes.capacity = d.notes.attributes.count; /* so that growing it makes a copy */
     if (!is_field || !at(p, TOKEN_COLON))
         parse_declared_name(p, &d);
-    if (d.qualifier && (scope_home(scope)->kind != SCOPE_NAMESPACE || d.is_typedef)) {
-        diag_error(p->context, d.loc, "the name '%s' cannot be qualified here", d.name->text);
-        d.qualifier = NULL;
-    }
-    if (d.qualifier)
-        check_enter_qualifier(c, d.qualifier);
+    check_begin_declarator(c, &d);
 
     bool had_body = false;
     if (at(p, TOKEN_LEFT_PAREN)) {
@@ -126,7 +120,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
         if (into)
             check_variable_statement(c, variable, into);
     }
-    c->scope = scope;
+    check_end_declarator(c);
     return had_body;
 }
 
@@ -134,7 +128,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 static void parse_conversion(Parser *p, Declarator *d)
 {
     d->loc = advance(p)->loc;
-    check_language(&p->checker, d->loc, RULE_OPERATOR_OVERLOADING, "conversion operators");
+    check_language(p->checker, d->loc, RULE_OPERATOR_OVERLOADING, "conversion operators");
     d->type = parse_type_name(p).type;
     d->name = name_format(p->context, "operator %s", type_spelling(p->context, d->type));
     if (!parse_function(p, d))
@@ -152,7 +146,7 @@ static void parse_braced_declarations(Parser *p)
 
 static bool expect_namespace_scope(Parser *p)
 {
-    if (p->checker.scope->kind == SCOPE_NAMESPACE)
+    if (check_inside(p->checker) == INSIDE_NAMESPACE)
         return true;
     diag_error(p->context, here(p), "a %s cannot be declared inside a function or a struct",
                token_spelling(p->now.at.token));
@@ -163,7 +157,7 @@ static bool expect_namespace_scope(Parser *p)
 /* buffer = modifiers ( "cbuffer" | "tbuffer" ) identifier suffixes "{" { declaration } "}" */
 static void parse_buffer(Parser *p, Declarator *d)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     if (!expect_namespace_scope(p))
         return;
     bool is_texture = advance(p)->kind == TOKEN_TBUFFER;
@@ -172,42 +166,45 @@ static void parse_buffer(Parser *p, Declarator *d)
                   ? expect_name(p)
                   : name_of(p->context, "$Unnamed");
     parse_suffixes(p, d);
-    BufferBlock *outer = c->around.block;
-    c->around.block = check_block(c, d, is_texture);
+    check_begin_buffer(c, d, is_texture);
     parse_braced_declarations(p);
-    c->around.block = outer;
+    check_end_buffer(c);
 }
 
-/* namespace = "namespace" [ identifier { "::" identifier } ] "{" { declaration } "}" */
+/* named-namespace = identifier ( "::" named-namespace | "{" { declaration } "}" ) */
+static void parse_named_namespace(Parser *p)
+{
+    Loc loc = here(p);
+    check_begin_namespace(p->checker, loc, expect_name(p));
+    if (accept(p, TOKEN_COLON_COLON)) {
+        nest(p);
+        parse_named_namespace(p);
+        unnest(p);
+    } else {
+        parse_braced_declarations(p);
+    }
+    check_end_namespace(p->checker);
+}
+
+/* namespace = "namespace" ( named-namespace | "{" { declaration } "}" ) */
 static void parse_namespace(Parser *p)
 {
-    Checker *c = &p->checker;
-    Scope *outer = c->scope;
-    uint32_t depth = p->depth;
     if (!expect_namespace_scope(p))
         return;
     advance(p);
-    if (!at(p, TOKEN_LEFT_BRACE)) {
-        do {
-            Loc loc = here(p);
-            check_begin_namespace(c, loc, expect_name(p));
-            nest(p);
-        } while (accept(p, TOKEN_COLON_COLON));
-        unnest(p);
-    }
-    parse_braced_declarations(p);
-    p->depth = depth;
-    c->scope = outer;
+    if (at(p, TOKEN_LEFT_BRACE))
+        parse_braced_declarations(p);
+    else
+        parse_named_namespace(p);
 }
 
 static Named parse_used_name(Parser *p)
 {
     Declarator d = {0};
     parse_declared_name(p, &d);
-    return (Named){.loc = d.loc,
-                   .name = d.name,
-                   .qualifier = d.qualifier,
-                   .symbol = scope_lookup(&p->checker, d.qualifier, d.name, LOOKUP_ANY)};
+    Named named = {.loc = d.loc, .name = d.name, .qualifier = d.qualifier};
+    check_lookup(p->checker, &named, LOOKUP_ANY);
+    return named;
 }
 
 /* namespace-alias = "namespace" identifier "=" declared-name ";" */
@@ -218,7 +215,7 @@ static void parse_namespace_alias(Parser *p)
     const Name *alias = expect_name(p);
     expect(p, TOKEN_EQUAL);
     Named named = parse_used_name(p);
-    check_namespace_alias(&p->checker, loc, alias, &named);
+    check_namespace_alias(p->checker, loc, alias, &named);
     expect_semicolon(p);
 }
 
@@ -234,14 +231,14 @@ static void parse_using(Parser *p, Declarator *d)
         parse_specifiers(p, d);
         d->type = parse_dimensions(p, loc, d->type);
         d->loc = loc;
-        check_typedef(&p->checker, d);
+        check_typedef(p->checker, d);
     } else if (accept(p, TOKEN_NAMESPACE)) {
         Named named = parse_used_name(p);
-        check_using_namespace(&p->checker, &named);
+        check_using_namespace(p->checker, &named);
     } else {
         accept(p, TOKEN_TYPENAME);
         Named named = parse_used_name(p);
-        check_using_name(&p->checker, &named);
+        check_using_name(p->checker, &named);
     }
     expect_semicolon(p);
 }
@@ -260,7 +257,7 @@ static void parse_static_assert(Parser *p)
     Expr *condition = parse_assignment(p);
     const Expr *message = accept(p, TOKEN_COMMA) ? parse_assignment(p) : NULL;
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    check_static_assert(&p->checker, keyword, condition, message);
+    check_static_assert(p->checker, keyword, condition, message);
     expect_semicolon(p);
 }
 
@@ -268,12 +265,13 @@ static void parse_static_assert(Parser *p)
  * and have no part in any shader. Returns whether one was here. */
 static bool skip_effect(Parser *p)
 {
-    Checker *c = &p->checker;
-    if (!at(p, TOKEN_IDENTIFIER) || c->scope->kind != SCOPE_NAMESPACE)
+    Checker *c = p->checker;
+    if (!at(p, TOKEN_IDENTIFIER) || check_inside(c) != INSIDE_NAMESPACE)
         return false;
-    const Symbol *symbol = scope_lookup(c, NULL, p->now.at.token->text, LOOKUP_ANY);
-    if (symbol ? symbol->kind != SYMBOL_EFFECT_TYPE
-               : current_word(p) < WORD_TECHNIQUE || current_word(p) > WORD_TECHNIQUE11)
+    Meaning meaning = check_meaning(c, p->now.at.token->text, LOOKUP_ANY);
+    if (meaning != MEANS_NOTHING
+            ? meaning != MEANS_EFFECT_TYPE
+            : current_word(p) < WORD_TECHNIQUE || current_word(p) > WORD_TECHNIQUE11)
         return false;
     while (is_name(p->now.at.kind) || at(p, TOKEN_COLON))
         advance(p);
@@ -281,21 +279,6 @@ static bool skip_effect(Parser *p)
         skip_effect_annotations(p);
     skip_declaration(p);
     return true;
-}
-
-static void check_lone_specifiers(Parser *p, const Declarator *d)
-{
-    const Record *record = d->type->record;
-    bool is_unnamed = d->type->kind == TYPE_STRUCT && !record->name;
-    if (is_unnamed && p->checker.scope->kind == SCOPE_STRUCT) {
-        check_unnamed_member(&p->checker, *d);
-    } else if (is_unnamed && !has_rule(p->context, RULE_UNNAMED_DECLARATIONS)) {
-        diag_error(p->context, d->loc, "a struct with no name must declare a variable");
-    } else if (!record && d->qualifiers) {
-        diag_error(p->context, d->loc, "this declaration needs a name");
-    } else if (!record && d->type->kind != TYPE_ERROR) {
-        diag_warning(p->context, WARNING_MISSING_DECLARATIONS, d->loc, "this declares nothing");
-    }
 }
 
 bool starts_declaration(Parser *p)
@@ -329,7 +312,7 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
         parse_buffer(p, shared);
         return;
     }
-    if (at(p, TOKEN_OPERATOR) && p->checker.scope->kind == SCOPE_STRUCT) {
+    if (at(p, TOKEN_OPERATOR) && check_inside(p->checker) == INSIDE_STRUCT) {
         parse_conversion(p, shared);
         return;
     }
@@ -338,7 +321,7 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
 
     parse_specifiers(p, shared);
     if (accept(p, TOKEN_SEMICOLON)) {
-        check_lone_specifiers(p, shared);
+        check_lone_specifiers(p->checker, shared);
         return;
     }
     if (at_line_after_brace(p) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)))) {

@@ -41,13 +41,6 @@ static const OperatorRow operators[TOKEN_KIND_COUNT] = {
 
 static Expr *parse_unary(Parser *p);
 
-/* A type that an expression is about to have. No expression depends on a placeholder. */
-static const Type *value_type(Parser *p, Loc loc, const Type *type)
-{
-    return type->kind != TYPE_PLACEHOLDER && check_complete(&p->checker, loc, type) ? type
-                                                                                    : type_error();
-}
-
 /* arguments = "(" [ assignment { "," assignment } ] ")" */
 ExprList parse_arguments(Parser *p)
 {
@@ -75,8 +68,8 @@ static Expr *parse_parenthesized(Parser *p, Loc open)
 
 static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 {
-    type = value_type(p, loc, type);
-    return check_construct(&p->checker, loc, type, parse_arguments(p));
+    type = check_expression_type(p->checker, loc, type);
+    return check_construct(p->checker, loc, type, parse_arguments(p));
 }
 
 /* static-cast = "static_cast" "<" type-name ">" "(" expression ")" */
@@ -84,10 +77,10 @@ static Expr *parse_static_cast(Parser *p)
 {
     Loc loc = advance(p)->loc;
     Loc open = expect(p, TOKEN_LESS);
-    const Type *type = value_type(p, loc, parse_type_name(p).type);
+    const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);
     Expr *operand = parse_parenthesized(p, expect(p, TOKEN_LEFT_PAREN));
-    return check_cast(&p->checker, loc, type, operand);
+    return check_cast(p->checker, loc, type, operand);
 }
 
 static Expr *parse_named(Parser *p)
@@ -96,12 +89,12 @@ static Expr *parse_named(Parser *p)
         return parse_static_cast(p);
     Named named = parse_name(p);
     if (!at(p, TOKEN_LEFT_PAREN))
-        return check_name(&p->checker, &named);
+        return check_name(p->checker, &named);
     if (named.type)
         return parse_construction(p, named.loc, named.type);
-    if (!check_names_callee(&p->checker, &named))
-        return check_name(&p->checker, &named);
-    return check_named_call(&p->checker, &named, parse_arguments(p));
+    if (!check_names_callee(p->checker, &named))
+        return check_name(p->checker, &named);
+    return check_named_call(p->checker, &named, parse_arguments(p));
 }
 
 static Expr *parse_strings(Parser *p)
@@ -110,17 +103,7 @@ static Expr *parse_strings(Parser *p)
     Text text = {.context = p->context};
     while (at(p, TOKEN_STRING))
         append_string_literal(&text, advance(p)->text);
-    return expr_string(&p->checker, loc, text_string(&text), text.length);
-}
-
-static Expr *parse_this(Parser *p)
-{
-    Loc loc = advance(p)->loc;
-    Variable *object = check_this(&p->checker);
-    if (object)
-        return check_variable(&p->checker, loc, object);
-    diag_error(p->context, loc, "'this' exists only inside a method that is not static");
-    return expr_error(&p->checker, loc);
+    return expr_string(p->checker, loc, text_string(&text), text.length);
 }
 
 static Expr *parse_keyword_construction(Parser *p)
@@ -132,7 +115,7 @@ static Expr *parse_keyword_construction(Parser *p)
 /* primary = literal | "this" | name [ arguments ] | type arguments | static-cast */
 static Expr *parse_primary(Parser *p)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     Loc loc = here(p);
     switch (p->now.at.kind) {
     case TOKEN_IDENTIFIER:
@@ -142,7 +125,7 @@ static Expr *parse_primary(Parser *p)
     case TOKEN_NUMBER: return check_number(c, loc, advance(p)->text);
     case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
     case TOKEN_STRING: return parse_strings(p);
-    case TOKEN_THIS: return parse_this(p);
+    case TOKEN_THIS: return check_this_value(c, advance(p)->loc);
     case TOKEN_TRUE:
     case TOKEN_FALSE:
         return expr_constant(c, loc, type_scalar(p->context, SCALAR_BOOL),
@@ -159,7 +142,7 @@ static bool template_arguments_follow(Parser *p, const Expr *object, const Name 
     if (!at(p, TOKEN_LESS))
         return false;
     if (object->type->kind == TYPE_STRUCT)
-        return check_find_methods(&p->checker, object->type, name).count;
+        return check_find_methods(p->checker, object->type, name).count;
     if (object->type->kind != TYPE_OBJECT && object->type->kind != TYPE_ERROR)
         return false;
     Cursor less = p->now.at;
@@ -173,22 +156,22 @@ static Expr *parse_qualified_member(Parser *p, Expr *object)
 {
     Named named = parse_name(p);
     if (!at(p, TOKEN_LEFT_PAREN))
-        return check_qualified_member(&p->checker, object, &named, NULL);
+        return check_qualified_member(p->checker, object, &named, NULL);
     ExprList arguments = parse_arguments(p);
-    return check_qualified_member(&p->checker, object, &named, &arguments);
+    return check_qualified_member(p->checker, object, &named, &arguments);
 }
 
 /* member = "." [ "template" ] name [ arguments ] */
 static Expr *parse_member(Parser *p, Expr *object)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     if (is_name(p->now.at.kind) && peek(p, 1) == TOKEN_COLON_COLON)
         return parse_qualified_member(p, object);
     bool is_template = accept(p, TOKEN_TEMPLATE);
     Callee callee = {.loc = here(p), .object = object};
     callee.name = parse_plain_name(p);
     if ((is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name))
-        callee.template_arguments = parse_call_template_arguments(p);
+        callee.template_arguments = parse_template_arguments(p);
     else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
         return check_data_member(c, callee.loc, object, callee.name);
     return check_method_call(c, &callee, parse_arguments(p));
@@ -197,7 +180,7 @@ static Expr *parse_member(Parser *p, Expr *object)
 static Expr *parse_object_call(Parser *p, Expr *object)
 {
     Callee callee = {.loc = here(p), .name = name_of(p->context, "operator()"), .object = object};
-    return check_method_call(&p->checker, &callee, parse_arguments(p));
+    return check_method_call(p->checker, &callee, parse_arguments(p));
 }
 
 static Operator increment_operator(const Token *token)
@@ -218,13 +201,13 @@ static Expr *parse_postfix(Parser *p, Expr *expr)
             break;
         case TOKEN_LEFT_BRACKET:
             advance(p);
-            expr = check_index(&p->checker, loc, expr, parse_expression(p));
+            expr = check_index(p->checker, loc, expr, parse_expression(p));
             expect_closing(p, TOKEN_RIGHT_BRACKET, loc);
             break;
         case TOKEN_LEFT_PAREN: expr = parse_object_call(p, expr); break;
         case TOKEN_PLUS_PLUS:
         case TOKEN_MINUS_MINUS:
-            expr = check_increment(&p->checker, loc, increment_operator(advance(p)), true, expr);
+            expr = check_increment(p->checker, loc, increment_operator(advance(p)), true, expr);
             break;
         default: return expr;
         }
@@ -245,7 +228,7 @@ static const Type *parse_parenthesized_type(Parser *p, Loc open)
     const Type *type = parse_type_name(p).type;
     unnest(p);
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    return value_type(p, open, type);
+    return check_expression_type(p->checker, open, type);
 }
 
 /* sizeof = "sizeof" ( "(" type-name ")" | unary ) */
@@ -254,15 +237,15 @@ static Expr *parse_sizeof(Parser *p)
     Loc loc = advance(p)->loc;
     Cursor start = p->now.at;
     if (accept(p, TOKEN_LEFT_PAREN) && starts_type(p))
-        return check_sizeof(&p->checker, loc, parse_parenthesized_type(p, start.token->loc));
+        return check_sizeof(p->checker, loc, parse_parenthesized_type(p, start.token->loc));
     rewind_to(p, start);
-    return check_sizeof(&p->checker, loc, parse_operand(p)->type);
+    return check_sizeof(p->checker, loc, parse_operand(p)->type);
 }
 
 /* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
 static Expr *parse_unary(Parser *p)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     Loc loc = here(p);
     Operator op = OPERATOR_PLUS;
     switch (p->now.at.kind) {
@@ -302,7 +285,7 @@ static Expr *parse_binary(Parser *p, uint32_t least)
     for (uint32_t precedence; (precedence = precedence_here(p)) >= least;) {
         Operator op = operators[p->now.at.kind].op;
         Loc loc = advance(p)->loc;
-        left = check_binary(&p->checker, loc, op, left, parse_binary(p, precedence + 1));
+        left = check_binary(p->checker, loc, op, left, parse_binary(p, precedence + 1));
     }
     return left;
 }
@@ -316,7 +299,7 @@ Expr *parse_conditional(Parser *p)
     Loc loc = advance(p)->loc;
     Expr *if_true = parse_expression(p);
     expect(p, TOKEN_COLON);
-    return check_conditional(&p->checker, loc, condition, if_true, parse_assignment(p));
+    return check_conditional(p->checker, loc, condition, if_true, parse_assignment(p));
 }
 
 static Expr *parse_assigned(Parser *p, const Expr *target)
@@ -324,7 +307,7 @@ static Expr *parse_assigned(Parser *p, const Expr *target)
     if (!at(p, TOKEN_LEFT_BRACE) || !has_rule(p->context, RULE_ASSIGNED_LISTS))
         return parse_assignment(p);
     const Type *type = target->type;
-    return check_initializer(&p->checker, &type, parse_initializer(p));
+    return check_initializer(p->checker, &type, parse_initializer(p));
 }
 
 /* assignment = conditional [ assignment-operator assignment ] */
@@ -335,10 +318,10 @@ Expr *parse_assignment(Parser *p)
     const OperatorRow *row = &operators[p->now.at.kind];
     Loc loc = here(p);
     if (accept(p, TOKEN_EQUAL)) {
-        expr = check_assign(&p->checker, loc, expr, parse_assigned(p, expr));
+        expr = check_assign(p->checker, loc, expr, parse_assigned(p, expr));
     } else if (row->assigns) {
         advance(p);
-        expr = check_compound_assign(&p->checker, loc, row->op, expr, parse_assignment(p));
+        expr = check_compound_assign(p->checker, loc, row->op, expr, parse_assignment(p));
     }
     unnest(p);
     return expr;
@@ -352,7 +335,7 @@ Expr *parse_expression(Parser *p)
     Expr *expr = parse_assignment(p);
     while (at(p, TOKEN_COMMA)) {
         Loc loc = advance(p)->loc;
-        expr = check_comma(&p->checker, loc, expr, parse_assignment(p));
+        expr = check_comma(p->checker, loc, expr, parse_assignment(p));
     }
     p->now.stops_at_greater = stopped;
     return expr;
@@ -374,5 +357,5 @@ Expr *parse_initializer(Parser *p)
     }
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
     unnest(p);
-    return p->now.is_lost ? expr_error(&p->checker, open) : check_braces(&p->checker, open, items);
+    return p->now.is_lost ? expr_error(p->checker, open) : check_braces(p->checker, open, items);
 }

@@ -15,13 +15,12 @@ TemplateArgument parse_value_argument(Parser *p, const char *what)
 {
     if (at(p, TOKEN_IDENTIFIER)) {
         TokenKind next = TOKEN_END;
-        const Symbol *symbol = peek_name(p, &next)->symbol;
-        if (symbol && symbol->kind == SYMBOL_CONSTANT && symbol->type->kind == TYPE_PLACEHOLDER &&
-            (next == TOKEN_COMMA || next == TOKEN_GREATER || next == TOKEN_GREATER_GREATER ||
-             next == TOKEN_RIGHT_BRACKET))
-            return (TemplateArgument){.loc = parse_name(p).loc, .type = symbol->type};
+        const Type *placeholder = check_value_placeholder(peek_name(p, &next));
+        if (placeholder && (next == TOKEN_COMMA || next == TOKEN_GREATER ||
+                            next == TOKEN_GREATER_GREATER || next == TOKEN_RIGHT_BRACKET))
+            return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
     }
-    return check_value_argument(&p->checker, parse_conditional(p), what);
+    return check_value_argument(p->checker, parse_conditional(p), what);
 }
 
 /* template-argument = type-name | conditional */
@@ -56,7 +55,7 @@ TemplateArguments parse_template_arguments(Parser *p)
 static const Name *parse_operator_name(Parser *p)
 {
     Loc keyword = expect(p, TOKEN_OPERATOR);
-    check_language(&p->checker, keyword, RULE_OPERATOR_OVERLOADING, "overloaded operators");
+    check_language(p->checker, keyword, RULE_OPERATOR_OVERLOADING, "overloaded operators");
     TokenKind kind = p->now.at.kind;
     if (kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET) {
         Loc open = advance(p)->loc;
@@ -88,64 +87,39 @@ const Name *parse_new_name(Parser *p)
     return parse_plain_name(p);
 }
 
-static void resolve(Parser *p, Named *named)
-{
-    const Symbol *symbol = named->symbol;
-    bool has_arguments = at(p, TOKEN_LESS);
-    if (symbol->kind == SYMBOL_TYPE) {
-        named->type = symbol->type;
-        named->qualifiers = symbol->qualifiers;
-        named->notes = symbol->notes;
-    } else if (symbol->kind == SYMBOL_TEMPLATE && symbol->type && !has_arguments) {
-        named->type = symbol->type;
-    } else if (symbol->kind == SYMBOL_TEMPLATE) {
-        check_apply_template(&p->checker, named,
-                             has_arguments ? parse_template_arguments(p) : (TemplateArguments){0});
-    } else if (has_arguments &&
-               (symbol->kind == SYMBOL_FUNCTIONS || symbol->kind == SYMBOL_INTRINSIC)) {
-        named->arguments = parse_call_template_arguments(p);
-    }
-}
-
-TemplateArguments parse_call_template_arguments(Parser *p)
-{
-    TemplateArguments arguments = parse_template_arguments(p);
-    VEC_FOR (i, &arguments)
-        check_instantiate(&p->checker, arguments.items[i].loc, arguments.items[i].type);
-    return arguments;
-}
-
 /* name-part = [ "template" ] ( identifier | operator-name ) [ template-arguments ] */
 static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     bool is_template = qualifier && accept(p, TOKEN_TEMPLATE);
     *named = (Named){.loc = here(p), .qualifier = qualifier};
     named->name = parse_plain_name(p);
-    if (qualifier == c->unknown || p->now.is_lost) {
+    if (p->now.is_lost) {
         named->type = type_error();
-        if (is_template && at(p, TOKEN_LESS))
-            parse_template_arguments(p);
         return;
     }
-    named->symbol = scope_lookup(c, qualifier, named->name,
-                                 at(p, TOKEN_COLON_COLON) ? LOOKUP_TYPE : LOOKUP_ANY);
-    if (named->symbol)
-        resolve(p, named);
+    is_template |= check_lookup(c, named, at(p, TOKEN_COLON_COLON) ? LOOKUP_TYPE : LOOKUP_ANY);
+    if (is_template && at(p, TOKEN_LESS)) {
+        TemplateArguments arguments = parse_template_arguments(p);
+        check_resolve(c, named, &arguments);
+    } else {
+        check_resolve(c, named, NULL);
+    }
 }
 
 /* name = [ "::" ] name-part { "::" name-part } */
 Named parse_name(Parser *p)
 {
-    if (p->peeked.from == p->now.at.token && p->peeked.scope == p->checker.scope) {
+    if (p->peeked.from == p->now.at.token && p->peeked.scope == check_current_scope(p->checker)) {
         p->peeked.from = NULL;
         rewind_to(p, p->peeked.to);
         return p->peeked.named;
     }
     Named named;
-    parse_name_part(p, accept(p, TOKEN_COLON_COLON) ? p->checker.global : NULL, &named);
+    parse_name_part(p, accept(p, TOKEN_COLON_COLON) ? check_global_scope(p->checker) : NULL,
+                    &named);
     while (accept(p, TOKEN_COLON_COLON))
-        parse_name_part(p, check_qualifier(&p->checker, &named), &named);
+        parse_name_part(p, check_qualifier(p->checker, &named), &named);
     return named;
 }
 
@@ -154,7 +128,7 @@ const Named *peek_name(Parser *p, TokenKind *next)
     Cursor start = p->now.at;
     p->peeked.named = parse_name(p);
     p->peeked.from = p->now.is_lost ? NULL : start.token;
-    p->peeked.scope = p->checker.scope;
+    p->peeked.scope = check_current_scope(p->checker);
     p->peeked.to = p->now.at;
     *next = p->now.at.kind;
     rewind_to(p, start);
@@ -187,7 +161,7 @@ static bool arguments_qualify(const Parser *p)
 const Type *parse_declared_name(Parser *p, Declarator *d)
 {
     const Type *owner = NULL;
-    d->qualifier = accept(p, TOKEN_COLON_COLON) ? p->checker.global : NULL;
+    d->qualifier = accept(p, TOKEN_COLON_COLON) ? check_global_scope(p->checker) : NULL;
     while (is_name(p->now.at.kind) && (peek(p, 1) == TOKEN_COLON_COLON ||
                                        (peek(p, 1) == TOKEN_LESS && arguments_qualify(p)))) {
         Named named;
@@ -195,7 +169,7 @@ const Type *parse_declared_name(Parser *p, Declarator *d)
         expect(p, TOKEN_COLON_COLON);
         if (named.type && named.type->kind == TYPE_PLACEHOLDER)
             owner = named.type;
-        d->qualifier = check_qualifier(&p->checker, &named);
+        d->qualifier = check_qualifier(p->checker, &named);
     }
     d->loc = here(p);
     d->name = parse_new_name(p);

@@ -209,8 +209,7 @@ Unit *parse_unit(Context *context, Tokens tokens)
     p->tokens = tokens.items;
     p->last = &VEC_LAST(&tokens);
     p->now.at = (Cursor){tokens.items, (TokenKind)tokens.items[0].kind};
-    p->checker.replay = parse_replay;
-    check_begin_unit(&p->checker, context);
+    p->checker = check_begin_unit(context, (Replayer){p, parse_replay});
 
     parse_declarations(p);
     while (at(p, TOKEN_RIGHT_BRACE)) {
@@ -219,5 +218,5 @@ Unit *parse_unit(Context *context, Tokens tokens)
     }
     if (p->now.is_lost)
         diag_end_trial(context, p->now.lost_trial);
-    return check_end_unit(&p->checker);
+    return check_end_unit(p->checker);
 }

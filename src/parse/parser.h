@@ -5,8 +5,7 @@
  * declarations recovers. */
 #pragma once
 
-#include "check/statement.h"
-#include "check/template.h"
+#include "check/check.h"
 #include "preprocess/token.h"
 
 typedef struct {
@@ -22,8 +21,8 @@ typedef struct {
     bool stops_at_greater; /* inside template arguments */
 } Reading;
 
-typedef struct {
-    Checker checker; /* first, so that a replay can find its parser */
+typedef struct Parser {
+    Checker *checker;
     Context *context;
     const Token *tokens, *last;
     Reading now;
@@ -131,11 +130,9 @@ const Named *peek_name(Parser *p, TokenKind *next);
 const Type *parse_declared_name(Parser *p, Declarator *d);
 /* An identifier or the name of an operator. */
 const Name *parse_plain_name(Parser *p);
-/* The same for a name that is being declared, which cannot be one of C's own types. */
+/* A plain name that is being declared, which cannot be one of C's own types. */
 const Name *parse_new_name(Parser *p);
 TemplateArguments parse_template_arguments(Parser *p);
-/* The same, with any struct templates among them instantiated. */
-TemplateArguments parse_call_template_arguments(Parser *p);
 TemplateArgument parse_template_argument(Parser *p);
 /* A constant integer, or a value parameter's placeholder; `what` is for the message. */
 TemplateArgument parse_value_argument(Parser *p, const char *what);
@@ -204,4 +201,4 @@ void parse_field(Parser *p, Declarator *d);
 /* Templates (template.c) */
 
 void parse_template(Parser *p);
-void parse_replay(Checker *c, Replay *replay);
+void parse_replay(Parser *p, Replay *replay);

@@ -20,17 +20,14 @@ void parse_field(Parser *p, Declarator *d)
             diag_error(p->context, loc, "a struct's member cannot have a default value");
         parse_initializer(p);
     }
-    check_field(&p->checker, d, width);
+    check_field(p->checker, d, width);
 }
 
 /* struct-body = [ ":" name { "," name } ] "{" { declaration } "}" */
 void parse_struct_body(Parser *p, const Type *type)
 {
-    Checker *c = &p->checker;
-    Scope *outer = c->scope;
-    BufferBlock *block = c->around.block;
+    Checker *c = p->checker;
     Reading outside = p->now;
-    c->around.block = NULL;
     p->now.stops_at_greater = false;
     check_begin_struct(c, type);
     if (accept(p, TOKEN_COLON)) {
@@ -47,8 +44,6 @@ void parse_struct_body(Parser *p, const Type *type)
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
     check_end_struct(c, type);
     p->now.stops_at_greater = outside.stops_at_greater;
-    c->around.block = block;
-    c->scope = outer;
 }
 
 static bool at_struct_body(const Parser *p)
@@ -59,7 +54,7 @@ static bool at_struct_body(const Parser *p)
 /* struct = ( "struct" | "class" | "interface" ) attributes [ declared-name ] [ struct-body ] */
 const Type *parse_struct(Parser *p)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     const Token *keyword = advance(p);
     Declarator tag = {.loc = keyword->loc};
     parse_attributes(p, &tag.notes);
@@ -68,7 +63,7 @@ const Type *parse_struct(Parser *p)
         if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)
             return parse_name(p).type;
     }
-    if (at(p, TOKEN_NUMERIC_TYPE) && c->scope == c->global &&
+    if (at(p, TOKEN_NUMERIC_TYPE) && check_current_scope(c) == check_global_scope(c) &&
         !has_rule(p->context, RULE_TYPE_NAMES_ARE_FREE))
         expected(p, "a struct's name");
     if (!at_struct_body(p))
@@ -79,10 +74,8 @@ const Type *parse_struct(Parser *p)
     TagUse use = at(p, TOKEN_SEMICOLON) ? TAG_DECLARED : TAG_MENTIONED;
     if (at_struct_body(p))
         use = TAG_DEFINED;
-    const Type *type = check_struct_tag(c, tag.loc, tag.qualifier, tag.name, use);
+    const Type *type = check_struct_tag(c, &tag, use, keyword->kind == TOKEN_INTERFACE);
     if (use == TAG_DEFINED) {
-        type->record->notes = check_annotations(c, &tag.notes, SUBJECT_STRUCT);
-        type->record->scope->is_interface = keyword->kind == TOKEN_INTERFACE;
         nest(p);
         parse_struct_body(p, type);
         unnest(p);
@@ -93,20 +86,18 @@ const Type *parse_struct(Parser *p)
 /* enumerators = "{" [ identifier [ "=" conditional ] { "," ... } [ "," ] ] "}" */
 static void parse_enumerators(Parser *p, const Type *type)
 {
-    Checker *c = &p->checker;
-    Scope *outer = c->scope;
+    Checker *c = p->checker;
     Loc open = advance(p)->loc;
-    c->scope = type->record->scope;
-    for (int64_t next = 0; !at(p, TOKEN_RIGHT_BRACE);) {
+    check_begin_enum(c, type);
+    while (!at(p, TOKEN_RIGHT_BRACE)) {
         Declarator d = {.loc = here(p)};
         d.name = expect_name(p);
         Expr *value = accept(p, TOKEN_EQUAL) ? parse_conditional(p) : NULL;
-        next = check_enumerator(c, type, &d, value, next);
+        check_enumerator(c, &d, value);
         if (!accept(p, TOKEN_COMMA))
             break;
     }
-    c->scope = outer;
-    check_end_enum(type);
+    check_end_enum(c);
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
 }
 
@@ -125,15 +116,12 @@ const Type *parse_enum(Parser *p)
         }
         if (accept(p, TOKEN_COLON))
             d.type = parse_type_name(p).type;
-        type = check_enum(&p->checker, &d, is_scoped);
+        type = check_enum(p->checker, &d, is_scoped);
         if (at(p, TOKEN_LEFT_BRACE))
             parse_enumerators(p, type);
     } else {
-        type = parse_type_name(p).type;
+        type = check_enum_mention(p->checker, d.loc, parse_type_name(p).type);
     }
     unnest(p);
-    if (type->kind == TYPE_ENUM || type_is_unknown(type))
-        return type;
-    diag_error(p->context, d.loc, "'%s' is not an enum", type_spelling(p->context, type));
-    return type_error();
+    return type;
 }

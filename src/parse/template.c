@@ -35,15 +35,14 @@ static void parse_template_parameter(Parser *p, TemplateForm *form)
         parameter.default_token = token_index(p);
         parse_template_argument(p);
     }
-    check_template_parameter(&p->checker, form, parameter);
+    check_template_parameter(p->checker, form, parameter);
 }
 
 /* template-header = "template" "<" [ template-parameter { "," template-parameter } ] ">" */
 static TemplateForm parse_header(Parser *p)
 {
-    TemplateForm form = {0};
+    TemplateForm form = check_begin_template(p->checker);
     advance(p);
-    scope_push(&p->checker, SCOPE_TEMPLATE);
     Loc open = expect(p, TOKEN_LESS);
     if (!at(p, TOKEN_GREATER)) {
         do
@@ -66,15 +65,8 @@ static void parse_pattern(Parser *p, TemplateForm *form)
 static void declare(Parser *p, TemplateKind kind, const Declarator *d, TemplateForm *form,
                     bool is_definition)
 {
-    if (p->now.is_lost)
-        return;
-    if (form->pattern_token)
-        check_specialization(&p->checker, kind, d, form, is_definition);
-    else if (form->parameters.count && !d->qualifier)
-        check_template(&p->checker, kind, d, form, is_definition);
-    else
-        diag_error(p->context, d->loc, "'%s' needs template arguments to be specialized",
-                   d->name->text);
+    if (!p->now.is_lost)
+        check_template(p->checker, kind, d, form, is_definition);
 }
 
 static void parse_alias_template(Parser *p, Declarator *d, TemplateForm *form)
@@ -107,7 +99,7 @@ static void parse_struct_template(Parser *p, Declarator *d, TemplateForm *form)
 
 static void parse_function_template(Parser *p, Declarator *d, TemplateForm *form)
 {
-    Checker *c = &p->checker;
+    Checker *c = p->checker;
     if (d->qualifier)
         check_enter_qualifier(c, d->qualifier);
     Function *signature = parse_signature(p, d);
@@ -130,7 +122,7 @@ static void parse_function_template(Parser *p, Declarator *d, TemplateForm *form
 static void parse_variable_template(Parser *p, Declarator *d, TemplateForm *form)
 {
     if (d->qualifier && !form->pattern_token && !form->parameters.count) {
-        check_enter_qualifier(&p->checker, d->qualifier); /* one instance's static member */
+        check_enter_qualifier(p->checker, d->qualifier); /* one instance's static member */
         parse_variable(p, d, check_begin_variable);
         expect_semicolon(p);
         return;
@@ -141,7 +133,7 @@ static void parse_variable_template(Parser *p, Declarator *d, TemplateForm *form
 
 /* What follows the header. `outer` is the first of two headers, as on a member template that is
  * defined outside its struct template; otherwise it is `form`. */
-static void parse_templated(Parser *p, TemplateForm *outer, Scope *outer_scope, TemplateForm *form)
+static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
 {
     Declarator d = {0};
     parse_attributes(p, &d.notes);
@@ -158,8 +150,7 @@ static void parse_templated(Parser *p, TemplateForm *outer, Scope *outer_scope, 
     const Type *owner = parse_declared_name(p, &d);
     if (owner) {
         skip_declaration(p);
-        p->checker.scope = outer_scope;
-        check_member_template(&p->checker, d.loc, owner, outer);
+        check_member_template(p->checker, d.loc, owner, outer);
     } else if (is_struct) {
         parse_struct_template(p, &d, form);
     } else {
@@ -174,10 +165,9 @@ static void parse_templated(Parser *p, TemplateForm *outer, Scope *outer_scope, 
 /* template = template-header [ template-header ] declaration | "template" declaration */
 void parse_template(Parser *p)
 {
-    Checker *c = &p->checker;
-    Scope *scope = c->scope;
+    Checker *c = p->checker;
     check_language(c, here(p), RULE_TEMPLATES, "templates");
-    if (scope->kind == SCOPE_BLOCK) {
+    if (check_inside(c) == INSIDE_FUNCTION) {
         diag_error(p->context, here(p), "a template cannot be declared inside a function");
         get_lost(p);
         return;
@@ -187,14 +177,14 @@ void parse_template(Parser *p)
         return;
     }
     TemplateForm outer = parse_header(p);
-    Scope *outer_scope = c->scope;
     if (at(p, TOKEN_TEMPLATE)) {
         TemplateForm inner = parse_header(p);
-        parse_templated(p, &outer, outer_scope, &inner);
+        parse_templated(p, &outer, &inner);
+        check_end_template(c);
     } else {
-        parse_templated(p, &outer, outer_scope, &outer);
+        parse_templated(p, &outer, &outer);
     }
-    c->scope = scope;
+    check_end_template(c);
 }
 
 static Function *replay_signature(Parser *p)
@@ -204,7 +194,7 @@ static Function *replay_signature(Parser *p)
     parse_declared_name(p, &d);
     Function *function = parse_signature(p, &d);
     if (at(p, TOKEN_LEFT_BRACE))
-        function->state->body = check_defer(&p->checker, token_index(p));
+        check_instance_body(p->checker, function, token_index(p));
     return function;
 }
 
@@ -228,9 +218,8 @@ static void replay_member(Parser *p)
     parse_declaration(p, &shared, NULL);
 }
 
-void parse_replay(Checker *c, Replay *replay)
+void parse_replay(Parser *p, Replay *replay)
 {
-    Parser *p = (Parser *)c;
     Reading before = p->now;
     const Token *start = p->tokens + replay->token;
     p->now = (Reading){.at = {start, (TokenKind)start->kind}};

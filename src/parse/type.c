@@ -42,14 +42,14 @@ static bool at_word_modifier(Parser *p)
     if (peek(p, 2) == TOKEN_LESS || peek(p, 2) == TOKEN_COLON_COLON ||
         token_is_word(p->now.at.token + 2))
         return true;
-    return !scope_lookup(&p->checker, NULL, p->now.at.token->text, LOOKUP_TYPE);
+    return check_meaning(p->checker, p->now.at.token->text, LOOKUP_TYPE) == MEANS_NOTHING;
 }
 
 /* A word such as `auto` keeps its meaning only while the author has given it none. */
 bool at_free_word(Parser *p, Word word)
 {
     return current_word(p) == word &&
-           !scope_lookup(&p->checker, NULL, p->now.at.token->text, LOOKUP_ANY);
+           check_meaning(p->checker, p->now.at.token->text, LOOKUP_ANY) == MEANS_NOTHING;
 }
 
 static bool at_layout(Parser *p)
@@ -136,56 +136,31 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
         return type_error();
     }
     Named named = parse_name(p);
-    if (named.type) {
-        d->qualifiers |= named.qualifiers;
-        for (uint32_t i = 0; named.notes && i < named.notes->attributes.count; i++)
-            VEC_PUSH(p->context, &d->notes.attributes, named.notes->attributes.items[i]);
-        LIMIT_CHECK(p->context, ANNOTATIONS, d->notes.attributes.count, named.loc);
-        return named.type;
-    }
-    if (!named.symbol && is_cpp_keyword(named.name)) {
+    if (!named.type && !named.symbol && is_cpp_keyword(named.name)) {
         diag_error(p->context, named.loc, "'%s' belongs to C++, and HLSL does not have it",
                    named.name->text);
         get_lost(p);
-    } else if (!named.symbol) {
-        report_undeclared(&p->checker, named.loc, named.qualifier, named.name, "type");
-    } else if (named.symbol->kind == SYMBOL_EFFECT_TYPE) {
-        diag_error(p->context, named.loc, "the effect type '%s' has no meaning inside a shader",
-                   named.name->text);
-    } else {
-        diag_error(p->context, named.loc, "'%s' is not a type", named.name->text);
-        if (named.symbol->loc)
-            diag_note(p->context, named.symbol->loc, "it is declared here");
+        return type_error();
     }
-    if (at(p, TOKEN_LESS))
+    const Type *type = check_type_name(p->checker, &named, d);
+    if (!named.type && at(p, TOKEN_LESS))
         parse_template_arguments(p);
-    return type_error();
+    return type;
 }
 
 static const Type *parse_unsigned(Parser *p, Declarator *d)
 {
-    static const ScalarKind pairs[][2] = {{SCALAR_INT, SCALAR_UINT},
-                                          {SCALAR_INT16, SCALAR_UINT16},
-                                          {SCALAR_INT64, SCALAR_UINT64},
-                                          {SCALAR_MIN16INT, SCALAR_MIN16UINT}};
     Loc keyword = advance(p)->loc;
     if (!at(p, TOKEN_NUMERIC_TYPE))
         return type_scalar(p->context, SCALAR_UINT);
-    const Type *type = parse_named_type(p, d);
-    for (uint32_t i = 0; type_is_numeric(type) && i < COUNT_OF(pairs); i++) {
-        if (type->scalar == pairs[i][0] || type->scalar == pairs[i][1])
-            return type_with_scalar(p->context, type, pairs[i][1]);
-    }
-    if (type->kind != TYPE_ERROR)
-        diag_error(p->context, keyword, "'%s' cannot be unsigned", type_spelling(p->context, type));
-    return type_error();
+    return check_unsigned(p->checker, keyword, parse_named_type(p, d));
 }
 
 static const Type *parse_decltype(Parser *p)
 {
     advance(p);
     Loc open = expect(p, TOKEN_LEFT_PAREN);
-    const Type *type = check_settle(&p->checker, parse_expression(p))->type;
+    const Type *type = check_settle(p->checker, parse_expression(p))->type;
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     return type;
 }
@@ -232,12 +207,10 @@ void parse_specifiers(Parser *p, Declarator *d)
     if (!at_line_after_brace(p))
         parse_modifiers(p, d);
 
-    if (d->type->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS)) {
-        if (first->flags & TOKEN_PACKS_ROWS)
-            d->qualifiers |= QUALIFIER_ROW_MAJOR;
-        else if (first->flags & TOKEN_PACKS_COLUMNS)
-            d->qualifiers |= QUALIFIER_COLUMN_MAJOR;
-    }
+    if (first->flags & TOKEN_PACKS_ROWS)
+        check_pack_matrix(d, QUALIFIER_ROW_MAJOR);
+    else if (first->flags & TOKEN_PACKS_COLUMNS)
+        check_pack_matrix(d, QUALIFIER_COLUMN_MAJOR);
 }
 
 /* dimensions = { "[" [ conditional ] "]" } */
@@ -256,7 +229,7 @@ const Type *parse_dimensions(Parser *p, Loc loc, const Type *element)
     expect_closing(p, TOKEN_RIGHT_BRACKET, open);
     element = parse_dimensions(p, loc, element);
     unnest(p);
-    return check_array(&p->checker, loc, element, length.type ? &length : NULL);
+    return check_array(p->checker, loc, element, length.type ? &length : NULL);
 }
 
 /* type-name = specifiers dimensions */
@@ -264,11 +237,6 @@ TemplateArgument parse_type_name(Parser *p)
 {
     Declarator d = {0};
     parse_specifiers(p, &d);
-    if (d.is_auto)
-        diag_error(p->context, d.loc, "'auto' can only be the type of a variable");
     d.type = parse_dimensions(p, d.loc, d.type);
-    d.qualifiers &= ~(Qualifiers)QUALIFIER_PRECISE;
-    return (TemplateArgument){.loc = d.loc,
-                              .type = d.type,
-                              .qualifiers = check_qualifiers(&p->checker, &d, SUBJECT_TYPE)};
+    return check_unnamed_type(p->checker, d);
 }
