@@ -10,7 +10,7 @@ foreach(source IN LISTS units)
     cmake_path(GET source STEM name)
     add_executable(unit_${name} EXCLUDE_FROM_ALL ${source})
     target_include_directories(unit_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${SPIRV_HEADERS_DIR})
-    target_link_libraries(unit_${name} PRIVATE hlspv_static Threads::Threads)
+    target_link_libraries(unit_${name} PRIVATE hlspv_insides Threads::Threads)
     add_dependencies(test_programs unit_${name})
     add_test(NAME unit.${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
@@ -27,11 +27,14 @@ add_dependencies(test_programs player)
 
 # The system's Python, which sees the modules that tools/install brings, goes before any other.
 find_program(HLSPV_PYTHON python3 HINTS /usr/bin)
-file(GLOB scripts CONFIGURE_DEPENDS scripts/test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/test_*.py)
+if(HLSPV_IS_OPTIMIZED)
+    list(APPEND scripts optimized/test_size.py)
+endif()
 foreach(script IN LISTS scripts)
-    cmake_path(GET script STEM module)
-    string(REPLACE test_ "" name ${module})
-    add_test(NAME script.${name} COMMAND ${HLSPV_PYTHON} -m unittest scripts.${module}
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "script.\\1" name ${script})
+    add_test(NAME ${name} COMMAND ${HLSPV_PYTHON} -m harness ${script}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(script.${name} PROPERTIES ENVIRONMENT HLSPV_BUILD=${PROJECT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT HLSPV_BUILD=${PROJECT_BINARY_DIR}
+                                            SKIP_RETURN_CODE 77)
 endforeach()

@@ -5,7 +5,7 @@ project(hlspv_fuzz LANGUAGES C)
 set(HLSPV_SANITIZE address,undefined,fuzzer-no-link)
 add_subdirectory(../.. hlspv EXCLUDE_FROM_ALL)
 # Tracing every comparison costs half the speed, and the dictionary knows the words already.
-target_compile_options(hlspv_static PRIVATE -fno-sanitize-coverage=trace-cmp)
+target_compile_options(hlspv_insides PRIVATE -fno-sanitize-coverage=trace-cmp)
 
 find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools-shared HINTS $ENV{HLSPV_TOOLS}/lib REQUIRED)
 find_path(SPIRV_TOOLS_DIR spirv-tools/libspirv.h HINTS $ENV{HLSPV_TOOLS}/include REQUIRED)
@@ -17,7 +17,7 @@ add_link_options(-fsanitize=address,undefined,fuzzer)
 function(add_fuzz_target name)
     add_executable(${name} ${name}.c oracle.c ${ARGN})
     target_include_directories(${name} PRIVATE ../../src ${SPIRV_HEADERS_DIR} ${SPIRV_TOOLS_DIR})
-    target_link_libraries(${name} PRIVATE hlspv::static ${SPIRV_TOOLS_LIBRARY})
+    target_link_libraries(${name} PRIVATE hlspv_insides ${SPIRV_TOOLS_LIBRARY})
 endfunction()
 
 add_fuzz_target(compile mutate.c words.c)

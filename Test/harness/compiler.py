@@ -13,10 +13,21 @@ BUILD = Path(os.environ.get("HLSPV_BUILD", ROOT / "build")).resolve()
 HLSPV = BUILD / "hlspv"
 TOOLS = Path(os.environ.get("HLSPV_TOOLS", ROOT / ".tools"))
 
-# Decorates a test that Debian 12's spirv-val, glslang or lavapipe is too old for.
-needs_current_tools = unittest.skipUnless(
-    (TOOLS / "conda-meta").is_dir(), "needs conda-forge's tools: see docs/testing.md"
-)
+
+def _has_current_tools():
+    """Whether spirv-val is of 2026 or later, and glslang 16 or later."""
+    oldest = {"spirv-val": (r"v?(20\d\d)\.", 2026), "glslangValidator": (r":(\d+)\.", 16)}
+    for tool, (pattern, version) in oldest.items():
+        said = subprocess.run([tool, "--version"], capture_output=True, text=True, check=True)
+        if int(re.search(pattern, said.stdout)[1]) < version:
+            return False
+    return True
+
+
+def needs_current_tools(test):
+    """Decorates a test that Debian 12's spirv-val, glslang or lavapipe is too old for."""
+    return unittest.skipUnless(_has_current_tools(), "needs newer tools: see docs/testing.md")(test)
+
 
 EXTENSIONS = {
     "vs": "vert",
