@@ -28,6 +28,10 @@ MAY_INCLUDE = {
 }
 
 
+# These headers of base need no Context and no code of the library, so its clients may use them too.
+STANDING_ALONE = {"base/common.h", "base/path.h", "base/quoting.h"}
+
+
 def reach(folder):
     return {folder, "base", "hlspv"}.union(
         *(reach(other) for other in MAY_INCLUDE[folder] if other != "hlspv")
@@ -60,9 +64,13 @@ def project_includes(path):
 
 class Includes(unittest.TestCase):
     def test_table(self):
-        paths = [*ROOT.glob("src/**/*.*"), *ROOT.glob("grammar/*.re"), *ROOT.glob("include/hlspv/*")]
+        paths = [
+            *ROOT.glob("src/**/*.*"),
+            *ROOT.glob("grammar/*.re"),
+            *ROOT.glob("include/hlspv/*"),
+        ]
         self.assertGreater(len(paths), 100)
         for path in paths:
-            for header in project_includes(path):
+            for header in set(project_includes(path)) - STANDING_ALONE:
                 with self.subTest(f"{path.relative_to(ROOT)} includes {header}"):
                     self.assertIn(header.split("/")[0], allowed(path))

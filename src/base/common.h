@@ -34,6 +34,24 @@ static inline bool ascii_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Reads the decimal digits that begin the text, and returns their end. If there are none, or they
+ * need more than 32 bits, the value is above UINT32_MAX. */
+static inline const char *read_decimal(const char *text, uint64_t *value)
+{
+    for (*value = ascii_is_digit(*text) ? 0 : UINT64_MAX; ascii_is_digit(*text); text++)
+        *value = *value > UINT32_MAX ? *value : *value * 10 + (uint64_t)(*text - '0');
+    return text;
+}
+
+/* False unless all of the text is a decimal number, of at most `most`. */
+static inline bool parse_decimal(const char *text, uint32_t most, uint32_t *number)
+{
+    uint64_t value;
+    bool is_number = !*read_decimal(text, &value) && value <= most;
+    *number = is_number ? (uint32_t)value : 0;
+    return is_number;
+}
+
 static inline char ascii_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

@@ -1,8 +1,10 @@
 /* Reads a batch list, and expands each line into its permutations. Only a piece of the list and one
  * permutation are in memory at a time. */
 
+#include "base/quoting.h"
 #include "cli/batch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,17 +78,16 @@ static bool read_line(BatchList *list)
 /* `FIRST..LAST` stands for the numbers from one to the other. */
 static void add_values(StringList *values, const char *text, size_t length)
 {
-    char *end;
-    unsigned long first = strtoul(text, &end, 10), last = 0;
-    bool is_range = end > text && text_starts_with(end, "..");
-    if (is_range)
-        last = strtoul(end + 2, &end, 10);
-    if (!is_range || end != text + length || last - first >= MOST_VALUES) {
+    uint64_t first, last = UINT64_MAX;
+    const char *end = read_decimal(text, &first);
+    if (text_starts_with(end, ".."))
+        end = read_decimal(end + 2, &last);
+    if (end != text + length || last > UINT32_MAX || first > last || last - first >= MOST_VALUES) {
         list_add(values, format_new("%.*s", (int)length, text));
         return;
     }
-    for (unsigned long i = 0; i <= last - first; i++)
-        list_add(values, format_new("%lu", first + i));
+    for (uint64_t value = first; value <= last; value++)
+        list_add(values, format_new("%" PRIu64, value));
 }
 
 static void add_axis(BatchList *list, size_t open, size_t close)
@@ -126,20 +127,14 @@ static void find_axes(BatchList *list)
 {
     const char *line = list->line.bytes;
     free_axes(list);
-    char quote = '\0';
-    for (size_t i = 0; line[i]; i++) {
-        bool follows_space = i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t';
-        if (line[i] == '\\' && (line[i + 1] == '"' || line[i + 1] == '\\')) {
-            i++;
-        } else if (quote ? line[i] == quote
-                         : line[i] == '"' || (line[i] == '\'' && follows_space)) {
-            quote = (char)(quote ^ line[i]);
-        } else if (!quote && line[i] == '#' && follows_space) {
-            break;
-        } else if (!quote && line[i] == '=' && line[i + 1] == '{' && strchr(line + i, '}')) {
-            size_t close = (size_t)(strchr(line + i, '}') - line);
-            add_axis(list, i + 1, close);
-            i = close;
+    for (ArgumentReader reader = {.next = line}; argument_begin(&reader);) {
+        for (ArgumentPiece piece; argument_next_piece(&reader, &piece);) {
+            bool opens = !reader.quote && text_starts_with(piece.bytes, "={") && piece.length;
+            const char *close = opens ? strchr(reader.next, '}') : NULL;
+            if (close) {
+                add_axis(list, (size_t)(reader.next - line), (size_t)(close - line));
+                reader.next = close + 1;
+            }
         }
     }
 }

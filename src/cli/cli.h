@@ -2,16 +2,11 @@
  * alone, so a program that embeds the library can do all that it does. */
 #pragma once
 
+#include "base/path.h"
 #include "hlspv/hlspv.h"
 #include "platform/platform.h"
 
 #include <stdarg.h>
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define FORMATS(pattern, first) __attribute__((format(printf, pattern, first)))
-#else
-#define FORMATS(pattern, first)
-#endif
 
 typedef enum { EXIT_OK, EXIT_WRONG, EXIT_USAGE } ExitStatus;
 
@@ -35,11 +30,11 @@ void *must_allocate_zeros(size_t count, size_t size);
 void *grow_array(void *items, size_t count, size_t item_size);
 
 void string_add(String *string, const char *bytes, size_t length);
-void string_print(String *string, const char *format, ...) FORMATS(2, 3);
-void string_print_list(String *string, const char *format, va_list arguments) FORMATS(2, 0);
+void string_print(String *string, const char *format, ...) PRINTF_LIKE(2, 3);
+void string_print_list(String *string, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 const char *string_text(const String *string);
 void string_free(String *string);
-char *format_new(const char *format, ...) FORMATS(1, 2);
+char *format_new(const char *format, ...) PRINTF_LIKE(1, 2);
 
 void list_add(StringList *list, char *item);
 void list_sort(StringList *list);
@@ -49,15 +44,13 @@ void list_free(StringList *list);
 
 bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *end);
-/* Where the last part of a path begins. */
-const char *path_name(const char *path);
 /* False if the text is not a number from 1 to `most`. */
 bool parse_count(const char *text, uint32_t most, uint32_t *count);
 
 /* ---- write.c ---- */
 
 /* Prints "hlspv: error: ..." and returns EXIT_USAGE. */
-ExitStatus complain(const char *format, ...) FORMATS(1, 2);
+ExitStatus complain(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Complains if it cannot. */
 ExitStatus print_output(const char *text);
 void print_errors(const char *text);

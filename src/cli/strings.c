@@ -129,18 +129,7 @@ bool text_ends_with(const char *text, const char *end)
     return length >= end_length && strcmp(text + length - end_length, end) == 0;
 }
 
-const char *path_name(const char *path)
-{
-    for (const char *c = path; *c; c++)
-        path = *c == '/' || *c == '\\' ? c + 1 : path;
-    return path;
-}
-
 bool parse_count(const char *text, uint32_t most, uint32_t *count)
 {
-    uint64_t value = 0;
-    for (; *text >= '0' && *text <= '9' && value <= most; text++)
-        value = value * 10 + (uint64_t)(*text - '0');
-    *count = (uint32_t)value;
-    return !*text && value >= 1 && value <= most;
+    return parse_decimal(text, most, count) && *count > 0;
 }

@@ -46,7 +46,7 @@ void make_parent_folders(char *path)
 {
     for (char *c = path; *c; c++) {
         char separator = *c;
-        if (c == path || (separator != '/' && separator != '\\'))
+        if (c == path || !path_is_separator(separator))
             continue;
         *c = '\0';
         platform_make_folder(path);

@@ -1,58 +1,20 @@
-/* Response files. They are written on Windows as often as not, so a backslash is an ordinary
- * character unless it comes before a quote. */
+/* Splits text into arguments, and expands response files. */
 
+#include "base/quoting.h"
 #include "command/command.h"
-
-#include <string.h>
 
 enum { MOST_RESPONSE_FILES = 256 };
 
-static bool is_space(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
-/* Backslashes before a double quote count in pairs, and an odd one escapes the quote. */
-static const char *read_backslashes(const char *at, Text *argument)
-{
-    uint32_t count = (uint32_t)strspn(at, "\\");
-    at += count;
-    text_repeat(argument, '\\', *at == '"' ? count / 2 : count);
-    if (*at == '"' && count % 2)
-        text_append_char(argument, *at++);
-    return at;
-}
-
-/* A single quote opens only at the start of an argument, so that a path may hold an apostrophe. */
-static const char *read_argument(const char *at, Text *argument)
-{
-    char quote = (char)(*at == '\'' ? *at++ : '\0');
-    while (*at && *at != '\n' && (quote || !is_space(*at))) {
-        if (*at == '\\' && quote != '\'')
-            at = read_backslashes(at, argument);
-        else if (quote ? *at == quote : *at == '"')
-            quote = (char)(quote ^ *at++);
-        else
-            text_append_char(argument, *at++);
-    }
-    if (quote)
-        diag_error(argument->context, NO_LOC, "the quote in '%s' is not closed on its line",
-                   text_string(argument));
-    return at;
-}
-
 void arguments_split(Context *context, const char *text, Strings *arguments)
 {
-    for (const char *at = text; *at;) {
-        if (is_space(*at)) {
-            at++;
-        } else if (*at == '#') {
-            at += strcspn(at, "\n");
-        } else {
-            Text argument = {.context = context};
-            at = read_argument(at, &argument);
-            VEC_PUSH(context, arguments, text_string(&argument));
-        }
+    for (ArgumentReader reader = {.next = text}; argument_begin(&reader);) {
+        Text argument = {.context = context};
+        for (ArgumentPiece piece; argument_next_piece(&reader, &piece);)
+            text_append_bytes(&argument, piece.bytes, piece.length);
+        if (reader.quote)
+            diag_error(context, NO_LOC, "the quote in '%s' is not closed on its line",
+                       text_string(&argument));
+        VEC_PUSH(context, arguments, text_string(&argument));
     }
 }
 

@@ -24,14 +24,11 @@ void flag_reject(const FlagUse *use, const char *operand, const char *expected)
 
 uint32_t flag_read_number(const FlagUse *use, const char *operand, uint32_t most)
 {
-    uint64_t value = 0;
-    const char *c = operand;
-    for (; ascii_is_digit(*c) && value <= most; c++)
-        value = value * 10 + (uint64_t)(*c - '0');
-    if (c != operand && !*c && value <= most)
-        return (uint32_t)value;
-    flag_reject(use, operand, string_format(use->command->context, "a number from 0 to %u", most));
-    return 0;
+    uint32_t number;
+    if (!parse_decimal(operand, most, &number))
+        flag_reject(use, operand,
+                    string_format(use->command->context, "a number from 0 to %u", most));
+    return number;
 }
 
 uint32_t flag_read_choice(const FlagUse *use, const char *operand, const char *choices)
@@ -153,6 +150,8 @@ static void match_table(const Flag *table, const char *argument, Match *best)
             continue;
         if (!*rest || name[length] == '*')
             *best = (Match){flag, NULL, length};
+        else if (operand_count(flag) == 1 && *rest == ' ')
+            *best = (Match){flag, rest + strspn(rest, " "), length};
         else if (operand_count(flag) == 1 && (length <= 3 || strchr("-=", name[length - 1])))
             *best = (Match){flag, rest, length};
         else if (operand_count(flag) == 1 && *rest == '=')
@@ -191,6 +190,16 @@ static void apply(FlagUse *use, Match match)
         match.flag->apply(use);
 }
 
+/* DXC takes /Zi for -Zi, but /Data/a.hlsl is more likely a path than a -D. */
+static bool is_path(Command *command, const char *argument, Match match)
+{
+    bool takes_path =
+        strstr(match.flag->operands, "FILE") || strstr(match.flag->operands, "FOLDER");
+    if (match.joined && !takes_path && match.joined[strcspn(match.joined, "=/")] == '/')
+        return true;
+    return files_exist(command->files, argument);
+}
+
 void flags_apply(Command *command, const Flag *table, const char *const *arguments, uint32_t count)
 {
     FlagUse use = {.command = command, .rest = arguments, .rest_count = count};
@@ -207,8 +216,7 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
             match_table(table, argument, &match);
             match_table(own_flags, argument, &match);
         }
-        /* DXC takes /Zi for -Zi, but /Data/a.hlsl is more likely a path than a -D. */
-        if (match.flag && (is_dash || !files_exist(command->files, argument)))
+        if (match.flag && (is_dash || !is_path(command, argument, match)))
             apply(&use, match);
         else if (is_dash)
             report_unknown(command, table, argument);

@@ -18,7 +18,7 @@ typedef struct {
 } FlagUse;
 
 /* A single operand may also be joined to the name: directly to a name of up to three characters or
- * one that ends in `-` or `=`, and after `=` to a longer one. */
+ * one that ends in `-` or `=`, after `=` to a longer one, and after a space to any. */
 struct Flag {
     const char *name;     /* null in a heading; with `*` at the end, only a beginning */
     const char *operands; /* a word for each; those in brackets are left to `apply` */
@@ -28,13 +28,16 @@ struct Flag {
     const char *help; /* null in another spelling of the row above */
 };
 
+/* The offset of a field, which does not compile unless the field has the type. */
+#define FIELD(Type, field) _Generic(&((Command *)0)->field, Type * : offsetof(Command, field))
+
 /* The columns from `apply` to `value`. */
-#define SET(field) flag_set, offsetof(Command, field), true
-#define CLEAR(field) flag_set, offsetof(Command, field), false
-#define CHOOSE(field, value) flag_choose, offsetof(Command, field), value
-#define STRING(field) flag_string, offsetof(Command, field), 0
-#define APPEND(field) flag_append, offsetof(Command, field), 0
-#define NUMBER(field) flag_number, offsetof(Command, field), 0
+#define SET(field) flag_set, FIELD(bool, field), true
+#define CLEAR(field) flag_set, FIELD(bool, field), false
+#define CHOOSE(field, value) flag_choose, FIELD(uint32_t, field), value
+#define STRING(field) flag_string, FIELD(const char *, field), 0
+#define APPEND(field) flag_append, FIELD(Strings, field), 0
+#define NUMBER(field) flag_number, FIELD(uint32_t, field), 0
 #define CALL(function) function, 0, 0
 #define CALL_WITH(function, value) function, 0, value
 #define CALL_ON(function, field) function, offsetof(Command, field), 0

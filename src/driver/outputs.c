@@ -1,5 +1,6 @@
 /* The files that a command line asks for: their names, and their contents. */
 
+#include "base/path.h"
 #include "driver/job.h"
 
 #include <string.h>
@@ -88,27 +89,15 @@ static void output_module(hlspv_job *job, Compilation *c, const char *path)
     job_output_text(job, path, text_string(&text));
 }
 
-static const char *file_name(const char *path)
-{
-    for (const char *c = path; *c; c++)
-        path = *c == '/' || *c == '\\' ? c + 1 : path;
-    return path;
-}
-
-static const char *without_ending(Context *context, const char *path)
-{
-    const char *dot = strrchr(file_name(path), '.');
-    return dot ? arena_string(context, path, (size_t)(dot - path)) : path;
-}
-
 /* glslc keeps an ending that names a stage, and replaces any other. */
 static const char *glslc_module_path(const Command *command, const Compilation *c)
 {
     if (!command->outputs.names_by_source && !command->only_lists_dependencies)
         return "a.spv";
-    const char *name = file_name(c->file.path), *dot = strrchr(name, '.');
+    const char *name = path_name(c->file.path), *dot = strrchr(name, '.');
     return string_format(c->context, "%s.spv%s",
-                         dot && stage_from_word(dot + 1) ? name : without_ending(c->context, name),
+                         dot && stage_from_word(dot + 1) ? name
+                                                         : path_without_ending(c->context, name),
                          command->outputs.encoding == ENCODING_ASSEMBLY ? "asm" : "");
 }
 
@@ -134,7 +123,7 @@ static void append_for_make(Text *text, const char *path)
         diag_error(text->context, NO_LOC, "a depfile cannot name '%s', which has a line break",
                    path);
     for (uint32_t backslashes = 0; *path; path++) {
-        bool is_drive = *path == ':' && (path[1] == '/' || path[1] == '\\');
+        bool is_drive = *path == ':' && path_is_separator(path[1]);
         if (*path == ' ' || *path == '\t')
             text_repeat(text, '\\', backslashes + 1);
         else if (*path == '#' || (*path == ':' && !is_drive))
@@ -157,7 +146,7 @@ static const char *main_target(const hlspv_job *job)
     }
     return module ? module
                   : string_format(first->context, "%s.spv",
-                                  without_ending(first->context, first->file.path));
+                                  path_without_ending(first->context, first->file.path));
 }
 
 static void output_dependencies(hlspv_job *job)

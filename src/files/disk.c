@@ -1,5 +1,6 @@
 /* Reads a file from disk, in whatever letter case it is really named. */
 
+#include "base/path.h"
 #include "files/files.h"
 #include "platform/platform.h"
 
@@ -8,8 +9,7 @@
 
 const char *disk_path(Context *context, const char *folder, const char *path)
 {
-    bool is_absolute = path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
-    return folder && !is_absolute ? string_format(context, "%s%s", folder, path) : path;
+    return folder && !path_is_absolute(path) ? string_format(context, "%s%s", folder, path) : path;
 }
 
 typedef struct {

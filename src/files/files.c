@@ -2,37 +2,14 @@
 
 #include "files/files.h"
 
+#include "base/path.h"
 #include "platform/platform.h"
 
 #include <string.h>
 
-/* With `/` for a separator, and without `.` or a `..` that follows a name. */
-static char *tidy_path(Context *context, const char *path)
-{
-    char *tidy = arena_allocate(context, strlen(path) + 2), *end = tidy;
-    for (; *path == '/' || *path == '\\'; path++)
-        *end++ = '/';
-    char *fixed = end; /* what is before this, no `..` removes */
-    for (size_t length; *path; path += length, path += strspn(path, "/\\")) {
-        length = strcspn(path, "/\\");
-        bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
-        if (is_parent && end > fixed) {
-            for (end--; end > fixed && end[-1] != '/';)
-                end--;
-        } else if (length > 1 || path[0] != '.') {
-            memcpy(end, path, length);
-            end += length;
-            *end++ = '/';
-            fixed = is_parent ? end : fixed;
-        }
-    }
-    *(end > tidy ? end - 1 : end) = '\0';
-    return tidy;
-}
-
 static const Name *memory_key(Context *context, const char *path, bool ignore_case)
 {
-    char *tidy = tidy_path(context, path);
+    char *tidy = path_tidy(context, path);
     for (char *c = tidy; ignore_case && *c; c++)
         *c = ascii_lower(*c);
     return name_of(context, tidy);
@@ -67,7 +44,7 @@ static hlspv_answer ask_reader(Files *files, const FileRequest *request)
 {
     if (!files->reader)
         return HLSPV_FILE_ON_DISK;
-    hlspv_file_request question = {tidy_path(files->context, request->path), request->name,
+    hlspv_file_request question = {path_tidy(files->context, request->path), request->name,
                                    request->includer, request->depth, request->is_angled};
     files->last_added = NULL;
     hlspv_answer answer = files->reader(files->reader_user, files->job, &question);

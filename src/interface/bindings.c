@@ -505,8 +505,3 @@ void link_bindings(Interface *const *stages, uint32_t count)
     for (uint32_t i = 0; i < COUNT_OF(steps) && !diag_failed(b.context); i++)
         run_step(&b, stages, count, steps[i]);
 }
-
-void assign_bindings(Interface *interface)
-{
-    link_bindings(&interface, 1);
-}

@@ -17,7 +17,6 @@ typedef struct {
     Layouts *layouts;
 } Interface;
 
-/* Gives a binding to whatever has none yet, and reports clashes. */
-void assign_bindings(Interface *interface);
-/* In place of assign_bindings for the stages of a pipeline: a resource has one binding in all. */
+/* Gives a binding to each resource that has none yet, the same in all the stages of a pipeline, and
+ * reports clashes. */
 void link_bindings(Interface *const *stages, uint32_t count);

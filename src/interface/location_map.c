@@ -50,13 +50,10 @@ static Word read_word(Reader *r)
 
 static bool parse_location(Word word, uint32_t *location)
 {
-    *location = 0;
-    for (uint32_t i = 0; i < word.length; i++) {
-        if (!ascii_is_digit(word.text[i]) || *location >= MOST_LOCATIONS)
-            return false;
-        *location = *location * 10 + (uint32_t)(word.text[i] - '0');
-    }
-    return word.length > 0 && *location < MOST_LOCATIONS;
+    uint64_t value;
+    const char *end = read_decimal(word.text, &value);
+    *location = (uint32_t)value;
+    return end == word.text + word.length && value < MOST_LOCATIONS;
 }
 
 static void read_line(Reader *r)

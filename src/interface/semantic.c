@@ -3,10 +3,9 @@
 
 static const struct {
     char name[28];
-    Stage stage;
     bool is_output;
 } points[] = {
-#define SIG_POINT(id, stage, is_output, name) {name, STAGE_##stage, is_output},
+#define SIG_POINT(id, stage, is_output, name) {name, is_output},
 #include "interface/signature_points.def"
 #undef SIG_POINT
 };
@@ -40,11 +39,6 @@ const char *sig_point_name(SigPoint point)
     return points[point].name;
 }
 
-Stage sig_point_stage(SigPoint point)
-{
-    return points[point].stage;
-}
-
 bool sig_point_is_output(SigPoint point)
 {
     return points[point].is_output;
@@ -59,8 +53,7 @@ Semantic semantic_parse(Context *context, const Name *spelling)
         length--;
 
     Semantic semantic = {.spelling = spelling};
-    for (uint32_t i = length; i < spelling->length; i++)
-        semantic.index = semantic.index * 10 + (uint32_t)(spelling->text[i] - '0');
+    parse_decimal(spelling->text + length, UINT32_MAX, &semantic.index);
     char *upper = arena_string(context, spelling->text, length);
     for (uint32_t i = 0; i < length; i++)
         upper[i] = ascii_upper(upper[i]);

@@ -14,7 +14,6 @@ typedef enum {
 
 /* As in "vertex output". */
 const char *sig_point_name(SigPoint point);
-Stage sig_point_stage(SigPoint point);
 bool sig_point_is_output(SigPoint point);
 
 /* `TexCoord` has the name TEXCOORD, the index 0 and the key TEXCOORD0. All zeros is no semantic. */

@@ -139,17 +139,6 @@ void parse_layout(Parser *p, Declarator *d)
                       binding ? binding : integer(p, keyword, 0), set);
 }
 
-/* Reads all of `digits` as a decimal number. */
-static bool read_number(const char *digits, uint32_t *number)
-{
-    uint64_t value = 0;
-    const char *next = digits;
-    for (; ascii_is_digit(*next) && value <= UINT32_MAX; next++)
-        value = value * 10 + (uint64_t)(*next - '0');
-    *number = (uint32_t)value;
-    return next != digits && !*next && value <= UINT32_MAX;
-}
-
 static bool is_space(const char *word)
 {
     return !strncmp(word, "space", strlen("space"));
@@ -171,7 +160,7 @@ static void parse_space(Parser *p, RegisterNote *note)
     Loc loc = here(p);
     const char *word = expect_word(p, "a register space");
     note->has_space = true;
-    if (!is_space(word) || !read_number(word + strlen("space"), &note->space))
+    if (!is_space(word) || !parse_decimal(word + strlen("space"), UINT32_MAX, &note->space))
         diag_error(p->context, loc, "'%s' is not a register space, such as 'space1'", word);
 }
 
@@ -180,7 +169,8 @@ static void parse_register_number(Parser *p, RegisterNote *note)
     Loc loc = here(p);
     const char *word = expect_word(p, "a register");
     note->kind = ascii_lower(word[0]);
-    if (!strchr("btcsui", note->kind) || (word[1] && !read_number(word + 1, &note->number))) {
+    if (!strchr("btcsui", note->kind) ||
+        (word[1] && !parse_decimal(word + 1, UINT32_MAX, &note->number))) {
         diag_error(p->context, loc, "'%s' is not a register", word);
         diag_help(p->context, "a register is one of b, t, s, u and c with a number, such as 't0'");
     }
@@ -222,7 +212,7 @@ static void parse_packoffset(Parser *p, Annotations *notes)
     Loc loc = here(p);
     const char *word = expect_word(p, "a constant register");
     uint32_t number = 0;
-    if (ascii_lower(word[0]) != 'c' || (word[1] && !read_number(word + 1, &number)) ||
+    if (ascii_lower(word[0]) != 'c' || (word[1] && !parse_decimal(word + 1, UINT32_MAX, &number)) ||
         number > UINT32_MAX / REGISTER_BYTES)
         diag_error(p->context, loc, "'%s' is not a constant register, such as 'c0'", word);
     notes->packoffset = number * REGISTER_BYTES;

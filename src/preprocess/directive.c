@@ -134,11 +134,8 @@ static void begin_conditional(Preprocessor *p, Directive directive, Token name, 
 /* line-directive = "#" [ "line" ] digits [ string ] */
 static void line_directive(Preprocessor *p, Token number)
 {
-    uint64_t line = 0;
-    const char *digit = number.kind == TOKEN_NUMBER ? number.text->text : "?";
-    for (; ascii_is_digit(*digit) && line <= INT32_MAX; digit++)
-        line = line * 10 + (uint64_t)(*digit - '0');
-    if (*digit || line > INT32_MAX) {
+    uint32_t line;
+    if (number.kind != TOKEN_NUMBER || !parse_decimal(number.text->text, INT32_MAX, &line)) {
         diag_error(p->context, number.loc, "'#line' needs a decimal number, at most %d", INT32_MAX);
         return;
     }
@@ -150,7 +147,7 @@ static void line_directive(Preprocessor *p, Token number)
     expand_skip_line(p);
     Token end = lexer_next_in_line(current_lexer(p));
     if (*current_lexer(p)->cursor && !p->context->options->ignores_line_directives)
-        source_mark_line(p->context, end.loc + 1, (uint32_t)line,
+        source_mark_line(p->context, end.loc + 1, line,
                          path.text ? string_contents(p->context, path.text) : NULL);
 }
 
