@@ -43,6 +43,33 @@ class Expansion(Preprocessor):
         self.check("#define v(a, ...) f(a, ##__VA_ARGS__)\nv(1) v(1, 2)", "f(1) f(1, 2)")
         self.check("#define v(rest...) {rest}\nv(1, 2)", "{1, 2}")
 
+    def test_optional_tokens(self):
+        """What C23 and C++20 give for __VA_OPT__."""
+        define = "#define f(...) g(0 __VA_OPT__(,) __VA_ARGS__)\n#define NONE\n"
+        self.check(define + "f(a, b) f() f(NONE)", "g(0, a, b) g(0) g(0)")
+        self.check("#define s(n, ...) n __VA_OPT__(= {(__VA_ARGS__)})\ns(a) s(b, 1)", "a b = {(1)}")
+        self.check("#define h(x, y, ...) __VA_OPT__(x ## y,) __VA_ARGS__\nh(a, b, c)", "ab, c")
+        self.check("#define h(x, ...) #__VA_OPT__(x##x x##x)\nh(, 0) h(a, 0) h(a)", '"" "aa aa" ""')
+        self.check("#define h(x, ...) __VA_OPT__(a x ## x) ## b\nh(, 1) h(c, 1) h()", "a b a ccb b")
+        self.check("#define f(a) __VA_OPT__(a)\nf(1)", "__VA_OPT__(1)")
+        self.check(define + "f(a) f()", "g(0, a) g(0, )", "-D__VA_OPT__(...)=,")
+
+    def test_long_chains(self):
+        for step in ["m{}(x)", "id(m{}(x))"]:
+            chain = "".join(f"#define m{i + 1}(x) {step.format(i)}\n" for i in range(1000))
+            self.check(f"#define id(x) x\n#define m0(x) [x]\n{chain}m1000(a)", "[a]")
+        chain = "".join(f"#define m{i + 1} m{i}\n" for i in range(20000))
+        self.check(chain + "m20000", "m0")
+
+    def test_many_steps_for_a_short_result(self):
+        source = "#define drop(...)\n#define m0(x) drop(x)\n"
+        source += "".join(f"#define m{i + 1}(x) m{i}(x) m{i}(x)\n" for i in range(12))
+        self.check(source + "m12(" + "a " * 1000 + ") b", "b")
+
+    def test_a_macro_in_an_argument_keeps_its_line(self):
+        source = "#define id(x) x\n#define here __LINE__\n#define f(x) x\n#define g f\n"
+        self.check(source + "id(\nhere) id(id(\n\nhere)) g\n__LINE__", "6 8 f 9")
+
     def test_pasting(self):
         cat = "#define cat(a, b) a ## b\n#define xcat(a, b) cat(a, b)\n#define N 4\n"
         self.check(cat + "cat(float, N) xcat(float, N) cat(float, 2x2)", "floatN float4 float2x2")
@@ -113,6 +140,9 @@ class Expansion(Preprocessor):
             ("#define f(a b) a\nf(1)", "expected ')'"),
             ("#define f(a) #b\nf(1)", "'#' must be followed"),
             ("#define f ## a\nf", "'##' needs a token"),
+            ("#define f(...) __VA_OPT__(a\nf()", "followed by parentheses"),
+            ("#define f(...) __VA_OPT__(__VA_OPT__())\nf()", "no other inside"),
+            ("#define f(...) a __VA_OPT__(## b)\nf()", "'##' needs a token"),
             ("#define 1", "name of a macro"),
             ("#defien A", "did you mean 'define'"),
             ("#error don't do this", "#error don't do this"),
@@ -127,9 +157,7 @@ class Expansion(Preprocessor):
                 self.check_error(source, message)
 
     def test_limits(self):
-        doubling = "".join(f"#define m{i + 1} m{i} m{i}\n" for i in range(40))
-        self.check_error("#define m0\n" + doubling + "m40", "limit")
-        self.check_error("#define f(a) a\n" + "f(" * 1000 + ")" * 1000, "nested macro")
+        self.check_error("#define f(a) a\n" + "f(" * 3000 + ")" * 3000, "nested in")
         pasting = "#define c(a) a##a\n#define d(a) c(a)\n"
         self.check_error(pasting + "d(" * 40 + "x" + ")" * 40, "limit")
         self.check_error("#if 1\n" * 9999, "nested #if")
@@ -252,6 +280,7 @@ class FilesAsSaved(Preprocessor):
             "no final newline": text.rstrip().encode(),
             "form feed": text.replace("#if", "\f#if").encode(),
             "Ctrl-Z": text.encode() + b"\x1a",
+            "closing NUL": text.encode() + b"\0",
             "UTF-8 mark": text.encode("utf-8-sig"),
             "UTF-16LE": ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
             "UTF-16BE": ("\ufeff" + text).encode("utf-16-be"),

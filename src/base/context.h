@@ -18,6 +18,7 @@ struct Context {
     const Options *options; /* of the stage being compiled */
     Set names;
     VEC(Source *) sources;
+    VEC(Expansion) expansions;
     Diagnostics diagnostics;
     struct TypeTable *types; /* belongs to src/types */
     jmp_buf *escape;

@@ -89,10 +89,31 @@ static void apply_line_marks(Position *position, uint32_t offset)
     position->line += mark->line - 1 - line_index(source, mark->offset);
 }
 
+Loc source_expand(Context *context, Loc spelling, Loc outer)
+{
+    if (context->expansions.count == MOST_EXPANSIONS)
+        return outer;
+    VEC_PUSH(context, &context->expansions,
+             (Expansion){spelling, outer, source_use(context, outer)});
+    return FIRST_EXPANDED_LOC + context->expansions.count - 1;
+}
+
+const Expansion *source_expansion(const Context *context, Loc loc)
+{
+    return loc < FIRST_EXPANDED_LOC ? NULL : &context->expansions.items[loc - FIRST_EXPANDED_LOC];
+}
+
+Loc source_use(const Context *context, Loc loc)
+{
+    const Expansion *expansion = source_expansion(context, loc);
+    return expansion ? expansion->use : loc;
+}
+
 Position source_position(Context *context, Loc loc)
 {
     if (loc == NO_LOC || !context->sources.count)
         return (Position){0};
+    loc = source_use(context, loc);
     Source *source = source_at(context, loc);
     if (!source->line_starts.count)
         find_lines(context, source);

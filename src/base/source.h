@@ -17,7 +17,20 @@ typedef struct {
     Loc start;         /* byte i is at start + i */
     Words line_starts; /* found on first use */
     VEC(LineMark) marks;
+    Loc included_at; /* the #include that read it, if one did */
+    bool is_repeat;  /* a file has a Source for each time that it is read */
 } Source;
+
+/* A token that came from a macro's body has a Loc of its own, from FIRST_EXPANDED_LOC on. */
+typedef struct {
+    Loc spelling; /* the token, in the body */
+    Loc outer;    /* the macro's name, which may have come from a body in its turn */
+    Loc use;      /* the end of that chain, in a file */
+} Expansion;
+
+#define FIRST_EXPANDED_LOC ((Loc)1 << 31)
+/* Past this many, a token has its macro's Loc. */
+enum { MOST_EXPANSIONS = 1 << 20 };
 
 /* A location as people read it. Lines and columns count from 1; NO_LOC gives all zeros. */
 typedef struct {
@@ -31,6 +44,13 @@ typedef struct {
 /* Neither the path nor the bytes are copied. */
 Source *source_add(Context *context, const char *path, const char *bytes, size_t length);
 /* Records a #line: the line that begins at `loc` has this number and, unless null, this path.
- * A mark at or before the file's latest is ignored, as when a file is included again. */
+ * A mark at or before the source's latest is ignored. */
 void source_mark_line(Context *context, Loc loc, uint32_t line, const char *path);
+/* A new Loc, for a token that the macro named at `outer` produced. */
+Loc source_expand(Context *context, Loc spelling, Loc outer);
+/* Null for a place in a file. */
+const Expansion *source_expansion(const Context *context, Loc loc);
+/* The place in a file that a Loc stands for. */
+Loc source_use(const Context *context, Loc loc);
+/* For a token of a macro, that of its use. */
 Position source_position(Context *context, Loc loc);

@@ -70,8 +70,8 @@ static Loc previous_end(Parser *p)
     const char *spelling = token_spelling(previous);
     size_t length = strlen(spelling);
     const Source *source = source_position(p->context, previous->loc).source;
-    bool is_written =
-        source && !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
+    bool is_written = source && !source_expansion(p->context, previous->loc) &&
+                      !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
     return previous->loc + (is_written ? (Loc)length : 0);
 }
 

@@ -52,7 +52,8 @@ Buffer decode_text(Context *context, Buffer saved)
     else if (starts_with(saved, "\xFF\xFE") || starts_with(saved, "\xFE\xFF"))
         text = from_utf16(context, saved, saved.bytes[0] == '\xFE');
 
-    while (text.length && text.bytes[text.length - 1] == CONTROL_Z)
+    while (text.length &&
+           (text.bytes[text.length - 1] == CONTROL_Z || !text.bytes[text.length - 1]))
         text.bytes[--text.length] = '\0';
 
     char *end = text.bytes + text.length;

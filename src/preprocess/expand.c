@@ -1,378 +1,335 @@
-/* Macro expansion. What a macro produces is pushed back in front of the input, followed by a marker
- * that ends the macro's expansion when it is read, so rescanning is just more reading. Arguments
- * and results are built on one stack, and an expansion allocates nothing. */
+/* Macro expansion. What a macro produces becomes a frame that is read before the file, so
+ * rescanning is just more reading, and a chain of macros takes no room on the C stack. Arguments
+ * stay where they are whenever they can, and results lie on a stack, so nothing is allocated.
+ *
+ * Growing a stack leaves the old copy in the arena, so a Span of it stays good. */
 
-#include "preprocess/preprocessor.h"
-#include "preprocess/scan.h"
+#include "preprocess/expand.h"
 
 #include <string.h>
 
-enum {
-    TOKEN_LEAVES_MACRO = TOKEN_PARAMETER + 1, /* its text is the macro's name */
-    TOKEN_PLACEMARKER,                        /* an empty operand of ## */
-    SPACING = TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE,
-};
-
-/* One use of a macro. */
-typedef struct {
-    const Macro *macro;
-    Token name;
-    uint32_t first_argument;
-} Use;
-
-static void push_work(Preprocessor *p, Token token, Loc loc)
+static void leave_frame(Preprocessor *p)
 {
-    LIMIT_CHECK(p->context, MACRO_TOKENS, ++p->expanded, loc);
-    VEC_PUSH(p->context, &p->work, token);
+    const Frame *frame = &VEC_POP(&p->frames);
+    if (frame->macro)
+        p->bindings.items[frame->macro->id].is_expanding = false;
+    p->results.count = frame->outer_results;
 }
 
-/* Arranges for a range of the work stack to be read next, and then `last`. */
-static void push_pending(Preprocessor *p, uint32_t first, uint32_t end, Token last)
+/* Where the next token is, or null for the file. */
+static inline Frame *current_frame(Preprocessor *p)
 {
-    VEC_RESERVE(p->context, &p->pending, p->pending.count + (end - first) + 1);
-    p->pending.items[p->pending.count++] = last;
-    while (end-- > first) {
-        if (p->work.items[end].kind != TOKEN_PLACEMARKER)
-            p->pending.items[p->pending.count++] = p->work.items[end];
+    for (; p->frames.count; leave_frame(p)) {
+        Frame *frame = &VEC_LAST(&p->frames);
+        if (frame->rest.first != frame->rest.end || frame->is_argument)
+            return frame;
     }
+    return NULL;
 }
 
-Token expand_next_raw(Preprocessor *p)
+bool expand_is_idle(Preprocessor *p)
 {
-    while (p->pending.count) {
-        Token token = VEC_POP(&p->pending);
-        Macro *macro = macro_find(p, token.text);
-        if (token.kind != TOKEN_LEAVES_MACRO) {
-            if (macro && macro->is_expanding)
-                token.flags |= TOKEN_NEVER_EXPANDS;
-            return token;
-        }
-        if (macro)
-            macro->is_expanding = false;
-        p->depth--;
-    }
-    return read_file_token(p);
+    return !current_frame(p);
 }
 
 void expand_skip_line(Preprocessor *p)
 {
     lexer_skip_line(current_lexer(p));
-    while (p->pending.count)
-        expand_next_raw(p);
+    while (p->frames.count)
+        leave_frame(p);
 }
 
-static void append_escaped(Text *text, const char *string)
+static bool is_expanding(const Preprocessor *p, const Name *name)
 {
-    for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
-            text_append_char(text, '\\');
-        text_append_char(text, *string);
+    return name && name->id < p->bindings.capacity && p->bindings.items[name->id].is_expanding;
+}
+
+static inline Token read_raw(Preprocessor *p)
+{
+    Frame *frame = current_frame(p);
+    if (!frame)
+        return read_file_token(p);
+    if (frame->rest.first == frame->rest.end)
+        return (Token){TOKEN_END, 0, frame->use, NULL};
+    Token token = *frame->rest.first++;
+    if (is_expanding(p, token.text))
+        token.flags |= TOKEN_NEVER_EXPANDS;
+    return token;
+}
+
+/* Takes back the token that was read last. */
+static void unread(Preprocessor *p, Token token)
+{
+    if (p->frames.count) {
+        VEC_LAST(&p->frames).rest.first -= token.kind != TOKEN_END;
+        return;
     }
+    VEC_PUSH(p->context, &p->results, token);
+    const Token *copy = &VEC_LAST(&p->results);
+    VEC_PUSH(p->context, &p->frames,
+             (Frame){.rest = {copy, copy + 1}, .outer_results = p->results.count - 1});
 }
 
-const Name *string_literal(Context *context, const char *text)
+static inline bool accept_raw(Preprocessor *p, TokenKind kind)
 {
-    Text literal = {.context = context};
-    append_escaped(&literal, text);
-    return name_format(context, "\"%s\"", text_string(&literal));
+    Token token = read_raw(p);
+    if (token.kind != kind)
+        unread(p, token);
+    return token.kind == kind;
 }
 
-const char *string_contents(Context *context, const Name *literal)
+/* Where the author wrote the token that was read last, or the name of the macro that made it. */
+static Loc use_of(const Preprocessor *p, Token token)
 {
-    Text text = {.context = context};
-    for (uint32_t i = 1; i + 1 < literal->length; i++) {
-        const char *c = &literal->text[i];
-        if (c[0] == '\\' && (c[1] == '"' || c[1] == '\\'))
-            i++;
-        text_append_char(&text, literal->text[i]);
+    return token.flags & TOKEN_IS_IN_BODY ? VEC_LAST(&p->frames).use : token.loc;
+}
+
+/* The place of the innermost frame's macro, by way of the frames around it. */
+static Loc trace_frames(Preprocessor *p)
+{
+    Frame *last = &VEC_LAST(&p->frames), *frame = last;
+    while (!frame->traced && frame > p->frames.items && frame[-1].use == last->use)
+        frame--;
+    for (Loc outer = last->use; frame <= last; outer = frame++->traced) {
+        if (!frame->traced)
+            frame->traced = frame->name ? source_expand(p->context, frame->name, outer) : outer;
     }
-    return text_string(&text);
+    return last->traced;
 }
 
-/* Text that expansion makes is source text too, and repeating it must not exhaust memory. */
-static void count_text(Preprocessor *p, size_t length, Loc loc)
+/* Gives the token that was read last a place that leads back to where its macro was used. */
+static inline Token trace(Preprocessor *p, Token token)
 {
-    p->bytes_read += length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, loc);
-}
-
-static Token stringize(Preprocessor *p, Argument argument, Loc loc)
-{
-    Text text = {.context = p->context};
-    text_append_char(&text, '"');
-    for (uint32_t i = argument.first; i < argument.end; i++) {
-        const Token *token = &p->work.items[i];
-        count_text(p, 4 * strlen(token_spelling(token)), loc);
-        if (i > argument.first && token->flags & SPACING)
-            text_append_char(&text, ' ');
-        if (token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER)
-            append_escaped(&text, token->text->text);
-        else
-            text_append(&text, token_spelling(token));
+    if (token.flags & TOKEN_IS_IN_BODY) {
+        token.loc = p->in_directive ? use_of(p, token)
+                                    : source_expand(p->context, token.loc, trace_frames(p));
+        token.flags &= (uint16_t)~TOKEN_IS_IN_BODY;
     }
-    text_append_char(&text, '"');
-    return (Token){TOKEN_STRING, 0, loc, name_intern(p->context, text.bytes, text.length)};
+    return token;
 }
 
-/* Joins the token at `right` on the work stack to the one before it. */
-static void paste(Preprocessor *p, uint32_t right, Loc loc)
-{
-    Token *a = &p->work.items[right - 1], *b = a + 1;
-    if (a->kind == TOKEN_PLACEMARKER) {
-        *a = (Token){b->kind, a->flags, b->loc, b->text};
-    } else if (b->kind != TOKEN_PLACEMARKER) {
-        const char *left_text = token_spelling(a), *right_text = token_spelling(b), *end;
-        size_t left_length = strlen(left_text), length = left_length + strlen(right_text);
-        count_text(p, 2 * length, loc);
-        char *text = arena_allocate(p->context, length + 1);
-        memcpy(text, left_text, left_length + 1);
-        memcpy(text + left_length, right_text, length - left_length + 1);
+/* Arguments */
 
-        /* DXC, like FXC, leaves alone what does not form one token, as in `a.##x` or `-##1`. */
-        int kind = scan(text, &end);
-        if (kind >= TOKEN_KIND_COUNT || end != text + length) {
-            b->flags &= (uint16_t)~SPACING;
-            return;
+static void add_argument(Preprocessor *p, const Token *first, const Token *end)
+{
+    VEC_PUSH(p->context, &p->arguments, (Argument){.written = {first, end}});
+}
+
+/* Splits what follows an opening parenthesis. Returns what follows the closing one, or null if
+ * that is not among these tokens. */
+static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens)
+{
+    uint32_t commas = use->macro->is_variadic ? use->macro->parameter_count - 1 : UINT32_MAX;
+    uint32_t nesting = 0;
+    p->arguments.count = use->first_argument;
+    for (const Token *token = tokens.first, *first = token; token < tokens.end; token++) {
+        if (token->kind == TOKEN_LEFT_PAREN) {
+            nesting++;
+        } else if (token->kind == TOKEN_RIGHT_PAREN && nesting-- == 0) {
+            add_argument(p, first, token);
+            count_steps(p, (size_t)(token - tokens.first), use->loc);
+            return token + 1;
+        } else if (token->kind == TOKEN_COMMA && nesting == 0 && commas) {
+            add_argument(p, first, token);
+            first = token + 1;
+            commas--;
         }
-        bool is_punctuator = kind >= TOKEN_FIRST_PUNCTUATOR && kind < TOKEN_FIRST_KEYWORD;
-        *a = (Token){(uint16_t)kind, a->flags & SPACING, loc,
-                     is_punctuator ? NULL : name_intern(p->context, text, length)};
     }
-    memmove(b, b + 1, (--p->work.count - right) * sizeof(Token));
-}
-
-static bool is_pasted_raw(const Preprocessor *p, const Macro *macro, uint32_t i)
-{
-    if (p->context->options->expands_before_pasting)
-        return false;
-    return (i > 0 && macro->body[i - 1].kind == TOKEN_HASH_HASH) ||
-           (i + 1 < macro->body_count && macro->body[i + 1].kind == TOKEN_HASH_HASH);
-}
-
-static bool is_stringized(const Macro *macro, uint32_t i)
-{
-    return i > 0 && macro->kind == MACRO_FUNCTION && macro->body[i - 1].kind == TOKEN_HASH;
-}
-
-static Argument *argument_for(Preprocessor *p, const Use *use, const Token *parameter)
-{
-    return &p->arguments.items[use->first_argument + parameter->loc];
-}
-
-/* Expands the macros in each argument that the body uses other than with `#` or `##`. */
-static void expand_arguments(Preprocessor *p, const Use *use)
-{
-    for (uint32_t i = 0; i < use->macro->body_count; i++) {
-        const Token *parameter = &use->macro->body[i];
-        if (parameter->kind != TOKEN_PARAMETER || is_pasted_raw(p, use->macro, i) ||
-            is_stringized(use->macro, i))
-            continue;
-        Argument argument = *argument_for(p, use, parameter);
-        if (argument.is_expanded)
-            continue;
-        push_pending(p, argument.first, argument.end, (Token){TOKEN_END, 0, use->name.loc, NULL});
-        argument.expanded_first = p->work.count;
-        for (Token token; (token = expand_next(p)).kind != TOKEN_END;)
-            push_work(p, token, use->name.loc);
-        argument.expanded_end = p->work.count;
-        argument.is_expanded = true;
-        *argument_for(p, use, parameter) = argument;
-    }
-}
-
-/* Pushes what stands for the body's token `i`: at least one token. */
-static void substitute_token(Preprocessor *p, const Use *use, uint32_t i)
-{
-    Token token = use->macro->body[i];
-    Loc loc = use->name.loc;
-    if (token.kind != TOKEN_PARAMETER) {
-        token.loc = loc;
-        push_work(p, token, loc);
-        return;
-    }
-
-    Argument argument = *argument_for(p, use, &token);
-    uint32_t start = p->work.count;
-    if (is_stringized(use->macro, i)) {
-        Token string = stringize(p, argument, loc);
-        string.flags = use->macro->body[i - 1].flags;
-        push_work(p, string, loc);
-        return;
-    }
-    bool is_raw = is_pasted_raw(p, use->macro, i);
-    uint32_t end = is_raw ? argument.end : argument.expanded_end;
-    for (uint32_t k = is_raw ? argument.first : argument.expanded_first; k < end; k++)
-        push_work(p, p->work.items[k], loc);
-    if (p->work.count == start)
-        push_work(p, (Token){TOKEN_PLACEMARKER, 0, loc, NULL}, loc);
-    Token *first = &p->work.items[start];
-    first->flags = (uint16_t)((first->flags & ~SPACING) | token.flags);
-}
-
-/* `, ## __VA_ARGS__` loses its comma when there are no such arguments. */
-static bool is_optional_comma(const Macro *macro, uint32_t i)
-{
-    return macro->is_variadic && i >= 2 && macro->body[i - 2].kind == TOKEN_COMMA &&
-           macro->body[i].kind == TOKEN_PARAMETER &&
-           macro->body[i].loc == macro->parameter_count - 1;
-}
-
-static void substitute(Preprocessor *p, const Use *use)
-{
-    const Macro *macro = use->macro;
-    for (uint32_t i = 0; i < macro->body_count; i++) {
-        bool pastes = macro->body[i].kind == TOKEN_HASH_HASH;
-        if (pastes)
-            i++;
-        if (i + 1 < macro->body_count && is_stringized(macro, i + 1))
-            i++;
-        uint32_t start = p->work.count;
-        substitute_token(p, use, i);
-        if (!pastes)
-            continue;
-        if (!is_optional_comma(macro, i))
-            paste(p, start, use->name.loc);
-        else if (p->work.items[start].kind == TOKEN_PLACEMARKER)
-            p->work.items[start - 1].kind = TOKEN_PLACEMARKER;
-    }
-}
-
-static void end_argument(Preprocessor *p, uint32_t first)
-{
-    VEC_PUSH(p->context, &p->arguments, (Argument){.first = first, .end = p->work.count});
+    return NULL;
 }
 
 /* Reads from just after the opening parenthesis. False if it is never closed. */
 static bool collect_arguments(Preprocessor *p, const Use *use)
 {
+    Frame *frame = p->frames.count ? &VEC_LAST(&p->frames) : NULL;
+    const Token *after = frame ? split_arguments(p, use, frame->rest) : NULL;
+    if (after) {
+        frame->rest.first = after;
+        return true;
+    }
     uint32_t first = p->work.count;
-    for (uint32_t nesting = 0;;) {
-        Token token = expand_next_raw(p);
+    for (uint32_t nesting = 1; nesting;) {
+        Token token = read_raw(p);
         if (token.kind == TOKEN_END) {
-            diag_error(p->context, use->name.loc, "the arguments of macro '%s' are never closed",
-                       use->name.text->text);
-            VEC_PUSH(p->context, &p->pending, token);
+            diag_error(p->context, use->loc, "the arguments of macro '%s' are never closed",
+                       use->name->text);
+            unread(p, token);
             return false;
-        }
-        if (nesting == 0 && token.kind == TOKEN_RIGHT_PAREN) {
-            end_argument(p, first);
-            return true;
-        }
-        uint32_t number = p->arguments.count - use->first_argument + 1;
-        bool takes_commas = use->macro->is_variadic && number == use->macro->parameter_count;
-        if (nesting == 0 && token.kind == TOKEN_COMMA && !takes_commas) {
-            LIMIT_CHECK(p->context, MACRO_TOKENS, ++p->expanded, use->name.loc);
-            end_argument(p, first);
-            first = p->work.count;
-            continue;
         }
         nesting += token.kind == TOKEN_LEFT_PAREN;
         nesting -= token.kind == TOKEN_RIGHT_PAREN;
-        push_work(p, token, use->name.loc);
+        push_token(p, &p->work, token, use->loc);
     }
+    return split_arguments(p, use, span_from(&p->work, first));
 }
 
 static bool check_argument_count(Preprocessor *p, const Use *use)
 {
     const Macro *macro = use->macro;
     uint32_t given = p->arguments.count - use->first_argument;
-    bool is_empty = given == 1 && VEC_LAST(&p->arguments).first == VEC_LAST(&p->arguments).end;
+    Span last = VEC_LAST(&p->arguments).written;
+    bool is_empty = given == 1 && last.first == last.end;
     if (given == macro->parameter_count || (is_empty && macro->parameter_count == 0))
         return true;
     uint32_t needed = macro->parameter_count - macro->is_variadic;
     if (given == needed) {
-        end_argument(p, p->work.count);
+        add_argument(p, last.end, last.end);
         return true;
     }
-    diag_error(p->context, use->name.loc, "macro '%s' takes %s%u argument%s, but is given %u",
-               use->name.text->text, macro->is_variadic ? "at least " : "", needed,
+    diag_error(p->context, use->loc, "macro '%s' takes %s%u argument%s, but is given %u",
+               use->name->text, macro->is_variadic ? "at least " : "", needed,
                needed == 1 ? "" : "s", is_empty ? 0 : given);
     diag_note(p->context, macro->loc, "it is defined here");
     return false;
 }
 
-static bool accept_raw(Preprocessor *p, TokenKind kind)
+/* The first token that expansion may change. */
+static inline const Token *skip_plain(Preprocessor *p, Span tokens)
 {
-    Token token = expand_next_raw(p);
-    if (token.kind != kind)
-        VEC_PUSH(p->context, &p->pending, token);
-    return token.kind == kind;
+    const Token *token = tokens.first;
+    while (token < tokens.end && !macro_find(p, token->text))
+        token++;
+    return token;
 }
 
-static void expand_macro(Preprocessor *p, Macro *macro, Token name)
+static Token read_expanded(Preprocessor *p);
+
+static Span expand_argument(Preprocessor *p, Span written, Loc loc)
 {
-    macro_lex(p, macro);
-    Use use = {macro, name, p->arguments.count};
-    uint32_t base = p->work.count;
-    uint16_t spacing = (name.flags | p->carried_flags) & SPACING;
+    if (skip_plain(p, written) == written.end)
+        return written;
+    LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
+    VEC_PUSH(p->context, &p->frames,
+             (Frame){written, .use = loc, .outer_results = p->results.count, .is_argument = true});
+    uint32_t first = p->work.count;
+    for (Token token; (token = read_expanded(p)).kind != TOKEN_END;) {
+        /* A macro that the author named in the argument is known only while its frame lasts. */
+        Frame *frame = &VEC_LAST(&p->frames);
+        push_token(p, &p->work, frame->use == loc ? token : trace(p, token), loc);
+        if (frame->use == loc) {
+            Span plain = {frame->rest.first, skip_plain(p, frame->rest)};
+            push_span(p, &p->work, plain, loc);
+            frame->rest.first = plain.end;
+        }
+    }
+    leave_frame(p);
+    p->depth--;
+    return span_from(&p->work, first);
+}
+
+/* Expands the macros in each argument that the body uses other than with `#` or `##`. */
+static void expand_arguments(Preprocessor *p, const Use *use)
+{
+    const Macro *macro = use->macro;
+    for (const Token *token = macro->body.first; token < macro->body.end; token++) {
+        if (token->kind != TOKEN_PARAMETER && token->kind != TOKEN_OPTION)
+            continue;
+        uint32_t index = use->first_argument +
+                         (token->kind == TOKEN_OPTION ? macro->parameter_count - 1 : token->loc);
+        if (!p->arguments.items[index].expanded.first) {
+            Span expanded = expand_argument(p, p->arguments.items[index].written, use->loc);
+            p->arguments.items[index].expanded = expanded;
+        }
+    }
+}
+
+/* Macros */
+
+/* False if it is function-like, and no parenthesis follows. */
+static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
+{
+    Use use = {macro, name->text, use_of(p, *name), p->arguments.count, false};
     bool is_function = macro->kind == MACRO_FUNCTION;
+    if (is_function && !accept_raw(p, TOKEN_LEFT_PAREN)) {
+        /* The frame that held the name may have been left. */
+        if (name->flags & TOKEN_IS_IN_BODY && VEC_LAST(&p->frames).use != use.loc)
+            *name = (Token){name->kind, name->flags & SPACING, use.loc, name->text};
+        return false;
+    }
+    LIMIT_CHECK(p->context, MACRO_USES, ++p->tally.uses, use.loc);
+    macro_lex(p, macro);
+    uint32_t outer_work = p->work.count;
+    uint16_t spacing = (name->flags | p->carried_flags) & SPACING;
     p->carried_flags = 0;
     if (!is_function || (collect_arguments(p, &use) && check_argument_count(p, &use))) {
-        LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, name.loc);
         if (is_function)
             expand_arguments(p, &use);
-        uint32_t first = p->work.count;
+        uint32_t first = p->results.count;
         substitute(p, &use);
-        push_pending(p, first, p->work.count, (Token){TOKEN_LEAVES_MACRO, 0, name.loc, name.text});
-        macro->is_expanding = true;
+        VEC_PUSH(p->context, &p->frames,
+                 (Frame){.rest = span_from(&p->results, first),
+                         .macro = use.name,
+                         .use = use.loc,
+                         .name = name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC,
+                         .outer_results = first});
+        p->bindings.items[use.name->id].is_expanding = true;
     }
     p->carried_flags = spacing;
-    p->work.count = base;
+    p->work.count = outer_work;
     p->arguments.count = use.first_argument;
+    return true;
 }
 
 /* pragma-operator = "_Pragma" "(" string ")" */
-static void run_pragma_operator(Preprocessor *p, Token name)
+static void run_pragma_operator(Preprocessor *p, Loc loc)
 {
     Token string = {0};
-    LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, name.loc);
-    if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = expand_next(p)).kind == TOKEN_END)
-        VEC_PUSH(p->context, &p->pending, string);
+    LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
+    if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
+        unread(p, string);
+    string.loc = use_of(p, string);
     if (string.kind == TOKEN_STRING && accept_raw(p, TOKEN_RIGHT_PAREN))
         pragma_run_string(p, string);
     else
-        diag_error(p->context, name.loc, "'_Pragma' takes a string in parentheses");
+        diag_error(p->context, loc, "'_Pragma' takes a string in parentheses");
     p->depth--;
 }
 
-static Token number_token(Context *context, Token name, uint32_t value)
+static void become_number(Context *context, Token *name, uint32_t value)
 {
-    return (Token){TOKEN_NUMBER, name.flags, name.loc, name_format(context, "%u", value)};
+    name->kind = TOKEN_NUMBER;
+    name->text = name_format(context, "%u", value);
 }
 
-static Token expand_built_in(Preprocessor *p, MacroKind kind, Token name)
+static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
 {
     Context *context = p->context;
-    switch (kind) {
-    case MACRO_LINE: return number_token(context, name, source_position(context, name.loc).line);
-    case MACRO_COUNTER: return number_token(context, name, p->counter++);
-    case MACRO_FILE:
-        name.kind = TOKEN_STRING;
-        name.text = string_literal(context, source_position(context, name.loc).path);
-        return name;
-    default: return name; /* only #if gives it a meaning */
-    }
+    if (kind == MACRO_COUNTER) {
+        become_number(context, name, p->counter++);
+    } else if (kind == MACRO_LINE) {
+        become_number(context, name, source_position(context, use_of(p, *name)).line);
+    } else if (kind == MACRO_FILE) {
+        name->kind = TOKEN_STRING;
+        name->text = string_literal(context, source_position(context, use_of(p, *name)).path);
+    } /* only #if gives the others a meaning */
 }
 
-Token expand_next(Preprocessor *p)
+static Token read_expanded(Preprocessor *p)
 {
     for (;;) {
-        Token token = expand_next_raw(p);
+        Token token = read_raw(p);
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
-        if (macro) {
-            if (macro->kind == MACRO_OBJECT ||
-                (macro->kind == MACRO_FUNCTION && accept_raw(p, TOKEN_LEFT_PAREN))) {
-                expand_macro(p, macro, token);
+        if (macro && (macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION)) {
+            if (expand_macro(p, macro, &token))
                 continue;
-            }
-            if (macro->kind == MACRO_PRAGMA && !p->in_directive) {
-                run_pragma_operator(p, token);
-                continue;
-            }
-            token = expand_built_in(p, macro->kind, token);
+        } else if (macro && macro->kind == MACRO_PRAGMA && !p->in_directive) {
+            run_pragma_operator(p, use_of(p, token));
+            continue;
+        } else if (macro) {
+            expand_built_in(p, macro->kind, &token);
         }
         token.flags |= p->carried_flags;
         p->carried_flags = 0;
         return token;
     }
+}
+
+Token expand_next(Preprocessor *p)
+{
+    return trace(p, read_expanded(p));
+}
+
+Token expand_next_raw(Preprocessor *p)
+{
+    return trace(p, read_raw(p));
 }

@@ -45,9 +45,15 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
     if (p->inputs.count > MOST_INCLUDE_DEPTH)
         report_cycle(p, file, loc);
     LIMIT_CHECK(p->context, INCLUDE_DEPTH, p->inputs.count, loc);
-    p->bytes_read += file->source->length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, loc);
-    Input input = {file, lexer_start(p->context, file->source), p->conditionals.count, false};
+    p->tally.bytes += file->source->length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
+    Source *source = file->source;
+    if (file->was_entered)
+        source = source_add(p->context, source->path, source->bytes, source->length);
+    source->is_repeat = file->was_entered;
+    source->included_at = loc;
+    file->was_entered = true;
+    Input input = {file, source, lexer_start(p->context, source), p->conditionals.count, false};
     VEC_PUSH(p->context, &p->inputs, input);
 }
 
@@ -97,7 +103,7 @@ static Request read_request(Preprocessor *p)
 {
     Request request = {0};
     Text name = {.context = p->context};
-    if ((!p->pending.count && read_literal_name(p, &name, &request)) ||
+    if ((expand_is_idle(p) && read_literal_name(p, &name, &request)) ||
         read_expanded_name(p, &name, &request))
         request.name = text_string(&name);
     return request;
@@ -131,8 +137,8 @@ static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t fol
         else if (path.length <= 2 || path.bytes[path.length - 1] != '/')
             text_append_char(&path, '/');
     }
-    p->bytes_read += 4 * (size_t)path.capacity;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, NO_LOC);
+    p->tally.bytes += 4 * (size_t)path.capacity;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, NO_LOC);
 
     const Name *key = name_intern(p->context, path.bytes, path.length);
     Attempt *attempt = map_get(&p->files_by_path, key);

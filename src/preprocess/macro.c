@@ -5,8 +5,8 @@
 
 void macro_set(Preprocessor *p, const Name *name, Macro *macro)
 {
-    VEC_RESERVE(p->context, &p->macros, name->id + 1);
-    p->macros.items[name->id] = macro;
+    VEC_RESERVE(p->context, &p->bindings, name->id + 1);
+    p->bindings.items[name->id].macro = macro;
 }
 
 static void add_parameter(Preprocessor *p, Macro *macro, Token name)
@@ -45,20 +45,68 @@ static void lex_parameters(Preprocessor *p, Macro *macro, Lexer *lexer)
         diag_error(p->context, token.loc, "expected ')' after the macro's parameters");
 }
 
-/* Reports a misplaced `#` or `##`, and empties the body so that expansion need not care. */
-static void check_operators(Context *context, Macro *macro)
+Span macro_option_content(const Macro *macro, const Token *option)
 {
-    for (uint32_t i = 0; i < macro->body_count; i++) {
-        const Token *token = &macro->body[i];
-        bool is_last = i + 1 == macro->body_count;
-        if (token->kind == TOKEN_HASH_HASH && (i == 0 || is_last)) {
-            diag_error(context, token->loc, "'##' needs a token on each side");
-            macro->body_count = 0;
-        } else if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION &&
-                   (is_last || token[1].kind != TOKEN_PARAMETER)) {
-            diag_error(context, token->loc, "'#' must be followed by a parameter of the macro");
-            macro->body_count = 0;
+    uint32_t nesting = 0;
+    for (const Token *token = option + 1; token < macro->body.end; token++) {
+        nesting += token->kind == TOKEN_LEFT_PAREN;
+        if (!nesting || token->kind == TOKEN_OPTION)
+            break;
+        if (token->kind == TOKEN_RIGHT_PAREN && --nesting == 0)
+            return (Span){option + 2, token};
+    }
+    return (Span){0};
+}
+
+static bool takes_argument(const Token *token)
+{
+    return token->kind == TOKEN_RAW_PARAMETER || token->kind == TOKEN_OPTION;
+}
+
+/* Reports a misplaced `#`, `##` or __VA_OPT__. */
+static bool check_operators(Context *context, const Macro *macro, Span body)
+{
+    for (const Token *token = body.first; token < body.end; token++) {
+        bool is_last = token + 1 == body.end;
+        const char *problem = NULL;
+        if (token->kind == TOKEN_PASTE &&
+            (token == body.first || is_last || token[1].kind == TOKEN_PASTE)) {
+            problem = "'##' needs a token on each side";
+        } else if (token->kind == TOKEN_STRINGIZE && (is_last || !takes_argument(token + 1))) {
+            problem = "'#' must be followed by a parameter of the macro";
+        } else if (token->kind == TOKEN_OPTION) {
+            Span content = macro_option_content(macro, token);
+            if (!content.end)
+                problem = "'__VA_OPT__' must be followed by parentheses, with no other inside";
+            else if (!check_operators(context, macro, content))
+                return false;
         }
+        if (problem) {
+            diag_error(context, token->loc, "%s", problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Gives a token of the body the kind that says what substitution does with it. */
+static void classify(const Preprocessor *p, const Macro *macro, Token *token, Token *previous)
+{
+    uint32_t id = token->text ? token->text->id : UINT32_MAX;
+    bool pastes_raw = !p->context->options->expands_before_pasting;
+    if (id < p->parameters.capacity && p->parameters.items[id]) {
+        bool is_raw =
+            previous->kind == TOKEN_STRINGIZE || (previous->kind == TOKEN_PASTE && pastes_raw);
+        token->kind = is_raw ? TOKEN_RAW_PARAMETER : TOKEN_PARAMETER;
+        token->loc = p->parameters.items[id] - 1;
+    } else if (token->kind == TOKEN_HASH_HASH) {
+        token->kind = TOKEN_PASTE;
+        if (previous->kind == TOKEN_PARAMETER && pastes_raw)
+            previous->kind = TOKEN_RAW_PARAMETER;
+    } else if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION) {
+        token->kind = TOKEN_STRINGIZE;
+    } else if (macro->is_variadic && name_is(token->text, "__VA_OPT__")) {
+        token->kind = TOKEN_OPTION;
     }
 }
 
@@ -74,25 +122,21 @@ void macro_lex(Preprocessor *p, Macro *macro)
         lex_parameters(p, macro, &lexer);
 
     uint32_t first = p->work.count;
-    for (Token token; (token = lexer_next_in_line(&lexer)).kind != TOKEN_END;) {
-        uint32_t id = token.text ? token.text->id : UINT32_MAX;
-        if (id < p->parameters.capacity && p->parameters.items[id]) {
-            token.kind = TOKEN_PARAMETER;
-            token.loc = p->parameters.items[id] - 1;
-        }
-        if (p->work.count == first)
-            token.flags = 0;
-        LIMIT_CHECK(p->context, MACRO_TOKENS, ++p->expanded, macro->loc);
+    for (Token token, none = {0}; (token = lexer_next_in_line(&lexer)).kind != TOKEN_END;) {
+        bool is_first = p->work.count == first;
+        classify(p, macro, &token, is_first ? &none : &VEC_LAST(&p->work));
+        token.flags = (is_first ? 0 : token.flags) | TOKEN_IS_IN_BODY;
+        LIMIT_CHECK(p->context, TOKENS, p->work.count - first + 1, macro->loc);
         VEC_PUSH(p->context, &p->work, token);
     }
-    macro->body_count = p->work.count - first;
-    if (macro->body_count)
-        macro->body =
-            arena_copy(p->context, p->work.items + first, macro->body_count * sizeof(Token));
+    uint32_t count = p->work.count - first;
+    const Token *body = arena_copy(p->context, p->work.items + first, count * sizeof(Token));
+    macro->body = (Span){body, body + count};
     for (uint32_t i = first_parameter; i < first; i++)
         p->parameters.items[p->work.items[i].text->id] = 0;
     p->work.count = first_parameter;
-    check_operators(p->context, macro);
+    if (!check_operators(p->context, macro, macro->body))
+        macro->body.end = body; /* so that expansion need not care */
 }
 
 static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
@@ -101,19 +145,16 @@ static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
         return false;
     macro_lex(p, a);
     macro_lex(p, b);
-    if (a->parameter_count != b->parameter_count || a->body_count != b->body_count)
-        return false;
-    for (uint32_t i = 0; i < a->body_count; i++) {
-        if (a->body[i].kind != b->body[i].kind || a->body[i].text != b->body[i].text)
-            return false;
-    }
-    return true;
+    const Token *x = a->body.first, *y = b->body.first;
+    for (; x < a->body.end && y < b->body.end && x->kind == y->kind && x->text == y->text; x++)
+        y++;
+    return a->parameter_count == b->parameter_count && x == a->body.end && y == b->body.end;
 }
 
 void macro_define(Preprocessor *p, Token name)
 {
     Lexer *lexer = current_lexer(p);
-    LIMIT_CHECK(p->context, MACROS, ++p->definitions, name.loc);
+    LIMIT_CHECK(p->context, MACROS, ++p->tally.definitions, name.loc);
     Macro *macro = NEW(p->context, Macro);
     macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;

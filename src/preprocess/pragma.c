@@ -42,7 +42,7 @@ static const char *read_strings(Preprocessor *p)
 static void push_macro(Preprocessor *p)
 {
     const Name *name = name_of(p->context, read_strings(p));
-    LIMIT_CHECK(p->context, MACROS, ++p->definitions, lexer_loc(current_lexer(p)));
+    LIMIT_CHECK(p->context, MACROS, ++p->tally.definitions, lexer_loc(current_lexer(p)));
     SavedMacro *saved = NEW(p->context, SavedMacro);
     *saved = (SavedMacro){macro_find(p, name), map_get(&p->saved_macros, name)};
     map_put(p->context, &p->saved_macros, name, saved);
@@ -72,7 +72,7 @@ static void begin_ranges(Preprocessor *p, const char *group, WarningLevel level)
     VEC_PUSH(p->context, &d->ranges, range);
     VEC_FOR (i, &p->inputs) {
         const Input *input = &p->inputs.items[i];
-        const Source *source = input->file->source;
+        const Source *source = input->source;
         range.first = lexer_loc(&input->lexer);
         range.end = source->start + source->length;
         VEC_PUSH(p->context, &d->ranges, range);
@@ -103,7 +103,7 @@ static void diagnostic(Preprocessor *p)
     Token action = expand_next_raw(p);
     const char *flag = read_strings(p);
     const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
-    LIMIT_CHECK(p->context, SILENCES, ++p->diagnostic_pragmas, action.loc);
+    LIMIT_CHECK(p->context, SILENCES, ++p->tally.diagnostic_pragmas, action.loc);
     if (is_word(action, "push"))
         VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.ranges.count);
     else if (is_word(action, "pop") && p->diagnostic_marks.count)
@@ -144,17 +144,17 @@ void pragma_run_string(Preprocessor *p, Token string)
     const Name *text = name_of(p->context, string_contents(p->context, string.text));
     Source *source = NEW(p->context, Source);
     *source = (Source){.bytes = text->text, .length = text->length};
-    p->bytes_read += sizeof *source + text->length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->bytes_read, string.loc);
+    p->tally.bytes += sizeof *source + text->length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, string.loc);
 
     Lexer file_lexer = *current_lexer(p);
-    Tokens pending = p->pending;
+    Frames frames = p->frames;
     *current_lexer(p) = (Lexer){p->context, source, source->bytes, 0, string.loc};
-    p->pending = (Tokens){0};
+    p->frames = (Frames){0};
     p->in_directive = true;
     pragma_run(p);
     expand_skip_line(p);
     p->in_directive = false;
-    p->pending = pending;
+    p->frames = frames;
     *current_lexer(p) = file_lexer;
 }

@@ -35,7 +35,9 @@ static void copy_plain_tokens(Preprocessor *p, Tokens *tokens)
 
 Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
 {
-    Preprocessor p = {.context = context, .loader = loader};
+    Preprocessor p = {.context = context, .loader = loader, .scratch.context = context};
+    VEC_RESERVE(context, &p.work, 64);
+    VEC_RESERVE(context, &p.results, 64);
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
     predefine_macros(&p);
 
@@ -54,7 +56,7 @@ Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
             pragmas_end(&p);
             return tokens;
         }
-        if (!p.pending.count)
+        if (expand_is_idle(&p))
             copy_plain_tokens(&p, &tokens);
     }
 }

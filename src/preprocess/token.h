@@ -28,11 +28,12 @@ enum {
     TOKEN_PACKS_ROWS = 1 << 2,    /* under #pragma pack_matrix(row_major) */
     TOKEN_PACKS_COLUMNS = 1 << 3, /* under #pragma pack_matrix(column_major) */
     TOKEN_NEVER_EXPANDS = 1 << 4, /* a macro's name, met inside its own expansion */
+    TOKEN_IS_IN_BODY = 1 << 5,    /* of a macro, and so is its Loc; never in what is handed on */
 };
 
 typedef struct {
     uint16_t kind, flags;
-    Loc loc;          /* from a macro's body: where the outermost macro was used */
+    Loc loc;          /* from a macro's body: an Expansion's */
     const Name *text; /* null for punctuators and TOKEN_END */
 } Token;
 

@@ -1,0 +1,46 @@
+/* What expansion and substitution share. */
+#pragma once
+
+#include "preprocess/preprocessor.h"
+
+#include <string.h>
+
+enum { SPACING = TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE };
+
+/* One use of a macro. */
+typedef struct {
+    const Macro *macro;
+    const Name *name;
+    Loc loc;
+    uint32_t first_argument; /* in Preprocessor.arguments */
+    bool has_placemarkers;
+} Use;
+
+/* Pushes the macro's body on the stack of results, with the arguments in it. */
+void substitute(Preprocessor *p, Use *use);
+
+static inline Span span_from(const Tokens *stack, uint32_t first)
+{
+    return (Span){stack->items + first, stack->items + stack->count};
+}
+
+static inline void count_steps(Preprocessor *p, size_t tokens, Loc loc)
+{
+    p->tally.steps += tokens;
+    LIMIT_CHECK(p->context, MACRO_TOKENS, p->tally.steps, loc);
+}
+
+static inline void push_token(Preprocessor *p, Tokens *stack, Token token, Loc loc)
+{
+    count_steps(p, 1, loc);
+    VEC_PUSH(p->context, stack, token);
+}
+
+static inline void push_span(Preprocessor *p, Tokens *stack, Span span, Loc loc)
+{
+    uint32_t count = (uint32_t)(span.end - span.first);
+    count_steps(p, count, loc);
+    VEC_RESERVE(p->context, stack, stack->count + count);
+    memcpy(stack->items + stack->count, span.first, count * sizeof(Token));
+    stack->count += count;
+}
