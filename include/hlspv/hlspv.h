@@ -27,7 +27,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define HLSPV_VERSION "0.1.0"
+#define HLSPV_VERSION "0.2.0"
 
 #if defined(HLSPV_EXPORTS) && defined(_WIN32)
 #define HLSPV_API __declspec(dllexport)

@@ -1,0 +1,81 @@
+"""What was written against 0.1.0 still works, and what it stored still opens."""
+
+import json
+import os
+import shutil
+
+from harness.build import compile_c
+from harness.command import CommandTest
+from harness.compiler import BUILD, ROOT, succeed, validate
+
+REFLECTED = {
+    "vertex.json": "-T vs_6_0 -E VS --locations locations.txt shaders/lit.hlsl",
+    "compute.json": "-T cs_6_0 shaders/count.comp",
+    "pipeline.json": "link --stage vs_6_0 VS shaders/lit.hlsl --stage ps_6_0 PS shaders/lit.hlsl"
+    " -D LIGHT=0 -Fo lit",
+}
+
+
+class Released(CommandTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "Test/released/0.1.0", self.folder, dirs_exist_ok=True)
+
+    def test_a_program_built_with_the_old_header(self):
+        for library in ["libhlspv.so", "libhlspv.a"]:
+            program = self.folder / "program"
+            flags = [f"-I{self.folder}", f"-Wl,-rpath,{BUILD}", "-o", program]
+            compile_c(self.folder / "program.c", BUILD / library, *flags)
+            succeed(program, cwd=self.folder)
+
+    def test_the_old_program_builds_with_the_new_header(self):
+        compile_c(f"-I{ROOT}/include", "-fsyntax-only", self.folder / "program.c")
+
+    def test_every_flag_is_still_taken(self):
+        for line in self.read("flags.txt").decode().splitlines()[1:]:
+            if not line.startswith(" "):
+                command = line.split()
+                continue
+            with self.subTest(f"{command[0]} {line.strip()}"):
+                self.succeed(*command, *line.split())
+
+    def test_golden_files_of_the_interface_pass(self):
+        self.assertIn("2 passed", self.succeed("golden", "shaders", "golden-interface"))
+
+    def test_whole_golden_files_are_read(self):
+        """Their code may have moved since, but a real change is still told."""
+        self.assertNotIn("location", self.hlspv("golden", "--brief", "shaders", "golden").stdout)
+        header = self.read("shaders/common.hlsli")
+        self.write("shaders/common.hlsli", header.replace(b"(t1)", b"(t7)"))
+        self.refuse(1, ["golden", "--brief", "shaders", "golden"], "albedo", "binding 7")
+        self.succeed("golden", "--update", "shaders", "golden")
+        self.assertIn("2 passed", self.succeed("golden", "shaders", "golden"))
+
+    def assert_holds(self, new, old, path):
+        """Later versions may add keys, and change nothing else."""
+        if isinstance(old, dict):
+            for key, value in old.items():
+                self.assert_holds(new[key], value, f"{path}.{key}")
+        elif isinstance(old, list):
+            for index, pair in enumerate(zip(new, old, strict=True)):
+                self.assert_holds(*pair, f"{path}[{index}]")
+        else:
+            self.assertEqual(new, old, path)
+
+    def test_reflection_and_location_maps(self):
+        for name, command in REFLECTED.items():
+            new = json.loads(self.succeed(*command.split(), "--reflect", "-"))
+            self.assert_holds(new, json.loads(self.read(name)), name)
+
+    def test_a_batch_replaces_what_the_old_compiler_made(self):
+        """Every file is made to look as its record says, so that only the version differs."""
+        for record in self.folder.glob("shaders.list.cache/*/*"):
+            for line in record.read_text().strip().splitlines()[1:]:
+                size, time, name = line.replace(":", " ", 1).split()
+                if name.startswith("out/"):
+                    self.write(name, bytes(int(size, 16)))
+                os.utime(self.folder / name, ns=(int(time, 16),) * 2)
+        self.refuse(0, ["batch", "shaders.list"], "3 compiled, 0 up to date")
+        for name in ["lit.vert", "lit_0", "lit_1"]:
+            validate(self.read(f"out/{name}.spv"))
+        self.refuse(0, ["batch", "shaders.list"], "0 compiled, 3 up to date")
