@@ -80,7 +80,7 @@ static void check_text(Context *context, void *unused)
         Scalar value = scalar_from_real(FORMAT_F32, strtod(spellings[i], NULL));
         CHECK(!strcmp(printed(context, value), spellings[i]));
     }
-    CHECK(scalar_parse_real(context, "0x1.8p3", 7) == 12);
+    CHECK(scalar_real(scalar_parse_real(context, FORMAT_F64, "0x1.8p3", 7)) == 12);
 
     bool all_return = true;
     uint64_t state = 1;
@@ -89,9 +89,8 @@ static void check_text(Context *context, void *unused)
         Scalar value = i % 2 ? (Scalar){FORMAT_F32, (state >> 33) % 0x7F800000}
                              : (Scalar){FORMAT_F64, (state >> 1) % 0x7FF0000000000000};
         const char *text = printed(context, value);
-        double read = scalar_parse_real(context, text, strlen(text));
         all_return &=
-            read == strtod(text, NULL) && scalar_from_real(value.format, read).bits == value.bits;
+            scalar_parse_real(context, value.format, text, strlen(text)).bits == value.bits;
     }
     CHECK(all_return);
     (void)unused;

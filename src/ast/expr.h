@@ -27,7 +27,8 @@ typedef enum {
     EXPR_CONDITIONAL, /* `choice`: a bool scalar decides which side is evaluated */
     EXPR_SELECT,      /* `choice`: all are evaluated; the condition has the result's shape */
     /* `unary.operand`, to the node's type. One component fills every leaf; a matrix gives the top
-     * left of a matrix; anything else gives its leading leaves in order. Each leaf is converted. */
+     * left of a matrix; anything else gives its leading leaves in order. Each leaf is converted.
+     * To or from one component, the word that bit fields share counts as a single leaf. */
     EXPR_CONVERT,
     /* `list`: the leaves of all the items, in order, each converted to the matching leaf of the
      * node's type. Constructors and initializer lists, whose braces are gone. */
@@ -75,7 +76,7 @@ struct Expr {
         } choice;
         /* One argument for each parameter, `this` first, defaults filled in. That of an `in`
          * parameter has its type. That of an `out` or `inout` one is a place, and is converted
-         * each way as by EXPR_CONVERT if its type differs. */
+         * each way as by EXPR_CONVERT if its type differs; a method also takes any value there. */
         struct {
             Function *function;
             ExprList arguments;

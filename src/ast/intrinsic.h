@@ -54,7 +54,8 @@ typedef enum {
     T_NUMERIC, /* not bool */
     T_INTEGER,
     T_REAL,
-    T_FLOAT, /* real, but not double */
+    T_FLOAT,     /* real, but not double */
+    T_ALGEBRAIC, /* as T_FLOAT, but SPIR-V has it for doubles, which literals can become */
     T_DOUBLE,
     T_BITS_16,
     T_BITS_32,

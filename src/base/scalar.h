@@ -77,6 +77,6 @@ Scalar scalar_unary(Operator op, Scalar operand);
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
 /* Reads a decimal or hexadecimal real with no sign or suffix, in any locale. */
-double scalar_parse_real(Context *context, const char *text, size_t length);
+Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length);
 /* The shortest text that reads back as the same value; "inf" and "nan" for those. */
 void scalar_print(Text *text, Scalar value);

@@ -34,7 +34,15 @@ static bool parse_short_decimal(const char *digits, size_t count, int32_t expone
     return true;
 }
 
-double scalar_parse_real(Context *context, const char *text, size_t length)
+/* Whether a double is halfway between two floats. If it was rounded to get there, rounding it again
+ * may go the wrong way. */
+static bool is_between_floats(Scalar value)
+{
+    enum { EXTRA_BITS = 29 };
+    return (value.bits & ((1U << EXTRA_BITS) - 1)) == 1U << (EXTRA_BITS - 1);
+}
+
+Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length)
 {
     enum { EXPONENT_ROOM = 16 };
     const char *end = text + length;
@@ -58,10 +66,12 @@ double scalar_parse_real(Context *context, const char *text, size_t length)
         exponent += parse_exponent(text + 1, end);
 
     double value;
-    if (!is_hexadecimal && parse_short_decimal(digits, count, exponent, &value))
-        return value;
+    if (!is_hexadecimal && parse_short_decimal(digits, count, exponent, &value) &&
+        !is_between_floats(scalar_from_real(FORMAT_F64, value)))
+        return scalar_from_real(format, value);
     snprintf(digits + count, EXPONENT_ROOM, "%c%d", marker, exponent);
-    return strtod(digits, NULL);
+    value = format == FORMAT_F32 ? strtof(digits, NULL) : strtod(digits, NULL);
+    return scalar_from_real(format, value);
 }
 
 /* The number 0.digits times ten to the `point`. */

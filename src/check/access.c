@@ -37,18 +37,13 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base)
     return derived;
 }
 
-static const Type *base_of(const Type *type)
-{
-    return type->record->has_base ? type->record->fields.items[0].type : NULL;
-}
-
 static Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *name)
 {
     if (check_find_methods(c, type, name).count)
         return expr_reject(c, loc, "'%s' is a method, and must be called", name->text);
 
     Speller speller = {.word = name->text};
-    for (const Type *owner = type; owner; owner = base_of(owner)) {
+    for (const Type *owner = type; owner; owner = type_base(owner)) {
         const Record *record = owner->record;
         for (uint32_t i = record->has_base; i < record->fields.count; i++) {
             if (record->fields.items[i].name)
@@ -64,7 +59,7 @@ static Expr *member_of_struct(Checker *c, Loc loc, Expr *base, const Name *name)
 {
     if (!base->type->record->is_complete && !check_complete(c, loc, base->type))
         return expr_error(c, loc);
-    for (const Type *owner = base->type; owner; owner = base_of(owner)) {
+    for (const Type *owner = base->type; owner; owner = type_base(owner)) {
         uint32_t index;
         if (check_find_field(owner, name, &index))
             return select_field(c, loc, check_base(c, loc, base, owner), index);
@@ -195,24 +190,36 @@ static Expr *check_subscript(Checker *c, Expr *index)
     return convert_to(c, index, type_scalar(c->context, scalar));
 }
 
-/* Zero for an array of no stated length. */
-static uint32_t index_count(const Type *type)
+/* DXC lets an index run past an array's end where more of a path follows, and in a last member
+ * `T name[1]`, which in C stands for an array of any length. */
+static bool may_overrun(const Expr *array, bool ends_path)
 {
-    if (type->kind == TYPE_MATRIX)
-        return type->rows;
-    return type->kind == TYPE_VECTOR ? type->columns : type->count;
+    if (array->type->kind != TYPE_ARRAY)
+        return false;
+    return !ends_path ||
+           (array->kind == EXPR_MEMBER && array->type->count == 1 &&
+            array->member.field + 1 == array->member.base->type->record->fields.count);
 }
 
-/* DXC lets any index into a last member `T name[1]`, which in C stands for an array of any length.
- */
-static bool is_trailing_single(const Expr *array)
+/* Reports a constant index that is out of bounds, and returns false if that is an error. */
+static bool check_bounds(Checker *c, const Expr *base, const Expr *index, bool ends_path)
 {
-    return array->kind == EXPR_MEMBER && array->type->kind == TYPE_ARRAY &&
-           array->type->count == 1 &&
-           array->member.field + 1 == array->member.base->type->record->fields.count;
+    const Scalar *known = evaluate(c, index);
+    int64_t position = known ? scalar_integer(*known) : 0;
+    uint32_t count = type_index_count(base->type);
+    if (position >= 0 && (position < count || !count))
+        return true;
+    const char *message = string_format(c->context, "index %lld is out of bounds for '%s'",
+                                        (long long)position, spelling_of(c, base->type));
+    if (position < 0 || !may_overrun(base, ends_path)) {
+        diag_error(c->context, index->loc, "%s", message);
+        return false;
+    }
+    diag_warning(c->context, WARNING_ARRAY_BOUNDS, index->loc, "%s", message);
+    return true;
 }
 
-Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index)
+Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index, bool ends_path)
 {
     base = expr_contents(c, base);
     if (expr_failed(base) || expr_failed(index))
@@ -229,19 +236,8 @@ Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index)
         return expr_reject(c, loc, "'%s' cannot be indexed", spelling_of(c, type));
 
     index = check_subscript(c, index);
-    if (expr_failed(index))
-        return index;
-    const Scalar *known = evaluate(c, index);
-    int64_t position = known ? scalar_integer(*known) : 0;
-    if (position > 0 && is_trailing_single(base)) {
-        diag_warning(c->context, WARNING_ARRAY_BOUNDS, index->loc,
-                     "index %lld is out of bounds for '%s', so 0 is used", (long long)position,
-                     spelling_of(c, type));
-        index = expr_constant(c, index->loc, index->type, (Scalar){FORMAT_U32, 0});
-    } else if (position < 0 || (index_count(type) && position >= index_count(type))) {
-        return expr_reject(c, index->loc, "index %lld is out of bounds for '%s'",
-                           (long long)position, spelling_of(c, type));
-    }
+    if (expr_failed(index) || !check_bounds(c, base, index, ends_path))
+        return expr_error(c, loc);
     Expr *expr = expr_binary(c, EXPR_INDEX, loc, type_indexed(c->context, type), base, index);
     return base->kind == EXPR_CONSTANT ? fold(c, expr) : part_of(expr, base);
 }

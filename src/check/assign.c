@@ -110,6 +110,19 @@ static Expr *as_place(Checker *c, Expr *target)
     return comma;
 }
 
+Expr *lend_to_method(Checker *c, Expr *value)
+{
+    value = as_place(c, value);
+    Expr *root = root_of(value);
+    if (root->kind == EXPR_VARIABLE && value->is_place &&
+        root->variable->storage != STORAGE_UNIFORM &&
+        root->variable->storage != STORAGE_SPECIALIZATION) {
+        root->variable->is_written = true;
+        root->variable->constant = NULL;
+    }
+    return value;
+}
+
 Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout)
 {
     argument = as_place(c, argument);

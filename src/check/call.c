@@ -8,15 +8,6 @@ typedef struct {
     const Function *rival; /* as good as the best */
 } Choice;
 
-/* The parameters that arguments in parentheses fill: all but `this`. */
-static VariableList written_parameters(const Function *function)
-{
-    VariableList list = function->parameters;
-    if (function->has_this)
-        list = (VariableList){.items = list.items + 1, .count = list.count - 1};
-    return list;
-}
-
 static bool takes_count(VariableList parameters, uint32_t count)
 {
     if (count > parameters.count)
@@ -38,7 +29,7 @@ static ConversionCost argument_cost(Checker *c, const Expr *argument, const Vari
 
 static ConversionCost call_cost(Checker *c, const Function *function, ExprList arguments)
 {
-    VariableList parameters = written_parameters(function);
+    VariableList parameters = function_written_parameters(function);
     if (!takes_count(parameters, arguments.count))
         return NO_CONVERSION;
     ConversionCost cost = 0;
@@ -89,7 +80,7 @@ static const char *spell_arguments(Checker *c, ExprList arguments)
 
 static void explain_mismatch(Checker *c, const Function *function, ExprList arguments)
 {
-    VariableList parameters = written_parameters(function);
+    VariableList parameters = function_written_parameters(function);
     if (function->generic) {
         diag_note(c->context, function->loc, "this template has no instance that fits");
         return;
@@ -132,7 +123,12 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
     return expr_error(c, callee->loc);
 }
 
-/* A method may be called on any value, and on a read-only one its changes are lost. */
+/* Whether it is known that a function leaves one of its parameters as it was. */
+static bool leaves_alone(const Function *function, const Variable *parameter)
+{
+    return function->body && !parameter->is_written;
+}
+
 static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
 {
     Expr *object = callee->object;
@@ -143,12 +139,19 @@ static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
                                method->full_name->text);
         object = check_variable(c, callee->loc, self);
     }
-    mark_written(object);
-    return check_base(c, callee->loc, object, method->parameters.items[0]->type);
+    const Variable *parameter = method->parameters.items[0];
+    if (!leaves_alone(method, parameter))
+        object = lend_to_method(c, object);
+    return check_base(c, callee->loc, object, parameter->type);
 }
 
-static Expr *bind_argument(Checker *c, Expr *argument, const Variable *parameter)
+static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
+                           const Variable *parameter)
 {
+    bool is_writable = argument->is_place && !argument->is_read_only;
+    if ((parameter->qualifiers & QUALIFIER_OUT) && function->has_this && !is_writable &&
+        argument->type == parameter->type)
+        return leaves_alone(function, parameter) ? argument : lend_to_method(c, argument);
     if (parameter->qualifiers & QUALIFIER_OUT)
         return check_output(c, argument, parameter->type, parameter->qualifiers & QUALIFIER_IN);
     argument = check_convert(c, argument, parameter->type);
@@ -169,11 +172,11 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     VEC_RESERVE(c->context, &bound, function->parameters.count);
     if (function->has_this)
         VEC_PUSH(c->context, &bound, bind_this(c, callee, function));
-    VariableList parameters = written_parameters(function);
+    VariableList parameters = function_written_parameters(function);
     VEC_FOR (i, &parameters) {
         const Variable *parameter = parameters.items[i];
         Expr *argument = i < arguments.count ? arguments.items[i] : parameter->initializer;
-        VEC_PUSH(c->context, &bound, bind_argument(c, argument, parameter));
+        VEC_PUSH(c->context, &bound, bind_argument(c, function, argument, parameter));
     }
     if (any_failed(bound) || function->result->kind == TYPE_ERROR)
         return expr_error(c, callee->loc);
@@ -189,17 +192,15 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     return call;
 }
 
-/* In DXC a global function cannot replace an intrinsic, only add to the types that it takes. */
+/* In DXC a function cannot replace an intrinsic, only take the calls that the intrinsic cannot. */
 static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
                            const Choice *choice)
 {
     if (callee->object || !intrinsic_exists(c, callee->name))
         return false;
-    ConversionCost cost = intrinsic_cost(c, callee, arguments);
-    if (cost != choice->cost || !choice->best)
-        return cost < choice->cost;
-    return choice->best->full_name == callee->name &&
-           !has_rule(c->context, RULE_USER_FUNCTIONS_WIN_TIES);
+    ConversionCost to_beat =
+        has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS) ? choice->cost : NO_CONVERSION;
+    return intrinsic_cost(c, callee, arguments) < to_beat;
 }
 
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)

@@ -150,7 +150,8 @@ FunctionList check_find_methods(Checker *c, const Type *type, const Name *name);
 /* `object.Base::name`, called if `arguments` is not null. */
 Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
                              const ExprList *arguments);
-Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index);
+/* `ends_path` says that no member or further subscript follows. */
+Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index, bool ends_path);
 Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand);
 /* The operator is OPERATOR_ADD or OPERATOR_SUBTRACT. */
 Expr *check_increment(Checker *c, Loc loc, Operator op, bool is_postfix, Expr *target);

@@ -97,8 +97,17 @@ Expr *expr_contents(Checker *c, Expr *expr);
 bool any_failed(ExprList list);
 Expr *check_variable(Checker *c, Loc loc, Variable *variable);
 
-/* literal.c */
+/* untyped.c */
 
+/* Spans zero and the integers that some literal expressions are made of. */
+typedef struct {
+    int64_t least, most;
+} LiteralRange;
+
+/* Widens a range by an expression, if that is a `literal int`. */
+LiteralRange literal_range(LiteralRange so_far, Expr *expr);
+/* The first of int, uint and int64_t that holds the range. */
+ScalarKind literal_range_scalar(LiteralRange range);
 /* Gives an expression of a literal type another scalar type, in the same shape. */
 Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar);
 
@@ -127,11 +136,23 @@ const Type *common_type(Checker *c, const Type *left, const Type *right);
 bool shape_converts(const Type *from, const Type *to);
 /* Whether the leaves of `to` can be taken from the leading leaves of `from`. */
 bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal);
-/* The struct's `operator T()`, or null. */
-Function *find_conversion_operator(Checker *c, const Type *from, const Type *to);
+/* As common_scalar, by C's rule: the wider of two integers or of two reals keeps its type. */
+ScalarKind common_scalar_in_c(ScalarKind left, ScalarKind right);
+
+typedef struct {
+    Function *method;    /* null if there is none */
+    Function *rival;     /* another that is as good, or null */
+    ConversionCost cost; /* from the method's result onwards */
+} Conversion;
+
+/* The `operator T()`, of a struct or its bases, whose result converts best. */
+Conversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
+                                    bool is_cast);
 
 /* convert.c */
 
+/* The bools that an expression only widens to ints, as in `a & b`; otherwise the expression. */
+Expr *as_bools(Expr *expr);
 /* An implicit conversion. */
 Expr *check_convert(Checker *c, Expr *expr, const Type *type);
 /* Makes a conversion that is known to be valid, with no warning. */
@@ -159,6 +180,9 @@ bool check_writable(Checker *c, Expr *target);
 Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
 /* Records that the variable below a place may change. */
 void mark_written(Expr *place);
+/* Prepares the object of a method, or an `inout` argument of one, which may be any value. As in DXC
+ * a `const` variable is changed like another; changes to a uniform or a temporary are lost. */
+Expr *lend_to_method(Checker *c, Expr *value);
 /* Whether naming it a second time gives the same place and does nothing else. */
 bool is_repeatable(const Expr *place);
 

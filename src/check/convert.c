@@ -1,10 +1,33 @@
 /* Makes conversions, implicit and explicit. rank.c says which are allowed. */
 #include "check/checker.h"
 
+Expr *as_bools(Expr *expr)
+{
+    const Type *to = expr->type;
+    if (expr->kind != EXPR_CONVERT || to->scalar != SCALAR_INT)
+        return expr;
+    const Type *from = expr->unary.operand->type;
+    bool has_same_shape =
+        from->kind == to->kind && from->rows == to->rows && from->columns == to->columns;
+    return has_same_shape && from->scalar == SCALAR_BOOL ? expr->unary.operand : expr;
+}
+
+/* Whether an enum must become a `uint` on its way, so that no sign is read into it. */
+static bool passes_through_uint(const Type *from, const Type *to)
+{
+    return from->kind == TYPE_ENUM && from->scalar == SCALAR_INT && !type_has_sign_bit(from) &&
+           type_is_numeric(to) &&
+           (type_scalar_class(to) == CLASS_FLOAT || format_width(type_format(to)) > 32);
+}
+
 Expr *convert_to(Checker *c, Expr *expr, const Type *type)
 {
+    if (type_is_numeric(type) && type->scalar == SCALAR_BOOL)
+        expr = as_bools(expr);
     if (expr->type == type)
         return expr;
+    if (passes_through_uint(expr->type, type))
+        expr = convert_to(c, expr, type_scalar(c->context, SCALAR_UINT));
     if (type_is_literal(expr->type) && !type_is_literal(type)) {
         bool folds = expr->kind == EXPR_CONSTANT && type_is_numeric(type);
         const Type *leaf = type_innermost(type);
@@ -18,18 +41,28 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type)
     return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
 }
 
+static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type, Conversion conversion)
+{
+    if (conversion.rival) {
+        diag_error(c->context, expr->loc, "the conversion of '%s' to '%s' is ambiguous",
+                   spelling_of(c, expr->type), spelling_of(c, type));
+        diag_note(c->context, conversion.method->loc, "it could use this");
+        diag_note(c->context, conversion.rival->loc, "or this");
+        return expr_error(c, expr->loc);
+    }
+    Callee callee = {.loc = expr->loc, .name = conversion.method->name, .object = expr};
+    return check_cast(c, expr->loc, type, check_call(c, &callee, (ExprList){0}));
+}
+
 /* The conversions that are more than a copy of leaves; null if this is none of them. */
-static Expr *convert_specially(Checker *c, Expr *expr, const Type *type)
+static Expr *convert_specially(Checker *c, Expr *expr, const Type *type, bool is_cast)
 {
     if (heap_element_fits(expr->type, type))
         return check_heap_element(c, expr, type);
     if (type_base_distance(expr->type, type))
         return check_base(c, expr->loc, expr, type);
-    Function *method = find_conversion_operator(c, expr->type, type);
-    if (!method)
-        return NULL;
-    Callee callee = {.loc = expr->loc, .name = method->name, .object = expr};
-    return check_call(c, &callee, (ExprList){0});
+    Conversion conversion = find_conversion_operator(c, expr->type, type, is_cast);
+    return conversion.method ? convert_by_operator(c, expr, type, conversion) : NULL;
 }
 
 static bool can_cast(Checker *c, const Type *from, const Type *to)
@@ -80,7 +113,7 @@ Expr *check_convert(Checker *c, Expr *expr, const Type *type)
         warn_of_loss(c, expr, type);
         return convert_to(c, expr, type);
     }
-    Expr *special = convert_specially(c, expr, type);
+    Expr *special = convert_specially(c, expr, type, false);
     return special ? special : convert_to(c, expr, type);
 }
 
@@ -121,7 +154,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
     bool has_pointer = type_is_family(from, FAMILY_POINTER) || type_is_family(type, FAMILY_POINTER);
     Expr *special = has_pointer ? check_pointer_conversion(c, loc, type, operand) : NULL;
     if (!special)
-        special = convert_specially(c, operand, type);
+        special = convert_specially(c, operand, type, true);
     if (special)
         return special;
     bool flattens_matrix = has_rule(c->context, RULE_MATRIX_TO_VECTOR_CAST) &&

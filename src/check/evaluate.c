@@ -8,13 +8,13 @@ static Scalar *new_leaves(Checker *c, const Type *type)
     return NEW_ARRAY(c->context, Scalar, MAX(type->leaf_count, 1));
 }
 
-static Scalar cut_to_bits(Scalar value, uint32_t width)
+static Scalar cut_to_bits(Scalar value, Leaf field)
 {
-    if (width >= format_width(value.format))
+    if (field.bit_width >= format_width(value.format))
         return value;
-    uint64_t sign = (uint64_t)1 << (width - 1);
+    uint64_t sign = (uint64_t)1 << (field.bit_width - 1);
     uint64_t bits = value.bits & (sign * 2 - 1);
-    if (format_class(value.format) == CLASS_SIGNED)
+    if (type_has_sign_bit(field.type))
         bits = (bits ^ sign) - sign;
     return scalar_convert((Scalar){FORMAT_U64, bits}, value.format);
 }
@@ -28,7 +28,7 @@ static const Scalar *convert_leaves(const Type *type, Scalar *leaves)
         Leaf leaf = leaves_next(&cursor);
         leaves[i] = scalar_convert(leaves[i], type_format(leaf.type));
         if (leaf.bit_width)
-            leaves[i] = cut_to_bits(leaves[i], leaf.bit_width);
+            leaves[i] = cut_to_bits(leaves[i], leaf);
     }
     return leaves;
 }
@@ -40,12 +40,33 @@ static bool is_too_large(const Type *type, uint32_t operand_count)
     return type->leaf_count > ALWAYS_AFFORDABLE + (uint64_t)operand_count * LEAVES_PER_OPERAND;
 }
 
+static bool has_bit_fields(const Type *type)
+{
+    if (!type_is_aggregate(type))
+        return false;
+    LeafCursor cursor;
+    leaves_begin(&cursor, type);
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        if (leaves_next(&cursor).bit_width)
+            return true;
+    }
+    return false;
+}
+
+/* A cast between one number and bit fields moves whole words, which leaves do not describe. */
+static bool moves_words(const Type *from, const Type *to, const Scalar *source)
+{
+    if (type_is_numeric(from))
+        return from->leaf_count == 1 && source->bits && has_bit_fields(to);
+    return type_is_numeric(to) && to->leaf_count == 1 && has_bit_fields(from);
+}
+
 static const Scalar *evaluate_convert(Checker *c, const Expr *expr)
 {
     const Type *from = expr->unary.operand->type;
     const Type *to = expr->type;
     const Scalar *source = is_too_large(to, 1) ? NULL : evaluate(c, expr->unary.operand);
-    if (!source)
+    if (!source || moves_words(from, to, source))
         return NULL;
     bool is_corner = from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX;
     Scalar *leaves = new_leaves(c, to);

@@ -97,13 +97,20 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
     return expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right);
 }
 
+static uint32_t size_of_scalar(ScalarKind scalar)
+{
+    if (scalar_kind_is_relaxed(scalar))
+        return 2;
+    return scalar == SCALAR_BOOL ? 4 : format_width(scalar_kind_format(scalar)) / 8;
+}
+
 /* As in a byte-address buffer: each number is aligned to its own size. */
 static Extent extent_of(const Type *type)
 {
     if (type->leaf_count == 0)
         return (Extent){0, 1};
     if (type_is_numeric(type)) {
-        uint32_t size = type->scalar == SCALAR_BOOL ? 4 : format_width(type_format(type)) / 8;
+        uint32_t size = size_of_scalar(type->scalar);
         return (Extent){(uint64_t)size * type->leaf_count, size};
     }
     if (type->kind == TYPE_ARRAY) {

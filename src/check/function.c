@@ -203,6 +203,11 @@ static bool is_operator(const Name *name)
            strchr("+-*/%&|^~!<>=([,", name->text[length]);
 }
 
+static bool is_conversion(const Name *name)
+{
+    return !strncmp(name->text, "operator ", strlen("operator "));
+}
+
 void check_add_overload(Checker *c, Function *function)
 {
     Scope *home = function->state->home;
@@ -213,6 +218,8 @@ void check_add_overload(Checker *c, Function *function)
     check_defaults(c, function);
     if (is_operator(function->name))
         check_operator(c, function);
+    if (function->has_this && is_conversion(function->name))
+        VEC_PUSH(c->context, &home->type->record->conversions, function);
 }
 
 static void list_function(Checker *c, Function *function)

@@ -1,14 +1,9 @@
 /* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
 #include "check/intrinsic_match.h"
 
-static bool is_literal(ScalarKind scalar)
-{
-    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
-}
-
 static ScalarKind settled(ScalarKind scalar)
 {
-    if (!is_literal(scalar))
+    if (!scalar_kind_is_literal(scalar))
         return scalar;
     return scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT;
 }
@@ -18,7 +13,7 @@ static const Type *settled_type(Checker *c, const Type *type)
 {
     if (type->kind == TYPE_ENUM)
         return type_scalar(c->context, type->scalar);
-    if (type_is_numeric(type) && is_literal(type->scalar))
+    if (type_is_numeric(type) && scalar_kind_is_literal(type->scalar))
         return type_with_scalar(c->context, type, settled(type->scalar));
     return type;
 }
@@ -39,13 +34,15 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
     case T_INTEGER_4: return is_real || scalar == SCALAR_BOOL ? SCALAR_INT : scalar;
     case T_REAL: return is_real ? scalar : SCALAR_FLOAT;
     case T_FLOAT:
+    case T_ALGEBRAIC:
     case T_FLOAT_VECTOR:
     case T_FLOAT_3:
     case T_SQUARE: return is_real && width < 64 ? scalar : SCALAR_FLOAT;
     case T_DOUBLE:
-        return scalar == SCALAR_DOUBLE || is_literal(common) ? SCALAR_DOUBLE : SCALAR_COUNT;
+        return scalar == SCALAR_DOUBLE || scalar_kind_is_literal(common) ? SCALAR_DOUBLE
+                                                                         : SCALAR_COUNT;
     case T_BITS_16:
-        if (is_literal(common) && c->context->options->native_16bit)
+        if (scalar_kind_is_literal(common) && c->context->options->native_16bit)
             return is_real ? SCALAR_FLOAT16 : SCALAR_INT16;
         return width == 16 ? scalar : SCALAR_COUNT;
     case T_BITS_32:
@@ -57,8 +54,9 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
         return format_class(format) == CLASS_UNSIGNED ? SCALAR_UINT : SCALAR_INT;
     case T_UINT_PAIRS: return SCALAR_UINT;
     case T_WORD:
-        return format_class(format) == CLASS_SIGNED && !is_literal(common) ? SCALAR_INT
-                                                                           : SCALAR_UINT;
+        return format_class(format) == CLASS_SIGNED && !scalar_kind_is_literal(common)
+                   ? SCALAR_INT
+                   : SCALAR_UINT;
     default: return scalar;
     }
 }
@@ -101,14 +99,16 @@ static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scala
     return type_with_scalar(context, shape, scalar);
 }
 
-/* A single component fits any shape. Two vectors or two matrices are cut to what they share. */
+/* A scalar fits any shape. Two vectors or two matrices are cut to what they share. */
 static const Type *common_shape(Checker *c, const Type *left, const Type *right)
 {
     if (left == right || right->kind == TYPE_SCALAR)
         return left;
-    if (type_component_count(left) == 1)
+    bool spreads =
+        left->kind != right->kind || has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS);
+    if (type_component_count(left) == 1 && spreads)
         return right;
-    if (type_component_count(right) == 1)
+    if (type_component_count(right) == 1 && spreads)
         return left;
     if (left->kind != right->kind)
         return has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS) ? common_type(c, left, right)
@@ -119,20 +119,18 @@ static const Type *common_shape(Checker *c, const Type *left, const Type *right)
                        MIN(left->columns, right->columns));
 }
 
-/* Where integer literals alone decide, their values choose how wide T is. */
-static ScalarKind literals_scalar(Checker *c, const Match *match)
+/* Where integer literals alone decide, their values choose T, or else leave it open. */
+static ScalarKind literals_scalar(const Match *match)
 {
-    ScalarKind scalar = SCALAR_LITERAL_INT;
+    LiteralRange range = {0};
     VEC_FOR (i, &match->arguments) {
-        Expr *argument = match->arguments.items[i];
-        if (!role_has_scalar_of_t(signature_parameter(&match->signature, i).role) ||
-            argument->type->scalar != SCALAR_LITERAL_INT)
-            continue;
-        ScalarKind own = check_settle(c, argument)->type->scalar;
-        if (own != SCALAR_INT)
-            scalar = common_scalar(scalar, own);
+        if (role_has_scalar_of_t(signature_parameter(&match->signature, i).role))
+            range = literal_range(range, match->arguments.items[i]);
     }
-    return scalar;
+    ScalarKind scalar = literal_range_scalar(range);
+    bool is_open =
+        scalar == SCALAR_INT && (range.least == 0 || intrinsic_class(match->row) != T_WORD);
+    return is_open ? SCALAR_LITERAL_INT : scalar;
 }
 
 static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
@@ -162,7 +160,7 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
         }
     }
     if (scalar == SCALAR_LITERAL_INT)
-        scalar = literals_scalar(c, match);
+        scalar = literals_scalar(match);
     ScalarKind kind =
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
     if (kind == SCALAR_COUNT)
@@ -417,8 +415,28 @@ static void mark_place(Expr *expr, const Type *object)
     }
 }
 
-Expr *match_build(Checker *c, Loc loc, const Match *match)
+/* As with an operator, a real result of literals alone is a literal, so `double d = sqrt(2.0)` has
+ * a double's precision. */
+static bool gives_literal(const Match *match)
 {
+    TypeClass type_class = intrinsic_class(match->row);
+    if (match->signature.result != ROLE_T || match->t->kind != TYPE_SCALAR ||
+        match->t->scalar != SCALAR_FLOAT || intrinsic_availability(match->row) != IN_ALL ||
+        !(type_class == T_ANY || type_class == T_NUMERIC || type_class == T_REAL ||
+          type_class == T_FLOAT || type_class == T_ALGEBRAIC))
+        return false;
+    VEC_FOR (i, &match->arguments) {
+        if (signature_parameter(&match->signature, i).role == ROLE_T &&
+            !type_is_literal(match->arguments.items[i]->type))
+            return false;
+    }
+    return true;
+}
+
+Expr *match_build(Checker *c, Loc loc, Match *match)
+{
+    if (gives_literal(match))
+        match->t = type_scalar(c->context, SCALAR_LITERAL_FLOAT);
     uint32_t count = match->arguments.count;
     ExprList arguments = {NEW_ARRAY(c->context, Expr *, count), count, count};
     VEC_FOR (i, &arguments)

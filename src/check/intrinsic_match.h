@@ -28,7 +28,7 @@ Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList argu
 /* The type that an argument is converted to or, if it is `out`, from. Null if nothing would do. */
 const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argument);
 /* Converts the arguments of a match, and builds its node. */
-Expr *match_build(Checker *c, Loc loc, const Match *match);
+Expr *match_build(Checker *c, Loc loc, Match *match);
 /* A node whose arguments are ready. */
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments);
 /* Such as "an integer scalar or vector". */

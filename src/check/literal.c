@@ -1,5 +1,4 @@
-/* Numbers, characters and strings. A number with no suffix is a `literal int` or a `literal float`:
- * it is computed in 64 bits and takes its real type from whatever it meets. */
+/* Numbers, characters and strings, as tokens spell them. */
 #include "check/checker.h"
 
 #include <string.h>
@@ -30,20 +29,27 @@ static Expr *reject_suffix(Checker *c, Loc loc, const Name *spelling, const char
     return expr_reject(c, loc, "invalid suffix '%s' on the number '%s'", suffix, spelling->text);
 }
 
-static bool real_suffix(const Checker *c, const char *suffix, ScalarKind *scalar)
+/* The type that a suffix gives a real number, or SCALAR_COUNT if there is no such suffix. */
+static ScalarKind real_scalar(const Context *context, const char *suffix)
 {
+    static const struct {
+        char text[4];
+        ScalarKind scalar;
+    } widths[] = {{"f", SCALAR_FLOAT},     {"l", SCALAR_DOUBLE},  {"lf", SCALAR_DOUBLE},
+                  {"f16", SCALAR_FLOAT16}, {"f32", SCALAR_FLOAT}, {"f64", SCALAR_DOUBLE}};
+    bool is_untyped = has_rule(context, RULE_UNTYPED_LITERALS);
     if (!*suffix)
-        *scalar = has_rule(c->context, RULE_UNTYPED_LITERALS) ? SCALAR_LITERAL_FLOAT : SCALAR_FLOAT;
-    else if (ascii_equal_any_case(suffix, "f"))
-        *scalar = SCALAR_FLOAT;
-    else if (ascii_equal_any_case(suffix, "h") ||
-             (has_rule(c->context, RULE_HF_SUFFIX) && ascii_equal_any_case(suffix, "hf")))
-        *scalar = c->context->options->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
-    else if (ascii_equal_any_case(suffix, "l") || ascii_equal_any_case(suffix, "lf"))
-        *scalar = SCALAR_DOUBLE;
-    else
-        return false;
-    return true;
+        return is_untyped ? SCALAR_LITERAL_FLOAT : SCALAR_FLOAT;
+    for (uint32_t i = 0; i < COUNT_OF(widths); i++) {
+        if (ascii_equal_any_case(suffix, widths[i].text))
+            return widths[i].scalar;
+    }
+    if (!ascii_equal_any_case(suffix, "h") &&
+        !(has_rule(context, RULE_HF_SUFFIX) && ascii_equal_any_case(suffix, "hf")))
+        return SCALAR_COUNT;
+    if (context->options->native_16bit)
+        return SCALAR_FLOAT16;
+    return is_untyped ? SCALAR_FLOAT : SCALAR_HALF;
 }
 
 /* `end` is past the digits before the point. */
@@ -58,22 +64,28 @@ static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *e
             return expr_reject(c, loc, "the exponent of '%s' has no digits", spelling->text);
     }
 
-    Scalar value = {FORMAT_F64, 0x7FF0000000000000U};
-    if (strncmp(end, "#INF", 4) == 0) {
-        end += 4;
-    } else {
-        size_t length = (size_t)(end - spelling->text);
-        value = scalar_from_real(FORMAT_F64, scalar_parse_real(c->context, spelling->text, length));
-    }
-    ScalarKind scalar;
-    if (!real_suffix(c, end, &scalar))
-        return reject_suffix(c, loc, spelling, end);
-    return expr_constant(c, loc, type_scalar(c->context, scalar), value);
+    bool is_infinite = strncmp(end, "#INF", 4) == 0;
+    const char *suffix = is_infinite ? end + 4 : end;
+    ScalarKind scalar = real_scalar(c->context, suffix);
+    if (scalar == SCALAR_COUNT)
+        return reject_suffix(c, loc, spelling, suffix);
+    if (scalar == SCALAR_FLOAT16 && !c->context->options->native_16bit)
+        return expr_reject(c, loc, "the suffix '%s' needs -enable-16bit-types", suffix);
+
+    const Type *type = type_scalar(c->context, scalar);
+    Scalar value = is_infinite ? (Scalar){FORMAT_F64, 0x7FF0000000000000U}
+                               : scalar_parse_real(c->context, type_format(type), spelling->text,
+                                                   (size_t)(end - spelling->text));
+    return expr_constant(c, loc, type, value);
 }
 
-/* `long` is as wide as `int`, but a value too large for its suffix is widened, not cut. */
-static bool integer_suffix(const char *suffix, uint64_t value, ScalarKind *scalar)
+/* The first of int, uint, int64_t and uint64_t that the suffix allows and that holds the value, or
+ * SCALAR_COUNT if there is no such suffix. */
+static ScalarKind integer_scalar(const Context *context, const char *suffix, uint64_t value,
+                                 uint32_t radix)
 {
+    if (!*suffix && value <= INT64_MAX && has_rule(context, RULE_UNTYPED_LITERALS))
+        return SCALAR_LITERAL_INT;
     uint32_t unsigneds = 0;
     uint32_t longs = 0;
     for (; *suffix; suffix++) {
@@ -82,15 +94,19 @@ static bool integer_suffix(const char *suffix, uint64_t value, ScalarKind *scala
         else if (ascii_lower(*suffix) == 'l')
             longs++;
         else
-            return false;
+            return SCALAR_COUNT;
     }
-    if (!unsigneds && !longs)
-        *scalar = value > INT64_MAX ? SCALAR_UINT64 : SCALAR_LITERAL_INT;
-    else if (longs == 2 || value > UINT32_MAX)
-        *scalar = unsigneds ? SCALAR_UINT64 : SCALAR_INT64;
-    else
-        *scalar = unsigneds || value > INT32_MAX ? SCALAR_UINT : SCALAR_INT;
-    return unsigneds <= 1 && longs <= 2;
+    if (unsigneds > 1 || longs > 2)
+        return SCALAR_COUNT;
+
+    bool follows_c = has_rule(context, RULE_C_INTEGERS);
+    if (longs < (follows_c ? 1U : 2U)) {
+        if (!unsigneds && value <= INT32_MAX)
+            return SCALAR_INT;
+        if (value <= UINT32_MAX && (unsigneds || radix != 10 || !follows_c))
+            return SCALAR_UINT;
+    }
+    return unsigneds || value > INT64_MAX ? SCALAR_UINT64 : SCALAR_INT64;
 }
 
 Expr *check_number(Checker *c, Loc loc, const Name *spelling)
@@ -117,12 +133,10 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
             return expr_reject(c, loc, "the number '%s' does not fit in 64 bits", text);
         value = value * radix + digit;
     }
-    ScalarKind scalar;
-    if (!integer_suffix(end, value, &scalar))
+    ScalarKind scalar = integer_scalar(c->context, end, value, radix);
+    if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, end);
-    Expr *expr =
-        expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
-    return has_rule(c->context, RULE_UNTYPED_LITERALS) ? expr : check_settle(c, expr);
+    return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
 }
 
 /* Reads one character or escape sequence, and moves past it. */
@@ -156,7 +170,7 @@ Expr *check_character(Checker *c, Loc loc, const Name *spelling)
     unsigned char value = (unsigned char)read_character(&cursor);
     if (cursor != spelling->text + spelling->length - 1)
         return expr_reject(c, loc, "%s is not one character", spelling->text);
-    return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), (Scalar){FORMAT_U32, value});
+    return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), (Scalar){FORMAT_I8, value});
 }
 
 void append_string_literal(Text *text, const Name *spelling)
@@ -180,79 +194,4 @@ Expr *expr_string(Checker *c, Loc loc, const char *text, size_t length)
     const char *zero = length ? memchr(text, '\0', length) : NULL;
     expr->string = name_intern(c->context, text, zero ? (size_t)(zero - text) : length);
     return expr;
-}
-
-/* The type of a literal that nothing else decides: the first that holds its value. */
-static ScalarKind default_scalar(const Expr *expr)
-{
-    if (expr->type->scalar == SCALAR_LITERAL_FLOAT)
-        return SCALAR_FLOAT;
-    int64_t least = 0;
-    int64_t most = 0;
-    for (uint32_t i = 0; expr->kind == EXPR_CONSTANT && i < expr->type->leaf_count; i++) {
-        least = MIN(least, scalar_integer(expr->values[i]));
-        most = MAX(most, scalar_integer(expr->values[i]));
-    }
-    if (least >= INT32_MIN && most <= INT32_MAX)
-        return SCALAR_INT;
-    return least >= 0 && most <= UINT32_MAX ? SCALAR_UINT : SCALAR_INT64;
-}
-
-/* Arithmetic is done in the wanted type only if that keeps its meaning: `(a ? 1 : 3) / 2` is a
- * division of integers even where a float is wanted. */
-static ScalarKind arithmetic_scalar(const Expr *expr, ScalarKind wanted)
-{
-    ScalarFormat format = scalar_kind_format(wanted);
-    bool wants_real = format_class(format) == CLASS_FLOAT;
-    if (expr->type->scalar == SCALAR_LITERAL_FLOAT)
-        return wants_real ? wanted : SCALAR_FLOAT;
-    return !wants_real && format_width(format) >= 32 ? wanted : SCALAR_INT;
-}
-
-static void retype_operands(Checker *c, Expr *expr, ScalarKind scalar)
-{
-    Expr **operands[2] = {NULL, NULL};
-    switch (expr->kind) {
-    case EXPR_CONDITIONAL:
-    case EXPR_SELECT:
-        operands[0] = &expr->choice.if_true;
-        operands[1] = &expr->choice.if_false;
-        break;
-    case EXPR_BINARY:
-        operands[0] = &expr->binary.left;
-        operands[1] = &expr->binary.right;
-        break;
-    case EXPR_COMMA: operands[0] = &expr->binary.right; break;
-    case EXPR_INDEX: operands[0] = &expr->binary.left; break;
-    case EXPR_SWIZZLE: operands[0] = &expr->swizzle.base; break;
-    case EXPR_UNARY: operands[0] = &expr->unary.operand; break;
-    default: assert(!"no other node has a literal type");
-    }
-    for (uint32_t i = 0; i < 2 && operands[i]; i++) {
-        *operands[i] = literal_as(c, *operands[i], scalar);
-        expr_adopt(c, expr, *operands[i]);
-    }
-}
-
-Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
-{
-    const Type *type = type_with_scalar(c->context, expr->type, scalar);
-    if (expr->kind == EXPR_CONSTANT)
-        return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
-    if (expr->kind == EXPR_CONVERT)
-        return convert_to(c, expr->unary.operand, type);
-
-    if (expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY)
-        scalar = arithmetic_scalar(expr, scalar);
-    Expr *copy = arena_copy(c->context, expr, sizeof *expr);
-    copy->type = type_with_scalar(c->context, type, scalar);
-    retype_operands(c, copy, scalar);
-    return copy->type == type ? copy : expr_unary(c, EXPR_CONVERT, expr->loc, type, copy);
-}
-
-Expr *check_settle(Checker *c, Expr *expr)
-{
-    if (expr->kind == EXPR_BRACES)
-        return expr_reject(c, expr->loc, "a list in braces can only initialize a variable");
-    return type_is_literal(expr->type) ? literal_as(c, expr, default_scalar(expr)) : expr;
 }

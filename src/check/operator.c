@@ -6,9 +6,23 @@ static bool is_shift(Operator op)
     return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
 }
 
+static bool is_bitwise(Operator op)
+{
+    return op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR;
+}
+
 static bool needs_integers(Operator op)
 {
-    return (op >= OPERATOR_SHIFT_LEFT && op <= OPERATOR_BIT_XOR) || op == OPERATOR_COMPLEMENT;
+    return is_shift(op) || is_bitwise(op) || op == OPERATOR_COMPLEMENT;
+}
+
+/* Whether both are of one enum that is kept as an `int` but has no sign, and that matters. */
+static bool works_unsigned(Operator op, const Type *left, const Type *right)
+{
+    bool reads_sign =
+        op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER ||
+        (operator_is_comparison(op) && op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL);
+    return reads_sign && left == right && left->scalar == SCALAR_INT && !type_has_sign_bit(left);
 }
 
 static bool is_scoped_enum(const Type *type)
@@ -34,7 +48,7 @@ static bool takes(Checker *c, Loc loc, Operator op, const Type *type)
 /* Arithmetic on the values of one enum stays in that enum, so that flags can be combined. */
 static Expr *keep_enum(Checker *c, Expr *result, const Type *left, const Type *right)
 {
-    bool keeps = left->kind == TYPE_ENUM && left == right && result->type->scalar == left->scalar;
+    bool keeps = left->kind == TYPE_ENUM && left == right && result->type->scalar != SCALAR_BOOL;
     return keeps ? convert_to(c, result, left) : result;
 }
 
@@ -79,6 +93,8 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         *scalar = SCALAR_BOOL;
     else if (is_shift(*op))
         *scalar = shift_scalar(left->scalar, right->scalar);
+    else if (works_unsigned(*op, left, right))
+        *scalar = SCALAR_UINT;
     else
         *scalar = common_scalar(left->scalar, right->scalar);
     if (*scalar != SCALAR_BOOL)
@@ -136,12 +152,20 @@ static Expr *convert_operand(Checker *c, Expr *operand, const Type *type)
 }
 
 /* Whether a literal would lose bits in the 32 that a shift gives it. */
-static bool is_wide_literal(const Expr *expr)
+static bool is_wide_literal(Expr *expr)
 {
-    if (expr->kind != EXPR_CONSTANT || expr->type->scalar != SCALAR_LITERAL_INT)
-        return false;
-    int64_t value = scalar_integer(expr->values[0]);
-    return value < INT32_MIN || value > INT32_MAX;
+    return literal_range_scalar(literal_range((LiteralRange){0}, expr)) == SCALAR_INT64;
+}
+
+/* Nothing outside a comparison can give its literal operands a type, so their values do. */
+static ScalarKind compared_scalar(ScalarKind scalar, Expr *left, Expr *right)
+{
+    if (!scalar_kind_is_literal(scalar) ||
+        (left->kind == EXPR_CONSTANT && right->kind == EXPR_CONSTANT))
+        return scalar;
+    if (scalar == SCALAR_LITERAL_FLOAT)
+        return SCALAR_FLOAT;
+    return literal_range_scalar(literal_range(literal_range((LiteralRange){0}, left), right));
 }
 
 static Expr *call_all(Checker *c, Expr *operand)
@@ -156,7 +180,7 @@ static Expr *part_at(Checker *c, Loc loc, Expr *whole, uint32_t position)
         return select_field(c, loc, whole, position);
     Scalar index = {FORMAT_U32, position};
     return check_index(c, loc, whole,
-                       expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), index));
+                       expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), index), false);
 }
 
 /* glslang compares structs and arrays, part by part. */
@@ -187,12 +211,45 @@ static Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Ex
     return op == OPERATOR_EQUAL ? equal : check_unary(c, loc, OPERATOR_NOT, equal);
 }
 
+static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left, Expr *right)
+{
+    if (is_shift(written) && !type_is_literal(right->type) && is_wide_literal(left))
+        left = check_settle(c, left);
+    if (is_bitwise(written) && as_bools(left)->type->scalar == SCALAR_BOOL &&
+        as_bools(right)->type->scalar == SCALAR_BOOL) {
+        left = as_bools(left);
+        right = as_bools(right);
+    }
+
+    Operator op = written;
+    ScalarKind scalar;
+    if (!working_scalar(c, loc, &op, left->type, right->type, &scalar))
+        return expr_error(c, loc);
+    const Type *shape = common_type(c, left->type, right->type);
+    bool has_scoped = is_scoped_enum(left->type) || is_scoped_enum(right->type);
+    if (!shape || (has_scoped && left->type != right->type))
+        return reject_operands(c, loc, operator_spelling(written), left->type, right->type);
+
+    bool compares = operator_is_comparison(op);
+    const Type *type = type_with_scalar(c->context, shape,
+                                        compares ? compared_scalar(scalar, left, right) : scalar);
+    const Type *result = compares ? type_with_scalar(c->context, shape, SCALAR_BOOL) : type;
+    Expr *first = convert_operand(c, left, type);
+    Expr *second = convert_operand(c, right, type);
+    Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, first, second);
+    expr->binary.op = op;
+    expr = fold(c, expr);
+    /* Bools are combined as bools, which is cheaper, but the result is an int. */
+    if (is_bitwise(written) && scalar == SCALAR_BOOL)
+        return convert_to(c, expr, type_with_scalar(c->context, shape, SCALAR_INT));
+    return keep_enum(c, expr, left->type, right->type);
+}
+
 Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
     if (expr_failed(left) || expr_failed(right))
         return expr_error(c, loc);
-    const char *spelling = operator_spelling(op);
-    Expr *overloaded = call_operator(c, loc, spelling, left, right);
+    Expr *overloaded = call_operator(c, loc, operator_spelling(op), left, right);
     if (overloaded)
         return overloaded;
     if (type_is_aggregate(left->type) && left->type == right->type &&
@@ -201,30 +258,13 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
         return compare_aggregates(c, loc, op, left, right);
     if ((op == OPERATOR_AND || op == OPERATOR_OR) && has_rule(c->context, RULE_SHORT_CIRCUIT))
         return check_short_circuit(c, loc, op, left, right);
-    if (is_shift(op) && is_wide_literal(left) && !type_is_literal(right->type))
-        left = check_settle(c, left);
+    return check_arithmetic(c, loc, op, left, right);
+}
 
-    ScalarKind scalar;
-    if (!working_scalar(c, loc, &op, left->type, right->type, &scalar))
-        return expr_error(c, loc);
-    const Type *shape = common_type(c, left->type, right->type);
-    bool has_scoped = is_scoped_enum(left->type) || is_scoped_enum(right->type);
-    if (!shape || (has_scoped && left->type != right->type))
-        return reject_operands(c, loc, spelling, left->type, right->type);
-
-    const Type *type = type_with_scalar(c->context, shape, scalar);
-    bool compares = operator_is_comparison(op);
-    /* Nothing outside a comparison can give its operands a type. */
-    if (compares && type_is_literal(type) &&
-        (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT))
-        type = type_with_scalar(c->context, shape,
-                                scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
-    const Type *result = compares ? type_with_scalar(c->context, shape, SCALAR_BOOL) : type;
-    Expr *first = convert_operand(c, left, type);
-    Expr *second = convert_operand(c, right, type);
-    Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, first, second);
-    expr->binary.op = op;
-    return keep_enum(c, fold(c, expr), left->type, right->type);
+static bool chooses_as_c(const Checker *c, const Type *left, const Type *right)
+{
+    return left->kind == TYPE_SCALAR && right->kind == TYPE_SCALAR &&
+           has_rule(c->context, RULE_C_CHOICES);
 }
 
 /* The type that both sides of `?:` become, or null. */
@@ -232,6 +272,8 @@ static const Type *choice_type(Checker *c, const Type *left, const Type *right)
 {
     if (left == right)
         return left;
+    if (chooses_as_c(c, left, right))
+        return type_scalar(c->context, common_scalar_in_c(left->scalar, right->scalar));
     if (type_is_numeric(left) && type_is_numeric(right))
         return common_type(c, left, right);
     if (conversion_cost(c, right, left) != NO_CONVERSION)
@@ -247,11 +289,16 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
     if (!type)
         return reject_operands(c, loc, "?:", if_true->type, if_false->type);
 
+    if (type_is_numeric(condition->type) && chooses_as_c(c, if_true->type, if_false->type))
+        condition = check_convert(c, condition, type_scalar(c->context, SCALAR_BOOL));
     bool is_wide = type_is_numeric(condition->type) && condition->type->leaf_count > 1;
-    if (is_wide && has_rule(c->context, RULE_SHORT_CIRCUIT))
+    bool is_lazy = has_rule(c->context, RULE_SHORT_CIRCUIT);
+    if (is_wide && is_lazy)
         return reject_vector(c, condition->loc, "?:", condition->type, "select(c, a, b)");
-    bool selects = !has_rule(c->context, RULE_SHORT_CIRCUIT) && type_is_numeric(type) &&
-                   type_is_numeric(condition->type);
+    /* Every version of DXC leaves out the side that a constant does not choose. */
+    is_lazy |= !is_wide && condition->kind == EXPR_CONSTANT &&
+               !has_rule(c->context, RULE_BOTH_SIDES_ALWAYS_RUN);
+    bool selects = !is_lazy && type_is_numeric(type) && type_is_numeric(condition->type);
     if (selects) {
         const Type *shape = common_type(c, type, condition->type);
         if (!shape)

@@ -2,22 +2,27 @@
 #include "check/checker.h"
 #include "types/leaves.h"
 
-/* From the mildest to the worst. A cost counts each in its own bits, so that a sum over arguments
- * compares the worst kind first. */
+/* What a conversion can involve, from the mildest to the worst. A cost counts each in its own bits,
+ * so that a sum over arguments compares the worst kind first.
+ *
+ * DXC takes a scalar to its target by way of the type that the two would meet in as operands: up to
+ * that type, and then down. The first two steps only settle what it finds ambiguous. */
 typedef enum {
-    STEP_RESPELL, /* the value is kept, as from an enum to its underlying type */
+    STEP_RESPELL,      /* to a width other than 32, or to another name for the same value */
+    STEP_CHANGE_CLASS, /* among bool, integer and real */
     STEP_SPREAD,
     STEP_WIDEN,
-    STEP_NARROW,
-    STEP_CHANGE_SIGN,
-    STEP_DESCEND, /* any other, to the type that yields in arithmetic: real to integer to bool */
-    STEP_ASCEND,  /* and the other way */
+    STEP_DOWN_TO_SIGNED,
+    STEP_UP_TO_UNSIGNED,
+    STEP_DOWN, /* any other way down: narrowing, real to integer, anything to bool */
+    STEP_UP,   /* any other way up: integer to real, and from bool or an enum */
     STEP_TRUNCATE,
 } Step;
 
 static ConversionCost cost_of(Step step)
 {
-    return (ConversionCost)1 << (step * 8);
+    enum { BITS_PER_STEP = 7 };
+    return (ConversionCost)1 << (step * BITS_PER_STEP);
 }
 
 ConversionCost cost_sum(ConversionCost a, ConversionCost b)
@@ -59,21 +64,42 @@ static ScalarKind unsigned_form(ScalarKind scalar)
     }
 }
 
+static ScalarKind common_real(ScalarKind left, ScalarKind right)
+{
+    ScalarKind real = left;
+    ScalarKind other = right;
+    if (class_of(left) != CLASS_FLOAT ||
+        (class_of(right) == CLASS_FLOAT && precision_of(right) > precision_of(left))) {
+        real = right;
+        other = left;
+    }
+    if (real == SCALAR_LITERAL_FLOAT)
+        return other == SCALAR_LITERAL_INT ? real : SCALAR_FLOAT;
+    /* A 32-bit `half` stays one only beside what yields to anything. */
+    return real == SCALAR_HALF && precision_of(other) ? SCALAR_FLOAT : real;
+}
+
 ScalarKind common_scalar(ScalarKind left, ScalarKind right)
 {
     if (left == right)
         return left;
-    bool left_is_real = class_of(left) == CLASS_FLOAT;
-    if (left_is_real != (class_of(right) == CLASS_FLOAT)) {
-        ScalarKind real = left_is_real ? left : right;
-        ScalarKind other = left_is_real ? right : left;
-        return real == SCALAR_LITERAL_FLOAT && other != SCALAR_LITERAL_INT ? SCALAR_FLOAT : real;
-    }
+    if (class_of(left) == CLASS_FLOAT || class_of(right) == CLASS_FLOAT)
+        return common_real(left, right);
     ScalarKind wider = precision_of(left) >= precision_of(right) ? left : right;
     if (precision_of(wider) == 0)
         return SCALAR_INT;
     bool is_unsigned = class_of(left) == CLASS_UNSIGNED || class_of(right) == CLASS_UNSIGNED;
     return is_unsigned ? unsigned_form(wider) : wider;
+}
+
+ScalarKind common_scalar_in_c(ScalarKind left, ScalarKind right)
+{
+    bool left_is_real = class_of(left) == CLASS_FLOAT;
+    if (left_is_real != (class_of(right) == CLASS_FLOAT))
+        return left_is_real ? left : right;
+    if (precision_of(left) == precision_of(right))
+        return common_scalar(left, right);
+    return precision_of(left) > precision_of(right) ? left : right;
 }
 
 static bool is_line(const Type *type)
@@ -136,44 +162,51 @@ bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_e
     return true;
 }
 
-/* Where nothing else decides, 32 bits are best. */
-static ConversionCost width_cost(ScalarKind to)
+/* As class_of, but signed and unsigned are one. */
+static ScalarClass family_of(ScalarKind scalar)
 {
-    return precision_of(to) == 32 ? 0 : cost_of(STEP_RESPELL);
+    return class_of(scalar) == CLASS_UNSIGNED ? CLASS_SIGNED : class_of(scalar);
 }
 
-/* A literal fits any type of its class, signed or not. */
-static ConversionCost literal_cost(ScalarKind from, ScalarKind to)
+static ConversionCost cost_up(ScalarKind from, ScalarKind common)
 {
-    bool to_real = class_of(to) == CLASS_FLOAT;
-    ConversionCost unusual = width_cost(to);
-    if (to == SCALAR_BOOL || (from == SCALAR_LITERAL_FLOAT && !to_real))
-        return cost_of(STEP_DESCEND) + unusual;
-    if (from == SCALAR_LITERAL_INT && to_real)
-        return cost_of(STEP_ASCEND) + unusual;
-    return unusual;
+    if (from == common)
+        return 0;
+    if (family_of(from) != family_of(common))
+        return cost_of(STEP_UP);
+    /* A literal fits any type of its family that has a fixed width. */
+    if (scalar_kind_is_literal(from))
+        return scalar_kind_is_relaxed(common) ? cost_of(STEP_UP) : 0;
+    if (class_of(from) != class_of(common) && scalar_kind_is_relaxed(from))
+        return cost_of(STEP_UP);
+    return cost_of(precision_of(from) < precision_of(common) ? STEP_WIDEN : STEP_UP_TO_UNSIGNED);
 }
 
-static ConversionCost scalar_cost(ScalarKind from, ScalarKind to)
+static ConversionCost cost_down(ScalarKind common, ScalarKind to)
+{
+    if (common == to)
+        return 0;
+    bool changes_sign = family_of(common) == family_of(to) && !scalar_kind_is_relaxed(to) &&
+                        precision_of(common) == precision_of(to);
+    return cost_of(changes_sign ? STEP_DOWN_TO_SIGNED : STEP_DOWN);
+}
+
+static ConversionCost tie_breaker(ScalarKind from, ScalarKind to)
 {
     if (from == to)
         return 0;
-    if (from == SCALAR_LITERAL_INT || from == SCALAR_LITERAL_FLOAT)
-        return literal_cost(from, to);
+    ConversionCost cost = precision_of(to) == 32 ? 0 : cost_of(STEP_RESPELL);
+    if (family_of(from) != family_of(to))
+        return cost + cost_of(STEP_CHANGE_CLASS);
+    bool changes_sign = class_of(from) != class_of(to) && !scalar_kind_is_literal(from);
+    return changes_sign ? cost + cost_of(STEP_RESPELL) : cost;
+}
 
-    ConversionCost unusual = width_cost(to);
-    ScalarClass source = class_of(from);
-    ScalarClass target = class_of(to);
-    if (target == CLASS_BOOL || (source == CLASS_FLOAT && target != CLASS_FLOAT))
-        return cost_of(STEP_DESCEND) + unusual;
-    if (source == CLASS_BOOL || (source != CLASS_FLOAT && target == CLASS_FLOAT))
-        return cost_of(STEP_ASCEND) + unusual;
-    if (source != CLASS_FLOAT && scalar_kind_is_relaxed(from) != scalar_kind_is_relaxed(to))
-        return cost_of(scalar_kind_is_relaxed(to) ? STEP_DESCEND : STEP_ASCEND) + unusual;
-    if (precision_of(from) == precision_of(to))
-        return cost_of(source == target ? STEP_RESPELL : STEP_CHANGE_SIGN);
-    ConversionCost cost = cost_of(precision_of(to) > precision_of(from) ? STEP_WIDEN : STEP_NARROW);
-    return cost + unusual + (source == target ? 0 : cost_of(STEP_RESPELL));
+static ConversionCost scalar_cost(const Type *from, ScalarKind to)
+{
+    ScalarKind common = common_scalar(from->scalar, to);
+    ConversionCost up = from->kind == TYPE_ENUM ? cost_of(STEP_UP) : cost_up(from->scalar, common);
+    return up + cost_down(common, to) + tie_breaker(from->scalar, to);
 }
 
 static ConversionCost numeric_cost(const Checker *c, const Type *from, const Type *to)
@@ -181,25 +214,46 @@ static ConversionCost numeric_cost(const Checker *c, const Type *from, const Typ
     if (to->kind == TYPE_ENUM || (from->kind == TYPE_ENUM && from->record->is_scoped_enum) ||
         !shape_converts(from, to))
         return NO_CONVERSION;
-    ConversionCost cost = scalar_cost(from->scalar, to->scalar);
+    ConversionCost cost = scalar_cost(from, to->scalar);
     if (from->leaf_count != to->leaf_count)
         return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPREAD : STEP_TRUNCATE);
-    if (has_rule(c->context, RULE_GLSLANG_RANKING) && from->scalar == SCALAR_BOOL &&
-        class_of(to->scalar) == CLASS_FLOAT)
-        cost += cost_of(STEP_RESPELL);
     /* To DXC, `float1` is as good as `float`, and `float2x2` as `float4`. */
-    bool is_respelt = from->kind != to->kind &&
-                      (from->kind == TYPE_ENUM || has_rule(c->context, RULE_GLSLANG_RANKING));
-    return is_respelt ? cost + cost_of(STEP_RESPELL) : cost;
+    if (!has_rule(c->context, RULE_GLSLANG_RANKING))
+        return cost;
+    if (from->scalar == SCALAR_BOOL && class_of(to->scalar) == CLASS_FLOAT)
+        cost += cost_of(STEP_RESPELL);
+    return from->kind != to->kind ? cost + cost_of(STEP_RESPELL) : cost;
 }
 
-Function *find_conversion_operator(Checker *c, const Type *from, const Type *to)
+/* The cost of going on from what an `operator T()` gives. No second operator takes part. */
+static ConversionCost cost_after(const Checker *c, const Type *result, const Type *to, bool is_cast)
 {
-    if (from->kind != TYPE_STRUCT || !has_rule(c->context, RULE_OPERATOR_OVERLOADING))
-        return NULL;
-    const Name *name = name_format(c->context, "operator %s", spelling_of(c, to));
-    FunctionList found = check_find_methods(c, from, name);
-    return found.count ? found.items[0] : NULL;
+    if (result == to)
+        return 0;
+    if (type_is_numeric(result) && type_is_numeric(to)) {
+        ConversionCost cost = numeric_cost(c, result, to);
+        bool needs_cast = cost == NO_CONVERSION && shape_converts(result, to);
+        return needs_cast && is_cast ? NO_CONVERSION - 1 : cost;
+    }
+    uint32_t distance = type_base_distance(result, to);
+    return distance ? distance * cost_of(STEP_SPREAD) : NO_CONVERSION;
+}
+
+Conversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
+                                    bool is_cast)
+{
+    Conversion best = {.cost = NO_CONVERSION};
+    for (; from && from->kind == TYPE_STRUCT; from = type_base(from)) {
+        VEC_FOR (i, &from->record->conversions) {
+            Function *method = from->record->conversions.items[i];
+            ConversionCost cost = cost_after(c, method->result, to, is_cast);
+            if (cost < best.cost)
+                best = (Conversion){.method = method, .cost = cost};
+            else if (cost == best.cost && best.method && method->result != best.method->result)
+                best.rival = method;
+        }
+    }
+    return best;
 }
 
 /* Aggregates with the same leaves convert, but since HLSL 2021 no struct that has a name does. */
@@ -227,9 +281,11 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     uint32_t distance = type_base_distance(from, to);
     if (distance)
         return distance * cost_of(STEP_SPREAD);
-    if (converts_by_layout(c, from, to) || find_conversion_operator(c, from, to))
-        return cost_of(STEP_DESCEND);
-    return NO_CONVERSION;
+    /* As in C++, an operator is worse than any conversion that the language has. */
+    Conversion own = find_conversion_operator(c, from, to, false);
+    if (own.method)
+        return cost_sum(own.cost, 2 * cost_of(STEP_TRUNCATE));
+    return converts_by_layout(c, from, to) ? cost_of(STEP_DOWN) : NO_CONVERSION;
 }
 
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout)

@@ -248,6 +248,7 @@ const Type *check_enum(Checker *c, const Declarator *d, bool is_scoped)
     const Type *type =
         type_new_enum(c->context, scope_full_name(c, home, d->name), d->loc, underlying);
     type->record->is_scoped_enum = is_scoped;
+    type->record->is_typed_by_values = !is_scoped && !d->type;
     new_record_scope(c, SCOPE_ENUM, home, type)->is_defined = true;
     if (d->name)
         declare_tag(c, home, d->name, d->loc, type);
@@ -268,30 +269,66 @@ void check_begin_enum(Checker *c, const Type *type)
     c->scope = type->record->scope;
 }
 
+/* An enum with no stated type has 64 bits only if a value needs them. */
+static ScalarKind underlying_scalar(LiteralRange range)
+{
+    bool fits_32_bits = range.least >= INT32_MIN && range.most <= UINT32_MAX;
+    return range.least < 0 && fits_32_bits ? SCALAR_INT : literal_range_scalar(range);
+}
+
 void check_enumerator(Checker *c, const Declarator *d, Expr *value)
 {
     Scope *scope = c->scope;
     const Type *type = scope->type;
     const Symbol *last = scope->latest;
-    int64_t next = last && last->kind == SYMBOL_CONSTANT ? (int64_t)(last->value.bits + 1) : 0;
+    int64_t next = 0;
     if (value)
         check_constant_integer(c, value, "an enumerator's value", &next);
-    Symbol *symbol = scope_declare(c, scope, SYMBOL_CONSTANT, d->name, d->loc);
-    symbol->value = scalar_from_integer(type_format(type), next);
+    else if (last && last->kind == SYMBOL_CONSTANT)
+        next = (int64_t)((uint64_t)scalar_integer(last->value) + 1);
+
     /* Until the closing brace it is a plain integer, so that later ones can be computed from it. */
-    symbol->type = type_scalar(c->context, type->scalar);
+    Symbol *symbol = scope_declare(c, scope, SYMBOL_CONSTANT, d->name, d->loc);
+    ScalarKind own = underlying_scalar((LiteralRange){next, next});
+    symbol->type = type_scalar(c->context, type->record->is_typed_by_values ? own : type->scalar);
+    symbol->value = scalar_from_integer(type_format(symbol->type), next);
     if (!type->record->is_scoped_enum) {
         Symbol *outer = scope_declare(c, scope->parent, SYMBOL_CONSTANT, d->name, d->loc);
         outer->value = symbol->value;
-        outer->type = type;
+        outer->type = symbol->type;
+    }
+}
+
+static void choose_underlying(const Scope *scope)
+{
+    LiteralRange range = {0};
+    for (const Symbol *symbol = scope->latest; symbol; symbol = symbol->previous) {
+        if (symbol->kind == SYMBOL_CONSTANT) {
+            range.least = MIN(range.least, scalar_integer(symbol->value));
+            range.most = MAX(range.most, scalar_integer(symbol->value));
+        }
+    }
+    type_set_underlying(scope->type, underlying_scalar(range));
+    scope->type->record->is_unsigned_enum = range.least == 0;
+}
+
+static void make_enumerator(Symbol *symbol, const Type *type)
+{
+    if (symbol->kind == SYMBOL_CONSTANT) {
+        symbol->type = type;
+        symbol->value = scalar_convert(symbol->value, type_format(type));
     }
 }
 
 void check_end_enum(Checker *c)
 {
-    for (Symbol *symbol = c->scope->latest; symbol; symbol = symbol->previous) {
-        if (symbol->kind == SYMBOL_CONSTANT)
-            symbol->type = c->scope->type;
+    const Scope *scope = c->scope;
+    if (scope->type->record->is_typed_by_values)
+        choose_underlying(scope);
+    for (Symbol *symbol = scope->latest; symbol; symbol = symbol->previous) {
+        make_enumerator(symbol, scope->type);
+        if (symbol->kind == SYMBOL_CONSTANT && !scope->type->record->is_scoped_enum)
+            make_enumerator(scope_find(scope->parent, symbol->name), scope->type);
     }
     frame_pop(c);
 }

@@ -101,7 +101,7 @@ static void declare_constants(Context *context, Unit *unit, EntryOrigin *origin,
                        "--tess-levels takes six numbers, as in '4,4,4,4,2,2', or 'push:OFFSET'");
             return;
         }
-        Scalar level = scalar_from_real(FORMAT_F32, scalar_parse_real(context, text, length));
+        Scalar level = scalar_parse_real(context, FORMAT_F32, text, length);
         text += length + 1;
 
         Attribute id = {.kind = ATTRIBUTE_CONSTANT_ID};
@@ -119,7 +119,8 @@ static void declare_pushed(Context *context, Unit *unit, EntryOrigin *origin, co
     enum { MOST_DIGITS = 5, LEVEL_SIZE = 4 };
     size_t length = strspn(text, "0123456789");
     bool is_number = length && length <= MOST_DIGITS && !text[length];
-    uint32_t offset = is_number ? (uint32_t)scalar_parse_real(context, text, length) : 0;
+    uint32_t offset =
+        is_number ? (uint32_t)scalar_real(scalar_parse_real(context, FORMAT_F64, text, length)) : 0;
     if (!is_number || offset % LEVEL_SIZE) {
         diag_error(context, NO_LOC,
                    "--tess-levels push:OFFSET takes a multiple of 4 bytes, not '%s'", text);

@@ -16,7 +16,7 @@ static void set_profile(FlagUse *use)
 static void set_language(FlagUse *use)
 {
     static const Language languages[] = {LANGUAGE_2016, LANGUAGE_2017, LANGUAGE_2018, LANGUAGE_2021,
-                                         LANGUAGE_2021};
+                                         LANGUAGE_202X};
     uint32_t index = flag_read_choice(use, use->operands[0], "2016|2017|2018|2021|202x");
     use->command->options.language = languages[index];
 }
@@ -132,7 +132,7 @@ const Flag dxc_flags[] = {
     {"-D", "NAME[=VALUE]", APPEND(options.defines), "define a macro"},
     {"-U", "NAME", APPEND(options.undefines), "remove a macro that is predefined or given by -D"},
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
-    {"-HV", "YEAR", CALL(set_language), "the language: 2016, 2017, 2018 or 2021, the default"},
+    {"-HV", "YEAR", CALL(set_language), "the language: 2016, 2017, 2018, 2021 (the default) or 202x"},
     {"-enable-16bit-types", "", SET(options.native_16bit), "make half and the min16 types 16 bits wide"},
     {"-Gec", "", SET(options.direct3d9), "accept Direct3D 9's samplers and semantics"},
     {"-flegacy-macro-expansion", "", SET(options.expands_before_pasting), "expand a macro's arguments before ## joins them, as FXC does"},

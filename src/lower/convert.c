@@ -8,6 +8,7 @@ typedef struct Supply Supply;
 struct Supply {
     IrInst *(*whole)(Lowerer *l, Supply *supply, const Type *type);
     IrInst *(*leaves)(Lowerer *l, Supply *supply, const Type *type);
+    bool fills_words; /* bit fields that share a word get one value between them */
     union {
         const Scalar *scalars;
         IrInst *const *values;
@@ -31,7 +32,10 @@ static IrInst *assemble_struct(Lowerer *l, Supply *supply, const Type *type)
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         IrInst *value = assemble(l, supply, field->type);
-        if (field->bit_width) {
+        if (field->bit_width && supply->fills_words) {
+            value =
+                ir_convert(&l->builder, supply->filler, ir_part_type(result, field->slot)->format);
+        } else if (field->bit_width) {
             IrInst *slot = slots[field->slot];
             if (!slot)
                 slot = ir_zero(l->module, ir_part_type(result, field->slot));
@@ -244,6 +248,24 @@ static IrInst *top_left(Lowerer *l, IrInst *value, const Type *from, const Type 
     return vector_of(l, to, to->rows, rows);
 }
 
+/* The first leaf of an aggregate or, if that is a bit field, the whole word that it is in. */
+static Typed first_word(Lowerer *l, Typed whole)
+{
+    while (type_is_aggregate(whole.type)) {
+        uint32_t index = 0;
+        if (whole.type->kind == TYPE_STRUCT) {
+            const Field *fields = whole.type->record->fields.items;
+            while (fields[index].type->leaf_count == 0)
+                index++;
+            if (fields[index].bit_width)
+                return (Typed){ir_extract(&l->builder, whole.value, fields[index].slot),
+                               fields[index].type};
+        }
+        whole = part_of(l, whole, index);
+    }
+    return whole;
+}
+
 IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *to)
 {
     if (from == to)
@@ -251,15 +273,19 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
     if (to->kind == TYPE_VOID)
         return NULL;
     if (type_is_numeric(from) && type_component_count(from) == 1) {
-        Supply supply = {.whole = filled_whole, .leaves = filled_leaves, .filler = value};
+        Supply supply = {
+            .whole = filled_whole, .leaves = filled_leaves, .fills_words = true, .filler = value};
         return assemble(l, &supply, to);
     }
     if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX && to->rows <= from->rows &&
         to->columns <= from->columns)
         return top_left(l, value, from, to);
 
+    Typed source = {value, from};
+    if (type_is_numeric(to) && to->leaf_count == 1)
+        source = first_word(l, source);
     uint32_t base = l->core->pending.count;
-    VEC_PUSH(l->context, &l->core->pending, (Typed){value, from});
+    VEC_PUSH(l->context, &l->core->pending, source);
     if (from->leaf_count == 1 && to->leaf_count > 1) {
         Supply supply = {.leaves = filled_leaves, .filler = take_pending(l, 1)};
         l->core->pending.count = base;

@@ -15,7 +15,7 @@ static IrInst *with_constant(Lowerer *l, Operator op, IrInst *left, uint64_t rig
 IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field)
 {
     uint32_t width = format_width(slot->type->format);
-    bool is_signed = type_scalar_class(field->type) == CLASS_SIGNED;
+    bool is_signed = type_has_sign_bit(field->type);
     IrInst *bits =
         ir_convert(&l->builder, slot, format_of(is_signed ? CLASS_SIGNED : CLASS_UNSIGNED, width));
     bits =

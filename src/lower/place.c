@@ -126,9 +126,12 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
             return place_within(place, part_index(l, place, ir_uint(l->module, 0)));
     }
     /* Inlining can show an index to be out of range, most often where it is never reached. Any
-     * element will do, but SPIR-V must be given one that exists. */
-    uint32_t count = index_count(place->type);
-    if (count && index->op == SpvOpConstant && index->bits >= count)
+     * element will do, but SPIR-V must be given one that exists. Only in a buffer is there memory
+     * past an array's end, which the author may mean. */
+    bool may_overrun = place->layout && place->type->kind == TYPE_ARRAY;
+    uint32_t count = may_overrun ? (uint32_t)INT32_MAX + 1 : type_index_count(place->type);
+    if (count && index->op == SpvOpConstant &&
+        (uint64_t)scalar_integer(ir_scalar_value(index)) >= count)
         index = ir_uint(l->module, 0);
     Place element = (place->kind->index ? place->kind->index : part_index)(l, place, index);
     return place_within(place, element);

@@ -183,6 +183,15 @@ static Expr *parse_object_call(Parser *p, Expr *object)
     return check_method_call(p->checker, &callee, parse_arguments(p));
 }
 
+static Expr *parse_subscript(Parser *p, Expr *base)
+{
+    Loc open = advance(p)->loc;
+    Expr *index = parse_expression(p);
+    expect_closing(p, TOKEN_RIGHT_BRACKET, open);
+    bool ends_path = !at(p, TOKEN_DOT) && !at(p, TOKEN_LEFT_BRACKET);
+    return check_index(p->checker, open, base, index, ends_path);
+}
+
 static Operator increment_operator(const Token *token)
 {
     return token->kind == TOKEN_PLUS_PLUS ? OPERATOR_ADD : OPERATOR_SUBTRACT;
@@ -199,11 +208,7 @@ static Expr *parse_postfix(Parser *p, Expr *expr)
             advance(p);
             expr = parse_member(p, expr);
             break;
-        case TOKEN_LEFT_BRACKET:
-            advance(p);
-            expr = check_index(p->checker, loc, expr, parse_expression(p));
-            expect_closing(p, TOKEN_RIGHT_BRACKET, loc);
-            break;
+        case TOKEN_LEFT_BRACKET: expr = parse_subscript(p, expr); break;
         case TOKEN_LEFT_PAREN: expr = parse_object_call(p, expr); break;
         case TOKEN_PLUS_PLUS:
         case TOKEN_MINUS_MINUS:

@@ -237,6 +237,11 @@ const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKin
     return type;
 }
 
+void type_set_underlying(const Type *type, ScalarKind underlying)
+{
+    ((Type *)type)->scalar = underlying;
+}
+
 const Type *type_new_struct(Context *context, const Name *name, Loc loc)
 {
     Type *type = NEW(context, Type);
@@ -317,6 +322,24 @@ const Type *type_indexed(Context *context, const Type *type)
     if (type->kind == TYPE_VECTOR)
         return type_scalar(context, type->scalar);
     return type->element;
+}
+
+uint32_t type_index_count(const Type *type)
+{
+    if (type->kind == TYPE_MATRIX)
+        return type->rows;
+    return type->kind == TYPE_VECTOR ? type->columns : type->count;
+}
+
+bool type_has_sign_bit(const Type *type)
+{
+    return type_scalar_class(type) == CLASS_SIGNED &&
+           !(type->kind == TYPE_ENUM && type->record->is_unsigned_enum);
+}
+
+const Type *type_base(const Type *type)
+{
+    return type->record->has_base ? type->record->fields.items[0].type : NULL;
 }
 
 uint32_t type_base_distance(const Type *derived, const Type *base)

@@ -92,6 +92,10 @@ typedef struct {
     uint32_t slot_count;
     Extent extent; /* belongs to check: zeros until `sizeof` first asks */
     bool has_base, is_complete, is_scoped_enum;
+    bool is_typed_by_values; /* a plain enum with no stated type */
+    /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */
+    bool is_unsigned_enum;
+    VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
     struct Scope *scope;       /* belongs to check: methods, static members, nested types */
     struct Instance *instance; /* belongs to check: the template it came from, if any */
 } Record;
@@ -153,6 +157,8 @@ const Type *type_spirv(Context *context, const SpirvType *spirv);
 const Type *type_new_placeholder(Context *context, const void *placeholder);
 const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKind underlying);
 const Type *type_new_struct(Context *context, const Name *name, Loc loc);
+/* Called once all the values of an enum with no stated type are known. */
+void type_set_underlying(const Type *type, ScalarKind underlying);
 /* Called once a struct's record has all its fields. */
 void type_complete(Context *context, const Type *type);
 
@@ -161,6 +167,11 @@ bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarK
 const char *scalar_kind_name(ScalarKind scalar);
 ScalarFormat scalar_kind_format(ScalarKind scalar);
 bool scalar_kind_is_relaxed(ScalarKind scalar);
+
+static inline bool scalar_kind_is_literal(ScalarKind scalar)
+{
+    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
+}
 
 static inline bool type_is_numeric(const Type *type)
 {
@@ -180,7 +191,7 @@ static inline bool type_is_plain(const Type *type)
 
 static inline bool type_is_literal(const Type *type)
 {
-    return type->scalar == SCALAR_LITERAL_INT || type->scalar == SCALAR_LITERAL_FLOAT;
+    return scalar_kind_is_literal(type->scalar);
 }
 
 static inline uint32_t type_component_count(const Type *type)
@@ -198,6 +209,12 @@ bool type_is_resource(const Type *type);
 const Type *type_innermost(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
+/* How many parts `[]` can reach; zero for an unsized array. */
+uint32_t type_index_count(const Type *type);
+/* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */
+bool type_has_sign_bit(const Type *type);
+/* The struct that a struct derives from, or null. */
+const Type *type_base(const Type *type);
 /* How many `$super` steps lead from `derived` to `base`; zero if none do. */
 uint32_t type_base_distance(const Type *derived, const Type *base);
 /* As the author would write it. */

@@ -1,0 +1,140 @@
+/* Untyped literals. Before HLSL 202x a number with no suffix is a `literal int` or a
+ * `literal float`. It is computed in 64 bits, and so is anything made of literals alone, such as
+ * `(c ? 1 : 3) / 2`, until it meets a real type. Here the whole expression is given that type. */
+#include "check/checker.h"
+
+#include "ast/intrinsic.h"
+
+enum { MOST_OPERANDS = 4 };
+
+/* Finds the operands through which a node has its literal type, and returns how many they are. */
+static uint32_t find_operands(Expr *expr, Expr **operands[MOST_OPERANDS])
+{
+    uint32_t count = 0;
+    switch (expr->kind) {
+    case EXPR_CONSTANT: break;
+    case EXPR_CONDITIONAL:
+    case EXPR_SELECT:
+        operands[count++] = &expr->choice.if_true;
+        operands[count++] = &expr->choice.if_false;
+        break;
+    case EXPR_BINARY:
+        operands[count++] = &expr->binary.left;
+        operands[count++] = &expr->binary.right;
+        break;
+    case EXPR_COMMA: operands[count++] = &expr->binary.right; break;
+    case EXPR_INDEX: operands[count++] = &expr->binary.left; break;
+    case EXPR_SWIZZLE: operands[count++] = &expr->swizzle.base; break;
+    case EXPR_UNARY:
+    case EXPR_CONVERT: operands[count++] = &expr->unary.operand; break;
+    case EXPR_INTRINSIC:
+        VEC_FOR (i, &expr->intrinsic.arguments) {
+            if (type_is_literal(expr->intrinsic.arguments.items[i]->type))
+                operands[count++] = &expr->intrinsic.arguments.items[i];
+        }
+        break;
+    default: assert(!"no other node has a literal type");
+    }
+    return count;
+}
+
+static void widen_range(LiteralRange *range, Expr *expr)
+{
+    if (expr->type->scalar != SCALAR_LITERAL_INT)
+        return;
+    for (uint32_t i = 0; expr->kind == EXPR_CONSTANT && i < expr->type->leaf_count; i++) {
+        range->least = MIN(range->least, scalar_integer(expr->values[i]));
+        range->most = MAX(range->most, scalar_integer(expr->values[i]));
+    }
+    Expr **operands[MOST_OPERANDS];
+    for (uint32_t i = find_operands(expr, operands); i-- > 0;)
+        widen_range(range, *operands[i]);
+}
+
+LiteralRange literal_range(LiteralRange so_far, Expr *expr)
+{
+    widen_range(&so_far, expr);
+    return so_far;
+}
+
+ScalarKind literal_range_scalar(LiteralRange range)
+{
+    if (range.least >= INT32_MIN && range.most <= INT32_MAX)
+        return SCALAR_INT;
+    return range.least >= 0 && range.most <= UINT32_MAX ? SCALAR_UINT : SCALAR_INT64;
+}
+
+/* The type of a literal that nothing else decides. */
+static ScalarKind default_scalar(Expr *expr)
+{
+    if (expr->type->scalar == SCALAR_LITERAL_FLOAT)
+        return SCALAR_FLOAT;
+    return literal_range_scalar(literal_range((LiteralRange){0}, expr));
+}
+
+/* Whether the low bits of its result depend on more than the low bits of its operands. */
+static bool needs_whole_operands(const Expr *expr)
+{
+    return expr->kind == EXPR_BINARY &&
+           (expr->binary.op == OPERATOR_DIVIDE || expr->binary.op == OPERATOR_REMAINDER ||
+            expr->binary.op == OPERATOR_SHIFT_RIGHT);
+}
+
+/* Arithmetic is done in the wanted type only if that keeps its meaning: `(c ? -4 : 4) / 2` divides
+ * signed integers, even where a float or a uint is wanted. */
+static ScalarKind arithmetic_scalar(Expr *expr, ScalarKind wanted)
+{
+    ScalarFormat format = scalar_kind_format(wanted);
+    bool wants_real = format_class(format) == CLASS_FLOAT;
+    if (expr->type->scalar == SCALAR_LITERAL_FLOAT)
+        return wants_real ? wanted : SCALAR_FLOAT;
+    if (wants_real || format_width(format) < 32)
+        return default_scalar(expr);
+    if (!needs_whole_operands(expr))
+        return wanted;
+    return format_width(format) == 64 ? SCALAR_INT64 : default_scalar(expr);
+}
+
+/* The scalar that a node is to compute in, on its way to the wanted one. */
+static ScalarKind computing_scalar(Expr *expr, ScalarKind wanted)
+{
+    if (expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY)
+        return arithmetic_scalar(expr, wanted);
+    if (expr->kind != EXPR_INTRINSIC)
+        return wanted;
+    bool has_doubles = intrinsic_class(expr->intrinsic.row) != T_FLOAT;
+    return wanted == SCALAR_DOUBLE && has_doubles ? SCALAR_DOUBLE : SCALAR_FLOAT;
+}
+
+Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
+{
+    const Type *type = type_with_scalar(c->context, expr->type, scalar);
+    if (expr->kind == EXPR_CONSTANT)
+        return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+    if (expr->kind == EXPR_CONVERT)
+        return convert_to(c, expr->unary.operand, type);
+
+    scalar = computing_scalar(expr, scalar);
+    Expr *copy = arena_copy(c->context, expr, sizeof *expr);
+    copy->type = type_with_scalar(c->context, type, scalar);
+    if (copy->kind == EXPR_INTRINSIC) {
+        ExprList *arguments = &copy->intrinsic.arguments;
+        arguments->items =
+            arena_copy(c->context, arguments->items, arguments->count * sizeof(Expr *));
+        copy->intrinsic.operand_type = copy->type;
+    }
+    Expr **operands[MOST_OPERANDS];
+    uint32_t count = find_operands(copy, operands);
+    for (uint32_t i = 0; i < count; i++) {
+        *operands[i] = literal_as(c, *operands[i], scalar);
+        expr_adopt(c, copy, *operands[i]);
+    }
+    return copy->type == type ? copy : expr_unary(c, EXPR_CONVERT, expr->loc, type, copy);
+}
+
+Expr *check_settle(Checker *c, Expr *expr)
+{
+    if (expr->kind == EXPR_BRACES)
+        return expr_reject(c, expr->loc, "a list in braces can only initialize a variable");
+    return type_is_literal(expr->type) ? literal_as(c, expr, default_scalar(expr)) : expr;
+}
