@@ -10,9 +10,7 @@
 
 static char *record_path(const char *folder, const char *command)
 {
-    uint64_t hash = 0xCBF29CE484222325U; /* FNV-1a */
-    for (; *command; command++)
-        hash = (hash ^ (unsigned char)*command) * 0x100000001B3U;
+    uint64_t hash = hash_text(command);
     return format_new("%s/%02x/%016" PRIx64, folder, (unsigned)(hash >> 32 & 0x3F), hash);
 }
 

@@ -44,6 +44,8 @@ void list_free(StringList *list);
 
 bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *end);
+/* FNV-1a, which names the records of a batch, and so cannot change. */
+uint64_t hash_text(const char *text);
 /* False if the text is not a number from 1 to `most`. */
 bool parse_count(const char *text, uint32_t most, uint32_t *count);
 

@@ -129,6 +129,14 @@ bool text_ends_with(const char *text, const char *end)
     return length >= end_length && strcmp(text + length - end_length, end) == 0;
 }
 
+uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
+    return hash;
+}
+
 bool parse_count(const char *text, uint32_t most, uint32_t *count)
 {
     return parse_decimal(text, most, count) && *count > 0;

@@ -1,8 +1,9 @@
-/* Everything that the command prints or writes. A file is written beside its place and then
- * renamed into it, so a failure or an interrupt leaves the old one whole. */
+/* Everything that the command prints or writes. A file is drafted beside its place and then renamed
+ * into it, so a failure or an interrupt leaves the old one whole. */
 
 #include "cli/cli.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,9 +38,13 @@ bool wants_colour(Stream stream)
     return !(refusal && *refusal) && platform_is_terminal(stream);
 }
 
-/* A file that has been written, but is not yet in its place. */
+enum { MOST_LINKS = 40, MOST_DRAFT_NAMES = 1000 };
+
+/* A file that is not yet in its place. */
 typedef struct {
-    char *path, *temporary;
+    char *path;      /* where symbolic links lead; null for a stream, which needs no draft */
+    char *temporary; /* null if the file is to be rewritten where it is */
+    Hold hold;
 } Draft;
 
 void make_parent_folders(char *path)
@@ -54,40 +59,78 @@ void make_parent_folders(char *path)
     }
 }
 
-static const char *write_draft(const hlspv_output *file, Draft *draft, bool makes_folders)
+/* Null if the links go round in a loop. */
+static char *follow_links(const char *path)
 {
-    char *target = platform_follow_link(file->path);
-    draft->path = target ? target : format_new("%s", file->path);
-    /* The address tells threads apart, and the time a process that had the same id. */
-    char *temporary = format_new(
-        "%.*s.hlspv-%x-%llx.tmp", (int)(path_name(draft->path) - draft->path), draft->path,
-        platform_process_id(), (unsigned long long)(uintptr_t)draft ^ platform_now() << 32);
-    const char *problem = platform_create(temporary, file->bytes, file->size);
-    if (problem && makes_folders) {
-        make_parent_folders(temporary);
-        problem = platform_create(temporary, file->bytes, file->size);
+    char *followed = format_new("%s", path);
+    for (int count = 0; count < MOST_LINKS; count++) {
+        char *target = platform_follow_link(followed);
+        if (!target)
+            return followed;
+        free(followed);
+        followed = target;
     }
-    if (problem)
-        free(temporary);
-    else
-        draft->temporary = temporary;
+    free(followed);
+    return NULL;
+}
+
+/* The name depends on the output's alone, so the next run clears a draft that a killed one left. */
+static const char *create_draft(const hlspv_output *file, const FileFacts *old, Draft *draft)
+{
+    const char *name = path_name(draft->path), *problem = platform_busy;
+    for (uint32_t i = 0; problem == platform_busy && i < MOST_DRAFT_NAMES; i++) {
+        char *temporary = format_new("%.*s.hlspv-%016" PRIx64 ".tmp", (int)(name - draft->path),
+                                     draft->path, hash_text(name) + i);
+        problem = platform_create_draft(temporary, file->bytes, file->size, old, &draft->hold);
+        if (problem)
+            free(temporary);
+        else
+            draft->temporary = temporary;
+    }
     return problem;
 }
 
-/* Standard output and devices cannot be replaced, only written. */
-static bool is_stream(const char *path)
+/* A file with other names, or in a folder that takes no new one, stays the file that it is. */
+static const char *write_draft(const hlspv_output *file, const FileFacts *old, Draft *draft,
+                               bool makes_folders)
 {
-    if (!path || text_starts_with(path, "/dev/std") || text_starts_with(path, "/dev/fd/"))
-        return true;
-    FileKind kind = platform_examine(path).kind;
-    return kind == FILE_DEVICE || kind == FILE_FOLDER;
+    draft->path = follow_links(file->path);
+    if (!draft->path)
+        return "its symbolic links go round in a loop";
+    if (old->name_count > 1)
+        return NULL;
+    const char *problem = create_draft(file, old, draft);
+    if (problem && makes_folders) {
+        make_parent_folders(draft->path);
+        problem = create_draft(file, old, draft);
+    }
+    return problem == platform_denied && old->kind == FILE_REGULAR ? NULL : problem;
 }
 
-static const char *write_stream(const hlspv_output *file)
+/* Opening such a path anew would lose the descriptor's place in its file. */
+static bool names_descriptor(const char *path, uint32_t *descriptor)
 {
-    if (!file->path || strcmp(file->path, "/dev/stdout") == 0)
-        return platform_print(STREAM_OUTPUT, file->bytes, file->size);
-    return platform_overwrite(file->path, file->bytes, file->size);
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    *descriptor = !path || strcmp(path, "/dev/stdout") == 0 ? STREAM_OUTPUT
+                  : strcmp(path, "/dev/stderr") == 0        ? STREAM_ERRORS
+                                                            : 0;
+    for (uint32_t i = 0; i < COUNT_OF(folders) && !*descriptor; i++) {
+        if (text_starts_with(path, folders[i]))
+            return parse_decimal(path + strlen(folders[i]), INT32_MAX, descriptor);
+    }
+    return *descriptor != 0;
+}
+
+/* Descriptors and devices cannot be replaced, so they are written at once. */
+static const char *begin_file(const hlspv_output *file, Draft *draft, bool makes_folders)
+{
+    uint32_t descriptor;
+    if (names_descriptor(file->path, &descriptor))
+        return platform_print((Stream)descriptor, file->bytes, file->size);
+    FileFacts old = platform_examine(file->path);
+    if (old.kind == FILE_DEVICE || old.kind == FILE_FOLDER)
+        return platform_write_device(file->path, file->bytes, file->size);
+    return write_draft(file, &old, draft, makes_folders);
 }
 
 static bool succeeds(const char *problem, const hlspv_output *file, String *errors)
@@ -103,20 +146,25 @@ bool write_files(const hlspv_output *files, size_t count, bool makes_folders, St
 {
     Draft *drafts = must_allocate_zeros(count, sizeof *drafts);
     bool is_well = true;
+    for (size_t i = 0; i < count && is_well; i++)
+        is_well = succeeds(begin_file(&files[i], &drafts[i], makes_folders), &files[i], errors);
+    /* Rewriting is likelier to fail than renaming, so it comes first. */
     for (size_t i = 0; i < count && is_well; i++) {
-        const char *problem = is_stream(files[i].path)
-                                  ? write_stream(&files[i])
-                                  : write_draft(&files[i], &drafts[i], makes_folders);
-        is_well = succeeds(problem, &files[i], errors);
+        if (drafts[i].path && !drafts[i].temporary)
+            is_well = succeeds(platform_rewrite(drafts[i].path, files[i].bytes, files[i].size),
+                               &files[i], errors);
     }
     for (size_t i = 0; i < count; i++) {
-        if (drafts[i].temporary && is_well)
-            is_well =
-                succeeds(platform_rename(drafts[i].temporary, drafts[i].path), &files[i], errors);
-        if (drafts[i].temporary && !is_well)
-            platform_remove(drafts[i].temporary);
-        free(drafts[i].path);
-        free(drafts[i].temporary);
+        Draft *draft = &drafts[i];
+        if (draft->temporary) {
+            is_well = is_well &&
+                      succeeds(platform_rename(draft->temporary, draft->path), &files[i], errors);
+            if (!is_well)
+                platform_remove(draft->temporary);
+            platform_release(draft->hold);
+        }
+        free(draft->path);
+        free(draft->temporary);
     }
     free(drafts);
     return is_well;
@@ -124,7 +172,8 @@ bool write_files(const hlspv_output *files, size_t count, bool makes_folders, St
 
 bool write_file(const char *path, const void *bytes, size_t size, String *errors)
 {
-    return write_files(&(hlspv_output){path, bytes, size}, 1, true, errors);
+    return write_files(&(hlspv_output){.path = path, .bytes = bytes, .size = size}, 1, true,
+                       errors);
 }
 
 bool write_outputs(const hlspv_job *job, bool makes_folders, String *errors)

@@ -11,9 +11,14 @@ typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } FileKind;
 
 typedef struct {
     FileKind kind;
-    uint64_t size, modified; /* in bytes, and as platform_now tells the time */
-    uint64_t volume, number; /* together, the same for every path to the file */
+    uint64_t size, modified;            /* in bytes, and as platform_now tells the time */
+    uint64_t volume, number;            /* together, the same for every path to the file */
+    uint32_t name_count;                /* above one, it has hard links */
+    uint32_t permissions, owner, group; /* as POSIX has them */
 } FileFacts;
+
+/* The two problems that callers tell from the others, by their addresses. */
+extern const char platform_denied[], platform_busy[];
 
 /* ---- Reading ---- */
 
@@ -25,17 +30,29 @@ bool platform_list(const char *folder, void (*visit)(void *user, const char *nam
 
 /* ---- Writing ---- */
 
+/* On POSIX, any other descriptor is a Stream too. */
 typedef enum { STREAM_OUTPUT = 1, STREAM_ERRORS = 2 } Stream;
+
+/* Keeps other writers from a draft, for as long as this process lives. */
+typedef intptr_t Hold;
 
 /* Makes a file that does not exist yet, and leaves none if it fails. */
 const char *platform_create(const char *path, const void *bytes, size_t size);
-/* For a device or a pipe. */
-const char *platform_overwrite(const char *path, const void *bytes, size_t size);
+/* Makes a file that is to replace `model`, and so has its permissions and owner, and holds it. A
+ * file that is there already goes, unless it is held, which is platform_busy. */
+const char *platform_create_draft(const char *path, const void *bytes, size_t size,
+                                  const FileFacts *model, Hold *hold);
+void platform_release(Hold hold);
+/* Changes the contents of a regular file where it is. It grows first, so that a full disk leaves
+ * it as it was. */
+const char *platform_rewrite(const char *path, const void *bytes, size_t size);
+/* Writes to a device or a pipe. A deferred interrupt ends the wait for its reader. */
+const char *platform_write_device(const char *path, const void *bytes, size_t size);
 /* In one step, whether or not `to` exists. */
 const char *platform_rename(const char *from, const char *to);
 const char *platform_remove(const char *path);
 void platform_make_folder(const char *path);
-/* What a symbolic link leads to, to be freed; null if the path is not one. */
+/* What a symbolic link leads to, which need not exist, to be freed; null if the path is no link. */
 char *platform_follow_link(const char *path);
 
 const char *platform_print(Stream stream, const void *bytes, size_t size);
@@ -48,9 +65,13 @@ bool platform_is_terminal(Stream stream);
 
 /* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
 char **platform_start(int *count, char **arguments);
+/* The value of an environment variable, to be freed; null if it is unset or empty. */
+char *platform_variable(const char *name);
 /* As malloc, but a large block is asked to be in large pages, which are far cheaper to touch. */
 void *platform_allocate(size_t size);
-uint32_t platform_process_id(void);
+/* Runs another program in this one's place, with the arguments, which end with a null. The variable
+ * is left out of its environment. Returns only with a problem. */
+const char *platform_become(const char *program, char **arguments, const char *variable);
 /* In nanoseconds, on the clock that stamps files. */
 uint64_t platform_now(void);
 

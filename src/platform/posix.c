@@ -9,11 +9,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -23,6 +26,11 @@
 #define st_mtim st_mtimespec
 #endif
 
+enum { WAIT_MILLISECONDS = 20 };
+
+const char platform_denied[] = "permission is denied";
+const char platform_busy[] = "another program has it open";
+
 /* Not strerror, whose words depend on the locale. */
 static const char *latest_problem(void)
 {
@@ -30,7 +38,7 @@ static const char *latest_problem(void)
     case ENOENT:
     case ENOTDIR: return "no such file or folder";
     case EACCES:
-    case EPERM: return "permission is denied";
+    case EPERM: return platform_denied;
     case EROFS: return "the disk is read-only";
     case EISDIR: return "it is a folder";
     case ENOSPC:
@@ -38,7 +46,16 @@ static const char *latest_problem(void)
     case EFBIG: return "the file would be too large";
     case EPIPE: return "the pipe is closed";
     case ENAMETOOLONG: return "the name is too long";
-    default: return "the system reported an input or output error";
+    case ELOOP: return "its symbolic links go round in a loop";
+    case EMFILE:
+    case ENFILE: return "too many files are open";
+    case EBADF: return "the descriptor is not open for that";
+    case EBUSY:
+    case ETXTBSY: return platform_busy;
+    case ENOMEM: return "out of memory";
+    case ENOEXEC: return "it is not a program";
+    case EIO: return "the device reported an input or output error";
+    default: return "the system refused";
     }
 }
 
@@ -51,12 +68,29 @@ FileFacts platform_examine(const char *path)
 {
     struct stat s;
     if (stat(path, &s) != 0)
-        return (FileFacts){FILE_MISSING, 0, 0, 0, 0};
+        return (FileFacts){.kind = FILE_MISSING};
     FileKind kind = S_ISREG(s.st_mode)   ? FILE_REGULAR
                     : S_ISDIR(s.st_mode) ? FILE_FOLDER
                                          : FILE_DEVICE;
-    return (FileFacts){kind, (uint64_t)s.st_size, nanoseconds(s.st_mtim), (uint64_t)s.st_dev,
-                       (uint64_t)s.st_ino};
+    return (FileFacts){kind,
+                       (uint64_t)s.st_size,
+                       nanoseconds(s.st_mtim),
+                       (uint64_t)s.st_dev,
+                       (uint64_t)s.st_ino,
+                       (uint32_t)s.st_nlink,
+                       s.st_mode & 0777,
+                       s.st_uid,
+                       s.st_gid};
+}
+
+/* After a call has failed: whether to make it again. A descriptor that another program made
+ * non-blocking is waited for. */
+static bool should_retry(int file, short event)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    poll(&(struct pollfd){file, event, 0}, 1, WAIT_MILLISECONDS);
+    return !platform_is_interrupted();
 }
 
 static const char *read_all(int file, char *bytes, size_t *size)
@@ -68,7 +102,7 @@ static const char *read_all(int file, char *bytes, size_t *size)
             break;
         if (count > 0)
             *size += (size_t)count;
-        else if (errno != EINTR)
+        else if (!should_retry(file, POLLIN))
             return latest_problem();
     }
     return NULL;
@@ -104,7 +138,7 @@ static const char *write_all(int file, const char *bytes, size_t size)
         ssize_t count = write(file, bytes + done, size - done);
         if (count >= 0)
             done += (size_t)count;
-        else if (errno != EINTR)
+        else if (!should_retry(file, POLLOUT))
             return latest_problem();
     }
     return NULL;
@@ -127,10 +161,93 @@ const char *platform_create(const char *path, const void *bytes, size_t size)
     return problem;
 }
 
-const char *platform_overwrite(const char *path, const void *bytes, size_t size)
+/* False if another writer has the file, or has had it since it was opened. */
+static bool take_hold(int file, const char *path, struct stat *held)
+{
+    struct stat named;
+    if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return false;
+    return fstat(file, held) == 0 && lstat(path, &named) == 0 && held->st_ino == named.st_ino;
+}
+
+static void remove_unless_held(const char *path)
+{
+    struct stat facts;
+    int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return;
+    if (take_hold(file, path, &facts))
+        unlink(path);
+    close(file);
+}
+
+static bool imitate(int file, const struct stat *draft, const FileFacts *model)
+{
+    bool has_owner = draft->st_uid == model->owner && draft->st_gid == model->group;
+    return (has_owner || fchown(file, model->owner, model->group) == 0) &&
+           ((draft->st_mode & 0777) == model->permissions || fchmod(file, model->permissions) == 0);
+}
+
+const char *platform_create_draft(const char *path, const void *bytes, size_t size,
+                                  const FileFacts *model, Hold *hold)
+{
+    int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file = open(path, flags, 0666);
+    if (file < 0 && errno == EEXIST) {
+        remove_unless_held(path);
+        file = open(path, flags, 0666);
+    }
+    if (file < 0)
+        return errno == EEXIST ? platform_busy : latest_problem();
+    struct stat facts;
+    if (!take_hold(file, path, &facts)) {
+        close(file);
+        return platform_busy;
+    }
+    /* A network file system reports a full disk at close, so that is done to a duplicate. */
+    bool is_alike = model->kind == FILE_MISSING || imitate(file, &facts, model);
+    int duplicate = is_alike ? dup(file) : -1;
+    const char *problem =
+        duplicate < 0 ? latest_problem() : write_and_close(duplicate, bytes, size);
+    if (problem) {
+        unlink(path);
+        close(file);
+    }
+    *hold = file;
+    return problem;
+}
+
+void platform_release(Hold hold)
+{
+    close((int)hold);
+}
+
+const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 {
     int file = open(path, O_WRONLY | O_CLOEXEC);
-    return file < 0 ? latest_problem() : write_and_close(file, bytes, size);
+    if (file < 0)
+        return latest_problem();
+    size_t old_size = (size_t)lseek(file, 0, SEEK_END), common = old_size < size ? old_size : size;
+    const char *problem = write_all(file, (const char *)bytes + common, size - common);
+    if (ftruncate(file, (off_t)(problem ? old_size : size)) != 0 && !problem)
+        problem = latest_problem();
+    lseek(file, 0, SEEK_SET);
+    const char *last_problem = write_and_close(file, bytes, problem ? 0 : common);
+    return problem ? problem : last_problem;
+}
+
+const char *platform_write_device(const char *path, const void *bytes, size_t size)
+{
+    struct stat s;
+    int file;
+    while ((file = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0) {
+        bool lacks_reader = errno == ENXIO && stat(path, &s) == 0 && S_ISFIFO(s.st_mode);
+        if (!lacks_reader)
+            return latest_problem();
+        if (platform_is_interrupted())
+            return "nothing reads the pipe";
+        poll(NULL, 0, WAIT_MILLISECONDS);
+    }
+    return write_and_close(file, bytes, size);
 }
 
 const char *platform_rename(const char *from, const char *to)
@@ -150,8 +267,14 @@ void platform_make_folder(const char *path)
 
 char *platform_follow_link(const char *path)
 {
-    struct stat s;
-    return lstat(path, &s) == 0 && S_ISLNK(s.st_mode) ? realpath(path, NULL) : NULL;
+    char target[PATH_MAX], *joined;
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0)
+        return NULL;
+    const char *slash = target[0] == '/' ? NULL : strrchr(path, '/');
+    int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    return asprintf(&joined, "%.*s%.*s", folder_length, path, (int)length, target) < 0 ? NULL
+                                                                                       : joined;
 }
 
 const char *platform_print(Stream stream, const void *bytes, size_t size)
@@ -178,6 +301,12 @@ char **platform_start(int *count, char **arguments) /* NOLINT: Windows changes t
     return arguments;
 }
 
+char *platform_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? strdup(value) : NULL;
+}
+
 void *platform_allocate(size_t size)
 {
 #ifdef MADV_HUGEPAGE
@@ -193,9 +322,13 @@ void *platform_allocate(size_t size)
     return malloc(size);
 }
 
-uint32_t platform_process_id(void)
+const char *platform_become(const char *program, char **arguments, const char *variable)
 {
-    return (uint32_t)getpid();
+    unsetenv(variable);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    execvp(program, arguments);
+    return latest_problem();
 }
 
 uint64_t platform_now(void)

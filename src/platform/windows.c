@@ -12,7 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 4096, LARGEST_TRANSFER = 1 << 30 };
+enum { LONGEST_PATH = 4096, LONGEST_PLAIN_PATH = 247, LARGEST_TRANSFER = 1 << 30 };
+enum { RENAME_ATTEMPTS = 50, WAIT_MILLISECONDS = 20 };
+
+const char platform_denied[] = "permission is denied";
+const char platform_busy[] = "another program has it open";
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
@@ -20,11 +24,19 @@ typedef struct {
     wchar_t text[LONGEST_PATH];
 } WidePath;
 
-/* A path that is too long becomes the empty one, which names no file. */
+/* A long path must be absolute, and begin with a mark, which takes the place of one backslash of a
+ * server's two. A path that is too long even so becomes the empty one, which names no file. */
 static const wchar_t *widen(const char *path, WidePath *wide)
 {
+    WidePath full;
     if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide->text, LONGEST_PATH))
         wide->text[0] = L'\0';
+    DWORD length = GetFullPathNameW(wide->text, LONGEST_PATH, full.text, NULL);
+    bool is_remote = length > 2 && full.text[0] == L'\\';
+    const wchar_t *mark = is_remote ? L"\\\\?\\UNC" : L"\\\\?\\";
+    if (length > LONGEST_PLAIN_PATH && length + wcslen(mark) < LONGEST_PATH &&
+        !(is_remote && full.text[2] == L'?'))
+        wcscat(wcscpy(wide->text, mark), full.text + is_remote);
     return wide->text;
 }
 
@@ -33,15 +45,20 @@ static const char *latest_problem(void)
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND: return "no such file or folder";
-    case ERROR_ACCESS_DENIED: return "permission is denied";
-    case ERROR_SHARING_VIOLATION: return "another program has it open";
+    case ERROR_ACCESS_DENIED: return platform_denied;
+    case ERROR_SHARING_VIOLATION: return platform_busy;
     case ERROR_WRITE_PROTECT: return "the disk is read-only";
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL: return "the disk is full";
     case ERROR_BROKEN_PIPE:
     case ERROR_NO_DATA: return "the pipe is closed";
     case ERROR_FILENAME_EXCED_RANGE: return "the name is too long";
-    default: return "the system reported an input or output error";
+    case ERROR_INVALID_NAME: return "a file cannot have that name";
+    case ERROR_CANT_RESOLVE_FILENAME: return "its symbolic links go round in a loop";
+    case ERROR_TOO_MANY_OPEN_FILES: return "too many files are open";
+    case ERROR_NOT_ENOUGH_MEMORY: return "out of memory";
+    case ERROR_BAD_EXE_FORMAT: return "it is not a program";
+    default: return "the system refused";
     }
 }
 
@@ -64,7 +81,7 @@ static uint64_t nanoseconds(FILETIME time)
 
 FileFacts platform_examine(const char *path)
 {
-    FileFacts facts = {FILE_MISSING, 0, 0, 0, 0};
+    FileFacts facts = {.kind = FILE_MISSING};
     HANDLE file = open_file(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     if (file == INVALID_HANDLE_VALUE)
         return facts;
@@ -76,6 +93,7 @@ FileFacts platform_examine(const char *path)
         facts.modified = nanoseconds(info.ftLastWriteTime);
         facts.volume = info.dwVolumeSerialNumber;
         facts.number = join_halves(info.nFileIndexHigh, info.nFileIndexLow);
+        facts.name_count = info.nNumberOfLinks;
     }
     CloseHandle(file);
     return facts;
@@ -113,9 +131,9 @@ static HANDLE begin_listing(const char *folder, WIN32_FIND_DATAW *entry)
 {
     WidePath pattern;
     size_t length = wcslen(widen(folder, &pattern));
-    if (length == 0 || length + sizeof "/*" > LONGEST_PATH)
+    if (length == 0 || length + sizeof "\\*" > LONGEST_PATH)
         return INVALID_HANDLE_VALUE;
-    memcpy(pattern.text + length, L"/*", sizeof L"/*");
+    wcscat(pattern.text, pattern.text[length - 1] == L'\\' ? L"*" : L"\\*");
     return FindFirstFileW(pattern.text, entry);
 }
 
@@ -162,18 +180,66 @@ const char *platform_create(const char *path, const void *bytes, size_t size)
     return problem;
 }
 
-const char *platform_overwrite(const char *path, const void *bytes, size_t size)
+/* A new file takes its permissions from its folder, as the model did. */
+const char *platform_create_draft(const char *path, const void *bytes, size_t size,
+                                  const FileFacts *model, Hold *hold)
+{
+    (void)model;
+    WidePath wide;
+    HANDLE file =
+        CreateFileW(widen(path, &wide), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+                    CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return latest_problem();
+    const char *problem = write_all(file, bytes, size);
+    if (problem) {
+        platform_remove(path);
+        CloseHandle(file);
+    }
+    *hold = (Hold)file;
+    return problem;
+}
+
+void platform_release(Hold hold)
+{
+    CloseHandle((HANDLE)hold);
+}
+
+const char *platform_rewrite(const char *path, const void *bytes, size_t size)
+{
+    HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
+    if (file == INVALID_HANDLE_VALUE)
+        return latest_problem();
+    LARGE_INTEGER start = {.QuadPart = 0}, end = {.QuadPart = (LONGLONG)size};
+    if (SetFilePointerEx(file, end, NULL, FILE_BEGIN) && SetEndOfFile(file) &&
+        SetFilePointerEx(file, start, NULL, FILE_BEGIN))
+        return write_and_close(file, bytes, size);
+    const char *problem = latest_problem();
+    CloseHandle(file);
+    return problem;
+}
+
+const char *platform_write_device(const char *path, const void *bytes, size_t size)
 {
     HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
     return file == INVALID_HANDLE_VALUE ? latest_problem() : write_and_close(file, bytes, size);
 }
 
+/* A file cannot be replaced while it is open, as a virus scanner or a game may have it for a
+ * moment. */
 const char *platform_rename(const char *from, const char *to)
 {
     WidePath wide_from, wide_to;
-    bool is_moved =
-        MoveFileExW(widen(from, &wide_from), widen(to, &wide_to), MOVEFILE_REPLACE_EXISTING);
-    return is_moved ? NULL : latest_problem();
+    widen(from, &wide_from);
+    widen(to, &wide_to);
+    for (int attempt = 1; !MoveFileExW(wide_from.text, wide_to.text, MOVEFILE_REPLACE_EXISTING);
+         attempt++) {
+        const char *problem = latest_problem();
+        if (attempt == RENAME_ATTEMPTS || (problem != platform_denied && problem != platform_busy))
+            return problem;
+        Sleep(WAIT_MILLISECONDS);
+    }
+    return NULL;
 }
 
 const char *platform_remove(const char *path)
@@ -262,14 +328,60 @@ char **platform_start(int *count, char **arguments)
     return converted;
 }
 
+char *platform_variable(const char *name)
+{
+    WidePath wide_name, value;
+    MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name.text, LONGEST_PATH);
+    DWORD length = GetEnvironmentVariableW(wide_name.text, value.text, LONGEST_PATH);
+    return length && length < LONGEST_PATH ? narrow(value.text) : NULL;
+}
+
 void *platform_allocate(size_t size)
 {
     return malloc(size);
 }
 
-uint32_t platform_process_id(void)
+/* Writes the argument as CommandLineToArgvW reads it, in at most twice its length and three. */
+static char *append_quoted(char *end, const char *argument)
 {
-    return GetCurrentProcessId();
+    *end++ = '"';
+    for (size_t backslashes = 0;; argument++) {
+        size_t escapes = *argument == '"' ? backslashes + 1 : *argument ? 0 : backslashes;
+        end = (char *)memset(end, '\\', escapes) + escapes;
+        if (!*argument)
+            break;
+        backslashes = *argument == '\\' ? backslashes + 1 : 0;
+        *end++ = *argument;
+    }
+    *end++ = '"';
+    *end++ = ' ';
+    return end;
+}
+
+/* Windows cannot replace a process, so this one waits and then ends as the other did. */
+const char *platform_become(const char *program, char **arguments, const char *variable)
+{
+    size_t size = 2 * strlen(program) + 4;
+    for (size_t i = 1; arguments[i]; i++)
+        size += 2 * strlen(arguments[i]) + 3;
+    char *line = calloc(size, 1);
+    wchar_t *wide = calloc(size, sizeof *wide);
+    STARTUPINFOW start = {.cb = sizeof start};
+    PROCESS_INFORMATION child;
+    DWORD status = 1;
+    for (char *end = line, **next = arguments; line && *next; next++)
+        end = append_quoted(end, next == arguments ? program : *next);
+    SetEnvironmentVariableA(variable, NULL);
+    if (line && wide && MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, (int)size) &&
+        CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child)) {
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, &status);
+        ExitProcess(status);
+    }
+    const char *problem = latest_problem();
+    free(line);
+    free(wide);
+    return problem;
 }
 
 uint64_t platform_now(void)
