@@ -145,6 +145,16 @@ typedef struct hlspv_diagnostic {
 } hlspv_diagnostic;
 
 HLSPV_API const hlspv_diagnostic *hlspv_diagnostic_at(const hlspv_job *job, size_t index);
+
+/* Where the diagnostic of the same index ends, and how to mend it. All is on that one's line. */
+typedef struct hlspv_extent {
+    uint32_t end_column; /* just past what it points at; zero if it is about no place */
+    /* Null, or text to put in place of the columns from `fix_column` up to `fix_end_column`. */
+    const char *fix;
+    uint32_t fix_column, fix_end_column;
+} hlspv_extent;
+
+HLSPV_API const hlspv_extent *hlspv_extent_at(const hlspv_job *job, size_t index);
 /* The diagnostics as the command prints them, with source lines. Never null. */
 HLSPV_API const char *hlspv_messages(const hlspv_job *job);
 

@@ -28,6 +28,7 @@ void context_abandon(Context *context)
 {
     assert(context->escape);
     context->diagnostics.trial_depth = 0;
+    context->diagnostics.within = NULL;
     longjmp(*context->escape, 1);
 }
 

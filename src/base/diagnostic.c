@@ -14,7 +14,7 @@ static Diagnostic compose(Context *context, Severity severity, Loc loc, const ch
 {
     Text text = {.context = context};
     text_format_list(&text, format, arguments);
-    return (Diagnostic){severity, loc, text_string(&text), NULL};
+    return (Diagnostic){.severity = severity, .loc = loc, .message = text_string(&text)};
 }
 
 static bool is_same(const void *item, const void *key)
@@ -24,18 +24,35 @@ static bool is_same(const void *item, const void *key)
     return a->loc == b->loc && !strcmp(a->message, b->message);
 }
 
+/* An editor still needs the rest of the file read. */
+static void stop_at_error_limit(Context *context, uint32_t limit)
+{
+    Diagnostic last = {
+        .message = string_format(context, "more than %u errors, which is the limit", limit)};
+    VEC_PUSH(context, &context->diagnostics.list, last);
+    if (!context->options || !context->options->keeps_index)
+        context_abandon(context);
+    context->diagnostics.is_muted = context->diagnostics.dropping_notes = true;
+}
+
 /* Keeps an error or a warning, unless it is a repeat. */
 static void keep(Context *context, Diagnostic diagnostic)
 {
     Diagnostics *d = &context->diagnostics;
     uint32_t hash = hash_bytes(diagnostic.message, strlen(diagnostic.message));
     hash = hash_combine(hash, diagnostic.loc);
-    d->dropping_notes = set_find(&d->seen, hash, is_same, &diagnostic) != NULL;
+    d->dropping_notes = d->is_muted || set_find(&d->seen, hash, is_same, &diagnostic) != NULL;
     if (d->dropping_notes)
         return;
-    if (diagnostic.severity == SEVERITY_ERROR && d->error_count++ == MOST_ERRORS)
-        limit_exceeded(context, LIMIT_ERRORS, NO_LOC);
+    uint32_t limit = context->options ? context->options->warnings.error_limit : 0;
+    limit = limit ? limit : MOST_ERRORS;
+    if (diagnostic.severity == SEVERITY_ERROR && d->error_count++ == limit) {
+        stop_at_error_limit(context, limit);
+        return;
+    }
+    diagnostic.within = d->within;
     set_add(context, &d->seen, hash, arena_copy(context, &diagnostic, sizeof diagnostic));
+    d->latest = d->list.count;
     VEC_PUSH(context, &d->list, diagnostic);
 }
 
@@ -93,6 +110,16 @@ void diag_help(Context *context, const char *format, ...)
     VEC_PUSH(context, &context->diagnostics.list, help);
 }
 
+void diag_fix(Context *context, Loc loc, const char *old, const char *text)
+{
+    Diagnostics *d = &context->diagnostics;
+    if (d->dropping_notes)
+        return;
+    Position at = source_position(context, loc);
+    if (at.source && strncmp(at.line_text + at.column - 1, old, strlen(old)) == 0)
+        d->list.items[d->latest].fix = (Fix){loc, loc + (Loc)strlen(old), text};
+}
+
 bool diag_failed(const Context *context)
 {
     return context->diagnostics.error_count || context->is_out_of_memory;
@@ -111,6 +138,20 @@ bool diag_end_trial(Context *context, uint32_t mark)
     d->trial_errors = mark;
     d->trial_depth--;
     return passed;
+}
+
+const Instantiation *diag_new_instantiation(Context *context, Loc loc, const Name *name)
+{
+    Instantiation *instantiation = NEW(context, Instantiation);
+    *instantiation = (Instantiation){name, loc, context->diagnostics.within};
+    return instantiation;
+}
+
+const Instantiation *diag_set_instantiation(Context *context, const Instantiation *instantiation)
+{
+    const Instantiation *earlier = context->diagnostics.within;
+    context->diagnostics.within = instantiation;
+    return earlier;
 }
 
 enum { LONGEST_WORD = 64 };
@@ -153,6 +194,9 @@ void speller_offer(Speller *speller, const char *candidate)
 
 void diag_suggest(Context *context, const Speller *speller)
 {
-    if (speller->best)
-        diag_help(context, "did you mean '%s'?", speller->best);
+    const Diagnostics *d = &context->diagnostics;
+    if (!speller->best || d->dropping_notes)
+        return;
+    diag_help(context, "did you mean '%s'?", speller->best);
+    diag_fix(context, d->list.items[d->latest].loc, speller->word, speller->best);
 }

@@ -88,6 +88,7 @@ typedef struct {
     bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
     bool is_named_dxc; /* the first word is `dxc`: callers take hlspv for that compiler */
+    bool keeps_index;  /* an editor will ask what each name means, errors or not */
     WarningOptions warnings;
     ResourceOptions resources;
     VaryingOptions varyings;

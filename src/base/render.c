@@ -1,5 +1,7 @@
 /* Diagnostics as text: the message, the source line, and a caret under the place. */
-#include "base/context.h"
+#include "base/render.h"
+
+#include <string.h>
 
 static const struct {
     char label[8], colour[8];
@@ -19,8 +21,46 @@ enum { MARGIN = 100 };
 
 typedef struct {
     Text *text;
-    bool colour;
+    bool for_visual_studio, colour;
 } Renderer;
+
+const char *severity_name(Severity severity)
+{
+    return severities[severity].label;
+}
+
+static bool continues_word(char c)
+{
+    char lower = ascii_lower(c);
+    return (lower >= 'a' && lower <= 'z') || ascii_is_digit(c) || c == '_';
+}
+
+static uint32_t token_length(const char *text, uint32_t available)
+{
+    uint32_t length = 1;
+    if (continues_word(text[0])) {
+        while (length < available &&
+               (continues_word(text[length]) || (ascii_is_digit(text[0]) && text[length] == '.')))
+            length++;
+    } else if (text[0] == '"') {
+        const char *closing = memchr(text + 1, '"', available - 1);
+        length = closing ? (uint32_t)(closing - text) + 1 : available;
+    } else if (text[0] && strchr("+-*/%&|^<>=!:", text[0])) {
+        length += length < available && text[length] == text[0];
+        length += length < available && text[length] == '=';
+    } else {
+        length = MAX(utf8_length(text, available), 1);
+    }
+    return length;
+}
+
+uint32_t diag_end_column(const Position *at)
+{
+    if (!at->source || at->column > at->line_length)
+        return at->column;
+    uint32_t before = at->column - 1;
+    return at->column + token_length(at->line_text + before, at->line_length - before);
+}
 
 static void paint(const Renderer *r, const char *escape)
 {
@@ -79,11 +119,11 @@ static void render_excerpt(const Renderer *r, const Position *at)
 static void render_heading(const Renderer *r, const Diagnostic *diagnostic, const Position *at)
 {
     Text *text = r->text;
-    bool is_main = diagnostic->severity <= SEVERITY_WARNING;
+    bool is_main = !diag_is_note(diagnostic);
     paint(r, BOLD);
     if (at->source) {
         append_words(text, at->path);
-        text_format(text, ":%u:%u: ", at->line, at->column);
+        text_format(text, r->for_visual_studio ? "(%u,%u): " : ":%u:%u: ", at->line, at->column);
     } else {
         text_append(text, is_main ? "hlspv: " : "  ");
     }
@@ -97,13 +137,12 @@ static void render_heading(const Renderer *r, const Diagnostic *diagnostic, cons
     text_append_char(text, '\n');
 }
 
-void diag_render(Context *context, Text *text, bool colour)
+void diag_render(Text *text, DiagnosticList diagnostics, bool for_visual_studio, bool colour)
 {
-    Renderer r = {text, colour};
-    VEC_FOR (i, &context->diagnostics.list) {
-        const Diagnostic *diagnostic = &context->diagnostics.list.items[i];
-        Position at = source_position(context, diagnostic->loc);
-        render_heading(&r, diagnostic, &at);
+    Renderer r = {text, for_visual_studio, colour};
+    VEC_FOR (i, &diagnostics) {
+        Position at = source_position(text->context, diagnostics.items[i].loc);
+        render_heading(&r, &diagnostics.items[i], &at);
         if (at.source)
             render_excerpt(&r, &at);
     }

@@ -14,6 +14,8 @@ typedef struct {
 void text_append(Text *text, const char *string);
 void text_append_bytes(Text *text, const char *bytes, size_t length);
 void text_append_char(Text *text, char c);
+/* Bytes that are no UTF-8, as in a file saved in a code page, become U+FFFD. */
+void text_append_utf8(Text *text, const char *bytes, size_t length);
 void text_repeat(Text *text, char c, uint32_t count);
 /* Not for real numbers, which printf spells by locale: see scalar_print. */
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -22,3 +24,10 @@ void text_format_list(Text *text, const char *format, va_list arguments) PRINTF_
 const char *text_string(const Text *text);
 
 const char *string_format(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The length of the UTF-8 character that these bytes begin with, or zero if they begin none. */
+uint32_t utf8_length(const char *bytes, size_t available);
+/* How many units the bytes take in UTF-16. A byte that is no UTF-8 takes one. */
+uint32_t utf16_length(const char *bytes, size_t length);
+/* How many of the bytes make up the first `units` of UTF-16. */
+uint32_t utf16_skip(const char *bytes, size_t length, uint32_t units);

@@ -20,6 +20,32 @@ const char *warning_name(Warning warning)
     return rows[warning].name;
 }
 
+/* DXC's groups, separated by spaces. Builds name them, whether or not hlspv has a row for them. */
+static const char dxc_groups[][100] = {
+#include "base/dxc_warnings.def"
+};
+
+void warning_check_group(Context *context, Loc loc, const char *group)
+{
+    Speller speller = {.word = group};
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
+        if (strcmp(group, rows[warning].name) == 0)
+            return;
+        speller_offer(&speller, rows[warning].name);
+    }
+    for (uint32_t i = 0; i < COUNT_OF(dxc_groups); i++) {
+        for (const char *name = dxc_groups[i]; *name; name += *name == ' ') {
+            size_t length = strcspn(name, " ");
+            if (strncmp(name, group, length) == 0 && !group[length])
+                return;
+            name += length;
+        }
+    }
+    diag_warning(context, WARNING_UNKNOWN_OPTION, loc, "there is no group of warnings named '%s'",
+                 group);
+    diag_suggest(context, &speller);
+}
+
 static bool is_within(Warning warning, const char *group)
 {
     for (; strcmp(rows[warning].name, group) != 0; warning = rows[warning].within) {

@@ -22,8 +22,9 @@ typedef struct {
     struct {
         uint8_t is_on, is_error; /* each a WarningChoice */
     } choices[WARNING_COUNT];
-    bool are_silenced; /* -w */
-    bool are_errors;   /* -WX */
+    bool are_silenced;    /* -w */
+    bool are_errors;      /* -WX */
+    uint32_t error_limit; /* -ferror-limit; zero for the default */
 } WarningOptions;
 
 /* Where `#pragma dxc diagnostic` has set the level of a group. A later range overrides an earlier.
@@ -36,6 +37,8 @@ typedef struct {
 
 /* What follows -W. */
 const char *warning_name(Warning warning);
+/* Warns, with a suggestion, unless hlspv or DXC has a group of this name. */
+void warning_check_group(Context *context, Loc loc, const char *group);
 /* Applies a flag to every row of the group. */
 void warnings_request(WarningOptions *options, const char *group, WarningRequest request);
 /* What the flags and the pragmas make of the warning at a place. */

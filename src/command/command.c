@@ -194,6 +194,7 @@ void command_parse(Command *command, Strings arguments)
     Options *options = &command->options;
     *options = (Options){.language = LANGUAGE_2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
     options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "dxc") == 0;
+    options->keeps_index = command->only_checks = command->is_for_editor;
     command->context->options = options;
     if (command->syntax != SYNTAX_DXC) {
         /* glslang ties nothing to a shader model. */
@@ -206,6 +207,8 @@ void command_parse(Command *command, Strings arguments)
     if (diag_failed(command->context) || command->help_topic || command->prints_version)
         return;
 
+    VEC_FOR (i, &command->warning_groups)
+        warning_check_group(command->context, NO_LOC, command->warning_groups.items[i]);
     if (options->vulkan_memory_model && options->extensions.count)
         VEC_PUSH(command->context, &options->extensions, "SPV_KHR_vulkan_memory_model");
     if (!command->semantic)

@@ -7,6 +7,8 @@ typedef enum { SYNTAX_DXC, SYNTAX_GLSLANG, SYNTAX_GLSLC } Syntax;
 
 typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK } Verb;
 
+typedef enum { MESSAGES_CLANG, MESSAGES_MSVC, MESSAGES_JSON, MESSAGES_SARIF } MessageFormat;
+
 /* How the main output spells a module. */
 typedef enum {
     ENCODING_BINARY,
@@ -53,8 +55,12 @@ typedef struct {
     VEC(StageShift) shifts;
     VEC(StagePlacement) placements;
     OutputRequest outputs;
-    uint32_t dumped;        /* an hlspv_text_kind */
-    const char *semantic;   /* explain --semantic */
+    Strings warning_groups; /* that flags name */
+    MessageFormat message_format;
+    bool lists_includes;  /* -H */
+    bool is_for_editor;   /* set before the arguments are read: keep an index, and write nothing */
+    uint32_t dumped;      /* an hlspv_text_kind */
+    const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */
     bool is_pipeline;       /* the shaders came from --stage */
     bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;

@@ -52,6 +52,22 @@ static void set_patch_size(FlagUse *use)
     use->command->options.varyings.passthrough_points = points;
 }
 
+/* DXC has two more names, for forms that no longer matter. */
+static void set_message_format(FlagUse *use)
+{
+    static const MessageFormat formats[] = {MESSAGES_CLANG, MESSAGES_MSVC,  MESSAGES_JSON,
+                                            MESSAGES_SARIF, MESSAGES_CLANG, MESSAGES_MSVC};
+    use->command->message_format =
+        formats[flag_read_choice(use, use->operands[0], "clang|msvc|json|sarif|vi|msvc-fallback")];
+}
+
+/* As in Clang, zero asks for no limit. */
+static void set_error_limit(FlagUse *use)
+{
+    uint32_t limit = flag_read_number(use, use->operands[0], INT32_MAX);
+    use->command->options.warnings.error_limit = limit ? limit : INT32_MAX;
+}
+
 /* clang-format off */
 const Flag own_flags[] = {
     TOPIC("extras", "Beyond the other compilers"),
@@ -66,6 +82,8 @@ const Flag own_flags[] = {
     {"--print", "", SET(outputs.prints_by_default), "with no output flag, print the assembly; the default, but not in a batch or the library"},
     {"-fcolor-diagnostics", "", SET(in_colour), "colour the messages; the default on a terminal, unless NO_COLOR is set"},
     {"-fno-color-diagnostics", "", CLEAR(in_colour), "do not"},
+    {"-fdiagnostics-format", "clang|msvc|json|sarif", CALL(set_message_format), "the form of the messages"},
+    {"-ferror-limit", "N", CALL(set_error_limit), "stop after N errors, not 50; zero for no limit"},
     {"--help", "[TOPIC]", CALL(flag_help), "describe the flags of a topic, or all"},
     {"--version", "", SET(prints_version), "print the version"},
 

@@ -173,29 +173,10 @@ static void run(Context *context, void *data)
 
 static void publish_diagnostics(Context *context, void *data)
 {
-    static const hlspv_severity severities[] = {[SEVERITY_ERROR] = HLSPV_ERROR,
-                                                [SEVERITY_WARNING] = HLSPV_WARNING,
-                                                [SEVERITY_NOTE] = HLSPV_NOTE,
-                                                [SEVERITY_HELP] = HLSPV_HELP};
     hlspv_job *job = ((const Call *)data)->job;
-    VEC_FOR (i, &context->diagnostics.list) {
-        const Diagnostic *d = &context->diagnostics.list.items[i];
-        Position at = source_position(context, d->loc);
-        hlspv_diagnostic published = {
-            severities[d->severity], d->message, at.path, at.line, at.column, d->group};
-        VEC_PUSH(context, &job->diagnostics, published);
-    }
-    Text text = {.context = context};
-    diag_render(context, &text, job->command.in_colour);
-    job->messages = text_string(&text);
     if (diag_failed(context))
         job->modules.count = job->outputs.count = 0;
-    if (job->command.outputs.messages && job->compilations.count) {
-        Text plain = {.context = context};
-        diag_render(context, &plain, false);
-        hlspv_output file = {job->command.outputs.messages, text_string(&plain), plain.length};
-        VEC_PUSH(context, &job->outputs, file);
-    }
+    job_publish_diagnostics(job);
 }
 
 hlspv_status hlspv_run(hlspv_job *job)
@@ -222,6 +203,14 @@ const hlspv_diagnostic *hlspv_diagnostic_at(const hlspv_job *job, size_t index)
     if (!has_memory(job))
         return index == 0 ? &out_of_memory : NULL;
     return index < job->diagnostics.count ? &job->diagnostics.items[index] : NULL;
+}
+
+const hlspv_extent *hlspv_extent_at(const hlspv_job *job, size_t index)
+{
+    static const hlspv_extent nowhere;
+    if (!has_memory(job))
+        return index == 0 ? &nowhere : NULL;
+    return index < job->extents.count ? &job->extents.items[index] : NULL;
 }
 
 const char *hlspv_messages(const hlspv_job *job)

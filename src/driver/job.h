@@ -16,6 +16,7 @@ struct hlspv_job {
     VEC(hlspv_module) modules;
     VEC(hlspv_output) outputs;
     VEC(hlspv_diagnostic) diagnostics;
+    VEC(hlspv_extent) extents; /* one for each diagnostic */
     const char *messages;
 };
 
@@ -27,6 +28,9 @@ typedef enum { GOAL_TOKENS, GOAL_AST, GOAL_MODULE } Goal;
 
 /* steps.c: compiles one shader, or the stages of a pipeline, which it leaves in their order. */
 void job_compile(hlspv_job *job, CompilationList *stages, Goal goal);
+
+/* messages.c: fills the diagnostics and the messages, and adds the file that -Fe asks for. */
+void job_publish_diagnostics(hlspv_job *job);
 
 /* texts.c */
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);

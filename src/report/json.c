@@ -1,6 +1,8 @@
 /* JSON, a member a line. */
 #include "report/json.h"
 
+#include <string.h>
+
 /* Past this, blanks would be most of a large report. */
 enum { DEEPEST_INDENT = 16 };
 
@@ -48,7 +50,9 @@ void json_string(Json *json, const char *key, const char *value)
         return;
     }
     text_append_char(json->text, '"');
-    for (; *value; value++) {
+    Text valid = {.context = json->text->context};
+    text_append_utf8(&valid, value, strlen(value));
+    for (value = text_string(&valid); *value; value++) {
         if ((unsigned char)*value < ' ' || *value == '"' || *value == '\\')
             text_format(json->text, "\\u%04x", (unsigned)*value);
         else

@@ -1,0 +1,125 @@
+/* Diagnostics in the Static Analysis Results Interchange Format, version 2.1.0. */
+#include "report/diagnostics.h"
+
+#include "base/uri.h"
+#include "hlspv/hlspv.h"
+#include "report/json.h"
+
+static void write_text(Json *json, const char *key, const char *text)
+{
+    json_open(json, key, '{');
+    json_string(json, "text", text);
+    json_close(json, '}');
+}
+
+/* Braces mark placeholders in a message, so those of the text are doubled. */
+static void write_message(Json *json, const char *message)
+{
+    Text text = {.context = json->text->context};
+    for (const char *c = message; *c; c++)
+        text_repeat(&text, *c, *c == '{' || *c == '}' ? 2 : 1);
+    write_text(json, "message", text_string(&text));
+}
+
+static void write_artifact(Json *json, const char *path)
+{
+    json_open(json, "artifactLocation", '{');
+    json_string(json, "uri", uri_from_path(json->text->context, path));
+    json_close(json, '}');
+}
+
+static uint32_t column_in_utf16(const Position *at, uint32_t column)
+{
+    return 1 + utf16_length(at->line_text, MIN(column - 1, at->line_length));
+}
+
+static void write_region(Json *json, const char *key, const Position *at, uint32_t end_column)
+{
+    json_open(json, key, '{');
+    json_number(json, "startLine", MAX(at->line, 1));
+    json_number(json, "startColumn", column_in_utf16(at, at->column));
+    json_number(json, "endColumn", column_in_utf16(at, end_column));
+    json_close(json, '}');
+}
+
+static void write_place(Json *json, Loc loc)
+{
+    Position at = source_position(json->text->context, loc);
+    if (!at.source)
+        return;
+    json_open(json, "physicalLocation", '{');
+    write_artifact(json, at.path);
+    write_region(json, "region", &at, diag_end_column(&at));
+    json_close(json, '}');
+}
+
+/* An edit is made in the real file, whatever #line says. */
+static void write_fix(Json *json, Fix fix)
+{
+    Position at = source_position(json->text->context, fix.first);
+    at.line = at.line_in_file;
+    json_open(json, "fixes", '[');
+    json_open(json, NULL, '{');
+    json_open(json, "artifactChanges", '[');
+    json_open(json, NULL, '{');
+    write_artifact(json, at.source->path);
+    json_open(json, "replacements", '[');
+    json_open(json, NULL, '{');
+    write_region(json, "deletedRegion", &at, at.column + (fix.end - fix.first));
+    write_text(json, "insertedContent", fix.text);
+    for (const char *bracket = "}]}]}]"; *bracket; bracket++)
+        json_close(json, *bracket);
+}
+
+/* Returns the diagnostic after its notes. */
+static const Diagnostic *write_result(Json *json, const Diagnostic *first, const Diagnostic *end)
+{
+    json_open(json, NULL, '{');
+    json_string(json, "ruleId", first->group ? first->group : "error");
+    json_string(json, "level", severity_name(first->severity));
+    write_message(json, first->message);
+    if (first->loc) {
+        json_open(json, "locations", '[');
+        json_open(json, NULL, '{');
+        write_place(json, first->loc);
+        json_close(json, '}');
+        json_close(json, ']');
+    }
+    if (first->fix.text)
+        write_fix(json, first->fix);
+    json_open(json, "relatedLocations", '[');
+    const Diagnostic *note = first + 1;
+    for (; note < end && diag_is_note(note); note++) {
+        json_open(json, NULL, '{');
+        json_number(json, "id", (uint32_t)(note - first));
+        write_place(json, note->loc);
+        write_message(json, note->message);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+    return note;
+}
+
+void diagnostics_sarif(Text *text, DiagnosticList diagnostics)
+{
+    Json json = {.text = text};
+    json_open(&json, NULL, '{');
+    json_string(&json, "version", "2.1.0");
+    json_open(&json, "runs", '[');
+    json_open(&json, NULL, '{');
+    json_open(&json, "tool", '{');
+    json_open(&json, "driver", '{');
+    json_string(&json, "name", "hlspv");
+    json_string(&json, "version", HLSPV_VERSION);
+    json_close(&json, '}');
+    json_close(&json, '}');
+    json_string(&json, "columnKind", "utf16CodeUnits");
+    json_open(&json, "results", '[');
+    for (uint32_t i = 0; i < diagnostics.count;) {
+        const Diagnostic *items = diagnostics.items;
+        i = (uint32_t)(write_result(&json, items + i, items + diagnostics.count) - items);
+    }
+    for (const char *bracket = "]}]}"; *bracket; bracket++)
+        json_close(&json, *bracket);
+}
