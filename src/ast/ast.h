@@ -73,6 +73,14 @@ typedef enum {
     STMT_DISCARD,
 } StmtKind;
 
+/* An `if` or an `else if`. A chain of them is a list, since generators write thousands. */
+typedef struct {
+    Loc loc;
+    const Annotations *notes; /* may be null */
+    Expr *condition;          /* a bool scalar */
+    Stmt *body;
+} Arm;
+
 /* Labels that stand together, and the statements up to the next label. Control falls through. */
 typedef struct {
     VEC(Scalar) values; /* in the selector's format */
@@ -96,8 +104,8 @@ struct Stmt {
         Expr *expr;
         Variable *variable;
         struct {
-            Expr *condition;          /* a bool scalar */
-            Stmt *if_true, *if_false; /* the second may be null */
+            VEC(Arm) arms;   /* the first whose condition holds is run */
+            Stmt *otherwise; /* may be null */
         } branch;
         LoopParts loop;
         struct {

@@ -171,6 +171,9 @@ static void put_label(Dumper *d, const Expr *expr)
         break;
     case EXPR_CONDITIONAL: text_append(text, "conditional"); break;
     case EXPR_SELECT: text_append(text, "select"); break;
+    case EXPR_SEQUENCE: text_append(text, "sequence"); break;
+    case EXPR_PREVIOUS: text_append(text, "previous"); break;
+    case EXPR_CASCADE: text_append(text, "cascade"); break;
     case EXPR_CONVERT: text_append(text, "convert"); break;
     case EXPR_CONSTRUCT:
     case EXPR_BRACES: text_append(text, "construct"); break;
@@ -181,55 +184,14 @@ static void put_label(Dumper *d, const Expr *expr)
     }
 }
 
-static void dump_list(Dumper *d, const ExprList *list)
-{
-    VEC_FOR (i, list)
-        dump_expr(d, list->items[i]);
-}
-
-static void dump_operands(Dumper *d, const Expr *expr)
-{
-    switch (expr->kind) {
-    case EXPR_ERROR:
-    case EXPR_CONSTANT:
-    case EXPR_STRING:
-    case EXPR_VARIABLE: break;
-    case EXPR_MEMBER: dump_expr(d, expr->member.base); break;
-    case EXPR_SWIZZLE: dump_expr(d, expr->swizzle.base); break;
-    case EXPR_UNARY:
-    case EXPR_CONVERT: dump_expr(d, expr->unary.operand); break;
-    case EXPR_INDEX:
-    case EXPR_BINARY:
-    case EXPR_SHORT_CIRCUIT:
-    case EXPR_COMMA:
-    case EXPR_ASSIGN:
-        dump_expr(d, expr->binary.left);
-        dump_expr(d, expr->binary.right);
-        break;
-    case EXPR_UPDATE:
-        dump_expr(d, expr->update.target);
-        dump_expr(d, expr->update.operand);
-        break;
-    case EXPR_CONDITIONAL:
-    case EXPR_SELECT:
-        dump_expr(d, expr->choice.condition);
-        dump_expr(d, expr->choice.if_true);
-        dump_expr(d, expr->choice.if_false);
-        break;
-    case EXPR_CONSTRUCT:
-    case EXPR_BRACES: dump_list(d, &expr->list); break;
-    case EXPR_CALL: dump_list(d, &expr->call.arguments); break;
-    case EXPR_INTRINSIC: dump_list(d, &expr->intrinsic.arguments); break;
-    }
-}
-
 static void dump_expr(Dumper *d, const Expr *expr)
 {
     begin_line(d, expr->loc);
     put_label(d, expr);
     text_format(d->text, " : %s\n", type_spelling(d->context, expr->type));
     d->depth++;
-    dump_operands(d, expr);
+    for (uint32_t i = 0; expr_operand(expr, i); i++)
+        dump_expr(d, expr_operand(expr, i));
     d->depth--;
 }
 
@@ -303,15 +265,37 @@ static void dump_case(Dumper *d, const SwitchCase *labels)
     d->depth--;
 }
 
+static void put_heading(Dumper *d, Loc loc, const char *label, const Annotations *notes)
+{
+    begin_line(d, loc);
+    text_append(d->text, label);
+    put_notes(d, notes);
+    end_line(d);
+}
+
+/* Each arm stands under the `else` of the one before, until the margin would be too wide. */
+static void dump_branch(Dumper *d, const Stmt *stmt)
+{
+    enum { MOST_INDENTED_ARMS = 128 };
+    uint32_t depth = d->depth;
+    VEC_FOR (i, &stmt->branch.arms) {
+        const Arm *arm = &stmt->branch.arms.items[i];
+        if (i)
+            put_line(d, arm->loc, "else");
+        d->depth = depth + 2 * MIN(i, MOST_INDENTED_ARMS);
+        put_heading(d, arm->loc, "if", arm->notes);
+        d->depth++;
+        dump_expr(d, arm->condition);
+        dump_stmt_part(d, "then", arm->body);
+    }
+    dump_stmt_part(d, "else", stmt->branch.otherwise);
+    d->depth = depth;
+}
+
 static void dump_parts(Dumper *d, const Stmt *stmt)
 {
     switch (stmt->kind) {
     case STMT_BLOCK: dump_stmts(d, &stmt->block); break;
-    case STMT_IF:
-        dump_expr(d, stmt->branch.condition);
-        dump_stmt_part(d, "then", stmt->branch.if_true);
-        dump_stmt_part(d, "else", stmt->branch.if_false);
-        break;
     case STMT_LOOP: dump_loop(d, stmt); break;
     case STMT_SWITCH:
         dump_expr(d, stmt->selection.selector);
@@ -329,19 +313,18 @@ static void dump_parts(Dumper *d, const Stmt *stmt)
 static void dump_stmt(Dumper *d, const Stmt *stmt)
 {
     static const char labels[][10] = {
-        [STMT_BLOCK] = "block",   [STMT_IF] = "if",           [STMT_LOOP] = "loop",
-        [STMT_SWITCH] = "switch", [STMT_BREAK] = "break",     [STMT_CONTINUE] = "continue",
-        [STMT_RETURN] = "return", [STMT_DISCARD] = "discard",
+        [STMT_BLOCK] = "block",     [STMT_LOOP] = "loop",         [STMT_SWITCH] = "switch",
+        [STMT_BREAK] = "break",     [STMT_CONTINUE] = "continue", [STMT_RETURN] = "return",
+        [STMT_DISCARD] = "discard",
     };
     if (stmt->kind == STMT_EXPRESSION) {
         dump_expr(d, stmt->expr);
     } else if (stmt->kind == STMT_VARIABLE) {
         dump_variable(d, "local", stmt->variable);
+    } else if (stmt->kind == STMT_IF) {
+        dump_branch(d, stmt);
     } else {
-        begin_line(d, stmt->loc);
-        text_append(d->text, labels[stmt->kind]);
-        put_notes(d, stmt->notes);
-        end_line(d);
+        put_heading(d, stmt->loc, labels[stmt->kind], stmt->notes);
         d->depth++;
         dump_parts(d, stmt);
         d->depth--;

@@ -36,6 +36,11 @@ typedef enum {
     EXPR_BRACES,    /* `list`: an initializer list that has not met its type yet; ends in check */
     EXPR_CALL,      /* `call` */
     EXPR_INTRINSIC, /* `intrinsic`: also an object's method, subscript or contents */
+    /* These keep a long chain of operators shallow, so that no walk of it exhausts the stack. */
+    EXPR_SEQUENCE, /* `list`: evaluated in order, and the last gives the value */
+    EXPR_PREVIOUS, /* in an item of a sequence, the value of the item before it */
+    /* `list`: `a ? b : c ? d : e` from the right, as e, d, c, b, a; lazy as EXPR_CONDITIONAL is. */
+    EXPR_CASCADE,
 } ExprKind;
 
 struct Expr {
@@ -89,3 +94,6 @@ struct Expr {
         } intrinsic;
     };
 };
+
+/* The operands of any node, in the order that they are written; null past the last. */
+Expr *expr_operand(const Expr *expr, uint32_t index);

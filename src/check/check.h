@@ -200,13 +200,15 @@ Stmt *check_expression_statement(Checker *c, Expr *expr);
 void check_variable_statement(Checker *c, Variable *variable, StmtList *into);
 /* For `if (int x = value)`: takes the initializer from the variable, and assigns it instead. */
 Expr *check_condition_variable(Checker *c, Variable *variable);
-/* The statement after `else` may be null. */
-Stmt *check_if(Checker *c, Loc loc, Expr *condition, Stmt *if_true, Stmt *if_false);
+const Annotations *check_arm_attributes(Checker *c, const Annotations *notes);
+Stmt *check_if(Checker *c, Arm first);
+void check_else_if(Checker *c, Stmt *stmt, Arm arm);
+void check_else(Stmt *stmt, Stmt *otherwise);
 /* `break`, `continue` or `discard`. */
 Stmt *check_jump(Checker *c, StmtKind kind, Loc loc);
 /* The value may be null. */
 Stmt *check_return(Checker *c, Loc loc, Expr *value);
-/* Gives a loop or a branch its attributes. For any other statement, which has none, pass null. */
+/* Gives a loop or a switch its attributes. For any other statement, which has none, pass null. */
 void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes);
 /* The message may be null. */
 void check_static_assert(Checker *c, Loc loc, Expr *condition, const Expr *message);

@@ -50,6 +50,7 @@ struct Checker {
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
     Map extension_types;   /* vk::ext_type, by its number */
     const Name *this_name;
+    const Scalar *previous; /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };
 
 static inline bool expr_failed(const Expr *expr)
@@ -96,6 +97,18 @@ Expr *expr_contents(Checker *c, Expr *expr);
 /* Whether any has the error type. */
 bool any_failed(ExprList list);
 Expr *check_variable(Checker *c, Loc loc, Variable *variable);
+
+/* chain.c */
+
+/* Whether an operand is so deep that the next operator should not be built on top of it. */
+bool chain_is_long(const Expr *operand);
+/* Puts EXPR_PREVIOUS in place of a long operand and returns its sequence; otherwise returns null.
+ */
+Expr *chain_cut(Checker *c, Expr **operand);
+/* Takes what chain_cut returned, and the node that was then built on the operand. */
+Expr *chain_resume(Checker *c, Expr *sequence, Expr *next);
+/* A lazy `?:` whose operands have been converted, and whose last is long. */
+Expr *chain_choice(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false);
 
 /* untyped.c */
 

@@ -176,6 +176,28 @@ static const Scalar *evaluate_choice(Checker *c, const Expr *expr)
     return leaves;
 }
 
+static const Scalar *evaluate_sequence(Checker *c, const Expr *expr)
+{
+    const Scalar *outer = c->previous;
+    const Scalar *value = evaluate(c, expr->list.items[0]);
+    for (uint32_t i = 1; value && i < expr->list.count; i++) {
+        c->previous = value;
+        value = evaluate(c, expr->list.items[i]);
+    }
+    c->previous = outer;
+    return value;
+}
+
+static const Scalar *evaluate_cascade(Checker *c, const Expr *expr)
+{
+    for (uint32_t i = expr->list.count - 1; i; i -= 2) {
+        const Scalar *condition = evaluate(c, expr->list.items[i]);
+        if (!condition || scalar_is_true(*condition))
+            return condition ? evaluate(c, expr->list.items[i - 1]) : NULL;
+    }
+    return evaluate(c, expr->list.items[0]);
+}
+
 const Scalar *evaluate(Checker *c, const Expr *expr)
 {
     if (!type_is_plain(expr->type))
@@ -195,6 +217,9 @@ const Scalar *evaluate(Checker *c, const Expr *expr)
     case EXPR_CONVERT: return evaluate_convert(c, expr);
     case EXPR_CONSTRUCT: return evaluate_construct(c, expr);
     case EXPR_INTRINSIC: return evaluate_intrinsic(c, expr);
+    case EXPR_SEQUENCE: return evaluate_sequence(c, expr);
+    case EXPR_PREVIOUS: return c->previous;
+    case EXPR_CASCADE: return evaluate_cascade(c, expr);
     default: return NULL;
     }
 }

@@ -94,7 +94,9 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
 {
     if (expr_failed(left) || expr_failed(right))
         return expr_error(c, loc);
-    return expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right);
+    Expr *sequence = chain_cut(c, &left);
+    return chain_resume(c, sequence,
+                        expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right));
 }
 
 static uint32_t size_of_scalar(ScalarKind scalar)

@@ -245,10 +245,8 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     return keep_enum(c, expr, left->type, right->type);
 }
 
-Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+static Expr *apply_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
-    if (expr_failed(left) || expr_failed(right))
-        return expr_error(c, loc);
     Expr *overloaded = call_operator(c, loc, operator_spelling(op), left, right);
     if (overloaded)
         return overloaded;
@@ -259,6 +257,14 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
     if ((op == OPERATOR_AND || op == OPERATOR_OR) && has_rule(c->context, RULE_SHORT_CIRCUIT))
         return check_short_circuit(c, loc, op, left, right);
     return check_arithmetic(c, loc, op, left, right);
+}
+
+Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+{
+    if (expr_failed(left) || expr_failed(right))
+        return expr_error(c, loc);
+    Expr *sequence = chain_cut(c, &left);
+    return chain_resume(c, sequence, apply_binary(c, loc, op, left, right));
 }
 
 static bool chooses_as_c(const Checker *c, const Type *left, const Type *right)
@@ -281,10 +287,29 @@ static const Type *choice_type(Checker *c, const Type *left, const Type *right)
     return conversion_cost(c, left, right) != NO_CONVERSION ? right : NULL;
 }
 
+static Expr *build_choice(Checker *c, ExprKind kind, Loc loc, Expr *condition, Expr *if_true,
+                          Expr *if_false)
+{
+    bool is_long = chain_is_long(if_false) && !type_is_literal(if_false->type);
+    if (is_long && kind == EXPR_CONDITIONAL)
+        return chain_choice(c, loc, condition, if_true, if_false);
+    Expr *sequence = is_long ? chain_cut(c, &if_false) : NULL;
+    Expr *expr = expr_new(c, kind, loc, if_true->type);
+    expr->choice.condition = condition;
+    expr->choice.if_true = if_true;
+    expr->choice.if_false = if_false;
+    expr_adopt(c, expr, condition);
+    expr_adopt(c, expr, if_true);
+    expr_adopt(c, expr, if_false);
+    return chain_resume(c, sequence, fold(c, expr));
+}
+
 Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false)
 {
     if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
         return expr_error(c, loc);
+    if (chain_is_long(if_false))
+        if_false = check_settle(c, if_false);
     const Type *type = choice_type(c, if_true->type, if_false->type);
     if (!type)
         return reject_operands(c, loc, "?:", if_true->type, if_false->type);
@@ -310,14 +335,10 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
         condition = check_condition(c, condition);
     }
 
-    Expr *expr = expr_new(c, selects ? EXPR_SELECT : EXPR_CONDITIONAL, loc, type);
-    expr->choice.condition = condition;
-    expr->choice.if_true = if_true = check_convert(c, if_true, type);
-    expr->choice.if_false = if_false = check_convert(c, if_false, type);
+    if_true = check_convert(c, if_true, type);
+    if_false = check_convert(c, if_false, type);
     if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
         return expr_error(c, loc);
-    expr_adopt(c, expr, condition);
-    expr_adopt(c, expr, if_true);
-    expr_adopt(c, expr, if_false);
-    return fold(c, expr);
+    return build_choice(c, selects ? EXPR_SELECT : EXPR_CONDITIONAL, loc, condition, if_true,
+                        if_false);
 }

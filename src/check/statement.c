@@ -83,13 +83,27 @@ Expr *check_condition_variable(Checker *c, Variable *variable)
     return assignment;
 }
 
-Stmt *check_if(Checker *c, Loc loc, Expr *condition, Stmt *if_true, Stmt *if_false)
+const Annotations *check_arm_attributes(Checker *c, const Annotations *notes)
 {
-    Stmt *stmt = stmt_new(c, STMT_IF, loc);
-    stmt->branch.condition = condition;
-    stmt->branch.if_true = if_true;
-    stmt->branch.if_false = if_false;
+    return check_annotations(c, notes, SUBJECT_BRANCH);
+}
+
+Stmt *check_if(Checker *c, Arm first)
+{
+    Stmt *stmt = stmt_new(c, STMT_IF, first.loc);
+    stmt->branch.arms.items = arena_copy(c->context, &first, sizeof first);
+    stmt->branch.arms.count = stmt->branch.arms.capacity = 1;
     return stmt;
+}
+
+void check_else_if(Checker *c, Stmt *stmt, Arm arm)
+{
+    VEC_PUSH(c->context, &stmt->branch.arms, arm);
+}
+
+void check_else(Stmt *stmt, Stmt *otherwise)
+{
+    stmt->branch.otherwise = otherwise;
 }
 
 void check_begin_loop(Checker *c)
@@ -277,11 +291,16 @@ static Exits exits_of_list(Checker *c, const StmtList *list)
 
 static Exits exits_of_branch(Checker *c, const Stmt *stmt)
 {
-    Exits if_true = exits_of(c, stmt->branch.if_true);
-    Exits if_false = stmt->branch.if_false ? exits_of(c, stmt->branch.if_false) : EXIT_END;
-    if (if_true == if_false || is_always(c, stmt->branch.condition, true))
-        return if_true;
-    return is_always(c, stmt->branch.condition, false) ? if_false : if_true | if_false;
+    Exits exits = 0;
+    VEC_FOR (i, &stmt->branch.arms) {
+        const Arm *arm = &stmt->branch.arms.items[i];
+        const Scalar *known = evaluate(c, arm->condition);
+        if (known && scalar_is_true(*known))
+            return exits | exits_of(c, arm->body);
+        if (!known)
+            exits |= exits_of(c, arm->body);
+    }
+    return exits | (stmt->branch.otherwise ? exits_of(c, stmt->branch.otherwise) : EXIT_END);
 }
 
 static Exits exits_of_loop(Checker *c, const Stmt *stmt)

@@ -273,6 +273,43 @@ static IrInst *lower_intrinsic_value(Lowerer *l, const Expr *expr)
     return value;
 }
 
+static IrInst *lower_sequence(Lowerer *l, const Expr *expr)
+{
+    IrInst *outer = l->core->previous;
+    VEC_FOR (i, &expr->list)
+        l->core->previous = lower_value(l, expr->list.items[i]);
+    IrInst *value = l->core->previous;
+    l->core->previous = outer;
+    return value;
+}
+
+static void lower_choice_into(Lowerer *l, IrInst *result, const Expr *choice, IrInst *block)
+{
+    IrInst *value = lower_value(l, choice);
+    if (result)
+        store_in_local(l, result, choice->type, value);
+    ir_exit(&l->builder, block);
+}
+
+/* SPIR-V bounds nesting, so the tests stand in a row, and each leaves a block around them all. */
+static IrInst *lower_cascade(Lowerer *l, const Expr *expr)
+{
+    IrInst *result = expr->type->kind == TYPE_VOID
+                         ? NULL
+                         : ir_local(&l->builder, lower_type(l, expr->type), NULL);
+    IrOpen block = ir_open(&l->builder, IR_BLOCK, NULL);
+    ir_enter(&l->builder, &block);
+    for (uint32_t i = expr->list.count - 1; i; i -= 2) {
+        IrOpen branch = ir_open(&l->builder, IR_IF, lower_value(l, expr->list.items[i]));
+        ir_enter(&l->builder, &branch);
+        lower_choice_into(l, result, expr->list.items[i - 1], block.inst);
+        ir_close(&l->builder, &branch);
+    }
+    lower_choice_into(l, result, expr->list.items[0], block.inst);
+    ir_close(&l->builder, &block);
+    return result ? ir_load(&l->builder, result) : NULL;
+}
+
 static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
 {
     switch (expr->kind) {
@@ -290,6 +327,9 @@ static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
     case EXPR_CONSTRUCT: return lower_construct(l, expr);
     case EXPR_CALL: return lower_call(l, expr);
     case EXPR_INTRINSIC: return lower_intrinsic_value(l, expr);
+    case EXPR_SEQUENCE: return lower_sequence(l, expr);
+    case EXPR_PREVIOUS: return l->core->previous;
+    case EXPR_CASCADE: return lower_cascade(l, expr);
     default: assert(expr->kind != EXPR_ERROR && expr->kind != EXPR_BRACES);
     }
     return load_expr(l, expr);

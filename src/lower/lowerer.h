@@ -113,6 +113,7 @@ struct CoreState {
     Map static_flags;             /* as a Routine has, for the statics that functions share */
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
+    IrInst *previous;             /* what EXPR_PREVIOUS stands for */
     uint32_t depth, steps;
 };
 

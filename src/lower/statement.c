@@ -14,8 +14,11 @@ static bool has_jump(const Stmt *stmt, StmtKind jump, bool is_last)
     switch (stmt->kind) {
     case STMT_BLOCK: return list_has_jump(&stmt->block, jump, is_last);
     case STMT_IF:
-        return has_jump(stmt->branch.if_true, jump, is_last) ||
-               has_jump(stmt->branch.if_false, jump, is_last);
+        VEC_FOR (i, &stmt->branch.arms) {
+            if (has_jump(stmt->branch.arms.items[i].body, jump, is_last))
+                return true;
+        }
+        return has_jump(stmt->branch.otherwise, jump, is_last);
     case STMT_LOOP: return jump == STMT_RETURN && has_jump(stmt->loop.body, jump, false);
     case STMT_SWITCH:
         VEC_FOR (i, &stmt->selection.cases) {
@@ -43,8 +46,11 @@ static bool always_jumps(const Stmt *stmt)
     switch (stmt->kind) {
     case STMT_BLOCK: return list_always_jumps(&stmt->block);
     case STMT_IF:
-        return stmt->branch.if_false && always_jumps(stmt->branch.if_true) &&
-               always_jumps(stmt->branch.if_false);
+        VEC_FOR (i, &stmt->branch.arms) {
+            if (!always_jumps(stmt->branch.arms.items[i].body))
+                return false;
+        }
+        return stmt->branch.otherwise && always_jumps(stmt->branch.otherwise);
     default:
         return stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE || stmt->kind == STMT_RETURN;
     }
@@ -88,21 +94,72 @@ static void lower_block(Lowerer *l, const Stmt *stmt)
     l->builder.scope = outer;
 }
 
-static void lower_if(Lowerer *l, const Stmt *stmt)
+/* Opens the `if` of an arm, and lowers its body there. */
+static IrOpen open_arm(Lowerer *l, const Arm *arm, IrInst *condition)
 {
-    IrInst *condition = lower_value(l, stmt->branch.condition);
-    if (condition->op == SpvOpConstant) {
-        lower_statement(l, condition->bits ? stmt->branch.if_true : stmt->branch.if_false);
+    l->builder.loc = arm->loc;
+    IrOpen branch = ir_open(&l->builder, IR_IF, condition);
+    apply_hints(branch.inst, arm->notes);
+    ir_enter(&l->builder, &branch);
+    lower_statement(l, arm->body);
+    return branch;
+}
+
+/* Each arm from `first` on stands in the `else` of the one before. */
+static void lower_nested_arms(Lowerer *l, const Stmt *stmt, uint32_t first)
+{
+    if (first == stmt->branch.arms.count) {
+        lower_statement(l, stmt->branch.otherwise);
         return;
     }
-    l->builder.loc = stmt->loc;
-    IrOpen branch = ir_open(&l->builder, IR_IF, condition);
-    apply_hints(branch.inst, stmt->notes);
-    ir_enter(&l->builder, &branch);
-    lower_statement(l, stmt->branch.if_true);
-    ir_enter(&l->builder, &branch);
-    lower_statement(l, stmt->branch.if_false);
-    ir_close(&l->builder, &branch);
+    if (first)
+        lower_descend(l, stmt->loc);
+    const Arm *arm = &stmt->branch.arms.items[first];
+    IrInst *condition = lower_value(l, arm->condition);
+    if (condition->op != SpvOpConstant) {
+        IrOpen branch = open_arm(l, arm, condition);
+        ir_enter(&l->builder, &branch);
+        lower_nested_arms(l, stmt, first + 1);
+        ir_close(&l->builder, &branch);
+    } else if (condition->bits) {
+        lower_statement(l, arm->body);
+    } else {
+        lower_nested_arms(l, stmt, first + 1);
+    }
+    if (first)
+        lower_ascend(l);
+}
+
+/* Each arm ends by leaving the block around them all. */
+static void lower_arms_in_a_row(Lowerer *l, const Stmt *stmt, IrInst *block)
+{
+    VEC_FOR (i, &stmt->branch.arms) {
+        const Arm *arm = &stmt->branch.arms.items[i];
+        IrInst *condition = lower_value(l, arm->condition);
+        if (condition->op != SpvOpConstant) {
+            IrOpen branch = open_arm(l, arm, condition);
+            ir_exit(&l->builder, block);
+            ir_close(&l->builder, &branch);
+        } else if (condition->bits) {
+            lower_statement(l, arm->body);
+            return;
+        }
+    }
+    lower_statement(l, stmt->branch.otherwise);
+}
+
+static void lower_if(Lowerer *l, const Stmt *stmt)
+{
+    /* SPIR-V bounds nesting, and drivers walk it by recursion. */
+    enum { MOST_NESTED_ARMS = 32 };
+    if (stmt->branch.arms.count <= MOST_NESTED_ARMS) {
+        lower_nested_arms(l, stmt, 0);
+        return;
+    }
+    IrOpen block = ir_open(&l->builder, IR_BLOCK, NULL);
+    ir_enter(&l->builder, &block);
+    lower_arms_in_a_row(l, stmt, block.inst);
+    ir_close(&l->builder, &block);
 }
 
 static void leave_unless(Lowerer *l, const Expr *expr, IrInst *loop)

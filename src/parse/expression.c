@@ -295,18 +295,6 @@ static Expr *parse_binary(Parser *p, uint32_t least)
     return left;
 }
 
-/* conditional = binary [ "?" expression ":" assignment ] */
-Expr *parse_conditional(Parser *p)
-{
-    Expr *condition = parse_binary(p, 1);
-    if (!at(p, TOKEN_QUESTION))
-        return condition;
-    Loc loc = advance(p)->loc;
-    Expr *if_true = parse_expression(p);
-    expect(p, TOKEN_COLON);
-    return check_conditional(p->checker, loc, condition, if_true, parse_assignment(p));
-}
-
 static Expr *parse_assigned(Parser *p, const Expr *target)
 {
     if (!at(p, TOKEN_LEFT_BRACE) || !has_rule(p->context, RULE_ASSIGNED_LISTS))
@@ -315,19 +303,53 @@ static Expr *parse_assigned(Parser *p, const Expr *target)
     return check_initializer(p->checker, &type, parse_initializer(p));
 }
 
+/* What may follow the left side of an assignment. */
+static Expr *parse_assignment_to(Parser *p, Expr *target)
+{
+    const OperatorRow *row = &operators[p->now.at.kind];
+    Loc loc = here(p);
+    if (accept(p, TOKEN_EQUAL))
+        return check_assign(p->checker, loc, target, parse_assigned(p, target));
+    if (!row->assigns)
+        return target;
+    advance(p);
+    return check_compound_assign(p->checker, loc, row->op, target, parse_assignment(p));
+}
+
+/* conditional = binary [ "?" expression ":" assignment ]
+ * A chain of them is read in a loop, since it is no deeper to its author than `else if` is. */
+Expr *parse_conditional(Parser *p)
+{
+    typedef struct {
+        Loc loc;
+        Expr *condition, *if_true;
+    } Question;
+
+    Expr *expr = parse_binary(p, 1);
+    if (!at(p, TOKEN_QUESTION))
+        return expr;
+    VEC(Question) questions = {0};
+    while (at(p, TOKEN_QUESTION)) {
+        Question question = {.loc = advance(p)->loc, .condition = expr};
+        question.if_true = parse_expression(p);
+        VEC_PUSH(p->context, &questions, question);
+        expect(p, TOKEN_COLON);
+        expr = parse_binary(p, 1);
+    }
+    expr = parse_assignment_to(p, expr);
+    while (questions.count) {
+        Question question = VEC_POP(&questions);
+        expr =
+            check_conditional(p->checker, question.loc, question.condition, question.if_true, expr);
+    }
+    return expr;
+}
+
 /* assignment = conditional [ assignment-operator assignment ] */
 Expr *parse_assignment(Parser *p)
 {
     nest(p);
-    Expr *expr = parse_conditional(p);
-    const OperatorRow *row = &operators[p->now.at.kind];
-    Loc loc = here(p);
-    if (accept(p, TOKEN_EQUAL)) {
-        expr = check_assign(p->checker, loc, expr, parse_assigned(p, expr));
-    } else if (row->assigns) {
-        advance(p);
-        expr = check_compound_assign(p->checker, loc, row->op, expr, parse_assignment(p));
-    }
+    Expr *expr = parse_assignment_to(p, parse_conditional(p));
     unnest(p);
     return expr;
 }

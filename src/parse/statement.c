@@ -80,14 +80,51 @@ static Expr *parse_parenthesized_condition(Parser *p, StmtList *declarations)
     return condition;
 }
 
-/* if = "if" "(" condition ")" statement [ "else" statement ] */
-static Stmt *parse_if(Parser *p, StmtList *declarations)
+/* Takes an `else` if an `if` follows it, with or without attributes. */
+static bool accept_else_if(Parser *p)
 {
-    Loc keyword = advance(p)->loc;
-    Expr *condition = check_condition(p->checker, parse_parenthesized_condition(p, declarations));
-    Stmt *if_true = parse_governed(p);
-    Stmt *if_false = accept(p, TOKEN_ELSE) ? parse_governed(p) : NULL;
-    return check_if(p->checker, keyword, condition, if_true, if_false);
+    if (!at(p, TOKEN_ELSE))
+        return false;
+    const Token *token = p->now.at.token + 1;
+    for (int depth = 0; token->kind == TOKEN_LEFT_BRACKET || (depth && token->kind != TOKEN_END);
+         token++)
+        depth += (token->kind == TOKEN_LEFT_BRACKET) - (token->kind == TOKEN_RIGHT_BRACKET);
+    return token->kind == TOKEN_IF && accept(p, TOKEN_ELSE);
+}
+
+/* arm = "if" "(" condition ")" statement
+ * What a condition declares is in scope to the end of the chain: `scopes` counts those it opens. */
+static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, StmtList *declarations)
+{
+    Checker *c = p->checker;
+    Arm arm = {.notes = check_arm_attributes(c, notes), .loc = expect(p, TOKEN_IF)};
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    if (starts_type(p)) {
+        check_begin_scope(c);
+        ++*scopes;
+    }
+    arm.condition = check_condition(c, parse_condition(p, declarations));
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    arm.body = parse_governed(p);
+    return arm;
+}
+
+/* if = arm { "else" attributes arm } [ "else" statement ] */
+static Stmt *parse_if(Parser *p, const Annotations *notes, StmtList *declarations)
+{
+    Checker *c = p->checker;
+    uint32_t scopes = 0;
+    Stmt *stmt = check_if(c, parse_arm(p, notes, &scopes, declarations));
+    while (accept_else_if(p)) {
+        Annotations own = {0};
+        parse_attributes(p, &own);
+        check_else_if(c, stmt, parse_arm(p, &own, &scopes, declarations));
+    }
+    if (accept(p, TOKEN_ELSE))
+        check_else(stmt, parse_governed(p));
+    for (; scopes; scopes--)
+        check_end_scope(c);
+    return stmt;
 }
 
 /* while = "while" "(" condition ")" statement */
@@ -236,7 +273,6 @@ static void parse_control(Parser *p, const Annotations *notes, StmtList *into)
     Stmt *stmt = NULL;
     check_begin_scope(c);
     switch (p->now.at.kind) {
-    case TOKEN_IF: stmt = parse_if(p, into); break;
     case TOKEN_SWITCH: stmt = parse_switch(p, into); break;
     case TOKEN_WHILE: stmt = parse_while(p, into); break;
     case TOKEN_FOR: stmt = parse_for(p, into); break;
@@ -273,7 +309,7 @@ static void parse_statement(Parser *p, StmtList *into)
     nest(p);
     parse_attributes(p, &notes);
     switch (p->now.at.kind) {
-    case TOKEN_IF:
+    case TOKEN_IF: append(p, into, parse_if(p, &notes, into)); break;
     case TOKEN_SWITCH:
     case TOKEN_WHILE:
     case TOKEN_FOR:
