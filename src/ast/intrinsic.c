@@ -54,6 +54,35 @@ static const Row rows[] = {
 #undef INTRINSIC
 };
 
+enum { SCALAR_NONE = SCALAR_COUNT, SCALAR_OF_T, SCALAR_OF_TEXEL };
+
+typedef enum {
+    SHAPE_VOID = 5, /* above the counts of components */
+    SHAPE_OWN,
+    SHAPE_ELEMENT,
+    SHAPE_T,
+    SHAPE_TRANSPOSED,
+    SHAPE_3X4,
+    SHAPE_4X3,
+    SHAPE_AXES,    /* a component for each of the image's axes */
+    SHAPE_LAYERED, /* and one for the layer, if it has layers */
+    SHAPE_MIPPED,  /* and one for the level, if it has levels */
+} Shape;
+
+enum {
+    PASSED_IN,
+    PASSED_OUT = PARAMETER_OUT,
+    PASSED_CHANGED = PARAMETER_OUT | PARAMETER_REFERENCE
+};
+
+static const struct {
+    uint8_t scalar, shape, flags;
+} roles[] = {
+#define ROLE(id, scalar, shape, passing) {SCALAR_##scalar, shape, PASSED_##passing},
+#include "ast/roles.def"
+#undef ROLE
+};
+
 const char *intrinsic_name(uint32_t row)
 {
     return (const char *)&names + rows[row].name;
@@ -140,14 +169,19 @@ bool receivers_include(Receivers receivers, const Type *object)
 
 /* Signatures. */
 
+static bool has_flat_texels(const ObjectInfo *image)
+{
+    return image->dimension == DIMENSION_1D || image->dimension == DIMENSION_2D ||
+           image->dimension == DIMENSION_3D;
+}
+
 static bool role_applies(Role role, const ObjectInfo *object)
 {
     switch (role) {
     case ROLE_SAMPLER:
     case ROLE_COMPARER:
     case ROLE_ANY_SAMPLER: return !(object->traits & TRAIT_COMBINED);
-    case ROLE_OFFSET:
-        return object->dimension < DIMENSION_CUBE && !(object->traits & TRAIT_WRITABLE);
+    case ROLE_OFFSET: return has_flat_texels(object) && !(object->traits & TRAIT_WRITABLE);
     case ROLE_SAMPLE:
     case ROLE_SAMPLES: return object->traits & TRAIT_MULTISAMPLED;
     case ROLE_HEIGHT: return object_axis_count(object) > 1;
@@ -159,10 +193,7 @@ static bool role_applies(Role role, const ObjectInfo *object)
 
 static void add_parameter(Signature *signature, Role role, uint32_t flags)
 {
-    if (role >= ROLE_STATUS)
-        flags |= PARAMETER_OUT;
-    if (role == ROLE_TARGET)
-        flags |= PARAMETER_OUT | PARAMETER_REFERENCE;
+    flags |= roles[role].flags;
     signature->parameters[signature->count++] = (Parameter){(uint8_t)role, (uint8_t)flags};
     signature->is_variadic = role == ROLE_REST;
     if (!(flags & PARAMETER_OPTIONAL) && role != ROLE_REST)
@@ -192,29 +223,6 @@ Parameter signature_parameter(const Signature *signature, uint32_t argument)
 
 /* Roles. */
 
-enum { SCALAR_NONE = SCALAR_COUNT, SCALAR_OF_T, SCALAR_OF_TEXEL };
-
-typedef enum {
-    SHAPE_VOID = 5, /* above the counts of components */
-    SHAPE_OWN,
-    SHAPE_ELEMENT,
-    SHAPE_T,
-    SHAPE_TRANSPOSED,
-    SHAPE_3X4,
-    SHAPE_4X3,
-    SHAPE_AXES,    /* a component for each of the image's axes */
-    SHAPE_LAYERED, /* and one for the layer, if it has layers */
-    SHAPE_MIPPED,  /* and one for the level, if it has levels */
-} Shape;
-
-static const struct {
-    uint8_t scalar, shape;
-} roles[] = {
-#define ROLE(id, scalar, shape) {SCALAR_##scalar, shape},
-#include "ast/roles.def"
-#undef ROLE
-};
-
 bool role_has_scalar_of_t(Role role)
 {
     return roles[role].scalar == SCALAR_OF_T;
@@ -238,7 +246,7 @@ static ScalarKind role_scalar(Context *context, Role role, const Type *t, const 
 
 static uint32_t coordinate_count(Shape shape, const ObjectInfo *image)
 {
-    return object_axis_count(image) + (shape >= SHAPE_LAYERED && image->traits & TRAIT_ARRAYED) +
+    return object_axis_count(image) + (shape != SHAPE_AXES && image->traits & TRAIT_ARRAYED) +
            (shape == SHAPE_MIPPED && object_has_mips(image));
 }
 

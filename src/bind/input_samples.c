@@ -24,35 +24,17 @@ typedef struct {
     uint32_t steps;
 } Resolver;
 
-static bool is_sample(const IrInst *inst)
+static void find_sites(Resolver *r, IrRegion *body)
 {
-    return inst->op == IR_AT_VERTEX ||
-           (inst->op == IR_GLSL && inst->args[0]->bits >= GLSLstd450InterpolateAtCentroid &&
-            inst->args[0]->bits <= GLSLstd450InterpolateAtOffset);
-}
-
-static void find_sites(Resolver *r, IrRegion *region)
-{
-    IR_FOR (inst, region) {
-        if (ir_is_construct(inst)) {
-            IR_FOR_REGIONS (inner, inst)
-                find_sites(r, inner);
-        } else if (is_sample(inst)) {
-            VEC_PUSH(r->l->context, &r->samples, (Site){inst, region});
-        } else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
-                   map_get(&r->varyings, inst->args[0])) {
-            VEC_PUSH(r->l->context, &r->reads, (Site){inst, region});
-        }
+    IR_WALK(at, r->l->module, body)
+    {
+        IrInst *inst = at.inst;
+        if (ir_is(inst, OP_SAMPLES_INPUT))
+            VEC_PUSH(r->l->context, &r->samples, (Site){inst, at.region});
+        else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
+                 map_get(&r->varyings, inst->args[0]))
+            VEC_PUSH(r->l->context, &r->reads, (Site){inst, at.region});
     }
-}
-
-static void build_before(Resolver *r, Site site)
-{
-    r->builder = (IrBuilder){.module = r->l->module,
-                             .region = site.region,
-                             .before = site.inst,
-                             .loc = site.inst->loc,
-                             .scope = site.inst->scope};
 }
 
 /* As in DXC, one GetAttributeAtVertex makes every 'nointerpolation' input an array of the three. */
@@ -100,9 +82,7 @@ static IrInst *interpolate(Resolver *r, IrInst *pointer)
 
 static bool is_float_input(const IrInst *pointer)
 {
-    const IrType *type = pointer->type->element;
-    while (type->op == SpvOpTypeArray)
-        type = type->element;
+    const IrType *type = ir_without_arrays(pointer->type->element);
     return pointer->type->storage == SpvStorageClassInput && type->format == FORMAT_F32;
 }
 
@@ -155,7 +135,7 @@ static void resolve_sample(Resolver *r, Site site)
 {
     Context *context = r->l->context;
     bool is_at_vertex = site.inst->op == IR_AT_VERTEX;
-    build_before(r, site);
+    r->builder = builder_before(r->l->module, site.region, site.inst);
     r->sample = site.inst;
     r->steps = 0;
     IrInst *value = redo(r, site.inst->args[is_at_vertex ? 0 : 1]);
@@ -194,7 +174,7 @@ static void resolve_entry(Lowerer *l, const Wrapper *wrapper)
     VEC_FOR (i, &r.reads) {
         IrInst **variable = &r.reads.items[i].inst->args[0];
         const Varying *varying = map_get(&r.varyings, *variable);
-        build_before(&r, r.reads.items[i]);
+        r.builder = builder_before(l->module, r.reads.items[i].region, r.reads.items[i].inst);
         if (varying->is_per_vertex)
             *variable = ir_access(&r.builder, *variable, ir_uint(l->module, 0));
     }
@@ -206,4 +186,5 @@ void resolve_input_samples(Lowerer *l)
         if (l->stages->wrappers.items[i]->samples_inputs)
             resolve_entry(l, l->stages->wrappers.items[i]);
     }
+    ir_verify_module(l->module);
 }

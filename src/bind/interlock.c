@@ -53,13 +53,25 @@ static IrInst *first_to_touch(Search *s, const IrRegion *region)
     return NULL;
 }
 
+static bool is_interlock_mode(uint32_t mode)
+{
+    switch (mode) {
+    case SpvExecutionModePixelInterlockOrderedEXT:
+    case SpvExecutionModePixelInterlockUnorderedEXT:
+    case SpvExecutionModeSampleInterlockOrderedEXT:
+    case SpvExecutionModeSampleInterlockUnorderedEXT:
+    case SpvExecutionModeShadingRateInterlockOrderedEXT:
+    case SpvExecutionModeShadingRateInterlockUnorderedEXT: return true;
+    default: return false;
+    }
+}
+
 /* What overlaps depends on how often the shader runs, unless its author has said. */
 static void set_mode(Lowerer *l, Entry *entry, IrEntry *ir_entry)
 {
     SpvExecutionMode mode = SpvExecutionModePixelInterlockOrderedEXT;
     VEC_FOR (i, &ir_entry->modes) {
-        uint32_t stated = ir_entry->modes.items[i].kind;
-        if (stated >= (uint32_t)mode && stated <= SpvExecutionModeShadingRateInterlockUnorderedEXT)
+        if (is_interlock_mode(ir_entry->modes.items[i].kind))
             return;
     }
     if (entry_find_builtin(entry, false, SpvBuiltInShadingRateKHR))
@@ -69,7 +81,7 @@ static void set_mode(Lowerer *l, Entry *entry, IrEntry *ir_entry)
         if (varying_is(varying, SpvBuiltInSampleId) || varying->interpolation & QUALIFIER_SAMPLE)
             mode = SpvExecutionModeSampleInterlockOrderedEXT;
     }
-    ir_note(l->module, &ir_entry->modes, mode, IR_NO_ARGS);
+    ir_add_decoration(l->module, &ir_entry->modes, mode, IR_NO_ARGS);
 }
 
 static void insert(Lowerer *l, IrRegion *region, IrInst *before, SpvOp op)
@@ -109,4 +121,5 @@ void interlock_ordered_views(Lowerer *l)
     assert(interface->entries.count == l->module->entries.count);
     for (uint32_t i = 0; has_views && i < interface->entries.count; i++)
         interlock_entry(l, interface->entries.items[i], l->module->entries.items[i]);
+    ir_verify_module(l->module);
 }

@@ -51,10 +51,11 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
     IrModule *m = l->module;
     IrDetails *details = ir_details(m, global);
     if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER)
-        ir_note(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
-                IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
+        ir_add_decoration(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
+                          IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
     if (resource->counter && resource->counter->is_live)
-        ir_note(m, &details->decorations, SpvDecorationCounterBuffer, IR_ARGS(details->counter));
+        ir_add_decoration(m, &details->decorations, SpvDecorationCounterBuffer,
+                          IR_ARGS(details->counter));
 }
 
 void bind_resource_numbers(Lowerer *l)

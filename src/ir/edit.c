@@ -1,14 +1,20 @@
 /* Changing code that has been built. */
 #include "ir/edit.h"
 
-void ir_follow_region(IrRegion *region)
+void ir_follow_region(IrModule *m, IrRegion *region)
 {
-    IR_FOR (inst, region) {
-        ir_follow_args(inst);
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            ir_follow_region(inner);
+    IR_WALK(at, m, region)
+    ir_follow_args(at.inst);
+}
+
+void ir_find_exits(IrModule *m, IrRegion *region)
+{
+    IR_WALK(at, m, region)
+    {
+        if (ir_is_construct(at.inst))
+            at.inst->construct->exits.count = 0;
+        else if (at.inst->op == IR_EXIT)
+            VEC_PUSH(m->context, &at.inst->target->construct->exits, at.inst);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/effects.h"
 #include "ir/module.h"
+#include "ir/walk.h"
 
 /* `before` is null for the region's end. */
 static inline void ir_place(IrRegion *region, IrInst *before, IrInst *inst)
@@ -49,7 +50,11 @@ static inline uint32_t ir_next_mark(IrModule *m)
     return ++m->mark_count;
 }
 
-void ir_follow_region(IrRegion *region);
+/* Applies ir_follow_args to everything in the region, however deep. */
+void ir_follow_region(IrModule *m, IrRegion *region);
+/* Makes the list of exits of each construct in the region. An exit from the region itself is added
+ * to its target's list as that is. */
+void ir_find_exits(IrModule *m, IrRegion *region);
 /* Moves the instructions from `first` to the end of `from`. */
 void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before);
 /* Drops what follows `last` in its region. */
@@ -63,13 +68,6 @@ IrRegion *ir_add_region(IrModule *m, IrInst *construct);
 /* The caller adds an argument to each exit, or to the loop and its repeat. */
 IrInst *ir_add_result(IrModule *m, IrInst *construct, const IrType *type);
 IrInst *ir_add_loop_parameter(IrModule *m, IrInst *loop, const IrType *type);
-
-/* Declares `region` and runs it over the regions of a construct. */
-#define IR_FOR_REGIONS(region, inst)                                                          \
-    for (IrRegion **region##_at = (inst)->construct->regions.items, *region;                  \
-         region##_at < (inst)->construct->regions.items + (inst)->construct->regions.count && \
-         (region = *region##_at) != NULL;                                                     \
-         region##_at++)
 
 /* In flatten.c. The if's list of exits must be complete. */
 void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
@@ -95,8 +93,7 @@ static inline bool is_reference(const IrType *type)
 {
     if (type->op == SpvOpTypePointer)
         return type->storage != SpvStorageClassPhysicalStorageBuffer;
-    return (type->op >= SpvOpTypeImage && type->op <= SpvOpTypeSampledImage) ||
-           type->op == SpvOpTypeAccelerationStructureKHR;
+    return op_is(type->op, OP_DESCRIPTOR_TYPE);
 }
 
 /* Builds in front of an instruction, as if on its line. */

@@ -1,4 +1,4 @@
-/* What an instruction does besides giving a result. An opcode that is not listed has effects. */
+/* What an instruction does besides giving a result. */
 #pragma once
 
 #include "ir/ir.h"
@@ -10,9 +10,17 @@ typedef enum {
 } IrEffect;
 
 IrEffect ir_effect(const IrInst *inst);
-bool ir_is_terminator(const IrInst *inst);
+
+static inline bool ir_is_terminator(const IrInst *inst)
+{
+    return op_is(inst->op, OP_TERMINATOR);
+}
+
 /* Whether it has no place in a region, as a constant or a variable has not. */
-bool ir_is_placeless(const IrInst *inst);
-bool ir_has_decoration(const IrInst *inst, SpvDecoration decoration);
+static inline bool ir_is_placeless(const IrInst *inst)
+{
+    return op_is(inst->op, OP_PLACELESS);
+}
+
 /* What a pointer points into: a variable, unless the pointer came from somewhere else. */
 IrInst *ir_pointer_root(IrInst *pointer);

@@ -9,20 +9,14 @@ enum { MOST_HOISTED = 4 };
 
 static bool is_harmless(const IrInst *inst)
 {
-    uint32_t op = inst->op;
-    if (op == IR_GLSL)
-        return inst->args[0]->bits < GLSLstd450InterpolateAtCentroid ||
-               inst->args[0]->bits > GLSLstd450InterpolateAtOffset;
-    if (op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod))
-        return false;
-    return (op >= SpvOpVectorShuffle && op <= SpvOpCompositeInsert) ||
-           (op >= SpvOpConvertFToU && op <= SpvOpBitCount) || op == IR_HANDLE;
+    return inst->op == IR_HANDLE ||
+           (ir_is(inst, OP_ARITHMETIC | OP_COMPOSITE) && !ir_is(inst, OP_MAY_FAULT));
 }
 
 static bool is_flat(const IrRegion *side, uint32_t most)
 {
     const IrInst *inst = side->first;
-    for (; inst->next && most && is_harmless(inst) && ir_effect(inst) == EFFECT_NONE; most--)
+    for (; inst->next && most && is_harmless(inst); most--)
         inst = inst->next;
     return !inst->next;
 }

@@ -160,9 +160,9 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
 
 static IrInst *fold(IrModule *m, IrInst *inst)
 {
-    if (inst->op >= SpvOpVectorExtractDynamic && inst->op <= SpvOpCompositeInsert)
+    if (op_is(inst->op, OP_COMPOSITE))
         return ir_fold_composites(m, inst);
-    if ((inst->op < SpvOpConvertFToU || inst->op > SpvOpNot) && inst->op != IR_GLSL)
+    if (!op_is(inst->op, OP_ARITHMETIC))
         return NULL;
     if (!ir_is_scalar_or_vector(inst->type))
         return inst->op == SpvOpSelect ? fold_select(m, inst) : NULL;

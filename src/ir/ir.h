@@ -15,70 +15,41 @@
 
 #include "base/context.h"
 #include "base/scalar.h"
-#include "ir/spirv.h"
+#include "ir/ops.h"
 
 typedef struct IrInst IrInst;
 typedef struct IrType IrType;
 typedef struct IrFunction IrFunction;
 typedef VEC(IrInst *) IrList;
 
-/* Our own opcodes, above SPIR-V's. */
-enum {
-    IR_FIRST_OP = 0xFF00,
-    IR_IF = IR_FIRST_OP, /* (condition): two regions, for true and false */
-    IR_SWITCH,    /* (selector): a region for each group of values; the last is the default */
-    IR_LOOP,      /* (first value of each parameter): one region */
-    IR_BLOCK,     /* one region */
-    IR_EXIT,      /* (a value for each result of `target`) */
-    IR_REPEAT,    /* (next value of each parameter of `target`) */
-    IR_PARAMETER, /* of a loop, which is its `target`; in no region */
-    IR_RESULT,    /* of a construct, which is its `target`; in no region */
-    IR_LITERAL,   /* `bits`: an operand word that is no id */
-    IR_STRING,    /* `text`: a literal string operand. SpvOpString is the one with an id */
-    IR_TYPE,      /* its `type` as an operand */
-    IR_FUNCTION,  /* `function` as an operand */
-    IR_GLSL,      /* (literal GLSLstd450, operands...) */
-    /* A resource as a value: (global variable, an index for each of its array levels...). */
-    IR_HANDLE,
-    /* (handle): the image, sampler or acceleration structure. Its type is the HLSL type's;
-     * `resolve` corrects it, and the OpSampledImage above it, where the variable has a stated
-     * format or is a combined image sampler. */
-    IR_HANDLE_LOAD,
-    IR_HANDLE_POINTER, /* (handle): a pointer to the buffer's block or, for atomics, to the image */
-    IR_HANDLE_COUNTER, /* (handle): a pointer to the block of the buffer's counter */
-    IR_DEBUG_VALUE,    /* (value): what the source's variable `debug_variable` now holds */
-    IR_AT_VERTEX,      /* (value read from a pixel input, vertex): that input at one vertex */
-    IR_INLINE,         /* (literal opcode, operands...): the author's, which no pass looks into */
-    IR_REFUSAL,        /* `text`: an error, which is reported if it outlives dead code */
-    IR_TYPE_HANDLE,    /* the opcode of a handle's type */
-};
-
 enum {
     IR_PRECISE = 1 << 0,     /* on a value, a store or a local; `passes` spreads it to operands */
     IR_NON_UNIFORM = 1 << 1, /* on an OpCopyObject of an index; `passes` spreads it to the uses */
     IR_RELAXED = 1 << 2,     /* RelaxedPrecision */
     IR_COHERENT = 1 << 3,
-    IR_PURE = 1 << 4,   /* an instruction with no effect, or a global that is never written */
-    IR_UNROLL = 1 << 5, /* these four are hints on constructs */
+    IR_PURE = 1 << 4, /* an instruction with no effect, or a global that is never written */
+    /* Hints on constructs. */
+    IR_UNROLL = 1 << 5,
     IR_DONT_UNROLL = 1 << 6,
     IR_FLATTEN = 1 << 7,
     IR_DONT_FLATTEN = 1 << 8,
     IR_KEEP = 1 << 9,  /* a global or a specialization constant that stays though nothing uses it */
     IR_LIVE = 1 << 10, /* a global or a specialization constant that is used; set by the passes */
+    IR_UNASSIGNED = 1 << 11, /* a refusal that stands for a resource which was never assigned */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */
 typedef struct {
     uint32_t kind;
     IrList operands;
-} IrNote;
+} IrDecoration;
 
-typedef VEC(IrNote) IrNotes;
+typedef VEC(IrDecoration) IrDecorations;
 
 typedef struct {
     const IrType *type;
     const Name *name;
-    IrNotes decorations;
+    IrDecorations decorations;
 } IrMember;
 
 typedef struct {
@@ -103,7 +74,7 @@ struct IrType {
     IrImage image;
     const Name *name;
     IrMember *members;
-    IrNotes decorations;
+    IrDecorations decorations;
     IrList operands;
 };
 
@@ -115,13 +86,13 @@ typedef struct {
 typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
-    IrList exits; /* those that name it; each pass that needs them finds them anew */
+    IrList exits; /* those that name it; only as fresh as the last ir_find_exits */
 } IrConstruct;
 
 /* What few instructions have. */
 typedef struct {
     const Name *name;
-    IrNotes decorations;
+    IrDecorations decorations;
     IrInst *counter;  /* of a buffer's global: its counter's, which has the same array levels */
     bool is_combined; /* of a sampler's global: its uses take the texture's own sampler instead */
     bool may_combine; /* of a texture's global: it becomes a sampled image if it is ever sampled */
@@ -173,7 +144,7 @@ struct IrFunction {
     IrList parameters; /* SpvOpFunctionParameter */
     IrList locals;     /* SpvOpVariable */
     IrRegion body;
-    IrNotes decorations;
+    IrDecorations decorations;
     bool is_exported, is_noinline;
 };
 
@@ -181,7 +152,7 @@ typedef struct {
     SpvExecutionModel model;
     const Name *name;
     IrFunction *function;
-    IrNotes modes;
+    IrDecorations modes;
     IrList kept; /* globals that are in its interface though it does not use them */
 } IrEntry;
 
@@ -199,11 +170,17 @@ typedef struct {
     struct IrTables *tables; /* interned types and constants */
 } IrModule;
 
-#define IR_FOR(inst, region) for (IrInst *inst = (region)->first; inst; inst = inst->next)
-
 static inline bool ir_is_construct(const IrInst *inst)
 {
-    return inst->op >= IR_IF && inst->op <= IR_BLOCK;
+    return inst->op == IR_IF || inst->op == IR_SWITCH || inst->op == IR_LOOP ||
+           inst->op == IR_BLOCK;
+}
+
+/* Whether its opcode, or its instruction of GLSL.std.450, has any of these traits. */
+static inline bool ir_is(const IrInst *inst, OpTraits traits)
+{
+    return traits & (inst->op == IR_GLSL ? glsl_op_traits((uint32_t)inst->args[0]->bits)
+                                         : op_traits(inst->op));
 }
 
 /* The IR as text, for `hlspv dump --only ir`. Unless `locs` is null, it gets an item for each line
@@ -211,3 +188,5 @@ static inline bool ir_is_construct(const IrInst *inst)
 void ir_print(const IrModule *module, Text *text, Words *locs);
 /* Asserts the rules above. */
 void ir_verify(const IrModule *module, const IrFunction *function);
+/* Verifies every function, unless assertions are off. */
+void ir_verify_module(const IrModule *module);

@@ -78,38 +78,44 @@ IrDetails *ir_details(IrModule *m, IrInst *inst)
     return inst->details;
 }
 
-void ir_note(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t count, IrInst *const *operands)
+void ir_add_decoration(IrModule *m, IrDecorations *decorations, uint32_t kind, uint32_t count,
+                       IrInst *const *operands)
 {
-    IrNote note = {.kind = kind, .operands = {.count = count, .capacity = count}};
+    IrDecoration decoration = {.kind = kind, .operands = {.count = count, .capacity = count}};
     if (count)
-        note.operands.items = arena_copy(m->context, operands, count * sizeof(IrInst *));
-    VEC_PUSH(m->context, notes, note);
+        decoration.operands.items = arena_copy(m->context, operands, count * sizeof(IrInst *));
+    VEC_PUSH(m->context, decorations, decoration);
 }
 
-void ir_note_word(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t word)
+void ir_add_word_decoration(IrModule *m, IrDecorations *decorations, uint32_t kind, uint32_t word)
 {
-    ir_note(m, notes, kind, IR_ARGS(ir_literal(m, word)));
+    ir_add_decoration(m, decorations, kind, IR_ARGS(ir_literal(m, word)));
 }
 
-const IrNote *ir_find_note(const IrNotes *notes, uint32_t kind)
+const IrDecoration *ir_find_decoration(const IrDecorations *decorations, uint32_t kind)
 {
-    VEC_FOR (i, notes) {
-        if (notes->items[i].kind == kind)
-            return &notes->items[i];
+    VEC_FOR (i, decorations) {
+        if (decorations->items[i].kind == kind)
+            return &decorations->items[i];
     }
     return NULL;
 }
 
+const IrDecoration *ir_decoration_of(const IrInst *inst, SpvDecoration decoration)
+{
+    return inst->details ? ir_find_decoration(&inst->details->decorations, decoration) : NULL;
+}
+
 void ir_decorate(IrModule *m, IrInst *inst, SpvDecoration decoration)
 {
-    IrNotes *decorations = &ir_details(m, inst)->decorations;
-    if (!ir_find_note(decorations, decoration))
-        ir_note(m, decorations, decoration, IR_NO_ARGS);
+    IrDecorations *decorations = &ir_details(m, inst)->decorations;
+    if (!ir_find_decoration(decorations, decoration))
+        ir_add_decoration(m, decorations, decoration, IR_NO_ARGS);
 }
 
 void ir_decorate_word(IrModule *m, IrInst *inst, SpvDecoration decoration, uint32_t word)
 {
-    ir_note_word(m, &ir_details(m, inst)->decorations, decoration, word);
+    ir_add_word_decoration(m, &ir_details(m, inst)->decorations, decoration, word);
 }
 
 void ir_require_capability(IrModule *m, uint32_t capability)

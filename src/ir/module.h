@@ -36,15 +36,23 @@ void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Nam
 const IrType *ir_pair_type(IrModule *m, const IrType *first, const IrType *second);
 /* The type of a composite's part. */
 const IrType *ir_part_type(const IrType *composite, uint32_t index);
+/* An array's innermost element, or any other type itself. */
+const IrType *ir_without_arrays(const IrType *type);
 /* 1 for a scalar. */
 uint32_t ir_component_count(const IrType *scalar_or_vector);
 
-static inline bool ir_is_scalar_or_vector(const IrType *type)
+static inline bool ir_is_array(const IrType *type)
 {
-    return type->op >= SpvOpTypeBool && type->op <= SpvOpTypeVector && !type->is_inline;
+    return !type->is_inline && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray);
 }
 
-/* These are interned. */
+static inline bool ir_is_scalar_or_vector(const IrType *type)
+{
+    return !type->is_inline && (type->op == SpvOpTypeBool || type->op == SpvOpTypeInt ||
+                                type->op == SpvOpTypeFloat || type->op == SpvOpTypeVector);
+}
+
+/* Constants and other operands, each interned. */
 IrInst *ir_constant(IrModule *m, Scalar value);
 IrInst *ir_uint(IrModule *m, uint32_t value);
 IrInst *ir_int(IrModule *m, int32_t value);
@@ -75,9 +83,12 @@ IrInst *ir_spec_constant(IrModule *m, Scalar value, const Name *name);
 
 IrDetails *ir_details(IrModule *m, IrInst *inst);
 /* Adds a decoration or a mode to a list. */
-void ir_note(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t count, IrInst *const *operands);
-void ir_note_word(IrModule *m, IrNotes *notes, uint32_t kind, uint32_t word);
-const IrNote *ir_find_note(const IrNotes *notes, uint32_t kind);
+void ir_add_decoration(IrModule *m, IrDecorations *decorations, uint32_t kind, uint32_t count,
+                       IrInst *const *operands);
+void ir_add_word_decoration(IrModule *m, IrDecorations *decorations, uint32_t kind, uint32_t word);
+const IrDecoration *ir_find_decoration(const IrDecorations *decorations, uint32_t kind);
+/* Null if the instruction has no such decoration. */
+const IrDecoration *ir_decoration_of(const IrInst *inst, SpvDecoration decoration);
 void ir_decorate(IrModule *m, IrInst *inst, SpvDecoration decoration);
 void ir_decorate_word(IrModule *m, IrInst *inst, SpvDecoration decoration, uint32_t word);
 void ir_require_capability(IrModule *m, uint32_t capability);

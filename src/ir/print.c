@@ -13,17 +13,9 @@ typedef struct {
     uint32_t number_count;
 } Printer;
 
-static const char *const own_names[] = {
-    "if",        "switch", "loop",       "block",         "exit",          "repeat",
-    "parameter", "result", "literal",    "string",        "type",          "function",
-    "glsl",      "Handle", "HandleLoad", "HandlePointer", "HandleCounter", "DebugValue",
-    "AtVertex",  "Inline", "Refusal",    "handle",
-};
-_Static_assert(COUNT_OF(own_names) == IR_TYPE_HANDLE - IR_FIRST_OP + 1, "a name for each opcode");
-
 static void print_op(Printer *p, uint32_t op)
 {
-    const char *name = op >= IR_FIRST_OP ? own_names[op - IR_FIRST_OP] : spirv_op_name(op);
+    const char *name = own_op_name(op) ? own_op_name(op) : spirv_op_name(op);
     if (name)
         text_append(p->text, strncmp(name, "Op", 2) ? name : name + 2);
     else

@@ -44,13 +44,10 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
     IR_FOR (inst, region) {
         inst->mark = region->first->mark;
         admit(t, inst);
-        if (inst->op == IR_EXIT) {
-            VEC_PUSH(t->module->context, &inst->target->construct->exits, inst);
-        } else if (stored_local(inst)) {
+        if (stored_local(inst)) {
             IrList *stores = table_get(&t->table, stored_local(inst));
             VEC_PUSH(t->module->context, stores, inst);
         } else if (ir_is_construct(inst)) {
-            inst->construct->exits.count = 0;
             admit_list(t, &inst->construct->parameters, inst);
             admit_list(t, &inst->construct->results, inst);
             IR_FOR_REGIONS (inner, inst)
@@ -112,6 +109,7 @@ void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root
         table_put(&t.table, function->locals.items[i], NEW(m->context, IrList));
         admit(&t, function->locals.items[i]);
     }
+    ir_find_exits(m, &function->body);
     survey(&t, &function->body, NULL);
     while (t.pending.count)
         trace(&t, VEC_POP(&t.pending));

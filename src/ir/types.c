@@ -161,6 +161,13 @@ const IrType *ir_part_type(const IrType *composite, uint32_t index)
     return composite->op == SpvOpTypeStruct ? composite->members[index].type : composite->element;
 }
 
+const IrType *ir_without_arrays(const IrType *type)
+{
+    while (ir_is_array(type))
+        type = type->element;
+    return type;
+}
+
 uint32_t ir_component_count(const IrType *scalar_or_vector)
 {
     return scalar_or_vector->op == SpvOpTypeVector ? scalar_or_vector->count : 1;

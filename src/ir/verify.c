@@ -43,9 +43,8 @@ static void verify_args(const Verifier *v, const IrInst *inst)
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const IrInst *arg = inst->args[i];
         require(v, arg && !arg->replacement, inst, "arguments are present and not replaced");
-        bool is_local = arg->op == SpvOpVariable && arg->type->storage == SpvStorageClassFunction;
-        require(v, (ir_is_placeless(arg) && !is_local) || bitset_has(v->visible, arg->id), inst,
-                "arguments are visible");
+        require(v, (ir_is_placeless(arg) && !is_local(arg)) || bitset_has(v->visible, arg->id),
+                inst, "arguments are visible");
     }
     if (inst->op == SpvOpStore && !inst->args[0]->type->is_inline)
         require(v, inst->args[0]->type->element == inst->args[1]->type, inst,
@@ -121,4 +120,14 @@ void ir_verify(const IrModule *module, const IrFunction *function)
     verify_region(&v, &function->body, NULL);
     for_list(&v, &function->parameters, hide);
     for_list(&v, &function->locals, hide);
+}
+
+void ir_verify_module(const IrModule *module)
+{
+#ifdef NDEBUG
+    (void)module;
+#else
+    VEC_FOR (i, &module->functions)
+        ir_verify(module, module->functions.items[i]);
+#endif
 }

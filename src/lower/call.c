@@ -150,7 +150,7 @@ static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
 {
     uint32_t outer = debug_enter_function(l, function, call);
     if (function->notes)
-        lower_inline_spirv_notes(l, function->notes, NULL);
+        lower_inline_spirv_annotations(l, function->notes, NULL);
     note_coherence(l, function->result, function->qualifiers);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
@@ -244,7 +244,7 @@ static void lower_real_function(Lowerer *l, const Function *function, IrFunction
         else
             bind_reference(l, parameter, &place);
     }
-    lower_inline_spirv_notes(l, function->notes, &real->decorations);
+    lower_inline_spirv_annotations(l, function->notes, &real->decorations);
     IrInst *result = inline_body(l, function, NO_LOC);
     if (result)
         ir_emit(&l->builder, SpvOpReturnValue, NULL, IR_ARGS(result));

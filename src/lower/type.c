@@ -62,7 +62,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
     const Record *record = type->record;
     IrType *result = ir_new_struct_type(l->module, record->name, record->slot_count);
     map_put(l->context, &l->core->value_types, type, result);
-    lower_inline_spirv_notes(l, record->notes, NULL);
+    lower_inline_spirv_annotations(l, record->notes, NULL);
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         if (!opens_slot(record, i))
@@ -71,7 +71,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
                                    ? ir_scalar_type(l->module, stored_format(field->type))
                                    : lower_type(l, field->type);
         ir_set_member(result, field->slot, member, field->name);
-        lower_inline_spirv_notes(l, field->notes, &result->members[field->slot].decorations);
+        lower_inline_spirv_annotations(l, field->notes, &result->members[field->slot].decorations);
     }
     return result;
 }
@@ -122,18 +122,20 @@ void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Na
                              const Layout *layout, uint32_t offset)
 {
     ir_set_member(block, index, lower_storage_type(l, layout), name);
-    IrNotes *notes = &block->members[index].decorations;
-    if (!ir_find_note(notes, SpvDecorationOffset)) /* inline SPIR-V may have given one */
-        ir_note_word(l->module, notes, SpvDecorationOffset, offset);
+    IrDecorations *decorations = &block->members[index].decorations;
+    if (!ir_find_decoration(decorations,
+                            SpvDecorationOffset)) /* inline SPIR-V may have given one */
+        ir_add_word_decoration(l->module, decorations, SpvDecorationOffset, offset);
 
     while (layout->type->kind == TYPE_ARRAY)
         layout = layout->element;
     if (layout->type->kind != TYPE_MATRIX || lower_storage_type(l, layout)->op != SpvOpTypeMatrix)
         return;
-    ir_note_word(l->module, notes, SpvDecorationMatrixStride, layout->stride);
+    ir_add_word_decoration(l->module, decorations, SpvDecorationMatrixStride, layout->stride);
     /* An HLSL row is a SPIR-V column. */
-    ir_note(l->module, notes, layout->is_row_major ? SpvDecorationColMajor : SpvDecorationRowMajor,
-            IR_NO_ARGS);
+    ir_add_decoration(l->module, decorations,
+                      layout->is_row_major ? SpvDecorationColMajor : SpvDecorationRowMajor,
+                      IR_NO_ARGS);
 }
 
 /* Fields that take no memory have no member. Returns how many members there are. */
@@ -157,7 +159,7 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         const LayoutField *stored = &layout->fields[i];
         if (!stored->layout || !opens_slot(record, i))
             continue;
-        lower_inline_spirv_notes(l, field->notes, &type->members[members[i]].decorations);
+        lower_inline_spirv_annotations(l, field->notes, &type->members[members[i]].decorations);
         lower_set_stored_member(l, type, members[i], field->name, stored->layout,
                                 stored->offset.value);
     }

@@ -19,7 +19,8 @@ static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass sto
     IrInst *global =
         ir_global(l->module, storage, lower_type(l, variable->type), variable->full_name);
     if (variable->notes)
-        lower_inline_spirv_notes(l, variable->notes, &ir_details(l->module, global)->decorations);
+        lower_inline_spirv_annotations(l, variable->notes,
+                                       &ir_details(l->module, global)->decorations);
     Place place = place_in_memory(global, variable->type, NULL);
     place.is_shared = true;
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
@@ -59,8 +60,8 @@ Place variable_allocate(Lowerer *l, const Variable *variable)
     Place place = place_new_local(l, variable->type, variable->name);
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
     if (variable->notes && variable->storage == STORAGE_LOCAL) {
-        lower_inline_spirv_notes(l, variable->notes,
-                                 &ir_details(l->module, place.value)->decorations);
+        lower_inline_spirv_annotations(l, variable->notes,
+                                       &ir_details(l->module, place.value)->decorations);
     }
     return l->core->bindings[variable->id] = place;
 }

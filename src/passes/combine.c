@@ -1,6 +1,5 @@
 /* Combine: under --combined-samplers, a texture that is sampled anywhere becomes a combined image
- * sampler. Runs on every function before `resolve` does on any, and straight after `fold`, whose
- * lists of exits it follows. */
+ * sampler. Runs on every function before `resolve` does on any. */
 #include "passes/pass.h"
 
 typedef struct {
@@ -55,22 +54,15 @@ static void follow(Combiner *c, const IrInst *handle)
     }
 }
 
-static void find_sampled(Combiner *c, const IrRegion *region)
-{
-    IR_FOR (inst, region) {
-        if (inst->op == SpvOpSampledImage && inst->args[0]->op == IR_HANDLE_LOAD)
-            offer(c, inst->args[0]->args[0]);
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            find_sampled(c, inner);
-    }
-}
-
 void pass_combine(IrModule *m, IrFunction *function)
 {
     Combiner c = {.module = m, .seen = table_begin(m)};
-    find_sampled(&c, &function->body);
+    ir_find_exits(m, &function->body);
+    IR_WALK(at, m, &function->body)
+    {
+        if (at.inst->op == SpvOpSampledImage && at.inst->args[0]->op == IR_HANDLE_LOAD)
+            offer(&c, at.inst->args[0]->args[0]);
+    }
     while (c.pending.count)
         follow(&c, VEC_POP(&c.pending));
 }

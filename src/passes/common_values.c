@@ -1,7 +1,7 @@
-/* Number: replaces an instruction by an equal one that is visible from it, and a load by what was
- * last loaded or stored there if nothing can have changed it since. An earlier instruction ran in
- * every invocation that reaches the later, so this holds for derivatives too; wave operations,
- * whose results depend on which invocations are active, are never merged.
+/* Common values: replaces an instruction by an equal one that is visible from it, and a load by
+ * what was last loaded or stored there if nothing can have changed it since. An earlier instruction
+ * ran in every invocation that reaches the later, so this holds for derivatives too; wave
+ * operations, whose results depend on which invocations are active, are never merged.
  *
  * An instruction's mark is its place in program order, or zero once its region has been left.
  * A variable's mark is the place of the latest write to it. */
@@ -17,12 +17,6 @@ typedef struct {
     uint32_t any_written, global_written, buffer_written;
 } Numberer;
 
-static bool commutes(uint32_t op)
-{
-    return op == SpvOpIAdd || op == SpvOpFAdd || op == SpvOpIMul || op == SpvOpFMul ||
-           op == SpvOpDot || (op >= SpvOpBitwiseOr && op <= SpvOpBitwiseAnd);
-}
-
 static bool is_access(const IrInst *inst)
 {
     return inst->op == SpvOpLoad || inst->op == SpvOpStore;
@@ -33,9 +27,9 @@ static uint32_t hash_of(const IrInst *inst)
     if (is_access(inst))
         return hash_combine(0, inst->args[0]->id);
     uint64_t sum = inst->type->id;
+    bool commutes = op_is(inst->op, OP_COMMUTES);
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        sum = (commutes(inst->op) ? sum : sum * 1000003) +
-              inst->args[i]->id * (uint64_t)inst->args[i]->id;
+        sum = (commutes ? sum : sum * 1000003) + inst->args[i]->id * (uint64_t)inst->args[i]->id;
     return hash_combine(inst->op, sum);
 }
 
@@ -46,7 +40,7 @@ static bool is_same(const IrInst *a, const IrInst *b)
         return is_access(b) && a->args[0] == b->args[0];
     if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count)
         return false;
-    if (commutes(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+    if (op_is(a->op, OP_COMMUTES) && a->args[0] == b->args[1] && a->args[1] == b->args[0])
         return true;
     for (uint32_t i = 0; i < a->arg_count; i++) {
         if (a->args[i] != b->args[i])
@@ -65,17 +59,14 @@ static IrInst **slot_of(const Numberer *n, const IrInst *inst)
 
 static bool is_uniform_block(const IrType *type)
 {
-    while (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray)
-        type = type->element;
-    return ir_find_note(&type->decorations, SpvDecorationBlock) != NULL;
+    return ir_find_decoration(&ir_without_arrays(type)->decorations, SpvDecorationBlock) != NULL;
 }
 
 /* A discard, an intersection or a traced ray can change these. */
 static bool is_changing_built_in(const IrInst *input)
 {
-    const IrNote *note =
-        input->details ? ir_find_note(&input->details->decorations, SpvDecorationBuiltIn) : NULL;
-    uint64_t built_in = note ? note->operands.items[0]->bits : 0;
+    const IrDecoration *stated = ir_decoration_of(input, SpvDecorationBuiltIn);
+    uint64_t built_in = stated ? stated->operands.items[0]->bits : 0;
     return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInRayTmaxKHR ||
            built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId;
 }
@@ -106,8 +97,8 @@ static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
 {
     const IrInst *root = ir_pointer_root(pointer);
     if (root->op != SpvOpVariable || root->flags & IR_COHERENT ||
-        ir_has_decoration(root, SpvDecorationCoherent) ||
-        ir_has_decoration(root, SpvDecorationVolatile))
+        ir_decoration_of(root, SpvDecorationCoherent) ||
+        ir_decoration_of(root, SpvDecorationVolatile))
         return UINT32_MAX;
     if (is_read_only(root))
         return 1;
@@ -188,23 +179,13 @@ static void number_region(Numberer *n, IrRegion *region)
         inst->mark = 0;
 }
 
-static uint32_t count_instructions(const IrRegion *region)
-{
-    uint32_t count = 0;
-    IR_FOR (inst, region) {
-        count++;
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            count += count_instructions(inner);
-    }
-    return count;
-}
-
 void pass_common_values(IrModule *m, IrFunction *function)
 {
+    uint32_t count = 0;
+    IR_WALK(at, m, &function->body)
+    count++;
     uint32_t size = 16;
-    for (uint32_t count = count_instructions(&function->body); size < count + count / 2;)
+    while (size < count + count / 2)
         size *= 2;
     Numberer n = {.module = m, .slots = NEW_ARRAY(m->context, IrInst *, size), .mask = size - 1};
     n.any_written = n.global_written = ir_next_mark(m);

@@ -90,7 +90,7 @@ static void sweep(IrRegion *region)
 void pass_dead(IrModule *m, IrFunction *function)
 {
     bool keeps_values =
-        m->context->options->no_optimization && !region_has(&function->body, is_refusal);
+        m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
     flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
     sweep(&function->body);
     keep_live(&function->locals);

@@ -165,7 +165,7 @@ static void fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
     IR_FOR_REGIONS (inner, inst)
         pass_fold(m, inner);
     if (inst->op == IR_LOOP && prune_parameters(inst))
-        ir_follow_region(construct->regions.items[0]);
+        ir_follow_region(m, construct->regions.items[0]);
 
     if (inst->op == IR_BLOCK && dissolve_block(region, inst))
         return;

@@ -12,9 +12,8 @@ static bool passes_flag_on(const IrInst *inst)
 {
     if (!inst->type)
         return false;
-    return is_reference(inst->type) || inst->op == IR_GLSL ||
-           (inst->op >= SpvOpVectorExtractDynamic && inst->op <= SpvOpCopyObject) ||
-           (inst->op >= SpvOpConvertFToU && inst->op <= SpvOpBitCount);
+    return is_reference(inst->type) || inst->op == SpvOpCopyObject ||
+           op_is(inst->op, OP_ARITHMETIC | OP_COMPOSITE);
 }
 
 static bool gives_non_uniform(const IrInst *repeat, uint32_t index)
@@ -57,9 +56,9 @@ static void spread(IrRegion *region, bool *is_late)
     }
 }
 
-void pass_non_uniform(IrFunction *function)
+void pass_non_uniform(IrModule *m, IrFunction *function)
 {
-    for (bool is_due = region_has(&function->body, is_non_uniform); is_due;) {
+    for (bool is_due = ir_region_has(m, &function->body, is_non_uniform); is_due;) {
         is_due = false;
         spread(&function->body, &is_due);
     }

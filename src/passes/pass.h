@@ -17,29 +17,13 @@ bool pass_tails(IrModule *m, IrFunction *function);
 void pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);
-void pass_non_uniform(IrFunction *function);
+void pass_non_uniform(IrModule *m, IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
 void pass_refusals(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
 
 /* In images.c. Whether it has a texel offset that Vulkan wants constant, and that is not yet. */
 bool has_variable_offset(const IrInst *inst);
-
-/* Whether any instruction in the region, however deep, passes the test. */
-static inline bool region_has(const IrRegion *region, bool test(const IrInst *))
-{
-    IR_FOR (inst, region) {
-        if (test(inst))
-            return true;
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst) {
-            if (region_has(inner, test))
-                return true;
-        }
-    }
-    return false;
-}
 
 /* A local with an initializer or a decoration has been asked to stay as it is. */
 static inline bool is_plain_local(const IrInst *local)

@@ -42,7 +42,7 @@ static void legalize(IrModule *m, IrFunction *function)
     if (!m->context->options->no_optimization)
         improve(m, function);
     RUN(pass_images(m, function));
-    RUN(pass_non_uniform(function));
+    RUN(pass_non_uniform(m, function));
     RUN(pass_dead(m, function));
     RUN(pass_refusals(m, function));
     RUN(pass_exits(m, function));

@@ -17,6 +17,6 @@ static bool is_or_gives_precise(const IrInst *inst)
 
 void pass_precise(IrModule *m, IrFunction *function)
 {
-    if (region_has(&function->body, is_or_gives_precise))
+    if (ir_region_has(m, &function->body, is_or_gives_precise))
         flag_sources(m, function, IR_PRECISE, is_precise);
 }

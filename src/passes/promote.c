@@ -235,5 +235,5 @@ void pass_promote(IrModule *m, IrFunction *function)
         const Jump *jump = p.jumps.items[i];
         ir_append_args(m, jump->site.inst, jump->new_args.count, jump->new_args.items);
     }
-    ir_follow_region(&function->body);
+    ir_follow_region(m, &function->body);
 }

@@ -7,8 +7,6 @@
  * a buffer. What is replaced is left for `dead`. */
 #include "passes/pass.h"
 
-static const char unassigned[] = "this resource is used before one is assigned to it";
-
 typedef struct Group {
     struct Group *parent; /* null in the one that stands for the group */
     IrList choices;
@@ -79,18 +77,12 @@ static const IrList *receivers_of(const IrInst *inst)
     return inst->op == IR_LOOP ? &inst->construct->parameters : NULL;
 }
 
-static void find_flows(Resolver *r, const IrRegion *region)
+static void find_flows(Resolver *r, IrInst *inst)
 {
-    IR_FOR (inst, region) {
-        const IrList *receivers = receivers_of(inst);
-        for (uint32_t i = 0; (receivers || inst->op == SpvOpSelect) && i < inst->arg_count; i++) {
-            if (is_handle(inst->args[i]))
-                note_flow(r, inst->args[i], receivers ? receivers->items[i] : inst);
-        }
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            find_flows(r, inner);
+    const IrList *receivers = receivers_of(inst);
+    for (uint32_t i = 0; (receivers || inst->op == SpvOpSelect) && i < inst->arg_count; i++) {
+        if (is_handle(inst->args[i]))
+            note_flow(r, inst->args[i], receivers ? receivers->items[i] : inst);
     }
 }
 
@@ -162,16 +154,11 @@ static void pass_parts(Resolver *r, IrBuilder *b, IrInst *jump, const IrList *re
     ir_append_args(r->module, jump, parts.count, parts.items);
 }
 
-static bool is_array(const IrType *type)
-{
-    return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
-}
-
 /* The handle that a join is when it has this choice. */
 static IrInst *chosen_handle(IrBuilder *b, const Join *join, IrInst *global)
 {
     uint32_t count = 1;
-    for (const IrType *type = global->type->element; is_array(type); type = type->element)
+    for (const IrType *type = global->type->element; ir_is_array(type); type = type->element)
         count++;
     IrInst *handle = ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, join->parts);
     handle->args[0] = global;
@@ -215,6 +202,15 @@ static IrInst *open_handle(IrBuilder *b, const IrInst *use, const IrInst *handle
     return ir_emit(b, SpvOpImage, held->element, IR_ARGS(ir_load(b, pointer)));
 }
 
+static IrInst *refuse_use(IrBuilder *b, const IrInst *use, bool is_unassigned)
+{
+    if (!is_unassigned)
+        return ir_refuse(b, use->type, "cannot tell which global resource this is");
+    IrInst *refusal = ir_refuse(b, use->type, "this resource is used before one is assigned to it");
+    refusal->flags |= IR_UNASSIGNED;
+    return refusal;
+}
+
 static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
 {
     IrInst *handle = use->args[0];
@@ -227,12 +223,10 @@ static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
     if (choices->count)
         handle = chosen_handle(b, join, choices->items[0]);
 
-    const char *why =
-        handle->op == SpvOpUndef || join ? unassigned : "cannot tell which global resource this is";
     b->flags = use->flags;
     ir_replace(b->region, use,
                handle->op == IR_HANDLE ? open_handle(b, use, handle)
-                                       : ir_refuse(b, use->type, why));
+                                       : refuse_use(b, use, handle->op == SpvOpUndef || join));
 }
 
 static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
@@ -256,9 +250,9 @@ static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
 static void resolve_load(IrBuilder *b, IrInst *load)
 {
     const IrInst *root = ir_pointer_root(load->args[0]);
-    if (root->op != IR_REFUSAL || !name_is(root->text, unassigned))
+    if (root->op != IR_REFUSAL || !(root->flags & IR_UNASSIGNED))
         return;
-    diag_warning(b->module->context, WARNING_UNINITIALIZED, load->loc, "%s", unassigned);
+    diag_warning(b->module->context, WARNING_UNINITIALIZED, load->loc, "%s", root->text->text);
     ir_replace(b->region, load, ir_undefined(b->module, load->type));
 }
 
@@ -323,7 +317,7 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
         return;
     if (receivers_of(inst))
         pass_parts(r, b, inst, receivers_of(inst));
-    else if (inst->op >= IR_HANDLE_LOAD && inst->op <= IR_HANDLE_COUNTER)
+    else if (op_is(inst->op, OP_OPENS_HANDLE))
         resolve_use(r, b, inst);
     else if (inst->op == SpvOpAccessChain)
         merge_chain(r->module, inst);
@@ -337,23 +331,24 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
 
 static void resolve_region(Resolver *r, IrRegion *region)
 {
-    IR_FOR (inst, region) {
+    IR_WALK(at, r->module, region)
+    {
+        IrInst *inst = at.inst;
         ir_follow_args(inst);
-        IrBuilder b = builder_before(r->module, region, inst);
+        IrBuilder b = builder_before(r->module, at.region, inst);
         resolve_inst(r, &b, inst);
-        if (!ir_is_construct(inst))
-            continue;
-        receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
-        receive_parts(r, inst, &inst->construct->results, ir_add_result);
-        IR_FOR_REGIONS (inner, inst)
-            resolve_region(r, inner);
+        if (ir_is_construct(inst)) {
+            receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
+            receive_parts(r, inst, &inst->construct->results, ir_add_result);
+        }
     }
 }
 
 void pass_resolve(IrModule *m, IrFunction *function)
 {
     Resolver r = {.module = m, .table = table_begin(m)};
-    find_flows(&r, &function->body);
+    IR_WALK(at, m, &function->body)
+    find_flows(&r, at.inst);
     list_choices(&r);
     resolve_region(&r, &function->body);
 }

@@ -102,18 +102,12 @@ static bool is_access(const IrInst *inst, uint32_t arg)
     return arg == 0 && (inst->op == SpvOpLoad || inst->op == SpvOpStore);
 }
 
-static void survey(Splitter *s, const IrRegion *region)
+static void count_uses(Splitter *s, IrInst *inst)
 {
-    IR_FOR (inst, region) {
-        for (uint32_t i = 0; i < inst->arg_count && ir_pointer_root(inst) == inst; i++) {
-            Node *node = node_of(s, inst->args[i]);
-            if (node)
-                count_use(s, node, path_to(s, inst->args[i]), !is_access(inst, i));
-        }
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            survey(s, inner);
+    for (uint32_t i = 0; i < inst->arg_count && ir_pointer_root(inst) == inst; i++) {
+        Node *node = node_of(s, inst->args[i]);
+        if (node)
+            count_use(s, node, path_to(s, inst->args[i]), !is_access(inst, i));
     }
 }
 
@@ -245,24 +239,18 @@ static void rewrite_use(Splitter *s, IrRegion *region, IrInst *inst, uint32_t ar
     }
 }
 
-static void rewrite(Splitter *s, IrRegion *region)
+static void rewrite(Splitter *s, IrRegion *region, IrInst *inst)
 {
-    IR_FOR (inst, region) {
-        ir_follow_args(inst);
-        if (ir_pointer_root(inst) != inst) {
-            if (changing_node_of(s, inst))
-                ir_remove(region, inst);
-            continue;
-        }
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            Node *node = changing_node_of(s, inst->args[i]);
-            if (node)
-                rewrite_use(s, region, inst, i, node);
-        }
-        if (!ir_is_construct(inst))
-            continue;
-        IR_FOR_REGIONS (inner, inst)
-            rewrite(s, inner);
+    ir_follow_args(inst);
+    if (ir_pointer_root(inst) != inst) {
+        if (changing_node_of(s, inst))
+            ir_remove(region, inst);
+        return;
+    }
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Node *node = changing_node_of(s, inst->args[i]);
+        if (node)
+            rewrite_use(s, region, inst, i, node);
     }
 }
 
@@ -295,9 +283,11 @@ bool pass_split(IrModule *m, IrFunction *function)
     }
     if (!s.nodes.items.count)
         return false;
-    survey(&s, &function->body);
+    IR_WALK(at, m, &function->body)
+    count_uses(&s, at.inst);
     if (!decide(&s, &function->locals))
         return false;
-    rewrite(&s, &function->body);
+    IR_WALK(at, m, &function->body)
+    rewrite(&s, at.region, at.inst);
     return true;
 }

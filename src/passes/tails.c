@@ -126,16 +126,13 @@ static uint32_t height_of(const IrInst *construct)
     return height + 1;
 }
 
-/* Inner blocks go first. Each construct's list of exits is made on the way, and kept true. */
+/* Inner blocks go first. Each construct's list of exits is kept true. */
 static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
 {
     bool has_block = false;
     IR_FOR (inst, region) {
-        if (inst->op == IR_EXIT)
-            VEC_PUSH(m->context, &inst->target->construct->exits, inst);
         if (!ir_is_construct(inst))
             continue;
-        inst->construct->exits.count = 0;
         IR_FOR_REGIONS (inner, inst)
             has_block |= arrange_region(m, inner, depth + 1);
         if (inst->op != IR_BLOCK)
@@ -150,8 +147,9 @@ static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
 
 bool pass_tails(IrModule *m, IrFunction *function)
 {
+    ir_find_exits(m, &function->body);
     bool has_block = arrange_region(m, &function->body, 0);
     if (has_block)
-        ir_follow_region(&function->body);
+        ir_follow_region(m, &function->body);
     return has_block;
 }

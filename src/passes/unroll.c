@@ -80,7 +80,7 @@ static void add_test(Unroller *u, IrInst *condition, uint32_t depth)
             if (region->last->op == IR_EXIT && region->last->arg_count == 1)
                 add_test(u, region->last->args[0], depth + 1);
         }
-    } else if (condition->op >= SpvOpLogicalOr && condition->op <= SpvOpLogicalNot) {
+    } else if (op_is(condition->op, OP_CONNECTIVE)) {
         for (uint32_t i = 0; i < condition->arg_count; i++)
             add_test(u, condition->args[i], depth + 1);
     }
@@ -154,19 +154,6 @@ static bool unroll(Unroller *u, IrInst *loop)
     return true;
 }
 
-/* Outer loops go first, because they may decide the bounds of inner ones. */
-static void unroll_hinted(Unroller *u, const IrRegion *region)
-{
-    IR_FOR (inst, region) {
-        if (!ir_is_construct(inst))
-            continue;
-        if (inst->op == IR_LOOP && inst->flags & IR_UNROLL)
-            unroll(u, inst);
-        IR_FOR_REGIONS (inner, inst)
-            unroll_hinted(u, inner);
-    }
-}
-
 /* Inner loops go first, because that may be enough. Says whether the need remains. */
 static bool unroll_needed(Unroller *u, const IrRegion *region)
 {
@@ -186,7 +173,12 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
 bool pass_unroll(IrModule *m, IrFunction *function)
 {
     Unroller u = {.module = m};
-    unroll_hinted(&u, &function->body);
+    /* Outer loops go first, because they may decide the bounds of inner ones. */
+    IR_WALK(at, m, &function->body)
+    {
+        if (at.inst->op == IR_LOOP && at.inst->flags & IR_UNROLL)
+            unroll(&u, at.inst);
+    }
     if (!u.is_changed)
         unroll_needed(&u, &function->body);
     return u.is_changed;

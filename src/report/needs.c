@@ -1,9 +1,9 @@
 /* Capabilities and extensions open a module, so reading stops at the first of anything else. */
 #include "report/needs.h"
 
-#include <spirv/unified1/spirv.h>
+#include "base/module_words.h"
 
-enum { HEADER_WORDS = 5 };
+#include <spirv/unified1/spirv.h>
 
 static const struct {
     SpvCapability capability;
@@ -26,9 +26,10 @@ static Capability describe(Context *context, uint32_t number)
 Needs module_needs(Context *context, const Words *words)
 {
     Needs needs = {0};
-    for (uint32_t at = HEADER_WORDS; at < words->count; at += words->items[at] >> 16) {
+    for (uint32_t at = MODULE_HEADER_WORDS; at < words->count;
+         at += instruction_length(words->items + at)) {
         const uint32_t *instruction = words->items + at;
-        uint32_t op = instruction[0] & SpvOpCodeMask;
+        uint32_t op = instruction_op(instruction);
         if (op == SpvOpCapability)
             VEC_PUSH(context, &needs.capabilities, describe(context, instruction[1]));
         else if (op == SpvOpExtension) /* every host that we build for is little-endian */

@@ -13,20 +13,6 @@ FunctionUse *function_use(Emitter *e, IrFunction *function)
     return use;
 }
 
-static bool takes_derivatives(uint32_t op)
-{
-    switch (op) {
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleProjImplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageQueryLod: return true;
-    default: return op >= SpvOpDPdx && op <= SpvOpFwidthCoarse;
-    }
-}
-
 void record_operands(Emitter *e, const IrInst *inst)
 {
     FunctionUse *use = e->current;
@@ -44,7 +30,7 @@ static uint32_t opcode_of(const IrInst *inst)
 {
     if (inst->op == IR_INLINE)
         return (uint16_t)inst->args[0]->bits;
-    assert(inst->op < IR_FIRST_OP || inst->op == IR_GLSL);
+    assert(!own_op_name(inst->op) || inst->op == IR_GLSL);
     return inst->op == IR_GLSL ? SpvOpExtInst : inst->op;
 }
 
@@ -52,7 +38,7 @@ static void record_use(Emitter *e, const IrInst *inst)
 {
     FunctionUse *use = e->current;
     record_operands(e, inst);
-    if (!use->derivative && takes_derivatives(opcode_of(inst)))
+    if (!use->derivative && op_is(opcode_of(inst), OP_DERIVATIVE))
         use->derivative = inst;
     if (inst->op == SpvOpSetMeshOutputsEXT)
         VEC_PUSH(e->context, &use->mesh_counts, inst);

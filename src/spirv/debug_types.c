@@ -55,7 +55,7 @@ static Id describe_scalar(Emitter *e, ScalarFormat format)
 
 static Id describe_member(Emitter *e, const IrMember *member, uint32_t offset)
 {
-    const IrNote *stated = ir_find_note(&member->decorations, SpvDecorationOffset);
+    const IrDecoration *stated = ir_find_decoration(&member->decorations, SpvDecorationOffset);
     Id name = debug_name(e, member->name);
     Id type = debug_type(e, member->type);
     DebugPosition at = debug_position(e, NO_LOC);

@@ -133,7 +133,7 @@ static Id declare_any_type(Emitter *e, const IrType *type)
     case SpvOpTypeStruct: return declare_struct(e, type);
     case SpvOpTypePointer: return declare_pointer(e, type);
     case SpvOpTypeImage: return declare_image(e, type);
-    default: assert(type->op < IR_FIRST_OP); return declare_type(e, type->op, 0, NULL);
+    default: assert(!own_op_name(type->op)); return declare_type(e, type->op, 0, NULL);
     }
 }
 
@@ -226,7 +226,7 @@ Id import_id(Emitter *e, const char *instruction_set)
 }
 
 /* What a decoration names, such as a buffer's counter, has to come before what it decorates. */
-static void declare_decoration_operands(Emitter *e, const IrNotes *decorations)
+static void declare_decoration_operands(Emitter *e, const IrDecorations *decorations)
 {
     uint32_t start = mark(e);
     VEC_FOR (i, decorations) {
@@ -276,8 +276,7 @@ static Id declare_value(Emitter *e, const IrInst *value)
     case IR_TYPE: return type_id(e, value->type);
     case IR_FUNCTION: return function_use(e, value->function)->id;
     default:
-        assert(value->op == SpvOpUndef ||
-               (value->op >= SpvOpConstantTrue && value->op <= SpvOpSpecConstantOp));
+        assert(value->op == SpvOpUndef || op_is(value->op, OP_CONSTANT));
         return declare_constant(e, value);
     }
 }

@@ -20,54 +20,56 @@ void emit_name(Emitter *e, Id id, const Name *name)
     put_name(e, SpvOpName, WORDS(id), name);
 }
 
-bool note_has_ids(const IrNote *note)
+bool decoration_has_ids(const IrDecoration *decoration)
 {
-    VEC_FOR (i, &note->operands) {
-        if (note->operands.items[i]->op != IR_LITERAL && note->operands.items[i]->op != IR_STRING)
+    VEC_FOR (i, &decoration->operands) {
+        if (decoration->operands.items[i]->op != IR_LITERAL &&
+            decoration->operands.items[i]->op != IR_STRING)
             return true;
     }
     return false;
 }
 
-static bool has_only_strings(const IrNote *note)
+static bool has_only_strings(const IrDecoration *decoration)
 {
-    VEC_FOR (i, &note->operands) {
-        if (note->operands.items[i]->op != IR_STRING)
+    VEC_FOR (i, &decoration->operands) {
+        if (decoration->operands.items[i]->op != IR_STRING)
             return false;
     }
-    return note->operands.count;
+    return decoration->operands.count;
 }
 
-/* The Vulkan memory model says these two on each access instead: see memory.c. */
-static bool is_banned(const Emitter *e, const IrNote *note)
+/* The Vulkan memory model says coherence and volatility on each access instead: see memory.c. */
+static bool is_banned(const Emitter *e, const IrDecoration *decoration)
 {
     return e->options->vulkan_memory_model &&
-           (note->kind == SpvDecorationCoherent || note->kind == SpvDecorationVolatile);
+           (decoration->kind == SpvDecorationCoherent || decoration->kind == SpvDecorationVolatile);
 }
 
 /* The target is an id, and perhaps a member's index. */
-static void decorate(Emitter *e, uint32_t count, const uint32_t *target, const IrNotes *notes)
+static void decorate(Emitter *e, uint32_t count, const uint32_t *target,
+                     const IrDecorations *decorations)
 {
-    VEC_FOR (i, notes) {
-        const IrNote *note = &notes->items[i];
-        if (is_banned(e, note))
+    VEC_FOR (i, decorations) {
+        const IrDecoration *decoration = &decorations->items[i];
+        if (is_banned(e, decoration))
             continue;
         uint32_t op = count == 1 ? SpvOpDecorate : SpvOpMemberDecorate;
-        if (has_only_strings(note))
+        if (has_only_strings(decoration))
             op = count == 1 ? SpvOpDecorateString : SpvOpMemberDecorateString;
-        else if (count == 1 && note_has_ids(note))
+        else if (count == 1 && decoration_has_ids(decoration))
             op = SpvOpDecorateId;
 
         uint32_t start = mark(e);
         push_words(e, count, target);
-        push(e, note->kind);
-        VEC_FOR (j, &note->operands)
-            push_operand(e, note->operands.items[j]);
+        push(e, decoration->kind);
+        VEC_FOR (j, &decoration->operands)
+            push_operand(e, decoration->operands.items[j]);
         put(e, SECTION_DECORATIONS, op, start);
     }
 }
 
-void emit_decorations(Emitter *e, Id id, const IrNotes *decorations)
+void emit_decorations(Emitter *e, Id id, const IrDecorations *decorations)
 {
     decorate(e, WORDS(id), decorations);
 }
@@ -78,53 +80,33 @@ void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member)
     decorate(e, WORDS(id, index), &member->decorations);
 }
 
-const IrNote *find_decoration(const IrInst *inst, SpvDecoration decoration)
-{
-    return inst->details ? ir_find_note(&inst->details->decorations, decoration) : NULL;
-}
-
-const IrType *without_arrays(const IrType *type)
-{
-    while (!type->is_inline && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray))
-        type = type->element;
-    return type;
-}
-
 bool is_buffer_address(const IrType *type)
 {
     return type->op == SpvOpTypePointer && type->storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-static bool can_contract(const IrInst *inst)
-{
-    /* The arithmetic instructions stand together, from OpSNegate to OpDot. */
-    return inst->op >= SpvOpFNegate && inst->op <= SpvOpDot &&
-           format_class(inst->type->format) == CLASS_FLOAT;
-}
-
 static bool can_relax(const IrInst *inst)
 {
     const IrType *type = inst->type;
-    type = without_arrays(type->op == SpvOpTypePointer ? type->element : type);
-    bool is_numeric = type->op >= SpvOpTypeInt && type->op <= SpvOpTypeMatrix;
-    return is_numeric && format_width(type->format) == 32;
+    type = ir_without_arrays(type->op == SpvOpTypePointer ? type->element : type);
+    return op_is(type->op, OP_NUMERIC_TYPE) && format_width(type->format) == 32;
 }
 
 static void add_decoration(Emitter *e, Id id, const IrInst *inst, SpvDecoration decoration)
 {
-    if (!find_decoration(inst, decoration))
+    if (!ir_decoration_of(inst, decoration))
         put_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, decoration));
 }
 
 /* Whatever holds a buffer address has to say whether it may alias. Unless told, DXC says no. */
 static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
 {
-    if (inst->op == SpvOpFunctionParameter && is_buffer_address(without_arrays(inst->type))) {
-        if (!find_decoration(inst, SpvDecorationAliased))
+    if (inst->op == SpvOpFunctionParameter && is_buffer_address(ir_without_arrays(inst->type))) {
+        if (!ir_decoration_of(inst, SpvDecorationAliased))
             add_decoration(e, id, inst, SpvDecorationRestrict);
     } else if (inst->type->op == SpvOpTypePointer && !inst->type->is_inline &&
-               is_buffer_address(without_arrays(inst->type->element)) &&
-               !find_decoration(inst, SpvDecorationAliasedPointer)) {
+               is_buffer_address(ir_without_arrays(inst->type->element)) &&
+               !ir_decoration_of(inst, SpvDecorationAliasedPointer)) {
         add_decoration(e, id, inst, SpvDecorationRestrictPointer);
     }
 }
@@ -137,7 +119,7 @@ void emit_details(Emitter *e, Id id, const IrInst *inst)
     }
     if (inst->op == SpvOpVariable || inst->op == SpvOpFunctionParameter)
         state_aliasing(e, id, inst);
-    if ((inst->flags & IR_PRECISE || e->options->ieee_strict) && can_contract(inst))
+    if ((inst->flags & IR_PRECISE || e->options->ieee_strict) && op_is(inst->op, OP_CONTRACTS))
         add_decoration(e, id, inst, SpvDecorationNoContraction);
     if (inst->flags & IR_RELAXED && can_relax(inst))
         add_decoration(e, id, inst, SpvDecorationRelaxedPrecision);

@@ -1,12 +1,13 @@
 /* A module, from its functions outward: code declares what it uses, and the header comes last. */
 #include "spirv/emit.h"
 
+#include "base/module_words.h"
 #include "spirv/emitter.h"
 
 #include <string.h>
 
 /* Khronos reserves zero for tools that have not registered a number. */
-enum { GENERATOR = 0, HEADER_WORDS = 5 };
+enum { GENERATOR = 0 };
 
 static void declare_globals(Emitter *e)
 {
@@ -35,7 +36,7 @@ static void require_remaining_builtins(Emitter *e)
 {
     VEC_FOR (i, &e->module->globals) {
         const IrInst *global = e->module->globals.items[i];
-        const IrNote *builtin = find_decoration(global, SpvDecorationBuiltIn);
+        const IrDecoration *builtin = ir_decoration_of(global, SpvDecorationBuiltIn);
         e->loc = global->loc;
         if (global->flags & IR_LIVE && builtin && builtin->operands.count)
             require_row(e,
@@ -57,8 +58,9 @@ static void emit_memory_model(Emitter *e)
 
 static Words join_sections(Emitter *e)
 {
-    const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, e->options->spirv, GENERATOR, e->bound};
-    Words words = {.capacity = HEADER_WORDS, .count = HEADER_WORDS};
+    const uint32_t header[MODULE_HEADER_WORDS] = {SpvMagicNumber, e->options->spirv, GENERATOR,
+                                                  e->bound};
+    Words words = {.capacity = MODULE_HEADER_WORDS, .count = MODULE_HEADER_WORDS};
     for (uint32_t i = 0; i < SECTION_COUNT; i++)
         words.capacity += e->sections[i].count;
     words.items = arena_allocate_raw(e->context, words.capacity * sizeof(uint32_t));

@@ -3,6 +3,7 @@
 
 #include "ir/grammar.h"
 #include "ir/module.h"
+#include "ir/walk.h"
 
 typedef uint32_t Id;
 
@@ -103,14 +104,12 @@ void declare_variable(Emitter *e, Section section, const IrInst *variable);
 
 /* decorations.c */
 void emit_name(Emitter *e, Id id, const Name *name);
-void emit_decorations(Emitter *e, Id id, const IrNotes *decorations);
+void emit_decorations(Emitter *e, Id id, const IrDecorations *decorations);
 void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member);
 /* Its name, its decorations, and those that its flags stand for. */
 void emit_details(Emitter *e, Id id, const IrInst *inst);
 /* Whether a decoration or a mode has an operand that is an id. */
-bool note_has_ids(const IrNote *note);
-const IrNote *find_decoration(const IrInst *inst, SpvDecoration decoration);
-const IrType *without_arrays(const IrType *type);
+bool decoration_has_ids(const IrDecoration *decoration);
 bool is_buffer_address(const IrType *type);
 
 /* code.c */

@@ -12,8 +12,15 @@ typedef struct {
 
 static bool traces_rays(const IrEntry *entry)
 {
-    return entry->model >= SpvExecutionModelRayGenerationKHR &&
-           entry->model <= SpvExecutionModelCallableKHR;
+    switch (entry->model) {
+    case SpvExecutionModelRayGenerationKHR:
+    case SpvExecutionModelIntersectionKHR:
+    case SpvExecutionModelAnyHitKHR:
+    case SpvExecutionModelClosestHitKHR:
+    case SpvExecutionModelMissKHR:
+    case SpvExecutionModelCallableKHR: return true;
+    default: return false;
+    }
 }
 
 static bool is_first_visit(Emitter *e, Reach *reach, const void *item)
@@ -37,7 +44,7 @@ static void check_mesh_counts(Emitter *e, const IrEntry *entry, const IrInst *co
 {
     const uint32_t modes[] = {SpvExecutionModeOutputVertices, SpvExecutionModeOutputPrimitivesEXT};
     for (uint32_t i = 0; i < COUNT_OF(modes); i++) {
-        const IrNote *mode = ir_find_note(&entry->modes, modes[i]);
+        const IrDecoration *mode = ir_find_decoration(&entry->modes, modes[i]);
         const IrInst *count = counts->args[i];
         if (mode && count->op == SpvOpConstant && count->bits > mode->operands.items[0]->bits)
             diag_error(e->context, counts->loc, "this asks for %u %s, but '%s' has room for %u",
@@ -63,20 +70,20 @@ static void reach_functions(Emitter *e, Reach *reach)
     }
 }
 
-static void require_builtin_note(Emitter *e, const Reach *reach, const IrNote *note)
+static void require_stated_builtin(Emitter *e, const Reach *reach, const IrDecoration *decoration)
 {
-    if (note && note->operands.count)
-        require_for_builtin(e, reach->entry->model, (uint32_t)note->operands.items[0]->bits);
+    if (decoration && decoration->operands.count)
+        require_for_builtin(e, reach->entry->model, (uint32_t)decoration->operands.items[0]->bits);
 }
 
 static void require_builtins(Emitter *e, const Reach *reach, const IrInst *global)
 {
-    const IrType *type = without_arrays(global->type->element);
+    const IrType *type = ir_without_arrays(global->type->element);
     e->loc = global->loc ? global->loc : reach->entry->function->loc;
-    require_builtin_note(e, reach, find_decoration(global, SpvDecorationBuiltIn));
+    require_stated_builtin(e, reach, ir_decoration_of(global, SpvDecorationBuiltIn));
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
-        require_builtin_note(e, reach,
-                             ir_find_note(&type->members[i].decorations, SpvDecorationBuiltIn));
+        require_stated_builtin(
+            e, reach, ir_find_decoration(&type->members[i].decorations, SpvDecorationBuiltIn));
 }
 
 /* Vulkan gives some kinds of memory to a few stages alone. */
@@ -116,20 +123,15 @@ static void emit_entry_point(Emitter *e, const Reach *reach)
     put(e, SECTION_ENTRIES, SpvOpEntryPoint, start);
 }
 
-static bool states_mode(const Reach *reach, uint32_t first, uint32_t last)
+static bool states_mode(const Reach *reach, uint32_t mode)
 {
-    VEC_FOR (i, &reach->entry->modes) {
-        uint32_t mode = reach->entry->modes.items[i].kind;
-        if (mode >= first && mode <= last)
-            return true;
-    }
-    return false;
+    return ir_find_decoration(&reach->entry->modes, mode) != NULL;
 }
 
 /* The words are the mode and its operands. */
 static void imply_mode(Emitter *e, const Reach *reach, uint32_t count, const uint32_t *words)
 {
-    if (states_mode(reach, words[0], words[0]))
+    if (states_mode(reach, words[0]))
         return;
     uint32_t start = mark(e);
     push(e, reach->id);
@@ -140,9 +142,9 @@ static void imply_mode(Emitter *e, const Reach *reach, uint32_t count, const uin
 /* Outside a pixel shader, threads have to be grouped in fours to take derivatives. */
 static void imply_derivative_groups(Emitter *e, const Reach *reach)
 {
-    const IrNotes *modes = &reach->entry->modes;
-    const IrNote *size = ir_find_note(modes, SpvExecutionModeLocalSize);
-    size = size ? size : ir_find_note(modes, SpvExecutionModeLocalSizeId);
+    const IrDecorations *modes = &reach->entry->modes;
+    const IrDecoration *size = ir_find_decoration(modes, SpvExecutionModeLocalSize);
+    size = size ? size : ir_find_decoration(modes, SpvExecutionModeLocalSizeId);
     e->loc = reach->derivative->loc;
     if (reach->entry->model == SpvExecutionModelTaskNV ||
         reach->entry->model == SpvExecutionModelMeshNV) {
@@ -169,8 +171,9 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
 
 static void check_depth_modes(Emitter *e, const Reach *reach)
 {
-    if (states_mode(reach, SpvExecutionModeDepthUnchanged, SpvExecutionModeDepthUnchanged) &&
-        states_mode(reach, SpvExecutionModeDepthGreater, SpvExecutionModeDepthLess))
+    if (states_mode(reach, SpvExecutionModeDepthUnchanged) &&
+        (states_mode(reach, SpvExecutionModeDepthGreater) ||
+         states_mode(reach, SpvExecutionModeDepthLess)))
         diag_error(e->context, e->loc,
                    "[[vk::depth_unchanged]] contradicts the semantic of the depth that is written");
 }
@@ -188,18 +191,19 @@ static void imply_modes(Emitter *e, const Reach *reach)
     if (options->maximal_reconvergence && !traces_rays(reach->entry))
         imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
     if (reach->derivative && reach->entry->model != SpvExecutionModelFragment &&
-        !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV,
-                     SpvExecutionModeDerivativeGroupLinearNV))
+        !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV) &&
+        !states_mode(reach, SpvExecutionModeDerivativeGroupLinearNV))
         imply_derivative_groups(e, reach);
 }
 
-static void emit_mode(Emitter *e, const Reach *reach, const IrNote *mode)
+static void emit_mode(Emitter *e, const Reach *reach, const IrDecoration *mode)
 {
     uint32_t start = mark(e);
     push_words(e, WORDS(reach->id, mode->kind));
     VEC_FOR (i, &mode->operands)
         push_operand(e, mode->operands.items[i]);
-    put(e, SECTION_MODES, note_has_ids(mode) ? SpvOpExecutionModeId : SpvOpExecutionMode, start);
+    put(e, SECTION_MODES, decoration_has_ids(mode) ? SpvOpExecutionModeId : SpvOpExecutionMode,
+        start);
 }
 
 void require_for_entry(Emitter *e, const IrEntry *entry)

@@ -28,8 +28,8 @@ void require_for_image(Emitter *e, const IrType *type)
 
 static bool holds_16_bits(const IrType *type)
 {
-    type = without_arrays(type);
-    if (type->op >= SpvOpTypeInt && type->op <= SpvOpTypeMatrix)
+    type = ir_without_arrays(type);
+    if (op_is(type->op, OP_NUMERIC_TYPE))
         return format_width(type->format) == 16;
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++) {
         if (holds_16_bits(type->members[i].type))
@@ -40,9 +40,9 @@ static bool holds_16_bits(const IrType *type)
 
 static bool is_storage_buffer(const IrType *pointer)
 {
-    const IrType *block = without_arrays(pointer->element);
+    const IrType *block = ir_without_arrays(pointer->element);
     return pointer->storage == SpvStorageClassStorageBuffer || is_buffer_address(pointer) ||
-           ir_find_note(&block->decorations, SpvDecorationBufferBlock);
+           ir_find_decoration(&block->decorations, SpvDecorationBufferBlock);
 }
 
 static void require_16_bit_storage(Emitter *e, const IrType *pointer)
@@ -96,9 +96,9 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
 {
     const IrInst *array = chain->args[0];
     if (array->op != SpvOpVariable || chain->arg_count < 2 || ir_is_constant(chain->args[1]) ||
-        !find_decoration(array, SpvDecorationBinding))
+        !ir_decoration_of(array, SpvDecorationBinding))
         return;
-    const IrType *descriptor = without_arrays(array->type->element);
+    const IrType *descriptor = ir_without_arrays(array->type->element);
     if (descriptor == array->type->element || descriptor->op == SpvOpTypeAccelerationStructureKHR)
         return;
     if (descriptor->op == SpvOpTypeSampledImage)
@@ -122,7 +122,8 @@ static void check_atomic_format(Emitter *e, const IrInst *texel_pointer)
     const IrType *image = texel_pointer->args[0]->type->element;
     uint32_t format = image->image.format;
     if (image->is_inline || format == SpvImageFormatR32i || format == SpvImageFormatR32ui ||
-        format == SpvImageFormatR32f || format >= SpvImageFormatR64ui)
+        format == SpvImageFormatR32f || format == SpvImageFormatR64ui ||
+        format == SpvImageFormatR64i)
         return;
     diag_error(e->context, texel_pointer->loc, "the format of this image allows no atomics");
     diag_note(e->context, root_of(texel_pointer)->loc, "it is declared here");
@@ -158,7 +159,10 @@ static void require_by_width(Emitter *e, const IrType *type, SpvCapability half,
 static void require_for_group_arithmetic(Emitter *e, const IrInst *inst)
 {
     uint64_t operation = inst->args[1]->bits;
-    require_if(e, operation <= SpvGroupOperationExclusiveScan,
+    require_if(e,
+               operation == SpvGroupOperationReduce ||
+                   operation == SpvGroupOperationInclusiveScan ||
+                   operation == SpvGroupOperationExclusiveScan,
                SpvCapabilityGroupNonUniformArithmetic);
     require_if(e, operation == SpvGroupOperationClusteredReduce,
                SpvCapabilityGroupNonUniformClustered);
@@ -175,15 +179,14 @@ static void require_for_dot_product(Emitter *e, const IrInst *inst)
         require_capability(e, SpvCapabilityDotProductInputAll);
 }
 
-static void require_for_op_range(Emitter *e, const IrInst *inst)
+static void require_for_traits(Emitter *e, const IrInst *inst)
 {
-    uint32_t op = inst->op;
-    if (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor)
+    OpTraits traits = op_traits(inst->op);
+    if (traits & OP_ATOMIC)
         require_for_atomic(e, inst);
-    else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor &&
-             inst->arg_count > 1)
+    else if (traits & OP_WAVE_ARITHMETIC)
         require_for_group_arithmetic(e, inst);
-    else if (op >= SpvOpSDot && op <= SpvOpSUDotAccSat)
+    else if (traits & OP_INTEGER_DOT)
         require_for_dot_product(e, inst);
 }
 
@@ -218,7 +221,7 @@ void require_for_inst(Emitter *e, const IrInst *inst)
         require_by_width(e, inst->type, SpvCapabilityAtomicFloat16MinMaxEXT,
                          SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat64MinMaxEXT);
         break;
-    default: require_for_op_range(e, inst);
+    default: require_for_traits(e, inst);
     }
 }
 

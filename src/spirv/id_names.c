@@ -3,6 +3,8 @@
  * would carry an edit all the way down), and a label for the part it plays in its construct. */
 #include "spirv/id_names.h"
 
+#include "ir/ops.h"
+
 #include "ir/spirv.h"
 #include "spirv/operands.h"
 
@@ -231,7 +233,7 @@ static void name_instruction(Namer *n, const uint32_t *in, const uint32_t *befor
         return;
     if (op == SpvOpName)
         give_name(n, in[1], literal_string(n->context, in + 2, in + instruction_length(in)), "");
-    if (op == SpvOpLoopMerge || (op >= SpvOpBranch && op <= SpvOpSwitch))
+    if (op_is(op, OP_NAMES_BLOCKS))
         name_labels(n, row, in, before);
 
     uint32_t at = row->operands[0] == OPERAND_TYPE ? 1 : 0;

@@ -4,8 +4,6 @@
 #include "base/context.h"
 #include "base/scalar.h"
 
-enum { MODULE_HEADER_WORDS = 5 };
-
 typedef struct {
     Context *context;
     const Words *words;

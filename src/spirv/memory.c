@@ -28,7 +28,7 @@ static void push_range(Emitter *e, const IrInst *inst, uint32_t first, uint32_t 
 /* That of the widest scalar inside. */
 static uint32_t natural_alignment(const IrType *type)
 {
-    type = without_arrays(type);
+    type = ir_without_arrays(type);
     if (type->op == SpvOpTypePointer)
         return 8;
     if (type->op != SpvOpTypeStruct)
@@ -47,7 +47,7 @@ static Id coherence_scope(Emitter *e, const IrInst *inst)
     if (!e->options->vulkan_memory_model)
         return 0;
     const IrInst *root = root_of(inst->args[0]);
-    if ((inst->flags | root->flags) & IR_COHERENT || find_decoration(root, SpvDecorationCoherent))
+    if ((inst->flags | root->flags) & IR_COHERENT || ir_decoration_of(root, SpvDecorationCoherent))
         return uint_id(e, SpvScopeQueueFamily);
     bool is_pointer = root->type->op == SpvOpTypePointer;
     if (is_pointer && root->type->storage == SpvStorageClassWorkgroup)
@@ -81,7 +81,7 @@ static void push_pointer_access(Emitter *e, const IrInst *inst, uint32_t at, uin
     if (e->options->vulkan_memory_model && is_shared_buffer(pointer))
         added |= SpvMemoryAccessNonPrivatePointerMask;
     if (e->options->vulkan_memory_model &&
-        find_decoration(root_of(inst->args[0]), SpvDecorationVolatile))
+        ir_decoration_of(root_of(inst->args[0]), SpvDecorationVolatile))
         added |= SpvMemoryAccessVolatileMask;
 
     push_range(e, inst, 0, at);

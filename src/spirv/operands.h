@@ -1,6 +1,7 @@
 /* Reads the operands of an instruction from its words, by the grammar. */
 #pragma once
 
+#include "base/module_words.h"
 #include "ir/grammar.h"
 
 typedef struct {
@@ -18,16 +19,6 @@ typedef struct {
     uint8_t waiting_count, waiting_taken;
     uint8_t waiting[64];
 } OperandReader;
-
-static inline uint32_t instruction_op(const uint32_t *instruction)
-{
-    return instruction[0] & 0xFFFF;
-}
-
-static inline uint32_t instruction_length(const uint32_t *instruction)
-{
-    return instruction[0] >> 16;
-}
 
 /* Without a row, every operand is a plain word. */
 OperandReader operands_begin(const GrammarRow *row, const uint32_t *instruction);

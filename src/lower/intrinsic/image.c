@@ -45,10 +45,10 @@ static void take_argument(Lowerer *l, Access *access, Role role, IrInst *value)
     case ROLE_MIP: access->lod = value; break;
     case ROLE_DDX: access->ddx = value; break;
     case ROLE_DDY: access->ddy = value; break;
-    case ROLE_OFFSET:
-    case ROLE_OFFSET_2:
-    case ROLE_OFFSET_3:
-    case ROLE_OFFSET_4: access->offsets[role - ROLE_OFFSET] = value; break;
+    case ROLE_OFFSET: access->offsets[0] = value; break;
+    case ROLE_OFFSET_2: access->offsets[1] = value; break;
+    case ROLE_OFFSET_3: access->offsets[2] = value; break;
+    case ROLE_OFFSET_4: access->offsets[3] = value; break;
     case ROLE_SAMPLE: access->sample = value; break;
     case ROLE_CLAMP: access->clamp = value; break;
     default: break;
@@ -101,8 +101,11 @@ static SpvOp sparse_op(SpvOp op)
     case SpvOpImageFetch: return SpvOpImageSparseFetch;
     case SpvOpImageGather: return SpvOpImageSparseGather;
     case SpvOpImageDrefGather: return SpvOpImageSparseDrefGather;
-    case SpvOpImageRead: return SpvOpImageSparseRead;
-    default: return op - SpvOpImageSampleImplicitLod + SpvOpImageSparseSampleImplicitLod;
+    case SpvOpImageSampleImplicitLod: return SpvOpImageSparseSampleImplicitLod;
+    case SpvOpImageSampleExplicitLod: return SpvOpImageSparseSampleExplicitLod;
+    case SpvOpImageSampleDrefImplicitLod: return SpvOpImageSparseSampleDrefImplicitLod;
+    case SpvOpImageSampleDrefExplicitLod: return SpvOpImageSparseSampleDrefExplicitLod;
+    default: assert(op == SpvOpImageRead); return SpvOpImageSparseRead;
     }
 }
 

@@ -28,7 +28,8 @@ Place lower_intrinsic_place(Lowerer *l, const Expr *expr);
 bool is_inline_spirv(const Function *function);
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call);
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type);
-void lower_inline_spirv_notes(Lowerer *l, const Annotations *notes, IrNotes *decorations);
+void lower_inline_spirv_annotations(Lowerer *l, const Annotations *notes,
+                                    IrDecorations *decorations);
 
 /* Null if it has no result. */
 typedef IrInst *ValueLowering(Lowerer *l, const Call *call);

@@ -70,14 +70,9 @@ static void push_known(Lowerer *l, IrList *operands, const IrInst *value, Loc lo
         diag_error(l->context, loc, "a literal operand must be a constant scalar");
 }
 
-static bool is_constant_op(uint32_t op)
-{
-    return op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp;
-}
-
 static void push_id(Lowerer *l, IrList *operands, IrInst *value, Loc loc)
 {
-    if (is_constant_op(value->op))
+    if (op_is(value->op, OP_CONSTANT))
         VEC_PUSH(l->context, operands, value);
     else
         diag_error(l->context, loc, "this operand must be a constant or a specialization constant");
@@ -99,18 +94,18 @@ IrInst *lower_execution_mode(Lowerer *l, const Call *call)
     }
     uint32_t mode = (uint32_t)call->values[0]->bits;
     VEC_FOR (i, &l->ir_entry->modes) {
-        const IrNote *note = &l->ir_entry->modes.items[i];
-        bool is_same = note->kind == mode && note->operands.count == operands.count;
+        const IrDecoration *stated = &l->ir_entry->modes.items[i];
+        bool is_same = stated->kind == mode && stated->operands.count == operands.count;
         for (uint32_t j = 0; is_same && j < operands.count; j++)
-            is_same = note->operands.items[j] == operands.items[j];
+            is_same = stated->operands.items[j] == operands.items[j];
         if (is_same)
             return NULL;
     }
-    ir_note(l->module, &l->ir_entry->modes, mode, operands.count, operands.items);
+    ir_add_decoration(l->module, &l->ir_entry->modes, mode, operands.count, operands.items);
     return NULL;
 }
 
-static void add_decoration(Lowerer *l, const Attribute *attribute, IrNotes *decorations)
+static void add_decoration(Lowerer *l, const Attribute *attribute, IrDecorations *decorations)
 {
     IrList operands = {0};
     for (uint32_t i = 1; i < attribute->arguments.count; i++) {
@@ -124,17 +119,19 @@ static void add_decoration(Lowerer *l, const Attribute *attribute, IrNotes *deco
             push_literal(l, &operands,
                          scalar_from_integer(FORMAT_U32, attribute_integer(attribute, i)));
     }
-    ir_note(l->module, decorations, (uint32_t)attribute_integer(attribute, 0), operands.count,
-            operands.items);
+    ir_add_decoration(l->module, decorations, (uint32_t)attribute_integer(attribute, 0),
+                      operands.count, operands.items);
 }
 
 static bool is_decoration(const Attribute *attribute)
 {
-    return attribute->kind >= ATTRIBUTE_EXT_DECORATE &&
-           attribute->kind <= ATTRIBUTE_EXT_DECORATE_STRING;
+    return attribute->kind == ATTRIBUTE_EXT_DECORATE ||
+           attribute->kind == ATTRIBUTE_EXT_DECORATE_ID ||
+           attribute->kind == ATTRIBUTE_EXT_DECORATE_STRING;
 }
 
-void lower_inline_spirv_notes(Lowerer *l, const Annotations *notes, IrNotes *decorations)
+void lower_inline_spirv_annotations(Lowerer *l, const Annotations *notes,
+                                    IrDecorations *decorations)
 {
     if (!notes)
         return;
@@ -208,22 +205,18 @@ static void push_argument(Lowerer *l, IrList *operands, const Variable *paramete
 /* Why a function cannot stand for this instruction, or null if it can. */
 static const char *objection(uint32_t op, const IrType *type, const IrList *operands)
 {
-    if (op > UINT16_MAX)
+    if (op > UINT16_MAX || own_op_name(op))
         return "is not an opcode";
-    bool is_declaration =
-        (op >= SpvOpSourceContinued && op <= SpvOpTypeForwardPointer && op != SpvOpExtInst) ||
-        (op >= SpvOpFunction && op <= SpvOpVariable) ||
-        (op >= SpvOpDecorate && op <= SpvOpGroupMemberDecorate);
-    bool is_flow = op >= SpvOpPhi && op <= SpvOpReturnValue && op != SpvOpKill;
-    if (is_declaration || is_flow)
-        return "shapes the module, which only the compiler may do";
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
+    bool is_declaration = row && row->operands[0] == OPERAND_RESULT; /* a type or a label */
+    if (is_declaration || op_is(op, OP_STRUCTURAL))
+        return "shapes the module, which only the compiler may do";
     if (row && (row->operands[0] == OPERAND_TYPE) != (type != NULL))
         return type ? "has no result, so the function must return void"
                     : "has a result, so the function cannot return void";
     VEC_FOR (i, operands) {
         const IrInst *operand = operands->items[i];
-        if (is_constant_op(op) && (!ir_is_placeless(operand) || operand->op == SpvOpVariable))
+        if (op_is(op, OP_CONSTANT) && (!ir_is_placeless(operand) || operand->op == SpvOpVariable))
             return "makes a constant, so its operands must be constants";
     }
     return NULL;
@@ -232,9 +225,9 @@ static const char *objection(uint32_t op, const IrType *type, const IrList *oper
 /* The passes look into an author's instruction only if it is a constant or ends its block. */
 static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const IrList *operands)
 {
-    if (is_constant_op(op))
+    if (op_is(op, OP_CONSTANT))
         return ir_new_inst(l->module, op, type, operands->count, operands->items);
-    if (op < IR_FIRST_OP && ir_is_terminator(&(IrInst){.op = (uint16_t)op}))
+    if (op_is(op, OP_TERMINATOR))
         return ir_emit(&l->builder, op, NULL, operands->count, operands->items);
     IrList args = {0};
     VEC_PUSH(l->context, &args, ir_literal(l->module, op));
@@ -246,8 +239,8 @@ static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const Ir
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
 {
     const Function *function = call->call.function;
-    IrNotes decorations = {0};
-    lower_inline_spirv_notes(l, function->notes, &decorations);
+    IrDecorations decorations = {0};
+    lower_inline_spirv_annotations(l, function->notes, &decorations);
     const Attribute *instruction = attribute_find(function->notes, ATTRIBUTE_EXT_INSTRUCTION);
     if (!instruction) /* it defines a type, which the checker has seen to */
         return NULL;

@@ -50,10 +50,11 @@ static const IrType *mark_block(Lowerer *l, IrType *block, ResourceKind kind, bo
 {
     bool is_storage = kind == RESOURCE_STORAGE_BUFFER;
     bool is_old_style = is_storage && storage_class(l, kind) == SpvStorageClassUniform;
-    ir_note(l->module, &block->decorations,
-            is_old_style ? SpvDecorationBufferBlock : SpvDecorationBlock, IR_NO_ARGS);
+    ir_add_decoration(l->module, &block->decorations,
+                      is_old_style ? SpvDecorationBufferBlock : SpvDecorationBlock, IR_NO_ARGS);
     for (uint32_t i = 0; is_storage && !is_writable && i < block->count; i++)
-        ir_note(l->module, &block->members[i].decorations, SpvDecorationNonWritable, IR_NO_ARGS);
+        ir_add_decoration(l->module, &block->members[i].decorations, SpvDecorationNonWritable,
+                          IR_NO_ARGS);
     return block;
 }
 
@@ -149,8 +150,8 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
     details->is_combined =
         resource->kind == RESOURCE_SAMPLER && (resource->is_paired || combines_all);
     details->may_combine = resource->kind == RESOURCE_SAMPLED_IMAGE && combines_all;
-    lower_inline_spirv_notes(l, map_get(&l->collected->resources->notes, resource),
-                             &details->decorations);
+    lower_inline_spirv_annotations(l, map_get(&l->collected->resources->notes, resource),
+                                   &details->decorations);
 }
 
 IrInst *descriptor_global(Lowerer *l, Resource *resource)

@@ -11,8 +11,9 @@ static Place nv_payload_place(Lowerer *l, const Type *type)
         const Name *name = name_of(l->context, "payload");
         IrType *block = ir_new_struct_type(l->module, name, 1);
         lower_set_stored_member(l, block, 0, name, layout, 0);
-        ir_note(l->module, &block->decorations, SpvDecorationBlock, IR_NO_ARGS);
-        ir_note(l->module, &block->members[0].decorations, SpvDecorationPerTaskNV, IR_NO_ARGS);
+        ir_add_decoration(l->module, &block->decorations, SpvDecorationBlock, IR_NO_ARGS);
+        ir_add_decoration(l->module, &block->members[0].decorations, SpvDecorationPerTaskNV,
+                          IR_NO_ARGS);
         wrapper->task_payload = ir_global(
             l->module, l->stage == STAGE_MESH ? SpvStorageClassInput : SpvStorageClassOutput, block,
             name);

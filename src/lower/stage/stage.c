@@ -27,7 +27,7 @@ static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, con
             sizes[axis]->flags |= IR_KEEP;
         }
     }
-    ir_note(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
+    ir_add_decoration(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
 }
 
 static void lower_modes(Lowerer *l, const EntryOrigin *origin)
@@ -43,19 +43,20 @@ static void lower_modes(Lowerer *l, const EntryOrigin *origin)
         IrInst *operands[COUNT_OF(mode->operands)];
         for (uint32_t n = 0; n < mode->count; n++)
             operands[n] = ir_literal(l->module, mode->operands[n]);
-        ir_note(l->module, &l->ir_entry->modes, mode->kind, mode->count, operands);
+        ir_add_decoration(l->module, &l->ir_entry->modes, mode->kind, mode->count, operands);
     }
 
     const Annotations *notes = origin->main.function ? origin->main.function->notes : NULL;
     if (l->stage == STAGE_PIXEL && attribute_find(notes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES)) {
-        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_MAXIMALLY_RECONVERGES, IR_NO_ARGS);
-        ir_note(l->module, &l->ir_entry->modes, SPV_MODE_REQUIRE_FULL_QUADS, IR_NO_ARGS);
+        ir_add_decoration(l->module, &l->ir_entry->modes, SPV_MODE_MAXIMALLY_RECONVERGES,
+                          IR_NO_ARGS);
+        ir_add_decoration(l->module, &l->ir_entry->modes, SPV_MODE_REQUIRE_FULL_QUADS, IR_NO_ARGS);
     }
     for (uint32_t i = 0; notes && i < notes->attributes.count; i++) {
         const Attribute *attribute = &notes->attributes.items[i];
         if (attribute->kind == ATTRIBUTE_SPVEXECUTIONMODE)
-            ir_note(l->module, &l->ir_entry->modes, (uint32_t)attribute_integer(attribute, 0),
-                    IR_NO_ARGS);
+            ir_add_decoration(l->module, &l->ir_entry->modes,
+                              (uint32_t)attribute_integer(attribute, 0), IR_NO_ARGS);
     }
 }
 

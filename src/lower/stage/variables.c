@@ -1,6 +1,13 @@
 /* The Input and Output variables of an entry, and their decorations. */
 #include "lower/stage/stage.h"
 
+static bool is_lane_mask(uint32_t builtin)
+{
+    return builtin == SpvBuiltInSubgroupEqMask || builtin == SpvBuiltInSubgroupGeMask ||
+           builtin == SpvBuiltInSubgroupGtMask || builtin == SpvBuiltInSubgroupLeMask ||
+           builtin == SpvBuiltInSubgroupLtMask;
+}
+
 /* Whether an invocation may see it change: by demotion, by a hit, or by moving to another wave. */
 static bool is_volatile(const Lowerer *l, uint32_t builtin)
 {
@@ -11,7 +18,7 @@ static bool is_volatile(const Lowerer *l, uint32_t builtin)
         return l->stage == STAGE_INTERSECTION;
     return stage_is(l->stage, STAGE_FOLLOWS_RAYS) &&
            (builtin == SpvBuiltInSubgroupSize || builtin == SpvBuiltInSubgroupLocalInvocationId ||
-            (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask));
+            is_lane_mask(builtin));
 }
 
 static void decorate_builtin(Lowerer *l, IrInst *variable, uint32_t builtin)
@@ -36,8 +43,8 @@ void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecoration dec
  */
 static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *element)
 {
-    IrNotes written = {0};
-    lower_inline_spirv_notes(l, element->notes, &written);
+    IrDecorations written = {0};
+    lower_inline_spirv_annotations(l, element->notes, &written);
     VEC_FOR (i, &written) {
         uint32_t kind = written.items[i].kind;
         if (kind != SpvDecorationLocation && kind != SpvDecorationComponent &&
@@ -45,8 +52,9 @@ static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *ele
             VEC_PUSH(l->context, &ir_details(l->module, variable)->decorations, written.items[i]);
     }
     if (l->context->options->reflect_decorations && element->semantic.name)
-        ir_note(l->module, &ir_details(l->module, variable)->decorations, SpvDecorationUserSemantic,
-                IR_ARGS(ir_literal_string(l->module, element->semantic.spelling)));
+        ir_add_decoration(l->module, &ir_details(l->module, variable)->decorations,
+                          SpvDecorationUserSemantic,
+                          IR_ARGS(ir_literal_string(l->module, element->semantic.spelling)));
 }
 
 static const Name *variable_name(Context *context, const Varying *varying)
@@ -158,7 +166,8 @@ Place stage_builtin_variable(Lowerer *l, const Variable *variable)
     }
 
     if (l->stages->current->extras.count > extras)
-        lower_inline_spirv_notes(l, variable->notes, &ir_details(l->module, pointer)->decorations);
+        lower_inline_spirv_annotations(l, variable->notes,
+                                       &ir_details(l->module, pointer)->decorations);
     Place place = place_in_memory(pointer, variable->type, NULL);
     place.is_read_only = input;
     return place;
