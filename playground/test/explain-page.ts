@@ -20,17 +20,18 @@ for (const [name, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
       explain(`${name}.html`, LESSONS[4].source, PIPELINE),
       viewport,
     );
-    assert.equal(await page.locator("svg rect").count(), 2);
+    assert.equal(await page.locator(".side").count(), 4);
     assert.equal(await page.locator("svg path").count(), 2);
     assert.deepEqual(await page.locator(".bytes > :not(.soft)").allTextContents(), [
       "transform (4 rows)",
       "light",
+      "padding",
     ]);
     assert.equal(await overflowsSideways(page), false);
     await screenshot(page, `explain-${name}`, true);
 
-    await page.locator("svg text", { hasText: "TEXCOORD" }).click();
-    assert.match((await page.textContent(":target")) ?? "", /dropped/);
+    await page.keyboard.press("Tab");
+    assert.match((await page.textContent(":focus")) ?? "", /POSITION/);
     assert.deepEqual(faults, []);
   });
 }

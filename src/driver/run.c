@@ -95,7 +95,8 @@ void job_run(hlspv_job *job)
     } else if (command->prints_version) {
         job_output_text(job, NULL, "hlspv " HLSPV_VERSION "\n");
     } else if (command->semantic) {
-        job_output_text(job, NULL, describe_semantic(context, command->semantic));
+        const char *page = command->outputs.html;
+        job_output_text(job, page, describe_semantic(context, command->semantic, page));
     } else {
         compile(job);
         if (diag_failed(context) || command->only_checks)

@@ -62,10 +62,10 @@ const char *describe(Context *context, CompilationList compilations, hlspv_text_
     return text_string(&text);
 }
 
-const char *describe_semantic(Context *context, const char *semantic)
+const char *describe_semantic(Context *context, const char *semantic, bool is_html)
 {
     Text text = {.context = context};
-    explain_semantic(context, semantic, &text);
+    explain_semantic(context, semantic, is_html, &text);
     return text_string(&text);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     Reason ordinary;       /* otherwise, why it is none */
     Number location, component, blend_index;
     Qualifiers interpolation; /* at most nointerpolation, or noperspective, centroid and sample */
+    Reason interpolation_reason; /* none where there is nothing to say */
     bool is_patch, is_per_primitive;
     bool is_per_vertex; /* a pixel input that holds the value at each corner of the triangle */
     bool is_dropped;    /* linking found that nothing reads it */

@@ -15,6 +15,7 @@ typedef struct {
     VEC(Resource *) resources;
     VEC(SpecConstant *) constants;
     Layouts *layouts;
+    Words implied_capabilities; /* those that only --strict-capabilities would declare */
 } Interface;
 
 /* Gives a binding to each resource that has none yet, the same in all the stages of a pipeline, and

@@ -107,10 +107,15 @@ bool layout_takes_memory(const Type *type)
     return false;
 }
 
-static uint32_t component_size(const Type *type)
+uint32_t layout_component_size(const Type *type)
 {
     ScalarFormat format = type_format(type);
     return format == FORMAT_BOOL ? 4 : format_width(format) / 8;
+}
+
+uint32_t layout_vector_length(const Layout *matrix)
+{
+    return matrix->is_row_major ? matrix->type->columns : matrix->type->rows;
 }
 
 static uint32_t checked_size(const Layouts *layouts, uint64_t size, const Type *type)
@@ -129,7 +134,7 @@ static uint16_t straddles_at(const Layout *part, uint64_t offset)
 
 static void lay_out_vector(Layout *layout, Key key, uint32_t count)
 {
-    uint32_t component = component_size(key.type);
+    uint32_t component = layout_component_size(key.type);
     layout->size = count * component;
     layout->alignment = has(key, SCALAR_ALIGNED) ? component : component * (count == 3 ? 4 : count);
     if (count > 1 && has(key, LOOSE_VECTORS))
@@ -160,7 +165,7 @@ static void lay_out_matrix(Layouts *layouts, Layout *layout, Key key)
 {
     const Type *type = key.type;
     uint32_t vectors = key.is_row_major ? type->rows : type->columns;
-    uint32_t length = key.is_row_major ? type->columns : type->rows;
+    uint32_t length = layout_vector_length(layout);
     bool is_thin = type->rows == 1 || type->columns == 1;
     if (is_thin && (vectors == 1 || !has(key, OPEN_ARRAYS))) {
         lay_out_vector(layout, key, type_component_count(type));
@@ -215,7 +220,7 @@ static uint32_t find_widest(const Layout *layout)
     if (type->kind == TYPE_ARRAY)
         return widest(layout->element);
     if (type->kind != TYPE_STRUCT)
-        return type_is_numeric(type) ? component_size(type) : layout->alignment;
+        return type_is_numeric(type) ? layout_component_size(type) : layout->alignment;
     uint32_t size = 1;
     VEC_FOR (i, &type->record->fields)
         size = MAX(size, widest(layout->fields[i].layout));
@@ -259,8 +264,9 @@ static bool is_vector_like(const Layout *layout)
 static Number next_offset(Key key, const Layout *member, uint32_t end, bool follows_rows)
 {
     uint32_t alignment = member->alignment;
-    if (has(key, LOOSE_VECTORS) && is_vector_like(member) && component_size(member->type) <= 4)
-        alignment = component_size(member->type);
+    if (has(key, LOOSE_VECTORS) && is_vector_like(member) &&
+        layout_component_size(member->type) <= 4)
+        alignment = layout_component_size(member->type);
 
     uint32_t offset = (uint32_t)round_up(end, alignment);
     if (straddles_at(member, offset) & 1)

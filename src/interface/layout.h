@@ -48,5 +48,9 @@ Layouts *layouts_new(Context *context);
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind);
 /* False of what is only resources, or empty. */
 bool layout_takes_memory(const Type *type);
+/* The bytes that each component of a numeric type takes in a buffer. */
+uint32_t layout_component_size(const Type *type);
+/* How many components each stored vector of a matrix has. */
+uint32_t layout_vector_length(const Layout *matrix);
 /* Whether two layouts, perhaps of different compilations, put the same names in the same bytes. */
 bool layout_is_same(const Layout *a, const Layout *b);

@@ -310,6 +310,12 @@ void link_locations(Context *context, Entry *producer, Entry *consumer)
     locations_claim(&locations, &outputs);
     sort_varyings(&outputs, compare_semantics);
     locations_fill(&locations, &outputs, REASON_LOCATION_LINKED_OUTPUT);
+    VEC_FOR (i, &outputs) {
+        Varying *output = outputs.items[i];
+        if (output->location.reason == REASON_LOCATION_LINKED_OUTPUT &&
+            output->point != outputs.items[0]->point)
+            output->location.reason = REASON_LOCATION_LINKED_LATER;
+    }
 
     VEC_FOR (i, &consumer->feeds) {
         const Feed *feed = &consumer->feeds.items[i];

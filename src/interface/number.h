@@ -9,6 +9,7 @@ typedef enum {
 #include "interface/resource_reasons.def"
 #include "interface/varying_reasons.def"
 #undef REASON
+    REASON_COUNT
 } Reason;
 
 typedef struct {

@@ -88,6 +88,16 @@ static Qualifiers interpolation_of(const Element *element)
     return stated & QUALIFIER_SAMPLE ? stated & ~QUALIFIER_CENTROID : stated;
 }
 
+static Reason interpolation_reason(const Element *element)
+{
+    bool is_stated = element->qualifiers & INTERPOLATION_QUALIFIERS;
+    if (element->point != SIG_PIXEL_IN)
+        return is_stated ? REASON_INTERPOLATION_IGNORED : REASON_NONE;
+    if (!can_interpolate(element->type))
+        return REASON_INTERPOLATION_TYPE;
+    return is_stated ? REASON_INTERPOLATION_STATED : REASON_INTERPOLATION_DEFAULT;
+}
+
 static void check_interpolation(const Mapper *mapper, const Element *element)
 {
     Qualifiers smooth = element->qualifiers & INTERPOLATION_QUALIFIERS & ~QUALIFIER_NOINTERPOLATION;
@@ -123,6 +133,7 @@ static void map_to_location(Mapper *mapper, Element *element, const Stated *stat
     varying->ordinary = reason;
     varying->stream = element->stream;
     varying->interpolation = interpolation_of(element);
+    varying->interpolation_reason = interpolation_reason(element);
     varying->location = stated->location;
     varying->component = stated->component;
     varying->blend_index = stated->blend_index;
@@ -203,6 +214,8 @@ static void map_to_builtin(Mapper *mapper, Element *element, Number builtin)
         varying->element = element;
         varying->stream = element->stream;
         varying->interpolation = builtin_interpolation(element, info->builtin);
+        if (varying->interpolation)
+            varying->interpolation_reason = interpolation_reason(element);
     } else if (varying_is_output(varying) && !info->is_packed &&
                !has_rule(mapper->context, RULE_REPEATED_SEMANTICS)) {
         report_repeat(context, element, varying->element);

@@ -1,92 +1,6 @@
-/* The explanation of resources: their bindings, and their buffers byte by byte. */
+/* The explanation of resources and their bindings. */
 #include "interface/resource.h"
 #include "report/explanation.h"
-
-#include <stdlib.h>
-
-typedef struct {
-    Context *context;
-    Item *item;
-    uint32_t end; /* of the bytes accounted for */
-    uint32_t span_count;
-} Survey;
-
-static void add_span(Survey *s, Span span)
-{
-    LIMIT_CHECK(s->context, REPORTED_MEMBERS, ++s->span_count, span.loc);
-    if (span.offset > s->end)
-        VEC_PUSH(s->context, &s->item->spans,
-                 (Span){.offset = s->end, .size = span.offset - s->end});
-    if (span.size)
-        VEC_PUSH(s->context, &s->item->spans, span);
-    s->end = MAX(s->end, span.offset + span.size);
-}
-
-static const char *stored_type(Context *context, const Layout *layout)
-{
-    const char *type = type_spelling(context, layout->type);
-    if (layout->type->kind == TYPE_ARRAY)
-        return string_format(context, "%s, an element every %u bytes", type, layout->stride);
-    if (layout->type->kind == TYPE_MATRIX && layout->stride)
-        return string_format(context, "%s, a %s every %u bytes", type,
-                             layout->is_row_major ? "row" : "column", layout->stride);
-    return type;
-}
-
-static int compare_offsets(const void *left, const void *right)
-{
-    const LayoutField *a = *(const LayoutField *const *)left;
-    const LayoutField *b = *(const LayoutField *const *)right;
-    if (a->offset.value != b->offset.value)
-        return a->offset.value < b->offset.value ? -1 : 1;
-    return (a > b) - (a < b);
-}
-
-static void survey(Survey *s, const Layout *layout, Span span);
-
-/* packoffset may put the fields in any order. */
-static void survey_fields(Survey *s, const Layout *layout, Span whole)
-{
-    const Record *record = layout->type->record;
-    const LayoutField **order = NEW_ARRAY(s->context, const LayoutField *, record->fields.count);
-    VEC_FOR (i, &record->fields)
-        order[i] = &layout->fields[i];
-    qsort((void *)order, record->fields.count, sizeof *order, compare_offsets);
-    VEC_FOR (i, &record->fields) {
-        const LayoutField *place = order[i];
-        const Field *field = &record->fields.items[place - layout->fields];
-        if (!place->layout || !field->name)
-            continue;
-        survey(s, place->layout,
-               (Span){.offset = whole.offset + place->offset.value,
-                      .member = string_format(s->context, "%s%s%s", whole.member,
-                                              *whole.member ? "." : "", field->name->text),
-                      .why = place->offset.reason ? reason_sentence(place->offset.reason) : NULL,
-                      .loc = field->loc});
-    }
-}
-
-static void survey(Survey *s, const Layout *layout, Span span)
-{
-    if (layout->type->kind == TYPE_STRUCT) {
-        survey_fields(s, layout, span);
-        return;
-    }
-    span.size = layout->size;
-    span.type = stored_type(s->context, layout);
-    add_span(s, span);
-}
-
-/* Of an unsized array, one element is shown. */
-static void survey_buffer(Survey *s, const Layout *layout)
-{
-    bool repeats = layout->type->kind == TYPE_ARRAY;
-    s->end = 0;
-    survey(s, repeats ? layout->element : layout,
-           (Span){.member = repeats ? "[i]" : "", .loc = s->item->loc});
-    if (repeats)
-        add_span(s, (Span){.offset = layout->stride});
-}
 
 static const char *register_text(Context *context, const Register *reg)
 {
@@ -117,8 +31,8 @@ static Item resource_item(Context *context, const Resource *resource)
     const char *binding = string_format(context, "binding %u", resource->binding.value);
     if (resource->binding.reason != REASON_NONE)
         item.outcome = string_format(context, "%s at %s, %s", item.outcome, set, binding);
-    item_add_fact(context, &item, set, resource->set.reason);
-    item_add_fact(context, &item, binding, resource->binding.reason);
+    item_add_cause(context, &item, set, resource->set.reason);
+    item_add_cause(context, &item, binding, resource->binding.reason);
     if (resource->format.reason != REASON_NONE)
         item_add_fact(
             context, &item,
@@ -159,17 +73,15 @@ static bool add_once(Context *context, Items *items, Map *places, Item item)
 void explain_resources(Context *context, const Modules *modules, Items *items)
 {
     Map places = {0};
-    Survey s = {.context = context};
+    uint32_t span_count = 0;
     VEC_FOR (i, modules) {
         const Interface *interface = modules->items[i].interface;
         VEC_FOR (j, &interface->resources) {
             const Resource *resource = interface->resources.items[j];
             if (resource_is_listed(resource) &&
                 add_once(context, items, &places, resource_item(context, resource)) &&
-                resource->layout) {
-                s.item = &VEC_LAST(items);
-                survey_buffer(&s, resource->layout);
-            }
+                resource->layout)
+                explain_bytes(context, &VEC_LAST(items), resource->layout, &span_count);
         }
         VEC_FOR (j, &interface->constants)
             add_once(context, items, &places,

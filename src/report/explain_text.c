@@ -1,12 +1,11 @@
 /* An explanation as plain text. */
 #include "report/explanation.h"
 
-#include <string.h>
-
 typedef struct {
     Context *context;
     Text *text;
     Words *locs;
+    Citations *citations;
 } Writer;
 
 static void line(const Writer *w, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -31,22 +30,24 @@ static void write_span(const Writer *w, const Span *span)
 {
     const char *bytes =
         string_format(w->context, "bytes %u to %u", span->offset, span->offset + span->size - 1);
+    int indent = (int)span->depth * 2;
     if (!span->member) {
-        line(w, NO_LOC, "      %-18s (padding)", bytes);
+        line(w, NO_LOC, "      %-18s %*s(padding)", bytes, indent, "");
         return;
     }
-    line(w, span->loc, "      %-18s %s: %s", bytes, span->member, span->type);
-    if (span->why)
-        line(w, span->loc, "      %-18s   because %s", "", span->why);
+    line(w, span->loc, "      %-18s %*s%s: %s", bytes, indent, "", span->member, span->type);
+    if (span->reason)
+        line(w, span->loc, "      %-18s %*s  %s", "", indent, "",
+             cite(w->context, w->citations, span->reason));
 }
 
 static void write_item(const Writer *w, const Item *item)
 {
     line(w, item->loc, "    %s %s%s%s -> %s%s", item->type, item->name, item->source ? " : " : "",
          item->source ? item->source : "", item->outcome, item->is_live ? "" : " (unused)");
-    VEC_FOR (i, &item->facts)
-        line(w, item->loc, "      %s, because %s", item->facts.items[i].what,
-             item->facts.items[i].why);
+    Strings facts = cite_facts(w->context, w->citations, item);
+    VEC_FOR (i, &facts)
+        line(w, item->loc, "      %s", facts.items[i]);
     VEC_FOR (i, &item->spans)
         write_span(w, &item->spans.items[i]);
 }
@@ -79,16 +80,16 @@ static void write_wires(const Writer *w, const Explanation *explanation)
 {
     uint32_t stage = 0;
     VEC_FOR (i, &explanation->wires) {
-        const Connection *wire = &explanation->wires.items[i];
+        const Wire *wire = &explanation->wires.items[i];
         const StageView *reader = &explanation->stages.items[wire->stage];
         const StageView *writer = reader - 1;
-        const Item *output = &writer->outputs.items[wire->output];
-        const Item *input = &reader->inputs.items[wire->input];
+        const Port *output = &writer->output_ports.items[wire->output];
+        const Port *input = &reader->input_ports.items[wire->input];
         if (wire->stage != stage)
             line(w, NO_LOC, "from %s to %s", stage_name(writer->entry->stage),
                  stage_name(reader->entry->stage));
         stage = wire->stage;
-        line(w, input->loc, "    %s -> %s -> %s", output->name, output->outcome, input->name);
+        line(w, input->item->loc, "    %s -> %s -> %s", output->name, output->outcome, input->name);
     }
     if (stage)
         blank_line(w);
@@ -97,20 +98,15 @@ static void write_wires(const Writer *w, const Explanation *explanation)
 static void write_needs(const Writer *w, const Needs *needs)
 {
     line(w, NO_LOC, "the device needs");
-    VEC_FOR (i, &needs->capabilities) {
-        const Capability *capability = &needs->capabilities.items[i];
-        line(w, NO_LOC, "    %s, for the capability %s",
-             capability->feature ? capability->feature : "support", capability->name);
-    }
-    VEC_FOR (i, &needs->extensions)
-        line(w, NO_LOC, "    the SPIR-V extension %s", needs->extensions.items[i]);
-    if (!needs->capabilities.count && !needs->extensions.count)
+    VEC_FOR (i, &needs->list)
+        line(w, NO_LOC, "    %s, %s", needs->list.items[i]->name, needs->list.items[i]->why);
+    if (!needs->list.count)
         line(w, NO_LOC, "    no optional capability");
 }
 
 void explain_text(Context *context, const Modules *modules, Text *text, Words *locs)
 {
-    Writer w = {context, text, locs};
+    Writer w = {context, text, locs, &(Citations){.count = 0}};
     Explanation explanation = explanation_of(context, modules);
     VEC_FOR (i, &explanation.stages)
         write_stage(&w, &explanation.stages.items[i]);
@@ -122,43 +118,4 @@ void explain_text(Context *context, const Modules *modules, Text *text, Words *l
         blank_line(&w);
     }
     write_needs(&w, &explanation.needs);
-}
-
-static const char *rule_text(Context *context, const SemanticRule *rule)
-{
-    if (!rule)
-        return "not allowed";
-    if (rule->kind == MEANING_SYSTEM)
-        return string_format(context, "built-in %s", builtin_words(context, rule->builtin));
-    return rule->kind == MEANING_TARGET ? "the location of its index" : "a location";
-}
-
-static void report_unknown(Context *context, const char *name)
-{
-    Speller speller = {.word = name};
-    uint32_t count;
-    const SemanticRule *rules = semantic_rules(&count);
-    for (uint32_t i = 0; i < count; i++)
-        speller_offer(&speller, rules[i].name);
-    diag_error(context, NO_LOC, "there is no system value '%s'", name);
-    diag_suggest(context, &speller);
-}
-
-void explain_semantic(Context *context, const char *semantic, Text *text)
-{
-    size_t length = strlen(semantic);
-    while (length && ascii_is_digit(semantic[length - 1]))
-        length--;
-    const char *name = arena_string(context, semantic, length);
-    bool exists = false;
-    for (uint32_t point = 0; point < SIG_COUNT; point++)
-        exists |= semantic_rule(name, (SigPoint)point) != NULL;
-    if (!exists) {
-        report_unknown(context, name);
-        return;
-    }
-    text_format(text, "%s\n", name);
-    for (uint32_t point = 0; point < SIG_COUNT; point++)
-        text_format(text, "  %-27s %s\n", sig_point_name((SigPoint)point),
-                    rule_text(context, semantic_rule(name, (SigPoint)point)));
 }

@@ -8,15 +8,20 @@
 
 /* "location 2", because ... */
 typedef struct {
-    const char *what, *why;
+    const char *what;
+    Reason reason;
+    bool is_in_outcome; /* its item's outcome says as much */
 } Fact;
 
 /* A run of bytes in a buffer. */
 typedef struct {
     uint32_t offset, size;
     const char *member; /* null for padding */
-    const char *type, *why;
+    const char *type;
+    Reason reason; /* for its offset; none for a part of an array or a matrix */
     Loc loc;
+    uint32_t depth;  /* how many spans it lies in */
+    bool is_divided; /* the deeper spans that follow are its parts */
 } Span;
 
 /* An input, an output, a resource or a constant. */
@@ -29,32 +34,66 @@ typedef struct {
     VEC(Fact) facts;
     VEC(Span) spans;
     const Varying *varying; /* null for a resource or a constant */
-    uint32_t offset;        /* within a packed built-in */
+    const Element *element; /* null unless the author declared this varying */
 } Item;
 
 typedef VEC(Item) Items;
+
+/* One row of a varying: all of a scalar or a vector, or an element of an array or a matrix. */
+typedef struct {
+    const Item *item;
+    const char *name, *semantic; /* the semantic may be null */
+    const char *outcome;
+    const Name *socket; /* what Vulkan matches an output to an input by; null if it has nothing */
+} Port;
+
+typedef VEC(Port) Ports;
 
 typedef struct {
     const Entry *entry;
     Strings modes;
     Items inputs, outputs;
+    Ports input_ports, output_ports;
 } StageView;
 
-/* An input of one stage, and the output of the stage before that it reads. */
+/* An input port of one stage, and the output port of the stage before that it reads. */
 typedef struct {
     uint32_t stage; /* the reader's, among the explanation's */
     uint32_t output, input;
-} Connection;
+} Wire;
 
 typedef struct {
     VEC(StageView) stages;
-    VEC(Connection) wires;
+    bool is_pipeline; /* and not the entries of one library */
+    VEC(Wire) wires;
     Items resources; /* once each, however many stages have them; then the constants */
     Needs needs;     /* of all the modules */
 } Explanation;
 
 Explanation explanation_of(Context *context, const Modules *modules);
 
-/* For the files that build one. */
+/* Numbers the rules in the order that a report cites them. All zeros has cited none. */
+typedef struct {
+    uint8_t numbers[REASON_COUNT];
+    uint8_t count;
+} Citations;
+
+/* "because ... (rule 3)" the first time, and "by rule 3" after that. */
+const char *cite(Context *context, Citations *citations, Reason reason);
+/* The lines that say why an item is what it is. */
+Strings cite_facts(Context *context, Citations *citations, const Item *item);
+
+/* For the files that build an explanation. */
+
+/* Adds a fact, if there is a reason for it. */
 void item_add_fact(Context *context, Item *item, const char *what, Reason reason);
+/* Adds a fact that the item's outcome already states, if there is a reason for it. */
+void item_add_cause(Context *context, Item *item, const char *what, Reason reason);
+/* "location 2", or "locations 2 to 3". */
+const char *run_of(Context *context, const char *noun, uint32_t first, uint32_t count);
+/* explain_resources.c: appends the modules' resources and constants. */
 void explain_resources(Context *context, const Modules *modules, Items *items);
+/* explain_bytes.c: gives a buffer's item its spans. `total` counts those of the whole report. */
+void explain_bytes(Context *context, Item *item, const Layout *layout, uint32_t *total);
+/* explain_wires.c: gives the stages their ports and, if they are a pipeline, joins them. */
+void explain_wires(Context *context, Explanation *explanation);

@@ -1,41 +1,167 @@
-/* Capabilities and extensions open a module, so reading stops at the first of anything else. */
+/* The version, capabilities and extensions of a module, as what they ask of a device. */
 #include "report/needs.h"
 
-#include "base/module_words.h"
+#include <inttypes.h>
+#include <string.h>
 
-#include <spirv/unified1/spirv.h>
+typedef struct {
+    uint16_t number;
+    char name[44], feature[52];
+} Feature;
 
-static const struct {
-    SpvCapability capability;
-    char name[44], feature[56];
-} features[] = {
-#define FEATURE(name, feature) {SpvCapability##name, #name, feature},
+static const Feature features[] = {
+#define FEATURE(number, name, feature) {number, #name, feature},
 #include "report/features.def"
 #undef FEATURE
 };
 
-static Capability describe(Context *context, uint32_t number)
+static const struct {
+    char spirv[40], vulkan[44];
+    uint8_t core;
+} extensions[] = {
+#define EXTENSION(spirv, vulkan, core) {spirv, vulkan, core},
+#include "report/extensions.def"
+#undef EXTENSION
+};
+
+static const Feature *find_feature(uint32_t capability)
 {
     for (uint32_t i = 0; i < COUNT_OF(features); i++) {
-        if ((uint32_t)features[i].capability == number)
-            return (Capability){features[i].name, features[i].feature};
+        if (features[i].number == capability)
+            return &features[i];
     }
-    return (Capability){string_format(context, "%u", number), NULL};
+    return NULL;
 }
 
-Needs module_needs(Context *context, const Words *words)
+static const char *capability_name(Context *context, uint32_t capability)
 {
-    Needs needs = {0};
-    for (uint32_t at = MODULE_HEADER_WORDS; at < words->count;
-         at += instruction_length(words->items + at)) {
-        const uint32_t *instruction = words->items + at;
-        uint32_t op = instruction_op(instruction);
-        if (op == SpvOpCapability)
-            VEC_PUSH(context, &needs.capabilities, describe(context, instruction[1]));
-        else if (op == SpvOpExtension) /* every host that we build for is little-endian */
-            VEC_PUSH(context, &needs.extensions, (const char *)(instruction + 1));
-        else
+    const Feature *row = find_feature(capability);
+    const char *name = row ? row->name : spirv_enumerant_name(OPERAND_Capability, capability);
+    return name ? name : string_format(context, "%u", capability);
+}
+
+Strings declared_capabilities(Context *context, const Words *words)
+{
+    Strings names = {0};
+    for (const uint32_t *in = first_instruction(words); in; in = next_instruction(words, in)) {
+        if (instruction_op(in) != SpvOpCapability)
+            break;
+        VEC_PUSH(context, &names, capability_name(context, in[1]));
+    }
+    return names;
+}
+
+Strings declared_extensions(Context *context, const Words *words)
+{
+    Strings names = {0};
+    for (const uint32_t *in = first_instruction(words); in; in = next_instruction(words, in)) {
+        if (instruction_op(in) == SpvOpExtension)
+            VEC_PUSH(context, &names, (const char *)(in + 1));
+        else if (instruction_op(in) != SpvOpCapability)
             break;
     }
-    return needs;
+    return names;
+}
+
+/* Returns the need that is listed under the key, which is blank if it is new. */
+static Need *listed_need(Needs *needs, const char *key)
+{
+    const Name *name = name_of(needs->context, key);
+    Need *need = map_get(&needs->by_name, name);
+    if (!need) {
+        need = NEW(needs->context, Need);
+        map_put(needs->context, &needs->by_name, name, need);
+        VEC_PUSH(needs->context, &needs->list, need);
+    }
+    return need;
+}
+
+void needs_add(Needs *needs, const char *name, const char *why)
+{
+    Need *need = listed_need(needs, name);
+    if (!need->name)
+        *need = (Need){.name = name, .why = why};
+}
+
+static uint32_t spirv_minor(const ModuleIndex *index)
+{
+    return index->words->items[1] >> 8 & 0xFF;
+}
+
+/* Of the first Vulkan that can load the module, if need be with an extension. */
+static uint32_t vulkan_minor(const ModuleIndex *index)
+{
+    static const uint8_t by_spirv[] = {0, 1, 1, 1, 1, 2, 3};
+    return by_spirv[MIN(spirv_minor(index), COUNT_OF(by_spirv) - 1)];
+}
+
+void needs_add_extension(Needs *needs, const ModuleIndex *index, const char *extension,
+                         uint32_t core, const char *why)
+{
+    if (!core)
+        needs_add(needs, extension, why);
+    else if (core > vulkan_minor(index))
+        needs_add(needs, string_format(needs->context, "%s or Vulkan 1.%u", extension, core), why);
+}
+
+void needs_add_limit(Needs *needs, const char *limit, uint64_t used, uint32_t promised)
+{
+    Need *need = used > promised ? listed_need(needs, limit) : NULL;
+    if (need && used > need->amount)
+        *need =
+            (Need){string_format(needs->context, "%s of %" PRIu64, limit, used),
+                   string_format(needs->context, "where Vulkan promises only %u", promised), used};
+}
+
+static void add_version(Needs *needs, const ModuleIndex *index)
+{
+    const char *why = string_format(needs->context, "for SPIR-V 1.%u", spirv_minor(index));
+    if (vulkan_minor(index))
+        needs_add(needs, string_format(needs->context, "Vulkan 1.%u", vulkan_minor(index)), why);
+    if (spirv_minor(index) == 4)
+        needs_add_extension(needs, index, "VK_KHR_spirv_1_4", 2, why);
+}
+
+static void add_capability(Needs *needs, uint32_t capability, bool is_declared)
+{
+    const Feature *row = find_feature(capability);
+    const char *name = capability_name(needs->context, capability);
+    const char *why = string_format(needs->context, "for the capability %s%s", name,
+                                    is_declared ? "" : ", which --strict-capabilities declares");
+    if (!row)
+        needs_add(needs, string_format(needs->context, "support of %s", name),
+                  "for which hlspv knows no Vulkan feature");
+    else if (row->feature[0])
+        needs_add(needs, row->feature, why);
+}
+
+static void add_extension(Needs *needs, const ModuleIndex *index, const char *name)
+{
+    const char *why = string_format(needs->context, "for the SPIR-V extension %s", name);
+    for (uint32_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (strcmp(extensions[i].spirv, name) == 0) {
+            needs_add_extension(needs, index, extensions[i].vulkan, extensions[i].core, why);
+            return;
+        }
+    }
+    bool is_registered = strncmp(name, "SPV_", 4) == 0;
+    needs_add(needs, is_registered ? string_format(needs->context, "VK_%s", name + 4) : name, why);
+}
+
+void needs_add_module(Needs *needs, const Module *module)
+{
+    ModuleIndex index = module_index(needs->context, &module->words);
+    add_version(needs, &index);
+    for (const uint32_t *in = first_instruction(&module->words); in;
+         in = next_instruction(&module->words, in)) {
+        if (instruction_op(in) == SpvOpCapability)
+            add_capability(needs, in[1], true);
+        else if (instruction_op(in) == SpvOpExtension)
+            add_extension(needs, &index, (const char *)(in + 1));
+    }
+    VEC_FOR (i, &module->interface->implied_capabilities)
+        add_capability(needs, module->interface->implied_capabilities.items[i], false);
+    needs_of_code(needs, &index);
+    needs_of_layouts(needs, &index);
+    needs_of_interface(needs, module->interface);
 }

@@ -230,16 +230,11 @@ static void reflect_constant(Reflector *r, const SpecConstant *constant)
     json_close(&r->json, '}');
 }
 
-static void reflect_needs(Reflector *r, const Words *words)
+static void reflect_strings(Reflector *r, const char *key, Strings strings)
 {
-    Needs needs = module_needs(r->context, words);
-    json_open(&r->json, "capabilities", '[');
-    VEC_FOR (i, &needs.capabilities)
-        json_string(&r->json, NULL, needs.capabilities.items[i].name);
-    json_close(&r->json, ']');
-    json_open(&r->json, "extensions", '[');
-    VEC_FOR (i, &needs.extensions)
-        json_string(&r->json, NULL, needs.extensions.items[i]);
+    json_open(&r->json, key, '[');
+    VEC_FOR (i, &strings)
+        json_string(&r->json, NULL, strings.items[i]);
     json_close(&r->json, ']');
 }
 
@@ -262,7 +257,8 @@ static void reflect_module(Reflector *r, const Module *module)
     VEC_FOR (i, &interface->constants)
         reflect_constant(r, interface->constants.items[i]);
     json_close(json, ']');
-    reflect_needs(r, &module->words);
+    reflect_strings(r, "capabilities", declared_capabilities(r->context, &module->words));
+    reflect_strings(r, "extensions", declared_extensions(r->context, &module->words));
     json_close(json, '}');
 }
 

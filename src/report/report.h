@@ -16,7 +16,8 @@ void reflect_json(Context *context, const Modules *modules, Text *text);
 /* Why each built-in, location, binding and offset is what it is. Unless `locs` is null, it gets for
  * each line of text the place in the source that the line is about, or NO_LOC. */
 void explain_text(Context *context, const Modules *modules, Text *text, Words *locs);
-/* The same as one page with a diagram, which loads nothing and runs nothing. */
+/* That explanation as one page with a diagram, which loads nothing and runs nothing. */
 void explain_html(Context *context, const Modules *modules, Text *text);
-/* What a semantic becomes at every signature point. Reports one that does not exist. */
-void explain_semantic(Context *context, const char *semantic, Text *text);
+/* What a semantic becomes at every signature point, as text or as a page. Reports one that does not
+ * exist. */
+void explain_semantic(Context *context, const char *semantic, bool is_html, Text *text);
