@@ -128,7 +128,7 @@ PAST = {
     "MACRO_USES": [lambda n: f"#define M0\n{DOUBLING}M40"],
     "MACRO_TOKENS": [lambda n: "#define M0(x)\n" + each("#define M^(x) M@(x) M@(x)\n", 40) + "M40(" + "a " * 1000 + ")"],
     "NESTING": [DEEP["parentheses"], DEEP["blocks"], DEEP["namespaces"], DEEP["#if operators"]],
-    "EXPRESSION_DEPTH": [DEEP["sums"]],
+    "EXPRESSION_DEPTH": [DEEP["swizzles"], DEEP["methods"]],
     "IMPORTS": [lambda n: each("namespace n@ {} using namespace n@;", n)],
     "ANNOTATIONS": [lambda n: "[noinline]" * n + "void f();", lambda n: "Buffer b" + each(": register(ps_@_0, t0)", n) + ";"],
     "PATTERN_PARTS": [lambda n: "template <typename A, typename B> struct P; template <typename T> using U0 = P<T, T>;" + each("template <typename T> using U^ = P<U@<T>, U@<T> >;", 40) + "template <typename T> void f(U40<T> a);"],

@@ -51,15 +51,15 @@ static void consider(Checker *c, Choice *choice, Function *function, ConversionC
 static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
     Choice choice = {.cost = NO_CONVERSION};
-    /* Weighing each of very many overloads at each call would be quadratic. */
-    enum { MANY_OVERLOADS = 32 };
-    if (callee->candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
-        Function *exact = check_find_exact(c, callee->candidates.items[0], arguments);
+    FunctionList candidates = callee->candidates;
+    if (candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
+        Function *exact = check_find_exact(c, candidates.items[0], arguments);
         if (exact)
             return (Choice){.best = exact};
+        candidates = shortlist(c, candidates, arguments);
     }
-    VEC_FOR (i, &callee->candidates) {
-        Function *function = callee->candidates.items[i];
+    VEC_FOR (i, &candidates) {
+        Function *function = candidates.items[i];
         if (function->generic)
             function = check_deduce(c, function, callee->template_arguments, arguments);
         else if (callee->template_arguments.count)

@@ -49,6 +49,7 @@ struct Checker {
     Map defined_statics;
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
     Map extension_types;   /* vk::ext_type, by its number */
+    Map catalogues;        /* of very long lists of overloads, by their items */
     const Name *this_name;
     const Scalar *previous; /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };
@@ -138,6 +139,8 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base);
 typedef uint64_t ConversionCost;
 #define NO_CONVERSION UINT64_MAX
 ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
+/* Whether an aggregate takes, with no cast, any other that has the same leaves. */
+bool takes_any_layout(const Checker *c, const Type *type);
 /* As conversion_cost, for an `out` or `inout` parameter. */
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
 ConversionCost cost_sum(ConversionCost a, ConversionCost b);
@@ -176,6 +179,12 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type);
 /* The scalar that the operator works in, or false after an error. It may replace the operator. */
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar);
+
+/* shortlist.c */
+
+enum { MANY_OVERLOADS = 32 };
+/* Of more than MANY_OVERLOADS candidates, a list that holds all that can take the arguments. */
+FunctionList shortlist(Checker *c, FunctionList candidates, ExprList arguments);
 
 /* call.c */
 

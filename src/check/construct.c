@@ -74,7 +74,6 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
                            type->leaf_count, (unsigned long long)leaf_count,
                            leaf_count == 1 ? "is" : "are");
     }
-    LIMIT_CHECK(c->context, VALUE_COMPONENTS, leaf_count, loc);
     LIMIT_CHECK(c->context, MATCHED_COMPONENTS, c->matched_components += type->leaf_count, loc);
 
     Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
@@ -162,7 +161,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
     ExprList items = {0};
     VEC_RESERVE(c->context, &items, braces->list.count);
     uint64_t leaf_count = flatten(c, braces->list, *type, &items);
-    LIMIT_CHECK(c->context, VALUE_COMPONENTS, leaf_count, braces->loc);
+    LIMIT_CHECK(c->context, MATCHED_COMPONENTS, leaf_count, braces->loc);
     if (is_unsized(*type)) {
         const Type *element = (*type)->element;
         if (leaf_count == 0 || element->leaf_count == 0)

@@ -256,14 +256,19 @@ Conversion find_conversion_operator(const Checker *c, const Type *from, const Ty
     return best;
 }
 
-/* Aggregates with the same leaves convert, but since HLSL 2021 no struct that has a name does. */
+bool takes_any_layout(const Checker *c, const Type *type)
+{
+    return type->kind == TYPE_ARRAY || !type->record->name ||
+           has_rule(c->context, RULE_STRUCTS_CONVERT_BY_LAYOUT);
+}
+
+/* Since HLSL 2021 a struct converts by its layout only to one that has no name. */
 static bool converts_by_layout(Checker *c, const Type *from, const Type *to)
 {
-    if (!type_is_aggregate(from) || !type_is_aggregate(to))
+    if (!type_is_aggregate(from) || !type_is_aggregate(to) || !takes_any_layout(c, to))
         return false;
-    bool has_struct = from->kind == TYPE_STRUCT || to->kind == TYPE_STRUCT;
-    if (has_struct && !has_rule(c->context, RULE_STRUCTS_CONVERT_BY_LAYOUT) &&
-        (to->kind != TYPE_STRUCT || to->record->name))
+    if (from->kind == TYPE_STRUCT && to->kind == TYPE_ARRAY &&
+        !has_rule(c->context, RULE_STRUCTS_CONVERT_BY_LAYOUT))
         return false;
     return to->leaf_count > 0 && leaves_convert(c, from, to, true);
 }
