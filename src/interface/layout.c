@@ -66,7 +66,7 @@ typedef struct {
     const Type *type;
     SchemeId rule;
     bool is_row_major;
-    bool all_row_major; /* matrices within are too, whatever they declare */
+    bool imposes_order; /* the matrices within have that order too, whatever they declare */
     bool is_trimmed;    /* see matrix_end */
 } Key;
 
@@ -250,7 +250,7 @@ static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
     }
     key.type = field->type;
     key.rule = inner == TYPE_STRUCT ? schemes[key.rule].nested : key.rule;
-    key.is_row_major = key.all_row_major || is_row_major;
+    key.is_row_major = key.imposes_order ? key.is_row_major : is_row_major;
     key.is_trimmed = false;
     return intern(layouts, key);
 }
@@ -441,14 +441,14 @@ static bool has_key(const void *item, const void *wanted)
     const Key *a = &((const Interned *)item)->key;
     const Key *b = wanted;
     return a->type == b->type && a->rule == b->rule && a->is_row_major == b->is_row_major &&
-           a->all_row_major == b->all_row_major && a->is_trimmed == b->is_trimmed;
+           a->imposes_order == b->imposes_order && a->is_trimmed == b->is_trimmed;
 }
 
 static const Layout *intern(Layouts *layouts, Key key)
 {
     TypeKind inner = type_innermost(key.type)->kind;
-    key.is_row_major &= inner == TYPE_MATRIX && !has(key, COLUMNS_ONLY);
-    key.all_row_major &= inner == TYPE_STRUCT;
+    key.imposes_order &= inner == TYPE_STRUCT;
+    key.is_row_major &= key.imposes_order || (inner == TYPE_MATRIX && !has(key, COLUMNS_ONLY));
 
     uint32_t hash = hash_combine(key.rule, (uintptr_t)key.type);
     Interned *found = set_find(&layouts->interned, hash, has_key, &key);
@@ -459,7 +459,7 @@ static const Layout *intern(Layouts *layouts, Key key)
     found->key = key;
     found->layout.type = key.type;
     found->layout.rule = schemes[key.rule].name;
-    found->layout.is_row_major = key.is_row_major;
+    found->layout.is_row_major = key.is_row_major && inner == TYPE_MATRIX;
     lay_out(layouts, &found->layout, key);
     found->matrix_end = find_matrix_end(&found->layout);
     found->widest = find_widest(&found->layout);
@@ -480,12 +480,14 @@ const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifier
     const ResourceOptions *options = &layouts->options->resources;
     bool is_glslang_default =
         has_rule(layouts->context, RULE_GLSLANG_PACKING) && options->packing == PACKING_DEFAULT;
-    bool all_row_major = kind == MEMORY_RAW && options->legacy_matrix_order;
+    /* In a byte-address buffer one flag decides the order of every matrix. */
+    bool is_raw = kind == MEMORY_RAW;
     Key key = {
         .type = type,
         .rule = schemes_by_memory[kind][is_glslang_default ? GLSLANG_PACKING : options->packing],
-        .is_row_major = all_row_major || (qualifiers & QUALIFIER_ROW_MAJOR),
-        .all_row_major = all_row_major,
+        .is_row_major =
+            is_raw ? options->legacy_matrix_order : (qualifiers & QUALIFIER_ROW_MAJOR) != 0,
+        .imposes_order = is_raw,
     };
     return intern(layouts, key);
 }
