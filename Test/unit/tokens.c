@@ -1,5 +1,6 @@
 /* The scanner's rules agree with tokens.def, and split numbers as HLSL does. */
 #include "check.h"
+#include "preprocess/quick.h"
 #include "preprocess/scan.h"
 
 #include <string.h>
@@ -10,8 +11,41 @@ static bool scans_as(const char *text, int kind, size_t length)
     return scan(text, &end) == kind && end == text + length;
 }
 
+/* Whatever the lexer takes without the scanner, the scanner would have taken so too. */
+static void compare_short_cut(Context *context, void *data)
+{
+    static const char *const starts[] = {"", "a", "1", "1.", "float", "a2345678", "1e", "."};
+    uint32_t *taken = data;
+    for (uint32_t i = 0; i < COUNT_OF(starts) * 128 * 256; i++) {
+        char text[40] = {0};
+        size_t length = strlen(strcpy(text, starts[i / (128 * 256)])); /* NOLINT: it fits */
+        text[length] = (char)(i / 256 % 128);
+        text[length + 1] = (char)(i % 256);
+        text[length + 2] = '\x80';
+        Source source = {.bytes = text, .length = sizeof text - 1, .start = 1};
+        Lexer lexer = lexer_start(context, &source), again = lexer;
+        if (strstr(text, "/*"))
+            continue;
+        lexer_next(&lexer); /* so that its word is known */
+
+        Quick quick = quick_begin(&again);
+        Token token;
+        if (!quick_next(&quick, false, &token))
+            continue;
+        const char *start = text + token.loc - 1;
+        CHECK(scans_as(start, token.kind, (size_t)(quick.cursor - start)));
+        CHECK(strncmp(start, token_spelling(&token), (size_t)(quick.cursor - start)) == 0);
+        ++*taken;
+    }
+}
+
 int main(void)
 {
+    Context context = {0};
+    uint32_t taken = 0;
+    CHECK(context_guard(&context, compare_short_cut, &taken) && taken > 100000);
+    arena_release(&context.arena);
+
     for (TokenKind kind = TOKEN_FIRST_PUNCTUATOR; kind < TOKEN_KIND_COUNT; kind++) {
         const char *spelling = token_kind_spelling(kind);
         CHECK(scans_as(spelling, kind, strlen(spelling)));

@@ -4,26 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation gets a gap after it, as one from malloc would. */
-#ifdef __has_feature
-#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
-#define __SANITIZE_ADDRESS__ 1 /* NOLINT: GCC's name for it, which Clang lacks */
-#endif
-#endif
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
-enum { GAP = 8 };
 #else
 #define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
-enum { GAP = 0 };
 #endif
 
 /* Most shaders fit in the first chunk, of which they pay only for the pages they touch. The sizes
  * leave room for the chunk's header within a whole number of large pages. */
-enum { ALIGNMENT = 8, FIRST_CHUNK = (1 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
+enum { FIRST_CHUNK = (1 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
 /* Aligning a chunk to a large page wastes address space, so a large compilation takes fewer. */
 enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };
+
+static_assert(offsetof(Context, arena) == 0, "arena.h finds the arena so");
 
 typedef struct Chunk {
     struct Chunk *older;
@@ -44,8 +38,7 @@ static void limit_memory(Context *context, size_t size)
     Arena *arena = &context->arena;
     if (!context->sources.count || arena->is_past_limit)
         return;
-    const Source *last = VEC_LAST(&context->sources);
-    uint64_t earned = (uint64_t)EARNED_BY_A_BYTE * (last->start + last->length);
+    uint64_t earned = (uint64_t)EARNED_BY_A_BYTE * context->source_bytes;
     arena->is_past_limit =
         (uint64_t)arena->total + size > earned + ((uint64_t)MOST_MEGABYTES << 20);
     if (arena->is_past_limit)
@@ -83,12 +76,12 @@ static char *take_from_new_chunk(Context *context, size_t size)
     return memory;
 }
 
-void *arena_allocate_raw(Context *context, size_t size)
+void *arena_allocate_slowly(Context *context, size_t size)
 {
     Arena *arena = &context->arena;
     if (size > INT32_MAX)
         run_out(context);
-    size_t padded = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size_t padded = arena_padded(size);
     char *memory = arena->next;
     if (padded < (uintptr_t)arena->end - (uintptr_t)memory)
         arena->next += padded;
@@ -96,11 +89,6 @@ void *arena_allocate_raw(Context *context, size_t size)
         memory = take_from_new_chunk(context, padded);
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
-}
-
-void *arena_allocate(Context *context, size_t size)
-{
-    return memset(arena_allocate_raw(context, size), 0, size);
 }
 
 void *arena_allocate_array(Context *context, size_t count, size_t size)
@@ -123,6 +111,12 @@ char *arena_string(Context *context, const char *text, size_t length)
         memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
+}
+
+void arena_continue_in(Arena *arena, void *memory, size_t size)
+{
+    arena->next = memory;
+    arena->end = arena->next + size;
 }
 
 void arena_release(Arena *arena)

@@ -4,6 +4,20 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
+#define __SANITIZE_ADDRESS__ 1 /* NOLINT: GCC's name for it, which Clang lacks */
+#endif
+#endif
+/* Under AddressSanitizer each allocation gets a gap after it, as one from malloc would. */
+#ifdef __SANITIZE_ADDRESS__
+enum { ARENA_GAP = 8 };
+#else
+enum { ARENA_GAP = 0 };
+#endif
+
 /* Where an arena gets its chunks. With null functions, that is malloc and free. */
 typedef struct {
     void *(*allocate)(void *user, size_t size);
@@ -19,13 +33,38 @@ typedef struct {
     bool is_past_limit; /* from then on it may grow, so that the error can be told */
 } Arena;
 
-void *arena_allocate(Context *context, size_t size);
+/* What arena_allocate_raw does when the current chunk may not do. */
+void *arena_allocate_slowly(Context *context, size_t size);
+
+/* The room that an allocation takes. */
+static inline size_t arena_padded(size_t size)
+{
+    return (size + ARENA_GAP + 7) & ~(size_t)7;
+}
+
 /* Not zeroed, so that pages which are never written cost nothing. */
-void *arena_allocate_raw(Context *context, size_t size);
+static inline void *arena_allocate_raw(Context *context, size_t size)
+{
+    Arena *arena = (Arena *)context;
+    char *memory = arena->next;
+    if (ARENA_GAP != 0 || size > INT32_MAX ||
+        arena_padded(size) >= (uintptr_t)arena->end - (uintptr_t)memory)
+        return arena_allocate_slowly(context, size);
+    arena->next += arena_padded(size);
+    return memory;
+}
+
+static inline void *arena_allocate(Context *context, size_t size)
+{
+    return memset(arena_allocate_raw(context, size), 0, size);
+}
+
 void *arena_allocate_array(Context *context, size_t count, size_t size);
 void *arena_copy(Context *context, const void *bytes, size_t size);
 /* The copy ends in a zero byte. */
 char *arena_string(Context *context, const char *text, size_t length);
+/* Takes what follows from memory that someone else owns, until that is full. */
+void arena_continue_in(Arena *arena, void *memory, size_t size);
 void arena_release(Arena *arena);
 
 #define NEW(context, Type) ((Type *)arena_allocate(context, sizeof(Type)))

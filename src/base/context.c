@@ -1,6 +1,8 @@
 /* Abandoning a compilation, and the limits that lead to it. */
 #include "base/context.h"
 
+#include "base/lasting.h"
+
 static const struct {
     uint32_t most;
     char what[64];
@@ -26,6 +28,11 @@ bool context_guard(Context *context, void (*work)(Context *context, void *data),
 
 void context_abandon(Context *context)
 {
+    if (context->lasting && context == &context->lasting->context) {
+        context->lasting->is_spoiled = true;
+        context = context->lasting->user;
+        context->is_out_of_memory = true;
+    }
     assert(context->escape);
     context->diagnostics.trial_depth = 0;
     context->diagnostics.within = NULL;

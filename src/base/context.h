@@ -15,9 +15,11 @@
 
 struct Context {
     Arena arena;
-    const Options *options; /* of the stage being compiled */
-    Set names;
-    VEC(Source *) sources;
+    const Options *options;  /* of the stage being compiled */
+    struct Lasting *lasting; /* null unless a cache lends one, and then it has the names */
+    NameTable names;
+    VEC(Source *) sources, sources_by_loc; /* the first are in the order they were read */
+    size_t source_bytes;
     VEC(Expansion) expansions;
     Diagnostics diagnostics;
     struct TypeTable *types; /* belongs to src/types */

@@ -3,13 +3,71 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 typedef struct Name {
+    struct Name *next; /* in its bucket */
+    uint32_t hash;
     uint32_t id; /* dense from zero, so that a vector can serve as a map from names */
     uint32_t length;
-    char text[]; /* ends in a zero byte */
+    uint32_t token_kind; /* zero until the lexer has met it */
+    char text[];         /* ends in zero bytes, up to a whole number of octets */
 } Name;
 
+/* All zeros is an empty one. */
+typedef struct {
+    Name **buckets;
+    uint32_t count, capacity;
+} NameTable;
+
+/* The name with these bytes. */
 const Name *name_intern(Context *context, const char *text, size_t length);
+/* The name of a string. */
 const Name *name_of(Context *context, const char *text);
+/* The name of what printf would print. */
 const Name *name_format(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
-bool name_is(const Name *name, const char *text);
+/* Interns a string in a table of the caller's, apart from the shader's names. */
+const Name *name_in_table(Context *context, NameTable *table, const char *text);
+
+/* False for a null name. */
+static inline bool name_is(const Name *name, const char *text)
+{
+    return name && name->text[0] == text[0] && !strcmp(name->text, text);
+}
+
+/* Names are hashed and compared an octet at a time: eight bytes as one number, the first lowest.
+ * The last octet of a name is the one with its closing zero. The lexer does this as it reads. */
+enum { OCTET = 8 };
+
+static inline uint64_t octet_at(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
+/* Adds an octet to a hash that starts as zero. */
+static inline uint64_t name_mix(uint64_t hash, uint64_t octet)
+{
+    hash = (hash ^ octet) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+/* Null if the table, which must not be empty, lacks the name. */
+static inline Name *name_find(const NameTable *table, const char *text, size_t length,
+                              uint64_t last_octet, uint64_t hash)
+{
+    size_t whole = length & ~(size_t)(OCTET - 1);
+    Name *name = table->buckets[hash & (table->capacity - 1)];
+    for (; name; name = name->next) {
+        if (name->length != length || octet_at(name->text + whole) != last_octet)
+            continue;
+        size_t at = 0;
+        while (at < whole && octet_at(name->text + at) == octet_at(text + at))
+            at += OCTET;
+        if (at == whole)
+            break;
+    }
+    return name;
+}

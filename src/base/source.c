@@ -1,22 +1,89 @@
 /* From a location to its file, line and column. Nothing is counted until someone asks. */
-#include "base/context.h"
+#include "base/lasting.h"
 
-#include <string.h>
+/* A file's text in a Lasting, with the Locs of one reading of it. */
+typedef struct KeptText {
+    Source source;
+    uint32_t last_use;
+    struct KeptText *again;       /* for the next reading in one compilation */
+    struct KeptText *latest_used; /* of those, in the first reading's last use */
+} KeptText;
 
-Source *source_add(Context *context, const char *path, const char *bytes, size_t length)
+static bool is_same_text(const void *item, const void *key)
 {
-    const Source *last = context->sources.count ? VEC_LAST(&context->sources) : NULL;
+    const Source *a = item, *b = key;
+    return a->length == b->length && !a->included_at == !b->included_at &&
+           !strcmp(a->path, b->path) &&
+           (a->bytes == b->bytes || !memcmp(a->bytes, b->bytes, a->length));
+}
+
+static KeptText *keep_reading(Lasting *lasting, Source source)
+{
+    KeptText *kept = NEW(&lasting->context, KeptText);
+    kept->source = source;
+    kept->source.start = lasting->next_start + 1;
+    lasting->next_start += source.length + 1;
+    return kept;
+}
+
+/* The Source that an earlier compilation had for this reading of this text, or else a new one. */
+static Source keep_text(Lasting *lasting, Source source)
+{
+    enum { SAMPLED = 256 }; /* enough to tell command lines apart, which have one path */
+    Context *home = &lasting->context;
+    uint32_t sampled = MIN(source.length, SAMPLED);
+    uint32_t hash = hash_bytes(source.bytes + source.length - sampled, sampled);
+    hash = hash_combine(hash ^ hash_bytes(source.path, strlen(source.path)), source.length);
+    KeptText *first = set_find(&lasting->texts, hash, is_same_text, &source);
+    if (!first) {
+        source.path = arena_string(home, source.path, strlen(source.path));
+        source.bytes = arena_string(home, source.bytes, source.length);
+        first = keep_reading(lasting, source);
+        set_add(home, &lasting->texts, hash, first);
+    }
+    KeptText *kept = first;
+    if (first->last_use == lasting->use_count) {
+        if (!first->latest_used->again)
+            first->latest_used->again = keep_reading(lasting, first->source);
+        kept = first->latest_used->again;
+    }
+    first->last_use = lasting->use_count;
+    first->latest_used = kept;
+    return kept->source;
+}
+
+static void sort_in(Context *context, Source *source)
+{
+    VEC_PUSH(context, &context->sources_by_loc, source);
+    Source **place = &VEC_LAST(&context->sources_by_loc);
+    for (; place > context->sources_by_loc.items && place[-1]->start > source->start; place--)
+        place[0] = place[-1];
+    *place = source;
+}
+
+Source *source_include(Context *context, const char *path, const char *bytes, size_t length, Loc at)
+{
     /* The end of a file is a location too. */
-    Loc start = last ? last->start + last->length + 1 : 1;
-    LIMIT_CHECK(context, SOURCE_BYTES, (uint64_t)start + length, NO_LOC);
+    LIMIT_CHECK(context, SOURCE_BYTES, context->source_bytes + length + 1, at);
     Source *source = NEW(context, Source);
     *source = (Source){.path = path,
                        .bytes = bytes,
                        .length = (uint32_t)length,
-                       .index = context->sources.count,
-                       .start = start};
+                       .start = (Loc)context->source_bytes + 1,
+                       .included_at = at};
+    if (context->lasting)
+        *source = keep_text(context->lasting, *source);
+    source->included_at = at;
+    source->index = context->sources.count;
+    context->source_bytes += length + 1;
     VEC_PUSH(context, &context->sources, source);
+    sort_in(context, source);
     return source;
+}
+
+Source *source_add(Context *context, const char *path, const char *bytes, size_t length)
+{
+    return source_include(context, path, bytes, length, NO_LOC);
 }
 
 /* How many of the ascending keys, which are `stride` bytes apart, are at most `value`. */
@@ -33,17 +100,18 @@ static uint32_t count_at_most(const void *keys, size_t stride, uint32_t count, u
     return low;
 }
 
-static Source *source_at(const Context *context, Loc loc)
+Source *source_at(const Context *context, Loc loc)
 {
+    loc = source_use(context, loc);
     uint32_t low = 0;
     for (uint32_t high = context->sources.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
-        if (context->sources.items[middle]->start <= loc)
+        if (context->sources_by_loc.items[middle]->start <= loc)
             low = middle;
         else
             high = middle;
     }
-    return context->sources.items[low];
+    return context->sources_by_loc.items[low];
 }
 
 static void find_lines(Context *context, Source *source)

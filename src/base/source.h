@@ -41,8 +41,13 @@ typedef struct {
     uint32_t line_length;
 } Position;
 
-/* Neither the path nor the bytes are copied. */
+/* The path and the bytes must live as long as the Context. */
 Source *source_add(Context *context, const char *path, const char *bytes, size_t length);
+/* Adds a source that the #include at a place reads. */
+Source *source_include(Context *context, const char *path, const char *bytes, size_t length,
+                       Loc at);
+/* The source that holds a place, or the use of the macro that it came from. */
+Source *source_at(const Context *context, Loc loc);
 /* Records a #line: the line that begins at `loc` has this number and, unless null, this path.
  * A mark at or before the source's latest is ignored. */
 void source_mark_line(Context *context, Loc loc, uint32_t line, const char *path);

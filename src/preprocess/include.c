@@ -197,7 +197,7 @@ static void search_everywhere(Preprocessor *p, Search *search)
 static Search search_for(Preprocessor *p, Request request)
 {
     Search search = {.request = {.name = request.name,
-                                 .includer = current_lexer(p)->source->path,
+                                 .includer = VEC_LAST(&p->inputs).source->path,
                                  .depth = p->inputs.count,
                                  .is_angled = request.is_angled}};
     search_everywhere(p, &search);

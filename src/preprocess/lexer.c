@@ -4,21 +4,49 @@
 
 #include "preprocess/lexer.h"
 
+#include "preprocess/quick.h"
 #include "preprocess/scan.h"
 
 #include <string.h>
-
-static const char *source_end(const Lexer *lexer)
-{
-    return lexer->source->bytes + lexer->source->length;
-}
 
 static Loc loc_of(const Lexer *lexer, const char *at)
 {
     if (lexer->fixed_loc)
         return lexer->fixed_loc;
-    return lexer->source->start + (Loc)(at - lexer->source->bytes);
+    return lexer->start + (Loc)(at - lexer->bytes);
 }
+
+const uint8_t quick_bytes[256] = {
+    [' '] = QUICK_BLANK,
+    ['\t'] = QUICK_BLANK,
+    ['\r'] = QUICK_BLANK,
+    ['('] = QUICK_ALONE | TOKEN_LEFT_PAREN,
+    [')'] = QUICK_ALONE | TOKEN_RIGHT_PAREN,
+    ['['] = QUICK_ALONE | TOKEN_LEFT_BRACKET,
+    [']'] = QUICK_ALONE | TOKEN_RIGHT_BRACKET,
+    ['{'] = QUICK_ALONE | TOKEN_LEFT_BRACE,
+    ['}'] = QUICK_ALONE | TOKEN_RIGHT_BRACE,
+    [','] = QUICK_ALONE | TOKEN_COMMA,
+    [';'] = QUICK_ALONE | TOKEN_SEMICOLON,
+    ['?'] = QUICK_ALONE | TOKEN_QUESTION,
+    ['~'] = QUICK_ALONE | TOKEN_TILDE,
+    ['!'] = TOKEN_BANG,
+    ['%'] = TOKEN_PERCENT,
+    ['^'] = TOKEN_CARET,
+    ['&'] = QUICK_JOINS | TOKEN_AMPERSAND,
+    ['*'] = QUICK_JOINS | TOKEN_STAR,
+    ['+'] = QUICK_JOINS | TOKEN_PLUS,
+    ['-'] = QUICK_JOINS | TOKEN_MINUS,
+    ['.'] = QUICK_JOINS | TOKEN_DOT,
+    ['/'] = QUICK_JOINS | TOKEN_SLASH,
+    [':'] = QUICK_JOINS | TOKEN_COLON,
+    ['<'] = QUICK_JOINS | TOKEN_LESS,
+    ['='] = QUICK_JOINS | TOKEN_EQUAL,
+    ['>'] = QUICK_JOINS | TOKEN_GREATER,
+    ['|'] = QUICK_JOINS | TOKEN_BAR,
+    ['#'] = QUICK_JOINS | TOKEN_HASH,
+    ['\\'] = QUICK_JOINS,
+};
 
 static bool is_blank(char c)
 {
@@ -43,9 +71,9 @@ static bool is_spliced(const char *start, const char *line_feed)
 static const char *skip_line_comment(const Lexer *lexer, const char *at)
 {
     for (;;) {
-        const char *line_feed = memchr(at, '\n', (size_t)(source_end(lexer) - at));
+        const char *line_feed = memchr(at, '\n', (size_t)(lexer->end - at));
         if (!line_feed)
-            return source_end(lexer);
+            return lexer->end;
         if (!is_spliced(at, line_feed))
             return line_feed;
         at = line_feed + 1;
@@ -54,7 +82,7 @@ static const char *skip_line_comment(const Lexer *lexer, const char *at)
 
 static const char *skip_block_comment(const Lexer *lexer, const char *opening, const char *at)
 {
-    while ((at = memchr(at, '*', (size_t)(source_end(lexer) - at))) != NULL) {
+    while ((at = memchr(at, '*', (size_t)(lexer->end - at))) != NULL) {
         while (*at == '*')
             at++;
         at = skip_splices(at);
@@ -63,7 +91,7 @@ static const char *skip_block_comment(const Lexer *lexer, const char *opening, c
     }
     diag_error(lexer->context, loc_of(lexer, opening), "this comment is never closed");
     diag_help(lexer->context, "end it with '*/'");
-    return source_end(lexer);
+    return lexer->end;
 }
 
 /* Copies up to `room` bytes, leaving out splices, and returns where it stopped in the source. */
@@ -103,14 +131,16 @@ static bool may_hold_splice(int kind, const char *start, const char *end)
 static Token make_token(Lexer *lexer, int kind, const char *start, const Name *text)
 {
     Token token = {(uint16_t)kind, lexer->flags, loc_of(lexer, start), NULL};
-    if (kind < TOKEN_FIRST_PUNCTUATOR || kind >= TOKEN_FIRST_KEYWORD)
+    if (kind < TOKEN_FIRST_PUNCTUATOR || kind >= TOKEN_FIRST_KEYWORD) {
         token.text =
             text ? text : name_intern(lexer->context, start, (size_t)(lexer->cursor - start));
+        ((Name *)token.text)->token_kind = (uint32_t)kind;
+    }
     lexer->flags = 0;
     return token;
 }
 
-static inline Token lex(Lexer *lexer, bool stops_at_line_end)
+static Token lex_with_scanner(Lexer *lexer, bool stops_at_line_end)
 {
     for (;;) {
         const char *start = lexer->cursor, *end;
@@ -127,7 +157,7 @@ static inline Token lex(Lexer *lexer, bool stops_at_line_end)
         if (kind < TOKEN_KIND_COUNT)
             return make_token(lexer, kind, start, text);
 
-        if (kind == SCAN_NEWLINE ? stops_at_line_end : start == source_end(lexer)) {
+        if (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end) {
             lexer->cursor = start;
             return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
         }
@@ -143,9 +173,23 @@ static inline Token lex(Lexer *lexer, bool stops_at_line_end)
     }
 }
 
+static inline Token lex(Lexer *lexer, bool stops_at_line_end)
+{
+    Quick quick = quick_begin(lexer);
+    Token token;
+    bool is_lexed = !lexer->fixed_loc && quick_next(&quick, stops_at_line_end, &token);
+    quick_end(&quick, lexer);
+    return is_lexed ? token : lex_with_scanner(lexer, stops_at_line_end);
+}
+
 Lexer lexer_start(Context *context, const Source *source)
 {
-    return (Lexer){context, source, source->bytes, TOKEN_STARTS_LINE, NO_LOC};
+    return (Lexer){.context = context,
+                   .bytes = source->bytes,
+                   .cursor = source->bytes,
+                   .end = source->bytes + source->length,
+                   .start = source->start,
+                   .flags = TOKEN_STARTS_LINE};
 }
 
 Loc lexer_loc(const Lexer *lexer)
@@ -155,7 +199,7 @@ Loc lexer_loc(const Lexer *lexer)
 
 void lexer_return_to(Lexer *lexer, Token token)
 {
-    lexer->cursor = lexer->source->bytes + (token.loc - lexer->source->start);
+    lexer->cursor = lexer->bytes + (token.loc - lexer->start);
     lexer->flags = token.flags;
 }
 
@@ -188,7 +232,7 @@ void lexer_skip_space(Lexer *lexer)
 void lexer_skip_line(Lexer *lexer)
 {
     const char *start = lexer->cursor, *at = start;
-    while (at += strcspn(at, "\n/\"'"), at != source_end(lexer)) {
+    while (at += strcspn(at, "\n/\"'"), at != lexer->end) {
         if (*at == '\n' && !is_spliced(start, at))
             break;
         if (at[0] == '/' && at[1] == '/') {
@@ -209,7 +253,7 @@ bool lexer_skip_to_directive(Lexer *lexer)
 {
     for (;;) {
         lexer_skip_line(lexer);
-        if (lexer->cursor == source_end(lexer))
+        if (lexer->cursor == lexer->end)
             return false;
         lexer->cursor++;
         lexer_skip_space(lexer);

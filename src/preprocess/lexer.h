@@ -6,10 +6,10 @@
 /* A copy is a bookmark: lexing one leaves the other where it was. */
 typedef struct {
     Context *context;
-    const Source *source;
-    const char *cursor;
-    uint16_t flags; /* for the next token */
-    Loc fixed_loc;  /* unless zero, the location of every token */
+    const char *bytes, *cursor, *end; /* a zero byte or a line feed is at the end */
+    Loc start;                        /* of the bytes */
+    uint16_t flags;                   /* for the next token */
+    Loc fixed_loc;                    /* unless zero, the location of every token */
 } Lexer;
 
 Lexer lexer_start(Context *context, const Source *source);

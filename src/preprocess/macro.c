@@ -116,7 +116,11 @@ void macro_lex(Preprocessor *p, Macro *macro)
         return;
     macro->is_lexed = true;
 
-    Lexer lexer = {p->context, macro->source, macro->text, 0, NO_LOC};
+    Lexer lexer = {.context = p->context,
+                   .bytes = macro->text,
+                   .cursor = macro->text,
+                   .end = macro->text + macro->length,
+                   .start = macro->start};
     uint32_t first_parameter = p->work.count;
     if (macro->kind == MACRO_FUNCTION)
         lex_parameters(p, macro, &lexer);
@@ -158,9 +162,10 @@ void macro_define(Preprocessor *p, Token name)
     Macro *macro = NEW(p->context, Macro);
     macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;
-    macro->source = lexer->source;
+    macro->start = lexer_loc(lexer);
     macro->text = lexer->cursor;
     lexer_skip_line(lexer);
+    macro->length = (uint32_t)(lexer->cursor - macro->text);
 
     Macro *earlier = macro_find(p, name.text);
     if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {

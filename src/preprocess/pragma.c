@@ -142,14 +142,14 @@ void pragma_run_string(Preprocessor *p, Token string)
 {
     /* The text is not a source of its own: all of it is placed at the string. */
     const Name *text = name_of(p->context, string_contents(p->context, string.text));
-    Source *source = NEW(p->context, Source);
-    *source = (Source){.bytes = text->text, .length = text->length};
-    p->tally.bytes += sizeof *source + text->length;
+    p->tally.bytes += sizeof(Frame) * 2 + text->length;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, string.loc);
 
     Lexer file_lexer = *current_lexer(p);
     Frames frames = p->frames;
-    *current_lexer(p) = (Lexer){p->context, source, source->bytes, 0, string.loc};
+    *current_lexer(p) =
+        lexer_start(p->context, &(Source){.bytes = text->text, .length = text->length});
+    current_lexer(p)->fixed_loc = string.loc;
     p->frames = (Frames){0};
     p->in_directive = true;
     pragma_run(p);

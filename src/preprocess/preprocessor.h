@@ -33,8 +33,9 @@ typedef struct {
 } Span;
 
 typedef struct {
-    const Source *source; /* where the parameters and body are; they are lexed at first use */
-    const char *text;
+    const char *text; /* of the parameters and the body, which are lexed at first use */
+    uint32_t length;
+    Loc start;
     Span body;
     uint32_t parameter_count;
     Loc loc;
