@@ -19,11 +19,12 @@ static void reject(Application *a, uint32_t index, const char *wanted)
     Context *context = a->checker->context;
     const TemplateArgument *argument = &a->arguments.items[index];
     if (!a->failed) {
-        diag_error(context, argument->loc, "this argument of '%s' must be %s%s",
-                   a->generic->name->text, wanted,
-                   argument->is_value ? ""
-                                      : string_format(context, ", not '%s'",
-                                                      type_spelling(context, argument->type)));
+        diag_error(
+            context, argument->loc, "this argument of '%s' must be %s%s", a->generic->name->text,
+            wanted,
+            argument->kind != ARGUMENT_TYPE
+                ? ""
+                : string_format(context, ", not '%s'", type_spelling(context, argument->type)));
     }
     a->failed = true;
 }
@@ -48,7 +49,7 @@ static uint32_t number_at(Application *a, uint32_t index, uint32_t least, uint32
     if (index >= a->arguments.count)
         return absent;
     const TemplateArgument *argument = &a->arguments.items[index];
-    int64_t value = argument->is_value ? scalar_integer(argument->value) : -1;
+    int64_t value = argument->kind == ARGUMENT_VALUE ? scalar_integer(argument->value) : -1;
     if (value >= least && value <= most)
         return (uint32_t)value;
     reject(a, index,
@@ -61,7 +62,7 @@ static uint32_t number_at(Application *a, uint32_t index, uint32_t least, uint32
 static const Type *type_at(Application *a, uint32_t index)
 {
     const TemplateArgument *argument = &a->arguments.items[index];
-    if (argument->is_value || argument->type->kind == TYPE_VOID)
+    if (argument->kind == ARGUMENT_VALUE || argument->type->kind == TYPE_VOID)
         reject(a, index, "the type of a value");
     return argument->type;
 }
@@ -73,7 +74,8 @@ static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
     ScalarKind scalar = SCALAR_FLOAT;
     if (takes(a, 0, is_matrix ? 3 : 2) && a->arguments.count) {
         const TemplateArgument *first = &a->arguments.items[0];
-        if (first->is_value || (first->type->kind != TYPE_SCALAR && first->type->kind != TYPE_ENUM))
+        if (first->kind == ARGUMENT_VALUE ||
+            (first->type->kind != TYPE_SCALAR && first->type->kind != TYPE_ENUM))
             reject(a, 0, "a scalar type");
         scalar = first->type->scalar;
         *qualifiers = first->qualifiers & NORMALIZATIONS;
@@ -129,20 +131,21 @@ static const Type *check_element(Application *a, const ObjectInfo *info)
     return type;
 }
 
+static const struct {
+    uint8_t least, most;
+} argument_counts[] = {
+    [ARGUMENTS_NONE] = {0, 0},          [ARGUMENTS_TEXEL] = {0, 1},
+    [ARGUMENTS_TEXEL_SAMPLES] = {0, 2}, [ARGUMENTS_TYPE] = {1, 1},
+    [ARGUMENTS_TYPE_COUNT] = {2, 2},    [ARGUMENTS_TYPE_ALIGNMENT] = {1, 2},
+    [ARGUMENTS_FLAGS] = {1, 2},
+};
+
 static const Type *apply_object(Application *a)
 {
-    static const struct {
-        uint8_t least, most;
-    } counts[] = {
-        [ARGUMENTS_NONE] = {0, 0},          [ARGUMENTS_TEXEL] = {0, 1},
-        [ARGUMENTS_TEXEL_SAMPLES] = {0, 2}, [ARGUMENTS_TYPE] = {1, 1},
-        [ARGUMENTS_TYPE_COUNT] = {2, 2},    [ARGUMENTS_TYPE_ALIGNMENT] = {1, 2},
-        [ARGUMENTS_FLAGS] = {1, 2},
-    };
     Checker *c = a->checker;
     ObjectKind object = a->generic->object;
     const ObjectInfo *info = object_info(object);
-    if (!takes(a, counts[info->arguments].least, counts[info->arguments].most))
+    if (!takes(a, argument_counts[info->arguments].least, argument_counts[info->arguments].most))
         return NULL;
     if (info->arguments == ARGUMENTS_FLAGS)
         return type_object(c->context, object, NULL, 0, number_at(a, 0, 0, UINT32_MAX, 0));
@@ -150,7 +153,8 @@ static const Type *apply_object(Application *a)
         return type_object(c->context, object, type_vector(c->context, SCALAR_FLOAT, 4), 0, 0);
 
     const Type *element = check_element(a, info);
-    Qualifiers qualifiers = a->arguments.items[0].qualifiers & ~(Qualifiers)QUALIFIER_CONST;
+    Qualifiers qualifiers =
+        a->arguments.items[0].qualifiers & ~(Qualifiers)DISTINGUISHING_QUALIFIERS;
     uint32_t count = info->family == FAMILY_PATCH ? number_at(a, 1, 1, 32, 0)
                                                   : number_at(a, 1, 0, UINT32_MAX, 0);
     return type_object(c->context, object, element, check_orient(c, element, qualifiers), count);
@@ -161,6 +165,12 @@ static const SpirvOperand *operand_in(const Type *type)
     bool is_operand = type->kind == TYPE_SPIRV && type->spirv->opcode == OPCODE_OF_OPERAND &&
                       type->spirv->operand_count == 1;
     return is_operand ? type->spirv->operands : NULL;
+}
+
+static const Type *operand_type(Checker *c, SpirvOperand operand)
+{
+    SpirvType spirv = {.opcode = OPCODE_OF_OPERAND, .operand_count = 1, .operands = &operand};
+    return type_spirv(c->context, &spirv);
 }
 
 static const Type *apply_spirv_type(Application *a)
@@ -179,7 +189,7 @@ static const Type *apply_spirv_type(Application *a)
     for (uint32_t i = 0; i < spirv.operand_count; i++) {
         const TemplateArgument *argument = &a->arguments.items[first + i];
         const SpirvOperand *operand = operand_in(argument->type);
-        if (argument->is_value)
+        if (argument->kind == ARGUMENT_VALUE)
             reject(a, first + i, "a type, a vk::integral_constant or a vk::Literal");
         a->failed |= !check_complete(a->checker, argument->loc, argument->type);
         operands[i] = operand ? *operand : (SpirvOperand){.type = argument->type};
@@ -202,14 +212,13 @@ static const Type *apply_operand(Application *a)
         reject(a, 0, "a vk::integral_constant");
     } else if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) {
         reject(a, 0, "a scalar type");
-    } else if (!a->arguments.items[1].is_value) {
+    } else if (a->arguments.items[1].kind != ARGUMENT_VALUE) {
         reject(a, 1, "a constant");
     } else {
         operand.type = type_scalar(a->checker->context, type->scalar);
         operand.value = scalar_convert(a->arguments.items[1].value, type_format(type));
     }
-    SpirvType spirv = {.opcode = OPCODE_OF_OPERAND, .operand_count = 1, .operands = &operand};
-    return type_spirv(a->checker->context, &spirv);
+    return operand_type(a->checker, operand);
 }
 
 /* A vk::ext_type can be named before the call that defines it, so it is filled in later. */
@@ -298,63 +307,125 @@ const Type *builtin_template_apply(Checker *c, const Template *generic, Loc loc,
     return a.failed ? type_error() : type;
 }
 
+bool builtin_template_has_defaults(const Template *generic)
+{
+    if (generic->kind == TEMPLATE_OBJECT)
+        return !argument_counts[object_info(generic->object)->arguments].least;
+    return generic->kind == TEMPLATE_VECTOR || generic->kind == TEMPLATE_MATRIX;
+}
+
+Template *builtin_template_of(Checker *c, const Type *type)
+{
+    const char *name = type->kind == TYPE_VECTOR ? "vector" : "matrix";
+    if (type->kind == TYPE_OBJECT)
+        name = object_info(type->object)->name;
+    else if (type->kind != TYPE_VECTOR && type->kind != TYPE_MATRIX)
+        return NULL;
+    const Symbol *symbol = predeclared_find(c, name_of(c->context, name));
+    return symbol && symbol->kind == SYMBOL_TEMPLATE ? symbol->generic : NULL;
+}
+
 static TemplateArgument number_argument(Checker *c, uint32_t number)
 {
-    return (TemplateArgument){.type = type_scalar(c->context, SCALAR_INT),
-                              .is_value = true,
-                              .value = scalar_from_integer(FORMAT_I32, number)};
+    return (TemplateArgument){.kind = ARGUMENT_VALUE,
+                              .type = type_scalar(c->context, SCALAR_UINT),
+                              .value = scalar_from_integer(FORMAT_U32, number)};
+}
+
+static void add_number(Checker *c, TemplateArguments *arguments, uint32_t number)
+{
+    VEC_PUSH(c->context, arguments, number_argument(c, number));
+}
+
+static void add_type(Checker *c, TemplateArguments *arguments, const Type *type)
+{
+    VEC_PUSH(c->context, arguments, (TemplateArgument){.type = type});
+}
+
+static void add_spirv_arguments(Checker *c, TemplateArguments *arguments, const SpirvType *spirv)
+{
+    add_number(c, arguments, spirv->opcode);
+    if (spirv->size) {
+        add_number(c, arguments, spirv->size);
+        add_number(c, arguments, spirv->alignment);
+    }
+    for (uint32_t i = 0; i < spirv->operand_count; i++) {
+        SpirvOperand operand = spirv->operands[i];
+        add_type(c, arguments,
+                 operand.kind == SPIRV_OPERAND_TYPE ? operand.type : operand_type(c, operand));
+    }
+}
+
+static void add_operand_arguments(Checker *c, TemplateArguments *arguments, SpirvOperand operand)
+{
+    if (operand.kind == SPIRV_OPERAND_LITERAL) {
+        operand.kind = SPIRV_OPERAND_CONSTANT;
+        add_type(c, arguments, operand_type(c, operand));
+        return;
+    }
+    add_type(c, arguments, operand.type);
+    VEC_PUSH(
+        c->context, arguments,
+        (TemplateArgument){.kind = ARGUMENT_VALUE, .type = operand.type, .value = operand.value});
+}
+
+static bool is_made_by(const Template *generic, const Type *type)
+{
+    const SpirvOperand *operand = operand_in(type);
+    bool is_spirv = type->kind == TYPE_SPIRV && !operand;
+    switch (generic->kind) {
+    case TEMPLATE_VECTOR: return type->kind == TYPE_VECTOR;
+    case TEMPLATE_MATRIX: return type->kind == TYPE_MATRIX;
+    case TEMPLATE_ARRAY: return type->kind == TYPE_ARRAY;
+    case TEMPLATE_OBJECT: return type->kind == TYPE_OBJECT && type->object == generic->object;
+    case TEMPLATE_SPIRV_TYPE: return is_spirv && type->spirv->size;
+    case TEMPLATE_SPIRV_OPAQUE_TYPE: return is_spirv && !type->spirv->size;
+    case TEMPLATE_INTEGRAL_CONSTANT: return operand && operand->kind == SPIRV_OPERAND_CONSTANT;
+    case TEMPLATE_LITERAL: return operand && operand->kind == SPIRV_OPERAND_LITERAL;
+    default: return false;
+    }
 }
 
 bool builtin_template_arguments(Checker *c, const Template *generic, const Type *type,
-                                TemplateArgument arguments[3], uint32_t *count)
+                                TemplateArguments *arguments)
 {
-    *count = 0;
-    if ((generic->kind == TEMPLATE_VECTOR && type->kind == TYPE_VECTOR) ||
-        (generic->kind == TEMPLATE_MATRIX && type->kind == TYPE_MATRIX)) {
-        arguments[(*count)++] = (TemplateArgument){.type = type_scalar(c->context, type->scalar)};
+    if (!is_made_by(generic, type))
+        return false;
+    if (operand_in(type)) {
+        add_operand_arguments(c, arguments, *operand_in(type));
+    } else if (type->kind == TYPE_SPIRV) {
+        add_spirv_arguments(c, arguments, type->spirv);
+    } else if (type_is_numeric(type)) {
+        add_type(c, arguments, type_scalar(c->context, type->scalar));
         if (type->kind == TYPE_MATRIX)
-            arguments[(*count)++] = number_argument(c, type->rows);
-        arguments[(*count)++] = number_argument(c, type->columns);
-    } else if ((generic->kind == TEMPLATE_ARRAY && type->kind == TYPE_ARRAY) ||
-               (generic->kind == TEMPLATE_OBJECT && type->kind == TYPE_OBJECT &&
-                type->object == generic->object)) {
+            add_number(c, arguments, type->rows);
+        add_number(c, arguments, type->columns);
+    } else {
         if (type->element) {
-            arguments[(*count)++] =
-                (TemplateArgument){.type = type->element, .qualifiers = type->element_qualifiers};
+            add_type(c, arguments, type->element);
+            VEC_LAST(arguments).qualifiers = type->element_qualifiers;
         }
-        arguments[(*count)++] = number_argument(c, type->count);
+        if (type->kind == TYPE_ARRAY || !type->element ||
+            argument_counts[object_info(type->object)->arguments].most > 1)
+            add_number(c, arguments, type->count);
     }
-    return *count > 0;
-}
-
-TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what)
-{
-    TemplateArgument argument = {.loc = value->loc, .type = type_error()};
-    int64_t number = 0;
-    if (check_constant_integer(c, value, what, &number)) {
-        bool is_huge = value->type->scalar == SCALAR_UINT64;
-        argument.type = type_scalar(c->context, is_huge ? SCALAR_UINT64 : SCALAR_INT64);
-        argument.is_value = true;
-        argument.value = scalar_from_integer(type_format(argument.type), number);
-    }
-    return argument;
+    return true;
 }
 
 static const Type *array_pattern(Checker *c, Loc loc, const Type *element,
                                  const TemplateArgument *length)
 {
-    if (!c->array_template)
-        c->array_template = template_new(c, TEMPLATE_ARRAY, name_of(c->context, "[]"));
     TemplateArgument arguments[] = {{.loc = loc, .type = element},
                                     length ? *length : number_argument(c, 0)};
-    return instance_placeholder(c, c->array_template, (TemplateArguments){arguments, 2, 2});
+    return instance_placeholder(c, template_of_shape(c, TEMPLATE_ARRAY),
+                                (TemplateArguments){arguments, 2, 2});
 }
 
 const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length)
 {
     if (element->kind == TYPE_PLACEHOLDER || (length && length->type->kind == TYPE_PLACEHOLDER))
         return array_pattern(c, loc, element, length);
-    if ((length && !length->is_value) || !check_complete(c, loc, element))
+    if ((length && length->kind != ARGUMENT_VALUE) || !check_complete(c, loc, element))
         return type_error();
 
     int64_t count = length ? scalar_integer(length->value) : 0;

@@ -54,7 +54,7 @@ static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
     FunctionList candidates = callee->candidates;
     if (candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
         Function *exact = check_find_exact(c, candidates.items[0], arguments);
-        if (exact)
+        if (exact && exact->state->order <= c->around.horizon)
             return (Choice){.best = exact};
         candidates = shortlist(c, candidates, arguments);
     }
@@ -78,13 +78,18 @@ static const char *spell_arguments(Checker *c, ExprList arguments)
     return text_string(&text);
 }
 
-static void explain_mismatch(Checker *c, const Function *function, ExprList arguments)
+static void explain_mismatch(Checker *c, const Callee *callee, Function *candidate,
+                             ExprList arguments)
 {
-    VariableList parameters = function_written_parameters(function);
-    if (function->generic) {
-        diag_note(c->context, function->loc, "this template has no instance that fits");
+    TemplateArguments given = callee->template_arguments;
+    const Function *function =
+        candidate->generic ? check_deduce(c, candidate, given, arguments) : candidate;
+    if (!function) {
+        diag_note(c->context, candidate->loc, "%s",
+                  check_explain_deduction(c, candidate, given, arguments));
         return;
     }
+    VariableList parameters = function_written_parameters(function);
     if (!takes_count(parameters, arguments.count)) {
         diag_note(c->context, function->loc, "this one takes %u argument%s, not %u",
                   parameters.count, parameters.count == 1 ? "" : "s", arguments.count);
@@ -107,8 +112,9 @@ static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
     enum { MOST_NOTES = 6 };
     diag_error(c->context, callee->loc, "no '%s' takes the arguments (%s)", callee->name->text,
                spell_arguments(c, arguments));
-    for (uint32_t i = 0; i < MIN(callee->candidates.count, MOST_NOTES); i++)
-        explain_mismatch(c, callee->candidates.items[i], arguments);
+    bool is_on_trial = c->context->diagnostics.trial_depth;
+    for (uint32_t i = 0; !is_on_trial && i < MIN(callee->candidates.count, MOST_NOTES); i++)
+        explain_mismatch(c, callee, callee->candidates.items[i], arguments);
     return expr_error(c, callee->loc);
 }
 
@@ -175,7 +181,8 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     VariableList parameters = function_written_parameters(function);
     VEC_FOR (i, &parameters) {
         const Variable *parameter = parameters.items[i];
-        Expr *argument = i < arguments.count ? arguments.items[i] : parameter->initializer;
+        Expr *argument = i < arguments.count ? arguments.items[i]
+                                             : check_default_argument(c, callee->loc, parameter);
         VEC_PUSH(c->context, &bound, bind_argument(c, function, argument, parameter));
     }
     if (any_failed(bound) || function->result->kind == TYPE_ERROR)
@@ -258,6 +265,12 @@ Expr *check_call(Checker *c, const Callee *callee, ExprList arguments)
     return check_intrinsic(c, callee, arguments);
 }
 
+bool check_can_call(Checker *c, const Callee *callee, ExprList arguments)
+{
+    Choice choice = choose(c, callee, arguments);
+    return choice.best || intrinsic_wins(c, callee, arguments, &choice);
+}
+
 Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)
 {
     if (type_is_numeric(left->type) && (!right || type_is_numeric(right->type)))
@@ -271,7 +284,7 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
         callee.object = operands[0];
         return resolve(c, &callee, (ExprList){.items = operands + 1, .count = count - 1});
     }
-    callee.candidates = check_find_functions(c, callee.name);
     ExprList arguments = {.items = operands, .count = count};
+    callee.candidates = check_find_functions(c, callee.name, arguments);
     return choose(c, &callee, arguments).best ? resolve(c, &callee, arguments) : NULL;
 }

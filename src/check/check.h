@@ -10,14 +10,22 @@
 typedef struct Checker Checker;
 typedef struct Scope Scope;
 typedef struct Symbol Symbol;
+typedef struct Template Template;
+typedef struct Instance Instance;
 
-/* A type, or a constant scalar of that type. */
+typedef enum { ARGUMENT_TYPE, ARGUMENT_VALUE, ARGUMENT_TEMPLATE, ARGUMENT_PACK } ArgumentKind;
+
+/* What stands between a template's angle brackets, or is bound to one of its parameters. */
 typedef struct {
     Loc loc;
-    const Type *type;
+    ArgumentKind kind; /* means nothing if the type is an error or a placeholder */
+    const Type *type;  /* itself, or that of the value; otherwise void */
     Qualifiers qualifiers;
-    bool is_value;
-    Scalar value;
+    union {
+        Scalar value;
+        Template *generic; /* also of a type written as a bare name, such as `Texture2D` */
+        const Instance *pack;
+    };
 } TemplateArgument;
 
 typedef VEC(TemplateArgument) TemplateArguments;
@@ -39,6 +47,7 @@ typedef enum {
     REPLAY_TYPE,      /* gives `argument` */
     REPLAY_ARGUMENT,  /* gives `argument` */
     REPLAY_ARGUMENTS, /* gives `arguments` */
+    REPLAY_DEFAULT,   /* gives `value`, the default of a function's parameter */
     REPLAY_STRUCT,    /* defines `argument.type` from its bases and members */
     REPLAY_SIGNATURE, /* gives `function`, with its body deferred, or null */
     REPLAY_VARIABLE,  /* gives `variable`, or null */
@@ -52,6 +61,7 @@ typedef struct {
     uint32_t token;
     TemplateArgument argument;
     TemplateArguments arguments;
+    Expr *value;
     Function *function;
     Variable *variable;
 } Replay;
@@ -90,6 +100,7 @@ typedef struct {
     const Annotations *notes;    /* of an alias */
     Variable *variable;          /* the instance of a variable template */
     TemplateArguments arguments; /* given to a function */
+    bool is_bare_template;       /* with no arguments, where it may be meant as one itself */
 } Named;
 
 typedef enum {
@@ -109,7 +120,12 @@ Meaning check_meaning(Checker *c, const Name *name, LookupKind kind);
 /* Finds the symbol of a name, and returns whether a `<` after it would open template arguments. */
 bool check_lookup(Checker *c, Named *named, LookupKind kind);
 /* Makes a name that was looked up a type or an instance. The arguments are null without a `<`. */
-void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments);
+void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
+                   bool ends_argument);
+/* Whether it names a type, be that one which is not known. */
+bool check_names_type(const Named *named);
+/* `decltype(operand)`, which can stand wherever the name of a type can. */
+Named check_decltype(Checker *c, Expr *operand, bool is_parenthesized);
 /* The scope that `named::` opens. */
 Scope *check_qualifier(Checker *c, const Named *named);
 /* The name as a value. */
@@ -121,7 +137,7 @@ const Type *check_value_placeholder(const Named *named);
 /* Whether `name(...)` calls a function of that name, and not the `operator()` of a value. */
 bool check_names_callee(Checker *c, Named *named);
 
-/* Namespaces (scope.c) */
+/* Namespaces (namespace.c) */
 
 void check_begin_namespace(Checker *c, Loc loc, const Name *name);
 void check_end_namespace(Checker *c);
@@ -139,6 +155,9 @@ Expr *check_character(Checker *c, Loc loc, const Name *spelling);
 /* Appends a string token's text, without its quotes and escapes. */
 void append_string_literal(Text *text, const Name *spelling);
 Expr *check_this_value(Checker *c, Loc loc);
+/* The operand of `sizeof` or `decltype` never runs, so what it calls needs no body. */
+void check_begin_unevaluated(Checker *c);
+void check_end_unevaluated(Checker *c);
 
 /* A field, an inherited field, a field of an unnamed member, a static member or a swizzle. */
 Expr *check_data_member(Checker *c, Loc loc, Expr *object, const Name *name);
@@ -270,6 +289,10 @@ void check_typedef(Checker *c, const Declarator *d);
 
 /* Functions (function.c) */
 
+/* Whether the default of a parameter waits, as in a template, for a call that needs it. */
+bool check_defers_defaults(const Checker *c);
+/* Stands for the default that starts at this token. */
+Expr *check_defer_default(Checker *c, Loc loc, uint32_t token);
 Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value);
 /* A function that is in no scope yet. The declarator's type is its result. */
 Function *check_signature(Checker *c, const Declarator *d, VariableList parameters, bool is_const);
@@ -293,6 +316,8 @@ typedef enum {
 
 /* The struct that `struct name` means here. The tag's name may be null. */
 const Type *check_struct_tag(Checker *c, const Declarator *tag, TagUse use, bool is_interface);
+/* Says whether the body that starts at this token waits until the struct is needed. */
+bool check_defer_struct(Checker *c, const Type *type, uint32_t token);
 void check_begin_struct(Checker *c, const Type *type);
 void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base);
 /* The width is null unless it is a bit field. */
@@ -320,7 +345,10 @@ typedef struct {
 typedef struct {
     const Name *name; /* may be null */
     Loc loc;
-    uint32_t type_token;    /* zero for a type parameter */
+    ArgumentKind kind; /* of its argument, or of each one in its pack */
+    bool is_pack;
+    const Type *type;       /* of a value; null if it depends on other parameters */
+    uint32_t type_token;    /* of a value */
     uint32_t default_token; /* zero for none */
 } TemplateParameter;
 
@@ -331,9 +359,13 @@ typedef struct {
     TemplateParameters parameters;
     Scope *placeholders; /* where the parameters are declared while the declaration is read */
     Deferred text;
-    /* Of a specialization: the arguments after its name, and the token of their `<`. */
+    /* Of a specialization, or of the struct that a member belongs to: the arguments after its name,
+     * and the token of their `<`. */
     TemplateArguments pattern;
     uint32_t pattern_token;
+    uint64_t mask;              /* the places of `pattern` that depend on no parameter */
+    uint32_t earlier_omissions; /* Checker.omissions, as the form began */
+    bool is_whole;              /* its patterns leave nothing out */
 } TemplateForm;
 
 typedef enum {
@@ -341,9 +373,8 @@ typedef enum {
     TEMPLATE_STRUCT,
     TEMPLATE_ALIAS,
     TEMPLATE_VARIABLE,
-    TEMPLATE_VECTOR, /* this and the rest are built in */
+    TEMPLATE_VECTOR,
     TEMPLATE_MATRIX,
-    TEMPLATE_ARRAY,
     TEMPLATE_OBJECT,
     TEMPLATE_SPIRV_TYPE,
     TEMPLATE_SPIRV_OPAQUE_TYPE,
@@ -351,6 +382,11 @@ typedef enum {
     TEMPLATE_LITERAL,
     TEMPLATE_EXTENSION_TYPE,
     TEMPLATE_RESULT_ID,
+    /* These have no name, and give a shape to the arguments of an Instance. */
+    TEMPLATE_ARRAY,     /* an element and a length */
+    TEMPLATE_APPLIED,   /* a template that is itself a parameter, and then its arguments */
+    TEMPLATE_EXPANSION, /* the pattern before a `...` */
+    TEMPLATE_PACK,      /* what a pack holds */
 } TemplateKind;
 
 /* Opens the scope of one header's parameters, and returns its empty form. */
@@ -370,6 +406,28 @@ void check_function_template(Checker *c, const Declarator *d, Function *pattern,
 void check_member_template(Checker *c, Loc loc, const Type *owner, TemplateForm *form);
 /* The function that `template <> signature` defines. */
 Function *check_function_specialization(Checker *c, const Declarator *d, Function *signature,
-                                        TemplateArguments given);
+                                        TemplateArguments given, bool has_body);
 /* An expression as a template's argument or an array's length; `what` is for the message. */
 TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what);
+/* The bare name of a template as the argument of another. */
+TemplateArgument check_template_as_argument(const Named *named);
+
+/* Packs (pack.c) */
+
+typedef struct PackWalk PackWalk;
+
+/* Marks the start of an element of a list, or of anything that must expand the packs it names. */
+uint32_t check_pack_mark(const Checker *c);
+/* Takes the packs that have been named since the mark. Returns null if their members are not known,
+ * as in a pattern, or after an error. */
+PackWalk *check_expansion(Checker *c, Loc ellipsis, uint32_t mark);
+/* Moves the packs on to their next members, and returns false after the last. */
+bool check_next_in_expansion(Checker *c, PackWalk *walk);
+/* Reports a pack that has been named since the mark, with no `...` to expand it. */
+void check_packs_expanded(Checker *c, uint32_t mark);
+/* The pattern of `element...`. */
+const Type *check_expansion_pattern(Checker *c, TemplateArgument element);
+/* Gives the declarator's name to the parameters that `type... name` became. */
+void check_parameter_pack(Checker *c, const Declarator *d, VariableList members);
+/* `sizeof...(name)` */
+Expr *check_pack_size(Checker *c, Loc loc, const Name *name);

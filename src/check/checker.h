@@ -21,7 +21,9 @@ typedef struct {
     uint32_t horizon;      /* names that namespaces got later than this are hidden */
     uint32_t open_structs; /* the methods of these wait in `methods` for the last closing brace */
     FunctionList methods;
-    bool in_instance; /* of a struct template, whose methods wait until they are used */
+    bool in_instance;         /* of a struct template, whose methods wait until they are used */
+    bool has_named_dependent; /* since the latest struct began: see Scope.is_dependent */
+    uint32_t unevaluated;     /* how many operands of `sizeof` and `decltype` are open */
 } Surroundings;
 
 struct Checker {
@@ -36,14 +38,18 @@ struct Checker {
 
     Scope *global, *unknown, *vulkan;
     bool sees_vulkan; /* namespace vk has been opened, or named by `using` */
-    uint32_t symbol_count, search_count, unnamed_members;
+    uint32_t symbol_count, search_count, join_count, unnamed_members;
     BitSet declared;     /* by name id: what the author has declared anywhere */
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     Set signatures, instances;
     Set mentions; /* instances again, by their arguments as they were written */
     uint32_t template_depth, matched_components;
-    struct Template *array_template;
+    uint32_t omissions;             /* counts the parts that patterns have left out */
+    Map shapes;                     /* the templates that have no name, by their kind */
+    TemplateArguments deduced;      /* room for one deduction */
+    VEC(NamedPack) named_packs;     /* that have yet to meet a `...` */
+    Map deferred_defaults;          /* by the expression that stands for each */
     FunctionList wanted;            /* used, with bodies to be checked at the end of the file */
     VariableList undefined_statics; /* members that were declared without a value */
     Map defined_statics;
@@ -191,6 +197,8 @@ FunctionList shortlist(Checker *c, FunctionList candidates, ExprList arguments);
 /* Chooses among the candidates and the intrinsics of that name. With no object there must be one
  * or the other. */
 Expr *check_call(Checker *c, const Callee *callee, ExprList arguments);
+/* Whether check_call would find a function or an intrinsic that takes the arguments. */
+bool check_can_call(Checker *c, const Callee *callee, ExprList arguments);
 /* Calls `operator` + `spelling` if an operand is a struct that has it; otherwise null. */
 Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right);
 
@@ -297,14 +305,19 @@ typedef struct FunctionState {
     Scope *home;
     bool is_const; /* a method marked `const` */
     bool is_listed, is_defined;
-    Loc first_use;
+    bool is_specialized, is_being_checked;
+    uint32_t order;     /* see Surroundings.horizon; zero for a method */
+    uint32_t last_join; /* see overloads_join */
+    const Instantiation *first_use;
     Deferred body;
-    struct Instance *instance; /* null unless it came from a function template */
-    Function *pattern;         /* of that template */
+    Instance *instance; /* null unless it came from a function template */
+    Function *pattern;  /* of that template */
 } FunctionState;
 
 /* The parameters that the author wrote, which leaves out `this`. */
 VariableList function_written_parameters(const Function *function);
+/* Whether the written parameters have the same types, and the same ones are outputs. */
+bool same_parameters(const Function *first, const Function *second);
 /* Adds a function, or a template's pattern, to the overloads of its name. */
 void check_add_overload(Checker *c, Function *function);
 /* Makes a later signature, with its parameters' names, the one that defines the function. */
@@ -333,6 +346,14 @@ Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, E
 /* Breaks a tie between two candidates: a plain function beats a template's instance, and the
  * instance of a more specialized template beats that of a more general one. */
 bool check_is_preferred(Checker *c, const Function *function, const Function *other);
+/* Why check_deduce gave null, for a note. */
+const char *check_explain_deduction(Checker *c, const Function *pattern, TemplateArguments given,
+                                    ExprList arguments);
+
+/* function_template.c */
+
+/* What a call passes for a parameter that it leaves out. */
+Expr *check_default_argument(Checker *c, Loc loc, const Variable *parameter);
 
 /* builtin_template.c */
 

@@ -16,10 +16,10 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
     parameter->notes = check_annotations(c, &d->notes, SUBJECT_PARAMETER);
 
     /* A method may take the struct that is being defined, so completeness waits for the body. */
-    if (d->type->kind == TYPE_STRUCT)
-        check_instantiate(c, d->loc, d->type);
-    else
+    if (d->type->kind != TYPE_STRUCT)
         parameter->type = check_value_type(c, d);
+    else if (!c->scope->is_dependent)
+        check_instantiate(c, d->loc, d->type);
     if (d->is_auto)
         diag_error(c->context, d->loc, "a parameter cannot have the type 'auto'");
 
@@ -27,8 +27,8 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
         diag_warning(c->context, WARNING_IGNORED_INITIALIZER, default_value->loc,
                      "the default of an output parameter is ignored");
     } else if (default_value) {
-        parameter->initializer = type_is_unknown(parameter->type)
-                                     ? expr_error(c, d->loc)
+        parameter->initializer = expr_failed(default_value) || type_is_unknown(parameter->type)
+                                     ? default_value
                                      : check_initializer(c, &parameter->type, default_value);
     }
     const Type *type = parameter->type;
@@ -83,7 +83,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     function->has_this = home->kind == SCOPE_STRUCT && !(d->qualifiers & QUALIFIER_STATIC);
     set_parameters(c, function, parameters);
 
-    check_instantiate(c, d->loc, d->type);
+    if (!c->scope->is_dependent)
+        check_instantiate(c, d->loc, d->type);
     if (d->is_auto) {
         diag_error(c->context, d->loc, "a function's result cannot have the type 'auto'");
     } else if (d->type->kind == TYPE_ARRAY && !d->type->count) {
@@ -93,24 +94,31 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     return function;
 }
 
-/* Two declarations are of one function when these agree. An `out` is as good as another type. */
+bool same_parameters(const Function *first, const Function *second)
+{
+    VariableList a = function_written_parameters(first);
+    VariableList b = function_written_parameters(second);
+    if (a.count != b.count)
+        return false;
+    VEC_FOR (i, &a) {
+        if (a.items[i]->type != b.items[i]->type ||
+            ((a.items[i]->qualifiers ^ b.items[i]->qualifiers) & QUALIFIER_OUT))
+            return false;
+    }
+    return true;
+}
+
+/* Two declarations are of one function when these agree. */
 static bool same_signature(const void *item, const void *key)
 {
     const Function *a = item;
     const Function *b = key;
-    VariableList first = function_written_parameters(a);
-    VariableList second = function_written_parameters(b);
-    if (a->name != b->name || a->state->home != b->state->home ||
-        a->state->is_const != b->state->is_const || first.count != second.count)
-        return false;
-    VEC_FOR (i, &first) {
-        const Variable *x = first.items[i];
-        const Variable *y = second.items[i];
-        if (x->type != y->type || x->type->kind == TYPE_ERROR ||
-            ((x->qualifiers ^ y->qualifiers) & QUALIFIER_OUT))
+    VEC_FOR (i, &a->parameters) {
+        if (a->parameters.items[i]->type->kind == TYPE_ERROR)
             return false;
     }
-    return true;
+    return a->name == b->name && a->state->home == b->state->home &&
+           a->state->is_const == b->state->is_const && same_parameters(a, b);
 }
 
 static uint32_t hash_signature(const Function *function)
@@ -174,7 +182,7 @@ static void check_defaults(Checker *c, const Function *function)
         const Variable *parameter = function->parameters.items[i];
         if (parameter->initializer) {
             defaulted = parameter;
-        } else if (defaulted) {
+        } else if (defaulted && !expanded_pattern(parameter->type)) {
             diag_error(c->context, parameter->loc,
                        "this parameter needs a default, because an earlier one has one");
             diag_note(c->context, defaulted->loc, "this one has a default");
@@ -211,10 +219,9 @@ static bool is_conversion(const Name *name)
 void check_add_overload(Checker *c, Function *function)
 {
     Scope *home = function->state->home;
-    Symbol *symbol = scope_find(home, function->name);
-    if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
-        symbol = scope_declare(c, home, SYMBOL_FUNCTIONS, function->name, function->loc);
-    VEC_PUSH(c->context, &symbol->functions, function);
+    scope_add_function(c, home, function->loc, function);
+    if (home->kind == SCOPE_NAMESPACE)
+        function->state->order = c->symbol_count;
     check_defaults(c, function);
     if (is_operator(function->name))
         check_operator(c, function);
@@ -281,8 +288,14 @@ void check_use_function(Checker *c, Loc loc, Function *function)
 {
     if (function->state->is_listed)
         return;
+    /* A template's signature names its types, and only a call needs them to be complete. */
+    check_instantiate(c, loc, function->result);
+    VEC_FOR (i, &function->parameters)
+        check_instantiate(c, loc, function->parameters.items[i]->type);
+    if (c->around.unevaluated || function->state->is_listed)
+        return;
     list_function(c, function);
-    function->state->first_use = loc;
+    function->state->first_use = diag_new_instantiation(c->context, loc, function->full_name);
     VEC_PUSH(c->context, &c->wanted, function);
 }
 
@@ -313,6 +326,7 @@ void check_begin_body(Checker *c, Function *function)
     c->function = function;
     c->enclosure = (Enclosure){0};
     function->state->body.token = 0;
+    function->state->is_being_checked = true;
     if (function->result->kind == TYPE_STRUCT &&
         !check_complete(c, function->loc, function->result))
         function->result = type_error();

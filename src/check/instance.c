@@ -1,39 +1,27 @@
-/* Makes the instances of templates, each once, by replaying their tokens. */
+/* Makes the instances of structs, aliases and variables, each once, by replaying their tokens. */
 #include "check/template.h"
 
-/* Nested instances can double their names at each level. */
-enum { LONGEST_INSTANCE_NAME = 512 };
-/* How many of the nested instantiations around an error are shown. */
-enum { MOST_INSTANCE_NOTES = 4 };
-
-bool arguments_equal(TemplateArguments first, TemplateArguments second)
+/* Stricter than argument_equals: an instance keeps its arguments' types and every qualifier. */
+static bool same_instance(const void *item, const void *key)
 {
-    if (first.count != second.count)
+    const Instance *first = item;
+    const Instance *second = key;
+    if (first->generic != second->generic || first->arguments.count != second->arguments.count)
         return false;
-    VEC_FOR (i, &first) {
-        const TemplateArgument *a = &first.items[i];
-        const TemplateArgument *b = &second.items[i];
-        if (a->type != b->type || a->qualifiers != b->qualifiers || a->is_value != b->is_value ||
-            a->value.bits != b->value.bits)
+    VEC_FOR (i, &first->arguments) {
+        const TemplateArgument *a = &first->arguments.items[i];
+        const TemplateArgument *b = &second->arguments.items[i];
+        if (a->type != b->type || a->qualifiers != b->qualifiers || !argument_equals(a, b))
             return false;
     }
     return true;
 }
 
-static bool same_instance(const void *item, const void *key)
-{
-    const Instance *a = item;
-    const Instance *b = key;
-    return a->generic == b->generic && arguments_equal(a->arguments, b->arguments);
-}
-
 static uint32_t hash_instance(const Instance *key)
 {
     uint32_t hash = hash_combine(0, (uintptr_t)key->generic);
-    VEC_FOR (i, &key->arguments) {
-        hash = hash_combine(hash, (uintptr_t)key->arguments.items[i].type);
-        hash = hash_combine(hash, key->arguments.items[i].value.bits);
-    }
+    VEC_FOR (i, &key->arguments)
+        hash = argument_hash(hash, &key->arguments.items[i]);
     return hash;
 }
 
@@ -48,11 +36,20 @@ Instance *instance_intern(Checker *c, Template *generic, TemplateArguments argum
     LIMIT_CHECK(c->context, TEMPLATE_INSTANCES, c->instances.count + 1,
                 generic ? generic->loc : NO_LOC);
     instance = arena_copy(c->context, &key, sizeof key);
-    instance->arguments.items =
-        arena_copy(c->context, arguments.items, arguments.count * sizeof *arguments.items);
-    instance->arguments.capacity = arguments.count;
+    instance->arguments = arguments_copy(c, arguments);
     set_add(c->context, &c->instances, hash, instance);
     return instance;
+}
+
+static bool any_is(TemplateArguments arguments, TypeKind kind)
+{
+    VEC_FOR (i, &arguments) {
+        const TemplateArgument *argument = &arguments.items[i];
+        if (argument->kind == ARGUMENT_PACK ? any_is(argument->pack->arguments, kind)
+                                            : argument->type->kind == kind)
+            return true;
+    }
+    return false;
 }
 
 /* One way of writing an instance: without its defaults, or with values of other types. */
@@ -61,9 +58,9 @@ typedef struct {
     Instance *instance;
 } Mention;
 
-/* Null after an error. Each way of writing the arguments is bound once, so that defaults which
- * mention further templates cannot multiply the work. */
-static Instance *find_instance(Checker *c, Template *generic, Loc loc, TemplateArguments written)
+/* Each way of writing the arguments is bound once, so that defaults which mention further templates
+ * cannot multiply the work. */
+Instance *instance_find(Checker *c, Template *generic, Loc loc, TemplateArguments written)
 {
     Mention mention = {.key = {.generic = generic, .arguments = written}};
     uint32_t hash = hash_instance(&mention.key);
@@ -71,14 +68,23 @@ static Instance *find_instance(Checker *c, Template *generic, Loc loc, TemplateA
     if (earlier)
         return earlier->instance;
 
-    TemplateArguments arguments = written;
+    TemplateArguments arguments = mention.key.arguments = arguments_copy(c, written);
+    uint32_t errors = errors_so_far(c);
     Deferred text = template_bind(c, generic, &generic->declaration, loc, &arguments);
-    if (!text.scope)
+    if (!text.scope || errors_so_far(c) != errors ||
+        (generic->kind != TEMPLATE_ALIAS && any_is(arguments, TYPE_ERROR)))
         return NULL;
     mention.instance = instance_intern(c, generic, arguments);
     mention.instance->text = text;
     set_add(c->context, &c->mentions, hash, arena_copy(c->context, &mention, sizeof mention));
     return mention.instance;
+}
+
+const Instance *instance_of_type(const Type *type)
+{
+    if (type->kind == TYPE_PLACEHOLDER)
+        return type->placeholder;
+    return type->kind == TYPE_STRUCT ? type->record->instance : NULL;
 }
 
 const Type *instance_placeholder(Checker *c, Template *generic, TemplateArguments arguments)
@@ -91,205 +97,60 @@ const Type *instance_placeholder(Checker *c, Template *generic, TemplateArgument
     type->leaf_count = 1;
     VEC_FOR (i, &arguments) {
         const Type *part = arguments.items[i].type;
+        LIMIT_CHECK(c->context, TYPE_DEPTH, part->depth + 1, arguments.items[i].loc);
         type->depth = (uint8_t)MAX(type->depth, part->depth + 1);
         type->leaf_count += part->kind == TYPE_PLACEHOLDER ? part->leaf_count : 1;
-        LIMIT_CHECK(c->context, TYPE_DEPTH, type->depth, arguments.items[i].loc);
         LIMIT_CHECK(c->context, PATTERN_PARTS, type->leaf_count, arguments.items[i].loc);
     }
     return instance->type = type;
 }
 
-static const Name *instance_name(Checker *c, const Instance *instance)
+const Type *parameter_placeholder(Checker *c, uint32_t index)
+{
+    TemplateArgument argument = {.kind = ARGUMENT_VALUE,
+                                 .type = type_scalar(c->context, SCALAR_UINT),
+                                 .value = scalar_from_integer(FORMAT_U32, index)};
+    return instance_placeholder(c, NULL, (TemplateArguments){&argument, 1, 1});
+}
+
+const Name *instance_name(Checker *c, const Instance *instance)
 {
     Text text = {.context = c->context};
-    text_format(&text, "%s<", instance->generic->full_name->text);
-    VEC_FOR (i, &instance->arguments) {
-        const TemplateArgument *argument = &instance->arguments.items[i];
-        if (i)
-            text_append(&text, ", ");
-        if (text.length > LONGEST_INSTANCE_NAME) {
-            text.length = LONGEST_INSTANCE_NAME;
-            text_append(&text, "...");
-            break;
-        }
-        if (argument->is_value)
-            scalar_print(&text, argument->value);
-        else
-            text_append(&text, type_spelling(c->context, argument->type));
-    }
+    text_append(&text, instance->generic->full_name->text);
+    text_append_char(&text, '<');
+    arguments_print(&text, instance->arguments);
     text_append_char(&text, '>');
     return name_intern(c->context, text.bytes, text.length);
 }
 
-static void replay_nested(Checker *c, Loc loc, Deferred text, Replay *replay)
+void replay_nested(Checker *c, Loc loc, Deferred text, Replay *replay)
 {
     LIMIT_CHECK(c->context, TEMPLATE_DEPTH, ++c->template_depth, loc);
     check_replay(c, text, replay);
     c->template_depth--;
 }
 
-static void note_instance(Checker *c, uint32_t earlier_errors, Loc loc, const Name *name)
-{
-    if (c->context->diagnostics.error_count > earlier_errors &&
-        c->template_depth < MOST_INSTANCE_NOTES)
-        diag_note(c->context, loc, "in '%s', which is needed here", name->text);
-}
-
-/* A definition is made once, so its errors are reported even while a candidate is on trial. */
-static void replay_definition(Checker *c, const Instance *instance, Loc loc, Deferred text,
-                              Replay *replay)
+void replay_definition(Checker *c, const Instantiation *chain, Loc loc, Deferred text,
+                       Replay *replay)
 {
     Diagnostics *diagnostics = &c->context->diagnostics;
     uint32_t trial_depth = diagnostics->trial_depth;
-    uint32_t errors = diagnostics->error_count;
     diagnostics->trial_depth = 0;
+    const Instantiation *outer = diag_set_instantiation(c->context, chain);
     replay_nested(c, loc, text, replay);
-    if (diagnostics->error_count > errors)
-        note_instance(c, errors, loc, instance_name(c, instance));
+    diag_set_instantiation(c->context, outer);
     diagnostics->trial_depth = trial_depth;
 }
 
-static TemplateArgument replay_argument(Checker *c, ReplayKind kind, Deferred text, uint32_t token,
-                                        Loc loc)
+static void define_struct(Checker *c, Loc loc, const Type *type, Deferred text)
 {
-    Replay replay = {.kind = kind};
-    text.token = token;
-    replay_nested(c, loc, text, &replay);
-    return replay.argument;
+    Replay replay = {.kind = REPLAY_STRUCT, .argument.type = type};
+    const Instantiation *chain = diag_new_instantiation(c->context, loc, type->record->name);
+    replay_definition(c, chain, loc, text, &replay);
 }
 
-static bool convert_argument(Checker *c, const Template *generic,
-                             const TemplateParameter *parameter, Deferred text,
-                             TemplateArgument *argument)
+static void instantiate_struct(Checker *c, Loc loc, Instance *instance)
 {
-    if (type_is_unknown(argument->type))
-        return argument->type->kind != TYPE_ERROR || generic->kind == TEMPLATE_ALIAS;
-    if (argument->is_value != (parameter->type_token != 0)) {
-        diag_error(c->context, argument->loc, "this argument of '%s' must be a %s",
-                   generic->full_name->text, argument->is_value ? "type" : "constant");
-        diag_note(c->context, parameter->loc, "its parameter is declared here");
-        return false;
-    }
-    if (!argument->is_value)
-        return true;
-
-    const Type *type =
-        replay_argument(c, REPLAY_TYPE, text, parameter->type_token, argument->loc).type;
-    if (type_is_unknown(type))
-        return type->kind != TYPE_ERROR;
-    if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) {
-        diag_error(c->context, parameter->loc,
-                   "a template's parameter must be an integer, a bool or an enum, not '%s'",
-                   type_spelling(c->context, type));
-        return false;
-    }
-    argument->type = type;
-    argument->value = scalar_convert(argument->value, type_format(type));
-    return true;
-}
-
-static void bind_parameter(Checker *c, Scope *scope, const TemplateParameter *parameter,
-                           const TemplateArgument *argument)
-{
-    if (!parameter->name)
-        return;
-    SymbolKind kind = parameter->type_token ? SYMBOL_CONSTANT : SYMBOL_TYPE;
-    Symbol *symbol = scope_add(c, scope, kind, parameter->name, parameter->loc);
-    symbol->type = argument->type;
-    symbol->qualifiers = argument->qualifiers;
-    if (kind == SYMBOL_CONSTANT)
-        symbol->value = argument->value;
-}
-
-static Deferred report_missing_argument(Checker *c, const Template *generic, Loc loc,
-                                        const TemplateParameter *parameter)
-{
-    diag_error(c->context, loc, "'%s' needs more template arguments", generic->full_name->text);
-    diag_note(c->context, parameter->loc, "this parameter has no default");
-    return (Deferred){0};
-}
-
-Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *form, Loc loc,
-                       TemplateArguments *arguments)
-{
-    TemplateArguments given = *arguments;
-    uint32_t count = form->parameters.count;
-    if (given.count > count) {
-        diag_error(c->context, given.items[count].loc, "'%s' has only %u template parameter%s",
-                   generic->full_name->text, count, count == 1 ? "" : "s");
-        diag_note(c->context, generic->loc, "it is declared here");
-        return (Deferred){0};
-    }
-
-    Deferred text = form->text;
-    text.scope = scope_new(c, SCOPE_TEMPLATE, text.scope);
-    TemplateArgument *bound = NEW_ARRAY(c->context, TemplateArgument, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const TemplateParameter *parameter = &form->parameters.items[i];
-        if (i < given.count && given.items[i].type)
-            bound[i] = given.items[i];
-        else if (parameter->default_token)
-            bound[i] = replay_argument(c, REPLAY_ARGUMENT, text, parameter->default_token, loc);
-        else
-            return report_missing_argument(c, generic, loc, parameter);
-        if (!convert_argument(c, generic, parameter, text, &bound[i]))
-            return (Deferred){0};
-        bind_parameter(c, text.scope, parameter, &bound[i]);
-    }
-    *arguments = (TemplateArguments){bound, count, count};
-    return text;
-}
-
-/* The definition that an instance comes from, bound; its scope is null if there is none. */
-static Deferred choose_definition(Checker *c, const Instance *instance, Loc loc)
-{
-    const Template *generic = instance->generic;
-    const TemplateForm *best = instance->specialization;
-    TemplateArguments arguments = {0};
-    VEC(const TemplateForm *) fitting = {0};
-    for (uint32_t i = 0; !instance->specialization && i < generic->partials.count; i++) {
-        const TemplateForm *form = generic->partials.items[i];
-        TemplateArguments deduced = {0};
-        if (!deduce_specialization(c, generic, form, instance->arguments, &deduced))
-            continue;
-        VEC_PUSH(c->context, &fitting, form);
-        if (!best || form_is_more_specialized(c, form, best)) {
-            best = form;
-            arguments = deduced;
-        }
-    }
-    VEC_FOR (i, &fitting) {
-        if (fitting.items[i] != best && !form_is_more_specialized(c, best, fitting.items[i])) {
-            diag_error(c->context, loc, "several partial specializations fit '%s' equally well",
-                       instance_name(c, instance)->text);
-            break;
-        }
-    }
-    if (!best) {
-        best = &generic->definition;
-        arguments = instance->arguments;
-    }
-    return best->text.token ? template_bind(c, generic, best, loc, &arguments) : (Deferred){0};
-}
-
-void check_instantiate_member(Checker *c, const Instance *instance, const TemplateForm *member)
-{
-    TemplateArguments arguments = {0};
-    if (instance->specialization ||
-        !deduce_specialization(c, instance->generic, member, instance->arguments, &arguments))
-        return;
-    Loc loc = instance->generic->loc;
-    Deferred text = template_bind(c, instance->generic, member, loc, &arguments);
-    Replay replay = {.kind = REPLAY_MEMBER};
-    if (text.scope)
-        replay_definition(c, instance, loc, text, &replay);
-}
-
-void check_instantiate(Checker *c, Loc loc, const Type *type)
-{
-    Instance *instance = type->kind == TYPE_STRUCT ? type->record->instance : NULL;
-    if (!instance || instance->is_started)
-        return;
     Template *generic = instance->generic;
     Deferred text = choose_definition(c, instance, loc);
     if (!text.scope || instance->is_started)
@@ -297,17 +158,35 @@ void check_instantiate(Checker *c, Loc loc, const Type *type)
     instance->is_started = true;
 
     /* Inside the instance, the template's bare name means the instance. */
-    Symbol *own_name = scope_add(c, text.scope, SYMBOL_TEMPLATE, generic->name, generic->loc);
-    own_name->generic = generic;
-    own_name->type = type;
-    type->record->scope->parent = text.scope;
-    type->record->notes = generic->notes;
+    Scope *scope = instance->type->record->scope;
+    scope->own_name = scope_add(c, text.scope, SYMBOL_TEMPLATE, generic->name, generic->loc);
+    scope->own_name->generic = generic;
+    scope->own_name->type = instance->type;
+    scope->parent = text.scope;
+    scope->is_dependent = text.scope->is_dependent;
+    instance->type->record->notes = generic->notes;
 
-    Replay replay = {.kind = REPLAY_STRUCT, .argument.type = type};
-    replay_definition(c, instance, loc, text, &replay);
-    VEC_PUSH(c->context, &generic->instances, instance);
-    VEC_FOR (i, &generic->members)
-        check_instantiate_member(c, instance, generic->members.items[i]);
+    define_struct(c, loc, instance->type, text);
+    instantiate_members(c, instance);
+}
+
+bool check_defer_struct(Checker *c, const Type *type, uint32_t token)
+{
+    if (!c->around.in_instance || !c->scope->is_dependent || !type->record->name)
+        return false;
+    type->record->scope->body = check_defer(c, token);
+    return true;
+}
+
+void check_instantiate(Checker *c, Loc loc, const Type *type)
+{
+    if (type->kind != TYPE_STRUCT || type->record->scope->is_defined)
+        return;
+    Record *record = type->record;
+    if (record->instance && !record->instance->is_started)
+        instantiate_struct(c, loc, record->instance);
+    else if (record->scope->body.token)
+        define_struct(c, loc, type, record->scope->body);
 }
 
 static const Type *struct_instance(Checker *c, Instance *instance)
@@ -331,57 +210,45 @@ static Variable *variable_instance(Checker *c, Instance *instance, Loc loc)
         return instance->variable;
     }
     instance->is_started = true;
+    const Name *name = instance_name(c, instance);
     Deferred text = choose_definition(c, instance, loc);
     Replay replay = {.kind = REPLAY_VARIABLE};
     if (text.scope)
-        replay_definition(c, instance, loc, text, &replay);
+        replay_definition(c, diag_new_instantiation(c->context, loc, name), loc, text, &replay);
     if (replay.variable)
-        replay.variable->full_name = instance_name(c, instance);
+        replay.variable->full_name = name;
     return instance->variable = replay.variable;
 }
 
+/* A failure is not kept, so that it is reported wherever it matters. */
 static void apply_alias(Checker *c, Named *named, Instance *instance)
 {
-    const Template *generic = instance->generic;
-    Deferred text = instance->text;
-    named->notes = generic->notes;
-    if (!instance->type || instance->type->kind == TYPE_ERROR) {
-        uint32_t errors = c->context->diagnostics.error_count;
-        TemplateArgument result = replay_argument(c, REPLAY_TYPE, text, text.token, named->loc);
-        note_instance(c, errors, named->loc, generic->full_name);
-        instance->type = result.type;
-        instance->qualifiers = result.qualifiers;
+    named->notes = instance->generic->notes;
+    if (!instance->type) {
+        uint32_t errors = errors_so_far(c);
+        Replay replay = {.kind = REPLAY_TYPE};
+        const Instantiation *outer = diag_set_instantiation(
+            c->context,
+            diag_new_instantiation(c->context, named->loc, instance->generic->full_name));
+        replay_nested(c, named->loc, instance->text, &replay);
+        diag_set_instantiation(c->context, outer);
+        if (errors_so_far(c) != errors)
+            return;
+        instance->type = replay.argument.type;
+        instance->qualifiers = replay.argument.qualifiers;
     }
     named->type = instance->type;
     named->qualifiers = instance->qualifiers;
 }
 
-static bool any_is(TemplateArguments arguments, TypeKind kind)
-{
-    VEC_FOR (i, &arguments) {
-        if (arguments.items[i].type->kind == kind)
-            return true;
-    }
-    return false;
-}
-
-void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
+static void apply_to_known(Checker *c, Named *named, TemplateArguments arguments)
 {
     Template *generic = named->symbol->generic;
-    named->type = type_error();
-    if (generic->kind != TEMPLATE_ALIAS && any_is(arguments, TYPE_PLACEHOLDER)) {
-        if (generic->kind != TEMPLATE_VARIABLE)
-            named->type = instance_placeholder(c, generic, arguments);
+    if (template_is_builtin(generic)) {
+        named->type = builtin_template_apply(c, generic, named->loc, arguments, &named->qualifiers);
         return;
     }
-    if (generic->kind >= TEMPLATE_VECTOR) {
-        if (!any_is(arguments, TYPE_ERROR))
-            named->type =
-                builtin_template_apply(c, generic, named->loc, arguments, &named->qualifiers);
-        return;
-    }
-
-    Instance *instance = find_instance(c, generic, named->loc, arguments);
+    Instance *instance = instance_find(c, generic, named->loc, arguments);
     if (!instance)
         return;
     if (generic->kind == TEMPLATE_ALIAS) {
@@ -395,61 +262,54 @@ void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
     }
 }
 
-static bool has_error(const Function *function)
+/* The pattern of `Parameter<arguments>`. */
+static const Type *apply_parameter(Checker *c, const Symbol *parameter, TemplateArguments arguments)
 {
-    VEC_FOR (i, &function->parameters) {
-        if (function->parameters.items[i]->type->kind == TYPE_ERROR)
-            return true;
-    }
-    return function->result->kind == TYPE_ERROR;
+    TemplateArguments parts = {0};
+    VEC_PUSH(c->context, &parts, (TemplateArgument){.type = parameter->type});
+    VEC_FOR (i, &arguments)
+        VEC_PUSH(c->context, &parts, arguments.items[i]);
+    return instance_placeholder(c, parameter->generic, parts);
 }
 
-Function *check_instantiate_signature(Checker *c, Function *pattern, TemplateArguments arguments)
+void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
 {
-    Template *generic = pattern->generic;
-    uint32_t trial = diag_begin_trial(c->context);
-    Instance *instance = find_instance(c, generic, generic->loc, arguments);
-    Replay replay = {.kind = REPLAY_SIGNATURE};
-    if (instance && !instance->function)
-        replay_nested(c, generic->loc, instance->text, &replay);
-    if (!diag_end_trial(c->context, trial) || !instance)
-        return NULL;
-
-    if (replay.function && !has_error(replay.function)) {
-        instance->function = replay.function;
-        instance->function->full_name = instance_name(c, instance);
-        instance->function->state->instance = instance;
-        instance->function->state->pattern = pattern;
-    }
-    return instance->function;
+    Template *generic = named->symbol->generic;
+    bool has_placeholder = any_is(arguments, TYPE_PLACEHOLDER);
+    bool has_error = any_is(arguments, TYPE_ERROR);
+    bool is_alias = generic->kind == TEMPLATE_ALIAS;
+    c->omissions += has_error || (has_placeholder && is_alias);
+    named->type = type_error();
+    if (generic->kind == TEMPLATE_APPLIED)
+        named->type = apply_parameter(c, named->symbol, arguments);
+    else if (is_alias || (!has_placeholder && !has_error))
+        apply_to_known(c, named, arguments);
+    else if (has_placeholder && generic->kind != TEMPLATE_VARIABLE)
+        named->type = instance_placeholder(c, generic, arguments);
 }
 
-/* The definition may have followed a prototype, with other names for everything. */
-static void find_template_body(Checker *c, Function *function)
+static bool needs_arguments(const Template *generic)
 {
-    const Instance *instance = function->state->instance;
-    const Template *generic = instance->generic;
-    if (!generic->definition.text.token ||
-        generic->definition.text.token == generic->declaration.text.token)
-        return;
-    TemplateArguments arguments = instance->arguments;
-    Deferred text = template_bind(c, generic, &generic->definition, function->loc, &arguments);
-    Replay replay = {.kind = REPLAY_SIGNATURE};
-    if (text.scope)
-        replay_nested(c, function->loc, text, &replay);
-    if (replay.function) {
-        check_adopt_signature(c, function, replay.function);
-        function->state->body = replay.function->state->body;
-    }
+    if (template_is_builtin(generic))
+        return !builtin_template_has_defaults(generic);
+    return !generic->declaration.parameters.items[0].default_token;
 }
 
-void check_instantiate_body(Checker *c, Function *function)
+void check_bare_template(Checker *c, Named *named, bool ends_argument)
 {
-    FunctionState *state = function->state;
-    uint32_t errors = c->context->diagnostics.error_count;
-    if (state->instance && !state->is_defined)
-        find_template_body(c, function);
-    if (!function->body && state->body.token)
-        check_replay_body(c, function);
-    note_instance(c, errors, state->first_use, function->full_name);
+    const Template *generic = named->symbol->generic;
+    named->is_bare_template = ends_argument && generic->kind != TEMPLATE_VARIABLE;
+    if (named->symbol->type)
+        named->type = named->symbol->type;
+    else if (!named->is_bare_template || !needs_arguments(generic))
+        check_apply_template(c, named, (TemplateArguments){0});
+}
+
+TemplateArgument check_template_as_argument(const Named *named)
+{
+    return (TemplateArgument){.loc = named->loc,
+                              .kind = named->type ? ARGUMENT_TYPE : ARGUMENT_TEMPLATE,
+                              .qualifiers = named->qualifiers,
+                              .type = named->type ? named->type : type_void(),
+                              .generic = named->symbol->generic};
 }

@@ -230,11 +230,11 @@ static bool takes_template_arguments(TypeClass type_class, TemplateArguments giv
 {
     if (!given.count)
         return type_class != T_POINTER;
-    if (given.items[0].is_value)
+    if (given.items[0].kind != ARGUMENT_TYPE)
         return false;
     if (given.count == 1)
         return type_class == T_STORED || type_class == T_POINTER;
-    return type_class == T_POINTER && given.count == 2 && given.items[1].is_value;
+    return type_class == T_POINTER && given.count == 2 && given.items[1].kind == ARGUMENT_VALUE;
 }
 
 /* In `mul`, a vector is a row on the left and a column on the right, and the longer of the two

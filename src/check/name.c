@@ -18,27 +18,75 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind)
         named->type = type_error();
         return false;
     }
-    const Symbol *symbol = named->symbol = scope_lookup(c, named->qualifier, named->name, kind);
-    return symbol && (symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_FUNCTIONS ||
-                      symbol->kind == SYMBOL_INTRINSIC);
+    Symbol *symbol = scope_lookup_written(c, named, kind);
+    if (!symbol)
+        return scope_lookup_later(c, named).count;
+    if (symbol->kind == SYMBOL_PACK)
+        symbol = check_pack_member(c, named->loc, symbol);
+    named->symbol = symbol;
+    return symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_FUNCTIONS ||
+           symbol->kind == SYMBOL_INTRINSIC;
 }
 
-void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments)
+void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments, bool ends_argument)
 {
     const Symbol *symbol = named->symbol;
-    if (!symbol)
-        return;
-    if (symbol->kind == SYMBOL_TYPE) {
+    SymbolKind kind = symbol ? symbol->kind : SYMBOL_NOTHING;
+    if (kind == SYMBOL_TYPE) {
         named->type = symbol->type;
         named->qualifiers = symbol->qualifiers;
         named->notes = symbol->notes;
-    } else if (symbol->kind == SYMBOL_TEMPLATE && symbol->type && !arguments) {
-        named->type = symbol->type;
-    } else if (symbol->kind == SYMBOL_TEMPLATE) {
-        check_apply_template(c, named, arguments ? *arguments : (TemplateArguments){0});
+    } else if (kind == SYMBOL_TEMPLATE && arguments) {
+        check_apply_template(c, named, *arguments);
+    } else if (kind == SYMBOL_TEMPLATE) {
+        check_bare_template(c, named, ends_argument);
     } else if (arguments) {
         named->arguments = *arguments;
     }
+}
+
+bool check_names_type(const Named *named)
+{
+    if (!named->type || named->type->kind != TYPE_ERROR)
+        return named->type;
+    const Symbol *symbol = named->symbol;
+    if (!symbol)
+        return !named->qualifier;
+    return symbol->kind != SYMBOL_TEMPLATE || symbol->generic->kind != TEMPLATE_VARIABLE;
+}
+
+void check_begin_unevaluated(Checker *c)
+{
+    c->around.unevaluated++;
+}
+
+void check_end_unevaluated(Checker *c)
+{
+    c->around.unevaluated--;
+}
+
+/* How the variable or the member that an expression names was declared. */
+static bool find_declared_qualifiers(const Expr *expr, Qualifiers *qualifiers)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE: *qualifiers = expr->variable->qualifiers; return true;
+    case EXPR_MEMBER:
+        *qualifiers = expr->member.base->type->record->fields.items[expr->member.field].qualifiers;
+        return true;
+    default: return false;
+    }
+}
+
+Named check_decltype(Checker *c, Expr *operand, bool is_parenthesized)
+{
+    operand = check_settle(c, operand);
+    Named result = {
+        .loc = operand->loc, .name = name_of(c->context, "decltype"), .type = operand->type};
+    if (!is_parenthesized && find_declared_qualifiers(operand, &result.qualifiers))
+        result.qualifiers &= QUALIFIER_CONST;
+    else if (operand->is_place)
+        result.qualifiers = operand->is_read_only ? QUALIFIER_CONST_REFERENCE : QUALIFIER_REFERENCE;
+    return result;
 }
 
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
@@ -52,6 +100,8 @@ const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
     }
     if (!named->symbol) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "type");
+    } else if (named->is_bare_template) {
+        diag_error(c->context, named->loc, "'%s' needs template arguments", named->name->text);
     } else if (named->symbol->kind == SYMBOL_EFFECT_TYPE) {
         diag_error(c->context, named->loc, "the effect type '%s' has no meaning inside a shader",
                    named->name->text);
@@ -176,36 +226,6 @@ Expr *check_name(Checker *c, const Named *named)
     return expr_error(c, loc);
 }
 
-static bool lists(const FunctionList *functions, const Function *function)
-{
-    VEC_FOR (i, functions) {
-        if (functions->items[i] == function)
-            return true;
-    }
-    return false;
-}
-
-/* As in C++, the namespace of an argument's struct or enum offers its functions too. */
-static void add_functions_of_arguments(Checker *c, Callee *callee, ExprList arguments)
-{
-    FunctionList *candidates = &callee->candidates;
-    candidates->capacity = candidates->count; /* so that growing it makes a copy */
-    VEC_FOR (i, &arguments) {
-        const Type *type = arguments.items[i]->type;
-        if (!type || !type->record)
-            continue;
-        const Scope *scope = type->record->scope;
-        while (scope->kind != SCOPE_NAMESPACE)
-            scope = scope->parent;
-        const Symbol *symbol = scope_find(scope, callee->name);
-        if (!symbol || symbol->kind != SYMBOL_FUNCTIONS ||
-            lists(candidates, symbol->functions.items[0]))
-            continue;
-        VEC_FOR (j, &symbol->functions)
-            VEC_PUSH(c->context, candidates, symbol->functions.items[j]);
-    }
-}
-
 bool check_names_callee(Checker *c, Named *named)
 {
     const Symbol *symbol = named->symbol;
@@ -221,30 +241,54 @@ bool check_names_callee(Checker *c, Named *named)
     return true;
 }
 
-/* Instantiates the structs among the template arguments. Returns false if one is unknown, for then
- * the call is part of a pattern, where nothing can be said of it. */
-static bool complete_template_arguments(Checker *c, const Callee *callee)
+/* Whether a template argument is unknown, for then the call is part of a pattern, where nothing can
+ * be said of it. */
+static bool has_unknown_argument(const Callee *callee)
+{
+    VEC_FOR (i, &callee->template_arguments) {
+        if (type_is_unknown(callee->template_arguments.items[i].type))
+            return true;
+    }
+    return false;
+}
+
+/* An intrinsic such as `Load<T>` needs its types whole. */
+static void instantiate_arguments(Checker *c, const Callee *callee)
 {
     VEC_FOR (i, &callee->template_arguments) {
         const TemplateArgument *argument = &callee->template_arguments.items[i];
-        if (type_is_unknown(argument->type))
-            return false;
         check_instantiate(c, argument->loc, argument->type);
     }
-    return true;
 }
 
 Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
 {
     const Type *type = callee->object->type;
-    if (!complete_template_arguments(c, callee) || type->kind == TYPE_ERROR)
+    if (has_unknown_argument(callee) || type->kind == TYPE_ERROR)
         return expr_error(c, callee->loc);
     if (type->kind != TYPE_STRUCT && name_is(callee->name, "operator()")) {
         diag_error(c->context, callee->loc, "a value of type '%s' cannot be called",
                    type_spelling(c->context, type));
         return expr_error(c, callee->loc);
     }
+    if (type->kind == TYPE_OBJECT)
+        instantiate_arguments(c, callee);
     return check_call(c, callee, arguments);
+}
+
+/* A call in a template that nothing before the template can take may mean a later function. */
+static void consider_later_functions(Checker *c, const Named *named, Callee *callee,
+                                     ExprList arguments)
+{
+    if (c->context->diagnostics.trial_depth)
+        return;
+    FunctionList all = overloads_join(c, callee->candidates, scope_lookup_later(c, named));
+    if (all.count == callee->candidates.count || check_can_call(c, callee, arguments))
+        return;
+    diag_warning(c->context, WARNING_NOT_DXC, named->loc,
+                 "the '%s' that this calls is declared after the template", named->name->text);
+    diag_help(c->context, "declare it before the template");
+    callee->candidates = all;
 }
 
 Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
@@ -253,6 +297,9 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
     Callee callee = {.loc = named->loc,
                      .name = symbol ? symbol->name : named->name,
                      .template_arguments = named->arguments};
+    /* In a pattern, the arguments' namespaces may yet offer a function. */
+    if (has_unknown_argument(&callee) || (c->scope->is_dependent && any_failed(arguments)))
+        return expr_error(c, named->loc);
     bool is_method = false;
     if (symbol && symbol->kind == SYMBOL_FUNCTIONS) {
         const Function *first = symbol->functions.items[0];
@@ -262,13 +309,15 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
             callee.name = first->full_name; /* which no intrinsic has */
     }
     if (!named->qualifier && !is_method)
-        add_functions_of_arguments(c, &callee, arguments);
+        callee.candidates = with_associated_functions(c, callee.candidates, named->name, arguments);
+    if (c->scope->is_dependent && !is_method)
+        consider_later_functions(c, named, &callee, arguments);
     if (!symbol && !callee.candidates.count) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "function");
         return expr_error(c, named->loc);
     }
-    if (!complete_template_arguments(c, &callee))
-        return expr_error(c, named->loc);
+    if (callee.template_arguments.count && intrinsic_exists(c, callee.name))
+        instantiate_arguments(c, &callee);
     return check_extension_type_call(c, check_call(c, &callee, arguments));
 }
 

@@ -64,7 +64,9 @@ static Qualifiers unsuited_to_type(const Type *type)
 
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
 {
-    Qualifiers qualifiers = d->qualifiers;
+    if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) && subject == SUBJECT_TYPE)
+        return d->qualifiers & QUALIFIER_ANY_REFERENCE;
+    Qualifiers qualifiers = d->qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;
     if (!qualifiers)
         return 0;
     bool is_strict = !has_rule(c->context, RULE_LOOSE_QUALIFIERS);

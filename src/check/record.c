@@ -30,6 +30,7 @@ static void declare_tag(Checker *c, Scope *scope, const Name *name, Loc loc, con
     }
     symbol->type = type;
     symbol->is_tag = true;
+    type->record->scope->own_name = symbol;
 }
 
 static Symbol *find_tag(Checker *c, Scope *qualifier, const Name *name, TagUse use)
@@ -92,6 +93,7 @@ void check_begin_struct(Checker *c, const Type *type)
     c->scope = type->record->scope;
     c->scope->is_defined = true;
     c->around.open_structs++;
+    c->around.has_named_dependent = false;
 }
 
 void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
@@ -115,7 +117,8 @@ void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
     record->has_base = true;
     VEC_PUSH(c->context, &record->fields,
              (Field){.name = name_of(c->context, "$super"), .type = base, .loc = loc});
-    VEC_PUSH(c->context, &record->scope->imports, base->record->scope);
+    record->scope->base = base->record->scope;
+    record->scope->has_dependent_base = c->around.has_named_dependent;
 }
 
 static uint8_t check_bit_width(Checker *c, const Field *field, Expr *width)

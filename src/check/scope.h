@@ -3,7 +3,7 @@
 
 #include "check/check.h"
 
-typedef struct Template Template;
+typedef struct Pack Pack;
 
 typedef enum {
     SYMBOL_VARIABLE,
@@ -13,6 +13,7 @@ typedef enum {
     SYMBOL_TYPE,
     SYMBOL_TEMPLATE, /* of a struct, an alias or a variable; also `vector` and object types */
     SYMBOL_NAMESPACE,
+    SYMBOL_PACK,
     SYMBOL_INTRINSIC,   /* an intrinsic function */
     SYMBOL_PREDECLARED, /* see check_builtin_value */
     SYMBOL_EFFECT_TYPE, /* of effects or subobjects, whose declarations are ignored */
@@ -37,7 +38,10 @@ struct Symbol {
             Variable *variable;
             Function *owner; /* of a local variable */
         };
-        FunctionList functions;
+        struct {
+            FunctionList functions;
+            Words orders; /* one for each of them */
+        };
         Scalar value;
         struct {
             uint32_t field;
@@ -46,8 +50,30 @@ struct Symbol {
         const Annotations *notes; /* of an alias */
         Template *generic;
         Scope *scope;
+        Pack *pack;
     };
 };
+
+/* Of a template's arguments, or of a function's parameters. */
+struct Pack {
+    VEC(Symbol *) members;
+    bool is_known;    /* false in a pattern */
+    Symbol *current;  /* the member that is being expanded, or null */
+    Symbol *stand_in; /* what its name means otherwise, of which nothing is known */
+};
+
+typedef struct {
+    Pack *pack;
+    Loc loc;
+    Symbol *outer; /* its current member in an expansion around this one */
+} NamedPack;
+
+/* A `using namespace`. */
+typedef struct {
+    Scope *scope;
+    uint32_t order;
+    Loc loc;
+} Import;
 
 typedef enum {
     SCOPE_NAMESPACE,
@@ -64,10 +90,16 @@ struct Scope {
     const Name *name; /* in full; null for the global scope and for blocks */
     const Type *type; /* of a struct or an enum */
     bool is_interface, is_defined;
+    bool is_dependent; /* it lies within a template's parameters */
+    bool has_dependent_base;
     uint32_t count, last_search;
     Symbol *latest;
-    Map index;            /* by name, once there are too many symbols to walk */
-    VEC(Scope *) imports; /* a struct's base, or the namespaces named by `using namespace` */
+    Map index; /* by name, once there are too many symbols to walk */
+    VEC(Import) imports;
+    /* Of a struct: */
+    Scope *base;
+    Symbol *own_name; /* which those that inherit from it see too */
+    Deferred body;    /* inside a template, where it is defined only when it is needed */
 };
 
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent);
@@ -80,18 +112,37 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
 Symbol *scope_find(const Scope *scope, const Name *name);
 /* Adds a symbol, which hides any earlier one of its name. */
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
-/* The same, and reports a clash. */
+/* Adds a symbol, and reports a clash with an earlier one. */
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
+/* Adds a function to the overloads of its name. */
+void scope_add_function(Checker *c, Scope *scope, Loc loc, Function *function);
 void report_redefinition(Checker *c, const Name *name, Loc loc, Loc earlier);
+/* `what` is "type" or "name". Suggests a near one. */
+void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
+bool symbol_names_type_or_scope(const Symbol *symbol);
+/* Whether two symbols mean one thing, as a name and a `using` of it do. */
+bool symbols_agree(const Symbol *first, const Symbol *second);
+/* The first list, followed by what only the second has. Neither is changed. */
+FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second);
+
+/* lookup.c */
 
 /* In the qualifier if it is not null, and otherwise from the current scope outwards. */
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
-/* `what` is "type" or "name". Suggests a near one. */
-void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
+/* As scope_lookup, for a name in the source. It warns of a meaning that C++ would not give. */
+Symbol *scope_lookup_written(Checker *c, const Named *named, LookupKind kind);
+/* The functions that the name would mean if a template saw what was declared after it. */
+FunctionList scope_lookup_later(Checker *c, const Named *named);
 
 /* The index of the struct's own field of this name, not a base's, in constant time. */
 bool check_find_field(const Type *type, const Name *name, uint32_t *index);
 /* The static data member of this name in the struct or a base, or null. */
 Variable *check_find_static(Checker *c, const Type *type, const Name *name);
-/* The functions of this name that are visible here. */
-FunctionList check_find_functions(Checker *c, const Name *name);
+/* The functions of this name that are visible here, or that these arguments bring. */
+FunctionList check_find_functions(Checker *c, const Name *name, ExprList arguments);
+
+/* associated.c */
+
+/* Adds the functions of this name from the namespaces of the arguments' types. */
+FunctionList with_associated_functions(Checker *c, FunctionList functions, const Name *name,
+                                       ExprList arguments);

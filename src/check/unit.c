@@ -30,10 +30,12 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
 {
     if (has_rule(c->context, rule))
         return;
-    uint32_t year = language_year(rule_first_language(rule));
-    diag_error(c->context, loc, "%s need HLSL %u, and this is HLSL %u", feature, year,
+    Language first = rule_first_language(rule);
+    bool is_next = first == LANGUAGE_202X;
+    diag_error(c->context, loc, "%s need HLSL %s, and this is HLSL %u", feature,
+               is_next ? "202x" : string_format(c->context, "%u", language_year(first)),
                language_year(c->context->options->language));
-    diag_help(c->context, "compile with -HV 2021");
+    diag_help(c->context, "compile with -HV %s", is_next ? "202x" : "2021");
 }
 
 void frame_push(Checker *c)
@@ -85,7 +87,9 @@ void check_replay(Checker *c, Deferred text, Replay *replay)
                                .in_instance =
                                    replay->kind == REPLAY_STRUCT || replay->kind == REPLAY_MEMBER};
     replay->token = text.token;
+    uint32_t mark = check_pack_mark(c);
     c->replayer.replay(c->replayer.parser, replay);
+    check_packs_expanded(c, mark);
     frame_pop(c);
     c->around = around;
 }

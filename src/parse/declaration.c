@@ -30,11 +30,25 @@ Variable *parse_variable(Parser *p, Declarator *d,
     return variable;
 }
 
+static Expr *parse_default(Parser *p)
+{
+    if (!check_defers_defaults(p->checker))
+        return parse_initializer(p);
+    Expr *stand_in = check_defer_default(p->checker, here(p), token_index(p));
+    skip_default(p);
+    return stand_in;
+}
+
 /* parameter = specifiers [ identifier ] dimensions suffixes [ "=" initializer ] */
-static Variable *parse_parameter(Parser *p)
+static void parse_parameter(Parser *p, VariableList *parameters)
 {
     Declarator d = {0};
+    ListElement element = begin_element(p);
     parse_specifiers(p, &d);
+    if (at(p, TOKEN_ELLIPSIS)) {
+        parse_parameter_pack(p, element, &d, parameters);
+        return;
+    }
     if (at(p, TOKEN_AMPERSAND) || at(p, TOKEN_STAR)) {
         diag_error(p->context, advance(p)->loc, "HLSL has no pointers or references");
         diag_help(p->context, "mark the parameter 'inout' to change the caller's variable");
@@ -45,8 +59,9 @@ static Variable *parse_parameter(Parser *p)
     }
     d.type = parse_dimensions(p, d.loc, d.type);
     parse_suffixes(p, &d);
-    Expr *default_value = accept(p, TOKEN_EQUAL) ? parse_initializer(p) : NULL;
-    return check_parameter(p->checker, &d, default_value);
+    Expr *default_value = accept(p, TOKEN_EQUAL) ? parse_default(p) : NULL;
+    Variable *parameter = check_parameter(p->checker, &d, default_value);
+    VEC_PUSH(p->context, parameters, parameter);
 }
 
 /* signature = "(" [ "void" | parameter { "," parameter } ] ")" [ "const" ] dimensions suffixes */
@@ -57,10 +72,9 @@ Function *parse_signature(Parser *p, Declarator *d)
     if (at(p, TOKEN_VOID) && peek(p, 1) == TOKEN_RIGHT_PAREN)
         advance(p);
     if (!at(p, TOKEN_RIGHT_PAREN)) {
-        do {
-            Variable *parameter = parse_parameter(p);
-            VEC_PUSH(p->context, &parameters, parameter);
-        } while (accept(p, TOKEN_COMMA));
+        do
+            parse_parameter(p, &parameters);
+        while (accept(p, TOKEN_COMMA));
     }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     bool is_const = accept(p, TOKEN_CONST);

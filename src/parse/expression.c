@@ -49,10 +49,9 @@ ExprList parse_arguments(Parser *p)
     p->now.stops_at_greater = false;
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     if (!at(p, TOKEN_RIGHT_PAREN)) {
-        do {
-            Expr *argument = parse_assignment(p);
-            VEC_PUSH(p->context, &arguments, argument);
-        } while (accept(p, TOKEN_COMMA));
+        do
+            parse_listed_expression(p, parse_assignment, &arguments);
+        while (accept(p, TOKEN_COMMA));
     }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     p->now.stops_at_greater = stopped;
@@ -240,11 +239,16 @@ static const Type *parse_parenthesized_type(Parser *p, Loc open)
 static Expr *parse_sizeof(Parser *p)
 {
     Loc loc = advance(p)->loc;
+    if (at(p, TOKEN_ELLIPSIS))
+        return parse_pack_size(p);
     Cursor start = p->now.at;
     if (accept(p, TOKEN_LEFT_PAREN) && starts_type(p))
         return check_sizeof(p->checker, loc, parse_parenthesized_type(p, start.token->loc));
     rewind_to(p, start);
-    return check_sizeof(p->checker, loc, parse_operand(p)->type);
+    check_begin_unevaluated(p->checker);
+    const Type *type = parse_operand(p)->type;
+    check_end_unevaluated(p->checker);
+    return check_sizeof(p->checker, loc, type);
 }
 
 /* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
@@ -377,8 +381,7 @@ Expr *parse_initializer(Parser *p)
     Loc open = advance(p)->loc;
     ExprList items = {0};
     while (!at(p, TOKEN_RIGHT_BRACE)) {
-        Expr *item = parse_initializer(p);
-        VEC_PUSH(p->context, &items, item);
+        parse_listed_expression(p, parse_initializer, &items);
         if (!accept(p, TOKEN_COMMA))
             break;
     }

@@ -11,26 +11,40 @@ void expect_closing_angle(Parser *p, Loc open)
     }
 }
 
+static bool ends_argument(TokenKind kind)
+{
+    return kind == TOKEN_COMMA || kind == TOKEN_GREATER || kind == TOKEN_GREATER_GREATER ||
+           kind == TOKEN_ELLIPSIS;
+}
+
 TemplateArgument parse_value_argument(Parser *p, const char *what)
 {
     if (at(p, TOKEN_IDENTIFIER)) {
         TokenKind next = TOKEN_END;
         const Type *placeholder = check_value_placeholder(peek_name(p, &next));
-        if (placeholder && (next == TOKEN_COMMA || next == TOKEN_GREATER ||
-                            next == TOKEN_GREATER_GREATER || next == TOKEN_RIGHT_BRACKET))
+        if (placeholder && (ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
             return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
     }
     return check_value_argument(p->checker, parse_conditional(p), what);
 }
 
-/* template-argument = type-name | conditional */
+static TemplateArgument parse_any_argument(Parser *p)
+{
+    bool is_type = starts_type(p);
+    if (p->peeked.from == p->now.at.token && p->peeked.named.is_bare_template) {
+        Named named = parse_name(p);
+        return check_template_as_argument(&named);
+    }
+    return is_type ? parse_type_name(p) : parse_value_argument(p, "a template's argument");
+}
+
+/* template-argument = name | type-name | conditional */
 TemplateArgument parse_template_argument(Parser *p)
 {
     bool stopped = p->now.stops_at_greater;
     p->now.stops_at_greater = true;
     nest(p);
-    TemplateArgument argument =
-        starts_type(p) ? parse_type_name(p) : parse_value_argument(p, "a template's argument");
+    TemplateArgument argument = parse_any_argument(p);
     unnest(p);
     p->now.stops_at_greater = stopped;
     return argument;
@@ -42,10 +56,9 @@ TemplateArguments parse_template_arguments(Parser *p)
     TemplateArguments arguments = {0};
     Loc open = expect(p, TOKEN_LESS);
     if (!at(p, TOKEN_GREATER) && !at(p, TOKEN_GREATER_GREATER)) {
-        do {
-            TemplateArgument argument = parse_template_argument(p);
-            VEC_PUSH(p->context, &arguments, argument);
-        } while (accept(p, TOKEN_COMMA));
+        do
+            parse_listed_argument(p, &arguments);
+        while (accept(p, TOKEN_COMMA));
     }
     expect_closing_angle(p, open);
     return arguments;
@@ -101,13 +114,38 @@ static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
     is_template |= check_lookup(c, named, at(p, TOKEN_COLON_COLON) ? LOOKUP_TYPE : LOOKUP_ANY);
     if (is_template && at(p, TOKEN_LESS)) {
         TemplateArguments arguments = parse_template_arguments(p);
-        check_resolve(c, named, &arguments);
+        check_resolve(c, named, &arguments, false);
     } else {
-        check_resolve(c, named, NULL);
+        check_resolve(c, named, NULL, p->now.stops_at_greater && ends_argument(p->now.at.kind));
     }
 }
 
-/* name = [ "::" ] name-part { "::" name-part } */
+static bool at_decltype(Parser *p)
+{
+    return peek(p, 1) == TOKEN_LEFT_PAREN &&
+           (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
+}
+
+/* decltype = ( "decltype" | "__decltype" ) "(" expression ")" */
+static Named parse_decltype(Parser *p)
+{
+    advance(p);
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    Cursor start = p->now.at;
+    bool is_parenthesized = at(p, TOKEN_LEFT_PAREN);
+    if (is_parenthesized) {
+        skip_brackets(p);
+        is_parenthesized = at(p, TOKEN_RIGHT_PAREN);
+        rewind_to(p, start);
+    }
+    check_begin_unevaluated(p->checker);
+    Expr *operand = parse_expression(p);
+    check_end_unevaluated(p->checker);
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return check_decltype(p->checker, operand, is_parenthesized);
+}
+
+/* name = ( decltype | [ "::" ] name-part ) { "::" name-part } */
 Named parse_name(Parser *p)
 {
     if (p->peeked.from == p->now.at.token && p->peeked.scope == check_current_scope(p->checker)) {
@@ -116,8 +154,12 @@ Named parse_name(Parser *p)
         return p->peeked.named;
     }
     Named named;
-    parse_name_part(p, accept(p, TOKEN_COLON_COLON) ? check_global_scope(p->checker) : NULL,
-                    &named);
+    if (at_decltype(p))
+        named = parse_decltype(p);
+    else if (accept(p, TOKEN_COLON_COLON))
+        parse_name_part(p, check_global_scope(p->checker), &named);
+    else
+        parse_name_part(p, NULL, &named);
     while (accept(p, TOKEN_COLON_COLON))
         parse_name_part(p, check_qualifier(p->checker, &named), &named);
     return named;
@@ -158,17 +200,18 @@ static bool arguments_qualify(const Parser *p)
 }
 
 /* declared-name = [ "::" ] { name-part "::" } ( identifier | operator-name ) */
-const Type *parse_declared_name(Parser *p, Declarator *d)
+Owner parse_declared_name(Parser *p, Declarator *d)
 {
-    const Type *owner = NULL;
+    Owner owner = {0};
     d->qualifier = accept(p, TOKEN_COLON_COLON) ? check_global_scope(p->checker) : NULL;
     while (is_name(p->now.at.kind) && (peek(p, 1) == TOKEN_COLON_COLON ||
                                        (peek(p, 1) == TOKEN_LESS && arguments_qualify(p)))) {
         Named named;
+        uint32_t token = token_index(p) + 1;
         parse_name_part(p, d->qualifier, &named);
         expect(p, TOKEN_COLON_COLON);
         if (named.type && named.type->kind == TYPE_PLACEHOLDER)
-            owner = named.type;
+            owner = (Owner){named.type, token};
         d->qualifier = check_qualifier(p->checker, &named);
     }
     d->loc = here(p);

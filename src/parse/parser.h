@@ -125,9 +125,14 @@ Qualifiers word_qualifiers(Word word);
 Named parse_name(Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
 const Named *peek_name(Parser *p, TokenKind *next);
-/* The name being declared, with any `A::` before it. Returns the pattern `S<T>` if that is how the
- * name is qualified, and otherwise null. */
-const Type *parse_declared_name(Parser *p, Declarator *d);
+/* The pattern `S<T>` that qualifies a declared name, and the token of its `<`. */
+typedef struct {
+    const Type *pattern; /* null if there is none */
+    uint32_t token;
+} Owner;
+
+/* The name being declared, with any `A::` before it. */
+Owner parse_declared_name(Parser *p, Declarator *d);
 /* An identifier or the name of an operator. */
 const Name *parse_plain_name(Parser *p);
 /* A plain name that is being declared, which cannot be one of C's own types. */
@@ -192,13 +197,40 @@ Variable *parse_variable(Parser *p, Declarator *d,
 /* Structs and enums (record.c) */
 
 const Type *parse_struct(Parser *p);
+/* Passes the bases and the members. */
+void skip_struct_body(Parser *p);
 /* The bases and the members. */
 void parse_struct_body(Parser *p, const Type *type);
 const Type *parse_enum(Parser *p);
 /* From the end of the name. */
 void parse_field(Parser *p, Declarator *d);
 
+/* Elements of lists, which a `...` may follow (pack.c) */
+
+/* Where one began. */
+typedef struct {
+    Cursor start;
+    uint32_t mark;
+} ListElement;
+
+static inline ListElement begin_element(const Parser *p)
+{
+    return (ListElement){p->now.at, check_pack_mark(p->checker)};
+}
+
+/* Appends an expression that `rule` parses, or what it expands to. */
+void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list);
+/* Appends a template's argument, or what it expands to. */
+void parse_listed_argument(Parser *p, TemplateArguments *list);
+/* From the `...` after its specifiers, which `d` holds, to the end of its name. */
+void parse_parameter_pack(Parser *p, ListElement element, Declarator *d, VariableList *list);
+/* From the `...` of `sizeof...(name)`. */
+Expr *parse_pack_size(Parser *p);
+
 /* Templates (template.c) */
 
+/* Passes the default of a function's parameter, without knowing which of its names are templates.
+ */
+void skip_default(Parser *p);
 void parse_template(Parser *p);
 void parse_replay(Parser *p, Replay *replay);

@@ -46,6 +46,14 @@ void parse_struct_body(Parser *p, const Type *type)
     p->now.stops_at_greater = outside.stops_at_greater;
 }
 
+void skip_struct_body(Parser *p)
+{
+    while (!at(p, TOKEN_LEFT_BRACE) && !at(p, TOKEN_SEMICOLON) && !at(p, TOKEN_END))
+        advance(p);
+    if (at(p, TOKEN_LEFT_BRACE))
+        skip_brackets(p);
+}
+
 static bool at_struct_body(const Parser *p)
 {
     return at(p, TOKEN_LEFT_BRACE) || at(p, TOKEN_COLON);
@@ -75,7 +83,9 @@ const Type *parse_struct(Parser *p)
     if (at_struct_body(p))
         use = TAG_DEFINED;
     const Type *type = check_struct_tag(c, &tag, use, keyword->kind == TOKEN_INTERFACE);
-    if (use == TAG_DEFINED) {
+    if (use == TAG_DEFINED && check_defer_struct(c, type, token_index(p))) {
+        skip_struct_body(p);
+    } else if (use == TAG_DEFINED) {
         nest(p);
         parse_struct_body(p, type);
         unnest(p);

@@ -9,29 +9,42 @@ static bool at_type_parameter(const Parser *p)
            !(is_name(peek(p, 1)) && (peek(p, 2) == TOKEN_COLON_COLON || peek(p, 2) == TOKEN_LESS));
 }
 
-/* template-parameter = ( "typename" | "class" | type-name ) [ identifier ] [ "=" template-argument
- * ] */
-static void parse_template_parameter(Parser *p, TemplateForm *form)
+static TemplateForm parse_header(Parser *p);
+
+/* parameter-kind = "typename" | "class" | template-header ( "typename" | "class" ) | type-name */
+static void parse_parameter_kind(Parser *p, TemplateParameter *parameter)
 {
-    TemplateParameter parameter = {.loc = here(p)};
     if (at(p, TOKEN_TEMPLATE)) {
-        diag_error(p->context, here(p), "a template cannot be a template's parameter");
-        get_lost(p);
+        parameter->kind = ARGUMENT_TEMPLATE;
+        nest(p);
+        parse_header(p);
+        unnest(p);
+        check_end_template(p->checker);
+        if (!accept(p, TOKEN_TYPENAME))
+            expect(p, TOKEN_CLASS);
     } else if (at_type_parameter(p)) {
         advance(p);
     } else {
-        parameter.type_token = token_index(p);
-        parse_type_name(p);
+        parameter->kind = ARGUMENT_VALUE;
+        parameter->type_token = token_index(p);
+        parameter->type = parse_type_name(p).type;
     }
+}
+
+/* template-parameter = parameter-kind [ "..." ] [ identifier ] [ "=" template-argument ] */
+static void parse_template_parameter(Parser *p, TemplateForm *form)
+{
+    TemplateParameter parameter = {.loc = here(p)};
+    parse_parameter_kind(p, &parameter);
     if (at(p, TOKEN_ELLIPSIS)) {
-        diag_error(p->context, here(p), "HLSL has no variadic templates");
-        get_lost(p);
+        check_language(p->checker, advance(p)->loc, RULE_VARIADIC_TEMPLATES, "variadic templates");
+        parameter.is_pack = true;
     }
     if (is_name(p->now.at.kind)) {
         parameter.loc = here(p);
         parameter.name = advance(p)->text;
     }
-    if (accept(p, TOKEN_EQUAL)) {
+    if (!parameter.is_pack && accept(p, TOKEN_EQUAL)) {
         parameter.default_token = token_index(p);
         parse_template_argument(p);
     }
@@ -88,11 +101,7 @@ static void parse_struct_template(Parser *p, Declarator *d, TemplateForm *form)
     bool is_definition = !at(p, TOKEN_SEMICOLON);
     if (is_definition && !at(p, TOKEN_COLON) && !at(p, TOKEN_LEFT_BRACE))
         expected(p, "'{'");
-    while (is_definition && !at(p, TOKEN_LEFT_BRACE) && !at(p, TOKEN_SEMICOLON) &&
-           !at(p, TOKEN_END))
-        advance(p);
-    if (at(p, TOKEN_LEFT_BRACE))
-        skip_brackets(p);
+    skip_struct_body(p);
     declare(p, TEMPLATE_STRUCT, d, form, is_definition);
     expect_semicolon(p);
 }
@@ -109,9 +118,13 @@ static void parse_function_template(Parser *p, Declarator *d, TemplateForm *form
         diag_help(p->context, "leave out the arguments after its name to overload it");
     } else if (form->parameters.count && !p->now.is_lost) {
         check_function_template(c, d, signature, form, has_body);
-    } else if (has_body) {
-        parse_definition(p, check_function_specialization(c, d, signature, form->pattern));
-        return;
+    } else if (!p->now.is_lost) {
+        Function *function =
+            check_function_specialization(c, d, signature, form->pattern, has_body);
+        if (has_body) {
+            parse_definition(p, function);
+            return;
+        }
     }
     if (has_body)
         skip_brackets(p);
@@ -147,10 +160,11 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
     else
         parse_specifiers(p, &d);
 
-    const Type *owner = parse_declared_name(p, &d);
-    if (owner) {
+    Owner owner = parse_declared_name(p, &d);
+    if (owner.pattern) {
         skip_declaration(p);
-        check_member_template(p->checker, d.loc, owner, outer);
+        outer->pattern_token = owner.token;
+        check_member_template(p->checker, d.loc, owner.pattern, outer);
     } else if (is_struct) {
         parse_struct_template(p, &d, form);
     } else {
@@ -176,6 +190,7 @@ void parse_template(Parser *p)
         skip_declaration(p);
         return;
     }
+    uint32_t mark = check_pack_mark(c);
     TemplateForm outer = parse_header(p);
     if (at(p, TOKEN_TEMPLATE)) {
         TemplateForm inner = parse_header(p);
@@ -185,6 +200,51 @@ void parse_template(Parser *p)
         parse_templated(p, &outer, &outer);
     }
     check_end_template(c);
+    check_packs_expanded(c, mark);
+}
+
+/* The comma before the parameter that ends at this `=`. Angle brackets are balanced in a type, if
+ * not in an expression, so it is sought backwards. */
+static const Token *comma_before(const Token *equal, const Token *start)
+{
+    int32_t depth = 0;
+    const Token *token = equal;
+    for (; token > start && (token->kind != TOKEN_COMMA || depth > 0); token--) {
+        TokenKind kind = (TokenKind)token->kind;
+        depth +=
+            kind == TOKEN_GREATER_GREATER ? 2 : kind == TOKEN_GREATER || kind == TOKEN_RIGHT_PAREN;
+        depth -= kind == TOKEN_LESS || kind == TOKEN_LEFT_PAREN;
+    }
+    return token;
+}
+
+/* Every later parameter has a default too, so this one ends at the `)` or before the next `=`. */
+void skip_default(Parser *p)
+{
+    const Token *start = p->now.at.token;
+    while (!at(p, TOKEN_RIGHT_PAREN) && !at(p, TOKEN_EQUAL) && !at(p, TOKEN_SEMICOLON) &&
+           !at(p, TOKEN_END)) {
+        if (at(p, TOKEN_LEFT_PAREN) || at(p, TOKEN_LEFT_BRACE))
+            skip_brackets(p);
+        else
+            advance(p);
+    }
+    if (at(p, TOKEN_EQUAL)) {
+        const Token *comma = comma_before(p->now.at.token, start);
+        rewind_to(p, (Cursor){comma, (TokenKind)comma->kind});
+    }
+}
+
+static Expr *replay_default(Parser *p)
+{
+    Cursor start = p->now.at;
+    skip_default(p);
+    const Token *end = p->now.at.token;
+    rewind_to(p, start);
+    Expr *value = parse_initializer(p);
+    if (p->now.at.token != end)
+        expected(p, "a default for the next parameter");
+    return value;
 }
 
 static Function *replay_signature(Parser *p)
@@ -228,6 +288,7 @@ void parse_replay(Parser *p, Replay *replay)
     case REPLAY_TYPE: replay->argument = parse_type_name(p); break;
     case REPLAY_ARGUMENT: replay->argument = parse_template_argument(p); break;
     case REPLAY_ARGUMENTS: replay->arguments = parse_template_arguments(p); break;
+    case REPLAY_DEFAULT: replay->value = replay_default(p); break;
     case REPLAY_STRUCT: parse_struct_body(p, replay->argument.type); break;
     case REPLAY_SIGNATURE: replay->function = replay_signature(p); break;
     case REPLAY_VARIABLE: replay->variable = replay_variable(p); break;

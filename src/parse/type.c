@@ -58,12 +58,6 @@ static bool at_layout(Parser *p)
            at_free_word(p, WORD_LAYOUT);
 }
 
-static bool at_decltype(Parser *p)
-{
-    return peek(p, 1) == TOKEN_LEFT_PAREN &&
-           (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
-}
-
 /* `<float4>` or `<Name>`, which is no comparison that anyone would write. */
 static bool looks_like_argument(const Token *less)
 {
@@ -82,7 +76,7 @@ bool starts_type(Parser *p)
     case TOKEN_TYPENAME:
     case TOKEN_UNSIGNED: return true;
     case TOKEN_IDENTIFIER:
-        if (at_word_modifier(p) || at_decltype(p) || at_layout(p))
+        if (at_word_modifier(p) || at_layout(p))
             return true;
         break;
     case TOKEN_NUMERIC_TYPE:
@@ -95,7 +89,7 @@ bool starts_type(Parser *p)
     if (is_name(next) ||
         (!named->symbol && next == TOKEN_LESS && looks_like_argument(p->peeked.to.token)))
         return true;
-    return named->type && named->type->kind != TYPE_ERROR && next != TOKEN_LEFT_PAREN;
+    return check_names_type(named) && next != TOKEN_LEFT_PAREN;
 }
 
 /* modifiers = { modifier | attributes | layout } */
@@ -156,16 +150,7 @@ static const Type *parse_unsigned(Parser *p, Declarator *d)
     return check_unsigned(p->checker, keyword, parse_named_type(p, d));
 }
 
-static const Type *parse_decltype(Parser *p)
-{
-    advance(p);
-    Loc open = expect(p, TOKEN_LEFT_PAREN);
-    const Type *type = check_settle(p->checker, parse_expression(p))->type;
-    expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    return type;
-}
-
-/* type = "void" | "auto" | struct | enum | "unsigned" [ name ] | decltype | [ "typename" ] name */
+/* type = "void" | "auto" | struct | enum | "unsigned" [ name ] | [ "typename" ] name */
 static const Type *parse_type(Parser *p, Declarator *d)
 {
     switch (p->now.at.kind) {
@@ -177,8 +162,6 @@ static const Type *parse_type(Parser *p, Declarator *d)
     case TOKEN_UNSIGNED: return parse_unsigned(p, d);
     case TOKEN_TYPENAME: advance(p); break;
     case TOKEN_IDENTIFIER:
-        if (at_decltype(p))
-            return parse_decltype(p);
         if (at_free_word(p, WORD_AUTO)) {
             advance(p);
             d->is_auto = true;
@@ -237,6 +220,9 @@ TemplateArgument parse_type_name(Parser *p)
 {
     Declarator d = {0};
     parse_specifiers(p, &d);
-    d.type = parse_dimensions(p, d.loc, d.type);
+    const Type *element = d.type;
+    d.type = parse_dimensions(p, d.loc, element);
+    if (d.type != element && (d.qualifiers & QUALIFIER_ANY_REFERENCE))
+        diag_error(p->context, d.loc, "an array cannot hold references");
     return check_unnamed_type(p->checker, d);
 }

@@ -45,6 +45,10 @@ enum {
     QUALIFIER_INDICES = 1 << 25,
     QUALIFIER_PRIMITIVES = 1 << 26,
     QUALIFIER_PAYLOAD = 1 << 27,
+    /* What `decltype` gives of a place. Only typedefs and template arguments keep either. */
+    QUALIFIER_REFERENCE = 1 << 28,
+    QUALIFIER_CONST_REFERENCE = 1 << 29,
+    QUALIFIER_ANY_REFERENCE = QUALIFIER_REFERENCE | QUALIFIER_CONST_REFERENCE,
 };
 
 typedef enum {

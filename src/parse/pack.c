@@ -1,0 +1,96 @@
+/* The elements of lists, each of which a `...` may turn into one for every member of a pack. */
+#include "parse/parser.h"
+
+/* An element that is being parsed again and again. */
+typedef struct {
+    PackWalk *walk; /* null if that cannot be done yet */
+    Cursor start, end;
+} Repetition;
+
+static Repetition begin_repetition(Parser *p, ListElement element)
+{
+    Loc ellipsis = advance(p)->loc;
+    return (Repetition){check_expansion(p->checker, ellipsis, element.mark), element.start,
+                        p->now.at};
+}
+
+static bool repeats(Parser *p, const Repetition *repetition)
+{
+    bool goes_on = check_next_in_expansion(p->checker, repetition->walk);
+    p->peeked.from = NULL;
+    p->replayed_tokens += (uint32_t)(repetition->end.token - repetition->start.token);
+    LIMIT_CHECK(p->context, REPLAYED_TOKENS, p->replayed_tokens, repetition->start.token->loc);
+    rewind_to(p, goes_on ? repetition->start : repetition->end);
+    return goes_on;
+}
+
+void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list)
+{
+    ListElement element = begin_element(p);
+    Expr *expr = rule(p);
+    if (!at(p, TOKEN_ELLIPSIS)) {
+        VEC_PUSH(p->context, list, expr);
+        return;
+    }
+    Repetition repetition = begin_repetition(p, element);
+    if (!repetition.walk)
+        VEC_PUSH(p->context, list, expr_error(p->checker, expr->loc));
+    while (repetition.walk && repeats(p, &repetition)) {
+        expr = rule(p);
+        VEC_PUSH(p->context, list, expr);
+    }
+}
+
+void parse_listed_argument(Parser *p, TemplateArguments *list)
+{
+    ListElement element = begin_element(p);
+    TemplateArgument argument = parse_template_argument(p);
+    if (!at(p, TOKEN_ELLIPSIS)) {
+        VEC_PUSH(p->context, list, argument);
+        return;
+    }
+    Repetition repetition = begin_repetition(p, element);
+    if (!repetition.walk) {
+        const Type *pattern = check_expansion_pattern(p->checker, argument);
+        VEC_PUSH(p->context, list, (TemplateArgument){.loc = argument.loc, .type = pattern});
+    }
+    while (repetition.walk && repeats(p, &repetition)) {
+        argument = parse_template_argument(p);
+        VEC_PUSH(p->context, list, argument);
+    }
+}
+
+/* parameter-pack = specifiers "..." [ identifier ] */
+void parse_parameter_pack(Parser *p, ListElement element, Declarator *d, VariableList *list)
+{
+    Checker *c = p->checker;
+    VariableList members = {0};
+    Repetition repetition = begin_repetition(p, element);
+    if (!repetition.walk) {
+        d->type = check_expansion_pattern(c, (TemplateArgument){.loc = d->loc, .type = d->type});
+        VEC_PUSH(p->context, &members, check_parameter(c, d, NULL));
+    }
+    while (repetition.walk && repeats(p, &repetition)) {
+        Declarator member = {0};
+        parse_specifiers(p, &member);
+        VEC_PUSH(p->context, &members, check_parameter(c, &member, NULL));
+    }
+    if (is_name(p->now.at.kind)) {
+        d->loc = here(p);
+        d->name = parse_new_name(p);
+        check_parameter_pack(c, d, members);
+    }
+    VEC_FOR (i, &members)
+        VEC_PUSH(p->context, list, members.items[i]);
+}
+
+/* pack-size = "sizeof" "..." "(" identifier ")" */
+Expr *parse_pack_size(Parser *p)
+{
+    advance(p);
+    Loc open = expect(p, TOKEN_LEFT_PAREN);
+    Loc loc = here(p);
+    const Name *name = expect_name(p);
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return check_pack_size(p->checker, loc, name);
+}
