@@ -126,7 +126,8 @@ static SpvImageFormat guess_format(const Type *image)
         return SpvImageFormatUnknown;
 
     ScalarFormat format = image_texel_format(image);
-    if (scalar_kind_is_relaxed(number->scalar) || format_width(type_format(number)) == 16)
+    if (scalar_kind_is_relaxed(number->scalar) || number->scalar == SCALAR_HALF ||
+        format_width(type_format(number)) == 16)
         format = format_of(format_class(format), 16);
     return (SpvImageFormat)formats[format][count - 1];
 }

@@ -45,6 +45,13 @@ IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message)
     return refusal;
 }
 
+IrInst *ir_non_uniform(IrBuilder *b, IrInst *index)
+{
+    IrInst *copy = ir_emit(b, SpvOpCopyObject, index->type, IR_ARGS(index));
+    copy->flags |= IR_NON_UNIFORM;
+    return copy;
+}
+
 static bool is_scalar(const IrType *type)
 {
     return ir_is_scalar_or_vector(type) && type->op != SpvOpTypeVector;

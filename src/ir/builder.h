@@ -32,6 +32,9 @@ IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);
 /* Of any type, with a scalar condition or one for each component; legal in every SPIR-V version. */
 IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false);
 
+/* A copy of an index into descriptors, marked as differing between invocations. */
+IrInst *ir_non_uniform(IrBuilder *b, IrInst *index);
+
 /* These treat a scalar as a vector of one. A vector may be constructed of shorter vectors. */
 IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *const *parts);
 IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count);

@@ -122,11 +122,6 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
 {
     IrInst *first = inst->args[0];
     switch (inst->op) {
-    case SpvOpFAdd:
-        /* Adding zero changes nothing but the sign of a zero. */
-        if (m->context->options->ieee_strict || inst->flags & IR_PRECISE)
-            return NULL;
-        return without(inst, is_zero);
     case SpvOpIAdd:
     case SpvOpBitwiseXor:
     case SpvOpLogicalNotEqual: return without(inst, is_zero);
@@ -158,8 +153,22 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     }
 }
 
+/* Unrolling can leave a negative index where it is never reached, and SPIR-V refuses one. */
+static void fold_indices(IrModule *m, IrInst *chain)
+{
+    for (uint32_t i = 1; i < chain->arg_count; i++) {
+        const IrInst *index = chain->args[i];
+        if (index->op != SpvOpConstant || scalar_integer(ir_scalar_value(index)) >= 0)
+            continue;
+        ir_rewrite(m, chain, chain->op, chain->arg_count, chain->args);
+        chain->args[i] = ir_uint(m, 0);
+    }
+}
+
 static IrInst *fold(IrModule *m, IrInst *inst)
 {
+    if (inst->op == SpvOpAccessChain)
+        fold_indices(m, inst);
     if (op_is(inst->op, OP_COMPOSITE))
         return ir_fold_composites(m, inst);
     if (!op_is(inst->op, OP_ARITHMETIC))
@@ -169,6 +178,13 @@ static IrInst *fold(IrModule *m, IrInst *inst)
 
     IrInst *value = ir_fold_constants(m, inst);
     return value ? value : fold_identity(m, inst);
+}
+
+IrInst *ir_fold_loosely(IrModule *m, IrInst *inst)
+{
+    bool is_strict = m->context->options->ieee_strict || inst->flags & IR_PRECISE;
+    IrInst *value = inst->op == SpvOpFAdd && !is_strict ? without(inst, is_zero) : NULL;
+    return value ? value : ir_fold(m, inst);
 }
 
 IrInst *ir_fold(IrModule *m, IrInst *inst)

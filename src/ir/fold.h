@@ -7,6 +7,9 @@
 /* Returns a constant or an earlier value that equals the instruction, or else the instruction,
  * which it may have rewritten. The array of its arguments is never written to. */
 IrInst *ir_fold(IrModule *m, IrInst *inst);
+/* As ir_fold, but may change the sign of a zero where that is not `precise`, so it is for after the
+ * pass that finds what is. */
+IrInst *ir_fold_loosely(IrModule *m, IrInst *inst);
 
 /* The parts of ir_fold, each in the file of its name. They return null where it would return the
  * instruction. */

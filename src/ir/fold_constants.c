@@ -113,7 +113,38 @@ static Scalar whole(Scalar value, int direction)
     return (Scalar){value.format, scalar_from_real(value.format, result).bits | sign};
 }
 
-/* Only the functions that every GPU computes exactly. */
+/* -1 if no bit is set. */
+static int64_t highest_bit(uint64_t bits)
+{
+    int64_t place = -1;
+    for (; bits; bits >>= 1)
+        place++;
+    return place;
+}
+
+static uint64_t count_bits(uint64_t bits)
+{
+    uint64_t count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
+}
+
+/* Whole logarithms and powers of two, such as give the size of a cluster or a shift. */
+static bool compute_binary_power(bool is_logarithm, Scalar x, Scalar *result)
+{
+    double real = scalar_real(x);
+    if (!(real >= 0 && real < 0x1p63) || real != (double)(uint64_t)real)
+        return false;
+    uint64_t number = (uint64_t)real;
+    if (is_logarithm ? count_bits(number) != 1 : number >= 63)
+        return false;
+    *result =
+        scalar_from_integer(x.format, is_logarithm ? highest_bit(number) : (int64_t)1 << number);
+    return true;
+}
+
+/* Only what every GPU computes exactly. */
 static bool compute_glsl(uint32_t op, const Scalar *x, Scalar *result)
 {
     if (is_nan(x[0]) || is_nan(x[1]) || is_nan(x[2]))
@@ -124,6 +155,14 @@ static bool compute_glsl(uint32_t op, const Scalar *x, Scalar *result)
     case GLSLstd450Trunc: *result = whole(x[0], 0); break;
     case GLSLstd450Floor: *result = whole(x[0], -1); break;
     case GLSLstd450Ceil: *result = whole(x[0], 1); break;
+    case GLSLstd450Log2: return compute_binary_power(true, x[0], result);
+    case GLSLstd450Exp2: return compute_binary_power(false, x[0], result);
+    case GLSLstd450FindUMsb:
+        *result = scalar_from_integer(x[0].format, highest_bit(x[0].bits));
+        break;
+    case GLSLstd450FindILsb:
+        *result = scalar_from_integer(x[0].format, highest_bit(x[0].bits & (0 - x[0].bits)));
+        break;
     case GLSLstd450FMin:
     case GLSLstd450NMin: *result = least(x[0], x[1], CLASS_FLOAT); break;
     case GLSLstd450SMin: *result = least(x[0], x[1], CLASS_SIGNED); break;
@@ -169,6 +208,10 @@ static bool compute(const IrInst *inst, const Scalar *x, Scalar *result)
 {
     if (inst->op == IR_GLSL)
         return compute_glsl((uint32_t)inst->args[0]->bits, x, result);
+    if (inst->op == SpvOpBitCount) {
+        result->bits = count_bits(x[0].bits);
+        return true;
+    }
     if (inst->op == SpvOpSelect) {
         *result = x[0].bits ? x[1] : x[2];
         return true;

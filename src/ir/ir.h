@@ -33,9 +33,10 @@ enum {
     IR_DONT_UNROLL = 1 << 6,
     IR_FLATTEN = 1 << 7,
     IR_DONT_FLATTEN = 1 << 8,
-    IR_KEEP = 1 << 9,  /* a global or a specialization constant that stays though nothing uses it */
+    IR_KEEP = 1 << 9,  /* a global, a specialization constant or a loop that stays though unused */
     IR_LIVE = 1 << 10, /* a global or a specialization constant that is used; set by the passes */
     IR_UNASSIGNED = 1 << 11, /* a refusal that stands for a resource which was never assigned */
+    IR_FLAT = 1 << 12,       /* a pixel shader's input that is not interpolated */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */
@@ -186,7 +187,9 @@ static inline bool ir_is(const IrInst *inst, OpTraits traits)
 /* The IR as text, for `hlspv dump --only ir`. Unless `locs` is null, it gets an item for each line
  * printed: where in the source that line came from, or NO_LOC. */
 void ir_print(const IrModule *module, Text *text, Words *locs);
-/* Asserts the rules above. */
+/* What is wrong with the types of an instruction and its arguments, or null. */
+const char *ir_broken_type_rule(const IrInst *inst);
+/* Asserts the rules above, and those of types. */
 void ir_verify(const IrModule *module, const IrFunction *function);
 /* Verifies every function, unless assertions are off. */
 void ir_verify_module(const IrModule *module);

@@ -15,6 +15,12 @@ enum {
     TRAIT(PURE)            /* the same operands give the same result, and nothing else happens */ \
     TRAIT(OBSERVES)        /* depends on memory or on other invocations, but changes nothing */   \
     TRAIT(ARITHMETIC)      /* computes numbers from numbers */                                    \
+    TRAIT(ON_FLOATS)       /* works on each component of real scalars or vectors */               \
+    TRAIT(ON_INTEGERS)     /* works on each component of integer scalars or vectors */            \
+    TRAIT(ON_BOOLS)        /* works on each component of bool scalars or vectors */               \
+    TRAIT(COMPARISON)      /* gives a bool for each component */                                  \
+    TRAIT(CONVERSION)      /* gives another kind of number for each component */                  \
+    TRAIT(SHIFT)           /* its second operand may have any width */                            \
     TRAIT(COMPOSITE)       /* builds a composite, or takes one apart */                           \
     TRAIT(COMMUTES)        /* its two operands may change places */                               \
     TRAIT(CONNECTIVE)      /* and, or, not */                                                     \
@@ -27,6 +33,7 @@ enum {
     TRAIT(SAMPLES_INPUT)   /* reads a pixel shader's input at another point */                    \
     TRAIT(ATOMIC)          /* (pointer, scope, ...) */                                            \
     TRAIT(WAVE)            /* combines the active invocations of a subgroup */                    \
+    TRAIT(QUAD)            /* is a WAVE that stays within each four */                            \
     TRAIT(WAVE_ARITHMETIC) /* (scope, group operation, ...) */                                    \
     TRAIT(OPENS_HANDLE)    /* leads from a handle to its resource */                              \
     TRAIT(TERMINATOR)      /* ends a region */                                                    \

@@ -46,9 +46,8 @@ static void verify_args(const Verifier *v, const IrInst *inst)
         require(v, (ir_is_placeless(arg) && !is_local(arg)) || bitset_has(v->visible, arg->id),
                 inst, "arguments are visible");
     }
-    if (inst->op == SpvOpStore && !inst->args[0]->type->is_inline)
-        require(v, inst->args[0]->type->element == inst->args[1]->type, inst,
-                "a stored value has its variable's type");
+    const char *rule = ir_broken_type_rule(inst);
+    require(v, !rule, inst, rule);
 }
 
 static void verify_passed(const Verifier *v, const IrInst *inst, const IrList *receivers)

@@ -96,10 +96,13 @@ static bool binds_input(Lowerer *l, const Function *function, const Variable *pa
     return !(function->has_this && argument->local && argument->local == first->local);
 }
 
+/* An `out` parameter starts as its argument too, so that one which is left unwritten has the same
+ * effect whether it was copied or not. */
 static void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
 {
     IrInst *value = NULL;
-    if (parameter->qualifiers & QUALIFIER_IN)
+    if (parameter->qualifiers & QUALIFIER_IN ||
+        (argument->type == parameter->type && !argument->is_write_only))
         value = lower_convert(l, place_load(l, argument), argument->type, parameter->type);
     Place copy = variable_allocate(l, parameter);
     if (value)

@@ -107,6 +107,7 @@ struct CoreState {
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
     bool has_real_calls;          /* some function is [noinline], so statics may be shared */
+    bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
     Map tables;                   /* constant to the variable that holds it */

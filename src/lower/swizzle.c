@@ -18,10 +18,41 @@ static void store_gathered(Lowerer *l, const Place *place, IrInst *value)
         place_store(l, &components[i], ir_extract(&l->builder, value, i));
 }
 
+/* One of gathered components, by a variable index. `data` is the gathered place. */
+
+static IrInst *load_picked(Lowerer *l, const Place *place)
+{
+    const Place *gathered = place->data;
+    return value_index(l, place_load(l, gathered), gathered->type, place->value);
+}
+
+/* Another thread may own the other components, so each has a store of its own. */
+static void store_picked(Lowerer *l, const Place *place, IrInst *value)
+{
+    const Place *gathered = place->data;
+    const Place *components = gathered->data;
+    uint32_t count = type_component_count(gathered->type);
+    IrOpen selection = ir_open(&l->builder, IR_SWITCH, place->value);
+    for (uint32_t i = 0; i < count; i++) {
+        IrRegion *region = ir_enter(&l->builder, &selection);
+        if (i + 1 < count)
+            VEC_PUSH(l->context, &region->values, i);
+        place_store(l, &components[i], value);
+    }
+    ir_close(&l->builder, &selection);
+}
+
+static const PlaceKind PICKED = {.load = load_picked, .store = store_picked};
+
 static Place index_gathered(Lowerer *l, const Place *place, IrInst *index)
 {
     const Place *components = place->data;
-    return index->op == SpvOpConstant ? components[index->bits] : part_index(l, place, index);
+    if (index->op == SpvOpConstant)
+        return components[index->bits];
+    return (Place){.kind = &PICKED,
+                   .type = components[0].type,
+                   .value = index,
+                   .data = arena_copy(l->context, place, sizeof *place)};
 }
 
 static const PlaceKind GATHERED = {load_gathered, store_gathered, NULL, index_gathered, NULL};
@@ -76,12 +107,21 @@ static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
     place_store(l, vector, ir_emit(&l->builder, SpvOpVectorShuffle, type, 2 + width, operands));
 }
 
+/* The swizzle's components, two bits each, make a table in which to look the index up. */
 static Place index_swizzle(Lowerer *l, const Place *place, IrInst *index)
 {
+    IrBuilder *b = &l->builder;
     const Swizzle *swizzle = place->data;
-    if (index->op != SpvOpConstant)
-        return part_index(l, place, index);
-    return component(l, &swizzle->vector, swizzle->components[index->bits]);
+    if (swizzle->vector.type->kind != TYPE_VECTOR)
+        return swizzle->vector;
+    uint32_t table = 0;
+    for (uint32_t i = 0; i < place->type->columns; i++)
+        table |= (uint32_t)swizzle->components[i] << 2 * i;
+    IrInst *shift =
+        ir_binary(b, OPERATOR_MULTIPLY, ir_convert(b, index, FORMAT_U32), ir_uint(l->module, 2));
+    IrInst *shifted = ir_binary(b, OPERATOR_SHIFT_RIGHT, ir_uint(l->module, table), shift);
+    return place_index(l, &swizzle->vector,
+                       ir_binary(b, OPERATOR_BIT_AND, shifted, ir_uint(l->module, 3)));
 }
 
 static const PlaceKind SWIZZLE = {load_swizzle, store_swizzle, NULL, index_swizzle, NULL};

@@ -152,7 +152,7 @@ static IrInst *number(Numberer *n, IrInst *inst)
             *slot_of(n, inst) = inst;
         return inst;
     }
-    IrInst *value = ir_fold(n->module, inst);
+    IrInst *value = ir_fold_loosely(n->module, inst);
     bool is_decorated = inst->details && inst->details->decorations.count;
     if (value != inst || is_decorated || (effect == EFFECT_OBSERVES && !is_plain_access))
         return value;

@@ -1,5 +1,6 @@
 /* Dead code: keeps what has an effect, what that uses, and the constructs around both, and so sets
- * IR_LIVE on the globals. A store to a local counts only if the local is read.
+ * IR_LIVE on the globals. A store to a local counts only if the local is read, and a loop
+ * if it may never end or may be waiting.
  * At -O0 unused values stay too, unless the function has one that cannot be compiled. */
 #include "passes/pass.h"
 
@@ -16,9 +17,36 @@ static bool has_effect(const IrInst *inst)
     case IR_DEBUG_VALUE:
     case SpvOpUnreachable:
     case SpvOpVariable: return false;
-    case IR_LOOP: return inst->next->op == SpvOpUnreachable; /* it may never end */
+    case IR_LOOP: return inst->flags & IR_KEEP || inst->next->op == SpvOpUnreachable;
     case SpvOpStore: return !stored_local(inst);
     default: return ir_effect(inst) == EFFECT_CHANGES;
+    }
+}
+
+static bool sees_other_threads(const IrInst *inst)
+{
+    if (inst->op != SpvOpLoad && inst->op != SpvOpImageRead)
+        return false;
+    IrInst *source = inst->args[0];
+    if (inst->op == SpvOpImageRead && source->op == SpvOpLoad)
+        source = source->args[0];
+    const IrInst *root = ir_pointer_root(source);
+    return root->flags & IR_COHERENT || ir_decoration_of(root, SpvDecorationVolatile) ||
+           root->type->storage == SpvStorageClassWorkgroup ||
+           root->type->storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+/* A loop that reads what another thread writes may be waiting for it. */
+static void keep_waiting_loops(IrModule *m, IrFunction *function)
+{
+    IR_WALK(at, m, &function->body)
+    {
+        if (!at.levels.count || !sees_other_threads(at.inst))
+            continue;
+        VEC_FOR (i, &at.levels) {
+            if (at.levels.items[i].construct->op == IR_LOOP)
+                at.levels.items[i].construct->flags |= IR_KEEP;
+        }
     }
 }
 
@@ -91,6 +119,7 @@ void pass_dead(IrModule *m, IrFunction *function)
 {
     bool keeps_values =
         m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
+    keep_waiting_loops(m, function);
     flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
     sweep(&function->body);
     keep_live(&function->locals);

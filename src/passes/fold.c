@@ -88,7 +88,8 @@ static bool prune_parameters(IrInst *loop)
 }
 
 /* The one value that every exit gives a result, if it is also visible after the construct. An
- * undefined one counts as a value, so that the inputs that decide the branch stay, as under DXC. */
+ * undefined value is a value like any other: what a shader reads, and so its interface, does not
+ * depend on whether some path leaves a variable unwritten. */
 static IrInst *common_value(IrModule *m, const IrInst *inst, uint32_t index)
 {
     const IrList *exits = &inst->construct->exits;

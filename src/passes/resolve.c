@@ -4,7 +4,9 @@
  * globals that flow into it. Beside each such handle now run plain integers: the number of the
  * choice, and the indices. With one choice, only the indices matter. With several, the instruction
  * that finally uses the resource is repeated in a switch, because SPIR-V cannot select an image or
- * a buffer. What is replaced is left for `dead`. */
+ * a buffer. An index that a varying branch chose is marked as non-uniform, for the author wrote
+ * none to mark. What is replaced is left for `dead`. */
+#include "ir/uniformity.h"
 #include "passes/pass.h"
 
 typedef struct Group {
@@ -18,6 +20,7 @@ typedef struct Group {
 typedef struct {
     Group group;
     IrInst **parts; /* the number of its choice, and then its indices */
+    bool may_vary;
 } Join;
 
 typedef struct {
@@ -31,6 +34,7 @@ typedef struct {
      */
     Table table;
     VEC(Inflow) inflows;
+    IrList joined; /* the handles that have a Join */
 } Resolver;
 
 static bool is_handle(const IrInst *value)
@@ -52,8 +56,10 @@ static Join *join_of(Resolver *r, IrInst *handle)
 {
     if (handle->op != SpvOpSelect && handle->op != IR_RESULT && handle->op != IR_PARAMETER)
         return NULL;
-    if (!table_get(&r->table, handle))
+    if (!table_get(&r->table, handle)) {
         table_put(&r->table, handle, NEW(r->module->context, Join));
+        VEC_PUSH(r->module->context, &r->joined, handle);
+    }
     return table_get(&r->table, handle);
 }
 
@@ -97,6 +103,19 @@ static void list_choices(Resolver *r)
                 ir_uint(r->module, group->choices.count));
         VEC_PUSH(r->module->context, &group->choices, handle->args[0]);
         group->depth = MAX(group->depth, handle->arg_count - 1);
+    }
+}
+
+static void find_varying_indices(Resolver *r, IrFunction *function)
+{
+    Uniformity uniformity = {0};
+    VEC_FOR (i, &r->joined) {
+        Join *join = join_of(r, r->joined.items[i]);
+        if (!group_of(join)->depth)
+            continue;
+        if (!uniformity.causes)
+            uniformity = ir_uniformity(r->module, function, AMONG_GROUP, true);
+        join->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->joined.items[i]);
     }
 }
 
@@ -160,9 +179,11 @@ static IrInst *chosen_handle(IrBuilder *b, const Join *join, IrInst *global)
     uint32_t count = 1;
     for (const IrType *type = global->type->element; ir_is_array(type); type = type->element)
         count++;
-    IrInst *handle = ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, join->parts);
-    handle->args[0] = global;
-    return handle;
+    IrInst **args = arena_copy(b->module->context, (void *)join->parts, count * sizeof *args);
+    args[0] = global;
+    for (uint32_t i = 1; i < count && join->may_vary; i++)
+        args[i] = ir_non_uniform(b, args[i]);
+    return ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, args);
 }
 
 /* The base may turn out to be in another storage class than its HLSL type suggested. */
@@ -350,5 +371,6 @@ void pass_resolve(IrModule *m, IrFunction *function)
     IR_WALK(at, m, &function->body)
     find_flows(&r, at.inst);
     list_choices(&r);
+    find_varying_indices(&r, function);
     resolve_region(&r, &function->body);
 }

@@ -40,6 +40,7 @@ static void record_use(Emitter *e, const IrInst *inst)
     record_operands(e, inst);
     if (!use->derivative && op_is(opcode_of(inst), OP_DERIVATIVE))
         use->derivative = inst;
+    use->reads_quads |= op_is(inst->op, OP_QUAD);
     if (inst->op == SpvOpSetMeshOutputsEXT)
         VEC_PUSH(e->context, &use->mesh_counts, inst);
 }

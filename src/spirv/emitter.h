@@ -30,7 +30,8 @@ typedef struct {
     Id id;
     IrList globals; /* may repeat */
     VEC(IrFunction *) callees;
-    const IrInst *derivative;        /* the first, or null */
+    const IrInst *derivative; /* the first, or null */
+    bool reads_quads;
     VEC(const IrInst *) mesh_counts; /* each OpSetMeshOutputsEXT */
 } FunctionUse;
 

@@ -7,6 +7,7 @@ typedef struct {
     Id id;
     IrList globals;
     const IrInst *derivative;
+    bool reads_quads;
     Map seen;
 } Reach;
 
@@ -63,6 +64,7 @@ static void reach_functions(Emitter *e, Reach *reach)
             continue;
         reach_globals(e, reach, &use->globals);
         reach->derivative = reach->derivative ? reach->derivative : use->derivative;
+        reach->reads_quads |= use->reads_quads;
         VEC_FOR (i, &use->mesh_counts)
             check_mesh_counts(e, reach->entry, use->mesh_counts.items[i]);
         VEC_FOR (i, &use->callees)
@@ -139,34 +141,59 @@ static void imply_mode(Emitter *e, const Reach *reach, uint32_t count, const uin
     put(e, SECTION_MODES, SpvOpExecutionMode, start);
 }
 
+/* Null unless the entry runs in groups of threads. */
+static const IrList *group_size(const IrEntry *entry)
+{
+    const IrDecoration *size = ir_find_decoration(&entry->modes, SpvExecutionModeLocalSize);
+    size = size ? size : ir_find_decoration(&entry->modes, SpvExecutionModeLocalSizeId);
+    return size && size->operands.count == 3 ? &size->operands : NULL;
+}
+
+/* The mode that puts a group's threads in fours as HLSL does, or zero if they do not divide so. */
+static uint32_t quad_mode(const IrList *size)
+{
+    uint64_t x = size->items[0]->bits;
+    uint64_t y = size->items[1]->bits;
+    if (x % 2 == 0 && y % 2 == 0)
+        return SpvExecutionModeDerivativeGroupQuadsNV;
+    return x % 4 == 0 && y * size->items[2]->bits == 1 ? SpvExecutionModeDerivativeGroupLinearNV
+                                                       : 0;
+}
+
+static bool is_nv_mesh(const IrEntry *entry)
+{
+    return entry->model == SpvExecutionModelTaskNV || entry->model == SpvExecutionModelMeshNV;
+}
+
 /* Outside a pixel shader, threads have to be grouped in fours to take derivatives. */
 static void imply_derivative_groups(Emitter *e, const Reach *reach)
 {
-    const IrDecorations *modes = &reach->entry->modes;
-    const IrDecoration *size = ir_find_decoration(modes, SpvExecutionModeLocalSize);
-    size = size ? size : ir_find_decoration(modes, SpvExecutionModeLocalSizeId);
+    const IrList *size = group_size(reach->entry);
     e->loc = reach->derivative->loc;
-    if (reach->entry->model == SpvExecutionModelTaskNV ||
-        reach->entry->model == SpvExecutionModelMeshNV) {
+    if (is_nv_mesh(reach->entry)) {
         diag_error(e->context, e->loc, "this takes derivatives, which SPV_NV_mesh_shader lacks");
         diag_help(e->context, "compile with -fspv-target-env=vulkan1.2 for SPV_EXT_mesh_shader");
-        return;
-    }
-    if (!size || size->operands.count != 3) {
+    } else if (!size) {
         diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
-        return;
-    }
-    uint64_t x = size->operands.items[0]->bits;
-    uint64_t y = size->operands.items[1]->bits;
-    uint64_t z = size->operands.items[2]->bits;
-    if (x % 2 == 0 && y % 2 == 0) {
-        imply_mode(e, reach, WORDS(SpvExecutionModeDerivativeGroupQuadsNV));
-    } else if (x % 4 == 0 && y * z == 1) {
-        imply_mode(e, reach, WORDS(SpvExecutionModeDerivativeGroupLinearNV));
+    } else if (quad_mode(size)) {
+        imply_mode(e, reach, WORDS(quad_mode(size)));
     } else {
         diag_error(e->context, e->loc, "this takes derivatives, but the threads do not form quads");
         diag_help(e->context, "make numthreads (4n, 1, 1), or its first two numbers even");
     }
+}
+
+/* Without a mode, a quad is four lanes in a row. That serves a group of one row, and saves it an
+ * extension, until Shader Model 6.6 promises which threads those are. */
+static void imply_quads(Emitter *e, const Reach *reach)
+{
+    const IrList *size = group_size(reach->entry);
+    uint32_t mode = size && !is_nv_mesh(reach->entry) ? quad_mode(size) : 0;
+    bool is_needed =
+        mode == SpvExecutionModeDerivativeGroupQuadsNV || (mode && e->options->shader_model >= 66);
+    if (is_needed && (options_allow_extension(e->options, "SPV_KHR_compute_shader_derivatives") ||
+                      options_allow_extension(e->options, "SPV_NV_compute_shader_derivatives")))
+        imply_mode(e, reach, WORDS(mode));
 }
 
 static void check_depth_modes(Emitter *e, const Reach *reach)
@@ -190,10 +217,14 @@ static void imply_modes(Emitter *e, const Reach *reach)
     /* Tracing a ray regroups the invocations, so Vulkan forbids the mode there. */
     if (options->maximal_reconvergence && !traces_rays(reach->entry))
         imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
-    if (reach->derivative && reach->entry->model != SpvExecutionModelFragment &&
-        !states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV) &&
-        !states_mode(reach, SpvExecutionModeDerivativeGroupLinearNV))
+    if (reach->entry->model == SpvExecutionModelFragment ||
+        states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV) ||
+        states_mode(reach, SpvExecutionModeDerivativeGroupLinearNV))
+        return;
+    if (reach->derivative)
         imply_derivative_groups(e, reach);
+    else if (reach->reads_quads)
+        imply_quads(e, reach);
 }
 
 static void emit_mode(Emitter *e, const Reach *reach, const IrDecoration *mode)

@@ -205,7 +205,7 @@ static IrInst *gather_apart(Lowerer *l, Access access, SpvOp op, const IrType *t
     IrInst *status = NULL;
     for (uint32_t i = 0; i < 4; i++) {
         access.offsets[0] = access.offsets[i];
-        parts[i] = ir_extract(b, emit_access(l, &access, op, type, image), 3);
+        parts[i] = ir_extract(b, emit_access(l, &access, op, type, image), i);
         if (access.status && status) {
             IrInst *is_resident = ir_emit(b, SpvOpImageSparseTexelsResident,
                                           ir_scalar_type(l->module, FORMAT_BOOL), IR_ARGS(status));

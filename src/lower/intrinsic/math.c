@@ -253,5 +253,6 @@ IrInst *lower_is_helper_lane(Lowerer *l, const Call *call)
 {
     if (!stage_is_among(l, IN_PIXEL))
         return ir_bool(l->module, false);
+    l->core->has_asked_if_helper = true;
     return ir_emit(&l->builder, SpvOpIsHelperInvocationEXT, call->type, IR_NO_ARGS);
 }
