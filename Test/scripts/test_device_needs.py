@@ -65,12 +65,7 @@ CHECKED = [
         compute("", "o[0] = vk::ReadClock(vk::DeviceScope)"),
         ["shaderInt64", "VK_KHR_shader_clock", "shaderDeviceClock"],
     ),
-    (
-        "cs_6_0",
-        "-fspv-enable-maximal-reconvergence",
-        compute("", "o[0] = 1"),
-        ["VK_KHR_shader_maximal_reconvergence", "shaderMaximalReconvergence"],
-    ),
+    ("ps_6_0", "-fspv-reflect", pixel("", ""), ["VK_GOOGLE_hlsl_functionality1"]),
 ]
 
 # It checks these only with a whole pipeline, or not at all: profile, source, and one of the needs.

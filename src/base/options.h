@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     bool alphabetical; /* -fvk-stage-io-order=alpha */
     bool preserve;     /* -fspv-preserve-interface */
+    bool packed;       /* -pack-optimized */
     bool invert_y, dx_position_w, nonzero_base_vertex, nonzero_base_instance;
     const char *locations_path; /* --locations */
     const char *stream_output[4];
@@ -57,10 +58,15 @@ typedef struct {
 } VaryingOptions;
 
 typedef struct {
-    bool lines;       /* OpLine, and the files' names */
+    bool files;       /* the files' names, which each of the next three implies */
+    bool lines;       /* OpLine */
     bool source;      /* the files' text */
     bool rich;        /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
+    bool tool;        /* the command line, in OpModuleProcessed */
     bool strip_names; /* no OpName */
+    bool is_itemized; /* by -fspv-debug, which overrules -Zi */
+    const char *path; /* of the main file */
+    Strings flags;    /* as given, less those that only say what to write or print */
 } DebugOptions;
 
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
@@ -82,6 +88,7 @@ typedef struct {
     bool no_optimization;     /* -O0, -Od */
     bool ieee_strict;         /* -Gis */
     bool finite_math;         /* -ffinite-math-only */
+    bool strict_capabilities; /* --strict-capabilities */
     bool reflect_decorations; /* -fspv-reflect */
     bool vulkan_memory_model, maximal_reconvergence;
     bool ignores_line_directives;

@@ -50,7 +50,8 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
 {
     IrModule *m = l->module;
     IrDetails *details = ir_details(m, global);
-    if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER)
+    if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER &&
+        !has_rule(l->context, RULE_GLSLANG_NAMES))
         ir_add_decoration(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
                           IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
     if (resource->counter && resource->counter->is_live)
@@ -58,9 +59,35 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
                           IR_ARGS(details->counter));
 }
 
+/* A resource's variable is made when the code first names it, but cross compilers number their
+ * slots in the module's order. So the resources go first, as declared. */
+static void order_globals(Lowerer *l)
+{
+    const Interface *interface = l->collected->interface;
+    IrList ordered = {0};
+    VEC_FOR (i, &interface->constants) {
+        if (interface->constants.items[i]->is_live)
+            VEC_PUSH(l->context, &ordered,
+                     map_get(&l->resources->globals, interface->constants.items[i]));
+    }
+    VEC_FOR (i, &interface->resources) {
+        if (interface->resources.items[i]->is_live)
+            VEC_PUSH(l->context, &ordered,
+                     map_get(&l->resources->globals, interface->resources.items[i]));
+    }
+    VEC_FOR (i, &l->module->globals) {
+        IrInst *global = l->module->globals.items[i];
+        if (!map_get(&l->resources->resources, global) &&
+            !ir_decoration_of(global, SpvDecorationSpecId))
+            VEC_PUSH(l->context, &ordered, global);
+    }
+    l->module->globals = ordered;
+}
+
 void bind_resource_numbers(Lowerer *l)
 {
     const Interface *interface = l->collected->interface;
+    order_globals(l);
     VEC_FOR (i, &interface->resources) {
         const Resource *resource = interface->resources.items[i];
         if (!resource->is_live || !resource_has_descriptor(resource))

@@ -141,6 +141,13 @@ static void collect_pixel_modes(Context *context, const EntryOrigin *origin)
         chosen[group] = attribute;
         entry_set_flag(context, origin->entry, pixel_flags[i].mode);
     }
+
+    const Attribute *coverage = optional(origin, ATTRIBUTE_POST_DEPTH_COVERAGE);
+    if (coverage && !optional(origin, ATTRIBUTE_EARLYDEPTHSTENCIL)) {
+        diag_warning(context, WARNING_POST_DEPTH_COVERAGE, coverage->loc,
+                     "[[vk::post_depth_coverage]] is valid only where the depth test comes first");
+        diag_help(context, "add [earlydepthstencil]");
+    }
 }
 
 static void collect_hull_modes(Context *context, const EntryOrigin *origin)

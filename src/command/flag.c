@@ -107,7 +107,11 @@ void flag_target(FlagUse *use)
 
 void flag_debug(FlagUse *use)
 {
-    use->command->options.debug.lines = use->command->options.debug.source = true;
+    DebugOptions *debug = &use->command->options.debug;
+    if (debug->is_itemized)
+        return;
+    debug->lines = debug->source = true;
+    debug->tool = use->command->syntax == SYNTAX_DXC;
 }
 
 void flag_help(FlagUse *use)

@@ -50,7 +50,12 @@ static void add_debug(FlagUse *use)
                                      "file|source|line|tool|rich|rich-with-source|vulkan|"
                                      "vulkan-with-source");
     DebugOptions *debug = &use->command->options.debug;
-    debug->lines |= kind != TOOL;
+    if (!debug->is_itemized)
+        debug->lines = debug->source = debug->tool = false;
+    debug->is_itemized = true;
+    debug->files |= kind == FILES;
+    debug->tool |= kind == TOOL;
+    debug->lines |= kind == LINE || kind >= RICH;
     debug->source |= kind == SOURCE || kind == LINE || kind == RICH_SOURCE || kind == VULKAN_SOURCE;
     debug->rich |= kind >= RICH;
 }
@@ -174,8 +179,8 @@ const Flag dxc_flags[] = {
     {"-ffinite-math-only", "", SET(options.finite_math), "assume that there are no NaNs or infinities"},
     {"-fno-finite-math-only", "", CLEAR(options.finite_math), "do not, which is the default"},
     {"-denorm", "any|preserve|ftz", CALL(set_denormals), "what happens to denormal 32-bit floats"},
-    {"-Zi", "", CALL(flag_debug), "add line numbers and the source text"},
-    {"-fspv-debug", "KIND", CALL(add_debug), "add file, source or line; vulkan and vulkan-with-source add variables too"},
+    {"-Zi", "", CALL(flag_debug), "add line numbers, the source text and the command line"},
+    {"-fspv-debug", "KIND", CALL(add_debug), "in place of -Zi: add file, source, line or tool; vulkan and vulkan-with-source add variables too"},
 
     TOPIC("bindings", "Descriptor sets and bindings"),
     {"-fvk-b-shift", "N SPACE|all", CALL_WITH(add_shift, 'b'), "add N to the bindings of b registers in that space"},

@@ -77,6 +77,7 @@ const Flag own_flags[] = {
     {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},
     {"--stream-output", "DECLARATION", CALL(add_stream), "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; once a stream"},
     {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},
+    {"--strict-capabilities", "", SET(options.strict_capabilities), "declare every capability that Vulkan's text asks for, also those that DXC leaves out"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
     {"--print", "", SET(outputs.prints_by_default), "with no output flag, print the assembly; the default, but not in a batch or the library"},

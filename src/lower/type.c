@@ -1,6 +1,6 @@
 /* HLSL's types as the IR's. A type has one value type, and a storage type for each layout. */
 #include "lower/intrinsic/intrinsic.h"
-#include "lower/lowerer.h"
+#include "lower/resource/resource.h"
 
 typedef struct {
     const IrType *type;
@@ -57,10 +57,25 @@ static bool opens_slot(const Record *record, uint32_t field)
     return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
 }
 
+/* A base has no name. */
+static const Name *member_name(Lowerer *l, const Record *record, uint32_t field)
+{
+    bool is_base = field == 0 && record->has_base;
+    return is_base ? NULL : unqualified_name(l->context, record->fields.items[field].name);
+}
+
+static void state_precision(Lowerer *l, IrMember *member, const Type *type)
+{
+    if (scalar_kind_is_relaxed(type_innermost(type)->scalar))
+        ir_add_decoration(l->module, &member->decorations, SpvDecorationRelaxedPrecision,
+                          IR_NO_ARGS);
+}
+
 static const IrType *struct_value_type(Lowerer *l, const Type *type)
 {
     const Record *record = type->record;
-    IrType *result = ir_new_struct_type(l->module, record->name, record->slot_count);
+    IrType *result = ir_new_struct_type(l->module, unqualified_name(l->context, record->name),
+                                        record->slot_count);
     map_put(l->context, &l->core->value_types, type, result);
     lower_inline_spirv_annotations(l, record->notes, NULL);
     VEC_FOR (i, &record->fields) {
@@ -70,7 +85,9 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
         const IrType *member = field->bit_width
                                    ? ir_scalar_type(l->module, stored_format(field->type))
                                    : lower_type(l, field->type);
-        ir_set_member(result, field->slot, member, field->name);
+        ir_set_member(result, field->slot, member, member_name(l, record, i));
+        if (!field->bit_width)
+            state_precision(l, &result->members[field->slot], field->type);
         lower_inline_spirv_annotations(l, field->notes, &result->members[field->slot].decorations);
     }
     return result;
@@ -160,8 +177,10 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         if (!stored->layout || !opens_slot(record, i))
             continue;
         lower_inline_spirv_annotations(l, field->notes, &type->members[members[i]].decorations);
-        lower_set_stored_member(l, type, members[i], field->name, stored->layout,
+        lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,
                                 stored->offset.value);
+        if (!field->bit_width)
+            state_precision(l, &type->members[members[i]], field->type);
     }
 }
 
@@ -185,8 +204,9 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
     storage = NEW(l->context, StorageType);
     if (type->kind == TYPE_STRUCT) {
         storage->members = NEW_ARRAY(l->context, uint32_t, type->record->fields.count);
-        IrType *result = ir_new_struct_type(l->module, type->record->name,
-                                            number_members(layout, storage->members));
+        IrType *result =
+            ir_new_struct_type(l->module, unqualified_name(l->context, type->record->name),
+                               number_members(layout, storage->members));
         storage->type = result;
         /* Known before its members are, for one of them may point to it. */
         map_put(l->context, &l->core->storage_types, layout, storage);

@@ -5,19 +5,25 @@
 
 #include <string.h>
 
-/* What an extension needs, and another with the same numbers that -fspv-extension may name. */
-static const struct {
+/* What an extension needs, and another with the same numbers that -fspv-extension may name. The
+ * first of each pair is DXC's choice. */
+typedef struct {
     char name[40], twin[40];
     uint8_t minor_version;
-} extension_rules[] = {
-    {"SPV_KHR_ray_tracing", "", 4},
-    {"SPV_EXT_mesh_shader", "", 4},
-    {"SPV_KHR_vulkan_memory_model", "", 3},
-    {"SPV_KHR_cooperative_matrix", "", 3},
-    {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives", 0},
-    {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric", 0},
-    {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned", 0},
-    {"SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", 0},
+    bool is_implied; /* by the flag or the intrinsic that uses it, so no list need name it */
+} ExtensionRule;
+
+static const ExtensionRule extension_rules[] = {
+    {"SPV_KHR_ray_tracing", "", 4, false},
+    {"SPV_EXT_mesh_shader", "", 4, false},
+    {"SPV_KHR_vulkan_memory_model", "", 3, false},
+    {"SPV_KHR_cooperative_matrix", "", 3, false},
+    {"SPV_KHR_float_controls", "", 0, true},
+    {"SPV_EXT_demote_to_helper_invocation", "", 0, true},
+    {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives", 0, false},
+    {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric", 0, false},
+    {"SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned", 0, false},
+    {"SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_decorate_string", 0, false},
 };
 
 static bool has_version(const Emitter *e, uint32_t minor_version)
@@ -33,27 +39,48 @@ static void report_version(Emitter *e, const char *feature, uint32_t minor_versi
               targets[MIN(MAX(minor_version, 3), 6) - 3]);
 }
 
-static void add_extension(Emitter *e, const char *extension)
+static bool has_extension(const Emitter *e, const char *extension)
 {
     VEC_FOR (i, &e->extensions) {
         if (!strcmp(e->extensions.items[i], extension))
-            return;
+            return true;
     }
-    VEC_PUSH(e->context, &e->extensions, extension);
+    return false;
+}
+
+static void add_extension(Emitter *e, const char *extension)
+{
+    if (!has_extension(e, extension))
+        VEC_PUSH(e->context, &e->extensions, extension);
+}
+
+static const ExtensionRule *find_extension_rule(const char *extension)
+{
+    for (const ExtensionRule *rule = extension_rules;
+         rule < extension_rules + COUNT_OF(extension_rules); rule++) {
+        if (!strcmp(rule->name, extension) || !strcmp(rule->twin, extension))
+            return rule;
+    }
+    return NULL;
+}
+
+/* By the module itself, or by -fspv-extension. */
+static bool is_asked_for(const Emitter *e, const char *extension)
+{
+    return has_extension(e, extension) || options_name_extension(e->options, extension);
 }
 
 void require_extension(Emitter *e, const char *extension, const char *feature)
 {
-    for (uint32_t i = 0; i < COUNT_OF(extension_rules); i++) {
-        if (strcmp(extension_rules[i].name, extension) != 0)
-            continue;
-        if (!has_version(e, extension_rules[i].minor_version))
-            report_version(e, feature, extension_rules[i].minor_version);
-        if (options_name_extension(e->options, extension_rules[i].twin) &&
-            !options_name_extension(e->options, extension))
-            extension = extension_rules[i].twin;
-    }
-    if (!options_allow_extension(e->options, extension)) {
+    const ExtensionRule *rule = find_extension_rule(extension);
+    if (rule && !has_version(e, rule->minor_version))
+        report_version(e, feature, rule->minor_version);
+    if (rule)
+        extension =
+            is_asked_for(e, rule->twin) && !is_asked_for(e, rule->name) ? rule->twin : rule->name;
+    bool is_allowed = (rule && rule->is_implied) || has_extension(e, extension) ||
+                      options_allow_extension(e->options, extension);
+    if (!is_allowed) {
         diag_error(e->context, e->loc, "this uses %s, which needs %s", feature, extension);
         diag_help(e->context, "only the extensions named are allowed: add -fspv-extension=%s",
                   extension);
@@ -88,6 +115,14 @@ void require_capability(Emitter *e, uint32_t capability)
         row = grammar_find(OPERAND_Capability, capability);
     if (row)
         require_availability(e, row);
+}
+
+void imply_capability(Emitter *e, uint32_t capability)
+{
+    if (e->options->strict_capabilities)
+        require_capability(e, capability);
+    else
+        bitset_add(e->context, &e->implied, capability);
 }
 
 void require_row(Emitter *e, const GrammarRow *row)
@@ -161,15 +196,29 @@ void require_stated(Emitter *e)
         require_capability(e, module->capabilities.items[i]);
 }
 
-void emit_capabilities(Emitter *e)
+static Words members_of(Context *context, const BitSet *set)
 {
-    for (uint32_t word = 0; word < e->capabilities.capacity; word++) {
-        uint32_t capability = word * 64;
-        for (uint64_t rest = e->capabilities.items[word]; rest; rest >>= 1, capability++) {
+    Words members = {0};
+    for (uint32_t word = 0; word < set->capacity; word++) {
+        uint32_t member = word * 64;
+        for (uint64_t rest = set->items[word]; rest; rest >>= 1, member++) {
             if (rest & 1)
-                put_words(e, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capability));
+                VEC_PUSH(context, &members, member);
         }
     }
+    return members;
+}
+
+Words implied_capabilities(const Emitter *e)
+{
+    return members_of(e->context, &e->implied);
+}
+
+void emit_capabilities(Emitter *e)
+{
+    Words capabilities = members_of(e->context, &e->capabilities);
+    VEC_FOR (i, &capabilities)
+        put_words(e, SECTION_CAPABILITIES, SpvOpCapability, WORDS(capabilities.items[i]));
     VEC_FOR (i, &e->extensions) {
         uint32_t start = mark(e);
         push_string(e, e->extensions.items[i], strlen(e->extensions.items[i]));

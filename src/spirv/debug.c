@@ -148,7 +148,7 @@ static void begin_rich(Emitter *e)
 void debug_begin(Emitter *e)
 {
     const DebugOptions *wanted = &e->options->debug;
-    bool has_files = wanted->lines || wanted->source || wanted->rich;
+    bool has_files = wanted->files || wanted->lines || wanted->source || wanted->rich;
     if (wanted->rich || (!has_files && !wanted->strip_names))
         put_words(e, SECTION_SOURCES, SpvOpSource,
                   WORDS(SpvSourceLanguageHLSL, e->options->shader_model * 10));
@@ -173,6 +173,8 @@ void debug_begin_block(Emitter *e)
 void debug_locate(Emitter *e, const IrInst *inst)
 {
     struct Debug *debug = e->debug;
+    if (!e->options->debug.lines && !debug->is_rich)
+        return;
     if (debug->is_rich)
         debug_enter_scope(e, inst->scope);
     Position at = position_of(e, inst->loc);

@@ -97,6 +97,24 @@ static void complete_forward_pointers(Emitter *e)
     e->struct_depth--;
 }
 
+/* DXC's name for a type that a descriptor or a ray query has; null for any other. */
+static const Name *opaque_type_name(Context *context, const IrType *type)
+{
+    static const char dimensions[][8] = {
+        [SpvDim1D] = "1d",     [SpvDim2D] = "2d",         [SpvDim3D] = "3d",
+        [SpvDimCube] = "cube", [SpvDimBuffer] = "buffer", [SpvDimSubpassData] = "subpass"};
+    switch (type->is_inline ? SpvOpNop : type->op) {
+    case SpvOpTypeImage:
+        return name_format(context, "type.%s.image%s", dimensions[type->image.dim],
+                           type->image.arrayed ? ".array" : "");
+    case SpvOpTypeSampledImage: return name_of(context, "type.sampled.image");
+    case SpvOpTypeSampler: return name_of(context, "type.sampler");
+    case SpvOpTypeAccelerationStructureKHR: return name_of(context, "accelerationStructureNV");
+    case SpvOpTypeRayQueryKHR: return name_of(context, "rayQueryKHR");
+    default: return NULL;
+    }
+}
+
 static Id declare_image(Emitter *e, const IrType *type)
 {
     const IrImage *image = &type->image;
@@ -142,6 +160,7 @@ Id type_id(Emitter *e, const IrType *type)
     if (!e->type_ids[type->id]) {
         Id id = declare_any_type(e, type);
         e->type_ids[type->id] = id;
+        emit_name(e, id, opaque_type_name(e->context, type));
         if (!e->struct_depth)
             complete_forward_pointers(e);
     }

@@ -46,6 +46,14 @@ static bool is_banned(const Emitter *e, const IrDecoration *decoration)
            (decoration->kind == SpvDecorationCoherent || decoration->kind == SpvDecorationVolatile);
 }
 
+/* Tools look for this extension before they read these, even where SPIR-V has taken them in. */
+static bool is_for_reflection(const Emitter *e, uint32_t kind)
+{
+    return e->options->reflect_decorations &&
+           (kind == SpvDecorationUserSemantic || kind == SpvDecorationCounterBuffer ||
+            kind == SpvDecorationUserTypeGOOGLE);
+}
+
 /* The target is an id, and perhaps a member's index. */
 static void decorate(Emitter *e, uint32_t count, const uint32_t *target,
                      const IrDecorations *decorations)
@@ -54,6 +62,8 @@ static void decorate(Emitter *e, uint32_t count, const uint32_t *target,
         const IrDecoration *decoration = &decorations->items[i];
         if (is_banned(e, decoration))
             continue;
+        if (is_for_reflection(e, decoration->kind))
+            require_extension(e, "SPV_GOOGLE_hlsl_functionality1", "-fspv-reflect");
         uint32_t op = count == 1 ? SpvOpDecorate : SpvOpMemberDecorate;
         if (has_only_strings(decoration))
             op = count == 1 ? SpvOpDecorateString : SpvOpMemberDecorateString;
@@ -76,6 +86,8 @@ void emit_decorations(Emitter *e, Id id, const IrDecorations *decorations)
 
 void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member)
 {
+    e->has_relaxed |=
+        ir_find_decoration(&member->decorations, SpvDecorationRelaxedPrecision) != NULL;
     put_name(e, SpvOpMemberName, WORDS(id, index), member->name);
     decorate(e, WORDS(id, index), &member->decorations);
 }
@@ -83,13 +95,6 @@ void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member)
 bool is_buffer_address(const IrType *type)
 {
     return type->op == SpvOpTypePointer && type->storage == SpvStorageClassPhysicalStorageBuffer;
-}
-
-static bool can_relax(const IrInst *inst)
-{
-    const IrType *type = inst->type;
-    type = ir_without_arrays(type->op == SpvOpTypePointer ? type->element : type);
-    return op_is(type->op, OP_NUMERIC_TYPE) && format_width(type->format) == 32;
 }
 
 static void add_decoration(Emitter *e, Id id, const IrInst *inst, SpvDecoration decoration)
@@ -121,7 +126,7 @@ void emit_details(Emitter *e, Id id, const IrInst *inst)
         state_aliasing(e, id, inst);
     if ((inst->flags & IR_PRECISE || e->options->ieee_strict) && op_is(inst->op, OP_CONTRACTS))
         add_decoration(e, id, inst, SpvDecorationNoContraction);
-    if (inst->flags & IR_RELAXED && can_relax(inst))
+    if (settle_precision(e, inst))
         add_decoration(e, id, inst, SpvDecorationRelaxedPrecision);
     if (inst->flags & IR_NON_UNIFORM)
         add_decoration(e, id, inst, SpvDecorationNonUniform);

@@ -18,6 +18,7 @@ typedef enum {
     SECTION_STRINGS,
     SECTION_SOURCES,
     SECTION_NAMES,
+    SECTION_PROCESSES,
     SECTION_DECORATIONS,
     SECTION_DECLARATIONS,
     SECTION_CODE,
@@ -56,11 +57,14 @@ typedef struct {
     VEC(const IrType *) forward_pointers;
 
     BitSet capabilities;
+    BitSet implied; /* the capabilities that only --strict-capabilities declares */
     /* By opcode, once that has been met: an instruction with fewer operands than this holds no
      * enumerant, and so needs nothing more. */
     uint8_t plain_counts[512];
     uint64_t decorations_met; /* a bit for each of the first few */
     Strings extensions;
+    BitSet relaxed;      /* the values of relaxed precision, and the pointers to such */
+    bool has_relaxed;    /* some value or member is */
     struct Debug *debug; /* null without debug information */
 } Emitter;
 
@@ -130,6 +134,10 @@ void emit_entry(Emitter *e, const IrEntry *entry);
 
 /* capabilities.c: what the grammar says that words need. */
 void require_capability(Emitter *e, uint32_t capability);
+/* One that Vulkan's text asks for and DXC leaves out. A device that was made for DXC's modules may
+ * lack its feature, and the validation layer would then refuse the module. */
+void imply_capability(Emitter *e, uint32_t capability);
+Words implied_capabilities(const Emitter *e);
 void require_extension(Emitter *e, const char *extension, const char *feature);
 void require_row(Emitter *e, const GrammarRow *row);
 void require_instruction(Emitter *e, const uint32_t *instruction);
@@ -142,6 +150,9 @@ void require_for_image(Emitter *e, const IrType *type);
 void require_for_global(Emitter *e, const IrInst *global);
 void require_for_inst(Emitter *e, const IrInst *inst);
 void require_for_builtin(Emitter *e, SpvExecutionModel model, uint32_t builtin);
+
+/* precision.c: notes whether a value has relaxed precision, and says whether to decorate it so. */
+bool settle_precision(Emitter *e, const IrInst *inst);
 
 /* memory.c: pushes an instruction's operands, adding those that say how memory is accessed. */
 void push_operands(Emitter *e, const IrInst *inst);

@@ -1,6 +1,8 @@
 /* Entry points: the globals that each reaches, and its modes, both stated and implied. */
 #include "spirv/emitter.h"
 
+#include <stdlib.h>
+
 /* What an entry and the functions that it calls use between them. */
 typedef struct {
     const IrEntry *entry;
@@ -106,21 +108,38 @@ static void check_storage(Emitter *e, const IrEntry *entry, const IrInst *global
     }
 }
 
+static int compare_ids(const void *left, const void *right)
+{
+    Id a = *(const Id *)left, b = *(const Id *)right;
+    return (a > b) - (a < b);
+}
+
+/* Reflection libraries list variables in this order, so each group is as declared. */
 static void emit_entry_point(Emitter *e, const Reach *reach)
 {
+    enum { INPUTS, OUTPUTS, OTHERS, GROUP_COUNT };
     const IrEntry *entry = reach->entry;
-    uint32_t start = mark(e);
-    push_words(e, WORDS(entry->model, reach->id));
-    push_string(e, entry->name->text, entry->name->length);
+    Words groups[GROUP_COUNT] = {0};
     VEC_FOR (i, &reach->globals) {
         const IrInst *global = reach->globals.items[i];
         SpvStorageClass storage = global->type->storage;
-        bool is_varying = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+        uint32_t group = storage == SpvStorageClassInput    ? INPUTS
+                         : storage == SpvStorageClassOutput ? OUTPUTS
+                                                            : OTHERS;
         check_storage(e, entry, global);
-        if (is_varying)
+        if (group != OTHERS)
             require_builtins(e, reach, global);
-        if (is_varying || e->options->spirv >= SPIRV_VERSION(1, 4))
-            push(e, value_id(e, global));
+        if (group != OTHERS || e->options->spirv >= SPIRV_VERSION(1, 4))
+            VEC_PUSH(e->context, &groups[group], value_id(e, global));
+    }
+
+    uint32_t start = mark(e);
+    push_words(e, WORDS(entry->model, reach->id));
+    push_string(e, entry->name->text, entry->name->length);
+    for (const Words *group = groups; group < groups + GROUP_COUNT; group++) {
+        if (group->count)
+            qsort(group->items, group->count, sizeof(Id), compare_ids);
+        push_words(e, group->count, group->items);
     }
     put(e, SECTION_ENTRIES, SpvOpEntryPoint, start);
 }

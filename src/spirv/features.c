@@ -20,8 +20,9 @@ void require_for_image(Emitter *e, const IrType *type)
                is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
     require_if(e, image->dim == SpvDimBuffer,
                is_storage ? SpvCapabilityImageBuffer : SpvCapabilitySampledBuffer);
-    require_if(e, image->dim == SpvDimCube && image->arrayed,
-               is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
+    if (image->dim == SpvDimCube && image->arrayed)
+        imply_capability(e,
+                         is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray);
     require_if(e, is_storage && image->multisampled, SpvCapabilityStorageImageMultisample);
     require_if(e, is_storage && image->multisampled && image->arrayed, SpvCapabilityImageMSArray);
 }
@@ -95,8 +96,8 @@ static Indexing indexing_of(const IrType *pointer, const IrType *descriptor)
 static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
 {
     const IrInst *array = chain->args[0];
-    if (array->op != SpvOpVariable || chain->arg_count < 2 || ir_is_constant(chain->args[1]) ||
-        !ir_decoration_of(array, SpvDecorationBinding))
+    if (array->op != SpvOpVariable || chain->arg_count < 2 ||
+        op_is(chain->args[1]->op, OP_CONSTANT) || !ir_decoration_of(array, SpvDecorationBinding))
         return;
     const IrType *descriptor = ir_without_arrays(array->type->element);
     if (descriptor == array->type->element || descriptor->op == SpvOpTypeAccelerationStructureKHR)
@@ -104,8 +105,20 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
     if (descriptor->op == SpvOpTypeSampledImage)
         descriptor = descriptor->element;
     Indexing indexing = indexing_of(array->type, descriptor);
-    require_capability(e, indexing.dynamic);
-    require_if(e, chain->flags & IR_NON_UNIFORM, indexing.non_uniform);
+    imply_capability(e, indexing.dynamic);
+    if (chain->flags & IR_NON_UNIFORM)
+        imply_capability(e, indexing.non_uniform);
+}
+
+/* DXC declares the capability only where a descriptor is loaded, which a buffer never is. */
+static void require_for_load(Emitter *e, const IrInst *load)
+{
+    const IrInst *chain = load->args[0];
+    const IrType *descriptor =
+        load->type->op == SpvOpTypeSampledImage ? load->type->element : load->type;
+    bool is_descriptor = descriptor->op == SpvOpTypeImage || descriptor->op == SpvOpTypeSampler;
+    if (is_descriptor && chain->op == SpvOpAccessChain && chain->flags & IR_NON_UNIFORM)
+        require_capability(e, indexing_of(chain->type, descriptor).non_uniform);
 }
 
 static void require_format(Emitter *e, const IrInst *access, SpvCapability without_format)
@@ -209,6 +222,8 @@ void require_for_inst(Emitter *e, const IrInst *inst)
     case IR_GLSL: require_row(e, grammar_find(OPERAND_Glsl, (uint32_t)inst->args[0]->bits)); break;
     case SpvOpLoad:
     case SpvOpStore:
+        if (inst->op == SpvOpLoad)
+            require_for_load(e, inst);
         if (is_buffer_address(inst->args[0]->type))
             require_16_bit_storage(e, inst->args[0]->type);
         break;
@@ -243,12 +258,10 @@ void require_for_builtin(Emitter *e, SpvExecutionModel model, uint32_t builtin)
 {
     if (builtin == SpvBuiltInLayer || builtin == SpvBuiltInViewportIndex)
         require_layered(e, model, builtin == SpvBuiltInViewportIndex);
-    if (builtin == SpvBuiltInPointSize) {
-        require_if(e, model == SpvExecutionModelGeometry, SpvCapabilityGeometryPointSize);
-        require_if(e,
-                   model == SpvExecutionModelTessellationControl ||
-                       model == SpvExecutionModelTessellationEvaluation,
-                   SpvCapabilityTessellationPointSize);
-    }
+    bool tessellates = model == SpvExecutionModelTessellationControl ||
+                       model == SpvExecutionModelTessellationEvaluation;
+    if (builtin == SpvBuiltInPointSize && (tessellates || model == SpvExecutionModelGeometry))
+        imply_capability(e, tessellates ? SpvCapabilityTessellationPointSize
+                                        : SpvCapabilityGeometryPointSize);
     require_row(e, grammar_find(OPERAND_BuiltIn, builtin));
 }

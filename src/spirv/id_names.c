@@ -233,6 +233,8 @@ static void name_instruction(Namer *n, const uint32_t *in, const uint32_t *befor
         return;
     if (op == SpvOpName)
         give_name(n, in[1], literal_string(n->context, in + 2, in + instruction_length(in)), "");
+    if (op == SpvOpDecorate && instruction_length(in) == 4 && in[2] == SpvDecorationBuiltIn)
+        give_name(n, in[1], enumerant(OPERAND_BuiltIn, in[3]), "");
     if (op_is(op, OP_NAMES_BLOCKS))
         name_labels(n, row, in, before);
 

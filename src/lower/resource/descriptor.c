@@ -66,13 +66,13 @@ static const IrType *buffer_block(Lowerer *l, const Type *buffer)
         return known;
 
     const Layout *contents = collected_contents(l->collected, buffer);
-    const Name *name = name_of(l->context, type_spelling(l->context, buffer));
+    const Name *name = buffer_type_name(l->context, buffer);
     IrType *block;
     if (type_is_family(buffer, FAMILY_CONSTANTS)) {
         block = lower_block_type(l, contents, name);
     } else {
         block = ir_new_struct_type(l->module, name, 1);
-        lower_set_stored_member(l, block, 0, name_of(l->context, "data"), contents, 0);
+        lower_set_stored_member(l, block, 0, NULL, contents, 0);
     }
     map_put(l->context, &l->resources->blocks, buffer, block);
     return mark_block(l, block, resource_kind_of(buffer),
@@ -86,9 +86,9 @@ static const IrType *counter_block(Lowerer *l)
     if (known)
         return known;
 
-    IrType *block = ir_new_struct_type(l->module, name_of(l->context, "Counter"), 1);
+    IrType *block = ir_new_struct_type(l->module, name_of(l->context, "type.ACSBuffer.counter"), 1);
     const Layout *layout = layout_of(l->collected->interface->layouts, count, 0, MEMORY_STORAGE);
-    lower_set_stored_member(l, block, 0, name_of(l->context, "count"), layout, 0);
+    lower_set_stored_member(l, block, 0, name_of(l->context, "counter"), layout, 0);
     map_put(l->context, &l->resources->blocks, count, block);
     return mark_block(l, block, RESOURCE_STORAGE_BUFFER, true);
 }
@@ -111,7 +111,7 @@ static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
     if (resource->origin == ORIGIN_COUNTER)
         return counter_block(l);
     if (type->kind == TYPE_STRUCT || !resource_has_descriptor(resource)) {
-        const Name *name = name_format(l->context, "type.%s", resource->name->text);
+        const Name *name = block_type_name(l->context, resource);
         return mark_block(l, lower_block_type(l, resource->layout, name), resource->kind, false);
     }
     if (resource->layout)
@@ -142,6 +142,9 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
                          resource->attachment_index.value);
     if (resource->layout && !resource->is_writable)
         global->flags |= IR_PURE;
+    const Type *object = type_innermost(resource->type);
+    if (type_is_family(object, FAMILY_IMAGE) && scalar_kind_is_relaxed(object->element->scalar))
+        global->flags |= IR_RELAXED;
     if (resource->is_coherent)
         descriptor_make_coherent(l, global);
 
@@ -167,7 +170,8 @@ IrInst *descriptor_global(Lowerer *l, Resource *resource)
     const IrType *type = descriptor_type(l, resource);
     if (resource->type->kind == TYPE_ARRAY)
         type = ir_array_type(l->module, type, resource->count, 0);
-    global = ir_global(l->module, storage_class(l, resource->kind), type, resource->name);
+    global = ir_global(l->module, storage_class(l, resource->kind), type,
+                       unqualified_name(l->context, resource->name));
     global->loc = resource->loc;
     map_put(l->context, &l->resources->globals, resource, global);
     map_put(l->context, &l->resources->resources, global, resource);
@@ -180,7 +184,8 @@ IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant)
 {
     IrInst *value = map_get(&l->resources->globals, constant);
     if (!value) {
-        value = ir_spec_constant(l->module, constant->value, constant->name);
+        value = ir_spec_constant(l->module, constant->value,
+                                 unqualified_name(l->context, constant->name));
         ir_decorate_word(l->module, value, SpvDecorationSpecId, constant->id);
         map_put(l->context, &l->resources->globals, constant, value);
     }

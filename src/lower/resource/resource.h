@@ -34,6 +34,14 @@ struct ResourceState {
     Map coherent;  /* the Types given to resource_note_coherent */
 };
 
+/* names.c */
+/* Without its namespaces, enclosing structs and template arguments. Null stays null. */
+const Name *unqualified_name(Context *context, const Name *name);
+/* Of the block of a ConstantBuffer, or of a structured or byte-address buffer. */
+const Name *buffer_type_name(Context *context, const Type *buffer);
+/* Of the block of a cbuffer, a tbuffer, push constants or a shader record. */
+const Name *block_type_name(Context *context, const Resource *block);
+
 IrInst *descriptor_global(Lowerer *l, Resource *resource);
 void descriptor_make_coherent(Lowerer *l, IrInst *global);
 IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant);

@@ -57,11 +57,11 @@ static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *ele
                           IR_ARGS(ir_literal_string(l->module, element->semantic.spelling)));
 }
 
+/* Engines take every input that has a name for a vertex attribute. */
 static const Name *variable_name(Context *context, const Varying *varying)
 {
-    if (varying_is_builtin(varying) && builtin_info((SpvBuiltIn)varying->builtin.value))
-        return name_format(context, "%s.%s", varying_is_output(varying) ? "out" : "in",
-                           builtin_info((SpvBuiltIn)varying->builtin.value)->name);
+    if (varying_is_builtin(varying))
+        return NULL;
     const char *prefix = varying->ordinary == REASON_ORDINARY_CAPTURE ? "xfb"
                          : varying_is_output(varying)                 ? "out"
                                                                       : "in";
