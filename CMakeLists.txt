@@ -35,7 +35,7 @@ add_custom_command(OUTPUT ${scanner}
                    VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(cli|shaderc)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|shaderc)/[^/]*$")
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 

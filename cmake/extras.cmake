@@ -1,4 +1,4 @@
-# shaderc's C API, as a library of its own on top of the public API.
+# The APIs of shaderc and of DXC, each as a library of its own on top of the public API.
 
 set(shaderc_sources src/shaderc/compile.c src/shaderc/options.c src/shaderc/result.c)
 if(HLSPV_SHARED)
@@ -15,3 +15,22 @@ add_library(hlspv::shaderc ALIAS hlspv_shaderc)
 
 # Its prototypes are in shaderc's header, which its callers have and its build does not need.
 target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missing-prototypes>)
+
+# It holds the whole compiler, so that copying this one file over DXC's is enough. It has a folder
+# to itself, so that it never hides DXC's by accident.
+if(HLSPV_SHARED)
+    file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/dxcompiler/*.c)
+    add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources})
+    add_library(hlspv::dxcompiler ALIAS hlspv_dxcompiler)
+    target_include_directories(hlspv_dxcompiler PRIVATE src)
+    target_link_libraries(hlspv_dxcompiler PRIVATE hlspv_static ${CMAKE_DL_LIBS})
+    set_target_properties(hlspv_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler
+                          LIBRARY_OUTPUT_DIRECTORY dxc ARCHIVE_OUTPUT_DIRECTORY dxc
+                          RUNTIME_OUTPUT_DIRECTORY dxc)
+    if(WIN32)
+        set_target_properties(hlspv_dxcompiler PROPERTIES PREFIX "")
+    elseif(NOT APPLE)
+        # Its functions must stay its own in a process that has DXC's too.
+        target_link_options(hlspv_dxcompiler PRIVATE LINKER:-Bsymbolic LINKER:--exclude-libs,ALL)
+    endif()
+endif()

@@ -28,6 +28,12 @@
 #include <stdint.h>
 
 #define HLSPV_VERSION "0.2.0"
+#define HLSPV_VERSION_NUMBER 200 /* major * 10000 + minor * 100 + patch */
+
+/* The release of DXC whose language, flags and mapping this version follows. */
+#define HLSPV_DXC_MAJOR 1
+#define HLSPV_DXC_MINOR 9
+#define HLSPV_DXC_RELEASE 2607
 
 #if defined(HLSPV_EXPORTS) && defined(_WIN32)
 #define HLSPV_API __declspec(dllexport)
@@ -43,6 +49,8 @@ extern "C" {
 
 /* The HLSPV_VERSION of the library that is running. */
 HLSPV_API const char *hlspv_version(void);
+/* The HLSPV_VERSION_NUMBER of the library that is running. */
+HLSPV_API uint32_t hlspv_version_number(void);
 
 /* ---- Setting up a job ---- */
 
@@ -60,10 +68,13 @@ HLSPV_API hlspv_job *hlspv_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_destroy(hlspv_job *job);
 
 /* Appends arguments, without the program's name. The job's first may be `dump`, `explain`, `link`,
- * `glslang` or `glslc`. If none names a file to compile, the first file added is compiled. */
+ * `dxc`, `glslang` or `glslc`. If none names a file to compile, the first file added is compiled.
+ */
 HLSPV_API void hlspv_add_arguments(hlspv_job *job, size_t count, const char *const *arguments);
-/* The same for a string, which is split at spaces and quotes as a response file is. */
+/* Appends the arguments in a string, which is split at spaces and quotes as a response file is. */
 HLSPV_API void hlspv_add_command_line(hlspv_job *job, const char *line);
+/* Adds flags, split in that way, that act before all the arguments, which can so override them. */
+HLSPV_API void hlspv_add_defaults(hlspv_job *job, const char *line);
 
 /* A file in memory, as it would be saved. It hides a file on disk with the same path. */
 HLSPV_API void hlspv_add_file(hlspv_job *job, const char *path, const void *bytes, size_t size);
@@ -78,6 +89,8 @@ typedef struct hlspv_file_request {
     const char *includer; /* the path of the file that holds the #include; null for an argument */
     uint32_t depth;       /* 0 for an argument, 1 for what that file includes, and so on */
     int is_angled;        /* the #include is written with <> */
+    const char *joined_path; /* the folder and the name, with their `..` left in */
+    int ignores_case; /* nothing had the exact name, and each place is being asked about again */
 } hlspv_file_request;
 
 typedef enum hlspv_answer {
@@ -91,6 +104,9 @@ typedef hlspv_answer hlspv_reader(void *user, hlspv_job *job, const hlspv_file_r
 /* The reader is asked for every file that is not in memory. The disk is then used only with its
  * leave, so a reader can confine a shader that is not trusted. */
 HLSPV_API void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user);
+/* Sets a reader that does its own searching. It is asked once at each #include, with the name for
+ * the path, whatever is in memory, and may give one name different files. */
+HLSPV_API void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *user);
 
 /* Remembers included files from one job to the next, so that each is read from disk once and later
  * changes are not seen. It must outlive its jobs, of which one may run at a time. */
@@ -99,6 +115,10 @@ typedef struct hlspv_cache hlspv_cache;
 HLSPV_API hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_cache_destroy(hlspv_cache *cache);
 HLSPV_API void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache);
+/* Has the next job look again for a file that was changed, made or removed, and for any other of
+ * its name; or with null for every file. The old text stays in memory until the cache is destroyed.
+ */
+HLSPV_API void hlspv_cache_forget(hlspv_cache *cache, const char *path);
 
 /* Reads a text file as the job would read a shader, and returns it without a byte-order mark and
  * not in UTF-16. If it cannot, the job fails and the result is null. */
@@ -106,17 +126,31 @@ HLSPV_API const char *hlspv_read_text(hlspv_job *job, const char *path);
 
 /* ---- Running it ---- */
 
+/* A running job calls this on its own thread, between steps and as its memory grows, and stops with
+ * HLSPV_CANCELLED at the first answer that is not zero. */
+HLSPV_API void hlspv_set_canceller(hlspv_job *job, int (*is_cancelled)(void *user), void *user);
+
 typedef enum hlspv_status {
     HLSPV_OK = 0,
     HLSPV_SHADER_ERROR = 1,
     HLSPV_USAGE_ERROR = 2, /* a wrong argument, or a file of the arguments that cannot be read */
-    HLSPV_OUT_OF_MEMORY = 3
+    HLSPV_OUT_OF_MEMORY = 3,
+    HLSPV_CANCELLED = 4
 } hlspv_status;
 
 /* A job runs once; a second call returns the same status. It needs up to 1 MB of stack. */
 HLSPV_API hlspv_status hlspv_run(hlspv_job *job);
+/* In place of hlspv_run: reads the arguments, and no shader. The job then has its sources, and
+ * outputs that have a path and a kind but are empty. */
+HLSPV_API hlspv_status hlspv_plan(hlspv_job *job);
+/* After either: whether the arguments begin with `dxc` and lack -spirv, and so ask for DXIL. Such a
+ * job can preprocess, and fails if it is to compile. */
+HLSPV_API int hlspv_is_for_dxil(const hlspv_job *job);
 
 /* ---- Its results. Each `_at` function returns null for an index past the last. ---- */
+
+/* Each shader that the arguments name, as they spell it. */
+HLSPV_API const char *hlspv_source_at(const hlspv_job *job, size_t index);
 
 /* A compilation has one module. A link has one for each stage, in the order they run. */
 typedef struct hlspv_module {
@@ -160,12 +194,26 @@ HLSPV_API const char *hlspv_messages(const hlspv_job *job);
 
 /* Each file that was read, even by a job that failed. */
 HLSPV_API const char *hlspv_dependency_at(const hlspv_job *job, size_t index);
+/* Each place where an #include looked in vain. A file made there may change the result. */
+HLSPV_API const char *hlspv_missing_at(const hlspv_job *job, size_t index);
+
+typedef enum hlspv_output_kind {
+    HLSPV_OUTPUT_MODULE = 0,       /* -Fo */
+    HLSPV_OUTPUT_ASSEMBLY = 1,     /* -Fc */
+    HLSPV_OUTPUT_HEADER = 2,       /* -Fh */
+    HLSPV_OUTPUT_PREPROCESSED = 3, /* -P */
+    HLSPV_OUTPUT_DEPENDENCIES = 4, /* -M, -MD */
+    HLSPV_OUTPUT_REFLECTION = 5,   /* --reflect */
+    HLSPV_OUTPUT_MESSAGES = 6,     /* -Fe */
+    HLSPV_OUTPUT_TEXT = 7          /* a dump, an explanation, the help or the version */
+} hlspv_output_kind;
 
 /* What the arguments asked to have written, by -Fo, -Fh, -MF, --reflect and the like. */
 typedef struct hlspv_output {
     const char *path; /* null for standard output */
     const void *bytes;
     size_t size;
+    hlspv_output_kind kind;
 } hlspv_output;
 
 HLSPV_API const hlspv_output *hlspv_output_at(const hlspv_job *job, size_t index);
@@ -183,7 +231,8 @@ typedef enum hlspv_text_kind {
 
 #define HLSPV_ALL_MODULES ((size_t)-1)
 
-/* Describes one module, or all. Null if there is no such module, or no memory. */
+/* Describes one module, or all. Null if there is no such module, or no memory. The AST needs no
+ * module: it is there once the shader has been parsed without an error, whatever followed. */
 HLSPV_API const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module);
 
 typedef struct hlspv_listing {
@@ -193,7 +242,7 @@ typedef struct hlspv_listing {
     size_t line_count; /* zero unless the text is the AST, IR, SPIR-V or explanation */
 } hlspv_listing;
 
-/* The same for one module, traced to its source, as an editor would show it. */
+/* What hlspv_text gives for one module, traced to its source, as an editor would show it. */
 HLSPV_API const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module);
 
 #ifdef __cplusplus

@@ -48,6 +48,7 @@ static void limit_memory(Context *context, size_t size)
 static char *new_chunk(Context *context, size_t size)
 {
     limit_memory(context, size);
+    context_poll(context);
     Arena *arena = &context->arena;
     const Allocator *allocator = &arena->allocator;
     Chunk *chunk = allocator->allocate ? allocator->allocate(allocator->user, sizeof *chunk + size)

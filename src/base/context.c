@@ -39,6 +39,15 @@ void context_abandon(Context *context)
     longjmp(*context->escape, 1);
 }
 
+void context_poll(Context *context)
+{
+    const Canceller *canceller = &context->canceller;
+    if (canceller->is_cancelled && canceller->is_cancelled(canceller->user)) {
+        context->is_cancelled = true;
+        context_abandon(context);
+    }
+}
+
 void limit_exceeded(Context *context, Limit limit, Loc loc)
 {
     /* A limit ends the compilation even in a trial, so it has to be heard. */

@@ -13,6 +13,11 @@
 
 #include <setjmp.h>
 
+typedef struct {
+    int (*is_cancelled)(void *user); /* may be null */
+    void *user;
+} Canceller;
+
 struct Context {
     Arena arena;
     const Options *options;  /* of the stage being compiled */
@@ -24,7 +29,8 @@ struct Context {
     Diagnostics diagnostics;
     struct TypeTable *types; /* belongs to src/types */
     jmp_buf *escape;
-    bool is_out_of_memory;
+    Canceller canceller;
+    bool is_out_of_memory, is_cancelled;
 };
 
 /* Whether this row of rules.def holds for the stage being compiled. */
@@ -37,6 +43,8 @@ static inline bool has_rule(const Context *context, Rule rule)
 bool context_guard(Context *context, void (*work)(Context *context, void *data), void *data);
 /* Leaves the innermost context_guard. The caller has reported why. */
 _Noreturn void context_abandon(Context *context);
+/* Abandons the compilation if its canceller says so. */
+void context_poll(Context *context);
 
 typedef enum {
 #define LIMIT(id, most, what) LIMIT_##id,

@@ -101,8 +101,6 @@ void workload_run(Workload workload, uint32_t thread_count);
 
 /* ---- compile.c ---- */
 
-/* Whether the argument is one that the library takes only at the start, such as `link`. */
-bool is_first_word(const char *argument, size_t length);
 ExitStatus exit_status(hlspv_status status);
 /* The text of a file, or of standard input for "-", to be freed. If it cannot be read, the
  * result is null and `errors` says why. */

@@ -8,16 +8,6 @@
 /* A little past what the library accepts, so that it is the one to name the limit. */
 enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
 
-bool is_first_word(const char *argument, size_t length)
-{
-    static const char words[][8] = {"dump", "explain", "link", "dxc", "glslang", "glslc"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (strlen(words[i]) == length && strncmp(argument, words[i], length) == 0)
-            return true;
-    }
-    return false;
-}
-
 ExitStatus exit_status(hlspv_status status)
 {
     return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_WRONG : EXIT_USAGE;
@@ -80,21 +70,50 @@ static void release(void *user, void *memory)
     free(memory);
 }
 
+static void add_arguments(hlspv_job *job, const char *program, size_t count, char **arguments)
+{
+    hlspv_add_arguments(job, program != NULL, &program);
+    hlspv_add_arguments(job, count, (const char *const *)arguments);
+}
+
+static bool is_for_dxil(const char *program, size_t count, char **arguments)
+{
+    hlspv_job *job = hlspv_create(NULL);
+    add_arguments(job, program, count, arguments);
+    hlspv_plan(job);
+    bool result = hlspv_is_for_dxil(job);
+    hlspv_destroy(job);
+    return result;
+}
+
+/* Does not return if DXC takes the request. It does not get the variable, so that if that names
+ * hlspv itself there is an error and no loop. */
+static ExitStatus pass_to_dxc(const char *program, size_t count, char **arguments)
+{
+    static const char variable[] = "HLSPV_DXC";
+    char *dxc = platform_variable(variable);
+    ExitStatus status = EXIT_OK;
+    if (dxc && is_for_dxil(program, count, arguments)) {
+        /* The first of these is the program's name, or the word `dxc`. */
+        char **line = program ? arguments - 1 : arguments;
+        line[0] = dxc;
+        const char *problem = platform_become(line, variable);
+        status = complain("cannot run '%s', which %s names: %s", dxc, variable, problem);
+    }
+    free(dxc);
+    return status;
+}
+
 ExitStatus compile_main(const char *program, size_t count, char **arguments)
 {
+    if (pass_to_dxc(program, count, arguments) != EXIT_OK)
+        return EXIT_USAGE;
     String input = {0}, errors = {0};
     hlspv_job *job = hlspv_create(&(hlspv_allocator){allocate, release, NULL});
     hlspv_set_reader(job, read_standard_input, &input);
-
-    size_t first_words = 0;
-    while (!program && first_words < count &&
-           is_first_word(arguments[first_words], strlen(arguments[first_words])))
-        first_words++;
-    hlspv_add_arguments(job, program != NULL, &program);
-    hlspv_add_arguments(job, first_words, (const char *const *)arguments);
-    hlspv_add_command_line(job,
-                           wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");
-    hlspv_add_arguments(job, count - first_words, (const char *const *)arguments + first_words);
+    hlspv_add_defaults(job,
+                       wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");
+    add_arguments(job, program, count, arguments);
 
     ExitStatus status = exit_status(hlspv_run(job));
     print_errors(hlspv_messages(job));

@@ -38,25 +38,56 @@ static bool ends_with_hlsl(const char *path)
     return dot && ascii_equal_any_case(dot, ".hlsl");
 }
 
-/* glslc's `#pragma shader_stage(vertex)`, which has to be known before preprocessing. */
-static Stage stage_from_pragma(Command *command, const char *path)
-{
-    static const char pragma[] = "#pragma shader_stage";
-    const char *at = strstr(files_require(command->files, path).text.bytes, pragma);
-    if (!at)
-        return STAGE_NONE;
-    at += strlen(pragma);
-    at += strspn(at, "( \t");
-    return stage_from_word(arena_string(command->context, at, strcspn(at, ") \t\r\n")));
-}
-
-static void add_shader(Command *command, const char *path)
+static void report_no_stage(const Command *command, const char *path)
 {
     static const char *const stage_flags[] = {
         [SYNTAX_DXC] = "-T, as in -T ps_6_0",
         [SYNTAX_GLSLANG] = "-S, as in -S frag",
         [SYNTAX_GLSLC] = "-fshader-stage, as in -fshader-stage=fragment",
     };
+    diag_error(command->context, NO_LOC, "the stage of '%s' is not known", path);
+    diag_help(command->context, "give it with %s", stage_flags[command->syntax]);
+}
+
+void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas)
+{
+    Context *context = command->context;
+    VEC_FOR (i, &pragmas) {
+        const Token *word = &pragmas.items[i];
+        Stage stage = stage_from_word(token_spelling(word));
+        if (!stage) {
+            diag_error(context, word->loc, "expected a stage, as in shader_stage(fragment)");
+        } else if (i && stage != shader->stage) {
+            diag_error(context, word->loc, "this contradicts an earlier '#pragma shader_stage'");
+            diag_note(context, pragmas.items[i - 1].loc, "here is that one");
+        }
+        shader->stage = stage;
+    }
+    if (!shader->stage && !pragmas.count)
+        report_no_stage(command, shader->path);
+}
+
+/* A flag of glslc's is for the files after it. One that no file follows is for all that lack one.
+ */
+static void apply_file_flags(const Command *command, uint32_t index, Shader *shader)
+{
+    shader->stage = STAGE_NONE;
+    VEC_FOR (i, &command->file_flags) {
+        const FileFlags *flags = &command->file_flags.items[i];
+        bool precedes = flags->first_path <= index,
+             is_last = flags->first_path == command->paths.count;
+        if (flags->stage && (precedes || (is_last && !shader->stage)))
+            shader->stage = flags->stage;
+        if (flags->entry && (precedes || (is_last && !shader->entry)))
+            shader->entry = flags->entry;
+    }
+    shader->yields_to_pragma = !shader->stage;
+    if (!shader->stage)
+        shader->stage = command->default_stage;
+}
+
+static void add_shader(Command *command, const char *path, uint32_t index)
+{
     Context *context = command->context;
     if (command->syntax != SYNTAX_DXC && !command->is_hlsl && !ends_with_hlsl(path)) {
         diag_error(context, NO_LOC, "'%s' would be GLSL, and hlspv compiles only HLSL", path);
@@ -65,17 +96,18 @@ static void add_shader(Command *command, const char *path)
         return;
     }
 
-    Shader shader = {path, NULL, command->options.stage, command->options.shader_model};
-    if (!shader.stage && command->syntax == SYNTAX_GLSLC)
-        shader.stage = stage_from_pragma(command, path);
+    Shader shader = {.path = path,
+                     .stage = command->options.stage,
+                     .shader_model = command->options.shader_model};
+    if (command->syntax == SYNTAX_GLSLC)
+        apply_file_flags(command, index, &shader);
     if (!shader.stage)
         shader.stage = stage_from_path(context, path);
     if (!shader.stage && (command->only_preprocesses || command->only_lists_dependencies))
         shader.stage = STAGE_LIBRARY;
-    if (!shader.stage) {
+    if (!shader.stage && !shader.yields_to_pragma) {
         files_require(command->files, path);
-        diag_error(context, NO_LOC, "the stage of '%s' is not known", path);
-        diag_help(context, "give it with %s", stage_flags[command->syntax]);
+        report_no_stage(command, path);
     }
     if (!shader.shader_model)
         shader.shader_model = stage_info(shader.stage)->shader_model;
@@ -141,7 +173,7 @@ static void find_shaders(Command *command, const LoadedFile *first_added)
         diag_help(context, "'hlspv batch' compiles many files, and 'hlspv link' a pipeline");
     } else {
         VEC_FOR (i, &paths)
-            add_shader(command, paths.items[i]);
+            add_shader(command, paths.items[i], i);
     }
 }
 
@@ -163,9 +195,8 @@ static void check_combinations(const Command *command)
     if (command->is_pipeline && outputs->module && strcmp(outputs->module, "-") == 0)
         diag_error(context, NO_LOC,
                    "a pipeline has several modules, so -Fo takes a stem for their names");
-    if (command->is_pipeline &&
-        (outputs->header || outputs->assembly || command->only_preprocesses))
-        diag_error(context, NO_LOC, "-Fh, -Fc and -P are for one shader, not for a pipeline");
+    if (command->is_pipeline && (outputs->assembly || command->only_preprocesses))
+        diag_error(context, NO_LOC, "-Fc and -P are for one shader, not for a pipeline");
     if (options->varyings.passthrough_points && !command->is_pipeline)
         diag_error(context, NO_LOC, "--passthrough-hull is for 'hlspv link'");
     if (command->dumped != HLSPV_TEXT_DUMP && command->verb != VERB_DUMP)
@@ -183,7 +214,34 @@ static void check_combinations(const Command *command)
         diag_error(context, NO_LOC, "-enable-16bit-types needs -HV 2018 or later");
 }
 
-void command_parse(Command *command, Strings arguments)
+static bool has_argument(Strings arguments, const char *wanted)
+{
+    VEC_FOR (i, &arguments) {
+        if (strcmp(arguments.items[i], wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Preprocessing is the same for either target, but for a few macros. */
+static void refuse_dxil(Command *command)
+{
+    static const char macros[][24] = {"__spirv__", "__SPIRV_MAJOR_VERSION__",
+                                      "__SPIRV_MINOR_VERSION__"};
+    Context *context = command->context;
+    command->is_for_dxil = true;
+    for (uint32_t i = 0; i < COUNT_OF(macros); i++)
+        VEC_PUSH(context, &command->options.undefines, macros[i]);
+    if (command->only_preprocesses || command->only_lists_dependencies)
+        return;
+    diag_error(context, NO_LOC,
+               "without -spirv, DXC's arguments ask for DXIL, and hlspv makes only SPIR-V");
+    diag_help(context,
+              "add -spirv, or have such requests passed to DXC: set HLSPV_DXC to its command, "
+              "or HLSPV_DXCOMPILER to its library");
+}
+
+void command_parse(Command *command, Strings defaults, Strings arguments)
 {
     static const Flag *const tables[] = {
         [SYNTAX_DXC] = dxc_flags, [SYNTAX_GLSLANG] = glslang_flags, [SYNTAX_GLSLC] = glslc_flags};
@@ -201,10 +259,16 @@ void command_parse(Command *command, Strings arguments)
         options->language = LANGUAGE_GLSLANG;
         options->shader_model = 68;
     }
+    flags_apply(command, tables[command->syntax], defaults.items, defaults.count);
     if (skipped < arguments.count)
         flags_apply(command, tables[command->syntax], arguments.items + skipped,
                     arguments.count - skipped);
-    if (diag_failed(command->context) || command->help_topic || command->prints_version)
+    if (command->help_topic || command->prints_version)
+        return;
+    if (options->is_named_dxc && command->verb == VERB_COMPILE &&
+        !has_argument(arguments, "-spirv"))
+        refuse_dxil(command);
+    if (diag_failed(command->context))
         return;
 
     VEC_FOR (i, &command->warning_groups)

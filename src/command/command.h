@@ -22,7 +22,16 @@ typedef struct {
     const char *entry; /* null for the options' */
     Stage stage;
     uint32_t shader_model;
+    bool yields_to_pragma; /* glslc's `#pragma shader_stage` overrides the stage, which may be none
+                            */
 } Shader;
+
+/* Flags of glslc that hold for the files from this one on. */
+typedef struct {
+    uint32_t first_path;
+    const char *entry;
+    Stage stage;
+} FileFlags;
 
 /* glslang's shifts may be for one stage alone. */
 typedef struct {
@@ -52,6 +61,8 @@ typedef struct {
     Options options; /* what all the shaders share */
     Strings paths;   /* the arguments that are not flags */
     VEC(Shader) shaders;
+    VEC(FileFlags) file_flags;
+    Stage default_stage; /* --default-stage */
     VEC(StageShift) shifts;
     VEC(StagePlacement) placements;
     OutputRequest outputs;
@@ -62,14 +73,17 @@ typedef struct {
     uint32_t dumped;      /* an hlspv_text_kind */
     const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */
+    bool is_for_dxil;       /* under the name dxc, there is no -spirv */
     bool is_pipeline;       /* the shaders came from --stage */
     bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;
     /* Only glslang's and glslc's flags set these. */
     bool is_hlsl, reads_input, wants_module, names_spirv_version, strips_unless_debugging;
 } Command;
 
-/* Reports what is wrong with the arguments. */
-void command_parse(Command *command, Strings arguments);
+/* Applies the default flags and then the arguments, and reports what is wrong with them. */
+void command_parse(Command *command, Strings defaults, Strings arguments);
+/* Gives a shader that yields to them the stage of its pragmas. Reports if it is left with none. */
+void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas);
 /* The options for one of its shaders. */
 Options command_options_for(const Command *command, const Shader *shader);
 
@@ -88,3 +102,5 @@ Stage stage_from_path(Context *context, const char *path);
 
 /* help.c */
 void help_print(const Command *command, Text *text);
+/* What --version prints. Under another compiler's name, the first number is that compiler's. */
+const char *help_version(const Command *command);

@@ -4,11 +4,29 @@
 
 #include <string.h>
 
+static Stage read_stage(const FlagUse *use)
+{
+    Stage stage = stage_from_word(use->operands[0]);
+    if (!stage)
+        flag_reject(use, use->operands[0], "vert, tesc, tese, geom, frag, comp, task or mesh");
+    return stage;
+}
+
 static void set_stage(FlagUse *use)
 {
-    use->command->options.stage = stage_from_word(use->operands[0]);
-    if (!use->command->options.stage)
-        flag_reject(use, use->operands[0], "vert, tesc, tese, geom, frag, comp, task or mesh");
+    *(Stage *)flag_field(use) = read_stage(use);
+}
+
+static void set_stage_of_later_files(FlagUse *use)
+{
+    FileFlags flags = {.first_path = use->command->paths.count, .stage = read_stage(use)};
+    VEC_PUSH(use->command->context, &use->command->file_flags, flags);
+}
+
+static void set_entry_of_later_files(FlagUse *use)
+{
+    FileFlags flags = {.first_path = use->command->paths.count, .entry = use->operands[0]};
+    VEC_PUSH(use->command->context, &use->command->file_flags, flags);
 }
 
 /* A bare -D says that the language is HLSL. */
@@ -139,7 +157,7 @@ const Flag glslang_flags[] = {
     {"--undef-macro", "NAME", APPEND(options.undefines), NULL},
     {"--U", "NAME", APPEND(options.undefines), NULL},
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
-    {"-S", "STAGE", CALL(set_stage), "vert, tesc, tese, geom, frag or comp; else the file's ending decides"},
+    {"-S", "STAGE", CALL_ON(set_stage, options.stage), "vert, tesc, tese, geom, frag or comp; else the file's ending decides"},
     {"-e", "NAME", STRING(options.module_entry), "the entry's name in the module, and by default in the source"},
     {"--entry-point", "NAME", STRING(options.module_entry), NULL},
     {"--source-entrypoint", "NAME", STRING(options.entry), "its name in the source"},
@@ -228,8 +246,9 @@ const Flag glslang_flags[] = {
 const Flag glslc_flags[] = {
     TOPIC("glslc", "hlspv glslc: glslc's flags and mapping"),
     {"-x", "hlsl", CALL(set_source_language), "the files are HLSL, whatever their ending"},
-    {"-fshader-stage", "STAGE", CALL(set_stage), "vertex, fragment and so on; else #pragma shader_stage or the ending decides"},
-    {"-fentry-point", "NAME", STRING(options.entry), "the entry function; the default is main"},
+    {"-fshader-stage", "STAGE", CALL(set_stage_of_later_files), "of the files after it: vertex, fragment and so on; else #pragma shader_stage or the ending decides"},
+    {"--default-stage", "STAGE", CALL_ON(set_stage, default_stage), "hlspv's own: the stage of a file that has no such flag or pragma"},
+    {"-fentry-point", "NAME", CALL(set_entry_of_later_files), "the entry function of the files after it; the default is main"},
     {"-D", "NAME[=VALUE]", APPEND(options.defines), "define a macro"},
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
     {"--target-env", "NAME", CALL(set_target), "vulkan1.0 to vulkan1.4"},

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* The releases whose flags and mapping are followed. */
+#define GLSLANG_VERSION "11:16.6.0"
+#define SHADERC_VERSION "2026.3"
+
 enum { HELP_COLUMN = 30, PAGE_WIDTH = 100 };
 
 static const struct {
@@ -174,4 +178,18 @@ void help_print(const Command *command, Text *text)
     text_format(text, "\n%s'hlspv --help TOPIC' says more:\n", closing);
     print_wrapped(text, text_string(&names), 0, 2);
     text_append_char(text, '\n');
+}
+
+const char *help_version(const Command *command)
+{
+    static const char own[] = "hlspv " HLSPV_VERSION;
+    Context *context = command->context;
+    if (command->syntax == SYNTAX_GLSLANG)
+        return string_format(context, "Glslang Version: %s (%s)\n", GLSLANG_VERSION, own);
+    if (command->syntax == SYNTAX_GLSLC)
+        return string_format(context, "shaderc v%s (%s)\n", SHADERC_VERSION, own);
+    if (command->options.is_named_dxc)
+        return string_format(context, "dxc %d.%d.%d (%s)\n", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,
+                             HLSPV_DXC_RELEASE, own);
+    return string_format(context, "%s\n", own);
 }

@@ -13,6 +13,11 @@ const char *hlspv_version(void)
     return HLSPV_VERSION;
 }
 
+uint32_t hlspv_version_number(void)
+{
+    return HLSPV_VERSION_NUMBER;
+}
+
 /* A job and a cache each begin with their Context. */
 static void *create_with_context(const hlspv_allocator *given, size_t size)
 {
@@ -67,6 +72,12 @@ void hlspv_cache_destroy(hlspv_cache *cache)
         destroy_with_context(&cache->context);
 }
 
+void hlspv_cache_forget(hlspv_cache *cache, const char *path)
+{
+    if (cache)
+        cache_forget(cache, path);
+}
+
 /* The arguments and result of a call, on their way through a guard. */
 typedef struct {
     hlspv_job *job;
@@ -115,6 +126,17 @@ void hlspv_add_command_line(hlspv_job *job, const char *line)
     guarded(add_command_line, (Call){.job = job, .text = line});
 }
 
+static void add_defaults(Context *context, void *data)
+{
+    const Call *call = data;
+    arguments_split(context, call->text, &call->job->defaults);
+}
+
+void hlspv_add_defaults(hlspv_job *job, const char *line)
+{
+    guarded(add_defaults, (Call){.job = job, .text = line});
+}
+
 static void add_file(Context *context, void *data)
 {
     const Call *call = data;
@@ -143,7 +165,21 @@ void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user)
     if (job) {
         job->files.reader = reader;
         job->files.reader_user = user;
+        job->files.reader_searches = false;
     }
+}
+
+void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *user)
+{
+    hlspv_set_reader(job, reader, user);
+    if (job)
+        job->files.reader_searches = reader != NULL;
+}
+
+void hlspv_set_canceller(hlspv_job *job, int (*is_cancelled)(void *user), void *user)
+{
+    if (job)
+        job->canceller = (Canceller){is_cancelled, user};
 }
 
 void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache)
@@ -174,6 +210,8 @@ static void run(Context *context, void *data)
 static void publish_diagnostics(Context *context, void *data)
 {
     hlspv_job *job = ((const Call *)data)->job;
+    if (context->is_cancelled)
+        diag_error(context, NO_LOC, "the job was cancelled");
     if (diag_failed(context))
         job->modules.count = job->outputs.count = 0;
     job_publish_diagnostics(job);
@@ -183,14 +221,36 @@ hlspv_status hlspv_run(hlspv_job *job)
 {
     if (job && !job->has_run) {
         job->has_run = true;
+        job->context.canceller = job->canceller;
         guarded(run, (Call){.job = job});
+        job->context.canceller = (Canceller){0};
         guarded(publish_diagnostics, (Call){.job = job});
         if (!has_memory(job))
             job->modules.count = job->outputs.count = 0;
     }
     if (!has_memory(job))
         return HLSPV_OUT_OF_MEMORY;
+    if (job->context.is_cancelled)
+        return HLSPV_CANCELLED;
     return diag_failed(&job->context) ? job->failure : HLSPV_OK;
+}
+
+hlspv_status hlspv_plan(hlspv_job *job)
+{
+    if (job && !job->has_run)
+        job->only_plans = true;
+    return hlspv_run(job);
+}
+
+int hlspv_is_for_dxil(const hlspv_job *job)
+{
+    return job && job->command.is_for_dxil;
+}
+
+const char *hlspv_source_at(const hlspv_job *job, size_t index)
+{
+    return job && index < job->command.shaders.count ? job->command.shaders.items[index].path
+                                                     : NULL;
 }
 
 const hlspv_module *hlspv_module_at(const hlspv_job *job, size_t index)
@@ -224,9 +284,26 @@ const char *hlspv_dependency_at(const hlspv_job *job, size_t index)
     return paths && index < paths->count ? paths->items[index] : NULL;
 }
 
+const char *hlspv_missing_at(const hlspv_job *job, size_t index)
+{
+    return job && index < job->files.missing.count ? job->files.missing.items[index] : NULL;
+}
+
 const hlspv_output *hlspv_output_at(const hlspv_job *job, size_t index)
 {
     return job && index < job->outputs.count ? &job->outputs.items[index] : NULL;
+}
+
+/* An AST needs no module, only a shader that was parsed. */
+static bool can_describe(const hlspv_job *job, hlspv_text_kind kind, size_t index)
+{
+    if (!job || (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
+        return false;
+    size_t last = index == HLSPV_ALL_MODULES ? (size_t)job->compilations.count - 1 : index;
+    if (last >= job->compilations.count)
+        return false;
+    return last < job->modules.count ||
+           (kind == HLSPV_TEXT_AST && job->compilations.items[last]->is_parsed);
 }
 
 static void make_text(Context *context, void *data)
@@ -240,8 +317,7 @@ static void make_text(Context *context, void *data)
 
 const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module)
 {
-    if (!hlspv_module_at(job, module == HLSPV_ALL_MODULES ? 0 : module) ||
-        (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
+    if (!can_describe(job, kind, module))
         return NULL;
     return guarded(make_text, (Call){.job = job, .count = module, .kind = kind});
 }
@@ -258,7 +334,7 @@ static void make_listing(Context *context, void *data)
 
 const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module)
 {
-    if (!hlspv_module_at(job, module) || (unsigned)kind > HLSPV_TEXT_EXPLANATION_HTML)
+    if (module == HLSPV_ALL_MODULES || !can_describe(job, kind, module))
         return NULL;
     return guarded(make_listing, (Call){.job = job, .count = module, .kind = kind});
 }

@@ -16,6 +16,7 @@ Compilation *compilation_new(Context *context, const Options *options)
 
 bool compilation_enter(Compilation *c)
 {
+    context_poll(c->context);
     c->context->options = &c->options;
     return !diag_failed(c->context);
 }

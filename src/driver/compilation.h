@@ -1,6 +1,7 @@
 /* One shader on its way from text to words. The stages of a pipeline share a Context. */
 #pragma once
 
+#include "command/command.h"
 #include "lower/lower.h"
 #include "preprocess/preprocess.h"
 
@@ -9,11 +10,13 @@ typedef struct Compilation Compilation;
 struct Compilation {
     Context *context;
     Options options;
+    Shader shader;                /* as the arguments name it */
     LoadedFile file;              /* the main one */
     const Source *location_map;   /* the --locations file, or null */
     Compilation *previous, *next; /* its neighbours in a pipeline */
-    Tokens tokens;
+    Preprocessed preprocessed;
     Unit *unit;
+    bool is_parsed;      /* without an error */
     Collected collected; /* holds the Interface */
     Lowerer *lowerer;
     Words words;

@@ -7,11 +7,12 @@
 struct hlspv_job {
     Context context;
     Files files;
-    Strings arguments;
+    Strings arguments, defaults;
     Command command;
     CompilationList compilations;
 
-    bool has_run;
+    Canceller canceller; /* the Context has it only during the run */
+    bool has_run, only_plans;
     hlspv_status failure; /* what an error means, at the step that the job has reached */
     VEC(hlspv_module) modules;
     VEC(hlspv_output) outputs;
@@ -39,6 +40,11 @@ const char *describe_with_lines(Compilation *compilation, hlspv_text_kind kind, 
 const char *describe_semantic(Context *context, const char *semantic, bool is_html);
 
 /* outputs.c: makes the files that the arguments ask for. */
-void job_make_outputs(hlspv_job *job);
+void job_make_outputs(hlspv_job *job, Goal goal);
+/* The file that a build system knows this run by. */
+const char *job_main_target(const hlspv_job *job);
 /* A null path, or "-", is standard output. */
 void job_output_text(hlspv_job *job, const char *path, const char *text);
+
+/* contents.c: gives an output the bytes that its kind holds for these compilations. */
+void job_fill_output(hlspv_job *job, hlspv_output *output, CompilationList about);

@@ -1,92 +1,39 @@
-/* The files that a command line asks for: their names, and their contents. */
+/* Which files a command line asks for, and their names. */
 
 #include "base/path.h"
 #include "driver/job.h"
 
 #include <string.h>
 
-static void add_output(hlspv_job *job, const char *path, const void *bytes, size_t size)
+static hlspv_output *add_output(hlspv_job *job, hlspv_output_kind kind, const char *path)
 {
+    Context *context = &job->context;
     if (path && strcmp(path, "-") == 0)
         path = NULL;
     for (uint32_t i = 0; path && i < job->outputs.count; i++) {
-        if (job->outputs.items[i].path && strcmp(job->outputs.items[i].path, path) == 0)
-            diag_error(&job->context, NO_LOC, "two outputs are both named '%s'", path);
+        const char *other = job->outputs.items[i].path;
+        if (other && strcmp(path_tidy(context, other), path_tidy(context, path)) == 0)
+            diag_error(context, NO_LOC, "two outputs are both named '%s'", path);
     }
-    for (uint32_t i = 0; path && i < job->files.dependencies.count; i++) {
-        if (strcmp(job->files.dependencies.items[i], path) == 0)
-            diag_error(&job->context, NO_LOC, "'%s' is an input, and would be overwritten", path);
-    }
-    VEC_PUSH(&job->context, &job->outputs, (hlspv_output){path, bytes, size});
+    if (path && files_were_read(&job->files, path))
+        diag_error(context, NO_LOC, "'%s' is an input, and would be overwritten", path);
+    VEC_PUSH(context, &job->outputs, (hlspv_output){path, "", 0, kind});
+    return &VEC_LAST(&job->outputs);
 }
 
 void job_output_text(hlspv_job *job, const char *path, const char *text)
 {
-    add_output(job, path, text, strlen(text));
+    hlspv_output *output = add_output(job, HLSPV_OUTPUT_TEXT, path);
+    output->bytes = text;
+    output->size = strlen(text);
 }
 
-static void append_hex(Text *text, uint32_t value, uint32_t digits)
+static void make_output(hlspv_job *job, hlspv_output_kind kind, const char *path,
+                        CompilationList about)
 {
-    char spelling[sizeof "0x12345678,"] = "0x";
-    for (uint32_t i = 0; i < digits; i++)
-        spelling[2 + i] = "0123456789abcdef"[value >> 4 * (digits - 1 - i) & 0xF];
-    text_append_bytes(text, spelling, 2 + digits);
-}
-
-/* The module in pieces of 1 or 4 bytes, with commas between. */
-static void append_numbers(Text *text, const Words *words, uint32_t size)
-{
-    uint32_t per_word = 4 / size, per_line = size == 1 ? 16 : 8;
-    for (uint32_t i = 0; i < words->count * per_word; i++) {
-        text_append(text, i == 0 ? "    " : i % per_line ? ", " : ",\n    ");
-        append_hex(text, words->items[i / per_word] >> 8 * (i % per_word), 2 * size);
-    }
-    text_append_char(text, '\n');
-}
-
-/* Bytes, as DXC writes, so that `sizeof` and the code around the array need not change. */
-static const char *byte_header(const Compilation *c, const char *variable)
-{
-    Text text = {.context = c->context};
-    text_append(&text, "/* A SPIR-V module, written by hlspv. It is aligned for uint32_t. */\n"
-                       "#if defined(_MSC_VER)\n__declspec(align(4))\n"
-                       "#else\n__attribute__((aligned(4)))\n#endif\n"
-                       "const unsigned char ");
-    text_append(&text, variable ? variable : "g_");
-    for (const char *e = c->options.entry; !variable && *e; e++) {
-        bool is_letter = ascii_lower(*e) >= 'a' && ascii_lower(*e) <= 'z';
-        text_append_char(&text, (char)(is_letter || ascii_is_digit(*e) ? *e : '_'));
-    }
-    text_append(&text, "[] = {\n");
-    append_numbers(&text, &c->words, 1);
-    text_append(&text, "};\n");
-    return text_string(&text);
-}
-
-static const char *assembly(Compilation *c)
-{
-    return describe(c->context, (CompilationList){&c, 1, 1}, HLSPV_TEXT_SPIRV);
-}
-
-static void output_module(hlspv_job *job, Compilation *c, const char *path)
-{
-    const OutputRequest *request = &job->command.outputs;
-    Text text = {.context = c->context};
-    if (job->command.syntax == SYNTAX_GLSLANG && request->variable) {
-        text_format(&text, "#pragma once\nconst uint32_t %s[] = {\n", request->variable);
-        append_numbers(&text, &c->words, 4);
-        text_append(&text, "};\n");
-    } else if (request->encoding == ENCODING_BINARY) {
-        add_output(job, path, c->words.items, c->words.count * sizeof(uint32_t));
-        return;
-    } else if (request->encoding == ENCODING_ASSEMBLY) {
-        text_append(&text, assembly(c));
-    } else {
-        text_append(&text, request->encoding == ENCODING_INITIALIZER ? "{\n" : "");
-        append_numbers(&text, &c->words, 4);
-        text_append(&text, request->encoding == ENCODING_INITIALIZER ? "}\n" : "");
-    }
-    job_output_text(job, path, text_string(&text));
+    hlspv_output *output = add_output(job, kind, path);
+    if (!job->only_plans)
+        job_fill_output(job, output, about);
 }
 
 /* glslc keeps an ending that names a stage, and replaces any other. */
@@ -116,122 +63,86 @@ static const char *module_path(const Command *command, const Compilation *c)
     return is_wanted ? string_format(c->context, "%s.spv", extension) : NULL;
 }
 
-/* As Make and Ninja read it. Neither has a way to write a line break in a name. */
-static void append_for_make(Text *text, const char *path)
-{
-    if (strpbrk(path, "\r\n"))
-        diag_error(text->context, NO_LOC, "a depfile cannot name '%s', which has a line break",
-                   path);
-    for (uint32_t backslashes = 0; *path; path++) {
-        bool is_drive = *path == ':' && path_is_separator(path[1]);
-        if (*path == ' ' || *path == '\t')
-            text_repeat(text, '\\', backslashes + 1);
-        else if (*path == '#' || (*path == ':' && !is_drive))
-            text_append_char(text, '\\');
-        else if (*path == '$')
-            text_append_char(text, '$');
-        text_append_char(text, *path);
-        backslashes = *path == '\\' ? backslashes + 1 : 0;
-    }
-}
-
-/* The file that a build system knows this run by. */
-static const char *main_target(const hlspv_job *job)
+static const char *after_source(const hlspv_job *job, const char *ending)
 {
     const Compilation *first = job->compilations.items[0];
-    const char *module = module_path(&job->command, first);
-    VEC_FOR (i, &job->outputs) {
-        if (job->outputs.items[i].path)
-            return job->outputs.items[i].path;
-    }
-    return module ? module
-                  : string_format(first->context, "%s.spv",
-                                  path_without_ending(first->context, first->file.path));
+    return string_format(first->context, "%s%s",
+                         path_without_ending(first->context, first->file.path), ending);
 }
 
-static void output_dependencies(hlspv_job *job)
+const char *job_main_target(const hlspv_job *job)
 {
-    Context *context = &job->context;
-    const Command *command = &job->command;
-    const char *target = main_target(job), *path = command->outputs.depfile;
-    Text text = {.context = context};
-    if (command->outputs.dependency_target)
-        text_append(&text, command->outputs.dependency_target);
-    else
-        append_for_make(&text, target);
-    text_append_char(&text, ':');
-    VEC_FOR (i, &job->files.dependencies) {
-        const char *dependency = job->files.dependencies.items[i];
-        if (dependency[0] == '<') /* standard input */
-            continue;
-        text_append(&text, " \\\n  ");
-        append_for_make(&text, dependency);
+    VEC_FOR (i, &job->outputs) {
+        const hlspv_output *output = &job->outputs.items[i];
+        if (output->path && output->kind != HLSPV_OUTPUT_DEPENDENCIES)
+            return output->path;
     }
-    text_append_char(&text, '\n');
-
-    if (!path && command->outputs.wants_depfile)
-        path = string_format(context, "%s.d", target);
-    else if (!path && command->syntax == SYNTAX_GLSLC)
-        path = command->outputs.module;
-    job_output_text(job, path, text_string(&text));
+    const char *module = module_path(&job->command, job->compilations.items[0]);
+    return module ? module : after_source(job, ".spv");
 }
 
-static void output_preprocessed(hlspv_job *job)
+/* Where no flag names an output, DXC names it after the source, unless that is standard input. */
+static bool follows_source(const hlspv_job *job)
+{
+    return job->command.options.is_named_dxc && job->compilations.items[0]->file.path[0] != '<';
+}
+
+static const char *depfile_path(hlspv_job *job)
 {
     const OutputRequest *request = &job->command.outputs;
-    Text text = {.context = &job->context};
-    VEC_FOR (i, &job->compilations)
-        tokens_print(&job->context, job->compilations.items[i]->tokens, &text);
-    job_output_text(job, request->preprocessed ? request->preprocessed : request->module,
-                    text_string(&text));
+    if (request->depfile)
+        return request->depfile;
+    if (!request->wants_depfile)
+        return job->command.syntax == SYNTAX_GLSLC ? request->module : NULL;
+    return follows_source(job) ? after_source(job, ".d")
+                               : string_format(&job->context, "%s.d", job_main_target(job));
+}
+
+static const char *preprocessed_path(const hlspv_job *job)
+{
+    const OutputRequest *request = &job->command.outputs;
+    if (request->preprocessed || request->module)
+        return request->preprocessed ? request->preprocessed : request->module;
+    return follows_source(job) ? after_source(job, ".i") : NULL;
 }
 
 static void output_modules(hlspv_job *job)
 {
-    const Command *command = &job->command;
-    const OutputRequest *request = &command->outputs;
-    VEC_FOR (i, &job->modules) {
-        Compilation *c = job->compilations.items[i];
-        const char *path = module_path(command, c);
+    const OutputRequest *request = &job->command.outputs;
+    VEC_FOR (i, &job->compilations) {
+        CompilationList one = {job->compilations.items + i, 1, 1};
+        const char *path = module_path(&job->command, one.items[0]);
         if (path)
-            output_module(job, c, path);
-        if (request->header)
-            job_output_text(job, request->header, byte_header(c, request->variable));
+            make_output(job, HLSPV_OUTPUT_MODULE, path, one);
+        if (request->header && i + 1 == job->compilations.count)
+            make_output(job, HLSPV_OUTPUT_HEADER, request->header, job->compilations);
         if (request->assembly || request->prints_assembly)
-            job_output_text(job, request->assembly, assembly(c));
+            make_output(job, HLSPV_OUTPUT_ASSEMBLY, request->assembly, one);
     }
+    if (request->reflection)
+        make_output(job, HLSPV_OUTPUT_REFLECTION, request->reflection, job->compilations);
 }
 
-static void output_description(hlspv_job *job, const char *path, hlspv_text_kind kind)
-{
-    job_output_text(job, path, describe(&job->context, job->compilations, kind));
-}
-
-static void output_descriptions(hlspv_job *job)
+static void output_printed(hlspv_job *job)
 {
     const Command *command = &job->command;
-    const OutputRequest *request = &command->outputs;
-    if (request->reflection && job->modules.count)
-        output_description(job, request->reflection, HLSPV_TEXT_REFLECTION);
-    if (command->verb == VERB_DUMP)
-        output_description(job, NULL, (hlspv_text_kind)command->dumped);
-    else if (command->verb == VERB_EXPLAIN)
-        output_description(job, request->html,
-                           request->html ? HLSPV_TEXT_EXPLANATION_HTML : HLSPV_TEXT_EXPLANATION);
-    else if (request->prints_by_default && command->syntax == SYNTAX_DXC && !job->outputs.count)
-        output_description(job, NULL, HLSPV_TEXT_SPIRV);
+    if (command->verb == VERB_DUMP || command->verb == VERB_EXPLAIN)
+        make_output(job, HLSPV_OUTPUT_TEXT, command->outputs.html, job->compilations);
+    else if (command->outputs.prints_by_default && command->syntax == SYNTAX_DXC &&
+             !job->outputs.count)
+        make_output(job, HLSPV_OUTPUT_ASSEMBLY, NULL, job->compilations);
 }
 
-void job_make_outputs(hlspv_job *job)
+void job_make_outputs(hlspv_job *job, Goal goal)
 {
     const Command *command = &job->command;
-    if (command->only_preprocesses) {
-        output_preprocessed(job);
-    } else if (!command->only_lists_dependencies) {
+    if (command->only_preprocesses)
+        make_output(job, HLSPV_OUTPUT_PREPROCESSED, preprocessed_path(job), job->compilations);
+    if (goal == GOAL_MODULE)
         output_modules(job);
-        output_descriptions(job);
-    }
+    if (goal != GOAL_TOKENS)
+        output_printed(job);
     if (command->only_lists_dependencies || command->outputs.wants_depfile ||
         command->outputs.depfile)
-        output_dependencies(job);
+        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job), job->compilations);
 }

@@ -1,5 +1,6 @@
 /* Takes a job from its arguments to its modules. */
 
+#include "base/module_words.h"
 #include "driver/job.h"
 
 static void open_shaders(hlspv_job *job)
@@ -8,7 +9,9 @@ static void open_shaders(hlspv_job *job)
         const Shader *shader = &job->command.shaders.items[i];
         Options options = command_options_for(&job->command, shader);
         Compilation *c = compilation_new(&job->context, &options);
-        c->file = files_require(&job->files, shader->path);
+        c->shader = *shader;
+        c->file = job->only_plans ? (LoadedFile){.path = shader->path}
+                                  : files_require(&job->files, shader->path);
         VEC_PUSH(&job->context, &job->compilations, c);
     }
 }
@@ -24,8 +27,7 @@ static void open_location_map(hlspv_job *job, const char *path)
 /* Vulkan takes a module that exports functions only after a linker has resolved them. */
 static bool needs_linking(const Words *words)
 {
-    enum { HEADER_WORDS = 5 };
-    for (uint32_t i = HEADER_WORDS; (uint16_t)words->items[i] == SpvOpCapability; i += 2) {
+    for (uint32_t i = MODULE_HEADER_WORDS; (uint16_t)words->items[i] == SpvOpCapability; i += 2) {
         if (words->items[i + 1] == SpvCapabilityLinkage)
             return true;
     }
@@ -62,12 +64,10 @@ static Goal goal_of(const Command *command)
     return command->dumped == HLSPV_TEXT_AST ? GOAL_AST : GOAL_MODULE;
 }
 
-static void compile(hlspv_job *job)
+static void compile(hlspv_job *job, Goal goal)
 {
     const Command *command = &job->command;
     CompilationList *all = &job->compilations;
-    Goal goal = goal_of(command);
-    open_shaders(job);
     if (goal != GOAL_TOKENS && command->options.varyings.locations_path)
         open_location_map(job, command->options.varyings.locations_path);
 
@@ -84,7 +84,7 @@ void job_run(hlspv_job *job)
 {
     Context *context = &job->context;
     Command *command = &job->command;
-    command_parse(command, job->arguments);
+    command_parse(command, job->defaults, job->arguments);
     if (diag_failed(context))
         return;
 
@@ -93,15 +93,18 @@ void job_run(hlspv_job *job)
         help_print(command, &text);
         job_output_text(job, NULL, text_string(&text));
     } else if (command->prints_version) {
-        job_output_text(job, NULL, "hlspv " HLSPV_VERSION "\n");
+        job_output_text(job, NULL, help_version(command));
     } else if (command->semantic) {
         const char *page = command->outputs.html;
         job_output_text(job, page, describe_semantic(context, command->semantic, page));
     } else {
-        compile(job);
+        Goal goal = goal_of(command);
+        open_shaders(job);
+        if (!job->only_plans)
+            compile(job, goal);
         if (diag_failed(context) || command->only_checks)
             return;
-        job_make_outputs(job);
+        job_make_outputs(job, goal);
         /* A limit that the shader passes leaves by another way. */
         job->failure = HLSPV_USAGE_ERROR;
     }

@@ -20,6 +20,18 @@ static void introduce_neighbours(const CompilationList *stages)
     }
 }
 
+/* glslc's macros do not depend on the stage, so it can be learnt this late. A shader that is left
+ * with none is the fault of the command line. */
+static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
+{
+    if (!c->shader.yields_to_pragma)
+        return;
+    command_obey_pragmas(&job->command, &c->shader, c->preprocessed.stage_pragmas);
+    c->options = command_options_for(&job->command, &c->shader);
+    if (!c->shader.stage && !c->preprocessed.stage_pragmas.count)
+        job->failure = HLSPV_USAGE_ERROR;
+}
+
 static void match_inputs(const Compilation *c)
 {
     if (c->previous)
@@ -67,11 +79,15 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     introduce_neighbours(stages);
 
     FOR_STAGES (c, stages)
-        c->tokens = preprocess(context, &c->file, files_loader(&job->files));
+        c->preprocessed = preprocess(context, &c->file, files_loader(&job->files));
     if (goal == GOAL_TOKENS)
         return;
     FOR_STAGES (c, stages)
-        c->collected.unit = c->unit = parse_unit(context, c->tokens);
+        obey_stage_pragmas(job, c);
+    FOR_STAGES (c, stages) {
+        c->collected.unit = c->unit = parse_unit(context, c->preprocessed.tokens);
+        c->is_parsed = !diag_failed(context);
+    }
     if (goal == GOAL_AST)
         return;
 

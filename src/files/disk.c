@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "files/files.h"
-#include "platform/platform.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -59,6 +58,14 @@ static const char *problem_with(FileFacts facts)
     return facts.size > MOST_SOURCE_BYTES ? "it is larger than the limit on source text" : NULL;
 }
 
+/* Some network file systems number no files. */
+const char *disk_identity(Context *context, FileFacts facts)
+{
+    return facts.number
+               ? string_format(context, "\n%" PRIx64 " %" PRIx64, facts.volume, facts.number)
+               : NULL;
+}
+
 bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
                LoadedFile *file)
 {
@@ -73,10 +80,8 @@ bool disk_load(Context *context, const char *folder, const char *path, bool igno
                          .problem = problem_with(facts)};
     if (file->problem)
         return true;
-    /* Some network file systems number no files. */
-    file->identity =
-        facts.number ? string_format(context, "\n%" PRIx64 " %" PRIx64, facts.volume, facts.number)
-                     : file->path;
+    const char *identity = disk_identity(context, facts);
+    file->identity = identity ? identity : file->path;
     Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
     file->problem = platform_read(full, 0, saved.bytes, &saved.length);
     if (!file->problem) {

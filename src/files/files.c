@@ -3,31 +3,56 @@
 #include "files/files.h"
 
 #include "base/path.h"
-#include "platform/platform.h"
 
 #include <string.h>
 
-static const Name *memory_key(Context *context, const char *path, bool ignore_case)
+/* A resolver may give several texts one path. Each is then a file of its own. */
+typedef struct MemoryFile {
+    LoadedFile file;
+    const struct MemoryFile *earlier;
+} MemoryFile;
+
+static const Name *key_of(Files *files, const char *text)
 {
-    char *tidy = path_tidy(context, path);
+    return name_in_table(files->context, &files->names, text);
+}
+
+static const Name *memory_key(Files *files, const char *path, bool ignore_case)
+{
+    char *tidy = path_tidy(files->context, path);
     for (char *c = tidy; ignore_case && *c; c++)
         *c = ascii_lower(*c);
-    return name_of(context, tidy);
+    return key_of(files, tidy);
+}
+
+static const char *identify(Files *files, const Name *key, Buffer text)
+{
+    uint32_t others = 0;
+    for (const MemoryFile *other = map_get(&files->memory, key); other;
+         other = other->earlier, others++) {
+        Buffer known = other->file.text;
+        if (known.length == text.length &&
+            (!text.length || memcmp(known.bytes, text.bytes, text.length) == 0))
+            return other->file.identity;
+    }
+    return others ? string_format(files->context, "%s\n%u", key->text, others) : key->text;
 }
 
 void files_add(Files *files, const char *path, const void *bytes, size_t size)
 {
     Context *context = files->context;
-    const Name *key = memory_key(context, path, false);
-    LoadedFile *file = NEW(context, LoadedFile);
+    const Name *key = memory_key(files, path, false);
+    MemoryFile *added = NEW(context, MemoryFile);
+    LoadedFile *file = &added->file;
     file->path = arena_string(context, path, strlen(path));
-    file->identity = key->text;
     if (size > MOST_SOURCE_BYTES)
         file->problem = "it is larger than the limit on source text";
     else
         file->text = decode_text(context, (Buffer){arena_string(context, bytes, size), size});
-    map_put(context, &files->memory, key, file);
-    map_put(context, &files->memory_any_case, memory_key(context, path, true), file);
+    file->identity = identify(files, key, file->text);
+    added->earlier = map_get(&files->memory, key);
+    map_put(context, &files->memory, key, added);
+    map_put(context, &files->memory_any_case, memory_key(files, path, true), added);
     files->first_added = files->first_added ? files->first_added : file;
     files->last_added = file;
 }
@@ -36,16 +61,22 @@ static const LoadedFile *find_in_memory(Files *files, const char *path, bool ign
 {
     if (!files->first_added)
         return NULL;
-    return map_get(ignore_case ? &files->memory_any_case : &files->memory,
-                   memory_key(files->context, path, ignore_case));
+    const MemoryFile *found = map_get(ignore_case ? &files->memory_any_case : &files->memory,
+                                      memory_key(files, path, ignore_case));
+    return found ? &found->file : NULL;
 }
 
 static hlspv_answer ask_reader(Files *files, const FileRequest *request)
 {
     if (!files->reader)
         return HLSPV_FILE_ON_DISK;
-    hlspv_file_request question = {path_tidy(files->context, request->path), request->name,
-                                   request->includer, request->depth, request->is_angled};
+    hlspv_file_request question = {path_tidy(files->context, request->path),
+                                   request->name,
+                                   request->includer,
+                                   request->depth,
+                                   request->is_angled,
+                                   request->path,
+                                   request->ignore_case};
     files->last_added = NULL;
     hlspv_answer answer = files->reader(files->reader_user, files->job, &question);
     if (files->context->is_out_of_memory)
@@ -53,10 +84,24 @@ static hlspv_answer ask_reader(Files *files, const FileRequest *request)
     return answer;
 }
 
-typedef struct {
+typedef struct CachedFile {
     LoadedFile file;
-    bool exists;
+    bool exists, is_forgotten;
+    const char *name; /* the last part of its path */
+    struct CachedFile *older;
 } CachedFile;
+
+void cache_forget(hlspv_cache *cache, const char *path)
+{
+    for (CachedFile **link = &cache->newest; *link;) {
+        CachedFile *entry = *link;
+        entry->is_forgotten = !path || ascii_equal_any_case(entry->name, path_name(path));
+        if (entry->is_forgotten)
+            *link = entry->older;
+        else
+            link = &entry->older;
+    }
+}
 
 typedef struct {
     const Files *files;
@@ -68,21 +113,25 @@ typedef struct {
 static void query_cache(Context *context, void *data)
 {
     CacheQuery *query = data;
-    Map *cached = &query->files->cache->files;
+    hlspv_cache *cache = query->files->cache;
     const Name *key = name_of(context, query->key);
-    if ((query->result = map_get(cached, key)) != NULL)
+    query->result = map_get(&cache->files, key);
+    if (query->result && !query->result->is_forgotten)
         return;
     CachedFile *entry = NEW(context, CachedFile);
     entry->exists = disk_load(context, query->files->folder, query->request->path,
                               query->request->ignore_case, &entry->file);
-    map_put(context, cached, key, entry);
-    query->result = entry;
+    entry->name = name_of(context, path_name(query->request->path))->text;
+    entry->older = cache->newest;
+    map_put(context, &cache->files, key, entry);
+    query->result = cache->newest = entry;
 }
 
 /* Main files are not cached: a long list has too many, and seldom repeats one for long. */
 static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile *file)
 {
     Context *context = files->context;
+    files->has_read_disk = true;
     if (!files->cache || !request->includer)
         return disk_load(context, files->folder, request->path, request->ignore_case, file);
 
@@ -99,7 +148,9 @@ static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile 
 
 static bool find(Files *files, const FileRequest *request, LoadedFile *file)
 {
-    const LoadedFile *added = find_in_memory(files, request->path, request->ignore_case);
+    bool is_resolved = files->reader_searches && request->includer;
+    const LoadedFile *added =
+        is_resolved ? NULL : find_in_memory(files, request->path, request->ignore_case);
     if (!added) {
         hlspv_answer answer = ask_reader(files, request);
         if (answer == HLSPV_FILE_ON_DISK)
@@ -111,22 +162,30 @@ static bool find(Files *files, const FileRequest *request, LoadedFile *file)
     return added != NULL;
 }
 
+/* Adds the path to the list, unless the set has the key. */
+static void note_once(Files *files, Map *set, const char *key, Strings *list, const char *path)
+{
+    const Name *name = key_of(files, key);
+    if (map_get(set, name))
+        return;
+    map_put(files->context, set, name, name);
+    VEC_PUSH(files->context, list, arena_string(files->context, path, strlen(path)));
+}
+
 static bool load(void *user, const FileRequest *request, LoadedFile *file)
 {
     Files *files = user;
-    if (!find(files, request, file))
-        return false;
-    const Name *identity = file->problem ? NULL : name_of(files->context, file->identity);
-    if (identity && !map_get(&files->seen, identity)) {
-        map_put(files->context, &files->seen, identity, identity);
-        VEC_PUSH(files->context, &files->dependencies, file->path);
-    }
-    return true;
+    bool exists = find(files, request, file);
+    if (exists && !file->problem)
+        note_once(files, &files->seen, file->identity, &files->dependencies, file->path);
+    else if (!exists && request->includer)
+        note_once(files, &files->sought, request->path, &files->missing, request->path);
+    return exists;
 }
 
 Loader files_loader(Files *files)
 {
-    return (Loader){load, files};
+    return (Loader){load, files, files->reader_searches};
 }
 
 LoadedFile files_require(Files *files, const char *path)
@@ -149,4 +208,15 @@ bool files_exist(Files *files, const char *path)
     if (answer != HLSPV_FILE_ON_DISK)
         return answer == HLSPV_FILE_ADDED;
     return platform_examine(disk_path(files->context, files->folder, path)).kind != FILE_MISSING;
+}
+
+bool files_were_read(Files *files, const char *path)
+{
+    Context *context = files->context;
+    const char *identity = NULL;
+    if (files->has_read_disk)
+        identity =
+            disk_identity(context, platform_examine(disk_path(context, files->folder, path)));
+    return map_get(&files->seen, memory_key(files, path, false)) ||
+           (identity && map_get(&files->seen, key_of(files, identity)));
 }

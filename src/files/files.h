@@ -2,24 +2,29 @@
 #pragma once
 
 #include "hlspv/hlspv.h"
+#include "platform/platform.h"
 #include "preprocess/preprocess.h"
 
 struct hlspv_cache {
     Context context;
-    Map files; /* from the name of a path */
+    Map files;                 /* from the name of a path */
+    struct CachedFile *newest; /* the same files, as a list */
 };
 
 typedef struct {
     Context *context;
     hlspv_job *job;
-    Map memory, memory_any_case; /* from the name of a tidy path to a LoadedFile */
+    NameTable names;             /* of the keys of its maps */
+    Map memory, memory_any_case; /* from the name of a tidy path to a MemoryFile */
     const LoadedFile *first_added, *last_added;
     hlspv_reader *reader;
     void *reader_user;
+    bool reader_searches; /* it is a resolver */
     hlspv_cache *cache;
     const char *folder; /* null, or ends in a separator */
-    Strings dependencies;
-    Map seen; /* the identities of the dependencies */
+    Strings dependencies, missing;
+    Map seen, sought; /* the identities of the dependencies, and the paths of the missing */
+    bool has_read_disk;
 } Files;
 
 void files_add(Files *files, const char *path, const void *bytes, size_t size);
@@ -27,8 +32,15 @@ Loader files_loader(Files *files);
 /* For a file that an argument names. Reports one that cannot be read, and abandons the job. */
 LoadedFile files_require(Files *files, const char *path);
 bool files_exist(Files *files, const char *path);
+/* Whether the path leads to one of the dependencies, by whatever way. */
+bool files_were_read(Files *files, const char *path);
+
+/* Forgets the files with the path's last part for a name, in any letter case; or with null, all. */
+void cache_forget(hlspv_cache *cache, const char *path);
 
 /* disk.c: the path is relative to `folder`, which may be null. */
 const char *disk_path(Context *context, const char *folder, const char *path);
+/* What all paths to a file have in common. Null if there is none, or its file system cannot say. */
+const char *disk_identity(Context *context, FileFacts facts);
 bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
                LoadedFile *file);

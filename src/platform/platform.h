@@ -69,9 +69,9 @@ char **platform_start(int *count, char **arguments);
 char *platform_variable(const char *name);
 /* As malloc, but a large block is asked to be in large pages, which are far cheaper to touch. */
 void *platform_allocate(size_t size);
-/* Runs another program in this one's place, with the arguments, which end with a null. The variable
- * is left out of its environment. Returns only with a problem. */
-const char *platform_become(const char *program, char **arguments, const char *variable);
+/* Runs a command line, which ends with a null, in this program's place and without the environment
+ * variable. Returns only with a problem. */
+const char *platform_become(char **arguments, const char *variable);
 /* In nanoseconds, on the clock that stamps files. */
 uint64_t platform_now(void);
 

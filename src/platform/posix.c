@@ -322,12 +322,12 @@ void *platform_allocate(size_t size)
     return malloc(size);
 }
 
-const char *platform_become(const char *program, char **arguments, const char *variable)
+const char *platform_become(char **arguments, const char *variable)
 {
     unsetenv(variable);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    execvp(program, arguments);
+    execvp(arguments[0], arguments);
     return latest_problem();
 }
 

@@ -359,10 +359,10 @@ static char *append_quoted(char *end, const char *argument)
 }
 
 /* Windows cannot replace a process, so this one waits and then ends as the other did. */
-const char *platform_become(const char *program, char **arguments, const char *variable)
+const char *platform_become(char **arguments, const char *variable)
 {
-    size_t size = 2 * strlen(program) + 4;
-    for (size_t i = 1; arguments[i]; i++)
+    size_t size = 1;
+    for (size_t i = 0; arguments[i]; i++)
         size += 2 * strlen(arguments[i]) + 3;
     char *line = calloc(size, 1);
     wchar_t *wide = calloc(size, sizeof *wide);
@@ -370,7 +370,7 @@ const char *platform_become(const char *program, char **arguments, const char *v
     PROCESS_INFORMATION child;
     DWORD status = 1;
     for (char *end = line, **next = arguments; line && *next; next++)
-        end = append_quoted(end, next == arguments ? program : *next);
+        end = append_quoted(end, *next);
     SetEnvironmentVariableA(variable, NULL);
     if (line && wide && MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, (int)size) &&
         CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child)) {

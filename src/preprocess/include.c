@@ -1,5 +1,6 @@
 /* Finds and enters included files. Each path is tried once, and each file is read once. */
 
+#include "base/path.h"
 #include "preprocess/preprocessor.h"
 
 #include <string.h>
@@ -109,30 +110,20 @@ static Request read_request(Preprocessor *p)
     return request;
 }
 
-static bool is_separator(char c)
-{
-    return c == '/' || c == '\\';
-}
-
-static bool is_absolute(const char *path)
-{
-    return is_separator(path[0]) || (path[0] && path[1] == ':');
-}
-
 static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t folder_length,
                                  FileRequest request)
 {
     const char *name = request.name;
-    while (name[0] == '.' && is_separator(name[1]) && !is_separator(name[2]))
+    while (name[0] == '.' && path_is_separator(name[1]) && !path_is_separator(name[2]))
         name += 2;
     Text path = {.context = p->context};
     /* The two searches are remembered apart. */
     text_append_char(&path, request.ignore_case ? '~' : '=');
     text_append_bytes(&path, folder, folder_length);
-    if (folder_length && !is_separator(folder[folder_length - 1]))
+    if (folder_length && !path_is_separator(folder[folder_length - 1]))
         text_append_char(&path, '/');
     for (; *name; name++) {
-        if (!is_separator(*name))
+        if (!path_is_separator(*name))
             text_append_char(&path, *name);
         else if (path.length <= 2 || path.bytes[path.length - 1] != '/')
             text_append_char(&path, '/');
@@ -171,17 +162,14 @@ static void search_includers(Preprocessor *p, Search *search)
 {
     for (uint32_t i = p->inputs.count; i-- > 0 && !search->found;) {
         const char *path = p->inputs.items[i].file->source->path;
-        size_t length = strlen(path);
-        while (length && !is_separator(path[length - 1]))
-            length--;
-        search_folder(p, search, path, length);
+        search_folder(p, search, path, (size_t)(path_name(path) - path));
     }
 }
 
 static void search_everywhere(Preprocessor *p, Search *search)
 {
     const Strings *folders = &p->context->options->include_folders;
-    if (!is_absolute(search->request.name)) {
+    if (!path_is_absolute(search->request.name)) {
         if (!search->request.is_angled)
             search_includers(p, search);
         for (uint32_t i = 0; i < folders->count && !search->found; i++)
@@ -193,6 +181,14 @@ static void search_everywhere(Preprocessor *p, Search *search)
         search_folder(p, search, "", 0);
 }
 
+static void ask_resolver(Preprocessor *p, Search *search)
+{
+    LoadedFile *file = NEW(p->context, LoadedFile);
+    search->request.path = search->request.name;
+    if (p->loader.load(p->loader.user, &search->request, file))
+        *(file->problem ? &search->unreadable : &search->found) = file;
+}
+
 /* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
 static Search search_for(Preprocessor *p, Request request)
 {
@@ -200,6 +196,10 @@ static Search search_for(Preprocessor *p, Request request)
                                  .includer = VEC_LAST(&p->inputs).source->path,
                                  .depth = p->inputs.count,
                                  .is_angled = request.is_angled}};
+    if (p->loader.searches) {
+        ask_resolver(p, &search);
+        return search;
+    }
     search_everywhere(p, &search);
     search.request.ignore_case = true;
     if (!search.found)

@@ -27,6 +27,13 @@ static void pack_matrix(Preprocessor *p, Token name)
     p->packing = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
 }
 
+/* shader-stage = "shader_stage" "(" word ")", which is glslc's */
+static void shader_stage(Preprocessor *p, Token name)
+{
+    Token word = expand_next_raw(p).kind == TOKEN_LEFT_PAREN ? expand_next_raw(p) : name;
+    VEC_PUSH(p->context, &p->stage_pragmas, word);
+}
+
 /* Adjacent strings, in parentheses or not. */
 static const char *read_strings(Preprocessor *p)
 {
@@ -128,6 +135,8 @@ void pragma_run(Preprocessor *p)
         VEC_LAST(&p->inputs).file->is_once = true;
     else if (is_word(name, "pack_matrix"))
         pack_matrix(p, name);
+    else if (is_word(name, "shader_stage"))
+        shader_stage(p, name);
     else if (is_word(name, "push_macro"))
         push_macro(p);
     else if (is_word(name, "pop_macro"))

@@ -1,6 +1,7 @@
 /* The macros that exist before the main file: DXC's, and those of -D and -U. They are written as
  * the directives of a file that is read first. */
 
+#include "hlspv/hlspv.h"
 #include "preprocess/preprocessor.h"
 
 #include <string.h>
@@ -20,22 +21,40 @@ static const struct {
     {"__has_attribute", MACRO_HAS_FEATURE},
 };
 
-static const char dxc_macros[] = "#define __hlsl_dx_compiler 1\n"
-                                 "#define __spirv__ 1\n"
-                                 "#define __SHADER_TARGET_MAJOR 6\n"
-                                 "#define __DXC_VERSION_MAJOR 1\n"
-                                 "#define __DXC_VERSION_MINOR 9\n"
-                                 "#define __DXC_VERSION_RELEASE 2607\n"
-                                 "#define __DXC_VERSION_COMMITS 0\n"
-                                 "#define __SHADER_STAGE_PIXEL 0\n"
-                                 "#define __SHADER_STAGE_VERTEX 1\n"
-                                 "#define __SHADER_STAGE_GEOMETRY 2\n"
-                                 "#define __SHADER_STAGE_HULL 3\n"
-                                 "#define __SHADER_STAGE_DOMAIN 4\n"
-                                 "#define __SHADER_STAGE_COMPUTE 5\n"
-                                 "#define __SHADER_STAGE_LIBRARY 6\n"
-                                 "#define __SHADER_STAGE_MESH 13\n"
-                                 "#define __SHADER_STAGE_AMPLIFICATION 14\n";
+#define QUOTE(text) #text
+#define SPELL(macro) QUOTE(macro)
+
+static const char dxc_macros[] =
+    "#define __hlsl_dx_compiler 1\n"
+    "#define __spirv__ 1\n"
+    "#define __SHADER_TARGET_MAJOR 6\n"
+    "#define __DXC_VERSION_MAJOR " SPELL(
+        HLSPV_DXC_MAJOR) "\n"
+                         "#define __DXC_VERSION_MINOR " SPELL(
+                             HLSPV_DXC_MINOR) "\n"
+                                              "#define __DXC_VERSION_RELEASE " SPELL(
+                                                  HLSPV_DXC_RELEASE) "\n"
+                                                                     "#define "
+                                                                     "__DXC_VERSION_COMMITS 0\n"
+                                                                     "#define __SHADER_STAGE_PIXEL "
+                                                                     "0\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_VERTEX 1\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_GEOMETRY 2\n"
+                                                                     "#define __SHADER_STAGE_HULL "
+                                                                     "3\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_DOMAIN 4\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_COMPUTE 5\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_LIBRARY 6\n"
+                                                                     "#define __SHADER_STAGE_MESH "
+                                                                     "13\n"
+                                                                     "#define "
+                                                                     "__SHADER_STAGE_AMPLIFICATION "
+                                                                     "14\n";
 
 static void write_dxc_macros(Text *text, const Options *options)
 {
@@ -52,10 +71,15 @@ static void write_dxc_macros(Text *text, const Options *options)
         text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
 }
 
-/* What the user wrote ends with its line, whatever it holds. */
+/* What the user wrote ends with its line, whatever it holds, unless a backslash continues that. */
 static void write_line_end(Text *text, const char *rest)
 {
-    text_append_bytes(text, rest, strcspn(rest, "\r\n"));
+    size_t length = strcspn(rest, "\r\n");
+    for (; length && rest[length] && rest[length - 1] == '\\'; length = strcspn(rest, "\r\n")) {
+        text_append_bytes(text, rest, length - 1);
+        rest += length + (rest[length] == '\r' && rest[length + 1] == '\n') + 1;
+    }
+    text_append_bytes(text, rest, length);
     text_append(text, strchr(rest, '\\') ? "/**/\n" : "\n");
 }
 

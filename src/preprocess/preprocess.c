@@ -33,7 +33,7 @@ static void copy_plain_tokens(Preprocessor *p, Tokens *tokens)
     }
 }
 
-Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
+Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader)
 {
     Preprocessor p = {.context = context, .loader = loader, .scratch.context = context};
     VEC_RESERVE(context, &p.work, 64);
@@ -54,7 +54,7 @@ Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader)
         tokens.items[tokens.count++] = token;
         if (token.kind == TOKEN_END) {
             pragmas_end(&p);
-            return tokens;
+            return (Preprocessed){tokens, p.stage_pragmas};
         }
         if (expand_is_idle(&p))
             copy_plain_tokens(&p, &tokens);

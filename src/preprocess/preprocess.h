@@ -25,10 +25,15 @@ typedef struct {
     /* False if there is nothing at the path. */
     bool (*load)(void *user, const FileRequest *request, LoadedFile *file);
     void *user;
+    bool searches; /* it is asked once at each #include, with the name for the path */
 } Loader;
 
-/* The tokens end with TOKEN_END. */
-Tokens preprocess(Context *context, const LoadedFile *main_file, Loader loader);
+typedef struct {
+    Tokens tokens;        /* they end with TOKEN_END */
+    Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
+} Preprocessed;
+
+Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader);
 
 /* Appends source text that preprocesses to the same tokens on the same lines. */
 void tokens_print(Context *context, Tokens tokens, Text *text);

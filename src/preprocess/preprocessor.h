@@ -98,7 +98,8 @@ typedef struct {
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;
     VEC(Conditional) conditionals;
-    VEC(Binding) bindings;  /* by the id of the name */
+    VEC(Binding) bindings; /* by the id of the name */
+    Tokens stage_pragmas;
     Map saved_macros;       /* by #pragma push_macro */
     Words diagnostic_marks; /* how many silences there were at each `diagnostic push` */
     Frames frames;

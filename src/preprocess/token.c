@@ -29,16 +29,3 @@ bool token_is_word(const Token *token)
     return token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_NUMERIC_TYPE ||
            token->kind >= TOKEN_FIRST_KEYWORD;
 }
-
-NumericSpelling token_numeric_spelling(const Token *token)
-{
-    const char *text = token->text->text;
-    NumericSpelling spelling = {.scalar_length = (uint8_t)token->text->length};
-    if (ascii_is_digit(text[spelling.scalar_length - 1]))
-        spelling.columns = (uint8_t)(text[--spelling.scalar_length] - '0');
-    if (spelling.columns && text[spelling.scalar_length - 1] == 'x') {
-        spelling.scalar_length -= 2;
-        spelling.rows = (uint8_t)(text[spelling.scalar_length] - '0');
-    }
-    return spelling;
-}

@@ -44,10 +44,3 @@ const char *token_spelling(const Token *token);
 const char *token_kind_spelling(TokenKind kind);
 /* An identifier, a numeric type's name or a keyword. */
 bool token_is_word(const Token *token);
-
-/* A TOKEN_NUMERIC_TYPE taken apart: `float3x2` has 5, 3 and 2; `float3` has 5, 0 and 3. */
-typedef struct {
-    uint8_t scalar_length, rows, columns;
-} NumericSpelling;
-
-NumericSpelling token_numeric_spelling(const Token *token);

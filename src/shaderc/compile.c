@@ -17,8 +17,7 @@ typedef struct {
 
 typedef struct {
     const Options *options;
-    const char *refused; /* the name that the resolver has just refused, as the job holds it */
-    char remark[512];    /* and why */
+    char remark[512]; /* why the resolver last refused a name */
 } Includer;
 
 static bool add_include(hlspv_job *job, const Include *include)
@@ -51,27 +50,15 @@ static bool resolve(Includer *includer, hlspv_job *job, const hlspv_file_request
     return is_added;
 }
 
-/* The job asks about each folder in turn, but a resolver does its own search. As in shaderc, a
- * "name" that it does not find is tried again as <name>. */
+/* As in shaderc, a "name" that the resolver does not find is tried again as <name>. */
 static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     Includer *includer = user;
-    if (!includer->options->resolve || !request->includer || request->name == includer->refused)
+    if (!includer->options->resolve || !request->includer)
         return HLSPV_FILE_MISSING;
     bool is_added = (!request->is_angled && resolve(includer, job, request, false)) ||
                     resolve(includer, job, request, true);
-    includer->refused = is_added ? NULL : request->name;
     return is_added ? HLSPV_FILE_ADDED : HLSPV_FILE_MISSING;
-}
-
-static bool has_stage_pragma(const Shader *shader)
-{
-    static const char pragma[] = "#pragma shader_stage";
-    for (size_t at = 0; at + strlen(pragma) <= shader->size; at++) {
-        if (shader->source[at] == '#' && memcmp(shader->source + at, pragma, strlen(pragma)) == 0)
-            return true;
-    }
-    return false;
 }
 
 /* `form` is the flag of glslc that chooses the output. */
@@ -87,18 +74,16 @@ static Result *compile(const Shader *shader, const Options *options, const char 
         return hlspv_shaderc_refusal(STATUS_INTERNAL_ERROR, "out of memory\n");
 
     Kind kind = hlspv_shaderc_kind(shader->kind);
-    bool obeys_pragma = kind.yields_to_pragma && has_stage_pragma(shader);
-    if (!kind.stage && !obeys_pragma && strcmp(form, "-E") != 0)
+    if (!kind.stage && !kind.yields_to_pragma && strcmp(form, "-E") != 0)
         return hlspv_shaderc_refusal(STATUS_INVALID_STAGE,
-                                     kind.yields_to_pragma
-                                         ? "the source has no '#pragma shader_stage'\n"
-                                         : "this kind of shader needs hlspv's own API\n");
+                                     "this kind of shader needs hlspv's own API\n");
 
     hlspv_job *job = hlspv_create(NULL);
     hlspv_add_command_line(job, "glslc -x hlsl -o -");
     add_argument(job, form);
-    if (kind.stage && !obeys_pragma)
-        hlspv_add_arguments(job, 2, (const char *[]){"-fshader-stage", kind.stage});
+    const char *stage_flag = kind.yields_to_pragma ? "--default-stage" : "-fshader-stage";
+    if (kind.stage)
+        hlspv_add_arguments(job, 2, (const char *[]){stage_flag, kind.stage});
     if (shader->entry)
         hlspv_add_arguments(job, 2, (const char *[]){"-fentry-point", shader->entry});
     hlspv_shaderc_pass_options(job, options);
@@ -106,9 +91,9 @@ static Result *compile(const Shader *shader, const Options *options, const char 
                    shader->size);
 
     Includer includer = {.options = options};
-    hlspv_set_reader(job, read_include, &includer);
+    hlspv_set_resolver(job, read_include, &includer);
     bool has_failed = hlspv_run(job) != HLSPV_OK;
-    Result *result = hlspv_shaderc_result(job, has_failed ? includer.remark : "");
+    Result *result = hlspv_shaderc_result(job, kind, has_failed ? includer.remark : "");
     hlspv_destroy(job);
     return result;
 }

@@ -27,7 +27,7 @@ static Result *create(Status status, hlspv_output output, const char *messages, 
     return result;
 }
 
-static const hlspv_output no_output = {NULL, "", 0};
+static const hlspv_output no_output = {.bytes = ""};
 
 Result *hlspv_shaderc_refusal(Status status, const char *message)
 {
@@ -37,7 +37,7 @@ Result *hlspv_shaderc_refusal(Status status, const char *message)
     return result;
 }
 
-Result *hlspv_shaderc_result(hlspv_job *job, const char *remark)
+Result *hlspv_shaderc_result(hlspv_job *job, Kind kind, const char *remark)
 {
     static const Status statuses[] = {
         [HLSPV_OK] = STATUS_SUCCESS,
@@ -46,6 +46,9 @@ Result *hlspv_shaderc_result(hlspv_job *job, const char *remark)
         [HLSPV_OUT_OF_MEMORY] = STATUS_INTERNAL_ERROR,
     };
     Status status = statuses[hlspv_run(job)];
+    /* Wrong options are found before the source is read, and a missing pragma after. */
+    if (status == STATUS_CONFIGURATION_ERROR && !kind.stage && hlspv_dependency_at(job, 0))
+        status = STATUS_INVALID_STAGE;
     const hlspv_output *output = status == STATUS_SUCCESS ? hlspv_output_at(job, 0) : NULL;
     Result *result = create(status, output ? *output : no_output, hlspv_messages(job), remark);
 

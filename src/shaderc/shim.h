@@ -61,7 +61,7 @@ Kind hlspv_shaderc_kind(int kind);
 void hlspv_shaderc_pass_options(hlspv_job *job, const Options *options);
 
 /* These return null if there is no memory. The remark follows the job's messages. */
-Result *hlspv_shaderc_result(hlspv_job *job, const char *remark);
+Result *hlspv_shaderc_result(hlspv_job *job, Kind kind, const char *remark);
 Result *hlspv_shaderc_refusal(Status status, const char *message);
 
 static inline void add_argument(hlspv_job *job, const char *argument)

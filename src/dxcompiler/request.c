@@ -1,0 +1,136 @@
+/* One compilation: a job under the name `dxc`, whose includes come from the caller's handler. */
+
+#include "base/path.h"
+#include "dxcompiler/classes.h"
+#include "dxcompiler/system.h"
+#include "dxcompiler/text.h"
+
+#include <string.h>
+
+typedef struct {
+    const Request *request;
+    bool is_out_of_memory, has_used_disk;
+} Run;
+
+static void *allocate(void *heap, size_t size)
+{
+    return heap_allocate(heap, size);
+}
+
+static void deallocate(void *heap, void *memory)
+{
+    heap_free(heap, memory);
+}
+
+hlspv_allocator allocator_for(Interface *heap)
+{
+    return (hlspv_allocator){allocate, deallocate, heap};
+}
+
+static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
+{
+    size_t length;
+    char *utf8 = utf8_from_buffer(run->request->heap, text, &length);
+    if (utf8)
+        hlspv_add_file(job, path, utf8, length);
+    run->is_out_of_memory |= !utf8;
+    heap_free(run->request->heap, utf8);
+}
+
+/* DXC begins a relative path with "./", and handlers count on it. */
+static wchar_t *path_for_handler(Interface *heap, const char *path)
+{
+    bool is_marked = path_is_absolute(path) || (path[0] == '.' && path_is_separator(path[1]));
+    size_t mark = is_marked ? 0 : strlen("./"), length = mark + strlen(path);
+    char *marked = heap_allocate(heap, length + 1);
+    if (!marked)
+        return NULL;
+    snprintf(marked, length + 1, "%s%s", is_marked ? "" : "./", path);
+    wchar_t *wide = wide_from_utf8(heap, marked, length, &length);
+    heap_free(heap, marked);
+    return wide;
+}
+
+/* A handler is asked once about a path. Only the disk can be searched in any letter case. */
+static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_request *file)
+{
+    Run *run = user;
+    Interface *handler = run->request->handler, *blob = NULL;
+    if (!handler || !file->includer || (file->ignores_case && !is_default_handler(handler)))
+        return HLSPV_FILE_MISSING;
+    if (file->ignores_case) {
+        run->has_used_disk = true;
+        return HLSPV_FILE_ON_DISK;
+    }
+    wchar_t *path = path_for_handler(run->request->heap, file->joined_path);
+    Status status = path ? handler->handler->load(handler, path, &blob) : STATUS_NO_MEMORY;
+    heap_free(run->request->heap, path);
+    run->is_out_of_memory |= status == STATUS_NO_MEMORY;
+    if (status < 0 || !blob)
+        return HLSPV_FILE_MISSING;
+    add_file(run, job, file->joined_path, blob_contents(blob));
+    release(blob);
+    return HLSPV_FILE_ADDED;
+}
+
+/* The module always has an output, which a -Fo of the caller's only names. */
+static hlspv_job *start_job(Run *run)
+{
+    const Request *request = run->request;
+    hlspv_allocator allocator = allocator_for(request->heap);
+    hlspv_job *job = hlspv_create(&allocator);
+    hlspv_add_defaults(job, "-Fo -");
+    hlspv_add_command_line(job, "dxc");
+    for (uint32_t i = 0; i < request->count; i++) {
+        if (!request->arguments[i] || !*request->arguments[i])
+            continue;
+        const char *argument = utf8_from_wide(request->heap, request->arguments[i]);
+        hlspv_add_arguments(job, argument != NULL, &argument);
+        run->is_out_of_memory |= !argument;
+        heap_free(request->heap, argument);
+    }
+    hlspv_set_reader(job, read_include, run);
+    return job;
+}
+
+/* Learns what the arguments call the source, and which outputs they ask for. */
+static hlspv_job *make_plan(Run *run)
+{
+    hlspv_job *plan = start_job(run);
+    hlspv_add_file(plan, "hlsl.hlsl", "", 0);
+    run->is_out_of_memory |= hlspv_plan(plan) == HLSPV_OUT_OF_MEMORY;
+    return plan;
+}
+
+bool request_is_for_dxc(const Request *request)
+{
+    if (!system_names_dxc())
+        return false;
+    Run run = {.request = request};
+    hlspv_job *plan = make_plan(&run);
+    bool is_for_dxil = hlspv_is_for_dxil(plan);
+    hlspv_destroy(plan);
+    return is_for_dxil;
+}
+
+Interface *request_run(const Request *request, hlspv_cache **cache)
+{
+    Run run = {.request = request};
+    hlspv_job *plan = make_plan(&run), *job = start_job(&run);
+    const char *name = hlspv_source_at(plan, 0);
+    const hlspv_output *first = hlspv_output_at(plan, 0);
+    OutputKind primary = first ? output_kind(first) : OUTPUT_OBJECT;
+    add_file(&run, job, name ? name : "hlsl.hlsl", request->source);
+    hlspv_destroy(plan);
+
+    hlspv_set_cache(job, *cache);
+    hlspv_run(job);
+    Interface *result = run.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary);
+    hlspv_destroy(job);
+    /* The next compilation must see the files as they are then. */
+    if (run.has_used_disk) {
+        hlspv_cache_destroy(*cache);
+        *cache = NULL;
+    }
+    return result;
+}

@@ -1,0 +1,19 @@
+/* What the library asks of the system and the C compiler beyond C itself. */
+#pragma once
+
+#include "dxcompiler/interfaces.h"
+
+#include <stdio.h>
+
+/* Atomically adds, and returns the sum. */
+long system_add(long *number, long amount);
+/* Atomically stores, and returns what was there. */
+void *system_exchange(void **place, void *pointer);
+/* Memory that the caller frees with CoTaskMemFree. */
+void *system_allocate_for_caller(size_t size);
+/* Opens a regular file to be read, and gives its size. Null if that cannot be done. */
+FILE *system_open(Wide path, size_t *size);
+/* Whether HLSPV_DXCOMPILER is set. */
+bool system_names_dxc(void);
+/* The DxcCreateInstance of the library that it names, which stays loaded; or null. */
+CreateInstance *system_load_dxc(void);
