@@ -120,6 +120,11 @@ void arena_continue_in(Arena *arena, void *memory, size_t size)
     arena->end = arena->next + size;
 }
 
+size_t arena_used(const Arena *arena)
+{
+    return arena->total - (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next);
+}
+
 void arena_release(Arena *arena)
 {
     const Allocator allocator = arena->allocator;

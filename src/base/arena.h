@@ -65,6 +65,8 @@ void *arena_copy(Context *context, const void *bytes, size_t size);
 char *arena_string(Context *context, const char *text, size_t length);
 /* Takes what follows from memory that someone else owns, until that is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
+/* How many bytes of its chunks are taken. */
+size_t arena_used(const Arena *arena);
 void arena_release(Arena *arena);
 
 #define NEW(context, Type) ((Type *)arena_allocate(context, sizeof(Type)))

@@ -30,6 +30,7 @@ struct Context {
     struct TypeTable *types; /* belongs to src/types */
     jmp_buf *escape;
     Canceller canceller;
+    bool has_warning_pragmas;
     bool is_out_of_memory, is_cancelled;
 };
 

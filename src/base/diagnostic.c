@@ -35,12 +35,28 @@ static void stop_at_error_limit(Context *context, uint32_t limit)
     context->diagnostics.is_muted = context->diagnostics.dropping_notes = true;
 }
 
+static uint32_t hash_of(const Diagnostic *diagnostic)
+{
+    uint32_t hash = hash_bytes(diagnostic->message, strlen(diagnostic->message));
+    return hash_combine(hash, diagnostic->loc);
+}
+
+static void append(Context *context, Diagnostic diagnostic)
+{
+    Diagnostics *d = &context->diagnostics;
+    if (!diag_is_note(&diagnostic)) {
+        set_add(context, &d->seen, hash_of(&diagnostic),
+                arena_copy(context, &diagnostic, sizeof diagnostic));
+        d->latest = d->list.count;
+    }
+    VEC_PUSH(context, &d->list, diagnostic);
+}
+
 /* Keeps an error or a warning, unless it is a repeat. */
 static void keep(Context *context, Diagnostic diagnostic)
 {
     Diagnostics *d = &context->diagnostics;
-    uint32_t hash = hash_bytes(diagnostic.message, strlen(diagnostic.message));
-    hash = hash_combine(hash, diagnostic.loc);
+    uint32_t hash = hash_of(&diagnostic);
     d->dropping_notes = d->is_muted || set_find(&d->seen, hash, is_same, &diagnostic) != NULL;
     if (d->dropping_notes)
         return;
@@ -51,14 +67,13 @@ static void keep(Context *context, Diagnostic diagnostic)
         return;
     }
     diagnostic.within = d->within;
-    set_add(context, &d->seen, hash, arena_copy(context, &diagnostic, sizeof diagnostic));
-    d->latest = d->list.count;
-    VEC_PUSH(context, &d->list, diagnostic);
+    append(context, diagnostic);
 }
 
 void diag_error(Context *context, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
+    d->raised++;
     if (d->trial_depth) {
         d->trial_errors++;
         d->dropping_notes = true;
@@ -74,6 +89,7 @@ void diag_error(Context *context, Loc loc, const char *format, ...)
 void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
+    d->raised++;
     WarningLevel level = d->trial_depth ? LEVEL_IGNORED : warning_level(context, warning, loc);
     if (level == LEVEL_IGNORED || (level == LEVEL_WARNING && d->seen.count >= MOST_WARNINGS)) {
         d->dropping_notes = true;
@@ -118,6 +134,24 @@ void diag_fix(Context *context, Loc loc, const char *old, const char *text)
     Position at = source_position(context, loc);
     if (at.source && strncmp(at.line_text + at.column - 1, old, strlen(old)) == 0)
         d->list.items[d->latest].fix = (Fix){loc, loc + (Loc)strlen(old), text};
+}
+
+void diag_put_before(Context *context, Diagnostics earlier)
+{
+    Diagnostics *d = &context->diagnostics, later = *d;
+    if (!earlier.list.count)
+        return;
+    *d = earlier;
+    VEC_FOR (i, &later.list) {
+        const Diagnostic *diagnostic = &later.list.items[i];
+        if (!diag_is_note(diagnostic))
+            d->dropping_notes =
+                diagnostic->severity == SEVERITY_WARNING && d->seen.count >= MOST_WARNINGS;
+        if (!d->dropping_notes)
+            append(context, *diagnostic);
+    }
+    d->error_count = later.error_count;
+    d->is_muted = later.is_muted;
 }
 
 bool diag_failed(const Context *context)

@@ -37,11 +37,11 @@ typedef VEC(Diagnostic) DiagnosticList;
 
 typedef struct {
     DiagnosticList list; /* each error or warning is followed by its notes */
-    VEC(WarningRange) ranges;
     Set seen;
     const Instantiation *within;
     uint32_t latest; /* the index of the latest error or warning */
     uint32_t error_count;
+    uint32_t raised;     /* errors and warnings, with those that were dropped */
     bool dropping_notes; /* the latest error or warning was not kept */
     bool is_muted;       /* whatever goes wrong from here on is an echo of an earlier error */
     /* While `trial_depth` is above zero, errors are only counted: see diag_begin_trial. */
@@ -65,6 +65,9 @@ void diag_help(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Offers an edit for the latest error or warning: `text` in place of `old`, which may be empty.
  * Nothing is offered unless `old` is what the file has at the place. */
 void diag_fix(Context *context, Loc loc, const char *old, const char *text);
+
+/* Puts earlier diagnostics, none of them an error, back in front of the Context's. */
+void diag_put_before(Context *context, Diagnostics earlier);
 
 bool diag_failed(const Context *context);
 

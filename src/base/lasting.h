@@ -15,6 +15,12 @@ typedef struct Lasting {
     bool is_spoiled;          /* it holds something that no later compilation may see */
 } Lasting;
 
+/* Whether the compilation should go on without keeping any more of its work. */
+static inline bool lasting_is_full(const Lasting *lasting)
+{
+    return lasting->context.arena.total > 192 << 20;
+}
+
 /* The Context in which to allocate what later compilations may use. */
 static inline Context *lasting_home(Context *context)
 {

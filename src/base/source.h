@@ -9,6 +9,12 @@ typedef struct {
     const char *path;
 } LineMark;
 
+/* From here on, this pragma about warnings is in force, or none. */
+typedef struct {
+    Loc loc;
+    const struct WarningPragma *pragma;
+} PragmaMark;
+
 typedef struct {
     const char *path;
     const char *bytes; /* followed by a zero byte */
@@ -17,6 +23,7 @@ typedef struct {
     Loc start;         /* byte i is at start + i */
     Words line_starts; /* found on first use */
     VEC(LineMark) marks;
+    VEC(PragmaMark) pragmas;
     Loc included_at; /* the #include that read it, if one did */
     bool is_repeat;  /* a file has a Source for each time that it is read */
 } Source;

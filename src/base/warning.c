@@ -92,22 +92,33 @@ static WarningLevel level_from_flags(const Options *options, Warning warning)
     return is_error ? LEVEL_ERROR : LEVEL_WARNING;
 }
 
-static const WarningRange *range_at(const Diagnostics *d, Warning warning, Loc loc)
+void warning_mark_pragma(Context *context, Source *source, Loc loc, const WarningPragma *pragma)
 {
-    for (uint32_t i = d->ranges.count; i-- > 0;) {
-        const WarningRange *range = &d->ranges.items[i];
-        if (range->first <= loc && loc < range->end && is_within(warning, range->group))
-            return range;
-    }
-    return NULL;
+    if (pragma != (source->pragmas.count ? VEC_LAST(&source->pragmas).pragma : NULL))
+        VEC_PUSH(context, &source->pragmas, (PragmaMark){loc, pragma});
+    context->has_warning_pragmas |= pragma != NULL;
+}
+
+static const WarningPragma *pragma_at(const Context *context, Warning warning, Loc loc)
+{
+    if (!context->has_warning_pragmas || loc == NO_LOC)
+        return NULL;
+    const Source *source = source_at(context, loc);
+    uint32_t marks = source->pragmas.count;
+    while (marks && source->pragmas.items[marks - 1].loc > source_use(context, loc))
+        marks--;
+    const WarningPragma *pragma = marks ? source->pragmas.items[marks - 1].pragma : NULL;
+    while (pragma && !is_within(warning, pragma->group))
+        pragma = pragma->earlier;
+    return pragma;
 }
 
 WarningLevel warning_level(const Context *context, Warning warning, Loc loc)
 {
     static const Options no_flags;
     const Options *options = context->options ? context->options : &no_flags;
-    const WarningRange *range = range_at(&context->diagnostics, warning, loc);
-    WarningLevel level = range ? range->level : level_from_flags(options, warning);
+    const WarningPragma *pragma = pragma_at(context, warning, loc);
+    WarningLevel level = pragma ? pragma->level : level_from_flags(options, warning);
     return level == LEVEL_WARNING && options->warnings.are_silenced ? LEVEL_IGNORED : level;
 }
 

@@ -1,7 +1,8 @@
 /* The warnings of warnings.def, and what flags and pragmas make of them. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/name.h"
+#include "base/source.h"
 
 typedef enum {
 #define WARNING(id, name, within, traits, summary) WARNING_##id,
@@ -27,13 +28,13 @@ typedef struct {
     uint32_t error_limit; /* -ferror-limit; zero for the default */
 } WarningOptions;
 
-/* Where `#pragma dxc diagnostic` has set the level of a group. A later range overrides an earlier.
- */
-typedef struct {
+/* A `#pragma dxc diagnostic` that sets the level of a group, with those that it overrides. */
+typedef struct WarningPragma {
     const char *group;
     WarningLevel level;
-    Loc first, end;
-} WarningRange;
+    const struct WarningPragma *earlier;
+    const Name *key; /* the same for two that say the same, with all their earlier ones */
+} WarningPragma;
 
 /* What follows -W. */
 const char *warning_name(Warning warning);
@@ -41,6 +42,8 @@ const char *warning_name(Warning warning);
 void warning_check_group(Context *context, Loc loc, const char *group);
 /* Applies a flag to every row of the group. */
 void warnings_request(WarningOptions *options, const char *group, WarningRequest request);
+/* Puts a pragma, or none, in force from a place to the end of its source, or to the next mark. */
+void warning_mark_pragma(Context *context, Source *source, Loc loc, const WarningPragma *pragma);
 /* What the flags and the pragmas make of the warning at a place. */
 WarningLevel warning_level(const Context *context, Warning warning, Loc loc);
 /* Whether the warning would be reported at a place. Ask before an analysis that costs time. */

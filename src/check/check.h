@@ -73,6 +73,8 @@ typedef struct {
 } Replayer;
 
 Checker *check_begin_unit(Context *context, Replayer replayer);
+/* Gives the checker to another Context. Nothing else in check/ may keep a pointer to one. */
+void check_move(Checker *c, Context *context);
 /* Checks the bodies that waited for the end of the file. */
 Unit *check_end_unit(Checker *c);
 /* Reports a feature, named in the plural, that is newer than the language in use. */

@@ -14,6 +14,11 @@ Checker *check_begin_unit(Context *context, Replayer replayer)
     return c;
 }
 
+void check_move(Checker *c, Context *context)
+{
+    c->context = context;
+}
+
 Unit *check_end_unit(Checker *c)
 {
     VEC_FOR (i, &c->wanted) /* which grows as these bodies use further instances */

@@ -57,8 +57,12 @@ hlspv_job *hlspv_create(const hlspv_allocator *allocator)
 
 void hlspv_destroy(hlspv_job *job)
 {
-    if (job)
-        destroy_with_context(&job->context);
+    if (!job)
+        return;
+    Workspace *workspace = job->workspace;
+    destroy_with_context(&job->context);
+    if (workspace)
+        workspace_take_back(workspace);
 }
 
 hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator)
@@ -68,8 +72,10 @@ hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator)
 
 void hlspv_cache_destroy(hlspv_cache *cache)
 {
-    if (cache)
-        destroy_with_context(&cache->context);
+    if (!cache)
+        return;
+    workspace_destroy(cache->workspace);
+    destroy_with_context(&cache->context);
 }
 
 void hlspv_cache_forget(hlspv_cache *cache, const char *path)

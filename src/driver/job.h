@@ -3,6 +3,7 @@
 
 #include "command/command.h"
 #include "driver/compilation.h"
+#include "resume/resume.h"
 
 struct hlspv_job {
     Context context;
@@ -10,6 +11,7 @@ struct hlspv_job {
     Strings arguments, defaults;
     Command command;
     CompilationList compilations;
+    Workspace *workspace; /* its cache's, if it has been lent that */
 
     Canceller canceller; /* the Context has it only during the run */
     bool has_run, only_plans;

@@ -64,10 +64,23 @@ static Goal goal_of(const Command *command)
     return command->dumped == HLSPV_TEXT_AST ? GOAL_AST : GOAL_MODULE;
 }
 
+/* Several shaders in one job share their types, so none could start from another job's. */
+static void borrow_workspace(hlspv_job *job)
+{
+    hlspv_cache *cache = job->files.cache;
+    if (!cache || job->compilations.count != 1)
+        return;
+    if (!cache->workspace)
+        cache->workspace = workspace_create(cache->context.arena.allocator);
+    if (cache->workspace && workspace_lend(cache->workspace, &job->context))
+        job->workspace = cache->workspace;
+}
+
 static void compile(hlspv_job *job, Goal goal)
 {
     const Command *command = &job->command;
     CompilationList *all = &job->compilations;
+    borrow_workspace(job);
     if (goal != GOAL_TOKENS && command->options.varyings.locations_path)
         open_location_map(job, command->options.varyings.locations_path);
 

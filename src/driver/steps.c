@@ -4,7 +4,6 @@
 #include "driver/job.h"
 #include "interface/locations.h"
 #include "interface/pipeline.h"
-#include "parse/parse.h"
 #include "passes/passes.h"
 #include "spirv/emit.h"
 
@@ -79,13 +78,14 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     introduce_neighbours(stages);
 
     FOR_STAGES (c, stages)
-        c->preprocessed = preprocess(context, &c->file, files_loader(&job->files));
+        c->preprocessed =
+            resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
     if (goal == GOAL_TOKENS)
         return;
     FOR_STAGES (c, stages)
         obey_stage_pragmas(job, c);
     FOR_STAGES (c, stages) {
-        c->collected.unit = c->unit = parse_unit(context, c->preprocessed.tokens);
+        c->collected.unit = c->unit = resume_parse(job->workspace, context, &c->preprocessed);
         c->is_parsed = !diag_failed(context);
     }
     if (goal == GOAL_AST)

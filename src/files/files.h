@@ -7,8 +7,9 @@
 
 struct hlspv_cache {
     Context context;
-    Map files;                 /* from the name of a path */
-    struct CachedFile *newest; /* the same files, as a list */
+    Map files;                   /* from the name of a path */
+    struct CachedFile *newest;   /* the same files, as a list */
+    struct Workspace *workspace; /* null until a job compiles */
 };
 
 typedef struct {

@@ -349,13 +349,17 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
     expect_semicolon(p);
 }
 
+void parse_outer_declaration(Parser *p)
+{
+    const Token *start = p->now.at.token;
+    Declarator shared = {0};
+    parse_attributes(p, &shared.notes);
+    parse_declaration(p, &shared, NULL);
+    recover(p, start);
+}
+
 void parse_declarations(Parser *p)
 {
-    while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
-        const Token *start = p->now.at.token;
-        Declarator shared = {0};
-        parse_attributes(p, &shared.notes);
-        parse_declaration(p, &shared, NULL);
-        recover(p, start);
-    }
+    while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END))
+        parse_outer_declaration(p);
 }

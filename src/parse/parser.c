@@ -202,21 +202,51 @@ void skip_declaration(Parser *p)
     expect_semicolon(p);
 }
 
-Unit *parse_unit(Context *context, Tokens tokens)
+static void read_from(Parser *p, Tokens tokens, uint32_t index)
+{
+    p->tokens = tokens.items;
+    p->last = &VEC_LAST(&tokens);
+    p->now.at = (Cursor){&tokens.items[index], (TokenKind)tokens.items[index].kind};
+}
+
+Parser *parse_begin(Context *context, Tokens tokens)
 {
     Parser *p = NEW(context, Parser);
     p->context = context;
-    p->tokens = tokens.items;
-    p->last = &VEC_LAST(&tokens);
-    p->now.at = (Cursor){tokens.items, (TokenKind)tokens.items[0].kind};
+    read_from(p, tokens, 0);
     p->checker = check_begin_unit(context, (Replayer){p, parse_replay});
+    return p;
+}
 
-    parse_declarations(p);
-    while (at(p, TOKEN_RIGHT_BRACE)) {
-        diag_error(context, advance(p)->loc, "this '}' closes nothing");
-        parse_declarations(p);
+/* Only a punctuator can continue a declaration past its `;` or `}`. */
+bool parse_may_pause_at(const Token *token)
+{
+    return token_is_word(token) || token->kind == TOKEN_LEFT_BRACKET || token->kind == TOKEN_END;
+}
+
+bool parse_up_to(Parser *p, uint32_t index)
+{
+    while (token_index(p) < index && !at(p, TOKEN_END)) {
+        if (at(p, TOKEN_RIGHT_BRACE))
+            diag_error(p->context, advance(p)->loc, "this '}' closes nothing");
+        else
+            parse_outer_declaration(p);
     }
+    return token_index(p) == index && !p->now.is_lost && parse_may_pause_at(p->now.at.token);
+}
+
+void parse_move(Parser *p, Context *context, Tokens tokens)
+{
+    assert(p->tokens == tokens.items);
+    p->context = context;
+    read_from(p, tokens, token_index(p));
+    check_move(p->checker, context);
+}
+
+Unit *parse_end(Parser *p)
+{
+    parse_up_to(p, UINT32_MAX);
     if (p->now.is_lost)
-        diag_end_trial(context, p->now.lost_trial);
+        diag_end_trial(p->context, p->now.lost_trial);
     return check_end_unit(p->checker);
 }

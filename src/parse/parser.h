@@ -180,6 +180,8 @@ void parse_body(Parser *p, Function *function);
 
 /* Declarations (declaration.c) */
 
+/* One that is outside any function, with its attributes. Recovers from a syntax error in it. */
+void parse_outer_declaration(Parser *p);
 /* Up to a closing brace or the end of the file. */
 void parse_declarations(Parser *p);
 /* Its attributes have been read. In a function, the statements for its variables go `into` a list;

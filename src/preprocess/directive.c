@@ -125,7 +125,8 @@ static void begin_conditional(Preprocessor *p, Directive directive, Token name, 
         if (begins_file && directive == DIRECTIVE_IFNDEF)
             conditional.guard = macro.text;
     }
-    LIMIT_CHECK(p->context, CONDITIONAL_DEPTH, p->conditionals.count + 1, name.loc);
+    LIMIT_CHECK(p->context, CONDITIONAL_DEPTH,
+                p->conditionals.count + 1 - VEC_LAST(&p->inputs).outer_conditionals, name.loc);
     VEC_PUSH(p->context, &p->conditionals, conditional);
     if (!conditional.was_taken)
         skip_inactive(p);
@@ -187,10 +188,9 @@ static void unknown_directive(Preprocessor *p, Token name)
     diag_suggest(p->context, &speller);
 }
 
-static void run_directive(Preprocessor *p, bool begins_file)
+static void run_directive(Preprocessor *p, Directive directive, Token name, bool begins_file)
 {
-    Token name = lexer_next_in_line(current_lexer(p)), macro;
-    Directive directive = directive_of(&name);
+    Token macro;
     switch (directive) {
     case DIRECTIVE_DEFINE:
         if (read_macro_name(p, &macro))
@@ -224,10 +224,40 @@ static void run_directive(Preprocessor *p, bool begins_file)
     expand_skip_line(p);
 }
 
-static void close_conditionals(Preprocessor *p, const Input *input)
+/* Whether all that it does is what a Passage holds. */
+static bool is_part_of_passage(Directive directive)
 {
-    while (p->conditionals.count > input->outer_conditionals)
+    return directive != DIRECTIVE_INCLUDE && directive != DIRECTIVE_PRAGMA &&
+           directive != DIRECTIVE_LINE && directive != DIRECTIVE_WARNING &&
+           directive != DIRECTIVE_UNKNOWN;
+}
+
+static void read_directive(Preprocessor *p, Token hash, bool begins_file)
+{
+    Token name = lexer_next_in_line(current_lexer(p));
+    Directive directive = directive_of(&name);
+    if (!is_part_of_passage(directive))
+        passage_end(p, hash.loc);
+    p->in_directive = true;
+    run_directive(p, directive, name, begins_file);
+    p->in_directive = false;
+    if (!is_part_of_passage(directive))
+        passage_begin(p);
+}
+
+/* False at the end of the main file, which is never left. */
+static bool leave_file(Preprocessor *p, Loc end)
+{
+    passage_end(p, end);
+    tokens_add_seam(p);
+    while (p->conditionals.count > VEC_LAST(&p->inputs).outer_conditionals)
         diag_error(p->context, VEC_POP(&p->conditionals).loc, "this conditional has no '#endif'");
+    if (p->inputs.count == 1)
+        return false;
+    p->inputs.count--;
+    pragmas_mark_source(p);
+    passage_begin(p);
+    return true;
 }
 
 Token read_file_token(Preprocessor *p)
@@ -239,16 +269,9 @@ Token read_file_token(Preprocessor *p)
         Token token = lexer_next(&input->lexer);
         bool begins_file = !input->has_begun;
         input->has_begun = true;
-        if (token.kind == TOKEN_HASH && token.flags & TOKEN_STARTS_LINE) {
-            p->in_directive = true;
-            run_directive(p, begins_file);
-            p->in_directive = false;
-            continue;
-        }
-        if (token.kind == TOKEN_END)
-            close_conditionals(p, input);
-        if (token.kind != TOKEN_END || p->inputs.count == 1)
+        if (token.kind == TOKEN_HASH && token.flags & TOKEN_STARTS_LINE)
+            read_directive(p, token, begins_file);
+        else if (token.kind != TOKEN_END || !leave_file(p, token.loc))
             return token;
-        p->inputs.count--;
     }
 }

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { USES_BETWEEN_POLLS = 1 << 16 };
+
 static void leave_frame(Preprocessor *p)
 {
     const Frame *frame = &VEC_POP(&p->frames);
@@ -247,6 +249,8 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
         return false;
     }
     LIMIT_CHECK(p->context, MACRO_USES, ++p->tally.uses, use.loc);
+    if (p->tally.uses % USES_BETWEEN_POLLS == 0)
+        context_poll(p->context);
     macro_lex(p, macro);
     uint32_t outer_work = p->work.count;
     uint16_t spacing = (name->flags | p->carried_flags) & SPACING;
@@ -274,6 +278,8 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 static void run_pragma_operator(Preprocessor *p, Loc loc)
 {
     Token string = {0};
+    passage_give_up(p);
+    p->open_uses++;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
         unread(p, string);
@@ -283,6 +289,7 @@ static void run_pragma_operator(Preprocessor *p, Loc loc)
     else
         diag_error(p->context, loc, "'_Pragma' takes a string in parentheses");
     p->depth--;
+    p->open_uses--;
 }
 
 static void become_number(Context *context, Token *name, uint32_t value)
@@ -295,6 +302,7 @@ static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
 {
     Context *context = p->context;
     if (kind == MACRO_COUNTER) {
+        passage_give_up(p);
         become_number(context, name, p->counter++);
     } else if (kind == MACRO_LINE) {
         become_number(context, name, source_position(context, use_of(p, *name)).line);
@@ -310,7 +318,10 @@ static Token read_expanded(Preprocessor *p)
         Token token = read_raw(p);
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
         if (macro && (macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION)) {
-            if (expand_macro(p, macro, &token))
+            p->open_uses++;
+            bool is_expanded = expand_macro(p, macro, &token);
+            p->open_uses--;
+            if (is_expanded)
                 continue;
         } else if (macro && macro->kind == MACRO_PRAGMA && !p->in_directive) {
             run_pragma_operator(p, use_of(p, token));

@@ -23,7 +23,7 @@ File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
     if (file)
         return file;
     file = NEW(p->context, File);
-    file->source = source_add(p->context, loaded->path, loaded->text.bytes, loaded->text.length);
+    *file = (File){.path = loaded->path, .text = loaded->text};
     map_put(p->context, &p->files_by_identity, identity, file);
     return file;
 }
@@ -36,7 +36,7 @@ static void report_cycle(Preprocessor *p, const File *file, Loc loc)
     if (times < 2)
         return;
     diag_error(p->context, loc, "'%s' includes itself, past the limit of %u nested includes",
-               file->source->path, (unsigned)MOST_INCLUDE_DEPTH);
+               file->path, (unsigned)MOST_INCLUDE_DEPTH);
     diag_help(p->context, "begin it with '#pragma once'");
     context_abandon(p->context);
 }
@@ -46,16 +46,16 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
     if (p->inputs.count > MOST_INCLUDE_DEPTH)
         report_cycle(p, file, loc);
     LIMIT_CHECK(p->context, INCLUDE_DEPTH, p->inputs.count, loc);
-    p->tally.bytes += file->source->length;
+    p->tally.bytes += file->text.length;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
-    Source *source = file->source;
-    if (file->was_entered)
-        source = source_add(p->context, source->path, source->bytes, source->length);
+    tokens_add_seam(p);
+    Source *source =
+        source_include(p->context, file->path, file->text.bytes, file->text.length, loc);
     source->is_repeat = file->was_entered;
-    source->included_at = loc;
     file->was_entered = true;
     Input input = {file, source, lexer_start(p->context, source), p->conditionals.count, false};
     VEC_PUSH(p->context, &p->inputs, input);
+    pragmas_mark_source(p);
 }
 
 /* A name written in the directive itself is no token: a backslash or `//` in it is just that. */
@@ -161,7 +161,7 @@ static void search_folder(Preprocessor *p, Search *search, const char *folder, s
 static void search_includers(Preprocessor *p, Search *search)
 {
     for (uint32_t i = p->inputs.count; i-- > 0 && !search->found;) {
-        const char *path = p->inputs.items[i].file->source->path;
+        const char *path = p->inputs.items[i].source->path;
         search_folder(p, search, path, (size_t)(path_name(path) - path));
     }
 }
@@ -239,6 +239,7 @@ void include_directive(Preprocessor *p)
 
 bool include_exists(Preprocessor *p)
 {
+    passage_give_up(p);
     Request request = read_request(p);
     return request.name && search_for(p, request).found;
 }

@@ -7,6 +7,8 @@ void macro_set(Preprocessor *p, const Name *name, Macro *macro)
 {
     VEC_RESERVE(p->context, &p->bindings, name->id + 1);
     p->bindings.items[name->id].macro = macro;
+    if (p->recording.number)
+        passage_note_write(p, name);
 }
 
 static void add_parameter(Preprocessor *p, Macro *macro, Token name)
@@ -110,12 +112,8 @@ static void classify(const Preprocessor *p, const Macro *macro, Token *token, To
     }
 }
 
-void macro_lex(Preprocessor *p, Macro *macro)
+static void lex_definition(Preprocessor *p, Macro *macro)
 {
-    if (macro->is_lexed)
-        return;
-    macro->is_lexed = true;
-
     Lexer lexer = {.context = p->context,
                    .bytes = macro->text,
                    .cursor = macro->text,
@@ -134,13 +132,30 @@ void macro_lex(Preprocessor *p, Macro *macro)
         VEC_PUSH(p->context, &p->work, token);
     }
     uint32_t count = p->work.count - first;
-    const Token *body = arena_copy(p->context, p->work.items + first, count * sizeof(Token));
+    const Token *body =
+        arena_copy(lasting_home(p->context), p->work.items + first, count * sizeof(Token));
     macro->body = (Span){body, body + count};
     for (uint32_t i = first_parameter; i < first; i++)
         p->parameters.items[p->work.items[i].text->id] = 0;
     p->work.count = first_parameter;
     if (!check_operators(p->context, macro, macro->body))
         macro->body.end = body; /* so that expansion need not care */
+}
+
+/* A lasting macro is lexed once, so no later compilation would hear what is wrong with it. */
+void macro_lex(Preprocessor *p, Macro *macro)
+{
+    if (macro->is_lexed)
+        return;
+    Lasting *lasting = p->context->lasting;
+    uint32_t raised = p->context->diagnostics.raised;
+    bool was_spoiled = lasting && lasting->is_spoiled;
+    if (lasting)
+        lasting->is_spoiled = true; /* in case a limit cuts this short */
+    lex_definition(p, macro);
+    macro->is_lexed = true;
+    if (lasting)
+        lasting->is_spoiled = was_spoiled || raised != p->context->diagnostics.raised;
 }
 
 static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
@@ -159,7 +174,7 @@ void macro_define(Preprocessor *p, Token name)
 {
     Lexer *lexer = current_lexer(p);
     LIMIT_CHECK(p->context, MACROS, ++p->tally.definitions, name.loc);
-    Macro *macro = NEW(p->context, Macro);
+    Macro *macro = NEW(lasting_home(p->context), Macro);
     macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;
     macro->start = lexer_loc(lexer);

@@ -65,41 +65,26 @@ static void pop_macro(Preprocessor *p)
     map_put(p->context, &p->saved_macros, name, saved->earlier);
 }
 
-static Loc next_source_start(const Context *context)
+void pragmas_mark_source(Preprocessor *p)
 {
-    const Source *last = VEC_LAST(&context->sources);
-    return last->start + last->length + 1;
+    const Input *input = &VEC_LAST(&p->inputs);
+    warning_mark_pragma(p->context, input->source, lexer_loc(&input->lexer), p->warnings);
 }
 
-/* What comes after this point is the rest of each open file, and every file not yet read. */
-static void begin_ranges(Preprocessor *p, const char *group, WarningLevel level)
+static void set_warnings(Preprocessor *p, const WarningPragma *warnings)
 {
-    Diagnostics *d = &p->context->diagnostics;
-    WarningRange range = {group, level, next_source_start(p->context), UINT32_MAX};
-    VEC_PUSH(p->context, &d->ranges, range);
-    VEC_FOR (i, &p->inputs) {
-        const Input *input = &p->inputs.items[i];
-        const Source *source = input->source;
-        range.first = lexer_loc(&input->lexer);
-        range.end = source->start + source->length;
-        VEC_PUSH(p->context, &d->ranges, range);
-    }
-    LIMIT_CHECK(p->context, SILENCES, d->ranges.count, lexer_loc(current_lexer(p)));
+    tokens_add_seam(p);
+    p->warnings = warnings;
+    pragmas_mark_source(p);
 }
 
-/* Ends here the ranges from `first` on. */
-static void end_ranges(Preprocessor *p, uint32_t first)
+static void set_level(Preprocessor *p, const char *group, WarningLevel level)
 {
-    Diagnostics *d = &p->context->diagnostics;
-    for (uint32_t r = first; r < d->ranges.count; r++) {
-        WarningRange *range = &d->ranges.items[r];
-        range->end = MIN(range->end, next_source_start(p->context));
-        VEC_FOR (i, &p->inputs) {
-            Loc here = lexer_loc(&p->inputs.items[i].lexer);
-            if (range->first <= here && here < range->end)
-                range->end = here;
-        }
-    }
+    uint32_t earlier = p->warnings ? p->warnings->key->id + 1 : 0;
+    WarningPragma *pragma = NEW(p->context, WarningPragma);
+    *pragma = (WarningPragma){group, level, p->warnings,
+                              name_format(p->context, "%u %u %s", earlier, level, group)};
+    set_warnings(p, pragma);
 }
 
 /* diagnostic = "diagnostic" ( "push" | "pop" | ( "ignored" | "warning" | "error" ) string ) */
@@ -110,22 +95,17 @@ static void diagnostic(Preprocessor *p)
     Token action = expand_next_raw(p);
     const char *flag = read_strings(p);
     const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
-    LIMIT_CHECK(p->context, SILENCES, ++p->tally.diagnostic_pragmas, action.loc);
+    LIMIT_CHECK(p->context, SILENCES, ++p->diagnostic_pragmas, action.loc);
     if (is_word(action, "push"))
-        VEC_PUSH(p->context, &p->diagnostic_marks, p->context->diagnostics.ranges.count);
-    else if (is_word(action, "pop") && p->diagnostic_marks.count)
-        end_ranges(p, VEC_POP(&p->diagnostic_marks));
+        VEC_PUSH(p->context, &p->pushed_warnings, p->warnings);
+    else if (is_word(action, "pop") && p->pushed_warnings.count)
+        set_warnings(p, VEC_POP(&p->pushed_warnings));
     else if (is_word(action, "ignored"))
-        begin_ranges(p, group, LEVEL_IGNORED);
+        set_level(p, group, LEVEL_IGNORED);
     else if (is_word(action, "warning"))
-        begin_ranges(p, group, LEVEL_WARNING);
+        set_level(p, group, LEVEL_WARNING);
     else if (is_word(action, "error") || is_word(action, "fatal"))
-        begin_ranges(p, group, LEVEL_ERROR);
-}
-
-void pragmas_end(Preprocessor *p)
-{
-    end_ranges(p, 0);
+        set_level(p, group, LEVEL_ERROR);
 }
 
 void pragma_run(Preprocessor *p)

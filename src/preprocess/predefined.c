@@ -21,50 +21,33 @@ static const struct {
     {"__has_attribute", MACRO_HAS_FEATURE},
 };
 
-#define QUOTE(text) #text
-#define SPELL(macro) QUOTE(macro)
-
-static const char dxc_macros[] =
-    "#define __hlsl_dx_compiler 1\n"
-    "#define __spirv__ 1\n"
-    "#define __SHADER_TARGET_MAJOR 6\n"
-    "#define __DXC_VERSION_MAJOR " SPELL(
-        HLSPV_DXC_MAJOR) "\n"
-                         "#define __DXC_VERSION_MINOR " SPELL(
-                             HLSPV_DXC_MINOR) "\n"
-                                              "#define __DXC_VERSION_RELEASE " SPELL(
-                                                  HLSPV_DXC_RELEASE) "\n"
-                                                                     "#define "
-                                                                     "__DXC_VERSION_COMMITS 0\n"
-                                                                     "#define __SHADER_STAGE_PIXEL "
-                                                                     "0\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_VERTEX 1\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_GEOMETRY 2\n"
-                                                                     "#define __SHADER_STAGE_HULL "
-                                                                     "3\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_DOMAIN 4\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_COMPUTE 5\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_LIBRARY 6\n"
-                                                                     "#define __SHADER_STAGE_MESH "
-                                                                     "13\n"
-                                                                     "#define "
-                                                                     "__SHADER_STAGE_AMPLIFICATION "
-                                                                     "14\n";
+static const char dxc_macros[] = "#define __hlsl_dx_compiler 1\n"
+                                 "#define __spirv__ 1\n"
+                                 "#define __SHADER_TARGET_MAJOR 6\n"
+                                 "#define __DXC_VERSION_COMMITS 0\n"
+                                 "#define __SHADER_STAGE_PIXEL 0\n"
+                                 "#define __SHADER_STAGE_VERTEX 1\n"
+                                 "#define __SHADER_STAGE_GEOMETRY 2\n"
+                                 "#define __SHADER_STAGE_HULL 3\n"
+                                 "#define __SHADER_STAGE_DOMAIN 4\n"
+                                 "#define __SHADER_STAGE_COMPUTE 5\n"
+                                 "#define __SHADER_STAGE_LIBRARY 6\n"
+                                 "#define __SHADER_STAGE_MESH 13\n"
+                                 "#define __SHADER_STAGE_AMPLIFICATION 14\n";
 
 static void write_dxc_macros(Text *text, const Options *options)
 {
     text_append(text, dxc_macros);
     text_format(text,
+                "#define __DXC_VERSION_MAJOR %d\n"
+                "#define __DXC_VERSION_MINOR %d\n"
+                "#define __DXC_VERSION_RELEASE %d\n"
                 "#define __HLSL_VERSION %u\n"
                 "#define __SHADER_TARGET_STAGE %u\n"
                 "#define __SHADER_TARGET_MINOR %u\n"
                 "#define __SPIRV_MAJOR_VERSION__ %u\n"
                 "#define __SPIRV_MINOR_VERSION__ %u\n",
+                HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR, HLSPV_DXC_RELEASE,
                 language_year(options->language), stage_info(options->stage)->number,
                 options->shader_model - 60, options->spirv >> 16, options->spirv >> 8 & 0xFF);
     if (options->native_16bit)
@@ -95,7 +78,7 @@ static void write_definition(Text *text, const char *definition)
 void predefine_macros(Preprocessor *p)
 {
     Context *context = p->context;
-    Macro *macros = NEW_ARRAY(context, Macro, COUNT_OF(built_ins));
+    Macro *macros = NEW_ARRAY(lasting_home(context), Macro, COUNT_OF(built_ins));
     for (uint32_t i = 0; i < COUNT_OF(built_ins); i++) {
         macros[i].kind = (uint8_t)built_ins[i].kind;
         macro_set(p, name_of(context, built_ins[i].name), &macros[i]);
@@ -116,6 +99,6 @@ void predefine_macros(Preprocessor *p)
     }
 
     File *file = NEW(context, File);
-    file->source = source_add(context, "<command line>", text_string(&text), text.length);
+    *file = (File){.path = "<command line>", .text = {text.bytes, text.length}};
     include_enter(p, file, NO_LOC);
 }

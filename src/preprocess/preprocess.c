@@ -1,47 +1,71 @@
 /* Runs the preprocessor over a main file. */
 
 #include "preprocess/preprocessor.h"
-
-#include <string.h>
+#include "preprocess/quick.h"
 
 /* This is the largest array of a compilation. Pages that are never written cost nothing, so it
  * grows in long strides and is not cleared. */
-static void make_room(Context *context, Tokens *tokens, Loc loc)
+void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
 {
-    LIMIT_CHECK(context, TOKENS, tokens->count + 1, loc);
-    tokens->capacity = MIN(MAX(8 * tokens->capacity, 1024), MOST_TOKENS);
-    Token *items = arena_allocate_raw(context, tokens->capacity * sizeof(Token));
+    Tokens *tokens = &p->tokens;
+    if (tokens->count + more <= tokens->capacity)
+        return;
+    LIMIT_CHECK(p->context, TOKENS, tokens->count + more, loc);
+    tokens->capacity = MIN(MAX(8 * (tokens->count + more), 1024), MOST_TOKENS);
+    Token *items = arena_allocate_raw(p->context, tokens->capacity * sizeof(Token));
     if (tokens->count)
         memcpy(items, tokens->items, tokens->count * sizeof(Token));
     tokens->items = items;
 }
 
+void tokens_add_seam(Preprocessor *p)
+{
+    if (!p->passages || p->tokens.count == (p->seams.count ? VEC_LAST(&p->seams).end : 0))
+        return;
+    VEC_PUSH(p->context, &p->seams,
+             (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start,
+                    p->warnings ? p->warnings->key : NULL});
+}
+
 /* Most tokens go from the file to the parser as they are. This takes a run of those, and leaves the
  * first that needs thought to be lexed again. */
-static void copy_plain_tokens(Preprocessor *p, Tokens *tokens)
+static void copy_plain_tokens(Preprocessor *p)
 {
     Lexer *lexer = current_lexer(p);
-    while (tokens->count < tokens->capacity) {
-        Token token = lexer_next(lexer);
+    Quick quick = quick_begin(lexer);
+    Token *next = p->tokens.items + p->tokens.count, *end = p->tokens.items + p->tokens.capacity;
+    for (Token token; next < end; *next++ = token) {
+        if (!quick_next(&quick, false, &token)) {
+            quick_end(&quick, lexer);
+            token = lexer_next(lexer);
+            quick = quick_begin(lexer);
+        }
         if (token.kind == TOKEN_HASH || token.kind == TOKEN_END || token.kind == TOKEN_STRAY ||
             macro_find(p, token.text)) {
             lexer_return_to(lexer, token);
-            return;
+            quick = quick_begin(lexer);
+            break;
         }
         token.flags |= p->packing;
-        tokens->items[tokens->count++] = token;
     }
+    quick_end(&quick, lexer);
+    p->tokens.count = (uint32_t)(next - p->tokens.items);
 }
 
-Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader)
+Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse)
 {
-    Preprocessor p = {.context = context, .loader = loader, .scratch.context = context};
+    Preprocessor p = {.context = context,
+                      .loader = loader,
+                      .tokens = reuse.room,
+                      .passages = reuse.passages,
+                      .scratch.context = context};
     VEC_RESERVE(context, &p.work, 64);
     VEC_RESERVE(context, &p.results, 64);
+    tokens_make_room(&p, 1, NO_LOC);
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
     predefine_macros(&p);
+    passage_begin(&p);
 
-    Tokens tokens = {0};
     for (;;) {
         Token token = expand_next(&p);
         if (token.kind == TOKEN_STRAY) {
@@ -49,14 +73,11 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
             continue;
         }
         token.flags |= p.packing;
-        if (tokens.count == tokens.capacity)
-            make_room(context, &tokens, token.loc);
-        tokens.items[tokens.count++] = token;
-        if (token.kind == TOKEN_END) {
-            pragmas_end(&p);
-            return (Preprocessed){tokens, p.stage_pragmas};
-        }
+        tokens_make_room(&p, 1, token.loc);
+        p.tokens.items[p.tokens.count++] = token;
+        if (token.kind == TOKEN_END)
+            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams};
         if (expand_is_idle(&p))
-            copy_plain_tokens(&p, &tokens);
+            copy_plain_tokens(&p);
     }
 }

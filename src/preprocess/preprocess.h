@@ -28,12 +28,29 @@ typedef struct {
     bool searches; /* it is asked once at each #include, with the name for the path */
 } Loader;
 
+/* The end of a run of tokens that came from one file, under the same pragmas about warnings. Equal
+ * tokens with equal seams mean the same to the parser. */
+typedef struct {
+    uint32_t end; /* a number of tokens */
+    Loc source;
+    const Name *warnings; /* the key of the latest WarningPragma, or null */
+} Seam;
+
+typedef VEC(Seam) Seams;
+
 typedef struct {
     Tokens tokens;        /* they end with TOKEN_END */
     Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
+    Seams seams;          /* only with a cache */
 } Preprocessed;
 
-Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader);
+/* What a cache offers. All zeros is nothing. */
+typedef struct {
+    Map *passages; /* in the Context's Lasting, and from compilations with the same options */
+    Tokens room;   /* where the result goes, if it fits */
+} Reuse;
+
+Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse);
 
 /* Appends source text that preprocesses to the same tokens on the same lines. */
 void tokens_print(Context *context, Tokens tokens, Text *text);

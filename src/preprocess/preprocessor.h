@@ -4,6 +4,7 @@
  * what macros have produced or else lexes the current file, running any directives on the way. */
 #pragma once
 
+#include "base/lasting.h"
 #include "preprocess/lexer.h"
 #include "preprocess/preprocess.h"
 
@@ -46,11 +47,13 @@ typedef struct {
 /* What a name means to the preprocessor. */
 typedef struct {
     Macro *macro;
+    uint32_t noted_in; /* the latest recording that read or set it */
     bool is_expanding;
 } Binding;
 
 typedef struct {
-    Source *source;
+    const char *path;
+    Buffer text;
     const Name *guard; /* the macro whose #ifndef encloses the whole file, if any */
     bool is_once, was_entered;
 } File;
@@ -58,7 +61,7 @@ typedef struct {
 /* A file that is being read. */
 typedef struct {
     File *file;
-    const Source *source; /* of this reading of it */
+    Source *source; /* of this reading of it */
     Lexer lexer;
     uint32_t outer_conditionals;
     bool has_begun; /* a token or directive has been met */
@@ -89,19 +92,43 @@ typedef struct {
 
 /* What counts against the limits. */
 typedef struct {
-    size_t bytes, steps, uses, definitions, diagnostic_pragmas;
+    size_t bytes, steps, uses, definitions;
 } Tally;
+
+/* The macro, or null, of the name with this id. */
+typedef struct {
+    uint32_t id;
+    Macro *macro;
+} Meaning;
+
+typedef VEC(Meaning) Meanings;
+
+/* The passage that is being read for a cache: what it has done, and how things were at its start.
+ */
+typedef struct {
+    uint32_t number, count; /* the number is zero while nothing is recorded */
+    Meanings reads, writes;
+    Loc start;
+    uint32_t first_token, first_expansion, raised;
+    Tally tally;
+    uint16_t carried_flags;
+} Recording;
 
 typedef struct {
     Context *context;
     Loader loader;
+    Tokens tokens; /* the result so far */
+    Seams seams;
+    Map *passages; /* null without a cache */
+    Recording recording;
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;
     VEC(Conditional) conditionals;
     VEC(Binding) bindings; /* by the id of the name */
     Tokens stage_pragmas;
-    Map saved_macros;       /* by #pragma push_macro */
-    Words diagnostic_marks; /* how many silences there were at each `diagnostic push` */
+    Map saved_macros;              /* by #pragma push_macro */
+    const WarningPragma *warnings; /* in force now */
+    VEC(const WarningPragma *) pushed_warnings;
     Frames frames;
     Tokens results;           /* a stack of what the frames hold */
     Tokens work;              /* a stack of arguments that had to be copied or expanded */
@@ -109,6 +136,8 @@ typedef struct {
     VEC(uint32_t) parameters; /* by the id of the name: index + 1, while a body is lexed */
     Text scratch;             /* for a token that is being made */
     Tally tally;
+    uint32_t diagnostic_pragmas;
+    uint32_t open_uses;     /* macros and _Pragma operators that are reading their arguments */
     uint32_t depth;         /* of arguments that are being expanded */
     uint32_t counter;       /* __COUNTER__ */
     uint16_t packing;       /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
@@ -121,10 +150,35 @@ static inline Lexer *current_lexer(Preprocessor *p)
     return &VEC_LAST(&p->inputs).lexer;
 }
 
-static inline Macro *macro_find(const Preprocessor *p, const Name *name)
+/* passage.c. Whatever a directive or a macro does that a Passage does not hold must either end the
+ * passage or give it up. */
+/* Replays the passage that starts where the current lexer is, or else starts to record it. */
+void passage_begin(Preprocessor *p);
+/* Keeps what has been recorded, which ends at a directive's `#` or the end of the file. */
+void passage_end(Preprocessor *p, Loc end);
+/* Stops recording, and keeps nothing. */
+void passage_give_up(Preprocessor *p);
+/* Records that the passage depends on what a name means now. */
+void passage_note_read(Preprocessor *p, const Name *name);
+/* Records that the passage gave a name the meaning that it has now. */
+void passage_note_write(Preprocessor *p, const Name *name);
+
+static inline Macro *macro_find(Preprocessor *p, const Name *name)
 {
-    return name && name->id < p->bindings.capacity ? p->bindings.items[name->id].macro : NULL;
+    if (!name)
+        return NULL;
+    const Binding *binding = name->id < p->bindings.capacity ? &p->bindings.items[name->id] : NULL;
+    Macro *macro = binding ? binding->macro : NULL;
+    if (p->recording.number && (!binding || binding->noted_in != p->recording.number))
+        passage_note_read(p, name);
+    return macro;
 }
+
+/* preprocess.c */
+/* Makes sure that this many more tokens fit in the result. */
+void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc);
+/* Ends the run of tokens that the current file has given under the current pragmas. */
+void tokens_add_seam(Preprocessor *p);
 
 /* macro.c */
 void macro_set(Preprocessor *p, const Name *name, Macro *macro);
@@ -157,8 +211,8 @@ bool condition_holds(Preprocessor *p);
 /* pragma.c: the lexer is just past the word `pragma`. */
 void pragma_run(Preprocessor *p);
 void pragma_run_string(Preprocessor *p, Token string);
-/* Keeps this file's pragmas from reaching the next stage of a pipeline. */
-void pragmas_end(Preprocessor *p);
+/* Says that the pragmas about warnings so far hold from where the current lexer is. */
+void pragmas_mark_source(Preprocessor *p);
 
 /* include.c */
 File *include_add_file(Preprocessor *p, const LoadedFile *loaded);

@@ -1,0 +1,239 @@
+/* Does the preprocessing of a header once. A passage is the stretch of a file between two
+ * directives that reach outside it, such as #include and #pragma. What it comes to depends only on
+ * its text and on the macros that it looks up, so it is recorded with those, and replayed in any
+ * later compilation where they are the same. The directives between passages are always run: that
+ * is how files are found and asked for exactly as they would be without a cache. */
+
+#include "preprocess/preprocessor.h"
+
+typedef struct Passage {
+    struct Passage *other; /* from the same place, under other macros */
+    Meanings reads;        /* each name that it looked up before it set it */
+    uint32_t suspect;      /* the read that last differed, which is likely to again */
+    uint16_t packing, carried_in;
+
+    Meanings writes;
+    Tokens tokens;
+    VEC(Expansion) expansions;
+    Loc first_expansion;
+    VEC(Conditional) conditionals; /* of its file, that are open at its end */
+    const Name *guard;
+    Tally tally;
+    uint32_t length;
+    uint16_t carried_out;
+} Passage;
+
+static Loc next_expansion(const Context *context)
+{
+    return FIRST_EXPANDED_LOC + context->expansions.count;
+}
+
+static Tally tally_add(Tally a, Tally b)
+{
+    return (Tally){a.bytes + b.bytes, a.steps + b.steps, a.uses + b.uses,
+                   a.definitions + b.definitions};
+}
+
+static Tally tally_subtract(Tally a, Tally b)
+{
+    return (Tally){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
+                   a.definitions - b.definitions};
+}
+
+/* Replaying */
+
+static Macro *macro_by_id(const Preprocessor *p, uint32_t id)
+{
+    return id < p->bindings.capacity ? p->bindings.items[id].macro : NULL;
+}
+
+/* Two main files, or two command lines, may define a macro in the same words. */
+static bool still_holds(const Preprocessor *p, Meaning read)
+{
+    const Macro *then = read.macro, *now = macro_by_id(p, read.id);
+    if (then == now || !then || !now)
+        return then == now;
+    return then->kind == now->kind && then->length == now->length &&
+           (!now->length || !memcmp(then->text, now->text, now->length));
+}
+
+/* A passage that would pass a limit is read again, so that the error is at the right place. */
+static bool is_within_limits(const Preprocessor *p, const Passage *passage)
+{
+    Tally sum = tally_add(p->tally, passage->tally);
+    return sum.bytes <= MOST_SOURCE_BYTES && sum.steps <= MOST_MACRO_TOKENS &&
+           sum.uses <= MOST_MACRO_USES && sum.definitions <= MOST_MACROS &&
+           p->tokens.count + passage->tokens.count <= MOST_TOKENS &&
+           p->context->expansions.count + passage->expansions.count < MOST_EXPANSIONS;
+}
+
+static bool fits(const Preprocessor *p, Passage *passage)
+{
+    const Meanings *reads = &passage->reads;
+    if (passage->packing != p->packing || passage->carried_in != p->carried_flags ||
+        (reads->count && !still_holds(p, reads->items[passage->suspect])))
+        return false;
+    VEC_FOR (i, reads) {
+        if (!still_holds(p, reads->items[i])) {
+            passage->suspect = i;
+            return false;
+        }
+    }
+    return is_within_limits(p, passage);
+}
+
+static Loc shift_expanded(Loc loc, Loc shift)
+{
+    return loc < FIRST_EXPANDED_LOC ? loc : loc + shift;
+}
+
+/* Where a definition has moved, what came from its body moves with it. */
+static void follow_definitions(const Preprocessor *p, const Passage *passage, Expansion *copies)
+{
+    VEC_FOR (i, &passage->reads) {
+        const Macro *then = passage->reads.items[i].macro;
+        const Macro *now = then ? macro_by_id(p, passage->reads.items[i].id) : NULL;
+        if (then == now || then->start == now->start)
+            continue;
+        VEC_FOR (k, &passage->expansions) {
+            Loc offset = passage->expansions.items[k].spelling - then->start;
+            if (offset < then->length)
+                copies[k].spelling = now->start + offset;
+        }
+    }
+}
+
+static void replay_expansions(Preprocessor *p, const Passage *passage, Loc shift)
+{
+    Context *context = p->context;
+    uint32_t first = context->expansions.count;
+    VEC_RESERVE(context, &context->expansions, first + passage->expansions.count);
+    VEC_FOR (i, &passage->expansions) {
+        Expansion expansion = passage->expansions.items[i];
+        expansion.outer = shift_expanded(expansion.outer, shift);
+        context->expansions.items[context->expansions.count++] = expansion;
+    }
+    follow_definitions(p, passage, context->expansions.items + first);
+}
+
+static void replay_tokens(Preprocessor *p, const Passage *passage, Loc shift)
+{
+    tokens_make_room(p, passage->tokens.count, NO_LOC);
+    Token *copies = p->tokens.items + p->tokens.count;
+    memcpy(copies, passage->tokens.items, passage->tokens.count * sizeof(Token));
+    p->tokens.count += passage->tokens.count;
+    for (uint32_t i = 0; shift && i < passage->tokens.count; i++)
+        copies[i].loc = shift_expanded(copies[i].loc, shift);
+}
+
+static void replay(Preprocessor *p, const Passage *passage)
+{
+    Loc shift = next_expansion(p->context) - passage->first_expansion;
+    replay_tokens(p, passage, shift);
+    if (passage->expansions.count)
+        replay_expansions(p, passage, shift);
+    VEC_FOR (i, &passage->writes) {
+        Meaning write = passage->writes.items[i];
+        VEC_RESERVE(p->context, &p->bindings, write.id + 1);
+        p->bindings.items[write.id].macro = write.macro;
+    }
+
+    Input *input = &VEC_LAST(&p->inputs);
+    p->conditionals.count = input->outer_conditionals;
+    VEC_FOR (i, &passage->conditionals)
+        VEC_PUSH(p->context, &p->conditionals, passage->conditionals.items[i]);
+    if (passage->guard)
+        input->file->guard = passage->guard;
+    input->lexer.cursor += passage->length;
+    input->lexer.flags = TOKEN_STARTS_LINE;
+    p->tally = tally_add(p->tally, passage->tally);
+    p->carried_flags = passage->carried_out;
+}
+
+/* Recording */
+
+void passage_note_read(Preprocessor *p, const Name *name)
+{
+    VEC_RESERVE(p->context, &p->bindings, name->id + 1);
+    Binding *binding = &p->bindings.items[name->id];
+    binding->noted_in = p->recording.number;
+    VEC_PUSH(p->context, &p->recording.reads, (Meaning){name->id, binding->macro});
+}
+
+void passage_note_write(Preprocessor *p, const Name *name)
+{
+    Binding *binding = &p->bindings.items[name->id];
+    binding->noted_in = p->recording.number;
+    VEC_PUSH(p->context, &p->recording.writes, (Meaning){name->id, binding->macro});
+}
+
+void passage_give_up(Preprocessor *p)
+{
+    p->recording.number = 0;
+}
+
+/* Under #line, __LINE__ and __FILE__ depend on more than the text. */
+static bool is_at_rest(const Preprocessor *p)
+{
+    return p->passages && !p->open_uses && !diag_failed(p->context) &&
+           !VEC_LAST(&p->inputs).source->marks.count;
+}
+
+void passage_begin(Preprocessor *p)
+{
+    if (!is_at_rest(p))
+        return;
+    Loc start = lexer_loc(current_lexer(p));
+    for (Passage *passage = map_get(p->passages, MAP_KEY(start)); passage;
+         passage = passage->other) {
+        if (fits(p, passage)) {
+            replay(p, passage);
+            return;
+        }
+    }
+    Recording *recording = &p->recording;
+    if (!lasting_is_full(p->context->lasting))
+        recording->number = ++recording->count;
+    recording->reads.count = recording->writes.count = 0;
+    recording->start = start;
+    recording->first_token = p->tokens.count;
+    recording->first_expansion = p->context->expansions.count;
+    recording->raised = p->context->diagnostics.raised;
+    recording->tally = p->tally;
+    recording->carried_flags = p->carried_flags;
+}
+
+/* Gives a vector a copy of another's items from `first` on. */
+#define KEEP_REST(context, vector, from, first)                                              \
+    ((vector)->count = (vector)->capacity = (from)->count - (first),                         \
+     (vector)->items = arena_copy(context, (vector)->count ? (from)->items + (first) : NULL, \
+                                  (vector)->count * sizeof *(from)->items))
+
+void passage_end(Preprocessor *p, Loc end)
+{
+    const Recording *recording = &p->recording;
+    Context *context = p->context, *home = lasting_home(context);
+    bool is_whole = recording->number && is_at_rest(p) &&
+                    recording->raised == context->diagnostics.raised &&
+                    context->expansions.count < MOST_EXPANSIONS;
+    passage_give_up(p);
+    if (!is_whole)
+        return;
+
+    const Input *input = &VEC_LAST(&p->inputs);
+    Passage *passage = NEW(home, Passage);
+    *passage = (Passage){.other = map_get(p->passages, MAP_KEY(recording->start)),
+                         .packing = p->packing,
+                         .carried_in = recording->carried_flags,
+                         .first_expansion = FIRST_EXPANDED_LOC + recording->first_expansion,
+                         .guard = input->file->guard,
+                         .tally = tally_subtract(p->tally, recording->tally),
+                         .length = end - recording->start,
+                         .carried_out = p->carried_flags};
+    KEEP_REST(home, &passage->reads, &recording->reads, 0);
+    KEEP_REST(home, &passage->writes, &recording->writes, 0);
+    KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
+    KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);
+    KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
+    map_put(home, p->passages, MAP_KEY(recording->start), passage);
+}

@@ -1,0 +1,46 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "base/lasting.h"
+#include "resume/resume.h"
+
+#ifdef __STDC_NO_ATOMICS__
+typedef volatile bool SharedFlag;
+#else
+typedef _Atomic bool SharedFlag;
+#endif
+
+/* What has been kept under one set of the options that the front end reads. */
+typedef struct Shelf {
+    struct Shelf *next;
+    Options options;
+    Map passages;
+    struct Snapshot *root; /* of the snapshots; it has no tokens */
+} Shelf;
+
+/* A snapshot is full of pointers, so it is put back where it was taken, and the tokens that it
+ * points to are always in the same place too. */
+typedef struct {
+    char *block; /* holds the three parts */
+    char *preprocessing, *parsing;
+    Token *tokens;
+    size_t parsing_bytes;
+    uint32_t token_capacity;
+} Bench;
+
+struct Workspace {
+    Allocator allocator;
+    Lasting lasting;
+    Shelf *shelves;
+    Bench bench;
+    size_t wanted_parsing_bytes; /* these two make the bench larger for the next compilation */
+    uint32_t wanted_tokens;
+    size_t total_when_lent, most_added; /* of the lasting memory */
+    SharedFlag is_lent;                 /* a job may be destroyed while the next one runs */
+};
+
+/* workspace.c */
+/* A copy without the options that parsing and checking must not depend on. */
+Options front_end_options(const Options *options);
+/* The shelf for these options, which may be a new one. */
+Shelf *workspace_shelf(Workspace *workspace, const Options *options);
