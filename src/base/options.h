@@ -58,15 +58,14 @@ typedef struct {
 } VaryingOptions;
 
 typedef struct {
-    bool files;       /* the files' names, which each of the next three implies */
-    bool lines;       /* OpLine */
-    bool source;      /* the files' text */
-    bool rich;        /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
-    bool tool;        /* the command line, in OpModuleProcessed */
-    bool strip_names; /* no OpName */
-    bool is_itemized; /* by -fspv-debug, which overrules -Zi */
-    const char *path; /* of the main file */
-    Strings flags;    /* as given, less those that only say what to write or print */
+    bool files;               /* the files' names, which each of the next three implies */
+    bool lines;               /* OpLine */
+    bool source;              /* the files' text */
+    bool rich;                /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
+    bool tool;                /* the command line, in OpModuleProcessed */
+    bool strip_names;         /* no OpName */
+    bool is_itemized;         /* by -fspv-debug, which overrules -Zi */
+    const char *command_line; /* with `tool` or `rich`: the flags that compile it again */
 } DebugOptions;
 
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;

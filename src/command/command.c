@@ -314,6 +314,8 @@ Options command_options_for(const Command *command, const Shader *shader)
         !stage_is(shader->stage, STAGE_FEEDS_RASTERIZER))
         options.varyings.invert_y = false;
     options.debug.strip_names |= command->strips_unless_debugging && !options.debug.lines;
+    if (options.debug.tool || options.debug.rich)
+        options.debug.command_line = replay_line(command, &options);
     add_stage_bindings(command, shader->stage, &options.resources);
     return options;
 }

@@ -66,6 +66,7 @@ typedef struct {
     VEC(StageShift) shifts;
     VEC(StagePlacement) placements;
     OutputRequest outputs;
+    Strings replayed;       /* the arguments that debug information records */
     Strings warning_groups; /* that flags name */
     MessageFormat message_format;
     bool lists_includes;  /* -H */

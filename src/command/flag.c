@@ -221,11 +221,14 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
             match_table(table, argument, &match);
             match_table(own_flags, argument, &match);
         }
-        if (match.flag && (is_dash || !is_path(command, argument, match)))
+        if (match.flag && (is_dash || !is_path(command, argument, match))) {
+            const char *const *first = use.rest - 1;
             apply(&use, match);
-        else if (is_dash)
+            replay_note(command, match.flag, first, (uint32_t)(use.rest - first));
+        } else if (is_dash) {
             report_unknown(command, table, argument);
-        else
+        } else {
             VEC_PUSH(command->context, &command->paths, argument);
+        }
     }
 }

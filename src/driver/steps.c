@@ -129,5 +129,6 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
         bind_resource_numbers(c->lowerer);
     }
     FOR_STAGES (c, stages)
-        c->words = spirv_emit(lowered_module(c->lowerer));
+        c->words =
+            spirv_emit(lowered_module(c->lowerer), &c->collected.interface->implied_capabilities);
 }

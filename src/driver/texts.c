@@ -74,7 +74,7 @@ static void trace_spirv(Compilation *c, Text *text, Words *lines)
 {
     DebugOptions asked = c->options.debug;
     c->options.debug.lines = true;
-    Words words = spirv_emit(lowered_module(c->lowerer));
+    Words words = spirv_emit(lowered_module(c->lowerer), &(Words){0});
     c->options.debug = asked;
     spirv_disassemble(c->context, &words, text, lines);
 }

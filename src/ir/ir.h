@@ -108,6 +108,9 @@ typedef struct {
 
 typedef struct {
     const Name *name;
+    const IrType *type;
+    const IrInst *memory; /* the local that holds it, until the passes take that apart; or null */
+    uint32_t leaf_count;
     Loc loc;
     uint32_t scope;
     uint32_t argument_number; /* from 1; zero for a local */
@@ -132,6 +135,7 @@ struct IrInst {
         IrConstruct *construct;
         IrInst *target;
         uint64_t bits;
+        uint32_t alignment; /* that the author promises for a load or a store; zero for none */
         const Name *text;
         IrFunction *function;
         const IrDebugVariable *debug_variable;

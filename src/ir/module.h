@@ -38,6 +38,8 @@ const IrType *ir_pair_type(IrModule *m, const IrType *first, const IrType *secon
 const IrType *ir_part_type(const IrType *composite, uint32_t index);
 /* An array's innermost element, or any other type itself. */
 const IrType *ir_without_arrays(const IrType *type);
+/* Whether a part of a composite is a member with RelaxedPrecision. */
+bool ir_member_is_relaxed(const IrType *composite, uint32_t index);
 /* 1 for a scalar. */
 uint32_t ir_component_count(const IrType *scalar_or_vector);
 

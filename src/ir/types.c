@@ -168,6 +168,13 @@ const IrType *ir_without_arrays(const IrType *type)
     return type;
 }
 
+bool ir_member_is_relaxed(const IrType *composite, uint32_t index)
+{
+    return composite->op == SpvOpTypeStruct &&
+           ir_find_decoration(&composite->members[index].decorations,
+                              SpvDecorationRelaxedPrecision);
+}
+
 uint32_t ir_component_count(const IrType *scalar_or_vector)
 {
     return scalar_or_vector->op == SpvOpTypeVector ? scalar_or_vector->count : 1;

@@ -158,7 +158,7 @@ static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
         note_coherence(l, parameter->type, parameter->qualifiers);
-        debug_declare(l, parameter, i + 1);
+        debug_declare(l, parameter, &l->core->bindings[parameter->id], i + 1);
     }
     l->core->functions[function->id].is_running = true;
     IrInst *result = lower_body(l, function);

@@ -1,7 +1,10 @@
-/* Scopes and variables, for -fspv-debug=vulkan-with-source. */
+/* Scopes and variables, for -fspv-debug=vulkan-with-source. A variable is announced where it is
+ * declared, and each store then reports the part that it changed. */
+#include "ir/edit.h"
 #include "lower/lowerer.h"
 
-/* Each store reports the whole variable, which is not worth it for a large one. */
+/* Loading more than this only to report it is not worth it. Such a variable mostly stays in memory,
+ * where a debugger finds it by itself. */
 enum { MOST_REPORTED_LEAVES = 256 };
 
 static uint32_t enter_scope(Lowerer *l, IrScope scope)
@@ -9,8 +12,6 @@ static uint32_t enter_scope(Lowerer *l, IrScope scope)
     uint32_t outer = l->builder.scope;
     if (!l->context->options->debug.rich)
         return outer;
-    if (l->module->scopes.count == 0)
-        VEC_PUSH(l->context, &l->module->scopes, (IrScope){0});
     scope.parent = outer;
     l->builder.scope = l->module->scopes.count;
     LIMIT_CHECK(l->context, INSTRUCTIONS, l->builder.scope, scope.loc);
@@ -29,33 +30,77 @@ uint32_t debug_enter_block(Lowerer *l, Loc loc)
     return enter_scope(l, (IrScope){.loc = loc});
 }
 
-static void report(Lowerer *l, const IrDebugVariable *variable, IrInst *value)
+static void report(Lowerer *l, const IrDebugVariable *variable, uint32_t count, IrInst *const *args)
 {
-    ir_emit(&l->builder, IR_DEBUG_VALUE, NULL, IR_ARGS(value))->debug_variable = variable;
+    ir_emit(&l->builder, IR_DEBUG_VALUE, NULL, count, args)->debug_variable = variable;
 }
 
-void debug_update(Lowerer *l, const Local *local)
+/* Appends the indices that lead from a variable to a pointer. False if one is no constant. */
+static bool find_path(Lowerer *l, const IrInst *pointer, IrList *path)
 {
-    report(l, local->debug, ir_load(&l->builder, local->pointer));
+    if (pointer->op != SpvOpAccessChain)
+        return true;
+    if (!find_path(l, pointer->args[0], path))
+        return false;
+    for (uint32_t i = 1; i < pointer->arg_count; i++) {
+        if (pointer->args[i]->op != SpvOpConstant)
+            return false;
+        VEC_PUSH(l->context, path, ir_uint(l->module, (uint32_t)pointer->args[i]->bits));
+    }
+    return true;
 }
 
-void debug_declare(Lowerer *l, const Variable *variable, uint32_t number)
+void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value)
 {
-    const Type *type = variable->type;
-    if (!l->context->options->debug.rich || !variable->name || type->holds != HOLDS_NUMBERS ||
-        type->leaf_count > MOST_REPORTED_LEAVES)
+    IrInst *part = ir_pointer_root(pointer);
+    const IrDebugVariable *variable = map_get(&l->core->debug_variables, part);
+    if (!variable)
+        return;
+    IrList args = {0};
+    VEC_PUSH(l->context, &args, value);
+    if (!find_path(l, pointer, &args)) {
+        /* Unrolling may yet make the index a constant, and take the array out of memory. */
+        if (variable->leaf_count > MOST_REPORTED_LEAVES)
+            return;
+        for (uint32_t i = 1; i < args.count; i++)
+            part = ir_access(&l->builder, part, args.items[i]);
+        args.items[0] = ir_load(&l->builder, part);
+    }
+    report(l, variable, args.count, args.items);
+}
+
+/* Loading it must change nothing, and must not be an error. */
+static bool can_report(const Place *place)
+{
+    const Type *type = place->type;
+    if (place->is_shared || place->is_write_only || type->leaf_count > MOST_REPORTED_LEAVES ||
+        !(type->holds & HOLDS_NUMBERS))
+        return false;
+    return type->holds == HOLDS_NUMBERS || place_is_value(place) ||
+           (place_is_memory(place) && !place->layout && !(type->holds & HOLDS_OPAQUE));
+}
+
+void debug_declare(Lowerer *l, const Variable *variable, const Place *place, uint32_t number)
+{
+    if (!l->context->options->debug.rich || !variable->name)
         return;
     IrDebugVariable *debug = NEW(l->context, IrDebugVariable);
-    *debug = (IrDebugVariable){variable->name, variable->loc, l->builder.scope, number};
-
-    const Place *place = &l->core->bindings[variable->id];
-    bool is_own = place->local && place->local->pointer == place->value && !place->local->debug;
-    if (is_own)
-        place->local->debug = debug;
-    bool has_value = number ? variable->qualifiers & QUALIFIER_IN : place->is_read_only;
-    /* Reading a buffer would give it a binding for the debugger's sake alone. */
-    if (has_value && !place->layout && !place->is_shared) {
-        l->builder.loc = variable->loc;
-        report(l, debug, place_load(l, place));
+    *debug = (IrDebugVariable){.name = variable->name,
+                               .type = lower_type(l, variable->type),
+                               .leaf_count = variable->type->leaf_count,
+                               .loc = variable->loc,
+                               .scope = l->builder.scope,
+                               .argument_number = number};
+    if (place_is_memory(place) && is_local(place->value) &&
+        !map_get(&l->core->debug_variables, place->value)) {
+        debug->memory = place->value;
+        map_put(l->context, &l->core->debug_variables, place->value, debug);
     }
+
+    l->builder.loc = variable->loc;
+    report(l, debug, IR_NO_ARGS);
+    bool has_value = number ? variable->qualifiers & QUALIFIER_IN
+                            : place->is_read_only || variable->storage == STORAGE_STATIC;
+    if (has_value && can_report(place))
+        report(l, debug, IR_ARGS(place_load(l, place)));
 }

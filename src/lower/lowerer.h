@@ -68,9 +68,7 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
 
 /* A variable of the IR function. Nothing but its own places can reach it. */
 typedef struct Local {
-    IrInst *pointer;
     uint32_t arguments; /* how many arguments of the call being bound lie in it */
-    const IrDebugVariable *debug;
 } Local;
 
 /* A function's body as it is being lowered for one call. */
@@ -110,6 +108,7 @@ struct CoreState {
     bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
+    Map debug_variables;          /* from a local to its IrDebugVariable */
     Map tables;                   /* constant to the variable that holds it */
     Map static_flags;             /* as a Routine has, for the statics that functions share */
     VEC(Place) arguments;         /* of the calls under way */
@@ -215,5 +214,6 @@ Place static_place(Lowerer *l, const Variable *variable);
 uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call);
 uint32_t debug_enter_block(Lowerer *l, Loc loc);
 /* The number counts a function's parameters from 1, and is zero for a local. */
-void debug_declare(Lowerer *l, const Variable *variable, uint32_t number);
-void debug_update(Lowerer *l, const Local *local);
+void debug_declare(Lowerer *l, const Variable *variable, const Place *place, uint32_t number);
+/* Reports a store, if the pointer leads into a variable that was declared. */
+void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value);

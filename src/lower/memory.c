@@ -5,6 +5,29 @@
 /* An array with more leaves than this is moved by a loop. */
 enum { MOST_UNROLLED_LEAVES = 128 };
 
+static IrInst *load_through(Lowerer *l, const Place *place)
+{
+    IrInst *load = ir_load(&l->builder, place->value);
+    if (place->alignment && load->op == SpvOpLoad)
+        load->alignment = place->alignment;
+    return load;
+}
+
+static void store_through(Lowerer *l, const Place *place, IrInst *value)
+{
+    assert(place->value->type->element == value->type);
+    ir_emit(&l->builder, SpvOpStore, NULL, IR_ARGS(place->value, value))->alignment =
+        place->alignment;
+    debug_stored(l, place->value, value);
+}
+
+/* What is known of the alignment of a part that lies a multiple of `distance` into a place. */
+static uint32_t alignment_within(const Place *place, uint32_t distance)
+{
+    uint32_t both = place->alignment | distance;
+    return place->alignment ? both & (0 - both) : 0;
+}
+
 static IrInst *load_bit_field(Lowerer *l, const Place *place)
 {
     return bit_field_extract(l, ir_load(&l->builder, place->value), place->data);
@@ -13,7 +36,7 @@ static IrInst *load_bit_field(Lowerer *l, const Place *place)
 static void store_bit_field(Lowerer *l, const Place *place, IrInst *value)
 {
     IrInst *slot = ir_load(&l->builder, place->value);
-    ir_store(&l->builder, place->value, bit_field_insert(l, slot, place->data, value));
+    store_through(l, place, bit_field_insert(l, slot, place->data, value));
 }
 
 /* Its `value` points to the slot, and its `data` is the Field. */
@@ -42,7 +65,10 @@ static Place member_in_memory(Lowerer *l, const Place *place, uint32_t index)
     IrInst *pointer = slot_pointer(l, place, index);
     if (field->bit_width)
         return (Place){.kind = &BIT_FIELD, .type = field->type, .value = pointer, .data = field};
-    return place_in_memory(pointer, field->type, layout);
+    Place member = place_in_memory(pointer, field->type, layout);
+    if (layout)
+        member.alignment = alignment_within(place, place->layout->fields[index].offset.value);
+    return member;
 }
 
 static bool is_matrix_array(const Place *place)
@@ -72,8 +98,12 @@ static Place index_in_memory(Lowerer *l, const Place *place, IrInst *index)
     } else if (is_own_part(place->type)) {
         return place_in_memory(place->value, type, NULL);
     }
-    bool has_layout = place->layout && place->type->kind == TYPE_ARRAY;
-    return access(l, place->value, index, type, has_layout ? place->layout->element : NULL);
+    if (!place->layout || place->type->kind != TYPE_ARRAY)
+        return access(l, place->value, index, type, NULL);
+    Place element = access(l, place->value, index, type, place->layout->element);
+    uint32_t steps = index->op == SpvOpConstant ? (uint32_t)index->bits : 1;
+    element.alignment = alignment_within(place, steps * place->layout->stride);
+    return element;
 }
 
 static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
@@ -216,7 +246,7 @@ static IrInst *load_memory(Lowerer *l, const Place *place)
         return load_struct(l, place);
     if (has_stored_elements(place))
         return load_elements(l, place);
-    IrInst *value = ir_load(&l->builder, place->value);
+    IrInst *value = load_through(l, place);
     return is_stored_bool(place) ? ir_convert(&l->builder, value, FORMAT_BOOL) : value;
 }
 
@@ -227,9 +257,9 @@ static void store_memory(Lowerer *l, const Place *place, IrInst *value)
     else if (has_stored_elements(place))
         store_elements(l, place, value);
     else if (is_stored_bool(place))
-        ir_store(&l->builder, place->value, ir_convert(&l->builder, value, FORMAT_U32));
+        store_through(l, place, ir_convert(&l->builder, value, FORMAT_U32));
     else
-        ir_store(&l->builder, place->value, value);
+        store_through(l, place, value);
 }
 
 static IrInst *pointer_to_memory(Lowerer *l, const Place *place)

@@ -57,8 +57,9 @@ bool place_is_value(const Place *place)
 Place place_new_local(Lowerer *l, const Type *type, const Name *name)
 {
     Place place = place_in_memory(ir_local(&l->builder, lower_type(l, type), name), type, NULL);
+    if (scalar_kind_is_relaxed(type_innermost(type)->scalar))
+        place.value->flags |= IR_RELAXED;
     place.local = NEW(l->context, Local);
-    place.local->pointer = place.value;
     return place;
 }
 
@@ -98,8 +99,6 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
     }
     place->kind->store(l, place, value);
     l->builder.flags = flags;
-    if (place->local && place->local->debug)
-        debug_update(l, place->local);
 }
 
 void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value)

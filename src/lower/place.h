@@ -25,6 +25,7 @@ struct Place {
     IrInst *value;        /* the kind's own: a pointer, a handle, or the value itself */
     const void *data;     /* the kind's own, in the arena */
     struct Local *local;  /* the local variable that it lies in, if it does */
+    uint32_t alignment;   /* that the author promises for its address; zero for none */
     bool is_shared;       /* others can see it, so it is passed by reference, never copied */
     bool is_read_only;    /* nothing changes it while the shader runs */
     bool is_write_only;   /* it cannot be read back, so a plain `out` parameter gets a copy */

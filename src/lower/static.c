@@ -122,7 +122,11 @@ Place static_place(Lowerer *l, const Variable *variable)
     Place *binding = &l->core->bindings[variable->id];
     if (variable->constant) {
         IrInst *value = lower_constant(l, variable->type, variable->constant);
-        return *binding = place_of_value(value, variable->type);
+        *binding = place_of_value(value, variable->type);
+        IrBuilder builder = move_to_top(l);
+        debug_declare(l, variable, binding, 0);
+        l->builder = builder;
+        return *binding;
     }
     const Place *known = map_get(&l->core->routine.statics, variable);
     if (known)
@@ -131,6 +135,8 @@ Place static_place(Lowerer *l, const Variable *variable)
     note_coherence(l, variable->type, variable->qualifiers);
     IrBuilder builder = move_to_top(l);
     Place place = new_static(l, variable);
+    if (!is_private(l, variable))
+        debug_declare(l, variable, &place, 0);
     l->builder = builder;
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
     if (is_private(l, variable))

@@ -141,10 +141,10 @@ void variable_define(Lowerer *l, const Variable *variable)
         variable_alias(l, variable, variable->initializer);
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);
-        debug_declare(l, variable, 0);
+        debug_declare(l, variable, &l->core->bindings[variable->id], 0);
         variable_initialize(l, variable);
     } else {
         define_unwritten(l, variable);
-        debug_declare(l, variable, 0);
+        debug_declare(l, variable, &l->core->bindings[variable->id], 0);
     }
 }

@@ -91,14 +91,31 @@ static bool stays(const IrInst *inst)
 {
     if (inst->op != IR_DEBUG_VALUE)
         return is_live(inst) || !inst->next;
-    const IrInst *value = inst->args[0];
-    return !value->type->holds_handle && (is_live(value) || ir_is_constant(value));
+    const IrInst *value = inst->arg_count ? inst->args[0] : NULL;
+    return !value || (!value->type->holds_handle && (is_live(value) || ir_is_constant(value)));
 }
 
-static void sweep(IrRegion *region)
+/* A composite that only a debugger wants is never built, but its parts can be reported. The new
+ * reports follow the old, so the sweep comes to them next. */
+static void report_parts(IrModule *m, IrRegion *region, const IrInst *report)
+{
+    const IrInst *whole = report->args[0];
+    if (whole->op != SpvOpCompositeConstruct || whole->arg_count != whole->type->count)
+        return;
+    for (uint32_t i = whole->arg_count; i-- > 0;) {
+        IrInst *part = ir_copy(m, report);
+        part->args[0] = whole->args[i];
+        ir_append_args(m, part, IR_ARGS(ir_uint(m, i)));
+        ir_place(region, report->next, part);
+    }
+}
+
+static void sweep(IrModule *m, IrRegion *region)
 {
     IR_FOR (inst, region) {
         if (!stays(inst)) {
+            if (inst->op == IR_DEBUG_VALUE)
+                report_parts(m, region, inst);
             ir_remove(region, inst);
         } else if (inst->op == IR_EXIT) {
             keep_live_args(inst, &inst->target->construct->results);
@@ -106,7 +123,7 @@ static void sweep(IrRegion *region)
             keep_live_args(inst, &inst->target->construct->parameters);
         } else if (ir_is_construct(inst)) {
             IR_FOR_REGIONS (inner, inst)
-                sweep(inner);
+                sweep(m, inner);
             if (inst->op == IR_LOOP)
                 keep_live_args(inst, &inst->construct->parameters);
             keep_live(&inst->construct->parameters);
@@ -121,6 +138,6 @@ void pass_dead(IrModule *m, IrFunction *function)
         m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
     keep_waiting_loops(m, function);
     flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
-    sweep(&function->body);
+    sweep(m, &function->body);
     keep_live(&function->locals);
 }

@@ -124,6 +124,7 @@ static IrInst *join_value(Promoter *p, Nest *nest, Join *join)
         join->local = p->local;
         join->value = (join == &nest->result ? ir_add_result : ir_add_loop_parameter)(
             p->module, nest->site->inst, p->local->type->element);
+        join->value->flags |= p->local->flags & IR_RELAXED;
         VEC_PUSH(p->module->context, &p->unfilled, join);
     }
     return join->value;

@@ -18,6 +18,7 @@ typedef struct Node {
     uint32_t
         unused_parts; /* into which it and its ancestors are split, with no use to ask for it */
     bool is_pinned;   /* must stay in one piece, in memory */
+    bool is_relaxed;  /* it lies in a member of relaxed precision */
     bool is_decided, is_split;
 } Node;
 
@@ -70,6 +71,7 @@ static Node *child_of(Splitter *s, Node *node, uint32_t index)
         child = NEW(s->module->context, Node);
         *child = (Node){.type = ir_part_type(node->type, index), .parent = node};
         child->local = node->local;
+        child->is_relaxed = node->is_relaxed || ir_member_is_relaxed(node->type, index);
         map_put(s->module->context, &node->children, MAP_KEY(index), child);
     }
     return child;
@@ -152,7 +154,7 @@ static IrInst *pointer_to(Splitter *s, Node *node, Path path)
     if (!node->variable) {
         const IrDetails *details = node->local->details;
         node->variable = ir_local(&s->builder, node->type, details ? details->name : NULL);
-        node->variable->flags = node->local->flags;
+        node->variable->flags = node->local->flags | (node->is_relaxed ? IR_RELAXED : 0);
     }
     IrInst *pointer = node->variable;
     for (uint32_t i = 0; i < path.count; i++)

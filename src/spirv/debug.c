@@ -29,6 +29,14 @@ Id debug_put(Emitter *e, Section section, uint32_t instruction, uint32_t count, 
     return id;
 }
 
+Id debug_declaration(Emitter *e, uint32_t instruction, uint32_t count, const Id *operands)
+{
+    uint32_t start = mark(e);
+    push_words(e, WORDS(void_type_id(e), 0, e->debug->set, instruction));
+    push_words(e, count, operands);
+    return put_interned(e, SECTION_DECLARATIONS, SpvOpExtInst, start, 1);
+}
+
 Id debug_name(Emitter *e, const Name *name)
 {
     return name ? string_id(e, name->text, MIN(name->length, LONGEST_PIECE)) : string_id(e, "", 0);
@@ -113,17 +121,9 @@ static Position position_of(Emitter *e, Loc loc)
     return at;
 }
 
-static Position position_or_start(Emitter *e, Loc loc)
-{
-    const IrModule *module = e->module;
-    if (!loc && module->functions.count)
-        loc = module->functions.items[0]->loc;
-    return position_of(e, loc);
-}
-
 DebugPosition debug_position(Emitter *e, Loc loc)
 {
-    Position at = position_or_start(e, loc);
+    Position at = position_of(e, loc ? loc : e->debug->start);
     DebugPosition position;
     position.source = file_id(e, &at);
     position.line = uint_id(e, at.line);
@@ -145,6 +145,53 @@ static void begin_rich(Emitter *e)
                             WORDS(version, dwarf, source, uint_id(e, SpvSourceLanguageHLSL)));
 }
 
+static const Source *outermost(Emitter *e, const Source *source)
+{
+    while (source && source->included_at)
+        source = source_at(e->context, source->included_at);
+    return source;
+}
+
+/* The predefined macros are a source too, and so may be what the stages before this one read. */
+static bool is_file(const Source *source)
+{
+    return strcmp(source->path, "<command line>") != 0;
+}
+
+static const Source *main_source(Emitter *e)
+{
+    const IrModule *module = e->module;
+    Loc loc = module->functions.count ? module->functions.items[0]->loc : NO_LOC;
+    const Source *source = loc ? outermost(e, source_at(e->context, loc)) : NULL;
+    for (uint32_t i = 0; i < e->context->sources.count && !(source && is_file(source)); i++)
+        source = e->context->sources.items[i];
+    return source;
+}
+
+/* A debugger's editor compiles from these, so a header counts though no code comes from it. */
+static void embed_files(Emitter *e, const Source *main)
+{
+    const char *locations = e->options->varyings.locations_path;
+    VEC_FOR (i, &e->context->sources) {
+        const Source *source = e->context->sources.items[i];
+        const Source *root = outermost(e, source);
+        bool is_used =
+            root == main || !is_file(root) || (locations && !strcmp(root->path, locations));
+        if (!is_used || !is_file(source))
+            continue;
+        Position at = source_position(e->context, source->start);
+        at.path = source->path;
+        file_id(e, &at);
+    }
+}
+
+static void emit_process(Emitter *e, const char *text)
+{
+    uint32_t start = mark(e);
+    push_string(e, text, piece_length(text, strlen(text)));
+    put(e, SECTION_PROCESSES, SpvOpModuleProcessed, start);
+}
+
 void debug_begin(Emitter *e)
 {
     const DebugOptions *wanted = &e->options->debug;
@@ -152,40 +199,74 @@ void debug_begin(Emitter *e)
     if (wanted->rich || (!has_files && !wanted->strip_names))
         put_words(e, SECTION_SOURCES, SpvOpSource,
                   WORDS(SpvSourceLanguageHLSL, e->options->shader_model * 10));
+    const Source *main = has_files || wanted->tool ? main_source(e) : NULL;
+    if (wanted->tool && e->options->spirv >= SPIRV_VERSION(1, 1))
+        emit_process(
+            e, string_format(e->context, "dxc-cl-option: %s%s", main->path, wanted->command_line));
     if (!has_files)
         return;
+
     e->debug = NEW(e->context, struct Debug);
     e->debug->is_rich = wanted->rich;
+    e->debug->start = main->start;
     if (wanted->rich) {
         begin_rich(e);
     } else {
-        Position at = position_or_start(e, NO_LOC);
+        Position at = position_of(e, main->start);
         file_id(e, &at);
     }
+    if (wanted->source)
+        embed_files(e, main);
 }
 
 void debug_begin_block(Emitter *e)
 {
-    e->debug->path = NULL;
+    e->debug->loc = NO_LOC;
     e->debug->has_scope = false;
+}
+
+static bool is_word_character(char c)
+{
+    return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || ascii_is_digit(c) || c == '_';
+}
+
+/* The last column of what starts at a position: a word with any arguments, or an operator. */
+static uint32_t last_column(const Position *at)
+{
+    const char *text = at->line_text;
+    uint32_t first = at->column - 1, end = first;
+    if (first >= at->line_length)
+        return at->column;
+    while (end < at->line_length && is_word_character(text[end]))
+        end++;
+    while (!is_word_character(text[first]) && end < at->line_length &&
+           strchr("+-*/%&|^<>=!", text[end]))
+        end++;
+    for (uint32_t i = end, depth = 0;
+         i < at->line_length && (depth || (i == end && text[i] == '(')); i++) {
+        depth += (text[i] == '(') - (text[i] == ')');
+        if (!depth)
+            return i + 1;
+    }
+    return MAX(end, at->column);
 }
 
 void debug_locate(Emitter *e, const IrInst *inst)
 {
     struct Debug *debug = e->debug;
-    if (!e->options->debug.lines && !debug->is_rich)
-        return;
     if (debug->is_rich)
         debug_enter_scope(e, inst->scope);
-    Position at = position_of(e, inst->loc);
-    if (!at.source || (at.path == debug->path && at.line == debug->line))
+    else if (!e->options->debug.lines)
         return;
-    debug->path = at.path;
-    debug->line = at.line;
+    Loc loc = source_use(e->context, inst->loc);
+    if (!loc || loc == debug->loc)
+        return;
+    debug->loc = loc;
+    Position at = position_of(e, loc);
     if (debug->is_rich) {
-        DebugPosition ids = debug_position(e, inst->loc);
+        DebugPosition ids = debug_position(e, loc);
         debug_put(e, SECTION_CODE, DEBUG(DebugLine),
-                  WORDS(ids.source, ids.line, ids.line, ids.column, ids.column));
+                  WORDS(ids.source, ids.line, ids.line, ids.column, uint_id(e, last_column(&at))));
     } else {
         put_words(e, SECTION_CODE, SpvOpLine, WORDS(file_id(e, &at), at.line, at.column));
     }

@@ -9,8 +9,7 @@ static Id function_id(Emitter *e, const Name *name, Loc loc, const void *key)
     if (id)
         return id;
     Id flags = uint_id(e, DEBUG(FlagIsPublic));
-    Id type =
-        debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugTypeFunction), WORDS(flags, void_type_id(e)));
+    Id type = debug_declaration(e, DEBUG(DebugTypeFunction), WORDS(flags, void_type_id(e)));
     Id text = debug_name(e, name);
     DebugPosition at = debug_position(e, loc);
     id = debug_put(
@@ -43,8 +42,8 @@ static void declare_scope(Emitter *e, uint32_t index)
                                              outer_call ? 3 : 2, (Id[]){line, parent, outer_call});
     } else {
         DebugPosition at = debug_position(e, scope->loc);
-        debug->scopes[index] = debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugLexicalBlock),
-                                         WORDS(at.source, at.line, at.column, parent));
+        debug->scopes[index] = debug_declaration(e, DEBUG(DebugLexicalBlock),
+                                                 WORDS(at.source, at.line, at.column, parent));
         debug->inlined_at[index] = outer_call;
     }
 }
@@ -68,8 +67,9 @@ static void mark_entry(Emitter *e)
         if (e->module->entries.items[i]->function != e->current->function)
             continue;
         Id compiler = debug_name(e, name_of(e->context, "hlspv"));
+        Id flags = debug_name(e, name_of(e->context, e->options->debug.command_line));
         debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugEntryPoint),
-                  WORDS(debug->function, debug->unit, compiler, debug_name(e, NULL)));
+                  WORDS(debug->function, debug->unit, compiler, flags));
     }
 }
 
@@ -99,23 +99,20 @@ void debug_global(Emitter *e, const IrInst *global)
                     e->ids[global->id], uint_id(e, DEBUG(FlagIsDefinition))));
 }
 
-static Id variable_id(Emitter *e, const IrDebugVariable *variable, const IrType *type)
+static Id variable_id(Emitter *e, const IrDebugVariable *variable)
 {
-    Id id = debug_lookup(&e->debug->variables, variable);
-    if (id)
-        return id;
     Id name = debug_name(e, variable->name);
-    Id type_description = debug_type(e, type);
+    Id type = debug_type(e, variable->type);
     DebugPosition at = debug_position(e, variable->loc);
     Id scope = scope_id(e, variable->scope);
     Id flags = uint_id(e, DEBUG(FlagIsLocal));
     Id number = variable->argument_number ? uint_id(e, variable->argument_number) : 0;
-    id = debug_put(
-        e, SECTION_DECLARATIONS, DEBUG(DebugLocalVariable), number ? 8 : 7,
-        (Id[]){name, type_description, at.source, at.line, at.column, scope, flags, number});
-    return debug_remember(e, &e->debug->variables, variable, id);
+    return debug_declaration(
+        e, DEBUG(DebugLocalVariable), number ? 8 : 7,
+        (Id[]){name, type, at.source, at.line, at.column, scope, flags, number});
 }
 
+/* A variable that the passes left in memory is declared once, and needs no values after that. */
 void debug_value(Emitter *e, const IrInst *inst)
 {
     struct Debug *debug = e->debug;
@@ -123,7 +120,20 @@ void debug_value(Emitter *e, const IrInst *inst)
         return;
     if (!debug->expression)
         debug->expression = debug_put(e, SECTION_DECLARATIONS, DEBUG(DebugExpression), 0, NULL);
-    Id variable = variable_id(e, inst->debug_variable, inst->args[0]->type);
-    debug_put(e, SECTION_CODE, DEBUG(DebugValue),
-              WORDS(variable, value_id(e, inst->args[0]), debug->expression));
+    const IrInst *memory = inst->debug_variable->memory;
+    Id variable = variable_id(e, inst->debug_variable);
+    Id address = memory ? e->ids[memory->id] : 0;
+    if (address && !inst->arg_count)
+        debug_put(e, SECTION_CODE, DEBUG(DebugDeclare),
+                  WORDS(variable, address, debug->expression));
+    if (address || !inst->arg_count)
+        return;
+
+    Id *operands = NEW_ARRAY(e->context, Id, inst->arg_count + 2);
+    operands[0] = variable;
+    operands[1] = value_id(e, inst->args[0]);
+    operands[2] = debug->expression;
+    for (uint32_t i = 1; i < inst->arg_count; i++)
+        operands[2 + i] = value_id(e, inst->args[i]);
+    debug_put(e, SECTION_CODE, DEBUG(DebugValue), inst->arg_count + 2, operands);
 }

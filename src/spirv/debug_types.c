@@ -114,7 +114,8 @@ static Id describe_any(Emitter *e, const IrType *type)
     case SpvOpTypeRuntimeArray: return describe_sequence(e, type);
     case SpvOpTypeStruct: return describe_composite(e, type, type->name);
     default:
-        return describe_composite(e, type, name_format(e->context, "@%s", op_name ? op_name : ""));
+        return describe_composite(e, type,
+                                  name_format(e->context, "@%s", op_name ? op_name : "resource"));
     }
 }
 

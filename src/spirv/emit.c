@@ -73,7 +73,7 @@ static Words join_sections(Emitter *e)
     return words;
 }
 
-Words spirv_emit(const IrModule *module)
+Words spirv_emit(const IrModule *module, Words *implied)
 {
     Context *context = module->context;
     Emitter emitter = {.context = context,
@@ -99,5 +99,6 @@ Words spirv_emit(const IrModule *module)
         require_remaining_builtins(e);
     emit_memory_model(e);
     emit_capabilities(e);
+    *implied = implied_capabilities(e);
     return join_sections(e);
 }

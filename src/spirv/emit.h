@@ -3,5 +3,6 @@
 
 #include "ir/ir.h"
 
-/* Reports what the target version or the allowed extensions cannot express. */
-Words spirv_emit(const IrModule *module);
+/* Reports what the target version or the allowed extensions cannot express. `implied` gets the
+ * capabilities that it would declare only under --strict-capabilities. */
+Words spirv_emit(const IrModule *module, Words *implied);

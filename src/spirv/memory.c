@@ -88,7 +88,7 @@ static void push_pointer_access(Emitter *e, const IrInst *inst, uint32_t at, uin
     if (given | added)
         push(e, given | added);
     if (added & SpvMemoryAccessAlignedMask)
-        push(e, natural_alignment(pointer->element));
+        push(e, MAX(inst->alignment, natural_alignment(pointer->element)));
     push_range(e, inst, at + 1, inst->arg_count);
     if (scope)
         push(e, scope);

@@ -12,8 +12,7 @@ static bool reaches_relaxed_member(const IrInst *inst, const IrType *type)
 {
     for (uint32_t i = 1; i < inst->arg_count && type && !type->is_inline; i++) {
         uint32_t index = type->op == SpvOpTypeStruct ? (uint32_t)inst->args[i]->bits : 0;
-        if (type->op == SpvOpTypeStruct &&
-            ir_find_decoration(&type->members[index].decorations, SpvDecorationRelaxedPrecision))
+        if (ir_member_is_relaxed(type, index))
             return true;
         type = ir_part_type(type, index);
     }

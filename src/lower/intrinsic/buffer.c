@@ -317,7 +317,7 @@ IrInst *lower_bytes_store(Lowerer *l, const Call *call)
     return NULL;
 }
 
-/* Addresses. A stated alignment is only a promise, so that of the scalars serves as well. */
+/* Addresses */
 
 /* SPIR-V states a matrix's stride on the member that holds it, and a bare one has none. */
 static bool is_bare_matrix(const Layout *layout)
@@ -325,10 +325,14 @@ static bool is_bare_matrix(const Layout *layout)
     return type_innermost(layout->type)->kind == TYPE_MATRIX;
 }
 
-static Place place_at(Lowerer *l, IrInst *address, const Layout *layout)
+/* The call's first argument is the address, and the one at `last`, if it has it, the alignment. */
+static Place place_at(Lowerer *l, const Call *call, uint32_t last, const Layout *layout)
 {
-    return place_in_memory(pointer_from(l, address, lower_storage_type(l, layout)), layout->type,
-                           layout);
+    IrInst *pointer = pointer_from(l, call->values[0], lower_storage_type(l, layout));
+    Place place = place_in_memory(pointer, layout->type, layout);
+    if (last < call->count)
+        place.alignment = (uint32_t)call->values[last]->bits;
+    return place;
 }
 
 IrInst *lower_address_load(Lowerer *l, const Call *call)
@@ -336,7 +340,7 @@ IrInst *lower_address_load(Lowerer *l, const Call *call)
     const Layout *layout = raw_layout(l, call, call->expr->type, MEMORY_STORAGE);
     if (is_bare_matrix(layout))
         return read_value(l, &(Raw){.address = call->values[0]}, 0, layout);
-    Place place = place_at(l, call->values[0], layout);
+    Place place = place_at(l, call, 1, layout);
     return place_load(l, &place);
 }
 
@@ -346,7 +350,7 @@ IrInst *lower_address_store(Lowerer *l, const Call *call)
     if (is_bare_matrix(layout)) {
         write_value(l, &(Raw){.address = call->values[0]}, 0, layout, call->values[1]);
     } else {
-        Place place = place_at(l, call->values[0], layout);
+        Place place = place_at(l, call, 2, layout);
         place_store(l, &place, call->values[1]);
     }
     return NULL;
@@ -358,6 +362,7 @@ Place target_place(Lowerer *l, const Call *call)
     const Layout *layout =
         layout_in(l, pointer->element, pointer->element_qualifiers, MEMORY_STORAGE);
     Place place = place_in_memory(call->values[0], pointer->element, layout);
+    place.alignment = pointer->count ? pointer->count : layout->alignment;
     place.is_shared = true;
     return place;
 }

@@ -1,5 +1,6 @@
 /* Arithmetic, logic and geometry, and what a pixel knows of its neighbours. */
 #include "lower/intrinsic/intrinsic.h"
+#include "lower/stage/stage.h"
 
 static bool is_real(const IrInst *value)
 {
@@ -253,6 +254,9 @@ IrInst *lower_is_helper_lane(Lowerer *l, const Call *call)
 {
     if (!stage_is_among(l, IN_PIXEL))
         return ir_bool(l->module, false);
+    /* From SPIR-V 1.6 on the built-in is volatile, and asks the device for no feature. */
+    if (l->context->options->spirv >= SPIRV_VERSION(1, 6))
+        return ir_load(&l->builder, stage_builtin_input(l, SpvBuiltInHelperInvocation, call->type));
     l->core->has_asked_if_helper = true;
     return ir_emit(&l->builder, SpvOpIsHelperInvocationEXT, call->type, IR_NO_ARGS);
 }

@@ -1,0 +1,65 @@
+/* The command line as debug information records it, for a debugger to compile an edited shader
+ * with. It leaves out what only says where to write, so a module does not depend on its own name.
+ */
+#include "command/flag.h"
+
+#include <string.h>
+
+static bool is_among(const char *word, const char (*list)[10], uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(word, list[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool shapes_module(const Command *command, const Flag *flag)
+{
+    static const char other_topics[][10] = {"output", "accepted", "link", "dump", "explain"};
+    static const char restated[][10] = {"-T", "-E", "-spirv"};
+    const Flag *heading = flag;
+    while (heading->name)
+        heading--;
+    size_t outputs = offsetof(Command, outputs);
+    bool is_output = flag->field >= outputs && flag->field < outputs + sizeof(OutputRequest);
+    return !is_output && flag->field != offsetof(Command, in_colour) &&
+           !is_among(heading->operands, other_topics, COUNT_OF(other_topics)) &&
+           !(command->syntax == SYNTAX_DXC && is_among(flag->name, restated, COUNT_OF(restated)));
+}
+
+void replay_note(Command *command, const Flag *flag, const char *const *arguments, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && shapes_module(command, flag); i++)
+        VEC_PUSH(command->context, &command->replayed, arguments[i]);
+}
+
+/* As base/quoting.h reads it. */
+static void append_argument(Text *text, const char *argument)
+{
+    bool is_plain = *argument && !strchr("#'", *argument) && !strpbrk(argument, " \t\"");
+    text_append(text, is_plain ? " " : " \"");
+    for (const char *c = argument; *c; c++) {
+        size_t backslashes = strspn(c, "\\");
+        bool precedes_quote = c[backslashes] == '"' || (!c[backslashes] && !is_plain);
+        text_repeat(text, '\\', precedes_quote && (*c == '\\' || *c == '"'));
+        text_append_char(text, *c);
+    }
+    text_append(text, is_plain ? "" : "\"");
+}
+
+const char *replay_line(const Command *command, const Options *options)
+{
+    Text text = {.context = command->context};
+    if (command->syntax == SYNTAX_DXC) {
+        if (options->stage != STAGE_LIBRARY) {
+            text_append(&text, " -E");
+            append_argument(&text, options->entry);
+        }
+        text_format(&text, " -T %s_6_%u -spirv", stage_info(options->stage)->profile,
+                    options->shader_model - 60);
+    }
+    VEC_FOR (i, &command->replayed)
+        append_argument(&text, command->replayed.items[i]);
+    return text_string(&text);
+}
