@@ -53,8 +53,10 @@ struct Function {
     Qualifiers qualifiers;    /* of the function and its result */
     const Annotations *notes; /* its attributes and its result's semantic; may be null */
     VariableList parameters;
-    bool has_this; /* the first parameter is `this`, which is inout */
-    Stmt *body;    /* null if it is only declared */
+    bool has_this;          /* the first parameter is `this`, which is inout */
+    Stmt *body;             /* null if it is only declared */
+    FunctionList callees;   /* one for each call in the body */
+    ExprList limited_calls; /* its calls of intrinsics that only some profiles have */
     /* These two belong to check. The first is set on a template's pattern, which is in no Unit. */
     struct Template *generic;
     struct FunctionState *state;

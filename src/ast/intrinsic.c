@@ -41,15 +41,28 @@ enum {
         __VA_ARGS__ \
     }
 
+/* clang-format off */
+#define MODEL_ANY {0, false, false}
+#define MODEL_D3D(since) {since, false, false}
+#define MODEL_DXC(since) {since, true, false}
+#define MODEL_ADDED(since) {since, true, true}
+/* clang-format on */
+
 typedef struct {
     uint16_t name; /* its offset in `names` */
     uint8_t receivers, type_class, availability;
+    IntrinsicModel model;
     uint16_t signature[MOST_INTRINSIC_PARAMETERS + 1];
 } Row;
 
 static const Row rows[] = {
-#define INTRINSIC(id, name, receivers, type_class, signature, stages, lowering) \
-    {offsetof(Names, of_##id), ON_##receivers, T_##type_class, IN_##stages, signature},
+#define INTRINSIC(id, name, receivers, type_class, signature, stages, model, lowering) \
+    {offsetof(Names, of_##id),                                                         \
+     ON_##receivers,                                                                   \
+     T_##type_class,                                                                   \
+     IN_##stages,                                                                      \
+     MODEL_##model,                                                                    \
+     signature},
 #include "ast/intrinsics.def"
 #undef INTRINSIC
 };
@@ -101,6 +114,19 @@ TypeClass intrinsic_class(uint32_t row)
 Availability intrinsic_availability(uint32_t row)
 {
     return (Availability)rows[row].availability;
+}
+
+IntrinsicModel intrinsic_model(uint32_t row)
+{
+    return rows[row].model;
+}
+
+bool intrinsic_compares_for_level(const Expr *call)
+{
+    if (call->intrinsic.row != INTRINSIC_LOD && call->intrinsic.row != INTRINSIC_LOD_UNCLAMPED)
+        return false;
+    const Type *sampler = call->intrinsic.arguments.items[1]->type;
+    return sampler->kind == TYPE_OBJECT && sampler->object == OBJECT_COMPARISON_SAMPLER;
 }
 
 uint32_t intrinsic_find(const Name *name, uint32_t from)

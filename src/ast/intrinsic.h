@@ -1,7 +1,7 @@
 /* The rows of intrinsics.def: what both checking and lowering read of them. */
 #pragma once
 
-#include "types/type.h"
+#include "ast/expr.h"
 
 typedef enum {
 #define INTRINSIC(id, ...) INTRINSIC_##id,
@@ -98,9 +98,28 @@ typedef enum {
     IN_ANY_HIT,
 } Availability;
 
-/* The flags of Barrier's two arguments that matter outside work graphs. */
-enum { BARRIER_UAV_MEMORY = 0x1, BARRIER_GROUP_SHARED_MEMORY = 0x2 };
-enum { BARRIER_GROUP_SYNC = 0x1, BARRIER_DEVICE_SCOPE = 0x4 };
+typedef struct {
+    uint8_t since;   /* as Options.shader_model */
+    bool is_checked; /* DXC refuses it in an older model, even for Vulkan */
+    bool is_added;
+} IntrinsicModel;
+
+/* The flags of Barrier's first argument. */
+enum {
+    BARRIER_UAV_MEMORY = 0x1,
+    BARRIER_GROUP_SHARED_MEMORY = 0x2,
+    BARRIER_NODE_INPUT_MEMORY = 0x4,
+    BARRIER_NODE_OUTPUT_MEMORY = 0x8,
+    BARRIER_ALL_MEMORY = 0xF,
+};
+
+/* The flags of its second. */
+enum {
+    BARRIER_GROUP_SYNC = 0x1,
+    BARRIER_GROUP_SCOPE = 0x2,
+    BARRIER_DEVICE_SCOPE = 0x4,
+    BARRIER_REORDER_SCOPE = 0x8,
+};
 
 enum {
     PARAMETER_OUT = 1 << 0,
@@ -126,6 +145,9 @@ const char *intrinsic_name(uint32_t row);
 Receivers intrinsic_receivers(uint32_t row);
 TypeClass intrinsic_class(uint32_t row);
 Availability intrinsic_availability(uint32_t row);
+IntrinsicModel intrinsic_model(uint32_t row);
+/* Whether the call is of CalculateLevelOfDetail or its kin, with a comparison sampler. */
+bool intrinsic_compares_for_level(const Expr *call);
 /* The first row of this name at or after `from`, or INTRINSIC_COUNT. */
 uint32_t intrinsic_find(const Name *name, uint32_t from);
 

@@ -1,8 +1,7 @@
 /* Whatever writes to a place: assignments, increments and `out` arguments. */
 #include "check/checker.h"
 
-/* What a field, an element or a swizzle is part of; null for anything else. */
-static Expr *whole_of(const Expr *part)
+Expr *expr_whole(const Expr *part)
 {
     switch (part->kind) {
     case EXPR_MEMBER: return part->member.base;
@@ -15,8 +14,8 @@ static Expr *whole_of(const Expr *part)
 
 static Expr *root_of(Expr *place)
 {
-    while (whole_of(place))
-        place = whole_of(place);
+    while (expr_whole(place))
+        place = expr_whole(place);
     return place;
 }
 
@@ -48,8 +47,8 @@ static void report_read_only(Checker *c, Expr *target)
 
 static bool repeats_component(const Expr *target)
 {
-    for (; whole_of(target); target = whole_of(target)) {
-        if (!target->is_place && whole_of(target)->is_place)
+    for (; expr_whole(target); target = expr_whole(target)) {
+        if (!target->is_place && expr_whole(target)->is_place)
             return true;
     }
     return false;
@@ -69,13 +68,14 @@ bool check_writable(Checker *c, Expr *target)
         report_read_only(c, target);
         return false;
     }
+    notice_write(c, target);
     mark_written(target);
     return true;
 }
 
 bool is_repeatable(const Expr *place)
 {
-    for (; whole_of(place); place = whole_of(place)) {
+    for (; expr_whole(place); place = expr_whole(place)) {
         if (place->kind == EXPR_INDEX && place->binary.right->kind != EXPR_CONSTANT &&
             place->binary.right->kind != EXPR_VARIABLE)
             return false;
@@ -158,10 +158,13 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
                           bool yields_old)
 {
     Expr *place = as_place(c, target);
+    bool is_arithmetic = op != OPERATOR_BIT_AND && op != OPERATOR_BIT_OR && op != OPERATOR_BIT_XOR;
     ScalarKind scalar;
     if (!working_scalar(c, loc, &op, place->type, operand->type, &scalar) ||
         !check_writable(c, place))
         return expr_error(c, loc);
+    if (place->type->scalar == SCALAR_BOOL && is_arithmetic)
+        notice_extension(c, loc, "compound arithmetic on a 'bool'");
     if (place->type->kind == TYPE_ENUM && operand->type != place->type)
         return expr_reject(c, loc,
                            "the enum '%s' can be combined in place only with its own values",

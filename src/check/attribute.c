@@ -100,10 +100,78 @@ static Expr *check_argument(Checker *c, const Attribute *attribute, char letter,
     return NULL;
 }
 
+static bool is_wave_size(int64_t size)
+{
+    enum { NARROWEST = 4, WIDEST = 128 };
+    return size >= NARROWEST && size <= WIDEST && !(size & (size - 1));
+}
+
+/* [WaveSize(least, most, preferred)] */
+static void notice_wave_size(Checker *c, const Attribute *attribute)
+{
+    uint32_t count = attribute->arguments.count;
+    int64_t sizes[3] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        sizes[i] = attribute_integer(attribute, i);
+        if (!is_wave_size(sizes[i])) {
+            diag_warning(c->context, WARNING_NOT_DXC, attribute->loc,
+                         "DXC wants a wave's size to be a power of two from 4 to 128");
+            return;
+        }
+    }
+    if ((count > 1 && sizes[0] >= sizes[1]) ||
+        (count > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))) {
+        diag_warning(c->context, WARNING_NOT_DXC, attribute->loc,
+                     "DXC wants a least size, a greater one, and a preferred one between them");
+    }
+}
+
+static bool same_arguments(const Attribute *first, const Attribute *second)
+{
+    if (first->arguments.count != second->arguments.count)
+        return false;
+    VEC_FOR (i, &first->arguments) {
+        if (first->arguments.items[i]->kind == EXPR_STRING
+                ? attribute_string(first, i) != attribute_string(second, i)
+                : attribute_integer(first, i) != attribute_integer(second, i))
+            return false;
+    }
+    return true;
+}
+
+static void notice_attribute(Checker *c, const Annotations *notes, const Attribute *attribute)
+{
+    if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
+        notice_wave_size(c, attribute);
+    else if (attribute->kind != ATTRIBUTE_SHADER)
+        return;
+    const Attribute *earlier = attribute_find(notes, attribute->kind);
+    if (earlier && !same_arguments(earlier, attribute)) {
+        diag_warning(c->context, WARNING_NOT_DXC, earlier->loc,
+                     "DXC does not let [%s] be given twice, differently",
+                     attribute_name(attribute->kind));
+        diag_note(c->context, attribute->loc, "here is the other");
+    }
+}
+
+/* As in DXC, the loop is unrolled as if no count were given. */
+static bool has_real_count(const Attribute *attribute)
+{
+    const ExprList *arguments = &attribute->arguments;
+    return attribute->kind == ATTRIBUTE_UNROLL && arguments->count == 1 &&
+           type_is_numeric(arguments->items[0]->type) &&
+           type_scalar_class(arguments->items[0]->type) == CLASS_FLOAT;
+}
+
 void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
 {
     if (!check_argument_count(c, &attribute))
         return;
+    if (has_real_count(&attribute)) {
+        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, attribute.loc,
+                     "the count of 'unroll' is not an integer, and is ignored");
+        attribute.arguments.count = 0;
+    }
     const char *form = rows[attribute.kind].arguments;
     VEC_FOR (i, &attribute.arguments) {
         if (*form == '?')
@@ -119,6 +187,7 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
     /* Said here, since the types of a node's parameters are unknown and would be reported first. */
     if (attribute.kind == ATTRIBUTE_SHADER && name_is(attribute_string(&attribute, 0), "node"))
         diag_error(c->context, attribute.loc, "work graphs are not supported");
+    notice_attribute(c, notes, &attribute);
     VEC_PUSH(c->context, &notes->attributes, attribute);
 }
 
@@ -194,6 +263,8 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
     if (has_rule(c->context, RULE_LOOSE_ATTRIBUTES))
         return kept;
 
+    if (notes->semantic)
+        notice_semantic(c, notes, subject);
     if (kept->attributes.count > 1)
         check_exclusions(c, kept);
     if (notes->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {

@@ -154,6 +154,8 @@ static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
 static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
                            const Variable *parameter)
 {
+    if (parameter->qualifiers & QUALIFIER_GROUPSHARED)
+        notice_shared_argument(c, argument, parameter);
     bool is_writable = argument->is_place && !argument->is_read_only;
     if ((parameter->qualifiers & QUALIFIER_OUT) && function->has_this && !is_writable &&
         argument->type == parameter->type)
@@ -203,7 +205,8 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
 static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
                            const Choice *choice)
 {
-    if (callee->object || !intrinsic_exists(c, callee->name))
+    if (callee->object || !intrinsic_exists(c, callee->name) ||
+        (choice->best && intrinsic_yields(callee->name)))
         return false;
     ConversionCost to_beat =
         has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS) ? choice->cost : NO_CONVERSION;

@@ -38,6 +38,8 @@ typedef struct {
     const Type *type;
     Qualifiers qualifiers;
     bool is_auto, is_typedef;
+    bool defines_type;                        /* its type is a struct with its body */
+    uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
     Annotations notes;
 } Declarator;
 
@@ -79,6 +81,8 @@ void check_move(Checker *c, Context *context);
 Unit *check_end_unit(Checker *c);
 /* Reports a feature, named in the plural, that is newer than the language in use. */
 void check_language(Checker *c, Loc loc, Rule rule, const char *feature);
+/* Warns of a feature, named in the plural, that is hlspv's own. */
+void notice_extension(Checker *c, Loc loc, const char *feature);
 
 /* What stands directly around the declaration being read, template parameters aside. */
 typedef enum { INSIDE_NAMESPACE, INSIDE_STRUCT, INSIDE_FUNCTION } Inside;
@@ -272,6 +276,8 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute);
 uint32_t check_register_offset(Checker *c, Loc loc, Expr *value);
 /* Adds the register, unless it repeats or contradicts an earlier one. */
 void check_register(Checker *c, Annotations *notes, RegisterNote note);
+/* Adds a stage to the member's `read(...)` or `write(...)`. The stage is null if there is none. */
+void check_payload_access(Checker *c, Declarator *d, Loc loc, const Name *stage, bool is_write);
 
 /* Variables, buffers and typedefs (variable.c) */
 

@@ -204,6 +204,8 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
 
 /* assign.c */
 
+/* What a field, an element or a swizzle is part of; null for anything else. */
+Expr *expr_whole(const Expr *part);
 /* Reports what cannot be assigned to, and records that the variable below it is written. */
 bool check_writable(Checker *c, Expr *target);
 /* The place to pass for an `out` or `inout` parameter of this type. */
@@ -229,6 +231,8 @@ bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *v
 
 /* Whether this names an intrinsic function, such as `dot` or `vk::RawBufferLoad`. */
 bool intrinsic_exists(Checker *c, const Name *name);
+/* Whether the author's functions of this name go before the intrinsic, which is the younger. */
+bool intrinsic_yields(const Name *name);
 void intrinsic_offer_names(Speller *speller);
 /* What calling the intrinsic would cost, to weigh it against the author's overloads of its name. */
 ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments);
@@ -262,6 +266,15 @@ bool statement_can_finish(Checker *c, const Stmt *stmt);
 /* qualifier.c */
 
 #define ORIENTATIONS (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)
+#define DIRECTIONS (QUALIFIER_IN | QUALIFIER_OUT)
+#define SMOOTHINGS \
+    (QUALIFIER_LINEAR | QUALIFIER_CENTROID | QUALIFIER_NOPERSPECTIVE | QUALIFIER_SAMPLE)
+#define INTERPOLATIONS (SMOOTHINGS | QUALIFIER_NOINTERPOLATION)
+#define PRIMITIVES                                                               \
+    (QUALIFIER_POINT | QUALIFIER_LINE | QUALIFIER_TRIANGLE | QUALIFIER_LINEADJ | \
+     QUALIFIER_TRIANGLEADJ)
+#define MESH_ROLES \
+    (QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES | QUALIFIER_PAYLOAD)
 #define NORMALIZATIONS (QUALIFIER_UNORM | QUALIFIER_SNORM)
 #define TYPE_QUALIFIERS (QUALIFIER_CONST | ORIENTATIONS | NORMALIZATIONS | QUALIFIER_COHERENT)
 
@@ -281,6 +294,9 @@ typedef enum {
 } Subject;
 
 const char *subject_description(Subject subject);
+/* The lowest bit of a set, or zero. */
+Qualifiers first_qualifier(Qualifiers qualifiers);
+const char *first_qualifier_spelling(Qualifiers qualifiers);
 /* Reports those that do not suit the subject, the type or each other, and returns the rest. */
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject);
 /* Gives a matrix that has no orientation the default one. */
@@ -298,6 +314,31 @@ Expr *check_fold(Checker *c, Expr *expr);
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage);
 /* Reports a type that no variable, field or parameter can have, and returns the error type. */
 const Type *check_value_type(Checker *c, const Declarator *d);
+/* Under -Gec a shader may change a uniform: this gives each that it does a static copy. */
+void check_written_uniforms(Checker *c);
+
+/* portability.c: each warns of what DXC refuses in its argument. */
+
+/* The qualifiers are those of the declarator that hlspv accepted. */
+void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
+void notice_semantic(Checker *c, const Annotations *notes, Subject subject);
+/* The letters are those that suit what is declared, the usual one first. */
+void notice_registers(Checker *c, const Declarator *d, const char *letters);
+void notice_variable(Checker *c, const Declarator *d);
+void notice_parameter(Checker *c, const Declarator *d);
+/* The scalar is the one that the operator works in. */
+void notice_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar);
+void notice_write(Checker *c, const Expr *place);
+/* The parameter is `groupshared`. */
+void notice_shared_argument(Checker *c, const Expr *argument, const Variable *parameter);
+/* `written` is the call's arguments before they were converted. */
+void notice_intrinsic(Checker *c, Expr *call, ExprList written);
+
+/* payload.c, likewise */
+
+void notice_payload_member(Checker *c, const Declarator *d);
+/* The call's T is what it sends to another shader. */
+void notice_ray_data(Checker *c, const Expr *call);
 
 /* function.c */
 

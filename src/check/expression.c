@@ -81,11 +81,12 @@ Expr *check_variable(Checker *c, Loc loc, Variable *variable)
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
+    bool has_copy = c->context->options->direct3d9 && type_is_plain(variable->type);
     variable->is_named = true;
     expr->variable = variable;
     expr->is_place = true;
     expr->is_read_only = (variable->qualifiers & QUALIFIER_CONST) ||
-                         variable->storage == STORAGE_UNIFORM ||
+                         (variable->storage == STORAGE_UNIFORM && !has_copy) ||
                          variable->storage == STORAGE_SPECIALIZATION;
     return expr;
 }

@@ -8,12 +8,12 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
     Variable *parameter = variable_new(c, d, STORAGE_PARAMETER);
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_PARAMETER);
     if (qualifiers & QUALIFIER_GROUPSHARED) /* `inout` binds shared memory by reference */
-        qualifiers =
-            (qualifiers & ~(Qualifiers)QUALIFIER_GROUPSHARED) | QUALIFIER_IN | QUALIFIER_OUT;
+        qualifiers |= DIRECTIONS;
     if (!(qualifiers & QUALIFIER_OUT))
         qualifiers |= QUALIFIER_IN;
     parameter->qualifiers = check_orient(c, d->type, qualifiers);
     parameter->notes = check_annotations(c, &d->notes, SUBJECT_PARAMETER);
+    notice_parameter(c, d);
 
     /* A method may take the struct that is being defined, so completeness waits for the body. */
     if (d->type->kind != TYPE_STRUCT)
@@ -85,6 +85,9 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
 
     if (!c->scope->is_dependent)
         check_instantiate(c, d->loc, d->type);
+    if (d->defines_type)
+        notice_extension(c, d->type->record->loc,
+                         "structs that are defined as a function's result");
     if (d->is_auto) {
         diag_error(c->context, d->loc, "a function's result cannot have the type 'auto'");
     } else if (d->type->kind == TYPE_ARRAY && !d->type->count) {
@@ -202,6 +205,8 @@ static void check_operator(Checker *c, const Function *function)
                    function->name->text, operands, operands == 1 ? "" : "s",
                    function->has_this ? ", counting 'this'" : "");
     }
+    if (function->state->home->kind != SCOPE_STRUCT)
+        notice_extension(c, function->loc, "operators outside a struct");
 }
 
 static bool is_operator(const Name *name)
@@ -286,6 +291,8 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
 
 void check_use_function(Checker *c, Loc loc, Function *function)
 {
+    if (c->function && !c->around.unevaluated)
+        VEC_PUSH(c->context, &c->function->callees, function);
     if (function->state->is_listed)
         return;
     /* A template's signature names its types, and only a call needs them to be complete. */

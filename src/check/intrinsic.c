@@ -22,6 +22,11 @@ bool intrinsic_exists(Checker *c, const Name *name)
     return next_row(name, false, 0) < INTRINSIC_COUNT;
 }
 
+bool intrinsic_yields(const Name *name)
+{
+    return intrinsic_model(next_row(name, false, 0)).is_added;
+}
+
 void intrinsic_offer_names(Speller *speller)
 {
     for (uint32_t row = 0; row < INTRINSIC_COUNT; row++) {
@@ -193,7 +198,10 @@ Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
     }
     if (intrinsic_class(match.row) == T_POINTER && !check_pointer_cast(c, callee->loc, &match))
         return expr_error(c, callee->loc);
-    return match_build(c, callee->loc, &match);
+    Expr *call = match_build(c, callee->loc, &match);
+    if (call->kind == EXPR_INTRINSIC)
+        notice_intrinsic(c, call, arguments);
+    return call;
 }
 
 /* The left one if it compares so with the right, or if the right is a NaN. */

@@ -97,6 +97,7 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         *scalar = SCALAR_UINT;
     else
         *scalar = common_scalar(left->scalar, right->scalar);
+    notice_operator(c, loc, *op, *scalar);
     if (*scalar != SCALAR_BOOL)
         return true;
 

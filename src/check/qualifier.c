@@ -1,15 +1,7 @@
 /* Which qualifiers may stand where, and with which types. */
 #include "check/checker.h"
 
-#define DIRECTIONS (QUALIFIER_IN | QUALIFIER_OUT)
-#define SMOOTHINGS \
-    (QUALIFIER_LINEAR | QUALIFIER_CENTROID | QUALIFIER_NOPERSPECTIVE | QUALIFIER_SAMPLE)
-#define PRIMITIVES                                                               \
-    (QUALIFIER_POINT | QUALIFIER_LINE | QUALIFIER_TRIANGLE | QUALIFIER_LINEADJ | \
-     QUALIFIER_TRIANGLEADJ)
-#define MESH_ROLES \
-    (QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES | QUALIFIER_PAYLOAD)
-#define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | SMOOTHINGS | QUALIFIER_NOINTERPOLATION)
+#define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | INTERPOLATIONS)
 
 static const struct {
     char description[24];
@@ -46,9 +38,14 @@ const char *subject_description(Subject subject)
     return subjects[subject].description;
 }
 
-static const char *first_spelling(Qualifiers qualifiers)
+Qualifiers first_qualifier(Qualifiers qualifiers)
 {
-    return qualifier_spelling(qualifiers & (~qualifiers + 1));
+    return qualifiers & (~qualifiers + 1);
+}
+
+const char *first_qualifier_spelling(Qualifiers qualifiers)
+{
+    return qualifier_spelling(first_qualifier(qualifiers));
 }
 
 static Qualifiers unsuited_to_type(const Type *type)
@@ -75,13 +72,15 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
     if (misplaced && (is_strict || (subject == SUBJECT_GLOBAL && (misplaced & DIRECTIONS)))) {
         const char *spelling = qualifier_spelling(misplaced);
         diag_error(c->context, d->loc, "'%s' cannot qualify %s",
-                   spelling ? spelling : first_spelling(misplaced), subject_description(subject));
+                   spelling ? spelling : first_qualifier_spelling(misplaced),
+                   subject_description(subject));
     }
     qualifiers &= ~misplaced;
 
     Qualifiers unsuited = subject == SUBJECT_BLOCK ? 0 : qualifiers & unsuited_to_type(d->type);
     if (unsuited && is_strict) {
-        diag_error(c->context, d->loc, "'%s' needs %s, not '%s'", first_spelling(unsuited),
+        diag_error(c->context, d->loc, "'%s' needs %s, not '%s'",
+                   first_qualifier_spelling(unsuited),
                    unsuited & ORIENTATIONS ? "a matrix" : "a floating-point type",
                    type_spelling(c->context, d->type));
     }
@@ -94,10 +93,11 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
             continue;
         if (is_strict) {
             diag_error(c->context, d->loc, "'%s' and '%s' cannot be used together",
-                       first_spelling(first), first_spelling(second));
+                       first_qualifier_spelling(first), first_qualifier_spelling(second));
         }
         qualifiers &= ~second;
     }
+    notice_qualifiers(c, d, qualifiers, subject);
     return qualifiers;
 }
 

@@ -169,6 +169,11 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     field.notes = check_annotations(c, &d->notes, SUBJECT_FIELD);
     if (width)
         field.bit_width = check_bit_width(c, &field, width);
+    bool has_access = d->payload_readers || d->payload_writers;
+    if (width && (d->notes.semantic || has_access))
+        notice_extension(c, d->loc, "semantics or payload qualifiers on bit fields");
+    if (has_access)
+        notice_payload_member(c, d);
 
     const Attribute *offset = attribute_find(field.notes, ATTRIBUTE_OFFSET);
     if (offset || d->notes.packoffset_loc) {

@@ -158,6 +158,8 @@ Stmt *check_return(Checker *c, Loc loc, Expr *value)
         return stmt;
 
     if (result->kind != TYPE_VOID && value) {
+        if (value->kind == EXPR_BRACES)
+            notice_extension(c, value->loc, "lists in braces after 'return'");
         stmt->expr = value->kind == EXPR_BRACES ? check_initializer(c, &result, value)
                                                 : check_convert(c, value, result);
     } else if (result->kind != TYPE_VOID) {

@@ -28,6 +28,8 @@ Unit *check_end_unit(Checker *c)
         if (!map_get(&c->defined_statics, variable))
             VEC_PUSH(c->context, &c->unit->globals, variable);
     }
+    if (c->context->options->direct3d9)
+        check_written_uniforms(c);
     return c->unit;
 }
 

@@ -107,6 +107,7 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
     variable->notes = check_annotations(c, &d->notes, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
+    notice_variable(c, d);
     return variable;
 }
 
@@ -269,6 +270,13 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         diag_help(c->context, "declare it 'static const' to make it a constant of the shader");
         variable->initializer = NULL;
     }
+    if (variable->initializer && variable->storage == STORAGE_GROUPSHARED) {
+        diag_warning(c->context, WARNING_IGNORED_INITIALIZER, d->loc,
+                     "the initializer of '%s' is ignored, for groupshared memory starts undefined",
+                     d->name->text);
+        diag_help(c->context, "let one thread assign it, and put a barrier after that");
+        variable->initializer = NULL;
+    }
     if (variable->initializer && variable->storage == STORAGE_SPECIALIZATION)
         variable->initializer = check_fold(c, variable->initializer);
     if (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED)
@@ -276,6 +284,37 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
     check_builtin_variable(c, variable);
     if (variable->is_global)
         list_global(c, d, variable);
+}
+
+/* The variable that the code names becomes the static, and a new one takes its place as a uniform.
+ */
+static Variable *split_uniform(Checker *c, Variable *variable)
+{
+    Variable *uniform = arena_copy(c->context, variable, sizeof *variable);
+    uniform->id = c->unit->variable_count++;
+    uniform->is_written = false;
+    for (uint32_t i = 0; uniform->block && i < uniform->block->members.count; i++) {
+        if (uniform->block->members.items[i] == variable)
+            uniform->block->members.items[i] = uniform;
+    }
+    variable->storage = STORAGE_STATIC;
+    variable->block = NULL;
+    variable->notes = NULL;
+    variable->initializer = check_variable(c, variable->loc, uniform);
+    return uniform;
+}
+
+void check_written_uniforms(Checker *c)
+{
+    VariableList globals = {0};
+    VEC_FOR (i, &c->unit->globals) {
+        Variable *variable = c->unit->globals.items[i];
+        if (variable->storage == STORAGE_UNIFORM && variable->is_written &&
+            type_is_plain(variable->type))
+            VEC_PUSH(c->context, &globals, split_uniform(c, variable));
+        VEC_PUSH(c->context, &globals, variable);
+    }
+    c->unit->globals = globals;
 }
 
 void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
@@ -286,6 +325,7 @@ void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
     block->is_texture = is_texture;
     block->orientation = check_qualifiers(c, d, SUBJECT_BLOCK) & ORIENTATIONS;
     block->notes = check_annotations(c, &d->notes, SUBJECT_BLOCK);
+    notice_registers(c, d, is_texture ? "t" : "b");
     VEC_PUSH(c->context, &c->unit->blocks, block);
     frame_push(c);
     c->enclosure.block = block;
@@ -311,6 +351,10 @@ void check_typedef(Checker *c, const Declarator *d)
 {
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_TYPE);
     const Symbol *earlier = scope_find(c->scope, d->name);
+    if (d->is_typedef && c->scope->kind == SCOPE_STRUCT) {
+        notice_extension(c, d->loc, "typedefs inside a struct");
+        diag_help(c->context, "write 'using %s = ...;'", d->name->text);
+    }
     if (!earlier && c->scope == c->global && !has_rule(c->context, RULE_TYPE_NAMES_ARE_FREE) &&
         reshapes_builtin(c, d))
         diag_error(c->context, d->loc, "'%s' is a built-in type", d->name->text);

@@ -90,6 +90,7 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
         find_patch_function(context, collected->unit, origin);
     check_target(context, origin->entry);
     collect_modes(context, origin);
+    notice_entry(context, collected->unit, origin);
     collect_parameters(context, origin);
 }
 
@@ -151,14 +152,44 @@ static void collect_library(Collected *collected)
     }
 }
 
+/* Vulkan has no linker, so a module for it is its entries and no more. */
+static void report_exports(const Collected *collected)
+{
+    Context *context = collected->interface->context;
+    bool has_entries = collected->entries->list.count;
+    VEC_FOR (i, &collected->unit->functions) {
+        const Function *function = collected->unit->functions.items[i];
+        if (!(function->qualifiers & QUALIFIER_EXPORT) || !function->body)
+            continue;
+        if (has_entries) {
+            diag_warning(context, WARNING_VK_IGNORED_FEATURES, function->loc,
+                         "'%s' is not exported, for Vulkan cannot link modules",
+                         function->full_name->text);
+        } else {
+            diag_error(context, function->loc,
+                       "'%s' cannot be exported, for Vulkan cannot link modules",
+                       function->full_name->text);
+        }
+        diag_help(context, "-fspv-target-env=universal1.5 makes a library for spirv-link");
+        return;
+    }
+    if (!has_entries && !diag_failed(context)) {
+        diag_error(context, NO_LOC, "the library has no entry point, and Vulkan needs one");
+        diag_help(context, "mark a function with an attribute such as [shader(\"compute\")]");
+    }
+}
+
 void collect_entries(Collected *collected)
 {
     Context *context = collected->interface->context;
     collected->entries = NEW(context, struct EntryOrigins);
-    if (context->options->stage == STAGE_LIBRARY)
-        collect_library(collected);
-    else
+    if (context->options->stage != STAGE_LIBRARY) {
         collect_named_entry(collected);
+        return;
+    }
+    collect_library(collected);
+    if (context->options->vulkan)
+        report_exports(collected);
 }
 
 static void add_uniforms(Context *context, const EntryFunction *source, VariableList *uniforms)

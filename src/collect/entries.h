@@ -8,6 +8,8 @@
 typedef struct Part {
     const Type *type;
     bool is_input;
+    bool is_absent;  /* a built-in that the stage before writes, and that this one cannot read */
+    bool is_by_slot; /* a struct with one part for each slot, which its bit fields share */
     Element *element;
     struct Part *parts; /* otherwise: one for each field of a struct, or item of an array of them */
 } Part;
@@ -56,6 +58,7 @@ EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *na
 
 /* The steps of collect_entries for one entry, in their order. */
 void collect_modes(Context *context, EntryOrigin *origin);
+void notice_entry(Context *context, const Unit *unit, const EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
 
 /* In place of collect_entries: makes the hull shader that the options ask for, to stand after this

@@ -108,8 +108,10 @@ static void collect_threads(Context *context, EntryOrigin *origin)
         const Expr *argument = attribute->arguments.items[axis];
         int64_t count = thread_count(origin, argument, axis);
         if (count < 1 || count > MOST_THREADS) {
-            diag_error(context, argument->loc,
-                       "a number of threads must be a constant integer from 1 to %d", MOST_THREADS);
+            diag_error(context, origin->entry->loc, "'%s' has no valid [numthreads]",
+                       origin->main.function->name->text);
+            diag_note(context, argument->loc, "this must be a constant integer from 1 to %d",
+                      MOST_THREADS);
             return;
         }
         if (origin->thread_constants[axis] && context->options->vulkan < 13) {

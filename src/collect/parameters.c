@@ -240,10 +240,10 @@ static const Part *collect_mesh_output(Collector *c, const Declaration *d)
 static void finish_mesh(const Collector *c)
 {
     const uint32_t *counts = c->entry->vertex_counts;
-    if (!c->vertices.function != !c->indices.function ||
+    if ((c->indices.function && !c->vertices.function) ||
         (c->primitives.function && !c->indices.function))
         diag_error(c->context, c->entry->loc,
-                   "a mesh shader with outputs needs both 'out vertices' and 'out indices'");
+                   "a mesh shader with primitives needs both 'out vertices' and 'out indices'");
     const Varying *rate = entry_find_builtin(c->entry, true, SpvBuiltInPrimitiveShadingRateKHR);
     if (rate && c->entry->is_nv_mesh) {
         diag_error(c->context, rate->builtin.loc,

@@ -91,17 +91,28 @@ static Element *add_element(const Flattener *f, const Declaration *leaf, const I
 
 static void flatten(Flattener *f, Part *part, const Declaration *declaration, Inherited inherited);
 
+/* One struct often serves as a vertex shader's output and a pixel shader's input. */
+static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
+{
+    return f->point == SIG_PIXEL_IN && stated->builtin_name &&
+           !semantic_named_rule(stated->builtin_name->text, SIG_PIXEL_IN) &&
+           semantic_named_rule(stated->builtin_name->text, SIG_VERTEX_OUT);
+}
+
 static void flatten_fields(Flattener *f, Part *part, const char *path, const Inherited *inherited)
 {
     Context *context = f->mapper->context;
     const Record *record = part->type->record;
     part->parts = NEW_ARRAY(context, Part, record->fields.count);
+    part->is_by_slot = inherited->rows_before && record->slot_count < record->fields.count;
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
+        if (part->is_by_slot && field->bit_offset)
+            continue;
         Declaration member = {
             string_format(context, "%s.%s", path, field->name ? field->name->text : ""),
             field->type, field->qualifiers, field->loc, field->notes};
-        flatten(f, &part->parts[i], &member, *inherited);
+        flatten(f, &part->parts[part->is_by_slot ? field->slot : i], &member, *inherited);
     }
 }
 
@@ -144,7 +155,9 @@ static void flatten(Flattener *f, Part *part, const Declaration *declaration, In
     part->type = type;
     part->is_input = !sig_point_is_output(f->point);
     const Type *innermost = type_innermost(type);
-    if (type_is_numeric(innermost) && type->leaf_count)
+    if (is_for_rasterizer(f, &stated))
+        part->is_absent = true;
+    else if (type_is_numeric(innermost) && type->leaf_count)
         part->element = add_element(f, declaration, &inherited, &stated);
     else if (type->kind == TYPE_STRUCT)
         flatten_fields(f, part, declaration->path, &inherited);

@@ -230,6 +230,19 @@ static void parse_packoffset(Parser *p, Annotations *notes)
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
 }
 
+/* payload-access = ( "read" | "write" ) "(" [ identifier { "," identifier } ] ")" */
+static void parse_payload_access(Parser *p, Declarator *d, bool is_write)
+{
+    advance(p);
+    Loc open = advance(p)->loc;
+    do {
+        Loc loc = here(p);
+        const Name *stage = at(p, TOKEN_RIGHT_PAREN) ? NULL : expect_name(p);
+        check_payload_access(p->checker, d, loc, stage, is_write);
+    } while (accept(p, TOKEN_COMMA));
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+}
+
 void skip_effect_annotations(Parser *p)
 {
     Loc open = advance(p)->loc;
@@ -275,9 +288,8 @@ void parse_suffixes(Parser *p, Declarator *d)
             parse_register(p, notes);
         } else if (at(p, TOKEN_PACKOFFSET)) {
             parse_packoffset(p, notes);
-        } else if (word == WORD_READ || word == WORD_WRITE) { /* SPIR-V has no use for these */
-            advance(p);
-            skip_brackets(p);
+        } else if (word == WORD_READ || word == WORD_WRITE) {
+            parse_payload_access(p, d, word == WORD_WRITE);
         } else if (word == WORD_LAYOUT && has_rule(p->context, RULE_GLSL_LAYOUTS)) {
             parse_layout(p, d);
         } else {

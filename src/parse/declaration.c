@@ -143,6 +143,7 @@ static void parse_conversion(Parser *p, Declarator *d)
 {
     d->loc = advance(p)->loc;
     check_language(p->checker, d->loc, RULE_OPERATOR_OVERLOADING, "conversion operators");
+    notice_extension(p->checker, d->loc, "conversion operators");
     d->type = parse_type_name(p).type;
     d->name = name_format(p->context, "operator %s", type_spelling(p->context, d->type));
     if (!parse_function(p, d))
@@ -227,6 +228,7 @@ static void parse_namespace_alias(Parser *p)
     advance(p);
     Loc loc = here(p);
     const Name *alias = expect_name(p);
+    notice_extension(p->checker, loc, "namespace aliases");
     expect(p, TOKEN_EQUAL);
     Named named = parse_used_name(p);
     check_namespace_alias(p->checker, loc, alias, &named);

@@ -75,6 +75,7 @@ static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 static Expr *parse_static_cast(Parser *p)
 {
     Loc loc = advance(p)->loc;
+    notice_extension(p->checker, loc, "'static_cast'");
     Loc open = expect(p, TOKEN_LESS);
     const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);

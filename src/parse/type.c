@@ -187,6 +187,7 @@ void parse_specifiers(Parser *p, Declarator *d)
     const Token *first = p->now.at.token;
     d->loc = first->loc;
     d->type = parse_type(p, d);
+    d->defines_type = d->type->kind == TYPE_STRUCT && p->now.at.token[-1].kind == TOKEN_RIGHT_BRACE;
     if (!at_line_after_brace(p))
         parse_modifiers(p, d);
 

@@ -47,8 +47,8 @@ static Lowering lowering_of(const Expr *expr)
 {
     switch (expr->intrinsic.row) {
     default: /* NOLINTBEGIN(bugprone-branch-clone) */
-#define INTRINSIC(id, name, receivers, type_class, signature, stages, lowering) \
-    case INTRINSIC_##id:                                                        \
+#define INTRINSIC(id, name, receivers, type_class, signature, stages, model, lowering) \
+    case INTRINSIC_##id:                                                               \
         return lowering;
 #include "ast/intrinsics.def"
 #undef INTRINSIC

@@ -257,9 +257,40 @@ static Place index_of_parts(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind PARTS = {load_parts, store_parts, member_of_parts, index_of_parts, NULL};
 
+/* A struct whose bit fields share varyings as they share slots. */
+
+static IrInst *load_slots(Lowerer *l, const Place *place)
+{
+    const Part *whole = place->data;
+    uint32_t count = place->type->record->slot_count;
+    IrInst **slots = NEW_ARRAY(l->context, IrInst *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Place slot = varyings_place(l, &whole->parts[i], place->value);
+        slots[i] = place_load(l, &slot);
+    }
+    return ir_construct(&l->builder, lower_type(l, place->type), count, slots);
+}
+
+static Place member_of_slots(Lowerer *l, const Place *place, uint32_t index)
+{
+    const Field *field = &place->type->record->fields.items[index];
+    return field->bit_width ? part_member(l, place, index) : member_of_parts(l, place, field->slot);
+}
+
+static const PlaceKind SLOTS = {load_slots, store_parts, member_of_slots, NULL, NULL};
+
+static IrInst *refuse_absent(Lowerer *l, const Place *place)
+{
+    return ir_refuse(&l->builder, lower_type(l, place->type),
+                     "only the rasterizer reads this built-in, and a pixel shader cannot");
+}
+
+static const PlaceKind ABSENT = {.load = refuse_absent};
+
 Place varyings_place(Lowerer *l, const Part *part, IrInst *vertex)
 {
-    Place place = {.kind = &PARTS, .type = part->type, .value = vertex, .data = part};
+    const PlaceKind *kind = part->is_absent ? &ABSENT : part->is_by_slot ? &SLOTS : &PARTS;
+    Place place = {.kind = kind, .type = part->type, .value = vertex, .data = part};
     if (part->element)
         place = leaf_place(l, part->element, vertex);
     place.is_read_only = part->is_input;
@@ -271,6 +302,11 @@ void varyings_store(Lowerer *l, const Part *part, IrInst *vertex, IrInst *value)
 {
     if (part->element) {
         store_element(l, part->element, vertex, value);
+        return;
+    }
+    if (part->is_by_slot) {
+        for (uint32_t i = 0; i < part->type->record->slot_count; i++)
+            varyings_store(l, &part->parts[i], vertex, ir_extract(&l->builder, value, i));
         return;
     }
     Place whole = place_of_value(value, part->type);
