@@ -56,7 +56,7 @@ class Batch(CommandTest):
         self.batch(says="6 compiled")
 
     def test_failures_come_in_order_and_stop_nothing(self):
-        failing = "".join(f"-Tps_6_0 -DA=no{i} -DB=1 a.hlsl -Fo out/x.spv\n" for i in range(40))
+        failing = "".join(f"-Tps_6_0 -DA=no{i} -DB=1 a.hlsl -Fo out/x{i}.spv\n" for i in range(40))
         self.write("list", failing + LINE)
         said = self.batch("-j4", status=1, says="6 compiled, 0 up to date, 40 failed")
         self.assertEqual(re.findall(r"error: .*'no(\d+)'", said), [str(i) for i in range(40)])
@@ -106,3 +106,24 @@ class Batch(CommandTest):
         self.batch("--shard", "5/4", status=2, says="--shard takes")
         self.write("list", LINE.replace("{B}.spv", "b.spv"))
         self.batch(status=2, says="put {B} in the name")
+
+    def test_two_lines_with_one_output(self):
+        self.write("one.frag", "float4 main() : SV_Target { return N; }")
+        lines = [f"one.frag -DN={n} -Fo out/{n}.spv -Fc /dev/null" for n in range(900)]
+        self.write("two.list", "\n".join([*lines, lines[0], "one.frag -DN=-1 -Fo ./out/4.spv"]))
+        self.refuse(
+            2,
+            ["batch", "two.list"],
+            "two.list:902:1: error: this and line 5 would overwrite one another",
+            "1 failed",
+        )
+        self.succeed("one.frag", "-DN=4", "-Fo", "4.spv")
+        self.assertEqual(self.read("out/4.spv"), self.read("4.spv"))
+
+    def test_a_new_file_that_hides_an_include(self):
+        self.write("far/n.hlsli", "#define N 1")
+        self.write("one.frag", '#include "n.hlsli"\nfloat4 main() : SV_Target { return N; }')
+        self.write("one.list", "one.frag -I near -I far -Fo one.spv")
+        self.succeed("batch", "one.list")
+        self.write("near/n.hlsli", "#error found")
+        self.refuse(1, ["batch", "one.list"], "found")

@@ -144,3 +144,120 @@ class Golden(CommandTest):
         self.golden(2, "-j", "0", says=["-j takes"])
         self.write("gold", "a file")
         self.golden(2, "--update", says=["cannot write"])
+
+    def test_an_update_shows_every_error_and_each_summary_counts_them(self):
+        for _ in range(2):
+            self.golden(
+                0, "--update", says=["wrong.frag: does not compile: wrong.frag:1:36: error"]
+            )
+        said = self.golden(0, says=["3 passed", "1 case does not compile, 0 of them marked"])
+        self.assertNotIn("error", said)
+
+    def test_must_compile(self):
+        self.golden(1, "--update", "--must-compile", says=["wrong.frag:1:36: error"])
+        self.assertNotIn("gold/wrong.frag.out", self.files())
+        self.golden(0, "--update")
+        self.golden(1, "--must-compile", "--junit", "report.xml", says=["wrong.frag: does not"])
+        self.assertEqual(ElementTree.fromstring(self.read("report.xml")).get("failures"), "1")
+        self.write("tree/wrong.frag", "// hlspv: --must-fail\nbroken")
+        self.golden(0, "--update", "--must-compile", says=["1 of them marked"])
+        self.write("tree/wrong.frag", "// hlspv: --must-fail\n" + PLAIN)
+        self.golden(1, "--update", "--must-compile", says=["compiles, and is marked not to"])
+
+    def test_a_folder_for_every_case_is_taken_as_typed(self):
+        self.write("tree/inc/once.hlsli", '#pragma once\n#include "Gain.hlsli"\nstruct Once {};')
+        self.write("tree/inc/gain.hlsli", "#define GAIN 2")
+        self.write("tree/deep/own/own.hlsli", "")
+        includes = '#include "once.hlsli"\n#include "../inc/once.hlsli"\n#include "own.hlsli"\n'
+        self.write("tree/deep/a.frag", includes + PLAIN.replace("1", "GAIN"))
+        self.write("flags.txt", "-Itree/inc")
+        for flags in [["-I", "tree/inc"], ["@flags.txt"], ["-I", self.folder / "tree/inc"]]:
+            self.golden(0, "--update", "--must-compile", "--filter=deep", "--", "-Iown", *flags)
+
+    def test_moves_are_told_beside_the_case_that_broke(self):
+        self.golden(0, "--update")
+        self.write("tree/shared.hlsl", SHARED.replace("float2 uv", "float fog : FOG; float2 uv"))
+        self.golden(
+            1,
+            says=[
+                "  case '-T vs_6_0 -E VS' no longer compiles\n",
+                "lit.hlsl: case '-T vs_6_0 -E VS' does not compile: lit.hlsl:7:",
+            ],
+        )
+        guarded = "#if N\nstatic int i[1] = {1, 2};\n#endif\n"
+        cases = "// hlspv: -D N=0\n// hlspv: -D N=BROKEN\n"
+        shader = "float4 main(float a : A, float b : B) : SV_Target { return a - b; }"
+        self.write("tree/two.frag", cases + guarded + shader)
+        self.golden(0, "--update")
+        swapped = shader.replace("float a : A, float b : B", "float b : B, float a : A")
+        self.write("tree/two.frag", cases + "#define BROKEN 1\n" + guarded + swapped)
+        self.golden(
+            1,
+            says=[
+                "  input A moved from location 0 to 1\n",
+                "  case '-D N=BROKEN' no longer compiles\n",
+                "1 differ in their interface, 1 in what compiles",
+            ],
+        )
+
+    def test_what_leaves_the_modules_alone(self):
+        self.golden(0, "--update")
+        self.write(
+            "tree/effects/lit.hlsl",
+            LIT.replace("// hlspv: -T ps", "// hlspv: -T ps_6_1 -E PS\n// hlspv: -T ps"),
+        )
+        self.write("tree/plain.frag", "float unused() { return 1; }\n" + PLAIN)
+        self.golden(
+            1,
+            says=[
+                "plain.frag: the AST changed; the modules are the same\n",
+                "the list of cases changed; the modules are the same\n",
+                "  case '-T ps_6_1 -E PS' was added\n",
+                "the interfaces are all the same, and so is the code\n",
+            ],
+        )
+
+    def test_another_compiler_moves_only_the_code(self):
+        self.golden(0, "--update")
+        path = "gold/effects/lit.hlsl.out"
+        self.write(path, self.read(path).replace(b"OpReturn", b"OpOther"))
+        said = self.golden(1, says=["lit.hlsl: the code changed\n"])
+        self.assertIn(
+            "the interfaces are all the same, and only the code moved", said.splitlines()[-5:]
+        )
+
+    def test_permutations_in_a_comment(self):
+        self.write(
+            "tree/plain.frag", "// hlspv: -D R={1..3} -D 'V={1,2}'\n" + PLAIN.replace("1", "R")
+        )
+        self.golden(0, "--update", "--must-compile", "--filter", "plain")
+        titles = [line for line in self.read("gold/plain.frag.out").splitlines() if b"===" in line]
+        self.assertEqual(titles, [b"=== hlspv -D R=%d -D 'V={1,2}'" % value for value in (1, 2, 3)])
+        self.write("tree/plain.frag", "// hlspv: -D A={1..9999} -D N={1..9999}\n")
+        self.golden(2, says=["more than 65536 cases"])
+
+    def test_the_list_of_a_batch(self):
+        self.write("outside.frag", PLAIN)
+        self.write(
+            "tree/shaders.list",
+            "-T ps_6_0 -E PS -D N={1,2} effects/lit.hlsl -Fo out/{N}.spv -MD\n"
+            "../outside.frag -Fo out/outside.spv\n"
+            "wrong.frag --must-fail\n"
+            "hlspv link --stage vs_6_0 VS ./effects/lit.hlsl --stage ps_6_0 PS effects/lit.hlsl -Fo out/lit\n",
+        )
+        command = ["golden", "--must-compile", "--list", "shaders.list", "../gold"]
+        here = {"cwd": self.folder / "tree"}
+        self.refuse(0, [*command, "--update"], "3 new", **here)
+        self.assertEqual(
+            [name for name in self.files() if name.endswith((".out", ".spv"))],
+            ["gold/__/outside.frag.out", "gold/effects/lit.hlsl.out", "gold/wrong.frag.out"],
+        )
+        self.assertEqual(self.read("gold/effects/lit.hlsl.out").count(b"\n== SPIR-V"), 4)
+        self.refuse(0, ["batch", "shaders.list"], "4 compiled", "0 failed", **here)
+        self.refuse(0, command, "3 passed", **here)
+        self.write("tree/shared.hlsl", SHARED.replace("float4 tint;", "float4 pad, tint;"))
+        self.refuse(1, command, "gain moved from offset 16 to 32", **here)
+        self.write("tree/shaders.list", "plain.frag\n")
+        self.refuse(1, command, "1 new, 3 stale", **here)
+        self.write("tree/shaders.list", "plain.frag\n-nonsense plain.frag\n")
+        self.refuse(2, command, "unknown flag", "shaders.list:2:1: error", **here)

@@ -101,7 +101,7 @@ class Linking(Case):
                float4 ps(float b : SV_ClipDistance1) : SV_Target { return b; }""",
             {"vs": "vs", "ps": "ps"},
         )
-        self.assertRegex(pixel.text(), r"OpAccessChain \S+ %in_ClipDistance %u?int_2\n")
+        self.assertRegex(pixel.text(), r"OpAccessChain \S+ %gl_ClipDistance %u?int_2\n")
 
     def test_a_pixel_input_learns_that_it_is_per_primitive(self):
         _, _, pixel = link(
@@ -152,6 +152,12 @@ class Linking(Case):
             "as a patch constant output",
             "reads 'SV_TessFactor'",
         )
+
+    def test_a_geometry_shader_takes_what_the_tessellator_makes(self):
+        geometry = """struct V { float4 p : SV_Position; };
+                      [maxvertexcount(1)] void gs(line V v[2], inout PointStream<V> s) {}"""
+        self.assert_unlinkable(DOMAIN + geometry, "ds gs", "must take a 'triangle'")
+        link(DOMAIN.replace('"tri"', '"isoline"') + geometry, {"ds": "ds", "gs": "gs"})
 
     def test_payloads_must_agree(self):
         source = """struct A { uint a[2]; }; struct B { float b[2]; };

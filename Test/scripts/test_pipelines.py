@@ -28,6 +28,18 @@ def render(shaders, width=2, height=2, **more):
 
 
 class Linking(unittest.TestCase):
+    def test_an_input_takes_the_first_components_of_an_output(self):
+        source = """
+        void vs(uint id : SV_VertexID, out float4 at : SV_Position, out float4 t[2] : T, out int3 n : N) {
+            at = corner(id); t[0] = float4(1, 2, 3, 4); t[1] = float4(5, 6, 7, 8); n = int3(9, 10, 11);
+        }
+        float4 ps(float2 a : T0, float b : T1, int2 n : N) : SV_Target {
+            return float4(a.x, EvaluateAttributeCentroid(a).y, b, n[n.x - 8]);
+        }"""
+        shaders = link(COMMON + source, {"vs": "vs", "ps": "ps"})
+        self.assertEqual(render(shaders), [(1, 2, 5, 10)] * 4)
+        self.assertRegex(shaders[1].text(), r"%in_var_T0 = OpVariable %_ptr_Input_v4float")
+
     def test_five_stages_with_shuffled_structs(self):
         source = """
         struct VOut { float a : A; float4 at : SV_Position; float2 b : B; float c : C0; float x : UNREAD; };

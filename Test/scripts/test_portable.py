@@ -15,7 +15,7 @@ CONDITIONAL = re.compile(
     r"(?ms)^#\s*if[^\n]*(?:__GNUC__|_MSC_VER|_WIN32|__SANITIZE|__has_).*?^#\s*endif"
 )
 
-HEADERS = "assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time"
+HEADERS = "assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|wchar"
 LACKING = {
     "a header that is not C's": rf"#\s*include\s*<(?!(?:{HEADERS})\.h>|hlspv/|spirv/)",
     "a word of GCC's": r"\b(?:__attribute__|__builtin_\w+|__extension__|__int128|__typeof__|__asm__|__thread)\b",

@@ -18,6 +18,7 @@ static const char help[] =
     "  -j N            use N threads; the default is one for each core\n"
     "  --shard I/N     do only every Nth compilation, starting with the Ith\n"
     "  --cache FOLDER  where to remember what is up to date; the default is LIST.cache\n"
+    "  --into FOLDER   put the outputs that have relative paths under this folder\n"
     "  --force         compile everything, and remember nothing\n"
     "  --quiet         print diagnostics alone, with no progress or counts\n";
 
@@ -26,9 +27,10 @@ enum { PROGRESS_NANOSECONDS = 100000000 };
 #define ERASE_LINE "\r\033[K"
 
 typedef struct {
-    BatchList list;
+    CommandList list;
+    Claims claims;
     StringList extra;
-    const char *cache; /* null for none */
+    const char *cache, *folder; /* each may be null */
     uint32_t shard, shard_count;
     bool in_colour, shows_progress, is_quiet;
     uint64_t started_at, shown_at;
@@ -54,55 +56,76 @@ static void free_task(Task *task)
     free(task);
 }
 
+/* A line that is meant to fail is only there for `hlspv golden`. */
+static bool is_ours(Batch *batch, const char *command)
+{
+    return !command_must_fail(command) &&
+           ++batch->listed % batch->shard_count == batch->shard % batch->shard_count;
+}
+
+/* This is done in the list's order, so that it is always the later line that is refused. */
+static void claim_outputs(Batch *batch, Task *task)
+{
+    hlspv_job *plan = command_job(task->command, &batch->extra);
+    hlspv_plan(plan);
+    claims_add(&batch->claims, plan, task->command, task->line_number, &task->problem);
+    hlspv_destroy(plan);
+}
+
 static void *next_task(void *user)
 {
     Batch *batch = user;
     for (;;) {
         Task *task = must_allocate_zeros(1, sizeof *task);
-        task->command = batch_list_next(&batch->list, &task->problem);
+        task->command = command_list_next(&batch->list, &task->problem);
         task->line_number = batch->list.line_number;
         bool is_last = !task->command;
-        if (!is_last && ++batch->listed % batch->shard_count == batch->shard % batch->shard_count)
+        if (!is_last && is_ours(batch, task->command)) {
+            claim_outputs(batch, task);
             return task;
+        }
         free_task(task);
         if (is_last)
             return NULL;
     }
 }
 
-/* What is printed waits in the task for its turn. */
-static void deliver_outputs(const hlspv_job *job, Task *task)
+/* What is printed waits in the task for its turn. Gives the paths of the files that it writes. */
+static StringList deliver_outputs(const Batch *batch, const hlspv_job *job, Task *task)
 {
     hlspv_output *files = NULL;
-    size_t count = 0;
+    StringList paths = {0};
     const hlspv_output *output;
     for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
-        if (output->path) {
-            files = grow_array(files, count, sizeof *files);
-            files[count++] = *output;
-        } else {
+        if (!output->path) {
             string_add(&task->output, output->bytes, output->size);
+            continue;
         }
+        bool moves = batch->folder && !path_is_absolute(output->path);
+        char *path =
+            format_new("%s%s%s", moves ? batch->folder : "", moves ? "/" : "", output->path);
+        files = grow_array(files, paths.count, sizeof *files);
+        files[paths.count] = (hlspv_output){path, output->bytes, output->size, output->kind};
+        list_add(&paths, path);
     }
-    if (!write_files(files, count, true, &task->messages))
+    if (!write_files(files, paths.count, true, &task->messages))
         task->status = EXIT_USAGE;
     free(files);
+    return paths;
 }
 
 static void compile(const Batch *batch, Task *task, const char *key, hlspv_cache *cache)
 {
-    const char *command = task->command + strspn(task->command, " \t");
-    hlspv_job *job = hlspv_create(NULL);
+    hlspv_job *job = command_job(task->command, &batch->extra);
     hlspv_set_cache(job, cache);
-    hlspv_add_command_line(job,
-                           command + (text_starts_with(command, "hlspv ") ? strlen("hlspv ") : 0));
-    hlspv_add_arguments(job, batch->extra.count, (const char *const *)batch->extra.items);
-    hlspv_add_command_line(job, batch->in_colour ? "-fcolor-diagnostics" : "");
+    hlspv_add_defaults(job, batch->in_colour ? "-fcolor-diagnostics" : "");
     task->status = exit_status(hlspv_run(job));
     string_add(&task->messages, hlspv_messages(job), strlen(hlspv_messages(job)));
-    deliver_outputs(job, task);
-    if (batch->cache && task->status == EXIT_OK)
-        record_save(batch->cache, key, job, batch->started_at);
+    StringList written = deliver_outputs(batch, job, task);
+    /* What was printed, or not kept at all, is never up to date. */
+    if (batch->cache && task->status == EXIT_OK && written.count && !task->output.bytes)
+        record_save(batch->cache, key, job, &written, batch->started_at);
+    list_free(&written);
     hlspv_destroy(job);
 }
 
@@ -118,6 +141,8 @@ static void run_task(void *user, void *data, hlspv_cache *cache)
     string_add(&key, task->command, strlen(task->command));
     for (size_t i = 0; i < batch->extra.count; i++)
         string_print(&key, " \"%s\"", batch->extra.items[i]);
+    if (batch->folder)
+        string_print(&key, " --into \"%s\"", batch->folder);
     task->is_current = batch->cache && record_is_current(batch->cache, key.bytes);
     if (!task->is_current)
         compile(batch, task, key.bytes, cache);
@@ -223,12 +248,13 @@ static ExitStatus run_batch(Batch *batch, const Switches *switches, const char *
 
 ExitStatus batch_main(size_t count, char **arguments)
 {
-    Batch batch = {0};
+    Batch batch = {.list.writes = true};
     const char *shard = "1/1";
     bool is_forced = false;
     const Switch flags[] = {
         {"--shard", .text = &shard},
         {"--cache", .text = &batch.cache},
+        {"--into", .text = &batch.folder},
         {"--force", .is_given = &is_forced},
         {"--quiet", .is_given = &batch.is_quiet},
         {0},
@@ -238,7 +264,8 @@ ExitStatus batch_main(size_t count, char **arguments)
     if (switches_parse(&switches, count, arguments, &status))
         status = run_batch(&batch, &switches, shard, is_forced);
     switches_free(&switches);
-    batch_list_free(&batch.list);
+    command_list_free(&batch.list);
+    free(batch.claims.slots);
     string_free(&batch.latest_warnings);
     return status;
 }

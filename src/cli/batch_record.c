@@ -1,6 +1,7 @@
 /* Knows which outputs are up to date. A command's record is named by its hash, and holds the
- * command, then the size, time and path of each file that it read or wrote, then an empty line.
- * With a file for each, nothing has to be loaded or locked, and shards can share the folder. */
+ * command, then the size, time and path of each file that it read, wrote or sought, then an empty
+ * line. With a file for each, nothing has to be loaded or locked, and shards can share the folder.
+ */
 
 #include "cli/batch.h"
 
@@ -58,11 +59,11 @@ bool record_is_current(const char *folder, const char *command)
     return is_current;
 }
 
-static bool describe_job(const hlspv_job *job, uint64_t since, String *record)
+static bool describe_job(const hlspv_job *job, const StringList *written, uint64_t since,
+                         String *record)
 {
-    const hlspv_output *output;
-    for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
-        if (!output->path || add_file(record, output->path).kind != FILE_REGULAR)
+    for (size_t i = 0; i < written->count; i++) {
+        if (add_file(record, written->items[i]).kind != FILE_REGULAR)
             return false;
     }
     const char *input;
@@ -70,16 +71,21 @@ static bool describe_job(const hlspv_job *job, uint64_t since, String *record)
         if (add_file(record, input).modified > since)
             return false;
     }
+    for (size_t i = 0; (input = hlspv_missing_at(job, i)) != NULL; i++) {
+        if (add_file(record, input).kind != FILE_MISSING)
+            return false;
+    }
     string_add(record, "\n", 1);
-    return hlspv_output_at(job, 0) != NULL;
+    return true;
 }
 
 /* A record that cannot be written, or is cut short, only means compiling again. */
-void record_save(const char *folder, const char *command, const hlspv_job *job, uint64_t since)
+void record_save(const char *folder, const char *command, const hlspv_job *job,
+                 const StringList *written, uint64_t since)
 {
     String record = {0};
     add_heading(&record, command);
-    if (describe_job(job, since, &record)) {
+    if (describe_job(job, written, since, &record)) {
         char *path = record_path(folder, command);
         if (platform_create(path, record.bytes, record.length)) {
             make_parent_folders(path);

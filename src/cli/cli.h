@@ -44,6 +44,8 @@ void list_free(StringList *list);
 
 bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *end);
+/* A tidy copy of a path, to be freed. */
+char *tidy_new(const char *path);
 /* FNV-1a, which names the records of a batch, and so cannot change. */
 uint64_t hash_text(const char *text);
 /* False if the text is not a number from 1 to `most`. */
@@ -58,6 +60,8 @@ ExitStatus print_output(const char *text);
 void print_errors(const char *text);
 bool wants_colour(Stream stream);
 
+/* Whether it is a descriptor or a device, which is written to and cannot be replaced. */
+bool is_stream(const char *path);
 /* Replaces the files, or if one cannot be written adds why to `errors` and changes none. No
  * reader ever sees part of one. Missing folders are made if `makes_folders`. */
 bool write_files(const hlspv_output *files, size_t count, bool makes_folders, String *errors);

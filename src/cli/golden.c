@@ -1,4 +1,4 @@
-/* `hlspv golden`: compares the dump of each shader in a tree with its golden file. */
+/* `hlspv golden`: compares the dump of each shader in a tree or a list with its golden file. */
 
 #include "cli/golden.h"
 
@@ -7,6 +7,7 @@
 
 static const char help[] =
     "usage: hlspv golden [FLAGS] TESTS RESULTS [-- COMPILER FLAGS]\n"
+    "       hlspv golden [FLAGS] --list LIST RESULTS [-- COMPILER FLAGS]\n"
     "\n"
     "Compares the dump of each shader under TESTS, or its errors, with RESULTS/NAME.out.\n"
     "Each comment '// hlspv: FLAGS' at the top of a file is one case. A file that has none is a "
@@ -14,6 +15,8 @@ static const char help[] =
     "if its ending names a stage: .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n"
     "\n"
     "  --update          write the golden files that differ, and remove the stale ones\n"
+    "  --list LIST       take the cases from the lines of a batch list\n"
+    "  --must-compile    fail if a case does not compile, unless its flags have --must-fail\n"
     "  --filter PATTERN  only the shaders with this in their name; * stands for anything\n"
     "  --only PART       keep only the ast, ir, interface or spirv; a golden file remembers this\n"
     "  --brief           say what changed, without the diff\n"
@@ -25,18 +28,34 @@ static const char parts[][10] = {"ast", "ir", "interface", "spirv"};
 
 typedef enum { PASSED, CHANGED, NEW, STALE, NOT_A_SHADER, VERDICT_COUNT } Verdict;
 
+/* What the summary says besides the verdicts. */
+typedef struct {
+    size_t refused, marked; /* cases that do not compile, and those of them that are meant not to */
+    size_t unmeant;         /* files that --must-compile fails */
+    size_t unnamed;         /* .hlsl files with no case */
+    size_t interfaces, code; /* changed files in which one differs */
+    size_t verdicts;         /* changed files with a case that began or ceased to compile */
+    size_t blind;            /* changed files that hold no interface to compare */
+} Tally;
+
 typedef struct {
     Suite suite;
-    bool updates, is_brief, has_trouble;
+    bool updates, is_brief, must_compile, has_trouble;
     const char *junit;
     StringList filters, names, shaders;
-    size_t next, counts[VERDICT_COUNT], unnamed;
+    StringList *listed_cases; /* of each name, under --list */
+    size_t next, counts[VERDICT_COUNT], failures;
+    Tally tally;
     String diffs, junit_cases;
 } Run;
 
 typedef struct {
     const char *name;
+    StringList cases;
     Verdict verdict;
+    Changes changes;
+    bool has_compared_interface;
+    Recording recording;
     String headline, details, diff, errors;
 } Test;
 
@@ -119,22 +138,31 @@ static const char *recorded_part(const String *golden)
     return NULL;
 }
 
-static void compare(const Run *run, Test *test, const char *path, const String *golden,
-                    const Recording *recording)
+static bool breaks_must_compile(const Run *run, const Test *test)
 {
-    const char *actual = string_text(&recording->text);
+    return run->must_compile && test->recording.unmeant.length;
+}
+
+static void compare(const Run *run, Test *test, const char *path, const String *golden,
+                    const char *only)
+{
+    const char *actual = string_text(&test->recording.text);
     if (!golden->bytes) {
         test->verdict = NEW;
         string_print(&test->headline, "new, %s%s",
-                     run->updates ? "recorded" : "and its golden file is missing",
-                     recording->is_refused ? " (it does not compile)" : "");
+                     run->updates && !breaks_must_compile(run, test)
+                         ? "recorded"
+                         : "and its golden file is missing",
+                     test->recording.refused_count ? " (it does not compile)" : "");
     } else if (strncmp(golden->bytes, actual, strcspn(actual, "\n") + 1) != 0) {
         test->verdict = CHANGED;
         string_print(&test->headline, "its golden file has another format, or keeps another part");
     } else if (strcmp(golden->bytes, actual) != 0) {
         test->verdict = CHANGED;
+        test->changes =
+            golden_describe_changes(golden->bytes, actual, only, &test->headline, &test->details);
+        test->has_compared_interface = !only || strcmp(only, "interface") == 0;
         Diff diff = diff_texts(golden->bytes, actual);
-        golden_describe_changes(&diff, &test->headline, &test->details);
         diff_print_unified(&diff, path, test->name, &test->diff);
         free(diff.lines);
     }
@@ -144,8 +172,9 @@ static void run_test(void *user, void *task, hlspv_cache *cache)
 {
     const Run *run = user;
     Test *test = task;
-    StringList cases = golden_cases(&run->suite, test->name);
-    if (!cases.count) {
+    if (run->suite.tests)
+        test->cases = golden_cases_in_file(&run->suite, test->name);
+    if (!test->cases.count) {
         test->verdict = NOT_A_SHADER;
         return;
     }
@@ -156,16 +185,16 @@ static void run_test(void *user, void *task, hlspv_cache *cache)
         text_starts_with(string_text(&golden), GOLDEN_FORMAT "\n"))
         golden_keep_interface(&golden);
 
-    Recording recording = golden_record(&run->suite, test->name, &cases, only, cache);
-    string_print(&test->errors, "%s", string_text(&recording.errors));
-    compare(run, test, path, &golden, &recording);
-    if (run->updates && test->verdict != PASSED && !test->errors.length)
-        write_file(path, recording.text.bytes, recording.text.length, &test->errors);
+    Recording *recording = &test->recording;
+    *recording = golden_record(&run->suite, test->name, &test->cases, only, cache);
+    string_print(&test->errors, "%s", string_text(&recording->errors));
+    compare(run, test, path, &golden, only);
+    if (run->updates && test->verdict != PASSED && !test->errors.length &&
+        !breaks_must_compile(run, test))
+        write_file(path, recording->text.bytes, recording->text.length, &test->errors);
 
-    string_free(&recording.text);
-    string_free(&recording.errors);
+    string_free(&recording->text); /* it need not wait for the test's turn to finish */
     string_free(&golden);
-    list_free(&cases);
     free(path);
 }
 
@@ -177,6 +206,10 @@ static void *next_test(void *user)
         if (is_selected(run, name) && !text_ends_with(name, ".out")) {
             Test *test = must_allocate_zeros(1, sizeof *test);
             test->name = name;
+            if (run->listed_cases) {
+                test->cases = run->listed_cases[run->next - 1];
+                run->listed_cases[run->next - 1] = (StringList){0};
+            }
             return test;
         }
     }
@@ -189,35 +222,63 @@ static void say(Run *run, const char *text)
         run->has_trouble = true;
 }
 
+/* A case that does not compile is never recorded unseen. */
+static void print_verdict(const Run *run, const Test *test, String *text)
+{
+    const Recording *recording = &test->recording;
+    if (test->verdict != PASSED)
+        string_print(text, "%s: %s\n%s", test->name, test->headline.bytes,
+                     string_text(&test->details));
+    if (run->updates || run->must_compile || test->changes.verdict)
+        string_print(text, "%s", string_text(&recording->unmeant));
+    if (run->updates)
+        string_print(text, "%s", string_text(&recording->meant));
+}
+
 static void report(Run *run, Test *test)
 {
     String text = {0};
-    if (test->verdict != PASSED)
-        string_print(&text, "%s: %s\n%s", test->name, test->headline.bytes,
-                     string_text(&test->details));
+    print_verdict(run, test, &text);
     say(run, string_text(&text));
     if (test->diff.length && !run->updates && !run->is_brief)
         string_print(&run->diffs, "\n%s", test->diff.bytes);
     string_print(&text, "%s", string_text(&test->diff));
+    const char *failure = breaks_must_compile(run, test) ? "a case does not compile as it must"
+                          : run->updates                 ? NULL
+                                                         : test->headline.bytes;
+    run->failures += failure != NULL;
     if (run->junit)
-        junit_add_case(&run->junit_cases, test->name, run->updates ? NULL : test->headline.bytes,
-                       text.bytes);
+        junit_add_case(&run->junit_cases, test->name, failure, text.bytes);
     string_free(&text);
+}
+
+static void add_to_tally(Run *run, const Test *test)
+{
+    Tally *tally = &run->tally;
+    run->counts[test->verdict]++;
+    tally->refused += test->recording.refused_count;
+    tally->marked += test->recording.marked_count;
+    tally->unmeant += breaks_must_compile(run, test);
+    tally->unnamed += test->verdict == NOT_A_SHADER && text_ends_with(test->name, ".hlsl");
+    tally->interfaces += test->changes.sections[SECTION_INTERFACE];
+    tally->code += test->changes.sections[SECTION_CODE];
+    tally->verdicts += test->changes.verdict;
+    tally->blind += test->verdict == CHANGED && !test->has_compared_interface;
 }
 
 static void finish_test(void *user, void *task)
 {
     Run *run = user;
     Test *test = task;
-    run->counts[test->verdict]++;
-    if (test->verdict == NOT_A_SHADER)
-        run->unnamed += text_ends_with(test->name, ".hlsl");
-    else
+    add_to_tally(run, test);
+    if (test->verdict != NOT_A_SHADER)
         report(run, test);
     if (test->verdict < STALE)
         list_add(&run->shaders, format_new("%s", test->name));
     print_errors(string_text(&test->errors));
     run->has_trouble |= test->errors.length > 0;
+    list_free(&test->cases);
+    recording_free(&test->recording);
     string_free(&test->headline);
     string_free(&test->details);
     string_free(&test->diff);
@@ -258,30 +319,58 @@ static void find_stale_files(Run *run)
     list_free(&names);
 }
 
-static ExitStatus conclude(Run *run)
+/* After an upgrade of the compiler every file may differ, and this is the line that matters. */
+static void summarize_changes(const Tally *tally, String *text)
+{
+    if (tally->interfaces || tally->verdicts)
+        string_print(text,
+                     "of the changed files, %zu differ in their interface, %zu in what compiles, "
+                     "and %zu in their code\n",
+                     tally->interfaces, tally->verdicts, tally->code);
+    else if (!tally->blind)
+        string_print(text, "the interfaces are all the same, and %s\n",
+                     tally->code ? "only the code moved" : "so is the code");
+}
+
+static void summarize(const Run *run, String *text)
 {
     const size_t *counts = run->counts;
-    size_t failures = run->updates ? 0 : counts[CHANGED] + counts[NEW] + counts[STALE];
-    String text = {0}, errors = {0};
-    string_print(&text, "%s%s%zu passed, %zu changed, %zu new, %zu stale\n",
-                 string_text(&run->diffs), run->diffs.length ? "\n" : "", counts[PASSED],
+    const Tally *tally = &run->tally;
+    string_print(text, "%zu passed, %zu changed, %zu new, %zu stale\n", counts[PASSED],
                  counts[CHANGED], counts[NEW], counts[STALE]);
-    if (run->unnamed)
-        string_print(&text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
-                     run->unnamed, run->unnamed == 1 ? " was" : "s were");
-    if (failures)
-        string_print(&text, "if these changes are right, record them with --update\n");
+    if (counts[CHANGED])
+        summarize_changes(tally, text);
+    if (tally->refused)
+        string_print(text, "%zu %s not compile, %zu of them marked --must-fail\n", tally->refused,
+                     tally->refused == 1 ? "case does" : "cases do", tally->marked);
+    if (tally->unnamed)
+        string_print(text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
+                     tally->unnamed, tally->unnamed == 1 ? " was" : "s were");
+    if (tally->unmeant)
+        string_print(
+            text,
+            "a case that is meant not to compile, and no other, has --must-fail among its flags\n");
+    else if (run->failures)
+        string_print(text, "if these changes are right, record them with --update\n");
+}
+
+static ExitStatus conclude(Run *run)
+{
+    String text = {0}, errors = {0};
+    string_print(&text, "%s%s", string_text(&run->diffs), run->diffs.length ? "\n" : "");
+    summarize(run, &text);
     say(run, text.bytes);
     string_free(&text);
 
     if (run->junit) {
-        junit_print_suite(&text, &run->junit_cases, run->shaders.count + counts[STALE], failures);
+        junit_print_suite(&text, &run->junit_cases, run->shaders.count + run->counts[STALE],
+                          run->failures);
         run->has_trouble |= !write_file(run->junit, text.bytes, text.length, &errors);
         print_errors(string_text(&errors));
     }
     string_free(&text);
     string_free(&errors);
-    return run->has_trouble ? EXIT_USAGE : failures ? EXIT_WRONG : EXIT_OK;
+    return run->has_trouble ? EXIT_USAGE : run->failures ? EXIT_WRONG : EXIT_OK;
 }
 
 static bool is_part(const char *word)
@@ -296,14 +385,18 @@ static bool is_part(const char *word)
 static ExitStatus run_suite(Run *run, const Switches *switches)
 {
     Suite *suite = &run->suite;
-    if (switches->operands.count != 2)
-        return complain("'hlspv golden' takes two folders: the shaders, and their golden files");
+    if (switches->operands.count != (suite->list ? 1 : 2))
+        return complain(
+            suite->list ? "'hlspv golden --list LIST' takes one folder, for the golden files"
+                        : "'hlspv golden' takes two folders: the shaders, and their golden files");
     if (suite->only && !is_part(suite->only))
         return complain("--only takes ast, ir, interface or spirv, not '%s'", suite->only);
-    suite->tests = switches->operands.items[0];
-    suite->results = switches->operands.items[1];
+    suite->tests = suite->list ? NULL : switches->operands.items[0];
+    suite->results = switches->operands.items[suite->list ? 0 : 1];
     suite->extra = switches->extra;
-    if (!list_tree(suite->tests, &run->names))
+    if (suite->list && !golden_cases_in_list(suite, &run->names, &run->listed_cases))
+        return EXIT_USAGE;
+    if (suite->tests && !list_tree(suite->tests, &run->names))
         return complain("cannot list the folder '%s'", suite->tests);
 
     workload_run((Workload){next_test, run_test, finish_test, run}, switches->thread_count);
@@ -311,9 +404,11 @@ static ExitStatus run_suite(Run *run, const Switches *switches)
     if (run->shaders.count || run->filters.count)
         find_stale_files(run);
     if (!run->shaders.count && !run->counts[STALE])
-        return complain("there is no shader to test in '%s'\n  help: %s", suite->tests,
-                        run->filters.count
-                            ? "none matches the filter"
+        return complain("there is no shader to test in '%s'\n  help: %s",
+                        suite->list ? suite->list : suite->tests,
+                        run->filters.count ? "none matches the filter"
+                        : suite->list
+                            ? "each line holds the arguments of one compilation"
                             : "begin each with a comment such as '// hlspv: -T ps_6_0 -E main'");
     return conclude(run);
 }
@@ -324,6 +419,8 @@ ExitStatus golden_main(size_t count, char **arguments)
     const Switch flags[] = {
         {"--update", .is_given = &run.updates},
         {"--brief", .is_given = &run.is_brief},
+        {"--must-compile", .is_given = &run.must_compile},
+        {"--list", .text = &run.suite.list},
         {"--only", .text = &run.suite.only},
         {"--modules", .text = &run.suite.modules},
         {"--junit", .text = &run.junit},
@@ -336,6 +433,9 @@ ExitStatus golden_main(size_t count, char **arguments)
         status = run_suite(&run, &switches);
     switches_free(&switches);
     list_free(&run.filters);
+    for (size_t i = 0; run.listed_cases && i < run.names.count; i++)
+        list_free(&run.listed_cases[i]);
+    free(run.listed_cases);
     list_free(&run.names);
     list_free(&run.shaders);
     string_free(&run.diffs);

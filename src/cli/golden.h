@@ -1,5 +1,4 @@
-/* `hlspv golden`. A golden file is a line that names its format, and then each case of the shader:
- * a line that begins "=== ", and sections whose headings begin "== ". */
+/* What the files of `hlspv golden` share. */
 #pragma once
 
 #include "cli/diff.h"
@@ -7,34 +6,96 @@
 #define GOLDEN_MARK "hlspv golden file, "
 #define GOLDEN_FORMAT GOLDEN_MARK "format 1"
 
+enum { MOST_CASES = 65536 }; /* of one shader */
+
 typedef struct {
-    const char *tests, *results;
+    const char *tests, *list; /* one of these is null */
+    const char *results;
     const char *only;    /* a part of the dump, or null */
     const char *modules; /* a folder, or null */
     StringList extra;    /* flags for every case */
 } Suite;
 
+/* ---- golden_cases.c ---- */
+
+/* The flags of each case of a file in the tree; none if it is not a shader to test. */
+StringList golden_cases_in_file(const Suite *suite, const char *name);
+/* Gives the list's shaders, sorted, and an array with the lines of each. False, after saying why,
+ * if the list or a line of it cannot be read. */
+bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases);
+
 /* ---- golden_record.c ---- */
 
-/* The flags of each case of a file; none if it is not a shader to test. */
-StringList golden_cases(const Suite *suite, const char *name);
-
 typedef struct {
-    String text;     /* the golden file as it should be */
-    String errors;   /* of writing modules */
-    bool is_refused; /* some case does not compile */
+    String text;   /* the golden file as it should be */
+    String errors; /* that are not the shader's */
+    /* A line for each case that does not compile or is marked --must-fail: for those that are both,
+     * and for the others. */
+    String meant, unmeant;
+    size_t refused_count, marked_count; /* the second counts among the first */
 } Recording;
 
 Recording golden_record(const Suite *suite, const char *name, const StringList *cases,
                         const char *only, hlspv_cache *cache);
-/* What --only interface keeps of a golden file. */
+void recording_free(Recording *recording);
+
+/* ---- golden_file.c ---- */
+
+typedef enum {
+    SECTION_INTERFACE,
+    SECTION_CODE,
+    SECTION_DIAGNOSTICS,
+    SECTION_AST,
+    SECTION_EXPLANATION,
+    SECTION_COUNT
+} Section;
+
+typedef struct {
+    char *title; /* its flags */
+    String sections[SECTION_COUNT];
+    bool is_refused;
+    bool is_paired; /* for the comparison */
+} GoldenCase;
+
+typedef struct {
+    GoldenCase *cases;
+    size_t count;
+} GoldenFile;
+
+/* An input, an output, a resource, a member or a mode. */
+typedef struct {
+    char *line, *place, *name;
+    const char *declaration; /* the line after its place */
+    const char *role;        /* "input ", "output " or nothing */
+    size_t group;            /* which heading of which stage it is under */
+    bool is_paired;          /* for the comparison */
+} Item;
+
+typedef struct {
+    Item *items;
+    size_t count;
+} Items;
+
+/* `only` is the part that the file keeps, or null. */
+GoldenFile golden_read(const char *text, const char *only);
+void golden_file_free(GoldenFile *file);
+Items golden_items(const GoldenCase *golden_case);
+void golden_items_free(Items *items);
+/* Leaves what --only interface keeps of a golden file. */
 void golden_keep_interface(String *text);
 void remove_carriage_returns(String *text);
 
 /* ---- golden_changes.c ---- */
 
-/* Says in a line which parts differ, and then how each input, output and resource moved. */
-void golden_describe_changes(const Diff *diff, String *headline, String *details);
+typedef struct {
+    bool sections[SECTION_COUNT]; /* which differ, in a case that both files have */
+    bool cases;                   /* one was added or removed, or has other flags */
+    bool verdict;                 /* one compiles in only one of the files */
+} Changes;
+
+/* Says in a line what differs, and then how each case, input, output and resource did. */
+Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
+                                String *headline, String *details);
 
 /* ---- junit.c ---- */
 

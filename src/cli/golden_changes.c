@@ -1,5 +1,4 @@
-/* Puts the difference between two golden files into words. It reads the dump's linker objects,
- * whose lines are "PLACE: TYPE NAME[ : SEMANTIC][, TRAITS]". */
+/* Puts the difference between two golden files into words, case by case. */
 
 #include "cli/golden.h"
 
@@ -8,77 +7,42 @@
 
 enum { MOST_SENTENCES = 24 };
 
-typedef enum { PART_INTERFACE, PART_CODE, PART_DIAGNOSTICS, PART_CASES, PART_COUNT } Part;
-
-/* A line of the interface that is in one file alone. */
 typedef struct {
-    char *line, *place, *name;
-    const char *role; /* "input ", "output " or nothing */
-    size_t owner;     /* which stage of which case */
-    char sign;
-    bool is_paired;
-} Item;
+    Changes changes;
+    String *details;
+    size_t sentence_count;
+    bool has_one_case; /* which then needs no name */
+    bool has_modules;  /* some case that both files have holds its SPIR-V */
+} Comparison;
 
-typedef struct {
-    Item *items;
-    size_t count;
-} Items;
-
-static Part part_under(const char *heading)
+/* What several cases have in common is said once. */
+PRINTF_LIKE(2, 3) static void say(Comparison *c, const char *format, ...)
 {
-    if (text_starts_with(heading, "=== "))
-        return PART_CASES;
-    if (text_starts_with(heading, "== stage") || text_starts_with(heading, "== linker"))
-        return PART_INTERFACE;
-    bool is_message =
-        text_starts_with(heading, "== errors") || text_starts_with(heading, "== warn");
-    return is_message ? PART_DIAGNOSTICS : PART_CODE;
+    String sentence = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    string_print_list(&sentence, format, arguments);
+    va_end(arguments);
+    if (c->sentence_count <= MOST_SENTENCES && !strstr(string_text(c->details), sentence.bytes))
+        string_print(c->details, "%s",
+                     c->sentence_count++ < MOST_SENTENCES ? sentence.bytes : "  and more\n");
+    string_free(&sentence);
 }
 
-/* The last word before the traits. The commas of a template's arguments do not begin those. */
-static char *name_in(const char *declaration)
+/* Pairs the item with one of the others that has its whole line, or else its name. The search
+ * begins at `guess`, where an item that did not move is. */
+static const Item *pair_item(Item *item, const Items *others, size_t guess, bool by_line)
 {
-    const char *start = declaration, *end = declaration;
-    for (int nesting = 0; *end && (nesting || *end != ','); end++) {
-        nesting += (*end == '<') - (*end == '>');
-        start = *end == ' ' ? end + 1 : start;
-    }
-    return format_new("%.*s", (int)(end - start), start);
-}
-
-static void add_item(Items *items, const DiffLine *line, size_t owner)
-{
-    int indent = (int)strspn(line->text, " ");
-    Item item = {.line = format_new("%.*s", line->length - indent, line->text + indent),
-                 .role = "",
-                 .owner = owner,
-                 .sign = line->sign};
-    const char *place = item.line, *colon = strstr(item.line, ": ");
-    if (text_starts_with(place, "in ") || text_starts_with(place, "out ")) {
-        item.role = place[0] == 'i' ? "input " : "output ";
-        place = strchr(place, ' ') + 1;
-    }
-    bool has_place = colon && colon > place;
-    item.place = format_new("%.*s", has_place ? (int)(colon - place) : 0, place);
-    item.name = has_place ? name_in(colon + 2) : format_new("'%s'", item.line);
-    items->items = grow_array(items->items, items->count, sizeof item);
-    items->items[items->count++] = item;
-}
-
-/* The same line elsewhere, or else the same name. */
-static Item *find_partner(const Items *items, const Item *old)
-{
-    Item *best = NULL;
-    for (size_t i = 0; i < items->count; i++) {
-        Item *item = &items->items[i];
-        if (item->sign != '+' || item->is_paired || item->owner != old->owner ||
-            strcmp(item->role, old->role) != 0 || strcmp(item->name, old->name) != 0)
+    for (size_t i = 0; i < others->count && !item->is_paired; i++) {
+        Item *other = &others->items[(guess + i) % others->count];
+        if (other->is_paired || other->group != item->group ||
+            strcmp(other->role, item->role) != 0 ||
+            (by_line ? strcmp(other->line, item->line) : strcmp(other->name, item->name)) != 0)
             continue;
-        if (strcmp(item->line, old->line) == 0)
-            return item;
-        best = best ? best : item;
+        item->is_paired = other->is_paired = true;
+        return other;
     }
-    return best;
+    return NULL;
 }
 
 /* "location 3" after "location 2" is just "3". */
@@ -90,97 +54,128 @@ static const char *shortened(const char *place, const char *earlier)
     return is_short ? space + 1 : place;
 }
 
-static void describe_item(const Items *items, Item *item, String *sentence)
+static void describe_item(Comparison *c, const Item *old, const Item *now)
 {
-    Item *now = item->sign == '-' ? find_partner(items, item) : NULL;
-    item->is_paired = true;
-    if (!now) {
-        string_print(sentence, "  %s%s was %s%s%s\n", item->role, item->name,
-                     item->sign == '+' ? "added" : "removed", *item->place ? " at " : "",
-                     item->place);
+    if (strcmp(old->place, now->place) != 0)
+        say(c, "  %s%s moved from %s to %s\n", old->role, old->name, old->place,
+            shortened(now->place, old->place));
+    else
+        say(c, "  %s%s changed from '%s' to '%s'\n", old->role, old->name, old->declaration,
+            now->declaration);
+}
+
+static void describe_lone_item(Comparison *c, const Item *item, const char *verb)
+{
+    if (!item->is_paired)
+        say(c, "  %s%s was %s%s%s\n", item->role, item->name, verb, *item->place ? " at " : "",
+            item->place);
+}
+
+static void compare_interfaces(Comparison *c, const GoldenCase *old_case,
+                               const GoldenCase *new_case)
+{
+    Items old = golden_items(old_case), now = golden_items(new_case);
+    for (size_t i = 0; i < old.count; i++)
+        pair_item(&old.items[i], &now, i, true);
+    for (size_t i = 0; i < old.count; i++) {
+        const Item *partner = pair_item(&old.items[i], &now, 0, false);
+        if (partner)
+            describe_item(c, &old.items[i], partner);
+        describe_lone_item(c, &old.items[i], "removed");
+    }
+    for (size_t i = 0; i < now.count; i++)
+        describe_lone_item(c, &now.items[i], "added");
+    golden_items_free(&old);
+    golden_items_free(&now);
+}
+
+/* This is never left out, however much else there is to say. */
+static void describe_verdict(Comparison *c, const GoldenCase *now)
+{
+    const char *verb = now->is_refused ? "no longer" : "now";
+    c->changes.verdict = c->changes.sections[SECTION_DIAGNOSTICS] = true;
+    if (c->has_one_case)
+        string_print(c->details, "  it %s compiles\n", verb);
+    else
+        string_print(c->details, "  case '%s' %s compiles\n", now->title, verb);
+}
+
+static void compare_cases(Comparison *c, GoldenCase *old, GoldenCase *now)
+{
+    old->is_paired = now->is_paired = true;
+    if (old->is_refused != now->is_refused) {
+        describe_verdict(c, now);
         return;
     }
-    now->is_paired = true;
-    if (strcmp(item->place, now->place) != 0)
-        string_print(sentence, "  %s%s moved from %s to %s\n", item->role, item->name, item->place,
-                     shortened(now->place, item->place));
-    else if (strcmp(item->line, now->line) != 0)
-        string_print(sentence, "  %s%s changed from '%s' to '%s'\n", item->role, item->name,
-                     strstr(item->line, ": ") + 2, strstr(now->line, ": ") + 2);
-}
-
-/* What several cases have in common is said once. */
-static void describe_items(const Items *items, String *details)
-{
-    size_t sentences = 0;
-    for (const char *sign = "-+"; *sign; sign++) {
-        for (size_t i = 0; i < items->count && sentences <= MOST_SENTENCES; i++) {
-            if (items->items[i].sign != *sign || items->items[i].is_paired)
-                continue;
-            String sentence = {0};
-            describe_item(items, &items->items[i], &sentence);
-            if (!strstr(string_text(details), string_text(&sentence)))
-                string_print(details, "%s",
-                             sentences++ < MOST_SENTENCES ? sentence.bytes : "  and more\n");
-            string_free(&sentence);
-        }
-    }
-}
-
-static void describe_parts(const bool *differs, String *headline)
-{
-    static const char names[PART_COUNT][20] = {"the interface", "the code", "the diagnostics",
-                                               "the list of cases"};
-    int remaining = 0;
-    for (int part = 0; part < PART_COUNT; part++)
-        remaining += differs[part];
-    if (!remaining)
-        string_print(headline, "the spacing");
-    for (int part = 0; part < PART_COUNT; part++) {
-        remaining -= differs[part];
-        if (differs[part])
-            string_print(headline, "%s%s", names[part],
-                         remaining > 1 ? ", "
-                         : remaining   ? " and "
-                                       : "");
-    }
-    string_print(headline, " changed");
-}
-
-void golden_describe_changes(const Diff *diff, String *headline, String *details)
-{
-    bool differs[PART_COUNT] = {false}, has_new_verdict = false;
-    Part old_part = PART_CASES, new_part = PART_CASES;
-    Items items = {0};
-    for (size_t i = 0, owner = 0; i < diff->count; i++) {
-        const DiffLine *line = &diff->lines[i];
-        if (text_starts_with(line->text, "== ") || text_starts_with(line->text, "=== ")) {
-            old_part = line->sign == '+' ? old_part : part_under(line->text);
-            new_part = line->sign == '-' ? new_part : part_under(line->text);
-            owner += line->sign == ' ';
-        }
-        if (line->sign == ' ' || line->length == 0)
+    c->has_modules |= text_starts_with(string_text(&now->sections[SECTION_CODE]), "== SPIR-V");
+    for (uint32_t i = 0; i < SECTION_COUNT; i++) {
+        if (strcmp(string_text(&old->sections[i]), string_text(&now->sections[i])) == 0)
             continue;
-        Part part = line->sign == '-' ? old_part : new_part;
-        differs[part] = true;
-        if (part == PART_INTERFACE && line->text[0] == ' ')
-            add_item(&items, line, owner);
-        if (text_starts_with(line->text, "== errors") && !has_new_verdict) {
-            has_new_verdict = true;
-            string_print(details,
-                         line->sign == '+' ? "  it no longer compiles\n" : "  it now compiles\n");
+        c->changes.sections[i] = true;
+        if (i == SECTION_INTERFACE)
+            compare_interfaces(c, old, now);
+    }
+}
+
+/* Cases go together by their flags. Two that are left over in the same place are one whose flags
+ * were edited. */
+static void compare_files(Comparison *c, const GoldenFile *old, const GoldenFile *now)
+{
+    for (size_t i = 0; i < now->count; i++) {
+        for (size_t step = 0; step < old->count && !now->cases[i].is_paired; step++) {
+            GoldenCase *earlier = &old->cases[(i + step) % old->count];
+            if (earlier->is_paired || strcmp(earlier->title, now->cases[i].title) != 0)
+                continue;
+            c->changes.cases |= step != 0;
+            compare_cases(c, earlier, &now->cases[i]);
         }
     }
-    if (has_new_verdict)
-        differs[PART_INTERFACE] = differs[PART_CODE] = false;
-    describe_parts(differs, headline);
-    if (!has_new_verdict && !differs[PART_CASES])
-        describe_items(&items, details);
-
-    for (size_t i = 0; i < items.count; i++) {
-        free(items.items[i].line);
-        free(items.items[i].place);
-        free(items.items[i].name);
+    for (size_t i = 0; i < MAX(old->count, now->count); i++) {
+        bool is_removed = i < old->count && !old->cases[i].is_paired;
+        bool is_added = i < now->count && !now->cases[i].is_paired;
+        c->changes.cases |= is_removed || is_added;
+        if (is_removed && is_added && old->count == now->count) {
+            say(c, "  case '%s' is now '%s'\n", old->cases[i].title, now->cases[i].title);
+            compare_cases(c, &old->cases[i], &now->cases[i]);
+            continue;
+        }
+        if (is_removed)
+            say(c, "  case '%s' was removed\n", old->cases[i].title);
+        if (is_added)
+            say(c, "  case '%s' was added\n", now->cases[i].title);
     }
-    free(items.items);
+}
+
+/* The AST and the explanation follow from the rest, and are named only if the modules are the same.
+ */
+static void write_headline(const Comparison *c, String *headline)
+{
+    static const char section_names[SECTION_COUNT][16] = {
+        "the interface", "the code", "the diagnostics", "the AST", "the explanation"};
+    const bool *differs = c->changes.sections;
+    bool modules_differ = differs[SECTION_INTERFACE] || differs[SECTION_CODE] || c->changes.verdict;
+    const char *names[SECTION_COUNT + 1] = {"the spacing"};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < SECTION_COUNT; i++) {
+        if (differs[i] && !(modules_differ && (i == SECTION_AST || i == SECTION_EXPLANATION)))
+            names[count++] = section_names[i];
+    }
+    if (c->changes.cases)
+        names[count++] = "the list of cases";
+    for (uint32_t i = 0; i < MAX(count, 1); i++)
+        string_print(headline, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", names[i]);
+    string_print(headline, " changed%s",
+                 c->has_modules && !modules_differ ? "; the modules are the same" : "");
+}
+
+Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
+                                String *headline, String *details)
+{
+    GoldenFile old = golden_read(old_text, only), now = golden_read(new_text, only);
+    Comparison c = {.details = details, .has_one_case = old.count == 1 && now.count == 1};
+    compare_files(&c, &old, &now);
+    write_headline(&c, headline);
+    golden_file_free(&old);
+    golden_file_free(&now);
+    return c.changes;
 }

@@ -1,86 +1,34 @@
-/* Finds a shader's cases, and makes the text of its golden file. */
+/* Runs a shader's cases, and makes the text of its golden file. */
 
 #include "cli/golden.h"
+#include "cli/list.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A tree of shaders may hold textures and meshes too, which are not worth searching. */
-enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
-
-static bool names_stage(const char *name)
+static bool exists_in(const char *folder, const char *path, size_t length)
 {
-    static const char endings[][6] = {".vert", ".tesc", ".tese", ".geom",
-                                      ".frag", ".comp", ".task", ".mesh"};
-    size_t length = strlen(name) - (text_ends_with(name, ".hlsl") ? strlen(".hlsl") : 0);
-    size_t ending = sizeof *endings - 1;
-    for (size_t i = 0; length >= ending && i < sizeof endings / sizeof *endings; i++) {
-        if (memcmp(name + length - ending, endings[i], ending) == 0)
-            return true;
-    }
-    return false;
+    char *full = format_new("%s%.*s", folder, (int)length, path);
+    bool exists = platform_examine(full).kind != FILE_MISSING;
+    free(full);
+    return exists;
 }
 
-/* Looks through the comments that come before the first line of code. */
-static void find_cases(const char *text, StringList *cases)
+/* A path among the flags for every case was typed in the working folder, so it is taken from there
+ * if the shader's folder lacks it. A search in any letter case goes by the file's folder. */
+static hlspv_answer choose_folder(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
-    while (text += strspn(text, " \t\r\n\f"),
-           text[0] == '/' && (text[1] == '/' || text[1] == '*')) {
-        if (text[1] == '*') {
-            const char *end = strstr(text + 2, "*/");
-            text = end ? end + 2 : "";
-            continue;
-        }
-        text += strspn(text, "/ \t");
-        bool is_case = text_starts_with(text, "hlspv:");
-        text += is_case ? strlen("hlspv:") : 0;
-        text += strspn(text, " \t");
-        size_t length = strcspn(text, "\r\n");
-        while (length && (text[length - 1] == ' ' || text[length - 1] == '\t'))
-            length--;
-        if (is_case)
-            list_add(cases, format_new("%.*s", (int)length, text));
-        text += length;
-    }
+    const char *folder = user, *path = request->joined_path;
+    size_t length = request->ignores_case ? (size_t)(path_name(path) - path) : strlen(path);
+    bool is_from_flag = !request->includer || strlen(path) > strlen(request->name);
+    bool is_typed = is_from_flag && !exists_in(folder, path, length) && exists_in("", path, length);
+    hlspv_set_folder(job, is_typed ? "" : folder);
+    return HLSPV_FILE_ON_DISK;
 }
 
-static bool has_profile(const StringList *flags)
-{
-    for (size_t i = 0; i < flags->count; i++) {
-        if (text_starts_with(flags->items[i], "-T"))
-            return true;
-    }
-    return false;
-}
-
-StringList golden_cases(const Suite *suite, const char *name)
-{
-    StringList cases = {0};
-    char *path = format_new("%s/%s", suite->tests, name);
-    bool is_hlsl = text_ends_with(name, ".hlsl"), is_staged = names_stage(name);
-    if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
-        String ignored = {0};
-        char *text = read_text(path, &ignored);
-        find_cases(text ? text : "", &cases);
-        free(text);
-        string_free(&ignored);
-    }
-    if (!cases.count && (is_staged || (is_hlsl && has_profile(&suite->extra))))
-        list_add(&cases, format_new("%s", ""));
-    free(path);
-    return cases;
-}
-
-/* The job runs in the shader's folder, so that no message depends on where the tree is. */
-static hlspv_job *start_case(const Suite *suite, const char *name, const char *flags,
-                             const char *only)
+static hlspv_job *start_case(const Suite *suite, const char *flags, const char *only)
 {
     hlspv_job *job = hlspv_create(NULL);
-    const char *file = path_name(name);
-    char *folder = format_new("%s/%.*s", suite->tests, (int)(file - name), name);
-    hlspv_set_folder(job, folder);
-    free(folder);
-
     bool explains = text_starts_with(flags, "explain");
     if (text_starts_with(flags, "link ") || text_starts_with(flags, "dump "))
         flags += strlen("link ");
@@ -89,9 +37,19 @@ static hlspv_job *start_case(const Suite *suite, const char *name, const char *f
     hlspv_add_arguments(job, suite->extra.count, (const char *const *)suite->extra.items);
     if (only && !explains)
         hlspv_add_arguments(job, 2, (const char *[]){"--only", only});
+    return job;
+}
+
+/* A case from a comment runs in its shader's folder, so that no message depends on where the tree
+ * is. Its flags do not name the shader, unless they are a pipeline's. */
+static void place_case(const Suite *suite, hlspv_job *job, char *folder, const char *file,
+                       const char *flags)
+{
+    hlspv_set_folder(job, folder);
+    if (suite->extra.count)
+        hlspv_set_reader(job, choose_folder, folder);
     if (!strstr(flags, "--stage ") && !strstr(flags, "--semantic"))
         hlspv_add_arguments(job, 2, (const char *[]){"--", file});
-    return job;
 }
 
 static void save_modules(const Suite *suite, const hlspv_job *job, const char *stem, String *errors)
@@ -104,11 +62,38 @@ static void save_modules(const Suite *suite, const hlspv_job *job, const char *s
     }
 }
 
+static void print_first_error(const hlspv_job *job, String *text)
+{
+    const hlspv_diagnostic *d = hlspv_diagnostic_at(job, 0);
+    for (size_t i = 1; d->severity != HLSPV_ERROR; i++)
+        d = hlspv_diagnostic_at(job, i);
+    if (d->path)
+        string_print(text, "%s:%u:%u: ", d->path, d->line, d->column);
+    string_print(text, "error: %s\n", d->message);
+}
+
+/* Says which cases do not compile, and which compile though they are marked not to. */
+static void judge_job(hlspv_job *job, const char *name, const char *flags, Recording *recording)
+{
+    bool is_refused = hlspv_run(job) != HLSPV_OK, must_fail = command_must_fail(flags);
+    if (!is_refused && !must_fail)
+        return;
+    String line = {0};
+    string_print(&line, *flags ? "%s: case '%s' " : "%s: ", name, flags);
+    string_print(&line, is_refused ? "does not compile: " : "compiles, and is marked not to\n");
+    if (is_refused)
+        print_first_error(job, &line);
+    string_add(is_refused == must_fail ? &recording->meant : &recording->unmeant, line.bytes,
+               line.length);
+    recording->refused_count += is_refused;
+    recording->marked_count += is_refused && must_fail;
+    string_free(&line);
+}
+
 static void record_job(hlspv_job *job, Recording *recording)
 {
     hlspv_status status = hlspv_run(job);
     const char *messages = hlspv_messages(job);
-    recording->is_refused |= status != HLSPV_OK;
     if (status == HLSPV_OUT_OF_MEMORY)
         string_print(&recording->errors, "%s", messages);
     if (*messages)
@@ -129,12 +114,24 @@ Recording golden_record(const Suite *suite, const char *name, const StringList *
 {
     Recording recording = {0};
     string_print(&recording.text, GOLDEN_FORMAT "%s%s\n", only ? ", only " : "", only ? only : "");
+    if (cases->count > MOST_CASES) {
+        string_print(&recording.errors,
+                     "hlspv: error: '%s' has more than %d cases, which is the limit\n", name,
+                     MOST_CASES);
+        return recording;
+    }
+    const char *file = path_name(name);
+    char *folder =
+        suite->tests ? format_new("%s/%.*s", suite->tests, (int)(file - name), name) : NULL;
     for (size_t i = 0; i < cases->count; i++) {
         const char *flags = cases->items[i];
         string_print(&recording.text, "\n=== hlspv%s%s\n", *flags ? " " : "", flags);
-        hlspv_job *job = start_case(suite, name, flags, only);
+        hlspv_job *job = start_case(suite, flags, only);
+        if (folder)
+            place_case(suite, job, folder, file, flags);
         hlspv_set_cache(job, cache);
         record_job(job, &recording);
+        judge_job(job, name, flags, &recording);
         if (suite->modules) {
             char *stem = format_new("%s.%zu", name, i + 1);
             save_modules(suite, job, stem, &recording.errors);
@@ -142,38 +139,17 @@ Recording golden_record(const Suite *suite, const char *name, const StringList *
         }
         hlspv_destroy(job);
     }
+    free(folder);
     remove_carriage_returns(&recording.text);
     if (only && strcmp(only, "interface") == 0)
         golden_keep_interface(&recording.text);
     return recording;
 }
 
-/* That a shader is refused is part of its interface, but the wording is not. */
-void golden_keep_interface(String *text)
+void recording_free(Recording *recording)
 {
-    String kept = {0};
-    string_print(&kept, GOLDEN_FORMAT ", only interface\n");
-    bool keeps = false;
-    const char *line = string_text(text);
-    for (size_t length; *line; line += length + (line[length] == '\n')) {
-        length = strcspn(line, "\n");
-        bool is_case = text_starts_with(line, "=== "), is_heading = text_starts_with(line, "== ");
-        if (is_case || is_heading)
-            keeps = text_starts_with(line, "== stage") || text_starts_with(line, "== linker");
-        if (is_case || (keeps && length) || text_starts_with(line, "== errors"))
-            string_print(&kept, "%s%.*s\n", is_case || is_heading ? "\n" : "", (int)length, line);
-    }
-    string_free(text);
-    *text = kept;
-}
-
-void remove_carriage_returns(String *text)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < text->length; i++) {
-        if (text->bytes[i] != '\r')
-            text->bytes[length++] = text->bytes[i];
-    }
-    text->length = length;
-    string_add(text, "", 0);
+    string_free(&recording->text);
+    string_free(&recording->errors);
+    string_free(&recording->meant);
+    string_free(&recording->unmeant);
 }

@@ -129,6 +129,11 @@ bool text_ends_with(const char *text, const char *end)
     return length >= end_length && strcmp(text + length - end_length, end) == 0;
 }
 
+char *tidy_new(const char *path)
+{
+    return path_tidy_into(must_allocate_zeros(strlen(path) + 2, 1), path);
+}
+
 uint64_t hash_text(const char *text)
 {
     uint64_t hash = 0xCBF29CE484222325U;

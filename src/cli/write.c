@@ -121,7 +121,13 @@ static bool names_descriptor(const char *path, uint32_t *descriptor)
     return *descriptor != 0;
 }
 
-/* Descriptors and devices cannot be replaced, so they are written at once. */
+bool is_stream(const char *path)
+{
+    uint32_t descriptor;
+    return names_descriptor(path, &descriptor) || platform_examine(path).kind == FILE_DEVICE;
+}
+
+/* A stream is written at once. */
 static const char *begin_file(const hlspv_output *file, Draft *draft, bool makes_folders)
 {
     uint32_t descriptor;

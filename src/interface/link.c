@@ -47,6 +47,19 @@ static void report_unwritten(const Linker *k, const Element *input, uint32_t row
     diag_suggest(k->context, &speller);
 }
 
+/* As in Direct3D, an input may take only the first components of an output. Vulkan wants both ends
+ * alike, so its variable grows to the output's width. */
+static bool widen_input(const Linker *k, const Feed *feed)
+{
+    const Type *written = row_type(k->context, feed->from->type), *read = feed->to->type;
+    Varying *input = feed->to->varying;
+    if (read != row_type(k->context, read) || type_format(written) != type_format(read) ||
+        read->leaf_count >= written->leaf_count)
+        return false;
+    input->type = type_with_scalar(k->context, written, input->type->scalar);
+    return true;
+}
+
 static bool check_row_types(const Linker *k, const Feed *feed)
 {
     Context *context = k->context;
@@ -87,7 +100,7 @@ static void match_ordinary(const Linker *k, const Element *input)
             continue;
 
         Feed feed = {row->element, input, row->index, i};
-        if (!check_row_types(k, &feed))
+        if (!widen_input(k, &feed) && !check_row_types(k, &feed))
             return;
         if (varying_is_builtin(row->element->varying))
             make_ordinary(row->element->varying, varying);
@@ -168,6 +181,21 @@ static void share_tessellation(const Linker *k)
         entry_set_mode(context, domain, hull->modes.items[i]);
 }
 
+static void check_primitive(const Linker *k)
+{
+    const Entry *domain = k->producer;
+    bool makes_points = entry_find_mode(domain, SpvExecutionModePointMode) != NULL;
+    bool makes_lines = entry_find_mode(domain, SpvExecutionModeIsolines) != NULL;
+    SpvExecutionMode needed = makes_points  ? SpvExecutionModeInputPoints
+                              : makes_lines ? SpvExecutionModeInputLines
+                                            : SpvExecutionModeTriangles;
+    if (entry_find_mode(k->consumer, needed))
+        return;
+    const char *word = makes_points ? "point" : makes_lines ? "line" : "triangle";
+    diag_error(k->context, k->consumer->loc, "the geometry shader must take a '%s'", word);
+    diag_note(k->context, domain->loc, "the tessellator makes %ss for this domain shader", word);
+}
+
 void link_match(Context *context, Entry *producer, Entry *consumer)
 {
     Linker k = {.context = context, .producer = producer, .consumer = consumer};
@@ -187,6 +215,8 @@ void link_match(Context *context, Entry *producer, Entry *consumer)
     }
     if (producer->stage == STAGE_HULL)
         share_tessellation(&k);
+    if (producer->stage == STAGE_DOMAIN && consumer->stage == STAGE_GEOMETRY)
+        check_primitive(&k);
 }
 
 static bool has_other_reader(const Entry *producer, const Entry *consumer, const Varying *output)
