@@ -106,6 +106,104 @@ class Levels(Case):
         self.assertEqual(len(self.levels(source, "-ferror-limit=0")), 60)
 
 
+class Causes(Case):
+    def trail(self, source, *flags):
+        """The place of the only error, and of each of its notes."""
+        found = self.only(source, *flags)
+        return [(d["file"], d["line"]) for d in [found, *found["notes"]] if "line" in d]
+
+    def test_includes(self):
+        self.write("b.h", '\n#include "c.h"\n')
+        self.write("c.h", "\n\nstatic int x = y;\n")
+        trail = self.trail('#include "b.h"\n' + MAIN)
+        self.assertEqual(trail, [("c.h", 3), ("b.h", 2), ("a.hlsl", 1)])
+
+    def test_a_header_that_is_included_twice_names_the_second_time(self):
+        self.write("b.h", "struct S { int x; };\n")
+        found = self.only('#include "b.h"\n\n#include "b.h"\n' + MAIN)
+        last = found["notes"][-1]
+        self.assertEqual(last["line"], 3)
+        self.assertIn("not for the first time", last["message"])
+
+    def test_macros(self):
+        source = "#define INNER missing\n#define OUTER(x) (x + INNER)\n\nstatic int a = OUTER(1);\n"
+        notes = [(n["line"], n["message"]) for n in self.only(source + MAIN)["notes"]]
+        self.assertEqual(
+            notes,
+            [(2, "it comes from the macro 'OUTER'"), (1, "it comes from the macro 'INNER'")],
+        )
+
+    def test_an_argument_of_a_macro_is_the_authors_own(self):
+        self.assertEqual(
+            self.trail("#define F(x) x\nstatic int a = F(b);\n" + MAIN), [("a.hlsl", 2)]
+        )
+
+    def test_a_long_chain_of_instantiations_keeps_both_ends(self):
+        lines = ["template <typename T> float f0(T v) { return v.z; }"]
+        lines += [
+            f"template <typename T> float f{i + 1}(T v) {{ return f{i}(v); }}" for i in range(30)
+        ]
+        lines += ["float4 main(float2 uv : UV) : SV_Target { return f30(uv); }"]
+        trail = [line for _, line in self.trail("\n".join(lines))]
+        self.assertEqual(trail, [1, 2, 3, 4, 5, 6, 28, 29, 30, 31, 32])
+
+
+class Recovery(Case):
+    def lines(self, source):
+        return [line for level, line in self.levels(source) if level == "error"]
+
+    def test_an_unclosed_brace_is_one_error_and_its_fix_compiles(self):
+        after = (
+            "cbuffer C : register(b0) { float k; };\nfloat4 main() : SV_Target { return f(k); }\n"
+        )
+        for before, opened in [
+            ("float f(float x)\n{\n    if (x < 0) {\n        x = 0;\n    return x;\n}\n", 3),
+            ("float f(float x)\n{\n    return x;\n\n", 2),
+            ("float f(float x) {\n\tfor (;;) {\n\t\treturn x;\n}\n", 2),
+            ("float f(float x) { return x; }\nvoid g() {\n\n", 2),
+            (
+                "struct S {\n  float m() {\n    return 1;\n  float n() { return 2; }\n};\n"
+                "float f(float x) { S s; return s.n(); }\n",
+                2,
+            ),
+            (
+                "float f(float x) {\n  switch ((int)x) {\n  case 0:\n    if (x) {\n"
+                "      return 2;\n  }\n  return 1;\n}\n",
+                4,
+            ),
+        ]:
+            with self.subTest(before):
+                found = self.only(before + after)
+                self.assertIn("expected '}'", found["message"])
+                self.assertEqual(found["notes"][0]["line"], opened)
+                (fix,) = found["fixes"]
+                lines = (before + after).split("\n")
+                line, at = lines[fix["line"] - 1], fix["column"] - 1
+                lines[fix["line"] - 1] = line[:at] + fix["replacement"] + line[at:]
+                self.assertEqual(self.lines("\n".join(lines)), [])
+
+    def test_mistakes_after_an_unclosed_brace_are_found(self):
+        self.assertEqual(self.lines("void f() {\n    int a;\nvoid g() { b; }\n" + MAIN), [2, 3])
+
+    def test_a_stray_character_hides_nothing_and_has_no_echo(self):
+        source = "static int a = 2 \u2212 1;\nstatic int b = a + c;\n" + MAIN
+        self.assertEqual(self.lines(source), [1, 2])
+        self.assertEqual(self.diagnostics(source)[0]["fixes"][0]["replacement"], "-")
+
+    def test_a_wrong_directive_hides_nothing(self):
+        source = "#defin A\n#define F(x) x\nstatic int a = F(1, 2);\nstatic int b = c;\n" + MAIN
+        self.assertEqual(self.lines(source), [1, 3, 4])
+
+    def test_a_missing_include_is_the_only_error(self):
+        self.assertEqual(self.lines('#include "gone.h"\nstatic Gone g;\n' + MAIN), [1])
+
+    def test_each_stage_of_a_pipeline_is_checked(self):
+        self.write("v.hlsl", "float4 main() : SV_Position { return a; }\n")
+        self.write("p.hlsl", "float4 main() : SV_Target { return b; }\n")
+        stages = "--stage vs_6_0 main v.hlsl --stage ps_6_0 main p.hlsl"
+        self.refuse(1, ["link", *stages.split()], "name 'a'", "name 'b'")
+
+
 class Formats(Case):
     MISSPELT = "float4 main(float4 colour : COLOR) : SV_Target {\n/*é😀*/ return colur;\n}\n"
 

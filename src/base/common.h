@@ -52,6 +52,12 @@ static inline bool parse_decimal(const char *text, uint32_t most, uint32_t *numb
     return is_number;
 }
 
+/* A letter, a digit or an underscore. */
+static inline bool ascii_is_word(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || ascii_is_digit(c) || c == '_';
+}
+
 static inline char ascii_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

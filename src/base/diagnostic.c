@@ -58,6 +58,7 @@ static void keep(Context *context, Diagnostic diagnostic)
     Diagnostics *d = &context->diagnostics;
     uint32_t hash = hash_of(&diagnostic);
     d->dropping_notes = d->is_muted || set_find(&d->seen, hash, is_same, &diagnostic) != NULL;
+    d->error_count += d->is_muted && diagnostic.severity == SEVERITY_ERROR;
     if (d->dropping_notes)
         return;
     uint32_t limit = context->options ? context->options->warnings.error_limit : 0;
@@ -129,11 +130,17 @@ void diag_help(Context *context, const char *format, ...)
 void diag_fix(Context *context, Loc loc, const char *old, const char *text)
 {
     Diagnostics *d = &context->diagnostics;
-    if (d->dropping_notes)
+    if (d->dropping_notes || source_expansion(context, loc))
         return;
     Position at = source_position(context, loc);
     if (at.source && strncmp(at.line_text + at.column - 1, old, strlen(old)) == 0)
         d->list.items[d->latest].fix = (Fix){loc, loc + (Loc)strlen(old), text};
+}
+
+static const Name *line_key(Context *context, Loc loc)
+{
+    Position at = source_position(context, loc);
+    return name_format(context, "%s:%u", at.source ? at.source->path : "", at.line_in_file);
 }
 
 void diag_put_before(Context *context, Diagnostics earlier)
@@ -142,16 +149,23 @@ void diag_put_before(Context *context, Diagnostics earlier)
     if (!earlier.list.count)
         return;
     *d = earlier;
-    VEC_FOR (i, &later.list) {
+    Map wrong_lines = {0};
+    VEC_FOR (i, &earlier.list) {
+        const Diagnostic *diagnostic = &earlier.list.items[i];
+        if (diagnostic->severity == SEVERITY_ERROR && diagnostic->loc && !diagnostic->group)
+            map_put(context, &wrong_lines, line_key(context, diagnostic->loc), diagnostic);
+    }
+    for (uint32_t i = 0; i < later.list.count && !earlier.is_muted; i++) {
         const Diagnostic *diagnostic = &later.list.items[i];
         if (!diag_is_note(diagnostic))
             d->dropping_notes =
-                diagnostic->severity == SEVERITY_WARNING && d->seen.count >= MOST_WARNINGS;
+                (diagnostic->severity == SEVERITY_WARNING && d->seen.count >= MOST_WARNINGS) ||
+                (wrong_lines.count && map_get(&wrong_lines, line_key(context, diagnostic->loc)));
         if (!d->dropping_notes)
             append(context, *diagnostic);
     }
-    d->error_count = later.error_count;
-    d->is_muted = later.is_muted;
+    d->error_count += later.error_count;
+    d->is_muted |= later.is_muted;
 }
 
 bool diag_failed(const Context *context)

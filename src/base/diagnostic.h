@@ -66,7 +66,8 @@ void diag_help(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
  * Nothing is offered unless `old` is what the file has at the place. */
 void diag_fix(Context *context, Loc loc, const char *old, const char *text);
 
-/* Puts earlier diagnostics, none of them an error, back in front of the Context's. */
+/* Puts diagnostics that were set aside back in front of those that have come since. What follows an
+ * earlier error on the same line is taken for its echo, and dropped. */
 void diag_put_before(Context *context, Diagnostics earlier);
 
 bool diag_failed(const Context *context);

@@ -29,18 +29,12 @@ const char *severity_name(Severity severity)
     return severities[severity].label;
 }
 
-static bool continues_word(char c)
-{
-    char lower = ascii_lower(c);
-    return (lower >= 'a' && lower <= 'z') || ascii_is_digit(c) || c == '_';
-}
-
 static uint32_t token_length(const char *text, uint32_t available)
 {
     uint32_t length = 1;
-    if (continues_word(text[0])) {
+    if (ascii_is_word(text[0])) {
         while (length < available &&
-               (continues_word(text[length]) || (ascii_is_digit(text[0]) && text[length] == '.')))
+               (ascii_is_word(text[length]) || (ascii_is_digit(text[0]) && text[length] == '.')))
             length++;
     } else if (text[0] == '"') {
         const char *closing = memchr(text + 1, '"', available - 1);

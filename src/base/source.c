@@ -177,6 +177,13 @@ Loc source_use(const Context *context, Loc loc)
     return expansion ? expansion->use : loc;
 }
 
+Loc source_spelling(const Context *context, Loc loc)
+{
+    for (const Expansion *expansion; (expansion = source_expansion(context, loc)) != NULL;)
+        loc = expansion->spelling;
+    return loc;
+}
+
 Position source_position(Context *context, Loc loc)
 {
     if (loc == NO_LOC || !context->sources.count)

@@ -64,5 +64,7 @@ Loc source_expand(Context *context, Loc spelling, Loc outer);
 const Expansion *source_expansion(const Context *context, Loc loc);
 /* The place in a file that a Loc stands for. */
 Loc source_use(const Context *context, Loc loc);
+/* Where the token is written: for one of a macro, in the macro's body. */
+Loc source_spelling(const Context *context, Loc loc);
 /* For a token of a macro, that of its use. */
 Position source_position(Context *context, Loc loc);

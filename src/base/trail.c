@@ -23,6 +23,39 @@ static void append_steps(Context *context, DiagnosticList *list, DiagnosticList 
     }
 }
 
+/* The name of the macro that is used at a place. */
+static const char *word_at(Context *context, Loc loc)
+{
+    Position at = source_position(context, source_spelling(context, loc));
+    return arena_string(context, at.line_text + at.column - 1, diag_end_column(&at) - at.column);
+}
+
+/* From the macro that the author named to the one that holds the token. */
+static DiagnosticList expansions(Context *context, Loc loc)
+{
+    DiagnosticList inner_first = {0}, steps = {0};
+    for (const Expansion *step; (step = source_expansion(context, loc)) != NULL;
+         loc = step->outer) {
+        add_step(
+            context, &inner_first, source_spelling(context, step->spelling),
+            string_format(context, "it comes from the macro '%s'", word_at(context, step->outer)));
+    }
+    while (inner_first.count)
+        VEC_PUSH(context, &steps, VEC_POP(&inner_first));
+    return steps;
+}
+
+static DiagnosticList inclusions(Context *context, const Source *source)
+{
+    DiagnosticList steps = {0};
+    for (; source && source->included_at; source = source_at(context, source->included_at)) {
+        add_step(context, &steps, source->included_at,
+                 string_format(context, "'%s' is included here%s", source->path,
+                               source->is_repeat ? ", and not for the first time" : ""));
+    }
+    return steps;
+}
+
 static DiagnosticList instantiations(Context *context, const Instantiation *within)
 {
     DiagnosticList steps = {0};
@@ -37,12 +70,18 @@ DiagnosticList diag_with_trails(Context *context)
 {
     const DiagnosticList *plain = &context->diagnostics.list;
     DiagnosticList list = {0};
+    const Source *previous = NULL;
     for (uint32_t i = 0; i < plain->count;) {
         const Diagnostic *diagnostic = &plain->items[i];
         do
             VEC_PUSH(context, &list, plain->items[i]);
         while (++i < plain->count && diag_is_note(&plain->items[i]));
+        append_steps(context, &list, expansions(context, diagnostic->loc));
         append_steps(context, &list, instantiations(context, diagnostic->within));
+        const Source *source = diagnostic->loc ? source_at(context, diagnostic->loc) : NULL;
+        if (source != previous)
+            append_steps(context, &list, inclusions(context, source));
+        previous = source;
     }
     return list;
 }

@@ -32,6 +32,9 @@ typedef enum { GOAL_TOKENS, GOAL_AST, GOAL_MODULE } Goal;
 /* steps.c: compiles one shader, or the stages of a pipeline, which it leaves in their order. */
 void job_compile(hlspv_job *job, CompilationList *stages, Goal goal);
 
+/* parse.c: parses and checks a shader that has been preprocessed, with or without errors. */
+void job_parse(hlspv_job *job, Compilation *c);
+
 /* messages.c: fills the diagnostics and the messages, and adds the file that -Fe asks for. */
 void job_publish_diagnostics(hlspv_job *job);
 

@@ -11,6 +11,10 @@
 #define FOR_STAGES(c, stages) \
     for (Compilation *c = (stages)->items[0]; c && compilation_enter(c); c = c->next)
 
+/* The front end goes on after an error, to find the others. */
+#define FOR_ALL_STAGES(c, stages) \
+    for (Compilation *c = (stages)->items[0]; c && (compilation_enter(c), true); c = c->next)
+
 static void introduce_neighbours(const CompilationList *stages)
 {
     VEC_FOR (i, stages) {
@@ -77,17 +81,15 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     Context *context = &job->context;
     introduce_neighbours(stages);
 
-    FOR_STAGES (c, stages)
-        c->preprocessed =
-            resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
+    FOR_ALL_STAGES(c, stages)
+    c->preprocessed =
+        resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
     if (goal == GOAL_TOKENS)
         return;
     FOR_STAGES (c, stages)
         obey_stage_pragmas(job, c);
-    FOR_STAGES (c, stages) {
-        c->collected.unit = c->unit = resume_parse(job->workspace, context, &c->preprocessed);
-        c->is_parsed = !diag_failed(context);
-    }
+    FOR_ALL_STAGES(c, stages)
+    job_parse(job, c);
     if (goal == GOAL_AST)
         return;
 

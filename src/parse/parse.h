@@ -18,3 +18,7 @@ bool parse_may_pause_at(const Token *token);
 void parse_move(Parser *p, Context *context, Tokens tokens);
 /* Reads the rest. The unit is of use only if no error was reported. */
 Unit *parse_end(Parser *p);
+
+/* If some brace is never closed, reports where its partner belongs, and returns a copy of the
+ * tokens that has it. Otherwise returns no tokens. */
+Tokens parse_close_braces(Context *context, Tokens tokens);

@@ -64,15 +64,7 @@ static void report_expected(Parser *p, Loc loc, const char *what)
 /* Just after the previous token, or at it if it came from a macro. */
 static Loc previous_end(Parser *p)
 {
-    if (p->now.at.token == p->tokens)
-        return here(p);
-    const Token *previous = p->now.at.token - 1;
-    const char *spelling = token_spelling(previous);
-    size_t length = strlen(spelling);
-    const Source *source = source_position(p->context, previous->loc).source;
-    bool is_written = source && !source_expansion(p->context, previous->loc) &&
-                      !strncmp(source->bytes + (previous->loc - source->start), spelling, length);
-    return previous->loc + (is_written ? (Loc)length : 0);
+    return p->now.at.token == p->tokens ? here(p) : token_end(p->context, p->now.at.token - 1);
 }
 
 void expected(Parser *p, const char *what)
@@ -101,6 +93,8 @@ Loc expect_closing(Parser *p, TokenKind kind, Loc open)
     if (!accept(p, kind) && !p->now.is_lost) {
         report_expected(p, at(p, TOKEN_END) ? previous_end(p) : loc, quoted(p, kind));
         diag_note(p->context, open, "to close this");
+        if (at(p, TOKEN_SEMICOLON))
+            diag_fix(p->context, loc, "", token_kind_spelling(kind));
         get_lost(p);
     }
     return loc;
@@ -112,7 +106,9 @@ void expect_semicolon(Parser *p)
     if (accept(p, TOKEN_SEMICOLON) || p->now.is_lost)
         return;
     report_expected(p, previous_end(p), "';'");
-    if (!(p->now.at.token->flags & TOKEN_STARTS_LINE) && !at(p, TOKEN_RIGHT_BRACE))
+    if (p->now.at.token->flags & TOKEN_STARTS_LINE || at(p, TOKEN_RIGHT_BRACE))
+        diag_fix(p->context, previous_end(p), "", ";");
+    else
         get_lost(p);
 }
 

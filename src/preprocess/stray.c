@@ -50,6 +50,7 @@ static void report_lookalike(Context *context, Loc loc, const Lookalike *lookali
         diag_help(context, "replace it with an ordinary space");
     else
         diag_help(context, "replace it with %s", lookalike->replacement);
+    diag_fix(context, loc, lookalike->bytes, lookalike->replacement);
 }
 
 void report_stray(Context *context, const Token *token)

@@ -29,3 +29,20 @@ bool token_is_word(const Token *token)
     return token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_NUMERIC_TYPE ||
            token->kind >= TOKEN_FIRST_KEYWORD;
 }
+
+bool token_ends_statement(const Token *token)
+{
+    return token->kind == TOKEN_SEMICOLON || token->kind == TOKEN_LEFT_BRACE ||
+           token->kind == TOKEN_RIGHT_BRACE;
+}
+
+Loc token_end(Context *context, const Token *token)
+{
+    if (token->loc == NO_LOC || source_expansion(context, token->loc))
+        return token->loc;
+    const char *spelling = token_spelling(token);
+    size_t length = strlen(spelling);
+    const Source *source = source_at(context, token->loc);
+    bool is_written = !strncmp(source->bytes + (token->loc - source->start), spelling, length);
+    return token->loc + (is_written ? (Loc)length : 0);
+}

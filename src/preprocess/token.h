@@ -44,3 +44,7 @@ const char *token_spelling(const Token *token);
 const char *token_kind_spelling(TokenKind kind);
 /* An identifier, a numeric type's name or a keyword. */
 bool token_is_word(const Token *token);
+/* Whether it is `;` or a brace. */
+bool token_ends_statement(const Token *token);
+/* Just after the token; or its own place if it is not written there, as when a macro made it. */
+Loc token_end(Context *context, const Token *token);

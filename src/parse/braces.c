@@ -1,0 +1,117 @@
+/* Finds the braces that the author forgot to close. Counting says only that one is missing, and the
+ * parser notices at the end of the file, having taken every later function for a mistake. The
+ * indentation says where: a block has ended once a line is no deeper than the one that opened it.
+ */
+#include "parse/parse.h"
+
+typedef struct {
+    const Token *token;
+    uint32_t indentation; /* of the first line of its statement */
+    bool is_flat;         /* what it holds is not indented, so its lines tell nothing */
+} OpenBrace;
+
+typedef struct {
+    Context *context;
+    Tokens mended;
+    VEC(OpenBrace) open;
+    uint32_t missing;
+} Mender;
+
+static uint32_t indentation_of(Context *context, const Token *token)
+{
+    enum { TAB = 4 };
+    Position at = source_position(context, token->loc);
+    uint32_t width = 0;
+    for (const char *c = at.line_text; c && (*c == ' ' || *c == '\t'); c++)
+        width = *c == '\t' ? (width / TAB + 1) * TAB : width + 1;
+    return width;
+}
+
+/* The outermost brace that is still open at the end, or null. */
+static const Token *first_unclosed(Tokens tokens, uint32_t *missing)
+{
+    const Token *first = NULL;
+    VEC_FOR (i, &tokens) {
+        const Token *token = &tokens.items[i];
+        if (token->kind == TOKEN_LEFT_BRACE && (*missing)++ == 0)
+            first = token;
+        else if (token->kind == TOKEN_RIGHT_BRACE && *missing)
+            --*missing;
+    }
+    return *missing ? first : NULL;
+}
+
+/* A line that goes on with a statement, or is in another file, may be indented in any way. */
+static bool has_ended(Context *context, const OpenBrace *open, const Token *token,
+                      const Token *statement)
+{
+    if (token->kind == TOKEN_END)
+        return true;
+    if (token != statement || !(token->flags & TOKEN_STARTS_LINE) ||
+        source_at(context, token->loc) != source_at(context, open->token->loc))
+        return false;
+    uint32_t indentation = indentation_of(context, token);
+    if (token->kind == TOKEN_RIGHT_BRACE)
+        return indentation < open->indentation;
+    return !open->is_flat && indentation <= open->indentation && token->kind != TOKEN_CASE &&
+           token->kind != TOKEN_DEFAULT;
+}
+
+static void close_brace(Mender *m, const Token *next)
+{
+    Context *context = m->context;
+    OpenBrace brace = VEC_POP(&m->open);
+    Loc end = token_end(context, next - 1);
+    if (next->kind == TOKEN_END)
+        diag_error(context, end, "expected '}' at the end of the file");
+    else
+        diag_error(context, end, "expected '}' before '%s'", token_spelling(next));
+    diag_note(context, brace.token->loc, "to close this");
+    diag_fix(context, end, "", string_format(context, "\n%*s}", (int)brace.indentation, ""));
+    if (m->open.count && next->kind != TOKEN_END)
+        diag_note(context, m->open.items[0].token->loc, "or else this is never closed");
+    VEC_PUSH(context, &m->mended, (Token){TOKEN_RIGHT_BRACE, 0, end, NULL});
+    m->missing--;
+}
+
+/* A namespace is often flat. Another block is if it begins with a statement, and not with what
+ * looks like the next function. */
+static bool is_flat(Context *context, const Token *statement, const Token *brace,
+                    uint32_t indentation)
+{
+    if (statement->kind == TOKEN_NAMESPACE || source_expansion(context, brace->loc))
+        return true;
+    const Token *next = brace + 1;
+    if (!(next->flags & TOKEN_STARTS_LINE) || indentation_of(context, next) > indentation)
+        return false;
+    while (next->kind != TOKEN_END && !token_ends_statement(next))
+        next++;
+    return next->kind == TOKEN_SEMICOLON;
+}
+
+Tokens parse_close_braces(Context *context, Tokens tokens)
+{
+    Mender m = {.context = context};
+    const Token *first = first_unclosed(tokens, &m.missing);
+    if (!first)
+        return (Tokens){0};
+    const Token *statement = tokens.items;
+    for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++) {
+        while (m.missing && m.open.count &&
+               has_ended(context, &VEC_LAST(&m.open), token, statement))
+            close_brace(&m, token);
+        if (token->kind == TOKEN_LEFT_BRACE && token >= first) {
+            uint32_t indentation = indentation_of(context, statement);
+            VEC_PUSH(
+                context, &m.open,
+                (OpenBrace){token, indentation, is_flat(context, statement, token, indentation)});
+        } else if (token->kind == TOKEN_RIGHT_BRACE && m.open.count) {
+            m.open.count--;
+        }
+        VEC_PUSH(context, &m.mended, *token);
+        bool is_label = statement->kind == TOKEN_CASE || statement->kind == TOKEN_DEFAULT;
+        if (token_ends_statement(token) || (is_label && token->kind == TOKEN_COLON))
+            statement = token + 1;
+    }
+    return m.mended;
+}
