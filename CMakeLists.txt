@@ -34,6 +34,8 @@ add_custom_command(OUTPUT ${scanner}
                    DEPENDS grammar/tokens.re
                    VERBATIM)
 
+include(cmake/headers.cmake)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|shaderc)/[^/]*$")
 list(APPEND sources ${scanner})

@@ -96,6 +96,12 @@ typedef struct {
     VkBool32 maintenance5;
 } Maintenance5;
 
+typedef struct {
+    VkStructureType type;
+    void *next;
+    VkBool32 cooperative_matrix, robust_access;
+} CooperativeMatrices;
+
 static void create_device(void)
 {
     VkPhysicalDeviceFeatures2 *all = FEATURES(Features2, FEATURES_2);
@@ -107,6 +113,8 @@ static void create_device(void)
     want(all, "VK_EXT_transform_feedback",
          FEATURES(TransformFeedbackFeaturesEXT, TRANSFORM_FEEDBACK_FEATURES_EXT));
     want(all, "VK_KHR_maintenance5", &(Maintenance5){.type = (VkStructureType)1000470000});
+    want(all, "VK_KHR_cooperative_matrix",
+         &(CooperativeMatrices){.type = (VkStructureType)1000506000});
     want(all, "VK_EXT_mesh_shader", mesh);
     want(all, "VK_EXT_shader_stencil_export", NULL);
     want(all, "VK_KHR_deferred_host_operations", NULL);

@@ -198,12 +198,14 @@ static Search search_for(Preprocessor *p, Request request)
                                  .is_angled = request.is_angled}};
     if (p->loader.searches) {
         ask_resolver(p, &search);
-        return search;
-    }
-    search_everywhere(p, &search);
-    search.request.ignore_case = true;
-    if (!search.found)
+    } else {
         search_everywhere(p, &search);
+        search.request.ignore_case = true;
+        if (!search.found)
+            search_everywhere(p, &search);
+    }
+    if (!search.found)
+        search.found = builtin_header_find(p->context, request.name);
     return search;
 }
 
@@ -224,12 +226,6 @@ void include_directive(Preprocessor *p)
     if (search.unreadable) {
         diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
                    search.unreadable->problem);
-    } else if (strncmp(request.name, "vk/", strlen("vk/")) == 0) {
-        diag_error(p->context, request.loc,
-                   "cannot find '%s': the headers that come with DXC, which "
-                   "hold its cooperative matrices, are not supported",
-                   request.name);
-        diag_help(p->context, "inline SPIR-V can express what they do");
     } else {
         diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
         diag_help(p->context, "name the folder that holds it with -I");

@@ -221,5 +221,8 @@ void include_directive(Preprocessor *p);
 /* Reads a file's name, for __has_include. */
 bool include_exists(Preprocessor *p);
 
+/* builtin_header.c: the header of this name that comes with the compiler, or null. */
+const LoadedFile *builtin_header_find(Context *context, const char *name);
+
 /* predefined.c: enters the definitions of the built-in macros and of -D. */
 void predefine_macros(Preprocessor *p);

@@ -189,6 +189,8 @@ static void push_argument(Lowerer *l, IrList *operands, const Variable *paramete
         const Name *text = string_of(l, argument);
         VEC_PUSH(l->context, operands,
                  is_literal ? ir_literal_string(l->module, text) : ir_string_id(l->module, text));
+    } else if (attribute_find(parameter->notes, ATTRIBUTE_EXT_TYPE_OPERAND)) {
+        VEC_PUSH(l->context, operands, ir_type_operand(l->module, lower_type(l, argument->type)));
     } else if (is_literal) {
         push_known(l, operands, lower_value(l, argument), argument->loc);
     } else if (attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE) ||

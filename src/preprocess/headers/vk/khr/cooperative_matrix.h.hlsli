@@ -1,0 +1,187 @@
+// Matrices that the invocations of a scope hold and multiply together: SPV_KHR_cooperative_matrix.
+#pragma once
+#if __SPIRV_MAJOR_VERSION__ == 1 && __SPIRV_MINOR_VERSION__ < 6
+#error "cooperative matrices need SPIR-V 1.6: compile with -fspv-target-env=vulkan1.3"
+#endif
+#include <vk/spirv.h>
+
+namespace vk { namespace khr {
+namespace __spirv {
+enum Op {
+    Load = 61, Store, AccessChain = 65, CompositeConstruct = 80, CopyObject = 83,
+    ConvertFToU = 109, ConvertFToS, ConvertSToF, ConvertUToF, UConvert, SConvert, FConvert,
+    Bitcast = 124, SNegate = 126, FNegate, IAdd, FAdd, ISub, FSub, IMul, FMul, UDiv, SDiv, FDiv,
+    MatrixTimesScalar = 143,
+    MatrixType = 4456, MatrixLoad, MatrixStore, MatrixMulAdd, MatrixLength
+};
+enum {
+    FunctionStorage = 7,
+    Visible = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerVisibleMask,
+    Available = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerAvailableMask
+};
+
+template <uint op, class R, class A> [[vk::ext_instruction(op)]] R unary(A a);
+template <uint op, class R, class A, class B> [[vk::ext_instruction(op)]] R binary(A a, B b);
+template <class M> [[vk::ext_instruction(MatrixLength)]] uint count([[hlspv::ext_type_operand]] M m);
+template <class T, class M> [[vk::ext_instruction(AccessChain)]]
+__pointer<FunctionStorage, T> component([[vk::ext_reference]] M m, uint index);
+template <class A, class B, class C> [[vk::ext_instruction(MatrixMulAdd)]]
+C multiply_add(A a, B b, C c, [[vk::ext_literal]] uint operands);
+
+// Each takes an element of a buffer, with or without the scope of a coherent access, or a pointer.
+template <class M, class E> [[vk::ext_instruction(MatrixLoad)]]
+M load([[vk::ext_reference]] E first, uint layout, uint stride, [[vk::ext_literal]] uint access);
+template <class M, class E> [[vk::ext_instruction(MatrixLoad)]]
+M load([[vk::ext_reference]] E first, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+template <class M, class E> [[vk::ext_instruction(MatrixLoad)]]
+M load(WorkgroupSpirvPointer<E> first, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+template <class M, class E> [[vk::ext_instruction(MatrixStore)]]
+void store([[vk::ext_reference]] E first, M m, uint layout, uint stride, [[vk::ext_literal]] uint access);
+template <class M, class E> [[vk::ext_instruction(MatrixStore)]]
+void store([[vk::ext_reference]] E first, M m, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+template <class M, class E> [[vk::ext_instruction(MatrixStore)]]
+void store(WorkgroupSpirvPointer<E> first, M m, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
+
+template <class T> static const bool is_real = T(0.5) != T(0);
+template <class T> static const bool is_signed = T(0) - T(1) < T(0);
+
+template <class From, class To> static const uint conversion =
+    is_real<From> && is_real<To> ? (sizeof(From) == sizeof(To) ? CopyObject : FConvert)
+    : is_real<From>              ? (is_signed<To> ? ConvertFToS : ConvertFToU)
+    : is_real<To>                ? (is_signed<From> ? ConvertSToF : ConvertUToF)
+    : sizeof(From) != sizeof(To) ? (is_signed<From> ? SConvert : UConvert)
+    : is_signed<From> == is_signed<To> ? CopyObject : Bitcast;
+
+// OpUConvert makes only unsigned integers, so a signed one of another width takes two steps.
+template <class From, class To, uint = conversion<From, To> == UConvert ? sizeof(To) : 0>
+struct Step { using type = To; };
+template <class From, class To> struct Step<From, To, 4> { using type = uint; };
+template <class From, class To> struct Step<From, To, 8> { using type = uint64_t; };
+#if __HLSL_ENABLE_16_BIT
+template <class From, class To> struct Step<From, To, 2> { using type = uint16_t; };
+#endif
+}
+
+template <class T, Scope scope, uint rows, uint columns, CooperativeMatrixUse use>
+class CooperativeMatrix {
+    static const bool hasSignedIntegerComponentType = __spirv::is_signed<T> && !__spirv::is_real<T>;
+    template <class U> using __Of =
+        SpirvOpaqueType<__spirv::MatrixType, U, integral_constant<uint, scope>, integral_constant<uint, rows>,
+                        integral_constant<uint, columns>, integral_constant<uint, use> >;
+    using SpirvMatrixType = __Of<T>;
+
+    [[vk::ext_extension("SPV_KHR_cooperative_matrix")]]
+    [[vk::ext_capability(/* CooperativeMatrixKHR */ 6022)]]
+    [[vk::ext_capability(/* VulkanMemoryModel */ 5345)]]
+    SpirvMatrixType _matrix;
+
+    static CooperativeMatrix __from(SpirvMatrixType value)
+    {
+        CooperativeMatrix m;
+        m._matrix = value;
+        return m;
+    }
+
+    template <uint integer_op, uint real_op, class B> CooperativeMatrix __with(B b)
+    {
+        return __from(__spirv::binary<__spirv::is_real<T> ? real_op : integer_op, SpirvMatrixType>(_matrix, b));
+    }
+
+    // Every invocation of the scope must pass the same value.
+    static CooperativeMatrix Splat(T value)
+    {
+        return __from(__spirv::unary<__spirv::CompositeConstruct, SpirvMatrixType>(value));
+    }
+
+    // How many components this invocation holds. Which ones they are is up to the device.
+    static uint GetLength()
+    {
+        SpirvMatrixType any;
+        return __spirv::count(any);
+    }
+
+    T Get(uint index)
+    {
+        SpirvMatrixType copy = _matrix;
+        return __spirv::unary<__spirv::Load, T>(__spirv::component<T>(copy, index));
+    }
+
+    void Set(T value, uint index)
+    {
+        SpirvMatrixType copy = _matrix;
+        __spirv::binary<__spirv::Store, void>(__spirv::component<T>(copy, index), value);
+        _matrix = copy;
+    }
+
+    // These work on each component by itself.
+    CooperativeMatrix operator+(CooperativeMatrix m) { return __with<__spirv::IAdd, __spirv::FAdd>(m._matrix); }
+    CooperativeMatrix operator-(CooperativeMatrix m) { return __with<__spirv::ISub, __spirv::FSub>(m._matrix); }
+    CooperativeMatrix operator*(CooperativeMatrix m) { return __with<__spirv::IMul, __spirv::FMul>(m._matrix); }
+    CooperativeMatrix operator*(T k) { return __with<__spirv::MatrixTimesScalar, __spirv::MatrixTimesScalar>(k); }
+
+    CooperativeMatrix operator/(CooperativeMatrix m)
+    {
+        return __with<__spirv::is_signed<T> ? __spirv::SDiv : __spirv::UDiv, __spirv::FDiv>(m._matrix);
+    }
+
+    CooperativeMatrix negate()
+    {
+        static const uint op = __spirv::is_real<T> ? __spirv::FNegate : __spirv::SNegate;
+        return __from(__spirv::unary<op, SpirvMatrixType>(_matrix));
+    }
+
+    template <class U> CooperativeMatrix<U, scope, rows, columns, use> cast()
+    {
+        using Between = typename __spirv::Step<T, U>::type;
+        __Of<Between> between = __spirv::unary<__spirv::conversion<T, Between>, __Of<Between> >(_matrix);
+        return CooperativeMatrix<U, scope, rows, columns, use>::__from(
+            __spirv::unary<__spirv::conversion<Between, U>, __Of<U> >(between));
+    }
+
+    // The stride counts elements of the buffer or the array, from one row or column to the next.
+    // Each load and store may be given a MemoryAccessMask before its layout.
+#define __ACCESS(declaration, body)                                                    \
+    template <uint access, CooperativeMatrixLayout layout, class E> declaration { body; } \
+    template <CooperativeMatrixLayout layout, class E> declaration { static const uint access = 0; body; }
+#define __LOAD(name, parameters, first, ...)              \
+    __ACCESS(static CooperativeMatrix name parameters, \
+             return __from(__spirv::load<SpirvMatrixType>(first, layout, stride, __VA_ARGS__)))
+#define __STORE(name, parameters, first, ...) \
+    __ACCESS(void name parameters, __spirv::store(first, _matrix, layout, stride, __VA_ARGS__))
+
+    __LOAD(Load, (StructuredBuffer<E> data, uint index, uint stride), data[index], access)
+    __LOAD(Load, (RWStructuredBuffer<E> data, uint index, uint stride), data[index], access)
+    __LOAD(Load, (WorkgroupSpirvPointer<E> data, uint stride), data, access | __spirv::Visible, ScopeWorkgroup)
+    __LOAD(CoherentLoad, (globallycoherent RWStructuredBuffer<E> data, uint index, uint stride), data[index],
+           access | __spirv::Visible, ScopeQueueFamily)
+    __STORE(Store, (RWStructuredBuffer<E> data, uint index, uint stride), data[index], access)
+    __STORE(Store, (WorkgroupSpirvPointer<E> data, uint stride), data, access | __spirv::Available, ScopeWorkgroup)
+    __STORE(CoherentStore, (globallycoherent RWStructuredBuffer<E> data, uint index, uint stride), data[index],
+            access | __spirv::Available, ScopeQueueFamily)
+#undef __ACCESS
+#undef __LOAD
+#undef __STORE
+};
+
+// The three places of `a * b + c`.
+template <class T, Scope scope, uint rows, uint columns>
+using CooperativeMatrixA = CooperativeMatrix<T, scope, rows, columns, CooperativeMatrixUseMatrixAKHR>;
+template <class T, Scope scope, uint rows, uint columns>
+using CooperativeMatrixB = CooperativeMatrix<T, scope, rows, columns, CooperativeMatrixUseMatrixBKHR>;
+template <class T, Scope scope, uint rows, uint columns>
+using CooperativeMatrixAccumulator =
+    CooperativeMatrix<T, scope, rows, columns, CooperativeMatrixUseMatrixAccumulatorKHR>;
+
+#define __MULTIPLY_ADD(name, operands)                                                                    \
+    template <class T, Scope scope, uint rows, uint columns, uint depth>                                  \
+    CooperativeMatrixAccumulator<T, scope, rows, columns> name(                                           \
+        CooperativeMatrixA<T, scope, rows, depth> a, CooperativeMatrixB<T, scope, depth, columns> b,      \
+        CooperativeMatrixAccumulator<T, scope, rows, columns> c)                                          \
+    {                                                                                                     \
+        static const uint signs = c.hasSignedIntegerComponentType ? /* of a, b, c and the result */ 15 : 0; \
+        return c.__from(__spirv::multiply_add(a._matrix, b._matrix, c._matrix, signs | operands));        \
+    }
+__MULTIPLY_ADD(cooperativeMatrixMultiplyAdd, CooperativeMatrixOperandsMaskNone)
+__MULTIPLY_ADD(cooperativeMatrixSaturatingMultiplyAdd, CooperativeMatrixOperandsSaturatingAccumulationKHRMask)
+#undef __MULTIPLY_ADD
+} }
