@@ -370,14 +370,6 @@ class Resolve(Case):
             self.bindings(),
         )
 
-    def test_a_resource_in_shared_state_of_a_real_function(self):
-        self.refuses(
-            """static RWStructuredBuffer<uint> current;
-            [noinline] uint first() { return current[0]; }
-            uint f(uint x) { current = spare; return first(); }""",
-            "resource",
-        )
-
     def test_non_uniform_reaches_the_access(self):
         code = """Texture2D<float> t[8]; SamplerState s;
             uint f(uint x) {

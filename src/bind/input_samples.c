@@ -26,8 +26,7 @@ typedef struct {
 
 static void find_sites(Resolver *r, IrRegion *body)
 {
-    IR_WALK(at, r->l->module, body)
-    {
+    IR_WALK (at, r->l->module, body) {
         IrInst *inst = at.inst;
         if (ir_is(inst, OP_SAMPLES_INPUT))
             VEC_PUSH(r->l->context, &r->samples, (Site){inst, at.region});

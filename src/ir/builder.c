@@ -178,3 +178,24 @@ void ir_exit(IrBuilder *b, IrInst *construct)
 {
     ir_emit(b, IR_EXIT, NULL, IR_NO_ARGS)->target = construct;
 }
+
+IrCount ir_open_count(IrBuilder *b, uint32_t count)
+{
+    IrInst *zero = ir_uint(b->module, 0);
+    IrCount counting = {.loop = ir_open(b, IR_LOOP, zero)};
+    counting.index = ir_add_loop_parameter(b->module, counting.loop.inst, zero->type);
+    ir_enter(b, &counting.loop);
+    IrOpen done =
+        ir_open(b, IR_IF, ir_binary(b, OPERATOR_EQUAL, counting.index, ir_uint(b->module, count)));
+    ir_enter(b, &done);
+    ir_exit(b, counting.loop.inst);
+    ir_close(b, &done);
+    return counting;
+}
+
+void ir_close_count(IrBuilder *b, IrCount *counting)
+{
+    IrInst *next = ir_binary(b, OPERATOR_ADD, counting->index, ir_uint(b->module, 1));
+    ir_emit(b, IR_REPEAT, NULL, IR_ARGS(next))->target = counting->loop.inst;
+    ir_close(b, &counting->loop);
+}

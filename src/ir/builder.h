@@ -74,3 +74,15 @@ void ir_close(IrBuilder *b, IrOpen *open);
 void ir_exit(IrBuilder *b, IrInst *construct);
 /* False once the region has its terminator. */
 bool ir_is_reachable(const IrBuilder *b);
+
+/* An array with more numbers than this is moved by a loop. */
+enum { MOST_UNROLLED_LEAVES = 128 };
+
+/* A loop whose `index` counts from zero to just below `count`. */
+typedef struct {
+    IrOpen loop;
+    IrInst *index;
+} IrCount;
+
+IrCount ir_open_count(IrBuilder *b, uint32_t count);
+void ir_close_count(IrBuilder *b, IrCount *counting);

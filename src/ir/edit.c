@@ -3,14 +3,13 @@
 
 void ir_follow_region(IrModule *m, IrRegion *region)
 {
-    IR_WALK(at, m, region)
-    ir_follow_args(at.inst);
+    IR_WALK (at, m, region)
+        ir_follow_args(at.inst);
 }
 
 void ir_find_exits(IrModule *m, IrRegion *region)
 {
-    IR_WALK(at, m, region)
-    {
+    IR_WALK (at, m, region) {
         if (ir_is_construct(at.inst))
             at.inst->construct->exits.count = 0;
         else if (at.inst->op == IR_EXIT)

@@ -25,3 +25,11 @@ IrInst *ir_pointer_root(IrInst *pointer)
         pointer = pointer->args[0];
     return pointer;
 }
+
+bool ir_is_unaliased(const IrInst *root)
+{
+    SpvStorageClass storage = root->type->storage;
+    return root->op == SpvOpVariable &&
+           (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+            storage == SpvStorageClassWorkgroup || storage == SpvStorageClassOutput);
+}

@@ -24,3 +24,5 @@ static inline bool ir_is_placeless(const IrInst *inst)
 
 /* What a pointer points into: a variable, unless the pointer came from somewhere else. */
 IrInst *ir_pointer_root(IrInst *pointer);
+/* Whether such a root is the only way to its memory. Two buffers may be the same memory. */
+bool ir_is_unaliased(const IrInst *root);

@@ -21,6 +21,7 @@ typedef struct IrInst IrInst;
 typedef struct IrType IrType;
 typedef struct IrFunction IrFunction;
 typedef VEC(IrInst *) IrList;
+typedef VEC(IrFunction *) IrFunctions;
 
 enum {
     IR_PRECISE = 1 << 0,     /* on a value, a store or a local; `passes` spreads it to operands */
@@ -37,6 +38,7 @@ enum {
     IR_LIVE = 1 << 10, /* a global or a specialization constant that is used; set by the passes */
     IR_UNASSIGNED = 1 << 11, /* a refusal that stands for a resource which was never assigned */
     IR_FLAT = 1 << 12,       /* a pixel shader's input that is not interpolated */
+    IR_TOO_LARGE = 1 << 13,  /* a loop that `unroll` has left to the driver */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */
@@ -151,6 +153,10 @@ struct IrFunction {
     IrRegion body;
     IrDecorations decorations;
     bool is_exported, is_noinline;
+    /* Its summary, which `calls` keeps. */
+    bool is_reached;     /* by a call that is not dead, or from outside */
+    bool is_precise;     /* a `precise` value of a caller depends on it */
+    uint16_t call_flags; /* IR_PURE, IR_PRECISE and IR_NON_UNIFORM, as they hold of a call of it */
 };
 
 typedef struct {
@@ -164,7 +170,7 @@ typedef struct {
 typedef struct {
     Context *context;
     VEC(IrEntry *) entries;
-    VEC(IrFunction *) functions;
+    IrFunctions functions;
     IrList globals;      /* variables and specialization constants */
     VEC(IrScope) scopes; /* item 0 is unused */
     /* Only what inline SPIR-V asks for, or what cannot be told from use: the emitter derives the
@@ -172,7 +178,8 @@ typedef struct {
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
-    struct IrTables *tables; /* interned types and constants */
+    bool has_reads, has_calls; /* of IR_READ and OpFunctionCall, so that passes can be skipped */
+    struct IrTables *tables;   /* interned types and constants */
 } IrModule;
 
 static inline bool ir_is_construct(const IrInst *inst)

@@ -38,6 +38,12 @@ static void admit_list(Tracer *t, const IrList *values, IrInst *construct)
     }
 }
 
+static void note_write(Tracer *t, const IrInst *local, IrInst *writer)
+{
+    IrList *writers = table_get(&t->table, local);
+    VEC_PUSH(t->module->context, writers, writer);
+}
+
 static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
 {
     table_put(&t->table, region->first, owner);
@@ -45,8 +51,12 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
         inst->mark = region->first->mark;
         admit(t, inst);
         if (stored_local(inst)) {
-            IrList *stores = table_get(&t->table, stored_local(inst));
-            VEC_PUSH(t->module->context, stores, inst);
+            note_write(t, stored_local(inst), inst);
+        } else if (inst->op == SpvOpFunctionCall) {
+            for (uint32_t i = 1; i < inst->arg_count; i++) {
+                if (is_local(inst->args[i]))
+                    note_write(t, inst->args[i], inst);
+            }
         } else if (ir_is_construct(inst)) {
             admit_list(t, &inst->construct->parameters, inst);
             admit_list(t, &inst->construct->results, inst);

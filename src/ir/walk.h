@@ -48,8 +48,7 @@ static inline void ir_walk_step(IrWalk *at)
 /* Whether any instruction in the region, however deep, passes the test. */
 static inline bool ir_region_has(const IrModule *m, IrRegion *region, bool test(const IrInst *))
 {
-    IR_WALK(at, m, region)
-    {
+    IR_WALK (at, m, region) {
         if (test(at.inst))
             return true;
     }

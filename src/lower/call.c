@@ -15,7 +15,7 @@ static bool is_this(const Function *function, uint32_t index)
     return function->has_this && index == 0;
 }
 
-static bool is_reference(Lowerer *l, const Variable *parameter)
+bool parameter_is_reference(Lowerer *l, const Variable *parameter)
 {
     return is_uncopyable(l, parameter->type) || (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
            attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE);
@@ -50,7 +50,7 @@ static void push_argument(Lowerer *l, const Variable *parameter, const Expr *arg
                           bool effects_follow)
 {
     Place place = lower_place(l, argument);
-    if (!is_output(parameter) && !is_reference(l, parameter) &&
+    if (!is_output(parameter) && !parameter_is_reference(l, parameter) &&
         !may_read_later(argument, &place, effects_follow))
         place = place_of_value(place_load(l, &place), argument->type);
     VEC_PUSH(l->context, &l->core->arguments, place);
@@ -79,7 +79,7 @@ static bool binds_output(Lowerer *l, const Function *function, uint32_t index,
         return !argument->is_read_only || !parameter->is_written;
     if (argument->is_write_only && !(parameter->qualifiers & QUALIFIER_IN))
         return false;
-    if (argument->is_shared || is_reference(l, parameter))
+    if (argument->is_shared || parameter_is_reference(l, parameter))
         return true;
     /* A debugger is to see the parameter as a variable of its own. */
     return argument->local && argument->local->arguments == 1 && !l->context->options->debug.rich;
@@ -89,7 +89,7 @@ static bool binds_output(Lowerer *l, const Function *function, uint32_t index,
 static bool binds_input(Lowerer *l, const Function *function, const Variable *parameter,
                         const Place *argument, const Place *first)
 {
-    if (is_reference(l, parameter))
+    if (parameter_is_reference(l, parameter))
         return true;
     if (parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE))
         return false;
@@ -98,7 +98,7 @@ static bool binds_input(Lowerer *l, const Function *function, const Variable *pa
 
 /* An `out` parameter starts as its argument too, so that one which is left unwritten has the same
  * effect whether it was copied or not. */
-static void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
+void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
 {
     IrInst *value = NULL;
     if (parameter->qualifiers & QUALIFIER_IN ||
@@ -109,7 +109,7 @@ static void bind_copy(Lowerer *l, const Variable *parameter, const Place *argume
         place_store(l, &copy, value);
 }
 
-static void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
+void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
 {
     Place *binding = &l->core->bindings[parameter->id];
     *binding = *argument;
@@ -144,12 +144,12 @@ static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
     }
 }
 
-static void copy_out(Lowerer *l, const Place *copy, const Place *argument)
+void copy_out(Lowerer *l, const Place *copy, const Place *argument)
 {
     place_store(l, argument, lower_convert(l, place_load(l, copy), copy->type, argument->type));
 }
 
-static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
+void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
 {
     uint32_t outer = debug_enter_function(l, function, call);
     if (function->notes)
@@ -161,24 +161,23 @@ static IrInst *inline_body(Lowerer *l, const Function *function, Loc call)
         debug_declare(l, parameter, &l->core->bindings[parameter->id], i + 1);
     }
     l->core->functions[function->id].is_running = true;
-    IrInst *result = lower_body(l, function);
+    lower_body(l, function, result);
     l->core->functions[function->id].is_running = false;
     l->builder.scope = outer;
     l->builder.loc = call;
-    return result;
 }
 
-static IrInst *inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call)
+static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call,
+                        Place *result)
 {
     bind_arguments(l, function, base);
-    IrInst *result = inline_body(l, function, call);
+    inline_body(l, function, call, result);
     VEC_FOR (i, &function->parameters) {
         if (argument_at(l, base + i)->kind) {
             copy_out(l, &l->core->bindings[function->parameters.items[i]->id],
                      argument_at(l, base + i));
         }
     }
-    return result;
 }
 
 static bool can_run(Lowerer *l, const Function *function, Loc call)
@@ -211,143 +210,53 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
         return no_result(l, function);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        if (parameter->is_written && !is_output(parameter) && !is_reference(l, parameter) &&
-            !(parameter->qualifiers & QUALIFIER_PAYLOAD))
+        if (parameter->is_written && !is_output(parameter) &&
+            !parameter_is_reference(l, parameter) && !(parameter->qualifiers & QUALIFIER_PAYLOAD))
             bind_copy(l, parameter, &arguments[i]);
         else
             bind_reference(l, parameter, &arguments[i]);
     }
-    return inline_body(l, function, call);
+    Place result;
+    inline_body(l, function, call, &result);
+    return load_result(l, &result);
 }
 
-/* The first parameter or result that only inlining can pass, or null. */
-static const Type *unpassable_type(const Function *function)
-{
-    enum { UNPASSABLE = HOLDS_RESOURCE | HOLDS_OPAQUE };
-    VEC_FOR (i, &function->parameters) {
-        const Type *type = function->parameters.items[i]->type;
-        if ((type->holds & UNPASSABLE) || (type->kind == TYPE_ARRAY && type->count == 0))
-            return type;
-    }
-    return function->result->holds & UNPASSABLE ? function->result : NULL;
-}
-
-/* As in DXC's libraries, each parameter is a pointer to a variable of the caller. */
-static void lower_real_function(Lowerer *l, const Function *function, IrFunction *real)
-{
-    VEC_FOR (i, &function->parameters) {
-        const Variable *parameter = function->parameters.items[i];
-        const IrType *type =
-            ir_pointer_type(l->module, SpvStorageClassFunction, lower_type(l, parameter->type));
-        IrInst *pointer = ir_add_parameter(l->module, real, type);
-        ir_details(l->module, pointer)->name = parameter->name;
-        Place place = place_in_memory(pointer, parameter->type, NULL);
-        if (parameter->is_written && !is_output(parameter))
-            bind_copy(l, parameter, &place);
-        else
-            bind_reference(l, parameter, &place);
-    }
-    lower_inline_spirv_annotations(l, function->notes, &real->decorations);
-    IrInst *result = inline_body(l, function, NO_LOC);
-    if (result)
-        ir_emit(&l->builder, SpvOpReturnValue, NULL, IR_ARGS(result));
-    lower_end_function(l);
-}
-
-static IrFunction *new_real_function(Lowerer *l, const Function *function)
-{
-    IrFunction *real = ir_new_function(l->module, function->full_name, function->loc,
-                                       lower_type(l, function->result));
-    real->is_noinline = attribute_find(function->notes, ATTRIBUTE_NOINLINE);
-    return real;
-}
-
-void lower_export(Lowerer *l, const Function *function)
-{
-    const Type *unpassable = unpassable_type(function);
-    if (unpassable) {
-        diag_error(l->context, function->loc, "an exported function cannot take or return a '%s'",
-                   type_spelling(l->context, unpassable));
-        diag_help(l->context, "remove 'export', and the function is inlined where it is called");
-        return;
-    }
-    IrFunction *real = new_real_function(l, function);
-    real->is_exported = true;
-    lower_begin_function(l, real);
-    lower_real_function(l, function, real);
-}
-
-/* Each entry has its own copy, for the function may read that entry's built-ins. */
-static IrFunction *outline(Lowerer *l, const Function *function)
+static void count_copy(Lowerer *l, const Function *function, uint32_t size, bool is_pinned)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
-    if (facts->outlined && facts->outlined_for == l->ir_entry)
-        return facts->outlined;
-
-    IrBuilder builder = l->builder;
-    Routine routine = l->core->routine;
-    IrFunction *real = new_real_function(l, function);
-    l->builder = (IrBuilder){
-        .module = l->module, .function = real, .region = &real->body, .loc = function->loc};
-    l->core->routine = (Routine){.is_callee = true};
-    lower_descend(l, function->loc); /* a real call takes more stack than an inlined one */
-    lower_real_function(l, function, real);
-    lower_ascend(l);
-    l->builder = builder;
-    l->core->routine = routine;
-    facts->outlined_for = l->ir_entry;
-    return facts->outlined = real;
+    facts->copies++;
+    facts->copied_size += size;
+    facts->must_inline |= is_pinned;
 }
 
-/* [noinline] is a hint, and gives way where a call needs what only inlining can do. */
-static bool stays_a_call(const Lowerer *l, const Function *function, uint32_t base)
+static void set_result(Place *result, IrInst *value, const Type *type)
 {
-    if (!l->core->has_real_calls || !attribute_find(function->notes, ATTRIBUTE_NOINLINE) ||
-        unpassable_type(function))
-        return false;
-    VEC_FOR (i, &function->parameters) {
-        const Place *argument = argument_at(l, base + i);
-        if (argument->is_shared && function->parameters.items[i]->is_written)
-            return false;
-        if (is_this(function, i) && !argument->local && !argument->is_read_only)
-            return false;
-    }
-    return true;
+    *result = value ? place_of_value(value, type) : (Place){0};
 }
 
-static IrInst *real_call(Lowerer *l, const Function *function, uint32_t base)
-{
-    uint32_t count = function->parameters.count;
-    IrInst **operands = NEW_ARRAY(l->context, IrInst *, count + 1);
-    operands[0] = ir_function_operand(l->module, outline(l, function));
-    for (uint32_t i = 0; i < count; i++) {
-        const Variable *parameter = function->parameters.items[i];
-        bind_copy(l, parameter, argument_at(l, base + i));
-        operands[i + 1] = l->core->bindings[parameter->id].value;
-    }
-    const IrType *type = lower_type(l, function->result);
-    IrInst *result = ir_emit(&l->builder, SpvOpFunctionCall, type, count + 1, operands);
-    for (uint32_t i = 0; i < count; i++) {
-        const Variable *parameter = function->parameters.items[i];
-        const Place *argument = argument_at(l, base + i);
-        if (is_output(parameter) && !argument->is_read_only && !argument->is_shared)
-            copy_out(l, &l->core->bindings[parameter->id], argument);
-    }
-    return function->result->kind == TYPE_VOID ? NULL : result;
-}
-
-IrInst *lower_call(Lowerer *l, const Expr *call)
+void lower_call(Lowerer *l, const Expr *call, Place *result)
 {
     const Function *function = call->call.function;
-    if (function->notes && is_inline_spirv(function))
-        return lower_inline_spirv_call(l, call);
-    if (!can_run(l, function, call->loc))
-        return no_result(l, function);
+    if (function->notes && is_inline_spirv(function)) {
+        l->core->pins++; /* its operands may have to be constants */
+        set_result(result, lower_inline_spirv_call(l, call), call->type);
+        return;
+    }
+    if (!can_run(l, function, call->loc)) {
+        set_result(result, no_result(l, function), call->type);
+        return;
+    }
 
     uint32_t base = l->core->arguments.count;
     push_arguments(l, call);
-    IrInst *result = stays_a_call(l, function, base) ? real_call(l, function, base)
-                                                     : inline_call(l, function, base, call->loc);
+    IrFunction *real = real_function(l, function, base);
+    if (real) {
+        set_result(result, real_call(l, function, real, base), call->type);
+    } else {
+        uint32_t first_id = l->module->inst_count;
+        uint32_t pins = l->core->pins;
+        inline_call(l, function, base, call->loc, result);
+        count_copy(l, function, l->module->inst_count - first_id, pins != l->core->pins);
+    }
     l->core->arguments.count = base;
-    return result;
 }

@@ -310,6 +310,13 @@ static IrInst *lower_cascade(Lowerer *l, const Expr *expr)
     return result ? ir_load(&l->builder, result) : NULL;
 }
 
+static IrInst *lower_call_value(Lowerer *l, const Expr *expr)
+{
+    Place result;
+    lower_call(l, expr, &result);
+    return load_result(l, &result);
+}
+
 static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
 {
     switch (expr->kind) {
@@ -325,7 +332,7 @@ static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
     case EXPR_SELECT: return select_sides(l, expr, lower_value(l, expr->choice.condition));
     case EXPR_CONVERT: return lower_conversion(l, expr);
     case EXPR_CONSTRUCT: return lower_construct(l, expr);
-    case EXPR_CALL: return lower_call(l, expr);
+    case EXPR_CALL: return lower_call_value(l, expr);
     case EXPR_INTRINSIC: return lower_intrinsic_value(l, expr);
     case EXPR_SEQUENCE: return lower_sequence(l, expr);
     case EXPR_PREVIOUS: return l->core->previous;
@@ -367,6 +374,7 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
         lower_effects(l, expr->binary.left);
         *place = lower_place(l, expr->binary.right);
         return true;
+    case EXPR_CALL: lower_call(l, expr, place); return true;
     case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
     default: return false;
     }

@@ -7,6 +7,8 @@ void lower_begin_function(Lowerer *l, IrFunction *function)
 {
     l->builder = (IrBuilder){
         .module = l->module, .function = function, .region = &function->body, .loc = function->loc};
+    function->is_reached = true;
+    l->core->root = (Root){.function = function};
     l->core->routine = (Routine){0};
     statics_initialize(l);
     l->builder.loc = function->loc;
@@ -16,18 +18,15 @@ void lower_end_function(Lowerer *l)
 {
     if (ir_is_reachable(&l->builder))
         ir_emit(&l->builder, SpvOpReturn, NULL, IR_NO_ARGS);
+    statics_end(l);
 }
 
 static struct CoreState *new_core(Context *context, const Unit *unit)
 {
     struct CoreState *core = NEW(context, struct CoreState);
     uint32_t function_count = 0;
-    VEC_FOR (i, &unit->functions) {
-        const Function *function = unit->functions.items[i];
-        function_count = MAX(function_count, function->id + 1);
-        if (attribute_find(function->notes, ATTRIBUTE_NOINLINE))
-            core->has_real_calls = true;
-    }
+    VEC_FOR (i, &unit->functions)
+        function_count = MAX(function_count, unit->functions.items[i]->id + 1);
     core->functions = NEW_ARRAY(context, FunctionFacts, function_count);
     core->bindings = NEW_ARRAY(context, Place, unit->variable_count);
     return core;

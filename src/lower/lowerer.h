@@ -76,7 +76,7 @@ typedef struct {
     const Function *function;
     IrInst *block;  /* what an early return leaves; null if there is none */
     IrInst *result; /* the local that returns store to, once one is needed */
-    IrInst *value;  /* the result itself, if the body has but one return */
+    Place *outcome; /* gets the result itself, if the body has but one return */
     IrInst *break_target, *continue_target;
     uint32_t depth; /* the builder's, when the body began */
 } Frame;
@@ -84,9 +84,14 @@ typedef struct {
 /* What belongs to the IR function being built. */
 typedef struct {
     Frame *frame;
-    Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
-    bool is_callee; /* made for [noinline], so that its caller has initialized the statics */
+    Map statics; /* Variable to Place, for those that never change */
 } Routine;
+
+/* An entry's function or an exported one, with what it shares with the functions that it calls. */
+typedef struct {
+    IrFunction *function;
+    Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
+} Root;
 
 typedef struct {
     IrInst *value;
@@ -95,22 +100,25 @@ typedef struct {
 
 typedef struct {
     bool is_known, returns_early, is_running;
-    IrFunction *outlined; /* for [noinline], as lowered for `outlined_for` */
-    const IrEntry *outlined_for;
+    bool must_inline;
+    uint32_t copies,
+        copied_size;  /* how often it was inlined, and the instructions that came of it */
+    IrFunction *real; /* as lowered for the Root of `real_for` */
+    const IrFunction *real_for;
 } FunctionFacts;
 
 struct CoreState {
+    Root root;
     Routine routine;
     Place *bindings;              /* by variable id: there is no recursion, so one each is enough */
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
-    bool has_real_calls;          /* some function is [noinline], so statics may be shared */
+    uint32_t pins;                /* counts what was lowered that only works if it is inlined */
     bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
     Map debug_variables;          /* from a local to its IrDebugVariable */
     Map tables;                   /* constant to the variable that holds it */
-    Map static_flags;             /* as a Routine has, for the statics that functions share */
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
     IrInst *previous;             /* what EXPR_PREVIOUS stands for */
@@ -135,6 +143,12 @@ static inline void lower_descend(Lowerer *l, Loc loc)
 static inline void lower_ascend(Lowerer *l)
 {
     l->core->depth--;
+}
+
+/* Null if the place has no kind, as a void result has none. */
+static inline IrInst *load_result(Lowerer *l, const Place *result)
+{
+    return result->kind ? place_load(l, result) : NULL;
 }
 
 /* Gives a computed value IR_PRECISE or IR_RELAXED. Constants are shared, and take neither. */
@@ -185,11 +199,26 @@ void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
 
 /* statement.c */
-/* Lowers the body of a function whose parameters are bound. Returns its result, or null. */
-IrInst *lower_body(Lowerer *l, const Function *function);
+/* Lowers the body of a function whose parameters are bound. Its result has no kind if it is void.
+ * One that is read-only memory is not loaded yet, so that only the parts that are used will be. */
+void lower_body(Lowerer *l, const Function *function, Place *result);
 
 /* call.c */
-IrInst *lower_call(Lowerer *l, const Expr *call);
+/* The result is as lower_body's. */
+void lower_call(Lowerer *l, const Expr *call, Place *result);
+/* Whether the argument is passed as it lies, never as a copy. */
+bool parameter_is_reference(Lowerer *l, const Variable *parameter);
+void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
+void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
+void copy_out(Lowerer *l, const Place *copy, const Place *argument);
+/* As lower_body, with the function's scope and annotations. */
+void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
+
+/* function.c. A call's arguments are in `arguments` of the CoreState, from `first_argument` on. */
+/* The function to call, or null if it is to be inlined. */
+IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_argument);
+/* Null if it has no result. */
+IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32_t first_argument);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
@@ -206,6 +235,8 @@ void variable_initialize(Lowerer *l, const Variable *variable);
 /* static.c */
 void statics_begin(Lowerer *l);
 void statics_initialize(Lowerer *l);
+/* Takes those that became globals off the list of the Root's locals. */
+void statics_end(Lowerer *l);
 void static_local_define(Lowerer *l, const Variable *variable);
 Place static_place(Lowerer *l, const Variable *variable);
 

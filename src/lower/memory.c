@@ -2,9 +2,6 @@
  * the parts that turn out to be unused are never loaded. */
 #include "lower/lowerer.h"
 
-/* An array with more leaves than this is moved by a loop. */
-enum { MOST_UNROLLED_LEAVES = 128 };
-
 static IrInst *load_through(Lowerer *l, const Place *place)
 {
     IrInst *load = ir_load(&l->builder, place->value);
@@ -108,25 +105,34 @@ static Place index_in_memory(Lowerer *l, const Place *place, IrInst *index)
 
 static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
 {
-    IrBuilder *b = &l->builder;
-    IrInst *zero = ir_uint(l->module, 0);
-    IrInst *counter = ir_local(b, zero->type, NULL);
-    ir_store(b, counter, zero);
-    IrOpen loop = ir_open(b, IR_LOOP, NULL);
-    ir_enter(b, &loop);
-
-    IrInst *index = ir_load(b, counter);
-    IrInst *count = ir_uint(l->module, to->type->count);
-    IrOpen done = ir_open(b, IR_IF, ir_binary(b, OPERATOR_EQUAL, index, count));
-    ir_enter(b, &done);
-    ir_exit(b, loop.inst);
-    ir_close(b, &done);
-
-    Place source = place_index(l, from, index);
-    Place target = place_index(l, to, index);
+    IrCount each = ir_open_count(&l->builder, to->type->count);
+    Place source = place_index(l, from, each.index);
+    Place target = place_index(l, to, each.index);
     place_copy(l, &target, &source);
-    ir_store(b, counter, ir_binary(b, OPERATOR_ADD, index, ir_uint(l->module, 1)));
-    ir_close(b, &loop);
+    ir_close_count(&l->builder, &each);
+}
+
+/* Whether the stored type has a part for each of the value's, and in the same order. */
+static bool mirrors_value(Lowerer *l, const Layout *layout)
+{
+    lower_count_step(l);
+    const Type *type = layout->type;
+    if (type->kind == TYPE_ARRAY)
+        return type->count && mirrors_value(l, layout->element);
+    if (type->kind != TYPE_STRUCT)
+        return type_is_numeric(type) && !layout->is_matrix_array;
+    VEC_FOR (i, &type->record->fields) {
+        if (!layout->fields[i].layout || !mirrors_value(l, layout->fields[i].layout))
+            return false;
+    }
+    return true;
+}
+
+/* Whether loading it can be left to the passes, which know what parts are used. */
+static bool is_read_later(Lowerer *l, const Place *place)
+{
+    return place->layout && place->type->kind == TYPE_ARRAY && !place->alignment &&
+           mirrors_value(l, place->layout);
 }
 
 static bool is_moved_by_loop(const Type *type)
@@ -140,7 +146,7 @@ void place_copy(Lowerer *l, const Place *to, const Place *from)
     const Type *type = to->type;
     bool is_large = type->leaf_count > MOST_UNROLLED_LEAVES && (to->layout || from->layout) &&
                     place_is_memory(to) && place_is_memory(from);
-    if (is_large && is_moved_by_loop(type)) {
+    if (is_large && is_moved_by_loop(type) && (to->layout || !is_read_later(l, from))) {
         copy_by_loop(l, to, from);
     } else if (is_large && type->kind == TYPE_STRUCT) {
         VEC_FOR (i, &type->record->fields) {
@@ -157,6 +163,7 @@ void place_copy(Lowerer *l, const Place *to, const Place *from)
 static Place slot_in_memory(Lowerer *l, const Place *place, uint32_t field)
 {
     Place slot = member_in_memory(l, place, field);
+    slot.is_read_only |= place->is_read_only;
     if (slot.kind != &BIT_FIELD)
         return slot;
     bool is_bool = type_format(slot.type) == FORMAT_BOOL;
@@ -194,6 +201,13 @@ static void store_struct(Lowerer *l, const Place *place, IrInst *value)
 
 static IrInst *load_elements(Lowerer *l, const Place *place)
 {
+    if (is_read_later(l, place)) {
+        IrInst *read =
+            ir_emit(&l->builder, IR_READ, lower_type(l, place->type), IR_ARGS(place->value));
+        read->flags = place->is_read_only ? IR_PURE : 0;
+        l->module->has_reads = true;
+        return read;
+    }
     if (is_moved_by_loop(place->type)) {
         Place copy = place_new_local(l, place->type, NULL);
         copy_by_loop(l, &copy, place);

@@ -333,20 +333,42 @@ static void lower_switch(Lowerer *l, const Stmt *stmt)
     frame->break_target = outer_break;
 }
 
-static void lower_return(Lowerer *l, const Stmt *stmt)
+/* Whether what it returns can be read when the caller needs it. */
+static bool returns_in_place(const Lowerer *l, const Expr *expr)
+{
+    const Frame *frame = l->core->routine.frame;
+    return expr && type_is_aggregate(expr->type) && l->builder.depth == frame->depth &&
+           !(frame->function->qualifiers & QUALIFIER_PRECISE);
+}
+
+static void return_value(Lowerer *l, const Type *type, IrInst *value)
 {
     Frame *frame = l->core->routine.frame;
-    IrInst *value = stmt->expr ? lower_value(l, stmt->expr) : NULL;
-    l->builder.loc = stmt->loc;
-    if (value && (frame->function->qualifiers & QUALIFIER_PRECISE))
+    if (frame->function->qualifiers & QUALIFIER_PRECISE)
         mark_value(value, IR_PRECISE);
     if (l->builder.depth == frame->depth) {
-        frame->value = value;
-    } else if (value) {
-        if (!frame->result)
-            frame->result = ir_local(&l->builder, value->type, NULL);
-        store_in_local(l, frame->result, stmt->expr->type, value);
+        *frame->outcome = place_of_value(value, type);
+        return;
     }
+    if (!frame->result)
+        frame->result = ir_local(&l->builder, value->type, NULL);
+    store_in_local(l, frame->result, type, value);
+}
+
+static void lower_return(Lowerer *l, const Stmt *stmt)
+{
+    const Frame *frame = l->core->routine.frame;
+    IrInst *value = NULL;
+    if (returns_in_place(l, stmt->expr)) {
+        *frame->outcome = lower_place(l, stmt->expr);
+        if (!frame->outcome->is_read_only)
+            value = place_load(l, frame->outcome);
+    } else if (stmt->expr) {
+        value = lower_value(l, stmt->expr);
+    }
+    l->builder.loc = stmt->loc;
+    if (value)
+        return_value(l, stmt->expr->type, value);
     if (frame->block)
         ir_exit(&l->builder, frame->block);
 }
@@ -384,7 +406,7 @@ static void lower_statement(Lowerer *l, const Stmt *stmt)
     lower_ascend(l);
 }
 
-IrInst *lower_body(Lowerer *l, const Function *function)
+void lower_body(Lowerer *l, const Function *function, Place *result)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
     if (!facts->is_known) {
@@ -393,7 +415,8 @@ IrInst *lower_body(Lowerer *l, const Function *function)
     }
     Routine *routine = &l->core->routine;
     Frame *caller = routine->frame;
-    Frame frame = {.function = function, .depth = l->builder.depth};
+    Frame frame = {.function = function, .outcome = result, .depth = l->builder.depth};
+    result->kind = NULL;
     routine->frame = &frame;
 
     IrOpen block = {0};
@@ -408,9 +431,9 @@ IrInst *lower_body(Lowerer *l, const Function *function)
         ir_close(&l->builder, &block);
     routine->frame = caller;
 
-    if (function->result->kind == TYPE_VOID)
-        return NULL;
+    const Type *type = function->result;
     if (frame.result)
-        return ir_load(&l->builder, frame.result);
-    return frame.value ? frame.value : ir_undefined(l->module, lower_type(l, function->result));
+        *result = place_of_value(ir_load(&l->builder, frame.result), type);
+    else if (!result->kind && type->kind != TYPE_VOID)
+        *result = place_of_value(ir_undefined(l->module, lower_type(l, type)), type);
 }

@@ -1,9 +1,10 @@
-/* Static variables. They are locals of the entry, so that the passes can see through them, unless
- * a [noinline] function may share them.
+/* Static variables. They are locals of the entry, so that the passes can see through them, until
+ * a function that is not inlined uses one, which makes it a private global.
  *
  * Headers declare many that a shader never uses. One whose initializer gives the same value
  * whenever it runs is made on first use, at the top of the function. The others are "ordered": a
  * global one is initialized before the entry's body, and a local one when it is first reached. */
+#include "ir/edit.h"
 #include "lower/lowerer.h"
 
 static bool is_timeless(const Expr *expr)
@@ -35,22 +36,12 @@ static bool is_ordered(const Variable *variable)
     return variable->initializer && !variable->constant && !is_timeless(variable->initializer);
 }
 
-/* Whether every function of an entry must see the same memory. */
-static bool is_private(const Lowerer *l, const Variable *variable)
-{
-    return l->core->has_real_calls && (variable->is_written || is_ordered(variable)) &&
-           !(variable->type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE));
-}
-
 void statics_begin(Lowerer *l)
 {
     const Unit *unit = l->collected->unit;
     VEC_FOR (i, &unit->globals) {
         Variable *variable = unit->globals.items[i];
-        if (variable->storage != STORAGE_STATIC || variable->constant)
-            continue;
-        /* A private variable can start as a constant, but any other value must be stored. */
-        if (is_ordered(variable) || (variable->initializer && is_private(l, variable)))
+        if (variable->storage == STORAGE_STATIC && is_ordered(variable))
             VEC_PUSH(l->context, &l->core->ordered_statics, variable);
     }
 }
@@ -62,33 +53,25 @@ static Place *remember(Lowerer *l, Map *map, const Variable *variable, Place pla
     return kept;
 }
 
-/* Memory that starts as zeros. The builder is at the top of the function. */
-static Place new_memory(Lowerer *l, const Type *type, const Name *name, bool is_global)
+/* Returns the builder to restore. */
+static IrBuilder move_to_top(Lowerer *l, IrFunction *function)
+{
+    IrBuilder builder = l->builder;
+    l->builder = (IrBuilder){.module = l->module,
+                             .function = function,
+                             .region = &function->body,
+                             .before = function->body.first,
+                             .loc = builder.loc};
+    return builder;
+}
+
+static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
 {
     const IrType *held = lower_type(l, type);
-    if (is_global) {
-        const IrType *pointer = ir_pointer_type(l->module, SpvStorageClassPrivate, held);
-        IrInst *global =
-            ir_new_inst(l->module, SpvOpVariable, pointer, IR_ARGS(ir_zero(l->module, held)));
-        ir_details(l->module, global)->name = name;
-        VEC_PUSH(l->context, &l->module->globals, global);
-        return place_in_memory(global, type, NULL);
-    }
     IrInst *local = ir_local(&l->builder, held, name);
     if (!(type->holds & ~HOLDS_NUMBERS))
         ir_store(&l->builder, local, ir_zero(l->module, held));
     return place_in_memory(local, type, NULL);
-}
-
-/* Returns the builder to restore. */
-static IrBuilder move_to_top(Lowerer *l)
-{
-    IrBuilder builder = l->builder;
-    l->builder.region = &builder.function->body;
-    l->builder.before = builder.function->body.first;
-    l->builder.scope = 0;
-    l->builder.flags = 0;
-    return builder;
 }
 
 static Place new_timeless(Lowerer *l, const Variable *variable)
@@ -104,44 +87,55 @@ static Place new_timeless(Lowerer *l, const Variable *variable)
     return place_in_memory(local, variable->type, NULL);
 }
 
-static Place new_static(Lowerer *l, const Variable *variable)
+/* Lets the function being built reach a variable of the Root. `resolve` corrects the storage class
+ * of the pointers into it that were made before. */
+static Place share(Lowerer *l, const Place *place)
 {
-    if (variable->initializer && !is_ordered(variable) && !is_private(l, variable))
-        return new_timeless(l, variable);
-    if (l->core->routine.is_callee && !is_private(l, variable) &&
-        (variable->is_written || variable->initializer)) {
-        diag_error(l->context, l->builder.loc, "a [noinline] function cannot use the static '%s'",
-                   variable->name->text);
-        diag_help(l->context, "it holds a resource or a ray query; remove [noinline]");
+    IrInst *variable = place->value;
+    if (l->builder.function == l->core->root.function || !is_local(variable))
+        return *place;
+    if (place->type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)) {
+        l->core->pins++;
+        return *place;
     }
-    return new_memory(l, variable->type, variable->full_name, is_private(l, variable));
+    variable->type = ir_pointer_type(l->module, SpvStorageClassPrivate, variable->type->element);
+    VEC_PUSH(l->context, &l->module->globals, variable);
+    return *place;
+}
+
+static Place constant_place(Lowerer *l, const Variable *variable)
+{
+    Place *binding = &l->core->bindings[variable->id];
+    *binding =
+        place_of_value(lower_constant(l, variable->type, variable->constant), variable->type);
+    IrBuilder builder = move_to_top(l, l->builder.function);
+    debug_declare(l, variable, binding, 0);
+    l->builder = builder;
+    return *binding;
 }
 
 Place static_place(Lowerer *l, const Variable *variable)
 {
-    Place *binding = &l->core->bindings[variable->id];
-    if (variable->constant) {
-        IrInst *value = lower_constant(l, variable->type, variable->constant);
-        *binding = place_of_value(value, variable->type);
-        IrBuilder builder = move_to_top(l);
-        debug_declare(l, variable, binding, 0);
+    if (variable->constant)
+        return constant_place(l, variable);
+    /* One that never changes is cheaper to make again in each function. */
+    bool is_shared =
+        variable->is_written || is_ordered(variable) || variable->type->holds & HOLDS_OPAQUE;
+    Map *statics = is_shared ? &l->core->root.statics : &l->core->routine.statics;
+    Place *place = map_get(statics, variable);
+    if (!place) {
+        note_coherence(l, variable->type, variable->qualifiers);
+        IrBuilder builder =
+            move_to_top(l, is_shared ? l->core->root.function : l->builder.function);
+        bool has_own_start = variable->initializer && !is_ordered(variable);
+        place = remember(l, statics, variable,
+                         has_own_start ? new_timeless(l, variable)
+                                       : new_zeros(l, variable->type, variable->full_name));
+        debug_declare(l, variable, place, 0);
+        place->is_precise = variable->qualifiers & QUALIFIER_PRECISE;
         l->builder = builder;
-        return *binding;
     }
-    const Place *known = map_get(&l->core->routine.statics, variable);
-    if (known)
-        return *known;
-
-    note_coherence(l, variable->type, variable->qualifiers);
-    IrBuilder builder = move_to_top(l);
-    Place place = new_static(l, variable);
-    if (!is_private(l, variable))
-        debug_declare(l, variable, &place, 0);
-    l->builder = builder;
-    place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
-    if (is_private(l, variable))
-        return *binding = place;
-    return *remember(l, &l->core->routine.statics, variable, place);
+    return is_shared ? share(l, place) : *place;
 }
 
 void statics_initialize(Lowerer *l)
@@ -150,22 +144,33 @@ void statics_initialize(Lowerer *l)
         variable_initialize(l, l->core->ordered_statics.items[i]);
 }
 
+void statics_end(Lowerer *l)
+{
+    IrList *locals = &l->core->root.function->locals;
+    uint32_t kept = 0;
+    VEC_FOR (i, locals) {
+        if (is_local(locals->items[i]))
+            locals->items[kept++] = locals->items[i];
+    }
+    locals->count = kept;
+}
+
 static Place initialized_flag(Lowerer *l, const Variable *variable)
 {
-    bool is_global = is_private(l, variable);
-    Map *flags = is_global ? &l->core->static_flags : &l->core->routine.static_flags;
-    const Place *known = map_get(flags, variable);
-    if (known)
-        return *known;
-    IrBuilder builder = move_to_top(l);
-    Place flag = new_memory(l, type_scalar(l->context, SCALAR_BOOL), NULL, is_global);
-    l->builder = builder;
-    return *remember(l, flags, variable, flag);
+    Root *root = &l->core->root;
+    const Place *flag = map_get(&root->static_flags, variable);
+    if (!flag) {
+        IrBuilder builder = move_to_top(l, root->function);
+        flag = remember(l, &root->static_flags, variable,
+                        new_zeros(l, type_scalar(l->context, SCALAR_BOOL), NULL));
+        l->builder = builder;
+    }
+    return share(l, flag);
 }
 
 void static_local_define(Lowerer *l, const Variable *variable)
 {
-    if (!variable->initializer || !(is_ordered(variable) || is_private(l, variable)))
+    if (!is_ordered(variable))
         return;
     Place flag = initialized_flag(l, variable);
     IrOpen once = ir_open(&l->builder, IR_IF, place_load(l, &flag));

@@ -71,6 +71,18 @@ static void state_precision(Lowerer *l, IrMember *member, const Type *type)
                           IR_NO_ARGS);
 }
 
+/* Only a variable can say whether its pointer aliases, so a member that says it is passed over. */
+static void decorate_as_written(Lowerer *l, IrMember *member, const Field *field)
+{
+    IrDecorations stated = {0};
+    lower_inline_spirv_annotations(l, field->notes, &stated);
+    VEC_FOR (i, &stated) {
+        uint32_t kind = stated.items[i].kind;
+        if (kind != SpvDecorationAliasedPointer && kind != SpvDecorationRestrictPointer)
+            VEC_PUSH(l->context, &member->decorations, stated.items[i]);
+    }
+}
+
 static const IrType *struct_value_type(Lowerer *l, const Type *type)
 {
     const Record *record = type->record;
@@ -88,7 +100,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
         ir_set_member(result, field->slot, member, member_name(l, record, i));
         if (!field->bit_width)
             state_precision(l, &result->members[field->slot], field->type);
-        lower_inline_spirv_annotations(l, field->notes, &result->members[field->slot].decorations);
+        decorate_as_written(l, &result->members[field->slot], field);
     }
     return result;
 }
@@ -176,7 +188,7 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         const LayoutField *stored = &layout->fields[i];
         if (!stored->layout || !opens_slot(record, i))
             continue;
-        lower_inline_spirv_annotations(l, field->notes, &type->members[members[i]].decorations);
+        decorate_as_written(l, &type->members[members[i]], field);
         lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,
                                 stored->offset.value);
         if (!field->bit_width)

@@ -58,8 +58,7 @@ void pass_combine(IrModule *m, IrFunction *function)
 {
     Combiner c = {.module = m, .seen = table_begin(m)};
     ir_find_exits(m, &function->body);
-    IR_WALK(at, m, &function->body)
-    {
+    IR_WALK (at, m, &function->body) {
         if (at.inst->op == SpvOpSampledImage && at.inst->args[0]->op == IR_HANDLE_LOAD)
             offer(&c, at.inst->args[0]->args[0]);
     }

@@ -83,15 +83,6 @@ static bool is_read_only(const IrInst *variable)
     }
 }
 
-/* Two buffers may be the same memory. */
-static bool is_unaliased(const IrInst *root)
-{
-    SpvStorageClass storage = root->type->storage;
-    return root->op == SpvOpVariable &&
-           (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-            storage == SpvStorageClassWorkgroup || storage == SpvStorageClassOutput);
-}
-
 /* The place from which on what was seen at this pointer still holds. */
 static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
 {
@@ -104,7 +95,7 @@ static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
         return 1;
     if (root->type->storage == SpvStorageClassInput)
         return n->global_written;
-    uint32_t since = is_unaliased(root) ? root->mark : n->buffer_written;
+    uint32_t since = ir_is_unaliased(root) ? root->mark : n->buffer_written;
     return MAX(since, is_local(root) ? n->any_written : n->global_written);
 }
 
@@ -117,7 +108,7 @@ static void note_writes(Numberer *n, const IrInst *inst)
         if (!type || (type->op != SpvOpTypePointer && (i || inst->op != SpvOpStore)))
             continue;
         IrInst *root = ir_pointer_root(inst->args[i]);
-        if (is_unaliased(root))
+        if (ir_is_unaliased(root))
             root->mark = inst->mark;
         else if (root->op == SpvOpVariable)
             n->buffer_written = inst->mark;
@@ -182,8 +173,8 @@ static void number_region(Numberer *n, IrRegion *region)
 void pass_common_values(IrModule *m, IrFunction *function)
 {
     uint32_t count = 0;
-    IR_WALK(at, m, &function->body)
-    count++;
+    IR_WALK (at, m, &function->body)
+        count++;
     uint32_t size = 16;
     while (size < count + count / 2)
         size *= 2;

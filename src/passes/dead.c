@@ -39,8 +39,7 @@ static bool sees_other_threads(const IrInst *inst)
 /* A loop that reads what another thread writes may be waiting for it. */
 static void keep_waiting_loops(IrModule *m, IrFunction *function)
 {
-    IR_WALK(at, m, &function->body)
-    {
+    IR_WALK (at, m, &function->body) {
         if (!at.levels.count || !sees_other_threads(at.inst))
             continue;
         VEC_FOR (i, &at.levels) {

@@ -1,35 +1,12 @@
 /* Images: obeys the rules on the operands of image instructions. A texel offset is a constant,
  * except in a gather, and an OpSampledImage is in the same block as its use. Runs after all that
  * could make an offset constant or merge two sampled images. */
+#include "ir/offsets.h"
 #include "passes/pass.h"
-
-/* Where the mask of image operands is among the arguments, if it has Offset; otherwise zero. */
-static uint32_t find_offset_mask(const IrInst *inst)
-{
-    for (uint32_t i = 2; op_is(inst->op, OP_READS_TEXELS) && i < inst->arg_count; i++) {
-        if (inst->args[i]->op == IR_LITERAL)
-            return inst->args[i]->bits & SpvImageOperandsOffsetMask ? i : 0;
-    }
-    return 0;
-}
-
-static bool is_offset_constant(const IrInst *inst, uint32_t mask_index)
-{
-    uint64_t mask = inst->args[mask_index]->bits;
-    uint32_t earlier = !!(mask & SpvImageOperandsBiasMask) + !!(mask & SpvImageOperandsLodMask) +
-                       2 * !!(mask & SpvImageOperandsGradMask);
-    return ir_is_constant(inst->args[mask_index + 1 + earlier]);
-}
-
-bool has_variable_offset(const IrInst *inst)
-{
-    uint32_t mask_index = find_offset_mask(inst);
-    return mask_index && !op_is(inst->op, OP_GATHER) && !is_offset_constant(inst, mask_index);
-}
 
 static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
 {
-    if (is_offset_constant(inst, mask_index)) {
+    if (ir_is_offset_constant(inst, mask_index)) {
         uint32_t swap = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
         inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
     } else if (!op_is(inst->op, OP_GATHER)) {
@@ -42,8 +19,7 @@ static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_
 
 void pass_images(IrModule *m, IrFunction *function)
 {
-    IR_WALK(at, m, &function->body)
-    {
+    IR_WALK (at, m, &function->body) {
         IrInst *inst = at.inst;
         ir_follow_args(inst);
         for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -52,7 +28,7 @@ void pass_images(IrModule *m, IrFunction *function)
                 ir_place(at.region, inst, inst->args[i]);
             }
         }
-        uint32_t mask_index = find_offset_mask(inst);
+        uint32_t mask_index = ir_offset_mask(inst);
         if (mask_index)
             legalize_offset(m, at.region, inst, mask_index);
     }

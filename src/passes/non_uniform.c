@@ -12,6 +12,8 @@ static bool passes_flag_on(const IrInst *inst)
 {
     if (!inst->type)
         return false;
+    if (inst->op == SpvOpFunctionCall)
+        return inst->type->op == SpvOpTypeInt;
     return is_reference(inst->type) || inst->op == SpvOpCopyObject ||
            op_is(inst->op, OP_ARITHMETIC | OP_COMPOSITE);
 }
@@ -58,7 +60,10 @@ static void spread(IrRegion *region, bool *is_late)
 
 void pass_non_uniform(IrModule *m, IrFunction *function)
 {
-    for (bool is_due = ir_region_has(m, &function->body, is_non_uniform); is_due;) {
+    bool is_due = ir_region_has(m, &function->body, is_non_uniform);
+    VEC_FOR (i, &function->parameters)
+        is_due |= is_non_uniform(function->parameters.items[i]);
+    while (is_due) {
         is_due = false;
         spread(&function->body, &is_due);
     }

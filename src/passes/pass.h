@@ -10,7 +10,10 @@
 bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
 void pass_fold(IrModule *m, IrRegion *region);
+bool pass_forward_reads(IrModule *m, IrFunction *function);
 bool pass_unroll(IrModule *m, IrFunction *function);
+void pass_expand_reads(IrModule *m, IrFunction *function);
+void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
@@ -20,10 +23,12 @@ void pass_precise(IrModule *m, IrFunction *function);
 void pass_non_uniform(IrModule *m, IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
 void pass_refusals(IrModule *m, IrFunction *function);
+void pass_divergence(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
+void pass_reach_callees(IrModule *m, IrFunction *function);
 
-/* In images.c. Whether it has a texel offset that Vulkan wants constant, and that is not yet. */
-bool has_variable_offset(const IrInst *inst);
+/* In calls.c. The functions that are reached and those that they call, each before its callers. */
+IrFunctions calls_in_order(IrModule *m);
 
 /* A local with an initializer or a decoration has been asked to stay as it is. */
 static inline bool is_plain_local(const IrInst *local)

@@ -21,9 +21,14 @@ static void simplify(IrModule *m, IrFunction *function)
     for (uint32_t round = 0; is_changed; round++) {
         RUN(pass_promote(m, function));
         RUN(pass_fold(m, &function->body));
-        is_changed = round < MOST_ROUNDS && pass_unroll(m, function);
+        is_changed = round < MOST_ROUNDS && m->has_reads && pass_forward_reads(m, function);
+        is_changed |= round < MOST_ROUNDS && pass_unroll(m, function);
         is_changed |= round < MOST_ROUNDS && pass_split(m, function);
     }
+    if (m->has_reads)
+        RUN(pass_expand_reads(m, function));
+    if (m->has_calls)
+        pass_summarize(m, function);
     if (m->context->options->resources.combined_samplers)
         pass_combine(m, function);
 }
@@ -45,7 +50,10 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(pass_non_uniform(m, function));
     RUN(pass_dead(m, function));
     RUN(pass_refusals(m, function));
+    pass_divergence(m, function);
     RUN(pass_exits(m, function));
+    if (m->has_calls)
+        pass_reach_callees(m, function);
 }
 
 static void keep_mode_operands(const IrEntry *entry)
@@ -57,12 +65,30 @@ static void keep_mode_operands(const IrEntry *entry)
     }
 }
 
+/* An emptied function is harmless to whoever else has kept a list of them. */
+static void drop_unreached(IrModule *m)
+{
+    uint32_t kept = 0;
+    VEC_FOR (i, &m->functions) {
+        IrFunction *function = m->functions.items[i];
+        if (function->is_reached)
+            m->functions.items[kept++] = function;
+        else
+            function->body = (IrRegion){0};
+    }
+    m->functions.count = kept;
+}
+
 void passes_run(IrModule *m)
 {
-    VEC_FOR (i, &m->functions)
-        simplify(m, m->functions.items[i]);
-    VEC_FOR (i, &m->functions)
-        legalize(m, m->functions.items[i]);
+    IrFunctions order = calls_in_order(m);
+    VEC_FOR (i, &order)
+        simplify(m, order.items[i]);
+    for (uint32_t i = order.count; i-- > 0;) {
+        if (order.items[i]->is_reached)
+            legalize(m, order.items[i]);
+    }
+    drop_unreached(m);
     VEC_FOR (i, &m->entries)
         keep_mode_operands(m->entries.items[i]);
 }

@@ -15,8 +15,16 @@ static bool is_or_gives_precise(const IrInst *inst)
     return found;
 }
 
+static bool is_precise_or_outcome(const IrInst *inst)
+{
+    return is_precise(inst) || inst->op == SpvOpReturnValue || inst->op == SpvOpFunctionCall ||
+           (inst->op == SpvOpStore && !stored_local(inst));
+}
+
 void pass_precise(IrModule *m, IrFunction *function)
 {
-    if (ir_region_has(m, &function->body, is_or_gives_precise))
+    if (function->is_precise)
+        flag_sources(m, function, IR_PRECISE, is_precise_or_outcome);
+    else if (ir_region_has(m, &function->body, is_or_gives_precise))
         flag_sources(m, function, IR_PRECISE, is_precise);
 }

@@ -12,8 +12,7 @@ static bool misuses_handle(const IrInst *inst)
 
 void pass_refusals(IrModule *m, IrFunction *function)
 {
-    IR_WALK(at, m, &function->body)
-    {
+    IR_WALK (at, m, &function->body) {
         if (at.inst->op == IR_REFUSAL)
             diag_error(m->context, at.inst->loc, "%s", at.inst->text->text);
         if (misuses_handle(at.inst)) {

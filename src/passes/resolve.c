@@ -352,8 +352,7 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
 
 static void resolve_region(Resolver *r, IrRegion *region)
 {
-    IR_WALK(at, r->module, region)
-    {
+    IR_WALK (at, r->module, region) {
         IrInst *inst = at.inst;
         ir_follow_args(inst);
         IrBuilder b = builder_before(r->module, at.region, inst);
@@ -368,8 +367,8 @@ static void resolve_region(Resolver *r, IrRegion *region)
 void pass_resolve(IrModule *m, IrFunction *function)
 {
     Resolver r = {.module = m, .table = table_begin(m)};
-    IR_WALK(at, m, &function->body)
-    find_flows(&r, at.inst);
+    IR_WALK (at, m, &function->body)
+        find_flows(&r, at.inst);
     list_choices(&r);
     find_varying_indices(&r, function);
     resolve_region(&r, &function->body);

@@ -285,11 +285,11 @@ bool pass_split(IrModule *m, IrFunction *function)
     }
     if (!s.nodes.items.count)
         return false;
-    IR_WALK(at, m, &function->body)
-    count_uses(&s, at.inst);
+    IR_WALK (at, m, &function->body)
+        count_uses(&s, at.inst);
     if (!decide(&s, &function->locals))
         return false;
-    IR_WALK(at, m, &function->body)
-    rewrite(&s, at.region, at.inst);
+    IR_WALK (at, m, &function->body)
+        rewrite(&s, at.region, at.inst);
     return true;
 }

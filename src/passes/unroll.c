@@ -1,9 +1,13 @@
 /* Unroll: copies the body of an [unroll] loop, folding each copy, until one does not repeat. So no
- * form of loop has to be recognized; one whose end is not found this way is left as it was.
+ * form of loop has to be recognized; one whose end is not found this way is left as it was. So is
+ * one that would grow much and is legal as it is: it keeps its hint, for the driver.
  * A loop around a texel offset that is not yet constant is tried too, once the others are done. */
+#include "ir/offsets.h"
 #include "passes/pass.h"
-
 enum { MOST_ITERATIONS = 4096, MOST_TEST_DEPTH = 4 };
+/* The instructions that a loop may become. What a failed attempt made is not given back, so even
+ * one that is needed leaves room for the next. */
+enum { MOST_HINTED_GROWTH = 2048, MOST_NEEDED_GROWTH = MOST_INSTRUCTIONS / 8 };
 
 typedef struct {
     IrModule *module;
@@ -112,17 +116,20 @@ static bool is_any_test_known(const Unroller *u)
     return false;
 }
 
-static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies)
+static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_t room)
 {
     IrModule *m = u->module;
     const IrList *parameters = &loop->construct->parameters;
     const IrInst *giver = loop;
+    uint32_t size = 0;
     for (uint32_t n = 0; n <= MOST_ITERATIONS && m->inst_count < MOST_INSTRUCTIONS / 2; n++) {
         VEC_FOR (i, parameters)
             parameters->items[i]->replacement = giver->args[i];
         IrRegion iteration = {0};
         copy_region(m, loop->construct->regions.items[0], &iteration);
         pass_fold(m, &iteration);
+        IR_WALK (at, m, &iteration)
+            size++;
         ir_move_tail(&iteration, iteration.first, copies, NULL);
 
         giver = copies->last;
@@ -130,6 +137,10 @@ static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies)
             return true;
         if (!is_any_test_known(u))
             return false;
+        if (n && size > room) {
+            loop->flags |= IR_TOO_LARGE;
+            return false;
+        }
         ir_remove(copies, copies->last);
     }
     loop->flags &= (uint16_t)~IR_UNROLL; /* too long for us, and for a driver */
@@ -137,12 +148,12 @@ static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies)
 }
 
 /* The loop becomes a block, so its exits and results stay as they are. */
-static bool unroll(Unroller *u, IrInst *loop)
+static bool unroll(Unroller *u, IrInst *loop, uint32_t room)
 {
     u->tests.count = 0;
     find_tests(u, loop, loop);
     IrRegion copies = {0};
-    if (!copy_iterations(u, loop, &copies)) {
+    if (!copy_iterations(u, loop, &copies, room)) {
         forget_copies(loop);
         return false;
     }
@@ -154,18 +165,47 @@ static bool unroll(Unroller *u, IrInst *loop)
     return true;
 }
 
+/* Whether unrolling around it may spare the module a feature, a branch or an error. */
+static bool wants_constants(const IrInst *inst)
+{
+    uint32_t mask_index = ir_offset_mask(inst);
+    if (mask_index)
+        return !ir_is_offset_constant(inst, mask_index);
+    if (inst->op == IR_HANDLE)
+        return inst->arg_count > 1 && !ir_is_constant(inst->args[1]);
+    return inst->op == IR_INLINE || (inst->op == SpvOpSelect && inst->type->holds_handle);
+}
+
+/* Inner loops go first, so that an outer one is judged by its full size. One whose bound waits on
+ * an outer loop has its turn in the next round. */
+static void unroll_hinted(Unroller *u, const IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            unroll_hinted(u, inner);
+        if (inst->op != IR_LOOP || (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) != IR_UNROLL)
+            continue;
+        bool is_wanted =
+            ir_region_has(u->module, inst->construct->regions.items[0], wants_constants);
+        unroll(u, inst, is_wanted ? MOST_NEEDED_GROWTH : MOST_HINTED_GROWTH);
+    }
+}
+
 /* Inner loops go first, because that may be enough. Says whether the need remains. */
 static bool unroll_needed(Unroller *u, const IrRegion *region)
 {
     bool is_needed = false;
     IR_FOR (inst, region) {
-        is_needed |= has_variable_offset(inst);
+        is_needed |= ir_has_variable_offset(inst);
         if (!ir_is_construct(inst))
             continue;
         bool is_needed_within = false;
         IR_FOR_REGIONS (inner, inst)
             is_needed_within |= unroll_needed(u, inner);
-        is_needed |= is_needed_within && !(inst->op == IR_LOOP && unroll(u, inst));
+        is_needed |=
+            is_needed_within && !(inst->op == IR_LOOP && unroll(u, inst, MOST_NEEDED_GROWTH));
     }
     return is_needed;
 }
@@ -173,12 +213,7 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
 bool pass_unroll(IrModule *m, IrFunction *function)
 {
     Unroller u = {.module = m};
-    /* Outer loops go first, because they may decide the bounds of inner ones. */
-    IR_WALK(at, m, &function->body)
-    {
-        if (at.inst->op == IR_LOOP && at.inst->flags & IR_UNROLL)
-            unroll(&u, at.inst);
-    }
+    unroll_hinted(&u, &function->body);
     if (!u.is_changed)
         unroll_needed(&u, &function->body);
     return u.is_changed;

@@ -88,6 +88,8 @@ static IrInst *declare_varying(Lowerer *l, const Varying *varying)
 
     const Element *element = varying->element;
     variable->loc = element ? element->loc : varying->builtin.loc;
+    if (l->stage == STAGE_PIXEL && varying->interpolation & QUALIFIER_NOINTERPOLATION)
+        variable->flags |= IR_FLAT;
     if (varying_is_builtin(varying))
         decorate_builtin(l, variable, varying->builtin.value);
     else if (scalar_kind_is_relaxed(type_innermost(varying->type)->scalar))
