@@ -11,9 +11,10 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
-/* Most shaders fit in the first chunk, of which they pay only for the pages they touch. The sizes
- * leave room for the chunk's header within a whole number of large pages. */
-enum { FIRST_CHUNK = (1 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
+/* A small shader fits in the first chunk, of which it pays only for the pages that it touches. One
+ * large page costs no more than fifty of those, so later chunks are a whole number of large pages,
+ * with their headers. */
+enum { FIRST_CHUNK = (384 << 10) - 64, LATER_CHUNK = (4 << 20) - 64 };
 /* Aligning a chunk to a large page wastes address space, so a large compilation takes fewer. */
 enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };
 
@@ -65,7 +66,7 @@ static char *new_chunk(Context *context, size_t size)
 static char *take_from_new_chunk(Context *context, size_t size)
 {
     Arena *arena = &context->arena;
-    size_t chunk_size = arena->next ? LATER_CHUNK : FIRST_CHUNK;
+    size_t chunk_size = arena->next || size > FIRST_CHUNK / 4 ? LATER_CHUNK : FIRST_CHUNK;
     /* A large block stands alone, so that the rest of the current chunk is not lost. */
     if (size > chunk_size / 4)
         return new_chunk(context, size);
@@ -112,6 +113,13 @@ char *arena_string(Context *context, const char *text, size_t length)
         memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
+}
+
+void arena_expect(Context *context, size_t size)
+{
+    Arena *arena = &context->arena;
+    if (arena->total == FIRST_CHUNK && size > (uintptr_t)arena->end - (uintptr_t)arena->next)
+        take_from_new_chunk(context, 0);
 }
 
 void arena_continue_in(Arena *arena, void *memory, size_t size)

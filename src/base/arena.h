@@ -63,6 +63,8 @@ void *arena_allocate_array(Context *context, size_t count, size_t size);
 void *arena_copy(Context *context, const void *bytes, size_t size);
 /* The copy ends in a zero byte. */
 char *arena_string(Context *context, const char *text, size_t length);
+/* A hint that about this much will be allocated, so that large pages are used from now on. */
+void arena_expect(Context *context, size_t size);
 /* Takes what follows from memory that someone else owns, until that is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
 /* How many bytes of its chunks are taken. */

@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* About what compiling real shaders takes, for each byte of their source. */
+enum { MEMORY_FOR_A_BYTE = 12 };
+
 const char *disk_path(Context *context, const char *folder, const char *path)
 {
     return folder && !path_is_absolute(path) ? string_format(context, "%s%s", folder, path) : path;
@@ -82,6 +85,7 @@ bool disk_load(Context *context, const char *folder, const char *path, bool igno
         return true;
     const char *identity = disk_identity(context, facts);
     file->identity = identity ? identity : file->path;
+    arena_expect(context, (size_t)facts.size * MEMORY_FOR_A_BYTE);
     Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
     file->problem = platform_read(full, 0, saved.bytes, &saved.length);
     if (!file->problem) {

@@ -8,8 +8,8 @@
 
 typedef struct Passage {
     struct Passage *other; /* from the same place, under other macros */
-    Meanings reads;        /* each name that it looked up before it set it */
-    uint32_t suspect;      /* the read that last differed, which is likely to again */
+    Words absent;          /* the ids of the names that it found to be no macros, and had not set */
+    Meanings reads;        /* the other names that it looked up before it set them */
     uint16_t packing, carried_in;
 
     Meanings writes;
@@ -51,7 +51,7 @@ static Macro *macro_by_id(const Preprocessor *p, uint32_t id)
 static bool still_holds(const Preprocessor *p, Meaning read)
 {
     const Macro *then = read.macro, *now = macro_by_id(p, read.id);
-    if (then == now || !then || !now)
+    if (then == now || !now)
         return then == now;
     return then->kind == now->kind && then->length == now->length &&
            (!now->length || !memcmp(then->text, now->text, now->length));
@@ -67,19 +67,34 @@ static bool is_within_limits(const Preprocessor *p, const Passage *passage)
            p->context->expansions.count + passage->expansions.count < MOST_EXPANSIONS;
 }
 
-static bool fits(const Preprocessor *p, Passage *passage)
+/* What differs goes first, since it is the likeliest to differ next time. */
+static bool has_same_macros(const Preprocessor *p, Passage *passage)
 {
-    const Meanings *reads = &passage->reads;
-    if (passage->packing != p->packing || passage->carried_in != p->carried_flags ||
-        (reads->count && !still_holds(p, reads->items[passage->suspect])))
-        return false;
-    VEC_FOR (i, reads) {
-        if (!still_holds(p, reads->items[i])) {
-            passage->suspect = i;
+    Meaning *reads = passage->reads.items;
+    VEC_FOR (i, &passage->reads) {
+        Meaning read = reads[i];
+        if (!still_holds(p, read)) {
+            reads[i] = reads[0];
+            reads[0] = read;
             return false;
         }
     }
-    return is_within_limits(p, passage);
+    uint32_t *absent = passage->absent.items;
+    VEC_FOR (i, &passage->absent) {
+        uint32_t id = absent[i];
+        if (macro_by_id(p, id)) {
+            absent[i] = absent[0];
+            absent[0] = id;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fits(const Preprocessor *p, Passage *passage)
+{
+    return passage->packing == p->packing && passage->carried_in == p->carried_flags &&
+           has_same_macros(p, passage) && is_within_limits(p, passage);
 }
 
 static Loc shift_expanded(Loc loc, Loc shift)
@@ -92,8 +107,8 @@ static void follow_definitions(const Preprocessor *p, const Passage *passage, Ex
 {
     VEC_FOR (i, &passage->reads) {
         const Macro *then = passage->reads.items[i].macro;
-        const Macro *now = then ? macro_by_id(p, passage->reads.items[i].id) : NULL;
-        if (then == now || then->start == now->start)
+        const Macro *now = macro_by_id(p, passage->reads.items[i].id);
+        if (then->start == now->start)
             continue;
         VEC_FOR (k, &passage->expansions) {
             Loc offset = passage->expansions.items[k].spelling - then->start;
@@ -209,6 +224,21 @@ void passage_begin(Preprocessor *p)
      (vector)->items = arena_copy(context, (vector)->count ? (from)->items + (first) : NULL, \
                                   (vector)->count * sizeof *(from)->items))
 
+static void keep_reads(Context *home, Passage *passage, const Meanings *reads)
+{
+    uint32_t macros = 0;
+    VEC_FOR (i, reads)
+        macros += reads->items[i].macro != NULL;
+    VEC_RESERVE(home, &passage->reads, macros);
+    VEC_RESERVE(home, &passage->absent, reads->count - macros);
+    VEC_FOR (i, reads) {
+        if (reads->items[i].macro)
+            VEC_PUSH(home, &passage->reads, reads->items[i]);
+        else
+            VEC_PUSH(home, &passage->absent, reads->items[i].id);
+    }
+}
+
 void passage_end(Preprocessor *p, Loc end)
 {
     const Recording *recording = &p->recording;
@@ -230,7 +260,7 @@ void passage_end(Preprocessor *p, Loc end)
                          .tally = tally_subtract(p->tally, recording->tally),
                          .length = end - recording->start,
                          .carried_out = p->carried_flags};
-    KEEP_REST(home, &passage->reads, &recording->reads, 0);
+    keep_reads(home, passage, &recording->reads);
     KEEP_REST(home, &passage->writes, &recording->writes, 0);
     KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
     KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);

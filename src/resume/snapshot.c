@@ -3,24 +3,28 @@
  * snapshot is a copy of that memory, and any compilation that begins with the same tokens can go on
  * from it. Nothing here knows what the memory holds.
  *
- * Snapshots form a tree. Each has the tokens that follow its parent's, and shares with its parent
+ * Snapshots form a tree, whose edges are the tokens between them. One is taken where a compilation
+ * parts from an earlier one, and now and then on a long way that is new. It shares with its parent
  * the pieces of memory that did not change. */
 
 #include "parse/parse.h"
 #include "resume/workspace.h"
 
-/* Taking a snapshot costs about as much as checking this many tokens. */
-enum { LEAST_TOKENS = 1000, PIECE_BYTES = 1024 };
+/* Tokens since the latest snapshot. Taking one costs about as much as checking a thousand. */
+enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 10000 };
+enum { PIECE_BYTES = 1024 };
 
 typedef struct Snapshot {
     struct Snapshot *sibling, *children;
-    const Seam *seams;                /* from its parent's last on */
-    const Token *tokens;              /* up to its last seam */
-    uint32_t seam_count, token_count; /* with those of its ancestors */
+    uint32_t seam_count, token_count; /* from the start of the input */
+    /* The way from its parent. */
+    const Seam *seams;
+    const bool *could_pause; /* at each seam */
+    const Token *tokens;
 
+    Parser *parser; /* null in the root, and in a leaf that only remembers a way */
     const char **pieces;
     size_t size;
-    Parser *parser;
     struct TypeTable *types;
     Diagnostics diagnostics;
 } Snapshot;
@@ -28,34 +32,52 @@ typedef struct Snapshot {
 typedef struct {
     Workspace *workspace;
     const Preprocessed *input;
-    Snapshot *latest;   /* that was restored or taken; at first an empty root */
+    Snapshot *latest; /* that was restored or taken; at first the root */
+    Snapshot *rival;  /* its child whose way the input follows furthest, if any */
+    uint32_t fork;    /* the number of seams after which the two part */
+    bool *could_pause;
     size_t arena_total; /* which grows if something does not fit on the bench */
     Unit *unit;
 } Parse;
 
-static bool continues_with(const Snapshot *parent, const Snapshot *child, const Preprocessed *input)
+/* The number of seams up to the last pause that the input shares with the way to a child. */
+static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
+                             const Preprocessed *input)
 {
-    return child->seam_count <= input->seams.count &&
-           !memcmp(child->seams, input->seams.items + parent->seam_count,
-                   (child->seam_count - parent->seam_count) * sizeof(Seam)) &&
-           !memcmp(child->tokens, input->tokens.items + parent->token_count,
-                   (child->token_count - parent->token_count) * sizeof(Token)) &&
-           parse_may_pause_at(&input->tokens.items[child->token_count]);
+    uint32_t shared = parent->seam_count, start = parent->token_count;
+    for (uint32_t i = shared; i < MIN(child->seam_count, input->seams.count); i++) {
+        const Seam *seam = &input->seams.items[i], *other = &child->seams[i - parent->seam_count];
+        if (seam->end != other->end || seam->source != other->source ||
+            seam->warnings != other->warnings ||
+            memcmp(input->tokens.items + start, child->tokens + (start - parent->token_count),
+                   (seam->end - start) * sizeof(Token)) != 0)
+            break;
+        start = seam->end;
+        if (child->could_pause[i - parent->seam_count] &&
+            parse_may_pause_at(&input->tokens.items[start]))
+            shared = i + 1;
+    }
+    return shared;
 }
 
-/* The snapshot that has the most of the input behind it. */
-static Snapshot *find_furthest(Snapshot *root, const Preprocessed *input)
+/* Goes down the tree for as long as the input does. */
+static void find_furthest(Parse *parse)
 {
-    Snapshot *furthest = root;
-    for (Snapshot *child = root->children; child;) {
-        if (continues_with(furthest, child, input)) {
-            furthest = child;
+    for (Snapshot *child = parse->latest->children; child;) {
+        uint32_t shared = shared_seams(parse->latest, child, parse->input);
+        if (child->parser && shared == child->seam_count) {
+            parse->latest = child;
+            parse->rival = NULL;
+            parse->fork = shared;
             child = child->children;
-        } else {
-            child = child->sibling;
+            continue;
         }
+        if (shared > parse->fork) {
+            parse->rival = child;
+            parse->fork = shared;
+        }
+        child = child->sibling;
     }
-    return furthest;
 }
 
 static size_t piece_count(size_t size)
@@ -89,25 +111,61 @@ static const char **copy_memory(Context *home, const char *memory, size_t size,
     return pieces;
 }
 
+static uint32_t tokens_since_latest(const Parse *parse, uint32_t seam_count)
+{
+    return parse->input->seams.items[seam_count - 1].end - parse->latest->token_count;
+}
+
+/* Gives the latest snapshot a child, at the end of so many seams, that holds no memory yet. */
+static Snapshot *add_way(Context *home, const Parse *parse, uint32_t seam_count)
+{
+    const Preprocessed *input = parse->input;
+    Snapshot *parent = parse->latest, *child = NEW(home, Snapshot);
+    uint32_t seams = seam_count - parent->seam_count;
+    uint32_t tokens = tokens_since_latest(parse, seam_count);
+    child->seams = arena_copy(home, input->seams.items + parent->seam_count, seams * sizeof(Seam));
+    child->could_pause = arena_copy(home, parse->could_pause + parent->seam_count, seams);
+    child->tokens =
+        arena_copy(home, input->tokens.items + parent->token_count, tokens * sizeof(Token));
+    child->seam_count = seam_count;
+    child->token_count = parent->token_count + tokens;
+    child->sibling = parent->children;
+    return parent->children = child;
+}
+
+/* Moves a child of `parent` under a new snapshot that lies on the way to it. */
+static void move_under(Snapshot *parent, Snapshot *child, Snapshot *between)
+{
+    Snapshot **link = &parent->children;
+    while (*link != child)
+        link = &(*link)->sibling;
+    *link = child->sibling;
+    child->seams += between->seam_count - parent->seam_count;
+    child->could_pause += between->seam_count - parent->seam_count;
+    child->tokens += between->token_count - parent->token_count;
+    child->sibling = NULL;
+    between->children = child;
+}
+
 static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_count)
 {
     Context *home = lasting_home(context);
-    const Preprocessed *input = parse->input;
     const char *memory = parse->workspace->bench.parsing;
-    Snapshot *parent = parse->latest, *snapshot = NEW(home, Snapshot);
-    *snapshot = (Snapshot){.sibling = parent->children,
-                           .seam_count = seam_count,
-                           .token_count = input->seams.items[seam_count - 1].end,
-                           .size = (size_t)(context->arena.next - memory),
-                           .parser = parser,
-                           .types = context->types,
-                           .diagnostics = context->diagnostics};
-    snapshot->seams = arena_copy(home, input->seams.items + parent->seam_count,
-                                 (seam_count - parent->seam_count) * sizeof(Seam));
-    snapshot->tokens = arena_copy(home, input->tokens.items + parent->token_count,
-                                  (snapshot->token_count - parent->token_count) * sizeof(Token));
+    Snapshot *parent = parse->latest, *snapshot = add_way(home, parse, seam_count);
+    snapshot->size = (size_t)(context->arena.next - memory);
     snapshot->pieces = copy_memory(home, memory, snapshot->size, parent);
-    parse->latest = parent->children = snapshot;
+    snapshot->parser = parser;
+    snapshot->types = context->types;
+    snapshot->diagnostics = context->diagnostics;
+    if (seam_count == parse->fork)
+        move_under(parent, parse->rival, snapshot);
+    parse->latest = snapshot;
+}
+
+static bool is_worth_taking(const Parse *parse, uint32_t seam_count)
+{
+    uint32_t least = seam_count == parse->fork ? LEAST_TOKENS_TO_FORK : MOST_TOKENS_APART;
+    return seam_count >= parse->fork && tokens_since_latest(parse, seam_count) >= least;
 }
 
 static bool is_on_bench(const Context *context, const Parse *parse)
@@ -119,18 +177,23 @@ static void parse_on_bench(Context *context, void *data)
 {
     Parse *parse = data;
     Workspace *w = parse->workspace;
-    const Preprocessed *input = parse->input;
+    const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
-    Parser *parser =
-        parse->latest->parser ? restore(context, parse) : parse_begin(context, input->tokens);
+    Parser *parser = parse->latest->parser ? restore(context, parse)
+                                           : parse_begin(context, parse->input->tokens);
 
-    for (uint32_t i = parse->latest->seam_count; i < input->seams.count; i++) {
+    uint32_t last_pause = 0;
+    for (uint32_t i = parse->latest->seam_count; i < seams->count; i++) {
         context_poll(context);
-        uint32_t end = input->seams.items[i].end;
-        if (end - parse->latest->token_count >= LEAST_TOKENS && parse_up_to(parser, end) &&
-            !diag_failed(context) && is_on_bench(context, parse) && !lasting_is_full(&w->lasting))
+        parse->could_pause[i] = parse_up_to(parser, seams->items[i].end) && !diag_failed(context) &&
+                                is_on_bench(context, parse) && !lasting_is_full(&w->lasting);
+        if (parse->could_pause[i])
+            last_pause = i + 1;
+        if (parse->could_pause[i] && is_worth_taking(parse, i + 1))
             take(context, parse, parser, i + 1);
     }
+    if (last_pause > parse->fork && tokens_since_latest(parse, last_pause) >= LEAST_TOKENS_TO_FORK)
+        add_way(lasting_home(context), parse, last_pause);
     if (!is_on_bench(context, parse))
         w->wanted_parsing_bytes = 2 * w->bench.parsing_bytes;
     parse->unit = parse_end(parser);
@@ -142,7 +205,11 @@ static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preproce
     Shelf *shelf = workspace_shelf(w, context->options);
     if (!shelf->root)
         shelf->root = NEW(lasting_home(context), Snapshot);
-    Parse parse = {w, input, find_furthest(shelf->root, input), context->arena.total, NULL};
+    Parse parse = {.workspace = w, .input = input, .latest = shelf->root};
+    parse.could_pause = NEW_ARRAY(context, bool, input->seams.count);
+    parse.arena_total = context->arena.total;
+    find_furthest(&parse);
+
     Diagnostics earlier = context->diagnostics;
     context->diagnostics = (Diagnostics){0};
     context->options = &shelf->options;

@@ -15,7 +15,7 @@ enum {
 };
 
 /* The budget leaves room for several of the largest compilation so far. */
-enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 128 << 20, COMPILATIONS_IN_BUDGET = 8 };
+enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 96 << 20, COMPILATIONS_IN_BUDGET = 12 };
 
 static void *allocate(Allocator allocator, size_t size)
 {
