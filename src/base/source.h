@@ -3,6 +3,8 @@
 
 #include "base/vector.h"
 
+#include <string.h>
+
 typedef struct {
     uint32_t offset; /* of the first line it applies to */
     uint32_t line;
@@ -27,6 +29,12 @@ typedef struct {
     Loc included_at; /* the #include that read it, if one did */
     bool is_repeat;  /* a file has a Source for each time that it is read */
 } Source;
+
+/* False of the text that defines the built-in macros and those of -D. */
+static inline bool source_is_file(const Source *source)
+{
+    return strcmp(source->path, "<command line>") != 0;
+}
 
 /* A token that came from a macro's body has a Loc of its own, from FIRST_EXPANDED_LOC on. */
 typedef struct {

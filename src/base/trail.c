@@ -36,9 +36,12 @@ static DiagnosticList expansions(Context *context, Loc loc)
     DiagnosticList inner_first = {0}, steps = {0};
     for (const Expansion *step; (step = source_expansion(context, loc)) != NULL;
          loc = step->outer) {
-        add_step(
-            context, &inner_first, source_spelling(context, step->spelling),
-            string_format(context, "it comes from the macro '%s'", word_at(context, step->outer)));
+        Loc spelling = source_spelling(context, step->spelling);
+        bool is_in_file = source_is_file(source_at(context, spelling));
+        add_step(context, &inner_first, is_in_file ? spelling : NO_LOC,
+                 string_format(context, "it comes from the macro '%s'%s",
+                               word_at(context, step->outer),
+                               is_in_file ? "" : ", which the command line defines"));
     }
     while (inner_first.count)
         VEC_PUSH(context, &steps, VEC_POP(&inner_first));

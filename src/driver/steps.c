@@ -11,10 +11,6 @@
 #define FOR_STAGES(c, stages) \
     for (Compilation *c = (stages)->items[0]; c && compilation_enter(c); c = c->next)
 
-/* The front end goes on after an error, to find the others. */
-#define FOR_ALL_STAGES(c, stages) \
-    for (Compilation *c = (stages)->items[0]; c && (compilation_enter(c), true); c = c->next)
-
 static void introduce_neighbours(const CompilationList *stages)
 {
     VEC_FOR (i, stages) {
@@ -81,15 +77,18 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     Context *context = &job->context;
     introduce_neighbours(stages);
 
-    FOR_ALL_STAGES(c, stages)
-    c->preprocessed =
-        resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
+    /* The front end goes on after an error, to find the others. */
+    for (Compilation *c = stages->items[0]; c; c = c->next) {
+        compilation_enter(c);
+        c->preprocessed =
+            resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
+    }
     if (goal == GOAL_TOKENS)
         return;
     FOR_STAGES (c, stages)
         obey_stage_pragmas(job, c);
-    FOR_ALL_STAGES(c, stages)
-    job_parse(job, c);
+    VEC_FOR (i, stages)
+        job_parse(job, stages->items[i]);
     if (goal == GOAL_AST)
         return;
 
