@@ -43,12 +43,26 @@ typedef enum {
     EXPR_CASCADE,
 } ExprKind;
 
+/* How an expression was written, which folding and conversions would hide from warnings. */
+typedef enum {
+    FORM_OTHER,
+    FORM_NUMBER,
+    FORM_NEGATIVE_NUMBER,
+    FORM_NOT_OF_NUMBER, /* `!x`, of a scalar that is no bool */
+    FORM_BINARY,
+    FORM_COMMA,
+    FORM_CAST,
+} Form;
+
 struct Expr {
     ExprKind kind;
     bool is_place;     /* names storage, so that it can be passed by reference */
     bool is_read_only; /* a place that cannot be assigned to */
     uint16_t depth;    /* of the tree below it, for LIMIT_EXPRESSION_DEPTH */
     Loc loc;
+    uint8_t form;             /* a Form */
+    uint8_t written_operator; /* of FORM_BINARY */
+    bool is_parenthesized;
     const Type *type;
     union {
         const Scalar *values;

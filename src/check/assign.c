@@ -1,5 +1,5 @@
 /* Whatever writes to a place: assignments, increments and `out` arguments. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 Expr *expr_whole(const Expr *part)
 {
@@ -148,6 +148,7 @@ Expr *check_assign(Checker *c, Loc loc, Expr *target, Expr *value)
     Expr *place = as_place(c, target);
     if (!check_writable(c, place))
         return expr_error(c, loc);
+    lint_assignment(c, loc, place, value);
     value = check_convert(c, value, place->type);
     if (expr_failed(value))
         return value;
@@ -169,9 +170,13 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
         return expr_reject(c, loc,
                            "the enum '%s' can be combined in place only with its own values",
                            spelling_of(c, place->type));
+    lint_binary(c, loc, op, place, operand);
+    if (op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT)
+        operand = convert_to(c, operand, type_with_scalar(c->context, operand->type, scalar));
     operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))
         return operand;
+    lint_update(c, loc, place, operand);
 
     Expr *expr = expr_new(c, EXPR_UPDATE, loc, place->type);
     expr->update.op = op;

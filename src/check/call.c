@@ -1,6 +1,6 @@
 /* Calls: finds the candidates, chooses the one whose conversions cost least, binds the arguments.
  */
-#include "check/checker.h"
+#include "check/lint.h"
 
 typedef struct {
     Function *best;
@@ -156,12 +156,14 @@ static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
 {
     if (parameter->qualifiers & QUALIFIER_GROUPSHARED)
         notice_shared_argument(c, argument, parameter);
+    bool is_method = function->state->home->kind == SCOPE_STRUCT;
     bool is_writable = argument->is_place && !argument->is_read_only;
-    if ((parameter->qualifiers & QUALIFIER_OUT) && function->has_this && !is_writable &&
+    if ((parameter->qualifiers & QUALIFIER_OUT) && is_method && !is_writable &&
         argument->type == parameter->type)
         return leaves_alone(function, parameter) ? argument : lend_to_method(c, argument);
     if (parameter->qualifiers & QUALIFIER_OUT)
         return check_output(c, argument, parameter->type, parameter->qualifiers & QUALIFIER_IN);
+    lint_coherence(c, argument, parameter->qualifiers);
     argument = check_convert(c, argument, parameter->type);
     if (parameter->notes && attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE) &&
         !expr_failed(argument)) {

@@ -346,6 +346,7 @@ typedef struct FunctionState {
     Scope *home;
     bool is_const; /* a method marked `const` */
     bool is_listed, is_defined;
+    VariableList unset; /* its locals that have no initializer */
     bool is_specialized, is_being_checked;
     uint32_t order;     /* see Surroundings.horizon; zero for a method */
     uint32_t last_join; /* see overloads_join */

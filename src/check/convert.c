@@ -1,5 +1,5 @@
 /* Makes conversions, implicit and explicit. rank.c says which are allowed. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 Expr *as_bools(Expr *expr)
 {
@@ -78,15 +78,6 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
     return leaves_convert(c, from, to, false);
 }
 
-static void warn_of_loss(Checker *c, const Expr *expr, const Type *type)
-{
-    if (expr->type->leaf_count > type->leaf_count) {
-        diag_warning(c->context, WARNING_CONVERSION, expr->loc,
-                     "implicit truncation of '%s' to '%s'", spelling_of(c, expr->type),
-                     spelling_of(c, type));
-    }
-}
-
 static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
@@ -110,7 +101,7 @@ Expr *check_convert(Checker *c, Expr *expr, const Type *type)
         return reject_conversion(c, expr, type);
 
     if (type_is_numeric(expr->type)) {
-        warn_of_loss(c, expr, type);
+        lint_conversion(c, expr, type);
         return convert_to(c, expr, type);
     }
     Expr *special = convert_specially(c, expr, type, false);
@@ -146,6 +137,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
     const Type *from = operand->type;
     if (from == type)
         return operand;
+    lint_comma_list(c, WARNING_COMMA_IN_INIT, operand, type);
     if (type->kind == TYPE_VOID)
         return expr_unary(c, EXPR_CONVERT, loc, type, check_settle(c, operand));
     if (type_is_aggregate(type) && !check_complete(c, loc, type))

@@ -1,4 +1,5 @@
 /* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
+#include "check/lint.h"
 #include "check/template.h"
 
 #include <string.h>
@@ -346,6 +347,7 @@ void check_begin_body(Checker *c, Function *function)
         parameter->type = check_value_type(c, &d);
         if (!parameter->name)
             continue;
+        lint_shadowing(c, d.loc, d.name);
         Symbol *symbol = scope_declare(c, scope, SYMBOL_VARIABLE, d.name, d.loc);
         symbol->variable = parameter;
         symbol->owner = function;
@@ -354,8 +356,11 @@ void check_begin_body(Checker *c, Function *function)
 
 void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
+    lint_unused_variables(c, c->scope);
     frame_pop(c);
     function->body = body;
+    if (!diag_failed(c->context))
+        lint_flow(c, function, function->state->unset, end);
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
         diag_failed(c->context) || !statement_can_finish(c, body))
         return;

@@ -1,6 +1,7 @@
 /* Numbers, characters and strings, as tokens spell them. */
-#include "check/checker.h"
+#include "check/lint.h"
 
+#include <math.h>
 #include <string.h>
 
 /* 16 for what is no digit. */
@@ -72,10 +73,19 @@ static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *e
     if (scalar == SCALAR_FLOAT16 && !c->context->options->native_16bit)
         return expr_reject(c, loc, "the suffix '%s' needs -enable-16bit-types", suffix);
 
+    if (ascii_is_digit(suffix[*suffix != 0]) && !has_rule(c->context, RULE_WIDTH_SUFFIXES))
+        diag_warning(c->context, WARNING_202X_EXTENSIONS, loc,
+                     "the suffix '%s' belongs to HLSL 202x", suffix);
+
     const Type *type = type_scalar(c->context, scalar);
     Scalar value = is_infinite ? (Scalar){FORMAT_F64, 0x7FF0000000000000U}
                                : scalar_parse_real(c->context, type_format(type), spelling->text,
                                                    (size_t)(end - spelling->text));
+    if (!is_infinite && isinf(scalar_real(value)) && scalar != SCALAR_FLOAT16 &&
+        lint_is_on(c, WARNING_LITERAL_RANGE, loc)) {
+        diag_warning(c->context, WARNING_LITERAL_RANGE, loc,
+                     "'%s' is too large for its type, so it is infinite", spelling->text);
+    }
     return expr_constant(c, loc, type, value);
 }
 
@@ -109,6 +119,19 @@ static ScalarKind integer_scalar(const Context *context, const char *suffix, uin
     return unsigneds || value > INT64_MAX ? SCALAR_UINT64 : SCALAR_INT64;
 }
 
+/* Of an integer with no suffix. */
+static void lint_top_bit(Checker *c, Loc loc, uint64_t value, uint32_t radix)
+{
+    if (radix == 10 && value >> 63 && has_rule(c->context, RULE_C_INTEGERS)) {
+        diag_warning(c->context, WARNING_IMPLICITLY_UNSIGNED, loc,
+                     "this number is too large for a signed type, so it is unsigned");
+    } else if (radix != 10 && (value >> 31 == 1 || value >> 63) &&
+               lint_is_on(c, WARNING_LEGACY_LITERAL, loc)) {
+        diag_warning(c->context, WARNING_LEGACY_LITERAL, loc,
+                     "this number is signed up to HLSL 2021, and unsigned after");
+    }
+}
+
 Expr *check_number(Checker *c, Loc loc, const Name *spelling)
 {
     const char *text = spelling->text;
@@ -136,6 +159,8 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
     ScalarKind scalar = integer_scalar(c->context, end, value, radix);
     if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, end);
+    if (!*end)
+        lint_top_bit(c, loc, value, radix);
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
 }
 

@@ -1,5 +1,5 @@
 /* The operators that compute a value: unary, binary and conditional. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 static bool is_shift(Operator op)
 {
@@ -231,6 +231,9 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     if (!shape || (has_scoped && left->type != right->type))
         return reject_operands(c, loc, operator_spelling(written), left->type, right->type);
 
+    lint_binary(c, loc, written, left, right);
+    if (is_shift(op)) /* the count is not narrowed, whatever its type here */
+        right = convert_to(c, right, type_with_scalar(c->context, right->type, scalar));
     bool compares = operator_is_comparison(op);
     const Type *type = type_with_scalar(c->context, shape,
                                         compares ? compared_scalar(scalar, left, right) : scalar);

@@ -1,5 +1,5 @@
 /* Builds statements, and works out whether control can flow off their end. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 struct OpenSwitch {
     Stmt *stmt;
@@ -16,6 +16,7 @@ void check_begin_scope(Checker *c)
 
 void check_end_scope(Checker *c)
 {
+    lint_unused_variables(c, c->scope);
     frame_pop(c);
 }
 
@@ -52,6 +53,7 @@ void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes
 
 Stmt *check_expression_statement(Checker *c, Expr *expr)
 {
+    lint_discarded(c, expr);
     Stmt *stmt = stmt_new(c, STMT_EXPRESSION, expr->loc);
     stmt->expr = check_settle(c, expr);
     return stmt;
@@ -61,6 +63,8 @@ void check_variable_statement(Checker *c, Variable *variable, StmtList *into)
 {
     if (type_innermost(variable->type)->kind == TYPE_STRING)
         return;
+    if (!variable->initializer && variable->storage == STORAGE_LOCAL && c->function)
+        VEC_PUSH(c->context, &c->function->state->unset, variable);
     Stmt *stmt = stmt_new(c, STMT_VARIABLE, variable->loc);
     stmt->variable = variable;
     VEC_PUSH(c->context, into, stmt);
@@ -258,6 +262,7 @@ Stmt *check_end_switch(Checker *c, OpenSwitch *open, StmtList *before)
             stmt->variable->initializer = NULL;
         VEC_PUSH(c->context, before, stmt);
     }
+    lint_switch(c, open->stmt);
     return open->stmt;
 }
 

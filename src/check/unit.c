@@ -1,5 +1,6 @@
 /* The start and the end of checking one file, where the checker stands, and the replay of tokens
  * that had to wait. */
+#include "check/lint.h"
 #include "check/template.h"
 
 Checker *check_begin_unit(Context *context, Replayer replayer)
@@ -30,6 +31,7 @@ Unit *check_end_unit(Checker *c)
     }
     if (c->context->options->direct3d9)
         check_written_uniforms(c);
+    lint_unused_globals(c);
     return c->unit;
 }
 

@@ -1,5 +1,5 @@
 /* Declares variables, constant buffers and typedefs. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 void check_begin_declarator(Checker *c, Declarator *d)
 {
@@ -139,6 +139,8 @@ Variable *check_begin_variable(Checker *c, const Declarator *d)
     if (d->qualifier)
         return begin_static_member(c, d);
     Variable *variable = check_new_variable(c, d);
+    if (!variable->is_global)
+        lint_shadowing(c, d->loc, d->name);
     bool outlives_loop = c->enclosure.in_leaking_for;
     Symbol *symbol = outlives_loop ? scope_add(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc)
                                    : scope_declare(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc);
@@ -168,7 +170,10 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     if (variable->type->kind == TYPE_ERROR)
         return;
 
+    lint_comma_list(c, WARNING_COMMA_IN_INIT, initializer, variable->type);
+    lint_coherence(c, initializer, variable->qualifiers);
     variable->initializer = check_initializer(c, &variable->type, initializer);
+    lint_initializer(c, variable);
     bool is_const = variable->qualifiers & QUALIFIER_CONST;
     if (is_const && variable->storage == STORAGE_UNIFORM &&
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&

@@ -41,6 +41,13 @@ static const OperatorRow operators[TOKEN_KIND_COUNT] = {
 
 static Expr *parse_unary(Parser *p);
 
+static Expr *written_as(Form form, Expr *expr)
+{
+    expr->form = (uint8_t)form;
+    expr->is_parenthesized = false;
+    return expr;
+}
+
 /* arguments = "(" [ assignment { "," assignment } ] ")" */
 ExprList parse_arguments(Parser *p)
 {
@@ -62,13 +69,14 @@ static Expr *parse_parenthesized(Parser *p, Loc open)
 {
     Expr *expr = parse_expression(p);
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    expr->is_parenthesized = true;
     return expr;
 }
 
 static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 {
     type = check_expression_type(p->checker, loc, type);
-    return check_construct(p->checker, loc, type, parse_arguments(p));
+    return written_as(FORM_CAST, check_construct(p->checker, loc, type, parse_arguments(p)));
 }
 
 /* static-cast = "static_cast" "<" type-name ">" "(" expression ")" */
@@ -80,7 +88,7 @@ static Expr *parse_static_cast(Parser *p)
     const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);
     Expr *operand = parse_parenthesized(p, expect(p, TOKEN_LEFT_PAREN));
-    return check_cast(p->checker, loc, type, operand);
+    return written_as(FORM_CAST, check_cast(p->checker, loc, type, operand));
 }
 
 static Expr *parse_named(Parser *p)
@@ -122,7 +130,7 @@ static Expr *parse_primary(Parser *p)
     case TOKEN_NUMERIC_TYPE:
     case TOKEN_COLON_COLON:
     case TOKEN_OPERATOR: return parse_named(p);
-    case TOKEN_NUMBER: return check_number(c, loc, advance(p)->text);
+    case TOKEN_NUMBER: return written_as(FORM_NUMBER, check_number(c, loc, advance(p)->text));
     case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
     case TOKEN_STRING: return parse_strings(p);
     case TOKEN_THIS: return check_this_value(c, advance(p)->loc);
@@ -252,6 +260,14 @@ static Expr *parse_sizeof(Parser *p)
     return check_sizeof(p->checker, loc, type);
 }
 
+static Form form_of_unary(Operator op, const Expr *operand)
+{
+    if (op == OPERATOR_NEGATE && operand->form == FORM_NUMBER)
+        return FORM_NEGATIVE_NUMBER;
+    bool is_number = operand->type->kind == TYPE_SCALAR && operand->type->scalar != SCALAR_BOOL;
+    return op == OPERATOR_NOT && is_number ? FORM_NOT_OF_NUMBER : FORM_OTHER;
+}
+
 /* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
 static Expr *parse_unary(Parser *p)
 {
@@ -272,13 +288,15 @@ static Expr *parse_unary(Parser *p)
         advance(p);
         if (starts_type(p)) {
             const Type *type = parse_parenthesized_type(p, loc);
-            return check_cast(c, loc, type, parse_operand(p));
+            return written_as(FORM_CAST, check_cast(c, loc, type, parse_operand(p)));
         }
         return parse_postfix(p, parse_parenthesized(p, loc));
     default: return parse_postfix(p, parse_primary(p));
     }
     advance(p);
-    return check_unary(c, loc, op, parse_operand(p));
+    Expr *operand = parse_operand(p);
+    Form form = form_of_unary(op, operand);
+    return written_as(form, check_unary(c, loc, op, operand));
 }
 
 static uint32_t precedence_here(const Parser *p)
@@ -295,7 +313,12 @@ static Expr *parse_binary(Parser *p, uint32_t least)
     for (uint32_t precedence; (precedence = precedence_here(p)) >= least;) {
         Operator op = operators[p->now.at.kind].op;
         Loc loc = advance(p)->loc;
-        left = check_binary(p->checker, loc, op, left, parse_binary(p, precedence + 1));
+        Expr *right = parse_binary(p, precedence + 1);
+        if (left->form == FORM_BINARY || right->form == FORM_BINARY ||
+            left->form == FORM_NOT_OF_NUMBER)
+            warn_of_precedence(p, loc, op, left, right);
+        left = written_as(FORM_BINARY, check_binary(p->checker, loc, op, left, right));
+        left->written_operator = (uint8_t)op;
     }
     return left;
 }
@@ -336,6 +359,7 @@ Expr *parse_conditional(Parser *p)
     VEC(Question) questions = {0};
     while (at(p, TOKEN_QUESTION)) {
         Question question = {.loc = advance(p)->loc, .condition = expr};
+        warn_of_choice(p, question.loc, expr);
         question.if_true = parse_expression(p);
         VEC_PUSH(p->context, &questions, question);
         expect(p, TOKEN_COLON);
@@ -367,7 +391,7 @@ Expr *parse_expression(Parser *p)
     Expr *expr = parse_assignment(p);
     while (at(p, TOKEN_COMMA)) {
         Loc loc = advance(p)->loc;
-        expr = check_comma(p->checker, loc, expr, parse_assignment(p));
+        expr = written_as(FORM_COMMA, check_comma(p->checker, loc, expr, parse_assignment(p)));
     }
     p->now.stops_at_greater = stopped;
     return expr;

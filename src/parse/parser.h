@@ -236,3 +236,16 @@ Expr *parse_pack_size(Parser *p);
 void skip_default(Parser *p);
 void parse_template(Parser *p);
 void parse_replay(Parser *p, Replay *replay);
+
+/* Warnings about code that reads otherwise than it parses (misleading.c) */
+
+/* Takes the operands of a binary operator, with the parser just past them. */
+void warn_of_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right);
+/* Takes what stands before a `?`. */
+void warn_of_choice(Parser *p, Loc loc, const Expr *condition);
+/* Takes the condition of an `if` or a loop, with the parser just past it. */
+void warn_of_condition(Parser *p, const Expr *condition);
+/* Called just past the closing parenthesis of an `if` or a loop. */
+void warn_of_empty_body(Parser *p, bool is_loop);
+/* Takes what an `if` governs and its first token, with the parser just past it. */
+void warn_of_dangling_else(Parser *p, const Token *first, const Stmt *body);

@@ -56,11 +56,18 @@ static Stmt *parse_governed(Parser *p)
     return check_governed(p->checker, loc, statements);
 }
 
+static Expr *parse_test(Parser *p)
+{
+    Expr *test = parse_expression(p);
+    warn_of_condition(p, test);
+    return test;
+}
+
 /* condition = expression | specifiers identifier "=" initializer */
 static Expr *parse_condition(Parser *p, StmtList *declarations)
 {
     if (!starts_type(p))
-        return parse_expression(p);
+        return parse_test(p);
     Declarator d = {0};
     parse_specifiers(p, &d);
     d.loc = here(p);
@@ -105,7 +112,10 @@ static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, Stmt
     }
     arm.condition = check_condition(c, parse_condition(p, declarations));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    warn_of_empty_body(p, false);
+    const Token *first = p->now.at.token;
     arm.body = parse_governed(p);
+    warn_of_dangling_else(p, first, arm.body);
     return arm;
 }
 
@@ -135,6 +145,7 @@ static Stmt *parse_while(Parser *p, StmtList *declarations)
     LoopParts loop = {0};
     check_begin_loop(c);
     loop.condition = check_condition(c, parse_parenthesized_condition(p, declarations));
+    warn_of_empty_body(p, true);
     loop.body = parse_governed(p);
     return check_end_loop(c, keyword, loop);
 }
@@ -149,7 +160,7 @@ static Stmt *parse_do(Parser *p)
     loop.body = parse_governed(p);
     expect(p, TOKEN_WHILE);
     Loc open = expect(p, TOKEN_LEFT_PAREN);
-    loop.condition = check_condition(c, parse_expression(p));
+    loop.condition = check_condition(c, parse_test(p));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     if (has_rule(p->context, RULE_LOOSE_STATEMENTS))
         accept(p, TOKEN_SEMICOLON);
@@ -198,6 +209,7 @@ static Stmt *parse_for(Parser *p, StmtList *declarations)
     if (!at(p, TOKEN_RIGHT_PAREN))
         loop.step = check_settle(c, parse_expression(p));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    warn_of_empty_body(p, true);
     loop.body = parse_governed(p);
     return check_end_loop(c, keyword, loop);
 }
