@@ -205,7 +205,8 @@ typedef enum hlspv_output_kind {
     HLSPV_OUTPUT_DEPENDENCIES = 4, /* -M, -MD */
     HLSPV_OUTPUT_REFLECTION = 5,   /* --reflect */
     HLSPV_OUTPUT_MESSAGES = 6,     /* -Fe */
-    HLSPV_OUTPUT_TEXT = 7          /* a dump, an explanation, the help or the version */
+    HLSPV_OUTPUT_TEXT = 7,         /* a dump, an explanation, the help or the version */
+    HLSPV_OUTPUT_HOST_HEADER = 8   /* --host-header */
 } hlspv_output_kind;
 
 /* What the arguments asked to have written, by -Fo, -Fh, -MF, --reflect and the like. */

@@ -48,7 +48,7 @@ typedef struct {
 /* A null path is a file that was not asked for, and "-" is standard output. */
 typedef struct {
     const char *module, *assembly, *header, *preprocessed, *depfile, *reflection, *html, *messages;
-    const char *variable, *dependency_target;
+    const char *host_header, *variable, *dependency_target;
     uint32_t encoding; /* an Encoding */
     bool wants_depfile, prints_assembly, prints_by_default, names_by_source;
 } OutputRequest;

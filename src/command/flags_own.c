@@ -72,6 +72,7 @@ static void set_error_limit(FlagUse *use)
 const Flag own_flags[] = {
     TOPIC("extras", "Beyond the other compilers"),
     {"--reflect", "FILE", STRING(outputs.reflection), "write the interface as JSON"},
+    {"--host-header", "FILE", STRING(outputs.host_header), "write the buffers' structs and the interface's numbers for C and C++, or for Rust if it ends in .rs"},
     {"--bindings", "dxc|unique", CALL(set_bindings), "unique: no two resources share a binding"},
     {"--combined-samplers", "", SET(options.resources.combined_samplers), "every texture that is sampled becomes a combined image sampler"},
     {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},

@@ -134,6 +134,7 @@ void job_fill_output(hlspv_job *job, hlspv_output *output, CompilationList about
     case HLSPV_OUTPUT_REFLECTION:
         text_append(&text, describe(context, about, HLSPV_TEXT_REFLECTION));
         break;
+    case HLSPV_OUTPUT_HOST_HEADER: describe_for_host(context, about, output->path, &text); break;
     case HLSPV_OUTPUT_TEXT:
         text_append(&text, describe(context, about, description_asked_for(&job->command)));
         break;

@@ -121,6 +121,8 @@ static void output_modules(hlspv_job *job)
     }
     if (request->reflection)
         make_output(job, HLSPV_OUTPUT_REFLECTION, request->reflection, job->compilations);
+    if (request->host_header)
+        make_output(job, HLSPV_OUTPUT_HOST_HEADER, request->host_header, job->compilations);
 }
 
 static void output_printed(hlspv_job *job)

@@ -62,6 +62,12 @@ const char *describe(Context *context, CompilationList compilations, hlspv_text_
     return text_string(&text);
 }
 
+void describe_for_host(Context *context, CompilationList compilations, const char *path, Text *text)
+{
+    Modules modules = modules_of(context, compilations);
+    host_header(context, &modules, path, text);
+}
+
 const char *describe_semantic(Context *context, const char *semantic, bool is_html)
 {
     Text text = {.context = context};

@@ -13,6 +13,10 @@ typedef VEC(Module) Modules;
 /* The JSON that docs/reflection.md describes. */
 void reflect_json(Context *context, const Modules *modules, Text *text);
 
+/* The structs and constants that docs/host-headers.md describes, in the language that the path's
+ * ending names. A null path is standard output, and gets C. */
+void host_header(Context *context, const Modules *modules, const char *path, Text *text);
+
 /* Why each built-in, location, binding and offset is what it is. Unless `locs` is null, it gets for
  * each line of text the place in the source that the line is about, or NO_LOC. */
 void explain_text(Context *context, const Modules *modules, Text *text, Words *locs);

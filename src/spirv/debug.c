@@ -66,7 +66,7 @@ static void emit_source(Emitter *e, Id file, const char *text)
     uint32_t op = SpvOpSource;
     do {
         size_t length = piece_length(text, rest);
-        if (length) {
+        if (text) {
             push_string(e, text, length);
             text += length;
             rest -= length;
