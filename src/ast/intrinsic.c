@@ -129,20 +129,42 @@ bool intrinsic_compares_for_level(const Expr *call)
     return sampler->kind == TYPE_OBJECT && sampler->object == OBJECT_COMPARISON_SAMPLER;
 }
 
-uint32_t intrinsic_find(const Name *name, uint32_t from)
+static uint32_t chain_of(const IntrinsicIndex *index, const char *text, uint32_t length)
 {
-    if (name->length > UINT8_MAX)
-        return INTRINSIC_COUNT;
-    for (uint32_t row = from; row < INTRINSIC_COUNT; row++) {
-        const uint8_t *next = memchr(name_lengths + row, (int)name->length, INTRINSIC_COUNT - row);
-        if (!next)
-            break;
-        row = (uint32_t)(next - name_lengths);
-        const char *text = intrinsic_name(row);
-        if (text[0] == name->text[0] && memcmp(text, name->text, name->length) == 0)
-            return row;
+    uint32_t mixed = length * 67 + (uint8_t)text[length / 2] * 13U + (uint8_t)text[length - 1];
+    return mixed % COUNT_OF(index->first);
+}
+
+void intrinsic_index_rows(IntrinsicIndex *index)
+{
+    for (uint32_t row = INTRINSIC_COUNT; row-- > 0;) {
+        if (!name_lengths[row])
+            continue;
+        uint16_t *first = &index->first[chain_of(index, intrinsic_name(row), name_lengths[row])];
+        index->next[row] = *first;
+        *first = (uint16_t)(row + 1);
+    }
+}
+
+static uint32_t find_in_chain(const IntrinsicIndex *index, const Name *name, uint32_t link)
+{
+    for (; link; link = index->next[link - 1]) {
+        if (name_lengths[link - 1] == name->length &&
+            memcmp(intrinsic_name(link - 1), name->text, name->length) == 0)
+            return link - 1;
     }
     return INTRINSIC_COUNT;
+}
+
+uint32_t intrinsic_first(const IntrinsicIndex *index, const Name *name)
+{
+    uint32_t link = name->length ? index->first[chain_of(index, name->text, name->length)] : 0;
+    return find_in_chain(index, name, link);
+}
+
+uint32_t intrinsic_next(const IntrinsicIndex *index, const Name *name, uint32_t row)
+{
+    return find_in_chain(index, name, index->next[row]);
 }
 
 /* Objects. */

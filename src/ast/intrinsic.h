@@ -148,8 +148,19 @@ Availability intrinsic_availability(uint32_t row);
 IntrinsicModel intrinsic_model(uint32_t row);
 /* Whether the call is of CalculateLevelOfDetail or its kin, with a comparison sampler. */
 bool intrinsic_compares_for_level(const Expr *call);
-/* The first row of this name at or after `from`, or INTRINSIC_COUNT. */
-uint32_t intrinsic_find(const Name *name, uint32_t from);
+
+/* The rows by their names. It is made when a compilation needs it, so the program holds no table
+ * that could disagree with intrinsics.def. */
+typedef struct IntrinsicIndex {
+    uint16_t first[512], next[INTRINSIC_COUNT]; /* chains, each of one more than a row */
+} IntrinsicIndex;
+
+/* Fills an index that is all zeros. */
+void intrinsic_index_rows(IntrinsicIndex *index);
+/* The first row of this name, or INTRINSIC_COUNT. */
+uint32_t intrinsic_first(const IntrinsicIndex *index, const Name *name);
+/* The row of this name that follows one, or INTRINSIC_COUNT. */
+uint32_t intrinsic_next(const IntrinsicIndex *index, const Name *name, uint32_t row);
 
 bool receivers_include(Receivers receivers, const Type *object);
 /* The object is null for a function. */

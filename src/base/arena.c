@@ -93,11 +93,26 @@ void *arena_allocate_slowly(Context *context, size_t size)
     return memory;
 }
 
+/* Most arrays are a few words, which take less time to clear than memset takes to start. The arena
+ * pads each allocation to whole words. */
+static void *clear(void *memory, size_t size)
+{
+    enum { WORD = 8, SMALL = 4 * WORD };
+    if (ARENA_GAP != 0 || size > SMALL || size == 0)
+        return memset(memory, 0, size);
+    size_t last = (size - 1) / WORD * WORD;
+    memset(memory, 0, WORD);
+    memset((char *)memory + MIN(last, WORD), 0, WORD);
+    memset((char *)memory + MIN(last, 2 * (size_t)WORD), 0, WORD);
+    memset((char *)memory + last, 0, WORD);
+    return memory;
+}
+
 void *arena_allocate_array(Context *context, size_t count, size_t size)
 {
     if ((uint64_t)count > UINT32_MAX || (uint64_t)count * size > INT32_MAX)
         run_out(context);
-    return arena_allocate(context, count * size);
+    return clear(arena_allocate_raw(context, count * size), count * size);
 }
 
 void *arena_copy(Context *context, const void *bytes, size_t size)
@@ -157,9 +172,10 @@ void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint3
     size_t old_size = *capacity * item_size;
     size_t size = (size_t)count * item_size;
     char *grown = arena_allocate_raw(context, size);
-    if (old_size)
-        memcpy(grown, items, old_size);
-    memset(grown + old_size, 0, size - old_size);
     *capacity = (uint32_t)count;
+    if (!old_size)
+        return clear(grown, size);
+    memcpy(grown, items, old_size);
+    memset(grown + old_size, 0, size - old_size);
     return grown;
 }

@@ -23,6 +23,13 @@ typedef uint32_t Loc;
 #define PRINTF_LIKE(pattern, first)
 #endif
 
+/* Marks a function that few compilations call, so that the code that leads to it is kept apart. */
+#ifdef __GNUC__
+#define COLD __attribute__((cold))
+#else
+#define COLD
+#endif
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;

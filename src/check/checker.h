@@ -42,6 +42,7 @@ struct Checker {
     BitSet declared;     /* by name id: what the author has declared anywhere */
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
+    struct IntrinsicIndex *intrinsics;
     Set signatures, instances;
     Set mentions; /* instances again, by their arguments as they were written */
     uint32_t template_depth, matched_components;
@@ -94,7 +95,7 @@ Variable *check_this(Checker *c);
 
 Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type);
 /* Reports an error and gives the expression that stands for it. */
-Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+COLD Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Tells a new node of one of its operands, so that its depth is known and limited. */
 void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand);

@@ -3,9 +3,10 @@
 #include "check/checker.h"
 #include "types/leaves.h"
 
+/* The caller fills them. */
 static Scalar *new_leaves(Checker *c, const Type *type)
 {
-    return NEW_ARRAY(c->context, Scalar, MAX(type->leaf_count, 1));
+    return arena_allocate_raw(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
 }
 
 static Scalar cut_to_bits(Scalar value, Leaf field)
@@ -22,6 +23,11 @@ static Scalar cut_to_bits(Scalar value, Leaf field)
 /* Converts each leaf, in place, to what the type has at its position. */
 static const Scalar *convert_leaves(const Type *type, Scalar *leaves)
 {
+    if (type_is_numeric(type)) {
+        for (uint32_t i = 0; i < type->leaf_count; i++)
+            leaves[i] = scalar_convert(leaves[i], type_format(type));
+        return leaves;
+    }
     LeafCursor cursor;
     leaves_begin(&cursor, type);
     for (uint32_t i = 0; i < type->leaf_count; i++) {

@@ -8,23 +8,39 @@ static bool is_called_as_function(uint32_t row)
     return receivers == ON_NOTHING || receivers >= ON_LEGACY_1D;
 }
 
-static uint32_t next_row(const Name *name, bool is_method, uint32_t from)
+/* The first row, from this one on, that is of a method or else of a function. */
+static uint32_t row_from(const Checker *c, const Name *name, bool is_method, uint32_t row)
 {
-    uint32_t row = intrinsic_find(name, from);
     while (row < INTRINSIC_COUNT && is_called_as_function(row) == is_method)
-        row = intrinsic_find(name, row + 1);
+        row = intrinsic_next(c->intrinsics, name, row);
     return row;
+}
+
+static uint32_t first_row(Checker *c, const Name *name, bool is_method)
+{
+    if (!c->intrinsics) {
+        c->intrinsics = NEW(c->context, IntrinsicIndex);
+        intrinsic_index_rows(c->intrinsics);
+    }
+    return row_from(c, name, is_method, intrinsic_first(c->intrinsics, name));
+}
+
+static uint32_t next_row(const Checker *c, const Name *name, bool is_method, uint32_t row)
+{
+    return row_from(c, name, is_method, intrinsic_next(c->intrinsics, name, row));
 }
 
 bool intrinsic_exists(Checker *c, const Name *name)
 {
-    (void)c;
-    return next_row(name, false, 0) < INTRINSIC_COUNT;
+    return first_row(c, name, false) < INTRINSIC_COUNT;
 }
 
 bool intrinsic_yields(const Name *name)
 {
-    return intrinsic_model(next_row(name, false, 0)).is_added;
+    uint32_t row = 0;
+    while (!name_is(name, intrinsic_name(row)) || !is_called_as_function(row))
+        row++;
+    return intrinsic_model(row).is_added;
 }
 
 void intrinsic_offer_names(Speller *speller)
@@ -52,8 +68,8 @@ static Match best_match(Checker *c, const Callee *callee, ExprList arguments)
 {
     bool is_method = callee->object != NULL;
     Match best = {.row = INTRINSIC_COUNT, .arguments = arguments};
-    for (uint32_t row = next_row(callee->name, is_method, 0); row < INTRINSIC_COUNT;
-         row = next_row(callee->name, is_method, row + 1)) {
+    for (uint32_t row = first_row(c, callee->name, is_method); row < INTRINSIC_COUNT;
+         row = next_row(c, callee->name, is_method, row)) {
         Match match = match_row(c, row, callee->template_arguments, arguments);
         if (match.mismatch == MISMATCH_NONE)
             return match;
@@ -95,7 +111,7 @@ static void report_count(Checker *c, const Callee *callee, const Match *match)
     bool is_method = callee->object != NULL;
     uint32_t counts = 0;
     for (uint32_t row = match->row; row < INTRINSIC_COUNT;
-         row = next_row(callee->name, is_method, row + 1)) {
+         row = next_row(c, callee->name, is_method, row)) {
         if (match->object && !receivers_include(intrinsic_receivers(row), match->object))
             continue;
         Signature signature = intrinsic_signature(row, match->object);

@@ -32,7 +32,11 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
 {
     if (!scope->name || !name)
         return name;
-    return name_format(c->context, "%.*s::%s", LONGEST_PREFIX, scope->name->text, name->text);
+    Text text = {.context = c->context};
+    text_append_bytes(&text, scope->name->text, MIN(scope->name->length, LONGEST_PREFIX));
+    text_append(&text, "::");
+    text_append_bytes(&text, name->text, name->length);
+    return name_intern(c->context, text.bytes, text.length);
 }
 
 Symbol *scope_find(const Scope *scope, const Name *name)

@@ -77,6 +77,9 @@ static inline const Name *quick_word(const Quick *quick)
 /* Passes blanks, and line feeds unless it is to stop at one. False if the scanner must read on. */
 static inline bool quick_next(Quick *quick, bool stops_at_line_end, Token *token)
 {
+    bool is_spaced = *quick->cursor == ' '; /* too even a chance to branch on */
+    quick->cursor += is_spaced;
+    quick->flags |= is_spaced * TOKEN_FOLLOWS_SPACE;
     unsigned kind;
     for (;; quick->cursor++) {
         kind = quick_bytes[(unsigned char)*quick->cursor];
