@@ -106,6 +106,50 @@ class Levels(Case):
         self.assertEqual(len(self.levels(source, "-ferror-limit=0")), 60)
 
 
+class Preprocessor(Case):
+    def test_each_warning_and_its_harmless_twin(self):
+        self.write("b.h", "")
+        for group, flags, wrong, right in [
+            ("extra-tokens", "", "#ifdef A || B\n#endif", "#ifdef A // || B\n#endif"),
+            ("extra-tokens", "", "#if 1\n#endif A", "#if 0\n#if 1\n#endif A\n#endif /* A */"),
+            ("extra-tokens", "", "#if 0\n#else if B\n#endif", "#if 0\n#elif B\n#endif"),
+            ("extra-tokens", "", '#include "b.h";', '#include "b.h" \r'),
+            ("extra-tokens", "", "#undef A B", "#undef A"),
+            ("undef", "-Wundef", "#if A\n#endif", "#if defined(A) && A || false\n#endif"),
+            ("unknown-pragmas", "-Wall", "#pragma onse", "#pragma region A"),
+            (
+                "unknown-pragmas",
+                "-Wall",
+                "#pragma dxc diagnostic pop",
+                "#pragma warning(disable: 1)",
+            ),
+            ("comment", "", "/* a /* b */", "/* a /*/ /*/ b */\n#if 0\n/* /* */\n#endif"),
+            ("comment", "-Wall", "// a \\\nint b;", "// a \\\n// b"),
+            ("builtin-macro-redefined", "", "#define __LINE__ 1", "#define LINE __LINE__"),
+            ("unknown-warning-option", "", '#pragma dxc diagnostic error "-Wundeff"', ""),
+        ]:
+            with self.subTest(wrong):
+                self.assertEqual(self.only(f"{wrong}\n{MAIN}", *flags.split())["group"], group)
+                self.assertEqual(self.diagnostics(f"{right}\n{MAIN}", *flags.split()), [])
+                if flags:
+                    self.assertEqual(self.diagnostics(f"{wrong}\n{MAIN}"), [])
+
+    def test_a_misspelt_guard(self):
+        self.write("b.h", "#ifndef LIGHTS_H\n#define LIGTHS_H\n#endif\n")
+        self.write("c.h", "#ifndef USE_FOG\n#define DENSITY 0\n#endif\n")
+        found = self.only('#include "b.h"\n#include "c.h"\n' + MAIN)
+        self.assertEqual(
+            (found["group"], found["fixes"][0]["replacement"]), ("header-guard", "LIGHTS_H")
+        )
+
+    def test_a_header_that_a_batch_has_read_is_warned_of_under_a_later_pragma(self):
+        self.write("b.h", "#if MISSING\n#endif\n")
+        self.write("a.hlsl", '#include "b.h"\n' + MAIN)
+        self.write("c.hlsl", '#pragma dxc diagnostic error "-Wundef"\n#include "b.h"\n' + MAIN)
+        self.write("list", "-T ps_6_0 a.hlsl\n-T ps_6_0 c.hlsl\n")
+        self.refuse(1, ["batch", "-j", "1", "list"], "'MISSING' is not a macro")
+
+
 class Causes(Case):
     def trail(self, source, *flags):
         """The place of the only error, and of each of its notes."""

@@ -90,8 +90,8 @@ void diag_error(Context *context, Loc loc, const char *format, ...)
 void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
-    d->raised++;
     WarningLevel level = d->trial_depth ? LEVEL_IGNORED : warning_level(context, warning, loc);
+    d->raised += level != LEVEL_IGNORED;
     if (level == LEVEL_IGNORED || (level == LEVEL_WARNING && d->seen.count >= MOST_WARNINGS)) {
         d->dropping_notes = true;
         return;

@@ -41,7 +41,7 @@ typedef struct {
     const Instantiation *within;
     uint32_t latest; /* the index of the latest error or warning */
     uint32_t error_count;
-    uint32_t raised;     /* errors and warnings, with those that were dropped */
+    uint32_t raised;     /* errors and warnings that are on, with those that were dropped */
     bool dropping_notes; /* the latest error or warning was not kept */
     bool is_muted;       /* whatever goes wrong from here on is an echo of an earlier error */
     /* While `trial_depth` is above zero, errors are only counted: see diag_begin_trial. */

@@ -115,6 +115,10 @@ static Value word_value(Evaluator *e)
     if (name_is(e->token.text, "defined"))
         return defined_value(e);
     const Macro *macro = macro_find(e->preprocessor, e->token.text);
+    bool is_truth = e->token.kind == TOKEN_TRUE || e->token.kind == TOKEN_FALSE;
+    if (!macro && !is_truth && !e->unevaluated)
+        diag_warning(e->preprocessor->context, WARNING_UNDEF, e->token.loc,
+                     "'%s' is not a macro, and counts as 0", e->token.text->text);
     if (!macro || (macro->kind != MACRO_HAS_INCLUDE && macro->kind != MACRO_HAS_FEATURE))
         return truth(e->token.kind == TOKEN_TRUE);
 

@@ -52,6 +52,25 @@ static bool read_macro_name(Preprocessor *p, Token *name)
     return false;
 }
 
+void expect_end_of_directive(Preprocessor *p, const char *directive)
+{
+    Lexer rest = *current_lexer(p);
+    if (*rest.cursor == '\n' || *rest.cursor == '\r')
+        return;
+    Token extra = lexer_next_in_line(&rest);
+    if (extra.kind == TOKEN_END)
+        return;
+    diag_warning(p->context, WARNING_EXTRA_TOKENS, extra.loc, "'#%s' ignores the rest of its line",
+                 directive);
+    if (extra.kind == TOKEN_BAR_BAR || extra.kind == TOKEN_AMPERSAND_AMPERSAND)
+        diag_help(p->context, "to test several macros, write '#if defined(A) %s defined(B)'",
+                  token_spelling(&extra));
+    else if (directive[0] == 'e' && extra.kind == TOKEN_IF)
+        diag_help(p->context, "write '#elif'");
+    else
+        diag_fix(p->context, extra.loc, "", "// ");
+}
+
 static bool is_inside_conditional(Preprocessor *p, Token name)
 {
     if (p->conditionals.count > VEC_LAST(&p->inputs).outer_conditionals)
@@ -60,16 +79,39 @@ static bool is_inside_conditional(Preprocessor *p, Token name)
     return false;
 }
 
+/* The guard was never defined. Perhaps the line after its test was meant to. */
+static void check_guard_spelling(Preprocessor *p, const Name *guard)
+{
+    Lexer lexer = lexer_start(p->context, VEC_LAST(&p->inputs).source);
+    Token words[6]; /* # ifndef GUARD # define NAME */
+    for (uint32_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = lexer_next(&lexer);
+    if (words[3].kind != TOKEN_HASH || directive_of(&words[4]) != DIRECTIVE_DEFINE ||
+        !words[5].text)
+        return;
+    Speller speller = {.word = words[5].text->text};
+    speller_offer(&speller, guard->text);
+    if (!speller.best)
+        return;
+    diag_warning(p->context, WARNING_HEADER_GUARD, words[5].loc,
+                 "the guard tests '%s' but defines '%s'", guard->text, speller.word);
+    diag_suggest(p->context, &speller);
+}
+
 /* An #ifndef that begins its file, with an #endif that ends it, is an include guard. */
 static void end_conditional(Preprocessor *p)
 {
     const Name *guard = VEC_POP(&p->conditionals).guard;
+    expect_end_of_directive(p, "endif");
     if (!guard)
         return;
     Lexer rest = *current_lexer(p);
     lexer_skip_line(&rest);
-    if (lexer_next(&rest).kind == TOKEN_END)
-        VEC_LAST(&p->inputs).file->guard = guard;
+    if (lexer_next(&rest).kind != TOKEN_END)
+        return;
+    VEC_LAST(&p->inputs).file->guard = guard;
+    if (!macro_find(p, guard))
+        check_guard_spelling(p, guard);
 }
 
 /* Runs an #else or #elif, and returns whether its region is active. */
@@ -82,6 +124,8 @@ static bool take_alternative(Preprocessor *p, Directive directive, Token name)
     }
     conditional->guard = NULL;
     conditional->has_else |= directive == DIRECTIVE_ELSE;
+    if (directive == DIRECTIVE_ELSE)
+        expect_end_of_directive(p, "else");
     if (conditional->was_taken)
         return false;
     conditional->was_taken = directive == DIRECTIVE_ELSE || condition_holds(p);
@@ -91,25 +135,24 @@ static bool take_alternative(Preprocessor *p, Directive directive, Token name)
 /* Skips to the directive that begins an active region or ends the conditional. */
 static void skip_inactive(Preprocessor *p)
 {
+    Landmark region = {LANDMARK_INACTIVE, .loc = lexer_loc(current_lexer(p))};
     for (uint32_t nesting = 0; lexer_skip_to_directive(current_lexer(p));) {
         Token name = lexer_next_in_line(current_lexer(p));
         Directive directive = directive_of(&name);
-        switch (directive) {
-        case DIRECTIVE_IF:
-        case DIRECTIVE_IFDEF:
-        case DIRECTIVE_IFNDEF: nesting++; break;
-        case DIRECTIVE_ELSE:
-        case DIRECTIVE_ELIF:
-            if (nesting == 0 && take_alternative(p, directive, name))
-                return;
-            break;
-        case DIRECTIVE_ENDIF:
-            if (nesting-- == 0) {
+        bool is_alternative = directive == DIRECTIVE_ELSE || directive == DIRECTIVE_ELIF;
+        if (directive == DIRECTIVE_IF || directive == DIRECTIVE_IFDEF ||
+            directive == DIRECTIVE_IFNDEF) {
+            nesting++;
+        } else if (nesting) {
+            nesting -= directive == DIRECTIVE_ENDIF;
+        } else if (is_alternative || directive == DIRECTIVE_ENDIF) {
+            region.end = name.loc;
+            landmark_add(p, region);
+            if (!is_alternative)
                 end_conditional(p);
+            if (!is_alternative || take_alternative(p, directive, name))
                 return;
-            }
-            break;
-        default: break;
+            region.loc = lexer_loc(current_lexer(p));
         }
     }
 }
@@ -124,6 +167,7 @@ static void begin_conditional(Preprocessor *p, Directive directive, Token name, 
         conditional.was_taken = !macro_find(p, macro.text) == (directive == DIRECTIVE_IFNDEF);
         if (begins_file && directive == DIRECTIVE_IFNDEF)
             conditional.guard = macro.text;
+        expect_end_of_directive(p, name.text->text);
     }
     LIMIT_CHECK(p->context, CONDITIONAL_DEPTH,
                 p->conditionals.count + 1 - VEC_LAST(&p->inputs).outer_conditionals, name.loc);
@@ -197,8 +241,10 @@ static void run_directive(Preprocessor *p, Directive directive, Token name, bool
             macro_define(p, macro);
         break;
     case DIRECTIVE_UNDEF:
-        if (read_macro_name(p, &macro))
+        if (read_macro_name(p, &macro)) {
             macro_set(p, macro.text, NULL);
+            expect_end_of_directive(p, "undef");
+        }
         break;
     case DIRECTIVE_IF:
     case DIRECTIVE_IFDEF:
@@ -250,6 +296,7 @@ static bool leave_file(Preprocessor *p, Loc end)
 {
     passage_end(p, end);
     tokens_add_seam(p);
+    landmark_add(p, (Landmark){LANDMARK_FILE_END, .loc = end});
     while (p->conditionals.count > VEC_LAST(&p->inputs).outer_conditionals)
         diag_error(p->context, VEC_POP(&p->conditionals).loc, "this conditional has no '#endif'");
     if (p->inputs.count == 1)

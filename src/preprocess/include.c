@@ -212,6 +212,8 @@ static Search search_for(Preprocessor *p, Request request)
 void include_directive(Preprocessor *p)
 {
     Request request = read_request(p);
+    if (request.name)
+        expect_end_of_directive(p, "include");
     expand_skip_line(p);
     if (!request.name)
         return;
@@ -219,6 +221,9 @@ void include_directive(Preprocessor *p)
     Search search = search_for(p, request);
     if (search.found) {
         File *file = include_add_file(p, search.found);
+        if (p->context->options->keeps_index)
+            landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
+                                       .name = name_of(p->context, file->path)});
         if (!file->is_once && !macro_find(p, file->guard))
             include_enter(p, file, request.loc);
         return;
@@ -230,7 +235,10 @@ void include_directive(Preprocessor *p)
         diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
         diag_help(p->context, "name the folder that holds it with -I");
     }
-    context_abandon(p->context);
+    /* Without the file, whatever else is wrong may not be. An editor still needs the rest read. */
+    if (!p->context->options->keeps_index)
+        context_abandon(p->context);
+    p->context->diagnostics.is_muted = true;
 }
 
 bool include_exists(Preprocessor *p)

@@ -68,7 +68,8 @@ static bool is_spliced(const char *start, const char *line_feed)
     return line_feed > start && line_feed[-1] == '\\';
 }
 
-static const char *skip_line_comment(const Lexer *lexer, const char *at)
+/* A comment is warned of only among code, and not in a directive or an inactive region. */
+static const char *skip_line_comment(const Lexer *lexer, const char *at, bool is_in_code)
 {
     for (;;) {
         const char *line_feed = memchr(at, '\n', (size_t)(lexer->end - at));
@@ -77,12 +78,20 @@ static const char *skip_line_comment(const Lexer *lexer, const char *at)
         if (!is_spliced(at, line_feed))
             return line_feed;
         at = line_feed + 1;
+        const char *next = at + strspn(at, " \t\r");
+        if (is_in_code && *next && *next != '\n' && strncmp(next, "//", 2) != 0)
+            diag_warning(lexer->context, WARNING_SPLICED_COMMENT, loc_of(lexer, next),
+                         "the backslash above makes this line part of a comment");
     }
 }
 
-static const char *skip_block_comment(const Lexer *lexer, const char *opening, const char *at)
+static const char *skip_block_comment(const Lexer *lexer, const char *opening, const char *at,
+                                      bool is_in_code)
 {
     while ((at = memchr(at, '*', (size_t)(lexer->end - at))) != NULL) {
+        if (at[-1] == '/' && at[1] != '/' && at - 1 > opening + 1 && is_in_code)
+            diag_warning(lexer->context, WARNING_NESTED_COMMENT, loc_of(lexer, at - 1),
+                         "comments do not nest, so this opens none");
         while (*at == '*')
             at++;
         at = skip_splices(at);
@@ -165,8 +174,12 @@ static Token lex_with_scanner(Lexer *lexer, bool stops_at_line_end)
         case SCAN_ZERO_BYTE: return make_token(lexer, TOKEN_STRAY, start, NULL);
         case SCAN_SPLICE: continue;
         case SCAN_NEWLINE: lexer->flags |= TOKEN_STARTS_LINE; break;
-        case SCAN_LINE_COMMENT: lexer->cursor = skip_line_comment(lexer, end); break;
-        case SCAN_BLOCK_COMMENT: lexer->cursor = skip_block_comment(lexer, start, end); break;
+        case SCAN_LINE_COMMENT:
+            lexer->cursor = skip_line_comment(lexer, end, !stops_at_line_end);
+            break;
+        case SCAN_BLOCK_COMMENT:
+            lexer->cursor = skip_block_comment(lexer, start, end, !stops_at_line_end);
+            break;
         default: break;
         }
         lexer->flags |= TOKEN_FOLLOWS_SPACE;
@@ -220,7 +233,7 @@ void lexer_skip_space(Lexer *lexer)
         while (is_blank(*at) || *at == '\f' || *at == '\v')
             at++;
         if (at[0] == '/' && at[1] == '*')
-            at = skip_block_comment(lexer, at, at + 2);
+            at = skip_block_comment(lexer, at, at + 2, false);
         else if (*at == '\\' && skip_splices(at) != at)
             at = skip_splices(at);
         else
@@ -236,11 +249,11 @@ void lexer_skip_line(Lexer *lexer)
         if (*at == '\n' && !is_spliced(start, at))
             break;
         if (at[0] == '/' && at[1] == '/') {
-            at = skip_line_comment(lexer, at);
+            at = skip_line_comment(lexer, at, false);
             break;
         }
         if (at[0] == '/' && at[1] == '*')
-            at = skip_block_comment(lexer, at, at + 2);
+            at = skip_block_comment(lexer, at, at + 2, false);
         else if (*at == '"' || *at == '\'')
             scan(at, &at);
         else

@@ -183,7 +183,10 @@ void macro_define(Preprocessor *p, Token name)
     macro->length = (uint32_t)(lexer->cursor - macro->text);
 
     Macro *earlier = macro_find(p, name.text);
-    if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {
+    if (earlier && earlier->kind != MACRO_OBJECT && earlier->kind != MACRO_FUNCTION) {
+        diag_warning(p->context, WARNING_BUILTIN_MACRO_REDEFINED, name.loc,
+                     "the built-in macro '%s' is redefined", name.text->text);
+    } else if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {
         diag_warning(p->context, WARNING_MACRO_REDEFINED, name.loc, "macro '%s' is redefined",
                      name.text->text);
         if (earlier->loc)
@@ -191,4 +194,5 @@ void macro_define(Preprocessor *p, Token name)
         diag_help(p->context, "put '#undef %s' before the new definition", name.text->text);
     }
     macro_set(p, name.text, macro);
+    landmark_add(p, (Landmark){LANDMARK_DEFINITION, name.loc, .name = name.text});
 }

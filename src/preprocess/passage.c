@@ -10,12 +10,14 @@ typedef struct Passage {
     struct Passage *other; /* from the same place, under other macros */
     Words absent;          /* the ids of the names that it found to be no macros, and had not set */
     Meanings reads;        /* the other names that it looked up before it set them */
+    const Name *warnings;  /* the pragmas under which it had nothing to report */
     uint16_t packing, carried_in;
 
     Meanings writes;
     Tokens tokens;
     VEC(Expansion) expansions;
     Loc first_expansion;
+    Landmarks landmarks;
     VEC(Conditional) conditionals; /* of its file, that are open at its end */
     const Name *guard;
     Tally tally;
@@ -94,7 +96,8 @@ static bool has_same_macros(const Preprocessor *p, Passage *passage)
 static bool fits(const Preprocessor *p, Passage *passage)
 {
     return passage->packing == p->packing && passage->carried_in == p->carried_flags &&
-           has_same_macros(p, passage) && is_within_limits(p, passage);
+           passage->warnings == warnings_key(p) && has_same_macros(p, passage) &&
+           is_within_limits(p, passage);
 }
 
 static Loc shift_expanded(Loc loc, Loc shift)
@@ -147,6 +150,8 @@ static void replay(Preprocessor *p, const Passage *passage)
     replay_tokens(p, passage, shift);
     if (passage->expansions.count)
         replay_expansions(p, passage, shift);
+    VEC_FOR (i, &passage->landmarks)
+        VEC_PUSH(p->context, &p->landmarks, passage->landmarks.items[i]);
     VEC_FOR (i, &passage->writes) {
         Meaning write = passage->writes.items[i];
         VEC_RESERVE(p->context, &p->bindings, write.id + 1);
@@ -213,6 +218,7 @@ void passage_begin(Preprocessor *p)
     recording->start = start;
     recording->first_token = p->tokens.count;
     recording->first_expansion = p->context->expansions.count;
+    recording->first_landmark = p->landmarks.count;
     recording->raised = p->context->diagnostics.raised;
     recording->tally = p->tally;
     recording->carried_flags = p->carried_flags;
@@ -253,6 +259,7 @@ void passage_end(Preprocessor *p, Loc end)
     const Input *input = &VEC_LAST(&p->inputs);
     Passage *passage = NEW(home, Passage);
     *passage = (Passage){.other = map_get(p->passages, MAP_KEY(recording->start)),
+                         .warnings = warnings_key(p),
                          .packing = p->packing,
                          .carried_in = recording->carried_flags,
                          .first_expansion = FIRST_EXPANDED_LOC + recording->first_expansion,
@@ -264,6 +271,7 @@ void passage_end(Preprocessor *p, Loc end)
     KEEP_REST(home, &passage->writes, &recording->writes, 0);
     KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
     KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);
+    KEEP_REST(home, &passage->landmarks, &p->landmarks, recording->first_landmark);
     KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
     map_put(home, p->passages, MAP_KEY(recording->start), passage);
 }

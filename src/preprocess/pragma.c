@@ -96,6 +96,8 @@ static void diagnostic(Preprocessor *p)
     const char *flag = read_strings(p);
     const char *group = strncmp(flag, "-W", 2) == 0 ? flag + 2 : flag;
     LIMIT_CHECK(p->context, SILENCES, ++p->diagnostic_pragmas, action.loc);
+    if (*group)
+        warning_check_group(p->context, action.loc, group);
     if (is_word(action, "push"))
         VEC_PUSH(p->context, &p->pushed_warnings, p->warnings);
     else if (is_word(action, "pop") && p->pushed_warnings.count)
@@ -106,6 +108,22 @@ static void diagnostic(Preprocessor *p)
         set_level(p, group, LEVEL_WARNING);
     else if (is_word(action, "error") || is_word(action, "fatal"))
         set_level(p, group, LEVEL_ERROR);
+    else
+        diag_warning(p->context, WARNING_UNKNOWN_PRAGMAS, action.loc,
+                     is_word(action, "pop")
+                         ? "there is no 'push' for this 'pop'"
+                         : "expected 'push', 'pop', 'ignored', 'warning' or 'error'");
+}
+
+/* Those that only editors or Direct3D's compilers heed. */
+static bool is_for_others(Token name)
+{
+    static const char words[][12] = {"region", "endregion", "mark", "warning", "GCC", "STDC"};
+    for (uint32_t i = 0; i < COUNT_OF(words); i++) {
+        if (is_word(name, words[i]))
+            return true;
+    }
+    return false;
 }
 
 void pragma_run(Preprocessor *p)
@@ -125,6 +143,9 @@ void pragma_run(Preprocessor *p)
         diagnostic(p);
     else if (is_word(name, "message"))
         diag_warning(p->context, WARNING_PRAGMA_MESSAGE, name.loc, "%s", read_strings(p));
+    else if (!is_for_others(name))
+        diag_warning(p->context, WARNING_UNKNOWN_PRAGMAS, name.loc,
+                     "this pragma is not known, and is ignored");
 }
 
 void pragma_run_string(Preprocessor *p, Token string)

@@ -23,8 +23,7 @@ void tokens_add_seam(Preprocessor *p)
     if (!p->passages || p->tokens.count == (p->seams.count ? VEC_LAST(&p->seams).end : 0))
         return;
     VEC_PUSH(p->context, &p->seams,
-             (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start,
-                    p->warnings ? p->warnings->key : NULL});
+             (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start, warnings_key(p)});
 }
 
 /* Most tokens go from the file to the parser as they are. This takes a run of those, and leaves the
@@ -76,7 +75,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         tokens_make_room(&p, 1, token.loc);
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams};
+            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks};
         if (expand_is_idle(&p))
             copy_plain_tokens(&p);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "preprocess/decode.h"
+#include "preprocess/landmark.h"
 #include "preprocess/token.h"
 
 /* One place where a file may be. */
@@ -42,6 +43,7 @@ typedef struct {
     Tokens tokens;        /* they end with TOKEN_END */
     Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
     Seams seams;          /* only with a cache */
+    Landmarks landmarks;
 } Preprocessed;
 
 /* What a cache offers. All zeros is nothing. */

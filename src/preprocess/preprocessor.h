@@ -109,7 +109,7 @@ typedef struct {
     uint32_t number, count; /* the number is zero while nothing is recorded */
     Meanings reads, writes;
     Loc start;
-    uint32_t first_token, first_expansion, raised;
+    uint32_t first_token, first_expansion, first_landmark, raised;
     Tally tally;
     uint16_t carried_flags;
 } Recording;
@@ -119,6 +119,7 @@ typedef struct {
     Loader loader;
     Tokens tokens; /* the result so far */
     Seams seams;
+    Landmarks landmarks;
     Map *passages; /* null without a cache */
     Recording recording;
     Map files_by_path, files_by_identity;
@@ -148,6 +149,18 @@ typedef struct {
 static inline Lexer *current_lexer(Preprocessor *p)
 {
     return &VEC_LAST(&p->inputs).lexer;
+}
+
+static inline void landmark_add(Preprocessor *p, Landmark landmark)
+{
+    if (p->context->options->keeps_index)
+        VEC_PUSH(p->context, &p->landmarks, landmark);
+}
+
+/* The key of the latest pragma about warnings, or null. */
+static inline const Name *warnings_key(const Preprocessor *p)
+{
+    return p->warnings ? p->warnings->key : NULL;
 }
 
 /* passage.c. Whatever a directive or a macro does that a Passage does not hold must either end the
@@ -204,6 +217,8 @@ const char *string_contents(Context *context, const Name *literal);
 
 /* directive.c */
 Token read_file_token(Preprocessor *p);
+/* Warns if the line goes on after all that the directive takes. */
+void expect_end_of_directive(Preprocessor *p, const char *directive);
 
 /* condition.c: reads the expression of an #if. */
 bool condition_holds(Preprocessor *p);
