@@ -4,8 +4,10 @@ set(shaderc_sources src/shaderc/compile.c src/shaderc/options.c src/shaderc/resu
 if(HLSPV_SHARED)
     add_library(hlspv_shaderc SHARED ${shaderc_sources})
     target_link_libraries(hlspv_shaderc PRIVATE hlspv_shared)
+    # It may be loaded through one of the links that have shaderc's names, two folders down.
+    set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
     set_target_properties(hlspv_shaderc PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
-                          INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+                          INSTALL_RPATH "${origin};${origin}/../..")
 else()
     add_library(hlspv_shaderc STATIC ${shaderc_sources})
     target_link_libraries(hlspv_shaderc PRIVATE hlspv_static)

@@ -1,46 +1,31 @@
 # hlspv_add_shaders(), for projects that find, add or fetch hlspv. See docs/builds.md.
 #
-#   hlspv_add_shaders(<target> SOURCES <file>...
+#   hlspv_add_shaders(<target> [SOURCES <file>...] [LIST <file>]
+#                     [PIPELINE <name> STAGES {<profile> <entry> <file>}...]
 #                     [PROFILE <profile>] [ENTRY <function>] [SUFFIX <text>]
 #                     [DEFINES <macro>...] [INCLUDE_DIRECTORIES <folder>...] [FLAGS <flag>...]
 #                     [OUTPUT_DIRECTORY <folder>] [HEADERS] [REFLECT])
+#
+# The functions that begin with _hlspv read its variables: target, compiler, flags, folder and arg_*.
 
 cmake_policy(VERSION 3.21)
 
 function(hlspv_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "HEADERS;REFLECT" "PROFILE;ENTRY;SUFFIX;OUTPUT_DIRECTORY"
-                          "SOURCES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "HEADERS;REFLECT"
+                          "PROFILE;ENTRY;SUFFIX;OUTPUT_DIRECTORY;PIPELINE;LIST"
+                          "SOURCES;STAGES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "hlspv_add_shaders: no keyword takes '${arg_UNPARSED_ARGUMENTS}'")
-    elseif(NOT DEFINED arg_SOURCES)
-        message(FATAL_ERROR "hlspv_add_shaders: name the shaders after SOURCES")
+    elseif(NOT DEFINED arg_SOURCES AND NOT DEFINED arg_PIPELINE AND NOT DEFINED arg_LIST)
+        message(FATAL_ERROR "hlspv_add_shaders: name the shaders after SOURCES, PIPELINE or LIST")
     endif()
 
     set(compiler hlspv::hlspv)
     if(HLSPV_COMMAND)
         set(compiler "${HLSPV_COMMAND}")
     endif()
-
-    set(flags ${arg_FLAGS})
-    list(TRANSFORM arg_DEFINES PREPEND -D)
-    list(APPEND flags ${arg_DEFINES})
-    foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
-        cmake_path(ABSOLUTE_PATH folder)
-        list(APPEND flags -I "${folder}")
-    endforeach()
-    if(DEFINED arg_PROFILE)
-        list(APPEND flags -T ${arg_PROFILE})
-    endif()
-    if(DEFINED arg_ENTRY)
-        list(APPEND flags -E ${arg_ENTRY})
-    endif()
-
-    if(NOT DEFINED arg_OUTPUT_DIRECTORY)
-        set(arg_OUTPUT_DIRECTORY shaders)
-    endif()
-    cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
-               NORMALIZE OUTPUT_VARIABLE folder)
-    file(MAKE_DIRECTORY "${folder}")
+    _hlspv_make_flags(flags)
+    _hlspv_make_folder(folder)
 
     if(NOT TARGET ${target})
         add_library(${target} INTERFACE)
@@ -58,30 +43,166 @@ function(hlspv_add_shaders target)
         cmake_path(ABSOLUTE_PATH source NORMALIZE)
         cmake_path(GET source FILENAME name)
         string(REGEX REPLACE "\\.[Hh][Ll][Ss][Ll]$" "" name "${name}")
-        string(APPEND name "${arg_SUFFIX}")
-        cmake_path(APPEND folder "${name}" OUTPUT_VARIABLE stem)
-        _hlspv_claim("${stem}.spv" "${source}")
-
-        set(outputs "${stem}.spv")
-        set(output_flags -Fo "${stem}.spv" -MD -MF "${stem}.d")
-        if(arg_HEADERS)
-            string(MAKE_C_IDENTIFIER "${name}" array)
-            list(APPEND outputs "${stem}.h")
-            list(APPEND output_flags -Fh "${stem}.h" -Vn ${array})
-        endif()
-        if(arg_REFLECT)
-            list(APPEND outputs "${stem}.json")
-            list(APPEND output_flags --reflect "${stem}.json")
-        endif()
-
-        add_custom_command(OUTPUT ${outputs}
-                           COMMAND "${compiler}" ${flags} ${output_flags} "${source}"
-                           DEPENDS "${source}" "${compiler}"
-                           DEPFILE "${stem}.d"
-                           COMMENT "Compiling shader ${name}.spv"
-                           COMMAND_EXPAND_LISTS VERBATIM)
-        target_sources(${target} PRIVATE ${outputs})
+        _hlspv_add_rule("${name}${arg_SUFFIX}" .spv .spv "${source}" "${flags};${source}")
     endforeach()
+    if(DEFINED arg_PIPELINE)
+        _hlspv_add_pipeline()
+    endif()
+    if(DEFINED arg_LIST)
+        _hlspv_add_list()
+    endif()
+endfunction()
+
+# Gives the items, with each generator expression as one, however many semicolons it has.
+function(_hlspv_whole_items result items)
+    string(REPLACE "\\;" ";" items "${items}")
+    set(whole "")
+    set(pending "")
+    foreach(item IN LISTS items)
+        string(APPEND pending "${item}")
+        string(REGEX MATCHALL "[$]<" openings "${pending}")
+        string(REGEX MATCHALL ">" closings "${pending}")
+        list(LENGTH openings opened)
+        list(LENGTH closings closed)
+        if(opened GREATER closed)
+            string(APPEND pending "$<SEMICOLON>")
+        else()
+            list(APPEND whole "${pending}")
+            set(pending "")
+        endif()
+    endforeach()
+    set(${result} ${whole} ${pending} PARENT_SCOPE)
+endfunction()
+
+# Puts text before and after an item. An expression may give any number of items, and each gets it.
+function(_hlspv_surround result before item after)
+    if(item MATCHES "[$]<")
+        set(all "${before}$<JOIN:${item},${after}$<SEMICOLON>${before}>${after}")
+        set(${result} "$<$<NOT:$<STREQUAL:$<JOIN:${item},>,>>:${all}>" PARENT_SCOPE)
+    else()
+        set(${result} "${before}${item}${after}" PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(_hlspv_make_flags result)
+    _hlspv_whole_items(flags "${arg_FLAGS}")
+    _hlspv_whole_items(macros "${arg_DEFINES}")
+    foreach(macro IN LISTS macros)
+        _hlspv_surround(flag -D "${macro}" "")
+        list(APPEND flags "${flag}")
+    endforeach()
+    _hlspv_whole_items(paths "${arg_INCLUDE_DIRECTORIES}")
+    foreach(path IN LISTS paths)
+        if(NOT path MATCHES "^[$]<")
+            cmake_path(ABSOLUTE_PATH path)
+        endif()
+        _hlspv_surround(flag -I "${path}" "")
+        list(APPEND flags "${flag}")
+    endforeach()
+    if(DEFINED arg_PROFILE)
+        list(APPEND flags -T ${arg_PROFILE})
+    endif()
+    if(DEFINED arg_ENTRY)
+        list(APPEND flags -E ${arg_ENTRY})
+    endif()
+    set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Configurations that are built side by side, with different flags, each get a folder.
+function(_hlspv_make_folder result)
+    set(folder shaders)
+    if(DEFINED arg_OUTPUT_DIRECTORY)
+        set(folder "${arg_OUTPUT_DIRECTORY}")
+    endif()
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    string(REGEX REPLACE "/$" "" folder "${folder}")
+    get_property(has_many GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    if(has_many AND flags MATCHES "[$]<CONFIG" AND NOT folder MATCHES "[$]<")
+        string(APPEND folder "/$<CONFIG>")
+    endif()
+    set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+# One run of the command. -Fo gets the name and `suffix`, and makes a module for each of `endings`.
+function(_hlspv_add_rule name suffix endings sources arguments)
+    set(stem "${folder}/${name}")
+    list(TRANSFORM endings PREPEND "${stem}" OUTPUT_VARIABLE outputs)
+    foreach(module IN LISTS outputs)
+        _hlspv_claim("${module}" "${sources}")
+    endforeach()
+    set(output_flags -Fo "${stem}${suffix}" -MD -MF "${stem}.d")
+    if(arg_HEADERS)
+        string(MAKE_C_IDENTIFIER "${name}" array)
+        list(APPEND outputs "${stem}.h")
+        list(APPEND output_flags -Fh "${stem}.h" -Vn ${array})
+    endif()
+    if(arg_REFLECT)
+        list(APPEND outputs "${stem}.json")
+        list(APPEND output_flags --reflect "${stem}.json")
+    endif()
+
+    set(make_folder "")
+    if(folder MATCHES "[$]<")
+        set(make_folder COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}")
+    else()
+        file(MAKE_DIRECTORY "${folder}")
+    endif()
+    list(FILTER arguments INCLUDE REGEX .)
+    add_custom_command(OUTPUT ${outputs}
+                       ${make_folder}
+                       COMMAND "${compiler}" ${arguments} ${output_flags}
+                       DEPENDS ${sources} "${compiler}"
+                       DEPFILE "${stem}.d"
+                       COMMENT "Compiling shader ${name}${suffix}"
+                       COMMAND_EXPAND_LISTS VERBATIM)
+    target_sources(${target} PRIVATE ${outputs})
+    _hlspv_note_command("${sources}" "${arguments}")
+endfunction()
+
+function(_hlspv_add_pipeline)
+    set(prefixes vs hs ds gs as ms ps)
+    set(endings .vert.spv .tesc.spv .tese.spv .geom.spv .task.spv .mesh.spv .frag.spv)
+    set(arguments link ${flags})
+    set(sources "")
+    set(indices "")
+    if(flags MATCHES "--passthrough-hull")
+        list(FIND prefixes hs indices)
+    endif()
+    set(words ${arg_STAGES})
+    while(words OR NOT sources)
+        list(POP_FRONT words profile entry source)
+        string(REGEX MATCH "^[a-z]*" prefix "${profile}")
+        list(FIND prefixes "${prefix}" index)
+        if(index LESS 0 OR NOT DEFINED source)
+            message(FATAL_ERROR "hlspv_add_shaders: STAGES takes a profile, an entry and a file for "
+                                "each stage of a graphics pipeline")
+        endif()
+        cmake_path(ABSOLUTE_PATH source NORMALIZE)
+        list(APPEND arguments --stage ${profile} ${entry} "${source}")
+        list(APPEND sources "${source}")
+        list(APPEND indices ${index})
+    endwhile()
+    # The depfile names the first stage, and Ninja wants that to be the first output.
+    list(SORT indices)
+    list(GET endings ${indices} endings)
+    list(REMOVE_DUPLICATES sources)
+    _hlspv_add_rule("${arg_PIPELINE}${arg_SUFFIX}" "" "${endings}" "${sources}" "${arguments}")
+endfunction()
+
+# A batch knows for itself what is up to date, so it runs in every build.
+function(_hlspv_add_list)
+    cmake_path(ABSOLUTE_PATH arg_LIST NORMALIZE OUTPUT_VARIABLE list)
+    cmake_path(GET list PARENT_PATH list_folder)
+    cmake_path(GET list FILENAME name)
+    string(MD5 hash "${list};${folder}")
+    string(SUBSTRING ${hash} 0 8 hash)
+    add_custom_target(${target}_list_${hash} ALL
+                      COMMAND "${compiler}" batch --quiet --into "${folder}"
+                              --cache "${CMAKE_CURRENT_BINARY_DIR}/${name}.cache" "${list}" -- ${flags}
+                      WORKING_DIRECTORY "${list_folder}"
+                      COMMENT "Compiling the shaders of ${name}"
+                      COMMAND_EXPAND_LISTS VERBATIM)
+    add_dependencies(${target} ${target}_list_${hash})
 endfunction()
 
 # Some generators would drop the second of two rules for one file without a word.
@@ -92,4 +213,46 @@ function(_hlspv_claim module source)
                             "'${module}'. Give one a SUFFIX or another OUTPUT_DIRECTORY.")
     endif()
     set_property(GLOBAL PROPERTY "hlspv source of ${module}" "${source}")
+endfunction()
+
+# ---- hlspv_commands.json, which tells the language server each shader's flags ----
+
+function(_hlspv_escape_json result text)
+    string(REGEX REPLACE "([\\\"])" "\\\\\\1" text "${text}")
+    set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(_hlspv_note_command sources arguments)
+    set(words "")
+    foreach(argument IN LISTS arguments)
+        _hlspv_escape_json(argument "${argument}")
+        _hlspv_surround(word "$<COMMA> \"" "${argument}" "\"")
+        string(REPLACE "\"$<SEMICOLON>$<COMMA>" "\"$<COMMA>" word "${word}")
+        string(APPEND words "${word}")
+    endforeach()
+    _hlspv_escape_json(directory "${CMAKE_CURRENT_BINARY_DIR}")
+    foreach(source IN LISTS sources)
+        get_property(has_begun GLOBAL PROPERTY hlspv_commands SET)
+        if(has_begun)
+            set_property(GLOBAL APPEND_STRING PROPERTY hlspv_commands ",\n")
+        else()
+            cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _hlspv_write_commands)
+        endif()
+        _hlspv_escape_json(source "${source}")
+        set_property(GLOBAL APPEND_STRING PROPERTY hlspv_commands
+                     "{\"directory\": \"${directory}\", \"file\": \"${source}\", \"arguments\": [\"hlspv\"${words}]}")
+    endforeach()
+endfunction()
+
+# Of several configurations, it describes the first.
+function(_hlspv_write_commands)
+    get_property(commands GLOBAL PROPERTY hlspv_commands)
+    get_property(has_many GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+    set(condition 1)
+    if(has_many)
+        list(GET CMAKE_CONFIGURATION_TYPES 0 first)
+        set(condition "$<CONFIG:${first}>")
+    endif()
+    file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/hlspv_commands.json" CONTENT "[\n${commands}\n]\n"
+         CONDITION "${condition}")
 endfunction()

@@ -19,6 +19,35 @@ foreach(name IN ITEMS static shared shaderc)
         install(TARGETS hlspv_${name} EXPORT hlspv INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     endif()
 endforeach()
+
+# What stands in for DXC and for shaderc has their names, so each is in a folder that nothing searches
+# unless it is told to. DXC's is laid out as a prefix.
+function(hlspv_install_links folder target)
+    set(drafts ${PROJECT_BINARY_DIR}/links/${folder})
+    file(MAKE_DIRECTORY ${drafts})
+    file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_LIBDIR}/hlspv/${folder} ${target})
+    foreach(name IN LISTS ARGN)
+        file(CREATE_LINK ${way} ${drafts}/${name} SYMBOLIC)
+    endforeach()
+    install(DIRECTORY ${drafts}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/${folder})
+endfunction()
+
+set(dxc_prefix ${CMAKE_INSTALL_LIBDIR}/hlspv/dxc)
+if(HLSPV_SHARED)
+    set_target_properties(hlspv_dxcompiler PROPERTIES EXPORT_NAME dxcompiler)
+    install(TARGETS hlspv_dxcompiler EXPORT hlspv RUNTIME DESTINATION ${dxc_prefix}/bin
+            LIBRARY DESTINATION ${dxc_prefix}/lib ARCHIVE DESTINATION ${dxc_prefix}/lib)
+endif()
+if(WIN32)
+    install(PROGRAMS $<TARGET_FILE:hlspv> DESTINATION ${dxc_prefix}/bin RENAME dxc.exe)
+else()
+    hlspv_install_links(dxc/bin ${CMAKE_INSTALL_FULL_BINDIR}/hlspv dxc)
+endif()
+if(HLSPV_SHARED AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    hlspv_install_links(shaderc ${CMAKE_INSTALL_FULL_LIBDIR}/libhlspv_shaderc.so.0 libshaderc.so
+                        libshaderc.so.1 libshaderc_shared.so libshaderc_shared.so.1 libhlspv_shaderc.so.0)
+endif()
+
 install(DIRECTORY include/hlspv TYPE INCLUDE)
 install(FILES docs/hlspv.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES LICENSE.txt docs/reflection.schema.json TYPE DOC)

@@ -15,6 +15,12 @@ def sanitizer_flags():
     return [f"-fsanitize={sanitizers}"] if sanitizers else []
 
 
+def sanitizer_runtimes():
+    """What another's program must preload to use this build's libraries."""
+    needed = succeed("ldd", BUILD / "libhlspv.so").decode()
+    return re.findall(r"=> (\S*san\.so\S*)", needed)
+
+
 def compile_c(*arguments):
     succeed(setting("CMAKE_C_COMPILER"), "-Wall", "-Werror", *sanitizer_flags(), *arguments)
 

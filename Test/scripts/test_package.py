@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import time
 
-from harness.build import compile_c, configure, configure_against, install
+from harness.build import compile_c, configure, configure_against, install, sanitizer_runtimes
 from harness.command import CommandTest
 from harness.compiler import BUILD, ROOT, run, succeed, validate
 
@@ -132,6 +132,7 @@ class Projects(CommandTest):
         for call, message in [
             ("s a.vert", "no keyword takes 'a.vert'"),
             ("s", "after SOURCES"),
+            ("s PIPELINE p STAGES vs_6_0 main", "a profile, an entry and a file"),
             ("s SOURCES a.vert other/a.vert", "would both become"),
         ]:
             self.write(
@@ -142,6 +143,112 @@ class Projects(CommandTest):
             found = f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}"
             result = run("cmake", "-B", "build", found, cwd=self.folder)
             self.assertIn(message, " ".join(result.stderr.decode().split()))
+
+
+class Configurations(CommandTest):
+    """Projects with no language, which configure at once."""
+
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.folder / "prefix"
+        install(self.prefix)
+
+    def configure(self, text, *flags):
+        start = "cmake_minimum_required(VERSION 3.21)\nproject(game NONE)\nfind_package(hlspv REQUIRED)\n"
+        self.write("game/CMakeLists.txt", start + text)
+        found = f"-DCMAKE_PREFIX_PATH={self.prefix}"
+        succeed("cmake", "-S", "game", "-B", "build", found, *flags, cwd=self.folder)
+
+    def build(self, *flags):
+        return succeed("cmake", "--build", "build", *flags, cwd=self.folder).decode()
+
+    def test_each_configuration_has_its_flags_and_its_module(self):
+        self.write("game/inc/gain.hlsli", "#ifndef A\n#define A 0\n#define B 0\n#endif")
+        self.write(
+            "game/a.frag",
+            '#include "gain.hlsli"\nfloat4 main() : SV_Target { return A + B + max(C); }',
+        )
+        self.configure(
+            """hlspv_add_shaders(s SOURCES a.frag DEFINES "$<$<CONFIG:Debug>:A=1;B=2>" C=4,5 "Q=\\"q\\""
+                                 INCLUDE_DIRECTORIES $<$<CONFIG:Debug>:/nowhere> inc
+                                 FLAGS $<$<CONFIG:Debug>:-Zi;-Od>)""",
+            "-GNinja Multi-Config",
+        )
+        for name, flags in [("Debug", ["-DA=1", "-DB=2", "-Od"]), ("Release", [])]:
+            self.build("--config", name)
+            built = succeed("spirv-dis", self.folder / f"build/shaders/{name}/a.frag.spv")
+            self.assertEqual(b"OpLine" in built, bool(flags))
+            self.assertIn(b"%float 8" if flags else b"%float 5", built)
+        self.assertIn("no work to do", self.build("--config", "Debug"))
+
+        (command,) = json.loads(self.read("build/hlspv_commands.json"))
+        source, folder = str(self.folder / "game/a.frag"), f"-I{self.folder}/game/inc"
+        flags = ["-Zi", "-Od", "-DA=1", "-DB=2", "-DC=4,5", '-DQ="q"', "-I/nowhere", folder]
+        self.assertEqual(command["arguments"], ["hlspv", *flags, source])
+        self.assertEqual(
+            (command["file"], command["directory"]), (source, str(self.folder / "build"))
+        )
+
+    def test_a_pipeline(self):
+        self.write(
+            "game/v.hlsl",
+            "float4 VS(out float a : A, out float b : B) : SV_Position { return a = b = 1; }",
+        )
+        self.write("game/p.hlsl", '#include "p.hlsli"')
+        self.write("game/p.hlsli", "float4 PS(float b : B) : SV_Target { return b; }")
+        self.configure(
+            "hlspv_add_shaders(s PIPELINE sky STAGES ps_6_0 PS p.hlsl vs_6_0 VS v.hlsl HEADERS)",
+            "-GNinja",
+        )
+        self.build()
+        self.assertIn("no work to do", self.build())
+        program = """#include "build/shaders/sky.h"\n#include <stdio.h>
+            int main(void) { fwrite(sky_vert, 1, sizeof sky_vert, stdout); fwrite(sky_frag, 1, sizeof sky_frag, stdout); }"""
+        compile_c(self.write("a.c", program), "-o", self.folder / "a")
+        modules = [self.read(f"build/shaders/sky.{stage}.spv") for stage in ["vert", "frag"]]
+        self.assertEqual(succeed(self.folder / "a"), b"".join(modules))
+        self.assertEqual(len(json.loads(self.read("build/hlspv_commands.json"))), 2)
+        time.sleep(0.05)  # past the tick of the file system's clock
+        (self.folder / "game/p.hlsli").touch()
+        self.assertIn("Compiling shader sky", self.build())
+
+    def test_the_list_of_a_batch(self):
+        self.write("game/fx/a.frag", "float4 main() : SV_Target { return N * M; }")
+        self.write("game/fx/all.list", "a.frag -D N={1,2} -Fo a{N}.spv")
+        self.configure("hlspv_add_shaders(s LIST fx/all.list DEFINES M=3)", "-GNinja")
+        self.build()
+        module = self.folder / "build/shaders/a2.spv"
+        self.assertIn(b"%float 6", succeed("spirv-dis", module))
+        written = module.stat().st_mtime_ns
+        self.build()
+        self.assertEqual(module.stat().st_mtime_ns, written)
+        self.assertEqual(len([name for name in self.files() if name.startswith("game/")]), 3)
+
+    def test_find_vulkan_takes_it_for_dxc(self):
+        (dxc,) = self.prefix.glob("*/**/hlspv/dxc")
+        self.configure(
+            "enable_language(C)\nfind_package(Vulkan REQUIRED COMPONENTS dxc)\n"
+            'file(WRITE ${CMAKE_BINARY_DIR}/found "${Vulkan_dxc_EXECUTABLE}\\n${Vulkan_dxc_LIBRARY}")',
+            f"-DCMAKE_PREFIX_PATH={self.prefix};{dxc}",
+        )
+        command, library = self.read("build/found").decode().splitlines()
+        self.assertEqual([command, library], [f"{dxc}/bin/dxc", f"{dxc}/lib/libdxcompiler.so"])
+        self.assertRegex(self.succeed("--version", program=command), r"^\D*1\.9\.")
+        self.assertEqual([path.name for path in self.prefix.glob("[bl]i[nb]/*dxc*")], [])
+
+    def test_the_glslc_that_links_shaderc_runs_on_ours(self):
+        (folder,) = self.prefix.glob("*/**/hlspv/shaderc")
+        self.write("gain.hlsli", "#define GAIN __hlspv__ * 7")
+        self.write("a.hlsl", '#include "gain.hlsli"\nfloat4 main() : SV_Target { return GAIN; }')
+        preloads = [*sanitizer_runtimes(), str(folder / "libshaderc.so.1")]
+        environment = os.environ | {
+            "LD_PRELOAD": " ".join(preloads),
+            "ASAN_OPTIONS": "detect_leaks=0",
+        }
+        self.succeed(
+            "-fshader-stage=frag", "a.hlsl", "-o", "a.spv", program="glslc", env=environment
+        )
+        self.assertIn(b"%float 7", succeed("spirv-dis", self.folder / "a.spv"))
 
 
 class Packages(CommandTest):
