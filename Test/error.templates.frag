@@ -11,7 +11,7 @@ static Box<> none;
 static Box<int, 1, 2> many;
 static Box<1> value;
 static Box<int, float> type;
-static Box<int, 0> empty;
+static Box<int, -1> negative;
 static Ahead<int> undefined;
 static Vectored<1> vectored;
 static Pair<int, int> ambiguous;
@@ -22,7 +22,6 @@ template <> struct Bare {};
 template <> int length_of(float value) { return 0; }
 template <typename T> T length_of<T[2]>(T value[2]) { return 0; }
 template <typename... T> struct Variadic {};
-template <template <class> class T> struct Higher {};
 
 float4 main() : SV_Target
 {

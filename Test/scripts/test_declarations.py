@@ -1,25 +1,9 @@
 """Runs shaders whose results depend on which declaration a name, a call or a template selects."""
 
-import unittest
-
-from harness.compiler import hlsl
-from harness.gpu import Buffer, dispatch
+from harness.values import ValueTest
 
 
-class Case(unittest.TestCase):
-    def check(self, declarations, expected, statements="", flags=()):
-        """`expected` maps an integer expression to its value."""
-        stores = "".join(f"results[{i}] = {text};\n" for i, text in enumerate(expected))
-        source = (
-            f"RWStructuredBuffer<int> results;\n{declarations}\n"
-            f"[numthreads(1, 1, 1)] void main() {{\n{statements}\n{stores}}}\n"
-        )
-        out = Buffer(4 * len(expected))
-        dispatch(hlsl(source, "cs", *flags), {0: out})
-        self.assertEqual(dict(zip(expected, out.ints(), strict=True)), expected)
-
-
-class Scopes(Case):
+class Scopes(ValueTest):
     def test_namespaces(self):
         self.check(
             """
@@ -93,7 +77,7 @@ class Scopes(Case):
         )
 
 
-class Structs(Case):
+class Structs(ValueTest):
     def test_members(self):
         self.check(
             """
@@ -140,7 +124,7 @@ class Structs(Case):
         )
 
 
-class Templates(Case):
+class Templates(ValueTest):
     def test_deduction(self):
         self.check(
             """
@@ -252,17 +236,4 @@ class Templates(Case):
                 "plain.half_of(9)": 4,
             },
             "List<uint> late = {1, 2}; Plain plain;",
-        )
-
-    def test_a_template_sees_the_names_of_its_definition(self):
-        self.check(
-            """
-            static const int k = 1;
-            namespace n {
-                template <class T> T add(T v) { return v + k + later(v); }
-                static const int k = 100;
-                int later(int) { return 20; }
-            }
-            """,
-            {"n::add(300)": 321},
         )

@@ -75,22 +75,27 @@ void diag_error(Context *context, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
     d->raised++;
-    if (d->trial_depth) {
-        d->trial_errors++;
-        d->dropping_notes = true;
+    d->trial_errors += d->trial_depth > 0;
+    if (d->trial_depth && d->trial_depth != d->watched_trial)
         return;
-    }
     va_list arguments;
     va_start(arguments, format);
     Diagnostic error = compose(context, SEVERITY_ERROR, loc, format, arguments);
     va_end(arguments);
-    keep(context, error);
+    if (!d->trial_depth) {
+        keep(context, error);
+        return;
+    }
+    d->watched_error = error.message;
+    d->watched_trial = 0;
 }
 
 void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
 {
     Diagnostics *d = &context->diagnostics;
-    WarningLevel level = d->trial_depth ? LEVEL_IGNORED : warning_level(context, warning, loc);
+    if (d->trial_depth)
+        return;
+    WarningLevel level = warning_level(context, warning, loc);
     d->raised += level != LEVEL_IGNORED;
     if (level == LEVEL_IGNORED || (level == LEVEL_WARNING && d->seen.count >= MOST_WARNINGS)) {
         d->dropping_notes = true;
@@ -105,9 +110,14 @@ void diag_warning(Context *context, Warning warning, Loc loc, const char *format
     keep(context, diagnostic);
 }
 
+static bool takes_notes(const Diagnostics *d)
+{
+    return !d->trial_depth && !d->dropping_notes;
+}
+
 void diag_note(Context *context, Loc loc, const char *format, ...)
 {
-    if (context->diagnostics.dropping_notes)
+    if (!takes_notes(&context->diagnostics))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -118,7 +128,7 @@ void diag_note(Context *context, Loc loc, const char *format, ...)
 
 void diag_help(Context *context, const char *format, ...)
 {
-    if (context->diagnostics.dropping_notes)
+    if (!takes_notes(&context->diagnostics))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -130,7 +140,7 @@ void diag_help(Context *context, const char *format, ...)
 void diag_fix(Context *context, Loc loc, const char *old, const char *text)
 {
     Diagnostics *d = &context->diagnostics;
-    if (d->dropping_notes || source_expansion(context, loc))
+    if (!takes_notes(d) || source_expansion(context, loc))
         return;
     Position at = source_position(context, loc);
     if (at.source && strncmp(at.line_text + at.column - 1, old, strlen(old)) == 0)
@@ -177,6 +187,18 @@ uint32_t diag_begin_trial(Context *context)
 {
     context->diagnostics.trial_depth++;
     return context->diagnostics.trial_errors;
+}
+
+void diag_watch_trial(Context *context)
+{
+    context->diagnostics.watched_trial = context->diagnostics.trial_depth + 1;
+    context->diagnostics.watched_error = NULL;
+}
+
+const char *diag_watched_error(Context *context)
+{
+    context->diagnostics.watched_trial = 0;
+    return context->diagnostics.watched_error;
 }
 
 bool diag_end_trial(Context *context, uint32_t mark)
@@ -243,7 +265,7 @@ void speller_offer(Speller *speller, const char *candidate)
 void diag_suggest(Context *context, const Speller *speller)
 {
     const Diagnostics *d = &context->diagnostics;
-    if (!speller->best || d->dropping_notes)
+    if (!speller->best || !takes_notes(d))
         return;
     diag_help(context, "did you mean '%s'?", speller->best);
     diag_fix(context, d->list.items[d->latest].loc, speller->word, speller->best);

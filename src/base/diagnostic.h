@@ -46,6 +46,8 @@ typedef struct {
     bool is_muted;       /* whatever goes wrong from here on is an echo of an earlier error */
     /* While `trial_depth` is above zero, errors are only counted: see diag_begin_trial. */
     uint32_t trial_depth, trial_errors;
+    uint32_t watched_trial; /* the depth whose first error is wanted, or zero */
+    const char *watched_error;
 } Diagnostics;
 
 static inline bool diag_is_note(const Diagnostic *diagnostic)
@@ -76,6 +78,10 @@ bool diag_failed(const Context *context);
 uint32_t diag_begin_trial(Context *context);
 /* Says whether the trial had no error. */
 bool diag_end_trial(Context *context, uint32_t mark);
+/* Asks for the first error of the next trial, but not of those inside it. */
+void diag_watch_trial(Context *context);
+/* The message of that error, or null. */
+const char *diag_watched_error(Context *context);
 
 /* An instance that is needed at `loc`, inside whichever is being checked now. */
 const Instantiation *diag_new_instantiation(Context *context, Loc loc, const Name *name);

@@ -57,7 +57,7 @@ static Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *na
 
 static Expr *member_of_struct(Checker *c, Loc loc, Expr *base, const Name *name)
 {
-    if (!base->type->record->is_complete && !check_complete(c, loc, base->type))
+    if (!base->type->record->scope->is_defined && !check_complete(c, loc, base->type))
         return expr_error(c, loc);
     for (const Type *owner = base->type; owner; owner = type_base(owner)) {
         uint32_t index;

@@ -19,6 +19,12 @@ static Expr *root_of(Expr *place)
     return place;
 }
 
+Variable *variable_below(Expr *place)
+{
+    const Expr *root = root_of(place);
+    return place->is_place && root->kind == EXPR_VARIABLE ? root->variable : NULL;
+}
+
 void mark_written(Expr *place)
 {
     Expr *root = root_of(place);

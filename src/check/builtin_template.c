@@ -282,12 +282,33 @@ Expr *check_extension_type_call(Checker *c, Expr *call)
                          scalar_from_integer(FORMAT_BOOL, 0));
 }
 
+/* A struct whose `value` says whether the two arguments are one type. */
+static const Type *apply_is_same(Application *a)
+{
+    Checker *c = a->checker;
+    if (!takes(a, 2, 2))
+        return NULL;
+    bool is_same = argument_equals(&a->arguments.items[0], &a->arguments.items[1]);
+    if (c->answers[is_same])
+        return c->answers[is_same];
+    const Name *name = name_of(c->context, is_same ? "std::true_type" : "std::false_type");
+    const Type *type = c->answers[is_same] = struct_new(c, c->global, name, NO_LOC);
+    Scope *scope = type->record->scope;
+    Symbol *value = scope_add(c, scope, SYMBOL_CONSTANT, name_of(c->context, "value"), NO_LOC);
+    value->type = type_scalar(c->context, SCALAR_BOOL);
+    value->value = scalar_from_integer(FORMAT_BOOL, is_same);
+    scope->is_defined = true;
+    type_complete(c->context, type);
+    return type;
+}
+
 static const Type *apply(Application *a, Qualifiers *qualifiers)
 {
     switch (a->generic->kind) {
     case TEMPLATE_VECTOR:
     case TEMPLATE_MATRIX: return apply_numeric(a, qualifiers);
     case TEMPLATE_OBJECT: return apply_object(a);
+    case TEMPLATE_IS_SAME: return apply_is_same(a);
     case TEMPLATE_SPIRV_TYPE:
     case TEMPLATE_SPIRV_OPAQUE_TYPE: return apply_spirv_type(a);
     case TEMPLATE_INTEGRAL_CONSTANT:
@@ -429,6 +450,12 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
         return type_error();
 
     int64_t count = length ? scalar_integer(length->value) : 0;
+    /* Headers declare such arrays for shaders that never use them. SPIR-V has none. */
+    if (length && !count && !c->context->diagnostics.trial_depth) {
+        diag_warning(c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
+                     "an array cannot be empty, so this one has one element");
+        count = 1;
+    }
     if (element->kind == TYPE_VOID)
         diag_error(c->context, loc, "an array cannot hold 'void'");
     else if (element->kind == TYPE_ARRAY && !element->count)

@@ -6,6 +6,7 @@ typedef struct {
     Function *best;
     ConversionCost cost;
     const Function *rival; /* as good as the best */
+    bool has_const_object;
 } Choice;
 
 static bool takes_count(VariableList parameters, uint32_t count)
@@ -38,19 +39,38 @@ static ConversionCost call_cost(Checker *c, const Function *function, ExprList a
     return cost;
 }
 
+/* Breaks a tie between candidates whose arguments cost the same. */
+static bool beats(Checker *c, const Choice *choice, const Function *function, const Function *other)
+{
+    if (function->has_this && other->has_this &&
+        function->state->is_const != other->state->is_const)
+        return function->state->is_const == choice->has_const_object;
+    return check_is_preferred(c, function, other);
+}
+
 static void consider(Checker *c, Choice *choice, Function *function, ConversionCost cost)
 {
     if (cost == NO_CONVERSION || cost > choice->cost || function == choice->best)
         return;
-    if (cost < choice->cost || check_is_preferred(c, function, choice->best))
-        *choice = (Choice){.best = function, .cost = cost};
-    else if (!check_is_preferred(c, choice->best, function))
+    if (cost < choice->cost || beats(c, choice, function, choice->best)) {
+        choice->best = function;
+        choice->cost = cost;
+        choice->rival = NULL;
+    } else if (!beats(c, choice, choice->best, function)) {
         choice->rival = function;
+    }
+}
+
+static bool has_const_object(Checker *c, const Callee *callee)
+{
+    if (callee->object)
+        return callee->object->is_read_only;
+    return check_this(c) && c->function->state->is_const;
 }
 
 static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = {.cost = NO_CONVERSION};
+    Choice choice = {.cost = NO_CONVERSION, .has_const_object = has_const_object(c, callee)};
     FunctionList candidates = callee->candidates;
     if (candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
         Function *exact = check_find_exact(c, candidates.items[0], arguments);
@@ -146,7 +166,14 @@ static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
         object = check_variable(c, callee->loc, self);
     }
     const Variable *parameter = method->parameters.items[0];
-    if (!leaves_alone(method, parameter))
+    bool is_const = parameter->qualifiers & QUALIFIER_CONST;
+    const Variable *owner = variable_below(object);
+    if (!is_const && owner && owner == check_this(c) && (owner->qualifiers & QUALIFIER_CONST)) {
+        return expr_reject(c, callee->loc,
+                           "a 'const' method cannot call '%s', which is not 'const'",
+                           method->full_name->text);
+    }
+    if (!is_const && !leaves_alone(method, parameter))
         object = lend_to_method(c, object);
     return check_base(c, callee->loc, object, parameter->type);
 }
@@ -197,6 +224,8 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     call->call.arguments = bound;
     VEC_FOR (i, &bound)
         expr_adopt(c, call, bound.items[i]);
+    if (function->state->is_constexpr && !c->around.unevaluated)
+        call = check_fold(c, call);
     /* A static method ignores its object, which may still have effects. */
     if (callee->object && !function->has_this && callee->object->kind != EXPR_VARIABLE)
         return check_comma(c, callee->loc, callee->object, call);

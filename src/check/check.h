@@ -37,7 +37,7 @@ typedef struct {
     Scope *qualifier; /* of `A::name` */
     const Type *type;
     Qualifiers qualifiers;
-    bool is_auto, is_typedef;
+    bool is_auto, is_typedef, is_constexpr;
     bool defines_type;                        /* its type is a struct with its body */
     uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
     Annotations notes;
@@ -130,12 +130,18 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
                    bool ends_argument);
 /* Whether it names a type, be that one which is not known. */
 bool check_names_type(const Named *named);
+
+/* What the tree of an expression does not show. */
+typedef enum { OPERAND_PLAIN, OPERAND_PARENTHESIZED, OPERAND_AFTER_DOT } OperandForm;
+
 /* `decltype(operand)`, which can stand wherever the name of a type can. */
-Named check_decltype(Checker *c, Expr *operand, bool is_parenthesized);
+Named check_decltype(Checker *c, Expr *operand, OperandForm form);
 /* The scope that `named::` opens. */
 Scope *check_qualifier(Checker *c, const Named *named);
 /* The name as a value. */
 Expr *check_name(Checker *c, const Named *named);
+/* Notices a member of a dependent type that is taken for a type with no `typename` before it. */
+void check_missing_typename(Checker *c, const Named *named);
 /* The name as the declarator's type, which gives it the qualifiers and attributes of an alias. */
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d);
 /* The placeholder of the value parameter that the name stands for, or null. */
@@ -235,6 +241,8 @@ Stmt *check_jump(Checker *c, StmtKind kind, Loc loc);
 Stmt *check_return(Checker *c, Loc loc, Expr *value);
 /* Gives a loop or a switch its attributes. For any other statement, which has none, pass null. */
 void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes);
+/* The value of the condition of an `if constexpr`. */
+bool check_constant_condition(Checker *c, const Expr *condition);
 /* The message may be null. */
 void check_static_assert(Checker *c, Loc loc, Expr *condition, const Expr *message);
 
@@ -302,6 +310,8 @@ bool check_defers_defaults(const Checker *c);
 /* Stands for the default that starts at this token. */
 Expr *check_defer_default(Checker *c, Loc loc, uint32_t token);
 Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value);
+/* Brings the parameters into view for the type after a `->`, until check_end_scope. */
+void check_begin_trailing_result(Checker *c, const Declarator *d, VariableList parameters);
 /* A function that is in no scope yet. The declarator's type is its result. */
 Function *check_signature(Checker *c, const Declarator *d, VariableList parameters, bool is_const);
 /* Returns the function that the signature declares, which may be an earlier one. */
@@ -390,6 +400,7 @@ typedef enum {
     TEMPLATE_LITERAL,
     TEMPLATE_EXTENSION_TYPE,
     TEMPLATE_RESULT_ID,
+    TEMPLATE_IS_SAME,
     /* These have no name, and give a shape to the arguments of an Instance. */
     TEMPLATE_ARRAY,     /* an element and a length */
     TEMPLATE_APPLIED,   /* a template that is itself a parameter, and then its arguments */
@@ -417,6 +428,8 @@ Function *check_function_specialization(Checker *c, const Declarator *d, Functio
                                         TemplateArguments given, bool has_body);
 /* An expression as a template's argument or an array's length; `what` is for the message. */
 TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what);
+/* `template struct S<int>;` */
+void check_explicit_instance(Checker *c, TemplateArgument type);
 /* The bare name of a template as the argument of another. */
 TemplateArgument check_template_as_argument(const Named *named);
 

@@ -26,6 +26,12 @@ typedef struct {
     uint32_t unevaluated;     /* how many operands of `sizeof` and `decltype` are open */
 } Surroundings;
 
+/* A variable that has been given a value for the length of a call, and the one that it had. */
+typedef struct {
+    Variable *variable;
+    const Scalar *outer;
+} Binding;
+
 struct Checker {
     Context *context;
     Unit *unit;
@@ -54,10 +60,14 @@ struct Checker {
     FunctionList wanted;            /* used, with bodies to be checked at the end of the file */
     VariableList undefined_statics; /* members that were declared without a value */
     Map defined_statics;
+    Map buffer_members;    /* of the cbuffers inside namespaces, by name */
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
     Map extension_types;   /* vk::ext_type, by its number */
     Map catalogues;        /* of very long lists of overloads, by their items */
     const Name *this_name;
+    const Type *answers[2]; /* what `std::is_same` gives, for false and true */
+    VEC(Binding) bindings;  /* of the `constexpr` calls that are being evaluated */
+    uint32_t constant_depth, constant_calls;
     const Scalar *previous; /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };
 
@@ -211,6 +221,8 @@ Expr *expr_whole(const Expr *part);
 bool check_writable(Checker *c, Expr *target);
 /* The place to pass for an `out` or `inout` parameter of this type. */
 Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
+/* The variable that a place is part of, or null. */
+Variable *variable_below(Expr *place);
 /* Records that the variable below a place may change. */
 void mark_written(Expr *place);
 /* Prepares the object of a method, or an `inout` argument of one, which may be any value. As in DXC
@@ -227,6 +239,13 @@ const Scalar *evaluate(Checker *c, const Expr *expr);
 Expr *fold(Checker *c, Expr *expr);
 /* Reports what is not a constant integer; `what` is like "an array's length". */
 bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value);
+
+/* constexpr.c */
+
+/* As `evaluate`, for an EXPR_CALL. */
+const Scalar *evaluate_call(Checker *c, const Expr *call);
+/* Reports a `constexpr` variable that has no constant value. */
+void check_constexpr_variable(Checker *c, const Variable *variable);
 
 /* intrinsic.c */
 
@@ -349,6 +368,9 @@ typedef struct FunctionState {
     bool is_listed, is_defined;
     VariableList unset; /* its locals that have no initializer */
     bool is_specialized, is_being_checked;
+    bool is_constexpr;
+    bool deduces_result; /* it is `auto`, and has the error type until its first `return` */
+    bool has_returned;
     uint32_t order;     /* see Surroundings.horizon; zero for a method */
     uint32_t last_join; /* see overloads_join */
     const Instantiation *first_use;
@@ -370,6 +392,8 @@ void check_adopt_signature(Checker *c, Function *function, const Function *signa
 Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);
 /* Records that overload resolution chose this function. */
 void check_use_function(Checker *c, Loc loc, Function *function);
+/* Gives an `auto` function the type of what it returns. The value may be null. */
+void check_deduce_result(Checker *c, Loc loc, Expr *value);
 void check_replay_body(Checker *c, Function *function);
 
 /* record.c */
@@ -390,7 +414,7 @@ Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, E
  * instance of a more specialized template beats that of a more general one. */
 bool check_is_preferred(Checker *c, const Function *function, const Function *other);
 /* Why check_deduce gave null, for a note. */
-const char *check_explain_deduction(Checker *c, const Function *pattern, TemplateArguments given,
+const char *check_explain_deduction(Checker *c, Function *pattern, TemplateArguments given,
                                     ExprList arguments);
 
 /* function_template.c */

@@ -315,22 +315,29 @@ static const char *explain_mismatch(const Deduction *d)
                          spell(c, &d->bound.items[d->conflict]), spell(c, &d->second));
 }
 
-static const char *explain_substitution(const Deduction *d)
+static const char *explain_substitution(const Deduction *d, Function *pattern)
 {
     Checker *c = d->checker;
     Text text = {.context = c->context};
+    text_append(&text, "this template's signature is not valid");
+    const char *separator = " with";
     VEC_FOR (i, &d->bound) {
         if (d->bound.items[i].type) {
-            text_format(&text, "%s %s = %s", text.length ? "," : " with",
+            text_format(&text, "%s %s = %s", separator,
                         parameter_spelling(&d->form->parameters.items[i]),
                         spell(c, &d->bound.items[i]));
+            separator = ",";
         }
     }
-    return string_format(c->context, "this template's signature is not valid%s",
-                         text_string(&text));
+    diag_watch_trial(c->context);
+    check_instantiate_signature(c, pattern, d->bound);
+    const char *reason = diag_watched_error(c->context);
+    if (reason)
+        text_format(&text, ": %s", reason);
+    return text_string(&text);
 }
 
-const char *check_explain_deduction(Checker *c, const Function *pattern, TemplateArguments given,
+const char *check_explain_deduction(Checker *c, Function *pattern, TemplateArguments given,
                                     ExprList arguments)
 {
     VariableList parameters = function_written_parameters(pattern);
@@ -345,7 +352,7 @@ const char *check_explain_deduction(Checker *c, const Function *pattern, Templat
         return explain_mismatch(&d);
     const TemplateParameter *undeduced = find_undeduced(&d);
     if (!undeduced)
-        return explain_substitution(&d);
+        return explain_substitution(&d, pattern);
     return string_format(c->context, "nothing in the call says what this template's '%s' is",
                          parameter_spelling(undeduced));
 }

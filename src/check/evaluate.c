@@ -222,6 +222,7 @@ const Scalar *evaluate(Checker *c, const Expr *expr)
     case EXPR_SELECT: return evaluate_choice(c, expr);
     case EXPR_CONVERT: return evaluate_convert(c, expr);
     case EXPR_CONSTRUCT: return evaluate_construct(c, expr);
+    case EXPR_CALL: return evaluate_call(c, expr);
     case EXPR_INTRINSIC: return evaluate_intrinsic(c, expr);
     case EXPR_SEQUENCE: return evaluate_sequence(c, expr);
     case EXPR_PREVIOUS: return c->previous;

@@ -62,10 +62,31 @@ static void set_parameters(Checker *c, Function *function, VariableList written)
         .loc = function->loc, .name = c->this_name, .type = function->state->home->type};
     Variable *object = variable_new(c, &d, STORAGE_PARAMETER);
     object->qualifiers = QUALIFIER_IN | QUALIFIER_OUT;
+    if (function->state->is_const && has_rule(c->context, RULE_CONST_METHODS))
+        object->qualifiers |= QUALIFIER_CONST;
     function->parameters = (VariableList){0};
     VEC_PUSH(c->context, &function->parameters, object);
     VEC_FOR (i, &written)
         VEC_PUSH(c->context, &function->parameters, written.items[i]);
+}
+
+void check_begin_trailing_result(Checker *c, const Declarator *d, VariableList parameters)
+{
+    check_language(c, d->loc, RULE_DEDUCED_RESULTS, "results after '->'");
+    if (!d->is_auto)
+        diag_error(c->context, d->loc, "a function with a '->' must begin with 'auto'");
+    check_begin_scope(c);
+    VEC_FOR (i, &parameters) {
+        Variable *parameter = parameters.items[i];
+        if (!parameter->name)
+            continue;
+        /* In a pattern it is a value of which nothing is known. */
+        SymbolKind kind = type_is_unknown(parameter->type) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE;
+        Symbol *symbol = scope_add(c, c->scope, kind, parameter->name, parameter->loc);
+        symbol->type = type_error();
+        symbol->variable = parameter;
+        check_instantiate(c, parameter->loc, parameter->type);
+    }
 }
 
 Function *check_signature(Checker *c, const Declarator *d, VariableList parameters, bool is_const)
@@ -75,6 +96,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     function->state = NEW(c->context, FunctionState);
     function->state->home = home;
     function->state->is_const = is_const;
+    function->state->is_constexpr = d->is_constexpr;
+    function->state->deduces_result = d->is_auto;
     function->name = d->name;
     function->full_name = scope_full_name(c, home, d->name);
     function->loc = d->loc;
@@ -83,6 +106,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     function->notes = check_annotations(c, &d->notes, SUBJECT_FUNCTION);
     function->has_this = home->kind == SCOPE_STRUCT && !(d->qualifiers & QUALIFIER_STATIC);
     set_parameters(c, function, parameters);
+    if (is_const && !function->has_this && has_rule(c->context, RULE_CONST_METHODS))
+        diag_error(c->context, d->loc, "only a method that is not static can be 'const'");
 
     if (!c->scope->is_dependent)
         check_instantiate(c, d->loc, d->type);
@@ -90,7 +115,7 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
         notice_extension(c, d->type->record->loc,
                          "structs that are defined as a function's result");
     if (d->is_auto) {
-        diag_error(c->context, d->loc, "a function's result cannot have the type 'auto'");
+        check_language(c, d->loc, RULE_DEDUCED_RESULTS, "results of the type 'auto'");
     } else if (d->type->kind == TYPE_ARRAY && !d->type->count) {
         diag_error(c->context, d->loc, "the array that '%s' returns needs a length", d->name->text);
         function->result = type_error();
@@ -290,9 +315,45 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
     return signature;
 }
 
+/* The type of a call to an `auto` function is found by checking its body now. */
+static void need_result(Checker *c, Loc loc, Function *function)
+{
+    FunctionState *state = function->state;
+    if (!state->first_use)
+        state->first_use = diag_new_instantiation(c->context, loc, function->full_name);
+    if (!function->has_this || state->home->type->record->is_complete)
+        check_instantiate_body(c, function);
+    if (!state->has_returned) {
+        diag_error(c->context, loc, "'%s' is called before the type of its result is known",
+                   function->full_name->text);
+    }
+}
+
+void check_deduce_result(Checker *c, Loc loc, Expr *value)
+{
+    Function *function = c->function;
+    const Type *type = type_void();
+    if (value && value->kind == EXPR_BRACES)
+        type = expr_reject(c, loc, "the type of a result cannot be deduced from braces")->type;
+    else if (value)
+        type = check_settle(c, value)->type;
+    if (!function->state->has_returned) {
+        function->state->has_returned = true;
+        function->result = type;
+        function->qualifiers = check_orient(c, type, function->qualifiers);
+    } else if (type != function->result && !type_is_unknown(type) &&
+               !type_is_unknown(function->result)) {
+        diag_error(c->context, loc, "this returns '%s', but an earlier 'return' gave '%s'",
+                   spelling_of(c, type), spelling_of(c, function->result));
+    }
+}
+
 void check_use_function(Checker *c, Loc loc, Function *function)
 {
-    if (c->function && !c->around.unevaluated)
+    if (function->state->deduces_result && !function->state->has_returned)
+        need_result(c, loc, function);
+    /* A `constexpr` function may recurse, where that is done while compiling. */
+    if (c->function && !c->around.unevaluated && !function->state->is_constexpr)
         VEC_PUSH(c->context, &c->function->callees, function);
     if (function->state->is_listed)
         return;
@@ -302,6 +363,8 @@ void check_use_function(Checker *c, Loc loc, Function *function)
         check_instantiate(c, loc, function->parameters.items[i]->type);
     if (c->around.unevaluated || function->state->is_listed)
         return;
+    if (function->state->instance && function->result->kind == TYPE_ARRAY)
+        notice_extension(c, loc, "templates that return arrays");
     list_function(c, function);
     function->state->first_use = diag_new_instantiation(c->context, loc, function->full_name);
     VEC_PUSH(c->context, &c->wanted, function);
@@ -325,7 +388,8 @@ void check_instance_body(Checker *c, Function *function, uint32_t token)
 void check_replay_body(Checker *c, Function *function)
 {
     Replay replay = {.kind = REPLAY_BODY, .function = function};
-    check_replay(c, function->state->body, &replay);
+    if (function->state->body.token) /* or an earlier call has needed it */
+        check_replay(c, function->state->body, &replay);
 }
 
 void check_begin_body(Checker *c, Function *function)
@@ -356,6 +420,8 @@ void check_begin_body(Checker *c, Function *function)
 
 void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
+    if (function->state->deduces_result && !function->state->has_returned)
+        check_deduce_result(c, end, NULL);
     lint_unused_variables(c, c->scope);
     frame_pop(c);
     function->body = body;

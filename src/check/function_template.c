@@ -17,7 +17,7 @@ static bool has_error(const Function *function)
         if (function->parameters.items[i]->type->kind == TYPE_ERROR)
             return true;
     }
-    return function->result->kind == TYPE_ERROR;
+    return function->result->kind == TYPE_ERROR && !function->state->deduces_result;
 }
 
 /* The first template of this name that the pattern is like, or null. */

@@ -313,3 +313,8 @@ TemplateArgument check_template_as_argument(const Named *named)
                               .type = named->type ? named->type : type_void(),
                               .generic = named->symbol->generic};
 }
+
+void check_explicit_instance(Checker *c, TemplateArgument type)
+{
+    check_instantiate(c, type.loc, type.type);
+}

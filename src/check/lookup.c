@@ -181,6 +181,9 @@ static Symbol *find(Lookup *l, Scope *qualifier)
         symbol = predeclared_find(c, l->name);
     if (!symbol && c->vulkan && (qualifier ? qualifier == c->vulkan : c->sees_vulkan))
         symbol = predeclared_find(c, scope_full_name(c, c->vulkan, l->name));
+    /* As in DXC, the members of a cbuffer can be named from outside its namespace. */
+    if (!symbol && (!qualifier || qualifier == c->global) && l->kind == LOOKUP_ANY)
+        symbol = map_get(&c->buffer_members, l->name);
     return symbol;
 }
 

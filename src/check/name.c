@@ -65,28 +65,31 @@ void check_end_unevaluated(Checker *c)
     c->around.unevaluated--;
 }
 
-/* How the variable or the member that an expression names was declared. */
-static bool find_declared_qualifiers(const Expr *expr, Qualifiers *qualifiers)
-{
-    switch (expr->kind) {
-    case EXPR_VARIABLE: *qualifiers = expr->variable->qualifiers; return true;
-    case EXPR_MEMBER:
-        *qualifiers = expr->member.base->type->record->fields.items[expr->member.field].qualifiers;
-        return true;
-    default: return false;
-    }
-}
-
-Named check_decltype(Checker *c, Expr *operand, bool is_parenthesized)
+/* Of a name or a field it is the declared type, and of any other place a reference. As in DXC, that
+ * includes a static member that is reached through an object. */
+Named check_decltype(Checker *c, Expr *operand, OperandForm form)
 {
     operand = check_settle(c, operand);
     Named result = {
         .loc = operand->loc, .name = name_of(c->context, "decltype"), .type = operand->type};
-    if (!is_parenthesized && find_declared_qualifiers(operand, &result.qualifiers))
-        result.qualifiers &= QUALIFIER_CONST;
-    else if (operand->is_place)
+    if (operand->kind == EXPR_VARIABLE && form == OPERAND_PLAIN) {
+        result.qualifiers = operand->variable->qualifiers & QUALIFIER_CONST;
+    } else if (operand->kind == EXPR_MEMBER && form != OPERAND_PARENTHESIZED) {
+        const Field *fields = operand->member.base->type->record->fields.items;
+        result.qualifiers = fields[operand->member.field].qualifiers & QUALIFIER_CONST;
+    } else if (operand->is_place) {
         result.qualifiers = operand->is_read_only ? QUALIFIER_CONST_REFERENCE : QUALIFIER_REFERENCE;
+    }
     return result;
+}
+
+void check_missing_typename(Checker *c, const Named *named)
+{
+    if (named->qualifier == c->unknown && !diag_failed(c->context)) {
+        diag_warning(
+            c->context, WARNING_NOT_DXC, named->loc,
+            "this type depends on a template's parameters, and needs 'typename' before it");
+    }
 }
 
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
@@ -165,6 +168,9 @@ static Expr *name_field(Checker *c, const Named *named)
 {
     Variable *object = check_this(c);
     const Type *owner = named->symbol->type;
+    if (!object && c->around.unevaluated && !named->qualifier) /* as in `-> decltype(field)` */
+        object = variable_new(
+            c, &(Declarator){.loc = named->loc, .name = named->name, .type = owner}, STORAGE_LOCAL);
     if (!object || !is_or_inherits(object->type, owner)) {
         diag_error(c->context, named->loc, "'%s' is a member of '%s', and there is no object here",
                    named->name->text, type_spelling(c->context, owner));

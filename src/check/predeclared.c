@@ -122,6 +122,18 @@ static SymbolKind classify_object(Checker *c, Symbol *symbol, ObjectKind object)
     return SYMBOL_TEMPLATE;
 }
 
+/* DXC declares one trait, which a library's own `std::is_same` may replace. */
+static Scope *standard_namespace(Checker *c, const Name *name)
+{
+    Scope *scope = scope_new(c, SCOPE_NAMESPACE, c->global);
+    scope->name = name;
+    Symbol *trait = scope_add(c, scope, SYMBOL_TEMPLATE, name_of(c->context, "is_same"), NO_LOC);
+    trait->generic = template_new(c, TEMPLATE_IS_SAME, trait->name);
+    trait->order = 0;
+    trait->may_repeat = true;
+    return scope;
+}
+
 static SymbolKind classify(Checker *c, Symbol *symbol)
 {
     const Name *name = symbol->name;
@@ -138,6 +150,10 @@ static SymbolKind classify(Checker *c, Symbol *symbol)
             symbol->generic = template_new(c, templates[i].kind, name);
             return SYMBOL_TEMPLATE;
         }
+    }
+    if (name_is(name, "std")) {
+        symbol->scope = standard_namespace(c, name);
+        return SYMBOL_NAMESPACE;
     }
     if (name_is(name, "vk")) {
         symbol->scope = c->vulkan = scope_new(c, SCOPE_NAMESPACE, c->global);

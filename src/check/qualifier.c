@@ -61,6 +61,10 @@ static Qualifiers unsuited_to_type(const Type *type)
 
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
 {
+    if (d->is_constexpr && subject != SUBJECT_GLOBAL && subject != SUBJECT_LOCAL &&
+        subject != SUBJECT_FUNCTION)
+        diag_error(c->context, d->loc, "'constexpr' cannot qualify %s",
+                   subject_description(subject));
     if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) && subject == SUBJECT_TYPE)
         return d->qualifiers & QUALIFIER_ANY_REFERENCE;
     Qualifiers qualifiers = d->qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;

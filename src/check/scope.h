@@ -26,7 +26,7 @@ struct Symbol {
     Loc loc;
     uint32_t order;   /* see Surroundings.horizon */
     bool is_tag;      /* a struct's or an enum's own name, which a variable or function may hide */
-    bool may_repeat;  /* the variable of a `for`, which outlives its loop before HLSL 2021 */
+    bool may_repeat;  /* as the variable of a `for` may, which outlives its loop before 2021 */
     Symbol *previous; /* in its scope */
     Symbol *hidden;   /* the tag that it hides */
     /* Of a type or a constant; the struct of a field; what a template's name means inside one of

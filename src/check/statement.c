@@ -156,6 +156,8 @@ Stmt *check_jump(Checker *c, StmtKind kind, Loc loc)
 Stmt *check_return(Checker *c, Loc loc, Expr *value)
 {
     const Function *function = c->function;
+    if (function->state->deduces_result)
+        check_deduce_result(c, loc, value);
     const Type *result = function->result;
     Stmt *stmt = stmt_new(c, STMT_RETURN, loc);
     if (result->kind == TYPE_ERROR || (value && value->kind == EXPR_ERROR))

@@ -175,23 +175,23 @@ typedef struct {
     const Template *generic;
     Deferred text; /* with the parameters so far bound */
     Loc loc;
-} Binding;
+} Application;
 
-static TemplateArgument replay_part(const Binding *b, ReplayKind kind, uint32_t token)
+static TemplateArgument replay_part(const Application *a, ReplayKind kind, uint32_t token)
 {
     Replay replay = {.kind = kind};
-    Deferred text = b->text;
+    Deferred text = a->text;
     text.token = token;
-    replay_nested(b->checker, b->loc, text, &replay);
+    replay_nested(a->checker, a->loc, text, &replay);
     return replay.argument;
 }
 
-static bool convert_value(const Binding *b, const TemplateParameter *parameter,
+static bool convert_value(const Application *a, const TemplateParameter *parameter,
                           TemplateArgument *argument)
 {
-    Context *context = b->checker->context;
+    Context *context = a->checker->context;
     const Type *type =
-        parameter->type ? parameter->type : replay_part(b, REPLAY_TYPE, parameter->type_token).type;
+        parameter->type ? parameter->type : replay_part(a, REPLAY_TYPE, parameter->type_token).type;
     if (type_is_unknown(type))
         return true;
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) {
@@ -205,7 +205,7 @@ static bool convert_value(const Binding *b, const TemplateParameter *parameter,
     return true;
 }
 
-static bool convert(const Binding *b, const TemplateParameter *parameter,
+static bool convert(const Application *a, const TemplateParameter *parameter,
                     TemplateArgument *argument)
 {
     static const char kinds[][12] = {
@@ -218,22 +218,22 @@ static bool convert(const Binding *b, const TemplateParameter *parameter,
         argument->type = type_void();
     }
     if (argument->kind != parameter->kind) {
-        Context *context = b->checker->context;
+        Context *context = a->checker->context;
         diag_error(context, argument->loc, "this argument of '%s' must be a %s",
-                   b->generic->full_name->text, kinds[parameter->kind]);
+                   a->generic->full_name->text, kinds[parameter->kind]);
         diag_note(context, parameter->loc, "its parameter is declared here");
         return false;
     }
     if (argument->kind == ARGUMENT_TYPE)
         argument->generic = NULL;
-    return argument->kind != ARGUMENT_VALUE || convert_value(b, parameter, argument);
+    return argument->kind != ARGUMENT_VALUE || convert_value(a, parameter, argument);
 }
 
 /* A pack takes all the arguments that are left, unless they come as a pack already. */
-static bool gather(const Binding *b, const TemplateParameter *parameter, TemplateArguments *rest,
-                   TemplateArgument *pack)
+static bool gather(const Application *a, const TemplateParameter *parameter,
+                   TemplateArguments *rest, TemplateArgument *pack)
 {
-    Checker *c = b->checker;
+    Checker *c = a->checker;
     TemplateArguments given = *rest;
     uint32_t taken = rest->count;
     if (taken && (!rest->items[0].type || rest->items[0].kind == ARGUMENT_PACK)) {
@@ -244,47 +244,47 @@ static bool gather(const Binding *b, const TemplateParameter *parameter, Templat
     TemplateArguments elements = {0};
     VEC_FOR (i, &given) {
         VEC_PUSH(c->context, &elements, given.items[i]);
-        if (!convert(b, parameter, &VEC_LAST(&elements)))
+        if (!convert(a, parameter, &VEC_LAST(&elements)))
             return false;
     }
     *pack = argument_of_pack(c, elements);
     return true;
 }
 
-static bool take(const Binding *b, const TemplateParameter *parameter, TemplateArguments *rest,
+static bool take(const Application *a, const TemplateParameter *parameter, TemplateArguments *rest,
                  TemplateArgument *argument)
 {
     if (rest->count && rest->items[0].type) {
         *argument = rest->items[0];
     } else if (parameter->default_token) {
-        *argument = replay_part(b, REPLAY_ARGUMENT, parameter->default_token);
+        *argument = replay_part(a, REPLAY_ARGUMENT, parameter->default_token);
     } else {
-        Context *context = b->checker->context;
-        diag_error(context, b->loc, "'%s' needs more template arguments",
-                   b->generic->full_name->text);
+        Context *context = a->checker->context;
+        diag_error(context, a->loc, "'%s' needs more template arguments",
+                   a->generic->full_name->text);
         diag_note(context, parameter->loc, "this parameter has no default");
         return false;
     }
     /* In a pattern, `Ts...` may stand for all the arguments that follow. */
     if (!expanded_pattern(argument->type))
         *rest = arguments_after(*rest, 1);
-    return convert(b, parameter, argument);
+    return convert(a, parameter, argument);
 }
 
 Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *form, Loc loc,
                        TemplateArguments *arguments)
 {
     uint32_t count = form->parameters.count;
-    Binding b = {.checker = c, .generic = generic, .text = form->text, .loc = loc};
-    b.text.scope = scope_new(c, SCOPE_TEMPLATE, b.text.scope);
-    b.text.scope->is_dependent |= count > 0;
+    Application a = {.checker = c, .generic = generic, .text = form->text, .loc = loc};
+    a.text.scope = scope_new(c, SCOPE_TEMPLATE, a.text.scope);
+    a.text.scope->is_dependent |= count > 0;
     TemplateArguments rest = *arguments;
     TemplateArgument *bound = NEW_ARRAY(c->context, TemplateArgument, count);
     for (uint32_t i = 0; i < count; i++) {
         const TemplateParameter *parameter = &form->parameters.items[i];
-        if (!(parameter->is_pack ? gather : take)(&b, parameter, &rest, &bound[i]))
+        if (!(parameter->is_pack ? gather : take)(&a, parameter, &rest, &bound[i]))
             return (Deferred){0};
-        template_bind_parameter(c, b.text.scope, parameter, &bound[i]);
+        template_bind_parameter(c, a.text.scope, parameter, &bound[i]);
     }
     if (rest.count && !expanded_pattern(rest.items[0].type)) {
         diag_error(c->context, rest.items[0].loc, "'%s' has only %u template parameter%s",
@@ -293,5 +293,5 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
         return (Deferred){0};
     }
     *arguments = (TemplateArguments){bound, count, count};
-    return b.text;
+    return a.text;
 }

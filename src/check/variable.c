@@ -97,6 +97,8 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     const Scope *home = scope_home(c->scope);
     Subject subject = home->kind == SCOPE_BLOCK ? SUBJECT_LOCAL : SUBJECT_GLOBAL;
     Qualifiers qualifiers = check_qualifiers(c, d, subject);
+    if (d->is_constexpr)
+        qualifiers |= QUALIFIER_CONST | (subject == SUBJECT_GLOBAL ? QUALIFIER_STATIC : 0);
 
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
     variable->full_name = scope_full_name(c, home, d->name);
@@ -145,6 +147,8 @@ Variable *check_begin_variable(Checker *c, const Declarator *d)
     Symbol *symbol = outlives_loop ? scope_add(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc)
                                    : scope_declare(c, c->scope, SYMBOL_VARIABLE, d->name, d->loc);
     symbol->variable = variable;
+    if (c->enclosure.block && c->scope != c->global)
+        map_put(c->context, &c->buffer_members, d->name, symbol);
     symbol->may_repeat = outlives_loop;
     symbol->owner = variable->storage == STORAGE_LOCAL ? c->function : NULL;
     return variable;
@@ -265,6 +269,8 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         initialize(c, d, variable, initializer);
     else
         check_missing_initializer(c, d, variable);
+    if (d->is_constexpr)
+        check_constexpr_variable(c, variable);
     if (variable->type->kind == TYPE_ERROR || type_innermost(variable->type)->kind == TYPE_STRING)
         return;
 

@@ -43,6 +43,27 @@ static void drop_unread_outputs(const Compilation *c)
         link_drop_unread(c->context, compilation_entry(c), compilation_entry(c->next));
 }
 
+static bool requires_vulkan_memory_model(const IrModule *module)
+{
+    VEC_FOR (i, &module->capabilities) {
+        if (module->capabilities.items[i] == SpvCapabilityVulkanMemoryModel)
+            return true;
+    }
+    return false;
+}
+
+/* Inline SPIR-V can ask for Vulkan's memory model. That changes every barrier and coherent access,
+ * and shows only once the code that is really used has been lowered, so it is lowered again. */
+static void lower(Compilation *c)
+{
+    c->lowerer = lower_unit(c->context, &c->collected);
+    if (diag_failed(c->context) || c->options.vulkan_memory_model ||
+        !requires_vulkan_memory_model(lowered_module(c->lowerer)))
+        return;
+    c->options.vulkan_memory_model = true;
+    c->lowerer = lower_unit(c->context, &c->collected);
+}
+
 static void apply_fixed_locations(const Compilation *c)
 {
     if (c->location_map)
@@ -108,7 +129,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     /* From last to first, so that each stage knows which outputs the next one really reads. */
     for (Compilation *c = VEC_LAST(stages); c && compilation_enter(c); c = c->previous) {
         drop_unread_outputs(c);
-        c->lowerer = lower_unit(context, &c->collected);
+        lower(c);
         if (diag_failed(context))
             return;
         passes_run(lowered_module(c->lowerer));

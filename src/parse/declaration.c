@@ -64,7 +64,18 @@ static void parse_parameter(Parser *p, VariableList *parameters)
     VEC_PUSH(p->context, parameters, parameter);
 }
 
-/* signature = "(" [ "void" | parameter { "," parameter } ] ")" [ "const" ] dimensions suffixes */
+static void parse_trailing_result(Parser *p, Declarator *d, VariableList parameters)
+{
+    check_begin_trailing_result(p->checker, d, parameters);
+    TemplateArgument result = parse_type_name(p);
+    check_end_scope(p->checker);
+    d->is_auto = false;
+    d->type = result.type;
+    d->qualifiers |= result.qualifiers;
+}
+
+/* signature = "(" [ "void" | parameter { "," parameter } ] ")" [ "const" ] [ "->" type-name ]
+ *             dimensions suffixes */
 Function *parse_signature(Parser *p, Declarator *d)
 {
     VariableList parameters = {0};
@@ -78,6 +89,8 @@ Function *parse_signature(Parser *p, Declarator *d)
     }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     bool is_const = accept(p, TOKEN_CONST);
+    if (accept(p, TOKEN_ARROW))
+        parse_trailing_result(p, d, parameters);
     d->type = parse_dimensions(p, d->loc, d->type);
     parse_suffixes(p, d);
     return check_signature(p->checker, d, parameters, is_const);

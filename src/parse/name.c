@@ -4,7 +4,12 @@
 void expect_closing_angle(Parser *p, Loc open)
 {
     switch (p->now.at.kind) {
-    case TOKEN_GREATER_GREATER: p->now.at.kind = TOKEN_GREATER; break;
+    case TOKEN_GREATER_GREATER:
+        if (!has_rule(p->context, RULE_JOINED_ANGLES))
+            diag_warning(p->context, WARNING_NOT_DXC, here(p),
+                         "before HLSL 202x, this '>>' must be written '> >'");
+        p->now.at.kind = TOKEN_GREATER;
+        break;
     case TOKEN_GREATER_EQUAL: p->now.at.kind = TOKEN_EQUAL; break;
     case TOKEN_GREATER_GREATER_EQUAL: p->now.at.kind = TOKEN_GREATER_EQUAL; break;
     default: expect_closing(p, TOKEN_GREATER, open);
@@ -141,8 +146,9 @@ static Named parse_decltype(Parser *p)
     check_begin_unevaluated(p->checker);
     Expr *operand = parse_expression(p);
     check_end_unevaluated(p->checker);
+    OperandForm form = p->now.at.token[-2].kind == TOKEN_DOT ? OPERAND_AFTER_DOT : OPERAND_PLAIN;
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    return check_decltype(p->checker, operand, is_parenthesized);
+    return check_decltype(p->checker, operand, is_parenthesized ? OPERAND_PARENTHESIZED : form);
 }
 
 /* name = ( decltype | [ "::" ] name-part ) { "::" name-part } */

@@ -148,6 +148,7 @@ void expect_closing_angle(Parser *p, Loc open);
 /* Whether a type starts here, and not a value such as `float(x)`. */
 bool starts_type(Parser *p);
 bool at_free_word(Parser *p, Word word);
+bool at_constexpr(Parser *p);
 void parse_modifiers(Parser *p, Declarator *d);
 /* Whether the token starts a line and follows a `}`. */
 bool at_line_after_brace(const Parser *p);

@@ -101,10 +101,51 @@ static bool accept_else_if(Parser *p)
 
 /* arm = "if" "(" condition ")" statement
  * What a condition declares is in scope to the end of the chain: `scopes` counts those it opens. */
+/* Passes a statement that `if constexpr` leaves out, which may make no sense for this instance. */
+static void skip_statement(Parser *p)
+{
+    Annotations ignored = {0};
+    nest(p);
+    parse_attributes(p, &ignored);
+    TokenKind kind = p->now.at.kind;
+    if (kind == TOKEN_IF || kind == TOKEN_FOR || kind == TOKEN_WHILE || kind == TOKEN_SWITCH) {
+        while (!at(p, TOKEN_LEFT_PAREN) && !at(p, TOKEN_END))
+            advance(p);
+        skip_brackets(p);
+        skip_statement(p);
+        if (kind == TOKEN_IF && accept(p, TOKEN_ELSE))
+            skip_statement(p);
+    } else if (accept(p, TOKEN_DO)) {
+        skip_statement(p);
+        skip_declaration(p);
+    } else if (kind == TOKEN_LEFT_BRACE) {
+        skip_brackets(p);
+    } else {
+        skip_declaration(p);
+    }
+    unnest(p);
+}
+
+/* What an `if constexpr` governs. If that is taken, this passes the `else` too. */
+static Stmt *parse_chosen(Parser *p, const Expr *condition)
+{
+    if (!check_constant_condition(p->checker, condition)) {
+        skip_statement(p);
+        return check_block_statement(p->checker, condition->loc, (StmtList){0});
+    }
+    Stmt *body = parse_governed(p);
+    if (accept(p, TOKEN_ELSE))
+        skip_statement(p);
+    return body;
+}
+
 static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, StmtList *declarations)
 {
     Checker *c = p->checker;
     Arm arm = {.notes = check_arm_attributes(c, notes), .loc = expect(p, TOKEN_IF)};
+    bool is_constexpr = at_constexpr(p);
+    if (is_constexpr)
+        check_language(c, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' conditions");
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     if (starts_type(p)) {
         check_begin_scope(c);
@@ -114,7 +155,7 @@ static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, Stmt
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     warn_of_empty_body(p, false);
     const Token *first = p->now.at.token;
-    arm.body = parse_governed(p);
+    arm.body = is_constexpr ? parse_chosen(p, arm.condition) : parse_governed(p);
     warn_of_dangling_else(p, first, arm.body);
     return arm;
 }

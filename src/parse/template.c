@@ -154,7 +154,8 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
         parse_alias_template(p, &d, form);
         return;
     }
-    bool is_struct = accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS);
+    bool is_result = is_name(peek(p, 1)) && is_name(peek(p, 2)); /* `struct S make(...)` */
+    bool is_struct = !is_result && (accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS));
     if (is_struct)
         parse_attributes(p, &d.notes);
     else
@@ -186,7 +187,10 @@ void parse_template(Parser *p)
         get_lost(p);
         return;
     }
-    if (peek(p, 1) != TOKEN_LESS) { /* asks for an instance, but each is made when it is used */
+    if (peek(p, 1) != TOKEN_LESS) { /* asks for an instance; that of a function waits for a call */
+        advance(p);
+        if (accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS))
+            check_explicit_instance(c, parse_type_name(p));
         skip_declaration(p);
         return;
     }

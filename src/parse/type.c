@@ -52,6 +52,11 @@ bool at_free_word(Parser *p, Word word)
            check_meaning(p->checker, p->now.at.token->text, LOOKUP_ANY) == MEANS_NOTHING;
 }
 
+bool at_constexpr(Parser *p)
+{
+    return at_free_word(p, WORD_CONSTEXPR);
+}
+
 static bool at_layout(Parser *p)
 {
     return has_rule(p->context, RULE_GLSL_LAYOUTS) && peek(p, 1) == TOKEN_LEFT_PAREN &&
@@ -76,7 +81,7 @@ bool starts_type(Parser *p)
     case TOKEN_TYPENAME:
     case TOKEN_UNSIGNED: return true;
     case TOKEN_IDENTIFIER:
-        if (at_word_modifier(p) || at_layout(p))
+        if (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p)))
             return true;
         break;
     case TOKEN_NUMERIC_TYPE:
@@ -101,6 +106,9 @@ void parse_modifiers(Parser *p, Declarator *d)
         } else if (at_word_modifier(p)) {
             d->qualifiers |= word_qualifiers(current_word(p));
             advance(p);
+        } else if (!d->type && at_constexpr(p)) {
+            check_language(p->checker, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' declarations");
+            d->is_constexpr = true;
         } else if (at(p, TOKEN_LEFT_BRACKET) && (!d->type || peek(p, 1) == TOKEN_LEFT_BRACKET)) {
             parse_attributes(p, &d->notes);
         } else if (!d->type && at_layout(p)) {
@@ -113,9 +121,9 @@ void parse_modifiers(Parser *p, Declarator *d)
 
 static bool is_cpp_keyword(const Name *name)
 {
-    static const char keywords[][12] = {"char",  "constexpr", "explicit", "friend",    "goto",
-                                        "long",  "mutable",   "private",  "protected", "public",
-                                        "short", "signed",    "union",    "virtual"};
+    static const char keywords[][12] = {"char",    "explicit", "friend",    "goto",   "long",
+                                        "mutable", "private",  "protected", "public", "short",
+                                        "signed",  "union",    "virtual"};
     for (uint32_t i = 0; i < COUNT_OF(keywords); i++) {
         if (name_is(name, keywords[i]))
             return true;
@@ -129,7 +137,10 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
         expected(p, "a type");
         return type_error();
     }
+    bool has_typename = p->now.at.token > p->tokens && p->now.at.token[-1].kind == TOKEN_TYPENAME;
     Named named = parse_name(p);
+    if (!has_typename)
+        check_missing_typename(p->checker, &named);
     if (!named.type && !named.symbol && is_cpp_keyword(named.name)) {
         diag_error(p->context, named.loc, "'%s' belongs to C++, and HLSL does not have it",
                    named.name->text);
