@@ -69,10 +69,9 @@ def feature_homes():
             for index, name in enumerate(flags):
                 home = (types.get(members[0].get("values"), 0), index, version)
                 homes.setdefault(name, []).append((*home, None if is_core else owner.get("name")))
-    # Vulkan 1.2 gave these no struct but the one that gathers its features.
-    gathered = [m.findtext("name") for m in structs["VkPhysicalDeviceVulkan12Features"][2:]]
-    for name in "shaderOutputLayer", "shaderOutputViewportIndex", "subgroupBroadcastDynamicId":
-        homes[name] = [(51, gathered.index(name), 2, None)]
+    # Some features of Vulkan 1.2 are only in this struct, which cannot be chained with their own.
+    for index, member in enumerate(structs["VkPhysicalDeviceVulkan12Features"][2:]):
+        homes.setdefault(member.findtext("name"), []).insert(0, (51, index, 2, None))
     return homes
 
 

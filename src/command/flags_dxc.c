@@ -209,6 +209,8 @@ const Flag dxc_flags[] = {
 
     TOPIC("stages", "Inputs and outputs"),
     {"-fvk-stage-io-order", "decl|alpha", CALL(set_io_order), "number locations as declared, the default, or by semantic"},
+    {"-pack-optimized", "", SET(options.varyings.packed), "let small varyings share a location"},
+    {"-pack_optimized", "", SET(options.varyings.packed), NULL},
     {"-fspv-preserve-interface", "", SET(options.varyings.preserve), "keep inputs and outputs that are not used"},
     {"-fvk-invert-y", "", SET(options.varyings.invert_y), "negate the y of the SV_Position that is written"},
     {"-fvk-use-dx-position-w", "", SET(options.varyings.dx_position_w), "a pixel's SV_Position.w is w, not 1/w"},
@@ -245,8 +247,6 @@ const Flag dxc_flags[] = {
     {"-validator-version", "VERSION", IGNORE, NULL},
     {"-rootsig-define", "NAME", IGNORE, NULL},
     {"-force-rootsig-ver", "VERSION", IGNORE, NULL},
-    {"-pack-optimized", "", IGNORE, NULL},
-    {"-pack_optimized", "", IGNORE, NULL},
     {"-pack-prefix-stable", "", IGNORE, NULL},
     {"-pack_prefix_stable", "", IGNORE, NULL},
     {"-all-resources-bound", "", IGNORE, NULL},

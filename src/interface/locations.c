@@ -38,13 +38,16 @@ static void report_overlap(Context *context, const Varying *later, const Varying
     diag_help(context, "choose a free location");
 }
 
+uint32_t row_components(Context *context, const Type *type)
+{
+    const Type *row = row_type(context, type);
+    return MIN(row->leaf_count * (format_width(type_format(row)) == 64 ? 2 : 1), COMPONENTS);
+}
+
 /* Varyings may share a location if they lie in different components or have different indices. */
 static bool claim_location(Locations *locations, const Varying *varying, uint32_t location)
 {
-    enum { COMPONENTS = 4 };
-    const Type *row = row_type(locations->context, varying->type);
-    uint32_t width =
-        MIN(row->leaf_count * (format_width(type_format(row)) == 64 ? 2 : 1), COMPONENTS);
+    uint32_t width = row_components(locations->context, varying->type);
     uint32_t first = varying->component.value;
     if (first + width > COMPONENTS) {
         diag_error(locations->context, varying->component.loc,
@@ -85,7 +88,7 @@ void locations_claim(Locations *locations, const VaryingList *list)
     }
 }
 
-static void fill(Locations *locations, Varying *varying, Reason reason)
+void locations_fill_one(Locations *locations, Varying *varying, Reason reason)
 {
     uint32_t count = location_count(varying->type);
     locations->lowest_free = bitset_free_run(&locations->used, locations->lowest_free, 1);
@@ -101,11 +104,11 @@ void locations_fill(Locations *locations, const VaryingList *list, Reason reason
     VEC_FOR (i, list) {
         Varying *varying = list->items[i];
         if (!varying->location.reason && varying->ordinary != REASON_ORDINARY_CAPTURE)
-            fill(locations, varying, reason);
+            locations_fill_one(locations, varying, reason);
     }
     VEC_FOR (i, list) {
         if (!list->items[i]->location.reason)
-            fill(locations, list->items[i], REASON_LOCATION_ADDED);
+            locations_fill_one(locations, list->items[i], REASON_LOCATION_ADDED);
     }
 }
 
@@ -140,7 +143,7 @@ static void fill_as_glslang(Locations *locations, VaryingList *list)
         if (varying->location.reason == REASON_LOCATION_TARGET)
             locations->lowest_free = MAX(locations->lowest_free, varying->location.value);
         else if (!varying->location.reason)
-            fill(locations, varying, REASON_LOCATION_DECLARED);
+            locations_fill_one(locations, varying, REASON_LOCATION_DECLARED);
     }
 }
 
@@ -150,15 +153,18 @@ void assign_side(Context *context, const Entry *entry, bool outputs)
     VaryingList list = located_varyings(context, entry, outputs);
     locations_claim(&locations, &list);
 
+    Reason order = REASON_LOCATION_DECLARED;
     if (context->options->varyings.alphabetical) {
-        sort_varyings(&list, compare_alphabetically);
-        locations_fill(&locations, &list, REASON_LOCATION_ALPHABETICAL);
+        order = REASON_LOCATION_ALPHABETICAL;
     } else if (has_rule(context, RULE_GLSLANG_LOCATIONS)) {
         fill_as_glslang(&locations, &list);
+        return;
     } else if (entry->stage == (outputs ? STAGE_HULL : STAGE_DOMAIN)) {
-        sort_varyings(&list, compare_alphabetically);
-        locations_fill(&locations, &list, REASON_LOCATION_TESSELLATION);
-    } else {
-        locations_fill(&locations, &list, REASON_LOCATION_DECLARED);
+        order = REASON_LOCATION_TESSELLATION;
     }
+    if (order != REASON_LOCATION_DECLARED)
+        sort_varyings(&list, compare_alphabetically);
+    if (context->options->varyings.packed)
+        locations_pack(&locations, &list);
+    locations_fill(&locations, &list, order);
 }

@@ -4,6 +4,8 @@
 
 #include "interface/entry.h"
 
+enum { COMPONENTS = 4 }; /* of a location */
+
 /* Start one as `Locations locations = {.context = context}`. */
 typedef struct {
     Context *context;
@@ -20,6 +22,13 @@ void sort_varyings(VaryingList *list, int (*compare)(const void *, const void *)
 void locations_claim(Locations *locations, const VaryingList *list);
 /* Gives the lowest free run to each that has none. */
 void locations_fill(Locations *locations, const VaryingList *list, Reason reason);
+/* Gives the lowest free run to one varying. */
+void locations_fill_one(Locations *locations, Varying *varying, Reason reason);
+/* packing.c: gives locations to those that have none, shared where they fit. Patch constants go
+ * first. */
+void locations_pack(Locations *locations, const VaryingList *list);
+/* How many components of its location each row of a varying's type takes. */
+uint32_t row_components(Context *context, const Type *type);
 
 /* Gives a location to each of an entry's inputs, or to each of its outputs. */
 void assign_side(Context *context, const Entry *entry, bool outputs);

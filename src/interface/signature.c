@@ -116,6 +116,10 @@ static const Type *stored_type(Context *context, const Type *type)
 {
     if (type->kind == TYPE_ARRAY)
         return type_array(context, stored_type(context, type->element), type->count, NO_LOC);
+    /* Vulkan lets an array start at a component, but not a matrix. */
+    if (context->options->varyings.packed && row_count(type) > 1 && type->columns < 4)
+        return type_array(context, stored_type(context, row_type(context, type)), type->rows,
+                          NO_LOC);
     if (type->kind == TYPE_ENUM)
         type = type_scalar(context, type->scalar);
     return type->scalar == SCALAR_BOOL ? type_with_scalar(context, type, SCALAR_UINT) : type;
