@@ -109,15 +109,17 @@ HLSPV_API void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user
 HLSPV_API void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *user);
 
 /* Remembers included files from one job to the next, so that each is read from disk once and later
- * changes are not seen. It must outlive its jobs, of which one may run at a time. */
+ * changes may not be seen. It also keeps the work that was done on them: a job resumes after the
+ * headers that it shares with an earlier one, if that has been destroyed. A reader is still asked
+ * for every file, and the results are the same. Its memory is bounded. It must outlive its jobs, of
+ * which one may run at a time. */
 typedef struct hlspv_cache hlspv_cache;
 
 HLSPV_API hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_cache_destroy(hlspv_cache *cache);
 HLSPV_API void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache);
 /* Has the next job look again for a file that was changed, made or removed, and for any other of
- * its name; or with null for every file. The old text stays in memory until the cache is destroyed.
- */
+ * its name; or with null for every file. */
 HLSPV_API void hlspv_cache_forget(hlspv_cache *cache, const char *path);
 
 /* Reads a text file as the job would read a shader, and returns it without a byte-order mark and

@@ -10,9 +10,10 @@ typedef struct Lasting {
     Context *user;   /* the compilation that is abandoned if that memory runs out */
     Set texts;       /* see source.c */
     Loc next_start;
-    uint32_t use_count;       /* of compilations so far, with this one */
-    uint32_t inherited_names; /* how many there were when this one began */
-    bool is_spoiled;          /* it holds something that no later compilation may see */
+    uint32_t use_count;                       /* of compilations so far, with this one */
+    uint32_t inherited_names;                 /* how many there were when this one began */
+    uint64_t replayed_tokens, resumed_tokens; /* that were not preprocessed, or not parsed, again */
+    bool is_spoiled; /* it holds something that no later compilation may see */
 } Lasting;
 
 /* Whether the compilation should go on without keeping any more of its work. */

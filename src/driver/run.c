@@ -89,6 +89,8 @@ static void compile(hlspv_job *job, Goal goal)
 {
     const Command *command = &job->command;
     CompilationList *all = &job->compilations;
+    if (job->files.cache)
+        cache_trim(job->files.cache);
     borrow_workspace(job);
     if (goal != GOAL_TOKENS && command->options.varyings.locations_path)
         open_location_map(job, command->options.varyings.locations_path);

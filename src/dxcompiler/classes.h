@@ -65,8 +65,25 @@ typedef struct {
 /* Whether the request is for DXC itself: it lacks -spirv, and HLSPV_DXCOMPILER is set. */
 bool request_is_for_dxc(const Request *request);
 /* Compiles, and returns an IDxcResult. The cache may be null, and may be destroyed and made so. */
-Interface *request_run(const Request *request, hlspv_cache **cache);
+Interface *request_run(const Request *request, hlspv_cache *cache);
 hlspv_allocator allocator_for(Interface *heap);
+
+/* ---- caches.c. Each function takes a compiler's heap, and `own` is that compiler's. ---- */
+
+enum { MOST_IDLE_CACHES = 64 };
+
+typedef struct {
+    void *slots[MOST_IDLE_CACHES];
+} IdleCaches;
+
+/* Notes that a compiler has been made. */
+void caches_begin(const Interface *heap);
+/* Frees what a compiler that is going has no heir for. */
+void caches_end(const Interface *heap, IdleCaches *own);
+/* A cache that no other call has. Null if there is no memory. */
+hlspv_cache *caches_take(Interface *heap, IdleCaches *own);
+/* Keeps a cache for a later call. */
+void caches_give_back(const Interface *heap, IdleCaches *own, hlspv_cache *cache);
 
 /* ---- version.c ---- */
 

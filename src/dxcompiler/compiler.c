@@ -4,34 +4,14 @@
 #include "dxcompiler/classes.h"
 #include "dxcompiler/system.h"
 
-enum { MOST_IDLE_CACHES = 64 };
-
 typedef struct {
     Object object;
-    void *idle_caches[MOST_IDLE_CACHES]; /* a call takes one, so that no two share it */
+    IdleCaches caches;
 } Compiler;
-
-static hlspv_cache *take_cache(Compiler *compiler)
-{
-    hlspv_cache *cache = NULL;
-    for (uint32_t i = 0; i < MOST_IDLE_CACHES && !cache; i++)
-        cache = system_exchange(&compiler->idle_caches[i], NULL);
-    hlspv_allocator allocator = allocator_for(compiler->object.heap);
-    return cache ? cache : hlspv_cache_create(&allocator);
-}
-
-static void return_cache(Compiler *compiler, hlspv_cache *cache)
-{
-    for (uint32_t i = 0; i < MOST_IDLE_CACHES && cache; i++)
-        cache = system_exchange(&compiler->idle_caches[i], cache);
-    hlspv_cache_destroy(cache);
-}
 
 static void finish(Object *object)
 {
-    const Compiler *compiler = (Compiler *)object;
-    for (uint32_t i = 0; i < MOST_IDLE_CACHES; i++)
-        hlspv_cache_destroy(compiler->idle_caches[i]);
+    caches_end(object->heap, &((Compiler *)object)->caches);
 }
 
 static Interface *compiler_of_dxc(GuidName interface)
@@ -52,9 +32,10 @@ static Interface *answer(Interface *self, const Request *request, GuidName inter
             request->heap, "hlspv: error: without -spirv this asks for DXIL, and the file that "
                            "HLSPV_DXCOMPILER names cannot be loaded as DXC's library\n");
     } else {
-        hlspv_cache *cache = take_cache(object_of(self));
-        outcome = request_run(request, &cache);
-        return_cache(object_of(self), cache);
+        Compiler *compiler = object_of(self);
+        hlspv_cache *cache = caches_take(compiler->object.heap, &compiler->caches);
+        outcome = request_run(request, cache);
+        caches_give_back(compiler->object.heap, &compiler->caches, cache);
     }
     *status = object_hand_over(outcome, id, result);
     return NULL;
@@ -189,5 +170,8 @@ Interface *compiler_create(Interface *heap)
          {&old_methods.unknown, ANSWERS(ID_COMPILER) | ANSWERS(ID_COMPILER_2)},
          VERSION_FACE},
     };
-    return object_create(&class, heap);
+    Interface *compiler = object_create(&class, heap);
+    if (compiler)
+        caches_begin(heap);
+    return compiler;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     const Request *request;
-    bool is_out_of_memory, has_used_disk;
+    bool is_out_of_memory;
 } Run;
 
 static void *allocate(void *heap, size_t size)
@@ -58,10 +58,8 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
     Interface *handler = run->request->handler, *blob = NULL;
     if (!handler || !file->includer || (file->ignores_case && !is_default_handler(handler)))
         return HLSPV_FILE_MISSING;
-    if (file->ignores_case) {
-        run->has_used_disk = true;
+    if (file->ignores_case)
         return HLSPV_FILE_ON_DISK;
-    }
     wchar_t *path = path_for_handler(run->request->heap, file->joined_path);
     Status status = path ? handler->handler->load(handler, path, &blob) : STATUS_NO_MEMORY;
     heap_free(run->request->heap, path);
@@ -113,7 +111,7 @@ bool request_is_for_dxc(const Request *request)
     return is_for_dxil;
 }
 
-Interface *request_run(const Request *request, hlspv_cache **cache)
+Interface *request_run(const Request *request, hlspv_cache *cache)
 {
     Run run = {.request = request};
     hlspv_job *plan = make_plan(&run), *job = start_job(&run);
@@ -123,14 +121,9 @@ Interface *request_run(const Request *request, hlspv_cache **cache)
     add_file(&run, job, name ? name : "hlsl.hlsl", request->source);
     hlspv_destroy(plan);
 
-    hlspv_set_cache(job, *cache);
+    hlspv_set_cache(job, cache);
     hlspv_run(job);
     Interface *result = run.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary);
     hlspv_destroy(job);
-    /* The next compilation must see the files as they are then. */
-    if (run.has_used_disk) {
-        hlspv_cache_destroy(*cache);
-        *cache = NULL;
-    }
     return result;
 }

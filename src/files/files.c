@@ -96,11 +96,23 @@ void cache_forget(hlspv_cache *cache, const char *path)
     for (CachedFile **link = &cache->newest; *link;) {
         CachedFile *entry = *link;
         entry->is_forgotten = !path || ascii_equal_any_case(entry->name, path_name(path));
-        if (entry->is_forgotten)
+        if (entry->is_forgotten) {
+            cache->forgotten_bytes += sizeof *entry + entry->file.text.length;
             *link = entry->older;
-        else
+        } else {
             link = &entry->older;
+        }
     }
+}
+
+void cache_trim(hlspv_cache *cache)
+{
+    enum { MOST_BYTES = 64 << 20, MOST_FORGOTTEN_BYTES = 1 << 20 };
+    Allocator allocator = cache->context.arena.allocator;
+    if (cache->context.arena.total <= MOST_BYTES && cache->forgotten_bytes <= MOST_FORGOTTEN_BYTES)
+        return;
+    arena_release(&cache->context.arena);
+    *cache = (hlspv_cache){.context.arena.allocator = allocator, .workspace = cache->workspace};
 }
 
 typedef struct {
@@ -127,6 +139,16 @@ static void query_cache(Context *context, void *data)
     query->result = cache->newest = entry;
 }
 
+/* A job may outlive what the cache holds. Its sources are copied anyway if it has a Lasting. */
+static LoadedFile own_copy(Context *context, LoadedFile file)
+{
+    if (file.path)
+        file.path = arena_string(context, file.path, strlen(file.path));
+    if (file.text.bytes && !context->lasting)
+        file.text.bytes = arena_string(context, file.text.bytes, file.text.length);
+    return file;
+}
+
 /* Main files are not cached: a long list has too many, and seldom repeats one for long. */
 static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile *file)
 {
@@ -142,7 +164,7 @@ static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile 
         context->is_out_of_memory = true;
         context_abandon(context);
     }
-    *file = query.result->file;
+    *file = own_copy(context, query.result->file);
     return query.result->exists;
 }
 

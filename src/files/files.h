@@ -7,8 +7,9 @@
 
 struct hlspv_cache {
     Context context;
-    Map files;                   /* from the name of a path */
-    struct CachedFile *newest;   /* the same files, as a list */
+    Map files;                 /* from the name of a path */
+    struct CachedFile *newest; /* the same files, as a list */
+    size_t forgotten_bytes;
     struct Workspace *workspace; /* null until a job compiles */
 };
 
@@ -38,6 +39,8 @@ bool files_were_read(Files *files, const char *path);
 
 /* Forgets the files with the path's last part for a name, in any letter case; or with null, all. */
 void cache_forget(hlspv_cache *cache, const char *path);
+/* Drops all its files if they take too much memory. No job of the cache may be reading one. */
+void cache_trim(hlspv_cache *cache);
 
 /* disk.c: the path is relative to `folder`, which may be null. */
 const char *disk_path(Context *context, const char *folder, const char *path);

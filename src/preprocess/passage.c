@@ -140,6 +140,7 @@ static void replay_tokens(Preprocessor *p, const Passage *passage, Loc shift)
     Token *copies = p->tokens.items + p->tokens.count;
     memcpy(copies, passage->tokens.items, passage->tokens.count * sizeof(Token));
     p->tokens.count += passage->tokens.count;
+    p->context->lasting->replayed_tokens += passage->tokens.count;
     for (uint32_t i = 0; shift && i < passage->tokens.count; i++)
         copies[i].loc = shift_expanded(copies[i].loc, shift);
 }

@@ -93,6 +93,7 @@ static Parser *restore(Context *context, const Parse *parse)
         memcpy(bench->parsing + i * PIECE_BYTES, snapshot->pieces[i], PIECE_BYTES);
     arena_continue_in(&context->arena, bench->parsing + snapshot->size,
                       bench->parsing_bytes - snapshot->size);
+    context->lasting->resumed_tokens += snapshot->token_count;
     context->types = snapshot->types;
     context->diagnostics = snapshot->diagnostics;
     parse_move(snapshot->parser, context, parse->input->tokens);
