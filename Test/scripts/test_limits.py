@@ -38,6 +38,11 @@ def calls(step, depth):
     return value(f"f{depth}(x)", "int f0(int x) { return x * o[x]; }\n" + functions)
 
 
+def inlined(body, n):
+    """As `calls`, with a resource for a parameter, which only inlining can pass."""
+    return calls(body, n).replace("(int x)", "(int x, RWStructuredBuffer<int> r = o)")
+
+
 def structs(members, depth, first="int m;"):
     return (
         f"struct S0 {{ {first} }};"
@@ -144,7 +149,6 @@ PAST = {
     "VALUE_COMPONENTS": [
         lambda n: shader("int a[] = {" + "1, " * n + "};"),
         lambda n: shader("S s = (S)x;", "struct S { int a[1 << 24]; };"),
-        lambda n: shader("S s = b.Load<S>(0); x = s.a[x];", "struct S { int a[1 << 24]; }; ByteAddressBuffer b;"),
     ],
     "MATCHED_COMPONENTS": [
         lambda n: shader("S a;" + "{ S b = { a }; }" * 20000, "struct S { int a[65000]; };"),
@@ -153,11 +157,11 @@ PAST = {
     "LOWERING_DEPTH": [DEEP["calls"]],
     "CONSTRUCT_DEPTH": [lambda n: calls("if (o[x] && o[1]) switch (x) { case 0: case 1: o[0]++; case 2: while (o[2]) return f@(x); } return 1;", 300)],
     "INSTRUCTIONS": [
-        lambda n: calls("return f@(x) + f@(x + 1);", 60),
-        lambda n: calls("if (o[x]) x = f@(x); else x = f@(x + 1); return x;", 60),
+        lambda n: inlined("return f@(x) + f@(x + 1);", 60),
+        lambda n: inlined("if (o[x]) x = f@(x); else x = f@(x + 1); return x;", 60),
         lambda n: shader("f60();", "void f0() {}" + each("void f^() { f@(); f@(); }", 60)),
         lambda n: calls("S s = (S)1; return f@(s.a[5]) + f@(x);", 40).replace("int f0", "struct S { int a[60000]; }; int f0"),
-        lambda n: "// -fspv-debug=vulkan\n" + calls("return f@(x) + f@(x + 1);", 60),
+        lambda n: "// -fspv-debug=vulkan\n" + inlined("return f@(x) + f@(x + 1);", 60),
         lambda n: shader("b[x++] = b[0];" * 500 + "b[0] = (S)x;" * 500, "struct S { int a[60000]; }; RWStructuredBuffer<S> b;"),
     ],
     "INSTRUCTION_WORDS": [lambda n: shader('printf("' + "a" * 4 * n + '");')],

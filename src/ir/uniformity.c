@@ -79,15 +79,16 @@ static bool global_varies(const Analysis *a, const IrInst *global)
     }
 }
 
-/* A thread's number along an axis on which its group is one thread wide. */
-static bool is_flat_axis(const Analysis *a, const IrInst *extract)
+/* Whether it gives a thread's number along an axis on which its group is one thread wide. */
+static bool is_flat_axis(const Analysis *a, const IrInst *inst)
 {
-    const IrInst *vector = extract->args[0];
-    uint32_t builtin = vector->op == SpvOpLoad ? builtin_of(vector->args[0]) : SpvBuiltInMax;
-    uint64_t axis = extract->args[1]->bits;
+    const IrInst *vector = inst->args[0];
+    uint32_t builtin = builtin_of(vector->op == SpvOpLoad ? vector->args[0] : vector);
+    const IrInst *axis = inst->args[1];
     return (builtin == SpvBuiltInGlobalInvocationId || builtin == SpvBuiltInLocalInvocationId) &&
-           a->group_size && axis < a->group_size->operands.count &&
-           a->group_size->operands.items[axis]->bits == 1;
+           (axis->op == IR_LITERAL || axis->op == SpvOpConstant) && a->group_size &&
+           axis->bits < a->group_size->operands.count &&
+           a->group_size->operands.items[axis->bits]->bits == 1;
 }
 
 static bool any_argument_varies(const Analysis *a, const IrInst *inst)
@@ -121,7 +122,8 @@ static bool result_varies(const Analysis *a, const IrInst *inst)
     OpTraits traits = op_traits(inst->op);
     if (traits & OP_WAVE)
         return wave_result_varies(a, inst);
-    if (inst->op == SpvOpCompositeExtract && is_flat_axis(a, inst))
+    if ((inst->op == SpvOpCompositeExtract || inst->op == SpvOpAccessChain) &&
+        is_flat_axis(a, inst))
         return false;
     return traits & OP_ATOMIC || inst->op == SpvOpIsHelperInvocationEXT ||
            any_argument_varies(a, inst);

@@ -183,6 +183,12 @@ Place place_within(const Place *whole, Place part);
 
 /* memory.c */
 bool place_is_memory(const Place *place);
+/* Whether it is an array too large to be moved element by element in straight code. */
+bool is_moved_by_loop(const Type *type);
+/* As place_load, for such an array. */
+IrInst *load_by_loop(Lowerer *l, const Place *place);
+/* As place_store, for such an array. */
+void store_by_loop(Lowerer *l, const Place *place, IrInst *value);
 /* As a load and a store, but a large array needs no temporary. */
 void place_copy(Lowerer *l, const Place *to, const Place *from);
 

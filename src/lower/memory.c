@@ -135,9 +135,23 @@ static bool is_read_later(Lowerer *l, const Place *place)
            mirrors_value(l, place->layout);
 }
 
-static bool is_moved_by_loop(const Type *type)
+bool is_moved_by_loop(const Type *type)
 {
     return type->kind == TYPE_ARRAY && type->leaf_count > MOST_UNROLLED_LEAVES && type->count > 1;
+}
+
+IrInst *load_by_loop(Lowerer *l, const Place *place)
+{
+    Place copy = place_new_local(l, place->type, NULL);
+    copy_by_loop(l, &copy, place);
+    return place_load(l, &copy);
+}
+
+void store_by_loop(Lowerer *l, const Place *place, IrInst *value)
+{
+    Place copy = place_new_local(l, place->type, NULL);
+    place_store(l, &copy, value);
+    copy_by_loop(l, place, &copy);
 }
 
 /* Two places of one type are the same or do not overlap, so the order of the parts is free. */
@@ -208,11 +222,8 @@ static IrInst *load_elements(Lowerer *l, const Place *place)
         l->module->has_reads = true;
         return read;
     }
-    if (is_moved_by_loop(place->type)) {
-        Place copy = place_new_local(l, place->type, NULL);
-        copy_by_loop(l, &copy, place);
-        return place_load(l, &copy);
-    }
+    if (is_moved_by_loop(place->type))
+        return load_by_loop(l, place);
     uint32_t count = index_count(place->type);
     IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -227,9 +238,7 @@ static IrInst *load_elements(Lowerer *l, const Place *place)
 static void store_elements(Lowerer *l, const Place *place, IrInst *value)
 {
     if (is_moved_by_loop(place->type)) {
-        Place copy = place_new_local(l, place->type, NULL);
-        place_store(l, &copy, value);
-        copy_by_loop(l, place, &copy);
+        store_by_loop(l, place, value);
         return;
     }
     for (uint32_t i = 0; i < index_count(place->type); i++) {

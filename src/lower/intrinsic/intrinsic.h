@@ -78,9 +78,9 @@ PlaceLowering texel_place;
 
 /* buffer.c */
 ValueLowering lower_non_uniform, lower_heap_element, lower_structured_size, lower_count,
-    lower_append, lower_bytes_size, lower_bytes_load, lower_bytes_store, lower_address_load,
-    lower_address_store, lower_pointer_cast;
-PlaceLowering contents_place, element_place, consumed_place, target_place;
+    lower_append, lower_bytes_size, lower_bytes_store, lower_address_load, lower_address_store,
+    lower_pointer_cast;
+PlaceLowering contents_place, element_place, consumed_place, bytes_place, target_place;
 
 /* memory.c */
 ValueLowering lower_atomic, lower_barrier, lower_flagged_barrier;
