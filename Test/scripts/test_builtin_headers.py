@@ -1,6 +1,7 @@
 """The headers that come with the compiler. Cooperative matrices are run on lavapipe."""
 
 import itertools
+import struct
 import tempfile
 import unittest
 from pathlib import Path
@@ -20,6 +21,7 @@ static const vk::CooperativeMatrixLayout ROWS = vk::CooperativeMatrixLayoutRowMa
 static const vk::CooperativeMatrixLayout COLUMNS = vk::CooperativeMatrixLayoutColumnMajorKHR;
 [[vk::binding(0)]] StructuredBuffer<float> given;
 [[vk::binding(1)]] globallycoherent RWStructuredBuffer<float> result;
+[[vk::binding(2)]] StructuredBuffer<half> halves;
 groupshared float tile[64];
 """
 GIVEN = [float(i * 7 % 11 - 5) for i in range(128)]
@@ -37,15 +39,15 @@ class CooperativeMatrices(unittest.TestCase):
             with self.subTest(level=level):
                 result = Buffer(4 * 64)
                 shader = hlsl(source(body), "cs", TARGET, "-enable-16bit-types", level)
-                dispatch(shader, {0: Buffer(floats(*GIVEN)), 1: result})
+                halves = Buffer(struct.pack("128e", *GIVEN))
+                dispatch(shader, {0: Buffer(floats(*GIVEN)), 1: result, 2: halves})
                 self.assertEqual(list(result.floats()), expected)
 
     def test_a_product(self):
         body = """
-            A<half> a = A<float>::Load<ROWS>(given, 0, 8).cast<half>();
-            B<half> b = B<float>::Load<COLUMNS>(given, 64, 8).cast<half>();
-            cooperativeMatrixMultiplyAdd(a, b, Sum<half>::Splat(3)).cast<float>()
-                .Store<ROWS>(result, 0, 8);
+            A<half> a = A<half>::Load<ROWS>(halves, 0, 8);
+            B<half> b = B<half>::Load<COLUMNS>(halves, 64, 8);
+            cooperativeMatrixMultiplyAdd(a, b, Sum<float>::Splat(3)).Store<ROWS>(result, 0, 8);
         """
         self.check(
             body,

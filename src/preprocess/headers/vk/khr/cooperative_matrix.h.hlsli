@@ -172,14 +172,16 @@ template <class T, Scope scope, uint rows, uint columns>
 using CooperativeMatrixAccumulator =
     CooperativeMatrix<T, scope, rows, columns, CooperativeMatrixUseMatrixAccumulatorKHR>;
 
-#define __MULTIPLY_ADD(name, operands)                                                                    \
-    template <class T, Scope scope, uint rows, uint columns, uint depth>                                  \
-    CooperativeMatrixAccumulator<T, scope, rows, columns> name(                                           \
-        CooperativeMatrixA<T, scope, rows, depth> a, CooperativeMatrixB<T, scope, depth, columns> b,      \
-        CooperativeMatrixAccumulator<T, scope, rows, columns> c)                                          \
-    {                                                                                                     \
-        static const uint signs = c.hasSignedIntegerComponentType ? /* of a, b, c and the result */ 15 : 0; \
-        return c.__from(__spirv::multiply_add(a._matrix, b._matrix, c._matrix, signs | operands));        \
+// The factors may have other component types than the sum, as most devices want.
+#define __MULTIPLY_ADD(name, operands)                                                                     \
+    template <class T, Scope scope, uint rows, uint columns, uint depth, class A, class B>                 \
+    CooperativeMatrixAccumulator<T, scope, rows, columns> name(                                            \
+        CooperativeMatrixA<A, scope, rows, depth> a, CooperativeMatrixB<B, scope, depth, columns> b,       \
+        CooperativeMatrixAccumulator<T, scope, rows, columns> c)                                           \
+    {                                                                                                      \
+        static const uint signs = a.hasSignedIntegerComponentType + 2 * b.hasSignedIntegerComponentType +  \
+                                  /* for c and the result */ 12 * c.hasSignedIntegerComponentType;         \
+        return c.__from(__spirv::multiply_add(a._matrix, b._matrix, c._matrix, signs | operands));         \
     }
 __MULTIPLY_ADD(cooperativeMatrixMultiplyAdd, CooperativeMatrixOperandsMaskNone)
 __MULTIPLY_ADD(cooperativeMatrixSaturatingMultiplyAdd, CooperativeMatrixOperandsSaturatingAccumulationKHRMask)
