@@ -113,7 +113,7 @@ class Flags(Command):
             ("--stream-output A " * 5, "more than four streams"),
             ("link a.hlsl", "--stage PROFILE ENTRY FILE"),
             ("link --stage ps_6_0 main a.hlsl -Fo -", "takes a stem"),
-            ("-exports f", "not supported"),
+            ("-ast-dump", "not supported"),
             ("--help nothing", "the topics are"),
         ]:
             with self.subTest(line):

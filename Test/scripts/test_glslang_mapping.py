@@ -18,6 +18,8 @@ FLAG_SETS = [
     f"--amb --hlsl-iomap {SHIFTS}",
     "--amb --stb 10 1 --ssb 20 1",
     "--amb --auto-sampled-textures",
+    "--AMB --auto-sampled-textures --scsb 70 --shift-sampler-bindings 20",
+    "--auto-map-binding --bindings-per-resource-type",
 ]
 
 

@@ -12,7 +12,7 @@ typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing
 #define ALL_SPACES UINT32_MAX
 
 typedef struct {
-    char kind; /* 'b', 't', 's' or 'u'; for glslang also 'i', storage images alone */
+    char kind; /* 'b', 't', 's' or 'u'; glslang has more: see glslang_class */
     int32_t amount;
     uint32_t space; /* or ALL_SPACES */
 } BindingShift;
@@ -38,9 +38,10 @@ typedef struct {
     bool flatten_arrays;    /* -fspv-flatten-resource-arrays */
     bool combined_samplers; /* --combined-samplers, --auto-sampled-textures */
     bool unknown_image_format;
-    bool legacy_matrix_order; /* -fspv-use-legacy-buffer-matrix-order */
-    bool auto_map;            /* glslang's --auto-map-bindings */
-    bool hlsl_iomap;          /* glslang's --hlsl-iomap */
+    bool legacy_matrix_order;   /* -fspv-use-legacy-buffer-matrix-order */
+    bool auto_map;              /* glslang's --auto-map-bindings */
+    bool hlsl_iomap;            /* glslang's --hlsl-iomap */
+    bool numbers_classes_apart; /* glslang's --bindings-per-resource-type */
     Packing packing;
 } ResourceOptions;
 
@@ -79,6 +80,7 @@ typedef struct {
     uint32_t vulkan;          /* 10 to 14; zero for universal1.5 */
     uint32_t spirv;           /* never zero: a SPIRV_VERSION */
     Strings defines;          /* NAME or NAME=VALUE */
+    Strings preamble;         /* lines that come before the main file */
     Strings undefines, include_folders;
     Strings extensions;       /* -fspv-extension; empty allows all */
     bool native_16bit;        /* -enable-16bit-types */

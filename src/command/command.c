@@ -32,10 +32,10 @@ static uint32_t read_first_words(Command *command, Strings arguments)
     return count;
 }
 
-static bool ends_with_hlsl(const char *path)
+static bool has_ending(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
-    return dot && ascii_equal_any_case(dot, ".hlsl");
+    return dot && ascii_equal_any_case(dot, ending);
 }
 
 static void report_no_stage(const Command *command, const char *path)
@@ -89,7 +89,7 @@ static void apply_file_flags(const Command *command, uint32_t index, Shader *sha
 static void add_shader(Command *command, const char *path, uint32_t index)
 {
     Context *context = command->context;
-    if (command->syntax != SYNTAX_DXC && !command->is_hlsl && !ends_with_hlsl(path)) {
+    if (command->syntax != SYNTAX_DXC && !command->is_hlsl && !has_ending(path, ".hlsl")) {
         diag_error(context, NO_LOC, "'%s' would be GLSL, and hlspv compiles only HLSL", path);
         diag_help(context, "keep glslang or glslc for GLSL shaders; if this is HLSL, pass %s",
                   command->syntax == SYNTAX_GLSLC ? "-x hlsl" : "-D");
@@ -134,6 +134,17 @@ static void drop_stray_words(Command *command, Strings *paths)
     }
 }
 
+/* glslang reads limits from a .conf file, and none of them is checked for HLSL. */
+static void drop_configurations(Strings *paths)
+{
+    uint32_t kept = 0;
+    VEC_FOR (i, paths) {
+        if (!has_ending(paths->items[i], ".conf"))
+            paths->items[kept++] = paths->items[i];
+    }
+    paths->count = kept;
+}
+
 static void find_shaders(Command *command, const LoadedFile *first_added)
 {
     Context *context = command->context;
@@ -146,6 +157,8 @@ static void find_shaders(Command *command, const LoadedFile *first_added)
             diag_error(context, NO_LOC, "--stage is for 'hlspv link', 'dump' and 'explain'");
         return;
     }
+    if (command->syntax == SYNTAX_GLSLANG)
+        drop_configurations(&paths);
     if (command->reads_input)
         VEC_PUSH(context, &paths, "-");
     if (!paths.count && first_added)
@@ -313,6 +326,8 @@ Options command_options_for(const Command *command, const Shader *shader)
     if (language_has_rule(options.language, RULE_FLIP_WHERE_POSSIBLE) &&
         !stage_is(shader->stage, STAGE_FEEDS_RASTERIZER))
         options.varyings.invert_y = false;
+    if (command->strips_debug)
+        options.debug = (DebugOptions){.strip_names = true};
     options.debug.strip_names |= command->strips_unless_debugging && !options.debug.lines;
     if (options.debug.tool || options.debug.rich)
         options.debug.command_line = replay_line(command, &options);

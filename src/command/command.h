@@ -74,11 +74,13 @@ typedef struct {
     uint32_t dumped;      /* an hlspv_text_kind */
     const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */
+    bool strips_debug;      /* -Oconfig=--strip-debug, whatever the other flags ask for */
     bool is_for_dxil;       /* under the name dxc, there is no -spirv */
     bool is_pipeline;       /* the shaders came from --stage */
     bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;
     /* Only glslang's and glslc's flags set these. */
-    bool is_hlsl, reads_input, wants_module, names_spirv_version, strips_unless_debugging;
+    bool prints_only_number, is_hlsl, reads_input, wants_module, names_spirv_version,
+        strips_unless_debugging;
 } Command;
 
 /* Applies the default flags and then the arguments, and reports what is wrong with them. */

@@ -164,6 +164,15 @@ static void match_table(const Flag *table, const char *argument, Match *best)
     }
 }
 
+/* glslang takes its long flags in any letter case. */
+static void match_any_case(const Flag *table, const char *argument, Match *best)
+{
+    for (const Flag *flag = table; flag->operands; flag++) {
+        if (flag->name && flag->name[1] == '-' && ascii_equal_any_case(flag->name, argument))
+            *best = (Match){flag, NULL, strlen(argument)};
+    }
+}
+
 static void report_unknown(Command *command, const Flag *table, const char *argument)
 {
     Speller speller = {.word = arena_string(command->context, argument, strcspn(argument, "="))};
@@ -220,6 +229,8 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
         if (is_dash || is_slash) {
             match_table(table, argument, &match);
             match_table(own_flags, argument, &match);
+            if (command->syntax == SYNTAX_GLSLANG)
+                match_any_case(table, argument, &match);
         }
         if (match.flag && (is_dash || !is_path(command, argument, match))) {
             const char *const *first = use.rest - 1;

@@ -60,6 +60,13 @@ static void add_debug(FlagUse *use)
     debug->rich |= kind >= RICH;
 }
 
+static void run_passes(FlagUse *use)
+{
+    Options *options = &use->command->options;
+    if (options->is_named_dxc && strstr(use->operands[0], "--strip-debug"))
+        use->command->strips_debug = true;
+}
+
 /* Null past the last. The first few have no row of their own in SPIR-V's grammar. */
 static const char *known_extension(uint32_t index)
 {
@@ -139,7 +146,7 @@ const Flag dxc_flags[] = {
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
     {"-HV", "YEAR", CALL(set_language), "the language: 2016, 2017, 2018, 2021 (the default) or 202x"},
     {"-enable-16bit-types", "", SET(options.native_16bit), "make half and the min16 types 16 bits wide"},
-    {"-Gec", "", SET(options.direct3d9), "accept Direct3D 9's samplers and semantics"},
+    {"-Gec", "", SET(options.direct3d9), "accept Direct3D 9's semantics"},
     {"-flegacy-macro-expansion", "", SET(options.expands_before_pasting), "expand a macro's arguments before ## joins them, as FXC does"},
     {"-ignore-line-directives", "", SET(options.ignores_line_directives), "give the real files and lines, whatever #line says"},
     {"-help", "[TOPIC]", CALL(flag_help), "the same as --help"},
@@ -154,6 +161,7 @@ const Flag dxc_flags[] = {
     {"-Fre", "FILE", STRING(outputs.reflection), "the same as --reflect"},
     {"-Fe", "FILE", STRING(outputs.messages), "the errors and warnings, which are printed too"},
     {"-P", "", SET(only_preprocesses), "only preprocess"},
+    {"-Po", "", SET(only_preprocesses), NULL},
     {"-Fi", "FILE", STRING(outputs.preprocessed), "where -P writes; the default is standard output"},
     {"-M", "", SET(only_lists_dependencies), "only list the files that the shader reads, as a rule for Make"},
     {"-MD", "", SET(outputs.wants_depfile), "write that rule as well as the module"},
@@ -247,6 +255,19 @@ const Flag dxc_flags[] = {
     {"-validator-version", "VERSION", IGNORE, NULL},
     {"-rootsig-define", "NAME", IGNORE, NULL},
     {"-force-rootsig-ver", "VERSION", IGNORE, NULL},
+    {"-force_rootsig_ver", "VERSION", IGNORE, NULL},
+    {"-setrootsignature", "FILE", IGNORE, NULL},
+    {"-setprivate", "FILE", IGNORE, NULL},
+    {"-Qpdb_in_private", "", IGNORE, NULL},
+    {"-exports", "NAMES", IGNORE, NULL},
+    {"-precise-output", "SEMANTIC", IGNORE, NULL},
+    {"-ignore-semdef", "NAME", IGNORE, NULL},
+    {"-override-semdef", "NAME=VALUE", IGNORE, NULL},
+    {"-ignore-opt-semdefs", "", IGNORE, NULL},
+    {"-import-binding-table", "FILE", IGNORE, NULL},
+    {"-binding-table-define", "NAME", IGNORE, NULL},
+    {"-force-zero-store-lifetimes", "", IGNORE, NULL},
+    {"-preserve-intermediate-values", "", IGNORE, NULL},
     {"-pack-prefix-stable", "", IGNORE, NULL},
     {"-pack_prefix_stable", "", IGNORE, NULL},
     {"-all-resources-bound", "", IGNORE, NULL},
@@ -272,21 +293,45 @@ const Flag dxc_flags[] = {
     {"-fnew-inlining-behavior", "", IGNORE, NULL},
     {"-fdisable-loc-tracking", "", IGNORE, NULL},
     {"-fspv-max-id", "N", IGNORE, NULL},
-    {"-Oconfig", "PASSES", IGNORE, NULL},
+    {"-opt-select", "NAME VALUE", IGNORE, NULL},
+    {"-memdep-block-scan-limit", "N", IGNORE, NULL},
+    {"-ffp-contract", "MODE", IGNORE, NULL},
+    {"-funroll-loops", "", IGNORE, NULL},
+    {"-fno-unroll-loops", "", IGNORE, NULL},
+    {"-freroll-loops", "", IGNORE, NULL},
     {"-opt-enable", "NAME", IGNORE, NULL},
     {"-opt-disable", "NAME", IGNORE, NULL},
+    {"-Oconfig", "PASSES", CALL(run_passes), "a list of spirv-opt's passes; only --strip-debug acts, and only under the name dxc"},
+    {"-fspv-use-emulated-heap", "", IGNORE, "heaps are arrays of descriptors, which is the default"},
+    {"-fdiagnostics-color", "", SET(in_colour), "the same as -fcolor-diagnostics"},
+    {"-fno-diagnostics-color", "", CLEAR(in_colour), "the same as -fno-color-diagnostics"},
     {"-nologo", "", IGNORE, "these steer what DXC prints"},
     {"-encoding", "NAME", IGNORE, NULL},
     {"-fdiagnostics-show-option", "", IGNORE, NULL},
     {"-fno-diagnostics-show-option", "", IGNORE, NULL},
     {"-Qunused-arguments", "", IGNORE, NULL},
+    {"-ftime-trace*", "", IGNORE, NULL},
+    {"-fspv-print-all", "", IGNORE, NULL},
+    {"-print-before-all", "", IGNORE, NULL},
+    {"-print-after-all", "", IGNORE, NULL},
+    {"-print-before", "PASS", IGNORE, NULL},
+    {"-print-after", "PASS", IGNORE, NULL},
+    {"-verbose", "", IGNORE, NULL},
+    {"-v", "", IGNORE, NULL},
+    {"--all-warnings", "", IGNORE, NULL},
+    {"-fansi-escape-codes", "", IGNORE, NULL},
+    {"-fno-caret-diagnostics", "", IGNORE, NULL},
+    {"-fno-spell-checking", "", IGNORE, NULL},
+    {"-fshow-column", "", IGNORE, NULL},
+    {"-fno-show-column", "", IGNORE, NULL},
+    {"-disable-exception-handling", "", IGNORE, NULL},
     {"-ftime-report", "", IGNORE, NULL},
     {"-Cc", "", IGNORE, NULL},
     {"-Ni", "", IGNORE, NULL},
     {"-No", "", IGNORE, NULL},
     {"-Lx", "", IGNORE, NULL},
     {"-fspv-use-descriptor-heap", "", REFUSE, "not supported: heaps are arrays of descriptors"},
-    {"-exports", "NAMES", REFUSE, "not supported: a library holds all its entries and exported functions"},
+    {"-ast-dump", "", REFUSE, "not supported: 'hlspv dump' prints the AST"},
     END_OF_FLAGS,
 };
 /* clang-format on */

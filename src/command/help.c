@@ -184,6 +184,8 @@ const char *help_version(const Command *command)
 {
     static const char own[] = "hlspv " HLSPV_VERSION;
     Context *context = command->context;
+    if (command->prints_only_number)
+        return GLSLANG_VERSION "\n";
     if (command->syntax == SYNTAX_GLSLANG)
         return string_format(context, "Glslang Version: %s (%s)\n", GLSLANG_VERSION, own);
     if (command->syntax == SYNTAX_GLSLC)

@@ -8,6 +8,10 @@
 /* --bindings=unique interleaves the four classes of register, so that no number can clash. */
 enum { CLASS_LANES = 4 };
 
+/* Buffers, samplers, textures, UAVs, other storage buffers, storage images, combined samplers and
+ * acceleration structures. */
+#define GLSLANG_CLASSES "bstuoica"
+
 typedef struct {
     uint64_t start, end;
 } Range;
@@ -34,20 +38,20 @@ typedef struct {
     const Interface *stage;
     const ResourceOptions *options;
     bool is_linking;
-    Map taken;     /* from a set to its Taken */
-    Map namesakes; /* from a Name */
+    Map taken[sizeof GLSLANG_CLASSES]; /* from a set to its Taken; see taken_for */
+    Map namesakes;                     /* from a Name */
     const Resource *heaps[HEAP_COUNT];
     Set live; /* resources by set and binding */
 } Binder;
 
 typedef void Step(Binder *b, Resource *resource);
 
-static Taken *taken_in(Binder *b, uint32_t set)
+static Taken *taken_in(Binder *b, Map *sets, uint32_t set)
 {
-    Taken *taken = map_get(&b->taken, MAP_KEY(set % UINT32_MAX));
+    Taken *taken = map_get(sets, MAP_KEY(set % UINT32_MAX));
     if (!taken) {
         taken = NEW(b->context, Taken);
-        map_put(b->context, &b->taken, MAP_KEY(set % UINT32_MAX), taken);
+        map_put(b->context, sets, MAP_KEY(set % UINT32_MAX), taken);
     }
     return taken;
 }
@@ -81,9 +85,8 @@ static void merge(Binder *b, Ranges *ranges, Range merged)
     ranges->count = ranges->count + 1 - (after - first);
 }
 
-static void take(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+static void take(Binder *b, Taken *taken, uint64_t start, uint64_t length)
 {
-    Taken *taken = taken_in(b, set);
     VEC_PUSH(b->context, &taken->fresh, (Range){start, start + length});
 }
 
@@ -94,9 +97,8 @@ static int compare_starts(const void *left, const void *right)
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
-static uint64_t lowest_free(Binder *b, uint32_t set, uint64_t start, uint64_t length)
+static uint64_t lowest_free(Binder *b, Taken *taken, uint64_t start, uint64_t length)
 {
-    Taken *taken = taken_in(b, set);
     if (taken->fresh.count > 1)
         qsort(taken->fresh.items, taken->fresh.count, sizeof(Range), compare_starts);
     VEC_FOR (i, &taken->fresh)
@@ -126,7 +128,17 @@ static const FixedBinding *heap_flag(const ResourceOptions *options, Heap heap)
                                    : &options->counter_heap;
 }
 
-/* glslang shifts by what a resource is, whatever its register says. */
+static bool has_shift(const Binder *b, char kind)
+{
+    VEC_FOR (i, &b->options->shifts) {
+        if (b->options->shifts.items[i].kind == kind)
+            return true;
+    }
+    return false;
+}
+
+/* glslang shifts by what a resource is, whatever its register says. Two kinds count as textures
+ * unless they have shifts of their own. */
 static char glslang_class(const Binder *b, const Resource *resource)
 {
     if (resource->kind == RESOURCE_UNIFORM_BUFFER)
@@ -137,7 +149,23 @@ static char glslang_class(const Binder *b, const Resource *resource)
         return resource->is_writable ? 'u' : 't';
     if (resource->kind == RESOURCE_STORAGE_BUFFER)
         return 'o';
+    bool is_combined =
+        resource->kind == RESOURCE_COMBINED_IMAGE_SAMPLER ||
+        (resource->kind == RESOURCE_UNIFORM_TEXEL_BUFFER && b->options->combined_samplers);
+    if (is_combined && has_shift(b, 'c'))
+        return 'c';
+    if (resource->kind == RESOURCE_ACCELERATION_STRUCTURE && has_shift(b, 'a'))
+        return 'a';
     return resource->is_writable ? 'i' : 't';
+}
+
+/* The bindings that the resource must avoid: all of its set, or on request those of its class. */
+static Taken *taken_for(Binder *b, const Resource *resource)
+{
+    size_t pool = 0;
+    if (b->options->numbers_classes_apart)
+        pool = strcspn(GLSLANG_CLASSES, (char[]){glslang_class(b, resource), '\0'});
+    return taken_in(b, &b->taken[pool], resource->set.value);
 }
 
 static char class_of(const Binder *b, const Resource *resource)
@@ -173,10 +201,10 @@ static void give(Binder *b, Resource *resource, int64_t binding, Reason reason, 
     }
     resource->binding = (Number){(uint32_t)binding, reason, loc};
     if (resource->first_part == resource && reason != REASON_BINDING_UNMAPPED)
-        take(b, resource->set.value, resource->binding.value,
+        take(b, taken_for(b, resource), resource->binding.value,
              reason == REASON_BINDING_INTERLEAVED ? 1 : resource->part_span);
     else if (resource->first_part->binding.reason == REASON_BINDING_INTERLEAVED)
-        take(b, resource->set.value, resource->binding.value, 1);
+        take(b, taken_for(b, resource), resource->binding.value, 1);
 
     if (b->is_linking) {
         Namesake *namesake = NEW(b->context, Namesake);
@@ -336,7 +364,7 @@ static void bind_free(Binder *b, Resource *resource)
                       (b->options->auto_shift && !resource->owner);
     const BindingShift *shift = is_shifted ? shift_of(b, resource) : NULL;
     uint64_t start = shift && shift->amount > 0 ? (uint64_t)shift->amount : 0;
-    give(b, resource, (int64_t)lowest_free(b, resource->set.value, start, resource->part_span),
+    give(b, resource, (int64_t)lowest_free(b, taken_for(b, resource), start, resource->part_span),
          start ? REASON_BINDING_FREE_SHIFTED : REASON_BINDING_FREE, resource->loc);
 }
 
@@ -398,8 +426,8 @@ static void bind_heap(Binder *b, Resource *resource, Heap heap)
         give(b, resource, first->binding.value, REASON_BINDING_HEAP, resource->loc);
     } else {
         choose_set(b, resource);
-        give(b, resource, (int64_t)lowest_free(b, resource->set.value, 0, 1), REASON_BINDING_FREE,
-             resource->loc);
+        give(b, resource, (int64_t)lowest_free(b, taken_for(b, resource), 0, 1),
+             REASON_BINDING_FREE, resource->loc);
         b->heaps[heap] = resource;
     }
 }
@@ -497,7 +525,7 @@ void link_bindings(Interface *const *stages, uint32_t count)
     for (Heap heap = HEAP_RESOURCES; heap < HEAP_COUNT; heap++) {
         const FixedBinding *fixed = heap_flag(&stages[0]->options->resources, heap);
         if (fixed->is_given)
-            take(&b, fixed->set, fixed->binding, 1);
+            take(&b, taken_in(&b, b.taken, fixed->set), fixed->binding, 1);
     }
 
     Step *const steps[] = {bind_stated,       bind_in_order,     bind_resource_heap,

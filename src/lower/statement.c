@@ -380,7 +380,8 @@ void lower_discard(Lowerer *l)
         return;
     }
     const Options *options = l->context->options;
-    bool demotes = options->vulkan >= 13 || l->core->has_asked_if_helper ||
+    bool demotes = options->vulkan >= 13 || options->spirv >= SPIRV_VERSION(1, 6) ||
+                   l->core->has_asked_if_helper ||
                    options_name_extension(options, "SPV_EXT_demote_to_helper_invocation");
     ir_emit(&l->builder, demotes ? SpvOpDemoteToHelperInvocationEXT : SpvOpKill, NULL, IR_NO_ARGS);
 }

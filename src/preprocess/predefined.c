@@ -97,6 +97,8 @@ void predefine_macros(Preprocessor *p)
         text_append(&text, "#undef ");
         write_line_end(&text, options->undefines.items[i]);
     }
+    VEC_FOR (i, &options->preamble)
+        text_format(&text, "%s\n", options->preamble.items[i]);
 
     File *file = NEW(context, File);
     *file = (File){.path = "<command line>", .text = {text.bytes, text.length}};

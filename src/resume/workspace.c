@@ -121,6 +121,7 @@ Options front_end_options(const Options *options)
     front.stage = STAGE_NONE;
     front.entry = front.module_entry = NULL;
     front.defines = front.undefines = front.include_folders = front.extensions = (Strings){0};
+    front.preamble = (Strings){0};
     memset(&front.resources, 0, sizeof front.resources);
     memset(&front.varyings, 0, sizeof front.varyings);
     memset(&front.debug, 0, sizeof front.debug);

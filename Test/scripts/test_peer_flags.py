@@ -1,0 +1,166 @@
+"""The less common flags and habits of DXC, glslang and glslc."""
+
+import re
+
+from harness.command import CommandTest
+from harness.compiler import succeed, validate
+
+PIXEL = "float4 main(float4 c : COLOR) : SV_Target { return c; }\n"
+EITHER = "void main() {}\nvoid other() {}\n"
+GLSLANG = ["glslang", "-D", "-V", "-S", "frag", "-e", "main"]
+
+
+class Case(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.hlsl", PIXEL)
+
+    def module(self, *arguments):
+        self.succeed(*arguments, "-o" if "glsl" in arguments[0] else "-Fo", "module.spv")
+        return self.read("module.spv")
+
+    def text(self, *arguments):
+        return succeed("spirv-dis", "-", stdin=self.module(*arguments)).decode()
+
+    def entry(self, name):
+        text = succeed("spirv-dis", self.folder / name).decode()
+        return re.search(r'OpEntryPoint (\w+) \S+ "(\w+)"', text).groups()
+
+
+class Dxc(Case):
+    def test_flags_that_leave_the_module_alone(self):
+        plain = self.module("-Tps_6_0", "a.hlsl")
+        for flags in [
+            "-ftime-trace",
+            "-ftime-trace=t.json",
+            "-fspv-print-all",
+            "-opt-select a b",
+            "-setprivate p",
+            "-exports f",
+            "-fspv-use-emulated-heap",
+            "-fdiagnostics-color",
+            "-Qpdb_in_private",
+            "-force_rootsig_ver rootsig_1_0",
+            "--all-warnings",
+            "-verbose",
+            "-Oconfig=--strip-debug",
+        ]:
+            with self.subTest(flags):
+                self.assertEqual(self.module("-Tps_6_0", *flags.split(), "a.hlsl"), plain)
+        self.succeed("-Po", "a.i", "a.hlsl")
+        self.assertIn(b"SV_Target", self.read("a.i"))
+
+    def test_stripping_by_a_list_of_passes(self):
+        text = self.text("dxc", "-spirv", "-Tps_6_0", "-Oconfig=-O,--strip-debug", "-Zi", "a.hlsl")
+        self.assertNotRegex(text, "OpName|OpLine|OpString")
+
+    def test_a_flag_and_its_value_in_one_argument(self):
+        self.write("inc/gain.h", "#define GAIN N")
+        self.write("b.hlsl", '#include "gain.h"\nfloat4 f() : SV_Target { return GAIN; }')
+        flags = ["-T ps_6_0", "-E  f", "-I inc", "-D N=2", "-HV 2018", "-auto-binding-space 3"]
+        apart = " ".join(flags).split()
+        self.assertEqual(self.module(*flags, "b.hlsl"), self.module(*apart, "b.hlsl"))
+
+    def test_an_input_is_not_overwritten_by_another_of_its_paths(self):
+        self.write("b.frag", '#include "a.hlsl"')
+        (self.folder / "soft").symlink_to("a.hlsl")
+        (self.folder / "hard").hardlink_to(self.folder / "a.hlsl")
+        for path in ["./a.hlsl", self.folder / "a.hlsl", "soft", "hard", "./b.frag"]:
+            self.refuse(2, ["b.frag", "-Fo", path], "would be overwritten")
+        self.refuse(2, ["b.frag", "-Fo", "x", "-Fh", "./x"], "both named")
+        self.assertEqual(self.read("a.hlsl").decode(), PIXEL)
+
+
+class Glslang(Case):
+    def test_flags_that_leave_the_module_alone(self):
+        plain = self.module(*GLSLANG, "a.hlsl")
+        for flags in [
+            "-O",
+            "-R",
+            "-d",
+            "--lto",
+            "--relaxed-errors",
+            "--discard-is-terminate",
+            "--Flatten-Uniform-Array",
+            "--resource-set-bindings frag 1",
+            "--sab 3",
+            "limits.conf",
+        ]:
+            with self.subTest(flags):
+                self.assertEqual(self.module(*GLSLANG, *flags.split(), "a.hlsl"), plain)
+        self.assertRegex(self.succeed("glslang", "-dumpversion"), r"^\d+:\d+\.\d+\.\d+\n$")
+
+    def test_a_preamble(self):
+        self.write("b.hlsl", "float4 main() : SV_Target { return gain * SIX; }")
+        preamble = ["-P#define SIX 6", "--preamble-text", "static const int gain = 7;"]
+        self.assertIn("%float 42", self.text(*GLSLANG, *preamble, "b.hlsl"))
+
+    def test_acceleration_structures_have_a_shift(self):
+        self.write(
+            "b.hlsl",
+            """RaytracingAccelerationStructure scene : register(t1);
+            void main() { RayQuery<0> q; q.TraceRayInline(scene, 0, 1, (RayDesc)0); q.Proceed(); }""",
+        )
+        flags = [*GLSLANG, "--target-env", "vulkan1.2", "--stb", "10", "b.hlsl"]
+        self.assertIn("%scene Binding 11", self.text(*flags))
+        self.assertIn("%scene Binding 31", self.text(*flags, "--sab", "30"))
+
+    def test_spirv_1_6_demotes(self):
+        self.write("b.hlsl", "void main(float a : A) { clip(a); }")
+        self.assertIn("OpDemoteToHelper", self.text(*GLSLANG, "--target-env", "spirv1.6", "b.hlsl"))
+
+    def test_a_macro_may_be_continued(self):
+        self.write("b.hlsl", "float4 main() : SV_Target { return SUM; }")
+        for ending in ["\n", "\r\n"]:
+            macro = f"-DSUM=40 \\{ending}+ 2{ending}#error"
+            self.assertIn("%float 42", self.text("glslc", "-fshader-stage=frag", macro, "b.hlsl"))
+
+
+class Glslc(Case):
+    def test_a_stage_or_an_entry_holds_for_the_files_after_it(self):
+        for name in ["a.hlsl", "b.hlsl", "c.vert.hlsl"]:
+            self.write(name, EITHER)
+        line = "glslc -c c.vert.hlsl -fshader-stage=frag a.hlsl -fshader-stage=vert -fentry-point=other b.hlsl"
+        self.succeed(*line.split())
+        entries = [self.entry(name) for name in ["c.vert.spv", "a.spv", "b.spv"]]
+        self.assertEqual(entries, [("Vertex", "main"), ("Fragment", "main"), ("Vertex", "other")])
+        self.succeed("glslc", "c.vert.hlsl", "-fshader-stage=frag", "-fentry-point=other")
+        self.assertEqual(self.entry("a.spv"), ("Fragment", "other"))
+
+    def test_the_stage_pragma_is_read_by_the_preprocessor(self):
+        self.write("stage.h", "#  pragma shader_stage( fragment )")
+        vertex, fragment = "#pragma shader_stage(vertex)\n", "#pragma shader_stage(fragment)\n"
+        for start in [
+            f"// {vertex}{fragment}",
+            f"#ifdef NO\n{vertex}#endif\n{fragment}",
+            f'/* {vertex} */\n#include "stage.h"\n',
+            fragment * 2,
+        ]:
+            with self.subTest(start):
+                self.write(
+                    "b.vert.hlsl",
+                    start + "Texture2D t : register(t0);" + PIXEL.replace("n c", "n t[c.xy]"),
+                )
+                shifts = [
+                    "-ftexture-binding-base",
+                    "frag",
+                    "5",
+                    "-ftexture-binding-base",
+                    "vert",
+                    "9",
+                ]
+                text = self.text("glslc", *shifts, "b.vert.hlsl")
+                self.assertIn("OpEntryPoint Fragment", text)
+                self.assertIn("%t Binding 5", text)
+                validate(self.read("module.spv"))
+
+    def test_a_stage_that_is_wrong_or_missing(self):
+        self.refuse(2, ["glslc", "a.hlsl"], "the stage of 'a.hlsl' is not known")
+        self.write(
+            "b.hlsl", "#pragma shader_stage(vertex)\n#pragma shader_stage(fragment)\n" + EITHER
+        )
+        self.refuse(1, ["glslc", "b.hlsl"], "b.hlsl:2:22: error", "b.hlsl:1:22: note")
+        self.assertIn("OpEntryPoint Vertex", self.text("glslc", "-fshader-stage=vert", "b.hlsl"))
+        for pragma in ["(pixels)", "", "()"]:
+            self.write("b.hlsl", f"#pragma shader_stage{pragma}\n" + EITHER)
+            self.refuse(1, ["glslc", "b.hlsl"], "b.hlsl:1:", "expected a stage")
