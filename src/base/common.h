@@ -23,11 +23,14 @@ typedef uint32_t Loc;
 #define PRINTF_LIKE(pattern, first)
 #endif
 
-/* Marks a function that few compilations call, so that the code that leads to it is kept apart. */
+/* COLD marks a function that few compilations call, so that the code that leads to it is kept
+ * apart. ALWAYS_INLINE is for the few that run once a token. */
 #ifdef __GNUC__
 #define COLD __attribute__((cold))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #else
 #define COLD
+#define ALWAYS_INLINE inline
 #endif
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)

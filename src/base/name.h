@@ -55,8 +55,8 @@ static inline uint64_t name_mix(uint64_t hash, uint64_t octet)
 }
 
 /* Null if the table, which must not be empty, lacks the name. */
-static inline Name *name_find(const NameTable *table, const char *text, size_t length,
-                              uint64_t last_octet, uint64_t hash)
+static ALWAYS_INLINE Name *name_find(const NameTable *table, const char *text, size_t length,
+                                     uint64_t last_octet, uint64_t hash)
 {
     size_t whole = length & ~(size_t)(OCTET - 1);
     Name *name = table->buckets[hash & (table->capacity - 1)];

@@ -51,7 +51,7 @@ static inline uint64_t word_stops(uint64_t octet)
 }
 
 /* Null unless a known word, or a whole number in plain digits, starts here. */
-static inline const Name *quick_word(const Quick *quick)
+static ALWAYS_INLINE const Name *quick_word(const Quick *quick, const char **end)
 {
     const char *at = quick->cursor;
     uint64_t hash = 0, octet, stops;
@@ -70,12 +70,13 @@ static inline const Name *quick_word(const Quick *quick)
         may_go_on |= *at == '.' || !ascii_is_digit(at[-1]);
     if (may_go_on || !quick->names->count)
         return NULL;
+    *end = at; /* the next token need not wait for the name to be found */
     size_t length = (size_t)(at - quick->cursor);
     return name_find(quick->names, quick->cursor, length, octet, name_mix(hash, octet));
 }
 
 /* Passes blanks, and line feeds unless it is to stop at one. False if the scanner must read on. */
-static inline bool quick_next(Quick *quick, bool stops_at_line_end, Token *token)
+static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token *token)
 {
     bool is_spaced = *quick->cursor == ' '; /* too even a chance to branch on */
     quick->cursor += is_spaced;
@@ -102,11 +103,12 @@ static inline bool quick_next(Quick *quick, bool stops_at_line_end, Token *token
         *token = (Token){(uint16_t)kind, quick->flags, loc, NULL};
         quick->cursor++;
     } else {
-        const Name *word = quick_word(quick);
+        const char *end;
+        const Name *word = quick_word(quick, &end);
         if (!word || !word->token_kind)
             return false;
         *token = (Token){(uint16_t)word->token_kind, quick->flags, loc, word};
-        quick->cursor += word->length;
+        quick->cursor = end;
     }
     quick->flags = 0;
     return true;
