@@ -1,6 +1,8 @@
 /* What an instruction does besides giving a result. */
 #include "ir/effects.h"
 
+#include "ir/module.h"
+
 static bool is_volatile_load(const IrInst *inst)
 {
     return inst->op == SpvOpLoad && inst->arg_count > 1 &&
@@ -32,4 +34,13 @@ bool ir_is_unaliased(const IrInst *root)
     return root->op == SpvOpVariable &&
            (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
             storage == SpvStorageClassWorkgroup || storage == SpvStorageClassOutput);
+}
+
+bool ir_is_constant_buffer(const IrInst *value)
+{
+    const IrType *pointer = value->type;
+    return value->op == SpvOpVariable &&
+           (pointer->storage == SpvStorageClassUniform ||
+            pointer->storage == SpvStorageClassPushConstant) &&
+           ir_find_decoration(&pointer->element->decorations, SpvDecorationBlock);
 }

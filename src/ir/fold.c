@@ -180,10 +180,25 @@ static IrInst *fold(IrModule *m, IrInst *inst)
     return value ? value : fold_identity(m, inst);
 }
 
+/* The x of `x / y * y`, or null. */
+static IrInst *without_divisor(const IrInst *product)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrInst *quotient = product->args[side];
+        if (quotient->op == SpvOpFDiv && !(quotient->flags & IR_PRECISE) &&
+            quotient->args[1] == product->args[1 - side])
+            return quotient->args[0];
+    }
+    return NULL;
+}
+
 IrInst *ir_fold_loosely(IrModule *m, IrInst *inst)
 {
-    bool is_strict = m->context->options->ieee_strict || inst->flags & IR_PRECISE;
-    IrInst *value = inst->op == SpvOpFAdd && !is_strict ? without(inst, is_zero) : NULL;
+    if (m->context->options->ieee_strict || inst->flags & IR_PRECISE)
+        return ir_fold(m, inst);
+    IrInst *value = inst->op == SpvOpFAdd   ? without(inst, is_zero)
+                    : inst->op == SpvOpFMul ? without_divisor(inst)
+                                            : NULL;
     return value ? value : ir_fold(m, inst);
 }
 

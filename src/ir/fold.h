@@ -1,5 +1,5 @@
 /* Simplifies one instruction by looking at its operands, for the builder and the passes alike.
- * No fold adds an instruction, and none changes what a NaN or an infinity would give. */
+ * No fold adds an instruction, and ir_fold never changes what a NaN or an infinity would give. */
 #pragma once
 
 #include "ir/module.h"
@@ -7,8 +7,8 @@
 /* Returns a constant or an earlier value that equals the instruction, or else the instruction,
  * which it may have rewritten. The array of its arguments is never written to. */
 IrInst *ir_fold(IrModule *m, IrInst *inst);
-/* As ir_fold, but may change the sign of a zero where that is not `precise`, so it is for after the
- * pass that finds what is. */
+/* As ir_fold, but also with the algebra of real numbers that DXC uses and Vulkan allows where a
+ * value is not `precise`. So it is for after the pass that finds what is. */
 IrInst *ir_fold_loosely(IrModule *m, IrInst *inst);
 
 /* The parts of ir_fold, each in the file of its name. They return null where it would return the

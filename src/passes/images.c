@@ -17,6 +17,50 @@ static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_
     }
 }
 
+static uint32_t channel_count(SpvImageFormat format)
+{
+    switch (format) {
+    case SpvImageFormatR32f:
+    case SpvImageFormatR16f:
+    case SpvImageFormatR16:
+    case SpvImageFormatR8:
+    case SpvImageFormatR16Snorm:
+    case SpvImageFormatR8Snorm:
+    case SpvImageFormatR32i:
+    case SpvImageFormatR16i:
+    case SpvImageFormatR8i:
+    case SpvImageFormatR32ui:
+    case SpvImageFormatR16ui:
+    case SpvImageFormatR8ui:
+    case SpvImageFormatR64i:
+    case SpvImageFormatR64ui: return 1;
+    case SpvImageFormatRg32f:
+    case SpvImageFormatRg16f:
+    case SpvImageFormatRg16:
+    case SpvImageFormatRg8:
+    case SpvImageFormatRg16Snorm:
+    case SpvImageFormatRg8Snorm:
+    case SpvImageFormatRg32i:
+    case SpvImageFormatRg16i:
+    case SpvImageFormatRg8i:
+    case SpvImageFormatRg32ui:
+    case SpvImageFormatRg16ui:
+    case SpvImageFormatRg8ui: return 2;
+    case SpvImageFormatR11fG11fB10f: return 3;
+    default: return 4;
+    }
+}
+
+/* Lowering pads a texel to four components, for it does not know the format. A driver would spend a
+ * register on each. */
+static void trim_texel(IrModule *m, IrRegion *region, IrInst *write)
+{
+    uint32_t count = channel_count(write->args[0]->type->image.format);
+    IrBuilder b = builder_before(m, region, write);
+    if (count < ir_component_count(write->args[2]->type))
+        write->args[2] = ir_slice(&b, write->args[2], 0, count);
+}
+
 void pass_images(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {
@@ -28,6 +72,8 @@ void pass_images(IrModule *m, IrFunction *function)
                 ir_place(at.region, inst, inst->args[i]);
             }
         }
+        if (inst->op == SpvOpImageWrite)
+            trim_texel(m, at.region, inst);
         uint32_t mask_index = ir_offset_mask(inst);
         if (mask_index)
             legalize_offset(m, at.region, inst, mask_index);

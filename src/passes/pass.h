@@ -17,6 +17,7 @@ void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
+bool pass_hoist(IrModule *m, IrFunction *function);
 void pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);

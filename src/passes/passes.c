@@ -38,6 +38,8 @@ static void improve(IrModule *m, IrFunction *function)
     RUN(pass_common_values(m, function));
     if (pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
+    if (pass_hoist(m, function))
+        RUN(pass_common_values(m, function));
 }
 
 static void legalize(IrModule *m, IrFunction *function)
