@@ -97,7 +97,8 @@ def to_glsl(entry, folder):
     path = folder / f"shader.{EXTENSIONS[entry.stage]}"
     path.write_bytes(translate(entry.hlspv("-Fo", "-"), "--es", "--version", "320", "-V"))
     result = run("glslangValidator", "--target-env", "vulkan1.3", path, "-o", folder / "out.spv")
-    assert not result.returncode, " ".join(result.stdout.decode().splitlines()[1:2])
+    said = (result.stdout + result.stderr).decode()
+    assert not result.returncode, re.findall(r"(?i)error: (?:\S+ )?(.*)", said)[:1]
 
 
 def one_by_one(check):

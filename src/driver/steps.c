@@ -146,6 +146,8 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     FOR_STAGES (c, stages)
         number_varyings(c);
     number_resources(context, stages);
+    FOR_STAGES (c, stages)
+        compare_with_direct3d(c->collected.interface);
     FOR_STAGES (c, stages) {
         bind_varying_numbers(c->lowerer);
         bind_resource_numbers(c->lowerer);

@@ -21,3 +21,5 @@ typedef struct {
 /* Gives a binding to each resource that has none yet, the same in all the stages of a pipeline, and
  * reports clashes. */
 void link_bindings(Interface *const *stages, uint32_t count);
+/* Warns of each buffer in the module whose members Direct3D puts elsewhere. */
+void compare_with_direct3d(const Interface *interface);

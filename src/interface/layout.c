@@ -84,6 +84,7 @@ struct Layouts {
     Context *context;
     const Options *options;
     Set interned;
+    bool is_direct3d; /* whatever the options say; these are only compared, so report nothing */
 };
 
 static const Layout *intern(Layouts *layouts, Key key);
@@ -329,7 +330,7 @@ static void settle_neighbours(Layouts *layouts, Layout *layout, Key key, LayoutF
     for (uint32_t i = 1; i < sorted.count; i++) {
         LayoutField *earlier = sorted.items[i - 1];
         uint32_t room = sorted.items[i]->offset.value - earlier->offset.value;
-        if (room < earlier->layout->size)
+        if (room < earlier->layout->size && !layouts->is_direct3d)
             report_overlap(layouts->context, key, layout, earlier, sorted.items[i]);
         else if (room < matrix_end(earlier->layout))
             earlier->layout = trimmed(layouts, earlier->layout);
@@ -346,7 +347,8 @@ static uint32_t place_stated(Layouts *layouts, Key key, LayoutField *fields)
         const Field *field = &key.type->record->fields.items[i];
         if (!field->has_offset || !fields[i].layout)
             continue;
-        check_stated_offset(layouts->context, key, field, fields[i].layout);
+        if (!layouts->is_direct3d)
+            check_stated_offset(layouts->context, key, field, fields[i].layout);
         fields[i].offset = (Number){field->offset, REASON_OFFSET_STATED, field->loc};
         end = MAX(end, (uint64_t)field->offset + fields[i].layout->size);
     }
@@ -475,16 +477,24 @@ Layouts *layouts_new(Context *context)
     return layouts;
 }
 
+Layouts *layouts_of_direct3d(Context *context)
+{
+    Layouts *layouts = layouts_new(context);
+    layouts->is_direct3d = true;
+    return layouts;
+}
+
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
     const ResourceOptions *options = &layouts->options->resources;
-    bool is_glslang_default =
-        has_rule(layouts->context, RULE_GLSLANG_PACKING) && options->packing == PACKING_DEFAULT;
+    uint32_t packing = layouts->is_direct3d ? PACKING_DX : options->packing;
+    if (packing == PACKING_DEFAULT && has_rule(layouts->context, RULE_GLSLANG_PACKING))
+        packing = GLSLANG_PACKING;
     /* In a byte-address buffer one flag decides the order of every matrix. */
     bool is_raw = kind == MEMORY_RAW;
     Key key = {
         .type = type,
-        .rule = schemes_by_memory[kind][is_glslang_default ? GLSLANG_PACKING : options->packing],
+        .rule = schemes_by_memory[kind][packing],
         .is_row_major =
             is_raw ? options->legacy_matrix_order : (qualifiers & QUALIFIER_ROW_MAJOR) != 0,
         .imposes_order = is_raw,

@@ -44,6 +44,8 @@ struct Layout {
 typedef struct Layouts Layouts;
 
 Layouts *layouts_new(Context *context);
+/* Those that -fvk-use-dx-layout would give. */
+Layouts *layouts_of_direct3d(Context *context);
 /* Reports a stated offset that cannot be honoured. */
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind);
 /* False of what is only resources, or empty. */
