@@ -5,14 +5,15 @@
 #include "interface/entry.h"
 
 /* A parameter's type as a tree, with an Element at each leaf. */
-typedef struct Part {
+typedef struct VaryingTree {
     const Type *type;
     bool is_input;
     bool is_absent;  /* a built-in that the stage before writes, and that this one cannot read */
     bool is_by_slot; /* a struct with one part for each slot, which its bit fields share */
     Element *element;
-    struct Part *parts; /* otherwise: one for each field of a struct, or item of an array of them */
-} Part;
+    struct VaryingTree
+        *parts; /* otherwise: one for each field of a struct, or item of an array of them */
+} VaryingTree;
 
 typedef enum {
     PARAMETER_VALUE,       /* has an input, an output, or both */
@@ -28,14 +29,14 @@ typedef enum {
 
 typedef struct {
     ParameterRole role;
-    const Part *input, *output;
+    const VaryingTree *input, *output;
     uint8_t stream;
 } EntryParameter;
 
 typedef struct {
     const Function *function;
     EntryParameter *parameters;
-    const Part *result; /* null if it returns nothing, or the stage has no use for it */
+    const VaryingTree *result; /* null if it returns nothing, or the stage has no use for it */
 } EntryFunction;
 
 typedef struct {

@@ -11,8 +11,8 @@ enum {
 /* The parameter that first declared a patch, or a kind of mesh output. */
 typedef struct {
     const Function *function;
-    Declaration declaration;
-    const Part *part;
+    VaryingDeclaration declaration;
+    const VaryingTree *part;
 } Shared;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     SigPoint input, output; /* of its plain parameters */
     Shared input_patch, output_patch, vertices, primitives, indices;
     bool has_primitive;
-} Collector;
+} ParameterCollector;
 
 static const struct {
     SigPoint input, output;
@@ -46,21 +46,23 @@ static const struct {
     {QUALIFIER_TRIANGLEADJ, SpvExecutionModeInputTrianglesAdjacency, 6},
 };
 
-static Declaration declaration_of(const Variable *parameter)
+static VaryingDeclaration declaration_of(const Variable *parameter)
 {
-    return (Declaration){parameter->name ? parameter->name->text : "(unnamed)", parameter->type,
-                         parameter->qualifiers, parameter->loc, parameter->notes};
+    return (VaryingDeclaration){parameter->name ? parameter->name->text : "(unnamed)",
+                                parameter->type, parameter->qualifiers, parameter->loc,
+                                parameter->notes};
 }
 
 /* Flattens one item of an array, a patch or a stream. */
-static const Part *collect_item(Collector *c, SigPoint point, uint8_t stream, Declaration whole)
+static const VaryingTree *collect_item(ParameterCollector *c, SigPoint point, uint8_t stream,
+                                       VaryingDeclaration whole)
 {
     whole.type = whole.type->element;
     return collect_parts(&c->mapper, point, stream, &whole);
 }
 
-static void report_second(const Collector *c, const Declaration *d, const Shared *first,
-                          const char *what)
+static void report_second(const ParameterCollector *c, const VaryingDeclaration *d,
+                          const Shared *first, const char *what)
 {
     diag_error(c->context, d->loc, "a function can have only one '%s' parameter", what);
     diag_note(c->context, first->declaration.loc, "here is the first");
@@ -68,7 +70,8 @@ static void report_second(const Collector *c, const Declaration *d, const Shared
 
 /* Patches */
 
-static const Part *collect_patch(Collector *c, const Declaration *d, SigPoint point, Shared *shared)
+static const VaryingTree *collect_patch(ParameterCollector *c, const VaryingDeclaration *d,
+                                        SigPoint point, Shared *shared)
 {
     if (!shared->part) {
         c->entry->vertex_counts[point] = d->type->count;
@@ -85,7 +88,8 @@ static const Part *collect_patch(Collector *c, const Declaration *d, SigPoint po
     return shared->part;
 }
 
-static const Part *collect_patch_parameter(Collector *c, const Declaration *d)
+static const VaryingTree *collect_patch_parameter(ParameterCollector *c,
+                                                  const VaryingDeclaration *d)
 {
     bool is_input = d->type->object == OBJECT_INPUT_PATCH;
     if (d->type->count < 1 || d->type->count > MOST_PATCH_POINTS)
@@ -109,7 +113,7 @@ static const Part *collect_patch_parameter(Collector *c, const Declaration *d)
 
 /* Geometry shaders */
 
-static const Part *collect_primitive(Collector *c, const Declaration *d)
+static const VaryingTree *collect_primitive(ParameterCollector *c, const VaryingDeclaration *d)
 {
     uint32_t *count = &c->entry->vertex_counts[SIG_GEOMETRY_VERTEX_IN];
     for (uint32_t i = 0; i < COUNT_OF(primitives); i++) {
@@ -134,7 +138,7 @@ static const Part *collect_primitive(Collector *c, const Declaration *d)
     return collect_item(c, SIG_GEOMETRY_VERTEX_IN, 0, *d);
 }
 
-static EntryParameter collect_stream(Collector *c, const Declaration *d)
+static EntryParameter collect_stream(ParameterCollector *c, const VaryingDeclaration *d)
 {
     Entry *entry = c->entry;
     ObjectKind kind = d->type->object;
@@ -159,7 +163,7 @@ static EntryParameter collect_stream(Collector *c, const Declaration *d)
                             stream};
 }
 
-static void finish_geometry(const Collector *c)
+static void finish_geometry(const ParameterCollector *c)
 {
     if (!c->has_primitive) {
         diag_error(c->context, c->entry->loc, "the geometry shader names no input primitive");
@@ -172,7 +176,7 @@ static void finish_geometry(const Collector *c)
 
 /* Mesh shaders */
 
-static const Part *collect_indices(Collector *c, const Declaration *d)
+static const VaryingTree *collect_indices(ParameterCollector *c, const VaryingDeclaration *d)
 {
     Context *context = c->context;
     const Mode *topology = chosen_mode(c->entry, CHOICE_MESH_TOPOLOGY);
@@ -193,8 +197,8 @@ static const Part *collect_indices(Collector *c, const Declaration *d)
     Element *element = NEW(context, Element);
     *element =
         (Element){.point = SIG_MESH_PRIMITIVE_OUT, .path = d->path, .type = type, .loc = d->loc};
-    Part *part = NEW(context, Part);
-    *part = (Part){.type = type, .element = element};
+    VaryingTree *part = NEW(context, VaryingTree);
+    *part = (VaryingTree){.type = type, .element = element};
     if (c->entry->is_nv_mesh) {
         builtin = SpvBuiltInPrimitiveIndicesNV;
         element->type = part->type = d->type;
@@ -207,7 +211,7 @@ static const Part *collect_indices(Collector *c, const Declaration *d)
     return part;
 }
 
-static const Part *collect_mesh_output(Collector *c, const Declaration *d)
+static const VaryingTree *collect_mesh_output(ParameterCollector *c, const VaryingDeclaration *d)
 {
     bool is_vertices = d->qualifiers & QUALIFIER_VERTICES;
     bool is_indices = d->qualifiers & QUALIFIER_INDICES;
@@ -237,7 +241,7 @@ static const Part *collect_mesh_output(Collector *c, const Declaration *d)
     return NULL;
 }
 
-static void finish_mesh(const Collector *c)
+static void finish_mesh(const ParameterCollector *c)
 {
     const uint32_t *counts = c->entry->vertex_counts;
     if ((c->indices.function && !c->vertices.function) ||
@@ -260,7 +264,7 @@ static void finish_mesh(const Collector *c)
 }
 
 /* Where SPV_EXT_mesh_shader has an instruction, its forerunner has a built-in. */
-static void add_nv_count(const Collector *c)
+static void add_nv_count(const ParameterCollector *c)
 {
     bool is_mesh = c->entry->stage == STAGE_MESH;
     SpvBuiltIn builtin = is_mesh ? SpvBuiltInPrimitiveCountNV : SpvBuiltInTaskCountNV;
@@ -268,7 +272,7 @@ static void add_nv_count(const Collector *c)
                        (Number){builtin, REASON_BUILTIN_COUNT, c->entry->loc});
 }
 
-static void collect_payload(const Collector *c, const Declaration *d)
+static void collect_payload(const ParameterCollector *c, const VaryingDeclaration *d)
 {
     if (c->entry->payload)
         diag_error(c->context, d->loc, "a function can have only one 'payload' parameter");
@@ -280,7 +284,7 @@ static void collect_payload(const Collector *c, const Declaration *d)
 
 /* Ray tracing: parameters are known by their positions. */
 
-static void collect_ray_parameters(const Collector *c, EntryFunction *source)
+static void collect_ray_parameters(const ParameterCollector *c, EntryFunction *source)
 {
     const VariableList *parameters = &source->function->parameters;
     Stage stage = c->entry->stage;
@@ -296,7 +300,7 @@ static void collect_ray_parameters(const Collector *c, EntryFunction *source)
     }
 
     VEC_FOR (i, parameters) {
-        Declaration d = declaration_of(parameters->items[i]);
+        VaryingDeclaration d = declaration_of(parameters->items[i]);
         Qualifiers direction = i == 0 ? QUALIFIER_IN | QUALIFIER_OUT : QUALIFIER_IN;
         if ((d.qualifiers & (QUALIFIER_IN | QUALIFIER_OUT)) != direction)
             diag_error(c->context, d.loc, "'%s' must be an '%s' parameter", d.path,
@@ -313,7 +317,7 @@ static void collect_ray_parameters(const Collector *c, EntryFunction *source)
 
 /* Every stage */
 
-static const Part *collect_output(Collector *c, const Declaration *d)
+static const VaryingTree *collect_output(ParameterCollector *c, const VaryingDeclaration *d)
 {
     if (c->output != SIG_COUNT)
         return collect_parts(&c->mapper, c->output, 0, d);
@@ -323,13 +327,13 @@ static const Part *collect_output(Collector *c, const Declaration *d)
     return NULL;
 }
 
-static bool is_uniform(const Collector *c, const Declaration *d)
+static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 {
     return c->input != SIG_PATCH_IN && !(d->qualifiers & QUALIFIER_OUT) &&
            (d->qualifiers & QUALIFIER_UNIFORM || d->type->holds & HOLDS_RESOURCE);
 }
 
-static EntryParameter collect_parameter(Collector *c, const Declaration *d)
+static EntryParameter collect_parameter(ParameterCollector *c, const VaryingDeclaration *d)
 {
     Stage stage = c->entry->stage;
     if (is_uniform(c, d))
@@ -359,7 +363,8 @@ static EntryParameter collect_parameter(Collector *c, const Declaration *d)
 }
 
 /* The result's elements come before those of the `out` parameters. */
-static void collect_function(Collector *c, EntryFunction *source, SigPoint input, SigPoint output)
+static void collect_function(ParameterCollector *c, EntryFunction *source, SigPoint input,
+                             SigPoint output)
 {
     const Function *function = source->function;
     c->function = function;
@@ -367,16 +372,16 @@ static void collect_function(Collector *c, EntryFunction *source, SigPoint input
     c->output = output;
     /* Only what a geometry shader appends to a stream goes anywhere. */
     if (function->result->kind != TYPE_VOID && c->entry->stage != STAGE_GEOMETRY)
-        source->result =
-            collect_output(c, &(Declaration){function->name->text, function->result,
-                                             function->qualifiers, function->loc, function->notes});
+        source->result = collect_output(
+            c, &(VaryingDeclaration){function->name->text, function->result, function->qualifiers,
+                                     function->loc, function->notes});
     VEC_FOR (i, &function->parameters) {
-        Declaration declaration = declaration_of(function->parameters.items[i]);
+        VaryingDeclaration declaration = declaration_of(function->parameters.items[i]);
         source->parameters[i] = collect_parameter(c, &declaration);
     }
 }
 
-static void collect_patch_constants(Collector *c, EntryOrigin *origin)
+static void collect_patch_constants(ParameterCollector *c, EntryOrigin *origin)
 {
     const Function *hull = origin->main.function;
     if (origin->main.result) {
@@ -392,7 +397,7 @@ static void collect_patch_constants(Collector *c, EntryOrigin *origin)
 void collect_parameters(Context *context, EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
-    Collector c = {
+    ParameterCollector c = {
         .context = context, .entry = entry, .mapper = {.context = context, .entry = entry}};
     origin->main.parameters =
         NEW_ARRAY(context, EntryParameter, origin->main.function->parameters.count);

@@ -59,8 +59,8 @@ static Stated stated_by(Context *context, const Annotations *notes)
     return stated;
 }
 
-static Element *add_element(const Flattener *f, const Declaration *leaf, const Inherited *inherited,
-                            Stated *stated)
+static Element *add_element(const Flattener *f, const VaryingDeclaration *leaf,
+                            const Inherited *inherited, Stated *stated)
 {
     Context *context = f->mapper->context;
     Element *element = NEW(context, Element);
@@ -89,7 +89,8 @@ static Element *add_element(const Flattener *f, const Declaration *leaf, const I
     return element;
 }
 
-static void flatten(Flattener *f, Part *part, const Declaration *declaration, Inherited inherited);
+static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *declaration,
+                    Inherited inherited);
 
 /* One struct often serves as a vertex shader's output and a pixel shader's input. */
 static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
@@ -99,37 +100,39 @@ static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
            semantic_named_rule(stated->builtin_name->text, SIG_VERTEX_OUT);
 }
 
-static void flatten_fields(Flattener *f, Part *part, const char *path, const Inherited *inherited)
+static void flatten_fields(Flattener *f, VaryingTree *part, const char *path,
+                           const Inherited *inherited)
 {
     Context *context = f->mapper->context;
     const Record *record = part->type->record;
-    part->parts = NEW_ARRAY(context, Part, record->fields.count);
+    part->parts = NEW_ARRAY(context, VaryingTree, record->fields.count);
     part->is_by_slot = inherited->rows_before && record->slot_count < record->fields.count;
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         if (part->is_by_slot && field->bit_offset)
             continue;
-        Declaration member = {
+        VaryingDeclaration member = {
             string_format(context, "%s.%s", path, field->name ? field->name->text : ""),
             field->type, field->qualifiers, field->loc, field->notes};
         flatten(f, &part->parts[part->is_by_slot ? field->slot : i], &member, *inherited);
     }
 }
 
-static void flatten_items(Flattener *f, Part *part, const Declaration *array,
+static void flatten_items(Flattener *f, VaryingTree *part, const VaryingDeclaration *array,
                           const Inherited *inherited)
 {
     Context *context = f->mapper->context;
     LIMIT_CHECK(context, LOCATIONS, array->type->count, array->loc);
-    part->parts = NEW_ARRAY(context, Part, array->type->count);
+    part->parts = NEW_ARRAY(context, VaryingTree, array->type->count);
     for (uint32_t i = 0; i < array->type->count; i++) {
-        Declaration item = {string_format(context, "%s[%u]", array->path, i), array->type->element,
-                            0, array->loc, NULL};
+        VaryingDeclaration item = {string_format(context, "%s[%u]", array->path, i),
+                                   array->type->element, 0, array->loc, NULL};
         flatten(f, &part->parts[i], &item, *inherited);
     }
 }
 
-static void flatten(Flattener *f, Part *part, const Declaration *declaration, Inherited inherited)
+static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *declaration,
+                    Inherited inherited)
 {
     Context *context = f->mapper->context;
     const Annotations *notes = declaration->notes;
@@ -168,11 +171,11 @@ static void flatten(Flattener *f, Part *part, const Declaration *declaration, In
                    declaration->path, type_spelling(context, type));
 }
 
-const Part *collect_parts(Mapper *mapper, SigPoint point, uint8_t stream,
-                          const Declaration *declaration)
+const VaryingTree *collect_parts(Mapper *mapper, SigPoint point, uint8_t stream,
+                                 const VaryingDeclaration *declaration)
 {
     Flattener f = {mapper, point, stream, 0};
-    Part *part = NEW(mapper->context, Part);
+    VaryingTree *part = NEW(mapper->context, VaryingTree);
     flatten(&f, part, declaration, (Inherited){0});
     return part;
 }

@@ -11,8 +11,8 @@ typedef struct {
     Qualifiers qualifiers;
     Loc loc;
     const Annotations *notes;
-} Declaration;
+} VaryingDeclaration;
 
 /* Maps each leaf as an element of the mapper's entry. */
-const Part *collect_parts(Mapper *mapper, SigPoint point, uint8_t stream,
-                          const Declaration *declaration);
+const VaryingTree *collect_parts(Mapper *mapper, SigPoint point, uint8_t stream,
+                                 const VaryingDeclaration *declaration);

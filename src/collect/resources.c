@@ -10,7 +10,7 @@ typedef struct {
     Map blocks;             /* from a BufferBlock to its Resource */
     uint32_t part_count;    /* of all that has been flattened */
     bool arrays_are_spread; /* an array takes a binding for each element */
-} Collector;
+} ResourceCollector;
 
 /* What the resources of one declaration have in common. */
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     bool is_struct, flattens_arrays;
     Resource *first;
     uint32_t span;
-} Declaration;
+} ResourceDeclaration;
 
 static void list_resource(const Collected *collected, Resource *resource)
 {
@@ -49,7 +49,8 @@ static bool is_for_stage(const Name *profile, Stage stage)
 
 /* The register that gives an offset, or the one that gives a binding. That of this stage's profile
  * goes before the others. */
-static const RegisterNote *find_register(const Collector *c, const Annotations *notes, bool offset)
+static const RegisterNote *find_register(const ResourceCollector *c, const Annotations *notes,
+                                         bool offset)
 {
     const RegisterNote *first = NULL;
     for (uint32_t i = 0; notes && i < notes->registers.count; i++) {
@@ -64,8 +65,8 @@ static const RegisterNote *find_register(const Collector *c, const Annotations *
     return first;
 }
 
-static Number attribute_number(const Collector *c, const Attribute *attribute, uint32_t index,
-                               Reason reason)
+static Number attribute_number(const ResourceCollector *c, const Attribute *attribute,
+                               uint32_t index, Reason reason)
 {
     int64_t value = attribute_integer(attribute, index);
     if (value < 0 || value > UINT32_MAX)
@@ -74,7 +75,7 @@ static Number attribute_number(const Collector *c, const Attribute *attribute, u
     return (Number){(uint32_t)value, reason, attribute->loc};
 }
 
-static void read_binding(const Collector *c, Resource *resource, const Annotations *notes)
+static void read_binding(const ResourceCollector *c, Resource *resource, const Annotations *notes)
 {
     const RegisterNote *note = find_register(c, notes, false);
     if (note) {
@@ -95,7 +96,7 @@ static void read_binding(const Collector *c, Resource *resource, const Annotatio
         resource->set = attribute_number(c, binding, 1, REASON_SET_ATTRIBUTE);
 }
 
-static void read_format(const Collector *c, Resource *resource, const Annotations *notes)
+static void read_format(const ResourceCollector *c, Resource *resource, const Annotations *notes)
 {
     const Attribute *attribute = attribute_find(notes, ATTRIBUTE_IMAGE_FORMAT);
     if (!attribute)
@@ -118,7 +119,8 @@ static void read_format(const Collector *c, Resource *resource, const Annotation
     }
 }
 
-static void read_attachment(const Collector *c, Resource *resource, const Annotations *notes)
+static void read_attachment(const ResourceCollector *c, Resource *resource,
+                            const Annotations *notes)
 {
     const Attribute *index = attribute_find(notes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
     if (index) {
@@ -130,7 +132,8 @@ static void read_attachment(const Collector *c, Resource *resource, const Annota
     diag_help(c->context, "put [[vk::input_attachment_index(N)]] before it");
 }
 
-static void read_combination(const Collector *c, Resource *resource, const Annotations *notes)
+static void read_combination(const ResourceCollector *c, Resource *resource,
+                             const Annotations *notes)
 {
     bool is_forced =
         c->options->resources.combined_samplers && has_rule(c->context, RULE_ALL_TEXTURES_COMBINE);
@@ -140,7 +143,8 @@ static void read_combination(const Collector *c, Resource *resource, const Annot
 }
 
 /* Makes a block push constants or a shader record if an attribute asks, and returns that. */
-static const Attribute *read_block_kind(Collector *c, Resource *block, const Annotations *notes)
+static const Attribute *read_block_kind(ResourceCollector *c, Resource *block,
+                                        const Annotations *notes)
 {
     const Attribute *push = attribute_find(notes, ATTRIBUTE_PUSH_CONSTANT);
     const Attribute *attribute = push ? push : attribute_find(notes, ATTRIBUTE_SHADER_RECORD_EXT);
@@ -218,7 +222,7 @@ void collect_counter(Collected *collected, Resource *counter)
     counter->is_referenced = true;
 }
 
-static void add_counter(const Collector *c, Resource *buffer, const Annotations *notes)
+static void add_counter(const ResourceCollector *c, Resource *buffer, const Annotations *notes)
 {
     const Name *name = has_rule(c->context, RULE_GLSLANG_NAMES)
                            ? name_format(c->context, "%s@count", buffer->name->text)
@@ -279,7 +283,7 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
 }
 
 /* glslang counts on from what is stated, and then treats each part as a resource of its own. */
-static void add_part(const Collector *c, Declaration *declaration, Resource *part)
+static void add_part(const ResourceCollector *c, ResourceDeclaration *declaration, Resource *part)
 {
     uint32_t offset = declaration->span;
     part->is_member = declaration->is_struct;
@@ -297,8 +301,8 @@ static void add_part(const Collector *c, Declaration *declaration, Resource *par
 }
 
 /* `own` is the notes of the field that it is, or else those of the declaration. */
-static Resource *add_object(Collector *c, Declaration *declaration, const Name *name,
-                            const Type *type, const Annotations *own)
+static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declaration,
+                            const Name *name, const Type *type, const Annotations *own)
 {
     Resource *resource = new_object(c->collected, name, declaration->loc, type);
     resource->is_coherent = declaration->qualifiers & QUALIFIER_COHERENT;
@@ -318,22 +322,23 @@ static Resource *add_object(Collector *c, Declaration *declaration, const Name *
     return resource;
 }
 
-static bool stays_whole(const Declaration *declaration, const Type *type)
+static bool stays_whole(const ResourceDeclaration *declaration, const Type *type)
 {
     if (type->kind == TYPE_ARRAY && type->count && declaration->flattens_arrays)
         return false;
     return type_is_resource(type_innermost(type));
 }
 
-static ResourceTree *new_parts(Collector *c, const Declaration *declaration, uint32_t count)
+static ResourceTree *new_parts(ResourceCollector *c, const ResourceDeclaration *declaration,
+                               uint32_t count)
 {
     c->part_count += count;
     LIMIT_CHECK(c->context, RESOURCES, c->part_count, declaration->loc);
     return NEW_ARRAY(c->context, ResourceTree, count);
 }
 
-static ResourceTree flatten(Collector *c, Declaration *declaration, const Name *name,
-                            const Type *type, const Annotations *own)
+static ResourceTree flatten(ResourceCollector *c, ResourceDeclaration *declaration,
+                            const Name *name, const Type *type, const Annotations *own)
 {
     ResourceTree tree = {0};
     if (!(type->holds & HOLDS_RESOURCE))
@@ -368,7 +373,8 @@ static ResourceTree flatten(Collector *c, Declaration *declaration, const Name *
 
 /* Blocks */
 
-static Resource *new_block(const Collector *c, const Name *name, Loc loc, ResourceOrigin origin)
+static Resource *new_block(const ResourceCollector *c, const Name *name, Loc loc,
+                           ResourceOrigin origin)
 {
     Resource *block = new_resource(c->context, name, loc, type_new_struct(c->context, name, loc));
     block->origin = origin;
@@ -376,12 +382,12 @@ static Resource *new_block(const Collector *c, const Name *name, Loc loc, Resour
     return block;
 }
 
-static void lay_out_block(const Collector *c, Resource *block, const Type *type)
+static void lay_out_block(const ResourceCollector *c, Resource *block, const Type *type)
 {
     block->layout = layout_of(c->collected->interface->layouts, type, 0, block_memory(block));
 }
 
-static void finish_buffer_block(Collector *c, const BufferBlock *source)
+static void finish_buffer_block(ResourceCollector *c, const BufferBlock *source)
 {
     Resource *block = map_get(&c->blocks, source);
     if (!block)
@@ -397,7 +403,7 @@ static void finish_buffer_block(Collector *c, const BufferBlock *source)
     list_resource(c->collected, block);
 }
 
-static Resource *block_for(Collector *c, const Variable *variable)
+static Resource *block_for(ResourceCollector *c, const Variable *variable)
 {
     const BufferBlock *source = variable->block;
     if (source) {
@@ -414,7 +420,7 @@ static Resource *block_for(Collector *c, const Variable *variable)
     return c->globals;
 }
 
-static void read_offset(const Collector *c, Field *field, const Variable *variable)
+static void read_offset(const ResourceCollector *c, Field *field, const Variable *variable)
 {
     const Annotations *notes = variable->notes;
     const Attribute *attribute = attribute_find(notes, ATTRIBUTE_OFFSET);
@@ -438,7 +444,7 @@ static void read_offset(const Collector *c, Field *field, const Variable *variab
     }
 }
 
-static void add_member(Collector *c, const Variable *variable, UniformOrigin *origin)
+static void add_member(ResourceCollector *c, const Variable *variable, UniformOrigin *origin)
 {
     Resource *block = block_for(c, variable);
     const Attribute *binding = attribute_find(variable->notes, ATTRIBUTE_BINDING);
@@ -465,7 +471,7 @@ static void add_member(Collector *c, const Variable *variable, UniformOrigin *or
 }
 
 /* A struct or a ConstantBuffer that is all the push constants, or a shader record. */
-static bool add_whole_block(Collector *c, const Variable *variable, UniformOrigin *origin)
+static bool add_whole_block(ResourceCollector *c, const Variable *variable, UniformOrigin *origin)
 {
     if (!variable->notes || !variable->notes->attributes.count)
         return false;
@@ -495,7 +501,7 @@ static bool add_whole_block(Collector *c, const Variable *variable, UniformOrigi
 
 /* Variables */
 
-static SpecConstant *add_constant(Collector *c, const Variable *variable)
+static SpecConstant *add_constant(ResourceCollector *c, const Variable *variable)
 {
     const Attribute *id = attribute_find(variable->notes, ATTRIBUTE_CONSTANT_ID);
     const Expr *value = variable->initializer;
@@ -518,7 +524,7 @@ static SpecConstant *add_constant(Collector *c, const Variable *variable)
     return constant;
 }
 
-static void add_variable(Collector *c, const Variable *variable)
+static void add_variable(ResourceCollector *c, const Variable *variable)
 {
     UniformOrigin *origin = NEW(c->context, UniformOrigin);
     map_put(c->context, &c->collected->resources->uniforms, variable, origin);
@@ -533,7 +539,7 @@ static void add_variable(Collector *c, const Variable *variable)
     bool is_empty = type_innermost(variable->type)->kind == TYPE_STRUCT && !variable->type->holds;
     if (is_empty || layout_takes_memory(variable->type))
         add_member(c, variable, origin);
-    Declaration declaration = {
+    ResourceDeclaration declaration = {
         .notes = variable->notes,
         .loc = variable->loc,
         .qualifiers = variable->qualifiers,
@@ -568,7 +574,7 @@ void collect_resources(Collected *collected)
 {
     Interface *interface = collected->interface;
     const VariableList *globals = &collected->unit->globals;
-    Collector c = {
+    ResourceCollector c = {
         .context = interface->context,
         .options = interface->options,
         .collected = collected,

@@ -88,7 +88,7 @@ static void match_ordinary(const Linker *k, const Element *input)
     Varying *varying = input->varying;
     const Element *previous = NULL;
     for (uint32_t i = 0; i < row_count(input->type); i++) {
-        const Row *row = NULL;
+        const OutputRow *row = NULL;
         if (input->semantic.name)
             row = row_find(&k->rows[varying->is_patch],
                            semantic_advance(k->context, input->semantic, i).key);
@@ -113,7 +113,7 @@ static void match_ordinary(const Linker *k, const Element *input)
 /* The reader may declare only some of the distances, so it takes on the writer's array. */
 static void match_distance(const Linker *k, Element *input)
 {
-    const Row *row = row_find(&k->rows[0], input->semantic.key);
+    const OutputRow *row = row_find(&k->rows[0], input->semantic.key);
     if (!row || !varying_is(row->element->varying, (SpvBuiltIn)input->varying->builtin.value)) {
         report_unwritten(k, input, 0);
         return;

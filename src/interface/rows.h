@@ -7,7 +7,7 @@
 typedef struct {
     Element *element;
     uint32_t index;
-} Row;
+} OutputRow;
 
 /* All zeros is an empty one. */
 typedef struct {
@@ -17,4 +17,4 @@ typedef struct {
 /* Where two elements overlap, a semantic belongs to the one that declares it. */
 void row_index_add(Context *context, RowIndex *index, Element *element);
 /* Null if no row has the key. */
-const Row *row_find(const RowIndex *index, const Name *key);
+const OutputRow *row_find(const RowIndex *index, const Name *key);

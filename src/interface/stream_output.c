@@ -169,7 +169,7 @@ static void capture_run(Capturer *c, uint32_t buffer, Element *element, uint32_t
 
 static void capture(Capturer *c, const Item *item)
 {
-    const Row *row = row_find(&c->rows, semantic_parse(c->context, item->name).key);
+    const OutputRow *row = row_find(&c->rows, semantic_parse(c->context, item->name).key);
     if (!row) {
         report_unknown(c, item->name);
         return;

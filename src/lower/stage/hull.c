@@ -22,8 +22,8 @@ static void copy_control_point(Lowerer *l, IrInst *invocation)
 {
     const ElementList *elements = &l->entry->elements;
     for (uint32_t i = 0; i < elements->count; i += 2) {
-        Part input = {.type = elements->items[i]->type, .element = elements->items[i]};
-        Part output = {.type = input.type, .element = elements->items[i + 1]};
+        VaryingTree input = {.type = elements->items[i]->type, .element = elements->items[i]};
+        VaryingTree output = {.type = input.type, .element = elements->items[i + 1]};
         Place from = varyings_place(l, &input, invocation);
         varyings_store(l, &output, invocation, place_load(l, &from));
     }

@@ -194,7 +194,7 @@ static void store_element(Lowerer *l, const Element *element, IrInst *vertex, Ir
     }
 }
 
-/* A struct, or an array of structs. `data` is its Part, and `value` its vertex or null. */
+/* A struct, or an array of structs. `data` is its VaryingTree, and `value` its vertex or null. */
 
 static uint32_t part_count(const Type *type)
 {
@@ -241,7 +241,7 @@ static void store_parts(Lowerer *l, const Place *place, IrInst *value)
 
 static Place member_of_parts(Lowerer *l, const Place *place, uint32_t field)
 {
-    const Part *whole = place->data;
+    const VaryingTree *whole = place->data;
     return varyings_place(l, &whole->parts[field], place->value);
 }
 
@@ -261,7 +261,7 @@ static const PlaceKind PARTS = {load_parts, store_parts, member_of_parts, index_
 
 static IrInst *load_slots(Lowerer *l, const Place *place)
 {
-    const Part *whole = place->data;
+    const VaryingTree *whole = place->data;
     uint32_t count = place->type->record->slot_count;
     IrInst **slots = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -287,7 +287,7 @@ static IrInst *refuse_absent(Lowerer *l, const Place *place)
 
 static const PlaceKind ABSENT = {.load = refuse_absent};
 
-Place varyings_place(Lowerer *l, const Part *part, IrInst *vertex)
+Place varyings_place(Lowerer *l, const VaryingTree *part, IrInst *vertex)
 {
     const PlaceKind *kind = part->is_absent ? &ABSENT : part->is_by_slot ? &SLOTS : &PARTS;
     Place place = {.kind = kind, .type = part->type, .value = vertex, .data = part};
@@ -298,7 +298,7 @@ Place varyings_place(Lowerer *l, const Part *part, IrInst *vertex)
     return place;
 }
 
-void varyings_store(Lowerer *l, const Part *part, IrInst *vertex, IrInst *value)
+void varyings_store(Lowerer *l, const VaryingTree *part, IrInst *vertex, IrInst *value)
 {
     if (part->element) {
         store_element(l, part->element, vertex, value);
@@ -316,7 +316,7 @@ void varyings_store(Lowerer *l, const Part *part, IrInst *vertex, IrInst *value)
     }
 }
 
-/* An array of vertices or primitives. `data` is the Part of one. */
+/* An array of vertices or primitives. `data` is the VaryingTree of one. */
 
 static void store_vertices(Lowerer *l, const Place *place, IrInst *value)
 {
@@ -331,7 +331,7 @@ static Place index_vertices(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind VERTICES = {load_parts, store_vertices, NULL, index_vertices, NULL};
 
-Place vertices_place(const Part *part, const Type *type)
+Place vertices_place(const VaryingTree *part, const Type *type)
 {
     return (Place){.kind = &VERTICES, .type = type, .data = part};
 }

@@ -59,11 +59,11 @@ void declare_varyings(Lowerer *l);
 IrInst *load_builtin(Lowerer *l, SpvBuiltIn builtin);
 
 /* places.c: `vertex` is null where the varyings are no arrays of vertices. */
-Place varyings_place(Lowerer *l, const Part *part, IrInst *vertex);
+Place varyings_place(Lowerer *l, const VaryingTree *part, IrInst *vertex);
 /* All the vertices, as a patch or an array: `v[i].field` is `field[i]`. */
-Place vertices_place(const Part *part, const Type *type);
+Place vertices_place(const VaryingTree *part, const Type *type);
 /* As a store to varyings_place, which also writes the copies for transform feedback. */
-void varyings_store(Lowerer *l, const Part *part, IrInst *vertex, IrInst *value);
+void varyings_store(Lowerer *l, const VaryingTree *part, IrInst *vertex, IrInst *value);
 
 /* chosen.c: the one of these places, all of one type, that the index picks. It keeps them. */
 Place chosen_place(Lowerer *l, const Place *places, uint32_t count, IrInst *index);
