@@ -87,6 +87,11 @@ UNCHECKED = [
         "maxClipDistances of 16",
     ),
     ("cs_6_0", compute("", "", "16, 16, 1"), "maxComputeWorkGroupInvocations of 256"),
+    (
+        "cs_6_0",
+        compute("Texture2D t[4];", "o[0] = t[i][i.xx].x"),
+        "shaderSampledImageArrayDynamicIndexing",
+    ),
 ]
 
 MEMBERS = ["float", "float2", "float3", "float2x2", "row_major float2x3", "Pair", "double"]

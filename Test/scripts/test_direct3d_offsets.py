@@ -38,7 +38,7 @@ QUIET = [
 
 def messages(declarations, use, *flags):
     return diagnostics(
-        f"{declarations} float4 main() : SV_Target {{ return {use}; }}", "ps", *flags
+        f"{declarations} float4 main() : SV_Target {{ return {use}; }}", "ps", "-Wall", *flags
     )
 
 
