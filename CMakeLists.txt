@@ -37,7 +37,7 @@ add_custom_command(OUTPUT ${scanner}
 include(cmake/headers.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|shaderc)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|index|lsp|shaderc)/[^/]*$")
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
@@ -98,6 +98,7 @@ if(MSVC)
 endif()
 
 include(cmake/extras.cmake)
+include(cmake/server.cmake)
 include(cmake/package.cmake)
 
 if(HLSPV_TESTS)

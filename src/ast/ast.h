@@ -124,4 +124,5 @@ typedef struct {
     VEC(BufferBlock *) blocks;
     FunctionList functions; /* with methods and the instances of templates */
     uint32_t variable_count;
+    struct Checker *checker; /* belongs to check, and has what an editor needs */
 } Unit;

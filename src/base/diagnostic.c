@@ -249,6 +249,10 @@ static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, u
 
 void speller_offer(Speller *speller, const char *candidate)
 {
+    if (speller->collector) {
+        VEC_PUSH(speller->collector, &speller->all, candidate);
+        return;
+    }
     size_t length = strlen(speller->word);
     size_t other = strlen(candidate);
     size_t allowed = MIN(length / 3, 3);

@@ -92,6 +92,8 @@ const Instantiation *diag_set_instantiation(Context *context, const Instantiatio
 typedef struct {
     const char *word, *best;
     uint32_t best_distance;
+    Context *collector; /* if it is set, there is no word, and every candidate joins `all` */
+    Strings all;
 } Speller;
 
 void speller_offer(Speller *speller, const char *candidate);

@@ -92,6 +92,16 @@ const Scope *check_current_scope(const Checker *c);
 /* The qualifier of `::name`. */
 Scope *check_global_scope(const Checker *c);
 
+/* Telling an editor what the parser has met (sighting.c). Each does nothing unless one is asking.
+ */
+
+/* The current scope is in force after this place. */
+void check_sight_scope(Checker *c, Loc loc);
+/* A name that is being declared, or declared again. */
+void check_sight_mention(Checker *c, const Declarator *d);
+/* A dot, and the name after it, which is null if there is none yet. */
+void check_sight_dot(Checker *c, Loc dot, const Expr *object, Loc loc, const Name *name);
+
 /* Names (name.c) */
 
 /* A name that has been looked up, with any template arguments applied. */
@@ -419,6 +429,9 @@ void check_enter_qualifier(Checker *c, Scope *qualifier);
  * `form->text.token`. */
 void check_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
                     bool is_definition);
+/* Tells an editor of a form that has just been declared, and how to read what it skipped. */
+void check_sight_template(Checker *c, const Declarator *d, const TemplateForm *form,
+                          ReplayKind replay);
 void check_function_template(Checker *c, const Declarator *d, Function *pattern, TemplateForm *form,
                              bool has_body);
 /* `template <typename T> ... S<T>::name ...`, where `owner` is the pattern `S<T>`. */

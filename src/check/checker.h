@@ -65,6 +65,9 @@ struct Checker {
     Map extension_types;   /* vk::ext_type, by its number */
     Map catalogues;        /* of very long lists of overloads, by their items */
     const Name *this_name;
+    bool keeps_index;
+    const struct Sighting *sightings; /* the latest */
+    uint32_t sighting_count;
     const Type *answers[2]; /* what `std::is_same` gives, for false and true */
     VEC(Binding) bindings;  /* of the `constexpr` calls that are being evaluated */
     uint32_t constant_depth, constant_calls;
@@ -272,6 +275,7 @@ Expr *check_object_contents(Checker *c, Expr *object);
 /* A value that the language predeclares, such as `RAY_FLAG_NONE`, `vk::DeviceScope` or
  * `ResourceDescriptorHeap`; or null. */
 Expr *check_builtin_value(Checker *c, Loc loc, const Name *name);
+void builtin_value_offer_names(Speller *speller);
 /* An element of a descriptor heap has no type of its own, and converts to any fitting resource. */
 bool heap_element_fits(const Type *from, const Type *to);
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to);
@@ -371,8 +375,9 @@ typedef struct FunctionState {
     bool is_constexpr;
     bool deduces_result; /* it is `auto`, and has the error type until its first `return` */
     bool has_returned;
-    uint32_t order;     /* see Surroundings.horizon; zero for a method */
-    uint32_t last_join; /* see overloads_join */
+    uint32_t earlier_errors; /* how many there were when its body began */
+    uint32_t order;          /* see Surroundings.horizon; zero for a method */
+    uint32_t last_join;      /* see overloads_join */
     const Instantiation *first_use;
     Deferred body;
     Instance *instance; /* null unless it came from a function template */

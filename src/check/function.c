@@ -1,5 +1,6 @@
 /* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
 #include "check/lint.h"
+#include "check/sighting.h"
 #include "check/template.h"
 
 #include <string.h>
@@ -297,8 +298,10 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
 {
     uint32_t hash = hash_signature(signature);
     Function *earlier = set_find(&c->signatures, hash, same_signature, signature);
-    if (earlier)
+    if (earlier) {
+        SIGHT(c, SIGHTING_SIGNATURE, d->loc, d->name, .function = earlier);
         return redeclare(c, earlier, signature, has_body);
+    }
     if (d->qualifier) {
         if (d->qualifier != c->unknown) {
             diag_error(c->context, d->loc, "'%s' was not declared with these parameters",
@@ -350,6 +353,7 @@ void check_deduce_result(Checker *c, Loc loc, Expr *value)
 
 void check_use_function(Checker *c, Loc loc, Function *function)
 {
+    SIGHT(c, SIGHTING_CALL, loc, function->name, .function = function);
     if (function->state->deduces_result && !function->state->has_returned)
         need_result(c, loc, function);
     /* A `constexpr` function may recurse, where that is done while compiling. */
@@ -399,6 +403,7 @@ void check_begin_body(Checker *c, Function *function)
     c->enclosure = (Enclosure){0};
     function->state->body.token = 0;
     function->state->is_being_checked = true;
+    function->state->earlier_errors = errors_so_far(c);
     if (function->result->kind == TYPE_STRUCT &&
         !check_complete(c, function->loc, function->result))
         function->result = type_error();
@@ -428,7 +433,7 @@ void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
     if (!diag_failed(c->context))
         lint_flow(c, function, function->state->unset, end);
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
-        diag_failed(c->context) || !statement_can_finish(c, body))
+        errors_so_far(c) != function->state->earlier_errors || !statement_can_finish(c, body))
         return;
     diag_warning(c->context, WARNING_RETURN_TYPE, end, "'%s' can end without returning a value",
                  function->full_name->text);

@@ -187,6 +187,14 @@ static const struct {
     {"vk::QueueFamilyScope", 5},
 };
 
+void builtin_value_offer_names(Speller *speller)
+{
+    speller_offer(speller, "ResourceDescriptorHeap");
+    speller_offer(speller, "SamplerDescriptorHeap");
+    for (uint32_t i = 0; i < COUNT_OF(constants); i++)
+        speller_offer(speller, constants[i].name);
+}
+
 Expr *check_builtin_value(Checker *c, Loc loc, const Name *name)
 {
     if (name_is(name, "ResourceDescriptorHeap"))

@@ -1,4 +1,5 @@
 /* Turns a name that has been looked up into a type, a scope, a value or a call. */
+#include "check/sighting.h"
 #include "check/template.h"
 
 Meaning check_meaning(Checker *c, const Name *name, LookupKind kind)
@@ -21,6 +22,7 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind)
     Symbol *symbol = scope_lookup_written(c, named, kind);
     if (!symbol)
         return scope_lookup_later(c, named).count;
+    SIGHT(c, SIGHTING_USE, named->loc, named->name, .symbol = symbol);
     if (symbol->kind == SYMBOL_PACK)
         symbol = check_pack_member(c, named->loc, symbol);
     named->symbol = symbol;

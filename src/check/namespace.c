@@ -1,5 +1,6 @@
 /* Namespaces, their aliases, and the two kinds of `using` that bring names from one to another. */
 #include "check/checker.h"
+#include "check/sighting.h"
 
 void check_begin_namespace(Checker *c, Loc loc, const Name *name)
 {
@@ -11,6 +12,7 @@ void check_begin_namespace(Checker *c, Loc loc, const Name *name)
         symbol->scope = scope_new(c, SCOPE_NAMESPACE, c->scope);
         symbol->scope->name = scope_full_name(c, c->scope, name);
     }
+    SIGHT(c, SIGHTING_USE, loc, name, .symbol = symbol);
     frame_push(c);
     c->scope = symbol->scope;
     c->sees_vulkan |= c->scope == c->vulkan;

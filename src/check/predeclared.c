@@ -218,4 +218,5 @@ void predeclared_offer_names(Checker *c, Speller *speller)
     for (uint32_t i = 0; i < COUNT_OF(structs); i++)
         speller_offer(speller, structs[i].name);
     intrinsic_offer_names(speller);
+    builtin_value_offer_names(speller);
 }

@@ -1,5 +1,6 @@
 /* Scopes, and declaring symbols in them. */
 #include "check/checker.h"
+#include "check/sighting.h"
 
 /* Walking this many symbols is quicker than hashing. */
 enum { MOST_UNINDEXED = 8 };
@@ -59,6 +60,7 @@ Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, L
     symbol->previous = scope->latest;
     scope->latest = symbol;
     bitset_add(c->context, &c->declared, name->id);
+    SIGHT(c, SIGHTING_DECLARATION, loc, name, .symbol = symbol);
 
     if (scope->count == MOST_UNINDEXED) {
         for (Symbol *earlier = symbol->previous; earlier; earlier = earlier->previous) {
@@ -98,6 +100,7 @@ Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *nam
 
 void scope_add_function(Checker *c, Scope *scope, Loc loc, Function *function)
 {
+    SIGHT(c, SIGHTING_SIGNATURE, function->loc, function->name, .function = function);
     Symbol *symbol = scope_find(scope, function->name);
     if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
         symbol = scope_declare(c, scope, SYMBOL_FUNCTIONS, function->name, loc);

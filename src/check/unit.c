@@ -9,6 +9,8 @@ Checker *check_begin_unit(Context *context, Replayer replayer)
     c->context = context;
     c->replayer = replayer;
     c->unit = NEW(context, Unit);
+    c->unit->checker = c;
+    c->keeps_index = context->options->keeps_index;
     c->global = c->scope = scope_new(c, SCOPE_NAMESPACE, NULL);
     c->unknown = scope_new(c, SCOPE_UNKNOWN, c->global);
     c->around.horizon = UINT32_MAX;

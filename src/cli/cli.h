@@ -105,6 +105,8 @@ void workload_run(Workload workload, uint32_t thread_count);
 
 /* ---- compile.c ---- */
 
+/* The first word that a link named after another compiler implies, or null. */
+const char *word_for_program(const char *path);
 ExitStatus exit_status(hlspv_status status);
 /* The text of a file, or of standard input for "-", to be freed. If it cannot be read, the
  * result is null and `errors` says why. */

@@ -8,6 +8,28 @@
 /* A little past what the library accepts, so that it is the one to name the limit. */
 enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
 
+const char *word_for_program(const char *path)
+{
+    static const struct {
+        char program[20], word[8];
+    } programs[] = {{"glslang", "glslang"},
+                    {"glslangvalidator", "glslang"},
+                    {"glslc", "glslc"},
+                    {"dxc", "dxc"}};
+
+    char name[sizeof programs[0].program + sizeof ".exe"] = {0};
+    path = path_name(path);
+    for (size_t i = 0; path[i] && i + 1 < sizeof name; i++)
+        name[i] = (char)(path[i] >= 'A' && path[i] <= 'Z' ? path[i] - 'A' + 'a' : path[i]);
+    if (text_ends_with(name, ".exe"))
+        *strrchr(name, '.') = '\0';
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        if (strcmp(name, programs[i].program) == 0)
+            return programs[i].word;
+    }
+    return NULL;
+}
+
 ExitStatus exit_status(hlspv_status status)
 {
     return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_WRONG : EXIT_USAGE;

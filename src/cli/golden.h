@@ -18,6 +18,8 @@ typedef struct {
 
 /* ---- golden_cases.c ---- */
 
+/* Appends the flags of each `// hlspv:` comment before the first line of code. */
+void golden_find_cases(const char *text, StringList *cases);
 /* The flags of each case of a file in the tree; none if it is not a shader to test. */
 StringList golden_cases_in_file(const Suite *suite, const char *name);
 /* Gives the list's shaders, sorted, and an array with the lines of each. False, after saying why,

@@ -35,8 +35,7 @@ static void add_permutations(StringList *cases, const char *text, size_t length)
     free(line);
 }
 
-/* Looks through the comments that come before the first line of code. */
-static void find_cases(const char *text, StringList *cases)
+void golden_find_cases(const char *text, StringList *cases)
 {
     while (text += strspn(text, " \t\r\n\f"),
            text[0] == '/' && (text[1] == '/' || text[1] == '*')) {
@@ -75,7 +74,7 @@ StringList golden_cases_in_file(const Suite *suite, const char *name)
     if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
         String ignored = {0};
         char *text = read_text(path, &ignored);
-        find_cases(text ? text : "", &cases);
+        golden_find_cases(text ? text : "", &cases);
         free(text);
         string_free(&ignored);
     }

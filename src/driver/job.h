@@ -3,6 +3,7 @@
 
 #include "command/command.h"
 #include "driver/compilation.h"
+#include "report/report.h"
 #include "resume/resume.h"
 
 struct hlspv_job {
@@ -39,6 +40,8 @@ void job_parse(hlspv_job *job, Compilation *c);
 void job_publish_diagnostics(hlspv_job *job);
 
 /* texts.c */
+/* Compilations as the reports take them. */
+Modules modules_of(Context *context, CompilationList compilations);
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
 /* `lines` gets the line of the main file, or zero, that each line of the text is about. */
 const char *describe_with_lines(Compilation *compilation, hlspv_text_kind kind, Words *lines);

@@ -35,7 +35,7 @@ static void describe_one(const Compilation *c, hlspv_text_kind kind, Text *text)
     }
 }
 
-static Modules modules_of(Context *context, CompilationList compilations)
+Modules modules_of(Context *context, CompilationList compilations)
 {
     Modules modules = {0};
     VEC_FOR (i, &compilations) {

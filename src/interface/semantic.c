@@ -89,7 +89,8 @@ const SemanticRule *semantic_rules(uint32_t *count)
     return rules;
 }
 
-static const SemanticRule *find_rule(const char *name, SigPoint point, Meaning first, Meaning last)
+static const SemanticRule *find_rule(const char *name, SigPoint point, SemanticMeaning first,
+                                     SemanticMeaning last)
 {
     for (const SemanticRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (rule_applies(rule, point) && rule->kind >= first && rule->kind <= last &&

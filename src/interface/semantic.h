@@ -35,12 +35,12 @@ typedef enum {
     MEANING_TARGET,    /* its index is its location */
     MEANING_NAMED,     /* [[vk::builtin(name)]] is `builtin` */
     MEANING_DIRECT3D9, /* it stands for `modern`, a system value or a named built-in */
-} Meaning;
+} SemanticMeaning;
 
 typedef struct {
     char name[26]; /* empty for the rule of every semantic without SV_ */
     char modern[12];
-    Meaning kind;
+    SemanticMeaning kind;
     uint32_t points; /* a bit for each SigPoint */
     SpvBuiltIn builtin;
     SpvExecutionMode mode; /* that it implies, or SpvExecutionModeMax */

@@ -214,6 +214,8 @@ static Expr *parse_postfix(Parser *p, Expr *expr)
         switch (p->now.at.kind) {
         case TOKEN_DOT:
             advance(p);
+            check_sight_dot(p->checker, loc, expr, here(p),
+                            is_name(p->now.at.kind) ? p->now.at.token->text : NULL);
             expr = parse_member(p, expr);
             break;
         case TOKEN_LEFT_BRACKET: expr = parse_subscript(p, expr); break;

@@ -222,5 +222,6 @@ Owner parse_declared_name(Parser *p, Declarator *d)
     }
     d->loc = here(p);
     d->name = parse_new_name(p);
+    check_sight_mention(p->checker, d);
     return owner;
 }

@@ -84,6 +84,8 @@ Loc expect(Parser *p, TokenKind kind)
     Loc loc = here(p);
     if (!accept(p, kind))
         expected(p, quoted(p, kind));
+    else if (kind == TOKEN_LEFT_BRACE)
+        check_sight_scope(p->checker, loc);
     return loc;
 }
 
@@ -158,16 +160,22 @@ static const Token *resumption(const Token *start, const Token *error)
     return token;
 }
 
-void recover(Parser *p, const Token *start)
+static void find_way(Parser *p, const Token *start)
 {
-    if (!p->now.is_lost)
-        return;
     const Token *token = resumption(start, p->now.at.token);
     p->now.at.token = token;
     if (token->kind == TOKEN_END)
         return; /* stay lost, or every open brace would be reported too */
     diag_end_trial(p->context, p->now.lost_trial);
     p->now = (Reading){.at = {token, (TokenKind)token->kind}};
+}
+
+void recover(Parser *p, const Token *start)
+{
+    if (p->now.is_lost)
+        find_way(p, start);
+    if (p->now.at.token > start && !p->now.is_lost)
+        check_sight_scope(p->checker, p->now.at.token[-1].loc);
 }
 
 void skip_brackets(Parser *p)

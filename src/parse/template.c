@@ -78,8 +78,14 @@ static void parse_pattern(Parser *p, TemplateForm *form)
 static void declare(Parser *p, TemplateKind kind, const Declarator *d, TemplateForm *form,
                     bool is_definition)
 {
-    if (!p->now.is_lost)
-        check_template(p->checker, kind, d, form, is_definition);
+    static const ReplayKind replays[] = {[TEMPLATE_STRUCT] = REPLAY_STRUCT,
+                                         [TEMPLATE_ALIAS] = REPLAY_TYPE,
+                                         [TEMPLATE_VARIABLE] = REPLAY_VARIABLE};
+    if (p->now.is_lost)
+        return;
+    check_template(p->checker, kind, d, form, is_definition);
+    if (is_definition)
+        check_sight_template(p->checker, d, form, replays[kind]);
 }
 
 static void parse_alias_template(Parser *p, Declarator *d, TemplateForm *form)
@@ -118,6 +124,7 @@ static void parse_function_template(Parser *p, Declarator *d, TemplateForm *form
         diag_help(p->context, "leave out the arguments after its name to overload it");
     } else if (form->parameters.count && !p->now.is_lost) {
         check_function_template(c, d, signature, form, has_body);
+        check_sight_template(c, d, form, REPLAY_SIGNATURE);
     } else if (!p->now.is_lost) {
         Function *function =
             check_function_specialization(c, d, signature, form->pattern, has_body);

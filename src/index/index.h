@@ -1,0 +1,209 @@
+/* What each name in one file means, after a job that kept an index. It works on code with errors,
+ * since it reads what the checker saw as it went, and not the AST.
+ *
+ * A file may be read several times in one job, and a macro's tokens have places of their own. Every
+ * Loc here is where the text is spelt, in the first Source that the file has. All memory is the
+ * job's, so each function must run inside a guard of the job's Context. */
+#pragma once
+
+#include "check/sighting.h"
+#include "driver/job.h"
+
+typedef enum {
+#define ENTITY(id, ...) ENTITY_##id,
+#include "index/entities.def"
+#undef ENTITY
+    ENTITY_COUNT
+} EntityKind;
+
+/* Something that has a name. Two that the author declared are the same if their `loc` is. */
+typedef struct {
+    EntityKind kind;
+    const Name *name; /* null for no entity */
+    Loc loc;          /* of its declaration; NO_LOC if the language has it */
+    const Type *type; /* what it is or holds; for a built-in method, its object */
+    Qualifiers qualifiers;
+    const Annotations *notes;
+    const Scalar *value;      /* of a constant scalar */
+    const Function *function; /* of the author's */
+    Scope *members;           /* what `::` reaches after it */
+    bool is_local;            /* to a function or a template */
+} Entity;
+
+typedef struct {
+    Loc loc;
+    Entity entity;
+    bool is_declaration;
+} Occurrence;
+
+typedef VEC(Occurrence) Occurrences;
+
+typedef struct {
+    Loc first, end;
+} Range;
+
+/* A sighting in the file. */
+typedef struct {
+    Loc loc;
+    uint32_t order; /* rises from the latest sighting to the earliest */
+    const Sighting *sighting;
+    Checker *checker;
+} Trace;
+
+typedef struct {
+    Context *context;
+    hlspv_job *job;
+    const Source *source;
+    const Source **first_sources; /* by the index of a Source: the first of the same file */
+    Tokens tokens;                /* of the file as it is written, with TOKEN_END */
+    Landmarks landmarks;          /* of every file */
+    VEC(Trace) traces;            /* in order of place */
+    Occurrences occurrences;      /* in order of place; a template's instances may share one */
+} Index;
+
+/* Marks the tokens of a directive. */
+enum { TOKEN_IN_DIRECTIVE = 1 << 15 };
+
+/* index.c */
+
+/* Null unless the job read the file. The path is as source_full_path gives it. */
+Index *index_new(hlspv_job *job, const char *path);
+/* A source's path, from the job's folder. */
+const char *source_full_path(hlspv_job *job, const Source *source);
+/* Where a place of the compiler's is spelt; NO_LOC if that is in no file. */
+Loc index_spelling(const Index *index, Loc loc);
+bool index_holds(const Index *index, Loc spelling);
+/* Whether the text at the place is the name, which it is not if a macro pasted the name. */
+bool index_spells(const Index *index, Loc spelling, const Name *name);
+/* The end of the word that starts at the place. */
+Loc index_word_end(const Index *index, Loc spelling);
+/* A place from its line and its column in UTF-16, both from zero. */
+Loc index_loc(const Index *index, uint32_t line, uint32_t column);
+/* The trace whose scope is in force at the place; null for the global scope. */
+const Trace *index_trace_before(const Index *index, Loc loc);
+/* The name at the place, or just before it. One that the checker never reached, as in an inactive
+ * region, is looked up where it stands. The entity has no name if nothing is known. */
+Occurrence index_occurrence_at(const Index *index, Loc loc);
+
+/* macros.c */
+
+Entity entity_of_macro(const Index *index, const Landmark *definition);
+/* Adds the occurrences of macros, from the landmarks of one compilation. */
+void index_add_macros(Index *index, const Landmarks *marks);
+/* The start of the file that an #include on the place's line names, or NO_LOC. */
+Loc index_include_at(const Index *index, Loc loc);
+/* The lines, from zero, that conditionals left out each time that the file was read. */
+BitSet index_inactive_lines(const Index *index);
+
+/* tokens.c */
+
+/* Lexes a source with no preprocessing. */
+Tokens tokens_as_written(Context *context, const Source *source);
+/* Just after a token of the file. */
+Loc written_end(const Token *token);
+/* The last token that starts before the place, or null. */
+const Token *index_token_before(const Index *index, Loc loc);
+/* The token before this one, or null. */
+const Token *index_previous(const Index *index, const Token *token);
+/* The first token of the statement or the declaration that this one is in. */
+const Token *index_statement_start(const Index *index, const Token *token);
+/* All of a declaration, from its attributes to the end of its initializer or its body. */
+Range index_declaration_range(const Index *index, const Occurrence *declaration);
+/* The end of the declarator that starts with a name: before its initializer or its body. */
+Loc index_declarator_end(const Index *index, Loc name);
+
+/* entity.c */
+
+/* As in "struct". */
+const char *entity_word(EntityKind kind);
+/* The scope around a trace that the symbol is declared in, or null. */
+const Scope *scope_holding(const Trace *trace, const Symbol *symbol);
+/* The scope, which may be null, is the symbol's own. */
+Entity entity_of_symbol(const Index *index, const Symbol *symbol, const Scope *scope);
+Entity entity_of_function(const Index *index, const Function *function);
+/* The checker that a trace, which may be null, belongs to; null if nothing was checked. */
+Checker *index_checker(const Index *index, const Trace *trace);
+/* What the name means in the scope of the trace, or after `qualifier::`. */
+Entity entity_named(const Index *index, const Trace *trace, Scope *qualifier, const Name *name);
+/* What the name means after a dot. */
+Entity entity_member(const Index *index, const Type *object, const Name *name);
+/* The type whose members a dot reaches: a ConstantBuffer<T> stands for its T. */
+const Type *type_behind_dot(const Type *object);
+
+/* templates.c: reads the templates of the file that no instance has read, to sight their names. */
+void index_read_templates(const Index *index, Checker *c);
+
+/* describe.c */
+
+/* A function's declaration in pieces, so that a parameter can be picked out. */
+typedef struct {
+    const char *start;  /* up to the parenthesis */
+    Strings parameters; /* without their commas */
+    const char *remark; /* what T can be, or null */
+    bool is_chosen;     /* this is the overload that is called */
+} Overload;
+
+typedef VEC(Overload) Overloads;
+
+/* All the functions that share the entity's name and scope. */
+Overloads entity_overloads(const Index *index, const Entity *entity);
+const char *overload_text(Context *context, const Overload *overload);
+/* A line of HLSL that declares the entity. */
+const char *entity_declaration(const Index *index, const Entity *entity);
+/* The comment just above the entity's declaration, or after it; may be empty. */
+const char *entity_comment(const Index *index, const Entity *entity);
+
+/* placements.c */
+
+/* Where a declaration ended up in the module, as `hlspv explain` tells it. */
+typedef struct {
+    Loc loc;
+    const char *label;   /* "location 2" */
+    const char *details; /* in Markdown, with the reasons */
+} Placement;
+
+typedef VEC(Placement) Placements;
+
+/* Of every file. There are none unless the job made its modules. */
+Placements index_placements(const Index *index);
+
+/* hover.c */
+
+typedef struct {
+    Range range;
+    const char *summary; /* in Markdown; null if nothing is known of the place */
+    Strings placements;  /* each in Markdown */
+} Hover;
+
+Hover index_hover(const Index *index, Loc loc);
+
+/* A call whose arguments are being written. */
+typedef struct {
+    Overloads overloads; /* none if the place is in no call */
+    uint32_t argument;
+} OpenCall;
+
+OpenCall index_open_call(const Index *index, Loc loc);
+
+/* complete.c */
+
+typedef struct {
+    EntityKind kind;
+    const char *text;
+    const char *detail; /* may be null */
+} Completion;
+
+typedef struct {
+    Loc first;             /* of what has been typed, which a completion replaces */
+    VEC(Completion) items; /* the nearest first */
+    bool are_all_names;    /* nothing before the place narrows them */
+} Completions;
+
+Completions index_complete(const Index *index, Loc loc);
+
+/* complete_include.c */
+
+/* Whether its ending is one that shaders have or, if asked, one of their headers. */
+bool path_may_be_shader(const char *path, bool or_header);
+/* False unless the place is in the name of an #include. */
+bool complete_include(const Index *index, Loc loc, Completions *completions);

@@ -1,0 +1,244 @@
+/* From a name to its declaration, and to all its uses in the workspace. */
+#include "lsp/server.h"
+
+#include "preprocess/lexer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Range word_at(const Index *index, Loc loc)
+{
+    return (Range){loc, index_word_end(index, loc)};
+}
+
+static bool find_definition(Query *query, const Index *index)
+{
+    Loc loc = query_loc(query, index);
+    Loc file = index_include_at(index, loc);
+    Loc declaration = index_occurrence_at(index, loc).entity.loc;
+    if (file || declaration)
+        query->result =
+            location_json(query->server, file ? (Range){file, file} : word_at(index, declaration));
+    return query->result;
+}
+
+json_t *answer_definition(Server *server, json_t *parameters)
+{
+    Query query;
+    return query_position(&query, server, parameters) ? query_run(&query, find_definition) : NULL;
+}
+
+/* An entity, in terms that hold from one compilation to the next. */
+typedef struct {
+    const char *name; /* null until one is found */
+    const char *path; /* of its declaration; null if the language has it */
+    uint32_t offset;
+    EntityKind kind;
+    bool is_local, is_pasted;
+    json_t *range; /* of the name that was asked about */
+    json_t *files; /* keys: where it may be used */
+    bool with_declaration;
+    const char *new_name; /* null unless it is being renamed */
+    const char *clash;    /* why it cannot be */
+    json_t *seen;         /* keys: the uses that have been found */
+} Target;
+
+static bool find_target(Query *query, const Index *index)
+{
+    Target *target = query->data;
+    Server *server = query->server;
+    Occurrence found = index_occurrence_at(index, query_loc(query, index));
+    const Entity *entity = &found.entity;
+    if (!entity->name)
+        return false;
+    target->name = string_format(server->scratch, "%s", entity->name->text);
+    target->kind = entity->kind;
+    target->is_local = entity->is_local;
+    target->range = range_json(index->context, word_at(index, found.loc));
+    if (entity->loc) {
+        const Source *source = source_at(index->context, entity->loc);
+        target->path = string_format(server->scratch, "%s", source_full_path(index->job, source));
+        target->offset = entity->loc - source->start;
+        target->is_pasted = !index_spells(index, entity->loc, entity->name);
+    }
+    const char *path;
+    for (size_t i = 0; (path = analysis_dependency(server, i)) != NULL; i++)
+        json_object_set_new_nocheck(target->files, path, json_true());
+    return true;
+}
+
+static bool is_target(const Index *index, const Entity *entity, const Target *target)
+{
+    if (!entity->name || !name_is(entity->name, target->name))
+        return false;
+    if (!entity->loc || !target->path)
+        return !entity->loc && !target->path;
+    const Source *source = source_at(index->context, entity->loc);
+    return entity->loc - source->start == target->offset &&
+           paths_are_same(source_full_path(index->job, source), target->path);
+}
+
+static bool is_member(EntityKind kind)
+{
+    return kind == ENTITY_FIELD || kind == ENTITY_METHOD;
+}
+
+/* Whether the new name would make an occurrence mean something else: one of the target, because a
+ * name as near has the new spelling, or one of an outer name, which the target would hide. */
+static bool would_clash(const Index *index, const Occurrence *occurrence, const Target *target)
+{
+    const Entity *entity = &occurrence->entity;
+    bool is_own = is_target(index, entity, target);
+    const Token *previous = index_token_before(index, occurrence->loc);
+    if ((!is_own && (!name_is(entity->name, target->new_name) || occurrence->is_declaration)) ||
+        (previous && previous->kind == TOKEN_DOT))
+        return false;
+    const Name *name = name_of(index->context, is_own ? target->new_name : target->name);
+    Entity other = entity_named(index, index_trace_before(index, occurrence->loc + 1), NULL, name);
+    if (!is_own)
+        return is_target(index, &other, target) && !entity->is_local;
+    if (target->is_local)
+        return other.name && other.is_local;
+    return other.name && (!is_member(target->kind) || is_member(other.kind) || other.is_local);
+}
+
+static bool add_uses(Query *query, const Index *index)
+{
+    Target *target = query->data;
+    VEC_FOR (i, &index->occurrences) {
+        const Occurrence *occurrence = &index->occurrences.items[i];
+        if (target->new_name && !target->clash && would_clash(index, occurrence, target)) {
+            Position at = source_position(index->context, occurrence->loc);
+            target->clash =
+                string_format(query->server->scratch, "'%s' already means something at %s:%u",
+                              target->new_name, path_name(query->path), at.line_in_file);
+        }
+        if (!is_target(index, &occurrence->entity, target) ||
+            (occurrence->is_declaration && !target->with_declaration))
+            continue;
+        json_t *location = location_json(query->server, word_at(index, occurrence->loc));
+        const char *key = string_format(index->context, "%s %u",
+                                        json_string_value(json_object_get(location, "uri")),
+                                        occurrence->loc - index->source->start);
+        if (!json_object_get(target->seen, key))
+            json_array_append(query->result, location);
+        json_object_set_new(target->seen, key, location);
+    }
+    return false;
+}
+
+static bool mentions(Server *server, const char *path, const char *name)
+{
+    char *text = document_text(server, path);
+    bool is_found = false;
+    for (const char *at = text; !is_found && at && (at = strstr(at, name)) != NULL; at++)
+        is_found = (at == text || !ascii_is_word(at[-1])) && !ascii_is_word(at[strlen(name)]);
+    free(text);
+    return is_found;
+}
+
+typedef enum { REACH_NOWHERE, REACH_FILE, REACH_WORKSPACE } Reach;
+
+/* Finds what the position names, and returns the locations of its uses. Only the files that hold
+ * the name are compiled. */
+static json_t *find_uses(Server *server, json_t *parameters, Target *target, Reach reach)
+{
+    Query query;
+    if (!query_position(&query, server, parameters))
+        return NULL;
+    query.data = target;
+    target->files = json_object();
+    target->seen = json_object();
+    query_run(&query, find_target);
+    query.result = target->name ? json_array() : NULL;
+    if (reach == REACH_WORKSPACE && target->path && !target->is_local) {
+        server->project.is_scanned = false;
+        project_scan(server);
+        json_object_update(target->files, server->project.files);
+    } else if (reach != REACH_WORKSPACE || !target->path) {
+        json_object_clear(target->files);
+    }
+    json_object_set_new_nocheck(target->files, query.path, json_true());
+    json_t *ignored;
+    json_object_foreach(target->files, query.path, ignored)
+    {
+        if (target->name && reach != REACH_NOWHERE && mentions(server, query.path, target->name))
+            query_run(&query, add_uses);
+    }
+    json_decref(target->files);
+    json_decref(target->seen);
+    return query.result;
+}
+
+json_t *answer_references(Server *server, json_t *parameters)
+{
+    json_t *wish = json_object_get(json_object_get(parameters, "context"), "includeDeclaration");
+    Target target = {.with_declaration = !json_is_false(wish)};
+    json_t *uses = find_uses(server, parameters, &target, REACH_WORKSPACE);
+    json_decref(target.range);
+    return uses;
+}
+
+json_t *answer_highlights(Server *server, json_t *parameters)
+{
+    Target target = {.with_declaration = true};
+    json_t *uses = find_uses(server, parameters, &target, REACH_FILE);
+    for (size_t i = 0; i < json_array_size(uses); i++)
+        json_object_del(json_array_get(uses, i), "uri");
+    json_decref(target.range);
+    return uses;
+}
+
+static bool can_rename(Server *server, const Target *target)
+{
+    const char *problem = target->clash;
+    if (!target->name)
+        problem = "there is no name here";
+    else if (!target->path)
+        problem = "this name is not declared in any file";
+    else if (target->is_pasted)
+        problem = "a macro makes this name out of pieces";
+    if (problem && !server->failure)
+        server_fail(server, FAILURE_REFUSED, problem);
+    return !problem;
+}
+
+json_t *answer_prepare_rename(Server *server, json_t *parameters)
+{
+    Target target = {0};
+    json_decref(find_uses(server, parameters, &target, REACH_NOWHERE));
+    can_rename(server, &target);
+    return target.range;
+}
+
+static bool is_identifier(Context *context, const char *name)
+{
+    for (const char *c = name; *c; c++) {
+        if (!ascii_is_word(*c))
+            return false;
+    }
+    Tokens tokens = tokens_as_written(context, source_add(context, "", name, strlen(name)));
+    return tokens.count == 2 && tokens.items[0].kind == TOKEN_IDENTIFIER;
+}
+
+json_t *answer_rename(Server *server, json_t *parameters)
+{
+    Target target = {.with_declaration = true,
+                     .new_name = json_string_value(json_object_get(parameters, "newName"))};
+    if (!target.new_name || !is_identifier(server->scratch, target.new_name))
+        return server_fail(server, FAILURE_PARAMETERS,
+                           "the new name must be an identifier, and no keyword");
+    json_t *uses = find_uses(server, parameters, &target, REACH_WORKSPACE);
+    json_t *changes = json_object();
+    if (target.name && strcmp(target.name, target.new_name) == 0)
+        target.clash = NULL;
+    for (size_t i = 0; can_rename(server, &target) && i < json_array_size(uses); i++) {
+        json_t *use = json_array_get(uses, i);
+        json_array_append_new(array_under(changes, json_string_value(json_object_get(use, "uri"))),
+                              json_pack("{sO ss}", "range", json_object_get(use, "range"),
+                                        "newText", target.new_name));
+    }
+    json_decref(uses);
+    json_decref(target.range);
+    return json_pack("{so}", "changes", changes);
+}
