@@ -50,8 +50,8 @@ SHADE = """float4 shade@(float4 colour, float3 normal, inout float weight)
 """
 
 
-def large(lines: int) -> Files:
-    """Lighting functions with branches, loops and samples, all reached from the entry."""
+def large(lines: int, one_in: int) -> Files:
+    """Lighting functions with branches, loops and samples. The entry calls one in so many."""
     count = lines // (SHADE.count("\n") + 2)
     resources = """cbuffer Frame : register(b1) { float4x4 transform; float4 lights[16]; int taps; }
 Texture2D image : register(t2);
@@ -59,7 +59,7 @@ SamplerState bilinear : register(s3);
 """
     body = f"""    float4 colour = x;
     float weight = 1;
-{each(count, "    colour = shade@(colour, colour.xyz, weight);")}
+{each(count // one_in, "    colour = shade@(colour, colour.xyz, weight);")}
     x = asuint(colour.x + colour.y + colour.z + colour.w);"""
     return shader(resources + each(count, SHADE), body)
 
