@@ -65,7 +65,7 @@ static json_t *to_json(const Gathering *g, Report report, const Diagnostic *show
     if (shown == head && head->fix.text)
         json_object_set_new(diagnostic, "data",
                             json_pack("{so so}", "range",
-                                      range_json(context, (Range){main->fix.first, head->fix.end}),
+                                      range_json(context, (Range){head->fix.first, head->fix.end}),
                                       "newText", text_json(context, head->fix.text)));
     return diagnostic;
 }
