@@ -117,6 +117,19 @@ class Glslang(Case):
 
 
 class Glslc(Case):
+    def test_only_glslangs_warnings_become_errors(self):
+        self.write("b.frag.hlsl", "float2 main(float4 c : COLOR) : SV_Target { c.x; return c; }")
+        self.succeed("glslc", "-Werror", "b.frag.hlsl")
+        self.write("b.frag.hlsl", "[nonsense] " + PIXEL)
+        self.refuse(1, ["glslc", "-Werror", "b.frag.hlsl"], "nonsense")
+
+    def test_an_extension_directive(self):
+        self.write(
+            "b.frag.hlsl", '#extension GL_GOOGLE_include_directive : enable\n#include "a.hlsl"'
+        )
+        self.succeed("glslc", "b.frag.hlsl")
+        self.refuse(1, ["b.frag.hlsl"], "is GLSL")
+
     def test_a_stage_or_an_entry_holds_for_the_files_after_it(self):
         for name in ["a.hlsl", "b.hlsl", "c.vert.hlsl"]:
             self.write(name, EITHER)

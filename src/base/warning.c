@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { OFF = 0, GROUP = 0, ON = 1, FATAL = 2 | ON, OWN = 4, DXC_REFUSES = 8 };
+enum { OFF = 0, GROUP = 0, ON = 1, FATAL = 2 | ON, OWN = 4, DXC_REFUSES = 8, GLSLANG_TOO = 16 };
 
 static const struct {
     char name[40];
@@ -87,7 +87,10 @@ static WarningLevel level_from_flags(const Options *options, Warning warning)
     if (!choose(flags->choices[warning].is_on, traits & ON) ||
         (traits & DXC_REFUSES && !language_has_rule(options->language, RULE_DXC_REFUSALS)))
         return LEVEL_IGNORED;
-    bool is_promoted = flags->are_errors && !flags->are_silenced && !(traits & OWN);
+    bool is_peers = language_has_rule(options->language, RULE_GLSLANG_WARNINGS)
+                        ? traits & GLSLANG_TOO
+                        : !(traits & OWN);
+    bool is_promoted = flags->are_errors && !flags->are_silenced && is_peers;
     bool is_error =
         choose(flags->choices[warning].is_error, is_promoted || is_fatal(options, traits));
     return is_error ? LEVEL_ERROR : LEVEL_WARNING;

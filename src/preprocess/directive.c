@@ -220,6 +220,8 @@ static void unknown_directive(Preprocessor *p, Token name)
         return;
     }
     Speller speller = {.word = token_spelling(&name)};
+    if (strcmp(speller.word, "extension") == 0 && has_rule(p->context, RULE_EXTENSION_DIRECTIVES))
+        return;
     if (strcmp(speller.word, "version") == 0 || strcmp(speller.word, "extension") == 0) {
         diag_error(p->context, name.loc, "'#%s' is GLSL, and hlspv compiles only HLSL",
                    speller.word);
