@@ -100,7 +100,9 @@ DEEP = {
     "calls in methods": lambda n: calls("InterlockedAdd(o[f@(x)], 1); return x;", n),
     "calls in branches": lambda n: calls("if (o[x]) return f@(x); return 1;", n),
     "calls in loops": lambda n: calls("while (o[x]) x = f@(x); return x;", n),
+    "calls with a resource": lambda n: value(f"f{n}(o)", "int f0(RWStructuredBuffer<int> b) { return b[2]; }" + each("int f^(RWStructuredBuffer<int> b) { return f@(b); }", n)),
     "real calls": lambda n: calls("return f@(x);", n).replace("int f", "[noinline] int f"),
+    "overloads": lambda n: shader(each("x = f((S@)x, x);", n), each("struct S@ { int m; }; int f(S@ s, float k) { return s.m + k; }", n)),
     "constants": lambda n: value(f"c{n}", "static const int c0 = 1;" + each("static const int c^ = c@ + 1;", n)),
     "statics": lambda n: value(f"c{n}", "static int c0 = o[2];" + each("static int c^ = c@ * c@;", n)),
     "specialization": lambda n: value(f"c{n}", "[[vk::constant_id(0)]] const int c0 = 1;" + each("static const int c^ = c@ + 1;", n)),
@@ -154,8 +156,14 @@ PAST = {
         lambda n: shader("S a;" + "{ S b = { a }; }" * 20000, "struct S { int a[65000]; };"),
         lambda n: shader("int a[65000];" + "f(a);" * 20000, "void f(int a[2][32500]) {}"),
     ],
-    "LOWERING_DEPTH": [DEEP["calls"]],
-    "CONSTRUCT_DEPTH": [lambda n: calls("if (o[x] && o[1]) switch (x) { case 0: case 1: o[0]++; case 2: while (o[2]) return f@(x); } return 1;", 300)],
+    "CALL_DEPTH": [
+        DEEP["calls"],
+        DEEP["real calls"],
+        lambda n: DEEP["calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
+        lambda n: DEEP["real calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
+    ],
+    "LOWERING_DEPTH": [DEEP["calls with a resource"]],
+    "CONSTRUCT_DEPTH": [lambda n: value("f300(o)", "int f0(RWStructuredBuffer<int> b) { return 0; }" + each("int f^(RWStructuredBuffer<int> b) { if (o[0] && o[1]) switch (o[2]) { case 0: case 1: o[0]++; case 2: while (o[3]) return f@(b); } return 1; }", 300))],
     "INSTRUCTIONS": [
         lambda n: inlined("return f@(x) + f@(x + 1);", 60),
         lambda n: inlined("if (o[x]) x = f@(x); else x = f@(x + 1); return x;", 60),
@@ -239,6 +247,14 @@ class Limits(CommandTest):
                         accepted = depth
                     else:
                         refused = depth
+
+    def test_flat_source_and_deep_calls_are_accepted(self):
+        sizes = {"else if": 3000, "sums": 10000, "commas": 10000, "short circuits": 10000}
+        sizes |= {"conditionals": 10000, "overloads": 10000}
+        sizes |= {name: 1000 for name in DEEP if "calls" in name and "resource" not in name}
+        for name, size in sizes.items():
+            with self.subTest(name):
+                self.assertEqual(self.compile(DEEP[name](size)), [])
 
     def test_recursion(self):
         for functions in [

@@ -249,6 +249,7 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
 
     uint32_t base = l->core->arguments.count;
     push_arguments(l, call);
+    LIMIT_CHECK(l->context, CALL_DEPTH, ++l->core->calls, call->loc);
     IrFunction *real = real_function(l, function, base);
     if (real) {
         set_result(result, real_call(l, function, real, base), call->type);
@@ -258,5 +259,6 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
         inline_call(l, function, base, call->loc, result);
         count_copy(l, function, l->module->inst_count - first_id, pins != l->core->pins);
     }
+    l->core->calls--;
     l->core->arguments.count = base;
 }

@@ -1,5 +1,6 @@
-/* Functions that stay functions: those exported, those marked [noinline], and large ones that have
- * been inlined often. Each entry has its own copy, for it may read that entry's built-ins. */
+/* Functions that stay functions: those exported, those marked [noinline], large ones that have
+ * been inlined often, and those called too deep to inline. Each entry has its own copy, for it may
+ * read that entry's built-ins. */
 #include "ir/offsets.h"
 #include "ir/walk.h"
 #include "lower/intrinsic/intrinsic.h"
@@ -85,13 +86,12 @@ static bool needs_its_caller(const IrInst *inst)
     return inst->op == IR_REFUSAL || ir_is(inst, OP_SAMPLES_INPUT) || ir_has_variable_offset(inst);
 }
 
-/* Null if its body turns out to need inlining. The passes then drop what was made. */
-static IrFunction *outline(Lowerer *l, const Function *function)
+/* False if the body turns out to need inlining. The passes then drop what was made. */
+static bool outline(Lowerer *l, const Function *function, IrFunction *real)
 {
     IrBuilder builder = l->builder;
     Routine routine = l->core->routine;
     uint32_t pins = l->core->pins;
-    IrFunction *real = new_real_function(l, function);
     l->builder = (IrBuilder){
         .module = l->module, .function = real, .region = &real->body, .loc = function->loc};
     l->core->routine = (Routine){0};
@@ -100,9 +100,33 @@ static IrFunction *outline(Lowerer *l, const Function *function)
     lower_ascend(l);
     l->builder = builder;
     l->core->routine = routine;
-    bool is_pinned =
-        pins != l->core->pins || ir_region_has(l->module, &real->body, needs_its_caller);
-    return is_pinned ? NULL : real;
+    return pins == l->core->pins && !ir_region_has(l->module, &real->body, needs_its_caller);
+}
+
+/* Whether one more body, as deep as the parser allows, might pass a limit on nesting. */
+static bool is_too_deep(const Lowerer *l)
+{
+    return l->core->depth + MOST_NESTING >= MOST_LOWERING_DEPTH ||
+           l->builder.depth + MOST_NESTING >= MOST_CONSTRUCT_DEPTH;
+}
+
+/* Its body is lowered once the stack is empty again. */
+static IrFunction *postpone(Lowerer *l, const Function *function)
+{
+    Postponed later = {function, new_real_function(l, function), l->core->calls};
+    VEC_PUSH(l->context, &l->core->root.postponed, later);
+    return later.real;
+}
+
+void lower_postponed(Lowerer *l)
+{
+    VEC_FOR (i, &l->core->root.postponed) {
+        Postponed later = l->core->root.postponed.items[i];
+        l->core->calls = later.calls;
+        if (!outline(l, later.function, later.real))
+            limit_exceeded(l->context, LIMIT_LOWERING_DEPTH, later.function->loc);
+    }
+    l->core->calls = 0;
 }
 
 static bool can_pass(Lowerer *l, const Function *function, const Place *arguments)
@@ -143,14 +167,20 @@ IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_a
         function->parameters.count ? &l->core->arguments.items[first_argument] : NULL;
     bool is_wanted = attribute_find(function->notes, ATTRIBUTE_NOINLINE) ||
                      has_grown_costly(facts, function, arguments);
-    if (!is_wanted || facts->must_inline || !can_pass(l, function, arguments))
+    if (!(is_wanted || is_too_deep(l)) || facts->must_inline || !can_pass(l, function, arguments))
         return NULL;
-    if (facts->real_for != l->core->root.function) {
-        facts->real = outline(l, function);
-        facts->real_for = l->core->root.function;
-        facts->must_inline = !facts->real;
-    }
-    return facts->real;
+    const Root *root = &l->core->root;
+    if (facts->real_for == root->function)
+        return facts->real;
+    if (is_too_deep(l))
+        return postpone(l, function);
+
+    uint32_t postponed = root->postponed.count;
+    facts->real = new_real_function(l, function);
+    facts->must_inline = !outline(l, function, facts->real);
+    /* One that is not finished is not called again, or a long recursion would go unnoticed. */
+    facts->real_for = postponed == root->postponed.count ? root->function : NULL;
+    return facts->must_inline ? NULL : facts->real;
 }
 
 IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32_t first_argument)

@@ -87,10 +87,18 @@ typedef struct {
     Map statics; /* Variable to Place, for those that never change */
 } Routine;
 
+/* A function that was called too deep to lower there. */
+typedef struct {
+    const Function *function;
+    IrFunction *real;
+    uint32_t calls; /* that lead to it */
+} Postponed;
+
 /* An entry's function or an exported one, with what it shares with the functions that it calls. */
 typedef struct {
     IrFunction *function;
     Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
+    VEC(Postponed) postponed;
 } Root;
 
 typedef struct {
@@ -122,7 +130,7 @@ struct CoreState {
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
     IrInst *previous;             /* what EXPR_PREVIOUS stands for */
-    uint32_t depth, steps;
+    uint32_t depth, calls, steps;
 };
 
 /* Inlining can multiply work that folds away, so that counting instructions would not limit it. */
@@ -225,6 +233,8 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_argument);
 /* Null if it has no result. */
 IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32_t first_argument);
+/* Lowers the bodies that real_function left for later. */
+void lower_postponed(Lowerer *l);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
