@@ -1,36 +1,9 @@
 """Expressions compute what the language says, whether they are folded or run."""
 
-import unittest
-
-from harness.compiler import hlsl
-from harness.gpu import Buffer, dispatch, ints
-
-SHADER = """
-RWStructuredBuffer<int> results : register(u0);
-StructuredBuffer<int> inputs : register(t1);
-{declarations}
-[numthreads(1, 1, 1)] void main()
-{{
-    const int one = {one}, two = 2 * one, seven = 7 * one;
-    {statements}
-}}
-"""
+from harness.expressions import ExpressionTest
 
 
-class Expressions(unittest.TestCase):
-    def check(self, cases, declarations="", setup="", flags=()):
-        """Each case is an expression and its value. `one`, `two` and `seven` are constants in
-        one run, and come from a buffer in the other."""
-        stores = "".join(f"results[{i}] = (int)({text});\n" for i, text in enumerate(cases))
-        for one in ("1", "inputs[0]"):
-            with self.subTest(one=one):
-                source = SHADER.format(
-                    declarations=declarations, one=one, statements=setup + stores
-                )
-                results = Buffer(4 * len(cases))
-                dispatch(hlsl(source, "cs", *flags), {0: results, 1: Buffer(ints(1))})
-                self.assertEqual(dict(zip(cases, results.ints(), strict=True)), cases)
-
+class Expressions(ExpressionTest):
     def test_literals_take_the_type_they_meet(self):
         self.check(
             {

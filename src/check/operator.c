@@ -294,10 +294,14 @@ static const Type *choice_type(Checker *c, const Type *left, const Type *right)
 static Expr *build_choice(Checker *c, ExprKind kind, Loc loc, Expr *condition, Expr *if_true,
                           Expr *if_false)
 {
-    bool is_long = chain_is_long(if_false) && !type_is_literal(if_false->type);
-    if (is_long && kind == EXPR_CONDITIONAL)
+    /* Each lazy choice is a level of nesting in the module, of which drivers take only some dozens.
+     */
+    enum { MOST_NESTED_CHOICES = 32 };
+    bool nests = if_false->kind == EXPR_CONDITIONAL || if_false->kind == EXPR_CASCADE;
+    if (kind == EXPR_CONDITIONAL &&
+        (chain_is_long(if_false) || (nests && if_false->depth >= MOST_NESTED_CHOICES)))
         return chain_choice(c, loc, condition, if_true, if_false);
-    Expr *sequence = is_long ? chain_cut(c, &if_false) : NULL;
+    Expr *sequence = chain_cut(c, &if_false);
     Expr *expr = expr_new(c, kind, loc, if_true->type);
     expr->choice.condition = condition;
     expr->choice.if_true = if_true;
@@ -312,7 +316,7 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
 {
     if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
         return expr_error(c, loc);
-    if (chain_is_long(if_false))
+    if (chain_is_long(if_false) && !has_rule(c->context, RULE_SHORT_CIRCUIT))
         if_false = check_settle(c, if_false);
     const Type *type = choice_type(c, if_true->type, if_false->type);
     if (!type)

@@ -5,37 +5,28 @@
 
 #include "ast/intrinsic.h"
 
-enum { MOST_OPERANDS = 4 };
-
-/* Finds the operands through which a node has its literal type, and returns how many they are. */
-static uint32_t find_operands(Expr *expr, Expr **operands[MOST_OPERANDS])
+static Expr **one_of(uint32_t index, Expr **first, Expr **second)
 {
-    uint32_t count = 0;
+    return index == 0 ? first : index == 1 ? second : NULL;
+}
+
+/* The operands that may share a node's literal type; null past the last. */
+static Expr **operand_at(Expr *expr, uint32_t index)
+{
+    ExprList *list = expr->kind == EXPR_INTRINSIC ? &expr->intrinsic.arguments : &expr->list;
     switch (expr->kind) {
-    case EXPR_CONSTANT: break;
     case EXPR_CONDITIONAL:
-    case EXPR_SELECT:
-        operands[count++] = &expr->choice.if_true;
-        operands[count++] = &expr->choice.if_false;
-        break;
-    case EXPR_BINARY:
-        operands[count++] = &expr->binary.left;
-        operands[count++] = &expr->binary.right;
-        break;
-    case EXPR_COMMA: operands[count++] = &expr->binary.right; break;
-    case EXPR_INDEX: operands[count++] = &expr->binary.left; break;
-    case EXPR_SWIZZLE: operands[count++] = &expr->swizzle.base; break;
+    case EXPR_SELECT: return one_of(index, &expr->choice.if_true, &expr->choice.if_false);
+    case EXPR_BINARY: return one_of(index, &expr->binary.left, &expr->binary.right);
+    case EXPR_COMMA: return one_of(index, &expr->binary.right, NULL);
+    case EXPR_INDEX: return one_of(index, &expr->binary.left, NULL);
+    case EXPR_SWIZZLE: return one_of(index, &expr->swizzle.base, NULL);
     case EXPR_UNARY:
-    case EXPR_CONVERT: operands[count++] = &expr->unary.operand; break;
+    case EXPR_CONVERT: return one_of(index, &expr->unary.operand, NULL);
     case EXPR_INTRINSIC:
-        VEC_FOR (i, &expr->intrinsic.arguments) {
-            if (type_is_literal(expr->intrinsic.arguments.items[i]->type))
-                operands[count++] = &expr->intrinsic.arguments.items[i];
-        }
-        break;
-    default: assert(!"no other node has a literal type");
+    case EXPR_CASCADE: return index < list->count ? &list->items[index] : NULL;
+    default: assert(expr->kind == EXPR_CONSTANT); return NULL;
     }
-    return count;
 }
 
 static void widen_range(LiteralRange *range, Expr *expr)
@@ -46,9 +37,8 @@ static void widen_range(LiteralRange *range, Expr *expr)
         range->least = MIN(range->least, scalar_integer(expr->values[i]));
         range->most = MAX(range->most, scalar_integer(expr->values[i]));
     }
-    Expr **operands[MOST_OPERANDS];
-    for (uint32_t i = find_operands(expr, operands); i-- > 0;)
-        widen_range(range, *operands[i]);
+    for (uint32_t i = 0; operand_at(expr, i); i++)
+        widen_range(range, *operand_at(expr, i));
 }
 
 LiteralRange literal_range(LiteralRange so_far, Expr *expr)
@@ -106,6 +96,12 @@ static ScalarKind computing_scalar(Expr *expr, ScalarKind wanted)
     return wanted == SCALAR_DOUBLE && has_doubles ? SCALAR_DOUBLE : SCALAR_FLOAT;
 }
 
+static ExprList copy_of(Checker *c, ExprList list)
+{
+    return (ExprList){arena_copy(c->context, list.items, list.count * sizeof(Expr *)), list.count,
+                      list.count};
+}
+
 Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
 {
     const Type *type = type_with_scalar(c->context, expr->type, scalar);
@@ -118,16 +114,16 @@ Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
     Expr *copy = arena_copy(c->context, expr, sizeof *expr);
     copy->type = type_with_scalar(c->context, type, scalar);
     if (copy->kind == EXPR_INTRINSIC) {
-        ExprList *arguments = &copy->intrinsic.arguments;
-        arguments->items =
-            arena_copy(c->context, arguments->items, arguments->count * sizeof(Expr *));
+        copy->intrinsic.arguments = copy_of(c, expr->intrinsic.arguments);
         copy->intrinsic.operand_type = copy->type;
+    } else if (copy->kind == EXPR_CASCADE) {
+        copy->list = copy_of(c, expr->list);
     }
-    Expr **operands[MOST_OPERANDS];
-    uint32_t count = find_operands(copy, operands);
-    for (uint32_t i = 0; i < count; i++) {
-        *operands[i] = literal_as(c, *operands[i], scalar);
-        expr_adopt(c, copy, *operands[i]);
+    Expr **operand;
+    for (uint32_t i = 0; (operand = operand_at(copy, i)) != NULL; i++) {
+        if (type_is_literal((*operand)->type))
+            *operand = literal_as(c, *operand, scalar);
+        expr_adopt(c, copy, *operand);
     }
     return copy->type == type ? copy : expr_unary(c, EXPR_CONVERT, expr->loc, type, copy);
 }
