@@ -14,6 +14,7 @@ from .model import (
     Struct,
     convert,
     convert_all,
+    is_bit_field,
     multiply,
     remainder,
 )
@@ -37,6 +38,7 @@ class Place:
     writable: bool = True
     shared: bool = False  # it lies in a buffer
     is_swizzle: bool = False
+    is_const: bool = False  # not writable, but a method changes it all the same
 
     def select(self, text, type_, chosen):
         """`chosen` gives the positions of the part's leaves among those of the whole."""
@@ -68,7 +70,7 @@ class Place:
         write(self.find(frame), convert_all(values, self.type))
 
     def value(self):
-        if getattr(self.type, "bits", 32) < 32:
+        if is_bit_field(self.type) and isinstance(self.type, Numeric):
             return Expr(f"({self.type.name}){self.text}", Numeric(self.type.scalar), self.load)
         return Expr(self.text, self.type, self.load)
 
@@ -245,7 +247,8 @@ class Expressions:
         found = self.read(type_, depth) or (depth > 0 and self.call(type_, depth))
         if found or isinstance(type_, Array):
             return found
-        value = 0 if self.portable else self.random.randint(0, 3)
+        has_bit_fields = any(bits < 32 for _, bits in type_.leaves)
+        value = 0 if self.portable or has_bit_fields else self.random.randint(0, 3)
         filled = convert_all([value] * len(type_.leaves), type_)
         return Expr(f"(({type_.name}){value})", type_, lambda _: list(filled))
 
@@ -255,12 +258,15 @@ class Expressions:
         type_ = type_.of(type_.scalar)
         if depth <= 0 or (self.portable and type_.rows > 1):
             return (self.chance(0.75) and self.read(type_, 0)) or self.constant(type_)
+        made = self.random.choice(self.makers(type_))(type_, depth)
+        return made or self.expression(type_, depth - 1)
+
+    def makers(self, type_):
+        """Each makes an expression of a numeric type, or None."""
         makers = [self.read, self.read, self.converted, self.constructed, self.chosen, self.call]
         if type_.scalar == "bool":
-            makers += [self.compared] * 6 + [self.logical] * 3
-        else:
-            makers += [self.arithmetic] * 5 + [self.unary, self.intrinsic, self.product]
-        return self.random.choice(makers)(type_, depth) or self.expression(type_, depth - 1)
+            return makers + [self.compared] * 6 + [self.logical] * 3
+        return makers + [self.arithmetic] * 5 + [self.unary, self.intrinsic, self.product]
 
     def constant(self, type_):
         items = [literal(scalar, self.number(scalar)) for scalar, _ in type_.leaves]
@@ -414,14 +420,16 @@ class Expressions:
         if function.owner:
             receiver = self.place(
                 lambda p: (
-                    p.writable and isinstance(p.type, Struct) and function.owner in p.type.lineage()
+                    (p.writable or p.is_const)
+                    and isinstance(p.type, Struct)
+                    and function.owner in p.type.lineage()
                 ),
                 depth,
             )
             if not receiver:
                 return None
             prefix = receiver.text + "."
-        text = f"{prefix}{function.name}({', '.join(argument.text for argument in arguments)})"
+        text = f"{prefix}{function.spelling}({', '.join(argument.text for argument in arguments)})"
         return Expr(text, function.result, lambda frame: function.call(frame, receiver, arguments))
 
 

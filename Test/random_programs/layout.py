@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 
-from .model import Array, Field, Struct
+from .model import Array, Field, Struct, convert, is_bit_field
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,32 @@ def members(type_):
     return ([Field("$super", type_.base)] if type_.base else []) + type_.fields
 
 
+def first_bits(type_):
+    """Where each member starts in its word. A bit field joins the one before if there is room."""
+    used = 32
+    for member in members(type_):
+        width = member.type.bits if is_bit_field(member.type) else 32
+        first = used if used + width <= 32 else 0
+        used = first + width
+        yield first
+
+
+def shifts(type_):
+    """Where each leaf starts in its word."""
+    if isinstance(type_, Array):
+        return shifts(type_.element) * type_.count
+    if not isinstance(type_, Struct):
+        return [0] * len(type_.leaves)
+    parts = zip(members(type_), first_bits(type_), strict=True)
+    return [first + shift for member, first in parts for shift in shifts(member.type)]
+
+
 def record(rule, type_):
     offsets, size, alignment = [], 0, 16 if rule.padded else 4
-    for member in members(type_):
+    for member, first_bit in zip(members(type_), first_bits(type_), strict=True):
+        if first_bit:
+            offsets.append(offsets[-1])
+            continue
         part = layout_of(rule, member.type, member.row_major)
         if rule.packs_vectors and getattr(member.type, "rows", 0) == 1:
             start = size if size % 16 + part.size <= 16 else round_up(size, 16)
@@ -97,14 +120,24 @@ def straddles(rule, type_):
 FORMATS = {"bool": "<I", "int": "<i", "uint": "<I", "float": "<f"}
 
 
+def places(rule, type_):
+    return zip(layout_of(rule, type_).offsets, shifts(type_), type_.leaves, strict=True)
+
+
 def pack(rule, type_, values):
-    layout = layout_of(rule, type_)
-    data = bytearray(round_up(layout.size, 16))
-    for offset, (scalar, _), value in zip(layout.offsets, type_.leaves, values, strict=True):
-        struct.pack_into(FORMATS[scalar], data, offset, value)
+    data = bytearray(round_up(layout_of(rule, type_).size, 16))
+    for (offset, shift, (scalar, bits)), value in zip(places(rule, type_), values, strict=True):
+        if bits < 32:
+            (others,) = struct.unpack_from("<I", data, offset)
+            struct.pack_into("<I", data, offset, others | convert(value, "uint", bits) << shift)
+        else:
+            struct.pack_into(FORMATS[scalar], data, offset, value)
     return bytes(data)
 
 
 def unpack(rule, type_, data):
-    places = zip(layout_of(rule, type_).offsets, type_.leaves, strict=True)
-    return [struct.unpack_from(FORMATS[scalar], data, at)[0] for at, (scalar, _) in places]
+    values = []
+    for offset, shift, (scalar, bits) in places(rule, type_):
+        (value,) = struct.unpack_from(FORMATS[scalar], data, offset)
+        values.append(convert(value >> shift, scalar, bits) if bits < 32 else value)
+    return values

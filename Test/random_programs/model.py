@@ -32,6 +32,17 @@ class Numeric:
 
 
 @dataclass(frozen=True)
+class Enum:
+    name: str
+    scalar: str
+    bits: int = 32
+
+    @cached_property
+    def leaves(self):
+        return [(self.scalar, self.bits)]
+
+
+@dataclass(frozen=True)
 class Array:
     element: object
     count: int
@@ -83,6 +94,10 @@ def declare(type_, name):
     while isinstance(type_, Array):
         name, type_ = f"{name}[{type_.count}]", type_.element
     return f"{type_.name} {name}"
+
+
+def is_bit_field(type_):
+    return getattr(type_, "bits", 32) < 32
 
 
 def convert(value, scalar, bits=32):

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from . import layout
-from .expressions import Expr, cell, variable
-from .model import UINT, Array, Field, Numeric, Struct, declare
+from .expressions import Expr, binary, cell, literal, variable
+from .features import Features
+from .model import INT, UINT, Array, Field, Numeric, Struct, convert, declare, is_bit_field
 from .statements import (
     HASH,
     THREAD,
-    Statements,
+    Statement,
     Surroundings,
     UnsuitableError,
     assignment,
@@ -26,7 +27,7 @@ void observe(int v) { hash = hash * 31 + (uint)v; }
 void observe(int2 v) { observe(v.x); observe(v.y); }
 void observe(int3 v) { observe(v.xy); observe(v.z); }
 void observe(int4 v) { observe(v.xyz); observe(v.w); }
-static uint thread;"""
+static uint thread = 0;"""
 
 
 @dataclass
@@ -62,44 +63,63 @@ class Program:
     buffers: list
 
 
-class Writer(Statements):
-    def field(self, structs, in_buffer):
+class Writer(Features):
+    def field(self, structs, in_buffer, bit_scalar):
         type_ = self.any_type(structs)
         if in_buffer and self.portable:
             # glslang has layout rules of its own, but all rules agree on these.
             type_ = self.random.choice(
                 (Numeric("int", 4), Numeric("uint", 4), Numeric("float", 4, 4))
             )
-        elif not in_buffer and not self.portable and self.chance(0.15):
-            type_ = Numeric(self.random.choice(("int", "uint")), bits=self.random.randint(2, 20))
+        elif self.enums and self.chance(0.1):
+            type_ = replace(self.random.choice(self.enums), bits=self.random.randint(3, 5))
+        elif not self.portable and self.chance(0.2):
+            type_ = Numeric(bit_scalar, bits=self.random.randint(2, 20))
         return Field(self.name("m"), type_, self.chance(0.5))
 
     def struct(self, structs, in_buffer):
         small = [struct for struct in structs if len(struct.leaves) <= 20]
         derives = small and not self.portable and self.chance(0.5)
         base = self.random.choice(small) if derives else None
-        fields = [self.field(small, in_buffer) for _ in range(self.random.randint(1, 4))]
+        bit_scalar, count = self.random.choice(("int", "uint")), self.random.randint(1, 4)
+        fields = [self.field(small, in_buffer, bit_scalar) for _ in range(count)]
         if base and self.chance(0.5):
             fields[0] = replace(fields[0], name=self.random.choice(base.fields).name)
         return Struct(self.name("S"), base, fields)
 
-    @staticmethod
-    def struct_lines(struct):
-        lines = [f"struct {struct.name}{' : ' + struct.base.name if struct.base else ''} {{"]
+    def struct_lines(self, struct):
+        """Some are the instance of a template, whose T is the type of the last field."""
+        last = struct.fields[-1].type
+        is_generic = not self.portable and not isinstance(last, Array) and not is_bit_field(last)
+        is_generic = is_generic and getattr(last, "rows", 1) == 1 and self.chance(0.3)
+        heading = (
+            f"template <typename U> struct {struct.name}Of"
+            if is_generic
+            else f"struct {struct.name}"
+        )
+        lines = [f"{heading}{' : ' + struct.base.name if struct.base else ''} {{"]
         for member in struct.fields:
             inner = member.type
             while isinstance(inner, Array):
                 inner = inner.element
             order = "row_major " if member.row_major and getattr(inner, "rows", 1) > 1 else ""
-            width = f" : {inner.bits}" if getattr(inner, "bits", 32) < 32 else ""
-            lines.append(f"    {order}{declare(member.type, member.name)}{width};")
+            width = f" : {inner.bits}" if is_bit_field(inner) else ""
+            is_t = is_generic and member.type == last
+            declared = f"U {member.name}" if is_t else declare(member.type, member.name)
+            lines.append(f"    {order}{declared}{width};")
         lines += ["    " + line for method in struct.methods for line in method.lines()]
-        return [*lines, "};"]
+        alias = [f"typedef {struct.name}Of<{last.name}> {struct.name};"] if is_generic else []
+        return [*lines, "};", *alias]
 
     def buffer(self, name, type_, rule):
         if layout.straddles(rule, type_):
             raise UnsuitableError
-        return Buffer(name, type_, rule, [self.number(scalar) for scalar, _ in type_.leaves])
+        return Buffer(
+            name,
+            type_,
+            rule,
+            [convert(self.number(scalar), scalar, bits) for scalar, bits in type_.leaves],
+        )
 
     def buffers(self, flag):
         """Returns them and their declarations. A thread writes only its own elements."""
@@ -124,6 +144,34 @@ class Writer(Statements):
             "[[vk::binding(3)]] RWStructuredBuffer<uint> hashes;",
         ]
 
+    def neighbours(self, flag):
+        """A buffer of which each thread owns a component or a row, beside those of the others."""
+        square, wide = Numeric("int", 2, 2), Numeric("float", self.random.randint(2, 4), 4)
+        types = (Numeric("int", 4), Numeric("uint", 4), square, wide, Numeric("float", 4, 2))
+        struct = Struct("Common", None, [Field(self.name("m"), t, self.chance(0.5)) for t in types])
+        whole = variable("common", Array(struct, 1), shared=True).element(
+            struct, literal("uint", 0)
+        )
+        plain, swizzled, square, wide, tall = (
+            whole.span(f"{whole.text}.{member.name}", member.type, start)
+            for member, start in struct.visible_fields()
+        )
+        thread, two = THREAD.value(), literal("uint", 2)
+        self.scope += [
+            plain.element(INT, thread),
+            self.swizzle(swizzled, 4).element(UINT, thread),
+            square.element(Numeric("int", 2), binary("/", thread, two)).element(
+                INT, binary("%", thread, two)
+            ),
+            wide.element(Numeric("float", wide.type.columns), thread),
+            tall.element(Numeric("float", 4), self.index(2, 0)).element(Numeric("float"), thread),
+        ]
+        lines = [
+            *self.struct_lines(struct),
+            "[[vk::binding(4)]] RWStructuredBuffer<Common> common;",
+        ]
+        return self.buffer("common", Array(struct, 1), layout.RULES[flag][1]), lines
+
     def static(self):
         type_, name = self.any_type(self.structs), self.name("g")
         is_const = self.chance(0.3)
@@ -144,8 +192,15 @@ class Writer(Statements):
             body.append(self.invoke(0, function))
         body += self.statements(self.random.randint(1, 3), 1)
         body += [self.observe_all(place) for place in self.scope if place.writable]
+        return sequence(body)
+
+    def ending(self, cells):
+        """After a barrier, each thread looks at what another left in groupshared memory."""
+        other = binary("^", THREAD.value(), literal("uint", self.random.randint(1, THREADS - 1)))
+        theirs = cells.element(cells.type.element, other)
         result = variable("hashes", Array(UINT, THREADS)).element(UINT, THREAD.value())
-        return sequence([*body, assignment(result, HASH.value())])
+        barrier = Statement(["GroupMemoryBarrierWithGroupSync();"], lambda _: None)
+        return sequence([barrier, self.observe_all(theirs), assignment(result, HASH.value())])
 
     def program(self):
         flag = "-fvk-use-gl-layout" if self.portable else self.random.choice(list(layout.RULES))
@@ -155,12 +210,24 @@ class Writer(Statements):
             lines += self.struct_lines(self.structs[-1])
         self.scope = [THREAD]
         buffers, declarations = self.buffers(flag)
+        for _ in range(0 if self.portable else self.random.randint(1, 2)):
+            declarations += self.declare_enum() + self.declare_family()
 
         # Statics are initialized while `thread` is zero, so they must keep away from the outputs.
         outputs = self.scope.pop()
         statics = sequence([self.static() for _ in range(self.random.randint(0, 3))])
         self.scope.append(outputs)
         lines += declarations + statics.lines
+
+        cells = variable("cells", Array(self.numeric_type(), THREADS), shared=True)
+        own_cell = cells.element(cells.type.element, THREAD.value())
+        beginning = assignment(own_cell, self.stored(own_cell.type, 0))
+        lines.append(f"groupshared {declare(cells.type, 'cells')};")
+        self.scope.append(own_cell)
+        if not self.portable:
+            common, declarations = self.neighbours(flag)
+            buffers.append(common)
+            lines += declarations
 
         for _ in range(self.random.randint(0, 2)):
             struct = self.struct(self.structs, in_buffer=False)
@@ -169,22 +236,28 @@ class Writer(Statements):
             self.structs.append(struct)
             lines += self.struct_lines(struct)
         for _ in range(self.random.randint(1, 4)):
-            lines += self.function(self.structs).lines()
-        body = self.main_body()
-        main = braced("void main(uint id : SV_GroupIndex)", body)
+            lines += self.declare_function()
+        phases = [sequence([beginning, self.main_body()]), self.ending(cells)]
+        main = braced("void main(uint id : SV_GroupIndex)", sequence(phases))
         lines += [f"[numthreads({THREADS}, 1, 1)]", main[0], "    thread = id;", *main[1:]]
-        interpret(buffers, statics, body)
-        return Program("\n".join(lines) + "\n", flag.split(), buffers)
+        interpret(buffers, cells, statics, phases)
+        language = ["-HV", "202x"] if not self.portable and self.chance(0.25) else []
+        return Program("\n".join(lines) + "\n", flag.split() + language, buffers)
 
 
-def interpret(buffers, statics, body):
+def interpret(buffers, cells, statics, phases):
+    """Every thread ends one phase before any begins the next."""
     memory = {buffer.name: cell(list(buffer.before)) for buffer in buffers}
+    memory["cells"] = cell([0] * len(cells.type.leaves))
+    frames = []
     for thread in range(THREADS):
         shared = dict(memory, hash=cell([1]), thread=cell([0]), steps=[0])
         shared["globals"] = shared
         statics.run(shared)
         shared["thread"][0][0] = thread
-        body.run(dict(shared))
+        frames.append(dict(shared))
+    for phase, frame in itertools.product(phases, frames):
+        phase.run(frame)
     for buffer in buffers[2:]:
         buffer.after = memory[buffer.name][0]
 

@@ -81,11 +81,21 @@ class Function:
     body: Statement = None
     size: int = 0
     attribute: str = ""
+    spelling: str = ""  # in a call
+    generic: object = None  # the type that is written as a template's T
+    constants: set = field(default_factory=set)  # the names of its const parameters
+
+    def heading(self):
+        listed = ", ".join(
+            f"{way} {'const ' * (name in self.constants)}"
+            + (f"T {name}" if type_ == self.generic else declare(type_, name))
+            for way, type_, name in self.parameters
+        )
+        return f"{self.result.name if self.result else 'void'} {self.name}({listed})"
 
     def lines(self):
-        listed = ", ".join(f"{way} {declare(type_, name)}" for way, type_, name in self.parameters)
-        result = self.result.name if self.result else "void"
-        return braced(f"{self.attribute}{result} {self.name}({listed})", self.body)
+        prefix = "template <typename T> " if self.generic else self.attribute
+        return braced(prefix + self.heading(), self.body)
 
     def call(self, caller, receiver, arguments):
         """`this` is passed by reference; the rest are copied in, and out from left to right."""
@@ -182,7 +192,7 @@ class Statements(Expressions):
         type_, name = type_ or self.any_type(self.structs), self.name("v")
         value = self.initializer(type_, 2)
         is_const = self.chance(0.15)
-        self.scope.append(variable(name, type_, writable=not is_const))
+        self.scope.append(variable(name, type_, writable=not is_const, is_const=is_const))
         return definition(name, type_, value, "const " if is_const else "")
 
     def assign(self, _depth):
@@ -192,7 +202,7 @@ class Statements(Expressions):
 
     def update(self, _depth):
         def accepts(place):
-            is_number = getattr(place.type, "scalar", "bool") != "bool"
+            is_number = isinstance(place.type, Numeric) and place.type.scalar != "bool"
             return place.writable and is_number and not (self.portable and place.type.rows > 1)
 
         # A float is brought back into range afterwards, so its indices must not change.
@@ -377,6 +387,7 @@ class Statements(Expressions):
         )
         result = result if is_pure or self.chance(0.7) else None
         function = Function(self.name("f"), result, [], owner)
+        function.spelling = function.name
         if not self.portable and self.chance(0.1):
             function.attribute = "[noinline] "
         self.within = Surroundings(result, is_pure)
@@ -402,7 +413,9 @@ class Statements(Expressions):
             type_ = type_ if type_ and self.chance(0.5) else self.any_type(structs)
             way = "in" if self.within.is_pure else self.random.choice(("in", "inout", "out"))
             way = "inout" if way == "out" and isinstance(type_, Array) else way
-            place = variable(self.name("p"), type_)
+            is_const = way == "in" and self.chance(0.3)
+            place = variable(self.name("p"), type_, writable=not is_const, is_const=is_const)
+            function.constants |= {place.text} if is_const else set()
             function.parameters.append((way, type_, place.text))
             if way == "out":
                 body.append(assignment(place, self.stored(type_, 1)))

@@ -24,6 +24,9 @@ def by_glslang(program):
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
     "hlspv -O0": lambda program: hlsl(program.source, "cs", *program.flags, "-O0"),
+    "hlspv with debug information": lambda program: hlsl(
+        program.source, "cs", *program.flags, "-fspv-debug=vulkan"
+    ),
     "glslang": by_glslang,
 }
 
@@ -43,7 +46,7 @@ def failures(seed):
     program = generate(seed, is_portable(seed))
     messages = []
     for name, compile_ in COMPILERS.items():
-        if name == "glslang" and not is_portable(seed):
+        if (name == "glslang" and not is_portable(seed)) or ("debug" in name and seed % 4):
             continue
         try:
             mismatch = run(compile_(program), program)
