@@ -1,7 +1,7 @@
-"""Shows that the random programs catch miscompiles. From Test/: python3 -m random_programs.planted
+"""Shows that the tests catch miscompiles. From Test/: python3 -m random_programs.planted [WORD]
 
-Each bug is planted in a copy of the source. It leaves the modules valid, so that only running them
-can find it, and must not make loops endless."""
+Each bug is planted in a copy of the source, and must not make loops endless. With WORD, only those
+whose description or script has it."""
 
 import os
 import shutil
@@ -13,7 +13,8 @@ from pathlib import Path
 from harness.compiler import BUILD, ROOT, succeed
 
 PROGRAMS = 200
-# What the bug does, its file, the right text and the wrong one.
+# What the bug does, its file, the right text and the wrong one, and the test script that is to
+# catch it, if the random programs are not.
 BUGS = [
     (
         "fold takes `0 - x` for `0`, as it takes `x - 0` for `x`",
@@ -33,30 +34,71 @@ BUGS = [
         "ir_bool(m, exit->target == targets->items[j])",
         "ir_bool(m, false)",
     ),
+    (
+        "a read of a storage image is taken to be pure",
+        "src/ir/ops.def",
+        "OP(ImageRead,                        OBSERVES",
+        "OP(ImageRead,                        PURE",
+        "side_effects",
+    ),
+    (
+        "two buffers are taken not to alias",
+        "src/ir/effects.c",
+        "storage == SpvStorageClassWorkgroup ||",
+        "storage == SpvStorageClassWorkgroup || storage == SpvStorageClassUniform ||",
+        "side_effects",
+    ),
+    (
+        "buffers of one name share a binding whatever their layouts",
+        "src/interface/bindings.c",
+        "a->layout ? layout_is_same(a->layout, b->layout) :",
+        "a->layout ? true :",
+        "twins",
+    ),
+    (
+        "an intrinsic's row names an instruction for other types",
+        "src/ast/intrinsics.def",
+        "GLSL(Cosh, Bad, Bad)",
+        "GLSL(MatrixInverse, Bad, Bad)",
+        "every_intrinsic",
+    ),
+    (
+        "a copy is read from its buffer after a store to that",
+        "src/passes/reads.c",
+        "place->epoch == r->epoch",
+        "place->epoch <= r->epoch",
+        "copies",
+    ),
 ]
 
 
 def copy_project(folder):
-    for name in ("cmake", "grammar", "include", "src", "Test"):
-        shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "CMakeLists.txt", folder)
+    shutil.copytree(
+        ROOT,
+        folder,
+        ignore=shutil.ignore_patterns(".*", "build", "build-*", "node_modules"),
+        dirs_exist_ok=True,
+    )
     succeed("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Debug", cwd=folder)
     (folder / "build/Test").mkdir(exist_ok=True)
     shutil.copy(BUILD / "Test/player", folder / "build/Test")
 
 
-def first_failure(folder):
+def first_failure(folder, script=None):
     build = ["cmake", "--build", "build", "--parallel", str(os.cpu_count()), "--target", "hlspv"]
     subprocess.run(build, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    programs = ["random_programs", f"--count={PROGRAMS}", "--jobs=1", "--stop"]
     result = subprocess.run(
-        [sys.executable, "-m", "random_programs", f"--count={PROGRAMS}", "--jobs=1", "--stop"],
+        [sys.executable, "-m", *(["harness", f"scripts/test_{script}.py"] if script else programs)],
         cwd=folder / "Test",
         env=dict(os.environ, HLSPV_BUILD=str(folder / "build")),
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         check=False,
     )
-    return next((line for line in result.stdout.splitlines() if ": leaf " in line), None)
+    lines = result.stdout.splitlines()
+    return next((line for line in lines if ": leaf " in line or line.startswith("FAIL: ")), None)
 
 
 def main():
@@ -64,12 +106,14 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         copy_project(folder)
-        for description, path, right, wrong in BUGS:
+        for description, path, right, wrong, *script in BUGS:
+            if not all(word in description + "".join(script) for word in sys.argv[1:]):
+                continue
             source = (folder / path).read_text()
             if source.count(right) != 1:
                 sys.exit(f"{path} has changed: plant this anew: {description}")
             (folder / path).write_text(source.replace(right, wrong))
-            failure = first_failure(folder)
+            failure = first_failure(folder, *script)
             (folder / path).write_text(source)
             print(f"{description}: {'caught by ' + failure if failure else 'MISSED'}", flush=True)
             missed += not failure

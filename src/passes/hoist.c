@@ -48,11 +48,22 @@ static bool hoist_from(IrRegion *side, IrRegion *region, IrInst *branch)
     return branch->prev != previous;
 }
 
+/* A loop that loses its last branch is one that a driver may unroll whole, to many times its size.
+ */
+static bool is_in_loop(const IrWalk *at)
+{
+    VEC_FOR (i, &at->levels) {
+        if (at->levels.items[i].construct->op == IR_LOOP)
+            return true;
+    }
+    return false;
+}
+
 bool pass_hoist(IrModule *m, IrFunction *function)
 {
     bool is_changed = false;
     IR_WALK (at, m, &function->body) {
-        if (at.inst->op != IR_IF || at.inst->flags & IR_DONT_FLATTEN)
+        if (at.inst->op != IR_IF || at.inst->flags & IR_DONT_FLATTEN || is_in_loop(&at))
             continue;
         IrRegion *const *sides = at.inst->construct->regions.items;
         if (only_computes(sides[0], at.inst) && only_computes(sides[1], at.inst)) {
