@@ -138,7 +138,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
         expr->swizzle.components[i] = swizzle.components[i];
     }
     expr_adopt(c, expr, base);
-    return base->kind == EXPR_CONSTANT ? fold(c, expr) : expr;
+    return base->kind == EXPR_CONSTANT ? fold_node(c, expr) : expr;
 }
 
 static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
@@ -239,5 +239,5 @@ Expr *check_index(Checker *c, Loc loc, Expr *base, Expr *index, bool ends_path)
     if (expr_failed(index) || !check_bounds(c, base, index, ends_path))
         return expr_error(c, loc);
     Expr *expr = expr_binary(c, EXPR_INDEX, loc, type_indexed(c->context, type), base, index);
-    return base->kind == EXPR_CONSTANT ? fold(c, expr) : part_of(expr, base);
+    return base->kind == EXPR_CONSTANT ? fold_node(c, expr) : part_of(expr, base);
 }

@@ -81,7 +81,7 @@ static Expr *check_argument(Checker *c, const Attribute *attribute, char letter,
     if (argument->type->kind == TYPE_ERROR)
         return NULL;
     if (letter == 'e')
-        return check_fold(c, check_settle(c, argument));
+        return fold(c, check_settle(c, argument));
     if (letter == 's' && argument->kind == EXPR_STRING)
         return argument;
 

@@ -5,7 +5,8 @@
 typedef struct {
     Function *best;
     ConversionCost cost;
-    const Function *rival; /* as good as the best */
+    const Function *rival;  /* as good as the best */
+    const Function *second; /* as good as the best to DXC, but not here */
     bool has_const_object;
 } Choice;
 
@@ -39,7 +40,7 @@ static ConversionCost call_cost(Checker *c, const Function *function, ExprList a
     return cost;
 }
 
-/* Breaks a tie between candidates whose arguments cost the same. */
+/* Breaks a tie between candidates whose conversions rank the same. */
 static bool beats(Checker *c, const Choice *choice, const Function *function, const Function *other)
 {
     if (function->has_this && other->has_this &&
@@ -48,17 +49,28 @@ static bool beats(Checker *c, const Choice *choice, const Function *function, co
     return check_is_preferred(c, function, other);
 }
 
+static void take(Choice *choice, Function *function, ConversionCost cost, const Function *second)
+{
+    *choice = (Choice){function, cost, NULL, second, choice->has_const_object};
+}
+
+/* The rank of the conversions decides, then which function is the more specific, and only then
+ * what DXC does not see. */
 static void consider(Checker *c, Choice *choice, Function *function, ConversionCost cost)
 {
-    if (cost == NO_CONVERSION || cost > choice->cost || function == choice->best)
+    Function *best = choice->best;
+    if (cost == NO_CONVERSION || cost_rank(cost) > cost_rank(choice->cost) || function == best)
         return;
-    if (cost < choice->cost || beats(c, choice, function, choice->best)) {
-        choice->best = function;
-        choice->cost = cost;
-        choice->rival = NULL;
-    } else if (!beats(c, choice, choice->best, function)) {
+    if (!best || cost_rank(cost) < cost_rank(choice->cost) || beats(c, choice, function, best))
+        take(choice, function, cost, NULL);
+    else if (beats(c, choice, best, function))
+        return;
+    else if (cost < choice->cost)
+        take(choice, function, cost, best);
+    else if (cost > choice->cost)
+        choice->second = function;
+    else
         choice->rival = function;
-    }
 }
 
 static bool has_const_object(Checker *c, const Callee *callee)
@@ -149,6 +161,25 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
     return expr_error(c, callee->loc);
 }
 
+static void notice_tie(Checker *c, const Callee *callee, ExprList arguments, const Choice *choice)
+{
+    /* Only for these is it known that DXC sees no difference. */
+    bool is_certain = false;
+    VEC_FOR (i, &arguments) {
+        const Type *type = arguments.items[i]->type;
+        if (type->kind == TYPE_ENUM)
+            return;
+        is_certain |=
+            type_is_numeric(type) && (type_is_literal(type) || type->scalar == SCALAR_BOOL);
+    }
+    if (!is_certain)
+        return;
+    diag_warning(c->context, WARNING_NOT_DXC, callee->loc, "to DXC the call '%s(%s)' is ambiguous",
+                 callee->name->text, spell_arguments(c, arguments));
+    diag_note(c->context, choice->best->loc, "here it means this");
+    diag_note(c->context, choice->second->loc, "and not this");
+}
+
 /* Whether it is known that a function leaves one of its parameters as it was. */
 static bool leaves_alone(const Function *function, const Variable *parameter)
 {
@@ -225,7 +256,7 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     VEC_FOR (i, &bound)
         expr_adopt(c, call, bound.items[i]);
     if (function->state->is_constexpr && !c->around.unevaluated)
-        call = check_fold(c, call);
+        call = fold(c, call);
     /* A static method ignores its object, which may still have effects. */
     if (callee->object && !function->has_this && callee->object->kind != EXPR_VARIABLE)
         return check_comma(c, callee->loc, callee->object, call);
@@ -253,6 +284,8 @@ static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
         return reject_call(c, callee, arguments);
     if (choice.rival)
         return reject_ambiguity(c, callee, arguments, &choice);
+    if (choice.second)
+        notice_tie(c, callee, arguments, &choice);
     return bind(c, callee, choice.best, arguments);
 }
 

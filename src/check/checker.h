@@ -163,6 +163,8 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
 bool takes_any_layout(const Checker *c, const Type *type);
 /* As conversion_cost, for an `out` or `inout` parameter. */
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
+/* The part of a cost that DXC sees. The rest only breaks ties. */
+ConversionCost cost_rank(ConversionCost cost);
 ConversionCost cost_sum(ConversionCost a, ConversionCost b);
 /* The usual arithmetic conversion of two scalars. */
 ScalarKind common_scalar(ScalarKind left, ScalarKind right);
@@ -238,8 +240,10 @@ bool is_repeatable(const Expr *place);
 
 /* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
 const Scalar *evaluate(Checker *c, const Expr *expr);
-/* A constant in place of a new node whose operands are constants; otherwise the node. */
+/* Turns an expression into a constant if it is one, and returns it. */
 Expr *fold(Checker *c, Expr *expr);
+/* As fold, for a new node, but only if its own operands are known. */
+Expr *fold_node(Checker *c, Expr *expr);
 /* Reports what is not a constant integer; `what` is like "an array's length". */
 bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value);
 
@@ -333,8 +337,6 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
 
 /* variable.c */
 
-/* The expression as one EXPR_CONSTANT if it is a constant, and otherwise as it is. */
-Expr *check_fold(Checker *c, Expr *expr);
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage);
 /* Reports a type that no variable, field or parameter can have, and returns the error type. */
 const Type *check_value_type(Checker *c, const Declarator *d);

@@ -86,7 +86,7 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
         expr_adopt(c, expr, item);
     }
     expr->list = items;
-    return fold(c, expr);
+    return fold_node(c, expr);
 }
 
 /* glslang fills with zeros what a list leaves out. */

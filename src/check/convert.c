@@ -38,7 +38,7 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type)
         if (expr->type == type)
             return expr;
     }
-    return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+    return fold_node(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
 }
 
 static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type, Conversion conversion)

@@ -209,16 +209,11 @@ static bool match_argument(Deduction *d, const Type *pattern, const Type *actual
     return false;
 }
 
-static bool is_literal(const Type *type)
-{
-    return type_is_numeric(type) && type_is_literal(type);
-}
-
 /* The type that deduction sees, which is never that of a literal. */
 static const Type *argument_type(Checker *c, const Expr *argument)
 {
     const Type *type = argument->type;
-    if (!is_literal(type))
+    if (!type_is_literal(type))
         return type;
     return type_with_scalar(c->context, type,
                             type->scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT);
@@ -245,7 +240,7 @@ static bool match_arguments(Deduction *d, VariableList parameters, ExprList argu
         const Expr *argument = arguments.items[i];
         if (expanded)
             return literals || match_trailing_arguments(d, expanded->type, arguments, i);
-        if (argument->kind != EXPR_BRACES && is_literal(argument->type) == literals &&
+        if (argument->kind != EXPR_BRACES && type_is_literal(argument->type) == literals &&
             mentions(d, pattern, literals) &&
             !match_argument(d, pattern, argument_type(d->checker, argument)))
             return false;

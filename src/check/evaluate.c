@@ -260,11 +260,16 @@ static bool has_known_operands(const Expr *expr)
 
 Expr *fold(Checker *c, Expr *expr)
 {
-    const Scalar *values = has_known_operands(expr) ? evaluate(c, expr) : NULL;
+    const Scalar *values = evaluate(c, expr);
     if (values)
         *expr =
             (Expr){.kind = EXPR_CONSTANT, .loc = expr->loc, .type = expr->type, .values = values};
     return expr;
+}
+
+Expr *fold_node(Checker *c, Expr *expr)
+{
+    return has_known_operands(expr) ? fold(c, expr) : expr;
 }
 
 bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value)

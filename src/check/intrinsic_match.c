@@ -364,6 +364,20 @@ static Expr *check_constant_argument(Checker *c, Expr *argument, Role role)
                          scalar_from_integer(FORMAT_U32, value));
 }
 
+/* Whatever the sign of an atomic's integer, a real operand first becomes a signed integer for a
+ * minimum or a maximum, and an unsigned one for the rest. */
+static Expr *atomic_operand(Checker *c, const Match *match, Expr *operand)
+{
+    if (type_scalar_class(operand->type) != CLASS_FLOAT ||
+        type_scalar_class(match->t) == CLASS_FLOAT)
+        return operand;
+    bool is_signed = match->row == INTRINSIC_ATOMIC_MIN || match->row == INTRINSIC_ATOMIC_MAX;
+    ScalarKind scalar = is_signed ? SCALAR_INT : SCALAR_UINT;
+    if (format_width(type_format(match->t)) == 64)
+        scalar = is_signed ? SCALAR_INT64 : SCALAR_UINT64;
+    return check_convert(c, operand, type_scalar(c->context, scalar));
+}
+
 static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
 {
     Expr *argument = match->arguments.items[index];
@@ -371,14 +385,13 @@ static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
     bool changes_state = parameter.role == ROLE_OBJECT && parameter.flags & PARAMETER_REFERENCE &&
                          argument->is_place && !argument->is_read_only;
     const Type *type = match_parameter_type(c, match, index);
+    TypeClass type_class = intrinsic_class(match->row);
     if (parameter.flags & PARAMETER_OUT || changes_state)
         return check_output(c, argument, type, parameter.flags & PARAMETER_REFERENCE);
     if (parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT)
         return check_constant_argument(c, argument, parameter.role);
-    if (intrinsic_class(match->row) == T_ATOMIC && type_format(type) == FORMAT_U32 &&
-        type_is_numeric(argument->type) && type_scalar_class(argument->type) == CLASS_FLOAT)
-        argument =
-            check_convert(c, argument, type_scalar(c->context, SCALAR_INT)); /* as Direct3D */
+    if (parameter.role == ROLE_T && (type_class == T_ATOMIC || type_class == T_ATOMIC_OR_FLOAT))
+        argument = atomic_operand(c, match, argument);
     return type == argument->type ? argument : check_convert(c, argument, type);
 }
 

@@ -73,7 +73,7 @@ Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
         return expr;
     expr = expr_unary(c, EXPR_UNARY, loc, type, expr);
     expr->unary.op = op;
-    return keep_enum(c, fold(c, expr), operand->type, operand->type);
+    return keep_enum(c, fold_node(c, expr), operand->type, operand->type);
 }
 
 /* A shift has its left operand's type; a literal there takes 32 bits and the count's sign. */
@@ -135,7 +135,7 @@ static Expr *check_short_circuit(Checker *c, Loc loc, Operator op, Expr *left, E
         return expr_error(c, loc);
     Expr *expr = expr_binary(c, EXPR_SHORT_CIRCUIT, loc, left->type, left, right);
     expr->binary.op = op;
-    return fold(c, expr);
+    return fold_node(c, expr);
 }
 
 static Expr *reject_operands(Checker *c, Loc loc, const char *op, const Type *left,
@@ -242,7 +242,7 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     Expr *second = convert_operand(c, right, type);
     Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, first, second);
     expr->binary.op = op;
-    expr = fold(c, expr);
+    expr = fold_node(c, expr);
     /* Bools are combined as bools, which is cheaper, but the result is an int. */
     if (is_bitwise(written) && scalar == SCALAR_BOOL)
         return convert_to(c, expr, type_with_scalar(c->context, shape, SCALAR_INT));
@@ -309,7 +309,7 @@ static Expr *build_choice(Checker *c, ExprKind kind, Loc loc, Expr *condition, E
     expr_adopt(c, expr, condition);
     expr_adopt(c, expr, if_true);
     expr_adopt(c, expr, if_false);
-    return chain_resume(c, sequence, fold(c, expr));
+    return chain_resume(c, sequence, fold_node(c, expr));
 }
 
 Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false)

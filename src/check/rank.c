@@ -25,6 +25,11 @@ static ConversionCost cost_of(Step step)
     return (ConversionCost)1 << (step * BITS_PER_STEP);
 }
 
+ConversionCost cost_rank(ConversionCost cost)
+{
+    return cost / cost_of(STEP_SPREAD);
+}
+
 ConversionCost cost_sum(ConversionCost a, ConversionCost b)
 {
     if (a == NO_CONVERSION || b == NO_CONVERSION)
@@ -191,15 +196,21 @@ static ConversionCost cost_down(ScalarKind common, ScalarKind to)
     return cost_of(changes_sign ? STEP_DOWN_TO_SIGNED : STEP_DOWN);
 }
 
+/* A conversion is better if it keeps the kind of number, then an integer's sign and whether its
+ * width is fixed, and then if it gives 32 bits. */
 static ConversionCost tie_breaker(ScalarKind from, ScalarKind to)
 {
     if (from == to)
         return 0;
-    ConversionCost cost = precision_of(to) == 32 ? 0 : cost_of(STEP_RESPELL);
-    if (family_of(from) != family_of(to))
-        return cost + cost_of(STEP_CHANGE_CLASS);
-    bool changes_sign = class_of(from) != class_of(to) && !scalar_kind_is_literal(from);
-    return changes_sign ? cost + cost_of(STEP_RESPELL) : cost;
+    uint32_t respellings = precision_of(to) != 32;
+    uint32_t class_changes = 0;
+    if (family_of(from) != family_of(to)) {
+        class_changes = to == SCALAR_BOOL ? 2 : 1;
+    } else if (family_of(to) == CLASS_SIGNED && !scalar_kind_is_literal(from)) {
+        respellings += class_of(from) != class_of(to) ? 2 : 0;
+        respellings += scalar_kind_is_relaxed(from) != scalar_kind_is_relaxed(to) ? 2 : 0;
+    }
+    return class_changes * cost_of(STEP_CHANGE_CLASS) + respellings * cost_of(STEP_RESPELL);
 }
 
 static ConversionCost scalar_cost(const Type *from, ScalarKind to)
@@ -280,7 +291,7 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     if (type_is_numeric(from) && type_is_numeric(to))
         return numeric_cost(c, from, to);
     if (type_is_family(from, FAMILY_CONSTANTS) && to->kind != TYPE_OBJECT)
-        return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_RESPELL));
+        return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_SPREAD));
     if (heap_element_fits(from, to))
         return cost_of(STEP_RESPELL);
     uint32_t distance = type_base_distance(from, to);

@@ -106,7 +106,7 @@ Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
 {
     const Type *type = type_with_scalar(c->context, expr->type, scalar);
     if (expr->kind == EXPR_CONSTANT)
-        return fold(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+        return fold_node(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
     if (expr->kind == EXPR_CONVERT)
         return convert_to(c, expr->unary.operand, type);
 

@@ -32,16 +32,6 @@ void check_lone_specifiers(Checker *c, const Declarator *d)
     }
 }
 
-Expr *check_fold(Checker *c, Expr *expr)
-{
-    const Scalar *values = expr->kind == EXPR_CONSTANT ? NULL : evaluate(c, expr);
-    if (!values)
-        return expr;
-    Expr *constant = expr_new(c, EXPR_CONSTANT, expr->loc, expr->type);
-    constant->values = values;
-    return constant;
-}
-
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
 {
     Variable *variable = NEW(c->context, Variable);
@@ -289,7 +279,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         variable->initializer = NULL;
     }
     if (variable->initializer && variable->storage == STORAGE_SPECIALIZATION)
-        variable->initializer = check_fold(c, variable->initializer);
+        variable->initializer = fold(c, variable->initializer);
     if (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED)
         check_private_variable(c, variable);
     check_builtin_variable(c, variable);
