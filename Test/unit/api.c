@@ -65,6 +65,7 @@ static void test_results(void)
     CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_AST, 0), " sin", 5));
     CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_IR, 0), "FMul", 5));
     CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_SPIRV, 0), "OpFMul", 5));
+    CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_SPIRV, HLSPV_ALL_MODULES), "OpFMul", 5));
     hlspv_destroy(job);
 }
 

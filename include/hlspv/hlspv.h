@@ -245,7 +245,7 @@ typedef struct hlspv_listing {
     size_t line_count; /* zero unless the text is the AST, IR, SPIR-V or explanation */
 } hlspv_listing;
 
-/* What hlspv_text gives for one module, traced to its source, as an editor would show it. */
+/* What hlspv_text gives, traced to its source, as an editor would show it. */
 HLSPV_API const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module);
 
 #ifdef __cplusplus

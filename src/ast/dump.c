@@ -343,6 +343,11 @@ static void dump_record(Dumper *d, const Type *type)
     text_format(d->text, "struct %s {", name_or_blank(record->name));
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
+        if (d->origins) { /* a line has one origin */
+            end_line(d);
+            begin_line(d, field->loc);
+            text_append_char(d->text, ' ');
+        }
         text_append_char(d->text, ' ');
         put_declarator(d, field->qualifiers, field->type, field->name);
         if (field->bit_width)

@@ -312,13 +312,17 @@ static bool can_describe(const hlspv_job *job, hlspv_text_kind kind, size_t inde
            (kind == HLSPV_TEXT_AST && job->compilations.items[last]->is_parsed);
 }
 
+static CompilationList chosen_stages(const Call *call)
+{
+    CompilationList all = call->job->compilations;
+    return call->count == HLSPV_ALL_MODULES ? all
+                                            : (CompilationList){all.items + call->count, 1, 1};
+}
+
 static void make_text(Context *context, void *data)
 {
     Call *call = data;
-    CompilationList compilations = call->job->compilations;
-    if (call->count != HLSPV_ALL_MODULES)
-        compilations = (CompilationList){compilations.items + call->count, 1, 1};
-    call->result = describe(context, compilations, call->kind);
+    call->result = describe(context, chosen_stages(call), call->kind);
 }
 
 const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module)
@@ -332,15 +336,14 @@ static void make_listing(Context *context, void *data)
 {
     Call *call = data;
     Words lines = {0};
-    const char *text =
-        describe_with_lines(call->job->compilations.items[call->count], call->kind, &lines);
+    const char *text = describe_with_lines(context, chosen_stages(call), call->kind, &lines);
     hlspv_listing listing = {text, lines.items, lines.count};
     call->result = arena_copy(context, &listing, sizeof listing);
 }
 
 const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module)
 {
-    if (module == HLSPV_ALL_MODULES || !can_describe(job, kind, module))
+    if (!can_describe(job, kind, module))
         return NULL;
     return guarded(make_listing, (Call){.job = job, .count = module, .kind = kind});
 }

@@ -44,7 +44,8 @@ void job_publish_diagnostics(hlspv_job *job);
 Modules modules_of(Context *context, CompilationList compilations);
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
 /* `lines` gets the line of the main file, or zero, that each line of the text is about. */
-const char *describe_with_lines(Compilation *compilation, hlspv_text_kind kind, Words *lines);
+const char *describe_with_lines(Context *context, CompilationList stages, hlspv_text_kind kind,
+                                Words *lines);
 /* The host header that is to have this path, which is null for standard output. */
 void describe_for_host(Context *context, CompilationList compilations, const char *path,
                        Text *text);

@@ -20,7 +20,7 @@ static void describe_interface(const Compilation *c, bool with_code, Text *text)
     interface_print_objects(c->collected.interface, text);
     if (with_code) {
         text_append(text, "\n== SPIR-V\n");
-        spirv_disassemble(c->context, &c->words, text, NULL);
+        spirv_disassemble(&c->words, text);
     }
 }
 
@@ -30,7 +30,7 @@ static void describe_one(const Compilation *c, hlspv_text_kind kind, Text *text)
     switch (kind) {
     case HLSPV_TEXT_AST: ast_dump(c->context, c->unit, text); break;
     case HLSPV_TEXT_IR: ir_print(lowered_module(c->lowerer), text, NULL); break;
-    case HLSPV_TEXT_SPIRV: spirv_disassemble(c->context, &c->words, text, NULL); break;
+    case HLSPV_TEXT_SPIRV: spirv_disassemble(&c->words, text); break;
     default: describe_interface(c, kind == HLSPV_TEXT_DUMP, text); break;
     }
 }
@@ -75,32 +75,53 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
     return text_string(&text);
 }
 
-/* A module knows its lines only if it is emitted again with them. */
-static void trace_spirv(Compilation *c, Text *text, Words *lines)
+/* Makes a line of a stage's main file out of each place from `first` on. */
+static void places_to_lines(const CompilationList *stages, Words *lines, uint32_t first)
 {
-    DebugOptions asked = c->options.debug;
-    c->options.debug.lines = true;
-    Words words = spirv_emit(lowered_module(c->lowerer), &(Words){0});
-    c->options.debug = asked;
-    spirv_disassemble(c->context, &words, text, lines);
+    for (uint32_t i = first; i < lines->count; i++) {
+        Position at = source_position(stages->items[0]->context, lines->items[i]);
+        lines->items[i] = 0;
+        VEC_FOR (j, stages) {
+            if (at.source && at.source->path == stages->items[j]->file.path)
+                lines->items[i] = at.line;
+        }
+    }
 }
 
-const char *describe_with_lines(Compilation *c, hlspv_text_kind kind, Words *lines)
+static void trace_one(Compilation *c, hlspv_text_kind kind, Text *text, Words *lines)
 {
-    Context *context = c->context;
-    Text text = {.context = context};
-    Modules modules = modules_of(context, (CompilationList){&c, 1, 1});
-    context->options = &c->options;
-    switch (kind) {
-    case HLSPV_TEXT_AST: ast_dump_with_origins(context, c->unit, &text, lines); break;
-    case HLSPV_TEXT_IR: ir_print(lowered_module(c->lowerer), &text, lines); break;
-    case HLSPV_TEXT_EXPLANATION: explain_text(context, &modules, &text, lines); break;
-    case HLSPV_TEXT_SPIRV: trace_spirv(c, &text, lines); return text_string(&text);
-    default: return describe(context, (CompilationList){&c, 1, 1}, kind);
+    uint32_t first = lines->count;
+    c->context->options = &c->options;
+    if (kind == HLSPV_TEXT_SPIRV) {
+        TracedModule module = spirv_emit_traced(lowered_module(c->lowerer));
+        spirv_disassemble_traced(&module, c->file.path, text, lines);
+        return;
     }
-    VEC_FOR (i, lines) {
-        Position at = source_position(context, lines->items[i]);
-        lines->items[i] = at.source && at.source->path == c->file.path ? at.line : 0;
+    if (kind == HLSPV_TEXT_AST)
+        ast_dump_with_origins(c->context, c->unit, text, lines);
+    else
+        ir_print(lowered_module(c->lowerer), text, lines);
+    places_to_lines(&(CompilationList){&c, 1, 1}, lines, first);
+}
+
+const char *describe_with_lines(Context *context, CompilationList stages, hlspv_text_kind kind,
+                                Words *lines)
+{
+    Text text = {.context = context};
+    if (kind == HLSPV_TEXT_EXPLANATION) {
+        Modules modules = modules_of(context, stages);
+        explain_text(context, &modules, &text, lines);
+        places_to_lines(&stages, lines, 0);
+    } else if (kind == HLSPV_TEXT_AST || kind == HLSPV_TEXT_IR || kind == HLSPV_TEXT_SPIRV) {
+        VEC_FOR (i, &stages) {
+            if (i) {
+                text_append_char(&text, '\n');
+                VEC_PUSH(context, lines, 0);
+            }
+            trace_one(stages.items[i], kind, &text, lines);
+        }
+    } else {
+        return describe(context, stages, kind);
     }
     return text_string(&text);
 }

@@ -52,6 +52,7 @@ typedef VEC(IrDecoration) IrDecorations;
 typedef struct {
     const IrType *type;
     const Name *name;
+    Loc loc; /* of the author's field, if there is one */
     IrDecorations decorations;
 } IrMember;
 
@@ -204,3 +205,8 @@ const char *ir_broken_type_rule(const IrInst *inst);
 void ir_verify(const IrModule *module, const IrFunction *function);
 /* Verifies every function, unless assertions are off. */
 void ir_verify_module(const IrModule *module);
+
+typedef VEC(const IrType *) IrTypeList;
+
+/* The structs that the module's live globals are made of, the inner ones first. */
+IrTypeList ir_structs_of_globals(const IrModule *module);

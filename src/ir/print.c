@@ -177,9 +177,27 @@ static void print_function(Printer *p, const IrFunction *function)
         print_inst(p, inst, 1);
 }
 
+static void print_struct(Printer *p, const IrType *type)
+{
+    text_append(p->text, "struct ");
+    print_type(p, type);
+    end_line(p, NO_LOC);
+    for (uint32_t i = 0; i < type->count; i++) {
+        const IrMember *member = &type->members[i];
+        text_format(p->text, "  %u%s%s: ", i, member->name ? "." : "",
+                    member->name ? member->name->text : "");
+        print_type(p, member->type);
+        end_line(p, member->loc);
+    }
+}
+
 void ir_print(const IrModule *module, Text *text, Words *locs)
 {
     Printer p = {text, locs, NEW_ARRAY(module->context, uint32_t, module->inst_count), 0};
+    /* A traced listing has a line for each member, so that its declaration has one to light. */
+    IrTypeList structs = locs ? ir_structs_of_globals(module) : (IrTypeList){0};
+    VEC_FOR (i, &structs)
+        print_struct(&p, structs.items[i]);
     VEC_FOR (i, &module->globals) {
         if (module->globals.items[i]->flags & (IR_LIVE | IR_KEEP))
             print_inst(&p, module->globals.items[i], 0);

@@ -179,3 +179,27 @@ uint32_t ir_component_count(const IrType *scalar_or_vector)
 {
     return scalar_or_vector->op == SpvOpTypeVector ? scalar_or_vector->count : 1;
 }
+
+static void find_structs(Context *context, const IrType *type, BitSet *seen, IrTypeList *found)
+{
+    if (!type || type->is_inline || bitset_has(seen, type->id))
+        return;
+    bitset_add(context, seen, type->id);
+    find_structs(context, type->element, seen, found);
+    if (type->op != SpvOpTypeStruct)
+        return;
+    for (uint32_t i = 0; i < type->count; i++)
+        find_structs(context, type->members[i].type, seen, found);
+    VEC_PUSH(context, found, type);
+}
+
+IrTypeList ir_structs_of_globals(const IrModule *module)
+{
+    BitSet seen = {0};
+    IrTypeList found = {0};
+    VEC_FOR (i, &module->globals) {
+        if (module->globals.items[i]->flags & (IR_LIVE | IR_KEEP))
+            find_structs(module->context, module->globals.items[i]->type, &seen, &found);
+    }
+    return found;
+}

@@ -98,6 +98,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
                                    ? ir_scalar_type(l->module, stored_format(field->type))
                                    : lower_type(l, field->type);
         ir_set_member(result, field->slot, member, member_name(l, record, i));
+        result->members[field->slot].loc = field->loc;
         if (!field->bit_width)
             state_precision(l, &result->members[field->slot], field->type);
         decorate_as_written(l, &result->members[field->slot], field);
@@ -188,6 +189,7 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         const LayoutField *stored = &layout->fields[i];
         if (!stored->layout || !opens_slot(record, i))
             continue;
+        type->members[members[i]].loc = field->loc;
         decorate_as_written(l, &type->members[members[i]], field);
         lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,
                                 stored->offset.value);

@@ -135,24 +135,57 @@ static void print_instruction(const Printer *p, const GrammarRow *row)
     text_append_char(p->text, '\n');
 }
 
+typedef struct {
+    const Declared *declared;
+    const char *path;
+    Words *lines;
+} Trace;
+
 /* Notes the line of each line of text from `start` on. */
-static void record_lines(const Printer *p, uint32_t start, uint32_t line, Words *lines)
+static void record_lines(const Printer *p, uint32_t start, uint32_t line, const Trace *trace)
 {
-    for (uint32_t i = start; lines && i < p->text->length; i++) {
+    for (uint32_t i = start; trace && i < p->text->length; i++) {
         if (p->text->bytes[i] == '\n')
-            VEC_PUSH(p->context, lines, line);
+            VEC_PUSH(p->context, trace->lines, line);
     }
 }
 
-void spirv_disassemble(Context *context, const Words *words, Text *text, Words *lines)
+/* Where the global or the member was declared that an instruction defines, names or decorates. */
+static Loc declared_at(const Declared *declared, const uint32_t *in)
 {
-    Printer p = {context, id_table(context, words), text, NULL};
+    switch (instruction_op(in)) {
+    case SpvOpVariable:
+    case SpvOpSpecConstant:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse: return declared[in[2]].loc;
+    case SpvOpName:
+    case SpvOpDecorate:
+    case SpvOpDecorateString: return declared[in[1]].loc;
+    case SpvOpMemberName:
+    case SpvOpMemberDecorate:
+        return declared[in[1]].type ? declared[in[1]].type->members[in[2]].loc : NO_LOC;
+    default: return NO_LOC;
+    }
+}
+
+static uint32_t line_of(const Printer *p, const Trace *trace, uint32_t current_line)
+{
+    Position at =
+        source_position(p->context, trace ? declared_at(trace->declared, p->instruction) : NO_LOC);
+    if (!at.source)
+        return current_line;
+    return at.source->path == trace->path ? at.line : 0;
+}
+
+static void print_module(const Words *words, Text *text, const Trace *trace)
+{
+    Printer p = {text->context, id_table(text->context, words), text, NULL};
     uint32_t start = text->length;
     uint32_t main_file = 0;
     uint32_t line = 0;
     bool in_block = false;
     text_format(text, "; SPIR-V %u.%u\n", words->items[1] >> 16, words->items[1] >> 8 & 0xFF);
-    record_lines(&p, start, 0, lines);
+    record_lines(&p, start, 0, trace);
 
     for (const uint32_t *in = words->items + MODULE_HEADER_WORDS; in < words->items + words->count;
          in += instruction_length(in)) {
@@ -165,14 +198,25 @@ void spirv_disassemble(Context *context, const Words *words, Text *text, Words *
             in_block = false;
             line = 0;
         }
-        if (op == SpvOpLine && lines)
+        if (op == SpvOpLine && trace)
             continue;
 
         start = text->length;
         p.instruction = in;
         text_append(text, op == SpvOpFunction ? "\n" : in_block ? "    " : "");
         print_instruction(&p, grammar_find(OPERAND_Op, op));
-        record_lines(&p, start, line, lines);
+        record_lines(&p, start, line_of(&p, trace, line), trace);
         in_block |= op == SpvOpLabel;
     }
+}
+
+void spirv_disassemble(const Words *words, Text *text)
+{
+    print_module(words, text, NULL);
+}
+
+void spirv_disassemble_traced(const TracedModule *module, const char *path, Text *text,
+                              Words *lines)
+{
+    print_module(&module->words, text, &(Trace){module->declared, path, lines});
 }

@@ -2,9 +2,11 @@
  * stands, so that a small edit to a shader gives a small diff. */
 #pragma once
 
-#include "base/context.h"
+#include "spirv/emit.h"
 
-/* The words are spirv_emit's. Unless null, `lines` gets for each line of text the line of the
- * main source file that it came from, or zero; these come from OpLine, which is then not printed.
- */
-void spirv_disassemble(Context *context, const Words *words, Text *text, Words *lines);
+/* The words are spirv_emit's. */
+void spirv_disassemble(const Words *words, Text *text);
+/* Prints no OpLine. In its place, `lines` gets for each line of text the line of the file at `path`
+ * that it came from, or zero. */
+void spirv_disassemble_traced(const TracedModule *module, const char *path, Text *text,
+                              Words *lines);

@@ -73,16 +73,20 @@ static Words join_sections(Emitter *e)
     return words;
 }
 
-Words spirv_emit(const IrModule *module, Words *implied)
+static Emitter new_emitter(const IrModule *module)
 {
     Context *context = module->context;
-    Emitter emitter = {.context = context,
-                       .options = context->options,
-                       .module = module,
-                       .bound = 1,
-                       .ids = NEW_ARRAY(context, Id, module->inst_count),
-                       .type_ids = NEW_ARRAY(context, Id, module->type_count)};
-    Emitter *e = &emitter;
+    return (Emitter){.context = context,
+                     .options = context->options,
+                     .module = module,
+                     .bound = 1,
+                     .ids = NEW_ARRAY(context, Id, module->inst_count),
+                     .type_ids = NEW_ARRAY(context, Id, module->type_count)};
+}
+
+static void emit_module(Emitter *e)
+{
+    const IrModule *module = e->module;
     require_capability(e, SpvCapabilityShader);
     if (!module->entries.count)
         require_capability(e, SpvCapabilityLinkage);
@@ -99,6 +103,29 @@ Words spirv_emit(const IrModule *module, Words *implied)
         require_remaining_builtins(e);
     emit_memory_model(e);
     emit_capabilities(e);
-    *implied = implied_capabilities(e);
-    return join_sections(e);
+}
+
+Words spirv_emit(const IrModule *module, Words *implied)
+{
+    Emitter e = new_emitter(module);
+    emit_module(&e);
+    *implied = implied_capabilities(&e);
+    return join_sections(&e);
+}
+
+TracedModule spirv_emit_traced(const IrModule *module)
+{
+    Options with_lines = *module->context->options;
+    with_lines.debug.lines = true;
+    Emitter e = new_emitter(module);
+    e.options = &with_lines;
+    emit_module(&e);
+
+    Declared *declared = NEW_ARRAY(e.context, Declared, e.bound);
+    VEC_FOR (i, &module->globals)
+        declared[e.ids[module->globals.items[i]->id]].loc = module->globals.items[i]->loc;
+    IrTypeList structs = ir_structs_of_globals(module);
+    VEC_FOR (i, &structs)
+        declared[e.type_ids[structs.items[i]->id]].type = structs.items[i];
+    return (TracedModule){join_sections(&e), declared};
 }
