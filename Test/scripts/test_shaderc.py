@@ -65,6 +65,7 @@ class Shaderc(unittest.TestCase):
         self.assertIn("OpLine", self.text("debug"))
         self.assertIn("2.75", self.text("macros"))
         self.assertIn("3.5", self.text("included"))
+        self.assertIn("%float 42", self.text("namesake"))
 
     def test_texts(self):
         self.assertIn("OpEntryPoint Vertex", (self.ours / "assembly.txt").read_text())

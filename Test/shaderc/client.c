@@ -169,6 +169,12 @@ static shaderc_include_result *resolve(void *user, const char *name, int type, c
         path = "pack/outer.h", text = "#include <inner.h>\n";
     else if (strcmp(name, "inner.h") == 0)
         path = "pack/system/inner.h", text = "static const float gain = 3.5;\n";
+    else if (strcmp(name, "left.h") == 0 || strcmp(name, "right.h") == 0)
+        path = name, text = "#include \"part\"\n";
+    else if (strcmp(name, "part") == 0)
+        path = "part", text = includer[0] == 'l' ? "#define LEFT 2\n" : "#define RIGHT 3\n";
+    else if (strcmp(name, "namesake") == 0)
+        path = "namesake", text = "#define OWN 7\n";
     shaderc_include_result *include = malloc(sizeof *include);
     *include = (shaderc_include_result){path, strlen(path), text, strlen(text), NULL};
     ++*(int *)user;
@@ -189,6 +195,11 @@ static void try_includes(void)
     compile_pixel("included", source);
     shaderc_compile_options_set_include_callbacks(options, resolve, release, &held);
     compile_pixel("absent", "#include \"absent.h\"\n");
+    shaderc_compile_options_set_include_callbacks(options, resolve, release, &held);
+    compile_pixel("namesake", "#include \"left.h\"\n#include \"right.h\"\n#include \"namesake\"\n"
+                              "float4 PS() : SV_Target { return LEFT * RIGHT * OWN; }\n");
+    compile("stage-in-a-comment", shaderc_glsl_default_fragment_shader,
+            "// #pragma shader_stage(vertex)\nfloat4 PS() : SV_Target { return 1; }\n");
     compile_pixel("no-resolver", source);
     printf("%d includes are not released\n", held);
 }

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 
+from dxcompiler import shaders
 from harness.command import CommandTest
 from harness.compiler import BUILD, ROOT, succeed, validate
 
@@ -58,11 +59,50 @@ class Wine(CommandTest):
         self.succeed("batch", "表.list")
         self.assertEqual([path.stat().st_mtime_ns for path in modules], times)
 
+    def test_a_long_path(self):
+        folder = "/".join(["long " * 18 + "name"] * 4)
+        self.write(f"{folder}/a.frag", '#include "B.h"')
+        self.write(f"{folder}/b.h", "float4 main() : SV_Target { return 1; }")
+        for _ in range(2):
+            self.succeed(f"{folder}/a.frag", "-Fo", f"{folder}/a.spv")
+        validate(self.read(f"{folder}/a.spv"))
+
+    def test_a_hard_link_is_kept(self):
+        (self.folder / "other").hardlink_to(self.write("a.spv", "old" * 1000))
+        self.succeed("-DGAIN=1", f"{FOLDER}/光.frag", "-Fo", "a.spv")
+        validate(self.read("other"))
+
+    def test_dxil_goes_to_the_command_that_is_named(self):
+        self.write(
+            "other.c",
+            "#include <stdio.h>\n"
+            'int main(int n, char **a) { while (*++a) printf("<%s>", *a); return 7; }',
+        )
+        succeed("x86_64-w64-mingw32-gcc", "other.c", "-o", "the other.exe", cwd=self.folder)
+        arguments = ["-Tps_6_0", "a b\\", '\\"q"', ""]
+        environment = os.environ | {"HLSPV_DXC": "the other.exe"}
+        said = self.refuse(7, ["dxc", *arguments], env=environment)
+        self.assertEqual(said, "".join(f"<{argument}>" for argument in arguments))
+
+    def test_the_callers_of_dxcompiler(self):
+        shaders.fill(self)
+        shutil.copy(BUILD / "dxc/dxcompiler.dll", self.folder)
+        compiler, sources = "x86_64-w64-mingw32-gcc", ROOT / "Test/dxcompiler"
+        succeed(compiler, sources / "client.c", "-o", self.folder / "client.exe")
+        succeed(compiler, "-shared", sources / "other_dxc.c", "-o", self.folder / "other.dll")
+        other = "Z:" + str(self.folder / "other.dll").replace("/", "\\")
+        for mode, named in [([], ""), (["passing"], other), (["unloadable"], "dxcompiler.dll")]:
+            environment = os.environ | {"HLSPV_DXCOMPILER": named}
+            result = super().hlspv(
+                "client.exe", "dxcompiler.dll", *mode, program="wine", env=environment
+            )
+            self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_it_needs_only_what_windows_has(self):
-        for name in ["hlspv.exe", "libhlspv.dll"]:
+        for name in ["hlspv.exe", "libhlspv.dll", "dxc/dxcompiler.dll"]:
             headers = succeed("x86_64-w64-mingw32-objdump", "-p", BUILD / name).decode().lower()
             needed = set(re.findall(r"dll name: (\S+)", headers))
-            self.assertLessEqual(needed, {"kernel32.dll", "shell32.dll", "msvcrt.dll"})
+            self.assertLessEqual(needed, {"kernel32.dll", "shell32.dll", "ole32.dll", "msvcrt.dll"})
 
     def test_programs_link_the_libraries(self):
         example = re.search(r"```c\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[1]
