@@ -12,32 +12,32 @@ enum { MOST_STEPS = 256 };
 typedef struct {
     IrInst *inst;
     IrRegion *region;
-} Site;
+} Placed;
 
 typedef struct {
     Lowerer *l;
-    VEC(Site) samples;
-    VEC(Site) reads; /* what loads an Input variable, or points into one */
-    Map varyings;    /* from a variable to its Varying */
+    VEC(Placed) samples;
+    VEC(Placed) reads; /* what loads an Input variable, or points into one */
+    Map varyings;      /* from a variable to its Varying */
     IrBuilder builder;
     const IrInst *sample; /* the one being resolved */
     uint32_t steps;
-} Resolver;
+} InputTracer;
 
-static void find_sites(Resolver *r, IrRegion *body)
+static void find_sites(InputTracer *r, IrRegion *body)
 {
     IR_WALK (at, r->l->module, body) {
         IrInst *inst = at.inst;
         if (ir_is(inst, OP_SAMPLES_INPUT))
-            VEC_PUSH(r->l->context, &r->samples, (Site){inst, at.region});
+            VEC_PUSH(r->l->context, &r->samples, (Placed){inst, at.region});
         else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
                  map_get(&r->varyings, inst->args[0]))
-            VEC_PUSH(r->l->context, &r->reads, (Site){inst, at.region});
+            VEC_PUSH(r->l->context, &r->reads, (Placed){inst, at.region});
     }
 }
 
 /* As in DXC, one GetAttributeAtVertex makes every 'nointerpolation' input an array of the three. */
-static void widen_inputs(const Resolver *r, const Wrapper *wrapper)
+static void widen_inputs(const InputTracer *r, const Wrapper *wrapper)
 {
     IrModule *m = r->l->module;
     VEC_FOR (i, &wrapper->origin->entry->varyings) {
@@ -54,7 +54,7 @@ static void widen_inputs(const Resolver *r, const Wrapper *wrapper)
     }
 }
 
-static IrInst *pointer_at_vertex(Resolver *r, IrInst *pointer)
+static IrInst *pointer_at_vertex(InputTracer *r, IrInst *pointer)
 {
     if (pointer->op == SpvOpVariable)
         return ir_access(&r->builder, pointer, r->sample->args[1]);
@@ -64,7 +64,7 @@ static IrInst *pointer_at_vertex(Resolver *r, IrInst *pointer)
     return result;
 }
 
-static IrInst *interpolate(Resolver *r, IrInst *pointer)
+static IrInst *interpolate(InputTracer *r, IrInst *pointer)
 {
     IrBuilder *b = &r->builder;
     const IrType *type = pointer->type->element;
@@ -86,7 +86,7 @@ static bool is_float_input(const IrInst *pointer)
 }
 
 /* There is no Varying for a built-in that inline SPIR-V declares. */
-static IrInst *redo_load(Resolver *r, IrInst *load)
+static IrInst *redo_load(InputTracer *r, IrInst *load)
 {
     IrInst *pointer = load->args[0];
     const Varying *varying = map_get(&r->varyings, ir_pointer_root(pointer));
@@ -101,7 +101,7 @@ static IrInst *redo_load(Resolver *r, IrInst *load)
 }
 
 /* Null if the value is not just some inputs, rearranged. */
-static IrInst *redo(Resolver *r, IrInst *value)
+static IrInst *redo(InputTracer *r, IrInst *value)
 {
     if (++r->steps > MOST_STEPS)
         return NULL;
@@ -130,7 +130,7 @@ static IrInst *redo(Resolver *r, IrInst *value)
     return ir_emit(&r->builder, value->op, value->type, value->arg_count, operands);
 }
 
-static void resolve_sample(Resolver *r, Site site)
+static void resolve_sample(InputTracer *r, Placed site)
 {
     Context *context = r->l->context;
     bool is_at_vertex = site.inst->op == IR_AT_VERTEX;
@@ -151,7 +151,7 @@ static void resolve_sample(Resolver *r, Site site)
 
 static void resolve_entry(Lowerer *l, const Wrapper *wrapper)
 {
-    Resolver r = {.l = l};
+    InputTracer r = {.l = l};
     const VaryingList *varyings = &wrapper->origin->entry->varyings;
     VEC_FOR (i, varyings) {
         if (!varying_is_output(varyings->items[i]))

@@ -9,7 +9,7 @@
 typedef struct {
     Lowerer *l;
     Map searched; /* the functions that touch no view */
-} Search;
+} ViewSearch;
 
 static bool is_ordered_view(const Lowerer *l, const IrInst *value)
 {
@@ -18,9 +18,9 @@ static bool is_ordered_view(const Lowerer *l, const IrInst *value)
     return type && type->kind == TYPE_OBJECT && object_info(type->object)->traits & TRAIT_ORDERED;
 }
 
-static IrInst *first_to_touch(Search *s, const IrRegion *region);
+static IrInst *first_to_touch(ViewSearch *s, const IrRegion *region);
 
-static bool function_touches(Search *s, const IrFunction *function)
+static bool function_touches(ViewSearch *s, const IrFunction *function)
 {
     if (map_get(&s->searched, function))
         return false;
@@ -28,7 +28,7 @@ static bool function_touches(Search *s, const IrFunction *function)
     return first_to_touch(s, &function->body) != NULL;
 }
 
-static bool touches(Search *s, const IrInst *inst)
+static bool touches(ViewSearch *s, const IrInst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const IrInst *argument = inst->args[i];
@@ -44,7 +44,7 @@ static bool touches(Search *s, const IrInst *inst)
     return false;
 }
 
-static IrInst *first_to_touch(Search *s, const IrRegion *region)
+static IrInst *first_to_touch(ViewSearch *s, const IrRegion *region)
 {
     IR_FOR (inst, region) {
         if (touches(s, inst))
@@ -95,7 +95,7 @@ static void insert(Lowerer *l, IrRegion *region, IrInst *before, SpvOp op)
 static void interlock_entry(Lowerer *l, Entry *entry, IrEntry *ir_entry)
 {
     IrRegion *body = &ir_entry->function->body;
-    IrInst *first = first_to_touch(&(Search){.l = l}, body);
+    IrInst *first = first_to_touch(&(ViewSearch){.l = l}, body);
     if (!first)
         return;
     if (entry->stage != STAGE_PIXEL) {

@@ -181,7 +181,7 @@ static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
     Annotations *merged = NEW(c->context, Annotations);
     if (later)
         *merged = *later;
-    merged->attributes.capacity = merged->attributes.count;
+    VEC_COPY(c->context, &merged->attributes);
     VEC_FOR (i, &earlier->attributes) {
         if (!attribute_find(later, earlier->attributes.items[i].kind))
             VEC_PUSH(c->context, &merged->attributes, earlier->attributes.items[i]);

@@ -126,7 +126,7 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
     if (!first.count || first.items == second.items)
         return first.count > second.count ? first : second;
     FunctionList joined = first;
-    joined.capacity = joined.count; /* so that growing it makes a copy */
+    VEC_COPY(c->context, &joined);
     c->join_count++;
     VEC_FOR (i, &first)
         first.items[i]->state->last_join = c->join_count;

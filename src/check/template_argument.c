@@ -28,9 +28,7 @@ bool arguments_equal(TemplateArguments first, TemplateArguments second)
 
 TemplateArguments arguments_copy(Checker *c, TemplateArguments arguments)
 {
-    arguments.items =
-        arena_copy(c->context, arguments.items, arguments.count * sizeof *arguments.items);
-    arguments.capacity = arguments.count;
+    VEC_COPY(c->context, &arguments);
     return arguments;
 }
 

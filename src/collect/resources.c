@@ -378,6 +378,7 @@ static Resource *new_block(const ResourceCollector *c, const Name *name, Loc loc
 {
     Resource *block = new_resource(c->context, name, loc, type_new_struct(c->context, name, loc));
     block->origin = origin;
+    block->type->record->is_globals = origin == ORIGIN_GLOBALS;
     block->reg.kind = 'b';
     return block;
 }

@@ -393,8 +393,7 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
 
     /* Loose globals go after all that have a register; other members follow their neighbours. */
     uint32_t stated_end = place_stated(layouts, key, fields);
-    bool is_globals = record->name && record->name->text[0] == '$';
-    uint32_t end = place_rest(layouts, key, fields, is_globals ? stated_end : 0);
+    uint32_t end = place_rest(layouts, key, fields, record->is_globals ? stated_end : 0);
     if (stated_end || has(key, OPEN_ARRAYS))
         settle_neighbours(layouts, layout, key, fields);
 

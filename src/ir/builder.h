@@ -9,9 +9,11 @@ typedef struct {
     IrFunction *function;
     IrRegion *region;
     IrInst *before; /* where in the region to insert; null for its end */
-    Loc loc;        /* these three are given to each instruction built */
+    /* Given to each instruction that is built. */
+    Loc loc;
     uint32_t scope;
     uint16_t flags;
+
     uint16_t depth; /* of the open constructs */
 } IrBuilder;
 
@@ -22,9 +24,10 @@ IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, I
  * unused. */
 IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message);
 
-/* HLSL's operators on scalars and vectors of one type; the type chooses the opcode. A shift's
- * count may have another format, and is taken modulo the width. */
+/* One of HLSL's unary operators, on a scalar or a vector; the type chooses the opcode. */
 IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
+/* One of HLSL's binary operators, on scalars or vectors of one type. A shift's count may have
+ * another format, and is taken modulo the width. */
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
 /* Converts each component of a scalar or vector by value, to and from bool too. */
 IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
@@ -35,12 +38,17 @@ IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_f
 /* A copy of an index into descriptors, marked as differing between invocations. */
 IrInst *ir_non_uniform(IrBuilder *b, IrInst *index);
 
-/* These treat a scalar as a vector of one. A vector may be constructed of shorter vectors. */
+/* A vector may be constructed of shorter vectors. */
 IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *const *parts);
+/* The scalar itself if the count is 1. */
 IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count);
+/* A scalar is its own only part. */
 IrInst *ir_extract(IrBuilder *b, IrInst *composite, uint32_t index);
+/* Of a scalar, the result is `part`. */
 IrInst *ir_insert(IrBuilder *b, IrInst *composite, uint32_t index, IrInst *part);
+/* Takes a scalar as a vector of one. */
 IrInst *ir_swizzle(IrBuilder *b, IrInst *vector, uint32_t count, const uint8_t *components);
+/* The swizzle of `count` components in a row. */
 IrInst *ir_slice(IrBuilder *b, IrInst *vector, uint32_t start, uint32_t count);
 
 /* A variable of the function, undefined until it is stored to. The name may be null. */

@@ -165,7 +165,7 @@ static void fold_indices(IrModule *m, IrInst *chain)
     }
 }
 
-static IrInst *fold(IrModule *m, IrInst *inst)
+static IrInst *fold_by_traits(IrModule *m, IrInst *inst)
 {
     if (inst->op == SpvOpAccessChain)
         fold_indices(m, inst);
@@ -180,13 +180,13 @@ static IrInst *fold(IrModule *m, IrInst *inst)
     return value ? value : fold_identity(m, inst);
 }
 
-/* The x of `x / y * y`, or null. */
+/* The constant c of `c / y * y`, which spares a division, or null. */
 static IrInst *without_divisor(const IrInst *product)
 {
     for (uint32_t side = 0; side < 2; side++) {
         const IrInst *quotient = product->args[side];
-        if (quotient->op == SpvOpFDiv && !(quotient->flags & IR_PRECISE) &&
-            quotient->args[1] == product->args[1 - side])
+        if (quotient->op == SpvOpFDiv && ir_is_constant(quotient->args[0]) &&
+            !(quotient->flags & IR_PRECISE) && quotient->args[1] == product->args[1 - side])
             return quotient->args[0];
     }
     return NULL;
@@ -207,7 +207,7 @@ IrInst *ir_fold(IrModule *m, IrInst *inst)
     /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
     if (!inst->type || inst->type->is_inline || (inst->details && inst->details->decorations.count))
         return inst;
-    IrInst *value = fold(m, inst);
+    IrInst *value = fold_by_traits(m, inst);
     if (!value || value->type != inst->type)
         return inst;
     if (inst->flags & IR_PRECISE && !ir_is_placeless(value))

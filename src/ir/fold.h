@@ -11,7 +11,7 @@ IrInst *ir_fold(IrModule *m, IrInst *inst);
  * value is not `precise`. So it is for after the pass that finds what is. */
 IrInst *ir_fold_loosely(IrModule *m, IrInst *inst);
 
-/* The parts of ir_fold, each in the file of its name. They return null where it would return the
- * instruction. */
+/* The part of ir_fold that computes constants. Null where that would return the instruction. */
 IrInst *ir_fold_constants(IrModule *m, IrInst *inst);
+/* The part of ir_fold for OP_COMPOSITE. Null where that would return the instruction. */
 IrInst *ir_fold_composites(IrModule *m, IrInst *inst);

@@ -87,11 +87,11 @@ static IrInst *with_element(Lowerer *l, IrInst *value, const Type *type, IrInst 
 typedef struct {
     Place whole;
     uint32_t field;
-} Part;
+} PartOfWhole;
 
 static IrInst *load_part(Lowerer *l, const Place *place)
 {
-    const Part *part = place->data;
+    const PartOfWhole *part = place->data;
     IrInst *whole = place_load(l, &part->whole);
     if (place->value)
         return value_index(l, whole, part->whole.type, place->value);
@@ -100,7 +100,7 @@ static IrInst *load_part(Lowerer *l, const Place *place)
 
 static void store_part(Lowerer *l, const Place *place, IrInst *value)
 {
-    const Part *part = place->data;
+    const PartOfWhole *part = place->data;
     const Type *type = part->whole.type;
     if (!place->value) {
         value = with_member(l, place_load(l, &part->whole),
@@ -113,24 +113,25 @@ static void store_part(Lowerer *l, const Place *place, IrInst *value)
 
 static IrInst *pointer_to_part(Lowerer *l, const Place *place)
 {
-    const Part *part = place->data;
+    const PartOfWhole *part = place->data;
     return is_own_part(part->whole.type) ? place_pointer(l, &part->whole) : NULL;
 }
 
 static const PlaceKind PART = {load_part, store_part, NULL, NULL, pointer_to_part};
 
-static Place new_part(Lowerer *l, const Type *type, Part part, IrInst *index)
+static Place new_part(Lowerer *l, const Type *type, PartOfWhole part, IrInst *index)
 {
-    const Part *data = arena_copy(l->context, &part, sizeof part);
+    const PartOfWhole *data = arena_copy(l->context, &part, sizeof part);
     return (Place){.kind = &PART, .type = type, .value = index, .data = data};
 }
 
 Place part_member(Lowerer *l, const Place *whole, uint32_t field)
 {
-    return new_part(l, whole->type->record->fields.items[field].type, (Part){*whole, field}, NULL);
+    return new_part(l, whole->type->record->fields.items[field].type, (PartOfWhole){*whole, field},
+                    NULL);
 }
 
 Place part_index(Lowerer *l, const Place *whole, IrInst *index)
 {
-    return new_part(l, type_indexed(l->context, whole->type), (Part){*whole, 0}, index);
+    return new_part(l, type_indexed(l->context, whole->type), (PartOfWhole){*whole, 0}, index);
 }

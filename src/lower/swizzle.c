@@ -67,11 +67,11 @@ Place place_gather(Lowerer *l, const Type *type, const Place *components)
 typedef struct {
     Place vector;
     const uint8_t *components;
-} Swizzle;
+} Swizzled;
 
 static IrInst *load_swizzle(Lowerer *l, const Place *place)
 {
-    const Swizzle *swizzle = place->data;
+    const Swizzled *swizzle = place->data;
     return ir_swizzle(&l->builder, place_load(l, &swizzle->vector), place->type->columns,
                       swizzle->components);
 }
@@ -85,7 +85,7 @@ static Place component(Lowerer *l, const Place *vector, uint32_t index)
 
 static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
 {
-    const Swizzle *swizzle = place->data;
+    const Swizzled *swizzle = place->data;
     const Place *vector = &swizzle->vector;
     uint32_t count = place->type->columns;
     uint32_t width = vector->type->columns;
@@ -111,7 +111,7 @@ static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
 static Place index_swizzle(Lowerer *l, const Place *place, IrInst *index)
 {
     IrBuilder *b = &l->builder;
-    const Swizzle *swizzle = place->data;
+    const Swizzled *swizzle = place->data;
     if (swizzle->vector.type->kind != TYPE_VECTOR)
         return swizzle->vector;
     uint32_t table = 0;
@@ -150,7 +150,7 @@ Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle)
         return place_of_value(ir_swizzle(&l->builder, base->value, count, components),
                               swizzle->type);
 
-    Swizzle *data = NEW(l->context, Swizzle);
-    *data = (Swizzle){*base, components};
+    Swizzled *data = NEW(l->context, Swizzled);
+    *data = (Swizzled){*base, components};
     return place_within(base, (Place){.kind = &SWIZZLE, .type = swizzle->type, .data = data});
 }

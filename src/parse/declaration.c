@@ -128,7 +128,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 {
     Checker *c = p->checker;
     bool is_field = check_inside(c) == INSIDE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
-    d.notes.attributes.capacity = d.notes.attributes.count; /* so that growing it makes a copy */
+    VEC_COPY(p->context, &d.notes.attributes);
     if (!is_field || !at(p, TOKEN_COLON))
         parse_declared_name(p, &d);
     check_begin_declarator(c, &d);

@@ -13,16 +13,17 @@ enum { ARGUMENTS_FOR_EACH_INSTRUCTION = 16 };
 
 typedef struct Nest Nest;
 
+/* A region, where it stands. */
 typedef struct {
     IrRegion *region;
     Nest *nest; /* null for the function's body */
     uint32_t start;
-} Scope;
+} Stretch;
 
 /* An instruction, where it stands. */
 typedef struct Site {
     IrInst *inst;
-    const Scope *scope;
+    const Stretch *stretch;
     uint32_t position;
     struct Site *next; /* in its list, which runs backwards */
 } Site;
@@ -51,11 +52,11 @@ typedef struct {
     Site *loads, *stores;
     uint32_t store_count;
     bool escapes;
-} Variable;
+} Accesses;
 
 typedef struct {
     IrModule *module;
-    Table table; /* a local's Variable, a construct's Nest */
+    Table table; /* a local's Accesses, a construct's Nest */
     uint32_t position, argument_count;
     VEC(Jump *) jumps;
     /* These are for the variable being promoted. */
@@ -74,7 +75,7 @@ static Jump *add_jump(Promoter *p, Join *join, Site site)
     return jump;
 }
 
-static void note_use(Promoter *p, Variable *variable, Site site, uint32_t arg)
+static void note_use(Promoter *p, Accesses *variable, Site site, uint32_t arg)
 {
     bool is_store = site.inst->op == SpvOpStore;
     if (arg || !(is_store || site.inst->op == SpvOpLoad)) {
@@ -101,10 +102,10 @@ static void survey_construct(Promoter *p, Site site)
 
 static void survey(Promoter *p, IrRegion *region, Nest *nest)
 {
-    Scope *scope = NEW(p->module->context, Scope);
-    *scope = (Scope){region, nest, ++p->position};
+    Stretch *stretch = NEW(p->module->context, Stretch);
+    *stretch = (Stretch){region, nest, ++p->position};
     IR_FOR (inst, region) {
-        Site site = {inst, scope, ++p->position, NULL};
+        Site site = {inst, stretch, ++p->position, NULL};
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             if (is_local(inst->args[i]))
                 note_use(p, table_get(&p->table, inst->args[i]), site, i);
@@ -143,26 +144,26 @@ static uint32_t count_stores_before(const Promoter *p, uint32_t position)
     return low;
 }
 
-/* What the variable holds in `scope`, after a store that is somewhere within that scope. */
-static IrInst *value_after(Promoter *p, const Site *store, const Scope *scope)
+/* What the variable holds in `stretch`, after a store that is somewhere within that stretch. */
+static IrInst *value_after(Promoter *p, const Site *store, const Stretch *stretch)
 {
-    if (store->scope == scope)
+    if (store->stretch == stretch)
         return store->inst->args[1];
-    Nest *nest = store->scope->nest;
-    while (nest->site->scope != scope)
-        nest = nest->site->scope->nest;
+    Nest *nest = store->stretch->nest;
+    while (nest->site->stretch != stretch)
+        nest = nest->site->stretch->nest;
     return join_value(p, nest, &nest->result);
 }
 
 static IrInst *value_at(Promoter *p, const Site *site)
 {
     uint32_t count = count_stores_before(p, site->position);
-    for (const Scope *scope = site->scope;; scope = site->scope) {
+    for (const Stretch *stretch = site->stretch;; stretch = site->stretch) {
         uint32_t before = count ? p->stores.items[count - 1]->position : 0;
-        if (before > scope->start)
-            return value_after(p, p->stores.items[count - 1], scope);
+        if (before > stretch->start)
+            return value_after(p, p->stores.items[count - 1], stretch);
 
-        Nest *nest = scope->nest;
+        Nest *nest = stretch->nest;
         if (!nest)
             return ir_undefined(p->module, p->local->type->element);
         site = nest->site;
@@ -193,7 +194,7 @@ static void fill_joins(Promoter *p)
     p->unfilled.count = 0;
 }
 
-static void promote(Promoter *p, const IrInst *local, const Variable *variable)
+static void promote(Promoter *p, const IrInst *local, const Accesses *variable)
 {
     p->local = local;
     VEC_RESERVE(p->module->context, &p->stores, variable->store_count);
@@ -201,10 +202,10 @@ static void promote(Promoter *p, const IrInst *local, const Variable *variable)
     for (const Site *store = variable->stores; store; store = store->next) {
         p->stores.items[--left] = store;
         keep_precise(p, store->inst, store->inst->args[1]);
-        ir_remove(store->scope->region, store->inst);
+        ir_remove(store->stretch->region, store->inst);
     }
     for (const Site *load = variable->loads; load; load = load->next) {
-        ir_replace(load->scope->region, load->inst, value_at(p, load));
+        ir_replace(load->stretch->region, load->inst, value_at(p, load));
         keep_precise(p, load->inst, load->inst);
     }
     fill_joins(p);
@@ -216,7 +217,7 @@ void pass_promote(IrModule *m, IrFunction *function)
     if (!locals->count)
         return;
     Promoter p = {.module = m, .table = table_begin(m)};
-    Variable *variables = NEW_ARRAY(m->context, Variable, locals->count);
+    Accesses *variables = NEW_ARRAY(m->context, Accesses, locals->count);
     VEC_FOR (i, locals)
         table_put(&p.table, locals->items[i], &variables[i]);
     survey(&p, &function->body, NULL);

@@ -19,14 +19,14 @@ typedef struct {
     IrInst *read;
     const IrRegion *region;
     uint32_t depth;
-} Copy;
+} LocalCopy;
 
 typedef struct {
     IrModule *module;
-    Table table;    /* an IR_READ's Read, a local's Copy */
+    Table table;    /* an IR_READ's Read, a local's LocalCopy */
     uint32_t epoch; /* counts what may have written to a buffer, in program order */
     bool is_changed;
-} Reader;
+} Forwarder;
 
 static bool may_write_buffer(const IrInst *inst)
 {
@@ -36,7 +36,7 @@ static bool may_write_buffer(const IrInst *inst)
            ir_effect(inst) == EFFECT_CHANGES;
 }
 
-static void note_read(Reader *r, IrInst *read, IrRegion *region, uint32_t epoch)
+static void note_read(Forwarder *r, IrInst *read, IrRegion *region, uint32_t epoch)
 {
     Read *place = NEW(r->module->context, Read);
     *place = (Read){.region = region, .epoch = epoch};
@@ -44,7 +44,7 @@ static void note_read(Reader *r, IrInst *read, IrRegion *region, uint32_t epoch)
 }
 
 /* What a loop writes anywhere comes before its next iteration. */
-static void advance(Reader *r, const IrWalk *at)
+static void advance(Forwarder *r, const IrWalk *at)
 {
     IrInst *inst = at->inst;
     if (inst->op == IR_READ)
@@ -55,7 +55,7 @@ static void advance(Reader *r, const IrWalk *at)
         r->epoch += may_write_buffer(inst);
 }
 
-static bool is_fresh(const Reader *r, const IrInst *read)
+static bool is_fresh(const Forwarder *r, const IrInst *read)
 {
     const Read *place = table_get(&r->table, read);
     return read->flags & IR_PURE || place->epoch == r->epoch;
@@ -73,7 +73,7 @@ static IrInst *part_pointer(IrBuilder *b, IrInst *pointer, uint32_t index)
 }
 
 /* Reads a part of what `whole` read. Arrays within it wait, as IR_READs of their own. */
-static IrInst *read_part(Reader *r, IrBuilder *b, const IrInst *whole, IrInst *pointer,
+static IrInst *read_part(Forwarder *r, IrBuilder *b, const IrInst *whole, IrInst *pointer,
                          const IrType *type)
 {
     if (ir_is_array(type)) {
@@ -102,43 +102,43 @@ static IrInst *rebase(IrBuilder *b, const IrInst *pointer, IrInst *base)
     return result;
 }
 
-static Copy *copy_behind(const Reader *r, IrInst *pointer)
+static LocalCopy *copy_behind(const Forwarder *r, IrInst *pointer)
 {
     const IrInst *root = ir_pointer_root(pointer);
     return is_local(root) ? table_get(&r->table, root) : NULL;
 }
 
-static void find_last_writes(Reader *r, IrFunction *function)
+static void find_last_writes(Forwarder *r, IrFunction *function)
 {
     IR_WALK (at, r->module, &function->body) {
         IrInst *inst = at.inst;
         bool may_write = inst->op != SpvOpLoad && inst->op != SpvOpAccessChain;
         for (uint32_t i = 0; may_write && i < inst->arg_count; i++) {
-            Copy *copy = copy_behind(r, inst->args[i]);
+            LocalCopy *copy = copy_behind(r, inst->args[i]);
             if (copy)
                 copy->last_write = inst;
         }
     }
 }
 
-static void forward_store(const Reader *r, const IrWalk *at)
+static void forward_store(const Forwarder *r, const IrWalk *at)
 {
     IrInst *const *args = at->inst->args;
-    Copy *copy = args[1]->op == IR_READ && is_local(args[0]) ? copy_behind(r, args[0]) : NULL;
+    LocalCopy *copy = args[1]->op == IR_READ && is_local(args[0]) ? copy_behind(r, args[0]) : NULL;
     if (copy && copy->last_write == at->inst)
-        *copy = (Copy){at->inst, args[1], at->region, at->levels.count};
+        *copy = (LocalCopy){at->inst, args[1], at->region, at->levels.count};
 }
 
-static bool is_within(const IrWalk *at, const Copy *copy)
+static bool is_within(const IrWalk *at, const LocalCopy *copy)
 {
     return at->region == copy->region ||
            (copy->depth < at->levels.count && at->levels.items[copy->depth].outer == copy->region);
 }
 
-static void forward_load(Reader *r, const IrWalk *at)
+static void forward_load(Forwarder *r, const IrWalk *at)
 {
     IrInst *load = at->inst;
-    const Copy *copy = copy_behind(r, load->args[0]);
+    const LocalCopy *copy = copy_behind(r, load->args[0]);
     if (!copy || !copy->read || !is_within(at, copy) || !is_fresh(r, copy->read))
         return;
     IrBuilder b = builder_before(r->module, at->region, load);
@@ -148,7 +148,7 @@ static void forward_load(Reader *r, const IrWalk *at)
 }
 
 /* The part is read where the whole was, so it is the same whatever has been stored since. */
-static void forward_extract(Reader *r, const IrWalk *at)
+static void forward_extract(Forwarder *r, const IrWalk *at)
 {
     IrInst *extract = at->inst;
     IrInst *whole = extract->args[0];
@@ -161,11 +161,11 @@ static void forward_extract(Reader *r, const IrWalk *at)
 
 bool pass_forward_reads(IrModule *m, IrFunction *function)
 {
-    Reader r = {.module = m, .table = table_begin(m)};
+    Forwarder r = {.module = m, .table = table_begin(m)};
     VEC_FOR (i, &function->locals) {
         IrInst *local = function->locals.items[i];
         if (ir_is_array(local->type->element) && is_plain_local(local))
-            table_put(&r.table, local, NEW(m->context, Copy));
+            table_put(&r.table, local, NEW(m->context, LocalCopy));
     }
     if (r.table.items.count)
         find_last_writes(&r, function);
@@ -236,7 +236,7 @@ static IrBuilder builder_in(IrModule *m, IrFunction *function, const IrWalk *at)
 }
 
 /* A large array that is only stored goes straight to its place, with no temporary. */
-static void copy_directly(Reader *r, IrFunction *function)
+static void copy_directly(Forwarder *r, IrFunction *function)
 {
     IR_WALK (at, r->module, &function->body) {
         IrInst *inst = at.inst;
@@ -257,7 +257,7 @@ static void copy_directly(Reader *r, IrFunction *function)
 
 void pass_expand_reads(IrModule *m, IrFunction *function)
 {
-    Reader r = {.module = m, .table = table_begin(m)};
+    Forwarder r = {.module = m, .table = table_begin(m)};
     copy_directly(&r, function);
     IR_WALK (at, m, &function->body) {
         ir_follow_args(at.inst);

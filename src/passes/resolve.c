@@ -21,20 +21,21 @@ typedef struct {
     Group group;
     IrInst **parts; /* the number of its choice, and then its indices */
     bool may_vary;
-} Join;
+} Meeting;
 
 typedef struct {
-    Join *join;
+    Meeting *meeting;
     const IrInst *handle;
 } Inflow;
 
 typedef struct {
     IrModule *module;
-    /* A handle's Join. For a pointer or image that waits on a choice, the handle that it waits on.
+    /* A handle's Meeting. For a pointer or image that waits on a choice, the handle that it waits
+     * on.
      */
     Table table;
     VEC(Inflow) inflows;
-    IrList joined; /* the handles that have a Join */
+    IrList meetings; /* the handles that have a Meeting */
 } Resolver;
 
 static bool is_handle(const IrInst *value)
@@ -42,9 +43,9 @@ static bool is_handle(const IrInst *value)
     return value->type && value->type->op == IR_TYPE_HANDLE;
 }
 
-static Group *group_of(Join *join)
+static Group *group_of(Meeting *meeting)
 {
-    Group *group = &join->group;
+    Group *group = &meeting->group;
     for (; group->parent; group = group->parent) {
         if (group->parent->parent)
             group->parent = group->parent->parent;
@@ -52,21 +53,21 @@ static Group *group_of(Join *join)
     return group;
 }
 
-static Join *join_of(Resolver *r, IrInst *handle)
+static Meeting *meeting_of(Resolver *r, IrInst *handle)
 {
     if (handle->op != SpvOpSelect && handle->op != IR_RESULT && handle->op != IR_PARAMETER)
         return NULL;
     if (!table_get(&r->table, handle)) {
-        table_put(&r->table, handle, NEW(r->module->context, Join));
-        VEC_PUSH(r->module->context, &r->joined, handle);
+        table_put(&r->table, handle, NEW(r->module->context, Meeting));
+        VEC_PUSH(r->module->context, &r->meetings, handle);
     }
     return table_get(&r->table, handle);
 }
 
 static void note_flow(Resolver *r, IrInst *from, IrInst *to)
 {
-    Join *target = join_of(r, to);
-    Join *source = join_of(r, from);
+    Meeting *target = meeting_of(r, to);
+    Meeting *source = meeting_of(r, from);
     if (from->op == IR_HANDLE)
         VEC_PUSH(r->module->context, &r->inflows, (Inflow){target, from});
     else if (source && group_of(source) != group_of(target))
@@ -95,7 +96,7 @@ static void find_flows(Resolver *r, IrInst *inst)
 static void list_choices(Resolver *r)
 {
     VEC_FOR (i, &r->inflows) {
-        Group *group = group_of(r->inflows.items[i].join);
+        Group *group = group_of(r->inflows.items[i].meeting);
         const IrInst *handle = r->inflows.items[i].handle;
         if (map_get(&group->numbers, handle->args[0]))
             continue;
@@ -109,42 +110,42 @@ static void list_choices(Resolver *r)
 static void find_varying_indices(Resolver *r, IrFunction *function)
 {
     Uniformity uniformity = {0};
-    VEC_FOR (i, &r->joined) {
-        Join *join = join_of(r, r->joined.items[i]);
-        if (!group_of(join)->depth)
+    VEC_FOR (i, &r->meetings) {
+        Meeting *meeting = meeting_of(r, r->meetings.items[i]);
+        if (!group_of(meeting)->depth)
             continue;
         if (!uniformity.causes)
             uniformity = ir_uniformity(r->module, function, AMONG_GROUP, true);
-        join->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->joined.items[i]);
+        meeting->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->meetings.items[i]);
     }
 }
 
 /* One of the integers of a handle that flows into this group. */
 static IrInst *part_of(Resolver *r, IrBuilder *b, const Group *group, IrInst *handle, uint32_t part)
 {
-    const Join *join = join_of(r, handle);
-    if (join)
-        return join->parts[part];
+    const Meeting *meeting = meeting_of(r, handle);
+    if (meeting)
+        return meeting->parts[part];
     if (handle->op != IR_HANDLE || part >= handle->arg_count)
         return ir_uint(r->module, 0);
     return part ? ir_convert(b, handle->args[part], FORMAT_U32)
                 : map_get(&group->numbers, handle->args[0]);
 }
 
-static uint32_t allocate_parts(Resolver *r, Join *join)
+static uint32_t allocate_parts(Resolver *r, Meeting *meeting)
 {
-    uint32_t count = 1 + group_of(join)->depth;
-    join->parts = NEW_ARRAY(r->module->context, IrInst *, count);
+    uint32_t count = 1 + group_of(meeting)->depth;
+    meeting->parts = NEW_ARRAY(r->module->context, IrInst *, count);
     return count;
 }
 
-static void select_parts(Resolver *r, IrBuilder *b, IrInst *select)
+static void select_integers(Resolver *r, IrBuilder *b, IrInst *select)
 {
-    Join *join = join_of(r, select);
-    for (uint32_t i = 0, count = allocate_parts(r, join); i < count; i++) {
-        IrInst *if_true = part_of(r, b, group_of(join), select->args[1], i);
-        IrInst *if_false = part_of(r, b, group_of(join), select->args[2], i);
-        join->parts[i] = ir_select(b, select->args[0], if_true, if_false);
+    Meeting *meeting = meeting_of(r, select);
+    for (uint32_t i = 0, count = allocate_parts(r, meeting); i < count; i++) {
+        IrInst *if_true = part_of(r, b, group_of(meeting), select->args[1], i);
+        IrInst *if_false = part_of(r, b, group_of(meeting), select->args[2], i);
+        meeting->parts[i] = ir_select(b, select->args[0], if_true, if_false);
     }
 }
 
@@ -154,9 +155,9 @@ static void receive_parts(Resolver *r, IrInst *construct, const IrList *receiver
     VEC_FOR (i, receivers) {
         if (!is_handle(receivers->items[i]))
             continue;
-        Join *join = join_of(r, receivers->items[i]);
-        for (uint32_t j = 0, count = allocate_parts(r, join); j < count; j++)
-            join->parts[j] = add(r->module, construct, ir_scalar_type(r->module, FORMAT_U32));
+        Meeting *meeting = meeting_of(r, receivers->items[i]);
+        for (uint32_t j = 0, count = allocate_parts(r, meeting); j < count; j++)
+            meeting->parts[j] = add(r->module, construct, ir_scalar_type(r->module, FORMAT_U32));
     }
 }
 
@@ -166,22 +167,22 @@ static void pass_parts(Resolver *r, IrBuilder *b, IrInst *jump, const IrList *re
     for (uint32_t i = 0; i < jump->arg_count; i++) {
         if (!is_handle(jump->args[i]))
             continue;
-        const Group *group = group_of(join_of(r, receivers->items[i]));
+        const Group *group = group_of(meeting_of(r, receivers->items[i]));
         for (uint32_t j = 0; j <= group->depth; j++)
             VEC_PUSH(r->module->context, &parts, part_of(r, b, group, jump->args[i], j));
     }
     ir_append_args(r->module, jump, parts.count, parts.items);
 }
 
-/* The handle that a join is when it has this choice. */
-static IrInst *chosen_handle(IrBuilder *b, const Join *join, IrInst *global)
+/* The handle that a meeting is when it has this choice. */
+static IrInst *chosen_handle(IrBuilder *b, const Meeting *meeting, IrInst *global)
 {
     uint32_t count = 1;
     for (const IrType *type = global->type->element; ir_is_array(type); type = type->element)
         count++;
-    IrInst **args = arena_copy(b->module->context, (void *)join->parts, count * sizeof *args);
+    IrInst **args = arena_copy(b->module->context, (void *)meeting->parts, count * sizeof *args);
     args[0] = global;
-    for (uint32_t i = 1; i < count && join->may_vary; i++)
+    for (uint32_t i = 1; i < count && meeting->may_vary; i++)
         args[i] = ir_non_uniform(b, args[i]);
     return ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, args);
 }
@@ -235,19 +236,19 @@ static IrInst *refuse_use(IrBuilder *b, const IrInst *use, bool is_unassigned)
 static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
 {
     IrInst *handle = use->args[0];
-    Join *join = join_of(r, handle);
-    const IrList *choices = join ? &group_of(join)->choices : &(IrList){0};
+    Meeting *meeting = meeting_of(r, handle);
+    const IrList *choices = meeting ? &group_of(meeting)->choices : &(IrList){0};
     if (choices->count > 1) {
         table_put(&r->table, use, handle);
         return;
     }
     if (choices->count)
-        handle = chosen_handle(b, join, choices->items[0]);
+        handle = chosen_handle(b, meeting, choices->items[0]);
 
     b->flags = use->flags;
     ir_replace(b->region, use,
                handle->op == IR_HANDLE ? open_handle(b, use, handle)
-                                       : refuse_use(b, use, handle->op == SpvOpUndef || join));
+                                       : refuse_use(b, use, handle->op == SpvOpUndef || meeting));
 }
 
 static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
@@ -301,15 +302,15 @@ static void resolve_region(Resolver *r, IrRegion *region);
 
 static void branch_around(Resolver *r, IrBuilder *b, IrInst *inst, IrInst *handle)
 {
-    Join *join = join_of(r, handle);
-    const IrList *choices = &group_of(join)->choices;
+    Meeting *meeting = meeting_of(r, handle);
+    const IrList *choices = &group_of(meeting)->choices;
     bool has_value = inst->type && inst->type->op != SpvOpTypeVoid;
-    IrOpen branch = ir_open(b, IR_SWITCH, join->parts[0]);
+    IrOpen branch = ir_open(b, IR_SWITCH, meeting->parts[0]);
     VEC_FOR (i, choices) {
         IrRegion *region = ir_enter(b, &branch);
         if (i + 1 < choices->count)
             VEC_PUSH(r->module->context, &region->values, i);
-        IrInst *copy = copy_use(r, b, inst, handle, chosen_handle(b, join, choices->items[i]));
+        IrInst *copy = copy_use(r, b, inst, handle, chosen_handle(b, meeting, choices->items[i]));
         ir_emit(b, IR_EXIT, NULL, has_value, &copy)->target = branch.inst;
     }
     ir_close(b, &branch);
@@ -347,7 +348,7 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
     else if (inst->op == SpvOpSampledImage)
         resolve_sampled_image(b, inst);
     else if (inst->op == SpvOpSelect && is_handle(inst))
-        select_parts(r, b, inst);
+        select_integers(r, b, inst);
 }
 
 static void resolve_region(Resolver *r, IrRegion *region)

@@ -94,7 +94,8 @@ typedef struct {
     const Annotations *notes;
     VEC(Field) fields;
     uint32_t slot_count;
-    Extent extent; /* belongs to check: zeros until `sizeof` first asks */
+    bool is_globals; /* it gathers the loose uniforms */
+    Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
     bool has_base, is_complete, is_scoped_enum;
     bool is_typed_by_values; /* a plain enum with no stated type */
     /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */

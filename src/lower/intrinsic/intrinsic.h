@@ -22,12 +22,14 @@ IrInst *lower_intrinsic(Lowerer *l, const Expr *expr);
 /* For one that is a place: a texel, a buffer's element or contents, a pointer's target. */
 Place lower_intrinsic_place(Lowerer *l, const Expr *expr);
 
-/* Inline SPIR-V: a call of a function with [[vk::ext_instruction]] or another attribute that stands
- * in for a body, a TYPE_SPIRV, and the vk::ext_ capabilities, extensions and decorations of a
- * declaration. `notes` may be null, and so may `decorations`, to take only the first two. */
+/* Whether it has [[vk::ext_instruction]], or another attribute that stands in for a body. */
 bool is_inline_spirv(const Function *function);
+/* For a call of such a function. Null if it has no result. */
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call);
+/* For a TYPE_SPIRV. */
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type);
+/* Takes the vk::ext_ capabilities and extensions of a declaration, whose `notes` may be null, and
+ * its decorations too unless `decorations` is null. */
 void lower_inline_spirv_annotations(Lowerer *l, const Annotations *notes,
                                     IrDecorations *decorations);
 
