@@ -29,6 +29,24 @@ class Redeclaration(ValueTest):
             {"early()": 184, "size(1)": 4, "size(int2(1, 1))": 80},
         )
 
+    def test_defaults_gather_over_declarations(self):
+        self.check(
+            """
+            template <class A, class B, class C = vector<B, 2> > struct S;
+            template <class X, class Y = X, class Z> struct S { X x; Y y; Z z; };
+            """,
+            {"sizeof(S<int>)": 16},
+        )
+
+    def test_a_member_template_is_defined_outside(self):
+        self.check(
+            """
+            template <class T> struct Outer { template <class U> struct Inner; };
+            template <class T> template <class U> struct Outer<T>::Inner { T t; U u; };
+            """,
+            {"sizeof(Outer<int>::Inner<int2>)": 12},
+        )
+
     def test_two_bodies_are_refused(self):
         self.assert_refused(
             "template <class T> void f(T) {} template <class U> void f(U) {}", "already defined"
@@ -59,6 +77,29 @@ class Specialization(ValueTest):
             """,
             {"a.f()": 1, "b.f()": 30, "S<int>::k": 2, "S<int2>::k": 3},
             "S<int> a; S<int3> b;",
+        )
+
+    def test_one_instance_replaces_its_members(self):
+        self.check(
+            """
+            template <class T> struct S {
+                static const int k;
+                template <class U> static int f(U) { return 1; }
+            };
+            template <class T> const int S<T>::k = 1;
+            template <> const int S<uint>::k = 2;
+            template <> template <class U> int S<uint>::f(U) { return 2; }
+            """,
+            {"S<int>::k": 1, "S<uint>::k": 2, "S<int>::f(0)": 1, "S<uint>::f(0)": 2},
+        )
+
+    def test_an_array_with_no_length_has_none_to_deduce(self):
+        self.check(
+            """
+            template <class T> struct Length { static const int value = -1; };
+            template <class T, int N> struct Length<T[N]> { static const int value = N; };
+            """,
+            {"Length<int[3]>::value": 3, "Length<int[]>::value": -1},
         )
 
     def test_a_default_counts_as_written(self):
@@ -212,6 +253,18 @@ class Deduction(ValueTest):
             """,
             {"size_at<3>(chain)": 4, "size_at<2>(chain)": 12, "size_at<1>(chain)": 8},
             "Link<3, int> chain = (Link<3, int>)0;",
+        )
+
+    def test_empty_angles_ask_for_the_template(self):
+        self.check(
+            """
+            template <class T> struct S { template <class U> int f(U) { return 1; } int f(int) { return 2; } };
+            struct D : S<int> { using type = int; };
+            template <class T> int g(T) { return (typename D::type(1.5f)); }
+            int g(int) { return 2; }
+            """,
+            {"g<>(i)": 1, "g(i)": 2, "d.f<>(i)": 1, "d.S<int>::f(i)": 2},
+            "int i = 0; D d;",
         )
 
     def test_a_failure_says_why(self):

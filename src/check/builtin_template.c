@@ -407,6 +407,14 @@ static bool is_made_by(const Template *generic, const Type *type)
     }
 }
 
+/* Whether an array or an object has a number among its arguments. */
+static bool has_number(const Type *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->count;
+    return argument_counts[object_info(type->object)->arguments].most > 1;
+}
+
 bool builtin_template_arguments(Checker *c, const Template *generic, const Type *type,
                                 TemplateArguments *arguments)
 {
@@ -426,8 +434,7 @@ bool builtin_template_arguments(Checker *c, const Template *generic, const Type 
             add_type(c, arguments, type->element);
             VEC_LAST(arguments).qualifiers = type->element_qualifiers;
         }
-        if (type->kind == TYPE_ARRAY || !type->element ||
-            argument_counts[object_info(type->object)->arguments].most > 1)
+        if (has_number(type))
             add_number(c, arguments, type->count);
     }
     return true;
@@ -436,10 +443,11 @@ bool builtin_template_arguments(Checker *c, const Template *generic, const Type 
 static const Type *array_pattern(Checker *c, Loc loc, const Type *element,
                                  const TemplateArgument *length)
 {
-    TemplateArgument arguments[] = {{.loc = loc, .type = element},
-                                    length ? *length : number_argument(c, 0)};
-    return instance_placeholder(c, template_of_shape(c, TEMPLATE_ARRAY),
-                                (TemplateArguments){arguments, 2, 2});
+    TemplateArgument parts[2] = {{.loc = loc, .type = element}};
+    TemplateArguments arguments = {parts, 1, 2};
+    if (length)
+        parts[arguments.count++] = *length;
+    return instance_placeholder(c, template_of_shape(c, TEMPLATE_ARRAY), arguments);
 }
 
 const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length)

@@ -84,7 +84,7 @@ static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
     Choice choice = {.cost = NO_CONVERSION, .has_const_object = has_const_object(c, callee)};
     FunctionList candidates = callee->candidates;
-    if (candidates.count > MANY_OVERLOADS && !callee->template_arguments.count) {
+    if (candidates.count > MANY_OVERLOADS && !callee->needs_template) {
         Function *exact = check_find_exact(c, candidates.items[0], arguments);
         if (exact && exact->state->order <= c->around.horizon)
             return (Choice){.best = exact};
@@ -94,7 +94,7 @@ static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
         Function *function = candidates.items[i];
         if (function->generic)
             function = check_deduce(c, function, callee->template_arguments, arguments);
-        else if (callee->template_arguments.count)
+        else if (callee->needs_template)
             continue;
         if (function)
             consider(c, &choice, function, call_cost(c, function, arguments));

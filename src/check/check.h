@@ -116,6 +116,7 @@ typedef struct {
     const Annotations *notes;    /* of an alias */
     Variable *variable;          /* the instance of a variable template */
     TemplateArguments arguments; /* given to a function */
+    bool has_arguments;          /* even if there are none between its `<` and `>` */
     bool is_bare_template;       /* with no arguments, where it may be meant as one itself */
 } Named;
 
@@ -224,6 +225,7 @@ typedef struct {
      * A method with no object is called on `this`. */
     FunctionList candidates;
     TemplateArguments template_arguments;
+    bool needs_template; /* as `f<>(...)` does, though it gives no arguments */
 } Callee;
 
 Expr *check_named_call(Checker *c, const Named *named, ExprList arguments);
@@ -378,12 +380,13 @@ typedef struct {
     const Type *type;       /* of a value; null if it depends on other parameters */
     uint32_t type_token;    /* of a value */
     uint32_t default_token; /* zero for none */
+    const struct TemplateForm *default_form; /* if a later declaration gave the default */
 } TemplateParameter;
 
 typedef VEC(TemplateParameter) TemplateParameters;
 
 /* One `template <...>` and the declaration that follows it. */
-typedef struct {
+typedef struct TemplateForm {
     TemplateParameters parameters;
     Scope *placeholders; /* where the parameters are declared while the declaration is read */
     Deferred text;
@@ -412,7 +415,7 @@ typedef enum {
     TEMPLATE_RESULT_ID,
     TEMPLATE_IS_SAME,
     /* These have no name, and give a shape to the arguments of an Instance. */
-    TEMPLATE_ARRAY,     /* an element and a length */
+    TEMPLATE_ARRAY,     /* an element, and a length unless it is `[]` */
     TEMPLATE_APPLIED,   /* a template that is itself a parameter, and then its arguments */
     TEMPLATE_EXPANSION, /* the pattern before a `...` */
     TEMPLATE_PACK,      /* what a pack holds */

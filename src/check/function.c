@@ -280,7 +280,7 @@ static Function *redeclare(Checker *c, Function *function, Function *signature, 
         return signature;
     }
     /* `template <> void S<int>::f() {...}` replaces what the struct's template gave. */
-    bool may_replace = state->body.token && c->scope->kind == SCOPE_TEMPLATE && !c->scope->count;
+    bool may_replace = state->body.token && in_explicit_specialization(c->scope);
     if (has_body && state->is_defined && !may_replace) {
         report_redefinition(c, function->full_name, signature->loc, function->loc);
         return signature;

@@ -38,7 +38,11 @@ static Template *find_alike(const Function *pattern, const TemplateForm *form)
 
 static void redeclare(Checker *c, Template *generic, Loc loc, TemplateForm *form, bool has_body)
 {
-    if (has_body && generic->definition.text.token)
+    /* `template <> template <class U> void S<int>::f(U)` replaces what the struct's template gave.
+     */
+    if (has_body && in_explicit_specialization(form->placeholders->parent))
+        generic->declaration = generic->definition = *form;
+    else if (has_body && generic->definition.text.token)
         report_redefinition(c, generic->full_name, loc, generic->loc);
     else if (has_body)
         generic->definition = *form;

@@ -44,6 +44,7 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
         check_bare_template(c, named, ends_argument);
     } else if (arguments) {
         named->arguments = *arguments;
+        named->has_arguments = true;
     }
 }
 
@@ -304,7 +305,8 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
     const Symbol *symbol = named->symbol;
     Callee callee = {.loc = named->loc,
                      .name = symbol ? symbol->name : named->name,
-                     .template_arguments = named->arguments};
+                     .template_arguments = named->arguments,
+                     .needs_template = named->has_arguments};
     /* In a pattern, the arguments' namespaces may yet offer a function. */
     if (has_unknown_argument(&callee) || (c->scope->is_dependent && any_failed(arguments)))
         return expr_error(c, named->loc);
@@ -347,6 +349,7 @@ Expr *check_qualified_member(Checker *c, Expr *object, const Named *named,
     Callee callee = {.loc = named->loc,
                      .name = named->name,
                      .object = object,
-                     .template_arguments = named->arguments};
+                     .template_arguments = named->arguments,
+                     .needs_template = named->has_arguments};
     return check_method_call(c, &callee, *arguments);
 }

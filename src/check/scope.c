@@ -29,6 +29,11 @@ Scope *scope_home(Scope *scope)
     return scope;
 }
 
+bool in_explicit_specialization(const Scope *scope)
+{
+    return scope->kind == SCOPE_TEMPLATE && !scope->count;
+}
+
 const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
 {
     if (!scope->name || !name)

@@ -106,6 +106,8 @@ Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent);
 Scope *scope_push(Checker *c, ScopeKind kind);
 /* Where a declaration made here belongs: the nearest scope that is not a template's. */
 Scope *scope_home(Scope *scope);
+/* Whether the scope is that of a `template <>`. */
+bool in_explicit_specialization(const Scope *scope);
 const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
 
 /* In this scope alone, without bases or imports. */

@@ -86,14 +86,6 @@ bool forms_have_same_parameters(const TemplateForm *first, const TemplateForm *s
     return true;
 }
 
-static uint32_t count_defaults(const TemplateForm *form)
-{
-    uint32_t count = 0;
-    VEC_FOR (i, &form->parameters)
-        count += form->parameters.items[i].default_token != 0;
-    return count;
-}
-
 /* Arguments fill the parameters in order, so only the last can be a pack. */
 static void check_parameter_order(Checker *c, const TemplateForm *form)
 {
@@ -103,6 +95,31 @@ static void check_parameter_order(Checker *c, const TemplateForm *form)
                        "a pack must be the last of this template's parameters");
         }
     }
+}
+
+/* Each default is read where it was written, with the names that the parameters had there. */
+static void adopt_defaults(Checker *c, Template *generic, const TemplateForm *form)
+{
+    const TemplateForm *kept = arena_copy(c->context, form, sizeof *form);
+    VEC_FOR (i, &form->parameters) {
+        TemplateParameter *parameter = &generic->declaration.parameters.items[i];
+        if (form->parameters.items[i].default_token && !parameter->default_token) {
+            parameter->default_token = form->parameters.items[i].default_token;
+            parameter->default_form = kept;
+        }
+    }
+}
+
+/* Moves to where `template <...> struct A::S` was first declared, if it was. */
+static bool enter_declaration(Checker *c, const Declarator *d)
+{
+    const Symbol *symbol = scope_find(d->qualifier, d->name);
+    if (!symbol || symbol->kind != SYMBOL_TEMPLATE) {
+        report_undeclared(c, d->loc, d->qualifier, d->name, "template");
+        return false;
+    }
+    check_enter_qualifier(c, d->qualifier);
+    return true;
 }
 
 static void declare_template(Checker *c, TemplateKind kind, const Declarator *d, TemplateForm *form,
@@ -125,8 +142,10 @@ static void declare_template(Checker *c, TemplateKind kind, const Declarator *d,
     }
     check_parameter_order(c, form);
     form_close(c, form);
-    if (!generic->declaration.text.token || count_defaults(form))
+    if (!generic->declaration.text.token)
         generic->declaration = *form;
+    else
+        adopt_defaults(c, generic, form);
     if (is_definition)
         generic->definition = *form;
 }
@@ -136,9 +155,9 @@ void check_template(Checker *c, TemplateKind kind, const Declarator *d, Template
 {
     if (form->pattern_token)
         check_specialization(c, kind, d, form, is_definition);
-    else if (form->parameters.count && !d->qualifier)
-        declare_template(c, kind, d, form, is_definition);
-    else
+    else if (!form->parameters.count)
         diag_error(c->context, d->loc, "'%s' needs template arguments to be specialized",
                    d->name->text);
+    else if (!d->qualifier || enter_declaration(c, d))
+        declare_template(c, kind, d, form, is_definition);
 }

@@ -17,7 +17,7 @@ struct Template {
     Loc loc;
     ObjectKind object;
     const Annotations *notes;
-    TemplateForm declaration; /* the one that has the default arguments */
+    TemplateForm declaration; /* the first, with the defaults of all */
     TemplateForm definition;  /* its token is zero until there is one */
     /* Of a struct or a variable: see specialization.c. */
     VEC(uint64_t) partial_masks;

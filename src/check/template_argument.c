@@ -172,6 +172,7 @@ typedef struct {
     Checker *checker;
     const Template *generic;
     Deferred text; /* with the parameters so far bound */
+    TemplateArguments bound;
     Loc loc;
 } Application;
 
@@ -182,6 +183,21 @@ static TemplateArgument replay_part(const Application *a, ReplayKind kind, uint3
     text.token = token;
     replay_nested(a->checker, a->loc, text, &replay);
     return replay.argument;
+}
+
+static TemplateArgument replay_default(const Application *a, const TemplateParameter *parameter)
+{
+    const TemplateForm *form = parameter->default_form;
+    Application there = *a;
+    if (form) {
+        there.text = form->text;
+        there.text.scope = scope_new(a->checker, SCOPE_TEMPLATE, form->text.scope);
+        VEC_FOR (i, &a->bound) {
+            template_bind_parameter(a->checker, there.text.scope, &form->parameters.items[i],
+                                    &a->bound.items[i]);
+        }
+    }
+    return replay_part(&there, REPLAY_ARGUMENT, parameter->default_token);
 }
 
 static bool convert_value(const Application *a, const TemplateParameter *parameter,
@@ -255,7 +271,7 @@ static bool take(const Application *a, const TemplateParameter *parameter, Templ
     if (rest->count && rest->items[0].type) {
         *argument = rest->items[0];
     } else if (parameter->default_token) {
-        *argument = replay_part(a, REPLAY_ARGUMENT, parameter->default_token);
+        *argument = replay_default(a, parameter);
     } else {
         Context *context = a->checker->context;
         diag_error(context, a->loc, "'%s' needs more template arguments",
@@ -277,12 +293,13 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
     a.text.scope = scope_new(c, SCOPE_TEMPLATE, a.text.scope);
     a.text.scope->is_dependent |= count > 0;
     TemplateArguments rest = *arguments;
-    TemplateArgument *bound = NEW_ARRAY(c->context, TemplateArgument, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const TemplateParameter *parameter = &form->parameters.items[i];
-        if (!(parameter->is_pack ? gather : take)(&a, parameter, &rest, &bound[i]))
+    a.bound = (TemplateArguments){NEW_ARRAY(c->context, TemplateArgument, count), 0, count};
+    for (; a.bound.count < count; a.bound.count++) {
+        const TemplateParameter *parameter = &form->parameters.items[a.bound.count];
+        TemplateArgument *argument = &a.bound.items[a.bound.count];
+        if (!(parameter->is_pack ? gather : take)(&a, parameter, &rest, argument))
             return (Deferred){0};
-        template_bind_parameter(c, a.text.scope, parameter, &bound[i]);
+        template_bind_parameter(c, a.text.scope, parameter, argument);
     }
     if (rest.count && !expanded_pattern(rest.items[0].type)) {
         diag_error(c->context, rest.items[0].loc, "'%s' has only %u template parameter%s",
@@ -290,6 +307,6 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
         diag_note(c->context, generic->loc, "it is declared here");
         return (Deferred){0};
     }
-    *arguments = (TemplateArguments){bound, count, count};
+    *arguments = a.bound;
     return a.text;
 }

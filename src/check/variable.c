@@ -251,7 +251,9 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
 void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
 {
     if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {
-        if (initializer)
+        if (initializer && in_explicit_specialization(c->scope))
+            initialize(c, d, variable, initializer);
+        else if (initializer)
             report_redefinition(c, variable->full_name, d->loc, variable->loc);
         return;
     }

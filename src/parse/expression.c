@@ -160,6 +160,16 @@ static bool template_arguments_follow(Parser *p, const Expr *object, const Name 
     return follows;
 }
 
+/* Whether a `.` is followed by `Base::` or `Base<...>::`. */
+static bool at_base_name(Parser *p, const Expr *object)
+{
+    if (!is_name(p->now.at.kind) || peek(p, 1) != TOKEN_LESS)
+        return is_name(p->now.at.kind) && peek(p, 1) == TOKEN_COLON_COLON;
+    return object->type->kind == TYPE_STRUCT &&
+           !check_is_data_member(p->checker, object->type, p->now.at.token->text) &&
+           arguments_qualify(p);
+}
+
 static Expr *parse_qualified_member(Parser *p, Expr *object)
 {
     Named named = parse_name(p);
@@ -173,12 +183,14 @@ static Expr *parse_qualified_member(Parser *p, Expr *object)
 static Expr *parse_member(Parser *p, Expr *object)
 {
     Checker *c = p->checker;
-    if (is_name(p->now.at.kind) && peek(p, 1) == TOKEN_COLON_COLON)
+    if (at_base_name(p, object))
         return parse_qualified_member(p, object);
     bool is_template = accept(p, TOKEN_TEMPLATE);
     Callee callee = {.loc = here(p), .object = object};
     callee.name = parse_plain_name(p);
-    if ((is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name))
+    callee.needs_template =
+        (is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name);
+    if (callee.needs_template)
         callee.template_arguments = parse_template_arguments(p);
     else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
         return check_data_member(c, callee.loc, object, callee.name);

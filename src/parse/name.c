@@ -183,8 +183,7 @@ const Named *peek_name(Parser *p, TokenKind *next)
     return &p->peeked.named;
 }
 
-/* Whether `name<...>` is followed by `::`, going by the angle brackets alone. */
-static bool arguments_qualify(const Parser *p)
+bool arguments_qualify(const Parser *p)
 {
     int32_t angles = 0;
     uint32_t parentheses = 0;

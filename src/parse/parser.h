@@ -125,6 +125,9 @@ Qualifiers word_qualifiers(Word word);
 Named parse_name(Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
 const Named *peek_name(Parser *p, TokenKind *next);
+/* Whether the `name<...>` here is followed by `::`, going by the angle brackets alone. */
+bool arguments_qualify(const Parser *p);
+
 /* The pattern `S<T>` that qualifies a declared name, and the token of its `<`. */
 typedef struct {
     const Type *pattern; /* null if there is none */

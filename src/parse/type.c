@@ -69,6 +69,18 @@ static bool looks_like_argument(const Token *less)
     return is_name((TokenKind)less[1].kind) && less[2].kind == TOKEN_GREATER;
 }
 
+/* `typename T::type(value)` */
+static bool at_typename_construction(Parser *p)
+{
+    Cursor start = p->now.at;
+    TokenKind next = TOKEN_END;
+    advance(p);
+    if (is_name(p->now.at.kind) || at(p, TOKEN_COLON_COLON))
+        peek_name(p, &next);
+    rewind_to(p, start);
+    return next == TOKEN_LEFT_PAREN;
+}
+
 bool starts_type(Parser *p)
 {
     Qualifiers ignored = 0;
@@ -78,8 +90,8 @@ bool starts_type(Parser *p)
     case TOKEN_CLASS:
     case TOKEN_INTERFACE:
     case TOKEN_ENUM:
-    case TOKEN_TYPENAME:
     case TOKEN_UNSIGNED: return true;
+    case TOKEN_TYPENAME: return !at_typename_construction(p);
     case TOKEN_IDENTIFIER:
         if (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p)))
             return true;
