@@ -38,11 +38,9 @@ static Template *find_alike(const Function *pattern, const TemplateForm *form)
 
 static void redeclare(Checker *c, Template *generic, Loc loc, TemplateForm *form, bool has_body)
 {
-    /* `template <> template <class U> void S<int>::f(U)` replaces what the struct's template gave.
-     */
-    if (has_body && in_explicit_specialization(form->placeholders->parent))
-        generic->declaration = generic->definition = *form;
-    else if (has_body && generic->definition.text.token)
+    /* `template <> template <class U> void S<int>::f(U)` replaces what the struct gave. */
+    bool may_replace = in_explicit_specialization(form->placeholders->parent);
+    if (has_body && generic->definition.text.token && !may_replace)
         report_redefinition(c, generic->full_name, loc, generic->loc);
     else if (has_body)
         generic->definition = *form;
@@ -187,7 +185,9 @@ void check_instantiate_body(Checker *c, Function *function)
     FunctionState *state = function->state;
     if (function->body || state->is_being_checked)
         return;
-    if (state->instance && !state->is_specialized && !state->body.token &&
+    const Instance *instance = state->instance;
+    if (instance && !state->is_specialized &&
+        instance->generic->definition.text.token != instance->text.token &&
         !attribute_find(function->notes, ATTRIBUTE_EXT_INSTRUCTION))
         find_body(c, function);
     Replay replay = {.kind = REPLAY_BODY, .function = function};
