@@ -108,8 +108,12 @@ class Writer(Features):
             declared = f"U {member.name}" if is_t else declare(member.type, member.name)
             lines.append(f"    {order}{declared}{width};")
         lines += ["    " + line for method in struct.methods for line in method.lines()]
-        alias = [f"typedef {struct.name}Of<{last.name}> {struct.name};"] if is_generic else []
-        return [*lines, "};", *alias]
+        ahead = (
+            [f"{heading};", f"typedef {struct.name}Of<{last.name}> {struct.name};"]
+            if is_generic
+            else []
+        )
+        return [*ahead, *lines, "};"]
 
     def buffer(self, name, type_, rule):
         if layout.straddles(rule, type_):

@@ -28,10 +28,12 @@ static float3 v; static min16float m; static Mode mode; static Bits bits;
 # For each group, statements that draw it by default.
 DEFAULT = {
     "conversion": ["f = v;", "f = d;", "m = i;", "m += f;", "m = -0.5f;", "coherent(buffer);"],
-    "literal-conversion": ["i = 2.5;", "u = -0.5f;", "b = 0.25;"],
+    "literal-conversion": ["i = 2.5;", "u = -0.5f;", "b = 0.25;", "f = v[1.5];"],
     "constant-conversion": ["i = 0x100000000;", "u = -3000000000;"],
     "bitfield-constant-conversion": ["bits.low = 8;"],
     "comma-in-init": ["float3 w = (1, f, 3);", "v = (float3)(1, f, 3);", "v = (1, f, 3);"],
+    "duplicate-decl-specifier": ["const const int x = 1;", "precise precise float x = f;"],
+    "promoted-precision": ["min10float x = 1;", "min12int2 x = 1;"],
     "literal-range": ["f = 1e39f;"],
     "hlsl-202x-extensions": ["f = 1.0f32;"],
     "ambig-lit-shift": ["i = 1 << j;"],
@@ -121,6 +123,13 @@ FUNCTIONS = {
     "void g(out Vertex x) { x.position = 1; }": "unwritten-output",
     "Vertex g() { Vertex x; x.position = 1; if (b) x.uv = 1; return x; }": "unwritten-output",
     "static const int spare = 1;": "unused-const-variable",
+    "RWBuffer<int> g(globallycoherent RWBuffer<int> x) { return x; }": "conversion",
+    "void g(centroid sample float x) {}": "specifier-override",
+    "void g(groupshared int x) {}": "hlsl-groupshared-202x",
+    "cbuffer C { float x : packoffset(c0) : packoffset(c1); };": "packoffset-override",
+    "cbuffer C { float x : packoffset(c0); float y; };": "packoffset-mix",
+    "cbuffer C { float x : packoffset(c0) : packoffset(c0); Texture2D y; };": None,
+    "void g(in out int x) {}": None,
     "void g(inout int x) {}": None,
     "void g([maybe_unused] out int x) {}": None,
     "void g(out int x) { if (b) discard; else fill(x); }": None,
@@ -168,6 +177,16 @@ class Lints(unittest.TestCase):
         written = "".join(f"x{i} = 1; " for i in range(40) if i not in (3, 39))
         read = "".join(f"f += x{i}.w; " for i in range(40))
         self.assertEqual(self.groups(function_of(declared + written + read)), ["uninitialized"] * 2)
+
+    def test_the_branch_that_skips_a_write_is_named(self):
+        source = """void g(int k, out int x) {
+            if (k == 0) x = 1;
+            else if (k == 1) x = 2;
+            if (k > 5) k++;
+        }
+        void main() {}"""
+        places = re.findall(r"test.hlsl:(\d+):\d+: (\w+)", diagnostics(source, "vs")[1])
+        self.assertEqual(places, [("3", "warning"), ("5", "note"), ("1", "note")])
 
     def test_a_loops_variable_that_outlives_it(self):
         source = "void main() { for (int i = 0; i < 2; i++) {} for (int i = 0; i < 2; i++) {} }"

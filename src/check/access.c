@@ -1,5 +1,5 @@
 /* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 #include <string.h>
 
@@ -148,6 +148,8 @@ static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
         diag_help(c->context, "name the length with a 'static const', or compile with -HV 2016");
         return expr_error(c, loc);
     }
+    diag_warning(c->context, WARNING_DEPRECATED, loc,
+                 "an array's 'Length' is removed after HLSL 2016");
     return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT),
                          (Scalar){FORMAT_U32, array->count});
 }
@@ -183,6 +185,9 @@ static Expr *check_subscript(Checker *c, Expr *index)
         return expr_reject(c, index->loc, "an index must be a scalar, not '%s'",
                            spelling_of(c, type));
     }
+    if (type->kind == TYPE_SCALAR && type_scalar_class(type) == CLASS_FLOAT &&
+        index->kind == EXPR_CONSTANT)
+        lint_conversion(c, index, type_scalar(c->context, SCALAR_UINT));
     index = check_settle(c, index);
     ScalarClass scalar_class = type_scalar_class(index->type);
     bool is_integer = scalar_class == CLASS_SIGNED || scalar_class == CLASS_UNSIGNED;

@@ -201,7 +201,7 @@ uint32_t check_register_offset(Checker *c, Loc loc, Expr *value)
     if (has_rule(c->context, RULE_REGISTER_OFFSETS))
         return (uint32_t)offset;
     if (offset > 0)
-        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, loc, "a register's offset is ignored");
+        diag_warning(c->context, WARNING_REGISTER_OFFSET, loc, "a register's offset is ignored");
     return 0;
 }
 

@@ -34,6 +34,14 @@ void lint_discarded(Checker *c, const Expr *expr);
 /* A switch with all its cases. */
 void lint_switch(Checker *c, const Stmt *stmt);
 
+/* lint_declaration.c */
+
+void lint_qualifiers(Checker *c, const Declarator *d, Subject subject);
+/* The type of a variable, a member or a parameter. */
+void lint_precision(Checker *c, Loc loc, const Type *type);
+/* A buffer with all its members. */
+void lint_packoffsets(Checker *c, const BufferBlock *block);
+
 /* lint_variable.c */
 
 /* A local variable or a parameter that is about to be declared in the current scope. */

@@ -14,6 +14,7 @@ typedef struct {
     const Variable *variable;
     uint32_t first_bit;
     uint32_t width; /* a bit for each leaf, or one for them all */
+    Loc branch;     /* the latest that had a side on which it stayed unwritten */
 } Tracked;
 
 /* What holds at one point of the body. All zeros is a point that is never reached. */
@@ -143,10 +144,20 @@ static bool begin_report(Flow *f, const Tracked *tracked, Warning warning, Loc l
     return true;
 }
 
-static void note_declaration(const Flow *f, const Variable *variable)
+/* `what` is like "'x' is read". Where only some paths are at fault, the warning is at their branch.
+ */
+static void report(const Flow *f, Warning warning, Part part, Loc loc, const char *what)
 {
     Context *context = f->checker->context;
-    diag_note(context, variable->loc, "it is declared here");
+    const Variable *variable = part.tracked->variable;
+    if ((part.bits & f->now.bare & ~f->now.written) || !part.tracked->branch) {
+        diag_warning(context, warning, loc, "%s before it is written", what);
+    } else {
+        diag_warning(context, warning, part.tracked->branch,
+                     "after one side of this branch, %s before it is written", what);
+        diag_note(context, loc, "that happens here");
+    }
+    diag_note(context, variable->loc, "'%s' is declared here", variable->name->text);
     if (variable->storage == STORAGE_PARAMETER)
         diag_help(context,
                   "an 'out' parameter has no value at first; an 'inout' one has the caller's");
@@ -167,11 +178,9 @@ static void read_part(Flow *f, Part part, const Expr *expr)
     if (!begin_report(f, part.tracked, warning, expr->loc))
         return;
     bool is_whole = is_all_bare && expr->kind == EXPR_VARIABLE;
-    diag_warning(f->checker->context, warning, expr->loc, "%s'%s' is read here %s",
-                 is_whole ? "" : "part of ", variable->name->text,
-                 part.bits & f->now.bare & ~f->now.written ? "before it is written"
-                                                           : "on a path that does not write it");
-    note_declaration(f, variable);
+    report(f, warning, part, expr->loc,
+           string_format(f->checker->context, "%s'%s' is read", is_whole ? "" : "part of ",
+                         variable->name->text));
 }
 
 static void write_part(Flow *f, Part part)
@@ -229,10 +238,9 @@ static void leave_function(Flow *f, Loc loc)
         if (part.bits & ~f->now.bare) {
             leave_members(f, part, variable->type, loc);
         } else if (begin_report(f, part.tracked, warning, loc)) {
-            diag_warning(f->checker->context, warning, loc,
-                         "'%s' %s return here without writing '%s'", f->function->name->text,
-                         part.bits & f->now.written ? "can" : "does", variable->name->text);
-            note_declaration(f, variable);
+            report(f, warning, part, loc,
+                   string_format(f->checker->context, "'%s' goes back to the caller",
+                                 variable->name->text));
         }
     }
 }
@@ -349,6 +357,16 @@ static State one_way(State state)
     return state;
 }
 
+/* Remembers a branch for the variables that this side of it leaves with nothing written. */
+static void end_side(Flow *f, State side, Loc branch)
+{
+    Bits unwritten = side.bare & ~side.written;
+    for (uint32_t i = 0; unwritten && i < f->count; i++) {
+        if (unwritten & bit_range(f->tracked[i].first_bit, f->tracked[i].width))
+            f->tracked[i].branch = branch;
+    }
+}
+
 static void jump(Flow *f, State *target)
 {
     if (target)
@@ -373,10 +391,12 @@ static void walk_branch(Flow *f, const Stmt *stmt)
         State skipped = one_way(f->now);
         f->now = is_always(f, arm->condition, false) ? (State){0} : skipped;
         walk_stmt(f, arm->body);
+        end_side(f, f->now, arm->loc);
         join(&after, f->now);
         f->now = is_always(f, arm->condition, true) ? (State){0} : skipped;
     }
     walk_stmt(f, stmt->branch.otherwise);
+    end_side(f, f->now, VEC_LAST(&stmt->branch.arms).loc);
     join(&f->now, after);
 }
 
@@ -449,6 +469,7 @@ static void walk_switch(Flow *f, const Stmt *stmt)
     }
     f->after_break = outer_break;
     join(&f->now, after);
+    end_side(f, (State){.bare = f->now.bare & entry.bare}, stmt->loc);
     /* Which case a constant takes is not worked out. */
     if (evaluate(f->checker, stmt->selection.selector))
         f->now = one_way(f->now);
@@ -555,7 +576,7 @@ void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end
             walk_body(&f, end);
             walks++;
         }
-        tracked[f.count++] = (Tracked){variable, f.bit_count, width};
+        tracked[f.count++] = (Tracked){variable, f.bit_count, width, NO_LOC};
         f.bit_count += width;
     }
     walk_body(&f, end);

@@ -73,7 +73,7 @@ static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *e
     if (scalar == SCALAR_FLOAT16 && !c->context->options->native_16bit)
         return expr_reject(c, loc, "the suffix '%s' needs -enable-16bit-types", suffix);
 
-    if (ascii_is_digit(suffix[*suffix != 0]) && !has_rule(c->context, RULE_WIDTH_SUFFIXES))
+    if (ascii_is_digit(suffix[*suffix != 0]) && !has_rule(c->context, RULE_202X_WITHOUT_WARNING))
         diag_warning(c->context, WARNING_202X_EXTENSIONS, loc,
                      "the suffix '%s' belongs to HLSL 202x", suffix);
 

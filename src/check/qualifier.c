@@ -1,5 +1,5 @@
 /* Which qualifiers may stand where, and with which types. */
-#include "check/checker.h"
+#include "check/lint.h"
 
 #define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | INTERPOLATIONS)
 
@@ -102,6 +102,7 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
         qualifiers &= ~second;
     }
     notice_qualifiers(c, d, qualifiers, subject);
+    lint_qualifiers(c, d, subject);
     return qualifiers;
 }
 

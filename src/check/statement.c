@@ -164,6 +164,7 @@ Stmt *check_return(Checker *c, Loc loc, Expr *value)
         return stmt;
 
     if (result->kind != TYPE_VOID && value) {
+        lint_coherence(c, value, function->qualifiers);
         if (value->kind == EXPR_BRACES)
             notice_extension(c, value->loc, "lists in braces after 'return'");
         stmt->expr = value->kind == EXPR_BRACES ? check_initializer(c, &result, value)

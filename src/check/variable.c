@@ -51,6 +51,7 @@ const Type *check_value_type(Checker *c, const Declarator *d)
         diag_error(c->context, d->loc, "'%s' cannot have the type 'void'", name);
         return type_error();
     }
+    lint_precision(c, d->loc, type);
     if (type->kind != TYPE_STRUCT)
         return type;
     if (type->record->scope->is_interface) {
@@ -336,6 +337,7 @@ void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
 
 void check_end_buffer(Checker *c)
 {
+    lint_packoffsets(c, c->enclosure.block);
     frame_pop(c);
 }
 

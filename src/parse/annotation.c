@@ -207,6 +207,8 @@ static void parse_register(Parser *p, Annotations *notes)
 static void parse_packoffset(Parser *p, Annotations *notes)
 {
     enum { REGISTER_BYTES = 16, COMPONENT_BYTES = 4 };
+    bool has_earlier = notes->packoffset_loc;
+    uint32_t earlier = notes->packoffset;
     notes->packoffset_loc = advance(p)->loc;
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     Loc loc = here(p);
@@ -227,6 +229,9 @@ static void parse_packoffset(Parser *p, Annotations *notes)
         else
             diag_error(p->context, loc, "'%s' is not one of the components x, y, z and w", word);
     }
+    if (has_earlier && earlier != notes->packoffset)
+        diag_warning(p->context, WARNING_PACKOFFSET_OVERRIDE, notes->packoffset_loc,
+                     "this 'packoffset' overrides an earlier one");
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
 }
 

@@ -109,14 +109,26 @@ bool starts_type(Parser *p)
     return check_names_type(named) && next != TOKEN_LEFT_PAREN;
 }
 
+static void add_qualifiers(Parser *p, Declarator *d, Qualifiers added)
+{
+    /* After the type, what is there already may have come with a typedef. */
+    if (!d->type && added && !(added & ~d->qualifiers) && has_rule(p->context, RULE_LINTS)) {
+        diag_warning(p->context, WARNING_DUPLICATE_SPECIFIER, here(p), "'%s' is repeated",
+                     token_spelling(p->now.at.token));
+    }
+    d->qualifiers |= added;
+}
+
 /* modifiers = { modifier | attributes | layout } */
 void parse_modifiers(Parser *p, Declarator *d)
 {
     for (;;) {
-        if (keyword_modifier(p->now.at.kind, &d->qualifiers)) {
+        Qualifiers added = 0;
+        if (keyword_modifier(p->now.at.kind, &added)) {
+            add_qualifiers(p, d, added);
             d->is_typedef |= advance(p)->kind == TOKEN_TYPEDEF;
         } else if (at_word_modifier(p)) {
-            d->qualifiers |= word_qualifiers(current_word(p));
+            add_qualifiers(p, d, word_qualifiers(current_word(p)));
             advance(p);
         } else if (!d->type && at_constexpr(p)) {
             check_language(p->checker, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' declarations");
