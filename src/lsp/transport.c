@@ -63,8 +63,8 @@ bool transport_has_more(const Inbox *inbox)
 static bool read_more(Inbox *inbox)
 {
     char piece[PIECE];
-    size_t size = sizeof piece;
-    if (platform_read_input(piece, &size) || !size)
+    size_t size = platform_await_input(piece, sizeof piece);
+    if (!size)
         return false;
     if (inbox->position) {
         inbox->bytes.length -= inbox->position;

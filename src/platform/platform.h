@@ -56,8 +56,10 @@ void platform_make_folder(const char *path);
 char *platform_follow_link(const char *path);
 
 const char *platform_print(Stream stream, const void *bytes, size_t size);
-/* Reads some of standard input; `*size` becomes zero at its end. */
+/* Reads `*size` bytes of standard input, and sets it to how many there were before its end. */
 const char *platform_read_input(void *bytes, size_t *size);
+/* Waits for standard input, and returns how many bytes had arrived: zero at its end. */
+size_t platform_await_input(void *bytes, size_t room);
 /* Whether it is a terminal that obeys escape sequences. */
 bool platform_is_terminal(Stream stream);
 

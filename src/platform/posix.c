@@ -282,6 +282,15 @@ const char *platform_print(Stream stream, const void *bytes, size_t size)
     return write_all((int)stream, bytes, size);
 }
 
+size_t platform_await_input(void *bytes, size_t room)
+{
+    ssize_t count;
+    do
+        count = read(STDIN_FILENO, bytes, room);
+    while (count < 0 && should_retry(STDIN_FILENO, POLLIN));
+    return count < 0 ? 0 : (size_t)count;
+}
+
 const char *platform_read_input(void *bytes, size_t *size)
 {
     return read_all(STDIN_FILENO, bytes, size);

@@ -301,6 +301,14 @@ const char *platform_print(Stream stream, const void *bytes, size_t size)
     return problem;
 }
 
+size_t platform_await_input(void *bytes, size_t room)
+{
+    DWORD count = 0;
+    return ReadFile(GetStdHandle(STD_INPUT_HANDLE), bytes, transfer_size(room), &count, NULL)
+               ? count
+               : 0;
+}
+
 const char *platform_read_input(void *bytes, size_t *size)
 {
     return read_all(GetStdHandle(STD_INPUT_HANDLE), bytes, size);
