@@ -59,7 +59,7 @@ static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
     if (type->kind == TYPE_STRUCT)
         return assemble_struct(l, supply, type);
 
-    uint32_t count = index_count(type);
+    uint32_t count = type_index_count(type);
     const Type *element = type_indexed(l->context, type);
     IrInst *few[4];
     IrInst **parts = count <= COUNT_OF(few) ? few : NEW_ARRAY(l->context, IrInst *, count);
@@ -132,7 +132,7 @@ static uint32_t part_count(const Type *type)
 {
     if (type->leaf_count == 0)
         return 0;
-    return type->kind == TYPE_STRUCT ? type->record->fields.count : index_count(type);
+    return type->kind == TYPE_STRUCT ? type->record->fields.count : type_index_count(type);
 }
 
 static Typed part_of(Lowerer *l, Typed whole, uint32_t index)

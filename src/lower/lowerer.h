@@ -168,8 +168,6 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 
 /* type.c */
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
-/* How many parts `[]` can reach; zero for an unsized array. */
-uint32_t index_count(const Type *type);
 /* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
 /* Whether it is or holds a ray query or a stream. */

@@ -224,7 +224,7 @@ static IrInst *load_elements(Lowerer *l, const Place *place)
     }
     if (is_moved_by_loop(place->type))
         return load_by_loop(l, place);
-    uint32_t count = index_count(place->type);
+    uint32_t count = type_index_count(place->type);
     IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         Place element = index_in_memory(l, place, ir_uint(l->module, i));
@@ -241,7 +241,7 @@ static void store_elements(Lowerer *l, const Place *place, IrInst *value)
         store_by_loop(l, place, value);
         return;
     }
-    for (uint32_t i = 0; i < index_count(place->type); i++) {
+    for (uint32_t i = 0; i < type_index_count(place->type); i++) {
         IrInst *index = ir_uint(l->module, i);
         Place element = index_in_memory(l, place, index);
         place_store(l, &element, value_index(l, value, place->type, index));

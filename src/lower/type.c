@@ -7,18 +7,9 @@ typedef struct {
     uint32_t *members; /* of a struct: the member that holds each field */
 } StorageType;
 
-uint32_t index_count(const Type *type)
-{
-    switch (type->kind) {
-    case TYPE_MATRIX: return type->rows;
-    case TYPE_VECTOR: return type->columns;
-    default: return type->count;
-    }
-}
-
 bool is_own_part(const Type *type)
 {
-    return type_is_numeric(type) && index_count(type) == 1;
+    return type_is_numeric(type) && type_index_count(type) == 1;
 }
 
 bool is_uncopyable(Lowerer *l, const Type *type)
