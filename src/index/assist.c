@@ -22,7 +22,7 @@ void assist_prepare(hlspv_job *job)
 static void write_column(const Index *index, Json *json, const char *key, Loc loc)
 {
     Position at = source_position(index->context, loc);
-    json_number(json, key, utf16_length(at.line_text, at.column - 1));
+    json_add_number(json, key, utf16_length(at.line_text, at.column - 1));
 }
 
 static void write_completions(const Index *index, Loc loc, Json *json)
@@ -36,9 +36,9 @@ static void write_completions(const Index *index, Loc loc, Json *json)
     VEC_FOR (i, &completions.items) {
         const Completion *item = &completions.items.items[i];
         json_open(json, NULL, '{');
-        json_string(json, "text", item->text);
-        json_string(json, "kind", entity_word(item->kind));
-        json_string(json, "detail", item->detail);
+        json_add_string(json, "text", item->text);
+        json_add_string(json, "kind", entity_word(item->kind));
+        json_add_string(json, "detail", item->detail);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -57,7 +57,7 @@ static void write_hover(const Index *index, Loc loc, Json *json)
     json_open(json, NULL, '{');
     write_column(index, json, "column", hover.range.first);
     write_column(index, json, "endColumn", hover.range.end);
-    json_string(json, "markdown", text_string(&markdown));
+    json_add_string(json, "markdown", text_string(&markdown));
     json_close(json, '}');
 }
 

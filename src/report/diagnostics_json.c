@@ -5,20 +5,20 @@
 
 static void write_range(Json *json, const char *path, uint32_t line, uint32_t column, uint32_t end)
 {
-    json_string(json, "file", path);
-    json_number(json, "line", line);
-    json_number(json, "column", column);
-    json_number(json, "endLine", line);
-    json_number(json, "endColumn", end);
+    json_add_string(json, "file", path);
+    json_add_number(json, "line", line);
+    json_add_number(json, "column", column);
+    json_add_number(json, "endLine", line);
+    json_add_number(json, "endColumn", end);
 }
 
 static void write_common(Json *json, const Diagnostic *diagnostic)
 {
     Position at = source_position(json->text->context, diagnostic->loc);
-    json_string(json, "severity", severity_name(diagnostic->severity));
-    json_string(json, "message", diagnostic->message);
+    json_add_string(json, "severity", severity_name(diagnostic->severity));
+    json_add_string(json, "message", diagnostic->message);
     if (diagnostic->group)
-        json_string(json, "group", diagnostic->group);
+        json_add_string(json, "group", diagnostic->group);
     if (at.source)
         write_range(json, at.path, at.line, at.column, diag_end_column(&at));
 }
@@ -32,7 +32,7 @@ static void write_fixes(Json *json, Fix fix)
         json_open(json, NULL, '{');
         write_range(json, at.source->path, at.line_in_file, at.column,
                     at.column + (fix.end - fix.first));
-        json_string(json, "replacement", fix.text);
+        json_add_string(json, "replacement", fix.text);
         json_close(json, '}');
     }
     json_close(json, ']');

@@ -8,7 +8,7 @@
 static void write_text(Json *json, const char *key, const char *text)
 {
     json_open(json, key, '{');
-    json_string(json, "text", text);
+    json_add_string(json, "text", text);
     json_close(json, '}');
 }
 
@@ -24,7 +24,7 @@ static void write_message(Json *json, const char *message)
 static void write_artifact(Json *json, const char *path)
 {
     json_open(json, "artifactLocation", '{');
-    json_string(json, "uri", uri_from_path(json->text->context, path));
+    json_add_string(json, "uri", uri_from_path(json->text->context, path));
     json_close(json, '}');
 }
 
@@ -36,9 +36,9 @@ static uint32_t column_in_utf16(const Position *at, uint32_t column)
 static void write_region(Json *json, const char *key, const Position *at, uint32_t end_column)
 {
     json_open(json, key, '{');
-    json_number(json, "startLine", MAX(at->line, 1));
-    json_number(json, "startColumn", column_in_utf16(at, at->column));
-    json_number(json, "endColumn", column_in_utf16(at, end_column));
+    json_add_number(json, "startLine", MAX(at->line, 1));
+    json_add_number(json, "startColumn", column_in_utf16(at, at->column));
+    json_add_number(json, "endColumn", column_in_utf16(at, end_column));
     json_close(json, '}');
 }
 
@@ -75,8 +75,8 @@ static void write_fix(Json *json, Fix fix)
 static const Diagnostic *write_result(Json *json, const Diagnostic *first, const Diagnostic *end)
 {
     json_open(json, NULL, '{');
-    json_string(json, "ruleId", first->group ? first->group : "error");
-    json_string(json, "level", severity_name(first->severity));
+    json_add_string(json, "ruleId", first->group ? first->group : "error");
+    json_add_string(json, "level", severity_name(first->severity));
     write_message(json, first->message);
     if (first->loc) {
         json_open(json, "locations", '[');
@@ -91,7 +91,7 @@ static const Diagnostic *write_result(Json *json, const Diagnostic *first, const
     const Diagnostic *note = first + 1;
     for (; note < end && diag_is_note(note); note++) {
         json_open(json, NULL, '{');
-        json_number(json, "id", (uint32_t)(note - first));
+        json_add_number(json, "id", (uint32_t)(note - first));
         write_place(json, note->loc);
         write_message(json, note->message);
         json_close(json, '}');
@@ -105,16 +105,16 @@ void diagnostics_sarif(Text *text, DiagnosticList diagnostics)
 {
     Json json = {.text = text};
     json_open(&json, NULL, '{');
-    json_string(&json, "version", "2.1.0");
+    json_add_string(&json, "version", "2.1.0");
     json_open(&json, "runs", '[');
     json_open(&json, NULL, '{');
     json_open(&json, "tool", '{');
     json_open(&json, "driver", '{');
-    json_string(&json, "name", "hlspv");
-    json_string(&json, "version", HLSPV_VERSION);
+    json_add_string(&json, "name", "hlspv");
+    json_add_string(&json, "version", HLSPV_VERSION);
     json_close(&json, '}');
     json_close(&json, '}');
-    json_string(&json, "columnKind", "utf16CodeUnits");
+    json_add_string(&json, "columnKind", "utf16CodeUnits");
     json_open(&json, "results", '[');
     for (uint32_t i = 0; i < diagnostics.count;) {
         const Diagnostic *items = diagnostics.items;

@@ -42,7 +42,7 @@ void json_close(Json *json, char bracket)
         text_append_char(json->text, '\n');
 }
 
-void json_string(Json *json, const char *key, const char *value)
+void json_add_string(Json *json, const char *key, const char *value)
 {
     begin_item(json, key);
     if (!value) {
@@ -61,7 +61,7 @@ void json_string(Json *json, const char *key, const char *value)
     text_append_char(json->text, '"');
 }
 
-void json_scalar(Json *json, const char *key, Scalar value)
+void json_add_scalar(Json *json, const char *key, Scalar value)
 {
     double real = scalar_real(value);
     const char *quote = real * 0 == 0 ? "" : "\"";
@@ -71,12 +71,12 @@ void json_scalar(Json *json, const char *key, Scalar value)
     text_append(json->text, quote);
 }
 
-void json_number(Json *json, const char *key, uint32_t value)
+void json_add_number(Json *json, const char *key, uint32_t value)
 {
-    json_scalar(json, key, (Scalar){FORMAT_U32, value});
+    json_add_scalar(json, key, (Scalar){FORMAT_U32, value});
 }
 
-void json_boolean(Json *json, const char *key, bool value)
+void json_add_boolean(Json *json, const char *key, bool value)
 {
-    json_scalar(json, key, (Scalar){FORMAT_BOOL, value});
+    json_add_scalar(json, key, (Scalar){FORMAT_BOOL, value});
 }

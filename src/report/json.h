@@ -13,8 +13,8 @@ typedef struct {
 void json_open(Json *json, const char *key, char bracket);
 void json_close(Json *json, char bracket);
 /* A null value is JSON's null. */
-void json_string(Json *json, const char *key, const char *value);
-void json_number(Json *json, const char *key, uint32_t value);
-void json_boolean(Json *json, const char *key, bool value);
+void json_add_string(Json *json, const char *key, const char *value);
+void json_add_number(Json *json, const char *key, uint32_t value);
+void json_add_boolean(Json *json, const char *key, bool value);
 /* An infinity or a NaN, which JSON lacks, is a string. */
-void json_scalar(Json *json, const char *key, Scalar value);
+void json_add_scalar(Json *json, const char *key, Scalar value);

@@ -23,20 +23,21 @@ static const char *text_of(const Name *name)
 static void reflect_number(Reflector *r, const char *key, Number number)
 {
     if (number.reason != REASON_NONE)
-        json_number(&r->json, key, number.value);
+        json_add_number(&r->json, key, number.value);
 }
 
 static void reflect_type(Reflector *r, const Type *type)
 {
-    json_string(&r->json, "type", type_spelling(r->context, type));
+    json_add_string(&r->json, "type", type_spelling(r->context, type));
 }
 
 static void reflect_interpolation(Reflector *r, Qualifiers qualifiers)
 {
     const char *kind = qualifiers & QUALIFIER_NOPERSPECTIVE ? "noperspective" : "smooth";
     const char *where = qualifiers & QUALIFIER_CENTROID ? "centroid" : "center";
-    json_string(&r->json, "interpolation", qualifiers & QUALIFIER_NOINTERPOLATION ? "flat" : kind);
-    json_string(&r->json, "sampling", qualifiers & QUALIFIER_SAMPLE ? "sample" : where);
+    json_add_string(&r->json, "interpolation",
+                    qualifiers & QUALIFIER_NOINTERPOLATION ? "flat" : kind);
+    json_add_string(&r->json, "sampling", qualifiers & QUALIFIER_SAMPLE ? "sample" : where);
 }
 
 static void reflect_capture(Reflector *r, const Varying *varying)
@@ -54,31 +55,31 @@ static void reflect_varying(Reflector *r, const Varying *varying, const Element 
 {
     Json *json = &r->json;
     json_open(json, NULL, '{');
-    json_string(json, "name", element ? element->path : NULL);
-    json_string(json, "semantic", element ? text_of(element->semantic.name) : NULL);
-    json_number(json, "semanticIndex", element ? element->semantic.index : 0);
+    json_add_string(json, "name", element ? element->path : NULL);
+    json_add_string(json, "semantic", element ? text_of(element->semantic.name) : NULL);
+    json_add_number(json, "semanticIndex", element ? element->semantic.index : 0);
     reflect_type(r, element && element->varying == varying ? element->type : varying->type);
-    json_string(json, "point", sig_point_name(varying->point));
+    json_add_string(json, "point", sig_point_name(varying->point));
     if (varying_is_builtin(varying)) {
-        json_string(json, "builtin", builtin_words(r->context, varying->builtin.value));
+        json_add_string(json, "builtin", builtin_words(r->context, varying->builtin.value));
         if (element && varying_is_packed(varying))
-            json_number(json, "builtinOffset", element->offset);
+            json_add_number(json, "builtinOffset", element->offset);
     } else {
         reflect_number(r, "location", varying->location);
-        json_number(json, "locationCount", location_count(varying->type));
+        json_add_number(json, "locationCount", location_count(varying->type));
     }
     reflect_number(r, "component", varying->component);
     reflect_number(r, "blendIndex", varying->blend_index);
     if (varying->point == SIG_PIXEL_IN && !varying_is_builtin(varying))
         reflect_interpolation(r, varying->interpolation);
     if (varying->vertex_count)
-        json_number(json, "vertexCount", varying->vertex_count);
+        json_add_number(json, "vertexCount", varying->vertex_count);
     if (varying->is_patch || varying->is_per_primitive)
-        json_string(json, "rate", varying->is_patch ? "patch" : "primitive");
+        json_add_string(json, "rate", varying->is_patch ? "patch" : "primitive");
     if (varying->point == SIG_GEOMETRY_OUT)
-        json_number(json, "stream", varying->stream);
+        json_add_number(json, "stream", varying->stream);
     reflect_capture(r, varying);
-    json_boolean(json, "live", varying->is_live);
+    json_add_boolean(json, "live", varying->is_live);
     json_close(json, '}');
 }
 
@@ -104,10 +105,10 @@ static void reflect_modes(Reflector *r, const Entry *entry)
     VEC_FOR (i, &entry->modes) {
         const Mode *mode = &entry->modes.items[i];
         json_open(&r->json, NULL, '{');
-        json_string(&r->json, "name", mode_name(mode->kind));
+        json_add_string(&r->json, "name", mode_name(mode->kind));
         json_open(&r->json, "operands", '[');
         for (uint32_t j = 0; j < mode->count; j++)
-            json_number(&r->json, NULL, mode->operands[j]);
+            json_add_number(&r->json, NULL, mode->operands[j]);
         json_close(&r->json, ']');
         json_close(&r->json, '}');
     }
@@ -118,8 +119,8 @@ static void reflect_entry(Reflector *r, const Entry *entry)
 {
     Json *json = &r->json;
     json_open(json, NULL, '{');
-    json_string(json, "name", entry->name->text);
-    json_string(json, "stage", stage_name(entry->stage));
+    json_add_string(json, "name", entry->name->text);
+    json_add_string(json, "stage", stage_name(entry->stage));
     reflect_modes(r, entry);
     reflect_varyings(r, entry, false);
     reflect_varyings(r, entry, true);
@@ -128,8 +129,8 @@ static void reflect_entry(Reflector *r, const Entry *entry)
         if (!entry->xfb_strides[buffer])
             continue;
         json_open(json, NULL, '{');
-        json_number(json, "buffer", buffer);
-        json_number(json, "stride", entry->xfb_strides[buffer]);
+        json_add_number(json, "buffer", buffer);
+        json_add_number(json, "stride", entry->xfb_strides[buffer]);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -143,11 +144,11 @@ static void reflect_member(Reflector *r, const Field *field, const LayoutField *
     Json *json = &r->json;
     LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, field->loc);
     json_open(json, NULL, '{');
-    json_string(json, "name", text_of(field->name));
-    json_number(json, "offset", place->offset.value);
+    json_add_string(json, "name", text_of(field->name));
+    json_add_number(json, "offset", place->offset.value);
     if (field->bit_width) {
-        json_number(json, "bitOffset", field->bit_offset);
-        json_number(json, "bitWidth", field->bit_width);
+        json_add_number(json, "bitOffset", field->bit_offset);
+        json_add_number(json, "bitWidth", field->bit_width);
     }
     reflect_layout(r, place->layout);
     json_close(json, '}');
@@ -158,14 +159,14 @@ static void reflect_layout(Reflector *r, const Layout *layout)
     Json *json = &r->json;
     const Type *type = layout->type;
     reflect_type(r, type);
-    json_number(json, "size", layout->size);
+    json_add_number(json, "size", layout->size);
     if (type->kind == TYPE_MATRIX) {
-        json_number(json, "matrixStride", layout->stride);
-        json_boolean(json, "rowMajor", layout->is_row_major);
+        json_add_number(json, "matrixStride", layout->stride);
+        json_add_boolean(json, "rowMajor", layout->is_row_major);
     } else if (type->kind == TYPE_ARRAY) {
         LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, NO_LOC);
-        json_number(json, "count", type->count);
-        json_number(json, "stride", layout->stride);
+        json_add_number(json, "count", type->count);
+        json_add_number(json, "stride", layout->stride);
         json_open(json, "element", '{');
         reflect_layout(r, layout->element);
         json_close(json, '}');
@@ -182,10 +183,10 @@ static void reflect_layout(Reflector *r, const Layout *layout)
 static void reflect_register(Reflector *r, const Register *reg)
 {
     json_open(&r->json, "register", '{');
-    json_string(&r->json, "class", reg->kind ? (char[]){reg->kind, '\0'} : NULL);
+    json_add_string(&r->json, "class", reg->kind ? (char[]){reg->kind, '\0'} : NULL);
     if (reg->has_number)
-        json_number(&r->json, "number", reg->number);
-    json_number(&r->json, "space", reg->space);
+        json_add_number(&r->json, "number", reg->number);
+    json_add_number(&r->json, "space", reg->space);
     json_close(&r->json, '}');
 }
 
@@ -193,24 +194,24 @@ static void reflect_resource(Reflector *r, const Resource *resource)
 {
     Json *json = &r->json;
     json_open(json, NULL, '{');
-    json_string(json, "name", text_of(resource->name));
-    json_string(json, "kind", resource_kind_name(resource->kind));
+    json_add_string(json, "name", text_of(resource->name));
+    json_add_string(json, "kind", resource_kind_name(resource->kind));
     reflect_type(r, resource->type);
     if (resource_has_descriptor(resource)) {
         reflect_register(r, &resource->reg);
         reflect_number(r, "set", resource->set);
         reflect_number(r, "binding", resource->binding);
-        json_number(json, "count", resource->count);
+        json_add_number(json, "count", resource->count);
     }
     if (resource->format.reason != REASON_NONE) {
-        json_string(json, "format", image_format_name(resource->format.value));
-        json_boolean(json, "formatGuessed", resource->format.reason == REASON_FORMAT_GUESSED);
+        json_add_string(json, "format", image_format_name(resource->format.value));
+        json_add_boolean(json, "formatGuessed", resource->format.reason == REASON_FORMAT_GUESSED);
     }
     reflect_number(r, "inputAttachmentIndex", resource->attachment_index);
     if (resource->owner)
-        json_string(json, "counterOf", text_of(resource->owner->name));
-    json_boolean(json, "writable", resource->is_writable);
-    json_boolean(json, "live", resource->is_live);
+        json_add_string(json, "counterOf", text_of(resource->owner->name));
+    json_add_boolean(json, "writable", resource->is_writable);
+    json_add_boolean(json, "live", resource->is_live);
     if (resource->layout) {
         json_open(json, "layout", '{');
         reflect_layout(r, resource->layout);
@@ -222,11 +223,11 @@ static void reflect_resource(Reflector *r, const Resource *resource)
 static void reflect_constant(Reflector *r, const SpecConstant *constant)
 {
     json_open(&r->json, NULL, '{');
-    json_string(&r->json, "name", text_of(constant->name));
+    json_add_string(&r->json, "name", text_of(constant->name));
     reflect_type(r, constant->type);
-    json_number(&r->json, "id", constant->id);
-    json_scalar(&r->json, "default", constant->value);
-    json_boolean(&r->json, "live", constant->is_live);
+    json_add_number(&r->json, "id", constant->id);
+    json_add_scalar(&r->json, "default", constant->value);
+    json_add_boolean(&r->json, "live", constant->is_live);
     json_close(&r->json, '}');
 }
 
@@ -234,7 +235,7 @@ static void reflect_strings(Reflector *r, const char *key, Strings strings)
 {
     json_open(&r->json, key, '[');
     VEC_FOR (i, &strings)
-        json_string(&r->json, NULL, strings.items[i]);
+        json_add_string(&r->json, NULL, strings.items[i]);
     json_close(&r->json, ']');
 }
 
@@ -266,7 +267,7 @@ void reflect_json(Context *context, const Modules *modules, Text *text)
 {
     Reflector r = {.context = context, .json = {.text = text}};
     json_open(&r.json, NULL, '{');
-    json_number(&r.json, "version", REFLECTION_VERSION);
+    json_add_number(&r.json, "version", REFLECTION_VERSION);
     json_open(&r.json, "modules", '[');
     VEC_FOR (i, modules)
         reflect_module(&r, &modules->items[i]);
