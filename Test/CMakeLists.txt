@@ -25,6 +25,9 @@ if(HLSPV_SANITIZE)
 endif()
 add_dependencies(test_programs player)
 
+# Their tests compile these as a user would. This target only shows them to clang-tidy.
+add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcompiler/other_dxc.c)
+
 # The system's Python, which sees the modules that tools/install brings, goes before any other.
 find_program(HLSPV_PYTHON python3 HINTS /usr/bin)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/test_*.py)
