@@ -77,9 +77,33 @@ class Packs(Next):
             },
         )
 
+    def test_folds_and_bases(self):
+        self.check(
+            """
+            template <class... T> int right(T... v) { return (v - ...); }
+            template <class... T> int left(T... v) { return (... - v); }
+            template <class... T> int seeded(T... v) { return (100 - ... - v) + (v * ... * 1000); }
+            template <class... T> int each(T... v) { int n = 0; ((n = 10 * n + v), ...); return n; }
+            template <int... N> static const bool positive = ((N > 0) && ...);
+            struct A { int2 a; };
+            template <class... Bases> struct D : Bases... { int d; };
+            """,
+            {
+                "right(9, 4, 2)": 7,
+                "left(9, 4, 2)": 3,
+                "seeded(2, 3)": 6095,
+                "seeded()": 1100,
+                "each(1, 2, 3) + each()": 123,
+                "positive<> + 2 * positive<1, 2> + 4 * positive<1, 0>": 3,
+                "sizeof(D<A>) + sizeof(D<>)": 16,
+            },
+        )
+
     def test_misuse_is_refused(self):
         cases = {
             "template <class... T> int f(T... v) { return v; } static int k = f(1);": "needs a '...'",
+            "template <int... N> static const int s = (N + ...); static int k = s<>;": "is empty",
+            "static int k = (1 + ...);": "needs a pack on one side",
             "int f(int); static int k = f(1 ...);": "no pack here",
             "template <class... A, class B> struct S;": "must be the last",
             "template <int... N> struct S { template <class... T> static int2 f(T... v) "
@@ -188,6 +212,17 @@ class ConstMethods(Next):
             """,
             {"open.kind()": 1, "fixed.kind()": 2, "open.inner()": 2},
             "S open = {0}; const S fixed = {0};",
+        )
+
+    def test_a_mutable_member_changes_in_a_constant(self):
+        self.check(
+            """
+            struct Counter { mutable int calls; int v; int get() const { calls++; return v; } };
+            struct Outer { Counter inner; };
+            static const Outer kept = {1, 5};
+            """,
+            {"c.get() + kept.inner.get()": 12, "c.calls": 11, "kept.inner.calls": 2},
+            "const Counter c = {0, 7}; c.calls = 10;",
         )
 
     def test_they_change_nothing(self):

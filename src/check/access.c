@@ -17,6 +17,8 @@ Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index)
         return expr_error(c, loc);
     Expr *expr = part_of(expr_new(c, EXPR_MEMBER, loc, field->type), base);
     expr->is_read_only |= (field->qualifiers & QUALIFIER_CONST) != 0;
+    if ((field->qualifiers & QUALIFIER_MUTABLE) && variable_below(base))
+        expr->is_read_only = variable_below(base)->storage == STORAGE_UNIFORM;
     expr->member.base = base;
     expr->member.field = index;
     expr_adopt(c, expr, base);

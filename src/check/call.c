@@ -204,7 +204,7 @@ static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
                            "a 'const' method cannot call '%s', which is not 'const'",
                            method->full_name->text);
     }
-    if (!is_const && !leaves_alone(method, parameter))
+    if ((!is_const || type_has_mutable(parameter->type)) && !leaves_alone(method, parameter))
         object = lend_to_method(c, object);
     return check_base(c, callee->loc, object, parameter->type);
 }

@@ -12,7 +12,7 @@ static const struct {
     [SUBJECT_LOCAL] = {"a local variable", VALUE | QUALIFIER_STATIC},
     [SUBJECT_PARAMETER] = {"a parameter", VALUE | DIRECTIONS | QUALIFIER_UNIFORM |
                                               QUALIFIER_GROUPSHARED | PRIMITIVES | MESH_ROLES},
-    [SUBJECT_FIELD] = {"a struct's member", VALUE},
+    [SUBJECT_FIELD] = {"a struct's member", VALUE | QUALIFIER_MUTABLE},
     [SUBJECT_FUNCTION] = {"a function",
                           VALUE | QUALIFIER_STATIC | QUALIFIER_EXTERN | QUALIFIER_EXPORT},
     [SUBJECT_TYPE] = {"a type", TYPE_QUALIFIERS},
@@ -27,6 +27,7 @@ static const struct {
 static const Qualifiers conflicts[][2] = {
     {QUALIFIER_ROW_MAJOR, QUALIFIER_COLUMN_MAJOR},
     {QUALIFIER_UNORM, QUALIFIER_SNORM},
+    {QUALIFIER_MUTABLE, QUALIFIER_CONST},
     {QUALIFIER_STATIC, QUALIFIER_UNIFORM | QUALIFIER_EXTERN | QUALIFIER_EXPORT},
     {QUALIFIER_GROUPSHARED, QUALIFIER_UNIFORM},
     {QUALIFIER_OUT, QUALIFIER_UNIFORM},

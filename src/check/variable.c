@@ -169,7 +169,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     lint_coherence(c, initializer, variable->qualifiers);
     variable->initializer = check_initializer(c, &variable->type, initializer);
     lint_initializer(c, variable);
-    bool is_const = variable->qualifiers & QUALIFIER_CONST;
+    bool is_const = (variable->qualifiers & QUALIFIER_CONST) && !type_has_mutable(variable->type);
     if (is_const && variable->storage == STORAGE_UNIFORM &&
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
         !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block)

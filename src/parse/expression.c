@@ -65,9 +65,61 @@ ExprList parse_arguments(Parser *p)
     return arguments;
 }
 
-static Expr *parse_parenthesized(Parser *p, Loc open)
+static Expr *join_in_fold(Parser *p, const Token *op, Expr *left, Expr *right)
 {
-    Expr *expr = parse_expression(p);
+    return op->kind == TOKEN_COMMA
+               ? check_comma(p->checker, op->loc, left, right)
+               : check_binary(p->checker, op->loc, operators[op->kind].op, left, right);
+}
+
+static Expr *fold_of_nothing(Parser *p, const Token *op)
+{
+    if (op->kind != TOKEN_AMPERSAND_AMPERSAND && op->kind != TOKEN_BAR_BAR &&
+        op->kind != TOKEN_COMMA)
+        diag_error(p->context, op->loc, "the pack is empty, and '%s' has no value for that",
+                   token_spelling(op));
+    return expr_constant(p->checker, op->loc, type_scalar(p->context, SCALAR_BOOL),
+                         scalar_from_integer(FORMAT_BOOL, op->kind == TOKEN_AMPERSAND_AMPERSAND));
+}
+
+/* fold = assignment operator "..." [ operator assignment ] | "..." operator assignment
+ * `first` is null in the second form. */
+static Expr *parse_fold(Parser *p, ListElement element, Expr *first)
+{
+    ExprList operands = {0};
+    bool from_right = first && add_fold_operands(p, element, first, &operands);
+    const Token *op = first ? advance(p) : p->now.at.token + 1;
+    Loc ellipsis = advance(p)->loc;
+    if (!operators[op->kind].precedence && op->kind != TOKEN_COMMA) {
+        expected(p, "a binary operator beside the '...'");
+        return expr_error(p->checker, ellipsis);
+    }
+    bool from_left = false;
+    if (accept(p, (TokenKind)op->kind)) {
+        element = begin_element(p);
+        from_left = add_fold_operands(p, element, parse_assignment(p), &operands);
+    }
+    if (from_left == from_right)
+        diag_error(p->context, ellipsis, "a fold needs a pack on one side of its '...'");
+    if (!operands.count)
+        return fold_of_nothing(p, op);
+    uint32_t last = operands.count - 1;
+    Expr *result = operands.items[from_right ? last : 0];
+    for (uint32_t i = 1; i <= last; i++) {
+        result = from_right ? join_in_fold(p, op, operands.items[last - i], result)
+                            : join_in_fold(p, op, result, operands.items[i]);
+    }
+    return result;
+}
+
+static Expr *parse_parenthesized(Parser *p, Loc open, ListElement element)
+{
+    bool stopped = p->now.stops_at_greater;
+    p->now.stops_at_greater = false;
+    Expr *expr = at(p, TOKEN_ELLIPSIS) ? NULL : parse_expression(p);
+    if (!expr || (!at(p, TOKEN_RIGHT_PAREN) && !at(p, TOKEN_END) && peek(p, 1) == TOKEN_ELLIPSIS))
+        expr = parse_fold(p, element, expr);
+    p->now.stops_at_greater = stopped;
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     expr->is_parenthesized = true;
     return expr;
@@ -87,7 +139,8 @@ static Expr *parse_static_cast(Parser *p)
     Loc open = expect(p, TOKEN_LESS);
     const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);
-    Expr *operand = parse_parenthesized(p, expect(p, TOKEN_LEFT_PAREN));
+    open = expect(p, TOKEN_LEFT_PAREN);
+    Expr *operand = parse_parenthesized(p, open, begin_element(p));
     return written_as(FORM_CAST, check_cast(p->checker, loc, type, operand));
 }
 
@@ -282,6 +335,16 @@ static Form form_of_unary(Operator op, const Expr *operand)
     return op == OPERATOR_NOT && is_number ? FORM_NOT_OF_NUMBER : FORM_OTHER;
 }
 
+static Expr *parse_cast_or_parentheses(Parser *p)
+{
+    Loc open = advance(p)->loc;
+    ListElement element = begin_element(p);
+    if (!starts_type(p))
+        return parse_postfix(p, parse_parenthesized(p, open, element));
+    const Type *type = parse_parenthesized_type(p, open);
+    return written_as(FORM_CAST, check_cast(p->checker, open, type, parse_operand(p)));
+}
+
 /* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
 static Expr *parse_unary(Parser *p)
 {
@@ -298,13 +361,7 @@ static Expr *parse_unary(Parser *p)
         op = increment_operator(advance(p));
         return check_increment(c, loc, op, false, parse_operand(p));
     case TOKEN_SIZEOF: return parse_sizeof(p);
-    case TOKEN_LEFT_PAREN:
-        advance(p);
-        if (starts_type(p)) {
-            const Type *type = parse_parenthesized_type(p, loc);
-            return written_as(FORM_CAST, check_cast(c, loc, type, parse_operand(p)));
-        }
-        return parse_postfix(p, parse_parenthesized(p, loc));
+    case TOKEN_LEFT_PAREN: return parse_cast_or_parentheses(p);
     default: return parse_postfix(p, parse_primary(p));
     }
     advance(p);
@@ -317,7 +374,8 @@ static uint32_t precedence_here(const Parser *p)
 {
     if (p->now.stops_at_greater && (at(p, TOKEN_GREATER) || at(p, TOKEN_GREATER_GREATER)))
         return 0;
-    return operators[p->now.at.kind].precedence;
+    uint32_t precedence = operators[p->now.at.kind].precedence;
+    return precedence && peek(p, 1) != TOKEN_ELLIPSIS ? precedence : 0; /* or a fold has it */
 }
 
 /* binary = unary { binary-operator unary } */
@@ -403,7 +461,7 @@ Expr *parse_expression(Parser *p)
     bool stopped = p->now.stops_at_greater;
     p->now.stops_at_greater = false;
     Expr *expr = parse_assignment(p);
-    while (at(p, TOKEN_COMMA)) {
+    while (at(p, TOKEN_COMMA) && peek(p, 1) != TOKEN_ELLIPSIS) {
         Loc loc = advance(p)->loc;
         expr = written_as(FORM_COMMA, check_comma(p->checker, loc, expr, parse_assignment(p)));
     }

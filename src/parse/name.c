@@ -62,7 +62,7 @@ TemplateArguments parse_template_arguments(Parser *p)
     Loc open = expect(p, TOKEN_LESS);
     if (!at(p, TOKEN_GREATER) && !at(p, TOKEN_GREATER_GREATER)) {
         do
-            parse_listed_argument(p, &arguments);
+            parse_listed_argument(p, parse_template_argument, &arguments);
         while (accept(p, TOKEN_COMMA));
     }
     expect_closing_angle(p, open);

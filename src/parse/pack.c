@@ -7,11 +7,17 @@ typedef struct {
     Cursor start, end;
 } Repetition;
 
+/* Repeats the tokens from the start of the element up to here. */
+static Repetition repetition_of(Parser *p, ListElement element, Loc ellipsis)
+{
+    return (Repetition){check_expansion(p->checker, ellipsis, element.mark), element.start,
+                        p->now.at};
+}
+
 static Repetition begin_repetition(Parser *p, ListElement element)
 {
     Loc ellipsis = advance(p)->loc;
-    return (Repetition){check_expansion(p->checker, ellipsis, element.mark), element.start,
-                        p->now.at};
+    return repetition_of(p, element, ellipsis);
 }
 
 static bool repeats(Parser *p, const Repetition *repetition)
@@ -24,27 +30,41 @@ static bool repeats(Parser *p, const Repetition *repetition)
     return goes_on;
 }
 
-void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list)
+static void repeat_expression(Parser *p, Repetition repetition, Expr *(*rule)(Parser *),
+                              ExprList *list)
 {
-    ListElement element = begin_element(p);
-    Expr *expr = rule(p);
-    if (!at(p, TOKEN_ELLIPSIS)) {
-        VEC_PUSH(p->context, list, expr);
-        return;
-    }
-    Repetition repetition = begin_repetition(p, element);
     if (!repetition.walk)
-        VEC_PUSH(p->context, list, expr_error(p->checker, expr->loc));
+        VEC_PUSH(p->context, list, expr_error(p->checker, repetition.start.token->loc));
     while (repetition.walk && repeats(p, &repetition)) {
-        expr = rule(p);
+        Expr *expr = rule(p);
         VEC_PUSH(p->context, list, expr);
     }
 }
 
-void parse_listed_argument(Parser *p, TemplateArguments *list)
+void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list)
 {
     ListElement element = begin_element(p);
-    TemplateArgument argument = parse_template_argument(p);
+    Expr *expr = rule(p);
+    if (at(p, TOKEN_ELLIPSIS))
+        repeat_expression(p, begin_repetition(p, element), rule, list);
+    else
+        VEC_PUSH(p->context, list, expr);
+}
+
+bool add_fold_operands(Parser *p, ListElement element, Expr *side, ExprList *operands)
+{
+    bool has_pack = check_pack_mark(p->checker) > element.mark;
+    if (has_pack)
+        repeat_expression(p, repetition_of(p, element, side->loc), parse_assignment, operands);
+    else
+        VEC_PUSH(p->context, operands, side);
+    return has_pack;
+}
+
+void parse_listed_argument(Parser *p, TemplateArgument (*rule)(Parser *), TemplateArguments *list)
+{
+    ListElement element = begin_element(p);
+    TemplateArgument argument = rule(p);
     if (!at(p, TOKEN_ELLIPSIS)) {
         VEC_PUSH(p->context, list, argument);
         return;
@@ -55,7 +75,7 @@ void parse_listed_argument(Parser *p, TemplateArguments *list)
         VEC_PUSH(p->context, list, (TemplateArgument){.loc = argument.loc, .type = pattern});
     }
     while (repetition.walk && repeats(p, &repetition)) {
-        argument = parse_template_argument(p);
+        argument = rule(p);
         VEC_PUSH(p->context, list, argument);
     }
 }

@@ -226,8 +226,11 @@ static inline ListElement begin_element(const Parser *p)
 
 /* Appends an expression that `rule` parses, or what it expands to. */
 void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list);
-/* Appends a template's argument, or what it expands to. */
-void parse_listed_argument(Parser *p, TemplateArguments *list);
+/* Appends one side of a fold, which has just been parsed, or what it expands to. Returns whether it
+ * names a pack. */
+bool add_fold_operands(Parser *p, ListElement element, Expr *side, ExprList *operands);
+/* Appends a type or a template's argument that `rule` parses, or what it expands to. */
+void parse_listed_argument(Parser *p, TemplateArgument (*rule)(Parser *), TemplateArguments *list);
 /* From the `...` after its specifiers, which `d` holds, to the end of its name. */
 void parse_parameter_pack(Parser *p, ListElement element, Declarator *d, VariableList *list);
 /* From the `...` of `sizeof...(name)`. */

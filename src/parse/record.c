@@ -35,8 +35,10 @@ void parse_struct_body(Parser *p, const Type *type)
             if (at(p, TOKEN_IDENTIFIER) && is_name(peek(p, 1)) &&
                 name_is(p->now.at.token->text, "public"))
                 advance(p);
-            TemplateArgument base = parse_type_name(p);
-            check_inherit(c, type, base.loc, base.type);
+            TemplateArguments bases = {0};
+            parse_listed_argument(p, parse_type_name, &bases);
+            VEC_FOR (i, &bases)
+                check_inherit(c, type, bases.items[i].loc, bases.items[i].type);
         } while (accept(p, TOKEN_COMMA));
     }
     Loc open = expect(p, TOKEN_LEFT_BRACE);

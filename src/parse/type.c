@@ -130,9 +130,12 @@ void parse_modifiers(Parser *p, Declarator *d)
         } else if (at_word_modifier(p)) {
             add_qualifiers(p, d, word_qualifiers(current_word(p)));
             advance(p);
-        } else if (!d->type && at_constexpr(p)) {
+        } else if (at_constexpr(p) && (!d->type || next_is_word(p))) {
             check_language(p->checker, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' declarations");
             d->is_constexpr = true;
+        } else if (!d->type && at_free_word(p, WORD_MUTABLE)) {
+            check_language(p->checker, advance(p)->loc, RULE_CONST_METHODS, "'mutable' members");
+            d->qualifiers |= QUALIFIER_MUTABLE;
         } else if (at(p, TOKEN_LEFT_BRACKET) && (!d->type || peek(p, 1) == TOKEN_LEFT_BRACKET)) {
             parse_attributes(p, &d->notes);
         } else if (!d->type && at_layout(p)) {
@@ -145,9 +148,9 @@ void parse_modifiers(Parser *p, Declarator *d)
 
 static bool is_cpp_keyword(const Name *name)
 {
-    static const char keywords[][12] = {"char",    "explicit", "friend",    "goto",   "long",
-                                        "mutable", "private",  "protected", "public", "short",
-                                        "signed",  "union",    "virtual"};
+    static const char keywords[][12] = {"char",  "explicit", "friend",    "goto",
+                                        "long",  "private",  "protected", "public",
+                                        "short", "signed",   "union",     "virtual"};
     for (uint32_t i = 0; i < COUNT_OF(keywords); i++) {
         if (name_is(name, keywords[i]))
             return true;

@@ -117,6 +117,7 @@ const char *qualifier_spelling(Qualifiers qualifier)
     case QUALIFIER_VERTICES: return "vertices";
     case QUALIFIER_INDICES: return "indices";
     case QUALIFIER_PRIMITIVES: return "primitives";
+    case QUALIFIER_MUTABLE: return "mutable";
     case QUALIFIER_PAYLOAD: return "payload";
     default: return NULL;
     }

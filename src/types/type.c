@@ -280,6 +280,8 @@ void type_complete(Context *context, const Type *type)
         LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
         LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
         completed->holds |= field->type->holds;
+        record->has_mutable |=
+            (field->qualifiers & QUALIFIER_MUTABLE) || type_has_mutable(field->type);
         completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);
     }
     completed->leaf_count = (uint32_t)leaf_count;
@@ -313,6 +315,12 @@ const Type *type_innermost(const Type *type)
     while (type->kind == TYPE_ARRAY)
         type = type->element;
     return type;
+}
+
+bool type_has_mutable(const Type *type)
+{
+    const Record *record = type_innermost(type)->record;
+    return record && record->has_mutable;
 }
 
 const Type *type_indexed(Context *context, const Type *type)

@@ -45,9 +45,10 @@ enum {
     QUALIFIER_INDICES = 1 << 25,
     QUALIFIER_PRIMITIVES = 1 << 26,
     QUALIFIER_PAYLOAD = 1 << 27,
+    QUALIFIER_MUTABLE = 1 << 28,
     /* What `decltype` gives of a place. Only typedefs and template arguments keep either. */
-    QUALIFIER_REFERENCE = 1 << 28,
-    QUALIFIER_CONST_REFERENCE = 1 << 29,
+    QUALIFIER_REFERENCE = 1 << 29,
+    QUALIFIER_CONST_REFERENCE = 1 << 30,
     QUALIFIER_ANY_REFERENCE = QUALIFIER_REFERENCE | QUALIFIER_CONST_REFERENCE,
 };
 
@@ -101,6 +102,7 @@ typedef struct {
     /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */
     bool is_unsigned_enum;
     VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
+    bool has_mutable;                   /* a field that can change in a constant, at any depth */
     struct Scope *scope;       /* belongs to check: methods, static members, nested types */
     struct Instance *instance; /* belongs to check: the template it came from, if any */
 } Record;
@@ -212,6 +214,7 @@ bool type_is_family(const Type *type, ObjectFamily family);
 bool type_is_resource(const Type *type);
 /* The type inside all levels of array. */
 const Type *type_innermost(const Type *type);
+bool type_has_mutable(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
 /* How many parts `[]` can reach; zero for an unsized array. */
