@@ -77,6 +77,7 @@ class Enums(ExpressionTest):
                 "(uint64_t)TOP >> 32": 0,
                 "(float)((Small)(one - 1) - B) == 4294967296.0f": 1,
                 "(Small)one > -1": 1,
+                "(float)-(Small)one": -1,
                 "(Small)one - 2 < 0": 1,
                 "(float)((Signed)one - PLUS_TWO)": -1,
                 "AFTER_MINUS": -1,

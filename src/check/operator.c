@@ -73,7 +73,11 @@ Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
         return expr;
     expr = expr_unary(c, EXPR_UNARY, loc, type, expr);
     expr->unary.op = op;
-    return keep_enum(c, fold_node(c, expr), operand->type, operand->type);
+    expr = fold_node(c, expr);
+    /* An enum with no sign cannot hold the negative of its values. */
+    bool leaves_enum = op == OPERATOR_NEGATE && operand->type->kind == TYPE_ENUM &&
+                       operand->type->record->is_unsigned_enum;
+    return leaves_enum ? expr : keep_enum(c, expr, operand->type, operand->type);
 }
 
 /* A shift has its left operand's type; a literal there takes 32 bits and the count's sign. */
