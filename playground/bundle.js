@@ -1,23 +1,18 @@
-// Puts the page together from src/, the WebAssembly, and the shaders of docs/lessons.
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+// Puts the page together from src/, the WebAssembly, and the pages of docs/lessons.
+import { copyFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { lessons } from "./lessons.js";
 
 const BUILD = "../build-playground";
-const LESSONS = "../docs/lessons";
+
+const drivers = ["playwright-core", "puppeteer-core"];
 
 /** @param {string} name */
-function lessonOf(name) {
-  const page = readFileSync(`${LESSONS}/${name}`, "utf8");
-  return {
-    title: page.match(/^# (.*)/)?.[1].replaceAll("`", ""),
-    source: page.match(/^```hlsl.*\n([\s\S]*?)^```/m)?.[1],
-  };
+function pathOf(name) {
+  return fileURLToPath(import.meta.resolve(name));
 }
 
-const lessons = readdirSync(LESSONS)
-  .filter((name) => /^\d/.test(name))
-  .sort()
-  .map(lessonOf);
 /** @type {import("esbuild").BuildOptions} */
 const common = {
   bundle: true,
@@ -38,10 +33,8 @@ await build({
   ...common,
   entryPoints: ["test/index.ts"],
   platform: "node",
-  alias: {
-    ...common.alias,
-    "playwright-core": `${process.cwd()}/node_modules/playwright-core/index.mjs`,
-  },
-  external: [`${process.cwd()}/node_modules/playwright-core/*`],
+  // The tests are run from the build folder, where Node.js would not find these.
+  alias: { ...common.alias, ...Object.fromEntries(drivers.map((name) => [name, pathOf(name)])) },
+  external: drivers.map(pathOf),
   outfile: `${BUILD}/test.mjs`,
 });

@@ -4,8 +4,8 @@ import createModule from "hlspv-wasm";
 export const FILE_NAME = "shader.hlsl";
 
 /** The values of hlspv_text_kind. */
-export const TextKind = { ast: 1, ir: 2, spirv: 4, mapping: 6, page: 7 } as const;
-export const LISTINGS = ["mapping", "ast", "ir", "spirv"] as const;
+export const TextKind = { ast: 1, ir: 2, spirv: 4, reflection: 5, mapping: 6, page: 7 } as const;
+export const LISTINGS = ["mapping", "ast", "ir", "spirv", "reflection"] as const;
 export type ListingName = (typeof LISTINGS)[number];
 
 export interface Diagnostic {
@@ -22,13 +22,28 @@ export interface Listing {
   sourceLines: number[];
 }
 
+export interface File {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
 export interface Result {
   succeeded: boolean;
   messages: string;
   diagnostics: Diagnostic[];
-  modules: Uint32Array[];
+  modules: File[];
+  /** What the flags ask to have written, and each module that is not among that. */
+  files: File[];
+  /** What the flags ask to have printed. */
+  printed: string;
   listings: Record<ListingName, Listing>;
   page: string;
+}
+
+/** What src/index/assist.h answers. */
+export interface Answers {
+  complete: { column: number; items: { text: string; detail?: string }[] };
+  hover: { column: number; endColumn: number; markdown: string };
 }
 
 export type Files = Record<string, Uint8Array>;
@@ -38,6 +53,10 @@ const ALL_MODULES = 0xffffffff;
 
 type Module = Awaited<ReturnType<typeof createModule>>;
 
+function areSame({ bytes: left }: File, { bytes: right }: File): boolean {
+  return left.length === right.length && left.every((byte, index) => byte === right[index]);
+}
+
 export class Compiler {
   private constructor(private readonly wasm: Module) {}
 
@@ -46,8 +65,31 @@ export class Compiler {
   }
 
   compile(commandLine: string, files: Files): Result {
+    return this.withJob(commandLine, files, (job) =>
+      this.resultOf(job, this.wasm._hlspv_run(job) === 0),
+    );
+  }
+
+  ask<Question extends keyof Answers>(
+    question: Question,
+    commandLine: string,
+    files: Files,
+    line: number,
+    column: number,
+  ): Answers[Question] | undefined {
     const { wasm } = this;
-    const job = wasm._hlspv_create(0);
+    return this.withJob(commandLine, files, (job) => {
+      wasm._assist_prepare(job);
+      wasm._hlspv_run(job);
+      const assist = question === "hover" ? wasm._assist_hover : wasm._assist_complete;
+      const answer = this.withText(FILE_NAME, (path) => assist(job, path, line, column));
+      return JSON.parse(wasm.UTF8ToString(answer)) ?? undefined;
+    });
+  }
+
+  private withJob<Value>(commandLine: string, files: Files, use: (job: number) => Value): Value {
+    const { wasm } = this;
+    const job = wasm._playground_create_job();
     try {
       this.withText(commandLine, (line) => wasm._hlspv_add_command_line(job, line));
       for (const [path, bytes] of Object.entries(files)) {
@@ -55,7 +97,7 @@ export class Compiler {
           this.withBytes(bytes, (start) => wasm._hlspv_add_file(job, name, start, bytes.length)),
         );
       }
-      return this.resultOf(job, wasm._hlspv_run(job) === 0);
+      return use(job);
     } finally {
       wasm._hlspv_destroy(job);
     }
@@ -63,15 +105,23 @@ export class Compiler {
 
   private resultOf(job: number, succeeded: boolean): Result {
     const { wasm } = this;
-    const modules = this.list((index) => wasm._hlspv_module_at(job, index), 2).map(
-      ([start, count]) => this.words(start, count),
+    const modules = this.list((index) => wasm._hlspv_module_at(job, index), 3).map(
+      ([start, count, stage]) => this.file(`${wasm.UTF8ToString(stage)}.spv`, start, 4 * count),
     );
-    const listings = LISTINGS.map((name) => [name, this.listing(job, name, modules.length)]);
+    const outputs = this.list((index) => wasm._hlspv_output_at(job, index), 3).map(
+      ([path, start, size]) => this.file(wasm.UTF8ToString(path), start, size),
+    );
+    const written = outputs.filter(({ name }) => name);
+    const others = modules.filter((module) => !written.some((file) => areSame(file, module)));
+    const printed = outputs.filter(({ name }) => !name);
+    const listings = LISTINGS.map((name) => [name, this.listing(job, name)]);
     return {
       succeeded,
       messages: wasm.UTF8ToString(wasm._hlspv_messages(job)),
       diagnostics: this.diagnostics(job),
       modules,
+      files: [...written, ...others],
+      printed: printed.map(({ bytes }) => new TextDecoder().decode(bytes)).join(""),
       listings: Object.fromEntries(listings),
       page: wasm.UTF8ToString(wasm._hlspv_text(job, TextKind.page, ALL_MODULES)),
     };
@@ -89,18 +139,14 @@ export class Compiler {
     );
   }
 
-  /** The stages of a pipeline follow one another. */
-  private listing(job: number, name: ListingName, moduleCount: number): Listing {
-    const whole: Listing = { text: "", sourceLines: [] };
-    for (let index = 0; index < moduleCount; index++) {
-      const [text, lines, count] = this.words(
-        this.wasm._hlspv_trace(job, TextKind[name], index),
-        3,
-      );
-      whole.text += `${this.wasm.UTF8ToString(text)}\n`;
-      whole.sourceLines = whole.sourceLines.concat([...this.words(lines, count), 0]);
-    }
-    return whole;
+  private file(name: string, start: number, size: number): File {
+    return { name, bytes: this.wasm.HEAPU8.slice(start, start + size) };
+  }
+
+  private listing(job: number, name: ListingName): Listing {
+    const listing = this.wasm._hlspv_trace(job, TextKind[name], ALL_MODULES);
+    const [text, lines, count] = this.words(listing, 3);
+    return { text: this.wasm.UTF8ToString(text), sourceLines: [...this.words(lines, count)] };
   }
 
   /** The leading fields of each struct that `at` hands out. In WebAssembly each is one word. */
@@ -116,17 +162,18 @@ export class Compiler {
     return start ? this.wasm.HEAPU32.slice(start / 4, start / 4 + count) : new Uint32Array(count);
   }
 
-  private withText(text: string, use: (start: number) => void): void {
-    this.withBytes(new TextEncoder().encode(`${text}\0`), use);
+  private withText(text: string, use: (start: number) => number): number {
+    return this.withBytes(new TextEncoder().encode(`${text}\0`), use);
   }
 
-  private withBytes(bytes: Uint8Array, use: (start: number) => void): void {
+  private withBytes(bytes: Uint8Array, use: (start: number) => number): number {
     const start = this.wasm._malloc(bytes.length + 1);
     if (!start) {
       throw new RangeError("out of memory");
     }
     this.wasm.HEAPU8.set(bytes, start);
-    use(start);
+    const result = use(start);
     this.wasm._free(start);
+    return result;
   }
 }

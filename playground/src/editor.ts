@@ -1,10 +1,14 @@
 // The source editor: CodeMirror with HLSL's words, underlined errors and a marked line.
+import { isolateHistory } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
 import { lintGutter, type Diagnostic as Mark, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
+import { type Asker, assistance } from "./assist";
 import type { Diagnostic } from "./compiler";
+import type { Edit } from "./flags";
 
 const KEYWORDS = `break case cbuffer centroid class column_major const continue default discard do
   else enum export for groupshared if in inout line lineadj linear namespace nointerpolation
@@ -34,6 +38,7 @@ const colours = HighlightStyle.define([
 ]);
 
 interface Listeners {
+  ask: Asker;
   changed(): void;
   /** The line under the pointer or the cursor, from 1. */
   pointed(line: number): void;
@@ -41,38 +46,58 @@ interface Listeners {
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly extensions: Extension;
+  /** Each shader that was open keeps its own cursor and history. */
+  private readonly states = new Map<string, EditorState>();
+  private id = "";
 
   constructor(parent: HTMLElement, listeners: Listeners) {
-    this.view = new EditorView({
-      parent,
-      extensions: [
-        basicSetup,
-        hlsl,
-        syntaxHighlighting(colours),
-        lintGutter(),
-        EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "HLSL source" }),
-        EditorView.updateListener.of((update) => {
-          if (update.docChanged) {
-            listeners.changed();
-          } else if (update.selectionSet) {
-            listeners.pointed(update.state.doc.lineAt(update.state.selection.main.head).number);
-          }
-        }),
-        EditorView.domEventHandlers({
-          mousemove: (event, view) =>
-            listeners.pointed(view.state.doc.lineAt(view.posAtCoords(event, false)).number),
-        }),
-      ],
-    });
+    this.view = new EditorView({ parent });
+    this.extensions = [
+      basicSetup,
+      assistance(listeners.ask),
+      hlsl,
+      syntaxHighlighting(colours),
+      lintGutter(),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "HLSL source", tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) {
+          listeners.changed();
+        } else if (update.selectionSet) {
+          listeners.pointed(update.state.doc.lineAt(update.state.selection.main.head).number);
+        }
+      }),
+      EditorView.domEventHandlers({
+        mousemove: (event, view) =>
+          listeners.pointed(view.state.doc.lineAt(view.posAtCoords(event, false)).number),
+      }),
+    ];
   }
 
   get source(): string {
     return this.view.state.doc.toString();
   }
 
-  set source(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  /** Opening is no edit, so it cannot be undone. */
+  open(id: string, doc: string): void {
+    this.states.set(this.id, this.view.state);
+    this.id = id;
+    const earlier = this.states.get(id);
+    const isCurrent = earlier?.doc.toString() === doc;
+    this.view.setState(
+      isCurrent ? earlier : EditorState.create({ doc, extensions: this.extensions }),
+    );
+  }
+
+  edit(changes: Edit): void {
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  replace(insert: string): void {
+    if (insert !== this.source) {
+      this.edit({ from: 0, to: this.view.state.doc.length, insert });
+    }
   }
 
   goTo(line: number): void {

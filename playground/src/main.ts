@@ -1,72 +1,107 @@
 // The playground: compiles the editor's shader as it is typed.
-import { Compiler, FILE_NAME } from "./compiler";
+import { Compiler, FILE_NAME, type Files, type Result } from "./compiler";
+import { Controls } from "./controls";
+import { copy, download, element } from "./dom";
+import { watchDrafts } from "./drafts";
 import { Editor } from "./editor";
-import { fragmentOf, sourceOf } from "./link";
+import { commandLineOf, retarget } from "./flags";
+import { LessonPane } from "./lesson";
+import { fragmentOf } from "./link";
 import { Output } from "./output";
+import { Shelf } from "./shelf";
 
 const TYPING_PAUSE_MS = 120;
 
-function element<Kind extends HTMLElement>(id: string): Kind {
-  return document.getElementById(id) as Kind;
-}
-
-const messages = element("messages");
-const lessons = element<HTMLSelectElement>("lessons");
-const compiler = await Compiler.load(await (await fetch("hlspv.wasm")).arrayBuffer());
-const output = new Output(element("listing"), element("diagram"), (line) => editor.goTo(line));
+let compiler: Compiler | undefined;
 let timer = 0;
+
 const editor = new Editor(element("editor"), {
+  ask: (question, source, ...place) =>
+    guarded((running) => running.ask(question, commandLineOf(source), filesOf(source), ...place)),
   changed() {
+    if (editor.source !== shelf.current.source) {
+      element("unsaved").hidden = shelf.save(editor.source);
+    }
     clearTimeout(timer);
-    timer = window.setTimeout(compile, TYPING_PAUSE_MS);
+    timer = window.setTimeout(refresh, TYPING_PAUSE_MS);
   },
   pointed: (line) => output.light(line),
 });
-
-/** The flags are in the shader, as for `hlspv golden`, so that a link or a paste carries them. */
-function commandLine(source: string): string {
-  return source.match(/^\s*\/\/\s*hlspv:(.*)$/m)?.[1] ?? "-T ps_6_0";
-}
-
-function compile(): void {
-  const { source } = editor;
-  const result = compiler.compile(commandLine(source), {
-    [FILE_NAME]: new TextEncoder().encode(source),
-  });
-  const bytes = result.modules.reduce((sum, words) => sum + words.byteLength, 0);
-  messages.textContent = result.messages + (result.succeeded ? `${bytes} bytes of SPIR-V` : "");
-  messages.classList.toggle("failed", !result.succeeded);
-  editor.underline(result.diagnostics);
-  output.show(result);
-  lessons.selectedIndex = LESSONS.findIndex((lesson) => lesson.source === source) + 1;
-  history.replaceState(null, "", fragmentOf(source));
-}
-
-function openLink(): void {
-  try {
-    editor.source = sourceOf(location.hash) ?? LESSONS[0].source;
-  } catch {
-    editor.source = "// The shader in this link is damaged. Was the link cut short?\n";
-  }
-}
-
-async function copyLink(button: HTMLElement): Promise<void> {
-  history.replaceState(null, "", fragmentOf(editor.source));
-  try {
-    await navigator.clipboard.writeText(location.href);
-    button.textContent = "Copied";
-  } catch {
-    button.textContent = "Copy the address bar";
-  }
-  setTimeout(() => {
-    button.textContent = "Copy link";
-  }, 2000);
-}
-
-lessons.append(...LESSONS.map((lesson) => new Option(lesson.title)));
-lessons.addEventListener("change", () => {
-  editor.source = LESSONS[lessons.selectedIndex - 1].source;
+const output = new Output((line) => editor.goTo(line));
+const controls = new Controls((target) => editor.edit(retarget(editor.source, target)));
+const lessonPane = new LessonPane({
+  compile,
+  source: () => editor.source,
+  replace: (source) => editor.replace(source),
 });
-element("share").addEventListener("click", () => copyLink(element("share")));
-window.addEventListener("hashchange", openLink);
-openLink();
+const shelf = new Shelf(({ id, source, lesson }) => {
+  editor.open(id, source);
+  lessonPane.show(lesson);
+  output.clear();
+  refresh();
+});
+
+function say(words: string, isFailure: boolean): void {
+  element("messages").textContent = words;
+  element("messages").classList.toggle("failed", isFailure);
+}
+
+function filesOf(source: string): Files {
+  return { [FILE_NAME]: new TextEncoder().encode(source) };
+}
+
+/** After a trap the compiler's memory is in no known state, so it is not used again. */
+function guarded<Value>(use: (running: Compiler) => Value): Value | undefined {
+  try {
+    return compiler && use(compiler);
+  } catch (error) {
+    say(`The compiler stopped: ${error}. Your shader is kept; reload the page.`, true);
+    compiler = undefined;
+    return undefined;
+  }
+}
+
+function compile(source: string): Result | undefined {
+  return guarded((running) => running.compile(commandLineOf(source), filesOf(source)));
+}
+
+function refresh(): void {
+  controls.show(editor.source);
+  const result = compile(editor.source);
+  output.show(result);
+  if (result) {
+    const bytes = result.modules.reduce((sum, module) => sum + module.bytes.length, 0);
+    const size = bytes ? `${bytes} bytes of SPIR-V` : "";
+    say(result.messages + result.printed + size, !result.succeeded);
+    editor.underline(result.diagnostics);
+  }
+  shelf.updateAddress();
+}
+
+async function loadCompiler(): Promise<void> {
+  try {
+    const response = await fetch("hlspv.wasm");
+    if (!response.ok) {
+      throw new Error(`status ${response.status}`);
+    }
+    compiler = await Compiler.load(await response.arrayBuffer());
+  } catch (error) {
+    say(`The compiler, hlspv.wasm, could not be loaded (${error}). Reload to try again.`, true);
+    return;
+  }
+  refresh();
+}
+
+element("share").addEventListener("click", () =>
+  copy(element("share"), new URL(fragmentOf(editor.source), location.href).href),
+);
+element("save-source").addEventListener("click", () => download(FILE_NAME, editor.source));
+watchDrafts((id, source) => {
+  if (id === shelf.current.id) {
+    // First, so that the text is not saved again over what the other tab has typed since.
+    shelf.current.source = source;
+    editor.replace(source);
+  }
+});
+shelf.open(shelf.current);
+await loadCompiler();

@@ -4,8 +4,10 @@ declare module "hlspv-wasm" {
   type Exported =
     | "malloc"
     | "free"
-    | `hlspv_${"create" | "destroy" | "add_command_line" | "add_file" | "run"}`
-    | `hlspv_${"module_at" | "diagnostic_at" | "messages" | "text" | "trace"}`;
+    | "playground_create_job"
+    | `assist_${"prepare" | "complete" | "hover"}`
+    | `hlspv_${"destroy" | "add_command_line" | "add_file" | "run"}`
+    | `hlspv_${"module_at" | "output_at" | "diagnostic_at" | "messages" | "text" | "trace"}`;
 
   type Module = Record<`_${Exported}`, (...words: number[]) => number> & {
     HEAPU8: Uint8Array;
@@ -18,4 +20,4 @@ declare module "hlspv-wasm" {
   }): Promise<Module>;
 }
 
-declare const LESSONS: { title: string; source: string }[];
+declare const LESSONS: import("./exercise").Lesson[];

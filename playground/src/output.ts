@@ -1,90 +1,106 @@
-// The tabs that show what the shader became. Text from the compiler is only ever set as text.
-import type { Listing, ListingName, Result } from "./compiler";
+// The tabs that show what the shader became, and the buttons that take it away.
+import type { ListingName, Result } from "./compiler";
+import { DiagramView } from "./diagram";
+import { copy, download, element, neighbour } from "./dom";
+import { ListingView } from "./listing";
 
 type TabName = ListingName | "diagram";
+
+const FILE_NAMES: Record<TabName, string> = {
+  mapping: "mapping.txt",
+  diagram: "diagram.html",
+  ast: "ast.txt",
+  ir: "ir.txt",
+  spirv: "shader.spvasm",
+  reflection: "reflection.json",
+};
 
 export class Output {
   private tab: TabName = "mapping";
   private result?: Result;
   private litLine = 0;
-  private readonly tabs = [...document.querySelectorAll<HTMLButtonElement>("[role=tab]")];
+  private readonly tabs = [...document.querySelectorAll<HTMLElement>("[role=tab]")];
+  private readonly listing: ListingView;
+  private readonly diagram: DiagramView;
 
-  constructor(
-    private readonly listing: HTMLElement,
-    private readonly diagram: HTMLIFrameElement,
-    chose: (line: number) => void,
-  ) {
+  constructor(chose: (line: number) => void) {
+    this.listing = new ListingView(element("listing"), chose);
+    this.diagram = new DiagramView(element("diagram"), chose);
     for (const tab of this.tabs) {
-      tab.addEventListener("click", () => this.select(tab.dataset.tab as TabName));
+      tab.addEventListener("click", () => this.select(tab));
+      tab.addEventListener("keydown", (event) => {
+        const next = neighbour(this.tabs, tab, event.key);
+        if (next) {
+          event.preventDefault();
+          next.focus();
+          this.select(next);
+        }
+      });
     }
-    listing.addEventListener("click", (event) => {
-      const line = Number((event.target as HTMLElement).dataset.line);
-      if (line) {
-        chose(line);
-      }
-    });
+    element("copy").addEventListener("click", () => copy(element("copy"), this.text()));
+    element("save").addEventListener("click", () => download(FILE_NAMES[this.tab], this.text()));
   }
 
-  /** After an error the last good result stays, faded. */
-  show(result: Result): void {
-    this.listing.parentElement?.classList.toggle("stale", !result.succeeded);
-    if (result.succeeded) {
+  /** After an error the last good result stays, marked as old. */
+  show(result?: Result): void {
+    const isStale = !result?.succeeded;
+    element("stale").hidden = !isStale || !this.result;
+    element("files").replaceChildren(...(result?.files ?? []).map(fileButton));
+    if (!isStale) {
       this.result = result;
       this.draw();
     }
   }
 
+  /** Another shader has been opened, of which the last result says nothing. */
+  clear(): void {
+    this.result = undefined;
+    this.litLine = 0;
+    this.draw();
+  }
+
   light(line: number): void {
-    if (line === this.litLine) {
-      return;
-    }
-    this.litLine = line;
-    for (const row of this.listing.querySelectorAll(".lit")) {
-      row.classList.remove("lit");
-    }
-    const rows = this.listing.querySelectorAll<HTMLElement>(`[data-line="${line}"]`);
-    for (const row of rows) {
-      row.classList.add("lit");
-    }
-    const top = rows[0]?.offsetTop;
-    const { scrollTop, clientHeight } = this.listing;
-    if (top < scrollTop || top > scrollTop + clientHeight - 40) {
-      this.listing.scrollTop = top - clientHeight / 3;
+    if (line !== this.litLine) {
+      this.litLine = line;
+      (this.tab === "diagram" ? this.diagram : this.listing).light(line);
     }
   }
 
-  private select(name: TabName): void {
-    this.tab = name;
+  private text(): string {
+    return (
+      (this.tab === "diagram" ? this.result?.page : this.result?.listings[this.tab].text) ?? ""
+    );
+  }
+
+  private select(chosen: HTMLElement): void {
+    this.tab = chosen.id.replace("tab-", "") as TabName;
     for (const tab of this.tabs) {
-      tab.setAttribute("aria-selected", String(tab.dataset.tab === name));
+      tab.ariaSelected = String(tab === chosen);
+      tab.tabIndex = tab === chosen ? 0 : -1;
     }
-    this.listing.scrollTop = 0;
+    element("panel").setAttribute("aria-labelledby", chosen.id);
+    this.listing.box.scrollTop = 0;
     this.draw();
   }
 
   private draw(): void {
-    this.diagram.hidden = this.tab !== "diagram";
-    this.listing.hidden = !this.diagram.hidden;
-    this.litLine = 0;
+    this.diagram.frame.hidden = this.tab !== "diagram";
+    this.listing.box.hidden = this.tab === "diagram";
     if (this.tab === "diagram") {
-      this.diagram.srcdoc = this.result?.page ?? "";
-    } else if (this.result) {
-      this.listing.className = this.tab;
-      this.listing.replaceChildren(rowsOf(this.result.listings[this.tab]));
+      this.diagram.show(this.text());
+      this.diagram.light(this.litLine);
+    } else {
+      this.listing.box.className = this.tab;
+      this.listing.show(this.result?.listings[this.tab] ?? { text: "", sourceLines: [] });
+      this.listing.light(this.litLine);
     }
   }
 }
 
-function rowsOf({ text, sourceLines }: Listing): DocumentFragment {
-  const rows = document.createDocumentFragment();
-  text.split("\n").forEach((line, index) => {
-    const row = rows.appendChild(document.createElement("div"));
-    row.textContent = line.trimStart();
-    row.classList.toggle("reason", line.includes("because "));
-    row.style.setProperty("--indent", `${line.length - line.trimStart().length}ch`);
-    if (sourceLines[index]) {
-      row.dataset.line = String(sourceLines[index]);
-    }
-  });
-  return rows;
+function fileButton({ name, bytes }: Result["files"][number]): HTMLElement {
+  const button = document.createElement("button");
+  button.type = "button";
+  button.textContent = `Download ${name}`;
+  button.addEventListener("click", () => download(name, bytes));
+  return button;
 }

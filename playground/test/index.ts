@@ -1,3 +1,8 @@
 import "./same-bytes";
+import "./exercises";
 import "./page";
+import "./drafts";
+import "./output";
+import "./access";
 import "./explain-page";
+import "./firefox";

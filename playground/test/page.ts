@@ -1,23 +1,18 @@
 // The playground, used as a person would use it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Page } from "playwright-core";
 import { fragmentOf } from "../src/link";
-import { NARROW, ORIGIN, overflowsSideways, screenshot, visit, WIDE } from "./support";
-
-const SHADER = `// hlspv: -T ps_6_0
-float4 main(float4 colour : COLOR) : SV_Target {
-  float4 wave = sin(colour);
-  return wave * colour;
-}`;
-
-function waitForText(page: Page, selector: string, hasText: string | RegExp): Promise<void> {
-  return page.locator(selector, { hasText }).first().waitFor();
-}
-
-function openTab(page: Page, name: string): Promise<void> {
-  return page.getByRole("tab", { name, exact: true }).click();
-}
+import {
+  editorText,
+  ORIGIN,
+  openTab,
+  SHADER,
+  screenshot,
+  typeAtEnd,
+  visit,
+  visitShader,
+  waitForText,
+} from "./support";
 
 test("typing compiles, and an error is underlined until it is mended", async () => {
   const { page, faults } = await visit(ORIGIN + fragmentOf(SHADER));
@@ -37,22 +32,6 @@ test("typing compiles, and an error is underlined until it is mended", async () 
   assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
   await openTab(page, "SPIR-V");
   await waitForText(page, "#listing", "OpFAdd");
-  assert.deepEqual(faults, []);
-});
-
-test("each tab lights up what a source line became", async () => {
-  const { page, faults } = await visit(ORIGIN + fragmentOf(SHADER));
-  for (const [tab, line, lit, unlit] of [
-    ["Mapping", "main", "location 0", "the device needs"],
-    ["AST", "sin", "sin", "return"],
-    ["IR", "sin", "Sin", "FMul"],
-    ["SPIR-V", "return", "OpFMul", "OpExtInst"],
-  ]) {
-    await openTab(page, tab);
-    await page.locator(".cm-line", { hasText: line }).hover();
-    await waitForText(page, ".lit", lit);
-    assert.equal(await page.locator(".lit", { hasText: unlit }).count(), 0, tab);
-  }
   assert.deepEqual(faults, []);
 });
 
@@ -90,26 +69,63 @@ float4 main() : SV_Target { return 1; }`;
   assert.deepEqual(faults, []);
 });
 
-test("every lesson compiles", async () => {
-  const { page, faults } = await visit(ORIGIN);
-  assert.ok(LESSONS.length >= 8);
-  for (const { title, source } of LESSONS) {
-    await page.selectOption("#lessons", { label: title });
-    await page.waitForFunction(
-      (fragment) => decodeURIComponent(location.hash) === `#shader=${fragment}`,
-      source,
-    );
-    assert.match((await page.textContent("#messages")) ?? "", /^\d+ bytes of SPIR-V/, title);
-  }
-  assert.deepEqual(faults, []);
+test("Enter is a new line, even while a word could be completed", async () => {
+  const { page } = await visitShader(SHADER);
+  await typeAtEnd(page, "\nstruct In");
+  await page.waitForTimeout(500);
+  await page.keyboard.press("Enter");
+  assert.match(await editorText(page), /\nstruct In\n\s*$/);
+
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.type(" -E ps");
+  await page.waitForTimeout(500);
+  await page.keyboard.press("Enter");
+  assert.match(await editorText(page), /^\/\/ hlspv: -T ps_6_0 -E ps\n\n/);
 });
 
-for (const [name, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
-  test(`it fits a ${name} window`, async () => {
-    const { page } = await visit(ORIGIN + fragmentOf(LESSONS[1].source), viewport);
-    await waitForText(page, "#listing", "$super");
-    await page.locator(".cm-line", { hasText: "COLOR0" }).hover();
-    await screenshot(page, `playground-${name}`);
-    assert.equal(await overflowsSideways(page), false);
-  });
-}
+test("the stage and the entry are filled from the source, and edit its flags", async () => {
+  const { page } = await visitShader(`struct Out { float4 p : SV_Position; };
+float helper(float x) { return x; }
+Out place(float4 p : POSITION) { Out o = { helper(1) * p }; return o; }
+[numthreads(1, 1, 1)] void count() {}`);
+  const [stage, entry] = [page.getByLabel("Stage"), page.getByLabel("Entry")];
+  assert.deepEqual([await stage.inputValue(), await entry.inputValue()], ["vs", "place"]);
+  assert.deepEqual(await entry.locator("option").allTextContents(), ["place", "count"]);
+  await waitForText(page, "#listing", "vertex shader 'place'");
+
+  await entry.selectOption("count");
+  await waitForText(page, "#listing", "compute shader 'count'");
+  assert.match(await editorText(page), /^\/\/ hlspv: -T cs_6_6 -E count\nstruct Out/);
+});
+
+test("a missing include is not found", async () => {
+  const { page } = await visitShader(`#include "absent.h"\n${SHADER}`);
+  assert.match(
+    (await page.textContent("#messages")) ?? "",
+    /absent\.h.* not found|not find.*absent\.h/,
+  );
+});
+
+test("a compiler that cannot be loaded is an error, and the editor still works", async () => {
+  const { page } = await visitShader(SHADER);
+  await page.route("**/hlspv.wasm", (route) => route.abort());
+  await page.reload();
+  await waitForText(page, "#messages.failed", "could not be loaded");
+  assert.equal(await editorText(page), SHADER);
+});
+
+test("members are completed, and a varying tells where it went", async () => {
+  const { page, faults } = await visitShader(LESSONS[1].source);
+  await page.locator(".cm-line", { hasText: "float4 under" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" decal.no");
+  await waitForText(page, ".cm-tooltip-autocomplete", "normal");
+  await page.locator(".cm-tooltip-autocomplete li", { hasText: "normal" }).click();
+  await page.keyboard.type(".x += 1;");
+  await waitForText(page, ".cm-content", "decal.normal.x += 1;");
+
+  await page.locator(".cm-line", { hasText: "COLOR1" }).hover({ position: { x: 110, y: 8 } });
+  await waitForText(page, ".hover", "location 2");
+  assert.deepEqual(faults, []);
+});

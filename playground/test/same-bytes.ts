@@ -1,4 +1,4 @@
-// The WebAssembly is the native compiler: small, and byte for byte the same on all of Test/.
+// The WebAssembly is the native compiler: small, and byte for byte the same on the shaders in Test/.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
@@ -44,17 +44,21 @@ test("it gives the native compiler's modules", async (context) => {
   spawnSync(HLSPV, ["golden", "--modules", folder, TESTS, join(SCRATCH, "no-results")], {
     stdio: "ignore",
   });
-  const native = Object.entries(filesUnder(folder));
+  const native = Object.entries(filesUnder(folder)).filter(([path]) => !path.includes("/"));
   const files = filesUnder(TESTS);
   const compiler = await Compiler.load(wasm);
 
   let compared = 0;
-  for (const name of Object.keys(files).filter((path) => !path.endsWith(".py"))) {
+  for (const name of Object.keys(files).filter((path) => !path.includes("/"))) {
     const ours = casesOf(name, new TextDecoder().decode(files[name])).flatMap(
       (line) => compiler.compile(line, files).modules,
     );
     const theirs = native.filter(([path]) => path.replace(/\.\d+\.[^.]+\.spv$/, "") === name);
-    assert.deepEqual(ours.map(hex).sort(), theirs.map(([, bytes]) => hex(bytes)).sort(), name);
+    assert.deepEqual(
+      ours.map(({ bytes }) => hex(bytes)).sort(),
+      theirs.map(([, bytes]) => hex(bytes)).sort(),
+      name,
+    );
     compared += ours.length;
   }
   context.diagnostic(`${compared} modules`);

@@ -6,8 +6,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
-import { after } from "node:test";
-import { chromium, type Page } from "playwright-core";
+import { after, afterEach } from "node:test";
+import { chromium, type Frame, type Page } from "playwright-core";
+import { fragmentOf } from "../src/link";
 
 export const ROOT = resolve("..");
 export const SITE = join(ROOT, "build-playground/site");
@@ -30,11 +31,18 @@ const server = createServer((request, response) => {
 await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
 export const ORIGIN = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 
+export function findProgram(name: string): string {
+  return execFileSync("sh", ["-c", `command -v ${name}`])
+    .toString()
+    .trim();
+}
+
 const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+  executablePath: process.env.CHROMIUM ?? findProgram("chromium"),
   args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
+
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 after(async () => {
   await browser.close();
@@ -47,10 +55,8 @@ export async function visit(
   url: string,
   viewport = WIDE,
 ): Promise<{ page: Page; faults: string[] }> {
-  const page = await browser.newPage({
-    viewport,
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await (await browser.newContext({ viewport, permissions })).newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -70,6 +76,37 @@ export async function screenshot(page: Page, name: string, fullPage = false): Pr
   await page.screenshot({ path: join(ROOT, "build-playground", `${name}.png`), fullPage });
 }
 
-export function overflowsSideways(page: Page): Promise<boolean> {
+export function overflowsSideways(page: Page | Frame): Promise<boolean> {
   return page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth);
+}
+
+export const SHADER = `// hlspv: -T ps_6_0
+float4 main(float4 colour : COLOR) : SV_Target {
+  float4 wave = sin(colour);
+  return wave * colour;
+}`;
+
+/** Opens a shader, and waits until it has been compiled. */
+export async function visitShader(source: string, viewport = WIDE): ReturnType<typeof visit> {
+  const visited = await visit(ORIGIN + fragmentOf(source), viewport);
+  await waitForText(visited.page, "#messages", /SPIR-V|error/);
+  return visited;
+}
+
+export function waitForText(page: Page, selector: string, hasText: string | RegExp): Promise<void> {
+  return page.locator(selector, { hasText }).first().waitFor();
+}
+
+export function openTab(page: Page, name: string): Promise<void> {
+  return page.getByRole("tab", { name, exact: true }).click();
+}
+
+export async function editorText(page: Page): Promise<string> {
+  return (await page.locator(".cm-line").allTextContents()).join("\n");
+}
+
+export async function typeAtEnd(page: Page, text: string): Promise<void> {
+  await page.locator(".cm-content").focus();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type(text);
 }

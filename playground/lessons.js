@@ -1,0 +1,89 @@
+// Reads the pages of docs/lessons. docs/playground.md describes their form.
+import { readdirSync, readFileSync } from "node:fs";
+import { marked } from "marked";
+
+const FOLDER = "../docs/lessons";
+
+/** @param {string} language */
+function fence(language) {
+  return new RegExp(`^\`\`\`${language}.*\\n([\\s\\S]*?)^\`\`\`\\n`, "m");
+}
+
+/**
+ * The editor and its tabs already show what a command prints, so those fold away.
+ * @param {string} markdown
+ */
+function htmlOf(markdown) {
+  const folded = markdown.replace(
+    new RegExp(fence("console"), "gm"),
+    (commands) => `<details><summary>On the command line</summary>\n\n${commands}\n</details>\n`,
+  );
+  return marked
+    .parse(folded, { async: false })
+    .replace(/href="(\d[\w-]+)\.md"/g, 'href="#lesson=$1"')
+    .replaceAll("<pre>", '<pre tabindex="0">');
+}
+
+/**
+ * A diff's hunks are parted by `@@`. Each one's old lines must stand once in the source.
+ * @param {string} source
+ * @param {string} diff
+ */
+function patched(source, diff) {
+  for (const hunk of diff.split(/^@@\n/m).filter(Boolean)) {
+    const [old, fresh] = [/^\+.*\n/gm, /^-.*\n/gm].map((other) =>
+      hunk.replace(other, "").replace(/^./gm, ""),
+    );
+    const around = `\n${source}`.split(`\n${old}`);
+    if (around.length !== 2) {
+      throw new Error(`these lines do not stand once in their lesson's shader:\n${old}`);
+    }
+    source = around.join(`\n${fresh}`).slice(1);
+  }
+  return source;
+}
+
+/**
+ * @param {string} source
+ * @param {string} section
+ * @returns {import("./src/exercise").Exercise}
+ */
+function exerciseOf(source, section) {
+  const [, kind, question, answer] =
+    section.match(/^(Predict|Edit)\n(.*)<details><summary>Answer<\/summary>(.*)<\/details>/s) ?? [];
+  const outcome = answer?.match(fence("outcome"))?.[1];
+  if (!outcome) {
+    throw new Error(`this is no exercise:\n${section}`);
+  }
+  return {
+    kind: kind === "Edit" ? "edit" : "predict",
+    question: htmlOf(question),
+    answer: htmlOf(answer.replace(/[«»]/g, "")),
+    source: patched(source, section.match(fence("diff"))?.[1] ?? ""),
+    outcome: outcome.trimEnd().split("\n"),
+  };
+}
+
+/**
+ * @param {string} name
+ * @returns {import("./src/exercise").Lesson}
+ */
+function lessonOf(name) {
+  const [page, ...exercises] = readFileSync(`${FOLDER}/${name}`, "utf8").split(/^## /m);
+  const [heading, title] = page.match(/^# (.*)/) ?? [];
+  const [shader, source] = page.match(fence("hlsl")) ?? [];
+  if (!heading || !shader) {
+    throw new Error(`${name} needs a title and a shader`);
+  }
+  return {
+    id: name.replace(".md", ""),
+    title: title.replaceAll("`", ""),
+    text: htmlOf(page.replace(heading, "").replace(shader, "")),
+    source,
+    exercises: exercises.map((section) => exerciseOf(source, section)),
+  };
+}
+
+export const lessons = readdirSync(FOLDER)
+  .sort((left, right) => Number.parseInt(left, 10) - Number.parseInt(right, 10))
+  .map(lessonOf);

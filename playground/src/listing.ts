@@ -1,0 +1,62 @@
+// A text from the compiler, a row a line. A row that came from a source line leads back to it.
+import type { Listing } from "./compiler";
+import { neighbour } from "./dom";
+
+function rowOf(line: string, sourceLine: number): HTMLElement {
+  const row = document.createElement("div");
+  row.textContent = line.trimStart();
+  row.classList.toggle("reason", /because |by rules? \d/.test(line));
+  row.style.setProperty("--indent", `${line.length - line.trimStart().length}ch`);
+  if (sourceLine) {
+    row.dataset.line = String(sourceLine);
+    row.role = "button";
+    row.tabIndex = -1;
+  }
+  return row;
+}
+
+export class ListingView {
+  constructor(
+    readonly box: HTMLElement,
+    chose: (line: number) => void,
+  ) {
+    const follow = ({ target }: Event) => {
+      const line = Number((target as HTMLElement).dataset.line);
+      if (line) {
+        chose(line);
+      }
+    };
+    box.addEventListener("click", follow);
+    box.addEventListener("keydown", (event) => {
+      const rows = [...box.querySelectorAll<HTMLElement>("[data-line]")];
+      const next = neighbour(rows, event.target as HTMLElement, event.key);
+      if (next || event.key === "Enter") {
+        event.preventDefault();
+        next ? next.focus() : follow(event);
+      }
+    });
+  }
+
+  show({ text, sourceLines }: Listing): void {
+    const rows = document.createDocumentFragment();
+    for (const [index, line] of text.split("\n").entries()) {
+      rows.append(rowOf(line, sourceLines[index]));
+    }
+    this.box.replaceChildren(rows);
+  }
+
+  light(line: number): void {
+    for (const row of this.box.querySelectorAll(".lit")) {
+      row.classList.remove("lit");
+    }
+    const rows = this.box.querySelectorAll<HTMLElement>(`[data-line="${line}"]`);
+    for (const row of rows) {
+      row.classList.add("lit");
+    }
+    const top = rows[0]?.offsetTop;
+    const { scrollTop, clientHeight } = this.box;
+    if (top < scrollTop || top > scrollTop + clientHeight - 40) {
+      this.box.scrollTop = top - clientHeight / 3;
+    }
+  }
+}

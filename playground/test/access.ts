@@ -1,0 +1,70 @@
+// The page by keyboard alone, on a phone, in the dark, and as an accessibility checker sees it.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import type axe from "axe-core";
+import type { Frame, Page } from "playwright-core";
+import {
+  NARROW,
+  ORIGIN,
+  openTab,
+  overflowsSideways,
+  SHADER,
+  screenshot,
+  visit,
+  visitShader,
+  WIDE,
+  waitForText,
+} from "./support";
+
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+
+async function seriousFaults(page: Page): Promise<string[]> {
+  await page.evaluate(AXE);
+  const { violations } = await page.evaluate(() =>
+    (window as unknown as { axe: typeof axe }).axe.run({ iframes: false }),
+  );
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+test("the keyboard reaches each tab, and each row leads to its line", async () => {
+  const { page } = await visitShader(SHADER);
+  const press = async (...keys: string[]) => {
+    for (const key of keys) {
+      await page.keyboard.press(key);
+    }
+  };
+  await page.locator(".cm-content").focus();
+  await press("Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight");
+  await waitForText(page, "[role=tab][aria-selected=true]:focus", "IR");
+  await press("Tab", "End", "ArrowUp", "ArrowUp");
+  await waitForText(page, "#listing :focus", "FMul");
+  await press("Enter");
+  await waitForText(page, ".cm-activeLine", "return wave");
+});
+
+for (const [size, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
+  test(`every lesson fits a ${size} window, light and dark`, async () => {
+    const { page, faults } = await visit(ORIGIN, viewport);
+    await waitForText(page, "#messages", "SPIR-V");
+    for (const [index, lesson] of LESSONS.entries()) {
+      await page.selectOption("#shaders", lesson.id);
+      await openTab(page, index % 2 ? "Mapping" : "Diagram");
+      assert.equal(await overflowsSideways(page), false, lesson.title);
+      assert.equal(await overflowsSideways(page.frames()[1] as Frame), false, lesson.title);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        if (process.env.SCREENSHOTS) {
+          await screenshot(page, `lesson-${index + 1}-${size}-${colorScheme}`, true);
+        }
+        // The checker is slow, and the last two lessons have every kind of part.
+        if (process.env.SCREENSHOTS || index >= LESSONS.length - 2) {
+          assert.deepEqual(await seriousFaults(page), [], `${lesson.title}, ${colorScheme}`);
+        }
+      }
+    }
+    assert.deepEqual(faults, []);
+  });
+}
