@@ -196,7 +196,7 @@ class Golden(CommandTest):
             says=[
                 "  input A moved from location 0 to 1\n",
                 "  case '-D N=BROKEN' no longer compiles\n",
-                "1 differ in their interface, 1 in what compiles",
+                "the interface changed in 1: two.frag\nwhat compiles changed in 1: two.frag\n",
             ],
         )
 

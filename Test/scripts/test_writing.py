@@ -75,6 +75,7 @@ class Writing(CommandTest):
         self.assertEqual(self.read("out/real.spv"), self.module)
         (self.folder / "loop").symlink_to("loop")
         self.refuse(2, ["a.frag", "-Fo", "loop"], "in a loop")
+        self.refuse(2, ["-Tps_6_0", "loop"], "cannot read 'loop'", "in a loop")
 
     def test_a_descriptor_is_appended_to(self):
         with self.write("log", "earlier\n").open("ab") as log:

@@ -26,25 +26,13 @@ static const char help[] =
 
 static const char parts[][10] = {"ast", "ir", "interface", "spirv"};
 
-typedef enum { PASSED, CHANGED, NEW, STALE, NOT_A_SHADER, VERDICT_COUNT } Verdict;
-
-/* What the summary says besides the verdicts. */
-typedef struct {
-    size_t refused, marked; /* cases that do not compile, and those of them that are meant not to */
-    size_t unmeant;         /* files that --must-compile fails */
-    size_t unnamed;         /* .hlsl files with no case */
-    size_t interfaces, code; /* changed files in which one differs */
-    size_t verdicts;         /* changed files with a case that began or ceased to compile */
-    size_t blind;            /* changed files that hold no interface to compare */
-} Tally;
-
 typedef struct {
     Suite suite;
     bool updates, is_brief, must_compile, has_trouble;
     const char *junit;
     StringList filters, names, shaders;
     StringList *listed_cases; /* of each name, under --list */
-    size_t next, counts[VERDICT_COUNT], failures;
+    size_t next;
     Tally tally;
     String diffs, junit_cases;
 } Run;
@@ -246,7 +234,7 @@ static void report(Run *run, Test *test)
     const char *failure = breaks_must_compile(run, test) ? "a case does not compile as it must"
                           : run->updates                 ? NULL
                                                          : test->headline.bytes;
-    run->failures += failure != NULL;
+    run->tally.failures += failure != NULL;
     if (run->junit)
         junit_add_case(&run->junit_cases, test->name, failure, text.bytes);
     string_free(&text);
@@ -255,14 +243,16 @@ static void report(Run *run, Test *test)
 static void add_to_tally(Run *run, const Test *test)
 {
     Tally *tally = &run->tally;
-    run->counts[test->verdict]++;
+    tally->counts[test->verdict]++;
     tally->refused += test->recording.refused_count;
     tally->marked += test->recording.marked_count;
     tally->unmeant += breaks_must_compile(run, test);
     tally->unnamed += test->verdict == NOT_A_SHADER && text_ends_with(test->name, ".hlsl");
-    tally->interfaces += test->changes.sections[SECTION_INTERFACE];
     tally->code += test->changes.sections[SECTION_CODE];
-    tally->verdicts += test->changes.verdict;
+    if (test->changes.sections[SECTION_INTERFACE])
+        list_add(&tally->interfaces, format_new("%s", test->name));
+    if (test->changes.verdict)
+        list_add(&tally->verdicts, format_new("%s", test->name));
     tally->blind += test->verdict == CHANGED && !test->has_compared_interface;
 }
 
@@ -319,58 +309,23 @@ static void find_stale_files(Run *run)
     list_free(&names);
 }
 
-/* After an upgrade of the compiler every file may differ, and this is the line that matters. */
-static void summarize_changes(const Tally *tally, String *text)
-{
-    if (tally->interfaces || tally->verdicts)
-        string_print(text,
-                     "of the changed files, %zu differ in their interface, %zu in what compiles, "
-                     "and %zu in their code\n",
-                     tally->interfaces, tally->verdicts, tally->code);
-    else if (!tally->blind)
-        string_print(text, "the interfaces are all the same, and %s\n",
-                     tally->code ? "only the code moved" : "so is the code");
-}
-
-static void summarize(const Run *run, String *text)
-{
-    const size_t *counts = run->counts;
-    const Tally *tally = &run->tally;
-    string_print(text, "%zu passed, %zu changed, %zu new, %zu stale\n", counts[PASSED],
-                 counts[CHANGED], counts[NEW], counts[STALE]);
-    if (counts[CHANGED])
-        summarize_changes(tally, text);
-    if (tally->refused)
-        string_print(text, "%zu %s not compile, %zu of them marked --must-fail\n", tally->refused,
-                     tally->refused == 1 ? "case does" : "cases do", tally->marked);
-    if (tally->unnamed)
-        string_print(text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
-                     tally->unnamed, tally->unnamed == 1 ? " was" : "s were");
-    if (tally->unmeant)
-        string_print(
-            text,
-            "a case that is meant not to compile, and no other, has --must-fail among its flags\n");
-    else if (run->failures)
-        string_print(text, "if these changes are right, record them with --update\n");
-}
-
 static ExitStatus conclude(Run *run)
 {
     String text = {0}, errors = {0};
     string_print(&text, "%s%s", string_text(&run->diffs), run->diffs.length ? "\n" : "");
-    summarize(run, &text);
+    tally_print(&run->tally, &text);
     say(run, text.bytes);
     string_free(&text);
 
     if (run->junit) {
-        junit_print_suite(&text, &run->junit_cases, run->shaders.count + run->counts[STALE],
-                          run->failures);
+        junit_print_suite(&text, &run->junit_cases, run->shaders.count + run->tally.counts[STALE],
+                          run->tally.failures);
         run->has_trouble |= !write_file(run->junit, text.bytes, text.length, &errors);
         print_errors(string_text(&errors));
     }
     string_free(&text);
     string_free(&errors);
-    return run->has_trouble ? EXIT_USAGE : run->failures ? EXIT_WRONG : EXIT_OK;
+    return run->has_trouble ? EXIT_USAGE : run->tally.failures ? EXIT_WRONG : EXIT_OK;
 }
 
 static bool is_part(const char *word)
@@ -403,7 +358,7 @@ static ExitStatus run_suite(Run *run, const Switches *switches)
     /* With no shader at all the folder is likely the wrong one, and nothing should be removed. */
     if (run->shaders.count || run->filters.count)
         find_stale_files(run);
-    if (!run->shaders.count && !run->counts[STALE])
+    if (!run->shaders.count && !run->tally.counts[STALE])
         return complain("there is no shader to test in '%s'\n  help: %s",
                         suite->list ? suite->list : suite->tests,
                         run->filters.count ? "none matches the filter"
@@ -438,6 +393,8 @@ ExitStatus golden_main(size_t count, char **arguments)
     free(run.listed_cases);
     list_free(&run.names);
     list_free(&run.shaders);
+    list_free(&run.tally.interfaces);
+    list_free(&run.tally.verdicts);
     string_free(&run.diffs);
     string_free(&run.junit_cases);
     return status;

@@ -99,6 +99,24 @@ typedef struct {
 Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
                                 String *headline, String *details);
 
+/* ---- golden_summary.c ---- */
+
+typedef enum { PASSED, CHANGED, NEW, STALE, NOT_A_SHADER, VERDICT_COUNT } Verdict;
+
+/* These count files, unless they say otherwise. */
+typedef struct {
+    size_t counts[VERDICT_COUNT], failures;
+    size_t refused, marked; /* cases that do not compile, and those of them that are meant not to */
+    size_t unmeant;         /* that --must-compile fails */
+    size_t unnamed;         /* that end in .hlsl and have no case */
+    size_t code;            /* in which it changed */
+    size_t blind;           /* that changed, and hold no interface to compare */
+    StringList interfaces;  /* the names of those in which one changed */
+    StringList verdicts;    /* the names of those with a case that began or ceased to compile */
+} Tally;
+
+void tally_print(const Tally *tally, String *text);
+
 /* ---- junit.c ---- */
 
 /* A null failure is a test that passed. */

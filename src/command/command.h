@@ -85,10 +85,15 @@ typedef struct {
 
 /* Applies the default flags and then the arguments, and reports what is wrong with them. */
 void command_parse(Command *command, Strings defaults, Strings arguments);
-/* Gives a shader that yields to them the stage of its pragmas. Reports if it is left with none. */
-void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas);
+/* Offers each word that may begin a command line. */
+void command_offer_words(Speller *speller);
 /* The options for one of its shaders. */
 Options command_options_for(const Command *command, const Shader *shader);
+
+/* shaders.c: fills the list of shaders from the paths, or with none from the file first added. */
+void command_find_shaders(Command *command, const LoadedFile *first_added);
+/* Gives a shader that yields to them the stage of its pragmas. Reports if it is left with none. */
+void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas);
 
 /* arguments.c: splits text as a response file is split, and appends the pieces. */
 void arguments_split(Context *context, const char *text, Strings *arguments);

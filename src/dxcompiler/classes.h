@@ -64,7 +64,7 @@ typedef struct {
 
 /* Whether the request is for DXC itself: it lacks -spirv, and HLSPV_DXCOMPILER is set. */
 bool request_is_for_dxc(const Request *request);
-/* Compiles, and returns an IDxcResult. The cache may be null, and may be destroyed and made so. */
+/* Compiles, and returns an IDxcResult. The cache may be null. */
 Interface *request_run(const Request *request, hlspv_cache *cache);
 hlspv_allocator allocator_for(Interface *heap);
 

@@ -37,6 +37,8 @@ bool files_exist(Files *files, const char *path);
 /* Whether the path leads to one of the dependencies, by whatever way. */
 bool files_were_read(Files *files, const char *path);
 
+/* cache.c: as disk_load, through the job's cache. */
+bool cache_load(const Files *files, const FileRequest *request, LoadedFile *file);
 /* Forgets the files with the path's last part for a name, in any letter case; or with null, all. */
 void cache_forget(hlspv_cache *cache, const char *path);
 /* Drops all its files if they take too much memory. No job of the cache may be reading one. */

@@ -17,8 +17,8 @@ typedef struct {
     uint32_t permissions, owner, group; /* as POSIX has them */
 } FileFacts;
 
-/* The two problems that callers tell from the others, by their addresses. */
-extern const char platform_denied[], platform_busy[];
+/* The problems that callers tell from the others, by their addresses. */
+extern const char platform_absent[], platform_denied[], platform_busy[];
 
 /* ---- Reading ---- */
 

@@ -28,6 +28,7 @@
 
 enum { WAIT_MILLISECONDS = 20 };
 
+const char platform_absent[] = "no such file or folder";
 const char platform_denied[] = "permission is denied";
 const char platform_busy[] = "another program has it open";
 
@@ -36,7 +37,7 @@ static const char *latest_problem(void)
 {
     switch (errno) {
     case ENOENT:
-    case ENOTDIR: return "no such file or folder";
+    case ENOTDIR: return platform_absent;
     case EACCES:
     case EPERM: return platform_denied;
     case EROFS: return "the disk is read-only";

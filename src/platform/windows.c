@@ -15,6 +15,7 @@
 enum { LONGEST_PATH = 4096, LONGEST_PLAIN_PATH = 247, LARGEST_TRANSFER = 1 << 30 };
 enum { RENAME_ATTEMPTS = 50, WAIT_MILLISECONDS = 20 };
 
+const char platform_absent[] = "no such file or folder";
 const char platform_denied[] = "permission is denied";
 const char platform_busy[] = "another program has it open";
 
@@ -44,7 +45,7 @@ static const char *latest_problem(void)
 {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND: return "no such file or folder";
+    case ERROR_PATH_NOT_FOUND: return platform_absent;
     case ERROR_ACCESS_DENIED: return platform_denied;
     case ERROR_SHARING_VIOLATION: return platform_busy;
     case ERROR_WRITE_PROTECT: return "the disk is read-only";
