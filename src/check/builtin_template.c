@@ -140,6 +140,16 @@ static const struct {
     [ARGUMENTS_FLAGS] = {1, 2},
 };
 
+/* The second argument. A number of samples only tells types apart, so any will do. */
+static uint32_t object_count(Application *a, const ObjectInfo *info)
+{
+    if (info->arguments == ARGUMENTS_TEXEL_SAMPLES && a->arguments.count > 1 &&
+        a->arguments.items[1].kind == ARGUMENT_VALUE)
+        return (uint32_t)scalar_integer(a->arguments.items[1].value);
+    return info->family == FAMILY_PATCH ? number_at(a, 1, 1, 32, 0)
+                                        : number_at(a, 1, 0, UINT32_MAX, 0);
+}
+
 static const Type *apply_object(Application *a)
 {
     Checker *c = a->checker;
@@ -149,15 +159,16 @@ static const Type *apply_object(Application *a)
         return NULL;
     if (info->arguments == ARGUMENTS_FLAGS)
         return type_object(c->context, object, NULL, 0, number_at(a, 0, 0, UINT32_MAX, 0));
-    if (!a->arguments.count)
+    if (!a->arguments.count) {
+        notice_bare_object(c, a->loc, info);
         return type_object(c->context, object, type_vector(c->context, SCALAR_FLOAT, 4), 0, 0);
+    }
 
     const Type *element = check_element(a, info);
     Qualifiers qualifiers =
         a->arguments.items[0].qualifiers & ~(Qualifiers)DISTINGUISHING_QUALIFIERS;
-    uint32_t count = info->family == FAMILY_PATCH ? number_at(a, 1, 1, 32, 0)
-                                                  : number_at(a, 1, 0, UINT32_MAX, 0);
-    return type_object(c->context, object, element, check_orient(c, element, qualifiers), count);
+    return type_object(c->context, object, element, check_orient(c, element, qualifiers),
+                       object_count(a, info));
 }
 
 static const SpirvOperand *operand_in(const Type *type)

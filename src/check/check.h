@@ -442,6 +442,8 @@ void check_member_template(Checker *c, Loc loc, const Type *owner, TemplateForm 
 /* The function that `template <> signature` defines. */
 Function *check_function_specialization(Checker *c, const Declarator *d, Function *signature,
                                         TemplateArguments given, bool has_body);
+/* Warns if DXC would not take the expression for a constant in a template's arguments. */
+void notice_template_value(Checker *c, const Expr *value);
 /* An expression as a template's argument or an array's length; `what` is for the message. */
 TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what);
 /* `template struct S<int>;` */

@@ -347,6 +347,9 @@ void check_written_uniforms(Checker *c);
 
 /* The qualifiers are those of the declarator that hlspv accepted. */
 void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
+void notice_numeric_name(Checker *c, const Named *named);
+/* The object was named with no template arguments. */
+void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
 void notice_semantic(Checker *c, const Annotations *notes, Subject subject);
 /* The letters are those that suit what is declared, the usual one first. */
 void notice_registers(Checker *c, const Declarator *d, const char *letters);

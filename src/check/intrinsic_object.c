@@ -117,6 +117,11 @@ bool heap_element_fits(const Type *from, const Type *to)
 
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to)
 {
+    if (element->kind == EXPR_CONDITIONAL) {
+        Expr *if_true = check_heap_element(c, element->choice.if_true, to);
+        Expr *if_false = check_heap_element(c, element->choice.if_false, to);
+        return check_conditional(c, element->loc, element->choice.condition, if_true, if_false);
+    }
     ExprList index;
     if (!gathered(c, element, &index))
         return expr_error(c, element->loc);

@@ -38,6 +38,8 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
         named->type = symbol->type;
         named->qualifiers = symbol->qualifiers;
         named->notes = symbol->notes;
+        if (!symbol->loc && type_is_numeric(symbol->type))
+            notice_numeric_name(c, named);
     } else if (kind == SYMBOL_TEMPLATE && arguments) {
         check_apply_template(c, named, *arguments);
     } else if (kind == SYMBOL_TEMPLATE) {
@@ -186,8 +188,11 @@ static Expr *name_field(Checker *c, const Named *named)
 static Expr *name_variable(Checker *c, const Named *named)
 {
     Variable *variable = named->symbol->variable;
-    if (variable->type->kind == TYPE_STRING && variable->initializer)
-        return variable->initializer;
+    if (variable->type->kind == TYPE_STRING && variable->initializer) {
+        Expr *string = arena_copy(c->context, variable->initializer, sizeof *string);
+        string->loc = named->loc;
+        return string;
+    }
     if (type_innermost(variable->type)->kind == TYPE_STRING) {
         diag_error(c->context, named->loc,
                    "'%s' cannot be used: a string must be one literal, given where it is declared",

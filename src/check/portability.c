@@ -64,6 +64,22 @@ void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, S
 
 /* Declarations */
 
+void notice_numeric_name(Checker *c, const Named *named)
+{
+    if (!c->context->options->native_16bit && format_width(type_format(named->type)) == 16) {
+        diag_warning(c->context, WARNING_NOT_DXC, named->loc,
+                     "DXC has the type '%s' only with -enable-16bit-types", named->name->text);
+    }
+}
+
+void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info)
+{
+    if ((info->traits & (TRAIT_WRITABLE | TRAIT_MULTISAMPLED)) && !strchr(info->name, ':')) {
+        diag_warning(c->context, WARNING_NOT_DXC, loc,
+                     "DXC wants the type of the texels, as in '%s<float4>'", info->name);
+    }
+}
+
 static void notice_target_index(Checker *c, const Annotations *notes)
 {
     enum { LAST_TARGET = 7 };
@@ -164,6 +180,19 @@ void notice_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar)
         notice_extension(c, loc, "signed division of minimum-precision integers");
     else if (op == OPERATOR_REMAINDER && scalar == SCALAR_DOUBLE)
         notice_extension(c, loc, "'%' for doubles");
+}
+
+static bool takes_component(const Expr *expr)
+{
+    if (expr->kind == EXPR_BINARY)
+        return expr->binary.left->kind == EXPR_SWIZZLE || expr->binary.right->kind == EXPR_SWIZZLE;
+    return expr->kind == EXPR_SWIZZLE;
+}
+
+void notice_template_value(Checker *c, const Expr *value)
+{
+    if (takes_component(value))
+        notice_extension(c, value->loc, "components of vectors as template arguments");
 }
 
 void notice_write(Checker *c, const Expr *place)

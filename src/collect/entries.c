@@ -90,7 +90,7 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
         find_patch_function(context, collected->unit, origin);
     check_target(context, origin->entry);
     collect_modes(context, origin);
-    notice_entry(context, collected->unit, origin);
+    notice_entry(context, origin);
     collect_parameters(context, origin);
 }
 
@@ -138,6 +138,8 @@ static void collect_library(Collected *collected)
         const Attribute *shader = attribute_find(function->notes, ATTRIBUTE_SHADER);
         Stage stage =
             shader && is_candidate(function) ? stage_of_attribute(context, shader) : STAGE_NONE;
+        if ((function->qualifiers & QUALIFIER_EXPORT) && function->body)
+            notice_export(context, function);
         if (stage == STAGE_NONE)
             continue;
 

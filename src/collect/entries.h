@@ -59,8 +59,11 @@ EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *na
 
 /* The steps of collect_entries for one entry, in their order. */
 void collect_modes(Context *context, EntryOrigin *origin);
-void notice_entry(Context *context, const Unit *unit, const EntryOrigin *origin);
+void notice_entry(Context *context, const EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
+
+/* As notice_entry, for a function that a library exports. */
+void notice_export(Context *context, const Function *function);
 
 /* In place of collect_entries: makes the hull shader that the options ask for, to stand after this
  * vertex shader, and a Unit that declares its levels. `domain` may be null. */

@@ -84,6 +84,7 @@ static void notice_payload(Context *context, const Variable *payload)
     diag_help(context, "or pass -disable-payload-qualifiers");
 }
 
+/* The entry is null for a function that is exported, which any stage may call. */
 static void notice_intrinsics(Context *context, const Entry *entry, const Function *function)
 {
     VEC_FOR (i, &function->limited_calls) {
@@ -92,6 +93,8 @@ static void notice_intrinsics(Context *context, const Entry *entry, const Functi
         const ExprList *arguments = &call->intrinsic.arguments;
         const Expr *last = arguments->count ? VEC_LAST(arguments) : call;
         require_model(context, call, intrinsic_model(row));
+        if (!entry)
+            continue;
         if (row == INTRINSIC_BARRIER || row == INTRINSIC_RESOURCE_BARRIER)
             notice_barrier(context, entry, call);
         else if (intrinsic_compares_for_level(call))
@@ -107,7 +110,8 @@ typedef struct {
     uint32_t next; /* among its callees */
 } Visit;
 
-typedef enum { UNSEEN, ON_PATH, DONE } Progress;
+#define ON_PATH MAP_KEY(1)
+#define DONE MAP_KEY(2)
 
 static void notice_recursion(Context *context, const Function *function)
 {
@@ -118,34 +122,39 @@ static void notice_recursion(Context *context, const Function *function)
     }
 }
 
-static void notice_calls(Context *context, const Unit *unit, const Entry *entry,
-                         const Function *root, const Function *forbidden)
+static void notice_calls(Context *context, const Entry *entry, const Function *root,
+                         const Function *forbidden)
 {
-    uint8_t *progress = NEW_ARRAY(context, uint8_t, unit->functions.count);
+    Map progress = {0}; /* from a function to ON_PATH or DONE */
     VEC(Visit) path = {0};
     VEC_PUSH(context, &path, (Visit){root, 0});
-    progress[root->id] = ON_PATH;
+    map_put(context, &progress, root, ON_PATH);
     while (path.count) {
         Visit *visit = &VEC_LAST(&path);
         if (!visit->next)
             notice_intrinsics(context, entry, visit->function);
         if (visit->next == visit->function->callees.count) {
-            progress[visit->function->id] = DONE;
+            map_put(context, &progress, visit->function, DONE);
             path.count--;
             continue;
         }
         const Function *callee = visit->function->callees.items[visit->next++];
-        if (callee == forbidden) {
-            diag_warning(context, WARNING_NOT_DXC, forbidden->loc,
+        if (entry && callee == forbidden) {
+            diag_warning(context, WARNING_NOT_DXC, entry->loc,
                          "DXC does not let '%s' call '%s', which the pipeline runs itself",
                          root->full_name->text, forbidden->full_name->text);
-        } else if (progress[callee->id] == ON_PATH) {
+        } else if (map_get(&progress, callee) == ON_PATH) {
             notice_recursion(context, callee);
-        } else if (progress[callee->id] == UNSEEN) {
-            progress[callee->id] = ON_PATH;
+        } else if (!map_get(&progress, callee)) {
+            map_put(context, &progress, callee, ON_PATH);
             VEC_PUSH(context, &path, (Visit){callee, 0});
         }
     }
+}
+
+void notice_export(Context *context, const Function *function)
+{
+    notice_calls(context, NULL, function, NULL);
 }
 
 static void notice_stage(Context *context, const EntryOrigin *origin)
@@ -177,7 +186,7 @@ static void notice_wave_size(Context *context, const EntryOrigin *origin)
     diag_help(context, "see VkPipelineShaderStageRequiredSubgroupSizeCreateInfo");
 }
 
-void notice_entry(Context *context, const Unit *unit, const EntryOrigin *origin)
+void notice_entry(Context *context, const EntryOrigin *origin)
 {
     const Function *patch_function = origin->patch_constants.function;
     const VariableList *parameters = &origin->main.function->parameters;
@@ -186,7 +195,7 @@ void notice_entry(Context *context, const Unit *unit, const EntryOrigin *origin)
         notice_payload(context, parameters->items[0]);
     notice_stage(context, origin);
     notice_wave_size(context, origin);
-    notice_calls(context, unit, origin->entry, origin->main.function, patch_function);
+    notice_calls(context, origin->entry, origin->main.function, patch_function);
     if (patch_function)
-        notice_calls(context, unit, origin->entry, patch_function, origin->main.function);
+        notice_calls(context, origin->entry, patch_function, origin->main.function);
 }

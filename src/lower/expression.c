@@ -254,6 +254,10 @@ static IrInst *load_expr(Lowerer *l, const Expr *expr)
 
 static IrInst *lower_conversion(Lowerer *l, const Expr *expr)
 {
+    if (type_differs_by_bound(expr->unary.operand->type, expr->type)) {
+        Place array = lower_place(l, expr);
+        return place_load(l, &array);
+    }
     const Expr *operand = expr->unary.operand;
     if (expr->type->kind == TYPE_VOID) {
         lower_effects(l, operand);
@@ -376,6 +380,12 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
         return true;
     case EXPR_CALL: lower_call(l, expr, place); return true;
     case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
+    case EXPR_CONVERT:
+        if (!type_differs_by_bound(expr->unary.operand->type, expr->type))
+            return false;
+        *place = lower_place(l, expr->unary.operand);
+        place->type = expr->type;
+        return true;
     default: return false;
     }
     select_place(l, expr, place);

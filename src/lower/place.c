@@ -75,6 +75,11 @@ Place place_within(const Place *whole, Place part)
 
 IrInst *place_load(Lowerer *l, const Place *place)
 {
+    if (place->type->kind == TYPE_ARRAY && !place->type->count) {
+        diag_error(l->context, l->builder.loc,
+                   "an array of resources without a length cannot be copied; index it first");
+        context_abandon(l->context);
+    }
     return place->kind->load(l, place);
 }
 

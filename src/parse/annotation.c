@@ -88,6 +88,17 @@ void parse_attributes(Parser *p, Annotations *notes)
     }
 }
 
+void parse_struct_attributes(Parser *p, Annotations *notes)
+{
+    AttributeKind kind;
+    const Token *word = p->now.at.token + 1;
+    if (at(p, TOKEN_LEFT_BRACKET) && word->kind == TOKEN_IDENTIFIER &&
+        !attribute_kind_find(word->text->text, &kind))
+        notice_extension(p->checker, word->loc,
+                         "unknown attributes in single brackets on a struct");
+    parse_attributes(p, notes);
+}
+
 static const struct {
     char name[24];
     AttributeKind kind;

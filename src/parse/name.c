@@ -30,7 +30,10 @@ TemplateArgument parse_value_argument(Parser *p, const char *what)
         if (placeholder && (ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
             return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
     }
-    return check_value_argument(p->checker, parse_conditional(p), what);
+    Expr *value = parse_conditional(p);
+    if (p->now.stops_at_greater)
+        notice_template_value(p->checker, value);
+    return check_value_argument(p->checker, value, what);
 }
 
 static TemplateArgument parse_any_argument(Parser *p)

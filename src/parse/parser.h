@@ -164,6 +164,8 @@ const Type *parse_dimensions(Parser *p, Loc loc, const Type *element);
 /* Attributes, semantics and registers (annotation.c) */
 
 void parse_attributes(Parser *p, Annotations *notes);
+/* Those after the keyword `struct`. */
+void parse_struct_attributes(Parser *p, Annotations *notes);
 void parse_layout(Parser *p, Declarator *d);
 /* What follows a declarator and starts with `:` or `<`, up to a bit field's width. */
 void parse_suffixes(Parser *p, Declarator *d);

@@ -164,7 +164,7 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
     bool is_result = is_name(peek(p, 1)) && is_name(peek(p, 2)); /* `struct S make(...)` */
     bool is_struct = !is_result && (accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS));
     if (is_struct)
-        parse_attributes(p, &d.notes);
+        parse_struct_attributes(p, &d.notes);
     else
         parse_specifiers(p, &d);
 

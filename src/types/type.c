@@ -310,6 +310,13 @@ bool type_is_resource(const Type *type)
     return type->kind == TYPE_OBJECT && object_info(type->object)->family <= FAMILY_ACCELERATION;
 }
 
+bool type_differs_by_bound(const Type *first, const Type *second)
+{
+    return first->kind == TYPE_ARRAY && second->kind == TYPE_ARRAY &&
+           first->element == second->element && !first->count != !second->count &&
+           type_is_resource(type_innermost(first));
+}
+
 const Type *type_innermost(const Type *type)
 {
     while (type->kind == TYPE_ARRAY)

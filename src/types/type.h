@@ -212,6 +212,8 @@ ScalarClass type_scalar_class(const Type *type);
 
 bool type_is_family(const Type *type, ObjectFamily family);
 bool type_is_resource(const Type *type);
+/* Whether both are arrays of one resource, and one of them has no length. */
+bool type_differs_by_bound(const Type *first, const Type *second);
 /* The type inside all levels of array. */
 const Type *type_innermost(const Type *type);
 bool type_has_mutable(const Type *type);

@@ -24,13 +24,6 @@ static Resource *resource_of_handle(const Lowerer *l, const IrInst *handle)
 static IrInst *load_parts(Lowerer *l, const Place *place)
 {
     const Type *type = place->type;
-    const IrType *whole = lower_type(l, type);
-    if (type->kind == TYPE_ARRAY && !type->count) {
-        diag_error(l->context, l->builder.loc,
-                   "an array of resources without a length cannot be "
-                   "copied; index it first");
-        return ir_undefined(l->module, whole);
-    }
     LIMIT_CHECK(l->context, VALUE_COMPONENTS, type->leaf_count, l->builder.loc);
 
     IrList leaves = {0};
