@@ -89,12 +89,12 @@ static void want(VkPhysicalDeviceFeatures2 *chain, const char *extension, void *
 
 #define FEATURES(Type, name) (&(VkPhysicalDevice##Type){TYPE(PHYSICAL_DEVICE_##name)})
 
-/* With this, a point's size is 1 unless a shader writes it. Debian 12's headers predate it. */
+/* The features of an extension that has one, and that Debian 12's headers predate. */
 typedef struct {
     VkStructureType type;
     void *next;
-    VkBool32 maintenance5;
-} Maintenance5;
+    VkBool32 is_enabled;
+} LoneFeature;
 
 typedef struct {
     VkStructureType type;
@@ -112,9 +112,10 @@ static void create_device(void)
     want(all, NULL, FEATURES(Vulkan13Features, VULKAN_1_3_FEATURES));
     want(all, "VK_EXT_transform_feedback",
          FEATURES(TransformFeedbackFeaturesEXT, TRANSFORM_FEEDBACK_FEATURES_EXT));
-    want(all, "VK_KHR_maintenance5", &(Maintenance5){.type = (VkStructureType)1000470000});
     want(all, "VK_KHR_cooperative_matrix",
          &(CooperativeMatrices){.type = (VkStructureType)1000506000});
+    /* With this, a point's size is 1 unless a shader writes it. */
+    want(all, "VK_KHR_maintenance5", &(LoneFeature){.type = (VkStructureType)1000470000});
     want(all, "VK_EXT_mesh_shader", mesh);
     want(all, "VK_EXT_shader_stencil_export", NULL);
     want(all, "VK_KHR_deferred_host_operations", NULL);
@@ -123,6 +124,8 @@ static void create_device(void)
     want(all, "VK_KHR_ray_query", FEATURES(RayQueryFeaturesKHR, RAY_QUERY_FEATURES_KHR));
     want(all, "VK_KHR_ray_tracing_pipeline",
          FEATURES(RayTracingPipelineFeaturesKHR, RAY_TRACING_PIPELINE_FEATURES_KHR));
+    want(all, "VK_KHR_ray_tracing_position_fetch",
+         &(LoneFeature){.type = (VkStructureType)1000481000});
     vkGetPhysicalDeviceFeatures2(gpu.physical, all);
     mesh->primitiveFragmentShadingRateMeshShader = VK_FALSE; /* needs another extension */
 

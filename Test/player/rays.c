@@ -13,6 +13,9 @@ static VkAccelerationStructureKHR build(VkAccelerationStructureTypeKHR level,
     VkAccelerationStructureBuildGeometryInfoKHR plan = {
         TYPE(ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR), .type = level, .geometryCount = 1,
         .pGeometries = geometry};
+    enum { ALLOW_DATA_ACCESS = 0x800 };
+    if (is_enabled("VK_KHR_ray_tracing_position_fetch"))
+        plan.flags = ALLOW_DATA_ACCESS;
     VkAccelerationStructureBuildSizesInfoKHR sizes = {
         TYPE(ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR)};
     EXTENSION(vkGetAccelerationStructureBuildSizesKHR)

@@ -207,6 +207,7 @@ bool receivers_include(Receivers receivers, const Type *object)
     case ON_POINTER: return info->family == FAMILY_POINTER;
     case ON_STREAM: return info->family == FAMILY_STREAM;
     case ON_QUERY: return info->family == FAMILY_RAY_QUERY;
+    case ON_HIT: return info->family == FAMILY_HIT;
     case ON_LEGACY_1D: return kind == OBJECT_LEGACY_SAMPLER_1D;
     case ON_LEGACY_2D: return kind == OBJECT_LEGACY_SAMPLER_2D;
     case ON_LEGACY_3D: return kind == OBJECT_LEGACY_SAMPLER_3D;
@@ -253,7 +254,7 @@ Signature intrinsic_signature(uint32_t row, const Type *object)
     const uint16_t *words = rows[row].signature;
     Signature signature = {.result = (Role)words[0]};
     if (object) {
-        bool has_state = rows[row].receivers == ON_STREAM || rows[row].receivers == ON_QUERY;
+        bool has_state = object->holds & HOLDS_OPAQUE;
         add_parameter(&signature, ROLE_OBJECT, has_state ? PARAMETER_REFERENCE : 0);
     }
     for (uint32_t i = 1; i <= MOST_INTRINSIC_PARAMETERS && words[i] != ROLE_VOID; i++) {

@@ -40,13 +40,14 @@ typedef enum {
     ON_POINTER,
     ON_STREAM,
     ON_QUERY,
+    ON_HIT,
     ON_LEGACY_1D, /* these are called as functions */
     ON_LEGACY_2D,
     ON_LEGACY_3D,
     ON_LEGACY_CUBE,
 } Receivers;
 
-/* What T can be. Arguments are converted to fit, up to T_WORD. */
+/* What T can be. Arguments are converted to fit, up to T_LONG_WORD. */
 typedef enum {
     T_NONE,
     T_ANY, /* a scalar, vector or matrix */
@@ -67,8 +68,10 @@ typedef enum {
     T_UINT_PAIRS,
     T_MATRIX,
     T_SQUARE,
-    T_WORD,   /* int or uint */
-    T_ATOMIC, /* an integer scalar of 32 or 64 bits */
+    T_WORD,      /* int or uint */
+    T_LONG_WORD, /* int64_t or uint64_t */
+    T_ATOMIC,    /* an integer scalar of 32 or 64 bits */
+    T_ATOMIC_FLOAT,
     T_ATOMIC_OR_FLOAT,
     T_TYPE,    /* that of the first argument that is a T, whatever it is */
     T_STORED,  /* the template argument, or else as T_TYPE, or else uint; it holds only numbers */
@@ -89,6 +92,7 @@ typedef enum {
     IN_WAVES, /* all, from Vulkan 1.1 */
     IN_GROUP_WAVES,
     IN_RAY_PIPELINE,
+    IN_RAY_GENERATION,
     IN_TRACING,
     IN_CALLING,
     IN_RAY,    /* those that run for a ray */
@@ -103,6 +107,9 @@ typedef struct {
     bool is_checked; /* DXC refuses it in an older model, even for Vulkan */
     bool is_added;
 } IntrinsicModel;
+
+/* Flags of a RayQuery's first argument and of its second. */
+enum { RAY_FLAG_FORCE_MICROMAP_2_STATE = 0x400, QUERY_FLAG_ALLOW_MICROMAPS = 0x1 };
 
 /* The flags of Barrier's first argument. */
 enum {

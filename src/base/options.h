@@ -93,6 +93,7 @@ typedef struct {
     bool reflect_decorations; /* -fspv-reflect */
     bool vulkan_memory_model, maximal_reconvergence;
     bool enables_payload_qualifiers, disables_payload_qualifiers;
+    bool variable_offsets; /* --variable-texel-offsets */
     bool ignores_line_directives;
     bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;

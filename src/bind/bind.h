@@ -5,6 +5,8 @@
 
 /* Makes EvaluateAttribute* and GetAttributeAtVertex read the variables behind their values. */
 void resolve_input_samples(Lowerer *l);
+/* Gives the atomics that see memory as another type a variable of that type. */
+void resolve_reinterpretations(Lowerer *l);
 /* Tells each Varying whether the module still uses it. */
 void bind_varying_liveness(Lowerer *l);
 /* Tells each Resource and SpecConstant whether the module still uses it. */

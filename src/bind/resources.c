@@ -84,6 +84,12 @@ static void order_globals(Lowerer *l)
     l->module->globals = ordered;
 }
 
+static void decorate_binding(Lowerer *l, IrInst *global, const Resource *resource)
+{
+    ir_decorate_word(l->module, global, SpvDecorationDescriptorSet, resource->set.value);
+    ir_decorate_word(l->module, global, SpvDecorationBinding, resource->binding.value);
+}
+
 void bind_resource_numbers(Lowerer *l)
 {
     const Interface *interface = l->collected->interface;
@@ -93,9 +99,12 @@ void bind_resource_numbers(Lowerer *l)
         if (!resource->is_live || !resource_has_descriptor(resource))
             continue;
         IrInst *global = map_get(&l->resources->globals, resource);
-        ir_decorate_word(l->module, global, SpvDecorationDescriptorSet, resource->set.value);
-        ir_decorate_word(l->module, global, SpvDecorationBinding, resource->binding.value);
+        decorate_binding(l, global, resource);
         if (interface->options->reflect_decorations)
             add_reflection(l, global, resource);
+    }
+    VEC_FOR (i, &l->resources->views) {
+        IrInst *view = l->resources->views.items[i].view;
+        decorate_binding(l, view, map_get(&l->resources->resources, view));
     }
 }

@@ -1,5 +1,6 @@
 /* The types that the language builds from arguments: vectors, matrices, arrays, objects, and the
  * types of inline SPIR-V. */
+#include "ast/intrinsic.h"
 #include "check/template.h"
 
 /* One use of a built-in template. */
@@ -150,6 +151,23 @@ static uint32_t object_count(Application *a, const ObjectInfo *info)
                                         : number_at(a, 1, 0, UINT32_MAX, 0);
 }
 
+/* The ray's flags. Vulkan's queries always allow micromaps, so the query's own are only checked. */
+static uint32_t query_flags(Application *a)
+{
+    enum { MODEL_WITH_MICROMAPS = 69 };
+    Context *context = a->checker->context;
+    uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0);
+    uint32_t query = number_at(a, 1, 0, UINT32_MAX, 0);
+    if (query && context->options->shader_model < MODEL_WITH_MICROMAPS) {
+        diag_warning(context, WARNING_NOT_DXC, a->loc,
+                     "DXC needs Shader Model 6.9 for a RayQuery's second flags");
+    } else if ((ray & RAY_FLAG_FORCE_MICROMAP_2_STATE) && !(query & QUERY_FLAG_ALLOW_MICROMAPS)) {
+        diag_warning(context, WARNING_NOT_DXC, a->loc,
+                     "DXC wants RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS with these ray flags");
+    }
+    return ray;
+}
+
 static const Type *apply_object(Application *a)
 {
     Checker *c = a->checker;
@@ -158,7 +176,7 @@ static const Type *apply_object(Application *a)
     if (!takes(a, argument_counts[info->arguments].least, argument_counts[info->arguments].most))
         return NULL;
     if (info->arguments == ARGUMENTS_FLAGS)
-        return type_object(c->context, object, NULL, 0, number_at(a, 0, 0, UINT32_MAX, 0));
+        return type_object(c->context, object, NULL, 0, query_flags(a));
     if (!a->arguments.count) {
         notice_bare_object(c, a->loc, info);
         return type_object(c->context, object, type_vector(c->context, SCALAR_FLOAT, 4), 0, 0);

@@ -42,8 +42,8 @@ struct Checker {
     VEC(Frame) frames; /* one for each check_begin_X that has not ended */
     Surroundings around;
 
-    Scope *global, *unknown, *vulkan;
-    bool sees_vulkan; /* namespace vk has been opened, or named by `using` */
+    Scope *global, *unknown;
+    VEC(Scope *) opened; /* the predeclared namespaces that were entered, or named by `using` */
     uint32_t symbol_count, search_count, join_count, unnamed_members;
     BitSet declared;     /* by name id: what the author has declared anywhere */
     Map predeclared;     /* the symbols of the language, as each name is first met */
@@ -442,6 +442,10 @@ Expr *check_extension_type_call(Checker *c, Expr *call);
 
 /* What the language itself gives this name, or null. */
 Symbol *predeclared_find(Checker *c, const Name *name);
+/* A scope that holds the predeclared names which begin with `name::`. */
+Scope *predeclared_scope(Checker *c, const Name *name);
+/* If the scope is such a one, lets its names be found bare from here on. It may be null. */
+void predeclared_open(Checker *c, Scope *scope);
 void predeclared_offer_names(Checker *c, Speller *speller);
 /* A struct that the language predeclares, such as "RayDesc". */
 const Type *check_builtin_struct(Checker *c, const char *name);

@@ -1,6 +1,6 @@
 /* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
  * the shapes of the items and wherever the braces are. */
-#include "check/checker.h"
+#include "check/intrinsic_match.h"
 #include "types/leaves.h"
 
 Expr *check_braces(Checker *c, Loc loc, ExprList items)
@@ -135,6 +135,8 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
         return check_cast(c, loc, type, arguments.items[0]);
     if (arguments.count == 0 && type_is_family(type, FAMILY_RAY_QUERY))
         return new_ray_query(c, loc, type);
+    if (arguments.count == 0 && type_is_family(type, FAMILY_HIT))
+        return intrinsic_node(c, loc, INTRINSIC_HIT_NOP, type, arguments);
     if (!type_is_numeric(type) &&
         !(type_is_aggregate(type) && has_rule(c->context, RULE_LOOSE_CONSTRUCTORS))) {
         diag_error(c->context, loc, "'%s' has no constructor", spelling_of(c, type));

@@ -53,6 +53,10 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
             return SCALAR_FLOAT;
         return format_class(format) == CLASS_UNSIGNED ? SCALAR_UINT : SCALAR_INT;
     case T_UINT_PAIRS: return SCALAR_UINT;
+    case T_LONG_WORD:
+        return format_class(format) == CLASS_SIGNED && !scalar_kind_is_literal(common)
+                   ? SCALAR_INT64
+                   : SCALAR_UINT64;
     case T_WORD:
         return format_class(format) == CLASS_SIGNED && !scalar_kind_is_literal(common)
                    ? SCALAR_INT
@@ -84,7 +88,8 @@ static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scala
     case T_NUMERIC_4:
     case T_INTEGER_4: return vector_for(c, scalar, shape, 4);
     case T_UINT_PAIRS: return type_vector(context, scalar, shape->columns == 4 ? 4 : 2);
-    case T_WORD: return type_scalar(context, scalar);
+    case T_WORD:
+    case T_LONG_WORD: return type_scalar(context, scalar);
     case T_MATRIX:
     case T_SQUARE:
         if (shape->kind == TYPE_VECTOR)
@@ -119,6 +124,11 @@ static const Type *common_shape(Checker *c, const Type *left, const Type *right)
                        MIN(left->columns, right->columns));
 }
 
+static bool is_word_class(TypeClass type_class)
+{
+    return type_class == T_WORD || type_class == T_LONG_WORD;
+}
+
 /* Where integer literals alone decide, their values choose T, or else leave it open. */
 static ScalarKind literals_scalar(const Match *match)
 {
@@ -129,7 +139,7 @@ static ScalarKind literals_scalar(const Match *match)
     }
     ScalarKind scalar = literal_range_scalar(range);
     bool is_open =
-        scalar == SCALAR_INT && (range.least == 0 || intrinsic_class(match->row) != T_WORD);
+        scalar == SCALAR_INT && (range.least == 0 || !is_word_class(intrinsic_class(match->row)));
     return is_open ? SCALAR_LITERAL_INT : scalar;
 }
 
@@ -181,14 +191,14 @@ static const Type *first_t(Match *match)
     return NULL;
 }
 
-static const Type *deduce_atomic(Match *match, bool allows_float)
+static const Type *deduce_atomic(Match *match, TypeClass type_class)
 {
     const Type *type = first_t(match);
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM)
         return NULL;
     if (type_scalar_class(type) == CLASS_FLOAT)
-        return allows_float && type_format(type) == FORMAT_F32 ? type : NULL;
-    return format_width(type_format(type)) >= 32 ? type : NULL;
+        return type_class != T_ATOMIC && type_format(type) == FORMAT_F32 ? type : NULL;
+    return type_class != T_ATOMIC_FLOAT && format_width(type_format(type)) >= 32 ? type : NULL;
 }
 
 static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments given)
@@ -218,7 +228,8 @@ static const Type *deduce(Checker *c, Match *match, TemplateArguments given)
     switch (type_class) {
     case T_NONE: return type_void();
     case T_ATOMIC:
-    case T_ATOMIC_OR_FLOAT: return deduce_atomic(match, type_class == T_ATOMIC_OR_FLOAT);
+    case T_ATOMIC_FLOAT:
+    case T_ATOMIC_OR_FLOAT: return deduce_atomic(match, type_class);
     case T_TYPE: return settled_type(c, first_t(match));
     case T_STORED: return deduce_stored(c, match, given);
     case T_POINTER: return deduce_pointer(c, match, given);
@@ -289,6 +300,8 @@ const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argume
         return type_is_family(own, FAMILY_SAMPLER) ? own : plain_object(c, OBJECT_SAMPLER);
     case ROLE_SCENE: return plain_object(c, OBJECT_ACCELERATION_STRUCTURE);
     case ROLE_RAY: return check_builtin_struct(c, "RayDesc");
+    case ROLE_HIT: return plain_object(c, OBJECT_HIT);
+    case ROLE_QUERY: return type_is_family(own, FAMILY_RAY_QUERY) ? own : NULL;
     case ROLE_STRING: return type_string();
     case ROLE_POINTER: return own;
     case ROLE_RESOURCE: return type_is_resource(own) ? own : NULL;
@@ -446,6 +459,16 @@ static bool gives_literal(const Match *match)
     return true;
 }
 
+static const Type *result_type(Checker *c, const Match *match)
+{
+    switch (match->signature.result) {
+    case ROLE_PRODUCT: return product_type(c, match);
+    case ROLE_HIT: return plain_object(c, OBJECT_HIT);
+    case ROLE_POSITIONS: return check_builtin_struct(c, "BuiltInTrianglePositions");
+    default: return role_type(c->context, match->signature.result, match->t, match->object);
+    }
+}
+
 Expr *match_build(Checker *c, Loc loc, Match *match)
 {
     if (gives_literal(match))
@@ -455,10 +478,7 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
     VEC_FOR (i, &arguments)
         arguments.items[i] = build_argument(c, match, i);
 
-    Role role = match->signature.result;
-    const Type *result = role == ROLE_PRODUCT
-                             ? product_type(c, match)
-                             : role_type(c->context, role, match->t, match->object);
+    const Type *result = result_type(c, match);
     if (match->t->kind == TYPE_STRUCT && !check_complete(c, loc, match->t))
         return expr_error(c, loc);
     if (result->kind == TYPE_STRUCT && !check_complete(c, loc, result))
@@ -476,7 +496,8 @@ const char *type_class_description(TypeClass type_class)
     switch (type_class) {
     case T_INTEGER:
     case T_UINT_PAIRS:
-    case T_WORD: return "integers";
+    case T_WORD:
+    case T_LONG_WORD: return "integers";
     case T_DOUBLE: return "doubles";
     case T_BITS_16: return "16-bit numbers";
     case T_BITS_32: return "32-bit numbers";
@@ -488,6 +509,7 @@ const char *type_class_description(TypeClass type_class)
     case T_MATRIX:
     case T_SQUARE: return "a matrix";
     case T_ATOMIC: return "an integer of 32 or 64 bits";
+    case T_ATOMIC_FLOAT: return "a float";
     case T_ATOMIC_OR_FLOAT: return "a float, or an integer of 32 or 64 bits";
     case T_STORED: return "a type that holds only numbers";
     case T_POINTER: return "a vk::BufferPointer";

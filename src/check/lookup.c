@@ -179,8 +179,10 @@ static Symbol *find(Lookup *l, Scope *qualifier)
     Symbol *symbol = l->found;
     if (!symbol && (!qualifier || qualifier == c->global))
         symbol = predeclared_find(c, l->name);
-    if (!symbol && c->vulkan && (qualifier ? qualifier == c->vulkan : c->sees_vulkan))
-        symbol = predeclared_find(c, scope_full_name(c, c->vulkan, l->name));
+    if (!symbol && qualifier && qualifier->is_predeclared)
+        symbol = predeclared_find(c, scope_full_name(c, qualifier, l->name));
+    for (uint32_t i = 0; !symbol && !qualifier && i < c->opened.count; i++)
+        symbol = predeclared_find(c, scope_full_name(c, c->opened.items[i], l->name));
     /* As in DXC, the members of a cbuffer can be named from outside its namespace. */
     if (!symbol && (!qualifier || qualifier == c->global) && l->kind == LOOKUP_ANY)
         symbol = map_get(&c->buffer_members, l->name);

@@ -134,6 +134,8 @@ Scope *check_qualifier(Checker *c, const Named *named)
     const Type *type = named->type;
     if (named->symbol && named->symbol->kind == SYMBOL_NAMESPACE)
         return named->symbol->scope;
+    if (type && type_is_family(type, FAMILY_HIT))
+        return predeclared_scope(c, name_of(c->context, object_info(type->object)->name));
     if (type && type->record) {
         /* A struct's members can be named while it is being defined. */
         if (type->record->scope->is_defined || check_complete(c, named->loc, type))

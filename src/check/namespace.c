@@ -15,7 +15,7 @@ void check_begin_namespace(Checker *c, Loc loc, const Name *name)
     SIGHT(c, SIGHTING_USE, loc, name, .symbol = symbol);
     frame_push(c);
     c->scope = symbol->scope;
-    c->sees_vulkan |= c->scope == c->vulkan;
+    predeclared_open(c, c->scope);
 }
 
 void check_end_namespace(Checker *c)
@@ -43,7 +43,7 @@ void check_using_namespace(Checker *c, const Named *named)
     }
     LIMIT_CHECK(c->context, IMPORTS, c->scope->imports.count + 1, named->loc);
     VEC_PUSH(c->context, &c->scope->imports, (Import){imported, ++c->symbol_count, named->loc});
-    c->sees_vulkan |= imported == c->vulkan;
+    predeclared_open(c, imported);
 }
 
 void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *named)
@@ -74,7 +74,7 @@ void check_using_name(Checker *c, const Named *named)
     if (!source) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "name");
     } else if (source->kind == SYMBOL_INTRINSIC || source->kind == SYMBOL_PREDECLARED) {
-        c->sees_vulkan |= named->qualifier == c->vulkan;
+        predeclared_open(c, named->qualifier);
     } else if (source->kind == SYMBOL_FUNCTIONS) {
         use_functions(c, named);
     } else if (!earlier || !symbols_agree(earlier, source)) {

@@ -253,6 +253,8 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
     case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
     case INTRINSIC_TRACE_RAY:
+    case INTRINSIC_HIT_TRACE:
+    case INTRINSIC_HIT_INVOKE:
     case INTRINSIC_CALL_SHADER:
     case INTRINSIC_REPORT_HIT: notice_ray_data(c, call); break;
     default: break;

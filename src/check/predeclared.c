@@ -16,7 +16,8 @@ static const struct {
     {"vk::ext_result_id", TEMPLATE_RESULT_ID},
 };
 
-static const char uint_aliases[][20] = {"RAY_FLAG", "COMMITTED_STATUS", "CANDIDATE_TYPE"};
+static const char uint_aliases[][20] = {"RAY_FLAG", "RAYQUERY_FLAG", "COMMITTED_STATUS",
+                                        "CANDIDATE_TYPE"};
 
 /* The types of the effect framework, and the subobjects of ray tracing's state. */
 static const char effect_types[][32] = {
@@ -58,6 +59,7 @@ static const struct {
     } fields[4];
 } structs[] = {
     {"RayDesc", {{"Origin", 3}, {"TMin", 1}, {"Direction", 3}, {"TMax", 1}}},
+    {"BuiltInTrianglePositions", {{"p0", 3}, {"p1", 3}, {"p2", 3}}},
     {"BuiltInTriangleIntersectionAttributes", {{"barycentrics", 2}}},
 };
 
@@ -134,6 +136,22 @@ static Scope *standard_namespace(Checker *c, const Name *name)
     return scope;
 }
 
+Scope *predeclared_scope(Checker *c, const Name *name)
+{
+    Scope *scope = scope_new(c, SCOPE_NAMESPACE, c->global);
+    scope->name = name;
+    scope->is_predeclared = true;
+    return scope;
+}
+
+void predeclared_open(Checker *c, Scope *scope)
+{
+    if (scope && scope->is_predeclared && !scope->is_opened) {
+        scope->is_opened = true;
+        VEC_PUSH(c->context, &c->opened, scope);
+    }
+}
+
 static SymbolKind classify(Checker *c, Symbol *symbol)
 {
     const Name *name = symbol->name;
@@ -155,9 +173,8 @@ static SymbolKind classify(Checker *c, Symbol *symbol)
         symbol->scope = standard_namespace(c, name);
         return SYMBOL_NAMESPACE;
     }
-    if (name_is(name, "vk")) {
-        symbol->scope = c->vulkan = scope_new(c, SCOPE_NAMESPACE, c->global);
-        c->vulkan->name = name;
+    if (name_is(name, "vk") || name_is(name, "dx")) {
+        symbol->scope = predeclared_scope(c, name);
         return SYMBOL_NAMESPACE;
     }
     for (uint32_t i = 0; i < COUNT_OF(structs); i++) {

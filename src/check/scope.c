@@ -169,7 +169,7 @@ void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, 
         return;
 
     Speller speller = {.word = name->text};
-    if (qualifier && qualifier == c->vulkan) {
+    if (qualifier && qualifier->is_predeclared) {
         speller.word = scope_full_name(c, qualifier, name)->text;
         predeclared_offer_names(c, &speller);
     } else if (qualifier) {

@@ -87,8 +87,9 @@ typedef enum {
 struct Scope {
     ScopeKind kind;
     Scope *parent;
-    const Name *name; /* in full; null for the global scope and for blocks */
-    const Type *type; /* of a struct or an enum */
+    const Name *name;               /* in full; null for the global scope and for blocks */
+    const Type *type;               /* of a struct or an enum */
+    bool is_predeclared, is_opened; /* see predeclared_scope and predeclared_open */
     bool is_interface, is_defined;
     bool is_dependent; /* it lies within a template's parameters */
     bool has_dependent_base;

@@ -100,6 +100,9 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
     variable->notes = check_annotations(c, &d->notes, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
+    if ((variable->type->holds & HOLDS_HIT) && variable->storage != STORAGE_LOCAL &&
+        variable->storage != STORAGE_STATIC)
+        diag_error(c->context, d->loc, "only a local or a static variable can hold a HitObject");
     notice_variable(c, d);
     return variable;
 }

@@ -84,6 +84,11 @@ static void notice_payload(Context *context, const Variable *payload)
     diag_help(context, "or pass -disable-payload-qualifiers");
 }
 
+static bool takes_payload(uint32_t row)
+{
+    return row == INTRINSIC_TRACE_RAY || row == INTRINSIC_HIT_TRACE || row == INTRINSIC_HIT_INVOKE;
+}
+
 /* The entry is null for a function that is exported, which any stage may call. */
 static void notice_intrinsics(Context *context, const Entry *entry, const Function *function)
 {
@@ -99,7 +104,7 @@ static void notice_intrinsics(Context *context, const Entry *entry, const Functi
             notice_barrier(context, entry, call);
         else if (intrinsic_compares_for_level(call))
             notice_compared_level(context, entry, call);
-        else if (row == INTRINSIC_TRACE_RAY && last->kind == EXPR_VARIABLE)
+        else if (takes_payload(row) && last->kind == EXPR_VARIABLE)
             notice_payload(context, last->variable);
     }
 }

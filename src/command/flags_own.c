@@ -75,6 +75,7 @@ const Flag own_flags[] = {
     {"--host-header", "FILE", STRING(outputs.host_header), "write the buffers' structs and the interface's numbers for C and C++, or for Rust if it ends in .rs"},
     {"--bindings", "dxc|unique", CALL(set_bindings), "unique: no two resources share a binding"},
     {"--combined-samplers", "", SET(options.resources.combined_samplers), "every texture that is sampled becomes a combined image sampler"},
+    {"--variable-texel-offsets", "", SET(options.variable_offsets), "let Sample take an offset that varies, which needs the device feature maintenance8"},
     {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},
     {"--stream-output", "DECLARATION", CALL(add_stream), "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; once a stream"},
     {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},

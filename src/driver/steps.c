@@ -136,6 +136,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
         if (diag_failed(context))
             return;
         resolve_input_samples(c->lowerer);
+        resolve_reinterpretations(c->lowerer);
         bind_varying_liveness(c->lowerer);
         bind_resource_liveness(c->lowerer);
         interlock_ordered_views(c->lowerer);

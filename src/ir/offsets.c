@@ -12,12 +12,17 @@ uint32_t ir_offset_mask(const IrInst *inst)
     return 0;
 }
 
-bool ir_is_offset_constant(const IrInst *inst, uint32_t mask_index)
+uint32_t ir_offset_index(const IrInst *inst, uint32_t mask_index)
 {
     uint64_t mask = inst->args[mask_index]->bits;
     uint32_t earlier = !!(mask & SpvImageOperandsBiasMask) + !!(mask & SpvImageOperandsLodMask) +
                        2 * !!(mask & SpvImageOperandsGradMask);
-    return ir_is_constant(inst->args[mask_index + 1 + earlier]);
+    return mask_index + 1 + earlier;
+}
+
+bool ir_is_offset_constant(const IrInst *inst, uint32_t mask_index)
+{
+    return ir_is_constant(inst->args[ir_offset_index(inst, mask_index)]);
 }
 
 bool ir_has_variable_offset(const IrInst *inst)

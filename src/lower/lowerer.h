@@ -187,6 +187,12 @@ bool place_is_value(const Place *place);
 /* Gives a part of a place what holds for the whole. */
 Place place_within(const Place *whole, Place part);
 
+/* intrinsic/hit_object.c */
+/* If the value is a hit object that was just made and the place a variable, makes it there. */
+bool hit_object_move(Lowerer *l, const Place *place, IrInst *value);
+/* Makes each hit object in the place an empty one. */
+void hit_object_clear(Lowerer *l, const Place *place);
+
 /* memory.c */
 bool place_is_memory(const Place *place);
 /* Whether it is an array too large to be moved element by element in straight code. */

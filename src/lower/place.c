@@ -91,9 +91,10 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
         return;
     }
     if (is_uncopyable(l, place->type)) {
-        if (value->op != SpvOpUndef) {
+        if (value->op != SpvOpUndef && !hit_object_move(l, place, value)) {
             ir_refuse(&l->builder, NULL,
-                      "a ray query or a stream cannot be copied; pass it to a function instead");
+                      "a ray query, a hit object or a stream cannot be copied; pass it to a "
+                      "function instead");
         }
         return;
     }

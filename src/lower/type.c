@@ -103,6 +103,7 @@ static const IrType *object_value_type(Lowerer *l, const Type *type)
     case FAMILY_PATCH:
         return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
     case FAMILY_STREAM: return ir_new_struct_type(l->module, NULL, 0);
+    case FAMILY_HIT: return ir_opaque_type(l->module, (SpvOp)SPV_OP_TYPE_HIT_OBJECT);
     case FAMILY_RAY_QUERY: return ir_opaque_type(l->module, SpvOpTypeRayQueryKHR);
     case FAMILY_POINTER: {
         const Layout *target = layout_of(l->collected->interface->layouts, type->element,

@@ -68,6 +68,10 @@ Place variable_allocate(Lowerer *l, const Variable *variable)
 
 void variable_initialize(Lowerer *l, const Variable *variable)
 {
+    if (!variable->initializer && (variable->type->holds & HOLDS_HIT)) {
+        Place place = variable_place(l, variable);
+        hit_object_clear(l, &place);
+    }
     if (!variable->initializer)
         return;
     IrInst *value = lower_value(l, variable->initializer);

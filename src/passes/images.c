@@ -1,19 +1,49 @@
-/* Images: obeys the rules on the operands of image instructions. A texel offset is a constant,
- * except in a gather, and an OpSampledImage is in the same block as its use. Runs after all that
+/* Images: obeys the rules on the operands of image instructions. A sample's offset is a constant,
+ * and an OpSampledImage is in the same block as its use. Runs after all that
  * could make an offset constant or merge two sampled images. */
 #include "ir/offsets.h"
 #include "passes/pass.h"
 
+/* Direct3D reads four bits of an offset, with a sign. */
+static IrInst *wrapped_offset(IrBuilder *b, IrInst *offset)
+{
+    IrInst *rest = ir_number(b->module, offset->type, 32 - 4);
+    return ir_binary(b, OPERATOR_SHIFT_RIGHT, ir_binary(b, OPERATOR_SHIFT_LEFT, offset, rest),
+                     rest);
+}
+
+/* A fetch counts in whole texels of one level, so its offset can join its coordinate. */
+static void add_offset_to_coordinate(IrBuilder *b, IrInst *fetch, uint32_t mask_index)
+{
+    uint32_t index = ir_offset_index(fetch, mask_index);
+    IrInst *offset = wrapped_offset(b, fetch->args[index]);
+    const IrType *type = fetch->args[1]->type;
+    if (offset->type != type) /* the layer stays */
+        offset = ir_construct(b, type, IR_ARGS(offset, ir_int(b->module, 0)));
+    fetch->args[1] = ir_binary(b, OPERATOR_ADD, fetch->args[1], offset);
+
+    uint32_t mask = (uint32_t)fetch->args[mask_index]->bits & ~(uint32_t)SpvImageOperandsOffsetMask;
+    fetch->args[mask_index] = ir_literal(b->module, mask);
+    for (fetch->arg_count--; index < fetch->arg_count; index++)
+        fetch->args[index] = fetch->args[index + 1];
+}
+
 static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
 {
+    IrBuilder b = builder_before(m, region, inst);
     if (ir_is_offset_constant(inst, mask_index)) {
         uint32_t swap = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
         inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
+    } else if (inst->op == SpvOpImageFetch || inst->op == SpvOpImageSparseFetch) {
+        add_offset_to_coordinate(&b, inst, mask_index);
+    } else if (!op_is(inst->op, OP_GATHER) && m->context->options->variable_offsets) {
+        IrInst **offset = &inst->args[ir_offset_index(inst, mask_index)];
+        *offset = wrapped_offset(&b, *offset);
     } else if (!op_is(inst->op, OP_GATHER)) {
-        IrBuilder b = builder_before(m, region, inst);
         ir_replace(region, inst,
                    ir_refuse(&b, inst->type,
-                             "a texel offset must be known at compile time, except in a gather"));
+                             "sampling with an offset that is not known at compile time needs "
+                             "--variable-texel-offsets, and the device feature maintenance8"));
     }
 }
 

@@ -20,6 +20,7 @@ typedef enum {
     FAMILY_PATCH, /* its value is an array */
     FAMILY_STREAM,
     FAMILY_RAY_QUERY,
+    FAMILY_HIT,
     FAMILY_POINTER,
     FAMILY_UNFINISHED, /* of a subscript that is not yet whole; no variable has such a type */
 } ObjectFamily;

@@ -127,6 +127,7 @@ enum {
     HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
     HOLDS_PLACEHOLDER = 1 << 3,
     HOLDS_OTHER = 1 << 4, /* a patch, a pointer, a string or a sized SPIR-V type */
+    HOLDS_HIT = 1 << 5,   /* a dx::HitObject, which is also opaque */
 };
 
 struct Type {

@@ -74,6 +74,7 @@ static uint32_t stage_mask(Availability stages)
     case IN_MESH: return IN(MESH);
     case IN_AMPLIFICATION: return IN(AMPLIFICATION);
     case IN_RAY_PIPELINE: return tracing | hits | IN(INTERSECTION) | IN(CALLABLE);
+    case IN_RAY_GENERATION: return IN(RAY_GENERATION);
     case IN_TRACING: return tracing;
     case IN_CALLING: return tracing | IN(CALLABLE);
     case IN_RAY: return hits | IN(INTERSECTION) | IN(MISS);

@@ -93,9 +93,26 @@ ValueLowering lower_wave, lower_wave_all_equal, lower_wave_count, lower_wave_red
     lower_quad_swap, lower_quad_read, lower_quad_vote;
 
 /* ray.c */
-ValueLowering lower_builtin, lower_builtin_transform, lower_trace_ray, lower_call_shader,
-    lower_report_hit, lower_end_hit, lower_query_start, lower_query, lower_query_non_opaque,
-    lower_candidate, lower_committed;
+ValueLowering lower_builtin, lower_trace_ray, lower_call_shader, lower_report_hit, lower_end_hit,
+    lower_query_start, lower_query, lower_query_non_opaque, lower_candidate, lower_committed;
+/* The variable through which data of this type goes to other shaders. */
+IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type);
+/* Reports a T that cannot go to another shader. */
+bool ray_data_is_valid(Lowerer *l, const Call *call);
+/* The flags of a ray, with more that are known now. */
+IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more);
+/* Sets the four operands that a RayDesc gives. */
+void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands);
+/* Sets the ten operands that come before the payload in an instruction that traces. */
+void trace_operands(Lowerer *l, const Call *call, IrInst **operands);
+/* To the RayQuery that is the call's first argument. */
+IrInst *query_pointer(Lowerer *l, const Call *call);
+/* Runs the instruction that is the call's variant, and gives its result the call's type. */
+IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *const *args);
+
+/* hit_object.c */
+ValueLowering lower_hit_nop, lower_hit_miss, lower_hit_from_query, lower_hit_trace,
+    lower_hit_invoke, lower_hit, lower_hit_attributes, lower_hit_constant, lower_reorder_by_hint;
 
 /* spirv.c */
 ValueLowering lower_printf, lower_debug_break, lower_read_clock, lower_execution_mode;

@@ -1,5 +1,6 @@
 /* Atomic operations and barriers. */
 #include "lower/intrinsic/intrinsic.h"
+#include "lower/resource/resource.h"
 
 IrInst *device_scope(Lowerer *l)
 {
@@ -51,15 +52,42 @@ static IrInst *atomic_pointer(Lowerer *l, const Call *call)
     return NULL;
 }
 
+/* The memory as the operation must see it: a float's bits, or two words as one number. Null, once
+ * reported, where SPIR-V has no way to. */
+static IrInst *view_for(Lowerer *l, const Call *call, IrInst *pointer, const IrType *operand)
+{
+    ScalarFormat held = pointer->type->element->format;
+    ScalarFormat wanted = format_width(operand->format) > format_width(held) ? FORMAT_U64 : held;
+    if (held == FORMAT_F32 && call->variant == SpvOpAtomicCompareExchange)
+        wanted = FORMAT_U32;
+    if (wanted == held)
+        return pointer;
+
+    SpvStorageClass storage = pointer->type->storage;
+    const IrType *type = ir_pointer_type(l->module, storage, ir_scalar_type(l->module, wanted));
+    if (storage == SpvStorageClassPhysicalStorageBuffer)
+        return ir_emit(&l->builder, SpvOpBitcast, type, IR_ARGS(pointer));
+    if (storage == SpvStorageClassImage) {
+        diag_error(l->context, call->expr->loc,
+                   "Vulkan cannot compare the bits of a texel that is a float");
+        diag_help(l->context, "view the texture as 'uint', and use 'asuint' and 'asfloat'");
+        return NULL;
+    }
+    l->resources->reinterprets = true;
+    return ir_emit(&l->builder, IR_REINTERPRET, type, IR_ARGS(pointer));
+}
+
 IrInst *lower_atomic(Lowerer *l, const Call *call)
 {
     IrBuilder *b = &l->builder;
+    uint32_t next = call->values[0] ? 2 : 1; /* after the target, or the buffer and the address */
+    const IrType *operand_type = call->values[next]->type;
     IrInst *pointer = atomic_pointer(l, call);
+    if (pointer)
+        pointer = view_for(l, call, pointer, operand_type);
     if (!pointer)
         return NULL;
     const IrType *type = pointer->type->element;
-    uint32_t next = call->values[0] ? 2 : 1; /* after the target, or the buffer and the address */
-    const IrType *operand_type = call->values[next]->type;
     IrInst *operand = ir_bitcast(b, call->values[next++], type);
     SpvOp op = (SpvOp)call->variant;
     IrInst *original = NULL;
@@ -116,6 +144,6 @@ IrInst *lower_flagged_barrier(Lowerer *l, const Call *call)
     uint32_t fence = (memory & BARRIER_UAV_MEMORY ? FENCE_DEVICE : 0) |
                      (memory & BARRIER_GROUP_SHARED_MEMORY ? FENCE_GROUP : 0) |
                      (semantics & BARRIER_GROUP_SYNC ? FENCE_WAIT : 0);
-    emit_barrier(l, fence, semantics & BARRIER_DEVICE_SCOPE);
+    emit_barrier(l, fence, semantics & (BARRIER_DEVICE_SCOPE | BARRIER_REORDER_SCOPE));
     return NULL;
 }

@@ -35,43 +35,66 @@ static IrInst *read_builtin(Lowerer *l, const Call *call, const IrType *type)
     return ir_load(&l->builder, stage_builtin_input(l, builtin, type));
 }
 
-IrInst *lower_builtin(Lowerer *l, const Call *call)
-{
-    return read_builtin(l, call, call->type);
-}
-
-/* SPIR-V gives every transform as HLSL's float4x3. */
 static const Type *transform_type(Lowerer *l)
 {
     return type_matrix(l->context, SCALAR_FLOAT, 4, 3);
 }
 
-static IrInst *as_declared(Lowerer *l, const Call *call, IrInst *transform)
+/* What SPIR-V gives for the call's result: each transform as a float4x3, and corners as an array.
+ */
+static const IrType *given_type(Lowerer *l, const Call *call)
 {
-    return call->expr->type->rows == 4 ? transform
-                                       : matrix_transpose(l, transform, transform_type(l));
+    if (call->expr->type->kind == TYPE_MATRIX)
+        return lower_type(l, transform_type(l));
+    if (call->signature->result == ROLE_POSITIONS)
+        return ir_array_type(l->module, call->type->members[0].type, call->type->count, 0);
+    return call->type;
 }
 
-IrInst *lower_builtin_transform(Lowerer *l, const Call *call)
+static IrInst *as_declared(Lowerer *l, const Call *call, IrInst *given)
 {
-    return as_declared(l, call, read_builtin(l, call, lower_type(l, transform_type(l))));
+    IrBuilder *b = &l->builder;
+    if (given->type == call->type)
+        return given;
+    if (call->signature->result != ROLE_POSITIONS)
+        return matrix_transpose(l, given, transform_type(l));
+    return ir_construct(
+        b, call->type,
+        IR_ARGS(ir_extract(b, given, 0), ir_extract(b, given, 1), ir_extract(b, given, 2)));
+}
+
+IrInst *lower_builtin(Lowerer *l, const Call *call)
+{
+    return as_declared(l, call, read_builtin(l, call, given_type(l, call)));
+}
+
+IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *const *args)
+{
+    IrInst *given = ir_emit(&l->builder, call->variant, given_type(l, call), count, args);
+    return call->type ? as_declared(l, call, given) : NULL;
+}
+
+IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type)
+{
+    Map *outgoing = &state_of(l)->outgoing;
+    const IrType *key = ir_pointer_type(l->module, storage, type);
+    IrInst *variable = map_get(outgoing, key);
+    if (!variable) {
+        variable = ir_global(l->module, storage, type, name_of(l->context, name));
+        map_put(l->context, outgoing, key, variable);
+    }
+    return variable;
 }
 
 /* Stores the value in the variable of its type and storage class, and returns that. */
 static IrInst *send(Lowerer *l, SpvStorageClass storage, const char *name, IrInst *value)
 {
-    Map *outgoing = &state_of(l)->outgoing;
-    const IrType *key = ir_pointer_type(l->module, storage, value->type);
-    IrInst *variable = map_get(outgoing, key);
-    if (!variable) {
-        variable = ir_global(l->module, storage, value->type, name_of(l->context, name));
-        map_put(l->context, outgoing, key, variable);
-    }
+    IrInst *variable = ray_variable(l, storage, name, value->type);
     ir_store(&l->builder, variable, value);
     return variable;
 }
 
-static bool can_be_sent(Lowerer *l, const Call *call)
+bool ray_data_is_valid(Lowerer *l, const Call *call)
 {
     const Type *type = call->expr->intrinsic.operand_type;
     if (type->kind == TYPE_STRUCT && !(type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
@@ -97,7 +120,7 @@ static IrInst *location_of(Lowerer *l, IrInst *variable)
 /* Runs an instruction whose last operand is a copy of the last argument, and copies that back. */
 static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, IrInst **args)
 {
-    if (!can_be_sent(l, call))
+    if (!ray_data_is_valid(l, call))
         return NULL;
     const Place *place = &call->places[call->count - 1];
     IrInst *value = place_load(l, place);
@@ -112,29 +135,37 @@ static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, 
     return NULL;
 }
 
-/* Skipping a kind of primitive is a capability, which only flags that are known now can show. */
-static IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more)
+/* Some flags need a capability, which only those that are known now can show. */
+IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more)
 {
     uint64_t known = more | (flags->op == SpvOpConstant ? flags->bits : 0);
     if (known & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask) && !is_nv(l))
         ir_require_capability(l->module, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    if (known & RAY_FLAG_FORCE_MICROMAP_2_STATE)
+        ir_require_capability(l->module, SPV_CAPABILITY_OPACITY_MICROMAP);
     return ir_binary(&l->builder, OPERATOR_BIT_OR, flags, ir_uint(l->module, more));
 }
 
 /* RayDesc's members are in the order of the instructions' operands. */
-static void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
+void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
 {
     for (uint32_t i = 0; i < 4; i++)
         operands[i] = ir_extract(&l->builder, ray, i);
 }
 
+void trace_operands(Lowerer *l, const Call *call, IrInst **operands)
+{
+    operands[0] = resource_load(l, call->values[0], call_argument_type(call, 0));
+    operands[1] = ray_flags(l, call->values[1], 0);
+    for (uint32_t i = 2; i < 6; i++)
+        operands[i] = call->values[i];
+    spread_ray(l, call->values[6], &operands[6]);
+}
+
 IrInst *lower_trace_ray(Lowerer *l, const Call *call)
 {
-    IrInst *args[11] = {resource_load(l, call->values[0], call_argument_type(call, 0))};
-    args[1] = ray_flags(l, call->values[1], 0);
-    for (uint32_t i = 2; i < 6; i++)
-        args[i] = call->values[i];
-    spread_ray(l, call->values[6], &args[6]);
+    IrInst *args[11];
+    trace_operands(l, call, args);
     return exchange(l, call, SpvOpTraceRayKHR, COUNT_OF(args), args);
 }
 
@@ -155,7 +186,7 @@ IrInst *lower_report_hit(Lowerer *l, const Call *call)
     }
     state->reporter = l->ir_entry;
     state->reported = type;
-    if (can_be_sent(l, call))
+    if (ray_data_is_valid(l, call))
         send(l, SpvStorageClassHitAttributeKHR, "attributes", call->values[2]);
     return ir_emit(&l->builder, SpvOpReportIntersectionKHR, call->type, 2, call->values);
 }
@@ -171,7 +202,7 @@ IrInst *lower_end_hit(Lowerer *l, const Call *call)
 
 /* Ray queries. */
 
-static IrInst *query_pointer(Lowerer *l, const Call *call)
+IrInst *query_pointer(Lowerer *l, const Call *call)
 {
     IrInst *pointer = place_pointer(l, &call->places[0]);
     if (!pointer) {
@@ -196,8 +227,7 @@ IrInst *lower_query_start(Lowerer *l, const Call *call)
 IrInst *lower_query(Lowerer *l, const Call *call)
 {
     call->values[0] = query_pointer(l, call);
-    IrInst *result = ir_emit(&l->builder, call->variant, call->type, call->count, call->values);
-    return call->type ? result : NULL;
+    return ray_instruction(l, call, call->count, call->values);
 }
 
 IrInst *lower_query_non_opaque(Lowerer *l, const Call *call)
@@ -210,12 +240,8 @@ IrInst *lower_query_non_opaque(Lowerer *l, const Call *call)
 
 static IrInst *read_intersection(Lowerer *l, const Call *call, SpvRayQueryIntersection which)
 {
-    bool is_transform = call->expr->type->kind == TYPE_MATRIX;
-    const IrType *type = is_transform ? lower_type(l, transform_type(l)) : call->type;
     IrInst *query = query_pointer(l, call);
-    IrInst *value =
-        ir_emit(&l->builder, call->variant, type, IR_ARGS(query, ir_uint(l->module, which)));
-    return is_transform ? as_declared(l, call, value) : value;
+    return ray_instruction(l, call, IR_ARGS(query, ir_uint(l->module, which)));
 }
 
 IrInst *lower_candidate(Lowerer *l, const Call *call)

@@ -180,6 +180,39 @@ IrInst *descriptor_global(Lowerer *l, Resource *resource)
     return global;
 }
 
+static const IrType *view_block(Lowerer *l, const IrType *word)
+{
+    IrType *block = ir_new_struct_type(l->module, name_of(l->context, "Words"), 1);
+    const IrType *words = ir_array_type(l->module, word, 0, format_width(word->format) / 8);
+    ir_set_member(block, 0, words, name_of(l->context, "data"));
+    ir_add_decoration(l->module, &block->members[0].decorations, SpvDecorationOffset,
+                      IR_ARGS(ir_literal(l->module, 0)));
+    return mark_block(l, block, RESOURCE_STORAGE_BUFFER, true);
+}
+
+IrInst *descriptor_view(Lowerer *l, IrInst *buffer, const IrType *word)
+{
+    VEC_FOR (i, &l->resources->views) {
+        const BufferView *known = &l->resources->views.items[i];
+        if (known->buffer == buffer && known->word == word)
+            return known->view;
+    }
+    const Resource *resource = map_get(&l->resources->resources, buffer);
+    const IrType *type = view_block(l, word);
+    if (resource->type->kind == TYPE_ARRAY)
+        type = ir_array_type(l->module, type, resource->count, 0);
+    IrInst *view = ir_global(l->module, buffer->type->storage, type,
+                             name_format(l->context, "%s.words", resource->name->text));
+    view->loc = buffer->loc;
+    view->flags |= IR_LIVE;
+    ir_decorate(l->module, view, SpvDecorationAliased);
+    if (!ir_decoration_of(buffer, SpvDecorationAliased))
+        ir_decorate(l->module, buffer, SpvDecorationAliased);
+    map_put(l->context, &l->resources->resources, view, resource);
+    VEC_PUSH(l->context, &l->resources->views, (BufferView){buffer, view, word});
+    return view;
+}
+
 IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant)
 {
     IrInst *value = map_get(&l->resources->globals, constant);

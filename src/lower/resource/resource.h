@@ -27,11 +27,19 @@ IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index, bool is_
  * declaration of its own to say so, and becomes coherent wherever it is seen as that type. */
 void resource_note_coherent(Lowerer *l, const Type *type);
 
+/* A second variable on a buffer's binding, which shows it as an array of one kind of word. */
+typedef struct {
+    IrInst *buffer, *view;
+    const IrType *word;
+} BufferView;
+
 struct ResourceState {
     Map globals;   /* from a Resource or a SpecConstant to its IrInst */
     Map resources; /* from a global to its Resource */
     Map blocks;    /* from a buffer's Type to the IrType of its block */
-    Map coherent;  /* the Types given to resource_note_coherent */
+    VEC(BufferView) views;
+    bool reinterprets; /* the module has an IR_REINTERPRET */
+    Map coherent;      /* the Types given to resource_note_coherent */
 };
 
 /* names.c */
@@ -43,6 +51,8 @@ const Name *buffer_type_name(Context *context, const Type *buffer);
 const Name *block_type_name(Context *context, const Resource *block);
 
 IrInst *descriptor_global(Lowerer *l, Resource *resource);
+/* The BufferView's variable, for the global of a writable buffer. It is made on first use. */
+IrInst *descriptor_view(Lowerer *l, IrInst *buffer, const IrType *word);
 void descriptor_make_coherent(Lowerer *l, IrInst *global);
 IrInst *descriptor_constant(Lowerer *l, const SpecConstant *constant);
 

@@ -1,0 +1,147 @@
+"""Shader Models 6.9 and 6.10 for rays. Lavapipe has no micromaps and no hit objects, so those
+modules are validated and read, and not run."""
+
+import re
+import unittest
+
+from harness.compiler import diagnostics, hlsl
+from harness.gpu import Buffer, Scene, dispatch, floats, require, trace
+
+VULKAN = "-fspv-target-env=vulkan1.3"
+CORNERS = (-1, -1, 2, 3, -1, 2, -1, 3, 4)
+HEAD = """
+    RaytracingAccelerationStructure scene; RWStructuredBuffer<float> results;
+    static const RayDesc ray = { float3(0, 0, 0), 0, float3(0, 0, 1), 100 };
+    struct [raypayload] Payload { float x : read(caller) : write(closesthit, miss); };
+    struct Attributes { float2 uv; };
+    void keep(BuiltInTrianglePositions p) {
+        float3 corners[] = { p.p0, p.p1, p.p2 };
+        for (uint i = 0; i < 9; i++) results[i] = corners[i / 3][i % 3];
+    }
+"""
+
+
+def generation(statements, helpers=""):
+    return f"""{HEAD}{helpers}
+        [shader("raygeneration")] void main() {{ Payload payload = {{0}}; {statements} }}"""
+
+
+class PositionFetch(unittest.TestCase):
+    def setUp(self):
+        require("VK_KHR_ray_tracing_position_fetch")
+
+    def test_in_a_query(self):
+        source = f"""{HEAD}[numthreads(1, 1, 1)] void main() {{
+            RayQuery<RAY_FLAG_FORCE_OPAQUE> query;
+            query.TraceRayInline(scene, 0, 0xFF, ray);
+            query.Proceed();
+            keep(query.CommittedTriangleObjectPositions());
+        }}"""
+        out = Buffer(36)
+        dispatch(hlsl(source, "cs_6_10", VULKAN), {0: Scene(*CORNERS), 1: out})
+        self.assertEqual(out.read(), floats(*CORNERS))
+
+    def test_in_a_hit_shader(self):
+        hit = """[shader("closesthit")] void hit(inout Payload p, Attributes a) {
+            keep(TriangleObjectPositions()); }
+            [shader("miss")] void miss(inout Payload p) {}"""
+        source = generation("TraceRay(scene, 0, 0xFF, 0, 0, 0, ray, payload);", hit)
+        library = hlsl(source, "lib_6_10", VULKAN)
+        stages = {"raygeneration": "main", "miss": "miss", "closesthit": "hit"}
+        out = Buffer(36)
+        trace([library.named(*pair) for pair in stages.items()], {0: Scene(*CORNERS), 1: out})
+        self.assertEqual(out.read(), floats(*CORNERS))
+
+    def test_an_older_shader_keeps_its_own_function(self):
+        source = "float TriangleObjectPositions() { return 1; }"
+        hlsl(f"{source} float main() : SV_Target {{ return TriangleObjectPositions(); }}", "ps")
+
+
+class Micromaps(unittest.TestCase):
+    def text(self, flags):
+        source = f"""{HEAD}[numthreads(1, 1, 1)] void main() {{
+            RayQuery<{flags}, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS> query;
+            query.TraceRayInline(scene, 0, 0xFF, ray);
+        }}"""
+        return hlsl(source, "cs_6_9", VULKAN).text()
+
+    def test_only_forcing_two_states_needs_the_capability(self):
+        self.assertNotIn("Micromap", self.text("RAY_FLAG_NONE"))
+        forced = self.text("RAY_FLAG_FORCE_OMM_2_STATE")
+        self.assertIn("OpCapability RayTracingOpacityMicromap", forced)
+        self.assertRegex(forced, r"OpRayQueryInitializeKHR %\w+ %\w+ %uint_1024 ")
+
+
+class HitObjects(unittest.TestCase):
+    def operations(self, statements, helpers="", flags=()):
+        """Each instruction about hit objects, with its hit object."""
+        text = hlsl(generation(statements, helpers), "lib_6_9", VULKAN, *flags).text()
+        typed = r"= Op(HitObject\w+)EXT %\w+ %(\w+)"
+        plain = r"  Op(HitObject\w+|ReorderThreadWithHitObject)EXT %(\w+)"
+        found = re.findall(f"{typed}|{plain}", text)
+        return [(a or c, b or d) for a, b, c, d in found]
+
+    def test_trace_reorder_and_invoke(self):
+        statements = """
+            dx::HitObject hit = dx::HitObject::TraceRay(scene, 0, 0xFF, 0, 1, 0, ray, payload);
+            if (is_far(hit)) hit = miss();
+            dx::MaybeReorderThread(hit, 1, 1);
+            dx::HitObject::Invoke(hit, payload);
+            results[0] = payload.x;"""
+        helpers = """using namespace dx;
+            bool is_far(HitObject h) { return h.GetRayTCurrent() > 9; }
+            HitObject miss() { return HitObject::MakeMiss(0, 1, ray); }"""
+        order = ["TraceRay", "GetRayTMax", "RecordMiss"]
+        expected = [f"HitObject{name}" for name in order]
+        expected += ["ReorderThreadWithHitObject", "HitObjectExecuteShader"]
+        for flags in [(), ("-O0",)]:
+            operations = self.operations(statements, helpers, flags)
+            self.assertEqual(operations, [(name, "hit") for name in expected])
+
+    def test_a_new_one_is_empty(self):
+        operations = self.operations("dx::HitObject hit; results[0] = hit.IsNop();")
+        self.assertEqual(operations, [("HitObjectRecordEmpty", "hit"), ("HitObjectIsEmpty", "hit")])
+
+    def test_every_method(self):
+        scalars = [
+            "IsMiss",
+            "IsHit",
+            "GetRayFlags",
+            "GetRayTMin",
+            "GetGeometryIndex",
+            "GetInstanceIndex",
+            "GetInstanceID",
+            "GetPrimitiveIndex",
+            "GetHitKind",
+            "GetShaderTableIndex",
+        ]
+        vectors = [f"Get{a}Ray{b}" for a in ["World", "Object"] for b in ["Origin", "Direction"]]
+        ways = ["ObjectToWorld", "WorldToObject"]
+        reads = [f"hit.{name}()" for name in scalars] + [f"hit.{name}().z" for name in vectors]
+        reads += [f"hit.Get{way}3x4()[2][3] + hit.Get{way}4x3()[3][2]" for way in ways]
+        statements = f"""
+            RayQuery<0> query;
+            query.TraceRayInline(scene, 0, 0xFF, ray);
+            Attributes attributes = {{ 1, 2 }};
+            dx::HitObject hit = dx::HitObject::FromRayQuery(query, 3, attributes);
+            hit.SetShaderTableIndex(2);
+            hit.GetAttributes(attributes);
+            dx::MaybeReorderThread(1, 2);
+            dx::MaybeReorderThread(dx::HitObject::FromRayQuery(query));
+            dx::HitObject::Invoke(dx::HitObject(), payload);
+            results[0] = attributes.uv.y + hit.LoadLocalRootTableConstant(4) + {"+".join(reads)};"""
+        names = {name for name, _ in self.operations(statements)}
+        self.assertEqual(len(names), 23, names)
+
+    def test_what_vulkan_cannot_do_is_refused(self):
+        for source, message in [
+            (generation("dx::HitObject a, b = a; dx::MaybeReorderThread(b);"), "cannot be copied"),
+            (generation("", "groupshared dx::HitObject h;"), "only a local or a static"),
+            (
+                f'{HEAD}[shader("miss")] void m(inout Payload p) {{ dx::MaybeReorderThread(0, 1); }}',
+                "not available in miss shaders",
+            ),
+        ]:
+            status, text = diagnostics(source, "lib_6_9", VULKAN)
+            self.assertEqual(status, 1)
+            self.assertIn(message, text)

@@ -1,0 +1,45 @@
+"""Shader Model 6.7's texture operations: offsets that vary, and GatherRaw."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness.compiler import HLSPV, diagnostics, hlsl, succeed
+from harness.gpu import Buffer, Sampler, Texture, dispatch, ints
+
+
+class Offsets(unittest.TestCase):
+    def test_a_load_takes_the_low_four_bits_of_any(self):
+        source = """
+            Texture2DArray<int> layers; StructuredBuffer<int2> offsets; RWStructuredBuffer<int> got;
+            [numthreads(3, 1, 1)] void main(uint id : SV_GroupIndex) {
+                got[id] = layers.Load(int4(1, 1, 1, 0), offsets[id]);
+            }"""
+        layers = Texture(3, 3, ints(*range(18)), texel="i", shape="2DArray", depth=2)
+        out = Buffer(12)
+        offsets = Buffer(ints(1, 0, -1, 1, 15, 16))
+        dispatch(hlsl(source, "cs_6_7"), {0: layers, 1: offsets, 2: out})
+        self.assertEqual(out.ints(), [14, 15, 12])
+
+    def test_a_sample_needs_a_flag(self):
+        source = """Texture2D t; SamplerState s;
+            float4 main(float2 uv : A, int2 o : B) : SV_Target { return t.Sample(s, uv, o); }"""
+        self.assertIn("--variable-texel-offsets", diagnostics(source, "ps_6_7")[1])
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.hlsl").write_text(source)
+            flags = ["-T", "ps_6_7", "--variable-texel-offsets", "a.hlsl"]
+            succeed(HLSPV, *flags, "-Fo", "a.spv", cwd=folder)
+            rule = ["--target-env", "vulkan1.0", "--allow-offset-texture-operand"]
+            succeed("spirv-val", *rule, "a.spv", cwd=folder)
+            self.assertIn(b"maintenance8", succeed(HLSPV, "explain", *flags, cwd=folder))
+
+
+class GatherRaw(unittest.TestCase):
+    def test_it_gives_four_whole_texels(self):
+        source = """
+            Texture2D<uint> t; SamplerState s; RWStructuredBuffer<uint4> got;
+            [numthreads(1, 1, 1)] void main() { got[0] = t.GatherRaw(s, 0.5); }"""
+        out = Buffer(16)
+        texture = Texture(2, 2, ints(1, 2, 3, -4), texel="I")
+        dispatch(hlsl(source, "cs_6_7"), {0: texture, 1: Sampler(), 2: out})
+        self.assertEqual(out.ints(), [3, -4, 2, 1])
