@@ -188,12 +188,34 @@ static bool image_is_receiver(Receivers receivers, const ObjectInfo *image)
     }
 }
 
+static bool node_is_receiver(Receivers receivers, const Type *object)
+{
+    uint32_t traits = object_info(object->object)->traits;
+    bool is_input = traits & TRAIT_NODE_INPUT;
+    bool is_output = traits & TRAIT_NODE_OUTPUT;
+    bool is_several = traits & TRAIT_ARRAYED;
+    switch (receivers) {
+    case ON_RECORD: return is_input && !is_several;
+    case ON_RECORDS: return !is_output && is_several && object->element;
+    case ON_COALESCED: return is_input && is_several;
+    case ON_SHARED_RECORD: return object->object == OBJECT_RW_DISPATCH_INPUT;
+    case ON_OUTPUT_RECORDS: return !is_input && !is_output;
+    case ON_NODE: return is_output && !is_several;
+    case ON_NODE_WITH_DATA: return object->object == OBJECT_NODE_OUTPUT;
+    case ON_EMPTY_NODE: return object->object == OBJECT_EMPTY_OUTPUT;
+    case ON_NODES: return is_output && is_several;
+    default: return false;
+    }
+}
+
 bool receivers_include(Receivers receivers, const Type *object)
 {
     if (object->kind != TYPE_OBJECT)
         return false;
     ObjectKind kind = object->object;
     const ObjectInfo *info = object_info(kind);
+    if (info->family == FAMILY_NODE)
+        return node_is_receiver(receivers, object);
     bool is_queue = kind == OBJECT_APPEND_BUFFER || kind == OBJECT_CONSUME_BUFFER;
     switch (receivers) {
     case ON_CONSTANTS: return info->family == FAMILY_CONSTANTS;

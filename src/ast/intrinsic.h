@@ -41,6 +41,15 @@ typedef enum {
     ON_STREAM,
     ON_QUERY,
     ON_HIT,
+    ON_RECORD,  /* an input of one record */
+    ON_RECORDS, /* an input of several, or those for an output */
+    ON_COALESCED,
+    ON_SHARED_RECORD,
+    ON_OUTPUT_RECORDS,
+    ON_NODE, /* an output to one node */
+    ON_NODE_WITH_DATA,
+    ON_EMPTY_NODE,
+    ON_NODES,
     ON_LEGACY_1D, /* these are called as functions */
     ON_LEGACY_2D,
     ON_LEGACY_3D,
@@ -87,6 +96,7 @@ typedef enum {
     IN_SAMPLING, /* likewise, but glslang lets the others sample the first level */
     IN_HULL,
     IN_GROUPS,
+    IN_NODE,
     IN_MESH,
     IN_AMPLIFICATION,
     IN_WAVES, /* all, from Vulkan 1.1 */
@@ -110,6 +120,7 @@ typedef struct {
 
 /* Flags of a RayQuery's first argument and of its second. */
 enum { RAY_FLAG_FORCE_MICROMAP_2_STATE = 0x400, QUERY_FLAG_ALLOW_MICROMAPS = 0x1 };
+enum { MODEL_WITH_MICROMAPS = 69 };
 
 /* The flags of Barrier's first argument. */
 enum {

@@ -7,6 +7,9 @@ enum {
     ON_LOOP = 1 << SUBJECT_LOOP,
     ON_BRANCH = 1 << SUBJECT_BRANCH,
     ON_FUNCTION = 1 << SUBJECT_FUNCTION,
+    ON_PARAMETER = 1 << SUBJECT_PARAMETER,
+    ON_NODE = ON_FUNCTION | 1 << 15, /* a function that is a node */
+    ON_NODE_OR_PARAMETER = ON_NODE | ON_PARAMETER,
     ON_STRUCT = 1 << SUBJECT_STRUCT,
     ON_GLOBAL = 1 << SUBJECT_GLOBAL | 1 << SUBJECT_BLOCK,
     ON_FIELD = 1 << SUBJECT_FIELD | 1 << SUBJECT_GLOBAL,
@@ -46,6 +49,11 @@ bool attribute_kind_find(const char *name, AttributeKind *kind)
     return false;
 }
 
+bool attribute_takes_name(AttributeKind kind)
+{
+    return rows[kind].arguments[0] == 'n';
+}
+
 void report_unknown_attribute(Checker *c, Loc loc, const char *name)
 {
     diag_warning(c->context, WARNING_UNKNOWN_ATTRIBUTES, loc, "unknown attribute '%s' is ignored",
@@ -82,7 +90,7 @@ static Expr *check_argument(Checker *c, const Attribute *attribute, char letter,
         return NULL;
     if (letter == 'e')
         return fold(c, check_settle(c, argument));
-    if (letter == 's' && argument->kind == EXPR_STRING)
+    if ((letter == 's' || letter == 'n') && argument->kind == EXPR_STRING)
         return argument;
 
     if (letter != 's' && argument->type->leaf_count == 1 && type_is_numeric(argument->type) &&
@@ -184,9 +192,6 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
             form++;
     }
     LIMIT_CHECK(c->context, ANNOTATIONS, notes->attributes.count + 1, attribute.loc);
-    /* Said here, since the types of a node's parameters are unknown and would be reported first. */
-    if (attribute.kind == ATTRIBUTE_SHADER && name_is(attribute_string(&attribute, 0), "node"))
-        diag_error(c->context, attribute.loc, "work graphs are not supported");
     notice_attribute(c, notes, &attribute);
     VEC_PUSH(c->context, &notes->attributes, attribute);
 }
@@ -245,6 +250,22 @@ static void check_exclusions(Checker *c, const Annotations *notes)
     }
 }
 
+static void notice_node_attributes(Checker *c, const Annotations *notes)
+{
+    const Attribute *shader = attribute_find(notes, ATTRIBUTE_SHADER);
+    if (shader && ascii_equal_any_case(attribute_string(shader, 0)->text, stage_name(STAGE_NODE)))
+        return;
+    for (uint32_t i = notes->attributes.count; i-- > 0;) {
+        const Attribute *attribute = &notes->attributes.items[i];
+        if ((rows[attribute->kind].subjects & ON_NODE) == ON_NODE) {
+            diag_warning(c->context, WARNING_NOT_DXC, attribute->loc,
+                         "DXC allows [%s] only with [shader(\"node\")]",
+                         attribute_name(attribute->kind));
+            return;
+        }
+    }
+}
+
 const Annotations *check_annotations(Checker *c, const Annotations *notes, Subject subject)
 {
     if (!notes->attributes.count && !notes->semantic && !notes->registers.count &&
@@ -263,6 +284,8 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
     if (has_rule(c->context, RULE_LOOSE_ATTRIBUTES))
         return kept;
 
+    if (subject == SUBJECT_FUNCTION)
+        notice_node_attributes(c, kept);
     if (notes->semantic)
         notice_semantic(c, notes, subject);
     if (kept->attributes.count > 1)

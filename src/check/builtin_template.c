@@ -123,6 +123,9 @@ static const Type *check_element(Application *a, const ObjectInfo *info)
         a->failed = true;
     else if (info->family == FAMILY_IMAGE)
         check_texel(a, type);
+    else if (info->family == FAMILY_NODE &&
+             (type->kind != TYPE_STRUCT || (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE))))
+        reject(a, 0, "a struct of numbers");
     else if (info->family == FAMILY_CONSTANTS && type->kind != TYPE_STRUCT)
         reject(a, 0, "a struct");
     else if (info->family != FAMILY_CONSTANTS && (type->holds & HOLDS_RESOURCE))
@@ -154,7 +157,6 @@ static uint32_t object_count(Application *a, const ObjectInfo *info)
 /* The ray's flags. Vulkan's queries always allow micromaps, so the query's own are only checked. */
 static uint32_t query_flags(Application *a)
 {
-    enum { MODEL_WITH_MICROMAPS = 69 };
     Context *context = a->checker->context;
     uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0);
     uint32_t query = number_at(a, 1, 0, UINT32_MAX, 0);
@@ -495,6 +497,8 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
     }
     if (element->kind == TYPE_VOID)
         diag_error(c->context, loc, "an array cannot hold 'void'");
+    else if (type_is_family(element, FAMILY_NODE))
+        diag_error(c->context, loc, "an array cannot hold '%s'", spelling_of(c, element));
     else if (element->kind == TYPE_ARRAY && !element->count)
         diag_error(c->context, loc, "only the first length of an array can be left out");
     else if (length && count < 1)

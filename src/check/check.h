@@ -289,6 +289,8 @@ TemplateArgument check_unnamed_type(Checker *c, Declarator d);
 const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length);
 
 bool attribute_kind_find(const char *name, AttributeKind *kind);
+/* Whether its one argument is a name that is not looked up, and is given as a string. */
+bool attribute_takes_name(AttributeKind kind);
 void report_unknown_attribute(Checker *c, Loc loc, const char *name);
 /* Adds the attribute if its arguments suit its row. */
 void check_attribute(Checker *c, Annotations *notes, Attribute attribute);

@@ -304,7 +304,11 @@ const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argume
     case ROLE_QUERY: return type_is_family(own, FAMILY_RAY_QUERY) ? own : NULL;
     case ROLE_STRING: return type_string();
     case ROLE_POINTER: return own;
-    case ROLE_RESOURCE: return type_is_resource(own) ? own : NULL;
+    case ROLE_RESOURCE:
+        return type_is_resource(own) || receivers_include(ON_RECORD, own) ||
+                       receivers_include(ON_RECORDS, own)
+                   ? own
+                   : NULL;
     case ROLE_REST: return type_is_numeric(own) ? settled_type(c, own) : NULL;
     default: return role_type(c->context, role, match->t, match->object);
     }
@@ -430,6 +434,8 @@ static void mark_place(Expr *expr, const Type *object)
     case INTRINSIC_MIP_TEXEL:
     case INTRINSIC_SAMPLE_TEXEL:
     case INTRINSIC_ELEMENT:
+    case INTRINSIC_RECORD:
+    case INTRINSIC_RECORD_AT:
     case INTRINSIC_CONTENTS:
         expr->is_place = true;
         expr->is_read_only = !(object_info(object->object)->traits & TRAIT_WRITABLE);
@@ -459,11 +465,22 @@ static bool gives_literal(const Match *match)
     return true;
 }
 
+static const Type *with_record(Checker *c, const Match *match, ObjectKind kind)
+{
+    return type_object(c->context, kind, match->object->element, match->object->element_qualifiers,
+                       0);
+}
+
 static const Type *result_type(Checker *c, const Match *match)
 {
     switch (match->signature.result) {
     case ROLE_PRODUCT: return product_type(c, match);
     case ROLE_HIT: return plain_object(c, OBJECT_HIT);
+    case ROLE_NODE:
+        return with_record(c, match,
+                           match->object->element ? OBJECT_NODE_OUTPUT : OBJECT_EMPTY_OUTPUT);
+    case ROLE_THREAD_RECORDS: return with_record(c, match, OBJECT_THREAD_RECORDS);
+    case ROLE_GROUP_RECORDS: return with_record(c, match, OBJECT_GROUP_RECORDS);
     case ROLE_POSITIONS: return check_builtin_struct(c, "BuiltInTrianglePositions");
     default: return role_type(c->context, match->signature.result, match->t, match->object);
     }

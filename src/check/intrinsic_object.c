@@ -73,6 +73,13 @@ static Expr *index_unfinished(Checker *c, Loc loc, Expr *object, Expr *index)
                      arguments);
 }
 
+static uint32_t subscript_row(const Type *object)
+{
+    if (type_is_family(object, FAMILY_NODE))
+        return receivers_include(ON_NODES, object) ? INTRINSIC_NODE_AT : INTRINSIC_RECORD_AT;
+    return type_is_family(object, FAMILY_IMAGE) ? INTRINSIC_TEXEL : INTRINSIC_ELEMENT;
+}
+
 Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index)
 {
     if (index->type->kind == TYPE_ERROR)
@@ -80,8 +87,7 @@ Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index)
     ObjectKind kind = object->type->object;
     if (kind >= OBJECT_MIPS && kind <= OBJECT_SAMPLER_HEAP)
         return index_unfinished(c, loc, object, index);
-    uint32_t row = type_is_family(object->type, FAMILY_IMAGE) ? INTRINSIC_TEXEL : INTRINSIC_ELEMENT;
-    return subscript(c, loc, row, appended(c, only(c, object), index));
+    return subscript(c, loc, subscript_row(object->type), appended(c, only(c, object), index));
 }
 
 Expr *check_object_contents(Checker *c, Expr *object)

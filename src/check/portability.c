@@ -241,6 +241,15 @@ static bool is_not_double(const Type *type)
     return type->scalar != SCALAR_DOUBLE && !type_is_literal(type);
 }
 
+static void notice_ray_flags(Checker *c, const Expr *flags)
+{
+    if (flags->kind == EXPR_CONSTANT && (flags->values[0].bits & RAY_FLAG_FORCE_MICROMAP_2_STATE) &&
+        c->context->options->shader_model < MODEL_WITH_MICROMAPS) {
+        diag_warning(c->context, WARNING_NOT_DXC, flags->loc,
+                     "DXC needs Shader Model 6.9 for RAY_FLAG_FORCE_OMM_2_STATE");
+    }
+}
+
 void notice_intrinsic(Checker *c, Expr *call, ExprList written)
 {
     uint32_t row = call->intrinsic.row;
@@ -252,6 +261,7 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     case INTRINSIC_WAVE_ACTIVE_BIT_AND:
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
     case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
+    case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call->intrinsic.arguments.items[2]); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:
     case INTRINSIC_HIT_INVOKE:

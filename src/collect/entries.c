@@ -72,6 +72,9 @@ static void check_target(Context *context, Entry *entry)
         entry->is_nv_mesh =
             !has_extensions || (options_name_extension(options, "SPV_NV_mesh_shader") &&
                                 !options_name_extension(options, "SPV_EXT_mesh_shader"));
+    } else if (entry->stage == STAGE_NODE && !has_extensions) {
+        diag_error(context, entry->loc, "work graphs need SPIR-V 1.4");
+        diag_help(context, "pass -fspv-target-env=vulkan1.3");
     } else if (stage_is(entry->stage, STAGE_FOLLOWS_RAYS) && !has_extensions &&
                !options_name_extension(options, "SPV_NV_ray_tracing")) {
         diag_error(context, entry->loc, "ray tracing needs SPIR-V 1.4");

@@ -21,6 +21,7 @@ typedef enum {
     PARAMETER_VERTICES_IN, /* a patch or a primitive, with an input for one vertex */
     PARAMETER_MESH_OUT,    /* vertices, primitives or indices, with an output for one of them */
     PARAMETER_STREAM,      /* has an output for one vertex */
+    PARAMETER_NODE_PORT,
     PARAMETER_TASK_PAYLOAD,
     PARAMETER_RAY_PAYLOAD,
     PARAMETER_HIT_ATTRIBUTES,
@@ -31,6 +32,7 @@ typedef struct {
     ParameterRole role;
     const VaryingTree *input, *output;
     uint8_t stream;
+    const NodePort *port;
 } EntryParameter;
 
 typedef struct {
@@ -61,6 +63,15 @@ EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *na
 void collect_modes(Context *context, EntryOrigin *origin);
 void notice_entry(Context *context, const EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
+
+/* Gives the entry its Node, from the attributes of its function. */
+void collect_node(Context *context, EntryOrigin *origin);
+/* Adds a parameter of FAMILY_NODE to the node's input or outputs. */
+const NodePort *collect_port(Context *context, Node *node, const Variable *parameter);
+/* Checks what needs all of a node's parameters. */
+void finish_node(Context *context, const EntryOrigin *origin);
+/* Whether a record's field has the semantic SV_DispatchGrid. */
+bool is_grid_field(const Field *field);
 
 /* As notice_entry, for a function that a library exports. */
 void notice_export(Context *context, const Function *function);

@@ -166,6 +166,21 @@ static void collect_hull_modes(Context *context, const EntryOrigin *origin)
     required(context, origin, ATTRIBUTE_PATCHCONSTANTFUNC, "\"name\"");
 }
 
+static void collect_node_modes(Context *context, EntryOrigin *origin)
+{
+    collect_node(context, origin);
+    bool is_one_thread = origin->entry->node->launch == LAUNCH_THREAD;
+    const Attribute *threads = optional(origin, ATTRIBUTE_NUMTHREADS);
+    if (!threads && is_one_thread) {
+        entry_set_mode(context, origin->entry, (Mode){SpvExecutionModeLocalSize, 3, {1, 1, 1}});
+        return;
+    }
+    collect_threads(context, origin);
+    const Mode *size = entry_find_mode(origin->entry, SpvExecutionModeLocalSize);
+    if (is_one_thread && size && size->operands[0] * size->operands[1] * size->operands[2] != 1)
+        diag_error(context, threads->loc, "a node that is launched by thread has only one");
+}
+
 void collect_modes(Context *context, EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
@@ -188,6 +203,7 @@ void collect_modes(Context *context, EntryOrigin *origin)
         collect_choice(context, entry, CHOICE_MESH_TOPOLOGY,
                        required(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle\""));
         break;
+    case STAGE_NODE: collect_node_modes(context, origin); break;
     case STAGE_AMPLIFICATION:
     case STAGE_COMPUTE: collect_threads(context, origin); break;
     default: break;

@@ -159,8 +159,9 @@ static EntryParameter collect_stream(ParameterCollector *c, const VaryingDeclara
     else if (kind != OBJECT_POINT_STREAM || !entry_find_mode(entry, SpvExecutionModeOutputPoints))
         diag_error(c->context, d->loc, "with several streams, each must be a 'PointStream'");
     uint8_t stream = (uint8_t)entry->stream_count++;
-    return (EntryParameter){PARAMETER_STREAM, NULL, collect_item(c, SIG_GEOMETRY_OUT, stream, *d),
-                            stream};
+    return (EntryParameter){.role = PARAMETER_STREAM,
+                            .output = collect_item(c, SIG_GEOMETRY_OUT, stream, *d),
+                            .stream = stream};
 }
 
 static void finish_geometry(const ParameterCollector *c)
@@ -341,12 +342,13 @@ static EntryParameter collect_parameter(ParameterCollector *c, const VaryingDecl
     if (type_is_family(d->type, FAMILY_STREAM))
         return collect_stream(c, d);
     if (type_is_family(d->type, FAMILY_PATCH))
-        return (EntryParameter){PARAMETER_VERTICES_IN, collect_patch_parameter(c, d), NULL, 0};
+        return (EntryParameter){.role = PARAMETER_VERTICES_IN,
+                                .input = collect_patch_parameter(c, d)};
     if (stage == STAGE_GEOMETRY && d->qualifiers & QUALIFIER_IN &&
         (d->qualifiers & PRIMITIVE_QUALIFIERS || d->type->kind == TYPE_ARRAY))
-        return (EntryParameter){PARAMETER_VERTICES_IN, collect_primitive(c, d), NULL, 0};
+        return (EntryParameter){.role = PARAMETER_VERTICES_IN, .input = collect_primitive(c, d)};
     if (stage == STAGE_MESH && d->qualifiers & MESH_OUTPUT_QUALIFIERS)
-        return (EntryParameter){PARAMETER_MESH_OUT, NULL, collect_mesh_output(c, d), 0};
+        return (EntryParameter){.role = PARAMETER_MESH_OUT, .output = collect_mesh_output(c, d)};
     if (stage == STAGE_MESH && d->qualifiers & QUALIFIER_PAYLOAD) {
         if (d->qualifiers & QUALIFIER_OUT)
             diag_error(c->context, d->loc, "'payload' must be an 'in' parameter");
@@ -376,8 +378,14 @@ static void collect_function(ParameterCollector *c, EntryFunction *source, SigPo
             c, &(VaryingDeclaration){function->name->text, function->result, function->qualifiers,
                                      function->loc, function->notes});
     VEC_FOR (i, &function->parameters) {
-        VaryingDeclaration declaration = declaration_of(function->parameters.items[i]);
-        source->parameters[i] = collect_parameter(c, &declaration);
+        const Variable *parameter = function->parameters.items[i];
+        VaryingDeclaration declaration = declaration_of(parameter);
+        if (c->entry->node && type_is_family(parameter->type, FAMILY_NODE))
+            source->parameters[i] =
+                (EntryParameter){.role = PARAMETER_NODE_PORT,
+                                 .port = collect_port(c->context, c->entry->node, parameter)};
+        else
+            source->parameters[i] = collect_parameter(c, &declaration);
     }
 }
 
@@ -414,6 +422,8 @@ void collect_parameters(Context *context, EntryOrigin *origin)
         finish_geometry(&c);
     if (entry->stage == STAGE_MESH)
         finish_mesh(&c);
+    if (entry->node)
+        finish_node(context, origin);
     if (entry->is_nv_mesh)
         add_nv_count(&c);
     map_finish(&c.mapper);

@@ -47,7 +47,7 @@ static const char *barrier_problem(const Entry *entry, uint64_t memory, uint64_t
         return NULL;
     if (!has_group && (memory & BARRIER_GROUP_SHARED_MEMORY))
         return "'GROUP_SHARED_MEMORY' in a stage that has no groups";
-    if (memory & nodes)
+    if ((memory & nodes) && !entry->node)
         return "a node's memory outside a node";
     if (((semantics & BARRIER_GROUP_SCOPE) && !memory) ||
         ((semantics & BARRIER_DEVICE_SCOPE) && !(memory & (BARRIER_UAV_MEMORY | nodes))))
@@ -179,7 +179,7 @@ static void notice_wave_size(Context *context, const EntryOrigin *origin)
     if (!size)
         return;
     uint32_t model = size->arguments.count > 1 ? MODEL_WITH_RANGES : MODEL_WITH_SIZES;
-    if (origin->entry->stage != STAGE_COMPUTE) {
+    if (origin->entry->stage != STAGE_COMPUTE && !origin->entry->node) {
         diag_warning(context, WARNING_NOT_DXC, size->loc, "DXC has no [WaveSize] for %s shaders",
                      stage_name(origin->entry->stage));
     } else if (context->options->shader_model < model) {

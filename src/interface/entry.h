@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interface/interface.h"
+#include "interface/node.h"
 #include "interface/semantic.h"
 
 enum { STREAM_COUNT = 4, CAPTURE_BUFFER_COUNT = 4, TESS_LEVEL_COUNT = 6, MOST_PATCH_POINTS = 32 };
@@ -89,6 +90,7 @@ struct Entry {
     /* What an amplification shader hands to a mesh shader, or a ray's payload or callable data. */
     const Type *payload;
     Loc payload_loc;
+    Node *node; /* null unless it is one */
 };
 
 /* These two replace a mode of the same kind. */

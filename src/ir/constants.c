@@ -109,6 +109,11 @@ IrInst *ir_string_id(IrModule *m, const Name *text)
     return intern_text(m, SpvOpString, text);
 }
 
+IrInst *ir_node_name(IrModule *m, const Name *text)
+{
+    return intern_text(m, IR_NODE_NAME, text);
+}
+
 IrInst *ir_import(IrModule *m, const Name *instruction_set)
 {
     return intern_text(m, SpvOpExtInstImport, instruction_set);

@@ -32,6 +32,9 @@ const IrType *ir_inline_type(IrModule *m, uint32_t op, uint32_t count, IrInst *c
 /* Its members are set afterwards, so that one may be a PhysicalStorageBuffer pointer to it. */
 IrType *ir_new_struct_type(IrModule *m, const Name *name, uint32_t member_count);
 void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Name *name);
+/* The records of one input or output of a node. Each call makes a distinct type, to be decorated.
+ */
+IrType *ir_new_payload_array_type(IrModule *m, const IrType *record);
 /* An interned struct without names or decorations, as some instructions return. */
 const IrType *ir_pair_type(IrModule *m, const IrType *first, const IrType *second);
 /* The type of a composite's part. */
@@ -66,6 +69,7 @@ IrInst *ir_undefined(IrModule *m, const IrType *type);
 IrInst *ir_literal(IrModule *m, uint32_t word);
 IrInst *ir_literal_string(IrModule *m, const Name *text);
 IrInst *ir_string_id(IrModule *m, const Name *text);
+IrInst *ir_node_name(IrModule *m, const Name *text);
 IrInst *ir_type_operand(IrModule *m, const IrType *type);
 IrInst *ir_function_operand(IrModule *m, IrFunction *function);
 /* The first argument of an SpvOpExtInst. */

@@ -75,6 +75,7 @@ static void print_value(Printer *p, const IrInst *value)
     case IR_TYPE: print_type(p, value->type); break;
     case IR_FUNCTION: text_append(p->text, value->function->name->text); break;
     case IR_STRING:
+    case IR_NODE_NAME:
     case SpvOpString:
     case SpvOpExtInstImport:
         /* Up to a line break, which would put the lines out of step with their locations. */

@@ -150,6 +150,14 @@ void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Nam
     type->holds_handle |= member->holds_handle;
 }
 
+IrType *ir_new_payload_array_type(IrModule *m, const IrType *record)
+{
+    IrType *type = NEW(m->context, IrType);
+    *type =
+        (IrType){.op = SPV_OP_TYPE_NODE_PAYLOAD_ARRAY, .id = m->type_count++, .element = record};
+    return type;
+}
+
 const IrType *ir_pair_type(IrModule *m, const IrType *first, const IrType *second)
 {
     IrMember members[] = {{.type = first}, {.type = second}};

@@ -209,12 +209,13 @@ static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
     return bit_field_extract(l, slot, field);
 }
 
-/* Whether the target can name another ray query from here on: that takes straight-line code. */
+/* Whether the target can name another object from here on: that takes straight-line code. */
 static bool may_rename(const Lowerer *l, const Expr *target)
 {
-    return type_is_family(target->type, FAMILY_RAY_QUERY) && target->kind == EXPR_VARIABLE &&
+    return is_bound_by_name(target->type) && target->kind == EXPR_VARIABLE &&
            target->variable->storage == STORAGE_LOCAL &&
-           l->builder.depth == l->core->routine.frame->depth;
+           (l->builder.depth == l->core->routine.frame->depth ||
+            l->builder.depth == l->core->depths[target->variable->id]);
 }
 
 static IrInst *lower_assign(Lowerer *l, const Expr *expr)

@@ -30,6 +30,7 @@ static struct CoreState *new_core(Context *context, const Unit *unit)
         function_count = MAX(function_count, unit->functions.items[i]->id + 1);
     core->functions = NEW_ARRAY(context, FunctionFacts, function_count);
     core->bindings = NEW_ARRAY(context, Place, unit->variable_count);
+    core->depths = NEW_ARRAY(context, uint32_t, unit->variable_count);
     return core;
 }
 

@@ -119,6 +119,7 @@ struct CoreState {
     Root root;
     Routine routine;
     Place *bindings;              /* by variable id: there is no recursion, so one each is enough */
+    uint32_t *depths;             /* by variable id: the builder's, where a local was defined */
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
     uint32_t pins;                /* counts what was lowered that only works if it is inlined */
@@ -170,7 +171,9 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 /* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
-/* Whether it is or holds a ray query or a stream. */
+/* Whether a variable of it is only a name for the object that it is given. */
+bool is_bound_by_name(const Type *type);
+/* Whether it is or holds an object that is no resource, such as a ray query or a stream. */
 bool is_uncopyable(Lowerer *l, const Type *type);
 
 /* part.c: the parts of values, and of places that cannot reach their own. */

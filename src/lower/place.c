@@ -93,8 +93,9 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
     if (is_uncopyable(l, place->type)) {
         if (value->op != SpvOpUndef && !hit_object_move(l, place, value)) {
             ir_refuse(&l->builder, NULL,
-                      "a ray query, a hit object or a stream cannot be copied; pass it to a "
-                      "function instead");
+                      string_format(l->context,
+                                    "a '%s' cannot be copied; pass it to a function instead",
+                                    type_spelling(l->context, place->type)));
         }
         return;
     }

@@ -12,6 +12,11 @@ bool is_own_part(const Type *type)
     return type_is_numeric(type) && type_index_count(type) == 1;
 }
 
+bool is_bound_by_name(const Type *type)
+{
+    return type_is_family(type, FAMILY_RAY_QUERY) || type_is_family(type, FAMILY_NODE);
+}
+
 bool is_uncopyable(Lowerer *l, const Type *type)
 {
     if (!(type->holds & HOLDS_OPAQUE))
@@ -103,6 +108,7 @@ static const IrType *object_value_type(Lowerer *l, const Type *type)
     case FAMILY_PATCH:
         return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
     case FAMILY_STREAM: return ir_new_struct_type(l->module, NULL, 0);
+    case FAMILY_NODE: return ir_scalar_type(l->module, FORMAT_U32); /* only stands in: see node.c */
     case FAMILY_HIT: return ir_opaque_type(l->module, (SpvOp)SPV_OP_TYPE_HIT_OBJECT);
     case FAMILY_RAY_QUERY: return ir_opaque_type(l->module, SpvOpTypeRayQueryKHR);
     case FAMILY_POINTER: {

@@ -110,7 +110,7 @@ static void define_unwritten(Lowerer *l, const Variable *variable)
 void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
 {
     Place place = lower_place(l, original);
-    if (!place_is_value(&place)) {
+    if (!place_is_value(&place) || type_is_family(place.type, FAMILY_NODE)) {
         l->core->bindings[variable->id] = place;
     } else if (place.value->op == SpvOpLoad) { /* as a function returns it */
         l->core->bindings[variable->id] = place_in_memory(place.value->args[0], place.type, NULL);
@@ -135,13 +135,14 @@ void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
 void variable_define(Lowerer *l, const Variable *variable)
 {
     note_coherence(l, variable->type, variable->qualifiers);
+    l->core->depths[variable->id] = l->builder.depth;
     if (variable->storage == STORAGE_STATIC) {
         static_local_define(l, variable);
     } else if (variable->storage != STORAGE_LOCAL) {
         return;
     } else if (stated_storage(variable) != SpvStorageClassFunction) {
         variable_initialize(l, variable);
-    } else if (variable->initializer && type_is_family(variable->type, FAMILY_RAY_QUERY)) {
+    } else if (variable->initializer && is_bound_by_name(variable->type)) {
         variable_alias(l, variable, variable->initializer);
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);

@@ -48,7 +48,18 @@ static const char *expect_word(Parser *p, const char *what)
     return "?";
 }
 
-/* attribute = word [ "::" word ] [ arguments ] */
+static ExprList parse_name_argument(Parser *p)
+{
+    ExprList arguments = {0};
+    Loc open = advance(p)->loc;
+    Loc loc = here(p);
+    const Name *name = expect_name(p);
+    VEC_PUSH(p->context, &arguments, expr_string(p->checker, loc, name->text, name->length));
+    expect_closing(p, TOKEN_RIGHT_PAREN, open);
+    return arguments;
+}
+
+/* attribute = word [ "::" word ] [ arguments | "(" identifier ")" ] */
 static void parse_attribute(Parser *p, Annotations *notes)
 {
     Attribute attribute = {.loc = here(p)};
@@ -58,7 +69,8 @@ static void parse_attribute(Parser *p, Annotations *notes)
 
     if (attribute_kind_find(name, &attribute.kind)) {
         if (at(p, TOKEN_LEFT_PAREN))
-            attribute.arguments = parse_arguments(p);
+            attribute.arguments =
+                attribute_takes_name(attribute.kind) ? parse_name_argument(p) : parse_arguments(p);
         check_attribute(p->checker, notes, attribute);
         return;
     }

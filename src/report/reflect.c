@@ -115,6 +115,25 @@ static void reflect_modes(Reflector *r, const Entry *entry)
     json_close(&r->json, ']');
 }
 
+static void reflect_node_id(Json *json, const char *key, NodeId id)
+{
+    json_open(json, key, '{');
+    json_add_string(json, "name", text_of(id.name));
+    json_add_number(json, "index", id.index);
+    json_close(json, '}');
+}
+
+static void reflect_node(Json *json, const Node *node)
+{
+    json_open(json, "node", '{');
+    reflect_node_id(json, "id", node->id);
+    json_open(json, "targets", '[');
+    VEC_FOR (i, &node->outputs)
+        reflect_node_id(json, NULL, node->outputs.items[i]->target);
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
 static void reflect_entry(Reflector *r, const Entry *entry)
 {
     Json *json = &r->json;
@@ -122,6 +141,8 @@ static void reflect_entry(Reflector *r, const Entry *entry)
     json_add_string(json, "name", entry->name->text);
     json_add_string(json, "stage", stage_name(entry->stage));
     reflect_modes(r, entry);
+    if (entry->node)
+        reflect_node(json, entry->node);
     reflect_varyings(r, entry, false);
     reflect_varyings(r, entry, true);
     json_open(json, "streamOutput", '[');

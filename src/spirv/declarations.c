@@ -38,13 +38,26 @@ static Id scalar_type_id(Emitter *e, ScalarFormat format)
     return *id = declare_type(e, SpvOpTypeInt, WORDS(width, scalar == CLASS_SIGNED));
 }
 
+/* What a decoration names, such as a buffer's counter, has to come before what it decorates. */
+static void declare_decoration_operands(Emitter *e, const IrDecorations *decorations)
+{
+    uint32_t start = mark(e);
+    VEC_FOR (i, decorations) {
+        VEC_FOR (j, &decorations->items[i].operands)
+            push_operand(e, decorations->items[i].operands.items[j]);
+    }
+    e->operands.count = start;
+}
+
 /* Arrays that differ only in stride are different types, so they are not interned by words. */
 static Id declare_array(Emitter *e, const IrType *type)
 {
     Id element = type_id(e, type->element);
     Id length = type->count ? uint_id(e, type->count) : 0;
+    declare_decoration_operands(e, &type->decorations);
     Id id = new_id(e);
     put_words(e, SECTION_DECLARATIONS, type->op, length ? 3 : 2, (Id[]){id, element, length});
+    emit_decorations(e, id, &type->decorations);
     if (type->stride)
         put_words(e, SECTION_DECORATIONS, SpvOpDecorate,
                   WORDS(id, SpvDecorationArrayStride, type->stride));
@@ -146,6 +159,7 @@ static Id declare_any_type(Emitter *e, const IrType *type)
     case SpvOpTypeMatrix:
         return declare_type(e, type->op, WORDS(type_id(e, type->element), type->count));
     case SpvOpTypeSampledImage: return declare_type(e, type->op, WORDS(type_id(e, type->element)));
+    case SPV_OP_TYPE_NODE_PAYLOAD_ARRAY:
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return declare_array(e, type);
     case SpvOpTypeStruct: return declare_struct(e, type);
@@ -230,6 +244,14 @@ Id string_id(Emitter *e, const char *text, size_t length)
     return put_interned(e, SECTION_STRINGS, SpvOpString, start, 0);
 }
 
+static Id declare_node_name(Emitter *e, const Name *name)
+{
+    uint32_t start = mark(e);
+    push(e, 0);
+    push_string(e, name->text, name->length);
+    return put_interned(e, SECTION_DECLARATIONS, SPV_OP_CONSTANT_STRING, start, 0);
+}
+
 Id import_id(Emitter *e, const char *instruction_set)
 {
     static const char prefix[] = "NonSemantic.";
@@ -242,17 +264,6 @@ Id import_id(Emitter *e, const char *instruction_set)
     push(e, 0);
     push_string(e, instruction_set, strlen(instruction_set));
     return put_interned(e, SECTION_IMPORTS, SpvOpExtInstImport, start, 0);
-}
-
-/* What a decoration names, such as a buffer's counter, has to come before what it decorates. */
-static void declare_decoration_operands(Emitter *e, const IrDecorations *decorations)
-{
-    uint32_t start = mark(e);
-    VEC_FOR (i, decorations) {
-        VEC_FOR (j, &decorations->items[i].operands)
-            push_operand(e, decorations->items[i].operands.items[j]);
-    }
-    e->operands.count = start;
 }
 
 void declare_variable(Emitter *e, Section section, const IrInst *variable)
@@ -291,6 +302,7 @@ static Id declare_value(Emitter *e, const IrInst *value)
     case SpvOpSpecConstant: return declare_spec_constant(e, value);
     case SpvOpVariable: return declare_global(e, value);
     case SpvOpString: return string_id(e, value->text->text, value->text->length);
+    case IR_NODE_NAME: return declare_node_name(e, value->text);
     case SpvOpExtInstImport: return import_id(e, value->text->text);
     case IR_TYPE: return type_id(e, value->type);
     case IR_FUNCTION: return function_use(e, value->function)->id;

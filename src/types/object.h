@@ -21,6 +21,7 @@ typedef enum {
     FAMILY_STREAM,
     FAMILY_RAY_QUERY,
     FAMILY_HIT,
+    FAMILY_NODE, /* a work graph's inputs, outputs and records */
     FAMILY_POINTER,
     FAMILY_UNFINISHED, /* of a subscript that is not yet whole; no variable has such a type */
 } ObjectFamily;
@@ -49,9 +50,11 @@ enum {
     TRAIT_WRITABLE = 1 << 0,
     TRAIT_ARRAYED = 1 << 1,
     TRAIT_MULTISAMPLED = 1 << 2,
-    TRAIT_ORDERED = 1 << 3,  /* a rasterizer-ordered view */
-    TRAIT_COUNTED = 1 << 4,  /* may have a counter */
-    TRAIT_COMBINED = 1 << 5, /* holds its own sampler */
+    TRAIT_ORDERED = 1 << 3,     /* a rasterizer-ordered view */
+    TRAIT_COUNTED = 1 << 4,     /* may have a counter */
+    TRAIT_COMBINED = 1 << 5,    /* holds its own sampler */
+    TRAIT_NODE_INPUT = 1 << 6,  /* with ARRAYED, it holds several records */
+    TRAIT_NODE_OUTPUT = 1 << 7, /* with ARRAYED, it leads to several nodes */
 };
 
 typedef struct {

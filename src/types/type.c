@@ -169,6 +169,7 @@ static uint8_t object_holds(ObjectKind object, const Type *element)
     case FAMILY_PATCH: return HOLDS_OTHER | (element ? element->holds : 0);
     case FAMILY_POINTER: return HOLDS_OTHER;
     case FAMILY_STREAM:
+    case FAMILY_NODE:
     case FAMILY_RAY_QUERY: return HOLDS_OPAQUE;
     case FAMILY_HIT: return HOLDS_OPAQUE | HOLDS_HIT;
     default: return HOLDS_RESOURCE;

@@ -61,7 +61,7 @@ static Lowering lowering_of(const Expr *expr)
 
 static uint32_t stage_mask(Availability stages)
 {
-    const uint32_t groups = IN(COMPUTE) | IN(MESH) | IN(AMPLIFICATION);
+    const uint32_t groups = IN(COMPUTE) | IN(NODE) | IN(MESH) | IN(AMPLIFICATION);
     const uint32_t hits = IN(ANY_HIT) | IN(CLOSEST_HIT);
     const uint32_t tracing = IN(RAY_GENERATION) | IN(CLOSEST_HIT) | IN(MISS);
     switch (stages) {
@@ -71,6 +71,7 @@ static uint32_t stage_mask(Availability stages)
     case IN_GROUPS:
     case IN_GROUP_WAVES: return groups;
     case IN_HULL: return IN(HULL);
+    case IN_NODE: return IN(NODE);
     case IN_MESH: return IN(MESH);
     case IN_AMPLIFICATION: return IN(AMPLIFICATION);
     case IN_RAY_PIPELINE: return tracing | hits | IN(INTERSECTION) | IN(CALLABLE);

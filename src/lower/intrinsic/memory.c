@@ -49,6 +49,8 @@ static IrInst *atomic_pointer(Lowerer *l, const Call *call)
         l->context, call->expr->loc,
         "'%s' needs a scalar in a buffer or in groupshared memory, or a texel of one component",
         intrinsic_name(call->expr->intrinsic.row));
+    if (pointer && (uint32_t)pointer->type->storage == SPV_STORAGE_NODE_PAYLOAD)
+        diag_help(l->context, "SPV_AMDX_shader_enqueue has no atomics on the records of a node");
     return NULL;
 }
 
@@ -141,7 +143,7 @@ IrInst *lower_flagged_barrier(Lowerer *l, const Call *call)
     uint64_t semantics = call->values[1]->bits;
     if (semantics & BARRIER_GROUP_SYNC && !stage_is_among(l, IN_GROUPS))
         return ir_refuse(&l->builder, NULL, "'GROUP_SYNC' needs a stage that runs in groups");
-    uint32_t fence = (memory & BARRIER_UAV_MEMORY ? FENCE_DEVICE : 0) |
+    uint32_t fence = (memory & ~(uint64_t)BARRIER_GROUP_SHARED_MEMORY ? FENCE_DEVICE : 0) |
                      (memory & BARRIER_GROUP_SHARED_MEMORY ? FENCE_GROUP : 0) |
                      (semantics & BARRIER_GROUP_SYNC ? FENCE_WAIT : 0);
     emit_barrier(l, fence, semantics & (BARRIER_DEVICE_SCOPE | BARRIER_REORDER_SCOPE));

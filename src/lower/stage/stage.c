@@ -102,6 +102,7 @@ static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryP
         return place;
     }
     case PARAMETER_STREAM: return stream_place(source, parameter->type);
+    case PARAMETER_NODE_PORT: return node_port_place(l, source->port, parameter->type);
     case PARAMETER_TASK_PAYLOAD: return task_payload_place(l, parameter->type);
     case PARAMETER_RAY_PAYLOAD:
         return ray_place(l, parameter, SpvStorageClassIncomingRayPayloadKHR);
@@ -148,6 +149,8 @@ static void lower_entry(Lowerer *l, const EntryOrigin *origin)
 
     lower_begin_function(l, function);
     lower_modes(l, origin);
+    if (entry->node)
+        lower_node_modes(l, entry->node);
     if (entry->stage == STAGE_HULL)
         wrap_hull(l, origin);
     else

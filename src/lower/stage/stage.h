@@ -35,6 +35,7 @@ typedef struct {
     IrInst **variables;          /* by the id of their Varying */
     VEC(ExtraBuiltin) extras;
     IrInst *task_payload;
+    Map payload_arrays;   /* from a NodePort to its IrType */
     bool adopted_payload; /* a groupshared variable has become the task payload */
     bool samples_inputs;  /* it has work for resolve_input_samples */
 } Wrapper;
@@ -73,6 +74,13 @@ void wrap_hull(Lowerer *l, const EntryOrigin *origin);
 
 /* geometry.c */
 Place stream_place(const EntryParameter *parameter, const Type *type);
+
+/* node.c */
+void lower_node_modes(Lowerer *l, const Node *node);
+/* The parameter that stands for a node's input or one of its outputs. */
+Place node_port_place(Lowerer *l, const NodePort *port, const Type *type);
+ValueLowering lower_records, lower_node_is_valid, lower_allocate_records, lower_increment_count;
+PlaceLowering node_place, record_place;
 
 /* mesh.c */
 Place task_payload_place(Lowerer *l, const Type *type);
