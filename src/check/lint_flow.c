@@ -33,6 +33,7 @@ typedef struct {
     State *after_break, *after_continue;
     Bits touched; /* written since the innermost construct began */
     Bits in_loop; /* written anywhere in the outermost loop */
+    Bits waiting; /* bare before a construct around this point, though some path writes them */
     Bits reported;
     uint32_t jumps, loop_depth;
     bool is_rehearsal; /* a walk of a loop that only finds what it writes */
@@ -304,16 +305,23 @@ static void walk_choice(Flow *f, const Expr *expr)
     walk_expr(f, expr_operand(expr, 0));
     Bits bare = f->now.bare;
     Bits touched = f->touched;
+    Bits waiting = f->waiting;
+    f->waiting |= bare & f->now.written;
     f->touched = 0;
     f->now.bare &= ~f->now.written;
     for (uint32_t i = 1; expr_operand(expr, i); i++)
         walk_expr(f, expr_operand(expr, i));
     f->now.bare = bare & ~f->touched;
+    f->waiting = waiting;
     f->touched |= touched;
 }
 
 static void walk_expr(Flow *f, const Expr *expr)
 {
+    /* Most variables are written soon after they are declared, and the rest of a body is skimmed.
+     */
+    if (!(f->now.bare | f->waiting))
+        return;
     switch (expr->kind) {
     case EXPR_CONSTANT: break;
     case EXPR_VARIABLE:
@@ -480,7 +488,9 @@ static void walk_construct(Flow *f, const Stmt *stmt)
 {
     Bits bare = f->now.bare;
     Bits touched = f->touched;
+    Bits waiting = f->waiting;
     uint32_t jumps = f->jumps;
+    f->waiting |= bare & f->now.written;
     f->touched = 0;
     if (stmt->kind == STMT_IF)
         walk_branch(f, stmt);
@@ -490,13 +500,16 @@ static void walk_construct(Flow *f, const Stmt *stmt)
         walk_switch(f, stmt);
     if (f->jumps == jumps && f->now.is_reached)
         f->now.bare |= bare & ~f->touched;
+    f->waiting = waiting;
     f->touched |= touched;
 }
 
 static void walk_declaration(Flow *f, const Variable *variable)
 {
-    if (variable->initializer)
+    if (variable->initializer) {
         walk_expr(f, variable->initializer);
+        return;
+    }
     Bits bits = whole_variable(f, variable).bits;
     f->now.written &= ~bits;
     f->now.bare |= bits;
