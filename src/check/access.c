@@ -78,6 +78,8 @@ typedef struct {
 /* These two read a swizzle's name, and return what is wrong with it or null. */
 static const char *read_vector_swizzle(const Type *type, const char *text, Swizzle *swizzle)
 {
+    if (type_is_long_vector(type))
+        return "the components of a long vector are reached with '[]'";
     const char *letters = strchr("rgba", text[0]) ? "rgba" : "xyzw";
     for (; *text; text++) {
         const char *letter = strchr(letters, *text);

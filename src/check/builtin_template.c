@@ -68,6 +68,20 @@ static const Type *type_at(Application *a, uint32_t index)
     return argument->type;
 }
 
+static uint32_t vector_length(Application *a)
+{
+    enum { MODEL_WITH_LONG_VECTORS = 69 };
+    Context *context = a->checker->context;
+    if (context->options->shader_model >= MODEL_WITH_LONG_VECTORS)
+        return number_at(a, 1, 1, LONG_VECTOR_LENGTH, SHORT_VECTOR_LENGTH);
+    bool had_failed = a->failed;
+    uint32_t length = number_at(a, 1, 1, SHORT_VECTOR_LENGTH, SHORT_VECTOR_LENGTH);
+    if (a->failed && !had_failed)
+        diag_help(context, "from Shader Model 6.9 on, a vector can have %d components",
+                  LONG_VECTOR_LENGTH);
+    return length;
+}
+
 static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
 {
     Context *context = a->checker->context;
@@ -81,9 +95,10 @@ static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
         scalar = first->type->scalar;
         *qualifiers = first->qualifiers & NORMALIZATIONS;
     }
-    uint32_t first = number_at(a, 1, 1, 4, 4);
-    return is_matrix ? type_matrix(context, scalar, first, number_at(a, 2, 1, 4, 4))
-                     : type_vector(context, scalar, first);
+    if (!is_matrix)
+        return type_vector(context, scalar, vector_length(a));
+    uint32_t rows = number_at(a, 1, 1, 4, 4);
+    return type_matrix(context, scalar, rows, number_at(a, 2, 1, 4, 4));
 }
 
 /* Whether the type is made of one kind of scalar, as a texel is. */
@@ -105,8 +120,11 @@ static void check_texel(Application *a, const Type *type)
 {
     const Type *first = NULL;
     bool is_plain = type_is_numeric(type) && type->kind != TYPE_MATRIX;
-    if (!is_plain && !(has_rule(a->checker->context, RULE_STRUCT_TEXELS) && type->leaf_count >= 1 &&
-                       type->leaf_count <= 4 && is_uniform_struct(type, &first)))
+    if (type_is_long_vector(type))
+        reject(a, 0, "a scalar or a vector of up to four");
+    else if (!is_plain &&
+             !(has_rule(a->checker->context, RULE_STRUCT_TEXELS) && type->leaf_count >= 1 &&
+               type->leaf_count <= 4 && is_uniform_struct(type, &first)))
         reject(a, 0, "a scalar or a vector");
 }
 
@@ -128,6 +146,8 @@ static const Type *check_element(Application *a, const ObjectInfo *info)
         reject(a, 0, "a struct of numbers");
     else if (info->family == FAMILY_CONSTANTS && type->kind != TYPE_STRUCT)
         reject(a, 0, "a struct");
+    else if (info->family == FAMILY_CONSTANTS && type_holds_long_vector(type))
+        reject(a, 0, "a struct without long vectors");
     else if (info->family != FAMILY_CONSTANTS && (type->holds & HOLDS_RESOURCE))
         reject(a, 0, "a type that holds no resources");
     else if (type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))

@@ -157,7 +157,8 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
                            spelling_of(c, type));
     }
     if (operand->is_place && from->kind == TYPE_VECTOR && type->kind == TYPE_VECTOR &&
-        from->scalar == type->scalar && type->columns > 1 && from->columns > 1)
+        from->scalar == type->scalar && type->columns > 1 && from->columns > 1 &&
+        !type_is_long_vector(from))
         return leading_components(c, loc, operand, type);
     LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
     return convert_to(c, operand, type);

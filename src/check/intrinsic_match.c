@@ -81,7 +81,8 @@ static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scala
     switch (type_class) {
     case T_NUMERIC_VECTOR:
     case T_FLOAT_VECTOR:
-        if (shape->kind == TYPE_MATRIX)
+        if (shape->kind == TYPE_MATRIX ||
+            (type_class == T_FLOAT_VECTOR && type_is_long_vector(shape)))
             return NULL;
         break;
     case T_FLOAT_3: return vector_for(c, scalar, shape, 3);
@@ -518,8 +519,8 @@ const char *type_class_description(TypeClass type_class)
     case T_DOUBLE: return "doubles";
     case T_BITS_16: return "16-bit numbers";
     case T_BITS_32: return "32-bit numbers";
-    case T_NUMERIC_VECTOR:
-    case T_FLOAT_VECTOR: return "vectors";
+    case T_NUMERIC_VECTOR: return "vectors";
+    case T_FLOAT_VECTOR: return "vectors of up to four";
     case T_FLOAT_3: return "vectors of three";
     case T_NUMERIC_4:
     case T_INTEGER_4: return "vectors of four";

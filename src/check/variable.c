@@ -252,6 +252,18 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
     }
 }
 
+/* No rule says how one would be packed into the rows of a constant buffer. */
+static void refuse_long_uniform(Checker *c, const Variable *variable)
+{
+    if (!type_holds_long_vector(variable->type) ||
+        attribute_find(variable->notes, ATTRIBUTE_PUSH_CONSTANT))
+        return;
+    diag_error(c->context, variable->loc,
+               "'%s' is in a constant buffer, which cannot hold a long vector",
+               variable->name->text);
+    diag_help(c->context, "read it from a StructuredBuffer or a ByteAddressBuffer");
+}
+
 void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
 {
     if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {
@@ -270,6 +282,8 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
     if (variable->type->kind == TYPE_ERROR || type_innermost(variable->type)->kind == TYPE_STRING)
         return;
 
+    if (variable->storage == STORAGE_UNIFORM)
+        refuse_long_uniform(c, variable);
     if (variable->initializer && variable->storage == STORAGE_UNIFORM) {
         diag_warning(c->context, WARNING_VK_IGNORED_FEATURES, d->loc,
                      "the initializer of '%s' is ignored, for the application supplies its value",

@@ -160,7 +160,7 @@ static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *d
     const Type *innermost = type_innermost(type);
     if (is_for_rasterizer(f, &stated))
         part->is_absent = true;
-    else if (type_is_numeric(innermost) && type->leaf_count)
+    else if (type_is_numeric(innermost) && type->leaf_count && !type_is_long_vector(innermost))
         part->element = add_element(f, declaration, &inherited, &stated);
     else if (type->kind == TYPE_STRUCT)
         flatten_fields(f, part, declaration->path, &inherited);

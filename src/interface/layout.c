@@ -183,9 +183,9 @@ static void lay_out_matrix(Layouts *layouts, Layout *layout, Key key)
 static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
 {
     Key element = key;
-    element.type = key.type->element;
+    element.type = type_indexed(layouts->context, key.type);
     layout->element = intern(layouts, element);
-    repeat(layouts, layout, key, *layout->element, key.type->count);
+    repeat(layouts, layout, key, *layout->element, type_index_count(key.type));
 }
 
 static uint64_t matrix_end(const Layout *layout)
@@ -422,7 +422,7 @@ static void lay_out_object(Context *context, Layout *layout, const Type *type)
 
 static void lay_out(Layouts *layouts, Layout *layout, Key key)
 {
-    switch (key.type->kind) {
+    switch (type_is_long_vector(key.type) ? TYPE_ARRAY : key.type->kind) {
     case TYPE_SCALAR:
     case TYPE_VECTOR:
     case TYPE_ENUM: lay_out_vector(layout, key, key.type->columns); break;

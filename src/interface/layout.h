@@ -37,7 +37,7 @@ struct Layout {
     /* A matrix that SPIR-V holds as an array of its stored vectors, or of scalars if it has one
      * row or column, rather than as its value type. */
     bool is_matrix_array;
-    const Layout *element;     /* of an array */
+    const Layout *element;     /* of an array or a long vector */
     const LayoutField *fields; /* one for each field of a struct */
 };
 

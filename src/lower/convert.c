@@ -19,7 +19,7 @@ struct Supply {
 static bool is_aggregate(const Type *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY ||
-           type_is_family(type, FAMILY_PATCH) || matrix_piece_count(type) > 1;
+           type_is_family(type, FAMILY_PATCH) || piece_count(type) > 1;
 }
 
 static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type);
@@ -248,6 +248,14 @@ static IrInst *top_left(Lowerer *l, IrInst *value, const Type *from, const Type 
     return vector_of(l, to, to->rows, rows);
 }
 
+static IrInst *convert_pieces(Lowerer *l, IrInst *value, const Type *from, const Type *to)
+{
+    IrInst **pieces = new_pieces(l, to);
+    for (uint32_t i = 0; i < piece_count(to); i++)
+        pieces[i] = ir_convert(&l->builder, piece_of(l, value, from, i), type_format(to));
+    return join_pieces(l, to, pieces);
+}
+
 /* The first leaf of an aggregate or, if that is a bit field, the whole word that it is in. */
 static Typed first_word(Lowerer *l, Typed whole)
 {
@@ -277,6 +285,8 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
             .whole = filled_whole, .leaves = filled_leaves, .fills_words = true, .filler = value};
         return assemble(l, &supply, to);
     }
+    if (type_is_long_vector(from) && to->kind == TYPE_VECTOR && to->columns == from->columns)
+        return convert_pieces(l, value, from, to);
     if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX && to->rows <= from->rows &&
         to->columns <= from->columns)
         return top_left(l, value, from, to);

@@ -87,30 +87,30 @@ static IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, u
 
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
 {
-    IrInst *pieces[4];
-    for (uint32_t i = 0; i < matrix_piece_count(type); i++) {
-        IrInst *a = matrix_piece(l, left, type, i);
-        IrInst *b = matrix_piece(l, right, type, i);
+    IrInst **pieces = new_pieces(l, type);
+    for (uint32_t i = 0; i < piece_count(type); i++) {
+        IrInst *a = piece_of(l, left, type, i);
+        IrInst *b = piece_of(l, right, type, i);
         uint32_t first_id = l->module->inst_count;
         pieces[i] = relax_if_new(l, ir_binary(&l->builder, op, a, b), type, first_id);
     }
-    if (matrix_piece_count(type) > 1 && operator_is_comparison(op))
+    if (piece_count(type) > 1 && operator_is_comparison(op))
         type = type_with_scalar(l->context, type, SCALAR_BOOL);
-    return matrix_from_pieces(l, type, pieces);
+    return join_pieces(l, type, pieces);
 }
 
 static IrInst *lower_unary(Lowerer *l, const Expr *expr)
 {
     IrInst *operand = lower_value(l, expr->unary.operand);
     l->builder.loc = expr->loc;
-    IrInst *pieces[4];
-    for (uint32_t i = 0; i < matrix_piece_count(expr->type); i++) {
-        IrInst *piece = matrix_piece(l, operand, expr->type, i);
+    IrInst **pieces = new_pieces(l, expr->type);
+    for (uint32_t i = 0; i < piece_count(expr->type); i++) {
+        IrInst *piece = piece_of(l, operand, expr->type, i);
         uint32_t first_id = l->module->inst_count;
         piece = ir_unary(&l->builder, expr->unary.op, piece);
         pieces[i] = relax_if_new(l, piece, expr->type, first_id);
     }
-    return matrix_from_pieces(l, expr->type, pieces);
+    return join_pieces(l, expr->type, pieces);
 }
 
 static IrInst *lower_operands(Lowerer *l, const Expr *expr)
@@ -171,16 +171,17 @@ static IrInst *select_sides(Lowerer *l, const Expr *expr, IrInst *condition)
     IrInst *if_false = lower_value(l, expr->choice.if_false);
     l->builder.loc = expr->loc;
     const Type *mask = expr->choice.condition->type;
-    if (matrix_piece_count(mask) == 1)
+    if (piece_count(mask) == 1)
         return ir_select(&l->builder, condition, if_true, if_false);
 
-    IrInst *rows[4];
-    for (uint32_t i = 0; i < mask->rows; i++) {
-        IrInst *row_mask = ir_extract(&l->builder, condition, i);
-        IrInst *true_row = ir_extract(&l->builder, if_true, i);
-        rows[i] = ir_select(&l->builder, row_mask, true_row, ir_extract(&l->builder, if_false, i));
+    IrInst **pieces = new_pieces(l, mask);
+    for (uint32_t i = 0; i < piece_count(mask); i++) {
+        IrInst *choices = piece_of(l, condition, mask, i);
+        IrInst *true_piece = piece_of(l, if_true, expr->type, i);
+        pieces[i] =
+            ir_select(&l->builder, choices, true_piece, piece_of(l, if_false, expr->type, i));
     }
-    return matrix_from_pieces(l, expr->type, rows);
+    return join_pieces(l, expr->type, pieces);
 }
 
 static IrInst *lower_conditional(Lowerer *l, const Expr *expr)
@@ -188,7 +189,7 @@ static IrInst *lower_conditional(Lowerer *l, const Expr *expr)
     IrInst *condition = lower_value(l, expr->choice.condition);
     int budget = SPECULATION_BUDGET;
     if (condition->op != SpvOpConstant && type_is_numeric(expr->type) &&
-        matrix_piece_count(expr->type) == 1 && may_speculate(expr->choice.if_true, &budget) &&
+        piece_count(expr->type) == 1 && may_speculate(expr->choice.if_true, &budget) &&
         may_speculate(expr->choice.if_false, &budget))
         return select_sides(l, expr, condition);
 

@@ -2,8 +2,8 @@
  *
  * Value types: a vector of one is a scalar, and so is an enum. An HLSL row is a SPIR-V column: a
  * matrix is a SPIR-V matrix of its rows if it is real, and an array of them if not; with one row or
- * column it is a vector. A struct has a member for each slot. A patch is an array, a resource is a
- * handle, and a vk::BufferPointer is a PhysicalStorageBuffer pointer. */
+ * column it is a vector. A struct has a member for each slot. A patch and a long vector are arrays,
+ * a resource is a handle, and a vk::BufferPointer is a PhysicalStorageBuffer pointer. */
 #pragma once
 
 #include "lower/place.h"
@@ -47,12 +47,21 @@ void lower_discard(Lowerer *l);
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);
 
-/* A numeric value as the scalars or vectors that SPIR-V's instructions take: a matrix with several
- * rows and columns has a piece for each row, and anything else is one piece. */
-uint32_t matrix_piece_count(const Type *type);
-const Type *matrix_piece_type(Lowerer *l, const Type *type);
-IrInst *matrix_piece(Lowerer *l, IrInst *value, const Type *type, uint32_t index);
-IrInst *matrix_from_pieces(Lowerer *l, const Type *type, IrInst *const *pieces);
+/* How many scalars or vectors SPIR-V's instructions take a numeric value in: a matrix with several
+ * rows and columns has a piece for each row, a long vector one for every four components, and
+ * anything else is one piece. */
+uint32_t piece_count(const Type *type);
+/* The pieces of a type are alike, but for the last of a long vector. */
+const Type *piece_type(Lowerer *l, const Type *type, uint32_t index);
+/* Room for the pieces of a value. */
+IrInst **new_pieces(Lowerer *l, const Type *type);
+/* One piece of a value. */
+IrInst *piece_of(Lowerer *l, IrInst *value, const Type *type, uint32_t index);
+/* The value that has these pieces. */
+IrInst *join_pieces(Lowerer *l, const Type *type, IrInst *const *pieces);
+
+/* HLSL's dot, for two scalars or vectors of this type. */
+IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right);
 /* HLSL's mul and transpose, for operands of any shapes and one scalar type. */
 IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type *left_type,
                         IrInst *right, const Type *right_type);

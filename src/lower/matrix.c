@@ -1,30 +1,6 @@
 /* Matrices as values. An HLSL row is a SPIR-V column, so the operands of a product change sides. */
 #include "lower/lowerer.h"
 
-uint32_t matrix_piece_count(const Type *type)
-{
-    return type->kind == TYPE_MATRIX && type->columns > 1 ? type->rows : 1;
-}
-
-const Type *matrix_piece_type(Lowerer *l, const Type *type)
-{
-    if (type->kind != TYPE_MATRIX)
-        return type;
-    uint32_t count = type_component_count(type) / matrix_piece_count(type);
-    return type_scalar_or_vector(l->context, type->scalar, count);
-}
-
-IrInst *matrix_piece(Lowerer *l, IrInst *value, const Type *type, uint32_t index)
-{
-    return matrix_piece_count(type) == 1 ? value : ir_extract(&l->builder, value, index);
-}
-
-IrInst *matrix_from_pieces(Lowerer *l, const Type *type, IrInst *const *pieces)
-{
-    uint32_t count = matrix_piece_count(type);
-    return count == 1 ? pieces[0] : ir_construct(&l->builder, lower_type(l, type), count, pieces);
-}
-
 /* An operand of a product: a vector is a row on the left and a column on the right. */
 typedef struct {
     IrInst *value;
@@ -45,13 +21,37 @@ static IrInst *scale(Lowerer *l, IrInst *value, const Type *type, IrInst *scalar
 {
     if (value->type->op == SpvOpTypeMatrix)
         return ir_emit(&l->builder, SpvOpMatrixTimesScalar, value->type, IR_ARGS(value, scalar));
-    IrInst *pieces[4];
-    for (uint32_t i = 0; i < matrix_piece_count(type); i++) {
-        IrInst *piece = matrix_piece(l, value, type, i);
+    IrInst **pieces = new_pieces(l, type);
+    for (uint32_t i = 0; i < piece_count(type); i++) {
+        IrInst *piece = piece_of(l, value, type, i);
         IrInst *factor = ir_splat(&l->builder, scalar, ir_component_count(piece->type));
         pieces[i] = ir_binary(&l->builder, OPERATOR_MULTIPLY, piece, factor);
     }
-    return matrix_from_pieces(l, type, pieces);
+    return join_pieces(l, type, pieces);
+}
+
+static IrInst *dot_of_pieces(Lowerer *l, IrInst *left, IrInst *right)
+{
+    IrBuilder *b = &l->builder;
+    uint32_t count = ir_component_count(left->type);
+    if (count > 1 && format_class(left->type->format) == CLASS_FLOAT)
+        return ir_emit(b, SpvOpDot, left->type->element, IR_ARGS(left, right));
+    IrInst *products = ir_binary(b, OPERATOR_MULTIPLY, left, right);
+    IrInst *sum = ir_extract(b, products, 0);
+    for (uint32_t i = 1; i < count; i++)
+        sum = ir_binary(b, OPERATOR_ADD, sum, ir_extract(b, products, i));
+    return sum;
+}
+
+IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right)
+{
+    IrInst *sum = NULL;
+    for (uint32_t i = 0; i < piece_count(type); i++) {
+        IrInst *left_piece = piece_of(l, left, type, i);
+        IrInst *term = dot_of_pieces(l, left_piece, piece_of(l, right, type, i));
+        sum = i ? ir_binary(&l->builder, OPERATOR_ADD, sum, term) : term;
+    }
+    return sum;
 }
 
 /* Each row of the result is a sum of the right's rows, weighted by a row of the left. */
@@ -77,6 +77,9 @@ IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type
     if (type_component_count(right_type) == 1)
         return scale(l, left, left_type, right);
 
+    if (type_is_long_vector(left_type))
+        return dot_product(l, left_type, left, right);
+
     Factor a = {left, left_type->rows, left_type->columns};
     Factor b = {right, right_type->rows, right_type->columns};
     if (right_type->kind == TYPE_VECTOR)
@@ -98,14 +101,14 @@ IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type
 
 IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type)
 {
-    if (matrix_piece_count(type) == 1)
+    if (piece_count(type) == 1)
         return value;
     const Type *result = type_matrix(l->context, type->scalar, type->columns, type->rows);
     if (value->type->op == SpvOpTypeMatrix && !ir_is_constant(value))
         return ir_emit(&l->builder, SpvOpTranspose, lower_type(l, result), IR_ARGS(value));
 
     Factor matrix = {value, type->rows, type->columns};
-    const IrType *row_type = lower_type(l, matrix_piece_type(l, result));
+    const IrType *row_type = lower_type(l, piece_type(l, result, 0));
     IrInst *rows[4];
     for (uint32_t column = 0; column < type->columns; column++) {
         IrInst *elements[4];
@@ -113,5 +116,5 @@ IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type)
             elements[row] = element_of(l, matrix, row, column);
         rows[column] = ir_construct(&l->builder, row_type, type->rows, elements);
     }
-    return matrix_from_pieces(l, result, rows);
+    return join_pieces(l, result, rows);
 }

@@ -34,6 +34,8 @@ bool is_uncopyable(Lowerer *l, const Type *type)
 
 static const IrType *numeric_type(Lowerer *l, const Type *type, ScalarFormat format)
 {
+    if (type_is_long_vector(type))
+        return ir_array_type(l->module, ir_scalar_type(l->module, format), type->columns, 0);
     if (type->rows == 1 || type->columns == 1)
         return ir_vector_type(l->module, format, type_component_count(type));
     const IrType *row = ir_vector_type(l->module, format, type->columns);
@@ -225,9 +227,9 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
         set_stored_members(l, result, layout, storage->members);
         return storage;
     }
-    if (type->kind == TYPE_ARRAY) {
+    if (layout->element) {
         storage->type = ir_array_type(l->module, lower_storage_type(l, layout->element),
-                                      type->count, layout->stride);
+                                      type_index_count(type), layout->stride);
     } else if (layout->is_matrix_array) {
         storage->type = matrix_array_type(l, layout);
     } else if (type_is_numeric(type)) {

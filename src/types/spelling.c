@@ -64,7 +64,8 @@ static void spell(Text *text, const Type *type)
     case TYPE_PLACEHOLDER: text_append(text, "<template parameter>"); break;
     case TYPE_SCALAR: text_append(text, scalar_kind_name(type->scalar)); break;
     case TYPE_VECTOR:
-        text_format(text, "%s%u", scalar_kind_name(type->scalar), type->columns);
+        text_format(text, type_is_long_vector(type) ? "vector<%s, %u>" : "%s%u",
+                    scalar_kind_name(type->scalar), type->columns);
         break;
     case TYPE_MATRIX:
         text_format(text, "%s%ux%u", scalar_kind_name(type->scalar), type->rows, type->columns);

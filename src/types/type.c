@@ -6,7 +6,7 @@ enum { NUMERIC_SHAPES = 1 + 4 + 16 };
 
 typedef struct TypeTable {
     const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; /* each is made on first use */
-    Set composed;                                      /* arrays, objects and SPIR-V types */
+    Set composed;                                      /* every other type that is made of others */
 } TypeTable;
 
 static TypeTable *table_of(Context *context)
@@ -34,27 +34,32 @@ const Type *type_string(void)
     return &type;
 }
 
-static Type *new_numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
-                         uint32_t columns)
+static Type numeric_fields(TypeKind kind, ScalarKind scalar, uint32_t rows, uint32_t columns)
 {
-    Type *type = NEW(context, Type);
-    type->kind = kind;
-    type->scalar = scalar;
-    type->rows = (uint8_t)rows;
-    type->columns = (uint8_t)columns;
-    type->holds = HOLDS_NUMBERS;
-    type->leaf_count = rows * columns;
-    return type;
+    return (Type){.kind = kind,
+                  .scalar = scalar,
+                  .rows = (uint16_t)rows,
+                  .columns = (uint16_t)columns,
+                  .holds = HOLDS_NUMBERS,
+                  .leaf_count = rows * columns};
 }
+
+static const Type *intern(Context *context, const Type *wanted);
 
 static const Type *numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
                            uint32_t columns)
 {
+    if (kind == TYPE_VECTOR && columns > SHORT_VECTOR_LENGTH) {
+        Type wanted = numeric_fields(kind, scalar, rows, columns);
+        return intern(context, &wanted);
+    }
     assert(rows >= 1 && rows <= 4 && columns >= 1 && columns <= 4);
     uint32_t shape = kind == TYPE_SCALAR ? 0 : kind == TYPE_VECTOR ? columns : rows * 4 + columns;
     const Type **slot = &table_of(context)->numeric[scalar][shape];
-    if (!*slot)
-        *slot = new_numeric(context, kind, scalar, rows, columns);
+    if (!*slot) {
+        Type fields = numeric_fields(kind, scalar, rows, columns);
+        *slot = arena_copy(context, &fields, sizeof fields);
+    }
     return *slot;
 }
 
@@ -105,6 +110,7 @@ static bool same_composed(const void *item, const void *key)
     const Type *b = key;
     return a->kind == b->kind && a->object == b->object && a->element == b->element &&
            a->element_qualifiers == b->element_qualifiers && a->count == b->count &&
+           a->scalar == b->scalar && a->columns == b->columns &&
            (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
 }
 
@@ -119,7 +125,7 @@ static const SpirvType *copy_spirv(Context *context, const SpirvType *spirv)
 static const Type *intern(Context *context, const Type *wanted)
 {
     uint32_t hash = hash_combine(wanted->object, (uintptr_t)wanted->element);
-    hash = hash_combine(hash, wanted->count);
+    hash = hash_combine(hash, wanted->count + wanted->columns);
     for (uint32_t i = 0; wanted->spirv && i < wanted->spirv->operand_count; i++) {
         const SpirvOperand *operand = &wanted->spirv->operands[i];
         hash = hash_combine(hash, (uintptr_t)operand->type ^ operand->value.bits);
@@ -233,7 +239,8 @@ static Record *new_record(Context *context, const Name *name, Loc loc)
 
 const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKind underlying)
 {
-    Type *type = new_numeric(context, TYPE_ENUM, underlying, 1, 1);
+    Type *type = NEW(context, Type);
+    *type = numeric_fields(TYPE_ENUM, underlying, 1, 1);
     type->record = new_record(context, name, loc);
     type->record->is_complete = true;
     return type;
@@ -317,6 +324,18 @@ bool type_differs_by_bound(const Type *first, const Type *second)
     return first->kind == TYPE_ARRAY && second->kind == TYPE_ARRAY &&
            first->element == second->element && !first->count != !second->count &&
            type_is_resource(type_innermost(first));
+}
+
+bool type_holds_long_vector(const Type *type)
+{
+    type = type_innermost(type);
+    if (type->kind != TYPE_STRUCT || type->leaf_count <= SHORT_VECTOR_LENGTH)
+        return type_is_long_vector(type);
+    VEC_FOR (i, &type->record->fields) {
+        if (type_holds_long_vector(type->record->fields.items[i].type))
+            return true;
+    }
+    return false;
 }
 
 const Type *type_innermost(const Type *type)

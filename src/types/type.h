@@ -130,10 +130,13 @@ enum {
     HOLDS_HIT = 1 << 5,   /* a dx::HitObject, which is also opaque */
 };
 
+/* From Shader Model 6.9 on a vector can be longer than a short one. */
+enum { SHORT_VECTOR_LENGTH = 4, LONG_VECTOR_LENGTH = 1024 };
+
 struct Type {
     TypeKind kind;
-    ScalarKind scalar;     /* of a scalar, vector or matrix; an enum's underlying type */
-    uint8_t rows, columns; /* a scalar or an enum is 1 by 1, and a vector has one row */
+    ScalarKind scalar;               /* of a scalar, vector or matrix; an enum's underlying type */
+    uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
     uint8_t holds, depth;
     ObjectKind object;
     const Type *element;           /* of an array or an object */
@@ -186,6 +189,11 @@ static inline bool type_is_numeric(const Type *type)
     return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
 }
 
+static inline bool type_is_long_vector(const Type *type)
+{
+    return type->columns > SHORT_VECTOR_LENGTH;
+}
+
 static inline bool type_is_aggregate(const Type *type)
 {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
@@ -213,6 +221,8 @@ ScalarClass type_scalar_class(const Type *type);
 
 bool type_is_family(const Type *type, ObjectFamily family);
 bool type_is_resource(const Type *type);
+/* Whether it is a long vector, or an array or a struct with one in it. */
+bool type_holds_long_vector(const Type *type);
 /* Whether both are arrays of one resource, and one of them has no length. */
 bool type_differs_by_bound(const Type *first, const Type *second);
 /* The type inside all levels of array. */

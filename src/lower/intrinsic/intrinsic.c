@@ -6,7 +6,7 @@ typedef struct {
     ValueLowering *value;
     PlaceLowering *place;
     uint32_t variant;
-    bool is_by_row; /* a matrix is taken a row at a time */
+    bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
 static IrInst *lower_unfinished(Lowerer *l, const Call *call)
@@ -188,31 +188,34 @@ static void store_outputs(Lowerer *l, const Call *call)
     }
 }
 
-/* Calls the function once for each row of T, and puts the results and outputs together. */
-static IrInst *lower_by_row(Lowerer *l, const Call *call, ValueLowering *lower)
+/* Calls the function once for each piece of T, and puts the results and outputs together. */
+static IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
 {
+    const Type *t = call->expr->intrinsic.operand_type;
     const Type *result = call->expr->type;
     IrInst *values[MOST_INTRINSIC_PARAMETERS];
-    IrInst *outputs[MOST_INTRINSIC_PARAMETERS][4];
-    IrInst *results[4];
+    IrInst **outputs[MOST_INTRINSIC_PARAMETERS];
+    IrInst **results = new_pieces(l, t);
+    for (uint32_t i = 0; i < call->count; i++)
+        outputs[i] = new_pieces(l, t);
     Call piece = *call;
     piece.values = values;
-    piece.type = call->type ? lower_type(l, matrix_piece_type(l, result)) : NULL;
-    for (uint32_t row = 0; row < matrix_piece_count(call->expr->intrinsic.operand_type); row++) {
+    for (uint32_t n = 0; n < piece_count(t); n++) {
+        piece.type = call->type ? lower_type(l, piece_type(l, result, n)) : NULL;
         for (uint32_t i = 0; i < call->count; i++) {
             values[i] = call->values[i];
             if (values[i] && role_has_shape_of_t(signature_parameter(call->signature, i).role))
-                values[i] = matrix_piece(l, values[i], call_argument_type(call, i), row);
+                values[i] = piece_of(l, values[i], call_argument_type(call, i), n);
         }
-        results[row] = lower(l, &piece);
+        results[n] = lower(l, &piece);
         for (uint32_t i = 0; i < call->count; i++)
-            outputs[i][row] = values[i];
+            outputs[i][n] = values[i];
     }
     for (uint32_t i = 0; i < call->count; i++) {
         if (argument_flags(call, i))
-            call->values[i] = matrix_from_pieces(l, output_type(l, call, i), outputs[i]);
+            call->values[i] = join_pieces(l, output_type(l, call, i), outputs[i]);
     }
-    return call->type ? matrix_from_pieces(l, result, results) : NULL;
+    return call->type ? join_pieces(l, result, results) : NULL;
 }
 
 static IrInst *finish_call(Lowerer *l, Pending *pending)
@@ -231,8 +234,9 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
         return refuse(l, call, message);
 
     const Type *t = expr->intrinsic.operand_type;
-    bool has_rows = lowering->is_by_row && t->kind == TYPE_MATRIX && matrix_piece_count(t) > 1;
-    IrInst *result = has_rows ? lower_by_row(l, call, lowering->value) : lowering->value(l, call);
+    bool has_pieces = lowering->is_by_piece && piece_count(t) > 1;
+    IrInst *result =
+        has_pieces ? lower_by_piece(l, call, lowering->value) : lowering->value(l, call);
     store_outputs(l, call);
     return result;
 }

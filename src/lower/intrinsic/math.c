@@ -149,8 +149,8 @@ static IrInst *gather_truth(Lowerer *l, SpvOp op, IrInst *value, const Type *typ
 {
     IrBuilder *b = &l->builder;
     IrInst *result = NULL;
-    for (uint32_t row = 0; row < matrix_piece_count(type); row++) {
-        IrInst *truth = matrix_piece(l, value, type, row);
+    for (uint32_t row = 0; row < piece_count(type); row++) {
+        IrInst *truth = piece_of(l, value, type, row);
         if (ir_component_count(truth->type) > 1)
             truth = ir_emit(b, op, truth->type->element, IR_ARGS(truth));
         result =
@@ -171,15 +171,7 @@ IrInst *lower_select(Lowerer *l, const Call *call)
 
 IrInst *lower_dot(Lowerer *l, const Call *call)
 {
-    IrBuilder *b = &l->builder;
-    uint32_t count = ir_component_count(call->values[0]->type);
-    if (count > 1 && is_real(call->values[0]))
-        return ir_emit(b, SpvOpDot, call->type, call->count, call->values);
-    IrInst *products = multiply(l, call->values[0], call->values[1]);
-    IrInst *sum = ir_extract(b, products, 0);
-    for (uint32_t i = 1; i < count; i++)
-        sum = ir_binary(b, OPERATOR_ADD, sum, ir_extract(b, products, i));
-    return sum;
+    return dot_product(l, call_argument_type(call, 0), call->values[0], call->values[1]);
 }
 
 IrInst *lower_dst(Lowerer *l, const Call *call)

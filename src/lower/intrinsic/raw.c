@@ -124,7 +124,7 @@ static IrInst *read_numeric(Lowerer *l, const Raw *raw, uint32_t offset, const L
 {
     ScalarFormat format = type_format(layout->type);
     const IrType *stored = ir_scalar_type(l->module, format == FORMAT_BOOL ? FORMAT_U32 : format);
-    IrInst *leaves[16];
+    IrInst **leaves = NEW_ARRAY(l->context, IrInst *, layout->type->leaf_count);
     for (uint32_t i = 0; i < type_component_count(layout->type); i++) {
         IrInst *bits = read_bits(l, raw, offset + component_offset(layout, i), stored);
         leaves[i] = ir_convert(&l->builder, bits, format);
@@ -145,7 +145,7 @@ static Place index_raw(Lowerer *l, const Place *place, IrInst *index)
 {
     const RawValue *whole = place->data;
     const Layout *layout = place->layout;
-    if (place->type->kind != TYPE_ARRAY)
+    if (!layout->element)
         return part_index(l, place, index);
     if (index->op == SpvOpConstant)
         return place_in(l, &whole->raw, whole->offset + (uint32_t)index->bits * layout->stride,

@@ -97,8 +97,8 @@ IrInst *lower_wave_match(Lowerer *l, const Call *call)
     IrBuilder *b = &l->builder;
     const Type *type = call_argument_type(call, 0);
     IrInst *result = NULL;
-    for (uint32_t row = 0; row < matrix_piece_count(type); row++) {
-        IrInst *piece = matrix_piece(l, call->values[0], type, row);
+    for (uint32_t row = 0; row < piece_count(type); row++) {
+        IrInst *piece = piece_of(l, call->values[0], type, row);
         IrInst *lanes = ir_emit(b, SpvOpGroupNonUniformPartitionNV, call->type, IR_ARGS(piece));
         result = row ? ir_binary(b, OPERATOR_BIT_AND, result, lanes) : lanes;
     }
