@@ -23,6 +23,16 @@ from harness.compiler import EXTENSIONS, HLSPV, run, succeed, validate
 from harness.debugger import DebugInfo
 from harness.needs import listed_needs, try_on_bare_devices
 
+# What glslang says of GLSL ES that no module could make right, and why.
+BEYOND_GLSL_ES = {
+    r"array size required|indexing buffer block array": "GLSL ES has no bindless arrays",
+    r"load-store format|requires readonly or writeonly|imageAtomic": "GLSL ES lacks the format",
+    r"No extension available|16-bit +literal": "GLSL ES has no 16-bit or 64-bit numbers",
+    r"gl_ClipDistance|gl_Layer|gl_ViewportIndex|extra members": "GLSL ES lacks the built-in",
+    r"set is too large": "glslang allows 63 descriptor sets",
+    r"int InvocationID|'gl_Position' : identifier not": "spirv-cross miswrites ES hull shaders",
+}
+
 
 class Unsupported(Exception):
     """The other side lacks something that the shader uses."""
@@ -98,7 +108,13 @@ def to_glsl(entry, folder):
     path.write_bytes(translate(entry.hlspv("-Fo", "-"), "--es", "--version", "320", "-V"))
     result = run("glslangValidator", "--target-env", "vulkan1.3", path, "-o", folder / "out.spv")
     said = (result.stdout + result.stderr).decode()
-    assert not result.returncode, re.findall(r"(?i)error: (?:\S+ )?(.*)", said)[:1]
+    if not result.returncode:
+        return
+    first = re.search(r"(?i)error: .*", said)[0]
+    for pattern, reason in BEYOND_GLSL_ES.items():
+        if re.search(pattern, first):
+            raise Unsupported(reason)
+    raise AssertionError(first)
 
 
 def one_by_one(check):
