@@ -1,7 +1,7 @@
 # The tests: golden files, a program for each unit/*.c and a script for each scripts/test_*.py.
 # A plain build leaves them out; `runtests` builds the target test_programs and runs CTest.
 
-add_custom_target(test_programs DEPENDS hlspv)
+add_custom_target(test_programs DEPENDS hlspv $<TARGET_NAME_IF_EXISTS:hlspv-lsp>)
 
 add_test(NAME golden COMMAND hlspv golden Test baseResults WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -1,5 +1,11 @@
 # hlspv-lsp. It alone needs a library besides libc, Jansson, and is left out where that is missing.
 
+# The playground links the index too, beside hlspv_insides.
+file(GLOB index_sources CONFIGURE_DEPENDS src/index/*.c)
+add_library(hlspv_index OBJECT EXCLUDE_FROM_ALL ${index_sources})
+target_include_directories(hlspv_index PRIVATE src ${SPIRV_HEADERS_DIR})
+target_link_libraries(hlspv_index PRIVATE hlspv_insides)
+
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(jansson QUIET IMPORTED_TARGET jansson>=2.11)
@@ -9,19 +15,13 @@ if(NOT jansson_FOUND)
     return()
 endif()
 
-file(GLOB server_sources CONFIGURE_DEPENDS src/index/*.c src/lsp/*.c)
+file(GLOB server_sources CONFIGURE_DEPENDS src/lsp/*.c)
 foreach(name IN ITEMS compile golden_cases list permutations strings write)
     list(APPEND server_sources src/cli/${name}.c)
 endforeach()
 add_executable(hlspv-lsp ${server_sources})
 target_include_directories(hlspv-lsp PRIVATE src ${SPIRV_HEADERS_DIR})
-target_link_libraries(hlspv-lsp PRIVATE PkgConfig::jansson Threads::Threads)
-if(HLSPV_CAN_OPTIMIZE_WHOLE)
-    hlspv_optimize_whole(hlspv-lsp)
-    target_link_libraries(hlspv-lsp PRIVATE hlspv_objects)
-else()
-    target_link_libraries(hlspv-lsp PRIVATE hlspv_insides)
-endif()
+target_link_libraries(hlspv-lsp PRIVATE hlspv_index hlspv_insides PkgConfig::jansson Threads::Threads)
 if(MSVC)
     target_link_options(hlspv-lsp PRIVATE /STACK:8388608)
 endif()

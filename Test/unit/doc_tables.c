@@ -1,4 +1,5 @@
 /* The manual's tables are the compiler's own. With --update, this writes them there. */
+#include "base/warning_traits.h"
 #include "check.h"
 #include "interface/entry.h"
 
@@ -84,6 +85,36 @@ static void print_rules(Text *text)
     }
 }
 
+/* Warnings */
+
+static void print_warnings(Text *text)
+{
+    static const struct {
+        Warning within;
+        uint32_t traits;
+        const char *summary;
+    } rows[] = {
+#define WARNING(id, name, within, traits, summary) {WARNING_##within, traits, summary},
+#include "base/warnings.def"
+#undef WARNING
+    };
+    text_append(
+        text,
+        "| group | part of | by default | `-WX` | what it is about |\n|---|---|---|---|---|\n");
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
+        uint32_t traits = rows[warning].traits;
+        text_format(text, "| `%s` | ", warning_name(warning));
+        if (rows[warning].within != WARNING_EVERYTHING)
+            text_format(text, "`%s`", warning_name(rows[warning].within));
+        const char *level = (traits & FATAL) == FATAL ? "error" : traits & ON ? "on" : "off";
+        text_format(text, " | %s | %s | %s |\n", traits & GROUP ? "" : level,
+                    traits & GROUP ? ""
+                    : traits & OWN ? "no"
+                                   : "yes",
+                    rows[warning].summary);
+    }
+}
+
 /* The pages */
 
 typedef struct {
@@ -94,6 +125,7 @@ typedef struct {
 static const Table tables[] = {
     {"docs/semantics.md", "src/interface/semantics.def", print_semantics},
     {"docs/dialects.md", "src/base/rules.def", print_rules},
+    {"docs/diagnostics.md", "src/base/warnings.def", print_warnings},
 };
 
 static void check_table(Context *context, const Table *table, bool is_updating)

@@ -70,7 +70,7 @@ static void close_brace(Mender *m, const Token *next)
     diag_fix(context, end, "", string_format(context, "\n%*s}", (int)brace.indentation, ""));
     if (m->open.count && next->kind != TOKEN_END)
         diag_note(context, m->open.items[0].token->loc, "or else this is never closed");
-    VEC_PUSH(context, &m->mended, (Token){TOKEN_RIGHT_BRACE, 0, end, NULL});
+    VEC_PUSH(context, &m->mended, (Token){TOKEN_RIGHT_BRACE, 0, next->loc, NULL});
     m->missing--;
 }
 
