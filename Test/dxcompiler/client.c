@@ -294,6 +294,9 @@ static void other_outputs(void)
     CHECK(holds(name, L"é🙂.spv", sizeof L"é🙂.spv") &&
           holds(blob, expected.bytes, expected.size));
     drop(result);
+    result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-Wbinding-clash");
+    CHECK(status_of(result) == S_OK && says(result, OUT_ERRORS, "warning:"));
+    drop(result);
     result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-nonsense");
     CHECK(status_of(result) == E_INVALIDARG && says(result, OUT_ERRORS, "unknown flag"));
     CHECK(STATUS(result, GET_RESULT, &blob) == S_OK && !blob);

@@ -7,11 +7,13 @@ static int is_dxil = BARE;
 #endif
 float4 shade(float2 uv : UV) : SV_Target { return GAIN * tinted(uv); } // é
 """
+# Two resources share a binding, which the command warns of and the library must not.
 FILES = {
     NAME: SOURCE,
     "source.hlsl": SOURCE,
-    "inc/a.h": '#include "../b.h"\nfloat4 tinted(float2 uv) { return tint * uv.xyxy; }\n',
-    "b.h": "cbuffer Tint { float4 tint; };\n",
+    "inc/a.h": '#include "../b.h"\n'
+    "float4 tinted(float2 uv) { return tint * gains[0] * uv.xyxy; }\n",
+    "b.h": "cbuffer Tint : register(b0) { float4 tint; };\nBuffer<float> gains : register(t0);\n",
 }
 ARGUMENTS = [NAME, "-T", "ps_6_0", "-E", "shade", "-spirv", "-I", "inc", "-Zi", "-D", "GAIN=2"]
 

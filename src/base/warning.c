@@ -84,7 +84,8 @@ static WarningLevel level_from_flags(const Options *options, Warning warning)
 {
     const WarningOptions *flags = &options->warnings;
     uint32_t traits = rows[warning].traits;
-    if (!choose(flags->choices[warning].is_on, traits & ON) ||
+    bool is_withheld = flags->are_dxcs && traits & OWN && !is_fatal(options, traits);
+    if (!choose(flags->choices[warning].is_on, traits & ON && !is_withheld) ||
         (traits & DXC_REFUSES && !language_has_rule(options->language, RULE_DXC_REFUSALS)))
         return LEVEL_IGNORED;
     bool is_peers = language_has_rule(options->language, RULE_GLSLANG_WARNINGS)

@@ -24,6 +24,7 @@ typedef struct {
         uint8_t is_on, is_error; /* each a WarningChoice */
     } choices[WARNING_COUNT];
     bool are_silenced;    /* -w */
+    bool are_dxcs;        /* --dxc-warnings */
     bool are_errors;      /* -WX */
     uint32_t error_limit; /* -ferror-limit; zero for the default */
 } WarningOptions;

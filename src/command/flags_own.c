@@ -82,6 +82,7 @@ const Flag own_flags[] = {
     {"--strict-capabilities", "", SET(options.strict_capabilities), "declare every capability that Vulkan's text asks for, also those that DXC leaves out"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
+    {"--dxc-warnings", "", SET(options.warnings.are_dxcs), "give hlspv's own warnings only where a -W flag asks; the default in libdxcompiler"},
     {"--must-fail", "", IGNORE, "marks a case of 'hlspv golden' that is meant not to compile; a batch skips it"},
     {"--print", "", SET(outputs.prints_by_default), "with no output flag, print the assembly; the default, but not in a batch or the library"},
     {"-fcolor-diagnostics", "", SET(in_colour), "colour the messages; the default on a terminal, unless NO_COLOR is set"},

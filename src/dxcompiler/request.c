@@ -71,13 +71,14 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
     return HLSPV_FILE_ADDED;
 }
 
-/* The module always has an output, which a -Fo of the caller's only names. */
+/* The module always has an output, which a -Fo of the caller's only names. Some callers take
+ * any message for a failure, so a shader that DXC compiles in silence gets none. */
 static hlspv_job *start_job(Run *run)
 {
     const Request *request = run->request;
     hlspv_allocator allocator = allocator_for(request->heap);
     hlspv_job *job = hlspv_create(&allocator);
-    hlspv_add_defaults(job, "-Fo -");
+    hlspv_add_defaults(job, "-Fo - --dxc-warnings -W#pragma-messages");
     hlspv_add_command_line(job, "dxc");
     for (uint32_t i = 0; i < request->count; i++) {
         if (!request->arguments[i] || !*request->arguments[i])
