@@ -50,7 +50,18 @@ DEFAULT = {
     "dangling-else": ["if (b) if (c) i++; else j++;"],
     "empty-body": ["if (b);", "while (i--); {}", "for (; i; i--); {}"],
     "switch": ["switch (mode) { case FLAT: break; }"],
-    "unused-value": ["i;", "i + 1;", "v.x;", "-f;", "abs(f);", "image.SampleLevel(sampled, 0, 0);"],
+    "unused-value": [
+        "i;",
+        "i + 1;",
+        "v.x;",
+        "-f;",
+        "for (; b; i + 1) {}",
+        "abs(f);",
+        "image.SampleLevel(sampled, 0, 0);",
+    ],
+    "switch-bool": ["switch (b) { case 1: break; }"],
+    "attribute-statement": ["[unroll] if (b) i++;", "[branch] while (b) i++;"],
+    "attribute-type": ["[unroll(1.5)] while (b) i++;"],
     "unused-comparison": ["i == 1;", "f < 1;"],
     "unused-result": ["careful();", "status();"],
     "uninitialized": [
@@ -130,6 +141,8 @@ FUNCTIONS = {
     "cbuffer C { float x : packoffset(c0); float y; };": "packoffset-mix",
     "cbuffer C { float x : packoffset(c0) : packoffset(c0); Texture2D y; };": None,
     "void g(in out int x) {}": None,
+    "static void g() {}": "unused-function",
+    "static void g() {} void h() { g(); }": None,
     "void g(inout int x) {}": None,
     "void g([maybe_unused] out int x) {}": None,
     "void g(out int x) { if (b) discard; else fill(x); }": None,
@@ -187,6 +200,14 @@ class Lints(unittest.TestCase):
         void main() {}"""
         places = re.findall(r"test.hlsl:(\d+):\d+: (\w+)", diagnostics(source, "vs")[1])
         self.assertEqual(places, [("3", "warning"), ("5", "note"), ("1", "note")])
+
+    def test_entries(self):
+        old = "float4 main() : POSITION { return 0; }"
+        self.assertIn("[-Wdx9-deprecation]", diagnostics(old, "vs")[1])
+        self.assertEqual(diagnostics(old, "vs", "-Gec"), (0, ""))
+        library = '[numthreads(1, 1, 1)] void f() {} [shader("vertex")] void main() {}'
+        self.assertIn("[-Wmisplaced-attributes]", diagnostics(library, "lib")[1])
+        self.assertEqual(diagnostics(library, "vs"), (0, ""))
 
     def test_a_loops_variable_that_outlives_it(self):
         source = "void main() { for (int i = 0; i < 2; i++) {} for (int i = 0; i < 2; i++) {} }"

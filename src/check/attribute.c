@@ -176,7 +176,7 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
     if (!check_argument_count(c, &attribute))
         return;
     if (has_real_count(&attribute)) {
-        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, attribute.loc,
+        diag_warning(c->context, WARNING_ATTRIBUTE_TYPE, attribute.loc,
                      "the count of 'unroll' is not an integer, and is ignored");
         attribute.arguments.count = 0;
     }
@@ -233,8 +233,11 @@ static void report_misplaced(Checker *c, const Attribute *attribute, Subject sub
         diag_error(c->context, attribute->loc, "attribute '%s' does not apply to %s", name,
                    subject_description(subject));
     } else {
-        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, attribute->loc,
-                     "attribute '%s' does not apply to %s, and is ignored", name,
+        bool is_hint = rows[attribute->kind].subjects & (ON_LOOP | ON_BRANCH);
+        diag_warning(c->context,
+                     is_hint && c->function ? WARNING_ATTRIBUTE_STATEMENT
+                                            : WARNING_IGNORED_ATTRIBUTES,
+                     attribute->loc, "attribute '%s' does not apply to %s, and is ignored", name,
                      subject_description(subject));
     }
 }

@@ -353,6 +353,7 @@ void check_deduce_result(Checker *c, Loc loc, Expr *value)
 
 void check_use_function(Checker *c, Loc loc, Function *function)
 {
+    function->state->is_named = true;
     SIGHT(c, SIGHTING_CALL, loc, function->name, .function = function);
     if (function->state->deduces_result && !function->state->has_returned)
         need_result(c, loc, function);

@@ -1,4 +1,4 @@
-/* Variables that hide another, are never used, or are initialized from themselves. */
+/* What hides another variable, is never used, or is initialized from itself. */
 #include "check/lint.h"
 
 static void lint_leaked_variable(Checker *c, Loc loc, const Name *name)
@@ -103,14 +103,33 @@ static bool is_in_main_file(Checker *c, Loc loc)
     return source && !source->included_at;
 }
 
-void lint_unused_globals(Checker *c)
+static void lint_unused_constants(Checker *c)
 {
-    if (!lint_is_on(c, WARNING_UNUSED_CONSTANT, NO_LOC))
-        return;
     VEC_FOR (i, &c->unit->globals) {
         const Variable *variable = c->unit->globals.items[i];
         if (variable->storage == STORAGE_STATIC && variable->constant && !variable->is_named &&
             variable->full_name == variable->name && is_in_main_file(c, variable->loc))
             lint_unused(c, WARNING_UNUSED_CONSTANT, variable);
     }
+}
+
+static void lint_unused_functions(Checker *c)
+{
+    VEC_FOR (i, &c->unit->functions) {
+        const Function *function = c->unit->functions.items[i];
+        if ((function->qualifiers & QUALIFIER_STATIC) && !function->state->is_named &&
+            !function->notes && function->state->home->kind == SCOPE_NAMESPACE &&
+            is_in_main_file(c, function->loc)) {
+            diag_warning(c->context, WARNING_UNUSED_FUNCTION, function->loc, "'%s' is never called",
+                         function->full_name->text);
+        }
+    }
+}
+
+void lint_unused_globals(Checker *c)
+{
+    if (lint_is_on(c, WARNING_UNUSED_CONSTANT, NO_LOC))
+        lint_unused_constants(c);
+    if (lint_is_on(c, WARNING_UNUSED_FUNCTION, NO_LOC))
+        lint_unused_functions(c);
 }

@@ -121,6 +121,8 @@ Stmt *check_end_loop(Checker *c, Loc loc, LoopParts loop)
     frame_pop(c);
     Stmt *stmt = stmt_new(c, STMT_LOOP, loc);
     stmt->loop = loop;
+    if (loop.step)
+        lint_discarded(c, loop.step);
     return stmt;
 }
 
@@ -196,6 +198,9 @@ static Expr *check_selector(Checker *c, Expr *selector)
         return expr_error(c, selector->loc);
     }
     ScalarClass scalar_class = type_scalar_class(type);
+    if (scalar_class == CLASS_BOOL && lint_is_on(c, WARNING_SWITCH_BOOL, selector->loc))
+        diag_warning(c->context, WARNING_SWITCH_BOOL, selector->loc,
+                     "this switch decides by a 'bool'");
     bool is_integer = scalar_class == CLASS_SIGNED || scalar_class == CLASS_UNSIGNED;
     return check_convert(c, selector,
                          type_scalar(c->context, is_integer ? type->scalar : SCALAR_INT));

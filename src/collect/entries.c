@@ -82,6 +82,19 @@ static void check_target(Context *context, Entry *entry)
     }
 }
 
+static void warn_of_old_position(Context *context, const Function *function, Stage stage)
+{
+    const Name *semantic = function->notes ? function->notes->semantic : NULL;
+    if (stage == STAGE_VERTEX && semantic && ascii_equal_any_case(semantic->text, "POSITION") &&
+        !context->options->direct3d9 && has_rule(context, RULE_LINTS)) {
+        diag_warning(context, WARNING_DIRECT3D9_SEMANTIC, function->notes->semantic_loc,
+                     "'%s' is an ordinary varying, and does not reach the rasterizer",
+                     semantic->text);
+        diag_help(context, "did you mean 'SV_Position'?");
+        diag_fix(context, function->notes->semantic_loc, semantic->text, "SV_Position");
+    }
+}
+
 static void collect_entry(Collected *collected, const Function *function, Stage stage,
                           const Name *name)
 {
@@ -94,6 +107,7 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
     check_target(context, origin->entry);
     collect_modes(context, origin);
     notice_entry(context, origin);
+    warn_of_old_position(context, function, stage);
     collect_parameters(context, origin);
 }
 
@@ -132,6 +146,25 @@ static Stage stage_of_attribute(Context *context, const Attribute *attribute)
     return STAGE_NONE;
 }
 
+/* In a library, only [shader] makes a function an entry. */
+static void warn_of_stage_attributes(Context *context, const Function *function)
+{
+    static const AttributeKind of_entries[] = {
+        ATTRIBUTE_NUMTHREADS,        ATTRIBUTE_EARLYDEPTHSTENCIL,   ATTRIBUTE_DOMAIN,
+        ATTRIBUTE_PATCHCONSTANTFUNC, ATTRIBUTE_OUTPUTCONTROLPOINTS, ATTRIBUTE_MAXVERTEXCOUNT,
+        ATTRIBUTE_CLIPPLANES};
+    for (uint32_t i = 0; i < COUNT_OF(of_entries); i++) {
+        const Attribute *attribute = attribute_find(function->notes, of_entries[i]);
+        if (attribute) {
+            diag_warning(context, WARNING_MISPLACED_ATTRIBUTES, attribute->loc,
+                         "attribute '%s' is ignored, since '%s' is no entry of the library",
+                         attribute_name(attribute->kind), function->name->text);
+            diag_help(context, "add an attribute such as [shader(\"compute\")]");
+            return;
+        }
+    }
+}
+
 static void collect_library(Collected *collected)
 {
     Context *context = collected->interface->context;
@@ -143,6 +176,8 @@ static void collect_library(Collected *collected)
             shader && is_candidate(function) ? stage_of_attribute(context, shader) : STAGE_NONE;
         if ((function->qualifiers & QUALIFIER_EXPORT) && function->body)
             notice_export(context, function);
+        if (!shader && function->notes && function->body)
+            warn_of_stage_attributes(context, function);
         if (stage == STAGE_NONE)
             continue;
 
