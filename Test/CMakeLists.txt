@@ -15,6 +15,8 @@ foreach(source IN LISTS units)
     add_test(NAME unit.${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+target_link_libraries(unit_assist PRIVATE hlspv_index)
+
 # The player is a tool of the tests, and mostly Mesa's code once it runs, so it is not sanitized.
 file(GLOB player_sources CONFIGURE_DEPENDS player/*.c)
 add_executable(player EXCLUDE_FROM_ALL ${player_sources})

@@ -173,6 +173,15 @@ class Diagnostics(ServerTest):
         self.assertEqual(editor.replace("v.hlsl", "float2", "int2"), [])
         self.assertEqual(editor.diagnostics("p.hlsl"), [])
 
+    def test_a_pipeline_with_a_generated_stage_or_a_missing_file(self):
+        editor = self.start()
+        stages = "// hlspv: link --stage vs_6_0 main a.hlsl --stage ps_6_0 main gone.hlsl\n"
+        (found,) = editor.open("a.hlsl", stages + "float4 main() : SV_Position { return 0; }\n")
+        self.assertIn("gone.hlsl", found["message"])
+        found = editor.replace("a.hlsl", "--stage ps_6_0 main gone.hlsl", "--passthrough-hull 3")
+        self.assertEqual(found, [])
+        self.assertIsNotNone(editor.ask_at("hover", "a.hlsl", "float4 ‸main"))
+
 
 class Flags(ServerTest):
     def assert_has_level(self, name="src/a.hlsl"):

@@ -177,6 +177,16 @@ class Navigation(Case):
             self.covered("a.hlsl", self.ask("prepareRename", "alb‸edo.")), (17, "albedo")
         )
 
+    def test_a_name_that_a_macro_pastes_or_shares_is_not_renamed(self):
+        text = """struct A { int n; }; struct B { int n; }; static int slot0;
+            #define N(s) s.n
+            #define SLOT(i) slot##i
+            int f(A a, B b) { return N(a) + N(b) + SLOT(0); }"""
+        self.editor.open("c.hlsl", text)
+        for place, why in [("A { int ‸n", "something else"), ("‸slot0", "pieces")]:
+            with self.subTest(place), self.assertRaisesRegex(ProtocolError, why):
+                self.ask("rename", place, "c.hlsl", newName="fresh")
+
     def test_outline(self):
         def shape(symbols):
             return [

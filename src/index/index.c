@@ -111,13 +111,14 @@ static Entity entity_of_trace(const Index *index, const Trace *trace)
     }
 }
 
-/* Adds the occurrence if its name is written there, and its place does not have the entity yet. */
+/* Adds the occurrence, unless its place has the entity already. */
 static void add_occurrence(Index *index, Occurrence occurrence, const Name *written)
 {
     Occurrences *all = &index->occurrences;
-    if (!occurrence.entity.name || !index_holds(index, occurrence.loc) ||
-        !index_spells(index, occurrence.loc, written))
+    if (!occurrence.entity.name || !index_holds(index, occurrence.loc))
         return;
+    if (!index_spells(index, occurrence.loc, written))
+        all = &index->pasted;
     for (uint32_t i = all->count; i-- > 0 && all->items[i].loc == occurrence.loc;) {
         if (all->items[i].entity.loc == occurrence.entity.loc)
             return;

@@ -59,6 +59,7 @@ typedef struct {
     Landmarks landmarks;          /* of every file */
     VEC(Trace) traces;            /* in order of place */
     Occurrences occurrences;      /* in order of place; a template's instances may share one */
+    Occurrences pasted;           /* names that macros made of pieces */
 } Index;
 
 /* Marks the tokens of a directive. */

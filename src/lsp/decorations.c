@@ -68,8 +68,7 @@ json_t *answer_inlay_hints(Server *server, json_t *parameters)
     query.data = json_object_get(parameters, "range");
     json_t *by_place = query_run(&query, find_hints), *hints = json_array(), *hint;
     const char *key;
-    json_object_foreach(by_place, key, hint)
-    {
+    json_object_foreach (by_place, key, hint) {
         json_t *details = json_object_get(hint, "tooltip");
         json_object_set_new(
             hint, "label",

@@ -85,15 +85,22 @@ static void add(const Gathering *g, json_t *diagnostic)
     json_array_append_new(g->found, diagnostic);
 }
 
+/* A file that the latest job's arguments name as a shader, or null for an index past the last. */
+static const char *shader_at(Server *server, size_t index)
+{
+    const char *path = hlspv_source_at(server->job, index);
+    return path ? path_from(server->scratch, server->job->files.folder, path) : NULL;
+}
+
+/* Arguments that are wrong may name none, and then any file will do. */
 static bool is_main_file(const Gathering *g)
 {
-    const hlspv_job *job = g->server->job;
-    VEC_FOR (i, &job->compilations) {
-        const char *path = job->compilations.items[i]->file.path;
-        if (paths_are_same(path_from(g->server->scratch, job->files.folder, path), g->path))
+    const char *path;
+    for (size_t i = 0; (path = shader_at(g->server, i)) != NULL; i++) {
+        if (paths_are_same(path, g->path))
             return true;
     }
-    return !job->compilations.count;
+    return !shader_at(g->server, 0);
 }
 
 /* An error elsewhere is shown at the instantiation, or else at the #include, that leads to it. */
@@ -127,7 +134,7 @@ static void add_report(const Gathering *g, Report report)
         add_from_elsewhere(g, report);
 
     /* What linking finds has its other end in a note. */
-    bool is_from_linking = job->command.is_pipeline && !head->group &&
+    bool is_from_linking = job->command.is_pipeline && !head->group && job->compilations.count &&
                            VEC_LAST(&job->compilations)->collected.interface->entries.count;
     for (const Diagnostic *note = head + 1; is_from_linking && note < head + report.count; note++) {
         if (!note->is_trail && is_here(g, note->loc))
@@ -150,11 +157,10 @@ static void gather(Context *context, void *data)
 /* The other stages of a pipeline get their diagnostics from here while they are closed. */
 static void gather_for_partners(Server *server, json_t *partners)
 {
-    const hlspv_job *job = server->job;
-    for (uint32_t i = 0; job && job->command.is_pipeline && i < job->compilations.count; i++) {
-        const char *path = job->compilations.items[i]->file.path;
-        path = path ? path_from(server->scratch, job->files.folder, path) : NULL;
-        if (path && !document_at(server, path))
+    const char *path;
+    for (size_t i = 0; (path = shader_at(server, i)) != NULL && server->job->command.is_pipeline;
+         i++) {
+        if (!document_at(server, path))
             analysis_visit(server, gather, &(Gathering){server, path, array_under(partners, path)});
     }
 }
@@ -163,9 +169,9 @@ static void publish_partners(Server *server, Document *document, json_t *partner
 {
     const char *path;
     json_t *diagnostics;
-    json_object_foreach(document->partners, path, diagnostics) array_under(partners, path);
-    json_object_foreach(partners, path, diagnostics)
-    {
+    json_object_foreach (document->partners, path, diagnostics)
+        array_under(partners, path);
+    json_object_foreach (partners, path, diagnostics) {
         bool had_some = json_array_size(json_object_get(document->partners, path));
         if (!document_at(server, path) && (had_some || json_array_size(diagnostics)))
             server_notify(
@@ -175,6 +181,14 @@ static void publish_partners(Server *server, Document *document, json_t *partner
     replace(&document->partners, partners);
 }
 
+static void note_files(Server *server, Document *document,
+                       const char *(*file_at)(const hlspv_job *, size_t))
+{
+    const char *path;
+    for (size_t i = 0; (path = file_at(server->job, i)) != NULL; i++)
+        json_object_set_new_nocheck(document->read, name_key(server->scratch, path), json_true());
+}
+
 void diagnostics_publish(Server *server, Document *document)
 {
     json_t *recipes = recipes_for(server, document->path);
@@ -182,11 +196,9 @@ void diagnostics_publish(Server *server, Document *document)
     replace(&document->diagnostics, json_array());
     replace(&document->read, json_object());
     for (size_t i = 0; i < json_array_size(recipes); i++) {
-        const hlspv_job *job = analysis_run(server, json_array_get(recipes, i));
-        const char *path;
-        for (size_t j = 0; (path = hlspv_dependency_at(job, j)) != NULL; j++)
-            json_object_set_new_nocheck(document->read, name_key(server->scratch, path),
-                                        json_true());
+        analysis_run(server, json_array_get(recipes, i));
+        note_files(server, document, hlspv_dependency_at);
+        note_files(server, document, hlspv_missing_at);
         analysis_visit(server, gather, &(Gathering){server, document->path, document->diagnostics});
         gather_for_partners(server, partners);
     }
@@ -213,6 +225,7 @@ static json_t *action_for(Server *server, const Document *document, json_t *diag
     json_t *edit = json_object_get(diagnostic, "data");
     json_t *range = json_object_get(edit, "range");
     const char *text = json_string_value(json_object_get(edit, "newText"));
+    text += strlen(text) > 1 ? strspn(text, "\n ") : 0;
     bool inserts = json_equal(json_object_get(range, "start"), json_object_get(range, "end"));
     const char *title =
         *text ? string_format(server->scratch, "%s '%s'", inserts ? "Insert" : "Change to", text)

@@ -39,6 +39,8 @@ char *document_text(Server *server, const char *path)
     const Document *document = document_at(server, path);
     if (document)
         return format_new("%s", string_text(&document->text));
+    if (platform_examine(path).kind != FILE_REGULAR)
+        return NULL;
     String ignored = {0};
     char *text = read_text(path, &ignored);
     string_free(&ignored);

@@ -1,8 +1,6 @@
 /* From a name to its declaration, and to all its uses in the workspace. */
 #include "lsp/server.h"
 
-#include "preprocess/lexer.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,17 +100,45 @@ static bool would_clash(const Index *index, const Occurrence *occurrence, const 
     return other.name && (!is_member(target->kind) || is_member(other.kind) || other.is_local);
 }
 
+/* In a template or a macro, one word may mean several things, and can be renamed for none alone. */
+static bool is_shared(const Index *index, const Occurrence *occurrence)
+{
+    const Occurrences *all = &index->occurrences;
+    return (occurrence > all->items && occurrence[-1].loc == occurrence->loc) ||
+           (occurrence < &VEC_LAST(all) && occurrence[1].loc == occurrence->loc);
+}
+
+static void refuse_at(const Query *query, const Index *index, Loc loc, const char *why)
+{
+    Target *target = query->data;
+    target->clash = string_format(query->server->scratch, "at %s:%u, %s", path_name(query->path),
+                                  source_position(index->context, loc).line_in_file, why);
+}
+
+static void find_clash(const Query *query, const Index *index)
+{
+    const Target *target = query->data;
+    for (uint32_t i = 0; i < index->occurrences.count && !target->clash; i++) {
+        const Occurrence *occurrence = &index->occurrences.items[i];
+        if (would_clash(index, occurrence, target))
+            refuse_at(query, index, occurrence->loc, "the new name already means something");
+        else if (is_shared(index, occurrence) && is_target(index, &occurrence->entity, target))
+            refuse_at(query, index, occurrence->loc, "the name also stands for something else");
+    }
+    for (uint32_t i = 0; i < index->pasted.count && !target->clash; i++) {
+        if (is_target(index, &index->pasted.items[i].entity, target))
+            refuse_at(query, index, index->pasted.items[i].loc,
+                      "a macro makes the name out of pieces");
+    }
+}
+
 static bool add_uses(Query *query, const Index *index)
 {
     Target *target = query->data;
+    if (target->new_name)
+        find_clash(query, index);
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *occurrence = &index->occurrences.items[i];
-        if (target->new_name && !target->clash && would_clash(index, occurrence, target)) {
-            Position at = source_position(index->context, occurrence->loc);
-            target->clash =
-                string_format(query->server->scratch, "'%s' already means something at %s:%u",
-                              target->new_name, path_name(query->path), at.line_in_file);
-        }
         if (!is_target(index, &occurrence->entity, target) ||
             (occurrence->is_declaration && !target->with_declaration))
             continue;
@@ -160,8 +186,7 @@ static json_t *find_uses(Server *server, json_t *parameters, Target *target, Rea
     }
     json_object_set_new_nocheck(target->files, query.path, json_true());
     json_t *ignored;
-    json_object_foreach(target->files, query.path, ignored)
-    {
+    json_object_foreach (target->files, query.path, ignored) {
         if (target->name && reach != REACH_NOWHERE && mentions(server, query.path, target->name))
             query_run(&query, add_uses);
     }
@@ -189,12 +214,18 @@ json_t *answer_highlights(Server *server, json_t *parameters)
     return uses;
 }
 
+/* The headers that come with hlspv are in no file. */
+static bool exists(Server *server, const char *path)
+{
+    return document_at(server, path) || platform_examine(path).kind == FILE_REGULAR;
+}
+
 static bool can_rename(Server *server, const Target *target)
 {
     const char *problem = target->clash;
     if (!target->name)
         problem = "there is no name here";
-    else if (!target->path)
+    else if (!target->path || !exists(server, target->path))
         problem = "this name is not declared in any file";
     else if (target->is_pasted)
         problem = "a macro makes this name out of pieces";

@@ -88,8 +88,7 @@ void project_admit(Server *server, const char *path)
     project->is_scanned = false;
     const char *root;
     json_t *levels;
-    json_object_foreach(project->roots, root, levels)
-    {
+    json_object_foreach (project->roots, root, levels) {
         if (is_under(path, root) && json_integer_value(levels) > LEVELS_AROUND_LONE_FILE)
             return;
     }
@@ -195,8 +194,7 @@ static bool lists_have_changed(const Project *project)
     bool has_changed = false;
     const char *path;
     json_t *earlier;
-    json_object_foreach(project->lists, path, earlier)
-    {
+    json_object_foreach (project->lists, path, earlier) {
         json_t *stamp = file_stamp(path);
         has_changed |= !json_equal(stamp, earlier);
         json_decref(stamp);
@@ -237,8 +235,7 @@ void project_scan(Server *server)
     uint32_t entry_count = 0;
     const char *root;
     json_t *levels;
-    json_object_foreach(project->roots, root, levels)
-    {
+    json_object_foreach (project->roots, root, levels) {
         Walk walk = {server, root, json_integer_value(levels), &entry_count, &shaders, &lists};
         platform_list(root, visit, &walk);
         add_lists_above(server, root, &lists);

@@ -18,7 +18,7 @@ typedef struct {
     json_int_t version;
     bool is_stale;       /* its diagnostics have to be found again */
     json_t *diagnostics; /* as they were last published */
-    json_t *read;        /* keys: the name_key of each file that its compilations read */
+    json_t *read;        /* keys: the name_key of each file that its compilations sought */
     json_t *partners;    /* keys: the closed files of its pipelines that it gave diagnostics */
 } Document;
 

@@ -131,8 +131,7 @@ json_t *answer_workspace_symbols(Server *server, json_t *parameters)
     project_scan(server);
     json_t *files = json_copy(server->project.files), *found = json_array(), *ignored;
     const char *path;
-    json_object_foreach(files, path, ignored)
-    {
+    json_object_foreach (files, path, ignored) {
         if (json_array_size(found) < MOST_FOUND)
             add_matches(server, path, remembered_outline(server, path), pattern, found);
     }
