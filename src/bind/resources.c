@@ -51,7 +51,7 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
     IrModule *m = l->module;
     IrDetails *details = ir_details(m, global);
     if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER &&
-        !has_rule(l->context, RULE_GLSLANG_NAMES))
+        !has_rule(l->context, RULE_NO_USER_TYPES))
         ir_add_decoration(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
                           IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
     if (resource->counter && resource->counter->is_live)
