@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { marked } from "marked";
 
 const FOLDER = "../docs/lessons";
+const LONGEST_SHOWN = 11;
 
 /** @param {string} language */
 function fence(language) {
@@ -10,13 +11,14 @@ function fence(language) {
 }
 
 /**
- * The editor and its tabs already show what a command prints, so those fold away.
+ * The editor and its tabs already show what a command prints, so a long output folds away.
  * @param {string} markdown
  */
 function htmlOf(markdown) {
-  const folded = markdown.replace(
-    new RegExp(fence("console"), "gm"),
-    (commands) => `<details><summary>On the command line</summary>\n\n${commands}\n</details>\n`,
+  const folded = markdown.replace(new RegExp(fence("console"), "gm"), (commands) =>
+    commands.split("\n").length > LONGEST_SHOWN
+      ? `<details><summary>On the command line</summary>\n\n${commands}\n</details>\n`
+      : commands,
   );
   return marked
     .parse(folded, { async: false })

@@ -1,7 +1,7 @@
 // The page of `explain --html`, in a frame that runs no script. The frame never navigates: its
 // document is replaced in place, so it adds nothing to the history and survives being hidden.
 
-const STYLE = "[data-line]{cursor:pointer}.lit{outline:2px solid #d49a00}";
+const STYLE = "h1{display:none}[data-line]{cursor:pointer}.lit{outline:2px solid #d49a00}";
 
 export class DiagramView {
   private readonly document: Promise<Document>;
