@@ -69,6 +69,40 @@ BUGS = [
         "place->epoch <= r->epoch",
         "copies",
     ),
+    (
+        "a bit field's excess bits spill into its neighbours",
+        "src/lower/part.c",
+        "    bits = with_constant(l, OPERATOR_BIT_AND, bits, mask);\n",
+        "",
+    ),
+    (
+        "firstbithigh finds the sign of a negative 64-bit number",
+        "src/lower/intrinsic/bits.c",
+        "if (is_signed) /* what is sought",
+        "if (false) /* what is sought",
+        "intrinsics",
+    ),
+    (
+        "a wave's prefix counts the lane itself",
+        "src/lower/intrinsic/wave.c",
+        "fold_lanes(l, call, SpvGroupOperationExclusiveScan)",
+        "fold_lanes(l, call, SpvGroupOperationInclusiveScan)",
+        "intrinsics",
+    ),
+    (
+        "a matrix of integers is transposed with its rows reversed",
+        "src/lower/matrix.c",
+        "elements[row] = element_of(l, matrix, row, column);",
+        "elements[row] = element_of(l, matrix, type->rows - 1 - row, column);",
+        "intrinsics",
+    ),
+    (
+        "#if takes the sign of ?: from its second operand alone",
+        "src/preprocess/condition.c",
+        "first.is_unsigned || second.is_unsigned}",
+        "first.is_unsigned}",
+        "preprocessor",
+    ),
 ]
 
 
