@@ -25,9 +25,11 @@ const std::string source = read_file("source.hlsl"), expected = read_file("expec
 const DxcBuffer buffer = {source.data(), source.size(), DXC_CP_ACP};
 const LPCWSTR name = L"dir/ä🙂.hlsl";
 const DxcDefine gain = {L"GAIN", L"2"};
-std::vector<LPCWSTR> flags = {L"-spirv", L"-I", L"inc", L"-Zi"};
-std::vector<LPCWSTR> arguments = {name,  L"-T",  L"ps_6_0", L"-E", L"shade", L"-spirv",
-                                  L"-I", L"inc", L"-Zi",    L"-D", L"GAIN=2"};
+std::vector<LPCWSTR> flags = {L"-spirv", L"-I", L"inc", L"-fspv-debug=vulkan-with-source"};
+std::vector<LPCWSTR> arguments = {name,  L"-T",    L"ps_6_0",
+                                  L"-E", L"shade", L"-spirv",
+                                  L"-I", L"inc",   L"-fspv-debug=vulkan-with-source",
+                                  L"-D", L"GAIN=2"};
 
 template <class Interface> CComPtr<Interface> create(REFCLSID id)
 {
@@ -175,9 +177,10 @@ void xenos_recomp()
     CHECK(result->GetOutput(DXC_OUT_ERRORS, IID_PPV_ARGS(&errors), nullptr) == S_OK);
     CHECK(strstr(errors->GetStringPointer(), "hlsl.hlsl:1:10: error"));
     Handler handler;
-    CHECK(has_module(compile(
-        compiler, buffer,
-        {name, L"-T ps_6_0", L"-E shade", L"-spirv", L"-I inc", L"-Zi", L"-D GAIN=2"}, &handler)));
+    CHECK(has_module(compile(compiler, buffer,
+                             {name, L"-T ps_6_0", L"-E shade", L"-spirv", L"-I", L"inc",
+                              L"-fspv-debug=vulkan-with-source", L"-D", L"GAIN=2"},
+                             &handler)));
 }
 
 void diligent_core_and_shader_conductor()

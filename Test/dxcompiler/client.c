@@ -9,7 +9,7 @@
 #endif
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define FLAGS L"-spirv", L"-I", L"inc", L"-Zi"
+#define FLAGS L"-spirv", L"-I", L"inc", L"-fspv-debug=vulkan-with-source"
 #define ARGUMENTS L"dir/ä🙂.hlsl", L"-T", L"ps_6_0", L"-E", L"shade", FLAGS, L"-D", L"GAIN=2"
 
 static HRESULT (*create_instance)(const GUID *class, const GUID *id, Com **result);

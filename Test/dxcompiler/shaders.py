@@ -15,7 +15,19 @@ FILES = {
     "float4 tinted(float2 uv) { return tint * gains[0] * uv.xyxy; }\n",
     "b.h": "cbuffer Tint : register(b0) { float4 tint; };\nBuffer<float> gains : register(t0);\n",
 }
-ARGUMENTS = [NAME, "-T", "ps_6_0", "-E", "shade", "-spirv", "-I", "inc", "-Zi", "-D", "GAIN=2"]
+ARGUMENTS = [
+    NAME,
+    "-T",
+    "ps_6_0",
+    "-E",
+    "shade",
+    "-spirv",
+    "-I",
+    "inc",
+    "-fspv-debug=vulkan-with-source",
+    "-D",
+    "GAIN=2",
+]
 
 
 def fill(test):

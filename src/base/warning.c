@@ -84,7 +84,9 @@ static WarningLevel level_from_flags(const Options *options, Warning warning)
 {
     const WarningOptions *flags = &options->warnings;
     uint32_t traits = rows[warning].traits;
-    bool is_withheld = flags->are_dxcs && traits & OWN && !is_fatal(options, traits);
+    /* DXC prints a `#pragma message` too, and only never promotes it. */
+    bool is_withheld = flags->are_dxcs && traits & OWN && warning != WARNING_PRAGMA_MESSAGE &&
+                       !is_fatal(options, traits);
     if (!choose(flags->choices[warning].is_on, traits & ON && !is_withheld) ||
         (traits & DXC_REFUSES && !language_has_rule(options->language, RULE_DXC_REFUSALS)))
         return LEVEL_IGNORED;

@@ -78,7 +78,7 @@ static hlspv_job *start_job(Run *run)
     const Request *request = run->request;
     hlspv_allocator allocator = allocator_for(request->heap);
     hlspv_job *job = hlspv_create(&allocator);
-    hlspv_add_defaults(job, "-Fo - --dxc-warnings -W#pragma-messages");
+    hlspv_add_defaults(job, "-Fo - --dxc-warnings");
     hlspv_add_command_line(job, "dxc");
     for (uint32_t i = 0; i < request->count; i++) {
         if (!request->arguments[i] || !*request->arguments[i])
