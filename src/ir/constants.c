@@ -1,6 +1,6 @@
 /* Constants, and operands that are not values. Each is interned, so equal ones are one pointer. */
+#include "ir/interned.h"
 #include "ir/module.h"
-#include "ir/tables.h"
 
 /* `bits` also stands for the union's other members. */
 static bool same_constant(const void *item, const void *key)
@@ -22,11 +22,11 @@ static IrInst *intern(IrModule *m, const IrInst *key)
     for (uint32_t i = 0; i < key->arg_count; i++)
         hash = hash_combine(hash, key->args[i]->id);
 
-    IrInst *inst = set_find(&m->tables->constants, hash, same_constant, key);
+    IrInst *inst = set_find(&m->interned->constants, hash, same_constant, key);
     if (!inst) {
         inst = ir_new_inst(m, key->op, key->type, key->arg_count, key->args);
         inst->bits = key->bits;
-        set_add(m->context, &m->tables->constants, hash, inst);
+        set_add(m->context, &m->interned->constants, hash, inst);
     }
     return inst;
 }
@@ -46,7 +46,11 @@ IrInst *ir_constant(IrModule *m, Scalar value)
 
 IrInst *ir_uint(IrModule *m, uint32_t value)
 {
-    return ir_constant(m, (Scalar){FORMAT_U32, value});
+    if (value >= SMALL_NUMBERS)
+        return ir_constant(m, (Scalar){FORMAT_U32, value});
+    if (!m->interned->uints[value])
+        m->interned->uints[value] = ir_constant(m, (Scalar){FORMAT_U32, value});
+    return m->interned->uints[value];
 }
 
 IrInst *ir_int(IrModule *m, int32_t value)
@@ -91,11 +95,11 @@ IrInst *ir_undefined(IrModule *m, const IrType *type)
 
 IrInst *ir_literal(IrModule *m, uint32_t word)
 {
-    if (word < SMALL_NUMBERS && m->tables->literals[word])
-        return m->tables->literals[word];
+    if (word < SMALL_NUMBERS && m->interned->literals[word])
+        return m->interned->literals[word];
     IrInst *literal = intern(m, &(IrInst){.op = IR_LITERAL, .bits = word});
     if (word < SMALL_NUMBERS)
-        m->tables->literals[word] = literal;
+        m->interned->literals[word] = literal;
     return literal;
 }
 

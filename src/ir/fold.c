@@ -153,12 +153,12 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     }
 }
 
-/* Unrolling can leave a negative index where it is never reached, and SPIR-V refuses one. */
-static void fold_indices(IrModule *m, IrInst *chain)
+void ir_fold_indices(IrModule *m, IrInst *chain)
 {
     for (uint32_t i = 1; i < chain->arg_count; i++) {
         const IrInst *index = chain->args[i];
-        if (index->op != SpvOpConstant || scalar_integer(ir_scalar_value(index)) >= 0)
+        if (index->op != SpvOpConstant || index->bits <= INT8_MAX ||
+            scalar_integer(ir_scalar_value(index)) >= 0)
             continue;
         ir_rewrite(m, chain, chain->op, chain->arg_count, chain->args);
         chain->args[i] = ir_uint(m, 0);
@@ -167,12 +167,8 @@ static void fold_indices(IrModule *m, IrInst *chain)
 
 static IrInst *fold_by_traits(IrModule *m, IrInst *inst)
 {
-    if (inst->op == SpvOpAccessChain)
-        fold_indices(m, inst);
     if (op_is(inst->op, OP_COMPOSITE))
         return ir_fold_composites(m, inst);
-    if (!op_is(inst->op, OP_ARITHMETIC))
-        return NULL;
     if (!ir_is_scalar_or_vector(inst->type))
         return inst->op == SpvOpSelect ? fold_select(m, inst) : NULL;
 
@@ -202,10 +198,10 @@ IrInst *ir_fold_loosely(IrModule *m, IrInst *inst)
     return value ? value : ir_fold(m, inst);
 }
 
-IrInst *ir_fold(IrModule *m, IrInst *inst)
+IrInst *ir_fold_computation(IrModule *m, IrInst *inst)
 {
     /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
-    if (!inst->type || inst->type->is_inline || (inst->details && inst->details->decorations.count))
+    if (inst->type->is_inline || (inst->details && inst->details->decorations.count))
         return inst;
     IrInst *value = fold_by_traits(m, inst);
     if (!value || value->type != inst->type)

@@ -145,6 +145,13 @@ struct IrInst {
     };
 };
 
+/* What a function may hold, so that a pass with nothing to do can be spared its walk. */
+typedef struct {
+    uint16_t flags; /* of its values and constructs */
+    bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops;
+    IrFunctions callees; /* may repeat */
+} IrCensus;
+
 struct IrFunction {
     const Name *name;
     Loc loc;
@@ -154,6 +161,7 @@ struct IrFunction {
     IrRegion body;
     IrDecorations decorations;
     bool is_exported, is_noinline;
+    IrCensus census;
     /* Its summary, which `calls` keeps. */
     bool is_reached;     /* by a call that is not dead, or from outside */
     bool is_precise;     /* a `precise` value of a caller depends on it */
@@ -179,8 +187,7 @@ typedef struct {
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
-    bool has_reads, has_calls; /* of IR_READ and OpFunctionCall, so that passes can be skipped */
-    struct IrTables *tables;   /* interned types and constants */
+    struct IrInterned *interned; /* types and constants */
 } IrModule;
 
 static inline bool ir_is_construct(const IrInst *inst)

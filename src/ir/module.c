@@ -1,13 +1,13 @@
 /* Modules, functions, globals and decorations. */
 #include "ir/module.h"
 
-#include "ir/tables.h"
+#include "ir/interned.h"
 
 IrModule *ir_new_module(Context *context)
 {
     IrModule *m = NEW(context, IrModule);
     m->context = context;
-    m->tables = NEW(context, struct IrTables);
+    m->interned = NEW(context, struct IrInterned);
     VEC_PUSH(context, &m->scopes, (IrScope){0});
     return m;
 }

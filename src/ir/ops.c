@@ -8,6 +8,11 @@ enum {
 #undef TRAIT
 };
 
+const OpTraits core_op_traits[CORE_OP_COUNT] = {
+#define OP(name, traits) [SpvOp##name] = (traits),
+#include "ir/ops.def"
+};
+
 /* NOLINTBEGIN(bugprone-branch-clone) */
 
 #define CASE(op, result) \
@@ -15,9 +20,9 @@ enum {
         return result
 
 #define OWN(id, name, traits) CASE(id, traits);
-#define OP(name, traits) CASE(SpvOp##name, traits);
+#define EXT(name, traits) CASE(SpvOp##name, traits);
 
-OpTraits op_traits(uint32_t op)
+OpTraits other_op_traits(uint32_t op)
 {
     switch (op) {
 #include "ir/ops.def"

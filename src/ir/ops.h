@@ -58,11 +58,20 @@ enum {
 
 typedef uint32_t OpTraits;
 
-OpTraits op_traits(uint32_t op);
+enum { CORE_OP_COUNT = 512 };
+extern const OpTraits core_op_traits[CORE_OP_COUNT];
+
+/* For an opcode that is not in that table. */
+OpTraits other_op_traits(uint32_t op);
 /* For an instruction of GLSL.std.450. */
 OpTraits glsl_op_traits(uint32_t op);
 /* Null for an opcode of SPIR-V's. */
 const char *own_op_name(uint32_t op);
+
+static inline OpTraits op_traits(uint32_t op)
+{
+    return op < CORE_OP_COUNT ? core_op_traits[op] : other_op_traits(op);
+}
 
 /* Whether the opcode has any of these traits. */
 static inline bool op_is(uint32_t op, OpTraits traits)

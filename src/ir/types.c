@@ -1,6 +1,6 @@
 /* The IR's types, interned by what they are made of. */
+#include "ir/interned.h"
 #include "ir/module.h"
-#include "ir/tables.h"
 
 static bool same_image(const IrImage *a, const IrImage *b)
 {
@@ -40,7 +40,7 @@ static uint32_t hash_type(const IrType *type)
 static const IrType *intern(IrModule *m, const IrType *key)
 {
     uint32_t hash = hash_type(key);
-    IrType *type = set_find(&m->tables->types, hash, same_type, key);
+    IrType *type = set_find(&m->interned->types, hash, same_type, key);
     if (type)
         return type;
 
@@ -51,7 +51,7 @@ static const IrType *intern(IrModule *m, const IrType *key)
     if (key->operands.count)
         type->operands.items =
             arena_copy(m->context, key->operands.items, key->operands.count * sizeof(IrInst *));
-    set_add(m->context, &m->tables->types, hash, type);
+    set_add(m->context, &m->interned->types, hash, type);
     return type;
 }
 
@@ -67,7 +67,7 @@ const IrType *ir_handle_type(IrModule *m)
 
 const IrType *ir_scalar_type(IrModule *m, ScalarFormat format)
 {
-    const IrType **known = &m->tables->vectors[format][0];
+    const IrType **known = &m->interned->vectors[format][0];
     if (!*known) {
         uint16_t op = format == FORMAT_BOOL                 ? SpvOpTypeBool
                       : format_class(format) == CLASS_FLOAT ? SpvOpTypeFloat
@@ -81,7 +81,7 @@ const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count)
 {
     assert(count >= 1 && count <= 4);
     const IrType *scalar = ir_scalar_type(m, format);
-    const IrType **known = &m->tables->vectors[format][count - 1];
+    const IrType **known = &m->interned->vectors[format][count - 1];
     if (!*known)
         *known = intern(
             m,
@@ -107,7 +107,12 @@ const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, 
 
 const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target)
 {
-    return intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
+    const IrType **recent =
+        &m->interned->pointers[(target->id + 37 * (uint32_t)storage) % RECENT_POINTERS];
+    if (!*recent || (*recent)->element != target || (*recent)->storage != storage)
+        *recent =
+            intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
+    return *recent;
 }
 
 const IrType *ir_image_type(IrModule *m, ScalarFormat texel, IrImage image)

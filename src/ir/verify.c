@@ -1,7 +1,7 @@
 /* Checks the rules that ir.h states, and stops the program at the first that is broken. */
 #include "ir/edit.h"
 #include "ir/effects.h"
-#include "ir/tables.h"
+#include "ir/interned.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,7 +113,7 @@ static void verify_region(Verifier *v, const IrRegion *region, const IrInst *own
 
 void ir_verify(const IrModule *module, const IrFunction *function)
 {
-    Verifier v = {module, &module->tables->visible};
+    Verifier v = {module, &module->interned->visible};
     for_list(&v, &function->parameters, show);
     for_list(&v, &function->locals, show);
     verify_region(&v, &function->body, NULL);

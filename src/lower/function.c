@@ -198,7 +198,6 @@ IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32
                                             parameters->items[i]->type);
         }
     }
-    l->module->has_calls = true;
     IrInst *result =
         ir_emit(&l->builder, SpvOpFunctionCall, real->result, parameters->count + 1, operands);
     VEC_FOR (i, parameters) {

@@ -219,7 +219,6 @@ static IrInst *load_elements(Lowerer *l, const Place *place)
         IrInst *read =
             ir_emit(&l->builder, IR_READ, lower_type(l, place->type), IR_ARGS(place->value));
         read->flags = place->is_read_only ? IR_PURE : 0;
-        l->module->has_reads = true;
         return read;
     }
     if (is_moved_by_loop(place->type))

@@ -13,12 +13,9 @@ static void add_in_order(IrModule *m, IrFunctions *order, Map *seen, IrFunction 
     if (map_get(seen, function))
         return;
     map_put(m->context, seen, function, function);
-    IR_WALK (at, m, &function->body) {
-        if (!m->has_calls)
-            break;
-        if (callee_of(at.inst))
-            add_in_order(m, order, seen, callee_of(at.inst));
-    }
+    pass_census(m, function);
+    VEC_FOR (i, &function->census.callees)
+        add_in_order(m, order, seen, function->census.callees.items[i]);
     VEC_PUSH(m->context, order, function);
 }
 
@@ -50,20 +47,18 @@ static bool is_seen_by_caller(const IrInst *inst)
 
 void pass_summarize(IrModule *m, IrFunction *function)
 {
-    uint16_t flags = 0;
     bool is_pure = true;
     IR_WALK (at, m, &function->body) {
-        IrInst *inst = at.inst;
-        if (callee_of(inst))
-            inst->flags |= callee_of(inst)->call_flags;
-        flags |= inst->flags;
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            flags |= inst->args[i]->flags;
-        is_pure = is_pure && !is_seen_by_caller(inst);
+        if (callee_of(at.inst)) {
+            at.inst->flags |= callee_of(at.inst)->call_flags;
+            function->census.flags |= at.inst->flags;
+        }
+        is_pure = is_pure && !is_seen_by_caller(at.inst);
     }
     bool may_give_index = function->result->op != SpvOpTypeVoid &&
                           format_class(function->result->format) != CLASS_FLOAT;
-    flags &= may_give_index ? IR_PRECISE | IR_NON_UNIFORM : IR_PRECISE;
+    uint16_t flags =
+        function->census.flags & (may_give_index ? IR_PRECISE | IR_NON_UNIFORM : IR_PRECISE);
     function->call_flags = is_pure ? flags | IR_PURE : flags;
 }
 
@@ -75,7 +70,9 @@ void pass_reach_callees(IrModule *m, IrFunction *function)
             continue;
         callee->is_reached = true;
         callee->is_precise |= (at.inst->flags & IR_PRECISE) != 0;
-        VEC_FOR (i, &callee->parameters)
+        VEC_FOR (i, &callee->parameters) {
             callee->parameters.items[i]->flags |= at.inst->args[i + 1]->flags & IR_NON_UNIFORM;
+            callee->census.flags |= callee->parameters.items[i]->flags;
+        }
     }
 }

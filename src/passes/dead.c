@@ -135,7 +135,8 @@ void pass_dead(IrModule *m, IrFunction *function)
 {
     bool keeps_values =
         m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
-    keep_waiting_loops(m, function);
+    if (function->census.has_loops)
+        keep_waiting_loops(m, function);
     flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
     sweep(m, &function->body);
     keep_live(&function->locals);

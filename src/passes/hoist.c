@@ -1,5 +1,5 @@
 /* Hoist: moves the loads of constants out of a small if that only computes. A driver turns such an
- * if into selects, but not while it has to wait for memory there. `common_values` then runs again,
+ * if into selects, but not while it has to wait for memory there. `common_values` comes next,
  * and merges the loads of one if with those of the next. */
 #include "passes/pass.h"
 
@@ -35,9 +35,8 @@ static bool only_computes(const IrRegion *side, const IrInst *branch)
     return side->last->op == IR_EXIT && side->last->target == branch;
 }
 
-static bool hoist_from(IrRegion *side, IrRegion *region, IrInst *branch)
+static void hoist_from(IrRegion *side, IrRegion *region, IrInst *branch)
 {
-    const IrInst *previous = branch->prev;
     for (IrInst *inst = side->first, *next; inst; inst = next) {
         next = inst->next;
         if (is_hoisted(inst)) {
@@ -45,7 +44,6 @@ static bool hoist_from(IrRegion *side, IrRegion *region, IrInst *branch)
             ir_place(region, branch, inst);
         }
     }
-    return branch->prev != previous;
 }
 
 /* A loop that loses its last branch is one that a driver may unroll whole, to many times its size.
@@ -59,17 +57,15 @@ static bool is_in_loop(const IrWalk *at)
     return false;
 }
 
-bool pass_hoist(IrModule *m, IrFunction *function)
+void pass_hoist(IrModule *m, IrFunction *function)
 {
-    bool is_changed = false;
     IR_WALK (at, m, &function->body) {
         if (at.inst->op != IR_IF || at.inst->flags & IR_DONT_FLATTEN || is_in_loop(&at))
             continue;
         IrRegion *const *sides = at.inst->construct->regions.items;
         if (only_computes(sides[0], at.inst) && only_computes(sides[1], at.inst)) {
-            is_changed |= hoist_from(sides[0], at.region, at.inst);
-            is_changed |= hoist_from(sides[1], at.region, at.inst);
+            hoist_from(sides[0], at.region, at.inst);
+            hoist_from(sides[1], at.region, at.inst);
         }
     }
-    return is_changed;
 }

@@ -58,12 +58,9 @@ static void spread(IrRegion *region, bool *is_late)
     }
 }
 
-void pass_non_uniform(IrModule *m, IrFunction *function)
+void pass_non_uniform(IrFunction *function)
 {
-    bool is_due = ir_region_has(m, &function->body, is_non_uniform);
-    VEC_FOR (i, &function->parameters)
-        is_due |= is_non_uniform(function->parameters.items[i]);
-    while (is_due) {
+    for (bool is_due = function->census.flags & IR_NON_UNIFORM; is_due;) {
         is_due = false;
         spread(&function->body, &is_due);
     }

@@ -7,6 +7,7 @@
 #include "ir/table.h"
 
 /* Those with a result say whether they may have changed anything. */
+void pass_census(IrModule *m, IrFunction *function);
 bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
 void pass_fold(IrModule *m, IrRegion *region);
@@ -17,18 +18,19 @@ void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
-bool pass_hoist(IrModule *m, IrFunction *function);
+void pass_hoist(IrModule *m, IrFunction *function);
 void pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function);
 void pass_precise(IrModule *m, IrFunction *function);
-void pass_non_uniform(IrModule *m, IrFunction *function);
+void pass_non_uniform(IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
 void pass_refusals(IrModule *m, IrFunction *function);
 void pass_divergence(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
 void pass_reach_callees(IrModule *m, IrFunction *function);
 
-/* In calls.c. The functions that are reached and those that they call, each before its callers. */
+/* In calls.c. The functions that are reached and those that they call, each before its callers
+ * and with its census. */
 IrFunctions calls_in_order(IrModule *m);
 
 /* A local with an initializer or a decoration has been asked to stay as it is. */

@@ -13,21 +13,22 @@
  * three; what is left after this many stays a loop or a variable. */
 enum { MOST_ROUNDS = 24 };
 
-static void simplify(IrModule *m, IrFunction *function)
+static void simplify(IrModule *m, IrFunction *function, bool has_calls)
 {
+    bool has_reads = function->census.has_pure_reads || function->census.has_other_reads;
     RUN((void)0); /* checks what lowering made */
     RUN(pass_split(m, function));
     bool is_changed = true;
     for (uint32_t round = 0; is_changed; round++) {
-        RUN(pass_promote(m, function));
+        pass_promote(m, function);
         RUN(pass_fold(m, &function->body));
-        is_changed = round < MOST_ROUNDS && m->has_reads && pass_forward_reads(m, function);
+        is_changed = round < MOST_ROUNDS && has_reads && pass_forward_reads(m, function);
         is_changed |= round < MOST_ROUNDS && pass_unroll(m, function);
         is_changed |= round < MOST_ROUNDS && pass_split(m, function);
     }
-    if (m->has_reads)
+    if (has_reads)
         RUN(pass_expand_reads(m, function));
-    if (m->has_calls)
+    if (has_calls)
         pass_summarize(m, function);
     if (m->context->options->resources.combined_samplers)
         pass_combine(m, function);
@@ -35,11 +36,10 @@ static void simplify(IrModule *m, IrFunction *function)
 
 static void improve(IrModule *m, IrFunction *function)
 {
-    RUN(pass_common_values(m, function));
     if (pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
-    if (pass_hoist(m, function))
-        RUN(pass_common_values(m, function));
+    RUN(pass_hoist(m, function));
+    RUN(pass_common_values(m, function));
 }
 
 static void legalize(IrModule *m, IrFunction *function)
@@ -49,12 +49,12 @@ static void legalize(IrModule *m, IrFunction *function)
     if (!m->context->options->no_optimization)
         improve(m, function);
     RUN(pass_images(m, function));
-    RUN(pass_non_uniform(m, function));
+    RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
     RUN(pass_refusals(m, function));
     pass_divergence(m, function);
     RUN(pass_exits(m, function));
-    if (m->has_calls)
+    if (function->census.callees.count)
         pass_reach_callees(m, function);
 }
 
@@ -85,7 +85,7 @@ void passes_run(IrModule *m)
 {
     IrFunctions order = calls_in_order(m);
     VEC_FOR (i, &order)
-        simplify(m, order.items[i]);
+        simplify(m, order.items[i], order.count > 1);
     for (uint32_t i = order.count; i-- > 0;) {
         if (order.items[i]->is_reached)
             legalize(m, order.items[i]);

@@ -7,14 +7,6 @@ static bool is_precise(const IrInst *inst)
     return inst->flags & IR_PRECISE;
 }
 
-static bool is_or_gives_precise(const IrInst *inst)
-{
-    bool found = is_precise(inst);
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        found |= is_precise(inst->args[i]);
-    return found;
-}
-
 static bool is_precise_or_outcome(const IrInst *inst)
 {
     return is_precise(inst) || inst->op == SpvOpReturnValue || inst->op == SpvOpFunctionCall ||
@@ -25,6 +17,6 @@ void pass_precise(IrModule *m, IrFunction *function)
 {
     if (function->is_precise)
         flag_sources(m, function, IR_PRECISE, is_precise_or_outcome);
-    else if (ir_region_has(m, &function->body, is_or_gives_precise))
+    else if (function->census.flags & IR_PRECISE)
         flag_sources(m, function, IR_PRECISE, is_precise);
 }

@@ -4,7 +4,7 @@
  * before and after it: that of the one before, if its region encloses the load; a result of the
  * construct which hides that store; or a parameter of a loop which holds the one after. Results and
  * parameters are made only when a load asks, so the cost follows the size of the outcome rather
- * than the product of variables and branches. */
+ * than the product of variables and branches. `fold` comes next, and follows the replacements. */
 #include "passes/pass.h"
 
 /* Each of many variables may need a value at each of many exits. Past this many arguments for each
@@ -237,5 +237,4 @@ void pass_promote(IrModule *m, IrFunction *function)
         const Jump *jump = p.jumps.items[i];
         ir_append_args(m, jump->site.inst, jump->new_args.count, jump->new_args.items);
     }
-    ir_follow_region(m, &function->body);
 }

@@ -23,8 +23,9 @@ typedef struct {
 
 typedef struct {
     IrModule *module;
-    Table table;    /* an IR_READ's Read, a local's LocalCopy */
-    uint32_t epoch; /* counts what may have written to a buffer, in program order */
+    Table table;        /* an IR_READ's Read, a local's LocalCopy */
+    uint32_t epoch;     /* counts what may have written to a buffer, in program order */
+    bool tracks_writes; /* unless every read is of memory that nothing writes */
     bool is_changed;
 } Forwarder;
 
@@ -49,9 +50,9 @@ static void advance(Forwarder *r, const IrWalk *at)
     IrInst *inst = at->inst;
     if (inst->op == IR_READ)
         note_read(r, inst, at->region, r->epoch);
-    else if (inst->op == IR_LOOP)
+    else if (r->tracks_writes && inst->op == IR_LOOP)
         r->epoch += ir_region_has(r->module, inst->construct->regions.items[0], may_write_buffer);
-    else
+    else if (r->tracks_writes)
         r->epoch += may_write_buffer(inst);
 }
 
@@ -161,7 +162,8 @@ static void forward_extract(Forwarder *r, const IrWalk *at)
 
 bool pass_forward_reads(IrModule *m, IrFunction *function)
 {
-    Forwarder r = {.module = m, .table = table_begin(m)};
+    Forwarder r = {
+        .module = m, .table = table_begin(m), .tracks_writes = function->census.has_other_reads};
     VEC_FOR (i, &function->locals) {
         IrInst *local = function->locals.items[i];
         if (ir_is_array(local->type->element) && is_plain_local(local))
@@ -257,7 +259,8 @@ static void copy_directly(Forwarder *r, IrFunction *function)
 
 void pass_expand_reads(IrModule *m, IrFunction *function)
 {
-    Forwarder r = {.module = m, .table = table_begin(m)};
+    Forwarder r = {
+        .module = m, .table = table_begin(m), .tracks_writes = function->census.has_other_reads};
     copy_directly(&r, function);
     IR_WALK (at, m, &function->body) {
         ir_follow_args(at.inst);

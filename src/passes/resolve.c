@@ -117,6 +117,8 @@ static void find_varying_indices(Resolver *r, IrFunction *function)
         if (!uniformity.causes)
             uniformity = ir_uniformity(r->module, function, AMONG_GROUP, true);
         meeting->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->meetings.items[i]);
+        if (meeting->may_vary)
+            function->census.flags |= IR_NON_UNIFORM;
     }
 }
 

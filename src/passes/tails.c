@@ -1,11 +1,18 @@
 /* Tails: rids blocks of early exits where the code can be arranged so that they are not needed.
  * What follows `if (c) return x;` moves into the else, and a construct that a block ends with takes
- * over the exits from that block. `fold` then dissolves the block, which saves a switch, and the
- * flags that `exits` would add. No invocation runs anything in other company than before. */
+ * over the exits from that block. `fold` then follows the replacements and dissolves the block,
+ * which saves a switch, and the flags that `exits` would add. No invocation runs anything in other
+ * company than before. */
 #include "passes/pass.h"
 
 /* Moving code into an else deepens it. Beyond this, early exits stay. */
 enum { MOST_DEPTH = 64 };
+
+typedef struct {
+    IrModule *module;
+    uint32_t deepest; /* that the code of the block being arranged has come to lie */
+    bool has_block;
+} Arranger;
 
 static bool is_exit_to(const IrInst *inst, const IrInst *target)
 {
@@ -55,12 +62,13 @@ static void move_into_side(IrRegion *region, IrInst *branch)
     ir_move_tail(region, branch->next, side, NULL);
 }
 
-static void absorb_exits(IrModule *m, IrRegion *region, IrInst *block, uint32_t depth);
+static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t depth);
 
 /* The construct now ends its region, and has no exits of its own. It takes those from the block. */
-static void take_exits(IrModule *m, IrRegion *region, IrInst *construct, IrInst *block,
+static void take_exits(Arranger *a, IrRegion *region, IrInst *construct, IrInst *block,
                        uint32_t depth)
 {
+    IrModule *m = a->module;
     IrList *exits = &construct->construct->exits;
     IrList *results = &construct->construct->results;
     exits->count = results->count = 0;
@@ -68,7 +76,7 @@ static void take_exits(IrModule *m, IrRegion *region, IrInst *construct, IrInst 
         find_exits(m, construct, block, exits);
     for (uint32_t i = 0; construct->op == IR_IF && i < 2; i++) {
         IrRegion *side = construct->construct->regions.items[i];
-        absorb_exits(m, side, block, depth + 1);
+        absorb_exits(a, side, block, depth + 1);
         if (is_exit_to(side->last, block))
             VEC_PUSH(m->context, exits, side->last);
     }
@@ -96,7 +104,7 @@ static bool has_exit_to(const IrInst *within, const IrInst *target)
 }
 
 /* Works on a region after which the block has nothing more to do. */
-static void absorb_exits(IrModule *m, IrRegion *region, IrInst *block, uint32_t depth)
+static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t depth)
 {
     IrInst *inst = region->first;
     while (inst && !(ir_is_construct(inst) && has_exit_to(inst, block)))
@@ -104,52 +112,48 @@ static void absorb_exits(IrModule *m, IrRegion *region, IrInst *block, uint32_t 
     if (!inst || depth > MOST_DEPTH)
         return;
 
+    if (inst->op == IR_BLOCK) { /* arranging it has changed its exits */
+        inst->construct->exits.count = 0;
+        find_exits(a->module, inst, inst, &inst->construct->exits);
+    }
     uint32_t exit_count = inst->construct->exits.count;
     if (is_exit_to(inst->next, block))
-        skip_to_exit(m, inst);
+        skip_to_exit(a->module, inst);
     else if (inst->op == IR_IF && exit_count == 1)
         move_into_side(region, inst);
     else if (exit_count)
         return;
-    take_exits(m, region, inst, block, depth);
+    a->deepest = MAX(a->deepest, depth + 1);
+    take_exits(a, region, inst, block, depth);
 }
 
-static uint32_t height_of(const IrInst *construct)
+/* Inner blocks go first. Returns a bound on how deep the constructs in the region now nest. */
+static uint32_t arrange_region(Arranger *a, IrRegion *region, uint32_t depth)
 {
     uint32_t height = 0;
-    IR_FOR_REGIONS (region, construct) {
-        IR_FOR (inst, region) {
-            uint32_t inner = ir_is_construct(inst) ? height_of(inst) : 0;
-            height = MAX(height, inner);
-        }
-    }
-    return height + 1;
-}
-
-/* Inner blocks go first. Each construct's list of exits is kept true. */
-static bool arrange_region(IrModule *m, IrRegion *region, uint32_t depth)
-{
-    bool has_block = false;
     IR_FOR (inst, region) {
         if (!ir_is_construct(inst))
             continue;
-        IR_FOR_REGIONS (inner, inst)
-            has_block |= arrange_region(m, inner, depth + 1);
-        if (inst->op != IR_BLOCK)
-            continue;
-        absorb_exits(m, inst->construct->regions.items[0], inst, depth + height_of(inst));
-        inst->construct->exits.count = 0;
-        find_exits(m, inst, inst, &inst->construct->exits);
-        has_block = true;
+        uint32_t own = 0;
+        IR_FOR_REGIONS (inner, inst) {
+            uint32_t within = arrange_region(a, inner, depth + 1);
+            own = MAX(own, within + 1);
+        }
+        if (inst->op == IR_BLOCK) {
+            a->deepest = depth + own;
+            a->has_block = true;
+            absorb_exits(a, inst->construct->regions.items[0], inst, a->deepest);
+            own = a->deepest - depth;
+        }
+        height = MAX(height, own);
     }
-    return has_block;
+    return height;
 }
 
 bool pass_tails(IrModule *m, IrFunction *function)
 {
+    Arranger a = {.module = m};
     ir_find_exits(m, &function->body);
-    bool has_block = arrange_region(m, &function->body, 0);
-    if (has_block)
-        ir_follow_region(m, &function->body);
-    return has_block;
+    arrange_region(&a, &function->body, 0);
+    return a.has_block;
 }

@@ -213,8 +213,9 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
 bool pass_unroll(IrModule *m, IrFunction *function)
 {
     Unroller u = {.module = m};
-    unroll_hinted(&u, &function->body);
-    if (!u.is_changed)
+    if (function->census.flags & IR_UNROLL)
+        unroll_hinted(&u, &function->body);
+    if (!u.is_changed && function->census.has_variable_offsets && function->census.has_loops)
         unroll_needed(&u, &function->body);
     return u.is_changed;
 }

@@ -1,0 +1,15 @@
+/* Where a module interns its types and constants. Private to src/ir. */
+#pragma once
+
+#include "ir/ir.h"
+
+enum { RECENT_POINTERS = 256, SMALL_NUMBERS = 128 };
+
+struct IrInterned {
+    Set types, constants;
+    /* Most requests are for these, which need no hashing. */
+    const IrType *vectors[FORMAT_COUNT][4];
+    IrInst *literals[SMALL_NUMBERS], *uints[SMALL_NUMBERS];
+    const IrType *pointers[RECENT_POINTERS]; /* by their target and storage class, as they fall */
+    BitSet visible;                          /* the verifier's, empty between its runs */
+};
