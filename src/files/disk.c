@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* About what compiling real shaders takes, for each byte of their source. */
-enum { MEMORY_FOR_A_BYTE = 12 };
+enum { MEMORY_FOR_A_BYTE = 20 };
 
 const char *disk_path(Context *context, const char *folder, const char *path)
 {

@@ -10,7 +10,7 @@
 
 enum { USES_BETWEEN_POLLS = 1 << 16 };
 
-static void leave_frame(Preprocessor *p)
+static inline void leave_frame(Preprocessor *p)
 {
     const Frame *frame = &VEC_POP(&p->frames);
     if (frame->macro)
@@ -19,7 +19,7 @@ static void leave_frame(Preprocessor *p)
 }
 
 /* Where the next token is, or null for the file. */
-static inline Frame *current_frame(Preprocessor *p)
+static ALWAYS_INLINE Frame *current_frame(Preprocessor *p)
 {
     for (; p->frames.count; leave_frame(p)) {
         Frame *frame = &VEC_LAST(&p->frames);
@@ -46,7 +46,7 @@ static bool is_expanding(const Preprocessor *p, const Name *name)
     return name && name->id < p->bindings.capacity && p->bindings.items[name->id].is_expanding;
 }
 
-static inline Token read_raw(Preprocessor *p)
+static ALWAYS_INLINE Token read_raw(Preprocessor *p)
 {
     Frame *frame = current_frame(p);
     if (!frame)
@@ -74,7 +74,13 @@ static void unread(Preprocessor *p, Token token)
 
 static inline bool accept_raw(Preprocessor *p, TokenKind kind)
 {
-    Token token = read_raw(p);
+    Frame *frame = current_frame(p);
+    if (frame) {
+        bool is_there = frame->rest.first != frame->rest.end && frame->rest.first->kind == kind;
+        frame->rest.first += is_there;
+        return is_there;
+    }
+    Token token = read_file_token(p);
     if (token.kind != kind)
         unread(p, token);
     return token.kind == kind;
@@ -112,9 +118,19 @@ static inline Token trace(Preprocessor *p, Token token)
 
 /* Arguments */
 
-static void add_argument(Preprocessor *p, const Token *first, const Token *end)
+static inline void add_argument(Preprocessor *p, const Token *first, const Token *end)
 {
     VEC_PUSH(p->context, &p->arguments, (Argument){.written = {first, end}});
+}
+
+/* The parenthesis that closes this one, or else the end. The loop has no branch to guess. */
+static const Token *find_partner(const Token *token, const Token *end)
+{
+    static const int8_t steps[TOKEN_KIND_COUNT] = {
+        [TOKEN_LEFT_PAREN] = 1, [TOKEN_RIGHT_PAREN] = -1};
+    for (int32_t nesting = 1; nesting && ++token < end;)
+        nesting += steps[token->kind];
+    return token;
 }
 
 /* Splits what follows an opening parenthesis. Returns what follows the closing one, or null if
@@ -122,16 +138,16 @@ static void add_argument(Preprocessor *p, const Token *first, const Token *end)
 static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens)
 {
     uint32_t commas = use->macro->is_variadic ? use->macro->parameter_count - 1 : UINT32_MAX;
-    uint32_t nesting = 0;
     p->arguments.count = use->first_argument;
     for (const Token *token = tokens.first, *first = token; token < tokens.end; token++) {
         if (token->kind == TOKEN_LEFT_PAREN) {
-            nesting++;
-        } else if (token->kind == TOKEN_RIGHT_PAREN && nesting-- == 0) {
+            if ((token = find_partner(token, tokens.end)) == tokens.end)
+                break;
+        } else if (token->kind == TOKEN_RIGHT_PAREN) {
             add_argument(p, first, token);
             count_steps(p, (size_t)(token - tokens.first), use->loc);
             return token + 1;
-        } else if (token->kind == TOKEN_COMMA && nesting == 0 && commas) {
+        } else if (token->kind == TOKEN_COMMA && commas) {
             add_argument(p, first, token);
             first = token + 1;
             commas--;
@@ -185,12 +201,18 @@ static bool check_argument_count(Preprocessor *p, const Use *use)
     return false;
 }
 
-/* The first token that expansion may change. */
-static inline const Token *skip_plain(Preprocessor *p, Span tokens)
+/* The first token that expansion may change. The name of a function-like macro is plain where no
+ * parenthesis follows, which at the end of the tokens is known only if they end an argument. */
+static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, Span tokens, bool ends_argument)
 {
     const Token *token = tokens.first;
-    while (token < tokens.end && !macro_find(p, token->text))
-        token++;
+    for (; token < tokens.end; token++) {
+        const Macro *macro = macro_find(p, token->text);
+        if (macro &&
+            (macro->kind != MACRO_FUNCTION || is_expanding(p, token->text) ||
+             (token + 1 < tokens.end ? token[1].kind == TOKEN_LEFT_PAREN : !ends_argument)))
+            break;
+    }
     return token;
 }
 
@@ -198,18 +220,20 @@ static Token read_expanded(Preprocessor *p);
 
 static Span expand_argument(Preprocessor *p, Span written, Loc loc)
 {
-    if (skip_plain(p, written) == written.end)
+    Span rest = {skip_plain(p, written, true), written.end};
+    if (rest.first == rest.end)
         return written;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     VEC_PUSH(p->context, &p->frames,
-             (Frame){written, .use = loc, .outer_results = p->results.count, .is_argument = true});
+             (Frame){rest, .use = loc, .outer_results = p->results.count, .is_argument = true});
     uint32_t first = p->work.count;
+    push_span(p, &p->work, (Span){written.first, rest.first}, loc);
     for (Token token; (token = read_expanded(p)).kind != TOKEN_END;) {
         /* A macro that the author named in the argument is known only while its frame lasts. */
         Frame *frame = &VEC_LAST(&p->frames);
         push_token(p, &p->work, frame->use == loc ? token : trace(p, token), loc);
         if (frame->use == loc) {
-            Span plain = {frame->rest.first, skip_plain(p, frame->rest)};
+            Span plain = {frame->rest.first, skip_plain(p, frame->rest, frame->is_argument)};
             push_span(p, &p->work, plain, loc);
             frame->rest.first = plain.end;
         }
@@ -219,19 +243,12 @@ static Span expand_argument(Preprocessor *p, Span written, Loc loc)
     return span_from(&p->work, first);
 }
 
-/* Expands the macros in each argument that the body uses other than with `#` or `##`. */
 static void expand_arguments(Preprocessor *p, const Use *use)
 {
-    const Macro *macro = use->macro;
-    for (const Token *token = macro->body.first; token < macro->body.end; token++) {
-        if (token->kind != TOKEN_PARAMETER && token->kind != TOKEN_OPTION)
-            continue;
-        uint32_t index = use->first_argument +
-                         (token->kind == TOKEN_OPTION ? macro->parameter_count - 1 : token->loc);
-        if (!p->arguments.items[index].expanded.first) {
-            Span expanded = expand_argument(p, p->arguments.items[index].written, use->loc);
-            p->arguments.items[index].expanded = expanded;
-        }
+    VEC_FOR (i, &use->macro->expanded_parameters) {
+        uint32_t index = use->first_argument + use->macro->expanded_parameters.items[i];
+        Span expanded = expand_argument(p, p->arguments.items[index].written, use->loc);
+        p->arguments.items[index].expanded = expanded;
     }
 }
 
@@ -251,7 +268,8 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
     LIMIT_CHECK(p->context, MACRO_USES, ++p->tally.uses, use.loc);
     if (p->tally.uses % USES_BETWEEN_POLLS == 0)
         context_poll(p->context);
-    macro_lex(p, macro);
+    if (!macro->is_lexed)
+        macro_lex(p, macro);
     uint32_t outer_work = p->work.count;
     uint16_t spacing = (name->flags | p->carried_flags) & SPACING;
     p->carried_flags = 0;

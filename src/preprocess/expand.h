@@ -36,11 +36,14 @@ static inline void push_token(Preprocessor *p, Tokens *stack, Token token, Loc l
     VEC_PUSH(p->context, stack, token);
 }
 
-static inline void push_span(Preprocessor *p, Tokens *stack, Span span, Loc loc)
+static ALWAYS_INLINE void push_span(Preprocessor *p, Tokens *stack, Span span, Loc loc)
 {
     uint32_t count = (uint32_t)(span.end - span.first);
     count_steps(p, count, loc);
     VEC_RESERVE(p->context, stack, stack->count + count);
-    memcpy(stack->items + stack->count, span.first, count * sizeof(Token));
+    if (count == 1)
+        stack->items[stack->count] = *span.first;
+    else if (count)
+        memcpy(stack->items + stack->count, span.first, count * sizeof(Token));
     stack->count += count;
 }

@@ -112,6 +112,19 @@ static void classify(const Preprocessor *p, const Macro *macro, Token *token, To
     }
 }
 
+static void list_expanded_parameters(Preprocessor *p, Macro *macro)
+{
+    BitSet listed = {0};
+    for (const Token *token = macro->body.first; token < macro->body.end; token++) {
+        if (token->kind != TOKEN_PARAMETER && token->kind != TOKEN_OPTION)
+            continue;
+        uint32_t index = token->kind == TOKEN_OPTION ? macro->parameter_count - 1 : token->loc;
+        if (!bitset_has(&listed, index))
+            VEC_PUSH(lasting_home(p->context), &macro->expanded_parameters, index);
+        bitset_add(p->context, &listed, index);
+    }
+}
+
 static void lex_definition(Preprocessor *p, Macro *macro)
 {
     Lexer lexer = {.context = p->context,
@@ -140,6 +153,7 @@ static void lex_definition(Preprocessor *p, Macro *macro)
     p->work.count = first_parameter;
     if (!check_operators(p->context, macro, macro->body))
         macro->body.end = body; /* so that expansion need not care */
+    list_expanded_parameters(p, macro);
 }
 
 /* A lasting macro is lexed once, so no later compilation would hear what is wrong with it. */

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t length;
     Loc start;
     Span body;
+    Words expanded_parameters; /* those whose arguments it needs expanded, in the order of use */
     uint32_t parameter_count;
     Loc loc;
     uint8_t kind;
@@ -87,7 +88,7 @@ typedef struct {
 typedef VEC(Frame) Frames;
 
 typedef struct {
-    Span written, expanded; /* the second is null until it is needed */
+    Span written, expanded; /* the second only if the macro needs it */
 } Argument;
 
 /* What counts against the limits. */

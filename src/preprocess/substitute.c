@@ -81,13 +81,16 @@ static bool join(Preprocessor *p, const Use *use, const Token *joint, Token *lef
     if (text->length > FREE_LENGTH)
         count_text(p, 4 * (size_t)text->length, use->loc);
 
-    const char *end;
-    int kind = scan(text->bytes, &end);
-    if (kind >= TOKEN_KIND_COUNT || end != text->bytes + text->length)
+    const Name *name = name_intern(p->context, text->bytes, text->length);
+    int kind = (int)name->token_kind;
+    const char *end = name->text + name->length;
+    if (!kind)
+        kind = scan(name->text, &end);
+    if (kind >= TOKEN_KIND_COUNT || end != name->text + name->length)
         return false;
     bool is_punctuator = kind >= TOKEN_FIRST_PUNCTUATOR && kind < TOKEN_FIRST_KEYWORD;
     *left = (Token){(uint16_t)kind, (left->flags & SPACING) | TOKEN_IS_IN_BODY, joint->loc,
-                    is_punctuator ? NULL : name_intern(p->context, text->bytes, text->length)};
+                    is_punctuator ? NULL : name};
     return true;
 }
 
@@ -112,7 +115,7 @@ static const Argument *argument_at(const Preprocessor *p, const Use *use, uint32
 }
 
 /* What stands for a parameter is at least one token, and is spaced as the parameter is. */
-static void end_replacement(Preprocessor *p, Use *use, const Token *replaced, uint32_t first)
+static inline void end_replacement(Preprocessor *p, Use *use, const Token *replaced, uint32_t first)
 {
     if (p->results.count == first) {
         push_token(p, &p->results, (Token){.kind = TOKEN_PLACEMARKER}, use->loc);
@@ -120,6 +123,16 @@ static void end_replacement(Preprocessor *p, Use *use, const Token *replaced, ui
     }
     Token *token = &p->results.items[first];
     token->flags = (uint16_t)((token->flags & ~SPACING) | (replaced->flags & SPACING));
+}
+
+static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, Use *use, const Token *parameter)
+{
+    const Argument *argument = argument_at(p, use, parameter->loc);
+    uint32_t first = p->results.count;
+    push_span(p, &p->results,
+              parameter->kind == TOKEN_PARAMETER ? argument->expanded : argument->written,
+              use->loc);
+    end_replacement(p, use, parameter, first);
 }
 
 static void substitute_span(Preprocessor *p, Use *use, Span body);
@@ -147,11 +160,7 @@ static const Token *substitute_operand(Preprocessor *p, Use *use, const Token *t
 {
     uint32_t first = p->results.count;
     if (token->kind == TOKEN_PARAMETER || token->kind == TOKEN_RAW_PARAMETER) {
-        const Argument *argument = argument_at(p, use, token->loc);
-        push_span(p, &p->results,
-                  token->kind == TOKEN_PARAMETER ? argument->expanded : argument->written,
-                  use->loc);
-        end_replacement(p, use, token, first);
+        substitute_parameter(p, use, token);
     } else if (token->kind == TOKEN_STRINGIZE) {
         const Token *after = substitute_operand(p, use, token + 1);
         stringize(p, use, token, first);
@@ -172,11 +181,25 @@ static bool is_optional_comma(const Macro *macro, const Token *joint)
            joint[1].loc == macro->parameter_count - 1;
 }
 
+/* Copies the tokens up to the first that substitution acts on, and returns that one. */
+static inline const Token *copy_plain(Preprocessor *p, Span body)
+{
+    VEC_RESERVE(p->context, &p->results, p->results.count + (uint32_t)(body.end - body.first));
+    Token *copy = p->results.items + p->results.count;
+    const Token *token = body.first;
+    while (token < body.end && token->kind < TOKEN_KIND_COUNT)
+        *copy++ = *token++;
+    p->results.count += (uint32_t)(token - body.first);
+    return token;
+}
+
 static void substitute_span(Preprocessor *p, Use *use, Span body)
 {
-    for (const Token *token = body.first; token < body.end;) {
-        if (token->kind < TOKEN_KIND_COUNT) {
-            push_token(p, &p->results, *token++, use->loc);
+    count_steps(p, (size_t)(body.end - body.first), use->loc);
+    for (const Token *token = body.first;
+         (token = copy_plain(p, (Span){token, body.end})) < body.end;) {
+        if (token->kind == TOKEN_PARAMETER) {
+            substitute_parameter(p, use, token++);
             continue;
         }
         const Token *joint = token->kind == TOKEN_PASTE ? token++ : NULL;

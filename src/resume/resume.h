@@ -22,5 +22,6 @@ void workspace_take_back(Workspace *workspace);
 /* Preprocesses a shader. The workspace is lent to the Context, or is null. */
 Preprocessed resume_preprocess(Workspace *workspace, Context *context, const LoadedFile *main_file,
                                Loader loader);
-/* Parses and checks what resume_preprocess gave. A Context does this once with a workspace. */
+/* Parses and checks what resume_preprocess gave. With a workspace, a Context does this once, and
+ * must have set its earlier diagnostics aside. */
 Unit *resume_parse(Workspace *workspace, Context *context, const Preprocessed *input);

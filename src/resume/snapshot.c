@@ -37,7 +37,6 @@ typedef struct {
     uint32_t fork;    /* the number of seams after which the two part */
     bool *could_pause;
     size_t arena_total; /* which grows if something does not fit on the bench */
-    Unit *unit;
 } Parse;
 
 /* The number of seams up to the last pause that the input shares with the way to a child. */
@@ -174,9 +173,8 @@ static bool is_on_bench(const Context *context, const Parse *parse)
     return context->arena.total == parse->arena_total;
 }
 
-static void parse_on_bench(Context *context, void *data)
+static Unit *parse_on_bench(Context *context, Parse *parse)
 {
-    Parse *parse = data;
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
@@ -197,12 +195,12 @@ static void parse_on_bench(Context *context, void *data)
         add_way(lasting_home(context), parse, last_pause);
     if (!is_on_bench(context, parse))
         w->wanted_parsing_bytes = 2 * w->bench.parsing_bytes;
-    parse->unit = parse_end(parser);
+    return parse_end(parser);
 }
 
-/* The diagnostics so far are this compilation's own, so they are kept out of its snapshots. */
 static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preprocessed *input)
 {
+    assert(!context->diagnostics.list.count);
     Shelf *shelf = workspace_shelf(w, context->options);
     if (!shelf->root)
         shelf->root = NEW(lasting_home(context), Snapshot);
@@ -210,20 +208,13 @@ static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preproce
     parse.could_pause = NEW_ARRAY(context, bool, input->seams.count);
     parse.arena_total = context->arena.total;
     find_furthest(&parse);
-
-    Diagnostics earlier = context->diagnostics;
-    context->diagnostics = (Diagnostics){0};
     context->options = &shelf->options;
-    bool is_done = context_guard(context, parse_on_bench, &parse);
-    diag_put_before(context, earlier);
-    if (!is_done)
-        context_abandon(context);
-    return parse.unit;
+    return parse_on_bench(context, &parse);
 }
 
 Unit *resume_parse(Workspace *w, Context *context, const Preprocessed *input)
 {
-    if (w && input->tokens.items == w->bench.tokens && !diag_failed(context))
+    if (w && input->tokens.items == w->bench.tokens)
         return parse_with_snapshots(w, context, input);
     Options *front = NEW(context, Options);
     *front = front_end_options(context->options);
