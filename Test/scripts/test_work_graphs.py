@@ -81,14 +81,32 @@ class Modules(unittest.TestCase):
         self.assertEqual(scopes, ["2", "4", "2"])
         self.assertEqual(text.count("OpEnqueueNodePayloadsAMDX"), 3)
 
-    def test_reflection_has_the_names(self):
+    def report(self, *arguments):
         with TemporaryDirectory() as folder:
             Path(folder, "graph.hlsl").write_text(HEAD + GRAPH)
-            flags = "-T", "lib_6_8", VULKAN, "-Fo", "graph.spv", "--reflect", "-"
-            reflection = json.loads(run(HLSPV, "graph.hlsl", *flags, cwd=folder).stdout)
-        split = reflection["modules"][0]["entries"][0]["node"]
+            flags = "graph.hlsl", "-T", "lib_6_8", VULKAN, "-Fo", "graph.spv"
+            return run(HLSPV, *arguments, *flags, cwd=folder).stdout.decode()
+
+    def test_reflection_has_the_graph(self):
+        entries = json.loads(self.report("--reflect", "-"))["modules"][0]["entries"]
+        split, count = (entry["node"] for entry in entries)
         self.assertEqual(split["id"], {"name": "split", "index": 3})
-        self.assertEqual([each["name"] for each in split["targets"]], ["split", "leaves", "tick"])
+        self.assertEqual((split["maxGrid"], split["maxRecursionDepth"]), ([8, 4, 1], 5))
+        again, leaves, tick = split["outputs"]
+        self.assertEqual((again["target"], again["maxRecordsSharedWith"]), (split["id"], "leaves"))
+        self.assertEqual(
+            (leaves["maxRecords"], leaves["nodeCount"], leaves["sparse"]), (6, 9, True)
+        )
+        self.assertEqual([member["offset"] for member in leaves["layout"]["members"]], [0, 8, 16])
+        self.assertNotIn("layout", tick)
+        self.assertEqual((count["launch"], count["input"]["maxRecords"]), ("coalescing", 7))
+
+    def test_explain_and_the_host_header_have_the_records(self):
+        text = self.report("explain")
+        self.assertIn("up to 8 by 4 by 1 groups for each record", text)
+        self.assertIn("up to 6 records for node 'leaves' at index 0 and the 8 after it", text)
+        self.assertRegex(text, r"bytes 16 to 19 +done: uint")
+        self.assertRegex(self.report("--host-header", "-"), r"offsetof\(\w+, done\) == 16")
 
     def test_no_flag_spoils_them(self):
         for flag in ["-O0", "-Zi", "-fspv-debug=vulkan-with-source", "-fvk-use-dx-layout"]:

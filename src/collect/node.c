@@ -1,12 +1,6 @@
 /* The nodes of work graphs: how each is launched, what it takes, and where its records go. */
 #include "collect/entries.h"
 
-static const char launches[][16] = {
-    [LAUNCH_BROADCASTING] = "broadcasting",
-    [LAUNCH_COALESCING] = "coalescing",
-    [LAUNCH_THREAD] = "thread",
-};
-
 /* Direct3D's limits. */
 enum { LONGEST_GRID_SIDE = 0xFFFF, LARGEST_GRID = 0xFFFFFF, DEEPEST_RECURSION = 32 };
 
@@ -34,9 +28,9 @@ static NodeId node_id(Context *context, const Attribute *attribute, const Name *
 
 static NodeLaunch launch_of(Context *context, const Attribute *attribute)
 {
-    for (uint32_t i = 0; attribute && i < COUNT_OF(launches); i++) {
-        if (name_is(attribute_string(attribute, 0), launches[i]))
-            return (NodeLaunch)i;
+    for (NodeLaunch launch = 0; attribute && launch < LAUNCH_COUNT; launch++) {
+        if (name_is(attribute_string(attribute, 0), node_launch_name(launch)))
+            return launch;
     }
     if (attribute) {
         diag_error(context, attribute->loc,
@@ -152,8 +146,8 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
         diag_error(context, parameter->loc, "a node has only one input");
     } else if (launch_taking(type) != node->launch) {
         diag_error(context, parameter->loc, "'%s' is for a %s node, and this is a %s one",
-                   object_info(type->object)->name, launches[launch_taking(type)],
-                   launches[node->launch]);
+                   object_info(type->object)->name, node_launch_name(launch_taking(type)),
+                   node_launch_name(node->launch));
     }
     if (type->element && type->object != OBJECT_RW_DISPATCH_INPUT &&
         attribute_find(type->element->record->notes, ATTRIBUTE_NODE_TRACK_SHARING))
@@ -190,6 +184,8 @@ const NodePort *collect_port(Context *context, Node *node, const Variable *param
     NodePort *port = NEW(context, NodePort);
     *port = (NodePort){
         .name = parameter->name ? parameter->name : name_of(context, ""),
+        .type = type,
+        .loc = parameter->loc,
         .record = type->element,
         .most_records = most ? number_in(context, most, 0, 0, UINT32_MAX) : 1,
     };
@@ -237,7 +233,7 @@ static void check_system_values(Context *context, const Entry *entry)
         bool is_local = !varying || varying_is(varying, SpvBuiltInLocalInvocationId) ||
                         varying_is(varying, SpvBuiltInLocalInvocationIndex);
         if (varying && (launch == LAUNCH_THREAD || (launch == LAUNCH_COALESCING && !is_local))) {
-            diag_error(context, element->loc, "a %s node has no '%s'", launches[launch],
+            diag_error(context, element->loc, "a %s node has no '%s'", node_launch_name(launch),
                        varying_label(varying));
         }
     }

@@ -1,9 +1,9 @@
 /* A node of a work graph, as the graph around it sees it. */
 #pragma once
 
-#include "types/type.h"
+#include "interface/layout.h"
 
-typedef enum { LAUNCH_BROADCASTING, LAUNCH_COALESCING, LAUNCH_THREAD } NodeLaunch;
+typedef enum { LAUNCH_BROADCASTING, LAUNCH_COALESCING, LAUNCH_THREAD, LAUNCH_COUNT } NodeLaunch;
 
 typedef struct {
     const Name *name;
@@ -12,7 +12,9 @@ typedef struct {
 
 /* The input or one output of a node. */
 typedef struct NodePort {
-    const Name *name;   /* of the parameter */
+    const Name *name; /* these three are the parameter's */
+    const Type *type;
+    Loc loc;
     const Type *record; /* null if the records are empty */
     uint32_t most_records;
     bool has_grid; /* the record has an SV_DispatchGrid */
@@ -33,3 +35,8 @@ typedef struct Node {
     const NodePort *input; /* may be null */
     VEC(NodePort *) outputs;
 } Node;
+
+/* As [NodeLaunch] spells it. */
+const char *node_launch_name(NodeLaunch launch);
+/* A record lies in memory as an element of a structured buffer does. */
+const Layout *node_record_layout(Layouts *layouts, const Type *record);

@@ -66,6 +66,10 @@ static void write_stage(const Page *p, const StageView *view)
     text_append(p->text, "</div>\n");
     write_varyings(p, &view->inputs);
     write_varyings(p, &view->outputs);
+    if (view->records.count)
+        text_append(p->text, "<h3>records</h3>\n");
+    VEC_FOR (i, &view->records)
+        write_item(p, &view->records.items[i]);
 }
 
 static void write_wires(const Page *p, const Explanation *explanation)

@@ -73,6 +73,10 @@ static void write_stage(const Writer *w, const StageView *view)
          view->entry->name->text, text_string(&modes));
     write_varyings(w, &view->inputs);
     write_varyings(w, &view->outputs);
+    if (view->records.count)
+        line(w, NO_LOC, "  records");
+    VEC_FOR (i, &view->records)
+        write_item(w, &view->records.items[i]);
     blank_line(w);
 }
 

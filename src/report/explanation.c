@@ -151,10 +151,15 @@ static StageView view_of(Context *context, const Entry *entry)
 Explanation explanation_of(Context *context, const Modules *modules)
 {
     Explanation explanation = {.needs = {.context = context}};
+    uint32_t span_count = 0;
     VEC_FOR (i, modules) {
         const Interface *interface = modules->items[i].interface;
-        VEC_FOR (j, &interface->entries)
-            VEC_PUSH(context, &explanation.stages, view_of(context, interface->entries.items[j]));
+        VEC_FOR (j, &interface->entries) {
+            StageView view = view_of(context, interface->entries.items[j]);
+            if (view.entry->node)
+                explain_node(context, &view, interface->layouts, &span_count);
+            VEC_PUSH(context, &explanation.stages, view);
+        }
         needs_add_module(&explanation.needs, &modules->items[i]);
     }
     explanation.is_pipeline = explanation.stages.count == modules->count;

@@ -24,7 +24,7 @@ typedef struct {
     bool is_divided; /* the deeper spans that follow are its parts */
 } Span;
 
-/* An input, an output, a resource or a constant. */
+/* An input, an output, a resource, a constant, or a node's records. */
 typedef struct {
     const char *type, *name;
     const char *source;  /* its semantic or its register, or null */
@@ -33,7 +33,7 @@ typedef struct {
     bool is_live;
     VEC(Fact) facts;
     VEC(Span) spans;
-    const Varying *varying; /* null for a resource or a constant */
+    const Varying *varying; /* null unless it is an input or an output */
     const Element *element; /* null unless the author declared this varying */
 } Item;
 
@@ -53,6 +53,7 @@ typedef struct {
     const Entry *entry;
     Strings modes;
     Items inputs, outputs;
+    Items records; /* of a node: its input, and then its outputs */
     Ports input_ports, output_ports;
 } StageView;
 
@@ -95,5 +96,7 @@ const char *run_of(Context *context, const char *noun, uint32_t first, uint32_t 
 void explain_resources(Context *context, const Modules *modules, Items *items);
 /* explain_bytes.c: gives a buffer's item its spans. `total` counts those of the whole report. */
 void explain_bytes(Context *context, Item *item, const Layout *layout, uint32_t *total);
+/* explain_nodes.c: adds what a node has besides. `span_count` is as explain_bytes's `total`. */
+void explain_node(Context *context, StageView *view, Layouts *layouts, uint32_t *span_count);
 /* explain_wires.c: gives the stages their ports and, if they are a pipeline, joins them. */
 void explain_wires(Context *context, Explanation *explanation);

@@ -11,6 +11,7 @@ enum { REFLECTION_VERSION = 1 };
 typedef struct {
     Context *context;
     Json json;
+    Layouts *layouts; /* of the module at hand */
     uint32_t member_count;
 } Reflector;
 
@@ -123,13 +124,51 @@ static void reflect_node_id(Json *json, const char *key, NodeId id)
     json_close(json, '}');
 }
 
-static void reflect_node(Json *json, const Node *node)
+static void reflect_layout(Reflector *r, const Layout *layout);
+
+static void reflect_port(Reflector *r, const char *key, const NodePort *port)
 {
+    Json *json = &r->json;
+    json_open(json, key, '{');
+    json_add_string(json, "name", port->name->text);
+    reflect_type(r, port->type);
+    if (port->shares_limit_of)
+        json_add_string(json, "maxRecordsSharedWith", port->shares_limit_of->name->text);
+    else
+        json_add_number(json, "maxRecords", port->most_records);
+    if (port->target.name) {
+        reflect_node_id(json, "target", port->target);
+        json_add_number(json, "nodeCount", port->node_count);
+        json_add_boolean(json, "sparse", port->is_sparse);
+    }
+    if (port->record) {
+        json_open(json, "layout", '{');
+        reflect_layout(r, node_record_layout(r->layouts, port->record));
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
+static void reflect_node(Reflector *r, const Node *node)
+{
+    Json *json = &r->json;
     json_open(json, "node", '{');
     reflect_node_id(json, "id", node->id);
-    json_open(json, "targets", '[');
+    json_add_string(json, "launch", node_launch_name(node->launch));
+    if (node->launch == LAUNCH_BROADCASTING) {
+        json_open(json, node->has_fixed_grid ? "grid" : "maxGrid", '[');
+        for (uint32_t axis = 0; axis < COUNT_OF(node->grid); axis++)
+            json_add_number(json, NULL, node->grid[axis]);
+        json_close(json, ']');
+    }
+    json_add_number(json, "maxRecursionDepth", node->recursion_depth);
+    if (node->shares_input_of.name)
+        reflect_node_id(json, "sharesInputOf", node->shares_input_of);
+    if (node->input)
+        reflect_port(r, "input", node->input);
+    json_open(json, "outputs", '[');
     VEC_FOR (i, &node->outputs)
-        reflect_node_id(json, NULL, node->outputs.items[i]->target);
+        reflect_port(r, NULL, node->outputs.items[i]);
     json_close(json, ']');
     json_close(json, '}');
 }
@@ -142,7 +181,7 @@ static void reflect_entry(Reflector *r, const Entry *entry)
     json_add_string(json, "stage", stage_name(entry->stage));
     reflect_modes(r, entry);
     if (entry->node)
-        reflect_node(json, entry->node);
+        reflect_node(r, entry->node);
     reflect_varyings(r, entry, false);
     reflect_varyings(r, entry, true);
     json_open(json, "streamOutput", '[');
@@ -157,8 +196,6 @@ static void reflect_entry(Reflector *r, const Entry *entry)
     json_close(json, ']');
     json_close(json, '}');
 }
-
-static void reflect_layout(Reflector *r, const Layout *layout);
 
 static void reflect_member(Reflector *r, const Field *field, const LayoutField *place)
 {
@@ -264,6 +301,7 @@ static void reflect_module(Reflector *r, const Module *module)
 {
     const Interface *interface = module->interface;
     Json *json = &r->json;
+    r->layouts = interface->layouts;
     json_open(json, NULL, '{');
     json_open(json, "entries", '[');
     VEC_FOR (i, &interface->entries)

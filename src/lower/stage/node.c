@@ -36,7 +36,7 @@ void lower_node_modes(Lowerer *l, const Node *node)
 
 static const Layout *record_layout(Lowerer *l, const Type *record)
 {
-    return layout_of(l->collected->interface->layouts, record, 0, MEMORY_STORAGE);
+    return node_record_layout(l->collected->interface->layouts, record);
 }
 
 static void decorate_once(Lowerer *l, IrDecorations *decorations, uint32_t kind)

@@ -28,6 +28,20 @@ static void add_vertex_inputs(Host *host, const Entry *entry)
     }
 }
 
+/* The application supplies the records of the nodes at which it enters a graph. */
+static void add_node_input(Host *host, const Entry *entry)
+{
+    const NodePort *input = entry->node ? entry->node->input : NULL;
+    if (!input || !input->record)
+        return;
+    const Layout *layout = node_record_layout(host->layouts, input->record);
+    const char *name = host_identifier(host->context, entry->name->text);
+    host_add_buffer(host, string_format(host->context, "%s_input", name),
+                    string_format(host->context, "A record for the node %s, laid out as %s", name,
+                                  layout->rule),
+                    layout);
+}
+
 static bool has_struct(const Resource *resource)
 {
     return resource->layout && resource->origin != ORIGIN_COUNTER &&
@@ -59,8 +73,10 @@ void host_describe(Host *host, const Modules *modules)
     VEC_FOR (i, modules) {
         const Interface *interface = modules->items[i].interface;
         host->layouts = interface->layouts;
-        VEC_FOR (j, &interface->entries)
+        VEC_FOR (j, &interface->entries) {
             add_vertex_inputs(host, interface->entries.items[j]);
+            add_node_input(host, interface->entries.items[j]);
+        }
         VEC_FOR (j, &interface->resources) {
             if (resource_is_listed(interface->resources.items[j]))
                 add_resource(host, interface->resources.items[j]);
