@@ -64,23 +64,14 @@ static Goal goal_of(const Command *command)
     return command->dumped == HLSPV_TEXT_AST ? GOAL_AST : GOAL_MODULE;
 }
 
-static void *allocate_in_large_pages(void *user, size_t size)
-{
-    (void)user;
-    return platform_allocate(size);
-}
-
 /* Several shaders in one job share their types, so none could start from another job's. */
 static void borrow_workspace(hlspv_job *job)
 {
     hlspv_cache *cache = job->files.cache;
     if (!cache || job->compilations.count != 1)
         return;
-    Allocator allocator = cache->context.arena.allocator;
-    if (!allocator.allocate)
-        allocator.allocate = allocate_in_large_pages;
     if (!cache->workspace)
-        cache->workspace = workspace_create(allocator);
+        cache->workspace = workspace_create(cache->context.arena.allocator);
     if (cache->workspace && workspace_lend(cache->workspace, &job->context))
         job->workspace = cache->workspace;
 }

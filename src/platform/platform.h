@@ -86,6 +86,9 @@ bool platform_is_interrupted(void);
 
 typedef struct Monitor Monitor; /* a lock, and a condition to wait on */
 
+/* Atomically stores a value, and returns what was there. */
+long platform_exchange(long *place, long value);
+
 uint32_t platform_core_count(void);
 /* Runs `work` on up to `count` threads, of which the caller's is one, and waits for all. */
 void platform_run_threads(uint32_t count, void (*work)(void *user, Monitor *monitor), void *user);

@@ -3,6 +3,8 @@
 
 #include "resume/workspace.h"
 
+#include "platform/platform.h"
+
 #include <stdlib.h>
 
 /* Pages of the bench that are never touched cost nothing. */
@@ -17,16 +19,26 @@ enum {
 /* The budget leaves room for several of the largest compilation so far. */
 enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 96 << 20, COMPILATIONS_IN_BUDGET = 12 };
 
+static void *allocate_in_large_pages(void *user, size_t size)
+{
+    (void)user;
+    return platform_allocate(size);
+}
+
+static void release_to_system(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
 static void *allocate(Allocator allocator, size_t size)
 {
-    return allocator.allocate ? allocator.allocate(allocator.user, size) : malloc(size);
+    return allocator.allocate(allocator.user, size);
 }
 
 static void release(Allocator allocator, void *memory)
 {
-    if (!allocator.release)
-        free(memory);
-    else if (memory)
+    if (memory)
         allocator.release(allocator.user, memory);
 }
 
@@ -39,6 +51,8 @@ static void forget_all(Workspace *w)
 
 Workspace *workspace_create(Allocator allocator)
 {
+    if (!allocator.allocate)
+        allocator = (Allocator){allocate_in_large_pages, release_to_system, NULL};
     Workspace *w = allocate(allocator, sizeof *w);
     if (!w)
         return NULL;
@@ -91,11 +105,14 @@ static bool is_worn_out(const Workspace *w)
 
 bool workspace_lend(Workspace *w, Context *context)
 {
-    if (w->is_lent || context->names.count || context->sources.count || !make_bench(w))
+    if (context->names.count || context->sources.count || platform_exchange(&w->is_lent, true))
         return false;
+    if (!make_bench(w)) {
+        platform_exchange(&w->is_lent, false);
+        return false;
+    }
     if (is_worn_out(w))
         forget_all(w);
-    w->is_lent = true;
     w->total_when_lent = arena_used(&w->lasting.context.arena);
     w->lasting.user = context;
     w->lasting.use_count++;
@@ -109,7 +126,7 @@ void workspace_take_back(Workspace *w)
 {
     size_t added = arena_used(&w->lasting.context.arena) - w->total_when_lent;
     w->most_added = MIN(MAX(w->most_added, added), MOST_BUDGET);
-    w->is_lent = false;
+    platform_exchange(&w->is_lent, false);
 }
 
 /* Macros and folders reach the front end through its tokens. No pointer may be left, since the

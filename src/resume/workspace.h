@@ -4,12 +4,6 @@
 #include "base/lasting.h"
 #include "resume/resume.h"
 
-#ifdef __STDC_NO_ATOMICS__
-typedef volatile bool SharedFlag;
-#else
-typedef _Atomic bool SharedFlag;
-#endif
-
 /* What has been kept under one set of the options that the front end reads. */
 typedef struct Shelf {
     struct Shelf *next;
@@ -36,7 +30,7 @@ struct Workspace {
     size_t wanted_parsing_bytes; /* these two make the bench larger for the next compilation */
     uint32_t wanted_tokens;
     size_t total_when_lent, most_added; /* of the lasting memory */
-    SharedFlag is_lent;                 /* a job may be destroyed while the next one runs */
+    long is_lent; /* atomic, since a job may be destroyed while the next one runs */
 };
 
 /* workspace.c */
