@@ -102,6 +102,26 @@ class Specialization(ValueTest):
             {"Length<int[3]>::value": 3, "Length<int[]>::value": -1},
         )
 
+    def test_fixed_arguments_inside_a_pattern(self):
+        self.check(
+            """
+            template <uint N, class T> struct A {};
+            template <uint N, class T> struct B {};
+            template <class> struct S { static const int value = 0; };
+            template <class T> struct S<A<1, T> > { static const int value = 1; };
+            template <class T> struct S<A<-1, T> > { static const int value = 2; };
+            template <class T> struct S<B<1, T> > { static const int value = 3; };
+            template <uint N> struct S<B<N, A<N, int> > > { static const int value = 4; };
+            """,
+            {
+                "S<A<1, int> >::value": 1,
+                "S<A<0xffffffff, int> >::value": 2,
+                "S<B<1, int> >::value": 3,
+                "S<B<2, A<2, int> > >::value": 4,
+                "S<B<2, A<3, int> > >::value + S<A<2, int> >::value + S<int>::value": 0,
+            },
+        )
+
     def test_a_default_counts_as_written(self):
         self.check(
             """

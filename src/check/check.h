@@ -396,7 +396,6 @@ typedef struct TemplateForm {
      * and the token of their `<`. */
     TemplateArguments pattern;
     uint32_t pattern_token;
-    uint64_t mask;              /* the places of `pattern` that depend on no parameter */
     uint32_t earlier_omissions; /* Checker.omissions, as the form began */
     bool is_whole;              /* its patterns leave nothing out */
 } TemplateForm;

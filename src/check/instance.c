@@ -272,6 +272,19 @@ static const Type *apply_parameter(Checker *c, const Symbol *parameter, Template
     return instance_placeholder(c, parameter->generic, parts);
 }
 
+/* Values take the types of their parameters, so that they compare equal to an instance's. */
+static const Type *struct_pattern(Checker *c, Template *generic, TemplateArguments arguments)
+{
+    const TemplateParameters *parameters = &generic->declaration.parameters;
+    for (uint32_t i = 0; i < MIN(arguments.count, parameters->count); i++) {
+        TemplateArgument *argument = &arguments.items[i];
+        const Type *type = parameters->items[i].type;
+        if (argument->kind == ARGUMENT_VALUE && type && type_is_numeric(type))
+            argument->value = scalar_convert(argument->value, type_format(type));
+    }
+    return instance_placeholder(c, generic, arguments);
+}
+
 void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
 {
     Template *generic = named->symbol->generic;
@@ -285,7 +298,7 @@ void check_apply_template(Checker *c, Named *named, TemplateArguments arguments)
     else if (is_alias || (!has_placeholder && !has_error))
         apply_to_known(c, named, arguments);
     else if (has_placeholder && generic->kind != TEMPLATE_VARIABLE)
-        named->type = instance_placeholder(c, generic, arguments);
+        named->type = struct_pattern(c, generic, arguments);
 }
 
 static bool needs_arguments(const Template *generic)

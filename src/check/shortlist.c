@@ -1,7 +1,7 @@
 /* Narrows a very long list of overloads to those worth weighing, since weighing each at each call
  * would be quadratic. Overloads are filed by the kin of each parameter's type, and an argument
  * converts only to a few kin. */
-#include "check/checker.h"
+#include "check/template.h"
 
 /* The overloads whose parameter at one position is of one kin. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t filed; /* how many of the list have been filed */
     Set shelves;
-    FunctionList templates;
+    FunctionList variadic; /* whose parameters have no fixed positions */
 } Catalogue;
 
 static const void *kin_by_layout(const Type *type)
@@ -21,9 +21,12 @@ static const void *kin_by_layout(const Type *type)
     return MAP_KEY(type->leaf_count);
 }
 
-/* All numbers are one kin, and so are the aggregates of one size that convert by their layout. */
+/* All numbers are one kin, and so are the aggregates of one size that convert by their layout.
+ * So are the types that depend on a template's parameters, which any argument may fit. */
 static const void *kin_of(const Checker *c, const Type *type)
 {
+    if (type_is_unknown(type))
+        return type_error();
     if (type_is_numeric(type) && type->kind != TYPE_ENUM)
         return NULL;
     return type_is_aggregate(type) && takes_any_layout(c, type) ? kin_by_layout(type) : type;
@@ -43,11 +46,13 @@ static uint32_t hash_shelf(const Shelf *shelf)
 
 static void file(Checker *c, Catalogue *catalogue, Function *function)
 {
-    if (function->generic) {
-        VEC_PUSH(c->context, &catalogue->templates, function);
-        return;
-    }
     VariableList parameters = function_written_parameters(function);
+    VEC_FOR (i, &parameters) {
+        if (expanded_pattern(parameters.items[i]->type)) {
+            VEC_PUSH(c->context, &catalogue->variadic, function);
+            return;
+        }
+    }
     VEC_FOR (i, &parameters) {
         Shelf key = {.position = i, .kin = kin_of(c, parameters.items[i]->type)};
         Shelf *shelf = set_find(&catalogue->shelves, hash_shelf(&key), is_shelf, &key);
@@ -76,7 +81,7 @@ static uint32_t take_fitting(Checker *c, const Catalogue *catalogue, uint32_t po
 {
     if (type->kind == TYPE_OBJECT)
         return UINT32_MAX;
-    uint32_t count = 0;
+    uint32_t count = take_shelf(c, catalogue, (Shelf){position, type_error(), {0}}, into);
     if (type->kind == TYPE_ENUM)
         count += take_shelf(c, catalogue, (Shelf){position, NULL, {0}}, into);
     if (type_is_aggregate(type) && !takes_any_layout(c, type))
@@ -118,11 +123,11 @@ FunctionList shortlist(Checker *c, FunctionList candidates, ExprList arguments)
             best = i;
         }
     }
-    if (best == arguments.count || catalogue->templates.count > MANY_OVERLOADS)
+    if (best == arguments.count || catalogue->variadic.count > MANY_OVERLOADS)
         return candidates;
     FunctionList chosen = {0};
-    VEC_FOR (i, &catalogue->templates)
-        VEC_PUSH(c->context, &chosen, catalogue->templates.items[i]);
+    VEC_FOR (i, &catalogue->variadic)
+        VEC_PUSH(c->context, &chosen, catalogue->variadic.items[i]);
     take_fitting(c, catalogue, best, arguments.items[best]->type, &chosen);
     return chosen;
 }

@@ -1,48 +1,81 @@
 /* The specializations of structs and variables, and members that are defined outside their struct.
  *
  * A template may have thousands of partial specializations, so each is filed under the arguments
- * that it fixes. Its mask says which those are, and an instance looks once for each mask. */
+ * that it fixes. Those that fix the same places have one shape, and an instance looks once for each
+ * shape. */
 #include "check/template.h"
 
-enum { MASK_BITS = 64 };
-
-static uint64_t mask_of(TemplateArguments pattern)
+/* What the argument was made from, if that is the author's struct template; or null. */
+static const Instance *struct_instance_in(const TemplateArgument *argument)
 {
-    uint64_t mask = 0;
-    for (uint32_t i = 0; i < MIN(pattern.count, MASK_BITS); i++) {
-        if (expanded_pattern(pattern.items[i].type))
-            break;
-        mask |= (uint64_t)!type_is_unknown(pattern.items[i].type) << i;
-    }
-    return mask;
+    const Instance *instance = instance_of_type(argument->type);
+    return instance && instance->generic && instance->generic->kind == TEMPLATE_STRUCT ? instance
+                                                                                       : NULL;
 }
 
-static const void *key_of(uint64_t mask, TemplateArguments arguments)
+/* Hashes the arguments that stand where the pattern has no parameter. */
+static uint32_t hash_fixed(Checker *c, uint32_t hash, TemplateArguments pattern,
+                           TemplateArguments arguments)
 {
-    uint32_t hash = hash_combine(0, mask);
-    for (uint32_t i = 0; i < MIN(arguments.count, MASK_BITS); i++) {
-        if (mask >> i & 1)
+    for (uint32_t i = 0; i < MIN(pattern.count, arguments.count); i++) {
+        const Instance *inner = struct_instance_in(&pattern.items[i]);
+        const Instance *actual = struct_instance_in(&arguments.items[i]);
+        if (!type_is_unknown(pattern.items[i].type)) {
             hash = argument_hash(hash, &arguments.items[i]);
+        } else if (inner && actual) {
+            hash = hash_fixed(c, hash_combine(hash, (uintptr_t)actual->generic), inner->arguments,
+                              arguments_flatten(c, actual->arguments));
+        } else if (expanded_pattern(pattern.items[i].type)) {
+            break;
+        }
     }
-    return MAP_KEY(hash >> 1);
+    return hash;
+}
+
+static bool have_same_shape(TemplateArguments first, TemplateArguments second)
+{
+    if (first.count != second.count)
+        return false;
+    VEC_FOR (i, &first) {
+        const Type *a = first.items[i].type;
+        const Type *b = second.items[i].type;
+        if (type_is_unknown(a) != type_is_unknown(b) ||
+            !expanded_pattern(a) != !expanded_pattern(b))
+            return false;
+        const Instance *x = struct_instance_in(&first.items[i]);
+        const Instance *y = struct_instance_in(&second.items[i]);
+        if (type_is_unknown(a) && (x && y ? !have_same_shape(x->arguments, y->arguments) : x || y))
+            return false;
+    }
+    return true;
+}
+
+static const void *key_of(Checker *c, const PartialShape *shape, TemplateArguments arguments)
+{
+    return MAP_KEY(hash_fixed(c, 0, shape->pattern, arguments) >> 1);
+}
+
+static PartialShape *shape_of(Checker *c, Template *generic, TemplateArguments pattern)
+{
+    VEC_FOR (i, &generic->partials) {
+        if (have_same_shape(generic->partials.items[i].pattern, pattern))
+            return &generic->partials.items[i];
+    }
+    VEC_PUSH(c->context, &generic->partials, (PartialShape){.pattern = pattern});
+    return &VEC_LAST(&generic->partials);
 }
 
 static void add_partial(Checker *c, Template *generic, TemplateForm *form)
 {
     form->pattern = arguments_flatten(c, form->pattern);
-    form->mask = mask_of(form->pattern);
-    const void *key = key_of(form->mask, form->pattern);
-    TemplateForms *forms = map_get(&generic->partials, key);
+    PartialShape *shape = shape_of(c, generic, form->pattern);
+    const void *key = key_of(c, shape, form->pattern);
+    TemplateForms *forms = map_get(&shape->forms, key);
     if (!forms) {
         forms = NEW(c->context, TemplateForms);
-        map_put(c->context, &generic->partials, key, forms);
+        map_put(c->context, &shape->forms, key, forms);
     }
     VEC_PUSH(c->context, forms, form);
-    VEC_FOR (i, &generic->partial_masks) {
-        if (generic->partial_masks.items[i] == form->mask)
-            return;
-    }
-    VEC_PUSH(c->context, &generic->partial_masks, form->mask);
 }
 
 static void specialize_fully(Checker *c, Template *generic, Loc loc, const TemplateForm *form)
@@ -92,13 +125,12 @@ static Fits find_fitting_partials(Checker *c, const Instance *instance)
     const Template *generic = instance->generic;
     TemplateArguments arguments = arguments_flatten(c, instance->arguments);
     Fits fits = {0};
-    VEC_FOR (i, &generic->partial_masks) {
-        uint64_t mask = generic->partial_masks.items[i];
-        const TemplateForms *forms = map_get(&generic->partials, key_of(mask, arguments));
+    VEC_FOR (i, &generic->partials) {
+        const PartialShape *shape = &generic->partials.items[i];
+        const TemplateForms *forms = map_get(&shape->forms, key_of(c, shape, arguments));
         for (uint32_t j = 0; forms && j < forms->count; j++) {
-            Fit fit = {.form = forms->items[j]};
-            if (fit.form->mask == mask)
-                fit.text = deduce_specialization(c, generic, fit.form, arguments);
+            Fit fit = {forms->items[j],
+                       deduce_specialization(c, generic, forms->items[j], arguments)};
             if (fit.text.scope)
                 VEC_PUSH(c->context, &fits, fit);
         }

@@ -11,6 +11,12 @@
 
 typedef VEC(TemplateForm *) TemplateForms;
 
+/* The partial specializations that fix the same places among their arguments. */
+typedef struct {
+    TemplateArguments pattern; /* of the first of them */
+    Map forms;                 /* lists, by a hash of what they fix */
+} PartialShape;
+
 struct Template {
     TemplateKind kind;
     const Name *name, *full_name;
@@ -19,9 +25,7 @@ struct Template {
     const Annotations *notes;
     TemplateForm declaration; /* the first, with the defaults of all */
     TemplateForm definition;  /* its token is zero until there is one */
-    /* Of a struct or a variable: see specialization.c. */
-    VEC(uint64_t) partial_masks;
-    Map partials;
+    VEC(PartialShape) partials;
     TemplateForms members;     /* of a struct, defined outside it */
     VEC(Instance *) instances; /* of a struct, once they are complete */
     /* Of a function: see function_template.c. */
