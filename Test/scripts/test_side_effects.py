@@ -100,6 +100,25 @@ class Parameters(Case):
 
 
 class Loads(Case):
+    def test_what_load_gives_is_a_copy(self):
+        declarations = """
+            struct S { int a[2]; void change() { a[0] = 9; } };
+            RWStructuredBuffer<S> typed : register(u1);
+            RWByteAddressBuffer raw : register(u2);
+            int overwrite() { typed[0].a[1] = 7; raw.Store(4, 7); return 1; }"""
+        body = """
+            typed.Load(0).change(); raw.Load<S>(0).change();
+            data[0] = typed[0].a[0]; data[1] = raw.Load(0);
+            data[2] = raw.Load2(0)[overwrite()];
+            typed[0].a[1] = 2;
+            data[3] = typed.Load(0).a[overwrite()];"""
+        self.check(
+            compute(declarations, body),
+            [0] * 4,
+            [1, 1, 2, 2],
+            lambda data: {1: Buffer(ints(1, 2)), 2: Buffer(ints(1, 2))},
+        )
+
     def test_a_texel_is_read_again_after_it_is_written(self):
         body = "data[0] = image[0]; image[0] = 8; data[1] = image[0];"
         self.check(

@@ -50,6 +50,8 @@ static void push_argument(Lowerer *l, const Variable *parameter, const Expr *arg
                           bool effects_follow)
 {
     Place place = lower_place(l, argument);
+    if (is_output(parameter) && parameter->is_written)
+        settle_loaded(l, argument, &place);
     if (!is_output(parameter) && !parameter_is_reference(l, parameter) &&
         !may_read_later(argument, &place, effects_follow))
         place = place_of_value(place_load(l, &place), argument->type);

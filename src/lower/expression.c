@@ -356,8 +356,16 @@ IrInst *lower_value(Lowerer *l, const Expr *expr)
     return value;
 }
 
+void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
+{
+    if (place->layout && !place->is_read_only && (!expr->is_place || expr->is_read_only))
+        *place = place_of_value(place_load(l, place), place->type);
+}
+
 static void select_place(Lowerer *l, const Expr *expr, Place *place)
 {
+    if (expr->kind == EXPR_INDEX && place->layout && expr_has_effects(expr->binary.right))
+        settle_loaded(l, expr->binary.left, place);
     IrInst *index = expr->kind == EXPR_INDEX ? lower_value(l, expr->binary.right) : NULL;
     l->builder.loc = expr->loc;
     if (index)

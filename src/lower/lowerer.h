@@ -42,9 +42,9 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right);
 void lower_discard(Lowerer *l);
 
-/* Appends a value's leaves, and builds a value from leaves, converting each and advancing `*next`.
- */
+/* Appends a value's leaves. */
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
+/* Builds a value from leaves, converting each and advancing `*next`. */
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);
 
 /* How many scalars or vectors SPIR-V's instructions take a numeric value in: a matrix with several
@@ -62,14 +62,16 @@ IrInst *join_pieces(Lowerer *l, const Type *type, IrInst *const *pieces);
 
 /* HLSL's dot, for two scalars or vectors of this type. */
 IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right);
-/* HLSL's mul and transpose, for operands of any shapes and one scalar type. */
+/* HLSL's mul, for operands of any shapes and one scalar type. */
 IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type *left_type,
                         IrInst *right, const Type *right_type);
+/* HLSL's transpose, of any numeric type. */
 IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type);
 
-/* A wrapper calls the first to begin an entry's function, which initializes the statics, and the
- * second to end it. It sets `entry`, `ir_entry` and `stage` before the first. */
+/* Begins an entry's function, and initializes the statics. A wrapper has set `entry`, `ir_entry`
+ * and `stage` by then. */
 void lower_begin_function(Lowerer *l, IrFunction *function);
+/* Ends what lower_begin_function began. */
 void lower_end_function(Lowerer *l);
 /* Inlines a function with each parameter bound to its place as it is, with no copy, except that an
  * `in` parameter that the function writes gets its own. Returns its result, or null. */
@@ -150,7 +152,7 @@ static inline void lower_count_step(Lowerer *l)
     LIMIT_CHECK(l->context, INSTRUCTIONS, ++l->core->steps / STEPS_PER_INSTRUCTION, l->builder.loc);
 }
 
-/* These two bracket each expression and statement. */
+/* Goes before each expression and statement, to bound the stack. */
 static inline void lower_descend(Lowerer *l, Loc loc)
 {
     l->builder.loc = loc;
@@ -158,6 +160,7 @@ static inline void lower_descend(Lowerer *l, Loc loc)
     lower_count_step(l);
 }
 
+/* Goes after what lower_descend went before. */
 static inline void lower_ascend(Lowerer *l)
 {
     l->core->depth--;
@@ -178,6 +181,8 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 
 /* type.c */
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
+/* False for a bit field that shares its slot with the field before. */
+bool opens_slot(const Record *record, uint32_t field);
 /* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
 /* Whether a variable of it is only a name for the object that it is given. */
@@ -227,6 +232,9 @@ IrInst *lower_construct(Lowerer *l, const Expr *expr);
 /* expression.c */
 void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
+/* The result of a buffer's Load is a value, though it is lowered to a place so that only its used
+ * parts are read. This reads it now, for when something may change it, or the buffer. */
+void settle_loaded(Lowerer *l, const Expr *expr, Place *place);
 
 /* statement.c */
 /* Lowers the body of a function whose parameters are bound. Its result has no kind if it is void.
@@ -272,9 +280,10 @@ void statics_end(Lowerer *l);
 void static_local_define(Lowerer *l, const Variable *variable);
 Place static_place(Lowerer *l, const Variable *variable);
 
-/* debug.c: these do nothing without rich debug information. The first two return the outer scope.
- */
+/* debug.c, which does nothing without rich debug information. */
+/* Opens the scope of one call, and returns the outer scope. */
 uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call);
+/* Opens the scope of a block, and returns the outer scope. */
 uint32_t debug_enter_block(Lowerer *l, Loc loc);
 /* The number counts a function's parameters from 1, and is zero for a local. */
 void debug_declare(Lowerer *l, const Variable *variable, const Place *place, uint32_t number);

@@ -50,7 +50,7 @@ static ScalarFormat stored_format(const Type *type)
     return format == FORMAT_BOOL ? FORMAT_U32 : format;
 }
 
-static bool opens_slot(const Record *record, uint32_t field)
+bool opens_slot(const Record *record, uint32_t field)
 {
     return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
 }

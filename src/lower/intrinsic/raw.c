@@ -105,11 +105,6 @@ static uint32_t component_offset(const Layout *layout, uint32_t index)
                                 : column * layout->stride + row * size;
 }
 
-static bool starts_slot(const Record *record, uint32_t field)
-{
-    return !field || record->fields.items[field].slot != record->fields.items[field - 1].slot;
-}
-
 /* False for what has no bytes, and for an inline SPIR-V type, which is reported. */
 static bool is_raw_data(Lowerer *l, const Type *type)
 {
@@ -189,7 +184,7 @@ static IrInst *load_parts(Lowerer *l, const Place *place)
     bool is_array = type->kind == TYPE_ARRAY;
     IrList parts = {0};
     for (uint32_t i = 0; i < (is_array ? type->count : type->record->fields.count); i++) {
-        if (!is_array && !starts_slot(type->record, i))
+        if (!is_array && !opens_slot(type->record, i))
             continue;
         Place part =
             is_array ? index_raw(l, place, ir_uint(l->module, i)) : slot_place(l, place, i);
@@ -230,7 +225,7 @@ static void store_parts(Lowerer *l, const Place *place, IrInst *value)
     const Type *type = place->type;
     bool is_array = type->kind == TYPE_ARRAY;
     for (uint32_t i = 0; i < (is_array ? type->count : type->record->fields.count); i++) {
-        if (!is_array && !(place->layout->fields[i].layout && starts_slot(type->record, i)))
+        if (!is_array && !(place->layout->fields[i].layout && opens_slot(type->record, i)))
             continue;
         Place part =
             is_array ? index_raw(l, place, ir_uint(l->module, i)) : slot_place(l, place, i);
