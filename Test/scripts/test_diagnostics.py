@@ -255,6 +255,11 @@ class Formats(Case):
         said = self.compile(self.MISSPELT, "-fdiagnostics-format=msvc").stderr
         self.assertRegex(said, r"^a\.hlsl\(2,19\): error: unknown name 'colur'\n")
 
+    def test_an_unknown_format_is_only_warned_of(self):
+        result = self.compile(MAIN, "-WX", "-fdiagnostics-format=VS")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("'VS' is ignored", result.stderr)
+
     def test_json_has_a_range_and_a_fix(self):
         found = self.only(self.MISSPELT)
         place = {"file": "a.hlsl", "line": 2, "column": 19, "endLine": 2, "endColumn": 24}

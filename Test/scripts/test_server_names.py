@@ -122,6 +122,19 @@ class Navigation(Case):
             [("b.hlsl", 3), ("b.hlsl", 3), ("lights.hlsli", 9), ("lights.hlsli", 17)],
         )
 
+    def test_references_in_a_header_under_the_macros_of_each_shader(self):
+        self.write(
+            "h.h", "static int n;\n#if A\nstatic int a = n;\n#else\nstatic int b = n;\n#endif\n"
+        )
+        self.write("d.hlsl", '#define A 1\n#include "h.h"\nstatic int d = n;\n')
+        self.editor.open("c.hlsl", '#include "h.h"\nstatic int c = n;\n')
+        self.assertEqual(len(self.ask("references", "= ‸n", "c.hlsl")), 5)
+
+    def test_a_local_that_a_macro_of_a_header_names(self):
+        self.write("h.h", "#define TWICE (2 * depth)\n")
+        self.editor.open("c.hlsl", '#include "h.h"\nfloat f(float depth) { return TWICE; }\n')
+        self.assertEqual(self.renamed("‸depth", "c.hlsl", "z")["h.h"], "#define TWICE (2 * z)\n")
+
     def test_highlights_tell_a_name_from_the_one_that_hides_it(self):
         found = self.ask("documentHighlight", "float ‸time;")
         self.assertEqual([each["range"]["start"]["line"] + 1 for each in found], [3, 11])

@@ -1,10 +1,9 @@
 /* Decides whether a warning is ignored, reported or an error: from its row, the flags and the
  * pragmas, each overriding the one before. */
 #include "base/context.h"
+#include "base/warning_traits.h"
 
 #include <string.h>
-
-enum { OFF = 0, GROUP = 0, ON = 1, FATAL = 2 | ON, OWN = 4, DXC_REFUSES = 8, GLSLANG_TOO = 16 };
 
 static const struct {
     char name[40];

@@ -52,13 +52,22 @@ static void set_patch_size(FlagUse *use)
     use->command->options.varyings.passthrough_points = points;
 }
 
-/* DXC has two more names, for forms that no longer matter. */
+/* A name that is not known stops no build. */
 static void set_message_format(FlagUse *use)
 {
-    static const MessageFormat formats[] = {MESSAGES_CLANG, MESSAGES_MSVC,  MESSAGES_JSON,
-                                            MESSAGES_SARIF, MESSAGES_CLANG, MESSAGES_MSVC};
-    use->command->message_format =
-        formats[flag_read_choice(use, use->operands[0], "clang|msvc|json|sarif|vi|msvc-fallback")];
+    static const char names[][6] = {[MESSAGES_CLANG] = "clang",
+                                    [MESSAGES_MSVC] = "msvc",
+                                    [MESSAGES_JSON] = "json",
+                                    [MESSAGES_SARIF] = "sarif"};
+    const char *name = strcmp(use->operands[0], "msvc-fallback") == 0 ? "msvc" : use->operands[0];
+    for (MessageFormat format = 0; format < COUNT_OF(names); format++) {
+        if (ascii_equal_any_case(name, names[format])) {
+            use->command->message_format = format;
+            return;
+        }
+    }
+    diag_warning(use->command->context, WARNING_UNUSED_ARGUMENT, NO_LOC,
+                 "-fdiagnostics-format takes clang, msvc, json or sarif, so '%s' is ignored", name);
 }
 
 /* As in Clang, zero asks for no limit. */

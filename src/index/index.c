@@ -12,7 +12,11 @@ const char *source_full_path(hlspv_job *job, const Source *source)
     return path_tidy(context, disk_path(context, job->files.folder, source->path));
 }
 
-/* The built-in macros are in a source that is no file. */
+bool source_can_be_opened(const Source *source)
+{
+    return source->path[0] != '<';
+}
+
 static void find_first_sources(Index *index, const char *path)
 {
     Context *context = index->context;
@@ -21,7 +25,7 @@ static void find_first_sources(Index *index, const char *path)
     VEC_FOR (i, &context->sources) {
         const Source *source = context->sources.items[i];
         const Name *key = name_of(context, source_full_path(index->job, source));
-        if (!map_get(&by_path, key) && source_is_file(source))
+        if (!map_get(&by_path, key) && source_can_be_opened(source))
             map_put(context, &by_path, key, source);
         index->first_sources[i] = map_get(&by_path, key);
     }

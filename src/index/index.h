@@ -71,6 +71,8 @@ enum { TOKEN_IN_DIRECTIVE = 1 << 15 };
 Index *index_new(hlspv_job *job, const char *path);
 /* A source's path, from the job's folder. */
 const char *source_full_path(hlspv_job *job, const Source *source);
+/* False of the text of -D, and of the headers that come with the compiler. */
+bool source_can_be_opened(const Source *source);
 /* Where a place of the compiler's is spelt; NO_LOC if that is in no file. */
 Loc index_spelling(const Index *index, Loc loc);
 bool index_holds(const Index *index, Loc spelling);

@@ -29,7 +29,7 @@ static bool is_here(const Gathering *g, Loc loc)
 
 static bool is_in_file(Context *context, Loc loc)
 {
-    return loc && source_is_file(source_at(context, loc));
+    return loc && source_can_be_opened(source_at(context, loc));
 }
 
 static Range range_of(Context *context, Loc loc)

@@ -34,7 +34,8 @@ typedef struct {
     EntityKind kind;
     bool is_local, is_pasted;
     json_t *range; /* of the name that was asked about */
-    json_t *files; /* keys: where it may be used */
+    json_t *files; /* by path: the offsets of the words with the name that are not yet understood */
+    json_t *compiled; /* keys: the files whose recipes have been run */
     bool with_declaration;
     const char *new_name; /* null unless it is being renamed */
     const char *clash;    /* why it cannot be */
@@ -111,8 +112,9 @@ static bool is_shared(const Index *index, const Occurrence *occurrence)
 static void refuse_at(const Query *query, const Index *index, Loc loc, const char *why)
 {
     Target *target = query->data;
-    target->clash = string_format(query->server->scratch, "at %s:%u, %s", path_name(query->path),
-                                  source_position(index->context, loc).line_in_file, why);
+    target->clash =
+        string_format(query->server->scratch, "at %s:%u, %s", path_name(index->source->path),
+                      source_position(index->context, loc).line_in_file, why);
 }
 
 static void find_clash(const Query *query, const Index *index)
@@ -130,6 +132,11 @@ static void find_clash(const Query *query, const Index *index)
             refuse_at(query, index, index->pasted.items[i].loc,
                       "a macro makes the name out of pieces");
     }
+}
+
+static const char *offset_key(const Index *index, Loc loc)
+{
+    return string_format(index->context, "%u", loc - index->source->start);
 }
 
 static bool add_uses(Query *query, const Index *index)
@@ -153,6 +160,48 @@ static bool add_uses(Query *query, const Index *index)
     return false;
 }
 
+/* A file that has not been read yet has no object. */
+static bool is_settled(json_t *unknown)
+{
+    return json_is_object(unknown) && !json_object_size(unknown);
+}
+
+static void settle_words(const Target *target, const Index *index, const char *path)
+{
+    bool is_first = !json_is_object(json_object_get(target->files, path));
+    if (is_first)
+        json_object_set_new_nocheck(target->files, path, json_object());
+    json_t *unknown = json_object_get(target->files, path);
+    for (uint32_t i = 0; is_first && i < index->tokens.count; i++) {
+        if (name_is(index->tokens.items[i].text, target->name))
+            json_object_set_new(unknown, offset_key(index, index->tokens.items[i].loc),
+                                json_true());
+    }
+    VEC_FOR (i, &index->occurrences) {
+        if (name_is(index->occurrences.items[i].entity.name, target->name))
+            json_object_del(unknown, offset_key(index, index->occurrences.items[i].loc));
+    }
+}
+
+/* A compilation serves every file that it read. */
+static bool add_uses_in_all(Query *query, const Index *index)
+{
+    const Target *target = query->data;
+    const char *own = source_full_path(index->job, index->source), *path;
+    add_uses(query, index);
+    settle_words(target, index, query->path);
+    for (size_t i = 0; (path = analysis_dependency(query->server, i)) != NULL; i++) {
+        json_t *unknown = json_object_get(target->files, path);
+        bool is_wanted = unknown && !is_settled(unknown) && strcmp(path, own) != 0;
+        const Index *other = is_wanted ? index_new(index->job, path) : NULL;
+        if (other) {
+            add_uses(query, other);
+            settle_words(target, other, path);
+        }
+    }
+    return false;
+}
+
 static bool mentions(Server *server, const char *path, const char *name)
 {
     char *text = document_text(server, path);
@@ -163,10 +212,62 @@ static bool mentions(Server *server, const char *path, const char *name)
     return is_found;
 }
 
+static void search_file(Query *query, const char *path)
+{
+    const Target *target = query->data;
+    if (json_object_get(target->compiled, path))
+        return;
+    json_object_set_new_nocheck(target->compiled, path, json_true());
+    query->path = path;
+    query_run(query, add_uses_in_all);
+}
+
+/* What a word in a header means may show only in some shaders: those that use its macro or its
+ * template, or that have other macros defined. They are compiled until every word is understood. */
+static void search_header(Query *query, const char *path)
+{
+    const Target *target = query->data;
+    Strings includers = project_includers(query->server, path);
+    if (!is_settled(json_object_get(target->files, path)))
+        search_file(query, path);
+    for (uint32_t i = 0; i < includers.count && !is_settled(json_object_get(target->files, path));
+         i++) {
+        if (is_compiled_alone(query->server, includers.items[i]))
+            search_file(query, includers.items[i]);
+    }
+}
+
+/* Only the files that hold the name are searched: shaders first, which settles most headers. A
+ * local name can be outside its own file only in a macro that the file uses. */
+static void search_files(Query *query, Target *target)
+{
+    Server *server = query->server;
+    json_t *candidates = target->files, *ignored;
+    Strings paths = {0};
+    const char *path;
+    target->files = json_object();
+    target->compiled = json_object();
+    json_object_foreach (candidates, path, ignored) {
+        if (mentions(server, path, target->name)) {
+            json_object_set_new_nocheck(target->files, path, json_null());
+            VEC_PUSH(server->scratch, &paths, path);
+        }
+    }
+    if (target->is_local)
+        search_file(query, query->path);
+    for (uint32_t i = 0; i < paths.count && !target->is_local; i++) {
+        if (is_compiled_alone(server, paths.items[i]))
+            search_file(query, paths.items[i]);
+    }
+    for (uint32_t i = 0; i < paths.count && !target->is_local; i++)
+        search_header(query, paths.items[i]);
+    json_decref(target->compiled);
+    json_decref(candidates);
+}
+
 typedef enum { REACH_NOWHERE, REACH_FILE, REACH_WORKSPACE } Reach;
 
-/* Finds what the position names, and returns the locations of its uses. Only the files that hold
- * the name are compiled. */
+/* Finds what the position names, and returns the locations of its uses. */
 static json_t *find_uses(Server *server, json_t *parameters, Target *target, Reach reach)
 {
     Query query;
@@ -177,18 +278,14 @@ static json_t *find_uses(Server *server, json_t *parameters, Target *target, Rea
     target->seen = json_object();
     query_run(&query, find_target);
     query.result = target->name ? json_array() : NULL;
-    if (reach == REACH_WORKSPACE && target->path && !target->is_local) {
-        server->project.is_scanned = false;
+    if (target->name && reach == REACH_WORKSPACE && target->path) {
+        server->project.is_scanned &= target->is_local;
         project_scan(server);
-        json_object_update(target->files, server->project.files);
-    } else if (reach != REACH_WORKSPACE || !target->path) {
-        json_object_clear(target->files);
-    }
-    json_object_set_new_nocheck(target->files, query.path, json_true());
-    json_t *ignored;
-    json_object_foreach (target->files, query.path, ignored) {
-        if (target->name && reach != REACH_NOWHERE && mentions(server, query.path, target->name))
-            query_run(&query, add_uses);
+        if (!target->is_local)
+            json_object_update(target->files, server->project.files);
+        search_files(&query, target);
+    } else if (target->name && reach != REACH_NOWHERE) {
+        query_run(&query, add_uses);
     }
     json_decref(target->files);
     json_decref(target->seen);
@@ -214,18 +311,12 @@ json_t *answer_highlights(Server *server, json_t *parameters)
     return uses;
 }
 
-/* The headers that come with hlspv are in no file. */
-static bool exists(Server *server, const char *path)
-{
-    return document_at(server, path) || platform_examine(path).kind == FILE_REGULAR;
-}
-
 static bool can_rename(Server *server, const Target *target)
 {
     const char *problem = target->clash;
     if (!target->name)
         problem = "there is no name here";
-    else if (!target->path || !exists(server, target->path))
+    else if (!target->path)
         problem = "this name is not declared in any file";
     else if (target->is_pasted)
         problem = "a macro makes this name out of pieces";

@@ -74,6 +74,31 @@ const char *folder_of(Context *context, const char *path)
     return path_tidy(context, arena_string(context, path, (size_t)(path_name(path) - path)));
 }
 
+bool project_includes(Server *server, const char *path)
+{
+    return json_object_get(server->project.includers, name_key(server->scratch, path));
+}
+
+Strings project_includers(Server *server, const char *header)
+{
+    Context *context = server->scratch;
+    Strings found = {0};
+    Map seen = {0};
+    VEC_PUSH(context, &found, header);
+    map_put(context, &seen, name_of(context, header), header);
+    VEC_FOR (i, &found) {
+        json_t *includers =
+            json_object_get(server->project.includers, name_key(context, found.items[i]));
+        for (size_t j = 0; j < json_array_size(includers); j++) {
+            const Name *path = name_of(context, json_string_value(json_array_get(includers, j)));
+            if (!map_get(&seen, path))
+                VEC_PUSH(context, &found, path->text);
+            map_put(context, &seen, path, path);
+        }
+    }
+    return (Strings){found.items + 1, found.count - 1, found.count - 1};
+}
+
 static bool is_under(const char *path, const char *folder)
 {
     return text_starts_with(path, folder) && path[strlen(folder)] == '/';

@@ -70,28 +70,7 @@ static json_t *own_recipes(Server *server, const char *path)
     return recipes;
 }
 
-/* The files that seem to include the header, through any number of others, nearest first. */
-static Strings includers_of(Server *server, const char *header)
-{
-    Context *context = server->scratch;
-    Strings found = {0};
-    Map seen = {0};
-    VEC_PUSH(context, &found, header);
-    map_put(context, &seen, name_of(context, header), header);
-    VEC_FOR (i, &found) {
-        json_t *includers =
-            json_object_get(server->project.includers, name_key(context, found.items[i]));
-        for (size_t j = 0; j < json_array_size(includers); j++) {
-            const Name *path = name_of(context, json_string_value(json_array_get(includers, j)));
-            if (!map_get(&seen, path))
-                VEC_PUSH(context, &found, path->text);
-            map_put(context, &seen, path, path);
-        }
-    }
-    return (Strings){found.items + 1, found.count - 1, found.count - 1};
-}
-
-static bool has_stated_recipes(Server *server, const char *path)
+static bool recipes_are_stated(Server *server, const char *path)
 {
     json_t *recipes = stated_recipes(server, path);
     bool has_some = json_array_size(recipes);
@@ -99,9 +78,9 @@ static bool has_stated_recipes(Server *server, const char *path)
     return has_some;
 }
 
-static bool is_included(Server *server, const char *path)
+bool is_compiled_alone(Server *server, const char *path)
 {
-    return json_object_get(server->project.includers, name_key(server->scratch, path));
+    return !project_includes(server, path) || recipes_are_stated(server, path);
 }
 
 /* The shaders that the header may be in, the likeliest first: those that are open, since the author
@@ -109,20 +88,19 @@ static bool is_included(Server *server, const char *path)
 static Strings possible_hosts(Server *server, const char *header)
 {
     Context *context = server->scratch;
-    Strings hosts = {0}, includers = includers_of(server, header);
+    Strings hosts = {0}, includers = project_includers(server, header);
     for (size_t i = 0; i < server->document_count; i++) {
         const Document *open = &server->documents[i];
         if (json_object_get(open->read, name_key(context, header)) &&
-            strcmp(open->path, header) != 0 &&
-            (!is_included(server, open->path) || has_stated_recipes(server, open->path)))
+            strcmp(open->path, header) != 0 && is_compiled_alone(server, open->path))
             VEC_PUSH(context, &hosts, open->path);
     }
     for (uint32_t i = 0; i < includers.count && hosts.count < MOST_HOSTS_TRIED; i++) {
-        if (has_stated_recipes(server, includers.items[i]))
+        if (recipes_are_stated(server, includers.items[i]))
             VEC_PUSH(context, &hosts, includers.items[i]);
     }
     for (uint32_t i = 0; i < includers.count && hosts.count < MOST_HOSTS_TRIED; i++) {
-        if (!is_included(server, includers.items[i]))
+        if (!project_includes(server, includers.items[i]))
             VEC_PUSH(context, &hosts, includers.items[i]);
     }
     return hosts;

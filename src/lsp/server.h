@@ -145,6 +145,10 @@ void project_free(Project *project);
 void project_admit(Server *server, const char *path);
 /* Finds the files, what they include and the lists, unless that is done and no list has changed. */
 void project_scan(Server *server);
+/* Whether some file seems to include this one. */
+bool project_includes(Server *server, const char *path);
+/* The files that seem to include the header, through any number of others, nearest first. */
+Strings project_includers(Server *server, const char *header);
 /* The key that a path has in the Project's tables by name. */
 const char *name_key(Context *context, const char *path);
 /* Whether two paths lead to one file, as through a link. */
@@ -169,6 +173,8 @@ enum { MOST_RECIPES = 16 };
 
 /* Lends the recipes that read the file. There is at least one. */
 json_t *recipes_for(Server *server, const char *path);
+/* Whether the file has flags of its own, or else nothing includes it. */
+bool is_compiled_alone(Server *server, const char *path);
 /* A recipe that runs in the file's folder, and names the file unless the line has a pipeline. */
 json_t *recipe_beside(Server *server, const char *path, const char *line);
 /* A job that has the recipe's arguments, and has not run. */
