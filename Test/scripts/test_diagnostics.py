@@ -229,6 +229,15 @@ class Recovery(Case):
     def test_mistakes_after_an_unclosed_brace_are_found(self):
         self.assertEqual(self.lines("void f() {\n    int a;\nvoid g() { b; }\n" + MAIN), [2, 3])
 
+    def test_a_brace_that_was_never_opened(self):
+        source = "float f(float x) {\n  if (x)\n    x = 1;\n  }\n  float y = x;\n  return z;\n}\n"
+        self.assertEqual(self.lines(source + MAIN), [4, 6])
+
+    def test_a_missing_return_is_found_after_another_error(self):
+        self.assertEqual(
+            self.lines("static int a = b;\nfloat f() {}\nfloat g() { c d e }\n" + MAIN)[:2], [1, 2]
+        )
+
     def test_a_stray_character_hides_nothing_and_has_no_echo(self):
         source = "static int a = 2 \u2212 1;\nstatic int b = a + c;\n" + MAIN
         self.assertEqual(self.lines(source), [1, 2])

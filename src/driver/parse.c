@@ -18,7 +18,7 @@ static void parse_tokens(Context *context, void *data)
     c->collected.unit = c->unit = resume_parse(attempt->workspace, context, &attempt->input);
 }
 
-/* A brace that is never closed makes mistakes of all that follows it. Looking for one costs nothing
+/* A brace that has no partner makes mistakes of all that follows it. Looking for one costs nothing
  * while there is no error, and if there is one, the tokens are read again as they were meant. */
 static bool parse_and_mend(Context *context, Attempt *attempt)
 {
@@ -28,7 +28,7 @@ static bool parse_and_mend(Context *context, Attempt *attempt)
     Diagnostics first = context->diagnostics;
     context->diagnostics = (Diagnostics){0};
     attempt->workspace = NULL;
-    attempt->input.tokens = parse_close_braces(context, attempt->input.tokens);
+    attempt->input.tokens = parse_mend_braces(context, attempt->input.tokens);
     if (attempt->input.tokens.count)
         return context_guard(context, parse_tokens, attempt);
     context->diagnostics = first;

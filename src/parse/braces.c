@@ -1,4 +1,4 @@
-/* Finds the braces that the author forgot to close. Counting says only that one is missing, and the
+/* Finds the braces that have no partner. Counting says only that one is missing, and the
  * parser notices at the end of the file, having taken every later function for a mistake. The
  * indentation says where: a block has ended once a line is no deeper than the one that opened it.
  */
@@ -14,7 +14,8 @@ typedef struct {
     Context *context;
     Tokens mended;
     VEC(OpenBrace) open;
-    uint32_t missing;
+    uint32_t missing, spare; /* of closing braces */
+    const Token *first;      /* the first that is known to have no partner */
 } Mender;
 
 static uint32_t indentation_of(Context *context, const Token *token)
@@ -27,18 +28,19 @@ static uint32_t indentation_of(Context *context, const Token *token)
     return width;
 }
 
-/* The outermost brace that is still open at the end, or null. */
-static const Token *first_unclosed(Tokens tokens, uint32_t *missing)
+static void count_braces(Mender *m, Tokens tokens)
 {
-    const Token *first = NULL;
+    const Token *outermost = NULL;
     VEC_FOR (i, &tokens) {
         const Token *token = &tokens.items[i];
-        if (token->kind == TOKEN_LEFT_BRACE && (*missing)++ == 0)
-            first = token;
-        else if (token->kind == TOKEN_RIGHT_BRACE && *missing)
-            --*missing;
+        if (token->kind == TOKEN_LEFT_BRACE && m->missing++ == 0)
+            outermost = token;
+        else if (token->kind == TOKEN_RIGHT_BRACE && m->missing)
+            m->missing--;
+        else if (token->kind == TOKEN_RIGHT_BRACE && m->spare++ == 0)
+            m->first = token;
     }
-    return *missing ? first : NULL;
+    m->first = m->missing ? outermost : m->first;
 }
 
 /* A line that goes on with a statement, or is in another file, may be indented in any way. */
@@ -89,29 +91,50 @@ static bool is_flat(Context *context, const Token *statement, const Token *brace
     return next->kind == TOKEN_SEMICOLON;
 }
 
-Tokens parse_close_braces(Context *context, Tokens tokens)
+/* A `}` that is deeper than the block that it would close was meant for a `{` that is not there. */
+static bool is_spare(const Mender *m, const Token *token)
+{
+    Context *context = m->context;
+    return token->kind == TOKEN_RIGHT_BRACE && m->spare && token->flags & TOKEN_STARTS_LINE &&
+           m->open.count && source_at(context, token->loc) == source_at(context, m->first->loc) &&
+           indentation_of(context, token) > VEC_LAST(&m->open).indentation;
+}
+
+static void take_token(Mender *m, const Token *token, const Token *statement)
+{
+    Context *context = m->context;
+    if (is_spare(m, token)) {
+        diag_error(context, token->loc, "this '}' closes nothing");
+        diag_help(context, "by the indentation, a '{' is missing above it");
+        m->spare--;
+        return;
+    }
+    if (token->kind == TOKEN_LEFT_BRACE && (m->spare || token >= m->first)) {
+        uint32_t indentation = indentation_of(context, statement);
+        VEC_PUSH(context, &m->open,
+                 (OpenBrace){token, indentation, is_flat(context, statement, token, indentation)});
+    } else if (token->kind == TOKEN_RIGHT_BRACE && m->open.count) {
+        m->open.count--;
+    }
+    VEC_PUSH(context, &m->mended, *token);
+}
+
+Tokens parse_mend_braces(Context *context, Tokens tokens)
 {
     Mender m = {.context = context};
-    const Token *first = first_unclosed(tokens, &m.missing);
-    if (!first)
+    count_braces(&m, tokens);
+    if (!m.first)
         return (Tokens){0};
+    m.spare = m.missing ? 0 : m.spare;
     const Token *statement = tokens.items;
     for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++) {
         while (m.missing && m.open.count &&
                has_ended(context, &VEC_LAST(&m.open), token, statement))
             close_brace(&m, token);
-        if (token->kind == TOKEN_LEFT_BRACE && token >= first) {
-            uint32_t indentation = indentation_of(context, statement);
-            VEC_PUSH(
-                context, &m.open,
-                (OpenBrace){token, indentation, is_flat(context, statement, token, indentation)});
-        } else if (token->kind == TOKEN_RIGHT_BRACE && m.open.count) {
-            m.open.count--;
-        }
-        VEC_PUSH(context, &m.mended, *token);
+        take_token(&m, token, statement);
         bool is_label = statement->kind == TOKEN_CASE || statement->kind == TOKEN_DEFAULT;
         if (token_ends_statement(token) || (is_label && token->kind == TOKEN_COLON))
             statement = token + 1;
     }
-    return m.mended;
+    return m.mended.count == tokens.count ? (Tokens){0} : m.mended;
 }

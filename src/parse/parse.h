@@ -19,6 +19,6 @@ void parse_move(Parser *p, Context *context, Tokens tokens);
 /* Reads the rest. The unit is of use only if no error was reported. */
 Unit *parse_end(Parser *p);
 
-/* If some brace is never closed, reports where its partner belongs, and returns a copy of the
- * tokens that has it. Otherwise returns no tokens. */
-Tokens parse_close_braces(Context *context, Tokens tokens);
+/* If the indentation shows which braces have no partner, reports them and returns the tokens as
+ * they were meant. Otherwise returns no tokens. */
+Tokens parse_mend_braces(Context *context, Tokens tokens);
