@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 import struct
 
 from harness.command import CommandTest
@@ -28,7 +29,7 @@ StructuredBuffer<Network> network : register(t0);
 ByteAddressBuffer inputs : register(t1);
 RWStructuredBuffer<vector<float, 5> > outputs : register(u2);
 
-template <class T, int N> vector<T, N> relu(vector<T, N> x) { return max(x, 0); }
+template <class T, int L> vector<T, L> relu(vector<T, L> x) { return max(x, 0); }
 
 [numthreads(3, 1, 1)]
 void main(uint id : SV_GroupIndex) {
@@ -162,6 +163,20 @@ class LongVectors(CommandTest):
             by_columns = [v[i] for i in (0, 3, 1, 4, 2, 5)]
             differences = [6 - i - x for i, x in enumerate(v)]
             self.assertEqual(raw.ints(), v[:3] + by_columns + differences)
+
+    def test_the_extension_keeps_them_whole(self):
+        """Lavapipe lacks it, so these are only validated and read."""
+        flags = [*FLAGS, "-fspv-extension=SPV_EXT_long_vector"]
+        lines = "".join(f"data[{i + 2}] = {text};" for i, text in enumerate(EXPRESSIONS))
+        for source in NETWORK, SHAPES, OPERATIONS % lines:
+            hlsl(source, "cs_6_9", "-DN=7", *flags)
+
+        self.write("a.hlsl", OPERATIONS % "data[0] = (a + b) * a;")
+        command = ["-T", "cs_6_9", "-DN=100", *flags, "a.hlsl", "-Fo", "a.spv"]
+        self.assertIn("longVector", self.succeed("explain", *command, "-Fc", "a.txt"))
+        text = self.read("a.txt").decode()
+        (total,) = re.findall(r"(%\w+) = OpIAdd %v100int", text)
+        self.assertIn(f"OpIMul %v100int {total} ", text)
 
     def test_reports_show_the_layout(self):
         self.write("a.hlsl", SHAPES)

@@ -67,7 +67,7 @@ IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *c
 IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count)
 {
     const IrType *type = ir_vector_type(b->module, scalar->type->format, count);
-    return ir_construct(b, type, count, (IrInst *[]){scalar, scalar, scalar, scalar});
+    return ir_construct(b, type, count, ir_repeat(b->module, scalar, count));
 }
 
 IrInst *ir_extract(IrBuilder *b, IrInst *composite, uint32_t index)

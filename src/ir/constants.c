@@ -71,12 +71,20 @@ IrInst *ir_constant_composite(IrModule *m, const IrType *type, IrInst *const *pa
     return intern(m, &key);
 }
 
+IrInst **ir_repeat(IrModule *m, IrInst *value, uint32_t count)
+{
+    IrInst **parts = NEW_ARRAY(m->context, IrInst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = value;
+    return parts;
+}
+
 IrInst *ir_number(IrModule *m, const IrType *type, double value)
 {
     IrInst *scalar = ir_constant(m, scalar_from_real(type->format, value));
     if (type->op != SpvOpTypeVector)
         return scalar;
-    return ir_constant_composite(m, type, (IrInst *[]){scalar, scalar, scalar, scalar});
+    return ir_constant_composite(m, type, ir_repeat(m, scalar, type->count));
 }
 
 IrInst *ir_zero(IrModule *m, const IrType *type)

@@ -200,7 +200,7 @@ static IrInst *fold_extract(IrModule *m, IrInst *inst)
     }
 }
 
-/* Of a matrix, an array or a struct. */
+/* Of a long vector, a matrix, an array or a struct. */
 static IrInst *fold_construct(IrModule *m, IrInst *inst)
 {
     if (inst->arg_count != inst->type->count)
@@ -247,7 +247,7 @@ IrInst *ir_fold_composites(IrModule *m, IrInst *inst)
         return fold_dynamic(m, inst);
     if (inst->op == SpvOpCompositeExtract)
         return fold_extract(m, inst);
-    if (inst->type->op == SpvOpTypeVector)
+    if (inst->type->op == SpvOpTypeVector && !ir_is_long_vector(inst->type))
         return fold_vector(m, inst);
     return inst->op == SpvOpCompositeConstruct ? fold_construct(m, inst) : NULL;
 }

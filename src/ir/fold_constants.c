@@ -257,6 +257,9 @@ IrInst *ir_fold_constants(IrModule *m, IrInst *inst)
     if (inst->op == SpvOpDot || inst->op == SpvOpAny || inst->op == SpvOpAll)
         return reduce(m, inst);
 
+    if (ir_is_long_vector(inst->type))
+        return NULL;
+
     IrInst *parts[4] = {0};
     uint32_t count = ir_component_count(inst->type);
     for (uint32_t c = 0; c < count; c++) {

@@ -51,6 +51,13 @@ static inline bool ir_is_array(const IrType *type)
     return !type->is_inline && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray);
 }
 
+/* Of SPV_EXT_long_vector. Such values are computed, but never stored or folded component by
+ * component. */
+static inline bool ir_is_long_vector(const IrType *type)
+{
+    return !type->is_inline && type->op == SpvOpTypeVector && type->count > 4;
+}
+
 static inline bool ir_is_scalar_or_vector(const IrType *type)
 {
     return !type->is_inline && (type->op == SpvOpTypeBool || type->op == SpvOpTypeInt ||
@@ -75,6 +82,8 @@ IrInst *ir_function_operand(IrModule *m, IrFunction *function);
 /* The first argument of an SpvOpExtInst. */
 IrInst *ir_import(IrModule *m, const Name *instruction_set);
 
+/* The same value `count` times, as the parts of a vector. */
+IrInst **ir_repeat(IrModule *m, IrInst *value, uint32_t count);
 /* Its parts are constants, one for each of the type's. */
 IrInst *ir_constant_composite(IrModule *m, const IrType *type, IrInst *const *parts);
 

@@ -12,6 +12,7 @@ enum {
     SPV_MODE_REQUIRE_FULL_QUADS = 5089,
     SPV_MODE_MAXIMALLY_RECONVERGES = 6023,
     SPV_CAPABILITY_QUAD_CONTROL = 5087,
+    SPV_CAPABILITY_LONG_VECTOR = 5425,
 };
 
 /* Opacity micromaps, and fetching a triangle's positions. */

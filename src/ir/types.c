@@ -79,14 +79,17 @@ const IrType *ir_scalar_type(IrModule *m, ScalarFormat format)
 
 const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count)
 {
-    assert(count >= 1 && count <= 4);
+    assert(count >= 1);
     const IrType *scalar = ir_scalar_type(m, format);
-    const IrType **known = &m->interned->vectors[format][count - 1];
-    if (!*known)
-        *known = intern(
-            m,
-            &(IrType){.op = SpvOpTypeVector, .format = format, .element = scalar, .count = count});
-    return *known;
+    const IrType **known = m->interned->vectors[format];
+    bool is_short = count <= COUNT_OF(m->interned->vectors[format]);
+    if (is_short && known[count - 1])
+        return known[count - 1];
+    const IrType *type = intern(
+        m, &(IrType){.op = SpvOpTypeVector, .format = format, .element = scalar, .count = count});
+    if (is_short)
+        known[count - 1] = type;
+    return type;
 }
 
 const IrType *ir_matrix_type(IrModule *m, const IrType *column, uint32_t count)

@@ -19,7 +19,7 @@ struct Supply {
 static bool is_aggregate(const Type *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY ||
-           type_is_family(type, FAMILY_PATCH) || piece_count(type) > 1;
+           type_is_family(type, FAMILY_PATCH) || has_pieces(type);
 }
 
 static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type);
@@ -251,7 +251,7 @@ static IrInst *top_left(Lowerer *l, IrInst *value, const Type *from, const Type 
 static IrInst *convert_pieces(Lowerer *l, IrInst *value, const Type *from, const Type *to)
 {
     IrInst **pieces = new_pieces(l, to);
-    for (uint32_t i = 0; i < piece_count(to); i++)
+    for (uint32_t i = 0; i < piece_count(l, to); i++)
         pieces[i] = ir_convert(&l->builder, piece_of(l, value, from, i), type_format(to));
     return join_pieces(l, to, pieces);
 }

@@ -88,13 +88,13 @@ static IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, u
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
 {
     IrInst **pieces = new_pieces(l, type);
-    for (uint32_t i = 0; i < piece_count(type); i++) {
+    for (uint32_t i = 0; i < piece_count(l, type); i++) {
         IrInst *a = piece_of(l, left, type, i);
         IrInst *b = piece_of(l, right, type, i);
         uint32_t first_id = l->module->inst_count;
         pieces[i] = relax_if_new(l, ir_binary(&l->builder, op, a, b), type, first_id);
     }
-    if (piece_count(type) > 1 && operator_is_comparison(op))
+    if (has_pieces(type) && operator_is_comparison(op))
         type = type_with_scalar(l->context, type, SCALAR_BOOL);
     return join_pieces(l, type, pieces);
 }
@@ -104,7 +104,7 @@ static IrInst *lower_unary(Lowerer *l, const Expr *expr)
     IrInst *operand = lower_value(l, expr->unary.operand);
     l->builder.loc = expr->loc;
     IrInst **pieces = new_pieces(l, expr->type);
-    for (uint32_t i = 0; i < piece_count(expr->type); i++) {
+    for (uint32_t i = 0; i < piece_count(l, expr->type); i++) {
         IrInst *piece = piece_of(l, operand, expr->type, i);
         uint32_t first_id = l->module->inst_count;
         piece = ir_unary(&l->builder, expr->unary.op, piece);
@@ -171,11 +171,11 @@ static IrInst *select_sides(Lowerer *l, const Expr *expr, IrInst *condition)
     IrInst *if_false = lower_value(l, expr->choice.if_false);
     l->builder.loc = expr->loc;
     const Type *mask = expr->choice.condition->type;
-    if (piece_count(mask) == 1)
+    if (!has_pieces(mask))
         return ir_select(&l->builder, condition, if_true, if_false);
 
     IrInst **pieces = new_pieces(l, mask);
-    for (uint32_t i = 0; i < piece_count(mask); i++) {
+    for (uint32_t i = 0; i < piece_count(l, mask); i++) {
         IrInst *choices = piece_of(l, condition, mask, i);
         IrInst *true_piece = piece_of(l, if_true, expr->type, i);
         pieces[i] =
@@ -188,8 +188,8 @@ static IrInst *lower_conditional(Lowerer *l, const Expr *expr)
 {
     IrInst *condition = lower_value(l, expr->choice.condition);
     int budget = SPECULATION_BUDGET;
-    if (condition->op != SpvOpConstant && type_is_numeric(expr->type) &&
-        piece_count(expr->type) == 1 && may_speculate(expr->choice.if_true, &budget) &&
+    if (condition->op != SpvOpConstant && type_is_numeric(expr->type) && !has_pieces(expr->type) &&
+        may_speculate(expr->choice.if_true, &budget) &&
         may_speculate(expr->choice.if_false, &budget))
         return select_sides(l, expr, condition);
 

@@ -47,12 +47,13 @@ void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
 /* Builds a value from leaves, converting each and advancing `*next`. */
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);
 
-/* How many scalars or vectors SPIR-V's instructions take a numeric value in: a matrix with several
- * rows and columns has a piece for each row, a long vector one for every four components, and
- * anything else is one piece. */
-uint32_t piece_count(const Type *type);
+/* Whether SPIR-V's instructions cannot take a numeric value as it is, but only in pieces: a matrix
+ * with several rows and columns, or a long vector. */
+bool has_pieces(const Type *type);
+/* A value that has none counts as one piece. */
+uint32_t piece_count(const Lowerer *l, const Type *type);
 /* The pieces of a type are alike, but for the last of a long vector. */
-const Type *piece_type(Lowerer *l, const Type *type, uint32_t index);
+const IrType *piece_type(Lowerer *l, const Type *type, uint32_t index);
 /* Room for the pieces of a value. */
 IrInst **new_pieces(Lowerer *l, const Type *type);
 /* One piece of a value. */

@@ -22,7 +22,7 @@ static IrInst *scale(Lowerer *l, IrInst *value, const Type *type, IrInst *scalar
     if (value->type->op == SpvOpTypeMatrix)
         return ir_emit(&l->builder, SpvOpMatrixTimesScalar, value->type, IR_ARGS(value, scalar));
     IrInst **pieces = new_pieces(l, type);
-    for (uint32_t i = 0; i < piece_count(type); i++) {
+    for (uint32_t i = 0; i < piece_count(l, type); i++) {
         IrInst *piece = piece_of(l, value, type, i);
         IrInst *factor = ir_splat(&l->builder, scalar, ir_component_count(piece->type));
         pieces[i] = ir_binary(&l->builder, OPERATOR_MULTIPLY, piece, factor);
@@ -46,7 +46,7 @@ static IrInst *dot_of_pieces(Lowerer *l, IrInst *left, IrInst *right)
 IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right)
 {
     IrInst *sum = NULL;
-    for (uint32_t i = 0; i < piece_count(type); i++) {
+    for (uint32_t i = 0; i < piece_count(l, type); i++) {
         IrInst *left_piece = piece_of(l, left, type, i);
         IrInst *term = dot_of_pieces(l, left_piece, piece_of(l, right, type, i));
         sum = i ? ir_binary(&l->builder, OPERATOR_ADD, sum, term) : term;
@@ -101,14 +101,14 @@ IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type
 
 IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type)
 {
-    if (piece_count(type) == 1)
+    if (!has_pieces(type))
         return value;
     const Type *result = type_matrix(l->context, type->scalar, type->columns, type->rows);
     if (value->type->op == SpvOpTypeMatrix && !ir_is_constant(value))
         return ir_emit(&l->builder, SpvOpTranspose, lower_type(l, result), IR_ARGS(value));
 
     Factor matrix = {value, type->rows, type->columns};
-    const IrType *row_type = lower_type(l, piece_type(l, result, 0));
+    const IrType *row_type = piece_type(l, result, 0);
     IrInst *rows[4];
     for (uint32_t column = 0; column < type->columns; column++) {
         IrInst *elements[4];

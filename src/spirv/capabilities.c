@@ -18,6 +18,7 @@ static const ExtensionRule extension_rules[] = {
     {"SPV_EXT_mesh_shader", "", 4, false},
     {"SPV_KHR_vulkan_memory_model", "", 3, false},
     {"SPV_KHR_cooperative_matrix", "", 3, false},
+    {"SPV_EXT_long_vector", "", 3, false},
     {"SPV_KHR_float_controls", "", 0, true},
     {"SPV_EXT_demote_to_helper_invocation", "", 0, true},
     {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives", 0, false},

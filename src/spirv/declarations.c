@@ -157,6 +157,8 @@ static Id declare_any_type(Emitter *e, const IrType *type)
     case SpvOpTypeFloat: return scalar_type_id(e, type->format);
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
+        if (ir_is_long_vector(type))
+            require_capability(e, SPV_CAPABILITY_LONG_VECTOR);
         return declare_type(e, type->op, WORDS(type_id(e, type->element), type->count));
     case SpvOpTypeSampledImage: return declare_type(e, type->op, WORDS(type_id(e, type->element)));
     case SPV_OP_TYPE_NODE_PAYLOAD_ARRAY:

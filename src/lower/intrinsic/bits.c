@@ -39,7 +39,8 @@ IrInst *lower_split_double(Lowerer *l, const Call *call)
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
     uint32_t count = ir_component_count(x->type);
-    IrInst *halves[2][4];
+    IrInst **halves[] = {NEW_ARRAY(l->context, IrInst *, count),
+                         NEW_ARRAY(l->context, IrInst *, count)};
     for (uint32_t i = 0; i < count; i++) {
         IrInst *pair = ir_bitcast(b, ir_extract(b, x, i), ir_vector_type(l->module, FORMAT_U32, 2));
         halves[0][i] = ir_extract(b, pair, 0);
@@ -54,7 +55,7 @@ IrInst *lower_join_double(Lowerer *l, const Call *call)
 {
     IrBuilder *b = &l->builder;
     uint32_t count = ir_component_count(call->type);
-    IrInst *parts[4];
+    IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         IrInst *low = ir_extract(b, call->values[0], i);
         IrInst *high = ir_extract(b, call->values[1], i);
@@ -133,7 +134,7 @@ IrInst *lower_half_to_float(Lowerer *l, const Call *call)
     IrBuilder *b = &l->builder;
     const IrType *pair_type = ir_vector_type(l->module, FORMAT_F32, 2);
     uint32_t count = ir_component_count(call->type);
-    IrInst *parts[4];
+    IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         IrInst *bits = ir_extract(b, call->values[0], i);
         parts[i] = ir_extract(b, ir_glsl(b, GLSLstd450UnpackHalf2x16, pair_type, IR_ARGS(bits)), 0);
@@ -147,7 +148,7 @@ IrInst *lower_float_to_half(Lowerer *l, const Call *call)
     const IrType *pair_type = ir_vector_type(l->module, FORMAT_F32, 2);
     IrInst *zero = ir_number(l->module, pair_type->element, 0);
     uint32_t count = ir_component_count(call->type);
-    IrInst *parts[4];
+    IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         IrInst *part = ir_extract(b, call->values[0], i);
         IrInst *pair = ir_construct(b, pair_type, IR_ARGS(part, zero));

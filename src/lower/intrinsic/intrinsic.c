@@ -200,8 +200,8 @@ static IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower
         outputs[i] = new_pieces(l, t);
     Call piece = *call;
     piece.values = values;
-    for (uint32_t n = 0; n < piece_count(t); n++) {
-        piece.type = call->type ? lower_type(l, piece_type(l, result, n)) : NULL;
+    for (uint32_t n = 0; n < piece_count(l, t); n++) {
+        piece.type = call->type ? piece_type(l, result, n) : NULL;
         for (uint32_t i = 0; i < call->count; i++) {
             values[i] = call->values[i];
             if (values[i] && role_has_shape_of_t(signature_parameter(call->signature, i).role))
@@ -234,9 +234,9 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
         return refuse(l, call, message);
 
     const Type *t = expr->intrinsic.operand_type;
-    bool has_pieces = lowering->is_by_piece && piece_count(t) > 1;
+    bool is_by_piece = lowering->is_by_piece && has_pieces(t);
     IrInst *result =
-        has_pieces ? lower_by_piece(l, call, lowering->value) : lowering->value(l, call);
+        is_by_piece ? lower_by_piece(l, call, lowering->value) : lowering->value(l, call);
     store_outputs(l, call);
     return result;
 }

@@ -149,7 +149,7 @@ static IrInst *gather_truth(Lowerer *l, SpvOp op, IrInst *value, const Type *typ
 {
     IrBuilder *b = &l->builder;
     IrInst *result = NULL;
-    for (uint32_t row = 0; row < piece_count(type); row++) {
+    for (uint32_t row = 0; row < piece_count(l, type); row++) {
         IrInst *truth = piece_of(l, value, type, row);
         if (ir_component_count(truth->type) > 1)
             truth = ir_emit(b, op, truth->type->element, IR_ARGS(truth));

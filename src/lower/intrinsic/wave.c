@@ -21,7 +21,7 @@ IrInst *lower_wave_all_equal(Lowerer *l, const Call *call)
 {
     const IrType *bool_type = ir_scalar_type(l->module, FORMAT_BOOL);
     uint32_t count = ir_component_count(call->type);
-    IrInst *parts[4];
+    IrInst **parts = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         IrInst *part = ir_extract(&l->builder, call->values[0], i);
         parts[i] = emit_wave(l, SpvOpGroupNonUniformAllEqual, bool_type, IR_ARGS(part));
@@ -97,7 +97,7 @@ IrInst *lower_wave_match(Lowerer *l, const Call *call)
     IrBuilder *b = &l->builder;
     const Type *type = call_argument_type(call, 0);
     IrInst *result = NULL;
-    for (uint32_t row = 0; row < piece_count(type); row++) {
+    for (uint32_t row = 0; row < piece_count(l, type); row++) {
         IrInst *piece = piece_of(l, call->values[0], type, row);
         IrInst *lanes = ir_emit(b, SpvOpGroupNonUniformPartitionNV, call->type, IR_ARGS(piece));
         result = row ? ir_binary(b, OPERATOR_BIT_AND, result, lanes) : lanes;
