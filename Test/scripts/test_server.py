@@ -5,7 +5,7 @@ import os
 import random
 import unittest
 
-from harness.compiler import ROOT
+from harness.compiler import HLSPV, ROOT
 from harness.editor import Editor, ProtocolError, apply_edits, position_at
 from harness.server import SERVER, ServerTest
 
@@ -200,6 +200,24 @@ class Flags(ServerTest):
         self.start(
             {"src/a.hlsl": NEEDS_FLAG, "all.list": "hlspv -T ps_6_0 -D LEVEL=1 src/a.hlsl\n"}
         )
+        self.assert_has_level()
+
+    def test_a_batch_list_that_is_run_from_above_its_folder(self):
+        self.start(
+            {"src/a.hlsl": NEEDS_FLAG, "tools/all.list": "-T ps_6_0 -D LEVEL=1 src/a.hlsl\n"}
+        )
+        self.assert_has_level()
+
+    def test_the_list_that_cmake_writes(self):
+        lines = [
+            "cmake_minimum_required(VERSION 3.21)",
+            "project(game NONE)",
+            f'set(HLSPV_COMMAND "{HLSPV}")',
+            f'include("{ROOT}/cmake/hlspv-shaders.cmake")',
+            "hlspv_add_shaders(shaders SOURCES src/a.hlsl PROFILE ps_6_0 DEFINES LEVEL=1)",
+        ]
+        self.start({"src/a.hlsl": NEEDS_FLAG, "CMakeLists.txt": "\n".join(lines)})
+        self.succeed("-B", "out/debug", "-G", "Ninja", program="cmake")
         self.assert_has_level()
 
     def test_a_list_of_any_name_in_the_settings_or_the_arguments(self):

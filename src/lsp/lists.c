@@ -7,14 +7,40 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool leads_to_file(Context *context, const char *folder, const char *path)
+{
+    return platform_examine(path_from(context, folder, path)).kind == FILE_REGULAR;
+}
+
+/* A batch list does not say where it is run from. That is its own folder, or else the nearest above
+ * it or the root of the workspace, whichever has the shader. */
+static const char *working_folder(Server *server, const char *own, const char *shader)
+{
+    Context *context = server->scratch;
+    const char *folder;
+    for (folder = own; *path_name(folder); folder = folder_of(context, folder)) {
+        if (leads_to_file(context, folder, shader))
+            return folder;
+    }
+    json_t *ignored;
+    json_object_foreach (server->project.roots, folder, ignored) {
+        if (leads_to_file(context, folder, shader))
+            return folder;
+    }
+    return own;
+}
+
 /* Only the compiler can tell which of the arguments are shaders. Takes the reference. */
 static void add_command(Server *server, json_t *recipe)
 {
     hlspv_job *plan = recipe_job(recipe);
     hlspv_plan(plan);
     const char *folder = json_string_value(json_object_get(recipe, "folder")), *source;
+    if ((source = hlspv_source_at(plan, 0)) != NULL)
+        folder = working_folder(server, folder, source);
     for (size_t i = 0; (source = hlspv_source_at(plan, i)) != NULL; i++) {
         json_t *filed = json_copy(recipe);
+        json_object_set_new(filed, "folder", json_string_nocheck(folder));
         json_object_set_new(filed, "file",
                             json_string_nocheck(path_from(server->scratch, folder, source)));
         json_array_append_new(
