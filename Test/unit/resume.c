@@ -106,6 +106,8 @@ static void write_file(Tree *tree, uint32_t number)
     put(file, "#ifndef GUARD%u\n#define GUARD%u\n", number, number);
     if (number >= HEADERS && below(&seed, 2))
         put(file, "#ifndef SCALE\n#define SCALE %u\n#endif\n", 2 + below(&seed, 2));
+    if (number >= HEADERS)
+        put(file, "#if E\n#pragma dxc diagnostic ignored \"-Wconversion\"\n#endif\n");
     put(file, "#include \"base.h\"\n");
     for (uint32_t other = 0; other < MIN(number, HEADERS); other++) {
         if (other == 0 || below(&seed, 2))
