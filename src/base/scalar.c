@@ -34,6 +34,16 @@ const char *operator_spelling(Operator op)
     return spellings[op];
 }
 
+bool operator_is_shift(Operator op)
+{
+    return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
+}
+
+bool operator_is_bitwise(Operator op)
+{
+    return op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR;
+}
+
 bool operator_is_comparison(Operator op)
 {
     return op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;

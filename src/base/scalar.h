@@ -56,6 +56,9 @@ typedef enum {
 
 const char *operator_spelling(Operator op);
 bool operator_is_comparison(Operator op);
+bool operator_is_shift(Operator op);
+/* `&`, `|` or `^`. */
+bool operator_is_bitwise(Operator op);
 
 ScalarClass format_class(ScalarFormat format);
 /* In bits. A bool has 1. */

@@ -177,7 +177,7 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
                            "the enum '%s' can be combined in place only with its own values",
                            spelling_of(c, place->type));
     lint_binary(c, loc, op, place, operand);
-    if (op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT)
+    if (operator_is_shift(op))
         operand = convert_to(c, operand, type_with_scalar(c->context, operand->type, scalar));
     operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))

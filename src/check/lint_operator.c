@@ -94,7 +94,7 @@ static void lint_comparison(Checker *c, Loc loc, Operator op, const Expr *left, 
 
 void lint_binary(Checker *c, Loc loc, Operator op, const Expr *left, const Expr *right)
 {
-    if (op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT) {
+    if (operator_is_shift(op)) {
         lint_shift(c, loc, left, right);
     } else if (operator_is_comparison(op)) {
         lint_comparison(c, loc, op, left, right);

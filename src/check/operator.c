@@ -1,19 +1,9 @@
 /* The operators that compute a value: unary, binary and conditional. */
 #include "check/lint.h"
 
-static bool is_shift(Operator op)
-{
-    return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
-}
-
-static bool is_bitwise(Operator op)
-{
-    return op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR;
-}
-
 static bool needs_integers(Operator op)
 {
-    return is_shift(op) || is_bitwise(op) || op == OPERATOR_COMPLEMENT;
+    return operator_is_shift(op) || operator_is_bitwise(op) || op == OPERATOR_COMPLEMENT;
 }
 
 /* Whether both are of one enum that is kept as an `int` but has no sign, and that matters. */
@@ -95,7 +85,7 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         return false;
     if (*op == OPERATOR_AND || *op == OPERATOR_OR)
         *scalar = SCALAR_BOOL;
-    else if (is_shift(*op))
+    else if (operator_is_shift(*op))
         *scalar = shift_scalar(left->scalar, right->scalar);
     else if (works_unsigned(*op, left, right))
         *scalar = SCALAR_UINT;
@@ -218,9 +208,9 @@ static Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Ex
 
 static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left, Expr *right)
 {
-    if (is_shift(written) && !type_is_literal(right->type) && is_wide_literal(left))
+    if (operator_is_shift(written) && !type_is_literal(right->type) && is_wide_literal(left))
         left = check_settle(c, left);
-    if (is_bitwise(written) && as_bools(left)->type->scalar == SCALAR_BOOL &&
+    if (operator_is_bitwise(written) && as_bools(left)->type->scalar == SCALAR_BOOL &&
         as_bools(right)->type->scalar == SCALAR_BOOL) {
         left = as_bools(left);
         right = as_bools(right);
@@ -236,7 +226,7 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
         return reject_operands(c, loc, operator_spelling(written), left->type, right->type);
 
     lint_binary(c, loc, written, left, right);
-    if (is_shift(op)) /* the count is not narrowed, whatever its type here */
+    if (operator_is_shift(op)) /* the count is not narrowed, whatever its type here */
         right = convert_to(c, right, type_with_scalar(c->context, right->type, scalar));
     bool compares = operator_is_comparison(op);
     const Type *type = type_with_scalar(c->context, shape,
@@ -248,7 +238,7 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     expr->binary.op = op;
     expr = fold_node(c, expr);
     /* Bools are combined as bools, which is cheaper, but the result is an int. */
-    if (is_bitwise(written) && scalar == SCALAR_BOOL)
+    if (operator_is_bitwise(written) && scalar == SCALAR_BOOL)
         return convert_to(c, expr, type_with_scalar(c->context, shape, SCALAR_INT));
     return keep_enum(c, expr, left->type, right->type);
 }

@@ -34,19 +34,9 @@ static bool is_comparison(Operator op)
     return op != OPERATOR_COUNT && operator_is_comparison(op);
 }
 
-static bool is_bitwise(Operator op)
-{
-    return op == OPERATOR_BIT_AND || op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR;
-}
-
 static bool is_sum(Operator op)
 {
     return op == OPERATOR_ADD || op == OPERATOR_SUBTRACT;
-}
-
-static bool is_shift(Operator op)
-{
-    return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
 }
 
 static void report_order(Parser *p, Warning warning, Loc loc, Operator first, const char *second)
@@ -68,7 +58,7 @@ static bool negates_only_left(const Expr *left, const Expr *right)
 /* As in `a & b == c`. A chain such as `a == b | c == d` is meant. */
 static bool hides_comparison(Operator inner, Operator other)
 {
-    return is_comparison(inner) && !is_comparison(other) && !is_bitwise(other);
+    return is_comparison(inner) && !is_comparison(other) && !operator_is_bitwise(other);
 }
 
 static void warn_of_operand(Parser *p, Loc loc, Operator op, const Expr *operand, const Expr *other)
@@ -77,9 +67,9 @@ static void warn_of_operand(Parser *p, Loc loc, Operator op, const Expr *operand
     Warning warning = WARNING_COUNT;
     if (inner == OPERATOR_COUNT)
         return;
-    if (is_bitwise(op) && hides_comparison(inner, bare_operator(other)))
+    if (operator_is_bitwise(op) && hides_comparison(inner, bare_operator(other)))
         warning = WARNING_PARENTHESES;
-    else if (is_shift(op) && is_sum(inner))
+    else if (operator_is_shift(op) && is_sum(inner))
         warning = WARNING_SHIFT_PARENTHESES;
     else if (op == OPERATOR_BIT_OR && inner == OPERATOR_BIT_AND && !is_near_macro(p))
         warning = WARNING_BITWISE_PARENTHESES;
@@ -122,7 +112,7 @@ static bool ends_in_bool(const Expr *arithmetic)
 void warn_of_choice(Parser *p, Loc loc, const Expr *condition)
 {
     Operator op = bare_operator(condition);
-    bool is_arithmetic = is_sum(op) || is_shift(op) || op == OPERATOR_MULTIPLY ||
+    bool is_arithmetic = is_sum(op) || operator_is_shift(op) || op == OPERATOR_MULTIPLY ||
                          op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER;
     if (is_arithmetic && ends_in_bool(condition))
         report_order(p, WARNING_PARENTHESES, loc, op, "?:");
