@@ -129,6 +129,9 @@ class StandardHeaders(ValueTest):
             },
         )
 
+    def test_a_name_may_have_backslashes(self):
+        self.check("#include <vk\\spirv.h>", {"vk::ScopeSubgroup": 3})
+
     def test_a_file_of_the_same_name_comes_first_and_only_files_are_dependencies(self):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "enable_if").write_text("#define OWN 1\n")

@@ -249,6 +249,10 @@ class Decltype(ValueTest):
             "int2 v = 0; const int k = 0; S s;",
         )
 
+    def test_a_variable_of_a_reference_type_is_a_copy(self):
+        self.check("", {"v.x": 1, "copy": 2}, "int2 v = 1; __decltype(v.x) copy = v.x; copy++;")
+        self.assert_not_dxc("static int g; struct S { __decltype(++g) m; };", "references")
+
     def test_a_method_is_detected_through_temporaries(self):
         self.check(
             TRAITS

@@ -68,6 +68,9 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
                    subject_description(subject));
     if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) && subject == SUBJECT_TYPE)
         return d->qualifiers & QUALIFIER_ANY_REFERENCE;
+    if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) &&
+        (subject == SUBJECT_FIELD || subject == SUBJECT_LOCAL))
+        notice_extension(c, d->loc, "references, such as this 'decltype' of a place");
     Qualifiers qualifiers = d->qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;
     if (!qualifiers)
         return 0;

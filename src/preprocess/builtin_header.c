@@ -1,4 +1,5 @@
 /* The headers that come with the compiler. Their text is in the folder `headers`. */
+#include "base/path.h"
 #include "preprocess/preprocessor.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ static const unsigned char headers[] = {
 
 const LoadedFile *builtin_header_find(Context *context, const char *name)
 {
+    name = path_tidy(context, name);
     for (const char *entry = (const char *)headers; *entry;) {
         const char *text = entry + strlen(entry) + 1;
         size_t length = strlen(text);
