@@ -251,7 +251,7 @@ class Decltype(ValueTest):
 
     def test_a_variable_of_a_reference_type_is_a_copy(self):
         self.check("", {"v.x": 1, "copy": 2}, "int2 v = 1; __decltype(v.x) copy = v.x; copy++;")
-        self.assert_not_dxc("static int g; struct S { __decltype(++g) m; };", "references")
+        self.assert_not_dxc("static int g[1]; struct S { __decltype(g[0]) m; };", "references")
 
     def test_a_method_is_detected_through_temporaries(self):
         self.check(

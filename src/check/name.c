@@ -70,8 +70,8 @@ void check_end_unevaluated(Checker *c)
     c->around.unevaluated--;
 }
 
-/* Of a name or a field it is the declared type; of another place or an assignment, a reference. As
- * in DXC, that includes a static member that is reached through an object. */
+/* Of a name or a field it is the declared type, and of any other place a reference. As in DXC, that
+ * includes a static member that is reached through an object. */
 Named check_decltype(Checker *c, Expr *operand, OperandForm form)
 {
     operand = check_settle(c, operand);
@@ -82,8 +82,7 @@ Named check_decltype(Checker *c, Expr *operand, OperandForm form)
     } else if (operand->kind == EXPR_MEMBER && form != OPERAND_PARENTHESIZED) {
         const Field *fields = operand->member.base->type->record->fields.items;
         result.qualifiers = fields[operand->member.field].qualifiers & QUALIFIER_CONST;
-    } else if (operand->is_place || operand->kind == EXPR_ASSIGN ||
-               (operand->kind == EXPR_UPDATE && !operand->update.yields_old)) {
+    } else if (operand->is_place) {
         result.qualifiers = operand->is_read_only ? QUALIFIER_CONST_REFERENCE : QUALIFIER_REFERENCE;
     }
     return result;
