@@ -98,7 +98,7 @@ static const IrType *bits_type(Retyper *r, const IrType *type)
     if (ir_is_scalar_or_vector(type) && type->format == FORMAT_F32)
         return ir_vector_type(m, FORMAT_U32, ir_component_count(type));
     if (type->op == SpvOpTypeArray)
-        return ir_array_type(m, bits_type(r, type->element), type->count, type->stride);
+        return ir_array_type_like(m, type, bits_type(r, type->element));
     if (type->op != SpvOpTypeStruct)
         return type;
     IrType *twin = map_get(&r->structs, type);

@@ -173,6 +173,9 @@ Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name)
     if (base->type->kind == TYPE_OBJECT && !is_patch)
         return check_object_member(c, loc, base, name);
     if (base->type->count && base->type->element && name_is(name, "Length")) {
+        if (base->type->length)
+            return expr_reject(c, loc, "its length is specialized: write '%s'",
+                               base->type->length->spelling->text);
         return is_patch ? expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT),
                                         (Scalar){FORMAT_U32, base->type->count})
                         : check_array_length(c, loc, base->type);
@@ -215,7 +218,7 @@ static bool check_bounds(Checker *c, const Expr *base, const Expr *index, bool e
 {
     const Scalar *known = evaluate(c, index);
     int64_t position = known ? scalar_integer(*known) : 0;
-    uint32_t count = type_index_count(base->type);
+    uint32_t count = base->type->length ? 0 : type_index_count(base->type);
     if (position >= 0 && (position < count || !count))
         return true;
     const char *message = string_format(c->context, "index %lld is out of bounds for '%s'",

@@ -287,6 +287,10 @@ const Type *check_unsigned(Checker *c, Loc loc, const Type *type);
 TemplateArgument check_unnamed_type(Checker *c, Declarator d);
 /* The length is null for `[]`. */
 const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length);
+/* For a length that is a formula, this sets it, and gives its default. */
+TemplateArgument check_length_argument(Checker *c, Expr *length, const Formula **formula);
+/* Gives a formula to the array that check_array made for its default. */
+const Type *check_specialized_array(Checker *c, Loc loc, const Type *array, const Formula *length);
 
 bool attribute_kind_find(const char *name, AttributeKind *kind);
 /* Whether its one argument is a name that is not looked up, and is given as a string. */

@@ -156,6 +156,9 @@ Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
         type_is_family(type, FAMILY_PATCH) || (type->kind == TYPE_ARRAY && type->count == 0) ||
         (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
         return expr_reject(c, loc, "'%s' has no size", spelling_of(c, type));
+    if (type->is_specialized)
+        return expr_reject(c, loc, "the size of '%s' is not known until it is specialized",
+                           spelling_of(c, type));
     Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)extent_of(type).size);
     return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), size);
 }

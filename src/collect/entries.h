@@ -45,7 +45,7 @@ typedef struct {
     Entry *entry;
     EntryFunction main, patch_constants; /* a generated entry has neither function */
     /* Where [numthreads] names a specialization constant, whose default the mode holds. */
-    const Variable *thread_constants[3];
+    Formula thread_formulas[3];
     /* Of a passthrough hull shader: a specialization constant for each level, the outer ones first,
      * or else one struct of push constants with a field for each. */
     const Variable *levels[TESS_LEVEL_COUNT], *pushed_levels;

@@ -1,5 +1,7 @@
 /* An entry's execution modes, from the attributes of its function. */
 #include "collect/entries.h"
+
+#include "ast/formula.h"
 #include "interface/choice.h"
 
 /* Direct3D's limits, but for the instances, of which Vulkan's devices may allow more. */
@@ -88,13 +90,12 @@ static bool is_integer_scalar(const Type *type)
 }
 
 /* Zero if the argument is no integer that is known. */
-static int64_t thread_count(EntryOrigin *origin, const Expr *argument, uint32_t axis)
+static int64_t thread_count(Context *context, EntryOrigin *origin, const Expr *argument,
+                            uint32_t axis)
 {
-    if (argument->kind == EXPR_VARIABLE && argument->variable->storage == STORAGE_SPECIALIZATION) {
-        origin->thread_constants[axis] = argument->variable;
-        argument = argument->variable->initializer;
-    }
-    if (!argument || argument->kind != EXPR_CONSTANT || !is_integer_scalar(argument->type))
+    if (formula_read(context, argument, &origin->thread_formulas[axis]))
+        return origin->thread_formulas[axis].value;
+    if (argument->kind != EXPR_CONSTANT || !is_integer_scalar(argument->type))
         return 0;
     return scalar_integer(argument->values[0]);
 }
@@ -106,7 +107,7 @@ static void collect_threads(Context *context, EntryOrigin *origin)
     uint32_t total = 1;
     for (uint32_t axis = 0; attribute && axis < 3; axis++) {
         const Expr *argument = attribute->arguments.items[axis];
-        int64_t count = thread_count(origin, argument, axis);
+        int64_t count = thread_count(context, origin, argument, axis);
         if (count < 1 || count > MOST_THREADS) {
             diag_error(context, origin->entry->loc, "'%s' has no valid [numthreads]",
                        origin->main.function->name->text);
@@ -114,7 +115,7 @@ static void collect_threads(Context *context, EntryOrigin *origin)
                       MOST_THREADS);
             return;
         }
-        if (origin->thread_constants[axis] && context->options->vulkan < 13) {
+        if (origin->thread_formulas[axis].expr && context->options->vulkan < 13) {
             diag_error(context, argument->loc,
                        "a specialization constant in [numthreads] needs Vulkan 1.3");
             diag_help(context, "pass -fspv-target-env=vulkan1.3");

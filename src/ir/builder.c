@@ -179,14 +179,13 @@ void ir_exit(IrBuilder *b, IrInst *construct)
     ir_emit(b, IR_EXIT, NULL, IR_NO_ARGS)->target = construct;
 }
 
-IrCount ir_open_count(IrBuilder *b, uint32_t count)
+IrCount ir_open_count(IrBuilder *b, IrInst *count)
 {
     IrInst *zero = ir_uint(b->module, 0);
     IrCount counting = {.loop = ir_open(b, IR_LOOP, zero)};
     counting.index = ir_add_loop_parameter(b->module, counting.loop.inst, zero->type);
     ir_enter(b, &counting.loop);
-    IrOpen done =
-        ir_open(b, IR_IF, ir_binary(b, OPERATOR_EQUAL, counting.index, ir_uint(b->module, count)));
+    IrOpen done = ir_open(b, IR_IF, ir_binary(b, OPERATOR_EQUAL, counting.index, count));
     ir_enter(b, &done);
     ir_exit(b, counting.loop.inst);
     ir_close(b, &done);

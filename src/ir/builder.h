@@ -92,5 +92,5 @@ typedef struct {
     IrInst *index;
 } IrCount;
 
-IrCount ir_open_count(IrBuilder *b, uint32_t count);
+IrCount ir_open_count(IrBuilder *b, IrInst *count);
 void ir_close_count(IrBuilder *b, IrCount *counting);

@@ -23,6 +23,11 @@ const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count);
 const IrType *ir_matrix_type(IrModule *m, const IrType *column, uint32_t count);
 /* A runtime array if the count is 0. */
 const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, uint32_t stride);
+/* An array whose length is a specialization constant, which is its one operand. Its count is 0. */
+const IrType *ir_specialized_array_type(IrModule *m, const IrType *element, IrInst *length,
+                                        uint32_t stride);
+/* An array as long as this one, and with its stride, of other elements. */
+const IrType *ir_array_type_like(IrModule *m, const IrType *array, const IrType *element);
 const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target);
 const IrType *ir_image_type(IrModule *m, ScalarFormat texel, IrImage image);
 const IrType *ir_sampled_image_type(IrModule *m, const IrType *image);

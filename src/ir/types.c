@@ -108,6 +108,23 @@ const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, 
                                .stride = stride});
 }
 
+const IrType *ir_specialized_array_type(IrModule *m, const IrType *element, IrInst *length,
+                                        uint32_t stride)
+{
+    return intern(m, &(IrType){.op = SpvOpTypeArray,
+                               .holds_handle = element->holds_handle,
+                               .element = element,
+                               .stride = stride,
+                               .operands = {&length, 1, 1}});
+}
+
+const IrType *ir_array_type_like(IrModule *m, const IrType *array, const IrType *element)
+{
+    if (array->operands.count)
+        return ir_specialized_array_type(m, element, array->operands.items[0], array->stride);
+    return ir_array_type(m, element, array->count, array->stride);
+}
+
 const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target)
 {
     const IrType **recent =

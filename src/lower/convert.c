@@ -59,6 +59,8 @@ static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
     if (type->kind == TYPE_STRUCT)
         return assemble_struct(l, supply, type);
 
+    if (type->length)
+        refuse_specialized(l, type, "filled from a list, or with anything but zero");
     uint32_t count = type_index_count(type);
     const Type *element = type_indexed(l->context, type);
     IrInst *few[4];
@@ -74,6 +76,19 @@ static IrInst *vector_of(Lowerer *l, const Type *type, uint32_t count, IrInst *c
     return count == 1 ? parts[0] : ir_construct(&l->builder, lower_type(l, type), count, parts);
 }
 
+/* Zeros are all that a specialized array can be given at once. */
+static IrInst *constant_whole(Lowerer *l, Supply *supply, const Type *type)
+{
+    if (!type->length)
+        return NULL;
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        if (supply->scalars[i].bits)
+            return NULL;
+    }
+    supply->scalars += type->leaf_count;
+    return ir_zero(l->module, lower_type(l, type));
+}
+
 static IrInst *constant_leaves(Lowerer *l, Supply *supply, const Type *type)
 {
     IrInst *parts[4];
@@ -87,7 +102,7 @@ IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves)
 {
     if (type->kind == TYPE_SCALAR)
         return ir_constant(l->module, *leaves);
-    Supply supply = {.leaves = constant_leaves, .scalars = leaves};
+    Supply supply = {.whole = constant_whole, .leaves = constant_leaves, .scalars = leaves};
     return assemble(l, &supply, type);
 }
 
@@ -138,6 +153,8 @@ static uint32_t part_count(const Type *type)
 static Typed part_of(Lowerer *l, Typed whole, uint32_t index)
 {
     lower_count_step(l);
+    if (whole.type->length)
+        refuse_specialized(l, whole.type, "taken apart by a cast or a list");
     if (whole.type->kind == TYPE_STRUCT) {
         return (Typed){value_member(l, whole.value, whole.type, index),
                        whole.type->record->fields.items[index].type};

@@ -170,6 +170,9 @@ static IrInst *select_sides(Lowerer *l, const Expr *expr, IrInst *condition)
     IrInst *if_true = lower_value(l, expr->choice.if_true);
     IrInst *if_false = lower_value(l, expr->choice.if_false);
     l->builder.loc = expr->loc;
+    if (expr->type->is_specialized)
+        return lower_branch(l, expr->type, condition,
+                            (Side[]){{.value = if_true}, {.value = if_false}});
     const Type *mask = expr->choice.condition->type;
     if (!has_pieces(mask))
         return ir_select(&l->builder, condition, if_true, if_false);

@@ -139,6 +139,7 @@ struct CoreState {
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
     Map debug_variables;          /* from a local to its IrDebugVariable */
+    Map formulas;                 /* from a spelling to its constant */
     Map tables;                   /* constant to the variable that holds it */
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
@@ -190,6 +191,17 @@ bool is_own_part(const Type *type);
 bool is_bound_by_name(const Type *type);
 /* Whether it is or holds an object that is no resource, such as a ray query or a stream. */
 bool is_uncopyable(Lowerer *l, const Type *type);
+
+/* formula.c */
+/* The specialization constant that it comes to. */
+IrInst *lower_formula(Lowerer *l, const Formula *formula);
+/* Of a sized array, as a uint. */
+IrInst *lower_length(Lowerer *l, const Type *array);
+/* An array that is as long as `array`, which may also be a long vector. */
+const IrType *lower_array_type(Lowerer *l, const Type *array, const IrType *element,
+                               uint32_t stride);
+/* Ends the compilation if the type is specialized, for a use that must know its length now. */
+void refuse_specialized(Lowerer *l, const Type *type, const char *use);
 
 /* part.c: the parts of values, and of places that cannot reach their own. */
 IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field);

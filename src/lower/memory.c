@@ -105,7 +105,7 @@ static Place index_in_memory(Lowerer *l, const Place *place, IrInst *index)
 
 static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
 {
-    IrCount each = ir_open_count(&l->builder, to->type->count);
+    IrCount each = ir_open_count(&l->builder, lower_length(l, to->type));
     Place source = place_index(l, from, each.index);
     Place target = place_index(l, to, each.index);
     place_copy(l, &target, &source);
@@ -118,7 +118,7 @@ static bool mirrors_value(Lowerer *l, const Layout *layout)
     lower_count_step(l);
     const Type *type = layout->type;
     if (type->kind == TYPE_ARRAY)
-        return type->count && mirrors_value(l, layout->element);
+        return type->count && !type->length && mirrors_value(l, layout->element);
     if (type->kind != TYPE_STRUCT)
         return type_is_numeric(type) && !layout->is_matrix_array;
     VEC_FOR (i, &type->record->fields) {
@@ -137,7 +137,8 @@ static bool is_read_later(Lowerer *l, const Place *place)
 
 bool is_moved_by_loop(const Type *type)
 {
-    return type->kind == TYPE_ARRAY && type->leaf_count > MOST_UNROLLED_LEAVES && type->count > 1;
+    return type->length ||
+           (type->kind == TYPE_ARRAY && type->leaf_count > MOST_UNROLLED_LEAVES && type->count > 1);
 }
 
 IrInst *load_by_loop(Lowerer *l, const Place *place)

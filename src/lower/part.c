@@ -55,7 +55,7 @@ IrInst *value_index(Lowerer *l, IrInst *value, const Type *type, IrInst *index)
 {
     if (is_own_part(type))
         return value;
-    if (index->op == SpvOpConstant)
+    if (index->op == SpvOpConstant && !type->length)
         return ir_extract(&l->builder, value, (uint32_t)index->bits);
     if (value->type->op == SpvOpTypeVector) {
         return ir_emit(&l->builder, SpvOpVectorExtractDynamic, value->type->element,
@@ -71,7 +71,7 @@ static IrInst *with_element(Lowerer *l, IrInst *value, const Type *type, IrInst 
 {
     if (is_own_part(type))
         return part;
-    if (index->op == SpvOpConstant)
+    if (index->op == SpvOpConstant && !type->length)
         return ir_insert(&l->builder, value, (uint32_t)index->bits, part);
     if (value->type->op == SpvOpTypeVector) {
         return ir_emit(&l->builder, SpvOpVectorInsertDynamic, value->type,

@@ -34,7 +34,8 @@ static Place spill(Lowerer *l, IrInst *value, const Type *type)
 
 static Place index_of_known(Lowerer *l, const Place *place, IrInst *index)
 {
-    if (index->op == SpvOpConstant || place->value->type->op == SpvOpTypeVector) {
+    if ((index->op == SpvOpConstant && !place->type->length) ||
+        place->value->type->op == SpvOpTypeVector) {
         return place_of_value(value_index(l, place->value, place->type, index),
                               type_indexed(l->context, place->type));
     }
@@ -56,6 +57,8 @@ bool place_is_value(const Place *place)
 
 Place place_new_local(Lowerer *l, const Type *type, const Name *name)
 {
+    if (type->holds & HOLDS_RESOURCE)
+        refuse_specialized(l, type, "a variable that holds resources");
     Place place = place_in_memory(ir_local(&l->builder, lower_type(l, type), name), type, NULL);
     if (scalar_kind_is_relaxed(type_innermost(type)->scalar))
         place.value->flags |= IR_RELAXED;
@@ -132,9 +135,9 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
             return place_within(place, part_index(l, place, ir_uint(l->module, 0)));
     }
     /* Inlining can show an index to be out of range, most often where it is never reached. Any
-     * element will do, but SPIR-V must be given one that exists. Only in a buffer is there memory
-     * past an array's end, which the author may mean. */
-    bool may_overrun = place->layout && place->type->kind == TYPE_ARRAY;
+     * element will do, but SPIR-V must be given one that exists. Only in a buffer, or once a length
+     * is specialized, is there memory past an array's end, which the author may mean. */
+    bool may_overrun = place->type->length || (place->layout && place->type->kind == TYPE_ARRAY);
     uint32_t count = may_overrun ? (uint32_t)INT32_MAX + 1 : type_index_count(place->type);
     if (count && index->op == SpvOpConstant &&
         (uint64_t)scalar_integer(ir_scalar_value(index)) >= count)

@@ -67,6 +67,8 @@ static IrBuilder move_to_top(Lowerer *l, IrFunction *function)
 
 static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
 {
+    if (type->holds & HOLDS_RESOURCE)
+        refuse_specialized(l, type, "a variable that holds resources");
     const IrType *held = lower_type(l, type);
     IrInst *local = ir_local(&l->builder, held, name);
     if (!(type->holds & ~HOLDS_NUMBERS))

@@ -126,7 +126,7 @@ static const IrType *object_value_type(Lowerer *l, const Type *type)
 static const IrType *new_value_type(Lowerer *l, const Type *type)
 {
     switch (type->kind) {
-    case TYPE_ARRAY: return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
+    case TYPE_ARRAY: return lower_array_type(l, type, lower_type(l, type->element), 0);
     case TYPE_STRUCT: return struct_value_type(l, type);
     case TYPE_OBJECT: return object_value_type(l, type);
     case TYPE_SPIRV: return lower_inline_spirv_type(l, type);
@@ -180,6 +180,20 @@ static uint32_t number_members(const Layout *layout, uint32_t *members)
     return count;
 }
 
+/* Offsets cannot be specialized, so nothing may lie behind a member whose size can. */
+static void check_room_to_grow(Lowerer *l, const Layout *layout, uint32_t index)
+{
+    const Record *record = layout->type->record;
+    const Field *field = &record->fields.items[index];
+    for (uint32_t i = 0; field->type->is_specialized && i < record->fields.count; i++) {
+        if (layout->fields[i].layout &&
+            layout->fields[i].offset.value > layout->fields[index].offset.value) {
+            l->builder.loc = field->loc;
+            refuse_specialized(l, field->type, "followed by another member of a buffer");
+        }
+    }
+}
+
 static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
                                const uint32_t *members)
 {
@@ -189,6 +203,7 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         const LayoutField *stored = &layout->fields[i];
         if (!stored->layout || !opens_slot(record, i))
             continue;
+        check_room_to_grow(l, layout, i);
         type->members[members[i]].loc = field->loc;
         decorate_as_written(l, &type->members[members[i]], field);
         lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,
@@ -228,8 +243,9 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
         return storage;
     }
     if (layout->element) {
-        storage->type = ir_array_type(l->module, lower_storage_type(l, layout->element),
-                                      type_index_count(type), layout->stride);
+        refuse_specialized(l, layout->element->type, "an element in a buffer");
+        storage->type =
+            lower_array_type(l, type, lower_storage_type(l, layout->element), layout->stride);
     } else if (layout->is_matrix_array) {
         storage->type = matrix_array_type(l, layout);
     } else if (type_is_numeric(type)) {

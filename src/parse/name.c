@@ -22,18 +22,33 @@ static bool ends_argument(TokenKind kind)
            kind == TOKEN_ELLIPSIS;
 }
 
+/* Has no type unless a template's parameter is all there is. */
+static TemplateArgument parse_lone_parameter(Parser *p)
+{
+    TokenKind next = TOKEN_END;
+    const Type *placeholder =
+        at(p, TOKEN_IDENTIFIER) ? check_value_placeholder(peek_name(p, &next)) : NULL;
+    if (placeholder && (ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
+        return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
+    return (TemplateArgument){0};
+}
+
 TemplateArgument parse_value_argument(Parser *p, const char *what)
 {
-    if (at(p, TOKEN_IDENTIFIER)) {
-        TokenKind next = TOKEN_END;
-        const Type *placeholder = check_value_placeholder(peek_name(p, &next));
-        if (placeholder && (ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
-            return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
-    }
+    TemplateArgument parameter = parse_lone_parameter(p);
+    if (parameter.type)
+        return parameter;
     Expr *value = parse_conditional(p);
     if (p->now.stops_at_greater)
         notice_template_value(p->checker, value);
     return check_value_argument(p->checker, value, what);
+}
+
+TemplateArgument parse_array_length(Parser *p, const Formula **formula)
+{
+    TemplateArgument parameter = parse_lone_parameter(p);
+    return parameter.type ? parameter
+                          : check_length_argument(p->checker, parse_conditional(p), formula);
 }
 
 static TemplateArgument parse_any_argument(Parser *p)

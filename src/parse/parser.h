@@ -144,6 +144,8 @@ TemplateArguments parse_template_arguments(Parser *p);
 TemplateArgument parse_template_argument(Parser *p);
 /* A constant integer, or a value parameter's placeholder; `what` is for the message. */
 TemplateArgument parse_value_argument(Parser *p, const char *what);
+/* Sets the formula if the length is one. */
+TemplateArgument parse_array_length(Parser *p, const Formula **formula);
 void expect_closing_angle(Parser *p, Loc open);
 
 /* Types (type.c) */

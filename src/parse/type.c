@@ -245,13 +245,15 @@ const Type *parse_dimensions(Parser *p, Loc loc, const Type *element)
     bool stopped = p->now.stops_at_greater;
     p->now.stops_at_greater = false;
     TemplateArgument length = {0};
+    const Formula *formula = NULL;
     if (!at(p, TOKEN_RIGHT_BRACKET))
-        length = parse_value_argument(p, "an array's length");
+        length = parse_array_length(p, &formula);
     p->now.stops_at_greater = stopped;
     expect_closing(p, TOKEN_RIGHT_BRACKET, open);
     element = parse_dimensions(p, loc, element);
     unnest(p);
-    return check_array(p->checker, loc, element, length.type ? &length : NULL);
+    const Type *array = check_array(p->checker, loc, element, length.type ? &length : NULL);
+    return formula ? check_specialized_array(p->checker, loc, array, formula) : array;
 }
 
 /* type-name = specifiers dimensions */

@@ -31,7 +31,7 @@ static const IrType *combined_type(IrModule *m, const IrType *type)
         return ir_sampled_image_type(m, type);
     if (type->op == SpvOpTypeSampledImage)
         return type;
-    return ir_array_type(m, combined_type(m, type->element), type->count, 0);
+    return ir_array_type_like(m, type, combined_type(m, type->element));
 }
 
 static void follow(Combiner *c, const IrInst *handle)

@@ -206,7 +206,7 @@ static void copy_whole(IrBuilder *b, IrInst *to, IrInst *from)
 {
     const IrType *type = to->type->element;
     if (is_moved_by_loop(type)) {
-        IrCount each = ir_open_count(b, type->count);
+        IrCount each = ir_open_count(b, ir_uint(b->module, type->count));
         IrInst *source = ir_access(b, from, each.index);
         copy_whole(b, ir_access(b, to, each.index), source);
         ir_close_count(b, &each);

@@ -54,6 +54,8 @@ static Id declare_array(Emitter *e, const IrType *type)
 {
     Id element = type_id(e, type->element);
     Id length = type->count ? uint_id(e, type->count) : 0;
+    if (type->operands.count)
+        length = value_id(e, type->operands.items[0]);
     declare_decoration_operands(e, &type->decorations);
     Id id = new_id(e);
     put_words(e, SECTION_DECLARATIONS, type->op, length ? 3 : 2, (Id[]){id, element, length});

@@ -48,7 +48,9 @@ static void spell_array(Text *text, const Type *type)
 {
     spell(text, type_innermost(type));
     for (; type->kind == TYPE_ARRAY; type = type->element) {
-        if (type->count)
+        if (type->length)
+            text_format(text, "[%s]", type->length->spelling->text);
+        else if (type->count)
             text_format(text, "[%u]", type->count);
         else
             text_append(text, "[]");

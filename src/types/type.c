@@ -104,14 +104,19 @@ static bool same_spirv(const SpirvType *a, const SpirvType *b)
     return true;
 }
 
+static const Name *length_spelling(const Type *type)
+{
+    return type->length ? type->length->spelling : NULL;
+}
+
 static bool same_composed(const void *item, const void *key)
 {
     const Type *a = item;
     const Type *b = key;
     return a->kind == b->kind && a->object == b->object && a->element == b->element &&
            a->element_qualifiers == b->element_qualifiers && a->count == b->count &&
-           a->scalar == b->scalar && a->columns == b->columns &&
-           (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
+           length_spelling(a) == length_spelling(b) && a->scalar == b->scalar &&
+           a->columns == b->columns && (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
 }
 
 static const SpirvType *copy_spirv(Context *context, const SpirvType *spirv)
@@ -162,11 +167,23 @@ const Type *type_array(Context *context, const Type *element, uint32_t count, Lo
         limit_empties(context, (uint64_t)count * element->empty_count, leaf_count, loc);
     return intern(context, &(Type){.kind = TYPE_ARRAY,
                                    .holds = element->holds,
+                                   .is_specialized = element->is_specialized,
                                    .depth = (uint8_t)(element->depth + 1),
                                    .element = element,
                                    .count = count,
                                    .leaf_count = (uint32_t)leaf_count,
                                    .empty_count = empty_count});
+}
+
+const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
+                                   Loc loc)
+{
+    Type wanted = *type_array(context, element, (uint32_t)length->value, loc);
+    if (wanted.kind == TYPE_ERROR)
+        return element;
+    wanted.is_specialized = true;
+    wanted.length = arena_copy(context, length, sizeof *length);
+    return intern(context, &wanted);
 }
 
 static uint8_t object_holds(ObjectKind object, const Type *element)
@@ -289,6 +306,7 @@ void type_complete(Context *context, const Type *type)
         LIMIT_CHECK(context, TYPE_COMPONENTS, leaf_count, field->loc);
         LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
         completed->holds |= field->type->holds;
+        completed->is_specialized |= field->type->is_specialized;
         record->has_mutable |=
             (field->qualifiers & QUALIFIER_MUTABLE) || type_has_mutable(field->type);
         completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);

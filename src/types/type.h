@@ -120,6 +120,13 @@ typedef struct {
     const SpirvOperand *operands;
 } SpirvType;
 
+/* An expression of specialization constants: see ast/formula.h. */
+typedef struct {
+    const struct Expr *expr;
+    const Name *spelling; /* the same for formulas that are the same */
+    int64_t value;        /* by default */
+} Formula;
+
 /* What a type is or holds at any depth. */
 enum {
     HOLDS_NUMBERS = 1 << 0,
@@ -138,7 +145,9 @@ struct Type {
     ScalarKind scalar;               /* of a scalar, vector or matrix; an enum's underlying type */
     uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
     uint8_t holds, depth;
+    bool is_specialized; /* it is or holds an array whose length is a formula */
     ObjectKind object;
+    const Formula *length;         /* of such an array, whose `count` is the default */
     const Type *element;           /* of an array or an object */
     Qualifiers element_qualifiers; /* of an object */
     uint32_t count;                /* an array's length, zero if unsized; an object's number */
@@ -161,6 +170,9 @@ const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t 
 const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar);
 /* The location is for a limit's message. */
 const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc);
+/* The formula is copied. Its default is positive. */
+const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
+                                   Loc loc);
 const Type *type_object(Context *context, ObjectKind object, const Type *element,
                         Qualifiers element_qualifiers, uint32_t count);
 const Type *type_spirv(Context *context, const SpirvType *spirv);

@@ -157,6 +157,18 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
                                    &details->decorations);
 }
 
+/* Of all its descriptors. Vulkan's arrays of them have one level. */
+static const IrType *descriptors_type(Lowerer *l, const Resource *resource, const IrType *one)
+{
+    const Type *type = resource->origin == ORIGIN_COUNTER ? resource->owner->type : resource->type;
+    if (resource->type->kind != TYPE_ARRAY)
+        return one;
+    if (type->length && type->element->kind != TYPE_ARRAY)
+        return lower_array_type(l, type, one, 0);
+    refuse_specialized(l, type, "an array of resources with several dimensions");
+    return ir_array_type(l->module, one, resource->count, 0);
+}
+
 IrInst *descriptor_global(Lowerer *l, Resource *resource)
 {
     IrInst *global = map_get(&l->resources->globals, resource);
@@ -166,10 +178,8 @@ IrInst *descriptor_global(Lowerer *l, Resource *resource)
     /* A counter must be declared before the buffer whose decoration names it. */
     IrInst *counter = resource->counter ? descriptor_global(l, resource->counter) : NULL;
 
-    /* Vulkan's arrays of descriptors have one level. */
     const IrType *type = descriptor_type(l, resource);
-    if (resource->type->kind == TYPE_ARRAY)
-        type = ir_array_type(l->module, type, resource->count, 0);
+    type = descriptors_type(l, resource, type);
     global = ir_global(l->module, storage_class(l, resource->kind), type,
                        unqualified_name(l->context, resource->name));
     global->loc = resource->loc;
@@ -199,8 +209,7 @@ IrInst *descriptor_view(Lowerer *l, IrInst *buffer, const IrType *word)
     }
     const Resource *resource = map_get(&l->resources->resources, buffer);
     const IrType *type = view_block(l, word);
-    if (resource->type->kind == TYPE_ARRAY)
-        type = ir_array_type(l->module, type, resource->count, 0);
+    type = descriptors_type(l, resource, type);
     IrInst *view = ir_global(l->module, buffer->type->storage, type,
                              name_format(l->context, "%s.words", resource->name->text));
     view->loc = buffer->loc;

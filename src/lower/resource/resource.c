@@ -24,6 +24,7 @@ static Resource *resource_of_handle(const Lowerer *l, const IrInst *handle)
 static IrInst *load_parts(Lowerer *l, const Place *place)
 {
     const Type *type = place->type;
+    refuse_specialized(l, type, "copied");
     LIMIT_CHECK(l->context, VALUE_COMPONENTS, type->leaf_count, l->builder.loc);
 
     IrList leaves = {0};
@@ -82,6 +83,8 @@ static Place uniform_place(Lowerer *l, const Type *type, Flattened parts)
 {
     if (parts.resources->resource)
         return descriptors_place(l, parts.resources->resource, type, NULL);
+    if (parts.resources->parts && type->length)
+        refuse_specialized(l, type, "flattened into separate resources");
     if (parts.resources->parts)
         return (Place){.kind = &flattened_kind,
                        .type = type,

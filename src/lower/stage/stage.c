@@ -20,23 +20,20 @@ static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, con
 {
     IrInst *sizes[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        sizes[axis] = ir_uint(l->module, mode->operands[axis]);
-        if (origin->thread_constants[axis]) {
-            Place constant = resource_place(l, origin->thread_constants[axis]);
-            sizes[axis] = place_load(l, &constant);
-            sizes[axis]->flags |= IR_KEEP;
-        }
+        const Formula *formula = &origin->thread_formulas[axis];
+        sizes[axis] =
+            formula->expr ? lower_formula(l, formula) : ir_uint(l->module, mode->operands[axis]);
     }
     ir_add_decoration(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
 }
 
 static void lower_modes(Lowerer *l, const EntryOrigin *origin)
 {
-    const Variable *const *constants = origin->thread_constants;
+    const Formula *threads = origin->thread_formulas;
     VEC_FOR (i, &l->entry->modes) {
         const Mode *mode = &l->entry->modes.items[i];
         if (mode->kind == SpvExecutionModeLocalSize &&
-            (constants[0] || constants[1] || constants[2])) {
+            (threads[0].expr || threads[1].expr || threads[2].expr)) {
             lower_specialized_threads(l, origin, mode);
             continue;
         }
@@ -118,8 +115,16 @@ void wrapper_call(Lowerer *l, const EntryFunction *source, IrInst *vertex)
     const Function *function = source->function;
     Place *arguments = NEW_ARRAY(l->context, Place, function->parameters.count);
     l->builder.loc = function->loc;
-    VEC_FOR (i, &function->parameters)
-        arguments[i] = parameter_place(l, function->parameters.items[i], &source->parameters[i]);
+    refuse_specialized(l, function->result, "an output");
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        const Type *type = parameter->type;
+        if (source->parameters[i].input || source->parameters[i].output ||
+            source->parameters[i].role == PARAMETER_STREAM)
+            refuse_specialized(l, type->kind == TYPE_OBJECT ? type->element : type,
+                               "an input or an output");
+        arguments[i] = parameter_place(l, parameter, &source->parameters[i]);
+    }
 
     IrInst *result = lower_inline(l, function, arguments, function->loc);
     if (source->result)

@@ -1,0 +1,101 @@
+"""Specialization constants as lengths and numbers of threads: one module, run with several values."""
+
+import unittest
+
+from harness.compiler import diagnostics, hlsl
+from harness.gpu import Buffer, Uniforms, dispatch, ints
+
+PRELUDE = """
+    [[vk::constant_id(0)]] const uint N = 2;
+    [[vk::constant_id(1)]] const bool WIDE = false;
+    RWStructuredBuffer<int> data : register(u0);"""
+TARGET = "-fspv-target-env=vulkan1.3"
+
+
+def source_of(declarations, body, threads="1"):
+    return f"""{PRELUDE} {declarations}
+        [numthreads({threads}, 1, 1)] void main(uint t : SV_GroupIndex) {{ {body} }}"""
+
+
+class Lengths(unittest.TestCase):
+    def check(self, source, expected, others=lambda n: {}):
+        """`expected` gives data[0] for a value of N. WIDE is true for the larger ones."""
+        for flags in ([], ["-O0"], ["-fspv-debug=vulkan"]):
+            shader = hlsl(source, "cs", TARGET, *flags)
+            for n in (1, 2, 7):
+                data = Buffer(4)
+                dispatch(shader, {0: data, **others(n)}, constants={0: n, 1: int(n > 2)})
+                self.assertEqual(data.ints(), [expected(n)], (n, flags))
+
+    def test_shared_memory_for_a_specialized_group(self):
+        declarations = "static const uint THREADS = 2 * N + 1; groupshared int each[THREADS];"
+        body = """
+            each[t] = t * t;
+            GroupMemoryBarrierWithGroupSync();
+            if (t == 0) for (uint i = 0; i < THREADS; i++) data[0] += each[i];"""
+        source = source_of(declarations, body, "THREADS")
+        self.check(source, lambda n: sum(t * t for t in range(2 * n + 1)))
+
+    def test_locals_are_cleared_copied_and_passed_whole(self):
+        declarations = """
+            struct Bag { int items[N]; int count; };
+            static int kept[N];
+            int total(int items[N]) { for (uint i = 1; i < N; i++) items[0] += items[i]; return items[0]; }
+            Bag filled() { Bag bag = (Bag)0; for (uint i = 0; i < N; i++) bag.items[i] += ++bag.count; return bag; }"""
+        body = """
+            const Bag bag = filled();
+            int copy[N] = bag.items;
+            copy[N - 1] += kept[N - 1] + filled().items[0];
+            data[0] = total(copy) + 100 * total(bag.items);"""
+        self.check(source_of(declarations, body), lambda n: 101 * n * (n + 1) // 2 + 1)
+
+    def test_a_constant_index_past_the_default(self):
+        body = """
+            int a[WIDE ? int(N) - 1 : 1], after[2] = {5, 6};
+            a[0] = 1;
+            if (WIDE) { a[5] = 10; a[0] += a[5]; }
+            data[0] = a[0] + after[t];"""
+        self.check(source_of("", body), lambda n: 16 if n > 2 else 6)
+
+    def test_the_last_member_of_a_constant_buffer(self):
+        declarations = "cbuffer Lights : register(b1) { int4 scale; int4 lights[N]; };"
+        body = "int4 copy[N] = lights; copy[0].x++; data[0] = scale.y * copy[N - 1].y + lights[N - 1].z;"
+        self.check(
+            source_of(declarations, body),
+            lambda n: 4 * n + 1 + 4 * n + 2,
+            lambda n: {1: Uniforms(ints(*range(4 + 4 * max(n, 2))))},
+        )
+
+    def test_an_array_of_descriptors(self):
+        declarations = "StructuredBuffer<int> parts[N] : register(t1);"
+        self.check(
+            source_of(declarations, "for (uint i = 0; i < N; i++) data[0] += parts[i][0];"),
+            lambda n: 2**n - 1,
+            lambda n: {1: [Buffer(ints(1 << i)) for i in range(n)]},
+        )
+
+    def test_what_needs_the_length_now_is_refused(self):
+        for declarations, body, message in [
+            ("", "int a[N] = {1, 2}; data[0] = a[t];", "filled from a list"),
+            ("", "int a[N] = (int[N])3; data[0] = a[t];", "anything but zero"),
+            ("static int a[N];", "int b[2] = (int[2])a; data[0] = b[t];", "taken apart"),
+            ("", "data[0] = sizeof(int[N]);", "not known until it is specialized"),
+            ("cbuffer C { int a[N]; int b; };", "data[0] = b;", "followed by another member"),
+            ("struct S { int a[N]; }; StructuredBuffer<S> b;", "data[0] = b[0].a[0];", "element"),
+            ("struct S { int a[N]; };ByteAddressBuffer b;", "data[0] = b.Load<S>(0).a[t];", "raw"),
+            ("Buffer<int> b[2][N];", "data[0] = b[1][t][0];", "several dimensions"),
+            ("", "Buffer<int> b[N];", "holds resources"),
+            ("", "int a[N - 2];", "is 0 by default"),
+            ("", "int a[uint(N * 1.5)];", "length"),
+        ]:
+            status, said = diagnostics(source_of(declarations, body), "cs", "-w")
+            self.assertEqual(status, 1, body)
+            self.assertIn(message, said)
+        status, said = diagnostics(
+            PRELUDE + "float main(float a[N] : A) : SV_Target { return a[0]; }", "ps"
+        )
+        self.assertEqual((status, "cannot be an input" in said), (1, True))
+
+
+if __name__ == "__main__":
+    unittest.main()
