@@ -99,8 +99,8 @@ typedef struct {
 typedef struct {
     VkStructureType type;
     void *next;
-    VkBool32 cooperative_matrix, robust_access;
-} CooperativeMatrices;
+    VkBool32 are_enabled[2];
+} TwoFeatures;
 
 static void create_device(void)
 {
@@ -112,8 +112,9 @@ static void create_device(void)
     want(all, NULL, FEATURES(Vulkan13Features, VULKAN_1_3_FEATURES));
     want(all, "VK_EXT_transform_feedback",
          FEATURES(TransformFeedbackFeaturesEXT, TRANSFORM_FEEDBACK_FEATURES_EXT));
-    want(all, "VK_KHR_cooperative_matrix",
-         &(CooperativeMatrices){.type = (VkStructureType)1000506000});
+    want(all, "VK_KHR_cooperative_matrix", &(TwoFeatures){.type = (VkStructureType)1000506000});
+    want(all, "VK_KHR_compute_shader_derivatives",
+         &(TwoFeatures){.type = (VkStructureType)1000201000});
     /* With this, a point's size is 1 unless a shader writes it. */
     want(all, "VK_KHR_maintenance5", &(LoneFeature){.type = (VkStructureType)1000470000});
     want(all, "VK_EXT_mesh_shader", mesh);

@@ -194,6 +194,7 @@ class Values(Case):
                 data[t] = QuadReadAcrossY(t);
             }"""
         flag = "-fspv-target-env=vulkan1.1"
+        self.check(source, [0] * 8, [4, 5, 6, 7, 0, 1, 2, 3], flags=[flag])
         self.assertIn("DerivativeGroupQuads", hlsl(source, "cs_6_0", flag).text())
         row = source.replace("(4, 2, 1)", "(8, 1, 1)")
         self.assertIn("DerivativeGroupLinear", hlsl(row, "cs_6_6", flag).text())
