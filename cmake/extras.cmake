@@ -14,6 +14,7 @@ else()
     set_target_properties(hlspv_shaderc PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
 add_library(hlspv::shaderc ALIAS hlspv_shaderc)
+target_include_directories(hlspv_shaderc PRIVATE src)
 
 # Its prototypes are in shaderc's header, which its callers have and its build does not need.
 target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missing-prototypes>)

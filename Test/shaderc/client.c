@@ -195,9 +195,12 @@ static void try_includes(void)
     compile_pixel("included", source);
     shaderc_compile_options_set_include_callbacks(options, resolve, release, &held);
     compile_pixel("absent", "#include \"absent.h\"\n");
-    shaderc_compile_options_set_include_callbacks(options, resolve, release, &held);
-    compile_pixel("namesake", "#include \"left.h\"\n#include \"right.h\"\n#include \"namesake\"\n"
-                              "float4 PS() : SV_Target { return LEFT * RIGHT * OWN; }\n");
+    for (int i = 0; i < 4; i++) { /* the later ones resume after the headers */
+        shaderc_compile_options_set_include_callbacks(options, resolve, release, &held);
+        compile_pixel("namesake",
+                      "#include \"left.h\"\n#include \"right.h\"\n#include \"namesake\"\n"
+                      "float4 PS() : SV_Target { return LEFT * RIGHT * OWN; }\n");
+    }
     compile("stage-in-a-comment", shaderc_glsl_default_fragment_shader,
             "// #pragma shader_stage(vertex)\nfloat4 PS() : SV_Target { return 1; }\n");
     compile_pixel("no-resolver", source);

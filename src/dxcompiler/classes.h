@@ -2,8 +2,8 @@
  * is no memory. */
 #pragma once
 
+#include "base/cache_pool.h"
 #include "dxcompiler/object.h"
-#include "hlspv/hlspv.h"
 
 /* ---- blob.c ---- */
 
@@ -70,20 +70,14 @@ hlspv_allocator allocator_for(Interface *heap);
 
 /* ---- caches.c. Each function takes a compiler's heap, and `own` is that compiler's. ---- */
 
-enum { MOST_IDLE_CACHES = 64 };
-
-typedef struct {
-    void *slots[MOST_IDLE_CACHES];
-} IdleCaches;
-
 /* Notes that a compiler has been made. */
 void caches_begin(const Interface *heap);
 /* Frees what a compiler that is going has no heir for. */
-void caches_end(const Interface *heap, IdleCaches *own);
+void caches_end(const Interface *heap, CachePool *own);
 /* A cache that no other call has. Null if there is no memory. */
-hlspv_cache *caches_take(Interface *heap, IdleCaches *own);
+hlspv_cache *caches_take(Interface *heap, CachePool *own);
 /* Keeps a cache for a later call. */
-void caches_give_back(const Interface *heap, IdleCaches *own, hlspv_cache *cache);
+void caches_give_back(const Interface *heap, CachePool *own, hlspv_cache *cache);
 
 /* ---- version.c ---- */
 

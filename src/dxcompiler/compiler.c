@@ -6,7 +6,7 @@
 
 typedef struct {
     Object object;
-    IdleCaches caches;
+    CachePool caches;
 } Compiler;
 
 static void finish(Object *object)

@@ -18,11 +18,6 @@ long system_add(long *number, long amount) /* NOLINT: the built-in writes to it 
     return __atomic_add_fetch(number, amount, __ATOMIC_ACQ_REL);
 }
 
-void *system_exchange(void **place, void *pointer)
-{
-    return __atomic_exchange_n(place, pointer, __ATOMIC_ACQ_REL);
-}
-
 void *system_allocate_for_caller(size_t size)
 {
     return malloc(size);

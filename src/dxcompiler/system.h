@@ -7,8 +7,6 @@
 
 /* Atomically adds, and returns the sum. */
 long system_add(long *number, long amount);
-/* Atomically stores, and returns what was there. */
-void *system_exchange(void **place, void *pointer);
 /* Memory that the caller frees with CoTaskMemFree. */
 void *system_allocate_for_caller(size_t size);
 /* Opens a regular file to be read, and gives its size. Null if that cannot be done. */

@@ -18,11 +18,6 @@ long system_add(long *number, long amount)
     return InterlockedExchangeAdd(number, amount) + amount;
 }
 
-void *system_exchange(void **place, void *pointer)
-{
-    return InterlockedExchangePointer(place, pointer);
-}
-
 void *system_allocate_for_caller(size_t size)
 {
     return CoTaskMemAlloc(size);

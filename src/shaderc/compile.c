@@ -1,12 +1,15 @@
 /* shaderc's compiler: one call is one job, whose includes come from the caller's resolver. */
 
+#include "base/cache_pool.h"
 #include "shim.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct shaderc_compiler Compiler;
+typedef struct shaderc_compiler {
+    CachePool caches;
+} Compiler;
 
 typedef struct {
     const char *source;
@@ -62,7 +65,8 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
 }
 
 /* `form` is the flag of glslc that chooses the output. */
-static Result *compile(const Shader *shader, const Options *options, const char *form)
+static Result *compile(Compiler *compiler, const Shader *shader, const Options *options,
+                       const char *form)
 {
     if (!options || !options->is_hlsl)
         return hlspv_shaderc_refusal(STATUS_CONFIGURATION_ERROR,
@@ -92,48 +96,50 @@ static Result *compile(const Shader *shader, const Options *options, const char 
 
     Includer includer = {.options = options};
     hlspv_set_resolver(job, read_include, &includer);
+    hlspv_cache *cache = compiler ? cache_pool_take(&compiler->caches, NULL) : NULL;
+    hlspv_set_cache(job, cache);
     bool has_failed = hlspv_run(job) != HLSPV_OK;
     Result *result = hlspv_shaderc_result(job, kind, has_failed ? includer.remark : "");
     hlspv_destroy(job);
+    if (cache)
+        cache_pool_give(&compiler->caches, cache);
     return result;
 }
 
-/* A compiler has no state, but callers check that it is not null. */
 EXPORT Compiler *shaderc_compiler_initialize(void)
 {
-    return malloc(1);
+    return calloc(1, sizeof(Compiler));
 }
 
 EXPORT void shaderc_compiler_release(Compiler *compiler)
 {
+    if (compiler)
+        cache_pool_drain(&compiler->caches, 0);
     free(compiler);
 }
 
-EXPORT Result *shaderc_compile_into_spv(const Compiler *compiler, const char *source, size_t size,
+EXPORT Result *shaderc_compile_into_spv(Compiler *compiler, const char *source, size_t size,
                                         int kind, const char *path, const char *entry,
                                         const Options *options)
 {
-    (void)compiler;
-    return compile(&(Shader){source, size, kind, path, entry}, options, "-c");
+    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-c");
 }
 
-EXPORT Result *shaderc_compile_into_spv_assembly(const Compiler *compiler, const char *source,
+EXPORT Result *shaderc_compile_into_spv_assembly(Compiler *compiler, const char *source,
                                                  size_t size, int kind, const char *path,
                                                  const char *entry, const Options *options)
 {
-    (void)compiler;
-    return compile(&(Shader){source, size, kind, path, entry}, options, "-S");
+    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-S");
 }
 
-EXPORT Result *shaderc_compile_into_preprocessed_text(const Compiler *compiler, const char *source,
+EXPORT Result *shaderc_compile_into_preprocessed_text(Compiler *compiler, const char *source,
                                                       size_t size, int kind, const char *path,
                                                       const char *entry, const Options *options)
 {
-    (void)compiler;
-    return compile(&(Shader){source, size, kind, path, entry}, options, "-E");
+    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-E");
 }
 
-EXPORT Result *shaderc_assemble_into_spv(const Compiler *compiler, const char *source, size_t size,
+EXPORT Result *shaderc_assemble_into_spv(Compiler *compiler, const char *source, size_t size,
                                          const Options *options)
 {
     (void)compiler, (void)source, (void)size, (void)options;
