@@ -218,6 +218,16 @@ class Values(Case):
         self.assertNotIn("OpKill", text)
 
 
+class InlineSpirv(unittest.TestCase):
+    def test_a_member_cannot_say_whether_its_pointer_aliases(self):
+        declarations = """
+            struct Cell { int value; };
+            struct Link { [[vk::ext_decorate(5356)]] vk::BufferPointer<Cell> cell; };
+            StructuredBuffer<Link> links;"""
+        source = compute(declarations, "Link link = links[t]; data[0] = link.cell.Get().value;")
+        self.assertNotRegex(hlsl(source, "cs", "-O0").text(), "OpMemberDecorate.*AliasedPointer")
+
+
 class ChosenDescriptors(unittest.TestCase):
     def is_marked(self, body):
         source = f"""

@@ -1,0 +1,46 @@
+"""What is done only so that a driver has less to do, and where it must stop."""
+
+import unittest
+
+from harness.compiler import hlsl
+
+
+def code_of(body, declarations=""):
+    source = f"""
+        cbuffer C {{ float near, far, table[4]; bool is_flat; uint n; }}; {declarations}
+        float main(float z : Z) : SV_Target {{ {body} return z; }}"""
+    return hlsl(source, "ps").text().partition("OpFunction ")[2]
+
+
+class Hoisting(unittest.TestCase):
+    def loads_in_branch(self, body):
+        return code_of(body).partition("OpSelectionMerge")[2].count("OpLoad")
+
+    def test_constants_are_loaded_ahead_of_a_small_branch(self):
+        self.assertEqual(self.loads_in_branch("if (is_flat) z = near + z; else z = far / z;"), 0)
+
+    def test_what_may_be_out_of_bounds_stays_behind_its_test(self):
+        self.assertEqual(self.loads_in_branch("if (n < 4) z += table[n];"), 1)
+
+    def test_a_hint_or_a_loop_keeps_them_in(self):
+        self.assertEqual(self.loads_in_branch("[branch] if (is_flat) z += near;"), 1)
+        self.assertEqual(self.loads_in_branch("while (z < 9) { if (z > 1) z += near; z++; }"), 1)
+
+
+class Algebra(unittest.TestCase):
+    def test_a_divisor_cancels_only_under_a_constant_that_is_not_precise(self):
+        self.assertNotIn("OpFDiv", code_of("z += -1 / far * far;"))
+        self.assertIn("OpFDiv", code_of("z += near / far * far;"))
+        self.assertIn("OpFDiv", code_of("precise float one = 1 / far * far; z += one;"))
+
+
+class Texels(unittest.TestCase):
+    def test_a_texel_has_as_many_components_as_its_format(self):
+        write = "image[uint2(0, 0)] = z;"
+        self.assertNotIn("v4float", code_of(write, "RWTexture2D<float> image;"))
+        wide = '[[vk::image_format("rgba8")]] RWTexture2D<float> image;'
+        self.assertIn("OpCompositeConstruct %v4float", code_of(write, wide))
+
+
+if __name__ == "__main__":
+    unittest.main()
