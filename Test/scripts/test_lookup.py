@@ -157,6 +157,18 @@ class Templates(ValueTest):
             {"ask(7)": 1, "ask((S)0)": 3, "ask(int2(0, 0))": 4, "kind(7)": 2},
         )
 
+    def test_a_full_specialization_is_no_template(self):
+        self.check(
+            """
+            int kind(float2) { return 1; }
+            template <class T> struct S;
+            template <> struct S<int> { static int ask() { return kind(int2(0, 0)) + only(0); } };
+            int kind(int2) { return 2; }
+            int only(int) { return 10; }
+            """,
+            {"S<int>::ask()": 11},
+        )
+
     def test_later_variables_and_directives_are_not_seen(self):
         self.check(
             """

@@ -29,6 +29,7 @@ LACKING = {
 class Portable(unittest.TestCase):
     def test_source(self):
         paths = [*ROOT.glob("src/**/*.*"), *ROOT.glob("include/hlspv/*")]
+        paths = [path for path in paths if path.suffix != ".hlsli"]
         self.assertGreater(len(paths), 100)
         for path in paths:
             if path.name in ("posix.c", "windows.c"):

@@ -17,10 +17,15 @@ static bool visit(Checker *c, Scope *scope)
     return is_new;
 }
 
-static FunctionList functions_in(const Scope *scope, const Name *name)
+/* A full specialization waits to be read like a template, but nothing in it depends on arguments
+ * that come later, so it keeps its horizon. */
+static FunctionList functions_in(const Association *a, const Scope *scope)
 {
-    const Symbol *symbol = scope_find(scope, name);
-    return symbol && symbol->kind == SYMBOL_FUNCTIONS ? symbol->functions : (FunctionList){0};
+    const Checker *c = a->checker;
+    const Symbol *symbol = scope_find(scope, a->name);
+    if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
+        return (FunctionList){0};
+    return overloads_before(symbol, c->scope->is_dependent ? UINT32_MAX : c->around.horizon);
 }
 
 static void associate_namespace(Association *a, Scope *scope)
@@ -28,7 +33,7 @@ static void associate_namespace(Association *a, Scope *scope)
     while (scope->kind != SCOPE_NAMESPACE)
         scope = scope->parent;
     if (visit(a->checker, scope))
-        a->functions = overloads_join(a->checker, a->functions, functions_in(scope, a->name));
+        a->functions = overloads_join(a->checker, a->functions, functions_in(a, scope));
 }
 
 /* Queues the structs and enums that the type is made from. */
@@ -76,7 +81,7 @@ static bool has_same_parameters(FunctionList functions, const Function *function
 static void associate_builtins(Association *a)
 {
     Checker *c = a->checker;
-    FunctionList globals = functions_in(c->global, a->name);
+    FunctionList globals = functions_in(a, c->global);
     if (!globals.count || globals.items == a->functions.items || !a->functions.count) {
         associate_namespace(a, c->global);
         return;

@@ -272,67 +272,6 @@ static const Type *apply_operand(Application *a)
     return operand_type(a->checker, operand);
 }
 
-/* A vk::ext_type can be named before the call that defines it, so it is filled in later. */
-typedef struct {
-    Type type;
-    SpirvType spirv;
-} ExtensionType;
-
-static ExtensionType *extension_type(Checker *c, uint32_t number)
-{
-    ExtensionType *extension = map_get(&c->extension_types, MAP_KEY(number));
-    if (!extension) {
-        extension = NEW(c->context, ExtensionType);
-        extension->type = (Type){
-            .kind = TYPE_SPIRV, .holds = HOLDS_OPAQUE, .leaf_count = 1, .spirv = &extension->spirv};
-        map_put(c->context, &c->extension_types, MAP_KEY(number), extension);
-    }
-    return extension;
-}
-
-static SpirvOperand extension_operand(Checker *c, const Variable *parameter, const Expr *argument)
-{
-    if (!type_is_numeric(argument->type) ||
-        attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE)) {
-        /* Only types that are already defined, so that none can come to hold itself. */
-        if (argument->type->kind == TYPE_SPIRV && !argument->type->spirv->opcode)
-            diag_error(c->context, argument->loc, "the type of this argument is not defined yet");
-        return (SpirvOperand){.type = argument->type};
-    }
-    const Scalar *value = evaluate(c, argument);
-    if (!value || argument->type->leaf_count != 1) {
-        diag_error(c->context, argument->loc, "a type's operand must be a constant scalar");
-        return (SpirvOperand){.type = argument->type};
-    }
-    bool is_literal = attribute_find(parameter->notes, ATTRIBUTE_EXT_LITERAL);
-    return (SpirvOperand){is_literal ? SPIRV_OPERAND_LITERAL : SPIRV_OPERAND_CONSTANT,
-                          argument->type, *value};
-}
-
-Expr *check_extension_type_call(Checker *c, Expr *call)
-{
-    const Attribute *attribute =
-        call->kind == EXPR_CALL ? attribute_find(call->call.function->notes, ATTRIBUTE_EXT_TYPE_DEF)
-                                : NULL;
-    if (!attribute)
-        return call;
-    SpirvType *spirv = &extension_type(c, (uint32_t)attribute_integer(attribute, 0))->spirv;
-    if (!spirv->opcode) {
-        const ExprList *arguments = &call->call.arguments;
-        SpirvOperand *operands = NEW_ARRAY(c->context, SpirvOperand, arguments->count);
-        VEC_FOR (i, arguments)
-            operands[i] =
-                extension_operand(c, call->call.function->parameters.items[i], arguments->items[i]);
-        if (!diag_failed(c->context)) {
-            *spirv = (SpirvType){.opcode = (uint32_t)attribute_integer(attribute, 1),
-                                 .operand_count = arguments->count,
-                                 .operands = operands};
-        }
-    }
-    return expr_constant(c, call->loc, type_scalar(c->context, SCALAR_BOOL),
-                         scalar_from_integer(FORMAT_BOOL, 0));
-}
-
 /* A struct whose `value` says whether the two arguments are one type. */
 static const Type *apply_is_same(Application *a)
 {
@@ -365,7 +304,7 @@ static const Type *apply(Application *a, Qualifiers *qualifiers)
     case TEMPLATE_INTEGRAL_CONSTANT:
     case TEMPLATE_LITERAL: return apply_operand(a);
     case TEMPLATE_EXTENSION_TYPE:
-        return takes(a, 1, 1) ? &extension_type(a->checker, number_at(a, 0, 0, INT32_MAX, 0))->type
+        return takes(a, 1, 1) ? extension_type_find(a->checker, number_at(a, 0, 0, INT32_MAX, 0))
                               : NULL;
     default: return takes(a, 1, 1) ? type_at(a, 0) : NULL; /* every value is a result id */
     }

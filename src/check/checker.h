@@ -433,8 +433,10 @@ const char *check_explain_deduction(Checker *c, Function *pattern, TemplateArgum
 /* What a call passes for a parameter that it leaves out. */
 Expr *check_default_argument(Checker *c, Loc loc, const Variable *parameter);
 
-/* builtin_template.c */
+/* extension_type.c */
 
+/* `vk::ext_type<number>` */
+const Type *extension_type_find(Checker *c, uint32_t number);
 /* A call of a [[vk::ext_type_def]] function defines a type and does nothing at run time. Any other
  * expression is returned as it is. */
 Expr *check_extension_type_call(Checker *c, Expr *call);

@@ -19,12 +19,9 @@ static Lookup begin_lookup(Checker *c, const Name *name, LookupKind kind)
     return (Lookup){.checker = c, .name = name, .kind = kind, .horizon = c->around.horizon};
 }
 
-/* The overloads that had been declared when the horizon was drawn. */
 static Symbol *earlier_overloads(const Lookup *l, Symbol *symbol)
 {
-    uint32_t count = symbol->functions.count;
-    while (count && symbol->orders.items[count - 1] > l->horizon)
-        count--;
+    uint32_t count = overloads_before(symbol, l->horizon).count;
     if (count == symbol->functions.count)
         return symbol;
     Symbol *earlier = arena_copy(l->checker->context, symbol, sizeof *symbol);

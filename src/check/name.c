@@ -296,7 +296,7 @@ Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
 static void consider_later_functions(Checker *c, const Named *named, Callee *callee,
                                      ExprList arguments)
 {
-    if (c->context->diagnostics.trial_depth)
+    if (c->around.horizon == UINT32_MAX || c->context->diagnostics.trial_depth)
         return;
     FunctionList all = overloads_join(c, callee->candidates, scope_lookup_later(c, named));
     if (all.count == callee->candidates.count || check_can_call(c, callee, arguments))
@@ -327,7 +327,7 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
     }
     if (!named->qualifier && !is_method)
         callee.candidates = with_associated_functions(c, callee.candidates, named->name, arguments);
-    if (c->scope->is_dependent && !is_method)
+    if (!is_method)
         consider_later_functions(c, named, &callee, arguments);
     if (!symbol && !callee.candidates.count) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "function");

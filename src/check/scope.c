@@ -126,10 +126,20 @@ bool symbols_agree(const Symbol *first, const Symbol *second)
     }
 }
 
+FunctionList overloads_before(const Symbol *symbol, uint32_t horizon)
+{
+    FunctionList functions = symbol->functions;
+    while (functions.count && symbol->orders.items[functions.count - 1] > horizon)
+        functions.count--;
+    return functions;
+}
+
 FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
 {
     if (!first.count || first.items == second.items)
         return first.count > second.count ? first : second;
+    if (!second.count)
+        return first;
     FunctionList joined = first;
     VEC_COPY(c->context, &joined);
     c->join_count++;

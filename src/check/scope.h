@@ -125,6 +125,8 @@ void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, 
 bool symbol_names_type_or_scope(const Symbol *symbol);
 /* Whether two symbols mean one thing, as a name and a `using` of it do. */
 bool symbols_agree(const Symbol *first, const Symbol *second);
+/* The symbol's functions that had been declared when the horizon was drawn. */
+FunctionList overloads_before(const Symbol *symbol, uint32_t horizon);
 /* The first list, followed by what only the second has. Neither is changed. */
 FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second);
 
