@@ -143,6 +143,7 @@ FUNCTIONS = {
     "void g(in out int x) {}": None,
     "static void g() {}": "unused-function",
     "static void g() {} void h() { g(); }": None,
+    "template <int N> min16int g() { return N; } void h() { m = g<1>(); }": None,
     "void g(inout int x) {}": None,
     "void g([maybe_unused] out int x) {}": None,
     "void g(out int x) { if (b) discard; else fill(x); }": None,

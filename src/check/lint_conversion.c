@@ -88,7 +88,8 @@ void lint_conversion(Checker *c, const Expr *from, const Type *to)
         lint_number(c, from, to);
     if (type_is_literal(type))
         return;
-    if (from->form != FORM_NUMBER)
+    /* DXC passes over a number as it stands, and a template's parameter is one to it. */
+    if (from->kind != EXPR_CONSTANT || (from->form != FORM_NUMBER && from->form != FORM_OTHER))
         lint_narrowing(c, from->loc, type, to);
     if (is_real(type) && is_real(to) && bits_of(type) < bits_of(to) &&
         lint_is_on(c, WARNING_DOUBLE_PROMOTION, from->loc)) {
