@@ -31,11 +31,13 @@ typedef struct {
     VEC(BindingShift) shifts;       /* -fvk-b-shift and kin, in the order given */
     VEC(RegisterBinding) registers; /* -fvk-bind-register */
     FixedBinding globals, resource_heap, sampler_heap, counter_heap;
-    uint32_t default_space; /* -auto-binding-space */
-    bool auto_shift;        /* -fvk-auto-shift-bindings */
-    bool unique;            /* --bindings=unique */
-    bool preserve;          /* -fspv-preserve-bindings */
-    bool flatten_arrays;    /* -fspv-flatten-resource-arrays */
+    uint32_t default_space;                             /* -auto-binding-space */
+    uint32_t resource_heap_stride, sampler_heap_stride; /* zero leaves one to the device */
+    bool native_heaps;                                  /* -fspv-use-descriptor-heap */
+    bool auto_shift;                                    /* -fvk-auto-shift-bindings */
+    bool unique;                                        /* --bindings=unique */
+    bool preserve;                                      /* -fspv-preserve-bindings */
+    bool flatten_arrays;                                /* -fspv-flatten-resource-arrays */
     bool combined_samplers; /* --combined-samplers, --auto-sampled-textures */
     bool unknown_image_format;
     bool legacy_matrix_order;   /* -fspv-use-legacy-buffer-matrix-order */

@@ -15,6 +15,33 @@ static bool has_become_combined(const Lowerer *l, const Resource *image)
     return (image->type->kind == TYPE_ARRAY ? type->element : type)->op == SpvOpTypeSampledImage;
 }
 
+/* The built-in that a resource is under -fspv-use-descriptor-heap; otherwise zero. */
+static uint32_t heap_builtin(const Lowerer *l, const Resource *resource)
+{
+    if (!l->context->options->resources.native_heaps)
+        return 0;
+    return resource->origin == ORIGIN_RESOURCE_HEAP  ? SPV_BUILTIN_RESOURCE_HEAP
+           : resource->origin == ORIGIN_SAMPLER_HEAP ? SPV_BUILTIN_SAMPLER_HEAP
+                                                     : 0;
+}
+
+/* Such a heap takes no binding, so it leaves the interface. Its counters stay. */
+static void unlist_native_heaps(Lowerer *l)
+{
+    Interface *interface = l->collected->interface;
+    uint32_t kept = 0;
+    VEC_FOR (i, &interface->resources) {
+        Resource *resource = interface->resources.items[i];
+        uint32_t builtin = heap_builtin(l, resource);
+        if (builtin)
+            ir_decorate_word(l->module, descriptor_global(l, resource), SpvDecorationBuiltIn,
+                             builtin);
+        else
+            interface->resources.items[kept++] = resource;
+    }
+    interface->resources.count = kept;
+}
+
 void bind_resource_liveness(Lowerer *l)
 {
     Interface *interface = l->collected->interface;
@@ -27,6 +54,7 @@ void bind_resource_liveness(Lowerer *l)
             has_become_combined(l, resource))
             resource->kind = RESOURCE_COMBINED_IMAGE_SAMPLER;
     }
+    unlist_native_heaps(l);
     VEC_FOR (i, &interface->constants)
         interface->constants.items[i]->is_live = is_in_module(l, interface->constants.items[i]);
 }
@@ -105,6 +133,10 @@ void bind_resource_numbers(Lowerer *l)
     }
     VEC_FOR (i, &l->resources->views) {
         IrInst *view = l->resources->views.items[i].view;
-        decorate_binding(l, view, map_get(&l->resources->resources, view));
+        const Resource *resource = map_get(&l->resources->resources, view);
+        if (heap_builtin(l, resource))
+            ir_decorate_word(l->module, view, SpvDecorationBuiltIn, heap_builtin(l, resource));
+        else
+            decorate_binding(l, view, resource);
     }
 }

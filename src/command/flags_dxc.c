@@ -202,6 +202,9 @@ const Flag dxc_flags[] = {
     {"-fvk-bind-resource-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.resource_heap), "place ResourceDescriptorHeap"},
     {"-fvk-bind-sampler-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.sampler_heap), "place SamplerDescriptorHeap"},
     {"-fvk-bind-counter-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.counter_heap), "place the counters of the resource heap"},
+    {"-fspv-use-descriptor-heap", "", SET(options.resources.native_heaps), "the heaps are those of SPV_EXT_descriptor_heap"},
+    {"-fvk-resource-heap-stride", "BYTES", NUMBER(options.resources.resource_heap_stride), "the size of a slot of that resource heap"},
+    {"-fvk-sampler-heap-stride", "BYTES", NUMBER(options.resources.sampler_heap_stride), "the size of a slot of that sampler heap"},
     {"-auto-binding-space", "SET", NUMBER(options.resources.default_space), "the set of resources that name no space"},
     {"-fspv-preserve-bindings", "", SET(options.resources.preserve), "keep resources that are not used"},
     {"-fspv-flatten-resource-arrays", "", SET(options.resources.flatten_arrays), "give each element of an array of resources a binding"},
@@ -330,7 +333,6 @@ const Flag dxc_flags[] = {
     {"-Ni", "", IGNORE, NULL},
     {"-No", "", IGNORE, NULL},
     {"-Lx", "", IGNORE, NULL},
-    {"-fspv-use-descriptor-heap", "", REFUSE, "not supported: heaps are arrays of descriptors"},
     {"-ast-dump", "", REFUSE, "not supported: 'hlspv dump' prints the AST"},
     END_OF_FLAGS,
 };

@@ -54,6 +54,8 @@ void emit_instruction(Emitter *e, const IrInst *inst)
     }
     record_use(e, inst);
     require_for_inst(e, inst);
+    if (e->options->resources.native_heaps && (e->ids[inst->id] = emit_heap_access(e, inst)))
+        return;
 
     uint32_t start = mark(e);
     Id id = inst->type ? new_id(e) : 0;

@@ -16,7 +16,7 @@ Id void_type_id(Emitter *e)
     return declare_type(e, SpvOpTypeVoid, 0, NULL);
 }
 
-static Id scalar_type_id(Emitter *e, ScalarFormat format)
+Id scalar_type_id(Emitter *e, ScalarFormat format)
 {
     static const uint8_t capabilities[FORMAT_COUNT] = {
         [FORMAT_I8] = SpvCapabilityInt8,     [FORMAT_U8] = SpvCapabilityInt8,
@@ -304,7 +304,8 @@ static Id declare_value(Emitter *e, const IrInst *value)
     case SpvOpConstant:
         return value->arg_count ? declare_constant(e, value) : scalar_id(e, ir_scalar_value(value));
     case SpvOpSpecConstant: return declare_spec_constant(e, value);
-    case SpvOpVariable: return declare_global(e, value);
+    case SpvOpVariable:
+        return is_native_heap(e, value) ? declare_heap(e, value) : declare_global(e, value);
     case SpvOpString: return string_id(e, value->text->text, value->text->length);
     case IR_NODE_NAME: return declare_node_name(e, value->text);
     case SpvOpExtInstImport: return import_id(e, value->text->text);

@@ -46,6 +46,8 @@ typedef struct {
     Id *ids;      /* by instruction */
     Id *type_ids; /* by type */
     Id scalar_type_ids[FORMAT_COUNT];
+    Id heap_ids[2]; /* of resources, and of samplers */
+    Map heap_slots; /* from a heap's global to the Id of its array type */
     Set interned;
     Id glsl;
     Loc loc; /* of what is being emitted, for errors */
@@ -98,6 +100,7 @@ Id put_interned(Emitter *e, Section section, uint32_t op, uint32_t start, uint32
 /* declarations.c. Each of these declares what it names, on first use. */
 Id type_id(Emitter *e, const IrType *type);
 Id void_type_id(Emitter *e);
+Id scalar_type_id(Emitter *e, ScalarFormat format);
 Id value_id(Emitter *e, const IrInst *value);
 void push_scalar(Emitter *e, Scalar value);
 Id scalar_id(Emitter *e, Scalar value);
@@ -158,6 +161,13 @@ bool settle_precision(Emitter *e, const IrInst *inst);
 void push_operands(Emitter *e, const IrInst *inst);
 /* The variable that a pointer or an image comes from, or whatever else the trail ends at. */
 const IrInst *root_of(const IrInst *value);
+
+/* heaps.c. Whether it is a global that stands for a heap of SPV_EXT_descriptor_heap. */
+bool is_native_heap(const Emitter *e, const IrInst *value);
+/* The id of the variable, which all the globals of one heap share. */
+Id declare_heap(Emitter *e, const IrInst *heap);
+/* Writes an instruction that points into such a heap, and returns its id. Zero for any other. */
+Id emit_heap_access(Emitter *e, const IrInst *inst);
 
 /* debug.c. The others are called only if debug_begin made `debug`. */
 void debug_begin(Emitter *e);

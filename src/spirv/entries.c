@@ -139,7 +139,10 @@ static void emit_entry_point(Emitter *e, const Reach *reach)
     for (const Words *group = groups; group < groups + GROUP_COUNT; group++) {
         if (group->count)
             qsort(group->items, group->count, sizeof(Id), compare_ids);
-        push_words(e, group->count, group->items);
+        VEC_FOR (i, group) {
+            if (!i || group->items[i] != group->items[i - 1]) /* a heap's globals share one */
+                push(e, group->items[i]);
+        }
     }
     put(e, SECTION_ENTRIES, SpvOpEntryPoint, start);
 }

@@ -117,7 +117,8 @@ static void require_for_load(Emitter *e, const IrInst *load)
     const IrType *descriptor =
         load->type->op == SpvOpTypeSampledImage ? load->type->element : load->type;
     bool is_descriptor = descriptor->op == SpvOpTypeImage || descriptor->op == SpvOpTypeSampler;
-    if (is_descriptor && chain->op == SpvOpAccessChain && chain->flags & IR_NON_UNIFORM)
+    if (is_descriptor && chain->op == SpvOpAccessChain && chain->flags & IR_NON_UNIFORM &&
+        !is_native_heap(e, chain->args[0]))
         require_capability(e, indexing_of(chain->type, descriptor).non_uniform);
 }
 
