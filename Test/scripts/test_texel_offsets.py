@@ -43,3 +43,9 @@ class GatherRaw(unittest.TestCase):
         texture = Texture(2, 2, ints(1, 2, 3, -4), texel="I")
         dispatch(hlsl(source, "cs_6_7"), {0: texture, 1: Sampler(), 2: out})
         self.assertEqual(out.ints(), [3, -4, 2, 1])
+
+    def test_a_texel_must_be_one_unsigned_integer(self):
+        for texel in ["float", "int", "uint2"]:
+            source = f"""Texture2D<{texel}> t; SamplerState s;
+                float4 main() : SV_Target {{ return t.GatherRaw(s, 0.5); }}"""
+            self.assertIn("one unsigned integer", diagnostics(source, "ps_6_7")[1])

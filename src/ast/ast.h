@@ -40,6 +40,10 @@ struct Variable {
     Expr *initializer;        /* of the variable's type; for a parameter, its default */
     const Scalar *constant;   /* its leaves, if it is const and they are known */
     BufferBlock *block;
+    /* With -enable-16bit-types `min16float` is `half`, but may have an overload of its own. This is
+     * the ScalarKind that the declaration names; zero if a typedef hides it, or without the flag.
+     */
+    uint8_t written_scalar;
     bool is_global;  /* declared outside every function */
     bool is_written; /* some expression may change it */
     bool is_named;   /* some expression names it */

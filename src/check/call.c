@@ -8,6 +8,7 @@ typedef struct {
     const Function *rival;  /* as good as the best */
     const Function *second; /* as good as the best to DXC, but not here */
     bool has_const_object;
+    ExprList arguments;
 } Choice;
 
 static bool takes_count(VariableList parameters, uint32_t count)
@@ -40,18 +41,39 @@ static ConversionCost call_cost(Checker *c, const Function *function, ExprList a
     return cost;
 }
 
+/* Whether some arguments are variables whose types are written as their parameters' are, and none
+ * is written otherwise. */
+static bool is_written_alike(const Function *function, ExprList arguments)
+{
+    VariableList parameters = function_written_parameters(function);
+    bool has_one = false;
+    VEC_FOR (i, &arguments) {
+        const Expr *argument = arguments.items[i];
+        if (argument->kind != EXPR_VARIABLE || !argument->variable->written_scalar ||
+            argument->type != parameters.items[i]->type)
+            continue;
+        if (argument->variable->written_scalar != parameters.items[i]->written_scalar)
+            return false;
+        has_one = true;
+    }
+    return has_one;
+}
+
 /* Breaks a tie between candidates whose conversions rank the same. */
 static bool beats(Checker *c, const Choice *choice, const Function *function, const Function *other)
 {
     if (function->has_this && other->has_this &&
         function->state->is_const != other->state->is_const)
         return function->state->is_const == choice->has_const_object;
+    if (function->state->has_twin && other->state->has_twin)
+        return is_written_alike(function, choice->arguments) &&
+               !is_written_alike(other, choice->arguments);
     return check_is_preferred(c, function, other);
 }
 
 static void take(Choice *choice, Function *function, ConversionCost cost, const Function *second)
 {
-    *choice = (Choice){function, cost, NULL, second, choice->has_const_object};
+    *choice = (Choice){function, cost, NULL, second, choice->has_const_object, choice->arguments};
 }
 
 /* The rank of the conversions decides, then which function is the more specific, and only then
@@ -82,11 +104,13 @@ static bool has_const_object(Checker *c, const Callee *callee)
 
 static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = {.cost = NO_CONVERSION, .has_const_object = has_const_object(c, callee)};
+    Choice choice = {.cost = NO_CONVERSION,
+                     .has_const_object = has_const_object(c, callee),
+                     .arguments = arguments};
     FunctionList candidates = callee->candidates;
     if (candidates.count > MANY_OVERLOADS && !callee->needs_template) {
         Function *exact = check_find_exact(c, candidates.items[0], arguments);
-        if (exact && exact->state->order <= c->around.horizon)
+        if (exact && !exact->state->has_twin && exact->state->order <= c->around.horizon)
             return (Choice){.best = exact};
         candidates = shortlist(c, candidates, arguments);
     }

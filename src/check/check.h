@@ -39,6 +39,7 @@ typedef struct {
     Qualifiers qualifiers;
     bool is_auto, is_typedef, is_constexpr;
     bool defines_type;                        /* its type is a struct with its body */
+    uint8_t written_scalar;                   /* as in Variable */
     uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
     Annotations notes;
 } Declarator;

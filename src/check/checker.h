@@ -375,6 +375,7 @@ typedef struct FunctionState {
     Scope *home;
     bool is_const; /* a method marked `const` */
     bool is_listed, is_defined;
+    bool has_twin;      /* an overload whose parameters differ only in `written_scalar` */
     bool is_named;      /* some call has chosen it */
     VariableList unset; /* its locals that have no initializer */
     bool is_specialized, is_being_checked;

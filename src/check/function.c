@@ -293,12 +293,26 @@ static Function *redeclare(Checker *c, Function *function, Function *signature, 
     return function;
 }
 
+static bool is_written_otherwise(const Function *a, const Function *b)
+{
+    VEC_FOR (i, &a->parameters) {
+        uint8_t one = a->parameters.items[i]->written_scalar;
+        uint8_t other = b->parameters.items[i]->written_scalar;
+        if (one && other && one != other)
+            return true;
+    }
+    return false;
+}
+
 Function *check_declare_function(Checker *c, const Declarator *d, Function *signature,
                                  bool has_body)
 {
     uint32_t hash = hash_signature(signature);
     Function *earlier = set_find(&c->signatures, hash, same_signature, signature);
-    if (earlier) {
+    if (earlier && earlier->state->is_defined && has_body && !d->qualifier &&
+        is_written_otherwise(earlier, signature)) {
+        earlier->state->has_twin = signature->state->has_twin = true;
+    } else if (earlier) {
         SIGHT(c, SIGHTING_SIGNATURE, d->loc, d->name, .function = earlier);
         return redeclare(c, earlier, signature, has_body);
     }
@@ -311,7 +325,8 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
     }
 
     signature->state->is_defined = has_body;
-    set_add(c->context, &c->signatures, hash, signature);
+    if (!earlier)
+        set_add(c->context, &c->signatures, hash, signature);
     check_add_overload(c, signature);
     if (!c->around.in_instance)
         list_function(c, signature);

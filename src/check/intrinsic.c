@@ -198,6 +198,16 @@ static bool has_error(const Callee *callee, ExprList arguments)
            callee->template_arguments.items[0].type->kind == TYPE_ERROR;
 }
 
+static bool check_raw_texel(Checker *c, Loc loc, const Type *texture)
+{
+    const Type *texel = texture->element;
+    if (texel->leaf_count == 1 && type_scalar_class(texel) == CLASS_UNSIGNED)
+        return true;
+    diag_error(c->context, loc, "'GatherRaw' needs texels of one unsigned integer, not of '%s'",
+               spelling_of(c, texel));
+    return false;
+}
+
 Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
 {
     arguments = with_object(c, callee, arguments);
@@ -213,6 +223,9 @@ Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
         return expr_error(c, callee->loc);
     }
     if (intrinsic_class(match.row) == T_POINTER && !check_pointer_cast(c, callee->loc, &match))
+        return expr_error(c, callee->loc);
+    if (match.row == INTRINSIC_GATHER_RAW &&
+        !check_raw_texel(c, callee->loc, arguments.items[0]->type))
         return expr_error(c, callee->loc);
     Expr *call = match_build(c, callee->loc, &match);
     if (call->kind == EXPR_INTRINSIC)

@@ -101,6 +101,9 @@ const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
 {
     if (named->type) {
         d->qualifiers |= named->qualifiers;
+        if (c->context->options->native_16bit && type_is_numeric(named->type) && named->symbol &&
+            named->symbol->kind == SYMBOL_TYPE && !named->symbol->loc)
+            d->written_scalar = (uint8_t)scalar_kind_as_written(named->name, named->type->scalar);
         for (uint32_t i = 0; named->notes && i < named->notes->attributes.count; i++)
             VEC_PUSH(c->context, &d->notes.attributes, named->notes->attributes.items[i]);
         LIMIT_CHECK(c->context, ANNOTATIONS, d->notes.attributes.count, named->loc);

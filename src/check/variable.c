@@ -37,6 +37,7 @@ Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
     Variable *variable = NEW(c->context, Variable);
     variable->name = variable->full_name = d->name;
     variable->type = d->type;
+    variable->written_scalar = d->written_scalar;
     variable->storage = storage;
     variable->loc = d->loc;
     variable->id = c->unit->variable_count++;

@@ -48,6 +48,15 @@ bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarK
     return false;
 }
 
+ScalarKind scalar_kind_as_written(const Name *name, ScalarKind meant)
+{
+    for (uint32_t i = 0; i < SCALAR_COUNT; i++) {
+        if (scalars[i].is_relaxed && !strncmp(name->text, scalars[i].name, strlen(scalars[i].name)))
+            return (ScalarKind)i;
+    }
+    return meant;
+}
+
 const char *scalar_kind_name(ScalarKind scalar)
 {
     return scalars[scalar].name;

@@ -187,6 +187,8 @@ void type_complete(Context *context, const Type *type);
 
 /* By any of its names, such as "dword" or "float32_t", under the Context's options. */
 bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind);
+/* The minimum-precision scalar that the name of a numeric type starts with, or else `meant`. */
+ScalarKind scalar_kind_as_written(const Name *name, ScalarKind meant);
 const char *scalar_kind_name(ScalarKind scalar);
 ScalarFormat scalar_kind_format(ScalarKind scalar);
 bool scalar_kind_is_relaxed(ScalarKind scalar);
