@@ -77,6 +77,7 @@ ENTRIES = [
     ("[WaveSize(8)] [numthreads(1,1,1)] void main() {}", "cs_6_5", "cs_6_6"),
     ("[WaveSize(8, 16)] [numthreads(1,1,1)] void main() {}", "cs_6_7", "cs_6_8"),
     ('[shader("pixel")] void main() {}', "vs_6_0", "ps_6_0"),
+    ("float main(uniform float a) : SV_Target { return a; }", "ps_6_0", None),
     (
         "Texture2D t; SamplerComparisonState s; "
         "float main() : SV_Target { return t.CalculateLevelOfDetail(s, 0); }",

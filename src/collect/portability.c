@@ -191,6 +191,19 @@ static void notice_wave_size(Context *context, const EntryOrigin *origin)
     diag_help(context, "see VkPipelineShaderStageRequiredSubgroupSizeCreateInfo");
 }
 
+static void notice_uniform_parameters(Context *context, const VariableList *parameters)
+{
+    VEC_FOR (i, parameters) {
+        const Variable *parameter = parameters->items[i];
+        if ((parameter->qualifiers & QUALIFIER_UNIFORM) && type_is_numeric(parameter->type) &&
+            !(parameter->notes && parameter->notes->semantic)) {
+            diag_warning(context, WARNING_NOT_DXC, parameter->loc,
+                         "DXC does not have 'uniform' parameters of an entry");
+            diag_help(context, "make it a global");
+        }
+    }
+}
+
 void notice_entry(Context *context, const EntryOrigin *origin)
 {
     const Function *patch_function = origin->patch_constants.function;
@@ -198,6 +211,7 @@ void notice_entry(Context *context, const EntryOrigin *origin)
     Stage stage = origin->entry->stage;
     if (stage_is(stage, STAGE_TAKES_PAYLOAD) && stage != STAGE_CALLABLE && parameters->count)
         notice_payload(context, parameters->items[0]);
+    notice_uniform_parameters(context, parameters);
     notice_stage(context, origin);
     notice_wave_size(context, origin);
     notice_calls(context, origin->entry, origin->main.function, patch_function);
