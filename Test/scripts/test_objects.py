@@ -119,7 +119,10 @@ class Buffers(unittest.TestCase):
     def test_an_index_past_the_end_is_kept(self):
         source = """struct Open { int count; int items[1]; }; struct Grid { int2 rows[2]; int2 after; };
             RWStructuredBuffer<Open> open; StructuredBuffer<Grid> grid;
-            [numthreads(1, 1, 1)] void main() { open[0].count = open[0].items[2]; open[0].items[1] = grid[0].rows[2].y; }"""
+            [numthreads(1, 1, 1)] void main() {
+                open[0].count = open[0].items[2];
+                open[0].items[1] = grid[0].rows[2].y;
+            }"""
         open_ = Buffer(ints(0, 1, 2, 3))
         dispatch(hlsl(source, "cs"), {0: open_, 1: Buffer(ints(10, 11, 12, 13, 14, 15))})
         self.assertEqual(open_.ints(), [3, 1, 15, 3])
