@@ -279,7 +279,7 @@ static void test_shuffled_jobs(Tree *tree, uint32_t trees)
     printf("of %u jobs, %u compiled, %u warned, %u replayed and %u resumed\n", jobs,
            counts.compiled, counts.warned, counts.replayed, counts.resumed);
     CHECK(counts.compiled > jobs / 2 && counts.compiled < jobs && counts.warned > jobs / 10);
-    CHECK(counts.replayed > jobs / 2 && counts.resumed > jobs / 3);
+    CHECK(counts.replayed > jobs / 2 && counts.resumed > jobs / 4);
 }
 
 static void test_a_live_job_keeps_its_results(Tree *tree)

@@ -284,12 +284,14 @@ static void read_directive(Preprocessor *p, Token hash, bool begins_file)
 {
     Token name = lexer_next_in_line(current_lexer(p));
     Directive directive = directive_of(&name);
-    if (!is_part_of_passage(directive))
+    bool ends_passage =
+        !is_part_of_passage(directive) || (!begins_file && passage_is_long(p, hash.loc));
+    if (ends_passage)
         passage_end(p, hash.loc);
     p->in_directive = true;
     run_directive(p, directive, name, begins_file);
     p->in_directive = false;
-    if (!is_part_of_passage(directive))
+    if (ends_passage)
         passage_begin(p);
 }
 

@@ -165,6 +165,7 @@ static void replay(Preprocessor *p, const Passage *passage)
         VEC_PUSH(p->context, &p->conditionals, passage->conditionals.items[i]);
     if (passage->guard)
         input->file->guard = passage->guard;
+    input->has_begun = true;
     input->lexer.cursor += passage->length;
     input->lexer.flags = TOKEN_STARTS_LINE;
     p->tally = tally_add(p->tally, passage->tally);
@@ -200,11 +201,18 @@ static bool is_at_rest(const Preprocessor *p)
            !VEC_LAST(&p->inputs).source->marks.count;
 }
 
+/* Where one macro differs, only the short passages that read it are done again. */
+bool passage_is_long(const Preprocessor *p, Loc here)
+{
+    enum { LONG_BYTES = 2048 };
+    return p->passages && here - p->recording.start > LONG_BYTES;
+}
+
 void passage_begin(Preprocessor *p)
 {
+    Loc start = p->recording.start = lexer_loc(current_lexer(p));
     if (!is_at_rest(p))
         return;
-    Loc start = lexer_loc(current_lexer(p));
     for (Passage *passage = map_get(p->passages, MAP_KEY(start)); passage;
          passage = passage->other) {
         if (fits(p, passage)) {
@@ -216,7 +224,6 @@ void passage_begin(Preprocessor *p)
     if (!lasting_is_full(p->context->lasting))
         recording->number = ++recording->count;
     recording->reads.count = recording->writes.count = 0;
-    recording->start = start;
     recording->first_token = p->tokens.count;
     recording->first_expansion = p->context->expansions.count;
     recording->first_landmark = p->landmarks.count;

@@ -109,7 +109,7 @@ typedef VEC(Meaning) Meanings;
 typedef struct {
     uint32_t number, count; /* the number is zero while nothing is recorded */
     Meanings reads, writes;
-    Loc start;
+    Loc start; /* of the latest passage, even one that was replayed */
     uint32_t first_token, first_expansion, first_landmark, raised;
     Tally tally;
     uint16_t carried_flags;
@@ -170,6 +170,8 @@ static inline const Name *warnings_key(const Preprocessor *p)
 void passage_begin(Preprocessor *p);
 /* Keeps what has been recorded, which ends at a directive's `#` or the end of the file. */
 void passage_end(Preprocessor *p, Loc end);
+/* Whether the directive at a place had better end the passage, whatever it is. */
+bool passage_is_long(const Preprocessor *p, Loc here);
 /* Stops recording, and keeps nothing. */
 void passage_give_up(Preprocessor *p);
 /* Records that the passage depends on what a name means now. */

@@ -12,7 +12,14 @@
 
 /* Tokens since the latest snapshot. Taking one costs about as much as checking a thousand. */
 enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 10000 };
-enum { PIECE_BYTES = 1024 };
+/* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
+ * only enough for a few of the largest snapshot. */
+enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, SNAPSHOTS_IN_STOCK = 6 };
+
+typedef struct Piece {
+    struct Piece *next; /* of those that its snapshot made, or of the free ones */
+    char bytes[PIECE_BYTES];
+} Piece;
 
 typedef struct Snapshot {
     struct Snapshot *sibling, *children;
@@ -22,8 +29,11 @@ typedef struct Snapshot {
     const bool *could_pause; /* at each seam */
     const Token *tokens;
 
-    Parser *parser; /* null in the root, and in a leaf that only remembers a way */
+    Parser *parser; /* null in the root, and in a leaf that only remembers its way */
     const char **pieces;
+    Piece *own_pieces;
+    struct Snapshot *older; /* in the Stock */
+    uint32_t last_use;
     size_t size;
     struct TypeTable *types;
     Diagnostics diagnostics;
@@ -65,6 +75,7 @@ static void find_furthest(Parse *parse)
     for (Snapshot *child = parse->latest->children; child;) {
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
+            child->last_use = parse->workspace->lasting.use_count;
             parse->latest = child;
             parse->rival = NULL;
             parse->fork = shared;
@@ -99,16 +110,69 @@ static Parser *restore(Context *context, const Parse *parse)
     return snapshot->parser;
 }
 
-static const char **copy_memory(Context *home, const char *memory, size_t size,
-                                const Snapshot *parent)
+static bool has_heirs(const Snapshot *snapshot)
 {
-    const char **pieces = arena_allocate_raw(home, piece_count(size) * sizeof *pieces);
-    for (size_t i = 0; i < piece_count(size); i++, memory += PIECE_BYTES) {
-        bool is_same =
-            i < piece_count(parent->size) && !memcmp(memory, parent->pieces[i], PIECE_BYTES);
-        pieces[i] = is_same ? parent->pieces[i] : arena_copy(home, memory, PIECE_BYTES);
+    const Snapshot *child = snapshot->children;
+    while (child && !child->parser)
+        child = child->sibling;
+    return child;
+}
+
+/* Frees the pieces of the snapshot that has been unused for longest, unless others need them. */
+static void drop_stalest(Stock *stock, const Snapshot *spared)
+{
+    Snapshot **stalest = NULL;
+    for (Snapshot **link = &stock->newest; *link; link = &(*link)->older) {
+        if (*link != spared && (!stalest || (*link)->last_use <= (*stalest)->last_use) &&
+            !has_heirs(*link))
+            stalest = link;
     }
-    return pieces;
+    if (!stalest)
+        return;
+    Snapshot *snapshot = *stalest;
+    *stalest = snapshot->older;
+    snapshot->parser = NULL;
+    snapshot->children = NULL;
+    for (Piece *piece = snapshot->own_pieces, *next; piece; piece = next) {
+        next = piece->next;
+        piece->next = stock->free;
+        stock->free = piece;
+    }
+}
+
+static Piece *new_piece(Workspace *w, const Snapshot *spared)
+{
+    Stock *stock = &w->stock;
+    if (!stock->free && stock->made >= LEAST_PIECES + SNAPSHOTS_IN_STOCK * stock->largest)
+        drop_stalest(stock, spared);
+    Piece *piece = stock->free;
+    if (!piece) {
+        stock->made++;
+        return arena_allocate_raw(&w->lasting.context, sizeof *piece);
+    }
+    stock->free = piece->next;
+    return piece;
+}
+
+static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent)
+{
+    size_t count = piece_count(snapshot->size);
+    w->stock.largest = MAX(w->stock.largest, count);
+    snapshot->pieces = arena_allocate_raw(&w->lasting.context, count * sizeof *snapshot->pieces);
+    for (size_t i = 0; i < count; i++) {
+        const char *bytes = w->bench.parsing + i * PIECE_BYTES;
+        if (i < piece_count(parent->size) && !memcmp(bytes, parent->pieces[i], PIECE_BYTES)) {
+            snapshot->pieces[i] = parent->pieces[i];
+            continue;
+        }
+        Piece *piece = new_piece(w, parent);
+        piece->next = snapshot->own_pieces;
+        snapshot->own_pieces = piece;
+        snapshot->pieces[i] = memcpy(piece->bytes, bytes, PIECE_BYTES);
+    }
+    snapshot->last_use = w->lasting.use_count;
+    snapshot->older = w->stock.newest;
+    w->stock.newest = snapshot;
 }
 
 static uint32_t tokens_since_latest(const Parse *parse, uint32_t seam_count)
@@ -153,7 +217,7 @@ static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_c
     const char *memory = parse->workspace->bench.parsing;
     Snapshot *parent = parse->latest, *snapshot = add_way(home, parse, seam_count);
     snapshot->size = (size_t)(context->arena.next - memory);
-    snapshot->pieces = copy_memory(home, memory, snapshot->size, parent);
+    copy_memory(parse->workspace, snapshot, parent);
     snapshot->parser = parser;
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;

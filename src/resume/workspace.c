@@ -1,5 +1,5 @@
-/* The life of a workspace, and the bound on its memory. Nothing in it is freed alone: when it has
- * grown past its budget, the next compilation starts it afresh. */
+/* The life of a workspace, and the bound on its memory. When it has grown past its budget,
+ * the next compilation starts it afresh. */
 
 #include "resume/workspace.h"
 
@@ -47,6 +47,7 @@ static void forget_all(Workspace *w)
     arena_release(&w->lasting.context.arena);
     w->lasting = (Lasting){.context = {.arena.allocator = w->allocator, .lasting = &w->lasting}};
     w->shelves = NULL;
+    w->stock = (Stock){0};
 }
 
 Workspace *workspace_create(Allocator allocator)
@@ -129,6 +130,17 @@ void workspace_take_back(Workspace *w)
     platform_exchange(&w->is_lent, false);
 }
 
+/* The checker tells only these Shader Models from the ones before, so those between share. */
+static uint32_t front_end_model(uint32_t model)
+{
+    static const uint8_t models[] = {69, 66};
+    for (uint32_t i = 0; i < COUNT_OF(models); i++) {
+        if (model >= models[i])
+            return models[i];
+    }
+    return 60;
+}
+
 /* Macros and folders reach the front end through its tokens. No pointer may be left, since the
  * options are compared as bytes, and kept. */
 Options front_end_options(const Options *options)
@@ -136,6 +148,7 @@ Options front_end_options(const Options *options)
     Options front;
     memcpy(&front, options, sizeof front);
     front.stage = STAGE_NONE;
+    front.shader_model = front_end_model(options->shader_model);
     front.entry = front.module_entry = NULL;
     front.defines = front.undefines = front.include_folders = front.extensions = (Strings){0};
     front.preamble = (Strings){0};

@@ -22,10 +22,18 @@ typedef struct {
     uint32_t token_capacity;
 } Bench;
 
+/* The pieces of memory that all the shelves' snapshots are made of. */
+typedef struct {
+    struct Snapshot *newest; /* of those that have pieces */
+    struct Piece *free;
+    size_t made, largest; /* pieces in all, and in the largest snapshot */
+} Stock;
+
 struct Workspace {
     Allocator allocator;
     Lasting lasting;
     Shelf *shelves;
+    Stock stock;
     Bench bench;
     size_t wanted_parsing_bytes; /* these two make the bench larger for the next compilation */
     uint32_t wanted_tokens;
