@@ -35,6 +35,8 @@ TYPES = {
     "MATRIX": ["float2x3", "int3x2", "bool1x2"],
     "SQUARE": ["float1x1", "float2x2", "half4x4"],
     "WORD": ["int", "uint"],
+    "LONG_WORD": ["int64_t", "uint64_t"],
+    "ATOMIC_FLOAT": ["float"],
     "ATOMIC": ["int", "uint", "uint64_t"],
     "ATOMIC_OR_FLOAT": ["int", "uint64_t", "float"],
     "TYPE": ["Data"],
@@ -71,6 +73,13 @@ OBJECTS = {
     "POINTER": ["pointer"],
     "STREAM": ["stream"],
     "QUERY": ["query"],
+    "HIT": ["hit"],
+    **dict.fromkeys(["RECORD", "SHARED_RECORD"], ("record",)),
+    **dict.fromkeys(["RECORDS", "COALESCED"], ("records",)),
+    **dict.fromkeys(["NODE", "NODE_WITH_DATA"], ("node",)),
+    "OUTPUT_RECORDS": ["made"],
+    "EMPTY_NODE": ["empty"],
+    "NODES": ["nodes"],
     "LEGACY_1D": ["sampler1D"],
     "LEGACY_2D": ["sampler2D"],
     "LEGACY_3D": ["sampler3D"],
@@ -86,6 +95,8 @@ ARGUMENTS = {
     "RAY": "(RayDesc)u",
     "RESOURCE": "words",
     "POINTER": "pointer",
+    "HIT": "hit",
+    "QUERY": "query",
     "STRING": '"%u"',
     "REST": "u",
     "ELEMENT": "(Data)u",
@@ -101,6 +112,8 @@ SPELLINGS = {
     "SAMPLE_TEXEL": "(@.sample[u][u]) + 1",
     "CONTENTS": "@.v + 1",
     "ELEMENT": "@[u].v + 1",
+    "NODE_AT": "@[u].IsValid()",
+    "GATHER_RAW": "integers.GatherRaw(plain, u)",
     "HEAP_RESOURCE": "{ Buffer<uint> b = ResourceDescriptorHeap[u]; words.Store(0, b[0]); }",
     "HEAP_SAMPLER": "{ SamplerState s = SamplerDescriptorHeap[u]; picture.SampleLevel(s, u, 0); }",
     "EXECUTION_MODE": "vk::ext_execution_mode(4459, 32)",
@@ -124,6 +137,13 @@ ENTRIES = {
     "closesthit": "void main(inout Data payload, BuiltInTriangleIntersectionAttributes a)",
     "anyhit": "void main(inout Data payload, BuiltInTriangleIntersectionAttributes a)",
     "intersection": "void main()",
+    "raygeneration": "void main()",
+    "node": f"""[NodeLaunch("broadcasting")] [NodeDispatchGrid(1, 1, 1)] [NodeMaxRecursionDepth(2)]
+        {THREADS} void main(RWDispatchNodeInputRecord<Job> record, [MaxRecords(2)] NodeOutput<Job> node,
+            [MaxRecords(2)] EmptyNodeOutput empty,
+            [MaxRecords(2)] [NodeArraySize(2)] NodeOutputArray<Job> nodes)""",
+    "node coalescing": f"""[NodeLaunch("coalescing")] {THREADS}
+        void main([MaxRecords(2)] GroupNodeInputRecords<Data> records)""",
 }
 # For each Availability, a stage that has it.
 STAGES = {
@@ -131,6 +151,8 @@ STAGES = {
     **dict.fromkeys(["GROUPS", "GROUP_WAVES"], "compute"),
     **dict.fromkeys(["RAY_PIPELINE", "TRACING", "CALLING", "RAY", "OBJECT", "HIT"], "closesthit"),
     "ANY_HIT": "anyhit",
+    "RAY_GENERATION": "raygeneration",
+    "NODE": "node",
     "INTERSECTION": "intersection",
     "HULL": "hull",
     "MESH": "mesh",
@@ -142,6 +164,8 @@ PRELUDE = """
     cbuffer Inputs { uint u; };
     RWByteAddressBuffer words;
     Texture2D picture;
+    Texture2D<uint> integers;
+    struct [NodeTrackRWInputSharing] Job { uint n; };
     SamplerState plain;
     SamplerComparisonState comparing;
     RaytracingAccelerationStructure scene;
@@ -150,7 +174,9 @@ PRELUDE = """
 LOCALS = {
     "query": "RayQuery<RAY_FLAG_NONE> query;",
     "pointer": "vk::BufferPointer<Data> pointer = vk::BufferPointer<Data>((uint64_t)u);",
-    "stream": "",
+    "hit": "dx::HitObject hit;",
+    "made": "ThreadNodeOutputRecords<Job> made = node.GetThreadNodeOutputRecords(1);",
+    **dict.fromkeys(["stream", "record", "records", "node", "nodes", "empty"], ""),
 }
 
 
@@ -172,7 +198,8 @@ class Row:
 ROWS = [
     Row(*fields[:4], fields[4].split(", ")[1:], *fields[5:])
     for fields in re.findall(
-        r'(?m)^INTRINSIC\((\w+), "(.*?)", (\w+), (\w+), SIG\((.*?)\), (\w+), \S+, (.*)\)',
+        r'(?m)^INTRINSIC\((\w+), "(.*?)", (\w+), (\w+), SIG\((.*?)\), (\w+), '
+        r"(?:ANY|\w+\(\d+\)), (.*)\)",
         table("intrinsics.def"),
     )
 ]
@@ -217,6 +244,7 @@ class Source:
 
     def object(self, type_name):
         if type_name in LOCALS:
+            self.locals[type_name] = LOCALS[type_name]
             return type_name
         note = "[[vk::input_attachment_index(0)]]" if "Subpass" in type_name else ""
         return self.declare(self.globals, "the", note + " {type} {name};", type_name)
@@ -228,6 +256,8 @@ class Source:
             return (
                 self.declare(self.globals, "all", "RWStructuredBuffer<{type}> {name};", t) + "[u]"
             )
+        if ARGUMENTS.get(role) in LOCALS:
+            return self.object(ARGUMENTS[role])
         if "REFERENCE" in parameter:
             return "input"
         if "OUT" not in parameter and passing == "IN":
@@ -265,8 +295,8 @@ class Source:
         self.calls.append(f"{name}({', '.join(arguments)})")
 
     def text(self):
-        body = [*LOCALS.values(), *self.locals.values(), *(f"{call};" for call in self.calls)]
-        entry = f'[shader("{self.stage}")] {ENTRIES[self.stage]}'
+        body = [*self.locals.values(), *(f"{call};" for call in self.calls)]
+        entry = f'[shader("{self.stage.split()[0]}")] {ENTRIES[self.stage]}'
         return "\n".join([PRELUDE, *self.globals.values(), entry, "{", *body, "}"])
 
 
@@ -284,6 +314,7 @@ def sources():
             continue
         stage = "geometry" if row.receivers == "STREAM" else STAGES[row.stages]
         stage = "compute" if row.id.startswith("EXECUTION_MODE") else stage
+        stage = "node coalescing" if "records" in OBJECTS[row.receivers] else stage
         is_alone = stage in ("anyhit", "compute") or "Attribute" in row.name
         source = found.setdefault(row.id if is_alone else (stage, row.receivers), Source(stage))
         for object_type in OBJECTS[row.receivers]:

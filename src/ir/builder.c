@@ -15,8 +15,8 @@ IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, I
     /* Folded on the stack, so that what folds away is never allocated. */
     IrInst draft = {.op = (uint16_t)op, .flags = b->flags, .type = type, .arg_count = count};
     draft.args = (IrInst **)args;
-    IrInst *value = ir_fold(b->module, &draft);
-    if (value != &draft)
+    IrInst *value = ir_fold_away(b->module, &draft);
+    if (value)
         return value;
 
     LIMIT_CHECK(b->module->context, INSTRUCTIONS, b->module->inst_count, b->loc);

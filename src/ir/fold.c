@@ -202,10 +202,10 @@ IrInst *ir_fold_computation(IrModule *m, IrInst *inst)
 {
     /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
     if (inst->type->is_inline || (inst->details && inst->details->decorations.count))
-        return inst;
+        return NULL;
     IrInst *value = fold_by_traits(m, inst);
     if (!value || value->type != inst->type)
-        return inst;
+        return NULL;
     if (inst->flags & IR_PRECISE && !ir_is_placeless(value))
         value->flags |= IR_PRECISE;
     return value;
