@@ -26,11 +26,9 @@ static const char dxc_groups[][100] = {
 
 void warning_check_group(Context *context, Loc loc, const char *group)
 {
-    Speller speller = {.word = group};
     for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
         if (strcmp(group, rows[warning].name) == 0)
             return;
-        speller_offer(&speller, rows[warning].name);
     }
     for (uint32_t i = 0; i < COUNT_OF(dxc_groups); i++) {
         for (const char *name = dxc_groups[i]; *name; name += *name == ' ') {
@@ -42,6 +40,9 @@ void warning_check_group(Context *context, Loc loc, const char *group)
     }
     diag_warning(context, WARNING_UNKNOWN_OPTION, loc, "there is no group of warnings named '%s'",
                  group);
+    Speller speller = {.word = group};
+    for (Warning warning = 0; warning < WARNING_COUNT; warning++)
+        speller_offer(&speller, rows[warning].name);
     diag_suggest(context, &speller);
 }
 

@@ -19,9 +19,10 @@ enum {
 
 static const struct {
     uint16_t subjects;
+    uint8_t name_length;
     char arguments[6];
 } rows[] = {
-#define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, arguments},
+#define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, sizeof(name) - 1, arguments},
 #include "ast/attributes.def"
 #undef ATTRIBUTE
 };
@@ -40,8 +41,10 @@ static const struct {
 
 bool attribute_kind_find(const char *name, AttributeKind *kind)
 {
+    size_t length = strlen(name);
     for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++) {
-        if (ascii_equal_any_case(name, attribute_name((AttributeKind)i))) {
+        if (rows[i].name_length == length &&
+            ascii_equal_any_case(name, attribute_name((AttributeKind)i))) {
             *kind = (AttributeKind)i;
             return true;
         }
