@@ -11,7 +11,7 @@ template <class T> struct is_signed : __answer<!(is_same<T, uint>::value || is_s
 template <class T> struct is_arithmetic
     : __answer<!is_signed<T>::value || is_same<T, int>::value || is_same<T, int64_t>::value ||
                is_same<T, half>::value || is_same<T, float>::value || is_same<T, double>::value> {};
-#if __HLSL_ENABLE_16_BIT
+#ifdef __HLSL_ENABLE_16_BIT
 template <> struct is_signed<uint16_t> : __answer<false> {};
 template <> struct is_arithmetic<int16_t> : __answer<true> {};
 #endif

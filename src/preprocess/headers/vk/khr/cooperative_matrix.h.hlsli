@@ -57,7 +57,7 @@ template <class From, class To, uint = conversion<From, To> == UConvert ? sizeof
 struct Step { using type = To; };
 template <class From, class To> struct Step<From, To, 4> { using type = uint; };
 template <class From, class To> struct Step<From, To, 8> { using type = uint64_t; };
-#if __HLSL_ENABLE_16_BIT
+#ifdef __HLSL_ENABLE_16_BIT
 template <class From, class To> struct Step<From, To, 2> { using type = uint16_t; };
 #endif
 }
