@@ -290,8 +290,9 @@ class Unroll(Case):
 
     def test_a_variable_offset_is_refused(self):
         self.refuses(
-            "Texture2D<uint> t; uint f(uint x) { return t.Load(int3(0, 0, 0), int2(x, 0)); }",
-            "offset must be known",
+            """Texture2D<float> t; SamplerState s;
+            uint f(uint x) { return t.SampleLevel(s, 0, 0, int2(x, 0)); }""",
+            "not known at compile time",
         )
 
 

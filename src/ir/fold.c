@@ -70,7 +70,7 @@ static IrInst *fold_select(IrModule *m, IrInst *inst)
         ir_rewrite(m, inst, SpvOpLogicalAnd, IR_ARGS(condition, if_true));
     else if (is_one(if_true))
         ir_rewrite(m, inst, SpvOpLogicalOr, IR_ARGS(condition, if_false));
-    return inst->op == SpvOpSelect ? NULL : ir_fold(m, inst);
+    return inst->op == SpvOpSelect ? NULL : ir_fold_away(m, inst);
 }
 
 /* A bool that was made a number, and is now compared with zero. */
