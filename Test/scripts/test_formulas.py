@@ -51,7 +51,7 @@ class Lengths(unittest.TestCase):
 
     def test_a_constant_index_past_the_default(self):
         body = """
-            int a[WIDE ? int(N) - 1 : 1], after[2] = {5, 6};
+            int a[WIDE ? int(N) - 1 : 1], after[2] = {5, 6}, literals[WIDE ? 2 : 1];
             a[0] = 1;
             if (WIDE) { a[5] = 10; a[0] += a[5]; }
             data[0] = a[0] + after[t];"""

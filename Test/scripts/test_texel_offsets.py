@@ -20,6 +20,7 @@ class Offsets(unittest.TestCase):
         offsets = Buffer(ints(1, 0, -1, 1, 15, 16))
         dispatch(hlsl(source, "cs_6_7"), {0: layers, 1: offsets, 2: out})
         self.assertEqual(out.ints(), [14, 15, 12])
+        self.assertIn("Shader Model 6.7", diagnostics(source, "cs_6_6")[1])
 
     def test_a_sample_needs_a_flag(self):
         source = """Texture2D t; SamplerState s;

@@ -5,6 +5,8 @@
 TemplateArgument check_length_argument(Checker *c, Expr *length, const Formula **formula)
 {
     Formula found;
+    if (length->kind == EXPR_CONDITIONAL || length->kind == EXPR_SELECT)
+        length = check_settle(c, length); /* both sides may be literals */
     if (!formula_read(c->context, length, &found))
         return check_value_argument(c, length, "an array's length");
     if (found.value < 1) {

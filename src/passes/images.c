@@ -30,11 +30,19 @@ static void add_offset_to_coordinate(IrBuilder *b, IrInst *fetch, uint32_t mask_
 
 static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
 {
+    enum { MODEL_WITH_VARYING_OFFSETS = 67 };
+    bool is_fetch = inst->op == SpvOpImageFetch || inst->op == SpvOpImageSparseFetch;
     IrBuilder b = builder_before(m, region, inst);
     if (ir_is_offset_constant(inst, mask_index)) {
         uint32_t swap = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
         inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
-    } else if (inst->op == SpvOpImageFetch || inst->op == SpvOpImageSparseFetch) {
+    } else if (is_fetch && m->context->options->shader_model < MODEL_WITH_VARYING_OFFSETS) {
+        ir_replace(
+            region, inst,
+            ir_refuse(
+                &b, inst->type,
+                "loading with an offset that is not known at compile time needs Shader Model 6.7"));
+    } else if (is_fetch) {
         add_offset_to_coordinate(&b, inst, mask_index);
     } else if (!op_is(inst->op, OP_GATHER) && m->context->options->variable_offsets) {
         IrInst **offset = &inst->args[ir_offset_index(inst, mask_index)];
