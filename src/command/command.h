@@ -71,6 +71,7 @@ typedef struct {
     MessageFormat message_format;
     bool lists_includes;  /* -H */
     bool is_for_editor;   /* set before the arguments are read: keep an index, and write nothing */
+    bool only_parses;     /* likewise: the editor has no use for a module */
     uint32_t dumped;      /* an hlspv_text_kind */
     const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */

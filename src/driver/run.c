@@ -61,7 +61,7 @@ static Goal goal_of(const Command *command)
 {
     if (command->only_preprocesses || command->only_lists_dependencies)
         return GOAL_TOKENS;
-    return command->dumped == HLSPV_TEXT_AST ? GOAL_AST : GOAL_MODULE;
+    return command->dumped == HLSPV_TEXT_AST || command->only_parses ? GOAL_AST : GOAL_MODULE;
 }
 
 /* Several shaders in one job share their types, so none could start from another job's. */

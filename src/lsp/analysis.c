@@ -45,6 +45,8 @@ static void keep_cache_fresh(Server *server, const char *path)
 static hlspv_answer supply_file(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     Server *server = user;
+    if (request->includer && json_object_get(server->recipe, "isAlone"))
+        return HLSPV_FILE_MISSING;
     const char *folder = json_string_value(json_object_get(server->recipe, "folder"));
     const char *path = path_from(server->scratch, folder, request->path);
     const Document *document = document_at(server, path);
@@ -74,22 +76,36 @@ void analysis_forget(Server *server)
     server->job = NULL;
     server->cache = hlspv_cache_create(NULL);
     server->has_read_stale = false;
+    server->edit_count = server->edited_bytes = 0;
     json_object_clear(server->stamps);
 }
 
-hlspv_job *analysis_run(Server *server, json_t *recipe)
+/* The cache keeps its work on every version of a file, though none comes back. Starting it afresh
+ * costs one slow compilation, and keeps the server's memory level. */
+void analysis_note_edit(Server *server, size_t length)
+{
+    enum { LEAST_EDITS = 16, MOST_EDITS = 256, MOST_BYTES = 512 << 10 };
+    server->edited_bytes += length;
+    if (++server->edit_count == MOST_EDITS ||
+        (server->edit_count >= LEAST_EDITS && server->edited_bytes > MOST_BYTES))
+        analysis_forget(server);
+}
+
+hlspv_job *analysis_run(Server *server, json_t *recipe, Goal goal)
 {
     hlspv_destroy(server->job); /* which frees the cache for the next */
     hlspv_job *job = server->job = recipe_job(recipe);
     server->recipe = recipe;
     assist_prepare(job);
+    if (job)
+        job->command.only_parses = goal != GOAL_MODULE;
     hlspv_set_cache(job, server->cache);
     hlspv_set_reader(job, supply_file, server);
     hlspv_run(job);
     if (!server->has_read_stale)
         return job;
     analysis_forget(server);
-    return analysis_run(server, recipe);
+    return analysis_run(server, recipe, goal);
 }
 
 const char *analysis_dependency(Server *server, size_t index)
@@ -153,10 +169,11 @@ static void visit_index(Context *context, void *data)
 
 json_t *query_run(Query *query, Visitor *visit)
 {
-    json_t *recipes = recipes_for(query->server, query->path);
+    json_t *recipes = query->recipes ? query->recipes : recipes_for(query->server, query->path);
     Visit state = {query, visit, false};
     for (size_t i = 0; i < json_array_size(recipes) && !state.is_complete; i++) {
-        analysis_run(query->server, json_array_get(recipes, i));
+        analysis_run(query->server, json_array_get(recipes, i),
+                     query->needs_module ? GOAL_MODULE : GOAL_AST);
         analysis_visit(query->server, visit_index, &state);
     }
     return query->result;

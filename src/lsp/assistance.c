@@ -75,6 +75,7 @@ json_t *answer_hover(Server *server, json_t *parameters)
         return NULL;
     query.result = json_array();
     query.data = &range;
+    query.needs_module = true;
     json_t *parts = query_run(&query, hover);
     Text text = {.context = server->scratch};
     for (size_t i = 0; i < json_array_size(parts); i++)

@@ -65,6 +65,7 @@ json_t *answer_inlay_hints(Server *server, json_t *parameters)
     if (!query_file(&query, server, parameters))
         return NULL;
     query.result = json_object();
+    query.needs_module = true;
     query.data = json_object_get(parameters, "range");
     json_t *by_place = query_run(&query, find_hints), *hints = json_array(), *hint;
     const char *key;

@@ -196,7 +196,7 @@ void diagnostics_publish(Server *server, Document *document)
     replace(&document->diagnostics, json_array());
     replace(&document->read, json_object());
     for (size_t i = 0; i < json_array_size(recipes); i++) {
-        analysis_run(server, json_array_get(recipes, i));
+        analysis_run(server, json_array_get(recipes, i), GOAL_MODULE);
         note_files(server, document, hlspv_dependency_at);
         note_files(server, document, hlspv_missing_at);
         analysis_visit(server, gather, &(Gathering){server, document->path, document->diagnostics});

@@ -156,6 +156,7 @@ json_t *document_change(Server *server, json_t *parameters)
             server_fail(server, FAILURE_PARAMETERS, "a change needs a text, and a range in order");
     }
     take_version(document, parameters);
+    analysis_note_edit(server, document->text.length);
     note_change(server, document->path);
     return NULL;
 }

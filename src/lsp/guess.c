@@ -129,11 +129,11 @@ json_t *recipes_guess(Server *server, const char *path)
     const char *flags = json_string_value(json_object_get(server->project.settings, "flags"));
     Guess guess = {server, path, flags ? flags : "", json_array()};
     json_t *probe = guessed_recipe(&guess, only_check);
-    hlspv_job *job = analysis_run(server, probe);
+    hlspv_job *job = analysis_run(server, probe, GOAL_AST);
     if (strstr(hlspv_messages(job), half_types)) {
         guess.flags = string_format(server->scratch, "%s %s", half_types, guess.flags);
         replace(&probe, guessed_recipe(&guess, only_check));
-        job = analysis_run(server, probe);
+        job = analysis_run(server, probe, GOAL_AST);
     }
     if (job && job->compilations.count)
         analysis_visit(server, add_entries, &guess);

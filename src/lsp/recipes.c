@@ -111,7 +111,7 @@ static bool really_includes(Server *server, const char *host, const char *header
     json_t *recipes = own_recipes(server, host);
     bool is_read = false;
     for (size_t i = 0; !is_read && i < json_array_size(recipes); i++) {
-        analysis_run(server, json_array_get(recipes, i));
+        analysis_run(server, json_array_get(recipes, i), GOAL_AST);
         is_read = analysis_spelling(server, header);
     }
     json_decref(recipes);

@@ -67,10 +67,11 @@ typedef struct {
     Project project;
     json_t *recipes; /* by path, until something changes */
     hlspv_cache *cache;
-    json_t *stamps;      /* by path: of the files that the cache has seen */
-    bool has_read_stale; /* the running job was given a file that has since changed */
-    json_t *recipe;      /* of the running job; lent */
-    hlspv_job *job;      /* the latest */
+    size_t edit_count, edited_bytes; /* since the cache was made */
+    json_t *stamps;                  /* by path: of the files that the cache has seen */
+    bool has_read_stale;             /* the running job was given a file that has since changed */
+    json_t *recipe;                  /* of the running job; lent */
+    hlspv_job *job;                  /* the latest */
 } Server;
 
 /* Answers a request or takes a notification. A null answer is JSON's null. */
@@ -165,8 +166,9 @@ void list_read(Server *server, const char *path);
 
 /* recipes.c
  *
- * A recipe is one way to compile a file: {"folder", "line", "arguments", "isGuess"}, where the line
- * is split into the arguments that go before the others. */
+ * A recipe is one way to compile a file: {"folder", "line", "arguments", "isGuess", "isAlone"},
+ * where the line is split into the arguments that go before the others. One that is alone finds no
+ * includes. */
 
 /* An editor cannot compile thousands of permutations on each key. */
 enum { MOST_RECIPES = 16 };
@@ -186,7 +188,7 @@ json_t *recipes_guess(Server *server, const char *path);
 /* analysis.c */
 
 /* Makes the recipe's job the latest, and runs it. */
-hlspv_job *analysis_run(Server *server, json_t *recipe);
+hlspv_job *analysis_run(Server *server, json_t *recipe, Goal goal);
 /* A file that the latest job read, or null for an index past the last. */
 const char *analysis_dependency(Server *server, size_t index);
 /* The path that the latest job read the file by; null if it did not read it. */
@@ -195,12 +197,16 @@ const char *analysis_spelling(Server *server, const char *path);
 bool analysis_visit(Server *server, void (*work)(Context *context, void *data), void *data);
 /* Forgets what was read from the disk. */
 void analysis_forget(Server *server);
+/* Counts a new version of a text of this length, and now and then forgets the old ones. */
+void analysis_note_edit(Server *server, size_t length);
 
 /* A question about a file, which is put to each of its compilations in turn. */
 typedef struct {
     Server *server;
     const char *path;
     uint32_t line, column;
+    bool needs_module; /* most need only the names, which are far quicker to find */
+    json_t *recipes;   /* null for the file's own; lent */
     json_t *result;
     void *data;
 } Query;

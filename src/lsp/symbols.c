@@ -110,13 +110,27 @@ json_t *answer_document_symbols(Server *server, json_t *parameters)
     return flat;
 }
 
+/* To find a shader for each header of a large tree, and to compile it, would take minutes. Most
+ * declarations can be made out with no includes. */
+static json_t *outline_alone(Server *server, const char *path)
+{
+    json_t *recipes =
+        json_pack("[o]", recipe_beside(server, path, "-T lib_6_8 -enable-16bit-types"));
+    json_object_set_new(json_array_get(recipes, 0), "isAlone", json_true());
+    json_t *outline =
+        query_run(&(Query){server, path, .recipes = recipes, .result = json_array()}, make_outline);
+    json_decref(recipes);
+    return outline;
+}
+
 /* Lends it. The outline of a closed file is kept until the file changes. */
 static json_t *remembered_outline(Server *server, const char *path)
 {
     json_t *stamp = document_at(server, path) ? json_null() : file_stamp(path);
     json_t *kept = json_object_get(server->project.outlines, path);
     if (json_is_null(stamp) || !json_equal(json_array_get(kept, 0), stamp)) {
-        kept = json_pack("[O o]", stamp, outline_of(server, path));
+        kept = json_pack("[O o]", stamp,
+                         (json_is_null(stamp) ? outline_of : outline_alone)(server, path));
         json_object_set_new_nocheck(server->project.outlines, path, kept);
     }
     json_decref(stamp);
