@@ -75,7 +75,7 @@ class Debugging(CommandTest):
             self.assertEqual(len(info.files), len(TREE))
             self.assertNotIn("out.", info.flags)
             empty = self.folder / f"empty{index}"
-            self.assertEqual(self.module("dxc", *info.unpack(empty), folder=empty), code)
+            self.assertEqual(self.module("as-dxc", *info.unpack(empty), folder=empty), code)
 
     def test_a_linked_stage_holds_only_its_own_files(self):
         self.write("v.hlsl", "float4 main() : SV_Position { return 1; }")

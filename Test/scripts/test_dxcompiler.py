@@ -71,7 +71,7 @@ class Command(CommandTest):
         said = "<-Tps_6_0><a b><-a-later-flag>input"
         self.refuse(7, arguments, said, input="input", **self.named(other))
         by_word = self.named(other) | {"program": HLSPV, "input": "input"}
-        self.assertEqual(self.refuse(7, ["dxc", *arguments], **by_word), said)
+        self.assertEqual(self.refuse(7, ["as-dxc", *arguments], **by_word), said)
         self.write("flags", "-spirv -Tps_6_0")
         self.succeed("@flags", "src/f.hlsl", "-Fo", "f.spv", **self.named(other))
         validate(self.read("f.spv"))

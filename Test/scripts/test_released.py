@@ -39,6 +39,10 @@ class Released(CommandTest):
             with self.subTest(f"{command[0]} {line.strip()}"):
                 self.succeed(*command, *line.split())
 
+    def test_the_word_dxc_still_needs_no_spirv(self):
+        self.succeed("dxc", "-T", "cs_6_0", "shaders/count.comp", "-Fo", "a.spv")
+        validate(self.read("a.spv"))
+
     def test_golden_files_of_the_interface_pass(self):
         self.assertIn("2 passed", self.succeed("golden", "shaders", "golden-interface"))
 

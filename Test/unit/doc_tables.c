@@ -59,13 +59,11 @@ static void print_semantics(Text *text)
 
 static void print_languages(Text *text, Rule rule)
 {
-    static const char *const names[LANGUAGE_COUNT] = {"2016", "2017", "2018",
-                                                      "2021", "202x", "glslang"};
     const char *separator = "";
     for (Language language = 0; language < LANGUAGE_COUNT; language++) {
         if (!language_has_rule(language, rule))
             continue;
-        text_format(text, "%s%s", separator, names[language]);
+        text_format(text, "%s%s", separator, language_name(language));
         separator = ", ";
     }
 }

@@ -81,7 +81,7 @@ class Wine(CommandTest):
         succeed("x86_64-w64-mingw32-gcc", "other.c", "-o", "the other.exe", cwd=self.folder)
         arguments = ["-Tps_6_0", "a b\\", '\\"q"', ""]
         environment = os.environ | {"HLSPV_DXC": "the other.exe"}
-        said = self.refuse(7, ["dxc", *arguments], env=environment)
+        said = self.refuse(7, ["as-dxc", *arguments], env=environment)
         self.assertEqual(said, "".join(f"<{argument}>" for argument in arguments))
 
     def test_the_callers_of_dxcompiler(self):

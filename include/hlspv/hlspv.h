@@ -68,7 +68,8 @@ HLSPV_API hlspv_job *hlspv_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_destroy(hlspv_job *job);
 
 /* Appends arguments, without the program's name. The job's first may be `dump`, `explain`, `link`,
- * `dxc`, `glslang` or `glslc`. If none names a file to compile, the first file added is compiled.
+ * `as-dxc`, `glslang` or `glslc`. If none names a file to compile, the first file added is
+ * compiled.
  */
 HLSPV_API void hlspv_add_arguments(hlspv_job *job, size_t count, const char *const *arguments);
 /* Appends the arguments in a string, which is split at spaces and quotes as a response file is. */
@@ -145,8 +146,8 @@ HLSPV_API hlspv_status hlspv_run(hlspv_job *job);
 /* In place of hlspv_run: reads the arguments, and no shader. The job then has its sources, and
  * outputs that have a path and a kind but are empty. */
 HLSPV_API hlspv_status hlspv_plan(hlspv_job *job);
-/* After either: whether the arguments begin with `dxc` and lack -spirv, and so ask for DXIL. Such a
- * job can preprocess, and fails if it is to compile. */
+/* After either: whether the arguments begin with `as-dxc` and lack -spirv, and so ask for DXIL.
+ * Such a job can preprocess, and fails if it is to compile. */
 HLSPV_API int hlspv_is_for_dxil(const hlspv_job *job);
 
 /* ---- Its results. Each `_at` function returns null for an index past the last. ---- */

@@ -15,13 +15,23 @@ bool language_has_rule(Language language, Rule rule)
     return rule_languages[rule] >> language & 1;
 }
 
+static const struct {
+    char name[8];
+    uint16_t year;
+} languages[LANGUAGE_COUNT] = {
+    [LANGUAGE_2016] = {"2016", 2016}, [LANGUAGE_2017] = {"2017", 2017},
+    [LANGUAGE_2018] = {"2018", 2018}, [LANGUAGE_2021] = {"2021", 2021},
+    [LANGUAGE_202X] = {"202x", 2029}, [LANGUAGE_GLSLANG] = {"glslang", 2018},
+};
+
+const char *language_name(Language language)
+{
+    return languages[language].name;
+}
+
 uint32_t language_year(Language language)
 {
-    static const uint16_t years[LANGUAGE_COUNT] = {
-        [LANGUAGE_2016] = 2016, [LANGUAGE_2017] = 2017, [LANGUAGE_2018] = 2018,
-        [LANGUAGE_2021] = 2021, [LANGUAGE_202X] = 2029, [LANGUAGE_GLSLANG] = 2018,
-    };
-    return years[language];
+    return languages[language].year;
 }
 
 Language rule_first_language(Rule rule)

@@ -22,6 +22,8 @@ typedef enum {
 } Rule;
 
 bool language_has_rule(Language language, Rule rule);
+/* As -HV spells it. */
+const char *language_name(Language language);
 /* The value of __HLSL_VERSION. */
 uint32_t language_year(Language language);
 /* The oldest language in which the rule holds. */

@@ -41,12 +41,10 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
 {
     if (has_rule(c->context, rule))
         return;
-    Language first = rule_first_language(rule);
-    bool is_next = first == LANGUAGE_202X;
+    Language needed = rule_first_language(rule);
     diag_error(c->context, loc, "%s need HLSL %s, and this is HLSL %u", feature,
-               is_next ? "202x" : string_format(c->context, "%u", language_year(first)),
-               language_year(c->context->options->language));
-    diag_help(c->context, "compile with -HV %s", is_next ? "202x" : "2021");
+               language_name(needed), language_year(c->context->options->language));
+    diag_help(c->context, "compile with -HV %s", language_name(needed));
 }
 
 void frame_push(Checker *c)

@@ -15,7 +15,7 @@ const char *word_for_program(const char *path)
     } programs[] = {{"glslang", "glslang"},
                     {"glslangvalidator", "glslang"},
                     {"glslc", "glslc"},
-                    {"dxc", "dxc"}};
+                    {"dxc", "as-dxc"}};
 
     char name[sizeof programs[0].program + sizeof ".exe"] = {0};
     path = path_name(path);

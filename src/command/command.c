@@ -13,6 +13,7 @@ static const struct {
     {"dump", VERB_DUMP, SYNTAX_DXC},           {"explain", VERB_EXPLAIN, SYNTAX_DXC},
     {"link", VERB_LINK, SYNTAX_DXC},           {"dxc", VERB_COMPILE, SYNTAX_DXC},
     {"glslang", VERB_COMPILE, SYNTAX_GLSLANG}, {"glslc", VERB_COMPILE, SYNTAX_GLSLC},
+    {"as-dxc", VERB_COMPILE, SYNTAX_DXC},
 };
 
 /* A verb, a syntax, or both, as in `dump glslang`. Returns how many arguments that was. */
@@ -114,7 +115,7 @@ void command_parse(Command *command, Strings defaults, Strings arguments)
 
     Options *options = &command->options;
     *options = (Options){.language = LANGUAGE_2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
-    options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "dxc") == 0;
+    options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "as-dxc") == 0;
     options->keeps_index = command->only_checks = command->is_for_editor;
     command->context->options = options;
     if (command->syntax != SYNTAX_DXC) {

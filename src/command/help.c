@@ -20,7 +20,7 @@ static const struct {
     {"hlspv golden [--update] TESTS RESULTS", "compare dumps with golden files"},
     {"hlspv golden [--update] --list LIST RESULTS", "the same for the lines of a batch list"},
     {"hlspv batch [-j N] [--shard I/N] LIST", "compile many shaders on all cores"},
-    {"hlspv dxc ARGUMENTS", "act as DXC, which needs -spirv"},
+    {"hlspv as-dxc ARGUMENTS", "act as DXC, which needs -spirv"},
     {"hlspv glslang ARGUMENTS", "act as glslang"},
     {"hlspv glslc ARGUMENTS", "act as glslc"},
 };
