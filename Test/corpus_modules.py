@@ -87,7 +87,8 @@ def recompile(entry, folder):
     code = entry.hlspv("-fspv-debug=vulkan-with-source", "-Fo", "-")
     validate(code, entry.flags)
     arguments = DebugInfo(code).unpack(folder)
-    assert succeed(HLSPV, "as-dxc", *arguments, "-Fo", "-", cwd=folder) == code, "the module differs"
+    again = succeed(HLSPV, "as-dxc", *arguments, "-Fo", "-", cwd=folder)
+    assert again == code, "the module differs"
 
 
 def translate(code, *flags):

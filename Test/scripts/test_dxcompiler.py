@@ -86,7 +86,7 @@ class Command(CommandTest):
         self.assertIn("SV_Target", self.succeed(*flags, "-P"))
 
     def test_the_first_number_of_a_version_is_the_peers(self):
-        for name, number in [("dxc", "1.9.2607"), ("glslang", "16.6.0"), ("glslc", "2026.3")]:
+        for name, number in [("as-dxc", "1.9.2607"), ("glslang", "16.6.0"), ("glslc", "2026.3")]:
             said = self.succeed(name, "--version")
             self.assertEqual(re.search(r"\d+(\.\d+)+", said)[0], number)
             self.assertIn("hlspv", said)

@@ -51,7 +51,9 @@ class Dxc(Case):
         self.assertIn(b"SV_Target", self.read("a.i"))
 
     def test_stripping_by_a_list_of_passes(self):
-        text = self.text("as-dxc", "-spirv", "-Tps_6_0", "-Oconfig=-O,--strip-debug", "-Zi", "a.hlsl")
+        text = self.text(
+            "as-dxc", "-spirv", "-Tps_6_0", "-Oconfig=-O,--strip-debug", "-Zi", "a.hlsl"
+        )
         self.assertNotRegex(text, "OpName|OpLine|OpString")
 
     def test_a_flag_and_its_value_in_one_argument(self):

@@ -99,7 +99,7 @@ typedef struct {
     bool ignores_line_directives;
     bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
-    bool is_named_dxc; /* the first word is `dxc`: callers take hlspv for that compiler */
+    bool is_named_dxc; /* by the first word `as-dxc`: callers take hlspv for DXC */
     bool keeps_index;  /* an editor will ask what each name means, errors or not */
     WarningOptions warnings;
     ResourceOptions resources;
