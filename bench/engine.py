@@ -1,75 +1,35 @@
 """An engine's shaders, which share large headers, by each way that an engine compiles them."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
-from typing import IO, Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from measuring import HERE, RELEASE, Bench, Shader, ratio, table
+from server import processor_seconds
+from Test.harness.editor import Editor
 
 EDITED_SHADERS = 8
 EDITS = 15
 
 
-class Editor:
-    """A client of the language server."""
-
-    def __init__(self, server: Path, folder: Path) -> None:
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen([server], cwd=folder, stdin=pipe, stdout=pipe)
-        assert self.process.stdin and self.process.stdout
-        self.requests: IO[bytes] = self.process.stdin
-        self.replies: IO[bytes] = self.process.stdout
-        self.send("initialize", {"rootUri": folder.as_uri(), "capabilities": {}}, id=1)
-        self.receive()
-        self.send("initialized", {})
-
-    def send(self, method: str, parameters: dict[str, Any], **more: int) -> None:
-        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": parameters, **more})
-        self.requests.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
-        self.requests.flush()
-
-    def receive(self) -> Any:
-        length = 0
-        while header := self.replies.readline().strip():
-            if header.lower().startswith(b"content-length:"):
-                length = int(header.partition(b":")[2])
-        return json.loads(self.replies.read(length))
-
-    def await_diagnostics(self, uri: str) -> None:
-        message: Any = {}
-        while message.get("params", {}).get("uri") != uri:
-            message = self.receive()
-        errors = [each for each in message["params"]["diagnostics"] if each["severity"] == 1]
-        if errors:
-            sys.exit(f"the language server refused {uri}: {errors[0]['message']}")
-
-    def cpu(self) -> float:
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
-
-    def edit(self, shader: Shader) -> float:
-        """The mean CPU time from a change at the end of the file to its diagnostics."""
-        path = shader.folder / shader.path
-        flags = subprocess.list2cmdline(shader.dxc_flags())
-        text = f"// hlspv: {flags}\n{path.read_text(encoding='utf-8-sig', errors='replace')}\n"
-        uri = path.as_uri()
-        document = {"uri": uri, "languageId": "hlsl", "version": 0, "text": text}
-        self.send("textDocument/didOpen", {"textDocument": document})
-        self.await_diagnostics(uri)
-        start = self.cpu()
-        for version in range(1, EDITS + 1):
-            change = {"text": f"{text}float edited() {{ return {version}; }}\n"}
-            edit = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}
-            self.send("textDocument/didChange", edit)
-            self.await_diagnostics(uri)
-        return (self.cpu() - start) / EDITS
-
-    def close(self) -> None:
-        self.requests.close()
-        self.process.wait()
+def edit_cpu(bench: Bench, shader: Shader) -> float:
+    """The mean, from a change at the end of the file to its diagnostics."""
+    editor = Editor(bench.builds["hlspv"] / "hlspv-lsp", shader.folder)
+    editor.start()
+    source = (shader.folder / shader.path).read_text(encoding="utf-8-sig", errors="replace")
+    flags = subprocess.list2cmdline(shader.dxc_flags())
+    editor.open(shader.path, f"// hlspv: {flags}\n{source}\nfloat edited0() {{ return 0; }}\n")
+    start = processor_seconds(editor)
+    for i in range(EDITS):
+        diagnostics = editor.replace(shader.path, f"edited{i}(", f"edited{i + 1}(")
+        if any(each["severity"] == 1 for each in diagnostics):
+            sys.exit(f"the language server refused {shader.path}")
+    spent = processor_seconds(editor) - start
+    editor.stop()
+    return spent / EDITS
 
 
 def process_cpu(bench: Bench, name: str, shader: Shader) -> float:
@@ -78,12 +38,8 @@ def process_cpu(bench: Bench, name: str, shader: Shader) -> float:
 
 def editing(bench: Bench, shader: Shader) -> tuple[float, float]:
     """An edit, and the release's compilation of that shader alone, without its process."""
-    editor = Editor(bench.builds["hlspv"] / "hlspv-lsp", shader.folder)
-    ours = editor.edit(shader)
-    editor.close()
-    return ours, bench.batch(
-        RELEASE, [shader.dxc_arguments()] * EDITS, shader.folder, 1
-    ).cpu / EDITS
+    fresh = bench.batch(RELEASE, [shader.dxc_arguments()] * EDITS, shader.folder, 1)
+    return edit_cpu(bench, shader), fresh.cpu / EDITS
 
 
 def measure(bench: Bench, shaders: list[Shader]) -> None:
