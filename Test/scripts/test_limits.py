@@ -159,10 +159,13 @@ PAST = {
     "CALL_DEPTH": [
         DEEP["calls"],
         DEEP["real calls"],
+        DEEP["calls with a resource"],
         lambda n: DEEP["calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
         lambda n: DEEP["real calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
     ],
-    "LOWERING_DEPTH": [DEEP["calls with a resource"]],
+    "LOWERING_DEPTH": [
+        lambda n: DEEP["calls"](n).replace("int f0(int x) { return x", "static RWStructuredBuffer<int> s; int f0(int x) { s = o; return s[x]"),
+    ],
     "CONSTRUCT_DEPTH": [lambda n: value("f300(o)", "int f0(RWStructuredBuffer<int> b) { return 0; }" + each("int f^(RWStructuredBuffer<int> b) { if (o[0] && o[1]) switch (o[2]) { case 0: case 1: o[0]++; case 2: while (o[3]) return f@(b); } return 1; }", 300))],
     "INSTRUCTIONS": [
         lambda n: inlined("return f@(x) + f@(x + 1);", 60),
@@ -251,7 +254,7 @@ class Limits(CommandTest):
     def test_flat_source_and_deep_calls_are_accepted(self):
         sizes = {"else if": 3000, "sums": 10000, "commas": 10000, "short circuits": 10000}
         sizes |= {"conditionals": 10000, "overloads": 10000}
-        sizes |= {name: 1000 for name in DEEP if "calls" in name and "resource" not in name}
+        sizes |= {name: 1000 for name in DEEP if "calls" in name}
         for name, size in sizes.items():
             with self.subTest(name):
                 self.assertEqual(self.compile(DEEP[name](size)), [])

@@ -1,6 +1,7 @@
 """Chains of operators, branches and calls that are long enough to be handled as lists."""
 
 from harness.expressions import ExpressionTest
+from harness.values import ValueTest
 
 LENGTH = 300
 
@@ -78,3 +79,15 @@ class LongChains(ExpressionTest):
             {"table[299][255]": (300 * 256 - 1) % 251, "table[2][7]": (2 * 256 + 7) % 251},
             f"static const int table[300][256] = {{{numbers}}};",
         )
+
+
+class InlinedChains(ValueTest):
+    def test_calls_that_pass_what_only_inlining_can(self):
+        depth = 1000
+        head = "(RWStructuredBuffer<int> b, inout int shared_count, inout int n)"
+        functions = f"groupshared int count; int f0{head} {{ b[0] = 5; return count; }}"
+        for i in range(depth):
+            body = f"shared_count++; n += 2; return f{i}(b, shared_count, n) + 1;"
+            functions += f"int f{i + 1}{head} {{ {body} }}"
+        statements = f"int n = 0; count = 0; int r = f{depth}(results, count, n), k = results[0];"
+        self.check(functions, {"r": 2 * depth, "n": 2 * depth, "k": 5}, statements)

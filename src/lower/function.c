@@ -106,14 +106,13 @@ static bool outline(Lowerer *l, const Function *function, IrFunction *real)
 /* Whether one more body, as deep as the parser allows, might pass a limit on nesting. */
 static bool is_too_deep(const Lowerer *l)
 {
-    return l->core->depth + MOST_NESTING >= MOST_LOWERING_DEPTH ||
-           l->builder.depth + MOST_NESTING >= MOST_CONSTRUCT_DEPTH;
+    return is_stack_deep(l) || l->builder.depth + MOST_NESTING >= MOST_CONSTRUCT_DEPTH;
 }
 
 /* Its body is lowered once the stack is empty again. */
 static IrFunction *postpone(Lowerer *l, const Function *function)
 {
-    Postponed later = {function, new_real_function(l, function), l->core->calls};
+    Postponed later = {function, new_real_function(l, function), NULL, l->core->calls};
     VEC_PUSH(l->context, &l->core->root.postponed, later);
     return later.real;
 }
@@ -123,7 +122,8 @@ void lower_postponed(Lowerer *l)
     VEC_FOR (i, &l->core->root.postponed) {
         Postponed later = l->core->root.postponed.items[i];
         l->core->calls = later.calls;
-        if (!outline(l, later.function, later.real))
+        if (later.gap ? !fill_gap(l, later.function, later.gap)
+                      : !outline(l, later.function, later.real))
             limit_exceeded(l->context, LIMIT_LOWERING_DEPTH, later.function->loc);
     }
     l->core->calls = 0;

@@ -99,10 +99,19 @@ typedef struct {
     Map statics; /* Variable to Place, for those that never change */
 } Routine;
 
-/* A function that was called too deep to lower there. */
+/* An empty block that a call is to be inlined into. */
+typedef struct {
+    IrBuilder builder; /* inside it */
+    IrOpen block;
+    Place *arguments;
+    IrInst *result; /* a local; null for a void function */
+} Gap;
+
+/* A function that was called too deep to lower there. It has either a real function or a gap. */
 typedef struct {
     const Function *function;
     IrFunction *real;
+    Gap *gap;
     uint32_t calls; /* that lead to it */
 } Postponed;
 
@@ -160,6 +169,12 @@ static inline void lower_descend(Lowerer *l, Loc loc)
     l->builder.loc = loc;
     LIMIT_CHECK(l->context, LOWERING_DEPTH, ++l->core->depth, loc);
     lower_count_step(l);
+}
+
+/* Whether one more body, as deep as the parser allows, might pass the bound on the stack. */
+static inline bool is_stack_deep(const Lowerer *l)
+{
+    return l->core->depth + MOST_NESTING >= MOST_LOWERING_DEPTH;
 }
 
 /* Goes after what lower_descend went before. */
@@ -257,6 +272,9 @@ void lower_body(Lowerer *l, const Function *function, Place *result);
 /* call.c */
 /* The result is as lower_body's. */
 void lower_call(Lowerer *l, const Expr *call, Place *result);
+/* Inlines a call that had to wait. False if its body cannot stand in the function that has the gap.
+ */
+bool fill_gap(Lowerer *l, const Function *function, Gap *gap);
 /* Whether the argument is passed as it lies, never as a copy. */
 bool parameter_is_reference(Lowerer *l, const Variable *parameter);
 void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
