@@ -205,3 +205,28 @@ class Templates(ValueTest):
         based = "struct B { int v; }; template <class T> struct D : T { int f() { return v; } };"
         self.check(based, {"d.f()": 3}, "D<B> d = {3};")
         self.assert_not_dxc(based + "int h(D<B> d) { return d.f(); }", "a base that depends")
+
+
+class BuiltInNamespaces(ValueTest):
+    def test_a_directive_ends_with_its_block(self):
+        use = "int get() { return DeviceScope; }"
+        for opened in [
+            "void f() { using namespace vk; }",
+            "void f() { using vk::DeviceScope; }",
+            "namespace n { using namespace vk; }",
+            "namespace vk {}",
+        ]:
+            with self.subTest(opened):
+                self.assert_refused(opened + use, "unknown name 'DeviceScope'")
+        self.assert_refused("void f() { { using namespace dx; } HitObject h; }", "unknown type")
+
+    def test_names_are_found_while_it_is_in_force(self):
+        self.check(
+            """
+            namespace n { using namespace vk; int inside() { return DeviceScope; } }
+            namespace vk { namespace own { int inside() { return WorkgroupScope; } } }
+            int through() { using namespace n; return SubgroupScope; }
+            int named() { using vk::InvocationScope; return InvocationScope; }
+            """,
+            {"n::inside()": 1, "vk::own::inside()": 2, "through()": 3, "named()": 4},
+        )

@@ -338,3 +338,14 @@ class Scale(ValueTest):
             """,
             {"Fits<0>::value": 0, "Fits<1>::value": 1},
         )
+
+
+class ManyOverloads(ValueTest):
+    def test_candidates_that_are_dropped_do_not_count_as_instances(self):
+        count = 300
+        overloads = "#include <enable_if>\n" + "".join(
+            f"template <int N> typename hlsl::enable_if<N == {i}, int>::type f() {{ return {i}; }}\n"
+            for i in range(count)
+        )
+        calls = "int sum = 0;" + "".join(f"sum += f<{i}>();" for i in range(count))
+        self.check(overloads, {"sum": sum(range(count))}, calls)

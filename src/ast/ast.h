@@ -18,6 +18,10 @@ typedef enum {
     STORAGE_SPECIALIZATION,
 } Storage;
 
+/* What of a name or an expression depends on the parameters of the template that it is written in.
+ * Each implies the one before. */
+typedef enum { DEPENDS_NOT, DEPENDS_IN_VALUE, DEPENDS_IN_TYPE } Dependence;
+
 /* A cbuffer or a tbuffer. */
 typedef struct {
     const Name *name;
@@ -44,6 +48,10 @@ struct Variable {
      * the ScalarKind that the declaration names; zero if a typedef hides it, or without the flag.
      */
     uint8_t written_scalar;
+    uint8_t dependence; /* a Dependence */
+    /* Its `constant` was read out of an object that a method may change. That serves where the
+     * language needs a constant, but code has to run the initializer. */
+    bool is_provisional;
     bool is_global;  /* declared outside every function */
     bool is_written; /* some expression may change it */
     bool is_named;   /* some expression names it */

@@ -1,10 +1,11 @@
 /* Argument-dependent lookup: the namespaces that a call's argument types come from offer their
- * functions too, wherever in the file those are declared. */
+ * functions too. */
 #include "check/template.h"
 
 typedef struct {
     Checker *checker;
     const Name *name;
+    uint32_t horizon;
     FunctionList functions;
     bool has_builtin; /* a vector, a matrix or an object, which belong to the global namespace */
 } Association;
@@ -17,15 +18,12 @@ static bool visit(Checker *c, Scope *scope)
     return is_new;
 }
 
-/* A full specialization waits to be read like a template, but nothing in it depends on arguments
- * that come later, so it keeps its horizon. */
 static FunctionList functions_in(const Association *a, const Scope *scope)
 {
-    const Checker *c = a->checker;
     const Symbol *symbol = scope_find(scope, a->name);
     if (!symbol || symbol->kind != SYMBOL_FUNCTIONS)
         return (FunctionList){0};
-    return overloads_before(symbol, c->scope->is_dependent ? UINT32_MAX : c->around.horizon);
+    return overloads_before(symbol, a->horizon);
 }
 
 static void associate_namespace(Association *a, Scope *scope)
@@ -95,11 +93,12 @@ static void associate_builtins(Association *a)
 }
 
 FunctionList with_associated_functions(Checker *c, FunctionList functions, const Name *name,
-                                       ExprList arguments)
+                                       ExprList arguments, bool is_dependent)
 {
     if (!bitset_has(&c->declared, name->id))
         return functions;
     Association a = {.checker = c, .name = name, .functions = functions};
+    a.horizon = is_dependent && c->scope->is_dependent ? UINT32_MAX : c->around.horizon;
     c->search.count = 0;
     c->search_count++;
     VEC_FOR (i, &arguments)

@@ -92,7 +92,7 @@ static Expr *check_argument(Checker *c, const Attribute *attribute, char letter,
     if (argument->type->kind == TYPE_ERROR)
         return NULL;
     if (letter == 'e')
-        return fold(c, check_settle(c, argument));
+        return fold_required(c, check_settle(c, argument));
     if ((letter == 's' || letter == 'n') && argument->kind == EXPR_STRING)
         return argument;
 

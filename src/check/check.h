@@ -37,6 +37,7 @@ typedef struct {
     Scope *qualifier; /* of `A::name` */
     const Type *type;
     Qualifiers qualifiers;
+    Dependence dependence; /* of its type, and then of its initializer */
     bool is_auto, is_typedef, is_constexpr;
     bool defines_type;                        /* its type is a struct with its body */
     uint8_t written_scalar;                   /* as in Variable */
@@ -117,6 +118,7 @@ typedef struct {
     const Annotations *notes;    /* of an alias */
     Variable *variable;          /* the instance of a variable template */
     TemplateArguments arguments; /* given to a function */
+    Dependence dependence;       /* with that of its qualifier and its arguments */
     bool has_arguments;          /* even if there are none between its `<` and `>` */
     bool is_bare_template;       /* with no arguments, where it may be meant as one itself */
 } Named;
@@ -229,7 +231,8 @@ typedef struct {
     bool needs_template; /* as `f<>(...)` does, though it gives no arguments */
 } Callee;
 
-Expr *check_named_call(Checker *c, const Named *named, ExprList arguments);
+/* A call is dependent if the type of an argument is, or one of its template arguments. */
+Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool is_dependent);
 Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments);
 
 /* Statements (statement.c) */

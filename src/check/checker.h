@@ -43,14 +43,14 @@ struct Checker {
     Surroundings around;
 
     Scope *global, *unknown;
-    VEC(Scope *) opened; /* the predeclared namespaces that were entered, or named by `using` */
     uint32_t symbol_count, search_count, join_count, unnamed_members;
     BitSet declared;     /* by name id: what the author has declared anywhere */
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     struct IntrinsicIndex *intrinsics;
     Set signatures, instances;
-    Set mentions; /* instances again, by their arguments as they were written */
+    Set mentions;              /* instances again, by their arguments as they were written */
+    uint32_t failed_instances; /* of functions whose signatures are not valid */
     uint32_t template_depth, matched_components;
     uint32_t omissions;             /* counts the parts that patterns have left out */
     Map shapes;                     /* the templates that have no name, by their kind */
@@ -71,7 +71,8 @@ struct Checker {
     const Type *answers[2]; /* what `std::is_same` gives, for false and true */
     VEC(Binding) bindings;  /* of the `constexpr` calls that are being evaluated */
     uint32_t constant_depth, constant_calls;
-    const Scalar *previous; /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
+    uint32_t provisional_reads; /* counts what `evaluate` has read that a method may yet change */
+    const Scalar *previous;     /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };
 
 static inline bool expr_failed(const Expr *expr)
@@ -240,8 +241,11 @@ bool is_repeatable(const Expr *place);
 
 /* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
 const Scalar *evaluate(Checker *c, const Expr *expr);
-/* Turns an expression into a constant if it is one, and returns it. */
+/* Turns an expression into a constant if it is one that no method can change, and returns it. */
 Expr *fold(Checker *c, Expr *expr);
+/* As fold, where the language needs a constant: a `const` object has the value that it began with.
+ */
+Expr *fold_required(Checker *c, Expr *expr);
 /* As fold, for a new node, but only if its own operands are known. */
 Expr *fold_node(Checker *c, Expr *expr);
 /* Reports what is not a constant integer; `what` is like "an array's length". */
@@ -414,6 +418,8 @@ void check_replay_body(Checker *c, Function *function);
 const Type *struct_new(Checker *c, Scope *parent, const Name *full_name, Loc loc);
 /* `struct { ... };` inside a struct, whose fields are named as if they were the outer one's. */
 void check_unnamed_member(Checker *c, Declarator d);
+/* Whether a method could change a value of this type even where it is `const`, as in DXC. */
+bool type_can_change_itself(const Type *type);
 /* Instantiates the type if it must, and reports it if it is still incomplete. */
 bool check_complete(Checker *c, Loc loc, const Type *type);
 
@@ -448,8 +454,6 @@ Expr *check_extension_type_call(Checker *c, Expr *call);
 Symbol *predeclared_find(Checker *c, const Name *name);
 /* A scope that holds the predeclared names which begin with `name::`. */
 Scope *predeclared_scope(Checker *c, const Name *name);
-/* If the scope is such a one, lets its names be found bare from here on. It may be null. */
-void predeclared_open(Checker *c, Scope *scope);
 void predeclared_offer_names(Checker *c, Speller *speller);
 /* A struct that the language predeclares, such as "RayDesc". */
 const Type *check_builtin_struct(Checker *c, const char *name);

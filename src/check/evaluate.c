@@ -204,13 +204,19 @@ static const Scalar *evaluate_cascade(Checker *c, const Expr *expr)
     return evaluate(c, expr->list.items[0]);
 }
 
+static const Scalar *evaluate_variable(Checker *c, const Variable *variable)
+{
+    c->provisional_reads += variable->is_provisional || type_can_change_itself(variable->type);
+    return variable->constant;
+}
+
 const Scalar *evaluate(Checker *c, const Expr *expr)
 {
     if (!type_is_plain(expr->type))
         return NULL;
     switch (expr->kind) {
     case EXPR_CONSTANT: return expr->values;
-    case EXPR_VARIABLE: return expr->variable->constant;
+    case EXPR_VARIABLE: return evaluate_variable(c, expr->variable);
     case EXPR_MEMBER: return evaluate_member(c, expr);
     case EXPR_INDEX: return evaluate_index(c, expr);
     case EXPR_SWIZZLE: return evaluate_swizzle(c, expr);
@@ -258,13 +264,24 @@ static bool has_known_operands(const Expr *expr)
     }
 }
 
-Expr *fold(Checker *c, Expr *expr)
+static Expr *become_constant(Expr *expr, const Scalar *values)
 {
-    const Scalar *values = evaluate(c, expr);
     if (values)
         *expr =
             (Expr){.kind = EXPR_CONSTANT, .loc = expr->loc, .type = expr->type, .values = values};
     return expr;
+}
+
+Expr *fold_required(Checker *c, Expr *expr)
+{
+    return become_constant(expr, evaluate(c, expr));
+}
+
+Expr *fold(Checker *c, Expr *expr)
+{
+    uint32_t earlier_reads = c->provisional_reads;
+    const Scalar *values = evaluate(c, expr);
+    return c->provisional_reads == earlier_reads ? become_constant(expr, values) : expr;
 }
 
 Expr *fold_node(Checker *c, Expr *expr)

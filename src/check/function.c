@@ -254,6 +254,8 @@ void check_add_overload(Checker *c, Function *function)
     scope_add_function(c, home, function->loc, function);
     if (home->kind == SCOPE_NAMESPACE)
         function->state->order = c->symbol_count;
+    if (function->has_this && !(function->parameters.items[0]->qualifiers & QUALIFIER_CONST))
+        home->can_change_itself = true;
     check_defaults(c, function);
     if (is_operator(function->name))
         check_operator(c, function);

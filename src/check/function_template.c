@@ -143,6 +143,10 @@ Function *check_instantiate_signature(Checker *c, Function *pattern, TemplateArg
     Function *made =
         instance && !instance->function ? replay_signature(c, generic->loc, instance->text) : NULL;
     diag_end_trial(c->context, trial);
+    if (instance && !instance->function && !made && !instance->is_started) {
+        instance->is_started = true;
+        c->failed_instances++;
+    }
     if (made && !instance->function) {
         instance->function = made;
         made->full_name = instance_name(c, instance);

@@ -33,7 +33,7 @@ Instance *instance_intern(Checker *c, Template *generic, TemplateArguments argum
     if (instance)
         return instance;
 
-    LIMIT_CHECK(c->context, TEMPLATE_INSTANCES, c->instances.count + 1,
+    LIMIT_CHECK(c->context, TEMPLATE_INSTANCES, c->instances.count - c->failed_instances + 1,
                 generic ? generic->loc : NO_LOC);
     instance = arena_copy(c->context, &key, sizeof key);
     instance->arguments = arguments_copy(c, arguments);

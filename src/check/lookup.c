@@ -12,6 +12,7 @@ typedef struct {
     bool enters_dependent_bases;
     Symbol *found;
     const Symbol *rival; /* another meaning that is as near */
+    bool is_in_template; /* it is a bare name that a template declares or inherits */
 } Lookup;
 
 static Lookup begin_lookup(Checker *c, const Name *name, LookupKind kind)
@@ -153,6 +154,7 @@ static void find_bare(Lookup *l)
             offer_imported(l, scope, queued);
         }
         if (l->found) {
+            l->is_in_template = scope->is_dependent;
             c->around.has_named_dependent |= scope->is_dependent;
             return;
         }
@@ -169,6 +171,29 @@ static void find_declared(Lookup *l, Scope *qualifier)
         find_bare(l);
 }
 
+static Symbol *find_builtin_in(const Lookup *l, const Scope *scope)
+{
+    Checker *c = l->checker;
+    return scope->is_predeclared ? predeclared_find(c, scope_full_name(c, scope, l->name)) : NULL;
+}
+
+/* What `vk` or `dx` has of a bare name, where one of them is around it or has been imported. */
+static Symbol *find_opened_builtin(const Lookup *l)
+{
+    Checker *c = l->checker;
+    Symbol *symbol = NULL;
+    begin_search(c);
+    for (const Scope *scope = c->scope; scope && !symbol; scope = scope->parent) {
+        symbol = find_builtin_in(l, scope);
+        queue_imports(l, scope);
+    }
+    for (uint32_t i = 0; !symbol && i < c->search.count; i++) {
+        symbol = find_builtin_in(l, c->search.items[i]);
+        queue_imports(l, c->search.items[i]);
+    }
+    return symbol;
+}
+
 static Symbol *find(Lookup *l, Scope *qualifier)
 {
     Checker *c = l->checker;
@@ -176,10 +201,8 @@ static Symbol *find(Lookup *l, Scope *qualifier)
     Symbol *symbol = l->found;
     if (!symbol && (!qualifier || qualifier == c->global))
         symbol = predeclared_find(c, l->name);
-    if (!symbol && qualifier && qualifier->is_predeclared)
-        symbol = predeclared_find(c, scope_full_name(c, qualifier, l->name));
-    for (uint32_t i = 0; !symbol && !qualifier && i < c->opened.count; i++)
-        symbol = predeclared_find(c, scope_full_name(c, c->opened.items[i], l->name));
+    if (!symbol)
+        symbol = qualifier ? find_builtin_in(l, qualifier) : find_opened_builtin(l);
     /* As in DXC, the members of a cbuffer can be named from outside its namespace. */
     if (!symbol && (!qualifier || qualifier == c->global) && l->kind == LOOKUP_ANY)
         symbol = map_get(&c->buffer_members, l->name);
@@ -215,15 +238,27 @@ static Symbol *find_in_dependent_bases(Lookup *l, Loc loc)
     return l->found;
 }
 
-Symbol *scope_lookup_written(Checker *c, const Named *named, LookupKind kind)
+/* Of a symbol that a template declares. As in DXC, a field is as dependent as `this`. */
+static Dependence dependence_of(const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_VARIABLE)
+        return (Dependence)symbol->variable->dependence;
+    if (!symbol->has_fixed_type)
+        return DEPENDS_IN_TYPE;
+    return symbol->kind == SYMBOL_CONSTANT ? DEPENDS_IN_VALUE : DEPENDS_NOT;
+}
+
+Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)
 {
     Lookup l = begin_lookup(c, named->name, kind);
     Symbol *symbol = find(&l, named->qualifier);
     if (l.rival)
         report_ambiguity(&l, named->loc);
-    if (symbol || named->qualifier || !c->scope->is_dependent)
-        return symbol;
-    return find_in_dependent_bases(&l, named->loc);
+    if (!symbol && !named->qualifier && c->scope->is_dependent)
+        symbol = find_in_dependent_bases(&l, named->loc);
+    if (l.is_in_template)
+        named->dependence = l.enters_dependent_bases ? DEPENDS_IN_TYPE : dependence_of(symbol);
+    return symbol;
 }
 
 FunctionList scope_lookup_later(Checker *c, const Named *named)
@@ -287,5 +322,5 @@ FunctionList check_find_functions(Checker *c, const Name *name, ExprList argumen
     find_declared(&l, NULL);
     bool are_functions = l.found && l.found->kind == SYMBOL_FUNCTIONS;
     return with_associated_functions(c, are_functions ? l.found->functions : (FunctionList){0},
-                                     name, arguments);
+                                     name, arguments, true);
 }

@@ -297,11 +297,13 @@ Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
 
 /* A call in a template that nothing before the template can take may mean a later function. */
 static void consider_later_functions(Checker *c, const Named *named, Callee *callee,
-                                     ExprList arguments)
+                                     ExprList arguments, bool is_dependent)
 {
     if (c->around.horizon == UINT32_MAX || c->context->diagnostics.trial_depth)
         return;
     FunctionList all = overloads_join(c, callee->candidates, scope_lookup_later(c, named));
+    if (!named->qualifier && !is_dependent)
+        all = with_associated_functions(c, all, named->name, arguments, true);
     if (all.count == callee->candidates.count || check_can_call(c, callee, arguments))
         return;
     diag_warning(c->context, WARNING_NOT_DXC, named->loc,
@@ -310,7 +312,7 @@ static void consider_later_functions(Checker *c, const Named *named, Callee *cal
     callee->candidates = all;
 }
 
-Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
+Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool is_dependent)
 {
     const Symbol *symbol = named->symbol;
     Callee callee = {.loc = named->loc,
@@ -329,9 +331,10 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments)
             callee.name = first->full_name; /* which no intrinsic has */
     }
     if (!named->qualifier && !is_method)
-        callee.candidates = with_associated_functions(c, callee.candidates, named->name, arguments);
+        callee.candidates =
+            with_associated_functions(c, callee.candidates, named->name, arguments, is_dependent);
     if (!is_method)
-        consider_later_functions(c, named, &callee, arguments);
+        consider_later_functions(c, named, &callee, arguments, is_dependent);
     if (!symbol && !callee.candidates.count) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "function");
         return expr_error(c, named->loc);

@@ -15,7 +15,6 @@ void check_begin_namespace(Checker *c, Loc loc, const Name *name)
     SIGHT(c, SIGHTING_USE, loc, name, .symbol = symbol);
     frame_push(c);
     c->scope = symbol->scope;
-    predeclared_open(c, c->scope);
 }
 
 void check_end_namespace(Checker *c)
@@ -32,18 +31,20 @@ static bool names_namespace(Checker *c, const Named *named)
     return named->symbol && named->symbol->kind == SYMBOL_NAMESPACE;
 }
 
-void check_using_namespace(Checker *c, const Named *named)
+static void import_namespace(Checker *c, Loc loc, Scope *imported)
 {
-    if (!names_namespace(c, named))
-        return;
-    Scope *imported = named->symbol->scope;
     VEC_FOR (i, &c->scope->imports) {
         if (c->scope->imports.items[i].scope == imported)
             return;
     }
-    LIMIT_CHECK(c->context, IMPORTS, c->scope->imports.count + 1, named->loc);
-    VEC_PUSH(c->context, &c->scope->imports, (Import){imported, ++c->symbol_count, named->loc});
-    predeclared_open(c, imported);
+    LIMIT_CHECK(c->context, IMPORTS, c->scope->imports.count + 1, loc);
+    VEC_PUSH(c->context, &c->scope->imports, (Import){imported, ++c->symbol_count, loc});
+}
+
+void check_using_namespace(Checker *c, const Named *named)
+{
+    if (names_namespace(c, named))
+        import_namespace(c, named->loc, named->symbol->scope);
 }
 
 void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *named)
@@ -74,7 +75,9 @@ void check_using_name(Checker *c, const Named *named)
     if (!source) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "name");
     } else if (source->kind == SYMBOL_INTRINSIC || source->kind == SYMBOL_PREDECLARED) {
-        predeclared_open(c, named->qualifier);
+        /* These are known by their full names, so all that are built in beside it come along. */
+        if (named->qualifier && named->qualifier->is_predeclared)
+            import_namespace(c, named->loc, predeclared_scope(c, named->qualifier->name));
     } else if (source->kind == SYMBOL_FUNCTIONS) {
         use_functions(c, named);
     } else if (!earlier || !symbols_agree(earlier, source)) {

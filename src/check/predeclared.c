@@ -144,14 +144,6 @@ Scope *predeclared_scope(Checker *c, const Name *name)
     return scope;
 }
 
-void predeclared_open(Checker *c, Scope *scope)
-{
-    if (scope && scope->is_predeclared && !scope->is_opened) {
-        scope->is_opened = true;
-        VEC_PUSH(c->context, &c->opened, scope);
-    }
-}
-
 static SymbolKind classify(Checker *c, Symbol *symbol)
 {
     const Name *name = symbol->name;

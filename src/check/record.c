@@ -203,10 +203,19 @@ void check_unnamed_member(Checker *c, Declarator d)
     }
 }
 
+bool type_can_change_itself(const Type *type)
+{
+    type = type_innermost(type);
+    return type->kind == TYPE_STRUCT && type->record->scope->can_change_itself;
+}
+
 void check_end_struct(Checker *c, const Type *type)
 {
     frame_pop(c);
     type_complete(c->context, type);
+    Record *record = type->record;
+    VEC_FOR (i, &record->fields)
+        record->scope->can_change_itself |= type_can_change_itself(record->fields.items[i].type);
     VEC_PUSH(c->context, &c->unit->records, type);
     if (--c->around.open_structs)
         return;

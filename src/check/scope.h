@@ -24,9 +24,11 @@ struct Symbol {
     SymbolKind kind;
     const Name *name; /* a predeclared one has its namespace too */
     Loc loc;
-    uint32_t order;   /* see Surroundings.horizon */
-    bool is_tag;      /* a struct's or an enum's own name, which a variable or function may hide */
-    bool may_repeat;  /* as the variable of a `for` may, which outlives its loop before 2021 */
+    uint32_t order;  /* see Surroundings.horizon */
+    bool is_tag;     /* a struct's or an enum's own name, which a variable or function may hide */
+    bool may_repeat; /* as the variable of a `for` may, which outlives its loop before 2021 */
+    /* A typedef or a value parameter whose type does not depend on a template's parameters. */
+    bool has_fixed_type;
     Symbol *previous; /* in its scope */
     Symbol *hidden;   /* the tag that it hides */
     /* Of a type or a constant; the struct of a field; what a template's name means inside one of
@@ -87,9 +89,9 @@ typedef enum {
 struct Scope {
     ScopeKind kind;
     Scope *parent;
-    const Name *name;               /* in full; null for the global scope and for blocks */
-    const Type *type;               /* of a struct or an enum */
-    bool is_predeclared, is_opened; /* see predeclared_scope and predeclared_open */
+    const Name *name;    /* in full; null for the global scope and for blocks */
+    const Type *type;    /* of a struct or an enum */
+    bool is_predeclared; /* see predeclared_scope */
     bool is_interface, is_defined;
     bool is_dependent; /* it lies within a template's parameters */
     bool has_dependent_base;
@@ -98,6 +100,7 @@ struct Scope {
     Map index; /* by name, once there are too many symbols to walk */
     VEC(Import) imports;
     /* Of a struct: */
+    bool can_change_itself; /* it or a part of it has a method that is not `const` */
     Scope *base;
     Symbol *own_name; /* which those that inherit from it see too */
     Deferred body;    /* inside a template, where it is defined only when it is needed */
@@ -134,8 +137,9 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
 
 /* In the qualifier if it is not null, and otherwise from the current scope outwards. */
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
-/* As scope_lookup, for a name in the source. It warns of a meaning that C++ would not give. */
-Symbol *scope_lookup_written(Checker *c, const Named *named, LookupKind kind);
+/* As scope_lookup, for a name in the source, whose dependence it sets. It warns of a meaning that
+ * C++ would not give. */
+Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind);
 /* The functions that the name would mean if a template saw what was declared after it. */
 FunctionList scope_lookup_later(Checker *c, const Named *named);
 
@@ -148,6 +152,7 @@ FunctionList check_find_functions(Checker *c, const Name *name, ExprList argumen
 
 /* associated.c */
 
-/* Adds the functions of this name from the namespaces of the arguments' types. */
+/* Adds the functions of this name from the namespaces of the arguments' types. Only a dependent
+ * call sees those that come after its template. */
 FunctionList with_associated_functions(Checker *c, FunctionList functions, const Name *name,
-                                       ExprList arguments);
+                                       ExprList arguments, bool is_dependent);

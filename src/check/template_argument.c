@@ -155,6 +155,7 @@ void template_bind_parameter(Checker *c, Scope *scope, const TemplateParameter *
     Symbol *symbol = scope_add(c, scope, SYMBOL_PACK, parameter->name, parameter->loc);
     if (!parameter->is_pack) {
         set_meaning(c, symbol, parameter->kind, argument);
+        symbol->has_fixed_type = parameter->kind == ARGUMENT_VALUE && parameter->type;
         return;
     }
     Pack *pack = symbol->pack = NEW(c->context, Pack);

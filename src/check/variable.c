@@ -38,6 +38,7 @@ Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
     variable->name = variable->full_name = d->name;
     variable->type = d->type;
     variable->written_scalar = d->written_scalar;
+    variable->dependence = (uint8_t)d->dependence;
     variable->storage = storage;
     variable->loc = d->loc;
     variable->id = c->unit->variable_count++;
@@ -156,6 +157,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
                    d->name->text);
         return;
     }
+    variable->dependence = (uint8_t)d->dependence;
     if (d->is_auto) {
         initializer = check_settle(c, initializer);
         Declarator deduced = {.loc = d->loc, .name = d->name, .type = initializer->type};
@@ -178,8 +180,11 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
         !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block)
         variable->storage = STORAGE_STATIC;
-    if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC))
+    if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC)) {
+        uint32_t earlier_reads = c->provisional_reads;
         variable->constant = evaluate(c, variable->initializer);
+        variable->is_provisional = c->provisional_reads != earlier_reads;
+    }
     if (is_const && variable->initializer->type->kind == TYPE_ERROR)
         variable->type = type_error(); /* or each use as a constant would be reported too */
 }
@@ -300,7 +305,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
         variable->initializer = NULL;
     }
     if (variable->initializer && variable->storage == STORAGE_SPECIALIZATION)
-        variable->initializer = fold(c, variable->initializer);
+        variable->initializer = fold_required(c, variable->initializer);
     if (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED)
         check_private_variable(c, variable);
     check_builtin_variable(c, variable);
@@ -389,5 +394,6 @@ void check_typedef(Checker *c, const Declarator *d)
     Symbol *symbol = scope_declare(c, c->scope, SYMBOL_TYPE, d->name, d->loc);
     symbol->type = d->type;
     symbol->qualifiers = qualifiers;
+    symbol->has_fixed_type = d->dependence == DEPENDS_NOT;
     symbol->notes = check_annotations(c, &d->notes, SUBJECT_TYPE);
 }

@@ -7,13 +7,18 @@
 #include "ir/edit.h"
 #include "lower/lowerer.h"
 
+static bool is_constant(const Variable *variable)
+{
+    return variable->constant && !variable->is_provisional;
+}
+
 static bool is_timeless(const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT:
     case EXPR_STRING: return true;
     case EXPR_VARIABLE:
-        return expr->variable->constant || expr->variable->storage == STORAGE_UNIFORM ||
+        return is_constant(expr->variable) || expr->variable->storage == STORAGE_UNIFORM ||
                expr->variable->storage == STORAGE_SPECIALIZATION;
     case EXPR_MEMBER: return is_timeless(expr->member.base);
     case EXPR_SWIZZLE: return is_timeless(expr->swizzle.base);
@@ -33,7 +38,7 @@ static bool is_timeless(const Expr *expr)
 
 static bool is_ordered(const Variable *variable)
 {
-    return variable->initializer && !variable->constant && !is_timeless(variable->initializer);
+    return variable->initializer && !is_constant(variable) && !is_timeless(variable->initializer);
 }
 
 void statics_begin(Lowerer *l)
@@ -118,7 +123,7 @@ static Place constant_place(Lowerer *l, const Variable *variable)
 
 Place static_place(Lowerer *l, const Variable *variable)
 {
-    if (variable->constant)
+    if (is_constant(variable))
         return constant_place(l, variable);
     /* One that never changes is cheaper to make again in each function. */
     bool is_shared =

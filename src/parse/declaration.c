@@ -1,10 +1,25 @@
 /* Declarations: variables, functions, typedefs, namespaces and constant buffers. */
 #include "parse/parser.h"
 
+/* An initializer may give a variable its type, and a constant its value. */
+static Expr *parse_value_of(Parser *p, Declarator *d)
+{
+    Dependence most = DEPENDS_NOT;
+    if (d->is_auto || (d->type->kind == TYPE_ARRAY && !d->type->count))
+        most = DEPENDS_IN_TYPE;
+    else if (d->is_constexpr || (d->qualifiers & QUALIFIER_CONST))
+        most = DEPENDS_IN_VALUE;
+    Dependence outer = begin_dependence(p);
+    Expr *initializer = parse_initializer(p);
+    Dependence inner = end_dependence(p, outer, DEPENDS_NOT);
+    d->dependence = MAX(d->dependence, MIN(inner, most));
+    return initializer;
+}
+
 Variable *parse_variable(Parser *p, Declarator *d,
                          Variable *(*begin)(Checker *, const Declarator *))
 {
-    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_dimensions(p, d);
     parse_suffixes(p, d);
     Variable *variable = begin(p->checker, d);
     Expr *initializer = NULL;
@@ -23,7 +38,7 @@ Variable *parse_variable(Parser *p, Declarator *d,
                    type_is_family(d->type, FAMILY_SAMPLER)) {
             skip_brackets(p);
         } else {
-            initializer = parse_initializer(p);
+            initializer = parse_value_of(p, d);
         }
     }
     check_end_variable(p->checker, d, variable, initializer);
@@ -57,7 +72,7 @@ static void parse_parameter(Parser *p, VariableList *parameters)
         d.loc = here(p);
         d.name = parse_new_name(p);
     }
-    d.type = parse_dimensions(p, d.loc, d.type);
+    parse_dimensions(p, &d);
     parse_suffixes(p, &d);
     Expr *default_value = accept(p, TOKEN_EQUAL) ? parse_default(p) : NULL;
     Variable *parameter = check_parameter(p->checker, &d, default_value);
@@ -91,7 +106,7 @@ Function *parse_signature(Parser *p, Declarator *d)
     bool is_const = accept(p, TOKEN_CONST);
     if (accept(p, TOKEN_ARROW))
         parse_trailing_result(p, d, parameters);
-    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_dimensions(p, d);
     parse_suffixes(p, d);
     return check_signature(p->checker, d, parameters, is_const);
 }
@@ -137,7 +152,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
     if (at(p, TOKEN_LEFT_PAREN)) {
         had_body = parse_function(p, &d);
     } else if (d.is_typedef && d.name) {
-        d.type = parse_dimensions(p, d.loc, d.type);
+        parse_dimensions(p, &d);
         parse_suffixes(p, &d);
         check_typedef(c, &d);
     } else if (is_field) {
@@ -258,8 +273,8 @@ static void parse_using(Parser *p, Declarator *d)
         parse_attributes(p, &d->notes);
         expect(p, TOKEN_EQUAL);
         parse_specifiers(p, d);
-        d->type = parse_dimensions(p, loc, d->type);
         d->loc = loc;
+        parse_dimensions(p, d);
         check_typedef(p->checker, d);
     } else if (accept(p, TOKEN_NAMESPACE)) {
         Named named = parse_used_name(p);

@@ -128,7 +128,10 @@ static Expr *parse_parenthesized(Parser *p, Loc open, ListElement element)
 static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 {
     type = check_expression_type(p->checker, loc, type);
-    return written_as(FORM_CAST, check_construct(p->checker, loc, type, parse_arguments(p)));
+    Dependence outer = begin_dependence(p);
+    ExprList arguments = parse_arguments(p);
+    end_dependence(p, outer, DEPENDS_IN_VALUE);
+    return written_as(FORM_CAST, check_construct(p->checker, loc, type, arguments));
 }
 
 /* static-cast = "static_cast" "<" type-name ">" "(" expression ")" */
@@ -140,7 +143,9 @@ static Expr *parse_static_cast(Parser *p)
     const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);
     open = expect(p, TOKEN_LEFT_PAREN);
+    Dependence outer = begin_dependence(p);
     Expr *operand = parse_parenthesized(p, open, begin_element(p));
+    end_dependence(p, outer, DEPENDS_IN_VALUE);
     return written_as(FORM_CAST, check_cast(p->checker, loc, type, operand));
 }
 
@@ -155,7 +160,11 @@ static Expr *parse_named(Parser *p)
         return parse_construction(p, named.loc, named.type);
     if (!check_names_callee(p->checker, &named))
         return check_name(p->checker, &named);
-    return check_named_call(p->checker, &named, parse_arguments(p));
+    Dependence outer = begin_dependence(p);
+    add_dependence(p, named.dependence);
+    ExprList arguments = parse_arguments(p);
+    bool is_dependent = end_dependence(p, outer, DEPENDS_IN_TYPE) == DEPENDS_IN_TYPE;
+    return check_named_call(p->checker, &named, arguments, is_dependent);
 }
 
 static Expr *parse_strings(Parser *p)
@@ -186,7 +195,9 @@ static Expr *parse_primary(Parser *p)
     case TOKEN_NUMBER: return written_as(FORM_NUMBER, check_number(c, loc, advance(p)->text));
     case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
     case TOKEN_STRING: return parse_strings(p);
-    case TOKEN_THIS: return check_this_value(c, advance(p)->loc);
+    case TOKEN_THIS:
+        add_dependence(p, DEPENDS_IN_TYPE);
+        return check_this_value(c, advance(p)->loc);
     case TOKEN_TRUE:
     case TOKEN_FALSE:
         return expr_constant(c, loc, type_scalar(p->context, SCALAR_BOOL),
@@ -232,6 +243,15 @@ static Expr *parse_qualified_member(Parser *p, Expr *object)
     return check_qualified_member(p->checker, object, &named, &arguments);
 }
 
+static TemplateArguments parse_method_template_arguments(Parser *p)
+{
+    Dependence outer = begin_dependence(p);
+    TemplateArguments arguments = parse_template_arguments(p);
+    if (end_dependence(p, outer, DEPENDS_NOT))
+        add_dependence(p, DEPENDS_IN_TYPE);
+    return arguments;
+}
+
 /* member = "." [ "template" ] name [ arguments ] */
 static Expr *parse_member(Parser *p, Expr *object)
 {
@@ -244,7 +264,7 @@ static Expr *parse_member(Parser *p, Expr *object)
     callee.needs_template =
         (is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name);
     if (callee.needs_template)
-        callee.template_arguments = parse_template_arguments(p);
+        callee.template_arguments = parse_method_template_arguments(p);
     else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
         return check_data_member(c, callee.loc, object, callee.name);
     return check_method_call(c, &callee, parse_arguments(p));
@@ -312,11 +332,13 @@ static const Type *parse_parenthesized_type(Parser *p, Loc open)
 }
 
 /* sizeof = "sizeof" ( "(" type-name ")" | unary ) */
-static Expr *parse_sizeof(Parser *p)
+static Expr *parse_size(Parser *p)
 {
     Loc loc = advance(p)->loc;
-    if (at(p, TOKEN_ELLIPSIS))
+    if (at(p, TOKEN_ELLIPSIS)) {
+        add_dependence(p, DEPENDS_IN_VALUE);
         return parse_pack_size(p);
+    }
     Cursor start = p->now.at;
     if (accept(p, TOKEN_LEFT_PAREN) && starts_type(p))
         return check_sizeof(p->checker, loc, parse_parenthesized_type(p, start.token->loc));
@@ -325,6 +347,14 @@ static Expr *parse_sizeof(Parser *p)
     const Type *type = parse_operand(p)->type;
     check_end_unevaluated(p->checker);
     return check_sizeof(p->checker, loc, type);
+}
+
+static Expr *parse_sizeof(Parser *p)
+{
+    Dependence outer = begin_dependence(p);
+    Expr *size = parse_size(p);
+    end_dependence(p, outer, DEPENDS_IN_VALUE);
+    return size;
 }
 
 static Form form_of_unary(Operator op, const Expr *operand)
@@ -342,7 +372,10 @@ static Expr *parse_cast_or_parentheses(Parser *p)
     if (!starts_type(p))
         return parse_postfix(p, parse_parenthesized(p, open, element));
     const Type *type = parse_parenthesized_type(p, open);
-    return written_as(FORM_CAST, check_cast(p->checker, open, type, parse_operand(p)));
+    Dependence outer = begin_dependence(p);
+    Expr *operand = parse_operand(p);
+    end_dependence(p, outer, DEPENDS_IN_VALUE);
+    return written_as(FORM_CAST, check_cast(p->checker, open, type, operand));
 }
 
 /* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */

@@ -136,7 +136,10 @@ static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
     }
     is_template |= check_lookup(c, named, at(p, TOKEN_COLON_COLON) ? LOOKUP_TYPE : LOOKUP_ANY);
     if (is_template && at(p, TOKEN_LESS)) {
+        Dependence outer = begin_dependence(p);
         TemplateArguments arguments = parse_template_arguments(p);
+        if (end_dependence(p, outer, DEPENDS_NOT))
+            named->dependence = DEPENDS_IN_TYPE;
         check_resolve(c, named, &arguments, false);
     } else {
         check_resolve(c, named, NULL, p->now.stops_at_greater && ends_argument(p->now.at.kind));
@@ -162,15 +165,20 @@ static Named parse_decltype(Parser *p)
         rewind_to(p, start);
     }
     check_begin_unevaluated(p->checker);
+    Dependence outer = begin_dependence(p);
     Expr *operand = parse_expression(p);
+    bool is_dependent = end_dependence(p, outer, DEPENDS_NOT) == DEPENDS_IN_TYPE;
     check_end_unevaluated(p->checker);
     OperandForm form = p->now.at.token[-2].kind == TOKEN_DOT ? OPERAND_AFTER_DOT : OPERAND_PLAIN;
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    return check_decltype(p->checker, operand, is_parenthesized ? OPERAND_PARENTHESIZED : form);
+    Named named =
+        check_decltype(p->checker, operand, is_parenthesized ? OPERAND_PARENTHESIZED : form);
+    named.dependence = is_dependent ? DEPENDS_IN_TYPE : DEPENDS_NOT;
+    return named;
 }
 
 /* name = ( decltype | [ "::" ] name-part ) { "::" name-part } */
-Named parse_name(Parser *p)
+static Named read_name(Parser *p)
 {
     if (p->peeked.from == p->now.at.token && p->peeked.scope == check_current_scope(p->checker)) {
         p->peeked.from = NULL;
@@ -184,15 +192,25 @@ Named parse_name(Parser *p)
         parse_name_part(p, check_global_scope(p->checker), &named);
     else
         parse_name_part(p, NULL, &named);
-    while (accept(p, TOKEN_COLON_COLON))
+    while (accept(p, TOKEN_COLON_COLON)) {
+        Dependence of_qualifier = named.dependence;
         parse_name_part(p, check_qualifier(p->checker, &named), &named);
+        named.dependence = MAX(named.dependence, of_qualifier);
+    }
+    return named;
+}
+
+Named parse_name(Parser *p)
+{
+    Named named = read_name(p);
+    add_dependence(p, named.dependence);
     return named;
 }
 
 const Named *peek_name(Parser *p, TokenKind *next)
 {
     Cursor start = p->now.at;
-    p->peeked.named = parse_name(p);
+    p->peeked.named = read_name(p);
     p->peeked.from = p->now.is_lost ? NULL : start.token;
     p->peeked.scope = check_current_scope(p->checker);
     p->peeked.to = p->now.at;

@@ -19,6 +19,7 @@ typedef struct {
     bool is_lost;
     uint32_t lost_trial;
     bool stops_at_greater; /* inside template arguments */
+    Dependence dependence; /* the most of what has been read since begin_dependence */
 } Reading;
 
 typedef struct Parser {
@@ -36,6 +37,27 @@ typedef struct Parser {
         Named named;
     } peeked;
 } Parser;
+
+/* Starts to measure the dependence of what is read. Returns what end_dependence needs. */
+static inline Dependence begin_dependence(Parser *p)
+{
+    Dependence outer = p->now.dependence;
+    p->now.dependence = DEPENDS_NOT;
+    return outer;
+}
+
+static inline void add_dependence(Parser *p, Dependence dependence)
+{
+    p->now.dependence = MAX(p->now.dependence, dependence);
+}
+
+/* Returns the dependence of what was read. What is around it gets no more of that than `most`. */
+static inline Dependence end_dependence(Parser *p, Dependence outer, Dependence most)
+{
+    Dependence inner = p->now.dependence;
+    p->now.dependence = MAX(outer, MIN(inner, most));
+    return inner;
+}
 
 /* Tokens (parser.c) */
 
@@ -161,7 +183,7 @@ bool at_line_after_brace(const Parser *p);
 void parse_specifiers(Parser *p, Declarator *d);
 /* A type with no name, as in a cast. */
 TemplateArgument parse_type_name(Parser *p);
-const Type *parse_dimensions(Parser *p, Loc loc, const Type *element);
+void parse_dimensions(Parser *p, Declarator *d);
 
 /* Attributes, semantics and registers (annotation.c) */
 

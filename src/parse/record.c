@@ -4,7 +4,7 @@
 /* field = [ identifier ] dimensions suffixes [ ":" conditional ] */
 void parse_field(Parser *p, Declarator *d)
 {
-    d->type = parse_dimensions(p, d->loc, d->type);
+    parse_dimensions(p, d);
     parse_suffixes(p, d);
     Expr *width = accept(p, TOKEN_COLON) ? parse_conditional(p) : NULL;
     if (width)

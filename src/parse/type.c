@@ -188,6 +188,13 @@ static const Type *parse_unsigned(Parser *p, Declarator *d)
     return check_unsigned(p->checker, keyword, parse_named_type(p, d));
 }
 
+/* One that a template declares is a new type in each instance. */
+static const Type *parse_tagged_type(Parser *p)
+{
+    add_dependence(p, DEPENDS_IN_TYPE);
+    return at(p, TOKEN_ENUM) ? parse_enum(p) : parse_struct(p);
+}
+
 /* type = "void" | "auto" | struct | enum | "unsigned" [ name ] | [ "typename" ] name */
 static const Type *parse_type(Parser *p, Declarator *d)
 {
@@ -195,8 +202,8 @@ static const Type *parse_type(Parser *p, Declarator *d)
     case TOKEN_VOID: advance(p); return type_void();
     case TOKEN_STRUCT:
     case TOKEN_CLASS:
-    case TOKEN_INTERFACE: return parse_struct(p);
-    case TOKEN_ENUM: return parse_enum(p);
+    case TOKEN_INTERFACE:
+    case TOKEN_ENUM: return parse_tagged_type(p);
     case TOKEN_UNSIGNED: return parse_unsigned(p, d);
     case TOKEN_TYPENAME: advance(p); break;
     case TOKEN_IDENTIFIER:
@@ -224,7 +231,9 @@ void parse_specifiers(Parser *p, Declarator *d)
     parse_modifiers(p, d);
     const Token *first = p->now.at.token;
     d->loc = first->loc;
+    Dependence outer = begin_dependence(p);
     d->type = parse_type(p, d);
+    d->dependence = end_dependence(p, outer, DEPENDS_NOT);
     d->defines_type = d->type->kind == TYPE_STRUCT && p->now.at.token[-1].kind == TOKEN_RIGHT_BRACE;
     if (!at_line_after_brace(p))
         parse_modifiers(p, d);
@@ -236,7 +245,7 @@ void parse_specifiers(Parser *p, Declarator *d)
 }
 
 /* dimensions = { "[" [ conditional ] "]" } */
-const Type *parse_dimensions(Parser *p, Loc loc, const Type *element)
+static const Type *parse_array_of(Parser *p, Loc loc, const Type *element)
 {
     if (!at(p, TOKEN_LEFT_BRACKET) || peek(p, 1) == TOKEN_LEFT_BRACKET)
         return element;
@@ -250,10 +259,18 @@ const Type *parse_dimensions(Parser *p, Loc loc, const Type *element)
         length = parse_array_length(p, &formula);
     p->now.stops_at_greater = stopped;
     expect_closing(p, TOKEN_RIGHT_BRACKET, open);
-    element = parse_dimensions(p, loc, element);
+    element = parse_array_of(p, loc, element);
     unnest(p);
     const Type *array = check_array(p->checker, loc, element, length.type ? &length : NULL);
     return formula ? check_specialized_array(p->checker, loc, array, formula) : array;
+}
+
+void parse_dimensions(Parser *p, Declarator *d)
+{
+    Dependence outer = begin_dependence(p);
+    d->type = parse_array_of(p, d->loc, d->type);
+    if (end_dependence(p, outer, DEPENDS_NOT))
+        d->dependence = DEPENDS_IN_TYPE;
 }
 
 /* type-name = specifiers dimensions */
@@ -262,7 +279,8 @@ TemplateArgument parse_type_name(Parser *p)
     Declarator d = {0};
     parse_specifiers(p, &d);
     const Type *element = d.type;
-    d.type = parse_dimensions(p, d.loc, element);
+    parse_dimensions(p, &d);
+    add_dependence(p, d.dependence);
     if (d.type != element && (d.qualifiers & QUALIFIER_ANY_REFERENCE))
         diag_error(p->context, d.loc, "an array cannot hold references");
     return check_unnamed_type(p->checker, d);
