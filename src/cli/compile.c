@@ -60,7 +60,8 @@ char *read_text(const char *path, String *errors)
     hlspv_job *job = hlspv_create(NULL);
     hlspv_set_reader(job, read_standard_input, &input);
     const char *text = hlspv_read_text(job, path);
-    char *copy = text ? format_new("%s", text) : NULL;
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? memcpy(must_reallocate(NULL, size), text, size) : NULL;
     if (!text) {
         hlspv_run(job);
         string_print(errors, "%s", hlspv_messages(job));
