@@ -9,5 +9,4 @@ void main()
     InterlockedAdd(pairs[uint2(0, 0)].x, 1);
     bytes.Load(0, total);
     vk::ReadClock(vk::WorkgroupScope);
-    ResourceDescriptorHeap[0];
 }

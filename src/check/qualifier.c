@@ -15,7 +15,7 @@ static const struct {
     [SUBJECT_FIELD] = {"a struct's member", VALUE | QUALIFIER_MUTABLE},
     [SUBJECT_FUNCTION] = {"a function",
                           VALUE | QUALIFIER_STATIC | QUALIFIER_EXTERN | QUALIFIER_EXPORT},
-    [SUBJECT_TYPE] = {"a type", TYPE_QUALIFIERS},
+    [SUBJECT_TYPE] = {"a type", TYPE_QUALIFIERS | QUALIFIER_PRECISE},
     [SUBJECT_BLOCK] = {"a constant buffer", ORIENTATIONS | QUALIFIER_UNIFORM | QUALIFIER_CONST},
     [SUBJECT_STRUCT] = {"a struct", 0},
     [SUBJECT_LOOP] = {"a loop", 0},

@@ -429,12 +429,21 @@ static void lower_copy(Lowerer *l, const Expr *expr)
     place_copy(l, &target, &source);
 }
 
+/* A heap's element that is given no type is nothing, but its index may have effects. */
+static void lower_subscripts(Lowerer *l, ExprList subscripts)
+{
+    VEC_FOR (i, &subscripts)
+        lower_effects(l, subscripts.items[i]);
+}
+
 void lower_effects(Lowerer *l, const Expr *expr)
 {
     if (is_plain_copy(expr))
         lower_copy(l, expr);
     else if (expr->is_place)
         lower_place(l, expr);
+    else if (expr->kind == EXPR_INTRINSIC && expr->intrinsic.row == INTRINSIC_UNFINISHED)
+        lower_subscripts(l, expr->intrinsic.arguments);
     else
         lower_value(l, expr);
 }

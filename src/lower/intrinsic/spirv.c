@@ -72,7 +72,7 @@ static void push_known(Lowerer *l, IrList *operands, const IrInst *value, Loc lo
 
 static void push_id(Lowerer *l, IrList *operands, IrInst *value, Loc loc)
 {
-    if (op_is(value->op, OP_CONSTANT))
+    if (value && op_is(value->op, OP_CONSTANT))
         VEC_PUSH(l->context, operands, value);
     else
         diag_error(l->context, loc, "this operand must be a constant or a specialization constant");
@@ -105,13 +105,30 @@ IrInst *lower_execution_mode(Lowerer *l, const Call *call)
     return NULL;
 }
 
+/* A decoration may stand outside every function, where nothing can be computed. */
+static bool needs_no_code(const Expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->variable->storage == STORAGE_SPECIALIZATION;
+    if (expr->kind != EXPR_CALL)
+        return expr->kind == EXPR_CONSTANT;
+    const Attribute *instruction =
+        attribute_find(expr->call.function->notes, ATTRIBUTE_EXT_INSTRUCTION);
+    bool is_constant = instruction && instruction->arguments.count == 1 &&
+                       op_is((uint32_t)attribute_integer(instruction, 0), OP_CONSTANT);
+    VEC_FOR (i, &expr->call.arguments)
+        is_constant = is_constant && needs_no_code(expr->call.arguments.items[i]);
+    return is_constant;
+}
+
 static void add_decoration(Lowerer *l, const Attribute *attribute, IrDecorations *decorations)
 {
     IrList operands = {0};
     for (uint32_t i = 1; i < attribute->arguments.count; i++) {
         const Expr *argument = attribute->arguments.items[i];
         if (attribute->kind == ATTRIBUTE_EXT_DECORATE_ID)
-            push_id(l, &operands, lower_value(l, argument), argument->loc);
+            push_id(l, &operands, needs_no_code(argument) ? lower_value(l, argument) : NULL,
+                    argument->loc);
         else if (attribute->kind == ATTRIBUTE_EXT_DECORATE_STRING)
             VEC_PUSH(l->context, &operands,
                      ir_literal_string(l->module, attribute_string(attribute, i)));
