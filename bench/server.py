@@ -23,7 +23,7 @@ from Test.harness.editor import Editor, Json, position_at
 EDITS = 10_000
 ROUNDS = 200
 TYPED_FILES = 10
-LONGEST_TYPED = 6000
+LONGEST_TYPED = 2500
 QUESTIONS = "completion", "hover", "signatureHelp", "definition"
 OVERVIEWS = "semanticTokens/full", "inlayHint", "documentSymbol"
 

@@ -171,7 +171,7 @@ void list_read(Server *server, const char *path);
  * includes. */
 
 /* An editor cannot compile thousands of permutations on each key. */
-enum { MOST_RECIPES = 16 };
+enum { MOST_RECIPES = 32 };
 
 /* Lends the recipes that read the file. There is at least one. */
 json_t *recipes_for(Server *server, const char *path);
