@@ -116,6 +116,13 @@ class Diagnostics(ServerTest):
         editor.close(name)
         self.assertEqual(editor.diagnostics(name), [])
 
+    def test_a_byte_order_mark_that_the_editor_keeps(self):
+        editor = self.start()
+        self.assertEqual(
+            self.marked("a.hlsl", editor.open("a.hlsl", "\ufeff" + NEEDS_FLAG)), [(1, "LEVEL")]
+        )
+        self.assertEqual(editor.edit("a.hlsl", 1, 1, "// hlspv: -T ps_6_0 -D LEVEL=1\n"), [])
+
     def test_quick_fixes_mend_the_shader(self):
         editor = self.start()
         text = "float4 main(float4 colour : C) : SV_Target {\n  float a = saturat(1)\n  return (colur \u2013 a;\n"

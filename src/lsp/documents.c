@@ -67,8 +67,17 @@ static void note_change(Server *server, const char *path)
     }
 }
 
-static void take_version(Document *document, json_t *parameters)
+/* The compiler would drop a byte-order mark, which the editor counts as a column, as it does a
+ * blank. */
+static void finish_change(Document *document, json_t *parameters)
 {
+    static const char mark[] = "\xEF\xBB\xBF";
+    String *text = &document->text;
+    if (text_starts_with(string_text(text), mark)) {
+        text->length -= strlen(mark) - 1;
+        memmove(text->bytes + 1, text->bytes + strlen(mark), text->length);
+        text->bytes[0] = ' ';
+    }
     document->version =
         json_integer_value(json_object_get(json_object_get(parameters, "textDocument"), "version"));
 }
@@ -88,7 +97,7 @@ json_t *document_open(Server *server, json_t *parameters)
     }
     *document = (Document){format_new("%s", uri_of(parameters)), .path = format_new("%s", path)};
     string_add(&document->text, json_string_value(text), json_string_length(text));
-    take_version(document, parameters);
+    finish_change(document, parameters);
     project_admit(server, path);
     note_change(server, path);
     return NULL;
@@ -155,7 +164,7 @@ json_t *document_change(Server *server, json_t *parameters)
         if (!apply_change(&document->text, json_array_get(changes, i)))
             server_fail(server, FAILURE_PARAMETERS, "a change needs a text, and a range in order");
     }
-    take_version(document, parameters);
+    finish_change(document, parameters);
     analysis_note_edit(server, document->text.length);
     note_change(server, document->path);
     return NULL;
