@@ -3,6 +3,7 @@
 import unittest
 
 from harness.compiler import diagnostics, hlsl
+from harness.gpu import Buffer, Uniforms, dispatch, ints
 from harness.values import ValueTest
 
 VULKAN_12 = "-fspv-target-env=vulkan1.2"
@@ -18,6 +19,68 @@ class Declarations(ValueTest):
     def test_a_discarded_element_of_a_heap_still_has_its_index_computed(self):
         statements = "int n = 1; ResourceDescriptorHeap[n++]; SamplerDescriptorHeap[n *= 5];"
         self.check("", {"n": 10}, statements, ["-Wno-unused-value"])
+
+    def test_a_block_can_hold_a_prototype(self):
+        declarations = """
+            int early(int x) { typedef int T; int late(T), none(); return late(x) + none(); }
+            namespace n {
+                struct S { int f() { int late(int y); return late(1); } };
+                template <class T> T g(T x) { int late(int); return late(x); }
+                int late(int y) { return y + 100; }
+            }
+            int late(int y) { return y * 2; }
+            int none() { return 1; }"""
+        expected = {"early(4)": 9, "s.f()": 101, "n::g(2)": 102, "n::g(3u)": 103}
+        self.check(declarations, expected, "n::S s;")
+        self.assert_refused("void f() { int g(int x) { return x; } }", "inside another")
+        self.assert_refused("struct S {}; void f() { S s(); }", "cannot be declared here")
+
+    def test_a_groupshared_overload_is_not_for_other_arguments(self):
+        declarations = """int f(groupshared int x) { return 1; } int f(int x) { return 2; }
+            int g(groupshared int x) { return 3; } int g(inout int x) { return 4; }"""
+        self.check(declarations, {"f(7)": 2, "f(n)": 2, "g(n)": 4}, "int n = 0;", ["-HV", "202x"])
+
+    def test_a_member_of_a_payload_can_have_no_readers_or_writers(self):
+        self.assert_quiet("struct [raypayload] P { int unused : read() : write(); };")
+
+    def test_a_statement_can_require_capabilities_and_extensions(self):
+        source = """template <int N> void need() { [[vk::ext_capability(N)]] return; }
+            [numthreads(1, 1, 1)] void main() {
+                [[vk::ext_capability(5055)]] [[vk::ext_extension("SPV_KHR_shader_clock")]]
+                need<11>();
+            }"""
+        text = hlsl(source, "cs").text()
+        for wanted in ("ShaderClockKHR", "SPV_KHR_shader_clock", "OpCapability Int64"):
+            self.assertIn(wanted, text)
+
+
+class BoolBitFields(ValueTest):
+    FLAGS = "struct Flags { bool a : 1; bool b : 2; uint n : 4; bool c : 1; };"
+
+    def test_they_share_a_word_with_unsigned_ones(self):
+        self.check(
+            self.FLAGS + "static const Flags known = {false, 6, 3, true};",
+            {"sizeof(Flags)": 4, "f.a": 0, "f.b": 1, "f.n": 9, "(uint)f": 0b11001010,
+             "((Flags)2).a": 0, "((Flags)2).b": 1, "(uint)known": 0b10011010, "(f.a = 4)": 1},
+            "Flags f = {true, false, 9, true}; f.a = !f.c; f.b = 4;",
+        )  # fmt: skip
+
+    def test_in_buffers(self):
+        source = """RWByteAddressBuffer raw; RWStructuredBuffer<Flags> list;
+            ConstantBuffer<Flags> given;
+            [numthreads(1, 1, 1)] void main() {
+                Flags f = raw.Load<Flags>(0); f.a = true; raw.Store(4, f);
+                list[0] = f; list[1].c = given.b; list[2] = given; list[3] = list[0];
+            }"""
+        raw, out = Buffer(ints(0b0101010, 0)), Buffer(16)
+        dispatch(hlsl(self.FLAGS + source, "cs"), {0: raw, 1: out, 2: Uniforms(ints(0b11010))})
+        self.assertEqual(raw.ints(), [0b0101010, 0b0101011])
+        self.assertEqual(out.ints(), [0b0101011, 0b10000000, 0b11010, 0b0101011])
+
+    def test_between_stages(self):
+        source = """struct V { Flags f : FLAGS; float4 p : SV_Position; };
+            V main(Flags f : IN) { V v = {f, (float4)f.a}; v.f.b = f.n > 2; return v; }"""
+        self.assertEqual(hlsl(self.FLAGS + source, "vs").text().count(" Location "), 2)
 
 
 class DecorationsWithIds(unittest.TestCase):

@@ -59,12 +59,34 @@ static bool is_written_alike(const Function *function, ExprList arguments)
     return has_one;
 }
 
+bool expr_is_groupshared(const Expr *expr)
+{
+    while (expr_whole(expr))
+        expr = expr_whole(expr);
+    return expr->kind == EXPR_VARIABLE && (expr->variable->qualifiers & QUALIFIER_GROUPSHARED);
+}
+
+/* Whether a `groupshared` parameter would get an argument that is not. */
+static bool lacks_shared_argument(const Function *function, ExprList arguments)
+{
+    VariableList parameters = function_written_parameters(function);
+    VEC_FOR (i, &arguments) {
+        if ((parameters.items[i]->qualifiers & QUALIFIER_GROUPSHARED) &&
+            !expr_is_groupshared(arguments.items[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Breaks a tie between candidates whose conversions rank the same. */
 static bool beats(Checker *c, const Choice *choice, const Function *function, const Function *other)
 {
     if (function->has_this && other->has_this &&
         function->state->is_const != other->state->is_const)
         return function->state->is_const == choice->has_const_object;
+    bool other_lacks = lacks_shared_argument(other, choice->arguments);
+    if (other_lacks != lacks_shared_argument(function, choice->arguments))
+        return other_lacks;
     if (function->state->has_twin && other->state->has_twin)
         return is_written_alike(function, choice->arguments) &&
                !is_written_alike(other, choice->arguments);

@@ -339,6 +339,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
 /* Returns the function that the signature declares, which may be an earlier one. */
 Function *check_declare_function(Checker *c, const Declarator *d, Function *signature,
                                  bool has_body);
+/* A prototype in a block declares a function of the namespace around it. */
+void check_declare_local_function(Checker *c, const Declarator *d, Function *signature);
 /* Says whether the body that starts at this token must wait, and if so arranges its replay. */
 bool check_defer_body(Checker *c, Function *function, uint32_t token);
 /* Records where the body of a template's instance starts, to be replayed if it is used. */

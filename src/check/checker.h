@@ -223,6 +223,8 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
 
 /* What a field, an element or a swizzle is part of; null for anything else. */
 Expr *expr_whole(const Expr *part);
+/* Whether it is a groupshared variable, or a part of one. */
+bool expr_is_groupshared(const Expr *expr);
 /* Reports what cannot be assigned to, and records that the variable below it is written. */
 bool check_writable(Checker *c, Expr *target);
 /* The place to pass for an `out` or `inout` parameter of this type. */
@@ -403,6 +405,8 @@ bool same_parameters(const Function *first, const Function *second);
 void check_add_overload(Checker *c, Function *function);
 /* Makes a later signature, with its parameters' names, the one that defines the function. */
 void check_adopt_signature(Checker *c, Function *function, const Function *signature);
+/* Gives the function being checked what one of its statements requires. `notes` may be null. */
+void check_add_function_attributes(Checker *c, const Annotations *notes);
 /* The overload declared beside `sibling` whose `in` parameters have exactly the types of these
  * arguments, or null. It takes constant time, and finds no template. */
 Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);

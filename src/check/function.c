@@ -132,7 +132,8 @@ bool same_parameters(const Function *first, const Function *second)
         return false;
     VEC_FOR (i, &a) {
         if (a.items[i]->type != b.items[i]->type ||
-            ((a.items[i]->qualifiers ^ b.items[i]->qualifiers) & QUALIFIER_OUT))
+            ((a.items[i]->qualifiers ^ b.items[i]->qualifiers) &
+             (QUALIFIER_OUT | QUALIFIER_GROUPSHARED)))
             return false;
     }
     return true;
@@ -172,21 +173,40 @@ Function *check_find_exact(Checker *c, const Function *sibling, ExprList argumen
     return set_find(&c->signatures, hash_signature(&key), same_signature, &key);
 }
 
+static Annotations *copy_notes(Checker *c, const Annotations *notes)
+{
+    Annotations *copy = NEW(c->context, Annotations);
+    if (notes)
+        *copy = *notes;
+    VEC_COPY(c->context, &copy->attributes);
+    return copy;
+}
+
 /* The attributes of an earlier declaration still hold, but not its semantic. */
 static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
                                       const Annotations *later)
 {
     if (!earlier || !earlier->attributes.count)
         return later;
-    Annotations *merged = NEW(c->context, Annotations);
-    if (later)
-        *merged = *later;
-    VEC_COPY(c->context, &merged->attributes);
+    Annotations *merged = copy_notes(c, later);
     VEC_FOR (i, &earlier->attributes) {
         if (!attribute_find(later, earlier->attributes.items[i].kind))
             VEC_PUSH(c->context, &merged->attributes, earlier->attributes.items[i]);
     }
     return merged;
+}
+
+void check_add_function_attributes(Checker *c, const Annotations *notes)
+{
+    if (!notes || !notes->attributes.count)
+        return;
+    Annotations *all = copy_notes(c, c->function->notes);
+    VEC_FOR (i, &notes->attributes) {
+        const Attribute *attribute = &notes->attributes.items[i];
+        LIMIT_CHECK(c->context, ANNOTATIONS, all->attributes.count + 1, attribute->loc);
+        VEC_PUSH(c->context, &all->attributes, *attribute);
+    }
+    c->function->notes = all;
 }
 
 void check_adopt_signature(Checker *c, Function *function, const Function *signature)
@@ -333,6 +353,17 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
     if (!c->around.in_instance)
         list_function(c, signature);
     return signature;
+}
+
+void check_declare_local_function(Checker *c, const Declarator *d, Function *signature)
+{
+    Scope *home = c->scope;
+    while (home->kind != SCOPE_NAMESPACE)
+        home = home->parent;
+    signature->state->home = home;
+    signature->full_name = scope_full_name(c, home, d->name);
+    Function *function = check_declare_function(c, d, signature, false);
+    scope_add_function(c, c->scope, d->loc, function);
 }
 
 /* The type of a call to an `auto` function is found by checking its body now. */

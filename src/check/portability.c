@@ -207,11 +207,7 @@ void notice_write(Checker *c, const Expr *place)
 
 void notice_shared_argument(Checker *c, const Expr *argument, const Variable *parameter)
 {
-    const Expr *root = argument;
-    while (expr_whole(root))
-        root = expr_whole(root);
-    if (root->kind != EXPR_VARIABLE || !(root->variable->qualifiers & QUALIFIER_GROUPSHARED) ||
-        argument->type != parameter->type) {
+    if (!expr_is_groupshared(argument) || argument->type != parameter->type) {
         diag_warning(c->context, WARNING_NOT_DXC, argument->loc,
                      "DXC wants a 'groupshared %s' for this parameter",
                      spelling_of(c, parameter->type));

@@ -129,12 +129,13 @@ static uint8_t check_bit_width(Checker *c, const Field *field, Expr *width)
     if (type->kind == TYPE_ERROR || !check_constant_integer(c, width, "a bit field's width", &bits))
         return 0;
     if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
-        type_scalar_class(type) == CLASS_FLOAT || type_scalar_class(type) == CLASS_BOOL) {
-        diag_error(c->context, field->loc, "a bit field must be an integer or an enum, not '%s'",
+        type_scalar_class(type) == CLASS_FLOAT) {
+        diag_error(c->context, field->loc,
+                   "a bit field must be an integer, a bool or an enum, not '%s'",
                    type_spelling(c->context, type));
         return 0;
     }
-    uint32_t most = format_width(type_format(type));
+    uint32_t most = format_width(type_stored_format(type));
     if (bits < 1 || bits > most) {
         diag_error(c->context, width->loc, "a bit field of type '%s' must have 1 to %u bits",
                    type_spelling(c->context, type), most);

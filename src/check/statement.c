@@ -48,7 +48,7 @@ void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes
         stmt->notes =
             check_annotations(c, notes, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
     else
-        check_annotations(c, notes, SUBJECT_STATEMENT);
+        check_add_function_attributes(c, check_annotations(c, notes, SUBJECT_STATEMENT));
 }
 
 Stmt *check_expression_statement(Checker *c, Expr *expr)

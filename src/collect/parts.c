@@ -114,6 +114,8 @@ static void flatten_fields(Flattener *f, VaryingTree *part, const char *path,
         VaryingDeclaration member = {
             string_format(context, "%s.%s", path, field->name ? field->name->text : ""),
             field->type, field->qualifiers, field->loc, field->notes};
+        if (part->is_by_slot && field->bit_width && type_format(field->type) == FORMAT_BOOL)
+            member.type = type_scalar(context, SCALAR_UINT);
         flatten(f, &part->parts[part->is_by_slot ? field->slot : i], &member, *inherited);
     }
 }

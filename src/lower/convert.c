@@ -282,9 +282,12 @@ static Typed first_word(Lowerer *l, Typed whole)
             const Field *fields = whole.type->record->fields.items;
             while (fields[index].type->leaf_count == 0)
                 index++;
-            if (fields[index].bit_width)
-                return (Typed){ir_extract(&l->builder, whole.value, fields[index].slot),
-                               fields[index].type};
+            if (fields[index].bit_width) {
+                const Type *type = fields[index].type;
+                return (Typed){
+                    ir_extract(&l->builder, whole.value, fields[index].slot),
+                    type_format(type) == FORMAT_BOOL ? type_scalar(l->context, SCALAR_UINT) : type};
+            }
         }
         whole = part_of(l, whole, index);
     }

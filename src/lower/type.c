@@ -44,12 +44,6 @@ static const IrType *numeric_type(Lowerer *l, const Type *type, ScalarFormat for
     return ir_array_type(l->module, row, type->rows, 0);
 }
 
-static ScalarFormat stored_format(const Type *type)
-{
-    ScalarFormat format = type_format(type);
-    return format == FORMAT_BOOL ? FORMAT_U32 : format;
-}
-
 bool opens_slot(const Record *record, uint32_t field)
 {
     return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
@@ -93,7 +87,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
         if (!opens_slot(record, i))
             continue;
         const IrType *member = field->bit_width
-                                   ? ir_scalar_type(l->module, stored_format(field->type))
+                                   ? ir_scalar_type(l->module, type_stored_format(field->type))
                                    : lower_type(l, field->type);
         ir_set_member(result, field->slot, member, member_name(l, record, i));
         result->members[field->slot].loc = field->loc;
@@ -219,7 +213,7 @@ static const IrType *matrix_array_type(Lowerer *l, const Layout *layout)
     uint32_t width = layout->is_row_major ? type->columns : type->rows;
     if (type->rows == 1 || type->columns == 1)
         width = 1;
-    const IrType *vector = ir_vector_type(l->module, stored_format(type), width);
+    const IrType *vector = ir_vector_type(l->module, type_stored_format(type), width);
     return ir_array_type(l->module, vector, type_component_count(type) / width, layout->stride);
 }
 
@@ -249,7 +243,7 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
     } else if (layout->is_matrix_array) {
         storage->type = matrix_array_type(l, layout);
     } else if (type_is_numeric(type)) {
-        storage->type = numeric_type(l, type, stored_format(type));
+        storage->type = numeric_type(l, type, type_stored_format(type));
     } else {
         storage->type = lower_type(l, type);
     }

@@ -263,11 +263,13 @@ static void parse_payload_access(Parser *p, Declarator *d, bool is_write)
 {
     advance(p);
     Loc open = advance(p)->loc;
-    do {
-        Loc loc = here(p);
-        const Name *stage = at(p, TOKEN_RIGHT_PAREN) ? NULL : expect_name(p);
-        check_payload_access(p->checker, d, loc, stage, is_write);
-    } while (accept(p, TOKEN_COMMA));
+    if (!at(p, TOKEN_RIGHT_PAREN)) {
+        do {
+            Loc loc = here(p);
+            const Name *stage = at(p, TOKEN_RIGHT_PAREN) ? NULL : expect_name(p);
+            check_payload_access(p->checker, d, loc, stage, is_write);
+        } while (accept(p, TOKEN_COMMA));
+    }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
 }
 

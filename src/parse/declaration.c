@@ -119,10 +119,21 @@ void parse_definition(Parser *p, Function *function)
         parse_body(p, function);
 }
 
+/* In a block, `T x(1)` and `Struct x()` are more likely meant as variables. */
+static bool at_parameters(Parser *p, const Declarator *d)
+{
+    Cursor start = p->now.at;
+    advance(p);
+    bool found = at(p, TOKEN_RIGHT_PAREN) ? d->type->kind != TYPE_STRUCT : starts_type(p);
+    rewind_to(p, start);
+    return found;
+}
+
 /* Returns whether it had a body, which ends the declaration. */
 static bool parse_function(Parser *p, Declarator *d)
 {
-    if (check_inside(p->checker) == INSIDE_FUNCTION || d->is_typedef) {
+    bool is_local = check_inside(p->checker) == INSIDE_FUNCTION;
+    if (d->is_typedef || (is_local && !at_parameters(p, d))) {
         diag_error(p->context, d->loc, "a function cannot be declared here");
         diag_help(p->context, "to give the variable '%s' a value, write '%s = ...'", d->name->text,
                   d->name->text);
@@ -131,6 +142,15 @@ static bool parse_function(Parser *p, Declarator *d)
     }
     Function *signature = parse_signature(p, d);
     bool has_body = at(p, TOKEN_LEFT_BRACE);
+    if (is_local && has_body) {
+        diag_error(p->context, d->loc, "a function cannot be defined inside another");
+        skip_brackets(p);
+        return true;
+    }
+    if (is_local) {
+        check_declare_local_function(p->checker, d, signature);
+        return false;
+    }
     Function *function = check_declare_function(p->checker, d, signature, has_body);
     if (has_body)
         parse_definition(p, function);

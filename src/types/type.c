@@ -281,8 +281,8 @@ static bool shares_slot(const Field *previous, const Field *field)
 {
     if (!previous->bit_width || !field->bit_width)
         return false;
-    uint32_t width = format_width(type_format(field->type));
-    return type_format(field->type) == type_format(previous->type) &&
+    uint32_t width = format_width(type_stored_format(field->type));
+    return type_stored_format(field->type) == type_stored_format(previous->type) &&
            (uint32_t)previous->bit_offset + previous->bit_width + field->bit_width <= width;
 }
 
@@ -389,6 +389,12 @@ bool type_has_sign_bit(const Type *type)
 {
     return type_scalar_class(type) == CLASS_SIGNED &&
            !(type->kind == TYPE_ENUM && type->record->is_unsigned_enum);
+}
+
+ScalarFormat type_stored_format(const Type *type)
+{
+    ScalarFormat format = type_format(type);
+    return format == FORMAT_BOOL ? FORMAT_U32 : format;
 }
 
 const Type *type_base(const Type *type)

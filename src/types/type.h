@@ -248,6 +248,8 @@ const Type *type_indexed(Context *context, const Type *type);
 uint32_t type_index_count(const Type *type);
 /* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */
 bool type_has_sign_bit(const Type *type);
+/* The format of a numeric type in a buffer or a bit field, where a bool is an integer. */
+ScalarFormat type_stored_format(const Type *type);
 /* The struct that a struct derives from, or null. */
 const Type *type_base(const Type *type);
 /* How many `$super` steps lead from `derived` to `base`; zero if none do. */
