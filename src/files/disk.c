@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* About what compiling real shaders takes, for each byte of their source. */
-enum { MEMORY_FOR_A_BYTE = 20 };
+enum { MEMORY_FOR_A_BYTE = 12 };
 
 const char *disk_path(Context *context, const char *folder, const char *path)
 {
