@@ -1,6 +1,7 @@
 """A method can change a `const` object, so what is read from one is not folded too early."""
 
-from harness.values import ValueTest
+from harness.compiler import diagnostics
+from harness.values import EMPTY_ENTRY, ValueTest
 
 COUNTER = """
     struct Counter { int n; void bump() { n++; } };
@@ -45,3 +46,13 @@ class ChangedByMethods(ValueTest):
             "static const Counter c = {3}; static const int k = c.n; static int a[k + 1];"
         )
         self.check_each_way(declarations, {"sizeof(a)": 16})
+
+    def test_a_plain_constant_that_a_method_may_change_gets_a_warning(self):
+        source = """
+            struct S { void bump(inout int x) { x++; } int peek(inout int x) { return x; } };
+            int f(S s) { const int k = 1; s.%s(k); return k; }
+        """
+        self.assert_quiet(source % "peek")
+        status, text = diagnostics(source % "bump" + EMPTY_ENTRY, "cs")
+        self.assertEqual(status, 0)
+        self.assertIn("-Wchanged-constant", text)

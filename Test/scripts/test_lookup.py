@@ -198,6 +198,21 @@ class Templates(ValueTest):
             "Open<int> o = {5}; Fixed<float> f = {0};",
         )
 
+    def test_a_template_s_alias_of_a_fixed_type_is_no_dependent_base(self):
+        self.check(
+            """
+            static const int k = 1;
+            template <class T> struct Base { static const int k = 2; };
+            template <class T> struct Outer {
+                using Fixed = Base<int>;
+                using Open = Base<T>;
+                struct A : Fixed { static int get() { return k; } };
+                struct B : Open { static int get() { return k; } };
+            };
+            """,
+            {"Outer<int>::A::get()": 2, "Outer<int>::B::get()": 1},
+        )
+
     def test_what_nothing_else_can_mean_gets_a_warning(self):
         later = "template <class T> T f(T v) { return g(v); } int g(int v) { return v + 1; }"
         self.check(later, {"f(1)": 2})

@@ -28,7 +28,8 @@ typedef enum {
     EXPR_SELECT,      /* `choice`: all are evaluated; the condition has the result's shape */
     /* `unary.operand`, to the node's type. One component fills every leaf; a matrix gives the top
      * left of a matrix; anything else gives its leading leaves in order. Each leaf is converted.
-     * To or from one component, the word that bit fields share counts as a single leaf. */
+     * To or from one component, the word that bit fields share counts as a single leaf.
+     * It is a place only where it is written to, and then no leaf changes its type. */
     EXPR_CONVERT,
     /* `list`: the leaves of all the items, in order, each converted to the matching leaf of the
      * node's type. Constructors and initializer lists, whose braces are gone. */

@@ -1,5 +1,8 @@
 /* Whatever writes to a place: assignments, increments and `out` arguments. */
 #include "check/lint.h"
+#include "types/leaves.h"
+
+#include <string.h>
 
 Expr *expr_whole(const Expr *part)
 {
@@ -8,6 +11,7 @@ Expr *expr_whole(const Expr *part)
     case EXPR_INDEX: return part->binary.left;
     case EXPR_SWIZZLE: return part->swizzle.base;
     case EXPR_COMMA: return part->is_place ? part->binary.right : NULL;
+    case EXPR_CONVERT: return part->is_place ? part->unary.operand : NULL;
     default: return NULL;
     }
 }
@@ -91,10 +95,53 @@ bool is_repeatable(const Expr *place)
     return place->kind == EXPR_VARIABLE;
 }
 
+/* Whether a conversion only takes leaves from its operand, and changes none. */
+static bool keeps_leaves(const Type *from, const Type *to)
+{
+    if (!type_is_plain(from) || !type_is_plain(to) || from->is_specialized || to->is_specialized ||
+        !to->leaf_count || to->leaf_count > from->leaf_count)
+        return false;
+    LeafCursor sources;
+    LeafCursor targets;
+    leaves_begin(&sources, from);
+    leaves_begin(&targets, to);
+    for (uint32_t i = 0; i < to->leaf_count; i++) {
+        Leaf source = leaves_next(&sources);
+        Leaf target = leaves_next(&targets);
+        if (source.bit_width || target.bit_width || source.type->scalar != target.type->scalar ||
+            source.type->record != target.type->record)
+            return false;
+    }
+    return true;
+}
+
+static bool names_component_twice(const Expr *swizzle)
+{
+    for (uint32_t i = 1; i < swizzle->swizzle.count; i++) {
+        if (memchr(swizzle->swizzle.components, swizzle->swizzle.components[i], i))
+            return true;
+    }
+    return false;
+}
+
+/* A cast that keeps its operand's leaves names them where it is written to, and so do its parts. */
+static void open_casts(Expr *target)
+{
+    bool is_cast = target->kind == EXPR_CONVERT;
+    Expr *whole = is_cast ? target->unary.operand : expr_whole(target);
+    if (target->is_place || !whole || (is_cast && !keeps_leaves(whole->type, target->type)) ||
+        (target->kind == EXPR_SWIZZLE && names_component_twice(target)))
+        return;
+    open_casts(whole);
+    target->is_place = whole->is_place;
+    target->is_read_only |= whole->is_read_only;
+}
+
 /* The result of `a = b`, `a += b`, `++a` or `b, a` is `a` itself. Where that is written to, it
  * becomes a comma that does the work and then names the place. */
 static Expr *as_place(Checker *c, Expr *target)
 {
+    open_casts(target);
     Expr *effect = target;
     Expr *place = NULL;
     if (target->kind == EXPR_COMMA) {
@@ -116,6 +163,17 @@ static Expr *as_place(Checker *c, Expr *target)
     return comma;
 }
 
+/* Only an object with methods of its own is kept from being folded. */
+static void notice_changed_constant(Checker *c, Loc loc, const Variable *variable)
+{
+    if (!variable->constant || type_can_change_itself(variable->type))
+        return;
+    diag_warning(c->context, WARNING_CHANGED_CONSTANT, loc,
+                 "the method may change the constant '%s', and code above may not see that",
+                 variable->name->text);
+    diag_help(c->context, "remove its 'const', or pass a copy");
+}
+
 Expr *lend_to_method(Checker *c, Expr *value)
 {
     value = as_place(c, value);
@@ -123,6 +181,7 @@ Expr *lend_to_method(Checker *c, Expr *value)
     if (root->kind == EXPR_VARIABLE && value->is_place &&
         root->variable->storage != STORAGE_UNIFORM &&
         root->variable->storage != STORAGE_SPECIALIZATION) {
+        notice_changed_constant(c, value->loc, root->variable);
         root->variable->is_written = true;
         root->variable->constant = NULL;
     }

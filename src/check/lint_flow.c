@@ -96,12 +96,16 @@ static Part walk_place(Flow *f, const Expr *expr)
     const Expr *base = expr_operand(expr, 0);
     if (expr->kind == EXPR_VARIABLE)
         return whole_variable(f, expr->variable);
-    if (expr->kind != EXPR_MEMBER && expr->kind != EXPR_SWIZZLE && expr->kind != EXPR_INDEX) {
+    bool is_cast = expr->kind == EXPR_CONVERT && expr->is_place;
+    if (!is_cast && expr->kind != EXPR_MEMBER && expr->kind != EXPR_SWIZZLE &&
+        expr->kind != EXPR_INDEX) {
         walk_expr(f, expr);
         return (Part){0};
     }
     Part whole = walk_place(f, base);
-    whole.is_exact &= base->kind != EXPR_SWIZZLE;
+    whole.is_exact &= base->kind != EXPR_SWIZZLE && !is_cast;
+    if (is_cast)
+        return whole;
     if (expr->kind == EXPR_MEMBER)
         return narrow(whole, base->type->record->fields.items[expr->member.field].first_leaf,
                       expr->type);

@@ -155,7 +155,6 @@ static void find_bare(Lookup *l)
         }
         if (l->found) {
             l->is_in_template = scope->is_dependent;
-            c->around.has_named_dependent |= scope->is_dependent;
             return;
         }
     }
@@ -258,6 +257,7 @@ Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)
         symbol = find_in_dependent_bases(&l, named->loc);
     if (l.is_in_template)
         named->dependence = l.enters_dependent_bases ? DEPENDS_IN_TYPE : dependence_of(symbol);
+    c->around.has_named_dependent |= named->dependence != DEPENDS_NOT;
     return symbol;
 }
 

@@ -394,10 +394,13 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
     case EXPR_CALL: lower_call(l, expr, place); return true;
     case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
     case EXPR_CONVERT:
-        if (!type_differs_by_bound(expr->unary.operand->type, expr->type))
+        if (!expr->is_place && !type_differs_by_bound(expr->unary.operand->type, expr->type))
             return false;
         *place = lower_place(l, expr->unary.operand);
-        place->type = expr->type;
+        if (expr->is_place)
+            *place = place_view(l, place, expr->type);
+        else
+            place->type = expr->type;
         return true;
     default: return false;
     }

@@ -254,6 +254,11 @@ Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle);
 /* A vector whose components are these scalar places. */
 Place place_gather(Lowerer *l, const Type *type, const Place *components);
 
+/* view.c */
+
+/* The leaves that EXPR_CONVERT would take from a place, as a place of this type. */
+Place place_view(Lowerer *l, const Place *whole, const Type *type);
+
 /* convert.c */
 IrInst *lower_construct(Lowerer *l, const Expr *expr);
 
