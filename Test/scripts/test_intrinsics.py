@@ -112,6 +112,7 @@ class Arithmetic(unittest.TestCase):
             "mul(m, a).y": 12,
             "mul(a.xy, m).z": 15,
             "mul(m, transpose(m))._m11": 77,
+            "transpose((int2x3)m)._m21": 6,
             "mul(a.y, m)._m12": 12,
             "mul(a, b)": 12,
             "determinant((float2x2)m)": -13,
