@@ -77,6 +77,12 @@ class BoolBitFields(ValueTest):
         self.assertEqual(raw.ints(), [0b0101010, 0b0101011])
         self.assertEqual(out.ints(), [0b0101011, 0b10000000, 0b11010, 0b0101011])
 
+    def test_dxc_has_them_only_in_buffers(self):
+        self.assert_quiet(self.FLAGS + "StructuredBuffer<Flags> list; Flags given;")
+        outer = self.FLAGS + "struct Outer { Flags f[2]; };"
+        for use in ("static Outer o;", "void f(Flags p[2]) {}", "void f() { Outer o; }"):
+            self.assert_not_dxc(outer + use, "only in a buffer")
+
     def test_between_stages(self):
         source = """struct V { Flags f : FLAGS; float4 p : SV_Position; };
             V main(Flags f : IN) { V v = {f, (float4)f.a}; v.f.b = f.n > 2; return v; }"""

@@ -60,8 +60,22 @@ static Qualifiers unsuited_to_type(const Type *type)
     return unsuited;
 }
 
+static void notice_bool_bit_fields(Checker *c, const Declarator *d, Subject subject)
+{
+    bool is_private =
+        subject == SUBJECT_LOCAL || subject == SUBJECT_PARAMETER ||
+        (subject == SUBJECT_GLOBAL && (d->qualifiers & (QUALIFIER_STATIC | QUALIFIER_GROUPSHARED)));
+    const Type *type = is_private ? type_innermost(d->type) : NULL;
+    if (type && type->kind == TYPE_STRUCT && type->record->has_bool_bit_field) {
+        diag_warning(c->context, WARNING_NOT_DXC, d->loc,
+                     "DXC allows a 'bool' bit field, which '%s' has, only in a buffer",
+                     type_spelling(c->context, type));
+    }
+}
+
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
 {
+    notice_bool_bit_fields(c, d, subject);
     if (d->is_constexpr && subject != SUBJECT_GLOBAL && subject != SUBJECT_LOCAL &&
         subject != SUBJECT_FUNCTION)
         diag_error(c->context, d->loc, "'constexpr' cannot qualify %s",

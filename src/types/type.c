@@ -300,6 +300,10 @@ void type_complete(Context *context, const Type *type)
         } else {
             field->slot = record->slot_count++;
         }
+        const Type *inner = type_innermost(field->type);
+        record->has_bool_bit_field |=
+            field->bit_width ? type_format(inner) == FORMAT_BOOL
+                             : inner->kind == TYPE_STRUCT && inner->record->has_bool_bit_field;
         field->first_leaf = (uint32_t)leaf_count;
         leaf_count += field->type->leaf_count;
         empty_count += field->type->empty_count;

@@ -98,6 +98,7 @@ typedef struct {
     bool is_globals; /* it gathers the loose uniforms */
     Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
     bool has_base, is_complete, is_scoped_enum;
+    bool has_bool_bit_field; /* at any depth */
     bool is_typed_by_values; /* a plain enum with no stated type */
     /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */
     bool is_unsigned_enum;
