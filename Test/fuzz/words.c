@@ -44,7 +44,8 @@ static const char *const qualifiers[] = {
     "[noinline]", "[unroll]", "[flatten]", "[[vk::location(1)]]", "[[vk::binding(1)]]",
     "[[vk::offset(20)]]", "[[vk::push_constant]]", "[[vk::constant_id(1)]]", "[[vk::index(1)]]",
     "[[vk::combinedImageSampler]]", "[[vk::image_format(\"r32i\")]]", "[[vk::shader_record_ext]]",
-    "[[vk::builtin(\"PointSize\")]]", "[[vk::input_attachment_index(0)]]",
+    "[[vk::builtin(\"PointSize\")]]", "[[vk::input_attachment_index(0)]]", "constexpr", "mutable",
+    "auto", "typename", "template", "template <>", "template <class T>", "template <class... Ts>",
 };
 
 static const char *const operators[] = {
@@ -55,7 +56,7 @@ static const char *const exits[] = {"break", "continue", "discard", "return"};
 static const char *const records[] = {"struct", "cbuffer", "tbuffer", "namespace"};
 static const char *const profiles[] = {
     "vs_6_0", "vs_6_8", "ps_6_0", "ps_6_8", "cs_6_0", "cs_6_8", "lib_6_8", "gs_6_8", "hs_6_8",
-    "ds_6_8", "ms_6_8", "as_6_8",
+    "ds_6_8", "ms_6_8", "as_6_8", "cs_6_9", "ps_6_9", "lib_6_10",
 };
 
 static const char *const numbers[] = {
@@ -77,7 +78,9 @@ static const char *const flags[] = {
     "-fspv-extension=KHR", "-fspv-enable-maximal-reconvergence", "-fvk-use-dx-layout",
     "-fvk-use-gl-layout", "-fvk-use-scalar-layout", "-fvk-invert-y", "-fvk-use-dx-position-w",
     "-fvk-stage-io-order=alpha", "-fvk-support-nonzero-base-instance", "--combined-samplers",
-    "--bindings=unique",
+    "--bindings=unique", "-HV 202x", "-Weverything", "-fspv-use-descriptor-heap",
+    "-fspv-extension=SPV_EXT_long_vector", "--variable-texel-offsets", "--strict-capabilities",
+    "--strip-names", "--host-header host.h", "-fdiagnostics-format=sarif",
 };
 
 static const char *const expressions[] = {
@@ -86,7 +89,8 @@ static const char *const expressions[] = {
     "(bool)$", "(uint)$", "(double)$", "(half)$", "(int64_t)$", "(float1x1)$", "(int2x2)$",
     "(float4)$", "(float[1])$", "float2($, @)", "@($)", "abs($)", "any($)", "mul($, @)", "ddx($)",
     "asuint($)", "select(@, $, @)", "WaveActiveSum($)", "NonUniformResourceIndex($)", "sizeof($)",
-    "$[]", "$[2][2]",
+    "$[]", "$[2][2]", "$...", "($ + ...)", "sizeof...($)", "decltype($)", "@<$>", "$<@>", "@::$",
+    "$::@", "(vector<float, 5>)$",
 };
 
 static const char *const statements[] = {
@@ -97,6 +101,8 @@ static const char *const statements[] = {
     "switch (1) { case 0: break; case 1: $ }", "if (@) discard; $", "if (@) return; $",
     "if (@) return @; $", "if (@) break; $", "@ = @; $", "@ @ = @; $", "@ @; $", "@(@); $",
     "InterlockedAdd(@, 1); $", "GroupMemoryBarrierWithGroupSync(); $", "struct { $ } @;",
+    "if constexpr (@) { $ }", "auto @ = @; $", "using @ = @; $", "using namespace @; $",
+    "namespace @ { $ }", "template <class @> $",
 };
 /* clang-format on */
 
