@@ -21,6 +21,8 @@ ACCEPTED = [
     ("cs", compute("", r'printf("cut\0short");')),
     ("lib -fspv-target-env=universal1.5", "export uint f() { return WaveGetLaneIndex(); }"),
     ("cs", compute("struct E {}; struct S { float f; E e[2]; }; RWByteAddressBuffer b;", "b.Store(0, b.Load<S>(64));")),
+    ("cs", compute("struct S { static const auto k = 1; }; const auto S::k;", "o[0] = S::k;")),
+    ("cs", compute("struct S { static int k; }; auto S::k = 1;", "o[0] = S::k;")),
 ]  # fmt: skip
 
 # The same, and what the error says.
@@ -36,6 +38,12 @@ REFUSED = [
     ("cs", compute(PATCH + "RWByteAddressBuffer b;", "b.Store(0, b.Load<Patch>(64));"), "cannot be stored in a buffer"),
     ("cs -fvk-use-gl-layout", compute("cbuffer C { float2 v : packoffset(c1.y); }", "o[0] = v.x;"), "not a multiple of 8"),
     ("cs -fvk-use-dx-layout", compute("struct S { double d; }; cbuffer C { [[vk::offset(4)]] S s; }", "o[0] = s.d;"), "not a multiple of 8"),
+    ("cs", compute("", "auto x = x + 1; o[0] = x;"), "takes its type from its initializer"),
+    ("cs", compute("static auto x = sizeof(x);", "o[0] = x;"), "takes its type from its initializer"),
+    ("cs", compute("typedef auto T;", "T x = 1; o[0] = x;"), "only be the type of a variable"),
+    ("cs", compute("using T = auto;", "T x = 1; o[0] = x;"), "only be the type of a variable"),
+    ("cs", compute("struct S { static int k; }; auto S::k = float2(1, 2);"), "was declared as 'int'"),
+    ("cs", compute("", "int a[2] = {1, 2}; auto b[3] = a;"), "an array of 'auto'"),
 ]  # fmt: skip
 
 

@@ -52,9 +52,10 @@ struct Variable {
     /* Its `constant` was read out of an object that a method may change. That serves where the
      * language needs a constant, but code has to run the initializer. */
     bool is_provisional;
-    bool is_global;  /* declared outside every function */
-    bool is_written; /* some expression may change it */
-    bool is_named;   /* some expression names it */
+    bool is_global;   /* declared outside every function */
+    bool is_written;  /* some expression may change it */
+    bool is_named;    /* some expression names it */
+    bool awaits_type; /* it is `auto`, and its initializer is being read */
 };
 
 struct Function {

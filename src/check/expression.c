@@ -78,6 +78,10 @@ bool any_failed(ExprList list)
 
 Expr *check_variable(Checker *c, Loc loc, Variable *variable)
 {
+    if (variable->awaits_type)
+        diag_error(c->context, loc,
+                   "'%s' takes its type from its initializer, so that cannot use it",
+                   variable->name->text);
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);

@@ -96,6 +96,7 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
     variable->full_name = scope_full_name(c, home, d->name);
     variable->type = check_value_type(c, d);
+    variable->awaits_type = d->is_auto;
     if (c->enclosure.block && type_innermost(d->type)->kind == TYPE_MATRIX &&
         !(qualifiers & ORIENTATIONS))
         qualifiers |= c->enclosure.block->orientation;
@@ -109,6 +110,21 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     return variable;
 }
 
+/* Whether a static member's definition gives it the type that its declaration gave. */
+static bool check_same_member_type(Checker *c, Loc loc, const Variable *variable, const Type *type)
+{
+    const Type *declared = variable->type;
+    bool one_lacks_length = type->kind == TYPE_ARRAY && type->element == declared->element &&
+                            !(type->count && declared->count);
+    if (type == declared || type_is_unknown(type) || type_is_unknown(declared) || one_lacks_length)
+        return true;
+    diag_error(c->context, loc, "'%s' is defined as '%s' but was declared as '%s'",
+               variable->full_name->text, type_spelling(c->context, type),
+               type_spelling(c->context, declared));
+    diag_note(c->context, variable->loc, "it was declared here");
+    return false;
+}
+
 /* `type S::name = value;` defines a static member that the struct declared. */
 static Variable *begin_static_member(Checker *c, const Declarator *d)
 {
@@ -116,16 +132,8 @@ static Variable *begin_static_member(Checker *c, const Declarator *d)
     Variable *variable = symbol && symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
     if (!variable) {
         report_undeclared(c, d->loc, d->qualifier, d->name, "static member");
-    } else if (variable->type != d->type && !type_is_unknown(d->type) &&
-               !type_is_unknown(variable->type) &&
-               (d->type->kind != TYPE_ARRAY || d->type->element != variable->type->element ||
-                (d->type->count && variable->type->count))) {
-        diag_error(c->context, d->loc, "'%s' is defined as '%s' but was declared as '%s'",
-                   variable->full_name->text, type_spelling(c->context, d->type),
-                   type_spelling(c->context, variable->type));
-        diag_note(c->context, variable->loc, "it was declared here");
-    } else {
-        if (!variable->type->count)
+    } else if (check_same_member_type(c, d->loc, variable, d->type)) {
+        if (!variable->type->count && !d->is_auto)
             variable->type = d->type;
         return variable;
     }
@@ -161,7 +169,10 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     if (d->is_auto) {
         initializer = check_settle(c, initializer);
         Declarator deduced = {.loc = d->loc, .name = d->name, .type = initializer->type};
-        variable->type = check_value_type(c, &deduced);
+        const Type *type = check_value_type(c, &deduced);
+        if (d->qualifier)
+            check_same_member_type(c, d->loc, variable, type);
+        variable->type = type;
         variable->qualifiers = check_orient(c, variable->type, variable->qualifiers);
     }
     if (variable->type->kind == TYPE_STRING && initializer->kind == EXPR_STRING) {
@@ -272,6 +283,7 @@ static void refuse_long_uniform(Checker *c, const Variable *variable)
 
 void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
 {
+    variable->awaits_type = false;
     if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {
         if (initializer && in_explicit_specialization(c->scope))
             initialize(c, d, variable, initializer);
@@ -379,6 +391,8 @@ void check_typedef(Checker *c, const Declarator *d)
 {
     Qualifiers qualifiers = check_qualifiers(c, d, SUBJECT_TYPE);
     const Symbol *earlier = scope_find(c->scope, d->name);
+    if (d->is_auto)
+        diag_error(c->context, d->loc, "'auto' can only be the type of a variable");
     if (d->is_typedef && c->scope->kind == SCOPE_STRUCT) {
         notice_extension(c, d->loc, "typedefs inside a struct");
         diag_help(c->context, "write 'using %s = ...;'", d->name->text);
