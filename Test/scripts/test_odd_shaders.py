@@ -23,6 +23,7 @@ ACCEPTED = [
     ("cs", compute("struct E {}; struct S { float f; E e[2]; }; RWByteAddressBuffer b;", "b.Store(0, b.Load<S>(64));")),
     ("cs", compute("struct S { static const auto k = 1; }; const auto S::k;", "o[0] = S::k;")),
     ("cs", compute("struct S { static int k; }; auto S::k = 1;", "o[0] = S::k;")),
+    ("cs", compute("struct S { int k; } f()[2] { S s[2] = {1, 2}; return s; }", "o[0] = f()[1].k;")),
 ]  # fmt: skip
 
 # The same, and what the error says.

@@ -37,9 +37,9 @@ typedef struct {
     Scope *qualifier; /* of `A::name` */
     const Type *type;
     Qualifiers qualifiers;
-    Dependence dependence; /* of its type, and then of its initializer */
+    Dependence dependence;        /* of its type, and then of its initializer */
+    const Record *defined_struct; /* whose body stands in its specifiers, if any */
     bool is_auto, is_typedef, is_constexpr;
-    bool defines_type;                        /* its type is a struct with its body */
     uint8_t written_scalar;                   /* as in Variable */
     uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
     Annotations notes;

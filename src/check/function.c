@@ -112,8 +112,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
 
     if (!c->scope->is_dependent)
         check_instantiate(c, d->loc, d->type);
-    if (d->defines_type)
-        notice_extension(c, d->type->record->loc,
+    if (d->defined_struct)
+        notice_extension(c, d->defined_struct->loc,
                          "structs that are defined as a function's result");
     if (d->is_auto) {
         check_language(c, d->loc, RULE_DEDUCED_RESULTS, "results of the type 'auto'");

@@ -234,7 +234,8 @@ void parse_specifiers(Parser *p, Declarator *d)
     Dependence outer = begin_dependence(p);
     d->type = parse_type(p, d);
     d->dependence = end_dependence(p, outer, DEPENDS_NOT);
-    d->defines_type = d->type->kind == TYPE_STRUCT && p->now.at.token[-1].kind == TOKEN_RIGHT_BRACE;
+    if (d->type->kind == TYPE_STRUCT && p->now.at.token[-1].kind == TOKEN_RIGHT_BRACE)
+        d->defined_struct = d->type->record;
     if (!at_line_after_brace(p))
         parse_modifiers(p, d);
 
@@ -244,10 +245,16 @@ void parse_specifiers(Parser *p, Declarator *d)
         check_pack_matrix(d, QUALIFIER_COLUMN_MAJOR);
 }
 
+/* Two brackets begin an attribute. */
+static bool at_dimension(Parser *p)
+{
+    return at(p, TOKEN_LEFT_BRACKET) && peek(p, 1) != TOKEN_LEFT_BRACKET;
+}
+
 /* dimensions = { "[" [ conditional ] "]" } */
 static const Type *parse_array_of(Parser *p, Loc loc, const Type *element)
 {
-    if (!at(p, TOKEN_LEFT_BRACKET) || peek(p, 1) == TOKEN_LEFT_BRACKET)
+    if (!at_dimension(p))
         return element;
     nest(p);
     Loc open = advance(p)->loc;
@@ -267,6 +274,8 @@ static const Type *parse_array_of(Parser *p, Loc loc, const Type *element)
 
 void parse_dimensions(Parser *p, Declarator *d)
 {
+    if (d->is_auto && at_dimension(p))
+        diag_error(p->context, here(p), "an array of 'auto' cannot be declared");
     Dependence outer = begin_dependence(p);
     d->type = parse_array_of(p, d->loc, d->type);
     if (end_dependence(p, outer, DEPENDS_NOT))
