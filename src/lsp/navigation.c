@@ -35,7 +35,8 @@ typedef struct {
     bool is_local, is_pasted;
     json_t *range; /* of the name that was asked about */
     json_t *files; /* by path: the offsets of the words with the name that are not yet understood */
-    json_t *compiled; /* keys: the files whose recipes have been run */
+    json_t *compiled;  /* keys: the files whose recipes have been run */
+    Strings includers; /* of the declaration's file, and the file that was asked about */
     bool with_declaration;
     const char *new_name; /* null unless it is being renamed */
     const char *clash;    /* why it cannot be */
@@ -212,12 +213,25 @@ static bool mentions(Server *server, const char *path, const char *name)
     return is_found;
 }
 
+/* Guessing flags for every stray file that has the word is slow, and most never include it. */
+static bool may_see_declaration(Server *server, const char *path, const Target *target)
+{
+    VEC_FOR (i, &target->includers) {
+        if (strcmp(target->includers.items[i], path) == 0)
+            return true;
+    }
+    return paths_are_same(path, target->path) || document_at(server, path) ||
+           recipes_are_stated(server, path);
+}
+
 static void search_file(Query *query, const char *path)
 {
     const Target *target = query->data;
     if (json_object_get(target->compiled, path))
         return;
     json_object_set_new_nocheck(target->compiled, path, json_true());
+    if (!may_see_declaration(query->server, path, target))
+        return;
     query->path = path;
     query_run(query, add_uses_in_all);
 }
@@ -228,13 +242,17 @@ static void search_header(Query *query, const char *path)
 {
     const Target *target = query->data;
     Strings includers = project_includers(query->server, path);
-    if (!is_settled(json_object_get(target->files, path)))
-        search_file(query, path);
-    for (uint32_t i = 0; i < includers.count && !is_settled(json_object_get(target->files, path));
-         i++) {
-        if (is_compiled_alone(query->server, includers.items[i]))
+    bool has_shader = false;
+    VEC_FOR (i, &includers) {
+        if (is_settled(json_object_get(target->files, path)))
+            return;
+        if (is_compiled_alone(query->server, includers.items[i])) {
             search_file(query, includers.items[i]);
+            has_shader = true;
+        }
     }
+    if (!has_shader)
+        search_file(query, path);
 }
 
 /* Only the files that hold the name are searched: shaders first, which settles most headers. A
@@ -247,6 +265,8 @@ static void search_files(Query *query, Target *target)
     const char *path;
     target->files = json_object();
     target->compiled = json_object();
+    target->includers = project_includers(server, target->path);
+    VEC_PUSH(server->scratch, &target->includers, query->path);
     json_object_foreach (candidates, path, ignored) {
         if (mentions(server, path, target->name)) {
             json_object_set_new_nocheck(target->files, path, json_null());

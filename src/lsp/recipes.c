@@ -70,7 +70,7 @@ static json_t *own_recipes(Server *server, const char *path)
     return recipes;
 }
 
-static bool recipes_are_stated(Server *server, const char *path)
+bool recipes_are_stated(Server *server, const char *path)
 {
     json_t *recipes = stated_recipes(server, path);
     bool has_some = json_array_size(recipes);

@@ -175,6 +175,8 @@ enum { MOST_RECIPES = 32 };
 
 /* Lends the recipes that read the file. There is at least one. */
 json_t *recipes_for(Server *server, const char *path);
+/* Whether a comment or a list gives the file flags of its own. */
+bool recipes_are_stated(Server *server, const char *path);
 /* Whether the file has flags of its own, or else nothing includes it. */
 bool is_compiled_alone(Server *server, const char *path);
 /* A recipe that runs in the file's folder, and names the file unless the line has a pipeline. */
