@@ -131,7 +131,7 @@ PAST = {
     "CONDITIONAL_DEPTH": [DEEP["#if"]],
     "SILENCES": [lambda n: '#pragma dxc diagnostic ignored "-Wconversion"\n' * 2 * n],
     "MACROS": [lambda n: each("#define A@ 1\n", n)],
-    "MACRO_DEPTH": [DEEP["macro arguments"]],
+    "MACRO_DEPTH": [lambda n: DEEP["macro arguments"](n + 1)],  # the innermost argument has no macro
     "MACRO_USES": [lambda n: f"#define M0\n{DOUBLING}M40"],
     "MACRO_TOKENS": [lambda n: "#define M0(x)\n" + each("#define M^(x) M@(x) M@(x)\n", 40) + "M40(" + "a " * 1000 + ")"],
     "NESTING": [DEEP["parentheses"], DEEP["blocks"], DEEP["namespaces"], DEEP["#if operators"]],
@@ -139,13 +139,15 @@ PAST = {
     "IMPORTS": [lambda n: each("namespace n@ {} using namespace n@;", n)],
     "ANNOTATIONS": [lambda n: "[noinline]" * n + "void f();", lambda n: "Buffer b" + each(": register(ps_@_0, t0)", n) + ";"],
     "PATTERN_PARTS": [lambda n: "template <typename A, typename B> struct P; template <typename T> using U0 = P<T, T>;" + each("template <typename T> using U^ = P<U@<T>, U@<T> >;", 40) + "template <typename T> void f(U40<T> a);"],
-    "TYPE_DEPTH": [DEEP["members"], DEEP["bases"], DEEP["dimensions"], DEEP["template arguments"]],
-    "TEMPLATE_DEPTH": [lambda n: value("F<0>::v", RECURSIVE % "F<N + 1>::v")],
+    "TYPE_DEPTH": [DEEP["members"], DEEP["bases"], DEEP["dimensions"]],
+    "TEMPLATE_DEPTH": [DEEP["template arguments"], lambda n: value("F<0>::v", RECURSIVE % "F<N + 1>::v")],
     "TEMPLATE_INSTANCES": [
         lambda n: shader(each("x += F<@>::v;", n), RECURSIVE % "N"),
         lambda n: value("f<1>()", "template <uint N> int f() { return f<2 * N>() + f<2 * N + 1>(); }"),
     ],
     "REPLAYED_TOKENS": [lambda n: shader(each("f<@>();", 10000), "template <int N> void f() {" + ";" * 100000 + "}")],
+    "CONSTANT_DEPTH": [lambda n: "// -HV 202x\n" + value(f"f({n})", "constexpr int f(int k) { return k ? f(k - 1) + 1 : 0; }")],
+    "CONSTANT_CALLS": [lambda n: "// -HV 202x\n" + value("f(40)", "constexpr int f(int k) { return k ? f(k - 1) + f(k - 1) : 0; }")],
     "ARRAY_LENGTH": [lambda n: shader(f"int a[{n}];")],
     "TYPE_COMPONENTS": [lambda n: shader("int a[65536][65536];"), lambda n: structs("{ S@ a, b; }", 40)],
     "VALUE_COMPONENTS": [
@@ -226,7 +228,8 @@ class Limits(CommandTest):
             for number, make in enumerate(makers):
                 with self.subTest(name, number=number):
                     errors = self.compile(make(MOST[name] + 1))
-                    said = f"more than {MOST[name]} {WHAT[name]}, which is the limit"
+                    what = WHAT[name].partition(", unless")[0]
+                    said = f"more than {MOST[name]} {what}, which is the limit"
                     self.assertEqual(errors[-1:], [said])
 
     def is_accepted(self, source):
