@@ -174,7 +174,7 @@ json_t *query_run(Query *query, Visitor *visit)
     for (size_t i = 0; i < json_array_size(recipes) && !state.is_complete; i++) {
         analysis_run(query->server, json_array_get(recipes, i),
                      query->needs_module ? GOAL_MODULE : GOAL_AST);
-        analysis_visit(query->server, visit_index, &state);
+        query->is_partial |= !analysis_visit(query->server, visit_index, &state);
     }
     return query->result;
 }

@@ -307,6 +307,8 @@ static json_t *find_uses(Server *server, json_t *parameters, Target *target, Rea
     } else if (target->name && reach != REACH_NOWHERE) {
         query_run(&query, add_uses);
     }
+    if (query.is_partial)
+        target->clash = "a shader is too large to be searched to its end";
     json_decref(target->files);
     json_decref(target->seen);
     return query.result;

@@ -209,6 +209,7 @@ typedef struct {
     uint32_t line, column;
     bool needs_module; /* most need only the names, which are far quicker to find */
     json_t *recipes;   /* null for the file's own; lent */
+    bool is_partial;   /* a limit cut some visit short */
     json_t *result;
     void *data;
 } Query;
