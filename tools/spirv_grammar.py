@@ -20,6 +20,7 @@ PLAIN_KINDS = {
     "LiteralString": "STRING",
     "LiteralContextDependentNumber": "NUMBER",
     "LiteralExtInstInteger": "EXTENDED",
+    "LiteralSpecConstantOpInteger": "Op",
     "PairLiteralIntegerIdRef": "CASE",
     "PairIdRefIdRef": "ID",
 }

@@ -78,6 +78,16 @@ static void print_enumerant(const Printer *p, OperandKind kind, uint32_t value)
         text_format(p->text, "!%u", value);
 }
 
+/* What an OpSpecConstantOp does is spelt without its "Op". */
+static void print_operation(const Printer *p, uint32_t op)
+{
+    const char *name = spirv_op_name(op);
+    if (name)
+        text_append(p->text, name + 2);
+    else
+        text_format(p->text, "!%u", op);
+}
+
 static void print_mask(const Printer *p, OperandKind kind, uint32_t mask)
 {
     do {
@@ -98,6 +108,7 @@ static void print_operand(const Printer *p, const Operand *operand)
     case OPERAND_NUMBER: print_number(p); break;
     case OPERAND_CASE: print_case(p, operand); break;
     case OPERAND_WORD: text_format(p->text, "%u", word); break;
+    case OPERAND_Op: print_operation(p, word); break;
     case OPERAND_EXTENDED:
         extended = extended_name(&p->table, p->instruction);
         text_append(p->text, extended ? extended : string_format(p->context, "%u", word));

@@ -27,6 +27,15 @@ static void expect_parameters(OperandReader *r, OperandKind kind, uint32_t value
         r->last_kind = OPERAND_WORD;
 }
 
+/* An OpSpecConstantOp goes on with the operands of the instruction that it names. */
+static void expect_operation(OperandReader *r, uint32_t op)
+{
+    const GrammarRow *row = grammar_find(OPERAND_Op, op);
+    r->last_kind = OPERAND_WORD;
+    if (row && row->operands[1] == OPERAND_RESULT)
+        r->kinds = row->operands + 2;
+}
+
 static OperandKind take_kind(OperandReader *r)
 {
     if (r->waiting_taken < r->waiting_count)
@@ -58,6 +67,8 @@ bool operands_next(OperandReader *r, Operand *operand)
     } else if (kind == OPERAND_CASE) {
         count = r->case_words;
         expect_kind(r, OPERAND_ID);
+    } else if (kind == OPERAND_Op) {
+        expect_operation(r, *r->next);
     } else if (grammar_is_mask(kind)) {
         for (uint32_t rest = *r->next; rest; rest &= rest - 1)
             expect_parameters(r, kind, rest & (0 - rest));
