@@ -120,7 +120,6 @@ typedef struct {
 
 /* Flags of a RayQuery's first argument and of its second. */
 enum { RAY_FLAG_FORCE_MICROMAP_2_STATE = 0x400, QUERY_FLAG_ALLOW_MICROMAPS = 0x1 };
-enum { MODEL_WITH_MICROMAPS = 69 };
 
 /* The flags of Barrier's first argument. */
 enum {

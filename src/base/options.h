@@ -8,6 +8,10 @@
 
 typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
 
+/* The only Shader Models that the checker may tell from the one before. Jobs whose models lie
+ * between two of them share their work on headers. */
+enum { MODEL_WITH_HEAPS = 66, MODEL_WITH_LONG_VECTORS = 69, MODEL_WITH_MICROMAPS = 69 };
+
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 #define ALL_SPACES UINT32_MAX
 

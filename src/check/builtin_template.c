@@ -70,7 +70,6 @@ static const Type *type_at(Application *a, uint32_t index)
 
 static uint32_t vector_length(Application *a)
 {
-    enum { MODEL_WITH_LONG_VECTORS = 69 };
     Context *context = a->checker->context;
     if (context->options->shader_model >= MODEL_WITH_LONG_VECTORS)
         return number_at(a, 1, 1, LONG_VECTOR_LENGTH, SHORT_VECTOR_LENGTH);

@@ -139,7 +139,6 @@ void notice_registers(Checker *c, const Declarator *d, const char *letters)
 /* DXC declares these in the global scope itself, where hlspv lets the author hide them. */
 static bool is_reserved(Checker *c, const Name *name)
 {
-    enum { MODEL_WITH_HEAPS = 66 };
     ObjectKind object;
     if (name_is(name, "ResourceDescriptorHeap") || name_is(name, "SamplerDescriptorHeap"))
         return c->context->options->shader_model >= MODEL_WITH_HEAPS;

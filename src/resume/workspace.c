@@ -133,7 +133,8 @@ void workspace_take_back(Workspace *w)
 /* The checker tells only these Shader Models from the ones before, so those between share. */
 static uint32_t front_end_model(uint32_t model)
 {
-    static const uint8_t models[] = {69, 66};
+    static const uint8_t models[] = {MODEL_WITH_MICROMAPS, MODEL_WITH_LONG_VECTORS,
+                                     MODEL_WITH_HEAPS};
     for (uint32_t i = 0; i < COUNT_OF(models); i++) {
         if (model >= models[i])
             return models[i];
