@@ -79,6 +79,13 @@ class Noinline(Case):
             text = compile_with(declarations, body).text()
             self.assertNotIn("%unused", text)
 
+    def test_without_optimization_an_inout_argument_keeps_its_buffer(self):
+        source = """RWStructuredBuffer<uint2> counts;
+            [noinline] void ignore(inout uint count) {}
+            [numthreads(1, 1, 1)] void main() { ignore(counts[3].y); }"""
+        self.assertIn("%counts", hlsl(source, "cs", "-O0").text())
+        self.assertNotIn("%counts", hlsl(source, "cs").text())
+
     def test_an_input_is_passed_by_value(self):
         text = self.check(
             "[noinline] uint twice(uint x) { x *= 2; return x; }",
