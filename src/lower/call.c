@@ -114,7 +114,7 @@ void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
 void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
 {
     /* By the language a call reads its `inout` argument, and -O0 keeps what is read in vain. */
-    if (l->context->options->no_optimization && argument->is_shared && argument->layout &&
+    if (l->context->options->no_optimization && argument->is_shared && !argument->is_write_only &&
         (parameter->qualifiers & QUALIFIER_IN) && type_is_numeric(argument->type))
         place_load(l, argument);
     Place *binding = &l->core->bindings[parameter->id];
