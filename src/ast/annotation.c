@@ -9,13 +9,13 @@ static const char names[][40] = {
 #undef ATTRIBUTE
 };
 
-const Attribute *attribute_find(const Annotations *notes, AttributeKind kind)
+const Attribute *attribute_find(const Annotations *annotations, AttributeKind kind)
 {
-    if (!notes)
+    if (!annotations)
         return NULL;
-    VEC_FOR (i, &notes->attributes) {
-        if (notes->attributes.items[i].kind == kind)
-            return &notes->attributes.items[i];
+    VEC_FOR (i, &annotations->attributes) {
+        if (annotations->attributes.items[i].kind == kind)
+            return &annotations->attributes.items[i];
     }
     return NULL;
 }

@@ -26,19 +26,19 @@ typedef struct {
     bool has_space;
     uint32_t number, space;
     const Name *profile; /* of `register(ps, t0)`, or null */
-} RegisterNote;
+} RegisterAnnotation;
 
 struct Annotations {
     VEC(Attribute) attributes;
     const Name *semantic; /* as written, with its index; or null */
     Loc semantic_loc;
-    VEC(RegisterNote) registers;
+    VEC(RegisterAnnotation) registers;
     Loc packoffset_loc;  /* NO_LOC if there is none */
     uint32_t packoffset; /* in bytes */
 };
 
-/* The first of its kind, or null. `notes` may be null. */
-const Attribute *attribute_find(const Annotations *notes, AttributeKind kind);
+/* The first of its kind, or null. `annotations` may be null. */
+const Attribute *attribute_find(const Annotations *annotations, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
 int64_t attribute_integer(const Attribute *attribute, uint32_t index);
 const Name *attribute_string(const Attribute *attribute, uint32_t index);

@@ -28,7 +28,7 @@ typedef struct {
     Loc loc;
     bool is_texture;
     Qualifiers orientation; /* of `row_major cbuffer`; its members have been given it */
-    const Annotations *notes;
+    const Annotations *annotations;
     VariableList members; /* those with STORAGE_UNIFORM, resources too */
 } BufferBlock;
 
@@ -39,10 +39,10 @@ struct Variable {
     Qualifiers qualifiers;
     Storage storage;
     Loc loc;
-    uint32_t id;              /* dense within the Unit */
-    const Annotations *notes; /* may be null */
-    Expr *initializer;        /* of the variable's type; for a parameter, its default */
-    const Scalar *constant;   /* its leaves, if it is const and they are known */
+    uint32_t id;                    /* dense within the Unit */
+    const Annotations *annotations; /* may be null */
+    Expr *initializer;              /* of the variable's type; for a parameter, its default */
+    const Scalar *constant;         /* its leaves, if it is const and they are known */
     BufferBlock *block;
     /* With -enable-16bit-types `min16float` is `half`, but may have an overload of its own. This is
      * the ScalarKind that the declaration names; zero if a typedef hides it, or without the flag.
@@ -63,8 +63,8 @@ struct Function {
     Loc loc;
     uint32_t id; /* dense within the Unit */
     const Type *result;
-    Qualifiers qualifiers;    /* of the function and its result */
-    const Annotations *notes; /* its attributes and its result's semantic; may be null */
+    Qualifiers qualifiers;          /* of the function and its result */
+    const Annotations *annotations; /* its attributes and its result's semantic; may be null */
     VariableList parameters;
     bool has_this;          /* the first parameter is `this`, which is inout */
     Stmt *body;             /* null if it is only declared */
@@ -91,8 +91,8 @@ typedef enum {
 /* An `if` or an `else if`. A chain of them is a list, since generators write thousands. */
 typedef struct {
     Loc loc;
-    const Annotations *notes; /* may be null */
-    Expr *condition;          /* a bool scalar */
+    const Annotations *annotations; /* may be null */
+    Expr *condition;                /* a bool scalar */
     Stmt *body;
 } Arm;
 
@@ -113,7 +113,7 @@ typedef struct {
 struct Stmt {
     StmtKind kind;
     Loc loc;
-    const Annotations *notes; /* may be null */
+    const Annotations *annotations; /* may be null */
     union {
         StmtList block;
         Expr *expr;

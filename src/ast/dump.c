@@ -83,32 +83,33 @@ static void put_attribute(Dumper *d, const Attribute *attribute)
     text_append(d->text, attribute->arguments.count ? ")]" : "]");
 }
 
-static void put_register(Dumper *d, const RegisterNote *note)
+static void put_register(Dumper *d, const RegisterAnnotation *annotation)
 {
     text_append(d->text, " : register(");
-    if (note->profile)
-        text_format(d->text, "%s, ", note->profile->text);
-    if (note->kind)
-        text_format(d->text, "%c%u%s", note->kind, note->number, note->has_space ? ", " : "");
-    if (note->has_space)
-        text_format(d->text, "space%u", note->space);
+    if (annotation->profile)
+        text_format(d->text, "%s, ", annotation->profile->text);
+    if (annotation->kind)
+        text_format(d->text, "%c%u%s", annotation->kind, annotation->number,
+                    annotation->has_space ? ", " : "");
+    if (annotation->has_space)
+        text_format(d->text, "space%u", annotation->space);
     text_append_char(d->text, ')');
 }
 
-static void put_notes(Dumper *d, const Annotations *notes)
+static void put_annotations(Dumper *d, const Annotations *annotations)
 {
-    if (!notes)
+    if (!annotations)
         return;
-    if (notes->semantic)
-        text_format(d->text, " : %s", notes->semantic->text);
-    VEC_FOR (i, &notes->registers)
-        put_register(d, &notes->registers.items[i]);
-    if (notes->packoffset_loc != NO_LOC) {
-        text_format(d->text, " : packoffset(c%u.%c)", notes->packoffset / 16,
-                    "xyzw"[notes->packoffset / 4 % 4]);
+    if (annotations->semantic)
+        text_format(d->text, " : %s", annotations->semantic->text);
+    VEC_FOR (i, &annotations->registers)
+        put_register(d, &annotations->registers.items[i]);
+    if (annotations->packoffset_loc != NO_LOC) {
+        text_format(d->text, " : packoffset(c%u.%c)", annotations->packoffset / 16,
+                    "xyzw"[annotations->packoffset / 4 % 4]);
     }
-    VEC_FOR (i, &notes->attributes)
-        put_attribute(d, &notes->attributes.items[i]);
+    VEC_FOR (i, &annotations->attributes)
+        put_attribute(d, &annotations->attributes.items[i]);
 }
 
 static void put_declarator(Dumper *d, Qualifiers qualifiers, const Type *type, const Name *name)
@@ -230,7 +231,7 @@ static void dump_variable(Dumper *d, const char *label, const Variable *variable
     begin_line(d, variable->loc);
     text_format(d->text, "%s ", label);
     put_declarator(d, variable->qualifiers, variable->type, variable_name(variable));
-    put_notes(d, variable->notes);
+    put_annotations(d, variable->annotations);
     end_line(d);
     if (variable->initializer) {
         d->depth++;
@@ -265,11 +266,11 @@ static void dump_case(Dumper *d, const SwitchCase *labels)
     d->depth--;
 }
 
-static void put_heading(Dumper *d, Loc loc, const char *label, const Annotations *notes)
+static void put_heading(Dumper *d, Loc loc, const char *label, const Annotations *annotations)
 {
     begin_line(d, loc);
     text_append(d->text, label);
-    put_notes(d, notes);
+    put_annotations(d, annotations);
     end_line(d);
 }
 
@@ -283,7 +284,7 @@ static void dump_branch(Dumper *d, const Stmt *stmt)
         if (i)
             put_line(d, arm->loc, "else");
         d->depth = depth + 2 * MIN(i, MOST_INDENTED_ARMS);
-        put_heading(d, arm->loc, "if", arm->notes);
+        put_heading(d, arm->loc, "if", arm->annotations);
         d->depth++;
         dump_expr(d, arm->condition);
         dump_stmt_part(d, "then", arm->body);
@@ -324,7 +325,7 @@ static void dump_stmt(Dumper *d, const Stmt *stmt)
     } else if (stmt->kind == STMT_IF) {
         dump_branch(d, stmt);
     } else {
-        put_heading(d, stmt->loc, labels[stmt->kind], stmt->notes);
+        put_heading(d, stmt->loc, labels[stmt->kind], stmt->annotations);
         d->depth++;
         dump_parts(d, stmt);
         d->depth--;
@@ -352,11 +353,11 @@ static void dump_record(Dumper *d, const Type *type)
         put_declarator(d, field->qualifiers, field->type, field->name);
         if (field->bit_width)
             text_format(d->text, " : %u", field->bit_width);
-        put_notes(d, field->notes);
+        put_annotations(d, field->annotations);
         text_append_char(d->text, ';');
     }
     text_append(d->text, " }");
-    put_notes(d, record->notes);
+    put_annotations(d, record->annotations);
     end_line(d);
 }
 
@@ -365,7 +366,7 @@ static void dump_block(Dumper *d, const BufferBlock *block)
     begin_line(d, block->loc);
     text_format(d->text, "%s %s", block->is_texture ? "tbuffer" : "cbuffer",
                 name_or_blank(block->name));
-    put_notes(d, block->notes);
+    put_annotations(d, block->annotations);
     end_line(d);
     d->depth++;
     VEC_FOR (i, &block->members)
@@ -378,7 +379,7 @@ static void dump_function(Dumper *d, const Function *function)
     begin_line(d, function->loc);
     text_append(d->text, "function ");
     put_declarator(d, function->qualifiers, function->result, function->full_name);
-    put_notes(d, function->notes);
+    put_annotations(d, function->annotations);
     end_line(d);
     d->depth++;
     VEC_FOR (i, &function->parameters)

@@ -151,13 +151,13 @@ static bool same_arguments(const Attribute *first, const Attribute *second)
     return true;
 }
 
-static void notice_attribute(Checker *c, const Annotations *notes, const Attribute *attribute)
+static void notice_attribute(Checker *c, const Annotations *annotations, const Attribute *attribute)
 {
     if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
         notice_wave_size(c, attribute);
     else if (attribute->kind != ATTRIBUTE_SHADER)
         return;
-    const Attribute *earlier = attribute_find(notes, attribute->kind);
+    const Attribute *earlier = attribute_find(annotations, attribute->kind);
     if (earlier && !same_arguments(earlier, attribute)) {
         diag_warning(c->context, WARNING_NOT_DXC, earlier->loc,
                      "DXC does not let [%s] be given twice, differently",
@@ -175,7 +175,7 @@ static bool has_real_count(const Attribute *attribute)
            type_scalar_class(arguments->items[0]->type) == CLASS_FLOAT;
 }
 
-void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
+void check_attribute(Checker *c, Annotations *annotations, Attribute attribute)
 {
     if (!check_argument_count(c, &attribute))
         return;
@@ -195,9 +195,9 @@ void check_attribute(Checker *c, Annotations *notes, Attribute attribute)
         if (form[1] != '*')
             form++;
     }
-    LIMIT_CHECK(c->context, ANNOTATIONS, notes->attributes.count + 1, attribute.loc);
-    notice_attribute(c, notes, &attribute);
-    VEC_PUSH(c->context, &notes->attributes, attribute);
+    LIMIT_CHECK(c->context, ANNOTATIONS, annotations->attributes.count + 1, attribute.loc);
+    notice_attribute(c, annotations, &attribute);
+    VEC_PUSH(c->context, &annotations->attributes, attribute);
 }
 
 /* glslang adds the offset of `t0[2]` to the number, and DXC ignores it. */
@@ -214,10 +214,10 @@ uint32_t check_register_offset(Checker *c, Loc loc, Expr *value)
     return 0;
 }
 
-void check_register(Checker *c, Annotations *notes, RegisterNote note)
+void check_register(Checker *c, Annotations *annotations, RegisterAnnotation note)
 {
-    VEC_FOR (i, &notes->registers) {
-        const RegisterNote *earlier = &notes->registers.items[i];
+    VEC_FOR (i, &annotations->registers) {
+        const RegisterAnnotation *earlier = &annotations->registers.items[i];
         if (earlier->profile != note.profile || earlier->kind != note.kind)
             continue;
         if (earlier->number != note.number || earlier->space != note.space) {
@@ -226,8 +226,8 @@ void check_register(Checker *c, Annotations *notes, RegisterNote note)
         }
         return;
     }
-    LIMIT_CHECK(c->context, ANNOTATIONS, notes->registers.count + 1, note.loc);
-    VEC_PUSH(c->context, &notes->registers, note);
+    LIMIT_CHECK(c->context, ANNOTATIONS, annotations->registers.count + 1, note.loc);
+    VEC_PUSH(c->context, &annotations->registers, note);
 }
 
 static void report_misplaced(Checker *c, const Attribute *attribute, Subject subject)
@@ -246,24 +246,24 @@ static void report_misplaced(Checker *c, const Attribute *attribute, Subject sub
     }
 }
 
-static void check_exclusions(Checker *c, const Annotations *notes)
+static void check_exclusions(Checker *c, const Annotations *annotations)
 {
     for (uint32_t i = 0; i < COUNT_OF(exclusions); i++) {
-        const Attribute *first = attribute_find(notes, exclusions[i].first);
-        if (first && attribute_find(notes, exclusions[i].second)) {
+        const Attribute *first = attribute_find(annotations, exclusions[i].first);
+        if (first && attribute_find(annotations, exclusions[i].second)) {
             diag_error(c->context, first->loc, "attributes '%s' and '%s' cannot be used together",
                        attribute_name(first->kind), attribute_name(exclusions[i].second));
         }
     }
 }
 
-static void notice_node_attributes(Checker *c, const Annotations *notes)
+static void notice_node_attributes(Checker *c, const Annotations *annotations)
 {
-    const Attribute *shader = attribute_find(notes, ATTRIBUTE_SHADER);
+    const Attribute *shader = attribute_find(annotations, ATTRIBUTE_SHADER);
     if (shader && ascii_equal_any_case(attribute_string(shader, 0)->text, stage_name(STAGE_NODE)))
         return;
-    for (uint32_t i = notes->attributes.count; i-- > 0;) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    for (uint32_t i = annotations->attributes.count; i-- > 0;) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         if ((rows[attribute->kind].subjects & ON_NODE) == ON_NODE) {
             diag_warning(c->context, WARNING_NOT_DXC, attribute->loc,
                          "DXC allows [%s] only with [shader(\"node\")]",
@@ -273,16 +273,16 @@ static void notice_node_attributes(Checker *c, const Annotations *notes)
     }
 }
 
-const Annotations *check_annotations(Checker *c, const Annotations *notes, Subject subject)
+const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject)
 {
-    if (!notes->attributes.count && !notes->semantic && !notes->registers.count &&
-        !notes->packoffset_loc)
+    if (!annotations->attributes.count && !annotations->semantic && !annotations->registers.count &&
+        !annotations->packoffset_loc)
         return NULL;
 
-    Annotations *kept = arena_copy(c->context, notes, sizeof *notes);
+    Annotations *kept = arena_copy(c->context, annotations, sizeof *annotations);
     kept->attributes.count = kept->attributes.capacity = 0;
-    VEC_FOR (i, &notes->attributes) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    VEC_FOR (i, &annotations->attributes) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         if (rows[attribute->kind].subjects >> subject & 1)
             VEC_PUSH(c->context, &kept->attributes, *attribute);
         else
@@ -293,18 +293,18 @@ const Annotations *check_annotations(Checker *c, const Annotations *notes, Subje
 
     if (subject == SUBJECT_FUNCTION)
         notice_node_attributes(c, kept);
-    if (notes->semantic)
-        notice_semantic(c, notes, subject);
+    if (annotations->semantic)
+        notice_semantic(c, annotations, subject);
     if (kept->attributes.count > 1)
         check_exclusions(c, kept);
-    if (notes->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {
-        diag_error(c->context, notes->packoffset_loc,
+    if (annotations->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {
+        diag_error(c->context, annotations->packoffset_loc,
                    "'packoffset' applies only to a member of a cbuffer or a tbuffer");
     }
-    if (notes->registers.count && !(ON_FIELD >> subject & 1) && subject != SUBJECT_BLOCK &&
+    if (annotations->registers.count && !(ON_FIELD >> subject & 1) && subject != SUBJECT_BLOCK &&
         subject != SUBJECT_PARAMETER) {
-        diag_error(c->context, notes->registers.items[0].loc, "'register' does not apply to %s",
-                   subject_description(subject));
+        diag_error(c->context, annotations->registers.items[0].loc,
+                   "'register' does not apply to %s", subject_description(subject));
     }
     return kept;
 }

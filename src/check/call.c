@@ -269,7 +269,7 @@ static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
         return check_output(c, argument, parameter->type, parameter->qualifiers & QUALIFIER_IN);
     lint_coherence(c, argument, parameter->qualifiers);
     argument = check_convert(c, argument, parameter->type);
-    if (parameter->notes && attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE) &&
+    if (parameter->annotations && attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE) &&
         !expr_failed(argument)) {
         if (!argument->is_place)
             return expr_reject(c, argument->loc,

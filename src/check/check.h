@@ -42,7 +42,7 @@ typedef struct {
     bool is_auto, is_typedef, is_constexpr;
     uint8_t written_scalar;                   /* as in Variable */
     uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
-    Annotations notes;
+    Annotations annotations;
 } Declarator;
 
 /* The file (unit.c) */
@@ -115,12 +115,12 @@ typedef struct {
     /* The error type means that something was reported, or depends on a placeholder. */
     const Type *type; /* null unless it names a type */
     Qualifiers qualifiers;
-    const Annotations *notes;    /* of an alias */
-    Variable *variable;          /* the instance of a variable template */
-    TemplateArguments arguments; /* given to a function */
-    Dependence dependence;       /* with that of its qualifier and its arguments */
-    bool has_arguments;          /* even if there are none between its `<` and `>` */
-    bool is_bare_template;       /* with no arguments, where it may be meant as one itself */
+    const Annotations *annotations; /* of an alias */
+    Variable *variable;             /* the instance of a variable template */
+    TemplateArguments arguments;    /* given to a function */
+    Dependence dependence;          /* with that of its qualifier and its arguments */
+    bool has_arguments;             /* even if there are none between its `<` and `>` */
+    bool is_bare_template;          /* with no arguments, where it may be meant as one itself */
 } Named;
 
 typedef enum {
@@ -247,7 +247,7 @@ Stmt *check_expression_statement(Checker *c, Expr *expr);
 void check_variable_statement(Checker *c, Variable *variable, StmtList *into);
 /* For `if (int x = value)`: takes the initializer from the variable, and assigns it instead. */
 Expr *check_condition_variable(Checker *c, Variable *variable);
-const Annotations *check_arm_attributes(Checker *c, const Annotations *notes);
+const Annotations *check_arm_attributes(Checker *c, const Annotations *annotations);
 Stmt *check_if(Checker *c, Arm first);
 void check_else_if(Checker *c, Stmt *stmt, Arm arm);
 void check_else(Stmt *stmt, Stmt *otherwise);
@@ -256,7 +256,7 @@ Stmt *check_jump(Checker *c, StmtKind kind, Loc loc);
 /* The value may be null. */
 Stmt *check_return(Checker *c, Loc loc, Expr *value);
 /* Gives a loop or a switch its attributes. For any other statement, which has none, pass null. */
-void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes);
+void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *annotations);
 /* The value of the condition of an `if constexpr`. */
 bool check_constant_condition(Checker *c, const Expr *condition);
 /* The message may be null. */
@@ -301,11 +301,11 @@ bool attribute_kind_find(const char *name, AttributeKind *kind);
 bool attribute_takes_name(AttributeKind kind);
 void report_unknown_attribute(Checker *c, Loc loc, const char *name);
 /* Adds the attribute if its arguments suit its row. */
-void check_attribute(Checker *c, Annotations *notes, Attribute attribute);
+void check_attribute(Checker *c, Annotations *annotations, Attribute attribute);
 /* What the `[2]` of `register(t0[2])` adds to the number. */
 uint32_t check_register_offset(Checker *c, Loc loc, Expr *value);
 /* Adds the register, unless it repeats or contradicts an earlier one. */
-void check_register(Checker *c, Annotations *notes, RegisterNote note);
+void check_register(Checker *c, Annotations *annotations, RegisterAnnotation note);
 /* Adds a stage to the member's `read(...)` or `write(...)`. The stage is null if there is none. */
 void check_payload_access(Checker *c, Declarator *d, Loc loc, const Name *stage, bool is_write);
 

@@ -339,7 +339,7 @@ Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifier
 /* attribute.c */
 
 /* Reports what does not suit the subject, and returns a lasting copy of the rest, or null. */
-const Annotations *check_annotations(Checker *c, const Annotations *notes, Subject subject);
+const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject);
 
 /* variable.c */
 
@@ -356,7 +356,7 @@ void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, S
 void notice_numeric_name(Checker *c, const Named *named);
 /* The object was named with no template arguments. */
 void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
-void notice_semantic(Checker *c, const Annotations *notes, Subject subject);
+void notice_semantic(Checker *c, const Annotations *annotations, Subject subject);
 /* The letters are those that suit what is declared, the usual one first. */
 void notice_registers(Checker *c, const Declarator *d, const char *letters);
 void notice_variable(Checker *c, const Declarator *d);
@@ -405,8 +405,9 @@ bool same_parameters(const Function *first, const Function *second);
 void check_add_overload(Checker *c, Function *function);
 /* Makes a later signature, with its parameters' names, the one that defines the function. */
 void check_adopt_signature(Checker *c, Function *function, const Function *signature);
-/* Gives the function being checked what one of its statements requires. `notes` may be null. */
-void check_add_function_attributes(Checker *c, const Annotations *notes);
+/* Gives the function being checked what one of its statements requires. `annotations` may be null.
+ */
+void check_add_function_attributes(Checker *c, const Annotations *annotations);
 /* The overload declared beside `sibling` whose `in` parameters have exactly the types of these
  * arguments, or null. It takes constant time, and finds no template. */
 Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);

@@ -27,7 +27,7 @@ const Type *extension_type_find(Checker *c, uint32_t number)
 static SpirvOperand extension_operand(Checker *c, const Variable *parameter, const Expr *argument)
 {
     if (!type_is_numeric(argument->type) ||
-        attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE)) {
+        attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE)) {
         /* Only types that are already defined, so that none can come to hold itself. */
         if (argument->type->kind == TYPE_SPIRV && !argument->type->spirv->opcode)
             diag_error(c->context, argument->loc, "the type of this argument is not defined yet");
@@ -38,7 +38,7 @@ static SpirvOperand extension_operand(Checker *c, const Variable *parameter, con
         diag_error(c->context, argument->loc, "a type's operand must be a constant scalar");
         return (SpirvOperand){.type = argument->type};
     }
-    bool is_literal = attribute_find(parameter->notes, ATTRIBUTE_EXT_LITERAL);
+    bool is_literal = attribute_find(parameter->annotations, ATTRIBUTE_EXT_LITERAL);
     return (SpirvOperand){is_literal ? SPIRV_OPERAND_LITERAL : SPIRV_OPERAND_CONSTANT,
                           argument->type, *value};
 }
@@ -46,8 +46,9 @@ static SpirvOperand extension_operand(Checker *c, const Variable *parameter, con
 Expr *check_extension_type_call(Checker *c, Expr *call)
 {
     const Attribute *attribute =
-        call->kind == EXPR_CALL ? attribute_find(call->call.function->notes, ATTRIBUTE_EXT_TYPE_DEF)
-                                : NULL;
+        call->kind == EXPR_CALL
+            ? attribute_find(call->call.function->annotations, ATTRIBUTE_EXT_TYPE_DEF)
+            : NULL;
     if (!attribute)
         return call;
     SpirvType *spirv = &extension_type(c, (uint32_t)attribute_integer(attribute, 0))->spirv;

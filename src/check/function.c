@@ -14,7 +14,7 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
     if (!(qualifiers & QUALIFIER_OUT))
         qualifiers |= QUALIFIER_IN;
     parameter->qualifiers = check_orient(c, d->type, qualifiers);
-    parameter->notes = check_annotations(c, &d->notes, SUBJECT_PARAMETER);
+    parameter->annotations = check_annotations(c, &d->annotations, SUBJECT_PARAMETER);
     notice_parameter(c, d);
 
     /* A method may take the struct that is being defined, so completeness waits for the body. */
@@ -104,7 +104,7 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     function->loc = d->loc;
     function->result = d->type;
     function->qualifiers = check_orient(c, d->type, check_qualifiers(c, d, SUBJECT_FUNCTION));
-    function->notes = check_annotations(c, &d->notes, SUBJECT_FUNCTION);
+    function->annotations = check_annotations(c, &d->annotations, SUBJECT_FUNCTION);
     function->has_this = home->kind == SCOPE_STRUCT && !(d->qualifiers & QUALIFIER_STATIC);
     set_parameters(c, function, parameters);
     if (is_const && !function->has_this && has_rule(c->context, RULE_CONST_METHODS))
@@ -173,22 +173,22 @@ Function *check_find_exact(Checker *c, const Function *sibling, ExprList argumen
     return set_find(&c->signatures, hash_signature(&key), same_signature, &key);
 }
 
-static Annotations *copy_notes(Checker *c, const Annotations *notes)
+static Annotations *copy_annotations(Checker *c, const Annotations *annotations)
 {
     Annotations *copy = NEW(c->context, Annotations);
-    if (notes)
-        *copy = *notes;
+    if (annotations)
+        *copy = *annotations;
     VEC_COPY(c->context, &copy->attributes);
     return copy;
 }
 
 /* The attributes of an earlier declaration still hold, but not its semantic. */
-static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
-                                      const Annotations *later)
+static const Annotations *merge_annotations(Checker *c, const Annotations *earlier,
+                                            const Annotations *later)
 {
     if (!earlier || !earlier->attributes.count)
         return later;
-    Annotations *merged = copy_notes(c, later);
+    Annotations *merged = copy_annotations(c, later);
     VEC_FOR (i, &earlier->attributes) {
         if (!attribute_find(later, earlier->attributes.items[i].kind))
             VEC_PUSH(c->context, &merged->attributes, earlier->attributes.items[i]);
@@ -196,17 +196,17 @@ static const Annotations *merge_notes(Checker *c, const Annotations *earlier,
     return merged;
 }
 
-void check_add_function_attributes(Checker *c, const Annotations *notes)
+void check_add_function_attributes(Checker *c, const Annotations *annotations)
 {
-    if (!notes || !notes->attributes.count)
+    if (!annotations || !annotations->attributes.count)
         return;
-    Annotations *all = copy_notes(c, c->function->notes);
-    VEC_FOR (i, &notes->attributes) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    Annotations *all = copy_annotations(c, c->function->annotations);
+    VEC_FOR (i, &annotations->attributes) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         LIMIT_CHECK(c->context, ANNOTATIONS, all->attributes.count + 1, attribute->loc);
         VEC_PUSH(c->context, &all->attributes, *attribute);
     }
-    c->function->notes = all;
+    c->function->annotations = all;
 }
 
 void check_adopt_signature(Checker *c, Function *function, const Function *signature)
@@ -217,10 +217,11 @@ void check_adopt_signature(Checker *c, Function *function, const Function *signa
         Variable *parameter = later.items[i];
         if (!parameter->initializer)
             parameter->initializer = earlier.items[i]->initializer;
-        parameter->notes = merge_notes(c, earlier.items[i]->notes, parameter->notes);
+        parameter->annotations =
+            merge_annotations(c, earlier.items[i]->annotations, parameter->annotations);
         earlier.items[i] = parameter;
     }
-    function->notes = merge_notes(c, function->notes, signature->notes);
+    function->annotations = merge_annotations(c, function->annotations, signature->annotations);
     function->qualifiers |= signature->qualifiers & (QUALIFIER_EXPORT | QUALIFIER_PRECISE);
     function->loc = signature->loc;
 }

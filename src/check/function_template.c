@@ -192,7 +192,7 @@ void check_instantiate_body(Checker *c, Function *function)
     const Instance *instance = state->instance;
     if (instance && !state->is_specialized &&
         instance->generic->definition.text.token != instance->text.token &&
-        !attribute_find(function->notes, ATTRIBUTE_EXT_INSTRUCTION))
+        !attribute_find(function->annotations, ATTRIBUTE_EXT_INSTRUCTION))
         find_body(c, function);
     Replay replay = {.kind = REPLAY_BODY, .function = function};
     if (state->body.token)

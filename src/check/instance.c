@@ -164,7 +164,7 @@ static void instantiate_struct(Checker *c, Loc loc, Instance *instance)
     scope->own_name->type = instance->type;
     scope->parent = text.scope;
     scope->is_dependent = text.scope->is_dependent;
-    instance->type->record->notes = generic->notes;
+    instance->type->record->annotations = generic->annotations;
 
     define_struct(c, loc, instance->type, text);
     instantiate_members(c, instance);
@@ -223,7 +223,7 @@ static Variable *variable_instance(Checker *c, Instance *instance, Loc loc)
 /* A failure is not kept, so that it is reported wherever it matters. */
 static void apply_alias(Checker *c, Named *named, Instance *instance)
 {
-    named->notes = instance->generic->notes;
+    named->annotations = instance->generic->annotations;
     if (!instance->type) {
         uint32_t errors = errors_so_far(c);
         Replay replay = {.kind = REPLAY_TYPE};

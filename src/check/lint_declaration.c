@@ -32,7 +32,7 @@ void lint_packoffsets(Checker *c, const BufferBlock *block)
     const Variable *unstated = NULL;
     VEC_FOR (i, &block->members) {
         const Variable *member = block->members.items[i];
-        if (member->notes && member->notes->packoffset_loc)
+        if (member->annotations && member->annotations->packoffset_loc)
             stated = member;
         else if (type_is_plain(member->type) && !unstated)
             unstated = member;

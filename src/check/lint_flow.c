@@ -201,7 +201,7 @@ static const Field *find_bare_output(const Flow *f, const Type *type, uint32_t f
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
         const Field *field = &type->record->fields.items[i];
         Bits bits = bit_range(first_bit + field->first_leaf, field->type->leaf_count);
-        if (field->notes && field->notes->semantic && bits && !(bits & ~f->now.bare))
+        if (field->annotations && field->annotations->semantic && bits && !(bits & ~f->now.bare))
             return field;
         const Field *inner =
             bits ? find_bare_output(f, field->type, first_bit + field->first_leaf) : NULL;
@@ -227,7 +227,7 @@ static Warning warning_for_leaving(const Variable *parameter)
 {
     if (is_scalar(parameter))
         return WARNING_PARAMETER_USAGE;
-    bool has_semantic = parameter->notes && parameter->notes->semantic;
+    bool has_semantic = parameter->annotations && parameter->annotations->semantic;
     return has_semantic ? WARNING_UNWRITTEN_OUTPUT : WARNING_UNWRITTEN_PARAMETER;
 }
 
@@ -236,7 +236,7 @@ static void leave_function(Flow *f, Loc loc)
     for (uint32_t i = 0; i < f->count; i++) {
         const Variable *variable = f->tracked[i].variable;
         if (variable->storage != STORAGE_PARAMETER ||
-            attribute_find(variable->notes, ATTRIBUTE_MAYBE_UNUSED))
+            attribute_find(variable->annotations, ATTRIBUTE_MAYBE_UNUSED))
             continue;
         Part part = whole_variable(f, variable);
         Warning warning = warning_for_leaving(variable);
@@ -270,7 +270,7 @@ static void walk_call(Flow *f, const Expr *call)
         const Variable *parameter = call->call.function->parameters.items[i];
         const Expr *argument = call->call.arguments.items[i];
         if ((parameter->qualifiers & QUALIFIER_OUT) ||
-            attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE))
+            attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE))
             outputs.bits |=
                 walk_output(f, argument, !(~parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT)))
                     .bits;
@@ -573,7 +573,7 @@ static bool is_tracked(const Variable *variable)
     enum { MESH_OUTPUT = QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES };
     return variable->name && !variable->initializer && type_is_plain(variable->type) &&
            variable->type->leaf_count && !(variable->qualifiers & (QUALIFIER_IN | MESH_OUTPUT)) &&
-           !attribute_find(variable->notes, ATTRIBUTE_EXT_STORAGE_CLASS);
+           !attribute_find(variable->annotations, ATTRIBUTE_EXT_STORAGE_CLASS);
 }
 
 void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end)

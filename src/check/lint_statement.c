@@ -25,9 +25,9 @@ static bool only_computes(const Expr *call)
 
 static bool must_be_used(const Function *function)
 {
-    return attribute_find(function->notes, ATTRIBUTE_NODISCARD) ||
+    return attribute_find(function->annotations, ATTRIBUTE_NODISCARD) ||
            (function->result->record &&
-            attribute_find(function->result->record->notes, ATTRIBUTE_NODISCARD));
+            attribute_find(function->result->record->annotations, ATTRIBUTE_NODISCARD));
 }
 
 static void lint_discarded_call(Checker *c, const Expr *call)

@@ -68,7 +68,7 @@ void lint_initializer(Checker *c, const Variable *variable)
 static void lint_unused(Checker *c, Warning warning, const Variable *variable)
 {
     if (!variable->is_named && variable->type->kind != TYPE_ERROR &&
-        !attribute_find(variable->notes, ATTRIBUTE_MAYBE_UNUSED) &&
+        !attribute_find(variable->annotations, ATTRIBUTE_MAYBE_UNUSED) &&
         lint_is_on(c, warning, variable->loc))
         diag_warning(c->context, warning, variable->loc, "'%s' is never used",
                      variable->name->text);
@@ -118,7 +118,7 @@ static void lint_unused_functions(Checker *c)
     VEC_FOR (i, &c->unit->functions) {
         const Function *function = c->unit->functions.items[i];
         if ((function->qualifiers & QUALIFIER_STATIC) && !function->state->is_named &&
-            !function->notes && function->state->home->kind == SCOPE_NAMESPACE &&
+            !function->annotations && function->state->home->kind == SCOPE_NAMESPACE &&
             is_in_main_file(c, function->loc)) {
             diag_warning(c->context, WARNING_UNUSED_FUNCTION, function->loc, "'%s' is never called",
                          function->full_name->text);

@@ -37,7 +37,7 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
     if (kind == SYMBOL_TYPE) {
         named->type = symbol->type;
         named->qualifiers = symbol->qualifiers;
-        named->notes = symbol->notes;
+        named->annotations = symbol->annotations;
         if (!symbol->loc && type_is_numeric(symbol->type))
             notice_numeric_name(c, named);
     } else if (kind == SYMBOL_TEMPLATE && arguments) {
@@ -104,9 +104,10 @@ const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
         if (c->context->options->native_16bit && type_is_numeric(named->type) && named->symbol &&
             named->symbol->kind == SYMBOL_TYPE && !named->symbol->loc)
             d->written_scalar = (uint8_t)scalar_kind_as_written(named->name, named->type->scalar);
-        for (uint32_t i = 0; named->notes && i < named->notes->attributes.count; i++)
-            VEC_PUSH(c->context, &d->notes.attributes, named->notes->attributes.items[i]);
-        LIMIT_CHECK(c->context, ANNOTATIONS, d->notes.attributes.count, named->loc);
+        for (uint32_t i = 0; named->annotations && i < named->annotations->attributes.count; i++)
+            VEC_PUSH(c->context, &d->annotations.attributes,
+                     named->annotations->attributes.items[i]);
+        LIMIT_CHECK(c->context, ANNOTATIONS, d->annotations.attributes.count, named->loc);
         return named->type;
     }
     if (!named->symbol) {

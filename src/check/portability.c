@@ -80,28 +80,28 @@ void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info)
     }
 }
 
-static void notice_target_index(Checker *c, const Annotations *notes)
+static void notice_target_index(Checker *c, const Annotations *annotations)
 {
     enum { LAST_TARGET = 7 };
     static const char target[] = "SV_Target";
-    const Name *semantic = notes->semantic;
+    const Name *semantic = annotations->semantic;
     size_t length = strlen(target);
     uint32_t index = 0;
     if (semantic->length > length && parse_decimal(semantic->text + length, UINT32_MAX, &index) &&
         index > LAST_TARGET &&
         ascii_equal_any_case(arena_string(c->context, semantic->text, length), target)) {
-        diag_warning(c->context, WARNING_NOT_DXC, notes->semantic_loc,
+        diag_warning(c->context, WARNING_NOT_DXC, annotations->semantic_loc,
                      "DXC has no render target beyond 'SV_Target%d'", LAST_TARGET);
     }
 }
 
-void notice_semantic(Checker *c, const Annotations *notes, Subject subject)
+void notice_semantic(Checker *c, const Annotations *annotations, Subject subject)
 {
     if (subject == SUBJECT_TYPE || subject == SUBJECT_LOCAL) {
-        diag_warning(c->context, WARNING_NOT_DXC, notes->semantic_loc,
+        diag_warning(c->context, WARNING_NOT_DXC, annotations->semantic_loc,
                      "DXC does not let %s have a semantic", subject_description(subject));
     } else {
-        notice_target_index(c, notes);
+        notice_target_index(c, annotations);
     }
 }
 
@@ -126,12 +126,12 @@ static const char *register_letters(Checker *c, const Type *type)
 
 void notice_registers(Checker *c, const Declarator *d, const char *letters)
 {
-    VEC_FOR (i, &d->notes.registers) {
-        const RegisterNote *note = &d->notes.registers.items[i];
-        if (note->kind && !strchr(letters, note->kind)) {
-            diag_warning(c->context, WARNING_NOT_DXC, note->loc,
+    VEC_FOR (i, &d->annotations.registers) {
+        const RegisterAnnotation *annotation = &d->annotations.registers.items[i];
+        if (annotation->kind && !strchr(letters, annotation->kind)) {
+            diag_warning(c->context, WARNING_NOT_DXC, annotation->loc,
                          "DXC wants a '%c' register for '%s', not '%c'", letters[0], d->name->text,
-                         note->kind);
+                         annotation->kind);
         }
     }
 }
@@ -148,7 +148,7 @@ static bool is_reserved(Checker *c, const Name *name)
 
 void notice_variable(Checker *c, const Declarator *d)
 {
-    const char *letters = d->notes.registers.count ? register_letters(c, d->type) : NULL;
+    const char *letters = d->annotations.registers.count ? register_letters(c, d->type) : NULL;
     if (letters)
         notice_registers(c, d, letters);
     if (c->scope == c->global && !c->enclosure.block && !(d->qualifiers & QUALIFIER_STATIC) &&

@@ -80,7 +80,7 @@ const Type *check_struct_tag(Checker *c, const Declarator *tag, TagUse use, bool
 {
     const Type *type = struct_of_tag(c, tag->loc, tag->qualifier, tag->name, use);
     if (use == TAG_DEFINED) {
-        type->record->notes = check_annotations(c, &tag->notes, SUBJECT_STRUCT);
+        type->record->annotations = check_annotations(c, &tag->annotations, SUBJECT_STRUCT);
         type->record->scope->is_interface = is_interface;
     }
     return type;
@@ -167,19 +167,19 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     Record *record = type->record;
     Field field = {.name = d->name, .type = check_field_type(c, d), .loc = d->loc};
     field.qualifiers = check_orient(c, field.type, check_qualifiers(c, d, SUBJECT_FIELD));
-    field.notes = check_annotations(c, &d->notes, SUBJECT_FIELD);
+    field.annotations = check_annotations(c, &d->annotations, SUBJECT_FIELD);
     if (width)
         field.bit_width = check_bit_width(c, &field, width);
     bool has_access = d->payload_readers || d->payload_writers;
-    if (width && (d->notes.semantic || has_access))
+    if (width && (d->annotations.semantic || has_access))
         notice_extension(c, d->loc, "semantics or payload qualifiers on bit fields");
     if (has_access)
         notice_payload_member(c, d);
 
-    const Attribute *offset = attribute_find(field.notes, ATTRIBUTE_OFFSET);
-    if (offset || d->notes.packoffset_loc) {
+    const Attribute *offset = attribute_find(field.annotations, ATTRIBUTE_OFFSET);
+    if (offset || d->annotations.packoffset_loc) {
         field.has_offset = true;
-        field.offset = offset ? (uint32_t)attribute_integer(offset, 0) : d->notes.packoffset;
+        field.offset = offset ? (uint32_t)attribute_integer(offset, 0) : d->annotations.packoffset;
     }
     if (d->name) {
         Symbol *symbol = scope_declare(c, c->scope, SYMBOL_FIELD, d->name, d->loc);

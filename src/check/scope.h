@@ -49,7 +49,7 @@ struct Symbol {
             uint32_t field;
             const Name *through; /* the unnamed struct member that really holds it, or null */
         };
-        const Annotations *notes; /* of an alias */
+        const Annotations *annotations; /* of an alias */
         Template *generic;
         Scope *scope;
         Pack *pack;

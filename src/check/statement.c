@@ -42,13 +42,13 @@ Stmt *check_governed(Checker *c, Loc loc, StmtList statements)
     return check_block_statement(c, loc, statements);
 }
 
-void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *notes)
+void check_statement_attributes(Checker *c, Stmt *stmt, const Annotations *annotations)
 {
     if (stmt)
-        stmt->notes =
-            check_annotations(c, notes, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
+        stmt->annotations = check_annotations(
+            c, annotations, stmt->kind == STMT_LOOP ? SUBJECT_LOOP : SUBJECT_BRANCH);
     else
-        check_add_function_attributes(c, check_annotations(c, notes, SUBJECT_STATEMENT));
+        check_add_function_attributes(c, check_annotations(c, annotations, SUBJECT_STATEMENT));
 }
 
 Stmt *check_expression_statement(Checker *c, Expr *expr)
@@ -87,9 +87,9 @@ Expr *check_condition_variable(Checker *c, Variable *variable)
     return assignment;
 }
 
-const Annotations *check_arm_attributes(Checker *c, const Annotations *notes)
+const Annotations *check_arm_attributes(Checker *c, const Annotations *annotations)
 {
-    return check_annotations(c, notes, SUBJECT_BRANCH);
+    return check_annotations(c, annotations, SUBJECT_BRANCH);
 }
 
 Stmt *check_if(Checker *c, Arm first)

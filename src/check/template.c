@@ -137,8 +137,8 @@ static void declare_template(Checker *c, TemplateKind kind, const Declarator *d,
         scope_declare(c, home, SYMBOL_TEMPLATE, d->name, d->loc)->generic = generic;
     }
     if (is_definition && kind != TEMPLATE_VARIABLE) {
-        generic->notes = check_annotations(c, &d->notes,
-                                           kind == TEMPLATE_STRUCT ? SUBJECT_STRUCT : SUBJECT_TYPE);
+        generic->annotations = check_annotations(
+            c, &d->annotations, kind == TEMPLATE_STRUCT ? SUBJECT_STRUCT : SUBJECT_TYPE);
     }
     check_parameter_order(c, form);
     form_close(c, form);

@@ -22,7 +22,7 @@ struct Template {
     const Name *name, *full_name;
     Loc loc;
     ObjectKind object;
-    const Annotations *notes;
+    const Annotations *annotations;
     TemplateForm declaration; /* the first, with the defaults of all */
     TemplateForm definition;  /* its token is zero until there is one */
     VEC(PartialShape) partials;

@@ -79,7 +79,7 @@ static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers
         return STORAGE_STATIC;
     if (home->kind == SCOPE_BLOCK)
         return STORAGE_LOCAL;
-    if (attribute_find(&d->notes, ATTRIBUTE_CONSTANT_ID))
+    if (attribute_find(&d->annotations, ATTRIBUTE_CONSTANT_ID))
         return STORAGE_SPECIALIZATION;
     /* The instances of a variable template cannot be bound by name. */
     return c->scope->kind == SCOPE_TEMPLATE ? STORAGE_STATIC : STORAGE_UNIFORM;
@@ -101,7 +101,7 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
         !(qualifiers & ORIENTATIONS))
         qualifiers |= c->enclosure.block->orientation;
     variable->qualifiers = check_orient(c, variable->type, qualifiers);
-    variable->notes = check_annotations(c, &d->notes, subject);
+    variable->annotations = check_annotations(c, &d->annotations, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
     if ((variable->type->holds & HOLDS_HIT) && variable->storage != STORAGE_LOCAL &&
         variable->storage != STORAGE_STATIC)
@@ -221,7 +221,7 @@ static void check_private_variable(Checker *c, const Variable *variable)
     static const AttributeKind external[] = {ATTRIBUTE_CONSTANT_ID, ATTRIBUTE_PUSH_CONSTANT,
                                              ATTRIBUTE_INPUT_ATTACHMENT_INDEX, ATTRIBUTE_BINDING};
     for (uint32_t i = 0; i < COUNT_OF(external); i++) {
-        if (attribute_find(variable->notes, external[i])) {
+        if (attribute_find(variable->annotations, external[i])) {
             diag_error(c->context, variable->loc, "'%s' is %s, so it cannot have attribute '%s'",
                        variable->name->text,
                        variable->storage == STORAGE_STATIC ? "static" : "groupshared",
@@ -232,9 +232,9 @@ static void check_private_variable(Checker *c, const Variable *variable)
 
 static void check_builtin_variable(Checker *c, const Variable *variable)
 {
-    const Attribute *input = attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    const Attribute *input = attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_INPUT);
     const Attribute *attribute =
-        input ? input : attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+        input ? input : attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
     if (!attribute)
         return;
     const void *builtin = MAP_KEY((uint32_t)attribute_integer(attribute, 0));
@@ -273,7 +273,7 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
 static void refuse_long_uniform(Checker *c, const Variable *variable)
 {
     if (!type_holds_long_vector(variable->type) ||
-        attribute_find(variable->notes, ATTRIBUTE_PUSH_CONSTANT))
+        attribute_find(variable->annotations, ATTRIBUTE_PUSH_CONSTANT))
         return;
     diag_error(c->context, variable->loc,
                "'%s' is in a constant buffer, which cannot hold a long vector",
@@ -338,7 +338,7 @@ static Variable *split_uniform(Checker *c, Variable *variable)
     }
     variable->storage = STORAGE_STATIC;
     variable->block = NULL;
-    variable->notes = NULL;
+    variable->annotations = NULL;
     variable->initializer = check_variable(c, variable->loc, uniform);
     return uniform;
 }
@@ -363,7 +363,7 @@ void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
     block->loc = d->loc;
     block->is_texture = is_texture;
     block->orientation = check_qualifiers(c, d, SUBJECT_BLOCK) & ORIENTATIONS;
-    block->notes = check_annotations(c, &d->notes, SUBJECT_BLOCK);
+    block->annotations = check_annotations(c, &d->annotations, SUBJECT_BLOCK);
     notice_registers(c, d, is_texture ? "t" : "b");
     VEC_PUSH(c->context, &c->unit->blocks, block);
     frame_push(c);
@@ -409,5 +409,5 @@ void check_typedef(Checker *c, const Declarator *d)
     symbol->type = d->type;
     symbol->qualifiers = qualifiers;
     symbol->has_fixed_type = d->dependence == DEPENDS_NOT;
-    symbol->notes = check_annotations(c, &d->notes, SUBJECT_TYPE);
+    symbol->annotations = check_annotations(c, &d->annotations, SUBJECT_TYPE);
 }

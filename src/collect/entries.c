@@ -49,7 +49,7 @@ static void suggest_function(Context *context, const Unit *unit, const Name *nam
 static void find_patch_function(Context *context, const Unit *unit, EntryOrigin *origin)
 {
     const Attribute *attribute =
-        attribute_find(origin->main.function->notes, ATTRIBUTE_PATCHCONSTANTFUNC);
+        attribute_find(origin->main.function->annotations, ATTRIBUTE_PATCHCONSTANTFUNC);
     if (!attribute)
         return;
 
@@ -84,14 +84,14 @@ static void check_target(Context *context, Entry *entry)
 
 static void warn_of_old_position(Context *context, const Function *function, Stage stage)
 {
-    const Name *semantic = function->notes ? function->notes->semantic : NULL;
+    const Name *semantic = function->annotations ? function->annotations->semantic : NULL;
     if (stage == STAGE_VERTEX && semantic && ascii_equal_any_case(semantic->text, "POSITION") &&
         !context->options->direct3d9 && has_rule(context, RULE_LINTS)) {
-        diag_warning(context, WARNING_DIRECT3D9_SEMANTIC, function->notes->semantic_loc,
+        diag_warning(context, WARNING_DIRECT3D9_SEMANTIC, function->annotations->semantic_loc,
                      "'%s' is an ordinary varying, and does not reach the rasterizer",
                      semantic->text);
         diag_help(context, "did you mean 'SV_Position'?");
-        diag_fix(context, function->notes->semantic_loc, semantic->text, "SV_Position");
+        diag_fix(context, function->annotations->semantic_loc, semantic->text, "SV_Position");
     }
 }
 
@@ -154,7 +154,7 @@ static void warn_of_stage_attributes(Context *context, const Function *function)
         ATTRIBUTE_PATCHCONSTANTFUNC, ATTRIBUTE_OUTPUTCONTROLPOINTS, ATTRIBUTE_MAXVERTEXCOUNT,
         ATTRIBUTE_CLIPPLANES};
     for (uint32_t i = 0; i < COUNT_OF(of_entries); i++) {
-        const Attribute *attribute = attribute_find(function->notes, of_entries[i]);
+        const Attribute *attribute = attribute_find(function->annotations, of_entries[i]);
         if (attribute) {
             diag_warning(context, WARNING_MISPLACED_ATTRIBUTES, attribute->loc,
                          "attribute '%s' is ignored, since '%s' is no entry of the library",
@@ -171,12 +171,12 @@ static void collect_library(Collected *collected)
     Map names = {0};
     VEC_FOR (i, &collected->unit->functions) {
         const Function *function = collected->unit->functions.items[i];
-        const Attribute *shader = attribute_find(function->notes, ATTRIBUTE_SHADER);
+        const Attribute *shader = attribute_find(function->annotations, ATTRIBUTE_SHADER);
         Stage stage =
             shader && is_candidate(function) ? stage_of_attribute(context, shader) : STAGE_NONE;
         if ((function->qualifiers & QUALIFIER_EXPORT) && function->body)
             notice_export(context, function);
-        if (!shader && function->notes && function->body)
+        if (!shader && function->annotations && function->body)
             warn_of_stage_attributes(context, function);
         if (stage == STAGE_NONE)
             continue;

@@ -35,7 +35,7 @@ static const struct {
 
 static const Attribute *optional(const EntryOrigin *origin, AttributeKind kind)
 {
-    return attribute_find(origin->main.function->notes, kind);
+    return attribute_find(origin->main.function->annotations, kind);
 }
 
 static const Attribute *required(Context *context, const EntryOrigin *origin, AttributeKind kind,

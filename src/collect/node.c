@@ -39,11 +39,11 @@ static NodeLaunch launch_of(Context *context, const Attribute *attribute)
     return LAUNCH_BROADCASTING;
 }
 
-static void collect_grid(Context *context, Entry *entry, const Annotations *notes)
+static void collect_grid(Context *context, Entry *entry, const Annotations *annotations)
 {
     Node *node = entry->node;
-    const Attribute *fixed = attribute_find(notes, ATTRIBUTE_NODE_DISPATCH_GRID);
-    const Attribute *most = attribute_find(notes, ATTRIBUTE_NODE_MAX_DISPATCH_GRID);
+    const Attribute *fixed = attribute_find(annotations, ATTRIBUTE_NODE_DISPATCH_GRID);
+    const Attribute *most = attribute_find(annotations, ATTRIBUTE_NODE_MAX_DISPATCH_GRID);
     const Attribute *grid = most ? most : fixed;
     if (!grid) {
         if (node->launch == LAUNCH_BROADCASTING)
@@ -68,19 +68,19 @@ static void collect_grid(Context *context, Entry *entry, const Annotations *note
 
 void collect_node(Context *context, EntryOrigin *origin)
 {
-    const Annotations *notes = origin->main.function->notes;
+    const Annotations *annotations = origin->main.function->annotations;
     Entry *entry = origin->entry;
     Node *node = entry->node = NEW(context, Node);
-    node->launch = launch_of(context, attribute_find(notes, ATTRIBUTE_NODE_LAUNCH));
-    node->id = node_id(context, attribute_find(notes, ATTRIBUTE_NODE_ID), entry->name);
+    node->launch = launch_of(context, attribute_find(annotations, ATTRIBUTE_NODE_LAUNCH));
+    node->id = node_id(context, attribute_find(annotations, ATTRIBUTE_NODE_ID), entry->name);
     node->shares_input_of =
-        node_id(context, attribute_find(notes, ATTRIBUTE_NODE_SHARE_INPUT_OF), NULL);
-    const Attribute *depth = attribute_find(notes, ATTRIBUTE_NODE_MAX_RECURSION_DEPTH);
+        node_id(context, attribute_find(annotations, ATTRIBUTE_NODE_SHARE_INPUT_OF), NULL);
+    const Attribute *depth = attribute_find(annotations, ATTRIBUTE_NODE_MAX_RECURSION_DEPTH);
     if (depth)
         node->recursion_depth = number_in(context, depth, 0, 0, DEEPEST_RECURSION);
-    collect_grid(context, entry, notes);
+    collect_grid(context, entry, annotations);
 
-    const Attribute *table = attribute_find(notes, ATTRIBUTE_NODE_LOCAL_ROOT_ARGUMENTS);
+    const Attribute *table = attribute_find(annotations, ATTRIBUTE_NODE_LOCAL_ROOT_ARGUMENTS);
     if (table) {
         diag_warning(context, WARNING_VK_IGNORED_FEATURES, table->loc,
                      "[%s] is ignored, for Vulkan has no local root arguments",
@@ -92,8 +92,8 @@ void collect_node(Context *context, EntryOrigin *origin)
 
 bool is_grid_field(const Field *field)
 {
-    return field->notes && field->notes->semantic &&
-           ascii_equal_any_case(field->notes->semantic->text, "SV_DispatchGrid");
+    return field->annotations && field->annotations->semantic &&
+           ascii_equal_any_case(field->annotations->semantic->text, "SV_DispatchGrid");
 }
 
 static bool can_be_grid(const Type *type)
@@ -134,7 +134,7 @@ static NodeLaunch launch_taking(const Type *input)
 static void refuse_attribute(Context *context, const Variable *parameter, AttributeKind kind,
                              const char *place)
 {
-    const Attribute *attribute = attribute_find(parameter->notes, kind);
+    const Attribute *attribute = attribute_find(parameter->annotations, kind);
     if (attribute)
         diag_error(context, attribute->loc, "[%s] applies only to %s", attribute_name(kind), place);
 }
@@ -150,7 +150,7 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
                    node_launch_name(node->launch));
     }
     if (type->element && type->object != OBJECT_RW_DISPATCH_INPUT &&
-        attribute_find(type->element->record->notes, ATTRIBUTE_NODE_TRACK_SHARING))
+        attribute_find(type->element->record->annotations, ATTRIBUTE_NODE_TRACK_SHARING))
         diag_error(context, parameter->loc,
                    "only an 'RWDispatchNodeInputRecord' can track sharing");
     if (node->launch != LAUNCH_COALESCING)
@@ -162,12 +162,12 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
 
 static void collect_output(Context *context, Node *node, NodePort *port, const Variable *parameter)
 {
-    const Annotations *notes = parameter->notes;
-    const Attribute *size = attribute_find(notes, ATTRIBUTE_NODE_ARRAY_SIZE);
-    bool is_unbounded = attribute_find(notes, ATTRIBUTE_UNBOUNDED_SPARSE_NODES);
+    const Annotations *annotations = parameter->annotations;
+    const Attribute *size = attribute_find(annotations, ATTRIBUTE_NODE_ARRAY_SIZE);
+    bool is_unbounded = attribute_find(annotations, ATTRIBUTE_UNBOUNDED_SPARSE_NODES);
     bool is_array = object_info(parameter->type->object)->traits & TRAIT_ARRAYED;
-    port->target = node_id(context, attribute_find(notes, ATTRIBUTE_NODE_ID), port->name);
-    port->is_sparse = is_unbounded || attribute_find(notes, ATTRIBUTE_ALLOW_SPARSE_NODES);
+    port->target = node_id(context, attribute_find(annotations, ATTRIBUTE_NODE_ID), port->name);
+    port->is_sparse = is_unbounded || attribute_find(annotations, ATTRIBUTE_ALLOW_SPARSE_NODES);
     port->node_count = is_array ? 0 : 1;
     if (size && (uint32_t)attribute_integer(size, 0) != UINT32_MAX)
         port->node_count = number_in(context, size, 0, 1, UINT32_MAX);
@@ -180,7 +180,7 @@ const NodePort *collect_port(Context *context, Node *node, const Variable *param
 {
     const Type *type = parameter->type;
     uint32_t traits = object_info(type->object)->traits;
-    const Attribute *most = attribute_find(parameter->notes, ATTRIBUTE_MAX_RECORDS);
+    const Attribute *most = attribute_find(parameter->annotations, ATTRIBUTE_MAX_RECORDS);
     NodePort *port = NEW(context, NodePort);
     *port = (NodePort){
         .name = parameter->name ? parameter->name : name_of(context, ""),
@@ -208,9 +208,9 @@ const NodePort *collect_port(Context *context, Node *node, const Variable *param
 }
 
 static void share_limit(Context *context, const Node *node, NodePort *port,
-                        const Annotations *notes)
+                        const Annotations *annotations)
 {
-    const Attribute *shared = attribute_find(notes, ATTRIBUTE_MAX_RECORDS_SHARED_WITH);
+    const Attribute *shared = attribute_find(annotations, ATTRIBUTE_MAX_RECORDS_SHARED_WITH);
     if (!shared)
         return;
     VEC_FOR (i, &node->outputs) {
@@ -219,7 +219,7 @@ static void share_limit(Context *context, const Node *node, NodePort *port,
     }
     if (!port->shares_limit_of || port->shares_limit_of == port)
         diag_error(context, shared->loc, "[MaxRecordsSharedWith] must name another output");
-    else if (attribute_find(notes, ATTRIBUTE_MAX_RECORDS))
+    else if (attribute_find(annotations, ATTRIBUTE_MAX_RECORDS))
         diag_error(context, shared->loc, "an output has its own [MaxRecords], or shares another's");
 }
 
@@ -248,7 +248,8 @@ void finish_node(Context *context, const EntryOrigin *origin)
     VEC_FOR (i, parameters) {
         const NodePort *port = origin->main.parameters[i].port;
         if (outputs < node->outputs.count && port == node->outputs.items[outputs])
-            share_limit(context, node, node->outputs.items[outputs++], parameters->items[i]->notes);
+            share_limit(context, node, node->outputs.items[outputs++],
+                        parameters->items[i]->annotations);
     }
     if (node->grid[0] && !node->has_fixed_grid && !(node->input && node->input->has_grid)) {
         diag_error(context, entry->loc,

@@ -50,7 +50,7 @@ static VaryingDeclaration declaration_of(const Variable *parameter)
 {
     return (VaryingDeclaration){parameter->name ? parameter->name->text : "(unnamed)",
                                 parameter->type, parameter->qualifiers, parameter->loc,
-                                parameter->notes};
+                                parameter->annotations};
 }
 
 /* Flattens one item of an array, a patch or a stream. */
@@ -376,7 +376,7 @@ static void collect_function(ParameterCollector *c, EntryFunction *source, SigPo
     if (function->result->kind != TYPE_VOID && c->entry->stage != STAGE_GEOMETRY)
         source->result = collect_output(
             c, &(VaryingDeclaration){function->name->text, function->result, function->qualifiers,
-                                     function->loc, function->notes});
+                                     function->loc, function->annotations});
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
         VaryingDeclaration declaration = declaration_of(parameter);

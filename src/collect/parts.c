@@ -36,11 +36,11 @@ static bool decorates(const Attribute *attribute, SpvDecoration decoration)
            attribute_integer(attribute, 0) == decoration;
 }
 
-static Stated stated_by(Context *context, const Annotations *notes)
+static Stated stated_by(Context *context, const Annotations *annotations)
 {
     Stated stated = {0};
-    for (uint32_t i = 0; notes && i < notes->attributes.count; i++) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    for (uint32_t i = 0; annotations && i < annotations->attributes.count; i++) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         if (attribute->kind == ATTRIBUTE_LOCATION) {
             stated.location = stated_number(context, attribute, 0, REASON_LOCATION_ATTRIBUTE);
         } else if (decorates(attribute, SpvDecorationLocation)) {
@@ -71,7 +71,7 @@ static Element *add_element(const Flattener *f, const VaryingDeclaration *leaf,
         .loc = leaf->loc,
         .semantic_loc = inherited->rows_before ? inherited->semantic_loc : leaf->loc,
         .qualifiers = inherited->qualifiers,
-        .notes = leaf->notes,
+        .annotations = leaf->annotations,
         .stream = f->stream,
     };
     if (inherited->rows_before) {
@@ -113,7 +113,7 @@ static void flatten_fields(Flattener *f, VaryingTree *part, const char *path,
             continue;
         VaryingDeclaration member = {
             string_format(context, "%s.%s", path, field->name ? field->name->text : ""),
-            field->type, field->qualifiers, field->loc, field->notes};
+            field->type, field->qualifiers, field->loc, field->annotations};
         if (part->is_by_slot && field->bit_width && type_format(field->type) == FORMAT_BOOL)
             member.type = type_scalar(context, SCALAR_UINT);
         flatten(f, &part->parts[part->is_by_slot ? field->slot : i], &member, *inherited);
@@ -137,18 +137,18 @@ static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *d
                     Inherited inherited)
 {
     Context *context = f->mapper->context;
-    const Annotations *notes = declaration->notes;
+    const Annotations *annotations = declaration->annotations;
     const Type *type = declaration->type;
     f->part_count++;
     LIMIT_CHECK(context, VALUE_COMPONENTS, f->part_count, declaration->loc);
 
     uint32_t rows_before = 0;
-    if (!inherited.rows_before && notes && notes->semantic) {
-        inherited.semantic = semantic_parse(context, notes->semantic);
-        inherited.semantic_loc = notes->semantic_loc;
+    if (!inherited.rows_before && annotations && annotations->semantic) {
+        inherited.semantic = semantic_parse(context, annotations->semantic);
+        inherited.semantic_loc = annotations->semantic_loc;
         inherited.rows_before = &rows_before;
     }
-    Stated stated = stated_by(context, notes);
+    Stated stated = stated_by(context, annotations);
     Number location = stated.location;
     if (location.reason)
         inherited.location = &location;

@@ -10,7 +10,7 @@ typedef struct {
     const Type *type;
     Qualifiers qualifiers;
     Loc loc;
-    const Annotations *notes;
+    const Annotations *annotations;
 } VaryingDeclaration;
 
 /* Maps each leaf as an element of the mapper's entry. */

@@ -69,8 +69,8 @@ static Expr *new_constant(Context *context, ScalarKind scalar, Scalar value)
 static Variable *declare(Context *context, Unit *unit, const char *name, const Type *type,
                          Attribute attribute)
 {
-    Annotations *notes = NEW(context, Annotations);
-    VEC_PUSH(context, &notes->attributes, attribute);
+    Annotations *annotations = NEW(context, Annotations);
+    VEC_PUSH(context, &annotations->attributes, attribute);
     Variable *variable = NEW(context, Variable);
     variable->name = variable->full_name = name_of(context, name);
     variable->type = type;
@@ -78,7 +78,7 @@ static Variable *declare(Context *context, Unit *unit, const char *name, const T
     variable->storage =
         attribute.kind == ATTRIBUTE_CONSTANT_ID ? STORAGE_SPECIALIZATION : STORAGE_UNIFORM;
     variable->id = unit->variable_count++;
-    variable->notes = notes;
+    variable->annotations = annotations;
     variable->is_global = true;
     VEC_PUSH(context, &unit->globals, variable);
     return variable;

@@ -76,7 +76,7 @@ static void notice_payload(Context *context, const Variable *payload)
 {
     const Type *type = payload->type;
     if (!are_qualifiers_required(context->options) || type->kind != TYPE_STRUCT ||
-        !type->record->loc || attribute_find(type->record->notes, ATTRIBUTE_RAYPAYLOAD))
+        !type->record->loc || attribute_find(type->record->annotations, ATTRIBUTE_RAYPAYLOAD))
         return;
     diag_warning(context, WARNING_NOT_DXC, payload->loc,
                  "'%s' is a payload, so DXC wants the attribute [raypayload] on '%s'",
@@ -164,7 +164,7 @@ void notice_export(Context *context, const Function *function)
 
 static void notice_stage(Context *context, const EntryOrigin *origin)
 {
-    const Attribute *shader = attribute_find(origin->main.function->notes, ATTRIBUTE_SHADER);
+    const Attribute *shader = attribute_find(origin->main.function->annotations, ATTRIBUTE_SHADER);
     const char *stage = stage_name(origin->entry->stage);
     if (shader && !ascii_equal_any_case(attribute_string(shader, 0)->text, stage)) {
         diag_warning(context, WARNING_NOT_DXC, shader->loc,
@@ -175,7 +175,7 @@ static void notice_stage(Context *context, const EntryOrigin *origin)
 static void notice_wave_size(Context *context, const EntryOrigin *origin)
 {
     enum { MODEL_WITH_SIZES = 66, MODEL_WITH_RANGES = 68 };
-    const Attribute *size = attribute_find(origin->main.function->notes, ATTRIBUTE_WAVE_SIZE);
+    const Attribute *size = attribute_find(origin->main.function->annotations, ATTRIBUTE_WAVE_SIZE);
     if (!size)
         return;
     uint32_t model = size->arguments.count > 1 ? MODEL_WITH_RANGES : MODEL_WITH_SIZES;
@@ -196,7 +196,7 @@ static void notice_uniform_parameters(Context *context, const VariableList *para
     VEC_FOR (i, parameters) {
         const Variable *parameter = parameters->items[i];
         if ((parameter->qualifiers & QUALIFIER_UNIFORM) && type_is_numeric(parameter->type) &&
-            !(parameter->notes && parameter->notes->semantic)) {
+            !(parameter->annotations && parameter->annotations->semantic)) {
             diag_warning(context, WARNING_NOT_DXC, parameter->loc,
                          "DXC does not have 'uniform' parameters of an entry");
             diag_help(context, "make it a global");

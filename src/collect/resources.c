@@ -14,7 +14,7 @@ typedef struct {
 
 /* What the resources of one declaration have in common. */
 typedef struct {
-    const Annotations *notes;
+    const Annotations *annotations;
     Loc loc;
     Qualifiers qualifiers;
     bool is_struct, flattens_arrays;
@@ -49,18 +49,18 @@ static bool is_for_stage(const Name *profile, Stage stage)
 
 /* The register that gives an offset, or the one that gives a binding. That of this stage's profile
  * goes before the others. */
-static const RegisterNote *find_register(const ResourceCollector *c, const Annotations *notes,
-                                         bool offset)
+static const RegisterAnnotation *find_register(const ResourceCollector *c,
+                                               const Annotations *annotations, bool offset)
 {
-    const RegisterNote *first = NULL;
-    for (uint32_t i = 0; notes && i < notes->registers.count; i++) {
-        const RegisterNote *note = &notes->registers.items[i];
-        if ((note->kind == 'c') != offset)
+    const RegisterAnnotation *first = NULL;
+    for (uint32_t i = 0; annotations && i < annotations->registers.count; i++) {
+        const RegisterAnnotation *annotation = &annotations->registers.items[i];
+        if ((annotation->kind == 'c') != offset)
             continue;
-        if (note->profile && is_for_stage(note->profile, c->options->stage))
-            return note;
+        if (annotation->profile && is_for_stage(annotation->profile, c->options->stage))
+            return annotation;
         if (!first)
-            first = note;
+            first = annotation;
     }
     return first;
 }
@@ -75,20 +75,21 @@ static Number attribute_number(const ResourceCollector *c, const Attribute *attr
     return (Number){(uint32_t)value, reason, attribute->loc};
 }
 
-static void read_binding(const ResourceCollector *c, Resource *resource, const Annotations *notes)
+static void read_binding(const ResourceCollector *c, Resource *resource,
+                         const Annotations *annotations)
 {
-    const RegisterNote *note = find_register(c, notes, false);
-    if (note) {
-        resource->reg.loc = note->loc;
-        resource->reg.has_number = note->kind != 0;
-        resource->reg.has_space = note->has_space;
-        resource->reg.number = note->number;
-        resource->reg.space = note->space;
-        if (note->kind)
-            resource->reg.kind = note->kind;
+    const RegisterAnnotation *annotation = find_register(c, annotations, false);
+    if (annotation) {
+        resource->reg.loc = annotation->loc;
+        resource->reg.has_number = annotation->kind != 0;
+        resource->reg.has_space = annotation->has_space;
+        resource->reg.number = annotation->number;
+        resource->reg.space = annotation->space;
+        if (annotation->kind)
+            resource->reg.kind = annotation->kind;
     }
 
-    const Attribute *binding = attribute_find(notes, ATTRIBUTE_BINDING);
+    const Attribute *binding = attribute_find(annotations, ATTRIBUTE_BINDING);
     if (!binding)
         return;
     resource->binding = attribute_number(c, binding, 0, REASON_BINDING_ATTRIBUTE);
@@ -96,9 +97,10 @@ static void read_binding(const ResourceCollector *c, Resource *resource, const A
         resource->set = attribute_number(c, binding, 1, REASON_SET_ATTRIBUTE);
 }
 
-static void read_format(const ResourceCollector *c, Resource *resource, const Annotations *notes)
+static void read_format(const ResourceCollector *c, Resource *resource,
+                        const Annotations *annotations)
 {
-    const Attribute *attribute = attribute_find(notes, ATTRIBUTE_IMAGE_FORMAT);
+    const Attribute *attribute = attribute_find(annotations, ATTRIBUTE_IMAGE_FORMAT);
     if (!attribute)
         return;
 
@@ -120,9 +122,9 @@ static void read_format(const ResourceCollector *c, Resource *resource, const An
 }
 
 static void read_attachment(const ResourceCollector *c, Resource *resource,
-                            const Annotations *notes)
+                            const Annotations *annotations)
 {
-    const Attribute *index = attribute_find(notes, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
+    const Attribute *index = attribute_find(annotations, ATTRIBUTE_INPUT_ATTACHMENT_INDEX);
     if (index) {
         resource->attachment_index = attribute_number(c, index, 0, REASON_ATTACHMENT_ATTRIBUTE);
         return;
@@ -133,23 +135,24 @@ static void read_attachment(const ResourceCollector *c, Resource *resource,
 }
 
 static void read_combination(const ResourceCollector *c, Resource *resource,
-                             const Annotations *notes)
+                             const Annotations *annotations)
 {
     bool is_forced =
         c->options->resources.combined_samplers && has_rule(c->context, RULE_ALL_TEXTURES_COMBINE);
-    resource->is_paired = attribute_find(notes, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL;
+    resource->is_paired = attribute_find(annotations, ATTRIBUTE_COMBINED_IMAGE_SAMPLER) != NULL;
     if (resource->kind == RESOURCE_SAMPLED_IMAGE && (resource->is_paired || is_forced))
         resource->kind = RESOURCE_COMBINED_IMAGE_SAMPLER;
 }
 
 /* Makes a block push constants or a shader record if an attribute asks, and returns that. */
 static const Attribute *read_block_kind(ResourceCollector *c, Resource *block,
-                                        const Annotations *notes)
+                                        const Annotations *annotations)
 {
-    const Attribute *push = attribute_find(notes, ATTRIBUTE_PUSH_CONSTANT);
-    const Attribute *attribute = push ? push : attribute_find(notes, ATTRIBUTE_SHADER_RECORD_EXT);
+    const Attribute *push = attribute_find(annotations, ATTRIBUTE_PUSH_CONSTANT);
+    const Attribute *attribute =
+        push ? push : attribute_find(annotations, ATTRIBUTE_SHADER_RECORD_EXT);
     if (!attribute)
-        attribute = attribute_find(notes, ATTRIBUTE_SHADER_RECORD_NV);
+        attribute = attribute_find(annotations, ATTRIBUTE_SHADER_RECORD_NV);
     if (!attribute)
         return NULL;
 
@@ -222,14 +225,15 @@ void collect_counter(Collected *collected, Resource *counter)
     counter->is_referenced = true;
 }
 
-static void add_counter(const ResourceCollector *c, Resource *buffer, const Annotations *notes)
+static void add_counter(const ResourceCollector *c, Resource *buffer,
+                        const Annotations *annotations)
 {
     const Name *name = has_rule(c->context, RULE_GLSLANG_NAMES)
                            ? name_format(c->context, "%s@count", buffer->name->text)
                            : name_format(c->context, "counter.var.%s", buffer->name->text);
     buffer->counter = new_counter(c->collected, buffer, name);
 
-    const Attribute *binding = attribute_find(notes, ATTRIBUTE_COUNTER_BINDING);
+    const Attribute *binding = attribute_find(annotations, ATTRIBUTE_COUNTER_BINDING);
     if (binding)
         buffer->counter->binding =
             attribute_number(c, binding, 0, REASON_BINDING_COUNTER_ATTRIBUTE);
@@ -300,7 +304,7 @@ static void add_part(const ResourceCollector *c, ResourceDeclaration *declaratio
     declaration->first->part_span = declaration->span;
 }
 
-/* `own` is the notes of the field that it is, or else those of the declaration. */
+/* `own` is the annotations of the field that it is, or else those of the declaration. */
 static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declaration,
                             const Name *name, const Type *type, const Annotations *own)
 {
@@ -309,16 +313,16 @@ static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declarati
 
     const Type *object = type_innermost(type);
     if (own)
-        map_put(c->context, &c->collected->resources->notes, resource, own);
-    read_binding(c, resource, declaration->notes);
+        map_put(c->context, &c->collected->resources->annotations, resource, own);
+    read_binding(c, resource, declaration->annotations);
     add_part(c, declaration, resource);
-    read_combination(c, resource, declaration->notes);
+    read_combination(c, resource, declaration->annotations);
     if (type_is_family(object, FAMILY_IMAGE))
         read_format(c, resource, own);
     if (resource->kind == RESOURCE_INPUT_ATTACHMENT)
-        read_attachment(c, resource, declaration->notes);
+        read_attachment(c, resource, declaration->annotations);
     if (object_info(object->object)->traits & TRAIT_COUNTED)
-        add_counter(c, resource, declaration->notes);
+        add_counter(c, resource, declaration->annotations);
     return resource;
 }
 
@@ -355,7 +359,7 @@ static ResourceTree flatten(ResourceCollector *c, ResourceDeclaration *declarati
             bool is_base = i == 0 && type->record->has_base;
             const Name *path =
                 is_base ? name : name_format(c->context, "%s.%s", name->text, field->name->text);
-            tree.parts[i] = flatten(c, declaration, path, field->type, field->notes);
+            tree.parts[i] = flatten(c, declaration, path, field->type, field->annotations);
         }
     } else if (type->count) {
         tree.parts = new_parts(c, declaration, type->count);
@@ -397,8 +401,8 @@ static void finish_buffer_block(ResourceCollector *c, const BufferBlock *source)
         block->kind = RESOURCE_STORAGE_BUFFER;
         block->reg.kind = 't';
     }
-    if (!read_block_kind(c, block, source->notes))
-        read_binding(c, block, source->notes);
+    if (!read_block_kind(c, block, source->annotations))
+        read_binding(c, block, source->annotations);
     type_complete(c->context, block->type);
     lay_out_block(c, block, block->type);
     list_resource(c->collected, block);
@@ -423,14 +427,14 @@ static Resource *block_for(ResourceCollector *c, const Variable *variable)
 
 static void read_offset(const ResourceCollector *c, Field *field, const Variable *variable)
 {
-    const Annotations *notes = variable->notes;
-    const Attribute *attribute = attribute_find(notes, ATTRIBUTE_OFFSET);
-    const RegisterNote *row = variable->block ? NULL : find_register(c, notes, true);
+    const Annotations *annotations = variable->annotations;
+    const Attribute *attribute = attribute_find(annotations, ATTRIBUTE_OFFSET);
+    const RegisterAnnotation *row = variable->block ? NULL : find_register(c, annotations, true);
     field->has_offset = true;
     if (attribute)
         field->offset = attribute_number(c, attribute, 0, REASON_OFFSET_STATED).value;
-    else if (notes && notes->packoffset_loc)
-        field->offset = notes->packoffset;
+    else if (annotations && annotations->packoffset_loc)
+        field->offset = annotations->packoffset;
     else if (row)
         field->offset = MIN(row->number, UINT32_MAX / 16) * 16;
     else
@@ -439,8 +443,9 @@ static void read_offset(const ResourceCollector *c, Field *field, const Variable
     TypeKind kind = field->type->kind;
     bool starts_row = kind == TYPE_MATRIX || kind == TYPE_ARRAY || kind == TYPE_STRUCT;
     if (!attribute && starts_row && field->offset % 16) {
-        diag_error(c->context, notes->packoffset_loc, "'%s' is a '%s', so it must start a register",
-                   variable->name->text, type_spelling(c->context, field->type));
+        diag_error(c->context, annotations->packoffset_loc,
+                   "'%s' is a '%s', so it must start a register", variable->name->text,
+                   type_spelling(c->context, field->type));
         field->has_offset = false;
     }
 }
@@ -448,7 +453,7 @@ static void read_offset(const ResourceCollector *c, Field *field, const Variable
 static void add_member(ResourceCollector *c, const Variable *variable, UniformOrigin *origin)
 {
     Resource *block = block_for(c, variable);
-    const Attribute *binding = attribute_find(variable->notes, ATTRIBUTE_BINDING);
+    const Attribute *binding = attribute_find(variable->annotations, ATTRIBUTE_BINDING);
     if (binding && !(variable->type->holds & HOLDS_RESOURCE)) {
         diag_error(c->context, binding->loc, "'%s' is a member of '%s', so it has no binding",
                    variable->name->text, block->name->text);
@@ -463,7 +468,7 @@ static void add_member(ResourceCollector *c, const Variable *variable, UniformOr
         .type = variable->type,
         .qualifiers = variable->qualifiers,
         .loc = variable->loc,
-        .notes = variable->notes,
+        .annotations = variable->annotations,
     };
     read_offset(c, &field, variable);
     origin->block = block;
@@ -474,10 +479,10 @@ static void add_member(ResourceCollector *c, const Variable *variable, UniformOr
 /* A struct or a ConstantBuffer that is all the push constants, or a shader record. */
 static bool add_whole_block(ResourceCollector *c, const Variable *variable, UniformOrigin *origin)
 {
-    if (!variable->notes || !variable->notes->attributes.count)
+    if (!variable->annotations || !variable->annotations->attributes.count)
         return false;
     Resource *block = new_resource(c->context, variable->full_name, variable->loc, variable->type);
-    const Attribute *attribute = read_block_kind(c, block, variable->notes);
+    const Attribute *attribute = read_block_kind(c, block, variable->annotations);
     if (!attribute)
         return false;
 
@@ -504,7 +509,7 @@ static bool add_whole_block(ResourceCollector *c, const Variable *variable, Unif
 
 static SpecConstant *add_constant(ResourceCollector *c, const Variable *variable)
 {
-    const Attribute *id = attribute_find(variable->notes, ATTRIBUTE_CONSTANT_ID);
+    const Attribute *id = attribute_find(variable->annotations, ATTRIBUTE_CONSTANT_ID);
     const Expr *value = variable->initializer;
     SpecConstant *constant = NEW(c->context, SpecConstant);
     constant->name = variable->full_name;
@@ -541,7 +546,7 @@ static void add_variable(ResourceCollector *c, const Variable *variable)
     if (is_empty || layout_takes_memory(variable->type))
         add_member(c, variable, origin);
     ResourceDeclaration declaration = {
-        .notes = variable->notes,
+        .annotations = variable->annotations,
         .loc = variable->loc,
         .qualifiers = variable->qualifiers,
         .is_struct = type_innermost(variable->type)->kind == TYPE_STRUCT,
@@ -549,7 +554,7 @@ static void add_variable(ResourceCollector *c, const Variable *variable)
         .flattens_arrays = c->options->resources.flatten_arrays && variable->is_named,
     };
     origin->resources =
-        flatten(c, &declaration, variable->full_name, variable->type, variable->notes);
+        flatten(c, &declaration, variable->full_name, variable->type, variable->annotations);
 }
 
 static bool is_uniform(const Variable *variable)

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct ResourceOrigins {
     Map uniforms;                    /* from a Variable to its UniformOrigin */
-    Map notes;                       /* from a Resource to the Annotations of its declaration */
+    Map annotations;                 /* from a Resource to the Annotations of its declaration */
     Map resource_heap, sampler_heap; /* from a Type to the Resource that shows the heap as it */
     Resource *heap_counter;
     Map unbound; /* from a ConstantBuffer's Type to push constants or a shader record of it */

@@ -27,13 +27,13 @@ static void append_typed_name(Text *text, Qualifiers qualifiers, const Type *typ
         text_format(text, "[%.0u]", type->count);
 }
 
-static void append_annotations(Text *text, const Annotations *notes)
+static void append_annotations(Text *text, const Annotations *annotations)
 {
-    if (notes && notes->semantic)
-        text_format(text, " : %s", notes->semantic->text);
-    if (!notes || !notes->registers.count || !notes->registers.items[0].kind)
+    if (annotations && annotations->semantic)
+        text_format(text, " : %s", annotations->semantic->text);
+    if (!annotations || !annotations->registers.count || !annotations->registers.items[0].kind)
         return;
-    const RegisterNote *reg = &notes->registers.items[0];
+    const RegisterAnnotation *reg = &annotations->registers.items[0];
     text_format(text, " : register(%c%u", reg->kind, reg->number);
     if (reg->has_space)
         text_format(text, ", space%u", reg->space);
@@ -190,7 +190,7 @@ const char *entity_declaration(const Index *index, const Entity *entity)
         break;
     default: text_format(&text, "%s %s", entity_word(entity->kind), entity->name->text); break;
     }
-    append_annotations(&text, entity->notes);
+    append_annotations(&text, entity->annotations);
     if (entity->value) {
         text_append(&text, " = ");
         scalar_print(&text, *entity->value);

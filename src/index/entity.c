@@ -26,7 +26,7 @@ static void fill_variable(Entity *entity, const Variable *variable)
     entity->kind = variable->storage == STORAGE_PARAMETER ? ENTITY_PARAMETER : ENTITY_VARIABLE;
     entity->type = variable->type;
     entity->qualifiers = variable->qualifiers;
-    entity->notes = variable->notes;
+    entity->annotations = variable->annotations;
     entity->value = type_is_numeric(variable->type) && variable->type->leaf_count == 1
                         ? variable->constant
                         : NULL;
@@ -42,7 +42,7 @@ static Entity entity_of_field(const Index *index, const Symbol *symbol)
     }
     const Field *field = &record->fields.items[symbol->field];
     return (Entity){ENTITY_FIELD, field->name,       index_spelling(index, field->loc),
-                    field->type,  field->qualifiers, .notes = field->notes};
+                    field->type,  field->qualifiers, .annotations = field->annotations};
 }
 
 static EntityKind kind_of_template(const Template *generic)

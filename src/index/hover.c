@@ -33,11 +33,12 @@ static Occurrence owner_of_semantic(const Index *index, Loc loc)
     VEC_FOR (i, &index->occurrences) {
         Occurrence owner = index->occurrences.items[i];
         const Function *function = owner.entity.function;
-        const Annotations *notes = function ? function->notes : owner.entity.notes;
-        if (!owner.is_declaration || !notes || !notes->semantic)
+        const Annotations *annotations =
+            function ? function->annotations : owner.entity.annotations;
+        if (!owner.is_declaration || !annotations || !annotations->semantic)
             continue;
-        owner.loc = index_spelling(index, notes->semantic_loc);
-        if (owner.loc <= loc && loc <= owner.loc + notes->semantic->length)
+        owner.loc = index_spelling(index, annotations->semantic_loc);
+        if (owner.loc <= loc && loc <= owner.loc + annotations->semantic->length)
             return owner;
     }
     return (Occurrence){0};

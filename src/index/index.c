@@ -153,12 +153,12 @@ static void add_unscoped(Index *index, Checker *c)
     VEC_FOR (i, &c->unit->blocks) {
         const BufferBlock *block = c->unit->blocks.items[i];
         Entity buffer = {ENTITY_BUFFER, block->name, index_spelling(index, block->loc),
-                         .notes = block->notes};
+                         .annotations = block->annotations};
         add_occurrence(index, (Occurrence){buffer.loc, buffer, true}, block->name);
     }
     VEC_FOR (i, &c->unit->functions) {
         const Attribute *attribute =
-            attribute_find(c->unit->functions.items[i]->notes, ATTRIBUTE_PATCHCONSTANTFUNC);
+            attribute_find(c->unit->functions.items[i]->annotations, ATTRIBUTE_PATCHCONSTANTFUNC);
         const Name *name = attribute ? attribute_string(attribute, 0) : NULL;
         const Symbol *symbol = name ? scope_find(c->global, name) : NULL;
         if (symbol) {

@@ -23,7 +23,7 @@ typedef struct {
     Loc loc;          /* of its declaration; NO_LOC if the language has it */
     const Type *type; /* what it is or holds; for a built-in method, its object */
     Qualifiers qualifiers;
-    const Annotations *notes;
+    const Annotations *annotations;
     const Scalar *value;      /* of a constant scalar */
     const Function *function; /* of the author's */
     Scope *members;           /* what `::` reaches after it */

@@ -50,7 +50,7 @@ struct Element {
     Loc loc, semantic_loc; /* its semantic may be written on a struct around it */
     Semantic semantic;
     Qualifiers qualifiers;
-    const Annotations *notes;
+    const Annotations *annotations;
     uint8_t stream;
     Varying *varying;
     uint32_t offset; /* of its first component, in a packed built-in */

@@ -18,7 +18,7 @@ static bool is_this(const Function *function, uint32_t index)
 bool parameter_is_reference(Lowerer *l, const Variable *parameter)
 {
     return is_uncopyable(l, parameter->type) || (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
-           attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE);
+           attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE);
 }
 
 static bool lies_in_parameter(const Expr *expr)
@@ -158,8 +158,8 @@ void copy_out(Lowerer *l, const Place *copy, const Place *argument)
 void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
 {
     uint32_t outer = debug_enter_function(l, function, call);
-    if (function->notes)
-        lower_inline_spirv_annotations(l, function->notes, NULL);
+    if (function->annotations)
+        lower_inline_spirv_annotations(l, function->annotations, NULL);
     note_coherence(l, function->result, function->qualifiers);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
@@ -281,7 +281,7 @@ bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
 void lower_call(Lowerer *l, const Expr *call, Place *result)
 {
     const Function *function = call->call.function;
-    if (function->notes && is_inline_spirv(function)) {
+    if (function->annotations && is_inline_spirv(function)) {
         l->core->pins++; /* its operands may have to be constants */
         set_result(result, lower_inline_spirv_call(l, call), call->type);
         return;

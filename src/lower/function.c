@@ -49,7 +49,7 @@ static void lower_real_body(Lowerer *l, const Function *function, IrFunction *re
 {
     VEC_FOR (i, &function->parameters)
         bind_parameter(l, real, function->parameters.items[i]);
-    lower_inline_spirv_annotations(l, function->notes, &real->decorations);
+    lower_inline_spirv_annotations(l, function->annotations, &real->decorations);
     Place result;
     inline_body(l, function, NO_LOC, &result);
     IrInst *value = load_result(l, &result);
@@ -60,7 +60,7 @@ static IrFunction *new_real_function(Lowerer *l, const Function *function)
 {
     IrFunction *real = ir_new_function(l->module, function->full_name, function->loc,
                                        lower_type(l, function->result));
-    real->is_noinline = attribute_find(function->notes, ATTRIBUTE_NOINLINE);
+    real->is_noinline = attribute_find(function->annotations, ATTRIBUTE_NOINLINE);
     return real;
 }
 
@@ -165,7 +165,7 @@ IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_a
     FunctionFacts *facts = &l->core->functions[function->id];
     const Place *arguments =
         function->parameters.count ? &l->core->arguments.items[first_argument] : NULL;
-    bool is_wanted = attribute_find(function->notes, ATTRIBUTE_NOINLINE) ||
+    bool is_wanted = attribute_find(function->annotations, ATTRIBUTE_NOINLINE) ||
                      has_grown_costly(facts, function, arguments);
     if (!(is_wanted || is_too_deep(l)) || facts->must_inline || !can_pass(l, function, arguments))
         return NULL;

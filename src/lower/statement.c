@@ -65,12 +65,12 @@ static bool list_always_jumps(const StmtList *list)
     return false;
 }
 
-static void apply_hints(IrInst *construct, const Annotations *notes)
+static void apply_hints(IrInst *construct, const Annotations *annotations)
 {
-    if (!notes)
+    if (!annotations)
         return;
-    VEC_FOR (i, &notes->attributes) {
-        const Attribute *hint = &notes->attributes.items[i];
+    VEC_FOR (i, &annotations->attributes) {
+        const Attribute *hint = &annotations->attributes.items[i];
         bool is_loop = construct->op == IR_LOOP;
         if (construct->flags & (IR_UNROLL | IR_DONT_UNROLL | IR_FLATTEN | IR_DONT_FLATTEN))
             return; /* hints exclude one another, and the first wins */
@@ -99,7 +99,7 @@ static IrOpen open_arm(Lowerer *l, const Arm *arm, IrInst *condition)
 {
     l->builder.loc = arm->loc;
     IrOpen branch = ir_open(&l->builder, IR_IF, condition);
-    apply_hints(branch.inst, arm->notes);
+    apply_hints(branch.inst, arm->annotations);
     ir_enter(&l->builder, &branch);
     lower_statement(l, arm->body);
     return branch;
@@ -203,7 +203,7 @@ static void lower_loop(Lowerer *l, const Stmt *stmt)
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
     IrOpen loop = ir_open(&l->builder, IR_LOOP, NULL);
-    apply_hints(loop.inst, stmt->notes);
+    apply_hints(loop.inst, stmt->annotations);
     ir_enter(&l->builder, &loop);
     if (!stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
@@ -314,7 +314,7 @@ static void lower_switch(Lowerer *l, const Stmt *stmt)
     Frame *frame = l->core->routine.frame;
     IrInst *outer_break = frame->break_target;
     IrOpen selection = ir_open(&l->builder, IR_SWITCH, selector);
-    apply_hints(selection.inst, stmt->notes);
+    apply_hints(selection.inst, stmt->annotations);
     frame->break_target = selection.inst;
     Chain fallback = {0};
     for (uint32_t first = 0; first < stmt->selection.cases.count;) {

@@ -67,7 +67,7 @@ static void state_precision(Lowerer *l, IrMember *member, const Type *type)
 static void decorate_as_written(Lowerer *l, IrMember *member, const Field *field)
 {
     IrDecorations stated = {0};
-    lower_inline_spirv_annotations(l, field->notes, &stated);
+    lower_inline_spirv_annotations(l, field->annotations, &stated);
     VEC_FOR (i, &stated) {
         uint32_t kind = stated.items[i].kind;
         if (kind != SpvDecorationAliasedPointer && kind != SpvDecorationRestrictPointer)
@@ -81,7 +81,7 @@ static const IrType *struct_value_type(Lowerer *l, const Type *type)
     IrType *result = ir_new_struct_type(l->module, unqualified_name(l->context, record->name),
                                         record->slot_count);
     map_put(l->context, &l->core->value_types, type, result);
-    lower_inline_spirv_annotations(l, record->notes, NULL);
+    lower_inline_spirv_annotations(l, record->annotations, NULL);
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         if (!opens_slot(record, i))

@@ -18,8 +18,8 @@ static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass sto
     }
     IrInst *global =
         ir_global(l->module, storage, lower_type(l, variable->type), variable->full_name);
-    if (variable->notes)
-        lower_inline_spirv_annotations(l, variable->notes,
+    if (variable->annotations)
+        lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, global)->decorations);
     Place place = place_in_memory(global, variable->type, NULL);
     place.is_shared = true;
@@ -32,7 +32,7 @@ static SpvStorageClass stated_storage(const Variable *variable)
 {
     if (variable->storage == STORAGE_GROUPSHARED)
         return SpvStorageClassWorkgroup;
-    const Attribute *stated = attribute_find(variable->notes, ATTRIBUTE_EXT_STORAGE_CLASS);
+    const Attribute *stated = attribute_find(variable->annotations, ATTRIBUTE_EXT_STORAGE_CLASS);
     return stated ? (SpvStorageClass)attribute_integer(stated, 0) : SpvStorageClassFunction;
 }
 
@@ -41,8 +41,8 @@ Place variable_place(Lowerer *l, const Variable *variable)
     Place *binding = &l->core->bindings[variable->id];
     if (binding->kind)
         return *binding;
-    if (attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_INPUT) ||
-        attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_OUTPUT))
+    if (attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_INPUT) ||
+        attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_OUTPUT))
         return stage_builtin_variable(l, variable);
     if (variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_SPECIALIZATION)
         return resource_place(l, variable);
@@ -59,8 +59,8 @@ Place variable_allocate(Lowerer *l, const Variable *variable)
 {
     Place place = place_new_local(l, variable->type, variable->name);
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
-    if (variable->notes && variable->storage == STORAGE_LOCAL) {
-        lower_inline_spirv_annotations(l, variable->notes,
+    if (variable->annotations && variable->storage == STORAGE_LOCAL) {
+        lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, place.value)->decorations);
     }
     return l->core->bindings[variable->id] = place;
@@ -123,7 +123,8 @@ void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
 static bool needs_memory(const Variable *variable)
 {
     return variable->is_written || (variable->type->holds & HOLDS_OPAQUE) ||
-           !variable->initializer || variable->notes || (variable->qualifiers & QUALIFIER_PRECISE);
+           !variable->initializer || variable->annotations ||
+           (variable->qualifiers & QUALIFIER_PRECISE);
 }
 
 void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)

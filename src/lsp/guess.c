@@ -21,16 +21,16 @@ static bool is_pixel_output(const Semantic *semantic)
 
 /* Whether the declaration, or a member of its type, has such a semantic; any, if there is no test.
  */
-static bool has_semantic(Context *context, const Annotations *notes, const Type *type,
+static bool has_semantic(Context *context, const Annotations *annotations, const Type *type,
                          SemanticTest *test)
 {
-    if (notes && notes->semantic) {
-        Semantic semantic = semantic_parse(context, notes->semantic);
+    if (annotations && annotations->semantic) {
+        Semantic semantic = semantic_parse(context, annotations->semantic);
         return !test || test(&semantic);
     }
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
         const Field *field = &type->record->fields.items[i];
-        if (has_semantic(context, field->notes, field->type, test))
+        if (has_semantic(context, field->annotations, field->type, test))
             return true;
     }
     return false;
@@ -41,17 +41,17 @@ static bool writes(Context *context, const Function *function, SemanticTest *tes
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
         if (parameter->qualifiers & QUALIFIER_OUT &&
-            has_semantic(context, parameter->notes, parameter->type, test))
+            has_semantic(context, parameter->annotations, parameter->type, test))
             return true;
     }
-    return has_semantic(context, function->notes, function->result, test);
+    return has_semantic(context, function->annotations, function->result, test);
 }
 
 static bool reads_only_semantics(Context *context, const Function *function)
 {
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        if (!has_semantic(context, parameter->notes, parameter->type, NULL))
+        if (!has_semantic(context, parameter->annotations, parameter->type, NULL))
             return false;
     }
     return true;
@@ -68,7 +68,7 @@ static Stage stage_of(Context *context, const Function *function, bool dispatche
         {ATTRIBUTE_OUTPUTTOPOLOGY, STAGE_MESH}, {ATTRIBUTE_NUMTHREADS, STAGE_COMPUTE},
     };
     for (uint32_t i = 0; i < COUNT_OF(signs); i++) {
-        if (attribute_find(function->notes, signs[i].attribute))
+        if (attribute_find(function->annotations, signs[i].attribute))
             return signs[i].stage == STAGE_COMPUTE && dispatches_meshes ? STAGE_AMPLIFICATION
                                                                         : signs[i].stage;
     }

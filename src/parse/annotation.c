@@ -3,15 +3,15 @@
 
 #include <string.h>
 
-static void add_attribute(Parser *p, Annotations *notes, AttributeKind kind, Loc loc, Expr *first,
-                          Expr *second)
+static void add_attribute(Parser *p, Annotations *annotations, AttributeKind kind, Loc loc,
+                          Expr *first, Expr *second)
 {
     Attribute attribute = {.kind = kind, .loc = loc};
     if (first)
         VEC_PUSH(p->context, &attribute.arguments, first);
     if (second)
         VEC_PUSH(p->context, &attribute.arguments, second);
-    check_attribute(p->checker, notes, attribute);
+    check_attribute(p->checker, annotations, attribute);
 }
 
 static Expr *integer(Parser *p, Loc loc, uint32_t value)
@@ -22,20 +22,20 @@ static Expr *integer(Parser *p, Loc loc, uint32_t value)
 
 /* glslang has attributes of its own for what DXC says with vk::image_format and vk::ext_decorate.
  */
-static bool add_glslang_attribute(Parser *p, Annotations *notes, Loc loc, const char *name)
+static bool add_glslang_attribute(Parser *p, Annotations *annotations, Loc loc, const char *name)
 {
     enum { NON_WRITABLE = 24, NON_READABLE = 25 };
     static const char format[] = "spv::format_";
     if (!strncmp(name, format, strlen(format))) {
         const char *spelling = name + strlen(format);
-        add_attribute(p, notes, ATTRIBUTE_IMAGE_FORMAT, loc,
+        add_attribute(p, annotations, ATTRIBUTE_IMAGE_FORMAT, loc,
                       expr_string(p->checker, loc, spelling, strlen(spelling)), NULL);
         return true;
     }
     bool is_read_only = !strcmp(name, "spv::nonwritable");
     if (!is_read_only && strcmp(name, "spv::nonreadable") != 0)
         return false;
-    add_attribute(p, notes, ATTRIBUTE_EXT_DECORATE, loc,
+    add_attribute(p, annotations, ATTRIBUTE_EXT_DECORATE, loc,
                   integer(p, loc, is_read_only ? NON_WRITABLE : NON_READABLE), NULL);
     return true;
 }
@@ -60,7 +60,7 @@ static ExprList parse_name_argument(Parser *p)
 }
 
 /* attribute = word [ "::" word ] [ arguments | "(" identifier ")" ] */
-static void parse_attribute(Parser *p, Annotations *notes)
+static void parse_attribute(Parser *p, Annotations *annotations)
 {
     Attribute attribute = {.loc = here(p)};
     const char *name = expect_word(p, "an attribute");
@@ -71,36 +71,36 @@ static void parse_attribute(Parser *p, Annotations *notes)
         if (at(p, TOKEN_LEFT_PAREN))
             attribute.arguments =
                 attribute_takes_name(attribute.kind) ? parse_name_argument(p) : parse_arguments(p);
-        check_attribute(p->checker, notes, attribute);
+        check_attribute(p->checker, annotations, attribute);
         return;
     }
     if (!has_rule(p->context, RULE_GLSL_LAYOUTS) ||
-        !add_glslang_attribute(p, notes, attribute.loc, name))
+        !add_glslang_attribute(p, annotations, attribute.loc, name))
         report_unknown_attribute(p->checker, attribute.loc, name);
     if (at(p, TOKEN_LEFT_PAREN))
         skip_brackets(p);
 }
 
 /* attributes = { "[" attribute "]" | "[" "[" [ attribute { "," attribute } ] "]" "]" } */
-void parse_attributes(Parser *p, Annotations *notes)
+void parse_attributes(Parser *p, Annotations *annotations)
 {
     while (at(p, TOKEN_LEFT_BRACKET)) {
         Loc open = advance(p)->loc;
         if (accept(p, TOKEN_LEFT_BRACKET)) {
             while (!at(p, TOKEN_RIGHT_BRACKET)) {
-                parse_attribute(p, notes);
+                parse_attribute(p, annotations);
                 if (!accept(p, TOKEN_COMMA))
                     break;
             }
             expect_closing(p, TOKEN_RIGHT_BRACKET, open);
         } else if (!has_rule(p->context, RULE_LOOSE_ATTRIBUTES) || !at(p, TOKEN_RIGHT_BRACKET)) {
-            parse_attribute(p, notes);
+            parse_attribute(p, annotations);
         }
         expect_closing(p, TOKEN_RIGHT_BRACKET, open);
     }
 }
 
-void parse_struct_attributes(Parser *p, Annotations *notes)
+void parse_struct_attributes(Parser *p, Annotations *annotations)
 {
     AttributeKind kind;
     const Token *word = p->now.at.token + 1;
@@ -108,7 +108,7 @@ void parse_struct_attributes(Parser *p, Annotations *notes)
         !attribute_kind_find(word->text->text, &kind))
         notice_extension(p->checker, word->loc,
                          "unknown attributes in single brackets on a struct");
-    parse_attributes(p, notes);
+    parse_attributes(p, annotations);
 }
 
 static const struct {
@@ -131,7 +131,7 @@ static void add_layout_item(Parser *p, Declarator *d, Loc loc, const char *name,
         if (!ascii_equal_any_case(name, layout_attributes[i].name))
             continue;
         uint32_t decoration = layout_attributes[i].decoration;
-        add_attribute(p, &d->notes, layout_attributes[i].kind, loc,
+        add_attribute(p, &d->annotations, layout_attributes[i].kind, loc,
                       decoration ? integer(p, loc, decoration) : NULL, value);
         return;
     }
@@ -158,7 +158,7 @@ void parse_layout(Parser *p, Declarator *d)
     } while (accept(p, TOKEN_COMMA));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     if (binding || set)
-        add_attribute(p, &d->notes, ATTRIBUTE_BINDING, keyword,
+        add_attribute(p, &d->annotations, ATTRIBUTE_BINDING, keyword,
                       binding ? binding : integer(p, keyword, 0), set);
 }
 
@@ -178,37 +178,37 @@ static bool is_profile(const char *word)
     return false;
 }
 
-static void parse_space(Parser *p, RegisterNote *note)
+static void parse_space(Parser *p, RegisterAnnotation *annotation)
 {
     Loc loc = here(p);
     const char *word = expect_word(p, "a register space");
-    note->has_space = true;
-    if (!is_space(word) || !parse_decimal(word + strlen("space"), UINT32_MAX, &note->space))
+    annotation->has_space = true;
+    if (!is_space(word) || !parse_decimal(word + strlen("space"), UINT32_MAX, &annotation->space))
         diag_error(p->context, loc, "'%s' is not a register space, such as 'space1'", word);
 }
 
-static void parse_register_number(Parser *p, RegisterNote *note)
+static void parse_register_number(Parser *p, RegisterAnnotation *annotation)
 {
     Loc loc = here(p);
     const char *word = expect_word(p, "a register");
-    note->kind = ascii_lower(word[0]);
-    if (!strchr("btcsui", note->kind) ||
-        (word[1] && !parse_decimal(word + 1, UINT32_MAX, &note->number))) {
+    annotation->kind = ascii_lower(word[0]);
+    if (!strchr("btcsui", annotation->kind) ||
+        (word[1] && !parse_decimal(word + 1, UINT32_MAX, &annotation->number))) {
         diag_error(p->context, loc, "'%s' is not a register", word);
         diag_help(p->context, "a register is one of b, t, s, u and c with a number, such as 't0'");
     }
     if (at(p, TOKEN_LEFT_BRACKET)) {
         Loc open = advance(p)->loc;
-        note->number += check_register_offset(p->checker, open, parse_conditional(p));
+        annotation->number += check_register_offset(p->checker, open, parse_conditional(p));
         expect_closing(p, TOKEN_RIGHT_BRACKET, open);
     }
 }
 
 /* register = "register" "(" ( space | [ profile "," ] word [ "[" conditional "]" ] [ "," space ] )
  * ")" */
-static void parse_register(Parser *p, Annotations *notes)
+static void parse_register(Parser *p, Annotations *annotations)
 {
-    RegisterNote note = {.loc = advance(p)->loc};
+    RegisterAnnotation note = {.loc = advance(p)->loc};
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     if (at(p, TOKEN_IDENTIFIER) && peek(p, 1) == TOKEN_COMMA &&
         is_profile(p->now.at.token->text->text)) {
@@ -223,16 +223,16 @@ static void parse_register(Parser *p, Annotations *notes)
             parse_space(p, &note);
     }
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    check_register(p->checker, notes, note);
+    check_register(p->checker, annotations, note);
 }
 
 /* packoffset = "packoffset" "(" word [ "." word ] ")" */
-static void parse_packoffset(Parser *p, Annotations *notes)
+static void parse_packoffset(Parser *p, Annotations *annotations)
 {
     enum { REGISTER_BYTES = 16, COMPONENT_BYTES = 4 };
-    bool has_earlier = notes->packoffset_loc;
-    uint32_t earlier = notes->packoffset;
-    notes->packoffset_loc = advance(p)->loc;
+    bool has_earlier = annotations->packoffset_loc;
+    uint32_t earlier = annotations->packoffset;
+    annotations->packoffset_loc = advance(p)->loc;
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     Loc loc = here(p);
     const char *word = expect_word(p, "a constant register");
@@ -240,7 +240,7 @@ static void parse_packoffset(Parser *p, Annotations *notes)
     if (ascii_lower(word[0]) != 'c' || (word[1] && !parse_decimal(word + 1, UINT32_MAX, &number)) ||
         number > UINT32_MAX / REGISTER_BYTES)
         diag_error(p->context, loc, "'%s' is not a constant register, such as 'c0'", word);
-    notes->packoffset = number * REGISTER_BYTES;
+    annotations->packoffset = number * REGISTER_BYTES;
 
     if (accept(p, TOKEN_DOT)) {
         static const char components[] = "xyzwrgba";
@@ -248,12 +248,12 @@ static void parse_packoffset(Parser *p, Annotations *notes)
         word = expect_word(p, "a component");
         const char *component = strchr(components, word[0]);
         if (component && !word[1])
-            notes->packoffset += (uint32_t)(component - components) % 4 * COMPONENT_BYTES;
+            annotations->packoffset += (uint32_t)(component - components) % 4 * COMPONENT_BYTES;
         else
             diag_error(p->context, loc, "'%s' is not one of the components x, y, z and w", word);
     }
-    if (has_earlier && earlier != notes->packoffset)
-        diag_warning(p->context, WARNING_PACKOFFSET_OVERRIDE, notes->packoffset_loc,
+    if (has_earlier && earlier != annotations->packoffset)
+        diag_warning(p->context, WARNING_PACKOFFSET_OVERRIDE, annotations->packoffset_loc,
                      "this 'packoffset' overrides an earlier one");
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
 }
@@ -300,7 +300,7 @@ static bool width_follows(Parser *p)
 /* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
 void parse_suffixes(Parser *p, Declarator *d)
 {
-    Annotations *notes = &d->notes;
+    Annotations *annotations = &d->annotations;
     bool may_have_width = d->type && (d->type->kind == TYPE_SCALAR || d->type->kind == TYPE_ENUM);
     for (;;) {
         if (at(p, TOKEN_LESS)) {
@@ -308,23 +308,23 @@ void parse_suffixes(Parser *p, Declarator *d)
             continue;
         }
         if (at(p, TOKEN_LEFT_BRACKET) && peek(p, 1) == TOKEN_LEFT_BRACKET)
-            parse_attributes(p, notes);
+            parse_attributes(p, annotations);
         if (!at(p, TOKEN_COLON) ||
             ((may_have_width || peek(p, 1) == TOKEN_NUMBER) && width_follows(p)))
             return;
         advance(p);
         Word word = peek(p, 1) == TOKEN_LEFT_PAREN ? current_word(p) : WORD_NONE;
         if (at(p, TOKEN_REGISTER)) {
-            parse_register(p, notes);
+            parse_register(p, annotations);
         } else if (at(p, TOKEN_PACKOFFSET)) {
-            parse_packoffset(p, notes);
+            parse_packoffset(p, annotations);
         } else if (word == WORD_READ || word == WORD_WRITE) {
             parse_payload_access(p, d, word == WORD_WRITE);
         } else if (word == WORD_LAYOUT && has_rule(p->context, RULE_GLSL_LAYOUTS)) {
             parse_layout(p, d);
         } else {
-            notes->semantic_loc = here(p);
-            notes->semantic = name_of(p->context, expect_word(p, "a semantic"));
+            annotations->semantic_loc = here(p);
+            annotations->semantic = name_of(p->context, expect_word(p, "a semantic"));
         }
     }
 }

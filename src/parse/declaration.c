@@ -163,7 +163,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 {
     Checker *c = p->checker;
     bool is_field = check_inside(c) == INSIDE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
-    VEC_COPY(p->context, &d.notes.attributes);
+    VEC_COPY(p->context, &d.annotations.attributes);
     if (!is_field || !at(p, TOKEN_COLON))
         parse_declared_name(p, &d);
     check_begin_declarator(c, &d);
@@ -290,7 +290,7 @@ static void parse_using(Parser *p, Declarator *d)
     if (peek(p, 1) == TOKEN_EQUAL || peek(p, 1) == TOKEN_LEFT_BRACKET) {
         Loc loc = here(p);
         d->name = expect_name(p);
-        parse_attributes(p, &d->notes);
+        parse_attributes(p, &d->annotations);
         expect(p, TOKEN_EQUAL);
         parse_specifiers(p, d);
         d->loc = loc;
@@ -403,7 +403,7 @@ void parse_outer_declaration(Parser *p)
 {
     const Token *start = p->now.at.token;
     Declarator shared = {0};
-    parse_attributes(p, &shared.notes);
+    parse_attributes(p, &shared.annotations);
     parse_declaration(p, &shared, NULL);
     recover(p, start);
 }

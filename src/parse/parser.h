@@ -187,9 +187,9 @@ void parse_dimensions(Parser *p, Declarator *d);
 
 /* Attributes, semantics and registers (annotation.c) */
 
-void parse_attributes(Parser *p, Annotations *notes);
+void parse_attributes(Parser *p, Annotations *annotations);
 /* Those after the keyword `struct`. */
-void parse_struct_attributes(Parser *p, Annotations *notes);
+void parse_struct_attributes(Parser *p, Annotations *annotations);
 void parse_layout(Parser *p, Declarator *d);
 /* What follows a declarator and starts with `:` or `<`, up to a bit field's width. */
 void parse_suffixes(Parser *p, Declarator *d);

@@ -67,7 +67,7 @@ const Type *parse_struct(Parser *p)
     Checker *c = p->checker;
     const Token *keyword = advance(p);
     Declarator tag = {.loc = keyword->loc};
-    parse_struct_attributes(p, &tag.notes);
+    parse_struct_attributes(p, &tag.annotations);
     if (at(p, TOKEN_IDENTIFIER) && peek(p, 1) == TOKEN_LESS) {
         TokenKind next = TOKEN_END;
         if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)

@@ -139,10 +139,11 @@ static Stmt *parse_chosen(Parser *p, const Expr *condition)
     return body;
 }
 
-static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, StmtList *declarations)
+static Arm parse_arm(Parser *p, const Annotations *annotations, uint32_t *scopes,
+                     StmtList *declarations)
 {
     Checker *c = p->checker;
-    Arm arm = {.notes = check_arm_attributes(c, notes), .loc = expect(p, TOKEN_IF)};
+    Arm arm = {.annotations = check_arm_attributes(c, annotations), .loc = expect(p, TOKEN_IF)};
     bool is_constexpr = at_constexpr(p);
     if (is_constexpr)
         check_language(c, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' conditions");
@@ -161,11 +162,11 @@ static Arm parse_arm(Parser *p, const Annotations *notes, uint32_t *scopes, Stmt
 }
 
 /* if = arm { "else" attributes arm } [ "else" statement ] */
-static Stmt *parse_if(Parser *p, const Annotations *notes, StmtList *declarations)
+static Stmt *parse_if(Parser *p, const Annotations *annotations, StmtList *declarations)
 {
     Checker *c = p->checker;
     uint32_t scopes = 0;
-    Stmt *stmt = check_if(c, parse_arm(p, notes, &scopes, declarations));
+    Stmt *stmt = check_if(c, parse_arm(p, annotations, &scopes, declarations));
     while (accept_else_if(p)) {
         Annotations own = {0};
         parse_attributes(p, &own);
@@ -211,14 +212,14 @@ static Stmt *parse_do(Parser *p)
 }
 
 /* simple-statement = declaration | [ expression ] ";" */
-static void parse_simple_statement(Parser *p, const Annotations *notes, StmtList *into)
+static void parse_simple_statement(Parser *p, const Annotations *annotations, StmtList *into)
 {
     if (starts_declaration(p)) {
-        Declarator shared = {.notes = *notes};
+        Declarator shared = {.annotations = *annotations};
         parse_declaration(p, &shared, into);
         return;
     }
-    check_statement_attributes(p->checker, NULL, notes);
+    check_statement_attributes(p->checker, NULL, annotations);
     if (accept(p, TOKEN_SEMICOLON))
         return;
     append(p, into, check_expression_statement(p->checker, parse_expression(p)));
@@ -227,11 +228,11 @@ static void parse_simple_statement(Parser *p, const Annotations *notes, StmtList
 
 static Stmt *parse_for_start(Parser *p, StmtList *declarations)
 {
-    Annotations notes = {0};
+    Annotations annotations = {0};
     StmtList start = {0};
-    parse_attributes(p, &notes);
+    parse_attributes(p, &annotations);
     check_begin_for_start(p->checker);
-    parse_simple_statement(p, &notes, &start);
+    parse_simple_statement(p, &annotations, &start);
     return check_end_for_start(p->checker, start, declarations);
 }
 
@@ -320,7 +321,7 @@ static Stmt *parse_switch(Parser *p, StmtList *declarations)
 }
 
 /* Each of these has a scope for what its header declares; those variables go before it. */
-static void parse_control(Parser *p, const Annotations *notes, StmtList *into)
+static void parse_control(Parser *p, const Annotations *annotations, StmtList *into)
 {
     Checker *c = p->checker;
     Stmt *stmt = NULL;
@@ -332,7 +333,7 @@ static void parse_control(Parser *p, const Annotations *notes, StmtList *into)
     default: stmt = parse_do(p); break;
     }
     check_end_scope(c);
-    check_statement_attributes(c, stmt, notes);
+    check_statement_attributes(c, stmt, annotations);
     append(p, into, stmt);
 }
 
@@ -358,24 +359,24 @@ static Stmt *parse_jump(Parser *p)
 /* statement = attributes ( block | if | switch | while | for | do | jump | simple-statement ) */
 static void parse_statement(Parser *p, StmtList *into)
 {
-    Annotations notes = {0};
+    Annotations annotations = {0};
     nest(p);
-    parse_attributes(p, &notes);
+    parse_attributes(p, &annotations);
     switch (p->now.at.kind) {
-    case TOKEN_IF: append(p, into, parse_if(p, &notes, into)); break;
+    case TOKEN_IF: append(p, into, parse_if(p, &annotations, into)); break;
     case TOKEN_SWITCH:
     case TOKEN_WHILE:
     case TOKEN_FOR:
-    case TOKEN_DO: parse_control(p, &notes, into); break;
+    case TOKEN_DO: parse_control(p, &annotations, into); break;
     case TOKEN_LEFT_BRACE:
-        check_statement_attributes(p->checker, NULL, &notes);
+        check_statement_attributes(p->checker, NULL, &annotations);
         append(p, into, parse_scoped_block(p));
         break;
     case TOKEN_BREAK:
     case TOKEN_CONTINUE:
     case TOKEN_DISCARD:
     case TOKEN_RETURN:
-        check_statement_attributes(p->checker, NULL, &notes);
+        check_statement_attributes(p->checker, NULL, &annotations);
         append(p, into, parse_jump(p));
         break;
     case TOKEN_CASE:
@@ -383,7 +384,7 @@ static void parse_statement(Parser *p, StmtList *into)
         report_stray_label(p->checker, here(p), token_spelling(p->now.at.token));
         get_lost(p);
         break;
-    default: parse_simple_statement(p, &notes, into);
+    default: parse_simple_statement(p, &annotations, into);
     }
     unnest(p);
 }

@@ -93,7 +93,7 @@ static void parse_alias_template(Parser *p, Declarator *d, TemplateForm *form)
     advance(p);
     d->loc = here(p);
     d->name = expect_name(p);
-    parse_attributes(p, &d->notes);
+    parse_attributes(p, &d->annotations);
     expect(p, TOKEN_EQUAL);
     form->text.token = token_index(p);
     skip_declaration(p);
@@ -156,7 +156,7 @@ static void parse_variable_template(Parser *p, Declarator *d, TemplateForm *form
 static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
 {
     Declarator d = {0};
-    parse_attributes(p, &d.notes);
+    parse_attributes(p, &d.annotations);
     if (at(p, TOKEN_USING)) {
         parse_alias_template(p, &d, form);
         return;
@@ -164,7 +164,7 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
     bool is_result = is_name(peek(p, 1)) && is_name(peek(p, 2)); /* `struct S make(...)` */
     bool is_struct = !is_result && (accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS));
     if (is_struct)
-        parse_struct_attributes(p, &d.notes);
+        parse_struct_attributes(p, &d.annotations);
     else
         parse_specifiers(p, &d);
 
@@ -285,7 +285,7 @@ static Variable *replay_variable(Parser *p)
 static void replay_member(Parser *p)
 {
     Declarator shared = {0};
-    parse_attributes(p, &shared.notes);
+    parse_attributes(p, &shared.annotations);
     parse_declaration(p, &shared, NULL);
 }
 

@@ -137,7 +137,7 @@ void parse_modifiers(Parser *p, Declarator *d)
             check_language(p->checker, advance(p)->loc, RULE_CONST_METHODS, "'mutable' members");
             d->qualifiers |= QUALIFIER_MUTABLE;
         } else if (at(p, TOKEN_LEFT_BRACKET) && (!d->type || peek(p, 1) == TOKEN_LEFT_BRACKET)) {
-            parse_attributes(p, &d->notes);
+            parse_attributes(p, &d->annotations);
         } else if (!d->type && at_layout(p)) {
             parse_layout(p, d);
         } else {

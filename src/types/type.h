@@ -75,8 +75,8 @@ typedef struct {
     const Type *type;
     Qualifiers qualifiers;
     Loc loc;
-    const Annotations *notes; /* may be null */
-    bool has_offset;          /* from vk::offset or packoffset */
+    const Annotations *annotations; /* may be null */
+    bool has_offset;                /* from vk::offset or packoffset */
     uint32_t offset;
     uint8_t bit_width;   /* zero unless a bit field */
     uint8_t bit_offset;  /* this and the rest are set by type_complete */
@@ -92,7 +92,7 @@ typedef struct {
 typedef struct {
     const Name *name; /* with namespaces and template arguments; null if it has none */
     Loc loc;
-    const Annotations *notes;
+    const Annotations *annotations;
     VEC(Field) fields;
     uint32_t slot_count;
     bool is_globals; /* it gathers the loose uniforms */

@@ -28,9 +28,9 @@ bool is_inline_spirv(const Function *function);
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call);
 /* For a TYPE_SPIRV. */
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type);
-/* Takes the vk::ext_ capabilities and extensions of a declaration, whose `notes` may be null, and
- * its decorations too unless `decorations` is null. */
-void lower_inline_spirv_annotations(Lowerer *l, const Annotations *notes,
+/* Takes the vk::ext_ capabilities and extensions of a declaration, whose `annotations` may be null,
+ * and its decorations too unless `decorations` is null. */
+void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
                                     IrDecorations *decorations);
 
 /* Null if it has no result. */

@@ -113,7 +113,7 @@ static bool needs_no_code(const Expr *expr)
     if (expr->kind != EXPR_CALL)
         return expr->kind == EXPR_CONSTANT;
     const Attribute *instruction =
-        attribute_find(expr->call.function->notes, ATTRIBUTE_EXT_INSTRUCTION);
+        attribute_find(expr->call.function->annotations, ATTRIBUTE_EXT_INSTRUCTION);
     bool is_constant = instruction && instruction->arguments.count == 1 &&
                        op_is((uint32_t)attribute_integer(instruction, 0), OP_CONSTANT);
     VEC_FOR (i, &expr->call.arguments)
@@ -147,13 +147,13 @@ static bool is_decoration(const Attribute *attribute)
            attribute->kind == ATTRIBUTE_EXT_DECORATE_STRING;
 }
 
-void lower_inline_spirv_annotations(Lowerer *l, const Annotations *notes,
+void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
                                     IrDecorations *decorations)
 {
-    if (!notes)
+    if (!annotations)
         return;
-    VEC_FOR (i, &notes->attributes) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    VEC_FOR (i, &annotations->attributes) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         if (attribute->kind == ATTRIBUTE_EXT_CAPABILITY)
             ir_require_capability(l->module, (uint32_t)attribute_integer(attribute, 0));
         else if (attribute->kind == ATTRIBUTE_EXT_EXTENSION)
@@ -182,8 +182,8 @@ const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type)
 
 bool is_inline_spirv(const Function *function)
 {
-    return attribute_find(function->notes, ATTRIBUTE_EXT_INSTRUCTION) ||
-           attribute_find(function->notes, ATTRIBUTE_EXT_TYPE_DEF);
+    return attribute_find(function->annotations, ATTRIBUTE_EXT_INSTRUCTION) ||
+           attribute_find(function->annotations, ATTRIBUTE_EXT_TYPE_DEF);
 }
 
 static void push_reference(Lowerer *l, IrList *operands, const Expr *argument)
@@ -201,16 +201,16 @@ static void push_reference(Lowerer *l, IrList *operands, const Expr *argument)
 static void push_argument(Lowerer *l, IrList *operands, const Variable *parameter,
                           const Expr *argument)
 {
-    bool is_literal = attribute_find(parameter->notes, ATTRIBUTE_EXT_LITERAL);
+    bool is_literal = attribute_find(parameter->annotations, ATTRIBUTE_EXT_LITERAL);
     if (argument->type->kind == TYPE_STRING) {
         const Name *text = string_of(l, argument);
         VEC_PUSH(l->context, operands,
                  is_literal ? ir_literal_string(l->module, text) : ir_string_id(l->module, text));
-    } else if (attribute_find(parameter->notes, ATTRIBUTE_EXT_TYPE_OPERAND)) {
+    } else if (attribute_find(parameter->annotations, ATTRIBUTE_EXT_TYPE_OPERAND)) {
         VEC_PUSH(l->context, operands, ir_type_operand(l->module, lower_type(l, argument->type)));
     } else if (is_literal) {
         push_known(l, operands, lower_value(l, argument), argument->loc);
-    } else if (attribute_find(parameter->notes, ATTRIBUTE_EXT_REFERENCE) ||
+    } else if (attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE) ||
                parameter->qualifiers & QUALIFIER_OUT) {
         push_reference(l, operands, argument);
     } else {
@@ -259,8 +259,8 @@ IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
 {
     const Function *function = call->call.function;
     IrDecorations decorations = {0};
-    lower_inline_spirv_annotations(l, function->notes, &decorations);
-    const Attribute *instruction = attribute_find(function->notes, ATTRIBUTE_EXT_INSTRUCTION);
+    lower_inline_spirv_annotations(l, function->annotations, &decorations);
+    const Attribute *instruction = attribute_find(function->annotations, ATTRIBUTE_EXT_INSTRUCTION);
     if (!instruction) /* it defines a type, which the checker has seen to */
         return NULL;
 

@@ -23,7 +23,7 @@ static const Partitioning *partitioning_of(const Lowerer *l)
     VEC_FOR (i, &l->collected->entries->list) {
         const EntryOrigin *origin = l->collected->entries->list.items[i];
         if (origin->entry == l->entry)
-            stated = attribute_find(origin->main.function->notes, ATTRIBUTE_PARTITIONING);
+            stated = attribute_find(origin->main.function->annotations, ATTRIBUTE_PARTITIONING);
     }
     for (uint32_t i = 0; stated && i < COUNT_OF(partitionings); i++) {
         if (ascii_equal_any_case(attribute_string(stated, 0)->text, partitionings[i].name))

@@ -153,7 +153,7 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
     details->is_combined =
         resource->kind == RESOURCE_SAMPLER && (resource->is_paired || combines_all);
     details->may_combine = resource->kind == RESOURCE_SAMPLED_IMAGE && combines_all;
-    lower_inline_spirv_annotations(l, map_get(&l->collected->resources->notes, resource),
+    lower_inline_spirv_annotations(l, map_get(&l->collected->resources->annotations, resource),
                                    &details->decorations);
 }
 

@@ -68,7 +68,7 @@ static const IrType *record_type(Lowerer *l, const NodePort *port)
     IrType *type = (IrType *)lower_storage_type(l, layout);
     if (port->has_grid)
         mark_grid(l, layout);
-    if (attribute_find(port->record->record->notes, ATTRIBUTE_NODE_TRACK_SHARING))
+    if (attribute_find(port->record->record->annotations, ATTRIBUTE_NODE_TRACK_SHARING))
         decorate_once(l, &type->decorations, SPV_DECORATION_TRACK_FINISH_WRITING);
     return type;
 }

@@ -43,14 +43,16 @@ static void lower_modes(Lowerer *l, const EntryOrigin *origin)
         ir_add_decoration(l->module, &l->ir_entry->modes, mode->kind, mode->count, operands);
     }
 
-    const Annotations *notes = origin->main.function ? origin->main.function->notes : NULL;
-    if (l->stage == STAGE_PIXEL && attribute_find(notes, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES)) {
+    const Annotations *annotations =
+        origin->main.function ? origin->main.function->annotations : NULL;
+    if (l->stage == STAGE_PIXEL &&
+        attribute_find(annotations, ATTRIBUTE_WAVE_OPS_INCLUDE_HELPER_LANES)) {
         ir_add_decoration(l->module, &l->ir_entry->modes, SPV_MODE_MAXIMALLY_RECONVERGES,
                           IR_NO_ARGS);
         ir_add_decoration(l->module, &l->ir_entry->modes, SPV_MODE_REQUIRE_FULL_QUADS, IR_NO_ARGS);
     }
-    for (uint32_t i = 0; notes && i < notes->attributes.count; i++) {
-        const Attribute *attribute = &notes->attributes.items[i];
+    for (uint32_t i = 0; annotations && i < annotations->attributes.count; i++) {
+        const Attribute *attribute = &annotations->attributes.items[i];
         if (attribute->kind == ATTRIBUTE_SPVEXECUTIONMODE)
             ir_add_decoration(l->module, &l->ir_entry->modes,
                               (uint32_t)attribute_integer(attribute, 0), IR_NO_ARGS);

@@ -44,7 +44,7 @@ void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecoration dec
 static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *element)
 {
     IrDecorations written = {0};
-    lower_inline_spirv_annotations(l, element->notes, &written);
+    lower_inline_spirv_annotations(l, element->annotations, &written);
     VEC_FOR (i, &written) {
         uint32_t kind = written.items[i].kind;
         if (kind != SpvDecorationLocation && kind != SpvDecorationComponent &&
@@ -151,9 +151,9 @@ IrInst *stage_builtin_input(Lowerer *l, SpvBuiltIn builtin, const IrType *type)
 
 Place stage_builtin_variable(Lowerer *l, const Variable *variable)
 {
-    const Attribute *input = attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_INPUT);
+    const Attribute *input = attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_INPUT);
     const Attribute *attribute =
-        input ? input : attribute_find(variable->notes, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
+        input ? input : attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_OUTPUT);
     SpvBuiltIn builtin = (SpvBuiltIn)attribute_integer(attribute, 0);
     const IrType *type = lower_type(l, variable->type);
     uint32_t extras = l->stages->current->extras.count;
@@ -168,7 +168,7 @@ Place stage_builtin_variable(Lowerer *l, const Variable *variable)
     }
 
     if (l->stages->current->extras.count > extras)
-        lower_inline_spirv_annotations(l, variable->notes,
+        lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, pointer)->decorations);
     Place place = place_in_memory(pointer, variable->type, NULL);
     place.is_read_only = input;
