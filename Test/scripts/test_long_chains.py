@@ -22,6 +22,7 @@ class LongChains(ExpressionTest):
                 "(one" + each(" + one") + " + 0.5) * 2": 2 * LENGTH + 3,
                 "one" + each(" - (one" + each(" + one", 150) + ")", 150): 1 - 150 * 151,
                 "(one ? 1 : 2)" + each(" + 1"): LENGTH + 1,
+                "(int)(((one ? 1 : 2)" + each(" + 1") + " + 5000000000) / 1000)": 5000000,
                 "(sum" + each(" + sum") + ").value": 2 * LENGTH + 2,
             },
             "struct Sum { int value; Sum operator+(Sum b) { return (Sum)(value + b.value); } };",

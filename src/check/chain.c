@@ -28,7 +28,9 @@ static Expr *as_list(Checker *c, ExprKind kind, Expr *operand)
 
 Expr *chain_cut(Checker *c, Expr **operand)
 {
-    if (!chain_is_long(*operand))
+    /* Untyped literals get their type from operands still to come, so a chain of them stays a tree.
+     */
+    if (!chain_is_long(*operand) || type_is_literal((*operand)->type))
         return NULL;
     Expr *sequence = as_list(c, EXPR_SEQUENCE, check_settle(c, *operand));
     *operand = expr_new(c, EXPR_PREVIOUS, sequence->loc, sequence->type);
