@@ -45,6 +45,8 @@ REFUSED = [
     ("cs", compute("using T = auto;", "T x = 1; o[0] = x;"), "only be the type of a variable"),
     ("cs", compute("struct S { static int k; }; auto S::k = float2(1, 2);"), "was declared as 'int'"),
     ("cs", compute("", "int a[2] = {1, 2}; auto b[3] = a;"), "an array of 'auto'"),
+    ("cs", compute("struct A { template <class T> struct B { static int k; }; static B<int> b; template <class T> int B<T>::k = 1; };"), "inside another struct"),
+    (f"cs {VULKAN_12} -fspv-use-descriptor-heap", compute("", "RWByteAddressBuffer b = SamplerDescriptorHeap[0]; b.Store(0, 1);"), "heap of samplers cannot hold"),
 ]  # fmt: skip
 
 

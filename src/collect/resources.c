@@ -272,6 +272,11 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
     Resource *heap = map_get(views, object);
     if (heap)
         return heap;
+    if (is_sampler_heap && context->options->resources.native_heaps &&
+        !type_is_family(object, FAMILY_SAMPLER))
+        diag_error(context, loc,
+                   "with -fspv-use-descriptor-heap, the heap of samplers cannot hold '%s'",
+                   type_spelling(context, object));
 
     const char *name = is_sampler_heap ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
     heap = new_object(collected, name_of(context, name), loc, type_array(context, object, 0, loc));

@@ -169,7 +169,11 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
         parse_specifiers(p, &d);
 
     Owner owner = parse_declared_name(p, &d);
-    if (owner.pattern) {
+    if (owner.pattern && check_inside(p->checker) != INSIDE_NAMESPACE) {
+        diag_error(p->context, d.loc,
+                   "a template's member cannot be defined inside another struct");
+        skip_declaration(p);
+    } else if (owner.pattern) {
         skip_declaration(p);
         outer->pattern_token = owner.token;
         check_member_template(p->checker, d.loc, owner.pattern, outer);
