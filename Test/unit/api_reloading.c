@@ -41,14 +41,14 @@ static void test_a_plan_reads_no_shader(void)
     CHECK(hlspv_output_at(job, 2)->kind == HLSPV_OUTPUT_HEADER && !hlspv_output_at(job, 3));
     hlspv_destroy(job);
 
-    job = start("dxc -Tps_6_0", "");
+    job = start("as-dxc -Tps_6_0", "");
     CHECK(hlspv_plan(job) == HLSPV_USAGE_ERROR && hlspv_is_for_dxil(job));
     hlspv_destroy(job);
 }
 
 static void test_defaults_give_way(void)
 {
-    hlspv_job *job = start("dxc -spirv -Fo mine.spv -MD", shader);
+    hlspv_job *job = start("as-dxc -spirv -Fo mine.spv -MD", shader);
     hlspv_add_defaults(job, "-Fo default.spv -I lib");
     CHECK(hlspv_run(job) == HLSPV_OK && is(hlspv_output_at(job, 0)->path, "mine.spv"));
     CHECK(hlspv_output_at(job, 0)->kind == HLSPV_OUTPUT_MODULE);
