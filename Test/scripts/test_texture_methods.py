@@ -42,7 +42,8 @@ class Textures(unittest.TestCase):
             "image.Gather(nearest, corner)": (10, 11, 1, 0),
             "image.GatherBlue(nearest, corner, int2(0, 1))": (2, 2, 1, 1),
             "image.GatherRed(nearest, corner, 0, 1, 2, int2(3, 0))": (0, 11, 22, 3),
-            "image.GatherRed(nearest, corner, 0, one, 2, int2(3, 0))": (0, 11, 22, 3),
+            # With an offset that varies, component i is that of the gather at offset i, as in DXC.
+            "image.GatherRed(nearest, corner, 0, one, 2, int2(3, 0))": (10, 22, 23, 3),
             "depth.GatherCmp(less, corner, 0.2)": (1, 1, 0, 0),
             "depth.SampleCmpLevelZero(less, inside, 0.5)": (1, 1, 1, 1),
             "depth.SampleCmpLevel(less, inside, 0.6, 0)": (0, 0, 0, 0),
