@@ -43,6 +43,13 @@ def inlined(body, n):
     return calls(body, n).replace("(int x)", "(int x, RWStructuredBuffer<int> r = o)")
 
 
+def passed_on(argument, depth):
+    """Functions that each give the one before this part of their `inout` parameter."""
+    functions = each(f"void f^(inout int4 v) {{ f@({argument}); }}", depth)
+    before = "void f0(inout int4 v) { v.xy = v.zw; }" + functions
+    return shader(f"int4 v = x; f{depth}(v); x = v.x;", before)
+
+
 def structs(members, depth, first="int m;"):
     return (
         f"struct S0 {{ {first} }};"
@@ -89,7 +96,9 @@ DEEP = {
     "bases": lambda n: shader("S s = (S)x; x = s.m;", structs(": S@ {}", n)),
     "varyings": lambda n: pixel("S s : A", structs("{ S@ m; }", n)),
     "buffer pointers": lambda n: shader("b[0] = b[1];", structs("{ vk::BufferPointer<S@> p; }", n) + "RWStructuredBuffer<S> b;"),
-    "swizzled arguments": lambda n: shader(f"int4 v = x; f{n}(v); x = v.x;", "void f0(inout int4 v) { v.xy = v.zw; }" + each("void f^(inout int4 v) { f@(v.yxzw); }", n)),
+    "swizzled arguments": lambda n: passed_on("v.yxzw", n),
+    "long swizzled arguments": lambda n: passed_on("v" + ".yxzw" * 40, n),
+    "cast arguments": lambda n: passed_on("(int4)(int2x2)v.yxzw", n),
     "dimensions": lambda n: shader(f"int a{'[1]' * n} = {{ x }}; x = a{'[x]' * n};"),
     "typedefs": lambda n: shader(before="typedef int T0;" + each("typedef T@ T^[1];", n)),
     "template arguments": lambda n: shader("W<" * n + "int" + " >" * n + " w;", "template <typename T> struct W { T m; };"),
@@ -100,6 +109,9 @@ DEEP = {
     "calls in methods": lambda n: calls("InterlockedAdd(o[f@(x)], 1); return x;", n),
     "calls in branches": lambda n: calls("if (o[x]) return f@(x); return 1;", n),
     "calls in loops": lambda n: calls("while (o[x]) x = f@(x); return x;", n),
+    "calls in arguments": lambda n: calls("return " + "g(" * 8 + "f@(x)" + ")" * 8 + ";", n).replace("int f0", "int g(int x) { return x; } int f0"),
+    "calls in initializers": lambda n: calls("int y = f@(x); return y;", n),
+    "calls in cases": lambda n: calls("switch (o[x]) { case 0: x = f@(x); } return x;", n),
     "calls with a resource": lambda n: value(f"f{n}(o)", "int f0(RWStructuredBuffer<int> b) { return b[2]; }" + each("int f^(RWStructuredBuffer<int> b) { return f@(b); }", n)),
     "real calls": lambda n: calls("return f@(x);", n).replace("int f", "[noinline] int f"),
     "overloads": lambda n: shader(each("x = f((S@)x, x);", n), each("struct S@ { int m; }; int f(S@ s, float k) { return s.m + k; }", n)),

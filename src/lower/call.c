@@ -49,7 +49,8 @@ static Place *argument_at(const Lowerer *l, uint32_t index)
 static void push_argument(Lowerer *l, const Variable *parameter, const Expr *argument,
                           bool effects_follow)
 {
-    Place place = lower_place(l, argument);
+    Place place;
+    lower_place_into(l, argument, &place);
     if (is_output(parameter) && parameter->is_written)
         settle_loaded(l, argument, &place);
     if (!is_output(parameter) && !parameter_is_reference(l, parameter) &&
@@ -123,7 +124,7 @@ void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument
 }
 
 /* Afterwards the arguments that need no copying back have no kind. */
-static void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
+static OWN_FRAME void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
 {
     if (function->parameters.count == 0)
         return;
@@ -173,17 +174,22 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
     l->builder.loc = call;
 }
 
-static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call,
-                        Place *result)
+static OWN_FRAME void copy_outputs(Lowerer *l, const Function *function, uint32_t base)
 {
-    bind_arguments(l, function, base);
-    inline_body(l, function, call, result);
     VEC_FOR (i, &function->parameters) {
         if (argument_at(l, base + i)->kind) {
             copy_out(l, &l->core->bindings[function->parameters.items[i]->id],
                      argument_at(l, base + i));
         }
     }
+}
+
+static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call,
+                        Place *result)
+{
+    bind_arguments(l, function, base);
+    inline_body(l, function, call, result);
+    copy_outputs(l, function, base);
 }
 
 static bool can_run(Lowerer *l, const Function *function, Loc call)
@@ -241,7 +247,7 @@ static void set_result(Place *result, IrInst *value, const Type *type)
 }
 
 /* Leaves a gap for the call, to be filled once the stack is empty again. Returns its result. */
-static IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
+static OWN_FRAME IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
 {
     Gap *gap = NEW(l->context, Gap);
     gap->arguments = NEW_ARRAY(l->context, Place, function->parameters.count);

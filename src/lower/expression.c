@@ -229,7 +229,8 @@ static IrInst *lower_assign(Lowerer *l, const Expr *expr)
         return lower_value(l, expr->binary.left);
     }
     IrInst *value = lower_value(l, expr->binary.right);
-    Place target = lower_place(l, expr->binary.left);
+    Place target;
+    lower_place_into(l, expr->binary.left, &target);
     l->builder.loc = expr->loc;
     place_store(l, &target, value);
     return as_stored(l, expr->binary.left, value);
@@ -240,7 +241,8 @@ static IrInst *lower_update(Lowerer *l, const Expr *expr)
     const Type *stored = expr->update.target->type;
     const Type *working = expr->update.operand->type;
     IrInst *operand = lower_value(l, expr->update.operand);
-    Place target = lower_place(l, expr->update.target);
+    Place target;
+    lower_place_into(l, expr->update.target, &target);
     l->builder.loc = expr->loc;
     IrInst *old = place_load(l, &target);
     IrInst *left = lower_convert(l, old, stored, working);
@@ -252,7 +254,8 @@ static IrInst *lower_update(Lowerer *l, const Expr *expr)
 
 static IrInst *load_expr(Lowerer *l, const Expr *expr)
 {
-    Place place = lower_place(l, expr);
+    Place place;
+    lower_place_into(l, expr, &place);
     l->builder.loc = expr->loc;
     return place_load(l, &place);
 }
@@ -260,7 +263,8 @@ static IrInst *load_expr(Lowerer *l, const Expr *expr)
 static IrInst *lower_conversion(Lowerer *l, const Expr *expr)
 {
     if (type_differs_by_bound(expr->unary.operand->type, expr->type)) {
-        Place array = lower_place(l, expr);
+        Place array;
+        lower_place_into(l, expr, &array);
         return place_load(l, &array);
     }
     const Expr *operand = expr->unary.operand;
@@ -359,17 +363,15 @@ IrInst *lower_value(Lowerer *l, const Expr *expr)
     return value;
 }
 
-void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
+OWN_FRAME void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
 {
     if (place->layout && !place->is_read_only && (!expr->is_place || expr->is_read_only))
         *place = place_of_value(place_load(l, place), place->type);
 }
 
-static void select_place(Lowerer *l, const Expr *expr, Place *place)
+/* From the place of an expression's operand to its own. */
+static OWN_FRAME void narrow_place(Lowerer *l, const Expr *expr, IrInst *index, Place *place)
 {
-    if (expr->kind == EXPR_INDEX && place->layout && expr_has_effects(expr->binary.right))
-        settle_loaded(l, expr->binary.left, place);
-    IrInst *index = expr->kind == EXPR_INDEX ? lower_value(l, expr->binary.right) : NULL;
     l->builder.loc = expr->loc;
     if (index)
         *place = place_index(l, place, index);
@@ -379,42 +381,65 @@ static void select_place(Lowerer *l, const Expr *expr, Place *place)
         *place = place_swizzle(l, place, expr);
 }
 
+static void find_element(Lowerer *l, const Expr *expr, Place *place)
+{
+    lower_place_into(l, expr->binary.left, place);
+    if (place->layout && expr_has_effects(expr->binary.right))
+        settle_loaded(l, expr->binary.left, place);
+    narrow_place(l, expr, lower_value(l, expr->binary.right), place);
+}
+
+static OWN_FRAME void find_converted(Lowerer *l, const Expr *expr, Place *place)
+{
+    lower_place_into(l, expr->unary.operand, place);
+    if (expr->is_place)
+        *place = place_view(l, place, expr->type);
+    else
+        place->type = expr->type;
+}
+
+static OWN_FRAME void find_intrinsic(Lowerer *l, const Expr *expr, Place *place)
+{
+    *place = lower_intrinsic_place(l, expr);
+}
+
 /* Returns false if the expression is no place. */
 static bool find_place(Lowerer *l, const Expr *expr, Place *place)
 {
     switch (expr->kind) {
     case EXPR_VARIABLE: *place = variable_place(l, expr->variable); return true;
-    case EXPR_MEMBER: *place = lower_place(l, expr->member.base); break;
-    case EXPR_INDEX: *place = lower_place(l, expr->binary.left); break;
-    case EXPR_SWIZZLE: *place = lower_place(l, expr->swizzle.base); break;
+    case EXPR_MEMBER: lower_place_into(l, expr->member.base, place); break;
+    case EXPR_SWIZZLE: lower_place_into(l, expr->swizzle.base, place); break;
+    case EXPR_INDEX: find_element(l, expr, place); return true;
     case EXPR_COMMA:
         lower_effects(l, expr->binary.left);
-        *place = lower_place(l, expr->binary.right);
+        lower_place_into(l, expr->binary.right, place);
         return true;
     case EXPR_CALL: lower_call(l, expr, place); return true;
-    case EXPR_INTRINSIC: *place = lower_intrinsic_place(l, expr); return true;
+    case EXPR_INTRINSIC: find_intrinsic(l, expr, place); return true;
     case EXPR_CONVERT:
         if (!expr->is_place && !type_differs_by_bound(expr->unary.operand->type, expr->type))
             return false;
-        *place = lower_place(l, expr->unary.operand);
-        if (expr->is_place)
-            *place = place_view(l, place, expr->type);
-        else
-            place->type = expr->type;
+        find_converted(l, expr, place);
         return true;
     default: return false;
     }
-    select_place(l, expr, place);
+    narrow_place(l, expr, NULL, place);
     return true;
+}
+
+void lower_place_into(Lowerer *l, const Expr *expr, Place *place)
+{
+    lower_descend(l, expr->loc);
+    if (!find_place(l, expr, place))
+        *place = place_of_value(value_by_kind(l, expr), expr->type);
+    lower_ascend(l);
 }
 
 Place lower_place(Lowerer *l, const Expr *expr)
 {
     Place place;
-    lower_descend(l, expr->loc);
-    if (!find_place(l, expr, &place))
-        place = place_of_value(value_by_kind(l, expr), expr->type);
-    lower_ascend(l);
+    lower_place_into(l, expr, &place);
     return place;
 }
 
@@ -424,10 +449,11 @@ static bool is_plain_copy(const Expr *expr)
            expr->binary.right->is_place && !expr_has_effects(expr->binary.left);
 }
 
-static void lower_copy(Lowerer *l, const Expr *expr)
+static OWN_FRAME void lower_copy(Lowerer *l, const Expr *expr)
 {
-    Place source = lower_place(l, expr->binary.right);
-    Place target = lower_place(l, expr->binary.left);
+    Place source, target;
+    lower_place_into(l, expr->binary.right, &source);
+    lower_place_into(l, expr->binary.left, &target);
     l->builder.loc = expr->loc;
     place_copy(l, &target, &source);
 }
@@ -441,10 +467,11 @@ static void lower_subscripts(Lowerer *l, ExprList subscripts)
 
 void lower_effects(Lowerer *l, const Expr *expr)
 {
+    Place unused;
     if (is_plain_copy(expr))
         lower_copy(l, expr);
     else if (expr->is_place)
-        lower_place(l, expr);
+        lower_place_into(l, expr, &unused);
     else if (expr->kind == EXPR_INTRINSIC && expr->intrinsic.row == INTRINSIC_UNFINISHED)
         lower_subscripts(l, expr->intrinsic.arguments);
     else

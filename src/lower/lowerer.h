@@ -8,6 +8,15 @@
 
 #include "lower/place.h"
 
+/* Keeps a function's locals out of its callers' frames, which a deep recursion would multiply. */
+#ifdef _MSC_VER
+#define OWN_FRAME __declspec(noinline)
+#elif defined(__GNUC__)
+#define OWN_FRAME __attribute__((noinline))
+#else
+#define OWN_FRAME
+#endif
+
 struct Lowerer {
     Context *context;
     Collected *collected;
@@ -35,6 +44,8 @@ void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Na
 IrInst *lower_value(Lowerer *l, const Expr *expr);
 /* Of any expression: one that is no place gives a place_of_value. */
 Place lower_place(Lowerer *l, const Expr *expr);
+/* The same, with no copy of the place on the stack. */
+void lower_place_into(Lowerer *l, const Expr *expr, Place *place);
 IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves);
 /* As EXPR_CONVERT. */
 IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *to);

@@ -76,6 +76,20 @@ Place place_within(const Place *whole, Place part)
     return part;
 }
 
+/* A place with `data` may hand over to another. Each inlined call can wrap its argument in more of
+ * them, so they count as nesting. */
+static void enter(Lowerer *l, const Place *place)
+{
+    if (place->data)
+        lower_descend(l, l->builder.loc);
+}
+
+static void leave(Lowerer *l, const Place *place)
+{
+    if (place->data)
+        lower_ascend(l);
+}
+
 IrInst *place_load(Lowerer *l, const Place *place)
 {
     if (place->type->kind == TYPE_ARRAY && !place->type->count) {
@@ -83,7 +97,12 @@ IrInst *place_load(Lowerer *l, const Place *place)
                    "an array of resources without a length cannot be copied; index it first");
         context_abandon(l->context);
     }
-    return place->kind->load(l, place);
+    if (!place->data)
+        return place->kind->load(l, place);
+    enter(l, place);
+    IrInst *value = place->kind->load(l, place);
+    leave(l, place);
+    return value;
 }
 
 void place_store(Lowerer *l, const Place *place, IrInst *value)
@@ -107,7 +126,9 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
         mark_value(value, IR_PRECISE);
         l->builder.flags |= IR_PRECISE;
     }
+    enter(l, place);
     place->kind->store(l, place, value);
+    leave(l, place);
     l->builder.flags = flags;
 }
 
@@ -142,11 +163,16 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
     if (count && index->op == SpvOpConstant &&
         (uint64_t)scalar_integer(ir_scalar_value(index)) >= count)
         index = ir_uint(l->module, 0);
+    enter(l, place);
     Place element = (place->kind->index ? place->kind->index : part_index)(l, place, index);
+    leave(l, place);
     return place_within(place, element);
 }
 
 IrInst *place_pointer(Lowerer *l, const Place *place)
 {
-    return place->kind->pointer ? place->kind->pointer(l, place) : NULL;
+    enter(l, place);
+    IrInst *pointer = place->kind->pointer ? place->kind->pointer(l, place) : NULL;
+    leave(l, place);
+    return pointer;
 }

@@ -198,7 +198,7 @@ static void lower_loop_body(Lowerer *l, const Stmt *body, IrInst *loop)
     frame->continue_target = outer_continue;
 }
 
-static void lower_loop(Lowerer *l, const Stmt *stmt)
+static OWN_FRAME void lower_loop(Lowerer *l, const Stmt *stmt)
 {
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
@@ -303,7 +303,7 @@ static void allocate_case_variables(Lowerer *l, const Stmt *stmt)
     }
 }
 
-static void lower_switch(Lowerer *l, const Stmt *stmt)
+static OWN_FRAME void lower_switch(Lowerer *l, const Stmt *stmt)
 {
     IrInst *selector = lower_value(l, stmt->selection.selector);
     l->builder.loc = stmt->loc;
@@ -360,7 +360,7 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
     const Frame *frame = l->core->routine.frame;
     IrInst *value = NULL;
     if (returns_in_place(l, stmt->expr)) {
-        *frame->outcome = lower_place(l, stmt->expr);
+        lower_place_into(l, stmt->expr, frame->outcome);
         if (!frame->outcome->is_read_only)
             value = place_load(l, frame->outcome);
     } else if (stmt->expr) {
@@ -433,8 +433,9 @@ void lower_body(Lowerer *l, const Function *function, Place *result)
     routine->frame = caller;
 
     const Type *type = function->result;
-    if (frame.result)
-        *result = place_of_value(ir_load(&l->builder, frame.result), type);
-    else if (!result->kind && type->kind != TYPE_VOID)
-        *result = place_of_value(ir_undefined(l->module, lower_type(l, type)), type);
+    if (frame.result || (!result->kind && type->kind != TYPE_VOID)) {
+        IrInst *value = frame.result ? ir_load(&l->builder, frame.result)
+                                     : ir_undefined(l->module, lower_type(l, type));
+        *result = place_of_value(value, type);
+    }
 }

@@ -36,7 +36,7 @@ static SpvStorageClass stated_storage(const Variable *variable)
     return stated ? (SpvStorageClass)attribute_integer(stated, 0) : SpvStorageClassFunction;
 }
 
-Place variable_place(Lowerer *l, const Variable *variable)
+OWN_FRAME Place variable_place(Lowerer *l, const Variable *variable)
 {
     Place *binding = &l->core->bindings[variable->id];
     if (binding->kind)
@@ -55,7 +55,7 @@ Place variable_place(Lowerer *l, const Variable *variable)
     return undefined(l, variable); /* a local in its own initializer */
 }
 
-Place variable_allocate(Lowerer *l, const Variable *variable)
+OWN_FRAME Place variable_allocate(Lowerer *l, const Variable *variable)
 {
     Place place = place_new_local(l, variable->type, variable->name);
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
@@ -66,7 +66,7 @@ Place variable_allocate(Lowerer *l, const Variable *variable)
     return l->core->bindings[variable->id] = place;
 }
 
-void variable_initialize(Lowerer *l, const Variable *variable)
+OWN_FRAME void variable_initialize(Lowerer *l, const Variable *variable)
 {
     if (!variable->initializer && (variable->type->holds & HOLDS_HIT)) {
         Place place = variable_place(l, variable);
@@ -85,17 +85,15 @@ static bool may_be_indexed(const Type *type)
     return type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && type->depth > 1);
 }
 
-static void define_unwritten(Lowerer *l, const Variable *variable)
+static OWN_FRAME void bind_unwritten(Lowerer *l, const Variable *variable, const Place *source)
 {
     Place *binding = &l->core->bindings[variable->id];
-    *binding = (Place){0};
-    Place source = lower_place(l, variable->initializer);
     const Type *type = variable->type;
-    if (source.is_read_only && !place_is_value(&source) && !type_is_numeric(type)) {
-        *binding = source;
+    if (source->is_read_only && !place_is_value(source) && !type_is_numeric(type)) {
+        *binding = *source;
         return;
     }
-    IrInst *value = place_load(l, &source);
+    IrInst *value = place_load(l, source);
     if (!may_be_indexed(type) || ir_is_constant(value)) {
         *binding = place_of_value(value, type);
         return;
@@ -106,8 +104,16 @@ static void define_unwritten(Lowerer *l, const Variable *variable)
     binding->is_read_only = true;
 }
 
+static void define_unwritten(Lowerer *l, const Variable *variable)
+{
+    Place source;
+    l->core->bindings[variable->id] = (Place){0};
+    lower_place_into(l, variable->initializer, &source);
+    bind_unwritten(l, variable, &source);
+}
+
 /* A ray query cannot be copied, so a variable that is given one becomes another name for it. */
-void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
+OWN_FRAME void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
 {
     Place place = lower_place(l, original);
     if (!place_is_value(&place) || type_is_family(place.type, FAMILY_NODE)) {

@@ -163,7 +163,7 @@ static void evaluate_arguments(Lowerer *l, Call *call)
         if (argument_flags(call, i)) {
             if (!call->places)
                 call->places = NEW_ARRAY(l->context, Place, call->count);
-            call->places[i] = lower_place(l, argument);
+            lower_place_into(l, argument, &call->places[i]);
         } else if (argument->type->kind != TYPE_STRING) {
             call->values[i] = lower_value(l, argument);
         }
@@ -189,7 +189,7 @@ static void store_outputs(Lowerer *l, const Call *call)
 }
 
 /* Calls the function once for each piece of T, and puts the results and outputs together. */
-static IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
+static OWN_FRAME IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
 {
     const Type *t = call->expr->intrinsic.operand_type;
     const Type *result = call->expr->type;
