@@ -137,6 +137,15 @@ static void test_forgetting(const char *folder)
     CHECK(says(cache, folder, "first"));
     hlspv_cache_forget(cache, NULL);
     CHECK(says(cache, folder, "second"));
+    /* Only reading the whole of these tells them apart. */
+    for (int i = 0; i < 3; i++) {
+        char version[512];
+        snprintf(version, sizeof version, "#error number%d\n%400s", i, "");
+        save(path, version);
+        hlspv_cache_forget(cache, path);
+        *strchr(version, '\n') = '\0';
+        CHECK(says(cache, folder, version) && says(cache, folder, version));
+    }
     hlspv_cache_destroy(cache);
     remove(path);
 }

@@ -4,6 +4,7 @@
 /* A file's text in a Lasting, with the Locs of one reading of it. */
 typedef struct KeptText {
     Source source;
+    uint64_t edition; /* the latest that was found to be this text */
     uint32_t last_use;
     struct KeptText *again;       /* for the next reading in one compilation */
     struct KeptText *latest_used; /* of those, in the first reading's last use */
@@ -11,10 +12,11 @@ typedef struct KeptText {
 
 static bool is_same_text(const void *item, const void *key)
 {
-    const Source *a = item, *b = key;
+    const KeptText *kept = item, *wanted = key;
+    const Source *a = &kept->source, *b = &wanted->source;
+    bool is_same_edition = wanted->edition && wanted->edition == kept->edition;
     return a->length == b->length && !a->included_at == !b->included_at &&
-           !strcmp(a->path, b->path) &&
-           (a->bytes == b->bytes || !memcmp(a->bytes, b->bytes, a->length));
+           !strcmp(a->path, b->path) && (is_same_edition || !memcmp(a->bytes, b->bytes, a->length));
 }
 
 static KeptText *keep_reading(Lasting *lasting, Source source)
@@ -27,14 +29,15 @@ static KeptText *keep_reading(Lasting *lasting, Source source)
 }
 
 /* The Source that an earlier compilation had for this reading of this text, or else a new one. */
-static Source keep_text(Lasting *lasting, Source source)
+static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
 {
     enum { SAMPLED = 256 }; /* enough to tell command lines apart, which have one path */
     Context *home = &lasting->context;
     uint32_t sampled = MIN(source.length, SAMPLED);
     uint32_t hash = hash_bytes(source.bytes + source.length - sampled, sampled);
     hash = hash_combine(hash ^ hash_bytes(source.path, strlen(source.path)), source.length);
-    KeptText *first = set_find(&lasting->texts, hash, is_same_text, &source);
+    KeptText *first = set_find(&lasting->texts, hash, is_same_text,
+                               &(KeptText){.source = source, .edition = edition});
     if (!first) {
         source.path = arena_string(home, source.path, strlen(source.path));
         source.bytes = arena_string(home, source.bytes, source.length);
@@ -47,6 +50,7 @@ static Source keep_text(Lasting *lasting, Source source)
             first->latest_used->again = keep_reading(lasting, first->source);
         kept = first->latest_used->again;
     }
+    first->edition = edition;
     first->last_use = lasting->use_count;
     first->latest_used = kept;
     return kept->source;
@@ -61,7 +65,8 @@ static void sort_in(Context *context, Source *source)
     *place = source;
 }
 
-Source *source_include(Context *context, const char *path, const char *bytes, size_t length, Loc at)
+Source *source_include(Context *context, const char *path, const char *bytes, size_t length,
+                       uint64_t edition, Loc at)
 {
     /* The end of a file is a location too. */
     LIMIT_CHECK(context, SOURCE_BYTES, context->source_bytes + length + 1, at);
@@ -72,7 +77,7 @@ Source *source_include(Context *context, const char *path, const char *bytes, si
                        .start = (Loc)context->source_bytes + 1,
                        .included_at = at};
     if (context->lasting)
-        *source = keep_text(context->lasting, *source);
+        *source = keep_text(context->lasting, *source, edition);
     source->included_at = at;
     source->index = context->sources.count;
     context->source_bytes += length + 1;
@@ -83,7 +88,7 @@ Source *source_include(Context *context, const char *path, const char *bytes, si
 
 Source *source_add(Context *context, const char *path, const char *bytes, size_t length)
 {
-    return source_include(context, path, bytes, length, NO_LOC);
+    return source_include(context, path, bytes, length, 0, NO_LOC);
 }
 
 /* How many of the ascending keys, which are `stride` bytes apart, are at most `value`. */

@@ -58,9 +58,10 @@ typedef struct {
 
 /* The path and the bytes must live as long as the Context. */
 Source *source_add(Context *context, const char *path, const char *bytes, size_t length);
-/* Adds a source that the #include at a place reads. */
+/* Adds a source that the #include at a place reads. Texts of one edition are taken to be the same,
+ * unless it is zero. */
 Source *source_include(Context *context, const char *path, const char *bytes, size_t length,
-                       Loc at);
+                       uint64_t edition, Loc at);
 /* The source that holds a place, or the use of the macro that it came from. */
 Source *source_at(const Context *context, Loc loc);
 /* Records a #line: the line that begins at `loc` has this number and, unless null, this path.

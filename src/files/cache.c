@@ -33,7 +33,9 @@ void cache_trim(hlspv_cache *cache)
     if (cache->context.arena.total <= MOST_BYTES && cache->forgotten_bytes <= MOST_FORGOTTEN_BYTES)
         return;
     arena_release(&cache->context.arena);
-    *cache = (hlspv_cache){.context.arena.allocator = allocator, .workspace = cache->workspace};
+    *cache = (hlspv_cache){.context.arena.allocator = allocator,
+                           .editions = cache->editions,
+                           .workspace = cache->workspace};
 }
 
 typedef struct {
@@ -54,6 +56,7 @@ static void query_cache(Context *context, void *data)
     CachedFile *entry = NEW(context, CachedFile);
     entry->exists = disk_load(context, query->files->folder, query->request->path,
                               query->request->ignore_case, &entry->file);
+    entry->file.edition = ++cache->editions;
     entry->name = name_of(context, path_name(query->request->path))->text;
     entry->older = cache->newest;
     map_put(context, &cache->files, key, entry);

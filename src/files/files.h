@@ -10,6 +10,7 @@ struct hlspv_cache {
     Map files;                 /* from the name of a path */
     struct CachedFile *newest; /* the same files, as a list */
     size_t forgotten_bytes;
+    uint64_t editions;           /* one for each file that it has ever read */
     struct Workspace *workspace; /* null until a job compiles */
 };
 

@@ -23,7 +23,7 @@ File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
     if (file)
         return file;
     file = NEW(p->context, File);
-    *file = (File){.path = loaded->path, .text = loaded->text};
+    *file = (File){.path = loaded->path, .text = loaded->text, .edition = loaded->edition};
     map_put(p->context, &p->files_by_identity, identity, file);
     return file;
 }
@@ -49,8 +49,8 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
     p->tally.bytes += file->text.length;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
     tokens_add_seam(p);
-    Source *source =
-        source_include(p->context, file->path, file->text.bytes, file->text.length, loc);
+    Source *source = source_include(p->context, file->path, file->text.bytes, file->text.length,
+                                    file->edition, loc);
     source->is_repeat = file->was_entered;
     file->was_entered = true;
     Input input = {file, source, lexer_start(p->context, source), p->conditionals.count, false};

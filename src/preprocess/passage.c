@@ -6,6 +6,13 @@
 
 #include "preprocess/preprocessor.h"
 
+/* Where a compilation had a passage's tokens in the cache's room. */
+typedef struct {
+    const Token *first;
+    Loc shift;
+    uint32_t use; /* of the Lasting */
+} Placement;
+
 typedef struct Passage {
     struct Passage *other; /* from the same place, under other macros */
     Words absent;          /* the ids of the names that it found to be no macros, and had not set */
@@ -15,6 +22,7 @@ typedef struct Passage {
 
     Meanings writes;
     Tokens tokens;
+    Placement placement; /* the latest */
     VEC(Expansion) expansions;
     Loc first_expansion;
     Landmarks landmarks;
@@ -40,6 +48,12 @@ static Tally tally_subtract(Tally a, Tally b)
 {
     return (Tally){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
                    a.definitions - b.definitions};
+}
+
+static Placement placement_at(const Preprocessor *p, uint32_t index, Loc shift)
+{
+    const Token *first = p->tokens.items == p->room ? p->room + index : NULL;
+    return (Placement){first, shift, p->context->lasting->use_count};
 }
 
 /* Replaying */
@@ -134,18 +148,28 @@ static void replay_expansions(Preprocessor *p, const Passage *passage, Loc shift
     follow_definitions(p, passage, context->expansions.items + first);
 }
 
-static void replay_tokens(Preprocessor *p, const Passage *passage, Loc shift)
+/* Most often the last compilation has left them in the very place. */
+static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
 {
-    tokens_make_room(p, passage->tokens.count, NO_LOC);
-    Token *copies = p->tokens.items + p->tokens.count;
-    memcpy(copies, passage->tokens.items, passage->tokens.count * sizeof(Token));
-    p->tokens.count += passage->tokens.count;
-    p->context->lasting->replayed_tokens += passage->tokens.count;
-    for (uint32_t i = 0; shift && i < passage->tokens.count; i++)
+    uint32_t first = p->tokens.count, count = passage->tokens.count;
+    tokens_make_room(p, count, NO_LOC);
+    p->tokens.count += count;
+    p->context->lasting->replayed_tokens += count;
+
+    Token *copies = p->tokens.items + first;
+    Placement before = passage->placement;
+    passage->placement = placement_at(p, first, shift);
+    if (before.first == copies && before.shift == shift &&
+        before.use + 1 == passage->placement.use) {
+        p->unchanged += p->unchanged == first ? count : 0;
+        return;
+    }
+    memcpy(copies, passage->tokens.items, count * sizeof(Token));
+    for (uint32_t i = 0; shift && i < count; i++)
         copies[i].loc = shift_expanded(copies[i].loc, shift);
 }
 
-static void replay(Preprocessor *p, const Passage *passage)
+static void replay(Preprocessor *p, Passage *passage)
 {
     Loc shift = next_expansion(p->context) - passage->first_expansion;
     replay_tokens(p, passage, shift);
@@ -270,6 +294,7 @@ void passage_end(Preprocessor *p, Loc end)
                          .warnings = warnings_key(p),
                          .packing = p->packing,
                          .carried_in = recording->carried_flags,
+                         .placement = placement_at(p, recording->first_token, 0),
                          .first_expansion = FIRST_EXPANDED_LOC + recording->first_expansion,
                          .guard = input->file->guard,
                          .tally = tally_subtract(p->tally, recording->tally),

@@ -57,6 +57,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
                       .loader = loader,
                       .tokens = reuse.room,
                       .passages = reuse.passages,
+                      .room = reuse.room.items,
                       .scratch.context = context};
     VEC_RESERVE(context, &p.work, 64);
     VEC_RESERVE(context, &p.results, 64);
@@ -75,7 +76,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         tokens_make_room(&p, 1, token.loc);
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks};
+            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks, p.unchanged};
         if (expand_is_idle(&p))
             copy_plain_tokens(&p);
     }

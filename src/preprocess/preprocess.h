@@ -18,6 +18,7 @@ typedef struct {
     Buffer text;          /* decoded; lives at least as long as the Context */
     const char *path;     /* as it is really spelt */
     const char *identity; /* the same for every path to one file */
+    uint64_t edition;     /* unless zero, the same only for the same text, in one cache */
     const char *problem;  /* why something that exists cannot be read; otherwise null */
 } LoadedFile;
 
@@ -44,12 +45,13 @@ typedef struct {
     Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
     Seams seams;          /* only with a cache */
     Landmarks landmarks;
+    uint32_t unchanged; /* the first so many tokens are what the last compilation left there */
 } Preprocessed;
 
 /* What a cache offers. All zeros is nothing. */
 typedef struct {
     Map *passages; /* in the Context's Lasting, and from compilations with the same options */
-    Tokens room;   /* where the result goes, if it fits */
+    Tokens room;   /* where the result goes, if it fits; nothing else may write there */
 } Reuse;
 
 Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse);

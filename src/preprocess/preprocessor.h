@@ -55,6 +55,7 @@ typedef struct {
 typedef struct {
     const char *path;
     Buffer text;
+    uint64_t edition;
     const Name *guard; /* the macro whose #ifndef encloses the whole file, if any */
     bool is_once, was_entered;
 } File;
@@ -121,7 +122,9 @@ typedef struct {
     Tokens tokens; /* the result so far */
     Seams seams;
     Landmarks landmarks;
-    Map *passages; /* null without a cache */
+    Map *passages;      /* null without a cache */
+    const Token *room;  /* that the cache offered */
+    uint32_t unchanged; /* see Preprocessed */
     Recording recording;
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;

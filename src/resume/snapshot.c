@@ -10,8 +10,10 @@
 #include "parse/parse.h"
 #include "resume/workspace.h"
 
-/* Tokens since the latest snapshot. Taking one costs about as much as checking a thousand. */
-enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 10000 };
+/* Tokens since the latest snapshot. */
+enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 20000 };
+/* Taking one costs about as much as checking one in so many of all the tokens before it. */
+enum { TOKENS_FOR_A_TOKEN = 10 };
 /* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
  * only enough for a few of the largest snapshot. */
 enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, SNAPSHOTS_IN_STOCK = 6 };
@@ -34,6 +36,7 @@ typedef struct Snapshot {
     Piece *own_pieces;
     struct Snapshot *older; /* in the Stock */
     uint32_t last_use;
+    uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
     size_t size;
     struct TypeTable *types;
     Diagnostics diagnostics;
@@ -50,14 +53,20 @@ typedef struct {
 } Parse;
 
 /* The number of seams up to the last pause that the input shares with the way to a child. */
-static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
-                             const Preprocessed *input)
+static uint32_t shared_seams(const Parse *parse, const Snapshot *child)
 {
+    const Preprocessed *input = parse->input;
+    const Snapshot *parent = parse->latest;
+    /* If the last compilation went this way, the tokens that it left need no second look. */
+    bool was_followed = child->parser && child->last_use + 1 == parse->workspace->lasting.use_count;
+    uint32_t known = was_followed ? input->unchanged : 0;
     uint32_t shared = parent->seam_count, start = parent->token_count;
     for (uint32_t i = shared; i < MIN(child->seam_count, input->seams.count); i++) {
         const Seam *seam = &input->seams.items[i], *other = &child->seams[i - parent->seam_count];
         if (seam->end != other->end || seam->source != other->source ||
-            seam->warnings != other->warnings ||
+            seam->warnings != other->warnings)
+            break;
+        if (seam->end > known &&
             memcmp(input->tokens.items + start, child->tokens + (start - parent->token_count),
                    (seam->end - start) * sizeof(Token)) != 0)
             break;
@@ -73,7 +82,7 @@ static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
 static void find_furthest(Parse *parse)
 {
     for (Snapshot *child = parse->latest->children; child;) {
-        uint32_t shared = shared_seams(parse->latest, child, parse->input);
+        uint32_t shared = shared_seams(parse, child);
         if (child->parser && shared == child->seam_count) {
             child->last_use = parse->workspace->lasting.use_count;
             parse->latest = child;
@@ -99,8 +108,12 @@ static Parser *restore(Context *context, const Parse *parse)
 {
     const Snapshot *snapshot = parse->latest;
     const Bench *bench = &parse->workspace->bench;
-    for (size_t i = 0; i < piece_count(snapshot->size); i++)
-        memcpy(bench->parsing + i * PIECE_BYTES, snapshot->pieces[i], PIECE_BYTES);
+    /* Most pieces are still there, and reading one costs less than writing it. */
+    for (size_t i = 0; i < piece_count(snapshot->size); i++) {
+        char *bytes = bench->parsing + i * PIECE_BYTES;
+        if (memcmp(bytes, snapshot->pieces[i], PIECE_BYTES) != 0)
+            memcpy(bytes, snapshot->pieces[i], PIECE_BYTES);
+    }
     arena_continue_in(&context->arena, bench->parsing + snapshot->size,
                       bench->parsing_bytes - snapshot->size);
     context->lasting->resumed_tokens += snapshot->token_count;
@@ -226,10 +239,18 @@ static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_c
     parse->latest = snapshot;
 }
 
-static bool is_worth_taking(const Parse *parse, uint32_t seam_count)
+/* A fork gets one once the lack of it has cost as much as taking it would. */
+static bool is_worth_taking(Parse *parse, uint32_t seam_count)
 {
-    uint32_t least = seam_count == parse->fork ? LEAST_TOKENS_TO_FORK : MOST_TOKENS_APART;
-    return seam_count >= parse->fork && tokens_since_latest(parse, seam_count) >= least;
+    Snapshot *latest = parse->latest;
+    uint32_t tokens = tokens_since_latest(parse, seam_count);
+    if (seam_count != parse->fork || tokens < LEAST_TOKENS_TO_FORK)
+        return seam_count > parse->fork && tokens >= MOST_TOKENS_APART;
+    latest->repeated += tokens;
+    if (latest->repeated < latest->token_count / TOKENS_FOR_A_TOKEN)
+        return false;
+    latest->repeated = 0;
+    return true;
 }
 
 static bool is_on_bench(const Context *context, const Parse *parse)
