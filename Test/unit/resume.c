@@ -70,6 +70,7 @@ static const char *const pieces[] = {
     "float @(float x) { return TWICE\n#include \"parenthesized.h\"\n; }\n",
     "namespace @n {\n#include \"inner.h\"\n}\nfloat @(float x) { return @n::inner; }\n",
     "float @(float x) { return BROKEN(x); }\n",
+    "float @(float x) { MANY return x + RECURRING + RECURRING + RECURRING; }\n",
 };
 
 static const struct {
@@ -80,6 +81,10 @@ static const struct {
     {"base.h",
      "#pragma once\n#define TWICE(a) ((a) + (a))\n#ifndef SCALE\n#define SCALE 2\n#endif\n"
      "#if C == 3\n#define BROKEN(a) #b\n#else\n#define BROKEN(a) a\n#endif\n"
+     "#define NONE\n#define FEW NONE NONE NONE NONE NONE NONE NONE NONE NONE\n"
+     "#define MORE FEW FEW FEW FEW FEW FEW FEW FEW\n"
+     "#define MANY MORE MORE MORE MORE MORE MORE MORE MORE\n"
+     "#ifndef D\nstatic const float D = 0;\n#endif\n#define RECURRING TWICE(TWICE(SCALE + D))\n"
      "template <typename T> T common(T a) { return a / 3; }\n"},
 };
 

@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { USES_BETWEEN_POLLS = 1 << 16 };
+/* Most shaders use too few macros to gain from memos. */
+enum { USES_BEFORE_MEMOS = 500 };
 
 static inline void leave_frame(Preprocessor *p)
 {
@@ -218,11 +220,9 @@ static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, Span tokens, bool 
 
 static Token read_expanded(Preprocessor *p);
 
-static Span expand_argument(Preprocessor *p, Span written, Loc loc)
+Span expand_span(Preprocessor *p, Span written, const Token *active, Loc loc)
 {
-    Span rest = {skip_plain(p, written, true), written.end};
-    if (rest.first == rest.end)
-        return written;
+    Span rest = {active, written.end};
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     VEC_PUSH(p->context, &p->frames,
              (Frame){rest, .use = loc, .outer_results = p->results.count, .is_argument = true});
@@ -241,6 +241,16 @@ static Span expand_argument(Preprocessor *p, Span written, Loc loc)
     leave_frame(p);
     p->depth--;
     return span_from(&p->work, first);
+}
+
+static Span expand_argument(Preprocessor *p, Span written, Loc loc)
+{
+    const Token *active = skip_plain(p, written, true);
+    if (active == written.end)
+        return written;
+    if (p->tally.uses < USES_BEFORE_MEMOS)
+        return expand_span(p, written, active, loc);
+    return memo_expand(p, written, active, loc);
 }
 
 static void expand_arguments(Preprocessor *p, const Use *use)
@@ -278,6 +288,8 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
             expand_arguments(p, &use);
         uint32_t first = p->results.count;
         substitute(p, &use);
+        if (p->memos.is_noting)
+            memo_note(p, span_from(&p->results, first));
         VEC_PUSH(p->context, &p->frames,
                  (Frame){.rest = span_from(&p->results, first),
                          .macro = use.name,
@@ -335,7 +347,7 @@ static Token read_expanded(Preprocessor *p)
     for (;;) {
         Token token = read_raw(p);
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
-        if (macro && (macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION)) {
+        if (macro && macro_is_written(macro)) {
             p->open_uses++;
             bool is_expanded = expand_macro(p, macro, &token);
             p->open_uses--;

@@ -19,6 +19,13 @@ typedef struct {
 /* Pushes the macro's body on the stack of results, with the arguments in it. */
 void substitute(Preprocessor *p, Use *use);
 
+/* Expands an argument, in which nothing before `active` can change. */
+Span expand_span(Preprocessor *p, Span written, const Token *active, Loc loc);
+/* The same, from a memo if there is one. */
+Span memo_expand(Preprocessor *p, Span written, const Token *active, Loc loc);
+/* Says that the memo that is being made depends on what the names among these tokens mean. */
+void memo_note(Preprocessor *p, Span tokens);
+
 static inline Span span_from(const Tokens *stack, uint32_t first)
 {
     return (Span){stack->items + first, stack->items + stack->count};

@@ -197,7 +197,7 @@ void macro_define(Preprocessor *p, Token name)
     macro->length = (uint32_t)(lexer->cursor - macro->text);
 
     Macro *earlier = macro_find(p, name.text);
-    if (earlier && earlier->kind != MACRO_OBJECT && earlier->kind != MACRO_FUNCTION) {
+    if (earlier && !macro_is_written(earlier)) {
         diag_warning(p->context, WARNING_BUILTIN_MACRO_REDEFINED, name.loc,
                      "the built-in macro '%s' is redefined", name.text->text);
     } else if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {

@@ -38,18 +38,6 @@ static Loc next_expansion(const Context *context)
     return FIRST_EXPANDED_LOC + context->expansions.count;
 }
 
-static Tally tally_add(Tally a, Tally b)
-{
-    return (Tally){a.bytes + b.bytes, a.steps + b.steps, a.uses + b.uses,
-                   a.definitions + b.definitions};
-}
-
-static Tally tally_subtract(Tally a, Tally b)
-{
-    return (Tally){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
-                   a.definitions - b.definitions};
-}
-
 static Placement placement_at(const Preprocessor *p, uint32_t index, Loc shift)
 {
     const Token *first = p->tokens.items == p->room ? p->room + index : NULL;
@@ -76,9 +64,7 @@ static bool still_holds(const Preprocessor *p, Meaning read)
 /* A passage that would pass a limit is read again, so that the error is at the right place. */
 static bool is_within_limits(const Preprocessor *p, const Passage *passage)
 {
-    Tally sum = tally_add(p->tally, passage->tally);
-    return sum.bytes <= MOST_SOURCE_BYTES && sum.steps <= MOST_MACRO_TOKENS &&
-           sum.uses <= MOST_MACRO_USES && sum.definitions <= MOST_MACROS &&
+    return tally_is_within_limits(tally_add(p->tally, passage->tally)) &&
            p->tokens.count + passage->tokens.count <= MOST_TOKENS &&
            p->context->expansions.count + passage->expansions.count < MOST_EXPANSIONS;
 }

@@ -45,11 +45,18 @@ typedef struct {
     bool is_lexed, is_variadic;
 } Macro;
 
+/* False of those that are built in. */
+static inline bool macro_is_written(const Macro *macro)
+{
+    return macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION;
+}
+
 /* What a name means to the preprocessor. */
 typedef struct {
     Macro *macro;
     uint32_t noted_in; /* the latest recording that read or set it */
     bool is_expanding;
+    bool is_in_memo; /* among the names of the one that is being made */
 } Binding;
 
 typedef struct {
@@ -97,6 +104,24 @@ typedef struct {
     size_t bytes, steps, uses, definitions;
 } Tally;
 
+static inline Tally tally_add(Tally a, Tally b)
+{
+    return (Tally){a.bytes + b.bytes, a.steps + b.steps, a.uses + b.uses,
+                   a.definitions + b.definitions};
+}
+
+static inline Tally tally_subtract(Tally a, Tally b)
+{
+    return (Tally){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
+                   a.definitions - b.definitions};
+}
+
+static inline bool tally_is_within_limits(Tally tally)
+{
+    return tally.bytes <= MOST_SOURCE_BYTES && tally.steps <= MOST_MACRO_TOKENS &&
+           tally.uses <= MOST_MACRO_USES && tally.definitions <= MOST_MACROS;
+}
+
 /* The macro, or null, of the name with this id. */
 typedef struct {
     uint32_t id;
@@ -116,6 +141,14 @@ typedef struct {
     uint16_t carried_flags;
 } Recording;
 
+/* The expansions of arguments that are remembered. One is made at a time. */
+typedef struct {
+    struct MemoSlot *slots;
+    VEC(const Name *) names; /* that have turned up so far */
+    size_t kept;             /* tokens and names, in all */
+    bool is_noting;
+} Memos;
+
 typedef struct {
     Context *context;
     Loader loader;
@@ -126,6 +159,7 @@ typedef struct {
     const Token *room;  /* that the cache offered */
     uint32_t unchanged; /* see Preprocessed */
     Recording recording;
+    Memos memos;
     Map files_by_path, files_by_identity;
     VEC(Input) inputs;
     VEC(Conditional) conditionals;

@@ -141,6 +141,8 @@ static void substitute_span(Preprocessor *p, Use *use, Span body);
  * may define a macro of that name, and then it is nothing more. */
 static const Token *substitute_option(Preprocessor *p, Use *use, const Token *option)
 {
+    if (p->memos.is_noting)
+        memo_note(p, (Span){option, option + 1});
     if (macro_find(p, option->text)) {
         Token name = {TOKEN_IDENTIFIER, option->flags, option->loc, option->text};
         push_token(p, &p->results, name, use->loc);

@@ -1,0 +1,104 @@
+/* A remembered argument expands as it would afresh. Memos start after some hundreds of uses, so
+ * each seeded tangle of macros is preprocessed with and without that many before it. */
+#include "check.h"
+#include "hlspv/hlspv.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TANGLES = 1500, MACROS = 6, LINES = 30, MOST_BYTES = 1 << 15 };
+
+typedef struct {
+    uint64_t state;
+    char text[MOST_BYTES];
+    size_t length;
+} Tangle;
+
+static uint32_t below(Tangle *t, uint32_t bound)
+{
+    t->state = t->state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(t->state >> 33) % bound;
+}
+
+/* `?` becomes the number of a macro. */
+static void put(Tangle *t, const char *text)
+{
+    for (; *text; text++)
+        t->text[t->length++] = *text == '?' ? (char)('0' + below(t, MACROS)) : *text;
+}
+
+static void put_definition(Tangle *t, char number, int is_function)
+{
+    static const char *const parts[] = {
+        " x",        " O?",           " F?",          " F?(x)",         " F?(O?)",
+        " ID(O?)",   " ID(F?(1))",    " ID(ID(O?) )", " GLUE(O, ?)",    " ID(GLUE(F,?))(x)",
+        " QUOTE(x)", " ID(REST(O?))", " word",        " ID(O?)ID( O?)",
+    };
+    static const char *const rare_parts[] = {" __LINE__", " __COUNTER__", " ID(1, 2)", " (x)"};
+    char name[] = {is_function ? 'F' : 'O', number, '\0'};
+    put(t, "#undef ");
+    put(t, name);
+    put(t, "\n#define ");
+    put(t, name);
+    put(t, is_function ? "(x)" : "");
+    for (uint32_t count = below(t, 3); count; count--) {
+        put(t, below(t, 30) ? parts[below(t, sizeof parts / sizeof *parts)]
+                            : rare_parts[below(t, sizeof rare_parts / sizeof *rare_parts)]);
+    }
+    put(t, "\n");
+}
+
+static void write_tangle(Tangle *t)
+{
+    static const char *const lines[] = {"O? O?\n", "F?(a) F?(O?)\n", "ID(F?(b))\n", "QUOTE(O?)\n"};
+    static const char *const changes[] = {"#undef word\n", "#define word 7\n", "#undef O?\n",
+                                          "#define __VA_OPT__(a) a a\n"};
+    t->length = 0;
+    put(t, "#define ID(x) x\n#define GLUE(a, b) a##b\n#define RAW(x) #x\n#define QUOTE(x) RAW(x)\n"
+           "#define REST(...) __VA_OPT__(some)\n#define NONE\n"
+           "#define FEW NONE NONE NONE NONE NONE NONE NONE NONE NONE\n"
+           "#define MORE FEW FEW FEW FEW FEW FEW FEW FEW\n"
+           "#define MANY MORE MORE MORE MORE MORE MORE MORE MORE\nFIRST\n");
+    for (int i = 0; i < 2 * MACROS; i++)
+        put_definition(t, (char)('0' + i / 2), i % 2);
+    for (uint32_t i = 0; i < LINES; i++) {
+        if (below(t, 8) == 0)
+            put_definition(t, (char)('0' + below(t, MACROS)), (int)below(t, 2));
+        put(t, below(t, 10) ? lines[below(t, 4)] : changes[below(t, 4)]);
+    }
+}
+
+static hlspv_job *preprocess(const Tangle *t, const char *line)
+{
+    hlspv_job *job = hlspv_create(NULL);
+    hlspv_add_command_line(job, line);
+    hlspv_add_file(job, "tangle.hlsl", t->text, t->length);
+    hlspv_run(job);
+    return job;
+}
+
+static int are_same(hlspv_job *a, hlspv_job *b)
+{
+    const hlspv_output *x = hlspv_output_at(a, 0), *y = hlspv_output_at(b, 0);
+    return strcmp(hlspv_messages(a), hlspv_messages(b)) == 0 &&
+           (x && y ? x->size == y->size && memcmp(x->bytes, y->bytes, x->size) == 0 : x == y);
+}
+
+/* An argument is the number of tangles, for a longer search. */
+int main(int argc, char **argv)
+{
+    static Tangle tangle;
+    unsigned long count = argc > 1 ? strtoul(argv[1], NULL, 10) : TANGLES, printed = 0;
+    for (unsigned long i = 0; i < count; i++) {
+        write_tangle(&tangle);
+        hlspv_job *afresh = preprocess(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=NONE");
+        hlspv_job *recalled = preprocess(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=MANY");
+        CHECK(are_same(afresh, recalled));
+        printed += hlspv_output_at(afresh, 0) != NULL;
+        hlspv_destroy(afresh);
+        hlspv_destroy(recalled);
+    }
+    CHECK(printed > count / 2);
+    return check_status();
+}
