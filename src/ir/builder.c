@@ -10,23 +10,33 @@ bool ir_is_reachable(const IrBuilder *b)
     return b->before || !b->region->last || !ir_is_terminator(b->region->last);
 }
 
-IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)
+static IrInst *append(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count,
+                      IrInst *const *args)
 {
-    /* Folded on the stack, so that what folds away is never allocated. */
-    IrInst draft = {.op = (uint16_t)op, .flags = b->flags, .type = type, .arg_count = count};
-    draft.args = (IrInst **)args;
-    IrInst *value = ir_fold_away(b->module, &draft);
-    if (value)
-        return value;
-
     LIMIT_CHECK(b->module->context, INSTRUCTIONS, b->module->inst_count, b->loc);
-    IrInst *inst = ir_new_inst(b->module, draft.op, type, draft.arg_count, draft.args);
+    IrInst *inst = ir_new_inst(b->module, op, type, count, args);
     inst->flags = b->flags;
     inst->loc = b->loc;
     inst->scope = b->scope;
     if (ir_is_reachable(b))
         ir_place(b->region, b->before, inst);
     return inst;
+}
+
+/* Folded on the stack, so that what folds away is never allocated. */
+static IrInst *fold_or_append(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count,
+                              IrInst *const *args)
+{
+    IrInst draft = {.op = (uint16_t)op, .flags = b->flags, .type = type, .arg_count = count};
+    draft.args = (IrInst **)args;
+    IrInst *value = ir_fold_further(b->module, &draft);
+    return value ? value : append(b, draft.op, type, draft.arg_count, draft.args);
+}
+
+IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)
+{
+    return ir_may_fold(op, count, args) ? fold_or_append(b, op, type, count, args)
+                                        : append(b, op, type, count, args);
 }
 
 IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)

@@ -40,8 +40,13 @@ static IrInst *intern_text(IrModule *m, uint16_t op, const Name *text)
 
 IrInst *ir_constant(IrModule *m, Scalar value)
 {
-    const IrType *type = ir_scalar_type(m, value.format);
-    return intern(m, &(IrInst){.op = SpvOpConstant, .type = type, .bits = value.bits});
+    IrInst **recent =
+        &m->interned->scalars[hash_combine(value.format, value.bits) % RECENT_CONSTANTS];
+    if (!*recent || (*recent)->bits != value.bits || (*recent)->type->format != value.format) {
+        const IrType *type = ir_scalar_type(m, value.format);
+        *recent = intern(m, &(IrInst){.op = SpvOpConstant, .type = type, .bits = value.bits});
+    }
+    return *recent;
 }
 
 IrInst *ir_uint(IrModule *m, uint32_t value)
@@ -101,13 +106,11 @@ IrInst *ir_undefined(IrModule *m, const IrType *type)
     return intern(m, &(IrInst){.op = SpvOpUndef, .type = type, .bits = 0});
 }
 
-IrInst *ir_literal(IrModule *m, uint32_t word)
+IrInst *ir_intern_literal(IrModule *m, uint32_t word)
 {
-    if (word < SMALL_NUMBERS && m->interned->literals[word])
-        return m->interned->literals[word];
     IrInst *literal = intern(m, &(IrInst){.op = IR_LITERAL, .bits = word});
-    if (word < SMALL_NUMBERS)
-        m->interned->literals[word] = literal;
+    if (word < COUNT_OF(m->literals))
+        m->literals[word] = literal;
     return literal;
 }
 
@@ -141,12 +144,6 @@ IrInst *ir_function_operand(IrModule *m, IrFunction *function)
     IrInst key = {.op = IR_FUNCTION, .bits = 0};
     key.function = function;
     return intern(m, &key);
-}
-
-bool ir_is_constant(const IrInst *inst)
-{
-    return inst->op == SpvOpConstant || inst->op == SpvOpConstantComposite ||
-           inst->op == SpvOpConstantNull;
 }
 
 Scalar ir_scalar_value(const IrInst *constant)

@@ -48,7 +48,7 @@ void ir_append_args(IrModule *m, IrInst *inst, uint32_t count, IrInst *const *ar
 {
     if (!count)
         return;
-    IrInst **all = NEW_ARRAY(m->context, IrInst *, inst->arg_count + count);
+    IrInst **all = arena_allocate_raw(m->context, ((size_t)inst->arg_count + count) * sizeof *all);
     for (uint32_t i = 0; i < inst->arg_count; i++)
         all[i] = inst->args[i];
     for (uint32_t i = 0; i < count; i++)
@@ -83,6 +83,7 @@ static IrInst *add_value(IrModule *m, IrInst *construct, uint32_t op, const IrTy
 {
     LIMIT_CHECK(m->context, INSTRUCTIONS, m->inst_count, construct->loc);
     IrInst *value = ir_new_inst(m, op, type, IR_NO_ARGS);
+    m->handles_may_meet |= type->holds_handle;
     value->target = construct;
     value->loc = construct->loc;
     value->scope = construct->scope;

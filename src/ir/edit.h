@@ -39,8 +39,10 @@ static inline IrInst *ir_follow(IrInst *value)
 
 static inline void ir_follow_args(IrInst *inst)
 {
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        inst->args[i] = ir_follow(inst->args[i]);
+    for (IrInst **arg = inst->args, **end = arg + inst->arg_count; arg < end; arg++) {
+        if ((*arg)->replacement)
+            *arg = ir_follow(*arg);
+    }
 }
 
 /* Greater than every mark given before, so a pass can number instructions without first clearing
@@ -74,7 +76,7 @@ void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
 
 /* In sources.c. Sets the flag on each root, and on all that decides its value or whether it runs:
  * operands, stores to the locals it reads, and the constructs around it with their exits. */
-void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(const IrInst *));
+void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
 
 static inline bool is_local(const IrInst *inst)
 {

@@ -9,7 +9,13 @@ typedef enum {
     EFFECT_CHANGES,
 } IrEffect;
 
-IrEffect ir_effect(const IrInst *inst);
+/* For an instruction that does more than compute. */
+IrEffect ir_other_effect(const IrInst *inst);
+
+static inline IrEffect ir_effect(const IrInst *inst)
+{
+    return ir_only_computes(inst) ? EFFECT_NONE : ir_other_effect(inst);
+}
 
 static inline bool ir_is_terminator(const IrInst *inst)
 {

@@ -153,7 +153,8 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     }
 }
 
-void ir_fold_indices(IrModule *m, IrInst *chain)
+/* Unrolling can leave a negative index where it is never reached, and SPIR-V refuses one. */
+static void fold_indices(IrModule *m, IrInst *chain)
 {
     for (uint32_t i = 1; i < chain->arg_count; i++) {
         const IrInst *index = chain->args[i];
@@ -190,16 +191,19 @@ static IrInst *without_divisor(const IrInst *product)
 
 IrInst *ir_fold_loosely(IrModule *m, IrInst *inst)
 {
-    if (m->context->options->ieee_strict || inst->flags & IR_PRECISE)
-        return ir_fold(m, inst);
     IrInst *value = inst->op == SpvOpFAdd   ? without(inst, is_zero)
                     : inst->op == SpvOpFMul ? without_divisor(inst)
                                             : NULL;
-    return value ? value : ir_fold(m, inst);
+    bool is_strict = value && (m->context->options->ieee_strict || inst->flags & IR_PRECISE);
+    return value && !is_strict ? value : ir_fold(m, inst);
 }
 
-IrInst *ir_fold_computation(IrModule *m, IrInst *inst)
+IrInst *ir_fold_further(IrModule *m, IrInst *inst)
 {
+    if (inst->op == SpvOpAccessChain) {
+        fold_indices(m, inst);
+        return NULL;
+    }
     /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
     if (inst->type->is_inline || (inst->details && inst->details->decorations.count))
         return NULL;

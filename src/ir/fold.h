@@ -4,19 +4,30 @@
 
 #include "ir/module.h"
 
-/* The part of ir_fold_away for OP_ARITHMETIC and OP_COMPOSITE. */
-IrInst *ir_fold_computation(IrModule *m, IrInst *inst);
-/* The part of ir_fold_away for an access chain. Unrolling can leave a negative index where it is
- * never reached, and SPIR-V refuses one. */
-void ir_fold_indices(IrModule *m, IrInst *chain);
+/* A quick test that most instructions fail. Each rule for arithmetic, but those for a select and a
+ * bitcast, needs an operand that is a constant, a constructed vector or the same operation. */
+static inline bool ir_may_fold(uint32_t op, uint32_t count, IrInst *const *args)
+{
+    if (op == SpvOpAccessChain)
+        return count != 2 || (args[1]->op == SpvOpConstant && args[1]->bits > INT8_MAX);
+    OpTraits traits = op_traits(op);
+    if (!(traits & OP_ARITHMETIC))
+        return traits & OP_COMPOSITE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ir_is_constant(args[i]) || args[i]->op == SpvOpCompositeConstruct || args[i]->op == op)
+            return true;
+    }
+    return op == SpvOpSelect || op == SpvOpBitcast;
+}
+
+/* The rest of ir_fold_away, for an instruction that has passed that test. */
+IrInst *ir_fold_further(IrModule *m, IrInst *inst);
 
 /* Returns a constant or an earlier value that equals the instruction, or else null, having perhaps
  * rewritten it. The array of its arguments is never written to. */
 static inline IrInst *ir_fold_away(IrModule *m, IrInst *inst)
 {
-    if (inst->op == SpvOpAccessChain)
-        ir_fold_indices(m, inst);
-    return op_is(inst->op, OP_ARITHMETIC | OP_COMPOSITE) ? ir_fold_computation(m, inst) : NULL;
+    return ir_may_fold(inst->op, inst->arg_count, inst->args) ? ir_fold_further(m, inst) : NULL;
 }
 
 /* As ir_fold_away, but gives the instruction itself where that gives null. */
@@ -30,7 +41,7 @@ static inline IrInst *ir_fold(IrModule *m, IrInst *inst)
  * value is not `precise`. So it is for after the pass that finds what is. */
 IrInst *ir_fold_loosely(IrModule *m, IrInst *inst);
 
-/* The part of ir_fold_computation that computes constants. */
+/* The part of ir_fold_further that computes constants. */
 IrInst *ir_fold_constants(IrModule *m, IrInst *inst);
-/* The part of ir_fold_computation for OP_COMPOSITE. */
+/* The part of ir_fold_further for OP_COMPOSITE. */
 IrInst *ir_fold_composites(IrModule *m, IrInst *inst);

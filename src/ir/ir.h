@@ -39,6 +39,7 @@ enum {
     IR_UNASSIGNED = 1 << 11, /* a refusal that stands for a resource which was never assigned */
     IR_FLAT = 1 << 12,       /* a pixel shader's input that is not interpolated */
     IR_TOO_LARGE = 1 << 13,  /* a loop that `unroll` has left to the driver */
+    IR_SEARCHED = 1 << 14,   /* a loop that `dead` has searched for what may keep it waiting */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */
@@ -150,6 +151,9 @@ typedef struct {
     uint16_t flags; /* of its values and constructs */
     bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops;
     IrFunctions callees; /* may repeat */
+    bool has_blocks;     /* that `fold` could not dissolve */
+    /* Of the code that `dead` kept. */
+    bool has_refusals, may_need_agreement;
 } IrCensus;
 
 struct IrFunction {
@@ -187,7 +191,9 @@ typedef struct {
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
+    bool handles_may_meet;       /* in a select, a result or a parameter */
     struct IrInterned *interned; /* types and constants */
+    IrInst *literals[128];       /* the small ones, once they are made */
 } IrModule;
 
 static inline bool ir_is_construct(const IrInst *inst)
@@ -201,6 +207,14 @@ static inline bool ir_is(const IrInst *inst, OpTraits traits)
 {
     return traits & (inst->op == IR_GLSL ? glsl_op_traits((uint32_t)inst->args[0]->bits)
                                          : op_traits(inst->op));
+}
+
+/* Whether it is one of SPIR-V's own that make numbers or composites of others. Most instructions
+ * are, and none takes a variable, a pointer into one or an image, so a pass may skip its arguments.
+ */
+static inline bool ir_only_computes(const IrInst *inst)
+{
+    return inst->op < CORE_OP_COUNT && core_op_traits[inst->op] & (OP_ARITHMETIC | OP_COMPOSITE);
 }
 
 /* The IR as text, for `hlspv dump --only ir`. Unless `locs` is null, it gets an item for each line

@@ -43,14 +43,16 @@ IrEntry *ir_new_entry(IrModule *m, SpvExecutionModel model, const Name *name, Ir
 IrInst *ir_new_inst(IrModule *m, uint32_t op, const IrType *type, uint32_t count,
                     IrInst *const *args)
 {
-    IrInst *inst = arena_allocate(m->context, sizeof(IrInst) + count * sizeof(IrInst *));
-    inst->op = (uint16_t)op;
-    inst->id = m->inst_count++;
-    inst->type = type;
-    inst->arg_count = count;
-    inst->args = (IrInst **)(inst + 1);
+    IrInst *inst = arena_allocate_raw(m->context, sizeof(IrInst) + count * sizeof(IrInst *));
+    IrInst **own = (IrInst **)(inst + 1);
+    *inst = (IrInst){.op = (uint16_t)op,
+                     .id = m->inst_count++,
+                     .arg_count = count,
+                     .type = type,
+                     .args = own,
+                     .bits = 0};
     for (uint32_t i = 0; i < count; i++)
-        inst->args[i] = args[i];
+        own[i] = args[i];
     return inst;
 }
 

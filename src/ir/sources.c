@@ -6,13 +6,13 @@
 typedef struct {
     IrModule *module;
     uint16_t flag;
-    bool (*is_root)(const IrInst *);
+    bool (*is_root)(IrInst *);
     /* The construct around an instruction, that of a result or parameter, or a local's stores. */
     Table table;
     IrList pending;
 } Tracer;
 
-static void reach(Tracer *t, IrInst *inst)
+static inline void reach(Tracer *t, IrInst *inst)
 {
     if (inst->flags & t->flag)
         return;
@@ -21,7 +21,7 @@ static void reach(Tracer *t, IrInst *inst)
 }
 
 /* The flag also says what has been reached, so a root that has it already loses it first. */
-static void admit(Tracer *t, IrInst *inst)
+static inline void admit(Tracer *t, IrInst *inst)
 {
     bool is_root = t->is_root(inst);
     inst->flags &= (uint16_t)~t->flag;
@@ -50,7 +50,11 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
     IR_FOR (inst, region) {
         inst->mark = region->first->mark;
         admit(t, inst);
-        if (stored_local(inst)) {
+        if (ir_only_computes(inst))
+            continue;
+        if (inst->op == IR_EXIT) {
+            VEC_PUSH(t->module->context, &inst->target->construct->exits, inst);
+        } else if (stored_local(inst)) {
             note_write(t, stored_local(inst), inst);
         } else if (inst->op == SpvOpFunctionCall) {
             for (uint32_t i = 1; i < inst->arg_count; i++) {
@@ -58,6 +62,7 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
                     note_write(t, inst->args[i], inst);
             }
         } else if (ir_is_construct(inst)) {
+            inst->construct->exits.count = 0;
             admit_list(t, &inst->construct->parameters, inst);
             admit_list(t, &inst->construct->results, inst);
             IR_FOR_REGIONS (inner, inst)
@@ -112,14 +117,13 @@ static void trace(Tracer *t, IrInst *inst)
         reach_list(t, &inst->details->decorations.items[i].operands);
 }
 
-void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(const IrInst *))
+void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *))
 {
     Tracer t = {.module = m, .flag = flag, .is_root = is_root, .table = table_begin(m)};
     VEC_FOR (i, &function->locals) {
         table_put(&t.table, function->locals.items[i], NEW(m->context, IrList));
         admit(&t, function->locals.items[i]);
     }
-    ir_find_exits(m, &function->body);
     survey(&t, &function->body, NULL);
     while (t.pending.count)
         trace(&t, VEC_POP(&t.pending));

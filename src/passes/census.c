@@ -3,14 +3,24 @@
 #include "ir/offsets.h"
 #include "passes/pass.h"
 
+static void note_flags(IrCensus *census, const IrList *values)
+{
+    VEC_FOR (i, values)
+        census->flags |= values->items[i]->flags;
+}
+
 void pass_census(IrModule *m, IrFunction *function)
 {
     IrCensus *census = &function->census;
+    note_flags(census, &function->parameters);
+    note_flags(census, &function->locals);
     IR_WALK (at, m, &function->body) {
         const IrInst *inst = at.inst;
         census->flags |= inst->flags;
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            census->flags |= inst->args[i]->flags;
+        if (ir_only_computes(inst))
+            continue;
+        if (ir_is_construct(inst))
+            note_flags(census, &inst->construct->parameters);
         if (inst->op == IR_READ)
             *(inst->flags & IR_PURE ? &census->has_pure_reads : &census->has_other_reads) = true;
         else if (inst->op == IR_LOOP)

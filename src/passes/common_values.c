@@ -9,9 +9,16 @@
 #include "passes/pass.h"
 
 typedef struct {
+    uint32_t hash;
+    uint32_t number; /* of an entry, from 1; zero in an empty slot */
+} Slot;
+
+typedef struct {
     IrModule *module;
-    IrInst **slots; /* a hash table of values and stores, too large ever to fill */
+    /* A hash table of values and stores, at most half full. */
+    Slot *slots;
     uint32_t mask;
+    IrList entries;
     /* The places of the latest things that may have written any variable, any variable that is not
      * a local, and any buffer. */
     uint32_t any_written, global_written, buffer_written;
@@ -49,12 +56,35 @@ static bool is_same(const IrInst *a, const IrInst *b)
     return true;
 }
 
-static IrInst **slot_of(const Numberer *n, const IrInst *inst)
+static void make_room(Numberer *n, uint32_t size)
 {
-    uint32_t at = hash_of(inst) & n->mask;
-    while (n->slots[at] && !is_same(n->slots[at], inst))
-        at = (at + 1) & n->mask;
-    return &n->slots[at];
+    Slot *slots = NEW_ARRAY(n->module->context, Slot, size);
+    for (uint32_t i = 0; n->slots && i <= n->mask; i++) {
+        uint32_t at = n->slots[i].hash & (size - 1);
+        while (n->slots[i].number && slots[at].number)
+            at = (at + 1) & (size - 1);
+        if (n->slots[i].number)
+            slots[at] = n->slots[i];
+    }
+    n->slots = slots;
+    n->mask = size - 1;
+}
+
+/* Where the table has the latest instruction that is the same. A new entry is null. */
+static IrInst **entry_of(Numberer *n, const IrInst *inst)
+{
+    if (n->entries.count > n->mask / 2)
+        make_room(n, (n->mask + 1) * 4);
+    uint32_t hash = hash_of(inst);
+    uint32_t at = hash & n->mask;
+    for (; n->slots[at].number; at = (at + 1) & n->mask) {
+        IrInst **entry = &n->entries.items[n->slots[at].number - 1];
+        if (n->slots[at].hash == hash && is_same(*entry, inst))
+            return entry;
+    }
+    VEC_PUSH(n->module->context, &n->entries, NULL);
+    n->slots[at] = (Slot){hash, n->entries.count};
+    return &VEC_LAST(&n->entries);
 }
 
 static bool is_uniform_block(const IrType *type)
@@ -119,7 +149,7 @@ static void note_writes(Numberer *n, const IrInst *inst)
 
 static IrInst *known_value(Numberer *n, IrInst *inst)
 {
-    IrInst **slot = slot_of(n, inst);
+    IrInst **slot = entry_of(n, inst);
     IrInst *earlier = *slot;
     uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
     if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
@@ -140,7 +170,7 @@ static IrInst *number(Numberer *n, IrInst *inst)
     if (effect == EFFECT_CHANGES) {
         note_writes(n, inst);
         if (is_plain_access)
-            *slot_of(n, inst) = inst;
+            *entry_of(n, inst) = inst;
         return inst;
     }
     IrInst *value = ir_fold_loosely(n->module, inst);
@@ -158,27 +188,27 @@ static void number_region(Numberer *n, IrRegion *region)
         if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
             n->any_written = n->global_written = inst->mark;
         if (ir_is_construct(inst)) {
-            IR_FOR_REGIONS (inner, inst)
+            IR_FOR_REGIONS (inner, inst) {
                 number_region(n, inner);
+                IR_FOR (left, inner)
+                    left->mark = 0;
+            }
         } else if (inst->next && inst->op != IR_DEBUG_VALUE) {
             IrInst *value = number(n, inst);
             if (value != inst)
                 ir_replace(region, inst, value);
         }
     }
-    IR_FOR (inst, region)
-        inst->mark = 0;
 }
 
 void pass_common_values(IrModule *m, IrFunction *function)
 {
-    uint32_t count = 0;
-    IR_WALK (at, m, &function->body)
-        count++;
+    /* The module's size tells how large the table will get, unless other functions share it. */
     uint32_t size = 16;
-    while (size < count + count / 2)
+    while (size < m->inst_count / m->functions.count)
         size *= 2;
-    Numberer n = {.module = m, .slots = NEW_ARRAY(m->context, IrInst *, size), .mask = size - 1};
+    Numberer n = {.module = m};
+    make_room(&n, size);
     n.any_written = n.global_written = ir_next_mark(m);
     number_region(&n, &function->body);
 }

@@ -4,25 +4,6 @@
  * At -O0 unused values stay too, unless the function has one that cannot be compiled. */
 #include "passes/pass.h"
 
-static bool has_effect(const IrInst *inst)
-{
-    switch (inst->op) {
-    case IR_IF:
-    case IR_SWITCH:
-    case IR_BLOCK:
-    case IR_EXIT:
-    case IR_REPEAT:
-    case IR_PARAMETER:
-    case IR_RESULT:
-    case IR_DEBUG_VALUE:
-    case SpvOpUnreachable:
-    case SpvOpVariable: return false;
-    case IR_LOOP: return inst->flags & IR_KEEP || inst->next->op == SpvOpUnreachable;
-    case SpvOpStore: return !stored_local(inst);
-    default: return ir_effect(inst) == EFFECT_CHANGES;
-    }
-}
-
 static bool sees_other_threads(const IrInst *inst)
 {
     if (inst->op != SpvOpLoad && inst->op != SpvOpImageRead)
@@ -36,16 +17,45 @@ static bool sees_other_threads(const IrInst *inst)
            root->type->storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-/* A loop that reads what another thread writes may be waiting for it. */
-static void keep_waiting_loops(IrModule *m, IrFunction *function)
+/* A loop that reads what another thread writes may be waiting for it. Keeps each such loop, from
+ * this construct inwards, and says whether there is such a read. */
+static bool keep_waiting_loops(IrInst *construct)
 {
-    IR_WALK (at, m, &function->body) {
-        if (!at.levels.count || !sees_other_threads(at.inst))
-            continue;
-        VEC_FOR (i, &at.levels) {
-            if (at.levels.items[i].construct->op == IR_LOOP)
-                at.levels.items[i].construct->flags |= IR_KEEP;
-        }
+    bool may_wait = false;
+    IR_FOR_REGIONS (region, construct) {
+        IR_FOR (inst, region)
+            may_wait |= ir_is_construct(inst) ? keep_waiting_loops(inst) : sees_other_threads(inst);
+    }
+    if (construct->op == IR_LOOP)
+        construct->flags |= may_wait ? IR_SEARCHED | IR_KEEP : IR_SEARCHED;
+    return may_wait;
+}
+
+static bool loop_stays(IrInst *loop)
+{
+    if (!(loop->flags & IR_SEARCHED))
+        keep_waiting_loops(loop);
+    return loop->flags & IR_KEEP || loop->next->op == SpvOpUnreachable;
+}
+
+static bool has_effect(IrInst *inst)
+{
+    if (ir_only_computes(inst))
+        return false;
+    switch (inst->op) {
+    case IR_IF:
+    case IR_SWITCH:
+    case IR_BLOCK:
+    case IR_EXIT:
+    case IR_REPEAT:
+    case IR_PARAMETER:
+    case IR_RESULT:
+    case IR_DEBUG_VALUE:
+    case SpvOpUnreachable:
+    case SpvOpVariable: return false;
+    case IR_LOOP: return loop_stays(inst);
+    case SpvOpStore: return !stored_local(inst);
+    default: return ir_effect(inst) == EFFECT_CHANGES;
     }
 }
 
@@ -54,7 +64,7 @@ static bool is_refusal(const IrInst *inst)
     return inst->op == IR_REFUSAL;
 }
 
-static bool has_effect_or_value(const IrInst *inst)
+static bool has_effect_or_value(IrInst *inst)
 {
     if (has_effect(inst))
         return true;
@@ -109,25 +119,29 @@ static void report_parts(IrModule *m, IrRegion *region, const IrInst *report)
     }
 }
 
-static void sweep(IrModule *m, IrRegion *region)
+static void sweep(IrModule *m, IrCensus *census, IrRegion *region)
 {
     IR_FOR (inst, region) {
         if (!stays(inst)) {
             if (inst->op == IR_DEBUG_VALUE)
                 report_parts(m, region, inst);
             ir_remove(region, inst);
-        } else if (inst->op == IR_EXIT) {
+            continue;
+        }
+        if (inst->op == IR_EXIT) {
             keep_live_args(inst, &inst->target->construct->results);
         } else if (inst->op == IR_REPEAT) {
             keep_live_args(inst, &inst->target->construct->parameters);
         } else if (ir_is_construct(inst)) {
             IR_FOR_REGIONS (inner, inst)
-                sweep(m, inner);
+                sweep(m, census, inner);
             if (inst->op == IR_LOOP)
                 keep_live_args(inst, &inst->construct->parameters);
             keep_live(&inst->construct->parameters);
             keep_live(&inst->construct->results);
         }
+        census->has_refusals |= is_refused(inst);
+        census->may_need_agreement |= may_need_agreement(inst);
     }
 }
 
@@ -135,9 +149,7 @@ void pass_dead(IrModule *m, IrFunction *function)
 {
     bool keeps_values =
         m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
-    if (function->census.has_loops)
-        keep_waiting_loops(m, function);
     flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
-    sweep(m, &function->body);
+    sweep(m, &function->census, &function->body);
     keep_live(&function->locals);
 }

@@ -69,6 +69,13 @@ static void judge_index(Judge *j, const IrInst *chain)
     diag_help(context, "wrap the index in 'NonUniformResourceIndex'");
 }
 
+bool may_need_agreement(const IrInst *inst)
+{
+    if (inst->op == SpvOpAccessChain)
+        return is_descriptor_array(inst->args[0]);
+    return inst->op == SpvOpControlBarrier || op_is(inst->op, OP_DERIVATIVE);
+}
+
 void pass_divergence(IrModule *m, IrFunction *function)
 {
     Judge j = {.module = m, .function = function};

@@ -152,7 +152,8 @@ static void end_region_at(IrModule *m, IrRegion *region, IrInst *last)
     ir_place(region, NULL, ir_new_inst(m, SpvOpUnreachable, NULL, IR_NO_ARGS));
 }
 
-static void fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
+/* Says whether it is or holds a block that stays. */
+static bool fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
 {
     IrConstruct *construct = inst->construct;
     if (inst->op == IR_LOOP)
@@ -163,27 +164,30 @@ static void fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
     construct->exits.count = 0;
     VEC_FOR (i, &construct->parameters)
         construct->parameters.items[i]->mark = ir_next_mark(m);
+    bool has_block = false;
     IR_FOR_REGIONS (inner, inst)
-        pass_fold(m, inner);
+        has_block |= pass_fold(m, inner);
     if (inst->op == IR_LOOP && prune_parameters(inst))
         ir_follow_region(m, construct->regions.items[0]);
 
     if (inst->op == IR_BLOCK && dissolve_block(region, inst))
-        return;
+        return has_block;
     prune_results(m, inst);
     if (!construct->exits.count)
         end_region_at(m, region, inst);
     else if (inst->op == IR_IF)
         flatten_branch(m, region, inst);
+    return has_block || inst->op == IR_BLOCK;
 }
 
-void pass_fold(IrModule *m, IrRegion *region)
+bool pass_fold(IrModule *m, IrRegion *region)
 {
+    bool has_block = false;
     IR_FOR (inst, region) {
         ir_follow_args(inst);
         inst->mark = ir_next_mark(m);
         if (ir_is_construct(inst)) {
-            fold_construct(m, region, inst);
+            has_block |= fold_construct(m, region, inst);
         } else if (inst->op == IR_EXIT) {
             VEC_PUSH(m->context, &inst->target->construct->exits, inst);
         } else {
@@ -192,4 +196,5 @@ void pass_fold(IrModule *m, IrRegion *region)
                 ir_replace(region, inst, value);
         }
     }
+    return has_block;
 }

@@ -101,9 +101,13 @@ static void trim_texel(IrModule *m, IrRegion *region, IrInst *write)
 
 void pass_images(IrModule *m, IrFunction *function)
 {
+    bool has_replaced = false;
     IR_WALK (at, m, &function->body) {
         IrInst *inst = at.inst;
-        ir_follow_args(inst);
+        if (has_replaced)
+            ir_follow_args(inst);
+        if (ir_only_computes(inst))
+            continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             if (inst->args[i]->op == SpvOpSampledImage && inst->args[i] != inst->prev) {
                 inst->args[i] = ir_copy(m, inst->args[i]);
@@ -115,5 +119,6 @@ void pass_images(IrModule *m, IrFunction *function)
         uint32_t mask_index = ir_offset_mask(inst);
         if (mask_index)
             legalize_offset(m, at.region, inst, mask_index);
+        has_replaced |= inst->replacement != NULL;
     }
 }

@@ -10,7 +10,7 @@
 void pass_census(IrModule *m, IrFunction *function);
 bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
-void pass_fold(IrModule *m, IrRegion *region);
+bool pass_fold(IrModule *m, IrRegion *region); /* says instead whether a block is left */
 bool pass_forward_reads(IrModule *m, IrFunction *function);
 bool pass_unroll(IrModule *m, IrFunction *function);
 void pass_expand_reads(IrModule *m, IrFunction *function);
@@ -28,6 +28,11 @@ void pass_refusals(IrModule *m, IrFunction *function);
 void pass_divergence(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
 void pass_reach_callees(IrModule *m, IrFunction *function);
+
+/* Whether `refusals` would report it. */
+bool is_refused(const IrInst *inst);
+/* Whether `divergence` may have something to say of it. */
+bool may_need_agreement(const IrInst *inst);
 
 /* In calls.c. The functions that are reached and those that they call, each before its callers
  * and with its census. */

@@ -17,11 +17,11 @@ static void simplify(IrModule *m, IrFunction *function, bool has_calls)
 {
     bool has_reads = function->census.has_pure_reads || function->census.has_other_reads;
     RUN((void)0); /* checks what lowering made */
-    RUN(pass_split(m, function));
+    pass_split(m, function);
     bool is_changed = true;
     for (uint32_t round = 0; is_changed; round++) {
         pass_promote(m, function);
-        RUN(pass_fold(m, &function->body));
+        RUN(function->census.has_blocks = pass_fold(m, &function->body));
         is_changed = round < MOST_ROUNDS && has_reads && pass_forward_reads(m, function);
         is_changed |= round < MOST_ROUNDS && pass_unroll(m, function);
         is_changed |= round < MOST_ROUNDS && pass_split(m, function);
@@ -36,7 +36,7 @@ static void simplify(IrModule *m, IrFunction *function, bool has_calls)
 
 static void improve(IrModule *m, IrFunction *function)
 {
-    if (pass_tails(m, function))
+    if (function->census.has_blocks && pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
     RUN(pass_hoist(m, function));
     RUN(pass_common_values(m, function));
@@ -51,9 +51,12 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(pass_images(m, function));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
-    RUN(pass_refusals(m, function));
-    pass_divergence(m, function);
-    RUN(pass_exits(m, function));
+    if (function->census.has_refusals)
+        pass_refusals(m, function);
+    if (function->census.may_need_agreement)
+        pass_divergence(m, function);
+    if (function->census.has_blocks) /* only an exit that named a block can have far to go */
+        RUN(pass_exits(m, function));
     if (function->census.callees.count)
         pass_reach_callees(m, function);
 }

@@ -2,12 +2,12 @@
  * Runs before `dead`, because the flag may be on a value of which only a part is used. */
 #include "passes/pass.h"
 
-static bool is_precise(const IrInst *inst)
+static bool is_precise(IrInst *inst)
 {
     return inst->flags & IR_PRECISE;
 }
 
-static bool is_precise_or_outcome(const IrInst *inst)
+static bool is_precise_or_outcome(IrInst *inst)
 {
     return is_precise(inst) || inst->op == SpvOpReturnValue || inst->op == SpvOpFunctionCall ||
            (inst->op == SpvOpStore && !stored_local(inst));

@@ -84,7 +84,8 @@ static void note_use(Promoter *p, Accesses *variable, Site site, uint32_t arg)
     }
     Site **list = is_store ? &variable->stores : &variable->loads;
     site.next = *list;
-    *list = arena_copy(p->module->context, &site, sizeof site);
+    *list = NEW(p->module->context, Site);
+    **list = site;
     variable->store_count += is_store;
 }
 
@@ -106,6 +107,8 @@ static void survey(Promoter *p, IrRegion *region, Nest *nest)
     *stretch = (Stretch){region, nest, ++p->position};
     IR_FOR (inst, region) {
         Site site = {inst, stretch, ++p->position, NULL};
+        if (ir_only_computes(inst))
+            continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             if (is_local(inst->args[i]))
                 note_use(p, table_get(&p->table, inst->args[i]), site, i);

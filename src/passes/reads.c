@@ -7,6 +7,7 @@
 
 /* Where an IR_READ stands. */
 typedef struct {
+    IrInst *inst;
     IrRegion *region;
     uint32_t epoch;
     bool is_used;
@@ -40,12 +41,12 @@ static bool may_write_buffer(const IrInst *inst)
 static void note_read(Forwarder *r, IrInst *read, IrRegion *region, uint32_t epoch)
 {
     Read *place = NEW(r->module->context, Read);
-    *place = (Read){.region = region, .epoch = epoch};
+    *place = (Read){.inst = read, .region = region, .epoch = epoch};
     table_put(&r->table, read, place);
 }
 
 /* What a loop writes anywhere comes before its next iteration. */
-static void advance(Forwarder *r, const IrWalk *at)
+static inline void advance(Forwarder *r, const IrWalk *at)
 {
     IrInst *inst = at->inst;
     if (inst->op == IR_READ)
@@ -113,7 +114,8 @@ static void find_last_writes(Forwarder *r, IrFunction *function)
 {
     IR_WALK (at, r->module, &function->body) {
         IrInst *inst = at.inst;
-        bool may_write = inst->op != SpvOpLoad && inst->op != SpvOpAccessChain;
+        bool may_write =
+            inst->op != SpvOpLoad && inst->op != SpvOpAccessChain && !ir_only_computes(inst);
         for (uint32_t i = 0; may_write && i < inst->arg_count; i++) {
             LocalCopy *copy = copy_behind(r, inst->args[i]);
             if (copy)
@@ -173,7 +175,8 @@ bool pass_forward_reads(IrModule *m, IrFunction *function)
         find_last_writes(&r, function);
 
     IR_WALK (at, m, &function->body) {
-        ir_follow_args(at.inst);
+        if (r.is_changed)
+            ir_follow_args(at.inst);
         advance(&r, &at);
         if (at.inst->op == SpvOpStore)
             forward_store(&r, &at);
@@ -230,9 +233,9 @@ static IrInst *load_whole(IrBuilder *b, IrInst *pointer, const IrType *type)
     return ir_construct(b, type, type->count, parts);
 }
 
-static IrBuilder builder_in(IrModule *m, IrFunction *function, const IrWalk *at)
+static IrBuilder builder_in(IrModule *m, IrFunction *function, IrRegion *region, IrInst *inst)
 {
-    IrBuilder b = builder_before(m, at->region, at->inst);
+    IrBuilder b = builder_before(m, region, inst);
     b.function = function;
     return b;
 }
@@ -245,7 +248,7 @@ static void copy_directly(Forwarder *r, IrFunction *function)
         advance(r, &at);
         if (inst->op == SpvOpStore && inst->args[1]->op == IR_READ && is_fresh(r, inst->args[1]) &&
             is_moved_by_loop(inst->args[1]->type)) {
-            IrBuilder b = builder_in(r->module, function, &at);
+            IrBuilder b = builder_in(r->module, function, at.region, inst);
             copy_whole(&b, inst->args[0], inst->args[1]->args[0]);
             ir_remove(at.region, inst);
             continue;
@@ -262,13 +265,13 @@ void pass_expand_reads(IrModule *m, IrFunction *function)
     Forwarder r = {
         .module = m, .table = table_begin(m), .tracks_writes = function->census.has_other_reads};
     copy_directly(&r, function);
-    IR_WALK (at, m, &function->body) {
-        ir_follow_args(at.inst);
-        if (at.inst->op != IR_READ)
-            continue;
-        const Read *place = table_get(&r.table, at.inst);
-        IrBuilder b = builder_in(m, function, &at);
-        ir_replace(at.region, at.inst,
-                   place->is_used ? load_whole(&b, at.inst->args[0], at.inst->type) : NULL);
+    VEC_FOR (i, &r.table.items) {
+        const Read *read = r.table.items.items[i];
+        IrBuilder b = builder_in(m, function, read->region, read->inst);
+        ir_replace(read->region, read->inst,
+                   read->is_used ? load_whole(&b, read->inst->args[0], read->inst->type) : NULL);
+        r.is_changed |= read->is_used;
     }
+    if (r.is_changed)
+        ir_follow_region(m, &function->body);
 }

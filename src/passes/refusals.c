@@ -10,6 +10,11 @@ static bool misuses_handle(const IrInst *inst)
     return false;
 }
 
+bool is_refused(const IrInst *inst)
+{
+    return inst->op == IR_REFUSAL || misuses_handle(inst);
+}
+
 void pass_refusals(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {

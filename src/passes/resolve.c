@@ -339,7 +339,7 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
 {
     if (r->inflows.count && defer_or_branch(r, b, inst))
         return;
-    if (receivers_of(inst))
+    if (r->module->handles_may_meet && receivers_of(inst))
         pass_parts(r, b, inst, receivers_of(inst));
     else if (op_is(inst->op, OP_OPENS_HANDLE))
         resolve_use(r, b, inst);
@@ -358,9 +358,12 @@ static void resolve_region(Resolver *r, IrRegion *region)
     IR_WALK (at, r->module, region) {
         IrInst *inst = at.inst;
         ir_follow_args(inst);
+        bool may_meet = r->module->handles_may_meet;
+        if (ir_only_computes(inst) && !may_meet)
+            continue;
         IrBuilder b = builder_before(r->module, at.region, inst);
         resolve_inst(r, &b, inst);
-        if (ir_is_construct(inst)) {
+        if (may_meet && ir_is_construct(inst)) {
             receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
             receive_parts(r, inst, &inst->construct->results, ir_add_result);
         }
@@ -370,8 +373,10 @@ static void resolve_region(Resolver *r, IrRegion *region)
 void pass_resolve(IrModule *m, IrFunction *function)
 {
     Resolver r = {.module = m, .table = table_begin(m)};
-    IR_WALK (at, m, &function->body)
-        find_flows(&r, at.inst);
+    if (m->handles_may_meet) {
+        IR_WALK (at, m, &function->body)
+            find_flows(&r, at.inst);
+    }
     list_choices(&r);
     find_varying_indices(&r, function);
     resolve_region(&r, &function->body);

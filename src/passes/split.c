@@ -1,7 +1,7 @@
 /* Split: gives the parts of a local struct, array or matrix variables of their own, and turns an
  * access to a vector's component into one to the whole vector, so that `promote` can take them.
  * An array with a variable index stays in memory unless it holds handles, which memory cannot:
- * then each access selects among its elements. */
+ * then each access selects among its elements. `fold` comes later, and follows the replacements. */
 #include "passes/pass.h"
 
 /* Splitting makes an instruction of each part at each use of the whole. These bound that cost. */
@@ -28,11 +28,18 @@ typedef struct {
     uint32_t count;
 } Path;
 
+/* An instruction that has a pointer into one of the locals. */
+typedef struct {
+    IrInst *inst;
+    IrRegion *region;
+} User;
+
 typedef struct {
     IrModule *module;
     IrFunction *function;
     Table nodes;    /* of the locals */
     IrList indices; /* of the latest path */
+    VEC(User) users;
     IrBuilder builder;
 } Splitter;
 
@@ -58,7 +65,7 @@ static Path path_to(Splitter *s, const IrInst *pointer)
     return (Path){s->indices.items, s->indices.count};
 }
 
-static Node *node_of(const Splitter *s, IrInst *value)
+static inline Node *node_of(const Splitter *s, IrInst *value)
 {
     const IrInst *root = ir_pointer_root(value);
     return root->op == SpvOpVariable ? table_get(&s->nodes, root) : NULL;
@@ -104,13 +111,19 @@ static bool is_access(const IrInst *inst, uint32_t arg)
     return arg == 0 && (inst->op == SpvOpLoad || inst->op == SpvOpStore);
 }
 
-static void count_uses(Splitter *s, IrInst *inst)
+/* Says whether it is a User. */
+static bool count_uses(Splitter *s, IrInst *inst)
 {
-    for (uint32_t i = 0; i < inst->arg_count && ir_pointer_root(inst) == inst; i++) {
+    if (ir_pointer_root(inst) != inst)
+        return node_of(s, inst) != NULL;
+    bool is_user = false;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
         Node *node = node_of(s, inst->args[i]);
         if (node)
             count_use(s, node, path_to(s, inst->args[i]), !is_access(inst, i));
+        is_user |= node != NULL;
     }
+    return is_user;
 }
 
 static bool has_parts(const IrType *type)
@@ -206,7 +219,7 @@ static void store(Splitter *s, Node *node, Path path, IrInst *value)
         ir_store(b, pointer_to(s, node, path), value);
     } else if (!path.count) {
         for (uint32_t i = 0; i < node->type->count; i++)
-            store(s, child_of(s, node, i), path, ir_extract(b, value, i));
+            store(s, child_of(s, node, i), path, ir_follow(ir_extract(b, value, i)));
     } else if (is_in_range(node, path.indices[0])) {
         store(s, child_of(s, node, (uint32_t)path.indices[0]->bits), rest(path), value);
     } else {
@@ -285,11 +298,13 @@ bool pass_split(IrModule *m, IrFunction *function)
     }
     if (!s.nodes.items.count)
         return false;
-    IR_WALK (at, m, &function->body)
-        count_uses(&s, at.inst);
+    IR_WALK (at, m, &function->body) {
+        if (!ir_only_computes(at.inst) && count_uses(&s, at.inst))
+            VEC_PUSH(m->context, &s.users, (User){at.inst, at.region});
+    }
     if (!decide(&s, &function->locals))
         return false;
-    IR_WALK (at, m, &function->body)
-        rewrite(&s, at.region, at.inst);
+    VEC_FOR (i, &s.users)
+        rewrite(&s, s.users.items[i].region, s.users.items[i].inst);
     return true;
 }
