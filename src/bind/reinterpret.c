@@ -49,7 +49,9 @@ static void follow_index(IrBuilder *b, Path *path, IrInst *index)
     IrInst *step = NULL;
     if (path->type->op == SpvOpTypeStruct) {
         const IrMember *member = &path->type->members[index->bits];
-        step = ir_uint(b->module, decoration_word(&member->decorations, SpvDecorationOffset));
+        uint32_t offset;
+        ir_member_offset(member, &offset);
+        step = ir_uint(b->module, offset);
         path->member = &member->decorations;
         path->type = member->type;
     } else {

@@ -80,10 +80,13 @@ typedef struct {
     uint32_t widest; /* the size of the largest scalar within */
 } Interned;
 
+enum { RECENT_VECTORS = 64 };
+
 struct Layouts {
     Context *context;
     const Options *options;
     Set interned;
+    const Interned *recent[RECENT_VECTORS]; /* scalars and vectors, by their keys as they fall */
     bool is_direct3d; /* whatever the options say; these are only compared, so report nothing */
 };
 
@@ -121,8 +124,8 @@ uint32_t layout_vector_length(const Layout *matrix)
 
 static uint32_t checked_size(const Layouts *layouts, uint64_t size, const Type *type)
 {
-    const Type *inner = type_innermost(type);
-    LIMIT_CHECK(layouts->context, BUFFER_BYTES, size, inner->record ? inner->record->loc : NO_LOC);
+    LIMIT_CHECK(layouts->context, BUFFER_BYTES, size,
+                type_innermost(type)->record ? type_innermost(type)->record->loc : NO_LOC);
     return (uint32_t)size;
 }
 
@@ -235,8 +238,20 @@ static const Layout *trimmed(Layouts *layouts, const Layout *layout)
     return intern(layouts, key);
 }
 
+/* Most members are these, and only the rule matters to them. */
+static const Layout *vector_layout(Layouts *layouts, const Type *type, SchemeId rule)
+{
+    const Interned **recent =
+        &layouts->recent[hash_combine(rule, (uintptr_t)type) % RECENT_VECTORS];
+    if (!*recent || (*recent)->key.type != type || (*recent)->key.rule != rule)
+        *recent = (const Interned *)intern(layouts, (Key){.type = type, .rule = rule});
+    return &(*recent)->layout;
+}
+
 static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
 {
+    if (field->type->kind == TYPE_SCALAR || field->type->kind == TYPE_VECTOR)
+        return vector_layout(layouts, field->type, key.rule);
     if (!layout_takes_memory(field->type))
         return NULL;
 
@@ -261,6 +276,14 @@ static bool is_vector_like(const Layout *layout)
     return type_is_numeric(layout->type) && !layout->stride;
 }
 
+/* Spares the division where it can: only inline SPIR-V gives an alignment that is no power of two.
+ */
+static uint32_t aligned(uint32_t offset, uint32_t alignment)
+{
+    uint32_t below = alignment - 1;
+    return alignment & below ? (uint32_t)round_up(offset, alignment) : (offset + below) & ~below;
+}
+
 /* The first place for a member at or after `end`. */
 static Number next_offset(Key key, const Layout *member, uint32_t end, bool follows_rows)
 {
@@ -269,7 +292,7 @@ static Number next_offset(Key key, const Layout *member, uint32_t end, bool foll
         layout_component_size(member->type) <= 4)
         alignment = layout_component_size(member->type);
 
-    uint32_t offset = (uint32_t)round_up(end, alignment);
+    uint32_t offset = aligned(end, alignment);
     if (straddles_at(member, offset) & 1)
         return (Number){.value = (uint32_t)round_up(offset, ROW), .reason = REASON_OFFSET_STRADDLE};
 
@@ -394,7 +417,7 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     /* Loose globals go after all that have a register; other members follow their neighbours. */
     uint32_t stated_end = place_stated(layouts, key, fields);
     uint32_t end = place_rest(layouts, key, fields, record->is_globals ? stated_end : 0);
-    if (stated_end || has(key, OPEN_ARRAYS))
+    if (stated_end || (has(key, OPEN_ARRAYS) && (key.is_trimmed || find_matrix_end(layout))))
         settle_neighbours(layouts, layout, key, fields);
 
     layout->alignment = has(key, ROWS) ? ROW : 1;

@@ -54,6 +54,9 @@ typedef struct {
     const IrType *type;
     const Name *name;
     Loc loc; /* of the author's field, if there is one */
+    /* An Offset that comes before the other decorations. Most members have no other. */
+    uint32_t offset;
+    bool has_offset;
     IrDecorations decorations;
 } IrMember;
 

@@ -37,6 +37,10 @@ const IrType *ir_inline_type(IrModule *m, uint32_t op, uint32_t count, IrInst *c
 /* Its members are set afterwards, so that one may be a PhysicalStorageBuffer pointer to it. */
 IrType *ir_new_struct_type(IrModule *m, const Name *name, uint32_t member_count);
 void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Name *name);
+/* Gives a member an offset, unless inline SPIR-V has decorated it with one. */
+void ir_set_offset(IrModule *m, IrMember *member, uint32_t offset);
+/* False if it has none. */
+bool ir_member_offset(const IrMember *member, uint32_t *offset);
 /* The records of one input or output of a node. Each call makes a distinct type, to be decorated.
  */
 IrType *ir_new_payload_array_type(IrModule *m, const IrType *record);

@@ -80,11 +80,13 @@ const IrType *ir_scalar_type(IrModule *m, ScalarFormat format)
 const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count)
 {
     assert(count >= 1);
-    const IrType *scalar = ir_scalar_type(m, format);
     const IrType **known = m->interned->vectors[format];
     bool is_short = count <= COUNT_OF(m->interned->vectors[format]);
     if (is_short && known[count - 1])
         return known[count - 1];
+    const IrType *scalar = ir_scalar_type(m, format);
+    if (count == 1)
+        return scalar;
     const IrType *type = intern(
         m, &(IrType){.op = SpvOpTypeVector, .format = format, .element = scalar, .count = count});
     if (is_short)
@@ -166,6 +168,22 @@ IrType *ir_new_struct_type(IrModule *m, const Name *name, uint32_t member_count)
     type->count = member_count;
     type->members = NEW_ARRAY(m->context, IrMember, member_count);
     return type;
+}
+
+void ir_set_offset(IrModule *m, IrMember *member, uint32_t offset)
+{
+    member->has_offset = !member->decorations.count;
+    member->offset = offset;
+    if (!member->has_offset && !ir_find_decoration(&member->decorations, SpvDecorationOffset))
+        ir_add_word_decoration(m, &member->decorations, SpvDecorationOffset, offset);
+}
+
+bool ir_member_offset(const IrMember *member, uint32_t *offset)
+{
+    const IrDecoration *stated = ir_find_decoration(&member->decorations, SpvDecorationOffset);
+    bool is_stated = stated && stated->operands.count;
+    *offset = is_stated ? (uint32_t)stated->operands.items[0]->bits : member->offset;
+    return is_stated || member->has_offset;
 }
 
 void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Name *name)

@@ -118,7 +118,7 @@ void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument
     if (l->context->options->no_optimization && argument->is_shared && !argument->is_write_only &&
         (parameter->qualifiers & QUALIFIER_IN) && type_is_numeric(argument->type))
         place_load(l, argument);
-    Place *binding = &l->core->bindings[parameter->id];
+    Place *binding = binding_of(l, parameter);
     *binding = *argument;
     binding->is_precise |= (parameter->qualifiers & QUALIFIER_PRECISE) != 0;
 }
@@ -165,7 +165,7 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
         note_coherence(l, parameter->type, parameter->qualifiers);
-        debug_declare(l, parameter, &l->core->bindings[parameter->id], i + 1);
+        debug_declare(l, parameter, binding_of(l, parameter), i + 1);
     }
     l->core->functions[function->id].is_running = true;
     lower_body(l, function, result);
@@ -178,8 +178,7 @@ static OWN_FRAME void copy_outputs(Lowerer *l, const Function *function, uint32_
 {
     VEC_FOR (i, &function->parameters) {
         if (argument_at(l, base + i)->kind) {
-            copy_out(l, &l->core->bindings[function->parameters.items[i]->id],
-                     argument_at(l, base + i));
+            copy_out(l, binding_of(l, function->parameters.items[i]), argument_at(l, base + i));
         }
     }
 }

@@ -95,7 +95,7 @@ static IrInst *constant_leaves(Lowerer *l, Supply *supply, const Type *type)
     uint32_t count = type_component_count(type);
     for (uint32_t i = 0; i < count; i++)
         parts[i] = ir_constant(l->module, *supply->scalars++);
-    return vector_of(l, type, count, parts);
+    return count == 1 ? parts[0] : ir_constant_composite(l->module, lower_type(l, type), parts);
 }
 
 IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves)
@@ -300,6 +300,9 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
         return value;
     if (to->kind == TYPE_VOID)
         return NULL;
+    if (from->kind == to->kind && (to->kind == TYPE_SCALAR || to->kind == TYPE_VECTOR) &&
+        from->columns == to->columns && !has_pieces(to))
+        return ir_convert(&l->builder, value, type_format(to));
     if (type_is_numeric(from) && type_component_count(from) == 1) {
         Supply supply = {
             .whole = filled_whole, .leaves = filled_leaves, .fills_words = true, .filler = value};

@@ -85,16 +85,22 @@ static IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, u
                : value;
 }
 
+static IrInst *binary_piece(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
+{
+    uint32_t first_id = l->module->inst_count;
+    return relax_if_new(l, ir_binary(&l->builder, op, left, right), type, first_id);
+}
+
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
 {
+    if (!has_pieces(type))
+        return binary_piece(l, op, type, left, right);
     IrInst **pieces = new_pieces(l, type);
     for (uint32_t i = 0; i < piece_count(l, type); i++) {
         IrInst *a = piece_of(l, left, type, i);
-        IrInst *b = piece_of(l, right, type, i);
-        uint32_t first_id = l->module->inst_count;
-        pieces[i] = relax_if_new(l, ir_binary(&l->builder, op, a, b), type, first_id);
+        pieces[i] = binary_piece(l, op, type, a, piece_of(l, right, type, i));
     }
-    if (has_pieces(type) && operator_is_comparison(op))
+    if (operator_is_comparison(op))
         type = type_with_scalar(l->context, type, SCALAR_BOOL);
     return join_pieces(l, type, pieces);
 }
@@ -214,12 +220,12 @@ static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
 }
 
 /* Whether the target can name another object from here on: that takes straight-line code. */
-static bool may_rename(const Lowerer *l, const Expr *target)
+static bool may_rename(Lowerer *l, const Expr *target)
 {
     return is_bound_by_name(target->type) && target->kind == EXPR_VARIABLE &&
            target->variable->storage == STORAGE_LOCAL &&
            (l->builder.depth == l->core->routine.frame->depth ||
-            l->builder.depth == l->core->depths[target->variable->id]);
+            l->builder.depth == variable_state(l, target->variable)->depth);
 }
 
 static IrInst *lower_assign(Lowerer *l, const Expr *expr)
@@ -355,10 +361,19 @@ static IrInst *value_by_kind(Lowerer *l, const Expr *expr)
     return load_expr(l, expr);
 }
 
+/* The place of a variable that is bound already, which is the commonest expression; or null. */
+static const Place *bound_place(const Lowerer *l, const Expr *expr)
+{
+    const VariableState *state =
+        expr->kind == EXPR_VARIABLE ? l->core->variables[expr->variable->id] : NULL;
+    return state && state->binding.kind ? &state->binding : NULL;
+}
+
 IrInst *lower_value(Lowerer *l, const Expr *expr)
 {
     lower_descend(l, expr->loc);
-    IrInst *value = value_by_kind(l, expr);
+    const Place *bound = bound_place(l, expr);
+    IrInst *value = bound ? place_load(l, bound) : value_by_kind(l, expr);
     lower_ascend(l);
     return value;
 }
@@ -431,7 +446,10 @@ static bool find_place(Lowerer *l, const Expr *expr, Place *place)
 void lower_place_into(Lowerer *l, const Expr *expr, Place *place)
 {
     lower_descend(l, expr->loc);
-    if (!find_place(l, expr, place))
+    const Place *bound = bound_place(l, expr);
+    if (bound)
+        *place = *bound;
+    else if (!find_place(l, expr, place))
         *place = place_of_value(value_by_kind(l, expr), expr->type);
     lower_ascend(l);
 }

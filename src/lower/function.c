@@ -193,7 +193,7 @@ OWN_FRAME IrInst *real_call(Lowerer *l, const Function *function, IrFunction *re
         const Place *argument = &l->core->arguments.items[first_argument + i];
         if (is_pointer(real, parameters->items[i])) {
             bind_copy(l, parameters->items[i], argument);
-            operands[i + 1] = l->core->bindings[parameters->items[i]->id].value;
+            operands[i + 1] = binding_of(l, parameters->items[i])->value;
         } else {
             operands[i + 1] = lower_convert(l, place_load(l, argument), argument->type,
                                             parameters->items[i]->type);
@@ -204,7 +204,7 @@ OWN_FRAME IrInst *real_call(Lowerer *l, const Function *function, IrFunction *re
     VEC_FOR (i, parameters) {
         const Place *argument = &l->core->arguments.items[first_argument + i];
         if (is_pointer(real, parameters->items[i]) && !argument->is_read_only)
-            copy_out(l, &l->core->bindings[parameters->items[i]->id], argument);
+            copy_out(l, binding_of(l, parameters->items[i]), argument);
     }
     return function->result->kind == TYPE_VOID ? NULL : result;
 }

@@ -25,12 +25,8 @@ void lower_end_function(Lowerer *l)
 static struct CoreState *new_core(Context *context, const Unit *unit)
 {
     struct CoreState *core = NEW(context, struct CoreState);
-    uint32_t function_count = 0;
-    VEC_FOR (i, &unit->functions)
-        function_count = MAX(function_count, unit->functions.items[i]->id + 1);
-    core->functions = NEW_ARRAY(context, FunctionFacts, function_count);
-    core->bindings = NEW_ARRAY(context, Place, unit->variable_count);
-    core->depths = NEW_ARRAY(context, uint32_t, unit->variable_count);
+    core->functions = NEW_ARRAY(context, FunctionFacts, unit->functions.count);
+    core->variables = NEW_ARRAY(context, VariableState *, unit->variable_count);
     return core;
 }
 

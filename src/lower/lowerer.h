@@ -147,11 +147,16 @@ typedef struct {
     const IrFunction *real_for;
 } FunctionFacts;
 
+/* There is no recursion, so one for each variable is enough. */
+typedef struct {
+    Place binding;
+    uint32_t depth; /* the builder's, where a local was defined */
+} VariableState;
+
 struct CoreState {
     Root root;
     Routine routine;
-    Place *bindings;              /* by variable id: there is no recursion, so one each is enough */
-    uint32_t *depths;             /* by variable id: the builder's, where a local was defined */
+    VariableState **variables;    /* by id; null for the many that are never met */
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
     uint32_t pins;                /* counts what was lowered that only works if it is inlined */
@@ -166,6 +171,20 @@ struct CoreState {
     IrInst *previous;             /* what EXPR_PREVIOUS stands for */
     uint32_t depth, calls, steps;
 };
+
+VariableState *new_variable_state(Lowerer *l, const Variable *variable);
+
+static inline VariableState *variable_state(Lowerer *l, const Variable *variable)
+{
+    VariableState *state = l->core->variables[variable->id];
+    return state ? state : new_variable_state(l, variable);
+}
+
+/* It has no kind until the variable is bound. */
+static inline Place *binding_of(Lowerer *l, const Variable *variable)
+{
+    return &variable_state(l, variable)->binding;
+}
 
 /* Inlining can multiply work that folds away, so that counting instructions would not limit it. */
 static inline void lower_count_step(Lowerer *l)

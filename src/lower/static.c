@@ -112,7 +112,7 @@ static Place share(Lowerer *l, const Place *place)
 
 static Place constant_place(Lowerer *l, const Variable *variable)
 {
-    Place *binding = &l->core->bindings[variable->id];
+    Place *binding = binding_of(l, variable);
     *binding =
         place_of_value(lower_constant(l, variable->type, variable->constant), variable->type);
     IrBuilder builder = move_to_top(l, l->builder.function);

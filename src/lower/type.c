@@ -66,6 +66,8 @@ static void state_precision(Lowerer *l, IrMember *member, const Type *type)
 /* Only a variable can say whether its pointer aliases, so a member that says it is passed over. */
 static void decorate_as_written(Lowerer *l, IrMember *member, const Field *field)
 {
+    if (!field->annotations)
+        return;
     IrDecorations stated = {0};
     lower_inline_spirv_annotations(l, field->annotations, &stated);
     VEC_FOR (i, &stated) {
@@ -147,9 +149,7 @@ void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Na
 {
     ir_set_member(block, index, lower_storage_type(l, layout), name);
     IrDecorations *decorations = &block->members[index].decorations;
-    if (!ir_find_decoration(decorations,
-                            SpvDecorationOffset)) /* inline SPIR-V may have given one */
-        ir_add_word_decoration(l->module, decorations, SpvDecorationOffset, offset);
+    ir_set_offset(l->module, &block->members[index], offset);
 
     while (layout->type->kind == TYPE_ARRAY)
         layout = layout->element;

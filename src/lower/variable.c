@@ -4,6 +4,11 @@
 #include "lower/resource/resource.h"
 #include "lower/stage/stage.h"
 
+OWN_FRAME VariableState *new_variable_state(Lowerer *l, const Variable *variable)
+{
+    return l->core->variables[variable->id] = NEW(l->context, VariableState);
+}
+
 static Place undefined(Lowerer *l, const Variable *variable)
 {
     return place_of_value(ir_undefined(l->module, lower_type(l, variable->type)), variable->type);
@@ -38,7 +43,7 @@ static SpvStorageClass stated_storage(const Variable *variable)
 
 OWN_FRAME Place variable_place(Lowerer *l, const Variable *variable)
 {
-    Place *binding = &l->core->bindings[variable->id];
+    Place *binding = binding_of(l, variable);
     if (binding->kind)
         return *binding;
     if (attribute_find(variable->annotations, ATTRIBUTE_EXT_BUILTIN_INPUT) ||
@@ -63,7 +68,7 @@ OWN_FRAME Place variable_allocate(Lowerer *l, const Variable *variable)
         lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, place.value)->decorations);
     }
-    return l->core->bindings[variable->id] = place;
+    return *binding_of(l, variable) = place;
 }
 
 OWN_FRAME void variable_initialize(Lowerer *l, const Variable *variable)
@@ -87,7 +92,7 @@ static bool may_be_indexed(const Type *type)
 
 static OWN_FRAME void bind_unwritten(Lowerer *l, const Variable *variable, const Place *source)
 {
-    Place *binding = &l->core->bindings[variable->id];
+    Place *binding = binding_of(l, variable);
     const Type *type = variable->type;
     if (source->is_read_only && !place_is_value(source) && !type_is_numeric(type)) {
         *binding = *source;
@@ -107,7 +112,7 @@ static OWN_FRAME void bind_unwritten(Lowerer *l, const Variable *variable, const
 static void define_unwritten(Lowerer *l, const Variable *variable)
 {
     Place source;
-    l->core->bindings[variable->id] = (Place){0};
+    *binding_of(l, variable) = (Place){0};
     lower_place_into(l, variable->initializer, &source);
     bind_unwritten(l, variable, &source);
 }
@@ -117,9 +122,9 @@ OWN_FRAME void variable_alias(Lowerer *l, const Variable *variable, const Expr *
 {
     Place place = lower_place(l, original);
     if (!place_is_value(&place) || type_is_family(place.type, FAMILY_NODE)) {
-        l->core->bindings[variable->id] = place;
+        *binding_of(l, variable) = place;
     } else if (place.value->op == SpvOpLoad) { /* as a function returns it */
-        l->core->bindings[variable->id] = place_in_memory(place.value->args[0], place.type, NULL);
+        *binding_of(l, variable) = place_in_memory(place.value->args[0], place.type, NULL);
     } else {
         Place fresh = variable_allocate(l, variable);
         place_store(l, &fresh, place.value);
@@ -142,7 +147,7 @@ void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
 void variable_define(Lowerer *l, const Variable *variable)
 {
     note_coherence(l, variable->type, variable->qualifiers);
-    l->core->depths[variable->id] = l->builder.depth;
+    variable_state(l, variable)->depth = l->builder.depth;
     if (variable->storage == STORAGE_STATIC) {
         static_local_define(l, variable);
     } else if (variable->storage != STORAGE_LOCAL) {
@@ -153,10 +158,10 @@ void variable_define(Lowerer *l, const Variable *variable)
         variable_alias(l, variable, variable->initializer);
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);
-        debug_declare(l, variable, &l->core->bindings[variable->id], 0);
+        debug_declare(l, variable, binding_of(l, variable), 0);
         variable_initialize(l, variable);
     } else {
         define_unwritten(l, variable);
-        debug_declare(l, variable, &l->core->bindings[variable->id], 0);
+        debug_declare(l, variable, binding_of(l, variable), 0);
     }
 }

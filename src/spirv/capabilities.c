@@ -147,23 +147,57 @@ static bool is_left_to_features(const Operand *operand)
     return operand->kind == OPERAND_BuiltIn || operand->kind == OPERAND_Dim;
 }
 
-/* Modules are full of offsets and strides, whose numbers cannot need anything. */
-static bool repeats_decoration(Emitter *e, const uint32_t *instruction)
+/* Modules are full of offsets and merges. Once one has been read, those with its first word and
+ * its only enumerant can need nothing more. */
+static uint64_t enumerant_key(uint32_t first_word, uint32_t enumerant)
 {
-    uint32_t op = instruction_op(instruction);
-    if (op != SpvOpDecorate && op != SpvOpMemberDecorate)
-        return false;
-    uint32_t decoration = instruction[op == SpvOpDecorate ? 2 : 3];
-    uint64_t bit = decoration <= SpvDecorationXfbStride ? (uint64_t)1 << decoration : 0;
-    bool repeats = e->decorations_met & bit;
-    e->decorations_met |= bit;
-    return repeats;
+    return (uint64_t)first_word << 32 | enumerant;
 }
 
-void require_instruction(Emitter *e, const uint32_t *instruction)
+static uint64_t *met_slot(Emitter *e, uint64_t key)
 {
-    if (instruction_length(instruction) > 3 && repeats_decoration(e, instruction))
+    return &e->enumerants_met[hash_combine((uint32_t)(key >> 32), (uint32_t)key) %
+                              COUNT_OF(e->enumerants_met)];
+}
+
+/* One that is refused is reported each time. */
+static void note_met(Emitter *e, uint64_t key)
+{
+    if (!diag_failed(e->context))
+        *met_slot(e, key) = key;
+}
+
+void require_glsl(Emitter *e, uint32_t op)
+{
+    uint64_t key = enumerant_key(SpvOpExtInst, op);
+    if (*met_slot(e, key) == key)
         return;
+    require_row(e, grammar_find(OPERAND_Glsl, op));
+    note_met(e, key);
+}
+
+/* Returns the last that mattered, or else the instruction's first word. */
+static const uint32_t *require_enumerants(Emitter *e, const GrammarRow *row,
+                                          const uint32_t *instruction)
+{
+    const uint32_t *last = instruction;
+    OperandReader reader = operands_begin(row, instruction);
+    for (Operand operand; operands_next(&reader, &operand);) {
+        if (operand.kind <= OPERAND_Op || is_left_to_features(&operand))
+            continue;
+        last = operand.words;
+        if (!grammar_is_mask(operand.kind)) {
+            require_row(e, grammar_find(operand.kind, *last));
+            continue;
+        }
+        for (uint32_t rest = *last; rest; rest &= rest - 1)
+            require_row(e, grammar_find(operand.kind, rest & (0 - rest)));
+    }
+    return last;
+}
+
+static void read_instruction(Emitter *e, const uint32_t *instruction)
+{
     uint32_t op = instruction_op(instruction);
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
     require_row(e, row);
@@ -174,18 +208,20 @@ void require_instruction(Emitter *e, const uint32_t *instruction)
     bool has_enumerants = row && row->operands[plain];
     if (op < COUNT_OF(e->plain_counts))
         e->plain_counts[op] = has_enumerants ? (uint8_t)(plain + 1) : UINT8_MAX;
-    if (!has_enumerants)
-        return;
+    if (has_enumerants && require_enumerants(e, row, instruction) - instruction == plain + 1)
+        note_met(e, enumerant_key(instruction[0], instruction[plain + 1]));
+}
 
-    OperandReader reader = operands_begin(row, instruction);
-    for (Operand operand; operands_next(&reader, &operand);) {
-        if (grammar_is_mask(operand.kind)) {
-            for (uint32_t rest = operand.words[0]; rest; rest &= rest - 1)
-                require_row(e, grammar_find(operand.kind, rest & (0 - rest)));
-        } else if (operand.kind > OPERAND_Op && !is_left_to_features(&operand)) {
-            require_row(e, grammar_find(operand.kind, operand.words[0]));
-        }
+void require_instruction(Emitter *e, const uint32_t *instruction)
+{
+    uint32_t op = instruction_op(instruction);
+    uint32_t at = op < COUNT_OF(e->plain_counts) ? e->plain_counts[op] : 0;
+    if (at && at < instruction_length(instruction)) {
+        uint64_t key = enumerant_key(instruction[0], instruction[at]);
+        if (*met_slot(e, key) == key)
+            return;
     }
+    read_instruction(e, instruction);
 }
 
 void require_stated(Emitter *e)

@@ -52,7 +52,8 @@ void emit_instruction(Emitter *e, const IrInst *inst)
             debug_value(e, inst);
         return;
     }
-    record_use(e, inst);
+    if (!ir_only_computes(inst))
+        record_use(e, inst);
     require_for_inst(e, inst);
     if (e->options->resources.native_heaps && (e->ids[inst->id] = emit_heap_access(e, inst)))
         return;

@@ -55,11 +55,11 @@ static Id describe_scalar(Emitter *e, ScalarFormat format)
 
 static Id describe_member(Emitter *e, const IrMember *member, uint32_t offset)
 {
-    const IrDecoration *stated = ir_find_decoration(&member->decorations, SpvDecorationOffset);
+    uint32_t stated;
     Id name = debug_name(e, member->name);
     Id type = debug_type(e, member->type);
     DebugPosition at = debug_position(e, NO_LOC);
-    Id start = uint_id(e, stated ? (uint32_t)stated->operands.items[0]->bits * 8 : offset);
+    Id start = uint_id(e, ir_member_offset(member, &stated) ? stated * 8 : offset);
     Id size = uint_id(e, size_of(member->type));
     return describe(e, DEBUG(DebugTypeMember),
                     WORDS(name, type, at.source, at.line, at.column, start, size,

@@ -1,20 +1,6 @@
 /* Names and decorations. */
 #include "spirv/emitter.h"
 
-/* Names past this are cut, so that a generated one cannot overflow its instruction. */
-enum { LONGEST_NAME = 1024 };
-
-static void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target,
-                     const Name *name)
-{
-    if (!name || e->options->debug.strip_names)
-        return;
-    uint32_t start = mark(e);
-    push_words(e, count, target);
-    push_string(e, name->text, MIN(name->length, LONGEST_NAME));
-    put(e, SECTION_NAMES, op, start);
-}
-
 void emit_name(Emitter *e, Id id, const Name *name)
 {
     put_name(e, SpvOpName, WORDS(id), name);
@@ -89,7 +75,11 @@ void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member)
     e->has_relaxed |=
         ir_find_decoration(&member->decorations, SpvDecorationRelaxedPrecision) != NULL;
     put_name(e, SpvOpMemberName, WORDS(id, index), member->name);
-    decorate(e, WORDS(id, index), &member->decorations);
+    if (member->has_offset)
+        put_words(e, SECTION_DECORATIONS, SpvOpMemberDecorate,
+                  WORDS(id, index, SpvDecorationOffset, member->offset));
+    if (member->decorations.count)
+        decorate(e, WORDS(id, index), &member->decorations);
 }
 
 bool is_buffer_address(const IrType *type)

@@ -63,7 +63,7 @@ typedef struct {
     /* By opcode, once that has been met: an instruction with fewer operands than this holds no
      * enumerant, and so needs nothing more. */
     uint8_t plain_counts[512];
-    uint64_t decorations_met; /* a bit for each of the first few */
+    uint64_t enumerants_met[64]; /* as they fall: see capabilities.c */
     Strings extensions;
     BitSet relaxed;      /* the values of relaxed precision, and the pointers to such */
     bool has_relaxed;    /* some value or member is */
@@ -89,16 +89,25 @@ static inline void push(Emitter *e, uint32_t word)
     VEC_PUSH(e->context, &e->operands, word);
 }
 
-void push_words(Emitter *e, uint32_t count, const uint32_t *words);
+static inline void push_words(Emitter *e, uint32_t count, const uint32_t *words)
+{
+    VEC_RESERVE(e->context, &e->operands, mark(e) + count);
+    for (uint32_t i = 0, start = mark(e); i < count; i++)
+        e->operands.items[start + i] = words[i];
+    e->operands.count += count;
+}
+
 void push_string(Emitter *e, const char *text, size_t length);
 void put(Emitter *e, Section section, uint32_t op, uint32_t start);
 void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const uint32_t *words);
+/* An OpName or an OpMemberName, unless the name is null or names are left out. */
+void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, const Name *name);
 /* As `put` of an instruction whose result, at this index among the operands, was pushed as zero;
  * an earlier one that is the same is used instead. */
 Id put_interned(Emitter *e, Section section, uint32_t op, uint32_t start, uint32_t result_index);
 
 /* declarations.c. Each of these declares what it names, on first use. */
-Id type_id(Emitter *e, const IrType *type);
+Id new_type_id(Emitter *e, const IrType *type);
 Id void_type_id(Emitter *e);
 Id scalar_type_id(Emitter *e, ScalarFormat format);
 Id value_id(Emitter *e, const IrInst *value);
@@ -109,6 +118,11 @@ Id string_id(Emitter *e, const char *text, size_t length);
 Id import_id(Emitter *e, const char *instruction_set);
 void push_operand(Emitter *e, const IrInst *operand);
 void declare_variable(Emitter *e, Section section, const IrInst *variable);
+
+static inline Id type_id(Emitter *e, const IrType *type)
+{
+    return e->type_ids[type->id] ? e->type_ids[type->id] : new_type_id(e, type);
+}
 
 /* decorations.c */
 void emit_name(Emitter *e, Id id, const Name *name);
@@ -143,6 +157,8 @@ void imply_capability(Emitter *e, uint32_t capability);
 Words implied_capabilities(const Emitter *e);
 void require_extension(Emitter *e, const char *extension, const char *feature);
 void require_row(Emitter *e, const GrammarRow *row);
+/* An instruction of GLSL.std.450. */
+void require_glsl(Emitter *e, uint32_t op);
 void require_instruction(Emitter *e, const uint32_t *instruction);
 /* Those that the module lists itself. */
 void require_stated(Emitter *e);

@@ -220,7 +220,7 @@ void require_for_inst(Emitter *e, const IrInst *inst)
     case SpvOpImageTexelPointer: check_atomic_format(e, inst); break;
     case SpvOpControlBarrier: require_scope(e, inst, 1); break;
     case SpvOpMemoryBarrier: require_scope(e, inst, 0); break;
-    case IR_GLSL: require_row(e, grammar_find(OPERAND_Glsl, (uint32_t)inst->args[0]->bits)); break;
+    case IR_GLSL: require_glsl(e, (uint32_t)inst->args[0]->bits); break;
     case SpvOpLoad:
     case SpvOpStore:
         if (inst->op == SpvOpLoad)

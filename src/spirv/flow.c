@@ -18,20 +18,30 @@ typedef struct {
     Id label;          /* of the open block; zero when the last has been ended */
     Map merges;        /* from a construct to its Merge */
     BitSet left_early; /* the constructs that a nested region exits */
+    BitSet searched;   /* the blocks of which that is known */
 } Flow;
 
 static void emit_region(Flow *f, const IrRegion *region);
 
-static void find_early_exits(Flow *f, const IrRegion *region, const IrInst *owner)
+static void find_early_exits(Flow *f, const IrInst *construct)
 {
-    IR_FOR (inst, region) {
-        if (inst->op == IR_EXIT && inst->target != owner)
-            bitset_add(f->e->context, &f->left_early, inst->target->id);
-        if (ir_is_construct(inst)) {
-            VEC_FOR (i, &inst->construct->regions)
-                find_early_exits(f, inst->construct->regions.items[i], inst);
+    if (construct->op == IR_BLOCK)
+        bitset_add(f->e->context, &f->searched, construct->id);
+    IR_FOR_REGIONS (region, construct) {
+        IR_FOR (inst, region) {
+            if (inst->op == IR_EXIT && inst->target != construct)
+                bitset_add(f->e->context, &f->left_early, inst->target->id);
+            else if (ir_is_construct(inst))
+                find_early_exits(f, inst);
         }
     }
+}
+
+static bool is_left_early(Flow *f, const IrInst *block)
+{
+    if (!bitset_has(&f->searched, block->id))
+        find_early_exits(f, block);
+    return bitset_has(&f->left_early, block->id);
 }
 
 static void begin_block(Flow *f, Id label)
@@ -208,7 +218,7 @@ static void emit_step(Flow *f, const IrInst *inst)
             alias_results(f, inst);
     } else if (inst->op == IR_LOOP) {
         emit_loop(f, inst);
-    } else if (inst->op == IR_BLOCK && !bitset_has(&f->left_early, inst->id)) {
+    } else if (inst->op == IR_BLOCK && !is_left_early(f, inst)) {
         emit_region(f, inst->construct->regions.items[0]);
     } else if (ir_is_construct(inst)) {
         if (inst->op != IR_IF || !emit_loop_test(f, inst))
@@ -234,14 +244,14 @@ static void emit_region(Flow *f, const IrRegion *region)
 
 /* If a loop ends with a block and then straight code, that code can be its continue construct, and
  * the block's exits plain branches to it. Returns that block, or null. */
-static const IrInst *continue_block(const Flow *f, const IrRegion *body)
+static const IrInst *continue_block(Flow *f, const IrRegion *body)
 {
     if (body->last->op != IR_REPEAT)
         return NULL;
     const IrInst *inst = body->last;
     while (inst && !ir_is_construct(inst))
         inst = inst->prev;
-    return inst && inst->op == IR_BLOCK && bitset_has(&f->left_early, inst->id) ? inst : NULL;
+    return inst && inst->op == IR_BLOCK && is_left_early(f, inst) ? inst : NULL;
 }
 
 static uint32_t loop_control(const IrInst *loop)
@@ -322,6 +332,5 @@ static void emit_loop(Flow *f, const IrInst *loop)
 void emit_body(Emitter *e, const IrRegion *body, Id first_label)
 {
     Flow f = {.e = e, .label = first_label};
-    find_early_exits(&f, body, NULL);
     emit_region(&f, body);
 }

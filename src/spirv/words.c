@@ -3,35 +3,74 @@
 
 #include <string.h>
 
-void push_words(Emitter *e, uint32_t count, const uint32_t *words)
+static uint32_t string_words(size_t length)
 {
-    for (uint32_t i = 0; i < count; i++)
-        push(e, words[i]);
+    return (uint32_t)(length / 4 + 1);
+}
+
+static void write_string(uint32_t *words, const char *text, size_t length)
+{
+    const unsigned char *at = (const unsigned char *)text;
+    for (; length >= 4; at += 4, length -= 4)
+        *words++ = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    uint32_t last = 0;
+    while (length)
+        last = last << 8 | at[--length];
+    *words = last;
 }
 
 void push_string(Emitter *e, const char *text, size_t length)
 {
-    for (size_t start = 0; start <= length; start += 4) {
-        uint32_t word = 0;
-        for (size_t i = 0; i < 4 && start + i < length; i++)
-            word |= (uint32_t)(unsigned char)text[start + i] << 8 * i;
-        push(e, word);
-    }
+    VEC_RESERVE(e->context, &e->operands, mark(e) + string_words(length));
+    write_string(e->operands.items + mark(e), text, length);
+    e->operands.count += string_words(length);
+}
+
+/* Unlike other vectors, it is not cleared. */
+static void grow_section(Emitter *e, Words *section, uint32_t count)
+{
+    enum { FIRST_WORDS = 64 };
+    section->capacity = MAX(2 * (section->count + count), FIRST_WORDS);
+    uint32_t *items = arena_allocate_raw(e->context, section->capacity * sizeof *items);
+    if (section->count)
+        memcpy(items, section->items, section->count * sizeof *items);
+    section->items = items;
+}
+
+/* Returns where its operands go. */
+static inline uint32_t *add_instruction(Emitter *e, Section section, uint32_t op, uint32_t count)
+{
+    LIMIT_CHECK(e->context, INSTRUCTION_WORDS, count + 1, e->loc);
+    Words *out = &e->sections[section];
+    if (out->capacity - out->count <= count)
+        grow_section(e, out, count + 1);
+    uint32_t *instruction = out->items + out->count;
+    out->count += count + 1;
+    instruction[0] = (count + 1) << 16 | op;
+    return instruction + 1;
 }
 
 void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const uint32_t *words)
 {
-    LIMIT_CHECK(e->context, INSTRUCTION_WORDS, count + 1, e->loc);
-    Words *out = &e->sections[section];
-    VEC_RESERVE(e->context, out, out->count + count + 1);
-    uint32_t *instruction = out->items + out->count;
-    out->count += count + 1;
-    instruction[0] = (count + 1) << 16 | op;
-    for (uint32_t i = 0; i < count; i++)
-        instruction[i + 1] = words[i];
+    uint32_t *operands = add_instruction(e, section, op, count);
+    for (size_t i = 0; i < count; i++)
+        operands[i] = words[i];
     bool is_plain = op < COUNT_OF(e->plain_counts) && count < e->plain_counts[op];
-    if (section > SECTION_EXTENSIONS && !is_plain)
-        require_instruction(e, instruction);
+    if (!is_plain && section > SECTION_EXTENSIONS)
+        require_instruction(e, operands - 1);
+}
+
+void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, const Name *name)
+{
+    /* Names past this are cut, so that a generated one cannot overflow its instruction. */
+    enum { LONGEST_NAME = 1024 };
+    if (!name || e->options->debug.strip_names)
+        return;
+    size_t length = MIN(name->length, LONGEST_NAME);
+    uint32_t *operands = add_instruction(e, SECTION_NAMES, op, count + string_words(length));
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = target[i];
+    write_string(operands + count, name->text, length);
 }
 
 void put(Emitter *e, Section section, uint32_t op, uint32_t start)

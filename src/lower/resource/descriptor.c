@@ -195,8 +195,7 @@ static const IrType *view_block(Lowerer *l, const IrType *word)
     IrType *block = ir_new_struct_type(l->module, name_of(l->context, "Words"), 1);
     const IrType *words = ir_array_type(l->module, word, 0, format_width(word->format) / 8);
     ir_set_member(block, 0, words, name_of(l->context, "data"));
-    ir_add_decoration(l->module, &block->members[0].decorations, SpvDecorationOffset,
-                      IR_ARGS(ir_literal(l->module, 0)));
+    ir_set_offset(l->module, &block->members[0], 0);
     return mark_block(l, block, RESOURCE_STORAGE_BUFFER, true);
 }
 
