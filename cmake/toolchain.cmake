@@ -43,10 +43,15 @@ function(hlspv_link_statically target)
     endif()
 endfunction()
 
+# GCC clears and copies a struct of a hundred bytes with an instruction that is slow to start.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall HLSPV_HAS_STRINGOP_STRATEGY)
+
 # -O3 makes the code larger for little speed.
 function(hlspv_keep_small target)
     if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-        target_compile_options(${target} PRIVATE -O2)
-        target_link_options(${target} PRIVATE -O2)
+        set(flags -O2 $<$<BOOL:${HLSPV_HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
+        target_compile_options(${target} PRIVATE ${flags})
+        target_link_options(${target} PRIVATE ${flags})
     endif()
 endfunction()

@@ -34,7 +34,7 @@ typedef struct {
 } Arena;
 
 /* What arena_allocate_raw does when the current chunk may not do. */
-void *arena_allocate_slowly(Context *context, size_t size);
+COLD void *arena_allocate_slowly(Context *context, size_t size);
 
 /* The room that an allocation takes. */
 static inline size_t arena_padded(size_t size)

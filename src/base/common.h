@@ -24,13 +24,16 @@ typedef uint32_t Loc;
 #endif
 
 /* COLD marks a function that few compilations call, so that the code that leads to it is kept
- * apart. ALWAYS_INLINE is for the few that run once a token. */
+ * apart. ALWAYS_INLINE is for the few that run once a token, and NEVER_INLINE for the long way
+ * round in such a function, whose registers and stack the short way should not pay for. */
 #ifdef __GNUC__
 #define COLD __attribute__((cold))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 #else
 #define COLD
 #define ALWAYS_INLINE inline
+#define NEVER_INLINE
 #endif
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)

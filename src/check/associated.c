@@ -95,7 +95,7 @@ static void associate_builtins(Association *a)
 FunctionList with_associated_functions(Checker *c, FunctionList functions, const Name *name,
                                        ExprList arguments, bool is_dependent)
 {
-    if (!bitset_has(&c->declared, name->id))
+    if (!is_declared(c, name))
         return functions;
     Association a = {.checker = c, .name = name, .functions = functions};
     a.horizon = is_dependent && c->scope->is_dependent ? UINT32_MAX : c->around.horizon;

@@ -109,12 +109,12 @@ void check_sight_dot(Checker *c, Loc dot, const Expr *object, Loc loc, const Nam
 /* A name that has been looked up, with any template arguments applied. */
 typedef struct {
     Loc loc;
+    Qualifiers qualifiers;
     const Name *name;
     Scope *qualifier;
     Symbol *symbol; /* null if there is none */
     /* The error type means that something was reported, or depends on a placeholder. */
-    const Type *type; /* null unless it names a type */
-    Qualifiers qualifiers;
+    const Type *type;               /* null unless it names a type */
     const Annotations *annotations; /* of an alias */
     Variable *variable;             /* the instance of a variable template */
     TemplateArguments arguments;    /* given to a function */
@@ -142,6 +142,8 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind);
 /* Makes a name that was looked up a type or an instance. The arguments are null without a `<`. */
 void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
                    bool ends_argument);
+/* Does both for a name that no `::` or `<` touches, or returns false if it takes more thought. */
+bool check_plain_name(Checker *c, Named *named);
 /* Whether it names a type, be that one which is not known. */
 bool check_names_type(const Named *named);
 

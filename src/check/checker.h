@@ -44,7 +44,8 @@ struct Checker {
 
     Scope *global, *unknown;
     uint32_t symbol_count, search_count, join_count, unnamed_members;
-    BitSet declared;     /* by name id: what the author has declared anywhere */
+    /* By name id: what the author last declared anywhere, or else the language's own symbol. */
+    VEC(Symbol *) latest;
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     struct IntrinsicIndex *intrinsics;
@@ -74,6 +75,17 @@ struct Checker {
     uint32_t provisional_reads; /* counts what `evaluate` has read that a method may yet change */
     const Scalar *previous;     /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };
+
+static inline Symbol *latest_symbol(const Checker *c, const Name *name)
+{
+    return name->id < c->latest.capacity ? c->latest.items[name->id] : NULL;
+}
+
+/* Whether the author has declared the name, in any scope. */
+static inline bool is_declared(const Checker *c, const Name *name)
+{
+    return latest_symbol(c, name) && latest_symbol(c, name)->home;
+}
 
 static inline bool expr_failed(const Expr *expr)
 {
@@ -160,6 +172,8 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base);
 typedef uint64_t ConversionCost;
 #define NO_CONVERSION UINT64_MAX
 ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
+/* Whether one numeric type converts implicitly to another, whatever the cost. */
+bool numbers_convert(const Type *from, const Type *to);
 /* Whether an aggregate takes, with no cast, any other that has the same leaves. */
 bool takes_any_layout(const Checker *c, const Type *type);
 /* As conversion_cost, for an `out` or `inout` parameter. */

@@ -20,8 +20,11 @@ static bool passes_through_uint(const Type *from, const Type *to)
            (type_scalar_class(to) == CLASS_FLOAT || format_width(type_format(to)) > 32);
 }
 
-Expr *convert_to(Checker *c, Expr *expr, const Type *type)
+static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *type)
 {
+    if (expr->kind == EXPR_CONSTANT && expr->type->kind == TYPE_SCALAR && type_is_numeric(type) &&
+        !type_is_long_vector(type))
+        return expr_constant(c, expr->loc, type, expr->values[0]);
     if (type_is_numeric(type) && type->scalar == SCALAR_BOOL)
         expr = as_bools(expr);
     if (expr->type == type)
@@ -39,6 +42,11 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type)
             return expr;
     }
     return fold_node(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+}
+
+Expr *convert_to(Checker *c, Expr *expr, const Type *type)
+{
+    return expr->type == type ? expr : convert_to_other(c, expr, type);
 }
 
 static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type, Conversion conversion)
@@ -78,7 +86,7 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
     return leaves_convert(c, from, to, false);
 }
 
-static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
+static COLD Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
                spelling_of(c, type));
@@ -87,17 +95,18 @@ static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
     return expr_error(c, expr->loc);
 }
 
-Expr *check_convert(Checker *c, Expr *expr, const Type *type)
+static NEVER_INLINE Expr *check_other_conversion(Checker *c, Expr *expr, const Type *type)
 {
     if (expr->kind == EXPR_BRACES)
         return check_initializer(c, &type, expr);
-    if (expr->type == type)
-        return expr;
     if (type->kind != TYPE_OBJECT)
         expr = expr_contents(c, expr);
     if (expr_failed(expr) || type->kind == TYPE_ERROR)
         return expr_error(c, expr->loc);
-    if (conversion_cost(c, expr->type, type) == NO_CONVERSION)
+    bool converts = type_is_numeric(expr->type) && type_is_numeric(type)
+                        ? expr->type == type || numbers_convert(expr->type, type)
+                        : conversion_cost(c, expr->type, type) != NO_CONVERSION;
+    if (!converts)
         return reject_conversion(c, expr, type);
 
     if (type_is_numeric(expr->type)) {
@@ -106,6 +115,12 @@ Expr *check_convert(Checker *c, Expr *expr, const Type *type)
     }
     Expr *special = convert_specially(c, expr, type, false);
     return special ? special : convert_to(c, expr, type);
+}
+
+Expr *check_convert(Checker *c, Expr *expr, const Type *type)
+{
+    bool is_ready = expr->type == type && expr->kind != EXPR_BRACES;
+    return is_ready ? expr : check_other_conversion(c, expr, type);
 }
 
 Expr *check_condition(Checker *c, Expr *expr)

@@ -31,8 +31,9 @@ Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
     if (type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     Scalar *values = arena_allocate_raw(c->context, type->leaf_count * sizeof *values);
+    value = scalar_convert(value, type_format(type));
     for (uint32_t i = 0; i < type->leaf_count; i++)
-        values[i] = scalar_convert(value, type_format(type));
+        values[i] = value;
     Expr *expr = expr_new(c, EXPR_CONSTANT, loc, type);
     expr->values = values;
     return expr;

@@ -162,7 +162,7 @@ static void find_bare(Lookup *l)
 
 static void find_declared(Lookup *l, Scope *qualifier)
 {
-    if (!bitset_has(&l->checker->declared, l->name->id))
+    if (!is_declared(l->checker, l->name))
         return;
     if (qualifier)
         find_qualified(l, qualifier);
@@ -208,6 +208,24 @@ static Symbol *find(Lookup *l, Scope *qualifier)
     return symbol;
 }
 
+/* Nearly every bare name means the latest symbol of that name. This is null if it takes a search to
+ * tell: a scope in between may have the name too, or the horizon or a directive has a say. */
+static ALWAYS_INLINE Symbol *find_latest(const Checker *c, const Name *name)
+{
+    Symbol *symbol = latest_symbol(c, name);
+    const Scope *home = symbol ? symbol->home : NULL;
+    if (!home)
+        return symbol;
+    for (const Scope *scope = c->scope; scope != home; scope = scope->parent) {
+        if (!scope->parent || scope->name_bits & name_bit(name))
+            return NULL;
+    }
+    if (home->imports.count)
+        return NULL;
+    uint32_t order = symbol->kind == SYMBOL_FUNCTIONS ? VEC_LAST(&symbol->orders) : symbol->order;
+    return home->kind != SCOPE_NAMESPACE || order <= c->around.horizon ? symbol : NULL;
+}
+
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind)
 {
     Lookup l = begin_lookup(c, name, kind);
@@ -245,6 +263,16 @@ static Dependence dependence_of(const Symbol *symbol)
     if (!symbol->has_fixed_type)
         return DEPENDS_IN_TYPE;
     return symbol->kind == SYMBOL_CONSTANT ? DEPENDS_IN_VALUE : DEPENDS_NOT;
+}
+
+Symbol *scope_lookup_plain(Checker *c, Named *named)
+{
+    Symbol *symbol = find_latest(c, named->name);
+    if (symbol && symbol->home && symbol->home->is_dependent) {
+        named->dependence = dependence_of(symbol);
+        c->around.has_named_dependent |= named->dependence != DEPENDS_NOT;
+    }
+    return symbol;
 }
 
 Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)

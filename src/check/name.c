@@ -30,16 +30,34 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind)
            symbol->kind == SYMBOL_INTRINSIC;
 }
 
+static void resolve_type(Checker *c, Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    named->type = symbol->type;
+    named->qualifiers = symbol->qualifiers;
+    named->annotations = symbol->annotations;
+    if (!symbol->loc && type_is_numeric(symbol->type))
+        notice_numeric_name(c, named);
+}
+
+bool check_plain_name(Checker *c, Named *named)
+{
+    Symbol *symbol = scope_lookup_plain(c, named);
+    if (!symbol || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK)
+        return false;
+    SIGHT(c, SIGHTING_USE, named->loc, named->name, .symbol = symbol);
+    named->symbol = symbol;
+    if (symbol->kind == SYMBOL_TYPE)
+        resolve_type(c, named);
+    return true;
+}
+
 void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments, bool ends_argument)
 {
     const Symbol *symbol = named->symbol;
     SymbolKind kind = symbol ? symbol->kind : SYMBOL_NOTHING;
     if (kind == SYMBOL_TYPE) {
-        named->type = symbol->type;
-        named->qualifiers = symbol->qualifiers;
-        named->annotations = symbol->annotations;
-        if (!symbol->loc && type_is_numeric(symbol->type))
-            notice_numeric_name(c, named);
+        resolve_type(c, named);
     } else if (kind == SYMBOL_TEMPLATE && arguments) {
         check_apply_template(c, named, *arguments);
     } else if (kind == SYMBOL_TEMPLATE) {

@@ -39,6 +39,7 @@ static void import_namespace(Checker *c, Loc loc, Scope *imported)
     }
     LIMIT_CHECK(c->context, IMPORTS, c->scope->imports.count + 1, loc);
     VEC_PUSH(c->context, &c->scope->imports, (Import){imported, ++c->symbol_count, loc});
+    c->scope->name_bits = UINT64_MAX;
 }
 
 void check_using_namespace(Checker *c, const Named *named)
@@ -85,6 +86,7 @@ void check_using_name(Checker *c, const Named *named)
         Symbol place = *symbol;
         *symbol = *source;
         symbol->name = place.name;
+        symbol->home = place.home;
         symbol->order = place.order;
         symbol->previous = place.previous;
     }

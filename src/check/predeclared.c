@@ -200,6 +200,9 @@ Symbol *predeclared_find(Checker *c, const Name *name)
         symbol->name = name;
         symbol->kind = classify(c, symbol);
         map_put(c->context, &c->predeclared, name, symbol);
+        VEC_RESERVE(c->context, &c->latest, name->id + 1);
+        if (!c->latest.items[name->id] && symbol->kind != SYMBOL_NOTHING)
+            c->latest.items[name->id] = symbol;
     }
     return symbol->kind == SYMBOL_NOTHING ? NULL : symbol;
 }

@@ -220,10 +220,15 @@ static ConversionCost scalar_cost(const Type *from, ScalarKind to)
     return up + cost_down(common, to) + tie_breaker(from->scalar, to);
 }
 
+bool numbers_convert(const Type *from, const Type *to)
+{
+    return to->kind != TYPE_ENUM && !(from->kind == TYPE_ENUM && from->record->is_scoped_enum) &&
+           shape_converts(from, to);
+}
+
 static ConversionCost numeric_cost(const Checker *c, const Type *from, const Type *to)
 {
-    if (to->kind == TYPE_ENUM || (from->kind == TYPE_ENUM && from->record->is_scoped_enum) ||
-        !shape_converts(from, to))
+    if (!numbers_convert(from, to))
         return NO_CONVERSION;
     ConversionCost cost = scalar_cost(from, to->scalar);
     if (from->leaf_count != to->leaf_count)

@@ -118,6 +118,7 @@ void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
     VEC_PUSH(c->context, &record->fields,
              (Field){.name = name_of(c->context, "$super"), .type = base, .loc = loc});
     record->scope->base = base->record->scope;
+    record->scope->name_bits = UINT64_MAX;
     record->scope->has_dependent_base = c->around.has_named_dependent;
 }
 

@@ -47,6 +47,8 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
 
 Symbol *scope_find(const Scope *scope, const Name *name)
 {
+    if (!(scope->name_bits & name_bit(name)))
+        return NULL;
     if (scope->count > MOST_UNINDEXED)
         return map_get(&scope->index, name);
     Symbol *symbol = scope->latest;
@@ -60,11 +62,14 @@ Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, L
     Symbol *symbol = NEW(c->context, Symbol);
     symbol->kind = kind;
     symbol->name = name;
+    symbol->home = scope;
     symbol->loc = loc;
     symbol->order = ++c->symbol_count;
     symbol->previous = scope->latest;
     scope->latest = symbol;
-    bitset_add(c->context, &c->declared, name->id);
+    scope->name_bits |= name_bit(name);
+    VEC_RESERVE(c->context, &c->latest, name->id + 1);
+    c->latest.items[name->id] = symbol;
     SIGHT(c, SIGHTING_DECLARATION, loc, name, .symbol = symbol);
 
     if (scope->count == MOST_UNINDEXED) {
@@ -92,7 +97,7 @@ bool symbol_names_type_or_scope(const Symbol *symbol)
 
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)
 {
-    Symbol *earlier = bitset_has(&c->declared, name->id) ? scope_find(scope, name) : NULL;
+    Symbol *earlier = is_declared(c, name) ? scope_find(scope, name) : NULL;
     Symbol *symbol = scope_add(c, scope, kind, name, loc);
     if (!earlier)
         return symbol;

@@ -22,7 +22,9 @@ typedef enum {
 
 struct Symbol {
     SymbolKind kind;
+    Qualifiers qualifiers;
     const Name *name; /* a predeclared one has its namespace too */
+    Scope *home;      /* null for a predeclared one */
     Loc loc;
     uint32_t order;  /* see Surroundings.horizon */
     bool is_tag;     /* a struct's or an enum's own name, which a variable or function may hide */
@@ -34,7 +36,6 @@ struct Symbol {
     /* Of a type or a constant; the struct of a field; what a template's name means inside one of
      * its own instances. */
     const Type *type;
-    Qualifiers qualifiers;
     union {
         struct {
             Variable *variable;
@@ -89,6 +90,9 @@ typedef enum {
 struct Scope {
     ScopeKind kind;
     Scope *parent;
+    /* Has the name_bit of every name that a lookup may find here: all, if a base or a directive can
+     * bring more. */
+    uint64_t name_bits;
     const Name *name;    /* in full; null for the global scope and for blocks */
     const Type *type;    /* of a struct or an enum */
     bool is_predeclared; /* see predeclared_scope */
@@ -105,6 +109,11 @@ struct Scope {
     Symbol *own_name; /* which those that inherit from it see too */
     Deferred body;    /* inside a template, where it is defined only when it is needed */
 };
+
+static inline uint64_t name_bit(const Name *name)
+{
+    return (uint64_t)1 << (name->hash >> 26);
+}
 
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent);
 Scope *scope_push(Checker *c, ScopeKind kind);
@@ -137,6 +146,8 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
 
 /* In the qualifier if it is not null, and otherwise from the current scope outwards. */
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
+/* As scope_lookup_written for a bare name of any kind, but null unless the answer is plain. */
+Symbol *scope_lookup_plain(Checker *c, Named *named);
 /* As scope_lookup, for a name in the source, whose dependence it sets. It warns of a meaning that
  * C++ would not give. */
 Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind);

@@ -7,6 +7,11 @@ typedef struct {
     Operator op;
 } OperatorRow;
 
+static const bool is_postfix[TOKEN_KIND_COUNT] = {
+    [TOKEN_DOT] = true,       [TOKEN_LEFT_BRACKET] = true, [TOKEN_LEFT_PAREN] = true,
+    [TOKEN_PLUS_PLUS] = true, [TOKEN_MINUS_MINUS] = true,
+};
+
 static const OperatorRow operators[TOKEN_KIND_COUNT] = {
     [TOKEN_BAR_BAR] = {1, false, OPERATOR_OR},
     [TOKEN_AMPERSAND_AMPERSAND] = {2, false, OPERATOR_AND},
@@ -27,6 +32,7 @@ static const OperatorRow operators[TOKEN_KIND_COUNT] = {
     [TOKEN_SLASH] = {10, false, OPERATOR_DIVIDE},
     [TOKEN_PERCENT] = {10, false, OPERATOR_REMAINDER},
 
+    [TOKEN_EQUAL] = {0, true, OPERATOR_COUNT},
     [TOKEN_PLUS_EQUAL] = {0, true, OPERATOR_ADD},
     [TOKEN_MINUS_EQUAL] = {0, true, OPERATOR_SUBTRACT},
     [TOKEN_STAR_EQUAL] = {0, true, OPERATOR_MULTIPLY},
@@ -84,7 +90,7 @@ static Expr *fold_of_nothing(Parser *p, const Token *op)
 
 /* fold = assignment operator "..." [ operator assignment ] | "..." operator assignment
  * `first` is null in the second form. */
-static Expr *parse_fold(Parser *p, ListElement element, Expr *first)
+static COLD Expr *parse_fold(Parser *p, ListElement element, Expr *first)
 {
     ExprList operands = {0};
     bool from_right = first && add_fold_operands(p, element, first, &operands);
@@ -135,7 +141,7 @@ static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 }
 
 /* static-cast = "static_cast" "<" type-name ">" "(" expression ")" */
-static Expr *parse_static_cast(Parser *p)
+static NEVER_INLINE Expr *parse_static_cast(Parser *p)
 {
     Loc loc = advance(p)->loc;
     notice_extension(p->checker, loc, "'static_cast'");
@@ -149,22 +155,32 @@ static Expr *parse_static_cast(Parser *p)
     return written_as(FORM_CAST, check_cast(p->checker, loc, type, operand));
 }
 
+static NEVER_INLINE Expr *parse_named_call(Parser *p, Named *named)
+{
+    if (named->type)
+        return parse_construction(p, named->loc, named->type);
+    if (!check_names_callee(p->checker, named))
+        return check_name(p->checker, named);
+    Dependence outer = begin_dependence(p);
+    add_dependence(p, named->dependence);
+    ExprList arguments = parse_arguments(p);
+    bool is_dependent = end_dependence(p, outer, DEPENDS_IN_TYPE) == DEPENDS_IN_TYPE;
+    return check_named_call(p->checker, named, arguments, is_dependent);
+}
+
 static Expr *parse_named(Parser *p)
 {
     if (peek(p, 1) == TOKEN_LESS && at_free_word(p, WORD_STATIC_CAST))
         return parse_static_cast(p);
-    Named named = parse_name(p);
-    if (!at(p, TOKEN_LEFT_PAREN))
-        return check_name(p->checker, &named);
-    if (named.type)
-        return parse_construction(p, named.loc, named.type);
-    if (!check_names_callee(p->checker, &named))
-        return check_name(p->checker, &named);
-    Dependence outer = begin_dependence(p);
-    add_dependence(p, named.dependence);
-    ExprList arguments = parse_arguments(p);
-    bool is_dependent = end_dependence(p, outer, DEPENDS_IN_TYPE) == DEPENDS_IN_TYPE;
-    return check_named_call(p->checker, &named, arguments, is_dependent);
+    Named named;
+    parse_name(p, &named);
+    return at(p, TOKEN_LEFT_PAREN) ? parse_named_call(p, &named) : check_name(p->checker, &named);
+}
+
+static Expr *parse_number(Parser *p)
+{
+    const Token *number = advance(p);
+    return written_as(FORM_NUMBER, check_number(p->checker, number->loc, number->text));
 }
 
 static Expr *parse_strings(Parser *p)
@@ -182,17 +198,15 @@ static Expr *parse_keyword_construction(Parser *p)
     return parse_construction(p, type.loc, type.type);
 }
 
-/* primary = literal | "this" | name [ arguments ] | type arguments | static-cast */
+/* primary = literal | "this" | name [ arguments ] | type arguments | static-cast
+ * parse_unary takes the commonest by itself: a number, and what starts with an identifier. */
 static Expr *parse_primary(Parser *p)
 {
     Checker *c = p->checker;
     Loc loc = here(p);
     switch (p->now.at.kind) {
-    case TOKEN_IDENTIFIER:
-    case TOKEN_NUMERIC_TYPE:
     case TOKEN_COLON_COLON:
     case TOKEN_OPERATOR: return parse_named(p);
-    case TOKEN_NUMBER: return written_as(FORM_NUMBER, check_number(c, loc, advance(p)->text));
     case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
     case TOKEN_STRING: return parse_strings(p);
     case TOKEN_THIS:
@@ -234,9 +248,10 @@ static bool at_base_name(Parser *p, const Expr *object)
            arguments_qualify(p);
 }
 
-static Expr *parse_qualified_member(Parser *p, Expr *object)
+static COLD Expr *parse_qualified_member(Parser *p, Expr *object)
 {
-    Named named = parse_name(p);
+    Named named;
+    parse_name(p, &named);
     if (!at(p, TOKEN_LEFT_PAREN))
         return check_qualified_member(p->checker, object, &named, NULL);
     ExprList arguments = parse_arguments(p);
@@ -292,7 +307,7 @@ static Operator increment_operator(const Token *token)
 
 /* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" |
  * "--" } */
-static Expr *parse_postfix(Parser *p, Expr *expr)
+static NEVER_INLINE Expr *parse_postfix(Parser *p, Expr *expr)
 {
     for (;;) {
         Loc loc = here(p);
@@ -378,8 +393,7 @@ static Expr *parse_cast_or_parentheses(Parser *p)
     return written_as(FORM_CAST, check_cast(p->checker, open, type, operand));
 }
 
-/* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
-static Expr *parse_unary(Parser *p)
+static NEVER_INLINE Expr *parse_any_unary(Parser *p)
 {
     Checker *c = p->checker;
     Loc loc = here(p);
@@ -403,6 +417,15 @@ static Expr *parse_unary(Parser *p)
     return written_as(form, check_unary(c, loc, op, operand));
 }
 
+/* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
+static Expr *parse_unary(Parser *p)
+{
+    if (!is_name(p->now.at.kind) && !at(p, TOKEN_NUMBER))
+        return parse_any_unary(p);
+    Expr *expr = at(p, TOKEN_NUMBER) ? parse_number(p) : parse_named(p);
+    return is_postfix[p->now.at.kind] ? parse_postfix(p, expr) : expr;
+}
+
 static uint32_t precedence_here(const Parser *p)
 {
     if (p->now.stops_at_greater && (at(p, TOKEN_GREATER) || at(p, TOKEN_GREATER_GREATER)))
@@ -411,10 +434,10 @@ static uint32_t precedence_here(const Parser *p)
     return precedence && peek(p, 1) != TOKEN_ELLIPSIS ? precedence : 0; /* or a fold has it */
 }
 
-/* binary = unary { binary-operator unary } */
-static Expr *parse_binary(Parser *p, uint32_t least)
+static Expr *parse_binary(Parser *p, uint32_t least);
+
+static NEVER_INLINE Expr *parse_operators(Parser *p, Expr *left, uint32_t least)
 {
-    Expr *left = parse_unary(p);
     for (uint32_t precedence; (precedence = precedence_here(p)) >= least;) {
         Operator op = operators[p->now.at.kind].op;
         Loc loc = advance(p)->loc;
@@ -428,6 +451,13 @@ static Expr *parse_binary(Parser *p, uint32_t least)
     return left;
 }
 
+/* binary = unary { binary-operator unary } */
+static ALWAYS_INLINE Expr *parse_binary(Parser *p, uint32_t least)
+{
+    Expr *left = parse_unary(p);
+    return operators[p->now.at.kind].precedence >= least ? parse_operators(p, left, least) : left;
+}
+
 static Expr *parse_assigned(Parser *p, const Expr *target)
 {
     if (!at(p, TOKEN_LEFT_BRACE) || !has_rule(p->context, RULE_ASSIGNED_LISTS))
@@ -436,31 +466,30 @@ static Expr *parse_assigned(Parser *p, const Expr *target)
     return check_initializer(p->checker, &type, parse_initializer(p));
 }
 
-/* What may follow the left side of an assignment. */
-static Expr *parse_assignment_to(Parser *p, Expr *target)
+static NEVER_INLINE Expr *parse_assignment_operator(Parser *p, Expr *target)
 {
     const OperatorRow *row = &operators[p->now.at.kind];
     Loc loc = here(p);
     if (accept(p, TOKEN_EQUAL))
         return check_assign(p->checker, loc, target, parse_assigned(p, target));
-    if (!row->assigns)
-        return target;
     advance(p);
     return check_compound_assign(p->checker, loc, row->op, target, parse_assignment(p));
 }
 
-/* conditional = binary [ "?" expression ":" assignment ]
- * A chain of them is read in a loop, since it is no deeper to its author than `else if` is. */
-Expr *parse_conditional(Parser *p)
+/* What may follow the left side of an assignment. */
+static Expr *parse_assignment_to(Parser *p, Expr *target)
+{
+    return operators[p->now.at.kind].assigns ? parse_assignment_operator(p, target) : target;
+}
+
+/* A chain of them is read in a loop, since it is no deeper to its author than `else if` is. */
+static NEVER_INLINE Expr *parse_choices(Parser *p, Expr *expr)
 {
     typedef struct {
         Loc loc;
         Expr *condition, *if_true;
     } Question;
 
-    Expr *expr = parse_binary(p, 1);
-    if (!at(p, TOKEN_QUESTION))
-        return expr;
     VEC(Question) questions = {0};
     while (at(p, TOKEN_QUESTION)) {
         Question question = {.loc = advance(p)->loc, .condition = expr};
@@ -477,6 +506,13 @@ Expr *parse_conditional(Parser *p)
             check_conditional(p->checker, question.loc, question.condition, question.if_true, expr);
     }
     return expr;
+}
+
+/* conditional = binary [ "?" expression ":" assignment ] */
+Expr *parse_conditional(Parser *p)
+{
+    Expr *expr = parse_binary(p, 1);
+    return at(p, TOKEN_QUESTION) ? parse_choices(p, expr) : expr;
 }
 
 /* assignment = conditional [ assignment-operator assignment ] */

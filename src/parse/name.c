@@ -28,9 +28,11 @@ static TemplateArgument parse_lone_parameter(Parser *p)
     TokenKind next = TOKEN_END;
     const Type *placeholder =
         at(p, TOKEN_IDENTIFIER) ? check_value_placeholder(peek_name(p, &next)) : NULL;
-    if (placeholder && (ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
-        return (TemplateArgument){.loc = parse_name(p).loc, .type = placeholder};
-    return (TemplateArgument){0};
+    if (!placeholder || !(ends_argument(next) || next == TOKEN_RIGHT_BRACKET))
+        return (TemplateArgument){0};
+    Named named;
+    parse_name(p, &named);
+    return (TemplateArgument){.loc = named.loc, .type = placeholder};
 }
 
 TemplateArgument parse_value_argument(Parser *p, const char *what)
@@ -55,7 +57,8 @@ static TemplateArgument parse_any_argument(Parser *p)
 {
     bool is_type = starts_type(p);
     if (p->peeked.from == p->now.at.token && p->peeked.named.is_bare_template) {
-        Named named = parse_name(p);
+        Named named;
+        parse_name(p, &named);
         return check_template_as_argument(&named);
     }
     return is_type ? parse_type_name(p) : parse_value_argument(p, "a template's argument");
@@ -88,7 +91,7 @@ TemplateArguments parse_template_arguments(Parser *p)
 }
 
 /* operator-name = "operator" ( operator | "(" ")" | "[" "]" ) */
-static const Name *parse_operator_name(Parser *p)
+static NEVER_INLINE const Name *parse_operator_name(Parser *p)
 {
     Loc keyword = expect(p, TOKEN_OPERATOR);
     check_language(p->checker, keyword, RULE_OPERATOR_OVERLOADING, "overloaded operators");
@@ -110,6 +113,8 @@ static const Name *parse_operator_name(Parser *p)
 
 const Name *parse_plain_name(Parser *p)
 {
+    if (is_name(p->now.at.kind))
+        return advance(p)->text;
     return at(p, TOKEN_OPERATOR) ? parse_operator_name(p) : expect_name(p);
 }
 
@@ -146,7 +151,7 @@ static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
     }
 }
 
-static bool at_decltype(Parser *p)
+bool at_decltype(Parser *p)
 {
     return peek(p, 1) == TOKEN_LEFT_PAREN &&
            (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
@@ -178,13 +183,8 @@ static Named parse_decltype(Parser *p)
 }
 
 /* name = ( decltype | [ "::" ] name-part ) { "::" name-part } */
-static Named read_name(Parser *p)
+static NEVER_INLINE Named read_any_name(Parser *p)
 {
-    if (p->peeked.from == p->now.at.token && p->peeked.scope == check_current_scope(p->checker)) {
-        p->peeked.from = NULL;
-        rewind_to(p, p->peeked.to);
-        return p->peeked.named;
-    }
     Named named;
     if (at_decltype(p))
         named = parse_decltype(p);
@@ -200,17 +200,35 @@ static Named read_name(Parser *p)
     return named;
 }
 
-Named parse_name(Parser *p)
+static ALWAYS_INLINE void read_name(Parser *p, Named *named)
 {
-    Named named = read_name(p);
-    add_dependence(p, named.dependence);
-    return named;
+    const Token *token = p->now.at.token;
+    if (p->peeked.from == token && p->peeked.scope == check_current_scope(p->checker)) {
+        p->peeked.from = NULL;
+        rewind_to(p, p->peeked.to);
+        *named = p->peeked.named;
+        return;
+    }
+    *named = (Named){.loc = token->loc, .name = token->text};
+    if (is_name(p->now.at.kind) && token[1].kind != TOKEN_COLON_COLON &&
+        token[1].kind != TOKEN_LESS && check_plain_name(p->checker, named))
+        advance(p);
+    else
+        *named = read_any_name(p);
+}
+
+void parse_name(Parser *p, Named *named)
+{
+    read_name(p, named);
+    add_dependence(p, named->dependence);
 }
 
 const Named *peek_name(Parser *p, TokenKind *next)
 {
     Cursor start = p->now.at;
-    p->peeked.named = read_name(p);
+    Named named;
+    read_name(p, &named);
+    p->peeked.named = named;
     p->peeked.from = p->now.is_lost ? NULL : start.token;
     p->peeked.scope = check_current_scope(p->checker);
     p->peeked.to = p->now.at;

@@ -15,21 +15,13 @@ static const struct {
 #undef WORD
 };
 
-Word current_word(Parser *p)
+static void mark_words(Parser *p)
 {
-    if (!at(p, TOKEN_IDENTIFIER))
-        return WORD_NONE;
-    const Name *name = p->now.at.token->text;
-    VEC_RESERVE(p->context, &p->words, name->id + 1);
-    uint8_t *known = &p->words.items[name->id];
-    if (!*known) {
-        uint32_t row = COUNT_OF(words) - 1;
-        while (row &&
-               (words[row].spelling[0] != name->text[0] || !name_is(name, words[row].spelling)))
-            row--;
-        *known = (uint8_t)(row + 1);
+    for (uint32_t row = COUNT_OF(words) - 1; row; row--) {
+        uint32_t id = name_of(p->context, words[row].spelling)->id;
+        VEC_RESERVE(p->context, &p->words, id + 1);
+        p->words.items[id] = (uint8_t)row;
     }
-    return (Word)(*known - 1);
 }
 
 Qualifiers word_qualifiers(Word word)
@@ -52,7 +44,7 @@ void get_lost(Parser *p)
     p->now.at.kind = TOKEN_END;
 }
 
-static void report_expected(Parser *p, Loc loc, const char *what)
+static COLD void report_expected(Parser *p, Loc loc, const char *what)
 {
     if (at(p, TOKEN_END))
         diag_error(p->context, loc, "expected %s at the end of the file", what);
@@ -89,16 +81,20 @@ Loc expect(Parser *p, TokenKind kind)
     return loc;
 }
 
+static COLD void report_unclosed(Parser *p, TokenKind kind, Loc open)
+{
+    report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), quoted(p, kind));
+    diag_note(p->context, open, "to close this");
+    if (at(p, TOKEN_SEMICOLON))
+        diag_fix(p->context, here(p), "", token_kind_spelling(kind));
+    get_lost(p);
+}
+
 Loc expect_closing(Parser *p, TokenKind kind, Loc open)
 {
     Loc loc = here(p);
-    if (!accept(p, kind) && !p->now.is_lost) {
-        report_expected(p, at(p, TOKEN_END) ? previous_end(p) : loc, quoted(p, kind));
-        diag_note(p->context, open, "to close this");
-        if (at(p, TOKEN_SEMICOLON))
-            diag_fix(p->context, loc, "", token_kind_spelling(kind));
-        get_lost(p);
-    }
+    if (!accept(p, kind) && !p->now.is_lost)
+        report_unclosed(p, kind, open);
     return loc;
 }
 
@@ -160,7 +156,7 @@ static const Token *resumption(const Token *start, const Token *error)
     return token;
 }
 
-static void find_way(Parser *p, const Token *start)
+static COLD void find_way(Parser *p, const Token *start)
 {
     const Token *token = resumption(start, p->now.at.token);
     p->now.at.token = token;
@@ -183,10 +179,10 @@ void skip_brackets(Parser *p)
     TokenKind opening = p->now.at.kind;
     TokenKind closing = opening == TOKEN_LEFT_BRACE ? TOKEN_RIGHT_BRACE : TOKEN_RIGHT_PAREN;
     Loc open = advance(p)->loc;
-    for (uint32_t depth = 0; !at(p, TOKEN_END) && (depth || !at(p, closing)); advance(p)) {
-        depth += at(p, opening);
-        depth -= at(p, closing);
-    }
+    const Token *token = p->now.at.token;
+    for (uint32_t depth = !p->now.is_lost; depth && token->kind != TOKEN_END; token += depth != 0)
+        depth += (uint32_t)(token->kind == opening) - (token->kind == closing);
+    rewind_to(p, (Cursor){token, (TokenKind)token->kind});
     expect_closing(p, closing, open);
 }
 
@@ -218,6 +214,7 @@ Parser *parse_begin(Context *context, Tokens tokens)
     Parser *p = NEW(context, Parser);
     p->context = context;
     read_from(p, tokens, 0);
+    mark_words(p);
     p->checker = check_begin_unit(context, (Replayer){p, parse_replay});
     return p;
 }

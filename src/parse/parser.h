@@ -28,7 +28,7 @@ typedef struct Parser {
     const Token *tokens, *last;
     Reading now;
     uint32_t depth, replayed_tokens;
-    VEC(uint8_t) words; /* by name id: one more than its Word, or zero until it is asked for */
+    VEC(uint8_t) words; /* the Word of each name, by its id */
     /* The name that was last looked ahead at, kept so that no name is parsed twice. */
     struct {
         const Token *from;
@@ -117,9 +117,9 @@ static inline void unnest(Parser *p)
 /* Goes back to an earlier place, unless the parser is lost. */
 void rewind_to(Parser *p, Cursor cursor);
 /* Reports "expected `what`", and gets lost. */
-void expected(Parser *p, const char *what);
+COLD void expected(Parser *p, const char *what);
 /* Gets lost after an error that the caller has reported. */
-void get_lost(Parser *p);
+COLD void get_lost(Parser *p);
 /* If the parser is lost, skips the rest of the statement or declaration that began at `start`. */
 void recover(Parser *p, const Token *start);
 Loc expect(Parser *p, TokenKind kind);
@@ -139,12 +139,18 @@ typedef enum {
 #undef WORD
 } Word;
 
-Word current_word(Parser *p);
+static inline Word current_word(const Parser *p)
+{
+    uint32_t id = at(p, TOKEN_IDENTIFIER) ? p->now.at.token->text->id : UINT32_MAX;
+    return id < p->words.capacity ? (Word)p->words.items[id] : WORD_NONE;
+}
+
 Qualifiers word_qualifiers(Word word);
 
 /* Names (name.c) */
 
-Named parse_name(Parser *p);
+void parse_name(Parser *p, Named *named);
+bool at_decltype(Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
 const Named *peek_name(Parser *p, TokenKind *next);
 /* Whether the `name<...>` here is followed by `::`, going by the angle brackets alone. */

@@ -70,8 +70,11 @@ const Type *parse_struct(Parser *p)
     parse_struct_attributes(p, &tag.annotations);
     if (at(p, TOKEN_IDENTIFIER) && peek(p, 1) == TOKEN_LESS) {
         TokenKind next = TOKEN_END;
-        if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON)
-            return parse_name(p).type;
+        if (peek_name(p, &next)->type && next != TOKEN_LEFT_BRACE && next != TOKEN_COLON) {
+            Named named;
+            parse_name(p, &named);
+            return named.type;
+        }
     }
     if (at(p, TOKEN_NUMERIC_TYPE) && check_current_scope(c) == check_global_scope(c) &&
         !has_rule(p->context, RULE_TYPE_NAMES_ARE_FREE))

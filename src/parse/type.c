@@ -93,14 +93,18 @@ bool starts_type(Parser *p)
     case TOKEN_UNSIGNED: return true;
     case TOKEN_TYPENAME: return !at_typename_construction(p);
     case TOKEN_IDENTIFIER:
-        if (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p)))
+        if (current_word(p) &&
+            (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p))))
             return true;
         break;
     case TOKEN_NUMERIC_TYPE:
     case TOKEN_COLON_COLON: break;
     default: return keyword_modifier(p->now.at.kind, &ignored);
     }
-    TokenKind next = TOKEN_END;
+    /* The next token often tells, with no need to know what the name means. */
+    TokenKind next = at(p, TOKEN_COLON_COLON) ? TOKEN_END : peek(p, 1);
+    if (is_name(next) || (next == TOKEN_LEFT_PAREN && !at_decltype(p)))
+        return is_name(next);
     const Named *named = peek_name(p, &next);
     /* These start a declaration even if the type is misspelt. */
     if (is_name(next) ||
@@ -119,8 +123,7 @@ static void add_qualifiers(Parser *p, Declarator *d, Qualifiers added)
     d->qualifiers |= added;
 }
 
-/* modifiers = { modifier | attributes | layout } */
-void parse_modifiers(Parser *p, Declarator *d)
+static NEVER_INLINE void parse_some_modifiers(Parser *p, Declarator *d)
 {
     for (;;) {
         Qualifiers added = 0;
@@ -146,6 +149,13 @@ void parse_modifiers(Parser *p, Declarator *d)
     }
 }
 
+/* modifiers = { modifier | attributes | layout } */
+void parse_modifiers(Parser *p, Declarator *d)
+{
+    if (!is_name(p->now.at.kind) || current_word(p))
+        parse_some_modifiers(p, d);
+}
+
 static bool is_cpp_keyword(const Name *name)
 {
     static const char keywords[][12] = {"char",  "explicit", "friend",    "goto",
@@ -165,7 +175,8 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
         return type_error();
     }
     bool has_typename = p->now.at.token > p->tokens && p->now.at.token[-1].kind == TOKEN_TYPENAME;
-    Named named = parse_name(p);
+    Named named;
+    parse_name(p, &named);
     if (!has_typename)
         check_missing_typename(p->checker, &named);
     if (!named.type && !named.symbol && is_cpp_keyword(named.name)) {
@@ -274,7 +285,9 @@ static const Type *parse_array_of(Parser *p, Loc loc, const Type *element)
 
 void parse_dimensions(Parser *p, Declarator *d)
 {
-    if (d->is_auto && at_dimension(p))
+    if (!at_dimension(p))
+        return;
+    if (d->is_auto)
         diag_error(p->context, here(p), "an array of 'auto' cannot be declared");
     Dependence outer = begin_dependence(p);
     d->type = parse_array_of(p, d->loc, d->type);

@@ -46,21 +46,29 @@ static Type numeric_fields(TypeKind kind, ScalarKind scalar, uint32_t rows, uint
 
 static const Type *intern(Context *context, const Type *wanted);
 
-static const Type *numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
-                           uint32_t columns)
+static uint32_t shape_index(TypeKind kind, uint32_t rows, uint32_t columns)
 {
-    if (kind == TYPE_VECTOR && columns > SHORT_VECTOR_LENGTH) {
-        Type wanted = numeric_fields(kind, scalar, rows, columns);
-        return intern(context, &wanted);
-    }
     assert(rows >= 1 && rows <= 4 && columns >= 1 && columns <= 4);
-    uint32_t shape = kind == TYPE_SCALAR ? 0 : kind == TYPE_VECTOR ? columns : rows * 4 + columns;
-    const Type **slot = &table_of(context)->numeric[scalar][shape];
-    if (!*slot) {
-        Type fields = numeric_fields(kind, scalar, rows, columns);
-        *slot = arena_copy(context, &fields, sizeof fields);
-    }
-    return *slot;
+    return kind == TYPE_SCALAR ? 0 : kind == TYPE_VECTOR ? columns : rows * 4 + columns;
+}
+
+static NEVER_INLINE const Type *new_numeric(Context *context, TypeKind kind, ScalarKind scalar,
+                                            uint32_t rows, uint32_t columns)
+{
+    Type fields = numeric_fields(kind, scalar, rows, columns);
+    if (type_is_long_vector(&fields))
+        return intern(context, &fields);
+    const Type **slot = &table_of(context)->numeric[scalar][shape_index(kind, rows, columns)];
+    return *slot = arena_copy(context, &fields, sizeof fields);
+}
+
+static inline const Type *numeric(Context *context, TypeKind kind, ScalarKind scalar, uint32_t rows,
+                                  uint32_t columns)
+{
+    const Type *type = context->types && columns <= SHORT_VECTOR_LENGTH
+                           ? context->types->numeric[scalar][shape_index(kind, rows, columns)]
+                           : NULL;
+    return type ? type : new_numeric(context, kind, scalar, rows, columns);
 }
 
 const Type *type_scalar(Context *context, ScalarKind scalar)
@@ -86,8 +94,11 @@ const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t 
 const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar)
 {
     assert(type_is_numeric(shape));
-    TypeKind kind = shape->kind == TYPE_ENUM ? TYPE_SCALAR : shape->kind;
-    return numeric(context, kind, scalar, shape->rows, shape->columns);
+    if (shape->kind == TYPE_ENUM)
+        return type_scalar(context, scalar);
+    return shape->scalar == scalar
+               ? shape
+               : numeric(context, shape->kind, scalar, shape->rows, shape->columns);
 }
 
 static bool same_spirv(const SpirvType *a, const SpirvType *b)
