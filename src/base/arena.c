@@ -162,8 +162,8 @@ void arena_release(Arena *arena)
     *arena = (Arena){.allocator = allocator};
 }
 
-void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
-                  size_t item_size)
+static NEVER_INLINE void *grow_any(Context *context, const void *items, uint32_t *capacity,
+                                   uint32_t needed, size_t item_size)
 {
     uint64_t doubled = MAX((uint64_t)*capacity * 2, item_size > 16 ? 2 : 4);
     uint64_t count = MAX(doubled, needed);
@@ -178,4 +178,15 @@ void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint3
     memcpy(grown, items, old_size);
     memset(grown + old_size, 0, size - old_size);
     return grown;
+}
+
+/* Most vectors are of a few pointers, and never grow again. */
+void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
+                  size_t item_size)
+{
+    enum { FEW = 4 };
+    if (*capacity || needed > FEW || item_size != sizeof(void *))
+        return grow_any(context, items, capacity, needed, item_size);
+    *capacity = FEW;
+    return arena_allocate(context, FEW * sizeof(void *));
 }

@@ -22,15 +22,15 @@ static int32_t parse_exponent(const char *at, const char *end)
 /* Most literals are a few digits over a small power of ten, and one division rounds those right. */
 static bool parse_short_decimal(const char *digits, size_t count, int32_t exponent, double *value)
 {
-    if (count > 15 || exponent < -22 || exponent > 22)
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (count > 15 || (uint32_t)abs(exponent) >= COUNT_OF(powers))
         return false;
-    double number = 0;
-    double power = 1;
+    int64_t number = 0;
     for (size_t i = 0; i < count; i++)
         number = number * 10 + (digits[i] - '0');
-    for (int i = abs(exponent); i > 0; i--)
-        power *= 10;
-    *value = exponent < 0 ? number / power : number * power;
+    *value = exponent < 0 ? (double)number / powers[-exponent] : (double)number * powers[exponent];
     return true;
 }
 

@@ -6,14 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 
+static NEVER_INLINE void grow(Text *text, uint64_t needed)
+{
+    uint32_t asked = (uint32_t)MIN(MAX(needed, 32), UINT32_MAX);
+    text->bytes = vector_grow(text->context, text->bytes, &text->capacity, asked, 1);
+}
+
 /* Lengthens the text, and returns where the new bytes go. */
-static char *extend(Text *text, size_t length)
+static inline char *extend(Text *text, size_t length)
 {
     uint64_t needed = (uint64_t)text->length + length + 1;
-    if (needed > text->capacity) {
-        uint32_t asked = (uint32_t)MIN(MAX(needed, 32), UINT32_MAX);
-        text->bytes = vector_grow(text->context, text->bytes, &text->capacity, asked, 1);
-    }
+    if (needed > text->capacity)
+        grow(text, needed);
     char *start = text->bytes + text->length;
     text->length += (uint32_t)length;
     start[length] = '\0';

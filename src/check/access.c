@@ -1,8 +1,6 @@
 /* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
 #include "check/lint.h"
 
-#include <string.h>
-
 static Expr *part_of(Expr *part, const Expr *whole)
 {
     part->is_place = whole->is_place;
@@ -39,7 +37,7 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base)
     return derived;
 }
 
-static Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *name)
+static COLD Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *name)
 {
     if (check_find_methods(c, type, name).count)
         return expr_reject(c, loc, "'%s' is a method, and must be called", name->text);
@@ -78,20 +76,23 @@ typedef struct {
 /* These two read a swizzle's name, and return what is wrong with it or null. */
 static const char *read_vector_swizzle(const Type *type, const char *text, Swizzle *swizzle)
 {
+    enum { POSITION = 4, COLOUR = 8 }; /* the set of a letter, above its component */
+    static const uint8_t letters[256] = {
+        ['x'] = POSITION, ['y'] = POSITION + 1, ['z'] = POSITION + 2, ['w'] = POSITION + 3,
+        ['r'] = COLOUR,   ['g'] = COLOUR + 1,   ['b'] = COLOUR + 2,   ['a'] = COLOUR + 3};
     if (type_is_long_vector(type))
         return "the components of a long vector are reached with '[]'";
-    const char *letters = strchr("rgba", text[0]) ? "rgba" : "xyzw";
-    for (; *text; text++) {
-        const char *letter = strchr(letters, *text);
-        if (!letter && strchr("xyzwrgba", *text))
-            return "it mixes 'xyzw' with 'rgba'";
+    for (uint32_t set = letters[(uint8_t)*text] / 4; *text; text++) {
+        uint8_t letter = letters[(uint8_t)*text];
         if (!letter)
             return "the components are 'xyzw' or 'rgba'";
-        if (letter - letters >= type->columns)
+        if (letter / 4 != set)
+            return "it mixes 'xyzw' with 'rgba'";
+        if (letter % 4 >= type->columns)
             return "it reaches past the last component";
         if (swizzle->count == 4)
             return "it has more than four components";
-        swizzle->components[swizzle->count++] = (uint8_t)(letter - letters);
+        swizzle->components[swizzle->count++] = letter % 4;
     }
     return NULL;
 }
@@ -145,7 +146,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
     return base->kind == EXPR_CONSTANT ? fold_node(c, expr) : expr;
 }
 
-static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
+static COLD Expr *check_array_length(Checker *c, Loc loc, const Type *array)
 {
     if (!has_rule(c->context, RULE_ARRAY_LENGTH)) {
         diag_error(c->context, loc, "an array's 'Length' was removed after HLSL 2016");

@@ -273,12 +273,9 @@ static void notice_node_attributes(Checker *c, const Annotations *annotations)
     }
 }
 
-const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject)
+static NEVER_INLINE const Annotations *keep_annotations(Checker *c, const Annotations *annotations,
+                                                        Subject subject)
 {
-    if (!annotations->attributes.count && !annotations->semantic && !annotations->registers.count &&
-        !annotations->packoffset_loc)
-        return NULL;
-
     Annotations *kept = arena_copy(c->context, annotations, sizeof *annotations);
     kept->attributes.count = kept->attributes.capacity = 0;
     VEC_FOR (i, &annotations->attributes) {
@@ -307,4 +304,11 @@ const Annotations *check_annotations(Checker *c, const Annotations *annotations,
                    "'register' does not apply to %s", subject_description(subject));
     }
     return kept;
+}
+
+const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject)
+{
+    bool has_any = annotations->attributes.count || annotations->semantic ||
+                   annotations->registers.count || annotations->packoffset_loc;
+    return has_any ? keep_annotations(c, annotations, subject) : NULL;
 }

@@ -185,7 +185,7 @@ static void explain_mismatch(Checker *c, const Callee *callee, Function *candida
     diag_note(c->context, function->loc, "this one is not a template");
 }
 
-static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
+static COLD Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
 {
     enum { MOST_NOTES = 6 };
     diag_error(c->context, callee->loc, "no '%s' takes the arguments (%s)", callee->name->text,
@@ -207,7 +207,8 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
     return expr_error(c, callee->loc);
 }
 
-static void notice_tie(Checker *c, const Callee *callee, ExprList arguments, const Choice *choice)
+static COLD void notice_tie(Checker *c, const Callee *callee, ExprList arguments,
+                            const Choice *choice)
 {
     /* Only for these is it known that DXC sees no difference. */
     bool is_certain = false;
@@ -384,10 +385,9 @@ bool check_can_call(Checker *c, const Callee *callee, ExprList arguments)
     return choice.best || intrinsic_wins(c, callee, arguments, &choice);
 }
 
-Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)
+static NEVER_INLINE Expr *call_own_operator(Checker *c, Loc loc, const char *spelling, Expr *left,
+                                            Expr *right)
 {
-    if (type_is_numeric(left->type) && (!right || type_is_numeric(right->type)))
-        return NULL;
     Expr *operands[] = {expr_contents(c, left), right};
     uint32_t count = right ? 2 : 1;
     Callee callee = {.loc = loc, .name = name_format(c->context, "operator%s", spelling)};
@@ -400,4 +400,10 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
     ExprList arguments = {.items = operands, .count = count};
     callee.candidates = check_find_functions(c, callee.name, arguments);
     return choose(c, &callee, arguments).best ? resolve(c, &callee, arguments) : NULL;
+}
+
+Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)
+{
+    bool has_numbers = type_is_numeric(left->type) && (!right || type_is_numeric(right->type));
+    return has_numbers ? NULL : call_own_operator(c, loc, spelling, left, right);
 }

@@ -49,6 +49,7 @@ struct Checker {
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     struct IntrinsicIndex *intrinsics;
+    Set intrinsic_matches; /* by the name and the types of the arguments */
     Set signatures, instances;
     Set mentions;              /* instances again, by their arguments as they were written */
     uint32_t failed_instances; /* of functions whose signatures are not valid */

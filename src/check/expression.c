@@ -10,7 +10,7 @@ Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
     return expr;
 }
 
-Expr *expr_error(Checker *c, Loc loc)
+COLD Expr *expr_error(Checker *c, Loc loc)
 {
     return expr_new(c, EXPR_ERROR, loc, type_error());
 }
@@ -77,22 +77,28 @@ bool any_failed(ExprList list)
     return false;
 }
 
+static bool is_read_only(const Checker *c, const Variable *variable)
+{
+    if (variable->qualifiers & QUALIFIER_CONST)
+        return true;
+    if (variable->storage == STORAGE_UNIFORM) /* unless it gets a copy */
+        return !c->context->options->direct3d9 || !type_is_plain(variable->type);
+    return variable->storage == STORAGE_SPECIALIZATION;
+}
+
 Expr *check_variable(Checker *c, Loc loc, Variable *variable)
 {
     if (variable->awaits_type)
-        diag_error(c->context, loc,
-                   "'%s' takes its type from its initializer, so that cannot use it",
-                   variable->name->text);
+        return expr_reject(c, loc,
+                           "'%s' takes its type from its initializer, so that cannot use it",
+                           variable->name->text);
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
-    bool has_copy = c->context->options->direct3d9 && type_is_plain(variable->type);
     variable->is_named = true;
     expr->variable = variable;
     expr->is_place = true;
-    expr->is_read_only = (variable->qualifiers & QUALIFIER_CONST) ||
-                         (variable->storage == STORAGE_UNIFORM && !has_copy) ||
-                         variable->storage == STORAGE_SPECIALIZATION;
+    expr->is_read_only = is_read_only(c, variable);
     return expr;
 }
 

@@ -64,19 +64,73 @@ static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments
 }
 
 /* The first row that fits, or else the first of those that come nearest. */
-static Match best_match(Checker *c, const Callee *callee, ExprList arguments)
+static NEVER_INLINE Match search_rows(Checker *c, const Callee *callee, ExprList arguments)
 {
     bool is_method = callee->object != NULL;
+    bool reads_values = false;
     Match best = {.row = INTRINSIC_COUNT, .arguments = arguments};
     for (uint32_t row = first_row(c, callee->name, is_method); row < INTRINSIC_COUNT;
          row = next_row(c, callee->name, is_method, row)) {
         Match match = match_row(c, row, callee->template_arguments, arguments);
+        match.reads_values = reads_values |= match.reads_values;
         if (match.mismatch == MISMATCH_NONE)
             return match;
         if (match.mismatch > best.mismatch)
             best = match;
     }
     return best;
+}
+
+enum { MOST_KEYED_ARGUMENTS = 4 };
+
+typedef struct {
+    const Name *name;
+    const Type *types[MOST_KEYED_ARGUMENTS + 1]; /* first a method's object, or else null */
+} CallKey;
+
+typedef struct {
+    CallKey key;
+    Match match;
+} KeptMatch;
+
+static bool has_key(const void *kept, const void *key)
+{
+    return !memcmp(&((const KeptMatch *)kept)->key, key, sizeof(CallKey));
+}
+
+/* False unless the name and the types decide, now and later: a struct may yet be completed. */
+static bool make_key(const Callee *callee, ExprList arguments, CallKey *key, uint32_t *hash)
+{
+    uint32_t first = !callee->object;
+    if (callee->template_arguments.count || first + arguments.count > COUNT_OF(key->types))
+        return false;
+    *key = (CallKey){.name = callee->name};
+    *hash = callee->name->hash;
+    VEC_FOR (i, &arguments) {
+        const Type *type = key->types[first + i] = arguments.items[i]->type;
+        if (type->record || (type->kind != TYPE_OBJECT && !type_is_numeric(type)) ||
+            type_is_family(type, FAMILY_CONSTANTS))
+            return false;
+        *hash = hash_combine(*hash, (uintptr_t)type);
+    }
+    return true;
+}
+
+/* A shader calls a few intrinsics over and over, with the same types. */
+static Match best_match(Checker *c, const Callee *callee, ExprList arguments)
+{
+    CallKey key;
+    uint32_t hash = 0;
+    if (!make_key(callee, arguments, &key, &hash))
+        return search_rows(c, callee, arguments);
+    const KeptMatch *kept = set_find(&c->intrinsic_matches, hash, has_key, &key);
+    Match match = kept ? kept->match : search_rows(c, callee, arguments);
+    match.arguments = arguments;
+    if (!kept && match.mismatch == MISMATCH_NONE && !match.reads_values) {
+        kept = arena_copy(c->context, &(KeptMatch){key, match}, sizeof *kept);
+        set_add(c->context, &c->intrinsic_matches, hash, kept);
+    }
+    return match;
 }
 
 ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments)
@@ -145,7 +199,7 @@ static void report_argument(Checker *c, const Callee *callee, const Match *match
     }
 }
 
-static void report_mismatch(Checker *c, const Callee *callee, const Match *match)
+static COLD void report_mismatch(Checker *c, const Callee *callee, const Match *match)
 {
     const char *name = callee->name->text;
     switch (match->mismatch) {

@@ -170,7 +170,8 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
                 return NULL;
         }
     }
-    if (scalar == SCALAR_LITERAL_INT)
+    match->reads_values = scalar == SCALAR_LITERAL_INT;
+    if (match->reads_values)
         scalar = literals_scalar(match);
     ScalarKind kind =
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
@@ -368,7 +369,7 @@ Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList argu
     return match;
 }
 
-static Expr *check_constant_argument(Checker *c, Expr *argument, Role role)
+static NEVER_INLINE Expr *check_constant_argument(Checker *c, Expr *argument, Role role)
 {
     const char *what = role == ROLE_ALIGNMENT ? "an alignment" : "this argument";
     int64_t value = 0;

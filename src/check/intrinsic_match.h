@@ -22,6 +22,7 @@ typedef struct {
     Mismatch mismatch;
     uint32_t culprit;
     ConversionCost cost;
+    bool reads_values; /* of literals, so arguments of the same types may match otherwise */
 } Match;
 
 Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments);

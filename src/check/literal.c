@@ -54,7 +54,8 @@ static ScalarKind real_scalar(const Context *context, const char *suffix)
 }
 
 /* `end` is past the digits before the point. */
-static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *end, uint32_t radix)
+static NEVER_INLINE Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *end,
+                                     uint32_t radix)
 {
     if (*end == '.')
         end = skip_digits(end + 1, radix);
@@ -65,7 +66,7 @@ static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *e
             return expr_reject(c, loc, "the exponent of '%s' has no digits", spelling->text);
     }
 
-    bool is_infinite = strncmp(end, "#INF", 4) == 0;
+    bool is_infinite = *end == '#' && strncmp(end, "#INF", 4) == 0;
     const char *suffix = is_infinite ? end + 4 : end;
     ScalarKind scalar = real_scalar(c->context, suffix);
     if (scalar == SCALAR_COUNT)
@@ -132,7 +133,7 @@ static void lint_top_bit(Checker *c, Loc loc, uint64_t value, uint32_t radix)
     }
 }
 
-Expr *check_number(Checker *c, Loc loc, const Name *spelling)
+static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spelling)
 {
     const char *text = spelling->text;
     uint32_t radix = has_prefix(text, 'x') ? 16 : has_prefix(text, 'b') ? 2 : 10;
@@ -162,6 +163,20 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
     if (!*end)
         lint_top_bit(c, loc, value, radix);
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
+}
+
+/* A short number in plain digits, such as `16`, has nothing to report. */
+Expr *check_number(Checker *c, Loc loc, const Name *spelling)
+{
+    enum { SHORT = 9 };
+    const char *text = spelling->text;
+    uint64_t whole = 0;
+    const char *end = spelling->length <= SHORT ? read_decimal(text, &whole) : text;
+    if (!*end && (text[0] != '0' || !text[1])) {
+        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, whole, 10));
+        return expr_constant(c, loc, type, (Scalar){FORMAT_U64, whole});
+    }
+    return check_any_number(c, loc, spelling);
 }
 
 /* Reads one character or escape sequence, and moves past it. */

@@ -209,6 +209,12 @@ static Expr *name_field(Checker *c, const Named *named)
     return check_data_member(c, named->loc, base, named->name);
 }
 
+/* A local variable is out of reach of the methods of a struct inside its function. */
+static bool is_in_reach(const Checker *c, const Symbol *variable)
+{
+    return !variable->owner || variable->owner == c->function;
+}
+
 static Expr *name_variable(Checker *c, const Named *named)
 {
     Variable *variable = named->symbol->variable;
@@ -223,7 +229,7 @@ static Expr *name_variable(Checker *c, const Named *named)
                    named->name->text);
         return expr_error(c, named->loc);
     }
-    if (!named->symbol->owner || named->symbol->owner == c->function)
+    if (is_in_reach(c, named->symbol))
         return check_variable(c, named->loc, variable);
     if (variable->constant && variable->type->leaf_count == 1)
         return expr_constant(c, named->loc, variable->type, variable->constant[0]);
@@ -232,7 +238,7 @@ static Expr *name_variable(Checker *c, const Named *named)
     return expr_error(c, named->loc);
 }
 
-Expr *check_name(Checker *c, const Named *named)
+static NEVER_INLINE Expr *check_any_name(Checker *c, const Named *named)
 {
     const Symbol *symbol = named->symbol;
     Loc loc = named->loc;
@@ -262,6 +268,15 @@ Expr *check_name(Checker *c, const Named *named)
                    symbol->kind == SYMBOL_NAMESPACE ? "namespace" : "type");
     }
     return expr_error(c, loc);
+}
+
+Expr *check_name(Checker *c, const Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    bool is_plain_variable = symbol && symbol->kind == SYMBOL_VARIABLE && is_in_reach(c, symbol) &&
+                             !(symbol->variable->type->holds & HOLDS_OTHER);
+    return is_plain_variable ? check_variable(c, named->loc, symbol->variable)
+                             : check_any_name(c, named);
 }
 
 bool check_names_callee(Checker *c, Named *named)

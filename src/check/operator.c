@@ -20,19 +20,22 @@ static bool is_scoped_enum(const Type *type)
     return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
 }
 
-/* Reports an operand that the operator cannot take. */
-static bool takes(Checker *c, Loc loc, Operator op, const Type *type)
+static COLD bool refuse_operand(Checker *c, Loc loc, Operator op, const Type *type,
+                                const char *needed)
 {
-    const char *needed = NULL;
+    diag_error(c->context, loc, "'%s' works on %s, not on '%s'", operator_spelling(op), needed,
+               spelling_of(c, type));
+    return false;
+}
+
+/* Reports an operand that the operator cannot take. */
+static inline bool takes(Checker *c, Loc loc, Operator op, const Type *type)
+{
     if (!type_is_numeric(type) || (is_scoped_enum(type) && !operator_is_comparison(op)))
-        needed = "numbers";
-    else if (needs_integers(op) && type_scalar_class(type) == CLASS_FLOAT)
-        needed = "integers";
-    if (needed) {
-        diag_error(c->context, loc, "'%s' works on %s, not on '%s'", operator_spelling(op), needed,
-                   spelling_of(c, type));
-    }
-    return !needed;
+        return refuse_operand(c, loc, op, type, "numbers");
+    if (needs_integers(op) && type_scalar_class(type) == CLASS_FLOAT)
+        return refuse_operand(c, loc, op, type, "integers");
+    return true;
 }
 
 /* Arithmetic on the values of one enum stays in that enum, so that flags can be combined. */
@@ -197,7 +200,7 @@ static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
     return all;
 }
 
-static Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+static COLD Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
     if (!is_repeatable(left) || !is_repeatable(right))
         return expr_reject(c, loc, "to compare two of '%s', put each in a variable",
@@ -257,12 +260,41 @@ static Expr *apply_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *ri
     return check_arithmetic(c, loc, op, left, right);
 }
 
-Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+static NEVER_INLINE Expr *check_any_binary(Checker *c, Loc loc, Operator op, Expr *left,
+                                           Expr *right)
 {
     if (expr_failed(left) || expr_failed(right))
         return expr_error(c, loc);
     Expr *sequence = chain_cut(c, &left);
     return chain_resume(c, sequence, apply_binary(c, loc, op, left, right));
+}
+
+static bool is_plain_arithmetic(Operator op)
+{
+    return op == OPERATOR_ADD || op == OPERATOR_SUBTRACT || op == OPERATOR_MULTIPLY ||
+           op == OPERATOR_DIVIDE;
+}
+
+/* Most of a shader is `+ - * /` of floats, where the left side has the type of the result and the
+ * right has it too, or is a float or a literal to be spread. No rule has more to say of that. */
+static const Type *float_result(Operator op, const Type *left, const Type *right)
+{
+    if (!is_plain_arithmetic(op) || left->scalar != SCALAR_FLOAT || !type_is_numeric(left))
+        return NULL;
+    bool spreads =
+        right->kind == TYPE_SCALAR && (right->scalar == SCALAR_FLOAT || type_is_literal(right));
+    return left == right || (spreads && (left->kind == TYPE_SCALAR || left->leaf_count > 1)) ? left
+                                                                                             : NULL;
+}
+
+Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+{
+    const Type *type = float_result(op, left->type, right->type);
+    if (!type || chain_is_long(left))
+        return check_any_binary(c, loc, op, left, right);
+    Expr *expr = expr_binary(c, EXPR_BINARY, loc, type, left, check_convert(c, right, type));
+    expr->binary.op = op;
+    return fold_node(c, expr);
 }
 
 static bool chooses_as_c(const Checker *c, const Type *left, const Type *right)

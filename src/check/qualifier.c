@@ -73,9 +73,9 @@ static void notice_bool_bit_fields(Checker *c, const Declarator *d, Subject subj
     }
 }
 
-Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
+static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarator *d,
+                                                     Subject subject)
 {
-    notice_bool_bit_fields(c, d, subject);
     if (d->is_constexpr && subject != SUBJECT_GLOBAL && subject != SUBJECT_LOCAL &&
         subject != SUBJECT_FUNCTION)
         diag_error(c->context, d->loc, "'constexpr' cannot qualify %s",
@@ -122,6 +122,13 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
     notice_qualifiers(c, d, qualifiers, subject);
     lint_qualifiers(c, d, subject);
     return qualifiers;
+}
+
+Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
+{
+    if (d->type && type_is_aggregate(d->type))
+        notice_bool_bit_fields(c, d, subject);
+    return d->qualifiers || d->is_constexpr ? check_some_qualifiers(c, d, subject) : 0;
 }
 
 Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers)

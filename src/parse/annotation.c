@@ -60,12 +60,17 @@ static ExprList parse_name_argument(Parser *p)
 }
 
 /* attribute = word [ "::" word ] [ arguments | "(" identifier ")" ] */
-static void parse_attribute(Parser *p, Annotations *annotations)
+static NEVER_INLINE void parse_attribute(Parser *p, Annotations *annotations)
 {
     Attribute attribute = {.loc = here(p)};
     const char *name = expect_word(p, "an attribute");
-    if (accept(p, TOKEN_COLON_COLON))
-        name = string_format(p->context, "%s::%s", name, expect_word(p, "an attribute"));
+    if (accept(p, TOKEN_COLON_COLON)) {
+        Text qualified = {.context = p->context};
+        text_append(&qualified, name);
+        text_append(&qualified, "::");
+        text_append(&qualified, expect_word(p, "an attribute"));
+        name = text_string(&qualified);
+    }
 
     if (attribute_kind_find(name, &attribute.kind)) {
         if (at(p, TOKEN_LEFT_PAREN))
@@ -297,8 +302,7 @@ static bool width_follows(Parser *p)
            check_meaning(p->checker, next->text, LOOKUP_ANY) == MEANS_CONSTANT;
 }
 
-/* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
-void parse_suffixes(Parser *p, Declarator *d)
+static NEVER_INLINE void parse_some_suffixes(Parser *p, Declarator *d)
 {
     Annotations *annotations = &d->annotations;
     bool may_have_width = d->type && (d->type->kind == TYPE_SCALAR || d->type->kind == TYPE_ENUM);
@@ -327,4 +331,11 @@ void parse_suffixes(Parser *p, Declarator *d)
             annotations->semantic = name_of(p->context, expect_word(p, "a semantic"));
         }
     }
+}
+
+/* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
+void parse_suffixes(Parser *p, Declarator *d)
+{
+    if (at(p, TOKEN_COLON) || at(p, TOKEN_LESS) || at(p, TOKEN_LEFT_BRACKET))
+        parse_some_suffixes(p, d);
 }

@@ -50,7 +50,7 @@ bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarK
 
 ScalarKind scalar_kind_as_written(const Name *name, ScalarKind meant)
 {
-    for (uint32_t i = 0; i < SCALAR_COUNT; i++) {
+    for (uint32_t i = 0; name->text[0] == 'm' && i < SCALAR_COUNT; i++) {
         if (scalars[i].is_relaxed && !strncmp(name->text, scalars[i].name, strlen(scalars[i].name)))
             return (ScalarKind)i;
     }

@@ -6,6 +6,21 @@ enum { LONGEST_SPELLING = 1024 };
 
 static void spell(Text *text, const Type *type);
 
+static void spell_numeric(Text *text, const Type *type)
+{
+    if (type_is_long_vector(type)) {
+        text_format(text, "vector<%s, %u>", scalar_kind_name(type->scalar), type->columns);
+        return;
+    }
+    text_append(text, scalar_kind_name(type->scalar));
+    if (type->kind == TYPE_MATRIX) {
+        text_append_char(text, (char)('0' + type->rows));
+        text_append_char(text, 'x');
+    }
+    if (type->kind != TYPE_SCALAR)
+        text_append_char(text, (char)('0' + type->columns));
+}
+
 static void spell_object(Text *text, const Type *type)
 {
     text_append(text, object_info(type->object)->name);
@@ -64,14 +79,9 @@ static void spell(Text *text, const Type *type)
     case TYPE_VOID: text_append(text, "void"); break;
     case TYPE_STRING: text_append(text, "string"); break;
     case TYPE_PLACEHOLDER: text_append(text, "<template parameter>"); break;
-    case TYPE_SCALAR: text_append(text, scalar_kind_name(type->scalar)); break;
+    case TYPE_SCALAR:
     case TYPE_VECTOR:
-        text_format(text, type_is_long_vector(type) ? "vector<%s, %u>" : "%s%u",
-                    scalar_kind_name(type->scalar), type->columns);
-        break;
-    case TYPE_MATRIX:
-        text_format(text, "%s%ux%u", scalar_kind_name(type->scalar), type->rows, type->columns);
-        break;
+    case TYPE_MATRIX: spell_numeric(text, type); break;
     case TYPE_ENUM:
     case TYPE_STRUCT:
         text_append(text, type->record->name ? type->record->name->text : "<unnamed>");
