@@ -43,15 +43,20 @@ function(hlspv_link_statically target)
     endif()
 endfunction()
 
-# GCC clears and copies a struct of a hundred bytes with an instruction that is slow to start.
+# By default GCC clears a struct of a hundred bytes with an instruction that is slow to start, and
+# pads the targets of jumps, though a compiler's loops are short and its code outgrows the cache.
+set(HLSPV_TUNING -mstringop-strategy=libcall -fno-align-jumps -fno-align-loops)
 include(CheckCCompilerFlag)
-check_c_compiler_flag(-mstringop-strategy=libcall HLSPV_HAS_STRINGOP_STRATEGY)
+list(JOIN HLSPV_TUNING " " flags)
+check_c_compiler_flag("${flags}" HLSPV_CAN_TUNE)
+if(NOT HLSPV_CAN_TUNE)
+    set(HLSPV_TUNING)
+endif()
 
 # -O3 makes the code larger for little speed.
 function(hlspv_keep_small target)
     if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-        set(flags -O2 $<$<BOOL:${HLSPV_HAS_STRINGOP_STRATEGY}>:-mstringop-strategy=libcall>)
-        target_compile_options(${target} PRIVATE ${flags})
-        target_link_options(${target} PRIVATE ${flags})
+        target_compile_options(${target} PRIVATE -O2 ${HLSPV_TUNING})
+        target_link_options(${target} PRIVATE -O2 ${HLSPV_TUNING})
     endif()
 endfunction()
