@@ -1,13 +1,7 @@
 /* The table of names. */
 #include "base/lasting.h"
 
-static void add_to_bucket(NameTable *table, Name *name)
-{
-    Name **bucket = &table->buckets[name->hash & (table->capacity - 1)];
-    name->next = *bucket;
-    *bucket = name;
-}
-
+/* Names stay in the order that they came, since the commonest come early. */
 static void grow_table(Context *context, NameTable *table)
 {
     NameTable old = *table;
@@ -15,33 +9,52 @@ static void grow_table(Context *context, NameTable *table)
     *table = (NameTable){NEW_ARRAY(context, Name *, capacity), old.count, capacity};
     for (uint32_t i = 0; i < old.capacity; i++) {
         for (Name *name = old.buckets[i], *next; name; name = next) {
+            Name **link = name_bucket(table, name->hash);
+            while (*link)
+                link = &(*link)->next;
+            *link = name;
             next = name->next;
-            add_to_bucket(table, name);
+            name->next = NULL;
         }
     }
 }
 
+static uint32_t quartet_at(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* The octet of fewer than eight bytes, from pieces that may overlap. */
+static uint64_t short_octet_at(const char *text, size_t length)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (length >= 4)
+        return quartet_at(text) | (uint64_t)quartet_at(text + length - 4) << 8 * (length - 4);
+    if (!length)
+        return 0;
+    return bytes[0] | bytes[length / 2] << 8 * (length / 2) | bytes[length - 1] << 8 * (length - 1);
+}
+
 static const Name *intern(Context *context, NameTable *table, const char *text, size_t length)
 {
-    uint64_t hash = 0, last_octet = 0;
+    uint32_t hash = 0;
     size_t whole = 0;
     for (; whole + OCTET <= length; whole += OCTET)
         hash = name_mix(hash, octet_at(text + whole));
-    for (size_t at = length; at > whole;)
-        last_octet = last_octet << 8 | (unsigned char)text[--at];
+    uint64_t last_octet = short_octet_at(text + whole, length - whole);
     hash = name_mix(hash, last_octet);
 
-    if (table->count == table->capacity)
+    if (table->count == table->capacity / 2)
         grow_table(context, table);
-    Name *name = name_find(table, text, length, last_octet, hash);
-    if (name)
-        return name;
-    name = arena_allocate_raw(context, sizeof *name + whole + OCTET);
-    *name = (Name){.hash = (uint32_t)hash, .id = table->count++, .length = (uint32_t)length};
+    Name **link = name_find(table, text, length, last_octet, hash);
+    if (*link)
+        return *link;
+    Name *name = arena_allocate_raw(context, sizeof *name + whole + OCTET);
+    *name = (Name){.hash = hash, .id = table->count++, .length = (uint32_t)length};
     memset(name->text + whole, 0, OCTET);
     memcpy(name->text, text, length);
-    add_to_bucket(table, name);
-    return name;
+    return *link = name;
 }
 
 const Name *name_intern(Context *context, const char *text, size_t length)

@@ -10,7 +10,8 @@ typedef struct Name {
     uint32_t hash;
     uint32_t id; /* dense from zero, so that a vector can serve as a map from names */
     uint32_t length;
-    uint32_t token_kind; /* zero until the lexer has met it */
+    uint16_t token_kind; /* zero until the lexer has met it */
+    uint16_t was_macro;  /* ever, in any compilation that shares it */
     char text[];         /* ends in zero bytes, up to a whole number of octets */
 } Name;
 
@@ -48,19 +49,24 @@ static inline uint64_t octet_at(const char *text)
 }
 
 /* Adds an octet to a hash that starts as zero. */
-static inline uint64_t name_mix(uint64_t hash, uint64_t octet)
+static inline uint32_t name_mix(uint32_t hash, uint64_t octet)
 {
-    hash = (hash ^ octet) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
+    return (uint32_t)((hash ^ octet) * 0x9E3779B97F4A7C15U >> 32);
 }
 
-/* Null if the table, which must not be empty, lacks the name. */
-static ALWAYS_INLINE Name *name_find(const NameTable *table, const char *text, size_t length,
-                                     uint64_t last_octet, uint64_t hash)
+/* Only the top bits of a hash depend on all the text. */
+static inline Name **name_bucket(const NameTable *table, uint32_t hash)
+{
+    return &table->buckets[(uint64_t)hash * table->capacity >> 32];
+}
+
+/* The link to the name, or else the null one that ends its bucket. The table must not be empty. */
+static ALWAYS_INLINE Name **name_find(const NameTable *table, const char *text, size_t length,
+                                      uint64_t last_octet, uint32_t hash)
 {
     size_t whole = length & ~(size_t)(OCTET - 1);
-    Name *name = table->buckets[hash & (table->capacity - 1)];
-    for (; name; name = name->next) {
+    Name **link = name_bucket(table, hash);
+    for (Name *name; (name = *link) != NULL; link = &name->next) {
         if (name->length != length || octet_at(name->text + whole) != last_octet)
             continue;
         size_t at = 0;
@@ -69,5 +75,5 @@ static ALWAYS_INLINE Name *name_find(const NameTable *table, const char *text, s
         if (at == whole)
             break;
     }
-    return name;
+    return link;
 }

@@ -21,7 +21,7 @@ typedef enum {
     DIRECTIVE_UNKNOWN,
 } Directive;
 
-static const char directive_names[DIRECTIVE_UNKNOWN][8] = {
+static const char directive_names[DIRECTIVE_UNKNOWN][OCTET] = {
     [DIRECTIVE_DEFINE] = "define",   [DIRECTIVE_IF] = "if",           [DIRECTIVE_IFDEF] = "ifdef",
     [DIRECTIVE_IFNDEF] = "ifndef",   [DIRECTIVE_ENDIF] = "endif",     [DIRECTIVE_ELSE] = "else",
     [DIRECTIVE_ELIF] = "elif",       [DIRECTIVE_INCLUDE] = "include", [DIRECTIVE_UNDEF] = "undef",
@@ -31,13 +31,11 @@ static const char directive_names[DIRECTIVE_UNKNOWN][8] = {
 
 static Directive directive_of(const Token *name)
 {
-    char padded[sizeof directive_names[0]] = {0};
-    if (!name->text || name->text->length >= sizeof padded)
+    if (!name->text)
         return DIRECTIVE_UNKNOWN;
-    memcpy(padded, name->text->text, name->text->length);
     Directive directive = DIRECTIVE_DEFINE;
     while (directive < DIRECTIVE_UNKNOWN &&
-           memcmp(padded, directive_names[directive], sizeof padded) != 0)
+           memcmp(name->text->text, directive_names[directive], OCTET) != 0)
         directive++;
     return directive;
 }

@@ -45,7 +45,8 @@ void expand_skip_line(Preprocessor *p)
 
 static bool is_expanding(const Preprocessor *p, const Name *name)
 {
-    return name && name->id < p->bindings.capacity && p->bindings.items[name->id].is_expanding;
+    return name && name->was_macro && name->id < p->bindings.capacity &&
+           p->bindings.items[name->id].is_expanding;
 }
 
 static ALWAYS_INLINE Token read_raw(Preprocessor *p)
@@ -187,9 +188,11 @@ static bool check_argument_count(Preprocessor *p, const Use *use)
 {
     const Macro *macro = use->macro;
     uint32_t given = p->arguments.count - use->first_argument;
+    if (given == macro->parameter_count)
+        return true;
     Span last = VEC_LAST(&p->arguments).written;
     bool is_empty = given == 1 && last.first == last.end;
-    if (given == macro->parameter_count || (is_empty && macro->parameter_count == 0))
+    if (is_empty && macro->parameter_count == 0)
         return true;
     uint32_t needed = macro->parameter_count - macro->is_variadic;
     if (given == needed) {
@@ -342,10 +345,10 @@ static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
     } /* only #if gives the others a meaning */
 }
 
-static Token read_expanded(Preprocessor *p)
+/* Reads on from a token until it has one that is not a macro's use. */
+static Token settle(Preprocessor *p, Token token)
 {
-    for (;;) {
-        Token token = read_raw(p);
+    for (;; token = read_raw(p)) {
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
         if (macro && macro_is_written(macro)) {
             p->open_uses++;
@@ -363,6 +366,16 @@ static Token read_expanded(Preprocessor *p)
         p->carried_flags = 0;
         return token;
     }
+}
+
+static Token read_expanded(Preprocessor *p)
+{
+    return settle(p, read_raw(p));
+}
+
+Token expand_from(Preprocessor *p, Token token)
+{
+    return trace(p, settle(p, token));
 }
 
 Token expand_next(Preprocessor *p)

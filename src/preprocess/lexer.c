@@ -143,56 +143,46 @@ static Token make_token(Lexer *lexer, int kind, const char *start, const Name *t
     if (kind < TOKEN_FIRST_PUNCTUATOR || kind >= TOKEN_FIRST_KEYWORD) {
         token.text =
             text ? text : name_intern(lexer->context, start, (size_t)(lexer->cursor - start));
-        ((Name *)token.text)->token_kind = (uint32_t)kind;
+        ((Name *)token.text)->token_kind = (uint16_t)kind;
     }
     lexer->flags = 0;
     return token;
 }
 
-static Token lex_with_scanner(Lexer *lexer, bool stops_at_line_end)
+Token lexer_scan(Lexer *lexer, bool stops_at_line_end)
 {
-    for (;;) {
-        const char *start = lexer->cursor, *end;
-        while (is_blank(*start))
-            start++;
-        if (start != lexer->cursor)
-            lexer->flags |= TOKEN_FOLLOWS_SPACE;
+    const char *start = lexer->cursor, *end;
+    const Name *text = NULL;
+    int kind = scan(start, &end);
+    if (may_hold_splice(kind, start, end))
+        kind = scan_spliced(lexer->context, start, &end, &text);
+    if (kind >= TOKEN_KIND_COUNT &&
+        (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end))
+        return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
+    lexer->cursor = end;
+    if (kind < TOKEN_KIND_COUNT || kind == SCAN_ZERO_BYTE)
+        return make_token(lexer, kind == SCAN_ZERO_BYTE ? TOKEN_STRAY : kind, start, text);
 
-        const Name *text = NULL;
-        int kind = scan(start, &end);
-        if (may_hold_splice(kind, start, end))
-            kind = scan_spliced(lexer->context, start, &end, &text);
-        lexer->cursor = end;
-        if (kind < TOKEN_KIND_COUNT)
-            return make_token(lexer, kind, start, text);
-
-        if (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end) {
-            lexer->cursor = start;
-            return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
-        }
-        switch (kind) {
-        case SCAN_ZERO_BYTE: return make_token(lexer, TOKEN_STRAY, start, NULL);
-        case SCAN_SPLICE: continue;
-        case SCAN_NEWLINE: lexer->flags |= TOKEN_STARTS_LINE; break;
-        case SCAN_LINE_COMMENT:
-            lexer->cursor = skip_line_comment(lexer, end, !stops_at_line_end);
-            break;
-        case SCAN_BLOCK_COMMENT:
-            lexer->cursor = skip_block_comment(lexer, start, end, !stops_at_line_end);
-            break;
-        default: break;
-        }
+    if (kind == SCAN_LINE_COMMENT)
+        lexer->cursor = skip_line_comment(lexer, end, !stops_at_line_end);
+    else if (kind == SCAN_BLOCK_COMMENT)
+        lexer->cursor = skip_block_comment(lexer, start, end, !stops_at_line_end);
+    else if (kind == SCAN_NEWLINE)
+        lexer->flags |= TOKEN_STARTS_LINE;
+    if (kind != SCAN_SPLICE)
         lexer->flags |= TOKEN_FOLLOWS_SPACE;
-    }
+    return (Token){.kind = SCAN_SPACE};
 }
 
-static inline Token lex(Lexer *lexer, bool stops_at_line_end)
+static Token lex(Lexer *lexer, bool stops_at_line_end)
 {
-    Quick quick = quick_begin(lexer);
-    Token token;
-    bool is_lexed = !lexer->fixed_loc && quick_next(&quick, stops_at_line_end, &token);
-    quick_end(&quick, lexer);
-    return is_lexed ? token : lex_with_scanner(lexer, stops_at_line_end);
+    for (Token token;;) {
+        Quick quick = quick_begin(lexer);
+        bool is_lexed = !lexer->fixed_loc && quick_next(&quick, stops_at_line_end, &token);
+        quick_end(&quick, lexer);
+        if (is_lexed || (token = lexer_scan(lexer, stops_at_line_end)).kind != SCAN_SPACE)
+            return token;
+    }
 }
 
 Lexer lexer_start(Context *context, const Source *source)

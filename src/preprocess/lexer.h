@@ -18,6 +18,8 @@ void lexer_return_to(Lexer *lexer, Token token);
 Token lexer_next(Lexer *lexer);
 /* For directives: gives TOKEN_END at the end of the line, and stays there. */
 Token lexer_next_in_line(Lexer *lexer);
+/* One step of the scanner, for what quick.h leaves. Space or a comment is SCAN_SPACE. */
+Token lexer_scan(Lexer *lexer, bool stops_at_line_end);
 
 /* Past any backslashes that end their lines. */
 const char *skip_splices(const char *at);

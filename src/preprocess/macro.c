@@ -7,6 +7,7 @@ void macro_set(Preprocessor *p, const Name *name, Macro *macro)
 {
     VEC_RESERVE(p->context, &p->bindings, name->id + 1);
     p->bindings.items[name->id].macro = macro;
+    ((Name *)name)->was_macro = true;
     if (p->recording.number)
         passage_note_write(p, name);
 }

@@ -2,6 +2,7 @@
 
 #include "preprocess/preprocessor.h"
 #include "preprocess/quick.h"
+#include "preprocess/scan.h"
 
 /* This is the largest array of a compilation. Pages that are never written cost nothing, so it
  * grows in long strides and is not cleared. */
@@ -26,29 +27,43 @@ void tokens_add_seam(Preprocessor *p)
              (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start, warnings_key(p)});
 }
 
-/* Most tokens go from the file to the parser as they are. This takes a run of those, and leaves the
- * first that needs thought to be lexed again. */
-static void copy_plain_tokens(Preprocessor *p)
+/* Most tokens go from the file to the parser as they are. This takes a run of those, and returns
+ * the first that needs thought. */
+static Token copy_plain_tokens(Preprocessor *p)
 {
     Lexer *lexer = current_lexer(p);
     Quick quick = quick_begin(lexer);
     Token *next = p->tokens.items + p->tokens.count, *end = p->tokens.items + p->tokens.capacity;
-    for (Token token; next < end; *next++ = token) {
+    Token token;
+    for (;;) {
         if (!quick_next(&quick, false, &token)) {
             quick_end(&quick, lexer);
-            token = lexer_next(lexer);
-            quick = quick_begin(lexer);
+            token = lexer_scan(lexer, false);
+            quick.cursor = lexer->cursor;
+            quick.flags = lexer->flags;
+            if (token.kind == SCAN_SPACE)
+                continue;
         }
         if (token.kind == TOKEN_HASH || token.kind == TOKEN_END || token.kind == TOKEN_STRAY ||
-            macro_find(p, token.text)) {
-            lexer_return_to(lexer, token);
-            quick = quick_begin(lexer);
+            next == end || macro_find(p, token.text))
             break;
-        }
         token.flags |= p->packing;
+        *next++ = token;
     }
     quick_end(&quick, lexer);
     p->tokens.count = (uint32_t)(next - p->tokens.items);
+    return token;
+}
+
+static Token next_to_hand_on(Preprocessor *p)
+{
+    if (!expand_is_idle(p))
+        return expand_next(p);
+    Token token = copy_plain_tokens(p);
+    if (token.text)
+        return expand_from(p, token);
+    lexer_return_to(current_lexer(p), token);
+    return expand_next(p);
 }
 
 Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse)
@@ -66,8 +81,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
     predefine_macros(&p);
     passage_begin(&p);
 
-    for (;;) {
-        Token token = expand_next(&p);
+    for (Token token = expand_next(&p);; token = next_to_hand_on(&p)) {
         if (token.kind == TOKEN_STRAY) {
             report_stray(context, &token);
             continue;
@@ -77,7 +91,5 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
             return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks, p.unchanged};
-        if (expand_is_idle(&p))
-            copy_plain_tokens(&p);
     }
 }

@@ -218,7 +218,7 @@ void passage_note_write(Preprocessor *p, const Name *name);
 
 static inline Macro *macro_find(Preprocessor *p, const Name *name)
 {
-    if (!name)
+    if (!name || (!name->was_macro && !p->recording.number))
         return NULL;
     const Binding *binding = name->id < p->bindings.capacity ? &p->bindings.items[name->id] : NULL;
     Macro *macro = binding ? binding->macro : NULL;
@@ -244,6 +244,8 @@ Span macro_option_content(const Macro *macro, const Token *option);
 /* expand.c */
 Token expand_next(Preprocessor *p);
 Token expand_next_raw(Preprocessor *p);
+/* As expand_next, when its first token has been taken from the file already. */
+Token expand_from(Preprocessor *p, Token token);
 /* Whether the next token is the file's. */
 bool expand_is_idle(Preprocessor *p);
 /* Drops what is left of a directive's line, and of the macros on it. */

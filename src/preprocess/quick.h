@@ -54,7 +54,8 @@ static inline uint64_t word_stops(uint64_t octet)
 static ALWAYS_INLINE const Name *quick_word(const Quick *quick, const char **end)
 {
     const char *at = quick->cursor;
-    uint64_t hash = 0, octet, stops;
+    uint32_t hash = 0;
+    uint64_t octet, stops;
     for (;; at += OCTET, hash = name_mix(hash, octet)) {
         if (quick->end - at < OCTET)
             return NULL;
@@ -72,7 +73,7 @@ static ALWAYS_INLINE const Name *quick_word(const Quick *quick, const char **end
         return NULL;
     *end = at; /* the next token need not wait for the name to be found */
     size_t length = (size_t)(at - quick->cursor);
-    return name_find(quick->names, quick->cursor, length, octet, name_mix(hash, octet));
+    return *name_find(quick->names, quick->cursor, length, octet, name_mix(hash, octet));
 }
 
 /* Passes blanks, and line feeds unless it is to stop at one. False if the scanner must read on. */
@@ -102,6 +103,9 @@ static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token
             return false;
         *token = (Token){(uint16_t)kind, quick->flags, loc, NULL};
         quick->cursor++;
+    } else if (stops_at_line_end && *quick->cursor == '\n') {
+        *token = (Token){TOKEN_END, 0, loc, NULL};
+        return true;
     } else {
         const char *end;
         const Name *word = quick_word(quick, &end);
