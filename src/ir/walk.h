@@ -3,8 +3,21 @@
 
 #include "ir/ir.h"
 
+/* Instructions lie roughly in the order of their making, so the ones to come are just beyond. A
+ * large function outgrows the caches, and a walk would wait for each in turn. */
+static inline IrInst *ir_next(const IrInst *inst)
+{
+#ifdef __GNUC__
+    enum { AHEAD = 2048, LINE = 64 };
+    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD));
+    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD + LINE));
+    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD + 2 * LINE));
+#endif
+    return inst->next;
+}
+
 /* Declares `inst` and runs it over one region, without entering the constructs there. */
-#define IR_FOR(inst, region) for (IrInst *inst = (region)->first; inst; inst = inst->next)
+#define IR_FOR(inst, region) for (IrInst *inst = (region)->first; inst; inst = ir_next(inst))
 
 /* Declares `region` and runs it over the regions of a construct. */
 #define IR_FOR_REGIONS(region, inst)                                                          \
@@ -40,7 +53,7 @@ void ir_walk_turn(IrWalk *at);
 static inline void ir_walk_step(IrWalk *at)
 {
     if (at->inst->next && !ir_is_construct(at->inst))
-        at->inst = at->inst->next;
+        at->inst = ir_next(at->inst);
     else
         ir_walk_turn(at);
 }

@@ -233,7 +233,7 @@ static void emit_step(Flow *f, const IrInst *inst)
 /* Stops before `end`, or where control cannot reach. */
 static void emit_steps(Flow *f, const IrInst *first, const IrInst *end)
 {
-    for (const IrInst *inst = first; inst != end && f->label; inst = inst->next)
+    for (const IrInst *inst = first; inst != end && f->label; inst = ir_next(inst))
         emit_step(f, inst);
 }
 
