@@ -4,12 +4,22 @@
 
 #include "ir/module.h"
 
+/* Whether nothing is known of a value's parts, but that they are its own. */
+static inline bool ir_is_opaque(const IrInst *value)
+{
+    return !ir_is_constant(value) && value->op != SpvOpUndef &&
+           value->op != SpvOpCompositeConstruct && value->op != SpvOpCompositeInsert &&
+           value->op != SpvOpVectorShuffle;
+}
+
 /* A quick test that most instructions fail. Each rule for arithmetic, but those for a select and a
  * bitcast, needs an operand that is a constant, a constructed vector or the same operation. */
 static inline bool ir_may_fold(uint32_t op, uint32_t count, IrInst *const *args)
 {
     if (op == SpvOpAccessChain)
         return count != 2 || (args[1]->op == SpvOpConstant && args[1]->bits > INT8_MAX);
+    if (op == SpvOpCompositeExtract)
+        return !ir_is_opaque(args[0]) || args[1]->bits >= args[0]->type->count;
     OpTraits traits = op_traits(op);
     if (!(traits & OP_ARITHMETIC))
         return traits & OP_COMPOSITE;

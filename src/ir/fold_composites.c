@@ -28,21 +28,6 @@ static Component from_scalar(IrInst *scalar)
     return (Component){.scalar = scalar};
 }
 
-/* Whether nothing is known of a value's parts, but that they are its own. */
-static bool is_opaque(const IrInst *value)
-{
-    switch (value->op) {
-    case SpvOpUndef:
-    case SpvOpConstant:
-    case SpvOpConstantNull:
-    case SpvOpConstantComposite:
-    case SpvOpCompositeConstruct:
-    case SpvOpCompositeInsert:
-    case SpvOpVectorShuffle: return false;
-    default: return true;
-    }
-}
-
 static inline Component trace(IrInst *value, uint32_t index, uint32_t steps)
 {
     for (; value->type->op == SpvOpTypeVector; steps--) {
@@ -159,7 +144,7 @@ static bool is_settled(const IrInst *inst)
     IrInst *const *args = inst->args;
     if (inst->op == SpvOpVectorShuffle) {
         uint32_t count = args[0]->type->count;
-        bool is_swizzle = args[0] == args[1] && count > inst->type->count && is_opaque(args[0]);
+        bool is_swizzle = args[0] == args[1] && count > inst->type->count && ir_is_opaque(args[0]);
         for (uint32_t i = 2; is_swizzle && i < inst->arg_count; i++)
             is_swizzle = literal_at(inst, i) < count;
         return is_swizzle;
@@ -170,7 +155,7 @@ static bool is_settled(const IrInst *inst)
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         if (args[i]->op == SpvOpConstant)
             continue;
-        if (!is_opaque(args[i]) || args[i]->op == SpvOpCompositeExtract)
+        if (!ir_is_opaque(args[i]) || args[i]->op == SpvOpCompositeExtract)
             return false;
         has_opaque = true;
     }
@@ -222,8 +207,6 @@ static IrInst *fold_extract(IrModule *m, IrInst *inst)
     uint32_t index = literal_at(inst, 1);
     if (whole->type->op != SpvOpTypeStruct && index >= whole->type->count)
         return ir_undefined(m, inst->type);
-    if (is_opaque(whole))
-        return NULL;
     if (whole->type->op == SpvOpTypeVector)
         return extract_component(m, inst);
 

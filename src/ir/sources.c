@@ -71,7 +71,7 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
     }
 }
 
-static void reach_list(Tracer *t, const IrList *list)
+static inline void reach_list(Tracer *t, const IrList *list)
 {
     VEC_FOR (i, list)
         reach(t, list->items[i]);
@@ -97,6 +97,7 @@ static void trace_parameter(Tracer *t, const IrInst *parameter)
 
 static void trace(Tracer *t, IrInst *inst)
 {
+    ir_prefetch(inst, -IR_AHEAD);
     void *known = table_get(&t->table, inst);
     if (known && is_local(inst))
         reach_list(t, known);

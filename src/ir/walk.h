@@ -3,16 +3,26 @@
 
 #include "ir/ir.h"
 
-/* Instructions lie roughly in the order of their making, so the ones to come are just beyond. A
- * large function outgrows the caches, and a walk would wait for each in turn. */
-static inline IrInst *ir_next(const IrInst *inst)
+/* Instructions lie roughly in the order of their making, so those that a walk will come to are a
+ * little further on. A large function outgrows the caches, and the walk would wait for each. */
+enum { IR_AHEAD = 2048 };
+
+static inline void ir_prefetch(const IrInst *inst, intptr_t distance)
 {
 #ifdef __GNUC__
-    enum { AHEAD = 2048, LINE = 64 };
-    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD));
-    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD + LINE));
-    __builtin_prefetch((const void *)((uintptr_t)inst + AHEAD + 2 * LINE));
+    enum { LINE = 64 };
+    uintptr_t address = (uintptr_t)inst + (uintptr_t)distance;
+    __builtin_prefetch((const void *)address);
+    __builtin_prefetch((const void *)(address + LINE));
+    __builtin_prefetch((const void *)(address + LINE + LINE));
+#else
+    (void)inst, (void)distance;
 #endif
+}
+
+static inline IrInst *ir_next(const IrInst *inst)
+{
+    ir_prefetch(inst, IR_AHEAD);
     return inst->next;
 }
 

@@ -35,8 +35,9 @@ static uint32_t hash_of(const IrInst *inst)
         return hash_combine(0, inst->args[0]->id);
     uint64_t sum = inst->type->id;
     bool commutes = op_is(inst->op, OP_COMMUTES);
+    uint64_t weight = commutes ? 1 : 1000003;
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        sum = (commutes ? sum : sum * 1000003) + inst->args[i]->id * (uint64_t)inst->args[i]->id;
+        sum = sum * weight + inst->args[i]->id * (uint64_t)inst->args[i]->id;
     return hash_combine(inst->op, sum);
 }
 
@@ -71,7 +72,7 @@ static void make_room(Numberer *n, uint32_t size)
 }
 
 /* Where the table has the latest instruction that is the same. A new entry is null. */
-static IrInst **entry_of(Numberer *n, const IrInst *inst)
+static inline IrInst **entry_of(Numberer *n, const IrInst *inst)
 {
     if (n->entries.count > n->mask / 2)
         make_room(n, (n->mask + 1) * 4);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* A local array. */
 typedef struct {
-    const IrInst *last_write;
+    const IrInst *last_write; /* found for all of them, when one is first given an IR_READ */
     /* Once the walk has passed that write, if it stored an IR_READ: */
     IrInst *read;
     const IrRegion *region;
@@ -124,10 +124,12 @@ static void find_last_writes(Forwarder *r, IrFunction *function)
     }
 }
 
-static void forward_store(const Forwarder *r, const IrWalk *at)
+static void forward_store(Forwarder *r, IrFunction *function, const IrWalk *at)
 {
     IrInst *const *args = at->inst->args;
     LocalCopy *copy = args[1]->op == IR_READ && is_local(args[0]) ? copy_behind(r, args[0]) : NULL;
+    if (copy && !copy->last_write)
+        find_last_writes(r, function);
     if (copy && copy->last_write == at->inst)
         *copy = (LocalCopy){at->inst, args[1], at->region, at->levels.count};
 }
@@ -171,15 +173,12 @@ bool pass_forward_reads(IrModule *m, IrFunction *function)
         if (ir_is_array(local->type->element) && is_plain_local(local))
             table_put(&r.table, local, NEW(m->context, LocalCopy));
     }
-    if (r.table.items.count)
-        find_last_writes(&r, function);
-
     IR_WALK (at, m, &function->body) {
         if (r.is_changed)
             ir_follow_args(at.inst);
         advance(&r, &at);
         if (at.inst->op == SpvOpStore)
-            forward_store(&r, &at);
+            forward_store(&r, function, &at);
         else if (at.inst->op == SpvOpLoad)
             forward_load(&r, &at);
         else if (at.inst->op == SpvOpCompositeExtract && at.inst->args[0]->op == IR_READ)

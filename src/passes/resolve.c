@@ -35,7 +35,8 @@ typedef struct {
      */
     Table table;
     VEC(Inflow) inflows;
-    IrList meetings; /* the handles that have a Meeting */
+    IrList meetings;        /* the handles that have a Meeting */
+    bool has_replaced_data; /* and not only references, which no computation takes */
 } Resolver;
 
 static bool is_handle(const IrInst *value)
@@ -357,13 +358,15 @@ static void resolve_region(Resolver *r, IrRegion *region)
 {
     IR_WALK (at, r->module, region) {
         IrInst *inst = at.inst;
-        ir_follow_args(inst);
-        bool may_meet = r->module->handles_may_meet;
-        if (ir_only_computes(inst) && !may_meet)
+        bool is_passed_over = ir_only_computes(inst) && !is_handle(inst);
+        if (!is_passed_over || r->has_replaced_data)
+            ir_follow_args(inst);
+        if (is_passed_over)
             continue;
         IrBuilder b = builder_before(r->module, at.region, inst);
         resolve_inst(r, &b, inst);
-        if (may_meet && ir_is_construct(inst)) {
+        r->has_replaced_data |= inst->replacement && !is_reference(inst->type);
+        if (r->module->handles_may_meet && ir_is_construct(inst)) {
             receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
             receive_parts(r, inst, &inst->construct->results, ir_add_result);
         }

@@ -304,7 +304,9 @@ bool pass_split(IrModule *m, IrFunction *function)
     }
     if (!decide(&s, &function->locals))
         return false;
-    VEC_FOR (i, &s.users)
+    VEC_FOR (i, &s.users) {
+        ir_prefetch(s.users.items[i].inst, IR_AHEAD);
         rewrite(&s, s.users.items[i].region, s.users.items[i].inst);
+    }
     return true;
 }
