@@ -156,7 +156,7 @@ typedef struct {
     IrFunctions callees; /* may repeat */
     bool has_blocks;     /* that `fold` could not dissolve */
     /* Of the code that `dead` kept. */
-    bool has_refusals, may_need_agreement;
+    bool may_be_refused, may_need_agreement;
 } IrCensus;
 
 struct IrFunction {

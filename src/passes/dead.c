@@ -140,7 +140,7 @@ static void sweep(IrModule *m, IrCensus *census, IrRegion *region)
             keep_live(&inst->construct->parameters);
             keep_live(&inst->construct->results);
         }
-        census->has_refusals |= is_refused(inst);
+        census->may_be_refused |= may_be_refused(inst);
         census->may_need_agreement |= may_need_agreement(inst);
     }
 }

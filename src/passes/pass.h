@@ -29,8 +29,8 @@ void pass_divergence(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
 void pass_reach_callees(IrModule *m, IrFunction *function);
 
-/* Whether `refusals` would report it. */
-bool is_refused(const IrInst *inst);
+/* Whether `refusals` may report it, or a use of it. */
+bool may_be_refused(const IrInst *inst);
 /* Whether `divergence` may have something to say of it. */
 bool may_need_agreement(const IrInst *inst);
 

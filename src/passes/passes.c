@@ -51,7 +51,7 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(pass_images(m, function));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
-    if (function->census.has_refusals)
+    if (function->census.may_be_refused)
         pass_refusals(m, function);
     if (function->census.may_need_agreement)
         pass_divergence(m, function);
