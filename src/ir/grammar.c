@@ -21,18 +21,29 @@ static const Names names = {
 
 _Static_assert(sizeof names <= UINT16_MAX, "a row holds a name's offset in 16 bits");
 
-/* Sorted by kind, then by value. */
+/* Sorted by kind, then by value. These two lie apart from the rows, so that a search touches little
+ * memory. */
+static const uint8_t kinds[] = {
+#define ROW(kind, ...) OPERAND_##kind,
+#include "ir/grammar.def"
+#undef ROW
+};
+
+static const uint32_t values[] = {
+#define ROW(kind, value, ...) value,
+#include "ir/grammar.def"
+#undef ROW
+};
+
 static const GrammarRow rows[] = {
 #define NEVER GRAMMAR_NEVER
 #define O(kind) OPERAND_##kind
 #define LIST(...) __VA_ARGS__
 #define ROW(kind, value, name, version, extension, capabilities, operands) \
-    {value,                                                                \
-     offsetof(Names, kind##_##value),                                      \
-     OPERAND_##kind,                                                       \
-     version,                                                              \
-     {LIST capabilities},                                                  \
+    {offsetof(Names, kind##_##value),                                      \
      offsetof(Names, extension),                                           \
+     {LIST capabilities},                                                  \
+     version,                                                              \
      {LIST operands}},
 #include "ir/grammar.def"
 #undef ROW
@@ -58,12 +69,12 @@ static uint64_t key_of(uint32_t kind, uint32_t value)
 const GrammarRow *grammar_find(OperandKind kind, uint32_t value)
 {
     uint64_t key = key_of(kind, value);
-    const GrammarRow *row = rows;
-    for (uint32_t count = COUNT_OF(rows); count > 1; count -= count / 2) {
-        const GrammarRow *middle = row + count / 2;
-        row = key_of(middle->kind, middle->value) <= key ? middle : row;
+    size_t at = 0;
+    for (size_t count = COUNT_OF(rows); count > 1; count -= count / 2) {
+        size_t middle = at + count / 2;
+        at = key_of(kinds[middle], values[middle]) <= key ? middle : at;
     }
-    return key_of(row->kind, row->value) == key ? row : NULL;
+    return key_of(kinds[at], values[at]) == key ? &rows[at] : NULL;
 }
 
 const char *grammar_name(const GrammarRow *row)

@@ -23,13 +23,10 @@ typedef enum {
 enum { GRAMMAR_NEVER = 0xFF };
 
 typedef struct {
-    uint32_t value;
-    uint16_t name;
-    uint8_t kind;
-    uint8_t minor_version; /* the first SPIR-V 1.x to have it with no extension, or GRAMMAR_NEVER */
+    uint16_t name, extension;
     uint16_t capabilities[4]; /* any one will do, and the first is preferred; zero ends them */
-    uint16_t extension;
-    uint8_t operands[18]; /* OPERAND_NONE ends them; an instruction's last may repeat */
+    uint8_t minor_version; /* the first SPIR-V 1.x to have it with no extension, or GRAMMAR_NEVER */
+    uint8_t operands[18];  /* OPERAND_NONE ends them; an instruction's last may repeat */
 } GrammarRow;
 
 /* Null if the grammar has no such value. For a mask, the value is one bit. */

@@ -94,8 +94,16 @@ typedef struct {
 typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
-    IrList exits; /* those that name it; only as fresh as the last ir_find_exits */
+    IrList exits; /* those that name it; a pass that needs them lists them anew */
 } IrConstruct;
+
+/* An instruction and its region, so that a pass can come back to it without another walk. */
+typedef struct {
+    IrInst *inst;
+    IrRegion *region;
+} IrSite;
+
+typedef VEC(IrSite) IrSites;
 
 /* What few instructions have. */
 typedef struct {
@@ -154,6 +162,7 @@ typedef struct {
     uint16_t flags; /* of its values and constructs */
     bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops;
     IrFunctions callees; /* may repeat */
+    IrSites local_uses;  /* until the first `split` has taken them */
     bool has_blocks;     /* that `fold` could not dissolve */
     /* Of the code that `dead` kept. */
     bool may_be_refused, may_need_agreement;

@@ -19,6 +19,8 @@ void pass_census(IrModule *m, IrFunction *function)
         census->flags |= inst->flags;
         if (ir_only_computes(inst))
             continue;
+        if (uses_local(inst))
+            VEC_PUSH(m->context, &census->local_uses, (IrSite){at.inst, at.region});
         if (ir_is_construct(inst))
             note_flags(census, &inst->construct->parameters);
         if (inst->op == IR_READ)

@@ -19,6 +19,7 @@ typedef struct {
     Slot *slots;
     uint32_t mask;
     IrList entries;
+    IrSites image_uses;
     /* The places of the latest things that may have written any variable, any variable that is not
      * a local, and any buffer. */
     uint32_t any_written, global_written, buffer_written;
@@ -181,28 +182,52 @@ static IrInst *number(Numberer *n, IrInst *inst)
     return known_value(n, inst);
 }
 
-static void number_region(Numberer *n, IrRegion *region)
+static void number_region(Numberer *n, IrRegion *region, bool is_in_loop);
+
+static void number_inst(Numberer *n, IrRegion *region, IrInst *inst)
 {
-    IR_FOR (inst, region) {
-        ir_follow_args(inst);
-        inst->mark = ir_next_mark(n->module);
-        if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
-            n->any_written = n->global_written = inst->mark;
-        if (ir_is_construct(inst)) {
-            IR_FOR_REGIONS (inner, inst) {
-                number_region(n, inner);
-                IR_FOR (left, inner)
-                    left->mark = 0;
-            }
-        } else if (inst->next && inst->op != IR_DEBUG_VALUE) {
-            IrInst *value = number(n, inst);
-            if (value != inst)
-                ir_replace(region, inst, value);
-        }
+    ir_follow_args(inst);
+    inst->mark = ir_next_mark(n->module);
+    IrInst *value = inst->next && inst->op != IR_DEBUG_VALUE ? number(n, inst) : inst;
+    if (value != inst)
+        ir_replace(region, inst, value);
+    else if (uses_image(inst))
+        VEC_PUSH(n->module->context, &n->image_uses, (IrSite){inst, region});
+}
+
+static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool is_in_loop)
+{
+    /* A loop that loses its last branch is one that a driver may unroll whole, to many times its
+     * size. */
+    if (inst->op == IR_IF && !is_in_loop) {
+        const IrInst *previous = inst->prev;
+        hoist_loads(region, inst);
+        for (IrInst *load = previous ? previous->next : region->first; load != inst;
+             load = load->next)
+            number_inst(n, region, load);
+    }
+    ir_follow_args(inst);
+    inst->mark = ir_next_mark(n->module);
+    if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
+        n->any_written = n->global_written = inst->mark;
+    IR_FOR_REGIONS (inner, inst) {
+        number_region(n, inner, is_in_loop || inst->op == IR_LOOP);
+        IR_FOR (left, inner)
+            left->mark = 0;
     }
 }
 
-void pass_common_values(IrModule *m, IrFunction *function)
+static void number_region(Numberer *n, IrRegion *region, bool is_in_loop)
+{
+    IR_FOR (inst, region) {
+        if (ir_is_construct(inst))
+            number_construct(n, region, inst, is_in_loop);
+        else
+            number_inst(n, region, inst);
+    }
+}
+
+IrSites pass_common_values(IrModule *m, IrFunction *function)
 {
     /* The module's size tells how large the table will get, unless other functions share it. */
     uint32_t size = 16;
@@ -211,5 +236,6 @@ void pass_common_values(IrModule *m, IrFunction *function)
     Numberer n = {.module = m};
     make_room(&n, size);
     n.any_written = n.global_written = ir_next_mark(m);
-    number_region(&n, &function->body);
+    number_region(&n, &function->body, false);
+    return n.image_uses;
 }

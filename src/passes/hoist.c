@@ -1,6 +1,6 @@
 /* Hoist: moves the loads of constants out of a small if that only computes. A driver turns such an
- * if into selects, but not while it has to wait for memory there. `common_values` comes next,
- * and merges the loads of one if with those of the next. */
+ * if into selects, but not while it has to wait for memory there. It is part of `common_values`,
+ * which then merges the loads of one if with those of the next. */
 #include "passes/pass.h"
 
 enum { MOST_INSTRUCTIONS_IN_A_SIDE = 32 };
@@ -46,26 +46,12 @@ static void hoist_from(IrRegion *side, IrRegion *region, IrInst *branch)
     }
 }
 
-/* A loop that loses its last branch is one that a driver may unroll whole, to many times its size.
- */
-static bool is_in_loop(const IrWalk *at)
+void hoist_loads(IrRegion *region, IrInst *branch)
 {
-    VEC_FOR (i, &at->levels) {
-        if (at->levels.items[i].construct->op == IR_LOOP)
-            return true;
-    }
-    return false;
-}
-
-void pass_hoist(IrModule *m, IrFunction *function)
-{
-    IR_WALK (at, m, &function->body) {
-        if (at.inst->op != IR_IF || at.inst->flags & IR_DONT_FLATTEN || is_in_loop(&at))
-            continue;
-        IrRegion *const *sides = at.inst->construct->regions.items;
-        if (only_computes(sides[0], at.inst) && only_computes(sides[1], at.inst)) {
-            hoist_from(sides[0], at.region, at.inst);
-            hoist_from(sides[1], at.region, at.inst);
-        }
+    IrRegion *const *sides = branch->construct->regions.items;
+    if (!(branch->flags & IR_DONT_FLATTEN) && only_computes(sides[0], branch) &&
+        only_computes(sides[1], branch)) {
+        hoist_from(sides[0], region, branch);
+        hoist_from(sides[1], region, branch);
     }
 }

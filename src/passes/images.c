@@ -99,26 +99,39 @@ static void trim_texel(IrModule *m, IrRegion *region, IrInst *write)
         write->args[2] = ir_slice(&b, write->args[2], 0, count);
 }
 
-void pass_images(IrModule *m, IrFunction *function)
+IrSites find_image_uses(IrModule *m, IrFunction *function)
+{
+    IrSites uses = {0};
+    IR_WALK (at, m, &function->body) {
+        if (uses_image(at.inst))
+            VEC_PUSH(m->context, &uses, (IrSite){at.inst, at.region});
+    }
+    return uses;
+}
+
+static void legalize_use(IrModule *m, IrRegion *region, IrInst *inst)
+{
+    ir_follow_args(inst);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (inst->args[i]->op == SpvOpSampledImage && inst->args[i] != inst->prev) {
+            inst->args[i] = ir_copy(m, inst->args[i]);
+            ir_place(region, inst, inst->args[i]);
+        }
+    }
+    if (inst->op == SpvOpImageWrite)
+        trim_texel(m, region, inst);
+    uint32_t mask_index = ir_offset_mask(inst);
+    if (mask_index)
+        legalize_offset(m, region, inst, mask_index);
+}
+
+void pass_images(IrModule *m, IrFunction *function, IrSites uses)
 {
     bool has_replaced = false;
-    IR_WALK (at, m, &function->body) {
-        IrInst *inst = at.inst;
-        if (has_replaced)
-            ir_follow_args(inst);
-        if (ir_only_computes(inst))
-            continue;
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            if (inst->args[i]->op == SpvOpSampledImage && inst->args[i] != inst->prev) {
-                inst->args[i] = ir_copy(m, inst->args[i]);
-                ir_place(at.region, inst, inst->args[i]);
-            }
-        }
-        if (inst->op == SpvOpImageWrite)
-            trim_texel(m, at.region, inst);
-        uint32_t mask_index = ir_offset_mask(inst);
-        if (mask_index)
-            legalize_offset(m, at.region, inst, mask_index);
-        has_replaced |= inst->replacement != NULL;
+    VEC_FOR (i, &uses) {
+        legalize_use(m, uses.items[i].region, uses.items[i].inst);
+        has_replaced |= uses.items[i].inst->replacement != NULL;
     }
+    if (has_replaced)
+        ir_follow_region(m, &function->body);
 }

@@ -6,7 +6,7 @@
 #include "ir/effects.h"
 #include "ir/table.h"
 
-/* Those with a result say whether they may have changed anything. */
+/* Those that give a bool say whether they may have changed anything. */
 void pass_census(IrModule *m, IrFunction *function);
 bool pass_split(IrModule *m, IrFunction *function);
 void pass_promote(IrModule *m, IrFunction *function);
@@ -18,9 +18,9 @@ void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
-void pass_hoist(IrModule *m, IrFunction *function);
-void pass_common_values(IrModule *m, IrFunction *function);
-void pass_images(IrModule *m, IrFunction *function);
+IrSites pass_common_values(IrModule *m,
+                           IrFunction *function); /* gives what find_image_uses would */
+void pass_images(IrModule *m, IrFunction *function, IrSites uses);
 void pass_precise(IrModule *m, IrFunction *function);
 void pass_non_uniform(IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
@@ -28,6 +28,31 @@ void pass_refusals(IrModule *m, IrFunction *function);
 void pass_divergence(IrModule *m, IrFunction *function);
 void pass_exits(IrModule *m, IrFunction *function);
 void pass_reach_callees(IrModule *m, IrFunction *function);
+
+/* Whether it takes a pointer into a local. */
+static inline bool uses_local(const IrInst *inst)
+{
+    for (uint32_t i = 0; !ir_only_computes(inst) && i < inst->arg_count; i++) {
+        if (is_local(ir_pointer_root(inst->args[i])))
+            return true;
+    }
+    return false;
+}
+
+/* In hoist.c. Puts them in front of an if. */
+void hoist_loads(IrRegion *region, IrInst *branch);
+
+/* Whether `images` has to see it. Only the author's own instruction can take an image but first. */
+static inline bool uses_image(const IrInst *inst)
+{
+    if (ir_only_computes(inst) || !inst->arg_count)
+        return false;
+    return op_is(inst->op, OP_READS_TEXELS) || inst->op == SpvOpImageWrite ||
+           inst->args[0]->op == SpvOpSampledImage || inst->op == IR_INLINE ||
+           inst->op == SpvOpExtInst;
+}
+
+IrSites find_image_uses(IrModule *m, IrFunction *function);
 
 /* Whether `refusals` may report it, or a use of it. */
 bool may_be_refused(const IrInst *inst);

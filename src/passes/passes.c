@@ -34,21 +34,22 @@ static void simplify(IrModule *m, IrFunction *function, bool has_calls)
         pass_combine(m, function);
 }
 
-static void improve(IrModule *m, IrFunction *function)
+/* Returns the uses of images. */
+static IrSites improve(IrModule *m, IrFunction *function)
 {
     if (function->census.has_blocks && pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
-    RUN(pass_hoist(m, function));
-    RUN(pass_common_values(m, function));
+    return pass_common_values(m, function);
 }
 
 static void legalize(IrModule *m, IrFunction *function)
 {
     RUN(pass_resolve(m, function));
     RUN(pass_precise(m, function));
-    if (!m->context->options->no_optimization)
-        improve(m, function);
-    RUN(pass_images(m, function));
+    IrSites image_uses;
+    RUN(image_uses = m->context->options->no_optimization ? find_image_uses(m, function)
+                                                          : improve(m, function));
+    RUN(pass_images(m, function, image_uses));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
     if (function->census.may_be_refused)

@@ -14,7 +14,8 @@ bool may_be_refused(const IrInst *inst)
 {
     if (ir_only_computes(inst)) /* if it takes a handle, whatever made that is caught */
         return inst->type->holds_handle;
-    return inst->op == IR_REFUSAL || (inst->type && inst->type->holds_handle) || misuses_handle(inst);
+    return inst->op == IR_REFUSAL || (inst->type && inst->type->holds_handle) ||
+           misuses_handle(inst);
 }
 
 void pass_refusals(IrModule *m, IrFunction *function)

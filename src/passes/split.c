@@ -28,18 +28,11 @@ typedef struct {
     uint32_t count;
 } Path;
 
-/* An instruction that has a pointer into one of the locals. */
-typedef struct {
-    IrInst *inst;
-    IrRegion *region;
-} User;
-
 typedef struct {
     IrModule *module;
     IrFunction *function;
     Table nodes;    /* of the locals */
     IrList indices; /* of the latest path */
-    VEC(User) users;
     IrBuilder builder;
 } Splitter;
 
@@ -111,7 +104,7 @@ static bool is_access(const IrInst *inst, uint32_t arg)
     return arg == 0 && (inst->op == SpvOpLoad || inst->op == SpvOpStore);
 }
 
-/* Says whether it is a User. */
+/* Says whether it takes a pointer into a local that has a Node. */
 static bool count_uses(Splitter *s, IrInst *inst)
 {
     if (ir_pointer_root(inst) != inst)
@@ -284,8 +277,32 @@ static bool decide(Splitter *s, IrList *locals)
     return is_any_changing;
 }
 
+static IrSites find_local_uses(IrModule *m, IrFunction *function)
+{
+    IrSites uses = {0};
+    IR_WALK (at, m, &function->body) {
+        if (uses_local(at.inst))
+            VEC_PUSH(m->context, &uses, (IrSite){at.inst, at.region});
+    }
+    return uses;
+}
+
+/* Counts them, and keeps only those that concern a Node. */
+static void count_all(Splitter *s, IrSites *uses)
+{
+    uint32_t kept = 0;
+    VEC_FOR (i, uses) {
+        ir_prefetch(uses->items[i].inst, IR_AHEAD);
+        if (count_uses(s, uses->items[i].inst))
+            uses->items[kept++] = uses->items[i];
+    }
+    uses->count = kept;
+}
+
 bool pass_split(IrModule *m, IrFunction *function)
 {
+    IrSites uses = function->census.local_uses;
+    function->census.local_uses.count = 0;
     Splitter s = {.module = m, .function = function, .nodes = table_begin(m)};
     VEC_FOR (i, &function->locals) {
         IrInst *local = function->locals.items[i];
@@ -298,15 +315,14 @@ bool pass_split(IrModule *m, IrFunction *function)
     }
     if (!s.nodes.items.count)
         return false;
-    IR_WALK (at, m, &function->body) {
-        if (!ir_only_computes(at.inst) && count_uses(&s, at.inst))
-            VEC_PUSH(m->context, &s.users, (User){at.inst, at.region});
-    }
+    if (!uses.count)
+        uses = find_local_uses(m, function);
+    count_all(&s, &uses);
     if (!decide(&s, &function->locals))
         return false;
-    VEC_FOR (i, &s.users) {
-        ir_prefetch(s.users.items[i].inst, IR_AHEAD);
-        rewrite(&s, s.users.items[i].region, s.users.items[i].inst);
+    VEC_FOR (i, &uses) {
+        ir_prefetch(uses.items[i].inst, IR_AHEAD);
+        rewrite(&s, uses.items[i].region, uses.items[i].inst);
     }
     return true;
 }

@@ -127,13 +127,17 @@ static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t 
     take_exits(a, region, inst, block, depth);
 }
 
-/* Inner blocks go first. Returns a bound on how deep the constructs in the region now nest. */
+/* Inner blocks go first, and the lists of exits are made on the way. Returns a bound on how deep
+ * the constructs in the region now nest. */
 static uint32_t arrange_region(Arranger *a, IrRegion *region, uint32_t depth)
 {
     uint32_t height = 0;
     IR_FOR (inst, region) {
+        if (inst->op == IR_EXIT)
+            VEC_PUSH(a->module->context, &inst->target->construct->exits, inst);
         if (!ir_is_construct(inst))
             continue;
+        inst->construct->exits.count = 0;
         uint32_t own = 0;
         IR_FOR_REGIONS (inner, inst) {
             uint32_t within = arrange_region(a, inner, depth + 1);
@@ -153,7 +157,6 @@ static uint32_t arrange_region(Arranger *a, IrRegion *region, uint32_t depth)
 bool pass_tails(IrModule *m, IrFunction *function)
 {
     Arranger a = {.module = m};
-    ir_find_exits(m, &function->body);
     arrange_region(&a, &function->body, 0);
     return a.has_block;
 }
