@@ -28,6 +28,7 @@ typedef struct {
     uint32_t epoch;     /* counts what may have written to a buffer, in program order */
     bool tracks_writes; /* unless every read is of memory that nothing writes */
     bool is_changed;
+    IrList users; /* of the reads that are to be expanded */
 } Forwarder;
 
 static bool may_write_buffer(const IrInst *inst)
@@ -253,8 +254,11 @@ static void copy_directly(Forwarder *r, IrFunction *function)
             continue;
         }
         for (uint32_t i = 0; i < inst->arg_count; i++) {
-            if (inst->args[i]->op == IR_READ)
-                ((Read *)table_get(&r->table, inst->args[i]))->is_used = true;
+            if (inst->args[i]->op != IR_READ)
+                continue;
+            ((Read *)table_get(&r->table, inst->args[i]))->is_used = true;
+            if (!r->users.count || VEC_LAST(&r->users) != inst)
+                VEC_PUSH(r->module->context, &r->users, inst);
         }
     }
 }
@@ -269,8 +273,7 @@ void pass_expand_reads(IrModule *m, IrFunction *function)
         IrBuilder b = builder_in(m, function, read->region, read->inst);
         ir_replace(read->region, read->inst,
                    read->is_used ? load_whole(&b, read->inst->args[0], read->inst->type) : NULL);
-        r.is_changed |= read->is_used;
     }
-    if (r.is_changed)
-        ir_follow_region(m, &function->body);
+    VEC_FOR (i, &r.users)
+        ir_follow_args(r.users.items[i]);
 }
