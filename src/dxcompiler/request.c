@@ -29,6 +29,11 @@ hlspv_allocator allocator_for(Interface *heap)
 
 static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
 {
+    Buffer plain = utf8_within(text);
+    if (plain.bytes) {
+        hlspv_add_file(job, path, plain.bytes, plain.size);
+        return;
+    }
     size_t length;
     char *utf8 = utf8_from_buffer(run->request->heap, text, &length);
     if (utf8)

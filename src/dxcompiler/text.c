@@ -102,6 +102,13 @@ static char *write_utf8(char *end, uint32_t code)
     return end;
 }
 
+Buffer utf8_within(Buffer text)
+{
+    Reader reader = start_reading(text);
+    return (Buffer){reader.unit == 1 ? reader.next : NULL, (size_t)(reader.end - reader.next),
+                    CODE_PAGE_UTF8};
+}
+
 char *utf8_from_buffer(Interface *heap, Buffer text, size_t *length)
 {
     Reader reader = start_reading(text);

@@ -58,6 +58,7 @@ static Status METHOD load_file(Interface *self, Wide path, const uint32_t *code_
     FILE *file = system_open(path, &size);
     if (!file)
         return STATUS_NO_FILE;
+    setvbuf(file, NULL, _IONBF, 0); /* so that one call of the system reads it all */
     Interface *heap = heap_of(self);
     char *bytes = heap_allocate(heap, size + 1);
     Status status = STATUS_NO_MEMORY;
