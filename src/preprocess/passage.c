@@ -100,11 +100,6 @@ static bool fits(const Preprocessor *p, Passage *passage)
            is_within_limits(p, passage);
 }
 
-static Loc shift_expanded(Loc loc, Loc shift)
-{
-    return loc < FIRST_EXPANDED_LOC ? loc : loc + shift;
-}
-
 /* Where a definition has moved, what came from its body moves with it. */
 static void follow_definitions(const Preprocessor *p, const Passage *passage, Expansion *copies)
 {
@@ -141,15 +136,13 @@ static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
     tokens_make_room(p, count, NO_LOC);
     p->tokens.count += count;
     p->context->lasting->replayed_tokens += count;
+    tokens_add_stretch(p, first, passage->tokens.items, shift);
 
     Token *copies = p->tokens.items + first;
     Placement before = passage->placement;
     passage->placement = placement_at(p, first, shift);
-    if (before.first == copies && before.shift == shift &&
-        before.use + 1 == passage->placement.use) {
-        p->unchanged += p->unchanged == first ? count : 0;
+    if (before.first == copies && before.shift == shift && before.use + 1 == passage->placement.use)
         return;
-    }
     memcpy(copies, passage->tokens.items, count * sizeof(Token));
     for (uint32_t i = 0; shift && i < count; i++)
         copies[i].loc = shift_expanded(copies[i].loc, shift);
@@ -289,6 +282,7 @@ void passage_end(Preprocessor *p, Loc end)
     keep_reads(home, passage, &recording->reads);
     KEEP_REST(home, &passage->writes, &recording->writes, 0);
     KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
+    tokens_add_stretch(p, recording->first_token, passage->tokens.items, 0);
     KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);
     KEEP_REST(home, &passage->landmarks, &p->landmarks, recording->first_landmark);
     KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);

@@ -19,12 +19,33 @@ void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
     tokens->items = items;
 }
 
+static uint32_t latest_seam(const Preprocessor *p)
+{
+    return p->seams.count ? VEC_LAST(&p->seams).end : 0;
+}
+
+static void stretch_to(Preprocessor *p, Stretch stretch)
+{
+    if (stretch.end > (p->stretches.count ? VEC_LAST(&p->stretches).end : latest_seam(p)))
+        VEC_PUSH(p->context, &p->stretches, stretch);
+}
+
+void tokens_add_stretch(Preprocessor *p, uint32_t first, const Token *kept, Loc shift)
+{
+    assert(first >= latest_seam(p));
+    stretch_to(p, (Stretch){.end = first});
+    stretch_to(p, (Stretch){kept, p->tokens.count, shift});
+}
+
 void tokens_add_seam(Preprocessor *p)
 {
-    if (!p->passages || p->tokens.count == (p->seams.count ? VEC_LAST(&p->seams).end : 0))
+    if (!p->passages || p->tokens.count == latest_seam(p))
         return;
-    VEC_PUSH(p->context, &p->seams,
-             (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start, warnings_key(p)});
+    stretch_to(p, (Stretch){.end = p->tokens.count});
+    VEC_PUSH(
+        p->context, &p->seams,
+        (Seam){p->tokens.count, VEC_LAST(&p->inputs).source->start, warnings_key(p), p->stretches});
+    p->stretches = (Stretches){0};
 }
 
 /* Most tokens go from the file to the parser as they are. This takes a run of those, and returns
@@ -90,6 +111,6 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         tokens_make_room(&p, 1, token.loc);
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks, p.unchanged};
+            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks};
     }
 }

@@ -30,12 +30,27 @@ typedef struct {
     bool searches; /* it is asked once at each #include, with the name for the path */
 } Loader;
 
+/* Tokens of the result, from the end of the stretch before, of which a cache may have a copy. */
+typedef struct {
+    const Token *kept; /* or null */
+    uint32_t end;
+    Loc shift; /* from the Locs of the copy's expansions to the result's */
+} Stretch;
+
+typedef VEC(Stretch) Stretches;
+
+static inline Loc shift_expanded(Loc loc, Loc shift)
+{
+    return loc < FIRST_EXPANDED_LOC ? loc : loc + shift;
+}
+
 /* The end of a run of tokens that came from one file, under the same pragmas about warnings. Equal
  * tokens with equal seams mean the same to the parser. */
 typedef struct {
     uint32_t end; /* a number of tokens */
     Loc source;
     const Name *warnings; /* the key of the latest WarningPragma, or null */
+    Stretches stretches;
 } Seam;
 
 typedef VEC(Seam) Seams;
@@ -45,7 +60,6 @@ typedef struct {
     Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
     Seams seams;          /* only with a cache */
     Landmarks landmarks;
-    uint32_t unchanged; /* the first so many tokens are what the last compilation left there */
 } Preprocessed;
 
 /* What a cache offers. All zeros is nothing. */

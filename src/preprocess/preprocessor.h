@@ -154,10 +154,10 @@ typedef struct {
     Loader loader;
     Tokens tokens; /* the result so far */
     Seams seams;
+    Stretches stretches; /* since the latest seam */
     Landmarks landmarks;
-    Map *passages;      /* null without a cache */
-    const Token *room;  /* that the cache offered */
-    uint32_t unchanged; /* see Preprocessed */
+    Map *passages;     /* null without a cache */
+    const Token *room; /* that the cache offered */
     Recording recording;
     Memos memos;
     Map files_by_path, files_by_identity;
@@ -230,6 +230,8 @@ static inline Macro *macro_find(Preprocessor *p, const Name *name)
 /* preprocess.c */
 /* Makes sure that this many more tokens fit in the result. */
 void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc);
+/* Says that the result's last tokens, from `first` on, are a passage's. */
+void tokens_add_stretch(Preprocessor *p, uint32_t first, const Token *kept, Loc shift);
 /* Ends the run of tokens that the current file has given under the current pragmas. */
 void tokens_add_seam(Preprocessor *p);
 

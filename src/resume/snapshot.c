@@ -29,7 +29,6 @@ typedef struct Snapshot {
     /* The way from its parent. */
     const Seam *seams;
     const bool *could_pause; /* at each seam */
-    const Token *tokens;
 
     Parser *parser; /* null in the root, and in a leaf that only remembers its way */
     const char **pieces;
@@ -52,23 +51,44 @@ typedef struct {
     size_t arena_total; /* which grows if something does not fit on the bench */
 } Parse;
 
-/* The number of seams up to the last pause that the input shares with the way to a child. */
-static uint32_t shared_seams(const Parse *parse, const Snapshot *child)
+static bool has_tokens(Stretch stretch, const Token *tokens, uint32_t count)
 {
-    const Preprocessed *input = parse->input;
-    const Snapshot *parent = parse->latest;
-    /* If the last compilation went this way, the tokens that it left need no second look. */
-    bool was_followed = child->parser && child->last_use + 1 == parse->workspace->lasting.use_count;
-    uint32_t known = was_followed ? input->unchanged : 0;
+    if (!stretch.shift)
+        return !memcmp(stretch.kept, tokens, count * sizeof(Token));
+    for (uint32_t i = 0; i < count; i++) {
+        const Token *kept = &stretch.kept[i], *token = &tokens[i];
+        if (kept->kind != token->kind || kept->flags != token->flags || kept->text != token->text ||
+            shift_expanded(kept->loc, stretch.shift) != token->loc)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the input comes from `start` to a seam as a way does. Mostly it is by the same passages,
+ * and no token need be read. */
+static bool comes_alike(const Token *tokens, uint32_t start, const Seam *seam, const Seam *way)
+{
+    if (seam->end != way->end || seam->source != way->source || seam->warnings != way->warnings)
+        return false;
+    VEC_FOR (i, &way->stretches) {
+        Stretch then = way->stretches.items[i];
+        Stretch now = seam->stretches.items[MIN(i, seam->stretches.count - 1)];
+        bool is_same = now.kept == then.kept && now.end == then.end && now.shift == then.shift;
+        if (!is_same && !has_tokens(then, tokens + start, then.end - start))
+            return false;
+        start = then.end;
+    }
+    return true;
+}
+
+/* The number of seams up to the last pause that the input shares with the way to a child. */
+static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
+                             const Preprocessed *input)
+{
     uint32_t shared = parent->seam_count, start = parent->token_count;
     for (uint32_t i = shared; i < MIN(child->seam_count, input->seams.count); i++) {
-        const Seam *seam = &input->seams.items[i], *other = &child->seams[i - parent->seam_count];
-        if (seam->end != other->end || seam->source != other->source ||
-            seam->warnings != other->warnings)
-            break;
-        if (seam->end > known &&
-            memcmp(input->tokens.items + start, child->tokens + (start - parent->token_count),
-                   (seam->end - start) * sizeof(Token)) != 0)
+        const Seam *seam = &input->seams.items[i];
+        if (!comes_alike(input->tokens.items, start, seam, &child->seams[i - parent->seam_count]))
             break;
         start = seam->end;
         if (child->could_pause[i - parent->seam_count] &&
@@ -82,7 +102,7 @@ static uint32_t shared_seams(const Parse *parse, const Snapshot *child)
 static void find_furthest(Parse *parse)
 {
     for (Snapshot *child = parse->latest->children; child;) {
-        uint32_t shared = shared_seams(parse, child);
+        uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
             child->last_use = parse->workspace->lasting.use_count;
             parse->latest = child;
@@ -193,19 +213,34 @@ static uint32_t tokens_since_latest(const Parse *parse, uint32_t seam_count)
     return parse->input->seams.items[seam_count - 1].end - parse->latest->token_count;
 }
 
+/* Copies so many seams after a snapshot, and those of their tokens that no passage has. */
+static const Seam *keep_seams(Context *home, const Preprocessed *input, const Snapshot *parent,
+                              uint32_t count)
+{
+    Seam *seams = arena_copy(home, input->seams.items + parent->seam_count, count * sizeof(Seam));
+    for (uint32_t i = 0, start = parent->token_count; i < count; i++) {
+        VEC_COPY(home, &seams[i].stretches);
+        VEC_FOR (k, &seams[i].stretches) {
+            Stretch *stretch = &seams[i].stretches.items[k];
+            if (!stretch->kept)
+                stretch->kept = arena_copy(home, input->tokens.items + start,
+                                           (stretch->end - start) * sizeof(Token));
+            start = stretch->end;
+        }
+    }
+    return seams;
+}
+
 /* Gives the latest snapshot a child, at the end of so many seams, that holds no memory yet. */
 static Snapshot *add_way(Context *home, const Parse *parse, uint32_t seam_count)
 {
     const Preprocessed *input = parse->input;
     Snapshot *parent = parse->latest, *child = NEW(home, Snapshot);
     uint32_t seams = seam_count - parent->seam_count;
-    uint32_t tokens = tokens_since_latest(parse, seam_count);
-    child->seams = arena_copy(home, input->seams.items + parent->seam_count, seams * sizeof(Seam));
+    child->seams = keep_seams(home, input, parent, seams);
     child->could_pause = arena_copy(home, parse->could_pause + parent->seam_count, seams);
-    child->tokens =
-        arena_copy(home, input->tokens.items + parent->token_count, tokens * sizeof(Token));
     child->seam_count = seam_count;
-    child->token_count = parent->token_count + tokens;
+    child->token_count = input->seams.items[seam_count - 1].end;
     child->sibling = parent->children;
     return parent->children = child;
 }
@@ -219,7 +254,6 @@ static void move_under(Snapshot *parent, Snapshot *child, Snapshot *between)
     *link = child->sibling;
     child->seams += between->seam_count - parent->seam_count;
     child->could_pause += between->seam_count - parent->seam_count;
-    child->tokens += between->token_count - parent->token_count;
     child->sibling = NULL;
     between->children = child;
 }
