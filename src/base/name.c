@@ -45,7 +45,7 @@ static const Name *intern(Context *context, NameTable *table, const char *text, 
     uint64_t last_octet = short_octet_at(text + whole, length - whole);
     hash = name_mix(hash, last_octet);
 
-    if (table->count == table->capacity / 2)
+    if (table->count == table->capacity)
         grow_table(context, table);
     Name **link = name_find(table, text, length, last_octet, hash);
     if (*link)

@@ -85,7 +85,7 @@ bool disk_load(Context *context, const char *folder, const char *path, bool igno
         return true;
     const char *identity = disk_identity(context, facts);
     file->identity = identity ? identity : file->path;
-    arena_expect(context, (size_t)facts.size * MEMORY_FOR_A_BYTE);
+    arena_expect(context, (context->source_bytes + (size_t)facts.size) * MEMORY_FOR_A_BYTE);
     Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
     file->problem = platform_read(full, 0, saved.bytes, &saved.length);
     if (!file->problem) {

@@ -12,7 +12,8 @@ void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
     if (tokens->count + more <= tokens->capacity)
         return;
     LIMIT_CHECK(p->context, TOKENS, tokens->count + more, loc);
-    tokens->capacity = MIN(MAX(8 * (tokens->count + more), 1024), MOST_TOKENS);
+    tokens->capacity = MIN(MAX(8 * (tokens->count + more), 8192), MOST_TOKENS);
+    arena_expect(p->context, tokens->capacity * sizeof(Token));
     Token *items = arena_allocate_raw(p->context, tokens->capacity * sizeof(Token));
     if (tokens->count)
         memcpy(items, tokens->items, tokens->count * sizeof(Token));
@@ -97,7 +98,6 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
                       .scratch.context = context};
     VEC_RESERVE(context, &p.work, 64);
     VEC_RESERVE(context, &p.results, 64);
-    tokens_make_room(&p, 1, NO_LOC);
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
     predefine_macros(&p);
     passage_begin(&p);
