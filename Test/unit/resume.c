@@ -300,6 +300,24 @@ static void test_a_live_job_keeps_its_results(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
+/* A dropped argument gives no token, but moves the Locs of the expansions after it. */
+static void test_expansions_that_move(Tree *tree)
+{
+    Writing *header = &tree->files[0], *shader = &tree->files[HEADERS];
+    header->length = shader->length = 0;
+    for (uint32_t i = 0; i < 50; i++)
+        put(header, "#define WIDE%u v\nfloat2 f%u(float3 v) { return WIDE%u; }\n", i, i, i);
+    put(shader, "#define EAT(a)\n#define DROP(a) EAT(a)\n#define ONE 1\n#if B\nDROP(ONE)\n#endif\n"
+                "float4 main() : SV_Target { return 0; }\n#include \"0.h\"\n");
+
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(NULL);
+    for (uint32_t i = 0; i < 12; i++)
+        compare(tree, i / 3 % 2 ? "-T ps_6_0 6.h -D B=1" : "-T ps_6_0 6.h", cache, &counts);
+    CHECK(counts.warned == 12 && counts.resumed > 6);
+    hlspv_cache_destroy(cache);
+}
+
 /* Whichever of the cache's allocations fails, later jobs are right. */
 static void test_memory_that_runs_out(Tree *tree)
 {
@@ -346,5 +364,6 @@ int main(int argc, char **argv)
     test_a_live_job_keeps_its_results(&tree);
     test_memory_that_runs_out(&tree);
     test_memory_is_bounded(&tree);
+    test_expansions_that_move(&tree);
     return check_status();
 }
