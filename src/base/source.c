@@ -4,6 +4,7 @@
 /* A file's text in a Lasting, with the Locs of one reading of it. */
 typedef struct KeptText {
     Source source;
+    Words line_starts;
     uint64_t edition; /* the latest that was found to be this text */
     uint32_t last_use;
     struct KeptText *again;       /* for the next reading in one compilation */
@@ -42,6 +43,7 @@ static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
         source.path = arena_string(home, source.path, strlen(source.path));
         source.bytes = arena_string(home, source.bytes, source.length);
         first = keep_reading(lasting, source);
+        first->source.kept_line_starts = &first->line_starts;
         set_add(home, &lasting->texts, hash, first);
     }
     KeptText *kept = first;
@@ -119,7 +121,7 @@ Source *source_at(const Context *context, Loc loc)
     return context->sources_by_loc.items[low];
 }
 
-static void find_lines(Context *context, Source *source)
+static Words find_lines(Context *context, const Source *source)
 {
     const char *bytes = source->bytes;
     Words starts = {0};
@@ -128,7 +130,15 @@ static void find_lines(Context *context, Source *source)
         if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n'))
             VEC_PUSH(context, &starts, i + 1);
     }
-    source->line_starts = starts;
+    return starts;
+}
+
+static void need_lines(Context *context, Source *source)
+{
+    Words *kept = source->kept_line_starts;
+    if (kept && !kept->count)
+        *kept = find_lines(lasting_home(context), source);
+    source->line_starts = kept ? *kept : find_lines(context, source);
 }
 
 static uint32_t line_index(const Source *source, uint32_t offset)
@@ -196,7 +206,7 @@ Position source_position(Context *context, Loc loc)
     loc = source_use(context, loc);
     Source *source = source_at(context, loc);
     if (!source->line_starts.count)
-        find_lines(context, source);
+        need_lines(context, source);
 
     const Words *starts = &source->line_starts;
     uint32_t offset = MIN(loc - source->start, source->length);

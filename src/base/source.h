@@ -21,9 +21,10 @@ typedef struct {
     const char *path;
     const char *bytes; /* followed by a zero byte */
     uint32_t length;
-    uint32_t index;    /* among the Context's sources */
-    Loc start;         /* byte i is at start + i */
-    Words line_starts; /* found on first use */
+    uint32_t index;          /* among the Context's sources */
+    Loc start;               /* byte i is at start + i */
+    Words line_starts;       /* found on first use */
+    Words *kept_line_starts; /* the same for all the compilations of a cache, or null */
     VEC(LineMark) marks;
     VEC(PragmaMark) pragmas;
     Loc included_at; /* the #include that read it, if one did */
