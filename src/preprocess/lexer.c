@@ -235,6 +235,8 @@ void lexer_skip_space(Lexer *lexer)
 void lexer_skip_line(Lexer *lexer)
 {
     const char *start = lexer->cursor, *at = start;
+    if (*at == '\n')
+        return;
     while (at += strcspn(at, "\n/\"'"), at != lexer->end) {
         if (*at == '\n' && !is_spliced(start, at))
             break;
@@ -252,6 +254,17 @@ void lexer_skip_line(Lexer *lexer)
     lexer->cursor = at;
 }
 
+/* From the start of a line, passes whole lines that have no `#` and open no comment. */
+static const char *skip_quiet_lines(const char *start)
+{
+    const char *at = start;
+    while (at += strcspn(at, "#/"), at[0] == '/' && at[1] != '*')
+        at++;
+    while (at > start && (at[-1] != '\n' || is_spliced(start, at - 1)))
+        at--;
+    return at;
+}
+
 bool lexer_skip_to_directive(Lexer *lexer)
 {
     for (;;) {
@@ -259,6 +272,8 @@ bool lexer_skip_to_directive(Lexer *lexer)
         if (lexer->cursor == lexer->end)
             return false;
         lexer->cursor++;
+        if (*lexer->cursor != '#')
+            lexer->cursor = skip_quiet_lines(lexer->cursor);
         lexer_skip_space(lexer);
         if (*lexer->cursor == '#') {
             lexer->cursor++;

@@ -97,9 +97,8 @@ static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token
     kind &= ~(unsigned)(QUICK_JOINS | QUICK_ALONE);
     if (kind) {
         char next = quick->cursor[1];
-        if (!is_alone && quick_bytes[(unsigned char)next] & QUICK_JOINS)
-            return false;
-        if (kind == TOKEN_DOT && ascii_is_digit(next))
+        bool is_joined = quick_bytes[(unsigned char)next] & QUICK_JOINS;
+        if ((!is_alone & is_joined) | ((kind == TOKEN_DOT) & ascii_is_digit(next)))
             return false;
         *token = (Token){(uint16_t)kind, quick->flags, loc, NULL};
         quick->cursor++;
