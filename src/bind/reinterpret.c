@@ -154,7 +154,7 @@ static void retype_use(Lowerer *l, IrRegion *region, IrInst *inst)
     }
 }
 
-static void retype_uses(Retyper *r, IrFunction *function)
+static COLD void retype_uses(Retyper *r, IrFunction *function)
 {
     IR_WALK (at, r->l->module, &function->body) {
         IrInst *inst = at.inst;
@@ -166,7 +166,7 @@ static void retype_uses(Retyper *r, IrFunction *function)
 
 /* Both */
 
-static void resolve_cast(Retyper *r, IrRegion *region, IrInst *cast)
+static COLD void resolve_cast(Retyper *r, IrRegion *region, IrInst *cast)
 {
     Lowerer *l = r->l;
     IrInst *root = ir_pointer_root(cast->args[0]);

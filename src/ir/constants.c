@@ -106,11 +106,13 @@ IrInst *ir_undefined(IrModule *m, const IrType *type)
     return intern(m, &(IrInst){.op = SpvOpUndef, .type = type, .bits = 0});
 }
 
-IrInst *ir_intern_literal(IrModule *m, uint32_t word)
+IrInst *ir_literal(IrModule *m, uint32_t word)
 {
+    if (word < SMALL_NUMBERS && m->interned->literals[word])
+        return m->interned->literals[word];
     IrInst *literal = intern(m, &(IrInst){.op = IR_LITERAL, .bits = word});
-    if (word < COUNT_OF(m->literals))
-        m->literals[word] = literal;
+    if (word < SMALL_NUMBERS)
+        m->interned->literals[word] = literal;
     return literal;
 }
 

@@ -9,7 +9,7 @@ struct IrInterned {
     Set types, constants;
     /* Most requests are for these, which need no hashing. */
     const IrType *vectors[FORMAT_COUNT][4];
-    IrInst *uints[SMALL_NUMBERS];
+    IrInst *literals[SMALL_NUMBERS], *uints[SMALL_NUMBERS];
     const IrType *pointers[RECENT_POINTERS]; /* by their target and storage class, as they fall */
     IrInst *scalars[RECENT_CONSTANTS];       /* by their format and bits, as they fall */
     BitSet visible;                          /* the verifier's, empty between its runs */

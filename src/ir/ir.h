@@ -205,7 +205,6 @@ typedef struct {
     uint32_t inst_count, type_count, mark_count;
     bool handles_may_meet;       /* in a select, a result or a parameter */
     struct IrInterned *interned; /* types and constants */
-    IrInst *literals[128];       /* the small ones, once they are made */
 } IrModule;
 
 static inline bool ir_is_construct(const IrInst *inst)

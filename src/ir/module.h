@@ -82,7 +82,7 @@ IrInst *ir_bool(IrModule *m, bool value);
 IrInst *ir_number(IrModule *m, const IrType *type, double value);
 IrInst *ir_zero(IrModule *m, const IrType *type);
 IrInst *ir_undefined(IrModule *m, const IrType *type);
-IrInst *ir_intern_literal(IrModule *m, uint32_t word);
+IrInst *ir_literal(IrModule *m, uint32_t word);
 IrInst *ir_literal_string(IrModule *m, const Name *text);
 IrInst *ir_string_id(IrModule *m, const Name *text);
 IrInst *ir_node_name(IrModule *m, const Name *text);
@@ -90,12 +90,6 @@ IrInst *ir_type_operand(IrModule *m, const IrType *type);
 IrInst *ir_function_operand(IrModule *m, IrFunction *function);
 /* The first argument of an SpvOpExtInst. */
 IrInst *ir_import(IrModule *m, const Name *instruction_set);
-
-static inline IrInst *ir_literal(IrModule *m, uint32_t word)
-{
-    bool is_known = word < COUNT_OF(m->literals) && m->literals[word];
-    return is_known ? m->literals[word] : ir_intern_literal(m, word);
-}
 
 /* The same value `count` times, as the parts of a vector. */
 IrInst **ir_repeat(IrModule *m, IrInst *value, uint32_t count);

@@ -71,7 +71,7 @@ static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
     }
 }
 
-static inline void reach_list(Tracer *t, const IrList *list)
+static void reach_list(Tracer *t, const IrList *list)
 {
     VEC_FOR (i, list)
         reach(t, list->items[i]);

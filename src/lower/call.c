@@ -246,7 +246,7 @@ static void set_result(Place *result, IrInst *value, const Type *type)
 }
 
 /* Leaves a gap for the call, to be filled once the stack is empty again. Returns its result. */
-static OWN_FRAME IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
+static COLD OWN_FRAME IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
 {
     Gap *gap = NEW(l->context, Gap);
     gap->arguments = NEW_ARRAY(l->context, Place, function->parameters.count);
@@ -264,7 +264,7 @@ static OWN_FRAME IrInst *leave_gap(Lowerer *l, const Function *function, uint32_
     return gap->result ? ir_load(&l->builder, gap->result) : NULL;
 }
 
-bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
+COLD bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
 {
     IrBuilder builder = l->builder;
     uint32_t pins = l->core->pins;

@@ -64,7 +64,7 @@ static IrFunction *new_real_function(Lowerer *l, const Function *function)
     return real;
 }
 
-void lower_export(Lowerer *l, const Function *function)
+COLD void lower_export(Lowerer *l, const Function *function)
 {
     const Type *unpassable = unpassable_type(function);
     if (unpassable) {

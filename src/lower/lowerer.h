@@ -172,13 +172,7 @@ struct CoreState {
     uint32_t depth, calls, steps;
 };
 
-VariableState *new_variable_state(Lowerer *l, const Variable *variable);
-
-static inline VariableState *variable_state(Lowerer *l, const Variable *variable)
-{
-    VariableState *state = l->core->variables[variable->id];
-    return state ? state : new_variable_state(l, variable);
-}
+VariableState *variable_state(Lowerer *l, const Variable *variable);
 
 /* It has no kind until the variable is bound. */
 static inline Place *binding_of(Lowerer *l, const Variable *variable)

@@ -4,9 +4,12 @@
 #include "lower/resource/resource.h"
 #include "lower/stage/stage.h"
 
-OWN_FRAME VariableState *new_variable_state(Lowerer *l, const Variable *variable)
+VariableState *variable_state(Lowerer *l, const Variable *variable)
 {
-    return l->core->variables[variable->id] = NEW(l->context, VariableState);
+    VariableState **state = &l->core->variables[variable->id];
+    if (!*state)
+        *state = NEW(l->context, VariableState);
+    return *state;
 }
 
 static Place undefined(Lowerer *l, const Variable *variable)

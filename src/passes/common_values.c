@@ -73,7 +73,7 @@ static void make_room(Numberer *n, uint32_t size)
 }
 
 /* Where the table has the latest instruction that is the same. A new entry is null. */
-static inline IrInst **entry_of(Numberer *n, const IrInst *inst)
+static IrInst **entry_of(Numberer *n, const IrInst *inst)
 {
     if (n->entries.count > n->mask / 2)
         make_room(n, (n->mask + 1) * 4);

@@ -18,7 +18,7 @@ bool may_be_refused(const IrInst *inst)
            misuses_handle(inst);
 }
 
-void pass_refusals(IrModule *m, IrFunction *function)
+COLD void pass_refusals(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {
         if (at.inst->op == IR_REFUSAL)

@@ -60,8 +60,12 @@ void emit_instruction(Emitter *e, const IrInst *inst)
 
     uint32_t start = mark(e);
     Id id = inst->type ? new_id(e) : 0;
-    if (id)
-        push_words(e, WORDS(type_id(e, inst->type), id));
+    if (id) {
+        Id known = e->type_ids[inst->type->id];
+        Id type = known ? known : type_id(e, inst->type);
+        push(e, type);
+        push(e, id);
+    }
     if (inst->op == IR_GLSL) {
         e->glsl = e->glsl ? e->glsl : import_id(e, "GLSL.std.450");
         push(e, e->glsl);

@@ -173,13 +173,15 @@ static Id declare_any_type(Emitter *e, const IrType *type)
     }
 }
 
-Id new_type_id(Emitter *e, const IrType *type)
+Id type_id(Emitter *e, const IrType *type)
 {
-    Id id = declare_any_type(e, type);
-    e->type_ids[type->id] = id;
-    emit_name(e, id, opaque_type_name(e->context, type));
-    if (!e->struct_depth)
-        complete_forward_pointers(e);
+    if (!e->type_ids[type->id]) {
+        Id id = declare_any_type(e, type);
+        e->type_ids[type->id] = id;
+        emit_name(e, id, opaque_type_name(e->context, type));
+        if (!e->struct_depth)
+            complete_forward_pointers(e);
+    }
     return e->type_ids[type->id];
 }
 

@@ -89,14 +89,7 @@ static inline void push(Emitter *e, uint32_t word)
     VEC_PUSH(e->context, &e->operands, word);
 }
 
-static inline void push_words(Emitter *e, uint32_t count, const uint32_t *words)
-{
-    VEC_RESERVE(e->context, &e->operands, mark(e) + count);
-    for (uint32_t i = 0, start = mark(e); i < count; i++)
-        e->operands.items[start + i] = words[i];
-    e->operands.count += count;
-}
-
+void push_words(Emitter *e, uint32_t count, const uint32_t *words);
 void push_string(Emitter *e, const char *text, size_t length);
 void put(Emitter *e, Section section, uint32_t op, uint32_t start);
 void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const uint32_t *words);
@@ -107,7 +100,7 @@ void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, c
 Id put_interned(Emitter *e, Section section, uint32_t op, uint32_t start, uint32_t result_index);
 
 /* declarations.c. Each of these declares what it names, on first use. */
-Id new_type_id(Emitter *e, const IrType *type);
+Id type_id(Emitter *e, const IrType *type);
 Id void_type_id(Emitter *e);
 Id scalar_type_id(Emitter *e, ScalarFormat format);
 Id value_id(Emitter *e, const IrInst *value);
@@ -118,11 +111,6 @@ Id string_id(Emitter *e, const char *text, size_t length);
 Id import_id(Emitter *e, const char *instruction_set);
 void push_operand(Emitter *e, const IrInst *operand);
 void declare_variable(Emitter *e, Section section, const IrInst *variable);
-
-static inline Id type_id(Emitter *e, const IrType *type)
-{
-    return e->type_ids[type->id] ? e->type_ids[type->id] : new_type_id(e, type);
-}
 
 /* decorations.c */
 void emit_name(Emitter *e, Id id, const Name *name);

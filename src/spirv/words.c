@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+void push_words(Emitter *e, uint32_t count, const uint32_t *words)
+{
+    for (uint32_t i = 0; i < count; i++)
+        push(e, words[i]);
+}
+
 static uint32_t string_words(size_t length)
 {
     return (uint32_t)(length / 4 + 1);
