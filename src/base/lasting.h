@@ -5,10 +5,24 @@
 
 #include "base/context.h"
 
+/* Where the next settled bytes go. All zeros is before the first slab. */
+typedef struct {
+    struct Slab *slab;
+    char *next, *end;
+} SettledPlace;
+
+/* Memory that snapshots point to and do not copy. */
+typedef struct {
+    struct Slab *first;
+    SettledPlace now;
+    size_t allowance; /* how much more the compilation may take; zero unless it is on the bench */
+} Settled;
+
 typedef struct Lasting {
     Context context; /* its memory and its names */
     Context *user;   /* the compilation that is abandoned if that memory runs out */
     Set texts;       /* see source.c */
+    Settled settled;
     Loc next_start;
     uint32_t use_count;                       /* of compilations so far, with this one */
     uint32_t inherited_names;                 /* how many there were when this one began */
@@ -21,6 +35,28 @@ static inline bool lasting_is_full(const Lasting *lasting)
 {
     return lasting->context.arena.total > 192 << 20;
 }
+
+/* For assertions: changes if the bytes between two places do. */
+uint32_t settled_hash(const Settled *settled, SettledPlace from, SettledPlace to);
+/* What allocate_settled does when the current slab will not do. */
+COLD void *allocate_settled_slowly(Context *context, size_t size);
+
+/* Raw memory for what never changes once the outermost declaration that made it has ended. The
+ * arena would do, but half of it would then be copied and compared for nothing. */
+static inline void *allocate_settled(Context *context, size_t size)
+{
+    if (!context->lasting)
+        return arena_allocate_raw(context, size);
+    SettledPlace *place = &context->lasting->settled.now;
+    char *memory = place->next;
+    if (arena_padded(size) >= (uintptr_t)place->end - (uintptr_t)memory)
+        return allocate_settled_slowly(context, size);
+    place->next += arena_padded(size);
+    return memory;
+}
+
+#define NEW_SETTLED(context, Type) \
+    ((Type *)memset(allocate_settled(context, sizeof(Type)), 0, sizeof(Type)))
 
 /* The Context in which to allocate what later compilations may use. */
 static inline Context *lasting_home(Context *context)

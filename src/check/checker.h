@@ -1,6 +1,7 @@
 /* The checker's state, and what the files of this folder offer one another. */
 #pragma once
 
+#include "base/lasting.h"
 #include "check/scope.h"
 
 /* What a check_begin_X changes and its check_end_X puts back, beside the scope and the function. */

@@ -3,7 +3,7 @@
 
 Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
 {
-    Expr *expr = NEW(c->context, Expr);
+    Expr *expr = NEW_SETTLED(c->context, Expr);
     expr->kind = kind;
     expr->loc = loc;
     expr->type = type;
@@ -30,7 +30,7 @@ Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
 {
     if (type->kind == TYPE_ERROR)
         return expr_error(c, loc);
-    Scalar *values = arena_allocate_raw(c->context, type->leaf_count * sizeof *values);
+    Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
     value = scalar_convert(value, type_format(type));
     for (uint32_t i = 0; i < type->leaf_count; i++)
         values[i] = value;

@@ -8,7 +8,8 @@ void sighting_add(Checker *c, const Sighting *sighting)
 {
     if (sighting->loc == NO_LOC || c->sighting_count == MOST_SIGHTINGS)
         return;
-    Sighting *kept = arena_copy(c->context, sighting, sizeof *sighting);
+    Sighting *kept = allocate_settled(c->context, sizeof *kept);
+    *kept = *sighting;
     kept->scope = c->scope;
     kept->earlier = c->sightings;
     c->sightings = kept;

@@ -22,7 +22,7 @@ void check_end_scope(Checker *c)
 
 static Stmt *stmt_new(Checker *c, StmtKind kind, Loc loc)
 {
-    Stmt *stmt = NEW(c->context, Stmt);
+    Stmt *stmt = NEW_SETTLED(c->context, Stmt);
     stmt->kind = kind;
     stmt->loc = loc;
     return stmt;

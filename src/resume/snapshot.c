@@ -1,7 +1,8 @@
 /* Does the parsing and checking of a header once. Between two declarations, all that the parser and
  * the checker know is in the arena, and follows from the options and the tokens so far. So a
  * snapshot is a copy of that memory, and any compilation that begins with the same tokens can go on
- * from it. Nothing here knows what the memory holds.
+ * from it. Nothing here knows what the memory holds. What the checker has put in settled memory
+ * never changes, so it is only kept where it is.
  *
  * Snapshots form a tree, whose edges are the tokens between them. One is taken where a compilation
  * parts from an earlier one, and now and then on a long way that is new. It shares with its parent
@@ -37,6 +38,9 @@ typedef struct Snapshot {
     uint32_t last_use;
     uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
     size_t size;
+    /* What it added to the settled memory, so that Debug builds can see that it stays the same. */
+    SettledPlace settled_from, settled_to;
+    uint32_t settled_hash;
     struct TypeTable *types;
     Diagnostics diagnostics;
 } Snapshot;
@@ -104,6 +108,8 @@ static void find_furthest(Parse *parse)
     for (Snapshot *child = parse->latest->children; child;) {
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
+            assert(child->settled_hash == settled_hash(&parse->workspace->lasting.settled,
+                                                       child->settled_from, child->settled_to));
             child->last_use = parse->workspace->lasting.use_count;
             parse->latest = child;
             parse->rival = NULL;
@@ -208,6 +214,16 @@ static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent
     w->stock.newest = snapshot;
 }
 
+static void keep_settled(Workspace *w, Snapshot *snapshot)
+{
+    snapshot->settled_from = w->settled;
+    snapshot->settled_to = w->settled = w->lasting.settled.now;
+#ifndef NDEBUG
+    snapshot->settled_hash =
+        settled_hash(&w->lasting.settled, snapshot->settled_from, snapshot->settled_to);
+#endif
+}
+
 static uint32_t tokens_since_latest(const Parse *parse, uint32_t seam_count)
 {
     return parse->input->seams.items[seam_count - 1].end - parse->latest->token_count;
@@ -265,6 +281,7 @@ static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_c
     Snapshot *parent = parse->latest, *snapshot = add_way(home, parse, seam_count);
     snapshot->size = (size_t)(context->arena.next - memory);
     copy_memory(parse->workspace, snapshot, parent);
+    keep_settled(parse->workspace, snapshot);
     snapshot->parser = parser;
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;
@@ -297,6 +314,8 @@ static Unit *parse_on_bench(Context *context, Parse *parse)
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
+    w->lasting.settled.now = w->settled;
+    w->lasting.settled.allowance = w->bench.parsing_bytes;
     Parser *parser = parse->latest->parser ? restore(context, parse)
                                            : parse_begin(context, parse->input->tokens);
 

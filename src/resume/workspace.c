@@ -48,6 +48,7 @@ static void forget_all(Workspace *w)
     w->lasting = (Lasting){.context = {.arena.allocator = w->allocator, .lasting = &w->lasting}};
     w->shelves = NULL;
     w->stock = (Stock){0};
+    w->settled = (SettledPlace){0};
 }
 
 Workspace *workspace_create(Allocator allocator)
@@ -115,6 +116,7 @@ bool workspace_lend(Workspace *w, Context *context)
     if (is_worn_out(w))
         forget_all(w);
     w->total_when_lent = arena_used(&w->lasting.context.arena);
+    w->lasting.settled = (Settled){.first = w->lasting.settled.first};
     w->lasting.user = context;
     w->lasting.use_count++;
     w->lasting.inherited_names = w->lasting.context.names.count;
