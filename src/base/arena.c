@@ -14,7 +14,7 @@
 /* A small shader fits in the first chunk, of which it pays only for the pages that it touches. One
  * large page costs no more than fifty of those, so later chunks are a whole number of large pages,
  * with their headers. */
-enum { FIRST_CHUNK = (448 << 10) - 64, LATER_CHUNK = (4 << 20) - 64 };
+enum { FIRST_CHUNK = (896 << 10) - 64, LATER_CHUNK = (4 << 20) - 64 };
 /* Aligning a chunk to a large page wastes address space, so a large compilation takes fewer. */
 enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };
 
