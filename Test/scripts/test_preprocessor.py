@@ -38,6 +38,12 @@ class Expansion(Preprocessor):
         self.check("#define none() 1\n#define one(a) <a>\nnone() one()", "1 <>")
         self.check("#define f(a) a\nf(1\n#if 0\n2\n#else\n3\n#endif\n)", "1 3")
 
+    def test_a_feature_can_be_tested_in_code(self):
+        self.check("__has_feature(hlsl_vk_buffer_pointer) __has_builtin(if)", "1 0")
+        self.check("#define H __has_feature\n#define id(x) x\nH(a) id(H(a)) id(H(int))", "0 0 0")
+        for broken in "__has_feature", "__has_feature(", "__has_feature(1)", "#if __has_feature(a":
+            self.check_error(broken, "'__has_feature' takes a name in parentheses")
+
     def test_variadic(self):
         self.check("#define v(a, ...) a(__VA_ARGS__)\nv(f) v(g, 1, (2, 3))", "f() g(1, (2, 3))")
         self.check("#define v(a, ...) f(a, ##__VA_ARGS__)\nv(1) v(1, 2)", "f(1) f(1, 2)")

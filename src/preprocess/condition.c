@@ -119,16 +119,11 @@ static Value word_value(Evaluator *e)
     if (!macro && !is_truth && !e->unevaluated)
         diag_warning(e->preprocessor->context, WARNING_UNDEF, e->token.loc,
                      "'%s' is not a macro, and counts as 0", e->token.text->text);
-    if (!macro || (macro->kind != MACRO_HAS_INCLUDE && macro->kind != MACRO_HAS_FEATURE))
+    if (!macro || macro->kind != MACRO_HAS_INCLUDE)
         return truth(e->token.kind == TOKEN_TRUE);
 
-    /* Of the features that Clang can be asked about, all but one are C++'s. */
-    bool holds = false;
     expect_raw(e, TOKEN_LEFT_PAREN);
-    if (macro->kind == MACRO_HAS_INCLUDE && !e->has_failed)
-        holds = include_exists(e->preprocessor);
-    else
-        holds = name_is(expand_next_raw(e->preprocessor).text, "hlsl_vk_buffer_pointer");
+    bool holds = !e->has_failed && include_exists(e->preprocessor);
     expect_raw(e, TOKEN_RIGHT_PAREN);
     return truth(holds);
 }

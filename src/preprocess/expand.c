@@ -331,6 +331,21 @@ static void become_number(Context *context, Token *name, uint32_t value)
     name->text = name_format(context, "%u", value);
 }
 
+/* feature-test = name "(" word ")"
+ * Of the features that Clang can be asked about, all but one are C++'s. */
+static void expand_feature_test(Preprocessor *p, Token *name)
+{
+    *name = (Token){name->kind, name->flags & SPACING, use_of(p, *name), name->text};
+    p->open_uses++;
+    Token word = accept_raw(p, TOKEN_LEFT_PAREN) ? read_raw(p) : (Token){.kind = TOKEN_STRAY};
+    if (word.kind == TOKEN_END)
+        unread(p, word);
+    if (!token_is_word(&word) || !accept_raw(p, TOKEN_RIGHT_PAREN))
+        diag_error(p->context, name->loc, "'%s' takes a name in parentheses", name->text->text);
+    p->open_uses--;
+    become_number(p->context, name, name_is(word.text, "hlsl_vk_buffer_pointer"));
+}
+
 static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
 {
     Context *context = p->context;
@@ -342,7 +357,9 @@ static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
     } else if (kind == MACRO_FILE) {
         name->kind = TOKEN_STRING;
         name->text = string_literal(context, source_position(context, use_of(p, *name)).path);
-    } /* only #if gives the others a meaning */
+    } else if (kind == MACRO_HAS_FEATURE) {
+        expand_feature_test(p, name);
+    } /* only #if gives __has_include a meaning */
 }
 
 /* Reads on from a token until it has one that is not a macro's use. */
