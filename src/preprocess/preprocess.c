@@ -103,12 +103,12 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
     passage_begin(&p);
 
     for (Token token = expand_next(&p);; token = next_to_hand_on(&p)) {
+        tokens_make_room(&p, 1, token.loc);
         if (token.kind == TOKEN_STRAY) {
             report_stray(context, &token);
             continue;
         }
         token.flags |= p.packing;
-        tokens_make_room(&p, 1, token.loc);
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
             return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks};

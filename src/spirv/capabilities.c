@@ -208,7 +208,7 @@ static void read_instruction(Emitter *e, const uint32_t *instruction)
     bool has_enumerants = row && row->operands[plain];
     if (op < COUNT_OF(e->plain_counts))
         e->plain_counts[op] = has_enumerants ? (uint8_t)(plain + 1) : UINT8_MAX;
-    if (has_enumerants && require_enumerants(e, row, instruction) - instruction == plain + 1)
+    if (has_enumerants && require_enumerants(e, row, instruction) == instruction + plain + 1)
         note_met(e, enumerant_key(instruction[0], instruction[plain + 1]));
 }
 
