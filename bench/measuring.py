@@ -154,14 +154,28 @@ class Bench:
         """One run, of a command that has to succeed."""
         return self.measure(command, folder, runs=1) or sys.exit(f"{command[0]} failed")
 
-    def compile(self, name: str, shader: Shader) -> Cost | None:
+    def compile(self, name: str, shader: Shader, runs: int = 0) -> Cost | None:
         """The other compilers take so long that one run is steady enough."""
         arguments = [*shader.dxc_arguments(), "-Fo"]
         if name == "glslang":
             arguments = ["-D", "-V", "--quiet", "-S", shader.stage, "-e", shader.entry]
             arguments += [*shader.glslang_flags(), shader.path, "-o"]
         command: Command = [self.compilers[name], *arguments, self.output]
-        return self.measure(command, shader.folder, runs=0 if name in self.builds else 1)
+        return self.measure(command, shader.folder, runs=runs if name in self.builds else 1)
+
+    def compile_in_turns(self, shader: Shader) -> dict[str, Cost | None]:
+        """The builds alternate, so that a slow spell of the machine falls on both."""
+        rounds = [
+            [self.compile(name, shader, runs=1) for name in self.builds]
+            for _ in range(3 * self.runs)
+        ]
+        costs = {
+            name: sorted(column, key=lambda cost: cost.cpu if cost else 0)[len(column) // 2]
+            for name, column in zip(self.builds, zip(*rounds, strict=True), strict=True)
+        }
+        return costs | {
+            name: self.compile(name, shader) for name in self.compilers if name not in costs
+        }
 
     def write(self, files: generated.Files) -> Shader:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))

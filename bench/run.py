@@ -144,7 +144,7 @@ def large_shader(bench: Bench, _: list[Shader]) -> None:
     for used, one_in in ("a tenth", 10), ("all", 1):
         files = generated.large(LARGE_LINES, one_in)
         lines, shader = files[generated.MAIN].count("\n"), bench.write(files)
-        costs = {name: bench.compile(name, shader) for name in bench.compilers}
+        costs = bench.compile_in_turns(shader)
         ours = costs["hlspv"] or sys.exit("hlspv refused the large shader")
         for name, cost in costs.items():
             if cost:
