@@ -103,6 +103,20 @@ BUGS = [
         "first.is_unsigned}",
         "preprocessor",
     ),
+    (
+        "a name means its latest symbol, though a base has it too",
+        "src/check/record.c",
+        "    record->scope->name_bits = UINT64_MAX;\n",
+        "",
+        "lookup",
+    ),
+    (
+        "an intrinsic's match is used again for literals of other values",
+        "src/check/intrinsic.c",
+        " && !match.reads_values",
+        "",
+        "literals",
+    ),
 ]
 
 

@@ -132,6 +132,9 @@ class Values(ExpressionTest):
             flags=(NATIVE,),
         )
 
+    def test_each_call_of_an_intrinsic_fits_its_own_literals(self):
+        self.check({"max(1, 2)": 2, "max(1, 5000000000) / 1000": 5000000, "sizeof(max(3, 4))": 4})
+
     def test_a_float_is_rounded_once(self):
         """Each is so near the middle of two floats that as a double it is the middle itself."""
         self.check(

@@ -30,6 +30,23 @@ class Directives(ValueTest):
             {"near::inner::get()": 24, "near::local()": 2},
         )
 
+    def test_a_nearer_name_hides_one_that_was_declared_after_it(self):
+        self.check(
+            """
+            struct Base { int inherited; };
+            struct Part : Base { int own; int sum(); };
+            namespace tools { static const int near = 3; }
+            static const int own = 100, inherited = 200, near = 300;
+            int Part::sum() { return 10 * inherited + own; }
+            namespace tools { int get() { return near; } }
+            namespace user { namespace source { static const int late = 4; } using namespace source; }
+            static const int late = 400;
+            namespace user { int get() { return late; } }
+            """,
+            {"part.sum()": 12, "tools::get()": 3, "user::get()": 4},
+            "Part part = { 1, 2 };",
+        )
+
     def test_a_sibling_hides_the_global_name(self):
         self.check(
             """
