@@ -83,6 +83,9 @@ class Writer(Features):
         base = self.random.choice(small) if derives else None
         bit_scalar, count = self.random.choice(("int", "uint")), self.random.randint(1, 4)
         fields = [self.field(small, in_buffer, bit_scalar) for _ in range(count)]
+        if is_bit_field(fields[-1].type):  # so that it has a neighbour to spoil
+            neighbour = Numeric(bit_scalar, bits=self.random.randint(2, 12))
+            fields.append(Field(self.name("m"), neighbour, False))
         if base and self.chance(0.5):
             fields[0] = replace(fields[0], name=self.random.choice(base.fields).name)
         return Struct(self.name("S"), base, fields)
