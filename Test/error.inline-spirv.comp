@@ -5,6 +5,7 @@
 
 RWTexture1D<uint2> data;
 
+[[vk::ext_instruction(255)]] void stop(uint why);
 [numthreads(1, 1, 1)]
 void main(uint lane : SV_GroupIndex)
 {
@@ -13,4 +14,5 @@ void main(uint lane : SV_GroupIndex)
     store(lane, lane);
     composite(lane, 0);
     vk::ext_execution_mode_id(38, lane, 1, 1);
+    stop(lane);
 }

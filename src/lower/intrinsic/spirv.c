@@ -233,6 +233,8 @@ static const char *objection(uint32_t op, const IrType *type, const IrList *oper
     if (row && (row->operands[0] == OPERAND_TYPE) != (type != NULL))
         return type ? "has no result, so the function must return void"
                     : "has a result, so the function cannot return void";
+    if (row && row->operands[0] == OPERAND_NONE && operands->count)
+        return "has no operands, so the function cannot have parameters";
     VEC_FOR (i, operands) {
         const IrInst *operand = operands->items[i];
         if (op_is(op, OP_CONSTANT) && (!ir_is_placeless(operand) || operand->op == SpvOpVariable))
