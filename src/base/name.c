@@ -19,12 +19,6 @@ static void grow_table(Context *context, NameTable *table)
     }
 }
 
-static uint32_t quartet_at(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 /* The octet of fewer than eight bytes, from pieces that may overlap. */
 static uint64_t short_octet_at(const char *text, size_t length)
 {

@@ -40,6 +40,13 @@ static inline bool name_is(const Name *name, const char *text)
  * The last octet of a name is the one with its closing zero. The lexer does this as it reads. */
 enum { OCTET = 8 };
 
+/* Four bytes as one number, the first lowest. */
+static inline uint32_t quartet_at(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 static inline uint64_t octet_at(const char *text)
 {
     const unsigned char *bytes = (const unsigned char *)text;

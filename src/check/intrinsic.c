@@ -72,7 +72,8 @@ static NEVER_INLINE Match search_rows(Checker *c, const Callee *callee, ExprList
     for (uint32_t row = first_row(c, callee->name, is_method); row < INTRINSIC_COUNT;
          row = next_row(c, callee->name, is_method, row)) {
         Match match = match_row(c, row, callee->template_arguments, arguments);
-        match.reads_values = reads_values |= match.reads_values;
+        reads_values |= match.reads_values; /* an earlier row may have failed by a value */
+        match.reads_values = reads_values;
         if (match.mismatch == MISMATCH_NONE)
             return match;
         if (match.mismatch > best.mismatch)

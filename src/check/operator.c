@@ -283,8 +283,8 @@ static const Type *float_result(Operator op, const Type *left, const Type *right
         return NULL;
     bool spreads =
         right->kind == TYPE_SCALAR && (right->scalar == SCALAR_FLOAT || type_is_literal(right));
-    return left == right || (spreads && (left->kind == TYPE_SCALAR || left->leaf_count > 1)) ? left
-                                                                                             : NULL;
+    bool keeps_shape = left->kind == TYPE_SCALAR || left->leaf_count > 1;
+    return left == right || (spreads && keeps_shape) ? left : NULL;
 }
 
 Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)

@@ -124,7 +124,7 @@ void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument
 }
 
 /* Afterwards the arguments that need no copying back have no kind. */
-static OWN_FRAME void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
+static NEVER_INLINE void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
 {
     if (function->parameters.count == 0)
         return;
@@ -174,7 +174,7 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
     l->builder.loc = call;
 }
 
-static OWN_FRAME void copy_outputs(Lowerer *l, const Function *function, uint32_t base)
+static NEVER_INLINE void copy_outputs(Lowerer *l, const Function *function, uint32_t base)
 {
     VEC_FOR (i, &function->parameters) {
         if (argument_at(l, base + i)->kind) {
@@ -246,7 +246,7 @@ static void set_result(Place *result, IrInst *value, const Type *type)
 }
 
 /* Leaves a gap for the call, to be filled once the stack is empty again. Returns its result. */
-static COLD OWN_FRAME IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
+static COLD NEVER_INLINE IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
 {
     Gap *gap = NEW(l->context, Gap);
     gap->arguments = NEW_ARRAY(l->context, Place, function->parameters.count);

@@ -19,7 +19,7 @@ static uint32_t enter_scope(Lowerer *l, IrScope scope)
     return outer;
 }
 
-OWN_FRAME uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call)
+NEVER_INLINE uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call)
 {
     return enter_scope(
         l, (IrScope){.function = function->full_name, .loc = function->loc, .call_loc = call});
@@ -80,8 +80,8 @@ static bool can_report(const Place *place)
            (place_is_memory(place) && !place->layout && !(type->holds & HOLDS_OPAQUE));
 }
 
-OWN_FRAME void debug_declare(Lowerer *l, const Variable *variable, const Place *place,
-                             uint32_t number)
+NEVER_INLINE void debug_declare(Lowerer *l, const Variable *variable, const Place *place,
+                                uint32_t number)
 {
     if (!l->context->options->debug.rich || !variable->name)
         return;

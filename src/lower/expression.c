@@ -378,14 +378,14 @@ IrInst *lower_value(Lowerer *l, const Expr *expr)
     return value;
 }
 
-OWN_FRAME void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
+NEVER_INLINE void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
 {
     if (place->layout && !place->is_read_only && (!expr->is_place || expr->is_read_only))
         *place = place_of_value(place_load(l, place), place->type);
 }
 
 /* From the place of an expression's operand to its own. */
-static OWN_FRAME void narrow_place(Lowerer *l, const Expr *expr, IrInst *index, Place *place)
+static NEVER_INLINE void narrow_place(Lowerer *l, const Expr *expr, IrInst *index, Place *place)
 {
     l->builder.loc = expr->loc;
     if (index)
@@ -404,7 +404,7 @@ static void find_element(Lowerer *l, const Expr *expr, Place *place)
     narrow_place(l, expr, lower_value(l, expr->binary.right), place);
 }
 
-static OWN_FRAME void find_converted(Lowerer *l, const Expr *expr, Place *place)
+static NEVER_INLINE void find_converted(Lowerer *l, const Expr *expr, Place *place)
 {
     lower_place_into(l, expr->unary.operand, place);
     if (expr->is_place)
@@ -413,7 +413,7 @@ static OWN_FRAME void find_converted(Lowerer *l, const Expr *expr, Place *place)
         place->type = expr->type;
 }
 
-static OWN_FRAME void find_intrinsic(Lowerer *l, const Expr *expr, Place *place)
+static NEVER_INLINE void find_intrinsic(Lowerer *l, const Expr *expr, Place *place)
 {
     *place = lower_intrinsic_place(l, expr);
 }
@@ -467,7 +467,7 @@ static bool is_plain_copy(const Expr *expr)
            expr->binary.right->is_place && !expr_has_effects(expr->binary.left);
 }
 
-static OWN_FRAME void lower_copy(Lowerer *l, const Expr *expr)
+static NEVER_INLINE void lower_copy(Lowerer *l, const Expr *expr)
 {
     Place source, target;
     lower_place_into(l, expr->binary.right, &source);

@@ -87,7 +87,7 @@ static bool needs_its_caller(const IrInst *inst)
 }
 
 /* False if the body turns out to need inlining. The passes then drop what was made. */
-static OWN_FRAME bool outline(Lowerer *l, const Function *function, IrFunction *real)
+static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunction *real)
 {
     IrBuilder builder = l->builder;
     Routine routine = l->core->routine;
@@ -183,8 +183,8 @@ IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_a
     return facts->must_inline ? NULL : facts->real;
 }
 
-OWN_FRAME IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real,
-                            uint32_t first_argument)
+NEVER_INLINE IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real,
+                               uint32_t first_argument)
 {
     const VariableList *parameters = &function->parameters;
     IrInst **operands = NEW_ARRAY(l->context, IrInst *, parameters->count + 1);

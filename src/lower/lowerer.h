@@ -8,15 +8,6 @@
 
 #include "lower/place.h"
 
-/* Keeps a function's locals out of its callers' frames, which a deep recursion would multiply. */
-#ifdef _MSC_VER
-#define OWN_FRAME __declspec(noinline)
-#elif defined(__GNUC__)
-#define OWN_FRAME __attribute__((noinline))
-#else
-#define OWN_FRAME
-#endif
-
 struct Lowerer {
     Context *context;
     Collected *collected;

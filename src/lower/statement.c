@@ -198,7 +198,7 @@ static void lower_loop_body(Lowerer *l, const Stmt *body, IrInst *loop)
     frame->continue_target = outer_continue;
 }
 
-static OWN_FRAME void lower_loop(Lowerer *l, const Stmt *stmt)
+static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
 {
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
@@ -303,7 +303,7 @@ static void allocate_case_variables(Lowerer *l, const Stmt *stmt)
     }
 }
 
-static OWN_FRAME void lower_switch(Lowerer *l, const Stmt *stmt)
+static NEVER_INLINE void lower_switch(Lowerer *l, const Stmt *stmt)
 {
     IrInst *selector = lower_value(l, stmt->selection.selector);
     l->builder.loc = stmt->loc;

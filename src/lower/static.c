@@ -175,7 +175,7 @@ static Place initialized_flag(Lowerer *l, const Variable *variable)
     return share(l, flag);
 }
 
-OWN_FRAME void static_local_define(Lowerer *l, const Variable *variable)
+NEVER_INLINE void static_local_define(Lowerer *l, const Variable *variable)
 {
     if (!is_ordered(variable))
         return;

@@ -44,7 +44,7 @@ static SpvStorageClass stated_storage(const Variable *variable)
     return stated ? (SpvStorageClass)attribute_integer(stated, 0) : SpvStorageClassFunction;
 }
 
-OWN_FRAME Place variable_place(Lowerer *l, const Variable *variable)
+NEVER_INLINE Place variable_place(Lowerer *l, const Variable *variable)
 {
     Place *binding = binding_of(l, variable);
     if (binding->kind)
@@ -63,7 +63,7 @@ OWN_FRAME Place variable_place(Lowerer *l, const Variable *variable)
     return undefined(l, variable); /* a local in its own initializer */
 }
 
-OWN_FRAME Place variable_allocate(Lowerer *l, const Variable *variable)
+NEVER_INLINE Place variable_allocate(Lowerer *l, const Variable *variable)
 {
     Place place = place_new_local(l, variable->type, variable->name);
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
@@ -74,7 +74,7 @@ OWN_FRAME Place variable_allocate(Lowerer *l, const Variable *variable)
     return *binding_of(l, variable) = place;
 }
 
-OWN_FRAME void variable_initialize(Lowerer *l, const Variable *variable)
+NEVER_INLINE void variable_initialize(Lowerer *l, const Variable *variable)
 {
     if (!variable->initializer && (variable->type->holds & HOLDS_HIT)) {
         Place place = variable_place(l, variable);
@@ -93,7 +93,7 @@ static bool may_be_indexed(const Type *type)
     return type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && type->depth > 1);
 }
 
-static OWN_FRAME void bind_unwritten(Lowerer *l, const Variable *variable, const Place *source)
+static NEVER_INLINE void bind_unwritten(Lowerer *l, const Variable *variable, const Place *source)
 {
     Place *binding = binding_of(l, variable);
     const Type *type = variable->type;
@@ -121,7 +121,7 @@ static void define_unwritten(Lowerer *l, const Variable *variable)
 }
 
 /* A ray query cannot be copied, so a variable that is given one becomes another name for it. */
-OWN_FRAME void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
+NEVER_INLINE void variable_alias(Lowerer *l, const Variable *variable, const Expr *original)
 {
     Place place = lower_place(l, original);
     if (!place_is_value(&place) || type_is_family(place.type, FAMILY_NODE)) {

@@ -18,8 +18,8 @@ void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
-IrSites pass_common_values(IrModule *m,
-                           IrFunction *function); /* gives what find_image_uses would */
+/* Gives what find_image_uses would. */
+IrSites pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function, IrSites uses);
 void pass_precise(IrModule *m, IrFunction *function);
 void pass_non_uniform(IrFunction *function);

@@ -16,12 +16,11 @@ static uint32_t string_words(size_t length)
 
 static void write_string(uint32_t *words, const char *text, size_t length)
 {
-    const unsigned char *at = (const unsigned char *)text;
-    for (; length >= 4; at += 4, length -= 4)
-        *words++ = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    for (; length >= 4; text += 4, length -= 4)
+        *words++ = quartet_at(text);
     uint32_t last = 0;
     while (length)
-        last = last << 8 | at[--length];
+        last = last << 8 | (unsigned char)text[--length];
     *words = last;
 }
 

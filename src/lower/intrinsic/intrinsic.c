@@ -189,7 +189,7 @@ static void store_outputs(Lowerer *l, const Call *call)
 }
 
 /* Calls the function once for each piece of T, and puts the results and outputs together. */
-static OWN_FRAME IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
+static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
 {
     const Type *t = call->expr->intrinsic.operand_type;
     const Type *result = call->expr->type;

@@ -257,7 +257,7 @@ static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const Ir
     return ir_emit(&l->builder, IR_INLINE, type, args.count, args.items);
 }
 
-COLD OWN_FRAME IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
+COLD NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
 {
     const Function *function = call->call.function;
     IrDecorations decorations = {0};
