@@ -1,4 +1,5 @@
 /* Mutates a shader by tokens, operands and statements, so that it often remains HLSL. */
+#include "../unit/random.h"
 #include "words.h"
 
 #include <ctype.h>
@@ -19,12 +20,6 @@ typedef struct {
     char result[MOST_BYTES];
     size_t size;
 } Mutator;
-
-static uint32_t below(Mutator *m, uint32_t bound)
-{
-    m->random = m->random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(m->random >> 33) % bound;
-}
 
 static bool is_word_byte(char c)
 {
@@ -72,7 +67,7 @@ static char first_byte(const Mutator *m, uint32_t token)
 static uint32_t any_word(Mutator *m, uint32_t around, uint32_t distance)
 {
     uint32_t token =
-        (around + m->token_count - below(m, distance) % m->token_count) % m->token_count;
+        (around + m->token_count - below(&m->random, distance) % m->token_count) % m->token_count;
     while (token + 1 < m->token_count && !is_word_byte(first_byte(m, token)))
         token++;
     return token;
@@ -95,7 +90,7 @@ static Span any_operand(Mutator *m, uint32_t token)
 {
     while (token + 1 < m->token_count && !is_one_of(first_byte(m, token - 1), "(,=+-*/[?"))
         token++;
-    return span_until(m, token, below(m, 2) ? ",;)]}:" : ",;)]}:.+-*/<>=?&|");
+    return span_until(m, token, below(&m->random, 2) ? ",;)]}:" : ",;)]}:.+-*/<>=?&|");
 }
 
 static Span any_statement(Mutator *m, uint32_t token)
@@ -121,7 +116,7 @@ static void put_text(Mutator *m, const char *text)
 
 static const char *any_of(Mutator *m, const Family *family)
 {
-    return family->words[below(m, family->count)];
+    return family->words[below(&m->random, family->count)];
 }
 
 static void put_pattern(Mutator *m, const char *pattern, Span wrapped, uint32_t around)
@@ -151,12 +146,12 @@ static void put_numeric_type(Mutator *m, Span word)
     const char *shape = word.end;
     while (is_one_of(shape[-1], "1234x"))
         shape--;
-    if (below(m, 2)) {
+    if (below(&m->random, 2)) {
         put_text(m, any_of(m, &scalar_words));
         put(m, (Span){shape, word.end});
     } else {
         put(m, (Span){word.start, shape});
-        put_text(m, shapes[below(m, COUNT_OF(shapes))]);
+        put_text(m, shapes[below(&m->random, COUNT_OF(shapes))]);
     }
 }
 
@@ -167,8 +162,9 @@ static const char *relative_of(Mutator *m, Span word)
     for (const Family *f = word_families; f < word_families + word_family_count; f++) {
         for (uint32_t i = 0; i < f->count; i++) {
             if (strncmp(f->words[i], word.start, length) == 0 && strlen(f->words[i]) == length)
-                return below(m, 2) ? any_of(m, f)
-                                   : f->words[(i + f->count - 4 + below(m, 9)) % f->count];
+                return below(&m->random, 2)
+                           ? any_of(m, f)
+                           : f->words[(i + f->count - 4 + below(&m->random, 9)) % f->count];
         }
     }
     return NULL;
@@ -180,25 +176,25 @@ static Span exchange_token(Mutator *m, uint32_t token)
         token++;
     Span word = m->tokens[token];
     const char *relative = relative_of(m, word);
-    if (is_numeric_type(word) && below(m, 8))
+    if (is_numeric_type(word) && below(&m->random, 8))
         put_numeric_type(m, word);
     else if (ascii_is_digit(*word.start))
         put_text(m, any_of(m, &number_words));
     else if (relative)
         put_text(m, relative);
     else
-        put(m, m->tokens[any_word(m, token, below(m, 2) ? 60 : m->token_count)]);
+        put(m, m->tokens[any_word(m, token, below(&m->random, 2) ? 60 : m->token_count)]);
     return word;
 }
 
 /* Puts the new text in `result`, and returns the span that it replaces. */
 static Span choose_edit(Mutator *m)
 {
-    uint32_t token = below(m, m->token_count), other = below(m, m->token_count);
+    uint32_t token = below(&m->random, m->token_count), other = below(&m->random, m->token_count);
     Span operand = any_operand(m, token), statement = any_statement(m, token);
     Span before = {statement.start, statement.start};
     const char *line_end = memchr(m->text.start, '\n', (size_t)(m->text.end - m->text.start));
-    switch (below(m, 16)) {
+    switch (below(&m->random, 16)) {
     case 0:
     case 1: put_pattern(m, any_of(m, &expression_patterns), operand, token); return operand;
     case 2: put(m, any_operand(m, other)); return operand;
@@ -209,13 +205,13 @@ static Span choose_edit(Mutator *m)
     case 7:
         put_text(m, any_of(m, &qualifier_words));
         put_text(m, " ");
-        return below(m, 2) ? before : (Span){operand.start, operand.start};
+        return below(&m->random, 2) ? before : (Span){operand.start, operand.start};
     case 8:
         put_text(m, " ");
         put_text(m, any_of(m, &flag_words));
         return line_end ? (Span){line_end, line_end} : before;
     case 9:
-        put_text(m, below(m, 4) ? "[2]" : "[]");
+        put_text(m, below(&m->random, 4) ? "[2]" : "[]");
         token = any_word(m, token, 1);
         return (Span){m->tokens[token].end, m->tokens[token].end};
     default: return exchange_token(m, token);
@@ -243,7 +239,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     m->random = seed;
     m->size = 0;
     begin(m, data, size);
-    size_t edited = m->token_count && below(m, 16) ? apply_edit(m, choose_edit(m), data, most) : 0;
+    size_t edited =
+        m->token_count && below(&m->random, 16) ? apply_edit(m, choose_edit(m), data, most) : 0;
     return edited ? edited : LLVMFuzzerMutate(data, size, most);
 }
 
@@ -256,11 +253,11 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
     m->size = 0;
     begin(m, second, second_size);
     if (m->token_count)
-        put(m, any_statement(m, below(m, m->token_count)));
+        put(m, any_statement(m, below(&m->random, m->token_count)));
     begin(m, first, first_size);
     /* libFuzzer would choose this for half of its trials, and few of them compile. */
-    if (!m->token_count || below(m, 8))
+    if (!m->token_count || below(&m->random, 8))
         return 0;
-    const char *at = any_statement(m, below(m, m->token_count)).start;
+    const char *at = any_statement(m, below(&m->random, m->token_count)).start;
     return apply_edit(m, (Span){at, at}, out, most);
 }

@@ -2,6 +2,7 @@
  * each seeded tangle of macros is preprocessed with and without that many before it. */
 #include "check.h"
 #include "hlspv/hlspv.h"
+#include "random.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -15,17 +16,11 @@ typedef struct {
     size_t length;
 } Tangle;
 
-static uint32_t below(Tangle *t, uint32_t bound)
-{
-    t->state = t->state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(t->state >> 33) % bound;
-}
-
 /* `?` becomes the number of a macro. */
 static void put(Tangle *t, const char *text)
 {
     for (; *text; text++)
-        t->text[t->length++] = *text == '?' ? (char)('0' + below(t, MACROS)) : *text;
+        t->text[t->length++] = *text == '?' ? (char)('0' + below(&t->state, MACROS)) : *text;
 }
 
 static void put_definition(Tangle *t, char number, int is_function)
@@ -42,9 +37,10 @@ static void put_definition(Tangle *t, char number, int is_function)
     put(t, "\n#define ");
     put(t, name);
     put(t, is_function ? "(x)" : "");
-    for (uint32_t count = below(t, 3); count; count--) {
-        put(t, below(t, 30) ? parts[below(t, sizeof parts / sizeof *parts)]
-                            : rare_parts[below(t, sizeof rare_parts / sizeof *rare_parts)]);
+    for (uint32_t count = below(&t->state, 3); count; count--) {
+        put(t, below(&t->state, 30)
+                   ? parts[below(&t->state, sizeof parts / sizeof *parts)]
+                   : rare_parts[below(&t->state, sizeof rare_parts / sizeof *rare_parts)]);
     }
     put(t, "\n");
 }
@@ -63,9 +59,9 @@ static void write_tangle(Tangle *t)
     for (int i = 0; i < 2 * MACROS; i++)
         put_definition(t, (char)('0' + i / 2), i % 2);
     for (uint32_t i = 0; i < LINES; i++) {
-        if (below(t, 8) == 0)
-            put_definition(t, (char)('0' + below(t, MACROS)), (int)below(t, 2));
-        put(t, below(t, 10) ? lines[below(t, 4)] : changes[below(t, 4)]);
+        if (below(&t->state, 8) == 0)
+            put_definition(t, (char)('0' + below(&t->state, MACROS)), (int)below(&t->state, 2));
+        put(t, below(&t->state, 10) ? lines[below(&t->state, 4)] : changes[below(&t->state, 4)]);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/lasting.h"
 #include "check.h"
 #include "driver/job.h"
+#include "random.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -21,12 +22,6 @@ typedef struct {
     uint32_t seeds[FILES][PIECES]; /* an edit changes one */
     Writing files[FILES], asked;
 } Tree;
-
-static uint32_t below(uint64_t *state, uint32_t bound)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 33) % bound;
-}
 
 static void put(Writing *writing, const char *format, ...) PRINTF_LIKE(2, 3);
 
