@@ -55,6 +55,7 @@ typedef enum {
     FORM_CAST,
 } Form;
 
+/* A node has only the memory that its kind needs: see expr_size. */
 struct Expr {
     ExprKind kind;
     bool is_place;     /* names storage, so that it can be passed by reference */
@@ -109,6 +110,28 @@ struct Expr {
         } intrinsic;
     };
 };
+
+#define EXPR_SIZE_WITH(member) (offsetof(Expr, member) + sizeof(((Expr *)0)->member))
+
+/* Expressions are the largest part of a compilation's memory, and half of them are leaves. Any node
+ * has room to become a constant. */
+static inline size_t expr_size(ExprKind kind)
+{
+    switch (kind) {
+    case EXPR_CONSTANT:
+    case EXPR_VARIABLE: return EXPR_SIZE_WITH(values);
+    case EXPR_MEMBER: return EXPR_SIZE_WITH(member);
+    case EXPR_SWIZZLE: return EXPR_SIZE_WITH(swizzle);
+    case EXPR_UNARY:
+    case EXPR_CONVERT: return EXPR_SIZE_WITH(unary);
+    case EXPR_CONSTRUCT: return EXPR_SIZE_WITH(list);
+    case EXPR_INTRINSIC: return sizeof(Expr);
+    default: return EXPR_SIZE_WITH(choice);
+    }
+}
+
+static_assert(EXPR_SIZE_WITH(choice) >= MAX(EXPR_SIZE_WITH(call), EXPR_SIZE_WITH(update)),
+              "expr_size takes a choice for the largest but an intrinsic");
 
 /* The operands of any node, in the order that they are written; null past the last. */
 Expr *expr_operand(const Expr *expr, uint32_t index);

@@ -58,6 +58,17 @@ static inline void *allocate_settled(Context *context, size_t size)
 #define NEW_SETTLED(context, Type) \
     ((Type *)memset(allocate_settled(context, sizeof(Type)), 0, sizeof(Type)))
 
+/* As VEC_RESERVE, for a vector that is empty. Its room is not cleared. */
+#define RESERVE_SETTLED(context, vector, needed) \
+    ((vector)->capacity = (needed),              \
+     (void)((vector)->items =                    \
+                allocate_settled(context, (vector)->capacity * sizeof *(vector)->items)))
+
+/* As VEC_PUSH. Most lists stay short, and so need none of the arena. */
+#define PUSH_SETTLED(context, vector, ...)                               \
+    ((vector)->capacity ? (void)0 : RESERVE_SETTLED(context, vector, 4), \
+     VEC_PUSH(context, vector, __VA_ARGS__))
+
 /* The Context in which to allocate what later compilations may use. */
 static inline Context *lasting_home(Context *context)
 {

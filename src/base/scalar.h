@@ -29,7 +29,7 @@ typedef struct {
 } Scalar;
 
 typedef enum {
-    OPERATOR_ADD,
+    OPERATOR_ADD, /* these four come first */
     OPERATOR_SUBTRACT,
     OPERATOR_MULTIPLY,
     OPERATOR_DIVIDE,
@@ -79,6 +79,10 @@ Scalar scalar_unary(Operator op, Scalar operand);
  * Returns false where there is no defined result, as for an integer divided by zero. */
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
+/* A number of at most this many decimal digits is exact in a double. */
+enum { MOST_EXACT_DIGITS = 15 };
+/* Those digits times ten to the exponent. False if one operation might not round that right. */
+bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, Scalar *result);
 /* Reads a decimal or hexadecimal real with no sign or suffix, in any locale. */
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length);
 /* The shortest text that reads back as the same value; "inf" and "nan" for those. */

@@ -19,27 +19,46 @@ static int32_t parse_exponent(const char *at, const char *end)
     return is_negative ? -exponent : exponent;
 }
 
-/* Most literals are a few digits over a small power of ten, and one division rounds those right. */
-static bool parse_short_decimal(const char *digits, size_t count, int32_t exponent, double *value)
-{
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (count > 15 || (uint32_t)abs(exponent) >= COUNT_OF(powers))
-        return false;
-    int64_t number = 0;
-    for (size_t i = 0; i < count; i++)
-        number = number * 10 + (digits[i] - '0');
-    *value = exponent < 0 ? (double)number / powers[-exponent] : (double)number * powers[exponent];
-    return true;
-}
-
 /* Whether a double is halfway between two floats. If it was rounded to get there, rounding it again
  * may go the wrong way. */
 static bool is_between_floats(Scalar value)
 {
     enum { EXTRA_BITS = 29 };
     return (value.bits & ((1U << EXTRA_BITS) - 1)) == 1U << (EXTRA_BITS - 1);
+}
+
+bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, Scalar *result)
+{
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if ((uint32_t)abs(exponent) >= COUNT_OF(powers))
+        return false;
+    double value =
+        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    *result = scalar_from_real(format, value);
+    return !is_between_floats(scalar_from_real(FORMAT_F64, value));
+}
+
+static int64_t number_of(const char *digits, size_t count)
+{
+    int64_t number = 0;
+    for (size_t i = 0; i < count; i++)
+        number = number * 10 + (digits[i] - '0');
+    return number;
+}
+
+/* With snprintf, a table of long numbers would take half as long again. */
+static void write_exponent(char *text, char marker, int32_t exponent)
+{
+    *text++ = marker;
+    *text++ = exponent < 0 ? '-' : '+';
+    int32_t size = abs(exponent), power = 1;
+    while (size / power >= 10)
+        power *= 10;
+    for (; power; power /= 10)
+        *text++ = (char)('0' + size / power % 10);
+    *text = '\0';
 }
 
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length)
@@ -65,12 +84,12 @@ Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text
     if (text < end)
         exponent += parse_exponent(text + 1, end);
 
-    double value;
-    if (!is_hexadecimal && parse_short_decimal(digits, count, exponent, &value) &&
-        !is_between_floats(scalar_from_real(FORMAT_F64, value)))
-        return scalar_from_real(format, value);
-    snprintf(digits + count, EXPONENT_ROOM, "%c%d", marker, exponent);
-    value = format == FORMAT_F32 ? strtof(digits, NULL) : strtod(digits, NULL);
+    Scalar result;
+    if (!is_hexadecimal && count <= MOST_EXACT_DIGITS &&
+        scalar_from_decimal(format, number_of(digits, count), exponent, &result))
+        return result;
+    write_exponent(digits + count, marker, exponent);
+    double value = format == FORMAT_F32 ? strtof(digits, NULL) : strtod(digits, NULL);
     return scalar_from_real(format, value);
 }
 

@@ -61,8 +61,10 @@ static Expr *member_of_struct(Checker *c, Loc loc, Expr *base, const Name *name)
         return expr_error(c, loc);
     for (const Type *owner = base->type; owner; owner = type_base(owner)) {
         uint32_t index;
-        if (check_find_field(owner, name, &index))
-            return select_field(c, loc, check_base(c, loc, base, owner), index);
+        if (!check_find_field(owner, name, &index))
+            continue;
+        Expr *holder = owner == base->type ? base : check_base(c, loc, base, owner);
+        return select_field(c, loc, holder, index);
     }
     Variable *shared = check_find_static(c, base->type, name);
     return shared ? check_variable(c, loc, shared) : reject_member(c, loc, base->type, name);

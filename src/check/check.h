@@ -144,6 +144,10 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
                    bool ends_argument);
 /* Does both for a name that no `::` or `<` touches, or returns false if it takes more thought. */
 bool check_plain_name(Checker *c, Named *named);
+/* The variable that such a name means, if check_variable is all that it takes; otherwise null. */
+Variable *check_plain_variable(const Checker *c, const Name *name);
+/* What check_type_name would give for such a name, or null if it takes more thought. */
+const Type *check_plain_type(Checker *c, const Name *name, Declarator *d);
 /* Whether it names a type, be that one which is not known. */
 bool check_names_type(const Named *named);
 
@@ -182,6 +186,7 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling);
 Expr *check_character(Checker *c, Loc loc, const Name *spelling);
 /* Appends a string token's text, without its quotes and escapes. */
 void append_string_literal(Text *text, const Name *spelling);
+Expr *check_variable(Checker *c, Loc loc, Variable *variable);
 Expr *check_this_value(Checker *c, Loc loc);
 /* The operand of `sizeof` or `decltype` never runs, so what it calls needs no body. */
 void check_begin_unevaluated(Checker *c);

@@ -45,8 +45,12 @@ struct Checker {
 
     Scope *global, *unknown;
     uint32_t symbol_count, search_count, join_count, unnamed_members;
-    /* By name id: what the author last declared anywhere, or else the language's own symbol. */
+    /* By name id: what the author last declared in a scope that is not forgotten, or else the
+     * language's own symbol. */
     VEC(Symbol *) latest;
+    Scope *spare_scopes;   /* linked by `parent` */
+    Symbol *spare_symbols; /* linked by `previous` */
+    Fields spare_fields;
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
     struct IntrinsicIndex *intrinsics;
@@ -83,7 +87,7 @@ static inline Symbol *latest_symbol(const Checker *c, const Name *name)
     return name->id < c->latest.capacity ? c->latest.items[name->id] : NULL;
 }
 
-/* Whether the author has declared the name, in any scope. */
+/* Whether the author has declared the name, in any scope that is not forgotten. */
 static inline bool is_declared(const Checker *c, const Name *name)
 {
     return latest_symbol(c, name) && latest_symbol(c, name)->home;
@@ -121,7 +125,17 @@ Variable *check_this(Checker *c);
 
 /* expression.c */
 
-Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type);
+static ALWAYS_INLINE Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
+{
+    Expr *expr = memset(allocate_settled(c->context, expr_size(kind)), 0, expr_size(kind));
+    expr->kind = kind;
+    expr->loc = loc;
+    expr->type = type;
+    return expr;
+}
+
+/* A node of its own with the same operands. */
+Expr *expr_copy(Checker *c, const Expr *expr);
 /* Reports an error and gives the expression that stands for it. */
 COLD Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Tells a new node of one of its operands, so that its depth is known and limited. */
@@ -132,7 +146,6 @@ Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *le
 Expr *expr_contents(Checker *c, Expr *expr);
 /* Whether any has the error type. */
 bool any_failed(ExprList list);
-Expr *check_variable(Checker *c, Loc loc, Variable *variable);
 
 /* chain.c */
 
@@ -369,6 +382,8 @@ void check_written_uniforms(Checker *c);
 
 /* The qualifiers are those of the declarator that hlspv accepted. */
 void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
+/* Whether DXC lacks the numeric type under these flags, so that its name is to be noticed. */
+bool type_needs_flag(const Checker *c, const Type *type);
 void notice_numeric_name(Checker *c, const Named *named);
 /* The object was named with no template arguments. */
 void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info);

@@ -32,6 +32,11 @@ static uint64_t flatten(Checker *c, ExprList items, const Type *type, ExprList *
     return leaf_count;
 }
 
+static Expr *with_scalar(Checker *c, Expr *item, ScalarKind scalar)
+{
+    return convert_to(c, item, type_with_scalar(c->context, item->type, scalar));
+}
+
 /* Checks an item against the next leaves of the target. One that fills leaves of a single scalar
  * type is converted to it. */
 static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
@@ -40,7 +45,7 @@ static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
         const Type *target = leaves_next(targets).type;
         if (!type_is_numeric(target) || !type_is_numeric(item->type))
             return check_convert(c, item, target);
-        return convert_to(c, item, type_with_scalar(c->context, item->type, target->scalar));
+        return with_scalar(c, item, target->scalar);
     }
 
     LeafCursor sources;
@@ -58,7 +63,7 @@ static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
         scalar = target->scalar;
     }
     if (is_uniform && type_is_numeric(item->type))
-        return convert_to(c, item, type_with_scalar(c->context, item->type, scalar));
+        return with_scalar(c, item, scalar);
     return check_settle(c, item);
 }
 
@@ -77,10 +82,15 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
     LIMIT_CHECK(c->context, MATCHED_COMPONENTS, c->matched_components += type->leaf_count, loc);
 
     Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
+    const Type *element = type_innermost(type);
     LeafCursor targets;
     leaves_begin(&targets, type);
     VEC_FOR (i, &items) {
-        Expr *item = items.items[i] = fit_item(c, items.items[i], &targets);
+        Expr *item = items.items[i];
+        /* Where all the leaves are alike, it does not matter which are next. */
+        item = items.items[i] = type_is_numeric(element) && type_is_numeric(item->type)
+                                    ? with_scalar(c, item, element->scalar)
+                                    : fit_item(c, item, &targets);
         if (expr_failed(item))
             return item;
         expr_adopt(c, expr, item);
@@ -146,7 +156,7 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     }
 
     ExprList items = {0};
-    VEC_RESERVE(c->context, &items, arguments.count);
+    RESERVE_SETTLED(c->context, &items, arguments.count);
     uint64_t leaf_count = flatten(c, arguments, type, &items);
     if (has_rule(c->context, RULE_LOOSE_CONSTRUCTORS) && leaf_count > type->leaf_count)
         leaf_count = drop_excess(c, &VEC_LAST(&items), leaf_count, type->leaf_count);
@@ -161,7 +171,7 @@ static bool is_unsized(const Type *type)
 static Expr *check_list(Checker *c, const Type **type, Expr *braces)
 {
     ExprList items = {0};
-    VEC_RESERVE(c->context, &items, braces->list.count);
+    RESERVE_SETTLED(c->context, &items, braces->list.count);
     uint64_t leaf_count = flatten(c, braces->list, *type, &items);
     LIMIT_CHECK(c->context, MATCHED_COMPONENTS, leaf_count, braces->loc);
     if (is_unsized(*type)) {

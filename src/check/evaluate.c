@@ -6,7 +6,7 @@
 /* The caller fills them. */
 static Scalar *new_leaves(Checker *c, const Type *type)
 {
-    return arena_allocate_raw(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
+    return allocate_settled(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
 }
 
 static Scalar cut_to_bits(Scalar value, Leaf field)
@@ -23,9 +23,12 @@ static Scalar cut_to_bits(Scalar value, Leaf field)
 /* Converts each leaf, in place, to what the type has at its position. */
 static const Scalar *convert_leaves(const Type *type, Scalar *leaves)
 {
-    if (type_is_numeric(type)) {
-        for (uint32_t i = 0; i < type->leaf_count; i++)
-            leaves[i] = scalar_convert(leaves[i], type_format(type));
+    const Type *element = type_innermost(type);
+    if (type_is_numeric(element)) {
+        for (uint32_t i = 0; i < type->leaf_count; i++) {
+            if (leaves[i].format != type_format(element))
+                leaves[i] = scalar_convert(leaves[i], type_format(element));
+        }
         return leaves;
     }
     LeafCursor cursor;
@@ -210,12 +213,9 @@ static const Scalar *evaluate_variable(Checker *c, const Variable *variable)
     return variable->constant;
 }
 
-const Scalar *evaluate(Checker *c, const Expr *expr)
+static NEVER_INLINE const Scalar *evaluate_other(Checker *c, const Expr *expr)
 {
-    if (!type_is_plain(expr->type))
-        return NULL;
     switch (expr->kind) {
-    case EXPR_CONSTANT: return expr->values;
     case EXPR_VARIABLE: return evaluate_variable(c, expr->variable);
     case EXPR_MEMBER: return evaluate_member(c, expr);
     case EXPR_INDEX: return evaluate_index(c, expr);
@@ -235,6 +235,13 @@ const Scalar *evaluate(Checker *c, const Expr *expr)
     case EXPR_CASCADE: return evaluate_cascade(c, expr);
     default: return NULL;
     }
+}
+
+const Scalar *evaluate(Checker *c, const Expr *expr)
+{
+    if (!type_is_plain(expr->type))
+        return NULL;
+    return expr->kind == EXPR_CONSTANT ? expr->values : evaluate_other(c, expr);
 }
 
 static bool is_known(const Expr *expr)
@@ -266,10 +273,10 @@ static bool has_known_operands(const Expr *expr)
 
 static Expr *become_constant(Expr *expr, const Scalar *values)
 {
-    if (values)
-        *expr =
-            (Expr){.kind = EXPR_CONSTANT, .loc = expr->loc, .type = expr->type, .values = values};
-    return expr;
+    if (!values)
+        return expr;
+    Expr constant = {.kind = EXPR_CONSTANT, .loc = expr->loc, .type = expr->type, .values = values};
+    return memcpy(expr, &constant, expr_size(EXPR_CONSTANT));
 }
 
 Expr *fold_required(Checker *c, Expr *expr)

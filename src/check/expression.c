@@ -1,13 +1,9 @@
 /* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
 #include "check/checker.h"
 
-Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
+Expr *expr_copy(Checker *c, const Expr *expr)
 {
-    Expr *expr = NEW_SETTLED(c->context, Expr);
-    expr->kind = kind;
-    expr->loc = loc;
-    expr->type = type;
-    return expr;
+    return memcpy(allocate_settled(c->context, expr_size(expr->kind)), expr, expr_size(expr->kind));
 }
 
 COLD Expr *expr_error(Checker *c, Loc loc)
@@ -30,8 +26,9 @@ Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
 {
     if (type->kind == TYPE_ERROR)
         return expr_error(c, loc);
+    if (value.format != type_format(type))
+        value = scalar_convert(value, type_format(type));
     Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
-    value = scalar_convert(value, type_format(type));
     for (uint32_t i = 0; i < type->leaf_count; i++)
         values[i] = value;
     Expr *expr = expr_new(c, EXPR_CONSTANT, loc, type);
@@ -47,7 +44,9 @@ void expr_adopt(Checker *c, Expr *parent, const Expr *operand)
 
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand)
 {
-    Expr *expr = expr_new(c, kind, loc, type);
+    assert(expr_size(kind) == expr_size(EXPR_UNARY));
+    Expr *expr = expr_new(c, EXPR_UNARY, loc, type);
+    expr->kind = kind;
     expr->unary.operand = operand;
     expr_adopt(c, expr, operand);
     return expr;
@@ -55,7 +54,9 @@ Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *ope
 
 Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right)
 {
-    Expr *expr = expr_new(c, kind, loc, type);
+    assert(expr_size(kind) == expr_size(EXPR_BINARY));
+    Expr *expr = expr_new(c, EXPR_BINARY, loc, type);
+    expr->kind = kind;
     expr->binary.left = left;
     expr->binary.right = right;
     expr_adopt(c, expr, left);

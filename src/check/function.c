@@ -408,7 +408,7 @@ void check_use_function(Checker *c, Loc loc, Function *function)
         need_result(c, loc, function);
     /* A `constexpr` function may recurse, where that is done while compiling. */
     if (c->function && !c->around.unevaluated && !function->state->is_constexpr)
-        VEC_PUSH(c->context, &c->function->callees, function);
+        PUSH_SETTLED(c->context, &c->function->callees, function);
     if (function->state->is_listed)
         return;
     /* A template's signature names its types, and only a call needs them to be complete. */
@@ -477,8 +477,7 @@ void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
 {
     if (function->state->deduces_result && !function->state->has_returned)
         check_deduce_result(c, end, NULL);
-    lint_unused_variables(c, c->scope);
-    frame_pop(c);
+    check_end_scope(c);
     function->body = body;
     if (!diag_failed(c->context))
         lint_flow(c, function, function->state->unset, end);

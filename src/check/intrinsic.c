@@ -55,8 +55,8 @@ static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments
 {
     if (!callee->object)
         return arguments;
-    uint32_t count = arguments.count + 1;
-    ExprList all = {NEW_ARRAY(c->context, Expr *, count), count, count};
+    ExprList all = {.count = arguments.count + 1};
+    RESERVE_SETTLED(c->context, &all, all.count);
     all.items[0] = callee->object;
     VEC_FOR (i, &arguments)
         all.items[i + 1] = arguments.items[i];
@@ -91,7 +91,10 @@ typedef struct {
 
 typedef struct {
     CallKey key;
-    Match match;
+    Match match; /* its arguments are those of the first call */
+    /* A copy of an earlier call, if all that it did was to convert its arguments to these types. */
+    const Expr *precedent;
+    const Type *parameters[MOST_KEYED_ARGUMENTS + 1];
 } KeptMatch;
 
 static bool has_key(const void *kept, const void *key)
@@ -117,27 +120,30 @@ static bool make_key(const Callee *callee, ExprList arguments, CallKey *key, uin
     return true;
 }
 
-/* A shader calls a few intrinsics over and over, with the same types. */
-static Match best_match(Checker *c, const Callee *callee, ExprList arguments)
+/* A shader calls a few intrinsics over and over, with the same types. Null if this call cannot be
+ * kept, and then the search has been made for `match`. */
+static KeptMatch *kept_match(Checker *c, const Callee *callee, ExprList arguments, Match *match)
 {
     CallKey key;
     uint32_t hash = 0;
-    if (!make_key(callee, arguments, &key, &hash))
-        return search_rows(c, callee, arguments);
-    const KeptMatch *kept = set_find(&c->intrinsic_matches, hash, has_key, &key);
-    Match match = kept ? kept->match : search_rows(c, callee, arguments);
-    match.arguments = arguments;
-    if (!kept && match.mismatch == MISMATCH_NONE && !match.reads_values) {
-        kept = arena_copy(c->context, &(KeptMatch){key, match}, sizeof *kept);
-        set_add(c->context, &c->intrinsic_matches, hash, kept);
-    }
-    return match;
+    bool has_a_key = make_key(callee, arguments, &key, &hash);
+    KeptMatch *kept = has_a_key ? set_find(&c->intrinsic_matches, hash, has_key, &key) : NULL;
+    if (kept)
+        return kept;
+    *match = search_rows(c, callee, arguments);
+    if (!has_a_key || match->mismatch != MISMATCH_NONE || match->reads_values)
+        return NULL;
+    kept = arena_copy(c->context, &(KeptMatch){.key = key, .match = *match}, sizeof *kept);
+    set_add(c->context, &c->intrinsic_matches, hash, kept);
+    return kept;
 }
 
 ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Match match = best_match(c, callee, with_object(c, callee, arguments));
-    return match.mismatch == MISMATCH_NONE ? match.cost : NO_CONVERSION;
+    Match found;
+    const KeptMatch *kept = kept_match(c, callee, with_object(c, callee, arguments), &found);
+    const Match *match = kept ? &kept->match : &found;
+    return match->mismatch == MISMATCH_NONE ? match->cost : NO_CONVERSION;
 }
 
 static void report_object(Checker *c, const Callee *callee)
@@ -263,26 +269,60 @@ static bool check_raw_texel(Checker *c, Loc loc, const Type *texture)
     return false;
 }
 
+static NEVER_INLINE Expr *check_match(Checker *c, const Callee *callee, Match *match)
+{
+    if (match->row < INTRINSIC_COUNT && intrinsic_availability(match->row) == IN_NONE)
+        return expr_reject(c, callee->loc, "'%s' has no equivalent in SPIR-V", callee->name->text);
+    if (match->mismatch != MISMATCH_NONE) {
+        report_mismatch(c, callee, match);
+        return expr_error(c, callee->loc);
+    }
+    if (intrinsic_class(match->row) == T_POINTER && !check_pointer_cast(c, callee->loc, match))
+        return expr_error(c, callee->loc);
+    if (match->row == INTRINSIC_GATHER_RAW &&
+        !check_raw_texel(c, callee->loc, match->arguments.items[0]->type))
+        return expr_error(c, callee->loc);
+    return match_build(c, callee->loc, match);
+}
+
+static Expr *set_precedent(Checker *c, const Callee *callee, KeptMatch *kept, ExprList arguments)
+{
+    Match match = kept->match;
+    match.arguments = arguments;
+    Expr *call = check_match(c, callee, &match);
+    if (call->kind != EXPR_INTRINSIC || !match_only_converts(&match))
+        return call;
+    kept->precedent = expr_copy(c, call);
+    VEC_FOR (i, &arguments)
+        kept->parameters[i] = call->intrinsic.arguments.items[i]->type;
+    return call;
+}
+
+static Expr *follow_precedent(Checker *c, Loc loc, const KeptMatch *kept, ExprList arguments)
+{
+    Expr *call = expr_new(c, EXPR_INTRINSIC, loc, kept->precedent->type);
+    *call = *kept->precedent;
+    call->loc = loc;
+    call->depth = 0;
+    RESERVE_SETTLED(c->context, &call->intrinsic.arguments, arguments.count);
+    VEC_FOR (i, &arguments) {
+        Expr *argument = check_convert(c, arguments.items[i], kept->parameters[i]);
+        call->intrinsic.arguments.items[i] = argument;
+        expr_adopt(c, call, argument);
+    }
+    return call;
+}
+
 Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
 {
     arguments = with_object(c, callee, arguments);
     if (has_error(callee, arguments))
         return expr_error(c, callee->loc);
-    Match match = best_match(c, callee, arguments);
-    if (match.row < INTRINSIC_COUNT && intrinsic_availability(match.row) == IN_NONE) {
-        diag_error(c->context, callee->loc, "'%s' has no equivalent in SPIR-V", callee->name->text);
-        return expr_error(c, callee->loc);
-    }
-    if (match.mismatch != MISMATCH_NONE) {
-        report_mismatch(c, callee, &match);
-        return expr_error(c, callee->loc);
-    }
-    if (intrinsic_class(match.row) == T_POINTER && !check_pointer_cast(c, callee->loc, &match))
-        return expr_error(c, callee->loc);
-    if (match.row == INTRINSIC_GATHER_RAW &&
-        !check_raw_texel(c, callee->loc, arguments.items[0]->type))
-        return expr_error(c, callee->loc);
-    Expr *call = match_build(c, callee->loc, &match);
+    Match match;
+    KeptMatch *kept = kept_match(c, callee, arguments, &match);
+    Expr *call = !kept             ? check_match(c, callee, &match)
+                 : kept->precedent ? follow_precedent(c, callee->loc, kept, arguments)
+                                   : set_precedent(c, callee, kept, arguments);
     if (call->kind == EXPR_INTRINSIC)
         notice_intrinsic(c, call, arguments);
     return call;

@@ -414,6 +414,18 @@ static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
     return type == argument->type ? argument : check_convert(c, argument, type);
 }
 
+bool match_only_converts(const Match *match)
+{
+    TypeClass type_class = intrinsic_class(match->row);
+    bool does_more = type_class == T_ATOMIC || type_class == T_ATOMIC_OR_FLOAT;
+    VEC_FOR (i, &match->arguments) {
+        Parameter parameter = signature_parameter(&match->signature, i);
+        does_more |= parameter.flags & (PARAMETER_OUT | PARAMETER_REFERENCE) ||
+                     parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT;
+    }
+    return !does_more;
+}
+
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments)
 {
     Expr *expr = expr_new(c, EXPR_INTRINSIC, loc, type);
@@ -492,8 +504,8 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
 {
     if (gives_literal(match))
         match->t = type_scalar(c->context, SCALAR_LITERAL_FLOAT);
-    uint32_t count = match->arguments.count;
-    ExprList arguments = {NEW_ARRAY(c->context, Expr *, count), count, count};
+    ExprList arguments = {.count = match->arguments.count};
+    RESERVE_SETTLED(c->context, &arguments, arguments.count);
     VEC_FOR (i, &arguments)
         arguments.items[i] = build_argument(c, match, i);
 

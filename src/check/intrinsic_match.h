@@ -30,6 +30,8 @@ Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList argu
 const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argument);
 /* Converts the arguments of a match, and builds its node. */
 Expr *match_build(Checker *c, Loc loc, Match *match);
+/* Whether all that match_build does with the arguments is to convert each to a type. */
+bool match_only_converts(const Match *match);
 /* A node whose arguments are ready. */
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments);
 /* Such as "an integer scalar or vector". */

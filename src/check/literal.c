@@ -165,16 +165,32 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
 }
 
-/* A short number in plain digits, such as `16`, has nothing to report. */
+/* Appends the decimal digits that begin the text to a number, and returns their end. */
+static const char *append_digits(const char *text, int64_t *number)
+{
+    for (; ascii_is_digit(*text); text++)
+        *number = *number * 10 + (*text - '0');
+    return text;
+}
+
+/* A short number in plain digits, such as `16`, `0.5` or `2.0f`, has nothing to report. */
 Expr *check_number(Checker *c, Loc loc, const Name *spelling)
 {
-    enum { SHORT = 9 };
     const char *text = spelling->text;
-    uint64_t whole = 0;
-    const char *end = spelling->length <= SHORT ? read_decimal(text, &whole) : text;
+    int64_t digits = 0;
+    const char *end = spelling->length <= MOST_EXACT_DIGITS ? append_digits(text, &digits) : text;
     if (!*end && (text[0] != '0' || !text[1])) {
-        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, whole, 10));
-        return expr_constant(c, loc, type, (Scalar){FORMAT_U64, whole});
+        Scalar value = {FORMAT_U64, (uint64_t)digits};
+        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, value.bits, 10));
+        return expr_constant(c, loc, type, value);
+    }
+    const char *suffix = *end == '.' && end > text ? append_digits(end + 1, &digits) : text;
+    if (suffix > text && !suffix[*suffix == 'f']) {
+        const Type *type =
+            type_scalar(c->context, *suffix ? SCALAR_FLOAT : real_scalar(c->context, ""));
+        Scalar value;
+        if (scalar_from_decimal(type_format(type), digits, (int32_t)(end + 1 - suffix), &value))
+            return expr_constant(c, loc, type, value);
     }
     return check_any_number(c, loc, spelling);
 }

@@ -275,6 +275,14 @@ Symbol *scope_lookup_plain(Checker *c, Named *named)
     return symbol;
 }
 
+Symbol *scope_lookup_ordinary(const Checker *c, const Name *name, SymbolKind kind)
+{
+    Symbol *symbol = latest_symbol(c, name);
+    bool is_ordinary = symbol && symbol->kind == kind && !c->keeps_index &&
+                       !(symbol->home && symbol->home->is_dependent);
+    return is_ordinary ? find_latest(c, name) : NULL;
+}
+
 Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)
 {
     Lookup l = begin_lookup(c, named->name, kind);

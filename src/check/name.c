@@ -30,13 +30,18 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind)
            symbol->kind == SYMBOL_INTRINSIC;
 }
 
+static bool is_builtin_number(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_TYPE && !symbol->loc && type_is_numeric(symbol->type);
+}
+
 static void resolve_type(Checker *c, Named *named)
 {
     const Symbol *symbol = named->symbol;
     named->type = symbol->type;
     named->qualifiers = symbol->qualifiers;
     named->annotations = symbol->annotations;
-    if (!symbol->loc && type_is_numeric(symbol->type))
+    if (is_builtin_number(symbol) && type_needs_flag(c, symbol->type))
         notice_numeric_name(c, named);
 }
 
@@ -115,13 +120,29 @@ void check_missing_typename(Checker *c, const Named *named)
     }
 }
 
+static void note_written_scalar(const Checker *c, const Symbol *symbol, Declarator *d)
+{
+    if (c->context->options->native_16bit && is_builtin_number(symbol))
+        d->written_scalar = (uint8_t)scalar_kind_as_written(symbol->name, symbol->type->scalar);
+}
+
+const Type *check_plain_type(Checker *c, const Name *name, Declarator *d)
+{
+    const Symbol *symbol = scope_lookup_ordinary(c, name, SYMBOL_TYPE);
+    if (!symbol || symbol->annotations ||
+        (is_builtin_number(symbol) && type_needs_flag(c, symbol->type)))
+        return NULL;
+    d->qualifiers |= symbol->qualifiers;
+    note_written_scalar(c, symbol, d);
+    return symbol->type;
+}
+
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
 {
     if (named->type) {
         d->qualifiers |= named->qualifiers;
-        if (c->context->options->native_16bit && type_is_numeric(named->type) && named->symbol &&
-            named->symbol->kind == SYMBOL_TYPE && !named->symbol->loc)
-            d->written_scalar = (uint8_t)scalar_kind_as_written(named->name, named->type->scalar);
+        if (named->symbol)
+            note_written_scalar(c, named->symbol, d);
         for (uint32_t i = 0; named->annotations && i < named->annotations->attributes.count; i++)
             VEC_PUSH(c->context, &d->annotations.attributes,
                      named->annotations->attributes.items[i]);
@@ -219,7 +240,7 @@ static Expr *name_variable(Checker *c, const Named *named)
 {
     Variable *variable = named->symbol->variable;
     if (variable->type->kind == TYPE_STRING && variable->initializer) {
-        Expr *string = arena_copy(c->context, variable->initializer, sizeof *string);
+        Expr *string = expr_copy(c, variable->initializer);
         string->loc = named->loc;
         return string;
     }
@@ -238,7 +259,15 @@ static Expr *name_variable(Checker *c, const Named *named)
     return expr_error(c, named->loc);
 }
 
-static NEVER_INLINE Expr *check_any_name(Checker *c, const Named *named)
+Variable *check_plain_variable(const Checker *c, const Name *name)
+{
+    const Symbol *symbol = scope_lookup_ordinary(c, name, SYMBOL_VARIABLE);
+    bool is_plain =
+        symbol && is_in_reach(c, symbol) && !(symbol->variable->type->holds & HOLDS_OTHER);
+    return is_plain ? symbol->variable : NULL;
+}
+
+Expr *check_name(Checker *c, const Named *named)
 {
     const Symbol *symbol = named->symbol;
     Loc loc = named->loc;
@@ -268,15 +297,6 @@ static NEVER_INLINE Expr *check_any_name(Checker *c, const Named *named)
                    symbol->kind == SYMBOL_NAMESPACE ? "namespace" : "type");
     }
     return expr_error(c, loc);
-}
-
-Expr *check_name(Checker *c, const Named *named)
-{
-    const Symbol *symbol = named->symbol;
-    bool is_plain_variable = symbol && symbol->kind == SYMBOL_VARIABLE && is_in_reach(c, symbol) &&
-                             !(symbol->variable->type->holds & HOLDS_OTHER);
-    return is_plain_variable ? check_variable(c, named->loc, symbol->variable)
-                             : check_any_name(c, named);
 }
 
 bool check_names_callee(Checker *c, Named *named)

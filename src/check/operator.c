@@ -269,29 +269,33 @@ static NEVER_INLINE Expr *check_any_binary(Checker *c, Loc loc, Operator op, Exp
     return chain_resume(c, sequence, apply_binary(c, loc, op, left, right));
 }
 
-static bool is_plain_arithmetic(Operator op)
+/* Whether the other operand is only converted to this one's type, and perhaps spread over it. */
+static bool prevails(const Type *type, const Type *other)
 {
-    return op == OPERATOR_ADD || op == OPERATOR_SUBTRACT || op == OPERATOR_MULTIPLY ||
-           op == OPERATOR_DIVIDE;
+    return other->kind == TYPE_SCALAR && (type->kind == TYPE_SCALAR || type->leaf_count > 1) &&
+           type_is_numeric(type) && common_scalar(type->scalar, other->scalar) == type->scalar;
 }
 
-/* Most of a shader is `+ - * /` of floats, where the left side has the type of the result and the
- * right has it too, or is a float or a literal to be spread. No rule has more to say of that. */
-static const Type *float_result(Operator op, const Type *left, const Type *right)
+/* Most of a shader is `+ - *` of numbers or `/` of reals, where one side has the type of the
+ * result. No rule has more to say of that. Null for anything else. */
+static const Type *plain_result(Operator op, const Type *left, const Type *right)
 {
-    if (!is_plain_arithmetic(op) || left->scalar != SCALAR_FLOAT || !type_is_numeric(left))
+    if (op > OPERATOR_DIVIDE)
         return NULL;
-    bool spreads =
-        right->kind == TYPE_SCALAR && (right->scalar == SCALAR_FLOAT || type_is_literal(right));
-    bool keeps_shape = left->kind == TYPE_SCALAR || left->leaf_count > 1;
-    return left == right || (spreads && keeps_shape) ? left : NULL;
+    const Type *type = left == right || prevails(left, right) ? left
+                       : prevails(right, left)                ? right
+                                                              : NULL;
+    if (!type || !type_is_numeric(type) || type->kind == TYPE_ENUM || type->scalar == SCALAR_BOOL)
+        return NULL;
+    return op != OPERATOR_DIVIDE || type_scalar_class(type) == CLASS_FLOAT ? type : NULL;
 }
 
 Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
-    const Type *type = float_result(op, left->type, right->type);
+    const Type *type = plain_result(op, left->type, right->type);
     if (!type || chain_is_long(left))
         return check_any_binary(c, loc, op, left, right);
+    left = check_convert(c, left, type);
     Expr *expr = expr_binary(c, EXPR_BINARY, loc, type, left, check_convert(c, right, type));
     expr->binary.op = op;
     return fold_node(c, expr);

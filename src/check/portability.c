@@ -64,12 +64,15 @@ void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, S
 
 /* Declarations */
 
+bool type_needs_flag(const Checker *c, const Type *type)
+{
+    return !c->context->options->native_16bit && format_width(type_format(type)) == 16;
+}
+
 void notice_numeric_name(Checker *c, const Named *named)
 {
-    if (!c->context->options->native_16bit && format_width(type_format(named->type)) == 16) {
-        diag_warning(c->context, WARNING_NOT_DXC, named->loc,
-                     "DXC has the type '%s' only with -enable-16bit-types", named->name->text);
-    }
+    diag_warning(c->context, WARNING_NOT_DXC, named->loc,
+                 "DXC has the type '%s' only with -enable-16bit-types", named->name->text);
 }
 
 void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info)

@@ -92,6 +92,9 @@ void check_begin_struct(Checker *c, const Type *type)
     c->enclosure = (Enclosure){0};
     c->scope = type->record->scope;
     c->scope->is_defined = true;
+    assert(!type->record->fields.count);
+    type->record->fields = c->spare_fields;
+    c->spare_fields = (Fields){0};
     c->around.open_structs++;
     c->around.has_named_dependent = false;
 }
@@ -211,11 +214,22 @@ bool type_can_change_itself(const Type *type)
     return type->kind == TYPE_STRUCT && type->record->scope->can_change_itself;
 }
 
+/* The vector that they were gathered in is left for the next struct. */
+static void settle_fields(Checker *c, Fields *fields)
+{
+    Fields gathered = *fields;
+    RESERVE_SETTLED(c->context, fields, gathered.count);
+    VEC_FOR (i, fields)
+        fields->items[i] = gathered.items[i];
+    c->spare_fields = (Fields){gathered.items, 0, gathered.capacity};
+}
+
 void check_end_struct(Checker *c, const Type *type)
 {
     frame_pop(c);
-    type_complete(c->context, type);
     Record *record = type->record;
+    settle_fields(c, &record->fields);
+    type_complete(c->context, type);
     VEC_FOR (i, &record->fields)
         record->scope->can_change_itself |= type_can_change_itself(record->fields.items[i].type);
     VEC_PUSH(c->context, &c->unit->records, type);

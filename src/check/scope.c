@@ -2,18 +2,46 @@
 #include "check/checker.h"
 #include "check/sighting.h"
 
-/* Walking this many symbols is quicker than hashing. */
-enum { MOST_UNINDEXED = 8 };
 /* Every member repeats the name of its scope, so a huge one is cut short. */
 enum { LONGEST_PREFIX = 600 };
 
+/* Walking this many symbols is quicker than hashing. A block is seldom searched at all. */
+static uint32_t most_unindexed(const Scope *scope)
+{
+    return scope->kind == SCOPE_BLOCK ? 32 : 8;
+}
+
+void scope_keep(Scope *scope)
+{
+    for (; scope && !scope->is_kept; scope = scope->parent)
+        scope->is_kept = true;
+}
+
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent)
 {
-    Scope *scope = NEW(c->context, Scope);
-    scope->kind = kind;
-    scope->parent = parent;
-    scope->is_dependent = parent && parent->is_dependent;
+    Scope *scope = c->spare_scopes ? c->spare_scopes : NEW(c->context, Scope);
+    c->spare_scopes = scope->parent;
+    *scope =
+        (Scope){.kind = kind, .parent = parent, .is_dependent = parent && parent->is_dependent};
+    if (kind != SCOPE_BLOCK || c->keeps_index)
+        scope_keep(scope);
     return scope;
+}
+
+void scope_end(Checker *c, Scope *scope)
+{
+    if (scope->is_kept)
+        return;
+    for (Symbol *symbol = scope->latest, *previous; symbol; symbol = previous) {
+        Symbol **latest = &c->latest.items[symbol->name->id];
+        if (*latest == symbol)
+            *latest = symbol->shadowed;
+        previous = symbol->previous;
+        symbol->previous = c->spare_symbols;
+        c->spare_symbols = symbol;
+    }
+    scope->parent = c->spare_scopes;
+    c->spare_scopes = scope;
 }
 
 Scope *scope_push(Checker *c, ScopeKind kind)
@@ -49,7 +77,7 @@ Symbol *scope_find(const Scope *scope, const Name *name)
 {
     if (!(scope->name_bits & name_bit(name)))
         return NULL;
-    if (scope->count > MOST_UNINDEXED)
+    if (scope->index.count)
         return map_get(&scope->index, name);
     Symbol *symbol = scope->latest;
     while (symbol && symbol->name != name)
@@ -57,29 +85,33 @@ Symbol *scope_find(const Scope *scope, const Name *name)
     return symbol;
 }
 
+static void index_latest(Checker *c, Scope *scope)
+{
+    for (Symbol *symbol = scope->index.count ? NULL : scope->latest; symbol;
+         symbol = symbol->previous) {
+        if (!map_get(&scope->index, symbol->name))
+            map_put(c->context, &scope->index, symbol->name, symbol);
+    }
+    map_put(c->context, &scope->index, scope->latest->name, scope->latest);
+}
+
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)
 {
-    Symbol *symbol = NEW(c->context, Symbol);
-    symbol->kind = kind;
-    symbol->name = name;
-    symbol->home = scope;
-    symbol->loc = loc;
-    symbol->order = ++c->symbol_count;
-    symbol->previous = scope->latest;
-    scope->latest = symbol;
-    scope->name_bits |= name_bit(name);
     VEC_RESERVE(c->context, &c->latest, name->id + 1);
-    c->latest.items[name->id] = symbol;
+    Symbol *symbol = c->spare_symbols ? c->spare_symbols : NEW(c->context, Symbol);
+    c->spare_symbols = symbol->previous;
+    *symbol = (Symbol){.kind = kind,
+                       .name = name,
+                       .home = scope,
+                       .loc = loc,
+                       .order = ++c->symbol_count,
+                       .previous = scope->latest,
+                       .shadowed = c->latest.items[name->id]};
+    c->latest.items[name->id] = scope->latest = symbol;
+    scope->name_bits |= name_bit(name);
     SIGHT(c, SIGHTING_DECLARATION, loc, name, .symbol = symbol);
-
-    if (scope->count == MOST_UNINDEXED) {
-        for (Symbol *earlier = symbol->previous; earlier; earlier = earlier->previous) {
-            if (!map_get(&scope->index, earlier->name))
-                map_put(c->context, &scope->index, earlier->name, earlier);
-        }
-    }
-    if (++scope->count > MOST_UNINDEXED)
-        map_put(c->context, &scope->index, name, symbol);
+    if (++scope->count > most_unindexed(scope))
+        index_latest(c, scope);
     return symbol;
 }
 

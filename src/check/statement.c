@@ -17,6 +17,7 @@ void check_begin_scope(Checker *c)
 void check_end_scope(Checker *c)
 {
     lint_unused_variables(c, c->scope);
+    scope_end(c, c->scope);
     frame_pop(c);
 }
 
@@ -64,10 +65,10 @@ void check_variable_statement(Checker *c, Variable *variable, StmtList *into)
     if (type_innermost(variable->type)->kind == TYPE_STRING)
         return;
     if (!variable->initializer && variable->storage == STORAGE_LOCAL && c->function)
-        VEC_PUSH(c->context, &c->function->state->unset, variable);
+        PUSH_SETTLED(c->context, &c->function->state->unset, variable);
     Stmt *stmt = stmt_new(c, STMT_VARIABLE, variable->loc);
     stmt->variable = variable;
-    VEC_PUSH(c->context, into, stmt);
+    PUSH_SETTLED(c->context, into, stmt);
 }
 
 Expr *check_condition_variable(Checker *c, Variable *variable)
@@ -95,8 +96,8 @@ const Annotations *check_arm_attributes(Checker *c, const Annotations *annotatio
 Stmt *check_if(Checker *c, Arm first)
 {
     Stmt *stmt = stmt_new(c, STMT_IF, first.loc);
-    stmt->branch.arms.items = arena_copy(c->context, &first, sizeof first);
-    stmt->branch.arms.count = stmt->branch.arms.capacity = 1;
+    RESERVE_SETTLED(c->context, &stmt->branch.arms, 1);
+    check_else_if(c, stmt, first);
     return stmt;
 }
 

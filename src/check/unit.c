@@ -82,6 +82,7 @@ Scope *check_global_scope(const Checker *c)
 
 Deferred check_defer(const Checker *c, uint32_t token)
 {
+    scope_keep(c->scope);
     return (Deferred){token, MIN(c->around.horizon, c->symbol_count), c->scope};
 }
 

@@ -111,7 +111,7 @@ Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
         return convert_to(c, expr->unary.operand, type);
 
     scalar = computing_scalar(expr, scalar);
-    Expr *copy = arena_copy(c->context, expr, sizeof *expr);
+    Expr *copy = expr_copy(c, expr);
     copy->type = type_with_scalar(c->context, type, scalar);
     if (copy->kind == EXPR_INTRINSIC) {
         copy->intrinsic.arguments = copy_of(c, expr->intrinsic.arguments);

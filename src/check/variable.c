@@ -34,7 +34,9 @@ void check_lone_specifiers(Checker *c, const Declarator *d)
 
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
 {
-    Variable *variable = NEW(c->context, Variable);
+    /* Each call of a `constexpr` function gives values to its locals. */
+    bool is_settled = storage == STORAGE_LOCAL && c->function && !c->function->state->is_constexpr;
+    Variable *variable = is_settled ? NEW_SETTLED(c->context, Variable) : NEW(c->context, Variable);
     variable->name = variable->full_name = d->name;
     variable->type = d->type;
     variable->written_scalar = d->written_scalar;

@@ -155,7 +155,7 @@ static NEVER_INLINE Expr *parse_static_cast(Parser *p)
     return written_as(FORM_CAST, check_cast(p->checker, loc, type, operand));
 }
 
-static NEVER_INLINE Expr *parse_named_call(Parser *p, Named *named)
+static Expr *parse_named_call(Parser *p, Named *named)
 {
     if (named->type)
         return parse_construction(p, named->loc, named->type);
@@ -168,7 +168,7 @@ static NEVER_INLINE Expr *parse_named_call(Parser *p, Named *named)
     return check_named_call(p->checker, named, arguments, is_dependent);
 }
 
-static Expr *parse_named(Parser *p)
+static NEVER_INLINE Expr *parse_named(Parser *p)
 {
     if (peek(p, 1) == TOKEN_LESS && at_free_word(p, WORD_STATIC_CAST))
         return parse_static_cast(p);
@@ -267,8 +267,7 @@ static TemplateArguments parse_method_template_arguments(Parser *p)
     return arguments;
 }
 
-/* member = "." [ "template" ] name [ arguments ] */
-static Expr *parse_member(Parser *p, Expr *object)
+static NEVER_INLINE Expr *parse_any_member(Parser *p, Expr *object)
 {
     Checker *c = p->checker;
     if (at_base_name(p, object))
@@ -283,6 +282,17 @@ static Expr *parse_member(Parser *p, Expr *object)
     else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
         return check_data_member(c, callee.loc, object, callee.name);
     return check_method_call(c, &callee, parse_arguments(p));
+}
+
+/* member = "." [ "template" ] name [ arguments ] */
+static Expr *parse_member(Parser *p, Expr *object)
+{
+    TokenKind next = peek(p, 1);
+    if (!at(p, TOKEN_IDENTIFIER) || next == TOKEN_LEFT_PAREN || next == TOKEN_LESS ||
+        next == TOKEN_COLON_COLON)
+        return parse_any_member(p, object);
+    const Token *name = advance(p);
+    return check_data_member(p->checker, name->loc, object, name->text);
 }
 
 static Expr *parse_object_call(Parser *p, Expr *object)
@@ -422,7 +432,10 @@ static Expr *parse_unary(Parser *p)
 {
     if (!is_name(p->now.at.kind) && !at(p, TOKEN_NUMBER))
         return parse_any_unary(p);
-    Expr *expr = at(p, TOKEN_NUMBER) ? parse_number(p) : parse_named(p);
+    Variable *variable = plain_variable_here(p);
+    Expr *expr = variable              ? check_variable(p->checker, advance(p)->loc, variable)
+                 : at(p, TOKEN_NUMBER) ? parse_number(p)
+                                       : parse_named(p);
     return is_postfix[p->now.at.kind] ? parse_postfix(p, expr) : expr;
 }
 

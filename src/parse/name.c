@@ -217,6 +217,14 @@ static ALWAYS_INLINE void read_name(Parser *p, Named *named)
         *named = read_any_name(p);
 }
 
+Variable *plain_variable_here(const Parser *p)
+{
+    const Token *name = p->now.at.token;
+    bool is_bare = at(p, TOKEN_IDENTIFIER) && name[1].kind != TOKEN_LEFT_PAREN &&
+                   name[1].kind != TOKEN_COLON_COLON;
+    return is_bare ? check_plain_variable(p->checker, name->text) : NULL;
+}
+
 void parse_name(Parser *p, Named *named)
 {
     read_name(p, named);

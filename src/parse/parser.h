@@ -5,6 +5,7 @@
  * declarations recovers. */
 #pragma once
 
+#include "base/lasting.h"
 #include "check/check.h"
 #include "preprocess/token.h"
 
@@ -151,6 +152,8 @@ Qualifiers word_qualifiers(Word word);
 
 void parse_name(Parser *p, Named *named);
 bool at_decltype(Parser *p);
+/* Most names are an ordinary variable by itself, which needs no Named. Null for any other. */
+Variable *plain_variable_here(const Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
 const Named *peek_name(Parser *p, TokenKind *next);
 /* Whether the `name<...>` here is followed by `::`, going by the angle brackets alone. */

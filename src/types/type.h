@@ -84,6 +84,8 @@ typedef struct {
     uint32_t first_leaf; /* among its struct's leaves */
 } Field;
 
+typedef VEC(Field) Fields;
+
 typedef struct {
     uint64_t size, alignment;
 } Extent;
@@ -93,7 +95,7 @@ typedef struct {
     const Name *name; /* with namespaces and template arguments; null if it has none */
     Loc loc;
     const Annotations *annotations;
-    VEC(Field) fields;
+    Fields fields;
     uint32_t slot_count;
     bool is_globals; /* it gathers the loose uniforms */
     Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
