@@ -40,6 +40,7 @@ enum {
     IR_FLAT = 1 << 12,       /* a pixel shader's input that is not interpolated */
     IR_TOO_LARGE = 1 << 13,  /* a loop that `unroll` has left to the driver */
     IR_SEARCHED = 1 << 14,   /* a loop that `dead` has searched for what may keep it waiting */
+    IR_USED = 1 << 15,       /* as IR_LIVE, but only while `dead` thins a function */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */

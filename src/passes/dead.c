@@ -1,7 +1,10 @@
 /* Dead code: keeps what has an effect, what that uses, and the constructs around both, and so sets
  * IR_LIVE on the globals. A store to a local counts only if the local is read, and a loop
  * if it may never end or may be waiting.
- * At -O0 unused values stay too, unless the function has one that cannot be compiled. */
+ * At -O0 unused values stay too, unless the function has one that cannot be compiled.
+ *
+ * Thinning is the same, but early. Most members of an engine's structs are copied about and never
+ * read, and they would be more than half of the work of the passes in between. */
 #include "passes/pass.h"
 
 static bool sees_other_threads(const IrInst *inst)
@@ -72,36 +75,56 @@ static bool has_effect_or_value(IrInst *inst)
            inst->op != IR_RESULT && inst->op != IR_PARAMETER;
 }
 
-static bool is_live(const IrInst *inst)
+/* `resolve` warns of such a load even if it is unused. */
+static bool may_read_unassigned(IrInst *inst)
 {
-    return inst->flags & IR_LIVE;
+    const IrInst *root = inst->op == SpvOpLoad ? ir_pointer_root(inst->args[0]) : NULL;
+    return root && root->op == IR_HANDLE_POINTER && root->args[0]->op != IR_HANDLE;
 }
 
-static void keep_live_args(IrInst *jump, const IrList *receivers)
+/* What `precise`, `resolve` and the search for waiting loops look for stays too. This is the first
+ * to meet an instruction since `split`, so it follows the replacements. */
+static bool may_matter(IrInst *inst)
+{
+    ir_follow_args(inst);
+    return inst->flags & IR_PRECISE || inst->op == IR_LOOP || may_read_unassigned(inst) ||
+           has_effect(inst);
+}
+
+typedef struct {
+    IrModule *module;
+    IrCensus *census;
+    uint16_t flag; /* of what stays */
+} Sweeper;
+
+static void keep_args(const Sweeper *s, IrInst *jump, const IrList *receivers)
 {
     jump->arg_count = 0;
     VEC_FOR (i, receivers) {
-        if (is_live(receivers->items[i]))
+        if (receivers->items[i]->flags & s->flag)
             jump->args[jump->arg_count++] = jump->args[i];
     }
 }
 
-static void keep_live(IrList *list)
+static void keep_values(const Sweeper *s, IrList *list)
 {
     uint32_t kept = 0;
     VEC_FOR (i, list) {
-        if (is_live(list->items[i]))
-            list->items[kept++] = list->items[i];
+        IrInst *value = list->items[i];
+        if (value->flags & s->flag)
+            list->items[kept++] = value;
+        value->flags &= (uint16_t)~IR_USED;
     }
     list->count = kept;
 }
 
-static bool stays(const IrInst *inst)
+static bool stays(const Sweeper *s, const IrInst *inst)
 {
     if (inst->op != IR_DEBUG_VALUE)
-        return is_live(inst) || !inst->next;
+        return inst->flags & s->flag || !inst->next;
     const IrInst *value = inst->arg_count ? inst->args[0] : NULL;
-    return !value || (!value->type->holds_handle && (is_live(value) || ir_is_constant(value)));
+    return !value ||
+           (!value->type->holds_handle && (value->flags & s->flag || ir_is_constant(value)));
 }
 
 /* A composite that only a debugger wants is never built, but its parts can be reported. The new
@@ -119,37 +142,51 @@ static void report_parts(IrModule *m, IrRegion *region, const IrInst *report)
     }
 }
 
-static void sweep(IrModule *m, IrCensus *census, IrRegion *region)
+static void sweep(const Sweeper *s, IrRegion *region)
 {
     IR_FOR (inst, region) {
-        if (!stays(inst)) {
+        if (!stays(s, inst)) {
             if (inst->op == IR_DEBUG_VALUE)
-                report_parts(m, region, inst);
+                report_parts(s->module, region, inst);
             ir_remove(region, inst);
             continue;
         }
         if (inst->op == IR_EXIT) {
-            keep_live_args(inst, &inst->target->construct->results);
+            keep_args(s, inst, &inst->target->construct->results);
         } else if (inst->op == IR_REPEAT) {
-            keep_live_args(inst, &inst->target->construct->parameters);
+            keep_args(s, inst, &inst->target->construct->parameters);
         } else if (ir_is_construct(inst)) {
             IR_FOR_REGIONS (inner, inst)
-                sweep(m, census, inner);
+                sweep(s, inner);
             if (inst->op == IR_LOOP)
-                keep_live_args(inst, &inst->construct->parameters);
-            keep_live(&inst->construct->parameters);
-            keep_live(&inst->construct->results);
+                keep_args(s, inst, &inst->construct->parameters);
+            keep_values(s, &inst->construct->parameters);
+            keep_values(s, &inst->construct->results);
         }
-        census->may_be_refused |= may_be_refused(inst);
-        census->may_need_agreement |= may_need_agreement(inst);
+        inst->flags &= (uint16_t)~IR_USED;
+        if (s->flag == IR_LIVE) {
+            s->census->may_be_refused |= may_be_refused(inst);
+            s->census->may_need_agreement |= may_need_agreement(inst);
+        }
     }
+}
+
+static void keep_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *))
+{
+    Sweeper s = {m, &function->census, flag};
+    flag_sources(m, function, flag, is_root);
+    sweep(&s, &function->body);
+    keep_values(&s, &function->locals);
+}
+
+void pass_thin(IrModule *m, IrFunction *function)
+{
+    keep_sources(m, function, IR_USED, may_matter);
 }
 
 void pass_dead(IrModule *m, IrFunction *function)
 {
     bool keeps_values =
         m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
-    flag_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
-    sweep(m, &function->census, &function->body);
-    keep_live(&function->locals);
+    keep_sources(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
 }

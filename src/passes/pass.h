@@ -23,6 +23,8 @@ IrSites pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function, IrSites uses);
 void pass_precise(IrModule *m, IrFunction *function);
 void pass_non_uniform(IrFunction *function);
+/* In dead.c. Removes much of what `dead` would, and says nothing of the globals. */
+void pass_thin(IrModule *m, IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
 void pass_refusals(IrModule *m, IrFunction *function);
 void pass_divergence(IrModule *m, IrFunction *function);

@@ -13,11 +13,18 @@
  * three; what is left after this many stays a loop or a variable. */
 enum { MOST_ROUNDS = 24 };
 
+/* A debugger shows them, and a texture is combined with a sampler even by an unused sample. */
+static bool wants_unused_values(const Options *options)
+{
+    return options->no_optimization || options->debug.rich || options->resources.combined_samplers;
+}
+
 static void simplify(IrModule *m, IrFunction *function, bool has_calls)
 {
     bool has_reads = function->census.has_pure_reads || function->census.has_other_reads;
     RUN((void)0); /* checks what lowering made */
-    pass_split(m, function);
+    if (pass_split(m, function) && !wants_unused_values(m->context->options))
+        RUN(pass_thin(m, function));
     bool is_changed = true;
     for (uint32_t round = 0; is_changed; round++) {
         pass_promote(m, function);
