@@ -5,16 +5,12 @@
 
 #include "base/context.h"
 
-/* Where the next settled bytes go. All zeros is before the first slab. */
-typedef struct {
-    struct Slab *slab;
-    char *next, *end;
-} SettledPlace;
+typedef struct Slab Slab;
 
 /* Memory that snapshots point to and do not copy. */
 typedef struct {
-    struct Slab *first;
-    SettledPlace now;
+    Slab *taken, *free; /* the first are those that no snapshot has yet, the newest first */
+    char *next, *end;
     size_t allowance; /* how much more the compilation may take; zero unless it is on the bench */
 } Settled;
 
@@ -36,8 +32,12 @@ static inline bool lasting_is_full(const Lasting *lasting)
     return lasting->context.arena.total > 192 << 20;
 }
 
-/* For assertions: changes if the bytes between two places do. */
-uint32_t settled_hash(const Settled *settled, SettledPlace from, SettledPlace to);
+/* Hands over the slabs that have been taken. Nothing more is put in them. */
+Slab *settled_close(Settled *settled);
+/* Takes back slabs that nothing points to any more. */
+void settled_release(Settled *settled, Slab *slabs);
+/* For assertions: changes if the bytes of the slabs do. */
+uint32_t settled_hash(const Slab *slabs);
 /* What allocate_settled does when the current slab will not do. */
 COLD void *allocate_settled_slowly(Context *context, size_t size);
 
@@ -47,7 +47,7 @@ static inline void *allocate_settled(Context *context, size_t size)
 {
     if (!context->lasting)
         return arena_allocate_raw(context, size);
-    SettledPlace *place = &context->lasting->settled.now;
+    Settled *place = &context->lasting->settled;
     char *memory = place->next;
     if (arena_padded(size) >= (uintptr_t)place->end - (uintptr_t)memory)
         return allocate_settled_slowly(context, size);

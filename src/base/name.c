@@ -6,7 +6,7 @@ static void grow_table(Context *context, NameTable *table)
 {
     NameTable old = *table;
     uint32_t capacity = old.capacity ? old.capacity * 4 : 32;
-    *table = (NameTable){NEW_ARRAY(context, Name *, capacity), old.count, capacity};
+    *table = (NameTable){NEW_ARRAY(context, Name *, capacity), old.count, capacity, old.last_id};
     for (uint32_t i = 0; i < old.capacity; i++) {
         for (Name *name = old.buckets[i], *next; name; name = next) {
             Name **link = name_bucket(table, name->hash);
@@ -45,7 +45,9 @@ static const Name *intern(Context *context, NameTable *table, const char *text, 
     if (*link)
         return *link;
     Name *name = arena_allocate_raw(context, sizeof *name + whole + OCTET);
-    *name = (Name){.hash = hash, .id = table->count++, .length = (uint32_t)length};
+    uint32_t id = length && ascii_is_digit(*text) ? 0 : ++table->last_id;
+    *name = (Name){.hash = hash, .id = id, .length = (uint32_t)length};
+    table->count++;
     memset(name->text + whole, 0, OCTET);
     memcpy(name->text, text, length);
     return *link = name;

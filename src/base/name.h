@@ -8,7 +8,9 @@
 typedef struct Name {
     struct Name *next; /* in its bucket */
     uint32_t hash;
-    uint32_t id; /* dense from zero, so that a vector can serve as a map from names */
+    /* Dense, so that a vector can serve as a map from names. All that begin with a digit have zero:
+     * nothing gives them a meaning, and a table of numbers would double such vectors. */
+    uint32_t id;
     uint32_t length;
     uint16_t token_kind; /* zero until the lexer has met it */
     uint16_t was_macro;  /* ever, in any compilation that shares it */
@@ -18,7 +20,7 @@ typedef struct Name {
 /* All zeros is an empty one. */
 typedef struct {
     Name **buckets;
-    uint32_t count, capacity;
+    uint32_t count, capacity, last_id;
 } NameTable;
 
 /* The name with these bytes. */

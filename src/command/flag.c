@@ -143,7 +143,7 @@ typedef struct {
  * slash, is not compared. */
 static void match_table(const Flag *table, const char *argument, Match *best)
 {
-    for (const Flag *flag = table; flag->operands; flag++) {
+    for (const Flag *flag = table; flag->operands && argument[best->length]; flag++) {
         const char *name = flag->name;
         if (!name || name[1] != argument[1])
             continue;

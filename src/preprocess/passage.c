@@ -150,7 +150,8 @@ static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
 
 static void replay(Preprocessor *p, Passage *passage)
 {
-    Loc shift = next_expansion(p->context) - passage->first_expansion;
+    Loc shift =
+        passage->expansions.count ? next_expansion(p->context) - passage->first_expansion : 0;
     replay_tokens(p, passage, shift);
     if (passage->expansions.count)
         replay_expansions(p, passage, shift);

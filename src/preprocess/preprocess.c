@@ -98,6 +98,8 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
                       .scratch.context = context};
     VEC_RESERVE(context, &p.work, 64);
     VEC_RESERVE(context, &p.results, 64);
+    if (context->lasting) /* the names of all the earlier compilations, and some */
+        VEC_RESERVE(context, &p.bindings, context->lasting->context.names.last_id + 256);
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
     predefine_macros(&p);
     passage_begin(&p);

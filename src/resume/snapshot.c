@@ -38,9 +38,8 @@ typedef struct Snapshot {
     uint32_t last_use;
     uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
     size_t size;
-    /* What it added to the settled memory, so that Debug builds can see that it stays the same. */
-    SettledPlace settled_from, settled_to;
-    uint32_t settled_hash;
+    Slab *settled;         /* what it added to that memory */
+    uint32_t settled_hash; /* so that Debug builds can see that it stays the same */
     struct TypeTable *types;
     Diagnostics diagnostics;
 } Snapshot;
@@ -108,8 +107,7 @@ static void find_furthest(Parse *parse)
     for (Snapshot *child = parse->latest->children; child;) {
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
-            assert(child->settled_hash == settled_hash(&parse->workspace->lasting.settled,
-                                                       child->settled_from, child->settled_to));
+            assert(child->settled_hash == settled_hash(child->settled));
             child->last_use = parse->workspace->lasting.use_count;
             parse->latest = child;
             parse->rival = NULL;
@@ -157,9 +155,10 @@ static bool has_heirs(const Snapshot *snapshot)
     return child;
 }
 
-/* Frees the pieces of the snapshot that has been unused for longest, unless others need them. */
-static void drop_stalest(Stock *stock, const Snapshot *spared)
+/* Frees the memory of the snapshot that has been unused for longest, unless others need it. */
+static void drop_stalest(Workspace *w, const Snapshot *spared)
 {
+    Stock *stock = &w->stock;
     Snapshot **stalest = NULL;
     for (Snapshot **link = &stock->newest; *link; link = &(*link)->older) {
         if (*link != spared && (!stalest || (*link)->last_use <= (*stalest)->last_use) &&
@@ -172,6 +171,7 @@ static void drop_stalest(Stock *stock, const Snapshot *spared)
     *stalest = snapshot->older;
     snapshot->parser = NULL;
     snapshot->children = NULL;
+    settled_release(&w->lasting.settled, snapshot->settled);
     for (Piece *piece = snapshot->own_pieces, *next; piece; piece = next) {
         next = piece->next;
         piece->next = stock->free;
@@ -183,7 +183,7 @@ static Piece *new_piece(Workspace *w, const Snapshot *spared)
 {
     Stock *stock = &w->stock;
     if (!stock->free && stock->made >= LEAST_PIECES + SNAPSHOTS_IN_STOCK * stock->largest)
-        drop_stalest(stock, spared);
+        drop_stalest(w, spared);
     Piece *piece = stock->free;
     if (!piece) {
         stock->made++;
@@ -216,11 +216,9 @@ static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent
 
 static void keep_settled(Workspace *w, Snapshot *snapshot)
 {
-    snapshot->settled_from = w->settled;
-    snapshot->settled_to = w->settled = w->lasting.settled.now;
+    snapshot->settled = settled_close(&w->lasting.settled);
 #ifndef NDEBUG
-    snapshot->settled_hash =
-        settled_hash(&w->lasting.settled, snapshot->settled_from, snapshot->settled_to);
+    snapshot->settled_hash = settled_hash(snapshot->settled);
 #endif
 }
 
@@ -314,7 +312,6 @@ static Unit *parse_on_bench(Context *context, Parse *parse)
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
-    w->lasting.settled.now = w->settled;
     w->lasting.settled.allowance = w->bench.parsing_bytes;
     Parser *parser = parse->latest->parser ? restore(context, parse)
                                            : parse_begin(context, parse->input->tokens);

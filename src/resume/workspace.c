@@ -48,7 +48,6 @@ static void forget_all(Workspace *w)
     w->lasting = (Lasting){.context = {.arena.allocator = w->allocator, .lasting = &w->lasting}};
     w->shelves = NULL;
     w->stock = (Stock){0};
-    w->settled = (SettledPlace){0};
 }
 
 Workspace *workspace_create(Allocator allocator)
@@ -116,7 +115,8 @@ bool workspace_lend(Workspace *w, Context *context)
     if (is_worn_out(w))
         forget_all(w);
     w->total_when_lent = arena_used(&w->lasting.context.arena);
-    w->lasting.settled = (Settled){.first = w->lasting.settled.first};
+    settled_release(&w->lasting.settled, settled_close(&w->lasting.settled));
+    w->lasting.settled.allowance = 0;
     w->lasting.user = context;
     w->lasting.use_count++;
     w->lasting.inherited_names = w->lasting.context.names.count;

@@ -34,7 +34,6 @@ struct Workspace {
     Lasting lasting;
     Shelf *shelves;
     Stock stock;
-    SettledPlace settled; /* the end of what snapshots may point to */
     Bench bench;
     size_t wanted_parsing_bytes; /* these two make the bench larger for the next compilation */
     uint32_t wanted_tokens;
