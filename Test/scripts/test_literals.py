@@ -1,5 +1,8 @@
 """The type and the value of a literal, and the type that two operands meet in."""
 
+import random
+import re
+import struct
 import unittest
 
 from harness.compiler import diagnostics, hlsl
@@ -135,6 +138,12 @@ class Values(ExpressionTest):
     def test_each_call_of_an_intrinsic_fits_its_own_literals(self):
         self.check({"max(1, 2)": 2, "max(1, 5000000000) / 1000": 5000000, "sizeof(max(3, 4))": 4})
 
+    def test_each_call_of_an_intrinsic_has_its_own_warnings(self):
+        call = "float f{0}(float3 a, float2 b) {{ return dot(a, b); }}\n"
+        source = "".join(map(call.format, range(3))) + "[numthreads(1, 1, 1)] void main() {}"
+        _, text = diagnostics(source, "cs")
+        self.assertEqual(re.findall(r":(\d+):\d+: warning: implicit truncation", text), list("123"))
+
     def test_a_float_is_rounded_once(self):
         """Each is so near the middle of two floats that as a double it is the middle itself."""
         self.check(
@@ -143,6 +152,22 @@ class Values(ExpressionTest):
                 "asuint(16777218.999999999f) & 3": 1,
                 "asuint(16777217.0f) & 3": 0,
             }
+        )
+
+    def test_decimals_of_every_length(self):
+        generator = random.Random(1)
+        cases = {}
+        for length in list(range(1, 21)) * 3:
+            digits = "".join(generator.choices("0123456789", k=length))
+            point = generator.randrange(length + 1)
+            text = f"{digits[:point]}.{digits[point:]}"
+            low, high = struct.unpack("<ii", struct.pack("<d", float(text)))
+            cases |= {f"low({text})": low, f"high({text})": high}
+            cases[f"asint({text}f)"] = struct.unpack("<i", struct.pack("<f", float(text)))[0]
+        self.check(
+            cases,
+            """int low(double d) { uint a, b; asuint(d, a, b); return a; }
+            int high(double d) { uint a, b; asuint(d, a, b); return b; }""",
         )
 
     def test_characters_and_sizes(self):

@@ -239,6 +239,35 @@ class Templates(ValueTest):
         self.assert_not_dxc(based + "int h(D<B> d) { return d.f(); }", "a base that depends")
 
 
+class Blocks(ValueTest):
+    def test_a_name_has_its_outer_meaning_again_after_a_block(self):
+        many = "".join(f"int v{i} = {i}; " for i in range(40))
+        self.check(
+            f"""
+            static const int k = 1, v39 = 100;
+            template <typename T> struct Box {{ static const T k = 7; }};
+            int first() {{ int k = 2; {{ int k = 3, abs = Box<int>::k; }} return k; }}
+            int second() {{ {{ {many} }} {{ int other = 5; }} return abs(-k) + v39; }}
+            """,
+            {"first()": 2, "second()": 101},
+        )
+        self.assert_refused("int f() { { int gone; } { int here; return gone; } }", "unknown name")
+
+    def test_a_local_struct_keeps_the_names_of_its_block(self):
+        self.check(
+            """
+            auto make() {
+                const int k = 4;
+                struct Local { template <typename T> T times(T x) { return x * k; } };
+                return (Local)0;
+            }
+            int other() { const int k = 9; { const int k = 8; } return k; }
+            """,
+            {"make().times(other())": 36},
+            flags=("-HV", "202x"),
+        )
+
+
 class BuiltInNamespaces(ValueTest):
     def test_a_directive_ends_with_its_block(self):
         use = "int get() { return DeviceScope; }"

@@ -477,6 +477,51 @@ class Dead(Case):
         self.assertIn("OpIMul", hlsl(source_of(self.CODE), "cs", "-O0").text())
 
 
+class Thin(Case):
+    """Each writes to a struct, because only a function with a local to split is thinned."""
+
+    STRUCT = "struct S { float used, unused; };"
+
+    def test_an_unread_member_does_not_keep_a_branch(self):
+        self.check(
+            self.STRUCT
+            + """uint f(uint x) {
+                S s = (S)0;
+                if (x > 2) { s.used = 5; s.unused = sqrt(x) * sin(x) + cos(x) / exp(x); }
+                S copy;
+                copy = s;
+                return copy.used;
+            }""",
+            lambda x: 5 if x > 2 else 0,
+            OpSelectionMerge=0,
+        )
+
+    def test_an_unread_precise_value_still_reaches_back(self):
+        self.check(
+            self.STRUCT
+            + """uint f(uint x) {
+                S s;
+                s.used = x * 3.0;
+                precise float unread = s.used + 1;
+                return s.used;
+            }""",
+            lambda x: x * 3,
+            NoContraction=1,
+        )
+
+    def test_a_loop_that_waits_stays(self):
+        code = """groupshared uint ready;
+            uint f(uint x) { S s = (S)0; while (ready == 0) s.unused++; return s.used; }"""
+        self.assertIn("OpLoopMerge", hlsl(source_of(self.STRUCT + code), "cs").text())
+
+    def test_an_unused_read_of_an_unassigned_buffer_is_reported(self):
+        code = (
+            "uint f(uint x) { StructuredBuffer<uint> none; S s; s.unused = none[0]; return x; }"
+        )
+        _, messages = diagnostics(source_of(self.STRUCT + code), "cs")
+        self.assertIn("warning: this resource is used before", messages)
+
+
 class Exits(Case):
     def test_early_returns_need_no_switch(self):
         self.check(

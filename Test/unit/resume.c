@@ -313,6 +313,33 @@ static void test_expansions_that_move(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
+/* Each value of SCALE needs a large snapshot of its own, which takes the memory of an older one. */
+static void test_snapshots_that_are_dropped(Tree *tree)
+{
+    enum { VALUES = 12, ROUNDS = 2 * VALUES };
+    Writing *header = &tree->files[0], *shader = &tree->files[HEADERS];
+    header->length = shader->length = 0;
+    put(header, "#define F(n) struct s##n { float v; }; float n(float x) { s##n s = {x}; "
+                "return s.v * SCALE; }\n"
+                "#define G(n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)\n");
+    for (uint32_t i = 0; i < 100; i++)
+        put(header, "G(f%u_)\n", i);
+    put(shader, "#include \"0.h\"\n"
+                "float4 main(float x : X) : SV_Target { return f0_0(x) + f50_3(x) + f99_7(x); }\n");
+
+    static Writing line;
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(NULL);
+    for (uint32_t i = 0; i < 2 * ROUNDS; i++) {
+        line.length = 0;
+        put(&line, "-T ps_6_0 6.h -Fo out.spv -D SCALE=%u", i % 2 ? 2 + i / 2 % VALUES : 1);
+        compare(tree, line.text, cache, &counts);
+    }
+    /* The value that keeps coming back stays, and the others are gone before their second turn. */
+    CHECK(counts.compiled == 2 * ROUNDS && counts.resumed == ROUNDS - 1);
+    hlspv_cache_destroy(cache);
+}
+
 /* Whichever of the cache's allocations fails, later jobs are right. */
 static void test_memory_that_runs_out(Tree *tree)
 {
@@ -360,5 +387,6 @@ int main(int argc, char **argv)
     test_memory_that_runs_out(&tree);
     test_memory_is_bounded(&tree);
     test_expansions_that_move(&tree);
+    test_snapshots_that_are_dropped(&tree);
     return check_status();
 }
