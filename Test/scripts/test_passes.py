@@ -510,8 +510,8 @@ class Thin(Case):
         )
 
     def test_a_loop_that_waits_stays(self):
-        code = """groupshared uint ready;
-            uint f(uint x) { S s = (S)0; while (ready == 0) s.unused++; return s.used; }"""
+        code = """globallycoherent RWStructuredBuffer<uint> ready : register(u2);
+            uint f(uint x) { S s = (S)0; while (ready[0] == 0) s.unused++; return s.used; }"""
         self.assertIn("OpLoopMerge", hlsl(source_of(self.STRUCT + code), "cs").text())
 
     def test_an_unused_read_of_an_unassigned_buffer_is_reported(self):
