@@ -515,9 +515,7 @@ class Thin(Case):
         self.assertIn("OpLoopMerge", hlsl(source_of(self.STRUCT + code), "cs").text())
 
     def test_an_unused_read_of_an_unassigned_buffer_is_reported(self):
-        code = (
-            "uint f(uint x) { StructuredBuffer<uint> none; S s; s.unused = none[0]; return x; }"
-        )
+        code = "uint f(uint x) { StructuredBuffer<uint> none; S s; s.unused = none[0]; return x; }"
         _, messages = diagnostics(source_of(self.STRUCT + code), "cs")
         self.assertIn("warning: this resource is used before", messages)
 
