@@ -129,18 +129,22 @@ class Bench:
         self.runs = runs
         self.engine = engine
         self.output = scratch / "out.spv"
-        self.compilers = {name: build / "hlspv" for name, build in builds.items()}
+        self.compilers = {name: self.install(build / "hlspv") for name, build in builds.items()}
         for name, program in ("glslang", "glslangValidator"), ("DXC", "dxc"):
             path = shutil.which(program)
             if path and Path(path).resolve().name != "hlspv":
                 self.compilers[name] = Path(path)
         self.measurer = self.make("measure.c", "-static")
 
+    def install(self, program: Path) -> Path:
+        """A fresh copy. The file that a linker wrote piecemeal can take a tenth longer to start."""
+        return Path(shutil.copy(program, tempfile.mkdtemp(dir=self.scratch)))
+
     def make(self, source: str, *flags: str | Path) -> Path:
         program = Path(tempfile.mkdtemp(dir=self.scratch), Path(source).stem)
         compiler = ["c++", "-std=c++17"] if source.endswith(".cpp") else ["cc"]
         subprocess.run([*compiler, "-O2", HERE / source, "-o", program, *flags], check=True)
-        return program
+        return self.install(program)
 
     def measure(self, command: Command, folder: Path, runs: int = 0) -> Cost | None:
         figures = output_of([self.measurer, str(runs or self.runs), self.output, *command], folder)
