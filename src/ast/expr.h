@@ -126,12 +126,9 @@ static inline size_t expr_size(ExprKind kind)
     case EXPR_CONVERT: return EXPR_SIZE_WITH(unary);
     case EXPR_CONSTRUCT: return EXPR_SIZE_WITH(list);
     case EXPR_INTRINSIC: return sizeof(Expr);
-    default: return EXPR_SIZE_WITH(choice);
+    default: return MAX(EXPR_SIZE_WITH(choice), MAX(EXPR_SIZE_WITH(call), EXPR_SIZE_WITH(update)));
     }
 }
-
-static_assert(EXPR_SIZE_WITH(choice) >= MAX(EXPR_SIZE_WITH(call), EXPR_SIZE_WITH(update)),
-              "expr_size takes a choice for the largest but an intrinsic");
 
 /* The operands of any node, in the order that they are written; null past the last. */
 Expr *expr_operand(const Expr *expr, uint32_t index);
