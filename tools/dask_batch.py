@@ -4,6 +4,7 @@
 # mypy: disable-error-code="import-not-found, no-untyped-call"
 
 import argparse
+import logging
 import subprocess
 import sys
 from pathlib import Path
@@ -23,7 +24,13 @@ def run_shard(shard: int, count: int, command: list[str], folder: Path) -> tuple
 def connect(scheduler: str | None) -> Client:
     if scheduler:
         return Client(scheduler)
-    return Client(host="127.0.0.1", dashboard_address="127.0.0.1:0", threads_per_worker=1)
+    # A worker logs an error if its heartbeat meets the shutdown. Real faults come with the results.
+    return Client(
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        threads_per_worker=1,
+        silence_logs=logging.CRITICAL,
+    )
 
 
 def main() -> int:
