@@ -113,7 +113,7 @@ BUGS = [
     (
         "an intrinsic's match is used again for literals of other values",
         "src/check/intrinsic.c",
-        " && !match.reads_values",
+        " || match->reads_values",
         "",
         "literals",
     ),
