@@ -47,11 +47,11 @@ static inline void *allocate_settled(Context *context, size_t size)
 {
     if (!context->lasting)
         return arena_allocate_raw(context, size);
-    Settled *place = &context->lasting->settled;
-    char *memory = place->next;
-    if (arena_padded(size) >= (uintptr_t)place->end - (uintptr_t)memory)
+    Settled *settled = &context->lasting->settled;
+    char *memory = settled->next;
+    if (arena_padded(size) >= (uintptr_t)settled->end - (uintptr_t)memory)
         return allocate_settled_slowly(context, size);
-    place->next += arena_padded(size);
+    settled->next += arena_padded(size);
     return memory;
 }
 

@@ -81,7 +81,16 @@ bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
 /* A number of at most this many decimal digits is exact in a double. */
 enum { MOST_EXACT_DIGITS = 15 };
-/* Those digits times ten to the exponent. False if one operation might not round that right. */
+
+/* Appends the decimal digits that begin the text to a number, and returns their end. */
+static inline const char *append_digits(const char *text, int64_t *number)
+{
+    for (; ascii_is_digit(*text); text++)
+        *number = *number * 10 + (*text - '0');
+    return text;
+}
+
+/* So many digits times ten to the exponent. False if one operation might not round that right. */
 bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, Scalar *result);
 /* Reads a decimal or hexadecimal real with no sign or suffix, in any locale. */
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length);

@@ -40,27 +40,6 @@ bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, 
     return !is_between_floats(scalar_from_real(FORMAT_F64, value));
 }
 
-static int64_t number_of(const char *digits, size_t count)
-{
-    int64_t number = 0;
-    for (size_t i = 0; i < count; i++)
-        number = number * 10 + (digits[i] - '0');
-    return number;
-}
-
-/* With snprintf, a table of long numbers would take half as long again. */
-static void write_exponent(char *text, char marker, int32_t exponent)
-{
-    *text++ = marker;
-    *text++ = exponent < 0 ? '-' : '+';
-    int32_t size = abs(exponent), power = 1;
-    while (size / power >= 10)
-        power *= 10;
-    for (; power; power /= 10)
-        *text++ = (char)('0' + size / power % 10);
-    *text = '\0';
-}
-
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length)
 {
     enum { EXPONENT_ROOM = 16 };
@@ -84,11 +63,15 @@ Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text
     if (text < end)
         exponent += parse_exponent(text + 1, end);
 
-    Scalar result;
-    if (!is_hexadecimal && count <= MOST_EXACT_DIGITS &&
-        scalar_from_decimal(format, number_of(digits, count), exponent, &result))
-        return result;
-    write_exponent(digits + count, marker, exponent);
+    digits[count] = '\0';
+    if (!is_hexadecimal && count <= MOST_EXACT_DIGITS) {
+        int64_t number = 0;
+        Scalar result;
+        append_digits(digits, &number);
+        if (scalar_from_decimal(format, number, exponent, &result))
+            return result;
+    }
+    snprintf(digits + count, EXPONENT_ROOM, "%c%d", marker, exponent);
     double value = format == FORMAT_F32 ? strtof(digits, NULL) : strtod(digits, NULL);
     return scalar_from_real(format, value);
 }

@@ -42,6 +42,7 @@ void expr_adopt(Checker *c, Expr *parent, const Expr *operand)
     parent->depth = (uint16_t)MAX(parent->depth, operand->depth + 1);
 }
 
+/* This and expr_binary name one kind to expr_new, so that the size is known when it is inlined. */
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand)
 {
     assert(expr_size(kind) == expr_size(EXPR_UNARY));

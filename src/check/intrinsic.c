@@ -300,8 +300,7 @@ static Expr *set_precedent(Checker *c, const Callee *callee, KeptMatch *kept, Ex
 
 static Expr *follow_precedent(Checker *c, Loc loc, const KeptMatch *kept, ExprList arguments)
 {
-    Expr *call = expr_new(c, EXPR_INTRINSIC, loc, kept->precedent->type);
-    *call = *kept->precedent;
+    Expr *call = expr_copy(c, kept->precedent);
     call->loc = loc;
     call->depth = 0;
     RESERVE_SETTLED(c->context, &call->intrinsic.arguments, arguments.count);

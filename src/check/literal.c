@@ -165,14 +165,6 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
 }
 
-/* Appends the decimal digits that begin the text to a number, and returns their end. */
-static const char *append_digits(const char *text, int64_t *number)
-{
-    for (; ascii_is_digit(*text); text++)
-        *number = *number * 10 + (*text - '0');
-    return text;
-}
-
 /* A short number in plain digits, such as `16`, `0.5` or `2.0f`, has nothing to report. */
 Expr *check_number(Checker *c, Loc loc, const Name *spelling)
 {

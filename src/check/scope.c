@@ -87,12 +87,12 @@ Symbol *scope_find(const Scope *scope, const Name *name)
 
 static void index_latest(Checker *c, Scope *scope)
 {
-    for (Symbol *symbol = scope->index.count ? NULL : scope->latest; symbol;
-         symbol = symbol->previous) {
+    Symbol *unindexed = scope->index.count ? NULL : scope->latest->previous;
+    map_put(c->context, &scope->index, scope->latest->name, scope->latest);
+    for (Symbol *symbol = unindexed; symbol; symbol = symbol->previous) {
         if (!map_get(&scope->index, symbol->name))
             map_put(c->context, &scope->index, symbol->name, symbol);
     }
-    map_put(c->context, &scope->index, scope->latest->name, scope->latest);
 }
 
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)

@@ -82,6 +82,7 @@ static void set_level(Preprocessor *p, const char *group, WarningLevel level)
 {
     uint32_t earlier = p->warnings ? p->warnings->key->id + 1 : 0;
     WarningPragma *pragma = NEW(p->context, WarningPragma);
+    /* With a digit first, the key would have no id. */
     *pragma = (WarningPragma){group, level, p->warnings,
                               name_format(p->context, "#%u %u %s", earlier, level, group)};
     set_warnings(p, pragma);
