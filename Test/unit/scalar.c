@@ -2,7 +2,9 @@
 #include "base/scalar.h"
 #include "base/context.h"
 #include "check.h"
+#include "random.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,6 +98,27 @@ static void check_text(Context *context, void *unused)
     (void)unused;
 }
 
+/* Up to 20 digits, with the point anywhere, and near powers of two, where the spacing changes. */
+static void check_long_decimals(Context *context, void *unused)
+{
+    bool all_agree = true;
+    uint64_t state = 1;
+    for (uint32_t i = 0; i < 100000; i++) {
+        double near = (double)(UINT64_C(1) << below(&state, 40)) / (1 << 20);
+        near *= i % 4 ? 1 + below(&state, INT32_MAX) * 0x1p-31 : 1 - below(&state, 4) * 0x1p-53;
+        char text[48];
+        size_t length = (size_t)snprintf(text, sizeof text, "%#.*g", 14 + (int)(i % 7), near);
+        if (!strchr(text, 'e'))
+            text[length - 1] = (char)('0' + below(&state, 10));
+        all_agree &=
+            scalar_real(scalar_parse_real(context, FORMAT_F64, text, length)) == strtod(text, NULL);
+        all_agree &=
+            scalar_real(scalar_parse_real(context, FORMAT_F32, text, length)) == strtof(text, NULL);
+    }
+    CHECK(all_agree);
+    (void)unused;
+}
+
 int main(void)
 {
     Context context = {0};
@@ -103,6 +126,7 @@ int main(void)
     check_integers();
     check_reals();
     CHECK(context_guard(&context, check_text, NULL));
+    CHECK(context_guard(&context, check_long_decimals, NULL));
     arena_release(&context.arena);
     return check_status();
 }

@@ -17,7 +17,8 @@ typedef struct {
     char quote; /* the one that is open, or zero; after an argument, one that was never closed */
 } ArgumentReader;
 
-/* Some bytes of an argument. They point into the text, and a quote itself has none. */
+/* Some bytes of an argument. They point into the text, a quote itself has none, and only the first
+ * can be an opening brace. */
 typedef struct {
     const char *bytes;
     size_t length;
@@ -45,7 +46,7 @@ static inline bool argument_next_piece(ArgumentReader *reader, ArgumentPiece *pi
     const char *at = reader->next;
     if (!*at || *at == '\n' || (!reader->quote && argument_is_space(*at)))
         return false;
-    size_t taken = 1, kept = 1;
+    size_t taken = 1, kept = 0;
     if (*at == '\\' && reader->quote != '\'') {
         /* Before a double quote they count in pairs, and an odd one escapes the quote. */
         taken = kept = strspn(at, "\\");
@@ -55,7 +56,8 @@ static inline bool argument_next_piece(ArgumentReader *reader, ArgumentPiece *pi
         }
     } else if (*at == (reader->quote ? reader->quote : '"')) {
         reader->quote ^= *at;
-        kept = 0;
+    } else {
+        taken = kept = 1 + strcspn(at + 1, "\\\"'{ \t\n\v\f\r");
     }
     reader->next += taken;
     *piece = (ArgumentPiece){reader->next - kept, kept};

@@ -79,19 +79,19 @@ Scalar scalar_unary(Operator op, Scalar operand);
  * Returns false where there is no defined result, as for an integer divided by zero. */
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
-/* A number of at most this many decimal digits is exact in a double. */
-enum { MOST_EXACT_DIGITS = 15 };
+/* A number of at most this many decimal digits fits in 64 bits. */
+enum { MOST_EXACT_DIGITS = 19 };
 
 /* Appends the decimal digits that begin the text to a number, and returns their end. */
-static inline const char *append_digits(const char *text, int64_t *number)
+static inline const char *append_digits(const char *text, uint64_t *number)
 {
     for (; ascii_is_digit(*text); text++)
-        *number = *number * 10 + (*text - '0');
+        *number = *number * 10 + (uint64_t)(*text - '0');
     return text;
 }
 
-/* So many digits times ten to the exponent. False if one operation might not round that right. */
-bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, Scalar *result);
+/* So many digits times ten to the exponent. False if rounding that right takes the C library. */
+bool scalar_from_decimal(ScalarFormat format, uint64_t digits, int32_t exponent, Scalar *result);
 /* Reads a decimal or hexadecimal real with no sign or suffix, in any locale. */
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length);
 /* The shortest text that reads back as the same value; "inf" and "nan" for those. */

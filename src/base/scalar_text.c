@@ -27,17 +27,39 @@ static bool is_between_floats(Scalar value)
     return (value.bits & ((1U << EXTRA_BITS) - 1)) == 1U << (EXTRA_BITS - 1);
 }
 
-bool scalar_from_decimal(ScalarFormat format, int64_t digits, int32_t exponent, Scalar *result)
+enum { FRACTION_BITS = 52 };
+
+/* A script writes its tables with 17 digits, which a double cannot hold. Their quotient by 10^places
+ * has been rounded twice, and may be off by one in its last place: the remainder tells. */
+static bool mend_quotient(Scalar *quotient, uint64_t digits, int32_t places, double divisor)
+{
+    enum { BIAS = 1023 + FRACTION_BITS };
+    uint64_t one = UINT64_C(1) << FRACTION_BITS, significand = one | (quotient->bits & (one - 1));
+    int32_t shift = BIAS - (int32_t)(quotient->bits >> FRACTION_BITS) - places;
+    if (shift < 0 || significand == one)
+        return false;
+    int64_t unit = (int64_t)(divisor / (1 << places));
+    /* Both terms overflow, but their difference is small. */
+    int64_t remainder = (int64_t)((digits << shift) - significand * (uint64_t)unit);
+    quotient->bits += (uint64_t)((2 * remainder > unit) - (2 * remainder < -unit));
+    return true;
+}
+
+bool scalar_from_decimal(ScalarFormat format, uint64_t digits, int32_t exponent, Scalar *result)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if ((uint32_t)abs(exponent) >= COUNT_OF(powers))
         return false;
-    double value =
-        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
-    *result = scalar_from_real(format, value);
-    return !is_between_floats(scalar_from_real(FORMAT_F64, value));
+    double power = powers[abs(exponent)];
+    Scalar value = scalar_from_real(FORMAT_F64,
+                                    exponent < 0 ? (double)digits / power : (double)digits * power);
+    bool is_long = digits >> (FRACTION_BITS + 1);
+    if (is_long && (exponent >= 0 || !mend_quotient(&value, digits, -exponent, power)))
+        return false;
+    *result = scalar_from_real(format, scalar_real(value));
+    return !is_between_floats(value);
 }
 
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length)
@@ -65,7 +87,7 @@ Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text
 
     digits[count] = '\0';
     if (!is_hexadecimal && count <= MOST_EXACT_DIGITS) {
-        int64_t number = 0;
+        uint64_t number = 0;
         Scalar result;
         append_digits(digits, &number);
         if (scalar_from_decimal(format, number, exponent, &result))

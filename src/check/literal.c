@@ -169,12 +169,11 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
 Expr *check_number(Checker *c, Loc loc, const Name *spelling)
 {
     const char *text = spelling->text;
-    int64_t digits = 0;
+    uint64_t digits = 0;
     const char *end = spelling->length <= MOST_EXACT_DIGITS ? append_digits(text, &digits) : text;
-    if (!*end && (text[0] != '0' || !text[1])) {
-        Scalar value = {FORMAT_U64, (uint64_t)digits};
-        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, value.bits, 10));
-        return expr_constant(c, loc, type, value);
+    if (!*end && (text[0] != '0' || !text[1]) && digits <= INT64_MAX) {
+        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, digits, 10));
+        return expr_constant(c, loc, type, (Scalar){FORMAT_U64, digits});
     }
     const char *suffix = *end == '.' && end > text ? append_digits(end + 1, &digits) : text;
     if (suffix > text && !suffix[*suffix == 'f']) {

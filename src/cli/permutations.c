@@ -66,7 +66,7 @@ void permutations_start(Permutations *p, const char *line)
     p->has_more = true;
     for (ArgumentReader reader = {.next = line}; argument_begin(&reader);) {
         for (ArgumentPiece piece; argument_next_piece(&reader, &piece);) {
-            bool opens = !reader.quote && text_starts_with(piece.bytes, "={") && piece.length;
+            bool opens = !reader.quote && text_starts_with(reader.next - 1, "={");
             const char *close = opens ? strchr(reader.next, '}') : NULL;
             if (close) {
                 add_axis(p, (size_t)(reader.next - line), (size_t)(close - line));
