@@ -25,6 +25,17 @@ typedef struct Chunk {
     uint64_t size;
 } Chunk;
 
+/* Lies at the start of memory that was given back. */
+typedef struct Bookmark {
+    struct Bookmark *older;
+    char *next, *end;
+} Bookmark;
+
+static size_t room(const Arena *arena)
+{
+    return (uintptr_t)arena->end - (uintptr_t)arena->next;
+}
+
 static _Noreturn void run_out(Context *context)
 {
     context->is_out_of_memory = true;
@@ -84,8 +95,13 @@ void *arena_allocate_slowly(Context *context, size_t size)
     if (size > INT32_MAX)
         run_out(context);
     size_t padded = arena_padded(size);
+    while (arena->bookmark && padded >= room(arena)) {
+        arena->next = arena->bookmark->next;
+        arena->end = arena->bookmark->end;
+        arena->bookmark = arena->bookmark->older;
+    }
     char *memory = arena->next;
-    if (padded < (uintptr_t)arena->end - (uintptr_t)memory)
+    if (padded < room(arena))
         arena->next += padded;
     else
         memory = take_from_new_chunk(context, padded);
@@ -133,7 +149,7 @@ char *arena_string(Context *context, const char *text, size_t length)
 void arena_expect(Context *context, size_t size)
 {
     Arena *arena = &context->arena;
-    if (arena->total == FIRST_CHUNK && size > (uintptr_t)arena->end - (uintptr_t)arena->next)
+    if (arena->total == FIRST_CHUNK && !arena->bookmark && size > room(arena))
         take_from_new_chunk(context, 0);
 }
 
@@ -141,11 +157,25 @@ void arena_continue_in(Arena *arena, void *memory, size_t size)
 {
     arena->next = memory;
     arena->end = arena->next + size;
+    arena->bookmark = NULL;
+}
+
+void arena_give_back(Arena *arena, void *memory, size_t size)
+{
+    enum { PAGE = 4096 };
+    if (size < PAGE)
+        return;
+    Bookmark *bookmark = memory;
+    ASAN_UNPOISON_MEMORY_REGION(bookmark, sizeof *bookmark);
+    ASAN_POISON_MEMORY_REGION(bookmark + 1, size - sizeof *bookmark);
+    *bookmark = (Bookmark){arena->bookmark, arena->next, arena->end};
+    arena_continue_in(arena, bookmark + 1, size - sizeof *bookmark);
+    arena->bookmark = bookmark;
 }
 
 size_t arena_used(const Arena *arena)
 {
-    return arena->total - (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next);
+    return arena->total - room(arena);
 }
 
 void arena_release(Arena *arena)

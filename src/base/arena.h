@@ -29,6 +29,7 @@ typedef struct {
     Allocator allocator;
     struct Chunk *chunks;
     char *next, *end;
+    struct Bookmark *bookmark; /* where to go on once memory that was given back is full */
     size_t total;
     bool is_past_limit; /* from then on it may grow, so that the error can be told */
 } Arena;
@@ -67,6 +68,8 @@ char *arena_string(Context *context, const char *text, size_t length);
 void arena_expect(Context *context, size_t size);
 /* Takes what follows from memory that someone else owns, until that is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
+/* Takes back bytes of its chunks that are dead. They are used first, as fresh pages are dear. */
+void arena_give_back(Arena *arena, void *memory, size_t size);
 /* How many bytes of its chunks are taken. */
 size_t arena_used(const Arena *arena);
 void arena_release(Arena *arena);

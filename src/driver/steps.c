@@ -31,6 +31,16 @@ static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
         job->failure = HLSPV_USAGE_ERROR;
 }
 
+/* The later steps mostly fit in their memory. A cache and an editor come back to them. */
+static void discard_tokens(const hlspv_job *job, Compilation *c)
+{
+    Tokens *tokens = &c->preprocessed.tokens;
+    if (job->workspace || c->options.keeps_index)
+        return;
+    arena_give_back(&c->context->arena, tokens->items, tokens->count * sizeof(Token));
+    *tokens = (Tokens){0};
+}
+
 static void match_inputs(const Compilation *c)
 {
     if (c->previous)
@@ -113,6 +123,8 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     if (goal == GOAL_AST)
         return;
 
+    FOR_STAGES (c, stages)
+        discard_tokens(job, c);
     FOR_STAGES (c, stages)
         collect_entries(&c->collected);
     FOR_STAGES (c, stages)

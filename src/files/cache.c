@@ -54,8 +54,9 @@ static void query_cache(Context *context, void *data)
     if (query->result && !query->result->is_forgotten)
         return;
     CachedFile *entry = NEW(context, CachedFile);
-    entry->exists = disk_load(context, query->files->folder, query->request->path,
-                              query->request->ignore_case, &entry->file);
+    entry->exists = disk_find(context, query->files->folder, query->request, &entry->file);
+    if (entry->exists)
+        disk_read(context, query->files->folder, &entry->file);
     entry->file.edition = ++cache->editions;
     entry->name = name_of(context, path_name(query->request->path))->text;
     entry->older = cache->newest;

@@ -69,28 +69,31 @@ const char *disk_identity(Context *context, FileFacts facts)
                : NULL;
 }
 
-bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
-               LoadedFile *file)
+bool disk_find(Context *context, const char *folder, const FileRequest *request, LoadedFile *file)
 {
-    if (ignore_case && (path = correct_case(context, folder, path)) == NULL)
+    const char *path = request->path;
+    if (request->ignore_case && (path = correct_case(context, folder, path)) == NULL)
         return false;
-    const char *full = disk_path(context, folder, path);
-    FileFacts facts = platform_examine(full);
+    FileFacts facts = platform_examine(disk_path(context, folder, path));
     if (facts.kind == FILE_MISSING)
         return false;
 
     *file = (LoadedFile){.path = arena_string(context, path, strlen(path)),
                          .problem = problem_with(facts)};
-    if (file->problem)
-        return true;
     const char *identity = disk_identity(context, facts);
     file->identity = identity ? identity : file->path;
-    arena_expect(context, (context->source_bytes + (size_t)facts.size) * MEMORY_FOR_A_BYTE);
-    Buffer saved = {arena_allocate_raw(context, (size_t)facts.size + 1), (size_t)facts.size};
-    file->problem = platform_read(full, 0, saved.bytes, &saved.length);
-    if (!file->problem) {
-        saved.bytes[saved.length] = '\0';
-        file->text = decode_text(context, saved);
-    }
+    file->text.length = file->problem ? 0 : (size_t)facts.size;
     return true;
+}
+
+void disk_read(Context *context, const char *folder, LoadedFile *file)
+{
+    if (file->problem)
+        return;
+    size_t size = file->text.length;
+    arena_expect(context, (context->source_bytes + size) * MEMORY_FOR_A_BYTE);
+    char *bytes = arena_allocate_raw(context, size + 1);
+    file->problem = platform_read(disk_path(context, folder, file->path), 0, bytes, &size);
+    bytes[size] = '\0';
+    file->text = file->problem ? (Buffer){0} : decode_text(context, (Buffer){bytes, size});
 }

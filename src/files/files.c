@@ -84,6 +84,21 @@ static hlspv_answer ask_reader(Files *files, const FileRequest *request)
     return answer;
 }
 
+/* Relative includes reach a common header by many paths. */
+static void read_once(Files *files, LoadedFile *file)
+{
+    const Name *key = key_of(files, file->identity);
+    const Buffer *text = map_get(&files->from_disk, key);
+    if (text) {
+        file->text = *text;
+        return;
+    }
+    disk_read(files->context, files->folder, file);
+    if (!file->problem)
+        map_put(files->context, &files->from_disk, key,
+                arena_copy(files->context, &file->text, sizeof file->text));
+}
+
 /* Main files are not cached: a long list has too many, and seldom repeats one for long. */
 static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile *file)
 {
@@ -91,8 +106,10 @@ static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile 
     files->has_read_disk = true;
     if (files->cache && request->includer)
         return cache_load(files, request, file);
-    if (disk_load(context, files->folder, request->path, request->ignore_case, file))
+    if (disk_find(context, files->folder, request, file)) {
+        read_once(files, file);
         return true;
+    }
     if (request->includer)
         return false;
     /* An argument names this one, so it is worth asking why it cannot be seen. */

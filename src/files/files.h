@@ -27,6 +27,7 @@ typedef struct {
     const char *folder; /* null, or ends in a separator */
     Strings dependencies, missing;
     Map seen, sought; /* the identities of the dependencies, and the paths of the missing */
+    Map from_disk;    /* by identity, the files that did not come through the cache */
     bool has_read_disk;
 } Files;
 
@@ -38,7 +39,7 @@ bool files_exist(Files *files, const char *path);
 /* Whether the path leads to one of the dependencies, by whatever way. */
 bool files_were_read(Files *files, const char *path);
 
-/* cache.c: as disk_load, through the job's cache. */
+/* cache.c: as disk_find and disk_read, through the job's cache. */
 bool cache_load(const Files *files, const FileRequest *request, LoadedFile *file);
 /* Forgets the files with the path's last part for a name, in any letter case; or with null, all. */
 void cache_forget(hlspv_cache *cache, const char *path);
@@ -49,5 +50,7 @@ void cache_trim(hlspv_cache *cache);
 const char *disk_path(Context *context, const char *folder, const char *path);
 /* What all paths to a file have in common. Null if there is none, or its file system cannot say. */
 const char *disk_identity(Context *context, FileFacts facts);
-bool disk_load(Context *context, const char *folder, const char *path, bool ignore_case,
-               LoadedFile *file);
+/* False if there is nothing. Until disk_read, the file has the length of its text but no bytes. */
+bool disk_find(Context *context, const char *folder, const FileRequest *request, LoadedFile *file);
+/* Leaves alone a file that has a problem. */
+void disk_read(Context *context, const char *folder, LoadedFile *file);

@@ -17,6 +17,8 @@ void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
     Token *items = arena_allocate_raw(p->context, tokens->capacity * sizeof(Token));
     if (tokens->count)
         memcpy(items, tokens->items, tokens->count * sizeof(Token));
+    if (tokens->items != p->room)
+        arena_give_back(&p->context->arena, tokens->items, tokens->count * sizeof(Token));
     tokens->items = items;
 }
 
@@ -88,6 +90,15 @@ static Token next_to_hand_on(Preprocessor *p)
     return expand_next(p);
 }
 
+static Tokens trimmed_tokens(const Preprocessor *p)
+{
+    Tokens all = p->tokens;
+    if (all.items != p->room)
+        arena_give_back(&p->context->arena, all.items + all.count,
+                        (all.capacity - all.count) * sizeof(Token));
+    return (Tokens){all.items, all.count, all.count};
+}
+
 Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse)
 {
     Preprocessor p = {.context = context,
@@ -113,6 +124,6 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         token.flags |= p.packing;
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){p.tokens, p.stage_pragmas, p.seams, p.landmarks};
+            return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks};
     }
 }
