@@ -29,9 +29,8 @@ static bool is_between_floats(Scalar value)
 
 enum { FRACTION_BITS = 52 };
 
-/* A script writes its tables with 17 digits, which a double cannot hold. Their quotient by
- * 10^places has been rounded twice, and may be off by one in its last place: the remainder tells.
- */
+/* Generated tables have 17 digits, which a double cannot hold. Their quotient by 10^places was
+ * rounded twice, and may be off by one in its last place: the remainder tells. */
 static bool mend_quotient(Scalar *quotient, uint64_t digits, int32_t places, double divisor)
 {
     enum { BIAS = 1023 + FRACTION_BITS };

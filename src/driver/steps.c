@@ -31,7 +31,7 @@ static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
         job->failure = HLSPV_USAGE_ERROR;
 }
 
-/* The later steps mostly fit in their memory. A cache and an editor come back to them. */
+/* Most of what the later steps allocate fits where they were. A cache or an editor needs them. */
 static void discard_tokens(const hlspv_job *job, Compilation *c)
 {
     Tokens *tokens = &c->preprocessed.tokens;
