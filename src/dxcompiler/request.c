@@ -117,15 +117,31 @@ bool request_is_for_dxc(const Request *request)
     return is_for_dxil;
 }
 
+/* Returns the source's name, on the heap. The plan is gone before the job starts, so that the job
+ * gets its memory: with both alive, glibc would fetch pages and return them for every shader. */
+static char *consult_plan(Run *run, OutputKind *primary)
+{
+    hlspv_job *plan = make_plan(run);
+    const hlspv_output *first = hlspv_output_at(plan, 0);
+    *primary = first ? output_kind(first) : OUTPUT_OBJECT;
+    const char *given = hlspv_source_at(plan, 0), *name = given ? given : "hlsl.hlsl";
+    char *copy = heap_allocate(run->request->heap, strlen(name) + 1);
+    if (copy)
+        memcpy(copy, name, strlen(name) + 1);
+    hlspv_destroy(plan);
+    return copy;
+}
+
 Interface *request_run(const Request *request, hlspv_cache *cache)
 {
     Run run = {.request = request};
-    hlspv_job *plan = make_plan(&run), *job = start_job(&run);
-    const char *name = hlspv_source_at(plan, 0);
-    const hlspv_output *first = hlspv_output_at(plan, 0);
-    OutputKind primary = first ? output_kind(first) : OUTPUT_OBJECT;
-    add_file(&run, job, name ? name : "hlsl.hlsl", request->source);
-    hlspv_destroy(plan);
+    OutputKind primary;
+    char *name = consult_plan(&run, &primary);
+    if (!name)
+        return NULL;
+    hlspv_job *job = start_job(&run);
+    add_file(&run, job, name, request->source);
+    heap_free(request->heap, name);
 
     hlspv_set_cache(job, cache);
     hlspv_run(job);
