@@ -53,10 +53,18 @@ if(NOT HLSPV_CAN_TUNE)
     set(HLSPV_TUNING)
 endif()
 
-# -O3 makes the code larger for little speed.
+# -O3 makes the code larger for little speed. Further arguments are flags.
 function(hlspv_keep_small target)
     if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-        target_compile_options(${target} PRIVATE -O2 ${HLSPV_TUNING})
-        target_link_options(${target} PRIVATE -O2 ${HLSPV_TUNING})
+        target_compile_options(${target} PRIVATE -O2 ${HLSPV_TUNING} ${ARGN})
+        target_link_options(${target} PRIVATE -O2 ${HLSPV_TUNING} ${ARGN})
     endif()
+endfunction()
+
+# All that -O3 gains is by its limit on inlining: 3% of the time, for 140 kB. That is worth it
+# except in libhlspv, which programs carry.
+function(hlspv_favor_speed)
+    foreach(target ${ARGN})
+        hlspv_keep_small(${target} $<$<C_COMPILER_ID:GNU>:--param=max-inline-insns-auto=30>)
+    endforeach()
 endfunction()

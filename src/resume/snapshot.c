@@ -14,7 +14,7 @@
 /* Tokens since the latest snapshot. */
 enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 20000 };
 /* Taking one costs about as much as checking one in so many of all the tokens before it. */
-enum { TOKENS_FOR_A_TOKEN = 10 };
+enum { TOKENS_FOR_A_TOKEN = 30 };
 /* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
  * only enough for a few of the largest snapshot. */
 enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, SNAPSHOTS_IN_STOCK = 6 };
