@@ -69,8 +69,9 @@ static uint32_t read_wide(Reader *reader)
 {
     uint32_t code = unit_at(reader, reader->next);
     reader->next += reader->unit;
-    uint32_t next = reader->next < reader->end ? unit_at(reader, reader->next) : 0;
-    if (!is_surrogate(code, HIGH_SURROGATES) || !is_surrogate(next, LOW_SURROGATES))
+    bool may_pair = is_surrogate(code, HIGH_SURROGATES) && reader->next < reader->end;
+    uint32_t next = may_pair ? unit_at(reader, reader->next) : 0;
+    if (!is_surrogate(next, LOW_SURROGATES))
         return character_or_replacement(code);
     reader->next += reader->unit;
     return FIRST_PAIRED + ((code - HIGH_SURROGATES) << SURROGATE_BITS | (next - LOW_SURROGATES));
