@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADERS = 6, SHADERS = 4, FILES = HEADERS + SHADERS, FILE_BYTES = 1 << 14 };
+enum { HEADERS = 6, SHADERS = 4, FILES = HEADERS + SHADERS, FILE_BYTES = 1 << 16 };
 enum { TREES = 6, JOBS_IN_A_TREE = 120, PIECES = 14 };
 
 typedef struct {
@@ -36,8 +36,8 @@ static void put(Writing *writing, const char *format, ...)
         abort();
 }
 
-/* `@` becomes a name of the piece's own, `?` one of four macros, and `` ` `` a digit. Each defines
- * a function @(float), which the shader calls. */
+/* `@` becomes a name of the piece's own, `?` one of four macros, `` ` `` a digit, and `^` enough
+ * spaces to make a passage long. Each defines a function @(float), which the shader calls. */
 static const char *const pieces[] = {
     "float @(float x) { return x * ` + SCALE; }\n",
     "#ifdef ?\nfloat @(float x) { return x + ?; }\n#else\nfloat @(float x) { return -x; "
@@ -66,6 +66,10 @@ static const char *const pieces[] = {
     "namespace @n {\n#include \"inner.h\"\n}\nfloat @(float x) { return @n::inner; }\n",
     "float @(float x) { return BROKEN(x); }\n",
     "float @(float x) { MANY return x + RECURRING + RECURRING + RECURRING; }\n",
+    "float @(float x) {^\n#if ? > 1\n x *= `;^\n#elif ?\n x++;^\n#else\n x--;\n#endif\n return x; "
+    "}\n",
+    "^\n# /* /* */ undef ?\n^\n#include \"base.h\"\nfloat @(float x) { return x; }\n",
+    "float @(float x) { return TWICE(^\n#ifdef ?\nx\n#else\n`\n#endif\n); }\n",
 };
 
 static const struct {
@@ -92,6 +96,8 @@ static void put_piece(Writing *file, uint32_t number, uint32_t index, uint64_t s
             put(file, "f%u_%u", number, index);
         else if (*c == '`')
             put(file, "%u", 1 + below(&seed, 3));
+        else if (*c == '^')
+            put(file, "%2100s", "");
         else
             put(file, "%c", *c == '?' ? macro : *c);
     }

@@ -280,10 +280,11 @@ static bool is_part_of_passage(Directive directive)
 
 static void read_directive(Preprocessor *p, Token hash, bool begins_file)
 {
+    if (!begins_file && passage_cut_if_long(p, hash))
+        return;
     Token name = lexer_next_in_line(current_lexer(p));
     Directive directive = directive_of(&name);
-    bool ends_passage =
-        !is_part_of_passage(directive) || (!begins_file && passage_is_long(p, hash.loc));
+    bool ends_passage = !is_part_of_passage(directive);
     if (ends_passage)
         passage_end(p, hash.loc);
     p->in_directive = true;

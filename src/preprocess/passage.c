@@ -205,13 +205,6 @@ static bool is_at_rest(const Preprocessor *p)
            !VEC_LAST(&p->inputs).source->marks.count;
 }
 
-/* Where one macro differs, only the short passages that read it are done again. */
-bool passage_is_long(const Preprocessor *p, Loc here)
-{
-    enum { LONG_BYTES = 2048 };
-    return p->passages && here - p->recording.start > LONG_BYTES;
-}
-
 void passage_begin(Preprocessor *p)
 {
     Loc start = p->recording.start = lexer_loc(current_lexer(p));
@@ -288,4 +281,17 @@ void passage_end(Preprocessor *p, Loc end)
     KEEP_REST(home, &passage->landmarks, &p->landmarks, recording->first_landmark);
     KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
     map_put(home, p->passages, MAP_KEY(recording->start), passage);
+}
+
+/* Where one macro differs, only the short passages that read it are done again. The directive
+ * belongs to the next passage, so that it and all that it skips are replayed too. */
+bool passage_cut_if_long(Preprocessor *p, Token hash)
+{
+    enum { LONG_BYTES = 2048 };
+    if (!p->passages || hash.loc - p->recording.start <= LONG_BYTES)
+        return false;
+    passage_end(p, hash.loc);
+    lexer_return_to(current_lexer(p), hash);
+    passage_begin(p);
+    return true;
 }

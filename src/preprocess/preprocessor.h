@@ -207,8 +207,8 @@ static inline const Name *warnings_key(const Preprocessor *p)
 void passage_begin(Preprocessor *p);
 /* Keeps what has been recorded, which ends at a directive's `#` or the end of the file. */
 void passage_end(Preprocessor *p, Loc end);
-/* Whether the directive at a place had better end the passage, whatever it is. */
-bool passage_is_long(const Preprocessor *p, Loc here);
+/* Given a directive's `#`, may start another passage there. If so, the `#` has been put back. */
+bool passage_cut_if_long(Preprocessor *p, Token hash);
 /* Stops recording, and keeps nothing. */
 void passage_give_up(Preprocessor *p);
 /* Records that the passage depends on what a name means now. */
