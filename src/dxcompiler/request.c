@@ -42,15 +42,24 @@ static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
     heap_free(run->request->heap, utf8);
 }
 
+/* Null if there is no memory. */
+static char *join_on_heap(Interface *heap, const char *first, const char *second)
+{
+    size_t size = strlen(first) + strlen(second) + 1;
+    char *joined = heap_allocate(heap, size);
+    if (joined)
+        snprintf(joined, size, "%s%s", first, second);
+    return joined;
+}
+
 /* DXC begins a relative path with "./", and handlers count on it. */
 static wchar_t *path_for_handler(Interface *heap, const char *path)
 {
     bool is_marked = path_is_absolute(path) || (path[0] == '.' && path_is_separator(path[1]));
-    size_t mark = is_marked ? 0 : strlen("./"), length = mark + strlen(path);
-    char *marked = heap_allocate(heap, length + 1);
+    char *marked = join_on_heap(heap, is_marked ? "" : "./", path);
     if (!marked)
         return NULL;
-    snprintf(marked, length + 1, "%s%s", is_marked ? "" : "./", path);
+    size_t length = strlen(marked);
     wchar_t *wide = wide_from_utf8(heap, marked, length, &length);
     heap_free(heap, marked);
     return wide;
@@ -124,12 +133,10 @@ static char *consult_plan(Run *run, OutputKind *primary)
     hlspv_job *plan = make_plan(run);
     const hlspv_output *first = hlspv_output_at(plan, 0);
     *primary = first ? output_kind(first) : OUTPUT_OBJECT;
-    const char *given = hlspv_source_at(plan, 0), *name = given ? given : "hlsl.hlsl";
-    char *copy = heap_allocate(run->request->heap, strlen(name) + 1);
-    if (copy)
-        memcpy(copy, name, strlen(name) + 1);
+    const char *given = hlspv_source_at(plan, 0);
+    char *name = join_on_heap(run->request->heap, "", given ? given : "hlsl.hlsl");
     hlspv_destroy(plan);
-    return copy;
+    return name;
 }
 
 Interface *request_run(const Request *request, hlspv_cache *cache)

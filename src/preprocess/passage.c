@@ -1,8 +1,9 @@
 /* Does the preprocessing of a header once. A passage is the stretch of a file between two
- * directives that reach outside it, such as #include and #pragma. What it comes to depends only on
- * its text and on the macros that it looks up, so it is recorded with those, and replayed in any
- * later compilation where they are the same. The directives between passages are always run: that
- * is how files are found and asked for exactly as they would be without a cache. */
+ * directives that reach outside it, such as #include and #pragma, or a part of a long one. What it
+ * comes to depends only on its text and on the macros that it looks up, so it is recorded with
+ * those, and replayed in any later compilation where they are the same. The directives between
+ * passages are always run: that is how files are found and asked for exactly as they would be
+ * without a cache. */
 
 #include "preprocess/preprocessor.h"
 
