@@ -67,6 +67,13 @@ class Expansion(Preprocessor):
         chain = "".join(f"#define m{i + 1} m{i}\n" for i in range(20000))
         self.check(chain + "m20000", "m0")
 
+    def test_every_token_of_a_long_result_is_handed_on(self):
+        """It outgrows the room for tokens twice, and has names that may or may not expand."""
+        words = " ".join(f"a{i} f" for i in range(40000))
+        source = f"#define f(x) [x]\n#define ALL {words}\n#pragma pack_matrix(row_major)\nALL (1) f"
+        self.check(source, f"#pragma pack_matrix(row_major)\n{words[:-1]} [1] f")
+        self.check_error("#define M a b @ c\n\nM", ":3:1: error: '@' is not allowed")
+
     def test_many_steps_for_a_short_result(self):
         source = "#define drop(...)\n#define m0(x) drop(x)\n"
         source += "".join(f"#define m{i + 1}(x) m{i}(x) m{i}(x)\n" for i in range(12))

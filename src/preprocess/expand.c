@@ -96,9 +96,11 @@ static Loc use_of(const Preprocessor *p, Token token)
 }
 
 /* The place of the innermost frame's macro, by way of the frames around it. */
-static Loc trace_frames(Preprocessor *p)
+static inline Loc trace_frames(Preprocessor *p)
 {
     Frame *last = &VEC_LAST(&p->frames), *frame = last;
+    if (last->traced)
+        return last->traced;
     while (!frame->traced && frame > p->frames.items && frame[-1].use == last->use)
         frame--;
     for (Loc outer = last->use; frame <= last; outer = frame++->traced) {
@@ -393,6 +395,21 @@ static Token read_expanded(Preprocessor *p)
 Token expand_from(Preprocessor *p, Token token)
 {
     return trace(p, settle(p, token));
+}
+
+void expand_copy_plain_tokens(Preprocessor *p)
+{
+    Span *rest = &VEC_LAST(&p->frames).rest;
+    const Token *token = rest->first, *end = skip_plain(p, *rest, false);
+    Tokens *tokens = &p->tokens;
+    for (; token < end && tokens->count < tokens->capacity; token++) {
+        if (token->kind == TOKEN_STRAY || token->kind == TOKEN_END)
+            break;
+        Token traced = trace(p, *token);
+        traced.flags |= p->packing;
+        tokens->items[tokens->count++] = traced;
+    }
+    rest->first = token;
 }
 
 Token expand_next(Preprocessor *p)

@@ -81,8 +81,10 @@ static Token copy_plain_tokens(Preprocessor *p)
 
 static Token next_to_hand_on(Preprocessor *p)
 {
-    if (!expand_is_idle(p))
+    if (!expand_is_idle(p)) {
+        expand_copy_plain_tokens(p);
         return expand_next(p);
+    }
     Token token = copy_plain_tokens(p);
     if (token.text)
         return expand_from(p, token);

@@ -250,6 +250,8 @@ Token expand_next_raw(Preprocessor *p);
 Token expand_from(Preprocessor *p, Token token);
 /* Whether the next token is the file's. */
 bool expand_is_idle(Preprocessor *p);
+/* Adds a macro's next tokens to the result, up to one that needs thought. It must not be idle. */
+void expand_copy_plain_tokens(Preprocessor *p);
 /* Drops what is left of a directive's line, and of the macros on it. */
 void expand_skip_line(Preprocessor *p);
 
