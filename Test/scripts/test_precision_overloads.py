@@ -33,3 +33,14 @@ class Twins(unittest.TestCase):
     def test_two_names_of_one_type_still_clash(self):
         source = compute("", "int f(float16_t2 x) { return 4; }")
         self.assertIn("already defined", diagnostics(source, "cs_6_2", NATIVE)[1])
+
+    def test_being_static_makes_no_twin(self):
+        """Only one of the two has a `this`, which is not among the parameters that are compared."""
+        for parameters in ["", "half a", "half a, min16float b", "half a, float b, int c, int d"]:
+            for first, second in [("", "static"), ("static", "")]:
+                methods = "".join(f"{word} void g({parameters}) {{}}" for word in (first, second))
+                with self.subTest(methods):
+                    source = compute("", f"struct S {{ {methods} }};")
+                    self.assertIn(
+                        "'S::g' is already defined", diagnostics(source, "cs_6_2", NATIVE)[1]
+                    )

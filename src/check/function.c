@@ -316,11 +316,13 @@ static Function *redeclare(Checker *c, Function *function, Function *signature, 
     return function;
 }
 
-static bool is_written_otherwise(const Function *a, const Function *b)
+static bool is_written_otherwise(const Function *first, const Function *second)
 {
-    VEC_FOR (i, &a->parameters) {
-        uint8_t one = a->parameters.items[i]->written_scalar;
-        uint8_t other = b->parameters.items[i]->written_scalar;
+    VariableList a = function_written_parameters(first);
+    VariableList b = function_written_parameters(second);
+    VEC_FOR (i, &a) {
+        uint8_t one = a.items[i]->written_scalar;
+        uint8_t other = b.items[i]->written_scalar;
         if (one && other && one != other)
             return true;
     }
