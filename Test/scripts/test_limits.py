@@ -244,6 +244,27 @@ class Limits(CommandTest):
                     said = f"more than {MOST[name]} {what}, which is the limit"
                     self.assertEqual(errors[-1:], [said])
 
+    def test_warnings_with_long_trails_fit(self):
+        chain = "#define M0 v.xyz\n" + each("#define M^ M@\n", 2000)
+        self.write("main.hlsl", shader("int4 v = x; int2 w;\n" + "w = M2000;\n" * 400, chain))
+        result = self.hlspv("-T", "cs_6_6", "main.hlsl", "-Fo", "out.spv")
+        self.assertEqual(result.returncode, 0, result.stderr[-2000:])
+        self.assertEqual(result.stderr.count("note: and 1991 more"), 400)
+        macros = re.findall(r"from the macro 'M(\d+)'", result.stderr)
+        self.assertEqual(
+            list(map(int, macros)), [2000, 1999, 1998, 1997, 1996, 4, 3, 2, 1, 0] * 400
+        )
+
+    def test_messages_that_do_not_fit_are_an_error(self):
+        """Each repeats the long path. The second shader has passed the limit before they begin."""
+        warnings = f'#line 1 "{"a" * 300000}"\n' + "#warning w\n" * 1000
+        for rest in shader(), PAST["MEGABYTES"][1](0):
+            errors = self.compile(warnings + rest)
+            self.assertEqual(
+                errors, ["the messages for this shader would pass the limit on memory"]
+            )
+            self.assertFalse((self.folder / "out.spv").exists())
+
     def is_accepted(self, source):
         errors = self.compile(source)
         for error in errors:

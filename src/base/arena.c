@@ -48,13 +48,12 @@ static void limit_memory(Context *context, size_t size)
 {
     enum { EARNED_BY_A_BYTE = 64 };
     Arena *arena = &context->arena;
-    if (!context->sources.count || arena->is_past_limit)
-        return;
     uint64_t earned = (uint64_t)EARNED_BY_A_BYTE * context->source_bytes;
-    arena->is_past_limit =
-        (uint64_t)arena->total + size > earned + ((uint64_t)MOST_MEGABYTES << 20);
-    if (arena->is_past_limit)
-        limit_exceeded(context, LIMIT_MEGABYTES, NO_LOC);
+    uint64_t most = earned + ((uint64_t)MOST_MEGABYTES << 20) + arena->grace;
+    if (!context->sources.count || (uint64_t)arena->total + size <= most)
+        return;
+    arena->grace += LARGEST_CHUNK;
+    limit_exceeded(context, LIMIT_MEGABYTES, NO_LOC);
 }
 
 static char *new_chunk(Context *context, size_t size)

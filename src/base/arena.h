@@ -31,7 +31,7 @@ typedef struct {
     char *next, *end;
     struct Bookmark *bookmark; /* where to go on once memory that was given back is full */
     size_t total;
-    bool is_past_limit; /* from then on it may grow, so that the error can be told */
+    size_t grace; /* how far it may pass its limit, so that the error can be told */
 } Arena;
 
 /* What arena_allocate_raw does when the current chunk may not do. */

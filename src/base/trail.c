@@ -5,21 +5,35 @@
 /* Of a longer trail of one kind, the middle is left out. */
 enum { MOST_STEPS = 10 };
 
-static void add_step(Context *context, DiagnosticList *steps, Loc loc, const char *message)
+/* A trail of one kind, whose steps are being added to a list. */
+typedef struct {
+    Context *context;
+    DiagnosticList *list;
+    uint32_t length, passed;
+} Trail;
+
+static void add_step(const Trail *trail, Loc loc, const char *message)
 {
     Diagnostic note = {.severity = SEVERITY_NOTE, .loc = loc, .message = message, .is_trail = true};
-    VEC_PUSH(context, steps, note);
+    VEC_PUSH(trail->context, trail->list, note);
 }
 
-static void append_steps(Context *context, DiagnosticList *list, DiagnosticList steps)
+/* A step that is left out takes no memory, as each of a thousand warnings may have thousands. */
+static bool shows_next_step(Trail *trail)
 {
-    uint32_t left_out = steps.count > MOST_STEPS + 1 ? steps.count - MOST_STEPS : 0;
-    VEC_FOR (i, &steps) {
-        if (left_out && i == MOST_STEPS / 2) {
-            add_step(context, list, NO_LOC, string_format(context, "and %u more", left_out));
-            i += left_out;
-        }
-        VEC_PUSH(context, list, steps.items[i]);
+    uint32_t left_out = trail->length > MOST_STEPS + 1 ? trail->length - MOST_STEPS : 0;
+    uint32_t index = trail->passed++;
+    if (left_out && index == MOST_STEPS / 2)
+        add_step(trail, NO_LOC, string_format(trail->context, "and %u more", left_out));
+    return index < MOST_STEPS / 2 || index >= MOST_STEPS / 2 + left_out;
+}
+
+static void reverse_from(DiagnosticList *list, uint32_t first)
+{
+    for (uint32_t end = list->count; first + 1 < end; first++) {
+        Diagnostic last = list->items[--end];
+        list->items[end] = list->items[first];
+        list->items[first] = last;
     }
 }
 
@@ -31,42 +45,50 @@ static const char *word_at(Context *context, Loc loc)
 }
 
 /* From the macro that the author named to the one that holds the token. */
-static DiagnosticList expansions(Context *context, Loc loc)
+static void add_expansions(Context *context, DiagnosticList *list, Loc loc)
 {
-    DiagnosticList inner_first = {0}, steps = {0};
-    for (const Expansion *step; (step = source_expansion(context, loc)) != NULL;
-         loc = step->outer) {
+    Trail trail = {.context = context, .list = list};
+    const Expansion *innermost = source_expansion(context, loc);
+    for (const Expansion *step = innermost; step; step = source_expansion(context, step->outer))
+        trail.length++;
+    uint32_t first = list->count;
+    for (const Expansion *step = innermost; step; step = source_expansion(context, step->outer)) {
+        if (!shows_next_step(&trail))
+            continue;
         Loc spelling = source_spelling(context, step->spelling);
         bool is_in_file = source_is_file(source_at(context, spelling));
-        add_step(context, &inner_first, is_in_file ? spelling : NO_LOC,
+        add_step(&trail, is_in_file ? spelling : NO_LOC,
                  string_format(context, "it comes from the macro '%s'%s",
                                word_at(context, step->outer),
                                is_in_file ? "" : ", which the command line defines"));
     }
-    while (inner_first.count)
-        VEC_PUSH(context, &steps, VEC_POP(&inner_first));
-    return steps;
+    reverse_from(list, first);
 }
 
-static DiagnosticList inclusions(Context *context, const Source *source)
+static void add_inclusions(Context *context, DiagnosticList *list, const Source *source)
 {
-    DiagnosticList steps = {0};
-    for (; source && source->included_at; source = source_at(context, source->included_at)) {
-        add_step(context, &steps, source->included_at,
-                 string_format(context, "'%s' is included here%s", source->path,
-                               source->is_repeat ? ", and not for the first time" : ""));
+    Trail trail = {.context = context, .list = list};
+    for (const Source *step = source; step->included_at;
+         step = source_at(context, step->included_at))
+        trail.length++;
+    for (; source->included_at; source = source_at(context, source->included_at)) {
+        if (shows_next_step(&trail))
+            add_step(&trail, source->included_at,
+                     string_format(context, "'%s' is included here%s", source->path,
+                                   source->is_repeat ? ", and not for the first time" : ""));
     }
-    return steps;
 }
 
-static DiagnosticList instantiations(Context *context, const Instantiation *within)
+static void add_instantiations(Context *context, DiagnosticList *list, const Instantiation *within)
 {
-    DiagnosticList steps = {0};
+    Trail trail = {.context = context, .list = list};
+    for (const Instantiation *step = within; step; step = step->outer)
+        trail.length++;
     for (; within; within = within->outer) {
-        add_step(context, &steps, within->loc,
-                 string_format(context, "in '%s', which is needed here", within->name->text));
+        if (shows_next_step(&trail))
+            add_step(&trail, within->loc,
+                     string_format(context, "in '%s', which is needed here", within->name->text));
     }
-    return steps;
 }
 
 DiagnosticList diag_with_trails(Context *context)
@@ -79,11 +101,11 @@ DiagnosticList diag_with_trails(Context *context)
         do
             VEC_PUSH(context, &list, plain->items[i]);
         while (++i < plain->count && diag_is_note(&plain->items[i]));
-        append_steps(context, &list, expansions(context, diagnostic->loc));
-        append_steps(context, &list, instantiations(context, diagnostic->within));
+        add_expansions(context, &list, diagnostic->loc);
+        add_instantiations(context, &list, diagnostic->within);
         const Source *source = diagnostic->loc ? source_at(context, diagnostic->loc) : NULL;
-        if (source != previous)
-            append_steps(context, &list, inclusions(context, source));
+        if (source && source != previous)
+            add_inclusions(context, &list, source);
         previous = source;
     }
     return list;

@@ -215,12 +215,25 @@ static void run(Context *context, void *data)
 
 static void publish_diagnostics(Context *context, void *data)
 {
-    hlspv_job *job = ((const Call *)data)->job;
+    Call *call = data;
+    hlspv_job *job = call->job;
     if (context->is_cancelled)
         diag_error(context, NO_LOC, "the job was cancelled");
     if (diag_failed(context))
         job->modules.count = job->outputs.count = 0;
     job_publish_diagnostics(job);
+    call->result = job->messages;
+}
+
+/* A job whose messages do not fit must not fail in silence. */
+static void publish_excess(Context *context, void *data)
+{
+    hlspv_job *job = ((const Call *)data)->job;
+    context->diagnostics = (Diagnostics){0};
+    job->diagnostics.count = job->extents.count = 0;
+    job->failure = HLSPV_SHADER_ERROR;
+    diag_error(context, NO_LOC, "the messages for this shader would pass the limit on memory");
+    publish_diagnostics(context, data);
 }
 
 hlspv_status hlspv_run(hlspv_job *job)
@@ -230,7 +243,8 @@ hlspv_status hlspv_run(hlspv_job *job)
         job->context.canceller = job->canceller;
         guarded(run, (Call){.job = job});
         job->context.canceller = (Canceller){0};
-        guarded(publish_diagnostics, (Call){.job = job});
+        if (!guarded(publish_diagnostics, (Call){.job = job}))
+            guarded(publish_excess, (Call){.job = job});
         if (!has_memory(job))
             job->modules.count = job->outputs.count = 0;
     }
