@@ -77,6 +77,14 @@ class Debugging(CommandTest):
             empty = self.folder / f"empty{index}"
             self.assertEqual(self.module("as-dxc", *info.unpack(empty), folder=empty), code)
 
+    def test_a_zero_byte_does_not_cut_the_text_short(self):
+        source = "// a\0\0b\n#if 0\n\0\n#endif\n/* \0 */\n" + PLAIN
+        self.write("main.hlsl", source)
+        for debug in RICH, "-Zi":
+            code = self.module("-Tps_6_0", VULKAN_1_1, debug, "main.hlsl")
+            validate(code, [VULKAN_1_1])
+            self.assertIn(source.replace("\0", " ").encode(), code)
+
     def test_a_linked_stage_holds_only_its_own_files(self):
         self.write("v.hlsl", "float4 main() : SV_Position { return 1; }")
         self.write("p.hlsl", "float4 main() : SV_Target { return 1; }")

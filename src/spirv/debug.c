@@ -51,11 +51,23 @@ static size_t piece_length(const char *text, size_t rest)
     return length;
 }
 
+/* A comment or an inactive region may hold a zero byte, which would end a SPIR-V string. */
+static const char *without_zeros(Context *context, const char *bytes, size_t length)
+{
+    char *text = arena_string(context, bytes, length);
+    for (char *c = text; (c += strlen(c)) < text + length;)
+        *c = ' ';
+    return text;
+}
+
 /* Null if it is not wanted, or if #line named a file that we never read. */
 static const char *text_of(const Emitter *e, const Position *at)
 {
-    bool is_wanted = e->options->debug.source && at->source && !strcmp(at->path, at->source->path);
-    return is_wanted ? at->source->bytes + at->source->line_starts.items[0] : NULL;
+    const Source *source = at->source;
+    if (!e->options->debug.source || !source || strcmp(at->path, source->path) != 0)
+        return NULL;
+    uint32_t first = source->line_starts.items[0];
+    return without_zeros(e->context, source->bytes + first, source->length - first);
 }
 
 static void emit_source(Emitter *e, Id file, const char *text)
