@@ -102,6 +102,32 @@ class HitObjects(unittest.TestCase):
         operations = self.operations("dx::HitObject hit; results[0] = hit.IsNop();")
         self.assertEqual(operations, [("HitObjectRecordEmpty", "hit"), ("HitObjectIsEmpty", "hit")])
 
+    def test_a_stage_that_traces_no_rays_may_only_declare_one(self):
+        head = "struct S { dx::HitObject h; int n; }; static dx::HitObject kept;"
+        body = "dx::HitObject h; S s; s.n = 1; results[0] = s.n;"
+        for entry in [
+            '[shader("compute")] [numthreads(1, 1, 1)] void main()',
+            '[shader("anyhit")] void main(inout Payload p, Attributes a)',
+        ]:
+            source = f"{HEAD}{head}{entry} {{ {body} USE }}"
+            for flags in [(), ("-O0",)]:
+                text = hlsl(source, "lib_6_9", VULKAN, "-DUSE=", *flags).text()
+                self.assertNotIn("OpHitObject", text)
+            refusal = diagnostics(source, "lib_6_9", VULKAN, "-DUSE=results[1]=kept.IsNop();")[1]
+            self.assertIn("'IsNop' is not available in", refusal)
+
+    def test_extensions_that_need_a_later_target_say_so(self):
+        for name, capability in [
+            ("SPV_EXT_shader_invocation_reorder", 5388),
+            ("SPV_NV_shader_invocation_reorder", 5383),
+            ("SPV_NV_cluster_acceleration_structure", 5437),
+            ("SPV_NV_linear_swept_spheres", 5419),
+            ("SPV_KHR_workgroup_memory_explicit_layout", 4428),
+        ]:
+            source = f"[[vk::ext_capability({capability})]] [numthreads(1, 1, 1)] void main() {{}}"
+            self.assertIn("needs SPIR-V 1.4", diagnostics(source, "cs_6_9")[1])
+            self.assertIn(name, hlsl(source, "cs_6_9", VULKAN).text())
+
     def test_every_method(self):
         scalars = [
             "IsMiss",

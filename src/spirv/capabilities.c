@@ -16,6 +16,11 @@ typedef struct {
 static const ExtensionRule extension_rules[] = {
     {"SPV_KHR_ray_tracing", "", 4, false},
     {"SPV_EXT_mesh_shader", "", 4, false},
+    {"SPV_EXT_shader_invocation_reorder", "", 4, false},
+    {"SPV_NV_shader_invocation_reorder", "", 4, false},
+    {"SPV_NV_cluster_acceleration_structure", "", 4, false},
+    {"SPV_NV_linear_swept_spheres", "", 4, false},
+    {"SPV_KHR_workgroup_memory_explicit_layout", "", 4, false},
     {"SPV_KHR_vulkan_memory_model", "", 3, false},
     {"SPV_KHR_cooperative_matrix", "", 3, false},
     {"SPV_EXT_long_vector", "", 3, false},

@@ -33,8 +33,11 @@ bool hit_object_move(Lowerer *l, const Place *place, IrInst *value)
     return true;
 }
 
+/* A stage that traces no rays may not even clear one, and need not, as every use is refused. */
 void hit_object_clear(Lowerer *l, const Place *place)
 {
+    if (!stage_is_among(l, IN_TRACING))
+        return;
     const Type *type = place->type;
     if (type->kind == TYPE_OBJECT) {
         ir_emit(&l->builder, SPV_OP_HIT_OBJECT_RECORD_EMPTY, NULL,
