@@ -291,6 +291,19 @@ class Deduction(ValueTest):
             "int i = 0; D d;",
         )
 
+    def test_a_failure_says_why_after_bases_were_tried(self):
+        structs = """struct Root {};
+            template <class A, class B> struct Pair : Root {};
+            template <> struct Pair<int, uint> : Pair<int, int> {};"""
+        for second, types, reason in [
+            ("int", "int, float", "'T' would be both 'int' and 'float'"),
+            ("vector<T, 2>", "int, uint", "do not have the shapes"),
+        ]:
+            source = f"""{structs} template <class T> void f(Pair<T, T>, {second});
+                void g() {{ Pair<{types}> p; int i = 0; f(p, i); }}"""
+            with self.subTest(types):
+                self.assert_refused(source, reason)
+
     def test_a_failure_says_why(self):
         call = "void g() { f(1.0f, 1u); }"
         reasons = {

@@ -4,15 +4,20 @@
 
 #include <string.h>
 
+/* A parameter that was deduced in two ways. It holds both, as a failed match may be undone. */
+typedef struct {
+    const TemplateParameter *parameter; /* null if there is none */
+    TemplateArgument first, second;
+} Conflict;
+
 typedef struct {
     Checker *checker;
     const TemplateForm *form;
     /* One for each parameter, with no type until it is known. The next deduction overwrites it. */
     TemplateArguments bound;
-    uint32_t given;          /* this many were written, and are not deduced */
-    bool has_left_out;       /* part of a type was passed over */
-    uint32_t conflict;       /* the parameter that was deduced in two ways, */
-    TemplateArgument second; /* and the second of them, or else no type */
+    uint32_t given;    /* this many were written, and are not deduced */
+    bool has_left_out; /* part of a type was passed over */
+    Conflict conflict;
 } Deduction;
 
 static Deduction begin_deduction(Checker *c, const TemplateForm *form)
@@ -52,8 +57,7 @@ static bool bind(Deduction *d, uint32_t index, const TemplateArgument *actual)
         *bound = *actual;
     if (argument_equals(bound, actual))
         return true;
-    d->conflict = index;
-    d->second = *actual;
+    d->conflict = (Conflict){&d->form->parameters.items[index], *bound, *actual};
     return false;
 }
 
@@ -202,8 +206,10 @@ static bool match_argument(Deduction *d, const Type *pattern, const Type *actual
         return match_types(d, pattern, actual);
     TemplateArguments before = arguments_copy(d->checker, d->bound);
     for (const Scope *scope = actual->record->scope; scope; scope = scope->base) {
-        if (match_types(d, pattern, scope->type))
+        if (match_types(d, pattern, scope->type)) {
+            d->conflict.parameter = NULL;
             return true;
+        }
         memcpy(d->bound.items, before.items, before.count * sizeof *before.items);
     }
     return false;
@@ -303,11 +309,12 @@ static const char *parameter_spelling(const TemplateParameter *parameter)
 static const char *explain_mismatch(const Deduction *d)
 {
     Checker *c = d->checker;
-    if (!d->second.type)
+    const Conflict *conflict = &d->conflict;
+    if (!conflict->parameter)
         return "the arguments do not have the shapes of this template's parameters";
     return string_format(c->context, "in this template, '%s' would be both '%s' and '%s'",
-                         parameter_spelling(&d->form->parameters.items[d->conflict]),
-                         spell(c, &d->bound.items[d->conflict]), spell(c, &d->second));
+                         parameter_spelling(conflict->parameter), spell(c, &conflict->first),
+                         spell(c, &conflict->second));
 }
 
 static const char *explain_substitution(const Deduction *d, Function *pattern)
