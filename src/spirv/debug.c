@@ -54,6 +54,8 @@ static size_t piece_length(const char *text, size_t rest)
 /* A comment or an inactive region may hold a zero byte, which would end a SPIR-V string. */
 static const char *without_zeros(Context *context, const char *bytes, size_t length)
 {
+    if (!memchr(bytes, 0, length))
+        return bytes;
     char *text = arena_string(context, bytes, length);
     for (char *c = text; (c += strlen(c)) < text + length;)
         *c = ' ';
@@ -165,17 +167,12 @@ static const Source *outermost(Emitter *e, const Source *source)
 }
 
 /* The predefined macros are a source too, and so may be what the stages before this one read. */
-static bool is_file(const Source *source)
-{
-    return strcmp(source->path, "<command line>") != 0;
-}
-
 static const Source *main_source(Emitter *e)
 {
     const IrModule *module = e->module;
     Loc loc = module->functions.count ? module->functions.items[0]->loc : NO_LOC;
     const Source *source = loc ? outermost(e, source_at(e->context, loc)) : NULL;
-    for (uint32_t i = 0; i < e->context->sources.count && !(source && is_file(source)); i++)
+    for (uint32_t i = 0; i < e->context->sources.count && !(source && source_is_file(source)); i++)
         source = e->context->sources.items[i];
     return source;
 }
@@ -188,8 +185,8 @@ static void embed_files(Emitter *e, const Source *main)
         const Source *source = e->context->sources.items[i];
         const Source *root = outermost(e, source);
         bool is_used =
-            root == main || !is_file(root) || (locations && !strcmp(root->path, locations));
-        if (!is_used || !is_file(source))
+            root == main || !source_is_file(root) || (locations && !strcmp(root->path, locations));
+        if (!is_used || !source_is_file(source))
             continue;
         Position at = source_position(e->context, source->start);
         at.path = source->path;
@@ -237,11 +234,6 @@ void debug_begin_block(Emitter *e)
     e->debug->has_scope = false;
 }
 
-static bool is_word_character(char c)
-{
-    return (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || ascii_is_digit(c) || c == '_';
-}
-
 /* The last column of what starts at a position: a word with any arguments, or an operator. */
 static uint32_t last_column(const Position *at)
 {
@@ -249,9 +241,9 @@ static uint32_t last_column(const Position *at)
     uint32_t first = at->column - 1, end = first;
     if (first >= at->line_length)
         return at->column;
-    while (end < at->line_length && is_word_character(text[end]))
+    while (end < at->line_length && ascii_is_word(text[end]))
         end++;
-    while (!is_word_character(text[first]) && end < at->line_length &&
+    while (!ascii_is_word(text[first]) && end < at->line_length &&
            strchr("+-*/%&|^<>=!", text[end]))
         end++;
     for (uint32_t i = end, depth = 0;
