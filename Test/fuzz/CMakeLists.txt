@@ -22,6 +22,7 @@ endfunction()
 
 add_fuzz_target(compile mutate.c words.c)
 add_fuzz_target(emit mutate.c words.c)
+add_fuzz_target(resume mutate.c words.c)
 add_fuzz_target(preprocess)
 add_fuzz_target(flags)
 add_fuzz_target(stream_output)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void fail(const char *what, const char *detail)
+_Noreturn void fail(const char *what, const char *detail)
 {
     fprintf(stderr, "FINDING: %s: %s\n", what, detail);
     abort();
@@ -96,14 +96,21 @@ bool run_trial(const Trial *trial)
     return count > 0;
 }
 
-bool run_golden_shader(Bytes shader)
+char *golden_flags(Bytes shader)
 {
     static const char mark[] = "// hlspv:";
-    char *line = strndup(shader.bytes, shader.size);
-    line[strcspn(line, "\r\n")] = '\0';
-    bool has_flags = strncmp(line, mark, strlen(mark)) == 0;
-    bool has_module = run_trial(
-        &(Trial){.command_line = has_flags ? line + strlen(mark) : "-T ps_6_6", .shader = shader});
-    free(line);
+    size_t length = strlen(mark);
+    bool has_flags = shader.size >= length && memcmp(shader.bytes, mark, length) == 0;
+    char *flags =
+        has_flags ? strndup(shader.bytes + length, shader.size - length) : strdup("-T ps_6_6");
+    flags[strcspn(flags, "\r\n")] = '\0';
+    return flags;
+}
+
+bool run_golden_shader(Bytes shader)
+{
+    char *flags = golden_flags(shader);
+    bool has_module = run_trial(&(Trial){.command_line = flags, .shader = shader});
+    free(flags);
     return has_module;
 }

@@ -20,8 +20,11 @@ typedef struct {
     Bytes other;               /* every other file */
 } Trial;
 
+_Noreturn void fail(const char *what, const char *detail);
 Bytes bytes_of(const char *text);
 /* Returns whether there was a module. */
 bool run_trial(const Trial *trial);
-/* The same for a golden shader, whose first line is `// hlspv: FLAGS`. */
+/* Those of a golden shader, whose first line is `// hlspv: FLAGS`. The caller frees them. */
+char *golden_flags(Bytes shader);
+/* A trial with those flags. */
 bool run_golden_shader(Bytes shader);
