@@ -8,7 +8,7 @@
 /* What an extension needs, and another with the same numbers that -fspv-extension may name. The
  * first of each pair is DXC's choice. */
 typedef struct {
-    char name[40], twin[40];
+    char name[44], twin[40];
     uint8_t minor_version;
     bool is_implied; /* by the flag or the intrinsic that uses it, so no list need name it */
 } ExtensionRule;
@@ -21,6 +21,9 @@ static const ExtensionRule extension_rules[] = {
     {"SPV_NV_cluster_acceleration_structure", "", 4, false},
     {"SPV_NV_linear_swept_spheres", "", 4, false},
     {"SPV_KHR_workgroup_memory_explicit_layout", "", 4, false},
+    {"SPV_QCOM_image_processing", "", 4, false},
+    {"SPV_QCOM_image_processing2", "", 4, false},
+    {"SPV_QCOM_cooperative_matrix_conversion", "", 3, false},
     {"SPV_KHR_vulkan_memory_model", "", 3, false},
     {"SPV_KHR_cooperative_matrix", "", 3, false},
     {"SPV_EXT_long_vector", "", 3, false},
@@ -76,11 +79,16 @@ static bool is_asked_for(const Emitter *e, const char *extension)
     return has_extension(e, extension) || options_name_extension(e->options, extension);
 }
 
+static void require_version(Emitter *e, const ExtensionRule *rule, const char *feature)
+{
+    if (rule && !has_version(e, rule->minor_version))
+        report_version(e, feature, rule->minor_version);
+}
+
 void require_extension(Emitter *e, const char *extension, const char *feature)
 {
     const ExtensionRule *rule = find_extension_rule(extension);
-    if (rule && !has_version(e, rule->minor_version))
-        report_version(e, feature, rule->minor_version);
+    require_version(e, rule, feature);
     if (rule)
         extension =
             is_asked_for(e, rule->twin) && !is_asked_for(e, rule->name) ? rule->twin : rule->name;
@@ -236,6 +244,11 @@ void require_stated(Emitter *e)
         add_extension(e, module->extensions.items[i]->text);
     VEC_FOR (i, &module->capabilities)
         require_capability(e, module->capabilities.items[i]);
+    /* An extension is mostly stated with its capability, and one error will do. */
+    for (uint32_t i = 0; i < module->extensions.count && !diag_failed(e->context); i++) {
+        const char *extension = module->extensions.items[i]->text;
+        require_version(e, find_extension_rule(extension), extension);
+    }
 }
 
 static Words members_of(Context *context, const BitSet *set)
