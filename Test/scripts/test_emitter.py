@@ -58,6 +58,34 @@ NEEDS = [
     ("", "1", "-denorm ftz", "DenormFlushToZero SPV_KHR_float_controls"),
 ]
 
+# An author's instruction: its opcode and signature, a call, and what its operands add.
+ATOMIC = "T f([[vk::ext_reference]] T at, uint scope, uint semantics, T value)"
+DOT = "uint f(T a, T b, [[vk::ext_literal]] uint format)"
+INLINE_NEEDS = [
+    (234, ATOMIC, "uint", "f(b[0], QUEUE, 0, 1)", ""),
+    (234, ATOMIC, "uint", "f(b[0], DEVICE, 0, 1)", "VulkanMemoryModelDeviceScope"),
+    (235, ATOMIC, "uint64_t", "f(b[0], QUEUE, 0, 1)", "Int64 Int64Atomics"),
+    (6035, ATOMIC, "float", "f(b[0], QUEUE, 0, 1)", "AtomicFloat32AddEXT"),
+    (
+        6035,
+        ATOMIC,
+        "half",
+        "f(b[0], QUEUE, 0, 1)",
+        "Float16 StorageBuffer16BitAccess AtomicFloat16AddEXT",
+    ),
+    (5614, ATOMIC, "double", "f(b[0], QUEUE, 0, 1)", "Float64 AtomicFloat64MinMaxEXT"),
+    (
+        225,
+        "void f(T scope, T semantics)",
+        "uint",
+        "f(DEVICE, 0x48)",
+        "VulkanMemoryModelDeviceScope",
+    ),
+    (224, "void f(T, T, T)", "uint", "f(2, DEVICE, 0x48)", "VulkanMemoryModelDeviceScope"),
+    (4452, DOT, "uint", "b[0] = f(b[1], b[2], 0)", "DotProduct DotProductInput4x8BitPacked"),
+    (4451, "uint f(T a, T b)", "uint2", "b[0] = f(b[1], b[2])", "DotProduct DotProductInputAll"),
+]
+
 
 def text_of(source, *flags):
     command = [HLSPV, "dump", "--only", "spirv", "-T", "cs_6_2", *flags, "-"]
@@ -72,6 +100,17 @@ class Emitter(unittest.TestCase):
                 text = hlsl(source, "ps", "--strict-capabilities", *flags.split()).text()
                 found = re.findall(r'Op(?:Capability|Extension) "?(\w+)', text)
                 self.assertEqual(set(found), {"Shader", *wanted.split()})
+
+    @needs_current_tools
+    def test_capabilities_follow_from_the_operands_of_inline_spirv(self):
+        flags = "-fspv-target-env=vulkan1.3 -fspv-use-vulkan-memory-model -enable-16bit-types"
+        for opcode, signature, element, call, wanted in INLINE_NEEDS:
+            with self.subTest(f"{opcode} on {element}: {call}"):
+                source = f"""typedef {element} T; enum {{ DEVICE = 1, QUEUE = 5 }};
+                    RWStructuredBuffer<T> b; [[vk::ext_instruction({opcode})]] {signature};
+                    [numthreads(1, 1, 1)] void main() {{ {call}; }}"""
+                found = re.findall(r"OpCapability (\w+)", hlsl(source, "cs", *flags.split()).text())
+                self.assertEqual(set(found), {"Shader", "VulkanMemoryModel", *wanted.split()})
 
     def test_text_keeps_every_bit_of_a_number(self):
         source = """

@@ -153,21 +153,28 @@ static void require_scope(Emitter *e, const IrInst *inst, uint32_t index)
             SpvCapabilityVulkanMemoryModelDeviceScope);
 }
 
+static void require_by_width(Emitter *e, const IrType *type, SpvCapability half,
+                             SpvCapability single, SpvCapability twice)
+{
+    uint32_t width =
+        type->op == SpvOpTypeFloat && !type->is_inline ? format_width(type->format) : 0;
+    require_if(e, width == 16, half);
+    require_if(e, width == 32, single);
+    require_if(e, width == 64, twice);
+}
+
 static void require_for_atomic(Emitter *e, const IrInst *inst)
 {
     const IrType *value = inst->args[0]->type->element;
     require_scope(e, inst, 1);
     require_if(e, value && value->op == SpvOpTypeInt && format_width(value->format) == 64,
                SpvCapabilityInt64Atomics);
-}
-
-static void require_by_width(Emitter *e, const IrType *type, SpvCapability half,
-                             SpvCapability single, SpvCapability twice)
-{
-    uint32_t width = format_width(type->format);
-    require_if(e, width == 16, half);
-    require_if(e, width == 32, single);
-    require_if(e, width == 64, twice);
+    if (inst->op == SpvOpAtomicFAddEXT)
+        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16AddEXT,
+                         SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat64AddEXT);
+    else if (inst->op == SpvOpAtomicFMinEXT || inst->op == SpvOpAtomicFMaxEXT)
+        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16MinMaxEXT,
+                         SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat64MinMaxEXT);
 }
 
 static void require_for_group_arithmetic(Emitter *e, const IrInst *inst)
@@ -193,20 +200,33 @@ static void require_for_dot_product(Emitter *e, const IrInst *inst)
         require_capability(e, SpvCapabilityDotProductInputAll);
 }
 
-static void require_for_traits(Emitter *e, const IrInst *inst)
+/* These rules hold for an author's instruction too, so they trust no operand but the first. */
+static void require_for_operands(Emitter *e, const IrInst *inst)
 {
     OpTraits traits = op_traits(inst->op);
     if (traits & OP_ATOMIC)
         require_for_atomic(e, inst);
-    else if (traits & OP_WAVE_ARITHMETIC)
+    else if (traits & OP_WAVE_ARITHMETIC && inst->arg_count > 1)
         require_for_group_arithmetic(e, inst);
-    else if (traits & OP_INTEGER_DOT)
+    else if (traits & OP_INTEGER_DOT && !inst->args[0]->type->is_inline)
         require_for_dot_product(e, inst);
+    else if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier)
+        require_scope(e, inst, inst->op == SpvOpControlBarrier);
+}
+
+static void require_for_inline(Emitter *e, const IrInst *inst)
+{
+    IrInst meant = {.op = (uint16_t)inst->args[0]->bits,
+                    .type = inst->type,
+                    .args = inst->args + 1,
+                    .arg_count = inst->arg_count - 1};
+    if (meant.arg_count && meant.args[0]->type)
+        require_for_operands(e, &meant);
 }
 
 void require_for_inst(Emitter *e, const IrInst *inst)
 {
-    if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL))
+    if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL && inst->op != IR_INLINE))
         return;
     switch (inst->op) {
     case SpvOpAccessChain: require_descriptor_indexing(e, inst); break;
@@ -218,9 +238,8 @@ void require_for_inst(Emitter *e, const IrInst *inst)
         require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
         break;
     case SpvOpImageTexelPointer: check_atomic_format(e, inst); break;
-    case SpvOpControlBarrier: require_scope(e, inst, 1); break;
-    case SpvOpMemoryBarrier: require_scope(e, inst, 0); break;
     case IR_GLSL: require_glsl(e, (uint32_t)inst->args[0]->bits); break;
+    case IR_INLINE: require_for_inline(e, inst); break;
     case SpvOpLoad:
     case SpvOpStore:
         if (inst->op == SpvOpLoad)
@@ -228,16 +247,7 @@ void require_for_inst(Emitter *e, const IrInst *inst)
         if (is_buffer_address(inst->args[0]->type))
             require_16_bit_storage(e, inst->args[0]->type);
         break;
-    case SpvOpAtomicFAddEXT:
-        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16AddEXT,
-                         SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat64AddEXT);
-        break;
-    case SpvOpAtomicFMinEXT:
-    case SpvOpAtomicFMaxEXT:
-        require_by_width(e, inst->type, SpvCapabilityAtomicFloat16MinMaxEXT,
-                         SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat64MinMaxEXT);
-        break;
-    default: require_for_traits(e, inst);
+    default: require_for_operands(e, inst);
     }
 }
 
