@@ -3,7 +3,7 @@
 import struct
 import unittest
 
-from harness.compiler import hlsl
+from harness.compiler import hlsl, needs_current_tools
 from harness.gpu import Buffer, Image, dispatch, floats, ints
 
 VULKAN_1_2 = "-fspv-target-env=vulkan1.2"
@@ -155,3 +155,26 @@ class Addresses(unittest.TestCase):
         dispatch(hlsl(close, "cs", VULKAN_1_2), {}, push=ends)
         dispatch(hlsl(source, "cs", VULKAN_1_2), {}, push=ends[8:])
         self.assertEqual(first.unpack("Q"), [1, 123])
+
+    @needs_current_tools
+    def test_two_pointers_may_lead_to_the_same_memory(self):
+        source = """
+            typedef vk::BufferPointer<uint4> Pointer;
+            [[vk::push_constant]] struct { Pointer first, second; } push;
+            [noinline] uint overwrite([[vk::aliased_pointer]] Pointer a, inout Pointer b,
+                                      Pointer both[2], uint i) {
+                a.Get().x = 1;
+                b.Get().x += 20;
+                both[i].Get().x += 300;
+                return a.Get().x;
+            }
+            [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+                Pointer both[2] = { push.first, push.second }, second = push.second;
+                push.first.Get().y = overwrite(push.first, second, both, i);
+            }"""
+        shader = hlsl(source, "cs", VULKAN_1_2)
+        self.assertNotIn("Restrict", shader.text())
+        self.assertRegex(shader.text(), r"OpDecorate %a Aliased\n")
+        data = Buffer(16)
+        dispatch(shader, {}, push=struct.pack("QQ", data.address, data.address))
+        self.assertEqual(data.ints(), [321, 321, 0, 0])

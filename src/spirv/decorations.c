@@ -93,16 +93,19 @@ static void add_decoration(Emitter *e, Id id, const IrInst *inst, SpvDecoration 
         put_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, decoration));
 }
 
-/* Whatever holds a buffer address has to say whether it may alias. Unless told, DXC says no. */
+/* Whatever holds a buffer address has to say whether it may alias. Addresses pass through variables
+ * and parameters that the author never sees, so none promises anything unless it is told to. A
+ * parameter that is an array of them is no pointer, and can say nothing. */
 static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
 {
-    if (inst->op == SpvOpFunctionParameter && is_buffer_address(ir_without_arrays(inst->type))) {
-        if (!ir_decoration_of(inst, SpvDecorationAliased))
-            add_decoration(e, id, inst, SpvDecorationRestrict);
-    } else if (inst->type->op == SpvOpTypePointer && !inst->type->is_inline &&
-               is_buffer_address(ir_without_arrays(inst->type->element)) &&
-               !ir_decoration_of(inst, SpvDecorationAliasedPointer)) {
-        add_decoration(e, id, inst, SpvDecorationRestrictPointer);
+    const IrType *type = inst->type;
+    if (inst->op == SpvOpFunctionParameter && is_buffer_address(type)) {
+        if (!ir_decoration_of(inst, SpvDecorationRestrict))
+            add_decoration(e, id, inst, SpvDecorationAliased);
+    } else if (type->op == SpvOpTypePointer && !type->is_inline &&
+               is_buffer_address(ir_without_arrays(type->element)) &&
+               !ir_decoration_of(inst, SpvDecorationRestrictPointer)) {
+        add_decoration(e, id, inst, SpvDecorationAliasedPointer);
     }
 }
 
