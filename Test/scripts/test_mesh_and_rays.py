@@ -54,6 +54,33 @@ class Mesh(unittest.TestCase):
         draw_mesh(link(source, {"as": "amplify", "ms": "build", "ps": "shade"}, TARGET), picture)
         self.assertEqual(rounded(picture), [40, 7, 0, 1, 41, 8, 0, 1] * 2)
 
+    def test_outputs_are_assigned_as_whole_arrays(self):
+        source = """
+        struct Vertex { float4 at : SV_Position; float value : VALUE; };
+        struct Face { uint number : NUMBER; };
+        void fill(out Vertex v[4]) {
+            for (uint i = 0; i < 4; i++) {
+                v[i].at = float4(i % 2 * 2 - 1.0, i / 2 * 2 - 1.0, 0, 1);
+                v[i].value = i % 2 * 8;
+            }
+        }
+        [numthreads(1, 1, 1)] [outputtopology("triangle")]
+        void build(out vertices Vertex v[4], out indices uint3 t[2], out primitives Face f[2]) {
+            SetMeshOutputCounts(4, 2);
+            Vertex corners[4];
+            fill(corners);
+            uint3 triangles[2] = { 0, 1, 2, 1, 2, 3 };
+            Face faces[2] = { 7, 9 };
+            v = corners; t = triangles; f = faces;
+        }
+        float4 shade(uint number : NUMBER, float value : VALUE) : SV_Target {
+            return float4(value, number, 0, 1);
+        }
+        """
+        picture = Image(2, 1)
+        draw_mesh(link(source, {"ms": "build", "ps": "shade"}, TARGET), picture)
+        self.assertEqual(rounded(picture), [2, 7, 0, 1, 6, 9, 0, 1])
+
 
 class Rays(unittest.TestCase):
     def test_ray_query(self):

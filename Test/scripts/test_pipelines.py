@@ -28,6 +28,21 @@ def render(shaders, width=2, height=2, **more):
 
 
 class Linking(unittest.TestCase):
+    def test_bit_fields_pass_between_stages_and_are_copied_whole(self):
+        source = """
+        struct Bits { uint low : 3; int high : 5; };
+        struct Corner { float4 at : SV_Position; nointerpolation Bits bits : BITS; };
+        void vs(uint id : SV_VertexID, out Corner o) {
+            o.at = corner(id); o.bits.low = 13; o.bits.high = -3;
+        }
+        [maxvertexcount(3)] void gs(triangle Corner input[3], inout TriangleStream<Corner> output) {
+            Corner copies[3] = input;
+            for (int i = 0; i < 3; i++) { copies[i].bits.high *= 2; output.Append(copies[i]); }
+        }
+        float4 ps(Corner c) : SV_Target { Bits b = c.bits; return float4(b.low, b.high, 0, 1); }"""
+        shaders = link(COMMON + source, {"vs": "vs", "gs": "gs", "ps": "ps"})
+        self.assertEqual(render(shaders), [(5, -6, 0, 1)] * 4)
+
     def test_an_input_takes_the_first_components_of_an_output(self):
         source = """
         void vs(uint id : SV_VertexID, out float4 at : SV_Position, out float4 t[2] : T, out int3 n : N) {

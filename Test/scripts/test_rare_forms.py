@@ -54,6 +54,23 @@ class Declarations(ValueTest):
             self.assertIn(wanted, text)
 
 
+class Fallbacks(ValueTest):
+    """Operands that SPIR-V's own instruction does not take."""
+
+    def test_bools_are_added_ordered_and_switched_on(self):
+        statements = """bool yes = results[0] == 0, no = !yes, sum = yes, product = yes;
+            sum += yes; product *= no;
+            int chosen = 0;
+            switch (yes) { case false: chosen = 4; break; case true: chosen = 5; }"""
+        expected = {"yes + yes": 2, "no < yes": 1, "sum": 1, "product": 0, "chosen": 5}
+        self.check("", {**expected, "max(no, yes)": 1, "min(no, yes)": 0}, statements)
+
+    def test_a_choice_between_arrays_of_a_specialized_length(self):
+        declarations = "[[vk::constant_id(0)]] const uint N = 3; struct S { int a[N]; };"
+        statements = "S x = (S)0, y = (S)0; x.a[2] = 7; y.a[2] = 8; S z = results[0] ? x : y;"
+        self.check(declarations, {"z.a[2]": 8, "z.a[1]": 0}, statements, ["-HV", "2018"])
+
+
 class BoolBitFields(ValueTest):
     FLAGS = "struct Flags { bool a : 1; bool b : 2; uint n : 4; bool c : 1; };"
 

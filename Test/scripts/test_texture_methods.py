@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import HLSPV, Shader, hlsl, succeed, validate
+from harness.compiler import EXTENSIONS, HLSPV, Shader, hlsl, succeed, validate
 from harness.gpu import (
     Buffer,
     Combined,
@@ -26,6 +26,17 @@ COVER = """
     float4 main(uint id : SV_VertexID) : SV_Position {
         return float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1);
     }"""
+
+
+def as_glslang(source, stage, *flags):
+    name = f"test.{EXTENSIONS[stage]}"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_text(source)
+        flags = ["-D", "-V", "-e", "main", *flags]
+        succeed(HLSPV, "glslang", *flags, name, "-o", "test.spv", cwd=folder)
+        code = Path(folder, "test.spv").read_bytes()
+    validate(code)
+    return Shader(stage, code)
 
 
 class Textures(unittest.TestCase):
@@ -130,13 +141,38 @@ class Textures(unittest.TestCase):
                               tex2Dlod(image, float4(inside.yx, 9, 0)).x,
                               tex2Dbias(image, 0.1).w + tex2D(image, inside, 0, 0).y);
             }"""
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "test.frag").write_text(source)
-            flags = ["-D", "-V", "-e", "main", "--hlsl-dx9-compatible"]
-            succeed(HLSPV, "glslang", *flags, "test.frag", "-o", "test.spv", cwd=folder)
-            code = Path(folder, "test.spv").read_bytes()
-        validate(code)
+        shader = as_glslang(source, "ps", "--hlsl-dx9-compatible")
         picture = Image(1, 1)
         bindings = {0: Combined(Texture(4, 4, TEXELS), Sampler())}
-        draw([hlsl(COVER, "vs"), Shader("ps", code)], picture, bindings=bindings)
+        draw([hlsl(COVER, "vs"), shader], picture, bindings=bindings)
         self.assertEqual(picture.texels(), [(21, 13, 12, 2)])
+
+
+class PartsOfTexels(unittest.TestCase):
+    """A store to a part keeps the rest. `i` is 1, though not a constant."""
+
+    def written(self, compile_, declarations, statements):
+        source = f"""{declarations} RWTexture2D<T> image : register(u0);
+            [numthreads(1, 1, 1)] void main(uint t : SV_GroupIndex) {{
+                uint i = t + 1;
+                const uint2 at = 0, next = uint2(1, 0);
+                {statements}
+            }}"""
+        image = Image(2, 1, floats(1, 2, 3, 4, 5, 6, 7, 8))
+        dispatch(compile_(source, "cs"), {0: image})
+        return image.texels()
+
+    def test_a_component_by_a_variable_index(self):
+        statements = "image[at][i] += 20; image[next].zx[i] = image[at][i + 1];"
+        texels = self.written(hlsl, "typedef float4 T;", statements)
+        self.assertEqual(texels, [(1, 22, 3, 4), (3, 6, 7, 8)])
+
+    def test_a_member_of_a_struct(self):
+        statements = "image[at].a = image[next].b[i]; image[next].b[i] = 40; image[next].a.y++;"
+        texels = self.written(as_glslang, "struct T { float2 a; float b[2]; };", statements)
+        self.assertEqual(texels, [(8, 8, 3, 4), (5, 7, 7, 40)])
+
+    def test_a_part_of_a_matrix_in_a_struct(self):
+        statements = "image[at].m[i][t] = 30; image[next].m._12_22 = image[at].m[t];"
+        texels = self.written(as_glslang, "struct T { float2x2 m; };", statements)
+        self.assertEqual(texels, [(1, 2, 30, 4), (5, 1, 7, 2)])
