@@ -16,8 +16,8 @@ enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 20000 };
 /* Taking one costs about as much as checking one in so many of all the tokens before it. */
 enum { TOKENS_FOR_A_TOKEN = 30 };
 /* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
- * only enough for a few of the largest snapshot. */
-enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, SNAPSHOTS_IN_STOCK = 6 };
+ * only enough for a few of the largest snapshot. Most guesses come to nothing, and get fewer. */
+enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, GUESSES_IN_STOCK = 3, SNAPSHOTS_IN_STOCK = 6 };
 
 typedef struct Piece {
     struct Piece *next; /* of those that its snapshot made, or of the free ones */
@@ -36,6 +36,7 @@ typedef struct Snapshot {
     Piece *own_pieces;
     struct Snapshot *older; /* in the Stock */
     uint32_t last_use;
+    bool is_guess;     /* only one compilation has come this way */
     uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
     size_t size;
     Slab *settled;         /* what it added to that memory */
@@ -109,6 +110,7 @@ static void find_furthest(Parse *parse)
         if (child->parser && shared == child->seam_count) {
             assert(child->settled_hash == settled_hash(child->settled));
             child->last_use = parse->workspace->lasting.use_count;
+            child->is_guess = false;
             parse->latest = child;
             parse->rival = NULL;
             parse->fork = shared;
@@ -156,13 +158,13 @@ static bool has_heirs(const Snapshot *snapshot)
 }
 
 /* Frees the memory of the snapshot that has been unused for longest, unless others need it. */
-static void drop_stalest(Workspace *w, const Snapshot *spared)
+static void drop_stalest(Workspace *w, const Snapshot *spared, bool must_be_guess)
 {
     Stock *stock = &w->stock;
     Snapshot **stalest = NULL;
     for (Snapshot **link = &stock->newest; *link; link = &(*link)->older) {
-        if (*link != spared && (!stalest || (*link)->last_use <= (*stalest)->last_use) &&
-            !has_heirs(*link))
+        bool may_go = *link != spared && ((*link)->is_guess || !must_be_guess);
+        if (may_go && (!stalest || (*link)->last_use <= (*stalest)->last_use) && !has_heirs(*link))
             stalest = link;
     }
     if (!stalest)
@@ -179,11 +181,18 @@ static void drop_stalest(Workspace *w, const Snapshot *spared)
     }
 }
 
+static bool is_used_up(const Stock *stock, size_t snapshots)
+{
+    return !stock->free && stock->made >= LEAST_PIECES + snapshots * stock->largest;
+}
+
 static Piece *new_piece(Workspace *w, const Snapshot *spared)
 {
     Stock *stock = &w->stock;
-    if (!stock->free && stock->made >= LEAST_PIECES + SNAPSHOTS_IN_STOCK * stock->largest)
-        drop_stalest(w, spared);
+    if (is_used_up(stock, GUESSES_IN_STOCK))
+        drop_stalest(w, spared, true);
+    if (is_used_up(stock, SNAPSHOTS_IN_STOCK))
+        drop_stalest(w, spared, false);
     Piece *piece = stock->free;
     if (!piece) {
         stock->made++;
@@ -283,7 +292,8 @@ static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_c
     snapshot->parser = parser;
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;
-    if (seam_count == parse->fork)
+    snapshot->is_guess = seam_count != parse->fork;
+    if (!snapshot->is_guess)
         move_under(parent, parse->rival, snapshot);
     parse->latest = snapshot;
 }
