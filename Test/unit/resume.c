@@ -343,6 +343,15 @@ static void test_snapshots_that_are_dropped(Tree *tree)
     }
     /* The value that keeps coming back stays, and the others are gone before their second turn. */
     CHECK(counts.compiled == 2 * ROUNDS && counts.resumed == ROUNDS - 1);
+
+    /* It even outlasts a run of values that each come once. */
+    for (uint32_t i = 0; i < VALUES; i++) {
+        line.length = 0;
+        put(&line, "-T ps_6_0 6.h -Fo out.spv -D SCALE=%u", 100 + i);
+        compare(tree, line.text, cache, &counts);
+    }
+    compare(tree, "-T ps_6_0 6.h -Fo out.spv -D SCALE=1", cache, &counts);
+    CHECK(counts.resumed == ROUNDS);
     hlspv_cache_destroy(cache);
 }
 
