@@ -116,6 +116,18 @@ class HitObjects(unittest.TestCase):
             refusal = diagnostics(source, "lib_6_9", VULKAN, "-DUSE=results[1]=kept.IsNop();")[1]
             self.assertIn("'IsNop' is not available in", refusal)
 
+    def test_extensions_that_need_a_later_target_say_so(self):
+        for name, capability in [
+            ("SPV_EXT_shader_invocation_reorder", 5388),
+            ("SPV_NV_shader_invocation_reorder", 5383),
+            ("SPV_NV_cluster_acceleration_structure", 5437),
+            ("SPV_NV_linear_swept_spheres", 5419),
+            ("SPV_KHR_workgroup_memory_explicit_layout", 4428),
+        ]:
+            source = f"[[vk::ext_capability({capability})]] [numthreads(1, 1, 1)] void main() {{}}"
+            self.assertIn("needs SPIR-V 1.4", diagnostics(source, "cs_6_9")[1])
+            self.assertIn(name, hlsl(source, "cs_6_9", VULKAN).text())
+
     def test_every_method(self):
         scalars = [
             "IsMiss",
