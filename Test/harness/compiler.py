@@ -134,10 +134,15 @@ def link(source, stages, *flags):
     return shaders
 
 
-def glsl(source, stage):
-    """Compiles GLSL with glslang."""
+def glslang(source, stage, *flags, program=("glslangValidator",)):
+    """Compiles with glslang, or with another program that takes its flags."""
     with tempfile.TemporaryDirectory() as folder:
         name = f"test.{EXTENSIONS[stage]}"
         Path(folder, name).write_text(source)
-        succeed("glslangValidator", "-V", name, "-o", "test.spv", cwd=folder)
+        succeed(*program, "-V", *flags, name, "-o", "test.spv", cwd=folder)
         return Shader(stage, Path(folder, "test.spv").read_bytes())
+
+
+def glsl(source, stage):
+    """Compiles GLSL with glslang."""
+    return glslang(source, stage)

@@ -1,9 +1,6 @@
 """Compiles a random program in each way, runs it on lavapipe and compares the results."""
 
-import tempfile
-from pathlib import Path
-
-from harness.compiler import Shader, hlsl, succeed
+from harness.compiler import glslang, hlsl
 from harness.gpu import Buffer, Uniforms, dispatch
 
 from .program import generate
@@ -14,20 +11,13 @@ def is_portable(seed):
     return seed % 10 == 0
 
 
-def by_glslang(program):
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "test.comp").write_text(program.source)
-        succeed("glslangValidator", "-D", "-V", "-Od", "-e", "main", "test.comp", cwd=folder)
-        return Shader("cs", Path(folder, "comp.spv").read_bytes())
-
-
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
     "hlspv -O0": lambda program: hlsl(program.source, "cs", *program.flags, "-O0"),
     "hlspv with debug information": lambda program: hlsl(
         program.source, "cs", *program.flags, "-fspv-debug=vulkan"
     ),
-    "glslang": by_glslang,
+    "glslang": lambda program: glslang(program.source, "cs", "-D", "-Od", "-e", "main"),
 }
 
 

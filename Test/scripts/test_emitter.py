@@ -5,6 +5,7 @@ import re
 import unittest
 
 from harness.compiler import HLSPV, ROOT, diagnostics, hlsl, needs_current_tools, succeed
+from harness.values import EMPTY_ENTRY
 
 # Declarations, an expression in a pixel shader, flags, and what that adds to the module.
 NEEDS = [
@@ -160,20 +161,18 @@ class Emitter(unittest.TestCase):
 
 @needs_current_tools
 class StatedExtensions(unittest.TestCase):
-    MAIN = "[numthreads(1, 1, 1)] void main() {}"
-
     def test_each_is_valid_for_the_target_that_it_asks_for(self):
         grammar = (ROOT / "src/ir/grammar.def").read_text()
         names = re.findall(r"^EXTENSION\((SPV_\w+)\)", grammar, re.MULTILINE)
         self.assertIn("SPV_EXT_mesh_shader", names)
         for name in names:
             with self.subTest(name):
-                source = f'[[vk::ext_extension("{name}")]] {self.MAIN}'
+                source = f'[[vk::ext_extension("{name}")]] {EMPTY_ENTRY}'
                 advice = re.findall(r"-fspv-target-env=\S+", diagnostics(source, "cs")[1])
                 self.assertIn(f'OpExtension "{name}"', hlsl(source, "cs", *advice).text())
 
     def test_a_capability_needs_the_version_of_its_extension_and_says_so_once(self):
         capability = "[[vk::ext_capability(4484)]]"
         for extension in ("", '[[vk::ext_extension("SPV_QCOM_image_processing")]]'):
-            status, messages = diagnostics(f"{capability} {extension} {self.MAIN}", "cs")
+            status, messages = diagnostics(f"{capability} {extension} {EMPTY_ENTRY}", "cs")
             self.assertEqual((status, messages.count("needs SPIR-V 1.4")), (1, 1))

@@ -1,10 +1,8 @@
 """Runs the methods of textures on a 4 by 4 image whose texel at (x, y) is (10y + x, x, y, 1)."""
 
-import tempfile
 import unittest
-from pathlib import Path
 
-from harness.compiler import EXTENSIONS, HLSPV, Shader, hlsl, succeed, validate
+from harness.compiler import HLSPV, glslang, hlsl, validate
 from harness.gpu import (
     Buffer,
     Combined,
@@ -29,14 +27,9 @@ COVER = """
 
 
 def as_glslang(source, stage, *flags):
-    name = f"test.{EXTENSIONS[stage]}"
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_text(source)
-        flags = ["-D", "-V", "-e", "main", *flags]
-        succeed(HLSPV, "glslang", *flags, name, "-o", "test.spv", cwd=folder)
-        code = Path(folder, "test.spv").read_bytes()
-    validate(code)
-    return Shader(stage, code)
+    shader = glslang(source, stage, "-D", "-e", "main", *flags, program=(HLSPV, "glslang"))
+    validate(shader.code)
+    return shader
 
 
 class Textures(unittest.TestCase):
