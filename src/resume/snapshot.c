@@ -5,8 +5,8 @@
  * never changes, so it is only kept where it is.
  *
  * Snapshots form a tree, whose edges are the tokens between them. One is taken where a compilation
- * parts from an earlier one, and now and then on a long way that is new. It shares with its parent
- * the pieces of memory that did not change. */
+ * parts from an earlier one, and now and then, as a guess, on a long way that is new. It shares
+ * with its parent the pieces of memory that did not change. */
 
 #include "parse/parse.h"
 #include "resume/workspace.h"

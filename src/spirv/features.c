@@ -210,8 +210,10 @@ static void require_for_operands(Emitter *e, const IrInst *inst)
         require_for_group_arithmetic(e, inst);
     else if (traits & OP_INTEGER_DOT && !inst->args[0]->type->is_inline)
         require_for_dot_product(e, inst);
-    else if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier)
-        require_scope(e, inst, inst->op == SpvOpControlBarrier);
+    else if (inst->op == SpvOpControlBarrier)
+        require_scope(e, inst, 1);
+    else if (inst->op == SpvOpMemoryBarrier)
+        require_scope(e, inst, 0);
 }
 
 static void require_for_inline(Emitter *e, const IrInst *inst)
