@@ -54,6 +54,49 @@ class Declarations(ValueTest):
             self.assertIn(wanted, text)
 
 
+class NamesInParentheses(ValueTest):
+    """Headers that are shared with C++ write these to keep a macro of the same name out."""
+
+    def test_they_are_declared_and_called(self):
+        declarations = """
+            #define larger(a, b) 99
+            int (larger)(int a, int b) { return a > b ? a : b; }
+            template <class T> T (twice)(T x) { return x + x; }
+            static const int (table)[2] = {5, 6};
+            typedef int (Pair)[2];
+            namespace n { int g(int x) { return x + 1; } }
+            struct S {
+                int (field);
+                static int (seven)() { return 7; }
+                int operator()(int x) { return (seven)() + x + field; }
+            };"""
+        expected = {
+            "larger(1, 2)": 99,
+            "(larger)(1, 2)": 2,
+            "(twice)(table[1])": 12,
+            "(twice<int2>)(int2(1, 4)).y": 8,
+            "(n::g)(1) * (S::seven)()": 14,
+            "(min)(3, 4)": 3,
+            "(s)(1)": 18,
+            "((Pair)3)[1] + (int)(2.5)": 5,
+        }
+        self.check(declarations, expected, "S s = {10};")
+
+    def test_the_arguments_namespaces_are_not_searched(self):
+        declarations = """struct Base { int x; }; int f(Base b) { return 1; }
+            namespace n { struct S : Base {}; int f(S s) { return 2; } }
+            template <class T> int g(T t) { return (f)(t) * 10 + f(t); }"""
+        self.check(declarations, {"f(s)": 2, "(f)(s)": 1, "g(s)": 12}, "n::S s = (n::S)0;")
+
+    def test_what_is_no_function_is_not_called(self):
+        self.assert_refused("int f(int x) { return (x)(1); }", "'int' cannot be called")
+        self.assert_refused("int f() { return (g)(1); }", "unknown function 'g'")
+
+    def test_a_constructor_is_named_as_one(self):
+        for parameters in ("", "float", "int a, int b"):
+            self.assert_refused(f"struct S {{ S({parameters}) {{}} }};", "has no constructors")
+
+
 class Fallbacks(ValueTest):
     """Operands that SPIR-V's own instruction does not take."""
 

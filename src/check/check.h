@@ -120,6 +120,7 @@ typedef struct {
     TemplateArguments arguments;    /* given to a function */
     Dependence dependence;          /* with that of its qualifier and its arguments */
     bool has_arguments;             /* even if there are none between its `<` and `>` */
+    bool is_enclosed;               /* in parentheses, so no argument's namespace is searched */
     bool is_bare_template;          /* with no arguments, where it may be meant as one itself */
 } Named;
 

@@ -349,6 +349,11 @@ Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
     return check_call(c, callee, arguments);
 }
 
+static bool looks_in_arguments(const Named *named)
+{
+    return !named->qualifier && !named->is_enclosed;
+}
+
 /* A call in a template that nothing before the template can take may mean a later function. */
 static void consider_later_functions(Checker *c, const Named *named, Callee *callee,
                                      ExprList arguments, bool is_dependent)
@@ -356,7 +361,7 @@ static void consider_later_functions(Checker *c, const Named *named, Callee *cal
     if (c->around.horizon == UINT32_MAX || c->context->diagnostics.trial_depth)
         return;
     FunctionList all = overloads_join(c, callee->candidates, scope_lookup_later(c, named));
-    if (!named->qualifier && !is_dependent)
+    if (looks_in_arguments(named) && !is_dependent)
         all = with_associated_functions(c, all, named->name, arguments, true);
     if (all.count == callee->candidates.count || check_can_call(c, callee, arguments))
         return;
@@ -384,7 +389,7 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool 
         if (is_method || named->qualifier)
             callee.name = first->full_name; /* which no intrinsic has */
     }
-    if (!named->qualifier && !is_method)
+    if (looks_in_arguments(named) && !is_method)
         callee.candidates =
             with_associated_functions(c, callee.candidates, named->name, arguments, is_dependent);
     if (!is_method)

@@ -157,7 +157,7 @@ static bool parse_function(Parser *p, Declarator *d)
     return has_body;
 }
 
-/* declarator = declared-name ( signature [ block ] | dimensions suffixes [ "=" initializer ] )
+/* declarator = declarator-name ( signature [ block ] | dimensions suffixes [ "=" initializer ] )
  * Returns whether it ended the declaration. */
 static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
 {
@@ -165,7 +165,7 @@ static bool parse_declarator(Parser *p, Declarator d, StmtList *into)
     bool is_field = check_inside(c) == INSIDE_STRUCT && !(d.qualifiers & QUALIFIER_STATIC);
     VEC_COPY(p->context, &d.annotations.attributes);
     if (!is_field || !at(p, TOKEN_COLON))
-        parse_declared_name(p, &d);
+        parse_declarator_name(p, &d);
     check_begin_declarator(c, &d);
 
     bool had_body = false;
@@ -345,6 +345,13 @@ static bool skip_effect(Parser *p)
     return true;
 }
 
+/* After a member's type. */
+static bool at_constructor(const Parser *p, const Declarator *d)
+{
+    return at(p, TOKEN_LEFT_PAREN) && !at_enclosed_name(p) && d->type->kind == TYPE_STRUCT &&
+           check_inside(p->checker) == INSIDE_STRUCT;
+}
+
 bool starts_declaration(Parser *p)
 {
     return at(p, TOKEN_USING) || at(p, TOKEN_TEMPLATE) || at(p, TOKEN_NAMESPACE) ||
@@ -390,6 +397,12 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
     }
     if (at_line_after_brace(p) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)))) {
         expect_semicolon(p); /* it was forgotten after a struct */
+        return;
+    }
+    if (at_constructor(p, shared)) {
+        diag_error(p->context, shared->loc, "HLSL has no constructors");
+        diag_help(p->context, "write a static method that returns the struct");
+        get_lost(p);
         return;
     }
     do {

@@ -390,12 +390,31 @@ static Form form_of_unary(Operator op, const Expr *operand)
     return op == OPERATOR_NOT && is_number ? FORM_NOT_OF_NUMBER : FORM_OTHER;
 }
 
+/* Just after starts_type, which has peeked at any name that may be a function's. */
+static bool at_enclosed_callee(const Parser *p)
+{
+    Cursor after = p->peeked.to;
+    return p->peeked.from == p->now.at.token && after.kind == TOKEN_RIGHT_PAREN &&
+           after.token[1].kind == TOKEN_LEFT_PAREN;
+}
+
+/* enclosed-call = "(" name ")" arguments, from its name. It keeps a macro of that name out. */
+static COLD Expr *parse_enclosed_call(Parser *p)
+{
+    Named named;
+    parse_name(p, &named);
+    named.is_enclosed = true;
+    advance(p);
+    return parse_named_call(p, &named);
+}
+
 static Expr *parse_cast_or_parentheses(Parser *p)
 {
     Loc open = advance(p)->loc;
     ListElement element = begin_element(p);
     if (!starts_type(p))
-        return parse_postfix(p, parse_parenthesized(p, open, element));
+        return parse_postfix(p, at_enclosed_callee(p) ? parse_enclosed_call(p)
+                                                      : parse_parenthesized(p, open, element));
     const Type *type = parse_parenthesized_type(p, open);
     Dependence outer = begin_dependence(p);
     Expr *operand = parse_operand(p);

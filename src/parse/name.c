@@ -266,6 +266,23 @@ bool arguments_qualify(const Parser *p)
     }
 }
 
+bool at_enclosed_name(const Parser *p)
+{
+    return at(p, TOKEN_LEFT_PAREN) && peek(p, 1) == TOKEN_IDENTIFIER &&
+           peek(p, 2) == TOKEN_RIGHT_PAREN;
+}
+
+/* declarator-name = declared-name | "(" identifier ")" */
+Owner parse_declarator_name(Parser *p, Declarator *d)
+{
+    if (!at_enclosed_name(p))
+        return parse_declared_name(p, d);
+    advance(p);
+    Owner owner = parse_declared_name(p, d);
+    advance(p);
+    return owner;
+}
+
 /* declared-name = [ "::" ] { name-part "::" } ( identifier | operator-name ) */
 Owner parse_declared_name(Parser *p, Declarator *d)
 {

@@ -99,8 +99,6 @@ static bool accept_else_if(Parser *p)
     return token->kind == TOKEN_IF && accept(p, TOKEN_ELSE);
 }
 
-/* arm = "if" "(" condition ")" statement
- * What a condition declares is in scope to the end of the chain: `scopes` counts those it opens. */
 /* Passes a statement that `if constexpr` leaves out, which may make no sense for this instance. */
 static void skip_statement(Parser *p)
 {
@@ -139,6 +137,8 @@ static Stmt *parse_chosen(Parser *p, const Expr *condition)
     return body;
 }
 
+/* arm = "if" "(" condition ")" statement
+ * What a condition declares is in scope to the end of the chain: `scopes` counts those it opens. */
 static Arm parse_arm(Parser *p, const Annotations *annotations, uint32_t *scopes,
                      StmtList *declarations)
 {

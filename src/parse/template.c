@@ -168,7 +168,7 @@ static void parse_templated(Parser *p, TemplateForm *outer, TemplateForm *form)
     else
         parse_specifiers(p, &d);
 
-    Owner owner = parse_declared_name(p, &d);
+    Owner owner = parse_declarator_name(p, &d);
     if (owner.pattern && check_inside(p->checker) != INSIDE_NAMESPACE) {
         diag_error(p->context, d.loc,
                    "a template's member cannot be defined inside another struct");
@@ -266,7 +266,7 @@ static Function *replay_signature(Parser *p)
 {
     Declarator d = {0};
     parse_specifiers(p, &d);
-    parse_declared_name(p, &d);
+    parse_declarator_name(p, &d);
     Function *function = parse_signature(p, &d);
     if (at(p, TOKEN_LEFT_BRACE))
         check_instance_body(p->checker, function, token_index(p));
@@ -277,7 +277,7 @@ static Variable *replay_variable(Parser *p)
 {
     Declarator d = {0};
     parse_specifiers(p, &d);
-    parse_declared_name(p, &d);
+    parse_declarator_name(p, &d);
     if (at(p, TOKEN_LESS))
         parse_template_arguments(p);
     d.qualifier = NULL;
