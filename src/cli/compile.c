@@ -81,18 +81,6 @@ static bool names_a_file(const hlspv_job *job)
     return false;
 }
 
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return platform_allocate(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
-
 static void add_arguments(hlspv_job *job, const char *program, size_t count, char **arguments)
 {
     hlspv_add_arguments(job, program != NULL, &program);
@@ -132,7 +120,7 @@ ExitStatus compile_main(const char *program, size_t count, char **arguments)
     if (pass_to_dxc(program, count, arguments) != EXIT_OK)
         return EXIT_USAGE;
     String input = {0}, errors = {0};
-    hlspv_job *job = hlspv_create(&(hlspv_allocator){allocate, release, NULL});
+    hlspv_job *job = hlspv_create(&(hlspv_allocator){platform_allocate, platform_free, NULL});
     hlspv_set_reader(job, read_standard_input, &input);
     hlspv_add_defaults(job,
                        wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");

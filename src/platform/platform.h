@@ -69,8 +69,10 @@ bool platform_is_terminal(Stream stream);
 char **platform_start(int *count, char **arguments);
 /* The value of an environment variable, to be freed; null if it is unset or empty. */
 char *platform_variable(const char *name);
-/* As malloc, but a large block is asked to be in large pages, which are far cheaper to touch. */
-void *platform_allocate(size_t size);
+/* An allocator that needs no `user`. A large block is asked to be in large pages, which are far
+ * cheaper to touch, and goes back to the system when it is released. */
+void *platform_allocate(void *user, size_t size);
+void platform_free(void *user, void *memory);
 /* Runs a command line, which ends with a null, in this program's place and without the environment
  * variable. Returns only with a problem. */
 const char *platform_become(char **arguments, const char *variable);

@@ -17,7 +17,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -315,21 +314,6 @@ char *platform_variable(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? strdup(value) : NULL;
-}
-
-void *platform_allocate(size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    enum { LARGE_PAGE = 2 << 20 };
-    if (size >= LARGE_PAGE) {
-        size = (size + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE;
-        void *memory = aligned_alloc(LARGE_PAGE, size);
-        if (memory)
-            madvise(memory, size, MADV_HUGEPAGE);
-        return memory;
-    }
-#endif
-    return malloc(size);
 }
 
 const char *platform_become(char **arguments, const char *variable)

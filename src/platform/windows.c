@@ -345,11 +345,6 @@ char *platform_variable(const char *name)
     return length && length < LONGEST_PATH ? narrow(value.text) : NULL;
 }
 
-void *platform_allocate(size_t size)
-{
-    return malloc(size);
-}
-
 /* Writes the argument as CommandLineToArgvW reads it, in at most twice its length and three. */
 static char *append_quoted(char *end, const char *argument)
 {

@@ -5,8 +5,6 @@
 
 #include "platform/platform.h"
 
-#include <stdlib.h>
-
 /* Pages of the bench that are never touched cost nothing. */
 enum {
     PREPROCESSING_BYTES = 4 << 20,
@@ -18,18 +16,6 @@ enum {
 
 /* The budget leaves room for several of the largest compilation so far. */
 enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 96 << 20, COMPILATIONS_IN_BUDGET = 12 };
-
-static void *allocate_in_large_pages(void *user, size_t size)
-{
-    (void)user;
-    return platform_allocate(size);
-}
-
-static void release_to_system(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
 
 static void *allocate(Allocator allocator, size_t size)
 {
@@ -53,7 +39,7 @@ static void forget_all(Workspace *w)
 Workspace *workspace_create(Allocator allocator)
 {
     if (!allocator.allocate)
-        allocator = (Allocator){allocate_in_large_pages, release_to_system, NULL};
+        allocator = (Allocator){platform_allocate, platform_free, NULL};
     Workspace *w = allocate(allocator, sizeof *w);
     if (!w)
         return NULL;
