@@ -319,19 +319,28 @@ static void test_expansions_that_move(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
-/* Each value of SCALE needs a large snapshot of its own, which takes the memory of an older one. */
-static void test_snapshots_that_are_dropped(Tree *tree)
+/* It has 800 structs and functions, and 64 for each of `more`. */
+static void plant_large_header(Tree *tree, uint32_t more)
 {
-    enum { VALUES = 12, ROUNDS = 2 * VALUES };
     Writing *header = &tree->files[0], *shader = &tree->files[HEADERS];
     header->length = shader->length = 0;
     put(header, "#define F(n) struct s##n { float v; }; float n(float x) { s##n s = {x}; "
                 "return s.v * SCALE; }\n"
-                "#define G(n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)\n");
+                "#define G(n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)\n"
+                "#define H(n) G(n##0) G(n##1) G(n##2) G(n##3) G(n##4) G(n##5) G(n##6) G(n##7)\n");
     for (uint32_t i = 0; i < 100; i++)
         put(header, "G(f%u_)\n", i);
+    for (uint32_t i = 0; i < more; i++)
+        put(header, "H(g%u_)\n", i);
     put(shader, "#include \"0.h\"\n"
                 "float4 main(float x : X) : SV_Target { return f0_0(x) + f50_3(x) + f99_7(x); }\n");
+}
+
+/* Each value of SCALE needs a large snapshot of its own, which takes the memory of an older one. */
+static void test_snapshots_that_are_dropped(Tree *tree)
+{
+    enum { VALUES = 12, ROUNDS = 2 * VALUES };
+    plant_large_header(tree, 0);
 
     static Writing line;
     Counts counts = {0};
@@ -352,6 +361,18 @@ static void test_snapshots_that_are_dropped(Tree *tree)
     }
     compare(tree, "-T ps_6_0 6.h -Fo out.spv -D SCALE=1", cache, &counts);
     CHECK(counts.resumed == ROUNDS);
+    hlspv_cache_destroy(cache);
+}
+
+/* One job finds too little room for its tokens, and the next too little for checking them. */
+static void test_a_shader_that_outgrows_the_bench(Tree *tree)
+{
+    plant_large_header(tree, 200);
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(NULL);
+    for (uint32_t i = 0; i < 4; i++)
+        compare(tree, "-T ps_6_0 6.h -Fo out.spv -D SCALE=1", cache, &counts);
+    CHECK(counts.compiled == 4 && counts.resumed == 1);
     hlspv_cache_destroy(cache);
 }
 
@@ -403,5 +424,6 @@ int main(int argc, char **argv)
     test_memory_is_bounded(&tree);
     test_expansions_that_move(&tree);
     test_snapshots_that_are_dropped(&tree);
+    test_a_shader_that_outgrows_the_bench(&tree);
     return check_status();
 }
