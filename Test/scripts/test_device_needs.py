@@ -8,6 +8,7 @@ from harness.needs import listed_needs, try_on_bare_devices
 
 VULKAN_1_2 = "-fspv-target-env=vulkan1.2"
 RELAXED = "VK_KHR_relaxed_block_layout or Vulkan 1.1"
+EXTENDED_TYPES = "shaderSubgroupExtendedTypes"
 
 
 def pixel(declarations, body):
@@ -91,6 +92,33 @@ UNCHECKED = [
         "cs_6_0",
         compute("Texture2D t[4];", "o[0] = t[i][i.xx].x"),
         "shaderSampledImageArrayDynamicIndexing",
+    ),
+    ("cs_6_0", compute("", "o[0] = WaveActiveAllEqual((int64_t)o[i])"), EXTENDED_TYPES),
+    ("cs_6_0", compute("", "o[0] = WaveActiveSum((int64_t2)o[i]).y"), EXTENDED_TYPES),
+    (
+        "ms_6_5",
+        """struct V { float4 p : SV_Position; }; [outputtopology("line")] [numthreads(1, 1, 1)]
+        void main(out vertices V v[2], out indices uint2 i[1]) { SetMeshOutputCounts(0, 0); }""",
+        "meshShader",
+    ),
+    (
+        "as_6_5",
+        compute("struct P { uint x; }; groupshared P p;", "DispatchMesh(1, 1, 1, p)"),
+        "taskShader",
+    ),
+    (
+        "cs_6_5",
+        compute(
+            "RaytracingAccelerationStructure s;",
+            "RayQuery<0> q; q.TraceRayInline(s, 0, 1, (RayDesc)0); o[0] = q.Proceed()",
+        ),
+        "accelerationStructure",
+    ),
+    ("vs_6_4", "uint main() : SV_ShadingRate { return 1; }", "primitiveFragmentShadingRate"),
+    (
+        "ps_6_0",
+        "[[vk::early_and_late_tests]] float4 main() : SV_Target { return 0; }",
+        "shaderEarlyAndLateFragmentTests",
     ),
 ]
 

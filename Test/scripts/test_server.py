@@ -116,6 +116,13 @@ class Diagnostics(ServerTest):
         editor.close(name)
         self.assertEqual(editor.diagnostics(name), [])
 
+    def test_they_follow_more_edits_than_one_cache_lasts(self):
+        editor = self.start({"b.h": "static const float level0 = 1;\n"})
+        editor.open("a.hlsl", '#include "b.h"\n' + NEEDS_FLAG.replace("LEVEL", "level0"))
+        for edit in range(600):
+            found = editor.replace("a.hlsl", f"level{edit % 2}", f"level{1 - edit % 2}")
+            self.assertEqual(self.marked("a.hlsl", found), [] if edit % 2 else [(2, "level1")])
+
     def test_a_byte_order_mark_that_the_editor_keeps(self):
         editor = self.start()
         self.assertEqual(
@@ -274,6 +281,23 @@ class Flags(ServerTest):
         self.assertEqual(editor.open("src/a.hlsl", text), [])
         labels = {hint["label"] for hint in editor.ask("inlayHint", "src/a.hlsl")}
         self.assertEqual(labels, {"location 0", "built-in WorkgroupId"})
+
+    def test_with_no_flags_an_include_is_the_nearest_of_its_name(self):
+        headers = {
+            f"{folder}/include/level.h": f"#define LEVEL {value}\n"
+            for folder, value in [("a", "first"), ("game", "1"), ("z", "last")]
+        }
+        editor = self.start(headers)
+        self.assertEqual(editor.open("game/src/a.hlsl", "#include <level.h>\n" + NEEDS_FLAG), [])
+
+    def test_folders_that_join_and_leave_the_workspace(self):
+        editor = self.start({"lib/level.h": "#define LEVEL 1\n"}, with_root=False)
+        self.assertTrue(editor.open("src/a.hlsl", "#include <level.h>\n" + NEEDS_FLAG))
+        folders = [{"uri": editor.uri("lib"), "name": "lib"}]
+        editor.notify("workspace/didChangeWorkspaceFolders", event={"added": folders})
+        self.assertEqual(editor.diagnostics("src/a.hlsl"), [])
+        editor.notify("workspace/didChangeWorkspaceFolders", event={"removed": folders})
+        self.assertTrue(editor.diagnostics("src/a.hlsl"))
 
 
 class Typing(ServerTest):
