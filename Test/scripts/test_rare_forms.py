@@ -90,7 +90,7 @@ class NamesInParentheses(ValueTest):
 
     def test_what_is_no_function_is_not_called(self):
         self.assert_refused("int f(int x) { return (x)(1); }", "'int' cannot be called")
-        self.assert_refused("int f() { return (g)(1); }", "unknown function 'g'")
+        self.assert_refused("int f() { return (innt)(1); }", "unknown name 'innt'")
 
     def test_a_constructor_is_named_as_one(self):
         for parameters in ("", "float", "int a, int b"):

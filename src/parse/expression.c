@@ -390,12 +390,13 @@ static Form form_of_unary(Operator op, const Expr *operand)
     return op == OPERATOR_NOT && is_number ? FORM_NOT_OF_NUMBER : FORM_OTHER;
 }
 
-/* Just after starts_type, which has peeked at any name that may be a function's. */
+/* Just after starts_type, which has peeked at any name that may be a function's. An unknown one
+ * is likelier the type of a cast, misspelt. */
 static bool at_enclosed_callee(const Parser *p)
 {
     Cursor after = p->peeked.to;
     return p->peeked.from == p->now.at.token && after.kind == TOKEN_RIGHT_PAREN &&
-           after.token[1].kind == TOKEN_LEFT_PAREN;
+           after.token[1].kind == TOKEN_LEFT_PAREN && p->peeked.named.symbol;
 }
 
 /* enclosed-call = "(" name ")" arguments, from its name. It keeps a macro of that name out. */
@@ -404,7 +405,7 @@ static COLD Expr *parse_enclosed_call(Parser *p)
     Named named;
     parse_name(p, &named);
     named.is_enclosed = true;
-    advance(p);
+    expect(p, TOKEN_RIGHT_PAREN);
     return parse_named_call(p, &named);
 }
 
