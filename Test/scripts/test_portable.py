@@ -12,7 +12,7 @@ COMMENT_OR_STRING = re.compile(
     r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL
 )
 CONDITIONAL = re.compile(
-    r"(?ms)^#\s*if[^\n]*(?:__GNUC__|_MSC_VER|_WIN32|__linux__|__SANITIZE|__has_).*?^#\s*endif"
+    r"(?ms)^#\s*if[^\n]*(?:__GNUC__|_MSC_VER|_WIN32|__SANITIZE|__has_).*?^#\s*endif"
 )
 
 HEADERS = "assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|wchar"

@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -314,6 +315,55 @@ char *platform_variable(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? strdup(value) : NULL;
+}
+
+/* Stands just before a block. */
+typedef struct {
+    _Alignas(max_align_t) void *start;
+    size_t mapped; /* zero if it is from malloc */
+} Origin;
+
+#ifdef __linux__
+enum { LARGE_PAGE = 2 << 20 };
+
+/* aligned_alloc would not do: glibc cannot fit such a block into the hole that an equal one has
+ * left, so a cache that starts afresh now and then would take several times its memory. */
+static void *map_large_pages(size_t size)
+{
+    size_t whole = (size + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE, mapped = whole + LARGE_PAGE;
+    char *start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    Origin *origin = (Origin *)(start + (0 - (uintptr_t)start) % LARGE_PAGE);
+    madvise(origin, whole, MADV_HUGEPAGE);
+    *origin = (Origin){start, mapped};
+    return origin + 1;
+}
+#endif
+
+void *platform_allocate(void *user, size_t size)
+{
+    (void)user;
+    size += sizeof(Origin);
+#ifdef __linux__
+    if (size >= LARGE_PAGE)
+        return map_large_pages(size);
+#endif
+    Origin *origin = malloc(size);
+    if (!origin)
+        return NULL;
+    origin->mapped = 0;
+    return origin + 1;
+}
+
+void platform_free(void *user, void *memory)
+{
+    (void)user;
+    Origin *origin = (Origin *)memory - 1;
+    if (origin->mapped)
+        munmap(origin->start, origin->mapped);
+    else
+        free(origin);
 }
 
 const char *platform_become(char **arguments, const char *variable)

@@ -345,6 +345,18 @@ char *platform_variable(const char *name)
     return length && length < LONGEST_PATH ? narrow(value.text) : NULL;
 }
 
+void *platform_allocate(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+void platform_free(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
 /* Writes the argument as CommandLineToArgvW reads it, in at most twice its length and three. */
 static char *append_quoted(char *end, const char *argument)
 {
