@@ -141,8 +141,3 @@ def glslang(source, stage, *flags, program=("glslangValidator",)):
         Path(folder, name).write_text(source)
         succeed(*program, "-V", *flags, name, "-o", "test.spv", cwd=folder)
         return Shader(stage, Path(folder, "test.spv").read_bytes())
-
-
-def glsl(source, stage):
-    """Compiles GLSL with glslang."""
-    return glslang(source, stage)

@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from harness.compiler import HLSPV, diagnostics, glsl, hlsl, succeed
+from harness.compiler import HLSPV, diagnostics, glslang, hlsl, succeed
 
 VULKAN_1_2 = "-fspv-target-env=vulkan1.2"
 
@@ -191,7 +191,7 @@ class Precision(unittest.TestCase):
                 }}"""
             shader = hlsl(source, "ps")
             self.assertLessEqual({"Phi", "FAdd"}, relaxed_opcodes(shader))
-            glsl(cross(shader, "--es", "--version", "320", "-V"), "ps")
+            glslang(cross(shader, "--es", "--version", "320", "-V"), "ps")
 
 
 class Alignment(unittest.TestCase):

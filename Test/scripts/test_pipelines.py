@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import glsl, hlsl, link, needs_current_tools
+from harness.compiler import glslang, hlsl, link, needs_current_tools
 from harness.gpu import Capture, Image, Uniforms, draw, floats
 
 # corner() is a triangle that covers the target.
@@ -114,7 +114,7 @@ class Linking(unittest.TestCase):
         }"""
         locations = Path(self.enterContext(tempfile.TemporaryDirectory()), "locations.txt")
         locations.write_text("TEXCOORD0 5\nCOLOR1 2\n")
-        shaders = [glsl(vertex, "vs"), hlsl(pixel, "ps", "--locations", str(locations))]
+        shaders = [glslang(vertex, "vs"), hlsl(pixel, "ps", "--locations", str(locations))]
         self.assertEqual(render(shaders), [(1, 2, 3, 4)] * 4)
 
     def test_clip_distances_declared_out_of_order(self):
