@@ -50,18 +50,34 @@ SHADE = """float4 shade@(float4 colour, float3 normal, inout float weight)
 """
 
 
-def large(lines: int, one_in: int) -> Files:
-    """Lighting functions with branches, loops and samples. The entry calls one in so many."""
-    count = lines // (SHADE.count("\n") + 2)
+def functions_in(lines: int) -> int:
+    """Leaves a line for a call of each."""
+    return lines // (SHADE.count("\n") + 2)
+
+
+def lighting(lines: int) -> str:
+    """Lighting functions with branches, loops and samples."""
     resources = """cbuffer Frame : register(b1) { float4x4 transform; float4 lights[16]; int taps; }
 Texture2D image : register(t2);
 SamplerState bilinear : register(s3);
 """
+    return resources + each(functions_in(lines), SHADE)
+
+
+def large(lines: int, one_in: int) -> Files:
+    """The entry calls one in so many of the functions."""
     body = f"""    float4 colour = x;
     float weight = 1;
-{each(count // one_in, "    colour = shade@(colour, colour.xyz, weight);")}
+{each(functions_in(lines) // one_in, "    colour = shade@(colour, colour.xyz, weight);")}
     x = asuint(colour.x + colour.y + colour.z + colour.w);"""
-    return shader(resources + each(count, SHADE), body)
+    return shader(lighting(lines), body)
+
+
+def permuted(lines: int) -> Files:
+    """A large header, with a macro of the permutation before it and another after it."""
+    body = "    x += EARLY_VALUE + LATE;\n    float weight = 1;\n    x += shade0(x, 1, weight).x;"
+    declarations = 'static const uint EARLY_VALUE = EARLY;\n#include "lighting.h"'
+    return shader(declarations, body) | {"lighting.h": lighting(lines)}
 
 
 def includes(n: int) -> Files:

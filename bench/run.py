@@ -33,6 +33,8 @@ from measuring import (
 
 LARGE_LINES = 20_000
 BATCH_LINES = 10_000
+HEADER_LINES = 10_000, 40_000, 160_000, 240_000
+PERMUTATIONS = 40
 
 
 def small(shaders: list[Shader]) -> list[Shader]:
@@ -139,6 +141,24 @@ def batch(bench: Bench, shaders: list[Shader]) -> None:
     table("A batch of permutations of the small shaders", *rows)
 
 
+def cache_limits(bench: Bench, _: list[Shader]) -> None:
+    """Headers from well within what a cache holds to beyond it."""
+    rows = [["header's lines", "CPU ms a job", "0.1.0, ms", "hlspv's"]]
+    rows[0] += ["peak MB", "0.1.0, MB", "hlspv's"]
+    for size in HEADER_LINES:
+        shader = bench.write(generated.permuted(size))
+        lines = [
+            [*shader.dxc_arguments(), f"-DEARLY={i // 10}", f"-DLATE={i}"]
+            for i in range(PERMUTATIONS)
+        ]
+        ours, theirs = (bench.batch(name, lines, shader.folder, 1) for name in bench.builds)
+        times = [f"{cost.cpu / PERMUTATIONS * 1e3:.1f}" for cost in (ours, theirs)]
+        peaks = [f"{cost.memory / 1e6:.0f}" for cost in (ours, theirs)]
+        rows.append([str(size), *times, ratio(ours.cpu, theirs.cpu)])
+        rows[-1] += [*peaks, ratio(ours.memory, theirs.memory)]
+    table(f"A batch of {PERMUTATIONS} permutations that share one large header", *rows)
+
+
 def large_shader(bench: Bench, _: list[Shader]) -> None:
     rows = [["", "used", "CPU ms", "lines a second", "hlspv's time", "peak MB"]]
     for used, one_in in ("a tenth", 10), ("all", 1):
@@ -171,6 +191,7 @@ PARTS: dict[str, Callable[[Bench, list[Shader]], None]] = {
     "library": in_process,
     "projects": projects,
     "batch": batch,
+    "cache": cache_limits,
     "large": large_shader,
     "growth": growth,
 }
