@@ -7,6 +7,7 @@ project(hlspv VERSION ${version} LANGUAGES C)
 option(HLSPV_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HLSPV_SHARED "Build the shared library too" ${PROJECT_IS_TOP_LEVEL})
 option(HLSPV_STATIC_COMMAND "Link the command statically where that is possible" ON)
+option(HLSPV_MUSL_COMMAND "Link the command to musl, which starts sooner than glibc" OFF)
 option(HLSPV_WERROR "Treat warnings as errors" OFF)
 set(HLSPV_SANITIZE "" CACHE STRING "Sanitizers: ON for address,undefined, or a list for -fsanitize")
 
@@ -21,8 +22,8 @@ find_package(Threads REQUIRED)
 find_program(RE2C_PROGRAM re2c REQUIRED)
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h PATHS /usr/include
           REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-if(CMAKE_CROSSCOMPILING)
-    # The headers beside these are the host's, and must stay out of reach.
+if(CMAKE_CROSSCOMPILING OR HLSPV_MUSL_COMMAND)
+    # The headers beside these are the host's C library's, and must stay out of reach.
     file(COPY ${SPIRV_HEADERS_DIR}/spirv DESTINATION ${PROJECT_BINARY_DIR}/headers)
     set(SPIRV_HEADERS_DIR ${PROJECT_BINARY_DIR}/headers)
 endif()
@@ -92,12 +93,12 @@ if(HLSPV_SHARED)
 endif()
 
 # The static library holds plain machine code, which any linker takes. So an optimized command
-# has its own copy, for link-time optimization.
+# has its own copy, for link-time optimization. So has one for another C library.
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(hlspv ${command_sources})
 add_executable(hlspv::hlspv ALIAS hlspv)
 target_include_directories(hlspv PRIVATE src)
-if(HLSPV_CAN_OPTIMIZE_WHOLE)
+if(HLSPV_CAN_OPTIMIZE_WHOLE OR HLSPV_MUSL_COMMAND)
     hlspv_add_library(hlspv_objects OBJECT)
     hlspv_optimize_whole(hlspv_objects hlspv)
     hlspv_favor_speed(hlspv_objects hlspv)
@@ -105,7 +106,11 @@ if(HLSPV_CAN_OPTIMIZE_WHOLE)
 else()
     target_link_libraries(hlspv PRIVATE hlspv_insides Threads::Threads)
 endif()
-hlspv_link_statically(hlspv)
+if(HLSPV_MUSL_COMMAND)
+    hlspv_use_musl(hlspv_objects hlspv)
+else()
+    hlspv_link_statically(hlspv)
+endif()
 if(MSVC)
     # A job may need all of the 1 MB that a program gets by default.
     target_link_options(hlspv PRIVATE /STACK:8388608)
