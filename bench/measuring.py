@@ -6,8 +6,9 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import generated
@@ -167,16 +168,16 @@ class Bench:
         command: Command = [self.compilers[name], *arguments, self.output]
         return self.measure(command, shader.folder, runs=runs if name in self.builds else 1)
 
-    def compile_in_turns(self, shader: Shader) -> dict[str, Cost | None]:
-        """The builds alternate, so that a slow spell of the machine falls on both."""
-        rounds = [
-            [self.compile(name, shader, runs=1) for name in self.builds]
-            for _ in range(3 * self.runs)
-        ]
-        costs = {
+    def in_turns(self, run: Callable[[str], Cost | None], runs: int) -> dict[str, Cost | None]:
+        """Each build's median. They alternate, so that a slow spell falls on both."""
+        rounds = [[run(name) for name in self.builds] for _ in range(runs)]
+        return {
             name: sorted(column, key=lambda cost: cost.cpu if cost else 0)[len(column) // 2]
             for name, column in zip(self.builds, zip(*rounds, strict=True), strict=True)
         }
+
+    def compile_in_turns(self, shader: Shader) -> dict[str, Cost | None]:
+        costs = self.in_turns(partial(self.compile, shader=shader, runs=1), 3 * self.runs)
         return costs | {
             name: self.compile(name, shader) for name in self.compilers if name not in costs
         }

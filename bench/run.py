@@ -12,6 +12,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -151,14 +152,8 @@ def cache_limits(bench: Bench, _: list[Shader]) -> None:
             [*shader.dxc_arguments(), f"-DEARLY={i // 10}", f"-DLATE={i}"]
             for i in range(PERMUTATIONS)
         ]
-        rounds = [
-            [bench.batch(name, lines, shader.folder, 1) for name in bench.builds]
-            for _ in range(bench.runs)
-        ]
-        ours, theirs = (
-            sorted(column, key=lambda cost: cost.cpu)[bench.runs // 2]
-            for column in zip(*rounds, strict=True)
-        )
+        run = partial(bench.batch, lines=lines, folder=shader.folder, threads=1)
+        ours, theirs = filter(None, bench.in_turns(run, bench.runs).values())
         times = [f"{cost.cpu / PERMUTATIONS * 1e3:.1f}" for cost in (ours, theirs)]
         peaks = [f"{cost.memory / 1e6:.0f}" for cost in (ours, theirs)]
         rows.append([str(size), *times, ratio(ours.cpu, theirs.cpu)])

@@ -6,6 +6,7 @@ import unittest
 
 from harness.compiler import diagnostics, hlsl
 from harness.gpu import Buffer, Scene, dispatch, floats, require, trace
+from harness.values import EMPTY_ENTRY
 
 VULKAN = "-fspv-target-env=vulkan1.3"
 CORNERS = (-1, -1, 2, 3, -1, 2, -1, 3, 4)
@@ -124,7 +125,7 @@ class HitObjects(unittest.TestCase):
             ("SPV_NV_linear_swept_spheres", 5419),
             ("SPV_KHR_workgroup_memory_explicit_layout", 4428),
         ]:
-            source = f"[[vk::ext_capability({capability})]] [numthreads(1, 1, 1)] void main() {{}}"
+            source = f"[[vk::ext_capability({capability})]] {EMPTY_ENTRY}"
             self.assertIn("needs SPIR-V 1.4", diagnostics(source, "cs_6_9")[1])
             self.assertIn(name, hlsl(source, "cs_6_9", VULKAN).text())
 
