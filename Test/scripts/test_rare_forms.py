@@ -82,6 +82,60 @@ class NamesInParentheses(ValueTest):
         }
         self.check(declarations, expected, "S s = {10};")
 
+    def test_a_macro_can_add_more_of_them(self):
+        declarations = """
+            #define CALL(f, x) (f)(x)
+            int next(int x) { return x + 1; }
+            template <class T> T twice(T x) { return x + x; }
+            template <class... T> int all_next(T... x) { return (((next))(x) + ...); }"""
+        expected = {
+            "CALL((next), 1)": 2,
+            "2 * (((next)))(3) + 1": 9,
+            "((twice<int2>))(((next))(2)).y": 6,
+            "((abs)(-4))": 4,
+            "all_next(1, 2, 3)": 9,
+        }
+        self.check(declarations, expected, "", ["-HV", "202x"])
+
+    def test_a_method_is_called(self):
+        declarations = """
+            struct Adder { int n; int operator()(int x) { return x + n; } };
+            struct Base { int least() { return 1; } };
+            struct Box : Base {
+                Adder add;
+                int least() { return 2; }
+                int grow(int by) { return add.n += by; }
+                Adder adder() { return add; }
+                template <class T> T as() { return add.n; }
+            };
+            template <class T> int sum(T t) { return (t.template as<int>)() + (t.least)(); }"""
+        expected = {
+            "(boxes[0].least)()": 2,
+            "3 * ((boxes[(1)].Base::least))() + 1": 4,
+            "(boxes[0].as<int2>)().y": 10,
+            "(boxes[0].add)(5)": 15,
+            "(boxes[0].Box::add)(1) + boxes[0].Box::add(2)": 23,
+            "(boxes[0].adder)()(6)": 16,
+            "((boxes[0].adder)())(7)": 17,
+            "sum(boxes[1])": 24,
+            "i": 2,
+        }
+        statements = "Box boxes[2] = {10, 20}; int i = 1; (boxes[i++].grow)((boxes[0].least)());"
+        self.check(declarations, expected, statements)
+
+    def test_a_resources_method_is_called(self):
+        shader = """Texture2D t; SamplerState s;
+            float4 main(float2 uv : UV) : SV_Target { return %s(s, uv); }"""
+        enclosed, plain = (hlsl(shader % callee, "ps") for callee in ("(t.Sample)", "t.Sample"))
+        self.assertEqual(enclosed.text(), plain.text())
+
+    def test_only_what_is_alone_in_them_is_called(self):
+        source = "struct S { int m(int x) { return x; } }; int f(int x) { S s; return %s(1); }"
+        for callee in ("(1 + s.m)", "(-s.m)", "f(s.m)", "f((s.m))", "(x, s.m)", "(1 + (s.m))"):
+            self.assert_refused(source % callee, "'m' is a method, and must be called")
+        for callee in ("(1 + f)", "((int)f)", "abs(f)", "(x ? 1 : (f))"):
+            self.assert_refused(source % callee, "'f' is a function, not a value")
+
     def test_the_arguments_namespaces_are_not_searched(self):
         declarations = """struct Base { int x; }; int f(Base b) { return 1; }
             namespace n { struct S : Base {}; int f(S s) { return 2; } }

@@ -151,6 +151,8 @@ Variable *check_plain_variable(const Checker *c, const Name *name);
 const Type *check_plain_type(Checker *c, const Name *name, Declarator *d);
 /* Whether it names a type, be that one which is not known. */
 bool check_names_type(const Named *named);
+/* Whether it is a field or a variable. */
+bool check_names_data(const Named *named);
 
 /* What the tree of an expression does not show. */
 typedef enum { OPERAND_PLAIN, OPERAND_PARENTHESIZED, OPERAND_AFTER_DOT } OperandForm;

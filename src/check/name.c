@@ -299,6 +299,12 @@ Expr *check_name(Checker *c, const Named *named)
     return expr_error(c, loc);
 }
 
+bool check_names_data(const Named *named)
+{
+    const Symbol *symbol = named->symbol;
+    return symbol && (symbol->kind == SYMBOL_FIELD || symbol->kind == SYMBOL_VARIABLE);
+}
+
 bool check_names_callee(Checker *c, Named *named)
 {
     const Symbol *symbol = named->symbol;

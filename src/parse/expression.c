@@ -163,7 +163,7 @@ static Expr *parse_named_call(Parser *p, Named *named)
         return check_name(p->checker, named);
     Dependence outer = begin_dependence(p);
     add_dependence(p, named->dependence);
-    ExprList arguments = parse_arguments(p);
+    ExprList arguments = named->is_enclosed ? parse_enclosed_arguments(p) : parse_arguments(p);
     bool is_dependent = end_dependence(p, outer, DEPENDS_IN_TYPE) == DEPENDS_IN_TYPE;
     return check_named_call(p->checker, named, arguments, is_dependent);
 }
@@ -172,9 +172,13 @@ static NEVER_INLINE Expr *parse_named(Parser *p)
 {
     if (peek(p, 1) == TOKEN_LESS && at_free_word(p, WORD_STATIC_CAST))
         return parse_static_cast(p);
+    const Token *start = p->now.at.token;
     Named named;
     parse_name(p, &named);
-    return at(p, TOKEN_LEFT_PAREN) ? parse_named_call(p, &named) : check_name(p->checker, &named);
+    /* An unknown name is likelier the type of a cast, misspelt. */
+    named.is_enclosed = named.symbol && !named.type && at_enclosed_arguments(p, start);
+    bool is_called = at(p, TOKEN_LEFT_PAREN) || named.is_enclosed;
+    return is_called ? parse_named_call(p, &named) : check_name(p->checker, &named);
 }
 
 static Expr *parse_number(Parser *p)
@@ -248,13 +252,23 @@ static bool at_base_name(Parser *p, const Expr *object)
            arguments_qualify(p);
 }
 
-static COLD Expr *parse_qualified_member(Parser *p, Expr *object)
+static bool at_method_arguments(const Parser *p, const Token *start)
+{
+    return at(p, TOKEN_LEFT_PAREN) || at_enclosed_arguments(p, start);
+}
+
+static ExprList parse_method_arguments(Parser *p, const Token *start)
+{
+    return at_enclosed_arguments(p, start) ? parse_enclosed_arguments(p) : parse_arguments(p);
+}
+
+static COLD Expr *parse_qualified_member(Parser *p, const Token *start, Expr *object)
 {
     Named named;
     parse_name(p, &named);
-    if (!at(p, TOKEN_LEFT_PAREN))
+    if (check_names_data(&named) || !at_method_arguments(p, start))
         return check_qualified_member(p->checker, object, &named, NULL);
-    ExprList arguments = parse_arguments(p);
+    ExprList arguments = parse_method_arguments(p, start);
     return check_qualified_member(p->checker, object, &named, &arguments);
 }
 
@@ -267,11 +281,11 @@ static TemplateArguments parse_method_template_arguments(Parser *p)
     return arguments;
 }
 
-static NEVER_INLINE Expr *parse_any_member(Parser *p, Expr *object)
+static NEVER_INLINE Expr *parse_any_member(Parser *p, const Token *start, Expr *object)
 {
     Checker *c = p->checker;
     if (at_base_name(p, object))
-        return parse_qualified_member(p, object);
+        return parse_qualified_member(p, start, object);
     bool is_template = accept(p, TOKEN_TEMPLATE);
     Callee callee = {.loc = here(p), .object = object};
     callee.name = parse_plain_name(p);
@@ -279,18 +293,18 @@ static NEVER_INLINE Expr *parse_any_member(Parser *p, Expr *object)
         (is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name);
     if (callee.needs_template)
         callee.template_arguments = parse_method_template_arguments(p);
-    else if (!at(p, TOKEN_LEFT_PAREN) || check_is_data_member(c, object->type, callee.name))
+    else if (!at_method_arguments(p, start) || check_is_data_member(c, object->type, callee.name))
         return check_data_member(c, callee.loc, object, callee.name);
-    return check_method_call(c, &callee, parse_arguments(p));
+    return check_method_call(c, &callee, parse_method_arguments(p, start));
 }
 
 /* member = "." [ "template" ] name [ arguments ] */
-static Expr *parse_member(Parser *p, Expr *object)
+static Expr *parse_member(Parser *p, const Token *start, Expr *object)
 {
     TokenKind next = peek(p, 1);
     if (!at(p, TOKEN_IDENTIFIER) || next == TOKEN_LEFT_PAREN || next == TOKEN_LESS ||
-        next == TOKEN_COLON_COLON)
-        return parse_any_member(p, object);
+        next == TOKEN_COLON_COLON || (next == TOKEN_RIGHT_PAREN && start == p->now.group.first))
+        return parse_any_member(p, start, object);
     const Token *name = advance(p);
     return check_data_member(p->checker, name->loc, object, name->text);
 }
@@ -316,8 +330,9 @@ static Operator increment_operator(const Token *token)
 }
 
 /* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" |
- * "--" } */
-static NEVER_INLINE Expr *parse_postfix(Parser *p, Expr *expr)
+ * "--" }
+ * `start` is the first token of `expr`. */
+static NEVER_INLINE Expr *parse_postfix(Parser *p, const Token *start, Expr *expr)
 {
     for (;;) {
         Loc loc = here(p);
@@ -326,10 +341,13 @@ static NEVER_INLINE Expr *parse_postfix(Parser *p, Expr *expr)
             advance(p);
             check_sight_dot(p->checker, loc, expr, here(p),
                             is_name(p->now.at.kind) ? p->now.at.token->text : NULL);
-            expr = parse_member(p, expr);
+            expr = parse_member(p, start, expr);
             break;
         case TOKEN_LEFT_BRACKET: expr = parse_subscript(p, expr); break;
-        case TOKEN_LEFT_PAREN: expr = parse_object_call(p, expr); break;
+        case TOKEN_LEFT_PAREN:
+            if (!skip_enclosed_arguments(p))
+                expr = parse_object_call(p, expr);
+            break;
         case TOKEN_PLUS_PLUS:
         case TOKEN_MINUS_MINUS:
             expr = check_increment(p->checker, loc, increment_operator(advance(p)), true, expr);
@@ -390,43 +408,33 @@ static Form form_of_unary(Operator op, const Expr *operand)
     return op == OPERATOR_NOT && is_number ? FORM_NOT_OF_NUMBER : FORM_OTHER;
 }
 
-/* Just after starts_type, which has peeked at any name that may be a function's. An unknown one
- * is likelier the type of a cast, misspelt. */
-static bool at_enclosed_callee(const Parser *p)
+static Expr *parse_group(Parser *p, const Token *open, ListElement element)
 {
-    Cursor after = p->peeked.to;
-    return p->peeked.from == p->now.at.token && after.kind == TOKEN_RIGHT_PAREN &&
-           after.token[1].kind == TOKEN_LEFT_PAREN && p->peeked.named.symbol;
-}
-
-/* enclosed-call = "(" name ")" arguments, from its name. It keeps a macro of that name out. */
-static COLD Expr *parse_enclosed_call(Parser *p)
-{
-    Named named;
-    parse_name(p, &named);
-    named.is_enclosed = true;
-    expect(p, TOKEN_RIGHT_PAREN);
-    return parse_named_call(p, &named);
+    Group outer = p->now.group;
+    p->now.group = (Group){open + 1, outer.first == open ? outer.depth + 1 : 1};
+    Expr *expr = parse_parenthesized(p, open->loc, element);
+    p->now.group = outer;
+    return expr;
 }
 
 static Expr *parse_cast_or_parentheses(Parser *p)
 {
-    Loc open = advance(p)->loc;
+    const Token *open = advance(p);
     ListElement element = begin_element(p);
     if (!starts_type(p))
-        return parse_postfix(p, at_enclosed_callee(p) ? parse_enclosed_call(p)
-                                                      : parse_parenthesized(p, open, element));
-    const Type *type = parse_parenthesized_type(p, open);
+        return parse_postfix(p, open, parse_group(p, open, element));
+    const Type *type = parse_parenthesized_type(p, open->loc);
     Dependence outer = begin_dependence(p);
     Expr *operand = parse_operand(p);
     end_dependence(p, outer, DEPENDS_IN_VALUE);
-    return written_as(FORM_CAST, check_cast(p->checker, open, type, operand));
+    return written_as(FORM_CAST, check_cast(p->checker, open->loc, type, operand));
 }
 
 static NEVER_INLINE Expr *parse_any_unary(Parser *p)
 {
     Checker *c = p->checker;
-    Loc loc = here(p);
+    const Token *start = p->now.at.token;
+    Loc loc = start->loc;
     Operator op = OPERATOR_PLUS;
     switch (p->now.at.kind) {
     case TOKEN_PLUS: break;
@@ -439,7 +447,7 @@ static NEVER_INLINE Expr *parse_any_unary(Parser *p)
         return check_increment(c, loc, op, false, parse_operand(p));
     case TOKEN_SIZEOF: return parse_sizeof(p);
     case TOKEN_LEFT_PAREN: return parse_cast_or_parentheses(p);
-    default: return parse_postfix(p, parse_primary(p));
+    default: return parse_postfix(p, start, parse_primary(p));
     }
     advance(p);
     Expr *operand = parse_operand(p);
@@ -452,11 +460,12 @@ static Expr *parse_unary(Parser *p)
 {
     if (!is_name(p->now.at.kind) && !at(p, TOKEN_NUMBER))
         return parse_any_unary(p);
+    const Token *start = p->now.at.token;
     Variable *variable = plain_variable_here(p);
     Expr *expr = variable              ? check_variable(p->checker, advance(p)->loc, variable)
                  : at(p, TOKEN_NUMBER) ? parse_number(p)
                                        : parse_named(p);
-    return is_postfix[p->now.at.kind] ? parse_postfix(p, expr) : expr;
+    return is_postfix[p->now.at.kind] ? parse_postfix(p, start, expr) : expr;
 }
 
 static uint32_t precedence_here(const Parser *p)

@@ -14,6 +14,17 @@ typedef struct {
     TokenKind kind; /* the token's, or what is left of it once a `>` has been split off */
 } Cursor;
 
+/* The innermost parentheses around an expression. */
+typedef struct {
+    const Token *first; /* of the expression */
+    uint32_t depth;     /* how many opened one after another */
+} Group;
+
+typedef struct {
+    const Token *from;
+    Cursor to;
+} ReadAhead;
+
 /* What a replay starts afresh. */
 typedef struct {
     Cursor at;
@@ -21,6 +32,8 @@ typedef struct {
     uint32_t lost_trial;
     bool stops_at_greater; /* inside template arguments */
     Dependence dependence; /* the most of what has been read since begin_dependence */
+    Group group;
+    ReadAhead read_ahead; /* the arguments of an enclosed callee */
 } Reading;
 
 typedef struct Parser {
@@ -215,6 +228,15 @@ Expr *parse_assignment(Parser *p);
 Expr *parse_conditional(Parser *p);
 Expr *parse_initializer(Parser *p);
 ExprList parse_arguments(Parser *p);
+
+/* A callee in parentheses (enclosed.c) */
+
+/* Whether what began at `callee` and ends here is alone in parentheses, and arguments follow. */
+bool at_enclosed_arguments(const Parser *p, const Token *callee);
+/* Reads those arguments, and stays where it is. */
+COLD ExprList parse_enclosed_arguments(Parser *p);
+/* Passes the arguments that start here, if they are those. */
+bool skip_enclosed_arguments(Parser *p);
 
 /* Statements (statement.c) */
 
