@@ -2,6 +2,7 @@
 // keystroke, in this browser alone.
 
 const PREFIX = "hlspv:";
+const OPEN = "hlspv-open";
 
 /** What this page wrote, which outlasts a browser that refuses to store it. */
 const written = new Map<string, string>();
@@ -28,6 +29,23 @@ export function saveDraft(id: string, source: string): boolean {
   } catch {
     written.set(id, source);
     return false;
+  }
+}
+
+/** The shader that this tab last opened, even before a reload. */
+export function openInTab(): string | null {
+  try {
+    return sessionStorage.getItem(OPEN);
+  } catch {
+    return null;
+  }
+}
+
+export function rememberOpen(id: string): void {
+  try {
+    sessionStorage.setItem(OPEN, id);
+  } catch {
+    // A reload then goes by the address alone.
   }
 }
 

@@ -1,6 +1,6 @@
 // Which shader is open: a lesson's or one of the person's own. Each is a step in the history.
 import { element } from "./dom";
-import { drafts, saveDraft } from "./drafts";
+import { drafts, openInTab, rememberOpen, saveDraft } from "./drafts";
 import type { Lesson } from "./exercise";
 import { targetsOf } from "./flags";
 import { fragmentOf, lessonFragment, sourceOf } from "./link";
@@ -43,6 +43,13 @@ function sheetOfAddress(): Sheet {
   );
 }
 
+/** If the address is rewritten during a reload, Chromium loads the older one and drops its state. */
+function reloadedSheet(): Sheet | undefined {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const id = arrival?.type === "reload" ? openInTab() : null;
+  return ownSheets().find((sheet) => sheet.id === id);
+}
+
 function addressOf({ source, lesson }: Sheet): string {
   return lesson ? lessonFragment(lesson.id) : fragmentOf(source);
 }
@@ -55,7 +62,7 @@ function titleOf({ id, source }: Sheet): string {
 
 export class Shelf {
   private readonly picker = element<HTMLSelectElement>("shaders");
-  current = sheetOfAddress();
+  current = reloadedSheet() ?? sheetOfAddress();
 
   constructor(private readonly opened: (sheet: Sheet) => void) {
     element("lessons").append(...LESSONS.map(({ title, id }) => new Option(title, id)));
@@ -65,6 +72,7 @@ export class Shelf {
 
   open(sheet: Sheet): void {
     this.current = sheet;
+    rememberOpen(sheet.id);
     this.updateAddress();
     const own = ownSheets();
     if (!sheet.lesson && !own.some(({ id }) => id === sheet.id)) {

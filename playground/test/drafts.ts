@@ -21,6 +21,21 @@ test("a shader outlasts a lesson, Back and a reload", async () => {
   assert.equal(await editorText(page), `${SHADER} // mine too`);
 });
 
+test("a reload that begins before the address is rewritten opens the latest text", async () => {
+  const { page } = await visitShader(SHADER);
+  await typeAtEnd(page, " // mine");
+  await page.waitForURL(/mine$/);
+  // What Chromium then reloads: the earlier address, without its state.
+  await page.evaluate((earlier) => history.replaceState(null, "", earlier), fragmentOf(SHADER));
+  await page.reload();
+  await waitForText(page, "#messages", "SPIR-V");
+  assert.equal(await editorText(page), `${SHADER} // mine`);
+
+  await page.goto(ORIGIN + fragmentOf("// theirs"));
+  await page.reload();
+  await waitForText(page, ".cm-content", "// theirs");
+});
+
 test("a lesson keeps its edits, and resetting it can be undone", async () => {
   const { page } = await visit(ORIGIN);
   await typeAtEnd(page, "// tried");
