@@ -19,7 +19,24 @@ static const Names names = {
 #undef ROW
 };
 
-_Static_assert(sizeof names <= UINT16_MAX, "a row holds a name's offset in 16 bits");
+#define O(kind) OPERAND_##kind
+#define LIST(...) __VA_ARGS__
+
+typedef struct {
+#define ROW(kind, value, name, version, extension, capabilities, operands) \
+    uint8_t kind##_##value[sizeof((uint8_t[]){LIST operands}) + 1];
+#include "ir/grammar.def"
+#undef ROW
+} OperandLists;
+
+static const OperandLists operand_lists = {
+#define ROW(kind, value, name, version, extension, capabilities, operands) {LIST operands},
+#include "ir/grammar.def"
+#undef ROW
+};
+
+_Static_assert(MAX(sizeof names, sizeof operand_lists) <= UINT16_MAX,
+               "a row's offsets are 16 bits");
 
 /* Sorted by kind, then by value. These two lie apart from the rows, so that a search touches little
  * memory. */
@@ -37,14 +54,12 @@ static const uint32_t values[] = {
 
 static const GrammarRow rows[] = {
 #define NEVER GRAMMAR_NEVER
-#define O(kind) OPERAND_##kind
-#define LIST(...) __VA_ARGS__
 #define ROW(kind, value, name, version, extension, capabilities, operands) \
     {offsetof(Names, kind##_##value),                                      \
      offsetof(Names, extension),                                           \
+     offsetof(OperandLists, kind##_##value),                               \
      {LIST capabilities},                                                  \
-     version,                                                              \
-     {LIST operands}},
+     version},
 #include "ir/grammar.def"
 #undef ROW
 };
@@ -85,6 +100,12 @@ const char *grammar_name(const GrammarRow *row)
 const char *grammar_extension(const GrammarRow *row)
 {
     return row->extension ? (const char *)&names + row->extension : NULL;
+}
+
+const uint8_t *grammar_operands(const GrammarRow *row)
+{
+    static const uint8_t none = OPERAND_NONE;
+    return row ? (const uint8_t *)&operand_lists + row->operands : &none;
 }
 
 bool grammar_is_mask(OperandKind kind)

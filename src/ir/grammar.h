@@ -23,10 +23,9 @@ typedef enum {
 enum { GRAMMAR_NEVER = 0xFF };
 
 typedef struct {
-    uint16_t name, extension;
+    uint16_t name, extension, operands; /* offsets, for the functions below */
     uint16_t capabilities[4]; /* any one will do, and the first is preferred; zero ends them */
     uint8_t minor_version; /* the first SPIR-V 1.x to have it with no extension, or GRAMMAR_NEVER */
-    uint8_t operands[18];  /* OPERAND_NONE ends them; an instruction's last may repeat */
 } GrammarRow;
 
 /* Null if the grammar has no such value. For a mask, the value is one bit. */
@@ -34,6 +33,8 @@ const GrammarRow *grammar_find(OperandKind kind, uint32_t value);
 const char *grammar_name(const GrammarRow *row);
 /* Null if no extension provides it. */
 const char *grammar_extension(const GrammarRow *row);
+/* OPERAND_NONE ends them, and an instruction's last may repeat. A null row has none. */
+const uint8_t *grammar_operands(const GrammarRow *row);
 bool grammar_is_mask(OperandKind kind);
 /* The extensions that the grammar names, from index 0 until the result is null. */
 const char *grammar_extension_at(uint32_t index);

@@ -23,9 +23,9 @@ const IndexedId *indexed_type(const ModuleIndex *index, const uint32_t *instruct
 
 static void define(Context *context, const ModuleIndex *index, const uint32_t *instruction)
 {
-    const GrammarRow *row = grammar_find(OPERAND_Op, instruction_op(instruction));
-    bool has_type = row && row->operands[0] == OPERAND_TYPE;
-    if (!row || row->operands[has_type] != OPERAND_RESULT)
+    const uint8_t *kinds = grammar_operands(grammar_find(OPERAND_Op, instruction_op(instruction)));
+    bool has_type = kinds[0] == OPERAND_TYPE;
+    if (kinds[has_type] != OPERAND_RESULT)
         return;
     IndexedId *id = find(index, instruction_word(instruction, 1 + has_type));
     if (id == index->ids)

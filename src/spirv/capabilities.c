@@ -215,10 +215,11 @@ static void read_instruction(Emitter *e, const uint32_t *instruction)
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
     require_row(e, row);
 
+    const uint8_t *kinds = grammar_operands(row);
     uint32_t plain = 0;
-    while (row && row->operands[plain] && row->operands[plain] <= OPERAND_Op)
+    while (kinds[plain] && kinds[plain] <= OPERAND_Op)
         plain++;
-    bool has_enumerants = row && row->operands[plain];
+    bool has_enumerants = kinds[plain];
     if (op < COUNT_OF(e->plain_counts))
         e->plain_counts[op] = has_enumerants ? (uint8_t)(plain + 1) : UINT8_MAX;
     if (has_enumerants && require_enumerants(e, row, instruction) == instruction + plain + 1)

@@ -238,9 +238,9 @@ static void name_instruction(Namer *n, const uint32_t *in, const uint32_t *befor
     if (op_is(op, OP_NAMES_BLOCKS))
         name_labels(n, row, in, before);
 
-    uint32_t at = row->operands[0] == OPERAND_TYPE ? 1 : 0;
-    if (row->operands[at] != OPERAND_RESULT || at + 1 >= instruction_length(in) ||
-        !is_id(n, in[at + 1]))
+    const uint8_t *kinds = grammar_operands(row);
+    uint32_t at = kinds[0] == OPERAND_TYPE ? 1 : 0;
+    if (kinds[at] != OPERAND_RESULT || at + 1 >= instruction_length(in) || !is_id(n, in[at + 1]))
         return;
     uint32_t id = in[at + 1];
     n->table.definitions[id] = in;

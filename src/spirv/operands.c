@@ -3,10 +3,9 @@
 
 OperandReader operands_begin(const GrammarRow *row, const uint32_t *instruction)
 {
-    static const uint8_t none = OPERAND_NONE;
     return (OperandReader){.next = instruction + 1,
                            .end = instruction + instruction_length(instruction),
-                           .kinds = row ? row->operands : &none,
+                           .kinds = grammar_operands(row),
                            .case_words = 1,
                            .last_kind = OPERAND_WORD};
 }
@@ -20,7 +19,7 @@ static void expect_kind(OperandReader *r, uint8_t kind)
 static void expect_parameters(OperandReader *r, OperandKind kind, uint32_t value)
 {
     const GrammarRow *row = grammar_find(kind, value);
-    for (const uint8_t *parameter = row ? row->operands : NULL; row && *parameter; parameter++)
+    for (const uint8_t *parameter = grammar_operands(row); *parameter; parameter++)
         expect_kind(r, *parameter);
     /* What follows an enumerant that we do not know cannot be another of its kind. */
     if (!row)
@@ -30,10 +29,10 @@ static void expect_parameters(OperandReader *r, OperandKind kind, uint32_t value
 /* An OpSpecConstantOp goes on with the operands of the instruction that it names. */
 static void expect_operation(OperandReader *r, uint32_t op)
 {
-    const GrammarRow *row = grammar_find(OPERAND_Op, op);
+    const uint8_t *kinds = grammar_operands(grammar_find(OPERAND_Op, op));
     r->last_kind = OPERAND_WORD;
-    if (row && row->operands[1] == OPERAND_RESULT)
-        r->kinds = row->operands + 2;
+    if (kinds[0] == OPERAND_TYPE && kinds[1] == OPERAND_RESULT)
+        r->kinds = kinds + 2;
 }
 
 static OperandKind take_kind(OperandReader *r)

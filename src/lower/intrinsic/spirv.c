@@ -227,13 +227,14 @@ static const char *objection(uint32_t op, const IrType *type, const IrList *oper
     if (op > UINT16_MAX || own_op_name(op))
         return "is not an opcode";
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
-    bool is_declaration = row && row->operands[0] == OPERAND_RESULT; /* a type or a label */
+    OperandKind first = *grammar_operands(row);
+    bool is_declaration = first == OPERAND_RESULT; /* a type or a label */
     if (is_declaration || op_is(op, OP_STRUCTURAL))
         return "shapes the module, which only the compiler may do";
-    if (row && (row->operands[0] == OPERAND_TYPE) != (type != NULL))
+    if (row && (first == OPERAND_TYPE) != (type != NULL))
         return type ? "has no result, so the function must return void"
                     : "has a result, so the function cannot return void";
-    if (row && row->operands[0] == OPERAND_NONE && operands->count)
+    if (row && first == OPERAND_NONE && operands->count)
         return "has no operands, so the function cannot have parameters";
     VEC_FOR (i, operands) {
         const IrInst *operand = operands->items[i];
