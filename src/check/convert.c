@@ -134,6 +134,14 @@ Expr *check_condition(Checker *c, Expr *expr)
     return check_convert(c, expr, type_scalar(c->context, SCALAR_BOOL));
 }
 
+/* `(S)0` makes the pointers in S null. No other number means anything to them all. */
+static bool is_clearing(const Expr *operand, const Type *type)
+{
+    return operand->kind == EXPR_CONSTANT && operand->type->kind == TYPE_SCALAR &&
+           operand->values[0].bits == 0 && type_is_aggregate(type) && type->leaf_count &&
+           !(type->holds & ~HOLDS_DATA);
+}
+
 /* A cast that only drops the end of a vector still names storage. */
 static Expr *leading_components(Checker *c, Loc loc, Expr *vector, const Type *type)
 {
@@ -167,7 +175,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
     bool flattens_matrix = has_rule(c->context, RULE_MATRIX_TO_VECTOR_CAST) &&
                            from->kind == TYPE_MATRIX && type->kind == TYPE_VECTOR &&
                            from->leaf_count >= type->leaf_count;
-    if (!can_cast(c, from, type) && !flattens_matrix) {
+    if (!can_cast(c, from, type) && !flattens_matrix && !is_clearing(operand, type)) {
         return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
                            spelling_of(c, type));
     }

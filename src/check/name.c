@@ -262,8 +262,8 @@ static Expr *name_variable(Checker *c, const Named *named)
 Variable *check_plain_variable(const Checker *c, const Name *name)
 {
     const Symbol *symbol = scope_lookup_ordinary(c, name, SYMBOL_VARIABLE);
-    bool is_plain =
-        symbol && is_in_reach(c, symbol) && !(symbol->variable->type->holds & HOLDS_OTHER);
+    bool is_plain = symbol && is_in_reach(c, symbol) &&
+                    !(symbol->variable->type->holds & (HOLDS_OTHER | HOLDS_POINTER));
     return is_plain ? symbol->variable : NULL;
 }
 

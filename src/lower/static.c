@@ -70,15 +70,37 @@ static IrBuilder move_to_top(Lowerer *l, IrFunction *function)
     return builder;
 }
 
+/* A resource or an opaque value has no zero, so what lies beside one is cleared part by part. */
+static void clear(Lowerer *l, const Place *place)
+{
+    const Type *type = place->type;
+    lower_count_step(l);
+    if (!(type->holds & ~HOLDS_NUMBERS)) {
+        place_store(l, place, ir_zero(l->module, lower_type(l, type)));
+    } else if (type_is_family(type, FAMILY_POINTER)) {
+        place_store(l, place, lower_null_pointer(l, type));
+    } else if (type->kind == TYPE_STRUCT) {
+        VEC_FOR (i, &type->record->fields) {
+            Place member = place_member(l, place, i);
+            clear(l, &member);
+        }
+    } else if (type->kind == TYPE_ARRAY && (type->holds & HOLDS_DATA)) {
+        if (type->length)
+            refuse_specialized(l, type, "static, unless it holds only numbers");
+        for (uint32_t i = 0; i < type->count; i++) {
+            Place item = place_index(l, place, ir_uint(l->module, i));
+            clear(l, &item);
+        }
+    }
+}
+
 static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
 {
     if (type->holds & HOLDS_RESOURCE)
         refuse_specialized(l, type, "a variable that holds resources");
-    const IrType *held = lower_type(l, type);
-    IrInst *local = ir_local(&l->builder, held, name);
-    if (!(type->holds & ~HOLDS_NUMBERS))
-        ir_store(&l->builder, local, ir_zero(l->module, held));
-    return place_in_memory(local, type, NULL);
+    Place place = place_in_memory(ir_local(&l->builder, lower_type(l, type), name), type, NULL);
+    clear(l, &place);
+    return place;
 }
 
 static Place new_timeless(Lowerer *l, const Variable *variable)

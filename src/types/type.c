@@ -201,7 +201,7 @@ static uint8_t object_holds(ObjectKind object, const Type *element)
 {
     switch (object_info(object)->family) {
     case FAMILY_PATCH: return HOLDS_OTHER | (element ? element->holds : 0);
-    case FAMILY_POINTER: return HOLDS_OTHER;
+    case FAMILY_POINTER: return HOLDS_POINTER;
     case FAMILY_STREAM:
     case FAMILY_NODE:
     case FAMILY_RAY_QUERY: return HOLDS_OPAQUE;
