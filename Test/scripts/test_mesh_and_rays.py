@@ -1,8 +1,9 @@
 """Mesh pipelines, ray queries and ray tracing pipelines on lavapipe."""
 
+import struct
 import unittest
 
-from harness.compiler import hlsl, link
+from harness.compiler import diagnostics, hlsl, link
 from harness.gpu import Buffer, Image, Scene, dispatch, draw_mesh, floats, trace
 
 TARGET = "-fspv-target-env=vulkan1.3"
@@ -80,6 +81,75 @@ class Mesh(unittest.TestCase):
         picture = Image(2, 1)
         draw_mesh(link(source, {"ms": "build", "ps": "shade"}, TARGET), picture)
         self.assertEqual(rounded(picture), [2, 7, 0, 1, 6, 9, 0, 1])
+
+    def test_a_pixel_shader_takes_the_struct_that_culls(self):
+        """The left triangle is culled, and the right one is told that it was not."""
+        source = """
+        struct Vertex { float4 at : SV_Position; };
+        struct Face { bool is_culled : SV_CullPrimitive; uint number : NUMBER; };
+        [numthreads(4, 1, 1)] [outputtopology("triangle")]
+        void build(uint i : SV_GroupIndex, out vertices Vertex v[4], out indices uint3 t[2],
+                   out primitives Face f[2]) {
+            SetMeshOutputCounts(4, 2);
+            v[i].at = float4(i % 2 * 2 - 1.0, i / 2 * 2 - 1.0, 0, 1);
+            if (i < 2) {
+                t[i] = uint3(0, 1, 2) + i;
+                f[i].number = i + 7;
+            }
+            f[0].is_culled = true; // lavapipe aborts on one that is not a constant
+            f[1].is_culled = false;
+        }
+        float4 shade(Face face) : SV_Target { return float4(face.number, face.is_culled, 0, 1); }
+        """
+        picture = Image(2, 1)
+        draw_mesh(link(source, {"ms": "build", "ps": "shade"}, TARGET), picture)
+        self.assertEqual(rounded(picture), [0, 0, 0, 0, 8, 0, 0, 1])
+
+
+class PointersInPayloads(unittest.TestCase):
+    SHARED = """
+        struct Payload { uint index; vk::BufferPointer<float4> to; };
+        [[vk::push_constant]] struct { vk::BufferPointer<float4> colour; } push;"""
+    MESH = f"""{SHARED}
+        struct Vertex {{ float4 at : SV_Position; float4 colour : COLOUR; }};
+        groupshared Payload shared_payload;
+        [numthreads(1, 1, 1)] void amplify() {{
+            shared_payload.to = push.colour;
+            DispatchMesh(1, 1, 1, shared_payload);
+        }}
+        [numthreads(3, 1, 1)] [outputtopology("triangle")]
+        void build(uint i : SV_GroupIndex, in payload Payload p, out vertices Vertex v[3],
+                   out indices uint3 t[1]) {{
+            SetMeshOutputCounts(3, 1);
+            v[i].at = float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1);
+            v[i].colour = p.to.Get();
+            t[0] = uint3(0, 1, 2);
+        }}
+        float4 shade(float4 colour : COLOUR) : SV_Target {{ return colour; }}"""
+
+    def test_a_mesh_shader_reads_through_one(self):
+        colour, picture = Buffer(floats(5, 6, 7, 8)), Image(1, 1)
+        shaders = link(self.MESH, {"as": "amplify", "ms": "build", "ps": "shade"}, TARGET)
+        draw_mesh(shaders, picture, push=struct.pack("Q", colour.address))
+        self.assertEqual(rounded(picture), [5, 6, 7, 8])
+
+    def test_nvidias_payload_is_a_varying_and_holds_none(self):
+        for stage, entry, line in ("as", "amplify", 8), ("ms", "build", 11):
+            status, text = diagnostics(self.MESH, stage, "-E", entry)
+            self.assertEqual(status, 1)
+            self.assertRegex(text, rf"hlsl:{line}:\d+: error: with SPV_NV_mesh_shader, a payload")
+
+    def test_a_callable_shader_writes_through_one(self):
+        source = f"""{self.SHARED}
+        [shader("raygeneration")] void start() {{
+            Payload p = {{ 3, push.colour }};
+            CallShader(0, p);
+        }}
+        [shader("callable")] void add(inout Payload p) {{ p.to.Get() += p.index; }}"""
+        library, colour = hlsl(source, "lib", TARGET), Buffer(floats(5, 6, 7, 8))
+        shaders = [library.named("raygeneration", "start"), library.named("callable", "add")]
+        trace(shaders, {}, push=struct.pack("Q", colour.address))
+        self.assertEqual(rounded(colour), [8, 9, 10, 11])
 
 
 class Rays(unittest.TestCase):

@@ -23,6 +23,8 @@ static void print_meaning(Text *text, const SemanticRule *rule)
         text_append(text, "a location");
     else if (rule->kind == MEANING_TARGET)
         text_append(text, "the location of its index");
+    else if (rule->kind == MEANING_ZERO)
+        text_append(text, "always zero");
     else if (rule->kind == MEANING_DIRECT3D9)
         text_format(text, "as `%s`, with `-Gec`", rule->modern);
     else

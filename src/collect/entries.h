@@ -9,6 +9,7 @@ typedef struct VaryingTree {
     const Type *type;
     bool is_input;
     bool is_absent;  /* a built-in that the stage before writes, and that this one cannot read */
+    bool is_zero;    /* an input that can have no other value */
     bool is_by_slot; /* a struct with one part for each slot, which its bit fields share */
     Element *element;
     struct VaryingTree

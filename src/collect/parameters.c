@@ -277,8 +277,9 @@ static void collect_payload(const ParameterCollector *c, const VaryingDeclaratio
 {
     if (c->entry->payload)
         diag_error(c->context, d->loc, "a function can have only one 'payload' parameter");
-    else if (d->type->holds & ~HOLDS_NUMBERS)
-        diag_error(c->context, d->loc, "'%s' is a payload, so it can hold only numbers", d->path);
+    else if (d->type->holds & ~HOLDS_DATA)
+        diag_error(c->context, d->loc,
+                   "'%s' is a payload, so it can hold only numbers and pointers", d->path);
     c->entry->payload = d->type;
     c->entry->payload_loc = d->loc;
 }
@@ -308,8 +309,8 @@ static void collect_ray_parameters(const ParameterCollector *c, EntryFunction *s
                        i == 0 ? "inout" : "in");
         if (i == 0)
             collect_payload(c, &d);
-        else if (d.type->holds & ~HOLDS_NUMBERS)
-            diag_error(c->context, d.loc, "a hit's attributes can hold only numbers");
+        else if (d.type->holds & ~HOLDS_DATA)
+            diag_error(c->context, d.loc, "a hit's attributes can hold only numbers and pointers");
         source->parameters[i].role = i > 0                     ? PARAMETER_HIT_ATTRIBUTES
                                      : stage == STAGE_CALLABLE ? PARAMETER_CALLABLE_DATA
                                                                : PARAMETER_RAY_PAYLOAD;

@@ -100,6 +100,15 @@ static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
            semantic_named_rule(stated->builtin_name->text, SIG_VERTEX_OUT);
 }
 
+/* Another serves for a mesh shader's primitives and a pixel shader, which gets none that is culled.
+ */
+static bool is_always_zero(const Flattener *f, const Inherited *inherited, const Stated *stated)
+{
+    return inherited->rows_before && !stated->builtin_name && !stated->builtin.reason &&
+           !has_rule(f->mapper->context, RULE_ANY_VARYING_PASSES) &&
+           semantic_is_zero(inherited->semantic.name->text, f->point);
+}
+
 static void flatten_fields(Flattener *f, VaryingTree *part, const char *path,
                            const Inherited *inherited)
 {
@@ -162,6 +171,8 @@ static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *d
     const Type *innermost = type_innermost(type);
     if (is_for_rasterizer(f, &stated))
         part->is_absent = true;
+    else if (type->kind == TYPE_SCALAR && is_always_zero(f, &inherited, &stated))
+        part->is_zero = true;
     else if (type_is_numeric(innermost) && type->leaf_count && !type_is_long_vector(innermost))
         part->element = add_element(f, declaration, &inherited, &stated);
     else if (type->kind == TYPE_STRUCT)

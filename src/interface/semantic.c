@@ -16,6 +16,7 @@ static const struct {
 #define SYSTEM(name, builtin, at) SYSTEM_MODE(name, builtin, Max, at)
 #define PASSED(name, at) {name, "", MEANING_PASSED, at, SpvBuiltInMax, SpvExecutionModeMax},
 #define TARGET(name, at) {name, "", MEANING_TARGET, at, SpvBuiltInMax, SpvExecutionModeMax},
+#define ZERO(name, at) {name, "", MEANING_ZERO, at, SpvBuiltInMax, SpvExecutionModeMax},
 #define NAMED(builtin, at) \
     {#builtin, "", MEANING_NAMED, at, SpvBuiltIn##builtin, SpvExecutionModeMax},
 #define DIRECT3D9(name, modern, at) \
@@ -103,6 +104,11 @@ static const SemanticRule *find_rule(const char *name, SigPoint point, SemanticM
 const SemanticRule *semantic_rule(const char *name, SigPoint point)
 {
     return find_rule(is_system_name(name) ? name : "", point, MEANING_SYSTEM, MEANING_TARGET);
+}
+
+bool semantic_is_zero(const char *name, SigPoint point)
+{
+    return is_system_name(name) && find_rule(name, point, MEANING_ZERO, MEANING_ZERO);
 }
 
 const SemanticRule *semantic_named_rule(const char *name, SigPoint point)

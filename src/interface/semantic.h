@@ -33,6 +33,7 @@ typedef enum {
     MEANING_SYSTEM,    /* it is `builtin` */
     MEANING_PASSED,    /* it takes a location */
     MEANING_TARGET,    /* its index is its location */
+    MEANING_ZERO,      /* it is no varying, and reads as zero */
     MEANING_NAMED,     /* [[vk::builtin(name)]] is `builtin` */
     MEANING_DIRECT3D9, /* it stands for `modern`, a system value or a named built-in */
 } SemanticMeaning;
@@ -50,7 +51,9 @@ typedef struct {
 const SemanticRule *semantic_rules(uint32_t *count);
 /* What a semantic's name, in any case and without its index, means at a point. Null if nothing. */
 const SemanticRule *semantic_rule(const char *name, SigPoint point);
-/* Likewise for the argument of [[vk::builtin]], and for a name of Direct3D 9. */
+/* Whether it has no such rule because it can only be zero there. */
+bool semantic_is_zero(const char *name, SigPoint point);
+/* As `semantic_rule`, for the argument of [[vk::builtin]], and for a name of Direct3D 9. */
 const SemanticRule *semantic_named_rule(const char *name, SigPoint point);
 const SemanticRule *semantic_direct3d9_rule(const char *name, SigPoint point);
 

@@ -5,10 +5,11 @@
 
 #include <string.h>
 
-static const char *rule_text(Context *context, const SemanticRule *rule)
+static const char *rule_text(Context *context, const char *name, SigPoint point)
 {
+    const SemanticRule *rule = semantic_rule(name, point);
     if (!rule)
-        return "not allowed";
+        return semantic_is_zero(name, point) ? "always zero" : "not allowed";
     if (rule->kind == MEANING_SYSTEM)
         return string_format(context, "built-in %s", builtin_words(context, rule->builtin));
     return rule->kind == MEANING_TARGET ? "the location of its index" : "a location";
@@ -29,8 +30,7 @@ static void write_text(Context *context, const char *name, Text *text)
 {
     text_format(text, "%s\n", name);
     for (SigPoint point = 0; point < SIG_COUNT; point++)
-        text_format(text, "  %-27s %s\n", sig_point_name(point),
-                    rule_text(context, semantic_rule(name, point)));
+        text_format(text, "  %-27s %s\n", sig_point_name(point), rule_text(context, name, point));
 }
 
 static void write_page(Context *context, const char *name, Text *text)
@@ -41,7 +41,7 @@ static void write_page(Context *context, const char *name, Text *text)
         const SemanticRule *rule = semantic_rule(name, point);
         const char *kind = !rule ? "soft" : rule->kind == MEANING_SYSTEM ? "builtin" : "location";
         text_format(text, "<tr><td>%s<td class=\"%s\">%s\n", sig_point_name(point), kind,
-                    rule_text(context, rule));
+                    rule_text(context, name, point));
     }
     text_append(text, "</table>\n");
     html_end(text);

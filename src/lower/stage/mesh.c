@@ -8,6 +8,11 @@ static Place nv_payload_place(Lowerer *l, const Type *type)
     Wrapper *wrapper = l->stages->current;
     const Layout *layout = layout_of(l->collected->interface->layouts, type, 0, MEMORY_STORAGE);
     if (!wrapper->task_payload) {
+        if (type->holds & HOLDS_POINTER) {
+            diag_error(l->context, l->entry->payload_loc,
+                       "with SPV_NV_mesh_shader, a payload cannot hold a pointer");
+            diag_help(l->context, "pass its address, or use -fspv-target-env=vulkan1.2 or later");
+        }
         const Name *name = name_of(l->context, "payload");
         IrType *block = ir_new_struct_type(l->module, name, 1);
         lower_set_stored_member(l, block, 0, name, layout, 0);
@@ -79,8 +84,8 @@ static void hand_over(Lowerer *l, const Place *source)
 static bool is_valid_payload(Lowerer *l, const Type *type, Loc loc)
 {
     Entry *entry = l->entry;
-    if (type->holds & ~HOLDS_NUMBERS) {
-        diag_error(l->context, loc, "a payload can hold only numbers");
+    if (type->holds & ~HOLDS_DATA) {
+        diag_error(l->context, loc, "a payload can hold only numbers and pointers");
         return false;
     }
     if (entry->payload && entry->payload != type) {

@@ -293,6 +293,8 @@ Place varyings_place(Lowerer *l, const VaryingTree *part, IrInst *vertex)
     Place place = {.kind = kind, .type = part->type, .value = vertex, .data = part};
     if (part->element)
         place = leaf_place(l, part->element, vertex);
+    else if (part->is_zero)
+        place = place_of_value(ir_zero(l->module, lower_type(l, part->type)), part->type);
     place.is_read_only = part->is_input;
     place.is_write_only = l->stage == STAGE_MESH && !part->is_input;
     return place;
