@@ -61,6 +61,12 @@ class Casts(ValueTest):
         self.assert_refused(LINK + "static Link link = (Link)1;", "cannot cast")
         self.assert_refused(LINK + "Link filled(int n) { return (Link)n; }", "cannot cast")
 
+    def test_a_missing_cast_is_named(self):
+        self.assert_refused(LINK + "static Link link = 0;", "a cast can: '(Link)'")
+        self.assert_refused(
+            LINK + "bool is_set(Link l) { return l.to[0]; }", "a cast can: '(bool)'"
+        )
+
 
 class Capabilities(unittest.TestCase):
     def test_a_null_pointer_needs_no_64_bit_integers(self):

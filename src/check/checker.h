@@ -320,6 +320,8 @@ bool heap_element_fits(const Type *from, const Type *to);
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to);
 /* A cast between a vk::BufferPointer and an address, or from one to bool; null for any other. */
 Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operand);
+/* Whether it is from a buffer pointer to its address, or to a test for null. */
+bool pointer_casts_to(const Type *from, const Type *to);
 
 /* statement.c */
 

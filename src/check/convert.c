@@ -86,11 +86,20 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
     return leaves_convert(c, from, to, false);
 }
 
+/* `(S)0` makes the pointers in S null. No other number means anything to them all. */
+static bool is_clearing(const Expr *operand, const Type *type)
+{
+    return operand->kind == EXPR_CONSTANT && operand->type->kind == TYPE_SCALAR &&
+           operand->values[0].bits == 0 && type_is_aggregate(type) && type->leaf_count &&
+           !(type->holds & ~HOLDS_DATA);
+}
+
 static COLD Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
                spelling_of(c, type));
-    if (type->kind != TYPE_VOID && can_cast(c, expr->type, type))
+    if ((type->kind != TYPE_VOID && can_cast(c, expr->type, type)) || is_clearing(expr, type) ||
+        pointer_casts_to(expr->type, type))
         diag_help(c->context, "a cast can: '(%s)'", spelling_of(c, type));
     return expr_error(c, expr->loc);
 }
@@ -132,14 +141,6 @@ Expr *check_condition(Checker *c, Expr *expr)
         return expr_error(c, expr->loc);
     }
     return check_convert(c, expr, type_scalar(c->context, SCALAR_BOOL));
-}
-
-/* `(S)0` makes the pointers in S null. No other number means anything to them all. */
-static bool is_clearing(const Expr *operand, const Type *type)
-{
-    return operand->kind == EXPR_CONSTANT && operand->type->kind == TYPE_SCALAR &&
-           operand->values[0].bits == 0 && type_is_aggregate(type) && type->leaf_count &&
-           !(type->holds & ~HOLDS_DATA);
 }
 
 /* A cast that only drops the end of a vector still names storage. */

@@ -142,6 +142,12 @@ static bool is_integer_scalar(const Type *type)
            (type_scalar_class(type) == CLASS_SIGNED || type_scalar_class(type) == CLASS_UNSIGNED);
 }
 
+bool pointer_casts_to(const Type *from, const Type *to)
+{
+    return type_is_family(from, FAMILY_POINTER) && to->kind == TYPE_SCALAR &&
+           (to->scalar == SCALAR_UINT64 || to->scalar == SCALAR_BOOL);
+}
+
 Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operand)
 {
     const Type *address = type_scalar(c->context, SCALAR_UINT64);
@@ -149,8 +155,7 @@ Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operan
         ExprList arguments = only(c, check_convert(c, operand, address));
         return intrinsic_node(c, loc, INTRINSIC_REINTERPRET_CAST, to, arguments);
     }
-    if (type_is_family(operand->type, FAMILY_POINTER) &&
-        (to == address || to == type_scalar(c->context, SCALAR_BOOL))) {
+    if (pointer_casts_to(operand->type, to)) {
         Expr *number =
             intrinsic_node(c, loc, INTRINSIC_REINTERPRET_CAST, address, only(c, operand));
         return check_cast(c, loc, to, number);

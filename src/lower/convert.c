@@ -134,7 +134,7 @@ static IrInst *filled_whole(Lowerer *l, Supply *supply, const Type *type)
 }
 
 /* SPIR-V has no constant for it. Two words, unlike one address, need no 64-bit integers. */
-IrInst *lower_null_pointer(Lowerer *l, const Type *type)
+static IrInst *null_pointer(Lowerer *l, const Type *type)
 {
     IrInst *words =
         ir_zero(l->module, lower_type(l, type_scalar_or_vector(l->context, SCALAR_UINT, 2)));
@@ -145,7 +145,7 @@ IrInst *lower_null_pointer(Lowerer *l, const Type *type)
 static IrInst *filled_leaves(Lowerer *l, Supply *supply, const Type *type)
 {
     if (type_is_family(type, FAMILY_POINTER))
-        return lower_null_pointer(l, type);
+        return null_pointer(l, type);
     IrInst *scalar = ir_convert(&l->builder, supply->filler, type_format(type));
     return ir_splat(&l->builder, scalar, type_component_count(type));
 }

@@ -48,7 +48,6 @@ void lower_discard(Lowerer *l);
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
 /* Builds a value from leaves, converting each and advancing `*next`. */
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);
-IrInst *lower_null_pointer(Lowerer *l, const Type *type);
 
 /* Whether SPIR-V's instructions cannot take a numeric value as it is, but only in pieces: a matrix
  * with several rows and columns, or a long vector. */

@@ -77,8 +77,9 @@ static void clear(Lowerer *l, const Place *place)
     lower_count_step(l);
     if (!(type->holds & ~HOLDS_NUMBERS)) {
         place_store(l, place, ir_zero(l->module, lower_type(l, type)));
-    } else if (type_is_family(type, FAMILY_POINTER)) {
-        place_store(l, place, lower_null_pointer(l, type));
+    } else if (!(type->holds & ~HOLDS_DATA)) {
+        const Type *word = type_scalar(l->context, SCALAR_UINT);
+        place_store(l, place, lower_convert(l, ir_uint(l->module, 0), word, type));
     } else if (type->kind == TYPE_STRUCT) {
         VEC_FOR (i, &type->record->fields) {
             Place member = place_member(l, place, i);
@@ -86,7 +87,7 @@ static void clear(Lowerer *l, const Place *place)
         }
     } else if (type->kind == TYPE_ARRAY && (type->holds & HOLDS_DATA)) {
         if (type->length)
-            refuse_specialized(l, type, "static, unless it holds only numbers");
+            refuse_specialized(l, type, "a static that holds more than numbers");
         for (uint32_t i = 0; i < type->count; i++) {
             Place item = place_index(l, place, ir_uint(l->module, i));
             clear(l, &item);
