@@ -28,6 +28,7 @@ static const char *const semantics[] = {
 #define TARGET(name, ...) name, name "1",
 #define DIRECT3D9(name, ...) name,
 #define PASSED(...)
+#define ZERO(...)
 #define NAMED(...)
 #include "interface/semantics.def"
 };

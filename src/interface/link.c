@@ -250,6 +250,8 @@ static bool has_same_structure(const Type *a, const Type *b)
         return false;
     if (a->kind == TYPE_ARRAY)
         return has_same_structure(a->element, b->element);
+    if (a->kind == TYPE_OBJECT) /* a pointer is an address, whatever it leads to */
+        return true;
     if (a->kind != TYPE_STRUCT)
         return a->rows == b->rows && type_format(a) == type_format(b);
     if (a->leaf_count == 0)
