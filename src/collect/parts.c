@@ -100,8 +100,7 @@ static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
            semantic_named_rule(stated->builtin_name->text, SIG_VERTEX_OUT);
 }
 
-/* Another serves for a mesh shader's primitives and a pixel shader, which gets none that is culled.
- */
+/* A pixel shader may take a mesh shader's struct of primitives, and is given no culled one. */
 static bool is_always_zero(const Flattener *f, const Inherited *inherited, const Stated *stated)
 {
     return inherited->rows_before && !stated->builtin_name && !stated->builtin.reason &&
