@@ -192,8 +192,7 @@ static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
     LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
     Expr *all =
         expr_constant(c, loc, type_scalar(c->context, SCALAR_BOOL), (Scalar){FORMAT_BOOL, 1});
-    uint32_t count = type->kind == TYPE_STRUCT ? type->record->fields.count : type->count;
-    for (uint32_t i = 0; i < count && type->leaf_count; i++) {
+    for (uint32_t i = 0; i < type_part_count(type) && type->leaf_count; i++) {
         Expr *equal = all_equal(c, loc, part_at(c, loc, left, i), part_at(c, loc, right, i));
         all = i ? check_binary(c, loc, OPERATOR_AND, all, equal) : equal;
     }

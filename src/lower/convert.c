@@ -136,8 +136,7 @@ static IrInst *filled_whole(Lowerer *l, Supply *supply, const Type *type)
 /* SPIR-V has no constant for it. Two words, unlike one address, need no 64-bit integers. */
 static IrInst *null_pointer(Lowerer *l, const Type *type)
 {
-    IrInst *words =
-        ir_zero(l->module, lower_type(l, type_scalar_or_vector(l->context, SCALAR_UINT, 2)));
+    IrInst *words = ir_zero(l->module, ir_vector_type(l->module, FORMAT_U32, 2));
     return ir_emit(&l->builder, SpvOpBitcast, lower_type(l, type), IR_ARGS(words));
 }
 
@@ -153,9 +152,7 @@ static IrInst *filled_leaves(Lowerer *l, Supply *supply, const Type *type)
 /* Of an aggregate. One without leaves is not worth opening. */
 static uint32_t part_count(const Type *type)
 {
-    if (type->leaf_count == 0)
-        return 0;
-    return type->kind == TYPE_STRUCT ? type->record->fields.count : type_index_count(type);
+    return type->leaf_count ? type_part_count(type) : 0;
 }
 
 static Typed part_of(Lowerer *l, Typed whole, uint32_t index)

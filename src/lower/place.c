@@ -169,6 +169,12 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
     return place_within(place, element);
 }
 
+Place place_part(Lowerer *l, const Place *place, uint32_t index)
+{
+    return place->type->kind == TYPE_STRUCT ? place_member(l, place, index)
+                                            : place_index(l, place, ir_uint(l->module, index));
+}
+
 IrInst *place_pointer(Lowerer *l, const Place *place)
 {
     enter(l, place);

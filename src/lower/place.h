@@ -44,5 +44,7 @@ void place_store(Lowerer *l, const Place *place, IrInst *value);
 Place place_member(Lowerer *l, const Place *place, uint32_t field);
 /* Of an array, a patch, a matrix or a vector. */
 Place place_index(Lowerer *l, const Place *place, IrInst *index);
+/* Whichever of those two suits the type, up to type_part_count. */
+Place place_part(Lowerer *l, const Place *place, uint32_t index);
 /* Null if it has none. */
 IrInst *place_pointer(Lowerer *l, const Place *place);

@@ -80,17 +80,12 @@ static void clear(Lowerer *l, const Place *place)
     } else if (!(type->holds & ~HOLDS_DATA)) {
         const Type *word = type_scalar(l->context, SCALAR_UINT);
         place_store(l, place, lower_convert(l, ir_uint(l->module, 0), word, type));
-    } else if (type->kind == TYPE_STRUCT) {
-        VEC_FOR (i, &type->record->fields) {
-            Place member = place_member(l, place, i);
-            clear(l, &member);
-        }
-    } else if (type->kind == TYPE_ARRAY && (type->holds & HOLDS_DATA)) {
+    } else if (type_is_aggregate(type) && (type->holds & HOLDS_DATA)) {
         if (type->length)
             refuse_specialized(l, type, "a static that holds more than numbers");
-        for (uint32_t i = 0; i < type->count; i++) {
-            Place item = place_index(l, place, ir_uint(l->module, i));
-            clear(l, &item);
+        for (uint32_t i = 0; i < type_part_count(type); i++) {
+            Place part = place_part(l, place, i);
+            clear(l, &part);
         }
     }
 }

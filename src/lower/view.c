@@ -102,8 +102,7 @@ static uint32_t list_leaves(Lowerer *l, const Place *place, Place *leaves, uint3
     }
     uint32_t wanted = MIN(room, type->leaf_count);
     for (uint32_t i = 0, count = 0; count < wanted; i++) {
-        Place part = type->kind == TYPE_STRUCT ? place_member(l, place, i)
-                                               : place_index(l, place, ir_uint(l->module, i));
+        Place part = place_part(l, place, i);
         count += list_leaves(l, &part, leaves + count, wanted - count);
     }
     return wanted;

@@ -400,6 +400,11 @@ uint32_t type_index_count(const Type *type)
     return type->kind == TYPE_VECTOR ? type->columns : type->count;
 }
 
+uint32_t type_part_count(const Type *type)
+{
+    return type->kind == TYPE_STRUCT ? type->record->fields.count : type_index_count(type);
+}
+
 bool type_has_sign_bit(const Type *type)
 {
     return type_scalar_class(type) == CLASS_SIGNED &&

@@ -44,11 +44,9 @@ void hit_object_clear(Lowerer *l, const Place *place)
                 IR_ARGS(place_pointer(l, place)));
         return;
     }
-    uint32_t count = type->kind == TYPE_ARRAY ? type->count : type->record->fields.count;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
         lower_count_step(l);
-        Place part = type->kind == TYPE_ARRAY ? place_index(l, place, ir_uint(l->module, i))
-                                              : place_member(l, place, i);
+        Place part = place_part(l, place, i);
         if (part.type->holds & HOLDS_HIT)
             hit_object_clear(l, &part);
     }

@@ -183,7 +183,7 @@ static IrInst *load_parts(Lowerer *l, const Place *place)
     const Type *type = place->type;
     bool is_array = type->kind == TYPE_ARRAY;
     IrList parts = {0};
-    for (uint32_t i = 0; i < (is_array ? type->count : type->record->fields.count); i++) {
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
         if (!is_array && !opens_slot(type->record, i))
             continue;
         Place part =
@@ -224,7 +224,7 @@ static void store_parts(Lowerer *l, const Place *place, IrInst *value)
 {
     const Type *type = place->type;
     bool is_array = type->kind == TYPE_ARRAY;
-    for (uint32_t i = 0; i < (is_array ? type->count : type->record->fields.count); i++) {
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
         if (!is_array && !(place->layout->fields[i].layout && opens_slot(type->record, i)))
             continue;
         Place part =

@@ -28,10 +28,8 @@ static IrInst *load_parts(Lowerer *l, const Place *place)
     LIMIT_CHECK(l->context, VALUE_COMPONENTS, type->leaf_count, l->builder.loc);
 
     IrList leaves = {0};
-    uint32_t count = type->kind == TYPE_ARRAY ? type->count : type->record->fields.count;
-    for (uint32_t i = 0; i < count; i++) {
-        Place part = type->kind == TYPE_ARRAY ? place_index(l, place, ir_uint(l->module, i))
-                                              : place_member(l, place, i);
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
+        Place part = place_part(l, place, i);
         lower_flatten(l, place_load(l, &part), part.type, &leaves);
     }
     IrInst *const *next = leaves.items;

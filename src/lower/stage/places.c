@@ -196,23 +196,12 @@ static void store_element(Lowerer *l, const Element *element, IrInst *vertex, Ir
 
 /* A struct, or an array of structs. `data` is its VaryingTree, and `value` its vertex or null. */
 
-static uint32_t part_count(const Type *type)
-{
-    return type->kind == TYPE_STRUCT ? type->record->fields.count : type->count;
-}
-
-static Place part_at(Lowerer *l, const Place *whole, uint32_t index)
-{
-    return whole->type->kind == TYPE_STRUCT ? place_member(l, whole, index)
-                                            : place_index(l, whole, ir_uint(l->module, index));
-}
-
 /* A local copy serves for a struct whose bit fields share slots. */
 static IrInst *load_through_copy(Lowerer *l, const Place *place)
 {
     Place copy = place_new_local(l, place->type, NULL);
     place_store(l, &copy, ir_zero(l->module, lower_type(l, place->type)));
-    for (uint32_t i = 0; i < part_count(place->type); i++) {
+    for (uint32_t i = 0; i < type_part_count(place->type); i++) {
         Place from = place_member(l, place, i);
         Place to = place_member(l, &copy, i);
         place_store(l, &to, place_load(l, &from));
@@ -222,13 +211,13 @@ static IrInst *load_through_copy(Lowerer *l, const Place *place)
 
 static IrInst *load_parts(Lowerer *l, const Place *place)
 {
-    uint32_t count = part_count(place->type);
+    uint32_t count = type_part_count(place->type);
     if (place->type->kind == TYPE_STRUCT && place->type->record->slot_count != count)
         return load_through_copy(l, place);
 
     IrInst **values = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
-        Place part = part_at(l, place, i);
+        Place part = place_part(l, place, i);
         values[i] = place_load(l, &part);
     }
     return ir_construct(&l->builder, lower_type(l, place->type), count, values);
@@ -312,8 +301,8 @@ void varyings_store(Lowerer *l, const VaryingTree *part, IrInst *vertex, IrInst 
         return;
     }
     Place whole = place_of_value(value, part->type);
-    for (uint32_t i = 0; i < part_count(part->type); i++) {
-        Place from = part_at(l, &whole, i);
+    for (uint32_t i = 0; i < type_part_count(part->type); i++) {
+        Place from = place_part(l, &whole, i);
         varyings_store(l, &part->parts[i], vertex, place_load(l, &from));
     }
 }
