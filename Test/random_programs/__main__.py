@@ -5,8 +5,7 @@ import os
 import sys
 from multiprocessing import Pool
 
-from .program import generate
-from .trial import failures, is_portable
+from .trial import failures, program_of
 
 # The player frees nothing, so each worker and its player are replaced after this many programs.
 PROGRAMS_PER_WORKER = 40
@@ -22,7 +21,7 @@ def main():
     parser.add_argument("--show", type=int, metavar="SEED", help="print a program, and run none")
     options = parser.parse_args()
     if options.show is not None:
-        program = generate(options.show, is_portable(options.show))
+        program = program_of(options.show)
         print("// hlspv: -T cs_6_6", *program.flags)
         print(program.source, end="")
         return 0

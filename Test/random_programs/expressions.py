@@ -228,6 +228,9 @@ class Expressions:
             found = self.aggregate(type_, depth) if isinstance(type_, Array) else None
             if found or not isinstance(type_, Array):
                 return found or self.stored(type_, depth)
+        return self.braces(type_, depth)
+
+    def braces(self, type_, depth):
         if isinstance(type_, Array):
             parts = [type_.element] * type_.count
         else:
@@ -245,8 +248,10 @@ class Expressions:
 
     def aggregate(self, type_, depth):
         found = self.read(type_, depth) or (depth > 0 and self.call(type_, depth))
-        if found or isinstance(type_, Array):
-            return found
+        return found if found or isinstance(type_, Array) else self.filled(type_)
+
+    def filled(self, type_):
+        """A struct that needs no variable of its type."""
         has_bit_fields = any(bits < 32 for _, bits in type_.leaves)
         value = 0 if self.portable or has_bit_fields else self.random.randint(0, 3)
         filled = convert_all([value] * len(type_.leaves), type_)

@@ -111,6 +111,18 @@ BUGS = [
         "lookup",
     ),
     (
+        "resolve takes the first of two chosen handles, whatever the condition",
+        "src/passes/resolve.c",
+        "ir_select(b, select->args[0], if_true, if_false);",
+        "if_true ? if_true : if_false;",
+    ),
+    (
+        "resolve loses the index of a chosen handle",
+        "src/passes/resolve.c",
+        "ir_convert(b, handle->args[part], FORMAT_U32)",
+        "ir_uint(b->module, 0)",
+    ),
+    (
         "an intrinsic's match is used again for literals of other values",
         "src/check/intrinsic.c",
         " || match->reads_values",

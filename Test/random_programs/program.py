@@ -6,11 +6,12 @@ from random import Random
 
 from . import layout
 from .expressions import Expr, binary, cell, literal, variable
-from .features import Features
+from .handles import TABLE, TABLES, Handles, declare_globals, holds_handles
 from .model import INT, UINT, Array, Field, Numeric, Struct, convert, declare, is_bit_field
 from .statements import (
     HASH,
     THREAD,
+    THREADS,
     Statement,
     Surroundings,
     UnsuitableError,
@@ -20,7 +21,6 @@ from .statements import (
     sequence,
 )
 
-THREADS = 4
 OBSERVERS = """\
 static uint hash = 1;
 void observe(int v) { hash = hash * 31 + (uint)v; }
@@ -32,17 +32,13 @@ static uint thread = 0;"""
 
 @dataclass
 class Buffer:
-    """Its binding is its place in the program's list."""
-
     name: str
     type: object
     rule: layout.Rule
     before: list
+    memory: str  # "uniform", "storage", "texels" or "pointed at"
+    binding: str  # its global's name; these are numbered in order, and an array's tables share one
     after: list = None  # None for an input
-
-    @property
-    def is_uniform(self):
-        return self.name == "constants"
 
     def data(self):
         return layout.pack(self.rule, self.type, self.before)
@@ -63,7 +59,7 @@ class Program:
     buffers: list
 
 
-class Writer(Features):
+class Writer(Handles):
     def field(self, structs, in_buffer, bit_scalar):
         type_ = self.any_type(structs)
         if in_buffer and self.portable:
@@ -118,22 +114,31 @@ class Writer(Features):
         )
         return [*ahead, *lines, "};"]
 
-    def buffer(self, name, type_, rule):
+    def declare_struct(self, struct):
+        self.structs.append(struct)
+        return self.struct_lines(struct) + self.declare_maker(struct)
+
+    def buffer(self, name, type_, rule, memory="storage", binding=None):
         if layout.straddles(rule, type_):
             raise UnsuitableError
-        return Buffer(
-            name,
-            type_,
-            rule,
-            [convert(self.number(scalar), scalar, bits) for scalar, bits in type_.leaves],
-        )
+        values = [convert(self.number(scalar), scalar, bits) for scalar, bits in type_.leaves]
+        return Buffer(name, type_, rule, values, memory, binding or name)
+
+    def tables(self):
+        """What the handles refer to. From here on, any type may be a handle or hold one."""
+        self.handles = [type_ for _, type_ in TABLES]
+        packed = layout.RULES["-fvk-use-scalar-layout"][1]
+        return [
+            self.buffer(f"table {number}", TABLE, packed, type_.memory, name)
+            for number, (name, type_) in enumerate(TABLES)
+        ]
 
     def buffers(self, flag):
         """Returns them and their declarations. A thread writes only its own elements."""
         uniform, storage = layout.RULES[flag]
         constants, inputs, outputs = (self.random.choice(self.structs) for _ in range(3))
         buffers = [
-            self.buffer("constants", constants, uniform),
+            self.buffer("constants", constants, uniform, "uniform"),
             self.buffer("inputs", Array(inputs, THREADS), storage),
             self.buffer("outputs", Array(outputs, THREADS), storage),
             self.buffer("hashes", Array(UINT, THREADS), storage),
@@ -182,7 +187,7 @@ class Writer(Features):
     def static(self):
         type_, name = self.any_type(self.structs), self.name("g")
         is_const = self.chance(0.3)
-        if self.chance(0.2) and not is_const and not self.portable:
+        if self.chance(0.2) and not is_const and not self.portable and not holds_handles(type_):
             zeros = Expr("", type_, lambda _: [0] * len(type_.leaves))
             made = definition(name, type_, zeros)
             made.lines = [f"static {declare(type_, name)};"]
@@ -209,12 +214,11 @@ class Writer(Features):
         barrier = Statement(["GroupMemoryBarrierWithGroupSync();"], lambda _: None)
         return sequence([barrier, self.observe_all(theirs), assignment(result, HASH.value())])
 
-    def program(self):
+    def program(self, has_handles):
         flag = "-fvk-use-gl-layout" if self.portable else self.random.choice(list(layout.RULES))
         lines = [OBSERVERS]
         for _ in range(self.random.randint(1, 3)):
-            self.structs.append(self.struct(self.structs, in_buffer=True))
-            lines += self.struct_lines(self.structs[-1])
+            lines += self.declare_struct(self.struct(self.structs, in_buffer=True))
         self.scope = [THREAD]
         buffers, declarations = self.buffers(flag)
         for _ in range(0 if self.portable else self.random.randint(1, 2)):
@@ -222,8 +226,13 @@ class Writer(Features):
 
         # Statics are initialized while `thread` is zero, so they must keep away from the outputs.
         outputs = self.scope.pop()
+        tables = self.tables() if has_handles else []
+        if has_handles:
+            declarations += declare_globals(first_binding=5)
+            declarations += self.declare_struct(self.struct(self.structs, in_buffer=False))
         statics = sequence([self.static() for _ in range(self.random.randint(0, 3))])
         self.scope.append(outputs)
+        self.knows_thread = True
         lines += declarations + statics.lines
 
         cells = variable("cells", Array(self.numeric_type(), THREADS), shared=True)
@@ -233,15 +242,14 @@ class Writer(Features):
         self.scope.append(own_cell)
         if not self.portable:
             common, declarations = self.neighbours(flag)
-            buffers.append(common)
+            buffers += [common, *tables]
             lines += declarations
 
         for _ in range(self.random.randint(0, 2)):
             struct = self.struct(self.structs, in_buffer=False)
             count = 0 if self.portable else self.random.randint(0, 2)
             struct.methods.extend(self.function(self.structs, struct) for _ in range(count))
-            self.structs.append(struct)
-            lines += self.struct_lines(struct)
+            lines += self.declare_struct(struct)
         for _ in range(self.random.randint(1, 4)):
             lines += self.declare_function()
         phases = [sequence([beginning, self.main_body()]), self.ending(cells)]
@@ -269,11 +277,11 @@ def interpret(buffers, cells, statics, phases):
         buffer.after = memory[buffer.name][0]
 
 
-def generate(seed, portable=False):
+def generate(seed, portable=False, has_handles=False):
     """The same seed always gives the same program."""
     for attempt in itertools.count():
         try:
-            return Writer(Random(f"{seed}.{attempt}"), portable).program()
+            return Writer(Random(f"{seed}.{attempt}"), portable).program(has_handles)
         except UnsuitableError:
             continue
     raise AssertionError

@@ -15,6 +15,7 @@ from .expressions import (
 )
 from .model import BINARY, BOOL, INT, UINT, Array, Numeric, convert, declare
 
+THREADS = 4
 MOST_STEPS = 1500  # of one thread
 MOST_INLINED = 60  # statements that the calls in one function may bring in
 
@@ -141,10 +142,11 @@ class Statements(Expressions):
         self.names += 1
         return f"{prefix}{self.names}"
 
+    def element_type(self, structs):
+        return self.random.choice(structs) if structs and self.chance(0.25) else self.numeric_type()
+
     def any_type(self, structs):
-        type_ = (
-            self.random.choice(structs) if structs and self.chance(0.25) else self.numeric_type()
-        )
+        type_ = self.element_type(structs)
         while self.chance(0.2) and len(type_.leaves) <= 8:
             type_ = Array(type_, self.random.randint(1, 4))
         return type_

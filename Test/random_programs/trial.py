@@ -1,7 +1,9 @@
 """Compiles a random program in each way, runs it on lavapipe and compares the results."""
 
+import struct
+
 from harness.compiler import glslang, hlsl
-from harness.gpu import Buffer, Uniforms, dispatch
+from harness.gpu import Buffer, StorageTexelBuffer, Uniforms, dispatch
 
 from .program import generate
 
@@ -11,6 +13,21 @@ def is_portable(seed):
     return seed % 10 == 0
 
 
+def has_handles(seed):
+    """These keep resources and pointers in variables. Their driver must index descriptors."""
+    return seed % 3 == 1 and not is_portable(seed)
+
+
+def program_of(seed):
+    return generate(seed, is_portable(seed), has_handles(seed))
+
+
+MEMORY = {
+    "uniform": Uniforms,
+    "storage": Buffer,
+    "pointed at": Buffer,
+    "texels": lambda data: StorageTexelBuffer(data, texel="i"),
+}
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
     "hlspv -O0": lambda program: hlsl(program.source, "cs", *program.flags, "-O0"),
@@ -23,8 +40,14 @@ COMPILERS = {
 
 def run(shader, program):
     """Describes the first wrong result, if there is one."""
-    bound = [(Uniforms if b.is_uniform else Buffer)(b.data()) for b in program.buffers]
-    dispatch(shader, dict(enumerate(bound)))
+    bound = [MEMORY[buffer.memory](buffer.data()) for buffer in program.buffers]
+    bindings, push = {}, b""
+    for buffer, memory in zip(program.buffers, bound, strict=True):
+        if buffer.memory == "pointed at":
+            push += struct.pack("Q", memory.address)
+        else:
+            bindings.setdefault(buffer.binding, []).append(memory)
+    dispatch(shader, dict(enumerate(bindings.values())), push=push)
     for buffer, memory in zip(program.buffers, bound, strict=True):
         if buffer.after and (mismatch := buffer.mismatch(memory.read())):
             return mismatch
@@ -33,7 +56,7 @@ def run(shader, program):
 
 def failures(seed):
     """A message for each compiler that gets this seed's program wrong."""
-    program = generate(seed, is_portable(seed))
+    program = program_of(seed)
     messages = []
     for name, compile_ in COMPILERS.items():
         if (name == "glslang" and not is_portable(seed)) or ("debug" in name and seed % 4):
