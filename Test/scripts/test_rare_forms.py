@@ -82,6 +82,23 @@ class NamesInParentheses(ValueTest):
         }
         self.check(declarations, expected, "S s = {10};")
 
+    def test_locals_and_parameters_are_declared(self):
+        declarations = """
+            #define DECLARE(T, name) T (name)
+            namespace n { struct S { int m; }; }
+            int sum(int (first), const int (rest)[2], int (last) = 100) {
+                return first + rest[0] + rest[1] + last;
+            }"""
+        statements = """DECLARE(int, a) = 1; int (pair)[2] = {2, 3}; int (b), (c) = 5; b = 4;
+            vector<int, 2> (v) = 6; n::S (s) = {7}; ::n::S (t); t = s;
+            int total = 0; for (int (i) = 0; i < 3; i++) total += i;"""
+        expected = {"sum(a, pair)": 106, "b * c": 20, "v.y * t.m": 42, "total": 3}
+        self.check(declarations, expected, statements)
+
+    def test_a_local_hides_the_variable_that_it_seems_to_assign(self):
+        statements = "int a = 1, inner; { int (a) = 2; inner = a; } int(a); float(a).x;"
+        self.check("", {"a": 1, "inner": 2}, statements)
+
     def test_a_macro_can_add_more_of_them(self):
         declarations = """
             #define CALL(f, x) (f)(x)

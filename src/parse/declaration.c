@@ -54,7 +54,8 @@ static Expr *parse_default(Parser *p)
     return stand_in;
 }
 
-/* parameter = specifiers [ identifier ] dimensions suffixes [ "=" initializer ] */
+/* parameter = specifiers [ identifier | "(" identifier ")" ] dimensions suffixes
+ *             [ "=" initializer ] */
 static void parse_parameter(Parser *p, VariableList *parameters)
 {
     Declarator d = {0};
@@ -68,7 +69,9 @@ static void parse_parameter(Parser *p, VariableList *parameters)
         diag_error(p->context, advance(p)->loc, "HLSL has no pointers or references");
         diag_help(p->context, "mark the parameter 'inout' to change the caller's variable");
     }
-    if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+    if (at_enclosed_name(p)) {
+        parse_declarator_name(p, &d);
+    } else if (!p->now.is_lost && token_is_word(p->now.at.token)) {
         d.loc = here(p);
         d.name = parse_new_name(p);
     }
@@ -355,7 +358,8 @@ static bool at_constructor(const Parser *p, const Declarator *d)
 bool starts_declaration(Parser *p)
 {
     return at(p, TOKEN_USING) || at(p, TOKEN_TEMPLATE) || at(p, TOKEN_NAMESPACE) ||
-           at(p, TOKEN_CBUFFER) || at(p, TOKEN_TBUFFER) || at_static_assert(p) || starts_type(p);
+           at(p, TOKEN_CBUFFER) || at(p, TOKEN_TBUFFER) || at_static_assert(p) || starts_type(p) ||
+           at_enclosed_local(p);
 }
 
 /* declaration = namespace | using | template | static-assert | buffer | effect | conversion

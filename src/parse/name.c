@@ -272,6 +272,31 @@ bool at_enclosed_name(const Parser *p)
            peek(p, 2) == TOKEN_RIGHT_PAREN;
 }
 
+/* C++ would also take `T (x);` for a second x. Here that stays a conversion. */
+static bool at_enclosed_variable(const Parser *p)
+{
+    TokenKind next = peek(p, 3);
+    bool may_follow = next == TOKEN_SEMICOLON || next == TOKEN_COMMA || next == TOKEN_LEFT_BRACKET;
+    return at_enclosed_name(p) &&
+           (next == TOKEN_EQUAL ||
+            (may_follow && !check_plain_variable(p->checker, p->now.at.token[1].text)));
+}
+
+bool at_enclosed_local(Parser *p)
+{
+    TokenKind next = at(p, TOKEN_COLON_COLON) ? TOKEN_COLON_COLON : peek(p, 1);
+    bool may_be = next == TOKEN_COLON_COLON || next == TOKEN_LESS ||
+                  (next == TOKEN_LEFT_PAREN && peek(p, 3) == TOKEN_RIGHT_PAREN);
+    if (!may_be || !(is_name(p->now.at.kind) || at(p, TOKEN_COLON_COLON)) ||
+        !check_names_type(peek_name(p, &next)))
+        return false;
+    Cursor start = p->now.at;
+    rewind_to(p, p->peeked.to);
+    bool found = at_enclosed_variable(p);
+    rewind_to(p, start);
+    return found;
+}
+
 /* declarator-name = declared-name | "(" identifier ")" */
 Owner parse_declarator_name(Parser *p, Declarator *d)
 {

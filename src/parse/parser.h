@@ -183,6 +183,8 @@ Owner parse_declared_name(Parser *p, Declarator *d);
 /* The same after a type, where it may be in parentheses. */
 Owner parse_declarator_name(Parser *p, Declarator *d);
 bool at_enclosed_name(const Parser *p);
+/* Whether a statement that starts as `T (name)` declares the name. */
+bool at_enclosed_local(Parser *p);
 /* An identifier or the name of an operator. */
 const Name *parse_plain_name(Parser *p);
 /* A plain name that is being declared, which cannot be one of C's own types. */
