@@ -123,6 +123,12 @@ BUGS = [
         "ir_uint(b->module, 0)",
     ),
     (
+        "a wave operation is taken for a computation, and merged with an earlier one",
+        "src/ir/ops.def",
+        "BitwiseOr,      OBSERVES | WAVE",
+        "BitwiseOr,      ARITHMETIC | WAVE",
+    ),
+    (
         "an intrinsic's match is used again for literals of other values",
         "src/check/intrinsic.c",
         " || match->reads_values",

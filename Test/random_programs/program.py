@@ -6,7 +6,7 @@ from random import Random
 
 from . import layout
 from .expressions import Expr, binary, cell, literal, variable
-from .handles import TABLE, TABLES, Handles, declare_globals, holds_handles
+from .handles import TABLE, TABLES, declare_globals, holds_handles
 from .model import INT, UINT, Array, Field, Numeric, Struct, convert, declare, is_bit_field
 from .statements import (
     HASH,
@@ -20,7 +20,9 @@ from .statements import (
     definition,
     sequence,
 )
+from .waves import BALLOTS, Waves, declare_vote
 
+SUBJECT_BINDING = 5
 OBSERVERS = """\
 static uint hash = 1;
 void observe(int v) { hash = hash * 31 + (uint)v; }
@@ -47,7 +49,7 @@ class Buffer:
         """Describes the first leaf that is wrong, if any is."""
         found = layout.unpack(self.rule, self.type, data)
         for index, (value, wanted) in enumerate(zip(found, self.after, strict=True)):
-            if value != wanted:
+            if wanted not in (value, None):
                 return f"leaf {index} of '{self.name}' is {value}, not {wanted}"
         return None
 
@@ -59,7 +61,7 @@ class Program:
     buffers: list
 
 
-class Writer(Handles):
+class Writer(Waves):
     def field(self, structs, in_buffer, bit_scalar):
         type_ = self.any_type(structs)
         if in_buffer and self.portable:
@@ -127,9 +129,8 @@ class Writer(Handles):
     def tables(self):
         """What the handles refer to. From here on, any type may be a handle or hold one."""
         self.handles = [type_ for _, type_ in TABLES]
-        packed = layout.RULES["-fvk-use-scalar-layout"][1]
         return [
-            self.buffer(f"table {number}", TABLE, packed, type_.memory, name)
+            self.buffer(f"table {number}", TABLE, layout.Rule(), type_.memory, name)
             for number, (name, type_) in enumerate(TABLES)
         ]
 
@@ -214,7 +215,18 @@ class Writer(Handles):
         barrier = Statement(["GroupMemoryBarrierWithGroupSync();"], lambda _: None)
         return sequence([barrier, self.observe_all(theirs), assignment(result, HASH.value())])
 
-    def program(self, has_handles):
+    def subject(self, name):
+        """The buffers and the declarations of what only some programs have."""
+        if name == "handles":
+            tables = self.tables()
+            holder = self.declare_struct(self.struct(self.structs, in_buffer=False))
+            return tables, declare_globals(SUBJECT_BINDING) + holder
+        if name == "waves":
+            self.has_votes = True
+            return [self.buffer("ballots", BALLOTS, layout.Rule())], declare_vote(SUBJECT_BINDING)
+        return [], []
+
+    def program(self, subject):
         flag = "-fvk-use-gl-layout" if self.portable else self.random.choice(list(layout.RULES))
         lines = [OBSERVERS]
         for _ in range(self.random.randint(1, 3)):
@@ -226,14 +238,11 @@ class Writer(Handles):
 
         # Statics are initialized while `thread` is zero, so they must keep away from the outputs.
         outputs = self.scope.pop()
-        tables = self.tables() if has_handles else []
-        if has_handles:
-            declarations += declare_globals(first_binding=5)
-            declarations += self.declare_struct(self.struct(self.structs, in_buffer=False))
+        subject_buffers, subject_lines = self.subject(subject)
         statics = sequence([self.static() for _ in range(self.random.randint(0, 3))])
         self.scope.append(outputs)
         self.knows_thread = True
-        lines += declarations + statics.lines
+        lines += declarations + subject_lines + statics.lines
 
         cells = variable("cells", Array(self.numeric_type(), THREADS), shared=True)
         own_cell = cells.element(cells.type.element, THREAD.value())
@@ -242,7 +251,7 @@ class Writer(Handles):
         self.scope.append(own_cell)
         if not self.portable:
             common, declarations = self.neighbours(flag)
-            buffers += [common, *tables]
+            buffers += [common, *subject_buffers]
             lines += declarations
 
         for _ in range(self.random.randint(0, 2)):
@@ -256,8 +265,11 @@ class Writer(Handles):
         main = braced("void main(uint id : SV_GroupIndex)", sequence(phases))
         lines += [f"[numthreads({THREADS}, 1, 1)]", main[0], "    thread = id;", *main[1:]]
         interpret(buffers, cells, statics, phases)
-        language = ["-HV", "202x"] if not self.portable and self.chance(0.25) else []
-        return Program("\n".join(lines) + "\n", flag.split() + language, buffers)
+        flags = flag.split() + (["-HV", "202x"] if not self.portable and self.chance(0.25) else [])
+        if self.has_votes:
+            buffers[-1].after = self.ballots()
+            flags.append("-fspv-target-env=vulkan1.1")
+        return Program("\n".join(lines) + "\n", flags, buffers)
 
 
 def interpret(buffers, cells, statics, phases):
@@ -277,11 +289,11 @@ def interpret(buffers, cells, statics, phases):
         buffer.after = memory[buffer.name][0]
 
 
-def generate(seed, portable=False, has_handles=False):
+def generate(seed, portable=False, subject=None):
     """The same seed always gives the same program."""
     for attempt in itertools.count():
         try:
-            return Writer(Random(f"{seed}.{attempt}"), portable).program(has_handles)
+            return Writer(Random(f"{seed}.{attempt}"), portable).program(subject)
         except UnsuitableError:
             continue
     raise AssertionError

@@ -13,13 +13,13 @@ def is_portable(seed):
     return seed % 10 == 0
 
 
-def has_handles(seed):
-    """These keep resources and pointers in variables. Their driver must index descriptors."""
-    return seed % 3 == 1 and not is_portable(seed)
+def subject_of(seed):
+    """What a program has besides the usual. One with handles needs arrays of descriptors."""
+    return None if is_portable(seed) else (None, "handles", "waves")[seed % 3]
 
 
 def program_of(seed):
-    return generate(seed, is_portable(seed), has_handles(seed))
+    return generate(seed, is_portable(seed), subject_of(seed))
 
 
 MEMORY = {

@@ -4,23 +4,25 @@ import unittest
 
 from harness.compiler import needs_current_tools
 from random_programs.program import generate
-from random_programs.trial import failures, has_handles
-
-SEEDS = range(36)
+from random_programs.trial import failures, subject_of
 
 
 class RandomPrograms(unittest.TestCase):
-    def check(self, seeds):
-        for seed in seeds:
-            with self.subTest(seed=seed):
-                self.assertEqual(failures(seed), [])
+    def check(self, subject):
+        for seed in range(36):
+            if subject_of(seed) == subject:
+                with self.subTest(seed=seed):
+                    self.assertEqual(failures(seed), [])
 
     def test_results(self):
-        self.check(seed for seed in SEEDS if not has_handles(seed))
+        self.check(None)
+
+    def test_threads_stay_together(self):
+        self.check("waves")
 
     @needs_current_tools
     def test_results_through_handles(self):
-        self.check(filter(has_handles, SEEDS))
+        self.check("handles")
 
     def test_a_seed_fixes_the_program(self):
         self.assertEqual(generate(1).source, generate(1).source)
