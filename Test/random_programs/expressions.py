@@ -224,7 +224,7 @@ class Expressions:
 
     def initializer(self, type_, depth):
         """Braces, or an expression."""
-        if isinstance(type_, Numeric) or self.chance(0.4):
+        if not isinstance(type_, (Array, Struct)) or self.chance(0.4):
             found = self.aggregate(type_, depth) if isinstance(type_, Array) else None
             if found or not isinstance(type_, Array):
                 return found or self.stored(type_, depth)

@@ -57,11 +57,6 @@ class Features(Statements):
             small, text=f"(({type_.name}){small.text})", type=type_
         )
 
-    def initializer(self, type_, depth):
-        if isinstance(type_, Enum):
-            return self.aggregate(type_, depth)
-        return super().initializer(type_, depth)
-
     # Expressions
 
     def makers(self, type_):

@@ -130,8 +130,3 @@ class Handles(Features):
         if struct not in self.makers_of_structs:  # within its own methods
             raise UnsuitableError
         return self.makers_of_structs[struct]
-
-    def initializer(self, type_, depth):
-        if isinstance(type_, Handle):
-            return self.handle(type_, depth)
-        return super().initializer(type_, depth)
