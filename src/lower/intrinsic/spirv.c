@@ -163,9 +163,25 @@ void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
     }
 }
 
+/* One that the grammar lacks may be a later extension's. */
+static bool may_declare_type(uint32_t op)
+{
+    if (op > UINT16_MAX || own_op_name(op))
+        return false;
+    const GrammarRow *row = grammar_find(OPERAND_Op, op);
+    return !row ||
+           (strstr(grammar_name(row), "OpType") && *grammar_operands(row) == OPERAND_RESULT);
+}
+
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type)
 {
     const SpirvType *spirv = type->spirv;
+    if (!may_declare_type(spirv->opcode)) {
+        diag_error(l->context, l->builder.loc,
+                   "this type is made by instruction %u, which does not declare one",
+                   spirv->opcode);
+        context_abandon(l->context);
+    }
     IrList operands = {0};
     for (uint32_t i = 0; i < spirv->operand_count; i++) {
         const SpirvOperand *operand = &spirv->operands[i];
