@@ -12,7 +12,7 @@
 #include "resume/workspace.h"
 
 /* Tokens since the latest snapshot. */
-enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 20000 };
+enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 12000 };
 /* Taking one costs about as much as checking one in so many of all the tokens before it. */
 enum { TOKENS_FOR_A_TOKEN = 30 };
 /* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
