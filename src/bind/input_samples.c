@@ -28,7 +28,7 @@ static void find_sites(InputTracer *r, IrRegion *body)
 {
     IR_WALK (at, r->l->module, body) {
         IrInst *inst = at.inst;
-        if (ir_is(inst, OP_SAMPLES_INPUT))
+        if (op_is(inst->op, OP_SAMPLES_INPUT))
             VEC_PUSH(r->l->context, &r->samples, (Placed){inst, at.region});
         else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
                  map_get(&r->varyings, inst->args[0]))

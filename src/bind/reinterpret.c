@@ -148,7 +148,7 @@ static void retype_use(Lowerer *l, IrRegion *region, IrInst *inst)
             *last = ir_bitcast(&b, *last, held);
         IrInst *bits = ir_emit(&b, inst->op, held, inst->arg_count, inst->args);
         ir_replace(region, inst, cast_parts(&b, bits, inst->type));
-    } else if (!ir_is(inst, OP_ATOMIC) || (inst->type && inst->type != held)) {
+    } else if (!op_is(inst->op, OP_ATOMIC) || (inst->type && inst->type != held)) {
         diag_error(l->context, inst->loc,
                    "groupshared memory whose bits are compared can only be read and written");
     }

@@ -13,11 +13,11 @@ IrEffect ir_other_effect(const IrInst *inst)
 {
     if (!inst->type || is_volatile_load(inst))
         return EFFECT_CHANGES;
-    if (ir_is(inst, OP_PURE))
+    if (op_is(inst->op, OP_PURE))
         return EFFECT_NONE;
     /* A refusal that stands for a value is dropped with that value. */
     bool only_observes =
-        ir_is(inst, OP_OBSERVES) || inst->flags & IR_PURE || inst->op == IR_REFUSAL;
+        op_is(inst->op, OP_OBSERVES) || inst->flags & IR_PURE || inst->op == IR_REFUSAL;
     return only_observes ? EFFECT_OBSERVES : EFFECT_CHANGES;
 }
 

@@ -9,8 +9,7 @@ enum { MOST_HOISTED = 4 };
 
 static bool is_harmless(const IrInst *inst)
 {
-    return inst->op == IR_HANDLE ||
-           (ir_is(inst, OP_ARITHMETIC | OP_COMPOSITE) && !ir_is(inst, OP_MAY_FAULT));
+    return inst->op == IR_HANDLE || (ir_only_computes(inst) && !op_is(inst->op, OP_MAY_FAULT));
 }
 
 static bool is_flat(const IrRegion *side, uint32_t most)

@@ -214,16 +214,14 @@ static inline bool ir_is_construct(const IrInst *inst)
            inst->op == IR_BLOCK;
 }
 
-/* Whether its opcode, or its instruction of GLSL.std.450, has any of these traits. */
-static inline bool ir_is(const IrInst *inst, OpTraits traits)
+/* Whether its first argument names an instruction of GLSL.std.450. */
+static inline bool ir_is_glsl(const IrInst *inst)
 {
-    return traits & (inst->op == IR_GLSL ? glsl_op_traits((uint32_t)inst->args[0]->bits)
-                                         : op_traits(inst->op));
+    return inst->op == IR_GLSL || inst->op == IR_INTERPOLATE;
 }
 
-/* Whether it is one of SPIR-V's own that make numbers or composites of others. Most instructions
- * are, and none takes a variable, a pointer into one or an image, so a pass may skip its arguments.
- */
+/* Whether it makes numbers or composites of others. Most instructions do, and none takes a
+ * variable, a pointer into one or an image, so a pass may skip its arguments. */
 static inline bool ir_only_computes(const IrInst *inst)
 {
     return inst->op < CORE_OP_COUNT && core_op_traits[inst->op] & (OP_ARITHMETIC | OP_COMPOSITE);

@@ -9,6 +9,7 @@ enum {
 };
 
 const OpTraits core_op_traits[CORE_OP_COUNT] = {
+#define OWN(id, name, traits) [id] = (traits),
 #define OP(name, traits) [SpvOp##name] = (traits),
 #include "ir/ops.def"
 };
@@ -19,7 +20,6 @@ const OpTraits core_op_traits[CORE_OP_COUNT] = {
     case op:             \
         return result
 
-#define OWN(id, name, traits) CASE(id, traits);
 #define EXT(name, traits) CASE(SpvOp##name, traits);
 
 OpTraits other_op_traits(uint32_t op)
@@ -27,16 +27,6 @@ OpTraits other_op_traits(uint32_t op)
     switch (op) {
 #include "ir/ops.def"
     default: return NONE;
-    }
-}
-
-#define GLSL(name, traits) CASE(GLSLstd450##name, traits);
-
-OpTraits glsl_op_traits(uint32_t op)
-{
-    switch (op) {
-#include "ir/ops.def"
-    default: return op_traits(IR_GLSL);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "ir/spirv.h"
 
 enum {
-    IR_BEFORE_OWN_OPS = 0xFEFF, /* SPIR-V numbers none of its own this high */
+    IR_BEFORE_OWN_OPS = 479, /* SPIR-V leaves a gap from 404 to 4095 */
 #define OWN(id, name, traits) id,
 #include "ir/ops.def"
 };
@@ -58,13 +58,12 @@ enum {
 
 typedef uint32_t OpTraits;
 
+/* All but the opcodes of extensions. */
 enum { CORE_OP_COUNT = 512 };
 extern const OpTraits core_op_traits[CORE_OP_COUNT];
 
 /* For an opcode that is not in that table. */
 OpTraits other_op_traits(uint32_t op);
-/* For an instruction of GLSL.std.450. */
-OpTraits glsl_op_traits(uint32_t op);
 /* Null for an opcode of SPIR-V's. */
 const char *own_op_name(uint32_t op);
 

@@ -113,7 +113,7 @@ static void end_line(Printer *p, Loc loc)
 
 static void print_operation(Printer *p, const IrInst *inst)
 {
-    uint32_t first = inst->op == IR_GLSL;
+    uint32_t first = ir_is_glsl(inst);
     if (first)
         text_append(p->text, spirv_glsl_name((uint32_t)inst->args[0]->bits));
     else

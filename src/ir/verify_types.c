@@ -111,6 +111,7 @@ const char *ir_broken_type_rule(const IrInst *inst)
     case IR_IF: return unless(args[0]->type->op == SpvOpTypeBool, "a condition is one bool");
     case IR_SWITCH: return unless(args[0]->type->op == SpvOpTypeInt, "a selector is one integer");
     case IR_GLSL:
+    case IR_INTERPOLATE:
         return unless(spirv_glsl_name((uint32_t)args[0]->bits), "GLSL.std.450 has the instruction");
     case SpvOpLoad:
         return unless(args[0]->type->element == type, "a load gives its variable's type");

@@ -83,7 +83,8 @@ COLD void lower_export(Lowerer *l, const Function *function)
 /* These can be legal only with the caller's constants and inputs in sight. */
 static bool needs_its_caller(const IrInst *inst)
 {
-    return inst->op == IR_REFUSAL || ir_is(inst, OP_SAMPLES_INPUT) || ir_has_variable_offset(inst);
+    return inst->op == IR_REFUSAL || op_is(inst->op, OP_SAMPLES_INPUT) ||
+           ir_has_variable_offset(inst);
 }
 
 /* False if the body turns out to need inlining. The passes then drop what was made. */

@@ -28,8 +28,7 @@ static bool only_computes(const IrRegion *side, const IrInst *branch)
     for (const IrInst *inst = side->first; inst->next; inst = inst->next) {
         if (inst->op == IR_DEBUG_VALUE || inst->op == IR_HANDLE) /* no code comes of these */
             continue;
-        if (++count > MOST_INSTRUCTIONS_IN_A_SIDE ||
-            !(ir_is(inst, OP_ARITHMETIC | OP_COMPOSITE) || is_hoisted(inst)))
+        if (++count > MOST_INSTRUCTIONS_IN_A_SIDE || !(ir_only_computes(inst) || is_hoisted(inst)))
             return false;
     }
     return side->last->op == IR_EXIT && side->last->target == branch;

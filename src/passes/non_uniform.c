@@ -14,8 +14,7 @@ static bool passes_flag_on(const IrInst *inst)
         return false;
     if (inst->op == SpvOpFunctionCall)
         return inst->type->op == SpvOpTypeInt;
-    return is_reference(inst->type) || inst->op == SpvOpCopyObject ||
-           op_is(inst->op, OP_ARITHMETIC | OP_COMPOSITE);
+    return is_reference(inst->type) || inst->op == SpvOpCopyObject || ir_only_computes(inst);
 }
 
 static bool gives_non_uniform(const IrInst *repeat, uint32_t index)

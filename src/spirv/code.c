@@ -30,8 +30,8 @@ static uint32_t opcode_of(const IrInst *inst)
 {
     if (inst->op == IR_INLINE)
         return (uint16_t)inst->args[0]->bits;
-    assert(!own_op_name(inst->op) || inst->op == IR_GLSL);
-    return inst->op == IR_GLSL ? SpvOpExtInst : inst->op;
+    assert(!own_op_name(inst->op) || ir_is_glsl(inst));
+    return ir_is_glsl(inst) ? SpvOpExtInst : inst->op;
 }
 
 static void record_use(Emitter *e, const IrInst *inst)
@@ -66,7 +66,7 @@ void emit_instruction(Emitter *e, const IrInst *inst)
         push(e, type);
         push(e, id);
     }
-    if (inst->op == IR_GLSL) {
+    if (ir_is_glsl(inst)) {
         e->glsl = e->glsl ? e->glsl : import_id(e, "GLSL.std.450");
         push(e, e->glsl);
     }

@@ -228,7 +228,7 @@ static void require_for_inline(Emitter *e, const IrInst *inst)
 
 void require_for_inst(Emitter *e, const IrInst *inst)
 {
-    if (!inst->arg_count || (!inst->args[0]->type && inst->op != IR_GLSL && inst->op != IR_INLINE))
+    if (!inst->arg_count || (!inst->args[0]->type && !ir_is_glsl(inst) && inst->op != IR_INLINE))
         return;
     switch (inst->op) {
     case SpvOpAccessChain: require_descriptor_indexing(e, inst); break;
@@ -240,7 +240,8 @@ void require_for_inst(Emitter *e, const IrInst *inst)
         require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
         break;
     case SpvOpImageTexelPointer: check_atomic_format(e, inst); break;
-    case IR_GLSL: require_glsl(e, (uint32_t)inst->args[0]->bits); break;
+    case IR_GLSL:
+    case IR_INTERPOLATE: require_glsl(e, (uint32_t)inst->args[0]->bits); break;
     case IR_INLINE: require_for_inline(e, inst); break;
     case SpvOpLoad:
     case SpvOpStore:
