@@ -164,9 +164,14 @@ void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
 }
 
 /* One that the grammar lacks may be a later extension's. */
+static bool may_be_opcode(uint32_t op)
+{
+    return op <= UINT16_MAX && !own_op_name(op);
+}
+
 static bool may_declare_type(uint32_t op)
 {
-    if (op > UINT16_MAX || own_op_name(op))
+    if (!may_be_opcode(op))
         return false;
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
     return !row ||
@@ -240,7 +245,7 @@ static void push_argument(Lowerer *l, IrList *operands, const Variable *paramete
 /* Why a function cannot stand for this instruction, or null if it can. */
 static const char *objection(uint32_t op, const IrType *type, const IrList *operands)
 {
-    if (op > UINT16_MAX || own_op_name(op))
+    if (!may_be_opcode(op))
         return "is not an opcode";
     const GrammarRow *row = grammar_find(OPERAND_Op, op);
     OperandKind first = *grammar_operands(row);
