@@ -95,11 +95,22 @@ static void index_latest(Checker *c, Scope *scope)
     }
 }
 
+/* That of a field or a variable never changes, unless its scope ends and it is used again. */
+static Symbol *room_for_symbol(Checker *c, const Scope *scope, SymbolKind kind)
+{
+    if (scope->is_kept && (kind == SYMBOL_FIELD || kind == SYMBOL_VARIABLE))
+        return allocate_settled(c->context, sizeof(Symbol));
+    Symbol *spare = c->spare_symbols;
+    if (!spare)
+        return arena_allocate_raw(c->context, sizeof *spare);
+    c->spare_symbols = spare->previous;
+    return spare;
+}
+
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)
 {
     VEC_RESERVE(c->context, &c->latest, name->id + 1);
-    Symbol *symbol = c->spare_symbols ? c->spare_symbols : NEW(c->context, Symbol);
-    c->spare_symbols = symbol->previous;
+    Symbol *symbol = room_for_symbol(c, scope, kind);
     *symbol = (Symbol){.kind = kind,
                        .name = name,
                        .home = scope,
