@@ -53,6 +53,13 @@ typedef struct {
     bool wants_depfile, prints_assembly, prints_by_default, names_by_source;
 } OutputRequest;
 
+/* A flag with its operands, as they were written. */
+typedef struct {
+    const struct Flag *flag;
+    const char *const *arguments;
+    uint32_t count;
+} AppliedFlag;
+
 typedef struct {
     Context *context;
     Files *files;
@@ -66,7 +73,7 @@ typedef struct {
     VEC(StageShift) shifts;
     VEC(StagePlacement) placements;
     OutputRequest outputs;
-    Strings replayed;       /* the arguments that debug information records */
+    VEC(AppliedFlag) applied;
     Strings warning_groups; /* that flags name */
     MessageFormat message_format;
     bool lists_includes;  /* -H */

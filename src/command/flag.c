@@ -235,7 +235,8 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
         if (match.flag && (is_dash || !is_path(command, argument, match))) {
             const char *const *first = use.rest - 1;
             apply(&use, match);
-            replay_note(command, match.flag, first, (uint32_t)(use.rest - first));
+            VEC_PUSH(command->context, &command->applied,
+                     (AppliedFlag){match.flag, first, (uint32_t)(use.rest - first)});
         } else if (is_dash) {
             report_unknown(command, table, argument);
         } else {

@@ -62,8 +62,6 @@ extern const Flag own_flags[];
 void flags_apply(Command *command, const Flag *table, const char *const *arguments, uint32_t count);
 
 /* replay.c */
-/* Notes the arguments of a flag that has been applied, if it bears on the module. */
-void replay_note(Command *command, const Flag *flag, const char *const *arguments, uint32_t count);
 /* The flags that compile one shader again, each after a space. */
 const char *replay_line(const Command *command, const Options *options);
 

@@ -29,12 +29,6 @@ static bool shapes_module(const Command *command, const Flag *flag)
            !(command->syntax == SYNTAX_DXC && is_among(flag->name, restated, COUNT_OF(restated)));
 }
 
-void replay_note(Command *command, const Flag *flag, const char *const *arguments, uint32_t count)
-{
-    for (uint32_t i = 0; i < count && shapes_module(command, flag); i++)
-        VEC_PUSH(command->context, &command->replayed, arguments[i]);
-}
-
 /* As base/quoting.h reads it. */
 static void append_argument(Text *text, const char *argument)
 {
@@ -60,7 +54,10 @@ const char *replay_line(const Command *command, const Options *options)
         text_format(&text, " -T %s_6_%u -spirv", stage_info(options->stage)->profile,
                     options->shader_model - 60);
     }
-    VEC_FOR (i, &command->replayed)
-        append_argument(&text, command->replayed.items[i]);
+    VEC_FOR (i, &command->applied) {
+        AppliedFlag applied = command->applied.items[i];
+        for (uint32_t k = 0; k < applied.count && shapes_module(command, applied.flag); k++)
+            append_argument(&text, applied.arguments[k]);
+    }
     return text_string(&text);
 }
