@@ -17,7 +17,7 @@ enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 12000 };
 enum { TOKENS_FOR_A_TOKEN = 30 };
 /* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
  * only enough for a few of the largest snapshot. Most guesses come to nothing, and get fewer. */
-enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, GUESSES_IN_STOCK = 3, SNAPSHOTS_IN_STOCK = 6 };
+enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, GUESSES_IN_STOCK = 5, SNAPSHOTS_IN_STOCK = 6 };
 
 typedef struct Piece {
     struct Piece *next; /* of those that its snapshot made, or of the free ones */
