@@ -203,6 +203,7 @@ static void with_no_handler(void)
     uint32_t code_page = 0;
     CHECK(STATUS(utils, UTILS_LOAD, L"dir/none", &code_page, &blob) < 0 && !blob);
     CHECK(STATUS(utils, UTILS_LOAD, L"dir", &code_page, &blob) < 0 && !blob);
+    CHECK(STATUS(utils, UTILS_LOAD, L"pipe", &code_page, &blob) < 0 && !blob);
     CHECK(STATUS(utils, UTILS_LOAD, L"dir/ä🙂.hlsl", &code_page, &blob) == S_OK);
     CHECK(holds(blob, source.bytes, source.size));
 

@@ -24,6 +24,10 @@ class Library(CommandTest):
         other = ["-shared", "-fPIC", "-Wl,-soname,libdxcompiler.so", "-o", cls.other]
         compile_c(ROOT / "Test/dxcompiler/other_dxc.c", *other)
 
+    def setUp(self):
+        super().setUp()
+        os.mkfifo(self.folder / "pipe")  # which the client must fail to load, and not wait for
+
     def run_client(self, *arguments, dxc=""):
         shaders.fill(self)
         environment = os.environ | {"HLSPV_DXCOMPILER": str(dxc)}
