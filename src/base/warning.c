@@ -19,11 +19,6 @@ const char *warning_name(Warning warning)
     return rows[warning].name;
 }
 
-static bool is_named(Warning warning, const char *group)
-{
-    return rows[warning].name[0] == group[0] && strcmp(rows[warning].name, group) == 0;
-}
-
 /* DXC's groups, separated by spaces. Builds name them, whether or not hlspv has a row for them. */
 static const char dxc_groups[][100] = {
 #include "base/dxc_warnings.def"
@@ -32,7 +27,7 @@ static const char dxc_groups[][100] = {
 void warning_check_group(Context *context, Loc loc, const char *group)
 {
     for (Warning warning = 0; warning < WARNING_COUNT; warning++) {
-        if (is_named(warning, group))
+        if (strcmp(group, rows[warning].name) == 0)
             return;
     }
     for (uint32_t i = 0; i < COUNT_OF(dxc_groups); i++) {
@@ -53,7 +48,7 @@ void warning_check_group(Context *context, Loc loc, const char *group)
 
 static bool is_within(Warning warning, const char *group)
 {
-    for (; !is_named(warning, group); warning = rows[warning].within) {
+    for (; strcmp(rows[warning].name, group) != 0; warning = rows[warning].within) {
         if (warning == WARNING_EVERYTHING)
             return false;
     }
