@@ -9,11 +9,9 @@
 #include "dxcompiler/text.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 long system_add(long *number, long amount) /* NOLINT: the built-in writes to it */
 {
@@ -28,18 +26,13 @@ void *system_allocate_for_caller(size_t size)
 FILE *system_open(Wide path, size_t *size)
 {
     char *name = utf8_from_wide(NULL, path);
-    /* A pipe must not keep it waiting for a writer. */
-    int descriptor = name ? open(name, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
-    free(name);
-    if (descriptor < 0)
-        return NULL;
     struct stat facts;
-    bool is_file = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
-    FILE *file = is_file ? fdopen(descriptor, "rb") : NULL;
-    if (file)
+    FILE *file = NULL;
+    if (name && stat(name, &facts) == 0 && S_ISREG(facts.st_mode)) {
         *size = (size_t)facts.st_size;
-    else
-        close(descriptor);
+        file = fopen(name, "rbe");
+    }
+    free(name);
     return file;
 }
 
