@@ -135,6 +135,20 @@ BUGS = [
         "",
         "literals",
     ),
+    (
+        "a constant of any width is shifted as one of 32 bits",
+        "src/base/scalar.c",
+        "right.bits & (format_width(format) - 1)",
+        "right.bits & 31",
+        "random_widths",
+    ),
+    (
+        "fold takes a constant for zero by its low 32 bits",
+        "src/ir/fold.c",
+        "constant && constant->bits == 0",
+        "constant && (uint32_t)constant->bits == 0",
+        "random_widths",
+    ),
 ]
 
 
