@@ -12,6 +12,7 @@ from random import Random
 
 from harness.compiler import diagnostics, hlsl
 from harness.gpu import Buffer, dispatch
+from random_programs import model
 
 SEEDS = int(os.environ.get("HLSPV_SEEDS", "4"))
 EXPRESSIONS, DEPTH = 60, 5
@@ -20,9 +21,14 @@ FLAGS = ("-enable-16bit-types", "-no-warnings")
 EDGES = (0, 0, 0, 16, 32, 64, 1 << 15, 1 << 16, 1 << 31, 1 << 32, 1 << 63)
 
 # Each with its code in `struct`.
-INTEGERS = dict(
-    zip(("int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t"), "hHiIqQ", strict=True)
-)
+INTEGERS = {
+    "int16_t": "h",
+    "uint16_t": "H",
+    "int": "i",
+    "uint": "I",
+    "int64_t": "q",
+    "uint64_t": "Q",
+}
 FLOATS = {"float16_t": "e", "float": "f", "double": "d"}
 NUMBERS = INTEGERS | FLOATS
 
@@ -35,11 +41,6 @@ def width(scalar):
     return 8 * struct.calcsize(NUMBERS[scalar])
 
 
-def wrap(value, scalar):
-    least = 0 if scalar.startswith("u") else -(1 << (width(scalar) - 1))
-    return (value - least) % (1 << width(scalar)) + least
-
-
 def convert(value, scalar):
     """Integers are `int`s, which wrap, and floats are `Fraction`s, which must fit."""
     if scalar == "bool":
@@ -50,9 +51,10 @@ def convert(value, scalar):
         if not is_normal or struct.unpack(code, struct.pack(code, value))[0] != value:
             raise UndefinedError
         return Fraction(value)
-    if isinstance(value, Fraction) and wrap(int(value), scalar) != int(value):
+    wrapped = model.convert(int(value), "uint" if scalar.startswith("u") else "int", width(scalar))
+    if isinstance(value, Fraction) and wrapped != int(value):
         raise UndefinedError
-    return wrap(int(value), scalar)
+    return wrapped
 
 
 def quotient(scalar, a, b):
