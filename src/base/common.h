@@ -41,6 +41,19 @@ typedef uint32_t Loc;
 #endif
 #endif
 
+/* Hints that the bytes at a distance from an object will soon be read. They need not exist. */
+static ALWAYS_INLINE void prefetch(const void *object, intptr_t distance, size_t size)
+{
+#ifdef __GNUC__
+    enum { LINE = 64 };
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size; i += LINE)
+        __builtin_prefetch((const void *)((uintptr_t)object + (uintptr_t)distance + i));
+#else
+    (void)object, (void)distance, (void)size;
+#endif
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;

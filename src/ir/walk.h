@@ -9,15 +9,7 @@ enum { IR_AHEAD = 2048 };
 
 static inline void ir_prefetch(const IrInst *inst, intptr_t distance)
 {
-#ifdef __GNUC__
-    enum { LINE = 64 };
-    uintptr_t address = (uintptr_t)inst + (uintptr_t)distance;
-    __builtin_prefetch((const void *)address);
-    __builtin_prefetch((const void *)(address + LINE));
-    __builtin_prefetch((const void *)(address + LINE + LINE));
-#else
-    (void)inst, (void)distance;
-#endif
+    prefetch(inst, distance, 192);
 }
 
 static inline IrInst *ir_next(const IrInst *inst)

@@ -411,6 +411,9 @@ void lower_body(Lowerer *l, const Function *function, Place *result)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
     if (!facts->is_known) {
+        /* Its nodes lie just before its block, and left the processor's caches long ago. */
+        enum { USUAL_BYTES = 2048 };
+        prefetch(function->body + 1, -USUAL_BYTES, USUAL_BYTES);
         facts->is_known = true;
         facts->returns_early = has_jump(function->body, STMT_RETURN, true);
     }
