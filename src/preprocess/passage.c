@@ -15,10 +15,12 @@ typedef struct {
 } Placement;
 
 typedef struct Passage {
-    struct Passage *other; /* from the same place, under other macros */
-    Words absent;          /* the ids of the names that it found to be no macros, and had not set */
-    Meanings reads;        /* the other names that it looked up before it set them */
-    const Name *warnings;  /* the pragmas under which it had nothing to report */
+    struct Passage *other;  /* from the same place, under other macros */
+    struct Passage *sequel; /* that came next, the last time */
+    Loc start;
+    Words absent;         /* the ids of the names that it found to be no macros, and had not set */
+    Meanings reads;       /* the other names that it looked up before it set them */
+    const Name *warnings; /* the pragmas under which it had nothing to report */
     uint16_t packing, carried_in;
 
     Meanings writes;
@@ -99,6 +101,28 @@ static bool fits(const Preprocessor *p, Passage *passage)
     return passage->packing == p->packing && passage->carried_in == p->carried_flags &&
            passage->warnings == warnings_key(p) && has_same_macros(p, passage) &&
            is_within_limits(p, passage);
+}
+
+static Passage *find_fitting(const Preprocessor *p, Loc start)
+{
+    Passage *passage = p->latest_passage ? p->latest_passage->sequel : NULL;
+    if (passage && passage->start == start && fits(p, passage))
+        return passage;
+    passage = map_get(p->passages, MAP_KEY(start));
+    while (passage && !fits(p, passage))
+        passage = passage->other;
+    return passage;
+}
+
+/* Replaying is mostly waiting for memory, so the next passage is guessed and sent for. What it
+ * looks up and sets lies right after it. */
+static void link_sequel(Preprocessor *p, Passage *passage)
+{
+    enum { USUAL_BYTES = 1024 };
+    prefetch(passage->sequel, 0, USUAL_BYTES);
+    if (p->latest_passage)
+        p->latest_passage->sequel = passage;
+    p->latest_passage = passage;
 }
 
 /* Where a definition has moved, what came from its body moves with it. */
@@ -211,12 +235,11 @@ void passage_begin(Preprocessor *p)
     Loc start = p->recording.start = lexer_loc(current_lexer(p));
     if (!is_at_rest(p))
         return;
-    for (Passage *passage = map_get(p->passages, MAP_KEY(start)); passage;
-         passage = passage->other) {
-        if (fits(p, passage)) {
-            replay(p, passage);
-            return;
-        }
+    Passage *passage = find_fitting(p, start);
+    if (passage) {
+        link_sequel(p, passage);
+        replay(p, passage);
+        return;
     }
     Recording *recording = &p->recording;
     if (!lasting_is_full(p->context->lasting))
@@ -265,6 +288,7 @@ void passage_end(Preprocessor *p, Loc end)
     const Input *input = &VEC_LAST(&p->inputs);
     Passage *passage = NEW(home, Passage);
     *passage = (Passage){.other = map_get(p->passages, MAP_KEY(recording->start)),
+                         .start = recording->start,
                          .warnings = warnings_key(p),
                          .packing = p->packing,
                          .carried_in = recording->carried_flags,
@@ -276,12 +300,13 @@ void passage_end(Preprocessor *p, Loc end)
                          .carried_out = p->carried_flags};
     keep_reads(home, passage, &recording->reads);
     KEEP_REST(home, &passage->writes, &recording->writes, 0);
-    KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
-    tokens_add_stretch(p, recording->first_token, passage->tokens.items, 0);
+    KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
     KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);
     KEEP_REST(home, &passage->landmarks, &p->landmarks, recording->first_landmark);
-    KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
+    KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
+    tokens_add_stretch(p, recording->first_token, passage->tokens.items, 0);
     map_put(home, p->passages, MAP_KEY(recording->start), passage);
+    link_sequel(p, passage);
 }
 
 /* Where one macro differs, only the short passages that read it are done again. The directive

@@ -156,8 +156,9 @@ typedef struct {
     Seams seams;
     Stretches stretches; /* since the latest seam */
     Landmarks landmarks;
-    Map *passages;     /* null without a cache */
-    const Token *room; /* that the cache offered */
+    Map *passages;                  /* null without a cache */
+    const Token *room;              /* that the cache offered */
+    struct Passage *latest_passage; /* that was replayed or kept */
     Recording recording;
     Memos memos;
     Map files_by_path, files_by_identity;
