@@ -1,5 +1,6 @@
 """What the parts of the benchmark share: shaders, the compilers, measuring, and tables."""
 
+import os
 import shlex
 import shutil
 import struct
@@ -136,6 +137,12 @@ class Bench:
             if path and Path(path).resolve().name != "hlspv":
                 self.compilers[name] = Path(path)
         self.measurer = self.make("measure.c", "-static")
+        self.cores = sorted(os.sched_getaffinity(0))
+        self.keep_to_cores(1)
+
+    def keep_to_cores(self, count: int) -> None:
+        """Programs that take turns tend to get a core each, and cores can differ in speed."""
+        os.sched_setaffinity(0, self.cores[:count])
 
     def install(self, program: Path) -> Path:
         """A fresh copy. The file that a linker wrote piecemeal can take a tenth longer to start."""
@@ -198,7 +205,9 @@ class Bench:
     def batch(self, name: str, lines: Sequence[Sequence[str]], folder: Path, threads: int) -> Cost:
         listing = self.write_list(lines)
         command: Command = [self.compilers[name], "batch", "--force", "-j", str(threads), listing]
+        self.keep_to_cores(threads)
         cost = self.must_measure(command, folder)
+        self.keep_to_cores(1)
         shutil.rmtree(listing.parent)
         return cost
 

@@ -8,7 +8,6 @@ too, and `hard` for those that are summed by project. Without that file, every .
 """
 
 import argparse
-import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -124,7 +123,7 @@ def projects(bench: Bench, shaders: list[Shader]) -> None:
 
 def batch(bench: Bench, shaders: list[Shader]) -> None:
     shaders = [shader for shader in small(shaders) if bench.compile("hlspv", shader)]
-    cores = os.cpu_count() or 1
+    cores = len(bench.cores)
     rows = [["", "lines", "threads", "wall s", "CPU ms a line", "peak MB"]]
     for name, count, threads in [
         ("hlspv", BATCH_LINES // 10, cores),
