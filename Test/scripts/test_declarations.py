@@ -35,6 +35,37 @@ class Scopes(ValueTest):
             "r::S s = {7};",
         )
 
+    def test_a_name_outlasts_a_block_that_used_it(self):
+        self.check(
+            """
+            namespace n {
+                static int x = 2;
+                typedef int Number;
+                enum { THREE = 3 };
+                template <int N> struct Box { static const int v = N; };
+            }
+            int inside() {
+                using n::x; using n::Number; using n::THREE; using n::Box;
+                return (Number)x + THREE + Box<4>::v;
+            }
+            """,
+            {"inside()": 9, "(n::Number)n::x * n::THREE * n::Box<5>::v": 30},
+        )
+
+    def test_a_struct_may_have_the_name_of_a_variable_or_function(self):
+        self.check(
+            """
+            static int early = 1;
+            struct early { int v; };
+            int call() { return 2; }
+            struct call { int v; };
+            namespace n { struct both { int v; }; static int both = 3; }
+            using n::both;
+            """,
+            {"early + a.v": 11, "call() + b.v": 22, "both + c.v": 33},
+            "struct early a = {10}; struct call b = {20}; struct both c = {30};",
+        )
+
     def test_words_that_are_keywords_only_in_some_places(self):
         self.check(
             """

@@ -319,6 +319,25 @@ static void test_expansions_that_move(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
+/* Each job's struct has the name of the header's variable, and no later job may find it. */
+static void test_a_struct_that_a_variable_hides(Tree *tree)
+{
+    Writing *header = &tree->files[0], *shader = &tree->files[HEADERS];
+    header->length = shader->length = 0;
+    for (uint32_t i = 0; i < 100; i++)
+        put(header, "static float v%u = 1;\n", i);
+    put(shader, "#include \"0.h\"\nstruct v0 { TYPE a; };\n"
+                "float4 main() : SV_Target { struct v0 s = {2}; return s.a * v0; }\n");
+
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(NULL);
+    for (uint32_t i = 0; i < 4; i++)
+        compare(tree, i % 2 ? "-T ps_6_0 6.h -D TYPE=int" : "-T ps_6_0 6.h -D TYPE=float", cache,
+                &counts);
+    CHECK(counts.compiled == 4 && counts.resumed == 2);
+    hlspv_cache_destroy(cache);
+}
+
 /* It has 800 structs and functions, and 64 for each of `more`. */
 static void plant_large_header(Tree *tree, uint32_t more)
 {
@@ -423,6 +442,7 @@ int main(int argc, char **argv)
     test_memory_that_runs_out(&tree);
     test_memory_is_bounded(&tree);
     test_expansions_that_move(&tree);
+    test_a_struct_that_a_variable_hides(&tree);
     test_snapshots_that_are_dropped(&tree);
     test_a_shader_that_outgrows_the_bench(&tree);
     return check_status();

@@ -36,7 +36,7 @@ static Symbol *find_own(const Lookup *l, const Scope *scope)
     bool has_horizon = scope->kind == SCOPE_NAMESPACE;
     if (symbol && ((has_horizon && symbol->order > l->horizon) ||
                    (l->kind == LOOKUP_TYPE && !symbol_names_type_or_scope(symbol))))
-        symbol = symbol->hidden;
+        symbol = map_get(&scope->hidden_tags, l->name);
     if (!symbol || !has_horizon)
         return symbol;
     if (symbol->order > l->horizon)

@@ -69,6 +69,24 @@ static void use_functions(Checker *c, const Named *named)
         scope_add_function(c, c->scope, named->loc, all.items[i]);
 }
 
+/* The new symbol has the meaning of the old, and a place of its own. A hidden tag comes along. */
+static void use_symbol(Checker *c, const Named *named)
+{
+    const Symbol *source = named->symbol;
+    Symbol *symbol = scope_declare(c, c->scope, source->kind, named->name, named->loc);
+    Symbol place = *symbol;
+    *symbol = *source;
+    symbol->name = place.name;
+    symbol->home = place.home;
+    symbol->order = place.order;
+    symbol->previous = place.previous;
+    symbol->shadowed = place.shadowed;
+
+    const Symbol *tag = source->home ? map_get(&source->home->hidden_tags, named->name) : NULL;
+    if (tag)
+        map_put(c->context, &c->scope->hidden_tags, named->name, tag);
+}
+
 void check_using_name(Checker *c, const Named *named)
 {
     const Symbol *source = named->symbol;
@@ -82,12 +100,6 @@ void check_using_name(Checker *c, const Named *named)
     } else if (source->kind == SYMBOL_FUNCTIONS) {
         use_functions(c, named);
     } else if (!earlier || !symbols_agree(earlier, source)) {
-        Symbol *symbol = scope_declare(c, c->scope, source->kind, named->name, named->loc);
-        Symbol place = *symbol;
-        *symbol = *source;
-        symbol->name = place.name;
-        symbol->home = place.home;
-        symbol->order = place.order;
-        symbol->previous = place.previous;
+        use_symbol(c, named);
     }
 }

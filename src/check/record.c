@@ -22,9 +22,10 @@ static void declare_tag(Checker *c, Scope *scope, const Name *name, Loc loc, con
 {
     Symbol *earlier = scope_find(scope, name);
     Symbol *symbol;
-    if (earlier && !earlier->hidden && earlier->kind <= SYMBOL_FIELD) {
-        symbol = earlier->hidden = NEW(c->context, Symbol);
+    if (earlier && earlier->kind <= SYMBOL_FIELD && !map_get(&scope->hidden_tags, name)) {
+        symbol = NEW(c->context, Symbol);
         *symbol = (Symbol){.kind = SYMBOL_TYPE, .name = name, .loc = loc};
+        map_put(c->context, &scope->hidden_tags, name, symbol);
     } else {
         symbol = scope_declare(c, scope, SYMBOL_TYPE, name, loc);
     }
@@ -37,10 +38,9 @@ static Symbol *find_tag(Checker *c, Scope *qualifier, const Name *name, TagUse u
 {
     if (qualifier || use == TAG_MENTIONED)
         return scope_lookup(c, qualifier, name, LOOKUP_TYPE);
-    Symbol *symbol = scope_find(scope_home(c->scope), name);
-    if (symbol && !symbol->is_tag)
-        symbol = symbol->hidden;
-    return symbol;
+    const Scope *home = scope_home(c->scope);
+    Symbol *symbol = scope_find(home, name);
+    return symbol && symbol->is_tag ? symbol : map_get(&home->hidden_tags, name);
 }
 
 static const Type *struct_of_tag(Checker *c, Loc loc, Scope *qualifier, const Name *name,

@@ -145,7 +145,7 @@ Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *nam
     if (!earlier)
         return symbol;
     if (earlier->is_tag && !symbol_names_type_or_scope(symbol))
-        symbol->hidden = earlier;
+        map_put(c->context, &scope->hidden_tags, name, earlier);
     else if (!earlier->may_repeat)
         report_redefinition(c, name, loc, earlier->loc);
     return symbol;

@@ -32,7 +32,6 @@ struct Symbol {
     /* A typedef or a value parameter whose type does not depend on a template's parameters. */
     bool has_fixed_type;
     Symbol *previous; /* in its scope */
-    Symbol *hidden;   /* the tag that it hides */
     Symbol *shadowed; /* the latest of its name before it, in any scope */
     /* Of a type or a constant; the struct of a field; what a template's name means inside one of
      * its own instances. */
@@ -104,6 +103,8 @@ struct Scope {
     uint32_t count, last_search;
     Symbol *latest;
     Map index; /* by name, once there are too many symbols to walk */
+    /* By name. The symbol that hides one cannot hold it, since that may be settled by then. */
+    Map hidden_tags;
     VEC(Import) imports;
     /* Of a struct: */
     bool can_change_itself; /* it or a part of it has a method that is not `const` */
