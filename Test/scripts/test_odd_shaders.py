@@ -9,6 +9,7 @@ VULKAN_12 = "-fspv-target-env=vulkan1.2"
 PATCH = "struct V { float4 p : SV_Position; }; typedef InputPatch<V, 3> Patch;"
 MESH = """struct V { float4 p : SV_Position; }; [numthreads(1, 1, 1)] [outputtopology("line")]
 void main(out vertices V v[2], out indices uint2 lines[1]) { %s }"""
+FLAT = "float2 main(nointerpolation float2 v : V) : SV_Target { return %s; }"
 
 
 def compute(before, body=""):
@@ -24,6 +25,9 @@ ACCEPTED = [
     ("cs", compute("struct S { static const auto k = 1; }; const auto S::k;", "o[0] = S::k;")),
     ("cs", compute("struct S { static int k; }; auto S::k = 1;", "o[0] = S::k;")),
     ("cs", compute("struct S { int k; } f()[2] { S s[2] = {1, 2}; return s; }", "o[0] = f()[1].k;")),
+    ("ps", FLAT % "GetAttributeAtVertex(v, GetAttributeAtVertex(v.x, 1))"),
+    ("ps", FLAT % "GetAttributeAtVertex(EvaluateAttributeCentroid(v), 1)"),
+    ("ps", FLAT % "EvaluateAttributeCentroid(GetAttributeAtVertex(v, 1))"),
 ]  # fmt: skip
 
 # The same, and what the error says.
@@ -47,6 +51,8 @@ REFUSED = [
     ("cs", compute("", "int a[2] = {1, 2}; auto b[3] = a;"), "an array of 'auto'"),
     ("cs", compute("struct A { template <class T> struct B { static int k; }; static B<int> b; template <class T> int B<T>::k = 1; };"), "inside another struct"),
     (f"cs {VULKAN_12} -fspv-use-descriptor-heap", compute("", "RWByteAddressBuffer b = SamplerDescriptorHeap[0]; b.Store(0, 1);"), "heap of samplers cannot hold"),
+    ("ps", FLAT % "GetAttributeAtVertex(GetAttributeAtVertex(v, 2), 1)", "needs a 'nointerpolation' input"),
+    ("ps", FLAT % "GetAttributeAtVertex(float2(v.x, GetAttributeAtVertex(v, 2).y), 1)", "needs a 'nointerpolation' input"),
 ]  # fmt: skip
 
 

@@ -19,6 +19,7 @@ typedef struct {
     VEC(Placed) samples;
     VEC(Placed) reads; /* what loads an Input variable, or points into one */
     Map varyings;      /* from a variable to its Varying */
+    Map vertex_loads;  /* those that already name their vertex, each to itself */
     IrBuilder builder;
     const IrInst *sample; /* the one being resolved */
     uint32_t steps;
@@ -64,6 +65,16 @@ static IrInst *pointer_at_vertex(InputTracer *r, IrInst *pointer)
     return result;
 }
 
+/* Null for what an earlier sample read: that is no longer the input, but one vertex of it. */
+static IrInst *load_at_vertex(InputTracer *r, const IrInst *load)
+{
+    if (map_get(&r->vertex_loads, load))
+        return NULL;
+    IrInst *result = ir_load(&r->builder, pointer_at_vertex(r, load->args[0]));
+    map_put(r->l->context, &r->vertex_loads, result, result);
+    return result;
+}
+
 static IrInst *interpolate(InputTracer *r, IrInst *pointer)
 {
     IrBuilder *b = &r->builder;
@@ -92,7 +103,7 @@ static IrInst *redo_load(InputTracer *r, IrInst *load)
     const Varying *varying = map_get(&r->varyings, ir_pointer_root(pointer));
     bool is_per_vertex = varying && varying->is_per_vertex;
     if (r->sample->op == IR_AT_VERTEX)
-        return is_per_vertex ? ir_load(&r->builder, pointer_at_vertex(r, pointer)) : NULL;
+        return is_per_vertex ? load_at_vertex(r, load) : NULL;
     if (is_per_vertex || (varying && varying->interpolation & QUALIFIER_NOINTERPOLATION))
         return load;
     if (!is_float_input(pointer) || (varying && varying_is(varying, SpvBuiltInFragCoord)))
