@@ -59,11 +59,24 @@ class Scopes(ValueTest):
             struct early { int v; };
             int call() { return 2; }
             struct call { int v; };
-            namespace n { struct both { int v; }; static int both = 3; }
-            using n::both;
             """,
-            {"early + a.v": 11, "call() + b.v": 22, "both + c.v": 33},
-            "struct early a = {10}; struct call b = {20}; struct both c = {30};",
+            {"early + a.v": 11, "call() + b.v": 22},
+            "struct early a = {10}; struct call b = {20};",
+        )
+
+    def test_using_brings_a_struct_whose_name_is_hidden(self):
+        self.check(
+            """
+            namespace n {
+                struct both { int v; }; static int both = 1;
+                int call() { return 2; } struct call { int v; };
+                struct late { int v; };
+            }
+            static int late = 3;
+            using n::both; using n::call; using n::late;
+            """,
+            {"both + a.v": 11, "call() + b.v": 22, "late + c.v": 33},
+            "struct both a = {10}; struct call b = {20}; struct late c = {30};",
         )
 
     def test_words_that_are_keywords_only_in_some_places(self):

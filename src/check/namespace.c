@@ -69,7 +69,7 @@ static void use_functions(Checker *c, const Named *named)
         scope_add_function(c, c->scope, named->loc, all.items[i]);
 }
 
-/* The new symbol has the meaning of the old, and a place of its own. A hidden tag comes along. */
+/* The new symbol has the meaning of the old, and a place of its own. */
 static void use_symbol(Checker *c, const Named *named)
 {
     const Symbol *source = named->symbol;
@@ -81,9 +81,13 @@ static void use_symbol(Checker *c, const Named *named)
     symbol->order = place.order;
     symbol->previous = place.previous;
     symbol->shadowed = place.shadowed;
+}
 
-    const Symbol *tag = source->home ? map_get(&source->home->hidden_tags, named->name) : NULL;
-    if (tag)
+static void use_hidden_tag(Checker *c, const Named *named)
+{
+    const Scope *home = named->symbol->home;
+    const Symbol *tag = home ? map_get(&home->hidden_tags, named->name) : NULL;
+    if (tag && scope_would_hide_tag(c->scope, named->name))
         map_put(c->context, &c->scope->hidden_tags, named->name, tag);
 }
 
@@ -99,7 +103,11 @@ void check_using_name(Checker *c, const Named *named)
             import_namespace(c, named->loc, predeclared_scope(c, named->qualifier->name));
     } else if (source->kind == SYMBOL_FUNCTIONS) {
         use_functions(c, named);
+        use_hidden_tag(c, named);
+    } else if (source->is_tag && scope_would_hide_tag(c->scope, named->name)) {
+        map_put(c->context, &c->scope->hidden_tags, named->name, source);
     } else if (!earlier || !symbols_agree(earlier, source)) {
         use_symbol(c, named);
+        use_hidden_tag(c, named);
     }
 }

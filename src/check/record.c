@@ -17,12 +17,10 @@ const Type *struct_new(Checker *c, Scope *parent, const Name *full_name, Loc loc
     return type;
 }
 
-/* A variable or a function of the same name goes on hiding the tag. */
 static void declare_tag(Checker *c, Scope *scope, const Name *name, Loc loc, const Type *type)
 {
-    Symbol *earlier = scope_find(scope, name);
     Symbol *symbol;
-    if (earlier && earlier->kind <= SYMBOL_FIELD && !map_get(&scope->hidden_tags, name)) {
+    if (scope_would_hide_tag(scope, name)) {
         symbol = NEW(c->context, Symbol);
         *symbol = (Symbol){.kind = SYMBOL_TYPE, .name = name, .loc = loc};
         map_put(c->context, &scope->hidden_tags, name, symbol);

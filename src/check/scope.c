@@ -138,6 +138,12 @@ bool symbol_names_type_or_scope(const Symbol *symbol)
            symbol->kind == SYMBOL_NAMESPACE || symbol->kind == SYMBOL_PACK;
 }
 
+bool scope_would_hide_tag(const Scope *scope, const Name *name)
+{
+    const Symbol *symbol = scope_find(scope, name);
+    return symbol && symbol->kind <= SYMBOL_FIELD && !map_get(&scope->hidden_tags, name);
+}
+
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)
 {
     Symbol *earlier = is_declared(c, name) ? scope_find(scope, name) : NULL;

@@ -134,6 +134,8 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
 Symbol *scope_find(const Scope *scope, const Name *name);
 /* Adds a symbol, which hides any earlier one of its name. */
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
+/* Whether a variable or a function has the name, and would go on hiding a new tag. */
+bool scope_would_hide_tag(const Scope *scope, const Name *name);
 /* Adds a symbol, and reports a clash with an earlier one. */
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
 /* Adds a function to the overloads of its name. */
