@@ -2,11 +2,19 @@
  * bind/input_samples.c later traces that value back to its variable. */
 #include "lower/stage/stage.h"
 
+static IrInst *load_input(Lowerer *l, const Call *call)
+{
+    if (!l->entry)
+        diag_error(l->context, call->expr->loc,
+                   "'%s' needs a pixel shader's input, which an exported function does not have",
+                   intrinsic_name(call->expr->intrinsic.row));
+    l->stages->current->samples_inputs = true;
+    return place_load(l, &call->places[0]);
+}
+
 IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
 {
-    l->stages->current->samples_inputs = true;
-    IrInst *operands[] = {place_load(l, &call->places[0]),
-                          call->count > 1 ? call->values[1] : NULL};
+    IrInst *operands[] = {load_input(l, call), call->count > 1 ? call->values[1] : NULL};
     if (call->variant == GLSLstd450InterpolateAtOffset) {
         /* The low four bits of each component are a signed number of sixteenths of a pixel. */
         IrBuilder *b = &l->builder;
@@ -22,7 +30,6 @@ IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
 
 IrInst *lower_attribute_at_vertex(Lowerer *l, const Call *call)
 {
-    l->stages->current->samples_inputs = true;
-    IrInst *value = place_load(l, &call->places[0]);
+    IrInst *value = load_input(l, call);
     return ir_emit(&l->builder, IR_AT_VERTEX, value->type, IR_ARGS(value, call->values[1]));
 }
