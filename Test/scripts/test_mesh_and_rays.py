@@ -55,6 +55,31 @@ class Mesh(unittest.TestCase):
         draw_mesh(link(source, {"as": "amplify", "ms": "build", "ps": "shade"}, TARGET), picture)
         self.assertEqual(rounded(picture), [40, 7, 0, 1, 41, 8, 0, 1] * 2)
 
+    def test_each_thread_changes_a_payload_of_its_own(self):
+        source = """
+        struct Payload { float step; float values[4]; void advance(float by) { step += by; } };
+        struct Vertex { float4 at : SV_Position; float value : VALUE; };
+        [numthreads(1, 1, 1)] void amplify() {
+            Payload p = { 1, 10, 20, 30, 40 };
+            DispatchMesh(1, 1, 1, p);
+        }
+        [numthreads(3, 1, 1)] [outputtopology("triangle")]
+        void build(uint i : SV_GroupIndex, in payload Payload p, out vertices Vertex v[3],
+                   out indices uint3 t[1]) {
+            SetMeshOutputCounts(3, 1);
+            p.advance(i);
+            p.values[i] = 0;
+            GroupMemoryBarrierWithGroupSync();
+            v[i].at = float4(i % 2 * 4 - 1.0, i / 2 * 4 - 1.0, 0, 1);
+            v[i].value = p.step - i + p.values[(i + 1) % 3] - 10 * ((i + 1) % 3);
+            t[0] = uint3(0, 1, 2);
+        }
+        float4 shade(float value : VALUE) : SV_Target { return value; }
+        """
+        picture = Image(1, 1)
+        draw_mesh(link(source, {"as": "amplify", "ms": "build", "ps": "shade"}, TARGET), picture)
+        self.assertEqual(rounded(picture), [11] * 4)
+
     def test_outputs_are_assigned_as_whole_arrays(self):
         source = """
         struct Vertex { float4 at : SV_Position; float value : VALUE; };

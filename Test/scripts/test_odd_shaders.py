@@ -6,6 +6,7 @@ import unittest
 from harness.compiler import diagnostics, hlsl
 
 VULKAN_12 = "-fspv-target-env=vulkan1.2"
+UNIVERSAL = "-fspv-target-env=universal1.5"
 PATCH = "struct V { float4 p : SV_Position; }; typedef InputPatch<V, 3> Patch;"
 MESH = """struct V { float4 p : SV_Position; }; [numthreads(1, 1, 1)] [outputtopology("line")]
 void main(out vertices V v[2], out indices uint2 lines[1]) { %s }"""
@@ -25,6 +26,8 @@ ACCEPTED = [
     ("cs", compute("struct S { static const auto k = 1; }; const auto S::k;", "o[0] = S::k;")),
     ("cs", compute("struct S { static int k; }; auto S::k = 1;", "o[0] = S::k;")),
     ("cs", compute("struct S { int k; } f()[2] { S s[2] = {1, 2}; return s; }", "o[0] = f()[1].k;")),
+    ("ps", "float main(payload float x : X) : SV_Target { return ++x; }"),
+    ("ps", "float main(uniform payload float x) : SV_Target { return ++x; }"),
     ("ps", FLAT % "GetAttributeAtVertex(v, GetAttributeAtVertex(v.x, 1))"),
     ("ps", FLAT % "GetAttributeAtVertex(EvaluateAttributeCentroid(v), 1)"),
     ("ps", FLAT % "EvaluateAttributeCentroid(GetAttributeAtVertex(v, 1))"),
@@ -51,6 +54,9 @@ REFUSED = [
     ("cs", compute("", "int a[2] = {1, 2}; auto b[3] = a;"), "an array of 'auto'"),
     ("cs", compute("struct A { template <class T> struct B { static int k; }; static B<int> b; template <class T> int B<T>::k = 1; };"), "inside another struct"),
     (f"cs {VULKAN_12} -fspv-use-descriptor-heap", compute("", "RWByteAddressBuffer b = SamplerDescriptorHeap[0]; b.Store(0, 1);"), "heap of samplers cannot hold"),
+    ("ms", "struct P { int n; Buffer<int> b; };" + MESH.replace("main(", "main(in payload P p, ") % "", "can hold only numbers"),
+    (f"lib {UNIVERSAL}", "export float f(float x) { return EvaluateAttributeCentroid(x); }", "exported function does not have"),
+    (f"lib {UNIVERSAL}", "export float f(float x) { return GetAttributeAtVertex(x, 1); }", "exported function does not have"),
     ("ps", FLAT % "GetAttributeAtVertex(GetAttributeAtVertex(v, 2), 1)", "needs a 'nointerpolation' input"),
     ("ps", FLAT % "GetAttributeAtVertex(float2(v.x, GetAttributeAtVertex(v, 2).y), 1)", "needs a 'nointerpolation' input"),
 ]  # fmt: skip

@@ -338,6 +338,12 @@ static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 static EntryParameter collect_parameter(ParameterCollector *c, const VaryingDeclaration *d)
 {
     Stage stage = c->entry->stage;
+    if (stage == STAGE_MESH && d->qualifiers & QUALIFIER_PAYLOAD) {
+        if (d->qualifiers & QUALIFIER_OUT)
+            diag_error(c->context, d->loc, "'payload' must be an 'in' parameter");
+        collect_payload(c, d);
+        return (EntryParameter){.role = PARAMETER_TASK_PAYLOAD};
+    }
     if (is_uniform(c, d))
         return (EntryParameter){.role = PARAMETER_UNIFORM};
     if (type_is_family(d->type, FAMILY_STREAM))
@@ -350,12 +356,6 @@ static EntryParameter collect_parameter(ParameterCollector *c, const VaryingDecl
         return (EntryParameter){.role = PARAMETER_VERTICES_IN, .input = collect_primitive(c, d)};
     if (stage == STAGE_MESH && d->qualifiers & MESH_OUTPUT_QUALIFIERS)
         return (EntryParameter){.role = PARAMETER_MESH_OUT, .output = collect_mesh_output(c, d)};
-    if (stage == STAGE_MESH && d->qualifiers & QUALIFIER_PAYLOAD) {
-        if (d->qualifiers & QUALIFIER_OUT)
-            diag_error(c->context, d->loc, "'payload' must be an 'in' parameter");
-        collect_payload(c, d);
-        return (EntryParameter){.role = PARAMETER_TASK_PAYLOAD};
-    }
 
     EntryParameter parameter = {.role = PARAMETER_VALUE};
     if (d->qualifiers & QUALIFIER_IN)

@@ -221,8 +221,7 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
         return no_result(l, function);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        if (parameter->is_written && !is_output(parameter) &&
-            !parameter_is_reference(l, parameter) && !(parameter->qualifiers & QUALIFIER_PAYLOAD))
+        if (parameter->is_written && !is_output(parameter) && !parameter_is_reference(l, parameter))
             bind_copy(l, parameter, &arguments[i]);
         else
             bind_reference(l, parameter, &arguments[i]);
