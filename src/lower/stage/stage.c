@@ -83,15 +83,23 @@ static Place value_place(Lowerer *l, const Variable *parameter, const EntryParam
     return local;
 }
 
+/* They are inputs even if marked `inout`, so then the function gets a copy to write to. */
+static Place vertices_in_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
+{
+    Place input = vertices_place(source->input, parameter->type);
+    input.is_read_only = true;
+    if (!(parameter->qualifiers & QUALIFIER_OUT) || !parameter->is_written)
+        return input;
+    Place local = place_new_local(l, parameter->type, parameter->name);
+    place_store(l, &local, place_load(l, &input));
+    return local;
+}
+
 static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
 {
     switch (source->role) {
     case PARAMETER_UNIFORM: return resource_place(l, parameter);
-    case PARAMETER_VERTICES_IN: {
-        Place place = vertices_place(source->input, parameter->type);
-        place.is_read_only = true;
-        return place;
-    }
+    case PARAMETER_VERTICES_IN: return vertices_in_place(l, parameter, source);
     case PARAMETER_MESH_OUT: {
         /* SPV_NV_mesh_shader's indices are one flat array, not an array of primitives. */
         bool is_flat = source->output->type == parameter->type;
