@@ -52,7 +52,7 @@ static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
     if (!is_aggregate(type))
         return supply->leaves(l, supply, type);
     if (type->leaf_count == 0)
-        return ir_undefined(l->module, lower_type(l, type));
+        return ir_zero(l->module, lower_type(l, type));
     IrInst *whole = supply->whole ? supply->whole(l, supply, type) : NULL;
     if (whole)
         return whole;
@@ -103,7 +103,9 @@ IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves)
     if (type->kind == TYPE_SCALAR)
         return ir_constant(l->module, *leaves);
     Supply supply = {.whole = constant_whole, .leaves = constant_leaves, .scalars = leaves};
-    return assemble(l, &supply, type);
+    IrInst *value = assemble(l, &supply, type);
+    assert(ir_is_constant(value)); /* a static's is made once, and used anywhere */
+    return value;
 }
 
 static IrInst *listed_leaves(Lowerer *l, Supply *supply, const Type *type)

@@ -58,6 +58,8 @@ IrSites find_image_uses(IrModule *m, IrFunction *function);
 
 /* Whether `refusals` may report it, or a use of it. */
 bool may_be_refused(const IrInst *inst);
+/* A local that `split` had to leave whole though it holds a handle, or null. */
+const IrInst *local_with_handle(const IrFunction *function);
 /* Whether `divergence` may have something to say of it. */
 bool may_need_agreement(const IrInst *inst);
 

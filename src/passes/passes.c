@@ -59,7 +59,7 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(pass_images(m, function, image_uses));
     RUN(pass_non_uniform(function));
     RUN(pass_dead(m, function));
-    if (function->census.may_be_refused)
+    if (function->census.may_be_refused || local_with_handle(function))
         pass_refusals(m, function);
     if (function->census.may_need_agreement)
         pass_divergence(m, function);

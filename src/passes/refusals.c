@@ -18,6 +18,15 @@ bool may_be_refused(const IrInst *inst)
            misuses_handle(inst);
 }
 
+const IrInst *local_with_handle(const IrFunction *function)
+{
+    VEC_FOR (i, &function->locals) {
+        if (function->locals.items[i]->type->element->holds_handle)
+            return function->locals.items[i];
+    }
+    return NULL;
+}
+
 COLD void pass_refusals(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {
@@ -28,5 +37,11 @@ COLD void pass_refusals(IrModule *m, IrFunction *function)
             diag_help(m->context, "keep resources in locals, and in functions that are inlined");
             return;
         }
+    }
+    const IrInst *local = local_with_handle(function);
+    if (local) {
+        diag_error(m->context, local->loc,
+                   "this variable must stay in memory, which cannot hold its resource");
+        diag_help(m->context, "index it by constants, or keep the resource in another variable");
     }
 }
