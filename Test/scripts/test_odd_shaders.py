@@ -30,6 +30,7 @@ ACCEPTED = [
     ("ds", PATCH + '[domain("tri")] V main(inout OutputPatch<V, 3> v) { v[0].p++; return v[0]; }'),
     ("ps", "uint main(uint c[1] : SV_InnerCoverage, uint i : I) : SV_Target { return c[0] + c[i]; }"),
     ("cs", compute("struct E {}; struct S : E { int k; }; static const S s = {1}; [noinline] int f(S a) { return a.k; }", "if (o[0]) o[1] = f(s); else o[2] = f(s);")),
+    ("ps", "struct S { bool b : 1; }; [noinline] int f(S s) { return s.b; } int main(S s : S) : SV_Target { return f(s); }"),
     ("ps", "float main(payload float x : X) : SV_Target { return ++x; }"),
     ("ps", "float main(uniform payload float x) : SV_Target { return ++x; }"),
     ("ps", FLAT % "GetAttributeAtVertex(v, GetAttributeAtVertex(v.x, 1))"),

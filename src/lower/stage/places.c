@@ -198,7 +198,16 @@ static void store_element(Lowerer *l, const Element *element, IrInst *vertex, Ir
 
 /* A struct, or an array of structs. `data` is its VaryingTree, and `value` its vertex or null. */
 
-/* A local copy serves for a struct whose bit fields share slots. */
+static bool has_own_bit_field(const Record *record)
+{
+    VEC_FOR (i, &record->fields) {
+        if (record->fields.items[i].bit_width)
+            return true;
+    }
+    return false;
+}
+
+/* A local copy puts bit fields in their slots. */
 static IrInst *load_through_copy(Lowerer *l, const Place *place)
 {
     Place copy = place_new_local(l, place->type, NULL);
@@ -213,10 +222,10 @@ static IrInst *load_through_copy(Lowerer *l, const Place *place)
 
 static IrInst *load_parts(Lowerer *l, const Place *place)
 {
-    uint32_t count = type_part_count(place->type);
-    if (place->type->kind == TYPE_STRUCT && place->type->record->slot_count != count)
+    if (place->type->kind == TYPE_STRUCT && has_own_bit_field(place->type->record))
         return load_through_copy(l, place);
 
+    uint32_t count = type_part_count(place->type);
     IrInst **values = NEW_ARRAY(l->context, IrInst *, count);
     for (uint32_t i = 0; i < count; i++) {
         Place part = place_part(l, place, i);
