@@ -61,6 +61,7 @@ REFUSED = [
     (f"cs {VULKAN_12} -fspv-use-descriptor-heap", compute("", "RWByteAddressBuffer b = SamplerDescriptorHeap[0]; b.Store(0, 1);"), "heap of samplers cannot hold"),
     ("ms", "struct P { int n; Buffer<int> b; };" + MESH.replace("main(", "main(in payload P p, ") % "", "can hold only numbers"),
     (f"cs {VULKAN_12}", compute("struct S { Buffer<int> b; RayQuery<0> q; };", "S s[2]; o[0] = s[o[1]].q.Proceed();"), "cannot hold its resource"),
+    ("cs", compute("", "ConsumeStructuredBuffer<int> c; o[0] = c.Consume();"), "error: this resource is used before"),
     (f"lib {UNIVERSAL}", "export float f(float x) { return EvaluateAttributeCentroid(x); }", "exported function does not have"),
     (f"lib {UNIVERSAL}", "export float f(float x) { return GetAttributeAtVertex(x, 1); }", "exported function does not have"),
     ("ps", FLAT % "GetAttributeAtVertex(GetAttributeAtVertex(v, 2), 1)", "needs a 'nointerpolation' input"),

@@ -17,11 +17,12 @@ static Diagnostic compose(Context *context, Severity severity, Loc loc, const ch
     return (Diagnostic){.severity = severity, .loc = loc, .message = text_string(&text)};
 }
 
+/* An error that has a warning's words is no repeat, or the compilation would go on. */
 static bool is_same(const void *item, const void *key)
 {
     const Diagnostic *a = item;
     const Diagnostic *b = key;
-    return a->loc == b->loc && !strcmp(a->message, b->message);
+    return a->loc == b->loc && a->severity == b->severity && !strcmp(a->message, b->message);
 }
 
 /* An editor still needs the rest of the file read. */
