@@ -70,17 +70,19 @@ static Place ray_place(Lowerer *l, const Variable *parameter, SpvStorageClass st
     return place;
 }
 
+static Place local_copy(Lowerer *l, const Variable *parameter, const Place *input)
+{
+    Place local = place_new_local(l, parameter->type, parameter->name);
+    place_store(l, &local, place_load(l, input));
+    return local;
+}
+
 static Place value_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
 {
-    if (!(parameter->qualifiers & QUALIFIER_OUT))
-        return varyings_place(l, source->input, NULL);
-
-    Place local = place_new_local(l, parameter->type, parameter->name);
-    if (source->input) {
-        Place input = varyings_place(l, source->input, NULL);
-        place_store(l, &local, place_load(l, &input));
-    }
-    return local;
+    if (!source->input)
+        return place_new_local(l, parameter->type, parameter->name);
+    Place input = varyings_place(l, source->input, NULL);
+    return parameter->qualifiers & QUALIFIER_OUT ? local_copy(l, parameter, &input) : input;
 }
 
 /* They are inputs even if marked `inout`, so then the function gets a copy to write to. */
@@ -88,11 +90,8 @@ static Place vertices_in_place(Lowerer *l, const Variable *parameter, const Entr
 {
     Place input = vertices_place(source->input, parameter->type);
     input.is_read_only = true;
-    if (!(parameter->qualifiers & QUALIFIER_OUT) || !parameter->is_written)
-        return input;
-    Place local = place_new_local(l, parameter->type, parameter->name);
-    place_store(l, &local, place_load(l, &input));
-    return local;
+    bool is_changed = parameter->qualifiers & QUALIFIER_OUT && parameter->is_written;
+    return is_changed ? local_copy(l, parameter, &input) : input;
 }
 
 static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
