@@ -107,6 +107,27 @@ class Mesh(unittest.TestCase):
         draw_mesh(link(source, {"ms": "build", "ps": "shade"}, TARGET), picture)
         self.assertEqual(rounded(picture), [2, 7, 0, 1, 6, 9, 0, 1])
 
+    def test_a_part_of_an_output_is_written_without_reading_the_rest(self):
+        source = """
+        struct Vertex { float4 at : SV_Position; float pair[2] : PAIR; bool1x2 row : ROW; };
+        void give(out float to, float value, uint i) { if (i < 3) to = value; }
+        [numthreads(3, 1, 1)] [outputtopology("triangle")]
+        void build(uint i : SV_GroupIndex, out vertices Vertex v[3], out indices uint3 t[1]) {
+            SetMeshOutputCounts(3, 1);
+            v[i].at = float4(i % 2 * 4 - 1.0, i / 2 * 4 - 1.0, 0, 2);
+            give(v[i].at.w, 1, i);
+            give(v[i].pair[0], 5, i);
+            give(v[i].pair[i / 3 + 1], 6, i);
+            v[i].row[0][i / 3] = true;
+            v[i].row._m01 = false;
+            t[0] = uint3(0, 1, 2);
+        }
+        float4 shade(Vertex v) : SV_Target { return float4(v.pair[0], v.pair[1], v.row[0]); }
+        """
+        picture = Image(1, 1)
+        draw_mesh(link(source, {"ms": "build", "ps": "shade"}, TARGET), picture)
+        self.assertEqual(rounded(picture), [5, 6, 1, 0])
+
     def test_a_pixel_shader_takes_the_struct_that_culls(self):
         """The left triangle is culled, and the right one is told that it was not."""
         source = """

@@ -113,6 +113,7 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
                         expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right));
 }
 
+/* DXC gives a number of minimum precision two bytes, though it has four in any buffer. */
 static uint32_t size_of_scalar(ScalarKind scalar)
 {
     if (scalar_kind_is_relaxed(scalar))

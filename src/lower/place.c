@@ -72,6 +72,7 @@ Place place_within(const Place *whole, Place part)
         part.local = whole->local;
     part.is_shared |= whole->is_shared;
     part.is_read_only |= whole->is_read_only;
+    part.is_write_only |= whole->is_write_only;
     part.is_precise |= whole->is_precise;
     return part;
 }
@@ -152,8 +153,10 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
         const Type *type = type_indexed(l->context, place->type);
         if (place_is_value(place))
             return place_of_value(place->value, type);
-        if (!place_is_memory(place))
-            return place_within(place, part_index(l, place, ir_uint(l->module, 0)));
+        index = ir_uint(l->module, 0);
+        /* Any other can be loaded whole to change a component of its only row. */
+        if (!place_is_memory(place) && !place->is_write_only)
+            return place_within(place, part_index(l, place, index));
     }
     /* Inlining can show an index to be out of range, most often where it is never reached. Any
      * element will do, but SPIR-V must be given one that exists. Only in a buffer, or once a length

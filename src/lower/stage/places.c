@@ -39,7 +39,8 @@ static void store_converted(Lowerer *l, const Place *place, IrInst *value)
 static Place index_converted(Lowerer *l, const Place *place, IrInst *index)
 {
     const Converted *whole = place->data;
-    if (whole->stored.type->kind == TYPE_SCALAR) /* declared as an array of one */
+    const Type *stored = whole->stored.type;
+    if (stored->kind == TYPE_SCALAR || (is_own_part(place->type) && !is_own_part(stored)))
         return part_index(l, place, index);
     Converted *part = NEW(l->context, Converted);
     *part = (Converted){place_index(l, &whole->stored, index), whole->flips_y, index};
@@ -135,7 +136,8 @@ static Place stored_place(Lowerer *l, const Varying *varying, IrInst *vertex)
         return place;
     return (Place){.kind = &WRITE_ONLY,
                    .type = place.type,
-                   .data = arena_copy(l->context, &place, sizeof place)};
+                   .data = arena_copy(l->context, &place, sizeof place),
+                   .is_write_only = true};
 }
 
 /* Where the flags ask for Direct3D's value of a built-in input, in place of Vulkan's. */
