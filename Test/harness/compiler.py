@@ -1,5 +1,6 @@
 """Runs hlspv, glslang and spirv-val. Every module that these functions return is valid."""
 
+import json
 import os
 import re
 import subprocess
@@ -103,6 +104,14 @@ def hlsl(source, stage, *flags, entry="main"):
         code = Path(folder, "test.spv").read_bytes()
     validate(code, flags)
     return Shader(stage.split("_")[0], code, entry)
+
+
+def reflection(source, stage, *flags):
+    """What --reflect says of one shader's module."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "test.hlsl").write_text(source)
+        command = ["-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"]
+        return json.loads(succeed(HLSPV, *command, "--reflect", "-", cwd=folder))["modules"][0]
 
 
 def diagnostics(source, stage, *flags):

@@ -5,7 +5,7 @@ import os
 import sys
 from multiprocessing import Pool
 
-from .trial import failures, program_of
+from . import journeys, trial
 
 # The player frees nothing, so each worker and its player are replaced after this many programs.
 PROGRAMS_PER_WORKER = 40
@@ -19,10 +19,12 @@ def main():
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
     parser.add_argument("--show", type=int, metavar="SEED", help="print a program, and run none")
+    parser.add_argument("--journeys", action="store_true", help="carry values of random types")
     options = parser.parse_args()
+    family = journeys if options.journeys else trial
     if options.show is not None:
-        program = program_of(options.show)
-        print("// hlspv: -T cs_6_6", *program.flags)
+        program = family.program_of(options.show)
+        print("// hlspv: -T", program.profile, *program.flags)
         print(program.source, end="")
         return 0
 
@@ -31,7 +33,7 @@ def main():
     seeds = range(options.first, options.first + options.count)
     tried = failed = 0
     with Pool(options.jobs, maxtasksperchild=PROGRAMS_PER_WORKER) as pool:
-        for messages in pool.imap(failures, seeds):
+        for messages in pool.imap(family.failures, seeds):
             tried += 1
             if tried % PROGRESS_STEP == 0:
                 print(f"{tried} of {options.count} run", file=sys.stderr)

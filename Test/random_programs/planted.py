@@ -149,6 +149,27 @@ BUGS = [
         "constant && (uint32_t)constant->bits == 0",
         "random_widths",
     ),
+    (
+        "reflection gives a matrix the other orientation",
+        "src/report/reflect.c",
+        '"rowMajor", layout->is_row_major',
+        '"rowMajor", !layout->is_row_major',
+        "random_journeys",
+    ),
+    (
+        "a bit field of over 32 bits is stored without its highest",
+        "src/lower/part.c",
+        "uint64_t mask = UINT64_MAX",
+        "uint32_t mask = UINT64_MAX",
+        "random_journeys",
+    ),
+    (
+        "a converted varying is always indexed by zero",
+        "src/lower/stage/places.c",
+        "place_index(l, &whole->stored, index)",
+        "place_index(l, &whole->stored, ir_uint(l->module, 0))",
+        "random_journeys",
+    ),
 ]
 
 

@@ -59,6 +59,7 @@ class Program:
     source: str
     flags: list
     buffers: list
+    profile = "cs_6_6"
 
 
 class Writer(Waves):
