@@ -33,12 +33,11 @@ HOST_BUFFERS = [
 # Where its three vertices lie, they cover the one pixel.
 CORNER = "float4(i % 2 * 4 - 1.0, i / 2 * 4 - 1.0, 0, 1)"
 MESH = '[numthreads(3, 1, 1)] [outputtopology("triangle")]'
+FACTORS = "float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor;"
 HULL = """\
-struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
-Factors factors() { return (Factors)1; }
 [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
 [outputcontrolpoints(3)] [patchconstantfunc("factors")]"""
-MOST_VARYINGS = 16  # leaves, each of which may need a location
+MOST_VARYINGS = 12  # leaves, each of which may need a location
 
 
 class Journey:
@@ -56,7 +55,7 @@ class Journey:
         else:
             self.scalars = [scalar for scalar in RANGES if "16_t" not in scalar]
         self.flags += self.random.choice([[], [], ["-O0"], ["-fspv-debug=vulkan"]])
-        self.flags += self.random.choice([[], [], ["-Zpr"]])
+        self.flags += self.random.choice([[], [], ["-Zpr"], ["-fspv-use-vulkan-memory-model"]])
         self.flags += self.random.choice(list(RULES)).split()
         self.types, self.cargo = self.choose_cargo()
         self.lines = [PRELUDE, *self.types.declarations, f"typedef {self.cargo.type} T;"]
@@ -186,7 +185,7 @@ class ThroughStages(Journey):
     profile = "ps_6_6 -E ps"  # every entry is named after its stage
 
     def choose_cargo(self):
-        # lavapipe passes no varying of 16 bits, and none of 64 from a mesh shader.
+        # lavapipe passes no varying of 16 bits, and does not always get one of 64 right.
         scalars = ("bool", "float", "int", "uint")
         while True:
             types = Types(self.random, scalars, has_bit_fields=self.random.random() < 0.5)
@@ -212,12 +211,27 @@ class ThroughStages(Journey):
             self.add("vs", "void vs(uint i : SV_VertexID, out T o)", code)
 
     def write_tessellation(self):
-        code, place = self.pass_on("patch[i]")
+        """The cargo goes on as control points or, after those, as a patch constant."""
+        hull, result = self.pass_on("patch[i]")
+        member, constants, arrival = "", "", "patch[i]"
+        if self.random.random() < 0.5:
+            code, place = self.pass_on("patch[i]")
+            member, arrival = "T cargo : PATCH;", "constants.cargo"
+            constants = f"uint i = 1 + ZERO; {code} all.cargo = {place};"
+        self.lines += [
+            f"struct Constants {{ {FACTORS} {member} }};",
+            "Constants factors(OutputPatch<T, 3> patch) {",
+            f"    Constants all = (Constants)1; {constants} return all;\n}}",
+        ]
         head = f"{HULL} T hs(InputPatch<T, 3> patch, uint i : SV_OutputControlPointID)"
-        self.add("hs", head, f"{code} return {place};")
-        code, place = self.pass_on("patch[i]")
-        head = '[domain("tri")] T ds(OutputPatch<T, 3> patch, float3 at : SV_DomainLocation)'
-        self.add("ds", head, f" uint i = at.y + 2 * at.z + 0.1;{code} return {place};")
+        self.add("hs", head, f"{hull} return {result};")
+        code, place = self.pass_on(arrival)
+        inputs = "Constants constants, OutputPatch<T, 3> patch, float3 at : SV_DomainLocation"
+        self.add(
+            "ds",
+            f'[domain("tri")] T ds({inputs})',
+            f" uint i = at.y + 2 * at.z + 0.1;{code} return {place};",
+        )
 
     def write_geometry(self):
         code, place = self.pass_on("corners[i]")
@@ -245,6 +259,7 @@ class ThroughStages(Journey):
     def write(self):
         self.stages = {}
         self.is_linked = self.random.random() < 0.5
+        self.flags += self.random.choice([[], ["-fvk-stage-io-order=alpha"]])
         if self.random.random() < 0.3:
             self.write_mesh()
         else:
