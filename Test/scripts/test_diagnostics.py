@@ -257,6 +257,50 @@ class Recovery(Case):
         self.refuse(1, ["link", *stages.split()], "name 'a'", "name 'b'")
 
 
+class OtherLanguages(Case):
+    def shader(self, body, before=""):
+        return f"{before} float4 main(float x : X) : SV_Target {{ {body} return x; }}"
+
+    def advice(self, source):
+        error = next(d for d in self.diagnostics(source) if d["severity"] == "error")
+        return " ".join(note["message"] for note in error.get("notes", []))
+
+    def test_a_form_of_cpp_is_named(self):
+        for before, body, wanted in [
+            ("", "x = (float *)0;", "no pointers"),
+            ("", "float *p;", "no pointers"),
+            ("", "x = &x;", "no addresses"),
+            ("struct S { int a; };", "S s = {.a = 1};", "name no members"),
+            ("", "int a[2]; for (int i : a) {}", "over a range"),
+            ("struct S { int m; };", "S a[2]; for (S s : a) {}", "over a range"),
+            ("", "x = []() { return 1; }();", "no lambdas"),
+            ("struct S { ~S() {} };", "", "no destructors"),
+            ("void f(int a, ...) {}", "", "no variable argument"),
+            ('extern "C" { int a; }', "", "no linkage"),
+            ("", "x = reinterpret_cast<float>(1);", "'asfloat'"),
+            ("", "x = mod(x, 2);", "floor"),
+            ("#include <dx/linalg.h>\n", "", "cooperative_matrix.h"),
+        ]:
+            with self.subTest(before + body):
+                self.assertIn(wanted, self.advice(self.shader(body, before)))
+
+    def test_a_stray_parenthesis_is_no_range(self):
+        self.assertEqual(self.advice(self.shader("x = x ? x : x);")), "")
+
+    def test_the_fix_compiles(self):
+        for body, replacement in [
+            ("x = mix(x, 1, 2);", "lerp"),
+            ("vec3 v = x;", "float3"),
+            ("struct S { float a; } s = {1}; x = s->a;", "."),
+        ]:
+            with self.subTest(body):
+                source = self.shader(body)
+                (fix,) = self.only(source)["fixes"]
+                self.assertEqual(fix["replacement"], replacement)
+                fixed = source[: fix["column"] - 1] + replacement + source[fix["endColumn"] - 1 :]
+                self.assertEqual(self.diagnostics(fixed), [])
+
+
 class Formats(Case):
     MISSPELT = "float4 main(float4 colour : COLOR) : SV_Target {\n/*é😀*/ return colur;\n}\n"
 

@@ -229,7 +229,8 @@ void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, 
         diag_error(c->context, loc, "'%s' has no %s '%s'", qualifier->name->text, what, name->text);
     else
         diag_error(c->context, loc, "unknown %s '%s'", what, name->text);
-    if (c->context->diagnostics.trial_depth)
+    if (c->context->diagnostics.trial_depth ||
+        (!qualifier && explain_foreign_name(c->context, loc, name)))
         return;
 
     Speller speller = {.word = name->text};

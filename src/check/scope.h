@@ -143,6 +143,8 @@ void scope_add_function(Checker *c, Scope *scope, Loc loc, Function *function);
 void report_redefinition(Checker *c, const Name *name, Loc loc, Loc earlier);
 /* `what` is "type" or "name". Suggests a near one. */
 void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
+/* Adds to that error, and says whether it did. */
+COLD bool explain_foreign_name(Context *context, Loc loc, const Name *name);
 bool symbol_names_type_or_scope(const Symbol *symbol);
 /* Whether two symbols mean one thing, as a name and a `using` of it do. */
 bool symbols_agree(const Symbol *first, const Symbol *second);

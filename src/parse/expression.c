@@ -9,7 +9,7 @@ typedef struct {
 
 static const bool is_postfix[TOKEN_KIND_COUNT] = {
     [TOKEN_DOT] = true,       [TOKEN_LEFT_BRACKET] = true, [TOKEN_LEFT_PAREN] = true,
-    [TOKEN_PLUS_PLUS] = true, [TOKEN_MINUS_MINUS] = true,
+    [TOKEN_PLUS_PLUS] = true, [TOKEN_MINUS_MINUS] = true,  [TOKEN_ARROW] = true,
 };
 
 static const OperatorRow operators[TOKEN_KIND_COUNT] = {
@@ -337,6 +337,12 @@ static NEVER_INLINE Expr *parse_postfix(Parser *p, const Token *start, Expr *exp
     for (;;) {
         Loc loc = here(p);
         switch (p->now.at.kind) {
+        case TOKEN_ARROW:
+            diag_error(p->context, loc, "HLSL has no pointers; reach a member with '.'");
+            diag_fix(p->context, loc, "->", ".");
+            advance(p);
+            expr = parse_member(p, start, expr);
+            break;
         case TOKEN_DOT:
             advance(p);
             check_sight_dot(p->checker, loc, expr, here(p),

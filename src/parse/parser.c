@@ -51,6 +51,7 @@ static COLD void report_expected(Parser *p, Loc loc, const char *what)
     else
         diag_error(p->context, loc, "expected %s before '%s'", what,
                    token_spelling(p->now.at.token));
+    explain_foreign_form(p);
 }
 
 /* Just after the previous token, or at it if it came from a macro. */

@@ -306,6 +306,9 @@ void skip_default(Parser *p);
 void parse_template(Parser *p);
 void parse_replay(Parser *p, Replay *replay);
 
+/* foreign.c: adds to the syntax error that has just been reported. */
+COLD void explain_foreign_form(Parser *p);
+
 /* Warnings about code that reads otherwise than it parses (misleading.c) */
 
 /* Takes the operands of a binary operator, with the parser just past them. */

@@ -231,6 +231,9 @@ void include_directive(Preprocessor *p)
     if (search.unreadable) {
         diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
                    search.unreadable->problem);
+    } else if (strcmp(path_tidy(p->context, request.name), "dx/linalg.h") == 0) {
+        diag_error(p->context, request.loc, "DXC's <dx/linalg.h> is for Direct3D alone");
+        diag_help(p->context, "Vulkan's matrices are in <vk/khr/cooperative_matrix.h>");
     } else {
         diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
         diag_help(p->context, "name the folder that holds it with -I");
