@@ -1,5 +1,7 @@
 """A debugger can show, edit and compile a shader with nothing but its module."""
 
+import re
+
 from harness.command import CommandTest
 from harness.compiler import hlsl, validate
 from harness.debugger import DebugInfo
@@ -116,6 +118,15 @@ class Debugging(CommandTest):
             for part in [*parts, ("light", 1), ("table",), ("total",), ("limit",)]:
                 if part != ("built", 0) or level == "-O0":  # nothing reads it
                     self.assertTrue({part, part[:1]} & info.parts, (level, part))
+
+    def test_shared_memory_and_a_payload_are_where_they_were_declared(self):
+        source = """struct P { int n; };
+        groupshared int tally;
+        [shader("compute")] [numthreads(1, 1, 1)] void count() { tally++; }
+        [shader("miss")] void sky(inout P light) { light.n = 1; }"""
+        text = hlsl(source, "lib", RICH, "-fspv-target-env=vulkan1.2").text()
+        found = re.findall(r"DebugGlobalVariable \S+ \S+ \S+ %uint_(\d+) \S+ \S+ \S+ %(\w+)", text)
+        self.assertEqual(sorted(found), [("2", "tally"), ("4", "light")])
 
     def test_columns(self):
         source = "float4 main(float4 x : X) : SV_Target { return sqrt(abs(x)) >= x; }"

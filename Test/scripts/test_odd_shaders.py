@@ -41,6 +41,7 @@ ACCEPTED = [
 # The same, and what the error says.
 REFUSED = [
     ("ps", "groupshared int g; int main() : SV_Target { return g++; }", "have groupshared memory"),
+    ("cs -fspv-preserve-bindings", compute("[[vk::constant_id(0)]] const uint n = 2; typedef int Row[n]; StructuredBuffer<Row> b;"), "has a specialized length"),
     (f"cs {VULKAN_12}", compute("[[vk::shader_record_ext]] cbuffer C { int c; }", "o[0] = c;"), "have a shader record"),
     ("ps", "[[vk::depth_unchanged]] float main() : SV_DepthLessEqual { return 0; }", "contradicts"),
     ("cs", compute('[[vk::image_format("r8ui")]] RWBuffer<uint> b;', "RWBuffer<uint> c; c = b; InterlockedAdd(c[0], 1);"), "format"),
@@ -82,6 +83,7 @@ class OddShaders(unittest.TestCase):
                 status, messages = diagnostics(source, *flags.split())
                 self.assertEqual(status, 1, messages)
                 self.assertIn(said, messages)
+                self.assertNotIn("hlspv: error", messages, "an error has no place")
 
     def test_a_ray_shader_regroups_its_invocations(self):
         source = (

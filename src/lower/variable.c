@@ -26,6 +26,7 @@ static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass sto
     }
     IrInst *global =
         ir_global(l->module, storage, lower_type(l, variable->type), variable->full_name);
+    global->loc = variable->loc;
     if (variable->annotations)
         lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, global)->decorations);

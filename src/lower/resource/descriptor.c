@@ -242,7 +242,9 @@ void resources_begin(Lowerer *l)
     /* As in DXC, the unused members of a struct are not preserved. */
     VEC_FOR (i, &interface->resources) {
         Resource *resource = interface->resources.items[i];
+        l->builder.loc = resource->loc;
         if (resource_has_descriptor(resource) && !resource->is_member)
             descriptor_global(l, resource)->flags |= IR_KEEP;
     }
+    l->builder.loc = NO_LOC;
 }

@@ -64,6 +64,7 @@ static Place ray_place(Lowerer *l, const Variable *parameter, SpvStorageClass st
 {
     IrInst *variable =
         ir_global(l->module, storage, lower_type(l, parameter->type), parameter->name);
+    variable->loc = parameter->loc;
     Place place = place_in_memory(variable, parameter->type, NULL);
     place.is_read_only = storage == SpvStorageClassHitAttributeKHR;
     place.is_shared = !place.is_read_only;
