@@ -30,10 +30,17 @@ class Leaf:
     scalar: str
     least: int
     greatest: int
+    alias: tuple = ()  # how many of the last steps a swizzle can stand for, and that swizzle
 
 
 def within(step, leaves):
     return [replace(leaf, steps=(step, *leaf.steps)) for leaf in leaves]
+
+
+def swizzle_of(indices):
+    if len(indices) == 2:
+        return 2, "_m{}{}".format(*indices)
+    return (1, "xyzw"[indices[0]]) if indices else ()
 
 
 class Types:
@@ -58,7 +65,7 @@ class Types:
         leaves = [Leaf((), scalar, *RANGES[scalar])]
         for count in reversed(shape[::2]):
             leaves = [leaf for index in range(int(count)) for leaf in within(index, leaves)]
-        return scalar + shape, leaves
+        return scalar + shape, [replace(leaf, alias=swizzle_of(leaf.steps)) for leaf in leaves]
 
     def array(self, depth):
         element, leaves = self.any(depth)
@@ -118,27 +125,45 @@ class Cargo:
         self.values = dict.fromkeys(leaves, 0)
 
     def reach(self, place, leaf):
-        """Each index is a constant, or is not."""
-        for step in leaf.steps:
+        """Each index is a constant, or is not, or is a swizzle."""
+        steps = leaf.steps
+        if leaf.alias and self.random.random() < 0.3:
+            steps = (*steps[: -leaf.alias[0]], leaf.alias[1])
+        for step in steps:
             hidden = self.random.choice(["", "", " + ZERO"])
             place += f".{step}" if isinstance(step, str) else f"[{step}{hidden}]"
         return place
 
-    def assignment(self, place, leaf, value):
-        hidden = self.random.choice(["", " + ZERO"])
-        return f"{self.reach(place, leaf)} = ({leaf.scalar})({value}ll{hidden});"
+    def number(self, leaf, value):
+        return f"({leaf.scalar})({value}ll{self.random.choice(['', ' + ZERO'])})"
 
-    def renew(self, place, leaves):
+    def assignment(self, place, leaf, value):
+        form = self.random.choice(["{} = {};", "{} = {};", "put({}, {});"])
+        return form.format(self.reach(place, leaf), self.number(leaf, value))
+
+    def update(self, place, leaf, value):
+        """As `assignment`, but by way of what the leaf was."""
+        if leaf.scalar == "bool":
+            return self.assignment(place, leaf, value)
+        form = self.random.choice(["{} += {};", "add({}, {});"])
+        return form.format(self.reach(place, leaf), self.number(leaf, value - self.values[leaf]))
+
+    def renew(self, place, leaves, ways):
+        statements = []
         for leaf in leaves:
-            self.values[leaf] = self.random.randint(leaf.least, leaf.greatest)
-        return " ".join(self.assignment(place, leaf, self.values[leaf]) for leaf in leaves)
+            value = self.random.randint(leaf.least, leaf.greatest)
+            statements.append(self.random.choice(ways)(place, leaf, value))
+            self.values[leaf] = value
+        return " ".join(statements)
 
     def fill(self, place):
-        return self.renew(place, self.random.sample(list(self.values), len(self.values)))
+        leaves = self.random.sample(list(self.values), len(self.values))
+        return self.renew(place, leaves, [self.assignment])
 
-    def change(self, place):
+    def change(self, place, may_read=True):
         """Gives a few leaves new values, which must leave the others as they are."""
-        return self.renew(place, self.random.choices(list(self.values), k=self.random.randrange(3)))
+        leaves = self.random.choices(list(self.values), k=self.random.randrange(3))
+        return self.renew(place, leaves, [self.assignment] + [self.update] * may_read)
 
     def spoil(self, place):
         """Writes to where the cargo has been, which must not reach its copy."""

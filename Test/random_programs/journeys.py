@@ -14,6 +14,8 @@ from .layout import RULES
 PRELUDE = """\
 [[vk::binding(0)]] cbuffer Hidden { int ZERO; int NOUGHT; uint64_t address; }
 [[vk::binding(1)]] RWStructuredBuffer<int64_t> seen;
+template <typename X> void put(out X to, X value) { to = value; }
+template <typename X> void add(inout X to, X value) { to += value; }
 template <typename X> struct Box {
     bool before;
     X x;
@@ -249,7 +251,7 @@ class ThroughStages(Journey):
         outputs = "out vertices T corners[3], out indices uint3 triangles[1]"
         ending = f"corners[i] = {place}; corners[i].position = {CORNER};"
         if not self.types.bit_fields:  # to write one is to read the others of its word
-            ending += self.cargo.change("corners[i]")
+            ending += self.cargo.change("corners[i]", may_read=False)
         self.add(
             "ms",
             f"{MESH} void ms(uint i : SV_GroupIndex, {payload}{outputs})",
@@ -267,7 +269,8 @@ class ThroughStages(Journey):
             for write_stage in self.write_tessellation, self.write_geometry:
                 if self.random.random() < 0.35:
                     write_stage()
-        code, place = self.travel("given")
+        # An input that is never written is read where it lies, with no copy.
+        code, place = self.travel("given") if self.random.random() < 0.5 else ("", "given")
         self.add(
             "ps", "float4 ps(T given) : SV_Target", f"{code}{self.cargo.show(place)} return 0;"
         )
