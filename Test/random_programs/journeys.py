@@ -147,9 +147,7 @@ class FromTheHost(Journey):
         contents = bytearray(layout["size"] or 2 * layout["stride"])
         for leaf, value in self.given.items():
             reflected.put(contents, layout, self.steps + leaf.steps, value)
-        # lavapipe reads whole registers, and gives zeros for one that runs past the end.
-        given = self.memory(contents + bytes(32))
-        dispatch(hlsl(self.source, "cs", *self.flags), bindings | {2: given})
+        dispatch(hlsl(self.source, "cs", *self.flags), bindings | {2: self.memory(contents)})
 
 
 class OnRays(Journey):

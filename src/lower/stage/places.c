@@ -39,8 +39,7 @@ static void store_converted(Lowerer *l, const Place *place, IrInst *value)
 static Place index_converted(Lowerer *l, const Place *place, IrInst *index)
 {
     const Converted *whole = place->data;
-    const Type *stored = whole->stored.type;
-    if (stored->kind == TYPE_SCALAR || (is_own_part(place->type) && !is_own_part(stored)))
+    if (whole->stored.type->kind == TYPE_SCALAR) /* declared as an array of one */
         return part_index(l, place, index);
     Converted *part = NEW(l->context, Converted);
     *part = (Converted){place_index(l, &whole->stored, index), whole->flips_y, index};
