@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 import unittest
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -95,12 +96,18 @@ def profile_of(stage):
     return stage if "_" in stage else f"{stage}_6_6"
 
 
-def hlsl(source, stage, *flags, entry="main"):
-    """Compiles one shader. The stage is a profile, or its prefix for Shader Model 6.6."""
+@contextmanager
+def _compilation(source, stage, *flags):
+    """A command that compiles the source to test.spv, and the folder to run it in."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "test.hlsl").write_text(source)
-        command = ["-T", profile_of(stage), "-E", entry, *flags, "test.hlsl", "-Fo", "test.spv"]
-        succeed(HLSPV, *command, cwd=folder)
+        yield [HLSPV, "-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"], folder
+
+
+def hlsl(source, stage, *flags, entry="main"):
+    """Compiles one shader. The stage is a profile, or its prefix for Shader Model 6.6."""
+    with _compilation(source, stage, "-E", entry, *flags) as (command, folder):
+        succeed(*command, cwd=folder)
         code = Path(folder, "test.spv").read_bytes()
     validate(code, flags)
     return Shader(stage.split("_")[0], code, entry)
@@ -108,18 +115,14 @@ def hlsl(source, stage, *flags, entry="main"):
 
 def reflection(source, stage, *flags):
     """What --reflect says of one shader's module."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "test.hlsl").write_text(source)
-        command = ["-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"]
-        return json.loads(succeed(HLSPV, *command, "--reflect", "-", cwd=folder))["modules"][0]
+    with _compilation(source, stage, *flags, "--reflect", "-") as (command, folder):
+        return json.loads(succeed(*command, cwd=folder))["modules"][0]
 
 
 def diagnostics(source, stage, *flags):
     """The exit status and the standard error of a compilation."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "test.hlsl").write_text(source)
-        command = ["-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"]
-        result = run(HLSPV, *command, cwd=folder)
+    with _compilation(source, stage, *flags) as (command, folder):
+        result = run(*command, cwd=folder)
     return result.returncode, result.stderr.decode()
 
 
