@@ -1,4 +1,4 @@
-"""Shader Models 6.9 and 6.10 for rays. Lavapipe has no micromaps and no hit objects, so those
+"""Shader Models 6.9 and 6.10 for rays. Lavapipe has no micromaps, clusters or hit objects, so those
 modules are validated and read, and not run."""
 
 import re
@@ -56,6 +56,41 @@ class PositionFetch(unittest.TestCase):
     def test_an_older_shader_keeps_its_own_function(self):
         source = "float TriangleObjectPositions() { return 1; }"
         hlsl(f"{source} float main() : SV_Target {{ return TriangleObjectPositions(); }}", "ps")
+
+
+class Clusters(unittest.TestCase):
+    def test_a_query_names_its_intersection(self):
+        for method, intersection in [("Candidate", 0), ("Committed", 1)]:
+            source = f"""{HEAD}[numthreads(1, 1, 1)] void main() {{
+                RayQuery<RAY_FLAG_NONE> query;
+                query.TraceRayInline(scene, 0, 0xFF, ray);
+                query.Proceed();
+                results[0] = query.{method}ClusterID() == CLUSTER_ID_INVALID;
+            }}"""
+            text = hlsl(source, "cs_6_10", VULKAN).text()
+            self.assertRegex(text, rf"ClusterIdNV %uint %query %uint_{intersection}\n")
+            self.assertRegex(text, r"OpIEqual %bool %\w+ %uint_4294967295\n")
+
+    def test_only_a_hit_shader_has_the_built_in(self):
+        hit = '[shader("anyhit")] void main(inout Payload p, Attributes a) { p.x = ClusterID(); }'
+        self.assertIn("BuiltIn ClusterIDNV", hlsl(HEAD + hit, "lib_6_10", VULKAN).text())
+        refusal = diagnostics(generation("results[0] = ClusterID();"), "lib_6_10", VULKAN)[1]
+        self.assertIn("'ClusterID' is not available in", refusal)
+
+    def test_a_hit_object_has_none(self):
+        source = generation("dx::HitObject hit; results[0] = hit.GetClusterID();")
+        self.assertIn("no equivalent in SPIR-V", diagnostics(source, "lib_6_10", VULKAN)[1])
+
+    def test_an_older_shader_keeps_its_own_names(self):
+        source = """
+            static const uint CLUSTER_ID_INVALID = 5;
+            struct MEMORY_TYPE_FLAG { uint n; };
+            uint ClusterID() { MEMORY_TYPE_FLAG f = {2}; return f.n + CLUSTER_ID_INVALID; }
+            RWStructuredBuffer<float> results;
+            [numthreads(1, 1, 1)] void main() { results[0] = ClusterID(); }"""
+        out = Buffer(4)
+        dispatch(hlsl(source, "cs"), {0: out})
+        self.assertEqual(out.floats(), [7])
 
 
 class Micromaps(unittest.TestCase):

@@ -164,8 +164,8 @@ Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operan
 }
 
 static const struct {
-    char name[42];
-    uint16_t value;
+    char name[52];
+    uint32_t value;
 } constants[] = {
     {"RAY_FLAG_NONE", 0},
     {"RAY_FLAG_FORCE_OPAQUE", 0x1},
@@ -181,6 +181,11 @@ static const struct {
     {"RAY_FLAG_FORCE_OMM_2_STATE", RAY_FLAG_FORCE_MICROMAP_2_STATE},
     {"RAYQUERY_FLAG_NONE", 0},
     {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", QUERY_FLAG_ALLOW_MICROMAPS},
+    {"RAYTRACING_PIPELINE_FLAG_NONE", 0},
+    {"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100},
+    {"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400},
+    {"CLUSTER_ID_INVALID", UINT32_MAX},
     {"HIT_KIND_NONE", 0},
     {"HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE},
     {"HIT_KIND_TRIANGLE_BACK_FACE", 0xFF},

@@ -16,8 +16,9 @@ static const struct {
     {"vk::ext_result_id", TEMPLATE_RESULT_ID},
 };
 
-static const char uint_aliases[][20] = {"RAY_FLAG", "RAYQUERY_FLAG", "COMMITTED_STATUS",
-                                        "CANDIDATE_TYPE"};
+static const char uint_aliases[][24] = {"RAY_FLAG",         "RAYQUERY_FLAG",
+                                        "COMMITTED_STATUS", "CANDIDATE_TYPE",
+                                        "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"};
 
 /* The types of the effect framework, and the subobjects of ray tracing's state. */
 static const char effect_types[][32] = {

@@ -15,11 +15,13 @@ enum {
     SPV_CAPABILITY_LONG_VECTOR = 5425,
 };
 
-/* Opacity micromaps, and fetching a triangle's positions. */
+/* Opacity micromaps, fetching a triangle's positions, and clusters of triangles. */
 enum {
     SPV_CAPABILITY_OPACITY_MICROMAP = 5381,
     SPV_BUILTIN_HIT_TRIANGLE_POSITIONS = 5335,
     SPV_OP_RAY_QUERY_GET_TRIANGLE_POSITIONS = 5340,
+    SPV_BUILTIN_CLUSTER_ID = 5436,
+    SPV_OP_RAY_QUERY_GET_CLUSTER_ID = 5345,
 };
 
 /* SPV_EXT_shader_invocation_reorder */
