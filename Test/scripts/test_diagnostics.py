@@ -280,6 +280,7 @@ class OtherLanguages(Case):
             ("", "x = reinterpret_cast<float>(1);", "'asfloat'"),
             ("", "x = mod(x, 2);", "floor"),
             ("#include <dx/linalg.h>\n", "", "cooperative_matrix.h"),
+            ("FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> t;", "", "no sampler feedback"),
         ]:
             with self.subTest(before + body):
                 self.assertIn(wanted, self.advice(self.shader(body, before)))

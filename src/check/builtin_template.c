@@ -130,6 +130,8 @@ static void check_texel(Application *a, const Type *type)
 static const Type *check_element(Application *a, const ObjectInfo *info)
 {
     const Type *type = type_at(a, 0);
+    if (!a->failed && type_is_patches(type))
+        reject(a, 0, "a type that can be stored");
     if (a->failed)
         return type;
     if (info->family == FAMILY_POINTER) { /* which may point to the struct that holds it */

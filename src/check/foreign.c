@@ -1,5 +1,5 @@
 /* Says what HLSL has in place of a name from GLSL or C++. The nearest spelling would mislead:
- * whoever writes `mix` does not mean `min`. */
+ * whoever writes `mix` does not mean `min`. Nor is a name that only Direct3D can have misspelt. */
 #include "check/scope.h"
 
 typedef struct {
@@ -53,6 +53,11 @@ static const Translation other_names[] = {
     {"reinterpret_cast", "'asfloat', 'asint' or 'asuint'"},
 };
 
+static const Translation direct3d_features[] = {
+    {"FeedbackTexture2D", "sampler feedback"},
+    {"FeedbackTexture2DArray", "sampler feedback"},
+};
+
 static const char *translate(const Name *name, const Translation *rows, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -66,11 +71,14 @@ bool explain_foreign_name(Context *context, Loc loc, const Name *name)
 {
     const char *word = translate(name, glsl_names, COUNT_OF(glsl_names));
     const char *other = translate(name, other_names, COUNT_OF(other_names));
+    const char *feature = translate(name, direct3d_features, COUNT_OF(direct3d_features));
     if (word) {
         diag_help(context, "GLSL's '%s' is '%s' in HLSL", name->text, word);
         diag_fix(context, loc, name->text, word);
     } else if (other) {
         diag_help(context, "HLSL's way is %s", other);
+    } else if (feature) {
+        diag_help(context, "Vulkan has no %s", feature);
     }
-    return word || other;
+    return word || other || feature;
 }

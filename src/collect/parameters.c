@@ -102,6 +102,9 @@ static const VaryingTree *collect_patch_parameter(ParameterCollector *c,
     else if (c->entry->stage == STAGE_DOMAIN &&
              (!is_input || has_rule(c->context, RULE_LOOSE_ENTRY_PARAMETERS)))
         return collect_patch(c, d, SIG_DOMAIN_POINT_IN, &c->input_patch);
+    else if (c->entry->stage == STAGE_GEOMETRY && is_input)
+        diag_error(c->context, d->loc,
+                   "in Vulkan a geometry shader takes points, lines or triangles, and no patch");
     else
         diag_error(c->context, d->loc, "'%s' can be a parameter only of %s",
                    object_info(d->type->object)->name,

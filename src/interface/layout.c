@@ -258,6 +258,9 @@ static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
         return vector_layout(layouts, field->type, key.rule);
     if (!layout_takes_memory(field->type))
         return NULL;
+    if (type_is_patches(field->type))
+        diag_error(layouts->context, field->loc, "'%s' cannot be stored in a buffer",
+                   type_spelling(layouts->context, field->type));
 
     TypeKind inner = type_innermost(field->type)->kind;
     bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
@@ -438,15 +441,6 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
 }
 
-/* Of the objects, only a buffer pointer can be stored. */
-static void lay_out_object(Context *context, Layout *layout, const Type *type)
-{
-    layout->size = layout->alignment = 8;
-    if (type_is_family(type, FAMILY_PATCH))
-        diag_error(context, type->element->record ? type->element->record->loc : NO_LOC,
-                   "'%s' cannot be stored in a buffer", type_spelling(context, type));
-}
-
 static void lay_out(Layouts *layouts, Layout *layout, Key key)
 {
     switch (type_is_long_vector(key.type) ? TYPE_ARRAY : key.type->kind) {
@@ -460,7 +454,7 @@ static void lay_out(Layouts *layouts, Layout *layout, Key key)
         layout->size = key.type->spirv->size;
         layout->alignment = MAX(key.type->spirv->alignment, 1);
         break;
-    default: lay_out_object(layouts->context, layout, key.type);
+    default: layout->size = layout->alignment = 8; /* a buffer pointer */
     }
 }
 

@@ -347,6 +347,11 @@ bool type_is_family(const Type *type, ObjectFamily family)
     return type->kind == TYPE_OBJECT && object_info(type->object)->family == family;
 }
 
+bool type_is_patches(const Type *type)
+{
+    return type_is_family(type_innermost(type), FAMILY_PATCH);
+}
+
 bool type_is_resource(const Type *type)
 {
     return type->kind == TYPE_OBJECT && object_info(type->object)->family <= FAMILY_ACCELERATION;
