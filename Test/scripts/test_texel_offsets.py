@@ -22,6 +22,24 @@ class Offsets(unittest.TestCase):
         self.assertEqual(out.ints(), [14, 15, 12])
         self.assertIn("Shader Model 6.7", diagnostics(source, "cs_6_6")[1])
 
+    def test_a_constant_past_four_bits_gets_one_warning(self):
+        for statement, warnings in [
+            ("c = t.Sample(s, uv, int2(-8, 7));", 0),
+            ("c = t.Sample(s, uv, int2(0, 8));", 1),
+            ("c = t.SampleGrad(s, uv, uv, uv, int2(-9, 0));", 1),
+            ("c = t.Load(int3(uv, 0), 8);", 1),
+            ("c = row.Sample(s, uv.x, -9);", 1),
+            ("c = t.Gather(s, uv, int2(31, -32));", 0),
+            ("[unroll] for (int i = -8; i < 8; i++) c += t.Sample(s, uv, i);", 0),
+            ("[unroll] for (int i = -12; i < 12; i++) c += t.Sample(s, uv, i);", 1),
+        ]:
+            source = f"""Texture2D t; Texture1D row; SamplerState s;
+                float4 main(float2 uv : A) : SV_Target {{ float4 c = 0; {statement} return c; }}"""
+            for level in ("-O0", "-O3"):
+                with self.subTest(statement, level=level):
+                    status, said = diagnostics(source, "ps", "-WX", level)
+                    self.assertEqual((status, said.count("[-Wtexel-offset]")), (0, warnings), said)
+
     def test_a_sample_needs_a_flag(self):
         source = """Texture2D t; SamplerState s;
             float4 main(float2 uv : A, int2 o : B) : SV_Target { return t.Sample(s, uv, o); }"""

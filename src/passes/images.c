@@ -28,14 +28,37 @@ static void add_offset_to_coordinate(IrBuilder *b, IrInst *fetch, uint32_t mask_
         fetch->args[index] = fetch->args[index + 1];
 }
 
+static bool fits_four_bits(const IrInst *constant)
+{
+    if (constant->op == SpvOpConstant)
+        return (uint32_t)constant->bits + 8 < 16;
+    for (uint32_t i = 0; i < constant->arg_count; i++) {
+        if (!fits_four_bits(constant->args[i]))
+            return false;
+    }
+    return true;
+}
+
+/* A gather is left alone, since Direct3D gives its offsets six bits, and so do its devices. */
+static void mark_offset_constant(IrModule *m, IrInst *inst, uint32_t mask_index)
+{
+    const IrInst *offset = inst->args[ir_offset_index(inst, mask_index)];
+    if (!op_is(inst->op, OP_GATHER) && !fits_four_bits(offset)) {
+        diag_warning(m->context, WARNING_TEXEL_OFFSET, inst->loc,
+                     "this offset is outside -8 to 7, which is all that a device must take");
+        diag_help(m->context, "add it to the coordinate");
+    }
+    uint32_t swap = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
+    inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
+}
+
 static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
 {
     enum { MODEL_WITH_VARYING_OFFSETS = 67 };
     bool is_fetch = inst->op == SpvOpImageFetch || inst->op == SpvOpImageSparseFetch;
     IrBuilder b = builder_before(m, region, inst);
     if (ir_is_offset_constant(inst, mask_index)) {
-        uint32_t swap = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
-        inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
+        mark_offset_constant(m, inst, mask_index);
     } else if (is_fetch && m->context->options->shader_model < MODEL_WITH_VARYING_OFFSETS) {
         ir_replace(
             region, inst,
