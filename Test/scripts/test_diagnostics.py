@@ -277,6 +277,7 @@ class OtherLanguages(Case):
             ("struct S { ~S() {} };", "", "no destructors"),
             ("void f(int a, ...) {}", "", "no variable argument"),
             ('extern "C" { int a; }', "", "no linkage"),
+            ("struct S { int operator[](int i) { return i; } };", "S s; s[0] = 1;", "a copy"),
             ("", "x = reinterpret_cast<float>(1);", "'asfloat'"),
             ("", "x = mod(x, 2);", "floor"),
             ("#include <dx/linalg.h>\n", "", "cooperative_matrix.h"),

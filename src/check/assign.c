@@ -64,14 +64,23 @@ static bool repeats_component(const Expr *target)
     return false;
 }
 
+static void report_no_place(Checker *c, Expr *target)
+{
+    diag_error(c->context, target->loc, "cannot modify %s",
+               repeats_component(target) ? "a swizzle that repeats a component"
+                                         : "a value that is not stored in a variable");
+    const Expr *root = root_of(target);
+    if (root->kind == EXPR_CALL)
+        diag_help(c->context, "'%s' returns a copy, since HLSL has no references",
+                  root->call.function->name->text);
+}
+
 bool check_writable(Checker *c, Expr *target)
 {
     if (expr_failed(target))
         return false;
     if (!target->is_place) {
-        diag_error(c->context, target->loc, "cannot modify %s",
-                   repeats_component(target) ? "a swizzle that repeats a component"
-                                             : "a value that is not stored in a variable");
+        report_no_place(c, target);
         return false;
     }
     if (target->is_read_only) {
