@@ -303,7 +303,7 @@ class Source:
 def is_refused(row):
     """The rows that exist only to say that SPIR-V has no such thing."""
     compares_another_channel = re.match("GatherCmp(Green|Blue|Alpha)", row.name)
-    return "unfinished" in row.lowering or compares_another_channel
+    return re.search("unfinished|no_equivalent", row.lowering) or compares_another_channel
 
 
 def sources():

@@ -88,6 +88,29 @@ class OddShaders(unittest.TestCase):
                 self.assertIn(said, messages)
                 self.assertNotIn("hlspv: error", messages, "an error has no place")
 
+    def test_what_spirv_lacks_is_refused_only_where_an_entry_reaches_it(self):
+        for statement in [
+            "abort();",
+            "o[0] = GetRenderTargetSampleCount();",
+            "o[0] = GetRenderTargetSamplePosition(1).y;",
+            "o[0] = dx::IsDebuggingEnabled();",
+        ]:
+            helper = f"RWBuffer<float> o;\nvoid help() {{ {statement} }}\n"
+            for level in ("-O0", "-O3"):
+                with self.subTest(statement, level=level):
+                    self.assertTrue(hlsl(helper + "void main() {}", "ps_6_10", level).code)
+                    said = diagnostics(helper + "void main() { help(); }", "ps_6_10", level)[1]
+                    self.assertRegex(said, r":2:\d+: error: '\S+' has no equivalent in SPIR-V")
+
+    def test_a_shader_may_supply_what_spirv_lacks(self):
+        source = """
+            uint GetRenderTargetSampleCount() { return 4; }
+            float2 GetRenderTargetSamplePosition(int i) { return 2 * i; }
+            float main() : SV_Target {
+                return GetRenderTargetSamplePosition(GetRenderTargetSampleCount()).x;
+            }"""
+        self.assertRegex(hlsl(source, "ps").text(), r"OpStore \S+ %float_8\n")
+
     def test_a_ray_shader_regroups_its_invocations(self):
         source = (
             'RWBuffer<int> o; [shader("raygeneration")] void main() { o[0] = WaveGetLaneIndex(); }'

@@ -9,6 +9,22 @@ typedef struct {
     bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
+/* Code that stages share may take derivatives which some of them never use. */
+static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
+{
+    Availability stages = intrinsic_availability(call->expr->intrinsic.row);
+    if (stages == IN_QUADS || stages == IN_SAMPLING)
+        return ir_refuse(&l->builder, call->type, message);
+    ir_refuse(&l->builder, NULL, message);
+    return call->type ? ir_undefined(l->module, call->type) : NULL;
+}
+
+static IrInst *lower_no_equivalent(Lowerer *l, const Call *call)
+{
+    const char *name = intrinsic_name(call->expr->intrinsic.row);
+    return refuse(l, call, string_format(l->context, "'%s' has no equivalent in SPIR-V", name));
+}
+
 static IrInst *lower_unfinished(Lowerer *l, const Call *call)
 {
     diag_error(l->context, call->expr->loc, "'%s' is not a value",
@@ -110,16 +126,6 @@ static const char *refusal(Lowerer *l, uint32_t row)
                          stage_name(l->stage),
                          stages == IN_SAMPLING ? ", which have no derivatives to choose a level by"
                                                : "");
-}
-
-/* Code that stages share may take derivatives which some of them never use. */
-static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
-{
-    Availability stages = intrinsic_availability(call->expr->intrinsic.row);
-    if (stages == IN_QUADS || stages == IN_SAMPLING)
-        return ir_refuse(&l->builder, call->type, message);
-    ir_refuse(&l->builder, NULL, message);
-    return call->type ? ir_undefined(l->module, call->type) : NULL;
 }
 
 /* Arguments. */
