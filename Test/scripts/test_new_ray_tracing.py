@@ -58,6 +58,22 @@ class PositionFetch(unittest.TestCase):
         hlsl(f"{source} float main() : SV_Target {{ return TriangleObjectPositions(); }}", "ps")
 
 
+class Flags(unittest.TestCase):
+    def test_those_of_pipelines_and_barriers_have_names(self):
+        source = """RWStructuredBuffer<int> results; [numthreads(1, 1, 1)] void main() {
+            MEMORY_TYPE_FLAG memory = UAV_MEMORY;
+            BARRIER_SEMANTIC_FLAG scope = DEVICE_SCOPE;
+            int flags[] = { memory, scope, RAYTRACING_PIPELINE_FLAG_NONE,
+                            RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES,
+                            RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES,
+                            RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS };
+            for (int i = 0; i < 6; i++) results[i] = flags[i];
+        }"""
+        out = Buffer(24)
+        dispatch(hlsl(source, "cs_6_9"), {0: out})
+        self.assertEqual(out.ints(), [1, 4, 0, 0x100, 0x200, 0x400])
+
+
 class Clusters(unittest.TestCase):
     def test_a_query_names_its_intersection(self):
         for method, intersection in [("Candidate", 0), ("Committed", 1)]:

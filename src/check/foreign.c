@@ -1,5 +1,5 @@
-/* Says what HLSL has in place of a name from GLSL or C++. The nearest spelling would mislead:
- * whoever writes `mix` does not mean `min`. Nor is a name that only Direct3D can have misspelt. */
+/* Says what HLSL has in place of a name from GLSL or C++, or that only Direct3D has the thing. The
+ * nearest spelling would mislead: whoever writes `mix` does not mean `min`. */
 #include "check/scope.h"
 
 typedef struct {
