@@ -166,9 +166,7 @@ Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
         return expr_error(c, loc);
     if (type_is_literal(type))
         return expr_reject(c, loc, "a literal has no size until it has a suffix or a cast");
-    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
-        type_is_family(type, FAMILY_PATCH) || (type->kind == TYPE_ARRAY && type->count == 0) ||
-        (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
+    if (type_lacks_size(type))
         return expr_reject(c, loc, "'%s' has no size", spelling_of(c, type));
     if (type->is_specialized)
         return expr_reject(c, loc, "the size of '%s' is not known until it is specialized",

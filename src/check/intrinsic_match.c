@@ -208,8 +208,7 @@ static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments giv
     const Type *type = given.count ? given.items[0].type : first_t(match);
     if (!type)
         return type_scalar(c->context, SCALAR_UINT);
-    if (type->kind == TYPE_VOID || type->kind == TYPE_STRING || type_is_patches(type) ||
-        type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE) || (type->kind == TYPE_ARRAY && !type->count))
+    if (type_lacks_size(type) || type_is_patches(type))
         return NULL;
     return given.count ? type : settled_type(c, type);
 }

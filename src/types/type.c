@@ -352,6 +352,13 @@ bool type_is_patches(const Type *type)
     return type_is_family(type_innermost(type), FAMILY_PATCH);
 }
 
+bool type_lacks_size(const Type *type)
+{
+    return type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
+           type_is_family(type, FAMILY_PATCH) || (type->kind == TYPE_ARRAY && !type->count) ||
+           type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE);
+}
+
 bool type_is_resource(const Type *type)
 {
     return type->kind == TYPE_OBJECT && object_info(type->object)->family <= FAMILY_ACCELERATION;

@@ -242,6 +242,8 @@ bool type_is_family(const Type *type, ObjectFamily family);
 bool type_is_resource(const Type *type);
 /* Whether it is a patch, or an array of them. */
 bool type_is_patches(const Type *type);
+/* Whether neither `sizeof` nor a raw load can take it. */
+bool type_lacks_size(const Type *type);
 /* Whether it is a long vector, or an array or a struct with one in it. */
 bool type_holds_long_vector(const Type *type);
 /* Whether both are arrays of one resource, and one of them has no length. */
