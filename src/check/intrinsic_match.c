@@ -208,7 +208,7 @@ static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments giv
     const Type *type = given.count ? given.items[0].type : first_t(match);
     if (!type)
         return type_scalar(c->context, SCALAR_UINT);
-    if (type_lacks_size(type) || type_is_patches(type))
+    if (type_lacks_size(type))
         return NULL;
     return given.count ? type : settled_type(c, type);
 }

@@ -200,7 +200,7 @@ const Type *type_specialized_array(Context *context, const Type *element, const 
 static uint8_t object_holds(ObjectKind object, const Type *element)
 {
     switch (object_info(object)->family) {
-    case FAMILY_PATCH: return HOLDS_OTHER | (element ? element->holds : 0);
+    case FAMILY_PATCH: return HOLDS_PATCH | (element ? element->holds : 0);
     case FAMILY_POINTER: return HOLDS_POINTER;
     case FAMILY_STREAM:
     case FAMILY_NODE:
@@ -355,8 +355,8 @@ bool type_is_patches(const Type *type)
 bool type_lacks_size(const Type *type)
 {
     return type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
-           type_is_family(type, FAMILY_PATCH) || (type->kind == TYPE_ARRAY && !type->count) ||
-           type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE);
+           (type->kind == TYPE_ARRAY && !type->count) ||
+           type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE | HOLDS_PATCH);
 }
 
 bool type_is_resource(const Type *type)

@@ -136,9 +136,10 @@ enum {
     HOLDS_RESOURCE = 1 << 1,
     HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
     HOLDS_PLACEHOLDER = 1 << 3,
-    HOLDS_OTHER = 1 << 4, /* a patch, a string or a sized SPIR-V type */
+    HOLDS_OTHER = 1 << 4, /* a string or a sized SPIR-V type */
     HOLDS_HIT = 1 << 5,   /* a dx::HitObject, which is also opaque */
     HOLDS_POINTER = 1 << 6,
+    HOLDS_PATCH = 1 << 7,
     HOLDS_DATA = HOLDS_NUMBERS | HOLDS_POINTER, /* what has a zero, and can go in a payload */
 };
 
