@@ -24,5 +24,5 @@ float4 main(float2 uv : UV) : SV_Target
     printf("%f", pair);
     vk::RawBufferLoad(0, 3);
     noise(uv);
-    return tex2D(plain, uv);
+    return tex2D(image, uv);
 }

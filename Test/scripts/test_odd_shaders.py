@@ -105,6 +105,22 @@ class OddShaders(unittest.TestCase):
                     said = diagnostics(helper + "void main() { help(); }", "ps_6_10", level)[1]
                     self.assertRegex(said, r":2:\d+: error: '\S+' has no equivalent in SPIR-V")
 
+    def test_direct3d9_sampling_is_refused_only_where_an_entry_reaches_it(self):
+        for call in ["tex1D(s, 0)", "tex2Dlod(s, p)", "tex3D(s, p.xyz, 0, 0)", "texCUBEbias(s, p)"]:
+            helper = f"sampler s;\nfloat4 help(float4 p) {{ return {call}; }}\n"
+            entry = "float4 main(float4 p : P) : SV_Target { return %s; }"
+            with self.subTest(call):
+                self.assertTrue(hlsl(helper + entry % "p", "ps").code)
+                said = diagnostics(helper + entry % "help(p)", "ps")[1]
+                self.assertRegex(said, r":2:\d+: error: the sampler of '\w+' holds no texture")
+
+    def test_a_shader_may_supply_direct3d9_sampling(self):
+        source = """
+            sampler s;
+            float tex2D(sampler unused, half2 uv) { return uv.y; }
+            float main() : SV_Target { return tex2D(s, float2(1, 8)); }"""
+        self.assertRegex(hlsl(source, "ps").text(), r"OpStore \S+ %float_8\n")
+
     def test_a_shader_may_supply_what_spirv_lacks(self):
         source = """
             uint GetRenderTargetSampleCount() { return 4; }

@@ -238,6 +238,12 @@ bool receivers_include(Receivers receivers, const Type *object)
     }
 }
 
+bool intrinsic_lacks_texture(uint32_t row, const ExprList *arguments)
+{
+    return intrinsic_receivers(row) >= ON_LEGACY_1D && arguments->count &&
+           type_is_family(arguments->items[0]->type, FAMILY_SAMPLER);
+}
+
 /* Signatures. */
 
 static bool has_flat_texels(const ObjectInfo *image)

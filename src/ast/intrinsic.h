@@ -180,6 +180,9 @@ uint32_t intrinsic_first(const IntrinsicIndex *index, const Name *name);
 uint32_t intrinsic_next(const IntrinsicIndex *index, const Name *name, uint32_t row);
 
 bool receivers_include(Receivers receivers, const Type *object);
+/* Whether this is Direct3D 9's sampling, given a sampler that holds no texture. As in DXC, that is
+ * an error only where an entry reaches it. */
+bool intrinsic_lacks_texture(uint32_t row, const ExprList *arguments);
 /* The object is null for a function. */
 Signature intrinsic_signature(uint32_t row, const Type *object);
 Parameter signature_parameter(const Signature *signature, uint32_t argument);

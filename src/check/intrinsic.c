@@ -143,7 +143,9 @@ ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList argumen
     Match found;
     const KeptMatch *kept = kept_match(c, callee, with_object(c, callee, arguments), &found);
     const Match *match = kept ? &kept->match : &found;
-    return match->mismatch == MISMATCH_NONE ? match->cost : NO_CONVERSION;
+    bool fits =
+        match->mismatch == MISMATCH_NONE && !intrinsic_lacks_texture(match->row, &arguments);
+    return fits ? match->cost : NO_CONVERSION;
 }
 
 static void report_object(Checker *c, const Callee *callee)

@@ -358,7 +358,9 @@ Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList argu
 {
     Match match = {.row = row, .arguments = arguments};
     Receivers receivers = intrinsic_receivers(row);
-    if (receivers != ON_NOTHING) {
+    if (intrinsic_lacks_texture(row, &arguments)) {
+        match.object = plain_object(c, OBJECT_LEGACY_SAMPLER_1D + receivers - ON_LEGACY_1D);
+    } else if (receivers != ON_NOTHING) {
         if (!arguments.count || !receivers_include(receivers, arguments.items[0]->type))
             return match;
         match.object = arguments.items[0]->type;

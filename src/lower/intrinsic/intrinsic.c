@@ -110,10 +110,17 @@ bool stage_is_among(const Lowerer *l, Availability stages)
     return stage_mask(stages) >> l->stage & 1;
 }
 
-/* Why the row cannot be used here, or null if it can. */
-static const char *refusal(Lowerer *l, uint32_t row)
+/* Why the call cannot be made here, or null if it can. */
+static const char *refusal(Lowerer *l, const Expr *call)
 {
     const Options *options = l->context->options;
+    uint32_t row = call->intrinsic.row;
+    if (intrinsic_lacks_texture(row, &call->intrinsic.arguments)) {
+        return string_format(l->context,
+                             "the sampler of '%s' holds no texture: call a texture's Sample "
+                             "method, or use 'hlspv glslang' with --hlsl-dx9-compatible",
+                             intrinsic_name(row));
+    }
     Availability stages = intrinsic_availability(row);
     if ((stages == IN_WAVES || stages == IN_GROUP_WAVES) && options->spirv < SPIRV_VERSION(1, 3)) {
         return string_format(l->context, "'%s' needs -fspv-target-env=vulkan1.1 or later",
@@ -235,7 +242,7 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
     }
     if (expr->type->kind != TYPE_VOID && expr->intrinsic.row != INTRINSIC_UNFINISHED)
         call->type = lower_type(l, expr->type);
-    const char *message = refusal(l, expr->intrinsic.row);
+    const char *message = refusal(l, expr);
     if (message)
         return refuse(l, call, message);
 
