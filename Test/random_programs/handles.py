@@ -1,11 +1,12 @@
 """Resources and pointers as values: in variables, structs and arrays, and chosen at run time.
 
 Each refers to a table of ints, whose number is its one leaf. A thread owns the element at its own
-index, and nothing writes those after the threads'."""
+index, and nothing writes those after the threads'. A texture's texels and a sampler's filter are
+made from a table too."""
 
 from dataclasses import dataclass, replace
 
-from .expressions import Expr, binary, componentwise, literal
+from .expressions import Expr, Place, binary, cell, componentwise, literal
 from .features import Features
 from .model import BOOL, INT, Array
 from .statements import THREAD, THREADS, UnsuitableError
@@ -24,6 +25,8 @@ class Handle:
 BUFFER = Handle("RWStructuredBuffer<int>", "storage")
 TEXELS = Handle("RWBuffer<int>", "texels")
 POINTER = Handle("TablePointer", "pointed at", ".Get().elements")
+TEXTURE = Handle("Texture2D<float>", "texture")
+SAMPLER = Handle("SamplerState", "sampler")
 
 # The name of each global, its type, and its length if it is an array.
 GLOBALS = [
@@ -32,10 +35,23 @@ GLOBALS = [
     ("buffers", BUFFER, 2),
     ("texels_a", TEXELS, None),
     ("texels", TEXELS, 2),
+    ("texture_a", TEXTURE, None),
+    ("textures", TEXTURE, 2),
+    ("sampler_a", SAMPLER, None),
+    ("samplers", SAMPLER, 2),
     ("pushed.pointers", POINTER, 2),
 ]
 # For each table, the global that refers to it.
 TABLES = [(name, type_) for name, type_, length in GLOBALS for _ in range(length or 1)]
+
+
+def texels_of(table):
+    """Small multiples of four, so that a filter's quarters are exact."""
+    return [4 * (number & 255) for number in table]
+
+
+def is_linear(table):
+    return table[0] % 2 == 1
 
 
 def holds_handles(type_):
@@ -79,9 +95,29 @@ class Handles(Features):
             return self.random.choice(holders)
         return super().element_type(structs)
 
+    def sampled(self, place, depth):
+        """A texel, by a texture or a sampler and some partner. The point is a quarter of the way
+        to the next texel, so the result tells which sampler it was."""
+        other = SAMPLER if place.type == TEXTURE else TEXTURE
+        partner = self.handle(other, depth - 1) if depth > 0 else self.global_handle(other, 0)
+        texture, sampler = (place.value(), partner)[:: 1 if other == SAMPLER else -1]
+        index = self.index(TABLE.count, depth)
+
+        def find(frame):
+            texels, at = texels_of(frame[f"table {texture.run(frame)[0]}"][0]), index.run(frame)[0]
+            step = (texels[(at + 1) % TABLE.count] - texels[at]) // 4
+            filters = is_linear(frame[f"table {sampler.run(frame)[0]}"][0])
+            return cell([texels[at] + step * filters])
+
+        point = f"float2(({index.text} + 0.75f) / {TABLE.count}, 0.5)"
+        text = f"((int){texture.text}.SampleLevel({sampler.text}, {point}, 0))"
+        return Place(text, INT, find, writable=False)
+
     def part(self, place, depth):
         if not isinstance(place.type, Handle):
             return super().part(place, depth)
+        if place.type in (TEXTURE, SAMPLER):
+            return self.sampled(place, depth)
         is_own = self.knows_thread and self.chance(0.6)
         index = THREAD.value()
         if not is_own:

@@ -6,7 +6,7 @@ from random import Random
 
 from . import layout
 from .expressions import Expr, binary, cell, literal, variable
-from .handles import TABLE, TABLES, declare_globals, holds_handles
+from .handles import SAMPLER, TABLE, TABLES, TEXTURE, declare_globals, holds_handles
 from .model import INT, UINT, Array, Field, Numeric, Struct, convert, declare, is_bit_field
 from .statements import (
     HASH,
@@ -38,7 +38,7 @@ class Buffer:
     type: object
     rule: layout.Rule
     before: list
-    memory: str  # "uniform", "storage", "texels" or "pointed at"
+    memory: str  # a key of trial.MEMORY
     binding: str  # its global's name; these are numbered in order, and an array's tables share one
     after: list = None  # None for an input
 
@@ -287,7 +287,8 @@ def interpret(buffers, cells, statics, phases):
     for phase, frame in itertools.product(phases, frames):
         phase.run(frame)
     for buffer in buffers[2:]:
-        buffer.after = memory[buffer.name][0]
+        if buffer.memory not in (TEXTURE.memory, SAMPLER.memory):
+            buffer.after = memory[buffer.name][0]
 
 
 def generate(seed, portable=False, subject=None):

@@ -3,8 +3,9 @@
 import struct
 
 from harness.compiler import glslang, hlsl
-from harness.gpu import Buffer, StorageTexelBuffer, Uniforms, dispatch
+from harness.gpu import Buffer, Sampler, StorageTexelBuffer, Texture, Uniforms, dispatch, floats
 
+from .handles import TABLE, is_linear, texels_of
 from .program import generate
 
 
@@ -23,10 +24,12 @@ def program_of(seed):
 
 
 MEMORY = {
-    "uniform": Uniforms,
-    "storage": Buffer,
-    "pointed at": Buffer,
-    "texels": lambda data: StorageTexelBuffer(data, texel="i"),
+    "uniform": lambda buffer: Uniforms(buffer.data()),
+    "storage": lambda buffer: Buffer(buffer.data()),
+    "pointed at": lambda buffer: Buffer(buffer.data()),
+    "texels": lambda buffer: StorageTexelBuffer(buffer.data(), texel="i"),
+    "texture": lambda table: Texture(TABLE.count, 1, floats(*texels_of(table.before)), texel="f"),
+    "sampler": lambda table: Sampler(linear=is_linear(table.before)),
 }
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
@@ -40,7 +43,7 @@ COMPILERS = {
 
 def run(shader, program):
     """Describes the first wrong result, if there is one."""
-    bound = [MEMORY[buffer.memory](buffer.data()) for buffer in program.buffers]
+    bound = [MEMORY[buffer.memory](buffer) for buffer in program.buffers]
     bindings, push = {}, b""
     for buffer, memory in zip(program.buffers, bound, strict=True):
         if buffer.memory == "pointed at":
