@@ -310,6 +310,22 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     return call;
 }
 
+/* The author most likely meant the function, which may do something else. One in a namespace is
+ * often a wrapper, meant only for calls that name the namespace. */
+static COLD void notice_bypass(Checker *c, const Callee *callee, const Function *function)
+{
+    if (function->state->pattern)
+        function = function->state->pattern;
+    if (function->state->is_bypassed || function->full_name != function->name ||
+        !lint_is_on(c, WARNING_BYPASSED_FUNCTION, callee->loc))
+        return;
+    function->state->is_bypassed = true;
+    diag_warning(c->context, WARNING_BYPASSED_FUNCTION, callee->loc,
+                 "as in DXC, this calls the intrinsic '%s'", callee->name->text);
+    diag_note(c->context, function->loc, "and not this function");
+    diag_help(c->context, "give the function another name");
+}
+
 /* In DXC a function cannot replace an intrinsic, only take the calls that the intrinsic cannot. */
 static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
                            const Choice *choice)
@@ -317,9 +333,13 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
     if (callee->object || !intrinsic_exists(c, callee->name) ||
         (choice->best && intrinsic_yields(callee->name)))
         return false;
-    ConversionCost to_beat =
-        has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS) ? choice->cost : NO_CONVERSION;
-    return intrinsic_cost(c, callee, arguments) < to_beat;
+    ConversionCost cost = intrinsic_cost(c, callee, arguments);
+    if (cost < choice->cost)
+        return true;
+    if (cost == NO_CONVERSION || has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS))
+        return false;
+    notice_bypass(c, callee, choice->best);
+    return true;
 }
 
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)

@@ -416,6 +416,7 @@ typedef struct FunctionState {
     bool is_listed, is_defined;
     bool has_twin;      /* an overload whose parameters differ only in `written_scalar` */
     bool is_named;      /* some call has chosen it */
+    bool is_bypassed;   /* an intrinsic has taken a call from it, and that has been said */
     VariableList unset; /* its locals that have no initializer */
     bool is_specialized, is_being_checked;
     bool is_constexpr;
