@@ -153,3 +153,10 @@ def glslang(source, stage, *flags, program=("glslangValidator",)):
         Path(folder, name).write_text(source)
         succeed(*program, "-V", *flags, name, "-o", "test.spv", cwd=folder)
         return Shader(stage, Path(folder, "test.spv").read_bytes())
+
+
+def as_glslang(source, stage, *flags):
+    """Compiles HLSL with `hlspv glslang`, and validates it."""
+    shader = glslang(source, stage, "-D", "-e", "main", *flags, program=(HLSPV, "glslang"))
+    validate(shader.code)
+    return shader

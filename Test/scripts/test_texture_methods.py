@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness.compiler import HLSPV, glslang, hlsl, validate
+from harness.compiler import as_glslang, hlsl
 from harness.gpu import (
     Buffer,
     Combined,
@@ -24,12 +24,6 @@ COVER = """
     float4 main(uint id : SV_VertexID) : SV_Position {
         return float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1);
     }"""
-
-
-def as_glslang(source, stage, *flags):
-    shader = glslang(source, stage, "-D", "-e", "main", *flags, program=(HLSPV, "glslang"))
-    validate(shader.code)
-    return shader
 
 
 class Textures(unittest.TestCase):

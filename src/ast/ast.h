@@ -56,6 +56,7 @@ struct Variable {
     bool is_written;  /* some expression may change it */
     bool is_named;    /* some expression names it */
     bool awaits_type; /* it is `auto`, and its initializer is being read */
+    bool awaits_name; /* its initializer is being read, and sees what it is about to hide */
 };
 
 struct Function {

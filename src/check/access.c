@@ -76,17 +76,19 @@ typedef struct {
 } Swizzle;
 
 /* These two read a swizzle's name, and return what is wrong with it or null. */
-static const char *read_vector_swizzle(const Type *type, const char *text, Swizzle *swizzle)
+static const char *read_vector_swizzle(const Checker *c, const Type *type, const char *text,
+                                       Swizzle *swizzle)
 {
-    enum { POSITION = 4, COLOUR = 8 }; /* the set of a letter, above its component */
+    enum { POSITION = 4, COLOUR = 8, TEXTURE = 12 }; /* the set of a letter, above its component */
     static const uint8_t letters[256] = {
         ['x'] = POSITION, ['y'] = POSITION + 1, ['z'] = POSITION + 2, ['w'] = POSITION + 3,
-        ['r'] = COLOUR,   ['g'] = COLOUR + 1,   ['b'] = COLOUR + 2,   ['a'] = COLOUR + 3};
+        ['r'] = COLOUR,   ['g'] = COLOUR + 1,   ['b'] = COLOUR + 2,   ['a'] = COLOUR + 3,
+        ['s'] = TEXTURE,  ['t'] = TEXTURE + 1,  ['p'] = TEXTURE + 2,  ['q'] = TEXTURE + 3};
     if (type_is_long_vector(type))
         return "the components of a long vector are reached with '[]'";
     for (uint32_t set = letters[(uint8_t)*text] / 4; *text; text++) {
         uint8_t letter = letters[(uint8_t)*text];
-        if (!letter)
+        if (!letter || (letter >= TEXTURE && !has_rule(c->context, RULE_TEXTURE_SWIZZLES)))
             return "the components are 'xyzw' or 'rgba'";
         if (letter / 4 != set)
             return "it mixes 'xyzw' with 'rgba'";
@@ -126,7 +128,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
     Swizzle swizzle = {0};
     const char *problem = base->type->kind == TYPE_MATRIX
                               ? read_matrix_swizzle(base->type, name->text, &swizzle)
-                              : read_vector_swizzle(base->type, name->text, &swizzle);
+                              : read_vector_swizzle(c, base->type, name->text, &swizzle);
     if (problem) {
         return expr_reject(c, loc, "'%s' is not a swizzle of '%s': %s", name->text,
                            spelling_of(c, base->type), problem);

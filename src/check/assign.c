@@ -272,6 +272,8 @@ Expr *check_compound_assign(Checker *c, Loc loc, Operator op, Expr *target, Expr
         if (overloaded)
             return overloaded;
     }
+    if (is_glsl_product(c, op, target->type, value->type) && is_repeatable(target))
+        return check_assign(c, loc, target, check_binary(c, loc, op, target, value));
     return check_update(c, loc, op, target, value, false);
 }
 

@@ -231,6 +231,8 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type);
 /* The scalar that the operator works in, or false after an error. It may replace the operator. */
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar);
+/* Whether it is a `*` that only glslang has: GLSL's, on matrices that are stored transposed. */
+bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right);
 
 /* shortlist.c */
 

@@ -99,15 +99,55 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
     return fold_node(c, expr);
 }
 
-/* glslang fills with zeros what a list leaves out. */
-static uint64_t pad_with_zeros(Checker *c, Loc loc, const Type *type, ExprList *items,
-                               uint64_t leaf_count)
+static bool is_unsized(const Type *type)
 {
-    LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
+    return type->kind == TYPE_ARRAY && type->count == 0;
+}
+
+static const Type *part_type(Checker *c, const Type *type, uint32_t position)
+{
+    return type->kind == TYPE_STRUCT ? type->record->fields.items[position].type
+                                     : type_indexed(c->context, type);
+}
+
+static uint64_t count_leaves(const Expr *item)
+{
+    if (item->kind != EXPR_BRACES)
+        return type_is_family(item->type, FAMILY_CONSTANTS) ? item->type->element->leaf_count
+                                                            : item->type->leaf_count;
+    uint64_t leaf_count = 0;
+    VEC_FOR (i, &item->list)
+        leaf_count += count_leaves(item->list.items[i]);
+    return leaf_count;
+}
+
+/* Whether it is a list with each item no larger than the part at its position. */
+static bool goes_by_parts(Checker *c, const Type *type, const Expr *item)
+{
+    if (item->kind != EXPR_BRACES || (!type_is_aggregate(type) && type->kind != TYPE_MATRIX) ||
+        (item->list.count > type_part_count(type) && !is_unsized(type)))
+        return false;
+    VEC_FOR (i, &item->list) {
+        if (count_leaves(item->list.items[i]) > part_type(c, type, i)->leaf_count)
+            return false;
+    }
+    return true;
+}
+
+/* As `flatten`, but glslang fills each part with zeros. */
+static uint64_t flatten_padded(Checker *c, Expr *item, const Type *type, ExprList *flat)
+{
+    uint64_t leaf_count = 0;
+    if (goes_by_parts(c, type, item)) {
+        VEC_FOR (i, &item->list)
+            leaf_count += flatten_padded(c, item->list.items[i], part_type(c, type, i), flat);
+    } else {
+        leaf_count = flatten(c, (ExprList){.items = &item, .count = 1}, type, flat);
+    }
     Expr *zero =
-        expr_constant(c, loc, type_scalar(c->context, SCALAR_INT), (Scalar){FORMAT_I32, 0});
+        expr_constant(c, item->loc, type_scalar(c->context, SCALAR_INT), (Scalar){FORMAT_I32, 0});
     for (; leaf_count < type->leaf_count; leaf_count++)
-        VEC_PUSH(c->context, items, zero);
+        VEC_PUSH(c->context, flat, zero);
     return leaf_count;
 }
 
@@ -163,13 +203,9 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     return pour(c, loc, type, items, leaf_count);
 }
 
-static bool is_unsized(const Type *type)
-{
-    return type->kind == TYPE_ARRAY && type->count == 0;
-}
-
 static Expr *check_list(Checker *c, const Type **type, Expr *braces)
 {
+    bool is_padded = has_rule(c->context, RULE_SHORT_INITIALIZERS) && type_is_plain(*type);
     ExprList items = {0};
     RESERVE_SETTLED(c->context, &items, braces->list.count);
     uint64_t leaf_count = flatten(c, braces->list, *type, &items);
@@ -179,10 +215,17 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
         if (leaf_count == 0 || element->leaf_count == 0)
             return expr_reject(c, braces->loc, "this list gives the array no length");
         uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
+        if (is_padded && braces->list.items[0]->kind == EXPR_BRACES &&
+            goes_by_parts(c, *type, braces))
+            count = braces->list.count;
         *type = type_array(c->context, element, (uint32_t)count, braces->loc);
     }
-    if (has_rule(c->context, RULE_SHORT_INITIALIZERS) && type_is_plain(*type))
-        leaf_count = pad_with_zeros(c, braces->loc, *type, &items, leaf_count);
+    if (is_padded)
+        LIMIT_CHECK(c->context, VALUE_COMPONENTS, (*type)->leaf_count, braces->loc);
+    if (is_padded && leaf_count < (*type)->leaf_count) {
+        items.count = 0;
+        leaf_count = flatten_padded(c, braces, *type, &items);
+    }
     return pour(c, braces->loc, *type, items, leaf_count);
 }
 

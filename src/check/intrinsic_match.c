@@ -226,6 +226,8 @@ static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArgume
 static const Type *deduce(Checker *c, Match *match, TemplateArguments given)
 {
     TypeClass type_class = intrinsic_class(match->row);
+    if (match->row == INTRINSIC_FMA && has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS))
+        type_class = T_REAL;
     switch (type_class) {
     case T_NONE: return type_void();
     case T_ATOMIC:

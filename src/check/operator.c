@@ -81,11 +81,22 @@ static ScalarKind shift_scalar(ScalarKind left, ScalarKind right)
     return left == SCALAR_BOOL ? SCALAR_INT : left;
 }
 
+static COLD void notice_matrices_multiplied(Checker *c, Loc loc)
+{
+    diag_warning(
+        c->context, WARNING_NOT_GLSLANG, loc,
+        "this multiplies element by element, as in Direct3D, but glslang takes the product");
+    diag_help(c->context, "for glslang's result of 'a * b', write 'mul(b, a)'");
+}
+
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar)
 {
     if (!takes(c, loc, *op, left) || !takes(c, loc, *op, right))
         return false;
+    if (*op == OPERATOR_MULTIPLY && left->kind == TYPE_MATRIX && right->kind == TYPE_MATRIX &&
+        has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) && left->rows == right->columns)
+        notice_matrices_multiplied(c, loc);
     if (*op == OPERATOR_AND || *op == OPERATOR_OR)
         *scalar = SCALAR_BOOL;
     else if (operator_is_shift(*op))
@@ -166,10 +177,10 @@ static ScalarKind compared_scalar(ScalarKind scalar, Expr *left, Expr *right)
     return literal_range_scalar(literal_range(literal_range((LiteralRange){0}, left), right));
 }
 
-static Expr *call_all(Checker *c, Expr *operand)
+static Expr *call_intrinsic(Checker *c, Loc loc, const char *name, Expr **arguments, uint32_t count)
 {
-    Callee callee = {.loc = operand->loc, .name = name_of(c->context, "all")};
-    return check_intrinsic(c, &callee, (ExprList){.items = &operand, .count = 1});
+    Callee callee = {.loc = loc, .name = name_of(c->context, name)};
+    return check_intrinsic(c, &callee, (ExprList){.items = arguments, .count = count});
 }
 
 static Expr *part_at(Checker *c, Loc loc, Expr *whole, uint32_t position)
@@ -187,7 +198,9 @@ static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
     const Type *type = left->type;
     if (!type_is_aggregate(type)) {
         Expr *equal = check_binary(c, loc, OPERATOR_EQUAL, left, right);
-        return type->kind == TYPE_SCALAR || expr_failed(equal) ? equal : call_all(c, equal);
+        return type->kind == TYPE_SCALAR || expr_failed(equal)
+                   ? equal
+                   : call_intrinsic(c, equal->loc, "all", &equal, 1);
     }
     LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
     Expr *all =
@@ -206,6 +219,27 @@ static COLD Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *lef
                            spelling_of(c, left->type));
     Expr *equal = all_equal(c, loc, left, right);
     return op == OPERATOR_EQUAL ? equal : check_unary(c, loc, OPERATOR_NOT, equal);
+}
+
+bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right)
+{
+    return op == OPERATOR_MULTIPLY && has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) &&
+           type_is_numeric(left) && type_is_numeric(right) && !common_type(c, left, right) &&
+           (left->kind == TYPE_MATRIX ? left->rows : left->columns) == right->columns;
+}
+
+static Expr *transposed(Checker *c, Expr *value)
+{
+    return value->type->kind == TYPE_MATRIX ? call_intrinsic(c, value->loc, "transpose", &value, 1)
+                                            : value;
+}
+
+/* This is `mul(right, left)`, but keeps the order of their effects. */
+static COLD Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *right)
+{
+    left = transposed(c, left);
+    right = transposed(c, right);
+    return transposed(c, call_intrinsic(c, loc, "mul", (Expr *[]){left, right}, 2));
 }
 
 static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left, Expr *right)
@@ -256,6 +290,8 @@ static Expr *apply_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *ri
         return compare_aggregates(c, loc, op, left, right);
     if ((op == OPERATOR_AND || op == OPERATOR_OR) && has_rule(c->context, RULE_SHORT_CIRCUIT))
         return check_short_circuit(c, loc, op, left, right);
+    if (is_glsl_product(c, op, left->type, right->type))
+        return check_glsl_product(c, loc, left, right);
     return check_arithmetic(c, loc, op, left, right);
 }
 
@@ -279,7 +315,7 @@ static bool prevails(const Type *type, const Type *other)
  * result. No rule has more to say of that. Null for anything else. */
 static const Type *plain_result(Operator op, const Type *left, const Type *right)
 {
-    if (op > OPERATOR_DIVIDE)
+    if (op > OPERATOR_DIVIDE || right->kind == TYPE_MATRIX)
         return NULL;
     const Type *type = left == right || prevails(left, right) ? left
                        : prevails(right, left)                ? right

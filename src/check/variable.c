@@ -142,11 +142,9 @@ static Variable *begin_static_member(Checker *c, const Declarator *d)
     return variable_new(c, d, STORAGE_STATIC);
 }
 
-Variable *check_begin_variable(Checker *c, const Declarator *d)
+static void declare_variable(Checker *c, const Declarator *d, Variable *variable)
 {
-    if (d->qualifier)
-        return begin_static_member(c, d);
-    Variable *variable = check_new_variable(c, d);
+    variable->awaits_name = false;
     if (!variable->is_global)
         lint_shadowing(c, d->loc, d->name);
     bool outlives_loop = c->enclosure.in_leaking_for;
@@ -157,6 +155,17 @@ Variable *check_begin_variable(Checker *c, const Declarator *d)
         map_put(c->context, &c->buffer_members, d->name, symbol);
     symbol->may_repeat = outlives_loop;
     symbol->owner = variable->storage == STORAGE_LOCAL ? c->function : NULL;
+}
+
+Variable *check_begin_variable(Checker *c, const Declarator *d)
+{
+    if (d->qualifier)
+        return begin_static_member(c, d);
+    Variable *variable = check_new_variable(c, d);
+    variable->awaits_name = has_rule(c->context, RULE_OUTER_NAME_IN_INITIALIZER) &&
+                            scope_lookup(c, NULL, d->name, LOOKUP_ANY);
+    if (!variable->awaits_name)
+        declare_variable(c, d, variable);
     return variable;
 }
 
@@ -214,6 +223,9 @@ static void check_missing_initializer(Checker *c, const Declarator *d, Variable 
                  (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))) {
         diag_error(c->context, d->loc, "the array '%s' needs a length or an initializer", name);
         variable->type = type_error();
+    } else if (variable->qualifiers & QUALIFIER_CONST && variable->storage == STORAGE_LOCAL &&
+               has_rule(c->context, RULE_UNSET_CONSTANTS_ARE_ZERO) && type_is_plain(type)) {
+        initialize(c, d, variable, check_braces(c, d->loc, (ExprList){0}));
     }
 }
 
@@ -286,6 +298,8 @@ static void refuse_long_uniform(Checker *c, const Variable *variable)
 void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
 {
     variable->awaits_type = false;
+    if (variable->awaits_name)
+        declare_variable(c, d, variable);
     if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {
         if (initializer && in_explicit_specialization(c->scope))
             initialize(c, d, variable, initializer);

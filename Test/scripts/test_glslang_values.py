@@ -1,0 +1,103 @@
+"""What only glslang compiles has glslang's values under `hlspv glslang`. Each case runs with both,
+against numbers worked out here."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness.compiler import HLSPV, as_glslang, diagnostics, glslang, run
+from harness.gpu import Buffer, dispatch, floats
+
+SOURCE = """
+    [[vk::binding(0)]] RWStructuredBuffer<float4> data;
+    struct Pair { float3 p; float q; };
+    static float scale = 3;
+    namespace inner { static float scale = scale + 1; }
+    float twice(float x) { return 2 * x; }
+    [numthreads(1, 1, 1)] void main() {
+        float4 v = data[0], r = 0;
+        float2x2 m = float2x2(v);
+        float2x3 wide = float2x3(v, 5, 6);
+        float3x2 tall = float3x2(v, 5, 6);
+        { %s }
+        data[0] = r;
+    }"""
+GIVEN = floats(1, 2, 3, 4)
+
+NAMES = {
+    "float v = v.y * 5; r = v;": [10] * 4,
+    "float x = 1, v = v.w + x, y = v; r = y;": [5] * 4,
+    "float scale = scale * 2; r.xy = float2(scale, inner::scale);": [6, 4, 0, 0],
+    "float twice = twice(v.z); r = twice;": [6] * 4,
+    "for (int v = v.y; v < 5; v++) r.x += v;": [9, 0, 0, 0],
+    "const float2 k; const int list[2]; r.xy = k + list[1] + 1;": [1, 1, 0, 0],
+}
+SHORT_LISTS = {
+    "Pair s = {1, 2}; r = float4(s.p, s.q);": [1, 0, 0, 2],
+    "Pair s = {{0}, v.w}; r = float4(s.p, s.q);": [0, 0, 0, 4],
+    "Pair s[2] = {{{1}, 2}, {5}}; r = float4(s[0].p.y, s[0].q, s[1].p.x, s[1].q);": [0, 2, 5, 0],
+    "float2 list[2] = {v.y, v.zw}; r = float4(list[0], list[1]);": [2, 0, 3, 4],
+    "float list[][2] = {{1}, {2}}; r = float4(list[0][0], list[0][1], list[1][0], 9);": [
+        1,
+        0,
+        2,
+        9,
+    ],
+    "float2x2 n = {1, 2}; r = float4(n[0], n[1]);": [1, 0, 2, 0],
+    "float4 w = {v.zw, 7}; r = w;": [3, 4, 7, 0],
+}
+FROM_GLSL = {
+    "r = float4(v.ts, v.qp);": [2, 1, 4, 3],
+    "r = fma(v, v.wzyx, 1);": [5, 7, 7, 5],
+    "r = float4(m * v.xy, v.xy * m);": [7, 10, 5, 11],
+    "r.xyz = wide * int2(1, 10);": [41, 52, 63, 0],
+    "r.xy = v.xyz * wide;": [14, 32, 0, 0],
+    "r.xyz = (tall * float2x3(1, 0, 0, 0, 0, 10))[1].xyy;": [50, 60, 60, 0],
+    "r = v; r.zw *= m;": [1, 2, 11, 25],
+    "r.zw = float2x2(++r.x, 0, 0, 1) * float2(++r.x, 7);": [2, 0, 2, 7],
+}
+
+
+def result_of(shader):
+    data = Buffer(GIVEN)
+    dispatch(shader, {0: data})
+    return data.floats()
+
+
+class Values(unittest.TestCase):
+    def check(self, cases):
+        for statements, expected in cases.items():
+            source = SOURCE % statements
+            with self.subTest(statements):
+                self.assertEqual(result_of(as_glslang(source, "cs")), expected)
+                self.assertEqual(result_of(glslang(source, "cs", "-D", "-e", "main")), expected)
+
+    def test_an_initializer_sees_what_its_variable_hides(self):
+        self.check(NAMES)
+
+    def test_a_short_list_fills_each_part(self):
+        self.check(SHORT_LISTS)
+
+    def test_what_comes_from_glsl(self):
+        self.check(FROM_GLSL)
+
+    def test_dxcs_rules_have_none_of_it(self):
+        for statements in [*SHORT_LISTS, *FROM_GLSL]:
+            with self.subTest(statements):
+                source = SOURCE % statements.replace("list[][2]", "list[2][2]")
+                self.assertEqual(diagnostics(source, "cs")[0], 1)
+
+    def test_matrices_of_one_shape_multiply_by_elements_and_draw_a_warning(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for statements, expected, warnings in [
+            ("r = (float4)(m * m);", [1, 4, 9, 16], 1),
+            ("m *= m; r = (float4)m;", [1, 4, 9, 16], 1),
+            ("r = (float4)(2 * m + m * 2);", [4, 8, 12, 16], 0),
+        ]:
+            source = SOURCE % statements
+            (folder / "a.comp").write_text(source)
+            with self.subTest(statements):
+                self.assertEqual(result_of(as_glslang(source, "cs")), expected)
+                said = run(HLSPV, "glslang", "-D", "-V", "-e", "main", "a.comp", cwd=folder).stderr
+                self.assertEqual(said.count(b"[-Wnot-glslang]"), warnings)
+                self.assertNotIn("not-glslang", diagnostics(source, "cs")[1])
