@@ -58,9 +58,9 @@ FROM_GLSL = {
 }
 
 
-def result_of(shader):
+def result_of(shader, **settings):
     data = Buffer(GIVEN)
-    dispatch(shader, {0: data})
+    dispatch(shader, {0: data}, **settings)
     return data.floats()
 
 
@@ -80,6 +80,16 @@ class Values(unittest.TestCase):
 
     def test_what_comes_from_glsl(self):
         self.check(FROM_GLSL)
+
+    def test_specialization_constants_and_a_short_numthreads(self):
+        source = """
+            [[vk::binding(0)]] RWStructuredBuffer<float> data;
+            [[vk::constant_id(1)]] static const float scale = 2;
+            [[vk::constant_id(2)]] const float bias;
+            [numthreads(3)] void main(uint t : SV_GroupIndex) { data[t] = data[t] * scale + bias; }"""
+        for shader in as_glslang(source, "cs"), glslang(source, "cs", "-D", "-e", "main"):
+            self.assertEqual(result_of(shader), [2, 4, 6, 4])
+            self.assertEqual(result_of(shader, constants={1: 3.0, 2: 1.0}), [4, 7, 10, 4])
 
     def test_dxcs_rules_have_none_of_it(self):
         for statements in [*SHORT_LISTS, *FROM_GLSL]:

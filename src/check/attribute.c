@@ -175,8 +175,18 @@ static bool has_real_count(const Attribute *attribute)
            type_scalar_class(arguments->items[0]->type) == CLASS_FLOAT;
 }
 
+static void complete_thread_counts(Checker *c, Attribute *attribute)
+{
+    const Type *type = type_scalar(c->context, SCALAR_INT);
+    while (attribute->arguments.count && attribute->arguments.count < 3)
+        VEC_PUSH(c->context, &attribute->arguments,
+                 expr_constant(c, attribute->loc, type, (Scalar){FORMAT_I32, 1}));
+}
+
 void check_attribute(Checker *c, Annotations *annotations, Attribute attribute)
 {
+    if (attribute.kind == ATTRIBUTE_NUMTHREADS && has_rule(c->context, RULE_SHORT_NUMTHREADS))
+        complete_thread_counts(c, &attribute);
     if (!check_argument_count(c, &attribute))
         return;
     if (has_real_count(&attribute)) {

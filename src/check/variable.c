@@ -77,11 +77,16 @@ static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers
     }
     if (qualifiers & QUALIFIER_GROUPSHARED)
         return STORAGE_GROUPSHARED;
-    if ((qualifiers & QUALIFIER_STATIC) || home->kind == SCOPE_STRUCT)
-        return STORAGE_STATIC;
     if (home->kind == SCOPE_BLOCK)
-        return STORAGE_LOCAL;
-    if (attribute_find(&d->annotations, ATTRIBUTE_CONSTANT_ID))
+        return qualifiers & QUALIFIER_STATIC ? STORAGE_STATIC : STORAGE_LOCAL;
+    if (home->kind == SCOPE_STRUCT)
+        return STORAGE_STATIC;
+    bool has_id = attribute_find(&d->annotations, ATTRIBUTE_CONSTANT_ID);
+    bool id_prevails =
+        has_id && qualifiers & QUALIFIER_CONST && has_rule(c->context, RULE_STATIC_SPECIALIZATION);
+    if (qualifiers & QUALIFIER_STATIC && !id_prevails)
+        return STORAGE_STATIC;
+    if (has_id)
         return STORAGE_SPECIALIZATION;
     /* The instances of a variable template cannot be bound by name. */
     return c->scope->kind == SCOPE_TEMPLATE ? STORAGE_STATIC : STORAGE_UNIFORM;
@@ -211,6 +216,13 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
         variable->type = type_error(); /* or each use as a constant would be reported too */
 }
 
+static bool starts_as_zero(const Checker *c, const Variable *variable)
+{
+    return variable->qualifiers & QUALIFIER_CONST && type_is_plain(variable->type) &&
+           (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_SPECIALIZATION) &&
+           has_rule(c->context, RULE_UNSET_CONSTANTS_ARE_ZERO);
+}
+
 static void check_missing_initializer(Checker *c, const Declarator *d, Variable *variable)
 {
     const Type *type = variable->type;
@@ -223,8 +235,7 @@ static void check_missing_initializer(Checker *c, const Declarator *d, Variable 
                  (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))) {
         diag_error(c->context, d->loc, "the array '%s' needs a length or an initializer", name);
         variable->type = type_error();
-    } else if (variable->qualifiers & QUALIFIER_CONST && variable->storage == STORAGE_LOCAL &&
-               has_rule(c->context, RULE_UNSET_CONSTANTS_ARE_ZERO) && type_is_plain(type)) {
+    } else if (starts_as_zero(c, variable)) {
         initialize(c, d, variable, check_braces(c, d->loc, (ExprList){0}));
     }
 }
