@@ -111,8 +111,9 @@ class OddShaders(unittest.TestCase):
             entry = "float4 main(float4 p : P) : SV_Target { return %s; }"
             with self.subTest(call):
                 self.assertTrue(hlsl(helper + entry % "p", "ps").code)
-                said = diagnostics(helper + entry % "help(p)", "ps")[1]
-                self.assertRegex(said, r":2:\d+: error: the sampler of '\w+' holds no texture")
+                for result in "help(p)", "help(p), p":
+                    said = diagnostics(helper + entry % result, "ps")[1]
+                    self.assertRegex(said, r":2:\d+: error: the sampler of '\w+' holds no texture")
 
     def test_a_shader_may_supply_direct3d9_sampling(self):
         source = """

@@ -9,14 +9,29 @@ typedef struct {
     bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
+static IrInst *refuse_even_unused(Lowerer *l, const Call *call, const char *message)
+{
+    ir_refuse(&l->builder, NULL, message);
+    return call->type ? ir_undefined(l->module, call->type) : NULL;
+}
+
 /* Code that stages share may take derivatives which some of them never use. */
 static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
 {
     Availability stages = intrinsic_availability(call->expr->intrinsic.row);
     if (stages == IN_QUADS || stages == IN_SAMPLING)
         return ir_refuse(&l->builder, call->type, message);
-    ir_refuse(&l->builder, NULL, message);
-    return call->type ? ir_undefined(l->module, call->type) : NULL;
+    return refuse_even_unused(l, call, message);
+}
+
+static COLD IrInst *refuse_bare_sampler(Lowerer *l, const Call *call)
+{
+    const char *message =
+        string_format(l->context,
+                      "the sampler of '%s' holds no texture: call a texture's Sample "
+                      "method, or use 'hlspv glslang' with --hlsl-dx9-compatible",
+                      intrinsic_name(call->expr->intrinsic.row));
+    return refuse_even_unused(l, call, message);
 }
 
 static IrInst *lower_no_equivalent(Lowerer *l, const Call *call)
@@ -110,17 +125,10 @@ bool stage_is_among(const Lowerer *l, Availability stages)
     return stage_mask(stages) >> l->stage & 1;
 }
 
-/* Why the call cannot be made here, or null if it can. */
-static const char *refusal(Lowerer *l, const Expr *call)
+/* Why the row cannot be used here, or null if it can. */
+static const char *refusal(Lowerer *l, uint32_t row)
 {
     const Options *options = l->context->options;
-    uint32_t row = call->intrinsic.row;
-    if (intrinsic_lacks_texture(row, &call->intrinsic.arguments)) {
-        return string_format(l->context,
-                             "the sampler of '%s' holds no texture: call a texture's Sample "
-                             "method, or use 'hlspv glslang' with --hlsl-dx9-compatible",
-                             intrinsic_name(row));
-    }
     Availability stages = intrinsic_availability(row);
     if ((stages == IN_WAVES || stages == IN_GROUP_WAVES) && options->spirv < SPIRV_VERSION(1, 3)) {
         return string_format(l->context, "'%s' needs -fspv-target-env=vulkan1.1 or later",
@@ -242,7 +250,9 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
     }
     if (expr->type->kind != TYPE_VOID && expr->intrinsic.row != INTRINSIC_UNFINISHED)
         call->type = lower_type(l, expr->type);
-    const char *message = refusal(l, expr);
+    if (intrinsic_lacks_texture(expr->intrinsic.row, &expr->intrinsic.arguments))
+        return refuse_bare_sampler(l, call);
+    const char *message = refusal(l, expr->intrinsic.row);
     if (message)
         return refuse(l, call, message);
 
