@@ -151,7 +151,7 @@ static const Type *check_element(Application *a, const ObjectInfo *info)
         reject(a, 0, "a struct without long vectors");
     else if (info->family != FAMILY_CONSTANTS && (type->holds & HOLDS_RESOURCE))
         reject(a, 0, "a type that holds no resources");
-    else if (type->kind == TYPE_STRING || (type->kind == TYPE_ARRAY && !type->count))
+    else if (type->kind == TYPE_STRING || type_is_unsized(type))
         reject(a, 0, "a type with a size");
     return type;
 }
@@ -459,7 +459,7 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
         diag_error(c->context, loc, "an array cannot hold 'void'");
     else if (type_is_family(element, FAMILY_NODE))
         diag_error(c->context, loc, "an array cannot hold '%s'", spelling_of(c, element));
-    else if (element->kind == TYPE_ARRAY && !element->count)
+    else if (type_is_unsized(element))
         diag_error(c->context, loc, "only the first length of an array can be left out");
     else if (length && count < 1)
         diag_error(c->context, length->loc, "an array's length must be positive, not %lld",

@@ -99,11 +99,6 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
     return fold_node(c, expr);
 }
 
-static bool is_unsized(const Type *type)
-{
-    return type->kind == TYPE_ARRAY && type->count == 0;
-}
-
 static const Type *part_type(Checker *c, const Type *type, uint32_t position)
 {
     return type->kind == TYPE_STRUCT ? type->record->fields.items[position].type
@@ -125,7 +120,7 @@ static uint64_t count_leaves(const Expr *item)
 static bool goes_by_parts(Checker *c, const Type *type, const Expr *item)
 {
     if (item->kind != EXPR_BRACES || (!type_is_aggregate(type) && type->kind != TYPE_MATRIX) ||
-        (item->list.count > type_part_count(type) && !is_unsized(type)))
+        (item->list.count > type_part_count(type) && !type_is_unsized(type)))
         return false;
     VEC_FOR (i, &item->list) {
         if (count_leaves(item->list.items[i]) > part_type(c, type, i)->leaf_count)
@@ -210,7 +205,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
     RESERVE_SETTLED(c->context, &items, braces->list.count);
     uint64_t leaf_count = flatten(c, braces->list, *type, &items);
     LIMIT_CHECK(c->context, MATCHED_COMPONENTS, leaf_count, braces->loc);
-    if (is_unsized(*type)) {
+    if (type_is_unsized(*type)) {
         const Type *element = (*type)->element;
         if (leaf_count == 0 || element->leaf_count == 0)
             return expr_reject(c, braces->loc, "this list gives the array no length");
@@ -235,7 +230,7 @@ Expr *check_initializer(Checker *c, const Type **type, Expr *initializer)
         return expr_error(c, initializer->loc);
     if (initializer->kind == EXPR_BRACES)
         return check_list(c, type, initializer);
-    if (is_unsized(*type) && initializer->type->kind == TYPE_ARRAY &&
+    if (type_is_unsized(*type) && initializer->type->kind == TYPE_ARRAY &&
         initializer->type->element == (*type)->element)
         *type = initializer->type;
     return check_convert(c, initializer, *type);

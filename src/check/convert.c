@@ -79,7 +79,7 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
         return shape_converts(from, to);
     if (!type_is_aggregate(from) && !type_is_aggregate(to))
         return false;
-    if (from->kind == TYPE_VOID || (to->kind == TYPE_ARRAY && to->count == 0))
+    if (from->kind == TYPE_VOID || type_is_unsized(to))
         return false;
     if (type_is_numeric(from) && from->leaf_count == 1)
         return type_is_plain(to);

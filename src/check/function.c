@@ -34,7 +34,7 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
                                      : check_initializer(c, &parameter->type, default_value);
     }
     const Type *type = parameter->type;
-    if (type->kind == TYPE_ARRAY && !type->count && !(type->holds & HOLDS_RESOURCE)) {
+    if (type_is_unsized(type) && !(type->holds & HOLDS_RESOURCE)) {
         diag_error(c->context, d->loc, "an array parameter needs a length");
         parameter->type = type_error();
     }

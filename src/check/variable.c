@@ -230,7 +230,7 @@ static void check_missing_initializer(Checker *c, const Declarator *d, Variable 
     bool is_declared_member = !d->qualifier && c->scope->kind == SCOPE_STRUCT;
     if (d->is_auto) {
         diag_error(c->context, d->loc, "'%s' needs an initializer to take its type from", name);
-    } else if (type->kind == TYPE_ARRAY && !type->count && !is_declared_member &&
+    } else if (type_is_unsized(type) && !is_declared_member &&
                !(variable->storage == STORAGE_UNIFORM &&
                  (type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))) {
         diag_error(c->context, d->loc, "the array '%s' needs a length or an initializer", name);

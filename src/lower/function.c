@@ -15,7 +15,7 @@ static const Type *unpassable_type(const Function *function)
     enum { UNPASSABLE = HOLDS_RESOURCE | HOLDS_OPAQUE };
     VEC_FOR (i, &function->parameters) {
         const Type *type = function->parameters.items[i]->type;
-        if ((type->holds & UNPASSABLE) || (type->kind == TYPE_ARRAY && type->count == 0))
+        if ((type->holds & UNPASSABLE) || type_is_unsized(type))
             return type;
     }
     return function->result->holds & UNPASSABLE ? function->result : NULL;

@@ -354,8 +354,7 @@ bool type_is_patches(const Type *type)
 
 bool type_lacks_size(const Type *type)
 {
-    return type->kind == TYPE_VOID || type->kind == TYPE_STRING ||
-           (type->kind == TYPE_ARRAY && !type->count) ||
+    return type->kind == TYPE_VOID || type->kind == TYPE_STRING || type_is_unsized(type) ||
            type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE | HOLDS_PATCH);
 }
 

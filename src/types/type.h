@@ -225,6 +225,11 @@ static inline bool type_is_plain(const Type *type)
     return type_is_numeric(type) || (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS));
 }
 
+static inline bool type_is_unsized(const Type *type)
+{
+    return type->kind == TYPE_ARRAY && !type->count;
+}
+
 static inline bool type_is_literal(const Type *type)
 {
     return scalar_kind_is_literal(type->scalar);
