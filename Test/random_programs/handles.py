@@ -100,7 +100,8 @@ class Handles(Features):
         to the next texel, so the result tells which sampler it was."""
         other = SAMPLER if place.type == TEXTURE else TEXTURE
         partner = self.handle(other, depth - 1) if depth > 0 else self.global_handle(other, 0)
-        texture, sampler = (place.value(), partner)[:: 1 if other == SAMPLER else -1]
+        pair = {place.type: place.value(), other: partner}
+        texture, sampler = pair[TEXTURE], pair[SAMPLER]
         index = self.index(TABLE.count, depth)
 
         def find(frame):
