@@ -4,7 +4,7 @@ import struct
 from collections import defaultdict
 
 ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = 28, 29, 30, 32
-VARIABLE, DECORATE, MEMBER_DECORATE = 59, 71, 72
+NAME, VARIABLE, DECORATE, MEMBER_DECORATE = 5, 59, 71, 72
 ARRAY_STRIDE, LOCATION, BINDING, SET, OFFSET = 6, 30, 33, 34, 35
 DIRECTIONS = {1: "in", 3: "out"}
 PUSH_CONSTANT = 9
@@ -15,6 +15,7 @@ OPAQUE = {25: "image", 26: "sampler", 27: "combined"}
 class Module:
     def __init__(self, code):
         self.types, self.variables, self.notes = {}, {}, defaultdict(dict)
+        self.names = {}
         words = struct.unpack(f"{len(code) // 4}I", code)
         at = 5
         while at < len(words):
@@ -22,6 +23,9 @@ class Module:
             at += words[at] >> 16
             if 19 <= op <= POINTER:
                 self.types[operands[0]] = (op, *operands[1:])
+            elif op == NAME:
+                text = struct.pack(f"{len(operands) - 1}I", *operands[1:])
+                self.names[operands[0]] = text.rstrip(b"\0").decode()
             elif op == VARIABLE:
                 self.variables[operands[1]] = (operands[2], self.types[operands[0]][2])
             elif op == DECORATE:
@@ -48,6 +52,15 @@ class Module:
         if OPAQUE.get(op) == "combined" and self.types[parts[0]][2] == DIM_BUFFER:
             return "image"  # either way, the descriptor is a texel buffer
         return OPAQUE.get(op) or sorted(self.offsets(type_id))
+
+    def bindings(self):
+        """Each resource's set and binding. glslang names a cbuffer's type, and not its variable."""
+        found = {}
+        for variable, (_, type_id) in self.variables.items():
+            notes = self.notes[variable]
+            if BINDING in notes:
+                found[self.names.get(variable) or self.names[type_id]] = notes[SET], notes[BINDING]
+        return found
 
     def facts(self):
         found = set()

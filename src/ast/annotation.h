@@ -18,6 +18,7 @@ typedef struct {
     AttributeKind kind;
     Loc loc;
     ExprList arguments;
+    bool omits_binding, omits_set; /* a vk::binding that was written as glslang's `layout(...)` */
 } Attribute;
 
 typedef struct {

@@ -57,7 +57,8 @@ static const RegisterAnnotation *find_register(const ResourceCollector *c,
         const RegisterAnnotation *annotation = &annotations->registers.items[i];
         if ((annotation->kind == 'c') != offset)
             continue;
-        if (annotation->profile && is_for_stage(annotation->profile, c->options->stage))
+        if (has_rule(c->context, RULE_FIRST_REGISTER) ||
+            (annotation->profile && is_for_stage(annotation->profile, c->options->stage)))
             return annotation;
         if (!first)
             first = annotation;
@@ -92,9 +93,12 @@ static void read_binding(const ResourceCollector *c, Resource *resource,
     const Attribute *binding = attribute_find(annotations, ATTRIBUTE_BINDING);
     if (!binding)
         return;
-    resource->binding = attribute_number(c, binding, 0, REASON_BINDING_ATTRIBUTE);
+    if (!binding->omits_binding)
+        resource->binding = attribute_number(c, binding, 0, REASON_BINDING_ATTRIBUTE);
     if (binding->arguments.count > 1)
         resource->set = attribute_number(c, binding, 1, REASON_SET_ATTRIBUTE);
+    else if (!binding->omits_set && has_rule(c->context, RULE_GLSLANG_SETS))
+        resource->set = (Number){0, REASON_SET_OMITTED, binding->loc};
 }
 
 static void read_format(const ResourceCollector *c, Resource *resource,
@@ -296,6 +300,7 @@ static void add_part(const ResourceCollector *c, ResourceDeclaration *declaratio
 {
     uint32_t offset = declaration->span;
     part->is_member = declaration->is_struct;
+    part->part_offset = offset;
     declaration->span += c->arrays_are_spread ? MAX(part->count, 1) : 1;
     if (has_rule(c->context, RULE_GLSLANG_BINDINGS)) {
         part->reg.number += offset;
@@ -305,7 +310,6 @@ static void add_part(const ResourceCollector *c, ResourceDeclaration *declaratio
     if (!declaration->first)
         declaration->first = part;
     part->first_part = declaration->first;
-    part->part_offset = offset;
     declaration->first->part_span = declaration->span;
 }
 
@@ -331,11 +335,17 @@ static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declarati
     return resource;
 }
 
-static bool stays_whole(const ResourceDeclaration *declaration, const Type *type)
+static bool stays_whole(const ResourceCollector *c, const ResourceDeclaration *declaration,
+                        const Type *type)
 {
-    if (type->kind == TYPE_ARRAY && type->count && declaration->flattens_arrays)
+    const Type *object = type_innermost(type);
+    if (!type_is_resource(object))
         return false;
-    return type_is_resource(type_innermost(type));
+    if (type == object || !type->count || !declaration->flattens_arrays)
+        return true;
+    ResourceKind kind = resource_kind_of(object);
+    return has_rule(c->context, RULE_BUFFER_ARRAYS_STAY) &&
+           (kind == RESOURCE_UNIFORM_BUFFER || kind == RESOURCE_STORAGE_BUFFER);
 }
 
 static ResourceTree *new_parts(ResourceCollector *c, const ResourceDeclaration *declaration,
@@ -353,7 +363,7 @@ static ResourceTree flatten(ResourceCollector *c, ResourceDeclaration *declarati
     if (!(type->holds & HOLDS_RESOURCE))
         return tree;
 
-    if (stays_whole(declaration, type)) {
+    if (stays_whole(c, declaration, type)) {
         tree.resource = add_object(c, declaration, name, type, own);
     } else if (type->kind == TYPE_STRUCT) {
         tree.parts = new_parts(c, declaration, type->record->fields.count);
@@ -556,7 +566,8 @@ static void add_variable(ResourceCollector *c, const Variable *variable)
         .qualifiers = variable->qualifiers,
         .is_struct = type_innermost(variable->type)->kind == TYPE_STRUCT,
         /* As in DXC, an array that nothing names keeps its bindings, but stays an array. */
-        .flattens_arrays = c->options->resources.flatten_arrays && variable->is_named,
+        .flattens_arrays = c->options->resources.flatten_arrays &&
+                           (variable->is_named || has_rule(c->context, RULE_GLSLANG_BINDINGS)),
     };
     origin->resources =
         flatten(c, &declaration, variable->full_name, variable->type, variable->annotations);
@@ -610,4 +621,6 @@ void collect_resources(Collected *collected)
         type_complete(c.context, c.globals->type);
         lay_out_block(&c, c.globals, c.globals->type);
     }
+    if (c.options->resources.auto_map && !diag_failed(c.context))
+        collect_used_in_text(collected);
 }

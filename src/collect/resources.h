@@ -30,6 +30,9 @@ typedef struct ResourceOrigins {
 /* What a buffer of this type holds, as in Resource.layout; null for any other object. */
 const Layout *collected_contents(const Collected *collected, const Type *object);
 
+/* The last step of collect_resources, where glslang's rules map bindings. */
+void collect_used_in_text(Collected *collected);
+
 /* These two add what is only found while lowering. The first gives a heap seen as one type. */
 Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler_heap, Loc loc);
 void collect_counter(Collected *collected, Resource *counter);

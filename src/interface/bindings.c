@@ -159,13 +159,21 @@ static char glslang_class(const Binder *b, const Resource *resource)
     return resource->is_writable ? 'i' : 't';
 }
 
+/* glslang moves what names no set to the default one only after it has numbered it in set 0. */
+static uint32_t numbering_set(const Binder *b, const Resource *resource)
+{
+    Reason reason = resource->set.reason;
+    bool is_moved = reason == REASON_SET_DEFAULT || reason == REASON_SET_OF_COUNTERS;
+    return is_moved && has_rule(b->context, RULE_GLSLANG_PLACEMENTS) ? 0 : resource->set.value;
+}
+
 /* The bindings that the resource must avoid: all of its set, or on request those of its class. */
 static Taken *taken_for(Binder *b, const Resource *resource)
 {
     size_t pool = 0;
     if (b->options->numbers_classes_apart)
         pool = strcspn(GLSLANG_CLASSES, (char[]){glslang_class(b, resource), '\0'});
-    return taken_in(b, &b->taken[pool], resource->set.value);
+    return taken_in(b, &b->taken[pool], numbering_set(b, resource));
 }
 
 static char class_of(const Binder *b, const Resource *resource)
@@ -186,7 +194,7 @@ static const BindingShift *shift_of(const Binder *b, const Resource *resource)
     VEC_FOR (i, &b->options->shifts) {
         const BindingShift *shift = &b->options->shifts.items[i];
         bool is_general = shift->space == ALL_SPACES && (!found || found->space == ALL_SPACES);
-        if (shift->kind == kind && (is_general || shift->space == resource->set.value))
+        if (shift->kind == kind && (is_general || shift->space == numbering_set(b, resource)))
             found = shift;
     }
     return found;
@@ -200,7 +208,8 @@ static void give(Binder *b, Resource *resource, int64_t binding, Reason reason, 
         binding = 0;
     }
     resource->binding = (Number){(uint32_t)binding, reason, loc};
-    if (resource->first_part == resource && reason != REASON_BINDING_UNMAPPED)
+    if (resource->first_part == resource && reason != REASON_BINDING_UNMAPPED &&
+        !resource_is_abolished(b->context, resource))
         take(b, taken_for(b, resource), resource->binding.value,
              reason == REASON_BINDING_INTERLEAVED ? 1 : resource->part_span);
     else if (resource->first_part->binding.reason == REASON_BINDING_INTERLEAVED)
@@ -229,8 +238,8 @@ static void give_part(Binder *b, Resource *part)
 
 static void choose_set(const Binder *b, Resource *resource)
 {
-    /* In DXC, [[vk::binding]] overrides the whole of a register, its space too. */
-    bool space_counts = has_rule(b->context, RULE_GLSLANG_BINDINGS) || !resource->binding.reason;
+    /* [[vk::binding]] overrides the whole of a register, but glslang's `layout` only its number. */
+    bool space_counts = has_rule(b->context, RULE_GLSLANG_SETS) || !resource->binding.reason;
     if (resource->set.reason)
         return;
     if (resource->reg.has_space && space_counts)
@@ -244,13 +253,14 @@ static uint32_t space_of(const Binder *b, const Register *reg)
     return reg->has_space ? reg->space : b->options->default_space;
 }
 
-/* The flag that maps this very register, or null. */
-static const RegisterBinding *find_register_flag(const Binder *b, const Register *reg)
+/* The flag that maps the register of its declaration, or null. */
+static const RegisterBinding *find_register_flag(const Binder *b, const Resource *resource)
 {
+    const Register *reg = &resource->reg;
     for (uint32_t i = 0; reg->has_number && i < b->options->registers.count; i++) {
         const RegisterBinding *flag = &b->options->registers.items[i];
-        if (flag->kind == reg->kind && flag->number == reg->number &&
-            flag->space == space_of(b, reg))
+        if (flag->kind == reg->kind && flag->number == reg->number - resource->part_offset &&
+            (flag->space == space_of(b, reg) || has_rule(b->context, RULE_GLSLANG_PLACEMENTS)))
             return flag;
     }
     return NULL;
@@ -307,15 +317,33 @@ static void bind_attribute(Binder *b, Resource *resource)
         give(b, resource, stated.value, stated.reason, stated.loc);
 }
 
+static void bind_placed(Binder *b, Resource *resource, const RegisterBinding *flag)
+{
+    resource->set = (Number){flag->set, REASON_SET_FLAG, resource->loc};
+    const BindingShift *shift =
+        has_rule(b->context, RULE_GLSLANG_PLACEMENTS) ? shift_of(b, resource) : NULL;
+    int64_t number = (int64_t)flag->binding + resource->part_offset + (shift ? shift->amount : 0);
+    give(b, resource, number, shift ? REASON_BINDING_FLAG_SHIFTED : REASON_BINDING_FLAG,
+         resource->loc);
+}
+
+/* glslang has no [[vk::counter_binding]], so one that has it is placed as in DXC. */
+static Number set_of_counter(const Binder *b, const Resource *counter)
+{
+    if (has_rule(b->context, RULE_GLSLANG_SETS) && !counter->binding.reason)
+        return (Number){b->options->default_space, REASON_SET_OF_COUNTERS, counter->loc};
+    return (Number){counter->owner->set.value, REASON_SET_OF_BUFFER, counter->loc};
+}
+
 static void bind_stated(Binder *b, Resource *resource)
 {
     const FixedBinding *globals = &b->options->globals;
-    const RegisterBinding *flag = find_register_flag(b, &resource->reg);
+    const RegisterBinding *flag = find_register_flag(b, resource);
     if (heap_of(resource))
         return;
 
     if (resource->owner) {
-        resource->set = (Number){resource->owner->set.value, REASON_SET_OF_BUFFER, resource->loc};
+        resource->set = set_of_counter(b, resource);
         if (resource->binding.reason)
             bind_attribute(b, resource);
     } else if (resource->first_part != resource) {
@@ -325,7 +353,7 @@ static void bind_stated(Binder *b, Resource *resource)
     } else if (resource->origin == ORIGIN_GLOBALS && globals->is_given) {
         give_fixed(b, resource, globals->set, globals->binding);
     } else if (flag) {
-        give_fixed(b, resource, flag->set, flag->binding);
+        bind_placed(b, resource, flag);
     } else if (needs_flags(b)) {
         report_unnumbered(b, resource);
     } else {
@@ -368,11 +396,17 @@ static void bind_free(Binder *b, Resource *resource)
          start ? REASON_BINDING_FREE_SHIFTED : REASON_BINDING_FREE, resource->loc);
 }
 
+static bool is_needed(const Resource *resource)
+{
+    return resource->is_live && resource->is_referenced;
+}
+
 /* glslang maps only what is used, and only when asked. */
 static bool is_unmapped(const Binder *b, const Resource *resource)
 {
-    return has_rule(b->context, RULE_MAPPING_ON_REQUEST) && !b->options->unique &&
-           !(b->options->auto_map && resource->is_referenced);
+    if (!has_rule(b->context, RULE_MAPPING_ON_REQUEST) || b->options->unique)
+        return false;
+    return !resource->is_used_in_text && !(b->options->auto_map && is_needed(resource));
 }
 
 static void bind_unstated(Binder *b, Resource *resource)
@@ -385,7 +419,7 @@ static void bind_unstated(Binder *b, Resource *resource)
         return;
 
     if (resource->owner)
-        resource->set.value = resource->owner->set.value;
+        resource->set = set_of_counter(b, resource);
     const Resource *twin = find_twin(b, resource);
     if (is_unmapped(b, resource)) {
         give(b, resource, 0, REASON_BINDING_UNMAPPED, resource->loc);
@@ -399,13 +433,23 @@ static void bind_unstated(Binder *b, Resource *resource)
     }
 }
 
+/* What the module needs though glslang sees no use of it comes later, so that it moves no other.
+ * A counter that is reached through a parameter stays with its buffer. */
+static void bind_unless_unseen(Binder *b, Resource *resource)
+{
+    bool is_seen = resource->is_used_in_text ||
+                   (resource->owner && resource->owner->is_used_in_text && is_needed(resource));
+    if (is_seen || !b->options->auto_map || b->options->unique)
+        bind_unstated(b, resource);
+}
+
 /* glslang numbers a counter right after its buffer; DXC, when it is first used. */
 static void bind_in_order(Binder *b, Resource *resource)
 {
-    bind_unstated(b, resource);
+    bind_unless_unseen(b, resource);
     if (has_rule(b->context, RULE_GLSLANG_BINDINGS) && resource->counter &&
         resource->counter->is_referenced)
-        bind_unstated(b, resource->counter);
+        bind_unless_unseen(b, resource->counter);
 }
 
 static void bind_heap(Binder *b, Resource *resource, Heap heap)
@@ -487,7 +531,7 @@ static void report_clash(const Binder *b, const Resource *earlier, const Resourc
 
 static void check_binding(Binder *b, Resource *resource)
 {
-    if (!resource->is_live || !resource->is_referenced)
+    if (!is_needed(resource))
         return;
     if (resource->is_paired && resource->kind == RESOURCE_SAMPLER && !b->options->preserve) {
         diag_error(b->context, resource->loc,
@@ -528,7 +572,7 @@ void link_bindings(Interface *const *stages, uint32_t count)
             take(&b, taken_in(&b, b.taken, fixed->set), fixed->binding, 1);
     }
 
-    Step *const steps[] = {bind_stated,       bind_in_order,     bind_resource_heap,
+    Step *const steps[] = {bind_stated,       bind_in_order,     bind_unstated, bind_resource_heap,
                            bind_sampler_heap, bind_counter_heap, check_binding};
     for (uint32_t i = 0; i < COUNT_OF(steps) && !diag_failed(b.context); i++)
         run_step(&b, stages, count, steps[i]);

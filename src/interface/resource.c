@@ -28,6 +28,13 @@ bool resource_has_descriptor(const Resource *resource)
     return resource->kind < RESOURCE_PUSH_CONSTANTS;
 }
 
+bool resource_is_abolished(const Context *context, const Resource *resource)
+{
+    return resource->kind == RESOURCE_SAMPLER && !resource->is_live &&
+           context->options->resources.combined_samplers &&
+           has_rule(context, RULE_ALL_TEXTURES_COMBINE);
+}
+
 bool resource_is_listed(const Resource *resource)
 {
     return resource->binding.reason || !resource_has_descriptor(resource);

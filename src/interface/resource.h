@@ -57,10 +57,11 @@ struct Resource {
     Resource *first_part;            /* the resource itself, if it is whole */
     uint32_t part_offset, part_span; /* counted in bindings; the span is that of all the parts */
     bool is_writable, is_coherent;
-    bool is_member;     /* of a struct */
-    bool is_paired;     /* [[vk::combinedImageSampler]]: shares its binding on purpose */
-    bool is_referenced; /* the code names it, or it takes a binding regardless */
-    bool is_live;       /* it is in the module */
+    bool is_member;       /* of a struct */
+    bool is_paired;       /* [[vk::combinedImageSampler]]: shares its binding on purpose */
+    bool is_referenced;   /* the code names it, or it takes a binding regardless */
+    bool is_live;         /* it is in the module */
+    bool is_used_in_text; /* as glslang sees it; only set under --auto-map-bindings */
 };
 
 struct SpecConstant {
@@ -75,6 +76,8 @@ struct SpecConstant {
 /* As in "storage buffer". */
 const char *resource_kind_name(ResourceKind kind);
 bool resource_has_descriptor(const Resource *resource);
+/* Whether it is a sampler that glslang's --auto-sampled-textures removes, register and all. */
+bool resource_is_abolished(const Context *context, const Resource *resource);
 /* False of a sampler that --combined-samplers did away with, which has no binding. */
 bool resource_is_listed(const Resource *resource);
 

@@ -143,6 +143,15 @@ static void add_layout_item(Parser *p, Declarator *d, Loc loc, const char *name,
     diag_warning(p->context, WARNING_IGNORED_ATTRIBUTES, loc, "layout '%s' is ignored", name);
 }
 
+static void add_layout_binding(Parser *p, Declarator *d, Loc loc, Expr *binding, Expr *set)
+{
+    Attribute attribute = {ATTRIBUTE_BINDING, loc, .omits_binding = !binding, .omits_set = !set};
+    VEC_PUSH(p->context, &attribute.arguments, binding ? binding : integer(p, loc, 0));
+    if (set)
+        VEC_PUSH(p->context, &attribute.arguments, set);
+    check_attribute(p->checker, &d->annotations, attribute);
+}
+
 /* layout = "layout" "(" word [ "=" conditional ] { "," word [ "=" conditional ] } ")" */
 void parse_layout(Parser *p, Declarator *d)
 {
@@ -163,8 +172,7 @@ void parse_layout(Parser *p, Declarator *d)
     } while (accept(p, TOKEN_COMMA));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     if (binding || set)
-        add_attribute(p, &d->annotations, ATTRIBUTE_BINDING, keyword,
-                      binding ? binding : integer(p, keyword, 0), set);
+        add_layout_binding(p, d, keyword, binding, set);
 }
 
 static bool is_space(const char *word)

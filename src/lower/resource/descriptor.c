@@ -243,7 +243,8 @@ void resources_begin(Lowerer *l)
     VEC_FOR (i, &interface->resources) {
         Resource *resource = interface->resources.items[i];
         l->builder.loc = resource->loc;
-        if (resource_has_descriptor(resource) && !resource->is_member)
+        if (resource_has_descriptor(resource) && !resource->is_member &&
+            !resource_is_abolished(l->context, resource))
             descriptor_global(l, resource)->flags |= IR_KEEP;
     }
     l->builder.loc = NO_LOC;
