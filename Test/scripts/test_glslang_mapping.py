@@ -6,8 +6,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from harness.command import CommandTest
 from harness.compiler import EXTENSIONS, HLSPV, ROOT, needs_current_tools, run, succeed
-from harness.module import Module
+from harness.module import LOCATION, Module
 
 SHIFTS = "--stb 10 --ssb 20 --sub 30 --suavb 40 --sib 50 --sbb 60"
 FLAG_SETS = [
@@ -49,3 +50,19 @@ class Mapping(unittest.TestCase):
                     self.assertEqual(found - expected, set(), f"glslang has {sorted(expected)}")
                     compared += len(found)
         self.assertGreater(compared, 200)
+
+
+class Targets(CommandTest):
+    def locations(self, outputs):
+        self.write("test.frag", f"void main({outputs}) {{ a = 1; b = 2; }}")
+        self.succeed("glslang", "-D", "-V", "-e", "main", "test.frag", "-o", "test.spv")
+        module = Module(self.read("test.spv"))
+        return [module.notes[variable][LOCATION] for variable in module.variables]
+
+    def test_other_outputs_follow_the_highest(self):
+        self.assertEqual(self.locations("out float a : COLOR, out float b : SV_Target1"), [2, 1])
+
+    def test_the_index_goes_before_a_stated_location(self):
+        outputs = "out float a : SV_Target0, [[vk::location({})]] out float b : SV_Target1"
+        self.assertEqual(self.locations(outputs.format(3)), [0, 1])
+        self.assertEqual(self.locations(outputs.format("0), vk::index(1")), [0, 0])

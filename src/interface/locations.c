@@ -134,16 +134,18 @@ static int compare_alphabetically(const void *left, const void *right)
     return compare_patches_last(left, right);
 }
 
-/* glslang puts patch constants last, and counts on from the highest render target so far. */
+/* glslang puts patch constants last, and counts on from the highest render target. */
 static void fill_as_glslang(Locations *locations, VaryingList *list)
 {
     sort_varyings(list, compare_patches_last);
     VEC_FOR (i, list) {
-        Varying *varying = list->items[i];
-        if (varying->location.reason == REASON_LOCATION_TARGET)
-            locations->lowest_free = MAX(locations->lowest_free, varying->location.value);
-        else if (!varying->location.reason)
-            locations_fill_one(locations, varying, REASON_LOCATION_DECLARED);
+        Number location = list->items[i]->location;
+        if (location.reason == REASON_LOCATION_TARGET)
+            locations->lowest_free = MAX(locations->lowest_free, location.value);
+    }
+    VEC_FOR (i, list) {
+        if (!list->items[i]->location.reason)
+            locations_fill_one(locations, list->items[i], REASON_LOCATION_DECLARED);
     }
 }
 

@@ -141,7 +141,8 @@ static void map_to_location(Mapper *mapper, Element *element, const Stated *stat
     varying->location = stated->location;
     varying->component = stated->component;
     varying->blend_index = stated->blend_index;
-    if (reason == REASON_ORDINARY_TARGET && !stated->location.reason)
+    bool is_overruled = has_rule(context, RULE_TARGETS_OVERRULE) && !stated->blend_index.reason;
+    if (reason == REASON_ORDINARY_TARGET && (!stated->location.reason || is_overruled))
         varying->location = (Number){element->semantic.index, REASON_LOCATION_TARGET, element->loc};
     element->varying = varying;
 }
