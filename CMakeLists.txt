@@ -44,7 +44,8 @@ add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
 # Reports, dumps and flags take next to none of a compilation's time, so there size counts for more.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-    file(GLOB seldom_run src/command/*.c src/report/*.c src/*/dump*.c src/*/print.c)
+    file(GLOB seldom_run src/command/*.c src/report/*.c src/*/dump*.c src/*/print.c
+         src/collect/used.c src/spirv/disassemble.c src/spirv/id_names.c)
     set_source_files_properties(${seldom_run} PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 

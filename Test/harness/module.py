@@ -3,8 +3,9 @@
 import struct
 from collections import defaultdict
 
-ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = 28, 29, 30, 32
+FLOAT, VECTOR, MATRIX, ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = 22, 23, 24, 28, 29, 30, 32
 NAME, VARIABLE, DECORATE, MEMBER_DECORATE = 5, 59, 71, 72
+ROW_MAJOR, MATRIX_STRIDE = 4, 7
 ARRAY_STRIDE, LOCATION, BINDING, SET, OFFSET = 6, 30, 33, 34, 35
 DIRECTIONS = {1: "in", 3: "out"}
 PUSH_CONSTANT = 9
@@ -45,13 +46,28 @@ class Module:
         else:
             yield start
 
+    def scalar(self, type_id):
+        op, *parts = self.types[type_id]
+        return self.scalar(parts[0]) if op in (VECTOR, MATRIX, ARRAY, RUNTIME_ARRAY) else op
+
+    def matrices(self, type_id):
+        """The members that are column-major matrices of reals. Others may be held as arrays."""
+        op, *parts = self.types.get(type_id, (0,))
+        if op in (ARRAY, RUNTIME_ARRAY):
+            yield from self.matrices(parts[0])
+        for index, member in enumerate(parts if op == STRUCT else []):
+            notes = self.notes[type_id, index]
+            if ROW_MAJOR in notes and self.scalar(member) == FLOAT:
+                yield f"columns {notes[MATRIX_STRIDE]} apart from {notes[OFFSET]}"
+            yield from self.matrices(member)
+
     def contents(self, type_id):
         while self.types[type_id][0] in (ARRAY, RUNTIME_ARRAY):
             type_id = self.types[type_id][1]
         op, *parts = self.types[type_id]
         if OPAQUE.get(op) == "combined" and self.types[parts[0]][2] == DIM_BUFFER:
             return "image"  # either way, the descriptor is a texel buffer
-        return OPAQUE.get(op) or sorted(self.offsets(type_id))
+        return OPAQUE.get(op) or [*sorted(self.offsets(type_id)), *self.matrices(type_id)]
 
     def bindings(self):
         """Each resource's set and binding. glslang names a cbuffer's type, and not its variable."""

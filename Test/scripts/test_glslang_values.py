@@ -5,6 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from harness.command import CommandTest
 from harness.compiler import HLSPV, as_glslang, diagnostics, glslang, run
 from harness.gpu import Buffer, dispatch, floats
 
@@ -111,3 +112,42 @@ class Values(unittest.TestCase):
                 said = run(HLSPV, "glslang", "-D", "-V", "-e", "main", "a.comp", cwd=folder).stderr
                 self.assertEqual(said.count(b"[-Wnot-glslang]"), warnings)
                 self.assertNotIn("not-glslang", diagnostics(source, "cs")[1])
+
+
+class MatrixOrders(CommandTest):
+    def test_a_buffer_decides_for_the_matrices_within(self):
+        for declarations, is_by_rows in [
+            ("struct S { float2x2 m; }; @ StructuredBuffer<S> b;", False),
+            ("struct S { float2x2 m; }; @ row_major StructuredBuffer<S> b;", True),
+            ("struct S { float2x2 m; };\n#pragma pack_matrix(row_major)\n@ StructuredBuffer<S> b;", True),
+            ("struct S { column_major float2x2 m; }; @ row_major StructuredBuffer<S> b;", False),
+            ("typedef row_major float2x2 M; struct S { M m; }; @ StructuredBuffer<S> b;", False),
+        ]:  # fmt: skip
+            source = f"""{declarations.replace("@", "[[vk::binding(1)]]")}
+                [[vk::binding(0)]] RWStructuredBuffer<float4> data;
+                [numthreads(1, 1, 1)] void main() {{ data[0] = (float4)b[0].m; }}"""
+            for shader in as_glslang(source, "cs"), glslang(source, "cs", "-D", "-e", "main"):
+                with self.subTest(declarations):
+                    data = Buffer(floats(0, 0, 0, 0))
+                    dispatch(shader, {0: data, 1: Buffer(GIVEN)})
+                    self.assertEqual(data.floats(), [1, 2, 3, 4] if is_by_rows else [1, 3, 2, 4])
+
+    def test_what_is_ignored_or_unlike_is_named(self):
+        for declarations, message in [
+            ("typedef row_major float2x2 M; struct S { M m; }; S b;", "no effect in a typedef"),
+            ("struct S { row_major float2x2 m; }; ConstantBuffer<S> b;", "'m' is column-major"),
+            (
+                "struct S { column_major float2x2 m; }; row_major ConstantBuffer<S> b;",
+                "'m' is row-major",
+            ),
+            (
+                """struct S { float2x2 m; }; row_major StructuredBuffer<S> rows; S b;
+                void take(StructuredBuffer<S> columns) {} void give() { take(rows); }""",
+                "only one of the two holds row-major matrices",
+            ),
+        ]:
+            self.write("a.frag", f"{declarations} float main() : SV_Target {{ return b.m[0][1]; }}")
+            with self.subTest(declarations):
+                arguments = ["glslang", "-D", "-V", "-e", "main", "a.frag"]
+                said = run(HLSPV, *arguments, cwd=self.folder).stderr.decode()
+                self.assertEqual(said.count(message), 1, said)

@@ -52,11 +52,12 @@ struct Variable {
     /* Its `constant` was read out of an object that a method may change. That serves where the
      * language needs a constant, but code has to run the initializer. */
     bool is_provisional;
-    bool is_global;   /* declared outside every function */
-    bool is_written;  /* some expression may change it */
-    bool is_named;    /* some expression names it */
-    bool awaits_type; /* it is `auto`, and its initializer is being read */
-    bool awaits_name; /* its initializer is being read, and sees what it is about to hide */
+    bool is_global;       /* declared outside every function */
+    bool is_written;      /* some expression may change it */
+    bool is_named;        /* some expression names it */
+    bool has_rows_within; /* of a struct: its matrices that state no order are row-major */
+    bool awaits_type;     /* it is `auto`, and its initializer is being read */
+    bool awaits_name;     /* its initializer is being read, and sees what it is about to hide */
 };
 
 struct Function {

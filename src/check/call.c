@@ -179,6 +179,7 @@ static void explain_mismatch(Checker *c, const Callee *callee, Function *candida
             Qualifiers direction = parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT);
             diag_note(c->context, parameter->loc, "this one needs '%s %s' for argument %u",
                       qualifier_spelling(direction), spelling_of(c, parameter->type), i + 1);
+            explain_orders(c, arguments.items[i]->type, parameter->type);
             return;
         }
     }

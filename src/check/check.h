@@ -37,9 +37,10 @@ typedef struct {
     Scope *qualifier; /* of `A::name` */
     const Type *type;
     Qualifiers qualifiers;
+    Qualifiers order;             /* of matrices: as stated, or else by the pragma; may be zero */
     Dependence dependence;        /* of its type, and then of its initializer */
     const Record *defined_struct; /* whose body stands in its specifiers, if any */
-    bool is_auto, is_typedef, is_constexpr;
+    bool is_auto, is_typedef, is_constexpr, states_order;
     uint8_t written_scalar;                   /* as in Variable */
     uint8_t payload_readers, payload_writers; /* the stages in `: read(...)` and `: write(...)` */
     Annotations annotations;
@@ -293,8 +294,9 @@ void report_stray_label(Checker *c, Loc loc, const char *label);
 
 /* Types, qualifiers and annotations (qualifier.c, attribute.c) */
 
-/* Gives a matrix that has no orientation the one that `#pragma pack_matrix` chose. */
-void check_pack_matrix(Declarator *d, Qualifiers orientation);
+/* Ends specifiers that state an order of matrices, or that stand where `#pragma pack_matrix` has
+ * chosen the `packing` (orientation.c). */
+void check_pack_matrix(Checker *c, Declarator *d, Qualifiers packing);
 /* `unsigned type` */
 const Type *check_unsigned(Checker *c, Loc loc, const Type *type);
 /* A type with no name, as in a cast. */

@@ -368,6 +368,13 @@ const char *first_qualifier_spelling(Qualifiers qualifiers);
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject);
 /* Gives a matrix that has no orientation the default one. */
 Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers);
+/* These do so too, and keep what glslang's rules need to know of the declaration. */
+void orient_field(const Checker *c, Field *field, const Declarator *d);
+void orient_variable(const Checker *c, Variable *variable, const Declarator *d);
+/* Adds help if two buffers' types differ only in the order of matrices, which is not spelt. */
+void explain_orders(Checker *c, const Type *given, const Type *wanted);
+/* The qualifiers that a typedef hands on. */
+Qualifiers orient_typedef(Checker *c, const Declarator *d, Qualifiers qualifiers);
 
 /* attribute.c */
 

@@ -131,20 +131,6 @@ Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
     return d->qualifiers || d->is_constexpr ? check_some_qualifiers(c, d, subject) : 0;
 }
 
-Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers)
-{
-    if (type_innermost(type)->kind != TYPE_MATRIX || (qualifiers & ORIENTATIONS))
-        return qualifiers;
-    return qualifiers |
-           (c->context->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
-}
-
-void check_pack_matrix(Declarator *d, Qualifiers orientation)
-{
-    if (d->type->kind == TYPE_MATRIX && !(d->qualifiers & ORIENTATIONS))
-        d->qualifiers |= orientation;
-}
-
 const Type *check_unsigned(Checker *c, Loc loc, const Type *type)
 {
     static const ScalarKind pairs[][2] = {{SCALAR_INT, SCALAR_UINT},

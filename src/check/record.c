@@ -168,7 +168,8 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     const Type *type = c->scope->type;
     Record *record = type->record;
     Field field = {.name = d->name, .type = check_field_type(c, d), .loc = d->loc};
-    field.qualifiers = check_orient(c, field.type, check_qualifiers(c, d, SUBJECT_FIELD));
+    field.qualifiers = check_qualifiers(c, d, SUBJECT_FIELD);
+    orient_field(c, &field, d);
     field.annotations = check_annotations(c, &d->annotations, SUBJECT_FIELD);
     if (width)
         field.bit_width = check_bit_width(c, &field, width);

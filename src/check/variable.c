@@ -104,10 +104,9 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     variable->full_name = scope_full_name(c, home, d->name);
     variable->type = check_value_type(c, d);
     variable->awaits_type = d->is_auto;
-    if (c->enclosure.block && type_innermost(d->type)->kind == TYPE_MATRIX &&
-        !(qualifiers & ORIENTATIONS))
-        qualifiers |= c->enclosure.block->orientation;
-    variable->qualifiers = check_orient(c, variable->type, qualifiers);
+    variable->qualifiers = qualifiers;
+    if (type_has_matrix(variable->type))
+        orient_variable(c, variable, d);
     variable->annotations = check_annotations(c, &d->annotations, subject);
     variable->is_global = subject == SUBJECT_GLOBAL;
     if ((variable->type->holds & HOLDS_HIT) && variable->storage != STORAGE_LOCAL &&
@@ -434,7 +433,7 @@ void check_typedef(Checker *c, const Declarator *d)
 
     Symbol *symbol = scope_declare(c, c->scope, SYMBOL_TYPE, d->name, d->loc);
     symbol->type = d->type;
-    symbol->qualifiers = qualifiers;
+    symbol->qualifiers = orient_typedef(c, d, qualifiers);
     symbol->has_fixed_type = d->dependence == DEPENDS_NOT;
     symbol->annotations = check_annotations(c, &d->annotations, SUBJECT_TYPE);
 }

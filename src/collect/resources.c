@@ -191,7 +191,7 @@ const Layout *collected_contents(const Collected *collected, const Type *object)
     MemoryKind memory = MEMORY_STORAGE;
     switch (object_info(object->object)->family) {
     case FAMILY_CONSTANTS:
-        memory = object->object == OBJECT_CONSTANT_BUFFER ? MEMORY_OBJECT : MEMORY_TEXTURE;
+        memory = object->object == OBJECT_CONSTANT_BUFFER ? MEMORY_UNIFORM : MEMORY_TEXTURE;
         break;
     case FAMILY_BYTES:
         contents = type_array(context, type_scalar(context, SCALAR_UINT), 0, NO_LOC);
@@ -199,7 +199,7 @@ const Layout *collected_contents(const Collected *collected, const Type *object)
     case FAMILY_STRUCTURED: contents = type_array(context, contents, 0, NO_LOC); break;
     default: return NULL;
     }
-    return layout_of(collected->interface->layouts, contents, object->element_qualifiers, memory);
+    return layout_of_contents(collected->interface->layouts, contents, object, memory);
 }
 
 static Resource *new_counter(const Collected *collected, Resource *buffer, const Name *name)
@@ -404,7 +404,10 @@ static Resource *new_block(const ResourceCollector *c, const Name *name, Loc loc
 
 static void lay_out_block(const ResourceCollector *c, Resource *block, const Type *type)
 {
-    block->layout = layout_of(c->collected->interface->layouts, type, 0, block_memory(block));
+    Layouts *layouts = c->collected->interface->layouts;
+    block->layout = type_is_family(block->type, FAMILY_CONSTANTS)
+                        ? layout_of_contents(layouts, type, block->type, block_memory(block))
+                        : layout_of(layouts, type, 0, block_memory(block));
 }
 
 static void finish_buffer_block(ResourceCollector *c, const BufferBlock *source)
@@ -481,9 +484,10 @@ static void add_member(ResourceCollector *c, const Variable *variable, UniformOr
     Field field = {
         .name = variable->full_name,
         .type = variable->type,
-        .qualifiers = variable->qualifiers,
+        .qualifiers = variable->qualifiers | (variable->has_rows_within ? QUALIFIER_ROW_MAJOR : 0),
         .loc = variable->loc,
         .annotations = variable->annotations,
+        .states_order = has_rule(c->context, RULE_INHERITED_ORDER),
     };
     read_offset(c, &field, variable);
     origin->block = block;

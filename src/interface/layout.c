@@ -15,8 +15,8 @@ typedef enum {
     SCHEME_SCALAR,
     SCHEME_GLSLANG_140,
     SCHEME_GLSLANG_430,
-    SCHEME_GLSLANG_OBJECT,
     SCHEME_GLSLANG_GLOBALS,
+    SCHEME_GLSLANG_PUSH,
 } SchemeId;
 
 enum {
@@ -25,7 +25,7 @@ enum {
     SCALAR_ALIGNED = 1 << 2,
     OPEN_ARRAYS = 1 << 3, /* the next member may use the end of an array's or matrix's last row */
     OPEN_STRUCTS = 1 << 4,
-    COLUMNS_ONLY = 1 << 5, /* row_major is ignored */
+    LATE_HALVES = 1 << 5, /* a last row of 16-bit numbers is taken to start at its middle */
 };
 
 typedef struct {
@@ -45,33 +45,39 @@ static const Scheme schemes[] = {
                                 ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS,
                                 SCHEME_DIRECT3D, SCHEME_DIRECT3D},
     [SCHEME_SCALAR]          = {"scalar", SCALAR_ALIGNED, SCHEME_SCALAR, SCHEME_SCALAR},
-    [SCHEME_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS,
+    [SCHEME_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | LATE_HALVES,
                                 SCHEME_GLSLANG_140, SCHEME_STD140},
     [SCHEME_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, SCHEME_GLSLANG_430, SCHEME_STD430},
-    [SCHEME_GLSLANG_OBJECT]  = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | COLUMNS_ONLY,
-                                SCHEME_GLSLANG_140, SCHEME_STD140},
     [SCHEME_GLSLANG_GLOBALS] = {"std140", ROWS, SCHEME_GLSLANG_140, SCHEME_STD140},
+    [SCHEME_GLSLANG_PUSH]    = {"std430", 0, SCHEME_GLSLANG_430, SCHEME_STD430},
 };
 
 /* By Packing, and then by glslang's default. */
 enum { GLSLANG_PACKING = PACKING_SCALAR + 1 };
 static const SchemeId schemes_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
     [MEMORY_UNIFORM] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_140},
-    [MEMORY_OBJECT]  = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_OBJECT},
     [MEMORY_GLOBALS] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_GLOBALS},
     [MEMORY_TEXTURE] = {SCHEME_RELAXED_430, SCHEME_DIRECT3D, SCHEME_STD430, SCHEME_SCALAR, SCHEME_GLSLANG_430},
     [MEMORY_STORAGE] = {SCHEME_RELAXED_430, SCHEME_SCALAR,   SCHEME_STD430, SCHEME_SCALAR, SCHEME_GLSLANG_430},
-    [MEMORY_PUSH]    = {SCHEME_RELAXED_430, SCHEME_SCALAR,   SCHEME_STD430, SCHEME_SCALAR, SCHEME_STD430},
+    [MEMORY_PUSH]    = {SCHEME_RELAXED_430, SCHEME_SCALAR,   SCHEME_STD430, SCHEME_SCALAR, SCHEME_GLSLANG_PUSH},
     [MEMORY_RAW]     = {SCHEME_SCALAR,      SCHEME_SCALAR,   SCHEME_SCALAR, SCHEME_SCALAR, SCHEME_SCALAR},
 };
 /* clang-format on */
 
+/* Which of the matrices within a struct take its order, in place of their own. */
+typedef enum {
+    REACH_NONE,
+    REACH_UNSTATED, /* those of structs in which no member states one */
+    REACH_MEMBERS,  /* those, and all of its own members */
+    REACH_ALL,
+} Reach;
+
 typedef struct {
     const Type *type;
     SchemeId rule;
+    uint8_t reach; /* a Reach */
     bool is_row_major;
-    bool imposes_order; /* the matrices within have that order too, whatever they declare */
-    bool is_trimmed;    /* see matrix_end */
+    bool is_trimmed; /* see matrix_end */
 } Key;
 
 typedef struct {
@@ -149,6 +155,12 @@ static void lay_out_vector(Layout *layout, Key key, uint32_t count)
         layout->straddles = (uint16_t)(0xFFFEU << (ROW - MIN(layout->size, ROW)));
 }
 
+static bool is_row_of_halves(const Type *whole, Layout item)
+{
+    const Type *inner = type_innermost(whole);
+    return !item.stride && type_is_numeric(inner) && layout_component_size(inner) == 2;
+}
+
 /* Makes the layout that of `count` of the item in a row, or of any number if that is zero. */
 static void repeat(Layouts *layouts, Layout *layout, Key key, Layout item, uint32_t count)
 {
@@ -166,6 +178,8 @@ static void repeat(Layouts *layouts, Layout *layout, Key key, Layout item, uint3
     uint64_t size = (uint64_t)layout->stride * count;
     if (count && has(key, OPEN_ARRAYS))
         size -= layout->stride - item.size;
+    if (count && has(key, LATE_HALVES) && is_row_of_halves(key.type, item))
+        size += ROW / 2;
     layout->size = checked_size(layouts, size, key.type);
 }
 
@@ -252,6 +266,30 @@ static const Layout *vector_layout(Layouts *layouts, const Type *type, SchemeId 
     return &(*recent)->layout;
 }
 
+static void report_overruled(Context *context, Key key, const Field *field)
+{
+    diag_warning(context, WARNING_IGNORED_ATTRIBUTES, field->loc,
+                 "as in glslang, '%s' is %s-major because it is directly inside a ConstantBuffer",
+                 field->name->text, key.is_row_major ? "row" : "column");
+    diag_help(context, "to make it %s-major, declare it in a cbuffer",
+              key.is_row_major ? "column" : "row");
+}
+
+/* Gives a struct's key the order of one of its fields. */
+static Key order_field(const Layouts *layouts, Key key, const Field *field)
+{
+    bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
+    if (key.reach == REACH_MEMBERS && field->states_order && is_row_major != key.is_row_major)
+        report_overruled(layouts->context, key, field);
+    bool is_fixed = field->states_order || (key.type->record->states_order &&
+                                            type_innermost(field->type)->kind == TYPE_MATRIX);
+    if (key.reach == REACH_NONE || (key.reach == REACH_UNSTATED && is_fixed))
+        key.is_row_major = is_row_major;
+    if (key.reach == REACH_MEMBERS || (key.reach == REACH_NONE && field->states_order))
+        key.reach = REACH_UNSTATED;
+    return key;
+}
+
 static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
 {
     if (field->type->kind == TYPE_SCALAR || field->type->kind == TYPE_VECTOR)
@@ -262,18 +300,10 @@ static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
         diag_error(layouts->context, field->loc, "'%s' cannot be stored in a buffer",
                    type_spelling(layouts->context, field->type));
 
-    TypeKind inner = type_innermost(field->type)->kind;
-    bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
-    if (is_row_major && inner == TYPE_MATRIX && has(key, COLUMNS_ONLY)) {
-        diag_warning(
-            layouts->context, WARNING_IGNORED_ATTRIBUTES, field->loc,
-            "as in glslang, '%s' is column-major because it is directly inside a ConstantBuffer",
-            field->name->text);
-        diag_help(layouts->context, "to make it row-major, declare it in a cbuffer");
-    }
+    key = order_field(layouts, key, field);
     key.type = field->type;
-    key.rule = inner == TYPE_STRUCT ? schemes[key.rule].nested : key.rule;
-    key.is_row_major = key.imposes_order ? key.is_row_major : is_row_major;
+    if (type_innermost(field->type)->kind == TYPE_STRUCT)
+        key.rule = schemes[key.rule].nested;
     key.is_trimmed = false;
     return intern(layouts, key);
 }
@@ -435,7 +465,10 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
         layout->straddles |= straddles_at(fields[i].layout, fields[i].offset.value);
     }
     if (schemes[key.rule].sizing != key.rule && !stated_end) {
-        Key sizing = {.type = key.type, .rule = schemes[key.rule].sizing};
+        Key sizing = {.type = key.type,
+                      .rule = schemes[key.rule].sizing,
+                      .reach = MIN(key.reach, REACH_UNSTATED),
+                      .is_row_major = key.is_row_major};
         end = MAX(end, intern(layouts, sizing)->size);
     }
     layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
@@ -463,14 +496,15 @@ static bool has_key(const void *item, const void *wanted)
     const Key *a = &((const Interned *)item)->key;
     const Key *b = wanted;
     return a->type == b->type && a->rule == b->rule && a->is_row_major == b->is_row_major &&
-           a->imposes_order == b->imposes_order && a->is_trimmed == b->is_trimmed;
+           a->reach == b->reach && a->is_trimmed == b->is_trimmed;
 }
 
 static const Layout *intern(Layouts *layouts, Key key)
 {
     TypeKind inner = type_innermost(key.type)->kind;
-    key.imposes_order &= inner == TYPE_STRUCT;
-    key.is_row_major &= key.imposes_order || (inner == TYPE_MATRIX && !has(key, COLUMNS_ONLY));
+    if (inner != TYPE_STRUCT || (key.reach != REACH_ALL && !type_has_matrix(key.type)))
+        key.reach = REACH_NONE;
+    key.is_row_major &= key.reach != REACH_NONE || inner == TYPE_MATRIX;
 
     uint32_t hash = hash_combine(key.rule, (uintptr_t)key.type);
     Interned *found = set_find(&layouts->interned, hash, has_key, &key);
@@ -504,21 +538,33 @@ Layouts *layouts_of_direct3d(Context *context)
     return layouts;
 }
 
-const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
+static Key key_of(const Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
-    const ResourceOptions *options = &layouts->options->resources;
-    uint32_t packing = layouts->is_direct3d ? PACKING_DX : options->packing;
+    uint32_t packing = layouts->is_direct3d ? PACKING_DX : layouts->options->resources.packing;
     if (packing == PACKING_DEFAULT && has_rule(layouts->context, RULE_GLSLANG_PACKING))
         packing = GLSLANG_PACKING;
+    return (Key){.type = type,
+                 .rule = schemes_by_memory[kind][packing],
+                 .is_row_major = qualifiers & QUALIFIER_ROW_MAJOR};
+}
+
+const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
+{
+    Key key = key_of(layouts, type, qualifiers, kind);
     /* In a byte-address buffer one flag decides the order of every matrix. */
-    bool is_raw = kind == MEMORY_RAW;
-    Key key = {
-        .type = type,
-        .rule = schemes_by_memory[kind][packing],
-        .is_row_major =
-            is_raw ? options->legacy_matrix_order : (qualifiers & QUALIFIER_ROW_MAJOR) != 0,
-        .imposes_order = is_raw,
-    };
+    if (kind == MEMORY_RAW) {
+        key.is_row_major = layouts->options->resources.legacy_matrix_order;
+        key.reach = REACH_ALL;
+    }
+    return intern(layouts, key);
+}
+
+const Layout *layout_of_contents(Layouts *layouts, const Type *contents, const Type *buffer,
+                                 MemoryKind kind)
+{
+    Key key = key_of(layouts, contents, buffer->element_qualifiers, kind);
+    if (has_rule(layouts->context, RULE_INHERITED_ORDER))
+        key.reach = type_is_family(buffer, FAMILY_CONSTANTS) ? REACH_MEMBERS : REACH_UNSTATED;
     return intern(layouts, key);
 }
 

@@ -6,8 +6,7 @@
 
 /* What the memory is for. With the options, this chooses the rule. */
 typedef enum {
-    MEMORY_UNIFORM, /* cbuffers */
-    MEMORY_OBJECT,  /* ConstantBuffer<T> */
+    MEMORY_UNIFORM, /* cbuffers and ConstantBuffer<T> */
     MEMORY_GLOBALS, /* $Globals */
     MEMORY_TEXTURE, /* tbuffers */
     MEMORY_STORAGE, /* structured buffers, shader records, pointers */
@@ -48,6 +47,9 @@ Layouts *layouts_new(Context *context);
 Layouts *layouts_of_direct3d(Context *context);
 /* Reports a stated offset that cannot be honoured. */
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind);
+/* The same, of what an object of the type `buffer` holds. */
+const Layout *layout_of_contents(Layouts *layouts, const Type *contents, const Type *buffer,
+                                 MemoryKind kind);
 /* False of what is only resources, or empty. */
 bool layout_takes_memory(const Type *type);
 /* The bytes that each component of a numeric type takes in a buffer. */

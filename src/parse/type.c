@@ -264,9 +264,11 @@ void parse_specifiers(Parser *p, Declarator *d)
         parse_modifiers(p, d);
 
     if (first->flags & TOKEN_PACKS_ROWS)
-        check_pack_matrix(d, QUALIFIER_ROW_MAJOR);
+        check_pack_matrix(p->checker, d, QUALIFIER_ROW_MAJOR);
     else if (first->flags & TOKEN_PACKS_COLUMNS)
-        check_pack_matrix(d, QUALIFIER_COLUMN_MAJOR);
+        check_pack_matrix(p->checker, d, QUALIFIER_COLUMN_MAJOR);
+    else if (d->qualifiers & (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR))
+        check_pack_matrix(p->checker, d, 0);
 }
 
 /* Two brackets begin an attribute. */

@@ -297,6 +297,15 @@ static bool shares_slot(const Field *previous, const Field *field)
            (uint32_t)previous->bit_offset + previous->bit_width + field->bit_width <= width;
 }
 
+static void note_matrices(Record *record, const Field *field)
+{
+    if (!type_has_matrix(field->type))
+        return;
+    const Record *inner = type_innermost(field->type)->record;
+    record->has_matrix = true;
+    record->states_order |= field->states_order || (inner && inner->states_order);
+}
+
 void type_complete(Context *context, const Type *type)
 {
     Type *completed = (Type *)type; /* type_new_struct made it, so it is not const */
@@ -324,6 +333,7 @@ void type_complete(Context *context, const Type *type)
         completed->is_specialized |= field->type->is_specialized;
         record->has_mutable |=
             (field->qualifiers & QUALIFIER_MUTABLE) || type_has_mutable(field->type);
+        note_matrices(record, field);
         completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);
     }
     completed->leaf_count = (uint32_t)leaf_count;
@@ -387,6 +397,12 @@ const Type *type_innermost(const Type *type)
     while (type->kind == TYPE_ARRAY)
         type = type->element;
     return type;
+}
+
+bool type_has_matrix(const Type *type)
+{
+    type = type_innermost(type);
+    return type->kind == TYPE_MATRIX || (type->kind == TYPE_STRUCT && type->record->has_matrix);
 }
 
 bool type_has_mutable(const Type *type)

@@ -77,6 +77,7 @@ typedef struct {
     Loc loc;
     const Annotations *annotations; /* may be null */
     bool has_offset;                /* from vk::offset or packoffset */
+    bool states_order;              /* its orientation is written on it, and is no default */
     uint32_t offset;
     uint8_t bit_width;   /* zero unless a bit field */
     uint8_t bit_offset;  /* this and the rest are set by type_complete */
@@ -100,8 +101,8 @@ typedef struct {
     bool is_globals; /* it gathers the loose uniforms */
     Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
     bool has_base, is_complete, is_scoped_enum;
-    bool has_bool_bit_field; /* at any depth */
-    bool is_typed_by_values; /* a plain enum with no stated type */
+    bool has_bool_bit_field, has_matrix, states_order; /* at any depth */
+    bool is_typed_by_values;                           /* a plain enum with no stated type */
     /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */
     bool is_unsigned_enum;
     VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
@@ -257,6 +258,7 @@ bool type_differs_by_bound(const Type *first, const Type *second);
 /* The type inside all levels of array. */
 const Type *type_innermost(const Type *type);
 bool type_has_mutable(const Type *type);
+bool type_has_matrix(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
 /* How many parts `[]` can reach; zero for an unsized array. */
