@@ -2,12 +2,22 @@
 gives them. glslang keeps more that is unused, so ours must be among its. Shaders that it
 refuses, or turns into an invalid module, are passed over."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
 
 from harness.command import CommandTest
-from harness.compiler import EXTENSIONS, HLSPV, ROOT, needs_current_tools, run, succeed
+from harness.compiler import (
+    EXTENSIONS,
+    HLSPV,
+    ROOT,
+    as_glslang,
+    glslang,
+    needs_current_tools,
+    run,
+    succeed,
+)
 from harness.module import LOCATION, Module
 
 SHIFTS = "--stb 10 --ssb 20 --sub 30 --suavb 40 --sib 50 --sbb 60"
@@ -50,6 +60,27 @@ class Mapping(unittest.TestCase):
                     self.assertEqual(found - expected, set(), f"glslang has {sorted(expected)}")
                     compared += len(found)
         self.assertGreater(compared, 200)
+
+    def compare_lines(self, pattern, source, stage):
+        theirs, ours = (
+            sorted(re.findall(pattern, shader.text()))
+            for shader in (glslang(source, stage, "-D", "-e", "main"), as_glslang(source, stage))
+        )
+        self.assertTrue(theirs)
+        self.assertEqual(ours, theirs)
+
+    @needs_current_tools
+    def test_guessed_formats(self):
+        for texel in "float", "float3", "half4", "min16float2", "min16uint", "int3", "unorm half":
+            source = f"RWBuffer<{texel}> b; [numthreads(1, 1, 1)] void main() {{ b[0] = b[1]; }}"
+            with self.subTest(texel):
+                self.compare_lines(r"OpTypeImage .* (\w+)\n", source, "cs")
+
+    @needs_current_tools
+    def test_the_modes_of_a_domain_shader(self):
+        source = """[domain("quad")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")]
+            float4 main(float2 uv : SV_DomainLocation) : SV_Position { return uv.xyxy; }"""
+        self.compare_lines(r"OpExecutionMode \S+ (.*)", source, "ds")
 
 
 class Targets(CommandTest):

@@ -167,6 +167,18 @@ static void collect_hull_modes(Context *context, const EntryOrigin *origin)
     required(context, origin, ATTRIBUTE_PATCHCONSTANTFUNC, "\"name\"");
 }
 
+static void collect_domain_modes(Context *context, const EntryOrigin *origin)
+{
+    Entry *entry = origin->entry;
+    collect_choice(context, entry, CHOICE_DOMAIN,
+                   required(context, origin, ATTRIBUTE_DOMAIN, "\"tri\""));
+    if (!has_rule(context, RULE_DOMAIN_SHADER_MODES))
+        return;
+    collect_choice(context, entry, CHOICE_PARTITIONING, optional(origin, ATTRIBUTE_PARTITIONING));
+    collect_choice(context, entry, CHOICE_PATCH_TOPOLOGY,
+                   optional(origin, ATTRIBUTE_OUTPUTTOPOLOGY));
+}
+
 static void collect_node_modes(Context *context, EntryOrigin *origin)
 {
     collect_node(context, origin);
@@ -188,10 +200,7 @@ void collect_modes(Context *context, EntryOrigin *origin)
     switch (entry->stage) {
     case STAGE_HULL: collect_hull_modes(context, origin); break;
     case STAGE_PIXEL: collect_pixel_modes(context, origin); break;
-    case STAGE_DOMAIN:
-        collect_choice(context, entry, CHOICE_DOMAIN,
-                       required(context, origin, ATTRIBUTE_DOMAIN, "\"tri\""));
-        break;
+    case STAGE_DOMAIN: collect_domain_modes(context, origin); break;
     case STAGE_GEOMETRY:
         collect_count(context, entry, SpvExecutionModeOutputVertices,
                       required(context, origin, ATTRIBUTE_MAXVERTEXCOUNT, "3"),

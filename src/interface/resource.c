@@ -115,7 +115,7 @@ bool image_format_fits(uint32_t format, const Type *image)
 }
 
 /* The format whose channels are exactly the texel's components. None has three. */
-static SpvImageFormat guess_format(const Type *image)
+static SpvImageFormat guess_format(const Options *options, const Type *image)
 {
     static const uint8_t formats[FORMAT_COUNT][4] = {
         [FORMAT_I16] = {SpvImageFormatR16i, SpvImageFormatRg16i, 0, SpvImageFormatRgba16i},
@@ -133,6 +133,8 @@ static SpvImageFormat guess_format(const Type *image)
         return SpvImageFormatUnknown;
 
     ScalarFormat format = image_texel_format(image);
+    if (language_has_rule(options->language, RULE_WIDE_IMAGE_FORMATS))
+        return (SpvImageFormat)formats[format][count == 3 ? 3 : count - 1];
     if (scalar_kind_is_relaxed(number->scalar) || number->scalar == SCALAR_HALF ||
         format_width(type_format(number)) == 16)
         format = format_of(format_class(format), 16);
@@ -143,8 +145,8 @@ Number image_default_format(const Options *options, const Type *image)
 {
     if (!(object_info(image->object)->traits & TRAIT_WRITABLE))
         return (Number){0};
-    SpvImageFormat format =
-        options->resources.unknown_image_format ? SpvImageFormatUnknown : guess_format(image);
+    SpvImageFormat format = options->resources.unknown_image_format ? SpvImageFormatUnknown
+                                                                    : guess_format(options, image);
     return (Number){.value = format,
                     .reason = format ? REASON_FORMAT_GUESSED : REASON_FORMAT_UNKNOWN};
 }
