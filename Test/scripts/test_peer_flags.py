@@ -92,6 +92,17 @@ class Glslang(Case):
                 self.assertEqual(self.module(*GLSLANG, *flags.split(), "a.hlsl"), plain)
         self.assertRegex(self.succeed("glslang", "-dumpversion"), r"^\d+:\d+\.\d+\.\d+\n$")
 
+    def test_the_later_of_a_definition_and_a_removal_decides(self):
+        self.write("a.hlsl", "V VW")
+        for flags, expected in [
+            ("-UV -DV=2", "2 VW"),
+            ("-DV=1 -DVW=3 -UV --D V=2", "2 3"),
+            ("-DV=1 -UV -DVW=3", "V 3"),
+        ]:
+            with self.subTest(flags):
+                text = self.succeed(*GLSLANG, "-E", *flags.split(), "a.hlsl")
+                self.assertEqual(text.splitlines()[-1], expected)
+
     def test_a_preamble(self):
         self.write("b.hlsl", "float4 main() : SV_Target { return gain * SIX; }")
         preamble = ["-P#define SIX 6", "--preamble-text", "static const int gain = 7;"]
@@ -131,6 +142,11 @@ class Glslc(Case):
         )
         self.succeed("glslc", "b.frag.hlsl")
         self.refuse(1, ["b.frag.hlsl"], "is GLSL")
+
+    def test_a_rule_in_a_file_of_its_own_is_for_the_module(self):
+        self.write("a.frag", PIXEL)
+        self.succeed("glslc", "-x", "hlsl", "-M", "a.frag", "-o", "a.d")
+        self.assertEqual(self.read("a.d").split(), [b"a.frag.spv:", b"\\", b"a.frag"])
 
     def test_a_stage_or_an_entry_holds_for_the_files_after_it(self):
         for name in ["a.hlsl", "b.hlsl", "c.vert.hlsl"]:

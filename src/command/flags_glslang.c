@@ -29,12 +29,39 @@ static void set_entry_of_later_files(FlagUse *use)
     VEC_PUSH(use->command->context, &use->command->file_flags, flags);
 }
 
+/* Removes the macro that a definition names from a list of definitions or names. */
+static bool drop_macro(Strings *list, const char *definition)
+{
+    size_t length = strcspn(definition, "=(");
+    uint32_t kept = 0, count = list->count;
+    VEC_FOR (i, list) {
+        const char *item = list->items[i];
+        if (strcspn(item, "=(") != length || strncmp(item, definition, length) != 0)
+            list->items[kept++] = item;
+    }
+    list->count = kept;
+    return kept < count;
+}
+
+/* Macros are removed after all are defined, but in glslang the later flag decides. */
+static void add_definition(Command *command, const char *definition)
+{
+    if (drop_macro(&command->options.undefines, definition))
+        drop_macro(&command->options.defines, definition);
+    VEC_PUSH(command->context, &command->options.defines, definition);
+}
+
+static void define_macro(FlagUse *use)
+{
+    add_definition(use->command, use->operands[0]);
+}
+
 /* A bare -D says that the language is HLSL. */
 static void define_or_choose_hlsl(FlagUse *use)
 {
     const char *definition = use->rest[-1] + strlen("-D");
     if (*definition)
-        VEC_PUSH(use->command->context, &use->command->options.defines, definition);
+        add_definition(use->command, definition);
     else
         use->command->is_hlsl = true;
 }
@@ -156,8 +183,8 @@ static void print_bare_version(FlagUse *use)
 const Flag glslang_flags[] = {
     TOPIC("glslang", "hlspv glslang: glslang's flags and mapping"),
     {"-D*", "", CALL(define_or_choose_hlsl), "alone, the files are HLSL; -DNAME[=VALUE] defines a macro"},
-    {"--define-macro", "NAME[=VALUE]", APPEND(options.defines), "define a macro"},
-    {"--D", "NAME[=VALUE]", APPEND(options.defines), NULL},
+    {"--define-macro", "NAME[=VALUE]", CALL(define_macro), "define a macro"},
+    {"--D", "NAME[=VALUE]", CALL(define_macro), NULL},
     {"-U", "NAME", APPEND(options.undefines), "remove a macro"},
     {"--undef-macro", "NAME", APPEND(options.undefines), NULL},
     {"--U", "NAME", APPEND(options.undefines), NULL},

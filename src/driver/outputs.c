@@ -77,6 +77,9 @@ const char *job_main_target(const hlspv_job *job)
         if (output->path && output->kind != HLSPV_OUTPUT_DEPENDENCIES)
             return output->path;
     }
+    /* With -M, glslc's -o names the rule's own file. */
+    if (job->command.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
+        return glslc_module_path(&job->command, job->compilations.items[0]);
     const char *module = module_path(&job->command, job->compilations.items[0]);
     return module ? module : after_source(job, ".spv");
 }
