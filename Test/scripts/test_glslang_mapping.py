@@ -2,6 +2,7 @@
 gives them. glslang keeps more that is unused, so ours must be among its. Shaders that it
 refuses, or turns into an invalid module, are passed over."""
 
+import json
 import re
 import tempfile
 import unittest
@@ -32,6 +33,33 @@ FLAG_SETS = [
     "--AMB --auto-sampled-textures --scsb 70 --shift-sampler-bindings 20",
     "--auto-map-binding --bindings-per-resource-type",
 ]
+
+NAMED = {
+    "ps": """struct S { float x; }; struct T { float y; };
+        cbuffer Camera { float gain; }; float loose; ConstantBuffer<S> one; ConstantBuffer<T> many[2];
+        [[vk::push_constant]] ConstantBuffer<S> pushed; StructuredBuffer<S> list; Texture2D image;
+        struct In { float4 position : SV_Position; float2 uv : UV; };
+        struct Out { float4 colour : SV_Target0; };
+        Out main(In input, float extra : EXTRA, out float mask : SV_Target1) {
+            Out result;
+            result.colour = gain + loose + one.x + many[1].y + pushed.x + list[0].x + image.Load(0);
+            mask = input.uv.x + extra;
+            return result;
+        }""",
+    "vs": "float4 main(float4 colour : COLOR) : COLOR { return colour; }",
+    "hs": """struct Point { float4 p : P; }; struct Levels { float e[2] : SV_TessFactor; float k : K; };
+        Levels levels() { return (Levels)1; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+        [outputcontrolpoints(4)] [patchconstantfunc("levels")]
+        Point main(InputPatch<Point, 4> points, uint i : SV_OutputControlPointID) { return points[i]; }""",
+}
+
+
+def reflected_names(shader):
+    """What SPIRV-Cross calls each varying and resource."""
+    found = json.loads(succeed("spirv-cross", "-", "--reflect", stdin=shader.code))
+    kinds = ["inputs", "outputs", "ubos", "ssbos", "push_constants", "separate_images"]
+    return {kind: sorted(item["name"] for item in found.get(kind, [])) for kind in kinds}
 
 
 class Mapping(unittest.TestCase):
@@ -81,6 +109,15 @@ class Mapping(unittest.TestCase):
         source = """[domain("quad")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")]
             float4 main(float2 uv : SV_DomainLocation) : SV_Position { return uv.xyxy; }"""
         self.compare_lines(r"OpExecutionMode \S+ (.*)", source, "ds")
+
+    @needs_current_tools
+    def test_names_on_request(self):
+        for stage, source in NAMED.items():
+            with self.subTest(stage):
+                theirs = reflected_names(glslang(source, stage, "-D", "--amb", "-e", "main"))
+                ours = reflected_names(as_glslang(source, stage, "--amb", "--glslang-names"))
+                self.assertEqual(ours, theirs)
+                self.assertNotEqual(reflected_names(as_glslang(source, stage, "--amb")), theirs)
 
 
 class Targets(CommandTest):

@@ -71,6 +71,7 @@ typedef struct {
     bool rich;                /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
     bool tool;                /* the command line, in OpModuleProcessed */
     bool strip_names;         /* no OpName */
+    bool glslang_names;       /* of blocks and varyings, in place of DXC's */
     bool is_itemized;         /* by -fspv-debug, which overrules -Zi */
     const char *command_line; /* with `tool` or `rich`: the flags that compile it again */
 } DebugOptions;

@@ -376,11 +376,14 @@ static void collect_function(ParameterCollector *c, EntryFunction *source, SigPo
     c->function = function;
     c->input = input;
     c->output = output;
+    uint32_t earlier = c->entry->elements.count;
     /* Only what a geometry shader appends to a stream goes anywhere. */
     if (function->result->kind != TYPE_VOID && c->entry->stage != STAGE_GEOMETRY)
         source->result = collect_output(
             c, &(VaryingDeclaration){function->name->text, function->result, function->qualifiers,
                                      function->loc, function->annotations});
+    for (uint32_t i = earlier; i < c->entry->elements.count; i++)
+        c->entry->elements.items[i]->is_of_result = true;
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
         VaryingDeclaration declaration = declaration_of(parameter);

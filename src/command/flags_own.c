@@ -95,6 +95,7 @@ const Flag own_flags[] = {
     {"--strict-capabilities", "", SET(options.strict_capabilities),
      "declare every capability that Vulkan's text asks for, also those that DXC leaves out"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
+    {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
     {"--dxc-warnings", "", SET(options.warnings.are_dxcs),
      "give hlspv's own warnings only where a -W flag asks; the default in libdxcompiler"},

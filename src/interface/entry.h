@@ -52,6 +52,7 @@ struct Element {
     Qualifiers qualifiers;
     const Annotations *annotations;
     uint8_t stream;
+    bool is_of_result; /* and not of a parameter */
     Varying *varying;
     uint32_t offset; /* of its first component, in a packed built-in */
     VEC(Copy) copies;

@@ -58,15 +58,17 @@ static const IrType *mark_block(Lowerer *l, IrType *block, ResourceKind kind, bo
     return block;
 }
 
-/* Buffers of one type share a block, so that a handle's type says what it points to. */
-static const IrType *buffer_block(Lowerer *l, const Type *buffer)
+/* Buffers of one type share a block, so that a handle's type says what it points to.
+ * `resource` is one of them, if one is at hand. */
+static const IrType *buffer_block(Lowerer *l, const Type *buffer, const Resource *resource)
 {
     const IrType *known = map_get(&l->resources->blocks, buffer);
     if (known)
         return known;
 
     const Layout *contents = collected_contents(l->collected, buffer);
-    const Name *name = buffer_type_name(l->context, buffer);
+    const Name *name =
+        resource ? block_type_name(l->context, resource) : buffer_type_name(l->context, buffer);
     IrType *block;
     if (type_is_family(buffer, FAMILY_CONSTANTS)) {
         block = lower_block_type(l, contents, name);
@@ -96,7 +98,7 @@ static const IrType *counter_block(Lowerer *l)
 const IrType *descriptor_block_pointer(Lowerer *l, const Type *buffer)
 {
     return ir_pointer_type(l->module, storage_class(l, resource_kind_of(buffer)),
-                           buffer_block(l, buffer));
+                           buffer_block(l, buffer, NULL));
 }
 
 const IrType *descriptor_counter_pointer(Lowerer *l)
@@ -115,7 +117,7 @@ static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
         return mark_block(l, lower_block_type(l, resource->layout, name), resource->kind, false);
     }
     if (resource->layout)
-        return buffer_block(l, type);
+        return buffer_block(l, type, resource);
     if (!type_is_family(type, FAMILY_IMAGE))
         return descriptor_opaque_type(l, type);
 

@@ -57,8 +57,10 @@ const Name *buffer_type_name(Context *context, const Type *buffer)
 
 const Name *block_type_name(Context *context, const Resource *block)
 {
-    if (type_is_family(block->type, FAMILY_CONSTANTS))
-        return buffer_type_name(context, block->type);
+    if (context->options->debug.glslang_names)
+        return unqualified_name(context, block->name);
+    if (type_innermost(block->type)->kind == TYPE_OBJECT)
+        return buffer_type_name(context, type_innermost(block->type));
     const char *name = block->origin == ORIGIN_VARIABLE
                            ? contents_word(context, block->type)
                            : unqualified_name(context, block->name)->text;

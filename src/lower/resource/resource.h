@@ -47,7 +47,7 @@ struct ResourceState {
 const Name *unqualified_name(Context *context, const Name *name);
 /* Of the block of a ConstantBuffer, or of a structured or byte-address buffer. */
 const Name *buffer_type_name(Context *context, const Type *buffer);
-/* Of the block of a cbuffer, a tbuffer, push constants or a shader record. */
+/* Of the block of any buffer, push constants or a shader record. */
 const Name *block_type_name(Context *context, const Resource *block);
 
 IrInst *descriptor_global(Lowerer *l, Resource *resource);

@@ -57,11 +57,23 @@ static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *ele
                           IR_ARGS(ir_literal_string(l->module, element->semantic.spelling)));
 }
 
+/* The path from the parameter, or from a word that stands for the result. */
+static const Name *glslang_name(Context *context, const Varying *varying)
+{
+    const char *path = varying->element->path;
+    if (!varying->element->is_of_result)
+        return name_of(context, path);
+    return name_format(context, "@%sOutput%s", varying->is_patch ? "patchConstant" : "entryPoint",
+                       path + strcspn(path, ".["));
+}
+
 /* Engines take every input that has a name for a vertex attribute. */
 static const Name *variable_name(Context *context, const Varying *varying)
 {
     if (varying_is_builtin(varying))
         return NULL;
+    if (context->options->debug.glslang_names && varying->ordinary != REASON_ORDINARY_CAPTURE)
+        return glslang_name(context, varying);
     const char *prefix = varying->ordinary == REASON_ORDINARY_CAPTURE ? "xfb"
                          : varying_is_output(varying)                 ? "out"
                                                                       : "in";
