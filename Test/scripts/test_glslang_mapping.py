@@ -119,6 +119,37 @@ class Mapping(unittest.TestCase):
                 self.assertEqual(ours, theirs)
                 self.assertNotEqual(reflected_names(as_glslang(source, stage, "--amb")), theirs)
 
+    @needs_current_tools
+    def test_semantics_in_capitals_on_request(self):
+        source = "float main(float2 uv : TexCoord, float k : fog2) : SV_Target { return uv.x + k; }"
+        for shader in (
+            glslang(source, "ps", "-D", "-e", "main", "-fhlsl_functionality1"),
+            as_glslang(source, "ps", "-fhlsl_functionality1", "--glslang-names"),
+        ):
+            recorded = sorted(re.findall(r'UserSemantic "(.*)"', shader.text()))
+            self.assertEqual(recorded, ["FOG2", "SV_TARGET", "TEXCOORD"])
+
+
+class OtherOffsets(CommandTest):
+    @needs_current_tools
+    def test_a_warning_is_given_exactly_where_they_differ(self):
+        for declarations in [
+            "cbuffer B { static const float k = 2; float last; };",
+            "static const float k = 2; cbuffer B { const float j; float last; };",
+            "const float k; float last;",
+            "const float k = 2; float last;",
+            "struct M { float k; Texture2D t; }; M m; float last;",
+            "struct M { Texture2D t; }; M m; float last;",
+        ]:
+            self.write("a.frag", f"{declarations} float main() : SV_Target {{ return last; }}")
+            arguments = ["-D", "-V", "-e", "main", "a.frag", "-o", "a.spv"]
+            succeed("glslangValidator", *arguments, cwd=self.folder)
+            theirs = Module(self.read("a.spv")).facts()
+            said = self.hlspv("glslang", *arguments).stderr
+            with self.subTest(declarations):
+                differ = Module(self.read("a.spv")).facts() != theirs
+                self.assertEqual(said.count("[-Wnot-glslang]"), differ, said)
+
 
 class Targets(CommandTest):
     def locations(self, outputs):

@@ -68,6 +68,8 @@ def random_shader(rng):
     source = """struct Numbers { float x; };
     struct Pair { Texture2D image; SamplerState smooth; };
     Texture2D image; SamplerState smooth;\n"""
+    if rng.random() < 0.3:
+        source += f"[[vk::global_cbuffer_binding({rng.choice(['1', '2, 1'])})]] float placed;\n"
     statements = []
     for index in range(rng.randint(3, 7)):
         declaration, letter, use = rng.choice(RESOURCES)

@@ -42,6 +42,12 @@ void lint_precision(Checker *c, Loc loc, const Type *type);
 /* A buffer with all its members. */
 void lint_packoffsets(Checker *c, const BufferBlock *block);
 
+/* lint_glslang.c */
+
+void lint_matrices_multiplied(Checker *c, Loc loc);
+/* A global, which glslang may give other room in a buffer. */
+void lint_glslang_member(Checker *c, const Variable *variable);
+
 /* lint_variable.c */
 
 /* A local variable or a parameter that is about to be declared in the current scope. */

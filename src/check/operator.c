@@ -81,14 +81,6 @@ static ScalarKind shift_scalar(ScalarKind left, ScalarKind right)
     return left == SCALAR_BOOL ? SCALAR_INT : left;
 }
 
-static COLD void notice_matrices_multiplied(Checker *c, Loc loc)
-{
-    diag_warning(
-        c->context, WARNING_NOT_GLSLANG, loc,
-        "this multiplies element by element, as in Direct3D, but glslang takes the product");
-    diag_help(c->context, "for glslang's result of 'a * b', write 'mul(b, a)'");
-}
-
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar)
 {
@@ -96,7 +88,7 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         return false;
     if (*op == OPERATOR_MULTIPLY && left->kind == TYPE_MATRIX && right->kind == TYPE_MATRIX &&
         has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) && left->rows == right->columns)
-        notice_matrices_multiplied(c, loc);
+        lint_matrices_multiplied(c, loc);
     if (*op == OPERATOR_AND || *op == OPERATOR_OR)
         *scalar = SCALAR_BOOL;
     else if (operator_is_shift(*op))

@@ -287,6 +287,8 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
         return;
     }
     VEC_PUSH(c->context, &c->unit->globals, variable);
+    if (has_rule(c->context, RULE_GLSLANG_PACKING) && c->scope->kind != SCOPE_STRUCT)
+        lint_glslang_member(c, variable);
     if (c->enclosure.block && variable->storage == STORAGE_UNIFORM) {
         variable->block = c->enclosure.block;
         VEC_PUSH(c->context, &variable->block->members, variable);

@@ -577,6 +577,20 @@ static void add_variable(ResourceCollector *c, const Variable *variable)
         flatten(c, &declaration, variable->full_name, variable->type, variable->annotations);
 }
 
+/* glslang's attribute for the binding of $Global can stand on any global. */
+static void read_globals_binding(const ResourceCollector *c, const VariableList *globals)
+{
+    VEC_FOR (i, globals) {
+        const Attribute *binding =
+            attribute_find(globals->items[i]->annotations, ATTRIBUTE_GLOBALS_BINDING);
+        if (!binding)
+            continue;
+        c->globals->binding = attribute_number(c, binding, 0, REASON_BINDING_GLOBALS_ATTRIBUTE);
+        if (binding->arguments.count > 1)
+            c->globals->set = attribute_number(c, binding, 1, REASON_SET_GLOBALS_ATTRIBUTE);
+    }
+}
+
 static bool is_uniform(const Variable *variable)
 {
     return variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_SPECIALIZATION;
@@ -622,6 +636,7 @@ void collect_resources(Collected *collected)
         add_variable(&c, parameters.items[i]);
 
     if (c.globals) {
+        read_globals_binding(&c, globals);
         type_complete(c.context, c.globals->type);
         lay_out_block(&c, c.globals, c.globals->type);
     }

@@ -72,15 +72,16 @@ static NEVER_INLINE void parse_attribute(Parser *p, Annotations *annotations)
         name = text_string(&qualified);
     }
 
-    if (attribute_kind_find(name, &attribute.kind)) {
+    bool is_glslang = has_rule(p->context, RULE_GLSL_LAYOUTS);
+    if (attribute_kind_find(name, &attribute.kind) &&
+        (is_glslang || attribute.kind != ATTRIBUTE_GLOBALS_BINDING)) {
         if (at(p, TOKEN_LEFT_PAREN))
             attribute.arguments =
                 attribute_takes_name(attribute.kind) ? parse_name_argument(p) : parse_arguments(p);
         check_attribute(p->checker, annotations, attribute);
         return;
     }
-    if (!has_rule(p->context, RULE_GLSL_LAYOUTS) ||
-        !add_glslang_attribute(p, annotations, attribute.loc, name))
+    if (!is_glslang || !add_glslang_attribute(p, annotations, attribute.loc, name))
         report_unknown_attribute(p->checker, attribute.loc, name);
     if (at(p, TOKEN_LEFT_PAREN))
         skip_brackets(p);

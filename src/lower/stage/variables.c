@@ -39,6 +39,18 @@ void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecoration dec
         ir_decorate(l->module, variable, decoration);
 }
 
+/* glslang records it in capitals. */
+static const Name *recorded_semantic(Context *context, const Element *element)
+{
+    const Name *written = element->semantic.spelling;
+    if (!context->options->debug.glslang_names)
+        return written;
+    char *text = arena_string(context, written->text, written->length);
+    for (char *letter = text; *letter; letter++)
+        *letter = ascii_upper(*letter);
+    return name_of(context, text);
+}
+
 /* The varying's own numbers stand for a Location, Component or BuiltIn that inline SPIR-V states.
  */
 static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *element)
@@ -52,9 +64,9 @@ static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *ele
             VEC_PUSH(l->context, &ir_details(l->module, variable)->decorations, written.items[i]);
     }
     if (l->context->options->reflect_decorations && element->semantic.name)
-        ir_add_decoration(l->module, &ir_details(l->module, variable)->decorations,
-                          SpvDecorationUserSemantic,
-                          IR_ARGS(ir_literal_string(l->module, element->semantic.spelling)));
+        ir_add_decoration(
+            l->module, &ir_details(l->module, variable)->decorations, SpvDecorationUserSemantic,
+            IR_ARGS(ir_literal_string(l->module, recorded_semantic(l->context, element))));
 }
 
 /* The path from the parameter, or from a word that stands for the result. */
