@@ -42,7 +42,7 @@ list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|index|lsp|shaderc)/[^/]*
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
-# Reports, dumps and flags take next to none of a compilation's time, so there size counts for more.
+# These take next to none of a compilation's time, so there size counts for more.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
     file(GLOB seldom_run src/command/*.c src/report/*.c src/*/dump*.c src/*/print.c
          src/collect/used.c src/spirv/disassemble.c src/spirv/id_names.c)
