@@ -158,5 +158,5 @@ def glslang(source, stage, *flags, program=("glslangValidator",)):
 def as_glslang(source, stage, *flags):
     """Compiles HLSL with `hlspv glslang`, and validates it."""
     shader = glslang(source, stage, "-D", "-e", "main", *flags, program=(HLSPV, "glslang"))
-    validate(shader.code)
+    validate(shader.code, flags)
     return shader

@@ -114,6 +114,21 @@ class Values(unittest.TestCase):
                 self.assertNotIn("not-glslang", diagnostics(source, "cs")[1])
 
 
+class Waves(CommandTest):
+    def test_the_prefixes_are_direct3ds_and_the_target_is_asked_for_in_glslangs_words(self):
+        source = SOURCE % "r = float4(WavePrefixSum(v.y), WavePrefixProduct(v.y), 0, 0);"
+        self.write("a.comp", source)
+        arguments = ["glslang", "-D", "-V", "-e", "main", "a.comp"]
+        said = self.refuse(1, arguments, "needs --target-env=vulkan1.1")
+        self.assertEqual(said.count("[-Wnot-glslang]"), 2)
+        self.succeed(*arguments, "--target-env=vulkan1.1")
+        self.assertNotIn("not-glslang", diagnostics(source, "cs", "-fspv-target-env=vulkan1.1")[1])
+        target = ["--target-env", "vulkan1.1"]
+        self.assertEqual(result_of(as_glslang(source, "cs", *target)), [0, 1, 0, 0])
+        theirs = glslang(source, "cs", "-D", "-e", "main", *target)
+        self.assertEqual(result_of(theirs), [2, 2, 0, 0])
+
+
 class MatrixOrders(CommandTest):
     def test_a_buffer_decides_for_the_matrices_within(self):
         for declarations, is_by_rows in [

@@ -115,3 +115,5 @@ typedef struct {
 /* Whether -fspv-extension named this extension itself. */
 bool options_name_extension(const Options *options, const char *extension);
 bool options_allow_extension(const Options *options, const char *extension);
+/* For messages: the flag that chooses Vulkan's version, up to its value. */
+const char *options_target_flag(const Options *options);

@@ -9,6 +9,15 @@ COLD void lint_matrices_multiplied(Checker *c, Loc loc)
     diag_help(c->context, "for glslang's result of 'a * b', write 'mul(b, a)'");
 }
 
+void lint_wave_prefix(Checker *c, const Expr *call)
+{
+    if (!has_rule(c->context, RULE_GLSLANG_WARNINGS))
+        return;
+    diag_warning(c->context, WARNING_NOT_GLSLANG, call->loc,
+                 "this leaves out the lane's own value, as in Direct3D, but glslang counts it");
+    diag_help(c->context, "for glslang's result, combine it with the argument");
+}
+
 static void report_moved(Checker *c, const Variable *variable, const char *reason, const char *help)
 {
     diag_warning(c->context, WARNING_NOT_GLSLANG, variable->loc,

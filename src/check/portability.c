@@ -1,7 +1,7 @@
 /* Notices what hlspv compiles and DXC refuses, so that a shader goes on building with both.
  * Nothing here changes what a program means. */
 #include "ast/intrinsic.h"
-#include "check/checker.h"
+#include "check/lint.h"
 
 #include <string.h>
 
@@ -259,6 +259,8 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     case INTRINSIC_WAVE_ACTIVE_BIT_AND:
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
     case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
+    case INTRINSIC_WAVE_PREFIX_SUM:
+    case INTRINSIC_WAVE_PREFIX_PRODUCT: lint_wave_prefix(c, call); break;
     case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call->intrinsic.arguments.items[2]); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:

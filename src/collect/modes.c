@@ -118,7 +118,7 @@ static void collect_threads(Context *context, EntryOrigin *origin)
         if (origin->thread_formulas[axis].expr && context->options->vulkan < 13) {
             diag_error(context, argument->loc,
                        "a specialization constant in [numthreads] needs Vulkan 1.3");
-            diag_help(context, "pass -fspv-target-env=vulkan1.3");
+            diag_help(context, "pass %svulkan1.3", options_target_flag(context->options));
         }
         mode.operands[axis] = (uint32_t)count;
         total *= (uint32_t)count;

@@ -131,8 +131,8 @@ static const char *refusal(Lowerer *l, uint32_t row)
     const Options *options = l->context->options;
     Availability stages = intrinsic_availability(row);
     if ((stages == IN_WAVES || stages == IN_GROUP_WAVES) && options->spirv < SPIRV_VERSION(1, 3)) {
-        return string_format(l->context, "'%s' needs -fspv-target-env=vulkan1.1 or later",
-                             intrinsic_name(row));
+        return string_format(l->context, "'%s' needs %svulkan1.1 or later", intrinsic_name(row),
+                             options_target_flag(options));
     }
     if (stage_is_among(l, stages) ||
         (stages == IN_SAMPLING && has_rule(l->context, RULE_SAMPLING_ANYWHERE)))
