@@ -129,6 +129,24 @@ class Waves(CommandTest):
         self.assertEqual(result_of(theirs), [2, 2, 0, 0])
 
 
+class ByteAddressBuffers(CommandTest):
+    SOURCE = """[[vk::binding(0)]] RWByteAddressBuffer data;
+        [numthreads(1, 1, 1)] void main() {
+            uint size;
+            data.GetDimensions(size);
+            data.Store(0, asfloat(data.Load(8)) * 2.5);
+            data.Store(4, asuint((float)size));
+            data.Store(0, asuint((float)data.Load(0)));
+        }"""
+
+    def test_a_real_is_converted_and_the_size_is_in_bytes(self):
+        self.assertEqual(result_of(as_glslang(self.SOURCE, "cs")), [7, 16, 3, 4])
+        self.assertEqual(result_of(glslang(self.SOURCE, "cs", "-D", "-e", "main")), [7, 4, 3, 4])
+        self.write("a.comp", self.SOURCE)
+        said = self.hlspv("glslang", "-D", "-V", "-e", "main", "a.comp").stderr
+        self.assertEqual(said.count("glslang counts words [-Wnot-glslang]"), 1)
+
+
 class MatrixOrders(CommandTest):
     def test_a_buffer_decides_for_the_matrices_within(self):
         for declarations, is_by_rows in [

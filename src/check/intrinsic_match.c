@@ -206,7 +206,9 @@ static const Type *deduce_atomic(Match *match, TypeClass type_class)
 static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments given)
 {
     const Type *type = given.count ? given.items[0].type : first_t(match);
-    if (!type)
+    bool is_word = type && type->kind == TYPE_SCALAR && !given.count &&
+                   match->row == INTRINSIC_BYTES_STORE && has_rule(c->context, RULE_STORES_CONVERT);
+    if (!type || is_word)
         return type_scalar(c->context, SCALAR_UINT);
     if (type_lacks_size(type))
         return NULL;

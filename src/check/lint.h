@@ -45,8 +45,8 @@ void lint_packoffsets(Checker *c, const BufferBlock *block);
 /* lint_glslang.c */
 
 void lint_matrices_multiplied(Checker *c, Loc loc);
-/* A call of WavePrefixSum or WavePrefixProduct. */
-void lint_wave_prefix(Checker *c, const Expr *call);
+/* A call of WavePrefixSum, WavePrefixProduct or a byte-address buffer's GetDimensions. */
+void lint_glslang_intrinsic(Checker *c, const Expr *call);
 /* A global, which glslang may give other room in a buffer. */
 void lint_glslang_member(Checker *c, const Variable *variable);
 

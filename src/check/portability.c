@@ -259,8 +259,9 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     case INTRINSIC_WAVE_ACTIVE_BIT_AND:
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
     case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
+    case INTRINSIC_BYTES_SIZE:
     case INTRINSIC_WAVE_PREFIX_SUM:
-    case INTRINSIC_WAVE_PREFIX_PRODUCT: lint_wave_prefix(c, call); break;
+    case INTRINSIC_WAVE_PREFIX_PRODUCT: lint_glslang_intrinsic(c, call); break;
     case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call->intrinsic.arguments.items[2]); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:
