@@ -99,12 +99,6 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
     return fold_node(c, expr);
 }
 
-static const Type *part_type(Checker *c, const Type *type, uint32_t position)
-{
-    return type->kind == TYPE_STRUCT ? type->record->fields.items[position].type
-                                     : type_indexed(c->context, type);
-}
-
 static uint64_t count_leaves(const Expr *item)
 {
     if (item->kind != EXPR_BRACES)
@@ -123,7 +117,7 @@ static bool goes_by_parts(Checker *c, const Type *type, const Expr *item)
         (item->list.count > type_part_count(type) && !type_is_unsized(type)))
         return false;
     VEC_FOR (i, &item->list) {
-        if (count_leaves(item->list.items[i]) > part_type(c, type, i)->leaf_count)
+        if (count_leaves(item->list.items[i]) > type_part(c->context, type, i)->leaf_count)
             return false;
     }
     return true;
@@ -135,7 +129,8 @@ static uint64_t flatten_padded(Checker *c, Expr *item, const Type *type, ExprLis
     uint64_t leaf_count = 0;
     if (goes_by_parts(c, type, item)) {
         VEC_FOR (i, &item->list)
-            leaf_count += flatten_padded(c, item->list.items[i], part_type(c, type, i), flat);
+            leaf_count +=
+                flatten_padded(c, item->list.items[i], type_part(c->context, type, i), flat);
     } else {
         leaf_count = flatten(c, (ExprList){.items = &item, .count = 1}, type, flat);
     }

@@ -53,8 +53,9 @@ void orient_variable(const Checker *c, Variable *variable, const Declarator *d)
     Qualifiers of_block = c->enclosure.block ? c->enclosure.block->orientation : 0;
     bool has_own = has_rule(c->context, RULE_INHERITED_ORDER) ? d->states_order
                                                               : variable->qualifiers & ORIENTATIONS;
-    Qualifiers order = of_block && !has_own ? of_block : d->order;
-    if (of_block && !has_own && type_innermost(d->type)->kind == TYPE_MATRIX)
+    bool block_decides = of_block && !has_own;
+    Qualifiers order = block_decides ? of_block : d->order;
+    if (block_decides && type_innermost(d->type)->kind == TYPE_MATRIX)
         variable->qualifiers = (variable->qualifiers & ~ORIENTATIONS) | of_block;
     variable->has_rows_within = (order & QUALIFIER_ROW_MAJOR) && passes_order_on(c, d->type);
     variable->qualifiers = check_orient(c, variable->type, variable->qualifiers);

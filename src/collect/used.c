@@ -29,13 +29,12 @@ static void add_function(Search *s, const Function *function)
         VEC_PUSH(s->context, &s->bodies, function->body);
 }
 
-static void use_tree(const ResourceTree *tree, const Type *type)
+static void use_tree(const Search *s, const ResourceTree *tree, const Type *type)
 {
     if (tree->resource)
         tree->resource->is_used_in_text = true;
     for (uint32_t i = 0; tree->parts && i < type_part_count(type); i++)
-        use_tree(&tree->parts[i],
-                 type->kind == TYPE_ARRAY ? type->element : type->record->fields.items[i].type);
+        use_tree(s, &tree->parts[i], type_part(s->context, type, i));
 }
 
 static const UniformOrigin *origin_of(const Search *s, const Variable *variable)
@@ -49,7 +48,7 @@ static void use_variable(Search *s, const Variable *variable)
     if (origin && origin->block)
         origin->block->is_used_in_text = true;
     if (origin)
-        use_tree(&origin->resources, variable->type);
+        use_tree(s, &origin->resources, variable->type);
     else if (variable->storage == STORAGE_STATIC && variable->initializer && is_new(s, variable))
         VEC_PUSH(s->context, &s->initializers, variable->initializer);
 }
@@ -100,7 +99,7 @@ static void search_expr(Search *s, const Expr *expr)
     const ResourceTree *tree = expr->kind == EXPR_VARIABLE ? NULL : tree_of(s, expr);
     bool is_choice = expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_SELECT;
     if (tree) {
-        use_tree(tree, expr->type);
+        use_tree(s, tree, expr->type);
     } else if (expr->kind == EXPR_VARIABLE) {
         use_variable(s, expr->variable);
     } else if (is_choice && is_known(expr->choice.condition)) {

@@ -432,6 +432,12 @@ uint32_t type_part_count(const Type *type)
     return type->kind == TYPE_STRUCT ? type->record->fields.count : type_index_count(type);
 }
 
+const Type *type_part(Context *context, const Type *type, uint32_t index)
+{
+    return type->kind == TYPE_STRUCT ? type->record->fields.items[index].type
+                                     : type_indexed(context, type);
+}
+
 bool type_has_sign_bit(const Type *type)
 {
     return type_scalar_class(type) == CLASS_SIGNED &&

@@ -265,6 +265,7 @@ const Type *type_indexed(Context *context, const Type *type);
 uint32_t type_index_count(const Type *type);
 /* The same, or a struct's fields. */
 uint32_t type_part_count(const Type *type);
+const Type *type_part(Context *context, const Type *type, uint32_t index);
 /* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */
 bool type_has_sign_bit(const Type *type);
 /* The format of a numeric type in a buffer or a bit field, where a bool is an integer. */

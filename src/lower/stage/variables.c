@@ -45,10 +45,8 @@ static const Name *recorded_semantic(Context *context, const Element *element)
     const Name *written = element->semantic.spelling;
     if (!context->options->debug.glslang_names)
         return written;
-    char *text = arena_string(context, written->text, written->length);
-    for (char *letter = text; *letter; letter++)
-        *letter = ascii_upper(*letter);
-    return name_of(context, text);
+    const Name *capitals = element->semantic.name;
+    return name_format(context, "%s%s", capitals->text, written->text + capitals->length);
 }
 
 /* The varying's own numbers stand for a Location, Component or BuiltIn that inline SPIR-V states.
