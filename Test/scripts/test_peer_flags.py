@@ -148,6 +148,29 @@ class Glslc(Case):
         self.succeed("glslc", "-x", "hlsl", "-M", "a.frag", "-o", "a.d")
         self.assertEqual(self.read("a.d").split(), [b"a.frag.spv:", b"\\", b"a.frag"])
 
+    def test_each_of_several_files_has_its_own_rule(self):
+        self.write("both.h", "#pragma once\n" + PIXEL)
+        self.write("map.txt", "COLOR 3")
+        for name in "ab":
+            self.write(f"{name}.h", '#include "both.h"')
+            self.write(f"{name}.frag", f'#include "{name}.h"\n#include "both.h"')
+        rules = [
+            f"{name}.frag.spv: \\\n  {name}.frag \\\n  {name}.h \\\n  both.h\n" for name in "ab"
+        ]
+        line = ["glslc", "-x", "hlsl", "a.frag", "b.frag"]
+        self.assertEqual(self.succeed(*line, "-M"), "".join(rules))
+        self.succeed(*line, "-c", "-MD")
+        self.assertEqual([self.read(f"{name}.frag.spv.d").decode() for name in "ab"], rules)
+        self.succeed(*line, "-c", "-MD", "--locations", "map.txt")
+        for name in "ab":
+            self.assertIn(b"map.txt", self.read(f"{name}.frag.spv.d"))
+        self.assertEqual(self.succeed(*line, "-E").count("SV_Target"), 2)
+        self.refuse(2, [*line, "-M", "-MF", "all.d"], "both 'a.frag' and 'b.frag'")
+
+    def test_a_module_from_standard_input_is_named_for_the_dash(self):
+        self.succeed("glslc", "-x", "hlsl", "-fshader-stage=frag", "-c", "-", input=PIXEL)
+        self.assertEqual(self.entry("-.spv"), ("Fragment", "main"))
+
     def test_a_stage_or_an_entry_holds_for_the_files_after_it(self):
         for name in ["a.hlsl", "b.hlsl", "c.vert.hlsl"]:
             self.write(name, EITHER)

@@ -113,6 +113,15 @@ static void drop_configurations(Strings *paths)
     paths->count = kept;
 }
 
+/* Only where no two outputs would have one name. */
+static bool takes_several_files(const Command *command)
+{
+    if (command->syntax == SYNTAX_DXC || command->outputs.module || command->outputs.depfile)
+        return false;
+    return command->syntax == SYNTAX_GLSLANG || command->outputs.names_by_source ||
+           command->only_preprocesses || command->only_lists_dependencies;
+}
+
 void command_find_shaders(Command *command, const LoadedFile *first_added)
 {
     Context *context = command->context;
@@ -146,9 +155,7 @@ void command_find_shaders(Command *command, const LoadedFile *first_added)
     if (paths.count == 0) {
         diag_error(context, NO_LOC, "there is no file to compile");
         diag_help(context, "'hlspv --help' shows how to name one");
-    } else if (paths.count > 1 &&
-               (is_dxc || command->outputs.module || command->outputs.depfile ||
-                (command->syntax == SYNTAX_GLSLC && !command->outputs.names_by_source))) {
+    } else if (paths.count > 1 && !takes_several_files(command)) {
         diag_error(context, NO_LOC, "both '%s' and '%s' are given as the file to compile",
                    paths.items[0], paths.items[1]);
         diag_help(context, "'hlspv batch' compiles many files, and 'hlspv link' a pipeline");

@@ -300,13 +300,14 @@ const char *hlspv_messages(const hlspv_job *job)
 
 const char *hlspv_dependency_at(const hlspv_job *job, size_t index)
 {
-    const Strings *paths = job ? &job->files.dependencies : NULL;
+    const Strings *paths = job ? &job->files.dependencies.paths : NULL;
     return paths && index < paths->count ? paths->items[index] : NULL;
 }
 
 const char *hlspv_missing_at(const hlspv_job *job, size_t index)
 {
-    return job && index < job->files.missing.count ? job->files.missing.items[index] : NULL;
+    const Strings *paths = job ? &job->files.missing.paths : NULL;
+    return paths && index < paths->count ? paths->items[index] : NULL;
 }
 
 const hlspv_output *hlspv_output_at(const hlspv_job *job, size_t index)

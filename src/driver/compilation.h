@@ -10,9 +10,10 @@ typedef struct Compilation Compilation;
 struct Compilation {
     Context *context;
     Options options;
-    Shader shader;                /* as the arguments name it */
-    LoadedFile file;              /* the main one */
-    const Source *location_map;   /* the --locations file, or null */
+    Shader shader;              /* as the arguments name it */
+    LoadedFile file;            /* the main one */
+    FileList *dependencies;     /* if its job has shaders that are no pipeline: those of it alone */
+    const Source *location_map; /* the --locations file, or null */
     Compilation *previous, *next; /* its neighbours in a pipeline */
     Preprocessed preprocessed;
     Unit *unit;

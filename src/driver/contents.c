@@ -91,15 +91,16 @@ static void append_for_make(Text *text, const char *path)
     }
 }
 
-static void append_rule(Text *text, const hlspv_job *job)
+static void append_rule(Text *text, const hlspv_job *job, const Compilation *c)
 {
+    const Strings *paths = &(c->dependencies ? c->dependencies : &job->files.dependencies)->paths;
     if (job->command.outputs.dependency_target)
         text_append(text, job->command.outputs.dependency_target);
     else
-        append_for_make(text, job_main_target(job));
+        append_for_make(text, job_target(job, c));
     text_append_char(text, ':');
-    VEC_FOR (i, &job->files.dependencies) {
-        const char *dependency = job->files.dependencies.items[i];
+    VEC_FOR (i, paths) {
+        const char *dependency = paths->items[i];
         if (dependency[0] == '<') /* standard input */
             continue;
         text_append(text, " \\\n  ");
@@ -121,6 +122,7 @@ static void append_part(Text *text, hlspv_job *job, hlspv_output_kind kind, Comp
     case HLSPV_OUTPUT_MODULE: append_module(text, &job->command, c); break;
     case HLSPV_OUTPUT_ASSEMBLY: append_assembly(text, c); break;
     case HLSPV_OUTPUT_HEADER: append_byte_array(text, &job->command, c); break;
+    case HLSPV_OUTPUT_DEPENDENCIES: append_rule(text, job, c); break;
     default: tokens_print(c->context, c->preprocessed.tokens, text); break;
     }
 }
@@ -130,7 +132,6 @@ void job_fill_output(hlspv_job *job, hlspv_output *output, CompilationList about
     Context *context = &job->context;
     Text text = {.context = context};
     switch (output->kind) {
-    case HLSPV_OUTPUT_DEPENDENCIES: append_rule(&text, job); break;
     case HLSPV_OUTPUT_REFLECTION:
         text_append(&text, describe(context, about, HLSPV_TEXT_REFLECTION));
         break;

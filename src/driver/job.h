@@ -53,8 +53,8 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
 
 /* outputs.c: makes the files that the arguments ask for. */
 void job_make_outputs(hlspv_job *job, Goal goal);
-/* The file that a build system knows this run by. */
-const char *job_main_target(const hlspv_job *job);
+/* The file that a build system knows this shader by, or its pipeline. */
+const char *job_target(const hlspv_job *job, const Compilation *c);
 /* A null path, or "-", is standard output. */
 void job_output_text(hlspv_job *job, const char *path, const char *text);
 

@@ -24,7 +24,7 @@ static void publish(hlspv_job *job, const Diagnostic *d)
 /* In DXC's words, which build scripts search for. */
 static void list_includes(const hlspv_job *job, Text *text)
 {
-    const Strings *paths = &job->files.dependencies;
+    const Strings *paths = &job->files.dependencies.paths;
     for (uint32_t i = job->compilations.count; i < paths->count; i++)
         text_format(text, "; Opening file [%s], stack top [%u]\n", paths->items[i], i - 1);
 }

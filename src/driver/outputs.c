@@ -41,7 +41,7 @@ static const char *glslc_module_path(const Command *command, const Compilation *
 {
     if (!command->outputs.names_by_source && !command->only_lists_dependencies)
         return "a.spv";
-    const char *name = path_name(c->file.path), *dot = strrchr(name, '.');
+    const char *name = path_name(c->shader.path), *dot = strrchr(name, '.');
     return string_format(c->context, "%s.spv%s",
                          dot && stage_from_word(dot + 1) ? name
                                                          : path_without_ending(c->context, name),
@@ -63,25 +63,25 @@ static const char *module_path(const Command *command, const Compilation *c)
     return is_wanted ? string_format(c->context, "%s.spv", extension) : NULL;
 }
 
-static const char *after_source(const hlspv_job *job, const char *ending)
+static const char *after_source(const Compilation *c, const char *ending)
 {
-    const Compilation *first = job->compilations.items[0];
-    return string_format(first->context, "%s%s",
-                         path_without_ending(first->context, first->file.path), ending);
+    return string_format(c->context, "%s%s", path_without_ending(c->context, c->file.path), ending);
 }
 
-const char *job_main_target(const hlspv_job *job)
+const char *job_target(const hlspv_job *job, const Compilation *c)
 {
+    /* With -M, glslc's -o names the rule's own file. */
+    if (job->command.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
+        return glslc_module_path(&job->command, c);
+    const char *module = module_path(&job->command, c);
+    if (module && c->dependencies)
+        return module;
     VEC_FOR (i, &job->outputs) {
         const hlspv_output *output = &job->outputs.items[i];
         if (output->path && output->kind != HLSPV_OUTPUT_DEPENDENCIES)
             return output->path;
     }
-    /* With -M, glslc's -o names the rule's own file. */
-    if (job->command.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
-        return glslc_module_path(&job->command, job->compilations.items[0]);
-    const char *module = module_path(&job->command, job->compilations.items[0]);
-    return module ? module : after_source(job, ".spv");
+    return module ? module : after_source(c, ".spv");
 }
 
 /* Where no flag names an output, DXC names it after the source, unless that is standard input. */
@@ -90,15 +90,15 @@ static bool follows_source(const hlspv_job *job)
     return job->command.options.is_named_dxc && job->compilations.items[0]->file.path[0] != '<';
 }
 
-static const char *depfile_path(hlspv_job *job)
+static const char *depfile_path(hlspv_job *job, const Compilation *c)
 {
     const OutputRequest *request = &job->command.outputs;
     if (request->depfile)
         return request->depfile;
     if (!request->wants_depfile)
         return job->command.syntax == SYNTAX_GLSLC ? request->module : NULL;
-    return follows_source(job) ? after_source(job, ".d")
-                               : string_format(&job->context, "%s.d", job_main_target(job));
+    return follows_source(job) ? after_source(c, ".d")
+                               : string_format(&job->context, "%s.d", job_target(job, c));
 }
 
 static const char *preprocessed_path(const hlspv_job *job)
@@ -106,7 +106,7 @@ static const char *preprocessed_path(const hlspv_job *job)
     const OutputRequest *request = &job->command.outputs;
     if (request->preprocessed || request->module)
         return request->preprocessed ? request->preprocessed : request->module;
-    return follows_source(job) ? after_source(job, ".i") : NULL;
+    return follows_source(job) ? after_source(job->compilations.items[0], ".i") : NULL;
 }
 
 static void output_modules(hlspv_job *job)
@@ -138,6 +138,16 @@ static void output_printed(hlspv_job *job)
         make_output(job, HLSPV_OUTPUT_ASSEMBLY, NULL, job->compilations);
 }
 
+/* A pipeline has one rule, and any other shader its own. */
+static void output_rules(hlspv_job *job)
+{
+    uint32_t count = job->command.is_pipeline ? 1 : job->compilations.count;
+    for (uint32_t i = 0; i < count; i++) {
+        CompilationList one = {job->compilations.items + i, 1, 1};
+        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job, one.items[0]), one);
+    }
+}
+
 void job_make_outputs(hlspv_job *job, Goal goal)
 {
     const Command *command = &job->command;
@@ -149,5 +159,5 @@ void job_make_outputs(hlspv_job *job, Goal goal)
         output_printed(job);
     if (command->only_lists_dependencies || command->outputs.wants_depfile ||
         command->outputs.depfile)
-        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job), job->compilations);
+        output_rules(job);
 }

@@ -5,11 +5,14 @@
 
 static void open_shaders(hlspv_job *job)
 {
+    bool are_apart = job->command.shaders.count > 1 && !job->command.is_pipeline;
     VEC_FOR (i, &job->command.shaders) {
         const Shader *shader = &job->command.shaders.items[i];
         Options options = command_options_for(&job->command, shader);
         Compilation *c = compilation_new(&job->context, &options);
         c->shader = *shader;
+        if (are_apart)
+            job->files.shader_dependencies = c->dependencies = NEW(&job->context, FileList);
         c->file = job->only_plans ? (LoadedFile){.path = shader->path}
                                   : files_require(&job->files, shader->path);
         VEC_PUSH(&job->context, &job->compilations, c);
@@ -18,10 +21,15 @@ static void open_shaders(hlspv_job *job)
 
 static void open_location_map(hlspv_job *job, const char *path)
 {
-    LoadedFile file = files_require(&job->files, path);
-    const Source *map = source_add(&job->context, file.path, file.text.bytes, file.text.length);
-    VEC_FOR (i, &job->compilations)
-        job->compilations.items[i]->location_map = map;
+    const Source *map = NULL;
+    VEC_FOR (i, &job->compilations) {
+        Compilation *c = job->compilations.items[i];
+        job->files.shader_dependencies = c->dependencies;
+        LoadedFile file = files_require(&job->files, path);
+        if (!map)
+            map = source_add(&job->context, file.path, file.text.bytes, file.text.length);
+        c->location_map = map;
+    }
 }
 
 /* Vulkan takes a module that exports functions only after a linker has resolved them. */

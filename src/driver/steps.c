@@ -111,6 +111,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
     /* The front end goes on after an error, to find the others. */
     for (Compilation *c = stages->items[0]; c; c = c->next) {
         compilation_enter(c);
+        job->files.shader_dependencies = c->dependencies;
         c->preprocessed =
             resume_preprocess(job->workspace, context, &c->file, files_loader(&job->files));
     }

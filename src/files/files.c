@@ -135,24 +135,26 @@ static bool find(Files *files, const FileRequest *request, LoadedFile *file)
     return added != NULL;
 }
 
-/* Adds the path to the list, unless the set has the key. */
-static void note_once(Files *files, Map *set, const char *key, Strings *list, const char *path)
+static void note_once(Files *files, FileList *list, const char *identity, const char *path)
 {
-    const Name *name = key_of(files, key);
-    if (map_get(set, name))
+    const Name *key = key_of(files, identity);
+    if (map_get(&list->seen, key))
         return;
-    map_put(files->context, set, name, name);
-    VEC_PUSH(files->context, list, arena_string(files->context, path, strlen(path)));
+    map_put(files->context, &list->seen, key, key);
+    VEC_PUSH(files->context, &list->paths, arena_string(files->context, path, strlen(path)));
 }
 
 static bool load(void *user, const FileRequest *request, LoadedFile *file)
 {
     Files *files = user;
     bool exists = find(files, request, file);
-    if (exists && !file->problem)
-        note_once(files, &files->seen, file->identity, &files->dependencies, file->path);
-    else if (!exists && request->includer)
-        note_once(files, &files->sought, request->path, &files->missing, request->path);
+    if (exists && !file->problem) {
+        note_once(files, &files->dependencies, file->identity, file->path);
+        if (files->shader_dependencies)
+            note_once(files, files->shader_dependencies, file->identity, file->path);
+    } else if (!exists && request->includer) {
+        note_once(files, &files->missing, request->path, request->path);
+    }
     return exists;
 }
 
@@ -190,6 +192,7 @@ bool files_were_read(Files *files, const char *path)
     if (files->has_read_disk)
         identity =
             disk_identity(context, platform_examine(disk_path(context, files->folder, path)));
-    return map_get(&files->seen, memory_key(files, path, false)) ||
-           (identity && map_get(&files->seen, key_of(files, identity)));
+    const Map *seen = &files->dependencies.seen;
+    return map_get(seen, memory_key(files, path, false)) ||
+           (identity && map_get(seen, key_of(files, identity)));
 }

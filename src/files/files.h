@@ -14,6 +14,12 @@ struct hlspv_cache {
     struct Workspace *workspace; /* null until a job compiles */
 };
 
+/* Paths in the order in which they were met, each file once. */
+typedef struct {
+    Strings paths;
+    Map seen;
+} FileList;
+
 typedef struct {
     Context *context;
     hlspv_job *job;
@@ -25,9 +31,9 @@ typedef struct {
     bool reader_searches; /* it is a resolver */
     hlspv_cache *cache;
     const char *folder; /* null, or ends in a separator */
-    Strings dependencies, missing;
-    Map seen, sought; /* the identities of the dependencies, and the paths of the missing */
-    Map from_disk;    /* by identity, the files that did not come through the cache */
+    FileList dependencies, missing;
+    FileList *shader_dependencies; /* unless null, it gets each dependency too */
+    Map from_disk;                 /* by identity, the files that did not come through the cache */
     bool has_read_disk;
 } Files;
 
