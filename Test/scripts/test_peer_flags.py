@@ -165,7 +165,13 @@ class Glslc(Case):
         for name in "ab":
             self.assertIn(b"map.txt", self.read(f"{name}.frag.spv.d"))
         self.assertEqual(self.succeed(*line, "-E").count("SV_Target"), 2)
-        self.refuse(2, [*line, "-M", "-MF", "all.d"], "both 'a.frag' and 'b.frag'")
+        self.refuse(2, [*line, "-M", "-o", "all.d"], "both 'a.frag' and 'b.frag'")
+
+    def test_a_named_depfile_has_the_rules_of_all_the_files(self):
+        self.write("a.vert", "float4 main() : SV_Position { return 1; }")
+        self.write("a.frag", PIXEL)
+        self.succeed("glslang", "-D", "-V", "a.vert", "a.frag", "--depfile", "all.d")
+        self.assertEqual(self.read("all.d"), b"vert.spv: \\\n  a.vert\nfrag.spv: \\\n  a.frag\n")
 
     def test_a_module_from_standard_input_is_named_for_the_dash(self):
         self.succeed("glslc", "-x", "hlsl", "-fshader-stage=frag", "-c", "-", input=PIXEL)

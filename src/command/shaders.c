@@ -116,7 +116,7 @@ static void drop_configurations(Strings *paths)
 /* Only where no two outputs would have one name. */
 static bool takes_several_files(const Command *command)
 {
-    if (command->syntax == SYNTAX_DXC || command->outputs.module || command->outputs.depfile)
+    if (command->syntax == SYNTAX_DXC || command->outputs.module)
         return false;
     return command->syntax == SYNTAX_GLSLANG || command->outputs.names_by_source ||
            command->only_preprocesses || command->only_lists_dependencies;

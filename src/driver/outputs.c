@@ -138,13 +138,14 @@ static void output_printed(hlspv_job *job)
         make_output(job, HLSPV_OUTPUT_ASSEMBLY, NULL, job->compilations);
 }
 
-/* A pipeline has one rule, and any other shader its own. */
+/* A pipeline has one rule, and any other shader its own. A file that a flag names gets them all. */
 static void output_rules(hlspv_job *job)
 {
     uint32_t count = job->command.is_pipeline ? 1 : job->compilations.count;
-    for (uint32_t i = 0; i < count; i++) {
-        CompilationList one = {job->compilations.items + i, 1, 1};
-        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job, one.items[0]), one);
+    uint32_t per_file = job->command.outputs.depfile ? count : 1;
+    for (uint32_t i = 0; i < count; i += per_file) {
+        CompilationList ruled = {job->compilations.items + i, per_file, per_file};
+        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job, ruled.items[0]), ruled);
     }
 }
 
