@@ -11,24 +11,22 @@ static void open_shaders(hlspv_job *job)
         Options options = command_options_for(&job->command, shader);
         Compilation *c = compilation_new(&job->context, &options);
         c->shader = *shader;
-        if (are_apart)
-            job->files.shader_dependencies = c->dependencies = NEW(&job->context, FileList);
-        c->file = job->only_plans ? (LoadedFile){.path = shader->path}
+        c->file = job->only_plans ? (LoadedFile){.path = shader->path, .identity = shader->path}
                                   : files_require(&job->files, shader->path);
+        c->dependencies = are_apart ? NEW(&job->context, FileList) : NULL;
+        files_note(&job->files, c->dependencies, &c->file);
         VEC_PUSH(&job->context, &job->compilations, c);
     }
 }
 
 static void open_location_map(hlspv_job *job, const char *path)
 {
-    const Source *map = NULL;
+    LoadedFile file = files_require(&job->files, path);
+    const Source *map = source_add(&job->context, file.path, file.text.bytes, file.text.length);
     VEC_FOR (i, &job->compilations) {
         Compilation *c = job->compilations.items[i];
-        job->files.shader_dependencies = c->dependencies;
-        LoadedFile file = files_require(&job->files, path);
-        if (!map)
-            map = source_add(&job->context, file.path, file.text.bytes, file.text.length);
         c->location_map = map;
+        files_note(&job->files, c->dependencies, &file);
     }
 }
 

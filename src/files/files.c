@@ -144,14 +144,19 @@ static void note_once(Files *files, FileList *list, const char *identity, const 
     VEC_PUSH(files->context, &list->paths, arena_string(files->context, path, strlen(path)));
 }
 
+void files_note(Files *files, FileList *list, const LoadedFile *file)
+{
+    if (list)
+        note_once(files, list, file->identity, file->path);
+}
+
 static bool load(void *user, const FileRequest *request, LoadedFile *file)
 {
     Files *files = user;
     bool exists = find(files, request, file);
     if (exists && !file->problem) {
-        note_once(files, &files->dependencies, file->identity, file->path);
-        if (files->shader_dependencies)
-            note_once(files, files->shader_dependencies, file->identity, file->path);
+        files_note(files, &files->dependencies, file);
+        files_note(files, files->shader_dependencies, file);
     } else if (!exists && request->includer) {
         note_once(files, &files->missing, request->path, request->path);
     }

@@ -41,6 +41,8 @@ void files_add(Files *files, const char *path, const void *bytes, size_t size);
 Loader files_loader(Files *files);
 /* For a file that an argument names. Reports one that cannot be read, and abandons the job. */
 LoadedFile files_require(Files *files, const char *path);
+/* Adds a file that was read to the list, unless that is null. */
+void files_note(Files *files, FileList *list, const LoadedFile *file);
 bool files_exist(Files *files, const char *path);
 /* Whether the path leads to one of the dependencies, by whatever way. */
 bool files_were_read(Files *files, const char *path);
