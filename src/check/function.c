@@ -117,7 +117,7 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
                          "structs that are defined as a function's result");
     if (d->is_auto) {
         check_language(c, d->loc, RULE_DEDUCED_RESULTS, "results of the type 'auto'");
-    } else if (d->type->kind == TYPE_ARRAY && !d->type->count) {
+    } else if (type_is_unsized(d->type)) {
         diag_error(c->context, d->loc, "the array that '%s' returns needs a length", d->name->text);
         function->result = type_error();
     }

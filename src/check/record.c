@@ -153,7 +153,7 @@ static const Type *check_field_type(Checker *c, const Declarator *d)
         problem = "an interface cannot have data members";
     else if (d->is_auto)
         problem = "a struct's member cannot have the type 'auto'";
-    else if (d->type->kind == TYPE_ARRAY && !d->type->count)
+    else if (type_is_unsized(d->type))
         problem = "an array in a struct needs a length";
     else if (type_innermost(d->type)->kind == TYPE_STRING)
         problem = "a struct cannot hold a string";

@@ -96,7 +96,7 @@ void add_member(ResourceCollector *c, const Variable *variable, UniformOrigin *o
                    variable->name->text, block->name->text);
         diag_help(c->context, "declare it in a cbuffer, and put [[vk::binding]] before that");
     }
-    if (variable->type->kind == TYPE_ARRAY && !variable->type->count)
+    if (type_is_unsized(variable->type))
         diag_error(c->context, variable->loc, "the array '%s' needs a length",
                    variable->name->text);
 

@@ -93,7 +93,7 @@ static void leave(Lowerer *l, const Place *place)
 
 IrInst *place_load(Lowerer *l, const Place *place)
 {
-    if (place->type->kind == TYPE_ARRAY && !place->type->count) {
+    if (type_is_unsized(place->type)) {
         diag_error(l->context, l->builder.loc,
                    "an array of resources without a length cannot be copied; index it first");
         context_abandon(l->context);

@@ -5,7 +5,7 @@
 static Expr *parse_value_of(Parser *p, Declarator *d)
 {
     Dependence most = DEPENDS_NOT;
-    if (d->is_auto || (d->type->kind == TYPE_ARRAY && !d->type->count))
+    if (d->is_auto || type_is_unsized(d->type))
         most = DEPENDS_IN_TYPE;
     else if (d->is_constexpr || (d->qualifiers & QUALIFIER_CONST))
         most = DEPENDS_IN_VALUE;
