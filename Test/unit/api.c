@@ -162,6 +162,30 @@ static void test_each_allocation_failing(void)
     CHECK(failures >= (SPAN - STRIDE) / STEP);
 }
 
+static hlspv_answer count_map_reads(void *user, hlspv_job *job, const hlspv_file_request *request)
+{
+    static const char map[] = "UV 3\n";
+    if (strcmp(request->name, "map.txt") != 0)
+        return HLSPV_FILE_MISSING;
+    ++*(int *)user;
+    hlspv_add_file(job, "pack:map", map, strlen(map));
+    return HLSPV_FILE_ADDED;
+}
+
+static void test_shaders_share_one_read_of_the_map(void)
+{
+    static const char source[] = "float4 main(float4 uv : UV) : SV_Target { return uv; }\n";
+    int reads = 0;
+    hlspv_job *job = hlspv_create(NULL);
+    hlspv_add_command_line(job, "glslc -x hlsl -c --locations map.txt a.frag b.frag");
+    hlspv_add_file(job, "a.frag", source, strlen(source));
+    hlspv_add_file(job, "b.frag", source, strlen(source));
+    hlspv_set_reader(job, count_map_reads, &reads);
+    CHECK(hlspv_run(job) == HLSPV_OK && hlspv_module_at(job, 1));
+    CHECK(reads == 1);
+    hlspv_destroy(job);
+}
+
 typedef struct {
     const hlspv_module *expected;
     int same, different;
@@ -199,6 +223,7 @@ int main(void)
     test_linking_files_in_memory();
     test_failures();
     test_each_allocation_failing();
+    test_shaders_share_one_read_of_the_map();
     test_threads();
     return check_status();
 }
