@@ -173,6 +173,17 @@ class Glslc(Case):
         self.succeed("glslang", "-D", "-V", "a.vert", "a.frag", "--depfile", "all.d")
         self.assertEqual(self.read("all.d"), b"vert.spv: \\\n  a.vert\nfrag.spv: \\\n  a.frag\n")
 
+    def test_an_error_in_one_of_several_files_leaves_no_module(self):
+        self.write("good.frag", PIXEL)
+        self.write("bad.frag", "float4 main() : SV_Target { return lost; }")
+        self.refuse(1, ["glslc", "-x", "hlsl", "-c", "good.frag", "bad.frag"], "'lost'")
+        self.assertEqual(list(self.folder.glob("*.spv")), [])
+
+    def test_a_rule_is_named_for_the_module_that_is_written(self):
+        self.write("b.frag", PIXEL)
+        self.succeed("glslc", "-x", "hlsl", "-MD", "b.frag")
+        self.assertEqual(self.read("a.spv.d").split(), [b"a.spv:", b"\\", b"b.frag"])
+
     def test_a_module_from_standard_input_is_named_for_the_dash(self):
         self.succeed("glslc", "-x", "hlsl", "-fshader-stage=frag", "-c", "-", input=PIXEL)
         self.assertEqual(self.entry("-.spv"), ("Fragment", "main"))

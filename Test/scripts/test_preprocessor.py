@@ -46,7 +46,7 @@ class Expansion(Preprocessor):
 
     def test_variadic(self):
         self.check("#define v(a, ...) a(__VA_ARGS__)\nv(f) v(g, 1, (2, 3))", "f() g(1, (2, 3))")
-        self.check("#define v(a, ...) f(a, ##__VA_ARGS__)\nv(1) v(1, 2)", "f(1) f(1, 2)")
+        self.check("#define v(a, ...) f(a, ##__VA_ARGS__)\nv(1) v(1,) v(1, 2)", "f(1) f(1) f(1, 2)")
         self.check("#define v(rest...) {rest}\nv(1, 2)", "{1, 2}")
 
     def test_optional_tokens(self):
