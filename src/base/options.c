@@ -20,8 +20,3 @@ bool options_allow_extension(const Options *options, const char *extension)
            (strncmp(extension, khronos, sizeof khronos - 1) == 0 &&
             options_name_extension(options, "KHR"));
 }
-
-const char *options_target_flag(const Options *options)
-{
-    return options->language == LANGUAGE_GLSLANG ? "--target-env=" : "-fspv-target-env=";
-}

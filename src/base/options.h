@@ -6,6 +6,9 @@
 #include "base/vector.h"
 #include "base/warning.h"
 
+/* Whose command line the flags are in. */
+typedef enum { SYNTAX_DXC, SYNTAX_GLSLANG, SYNTAX_GLSLC, SYNTAX_COUNT } Syntax;
+
 typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
 
 /* The only Shader Models that the checker may tell from the one before. Jobs whose models lie
@@ -79,6 +82,7 @@ typedef struct {
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 
 typedef struct {
+    Syntax syntax;
     Language language;
     Stage stage;
     uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
@@ -115,5 +119,3 @@ typedef struct {
 /* Whether -fspv-extension named this extension itself. */
 bool options_name_extension(const Options *options, const char *extension);
 bool options_allow_extension(const Options *options, const char *extension);
-/* For messages: the flag that chooses Vulkan's version, up to its value. */
-const char *options_target_flag(const Options *options);

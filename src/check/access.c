@@ -1,4 +1,5 @@
 /* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
+#include "base/advice.h"
 #include "check/lint.h"
 
 static Expr *part_of(Expr *part, const Expr *whole)
@@ -154,7 +155,8 @@ static COLD Expr *check_array_length(Checker *c, Loc loc, const Type *array)
 {
     if (!has_rule(c->context, RULE_ARRAY_LENGTH)) {
         diag_error(c->context, loc, "an array's 'Length' was removed after HLSL 2016");
-        diag_help(c->context, "name the length with a 'static const', or compile with -HV 2016");
+        diag_help(c->context, "name the length with a 'static const', or compile with -HV 2016%s",
+                  advised_flag(c->context, ADVICE_ONLY_DXC));
         return expr_error(c, loc);
     }
     diag_warning(c->context, WARNING_DEPRECATED, loc,

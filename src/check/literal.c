@@ -1,4 +1,5 @@
 /* Numbers, characters and strings, as tokens spell them. */
+#include "base/advice.h"
 #include "check/lint.h"
 
 #include <math.h>
@@ -72,7 +73,8 @@ static NEVER_INLINE Expr *check_real(Checker *c, Loc loc, const Name *spelling, 
     if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, suffix);
     if (scalar == SCALAR_FLOAT16 && !c->context->options->native_16bit)
-        return expr_reject(c, loc, "the suffix '%s' needs -enable-16bit-types", suffix);
+        return expr_reject(c, loc, "the suffix '%s' needs %s", suffix,
+                           advised_flag(c->context, ADVICE_16_BITS));
 
     if (ascii_is_digit(suffix[*suffix != 0]) && !has_rule(c->context, RULE_202X_WITHOUT_WARNING))
         diag_warning(c->context, WARNING_202X_EXTENSIONS, loc,

@@ -1,5 +1,6 @@
 /* The start and the end of checking one file, where the checker stands, and the replay of tokens
  * that had to wait. */
+#include "base/advice.h"
 #include "check/lint.h"
 #include "check/template.h"
 
@@ -44,7 +45,8 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
     Language needed = rule_first_language(rule);
     diag_error(c->context, loc, "%s need HLSL %s, and this is HLSL %u", feature,
                language_name(needed), language_year(c->context->options->language));
-    diag_help(c->context, "compile with -HV %s", language_name(needed));
+    diag_help(c->context, "compile with -HV %s%s", language_name(needed),
+              advised_flag(c->context, ADVICE_ONLY_DXC));
 }
 
 void frame_push(Checker *c)

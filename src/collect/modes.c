@@ -2,6 +2,7 @@
 #include "collect/entries.h"
 
 #include "ast/formula.h"
+#include "base/advice.h"
 #include "interface/choice.h"
 
 /* Direct3D's limits, but for the instances, of which Vulkan's devices may allow more. */
@@ -118,7 +119,7 @@ static void collect_threads(Context *context, EntryOrigin *origin)
         if (origin->thread_formulas[axis].expr && context->options->vulkan < 13) {
             diag_error(context, argument->loc,
                        "a specialization constant in [numthreads] needs Vulkan 1.3");
-            diag_help(context, "pass %svulkan1.3", options_target_flag(context->options));
+            diag_help(context, "pass %svulkan1.3", advised_flag(context, ADVICE_TARGET));
         }
         mode.operands[axis] = (uint32_t)count;
         total *= (uint32_t)count;

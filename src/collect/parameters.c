@@ -1,4 +1,5 @@
 /* Decides what each parameter of an entry is for, and at which signature point it stands. */
+#include "base/advice.h"
 #include "collect/parts.h"
 #include "interface/choice.h"
 
@@ -256,7 +257,7 @@ static void finish_mesh(const ParameterCollector *c)
     if (rate && c->entry->is_nv_mesh) {
         diag_error(c->context, rate->builtin.loc,
                    "a mesh shader needs SPV_EXT_mesh_shader to set the shading rate");
-        diag_help(c->context, "pass -fspv-target-env=vulkan1.2");
+        diag_help(c->context, "pass %s", advised_mesh_flags(c->context));
     }
     /* Vulkan wants room for at least one of each. */
     entry_set_mode(

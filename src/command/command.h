@@ -3,8 +3,6 @@
 
 #include "files/files.h"
 
-typedef enum { SYNTAX_DXC, SYNTAX_GLSLANG, SYNTAX_GLSLC } Syntax;
-
 typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK } Verb;
 
 typedef enum { MESSAGES_CLANG, MESSAGES_MSVC, MESSAGES_JSON, MESSAGES_SARIF } MessageFormat;
@@ -63,7 +61,6 @@ typedef struct {
 typedef struct {
     Context *context;
     Files *files;
-    Syntax syntax;
     Verb verb;
     Options options; /* what all the shaders share */
     Strings paths;   /* the arguments that are not flags */

@@ -111,7 +111,7 @@ void flag_debug(FlagUse *use)
     if (debug->is_itemized)
         return;
     debug->lines = debug->source = true;
-    debug->tool = use->command->syntax == SYNTAX_DXC;
+    debug->tool = use->command->options.syntax == SYNTAX_DXC;
 }
 
 void flag_help(FlagUse *use)
@@ -224,12 +224,12 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
             continue;
         }
         bool is_dash = takes_flags && argument[0] == '-' && argument[1];
-        bool is_slash = takes_flags && argument[0] == '/' && command->syntax == SYNTAX_DXC;
+        bool is_slash = takes_flags && argument[0] == '/' && command->options.syntax == SYNTAX_DXC;
         Match match = {0};
         if (is_dash || is_slash) {
             match_table(table, argument, &match);
             match_table(own_flags, argument, &match);
-            if (command->syntax == SYNTAX_GLSLANG)
+            if (command->options.syntax == SYNTAX_GLSLANG)
                 match_any_case(table, argument, &match);
         }
         if (match.flag && (is_dash || !is_path(command, argument, match))) {

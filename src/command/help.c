@@ -153,7 +153,8 @@ static const char *default_topic(const Command *command)
     static const char syntaxes[][8] = {[SYNTAX_GLSLANG] = "glslang", [SYNTAX_GLSLC] = "glslc"};
     static const char verbs[][8] = {
         [VERB_DUMP] = "dump", [VERB_EXPLAIN] = "explain", [VERB_LINK] = "link"};
-    return command->syntax == SYNTAX_DXC ? verbs[command->verb] : syntaxes[command->syntax];
+    return command->options.syntax == SYNTAX_DXC ? verbs[command->verb]
+                                                 : syntaxes[command->options.syntax];
 }
 
 void help_print(const Command *command, Text *text)
@@ -188,9 +189,9 @@ const char *help_version(const Command *command)
     Context *context = command->context;
     if (command->prints_only_number)
         return GLSLANG_VERSION "\n";
-    if (command->syntax == SYNTAX_GLSLANG)
+    if (command->options.syntax == SYNTAX_GLSLANG)
         return string_format(context, "Glslang Version: %s (%s)\n", GLSLANG_VERSION, own);
-    if (command->syntax == SYNTAX_GLSLC)
+    if (command->options.syntax == SYNTAX_GLSLC)
         return string_format(context, "shaderc v%s (%s)\n", SHADERC_VERSION, own);
     if (command->options.is_named_dxc)
         return string_format(context, "dxc %d.%d.%d (%s)\n", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,

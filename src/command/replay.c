@@ -26,7 +26,8 @@ static bool shapes_module(const Command *command, const Flag *flag)
     return !is_output && flag->field != offsetof(Command, in_colour) &&
            flag->field != offsetof(Command, options.warnings.are_dxcs) &&
            !is_among(heading->operands, other_topics, COUNT_OF(other_topics)) &&
-           !(command->syntax == SYNTAX_DXC && is_among(flag->name, restated, COUNT_OF(restated)));
+           !(command->options.syntax == SYNTAX_DXC &&
+             is_among(flag->name, restated, COUNT_OF(restated)));
 }
 
 /* As base/quoting.h reads it. */
@@ -46,7 +47,7 @@ static void append_argument(Text *text, const char *argument)
 const char *replay_line(const Command *command, const Options *options)
 {
     Text text = {.context = command->context};
-    if (command->syntax == SYNTAX_DXC) {
+    if (command->options.syntax == SYNTAX_DXC) {
         if (options->stage != STAGE_LIBRARY) {
             text_append(&text, " -E");
             append_argument(&text, options->entry);

@@ -1,5 +1,6 @@
 /* Which of the arguments are the shaders, and the stage and entry of each. */
 
+#include "base/advice.h"
 #include "command/command.h"
 
 #include <string.h>
@@ -12,13 +13,8 @@ static bool has_ending(const char *path, const char *ending)
 
 static void report_no_stage(const Command *command, const char *path)
 {
-    static const char *const stage_flags[] = {
-        [SYNTAX_DXC] = "-T, as in -T ps_6_0",
-        [SYNTAX_GLSLANG] = "-S, as in -S frag",
-        [SYNTAX_GLSLC] = "-fshader-stage, as in -fshader-stage=fragment",
-    };
     diag_error(command->context, NO_LOC, "the stage of '%s' is not known", path);
-    diag_help(command->context, "give it with %s", stage_flags[command->syntax]);
+    diag_help(command->context, "give it with %s", advised_flag(command->context, ADVICE_STAGE));
 }
 
 void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas)
@@ -60,17 +56,17 @@ static void apply_file_flags(const Command *command, uint32_t index, Shader *sha
 static void add_shader(Command *command, const char *path, uint32_t index)
 {
     Context *context = command->context;
-    if (command->syntax != SYNTAX_DXC && !command->is_hlsl && !has_ending(path, ".hlsl")) {
+    if (command->options.syntax != SYNTAX_DXC && !command->is_hlsl && !has_ending(path, ".hlsl")) {
         diag_error(context, NO_LOC, "'%s' would be GLSL, and hlspv compiles only HLSL", path);
         diag_help(context, "keep glslang or glslc for GLSL shaders; if this is HLSL, pass %s",
-                  command->syntax == SYNTAX_GLSLC ? "-x hlsl" : "-D");
+                  advised_flag(command->context, ADVICE_HLSL));
         return;
     }
 
     Shader shader = {.path = path,
                      .stage = command->options.stage,
                      .shader_model = command->options.shader_model};
-    if (command->syntax == SYNTAX_GLSLC)
+    if (command->options.syntax == SYNTAX_GLSLC)
         apply_file_flags(command, index, &shader);
     if (!shader.stage)
         shader.stage = stage_from_path(context, path);
@@ -116,9 +112,9 @@ static void drop_configurations(Strings *paths)
 /* Only where no two outputs would have one name. */
 static bool takes_several_files(const Command *command)
 {
-    if (command->syntax == SYNTAX_DXC || command->outputs.module)
+    if (command->options.syntax == SYNTAX_DXC || command->outputs.module)
         return false;
-    return command->syntax == SYNTAX_GLSLANG || command->outputs.names_by_source ||
+    return command->options.syntax == SYNTAX_GLSLANG || command->outputs.names_by_source ||
            command->only_preprocesses || command->only_lists_dependencies;
 }
 
@@ -134,7 +130,7 @@ void command_find_shaders(Command *command, const LoadedFile *first_added)
             diag_error(context, NO_LOC, "--stage is for 'hlspv link', 'dump' and 'explain'");
         return;
     }
-    if (command->syntax == SYNTAX_GLSLANG)
+    if (command->options.syntax == SYNTAX_GLSLANG)
         drop_configurations(&paths);
     if (command->reads_input)
         VEC_PUSH(context, &paths, "-");
@@ -142,7 +138,7 @@ void command_find_shaders(Command *command, const LoadedFile *first_added)
         VEC_PUSH(context, &paths, first_added->path);
 
     /* DXC's older spelling is -P OUTPUT INPUT. */
-    bool is_dxc = command->syntax == SYNTAX_DXC;
+    bool is_dxc = command->options.syntax == SYNTAX_DXC;
     if (is_dxc && command->only_preprocesses && paths.count == 2 &&
         !command->outputs.preprocessed) {
         command->outputs.preprocessed = *paths.items++;

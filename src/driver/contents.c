@@ -59,7 +59,7 @@ static void append_assembly(Text *text, Compilation *c)
 static void append_module(Text *text, const Command *command, Compilation *c)
 {
     const OutputRequest *request = &command->outputs;
-    if (command->syntax == SYNTAX_GLSLANG && request->variable) {
+    if (command->options.syntax == SYNTAX_GLSLANG && request->variable) {
         text_format(text, "#pragma once\nconst uint32_t %s[] = {\n", request->variable);
         append_numbers(text, &c->words, 4);
         text_append(text, "};\n");

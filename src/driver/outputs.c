@@ -55,9 +55,9 @@ static const char *module_path(const Command *command, const Compilation *c)
     const char *extension = stage_info(c->options.stage)->extension;
     if (request->module && command->is_pipeline)
         return string_format(c->context, "%s.%s.spv", request->module, extension);
-    if (request->module || command->verb != VERB_COMPILE || command->syntax == SYNTAX_DXC)
+    if (request->module || command->verb != VERB_COMPILE || command->options.syntax == SYNTAX_DXC)
         return request->module;
-    if (command->syntax == SYNTAX_GLSLC)
+    if (command->options.syntax == SYNTAX_GLSLC)
         return glslc_module_path(command, c);
     bool is_wanted = command->wants_module || request->prints_assembly;
     return is_wanted ? string_format(c->context, "%s.spv", extension) : NULL;
@@ -71,7 +71,7 @@ static const char *after_source(const Compilation *c, const char *ending)
 const char *job_target(const hlspv_job *job, const Compilation *c)
 {
     /* With -M, glslc's -o names the rule's own file. */
-    if (job->command.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
+    if (job->command.options.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
         return glslc_module_path(&job->command, c);
     const char *module = module_path(&job->command, c);
     if (module && c->dependencies)
@@ -96,7 +96,7 @@ static const char *depfile_path(hlspv_job *job, const Compilation *c)
     if (request->depfile)
         return request->depfile;
     if (!request->wants_depfile)
-        return job->command.syntax == SYNTAX_GLSLC ? request->module : NULL;
+        return job->command.options.syntax == SYNTAX_GLSLC ? request->module : NULL;
     return follows_source(job) ? after_source(c, ".d")
                                : string_format(&job->context, "%s.d", job_target(job, c));
 }
@@ -133,7 +133,7 @@ static void output_printed(hlspv_job *job)
     const Command *command = &job->command;
     if (command->verb == VERB_DUMP || command->verb == VERB_EXPLAIN)
         make_output(job, HLSPV_OUTPUT_TEXT, command->outputs.html, job->compilations);
-    else if (command->outputs.prints_by_default && command->syntax == SYNTAX_DXC &&
+    else if (command->outputs.prints_by_default && command->options.syntax == SYNTAX_DXC &&
              !job->outputs.count)
         make_output(job, HLSPV_OUTPUT_ASSEMBLY, NULL, job->compilations);
 }

@@ -1,5 +1,6 @@
 /* Gives each resource its set and binding. What is stated goes first, in every stage; then the rest
  * take the lowest that are free, and the heaps last. */
+#include "base/advice.h"
 #include "interface/resource.h"
 
 #include <stdlib.h>
@@ -522,11 +523,13 @@ static void report_clash(const Binder *b, const Resource *earlier, const Resourc
 
     if (later->binding.reason == REASON_BINDING_UNMAPPED ||
         earlier->binding.reason == REASON_BINDING_UNMAPPED)
-        diag_help(b->context, "give each a register, or pass --auto-map-bindings");
+        diag_help(b->context, "give each a register, or pass %s",
+                  advised_flag(b->context, ADVICE_AUTO_BINDINGS));
     else if (!b->options->unique && earlier->reg.kind != later->reg.kind)
         diag_help(b->context,
                   "Vulkan numbers b, t, s and u registers together: pass "
-                  "--bindings=unique, or move them apart with -fvk-t-shift and its kin");
+                  "--bindings=unique, or move them apart with %s and its kin",
+                  advised_flag(b->context, ADVICE_SHIFT));
 }
 
 static void check_binding(Binder *b, Resource *resource)

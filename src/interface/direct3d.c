@@ -1,5 +1,6 @@
 /* Warns of buffers that Direct3D lays out otherwise. A program that was ported with its structs
  * then fills them wrongly, and nothing else says so. */
+#include "base/advice.h"
 #include "interface/resource.h"
 
 /* The first place where two layouts of a type part ways. */
@@ -88,7 +89,8 @@ static void check_buffer(Comparison *c, Layouts *layouts, const Resource *buffer
                  found.what, found.ours, found.theirs);
     if (found.field)
         diag_note(c->context, found.field->loc, "it is declared here");
-    diag_help(c->context, "pass -fvk-use-dx-layout, or take the struct from --host-header");
+    diag_help(c->context, "pass -fvk-use-dx-layout%s, or take the struct from --host-header",
+              advised_flag(c->context, ADVICE_ONLY_DXC));
 }
 
 void compare_with_direct3d(const Interface *interface)

@@ -1,6 +1,8 @@
 /* The layout rules of Vulkan, Direct3D and glslang, as one algorithm with a row of traits each. */
 #include "interface/layout.h"
 
+#include "base/advice.h"
+
 #include <stdlib.h>
 
 /* One of Direct3D's constant registers. */
@@ -373,7 +375,8 @@ static void report_overlap(Context *context, Key key, const Layout *layout,
               fields[earlier - layout->fields].name->text, earlier->offset.value,
               earlier->offset.value + earlier->layout->size - 1);
     if (has(key, ROWS) && !has(key, OPEN_ARRAYS) && !is_vector_like(earlier->layout))
-        diag_help(context, "to put a member in the padding of another, pass -fvk-use-dx-layout");
+        diag_help(context, "to put a member in the padding of another, pass -fvk-use-dx-layout%s",
+                  advised_flag(context, ADVICE_ONLY_DXC));
 }
 
 /* Reports members that overlap, and trims those that only seem to. */

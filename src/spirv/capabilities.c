@@ -1,5 +1,6 @@
 /* Capabilities and extensions follow from use: each instruction is read against the grammar as it
  * is put, so inline SPIR-V is no special case. features.c adds what the grammar cannot say. */
+#include "base/advice.h"
 #include "spirv/emitter.h"
 #include "spirv/operands.h"
 
@@ -44,7 +45,7 @@ static void report_version(Emitter *e, const char *feature, uint32_t minor_versi
 {
     static const char targets[][18] = {"vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"};
     diag_error(e->context, e->loc, "this uses %s, which needs SPIR-V 1.%u", feature, minor_version);
-    diag_help(e->context, "compile with %s%s or later", options_target_flag(e->options),
+    diag_help(e->context, "compile with %s%s or later", advised_flag(e->context, ADVICE_TARGET),
               targets[MIN(MAX(minor_version, 3), 6) - 3]);
 }
 

@@ -1,4 +1,5 @@
 /* Entry points: the globals that each reaches, and its modes, both stated and implied. */
+#include "base/advice.h"
 #include "spirv/emitter.h"
 
 #include <stdlib.h>
@@ -194,7 +195,8 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
     e->loc = reach->derivative->loc;
     if (is_nv_mesh(reach->entry)) {
         diag_error(e->context, e->loc, "this takes derivatives, which SPV_NV_mesh_shader lacks");
-        diag_help(e->context, "compile with -fspv-target-env=vulkan1.2 for SPV_EXT_mesh_shader");
+        diag_help(e->context, "compile with %s for SPV_EXT_mesh_shader",
+                  advised_mesh_flags(e->context));
     } else if (!size) {
         diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
     } else if (quad_mode(size)) {

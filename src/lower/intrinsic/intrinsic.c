@@ -1,5 +1,6 @@
 /* Evaluates the arguments of an intrinsic, and hands them to the function that its row names. */
 #include "lower/intrinsic/intrinsic.h"
+#include "base/advice.h"
 #include "lower/stage/stage.h"
 
 typedef struct {
@@ -132,7 +133,7 @@ static const char *refusal(Lowerer *l, uint32_t row)
     Availability stages = intrinsic_availability(row);
     if ((stages == IN_WAVES || stages == IN_GROUP_WAVES) && options->spirv < SPIRV_VERSION(1, 3)) {
         return string_format(l->context, "'%s' needs %svulkan1.1 or later", intrinsic_name(row),
-                             options_target_flag(options));
+                             advised_flag(l->context, ADVICE_TARGET));
     }
     if (stage_is_among(l, stages) ||
         (stages == IN_SAMPLING && has_rule(l->context, RULE_SAMPLING_ANYWHERE)))

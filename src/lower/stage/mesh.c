@@ -1,5 +1,6 @@
 /* Amplification and mesh shaders, and the payload between them. In SPV_EXT_mesh_shader that has a
  * storage class of its own; in SPV_NV_mesh_shader it is a block among the outputs or inputs. */
+#include "base/advice.h"
 #include "ir/edit.h"
 #include "lower/stage/stage.h"
 
@@ -11,7 +12,7 @@ static Place nv_payload_place(Lowerer *l, const Type *type)
         if (type->holds & HOLDS_POINTER) {
             diag_error(l->context, l->entry->payload_loc,
                        "with SPV_NV_mesh_shader, a payload cannot hold a pointer");
-            diag_help(l->context, "pass its address, or use -fspv-target-env=vulkan1.2 or later");
+            diag_help(l->context, "pass its address, or use %s", advised_mesh_flags(l->context));
         }
         const Name *name = name_of(l->context, "payload");
         IrType *block = ir_new_struct_type(l->module, name, 1);
