@@ -3,8 +3,8 @@
 import re
 
 from harness.command import CommandTest
+from harness.compiler import EXTENSIONS, profile_of
 
-STAGES = {"ps": "frag", "ms": "mesh", "as": "task"}
 PIXEL = "%s float4 main(float2 v : V) : SV_Target { return %s; }"
 SAMPLED = "image.Sample(smooth, v)"
 PADDED = "float a[2] : register(c0); [[vk::offset(20)]] float b;"
@@ -30,9 +30,9 @@ POINTER_CASE = ("as", TASK % (POINTER, f"{POINTER}((uint64_t)i)"), "cannot hold 
 
 def command_line(syntax, stage):
     return {
-        "dxc": ["dxc", "-T", f"{stage}_6_6"],
-        "glslang": ["glslang", "-D", "-V", "-S", STAGES[stage], "-e", "main"],
-        "glslc": ["glslc", "-x", "hlsl", f"-fshader-stage={STAGES[stage]}"],
+        "dxc": ["dxc", "-T", profile_of(stage)],
+        "glslang": ["glslang", "-D", "-V", "-S", EXTENSIONS[stage], "-e", "main"],
+        "glslc": ["glslc", "-x", "hlsl", f"-fshader-stage={EXTENSIONS[stage]}"],
     }[syntax]
 
 

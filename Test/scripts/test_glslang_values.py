@@ -181,6 +181,5 @@ class MatrixOrders(CommandTest):
         ]:
             self.write("a.frag", f"{declarations} float main() : SV_Target {{ return b.m[0][1]; }}")
             with self.subTest(declarations):
-                arguments = ["glslang", "-D", "-V", "-e", "main", "a.frag"]
-                said = run(HLSPV, *arguments, cwd=self.folder).stderr.decode()
+                said = self.hlspv("glslang", "-D", "-V", "-e", "main", "a.frag").stderr
                 self.assertEqual(said.count(message), 1, said)

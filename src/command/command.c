@@ -69,7 +69,7 @@ static void check_combinations(const Command *command)
         diag_error(context, NO_LOC, "--html and --semantic are for 'hlspv explain'");
     if (outputs->variable && !is_identifier(outputs->variable))
         diag_error(context, NO_LOC, "'%s' cannot name an array in C", outputs->variable);
-    if (command->options.syntax != SYNTAX_DXC)
+    if (options->syntax != SYNTAX_DXC)
         return;
     if (options->resources.registers.count && command->shifts.count)
         diag_error(context, NO_LOC,
@@ -118,14 +118,14 @@ void command_parse(Command *command, Strings defaults, Strings arguments)
     options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "as-dxc") == 0;
     options->keeps_index = command->only_checks = command->is_for_editor;
     command->context->options = options;
-    if (command->options.syntax != SYNTAX_DXC) {
+    if (options->syntax != SYNTAX_DXC) {
         /* glslang ties nothing to a shader model. */
         options->language = LANGUAGE_GLSLANG;
         options->shader_model = 68;
     }
-    flags_apply(command, tables[command->options.syntax], defaults.items, defaults.count);
+    flags_apply(command, tables[options->syntax], defaults.items, defaults.count);
     if (skipped < arguments.count)
-        flags_apply(command, tables[command->options.syntax], arguments.items + skipped,
+        flags_apply(command, tables[options->syntax], arguments.items + skipped,
                     arguments.count - skipped);
     if (command->help_topic || command->prints_version)
         return;
@@ -170,7 +170,7 @@ Options command_options_for(const Command *command, const Shader *shader)
     options.shader_model = shader->shader_model;
     if (shader->entry)
         options.entry = shader->entry;
-    if (!options.entry && command->options.syntax == SYNTAX_GLSLANG)
+    if (!options.entry && options.syntax == SYNTAX_GLSLANG)
         options.entry = options.module_entry;
     if (!options.entry)
         options.entry = "main";
