@@ -18,6 +18,9 @@ enum { ARENA_GAP = 8 };
 enum { ARENA_GAP = 0 };
 #endif
 
+/* How far ahead the steps that allocate most send for memory. Writing would else wait for it. */
+enum { ARENA_AHEAD = 1024 };
+
 /* Where an arena gets its chunks. With null functions, that is malloc and free. */
 typedef struct {
     void *(*allocate)(void *user, size_t size);

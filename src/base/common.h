@@ -41,7 +41,7 @@ typedef uint32_t Loc;
 #endif
 #endif
 
-/* Hints that the bytes at a distance from an object will soon be read. They need not exist. */
+/* Hints that the bytes at a distance from an object will soon be used. They need not exist. */
 static ALWAYS_INLINE void prefetch(const void *object, intptr_t distance, size_t size)
 {
 #ifdef __GNUC__

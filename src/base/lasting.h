@@ -52,6 +52,7 @@ static inline void *allocate_settled(Context *context, size_t size)
     if (arena_padded(size) >= (uintptr_t)settled->end - (uintptr_t)memory)
         return allocate_settled_slowly(context, size);
     settled->next += arena_padded(size);
+    prefetch(memory, ARENA_AHEAD, 1);
     return memory;
 }
 

@@ -44,6 +44,7 @@ IrInst *ir_new_inst(IrModule *m, uint32_t op, const IrType *type, uint32_t count
                     IrInst *const *args)
 {
     IrInst *inst = arena_allocate_raw(m->context, sizeof(IrInst) + count * sizeof(IrInst *));
+    prefetch(inst, ARENA_AHEAD, sizeof *inst);
     IrInst **own = (IrInst **)(inst + 1);
     *inst = (IrInst){.op = (uint16_t)op,
                      .id = m->inst_count++,
