@@ -53,7 +53,7 @@ BUGS = [
         "src/interface/bindings.c",
         "a->layout ? layout_is_same(a->layout, b->layout) :",
         "a->layout ? true :",
-        "twins",
+        "shared_bindings",
     ),
     (
         "an intrinsic's row names an instruction for other types",
@@ -169,6 +169,41 @@ BUGS = [
         "place_index(l, &whole->stored, index)",
         "place_index(l, &whole->stored, ir_uint(l->module, 0))",
         "random_journeys",
+    ),
+    (
+        "a header is replayed under another #pragma pack_matrix",
+        "src/preprocess/passage.c",
+        "passage->packing == p->packing && ",
+        "",
+        "shared_headers",
+    ),
+    (
+        "a function hides those that its namespace imports",
+        "src/check/lookup.c",
+        "if (home->imports.count)",
+        "if (false)",
+        "lookup",
+    ),
+    (
+        "the ray's length is not read again after ReportHit",
+        "src/passes/common_values.c",
+        "built_in == SpvBuiltInRayTmaxKHR",
+        "false",
+        "changing_memory",
+    ),
+    (
+        "two loads of a volatile buffer become one",
+        "src/passes/common_values.c",
+        "ir_decoration_of(root, SpvDecorationVolatile)",
+        "false",
+        "changing_memory",
+    ),
+    (
+        "a loop that waits on an address is removed",
+        "src/passes/dead.c",
+        "root->type->storage == SpvStorageClassPhysicalStorageBuffer",
+        "false",
+        "changing_memory",
     ),
 ]
 

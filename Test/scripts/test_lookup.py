@@ -17,6 +17,17 @@ class Directives(ValueTest):
             {"user::both()": 12},
         )
 
+    def test_a_later_function_does_not_hide_one_that_its_namespace_imports(self):
+        self.check(
+            """
+            namespace whole { int kind(int) { return 1; } }
+            using namespace whole;
+            int kind(float) { return 2; }
+            """,
+            {"kind(count)": 1, "kind(share)": 2},
+            "int count = 3; float share = 0.5;",
+        )
+
     def test_a_nearer_name_hides_an_imported_one(self):
         self.check(
             """

@@ -7,7 +7,7 @@ from harness.command import CommandTest
 from harness.compiler import Shader
 
 
-class Twins(CommandTest):
+class SharedBindings(CommandTest):
     def bindings(self, vertex_members, pixel_members):
         main = "cbuffer Light {{ {}; }}; float4 main() : {} {{ return power; }}"
         self.write("vs.hlsl", main.format(vertex_members, "SV_Position"))
