@@ -42,16 +42,6 @@ list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|index|lsp|shaderc)/[^/]*
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
-# These take next to none of a compilation's time, so there size counts for more.
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-    file(GLOB seldom_run src/command/*.c src/report/*.c src/*/dump*.c src/*/print.c
-         src/*/foreign.c src/base/render.c src/collect/node.c src/collect/passthrough.c
-         src/collect/used.c src/driver/texts.c src/interface/location_map.c
-         src/interface/stream_output.c src/parse/braces.c src/passes/refusals.c
-         src/preprocess/stray.c src/spirv/disassemble.c src/spirv/id_names.c)
-    set_source_files_properties(${seldom_run} PROPERTIES COMPILE_OPTIONS -Os)
-endif()
-
 function(hlspv_add_library name kind)
     add_library(${name} ${kind} ${ARGN} ${sources})
     add_dependencies(${name} hlspv_scanner)
