@@ -186,9 +186,9 @@ BUGS = [
     ),
     (
         "the ray's length is not read again after ReportHit",
-        "src/passes/common_values.c",
-        "built_in == SpvBuiltInRayTmaxKHR",
-        "false",
+        "src/lower/stage/variables.c",
+        "return l->stage == STAGE_INTERSECTION;",
+        "return false;",
         "changing_memory",
     ),
     (

@@ -94,13 +94,14 @@ static bool is_uniform_block(const IrType *type)
     return ir_find_decoration(&ir_without_arrays(type)->decorations, SpvDecorationBlock) != NULL;
 }
 
-/* A discard, an intersection or a traced ray can change these. */
+/* A discard or a traced ray can change these. The ray's length, which a reported hit changes, needs
+ * no mention: it is Volatile in the one stage that reports hits. */
 static bool is_changing_built_in(const IrInst *input)
 {
     const IrDecoration *stated = ir_decoration_of(input, SpvDecorationBuiltIn);
     uint64_t built_in = stated ? stated->operands.items[0]->bits : 0;
-    return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInRayTmaxKHR ||
-           built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId;
+    return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInSubgroupSize ||
+           built_in == SpvBuiltInSubgroupLocalInvocationId;
 }
 
 static bool is_read_only(const IrInst *variable)
