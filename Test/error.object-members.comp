@@ -16,5 +16,4 @@ void main()
     pointer.a;
     vk::static_pointer_cast<Other>(pointer);
     vk::reinterpret_pointer_cast<Other, 16>(pointer);
-    SamplerState wrong = ResourceDescriptorHeap[0];
 }

@@ -355,6 +355,8 @@ static void dump_record(Dumper *d, const Type *type)
             text_format(d->text, " : %u", field->bit_width);
         put_annotations(d, field->annotations);
         text_append_char(d->text, ';');
+        if (field->bit_width && field->closes_slot)
+            text_format(d->text, " %s : 0;", type_spelling(d->text->context, field->type));
     }
     text_append(d->text, " }");
     put_annotations(d, record->annotations);

@@ -212,7 +212,7 @@ static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments giv
         return type_scalar(c->context, SCALAR_UINT);
     if (type_lacks_size(type))
         return NULL;
-    return given.count ? type : settled_type(c, type);
+    return given.count || type->kind == TYPE_ENUM ? type : settled_type(c, type);
 }
 
 static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArguments given)
@@ -410,8 +410,12 @@ static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
                          argument->is_place && !argument->is_read_only;
     const Type *type = match_parameter_type(c, match, index);
     TypeClass type_class = intrinsic_class(match->row);
+    bool is_reference = parameter.flags & PARAMETER_REFERENCE;
+    /* Unlike a function's, an intrinsic's scalar output may be spread over a vector. */
+    if (parameter.flags & PARAMETER_OUT && !is_reference && type_is_numeric(argument->type))
+        type = argument->type;
     if (parameter.flags & PARAMETER_OUT || changes_state)
-        return check_output(c, argument, type, parameter.flags & PARAMETER_REFERENCE);
+        return check_output(c, argument, type, is_reference);
     if (parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT)
         return check_constant_argument(c, argument, parameter.role);
     if (parameter.role == ROLE_T && (type_class == T_ATOMIC || type_class == T_ATOMIC_OR_FLOAT))

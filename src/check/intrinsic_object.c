@@ -114,11 +114,9 @@ Expr *check_object_member(Checker *c, Loc loc, Expr *object, const Name *name)
 
 bool heap_element_fits(const Type *from, const Type *to)
 {
-    if (from->kind != TYPE_OBJECT || !type_is_resource(to))
-        return false;
-    /* DXC lets the heap of samplers hold anything. */
-    return from->object == OBJECT_HEAP_SAMPLER ||
-           (from->object == OBJECT_HEAP_RESOURCE && !type_is_family(to, FAMILY_SAMPLER));
+    /* As in DXC, either heap may hold any object. */
+    return from->kind == TYPE_OBJECT && type_is_resource(to) &&
+           (from->object == OBJECT_HEAP_SAMPLER || from->object == OBJECT_HEAP_RESOURCE);
 }
 
 Expr *check_heap_element(Checker *c, Expr *element, const Type *to)

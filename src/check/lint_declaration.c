@@ -14,6 +14,12 @@ void lint_qualifiers(Checker *c, const Declarator *d, Subject subject)
         diag_warning(c->context, WARNING_GROUPSHARED_202X, d->loc,
                      "a 'groupshared' parameter belongs to HLSL 202x");
     }
+    if (subject == SUBJECT_FIELD && (qualifiers & QUALIFIER_COHERENT) &&
+        !has_rule(c->context, RULE_LOOSE_QUALIFIERS) &&
+        lint_is_on(c, WARNING_IGNORED_ATTRIBUTES, d->loc)) {
+        diag_warning(c->context, WARNING_IGNORED_ATTRIBUTES, d->loc,
+                     "DXC ignores 'globallycoherent' on a struct's member, though hlspv heeds it");
+    }
 }
 
 void lint_precision(Checker *c, Loc loc, const Type *type)

@@ -297,7 +297,12 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
         return numeric_cost(c, from, to);
     if (type_is_family(from, FAMILY_CONSTANTS) && to->kind != TYPE_OBJECT)
         return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_SPREAD));
-    if (heap_element_fits(from, to) || type_differs_by_bound(from, to))
+    if (heap_element_fits(from, to)) {
+        bool is_at_home =
+            (from->object == OBJECT_HEAP_SAMPLER) == type_is_family(to, FAMILY_SAMPLER);
+        return cost_of(is_at_home ? STEP_RESPELL : STEP_DOWN);
+    }
+    if (type_differs_by_bound(from, to))
         return cost_of(STEP_RESPELL);
     uint32_t distance = type_base_distance(from, to);
     if (distance)

@@ -123,27 +123,29 @@ void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
     record->scope->has_dependent_base = c->around.has_named_dependent;
 }
 
-static uint8_t check_bit_width(Checker *c, const Field *field, Expr *width)
+/* Gives the field its width, which is zero only if it has no name. False after an error. */
+static bool check_bit_width(Checker *c, Field *field, Expr *width)
 {
     const Type *type = field->type;
     int64_t bits = 0;
     check_language(c, width->loc, RULE_BIT_FIELDS, "bit fields");
     if (type->kind == TYPE_ERROR || !check_constant_integer(c, width, "a bit field's width", &bits))
-        return 0;
+        return false;
     if ((type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM) ||
         type_scalar_class(type) == CLASS_FLOAT) {
         diag_error(c->context, field->loc,
                    "a bit field must be an integer, a bool or an enum, not '%s'",
                    type_spelling(c->context, type));
-        return 0;
+        return false;
     }
-    uint32_t most = format_width(type_stored_format(type));
-    if (bits < 1 || bits > most) {
-        diag_error(c->context, width->loc, "a bit field of type '%s' must have 1 to %u bits",
-                   type_spelling(c->context, type), most);
-        return 0;
+    uint32_t least = field->name != NULL, most = format_width(type_stored_format(type));
+    if (bits < least || bits > most) {
+        diag_error(c->context, width->loc, "a bit field of type '%s' must have %u to %u bits",
+                   type_spelling(c->context, type), least, most);
+        return false;
     }
-    return (uint8_t)bits;
+    field->bit_width = (uint8_t)bits;
+    return true;
 }
 
 static const Type *check_field_type(Checker *c, const Declarator *d)
@@ -171,8 +173,12 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     field.qualifiers = check_qualifiers(c, d, SUBJECT_FIELD);
     orient_field(c, &field, d);
     field.annotations = check_annotations(c, &d->annotations, SUBJECT_FIELD);
-    if (width)
-        field.bit_width = check_bit_width(c, &field, width);
+    if (width && check_bit_width(c, &field, width) && !field.bit_width) {
+        /* It is no member, and only makes the next bit field start a slot. */
+        if (record->fields.count)
+            VEC_LAST(&record->fields).closes_slot = true;
+        return;
+    }
     bool has_access = d->payload_readers || d->payload_writers;
     if (width && (d->annotations.semantic || has_access))
         notice_extension(c, d->loc, "semantics or payload qualifiers on bit fields");

@@ -6,7 +6,7 @@
 typedef struct {
     const Annotations *annotations;
     Loc loc;
-    Qualifiers qualifiers;
+    Qualifiers qualifiers; /* with those of the fields that lead to the present part */
     bool is_struct, flattens_arrays;
     Resource *first;
     uint32_t span;
@@ -104,11 +104,10 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
     Resource *heap = map_get(views, object);
     if (heap)
         return heap;
-    if (is_sampler_heap && context->options->resources.native_heaps &&
-        !type_is_family(object, FAMILY_SAMPLER))
-        diag_error(context, loc,
-                   "with -fspv-use-descriptor-heap, the heap of samplers cannot hold '%s'",
-                   type_spelling(context, object));
+    if (context->options->resources.native_heaps &&
+        is_sampler_heap != type_is_family(object, FAMILY_SAMPLER))
+        diag_error(context, loc, "with -fspv-use-descriptor-heap, the heap of %s cannot hold '%s'",
+                   is_sampler_heap ? "samplers" : "resources", type_spelling(context, object));
 
     const char *name = is_sampler_heap ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
     heap = new_object(collected, name_of(context, name), loc, type_array(context, object, 0, loc));
@@ -202,7 +201,10 @@ static ResourceTree flatten(ResourceCollector *c, ResourceDeclaration *declarati
             bool is_base = i == 0 && type->record->has_base;
             const Name *path =
                 is_base ? name : name_format(c->context, "%s.%s", name->text, field->name->text);
+            Qualifiers outer = declaration->qualifiers;
+            declaration->qualifiers |= field->qualifiers;
             tree.parts[i] = flatten(c, declaration, path, field->type, field->annotations);
+            declaration->qualifiers = outer;
         }
     } else if (type->count) {
         tree.parts = new_parts(c, declaration, type->count);

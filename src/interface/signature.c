@@ -192,6 +192,20 @@ static Qualifiers builtin_interpolation(const Element *element, SpvBuiltIn built
     return builtin == SpvBuiltInFragCoord ? stated & QUALIFIER_SAMPLE : 0;
 }
 
+/* Elements that share a built-in are all interpolated as its one variable says. */
+static void check_same_interpolation(const Mapper *mapper, const Element *element,
+                                     const Varying *varying, SpvBuiltIn builtin)
+{
+    Context *context = mapper->context;
+    if (builtin_interpolation(element, builtin) == varying->interpolation ||
+        has_rule(context, RULE_REPEATED_SEMANTICS))
+        return;
+    diag_error(context, element->loc, "'%s' and '%s' are one built-in, but differ in interpolation",
+               varying->element->path, element->path);
+    diag_note(context, varying->element->loc, "'%s' is declared here", varying->element->path);
+    diag_help(context, "give both the same 'centroid' or 'sample'");
+}
+
 static void map_to_builtin(Mapper *mapper, Element *element, Number builtin)
 {
     Context *context = mapper->context;
@@ -224,6 +238,8 @@ static void map_to_builtin(Mapper *mapper, Element *element, Number builtin)
     } else if (varying_is_output(varying) && !info->is_packed &&
                !has_rule(mapper->context, RULE_REPEATED_SEMANTICS)) {
         report_repeat(context, element, varying->element);
+    } else {
+        check_same_interpolation(mapper, element, varying, info->builtin);
     }
     element->varying = varying;
 }
@@ -286,6 +302,15 @@ static bool passes_anything(const Mapper *mapper, SigPoint point)
            (point == SIG_PIXEL_OUT || semantic_rule("", point));
 }
 
+/* Any number of inputs may read one built-in, unless each takes a part of it. */
+static bool may_repeat(const Element *element, const SemanticRule *rule)
+{
+    if (!rule || rule->kind != MEANING_SYSTEM || sig_point_is_output(element->point))
+        return false;
+    const BuiltinInfo *info = builtin_info(rule->builtin);
+    return info && !info->is_packed;
+}
+
 static bool declare_once(Mapper *mapper, const Element *element)
 {
     uint32_t scope = element->stream ? (uint32_t)SIG_COUNT + element->stream : element->point;
@@ -303,7 +328,7 @@ static void map_by_semantic(Mapper *mapper, Element *element, const Stated *stat
     const SemanticRule *rule = rule_of(mapper, element);
     if (!rule && !passes_anything(mapper, element->point)) {
         report_misplaced(mapper->context, element);
-    } else if (!declare_once(mapper, element)) {
+    } else if (!may_repeat(element, rule) && !declare_once(mapper, element)) {
         return;
     } else if (!rule || rule->kind == MEANING_PASSED) {
         bool is_system = semantic_is_system(&element->semantic);

@@ -144,8 +144,17 @@ static bool needs_memory(const Variable *variable)
 
 void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
 {
-    if (qualifiers & QUALIFIER_COHERENT)
+    if (!(type->holds & HOLDS_RESOURCE))
+        return;
+    type = type_innermost(type);
+    if (type->kind == TYPE_STRUCT) {
+        VEC_FOR (i, &type->record->fields) {
+            const Field *field = &type->record->fields.items[i];
+            note_coherence(l, field->type, qualifiers | field->qualifiers);
+        }
+    } else if (qualifiers & QUALIFIER_COHERENT) {
         resource_note_coherent(l, type);
+    }
 }
 
 void variable_define(Lowerer *l, const Variable *variable)

@@ -290,7 +290,7 @@ const Type *type_new_struct(Context *context, const Name *name, Loc loc)
 /* Whether a bit field fits in what the field before it leaves of a slot of the same format. */
 static bool shares_slot(const Field *previous, const Field *field)
 {
-    if (!previous->bit_width || !field->bit_width)
+    if (!previous->bit_width || previous->closes_slot || !field->bit_width)
         return false;
     uint32_t width = format_width(type_stored_format(field->type));
     return type_stored_format(field->type) == type_stored_format(previous->type) &&

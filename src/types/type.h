@@ -80,6 +80,7 @@ typedef struct {
     bool states_order;              /* its orientation is written on it, and is no default */
     uint32_t offset;
     uint8_t bit_width;   /* zero unless a bit field */
+    bool closes_slot;    /* a bit field of no width follows it */
     uint8_t bit_offset;  /* this and the rest are set by type_complete */
     uint32_t slot;       /* its member in memory; neighbouring bit fields share one */
     uint32_t first_leaf; /* among its struct's leaves */
