@@ -119,7 +119,9 @@ class Expansion(Preprocessor):
 
     def test_pragmas(self):
         source = '#define A 1\n#pragma push_macro("A")\n#undef A\nA\n#pragma pop_macro("A")\nA'
-        self.check(source + '\n#pragma pop_macro("A")\n#pragma unknown \' "', "A 1")
+        self.check(
+            source + '\n#pragma pop_macro("A")\n#pragma unknown \' "', "A 1 #pragma unknown ' \""
+        )
         source = '#define ROWS _Pragma("pack_matrix(row_major)") b\na ROWS c\n'
         self.check(source, "a\n#pragma pack_matrix(row_major)\nb c")
 

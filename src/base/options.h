@@ -93,6 +93,8 @@ typedef struct {
     Strings defines;          /* NAME or NAME=VALUE */
     Strings preamble;         /* lines that come before the main file */
     Strings undefines, include_folders;
+    Strings forced_includes;  /* -include */
+    Strings include_roots;    /* --include-root: each is PREFIX=FOLDER */
     Strings extensions;       /* -fspv-extension; empty allows all */
     bool native_16bit;        /* -enable-16bit-types */
     bool row_major;           /* -Zpr */

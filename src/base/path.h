@@ -52,6 +52,10 @@ static inline char *path_tidy_into(char *tidy, const char *path)
     return tidy;
 }
 
+/* What follows the folders that the first `length` bytes of `prefix` name, or null if the path does
+ * not begin with those. */
+const char *path_after_prefix(const char *path, const char *prefix, size_t length,
+                              bool ignore_case);
 /* The tidy copy, in the arena. */
 char *path_tidy(Context *context, const char *path);
 /* Drops the last dot of its name, and what follows. */

@@ -172,7 +172,7 @@ Options command_options_for(const Command *command, const Shader *shader)
         options.entry = shader->entry;
     if (!options.entry && options.syntax == SYNTAX_GLSLANG)
         options.entry = options.module_entry;
-    if (!options.entry)
+    if (!options.entry || !*options.entry)
         options.entry = "main";
     if (language_has_rule(options.language, RULE_FLIP_WHERE_POSSIBLE) &&
         !stage_is(shader->stage, STAGE_FEEDS_RASTERIZER))

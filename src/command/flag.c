@@ -239,7 +239,8 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
                      (AppliedFlag){match.flag, first, (uint32_t)(use.rest - first)});
         } else if (is_dash) {
             report_unknown(command, table, argument);
-        } else {
+        } else if (*argument ||
+                   command->options.syntax != SYNTAX_DXC) { /* DXC skips an empty one */
             VEC_PUSH(command->context, &command->paths, argument);
         }
     }

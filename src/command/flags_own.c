@@ -2,6 +2,8 @@
 
 #include "command/flag.h"
 
+#include <string.h>
+
 static void add_stage(FlagUse *use)
 {
     Shader shader = {.entry = use->operands[1], .path = use->operands[2]};
@@ -21,6 +23,24 @@ static void set_bindings(FlagUse *use)
 {
     use->command->options.resources.unique =
         flag_read_choice(use, use->operands[0], use->flag->operands) == 1;
+}
+
+static void force_include(FlagUse *use)
+{
+    const char *name = use->operands[0];
+    if (*name && !strpbrk(name, "\"\r\n"))
+        flag_append(use);
+    else
+        flag_reject(use, name, "a name that #include could take");
+}
+
+static void add_include_root(FlagUse *use)
+{
+    const char *root = use->operands[0];
+    if (*root != '=' && strchr(root, '='))
+        flag_append(use);
+    else
+        flag_reject(use, root, "PREFIX=FOLDER, as in /Engine=shaders");
 }
 
 static void add_stream(FlagUse *use)
@@ -83,6 +103,9 @@ const Flag own_flags[] = {
     {"--reflect", "FILE", STRING(outputs.reflection), "write the interface as JSON"},
     {"--host-header", "FILE", STRING(outputs.host_header),
      "write the buffers' structs and the interface's numbers for C and C++, or for Rust if it ends in .rs"},
+    {"-include", "FILE", CALL_ON(force_include, options.forced_includes), "read a header before the shader"},
+    {"--include-root", "PREFIX=FOLDER", CALL_ON(add_include_root, options.include_roots),
+     "find the included file PREFIX/a.h as FOLDER/a.h"},
     {"--bindings", "dxc|unique", CALL(set_bindings), "unique: no two resources share a binding"},
     {"--combined-samplers", "", SET(options.resources.combined_samplers),
      "every texture that is sampled becomes a combined image sampler"},

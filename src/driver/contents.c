@@ -123,7 +123,7 @@ static void append_part(Text *text, hlspv_job *job, hlspv_output_kind kind, Comp
     case HLSPV_OUTPUT_ASSEMBLY: append_assembly(text, c); break;
     case HLSPV_OUTPUT_HEADER: append_byte_array(text, &job->command, c); break;
     case HLSPV_OUTPUT_DEPENDENCIES: append_rule(text, job, c); break;
-    default: tokens_print(c->context, c->preprocessed.tokens, text); break;
+    default: preprocessed_print(c->context, &c->preprocessed, text); break;
     }
 }
 

@@ -110,24 +110,36 @@ static Request read_request(Preprocessor *p)
     return request;
 }
 
-static const Attempt *try_folder(Preprocessor *p, const char *folder, size_t folder_length,
-                                 FileRequest request)
+/* Writes each run of separators as one slash, but for the two that begin a path on a network. */
+static void append_path(Text *path, const char *part, size_t length)
 {
-    const char *name = request.name;
+    for (size_t i = 0; i < length; i++) {
+        if (!path_is_separator(part[i]))
+            text_append_char(path, part[i]);
+        else if (path->length <= 2 || path->bytes[path->length - 1] != '/')
+            text_append_char(path, '/');
+    }
+}
+
+/* Where a search looks: a folder, which may be empty, and a name within it. */
+typedef struct {
+    const char *folder;
+    size_t folder_length;
+    const char *name;
+} Candidate;
+
+static const Attempt *try_candidate(Preprocessor *p, Candidate candidate, FileRequest request)
+{
+    const char *name = candidate.name;
     while (name[0] == '.' && path_is_separator(name[1]) && !path_is_separator(name[2]))
         name += 2;
     Text path = {.context = p->context};
     /* The two searches are remembered apart. */
     text_append_char(&path, request.ignore_case ? '~' : '=');
-    text_append_bytes(&path, folder, folder_length);
-    if (folder_length && !path_is_separator(folder[folder_length - 1]))
+    append_path(&path, candidate.folder, candidate.folder_length);
+    if (candidate.folder_length && path.bytes[path.length - 1] != '/')
         text_append_char(&path, '/');
-    for (; *name; name++) {
-        if (!path_is_separator(*name))
-            text_append_char(&path, *name);
-        else if (path.length <= 2 || path.bytes[path.length - 1] != '/')
-            text_append_char(&path, '/');
-    }
+    append_path(&path, name, strlen(name));
     p->tally.bytes += 4 * (size_t)path.capacity;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, NO_LOC);
 
@@ -148,13 +160,30 @@ typedef struct {
     const LoadedFile *found, *unreadable;
 } Search;
 
-static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
+static void search_at(Preprocessor *p, Search *search, Candidate candidate)
 {
-    const Attempt *attempt = try_folder(p, folder, length, search->request);
+    const Attempt *attempt = try_candidate(p, candidate, search->request);
     if (attempt->exists && !attempt->loaded.problem)
         search->found = &attempt->loaded;
     else if (attempt->exists && !search->unreadable)
         search->unreadable = &attempt->loaded;
+}
+
+static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
+{
+    search_at(p, search, (Candidate){folder, length, search->request.name});
+}
+
+static void search_roots(Preprocessor *p, Search *search)
+{
+    const Strings *roots = &p->context->options->include_roots;
+    for (uint32_t i = 0; i < roots->count && !search->found; i++) {
+        const char *root = roots->items[i], *folder = strchr(root, '=') + 1;
+        const char *rest = path_after_prefix(search->request.name, root, strcspn(root, "="),
+                                             search->request.ignore_case);
+        if (rest)
+            search_at(p, search, (Candidate){folder, strlen(folder), rest});
+    }
 }
 
 /* As DXC does, tries the folder of every file that is being read, from the innermost. */
@@ -169,6 +198,7 @@ static void search_includers(Preprocessor *p, Search *search)
 static void search_everywhere(Preprocessor *p, Search *search)
 {
     const Strings *folders = &p->context->options->include_folders;
+    search_roots(p, search);
     if (!path_is_absolute(search->request.name)) {
         if (!search->request.is_angled)
             search_includers(p, search);
@@ -209,6 +239,28 @@ static Search search_for(Preprocessor *p, Request request)
     return search;
 }
 
+/* One list of flags serves a whole project, the header that its -include names among the rest. */
+static bool forces_main_file(const Preprocessor *p, const File *file)
+{
+    return VEC_LAST(&p->inputs).file == p->command_line && file == p->inputs.items[0].file;
+}
+
+static void report_missing(Context *context, Request request)
+{
+    int prefix = (int)(path_name(request.name) - request.name) - 1;
+    diag_error(context, request.loc, "cannot find the file '%s'", request.name);
+    if (prefix > 0 && path_is_absolute(request.name))
+        diag_help(context, "name the folder that '%.*s' stands for with --include-root", prefix,
+                  request.name);
+    else if (prefix > 0 && request.name[0] != '.')
+        diag_help(context,
+                  "name the folder that holds '%.*s' with -I, or the one that it stands for with "
+                  "--include-root",
+                  prefix, request.name);
+    else
+        diag_help(context, "name the folder that holds it with -I");
+}
+
 void include_directive(Preprocessor *p)
 {
     Request request = read_request(p);
@@ -224,7 +276,7 @@ void include_directive(Preprocessor *p)
         if (p->context->options->keeps_index)
             landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
                                        .name = name_of(p->context, file->path)});
-        if (!file->is_once && !macro_find(p, file->guard))
+        if (!file->is_once && !macro_find(p, file->guard) && !forces_main_file(p, file))
             include_enter(p, file, request.loc);
         return;
     }
@@ -235,8 +287,7 @@ void include_directive(Preprocessor *p)
         diag_error(p->context, request.loc, "DXC's <dx/linalg.h> is for Direct3D alone");
         diag_help(p->context, "Vulkan's matrices are in <vk/khr/cooperative_matrix.h>");
     } else {
-        diag_error(p->context, request.loc, "cannot find the file '%s'", request.name);
-        diag_help(p->context, "name the folder that holds it with -I");
+        report_missing(p->context, request);
     }
     /* Without the file, whatever else is wrong may not be. An editor still needs the rest read. */
     if (!p->context->options->keeps_index)

@@ -127,19 +127,31 @@ static bool is_for_others(Token name)
     return false;
 }
 
-void pragma_run(Preprocessor *p)
+/* Runs a pragma whose whole effect shows in the tokens. False for any other. */
+static bool shape_tokens(Preprocessor *p, Token name)
 {
-    Token name = lexer_next_in_line(current_lexer(p));
     if (is_word(name, "once"))
         VEC_LAST(&p->inputs).file->is_once = true;
     else if (is_word(name, "pack_matrix"))
         pack_matrix(p, name);
-    else if (is_word(name, "shader_stage"))
-        shader_stage(p, name);
     else if (is_word(name, "push_macro"))
         push_macro(p);
     else if (is_word(name, "pop_macro"))
         pop_macro(p);
+    else
+        return false;
+    return true;
+}
+
+void pragma_run(Preprocessor *p)
+{
+    Pragma pragma = {p->tokens.count, *current_lexer(p)};
+    Token name = lexer_next_in_line(current_lexer(p));
+    if (shape_tokens(p, name))
+        return;
+    VEC_PUSH(p->context, &p->pragmas, pragma);
+    if (is_word(name, "shader_stage"))
+        shader_stage(p, name);
     else if (is_word(name, "dxc") || is_word(name, "clang"))
         diagnostic(p);
     else if (is_word(name, "message"))

@@ -1,5 +1,5 @@
 /* The macros that exist before the main file: DXC's, and those of -D and -U. They are written as
- * the directives of a file that is read first. */
+ * the directives of a file that is read first, which ends with the headers of -include. */
 
 #include "hlspv/hlspv.h"
 #include "preprocess/preprocessor.h"
@@ -69,6 +69,8 @@ static void write_line_end(Text *text, const char *rest)
 static void write_definition(Text *text, const char *definition)
 {
     size_t length = strcspn(definition, "=\r\n");
+    if (!length) /* DXC skips a definition with no name */
+        return;
     text_append(text, "#define ");
     text_append_bytes(text, definition, length);
     text_append_char(text, ' ');
@@ -99,8 +101,10 @@ void predefine_macros(Preprocessor *p)
     }
     VEC_FOR (i, &options->preamble)
         text_format(&text, "%s\n", options->preamble.items[i]);
+    VEC_FOR (i, &options->forced_includes)
+        text_format(&text, "#include \"%s\"\n", options->forced_includes.items[i]);
 
-    File *file = NEW(context, File);
-    *file = (File){.path = "<command line>", .text = {text.bytes, text.length}};
-    include_enter(p, file, NO_LOC);
+    p->command_line = NEW(context, File);
+    *p->command_line = (File){.path = "<command line>", .text = {text.bytes, text.length}};
+    include_enter(p, p->command_line, NO_LOC);
 }

@@ -126,6 +126,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         token.flags |= p.packing;
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks};
+            return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks,
+                                  p.pragmas};
     }
 }

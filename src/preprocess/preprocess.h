@@ -3,7 +3,7 @@
 
 #include "preprocess/decode.h"
 #include "preprocess/landmark.h"
-#include "preprocess/token.h"
+#include "preprocess/lexer.h"
 
 /* One place where a file may be. */
 typedef struct {
@@ -55,11 +55,20 @@ typedef struct {
 
 typedef VEC(Seam) Seams;
 
+/* A pragma that leaves no trace in the tokens, and that whoever reads them as text may need. */
+typedef struct {
+    uint32_t next_token;
+    Lexer words; /* just past the word `pragma` */
+} Pragma;
+
+typedef VEC(Pragma) Pragmas;
+
 typedef struct {
     Tokens tokens;        /* they end with TOKEN_END */
     Tokens stage_pragmas; /* the word in each `#pragma shader_stage(word)` */
     Seams seams;          /* only with a cache */
     Landmarks landmarks;
+    Pragmas pragmas;
 } Preprocessed;
 
 /* What a cache offers. All zeros is nothing. */
@@ -70,5 +79,5 @@ typedef struct {
 
 Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse);
 
-/* Appends source text that preprocesses to the same tokens on the same lines. */
-void tokens_print(Context *context, Tokens tokens, Text *text);
+/* Appends source text that preprocesses to the same tokens and pragmas on the same lines. */
+void preprocessed_print(Context *context, const Preprocessed *input, Text *text);

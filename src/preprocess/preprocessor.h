@@ -162,10 +162,12 @@ typedef struct {
     Recording recording;
     Memos memos;
     Map files_by_path, files_by_identity;
+    File *command_line; /* the directives that flags stand for */
     VEC(Input) inputs;
     VEC(Conditional) conditionals;
     VEC(Binding) bindings; /* by the id of the name */
     Tokens stage_pragmas;
+    Pragmas pragmas;
     Map saved_macros;              /* by #pragma push_macro */
     const WarningPragma *warnings; /* in force now */
     VEC(const WarningPragma *) pushed_warnings;

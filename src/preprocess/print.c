@@ -68,10 +68,32 @@ static void print_token(Printer *printer, const Token *token)
     text_append(text, token_spelling(token));
 }
 
-void tokens_print(Context *context, Tokens tokens, Text *text)
+static void print_pragma(Printer *printer, Lexer words)
+{
+    Text *text = printer->text;
+    if (!printer->is_line_empty)
+        end_line(printer);
+    move_to(printer, source_position(text->context, lexer_loc(&words)));
+    text_append(text, "#pragma");
+    words.flags = TOKEN_FOLLOWS_SPACE;
+    for (Token word; (word = lexer_next_in_line(&words)).kind != TOKEN_END;) {
+        if (word.flags & TOKEN_FOLLOWS_SPACE)
+            text_append_char(text, ' ');
+        text_append(text, token_spelling(&word));
+    }
+    end_line(printer);
+}
+
+void preprocessed_print(Context *context, const Preprocessed *input, Text *text)
 {
     Printer printer = {.text = text, .is_line_empty = true};
-    for (const Token *token = tokens.items; token->kind != TOKEN_END; token++) {
+    const Pragmas *pragmas = &input->pragmas;
+    for (uint32_t i = 0, printed = 0;; i++) {
+        while (printed < pragmas->count && pragmas->items[printed].next_token == i)
+            print_pragma(&printer, pragmas->items[printed++].words);
+        const Token *token = &input->tokens.items[i];
+        if (token->kind == TOKEN_END)
+            break;
         if ((token->flags & PACKING) != printer.packing)
             print_packing(&printer, token->flags & PACKING);
         if (printer.is_line_empty || token->flags & TOKEN_STARTS_LINE)

@@ -140,7 +140,7 @@ Options front_end_options(const Options *options)
     front.shader_model = front_end_model(options->shader_model);
     front.entry = front.module_entry = NULL;
     front.defines = front.undefines = front.include_folders = front.extensions = (Strings){0};
-    front.preamble = (Strings){0};
+    front.preamble = front.forced_includes = front.include_roots = (Strings){0};
     memset(&front.resources, 0, sizeof front.resources);
     memset(&front.varyings, 0, sizeof front.varyings);
     memset(&front.debug, 0, sizeof front.debug);
