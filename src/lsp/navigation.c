@@ -1,6 +1,8 @@
 /* From a name to its declaration, and to all its uses in the workspace. */
 #include "lsp/server.h"
 
+#include "base/column.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,6 +137,23 @@ static void find_clash(const Query *query, const Index *index)
     }
 }
 
+/* The editor decodes a closed file in a code page that we cannot know, and would count the columns
+ * of an edit in it. Once the file is open, we have its text as the editor sees it. */
+static void check_columns(const Query *query, const Index *index)
+{
+    const Target *target = query->data;
+    if (source_is_utf8(index->source))
+        return;
+    for (uint32_t i = 0; i < index->occurrences.count && !target->clash; i++) {
+        const Occurrence *occurrence = &index->occurrences.items[i];
+        Position at = source_position(index->context, occurrence->loc);
+        if (is_target(index, &occurrence->entity, target) && !column_follows_ascii(&at))
+            refuse_at(query, index, occurrence->loc,
+                      "the name follows text that is not UTF-8; open that file as HLSL, and "
+                      "rename again");
+    }
+}
+
 static const char *offset_key(const Index *index, Loc loc)
 {
     return string_format(index->context, "%u", loc - index->source->start);
@@ -143,8 +162,10 @@ static const char *offset_key(const Index *index, Loc loc)
 static bool add_uses(Query *query, const Index *index)
 {
     Target *target = query->data;
-    if (target->new_name)
+    if (target->new_name) {
         find_clash(query, index);
+        check_columns(query, index);
+    }
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *occurrence = &index->occurrences.items[i];
         if (!is_target(index, &occurrence->entity, target) ||

@@ -1,0 +1,46 @@
+"""A rename in a closed file replaces the name and nothing else, or is refused."""
+
+import unittest
+
+from harness.editor import ProtocolError, apply_edits
+from harness.server import ServerTest
+
+SHADER = '#include "b.h"\nfloat4 main() : SV_Target { return gain; }\n'
+# The last looks like UTF-8 on the name's line, and only the line below shows that it is not.
+COMMENTS = [("shift_jis", "明るさ"), ("gbk", "亮度"), ("cp1251", "ЛЁГКИЙ"), ("cp1251", "Рё")]
+
+
+class ClosedFiles(ServerTest):
+    def rename(self):
+        return self.editor.ask_at("rename", "a.hlsl", "‸gain", newName="level")["changes"]
+
+    def assert_renamed(self, header):
+        edits = self.rename()[self.editor.uri("b.h")]
+        self.assertEqual(apply_edits(header, edits), header.replace("gain", "level"))
+
+    def test_a_name_after_text_in_a_code_page_needs_its_file_open(self):
+        for encoding, comment in COMMENTS:
+            with self.subTest(comment):
+                header = f"/* {comment} */ static float gain;\n// {comment[0]}\n"
+                editor = self.start({"a.hlsl": SHADER, "b.h": header.encode(encoding)})
+                editor.open("a.hlsl")
+                with self.assertRaisesRegex(ProtocolError, "b.h:1, .* not UTF-8"):
+                    self.rename()
+                editor.open("b.h", header)
+                self.assert_renamed(header)
+
+    def test_text_in_a_code_page_elsewhere_is_no_obstacle(self):
+        header = "// 明るさ\nstatic float gain; // 明るさ\n"
+        self.start({"a.hlsl": SHADER, "b.h": header.encode("shift_jis")}).open("a.hlsl")
+        self.assert_renamed(header)
+
+    def test_each_form_of_unicode(self):
+        header = "/* 明るさ😀 */ static float gain;\n"
+        for encoding in "utf-8", "utf-8-sig", "utf-16":
+            with self.subTest(encoding):
+                self.start({"a.hlsl": SHADER, "b.h": header.encode(encoding)}).open("a.hlsl")
+                self.assert_renamed(header)
+
+
+if __name__ == "__main__":
+    unittest.main()
