@@ -1,9 +1,13 @@
 /* Diagnostics in the Static Analysis Results Interchange Format, version 2.1.0. */
 #include "report/diagnostics.h"
 
+#include "base/column.h"
 #include "base/uri.h"
 #include "hlspv/hlspv.h"
 #include "report/json.h"
+
+static const char schema[] =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 static void write_text(Json *json, const char *key, const char *text)
 {
@@ -28,29 +32,46 @@ static void write_artifact(Json *json, const char *path)
     json_close(json, '}');
 }
 
-static uint32_t column_in_utf16(const Position *at, uint32_t column)
-{
-    return 1 + utf16_length(at->line_text, MIN(column - 1, at->line_length));
-}
-
 static void write_region(Json *json, const char *key, const Position *at, uint32_t end_column)
 {
     json_open(json, key, '{');
     json_add_number(json, "startLine", MAX(at->line, 1));
-    json_add_number(json, "startColumn", column_in_utf16(at, at->column));
-    json_add_number(json, "endColumn", column_in_utf16(at, end_column));
+    json_add_number(json, "startColumn", column_in_utf16(at, at->column) + 1);
+    json_add_number(json, "endColumn", column_in_utf16(at, end_column) + 1);
     json_close(json, '}');
 }
 
+/* The command line, standard input and the built-in headers have names in angle brackets. */
+static bool names_file(const char *path)
+{
+    return path[0] != '<';
+}
+
+/* A consumer opens the file of a physical location, so a place in no file is a logical one. */
 static void write_place(Json *json, Loc loc)
 {
-    Position at = source_position(json->text->context, loc);
-    if (!at.source)
-        return;
-    json_open(json, "physicalLocation", '{');
-    write_artifact(json, at.path);
-    write_region(json, "region", &at, diag_end_column(&at));
-    json_close(json, '}');
+    Context *context = json->text->context;
+    Position at = source_position(context, loc);
+    if (at.source && names_file(at.path)) {
+        json_open(json, "physicalLocation", '{');
+        write_artifact(json, at.path);
+        write_region(json, "region", &at, diag_end_column(&at));
+        json_close(json, '}');
+    } else if (at.source) {
+        json_open(json, "logicalLocations", '[');
+        json_open(json, NULL, '{');
+        json_add_string(json, "name", string_format(context, "%s:%u", at.path, at.line));
+        json_close(json, '}');
+        json_close(json, ']');
+    }
+}
+
+/* A tool can apply a fix only in a file, and only at columns that it counts as we do. */
+static bool can_apply(Context *context, Fix fix)
+{
+    Position end = source_position(context, fix.end);
+    return end.source && names_file(end.source->path) &&
+           (column_follows_ascii(&end) || source_is_utf8(end.source));
 }
 
 /* An edit is made in the real file, whatever #line says. */
@@ -85,7 +106,7 @@ static const Diagnostic *write_result(Json *json, const Diagnostic *first, const
         json_close(json, '}');
         json_close(json, ']');
     }
-    if (first->fix.text)
+    if (first->fix.text && can_apply(json->text->context, first->fix))
         write_fix(json, first->fix);
     json_open(json, "relatedLocations", '[');
     const Diagnostic *note = first + 1;
@@ -105,6 +126,7 @@ void diagnostics_sarif(Text *text, DiagnosticList diagnostics)
 {
     Json json = {.text = text};
     json_open(&json, NULL, '{');
+    json_add_string(&json, "$schema", schema);
     json_add_string(&json, "version", "2.1.0");
     json_open(&json, "runs", '[');
     json_open(&json, NULL, '{');
