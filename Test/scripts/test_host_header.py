@@ -152,6 +152,13 @@ class HostHeaders(CommandTest):
         )
         self.assertEqual(self.rust(uses + prints), wanted)
 
+    def test_members_that_a_system_header_defines_as_macros(self):
+        source = "cbuffer C { float near, far, OPAQUE; }; float main() : SV_Target { return far; }"
+        header = self.headers(source, "-T", "ps_6_0")
+        self.write("my-pass.h", "#define near\n#define far\n#define OPAQUE 2\n" + header)
+        uses = 'my_pass_C c = {1, 3, 5, {0}}; printf("%g %g %d", c.near_, c.far_, OPAQUE);'
+        self.assertEqual(self.c(uses), b"1 3 2")
+
     def test_a_pipeline_has_each_buffer_once(self):
         self.write(
             "a.hlsl",

@@ -1,7 +1,8 @@
 /* A host header for C11 and C++11. */
 #include "report/host/host.h"
 
-/* The keywords of both languages, and what this header's includes or a compiler may define. */
+/* The keywords of both languages, and what this header's includes or a compiler may define. Then
+ * come the ordinary words that <windows.h>, Xlib and the C library define as macros. */
 static const char reserved[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
     " char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
@@ -13,7 +14,10 @@ static const char reserved[] =
     " using virtual void volatile wchar_t while xor xor_eq _Alignas _Alignof _Atomic _Bool _Complex"
     " _Generic _Noreturn _Static_assert _Thread_local NULL errno i386 linux unix int8_t uint8_t"
     " int16_t uint16_t int32_t uint32_t int64_t uint64_t INT8_MIN INT8_MAX UINT8_MAX INT16_MIN"
-    " INT16_MAX UINT16_MAX INT32_MIN INT32_MAX UINT32_MAX INT64_MIN INT64_MAX UINT64_MAX SIZE_MAX ";
+    " INT16_MAX UINT16_MAX INT32_MIN INT32_MAX UINT32_MAX INT64_MIN INT64_MAX UINT64_MAX SIZE_MAX"
+    " near far small hyper interface pascal cdecl rad1 rad2 rad3 rad4 grp1 grp2 grp3 grp4 scr1 scr2"
+    " scr3 scr4 Above Always Below Bool Complex Convex Expose False None Opposite Status Success"
+    " True complex imaginary noreturn environ stdin stdout stderr ";
 
 /* A 16-bit float is held as its bits. */
 static const char number_types[FORMAT_COUNT][10] = {
@@ -57,6 +61,36 @@ static void write_struct(Text *text, const HostStruct *record)
     }
 }
 
+/* Any header may have a macro whose name is all in capitals, as <windows.h> has OPAQUE and IN. */
+static Strings members_in_capitals(const Host *host)
+{
+    Strings names = {0};
+    Map seen = {0};
+    VEC_FOR (i, &host->structs) {
+        const HostStruct *record = host->structs.items[i];
+        VEC_FOR (j, &record->members) {
+            const Name *name = name_of(host->context, record->members.items[j].name);
+            if (name_is(name, host_upper_case(host->context, name->text)) && !map_get(&seen, name))
+                VEC_PUSH(host->context, &names, name->text);
+            map_put(host->context, &seen, name, name);
+        }
+    }
+    return names;
+}
+
+/* Macros that could share a member's name are set aside while the structs are declared. */
+static void write_structs(Text *text, const Host *host)
+{
+    Strings names = members_in_capitals(host);
+    VEC_FOR (i, &names)
+        text_format(text, "%s#pragma push_macro(\"%s\")\n#undef %s\n", i ? "" : "\n",
+                    names.items[i], names.items[i]);
+    VEC_FOR (i, &host->structs)
+        write_struct(text, host->structs.items[i]);
+    VEC_FOR (i, &names)
+        text_format(text, "%s#pragma pop_macro(\"%s\")\n", i ? "" : "\n", names.items[i]);
+}
+
 void host_write_c(Context *context, const Modules *modules, const char *stem, Text *text)
 {
     Host host = {.context = context,
@@ -69,6 +103,5 @@ void host_write_c(Context *context, const Modules *modules, const char *stem, Te
     VEC_FOR (i, &host.constants)
         text_format(text, "%s#define %s %uu\n", i ? "" : "\n", host.constants.items[i].name,
                     host.constants.items[i].value);
-    VEC_FOR (i, &host.structs)
-        write_struct(text, host.structs.items[i]);
+    write_structs(text, &host);
 }
