@@ -1,5 +1,5 @@
 /* What any walk of an expression needs, whatever its kind. */
-#include "ast/expr.h"
+#include "ast/ast.h"
 
 static Expr *item_at(const ExprList *list, uint32_t index)
 {
@@ -41,4 +41,29 @@ Expr *expr_operand(const Expr *expr, uint32_t index)
     case EXPR_INTRINSIC: return item_at(&expr->intrinsic.arguments, index);
     }
     return NULL;
+}
+
+Expr *expr_whole(const Expr *part)
+{
+    switch (part->kind) {
+    case EXPR_MEMBER: return part->member.base;
+    case EXPR_INDEX: return part->binary.left;
+    case EXPR_SWIZZLE: return part->swizzle.base;
+    case EXPR_COMMA: return part->is_place ? part->binary.right : NULL;
+    case EXPR_CONVERT: return part->is_place ? part->unary.operand : NULL;
+    default: return NULL;
+    }
+}
+
+Expr *expr_root(const Expr *part)
+{
+    while (expr_whole(part))
+        part = expr_whole(part);
+    return (Expr *)part;
+}
+
+bool expr_lies_in_parameter(const Expr *expr)
+{
+    const Expr *root = expr_root(expr);
+    return root->kind == EXPR_VARIABLE && root->variable->storage == STORAGE_PARAMETER;
 }

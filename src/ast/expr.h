@@ -132,3 +132,8 @@ static inline size_t expr_size(ExprKind kind)
 
 /* The operands of any node, in the order that they are written; null past the last. */
 Expr *expr_operand(const Expr *expr, uint32_t index);
+/* What a field, an element or a swizzle is part of; null for anything else. */
+Expr *expr_whole(const Expr *part);
+/* The outermost of those, or the expression itself. */
+Expr *expr_root(const Expr *part);
+bool expr_lies_in_parameter(const Expr *expr);

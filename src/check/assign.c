@@ -4,34 +4,15 @@
 
 #include <string.h>
 
-Expr *expr_whole(const Expr *part)
-{
-    switch (part->kind) {
-    case EXPR_MEMBER: return part->member.base;
-    case EXPR_INDEX: return part->binary.left;
-    case EXPR_SWIZZLE: return part->swizzle.base;
-    case EXPR_COMMA: return part->is_place ? part->binary.right : NULL;
-    case EXPR_CONVERT: return part->is_place ? part->unary.operand : NULL;
-    default: return NULL;
-    }
-}
-
-static Expr *root_of(Expr *place)
-{
-    while (expr_whole(place))
-        place = expr_whole(place);
-    return place;
-}
-
 Variable *variable_below(Expr *place)
 {
-    const Expr *root = root_of(place);
+    const Expr *root = expr_root(place);
     return place->is_place && root->kind == EXPR_VARIABLE ? root->variable : NULL;
 }
 
 void mark_written(Expr *place)
 {
-    Expr *root = root_of(place);
+    Expr *root = expr_root(place);
     if (root->kind == EXPR_VARIABLE && !place->is_read_only)
         root->variable->is_written = true;
 }
@@ -39,7 +20,7 @@ void mark_written(Expr *place)
 static void report_read_only(Checker *c, Expr *target)
 {
     Context *context = c->context;
-    const Expr *root = root_of(target);
+    const Expr *root = expr_root(target);
     if (!root->is_read_only) {
         diag_error(context, target->loc, "cannot modify a 'const' member");
     } else if (root->kind != EXPR_VARIABLE) {
@@ -69,7 +50,7 @@ static void report_no_place(Checker *c, Expr *target)
     diag_error(c->context, target->loc, "cannot modify %s",
                repeats_component(target) ? "a swizzle that repeats a component"
                                          : "a value that is not stored in a variable");
-    const Expr *root = root_of(target);
+    const Expr *root = expr_root(target);
     if (root->kind == EXPR_CALL)
         diag_help(c->context, "'%s' returns a copy, since HLSL has no references",
                   root->call.function->name->text);
@@ -186,7 +167,7 @@ static void notice_changed_constant(Checker *c, Loc loc, const Variable *variabl
 Expr *lend_to_method(Checker *c, Expr *value)
 {
     value = as_place(c, value);
-    Expr *root = root_of(value);
+    Expr *root = expr_root(value);
     if (root->kind == EXPR_VARIABLE && value->is_place &&
         root->variable->storage != STORAGE_UNIFORM &&
         root->variable->storage != STORAGE_SPECIALIZATION) {

@@ -252,8 +252,6 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
 
 /* assign.c */
 
-/* What a field, an element or a swizzle is part of; null for anything else. */
-Expr *expr_whole(const Expr *part);
 /* Whether it is a groupshared variable, or a part of one. */
 bool expr_is_groupshared(const Expr *expr);
 /* Reports what cannot be assigned to, and records that the variable below it is written. */

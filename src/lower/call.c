@@ -1,159 +1,10 @@
-/* Calls. A body is lowered anew at each call, with its parameters bound to places or values.
- *
- * `out` and `inout` arguments are copied in and out, unless no one could tell the difference (a
- * local that no other argument names) or the difference is the point (shared memory, `this`). */
+/* Calls. A body is lowered anew at each call, with its parameters bound to places or values. */
 #include "lower/intrinsic/intrinsic.h"
 #include "lower/lowerer.h"
-
-static bool is_output(const Variable *parameter)
-{
-    return parameter->qualifiers & QUALIFIER_OUT;
-}
-
-static bool is_this(const Function *function, uint32_t index)
-{
-    return function->has_this && index == 0;
-}
-
-bool parameter_is_reference(Lowerer *l, const Variable *parameter)
-{
-    return is_uncopyable(l, parameter->type) || (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
-           attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE);
-}
-
-static bool lies_in_parameter(const Expr *expr)
-{
-    switch (expr->kind) {
-    case EXPR_VARIABLE: return expr->variable->storage == STORAGE_PARAMETER;
-    case EXPR_MEMBER: return lies_in_parameter(expr->member.base);
-    case EXPR_SWIZZLE: return lies_in_parameter(expr->swizzle.base);
-    case EXPR_INDEX: return lies_in_parameter(expr->binary.left);
-    default: return false;
-    }
-}
-
-/* Whether an `in` argument can be read when the function needs it, rather than now. That spares a
- * copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample and its kin. */
-static bool may_read_later(const Expr *argument, const Place *place, bool effects_follow)
-{
-    if (type_is_numeric(argument->type))
-        return place->is_read_only && !place->layout && lies_in_parameter(argument);
-    return place->is_read_only || (place->local && !effects_follow);
-}
 
 static Place *argument_at(const Lowerer *l, uint32_t index)
 {
     return &l->core->arguments.items[index];
-}
-
-static void push_argument(Lowerer *l, const Variable *parameter, const Expr *argument,
-                          bool effects_follow)
-{
-    Place place;
-    lower_place_into(l, argument, &place);
-    if (is_output(parameter) && parameter->is_written)
-        settle_loaded(l, argument, &place);
-    if (!is_output(parameter) && !parameter_is_reference(l, parameter) &&
-        !may_read_later(argument, &place, effects_follow))
-        place = place_of_value(place_load(l, &place), argument->type);
-    VEC_PUSH(l->context, &l->core->arguments, place);
-}
-
-static void push_arguments(Lowerer *l, const Expr *call)
-{
-    const ExprList *arguments = &call->call.arguments;
-    uint32_t last_effect = arguments->count;
-    while (last_effect > 1 && !expr_has_effects(arguments->items[last_effect - 1]))
-        last_effect--;
-    VEC_FOR (i, arguments) {
-        push_argument(l, call->call.function->parameters.items[i], arguments->items[i],
-                      i + 1 < last_effect);
-    }
-    l->builder.loc = call->loc;
-}
-
-static bool binds_output(Lowerer *l, const Function *function, uint32_t index,
-                         const Place *argument)
-{
-    const Variable *parameter = function->parameters.items[index];
-    if (argument->type != parameter->type)
-        return false;
-    if (is_this(function, index))
-        return !argument->is_read_only || !parameter->is_written;
-    if (argument->is_write_only && !(parameter->qualifiers & QUALIFIER_IN))
-        return false;
-    if (argument->is_shared || parameter_is_reference(l, parameter))
-        return true;
-    /* A debugger is to see the parameter as a variable of its own. */
-    return argument->local && argument->local->arguments == 1 && !l->context->options->debug.rich;
-}
-
-/* `this` is bound by reference, so an argument in the same local may change during the call. */
-static bool binds_input(Lowerer *l, const Function *function, const Variable *parameter,
-                        const Place *argument, const Place *first)
-{
-    if (parameter_is_reference(l, parameter))
-        return true;
-    if (parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE))
-        return false;
-    return !(function->has_this && argument->local && argument->local == first->local);
-}
-
-/* An `out` parameter starts as its argument too, so that one which is left unwritten has the same
- * effect whether it was copied or not. */
-void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
-{
-    IrInst *value = NULL;
-    if (parameter->qualifiers & QUALIFIER_IN ||
-        (argument->type == parameter->type && !argument->is_write_only))
-        value = lower_convert(l, place_load(l, argument), argument->type, parameter->type);
-    Place copy = variable_allocate(l, parameter);
-    if (value)
-        place_store(l, &copy, value);
-}
-
-void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
-{
-    /* By the language a call reads its `inout` argument, and -O0 keeps what is read in vain. */
-    if (l->context->options->no_optimization && argument->is_shared && !argument->is_write_only &&
-        (parameter->qualifiers & QUALIFIER_IN) && type_is_numeric(argument->type))
-        place_load(l, argument);
-    Place *binding = binding_of(l, parameter);
-    *binding = *argument;
-    binding->is_precise |= (parameter->qualifiers & QUALIFIER_PRECISE) != 0;
-}
-
-/* Afterwards the arguments that need no copying back have no kind. */
-static NEVER_INLINE void bind_arguments(Lowerer *l, const Function *function, uint32_t base)
-{
-    if (function->parameters.count == 0)
-        return;
-    Place *arguments = argument_at(l, base);
-    VEC_FOR (i, &function->parameters) {
-        if (arguments[i].local)
-            arguments[i].local->arguments = 0;
-    }
-    VEC_FOR (i, &function->parameters) {
-        if (arguments[i].local)
-            arguments[i].local->arguments++;
-    }
-    VEC_FOR (i, &function->parameters) {
-        const Variable *parameter = function->parameters.items[i];
-        bool binds = is_output(parameter)
-                         ? binds_output(l, function, i, &arguments[i])
-                         : binds_input(l, function, parameter, &arguments[i], &arguments[0]);
-        if (binds)
-            bind_reference(l, parameter, &arguments[i]);
-        else
-            bind_copy(l, parameter, &arguments[i]);
-        if (binds || !is_output(parameter) || arguments[i].is_read_only)
-            arguments[i].kind = NULL;
-    }
-}
-
-void copy_out(Lowerer *l, const Place *copy, const Place *argument)
-{
-    place_store(l, argument, lower_convert(l, place_load(l, copy), copy->type, argument->type));
 }
 
 void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
@@ -186,7 +37,8 @@ static NEVER_INLINE void copy_outputs(Lowerer *l, const Function *function, uint
 static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc call,
                         Place *result)
 {
-    bind_arguments(l, function, base);
+    if (function->parameters.count)
+        bind_arguments(l, function, argument_at(l, base));
     inline_body(l, function, call, result);
     copy_outputs(l, function, base);
 }
@@ -221,7 +73,8 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
         return no_result(l, function);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        if (parameter->is_written && !is_output(parameter) && !parameter_is_reference(l, parameter))
+        if (parameter->is_written && !(parameter->qualifiers & QUALIFIER_OUT) &&
+            !parameter_is_reference(l, parameter))
             bind_copy(l, parameter, &arguments[i]);
         else
             bind_reference(l, parameter, &arguments[i]);

@@ -378,10 +378,9 @@ IrInst *lower_value(Lowerer *l, const Expr *expr)
     return value;
 }
 
-NEVER_INLINE void settle_loaded(Lowerer *l, const Expr *expr, Place *place)
+static NEVER_INLINE void read_now(Lowerer *l, Place *place)
 {
-    if (place->layout && !place->is_read_only && (!expr->is_place || expr->is_read_only))
-        *place = place_of_value(place_load(l, place), place->type);
+    *place = place_of_value(place_load(l, place), place->type);
 }
 
 /* From the place of an expression's operand to its own. */
@@ -399,8 +398,8 @@ static NEVER_INLINE void narrow_place(Lowerer *l, const Expr *expr, IrInst *inde
 static void find_element(Lowerer *l, const Expr *expr, Place *place)
 {
     lower_place_into(l, expr->binary.left, place);
-    if (place->layout && expr_has_effects(expr->binary.right))
-        settle_loaded(l, expr->binary.left, place);
+    if (place->is_rvalue && expr_has_effects(expr->binary.right))
+        read_now(l, place);
     narrow_place(l, expr, lower_value(l, expr->binary.right), place);
 }
 
@@ -451,6 +450,8 @@ void lower_place_into(Lowerer *l, const Expr *expr, Place *place)
         *place = *bound;
     else if (!find_place(l, expr, place))
         *place = place_of_value(value_by_kind(l, expr), expr->type);
+    else if (!expr->is_place && !place->is_read_only && !(expr->type->holds & HOLDS_OPAQUE))
+        place->is_rvalue = true;
     lower_ascend(l);
 }
 

@@ -138,7 +138,7 @@ static bool can_pass(Lowerer *l, const Function *function, const Place *argument
         if (parameter_is_reference(l, parameter) ||
             (argument->is_shared && parameter->qualifiers & QUALIFIER_OUT))
             return false;
-        if (function->has_this && i == 0 && !argument->local && !argument->is_read_only)
+        if (function->has_this && i == 0 && !argument->local && takes_changes(parameter, argument))
             return false;
     }
     return !unpassable_type(function);
@@ -204,7 +204,7 @@ NEVER_INLINE IrInst *real_call(Lowerer *l, const Function *function, IrFunction 
         ir_emit(&l->builder, SpvOpFunctionCall, real->result, parameters->count + 1, operands);
     VEC_FOR (i, parameters) {
         const Place *argument = &l->core->arguments.items[first_argument + i];
-        if (is_pointer(real, parameters->items[i]) && !argument->is_read_only)
+        if (takes_changes(parameters->items[i], argument))
             copy_out(l, binding_of(l, parameters->items[i]), argument);
     }
     return function->result->kind == TYPE_VOID ? NULL : result;

@@ -82,7 +82,8 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
 
 /* A variable of the IR function. Nothing but its own places can reach it. */
 typedef struct Local {
-    uint32_t arguments; /* how many arguments of the call being bound lie in it */
+    uint32_t arguments;  /* how many arguments of the call being bound lie in it */
+    uint32_t references; /* how many of those the language passes by reference */
 } Local;
 
 /* A function's body as it is being lowered for one call. */
@@ -136,6 +137,7 @@ typedef struct {
         copied_size;  /* how often it was inlined, and the instructions that came of it */
     IrFunction *real; /* as lowered for the Root of `real_for` */
     const IrFunction *real_for;
+    struct Footprint *footprint; /* null until footprint.c needs it */
 } FunctionFacts;
 
 /* There is no recursion, so one for each variable is enough. */
@@ -160,7 +162,8 @@ struct CoreState {
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
     IrInst *previous;             /* what EXPR_PREVIOUS stands for */
-    uint32_t depth, calls, steps;
+    VEC(const Function *) unsearched; /* by the search of footprints that is under way */
+    uint32_t depth, calls, steps, searches;
 };
 
 VariableState *variable_state(Lowerer *l, const Variable *variable);
@@ -244,6 +247,8 @@ Place part_index(Lowerer *l, const Place *whole, IrInst *index);
 /* place.c */
 void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value);
 bool place_is_value(const Place *place);
+/* For a change to a parameter that should have been a copy, and could not be one. */
+void refuse_change_to_borrowed(Lowerer *l);
 /* Gives a part of a place what holds for the whole. */
 Place place_within(const Place *whole, Place part);
 
@@ -280,14 +285,26 @@ IrInst *lower_construct(Lowerer *l, const Expr *expr);
 /* expression.c */
 void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
-/* The result of a buffer's Load is a value, though it is lowered to a place so that only its used
- * parts are read. This reads it now, for when something may change it, or the buffer. */
-void settle_loaded(Lowerer *l, const Expr *expr, Place *place);
 
 /* statement.c */
 /* Lowers the body of a function whose parameters are bound. Its result has no kind if it is void.
  * One that is read-only memory is not loaded yet, so that only the parts that are used will be. */
 void lower_body(Lowerer *l, const Function *function, Place *result);
+
+/* argument.c */
+/* Evaluates a call's arguments onto `arguments` of the CoreState. */
+void push_arguments(Lowerer *l, const Expr *call);
+/* Binds each parameter. Afterwards the arguments that need no copying back have no kind. */
+void bind_arguments(Lowerer *l, const Function *function, Place *arguments);
+/* Whether it is `groupshared` or has [[vk::ext_reference]]. */
+bool parameter_asks_for_reference(const Variable *parameter);
+/* Whether its argument is passed as it lies, never as a copy. */
+bool parameter_is_reference(Lowerer *l, const Variable *parameter);
+/* Whether what the function does to the parameter is to reach the argument. */
+bool takes_changes(const Variable *parameter, const Place *argument);
+void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
+void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
+void copy_out(Lowerer *l, const Place *copy, const Place *argument);
 
 /* call.c */
 /* The result is as lower_body's. */
@@ -295,11 +312,6 @@ void lower_call(Lowerer *l, const Expr *call, Place *result);
 /* Inlines a call that had to wait. False if its body cannot stand in the function that has the gap.
  */
 bool fill_gap(Lowerer *l, const Function *function, Gap *gap);
-/* Whether the argument is passed as it lies, never as a copy. */
-bool parameter_is_reference(Lowerer *l, const Variable *parameter);
-void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
-void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
-void copy_out(Lowerer *l, const Place *copy, const Place *argument);
 /* As lower_body, with the function's scope and annotations. */
 void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 

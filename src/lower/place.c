@@ -70,6 +70,10 @@ Place place_within(const Place *whole, Place part)
 {
     if (whole->local)
         part.local = whole->local;
+    if (whole->global)
+        part.global = whole->global;
+    part.is_rvalue |= whole->is_rvalue;
+    part.is_borrowed |= whole->is_borrowed;
     part.is_shared |= whole->is_shared;
     part.is_read_only |= whole->is_read_only;
     part.is_write_only |= whole->is_write_only;
@@ -106,8 +110,20 @@ IrInst *place_load(Lowerer *l, const Place *place)
     return value;
 }
 
+void refuse_change_to_borrowed(Lowerer *l)
+{
+    ir_refuse(&l->builder, NULL,
+              "this changes a parameter that is a copy, and a hit object or a ray query cannot be "
+              "copied; "
+              "make the parameter 'inout'");
+}
+
 void place_store(Lowerer *l, const Place *place, IrInst *value)
 {
+    if (place->is_borrowed) {
+        refuse_change_to_borrowed(l);
+        return;
+    }
     if (!place->kind->store) {
         diag_error(l->context, l->builder.loc, "this '%s' is read-only",
                    type_spelling(l->context, place->type));

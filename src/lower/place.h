@@ -21,15 +21,20 @@ typedef struct {
 struct Place {
     const PlaceKind *kind;
     const Type *type;
-    const Layout *layout; /* null where it is stored as its value type */
-    IrInst *value;        /* the kind's own: a pointer, a handle, or the value itself */
-    const void *data;     /* the kind's own, in the arena */
-    struct Local *local;  /* the local variable that it lies in, if it does */
-    uint32_t alignment;   /* that the author promises for its address; zero for none */
-    bool is_shared;       /* others can see it, so it is passed by reference, never copied */
-    bool is_read_only;    /* nothing changes it while the shader runs */
-    bool is_write_only;   /* it cannot be read back, so a plain `out` parameter gets a copy */
-    bool is_precise;
+    const Layout *layout;   /* null where it is stored as its value type */
+    IrInst *value;          /* the kind's own: a pointer, a handle, or the value itself */
+    const void *data;       /* the kind's own, in the arena */
+    struct Local *local;    /* the local variable that it lies in, if it does */
+    const Variable *global; /* the global that it lies in, if that can change and is known */
+    uint32_t alignment;     /* that the author promises for its address; zero for none */
+    bool is_shared : 1;     /* other invocations or shaders can see it */
+    bool is_read_only : 1;  /* nothing changes it while the shader runs */
+    bool is_write_only : 1; /* it cannot be read back, so a plain `out` parameter gets a copy */
+    /* The language has read it already, as it has the result of a Load. The reading is put off so
+     * that only the parts that are used are read, and must come before anything can change it. */
+    bool is_rvalue : 1;
+    bool is_borrowed : 1; /* it stands for a copy that SPIR-V cannot make, and must not change */
+    bool is_precise : 1;
 };
 
 /* The pointer's target is the layout's storage type or, without a layout, the value type. */

@@ -157,6 +157,8 @@ Place static_place(Lowerer *l, const Variable *variable)
                          has_own_start ? new_timeless(l, variable)
                                        : new_zeros(l, variable->type, variable->full_name));
         debug_declare(l, variable, place, 0);
+        if (!place->is_read_only)
+            place->global = variable;
         place->is_precise = variable->qualifiers & QUALIFIER_PRECISE;
         l->builder = builder;
     }

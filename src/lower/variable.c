@@ -31,6 +31,7 @@ static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass sto
         lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, global)->decorations);
     Place place = place_in_memory(global, variable->type, NULL);
+    place.global = variable;
     place.is_shared = true;
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
     return place;

@@ -1,5 +1,6 @@
 /* Buffers: their elements and counters, the raw bytes of byte-address buffers, and memory that is
  * reached by its address. */
+#include "lower/footprint.h"
 #include "lower/intrinsic/intrinsic.h"
 #include "lower/intrinsic/raw.h"
 #include "lower/resource/resource.h"
@@ -18,7 +19,10 @@ IrInst *lower_heap_element(Lowerer *l, const Call *call)
 
 Place contents_place(Lowerer *l, const Call *call)
 {
-    return resource_contents(l, call->values[0], call_argument_type(call, 0));
+    Place contents = resource_contents(l, call->values[0], call_argument_type(call, 0));
+    if (contents.is_shared)
+        contents.global = global_of_buffer(expr_operand(call->expr, 0));
+    return contents;
 }
 
 static Place element_at(Lowerer *l, const Call *call, IrInst *index)
@@ -38,7 +42,10 @@ static void refuse_status(Lowerer *l, const Call *call)
 Place element_place(Lowerer *l, const Call *call)
 {
     refuse_status(l, call);
-    return element_at(l, call, call->values[1]);
+    Place element = element_at(l, call, call->values[1]);
+    element.is_rvalue =
+        call->expr->intrinsic.row == INTRINSIC_ELEMENT_LOAD && !element.is_read_only;
+    return element;
 }
 
 IrInst *lower_structured_size(Lowerer *l, const Call *call)
@@ -85,7 +92,8 @@ static const Layout *layout_in(Lowerer *l, const Type *type, Qualifiers qualifie
 static Place bytes_at(Lowerer *l, const Call *call, const Type *type)
 {
     Place words = contents_place(l, call);
-    return raw_place(l, &words, call->values[1], layout_in(l, type, 0, MEMORY_RAW));
+    return place_within(&words,
+                        raw_place(l, &words, call->values[1], layout_in(l, type, 0, MEMORY_RAW)));
 }
 
 Place bytes_word(Lowerer *l, const Call *call, IrInst *address)

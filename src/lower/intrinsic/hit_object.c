@@ -133,6 +133,8 @@ IrInst *lower_hit_invoke(Lowerer *l, const Call *call)
 IrInst *lower_hit(Lowerer *l, const Call *call)
 {
     call->values[0] = hit_pointer(l, call);
+    if (call->variant == SPV_OP_HIT_OBJECT_SET_RECORD_INDEX && call->places[0].is_borrowed)
+        refuse_change_to_borrowed(l);
     return ray_instruction(l, call, call->count, call->values);
 }
 

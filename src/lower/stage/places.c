@@ -338,3 +338,8 @@ Place vertices_place(const VaryingTree *part, const Type *type)
 {
     return (Place){.kind = &VERTICES, .type = type, .data = part};
 }
+
+bool place_is_vertices(const Place *place)
+{
+    return place->kind == &VERTICES;
+}

@@ -68,6 +68,7 @@ static Place ray_place(Lowerer *l, const Variable *parameter, SpvStorageClass st
     Place place = place_in_memory(variable, parameter->type, NULL);
     place.is_read_only = storage == SpvStorageClassHitAttributeKHR;
     place.is_shared = !place.is_read_only;
+    place.global = parameter;
     return place;
 }
 
@@ -106,6 +107,7 @@ static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryP
         Place place = is_flat ? varyings_place(l, source->output, NULL)
                               : vertices_place(source->output, parameter->type);
         place.is_shared = true;
+        place.global = parameter;
         return place;
     }
     case PARAMETER_STREAM: return stream_place(source, parameter->type);

@@ -63,6 +63,7 @@ IrInst *load_builtin(Lowerer *l, SpvBuiltIn builtin);
 Place varyings_place(Lowerer *l, const VaryingTree *part, IrInst *vertex);
 /* All the vertices, as a patch or an array: `v[i].field` is `field[i]`. */
 Place vertices_place(const VaryingTree *part, const Type *type);
+bool place_is_vertices(const Place *place);
 /* As a store to varyings_place, which also writes the copies for transform feedback. */
 void varyings_store(Lowerer *l, const VaryingTree *part, IrInst *vertex, IrInst *value);
 
