@@ -21,6 +21,12 @@ target_link_libraries(unit_assist PRIVATE hlspv_index)
 file(GLOB player_sources CONFIGURE_DEPENDS player/*.c)
 add_executable(player EXCLUDE_FROM_ALL ${player_sources})
 target_link_libraries(player PRIVATE vulkan)
+# The headers that tools/install brings know extensions that the system's may not.
+find_path(HLSPV_VULKAN_HEADERS vulkan/vulkan.h
+          HINTS $ENV{HLSPV_TOOLS}/include ${PROJECT_SOURCE_DIR}/.tools/include)
+if(HLSPV_VULKAN_HEADERS)
+    target_include_directories(player SYSTEM PRIVATE ${HLSPV_VULKAN_HEADERS})
+endif()
 if(HLSPV_SANITIZE)
     target_compile_options(player PRIVATE -fno-sanitize=all)
     target_link_options(player PRIVATE -fno-sanitize=all)

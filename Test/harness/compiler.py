@@ -89,6 +89,8 @@ def validate(code, flags=()):
         rule = ["--scalar-block-layout"]
     elif "-fvk-use-gl-layout" in flags:
         rule = []
+    if "--variable-texel-offsets" in flags:
+        rule.append("--allow-offset-texture-operand")
     succeed("spirv-val", "--target-env", target_of(flags), *rule, "-", stdin=code)
 
 

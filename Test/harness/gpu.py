@@ -220,14 +220,22 @@ class Scene(_Object):
         self.id = int(_ask("scene", floats(*coordinates)))
 
 
+class Unwritten:
+    """A partially bound descriptor of this class that nothing wrote. Reading it ends the player."""
+
+    def __init__(self, kind):
+        self.descriptor = kind.descriptor
+
+
 def _describe(shaders, bindings=None, push=b"", constants=None):
     for shader in shaders:
         _ask("shader", STAGES[shader.stage], shader.entry, shader.code)
     for place, bound in (bindings or {}).items():
         objects = bound if isinstance(bound, list) else [bound]
-        pairs = [number for item in objects for number in (item.id, item.sampler)]
+        written = [] if isinstance(bound, Unwritten) else objects
+        pairs = [number for item in written for number in (item.id, item.sampler)]
         where = place if isinstance(place, tuple) else (0, place)
-        _ask("bind", *where, objects[0].descriptor, len(objects), *pairs)
+        _ask("bind", *where, objects[0].descriptor, len(written), *pairs)
     for number, value in (constants or {}).items():
         bits = floats(value) if isinstance(value, float) else ints(value)
         _ask("constant", number, int.from_bytes(bits, "little"))
@@ -237,6 +245,15 @@ def _describe(shaders, bindings=None, push=b"", constants=None):
 def dispatch(shader, bindings, groups=(1, 1, 1), **more):
     _describe([shader], bindings, **more)
     _ask("dispatch", *groups)
+
+
+def dispatch_with_heaps(shader, resources, samplers=(), strides=(0, 0)):
+    """Runs one group. Each list fills a heap from slot 0 on, and a stride of 0 is the device's."""
+    require("VK_EXT_descriptor_heap")
+    _describe([shader])
+    slots = [*enumerate(resources), *enumerate(samplers)]
+    words = [word for index, item in slots for word in (index, item.descriptor, item.id)]
+    _ask("heaps", *strides, len(slots), *words)
 
 
 def draw(

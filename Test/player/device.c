@@ -127,6 +127,13 @@ static void create_device(void)
          FEATURES(RayTracingPipelineFeaturesKHR, RAY_TRACING_PIPELINE_FEATURES_KHR));
     want(all, "VK_KHR_ray_tracing_position_fetch",
          &(LoneFeature){.type = (VkStructureType)1000481000});
+    want(all, "VK_KHR_maintenance8", &(LoneFeature){.type = (VkStructureType)1000574000});
+#ifdef VK_EXT_descriptor_heap
+    want(all, "VK_KHR_shader_untyped_pointers",
+         FEATURES(ShaderUntypedPointersFeaturesKHR, SHADER_UNTYPED_POINTERS_FEATURES_KHR));
+    want(all, "VK_EXT_descriptor_heap",
+         FEATURES(DescriptorHeapFeaturesEXT, DESCRIPTOR_HEAP_FEATURES_EXT));
+#endif
     vkGetPhysicalDeviceFeatures2(gpu.physical, all);
     mesh->primitiveFragmentShadingRateMeshShader = VK_FALSE; /* needs another extension */
 

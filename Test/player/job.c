@@ -22,7 +22,8 @@ void add_shader(void)
     CHECK(vkCreateShaderModule(gpu.device, &info, NULL, &stage->module));
 }
 
-/* Fills in every form of descriptor; Vulkan reads the one that suits the type. */
+/* Fills in every form of descriptor; Vulkan reads the one that suits the type. A count of zero
+ * leaves one descriptor unwritten. */
 void add_binding(void)
 {
     VkWriteDescriptorSet *write = APPEND(job.writes, job.write_count);
@@ -30,7 +31,9 @@ void add_binding(void)
     write->sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
     write->dstBinding = read_number();
     write->descriptorType = (VkDescriptorType)read_number();
-    uint32_t count = write->descriptorCount = read_number();
+    uint32_t count = read_number();
+    write->descriptorCount = count ? count : 1;
+    job.is_unwritten[job.write_count - 1] = !count;
 
     VkDescriptorImageInfo *images = allocate(count, sizeof *images);
     VkDescriptorBufferInfo *buffers = allocate(count, sizeof *buffers);
@@ -78,21 +81,32 @@ void set_push_constants(void)
     memcpy(job.push, data.bytes, data.size);
 }
 
+static void make_set_layout(uint32_t set)
+{
+    VkDescriptorSetLayoutBinding bindings[MOST_ITEMS];
+    VkDescriptorBindingFlags flags[MOST_ITEMS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < job.write_count; i++) {
+        const VkWriteDescriptorSet *write = &job.writes[i];
+        if (job.write_sets[i] != set)
+            continue;
+        flags[count] = job.is_unwritten[i] ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0;
+        bindings[count++] =
+            (VkDescriptorSetLayoutBinding){write->dstBinding, write->descriptorType,
+                                           write->descriptorCount, VK_SHADER_STAGE_ALL, NULL};
+    }
+    VkDescriptorSetLayoutBindingFlagsCreateInfo more = {
+        TYPE(DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO), .bindingCount = count,
+        .pBindingFlags = flags};
+    VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .pNext = &more,
+                                            .bindingCount = count, .pBindings = bindings};
+    CHECK(vkCreateDescriptorSetLayout(gpu.device, &info, NULL, &set_layouts[set]));
+}
+
 VkPipelineLayout make_layout(void)
 {
-    for (uint32_t set = 0; set < MOST_SETS; set++) {
-        VkDescriptorSetLayoutBinding bindings[MOST_ITEMS];
-        VkDescriptorSetLayoutCreateInfo info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO),
-                                                .pBindings = bindings};
-        for (uint32_t i = 0; i < job.write_count; i++) {
-            const VkWriteDescriptorSet *write = &job.writes[i];
-            if (job.write_sets[i] == set)
-                bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                    write->dstBinding, write->descriptorType, write->descriptorCount,
-                    VK_SHADER_STAGE_ALL, NULL};
-        }
-        CHECK(vkCreateDescriptorSetLayout(gpu.device, &info, NULL, &set_layouts[set]));
-    }
+    for (uint32_t set = 0; set < MOST_SETS; set++)
+        make_set_layout(set);
 
     VkPipelineLayoutCreateInfo info = {
         TYPE(PIPELINE_LAYOUT_CREATE_INFO),
@@ -120,9 +134,11 @@ static void make_sets(VkDescriptorSet *sets)
     CHECK(vkCreateDescriptorPool(gpu.device, &pool, NULL, &info.descriptorPool));
     CHECK(vkAllocateDescriptorSets(gpu.device, &info, sets));
 
-    for (uint32_t i = 0; i < job.write_count; i++)
+    for (uint32_t i = 0; i < job.write_count; i++) {
         job.writes[i].dstSet = sets[job.write_sets[i] % MOST_SETS];
-    vkUpdateDescriptorSets(gpu.device, job.write_count, job.writes, 0, NULL);
+        if (!job.is_unwritten[i])
+            vkUpdateDescriptorSets(gpu.device, 1, &job.writes[i], 0, NULL);
+    }
 }
 
 void begin_run(VkPipelineBindPoint point, VkPipeline pipeline, VkPipelineLayout layout)

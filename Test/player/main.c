@@ -27,6 +27,7 @@ static const struct {
     {"capture", add_capture},     /* buffer counter */
     /* These run it. */
     {"dispatch", run_dispatch}, /* x y z */
+    {"heaps", run_with_heaps},  /* two strides, a count, then a slot, a type and an object each */
     {"draw", run_draw},         /* topology patch-size vertices instances */
     {"mesh", run_mesh},         /* x y z */
     {"trace", run_trace},       /* width height */

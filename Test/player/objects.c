@@ -46,6 +46,10 @@ static VkBufferUsageFlags every_buffer_usage(void)
         usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
                  VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
                  VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
+#ifdef VK_EXT_descriptor_heap
+    if (is_enabled("VK_EXT_descriptor_heap"))
+        usage |= VK_BUFFER_USAGE_DESCRIPTOR_HEAP_BIT_EXT;
+#endif
     return usage;
 }
 
@@ -80,7 +84,7 @@ void make_buffer(void)
                                    .format = format, .range = VK_WHOLE_SIZE};
     if (format)
         CHECK(vkCreateBufferView(gpu.device, &info, NULL, &view));
-    *new_object() = (Object){.buffer = buffer, .buffer_view = view};
+    *new_object() = (Object){.buffer = buffer, .buffer_view = view, .format = format};
     printf(" %llu", (unsigned long long)buffer.address);
 }
 
@@ -146,15 +150,15 @@ void make_image(void)
     vkGetImageMemoryRequirements(gpu.device, image.image, &needs);
     CHECK(vkBindImageMemory(gpu.device, image.image, allocate_memory(needs.size), 0));
 
-    VkImageViewCreateInfo view = {
+    image.view_info = (VkImageViewCreateInfo){
         TYPE(IMAGE_VIEW_CREATE_INFO),
         .image = image.image,
         .viewType = shape,
         .format = info.format,
         .subresourceRange = {aspect, 0, 1, 0, info.arrayLayers},
     };
-    CHECK(vkCreateImageView(gpu.device, &view, NULL, &image.view));
-    upload(&image, view.subresourceRange);
+    CHECK(vkCreateImageView(gpu.device, &image.view_info, NULL, &image.view));
+    upload(&image, image.view_info.subresourceRange);
     *new_object() = image;
 }
 
@@ -166,7 +170,7 @@ void make_sampler(void)
     info.compareEnable = info.compareOp != VK_COMPARE_OP_NEVER;
     VkSampler sampler;
     CHECK(vkCreateSampler(gpu.device, &info, NULL, &sampler));
-    new_object()->sampler = sampler;
+    *new_object() = (Object){.sampler = sampler, .sampler_info = info};
 }
 
 void print_object(void)

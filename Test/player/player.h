@@ -35,9 +35,11 @@ typedef struct {
     VkBufferView buffer_view;
     VkImage image;
     VkImageView view;
+    VkImageViewCreateInfo view_info;
     VkFormat format;
     VkBufferImageCopy whole;
     VkSampler sampler;
+    VkSamplerCreateInfo sampler_info;
     VkAccelerationStructureKHR scene;
 } Object;
 
@@ -55,6 +57,7 @@ typedef struct {
     VkPipelineShaderStageCreateInfo stages[MOST_ITEMS];
     VkWriteDescriptorSet writes[MOST_ITEMS];
     uint32_t write_sets[MOST_ITEMS];
+    bool is_unwritten[MOST_ITEMS]; /* the binding is in the layout, but has no descriptor */
     VkSpecializationMapEntry constant_entries[MOST_ITEMS];
     uint32_t constants[MOST_ITEMS];
     VkSpecializationInfo specialization;
@@ -114,6 +117,9 @@ void add_target(void);
 void add_capture(void);
 void run_draw(void);
 void run_mesh(void);
+
+/* heaps.c */
+void run_with_heaps(void);
 
 /* rays.c */
 void make_scene(void);

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from harness.compiler import HLSPV, diagnostics, hlsl, succeed
-from harness.gpu import Buffer, Sampler, Texture, dispatch, ints
+from harness.gpu import Buffer, Image, Sampler, Texture, dispatch, draw, floats, ints, require
 
 
 class Offsets(unittest.TestCase):
@@ -51,6 +51,29 @@ class Offsets(unittest.TestCase):
             rule = ["--target-env", "vulkan1.0", "--allow-offset-texture-operand"]
             succeed("spirv-val", *rule, "a.spv", cwd=folder)
             self.assertIn(b"maintenance8", succeed(HLSPV, "explain", *flags, cwd=folder))
+
+    def test_a_sample_takes_the_low_four_bits_of_any(self):
+        require("VK_KHR_maintenance8")
+        source = """
+            Texture2D<float> t; SamplerState s; StructuredBuffer<int2> offsets;
+            float4 corner(uint v : SV_VertexID) : SV_Position {
+                return float4(v & 1 ? 3 : -1, v & 2 ? 3 : -1, 0, 1);
+            }
+            float4 main(float4 at : SV_Position) : SV_Target {
+                int2 o = offsets[at.x];
+                float2 uv = 1.5 / 4;
+                return float4(t.Sample(s, uv, o), t.SampleLevel(s, uv, 0, o),
+                              t.SampleGrad(s, uv, 0, 0, o), t.SampleBias(s, uv, 0, o));
+            }"""
+        shaders = [
+            hlsl(source, "vs_6_7", entry="corner"),
+            hlsl(source, "ps_6_7", "--variable-texel-offsets"),
+        ]
+        grid = Texture(4, 4, floats(*(x + 10 * y for y in range(4) for x in range(4))), texel="f")
+        offsets = Buffer(ints(1, 0, -1, 2, 15, 16, 2, -1))
+        picture = Image(4)
+        draw(shaders, picture, bindings={0: grid, 1: Sampler(), 2: offsets})
+        self.assertEqual(picture.texels(), [(texel,) * 4 for texel in (12, 30, 10, 3)])
 
 
 class GatherRaw(unittest.TestCase):
