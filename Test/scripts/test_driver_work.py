@@ -19,6 +19,15 @@ class Hoisting(unittest.TestCase):
     def test_constants_are_loaded_ahead_of_a_small_branch(self):
         self.assertEqual(self.loads_in_branch("if (is_flat) z = near + z; else z = far / z;"), 0)
 
+    def test_only_as_far_as_the_buffer_has_been_read(self):
+        self.assertEqual(self.loads_in_branch("if (far > 0) z += near;"), 0)
+        self.assertEqual(self.loads_in_branch("if (near > 0) z += far;"), 1)
+        self.assertEqual(self.loads_in_branch("if (table[2] > 0) z += table[1];"), 0)
+        self.assertEqual(self.loads_in_branch("if (table[2] > 0) z += table[3];"), 1)
+        self.assertEqual(
+            self.loads_in_branch("[branch] if (z > 0) z += n; if (z > 1) z += far;"), 2
+        )
+
     def test_what_may_be_out_of_bounds_stays_behind_its_test(self):
         self.assertEqual(self.loads_in_branch("if (n < 4) z += table[n];"), 1)
 

@@ -36,6 +36,40 @@ bool ir_is_unaliased(const IrInst *root)
             storage == SpvStorageClassWorkgroup || storage == SpvStorageClassOutput);
 }
 
+/* The variable behind a pointer, an image or a handle, or whatever else the trail ends at. */
+static const IrInst *memory_behind(const IrInst *value)
+{
+    while (value->op == SpvOpAccessChain || value->op == IR_HANDLE ||
+           op_is(value->op, OP_OPENS_HANDLE) ||
+           (value->op == SpvOpLoad && value->type->op == SpvOpTypeImage))
+        value = value->args[0];
+    return value;
+}
+
+static bool is_written_outside(const IrInst *memory)
+{
+    /* A handle that is yet to be resolved may be any resource's. */
+    if (memory->type->op == IR_TYPE_HANDLE)
+        return true;
+    uint32_t storage = memory->type->storage;
+    return memory->flags & IR_COHERENT || ir_decoration_of(memory, SpvDecorationCoherent) ||
+           ir_decoration_of(memory, SpvDecorationVolatile) || storage == SpvStorageClassWorkgroup ||
+           storage == SpvStorageClassTaskPayloadWorkgroupEXT ||
+           storage == SPV_STORAGE_NODE_PAYLOAD || storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+bool ir_sees_outside(const IrInst *inst)
+{
+    switch (inst->op) {
+    case SpvOpReadClockKHR: return true;
+    case SpvOpFunctionCall: return inst->args[0]->function->sees_outside;
+    case SpvOpLoad:
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead: return is_written_outside(memory_behind(inst->args[0]));
+    default: return false;
+    }
+}
+
 bool ir_is_constant_buffer(const IrInst *value)
 {
     const IrType *pointer = value->type;

@@ -32,5 +32,8 @@ static inline bool ir_is_placeless(const IrInst *inst)
 IrInst *ir_pointer_root(IrInst *pointer);
 /* Whether such a root is the only way to its memory. Two buffers may be the same memory. */
 bool ir_is_unaliased(const IrInst *root);
+/* Whether its result may change though this invocation does nothing, as a clock's does, or memory
+ * that other invocations are known to write. A call must have been summarized. */
+bool ir_sees_outside(const IrInst *inst);
 /* Whether it is the variable of one uniform buffer, or of the push constants. */
 bool ir_is_constant_buffer(const IrInst *value);

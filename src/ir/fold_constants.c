@@ -23,7 +23,6 @@ static const Arithmetic arithmetic[] = {
     ROW(SDiv, DIVIDE, SIGNED),
     ROW(FDiv, DIVIDE, FLOAT),
     ROW(UMod, REMAINDER, UNSIGNED),
-    ROW(SRem, REMAINDER, SIGNED),
     ROW(FRem, REMAINDER, FLOAT),
     ROW(LogicalEqual, EQUAL, BOOL),
     ROW(LogicalNotEqual, NOT_EQUAL, BOOL),

@@ -161,7 +161,7 @@ struct IrInst {
 /* What a function may hold, so that a pass with nothing to do can be spared its walk. */
 typedef struct {
     uint16_t flags; /* of its values and constructs */
-    bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops;
+    bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops, indexes_push_constants;
     IrFunctions callees; /* may repeat */
     IrSites local_uses;  /* until the first `split` has taken them */
     bool has_blocks;     /* that `fold` could not dissolve */
@@ -182,6 +182,7 @@ struct IrFunction {
     /* Its summary, which `calls` keeps. */
     bool is_reached;     /* by a call that is not dead, or from outside */
     bool is_precise;     /* a `precise` value of a caller depends on it */
+    bool sees_outside;   /* see ir_sees_outside */
     uint16_t call_flags; /* IR_PURE, IR_PRECISE and IR_NON_UNIFORM, as they hold of a call of it */
 };
 

@@ -18,6 +18,7 @@ typedef struct Level {
 typedef struct {
     IrModule *module;
     Among among;
+    Assumption assumption;
     const IrDecoration *group_size; /* null if it is not known */
     Uniformity found;
     Map thinned_loops; /* from a loop to the branch that takes some invocations out of it */
@@ -70,6 +71,9 @@ static bool global_varies(const Analysis *a, const IrInst *global)
 {
     switch (global->op == SpvOpVariable ? global->type->storage : SpvStorageClassMax) {
     case SpvStorageClassInput: return input_varies(a, global);
+    case SpvStorageClassOutput:
+    case SpvStorageClassPrivate:
+        return a->assumption == ASSUME_VARYING && !(global->flags & IR_PURE);
     case SpvStorageClassCallableDataKHR:
     case SpvStorageClassHitAttributeKHR:
     case SpvStorageClassIncomingCallableDataKHR:
@@ -125,8 +129,10 @@ static bool result_varies(const Analysis *a, const IrInst *inst)
     if ((inst->op == SpvOpCompositeExtract || inst->op == SpvOpAccessChain) &&
         is_flat_axis(a, inst))
         return false;
-    return traits & OP_ATOMIC || inst->op == SpvOpIsHelperInvocationEXT ||
-           any_argument_varies(a, inst);
+    if ((inst->op == SpvOpFunctionCall || inst->op == IR_INLINE) && a->assumption == ASSUME_VARYING)
+        return true;
+    return traits & OP_ATOMIC || inst->op == SpvOpReadClockKHR ||
+           inst->op == SpvOpIsHelperInvocationEXT || any_argument_varies(a, inst);
 }
 
 /* An invocation's own variables vary as a whole once anything that varies is written to them. */
@@ -218,9 +224,9 @@ static void spread(Analysis *a, const IrRegion *region, Level *level)
     }
 }
 
-Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, bool parameters_vary)
+Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, Assumption assumption)
 {
-    Analysis a = {.module = m, .among = among};
+    Analysis a = {.module = m, .among = among, .assumption = assumption};
     a.found.causes = NEW_ARRAY(m->context, const IrInst *, m->inst_count);
     VEC_FOR (i, &m->entries) {
         if (m->entries.items[i]->function == function)
@@ -231,7 +237,7 @@ Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, bool pa
         if (global_varies(&a, m->globals.items[i]))
             let_vary(&a, m->globals.items[i]);
     }
-    for (uint32_t i = 0; parameters_vary && i < function->parameters.count; i++)
+    for (uint32_t i = 0; assumption == ASSUME_VARYING && i < function->parameters.count; i++)
         let_vary(&a, function->parameters.items[i]);
 
     for (uint32_t walk = 0; walk < MOST_WALKS && !a.found.is_settled; walk++) {

@@ -13,9 +13,12 @@ typedef struct {
     bool is_settled; /* false if the search was cut short, so that more may vary */
 } Uniformity;
 
-/* What lies at one address is taken to be the same for all, and a discard to part no one.
- * `parameters_vary` says what to assume of the function's own. */
-Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, bool parameters_vary);
+/* What to assume of the values that a function gets from others: its parameters, the statics that
+ * it shares, and the results of calls and of inline SPIR-V. */
+typedef enum { ASSUME_UNIFORM, ASSUME_VARYING } Assumption;
+
+/* What lies at one address is taken to be the same for all, and a discard to part no one. */
+Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, Assumption assumption);
 
 static inline bool ir_varies(const Uniformity *uniformity, const IrInst *value)
 {

@@ -54,11 +54,9 @@ void pass_summarize(IrModule *m, IrFunction *function)
             function->census.flags |= at.inst->flags;
         }
         is_pure = is_pure && !is_seen_by_caller(at.inst);
+        function->sees_outside |= ir_sees_outside(at.inst);
     }
-    bool may_give_index = function->result->op != SpvOpTypeVoid &&
-                          format_class(function->result->format) != CLASS_FLOAT;
-    uint16_t flags =
-        function->census.flags & (may_give_index ? IR_PRECISE | IR_NON_UNIFORM : IR_PRECISE);
+    uint16_t flags = function->census.flags & IR_PRECISE;
     function->call_flags = is_pure ? flags | IR_PURE : flags;
 }
 
@@ -70,9 +68,5 @@ void pass_reach_callees(IrModule *m, IrFunction *function)
             continue;
         callee->is_reached = true;
         callee->is_precise |= (at.inst->flags & IR_PRECISE) != 0;
-        VEC_FOR (i, &callee->parameters) {
-            callee->parameters.items[i]->flags |= at.inst->args[i + 1]->flags & IR_NON_UNIFORM;
-            callee->census.flags |= callee->parameters.items[i]->flags;
-        }
     }
 }

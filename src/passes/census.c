@@ -9,6 +9,14 @@ static void note_flags(IrCensus *census, const IrList *values)
         census->flags |= values->items[i]->flags;
 }
 
+/* A copy of an array may yet be replaced by the array itself. */
+static bool may_index_push_constants(const IrInst *inst)
+{
+    bool has_index =
+        inst->op == IR_READ || (inst->op == SpvOpAccessChain && !ir_is_placeless(inst->args[1]));
+    return has_index && is_in_push_constants(inst->args[0]);
+}
+
 void pass_census(IrModule *m, IrFunction *function)
 {
     IrCensus *census = &function->census;
@@ -23,6 +31,7 @@ void pass_census(IrModule *m, IrFunction *function)
             VEC_PUSH(m->context, &census->local_uses, (IrSite){at.inst, at.region});
         if (ir_is_construct(inst))
             note_flags(census, &inst->construct->parameters);
+        census->indexes_push_constants |= may_index_push_constants(inst);
         if (inst->op == IR_READ)
             *(inst->flags & IR_PURE ? &census->has_pure_reads : &census->has_other_reads) = true;
         else if (inst->op == IR_LOOP)

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t mask;
     IrList entries;
     IrSites image_uses;
+    Hoister hoister;
     /* The places of the latest things that may have written any variable, any variable that is not
      * a local, and any buffer. */
     uint32_t any_written, global_written, buffer_written;
@@ -192,6 +193,8 @@ static void number_inst(Numberer *n, IrRegion *region, IrInst *inst)
     IrInst *value = inst->next && inst->op != IR_DEBUG_VALUE ? number(n, inst) : inst;
     if (value != inst)
         ir_replace(region, inst, value);
+    else if (inst->op == SpvOpLoad)
+        hoist_note_load(&n->hoister, inst);
     else if (uses_image(inst))
         VEC_PUSH(n->module->context, &n->image_uses, (IrSite){inst, region});
 }
@@ -202,7 +205,7 @@ static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool i
      * size. */
     if (inst->op == IR_IF && !is_in_loop) {
         const IrInst *previous = inst->prev;
-        hoist_loads(region, inst);
+        hoist_loads(&n->hoister, region, inst);
         for (IrInst *load = previous ? previous->next : region->first; load != inst;
              load = load->next)
             number_inst(n, region, load);
@@ -234,7 +237,7 @@ IrSites pass_common_values(IrModule *m, IrFunction *function)
     uint32_t size = 16;
     while (size < m->inst_count / m->functions.count)
         size *= 2;
-    Numberer n = {.module = m};
+    Numberer n = {.module = m, .hoister.context = m->context};
     make_room(&n, size);
     n.any_written = n.global_written = ir_next_mark(m);
     number_region(&n, &function->body, false);

@@ -7,27 +7,14 @@
  * read, and they would be more than half of the work of the passes in between. */
 #include "passes/pass.h"
 
-static bool sees_other_threads(const IrInst *inst)
-{
-    if (inst->op != SpvOpLoad && inst->op != SpvOpImageRead)
-        return false;
-    IrInst *source = inst->args[0];
-    if (inst->op == SpvOpImageRead && source->op == SpvOpLoad)
-        source = source->args[0];
-    const IrInst *root = ir_pointer_root(source);
-    return root->flags & IR_COHERENT || ir_decoration_of(root, SpvDecorationVolatile) ||
-           root->type->storage == SpvStorageClassWorkgroup ||
-           root->type->storage == SpvStorageClassPhysicalStorageBuffer;
-}
-
-/* A loop that reads what another thread writes may be waiting for it. Keeps each such loop, from
+/* A loop that sees what changes outside may be waiting for it. Keeps each such loop, from
  * this construct inwards, and says whether there is such a read. */
 static bool keep_waiting_loops(IrInst *construct)
 {
     bool may_wait = false;
     IR_FOR_REGIONS (region, construct) {
         IR_FOR (inst, region)
-            may_wait |= ir_is_construct(inst) ? keep_waiting_loops(inst) : sees_other_threads(inst);
+            may_wait |= ir_is_construct(inst) ? keep_waiting_loops(inst) : ir_sees_outside(inst);
     }
     if (construct->op == IR_LOOP)
         construct->flags |= may_wait ? IR_SEARCHED | IR_KEEP : IR_SEARCHED;

@@ -12,7 +12,7 @@ typedef struct {
 static const Uniformity *uniformity(Judge *j, Among among)
 {
     if (!j->among[among].causes)
-        j->among[among] = ir_uniformity(j->module, j->function, among, false);
+        j->among[among] = ir_uniformity(j->module, j->function, among, ASSUME_UNIFORM);
     return &j->among[among];
 }
 

@@ -14,6 +14,7 @@ bool pass_fold(IrModule *m, IrRegion *region); /* says instead whether a block i
 bool pass_forward_reads(IrModule *m, IrFunction *function);
 bool pass_unroll(IrModule *m, IrFunction *function);
 void pass_expand_reads(IrModule *m, IrFunction *function);
+bool pass_push_constants(IrModule *m, IrFunction *function);
 void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);
@@ -22,7 +23,9 @@ bool pass_tails(IrModule *m, IrFunction *function);
 IrSites pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function, IrSites uses);
 void pass_precise(IrModule *m, IrFunction *function);
-void pass_non_uniform(IrFunction *function);
+/* In non_uniform.c. Carries the flag between functions, before any of them is resolved. */
+void pass_non_uniform_calls(IrModule *m, const IrFunctions *functions);
+void pass_non_uniform(IrModule *m, IrFunction *function);
 /* In dead.c. Removes much of what `dead` would, and says nothing of the globals. */
 void pass_thin(IrModule *m, IrFunction *function);
 void pass_dead(IrModule *m, IrFunction *function);
@@ -41,8 +44,23 @@ static inline bool uses_local(const IrInst *inst)
     return false;
 }
 
-/* In hoist.c. Puts them in front of an if. */
-void hoist_loads(IrRegion *region, IrInst *branch);
+static inline bool is_in_push_constants(const IrInst *pointer)
+{
+    return pointer->type->op == SpvOpTypePointer &&
+           pointer->type->storage == SpvStorageClassPushConstant;
+}
+
+/* What hoist.c knows at one point of the walk of `common_values`. */
+typedef struct {
+    Context *context;
+    /* From a constant buffer to a stack of loads, each of which read further into it than the one
+     * before. A load whose mark is zero is in a region that has been left. */
+    Map furthest_loads;
+} Hoister;
+
+void hoist_note_load(Hoister *h, IrInst *load);
+/* Puts them in front of an if. */
+void hoist_loads(const Hoister *h, IrRegion *region, IrInst *branch);
 
 /* Whether `images` has to see it. Only the author's own instruction can take an image but first. */
 static inline bool uses_image(const IrInst *inst)

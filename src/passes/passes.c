@@ -35,6 +35,10 @@ static void simplify(IrModule *m, IrFunction *function, bool has_calls)
     }
     if (has_reads)
         RUN(pass_expand_reads(m, function));
+    if (function->census.indexes_push_constants && pass_push_constants(m, function)) {
+        pass_promote(m, function);
+        RUN(pass_fold(m, &function->body));
+    }
     if (has_calls)
         pass_summarize(m, function);
     if (m->context->options->resources.combined_samplers)
@@ -57,7 +61,7 @@ static void legalize(IrModule *m, IrFunction *function)
     RUN(image_uses = m->context->options->no_optimization ? find_image_uses(m, function)
                                                           : improve(m, function));
     RUN(pass_images(m, function, image_uses));
-    RUN(pass_non_uniform(function));
+    RUN(pass_non_uniform(m, function));
     RUN(pass_dead(m, function));
     if (function->census.may_be_refused || local_with_handle(function))
         pass_refusals(m, function);
@@ -97,6 +101,8 @@ void passes_run(IrModule *m)
     IrFunctions order = calls_in_order(m);
     VEC_FOR (i, &order)
         simplify(m, order.items[i], order.count > 1);
+    if (order.count > 1)
+        pass_non_uniform_calls(m, &order);
     for (uint32_t i = order.count; i-- > 0;) {
         if (order.items[i]->is_reached)
             legalize(m, order.items[i]);

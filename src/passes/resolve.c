@@ -116,7 +116,7 @@ static void find_varying_indices(Resolver *r, IrFunction *function)
         if (!group_of(meeting)->depth)
             continue;
         if (!uniformity.causes)
-            uniformity = ir_uniformity(r->module, function, AMONG_GROUP, true);
+            uniformity = ir_uniformity(r->module, function, AMONG_GROUP, ASSUME_VARYING);
         meeting->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->meetings.items[i]);
         if (meeting->may_vary)
             function->census.flags |= IR_NON_UNIFORM;
