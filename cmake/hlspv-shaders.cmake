@@ -1,23 +1,25 @@
 # hlspv_add_shaders(), for projects that find, add or fetch hlspv. See docs/builds.md.
 #
-#   hlspv_add_shaders(<target> [SOURCES <file>...] [LIST <file>]
+#   hlspv_add_shaders(<target> [SOURCES <file>...] [LIST <file> [BYPRODUCTS <file>...]]
 #                     [PIPELINE <name> STAGES {<profile> <entry> <file>}...]
 #                     [PROFILE <profile>] [ENTRY <function>] [SUFFIX <text>]
 #                     [DEFINES <macro>...] [INCLUDE_DIRECTORIES <folder>...] [FLAGS <flag>...]
-#                     [OUTPUT_DIRECTORY <folder>] [HEADERS] [REFLECT])
+#                     [OUTPUT_DIRECTORY <folder>] [HEADERS] [HOST_HEADERS] [REFLECT])
 #
 # The functions that begin with _hlspv read its variables: target, compiler, flags, folder and arg_*.
 
 cmake_policy(VERSION 3.21)
 
 function(hlspv_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "HEADERS;REFLECT"
+    cmake_parse_arguments(PARSE_ARGV 1 arg "HEADERS;HOST_HEADERS;REFLECT"
                           "PROFILE;ENTRY;SUFFIX;OUTPUT_DIRECTORY;PIPELINE;LIST"
-                          "SOURCES;STAGES;DEFINES;INCLUDE_DIRECTORIES;FLAGS")
+                          "SOURCES;STAGES;DEFINES;INCLUDE_DIRECTORIES;FLAGS;BYPRODUCTS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "hlspv_add_shaders: no keyword takes '${arg_UNPARSED_ARGUMENTS}'")
     elseif(NOT DEFINED arg_SOURCES AND NOT DEFINED arg_PIPELINE AND NOT DEFINED arg_LIST)
         message(FATAL_ERROR "hlspv_add_shaders: name the shaders after SOURCES, PIPELINE or LIST")
+    elseif(DEFINED arg_BYPRODUCTS AND NOT DEFINED arg_LIST)
+        message(FATAL_ERROR "hlspv_add_shaders: BYPRODUCTS names what a LIST writes")
     endif()
 
     set(compiler hlspv::hlspv)
@@ -30,7 +32,7 @@ function(hlspv_add_shaders target)
     if(NOT TARGET ${target})
         add_library(${target} INTERFACE)
     endif()
-    if(arg_HEADERS)
+    if(arg_HEADERS OR arg_HOST_HEADERS)
         get_target_property(type ${target} TYPE)
         if(type STREQUAL "INTERFACE_LIBRARY")
             target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
@@ -84,6 +86,18 @@ function(_hlspv_surround result before item after)
     endif()
 endfunction()
 
+# Changes the named list in place. An item that begins with a generator expression is left alone.
+function(_hlspv_absolute_paths name base)
+    set(absolute "")
+    foreach(path IN LISTS ${name})
+        if(NOT path MATCHES "^[$]<")
+            cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${base}")
+        endif()
+        list(APPEND absolute "${path}")
+    endforeach()
+    set(${name} "${absolute}" PARENT_SCOPE)
+endfunction()
+
 function(_hlspv_make_flags result)
     _hlspv_whole_items(flags "${arg_FLAGS}")
     _hlspv_whole_items(macros "${arg_DEFINES}")
@@ -92,10 +106,8 @@ function(_hlspv_make_flags result)
         list(APPEND flags "${flag}")
     endforeach()
     _hlspv_whole_items(paths "${arg_INCLUDE_DIRECTORIES}")
+    _hlspv_absolute_paths(paths "${CMAKE_CURRENT_SOURCE_DIR}")
     foreach(path IN LISTS paths)
-        if(NOT path MATCHES "^[$]<")
-            cmake_path(ABSOLUTE_PATH path)
-        endif()
         _hlspv_surround(flag -I "${path}" "")
         list(APPEND flags "${flag}")
     endforeach()
@@ -123,18 +135,47 @@ function(_hlspv_make_folder result)
     set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
+# The files that flags among FLAGS write. A generator remakes only the files that it is told of.
+function(_hlspv_outputs_of_flags result)
+    set(paths "")
+    set(previous "")
+    foreach(word IN LISTS flags)
+        set(path "")
+        if(previous MATCHES "^(-Fc|-Fe|-Fh|-Fre|--reflect|--host-header)$")
+            set(path "${word}")
+        elseif(word MATCHES "^(-Fc|-Fe|-Fh|-Fre|--reflect=|--host-header=)(.+)$")
+            set(path "${CMAKE_MATCH_2}")
+        endif()
+        if(NOT path MATCHES "^(-?$|/dev/)")
+            list(APPEND paths "${path}")
+        endif()
+        set(previous "${word}")
+    endforeach()
+    _hlspv_absolute_paths(paths "${CMAKE_CURRENT_BINARY_DIR}")
+    set(${result} "${paths}" PARENT_SCOPE)
+endfunction()
+
 # One run of the command. -Fo gets the name and `suffix`, and makes a module for each of `endings`.
 function(_hlspv_add_rule name suffix endings sources arguments)
     set(stem "${folder}/${name}")
     list(TRANSFORM endings PREPEND "${stem}" OUTPUT_VARIABLE outputs)
-    foreach(module IN LISTS outputs)
-        _hlspv_claim("${module}" "${sources}")
+    _hlspv_outputs_of_flags(others)
+    list(APPEND outputs ${others})
+    foreach(output IN LISTS outputs)
+        _hlspv_claim("${output}" "${sources}")
     endforeach()
     set(output_flags -Fo "${stem}${suffix}" -MD -MF "${stem}.d")
     if(arg_HEADERS)
         string(MAKE_C_IDENTIFIER "${name}" array)
         list(APPEND outputs "${stem}.h")
         list(APPEND output_flags -Fh "${stem}.h" -Vn ${array})
+    endif()
+    set(deepest "${folder}")
+    if(arg_HOST_HEADERS)
+        # The header's name begins the names in it, so it is a folder that tells it from NAME.h.
+        set(deepest "${folder}/host")
+        list(APPEND outputs "${deepest}/${name}.h")
+        list(APPEND output_flags --host-header "${deepest}/${name}.h")
     endif()
     if(arg_REFLECT)
         list(APPEND outputs "${stem}.json")
@@ -143,9 +184,9 @@ function(_hlspv_add_rule name suffix endings sources arguments)
 
     set(make_folder "")
     if(folder MATCHES "[$]<")
-        set(make_folder COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}")
+        set(make_folder COMMAND "${CMAKE_COMMAND}" -E make_directory "${deepest}")
     else()
-        file(MAKE_DIRECTORY "${folder}")
+        file(MAKE_DIRECTORY "${deepest}")
     endif()
     list(FILTER arguments INCLUDE REGEX .)
     add_custom_command(OUTPUT ${outputs}
@@ -196,7 +237,9 @@ function(_hlspv_add_list)
     cmake_path(GET list FILENAME name)
     string(MD5 hash "${list};${folder}")
     string(SUBSTRING ${hash} 0 8 hash)
+    _hlspv_absolute_paths(arg_BYPRODUCTS "${folder}")
     add_custom_target(${target}_list_${hash} ALL
+                      BYPRODUCTS ${arg_BYPRODUCTS}
                       COMMAND "${compiler}" batch --quiet --into "${folder}"
                               --cache "${CMAKE_CURRENT_BINARY_DIR}/${name}.cache" "${list}" -- ${flags}
                       WORKING_DIRECTORY "${list_folder}"
@@ -206,13 +249,13 @@ function(_hlspv_add_list)
 endfunction()
 
 # Some generators would drop the second of two rules for one file without a word.
-function(_hlspv_claim module source)
-    get_property(earlier GLOBAL PROPERTY "hlspv source of ${module}")
+function(_hlspv_claim output source)
+    get_property(earlier GLOBAL PROPERTY "hlspv source of ${output}")
     if(earlier)
         message(FATAL_ERROR "hlspv_add_shaders: '${earlier}' and '${source}' would both become "
-                            "'${module}'. Give one a SUFFIX or another OUTPUT_DIRECTORY.")
+                            "'${output}'. Give one a SUFFIX or another OUTPUT_DIRECTORY.")
     endif()
-    set_property(GLOBAL PROPERTY "hlspv source of ${module}" "${source}")
+    set_property(GLOBAL PROPERTY "hlspv source of ${output}" "${source}")
 endfunction()
 
 # ---- hlspv_commands.json, which tells the language server each shader's flags ----

@@ -133,6 +133,8 @@ class Projects(CommandTest):
             ("s a.vert", "no keyword takes 'a.vert'"),
             ("s", "after SOURCES"),
             ("s PIPELINE p STAGES vs_6_0 main", "a profile, an entry and a file"),
+            ("s SOURCES a.vert BYPRODUCTS a.h", "what a LIST writes"),
+            ("s SOURCES a.vert b.vert FLAGS --host-header a.h", "would both become"),
             ("s SOURCES a.vert other/a.vert", "would both become"),
         ]:
             self.write(
@@ -223,6 +225,41 @@ class Configurations(CommandTest):
         self.build()
         self.assertEqual(module.stat().st_mtime_ns, written)
         self.assertEqual(len([name for name in self.files() if name.startswith("game/")]), 3)
+
+    def test_one_build_brings_a_program_up_to_date_with_its_host_headers(self):
+        shader = "cbuffer Frame { float4 v[%d]; };\nfloat4 main() : SV_Target { return v[0]; }"
+        headers = {"a": "host/a.h", "b": "b.h", "c": "c.h"}
+        self.write("game/all.list", "-T ps_6_0 c.hlsl -Fo c.spv --host-header c.h")
+        for name, header in headers.items():
+            self.write(f"game/{name}.hlsl", shader % 1)
+            self.write(
+                f"game/{name}.c",
+                f'#include "{header}"\nint main(void) {{ return sizeof({name}_Frame); }}',
+            )
+        self.configure(
+            """enable_language(C)
+            foreach(name a b c)
+                add_executable(${name} ${name}.c)
+            endforeach()
+            include_directories(${CMAKE_BINARY_DIR}/shaders)
+            hlspv_add_shaders(a SOURCES a.hlsl PROFILE ps_6_0 HOST_HEADERS)
+            hlspv_add_shaders(b SOURCES b.hlsl PROFILE ps_6_0 FLAGS --host-header shaders/b.h)
+            hlspv_add_shaders(c LIST all.list BYPRODUCTS c.h)""",
+            "-GNinja",
+        )
+        self.build()
+        time.sleep(0.05)  # past the tick of the file system's clock
+        for name in headers:
+            self.write(f"game/{name}.hlsl", shader % 2)
+        self.build()
+        self.assertEqual(
+            [run(self.folder / "build" / name).returncode for name in headers], [32] * 3
+        )
+        self.assertNotIn("Building", self.build())
+        for header in headers.values():
+            (self.folder / "build/shaders" / header).unlink()
+            self.build()
+            self.assertIn(f"build/shaders/{header}", self.files())
 
     def test_find_vulkan_takes_it_for_dxc(self):
         (dxc,) = self.prefix.glob("*/**/hlspv/dxc")
