@@ -16,7 +16,7 @@ if(NOT jansson_FOUND)
 endif()
 
 file(GLOB server_sources CONFIGURE_DEPENDS src/lsp/*.c)
-foreach(name IN ITEMS compile golden_cases list permutations strings write)
+foreach(name IN ITEMS compile golden_cases hashes list permutations strings write)
     list(APPEND server_sources src/cli/${name}.c)
 endforeach()
 add_executable(hlspv-lsp ${server_sources})

@@ -38,6 +38,26 @@ class Golden(CommandTest):
     def golden(self, status, *flags, says=()):
         return self.refuse(status, ["golden", "tree", "gold", *flags], *says)
 
+    def test_a_linked_folder_is_tested_once(self):
+        self.golden(0, "--update")
+        (self.folder / "tree/effects").rename(self.folder / "effects")
+        self.write("shared.hlsl", SHARED)
+        for name, target in [("effects", "../effects"), ("twin", "effects"), ("up", "..")]:
+            (self.folder / "tree" / name).symlink_to(target)
+        (self.folder / "effects/loop").symlink_to("../tree")
+        left_out = [f"{name}: left out" for name in ["twin", "up", "effects/loop"]]
+        self.golden(0, "--update", says=["3 passed, 0 changed, 0 new, 0 stale", *left_out])
+
+    def test_a_shader_that_cannot_be_seen_keeps_its_golden_file(self):
+        self.golden(0, "--update")
+        with (self.folder / "tree/effects/lit.hlsl").open("ab") as file:
+            file.truncate(100 << 20)
+        self.golden(2, "--update", says=["cannot read 'tree/effects/lit.hlsl'"])
+        shutil.rmtree(self.folder / "tree/effects")
+        (self.folder / "tree/effects").symlink_to("../unmounted")
+        self.golden(2, "--update", says=["cannot see 'tree/effects/lit.hlsl'"])
+        self.assertIn("gold/effects/lit.hlsl.out", self.files())
+
     def test_recording(self):
         self.golden(1, says=["plain.frag: new", "0 passed, 0 changed, 3 new", "1 .hlsl file was"])
         self.assertFalse((self.folder / "gold").exists())

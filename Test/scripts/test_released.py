@@ -89,16 +89,16 @@ class EveryRelease:
                     self.write(name, bytes(int(size, 16)))
                 os.utime(self.folder / name, ns=(int(time, 16),) * 2)
 
-
-class Release1(EveryRelease, CommandTest):
-    version = "0.1.0"
-
     def test_a_batch_replaces_what_the_old_compiler_made(self):
         self.match_the_records("shaders.list.cache")
         self.refuse(0, ["batch", "shaders.list"], "3 compiled, 0 up to date")
         for name in ["lit.vert", "lit_0", "lit_1"]:
             validate(self.read(f"out/{name}.spv"))
         self.refuse(0, ["batch", "shaders.list"], "0 compiled, 3 up to date")
+
+
+class Release1(EveryRelease, CommandTest):
+    version = "0.1.0"
 
 
 class Release2(EveryRelease, CommandTest):

@@ -82,6 +82,8 @@ HLSPV_API void hlspv_add_file(hlspv_job *job, const char *path, const void *byte
 /* Where relative paths on disk start from, in place of the process's working folder. Messages
  * and dependencies keep them relative. */
 HLSPV_API void hlspv_set_folder(hlspv_job *job, const char *folder);
+/* Puts the outputs that have relative paths under this folder. A depfile names its target there. */
+HLSPV_API void hlspv_set_output_folder(hlspv_job *job, const char *folder);
 
 /* One place where a file may be. An #include asks about each in turn until one has it. */
 typedef struct hlspv_file_request {
@@ -195,7 +197,7 @@ HLSPV_API const hlspv_extent *hlspv_extent_at(const hlspv_job *job, size_t index
 /* The diagnostics as the command prints them, with source lines. Never null. */
 HLSPV_API const char *hlspv_messages(const hlspv_job *job);
 
-/* Each file that was read, even by a job that failed. */
+/* Each file that was read, under each of its names, even by a job that failed. */
 HLSPV_API const char *hlspv_dependency_at(const hlspv_job *job, size_t index);
 /* Each place where an #include looked in vain. A file made there may change the result. */
 HLSPV_API const char *hlspv_missing_at(const hlspv_job *job, size_t index);

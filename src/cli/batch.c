@@ -33,15 +33,17 @@ typedef struct {
     const char *cache, *folder; /* each may be null */
     uint32_t shard, shard_count;
     bool in_colour, shows_progress, is_quiet;
-    uint64_t started_at, shown_at;
-    uint64_t listed, compiled, current, failed;
+    Stamp compiler;
+    uint64_t shown_at;
+    uint64_t listed, started, compiled, current, failed;
     String latest_warnings;
     ExitStatus status;
 } Batch;
 
 typedef struct {
     char *command;
-    uint64_t line_number;
+    uint64_t line_number, number; /* both count from 1 */
+    bool follows_generator;       /* a task so far writes source text */
     String problem, messages, output;
     ExitStatus status;
     bool is_current;
@@ -63,12 +65,22 @@ static bool is_ours(Batch *batch, const char *command)
            ++batch->listed % batch->shard_count == batch->shard % batch->shard_count;
 }
 
+static hlspv_job *start_job(const Batch *batch, const Task *task)
+{
+    hlspv_job *job = command_job(task->command, &batch->extra);
+    if (batch->folder)
+        hlspv_set_output_folder(job, batch->folder);
+    return job;
+}
+
 /* This is done in the list's order, so that it is always the later line that is refused. */
 static void claim_outputs(Batch *batch, Task *task)
 {
-    hlspv_job *plan = command_job(task->command, &batch->extra);
+    hlspv_job *plan = start_job(batch, task);
     hlspv_plan(plan);
-    claims_add(&batch->claims, plan, task->command, task->line_number, &task->problem);
+    claims_add(&batch->claims, plan, (Claimant){task->command, task->line_number, task->number},
+               &task->problem);
+    task->follows_generator = batch->claims.generated.count > 0;
     hlspv_destroy(plan);
 }
 
@@ -81,6 +93,7 @@ static void *next_task(void *user)
         task->line_number = batch->list.line_number;
         bool is_last = !task->command;
         if (!is_last && is_ours(batch, task->command)) {
+            task->number = ++batch->started;
             claim_outputs(batch, task);
             return task;
         }
@@ -90,46 +103,51 @@ static void *next_task(void *user)
     }
 }
 
-/* What is printed waits in the task for its turn. Gives the paths of the files that it writes. */
-static StringList deliver_outputs(const Batch *batch, const hlspv_job *job, Task *task)
+/* What is printed waits in the task for its turn. */
+static void deliver_outputs(const hlspv_job *job, Task *task)
 {
     hlspv_output *files = NULL;
-    StringList paths = {0};
+    size_t count = 0;
     const hlspv_output *output;
     for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
-        if (!output->path) {
+        if (output->path) {
+            files = grow_array(files, count, sizeof *files);
+            files[count++] = *output;
+        } else {
             string_add(&task->output, output->bytes, output->size);
-            continue;
         }
-        bool moves = batch->folder && !path_is_absolute(output->path);
-        char *path =
-            format_new("%s%s%s", moves ? batch->folder : "", moves ? "/" : "", output->path);
-        files = grow_array(files, paths.count, sizeof *files);
-        files[paths.count] = (hlspv_output){path, output->bytes, output->size, output->kind};
-        list_add(&paths, path);
     }
-    if (!write_files(files, paths.count, true, &task->messages))
+    if (!write_files(files, count, true, &task->messages))
         task->status = EXIT_USAGE;
     free(files);
-    return paths;
 }
 
-static void compile(const Batch *batch, Task *task, const char *key, hlspv_cache *cache)
+static void compile(const Batch *batch, Task *task, Record *record)
 {
-    hlspv_job *job = command_job(task->command, &batch->extra);
-    hlspv_set_cache(job, cache);
+    hlspv_job *job = start_job(batch, task);
+    hlspv_set_cache(job, record->view.worker->cache);
+    record_watch(record, job);
     hlspv_add_defaults(job, batch->in_colour ? "-fcolor-diagnostics" : "");
     task->status = exit_status(hlspv_run(job));
     string_add(&task->messages, hlspv_messages(job), strlen(hlspv_messages(job)));
-    StringList written = deliver_outputs(batch, job, task);
-    /* What was printed, or not kept at all, is never up to date. */
-    if (batch->cache && task->status == EXIT_OK && written.count && !task->output.bytes)
-        record_save(batch->cache, key, job, &written, batch->started_at);
-    list_free(&written);
+    deliver_outputs(job, task);
+    if (task->status == EXIT_OK)
+        record_save(record, job);
     hlspv_destroy(job);
 }
 
-static void run_task(void *user, void *data, hlspv_cache *cache)
+static String whole_command(const Batch *batch, const Task *task)
+{
+    String text = {0};
+    string_add(&text, task->command, strlen(task->command));
+    for (size_t i = 0; i < batch->extra.count; i++)
+        string_print(&text, " \"%s\"", batch->extra.items[i]);
+    if (batch->folder)
+        string_print(&text, " --into \"%s\"", batch->folder);
+    return text;
+}
+
+static void run_task(void *user, void *data, Worker *worker)
 {
     const Batch *batch = user;
     Task *task = data;
@@ -137,16 +155,15 @@ static void run_task(void *user, void *data, hlspv_cache *cache)
         task->status = EXIT_USAGE;
         return;
     }
-    String key = {0};
-    string_add(&key, task->command, strlen(task->command));
-    for (size_t i = 0; i < batch->extra.count; i++)
-        string_print(&key, " \"%s\"", batch->extra.items[i]);
-    if (batch->folder)
-        string_print(&key, " --into \"%s\"", batch->folder);
-    task->is_current = batch->cache && record_is_current(batch->cache, key.bytes);
+    Record record = {
+        .view = {worker, task->follows_generator ? &batch->claims : NULL, task->number},
+        .folder = batch->cache,
+        .heading = whole_command(batch, task),
+        .compiler = batch->compiler};
+    task->is_current = record_is_current(&record);
     if (!task->is_current)
-        compile(batch, task, key.bytes, cache);
-    string_free(&key);
+        compile(batch, task, &record);
+    record_free(&record);
 }
 
 static void print_counts(const Batch *batch, const char *end)
@@ -237,7 +254,8 @@ static ExitStatus run_batch(Batch *batch, const Switches *switches, const char *
     batch->extra = switches->extra;
     batch->in_colour = wants_colour(STREAM_ERRORS);
     batch->shows_progress = !batch->is_quiet && platform_is_terminal(STREAM_ERRORS);
-    batch->started_at = batch->shown_at = platform_now();
+    batch->compiler = stamp_of_facts(platform_examine_program());
+    batch->shown_at = platform_now();
     workload_run((Workload){next_task, run_task, finish_task, batch}, switches->thread_count);
     print_errors(string_text(&batch->list.errors));
     if (!batch->is_quiet)
@@ -265,7 +283,7 @@ ExitStatus batch_main(size_t count, char **arguments)
         status = run_batch(&batch, &switches, shard, is_forced);
     switches_free(&switches);
     command_list_free(&batch.list);
-    free(batch.claims.slots);
+    claims_free(&batch.claims);
     string_free(&batch.latest_warnings);
     return status;
 }

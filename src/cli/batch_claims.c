@@ -1,66 +1,53 @@
-/* Finds two commands of a list that write one file. It keeps hashes and not paths, so that a long
- * list costs a few bytes for each output. */
+/* Finds two commands of a list that write one file, and the command that writes a source. */
 
 #include "cli/batch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct Claim {
-    uint64_t path; /* its hash; zero in a free slot */
-    uint32_t command, line_number;
-} Claim;
-
-static Claim *slot_for(const Claims *claims, uint64_t path)
+/* The last part of a path is enough, since a false match only makes a task wait. */
+static uint64_t hash_name(const char *path)
 {
-    size_t at = (size_t)(path >> 32) % claims->capacity;
-    while (claims->slots[at].path && claims->slots[at].path != path)
-        at = (at + 1) % claims->capacity;
-    return &claims->slots[at];
+    char *followed = follow_links(path);
+    uint64_t hash = hash_add_any_case(EMPTY_HASH, path_name(followed ? followed : path));
+    free(followed);
+    return hash;
 }
 
-static void make_room(Claims *claims)
+/* A command that is only repeated loses nothing. */
+static void claim(Claims *claims, const char *path, Claimant claimant, String *problem)
 {
-    if (claims->count < claims->capacity / 4 * 3)
+    uint64_t place = output_place(path, true);
+    if (!place)
         return;
-    Claims old = *claims;
-    claims->capacity = old.capacity / 2 * 3 + 1021;
-    claims->slots = must_allocate_zeros(claims->capacity, sizeof *claims->slots);
-    for (size_t i = 0; i < old.capacity; i++) {
-        if (old.slots[i].path)
-            *slot_for(claims, old.slots[i].path) = old.slots[i];
-    }
-    free(old.slots);
-}
-
-/* Returns the first claim on the path, which may be this one. */
-static const Claim *claim(Claims *claims, const char *path, Claim wanted)
-{
-    char *tidy = tidy_new(path);
-    wanted.path = hash_text(tidy) | 1;
-    free(tidy);
-    make_room(claims);
-    Claim *slot = slot_for(claims, wanted.path);
-    if (!slot->path) {
-        *slot = wanted;
-        claims->count++;
-    }
-    return slot;
-}
-
-/* A command that is only repeated loses nothing, and neither does a device. */
-void claims_add(Claims *claims, const hlspv_job *plan, const char *command, uint64_t line_number,
-                String *problem)
-{
-    Claim wanted = {.command = (uint32_t)hash_text(command), .line_number = (uint32_t)line_number};
-    const hlspv_output *output;
-    for (size_t i = 0; !problem->length && (output = hlspv_output_at(plan, i)) != NULL; i++) {
-        const Claim *first = output->path ? claim(claims, output->path, wanted) : &wanted;
-        if (!output->path || first->command == wanted.command || is_stream(output->path))
-            continue;
+    uint64_t ours = hash_text(claimant.command) << 32 | (uint32_t)claimant.line_number;
+    uint64_t first = hash_map_get(&claims->outputs, place);
+    if (!first)
+        hash_map_put(&claims->outputs, place, ours);
+    else if (first >> 32 != ours >> 32)
         string_print(problem,
                      "this and line %" PRIu32 " would overwrite one another in '%s'\n"
                      "  help: give each output a name of its own",
-                     first->line_number, output->path);
+                     (uint32_t)first, path);
+}
+
+void claims_add(Claims *claims, const hlspv_job *plan, Claimant claimant, String *problem)
+{
+    const hlspv_output *output;
+    for (size_t i = 0; !problem->length && (output = hlspv_output_at(plan, i)) != NULL; i++) {
+        claim(claims, output->path, claimant, problem);
+        if (output->path && output->kind == HLSPV_OUTPUT_PREPROCESSED)
+            hash_map_put(&claims->generated, hash_name(output->path), claimant.task_number);
     }
+}
+
+uint64_t claims_generator(const Claims *claims, const char *path)
+{
+    return hash_map_get(&claims->generated, hash_name(path));
+}
+
+void claims_free(Claims *claims)
+{
+    hash_map_free(&claims->outputs);
+    hash_map_free(&claims->generated);
 }

@@ -46,10 +46,28 @@ bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *end);
 /* A tidy copy of a path, to be freed. */
 char *tidy_new(const char *path);
-/* FNV-1a, which names the records of a batch, and so cannot change. */
-uint64_t hash_text(const char *text);
 /* False if the text is not a number from 1 to `most`. */
 bool parse_count(const char *text, uint32_t most, uint32_t *count);
+
+/* ---- hashes.c ---- */
+
+/* FNV-1a, which names the records of a batch, and so cannot change. */
+#define EMPTY_HASH UINT64_C(0xCBF29CE484222325)
+uint64_t hash_add(uint64_t hash, const void *bytes, size_t size);
+uint64_t hash_add_any_case(uint64_t hash, const char *text);
+uint64_t hash_text(const char *text);
+/* The same for every path to a file, if it has a number. */
+uint64_t hash_identity(FileFacts facts);
+
+/* From a hash to a number, which is zero until it is put. All zeros is empty. */
+typedef struct {
+    struct HashEntry *entries;
+    size_t count, capacity;
+} HashMap;
+
+uint64_t hash_map_get(const HashMap *map, uint64_t key);
+void hash_map_put(HashMap *map, uint64_t key, uint64_t value);
+void hash_map_free(HashMap *map);
 
 /* ---- write.c ---- */
 
@@ -60,8 +78,13 @@ ExitStatus print_output(const char *text);
 void print_errors(const char *text);
 bool wants_colour(Stream stream);
 
-/* Whether it is a descriptor or a device, which is written to and cannot be replaced. */
-bool is_stream(const char *path);
+/* Whether it is a path such as /dev/stdout, or the null that means the same. */
+bool names_descriptor(const char *path, uint32_t *descriptor);
+/* Where the path's own symbolic links lead, to be freed. Null if they go round in a loop. */
+char *follow_links(const char *path);
+/* A hash that all paths to one output share, whether or not it exists yet. Zero for a descriptor or
+ * a device, which is written to and never replaced. */
+uint64_t output_place(const char *path, bool makes_folders);
 /* Replaces the files, or if one cannot be written adds why to `errors` and changes none. No
  * reader ever sees part of one. Missing folders are made if `makes_folders`. */
 bool write_files(const hlspv_output *files, size_t count, bool makes_folders, String *errors);
@@ -92,16 +115,26 @@ void switches_free(Switches *switches);
 
 /* ---- workers.c ---- */
 
+/* What a thread keeps from one task to the next. */
+typedef struct {
+    hlspv_cache *cache;
+    HashMap stamps;   /* of the files that the cache may hold, if the tasks take any */
+    Monitor *monitor; /* `next` and `finish` are called in it */
+    const struct Pool *pool;
+} Worker;
+
 /* `next` and `finish` are called by one thread at a time, and `finish` in the order of `next`. */
 typedef struct {
     void *(*next)(void *user); /* null when there are no more */
-    void (*work)(void *user, void *task, hlspv_cache *cache);
+    void (*work)(void *user, void *task, Worker *worker);
     void (*finish)(void *user, void *task);
     void *user;
 } Workload;
 
 /* An interrupt lets the tasks in hand finish, and then ends the process. */
 void workload_run(Workload workload, uint32_t thread_count);
+/* Waits, in the monitor, until the first `count` tasks have finished. */
+void worker_await(const Worker *worker, uint64_t count);
 
 /* ---- compile.c ---- */
 

@@ -31,6 +31,7 @@ typedef struct {
     bool updates, is_brief, must_compile, has_trouble;
     const char *junit;
     StringList filters, names, shaders;
+    StringList unseen;        /* what the tree of shaders has, but could not be searched */
     StringList *listed_cases; /* of each name, under --list */
     size_t next;
     Tally tally;
@@ -68,38 +69,6 @@ static bool is_selected(const Run *run, const char *name)
             return true;
     }
     return run->filters.count == 0;
-}
-
-typedef struct {
-    const char *root, *prefix;
-    StringList *names;
-} Walk;
-
-/* Leaves out hidden names, and links to folders, which may loop. */
-static void visit(void *user, const char *entry)
-{
-    const Walk *walk = user;
-    if (entry[0] == '.')
-        return;
-    char *path = format_new("%s/%s%s", walk->root, walk->prefix, entry);
-    char *target = platform_follow_link(path);
-    FileKind kind = platform_examine(path).kind;
-    if (kind == FILE_REGULAR) {
-        list_add(walk->names, format_new("%s%s", walk->prefix, entry));
-    } else if (kind == FILE_FOLDER && !target) {
-        char *prefix = format_new("%s%s/", walk->prefix, entry);
-        platform_list(path, visit, &(Walk){walk->root, prefix, walk->names});
-        free(prefix);
-    }
-    free(target);
-    free(path);
-}
-
-static bool list_tree(const char *root, StringList *names)
-{
-    bool exists = platform_list(root, visit, &(Walk){root, "", names});
-    list_sort(names);
-    return exists;
 }
 
 /* Empty if there is no such file. */
@@ -156,12 +125,12 @@ static void compare(const Run *run, Test *test, const char *path, const String *
     }
 }
 
-static void run_test(void *user, void *task, hlspv_cache *cache)
+static void run_test(void *user, void *task, Worker *worker)
 {
     const Run *run = user;
     Test *test = task;
     if (run->suite.tests)
-        test->cases = golden_cases_in_file(&run->suite, test->name);
+        test->cases = golden_cases_in_file(&run->suite, test->name, &test->errors);
     if (!test->cases.count) {
         test->verdict = NOT_A_SHADER;
         return;
@@ -174,7 +143,7 @@ static void run_test(void *user, void *task, hlspv_cache *cache)
         golden_keep_interface(&golden);
 
     Recording *recording = &test->recording;
-    *recording = golden_record(&run->suite, test->name, &test->cases, only, cache);
+    *recording = golden_record(&run->suite, test->name, &test->cases, only, worker->cache);
     string_print(&test->errors, "%s", string_text(&recording->errors));
     compare(run, test, path, &golden, only);
     if (run->updates && test->verdict != PASSED && !test->errors.length &&
@@ -263,6 +232,8 @@ static void finish_test(void *user, void *task)
     add_to_tally(run, test);
     if (test->verdict != NOT_A_SHADER)
         report(run, test);
+    if (test->verdict == NOT_A_SHADER && test->errors.length)
+        list_add(&run->unseen, format_new("%s", test->name));
     if (test->verdict < STALE)
         list_add(&run->shaders, format_new("%s", test->name));
     print_errors(string_text(&test->errors));
@@ -294,19 +265,50 @@ static void check_for_shader(Run *run, const char *name)
     free(path);
 }
 
+static bool is_unseen(const Run *run, const char *name)
+{
+    for (size_t i = 0; i < run->unseen.count; i++) {
+        const char *unseen = run->unseen.items[i];
+        if (text_starts_with(name, unseen) && strchr("/", name[strlen(unseen)]))
+            return true;
+    }
+    return false;
+}
+
+/* A shader that could not be looked for may still be there, so its golden file is kept. */
+static void check_unseen(Run *run, const char *name)
+{
+    complain("cannot see '%s/%s', which has a golden file", run->suite.tests, name);
+    run->has_trouble = true;
+}
+
 static void find_stale_files(Run *run)
 {
-    StringList names = {0};
-    list_tree(run->suite.results, &names);
+    Tree tree = golden_list_tree(run->suite.results);
+    StringList names = tree.files;
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i];
         if (!text_ends_with(name, ".out"))
             continue;
         *strrchr(name, '.') = '\0';
-        if (is_selected(run, name) && !list_has(&run->shaders, name))
+        if (!is_selected(run, name) || list_has(&run->shaders, name))
+            continue;
+        if (is_unseen(run, name))
+            check_unseen(run, name);
+        else
             check_for_shader(run, name);
     }
-    list_free(&names);
+    golden_tree_free(&tree);
+}
+
+static bool find_shaders(Run *run)
+{
+    Tree tree = golden_list_tree(run->suite.tests);
+    run->names = tree.files;
+    run->unseen = tree.unseen;
+    say(run, string_text(&tree.left_out));
+    string_free(&tree.left_out);
+    return tree.exists;
 }
 
 static ExitStatus conclude(Run *run)
@@ -351,7 +353,7 @@ static ExitStatus run_suite(Run *run, const Switches *switches)
     suite->extra = switches->extra;
     if (suite->list && !golden_cases_in_list(suite, &run->names, &run->listed_cases))
         return EXIT_USAGE;
-    if (suite->tests && !list_tree(suite->tests, &run->names))
+    if (suite->tests && !find_shaders(run))
         return complain("cannot list the folder '%s'", suite->tests);
 
     workload_run((Workload){next_test, run_test, finish_test, run}, switches->thread_count);
@@ -393,6 +395,7 @@ ExitStatus golden_main(size_t count, char **arguments)
     free(run.listed_cases);
     list_free(&run.names);
     list_free(&run.shaders);
+    list_free(&run.unseen);
     list_free(&run.tally.interfaces);
     list_free(&run.tally.verdicts);
     string_free(&run.diffs);

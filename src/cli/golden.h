@@ -16,12 +16,27 @@ typedef struct {
     StringList extra;    /* flags for every case */
 } Suite;
 
+/* ---- golden_tree.c ---- */
+
+/* The names are relative to the tree's root. */
+typedef struct {
+    bool exists;
+    StringList files;  /* sorted */
+    StringList unseen; /* links that lead nowhere, and folders that cannot be listed */
+    String left_out;   /* a line for each folder that was not searched */
+} Tree;
+
+/* Leaves out hidden names. */
+Tree golden_list_tree(const char *root);
+void golden_tree_free(Tree *tree);
+
 /* ---- golden_cases.c ---- */
 
 /* Appends the flags of each `// hlspv:` comment before the first line of code. */
 void golden_find_cases(const char *text, StringList *cases);
-/* The flags of each case of a file in the tree; none if it is not a shader to test. */
-StringList golden_cases_in_file(const Suite *suite, const char *name);
+/* The flags of each case of a file in the tree; none if it is not a shader to test. If it is
+ * named as a shader and cannot be read, `errors` says why. */
+StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors);
 /* Gives the list's shaders, sorted, and an array with the lines of each. False, after saying why,
  * if the list or a line of it cannot be read. */
 bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases);

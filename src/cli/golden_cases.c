@@ -66,19 +66,19 @@ static bool has_profile(const StringList *flags)
     return false;
 }
 
-StringList golden_cases_in_file(const Suite *suite, const char *name)
+StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors)
 {
     StringList cases = {0};
     char *path = format_new("%s/%s", suite->tests, name);
     bool is_hlsl = text_ends_with(name, ".hlsl"), is_staged = names_stage(name);
     if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
         String ignored = {0};
-        char *text = read_text(path, &ignored);
+        char *text = read_text(path, is_hlsl || is_staged ? errors : &ignored);
         golden_find_cases(text ? text : "", &cases);
         free(text);
         string_free(&ignored);
     }
-    if (!cases.count && (is_staged || (is_hlsl && has_profile(&suite->extra))))
+    if (!cases.count && !errors->length && (is_staged || (is_hlsl && has_profile(&suite->extra))))
         list_add(&cases, format_new("%s", ""));
     free(path);
     return cases;

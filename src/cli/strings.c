@@ -134,14 +134,6 @@ char *tidy_new(const char *path)
     return path_tidy_into(must_allocate_zeros(strlen(path) + 2, 1), path);
 }
 
-uint64_t hash_text(const char *text)
-{
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
-    return hash;
-}
-
 bool parse_count(const char *text, uint32_t most, uint32_t *count)
 {
     return parse_decimal(text, most, count) && *count > 0;

@@ -5,7 +5,7 @@
 
 enum { WINDOW = 1024 };
 
-typedef struct {
+typedef struct Pool {
     Workload workload;
     void *done[WINDOW]; /* tasks that wait for their turn to finish */
     uint64_t started, finished;
@@ -30,15 +30,22 @@ static void finish_in_order(Pool *pool, Monitor *monitor)
     monitor_wake_all(monitor);
 }
 
+void worker_await(const Worker *worker, uint64_t count)
+{
+    while (worker->pool->finished < count)
+        monitor_wait(worker->monitor);
+}
+
 static void run_worker(void *user, Monitor *monitor)
 {
     Pool *pool = user;
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_allocator large_pages = {platform_allocate, platform_free, NULL};
+    Worker worker = {.cache = hlspv_cache_create(&large_pages), .monitor = monitor, .pool = pool};
     monitor_enter(monitor);
     for (void *task; (task = take_task(pool, monitor)) != NULL;) {
         uint64_t number = pool->started++;
         monitor_leave(monitor);
-        pool->workload.work(pool->workload.user, task, cache);
+        pool->workload.work(pool->workload.user, task, &worker);
         bool is_interrupted = platform_is_interrupted();
         monitor_enter(monitor);
         pool->is_exhausted |= is_interrupted;
@@ -46,7 +53,8 @@ static void run_worker(void *user, Monitor *monitor)
         finish_in_order(pool, monitor);
     }
     monitor_leave(monitor);
-    hlspv_cache_destroy(cache);
+    hlspv_cache_destroy(worker.cache);
+    hash_map_free(&worker.stamps);
 }
 
 void workload_run(Workload workload, uint32_t thread_count)

@@ -59,8 +59,7 @@ void make_parent_folders(char *path)
     }
 }
 
-/* Null if the links go round in a loop. */
-static char *follow_links(const char *path)
+char *follow_links(const char *path)
 {
     char *followed = format_new("%s", path);
     for (int count = 0; count < MOST_LINKS; count++) {
@@ -108,7 +107,7 @@ static const char *write_draft(const hlspv_output *file, const FileFacts *old, D
 }
 
 /* Opening such a path anew would lose the descriptor's place in its file. */
-static bool names_descriptor(const char *path, uint32_t *descriptor)
+bool names_descriptor(const char *path, uint32_t *descriptor)
 {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     *descriptor = !path || strcmp(path, "/dev/stdout") == 0 ? STREAM_OUTPUT
@@ -121,10 +120,55 @@ static bool names_descriptor(const char *path, uint32_t *descriptor)
     return *descriptor != 0;
 }
 
-bool is_stream(const char *path)
+/* A file gets a new number each time that it is replaced, so it goes by its folder's and its name.
+ * Where the folder has no number, the path's text is all that there is. */
+static uint64_t place_in_folder(char *path, bool makes_folders)
 {
-    uint32_t descriptor;
-    return names_descriptor(path, &descriptor) || platform_examine(path).kind == FILE_DEVICE;
+    const char *name = path_name(path);
+    char *folder_path = format_new("%.*s.", (int)(name - path), path), *tidy = tidy_new(path);
+    FileFacts folder = platform_examine(folder_path);
+    if (folder.kind == FILE_MISSING && makes_folders) {
+        make_parent_folders(path);
+        folder = platform_examine(folder_path);
+    }
+    const char *rest = folder.number ? name : tidy;
+    uint64_t place = NAMES_IGNORE_CASE ? hash_add_any_case(hash_identity(folder), rest)
+                                       : hash_add(hash_identity(folder), rest, strlen(rest));
+    free(tidy);
+    free(folder_path);
+    return place;
+}
+
+uint64_t output_place(const char *path, bool makes_folders)
+{
+    if (names_descriptor(path, &(uint32_t){0}))
+        return 0;
+    FileFacts facts = platform_examine(path);
+    if (facts.kind == FILE_DEVICE)
+        return 0;
+    if (facts.name_count > 1 && facts.number)
+        return hash_identity(facts);
+    char *followed = follow_links(path);
+    uint64_t place = followed ? place_in_folder(followed, makes_folders) : hash_text(path);
+    free(followed);
+    return place;
+}
+
+/* The library sees only the text of paths, which a link or a second spelling deceives. */
+static bool are_distinct(const hlspv_output *files, size_t count, bool makes_folders,
+                         String *errors)
+{
+    HashMap seen = {0};
+    uint64_t earlier = 0; /* counts from 1 */
+    for (size_t i = 0; count > 1 && i < count && !earlier; i++) {
+        uint64_t place = output_place(files[i].path, makes_folders);
+        if (place && (earlier = hash_map_get(&seen, place)) != 0)
+            string_print(errors, "hlspv: error: the outputs '%s' and '%s' are one file\n",
+                         files[earlier - 1].path, files[i].path);
+        hash_map_put(&seen, place, i + 1);
+    }
+    hash_map_free(&seen);
+    return !earlier;
 }
 
 /* A stream is written at once. */
@@ -151,7 +195,7 @@ static bool succeeds(const char *problem, const hlspv_output *file, String *erro
 bool write_files(const hlspv_output *files, size_t count, bool makes_folders, String *errors)
 {
     Draft *drafts = must_allocate_zeros(count, sizeof *drafts);
-    bool is_well = true;
+    bool is_well = are_distinct(files, count, makes_folders, errors);
     for (size_t i = 0; i < count && is_well; i++)
         is_well = succeeds(begin_file(&files[i], &drafts[i], makes_folders), &files[i], errors);
     /* Rewriting is likelier to fail than renaming, so it comes first. */

@@ -166,6 +166,17 @@ void hlspv_set_folder(hlspv_job *job, const char *folder)
     guarded(set_folder, (Call){.job = job, .text = folder});
 }
 
+static void set_output_folder(Context *context, void *data)
+{
+    const Call *call = data;
+    call->job->output_folder = call->text[0] ? string_format(context, "%s/", call->text) : NULL;
+}
+
+void hlspv_set_output_folder(hlspv_job *job, const char *folder)
+{
+    guarded(set_output_folder, (Call){.job = job, .text = folder});
+}
+
 void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user)
 {
     if (job) {

@@ -91,7 +91,7 @@ static void append_for_make(Text *text, const char *path)
     }
 }
 
-static void append_rule(Text *text, const hlspv_job *job, const Compilation *c)
+static void append_rule(Text *text, hlspv_job *job, const Compilation *c)
 {
     const Strings *paths = &(c->dependencies ? c->dependencies : &job->files.dependencies)->paths;
     if (job->command.outputs.dependency_target)

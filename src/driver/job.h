@@ -10,6 +10,7 @@ struct hlspv_job {
     Context context;
     Files files;
     Strings arguments, defaults;
+    const char *output_folder; /* null, or ends in a separator */
     Command command;
     CompilationList compilations;
     Workspace *workspace; /* its cache's, if it has been lent that */
@@ -19,6 +20,7 @@ struct hlspv_job {
     hlspv_status failure; /* what an error means, at the step that the job has reached */
     VEC(hlspv_module) modules;
     VEC(hlspv_output) outputs;
+    const char *first_output; /* the first file but a depfile, as the arguments name it */
     VEC(hlspv_diagnostic) diagnostics;
     VEC(hlspv_extent) extents; /* one for each diagnostic */
     const char *messages;
@@ -53,8 +55,10 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
 
 /* outputs.c: makes the files that the arguments ask for. */
 void job_make_outputs(hlspv_job *job, Goal goal);
+/* Where an output goes, given the path that the arguments have for it. */
+const char *job_output_path(hlspv_job *job, const char *path);
 /* The file that a build system knows this shader by, or its pipeline. */
-const char *job_target(const hlspv_job *job, const Compilation *c);
+const char *job_target(hlspv_job *job, const Compilation *c);
 /* A null path, or "-", is standard output. */
 void job_output_text(hlspv_job *job, const char *path, const char *text);
 

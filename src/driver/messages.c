@@ -54,8 +54,8 @@ void job_publish_diagnostics(hlspv_job *job)
     job->messages = text_string(&messages);
     if (job->command.outputs.messages && job->compilations.count) {
         Text plain = format_messages(job, diagnostics, false);
-        hlspv_output file = {job->command.outputs.messages, text_string(&plain), plain.length,
-                             HLSPV_OUTPUT_MESSAGES};
+        hlspv_output file = {job_output_path(job, job->command.outputs.messages),
+                             text_string(&plain), plain.length, HLSPV_OUTPUT_MESSAGES};
         VEC_PUSH(&job->context, &job->outputs, file);
     }
 }

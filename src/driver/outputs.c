@@ -5,11 +5,19 @@
 
 #include <string.h>
 
+const char *job_output_path(hlspv_job *job, const char *path)
+{
+    return path ? disk_path(&job->context, job->output_folder, path) : NULL;
+}
+
 static hlspv_output *add_output(hlspv_job *job, hlspv_output_kind kind, const char *path)
 {
     Context *context = &job->context;
     if (path && strcmp(path, "-") == 0)
         path = NULL;
+    if (!job->first_output && kind != HLSPV_OUTPUT_DEPENDENCIES)
+        job->first_output = path;
+    path = job_output_path(job, path);
     for (uint32_t i = 0; path && i < job->outputs.count; i++) {
         const char *other = job->outputs.items[i].path;
         if (other && strcmp(path_tidy(context, other), path_tidy(context, path)) == 0)
@@ -68,7 +76,8 @@ static const char *after_source(const Compilation *c, const char *ending)
     return string_format(c->context, "%s%s", path_without_ending(c->context, c->file.path), ending);
 }
 
-const char *job_target(const hlspv_job *job, const Compilation *c)
+/* What job_target is, before it is put in the folder of outputs. */
+static const char *named_target(const hlspv_job *job, const Compilation *c)
 {
     /* With -M, glslc's -o names the rule's own file. */
     if (job->command.options.syntax == SYNTAX_GLSLC && job->command.only_lists_dependencies)
@@ -76,12 +85,14 @@ const char *job_target(const hlspv_job *job, const Compilation *c)
     const char *module = module_path(&job->command, c);
     if (module && c->dependencies)
         return module;
-    VEC_FOR (i, &job->outputs) {
-        const hlspv_output *output = &job->outputs.items[i];
-        if (output->path && output->kind != HLSPV_OUTPUT_DEPENDENCIES)
-            return output->path;
-    }
+    if (job->first_output)
+        return job->first_output;
     return module ? module : after_source(c, ".spv");
+}
+
+const char *job_target(hlspv_job *job, const Compilation *c)
+{
+    return job_output_path(job, named_target(job, c));
 }
 
 /* Where no flag names an output, DXC names it after the source, unless that is standard input. */
@@ -98,7 +109,7 @@ static const char *depfile_path(hlspv_job *job, const Compilation *c)
     if (!request->wants_depfile)
         return job->command.options.syntax == SYNTAX_GLSLC ? request->module : NULL;
     return follows_source(job) ? after_source(c, ".d")
-                               : string_format(&job->context, "%s.d", job_target(job, c));
+                               : string_format(&job->context, "%s.d", named_target(job, c));
 }
 
 static const char *preprocessed_path(const hlspv_job *job)

@@ -14,42 +14,13 @@ const char *disk_path(Context *context, const char *folder, const char *path)
     return folder && !path_is_absolute(path) ? string_format(context, "%s%s", folder, path) : path;
 }
 
-typedef struct {
-    char *name; /* becomes the match */
-    bool is_found;
-} CaseSearch;
-
-/* Of several matches the first in byte order wins, since a listing has no order of its own. */
-static void match_any_case(void *user, const char *name)
-{
-    CaseSearch *search = user;
-    if (ascii_equal_any_case(name, search->name) &&
-        (!search->is_found || strcmp(name, search->name) < 0)) {
-        memcpy(search->name, name, strlen(name));
-        search->is_found = true;
-    }
-}
-
-/* Respells each part of the path that does not exist as it stands. Null if one has no match. */
+/* Null if the path exists in no letter case. */
 static const char *correct_case(Context *context, const char *folder, const char *path)
 {
-    char *corrected = arena_string(context, path, strlen(path));
-    for (char *part = corrected + strspn(corrected, "/"); *part; part += strspn(part, "/")) {
-        size_t length = strcspn(part, "/");
-        char after = part[length];
-        part[length] = '\0';
-        if (platform_examine(disk_path(context, folder, corrected)).kind == FILE_MISSING) {
-            const char *parent =
-                string_format(context, "%.*s.", (int)(part - corrected), corrected);
-            CaseSearch search = {part, false};
-            platform_list(disk_path(context, folder, parent), match_any_case, &search);
-            if (!search.is_found)
-                return NULL;
-        }
-        part += length;
-        *part = after;
-    }
-    return corrected;
+    const char *whole = disk_path(context, folder, path);
+    char *corrected = arena_string(context, whole, strlen(whole));
+    size_t start = strlen(whole) - strlen(path);
+    return platform_correct_case(corrected, start) ? corrected + start : NULL;
 }
 
 static const char *problem_with(FileFacts facts)

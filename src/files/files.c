@@ -135,19 +135,28 @@ static bool find(Files *files, const FileRequest *request, LoadedFile *file)
     return added != NULL;
 }
 
-static void note_once(Files *files, FileList *list, const char *identity, const char *path)
+static void note_once(Files *files, FileList *list, const char *key_text, const char *path)
 {
-    const Name *key = key_of(files, identity);
+    const Name *key = key_of(files, key_text);
     if (map_get(&list->seen, key))
         return;
     map_put(files->context, &list->seen, key, key);
     VEC_PUSH(files->context, &list->paths, arena_string(files->context, path, strlen(path)));
 }
 
+/* A file is listed under each of its names, since a link among them may come to lead elsewhere. */
 void files_note(Files *files, FileList *list, const LoadedFile *file)
 {
-    if (list)
-        note_once(files, list, file->identity, file->path);
+    if (!list)
+        return;
+    Context *context = files->context;
+    const Name *identity = key_of(files, file->identity);
+    map_put(context, &list->seen, identity, identity);
+    Text key = {.context = context};
+    text_append(&key, path_tidy(context, file->path));
+    text_append_char(&key, '\n');
+    text_append(&key, file->identity);
+    note_once(files, list, text_string(&key), file->path);
 }
 
 static bool load(void *user, const FileRequest *request, LoadedFile *file)

@@ -14,7 +14,7 @@ struct hlspv_cache {
     struct Workspace *workspace; /* null until a job compiles */
 };
 
-/* Paths in the order in which they were met, each file once. */
+/* Paths in the order in which they were met, each once. */
 typedef struct {
     Strings paths;
     Map seen;

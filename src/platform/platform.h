@@ -11,9 +11,10 @@ typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } FileKind;
 
 typedef struct {
     FileKind kind;
-    uint64_t size, modified;            /* in bytes, and as platform_now tells the time */
-    uint64_t volume, number;            /* together, the same for every path to the file */
-    uint32_t name_count;                /* above one, it has hard links */
+    uint64_t size, modified; /* in bytes, and as platform_now tells the time */
+    uint64_t changed;        /* when anything about it last did, be it its name or its other time */
+    uint64_t volume, number; /* together, the same for every path to the file */
+    uint32_t name_count;     /* above one, it has hard links */
     uint32_t permissions, owner, group; /* as POSIX has them */
 } FileFacts;
 
@@ -27,6 +28,16 @@ FileFacts platform_examine(const char *path);
 const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t *size);
 /* Calls `visit` with each name in the folder, in no order. False if it cannot be listed. */
 bool platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+/* Respells each part of the path, from `start` on, that exists only in another letter case. False
+ * if one has no match. */
+bool platform_correct_case(char *path, size_t start);
+
+/* Whether names that differ only in letter case are, as a rule, one file's. */
+#if defined(_WIN32) || defined(__APPLE__)
+enum { NAMES_IGNORE_CASE = true };
+#else
+enum { NAMES_IGNORE_CASE = false };
+#endif
 
 /* ---- Writing ---- */
 
@@ -67,6 +78,8 @@ bool platform_is_terminal(Stream stream);
 
 /* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
 char **platform_start(int *count, char **arguments);
+/* The file that is running, which is missing if the system does not say. */
+FileFacts platform_examine_program(void);
 /* The value of an environment variable, to be freed; null if it is unset or empty. */
 char *platform_variable(const char *name);
 /* An allocator that needs no `user`. A large block is asked to be in large pages, which are far

@@ -23,7 +23,9 @@
 #include <unistd.h>
 
 #ifdef __APPLE__
+#include <mach-o/dyld.h>
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #endif
 
 enum { WAIT_MILLISECONDS = 20 };
@@ -76,6 +78,7 @@ FileFacts platform_examine(const char *path)
     return (FileFacts){kind,
                        (uint64_t)s.st_size,
                        nanoseconds(s.st_mtim),
+                       nanoseconds(s.st_ctim),
                        (uint64_t)s.st_dev,
                        (uint64_t)s.st_ino,
                        (uint32_t)s.st_nlink,
@@ -309,6 +312,16 @@ char **platform_start(int *count, char **arguments) /* NOLINT: Windows changes t
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     return arguments;
+}
+
+FileFacts platform_examine_program(void)
+{
+#ifdef __APPLE__
+    char path[PATH_MAX];
+    return platform_examine(_NSGetExecutablePath(path, &(uint32_t){sizeof path}) ? "" : path);
+#else
+    return platform_examine("/proc/self/exe");
+#endif
 }
 
 char *platform_variable(const char *name)

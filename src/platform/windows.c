@@ -87,11 +87,16 @@ FileFacts platform_examine(const char *path)
     if (file == INVALID_HANDLE_VALUE)
         return facts;
     BY_HANDLE_FILE_INFORMATION info;
+    FILE_BASIC_INFO times;
     facts.kind = FILE_DEVICE;
     if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &info)) {
         facts.kind = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
         facts.size = join_halves(info.nFileSizeHigh, info.nFileSizeLow);
         facts.modified = nanoseconds(info.ftLastWriteTime);
+        if (GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times) &&
+            times.ChangeTime.QuadPart)
+            facts.changed =
+                nanoseconds((FILETIME){times.ChangeTime.LowPart, (DWORD)times.ChangeTime.HighPart});
         facts.volume = info.dwVolumeSerialNumber;
         facts.number = join_halves(info.nFileIndexHigh, info.nFileIndexLow);
         facts.name_count = info.nNumberOfLinks;
@@ -335,6 +340,15 @@ char **platform_start(int *count, char **arguments)
         return arguments;
     *count = wide_count;
     return converted;
+}
+
+FileFacts platform_examine_program(void)
+{
+    WidePath wide;
+    char *path = GetModuleFileNameW(NULL, wide.text, LONGEST_PATH) ? narrow(wide.text) : NULL;
+    FileFacts facts = platform_examine(path ? path : "");
+    free(path);
+    return facts;
 }
 
 char *platform_variable(const char *name)
