@@ -32,7 +32,10 @@ class GuardedReads(unittest.TestCase):
             with self.subTest(body, level=level):
                 shader = hlsl(source, "cs", level)
                 before_any_branch = shader.text().partition("OpBranch")[0]
-                self.assertNotRegex(before_any_branch, r"OpAccessChain \S+ %Optional")
+                for pointer in re.findall(
+                    r"(%\w+) = OpAccessChain \S+ %Optional", before_any_branch
+                ):
+                    self.assertNotRegex(before_any_branch, rf"OpLoad \S+ {pointer}\n")
                 out = Buffer(4)
                 dispatch(shader, {0: out, 1: Unwritten(Uniforms)})
                 self.assertEqual(out.ints(), [5])
@@ -41,6 +44,19 @@ class GuardedReads(unittest.TestCase):
     def test_a_statement(self):
         self.check("if (on) n *= bonus;")
         self.check("if (!on) n = 5; else n = extra.bonus;")
+
+    @needs_current_tools
+    def test_an_operator_that_short_circuits(self):
+        self.check("n = on ? bonus : n;")
+        self.check("n += on && bonus;")
+        self.check("n *= !on || extra.bonus > 1;")
+        self.check("n += on ? ALIAS : 0;")
+        self.check("n += extra.unless(!on);")
+
+    @needs_current_tools
+    def test_a_local_static(self):
+        self.check("if (on) { static int twice = 2 * bonus; n += twice; }")
+        self.check("if (on) { static Extra mine = extra; n += mine.bonus++; }")
 
 
 class PushConstants(unittest.TestCase):

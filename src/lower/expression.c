@@ -36,28 +36,40 @@ bool expr_has_effects(const Expr *expr)
     }
 }
 
+/* A buffer's descriptor need be valid, and its range long enough, only where the source reads it.
+ * A static that is never written may be another name for a part of one. */
+static bool is_always_readable(Lowerer *l, const Variable *variable)
+{
+    if (variable->constant || variable->storage == STORAGE_SPECIALIZATION)
+        return true;
+    if (variable->storage == STORAGE_STATIC)
+        return variable->is_written;
+    const Place *binding = binding_of(l, variable);
+    return binding->kind && !binding->layout && !binding->is_shared;
+}
+
 /* Whether evaluating it where the source would not is both harmless and cheaper than a branch. */
-static bool may_speculate(const Expr *expr, int *budget)
+static bool may_speculate(Lowerer *l, const Expr *expr, int *budget)
 {
     if (--*budget < 0)
         return false;
     switch (expr->kind) {
     case EXPR_CONSTANT: return true;
-    case EXPR_VARIABLE: return expr->variable->storage != STORAGE_GROUPSHARED;
-    case EXPR_MEMBER: return may_speculate(expr->member.base, budget);
-    case EXPR_SWIZZLE: return may_speculate(expr->swizzle.base, budget);
+    case EXPR_VARIABLE: return is_always_readable(l, expr->variable);
+    case EXPR_MEMBER: return may_speculate(l, expr->member.base, budget);
+    case EXPR_SWIZZLE: return may_speculate(l, expr->swizzle.base, budget);
     case EXPR_UNARY:
-    case EXPR_CONVERT: return may_speculate(expr->unary.operand, budget);
+    case EXPR_CONVERT: return may_speculate(l, expr->unary.operand, budget);
     case EXPR_BINARY:
     case EXPR_SHORT_CIRCUIT: {
         bool divides = expr->binary.op == OPERATOR_DIVIDE || expr->binary.op == OPERATOR_REMAINDER;
         return (!divides || type_scalar_class(expr->type) == CLASS_FLOAT) &&
-               may_speculate(expr->binary.left, budget) &&
-               may_speculate(expr->binary.right, budget);
+               may_speculate(l, expr->binary.left, budget) &&
+               may_speculate(l, expr->binary.right, budget);
     }
     case EXPR_CONSTRUCT:
         VEC_FOR (i, &expr->list) {
-            if (!may_speculate(expr->list.items[i], budget))
+            if (!may_speculate(l, expr->list.items[i], budget))
                 return false;
         }
         return true;
@@ -159,7 +171,7 @@ static IrInst *lower_branch(Lowerer *l, const Type *type, IrInst *condition, con
 static IrInst *lower_short_circuit(Lowerer *l, const Expr *expr)
 {
     int budget = SPECULATION_BUDGET;
-    if (may_speculate(expr->binary.right, &budget))
+    if (may_speculate(l, expr->binary.right, &budget))
         return lower_operands(l, expr);
 
     IrInst *left = lower_value(l, expr->binary.left);
@@ -198,8 +210,8 @@ static IrInst *lower_conditional(Lowerer *l, const Expr *expr)
     IrInst *condition = lower_value(l, expr->choice.condition);
     int budget = SPECULATION_BUDGET;
     if (condition->op != SpvOpConstant && type_is_numeric(expr->type) && !has_pieces(expr->type) &&
-        may_speculate(expr->choice.if_true, &budget) &&
-        may_speculate(expr->choice.if_false, &budget))
+        may_speculate(l, expr->choice.if_true, &budget) &&
+        may_speculate(l, expr->choice.if_false, &budget))
         return select_sides(l, expr, condition);
 
     Side sides[2] = {{.expr = expr->choice.if_true}, {.expr = expr->choice.if_false}};

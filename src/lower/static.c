@@ -12,23 +12,27 @@ static bool is_constant(const Variable *variable)
     return variable->constant && !variable->is_provisional;
 }
 
-static bool is_timeless(const Expr *expr)
+/* A local static's buffer may be one that can be read only where the static is reached. */
+static bool is_timeless(const Variable *variable, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT:
     case EXPR_STRING: return true;
     case EXPR_VARIABLE:
-        return is_constant(expr->variable) || expr->variable->storage == STORAGE_UNIFORM ||
-               expr->variable->storage == STORAGE_SPECIALIZATION;
-    case EXPR_MEMBER: return is_timeless(expr->member.base);
-    case EXPR_SWIZZLE: return is_timeless(expr->swizzle.base);
+        if (expr->variable->storage == STORAGE_UNIFORM)
+            return variable->is_global || !(variable->type->holds & HOLDS_DATA);
+        return is_constant(expr->variable) || expr->variable->storage == STORAGE_SPECIALIZATION;
+    case EXPR_MEMBER: return is_timeless(variable, expr->member.base);
+    case EXPR_SWIZZLE: return is_timeless(variable, expr->swizzle.base);
     case EXPR_UNARY:
-    case EXPR_CONVERT: return is_timeless(expr->unary.operand);
+    case EXPR_CONVERT: return is_timeless(variable, expr->unary.operand);
     case EXPR_INDEX:
-    case EXPR_BINARY: return is_timeless(expr->binary.left) && is_timeless(expr->binary.right);
+    case EXPR_BINARY:
+        return is_timeless(variable, expr->binary.left) &&
+               is_timeless(variable, expr->binary.right);
     case EXPR_CONSTRUCT:
         VEC_FOR (i, &expr->list) {
-            if (!is_timeless(expr->list.items[i]))
+            if (!is_timeless(variable, expr->list.items[i]))
                 return false;
         }
         return true;
@@ -38,7 +42,8 @@ static bool is_timeless(const Expr *expr)
 
 static bool is_ordered(const Variable *variable)
 {
-    return variable->initializer && !is_constant(variable) && !is_timeless(variable->initializer);
+    return variable->initializer && !is_constant(variable) &&
+           !is_timeless(variable, variable->initializer);
 }
 
 void statics_begin(Lowerer *l)
