@@ -3,7 +3,7 @@
 
 #include "ast/expr.h"
 
-static const char names[][40] = {
+static const char *const names[] = {
 #define ATTRIBUTE(id, name, ...) name,
 #include "ast/attributes.def"
 #undef ATTRIBUTE

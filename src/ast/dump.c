@@ -313,7 +313,7 @@ static void dump_parts(Dumper *d, const Stmt *stmt)
 
 static void dump_stmt(Dumper *d, const Stmt *stmt)
 {
-    static const char labels[][10] = {
+    static const char *const labels[] = {
         [STMT_BLOCK] = "block",     [STMT_LOOP] = "loop",         [STMT_SWITCH] = "switch",
         [STMT_BREAK] = "break",     [STMT_CONTINUE] = "continue", [STMT_RETURN] = "return",
         [STMT_DISCARD] = "discard",

@@ -1,28 +1,7 @@
-/* Finds the rows of intrinsics.def, and fits their signatures to an object. The tables hold no
- * pointers, so that loading the program has nothing to relocate. */
+/* Finds the rows of intrinsics.def, and fits their signatures to an object. */
 #include "ast/intrinsic.h"
 
 #include <string.h>
-
-/* Names. */
-
-typedef struct {
-#define INTRINSIC(id, name, ...) char of_##id[sizeof(name)];
-#include "ast/intrinsics.def"
-#undef INTRINSIC
-} Names;
-
-static const Names names = {
-#define INTRINSIC(id, name, ...) name,
-#include "ast/intrinsics.def"
-#undef INTRINSIC
-};
-
-static const uint8_t name_lengths[] = {
-#define INTRINSIC(id, name, ...) sizeof(name) - 1,
-#include "ast/intrinsics.def"
-#undef INTRINSIC
-};
 
 /* Rows. A signature is the roles' numbers, with their flags in the upper byte; VOID ends it. */
 
@@ -49,20 +28,15 @@ enum {
 /* clang-format on */
 
 typedef struct {
-    uint16_t name; /* its offset in `names` */
-    uint8_t receivers, type_class, availability;
+    const char *name;
+    uint8_t name_length, receivers, type_class, availability;
     IntrinsicModel model;
     uint16_t signature[MOST_INTRINSIC_PARAMETERS + 1];
 } Row;
 
 static const Row rows[] = {
 #define INTRINSIC(id, name, receivers, type_class, signature, stages, model, lowering) \
-    {offsetof(Names, of_##id),                                                         \
-     ON_##receivers,                                                                   \
-     T_##type_class,                                                                   \
-     IN_##stages,                                                                      \
-     MODEL_##model,                                                                    \
-     signature},
+    {name, sizeof(name) - 1, ON_##receivers, T_##type_class, IN_##stages, MODEL_##model, signature},
 #include "ast/intrinsics.def"
 #undef INTRINSIC
 };
@@ -98,7 +72,7 @@ static const struct {
 
 const char *intrinsic_name(uint32_t row)
 {
-    return (const char *)&names + rows[row].name;
+    return rows[row].name;
 }
 
 Receivers intrinsic_receivers(uint32_t row)
@@ -138,9 +112,10 @@ static uint32_t chain_of(const IntrinsicIndex *index, const char *text, uint32_t
 void intrinsic_index_rows(IntrinsicIndex *index)
 {
     for (uint32_t row = INTRINSIC_COUNT; row-- > 0;) {
-        if (!name_lengths[row])
+        if (!rows[row].name_length)
             continue;
-        uint16_t *first = &index->first[chain_of(index, intrinsic_name(row), name_lengths[row])];
+        uint16_t *first =
+            &index->first[chain_of(index, intrinsic_name(row), rows[row].name_length)];
         index->next[row] = *first;
         *first = (uint16_t)(row + 1);
     }
@@ -149,7 +124,7 @@ void intrinsic_index_rows(IntrinsicIndex *index)
 static uint32_t find_in_chain(const IntrinsicIndex *index, const Name *name, uint32_t link)
 {
     for (; link; link = index->next[link - 1]) {
-        if (name_lengths[link - 1] == name->length &&
+        if (rows[link - 1].name_length == name->length &&
             memcmp(intrinsic_name(link - 1), name->text, name->length) == 0)
             return link - 1;
     }

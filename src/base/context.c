@@ -5,7 +5,7 @@
 
 static const struct {
     uint32_t most;
-    char what[64];
+    const char *what;
 } limits[] = {
 #define LIMIT(id, most, what) {most, what},
 #include "base/limits.def"

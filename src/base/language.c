@@ -16,7 +16,7 @@ bool language_has_rule(Language language, Rule rule)
 }
 
 static const struct {
-    char name[8];
+    const char *name;
     uint16_t year;
 } languages[LANGUAGE_COUNT] = {
     [LANGUAGE_2016] = {"2016", 2016}, [LANGUAGE_2017] = {"2017", 2017},

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const struct {
-    char label[8], colour[8];
+    const char *label, *colour;
 } severities[] = {
     [SEVERITY_ERROR] = {"error", "\033[1;31m"},
     [SEVERITY_WARNING] = {"warning", "\033[1;35m"},

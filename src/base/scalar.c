@@ -15,7 +15,7 @@ static const struct {
     [FORMAT_F32] = {CLASS_FLOAT, 32},    [FORMAT_F64] = {CLASS_FLOAT, 64},
 };
 
-static const char spellings[OPERATOR_COUNT][3] = {
+static const char *const spellings[OPERATOR_COUNT] = {
     [OPERATOR_ADD] = "+",          [OPERATOR_SUBTRACT] = "-",
     [OPERATOR_MULTIPLY] = "*",     [OPERATOR_DIVIDE] = "/",
     [OPERATOR_REMAINDER] = "%",    [OPERATOR_SHIFT_LEFT] = "<<",

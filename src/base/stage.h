@@ -21,7 +21,7 @@ typedef enum {
 } StageTrait;
 
 typedef struct {
-    char name[16], profile[4], extension[6], glslc[12];
+    const char *name, *profile, *extension, *glslc;
     uint8_t shader_model, number;
     uint16_t traits;
 } StageInfo;

@@ -21,7 +21,7 @@ enum {
 static const struct {
     uint16_t subjects;
     uint8_t name_length;
-    char arguments[6];
+    const char *arguments;
 } rows[] = {
 #define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, sizeof(name) - 1, arguments},
 #include "ast/attributes.def"

@@ -3,7 +3,7 @@
 #include "check/scope.h"
 
 typedef struct {
-    char foreign[24], own[40];
+    const char *foreign, *own;
 } Translation;
 
 /* Those that mean just the same, so that an editor may offer the change. */

@@ -162,7 +162,7 @@ Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operan
 }
 
 static const struct {
-    char name[52];
+    const char *name;
     uint32_t value;
 } constants[] = {
     {"RAY_FLAG_NONE", 0},

@@ -35,7 +35,7 @@ static Expr *reject_suffix(Checker *c, Loc loc, const Name *spelling, const char
 static ScalarKind real_scalar(const Context *context, const char *suffix)
 {
     static const struct {
-        char text[4];
+        const char *text;
         ScalarKind scalar;
     } widths[] = {{"f", SCALAR_FLOAT},     {"l", SCALAR_DOUBLE},  {"lf", SCALAR_DOUBLE},
                   {"f16", SCALAR_FLOAT16}, {"f32", SCALAR_FLOAT}, {"f64", SCALAR_DOUBLE}};

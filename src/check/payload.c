@@ -7,7 +7,7 @@ enum { CALLER = 1 << 0, ANY_HIT = 1 << 1, CLOSEST_HIT = 1 << 2, MISS = 1 << 3 };
 
 /* In the order in which they run, with the stages that can feed each and that each can feed. */
 static const struct {
-    char name[12];
+    const char *name;
     uint8_t stage, writers, readers;
 } stages[] = {
     {"caller", CALLER, CALLER | ANY_HIT | CLOSEST_HIT | MISS,

@@ -3,7 +3,7 @@
 #include "check/template.h"
 
 static const struct {
-    char name[24];
+    const char *name;
     TemplateKind kind;
 } templates[] = {
     {"vector", TEMPLATE_VECTOR},
@@ -16,12 +16,12 @@ static const struct {
     {"vk::ext_result_id", TEMPLATE_RESULT_ID},
 };
 
-static const char uint_aliases[][24] = {"RAY_FLAG",         "RAYQUERY_FLAG",
-                                        "COMMITTED_STATUS", "CANDIDATE_TYPE",
-                                        "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"};
+static const char *const uint_aliases[] = {"RAY_FLAG",         "RAYQUERY_FLAG",
+                                           "COMMITTED_STATUS", "CANDIDATE_TYPE",
+                                           "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"};
 
 /* The types of the effect framework, and the subobjects of ray tracing's state. */
-static const char effect_types[][32] = {
+static const char *const effect_types[] = {
     "BlendState",
     "ComputeShader",
     "DepthStencilState",
@@ -53,9 +53,9 @@ static const char effect_types[][32] = {
 
 /* Every field is made of floats. */
 static const struct {
-    char name[40];
+    const char *name;
     struct {
-        char name[16];
+        const char *name;
         uint8_t components;
     } fields[4];
 } structs[] = {

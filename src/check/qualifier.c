@@ -4,7 +4,7 @@
 #define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | INTERPOLATIONS)
 
 static const struct {
-    char description[24];
+    const char *description;
     Qualifiers allowed;
 } subjects[] = {
     [SUBJECT_GLOBAL] = {"a global variable", VALUE | QUALIFIER_STATIC | QUALIFIER_UNIFORM |

@@ -223,7 +223,7 @@ static bool convert_value(const Application *a, const TemplateParameter *paramet
 static bool convert(const Application *a, const TemplateParameter *parameter,
                     TemplateArgument *argument)
 {
-    static const char kinds[][12] = {
+    static const char *const kinds[] = {
         [ARGUMENT_TYPE] = "type", [ARGUMENT_VALUE] = "constant", [ARGUMENT_TEMPLATE] = "template"};
     if (type_is_unknown(argument->type))
         return true;

@@ -11,13 +11,13 @@ enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
 const char *word_for_program(const char *path)
 {
     static const struct {
-        char program[20], word[8];
+        const char *program, *word;
     } programs[] = {{"glslang", "glslang"},
                     {"glslangvalidator", "glslang"},
                     {"glslc", "glslc"},
                     {"dxc", "as-dxc"}};
 
-    char name[sizeof programs[0].program + sizeof ".exe"] = {0};
+    char name[sizeof "glslangvalidator.exe" + 1] = {0};
     path = path_name(path);
     for (size_t i = 0; path[i] && i + 1 < sizeof name; i++)
         name[i] = (char)(path[i] >= 'A' && path[i] <= 'Z' ? path[i] - 'A' + 'a' : path[i]);

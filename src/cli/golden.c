@@ -24,7 +24,7 @@ static const char help[] =
     "  --modules FOLDER  write the modules too, as NAME.CASE.STAGE.spv\n"
     "  -j N              use N threads; the default is one for each core\n";
 
-static const char parts[][10] = {"ast", "ir", "interface", "spirv"};
+static const char *const parts[] = {"ast", "ir", "interface", "spirv"};
 
 typedef struct {
     Suite suite;

@@ -12,10 +12,11 @@ enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
 
 static bool names_stage(const char *name)
 {
-    static const char endings[][6] = {".vert", ".tesc", ".tese", ".geom",
-                                      ".frag", ".comp", ".task", ".mesh"};
+    /* They are all of one length. */
+    static const char *const endings[] = {".vert", ".tesc", ".tese", ".geom",
+                                          ".frag", ".comp", ".task", ".mesh"};
     size_t length = strlen(name) - (text_ends_with(name, ".hlsl") ? strlen(".hlsl") : 0);
-    size_t ending = sizeof *endings - 1;
+    size_t ending = strlen(endings[0]);
     for (size_t i = 0; length >= ending && i < sizeof endings / sizeof *endings; i++) {
         if (memcmp(name + length - ending, endings[i], ending) == 0)
             return true;

@@ -150,7 +150,7 @@ static void compare_files(Comparison *c, const GoldenFile *old, const GoldenFile
  */
 static void write_headline(const Comparison *c, String *headline)
 {
-    static const char section_names[SECTION_COUNT][16] = {
+    static const char *const section_names[SECTION_COUNT] = {
         "the interface", "the code", "the diagnostics", "the AST", "the explanation"};
     const bool *differs = c->changes.sections;
     bool modules_differ = differs[SECTION_INTERFACE] || differs[SECTION_CODE] || c->changes.verdict;

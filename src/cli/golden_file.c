@@ -13,7 +13,7 @@
 #include <string.h>
 
 static const struct {
-    char heading[20];
+    const char *heading;
     Section section;
 } headings[] = {
     {"== stage and modes", SECTION_INTERFACE},

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-static const char level_names[TESS_LEVEL_COUNT][8] = {"outer0", "outer1", "outer2",
-                                                      "outer3", "inner0", "inner1"};
+static const char *const level_names[TESS_LEVEL_COUNT] = {"outer0", "outer1", "outer2",
+                                                          "outer3", "inner0", "inner1"};
 
 /* A built-in that is none between the stages, such as the layer, would lose its meaning. */
 static bool passes_through(const Element *element)

@@ -30,7 +30,7 @@ static uint32_t unit_at(const Reader *reader, const uint8_t *at)
 static Reader start_reading(Buffer text)
 {
     static const struct {
-        char bytes[5];
+        const char *bytes;
         uint8_t length, unit;
     } marks[] = {{"\xFF\xFE\0\0", 4, 4},
                  {"\0\0\xFE\xFF", 4, 4},

@@ -3,7 +3,7 @@
 
 const char *node_launch_name(NodeLaunch launch)
 {
-    static const char names[LAUNCH_COUNT][16] = {
+    static const char *const names[LAUNCH_COUNT] = {
         [LAUNCH_BROADCASTING] = "broadcasting",
         [LAUNCH_COALESCING] = "coalescing",
         [LAUNCH_THREAD] = "thread",

@@ -2,7 +2,7 @@
 #include "interface/semantic.h"
 
 static const struct {
-    char name[28];
+    const char *name;
     bool is_output;
 } points[] = {
 #define SIG_POINT(id, stage, is_output, name) {name, is_output},

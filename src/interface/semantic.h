@@ -39,8 +39,8 @@ typedef enum {
 } SemanticMeaning;
 
 typedef struct {
-    char name[26]; /* empty for the rule of every semantic without SV_ */
-    char modern[12];
+    const char *name; /* empty for the rule of every semantic without SV_ */
+    const char *modern;
     SemanticMeaning kind;
     uint32_t points; /* a bit for each SigPoint */
     SpvBuiltIn builtin;
@@ -63,7 +63,7 @@ static inline bool rule_applies(const SemanticRule *rule, SigPoint point)
 }
 
 typedef struct {
-    char name[28];
+    const char *name;
     SpvBuiltIn builtin;
     ScalarKind scalar;
     uint8_t count;

@@ -1,42 +1,10 @@
-/* The tables of grammar.def. They hold offsets, not pointers, so the loader has nothing to do. */
+/* The tables of grammar.def. */
 #include "ir/grammar.h"
-
-typedef struct {
-    char NONE[1];
-#define EXTENSION(name) char name[sizeof #name];
-#define ROW(kind, value, name, ...) char kind##_##value[sizeof #name];
-#include "ir/grammar.def"
-#undef EXTENSION
-#undef ROW
-} Names;
-
-static const Names names = {
-    "",
-#define EXTENSION(name) #name,
-#define ROW(kind, value, name, ...) #name,
-#include "ir/grammar.def"
-#undef EXTENSION
-#undef ROW
-};
 
 #define O(kind) OPERAND_##kind
 #define LIST(...) __VA_ARGS__
-
-typedef struct {
-#define ROW(kind, value, name, version, extension, capabilities, operands) \
-    uint8_t kind##_##value[sizeof((uint8_t[]){LIST operands}) + 1];
-#include "ir/grammar.def"
-#undef ROW
-} OperandLists;
-
-static const OperandLists operand_lists = {
-#define ROW(kind, value, name, version, extension, capabilities, operands) {LIST operands},
-#include "ir/grammar.def"
-#undef ROW
-};
-
-_Static_assert(MAX(sizeof names, sizeof operand_lists) <= UINT16_MAX,
-               "a row's offsets are 16 bits");
+/* Every real extension's name is longer than NONE. */
+#define NAME_OR_NULL(extension) (sizeof #extension > sizeof "NONE" ? #extension : NULL)
 
 /* Sorted by kind, then by value. These two lie apart from the rows, so that a search touches little
  * memory. */
@@ -55,9 +23,9 @@ static const uint32_t values[] = {
 static const GrammarRow rows[] = {
 #define NEVER GRAMMAR_NEVER
 #define ROW(kind, value, name, version, extension, capabilities, operands) \
-    {offsetof(Names, kind##_##value),                                      \
-     offsetof(Names, extension),                                           \
-     offsetof(OperandLists, kind##_##value),                               \
+    {#name,                                                                \
+     NAME_OR_NULL(extension),                                              \
+     (const uint8_t[]){LIST operands, OPERAND_NONE},                       \
      {LIST capabilities},                                                  \
      version},
 #include "ir/grammar.def"
@@ -70,8 +38,8 @@ static const bool masks[OPERAND_KIND_COUNT] = {
 #undef KIND
 };
 
-static const uint16_t extensions[] = {
-#define EXTENSION(name) offsetof(Names, name),
+static const char *const extensions[] = {
+#define EXTENSION(name) #name,
 #include "ir/grammar.def"
 #undef EXTENSION
 };
@@ -94,18 +62,18 @@ const GrammarRow *grammar_find(OperandKind kind, uint32_t value)
 
 const char *grammar_name(const GrammarRow *row)
 {
-    return (const char *)&names + row->name;
+    return row->name;
 }
 
 const char *grammar_extension(const GrammarRow *row)
 {
-    return row->extension ? (const char *)&names + row->extension : NULL;
+    return row->extension;
 }
 
 const uint8_t *grammar_operands(const GrammarRow *row)
 {
     static const uint8_t none = OPERAND_NONE;
-    return row ? (const uint8_t *)&operand_lists + row->operands : &none;
+    return row ? row->operands : &none;
 }
 
 bool grammar_is_mask(OperandKind kind)
@@ -115,7 +83,7 @@ bool grammar_is_mask(OperandKind kind)
 
 const char *grammar_extension_at(uint32_t index)
 {
-    return index < COUNT_OF(extensions) ? (const char *)&names + extensions[index] : NULL;
+    return index < COUNT_OF(extensions) ? extensions[index] : NULL;
 }
 
 const char *spirv_enumerant_name(OperandKind kind, uint32_t value)

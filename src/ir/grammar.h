@@ -23,7 +23,9 @@ typedef enum {
 enum { GRAMMAR_NEVER = 0xFF };
 
 typedef struct {
-    uint16_t name, extension, operands; /* offsets, for the functions below */
+    const char *name;
+    const char *extension; /* null if none provides it */
+    const uint8_t *operands;
     uint16_t capabilities[4]; /* any one will do, and the first is preferred; zero ends them */
     uint8_t minor_version; /* the first SPIR-V 1.x to have it with no extension, or GRAMMAR_NEVER */
 } GrammarRow;

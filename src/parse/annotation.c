@@ -118,7 +118,7 @@ void parse_struct_attributes(Parser *p, Annotations *annotations)
 }
 
 static const struct {
-    char name[24];
+    const char *name;
     AttributeKind kind;
     uint32_t decoration; /* for ATTRIBUTE_EXT_DECORATE */
 } layout_attributes[] = {
@@ -183,7 +183,7 @@ static bool is_space(const char *word)
 
 static bool is_profile(const char *word)
 {
-    static const char stages[][4] = {"vs", "ps", "gs", "hs", "ds", "cs", "ms", "as", "lib"};
+    static const char *const stages[] = {"vs", "ps", "gs", "hs", "ds", "cs", "ms", "as", "lib"};
     for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
         size_t length = strlen(stages[i]);
         if (!strncmp(word, stages[i], length) && (!word[length] || word[length] == '_'))

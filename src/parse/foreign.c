@@ -7,7 +7,7 @@ enum { MOST_FORM_TOKENS = 5 };
 static const struct {
     uint8_t tokens[MOST_FORM_TOKENS];
     uint8_t passed; /* how many of them lie before the error */
-    char help[68];
+    const char *help;
 } forms[] = {
     {{TOKEN_STAR}, 0, "HLSL has no pointers"},
     {{TOKEN_AMPERSAND}, 0, "HLSL has no references, and takes no addresses"},

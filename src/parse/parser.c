@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const struct {
-    char spelling[20];
+    const char *spelling;
     Qualifiers qualifiers;
 } words[] = {
     {"", 0},

@@ -21,6 +21,7 @@ typedef enum {
     DIRECTIVE_UNKNOWN,
 } Directive;
 
+/* Padded with zeros as a Name's text is, so that each is compared as one octet. */
 static const char directive_names[DIRECTIVE_UNKNOWN][OCTET] = {
     [DIRECTIVE_DEFINE] = "define",   [DIRECTIVE_IF] = "if",           [DIRECTIVE_IFDEF] = "ifdef",
     [DIRECTIVE_IFNDEF] = "ifndef",   [DIRECTIVE_ENDIF] = "endif",     [DIRECTIVE_ELSE] = "else",

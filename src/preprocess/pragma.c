@@ -119,7 +119,7 @@ static void diagnostic(Preprocessor *p)
 /* Those that only editors or Direct3D's compilers heed. */
 static bool is_for_others(Token name)
 {
-    static const char words[][12] = {"region", "endregion", "mark", "warning", "GCC", "STDC"};
+    static const char *const words[] = {"region", "endregion", "mark", "warning", "GCC", "STDC"};
     for (uint32_t i = 0; i < COUNT_OF(words); i++) {
         if (is_word(name, words[i]))
             return true;

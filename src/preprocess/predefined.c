@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const struct {
-    char name[20];
+    const char *name;
     MacroKind kind;
 } built_ins[] = {
     {"__LINE__", MACRO_LINE},

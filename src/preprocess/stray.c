@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    char bytes[4], name[28], replacement[4];
+    const char *bytes, *name, *replacement;
 } Lookalike;
 
 /* UTF-8, and then the same characters in Windows-1252. */

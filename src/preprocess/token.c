@@ -2,13 +2,13 @@
 
 #include "preprocess/token.h"
 
-static const char spellings[TOKEN_KIND_COUNT][16] = {
+static const char *const spellings[TOKEN_KIND_COUNT] = {
     [TOKEN_END] = "end of file",       [TOKEN_IDENTIFIER] = "identifier",
     [TOKEN_NUMERIC_TYPE] = "type",     [TOKEN_NUMBER] = "number",
     [TOKEN_STRING] = "string",         [TOKEN_CHARACTER] = "character",
     [TOKEN_STRAY] = "stray character",
-#define PUNCTUATOR(id, spelling) [TOKEN_##id] = {spelling},
-#define KEYWORD(id, spelling) [TOKEN_##id] = {spelling},
+#define PUNCTUATOR(id, spelling) [TOKEN_##id] = (spelling),
+#define KEYWORD(id, spelling) [TOKEN_##id] = (spelling),
 #include "preprocess/tokens.def"
 #undef PUNCTUATOR
 #undef KEYWORD

@@ -10,7 +10,7 @@
 
 /* Each stage has two numbers: one forces it, and one gives way to `#pragma shader_stage`. */
 static const struct {
-    char word[12];
+    const char *word;
     int forced, by_default;
 } stages[STAGE_COUNT] = {
     {"vertex", 0, 7},       {"fragment", 1, 8},  {"compute", 2, 9}, {"geometry", 3, 10},

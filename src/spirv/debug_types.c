@@ -2,7 +2,7 @@
  */
 #include "spirv/debug.h"
 
-static const char scalar_names[FORMAT_COUNT][10] = {
+static const char *const scalar_names[FORMAT_COUNT] = {
     [FORMAT_BOOL] = "bool",     [FORMAT_I8] = "int8_t",    [FORMAT_U8] = "uint8_t",
     [FORMAT_I16] = "int16_t",   [FORMAT_U16] = "uint16_t", [FORMAT_I32] = "int",
     [FORMAT_U32] = "uint",      [FORMAT_I64] = "int64_t",  [FORMAT_U64] = "uint64_t",

@@ -115,7 +115,7 @@ static void complete_forward_pointers(Emitter *e)
 /* DXC's name for a type that a descriptor or a ray query has; null for any other. */
 static const Name *opaque_type_name(Context *context, const IrType *type)
 {
-    static const char dimensions[][8] = {
+    static const char *const dimensions[] = {
         [SpvDim1D] = "1d",     [SpvDim2D] = "2d",         [SpvDim3D] = "3d",
         [SpvDimCube] = "cube", [SpvDimBuffer] = "buffer", [SpvDimSubpassData] = "subpass"};
     switch (type->is_inline ? SpvOpNop : type->op) {

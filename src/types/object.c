@@ -12,7 +12,7 @@ static const ObjectInfo objects[] = {
 
 /* Names that mean another row, even where a row has them. */
 static const struct {
-    char name[28];
+    const char *name;
     ObjectKind kind;
 } aliases[] = {
     {"sampler", OBJECT_SAMPLER},

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    char name[16];
+    const char *name;
     ScalarFormat format;
     bool is_relaxed;
     ScalarKind native;
@@ -18,7 +18,7 @@ static const ScalarInfo scalars[] = {
 
 /* The commonest names come first, so that a search for them ends early. */
 static const struct {
-    char name[16];
+    const char *name;
     ScalarKind kind;
 } aliases[] = {
     {"float", SCALAR_FLOAT},     {"uint", SCALAR_UINT},        {"int", SCALAR_INT},
@@ -26,9 +26,9 @@ static const struct {
     {"float32_t", SCALAR_FLOAT}, {"float64_t", SCALAR_DOUBLE},
 };
 
-static bool spells(const char known[16], const char *name, size_t length)
+static bool spells(const char *known, const char *name, size_t length)
 {
-    return length < 16 && known[length] == '\0' && memcmp(known, name, length) == 0;
+    return known[0] == name[0] && strncmp(known, name, length) == 0 && known[length] == '\0';
 }
 
 bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind)

@@ -7,6 +7,8 @@ typedef struct {
     ValueLowering *value;
     PlaceLowering *place;
     uint32_t variant;
+    uint32_t if_signed, if_unsigned; /* the variants for integers, where `is_by_class` */
+    bool is_by_class;
     bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
@@ -48,43 +50,30 @@ static IrInst *lower_unfinished(Lowerer *l, const Call *call)
     context_abandon(l->context);
 }
 
-static uint32_t by_class(const Expr *expr, uint32_t real, uint32_t if_signed, uint32_t if_unsigned)
-{
-    ScalarClass scalar_class = type_scalar_class(expr->intrinsic.operand_type);
-    return scalar_class == CLASS_FLOAT    ? real
-           : scalar_class == CLASS_SIGNED ? if_signed
-                                          : if_unsigned;
-}
-
-#define CALL(name, variant)                \
-    (Lowering)                             \
-    {                                      \
-        lower_##name, NULL, variant, false \
-    }
-#define EACH(name, variant)               \
-    (Lowering)                            \
-    {                                     \
-        lower_##name, NULL, variant, true \
-    }
-#define PLACE(name)                  \
-    (Lowering)                       \
-    {                                \
-        NULL, name##_place, 0, false \
-    }
+/* clang-format off */
+#define CALL(name, given) {.value = lower_##name, .variant = (given)}
+#define EACH(name, given) {.value = lower_##name, .variant = (given), .is_by_piece = true}
+#define PLACE(name) {.place = name##_place}
 #define OP(opcode) EACH(op, SpvOp##opcode)
-#define GLSL(f, s, u) EACH(glsl, by_class(expr, GLSLstd450##f, GLSLstd450##s, GLSLstd450##u))
+#define GLSL(f, s, u)                                                               \
+    {.value = lower_glsl, .variant = GLSLstd450##f, .if_signed = GLSLstd450##s,     \
+     .if_unsigned = GLSLstd450##u, .is_by_class = true, .is_by_piece = true}
+/* clang-format on */
 
-/* A switch, because a table of functions would have to be relocated at start-up. */
-static Lowering lowering_of(const Expr *expr)
-{
-    switch (expr->intrinsic.row) {
-    default: /* NOLINTBEGIN(bugprone-branch-clone) */
-#define INTRINSIC(id, name, receivers, type_class, signature, stages, model, lowering) \
-    case INTRINSIC_##id:                                                               \
-        return lowering;
+static const Lowering lowerings[INTRINSIC_COUNT] = {
+#define INTRINSIC(id, name, receivers, type_class, signature, stages, model, lowering) lowering,
 #include "ast/intrinsics.def"
 #undef INTRINSIC
-    } /* NOLINTEND(bugprone-branch-clone) */
+};
+
+static uint32_t variant_of(const Lowering *lowering, const Expr *expr)
+{
+    if (!lowering->is_by_class)
+        return lowering->variant;
+    ScalarClass scalar_class = type_scalar_class(expr->intrinsic.operand_type);
+    return scalar_class == CLASS_FLOAT    ? lowering->variant
+           : scalar_class == CLASS_SIGNED ? lowering->if_signed
+                                          : lowering->if_unsigned;
 }
 
 /* Stages. */
@@ -150,7 +139,7 @@ static const char *refusal(Lowerer *l, uint32_t row)
 typedef struct {
     Call call;
     Signature signature;
-    Lowering lowering;
+    const Lowering *lowering;
 } Pending;
 
 static const Type *object_of(const Expr *expr)
@@ -164,9 +153,9 @@ static Pending *begin_call(Lowerer *l, const Expr *expr)
     Pending *pending = NEW(l->context, Pending);
     Call *call = &pending->call;
     pending->signature = intrinsic_signature(expr->intrinsic.row, object_of(expr));
-    pending->lowering = lowering_of(expr);
+    pending->lowering = &lowerings[expr->intrinsic.row];
     call->expr = expr;
-    call->variant = pending->lowering.variant;
+    call->variant = variant_of(pending->lowering, expr);
     call->signature = &pending->signature;
     call->count = expr->intrinsic.arguments.count;
     call->values = NEW_ARRAY(l->context, IrInst *, call->count);
@@ -243,7 +232,7 @@ static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLo
 static IrInst *finish_call(Lowerer *l, Pending *pending)
 {
     Call *call = &pending->call;
-    const Lowering *lowering = &pending->lowering;
+    const Lowering *lowering = pending->lowering;
     const Expr *expr = call->expr;
     if (lowering->place) {
         Place place = lowering->place(l, call);
@@ -276,7 +265,7 @@ Place lower_intrinsic_place(Lowerer *l, const Expr *expr)
 {
     Pending *pending = begin_call(l, expr);
     evaluate_arguments(l, &pending->call);
-    if (pending->lowering.place)
-        return pending->lowering.place(l, &pending->call);
+    if (pending->lowering->place)
+        return pending->lowering->place(l, &pending->call);
     return place_of_value(finish_call(l, pending), expr->type);
 }

@@ -4,7 +4,7 @@
 #include "lower/intrinsic/intrinsic.h"
 
 typedef struct {
-    char name[16];
+    const char *name;
     uint8_t least, most;
     enum { ROUND_NOT, ROUND_TO_INTEGER, ROUND_TO_POWER } rounding;
 } Partitioning;

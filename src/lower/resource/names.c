@@ -21,7 +21,7 @@ const Name *unqualified_name(Context *context, const Name *name)
 /* DXC has no word for the rest. */
 static const char *scalar_word(ScalarKind scalar)
 {
-    static const char words[FORMAT_COUNT][8] = {
+    static const char *const words[FORMAT_COUNT] = {
         [FORMAT_BOOL] = "bool",  [FORMAT_I16] = "short", [FORMAT_U16] = "ushort",
         [FORMAT_I32] = "int",    [FORMAT_U32] = "uint",  [FORMAT_I64] = "int64",
         [FORMAT_U64] = "uint64", [FORMAT_F16] = "half",  [FORMAT_F32] = "float",

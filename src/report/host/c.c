@@ -20,7 +20,7 @@ static const char reserved[] =
     " True complex imaginary noreturn environ stdin stdout stderr ";
 
 /* A 16-bit float is held as its bits. */
-static const char number_types[FORMAT_COUNT][10] = {
+static const char *const number_types[FORMAT_COUNT] = {
     [FORMAT_I8] = "int8_t",    [FORMAT_U8] = "uint8_t",   [FORMAT_I16] = "int16_t",
     [FORMAT_U16] = "uint16_t", [FORMAT_I32] = "int32_t",  [FORMAT_U32] = "uint32_t",
     [FORMAT_I64] = "int64_t",  [FORMAT_U64] = "uint64_t", [FORMAT_F16] = "uint16_t",

@@ -10,7 +10,7 @@ static const char keywords[] =
 /* These cannot, or would hide a type that the file uses. */
 static const char reserved[] = " _ Self crate self super f32 f64 i8 i16 i32 i64 u8 u16 u32 u64 ";
 
-static const char number_types[FORMAT_COUNT][4] = {
+static const char *const number_types[FORMAT_COUNT] = {
     [FORMAT_I8] = "i8",   [FORMAT_U8] = "u8",   [FORMAT_I16] = "i16", [FORMAT_U16] = "u16",
     [FORMAT_I32] = "i32", [FORMAT_U32] = "u32", [FORMAT_I64] = "i64", [FORMAT_U64] = "u64",
     [FORMAT_F16] = "u16", [FORMAT_F32] = "f32", [FORMAT_F64] = "f64",
