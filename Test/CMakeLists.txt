@@ -39,7 +39,7 @@ add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcom
 # The system's Python, which sees the modules that tools/install brings, goes before any other.
 find_program(HLSPV_PYTHON python3 HINTS /usr/bin)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/test_*.py)
-if(HLSPV_IS_OPTIMIZED)
+if(CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT HLSPV_SANITIZE)
     list(APPEND scripts optimized/test_size.py)
 endif()
 foreach(script IN LISTS scripts)

@@ -1,10 +1,27 @@
 # The static library must leave every name but hlspv_* to its host.
 
-# Where ELF's tools are at hand: joins the objects into one, whose other symbols are local.
+# The compiler, with all that tells it which machine the objects are for.
+function(hlspv_compiler_command result)
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+    get_directory_property(machine COMPILE_OPTIONS)
+    list(FILTER machine INCLUDE REGEX "^-m(32|64|x32|abi=.*)$")
+    if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILE_OPTIONS_TARGET)
+        list(APPEND flags ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET})
+    endif()
+    set(${result} ${CMAKE_C_COMPILER} ${flags} ${machine} PARENT_SCOPE)
+endfunction()
+
+# Where ELF's tools are at hand: joins the objects into one, whose other symbols are local. They must
+# be machine code, since objcopy cannot hide a name from link-time optimization. 32-bit x86's thunks
+# stay global, since the linker keeps one copy of each for the whole program.
 function(hlspv_join_objects objects output)
+    target_compile_options(${objects} PRIVATE -fno-lto)
+    hlspv_compiler_command(compiler)
     add_custom_command(OUTPUT ${output}
-                       COMMAND ${CMAKE_LINKER} -r -o ${output} $<TARGET_OBJECTS:${objects}>
-                       COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hlspv_* ${output}
+                       COMMAND ${compiler} -w -fno-lto -fno-sanitize=all -r -nostdlib
+                               -o ${output} $<TARGET_OBJECTS:${objects}>
+                       COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hlspv_*
+                               --keep-global-symbol=__x86.get_pc_thunk.* ${output}
                        DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
                        COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()

@@ -18,9 +18,11 @@ if(HLSPV_SANITIZE)
     add_link_options(-fsanitize=${sanitizers})
 endif()
 
-set(HLSPV_IS_OPTIMIZED OFF)
-if(CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT HLSPV_SANITIZE)
-    set(HLSPV_IS_OPTIMIZED ON)
+# Visual Studio and Xcode have every configuration at once, and no CMAKE_BUILD_TYPE. So this says only
+# that one may be optimized, and each setting names the configurations that it is for.
+set(HLSPV_MAY_BE_OPTIMIZED OFF)
+if("${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES}" MATCHES "Rel" AND NOT HLSPV_SANITIZE)
+    set(HLSPV_MAY_BE_OPTIMIZED ON)
     if(NOT DEFINED HLSPV_CAN_OPTIMIZE_WHOLE)
         include(CheckIPOSupported)
         check_ipo_supported(RESULT supported)
@@ -30,16 +32,20 @@ endif()
 
 function(hlspv_optimize_whole)
     if(HLSPV_CAN_OPTIMIZE_WHOLE)
-        set_target_properties(${ARGN} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+        foreach(configuration RELEASE RELWITHDEBINFO MINSIZEREL)
+            set_target_properties(${ARGN} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_${configuration} ON)
+        endforeach()
     endif()
 endfunction()
 
 # Loading the C library takes as long as compiling a shader does.
 function(hlspv_link_statically target)
-    if(HLSPV_STATIC_COMMAND AND HLSPV_IS_OPTIMIZED AND NOT MSVC)
+    if(HLSPV_STATIC_COMMAND AND HLSPV_MAY_BE_OPTIMIZED AND NOT MSVC)
         include(CheckLinkerFlag)
         check_linker_flag(C -static HLSPV_CAN_LINK_STATICALLY)
-        target_link_options(${target} PRIVATE $<$<BOOL:${HLSPV_CAN_LINK_STATICALLY}>:-static>)
+        if(HLSPV_CAN_LINK_STATICALLY)
+            target_link_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-static>)
+        endif()
     endif()
 endfunction()
 
@@ -69,9 +75,10 @@ endif()
 
 # -O3 makes the code larger for little speed. Further arguments are flags.
 function(hlspv_keep_small target)
-    if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT MSVC)
-        target_compile_options(${target} PRIVATE -O2 ${HLSPV_TUNING} ${ARGN})
-        target_link_options(${target} PRIVATE -O2 ${HLSPV_TUNING} ${ARGN})
+    if(NOT MSVC)
+        set(flags -O2 ${HLSPV_TUNING} ${ARGN})
+        target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:${flags}>")
+        target_link_options(${target} PRIVATE "$<$<CONFIG:Release>:${flags}>")
     endif()
 endfunction()
 

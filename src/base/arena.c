@@ -125,7 +125,7 @@ static void *clear(void *memory, size_t size)
 
 void *arena_allocate_array(Context *context, size_t count, size_t size)
 {
-    if ((uint64_t)count > UINT32_MAX || (uint64_t)count * size > INT32_MAX)
+    if (count > INT32_MAX || (uint64_t)count * size > INT32_MAX)
         run_out(context);
     return clear(arena_allocate_raw(context, count * size), count * size);
 }

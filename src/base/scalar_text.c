@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/scalar.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,7 +51,8 @@ bool scalar_from_decimal(ScalarFormat format, uint64_t digits, int32_t exponent,
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if ((uint32_t)abs(exponent) >= COUNT_OF(powers))
+    /* The x87 computes with more bits than a double has, and so would round twice. */
+    if (FLT_EVAL_METHOD != 0 || (uint32_t)abs(exponent) >= COUNT_OF(powers))
         return false;
     double power = powers[abs(exponent)];
     Scalar value = scalar_from_real(FORMAT_F64,

@@ -1,6 +1,7 @@
 /* The platform for Linux, macOS and their kin. */
 
-#define _GNU_SOURCE /* NOLINT: the C library's name */
+#define _GNU_SOURCE          /* NOLINT: the C library's name */
+#define _FILE_OFFSET_BITS 64 /* NOLINT: likewise; a file's number may need them all */
 
 #include "platform/platform.h"
 
