@@ -106,6 +106,8 @@ typedef struct {
 
 typedef VEC(IrSite) IrSites;
 
+typedef struct IrDebugVariable IrDebugVariable;
+
 /* What few instructions have. */
 typedef struct {
     const Name *name;
@@ -113,6 +115,9 @@ typedef struct {
     IrInst *counter;  /* of a buffer's global: its counter's, which has the same array levels */
     bool is_combined; /* of a sampler's global: its uses take the texture's own sampler instead */
     bool may_combine; /* of a texture's global: it becomes a sampled image if it is ever sampled */
+    /* Of a local: the variable that a debugger shows, and the indices of the part that it holds. */
+    const IrDebugVariable *debug_variable;
+    IrList debug_path;
 } IrDetails;
 
 /* For debug information: a function as inlined at one call, or a block within one. */
@@ -122,7 +127,7 @@ typedef struct {
     uint32_t parent; /* for a function, the scope of its call; zero for none */
 } IrScope;
 
-typedef struct {
+struct IrDebugVariable {
     const Name *name;
     const IrType *type;
     const IrInst *memory; /* the local that holds it, until the passes take that apart; or null */
@@ -130,7 +135,7 @@ typedef struct {
     Loc loc;
     uint32_t scope;
     uint32_t argument_number; /* from 1; zero for a local */
-} IrDebugVariable;
+};
 
 /* Every value. A scalar constant is SpvOpConstant with `bits`, bools too; other constants are
  * SpvOpConstantComposite, SpvOpConstantNull and SpvOpUndef. A scalar SpvOpSpecConstant has `bits`

@@ -53,7 +53,7 @@ static bool find_path(Lowerer *l, const IrInst *pointer, IrList *path)
 void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value)
 {
     IrInst *part = ir_pointer_root(pointer);
-    const IrDebugVariable *variable = map_get(&l->core->debug_variables, part);
+    const IrDebugVariable *variable = part->details ? part->details->debug_variable : NULL;
     if (!variable)
         return;
     IrList args = {0};
@@ -93,9 +93,9 @@ NEVER_INLINE void debug_declare(Lowerer *l, const Variable *variable, const Plac
                                .scope = l->builder.scope,
                                .argument_number = number};
     if (place_is_memory(place) && is_local(place->value) &&
-        !map_get(&l->core->debug_variables, place->value)) {
+        !ir_details(l->module, place->value)->debug_variable) {
         debug->memory = place->value;
-        map_put(l->context, &l->core->debug_variables, place->value, debug);
+        place->value->details->debug_variable = debug;
     }
 
     l->builder.loc = variable->loc;

@@ -156,7 +156,6 @@ struct CoreState {
     bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
-    Map debug_variables;          /* from a local to its IrDebugVariable */
     Map formulas;                 /* from a spelling to its constant */
     Map tables;                   /* constant to the variable that holds it */
     VEC(Place) arguments;         /* of the calls under way */

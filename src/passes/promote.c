@@ -122,6 +122,21 @@ static void survey(Promoter *p, IrRegion *region, Nest *nest)
     }
 }
 
+/* No store tells a debugger of the value that a variable has where paths join. */
+static void report_join(Promoter *p, const Site *construct, IrInst *value)
+{
+    const IrDetails *details = p->local->details;
+    if (!details || !details->debug_variable)
+        return;
+    IrBuilder b = builder_before(p->module, construct->stretch->region, construct->inst);
+    if (value->op == IR_PARAMETER)
+        b.region = construct->inst->construct->regions.items[0];
+    b.before = value->op == IR_PARAMETER ? b.region->first : construct->inst->next;
+    IrInst *report = ir_emit(&b, IR_DEBUG_VALUE, NULL, IR_ARGS(value));
+    report->debug_variable = details->debug_variable;
+    ir_append_args(p->module, report, details->debug_path.count, details->debug_path.items);
+}
+
 static IrInst *join_value(Promoter *p, Nest *nest, Join *join)
 {
     if (join->local != p->local) {
@@ -129,6 +144,7 @@ static IrInst *join_value(Promoter *p, Nest *nest, Join *join)
         join->value = (join == &nest->result ? ir_add_result : ir_add_loop_parameter)(
             p->module, nest->site->inst, p->local->type->element);
         join->value->flags |= p->local->flags & IR_RELAXED;
+        report_join(p, nest->site, join->value);
         VEC_PUSH(p->module->context, &p->unfilled, join);
     }
     return join->value;

@@ -11,6 +11,7 @@ enum { MOST_UNUSED_PARTS = 64, PARTS_FOR_EACH_USE = 16, FREE_PARTS = 256 };
 typedef struct Node {
     const IrType *type;
     const struct Node *parent;
+    uint32_t index;   /* within its parent */
     IrInst *local;    /* that it is a part of */
     IrInst *variable; /* that holds it from now on, unless it is split */
     Map children;
@@ -69,7 +70,7 @@ static Node *child_of(Splitter *s, Node *node, uint32_t index)
     Node *child = map_get(&node->children, MAP_KEY(index));
     if (!child) {
         child = NEW(s->module->context, Node);
-        *child = (Node){.type = ir_part_type(node->type, index), .parent = node};
+        *child = (Node){.type = ir_part_type(node->type, index), .parent = node, .index = index};
         child->local = node->local;
         child->is_relaxed = node->is_relaxed || ir_member_is_relaxed(node->type, index);
         map_put(s->module->context, &node->children, MAP_KEY(index), child);
@@ -153,15 +154,35 @@ static bool is_by_component(const Node *node)
     return node->type->op == SpvOpTypeVector && node->part_uses && !node->is_pinned;
 }
 
+static void add_debug_path(IrModule *m, const Node *node, IrList *path)
+{
+    if (node->parent) {
+        add_debug_path(m, node->parent, path);
+        VEC_PUSH(m->context, path, ir_uint(m, node->index));
+    } else {
+        VEC_FOR (i, &node->local->details->debug_path)
+            VEC_PUSH(m->context, path, node->local->details->debug_path.items[i]);
+    }
+}
+
+static IrInst *new_part(Splitter *s, const Node *node)
+{
+    const IrDetails *whole = node->local->details;
+    IrInst *variable = ir_local(&s->builder, node->type, whole ? whole->name : NULL);
+    variable->flags = node->local->flags | (node->is_relaxed ? IR_RELAXED : 0);
+    if (whole && whole->debug_variable) {
+        ir_details(s->module, variable)->debug_variable = whole->debug_variable;
+        add_debug_path(s->module, node, &variable->details->debug_path);
+    }
+    return variable;
+}
+
 static IrInst *pointer_to(Splitter *s, Node *node, Path path)
 {
     for (; is_split(node); path = rest(path))
         node = child_of(s, node, (uint32_t)path.indices[0]->bits);
-    if (!node->variable) {
-        const IrDetails *details = node->local->details;
-        node->variable = ir_local(&s->builder, node->type, details ? details->name : NULL);
-        node->variable->flags = node->local->flags | (node->is_relaxed ? IR_RELAXED : 0);
-    }
+    if (!node->variable)
+        node->variable = new_part(s, node);
     IrInst *pointer = node->variable;
     for (uint32_t i = 0; i < path.count; i++)
         pointer = ir_access(&s->builder, pointer, path.indices[i]);

@@ -1,5 +1,5 @@
-/* Types as rich debug information describes them. Sizes and offsets are in bits, with no padding.
- */
+/* Types as rich debug information describes them. Sizes and offsets are in bits. A type in a buffer
+ * has that buffer's offsets and strides, and any other has no padding. */
 #include "spirv/debug.h"
 
 static const char *const scalar_names[FORMAT_COUNT] = {
@@ -21,6 +21,34 @@ static uint32_t scalar_size(ScalarFormat format)
     return format == FORMAT_BOOL ? 32 : format_width(format);
 }
 
+static uint32_t size_of(const IrType *type);
+
+/* A matrix in a buffer has its stride from the member that holds it. */
+static uint32_t member_size(const IrMember *member)
+{
+    const IrDecoration *stride =
+        ir_find_decoration(&member->decorations, SpvDecorationMatrixStride);
+    const IrType *type = member->type;
+    if (!stride || !stride->operands.count || type->is_inline || type->op != SpvOpTypeMatrix)
+        return size_of(type);
+    bool stores_rows = ir_find_decoration(&member->decorations, SpvDecorationRowMajor);
+    return (stores_rows ? type->element->count : type->count) *
+           (uint32_t)stride->operands.items[0]->bits * 8;
+}
+
+/* `end` is that of the members before it. */
+static uint32_t member_start(const IrMember *member, uint32_t end)
+{
+    uint32_t offset;
+    return ir_member_offset(member, &offset) ? offset * 8 : end;
+}
+
+static uint32_t end_with(const IrMember *member, uint32_t end)
+{
+    uint32_t own_end = member_start(member, end) + member_size(member);
+    return MAX(end, own_end);
+}
+
 static uint32_t size_of(const IrType *type)
 {
     uint32_t size = 0;
@@ -31,10 +59,11 @@ static uint32_t size_of(const IrType *type)
     case SpvOpTypePointer: return 64;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-    case SpvOpTypeArray: return type->count * size_of(type->element);
+    case SpvOpTypeArray:
+        return type->count * (type->stride ? type->stride * 8 : size_of(type->element));
     case SpvOpTypeStruct:
         for (uint32_t i = 0; i < type->count; i++)
-            size += size_of(type->members[i].type);
+            size = end_with(&type->members[i], size);
         return size;
     default: return 0;
     }
@@ -53,14 +82,13 @@ static Id describe_scalar(Emitter *e, ScalarFormat format)
     return describe(e, DEBUG(DebugTypeBasic), WORDS(name, size, encoding, uint_id(e, 0)));
 }
 
-static Id describe_member(Emitter *e, const IrMember *member, uint32_t offset)
+static Id describe_member(Emitter *e, const IrMember *member, uint32_t end)
 {
-    uint32_t stated;
     Id name = debug_name(e, member->name);
     Id type = debug_type(e, member->type);
     DebugPosition at = debug_position(e, NO_LOC);
-    Id start = uint_id(e, ir_member_offset(member, &stated) ? stated * 8 : offset);
-    Id size = uint_id(e, size_of(member->type));
+    Id start = uint_id(e, member_start(member, end));
+    Id size = uint_id(e, member_size(member));
     return describe(e, DEBUG(DebugTypeMember),
                     WORDS(name, type, at.source, at.line, at.column, start, size,
                           uint_id(e, DEBUG(FlagIsPublic))));
@@ -75,7 +103,7 @@ static Id describe_composite(Emitter *e, const IrType *type, const Name *name)
     uint32_t size = 0;
     for (uint32_t i = 0; i < count; i++) {
         operands[FIXED_OPERANDS + i] = describe_member(e, &type->members[i], size);
-        size += size_of(type->members[i].type);
+        size = end_with(&type->members[i], size);
     }
     DebugPosition at = debug_position(e, NO_LOC);
     operands[0] = operands[6] = debug_name(e, name);
