@@ -80,7 +80,7 @@ class Grammar:
         numbers = ", ".join(str(self.capabilities[n]) for n in names[:MOST_CAPABILITIES]) or "0"
         extensions = row.get("extensions") or ["NONE"]
         extension = min(extensions, key=lambda name: (is_vendors(name), "_KHR_" not in name))
-        self.extensions.add(extension)
+        self.extensions.update(extensions)
         version = row.get("version", "1.0")
         return f"{'NEVER' if version == 'None' else version[2]}, {extension}, ({numbers})"
 

@@ -110,17 +110,30 @@ class Clusters(unittest.TestCase):
 
 
 class Micromaps(unittest.TestCase):
-    def text(self, flags):
+    def text(self, flags, *more, own="RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"):
         source = f"""{HEAD}[numthreads(1, 1, 1)] void main() {{
-            RayQuery<{flags}, RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS> query;
+            RayQuery<{flags}, {own}> query;
             query.TraceRayInline(scene, 0, 0xFF, ray);
         }}"""
-        return hlsl(source, "cs_6_9", VULKAN).text()
+        return hlsl(source, "cs_6_9", VULKAN, *more).text()
+
+    def test_the_khr_extension_wants_a_mode(self):
+        khr = [f"-fspv-extension=SPV_KHR_{name}" for name in ("ray_query", "opacity_micromap")]
+        text = self.text("RAY_FLAG_FORCE_OMM_2_STATE", *khr)
+        self.assertIn("OpExecutionModeId %main OpacityMicromapIdKHR %true", text)
+        self.assertNotIn("SPV_EXT_opacity_micromap", text)
+        self.assertNotIn("Micromap", self.text("RAY_FLAG_NONE", *khr, own="0"))
+
+    def test_dxc_takes_the_flag_by_its_name_before_its_model(self):
+        for flag, status in [("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 0), ("1", 1)]:
+            source = f"[numthreads(1, 1, 1)] void main() {{ RayQuery<0, {flag}> query; }}"
+            self.assertEqual(diagnostics(source, "cs_6_5", VULKAN, "-Werror=not-dxc")[0], status)
 
     def test_only_forcing_two_states_needs_the_capability(self):
         self.assertNotIn("Micromap", self.text("RAY_FLAG_NONE"))
         forced = self.text("RAY_FLAG_FORCE_OMM_2_STATE")
         self.assertIn("OpCapability RayTracingOpacityMicromap", forced)
+        self.assertIn("SPV_EXT_opacity_micromap", forced)
         self.assertRegex(forced, r"OpRayQueryInitializeKHR %\w+ %\w+ %uint_1024 ")
 
 
@@ -143,7 +156,7 @@ class HitObjects(unittest.TestCase):
         helpers = """using namespace dx;
             bool is_far(HitObject h) { return h.GetRayTCurrent() > 9; }
             HitObject miss() { return HitObject::MakeMiss(0, 1, ray); }"""
-        order = ["TraceRay", "GetRayTMax", "RecordMiss"]
+        order = ["TraceRay", "IsEmpty", "GetRayTMax", "RecordMiss"]
         expected = [f"HitObject{name}" for name in order]
         expected += ["ReorderThreadWithHitObject", "HitObjectExecuteShader"]
         for flags in [(), ("-O0",)]:
@@ -153,6 +166,43 @@ class HitObjects(unittest.TestCase):
     def test_a_new_one_is_empty(self):
         operations = self.operations("dx::HitObject hit; results[0] = hit.IsNop();")
         self.assertEqual(operations, [("HitObjectRecordEmpty", "hit"), ("HitObjectIsEmpty", "hit")])
+
+    def test_a_method_asks_only_an_object_that_has_the_answer(self):
+        for value, tests, otherwise in [
+            (
+                "hit.LoadLocalRootTableConstant(4)",
+                ["IsEmpty", "GetShaderRecordBufferHandle"],
+                "%uint_0",
+            ),
+            ("hit.GetInstanceID()", ["IsHit", "GetInstanceCustomIndex"], "%uint_0"),
+            ("hit.GetRayTMin()", ["IsEmpty", "GetRayTMin"], "%float_0"),
+            (
+                "hit.GetObjectRayOrigin().x",
+                ["IsEmpty", "GetWorldRayOrigin", "IsHit", "GetObjectRayOrigin"],
+                None,
+            ),
+        ]:
+            with self.subTest(value):
+                statements = f"dx::HitObject hit; results[0] = {value};"
+                names = [name for name, _ in self.operations(statements)[1:]]
+                self.assertEqual(names, [f"HitObject{name}" for name in tests])
+                text = hlsl(generation(statements), "lib_6_9", VULKAN).text()
+                self.assertRegex(text, rf"(?s)OpBranchConditional.*OpHitObject{tests[-1]}.*OpPhi")
+                if otherwise:
+                    self.assertIn(otherwise, re.search("OpPhi.*", text)[0].split())
+
+    def test_what_is_no_hit_has_the_identity_for_a_transform(self):
+        statements = "dx::HitObject hit; results[0] = hit.GetWorldToObject3x4()[results[1]][0];"
+        text = hlsl(generation(statements), "lib_6_9", VULKAN).text()
+        rows = re.findall(r"OpConstantComposite %v4float (.*)", text.replace("%float_", ""))
+        self.assertEqual(rows, ["1 0 0 0", "0 1 0 0", "0 0 1 0"])
+
+    def test_one_from_a_query_has_a_kind_or_is_empty(self):
+        statements = """RayQuery<0> query; query.TraceRayInline(scene, 0, 0xFF, ray);
+            dx::HitObject hit = dx::HitObject::FromRayQuery(query);"""
+        text = hlsl(generation(statements), "lib_6_9", VULKAN).text()
+        self.assertIn("RecordFromQueryEXT %hit %query %uint_0 %attributes %uint_0\n", text)
+        self.assertEqual(self.operations(statements)[1:], [("HitObjectRecordEmpty", "hit")])
 
     def test_a_stage_that_traces_no_rays_may_only_declare_one(self):
         head = "struct S { dx::HitObject h; int n; }; static dx::HitObject kept;"
@@ -209,7 +259,7 @@ class HitObjects(unittest.TestCase):
             dx::HitObject::Invoke(dx::HitObject(), payload);
             results[0] = attributes.uv.y + hit.LoadLocalRootTableConstant(4) + {"+".join(reads)};"""
         names = {name for name, _ in self.operations(statements)}
-        self.assertEqual(len(names), 23, names)
+        self.assertEqual(len(names), 24, names)
 
     def test_what_vulkan_cannot_do_is_refused(self):
         for source, message in [

@@ -3,8 +3,8 @@
 import re
 import unittest
 
-from harness.compiler import hlsl, needs_current_tools
-from harness.gpu import Buffer, Uniforms, Unwritten, dispatch, ints
+from harness.compiler import diagnostics, hlsl, needs_current_tools
+from harness.gpu import Buffer, Uniforms, Unwritten, dispatch, floats, ints
 
 VULKAN = "-fspv-target-env=vulkan1.3"
 
@@ -99,6 +99,84 @@ class PushConstants(unittest.TestCase):
     def test_one_that_does_not_is_used_as_it_is(self):
         text = self.code_of("results[thread] = table.rows[0].cells[table.order[0]];").text()
         self.assertNotIn("OpLoopMerge", text)
+
+    def test_each_entry_may_have_a_block_of_its_own(self):
+        source = """
+            struct A { int a; }; struct B { int unused, b; };
+            [[vk::push_constant]] A first; [[vk::push_constant]] B second;
+            RWStructuredBuffer<int> results;
+            [shader("compute")] [numthreads(1, 1, 1)] void one() { results[0] = first.a; }
+            [shader("compute")] [numthreads(1, 1, 1)] void two() { results[1] = second.b MORE; }"""
+        library, out = hlsl(source, "lib_6_6", VULKAN, "-DMORE="), Buffer(8)
+        for entry in ["one", "two"]:
+            dispatch(library.named("cs", entry), {0: out}, push=ints(3, 4))
+        self.assertEqual(out.ints(), [3, 4])
+        status, said = diagnostics(source, "lib_6_6", VULKAN, "-DMORE=+first.a")
+        self.assertEqual(status, 1)
+        self.assertIn("'two' uses two blocks of push constants", said)
+
+
+class InlinePointers(unittest.TestCase):
+    def test_what_they_point_to_is_laid_out_as_in_a_structured_buffer(self):
+        declarations = """
+            template <typename T> using Address =
+                vk::SpirvOpaqueType<32, vk::Literal<vk::integral_constant<uint, 5349> >, T>;
+            template <typename T> [[vk::ext_instruction(120)]] Address<T> at(uint64_t address);
+            template <typename T> [[vk::ext_instruction(61)]]
+            T load(Address<T> p, [[vk::ext_literal]] uint mask, [[vk::ext_literal]] uint alignment);
+            template <typename T> [[vk::ext_instruction(62)]] void store(
+                Address<T> p, T value, [[vk::ext_literal]] uint mask, [[vk::ext_literal]] uint n);
+            template <typename T> [[vk::ext_instruction(61)]] T load([[vk::ext_reference]] T place);
+            struct Pair { bool is_on; float weight; };
+            struct Record { Pair pairs[2]; int2x3 grid; float2x2 turn; };
+            struct Roots { uint64_t from, to; };
+            [[vk::push_constant]] Roots roots;
+            [[vk::binding(1)]] StructuredBuffer<Pair> pairs;"""
+        body = """
+            Record r = load(at<Record>(roots.from), 2, 8);
+            results[0] = r.pairs[1].weight; results[1] = r.grid[0][2]; results[2] = r.turn[0][1];
+            r.pairs[0] = load(pairs[0]);
+            r.grid[1][0] = 99;
+            store(at<Record>(roots.to), r, 2, 8);"""
+
+        def record(pair, second_in_grid):
+            grid = ints(10, second_in_grid, 12, 13, 14, 15)
+            return pair + ints(0) + floats(7) + grid + floats(20, 21, 22, 23)
+
+        pair = ints(1) + floats(5)
+        source, target, out = Buffer(record(bytes(8), 11)), Buffer(56), Buffer(12)
+        addresses = b"".join(each.address.to_bytes(8, "little") for each in (source, target))
+        shader = hlsl(compute(declarations, body), "cs", VULKAN)
+        dispatch(shader, {0: out, 1: Buffer(pair)}, push=addresses)
+        self.assertEqual(out.ints(), [7, 14, 22])
+        self.assertEqual(target.read(), record(pair, 99))
+
+
+class SpecializedQuads(unittest.TestCase):
+    def source(self, threads):
+        return f"""
+            [[vk::constant_id(0)]] const uint ONE = 1; [[vk::constant_id(1)]] const uint TWO = 2;
+            RWStructuredBuffer<float> results;
+            [numthreads({threads})] void main(uint i : SV_GroupIndex) {{ results[i] = ddy(1.0 * i); }}"""
+
+    def test_the_defaults_choose_their_shape(self):
+        for threads, shape in [
+            ("4 * ONE, 1, 1", "Linear"),
+            ("4, TWO, 1", "Quads"),
+            ("2, ONE + 1, 1", "Quads"),
+        ]:
+            self.assertIn(
+                f"%main DerivativeGroup{shape}", hlsl(self.source(threads), "cs", VULKAN).text()
+            )
+        self.assertIn(
+            "do not form quads", diagnostics(self.source("TWO + 1, 1, 1"), "cs", VULKAN)[1]
+        )
+
+    def test_a_row_that_may_become_several_is_refused(self):
+        for threads in ["4, ONE, 1", "4, TWO - 1, 1", "4, 1, ONE"]:
+            status, said = diagnostics(self.source(threads), "cs", VULKAN)
+            self.assertEqual(status, 1)
+            self.assertIn("the shape of a quad would depend", said)
 
 
 class WaitingLoops(unittest.TestCase):

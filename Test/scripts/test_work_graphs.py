@@ -70,7 +70,7 @@ class Modules(unittest.TestCase):
             self.decorations(text, "split"),
             common
             | {"NodeSharesPayloadLimitsWith": "", "PayloadNodeBaseIndex": "3"}
-            | {"PayloadNodeArraySize": "1"},
+            | {"PayloadNodeArraySize": "4"},
         )
         self.assertEqual(
             self.decorations(text, "leaves"),
@@ -80,6 +80,12 @@ class Modules(unittest.TestCase):
         scopes = re.findall(r"OpAllocateNodePayloadsAMDX %\w+ %uint_(\d)", text)
         self.assertEqual(scopes, ["2", "4", "2"])
         self.assertEqual(text.count("OpEnqueueNodePayloadsAMDX"), 3)
+
+    def test_a_node_that_shares_an_input_is_no_entry_of_the_api(self):
+        launch = "[NodeDispatchGrid(1, 1, 1)] [numthreads(1, 1, 1)]"
+        self.assertNotIn("IsApiEntry", hlsl(node(launch), "lib_6_8", VULKAN).text())
+        sharing = node(f'{launch} [NodeShareInputOf("other")]')
+        self.assertIn("IsApiEntryAMDX %false", hlsl(sharing, "lib_6_8", VULKAN).text())
 
     def report(self, *arguments):
         with TemporaryDirectory() as folder:

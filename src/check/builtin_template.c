@@ -175,20 +175,29 @@ static uint32_t object_count(Application *a, const ObjectInfo *info)
                                         : number_at(a, 1, 0, UINT32_MAX, 0);
 }
 
-/* The ray's flags. Vulkan's queries always allow micromaps, so the query's own are only checked. */
+/* Before Shader Model 6.9, DXC lets this flag pass with a warning if it is written by its name. */
+static bool names_micromap_flag(const Context *context, const TemplateArgument *argument)
+{
+    static const char name[] = "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS";
+    Loc loc = source_spelling(context, argument->loc);
+    const Source *source = source_at(context, loc);
+    return source && !strncmp(source->bytes + (loc - source->start), name, strlen(name));
+}
+
 static uint32_t query_flags(Application *a)
 {
     Context *context = a->checker->context;
-    uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0);
+    uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0) & ~(uint32_t)QUERY_ALLOWS_MICROMAPS;
     uint32_t query = number_at(a, 1, 0, UINT32_MAX, 0);
-    if (query && context->options->shader_model < MODEL_WITH_MICROMAPS) {
+    if (query && context->options->shader_model < MODEL_WITH_MICROMAPS &&
+        !names_micromap_flag(context, &a->arguments.items[1])) {
         diag_warning(context, WARNING_NOT_DXC, a->loc,
                      "DXC needs Shader Model 6.9 for a RayQuery's second flags");
     } else if ((ray & RAY_FLAG_FORCE_MICROMAP_2_STATE) && !(query & QUERY_FLAG_ALLOW_MICROMAPS)) {
         diag_warning(context, WARNING_NOT_DXC, a->loc,
                      "DXC wants RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS with these ray flags");
     }
-    return ray;
+    return query & QUERY_FLAG_ALLOW_MICROMAPS ? ray | QUERY_ALLOWS_MICROMAPS : ray;
 }
 
 static const Type *apply_object(Application *a)

@@ -239,12 +239,15 @@ static bool is_not_double(const Type *type)
     return type->scalar != SCALAR_DOUBLE && !type_is_literal(type);
 }
 
-static void notice_ray_flags(Checker *c, const Expr *flags)
+static void notice_ray_flags(Checker *c, const Expr *start)
 {
+    const Type *query = start->intrinsic.arguments.items[0]->type;
+    const Expr *flags = start->intrinsic.arguments.items[2];
     if (flags->kind == EXPR_CONSTANT && (flags->values[0].bits & RAY_FLAG_FORCE_MICROMAP_2_STATE) &&
-        c->context->options->shader_model < MODEL_WITH_MICROMAPS) {
-        diag_warning(c->context, WARNING_NOT_DXC, flags->loc,
-                     "DXC needs Shader Model 6.9 for RAY_FLAG_FORCE_OMM_2_STATE");
+        !(query->count & QUERY_ALLOWS_MICROMAPS)) {
+        diag_warning(
+            c->context, WARNING_NOT_DXC, flags->loc,
+            "DXC wants a query with RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS for these flags");
     }
 }
 
@@ -262,7 +265,7 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     case INTRINSIC_BYTES_SIZE:
     case INTRINSIC_WAVE_PREFIX_SUM:
     case INTRINSIC_WAVE_PREFIX_PRODUCT: lint_glslang_intrinsic(c, call); break;
-    case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call->intrinsic.arguments.items[2]); break;
+    case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:
     case INTRINSIC_HIT_INVOKE:

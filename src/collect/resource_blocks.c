@@ -26,10 +26,9 @@ static const Attribute *read_block_kind(ResourceCollector *c, Resource *block,
 
     block->kind = push ? RESOURCE_PUSH_CONSTANTS : RESOURCE_SHADER_RECORD;
     if (push && c->push_constants) {
-        diag_error(c->context, push->loc, "a shader has only one block of push constants");
-        diag_note(c->context, c->push_constants->loc, "'%s' is the first",
-                  c->push_constants->name->text);
-        diag_help(c->context, "put the members of both in one struct");
+        diag_warning(c->context, WARNING_NOT_DXC, push->loc,
+                     "DXC allows only one block of push constants, and '%s' is the first",
+                     c->push_constants->name->text);
     }
     if (push)
         c->push_constants = block;

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint16_t number;
-    char name[44], feature[52];
+    const char *name, *feature;
 } Feature;
 
 static const Feature features[] = {
@@ -148,6 +148,32 @@ static void add_extension(Needs *needs, const ModuleIndex *index, const char *na
     needs_add(needs, is_registered ? string_format(needs->context, "VK_%s", name + 4) : name, why);
 }
 
+/* Whether a need reads "a or b", and one of those is needed anyway. */
+static bool is_met_by_another(const Needs *needs, const Need *need)
+{
+    static const char separator[] = " or ";
+    for (const char *choice = need->name; strstr(need->name, separator);) {
+        const char *end = strstr(choice, separator);
+        int length = (int)(end ? (size_t)(end - choice) : strlen(choice));
+        if (map_get(&needs->by_name, name_format(needs->context, "%.*s", length, choice)))
+            return true;
+        if (!end)
+            break;
+        choice = end + strlen(separator);
+    }
+    return false;
+}
+
+static void drop_met_choices(Needs *needs)
+{
+    uint32_t kept = 0;
+    VEC_FOR (i, &needs->list) {
+        if (!is_met_by_another(needs, needs->list.items[i]))
+            needs->list.items[kept++] = needs->list.items[i];
+    }
+    needs->list.count = kept;
+}
+
 void needs_add_module(Needs *needs, const Module *module)
 {
     ModuleIndex index = module_index(needs->context, &module->words);
@@ -164,4 +190,5 @@ void needs_add_module(Needs *needs, const Module *module)
     needs_of_code(needs, &index);
     needs_of_layouts(needs, &index);
     needs_of_interface(needs, module->interface);
+    drop_met_choices(needs);
 }

@@ -7,6 +7,7 @@ typedef struct {
     Needs *needs;
     const ModuleIndex *index;
     bool has_graphics_stage;
+    BitSet mesh_entries; /* the ids of mesh and amplification shaders */
 } Scan;
 
 typedef struct {
@@ -76,16 +77,20 @@ static void scan_texel_offset(const Scan *s, const uint32_t *instruction, uint32
         needs_add(s->needs, "maintenance8", "for a texel offset that is no constant");
 }
 
-static void scan_entry(Scan *s, uint32_t model)
+static void scan_entry(Scan *s, uint32_t model, uint32_t function)
 {
+    bool is_mesh = model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV;
+    bool is_task = model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV;
     s->has_graphics_stage |= model != SpvExecutionModelGLCompute;
-    if (model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV)
+    if (is_mesh)
         needs_add(s->needs, "meshShader", "for a mesh shader");
-    if (model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV)
+    if (is_task)
         needs_add(s->needs, "taskShader", "for an amplification shader");
+    if (is_mesh || is_task)
+        bitset_add(s->needs->context, &s->mesh_entries, function);
 }
 
-static void scan_mode(const Scan *s, uint32_t mode)
+static void scan_mode(const Scan *s, uint32_t function, uint32_t mode)
 {
     static const struct {
         uint16_t mode;
@@ -108,6 +113,11 @@ static void scan_mode(const Scan *s, uint32_t mode)
                       string_format(s->needs->context, "for the mode %s",
                                     spirv_enumerant_name(OPERAND_ExecutionMode, mode)));
     }
+    bool forms_quads = mode == SpvExecutionModeDerivativeGroupQuadsNV ||
+                       mode == SpvExecutionModeDerivativeGroupLinearNV;
+    if (forms_quads && bitset_has(&s->mesh_entries, function))
+        needs_add(s->needs, "meshAndTaskShaderDerivatives",
+                  "for quads in a mesh or amplification shader");
 }
 
 static bool is_named(uint32_t op, const char *prefix)
@@ -121,9 +131,11 @@ static void scan_instruction(Scan *s, const uint32_t *instruction)
     uint32_t op = instruction_op(instruction);
     const uint32_t *third_type = indexed_type(s->index, instruction, 3)->words;
     switch (op) {
-    case SpvOpEntryPoint: scan_entry(s, instruction[1]); break;
+    case SpvOpEntryPoint: scan_entry(s, instruction[1], instruction[2]); break;
     case SpvOpExecutionMode:
-    case SpvOpExecutionModeId: scan_mode(s, instruction_word(instruction, 2)); break;
+    case SpvOpExecutionModeId:
+        scan_mode(s, instruction[1], instruction_word(instruction, 2));
+        break;
     case SpvOpTypeAccelerationStructureKHR:
         needs_add(s->needs, "accelerationStructure", "for a RaytracingAccelerationStructure");
         break;

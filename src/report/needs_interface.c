@@ -93,14 +93,42 @@ static void add_locations(Needs *needs, const Entry *entry)
                         limits[i].promised);
 }
 
-static void add_varying(Needs *needs, const Varying *varying)
+static void add_views(Needs *needs, Stage stage)
+{
+    const char *feature = NULL;
+    switch (stage) {
+    case STAGE_HULL:
+    case STAGE_DOMAIN: feature = "multiviewTessellationShader"; break;
+    case STAGE_GEOMETRY: feature = "multiviewGeometryShader"; break;
+    case STAGE_MESH: feature = "multiviewMeshShader"; break;
+    default: return;
+    }
+    needs_add(needs, feature,
+              string_format(needs->context, "for SV_ViewID in a %s shader", stage_name(stage)));
+}
+
+static void add_shading_rate(Needs *needs, const Entry *entry)
+{
+    const Varying *viewport = entry_find_builtin(entry, true, SpvBuiltInViewportIndex);
+    needs_add(needs, "primitiveFragmentShadingRate", "for writing SV_ShadingRate");
+    if (entry->stage == STAGE_MESH)
+        needs_add(needs, "primitiveFragmentShadingRateMeshShader",
+                  "for writing SV_ShadingRate in a mesh shader");
+    if (viewport && viewport->is_live)
+        needs_add(needs, "primitiveFragmentShadingRateWithMultipleViewports",
+                  "for writing SV_ShadingRate and SV_ViewportArrayIndex");
+}
+
+static void add_varying(Needs *needs, const Entry *entry, const Varying *varying)
 {
     if (varying->blend_index.value)
         needs_add(needs, "dualSrcBlend",
                   string_format(needs->context, "because '%s' is the blender's second input",
                                 varying_label(varying)));
     if (varying_is(varying, SpvBuiltInPrimitiveShadingRateKHR))
-        needs_add(needs, "primitiveFragmentShadingRate", "for writing SV_ShadingRate");
+        add_shading_rate(needs, entry);
+    if (varying_is(varying, SpvBuiltInViewIndex))
+        add_views(needs, entry->stage);
 }
 
 static void add_group_size(Needs *needs, const Entry *entry)
@@ -120,7 +148,7 @@ void needs_of_interface(Needs *needs, const Interface *interface)
         const Entry *entry = interface->entries.items[i];
         VEC_FOR (j, &entry->varyings) {
             if (entry->varyings.items[j]->is_live)
-                add_varying(needs, entry->varyings.items[j]);
+                add_varying(needs, entry, entry->varyings.items[j]);
         }
         add_distances(needs, entry, false);
         add_distances(needs, entry, true);

@@ -21,6 +21,7 @@ static const ExtensionRule extension_rules[] = {
     {"SPV_NV_shader_invocation_reorder", "", 4, false},
     {"SPV_NV_cluster_acceleration_structure", "", 4, false},
     {"SPV_NV_linear_swept_spheres", "", 4, false},
+    {"SPV_KHR_opacity_micromap", "", 4, false},
     {"SPV_KHR_workgroup_memory_explicit_layout", "", 4, false},
     {"SPV_QCOM_image_processing", "", 4, false},
     {"SPV_QCOM_image_processing2", "", 4, false},
@@ -34,6 +35,20 @@ static const ExtensionRule extension_rules[] = {
     {"SPV_KHR_fragment_shader_barycentric", "SPV_NV_fragment_shader_barycentric", 0, false},
     {"SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned", 0, false},
     {"SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_decorate_string", 0, false},
+};
+
+/* Capabilities that either of two extensions brings, where the two are otherwise not alike. The
+ * second is taken only if it is asked for and the module does not have the first. */
+static const struct {
+    uint32_t capability;
+    const char *usual, *other;
+} shared_capabilities[] = {
+    {SpvCapabilityRayTraversalPrimitiveCullingKHR, "SPV_KHR_ray_query", "SPV_KHR_ray_tracing"},
+    {SPV_CAPABILITY_OPACITY_MICROMAP, "SPV_EXT_opacity_micromap", "SPV_KHR_opacity_micromap"},
+    {SPV_CAPABILITY_MATRIX_REDUCTIONS, "SPV_NV_cooperative_matrix2",
+     "SPV_EXT_cooperative_matrix_maintenance1"},
+    {SPV_CAPABILITY_MATRIX_PER_ELEMENT, "SPV_NV_cooperative_matrix2",
+     "SPV_EXT_cooperative_matrix_maintenance1"},
 };
 
 static bool has_version(const Emitter *e, uint32_t minor_version)
@@ -123,12 +138,25 @@ static bool add_capability(Emitter *e, uint32_t capability)
     return true;
 }
 
+/* Null for a capability that the grammar's one extension brings. */
+static const char *choose_extension(const Emitter *e, uint32_t capability)
+{
+    for (uint32_t i = 0; i < COUNT_OF(shared_capabilities); i++) {
+        const char *usual = shared_capabilities[i].usual, *other = shared_capabilities[i].other;
+        if (shared_capabilities[i].capability == capability)
+            return !has_extension(e, usual) && is_asked_for(e, other) ? other : usual;
+    }
+    return NULL;
+}
+
 void require_capability(Emitter *e, uint32_t capability)
 {
-    const GrammarRow *row = NULL;
-    if (add_capability(e, capability))
-        row = grammar_find(OPERAND_Capability, capability);
-    if (row)
+    const GrammarRow *row =
+        add_capability(e, capability) ? grammar_find(OPERAND_Capability, capability) : NULL;
+    const char *extension = row ? choose_extension(e, capability) : NULL;
+    if (extension)
+        require_extension(e, extension, grammar_name(row));
+    else if (row)
         require_availability(e, row);
 }
 

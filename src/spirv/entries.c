@@ -109,6 +109,25 @@ static void check_storage(Emitter *e, const IrEntry *entry, const IrInst *global
     }
 }
 
+static void check_push_constants(Emitter *e, const Reach *reach)
+{
+    const IrInst *first = NULL;
+    VEC_FOR (i, &reach->globals) {
+        const IrInst *block = reach->globals.items[i];
+        if (block->type->storage != SpvStorageClassPushConstant)
+            continue;
+        if (first) {
+            diag_error(e->context, block->loc,
+                       "'%s' uses two blocks of push constants, and Vulkan allows it one",
+                       reach->entry->name->text);
+            diag_note(e->context, first->loc, "this is the other");
+            diag_help(e->context, "put the members of both in one struct");
+            return;
+        }
+        first = block;
+    }
+}
+
 static int compare_ids(const void *left, const void *right)
 {
     Id a = *(const Id *)left, b = *(const Id *)right;
@@ -183,6 +202,25 @@ static uint32_t quad_mode(const IrList *size)
                                                        : 0;
 }
 
+static bool is_specialized(const IrInst *operand)
+{
+    return operand->op == SpvOpSpecConstant || operand->op == SpvOpSpecConstantOp;
+}
+
+/* A mode cannot be specialized. A group that was compiled as one row would keep its fours in a row,
+ * and give wrong values in silence, if a specialization gave it more rows. */
+static void imply_quad_mode(Emitter *e, const Reach *reach, const IrList *size)
+{
+    bool may_gain_rows = is_specialized(size->items[1]) || is_specialized(size->items[2]);
+    if (quad_mode(size) == SpvExecutionModeDerivativeGroupLinearNV && may_gain_rows) {
+        diag_error(e->context, e->loc,
+                   "the shape of a quad would depend on how numthreads is specialized");
+        diag_help(e->context,
+                  "give its second number an even default, or make the last two a plain 1");
+    }
+    imply_mode(e, reach, WORDS(quad_mode(size)));
+}
+
 static bool is_nv_mesh(const IrEntry *entry)
 {
     return entry->model == SpvExecutionModelTaskNV || entry->model == SpvExecutionModelMeshNV;
@@ -200,7 +238,7 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
     } else if (!size) {
         diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
     } else if (quad_mode(size)) {
-        imply_mode(e, reach, WORDS(quad_mode(size)));
+        imply_quad_mode(e, reach, size);
     } else {
         diag_error(e->context, e->loc, "this takes derivatives, but the threads do not form quads");
         diag_help(e->context, "make numthreads (4n, 1, 1), or its first two numbers even");
@@ -217,7 +255,7 @@ static void imply_quads(Emitter *e, const Reach *reach)
         mode == SpvExecutionModeDerivativeGroupQuadsNV || (mode && e->options->shader_model >= 66);
     if (is_needed && (options_allow_extension(e->options, "SPV_KHR_compute_shader_derivatives") ||
                       options_allow_extension(e->options, "SPV_NV_compute_shader_derivatives")))
-        imply_mode(e, reach, WORDS(mode));
+        imply_quad_mode(e, reach, size);
 }
 
 static void check_depth_modes(Emitter *e, const Reach *reach)
@@ -277,6 +315,7 @@ void emit_entry(Emitter *e, const IrEntry *entry)
     Reach reach = {.entry = entry, .id = function_use(e, entry->function)->id};
     reach_globals(e, &reach, &entry->kept);
     reach_functions(e, &reach);
+    check_push_constants(e, &reach);
     emit_entry_point(e, &reach);
     e->loc = entry->function->loc;
     VEC_FOR (i, &entry->modes)

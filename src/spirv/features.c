@@ -55,6 +55,8 @@ static void require_16_bit_storage(Emitter *e, const IrType *pointer)
         require_capability(e, SpvCapabilityStorageBuffer16BitAccess);
         return;
     }
+    if (storage == SpvStorageClassShaderRecordBufferKHR)
+        imply_capability(e, SpvCapabilityStorageBuffer16BitAccess);
     require_if(e, storage == SpvStorageClassUniform,
                SpvCapabilityUniformAndStorageBuffer16BitAccess);
     require_if(e, storage == SpvStorageClassPushConstant, SpvCapabilityStoragePushConstant16);
@@ -126,7 +128,8 @@ static void require_format(Emitter *e, const IrInst *access, SpvCapability witho
 {
     const IrType *type = access->args[0]->type;
     require_if(e,
-               !type->is_inline && type->image.format == SpvImageFormatUnknown &&
+               type->op == SpvOpTypeImage && !type->is_inline &&
+                   type->image.format == SpvImageFormatUnknown &&
                    type->image.dim != SpvDimSubpassData,
                without_format);
 }
@@ -200,6 +203,30 @@ static void require_for_dot_product(Emitter *e, const IrInst *inst)
         require_capability(e, SpvCapabilityDotProductInputAll);
 }
 
+/* The bits that a value is seen to have, or to have on some path. */
+static uint64_t visible_bits(const IrInst *value, uint32_t depth)
+{
+    if (value->op == SpvOpConstant || value->op == SpvOpSpecConstant)
+        return value->bits;
+    if (!depth ||
+        (value->op != SpvOpBitwiseOr && value->op != SpvOpSelect && value->op != SpvOpBitcast))
+        return 0;
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        bits |= visible_bits(value->args[i], depth - 1);
+    return bits;
+}
+
+static void require_for_ray_flags(Emitter *e, const IrInst *inst, uint32_t index)
+{
+    enum { DEEPEST_SEARCH = 6 };
+    uint64_t flags = index < inst->arg_count ? visible_bits(inst->args[index], DEEPEST_SEARCH) : 0;
+    if (flags & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask))
+        imply_capability(e, SpvCapabilityRayTraversalPrimitiveCullingKHR);
+    require_if(e, flags & SpvRayFlagsForceOpacityMicromap2StateEXTMask,
+               (SpvCapability)SPV_CAPABILITY_OPACITY_MICROMAP);
+}
+
 /* These rules hold for an author's instruction too, so they trust no operand but the first. */
 static void require_for_operands(Emitter *e, const IrInst *inst)
 {
@@ -214,6 +241,14 @@ static void require_for_operands(Emitter *e, const IrInst *inst)
         require_scope(e, inst, 1);
     else if (inst->op == SpvOpMemoryBarrier)
         require_scope(e, inst, 0);
+    else if (inst->op == SpvOpImageRead || inst->op == SpvOpImageSparseRead)
+        require_format(e, inst, SpvCapabilityStorageImageReadWithoutFormat);
+    else if (inst->op == SpvOpImageWrite)
+        require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
+    else if (inst->op == SpvOpTraceRayKHR || inst->op == SPV_OP_HIT_OBJECT_RECORD_MISS)
+        require_for_ray_flags(e, inst, 1);
+    else if (inst->op == SpvOpRayQueryInitializeKHR || inst->op == SPV_OP_HIT_OBJECT_TRACE_RAY)
+        require_for_ray_flags(e, inst, 2);
 }
 
 static void require_for_inline(Emitter *e, const IrInst *inst)
@@ -232,13 +267,6 @@ void require_for_inst(Emitter *e, const IrInst *inst)
         return;
     switch (inst->op) {
     case SpvOpAccessChain: require_descriptor_indexing(e, inst); break;
-    case SpvOpImageRead:
-    case SpvOpImageSparseRead:
-        require_format(e, inst, SpvCapabilityStorageImageReadWithoutFormat);
-        break;
-    case SpvOpImageWrite:
-        require_format(e, inst, SpvCapabilityStorageImageWriteWithoutFormat);
-        break;
     case SpvOpImageTexelPointer: check_atomic_format(e, inst); break;
     case IR_GLSL:
     case IR_INTERPOLATE: require_glsl(e, (uint32_t)inst->args[0]->bits); break;

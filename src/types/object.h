@@ -33,8 +33,11 @@ typedef enum {
     ARGUMENTS_TYPE,           /* <T> */
     ARGUMENTS_TYPE_COUNT,     /* <T, count> */
     ARGUMENTS_TYPE_ALIGNMENT, /* <T, count = 0> */
-    ARGUMENTS_FLAGS,          /* <count> */
+    ARGUMENTS_FLAGS,          /* <flags of the ray, flags of the query = 0> */
 } ObjectArguments;
+
+/* A RayQuery's count is the flags of its ray, with this bit if its own flags allow micromaps. */
+enum { QUERY_ALLOWS_MICROMAPS = 1 << 30 };
 
 typedef enum {
     DIMENSION_NONE,

@@ -35,7 +35,8 @@ static void spell_object(Text *text, const Type *type)
             text_format(text, ", %u", type->count);
         text_append_char(text, '>');
     } else if (object_info(type->object)->arguments == ARGUMENTS_FLAGS) {
-        text_format(text, "<%u>", type->count);
+        text_format(text, "<%u%s>", type->count & ~(uint32_t)QUERY_ALLOWS_MICROMAPS,
+                    type->count & QUERY_ALLOWS_MICROMAPS ? ", 1" : "");
     }
 }
 

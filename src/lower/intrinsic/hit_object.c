@@ -2,6 +2,7 @@
  *
  * SPIR-V cannot copy a hit object: an instruction fills the variable that its first operand names.
  * So each is made in a temporary, and a store of it redirects that instruction to the target. */
+#include "ir/walk.h"
 #include "lower/intrinsic/intrinsic.h"
 #include "lower/resource/resource.h"
 
@@ -18,17 +19,28 @@ static IrInst *make_hit(Lowerer *l, uint32_t op, uint32_t count, IrInst **args)
     return ir_load(&l->builder, args[0]);
 }
 
+/* Makes an instruction, or each side of an if, fill another variable. False if it fills none. */
+static bool redirect(IrInst *maker, const IrInst *temporary, IrInst *target)
+{
+    bool fills = maker->arg_count && maker->args[0] == temporary;
+    if (fills)
+        maker->args[0] = target;
+    if (maker->op == IR_IF) {
+        IR_FOR_REGIONS (side, maker)
+            fills |= redirect(side->first, temporary, target);
+    }
+    return fills;
+}
+
 bool hit_object_move(Lowerer *l, const Place *place, IrInst *value)
 {
     if (value->type != hit_type(l) || value->op != SpvOpLoad || !value->prev)
         return false;
-    IrInst *maker = value->prev;
     IrInst *temporary = value->args[0];
     IrInst *target = place_pointer(l, place);
-    if (temporary->op != SpvOpVariable || temporary->details || !maker->arg_count ||
-        maker->args[0] != temporary || !target || target->op != SpvOpVariable)
+    if (temporary->op != SpvOpVariable || temporary->details || !target ||
+        target->op != SpvOpVariable || !redirect(value->prev, temporary, target))
         return false;
-    maker->args[0] = target;
     value->args[0] = target;
     return true;
 }
@@ -79,11 +91,20 @@ IrInst *lower_hit_nop(Lowerer *l, const Call *call)
 
 IrInst *lower_hit_miss(Lowerer *l, const Call *call)
 {
-    IrInst *args[7] = {NULL, ray_flags(l, call->values[0], 0), call->values[1]};
+    IrInst *args[7] = {NULL, call->values[0], call->values[1]};
     spread_ray(l, call->values[2], &args[3]);
     return make_hit(l, SPV_OP_HIT_OBJECT_RECORD_MISS, COUNT_OF(args), args);
 }
 
+static IrInst *has_committed_hit(IrBuilder *b, IrInst *query)
+{
+    IrInst *committed = ir_uint(b->module, SpvRayQueryIntersectionRayQueryCommittedIntersectionKHR);
+    IrInst *kind =
+        ir_emit(b, SpvOpRayQueryGetIntersectionTypeKHR, committed->type, IR_ARGS(query, committed));
+    return ir_convert(b, kind, FORMAT_BOOL);
+}
+
+/* A procedural hit must be given a kind, and SPIR-V does not say what a query with no hit gives. */
 IrInst *lower_hit_from_query(Lowerer *l, const Call *call)
 {
     bool has_attributes = call->count > 1;
@@ -93,9 +114,19 @@ IrInst *lower_hit_from_query(Lowerer *l, const Call *call)
         l, has_attributes ? call->values[2]->type : ir_vector_type(l->module, FORMAT_F32, 2));
     if (has_attributes)
         ir_store(&l->builder, attributes, call->values[2]);
-    IrInst *args[] = {NULL, query_pointer(l, call), ir_uint(l->module, 0), attributes,
-                      has_attributes ? call->values[1] : NULL};
-    return make_hit(l, SPV_OP_HIT_OBJECT_RECORD_FROM_QUERY, has_attributes ? 5 : 4, args);
+
+    IrBuilder *b = &l->builder;
+    IrInst *query = query_pointer(l, call);
+    IrInst *zero = ir_uint(l->module, 0);
+    IrInst *hit = ir_local(b, hit_type(l), NULL);
+    IrOpen branch = ir_open(b, IR_IF, has_committed_hit(b, query));
+    ir_enter(b, &branch);
+    ir_emit(b, SPV_OP_HIT_OBJECT_RECORD_FROM_QUERY, NULL,
+            IR_ARGS(hit, query, zero, attributes, has_attributes ? call->values[1] : zero));
+    ir_enter(b, &branch);
+    ir_emit(b, SPV_OP_HIT_OBJECT_RECORD_EMPTY, NULL, IR_ARGS(hit));
+    ir_close(b, &branch);
+    return ir_load(b, hit);
 }
 
 static IrInst *send_payload(Lowerer *l, const Place *payload)
@@ -138,14 +169,88 @@ IrInst *lower_hit(Lowerer *l, const Call *call)
     return ray_instruction(l, call, call->count, call->values);
 }
 
+/* Direct3D says what each method gives for every kind of object, and SPIR-V only for the kinds that
+ * have the property. So a method's instruction stands in a branch that tests the kind. */
+typedef struct {
+    IrInst *hit;
+    IrInst *result; /* a local; null if the method gives nothing */
+    IrOpen branch;
+} Guard;
+
+typedef enum { IF_HIT, IF_HIT_OR_MISS } Kinds;
+
+/* Opens the branch. `otherwise` is the result for the other kinds, or null if there is none. */
+static Guard open_guard(Lowerer *l, const Call *call, Kinds kinds, IrInst *otherwise)
+{
+    IrBuilder *b = &l->builder;
+    Guard guard = {.hit = hit_pointer(l, call)};
+    if (otherwise) {
+        guard.result = ir_local(b, otherwise->type, NULL);
+        ir_store(b, guard.result, otherwise);
+    }
+    IrInst *test =
+        ir_emit(b, kinds == IF_HIT ? SPV_OP_HIT_OBJECT_IS_HIT : SPV_OP_HIT_OBJECT_IS_EMPTY,
+                ir_scalar_type(l->module, FORMAT_BOOL), IR_ARGS(guard.hit));
+    guard.branch = ir_open(b, IR_IF, kinds == IF_HIT ? test : ir_unary(b, OPERATOR_NOT, test));
+    ir_enter(b, &guard.branch);
+    return guard;
+}
+
+static IrInst *close_guard(Lowerer *l, Guard *guard, IrInst *value)
+{
+    if (guard->result)
+        ir_store(&l->builder, guard->result, value);
+    ir_close(&l->builder, &guard->branch);
+    return guard->result ? ir_load(&l->builder, guard->result) : NULL;
+}
+
+static IrInst *guarded_method(Lowerer *l, const Call *call, Kinds kinds, IrInst *otherwise)
+{
+    Guard guard = open_guard(l, call, kinds, otherwise);
+    return close_guard(l, &guard, lower_hit(l, call));
+}
+
+IrInst *lower_of_hit(Lowerer *l, const Call *call)
+{
+    return guarded_method(l, call, IF_HIT, ir_zero(l->module, call->type));
+}
+
+IrInst *lower_of_hit_or_miss(Lowerer *l, const Call *call)
+{
+    return guarded_method(l, call, IF_HIT_OR_MISS,
+                          call->type ? ir_zero(l->module, call->type) : NULL);
+}
+
+/* A miss has no object, and gives the ray in the world's space. */
+IrInst *lower_hit_object_ray(Lowerer *l, const Call *call)
+{
+    Call in_world = *call;
+    in_world.variant = call->variant == SPV_OP_HIT_OBJECT_GET_OBJECT_ORIGIN
+                           ? SPV_OP_HIT_OBJECT_GET_WORLD_ORIGIN
+                           : SPV_OP_HIT_OBJECT_GET_WORLD_DIRECTION;
+    return guarded_method(l, call, IF_HIT, lower_of_hit_or_miss(l, &in_world));
+}
+
+IrInst *lower_hit_transform(Lowerer *l, const Call *call)
+{
+    const Type *type = call->expr->type;
+    Scalar identity[3 * 4];
+    for (uint32_t i = 0; i < COUNT_OF(identity); i++)
+        identity[i] = scalar_from_integer(FORMAT_F32, i / type->columns == i % type->columns);
+    return guarded_method(l, call, IF_HIT, lower_constant(l, type, identity));
+}
+
 IrInst *lower_hit_attributes(Lowerer *l, const Call *call)
 {
     if (!ray_data_is_valid(l, call))
         return NULL;
-    IrInst *variable = attributes_variable(l, lower_type(l, call->expr->intrinsic.operand_type));
-    ir_emit(&l->builder, SPV_OP_HIT_OBJECT_GET_ATTRIBUTES, NULL,
-            IR_ARGS(hit_pointer(l, call), variable));
-    call->values[1] = ir_load(&l->builder, variable);
+    const Type *type = call->expr->intrinsic.operand_type;
+    IrInst *zeros =
+        lower_convert(l, ir_uint(l->module, 0), type_scalar(l->context, SCALAR_UINT), type);
+    IrInst *variable = attributes_variable(l, zeros->type);
+    Guard guard = open_guard(l, call, IF_HIT, zeros);
+    ir_emit(&l->builder, SPV_OP_HIT_OBJECT_GET_ATTRIBUTES, NULL, IR_ARGS(guard.hit, variable));
+    call->values[1] = close_guard(l, &guard, ir_load(&l->builder, variable));
     return NULL;
 }
 
@@ -153,15 +258,16 @@ IrInst *lower_hit_attributes(Lowerer *l, const Call *call)
 IrInst *lower_hit_constant(Lowerer *l, const Call *call)
 {
     IrBuilder *b = &l->builder;
-    IrInst *halves =
-        ir_emit(b, SPV_OP_HIT_OBJECT_GET_RECORD_HANDLE, ir_vector_type(l->module, FORMAT_U32, 2),
-                IR_ARGS(hit_pointer(l, call)));
+    Guard guard = open_guard(l, call, IF_HIT_OR_MISS, ir_zero(l->module, call->type));
+    IrInst *halves = ir_emit(b, SPV_OP_HIT_OBJECT_GET_RECORD_HANDLE,
+                             ir_vector_type(l->module, FORMAT_U32, 2), IR_ARGS(guard.hit));
     IrInst *record = ir_bitcast(b, halves, ir_scalar_type(l->module, FORMAT_U64));
     IrInst *address =
         ir_binary(b, OPERATOR_ADD, record, ir_convert(b, call->values[1], FORMAT_U64));
     const IrType *pointer =
         ir_pointer_type(l->module, SpvStorageClassPhysicalStorageBuffer, call->type);
-    return ir_load(b, ir_emit(b, SpvOpConvertUToPtr, pointer, IR_ARGS(address)));
+    return close_guard(l, &guard,
+                       ir_load(b, ir_emit(b, SpvOpConvertUToPtr, pointer, IR_ARGS(address))));
 }
 
 IrInst *lower_reorder_by_hint(Lowerer *l, const Call *call)

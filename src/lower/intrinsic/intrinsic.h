@@ -57,6 +57,10 @@ IrInst *atomic_update(Lowerer *l, SpvOp op, IrInst *pointer, IrInst *value);
 /* The word of a byte-address buffer that holds this byte. */
 Place bytes_word(Lowerer *l, const Call *call, IrInst *address);
 
+/* stored.c: between a value of the layout's storage type and one of its value type. */
+IrInst *stored_to_value(Lowerer *l, IrInst *stored, const Layout *layout);
+IrInst *value_to_stored(Lowerer *l, IrInst *value, const Layout *layout);
+
 /* math.c */
 ValueLowering lower_glsl, lower_op, lower_abs, lower_sign, lower_mad, lower_saturate,
     lower_reciprocal, lower_log10, lower_ldexp, lower_frexp, lower_modf, lower_sincos,
@@ -99,8 +103,6 @@ ValueLowering lower_builtin, lower_trace_ray, lower_call_shader, lower_report_hi
 IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type);
 /* Reports a T that cannot go to another shader. */
 bool ray_data_is_valid(Lowerer *l, const Call *call);
-/* The flags of a ray, with more that are known now. */
-IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more);
 /* Sets the four operands that a RayDesc gives. */
 void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands);
 /* Sets the ten operands that come before the payload in an instruction that traces. */
@@ -112,7 +114,8 @@ IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *co
 
 /* hit_object.c */
 ValueLowering lower_hit_nop, lower_hit_miss, lower_hit_from_query, lower_hit_trace,
-    lower_hit_invoke, lower_hit, lower_hit_attributes, lower_hit_constant, lower_reorder_by_hint;
+    lower_hit_invoke, lower_hit, lower_of_hit, lower_of_hit_or_miss, lower_hit_object_ray,
+    lower_hit_transform, lower_hit_attributes, lower_hit_constant, lower_reorder_by_hint;
 
 /* spirv.c */
 ValueLowering lower_printf, lower_debug_break, lower_read_clock, lower_execution_mode;

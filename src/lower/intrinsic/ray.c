@@ -135,17 +135,6 @@ static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, 
     return NULL;
 }
 
-/* Some flags need a capability, which only those that are known now can show. */
-IrInst *ray_flags(Lowerer *l, IrInst *flags, uint32_t more)
-{
-    uint64_t known = more | (flags->op == SpvOpConstant ? flags->bits : 0);
-    if (known & (SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask) && !is_nv(l))
-        ir_require_capability(l->module, SpvCapabilityRayTraversalPrimitiveCullingKHR);
-    if (known & RAY_FLAG_FORCE_MICROMAP_2_STATE)
-        ir_require_capability(l->module, SPV_CAPABILITY_OPACITY_MICROMAP);
-    return ir_binary(&l->builder, OPERATOR_BIT_OR, flags, ir_uint(l->module, more));
-}
-
 /* RayDesc's members are in the order of the instructions' operands. */
 void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
 {
@@ -156,7 +145,7 @@ void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
 void trace_operands(Lowerer *l, const Call *call, IrInst **operands)
 {
     operands[0] = resource_load(l, call->values[0], call_argument_type(call, 0));
-    operands[1] = ray_flags(l, call->values[1], 0);
+    operands[1] = call->values[1];
     for (uint32_t i = 2; i < 6; i++)
         operands[i] = call->values[i];
     spread_ray(l, call->values[6], &operands[6]);
@@ -213,11 +202,25 @@ IrInst *query_pointer(Lowerer *l, const Call *call)
     return pointer;
 }
 
+/* VK_EXT_opacity_micromap lets every query meet micromaps, and a device that has only that cannot
+ * take the mode which VK_KHR_opacity_micromap asks for. */
+static void allow_micromaps(Lowerer *l)
+{
+    if (l->ir_entry && options_name_extension(l->context->options, "SPV_KHR_opacity_micromap") &&
+        !ir_find_decoration(&l->ir_entry->modes, SPV_MODE_OPACITY_MICROMAP))
+        ir_add_decoration(l->module, &l->ir_entry->modes, SPV_MODE_OPACITY_MICROMAP,
+                          IR_ARGS(ir_bool(l->module, true)));
+}
+
 IrInst *lower_query_start(Lowerer *l, const Call *call)
 {
+    uint32_t flags = call_argument_type(call, 0)->count;
+    if (flags & QUERY_ALLOWS_MICROMAPS)
+        allow_micromaps(l);
     IrInst *args[8] = {query_pointer(l, call)};
     args[1] = resource_load(l, call->values[1], call_argument_type(call, 1));
-    args[2] = ray_flags(l, call->values[2], call_argument_type(call, 0)->count);
+    args[2] = ir_binary(&l->builder, OPERATOR_BIT_OR, call->values[2],
+                        ir_uint(l->module, flags & ~(uint32_t)QUERY_ALLOWS_MICROMAPS));
     args[3] = call->values[3];
     spread_ray(l, call->values[4], &args[4]);
     ir_emit(&l->builder, SpvOpRayQueryInitializeKHR, NULL, COUNT_OF(args), args);

@@ -178,6 +178,23 @@ static bool may_declare_type(uint32_t op)
            (strstr(grammar_name(row), "OpType") && *grammar_operands(row) == OPERAND_RESULT);
 }
 
+/* The layout of what an inline pointer into a buffer points to, or null for any other type. */
+static const Layout *pointee_layout(Lowerer *l, const Type *type)
+{
+    const SpirvType *spirv = type->kind == TYPE_SPIRV ? type->spirv : NULL;
+    if (!spirv || spirv->opcode != SpvOpTypePointer || spirv->operand_count != 2 ||
+        spirv->operands[0].kind != SPIRV_OPERAND_LITERAL ||
+        spirv->operands[1].kind != SPIRV_OPERAND_TYPE)
+        return NULL;
+    uint64_t storage = spirv->operands[0].value.bits;
+    const Type *pointee = spirv->operands[1].type;
+    bool is_in_buffer =
+        storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassStorageBuffer;
+    return is_in_buffer && pointee->holds & HOLDS_DATA && !(pointee->holds & ~HOLDS_DATA)
+               ? layout_of(l->collected->interface->layouts, pointee, 0, MEMORY_STORAGE)
+               : NULL;
+}
+
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type)
 {
     const SpirvType *spirv = type->spirv;
@@ -187,12 +204,14 @@ const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type)
                    spirv->opcode);
         context_abandon(l->context);
     }
+    const Layout *pointee = pointee_layout(l, type);
     IrList operands = {0};
     for (uint32_t i = 0; i < spirv->operand_count; i++) {
         const SpirvOperand *operand = &spirv->operands[i];
         if (operand->kind == SPIRV_OPERAND_TYPE)
             VEC_PUSH(l->context, &operands,
-                     ir_type_operand(l->module, lower_type(l, operand->type)));
+                     ir_type_operand(l->module, pointee ? lower_storage_type(l, pointee)
+                                                        : lower_type(l, operand->type)));
         else if (operand->kind == SPIRV_OPERAND_CONSTANT)
             VEC_PUSH(l->context, &operands, ir_constant(l->module, operand->value));
         else
@@ -207,7 +226,7 @@ bool is_inline_spirv(const Function *function)
            attribute_find(function->annotations, ATTRIBUTE_EXT_TYPE_DEF);
 }
 
-static void push_reference(Lowerer *l, IrList *operands, const Expr *argument)
+static const Layout *push_reference(Lowerer *l, IrList *operands, const Expr *argument)
 {
     Place place = lower_place(l, argument);
     IrInst *pointer = argument->is_place ? place_pointer(l, &place) : NULL;
@@ -217,10 +236,12 @@ static void push_reference(Lowerer *l, IrList *operands, const Expr *argument)
         diag_error(
             l->context, argument->loc,
             "the argument of a vk::ext_reference parameter must be a variable or a part of one");
+    return pointer ? place.layout : NULL;
 }
 
-static void push_argument(Lowerer *l, IrList *operands, const Variable *parameter,
-                          const Expr *argument)
+/* Returns the layout of what the operand points to, if that is in a buffer. */
+static const Layout *push_argument(Lowerer *l, IrList *operands, const Variable *parameter,
+                                   const Expr *argument)
 {
     bool is_literal = attribute_find(parameter->annotations, ATTRIBUTE_EXT_LITERAL);
     if (argument->type->kind == TYPE_STRING) {
@@ -233,13 +254,32 @@ static void push_argument(Lowerer *l, IrList *operands, const Variable *paramete
         push_known(l, operands, lower_value(l, argument), argument->loc);
     } else if (attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE) ||
                parameter->qualifiers & QUALIFIER_OUT) {
-        push_reference(l, operands, argument);
+        return push_reference(l, operands, argument);
     } else {
         IrInst *value = lower_value(l, argument);
         if (type_is_resource(argument->type))
             value = resource_load(l, value, argument->type);
         VEC_PUSH(l->context, operands, value);
+        return pointee_layout(l, argument->type);
     }
+    return NULL;
+}
+
+/* Returns the layout of what an OpLoad reads from a buffer, or null for any other instruction. The
+ * value that an OpStore writes there is given that buffer's type. */
+static const Layout *push_operands(Lowerer *l, IrList *operands, uint32_t op, const Expr *call)
+{
+    const ExprList *arguments = &call->call.arguments;
+    const Layout *pointee = NULL;
+    VEC_FOR (i, arguments) {
+        const Layout *layout = push_argument(l, operands, call->call.function->parameters.items[i],
+                                             arguments->items[i]);
+        pointee = i ? pointee : layout;
+    }
+    if (pointee && op == SpvOpStore && operands->count > 1 &&
+        operands->items[1]->type == lower_type(l, pointee->type))
+        operands->items[1] = value_to_stored(l, operands->items[1], pointee);
+    return pointee && op == SpvOpLoad && pointee->type == call->type ? pointee : NULL;
 }
 
 /* Why a function cannot stand for this instruction, or null if it can. */
@@ -294,8 +334,7 @@ COLD NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
         begin_extended(l, &operands, attribute_string(instruction, 1), op);
         op = SpvOpExtInst;
     }
-    VEC_FOR (i, &call->call.arguments)
-        push_argument(l, &operands, function->parameters.items[i], call->call.arguments.items[i]);
+    const Layout *loaded = push_operands(l, &operands, op, call);
 
     bool is_void = call->type->kind == TYPE_VOID;
     const IrType *type = is_void && op != SpvOpExtInst ? NULL : lower_type(l, call->type);
@@ -306,10 +345,10 @@ COLD NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
         return is_void ? NULL : ir_undefined(l->module, type);
 
     l->builder.loc = call->loc;
-    IrInst *result = emit_inline(l, op, type, &operands);
+    IrInst *result = emit_inline(l, op, loaded ? lower_storage_type(l, loaded) : type, &operands);
     if (is_void)
         return NULL;
     if (decorations.count)
         ir_details(l->module, result)->decorations = decorations;
-    return result;
+    return loaded ? stored_to_value(l, result, loaded) : result;
 }

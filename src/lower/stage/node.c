@@ -29,6 +29,7 @@ void lower_node_modes(Lowerer *l, const Node *node)
         ir_add_decoration(m, modes, SPV_MODE_SHARES_INPUT_WITH,
                           IR_ARGS(ir_node_name(m, node->shares_input_of.name),
                                   ir_uint(m, node->shares_input_of.index)));
+        ir_add_decoration(m, modes, SPV_MODE_IS_API_ENTRY, IR_ARGS(ir_bool(m, false)));
     }
 }
 
@@ -80,8 +81,10 @@ static void decorate_output(Lowerer *l, IrDecorations *decorations, const NodePo
                       IR_ARGS(ir_node_name(m, port->target.name)));
     if (port->target.index)
         add_numbers(l, decorations, SPV_DECORATION_PAYLOAD_BASE_INDEX, 1, &port->target.index);
+    /* SPIR-V counts an array's size from index 0, not from its base. */
+    uint32_t size = (uint32_t)MIN((uint64_t)port->target.index + port->node_count, UINT32_MAX);
     if (port->node_count)
-        add_numbers(l, decorations, SPV_DECORATION_PAYLOAD_ARRAY_SIZE, 1, &port->node_count);
+        add_numbers(l, decorations, SPV_DECORATION_PAYLOAD_ARRAY_SIZE, 1, &size);
     if (port->is_sparse)
         ir_add_decoration(m, decorations, SPV_DECORATION_PAYLOAD_SPARSE_ARRAY, IR_NO_ARGS);
 }

@@ -23,6 +23,8 @@ static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, con
         const Formula *formula = &origin->thread_formulas[axis];
         sizes[axis] =
             formula->expr ? lower_formula(l, formula) : ir_uint(l->module, mode->operands[axis]);
+        if (sizes[axis]->op == SpvOpSpecConstantOp) /* the emitter forms quads by the default */
+            sizes[axis]->bits = mode->operands[axis];
     }
     ir_add_decoration(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
 }
