@@ -178,6 +178,14 @@ class LongVectors(CommandTest):
         (total,) = re.findall(r"(%\w+) = OpIAdd %v100int", text)
         self.assertIn(f"OpIMul %v100int {total} ", text)
 
+    def test_a_hundred_layers_of_the_longest(self):
+        layers = "".join(f"a = max(a * rows[{n % 2}] + 1, 0) % 1000;" for n in range(100))
+        source = f"""RWStructuredBuffer<vector<int, 1024> > rows;
+            [numthreads(1, 1, 1)] void main() {{ vector<int, 1024> a = rows[0]; {layers} rows[0] = a; }}"""
+        self.write("a.hlsl", source)
+        self.succeed("-T", "cs_6_9", "a.hlsl", "-Fo", "a.spv")
+        self.assertLess(len(self.read("a.spv")), 100 * 1024 * 80)  # bytes for each component
+
     def test_reports_show_the_layout(self):
         self.write("a.hlsl", SHAPES)
         self.succeed("-T", "cs_6_9", "a.hlsl", "--reflect", "a.json", "--host-header", "a.h")

@@ -68,7 +68,7 @@ static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
     LIMIT_CHECK(l->context, VALUE_COMPONENTS, count, l->builder.loc);
     for (uint32_t i = 0; i < count; i++)
         parts[i] = assemble(l, supply, element);
-    return ir_construct(&l->builder, lower_type(l, type), count, parts);
+    return join_parts(l, type, count, parts);
 }
 
 static IrInst *vector_of(Lowerer *l, const Type *type, uint32_t count, IrInst *const *parts)
@@ -166,7 +166,7 @@ static Typed part_of(Lowerer *l, Typed whole, uint32_t index)
         return (Typed){value_member(l, whole.value, whole.type, index),
                        whole.type->record->fields.items[index].type};
     }
-    return (Typed){ir_extract(&l->builder, whole.value, index),
+    return (Typed){value_index(l, whole.value, whole.type, ir_uint(l->module, index)),
                    type_indexed(l->context, whole.type)};
 }
 

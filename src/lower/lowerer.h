@@ -2,8 +2,9 @@
  *
  * Value types: a vector of one is a scalar, and so is an enum. An HLSL row is a SPIR-V column: a
  * matrix is a SPIR-V matrix of its rows if it is real, and an array of them if not; with one row or
- * column it is a vector. A struct has a member for each slot. A patch and a long vector are arrays,
- * a resource is a handle, and a vk::BufferPointer is a PhysicalStorageBuffer pointer. */
+ * column it is a vector. A struct has a member for each slot. A patch is an array, a long vector is
+ * an array of its pieces, a resource is a handle, and a vk::BufferPointer is a
+ * PhysicalStorageBuffer pointer. */
 #pragma once
 
 #include "lower/place.h"
@@ -61,7 +62,13 @@ IrInst **new_pieces(Lowerer *l, const Type *type);
 /* One piece of a value. */
 IrInst *piece_of(Lowerer *l, IrInst *value, const Type *type, uint32_t index);
 /* The value that has these pieces. */
-IrInst *join_pieces(Lowerer *l, const Type *type, IrInst *const *pieces);
+IrInst *join_pieces(Lowerer *l, const Type *type, IrInst **pieces);
+/* The value of which `[]` gives these parts. */
+IrInst *join_parts(Lowerer *l, const Type *type, uint32_t count, IrInst *const *parts);
+/* These three are of a long vector as a value. In a buffer it is an array of scalars. */
+const IrType *long_vector_type(Lowerer *l, const Type *type);
+IrInst *long_vector_component(Lowerer *l, IrInst *value, uint32_t index);
+IrInst *long_vector_access(Lowerer *l, IrInst *pointer, IrInst *index);
 
 /* HLSL's dot, for two scalars or vectors of this type. */
 IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right);

@@ -95,6 +95,8 @@ static Place index_in_memory(Lowerer *l, const Place *place, IrInst *index)
     } else if (is_own_part(place->type)) {
         return place_in_memory(place->value, type, NULL);
     }
+    if (type_is_long_vector(place->type) && !place->layout)
+        return place_in_memory(long_vector_access(l, place->value, index), type, NULL);
     if (!place->layout || place->type->kind != TYPE_ARRAY)
         return access(l, place->value, index, type, NULL);
     Place element = access(l, place->value, index, type, place->layout->element);
@@ -120,7 +122,7 @@ static bool mirrors_value(Lowerer *l, const Layout *layout)
     if (type->kind == TYPE_ARRAY)
         return type->count && !type->length && mirrors_value(l, layout->element);
     if (type->kind != TYPE_STRUCT)
-        return type_is_numeric(type) && !layout->is_matrix_array;
+        return type_is_numeric(type) && !layout->is_matrix_array && !type_is_long_vector(type);
     VEC_FOR (i, &type->record->fields) {
         if (!layout->fields[i].layout || !mirrors_value(l, layout->fields[i].layout))
             return false;
@@ -232,7 +234,7 @@ static IrInst *load_elements(Lowerer *l, const Place *place)
     }
     if (is_own_part(place->type))
         return parts[0];
-    return ir_construct(&l->builder, lower_type(l, place->type), count, parts);
+    return join_parts(l, place->type, count, parts);
 }
 
 static void store_elements(Lowerer *l, const Place *place, IrInst *value)

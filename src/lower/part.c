@@ -55,6 +55,8 @@ IrInst *value_index(Lowerer *l, IrInst *value, const Type *type, IrInst *index)
 {
     if (is_own_part(type))
         return value;
+    if (index->op == SpvOpConstant && type_is_long_vector(type))
+        return long_vector_component(l, value, (uint32_t)index->bits);
     if (index->op == SpvOpConstant && !type->length)
         return ir_extract(&l->builder, value, (uint32_t)index->bits);
     if (value->type->op == SpvOpTypeVector) {
@@ -71,16 +73,17 @@ static IrInst *with_element(Lowerer *l, IrInst *value, const Type *type, IrInst 
 {
     if (is_own_part(type))
         return part;
-    if (index->op == SpvOpConstant && !type->length)
+    if (index->op == SpvOpConstant && !type->length && !type_is_long_vector(type))
         return ir_insert(&l->builder, value, (uint32_t)index->bits, part);
     if (value->type->op == SpvOpTypeVector) {
         return ir_emit(&l->builder, SpvOpVectorInsertDynamic, value->type,
                        IR_ARGS(value, part, index));
     }
-    IrInst *copy = ir_local(&l->builder, value->type, NULL);
-    ir_store(&l->builder, copy, value);
-    ir_store(&l->builder, ir_access(&l->builder, copy, index), part);
-    return ir_load(&l->builder, copy);
+    Place copy = place_in_memory(ir_local(&l->builder, value->type, NULL), type, NULL);
+    place_store(l, &copy, value);
+    Place element = place_index(l, &copy, index);
+    place_store(l, &element, part);
+    return place_load(l, &copy);
 }
 
 /* The place's `value` is the index, or null for a member. */

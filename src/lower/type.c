@@ -35,7 +35,7 @@ bool is_uncopyable(Lowerer *l, const Type *type)
 static const IrType *numeric_type(Lowerer *l, const Type *type, ScalarFormat format)
 {
     if (type_is_long_vector(type))
-        return ir_array_type(l->module, ir_scalar_type(l->module, format), type->columns, 0);
+        return long_vector_type(l, type);
     if (type->rows == 1 || type->columns == 1)
         return ir_vector_type(l->module, format, type_component_count(type));
     const IrType *row = ir_vector_type(l->module, format, type->columns);
