@@ -57,8 +57,10 @@ KINDS = [
 
 
 class Descriptors(unittest.TestCase):
-    def indexing(self, declaration, use):
-        return {name for name in strictly(pixel(declaration, use), "ps") if "Indexing" in name}
+    def indexing(self, declaration, use, *flags):
+        return {
+            name for name in strictly(pixel(declaration, use), "ps", *flags) if "Indexing" in name
+        }
 
     def test_each_kind_of_array(self):
         for declaration, use, kind in KINDS:
@@ -76,7 +78,8 @@ class Descriptors(unittest.TestCase):
     def test_a_heap_and_a_choice_that_varies(self):
         both = {"StorageBufferArrayDynamicIndexing", "StorageBufferArrayNonUniformIndexing"}
         heap = "ByteAddressBuffer b = ResourceDescriptorHeap[NonUniformResourceIndex(i)]"
-        self.assertEqual(self.indexing("", f"{heap}; c = b.Load(0)"), both)
+        for flags in [(), ("-fspv-use-descriptor-heap",)]:
+            self.assertEqual(self.indexing("", f"{heap}; c = b.Load(0)", *flags), both)
         choice = "ByteAddressBuffer b = a[0]; if (i) b = a[1]; c = b.Load(0)"
         self.assertEqual(self.indexing("ByteAddressBuffer a[2];", choice), both)
 

@@ -99,7 +99,8 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
 {
     const IrInst *array = chain->args[0];
     if (array->op != SpvOpVariable || chain->arg_count < 2 ||
-        op_is(chain->args[1]->op, OP_CONSTANT) || !ir_decoration_of(array, SpvDecorationBinding))
+        op_is(chain->args[1]->op, OP_CONSTANT) ||
+        !(ir_decoration_of(array, SpvDecorationBinding) || is_native_heap(e, array)))
         return;
     const IrType *descriptor = ir_without_arrays(array->type->element);
     if (descriptor == array->type->element || descriptor->op == SpvOpTypeAccelerationStructureKHR)
