@@ -170,6 +170,7 @@ class LongVectors(CommandTest):
         lines = "".join(f"data[{i + 2}] = {text};" for i, text in enumerate(EXPRESSIONS))
         for source in NETWORK, SHAPES, OPERATIONS % lines:
             hlsl(source, "cs_6_9", "-DN=7", *flags)
+        hlsl(SHAPES, "cs_6_9", *flags, "-fspv-extension=KHR", "-fspv-debug=vulkan")
 
         self.write("a.hlsl", OPERATIONS % "data[0] = (a + b) * a;")
         command = ["-T", "cs_6_9", "-DN=100", *flags, "a.hlsl", "-Fo", "a.spv"]

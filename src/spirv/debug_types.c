@@ -124,7 +124,8 @@ static Id describe_sequence(Emitter *e, const IrType *type)
     if (type->op == SpvOpTypeMatrix)
         return describe(e, DEBUG(DebugTypeMatrix),
                         WORDS(element, count, scalar_id(e, (Scalar){FORMAT_BOOL, true})));
-    return describe(e, type->op == SpvOpTypeVector ? DEBUG(DebugTypeVector) : DEBUG(DebugTypeArray),
+    bool is_short_vector = type->op == SpvOpTypeVector && !ir_is_long_vector(type);
+    return describe(e, is_short_vector ? DEBUG(DebugTypeVector) : DEBUG(DebugTypeArray),
                     WORDS(element, count));
 }
 
