@@ -8,6 +8,24 @@ from typing import Any
 
 Json = Any
 
+# What an editor of today says that it can do, as far as answers depend on it.
+CAPABILITIES = {
+    "textDocument": {
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+        "completion": {"completionItemKind": {"valueSet": list(range(1, 26))}},
+        "documentSymbol": {
+            "hierarchicalDocumentSymbolSupport": True,
+            "symbolKind": {"valueSet": list(range(1, 27))},
+        },
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"relatedInformation": True},
+        "rename": {"prepareSupport": True},
+        "signatureHelp": {
+            "signatureInformation": {"parameterInformation": {"labelOffsetSupport": True}}
+        },
+    }
+}
+
 
 class ProtocolError(Exception):
     def __init__(self, error: Json) -> None:
@@ -57,13 +75,18 @@ class Editor:
         self.received: list[Json] = []
 
     def start(
-        self, capabilities: Json = None, settings: Json = None, with_root: bool = True
+        self,
+        capabilities: Json = CAPABILITIES,
+        settings: Json = None,
+        with_root: bool = True,
+        **others: Json,
     ) -> Json:
         result = self.request(
             "initialize",
             rootUri=self.root.as_uri() if with_root else None,
-            capabilities=capabilities or {},
+            capabilities=capabilities,
             initializationOptions=settings,
+            **others,
         )
         self.notify("initialized")
         return result

@@ -46,7 +46,7 @@ class Protocol(ServerTest):
         for body, code in [
             (b"{", -32700),
             (b"", -32700),
-            (b'{"id": 1, "method": "\xff"}', -32700),
+            (b'{"id": 1, "method": "\xff"}', -32601),
             (b"[" * 5000, -32700),
             (b"[]", -32600),
             (b"7", -32600),

@@ -53,12 +53,7 @@ float4 main(float power : P) : SV_Target { lighting::Light l; l.power = power; r
 class Case(ServerTest):
     def setUp(self):
         super().setUp()
-        capabilities = {
-            "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}
-        }
-        self.start(
-            {"lights.hlsli": LIGHTS, "a.hlsl": SHADER, "b.hlsl": OTHER}, capabilities=capabilities
-        )
+        self.start({"lights.hlsli": LIGHTS, "a.hlsl": SHADER, "b.hlsl": OTHER})
         self.assertEqual(self.editor.open("a.hlsl"), [])
 
     def ask(self, method, place, name="a.hlsl", **parameters):

@@ -41,6 +41,23 @@ class ClosedFiles(ServerTest):
                 self.start({"a.hlsl": SHADER, "b.h": header.encode(encoding)}).open("a.hlsl")
                 self.assert_renamed(header)
 
+    def test_a_header_that_is_reached_by_two_paths_is_edited_once(self):
+        files = {"a.hlsl": SHADER, "b.h": "static float gain;\n"}
+        self.start({**files, "c.hlsl": SHADER.replace("b.h", "link/b.h")})
+        (self.folder / "link").symlink_to(".")
+        self.editor.open("a.hlsl")
+        self.editor.open("c.hlsl")
+        changes = self.editor.ask_at("rename", "c.hlsl", "‸gain", newName="level")["changes"]
+        names = sorted(uri.rpartition("/")[2] for uri in changes)
+        self.assertEqual(names, ["a.hlsl", "b.h", "c.hlsl"])
+
+    def test_a_header_in_another_case_is_edited_as_it_is_now(self):
+        self.start({"a.hlsl": SHADER.replace("b.h", "B.h"), "b.h": "static float gain;\n"})
+        self.editor.open("a.hlsl")
+        header = "static const float gain = 1;\n"
+        self.write("b.h", header)
+        self.assert_renamed(header)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,4 +1,4 @@
-/* Between paths and URIs. */
+/* Converts between paths and URIs. */
 #include "base/uri.h"
 
 #include "base/text.h"
@@ -43,18 +43,39 @@ static int hexadecimal_digit(char c)
     return digit ? (int)(digit - digits) : -1;
 }
 
-const char *uri_to_path(Context *context, const char *uri)
+/* Moves past the word if the text begins with it, in any letter case. */
+static bool skip_word(const char **text, const char *word)
 {
-    if (strncmp(uri, scheme, strlen(scheme)) != 0)
-        return NULL;
-    uri += strlen(scheme);
-    Text path = {.context = context};
-    text_append(&path, *uri == '/' ? "" : "//"); /* a host is a server of Windows' shares */
+    size_t length = 0;
+    while (word[length] && ascii_lower((*text)[length]) == word[length])
+        length++;
+    *text += word[length] ? 0 : length;
+    return !word[length];
+}
+
+static const char *unescape(Context *context, const char *uri)
+{
+    Text text = {.context = context};
     for (; *uri; uri++) {
         int high = *uri == '%' ? hexadecimal_digit(uri[1]) : -1;
         int low = high < 0 ? -1 : hexadecimal_digit(uri[2]);
-        text_append_char(&path, (char)(low < 0 ? *uri : high * 16 + low));
+        text_append_char(&text, (char)(low < 0 ? *uri : high * 16 + low));
         uri += low < 0 ? 0 : 2;
     }
-    return path.bytes + has_drive(path.bytes + 1);
+    return text_string(&text);
+}
+
+/* RFC 8089 lets this machine be `localhost`, an empty host or no host at all. Any other host is a
+ * server of Windows' shares, and stays in the path as `//host`. */
+const char *uri_to_path(Context *context, const char *uri)
+{
+    if (!skip_word(&uri, "file:"))
+        return NULL;
+    const char *path = unescape(context, uri);
+    if (skip_word(&path, "//localhost/") || skip_word(&path, "///"))
+        path--;
+    const char *name = path + strspn(path, "/");
+    if (has_drive(name))
+        return name;
+    return name == path ? NULL : MAX(path, name - strlen("//"));
 }

@@ -5,5 +5,5 @@
 
 /* A `file:` URI for an absolute path, and a relative reference for any other. */
 const char *uri_from_path(Context *context, const char *path);
-/* The path of a `file:` URI, or null for another scheme. */
+/* The absolute path of a `file:` URI, or null for any other text. */
 const char *uri_to_path(Context *context, const char *uri);

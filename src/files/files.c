@@ -38,7 +38,7 @@ static const char *identify(Files *files, const Name *key, Buffer text)
     return others ? string_format(files->context, "%s\n%u", key->text, others) : key->text;
 }
 
-void files_add(Files *files, const char *path, const void *bytes, size_t size)
+LoadedFile *files_add(Files *files, const char *path, const void *bytes, size_t size)
 {
     Context *context = files->context;
     const Name *key = memory_key(files, path, false);
@@ -55,6 +55,7 @@ void files_add(Files *files, const char *path, const void *bytes, size_t size)
     map_put(context, &files->memory_any_case, memory_key(files, path, true), added);
     files->first_added = files->first_added ? files->first_added : file;
     files->last_added = file;
+    return file;
 }
 
 static const LoadedFile *find_in_memory(Files *files, const char *path, bool ignore_case)

@@ -37,7 +37,7 @@ typedef struct {
     bool has_read_disk;
 } Files;
 
-void files_add(Files *files, const char *path, const void *bytes, size_t size);
+LoadedFile *files_add(Files *files, const char *path, const void *bytes, size_t size);
 Loader files_loader(Files *files);
 /* For a file that an argument names. Reports one that cannot be read, and abandons the job. */
 LoadedFile files_require(Files *files, const char *path);

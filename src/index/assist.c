@@ -1,6 +1,7 @@
-/* The index's answers as JSON. */
+/* Writes the index's answers as JSON. */
 #include "index/assist.h"
 
+#include "base/column.h"
 #include "base/path.h"
 #include "index/index.h"
 #include "report/json.h"
@@ -22,7 +23,7 @@ void assist_prepare(hlspv_job *job)
 static void write_column(const Index *index, Json *json, const char *key, Loc loc)
 {
     Position at = source_position(index->context, loc);
-    json_add_number(json, key, utf16_length(at.line_text, at.column - 1));
+    json_add_number(json, key, column_in_utf16(&at, at.column));
 }
 
 static void write_completions(const Index *index, Loc loc, Json *json)

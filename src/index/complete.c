@@ -1,5 +1,5 @@
-/* What can be written at a place. The tokens before it say which kind of thing, and the checker's
- * sightings say which are in view. */
+/* Finds what can be written at a place. The tokens before the place say what kind of thing fits
+ * there, and the checker's sightings say which names are in view. */
 #include "index/index.h"
 
 #include "ast/intrinsic.h"
@@ -12,7 +12,7 @@ typedef struct {
     Context *context;
     const Trace *trace; /* whose scope is in force; may be null */
     Completions result;
-    Map offered; /* by name: an inner one hides an outer */
+    Map offered; /* the names so far, since an inner one hides an outer */
 } Completer;
 
 static void offer(Completer *k, EntityKind kind, const char *text, const char *detail)
@@ -40,7 +40,7 @@ static void offer_words(Completer *k, EntityKind kind, const char *words)
     }
 }
 
-/* A struct's members are in view all through it; anything else, only once it is declared. */
+/* A struct's members are in view all through it. Any other name is so only once it is declared. */
 static void offer_symbols(Completer *k, const Scope *scope)
 {
     VEC(const Symbol *) symbols = {0};
@@ -55,7 +55,8 @@ static void offer_symbols(Completer *k, const Scope *scope)
     }
 }
 
-/* With its bases, or the namespaces that it uses, which may use each other. */
+/* Offers a scope's names, with those of its bases and of the namespaces that it uses. Namespaces
+ * may use each other, so each scope is visited once. */
 static void offer_scope(Completer *k, const Scope *scope, Map *visited)
 {
     if (map_get(visited, scope))
@@ -68,7 +69,7 @@ static void offer_scope(Completer *k, const Scope *scope, Map *visited)
         offer_scope(k, scope->base, visited);
 }
 
-/* The language's own names that begin with the prefix, which is empty or `vk::`. */
+/* Offers the built-in names that begin with the prefix, which is empty or `vk::`. */
 static void offer_predeclared(Completer *k, Checker *c, const char *prefix)
 {
     Speller speller = {.collector = k->context};
@@ -124,11 +125,12 @@ static void offer_member(Completer *k, const Type *object, const char *text)
     offer_entity(k, text, entity_member(k->index, object, name_of(k->context, text)));
 }
 
-/* Single components, then the runs that people write, then what has been typed and one more. */
+/* There are too many swizzles to list. We offer the single components, the common runs, and what
+ * has been typed with one more letter. */
 static void offer_swizzles(Completer *k, const Type *type, const char *typed)
 {
-    static const char common[][5] = {"x",  "y", "z", "w", "xy", "xyz", "xyzw", "xz",  "yz",
-                                     "zw", "r", "g", "b", "a",  "rg",  "rgb",  "rgba"};
+    static const char *const common[] = {"x",  "y", "z", "w", "xy", "xyz", "xyzw", "xz",  "yz",
+                                         "zw", "r", "g", "b", "a",  "rg",  "rgb",  "rgba"};
     for (uint32_t i = 0; i < COUNT_OF(common); i++)
         offer_member(k, type, common[i]);
     for (const char *letter = "xyzwrgba"; *letter; letter++)
@@ -215,7 +217,7 @@ static bool opens_attributes(const Index *index, const Token *bracket)
     return previous->kind != TOKEN_IDENTIFIER && previous->kind != TOKEN_RIGHT_PAREN;
 }
 
-/* Any other colon belongs to `?:`, a label or a list of bases. */
+/* A colon opens a semantic unless it belongs to `?:`, to a label or to a list of bases. */
 static bool opens_semantic(const Index *index, const Token *colon)
 {
     if (!is_kind(colon, TOKEN_COLON))

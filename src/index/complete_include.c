@@ -1,4 +1,4 @@
-/* The files and folders that an #include could name. */
+/* Offers the files and folders that an #include could name. */
 #include "index/index.h"
 
 #include "base/path.h"
@@ -14,22 +14,6 @@ typedef struct {
     Map offered;
 } Listing;
 
-bool path_may_be_shader(const char *path, bool or_header)
-{
-    static const char endings[][8] = {".hlsl", ".fx",   ".usf",  ".compute", ".vert", ".tesc",
-                                      ".tese", ".geom", ".frag", ".comp",    ".task", ".mesh"};
-    static const char header_endings[][8] = {".hlsli", ".hlslh", ".fxh", ".ush", ".cginc",
-                                             ".h",     ".hpp",   ".inc", ".inl"};
-    const char *ending = strrchr(path_name(path), '.');
-    for (uint32_t i = 0;
-         ending && i < COUNT_OF(endings) + (or_header ? COUNT_OF(header_endings) : 0); i++) {
-        if (ascii_equal_any_case(
-                ending, i < COUNT_OF(endings) ? endings[i] : header_endings[i - COUNT_OF(endings)]))
-            return true;
-    }
-    return false;
-}
-
 static void offer_entry(void *user, const char *entry)
 {
     Listing *listing = user;
@@ -37,7 +21,7 @@ static void offer_entry(void *user, const char *entry)
     const Name *name = name_of(context, entry);
     FileKind kind = platform_examine(string_format(context, "%s/%s", listing->folder, entry)).kind;
     if (entry[0] == '.' || map_get(&listing->offered, name) ||
-        (kind != FILE_FOLDER && !path_may_be_shader(entry, true)))
+        (kind != FILE_FOLDER && source_kind_of(entry) == SOURCE_OTHER))
         return;
     map_put(context, &listing->offered, name, name);
     Completion completion = {kind == FILE_FOLDER ? ENTITY_FOLDER : ENTITY_FILE, name->text, NULL};
@@ -49,7 +33,7 @@ static int compare_texts(const void *left, const void *right)
     return strcmp(((const Completion *)left)->text, ((const Completion *)right)->text);
 }
 
-/* What has been typed of the file's name, or null if the line so far is no #include. */
+/* Returns what has been typed of the file's name, or null if the line so far is no #include. */
 static const char *typed_name(const char *line)
 {
     line += strspn(line, " \t");

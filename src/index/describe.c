@@ -1,4 +1,4 @@
-/* Entities as text: their declarations, their overloads and their comments. */
+/* Writes entities as text: their declarations, their overloads and their comments. */
 #include "index/index.h"
 
 #include "ast/intrinsic.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* What a template leaves open has no better name. */
+/* A type that depends on a template's parameters is unknown, and is shown as `auto`. */
 static const char *spell_type(Context *context, const Type *type)
 {
     return !type || type_is_unknown(type) ? "auto" : type_spelling(context, type);
@@ -58,7 +58,7 @@ static Overload overload_of_function(Context *context, const Function *function)
 
 static const char *role_word(Context *context, Role role)
 {
-    static const char ids[][20] = {
+    static const char *const ids[] = {
 #define ROLE(id, ...) #id,
 #include "ast/roles.def"
 #undef ROLE
@@ -69,7 +69,8 @@ static const char *role_word(Context *context, Role role)
     return word;
 }
 
-/* "T", "boolN" for a bool in the shape of T, or a type; null if the argument has its own type. */
+/* Spells the type of an intrinsic's parameter as "T", as a plain type, or as "boolN" for a bool in
+ * the shape of T. Returns null if the argument may have any type. */
 static const char *spell_role(Context *context, Role role, const Type *object)
 {
     if (role_has_scalar_of_t(role))
@@ -81,7 +82,7 @@ static const char *spell_role(Context *context, Role role, const Type *object)
                          role_has_shape_of_t(role) ? "N" : "");
 }
 
-/* A role that is named for its type adds nothing to it. */
+/* The role serves as the parameter's name, unless it only repeats the type. */
 static const char *spell_parameter(Context *context, Parameter parameter, const Type *object)
 {
     const char *type = spell_role(context, parameter.role, object);
@@ -157,7 +158,7 @@ static const char *declare_function(const Index *index, const Entity *entity)
     return overloads.count ? overload_text(index->context, overloads.items) : entity->name->text;
 }
 
-/* A macro is shown as far as its first line goes. */
+/* Only the first line of a macro's definition is shown. */
 static const char *declare_macro(const Index *index, const Entity *entity)
 {
     Position at = source_position(index->context, entity->loc);

@@ -1,16 +1,21 @@
-/* From the checker's symbols to the entities that an editor shows. */
+/* Turns the checker's symbols into the entities that an editor shows. */
 #include "index/index.h"
 
 #include "check/template.h"
 
-const char *entity_word(EntityKind kind)
+const EntityInfo *entity_info(EntityKind kind)
 {
-    static const char words[][12] = {
-#define ENTITY(id, word, ...) word,
+    static const EntityInfo rows[] = {
+#define ENTITY(id, ...) {__VA_ARGS__},
 #include "index/entities.def"
 #undef ENTITY
     };
-    return words[kind];
+    return &rows[kind];
+}
+
+const char *entity_word(EntityKind kind)
+{
+    return entity_info(kind)->word;
 }
 
 Entity entity_of_function(const Index *index, const Function *function)
@@ -124,7 +129,7 @@ const Type *type_behind_dot(const Type *object)
     return type_is_family(object, FAMILY_CONSTANTS) ? object->element : object;
 }
 
-/* The checker knows what a swizzle may be, and its complaints are muted. */
+/* The checker decides whether the name is a swizzle. Its errors are muted while an index lives. */
 static const Type *swizzle_type(const Index *index, const Type *object, const Name *name)
 {
     Checker *c = index_checker(index, NULL);

@@ -1,4 +1,4 @@
-/* What to show of the name under the pointer, and of the call around the cursor. */
+/* Describes the name under the pointer, and the call around the cursor. */
 #include "index/index.h"
 
 static const char *summarize(const Index *index, const Entity *entity)
@@ -16,7 +16,7 @@ static const char *summarize(const Index *index, const Entity *entity)
         text_format(&text, "%s\n", entity_declaration(index, entity));
     text_append(&text, "```");
 
-    /* A comment is the author's text, not Markdown. */
+    /* A comment is the author's plain text, so whatever Markdown would act on is escaped. */
     const char *comment = entity_comment(index, entity);
     text_append(&text, *comment ? "\n\n" : "");
     for (const char *c = comment; *c; c++) {
@@ -51,8 +51,7 @@ Hover index_hover(const Index *index, Loc loc)
         found = index_occurrence_at(index, loc);
     if (!found.entity.name)
         return (Hover){0};
-    Hover hover = {{found.loc, index_word_end(index, found.loc)},
-                   .summary = summarize(index, &found.entity)};
+    Hover hover = {index_word_at(index, found.loc), .summary = summarize(index, &found.entity)};
     Placements placements = index_placements(index);
     VEC_FOR (i, &placements) {
         if (placements.items[i].loc == found.entity.loc)
@@ -61,7 +60,7 @@ Hover index_hover(const Index *index, Loc loc)
     return hover;
 }
 
-/* The name before `(` or before `<...>(`, or null. */
+/* Returns the name that comes before `(` or `<...>(`, or null if there is none. */
 static const Token *callee_before(const Index *index, const Token *parenthesis)
 {
     int32_t angles = 0;

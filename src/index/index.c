@@ -67,10 +67,15 @@ Loc index_word_end(const Index *index, Loc spelling)
     return spelling;
 }
 
+Range index_word_at(const Index *index, Loc spelling)
+{
+    return (Range){spelling, index_word_end(index, spelling)};
+}
+
 Loc index_loc(const Index *index, uint32_t line, uint32_t column)
 {
     const Source *source = index->source;
-    source_position(index->context, source->start); /* which finds the lines */
+    source_position(index->context, source->start); /* This fills in `line_starts`. */
     if (line >= source->line_starts.count)
         return source->start + source->length;
     Loc start = source->start + source->line_starts.items[line];
@@ -78,7 +83,7 @@ Loc index_loc(const Index *index, uint32_t line, uint32_t column)
     return start + utf16_skip(at.line_text, at.line_length, column);
 }
 
-/* At one place, the kinds that know most come first. */
+/* Orders traces by place. At one place, the kinds of sighting that say most come first. */
 static int compare_traces(const void *left, const void *right)
 {
     const Trace *a = left;
@@ -131,7 +136,8 @@ static void add_occurrence(Index *index, Occurrence occurrence, const Name *writ
     VEC_PUSH(index->context, all, occurrence);
 }
 
-/* Only the best kind at a place counts: a call knows its overload, where a use knows only a set. */
+/* Only the best kind of sighting at a place counts. That of a call has the overload, for example,
+ * whereas that of a use has only the set of overloads. */
 static void add_traced(Index *index)
 {
     const Trace *best = index->traces.items;
@@ -147,7 +153,8 @@ static void add_traced(Index *index)
     }
 }
 
-/* A buffer's name is in no scope, and a patch constant function is named by a string. */
+/* Two kinds of name are never sighted: a buffer's, which is in no scope, and that of a patch
+ * constant function, which an attribute gives as a string. */
 static void add_unscoped(Index *index, Checker *c)
 {
     VEC_FOR (i, &c->unit->blocks) {
@@ -169,7 +176,7 @@ static void add_unscoped(Index *index, Checker *c)
     }
 }
 
-/* A macro comes before what it expands to. */
+/* Orders occurrences by place. At one place, a macro comes before what it expands to. */
 static int compare_occurrences(const void *left, const void *right)
 {
     const Occurrence *a = left;
@@ -224,8 +231,8 @@ Index *index_new(hlspv_job *job, const char *path)
     return index;
 }
 
-/* A name in a macro's body was sighted in the scope of some use, which says nothing of this place.
- */
+/* Sightings in the bodies of macros are passed over. Each has the scope in which its macro was
+ * used, which says nothing about the place where the macro is defined. */
 const Trace *index_trace_before(const Index *index, Loc loc)
 {
     const Trace *found = NULL;

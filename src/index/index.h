@@ -1,9 +1,12 @@
-/* What each name in one file means, after a job that kept an index. It works on code with errors,
- * since it reads what the checker saw as it went, and not the AST.
+/* An index says what each name in one file means, after a job that ran with `keeps_index`.
  *
- * A file may be read several times in one job, and a macro's tokens have places of their own. Every
- * Loc here is where the text is spelt, in the first Source that the file has. All memory is the
- * job's, so each function must run inside a guard of the job's Context. */
+ * It is made from two kinds of record. A sighting is the checker's note of a name that it met, with
+ * the scope in force. A landmark is the preprocessor's note of a definition, an include or an
+ * inactive region. Neither depends on the AST, so an index works on code with errors.
+ *
+ * One job may read a file several times, and the tokens of a macro get new Locs at each expansion.
+ * Every Loc here is a spelling: the place where the text is written, in the file's first Source.
+ * All memory is the job's, so each function must run inside a guard of the job's Context. */
 #pragma once
 
 #include "check/sighting.h"
@@ -16,20 +19,28 @@ typedef enum {
     ENTITY_COUNT
 } EntityKind;
 
+/* A row of entities.def. */
+typedef struct {
+    const char *word; /* such as "struct" */
+    uint8_t symbol_kind, basic_symbol_kind, completion_kind, basic_completion_kind;
+    const char *token_type;
+} EntityInfo;
+
 /* Something that has a name. Two that the author declared are the same if their `loc` is. */
 typedef struct {
     EntityKind kind;
     const Name *name; /* null for no entity */
-    Loc loc;          /* of its declaration; NO_LOC if the language has it */
+    Loc loc;          /* of its declaration, or NO_LOC if it is built in */
     const Type *type; /* what it is or holds; for a built-in method, its object */
     Qualifiers qualifiers;
     const Annotations *annotations;
     const Scalar *value;      /* of a constant scalar */
-    const Function *function; /* of the author's */
+    const Function *function; /* null unless the author declared it */
     Scope *members;           /* what `::` reaches after it */
     bool is_local;            /* to a function or a template */
 } Entity;
 
+/* A place where an entity is named. */
 typedef struct {
     Loc loc;
     Entity entity;
@@ -42,7 +53,7 @@ typedef struct {
     Loc first, end;
 } Range;
 
-/* A sighting in the file. */
+/* A sighting whose spelling is in the index's file. */
 typedef struct {
     Loc loc;
     uint32_t order; /* rises from the latest sighting to the earliest */
@@ -67,25 +78,27 @@ enum { TOKEN_IN_DIRECTIVE = 1 << 15 };
 
 /* index.c */
 
-/* Null unless the job read the file. The path is as source_full_path gives it. */
+/* Returns null unless the job read the file. The path is as source_full_path gives it. */
 Index *index_new(hlspv_job *job, const char *path);
-/* A source's path, from the job's folder. */
+/* Returns the source's tidy path, joined to the job's folder. */
 const char *source_full_path(hlspv_job *job, const Source *source);
-/* False of the text of -D, and of the headers that come with the compiler. */
+/* Whether the source is a file, and not the text of -D or a built-in header. */
 bool source_can_be_opened(const Source *source);
-/* Where a place of the compiler's is spelt; NO_LOC if that is in no file. */
+/* Turns a Loc of the compiler's into its spelling, or into NO_LOC if that is in no file. */
 Loc index_spelling(const Index *index, Loc loc);
+/* Whether the place is in the index's own file. */
 bool index_holds(const Index *index, Loc spelling);
 /* Whether the text at the place is the name, which it is not if a macro pasted the name. */
 bool index_spells(const Index *index, Loc spelling, const Name *name);
-/* The end of the word that starts at the place. */
+/* These return the end, and the whole, of the word that starts at the place. */
 Loc index_word_end(const Index *index, Loc spelling);
-/* A place from its line and its column in UTF-16, both from zero. */
+Range index_word_at(const Index *index, Loc spelling);
+/* Returns the place at a line and a column in UTF-16, which both count from zero. */
 Loc index_loc(const Index *index, uint32_t line, uint32_t column);
-/* The trace whose scope is in force at the place; null for the global scope. */
+/* Returns the trace whose scope is in force at the place, or null for the global scope. */
 const Trace *index_trace_before(const Index *index, Loc loc);
-/* The name at the place, or just before it. One that the checker never reached, as in an inactive
- * region, is looked up where it stands. The entity has no name if nothing is known. */
+/* Returns the name at the place, or just before it. A name that the checker never reached, as in an
+ * inactive region, is looked up in the scope around it. If that fails, the entity has no name. */
 Occurrence index_occurrence_at(const Index *index, Loc loc);
 
 /* macros.c */
@@ -93,44 +106,45 @@ Occurrence index_occurrence_at(const Index *index, Loc loc);
 Entity entity_of_macro(const Index *index, const Landmark *definition);
 /* Adds the occurrences of macros, from the landmarks of one compilation. */
 void index_add_macros(Index *index, const Landmarks *marks);
-/* The start of the file that an #include on the place's line names, or NO_LOC. */
+/* Returns the start of the file that an #include on the place's line names, or NO_LOC. */
 Loc index_include_at(const Index *index, Loc loc);
-/* The lines, from zero, that conditionals left out each time that the file was read. */
+/* Returns the lines that conditionals leave out, counted from zero. */
 BitSet index_inactive_lines(const Index *index);
 
 /* tokens.c */
 
 /* Lexes a source with no preprocessing. */
 Tokens tokens_as_written(Context *context, const Source *source);
-/* Just after a token of the file. */
+/* Returns the place just after a token of the file. */
 Loc written_end(const Token *token);
-/* The last token that starts before the place, or null. */
+/* Returns the last token that starts before the place, or null. */
 const Token *index_token_before(const Index *index, Loc loc);
-/* The token before this one, or null. */
+/* Returns the token before this one, or null. */
 const Token *index_previous(const Index *index, const Token *token);
-/* The first token of the statement or the declaration that this one is in. */
+/* Returns the first token of the statement or the declaration that this one is in. */
 const Token *index_statement_start(const Index *index, const Token *token);
-/* All of a declaration, from its attributes to the end of its initializer or its body. */
+/* Returns all of a declaration, from its attributes to the end of its initializer or its body. */
 Range index_declaration_range(const Index *index, const Occurrence *declaration);
-/* The end of the declarator that starts with a name: before its initializer or its body. */
+/* Returns the end of the declarator that starts with a name, before any initializer or body. */
 Loc index_declarator_end(const Index *index, Loc name);
 
 /* entity.c */
 
-/* As in "struct". */
+const EntityInfo *entity_info(EntityKind kind);
+/* Returns the word for a kind, such as "struct". */
 const char *entity_word(EntityKind kind);
-/* The scope around a trace that the symbol is declared in, or null. */
+/* Returns the scope that declares the symbol, among those around the trace, or else null. */
 const Scope *scope_holding(const Trace *trace, const Symbol *symbol);
 /* The scope, which may be null, is the symbol's own. */
 Entity entity_of_symbol(const Index *index, const Symbol *symbol, const Scope *scope);
 Entity entity_of_function(const Index *index, const Function *function);
-/* The checker that a trace, which may be null, belongs to; null if nothing was checked. */
+/* Returns the trace's checker, or with no trace the first. It is null if nothing was checked. */
 Checker *index_checker(const Index *index, const Trace *trace);
-/* What the name means in the scope of the trace, or after `qualifier::`. */
+/* Returns what the name means in the scope of the trace, or after `qualifier::`. */
 Entity entity_named(const Index *index, const Trace *trace, Scope *qualifier, const Name *name);
-/* What the name means after a dot. */
+/* Returns what the name means after a dot. */
 Entity entity_member(const Index *index, const Type *object, const Name *name);
-/* The type whose members a dot reaches: a ConstantBuffer<T> stands for its T. */
+/* Returns the type whose members a dot reaches, which for a ConstantBuffer<T> is T. */
 const Type *type_behind_dot(const Type *object);
 
 /* templates.c: reads the templates of the file that no instance has read, to sight their names. */
@@ -148,12 +162,12 @@ typedef struct {
 
 typedef VEC(Overload) Overloads;
 
-/* All the functions that share the entity's name and scope. */
+/* Returns all the functions that share the entity's name and scope. */
 Overloads entity_overloads(const Index *index, const Entity *entity);
 const char *overload_text(Context *context, const Overload *overload);
-/* A line of HLSL that declares the entity. */
+/* Returns a line of HLSL that declares the entity. */
 const char *entity_declaration(const Index *index, const Entity *entity);
-/* The comment just above the entity's declaration, or after it; may be empty. */
+/* Returns the comment after the entity's declaration or just above it, which may be empty. */
 const char *entity_comment(const Index *index, const Entity *entity);
 
 /* placements.c */
@@ -167,7 +181,7 @@ typedef struct {
 
 typedef VEC(Placement) Placements;
 
-/* Of every file. There are none unless the job made its modules. */
+/* Returns the placements in every file. There are none unless the job made its modules. */
 Placements index_placements(const Index *index);
 
 /* hover.c */
@@ -206,7 +220,12 @@ Completions index_complete(const Index *index, Loc loc);
 
 /* complete_include.c */
 
-/* Whether its ending is one that shaders have or, if asked, one of their headers. */
-bool path_may_be_shader(const char *path, bool or_header);
-/* False unless the place is in the name of an #include. */
+/* Returns false unless the place is in the name of an #include. */
 bool complete_include(const Index *index, Loc loc, Completions *completions);
+
+/* endings.c */
+
+/* What a file's ending suggests. A shared header, such as a `.h`, is more often C++ than HLSL. */
+typedef enum { SOURCE_OTHER, SOURCE_SHADER, SOURCE_HEADER, SOURCE_SHARED_HEADER } SourceKind;
+
+SourceKind source_kind_of(const char *path);

@@ -1,5 +1,7 @@
-/* The preprocessor's part of the index. The expander records nothing: a word that names a macro,
- * and that the checker never saw, can only have been expanded. */
+/* Adds what the preprocessor knows to the index: macros, includes and inactive lines.
+ *
+ * The preprocessor does not record where it expands a macro. It need not, since a word that names a
+ * macro, and that the checker never saw, can only have been expanded. */
 #include "index/index.h"
 
 #include <string.h>
@@ -20,7 +22,7 @@ typedef struct {
     Index *index;
     const Token *next;
     BitSet inactive;
-    Map definitions; /* by name */
+    Map definitions; /* by name, the Landmark of the definition in force */
     Map seen;        /* the places where the checker saw a name */
 } Walk;
 
@@ -47,7 +49,8 @@ void index_add_macros(Index *index, const Landmarks *marks)
         if (index->traces.items[i].sighting->name)
             map_put(context, &walk.seen, MAP_KEY(index->traces.items[i].loc), index);
     }
-    /* A guard, and a macro in the body of another, may be named before it is defined. */
+    /* An include guard, or a macro in another's body, may be named before it is defined. Such a
+     * word means the first definition. */
     for (uint32_t i = marks->count; i-- > 0;) {
         if (marks->items[i].kind == LANDMARK_DEFINITION)
             map_put(context, &walk.definitions, marks->items[i].name, &marks->items[i]);
@@ -83,6 +86,7 @@ Loc index_include_at(const Index *index, Loc loc)
     return NO_LOC;
 }
 
+/* A line is inactive only if it was skipped each time that the file was read. */
 BitSet index_inactive_lines(const Index *index)
 {
     Context *context = index->context;

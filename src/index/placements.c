@@ -24,7 +24,7 @@ static void add_item(const Index *index, Placements *placements, const char *rol
     add(index, placements, item->loc, item->outcome, &details);
 }
 
-/* The padding that follows a span and its parts. */
+/* Returns how many bytes of padding follow the span, after any spans that are nested in it. */
 static uint32_t padding_after(const Item *item, uint32_t position)
 {
     const Span *span = &item->spans.items[position];

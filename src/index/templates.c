@@ -1,6 +1,8 @@
-/* The checker reads a template only to make an instance, so one that has none would be a blank in
- * the editor. Here each template of the file is read once more with the error type for its
- * parameters: whatever depends on them is unknown in silence, and every other name is sighted. */
+/* Indexes the names in templates. The checker reads a template only to make an instance, so the
+ * editor would know nothing of one that has none.
+ *
+ * Each template of the file is therefore read once more, with the error type for its parameters.
+ * Whatever depends on them stays unknown and draws no message, and every other name is sighted. */
 #include "index/index.h"
 
 #include "check/template.h"
@@ -21,7 +23,7 @@ static void read_body(Checker *c, Function *function)
         check_replay_body(c, function);
 }
 
-/* An instance's methods and inner structs wait until they are used. */
+/* The checker puts off an instance's methods and inner structs until their first use. */
 static void read_members(Checker *c, const Scope *scope)
 {
     for (const Symbol *member = scope->latest; member; member = member->previous) {

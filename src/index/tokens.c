@@ -1,4 +1,4 @@
-/* The file's tokens as they are written, for the questions that only punctuation can answer. */
+/* Lexes a file as it is written, for the questions that only its punctuation can answer. */
 #include "index/index.h"
 
 #include "preprocess/lexer.h"
@@ -65,8 +65,8 @@ static int32_t depth_change(const Token *token)
     }
 }
 
-/* The last token before the first of `stops` outside brackets, or before a bracket that closes
- * what the name is in. A body in braces ends the search too. */
+/* Returns the last token of the declaration that has the name. That ends at one of `stops` outside
+ * brackets, at a bracket that closes what the name is in, or with a body in braces. */
 static const Token *last_before(const Token *name, const TokenKind *stops)
 {
     const Token *last = name;

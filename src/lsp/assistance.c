@@ -1,107 +1,119 @@
-/* Completion, hover and signature help, in the protocol's terms. */
-#include "lsp/server.h"
+/* Answers the requests for completion, hover and signature help. */
+#include "lsp/protocol.h"
 
 #include <string.h>
 
-/* Where one compilation leaves the place out, another may have it. */
-static bool is_left_out(const Query *query, const Index *index)
+typedef struct {
+    json_t *items;
+    bool is_triggered; /* by a character that was typed, and not by the user's command */
+} CompletionAnswer;
+
+static bool is_inactive(const Query *query, const Index *index)
 {
     BitSet inactive = index_inactive_lines(index);
-    return bitset_has(&inactive, query->line);
+    return bitset_has(&inactive, query->point.line);
 }
 
+static json_t *completion_json(Server *server, const Completion *c, uint32_t rank, TextRange typed)
+{
+    Context *context = &server->job->context;
+    const EntityInfo *info = entity_info(c->kind);
+    int kind = server->client.knows_all_completion_kinds ? info->completion_kind
+                                                         : info->basic_completion_kind;
+    json_t *item = json_pack("{so si so* ss}", "label", text_json(context, c->text), "kind", kind,
+                             "detail", c->detail ? text_json(context, c->detail) : NULL, "sortText",
+                             string_format(context, "%05u", rank));
+    /* By default an editor replaces one word, so a text with punctuation needs its range. */
+    if (strpbrk(c->text, ".:-"))
+        json_object_set_new(item, "textEdit",
+                            json_pack("{so so}", "range", range_json(typed), "newText",
+                                      text_json(context, c->text)));
+    return item;
+}
+
+/* If a conditional leaves the line out of this compilation, the next one may know it better. */
 static bool complete(Query *query, const Index *index)
 {
-    static const uint8_t kinds[] = {
-#define ENTITY(id, word, symbol, completion, token) completion,
-#include "index/entities.def"
-#undef ENTITY
-    };
-    Context *context = index->context;
+    CompletionAnswer *answer = query->data;
     Loc loc = query_loc(query, index);
     Completions completions = index_complete(index, loc);
-    /* A `/` or a `[` is not typed to ask for every name. */
-    bool is_unasked = *(const bool *)query->data;
-    completions.items.count = is_unasked && completions.are_all_names ? 0 : completions.items.count;
-    json_t *range = range_json(context, (Range){completions.first, loc});
-    json_array_clear(query->result);
-    VEC_FOR (i, &completions.items) {
-        const Completion *c = &completions.items.items[i];
-        json_t *item =
-            json_pack("{so si so* ss}", "label", text_json(context, c->text), "kind",
-                      kinds[c->kind], "detail", c->detail ? text_json(context, c->detail) : NULL,
-                      "sortText", string_format(context, "%05u", i));
-        /* An editor takes what is typed to be a word, which these are not. */
-        if (strpbrk(c->text, ".:-"))
-            json_object_set_new(
-                item, "textEdit",
-                json_pack("{sO so}", "range", range, "newText", text_json(context, c->text)));
-        json_array_append_new(query->result, item);
-    }
-    json_decref(range);
-    return !is_left_out(query, index);
+    /* Someone who types the `/` of a division is not asking for a list of every name. */
+    if (answer->is_triggered && completions.are_all_names)
+        completions.items.count = 0;
+    TextRange typed = text_range(index->context, (Range){completions.first, loc});
+    json_array_clear(answer->items);
+    VEC_FOR (i, &completions.items)
+        json_array_append_new(
+            answer->items, completion_json(query->server, &completions.items.items[i], i, typed));
+    return !is_inactive(query, index);
 }
 
 json_t *answer_completion(Server *server, json_t *parameters)
 {
     Query query;
-    if (!query_position(&query, server, parameters))
+    CompletionAnswer answer = {0};
+    if (!query_position(&query, server, parameters, &answer))
         return NULL;
-    bool is_unasked = json_object_get(json_object_get(parameters, "context"), "triggerCharacter");
-    query.result = json_array();
-    query.data = &is_unasked;
-    return json_pack("{sb so}", "isIncomplete", false, "items", query_run(&query, complete));
+    answer.items = json_array();
+    answer.is_triggered =
+        json_object_get(json_object_get(parameters, "context"), "triggerCharacter");
+    query_run(&query, complete);
+    return json_pack("{sb so}", "isIncomplete", false, "items", answer.items);
 }
 
-/* The result is the parts of the text: the summary, and then each compilation's placements. */
+typedef struct {
+    Strings paragraphs; /* the summary, and then the placements of every compilation */
+    TextRange range;
+} HoverAnswer;
+
 static bool hover(Query *query, const Index *index)
 {
+    HoverAnswer *answer = query->data;
+    Context *scratch = query->server->scratch;
     Hover found = index_hover(index, query_loc(query, index));
-    json_t **range = query->data;
-    if (found.summary && !*range) {
-        *range = range_json(index->context, found.range);
-        json_array_append_new(query->result, text_json(index->context, found.summary));
+    if (found.summary && !answer->paragraphs.count) {
+        answer->range = text_range(index->context, found.range);
+        strings_add_once(scratch, &answer->paragraphs, found.summary);
     }
     VEC_FOR (i, &found.placements)
-        append_once(query->result, text_json(index->context, found.placements.items[i]));
+        strings_add_once(scratch, &answer->paragraphs, found.placements.items[i]);
     return false;
 }
 
 json_t *answer_hover(Server *server, json_t *parameters)
 {
     Query query;
-    json_t *range = NULL;
-    if (!query_position(&query, server, parameters))
+    HoverAnswer answer = {0};
+    if (!query_position(&query, server, parameters, &answer))
         return NULL;
-    query.result = json_array();
-    query.data = &range;
     query.needs_module = true;
-    json_t *parts = query_run(&query, hover);
-    Text text = {.context = server->scratch};
-    for (size_t i = 0; i < json_array_size(parts); i++)
-        text_format(&text, "%s%s", i ? "\n\n" : "", json_string_value(json_array_get(parts, i)));
-    json_decref(parts);
-    if (!range)
+    query_run(&query, hover);
+    if (!answer.paragraphs.count)
         return NULL;
-    return json_pack("{s{ss ss} so}", "contents", "kind", "markdown", "value", text_string(&text),
-                     "range", range);
+    return json_pack("{so so}", "contents",
+                     markup_json(server, strings_join(server->scratch, &answer.paragraphs, "\n\n")),
+                     "range", range_json(answer.range));
 }
 
-/* A parameter is given by its place in the label, since two may be spelt alike. */
-static json_t *signature_json(Context *context, const Overload *overload)
+/* Two parameters may be spelt alike, so each is given by its offsets if the editor takes them. */
+static json_t *signature_json(Server *server, const Overload *overload)
 {
+    Context *context = &server->job->context;
     json_t *parameters = json_array();
     size_t at = strlen(overload->start) + strlen("(");
     VEC_FOR (i, &overload->parameters) {
-        size_t end = at + strlen(overload->parameters.items[i]);
-        json_array_append_new(parameters, json_pack("{s[i i]}", "label", (int)at, (int)end));
+        const char *text = overload->parameters.items[i];
+        size_t end = at + strlen(text);
+        json_t *label = server->client.takes_label_offsets ? json_pack("[i i]", (int)at, (int)end)
+                                                           : text_json(context, text);
+        json_array_append_new(parameters, json_pack("{so}", "label", label));
         at = end + strlen(", ");
     }
     return json_pack("{so ss* so}", "label", text_json(context, overload_text(context, overload)),
                      "documentation", overload->remark, "parameters", parameters);
 }
 
-/* The one that is called if it has room for the argument, or else the first that has. */
+/* Picks the overload that is called if it has room for the argument, or else the first that has. */
 static uint32_t likeliest(const OpenCall *call)
 {
     uint32_t best = 0;
@@ -121,14 +133,18 @@ static bool describe_call(Query *query, const Index *index)
         return false;
     json_t *signatures = json_array();
     VEC_FOR (i, &call.overloads)
-        json_array_append_new(signatures, signature_json(index->context, &call.overloads.items[i]));
-    query->result = json_pack("{so si si}", "signatures", signatures, "activeSignature",
-                              (int)likeliest(&call), "activeParameter", (int)call.argument);
+        json_array_append_new(signatures, signature_json(query->server, &call.overloads.items[i]));
+    json_t **help = query->data;
+    *help = json_pack("{so si si}", "signatures", signatures, "activeSignature",
+                      (int)likeliest(&call), "activeParameter", (int)call.argument);
     return true;
 }
 
 json_t *answer_signature_help(Server *server, json_t *parameters)
 {
     Query query;
-    return query_position(&query, server, parameters) ? query_run(&query, describe_call) : NULL;
+    json_t *help = NULL;
+    if (query_position(&query, server, parameters, &help))
+        query_run(&query, describe_call);
+    return help;
 }

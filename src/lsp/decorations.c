@@ -1,29 +1,36 @@
-/* What the editor draws over a whole file: inlay hints, and the colours of names. */
-#include "lsp/server.h"
+/* Answers for what the editor draws over a whole file: inlay hints, and the colours of names. */
+#include "lsp/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HINT_TYPE = 1 };
+enum { HINT_KIND_TYPE = 1 };
 
-/* The hints at one place, from several stages or buffers, become one. */
+/* What several stages or buffers say about one place is joined into one hint. */
+typedef struct {
+    TextPoint point;
+    Strings labels, details; /* the hint of a deduced type has no details */
+} Hint;
+
+typedef struct {
+    TextRange wanted;
+    Table by_offset;
+} Hints;
+
 static void add_hint(const Query *query, const Index *index, Loc loc, const char *label,
                      const char *details)
 {
-    Position at = source_position(index->context, loc);
-    json_t *range = query->data;
-    json_int_t first = 0, last = INT32_MAX, line = at.line_in_file - 1;
-    json_unpack(range, "{s{sI} s{sI}}", "start", "line", &first, "end", "line", &last);
-    if (line < first || line > last)
+    Hints *hints = query->data;
+    Context *scratch = query->server->scratch;
+    TextPoint point = text_point(index->context, loc);
+    if (point.line < hints->wanted.start.line || point.line > hints->wanted.end.line)
         return;
     const char *key = string_format(index->context, "%u", loc - index->source->start);
-    if (!json_object_get(query->result, key))
-        json_object_set_new(query->result, key,
-                            json_pack("{so}", "position", position_json(&at, at.column)));
-    json_t *hint = json_object_get(query->result, key);
-    append_once(array_under(hint, "label"), text_json(index->context, label));
+    Hint *hint = TABLE_AT(scratch, &hints->by_offset, key, Hint);
+    hint->point = point;
+    strings_add_once(scratch, &hint->labels, label);
     if (details)
-        append_once(array_under(hint, "tooltip"), text_json(index->context, details));
+        strings_add_once(scratch, &hint->details, details);
 }
 
 static bool find_hints(Query *query, const Index *index)
@@ -50,41 +57,35 @@ static bool find_hints(Query *query, const Index *index)
     return false;
 }
 
-static const char *join(Context *context, json_t *strings, const char *separator)
+static json_t *hint_json(Server *server, const Hint *hint)
 {
-    Text text = {.context = context};
-    for (size_t i = 0; i < json_array_size(strings); i++)
-        text_format(&text, "%s%s", i ? separator : "",
-                    json_string_value(json_array_get(strings, i)));
-    return text_string(&text);
+    Context *scratch = server->scratch;
+    json_t *json = json_pack("{so so sb}", "position", point_json(hint->point), "label",
+                             text_json(scratch, strings_join(scratch, &hint->labels, "; ")),
+                             "paddingLeft", hint->details.count != 0);
+    if (hint->details.count)
+        json_object_set_new(json, "tooltip",
+                            markup_json(server, strings_join(scratch, &hint->details, "\n\n")));
+    else
+        json_object_set_new(json, "kind", json_integer(HINT_KIND_TYPE));
+    return json;
 }
 
 json_t *answer_inlay_hints(Server *server, json_t *parameters)
 {
     Query query;
-    if (!query_file(&query, server, parameters))
+    Hints hints = {.wanted.end.line = UINT32_MAX};
+    if (!query_file(&query, server, parameters, &hints))
         return NULL;
-    query.result = json_object();
+    json_t *range = json_object_get(parameters, "range");
+    point_read(json_object_get(range, "start"), &hints.wanted.start);
+    point_read(json_object_get(range, "end"), &hints.wanted.end);
     query.needs_module = true;
-    query.data = json_object_get(parameters, "range");
-    json_t *by_place = query_run(&query, find_hints), *hints = json_array(), *hint;
-    const char *key;
-    json_object_foreach (by_place, key, hint) {
-        json_t *details = json_object_get(hint, "tooltip");
-        json_object_set_new(
-            hint, "label",
-            json_string(join(server->scratch, json_object_get(hint, "label"), "; ")));
-        json_object_set_new(hint, "paddingLeft", json_boolean(details));
-        if (details)
-            json_object_set_new(hint, "tooltip",
-                                json_pack("{ss ss}", "kind", "markdown", "value",
-                                          join(server->scratch, details, "\n\n")));
-        else
-            json_object_set_new(hint, "kind", json_integer(HINT_TYPE));
-        json_array_append(hints, hint);
-    }
-    json_decref(by_place);
-    return hints;
+    query_run(&query, find_hints);
+    json_t *answer = json_array();
+    VEC_FOR (i, &hints.by_offset.entries)
+        json_array_append_new(answer, hint_json(server, hints.by_offset.entries.items[i]->value));
+    return answer;
 }
 
 /* The lines that a conditional leaves out are coloured as a comment, which every editor dims. */
@@ -93,18 +94,15 @@ enum { MODIFIER_DECLARATION = 1, MODIFIER_READ_ONLY = 2, MODIFIER_BUILT_IN = 4 }
 
 json_t *semantic_token_legend(void)
 {
-    static const char types[][16] = {
-#define ENTITY(id, word, symbol, completion, token) token,
-#include "index/entities.def"
-#undef ENTITY
-        "comment"};
     json_t *names = json_array();
-    for (uint32_t i = 0; i < COUNT_OF(types); i++)
-        json_array_append_new(names, json_string(types[i]));
+    for (EntityKind kind = 0; kind < ENTITY_COUNT; kind++)
+        json_array_append_new(names, json_string(entity_info(kind)->token_type));
+    json_array_append_new(names, json_string("comment"));
     return json_pack("{so s[s s s]}", "tokenTypes", names, "tokenModifiers", "declaration",
                      "readonly", "defaultLibrary");
 }
 
+/* A semantic token, as the protocol calls it. */
 typedef struct {
     uint32_t line, column, length, type, modifiers;
 } Colour;
@@ -119,13 +117,12 @@ static void add_names(Colouring *colouring, Context *scratch, const Index *index
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *found = &index->occurrences.items[i];
         const Entity *entity = &found->entity;
-        Position at = source_position(index->context, found->loc);
+        TextPoint at = text_point(index->context, found->loc);
         bool is_read_only = entity->qualifiers & QUALIFIER_CONST || entity->kind == ENTITY_CONSTANT;
-        Colour colour = {at.line_in_file - 1, utf16_length(at.line_text, at.column - 1),
-                         index_word_end(index, found->loc) - found->loc, entity->kind,
-                         (found->is_declaration ? MODIFIER_DECLARATION : 0U) |
-                             (is_read_only ? MODIFIER_READ_ONLY : 0U) |
-                             (entity->loc ? 0U : MODIFIER_BUILT_IN)};
+        Colour colour = {
+            at.line, at.column, index_word_end(index, found->loc) - found->loc, entity->kind,
+            (found->is_declaration ? MODIFIER_DECLARATION : 0U) |
+                (is_read_only ? MODIFIER_READ_ONLY : 0U) | (entity->loc ? 0U : MODIFIER_BUILT_IN)};
         VEC_PUSH(scratch, &colouring->colours, colour);
     }
 }
@@ -160,13 +157,13 @@ static int compare_colours(const void *left, const void *right)
     return (a->type < b->type) - (a->type > b->type);
 }
 
+/* The protocol wants five numbers for each colour, with its place relative to the one before. */
 json_t *answer_semantic_tokens(Server *server, json_t *parameters)
 {
     Query query;
     Colouring colouring = {0};
-    if (!query_file(&query, server, parameters))
+    if (!query_file(&query, server, parameters, &colouring))
         return NULL;
-    query.data = &colouring;
     query_run(&query, find_colours);
     if (colouring.colours.count)
         qsort(colouring.colours.items, colouring.colours.count, sizeof(Colour), compare_colours);

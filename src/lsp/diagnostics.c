@@ -1,7 +1,8 @@
-/* The compiler's diagnostics as the editor shows them, and their fixes. One whose place is in
- * another file is shown here too, where this file leads to it. */
-#include "lsp/server.h"
+/* Publishes the compiler's diagnostics, and offers their fixes. An error in another file is shown
+ * too, at the place in this file that leads to it. */
+#include "lsp/protocol.h"
 
+#include "base/path.h"
 #include "base/render.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ typedef struct {
     json_t *found;
 } Gathering;
 
-/* A diagnostic with its notes. */
+/* A diagnostic, followed by its notes. */
 typedef struct {
     const Diagnostic *items;
     uint32_t count;
@@ -39,7 +40,31 @@ static Range range_of(Context *context, Loc loc)
     return (Range){loc, loc + (diag_end_column(&at) - at.column)};
 }
 
-/* Makes a diagnostic at `loc` out of a report, whose `shown` item it stands for. */
+/* An editor that cannot list related places gets them as lines of the message. */
+static void add_related(const Gathering *g, const Diagnostic *item, json_t *related, Text *message)
+{
+    Context *context = message->context;
+    Position at = source_position(context, item->loc);
+    if (!g->server->client.shows_related_places) {
+        text_format(message, "\n%s:%u: %s", path_name(at.source->path), at.line_in_file,
+                    item->message);
+        return;
+    }
+    json_array_append_new(related,
+                          json_pack("{so so}", "location",
+                                    job_location_json(g->server, range_of(context, item->loc)),
+                                    "message", text_json(context, item->message)));
+}
+
+static json_t *edit_json(Context *context, Fix fix)
+{
+    return json_pack("{so so}", "range",
+                     range_json(text_range(context, (Range){fix.first, fix.end})), "newText",
+                     text_json(context, fix.text));
+}
+
+/* Turns a report into a diagnostic at `loc`, whose message begins with `start`. `shown` is the item
+ * of the report that has that place, or null if none has. */
 static json_t *to_json(const Gathering *g, Report report, const Diagnostic *shown, Loc loc,
                        const char *start)
 {
@@ -52,25 +77,21 @@ static json_t *to_json(const Gathering *g, Report report, const Diagnostic *show
         if (item != head && (item == shown || !is_in_file(context, item->loc)))
             text_format(&message, "\n%s", item->message);
         else if (item != shown && is_in_file(context, item->loc))
-            json_array_append_new(related,
-                                  json_pack("{so so}", "location",
-                                            location_json(g->server, range_of(context, item->loc)),
-                                            "message", text_json(context, item->message)));
+            add_related(g, item, related, &message);
     }
-    json_t *diagnostic =
-        json_pack("{so si ss ss* so so}", "range", range_json(context, range_of(context, loc)),
-                  "severity", head->severity == SEVERITY_ERROR ? PROTOCOL_ERROR : PROTOCOL_WARNING,
-                  "source", "hlspv", "code", head->group, "message",
-                  text_json(context, text_string(&message)), "relatedInformation", related);
-    if (shown == head && head->fix.text)
-        json_object_set_new(diagnostic, "data",
-                            json_pack("{so so}", "range",
-                                      range_json(context, (Range){head->fix.first, head->fix.end}),
-                                      "newText", text_json(context, head->fix.text)));
+    json_t *diagnostic = json_pack(
+        "{so si ss ss* so}", "range", range_json(text_range(context, range_of(context, loc))),
+        "severity", head->severity == SEVERITY_ERROR ? PROTOCOL_ERROR : PROTOCOL_WARNING, "source",
+        "hlspv", "code", head->group, "message", text_json(context, text_string(&message)));
+    if (g->server->client.shows_related_places)
+        json_object_set(diagnostic, "relatedInformation", related);
+    json_decref(related);
+    if (shown == head && head->fix.text && is_here(g, head->fix.first))
+        json_object_set_new(diagnostic, "data", edit_json(context, head->fix));
     return diagnostic;
 }
 
-/* Several recipes may find one mistake by different ways. */
+/* Several recipes may find the same mistake, which is then shown once. */
 static void add(const Gathering *g, json_t *diagnostic)
 {
     for (size_t i = 0; i < json_array_size(g->found); i++) {
@@ -85,14 +106,14 @@ static void add(const Gathering *g, json_t *diagnostic)
     json_array_append_new(g->found, diagnostic);
 }
 
-/* A file that the latest job's arguments name as a shader, or null for an index past the last. */
+/* Returns a shader that the latest job's arguments name, or null for an index past the last. */
 static const char *shader_at(Server *server, size_t index)
 {
     const char *path = hlspv_source_at(server->job, index);
     return path ? path_from(server->scratch, server->job->files.folder, path) : NULL;
 }
 
-/* Arguments that are wrong may name none, and then any file will do. */
+/* If the arguments are so wrong that they name no shader, every file counts as the main one. */
 static bool is_main_file(const Gathering *g)
 {
     const char *path;
@@ -133,7 +154,7 @@ static void add_report(const Gathering *g, Report report)
     else if (head->severity == SEVERITY_ERROR)
         add_from_elsewhere(g, report);
 
-    /* What linking finds has its other end in a note. */
+    /* A mismatch between two stages has its other end in a note, and is shown at both ends. */
     bool is_from_linking = job->command.is_pipeline && !head->group && job->compilations.count &&
                            VEC_LAST(&job->compilations)->collected.interface->entries.count;
     for (const Diagnostic *note = head + 1; is_from_linking && note < head + report.count; note++) {
@@ -154,58 +175,70 @@ static void gather(Context *context, void *data)
     }
 }
 
-/* The other stages of a pipeline get their diagnostics from here while they are closed. */
-static void gather_for_partners(Server *server, json_t *partners)
+/* A document's partners are the other stages of its pipelines. While a partner is closed, it gets
+ * its diagnostics from the document's compilations. */
+static void gather_for_partners(Server *server, json_t *by_path)
 {
     const char *path;
     for (size_t i = 0; (path = shader_at(server, i)) != NULL && server->job->command.is_pipeline;
          i++) {
         if (!document_at(server, path))
-            analysis_visit(server, gather, &(Gathering){server, path, array_under(partners, path)});
+            analysis_visit(server, gather, &(Gathering){server, path, array_under(by_path, path)});
     }
 }
 
-static void publish_partners(Server *server, Document *document, json_t *partners)
+/* A partner that had diagnostics, and has none left, is sent an empty list. */
+static void publish_partners(Server *server, Document *document, json_t *by_path)
 {
+    StringList earlier = document->partners;
+    document->partners = (StringList){0};
+    for (size_t i = 0; i < earlier.count; i++)
+        array_under(by_path, earlier.items[i]);
     const char *path;
     json_t *diagnostics;
-    json_object_foreach (document->partners, path, diagnostics)
-        array_under(partners, path);
-    json_object_foreach (partners, path, diagnostics) {
-        bool had_some = json_array_size(json_object_get(document->partners, path));
-        if (!document_at(server, path) && (had_some || json_array_size(diagnostics)))
+    json_object_foreach (by_path, path, diagnostics) {
+        if (json_array_size(diagnostics))
+            list_add(&document->partners, format_new("%s", path));
+        if (!document_at(server, path) &&
+            (json_array_size(diagnostics) || list_has(&earlier, path)))
             server_notify(
                 "textDocument/publishDiagnostics",
                 json_pack("{so sO}", "uri", uri_json(server, path), "diagnostics", diagnostics));
     }
-    replace(&document->partners, partners);
+    list_sort(&document->partners);
+    list_free(&earlier);
+    json_decref(by_path);
 }
 
-static void note_files(Server *server, Document *document,
-                       const char *(*file_at)(const hlspv_job *, size_t))
+static void note_sought(Server *server, Document *document,
+                        const char *(*file_at)(const hlspv_job *, size_t))
 {
+    Store *sought = &document->sought;
     const char *path;
     for (size_t i = 0; (path = file_at(server->job, i)) != NULL; i++)
-        json_object_set_new_nocheck(document->read, name_key(server->scratch, path), json_true());
+        table_add(store_memory(sought), &sought->table, name_key(server->scratch, path));
 }
 
 void diagnostics_publish(Server *server, Document *document)
 {
-    json_t *recipes = recipes_for(server, document->path);
+    project_scan(server);
+    Recipes recipes = recipes_for(server, document->path);
     json_t *partners = json_object();
-    replace(&document->diagnostics, json_array());
-    replace(&document->read, json_object());
-    for (size_t i = 0; i < json_array_size(recipes); i++) {
-        analysis_run(server, json_array_get(recipes, i), GOAL_MODULE);
-        note_files(server, document, hlspv_dependency_at);
-        note_files(server, document, hlspv_missing_at);
+    json_decref(document->diagnostics);
+    document->diagnostics = json_array();
+    store_clear(&document->sought);
+    VEC_FOR (i, &recipes) {
+        analysis_run(server, &recipes.items[i], GOAL_MODULE);
+        note_sought(server, document, hlspv_dependency_at);
+        note_sought(server, document, hlspv_missing_at);
+        watch_dependencies(server);
         analysis_visit(server, gather, &(Gathering){server, document->path, document->diagnostics});
         gather_for_partners(server, partners);
     }
     publish_partners(server, document, partners);
     server_notify("textDocument/publishDiagnostics",
-                  json_pack("{ss sI sO}", "uri", document->uri, "version", document->version,
-                            "diagnostics", document->diagnostics));
+                  json_pack("{ss sI sO}", "uri", document->uri, "version",
+                            (json_int_t)document->version, "diagnostics", document->diagnostics));
 }
 
 void diagnostics_withdraw(Server *server, Document *document)
@@ -235,11 +268,24 @@ static json_t *action_for(Server *server, const Document *document, json_t *diag
                      document->uri, edit);
 }
 
+/* A request may ask only for some kinds of action. The empty kind includes every other. */
+static bool wants_quick_fixes(const Server *server, json_t *parameters)
+{
+    json_t *only = json_object_get(json_object_get(parameters, "context"), "only");
+    bool is_wanted = !json_is_array(only);
+    for (size_t i = 0; i < json_array_size(only); i++) {
+        const char *kind = json_string_value(json_array_get(only, i));
+        is_wanted |= kind && (!*kind || strcmp(kind, "quickfix") == 0);
+    }
+    return is_wanted && server->client.takes_quick_fixes;
+}
+
 /* A fix is offered anywhere on its line. */
 json_t *answer_code_action(Server *server, json_t *parameters)
 {
     const char *path = document_path(server, parameters);
-    const Document *document = path ? document_at(server, path) : NULL;
+    const Document *document =
+        path && wants_quick_fixes(server, parameters) ? document_at(server, path) : NULL;
     json_t *range = json_object_get(parameters, "range");
     json_t *actions = json_array();
     for (size_t i = 0; document && i < json_array_size(document->diagnostics); i++) {

@@ -1,5 +1,5 @@
-/* Flags for a file that has none. The file is checked as a library, and each function that can only
- * be an entry point then gets a recipe for its stage. The target is the one that allows most. */
+/* Guesses flags for a file that has none. The file is checked as a library, and each function that
+ * can only be an entry point then gets a recipe for its stage, with a target that allows most. */
 #include "lsp/server.h"
 
 #include "interface/semantic.h"
@@ -19,8 +19,8 @@ static bool is_pixel_output(const Semantic *semantic)
            text_starts_with(semantic->name->text, "SV_DEPTH");
 }
 
-/* Whether the declaration, or a member of its type, has such a semantic; any, if there is no test.
- */
+/* Whether the declaration, or a member of its type, has a semantic that passes the test. With a
+ * null test, any semantic will do. */
 static bool has_semantic(Context *context, const Annotations *annotations, const Type *type,
                          SemanticTest *test)
 {
@@ -57,6 +57,7 @@ static bool reads_only_semantics(Context *context, const Function *function)
     return true;
 }
 
+/* Returns STAGE_NONE for a function that shows no sign of being an entry point. */
 static Stage stage_of(Context *context, const Function *function, bool dispatches_meshes)
 {
     static const struct {
@@ -81,23 +82,27 @@ static Stage stage_of(Context *context, const Function *function, bool dispatche
 
 typedef struct {
     Server *server;
-    const char *path, *flags;
-    json_t *recipes;
+    const char *path;
+    bool needs_16_bits;
+    Recipes recipes;
 } Guess;
 
-static json_t *guessed_recipe(const Guess *guess, const char *first_flags)
+static const char enable_16_bits[] = "-enable-16bit-types";
+
+static Recipe guessed_recipe(const Guess *guess, const char *first_flags)
 {
     Server *server = guess->server;
     const char *line = string_format(server->scratch, "%s -fspv-target-env=vulkan1.3 %s",
-                                     first_flags, guess->flags);
-    json_t *recipe = recipe_beside(server, guess->path, line);
-    json_object_set_new(recipe, "isGuess", json_true());
+                                     first_flags, guess->needs_16_bits ? enable_16_bits : "");
+    Recipe recipe = recipe_beside(server, guess->path, line, &server->settings.flags);
+    recipe.is_guess = true;
     return recipe;
 }
 
+/* An entry point is defined in the file itself, or is named `main`, and nothing calls it. */
 static void add_entries(Context *context, void *data)
 {
-    const Guess *guess = data;
+    Guess *guess = data;
     const Unit *unit = guess->server->job->compilations.items[0]->unit;
     Map called = {0};
     bool dispatches_meshes = false;
@@ -114,31 +119,29 @@ static void add_entries(Context *context, void *data)
             map_get(&called, function))
             continue;
         Stage stage = stage_of(context, function, dispatches_meshes);
-        if (!stage || json_array_size(guess->recipes) == MOST_RECIPES)
+        if (!stage || guess->recipes.count == MOST_RECIPES)
             continue;
         const char *flags = string_format(context, "-T %s_6_8 -E %s", stage_info(stage)->profile,
                                           stage == STAGE_LIBRARY ? "main" : function->name->text);
-        append_once(guess->recipes, guessed_recipe(guess, flags));
+        recipes_add(guess->server->scratch, &guess->recipes, guessed_recipe(guess, flags));
     }
 }
 
-json_t *recipes_guess(Server *server, const char *path)
+/* A file with no entry point keeps the recipe that only checks it. */
+Recipes recipes_guess(Server *server, const char *path)
 {
-    static const char only_check[] = "dump --only ast -T lib_6_8",
-                      half_types[] = "-enable-16bit-types";
-    const char *flags = json_string_value(json_object_get(server->project.settings, "flags"));
-    Guess guess = {server, path, flags ? flags : "", json_array()};
-    json_t *probe = guessed_recipe(&guess, only_check);
-    hlspv_job *job = analysis_run(server, probe, GOAL_AST);
-    if (strstr(hlspv_messages(job), half_types)) {
-        guess.flags = string_format(server->scratch, "%s %s", half_types, guess.flags);
-        replace(&probe, guessed_recipe(&guess, only_check));
-        job = analysis_run(server, probe, GOAL_AST);
+    static const char only_check[] = "dump --only ast -T lib_6_8";
+    Guess guess = {.server = server, .path = path};
+    Recipe probe = guessed_recipe(&guess, only_check);
+    hlspv_job *job = analysis_run(server, &probe, GOAL_AST);
+    if (strstr(hlspv_messages(job), enable_16_bits)) {
+        guess.needs_16_bits = true;
+        probe = guessed_recipe(&guess, only_check);
+        job = analysis_run(server, &probe, GOAL_AST);
     }
     if (job && job->compilations.count)
         analysis_visit(server, add_entries, &guess);
-    if (!json_array_size(guess.recipes))
-        json_array_append(guess.recipes, probe);
-    json_decref(probe);
+    if (!guess.recipes.count)
+        recipes_add(server->scratch, &guess.recipes, probe);
     return guess.recipes;
 }

@@ -1,9 +1,10 @@
-/* Lists of commands: those of `hlspv batch`, and those in the form of compile_commands.json. */
+/* Reads lists of commands: those of `hlspv batch`, and those like compile_commands.json. */
 #include "lsp/server.h"
 
 #include "base/path.h"
 #include "cli/list.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,53 +13,44 @@ static bool leads_to_file(Context *context, const char *folder, const char *path
     return platform_examine(path_from(context, folder, path)).kind == FILE_REGULAR;
 }
 
-/* A batch list does not say where it is run from. That is its own folder, or else the nearest above
- * it or the root of the workspace, whichever has the shader. */
+/* A batch list does not say where it is run from. We take the first folder from which its shader
+ * can be found: the list's own, one above that, or a root of the workspace. */
 static const char *working_folder(Server *server, const char *own, const char *shader)
 {
     Context *context = server->scratch;
-    const char *folder;
-    for (folder = own; *path_name(folder); folder = folder_of(context, folder)) {
+    for (const char *folder = own; *path_name(folder); folder = folder_of(context, folder)) {
         if (leads_to_file(context, folder, shader))
             return folder;
     }
-    json_t *ignored;
-    json_object_foreach (server->project.roots, folder, ignored) {
-        if (leads_to_file(context, folder, shader))
-            return folder;
+    for (size_t i = 0; i < server->root_count; i++) {
+        if (leads_to_file(context, server->roots[i].path, shader))
+            return server->roots[i].path;
     }
     return own;
 }
 
-/* Only the compiler can tell which of the arguments are shaders. Takes the reference. */
-static void add_command(Server *server, json_t *recipe)
+/* Only the compiler can tell which of a command's arguments are shaders, so it is asked. */
+static void add_command(Server *server, Recipe recipe)
 {
-    hlspv_job *plan = recipe_job(recipe);
+    hlspv_job *plan = recipe_job(&recipe);
     hlspv_plan(plan);
-    const char *folder = json_string_value(json_object_get(recipe, "folder")), *source;
-    if ((source = hlspv_source_at(plan, 0)) != NULL)
-        folder = working_folder(server, folder, source);
-    for (size_t i = 0; (source = hlspv_source_at(plan, i)) != NULL; i++) {
-        json_t *filed = json_copy(recipe);
-        json_object_set_new(filed, "folder", json_string_nocheck(folder));
-        json_object_set_new(filed, "file",
-                            json_string_nocheck(path_from(server->scratch, folder, source)));
-        json_array_append_new(
-            array_under(server->project.commands, name_key(server->scratch, source)), filed);
-    }
+    const char *source = hlspv_source_at(plan, 0);
+    if (source)
+        recipe.folder = working_folder(server, recipe.folder, source);
+    for (size_t i = 0; (source = hlspv_source_at(plan, i)) != NULL; i++)
+        project_add_command(server, path_from(server->scratch, recipe.folder, source), &recipe);
     hlspv_destroy(plan);
-    json_decref(recipe);
 }
 
+/* Only the first permutations of each line are read. */
 static void read_batch_list(Server *server, const char *path)
 {
+    const char *folder = folder_of(server->scratch, path);
     CommandList list = {.path = path};
     String problem = {0};
     uint32_t count = 0;
     for (char *line; (line = command_list_next(&list, &problem)) != NULL; free(line)) {
-        add_command(server, json_pack("{so so}", "folder",
-                                      json_string_nocheck(folder_of(server->scratch, path)), "line",
-                                      json_string_nocheck(command_arguments(line))));
+        add_command(server, (Recipe){.folder = folder, .line = command_arguments(line)});
         list.permutations.has_more &= ++count < MOST_RECIPES;
         count = list.permutations.has_more ? count : 0;
         problem.length = 0;
@@ -67,55 +59,61 @@ static void read_batch_list(Server *server, const char *path)
     command_list_free(&list);
 }
 
-/* The first word that a compiler's name implies, or null for a program that is none of them. */
+/* Returns the first argument that a compiler's name implies, or null if it compiles no HLSL. */
 static const char *word_for_compiler(Context *context, const char *program)
 {
     const char *word = word_for_program(program);
     return word || !text_starts_with(name_key(context, program), "hlspv") ? word : "";
 }
 
-/* Lends the entry's "arguments", which it makes from its "command" if it has to. */
-static json_t *arguments_of(Context *context, json_t *entry)
+/* An entry has its "arguments" or else one "command". Those of a C++ file are not worth splitting.
+ */
+static Strings arguments_of(Context *context, json_t *entry)
 {
+    Strings arguments = {0};
+    json_t *array = json_object_get(entry, "arguments");
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (json_is_string(json_array_get(array, i)))
+            VEC_PUSH(context, &arguments, json_string_value(json_array_get(array, i)));
+    }
     const char *command = json_string_value(json_object_get(entry, "command"));
     const char *file = json_string_value(json_object_get(entry, "file"));
-    json_t *arguments = array_under(entry, "arguments");
-    if (command && !json_array_size(arguments) && (!file || path_may_be_shader(file, false))) {
-        Strings words = {0};
-        arguments_split(context, command, &words);
-        VEC_FOR (i, &words)
-            json_array_append_new(arguments, json_string(words.items[i]));
-    }
+    if (command && !arguments.count && (!file || source_kind_of(file) == SOURCE_SHADER))
+        arguments_split(context, command, &arguments);
     return arguments;
+}
+
+static void read_json_entry(Server *server, const char *list_folder, json_t *entry)
+{
+    Context *context = server->scratch;
+    Strings words = arguments_of(context, entry);
+    const char *word = words.count ? word_for_compiler(context, words.items[0]) : NULL;
+    const char *folder = json_string_value(json_object_get(entry, "directory"));
+    if (word)
+        add_command(server,
+                    (Recipe){.folder = path_from(context, list_folder, folder ? folder : "."),
+                             .line = word,
+                             .arguments = {words.items + 1, words.count - 1, 0}});
 }
 
 static void read_json_list(Server *server, const char *path)
 {
-    Context *context = server->scratch;
+    const char *folder = folder_of(server->scratch, path);
     char *text = document_text(server, path);
     json_t *entries = text ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *entry = json_array_get(entries, i);
-        json_t *arguments = arguments_of(context, entry);
-        const char *program = json_string_value(json_array_get(arguments, 0));
-        const char *word = program ? word_for_compiler(context, program) : NULL;
-        const char *folder = json_string_value(json_object_get(entry, "directory"));
-        if (!word)
-            continue;
-        json_array_remove(arguments, 0);
-        folder = path_from(context, folder_of(context, path), folder ? folder : ".");
-        add_command(server, json_pack("{so ss sO}", "folder", json_string_nocheck(folder), "line",
-                                      word, "arguments", arguments));
-    }
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        read_json_entry(server, folder, json_array_get(entries, i));
     json_decref(entries);
 }
 
 void list_read(Server *server, const char *path)
 {
-    if (json_object_get(server->project.lists, path) || platform_examine(path).kind != FILE_REGULAR)
+    Project *project = &server->project;
+    FileFacts facts = platform_examine(path);
+    if (table_get(&project->lists, path) || facts.kind != FILE_REGULAR)
         return;
-    json_object_set_new_nocheck(server->project.lists, path, file_stamp(path));
+    *TABLE_AT(store_memory(&project->names), &project->lists, path, FileFacts) = facts;
     if (text_ends_with(path, ".json"))
         read_json_list(server, path);
     else

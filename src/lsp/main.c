@@ -1,5 +1,5 @@
 /* The `hlspv-lsp` program: reads messages from standard input until it is told to exit. */
-#include "lsp/server.h"
+#include "lsp/protocol.h"
 
 #include <string.h>
 
@@ -11,26 +11,7 @@ static const char help[] =
     "the\n"
     "editor's folders are found without being named.\n";
 
-static void serve(Server *server)
-{
-    Inbox inbox = {0};
-    const char *body = NULL;
-    size_t length = 0;
-    while (!server->has_exited) {
-        if (!transport_has_more(&inbox))
-            server_catch_up(server);
-        Received received = transport_receive(&inbox, &body, &length);
-        if (received == RECEIVED_END)
-            break;
-        if (received == RECEIVED_GARBAGE)
-            server_reject_garbage();
-        else
-            server_handle(server, body, length);
-    }
-    string_free(&inbox.bytes);
-}
-
-/* Editors add `--stdio`, and the number of their process. */
+/* Editors add `--stdio` and the number of their process to the arguments. We need neither. */
 static bool is_from_editor(const char *argument)
 {
     return strcmp(argument, "--stdio") == 0 || text_starts_with(argument, "--clientProcessId=");
@@ -48,13 +29,12 @@ int main(int argc, char **argv)
             return (int)complain("unknown flag '%s'; see 'hlspv-lsp --help'", argv[i]);
     }
     Server server = {0};
-    server_start(&server);
     for (int i = 1; i < argc; i++) {
         if (!is_from_editor(argv[i]))
-            json_array_append_new(server.project.given_lists, json_string_nocheck(argv[i]));
+            list_add(&server.given_lists, format_new("%s", argv[i]));
     }
-    serve(&server);
+    server_run(&server);
     bool was_shut_down = server.phase == PHASE_SHUT_DOWN;
-    server_stop(&server);
+    server_free(&server);
     return was_shut_down ? EXIT_OK : EXIT_WRONG;
 }

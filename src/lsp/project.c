@@ -1,6 +1,7 @@
-/* Searches the editor's folders for shaders and for lists of commands, and notes what includes
- * what. That is read from the text, with no preprocessor, so it only proposes: a compilation
- * decides. */
+/* Searches the workspace for shaders and for lists of commands, and notes what includes what.
+ *
+ * The includes are read from the text without a preprocessor, so they only suggest which files are
+ * related. A compilation then decides. */
 #include "lsp/server.h"
 
 #include "base/path.h"
@@ -8,121 +9,61 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An editor may be opened on a whole disk. */
-enum { MOST_ENTRIES = 200000, LEVELS_AROUND_LONE_FILE = 2 };
+/* The search is bounded, since an editor may be opened on a whole disk. */
+enum { MOST_ENTRIES = 200000, LEVELS_OF_WORKSPACE = 32, LEVELS_AROUND_LONE_FILE = 2 };
 
-#define FOR_TABLES(project, act)                                                 \
-    (act(&(project)->files), act(&(project)->named), act(&(project)->includers), \
-     act(&(project)->commands), act(&(project)->lists), act(&(project)->hosts))
-
-static void renew(json_t **table)
+static Context *memory_of(Server *server)
 {
-    replace(table, json_object());
+    return store_memory(&server->project.names);
 }
 
-static void drop(json_t **table)
+static Namesakes *namesakes_at(Server *server, const char *path)
 {
-    replace(table, NULL);
+    return STORE_AT(&server->project.names, name_key(server->scratch, path), Namesakes);
 }
 
-void project_start(Project *project)
+Namesakes project_namesakes(Server *server, const char *path)
 {
-    FOR_TABLES(project, renew);
-    project->roots = json_object();
-    project->outlines = json_object();
-    project->given_lists = json_array();
-}
-
-void project_free(Project *project)
-{
-    FOR_TABLES(project, drop);
-    drop(&project->roots);
-    drop(&project->outlines);
-    drop(&project->given_lists);
-    drop(&project->settings);
-}
-
-const char *name_key(Context *context, const char *path)
-{
-    const char *name = path_name(path);
-    char *key = arena_string(context, name, strlen(name));
-    for (char *c = key; *c; c++)
-        *c = ascii_lower(*c);
-    return key;
-}
-
-bool paths_are_same(const char *path, const char *other)
-{
-    if (strcmp(path, other) == 0)
-        return true;
-    if (!ascii_equal_any_case(path_name(path), path_name(other)))
-        return false;
-    FileFacts first = platform_examine(path), second = platform_examine(other);
-    if (first.kind == FILE_MISSING || second.kind == FILE_MISSING)
-        return ascii_equal_any_case(path, other); /* as an #include may spell it */
-    return first.volume == second.volume && first.number == second.number;
-}
-
-json_t *file_stamp(const char *path)
-{
-    FileFacts facts = platform_examine(path);
-    return json_pack("[I I]", (json_int_t)facts.size, (json_int_t)facts.modified);
-}
-
-const char *folder_of(Context *context, const char *path)
-{
-    return path_tidy(context, arena_string(context, path, (size_t)(path_name(path) - path)));
+    const Namesakes *found =
+        table_get(&server->project.names.table, name_key(server->scratch, path));
+    return found ? *found : (Namesakes){0};
 }
 
 bool project_includes(Server *server, const char *path)
 {
-    return json_object_get(server->project.includers, name_key(server->scratch, path));
+    return project_namesakes(server, path).includers.count;
 }
 
 Strings project_includers(Server *server, const char *header)
 {
     Context *context = server->scratch;
     Strings found = {0};
-    Map seen = {0};
-    VEC_PUSH(context, &found, header);
-    map_put(context, &seen, name_of(context, header), header);
-    VEC_FOR (i, &found) {
-        json_t *includers =
-            json_object_get(server->project.includers, name_key(context, found.items[i]));
-        for (size_t j = 0; j < json_array_size(includers); j++) {
-            const Name *path = name_of(context, json_string_value(json_array_get(includers, j)));
-            if (!map_get(&seen, path))
-                VEC_PUSH(context, &found, path->text);
-            map_put(context, &seen, path, path);
+    Table seen = {0};
+    table_add(context, &seen, header);
+    VEC_FOR (i, &seen.entries) {
+        Strings includers = project_namesakes(server, seen.entries.items[i]->key).includers;
+        VEC_FOR (j, &includers) {
+            if (table_add(context, &seen, includers.items[j]))
+                VEC_PUSH(context, &found, includers.items[j]);
         }
     }
-    return (Strings){found.items + 1, found.count - 1, found.count - 1};
+    return found;
 }
 
-static bool is_under(const char *path, const char *folder)
+void project_add_command(Server *server, const char *shader, const Recipe *recipe)
 {
-    return text_starts_with(path, folder) && path[strlen(folder)] == '/';
+    Context *memory = memory_of(server);
+    Namesakes *namesakes = namesakes_at(server, shader);
+    VEC_PUSH(memory, &namesakes->commands,
+             (ListedCommand){string_copy(memory, shader), recipe_copy(memory, recipe)});
+    table_add(memory, &server->project.sources, shader);
 }
 
-void project_admit(Server *server, const char *path)
-{
-    Project *project = &server->project;
-    json_object_clear(project->hosts);
-    if (json_object_get(project->files, path))
-        return;
-    project->is_scanned = false;
-    const char *root;
-    json_t *levels;
-    json_object_foreach (project->roots, root, levels) {
-        if (is_under(path, root) && json_integer_value(levels) > LEVELS_AROUND_LONE_FILE)
-            return;
-    }
-    json_object_set_new_nocheck(project->roots, folder_of(server->scratch, path),
-                                json_integer(LEVELS_AROUND_LONE_FILE));
-}
+/* ---- Walking the folders ---- */
 
-static const char list_names[][24] = {"hlspv_commands.json", "compile_commands.json",
-                                      "shaders.list"};
+/* Lists with these names are also sought above the workspace. */
+static const char *const list_names[] = {"hlspv_commands.json", "compile_commands.json",
+                                         "shaders.list"};
 
 static bool names_list(const char *name)
 {
@@ -133,33 +74,57 @@ static bool names_list(const char *name)
     return text_ends_with(name, ".list");
 }
 
+static bool is_skipped(const char *name)
+{
+    return name[0] == '.' || strcmp(name, "node_modules") == 0;
+}
+
 typedef struct {
     Server *server;
-    const char *folder;
-    json_int_t levels;
-    uint32_t *entry_count;
-    StringList *shaders, *lists;
-} Walk;
+    StringList files, lists;
+    uint32_t entry_count;
+    const char *folder; /* that is being listed */
+    uint32_t levels;    /* how many may still be entered below it */
+} FolderWalk;
 
-/* Leaves out hidden names, and links to folders, which may loop. */
-static void visit(void *user, const char *entry)
+static void visit_entry(void *user, const char *name);
+
+/* Returns false if the path is no folder that can be listed. */
+static bool walk_folder(FolderWalk *walk, const char *path)
 {
-    Walk walk = *(const Walk *)user;
-    if (entry[0] == '.' || strcmp(entry, "node_modules") == 0 || ++*walk.entry_count > MOST_ENTRIES)
+    const char *parent = walk->folder;
+    walk->folder = path;
+    walk->levels--;
+    bool is_listed = platform_list(path, visit_entry, walk);
+    walk->levels++;
+    walk->folder = parent;
+    if (is_listed)
+        table_add(memory_of(walk->server), &walk->server->project.folders, path);
+    return is_listed;
+}
+
+/* Links to folders are not followed, since they may form a loop. */
+static bool may_enter(const FolderWalk *walk, const char *path)
+{
+    if (!walk->levels || source_kind_of(path) != SOURCE_OTHER)
+        return false;
+    char *target = platform_follow_link(path);
+    bool is_link = target;
+    free(target);
+    return !is_link;
+}
+
+/* Every file is noted whatever its ending, since an #include may name any. */
+static void visit_entry(void *user, const char *name)
+{
+    FolderWalk *walk = user;
+    if (is_skipped(name) || ++walk->entry_count > MOST_ENTRIES)
         return;
-    char *path = format_new("%s/%s", walk.folder, entry);
-    if (path_may_be_shader(entry, true)) {
-        list_add(walk.shaders, path);
-    } else if (names_list(entry)) {
-        list_add(walk.lists, path);
-    } else {
-        char *target = walk.levels > 1 ? platform_follow_link(path) : NULL;
-        walk.folder = path;
-        if (--walk.levels && !target)
-            platform_list(path, visit, &walk);
-        free(target);
+    char *path = format_new("%s/%s", walk->folder, name);
+    if (may_enter(walk, path) && walk_folder(walk, path))
         free(path);
-    }
+    else
+        list_add(names_list(name) ? &walk->lists : &walk->files, path);
 }
 
 /* A list is often above the folder that the editor was opened on. */
@@ -173,25 +138,40 @@ static void add_lists_above(Server *server, const char *folder, StringList *list
     }
 }
 
-static void add_file(Server *server, const char *path);
+/* ---- Reading what was found ---- */
+
+static void read_named_lists(Server *server, const StringList *paths, const char *root)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        list_read(server, path_from(server->scratch, root, paths->items[i]));
+}
+
+/* Most `.h` files are C++, so a file with such an ending is a source only once a shader names it.
+ */
+static bool is_surely_source(const char *path)
+{
+    SourceKind kind = source_kind_of(path);
+    return kind == SOURCE_SHADER || kind == SOURCE_HEADER;
+}
+
+static void add_file(Server *server, const char *path)
+{
+    Namesakes *namesakes = namesakes_at(server, path);
+    VEC_PUSH(memory_of(server), &namesakes->paths, string_copy(memory_of(server), path));
+    if (is_surely_source(path))
+        table_add(memory_of(server), &server->project.sources, path);
+}
 
 static void add_include(Server *server, const char *includer, const char *name)
 {
-    Project *project = &server->project;
-    const char *key = name_key(server->scratch, name);
-    json_t *includers = array_under(project->includers, key);
-    json_array_append_new(includers, json_string_nocheck(includer));
-    json_t *named = json_object_get(project->named, key);
-    for (size_t i = 0; json_array_size(includers) == 1 && i < json_array_size(named); i++)
-        add_file(server, json_string_value(json_array_get(named, i)));
+    Namesakes *namesakes = namesakes_at(server, name);
+    for (uint32_t i = 0; !namesakes->includers.count && i < namesakes->paths.count; i++)
+        table_add(memory_of(server), &server->project.sources, namesakes->paths.items[i]);
+    VEC_PUSH(memory_of(server), &namesakes->includers, includer);
 }
 
-/* Most `.h` files are C++, so a header is read only once a shader names it. */
-static void add_file(Server *server, const char *path)
+static void add_includes_of(Server *server, const char *path)
 {
-    if (json_object_get(server->project.files, path))
-        return;
-    json_object_set_new_nocheck(server->project.files, path, json_true());
     char *text = document_text(server, path);
     for (const char *at = text; at && (at = strchr(at, '#')) != NULL;) {
         at += 1 + strspn(at + 1, " \t");
@@ -205,79 +185,86 @@ static void add_file(Server *server, const char *path)
     free(text);
 }
 
-static void read_named_lists(Server *server, json_t *paths, const char *root)
+/* The files are sorted. One comes twice if a root lies within another. */
+static void add_sources(Server *server, const StringList *files)
 {
-    for (size_t i = 0; i < json_array_size(paths); i++) {
-        const char *path = json_string_value(json_array_get(paths, i));
-        if (path)
-            list_read(server, path_from(server->scratch, root, path));
-    }
-}
-
-static bool lists_have_changed(const Project *project)
-{
-    bool has_changed = false;
-    const char *path;
-    json_t *earlier;
-    json_object_foreach (project->lists, path, earlier) {
-        json_t *stamp = file_stamp(path);
-        has_changed |= !json_equal(stamp, earlier);
-        json_decref(stamp);
-    }
-    return has_changed;
-}
-
-static bool is_cpp_ending(const char *path)
-{
-    return text_ends_with(path, ".h") || text_ends_with(path, ".hpp") ||
-           text_ends_with(path, ".inc") || text_ends_with(path, ".inl");
-}
-
-static void add_files(Server *server, const StringList *found)
-{
-    for (size_t i = 0; i < found->count; i++) {
-        json_t *named =
-            array_under(server->project.named, name_key(server->scratch, found->items[i]));
-        append_once(named, json_string_nocheck(found->items[i]));
-    }
-    for (size_t i = 0; i < found->count; i++) {
-        if (!is_cpp_ending(found->items[i]))
-            add_file(server, found->items[i]);
+    Table *sources = &server->project.sources;
+    for (size_t i = 0; i < files->count; i++) {
+        if (!i || strcmp(files->items[i], files->items[i - 1]) != 0)
+            add_file(server, files->items[i]);
     }
     for (size_t i = 0; i < server->document_count; i++)
-        add_file(server, server->documents[i].path);
+        table_add(memory_of(server), sources, server->documents[i].path);
+    /* The table grows as it is walked, by the files that its sources include. */
+    VEC_FOR (i, &sources->entries)
+        add_includes_of(server, sources->entries.items[i]->key);
+}
+
+static bool lists_have_changed(const Table *lists)
+{
+    VEC_FOR (i, &lists->entries) {
+        if (file_has_changed(lists->entries.items[i]->key, lists->entries.items[i]->value))
+            return true;
+    }
+    return false;
 }
 
 void project_scan(Server *server)
 {
     Project *project = &server->project;
-    if (project->is_scanned && !lists_have_changed(project))
+    if (project->is_current && !lists_have_changed(&project->lists))
         return;
-    project->is_scanned = true;
-    FOR_TABLES(project, renew);
+    store_clear(&server->recipes);
+    store_clear(&project->names);
+    *project = (Project){.is_current = true};
 
-    StringList shaders = {0}, lists = {0};
-    uint32_t entry_count = 0;
-    const char *root;
-    json_t *levels;
-    json_object_foreach (project->roots, root, levels) {
-        Walk walk = {server, root, json_integer_value(levels), &entry_count, &shaders, &lists};
-        platform_list(root, visit, &walk);
-        add_lists_above(server, root, &lists);
-        read_named_lists(server, project->given_lists, root);
-        read_named_lists(server, json_object_get(project->settings, "lists"), root);
+    FolderWalk walk = {.server = server};
+    for (size_t i = 0; i < server->root_count; i++) {
+        const Root *root = &server->roots[i];
+        walk.levels = root->is_workspace ? LEVELS_OF_WORKSPACE : LEVELS_AROUND_LONE_FILE;
+        walk_folder(&walk, root->path);
+        add_lists_above(server, root->path, &walk.lists);
+        read_named_lists(server, &server->given_lists, root->path);
+        read_named_lists(server, &server->settings.lists, root->path);
     }
-    list_sort(&shaders);
-    list_sort(&lists);
-    for (size_t i = 0; i < lists.count; i++)
-        list_read(server, lists.items[i]);
-    add_files(server, &shaders);
-    list_free(&shaders);
-    list_free(&lists);
+    list_sort(&walk.files);
+    list_sort(&walk.lists);
+    for (size_t i = 0; i < walk.lists.count; i++)
+        list_read(server, walk.lists.items[i]);
+    add_sources(server, &walk.files);
+    list_free(&walk.files);
+    list_free(&walk.lists);
 }
 
-const char *path_from(Context *context, const char *folder, const char *path)
+/* ---- Changes ---- */
+
+/* The hosts are chosen anew, since a shader that is open is preferred as one. */
+void project_admit(Server *server, const char *path)
 {
-    return path_tidy(context,
-                     path_is_absolute(path) ? path : string_format(context, "%s/%s", folder, path));
+    Project *project = &server->project;
+    project->hosts = (Table){0};
+    if (table_get(&project->sources, path))
+        return;
+    project->is_current = false;
+    if (!roots_hold(server, path))
+        roots_add(server, folder_of(server->scratch, path), false);
+}
+
+/* Most changes in a workspace, such as those of a build, have nothing to do with shaders. An editor
+ * reports a folder that came or went without the files in it. */
+bool project_note_change(Server *server, const char *path)
+{
+    const Project *project = &server->project;
+    const char *name = path_name(path);
+    if (is_surely_source(path) || names_list(name) || project_includes(server, path) ||
+        table_get(&project->sources, path) || table_get(&project->lists, path))
+        return true;
+    FileKind kind = platform_examine(path).kind;
+    if (table_get(&project->folders, path))
+        return kind != FILE_FOLDER;
+    if (is_skipped(name) || !table_get(&project->folders, folder_of(server->scratch, path)))
+        return false;
+    if (kind == FILE_REGULAR)
+        strings_add_once(memory_of(server), &namesakes_at(server, path)->paths, path);
+    return kind == FILE_FOLDER;
 }

@@ -1,9 +1,83 @@
-/* The protocol's common values. Its positions count lines and units of UTF-16, from zero. */
-#include "lsp/server.h"
+/* Reads and writes the values that many messages share: places, URIs and text. */
+#include "lsp/protocol.h"
 
+#include "base/column.h"
+#include "base/path.h"
 #include "base/uri.h"
 
 #include <string.h>
+
+TextPoint text_point(Context *context, Loc loc)
+{
+    Position at = source_position(context, loc);
+    return (TextPoint){MAX(at.line_in_file, 1) - 1, column_in_utf16(&at, at.column)};
+}
+
+TextRange text_range(Context *context, Range range)
+{
+    return (TextRange){text_point(context, range.first), text_point(context, range.end)};
+}
+
+bool point_read(json_t *position, TextPoint *point)
+{
+    json_int_t line = 0, column = 0;
+    if (json_unpack(position, "{sI sI}", "line", &line, "character", &column) != 0 || line < 0 ||
+        column < 0)
+        return false;
+    *point = (TextPoint){(uint32_t)MIN(line, INT32_MAX), (uint32_t)MIN(column, INT32_MAX)};
+    return true;
+}
+
+const char *path_read(Server *server, json_t *uri)
+{
+    const char *path =
+        json_is_string(uri) ? uri_to_path(server->scratch, json_string_value(uri)) : NULL;
+    return path ? path_tidy(server->scratch, path) : NULL;
+}
+
+/* A text that was never saved gets a path in a folder that does not exist. */
+const char *document_path(Server *server, json_t *parameters)
+{
+    json_t *uri = json_object_get(json_object_get(parameters, "textDocument"), "uri");
+    if (!json_is_string(uri)) {
+        server_fail(server, FAILURE_PARAMETERS, "there is no textDocument.uri");
+        return NULL;
+    }
+    const char *path = path_read(server, uri);
+    if (path)
+        return path;
+    return path_tidy(server->scratch,
+                     string_format(server->scratch, "/(unsaved)/%s", json_string_value(uri)));
+}
+
+json_t *point_json(TextPoint point)
+{
+    return json_pack("{si si}", "line", (int)point.line, "character", (int)point.column);
+}
+
+json_t *range_json(TextRange range)
+{
+    return json_pack("{so so}", "start", point_json(range.start), "end", point_json(range.end));
+}
+
+/* An open file keeps the spelling that the editor gave it. */
+json_t *uri_json(Server *server, const char *path)
+{
+    const Document *document = document_at(server, path);
+    return json_string(document ? document->uri : uri_from_path(server->scratch, path));
+}
+
+json_t *location_json(Server *server, const char *path, TextRange range)
+{
+    return json_pack("{so so}", "uri", uri_json(server, path), "range", range_json(range));
+}
+
+json_t *job_location_json(Server *server, Range range)
+{
+    Context *context = &server->job->context;
+    const char *path = source_full_path(server->job, source_at(context, range.first));
+    return location_json(server, path, text_range(context, range));
+}
 
 json_t *text_json(Context *context, const char *text)
 {
@@ -15,65 +89,42 @@ json_t *text_json(Context *context, const char *text)
     return json_string(text_string(&valid));
 }
 
+/* Removes the little Markdown that the index writes: fences, code spans, bold and escapes. */
+static const char *without_markup(Context *context, const char *markdown)
+{
+    Text text = {.context = context};
+    bool is_fenced = false, is_span = false;
+    for (const char *c = markdown; *c; c++) {
+        bool is_prose = !is_fenced && !is_span;
+        if (c == markdown && text_starts_with(c, "```hlsl\n")) {
+            is_fenced = true;
+            c += strlen("```hlsl");
+        } else if (is_fenced && text_starts_with(c, "\n```")) {
+            is_fenced = false;
+            c += strlen("```");
+        } else if (!is_fenced && *c == '`') {
+            is_span = !is_span;
+        } else if (is_prose && text_starts_with(c, "**")) {
+            c++;
+        } else {
+            c += is_prose && c[0] == '\\' && c[1];
+            text_append_char(&text, *c);
+        }
+    }
+    return text_string(&text);
+}
+
+json_t *markup_json(Server *server, const char *markdown)
+{
+    bool is_rich = server->client.shows_markdown;
+    const char *text = is_rich ? markdown : without_markup(server->scratch, markdown);
+    return json_pack("{ss so}", "kind", is_rich ? "markdown" : "plaintext", "value",
+                     text_json(server->scratch, text));
+}
+
 json_t *array_under(json_t *object, const char *key)
 {
     if (!json_object_get(object, key))
         json_object_set_new_nocheck(object, key, json_array());
     return json_object_get(object, key);
-}
-
-void append_once(json_t *array, json_t *item)
-{
-    bool is_new = true;
-    for (size_t i = 0; is_new && i < json_array_size(array); i++)
-        is_new = !json_equal(json_array_get(array, i), item);
-    if (is_new)
-        json_array_append(array, item);
-    json_decref(item);
-}
-
-void replace(json_t **slot, json_t *value)
-{
-    json_decref(*slot);
-    *slot = value;
-}
-
-json_t *position_json(const Position *at, uint32_t column)
-{
-    uint32_t bytes = at->source ? MIN(column - 1, at->line_length) : 0;
-    return json_pack("{si si}", "line", (int)MAX(at->line_in_file, 1) - 1, "character",
-                     (int)utf16_length(at->line_text, bytes));
-}
-
-json_t *range_json(Context *context, Range range)
-{
-    Position first = source_position(context, range.first);
-    Position end = source_position(context, range.end);
-    return json_pack("{so so}", "start", position_json(&first, first.column), "end",
-                     position_json(&end, end.column));
-}
-
-/* An open file keeps the spelling that the editor gave it. */
-json_t *uri_json(Server *server, const char *path)
-{
-    const Document *document = document_at(server, path);
-    return json_string(document ? document->uri : uri_from_path(server->scratch, path));
-}
-
-json_t *location_json(Server *server, Range range)
-{
-    Context *context = &server->job->context;
-    const char *path = source_full_path(server->job, source_at(context, range.first));
-    return json_pack("{so so}", "uri", uri_json(server, path), "range", range_json(context, range));
-}
-
-bool position_read(json_t *position, uint32_t *line, uint32_t *column)
-{
-    json_int_t values[2] = {0};
-    if (json_unpack(position, "{sI sI}", "line", &values[0], "character", &values[1]) != 0 ||
-        values[0] < 0 || values[1] < 0)
-        return false;
-    *line = (uint32_t)MIN(values[0], INT32_MAX);
-    *column = (uint32_t)MIN(values[1], INT32_MAX);
-    return true;
 }

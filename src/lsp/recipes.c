@@ -1,81 +1,109 @@
 /* Decides how to compile a file: by its comments, by a list, inside a shader that includes it, or
- * by a guess, in that order. */
+ * by a guess, in that order. The shader that a header is compiled in is called its host. */
 #include "lsp/server.h"
 
-#include "base/path.h"
 #include "cli/golden.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* Each host that is tried costs a compilation. */
 enum { MOST_HOSTS_TRIED = 12 };
 
-hlspv_job *recipe_job(json_t *recipe)
+hlspv_job *recipe_job(const Recipe *recipe)
 {
     hlspv_job *job = hlspv_create(NULL);
-    hlspv_set_folder(job, json_string_value(json_object_get(recipe, "folder")));
-    hlspv_add_command_line(job, json_string_value(json_object_get(recipe, "line")));
-    json_t *arguments = json_object_get(recipe, "arguments");
-    for (size_t i = 0; i < json_array_size(arguments); i++) {
-        const char *argument = json_string_value(json_array_get(arguments, i));
-        hlspv_add_arguments(job, argument != NULL, &argument);
-    }
+    hlspv_set_folder(job, recipe->folder);
+    hlspv_add_command_line(job, recipe->line);
+    hlspv_add_arguments(job, recipe->arguments.count, recipe->arguments.items);
     return job;
 }
 
-json_t *recipe_beside(Server *server, const char *path, const char *line)
+Recipe recipe_copy(Context *context, const Recipe *recipe)
 {
-    json_t *recipe =
-        json_pack("{so so}", "folder", json_string_nocheck(folder_of(server->scratch, path)),
-                  "line", json_string_nocheck(line));
-    if (!strstr(line, "--stage "))
-        json_object_set_new(recipe, "arguments",
-                            json_pack("[s o]", "--", json_string_nocheck(path)));
+    Recipe copy = *recipe;
+    copy.folder = string_copy(context, recipe->folder);
+    copy.line = string_copy(context, recipe->line);
+    copy.arguments = (Strings){0};
+    VEC_FOR (i, &recipe->arguments)
+        VEC_PUSH(context, &copy.arguments, string_copy(context, recipe->arguments.items[i]));
+    return copy;
+}
+
+Recipe recipe_beside(Server *server, const char *path, const char *line, const StringList *flags)
+{
+    Context *context = server->scratch;
+    Recipe recipe = {.folder = folder_of(context, path), .line = string_copy(context, line)};
+    for (size_t i = 0; flags && i < flags->count; i++)
+        VEC_PUSH(context, &recipe.arguments, flags->items[i]);
+    if (!strstr(line, "--stage ")) {
+        VEC_PUSH(context, &recipe.arguments, "--");
+        VEC_PUSH(context, &recipe.arguments, path);
+    }
     return recipe;
 }
 
-static void add_from_comments(Server *server, const char *path, json_t *recipes)
+static bool have_same_command(const Recipe *a, const Recipe *b)
 {
-    char *text = document_text(server, path);
-    StringList cases = {0};
-    golden_find_cases(text ? text : "", &cases);
-    for (size_t i = 0; i < MIN(cases.count, MOST_RECIPES); i++)
-        append_once(recipes, recipe_beside(server, path, cases.items[i]));
-    list_free(&cases);
-    free(text);
+    bool is_same = strcmp(a->folder, b->folder) == 0 && strcmp(a->line, b->line) == 0 &&
+                   a->arguments.count == b->arguments.count;
+    for (uint32_t i = 0; is_same && i < a->arguments.count; i++)
+        is_same = strcmp(a->arguments.items[i], b->arguments.items[i]) == 0;
+    return is_same;
 }
 
-/* Those that the author has written down, which may be none. */
-static json_t *stated_recipes(Server *server, const char *path)
+void recipes_add(Context *context, Recipes *recipes, Recipe recipe)
 {
-    json_t *recipes = json_array();
-    add_from_comments(server, path, recipes);
-    json_t *listed = json_object_get(server->project.commands, name_key(server->scratch, path));
-    if (json_array_size(recipes))
-        listed = NULL;
-    for (size_t i = 0; i < json_array_size(listed) && json_array_size(recipes) < MOST_RECIPES;
-         i++) {
-        json_t *recipe = json_array_get(listed, i);
-        if (paths_are_same(json_string_value(json_object_get(recipe, "file")), path))
-            append_once(recipes, json_incref(recipe));
+    VEC_FOR (i, recipes) {
+        if (have_same_command(&recipes->items[i], &recipe))
+            return;
+    }
+    if (recipes->count < MOST_RECIPES)
+        VEC_PUSH(context, recipes, recipe);
+}
+
+static Recipes recipes_in_comments(Server *server, const char *path)
+{
+    Recipes recipes = {0};
+    StringList cases = {0};
+    char *text = document_text(server, path);
+    golden_find_cases(text ? text : "", &cases);
+    for (size_t i = 0; i < MIN(cases.count, MOST_RECIPES); i++)
+        recipes_add(server->scratch, &recipes, recipe_beside(server, path, cases.items[i], NULL));
+    list_free(&cases);
+    free(text);
+    return recipes;
+}
+
+static Recipes recipes_in_lists(Server *server, const char *path)
+{
+    Recipes recipes = {0};
+    Namesakes namesakes = project_namesakes(server, path);
+    for (uint32_t i = 0; i < namesakes.commands.count && recipes.count < MOST_RECIPES; i++) {
+        const ListedCommand *command = &namesakes.commands.items[i];
+        if (paths_are_same(command->shader, path))
+            recipes_add(server->scratch, &recipes, command->recipe);
     }
     return recipes;
 }
 
-static json_t *own_recipes(Server *server, const char *path)
+/* Returns the recipes that the author has written down, of which there may be none. */
+static Recipes stated_recipes(Server *server, const char *path)
 {
-    json_t *recipes = stated_recipes(server, path);
-    if (!json_array_size(recipes))
-        replace(&recipes, recipes_guess(server, path));
-    return recipes;
+    Recipes recipes = recipes_in_comments(server, path);
+    return recipes.count ? recipes : recipes_in_lists(server, path);
+}
+
+/* Returns the recipes that compile the file as a shader, and not within another. */
+static Recipes own_recipes(Server *server, const char *path)
+{
+    Recipes recipes = stated_recipes(server, path);
+    return recipes.count ? recipes : recipes_guess(server, path);
 }
 
 bool recipes_are_stated(Server *server, const char *path)
 {
-    json_t *recipes = stated_recipes(server, path);
-    bool has_some = json_array_size(recipes);
-    json_decref(recipes);
-    return has_some;
+    return stated_recipes(server, path).count;
 }
 
 bool is_compiled_alone(Server *server, const char *path)
@@ -83,16 +111,16 @@ bool is_compiled_alone(Server *server, const char *path)
     return !project_includes(server, path) || recipes_are_stated(server, path);
 }
 
-/* The shaders that the header may be in, the likeliest first: those that are open, since the author
- * came from there; then those that have flags; then any that nothing includes. */
+/* Returns the shaders that may include the header, with the likeliest first. Open ones lead, since
+ * the author probably came from one; then those that have flags; then any that nothing includes. */
 static Strings possible_hosts(Server *server, const char *header)
 {
     Context *context = server->scratch;
     Strings hosts = {0}, includers = project_includers(server, header);
     for (size_t i = 0; i < server->document_count; i++) {
         const Document *open = &server->documents[i];
-        if (json_object_get(open->read, name_key(context, header)) &&
-            strcmp(open->path, header) != 0 && is_compiled_alone(server, open->path))
+        if (document_sought(server, open, header) && strcmp(open->path, header) != 0 &&
+            is_compiled_alone(server, open->path))
             VEC_PUSH(context, &hosts, open->path);
     }
     for (uint32_t i = 0; i < includers.count && hosts.count < MOST_HOSTS_TRIED; i++) {
@@ -108,39 +136,45 @@ static Strings possible_hosts(Server *server, const char *header)
 
 static bool really_includes(Server *server, const char *host, const char *header)
 {
-    json_t *recipes = own_recipes(server, host);
-    bool is_read = false;
-    for (size_t i = 0; !is_read && i < json_array_size(recipes); i++) {
-        analysis_run(server, json_array_get(recipes, i), GOAL_AST);
-        is_read = analysis_spelling(server, header);
+    Recipes recipes = own_recipes(server, host);
+    VEC_FOR (i, &recipes) {
+        analysis_run(server, &recipes.items[i], GOAL_AST);
+        if (analysis_spelling(server, header))
+            return true;
     }
-    json_decref(recipes);
-    return is_read;
+    return false;
 }
 
-/* The shader to compile for the file's sake, which may be the file itself. */
+/* A file that no shader includes is its own host. */
+static const char *find_host(Server *server, const char *path)
+{
+    Strings hosts = possible_hosts(server, path);
+    VEC_FOR (i, &hosts) {
+        if (really_includes(server, hosts.items[i], path))
+            return hosts.items[i];
+    }
+    return path;
+}
+
 static const char *host_of(Server *server, const char *path)
 {
-    const char *host = json_string_value(json_object_get(server->project.hosts, path));
-    if (host)
-        return host;
-    Strings hosts = possible_hosts(server, path);
-    for (uint32_t i = 0; i < hosts.count && !host; i++)
-        host = really_includes(server, hosts.items[i], path) ? hosts.items[i] : NULL;
-    host = host ? host : path;
-    json_object_set_new_nocheck(server->project.hosts, path, json_string_nocheck(host));
-    return host;
+    Context *memory = store_memory(&server->project.names);
+    const char **host = TABLE_AT(memory, &server->project.hosts, path, const char *);
+    if (!*host)
+        *host = string_copy(memory, find_host(server, path));
+    return *host;
 }
 
-json_t *recipes_for(Server *server, const char *path)
+Recipes recipes_for(Server *server, const char *path)
 {
-    json_t *recipes = json_object_get(server->recipes, path);
-    if (recipes)
-        return recipes;
-    project_scan(server);
-    recipes = stated_recipes(server, path);
-    if (!json_array_size(recipes))
-        replace(&recipes, own_recipes(server, host_of(server, path)));
-    json_object_set_new_nocheck(server->recipes, path, recipes);
-    return recipes;
+    Recipes *kept = STORE_AT(&server->recipes, path, Recipes);
+    if (kept->count)
+        return *kept;
+    Recipes found = stated_recipes(server, path);
+    if (!found.count)
+        found = own_recipes(server, host_of(server, path));
+    Context *memory = store_memory(&server->recipes);
+    VEC_FOR (i, &found)
+        VEC_PUSH(memory, kept, recipe_copy(memory, &found.items[i]));
+    return *kept;
 }

@@ -1,30 +1,33 @@
 /* The outline of a file, and the search of every file's outline. */
-#include "lsp/server.h"
+#include "lsp/protocol.h"
 
 #include <string.h>
 
-enum { MOST_FOUND = 500 };
+enum { MOST_SYMBOLS_FOUND = 500 };
 
-static const uint8_t symbol_kinds[] = {
-#define ENTITY(id, word, symbol, ...) symbol,
-#include "index/entities.def"
-#undef ENTITY
-};
+/* One declaration of an outline. */
+typedef struct Heading {
+    const char *name, *detail;
+    EntityKind kind;
+    TextRange range, name_range;
+    Loc end;                      /* of its declaration, while the outline is being made */
+    const struct Heading *parent; /* null at the top level */
+} Heading;
 
-/* A symbol whose children are still being found. */
 typedef struct {
-    Loc end;
-    json_t *children;
-} Parent;
+    Context *memory;
+    VEC(Heading *) headings; /* in the order of the file */
+} Outline;
 
-/* An enumerator, and each name of `float a, b`, would otherwise hold its neighbours. */
+/* Only these have children. The ranges of other declarations overlap without nesting, as those of
+ * the two names in `float a, b` do. */
 static bool can_hold(EntityKind kind)
 {
     return kind == ENTITY_NAMESPACE || kind == ENTITY_STRUCT || kind == ENTITY_ENUM ||
            kind == ENTITY_BUFFER;
 }
 
-/* A namespace is declared once, however often it is opened. */
+/* A namespace has one declaration, but the outline shows each place where it is opened. */
 static bool is_outlined(const Index *index, const Occurrence *occurrence)
 {
     const Token *previous = index_token_before(index, occurrence->loc);
@@ -35,35 +38,59 @@ static bool is_outlined(const Index *index, const Occurrence *occurrence)
 
 static bool make_outline(Query *query, const Index *index)
 {
-    Context *context = index->context;
-    VEC(Parent) parents = {0};
-    VEC_PUSH(context, &parents, (Parent){UINT32_MAX, query->result});
+    Outline *outline = query->data;
+    const Heading *parent = NULL;
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *found = &index->occurrences.items[i];
-        const Entity *entity = &found->entity;
         if (!is_outlined(index, found) || (i && found[-1].loc == found->loc))
             continue;
+        while (parent && parent->end <= found->loc)
+            parent = parent->parent;
         Range range = index_declaration_range(index, found);
-        while (VEC_LAST(&parents).end <= found->loc)
-            parents.count--;
-        json_t *children = json_array();
-        json_array_append_new(
-            VEC_LAST(&parents).children,
-            json_pack("{ss si so so so so}", "name", entity->name->text, "kind",
-                      symbol_kinds[entity->kind], "detail",
-                      text_json(context, entity_declaration(index, entity)), "range",
-                      range_json(context, range), "selectionRange",
-                      range_json(context, (Range){found->loc, index_word_end(index, found->loc)}),
-                      "children", children));
-        if (can_hold(entity->kind))
-            VEC_PUSH(context, &parents, (Parent){range.end, children});
+        Heading *heading = NEW(outline->memory, Heading);
+        *heading = (Heading){
+            .name = string_copy(outline->memory, found->entity.name->text),
+            .detail = string_copy(outline->memory, entity_declaration(index, &found->entity)),
+            .kind = found->entity.kind,
+            .range = text_range(index->context, range),
+            .name_range = text_range(index->context, index_word_at(index, found->loc)),
+            .end = range.end,
+            .parent = parent};
+        VEC_PUSH(outline->memory, &outline->headings, heading);
+        parent = can_hold(heading->kind) ? heading : parent;
     }
     return true;
 }
 
-static json_t *outline_of(Server *server, const char *path)
+static Outline outline_of(Server *server, const char *path)
 {
-    return query_run(&(Query){server, path, .result = json_array()}, make_outline);
+    Outline outline = {.memory = server->scratch};
+    query_run(&(Query){server, path, .data = &outline}, make_outline);
+    return outline;
+}
+
+static int symbol_kind(const Server *server, EntityKind kind)
+{
+    const EntityInfo *info = entity_info(kind);
+    return server->client.knows_all_symbol_kinds ? info->symbol_kind : info->basic_symbol_kind;
+}
+
+static json_t *nested_symbols(Server *server, const Outline *outline)
+{
+    json_t *top = json_array();
+    Map children_of = {0};
+    VEC_FOR (i, &outline->headings) {
+        const Heading *heading = outline->headings.items[i];
+        json_t *children = json_array();
+        json_array_append_new(heading->parent ? map_get(&children_of, heading->parent) : top,
+                              json_pack("{ss si so so so so}", "name", heading->name, "kind",
+                                        symbol_kind(server, heading->kind), "detail",
+                                        text_json(server->scratch, heading->detail), "range",
+                                        range_json(heading->range), "selectionRange",
+                                        range_json(heading->name_range), "children", children));
+        map_put(server->scratch, &children_of, heading, children);
+    }
+    return top;
 }
 
 /* Whether the letters of the pattern come in the name, in order and in any case. */
@@ -74,67 +101,65 @@ static bool matches(const char *pattern, const char *name)
     return !*pattern;
 }
 
-static void flatten(json_t *outline, json_t *uri, json_t *container, const char *pattern,
-                    json_t *found)
+static void add_matches(Server *server, const char *path, const Outline *outline,
+                        const char *pattern, json_t *found)
 {
-    for (size_t i = 0; i < json_array_size(outline); i++) {
-        json_t *symbol = json_array_get(outline, i);
-        json_t *name = json_object_get(symbol, "name");
-        if (matches(pattern, json_string_value(name)))
-            json_array_append_new(found, json_pack("{sO sO sO* s{sO sO}}", "name", name, "kind",
-                                                   json_object_get(symbol, "kind"), "containerName",
-                                                   container, "location", "uri", uri, "range",
-                                                   json_object_get(symbol, "selectionRange")));
-        flatten(json_object_get(symbol, "children"), uri, name, pattern, found);
+    VEC_FOR (i, &outline->headings) {
+        const Heading *heading = outline->headings.items[i];
+        if (matches(pattern, heading->name))
+            json_array_append_new(
+                found, json_pack("{ss si ss* so}", "name", heading->name, "kind",
+                                 symbol_kind(server, heading->kind), "containerName",
+                                 heading->parent ? heading->parent->name : NULL, "location",
+                                 location_json(server, path, heading->name_range)));
     }
-}
-
-static void add_matches(Server *server, const char *path, json_t *outline, const char *pattern,
-                        json_t *found)
-{
-    json_t *uri = uri_json(server, path);
-    flatten(outline, uri, NULL, pattern, found);
-    json_decref(uri);
 }
 
 json_t *answer_document_symbols(Server *server, json_t *parameters)
 {
     const char *path = document_path(server, parameters);
-    json_t *outline = path ? outline_of(server, path) : NULL;
-    if (!outline ||
-        client_can(server, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"))
-        return outline;
+    if (!path)
+        return NULL;
+    project_scan(server);
+    Outline outline = outline_of(server, path);
+    if (server->client.shows_nested_symbols)
+        return nested_symbols(server, &outline);
     json_t *flat = json_array();
-    add_matches(server, path, outline, "", flat);
-    json_decref(outline);
+    add_matches(server, path, &outline, "", flat);
     return flat;
 }
 
-/* To find a shader for each header of a large tree, and to compile it, would take minutes. Most
- * declarations can be made out with no includes. */
-static json_t *outline_alone(Server *server, const char *path)
+typedef struct {
+    Outline outline;
+    FileFacts facts; /* of the file, when the outline was made */
+    bool is_whole;   /* false until it is made, or if the request for it was cancelled */
+} KeptOutline;
+
+/* A closed file is read without its includes, which is enough for most declarations. To find and
+ * compile a host for each header of a large tree would take minutes. */
+static Outline outline_of_closed_file(Server *server, const char *path)
 {
-    json_t *recipes =
-        json_pack("[o]", recipe_beside(server, path, "-T lib_6_8 -enable-16bit-types"));
-    json_object_set_new(json_array_get(recipes, 0), "isAlone", json_true());
-    json_t *outline =
-        query_run(&(Query){server, path, .recipes = recipes, .result = json_array()}, make_outline);
-    json_decref(recipes);
-    return outline;
+    KeptOutline *kept = STORE_AT(&server->outlines, path, KeptOutline);
+    if (kept->is_whole && !file_has_changed(path, &kept->facts))
+        return kept->outline;
+    server->outdated_outlines += kept->is_whole;
+    *kept = (KeptOutline){.outline.memory = store_memory(&server->outlines),
+                          .facts = platform_examine(path)};
+    Recipe recipe = recipe_beside(server, path, "-T lib_6_8 -enable-16bit-types", NULL);
+    recipe.skips_includes = true;
+    query_run(&(Query){server, path, .recipes = {&recipe, 1, 1}, .data = &kept->outline},
+              make_outline);
+    kept->is_whole = !server->failure;
+    return kept->outline;
 }
 
-/* Lends it. The outline of a closed file is kept until the file changes. */
-static json_t *remembered_outline(Server *server, const char *path)
+/* An arena frees nothing singly, so the Store starts afresh once half of it is garbage. */
+static void drop_outdated_outlines(Server *server)
 {
-    json_t *stamp = document_at(server, path) ? json_null() : file_stamp(path);
-    json_t *kept = json_object_get(server->project.outlines, path);
-    if (json_is_null(stamp) || !json_equal(json_array_get(kept, 0), stamp)) {
-        kept = json_pack("[O o]", stamp,
-                         (json_is_null(stamp) ? outline_of : outline_alone)(server, path));
-        json_object_set_new_nocheck(server->project.outlines, path, kept);
-    }
-    json_decref(stamp);
-    return json_array_get(kept, 1);
+    if (server->outdated_outlines <= server->outlines.table.entries.count)
+        return;
+    store_clear(&server->outlines);
+    server->outdated_outlines = 0;
 }
 
 json_t *answer_workspace_symbols(Server *server, json_t *parameters)
@@ -143,12 +168,15 @@ json_t *answer_workspace_symbols(Server *server, json_t *parameters)
     if (!pattern)
         return server_fail(server, FAILURE_PARAMETERS, "there is no query");
     project_scan(server);
-    json_t *files = json_copy(server->project.files), *found = json_array(), *ignored;
-    const char *path;
-    json_object_foreach (files, path, ignored) {
-        if (json_array_size(found) < MOST_FOUND)
-            add_matches(server, path, remembered_outline(server, path), pattern, found);
+    drop_outdated_outlines(server);
+    json_t *found = json_array();
+    VEC_FOR (i, &server->project.sources.entries) {
+        if (server->failure || json_array_size(found) >= MOST_SYMBOLS_FOUND)
+            break;
+        const char *path = server->project.sources.entries.items[i]->key;
+        Outline outline = document_at(server, path) ? outline_of(server, path)
+                                                    : outline_of_closed_file(server, path);
+        add_matches(server, path, &outline, pattern, found);
     }
-    json_decref(files);
     return found;
 }

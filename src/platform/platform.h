@@ -71,6 +71,8 @@ const char *platform_print(Stream stream, const void *bytes, size_t size);
 const char *platform_read_input(void *bytes, size_t *size);
 /* Waits for standard input, and returns how many bytes had arrived: zero at its end. */
 size_t platform_await_input(void *bytes, size_t room);
+/* Whether platform_await_input would return at once. False if that cannot be told. */
+bool platform_has_input(void);
 /* Whether it is a terminal that obeys escape sequences. */
 bool platform_is_terminal(Stream stream);
 

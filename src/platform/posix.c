@@ -296,6 +296,11 @@ size_t platform_await_input(void *bytes, size_t room)
     return count < 0 ? 0 : (size_t)count;
 }
 
+bool platform_has_input(void)
+{
+    return poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) > 0;
+}
+
 const char *platform_read_input(void *bytes, size_t *size)
 {
     return read_all(STDIN_FILENO, bytes, size);

@@ -315,6 +315,12 @@ size_t platform_await_input(void *bytes, size_t room)
                : 0;
 }
 
+bool platform_has_input(void)
+{
+    DWORD count = 0;
+    return PeekNamedPipe(GetStdHandle(STD_INPUT_HANDLE), NULL, 0, NULL, &count, NULL) && count;
+}
+
 const char *platform_read_input(void *bytes, size_t *size)
 {
     return read_all(GetStdHandle(STD_INPUT_HANDLE), bytes, size);

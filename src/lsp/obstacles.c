@@ -1,0 +1,79 @@
+/* Finds the places where a rename would change what a program means, or damage its text. */
+#include "lsp/uses.h"
+
+#include "base/column.h"
+#include "base/path.h"
+
+static bool is_member(EntityKind kind)
+{
+    return kind == ENTITY_FIELD || kind == ENTITY_METHOD;
+}
+
+/* A rename can change what an occurrence means in two ways. A use of the target may find a nearer
+ * name with the new spelling, or a use of an outer name with that spelling may find the target. */
+static bool would_clash(const Index *index, const Occurrence *occurrence, const Target *target,
+                        const char *new_name)
+{
+    const Entity *entity = &occurrence->entity;
+    bool is_own = target_is(target, index, entity);
+    const Token *previous = index_token_before(index, occurrence->loc);
+    if ((!is_own && (!name_is(entity->name, new_name) || occurrence->is_declaration)) ||
+        (previous && previous->kind == TOKEN_DOT))
+        return false;
+    const Name *name = name_of(index->context, is_own ? new_name : target->name);
+    Entity other = entity_named(index, index_trace_before(index, occurrence->loc + 1), NULL, name);
+    if (!is_own)
+        return target_is(target, index, &other) && !entity->is_local;
+    if (target->is_local)
+        return other.name && other.is_local;
+    return other.name && (!is_member(target->kind) || is_member(other.kind) || other.is_local);
+}
+
+/* In a template or a macro, one word may stand for several entities. It cannot be renamed for one
+ * of them alone. */
+static bool is_shared(const Index *index, const Occurrence *occurrence)
+{
+    const Occurrences *all = &index->occurrences;
+    return (occurrence > all->items && occurrence[-1].loc == occurrence->loc) ||
+           (occurrence < &VEC_LAST(all) && occurrence[1].loc == occurrence->loc);
+}
+
+static bool follows_ascii(const Index *index, Loc loc)
+{
+    Position at = source_position(index->context, loc);
+    return column_follows_ascii(&at);
+}
+
+static const char *obstacle_at(Context *scratch, const Index *index, Loc loc, const char *why)
+{
+    return string_format(scratch, "at %s:%u, %s", path_name(index->source->path),
+                         source_position(index->context, loc).line_in_file, why);
+}
+
+/* The editor decodes a closed file in a code page that we cannot know, and would count the columns
+ * of an edit in that. Once the file is open, the editor sends its text in Unicode. */
+const char *obstacle_to_rename(Context *scratch, const Index *index, const Target *target,
+                               const char *new_name)
+{
+    bool is_utf8 = source_is_utf8(index->source);
+    VEC_FOR (i, &index->occurrences) {
+        const Occurrence *found = &index->occurrences.items[i];
+        if (would_clash(index, found, target, new_name))
+            return obstacle_at(scratch, index, found->loc, "the new name already means something");
+        if (!target_is(target, index, &found->entity))
+            continue;
+        if (is_shared(index, found))
+            return obstacle_at(scratch, index, found->loc,
+                               "the name also stands for something else");
+        if (!is_utf8 && !follows_ascii(index, found->loc))
+            return obstacle_at(scratch, index, found->loc,
+                               "the name follows text that is not UTF-8; open that file as HLSL, "
+                               "and rename again");
+    }
+    VEC_FOR (i, &index->pasted) {
+        const Occurrence *found = &index->pasted.items[i];
+        if (target_is(target, index, &found->entity))
+            return obstacle_at(scratch, index, found->loc, "a macro makes the name out of pieces");
+    }
+    return NULL;
+}
