@@ -26,6 +26,13 @@ class Finding(ServerTest):
                     editor.open("src/a.hlsl", f'#include "{name}"\n' + NEEDS_LEVEL), []
                 )
 
+    def test_a_guess_leaves_registers_for_the_build_to_move_apart(self):
+        editor = self.start()
+        text = """cbuffer C : register(b0) { int4 at; }; Buffer<float4> b : register(t0);
+            float4 main() : SV_Target { return b[at.x]; }"""
+        self.assertNotIn(1, [found["severity"] for found in editor.open("a.hlsl", text)])
+        self.assertIn("offset 0", [hint["label"] for hint in editor.ask("inlayHint", "a.hlsl")])
+
     def test_a_guess_prefers_what_the_compiler_finds(self):
         editor = self.start({"src/LEVEL.h": LEVEL, "lib/level.h": "#error\n"})
         self.assertEqual(editor.open("src/a.hlsl", '#include "level.h"\n' + NEEDS_LEVEL), [])

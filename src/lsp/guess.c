@@ -89,10 +89,12 @@ typedef struct {
 
 static const char enable_16_bits[] = "-enable-16bit-types";
 
+/* The build may shift registers apart in a way that we cannot know. With -spirv, two on one binding
+ * are no error, and the shader still gets its hints. */
 static Recipe guessed_recipe(const Guess *guess, const char *first_flags)
 {
     Server *server = guess->server;
-    const char *line = string_format(server->scratch, "%s -fspv-target-env=vulkan1.3 %s",
+    const char *line = string_format(server->scratch, "%s -spirv -fspv-target-env=vulkan1.3 %s",
                                      first_flags, guess->needs_16_bits ? enable_16_bits : "");
     Recipe recipe = recipe_beside(server, guess->path, line, &server->settings.flags);
     recipe.is_guess = true;
