@@ -1,4 +1,5 @@
 // hlspv: -T cs_6_0
+// hlspv: -T cs_6_0 -spirv
 // hlspv: -T cs_6_0 --bindings=unique
 // hlspv: -T cs_6_0 -fvk-t-shift 10 all -fvk-u-shift 20 0 -fvk-auto-shift-bindings
 // hlspv: -T cs_6_0 -auto-binding-space 3 -fvk-u-shift 1 3 -fvk-bind-globals 9 1 -fspv-preserve-bindings

@@ -1,5 +1,6 @@
 // hlspv: -T ps_6_0
-// hlspv: -T ps_6_0 -fspv-use-unknown-image-format
+// hlspv: -T ps_6_0 -spirv
+// hlspv: -T ps_6_0 -spirv -fspv-use-unknown-image-format
 RWTexture2D<float2> guessed;
 RWTexture2D<float3> unguessable;
 RWTexture2D<min16uint> narrow;

@@ -75,10 +75,11 @@ def succeed(*command, cwd=None, stdin=b""):
     return result.stdout
 
 
-def target_of(flags):
-    """The environment that these flags compile for, as SPIRV-Tools names it."""
+def target_of(flags, code):
+    """The environment that a module was compiled for, as SPIRV-Tools names it. The default depends
+    on how the compiler was called, which shows in the module's version of SPIR-V."""
     stated = re.findall(r"-target-env[= ](\S+)", " ".join(flags))
-    target = stated[-1] if stated else "vulkan1.0"
+    target = stated[-1] if stated else "vulkan1.1" if code[5:6] == b"\3" else "vulkan1.0"
     return {"vulkan1.1spirv1.4": "vulkan1.1spv1.4", "universal1.5": "spv1.5"}.get(target, target)
 
 
@@ -91,7 +92,7 @@ def validate(code, flags=()):
         rule = []
     if "--variable-texel-offsets" in flags:
         rule.append("--allow-offset-texture-operand")
-    succeed("spirv-val", "--target-env", target_of(flags), *rule, "-", stdin=code)
+    succeed("spirv-val", "--target-env", target_of(flags, code), *rule, "-", stdin=code)
 
 
 def profile_of(stage):

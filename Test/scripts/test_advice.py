@@ -6,7 +6,7 @@ from harness.command import CommandTest
 from harness.compiler import EXTENSIONS, profile_of
 
 PIXEL = "%s float4 main(float2 v : V) : SV_Target { return %s; }"
-SAMPLED = "image.Sample(smooth, v)"
+LOADED = "image.Load(0) * scale"
 PADDED = "float a[2] : register(c0); [[vk::offset(20)]] float b;"
 MESH = """
     struct V { float4 p : SV_Position; };
@@ -30,7 +30,7 @@ POINTER_CASE = ("as", TASK % (POINTER, f"{POINTER}((uint64_t)i)"), "cannot hold 
 
 def command_line(syntax, stage):
     return {
-        "dxc": ["dxc", "-T", profile_of(stage)],
+        "dxc": ["dxc", "-spirv", "-T", profile_of(stage)],
         "glslang": ["glslang", "-D", "-V", "-S", EXTENSIONS[stage], "-e", "main"],
         "glslc": ["glslc", "-x", "hlsl", f"-fshader-stage={EXTENSIONS[stage]}"],
     }[syntax]
@@ -71,18 +71,18 @@ class Advice(CommandTest):
     def test_what_only_glslangs_rules_draw(self):
         cases = [
             (PIXEL % ("template<class T> T f(T x) { return x; }", "f(v.x)"), "templates need"),
-            (PIXEL % ("Texture2D image; SamplerState smooth;", SAMPLED), "the same binding"),
+            (PIXEL % ("Texture2D image; cbuffer C { float scale; };", LOADED), "the same binding"),
         ]
         for syntax in "glslang", "glslc":
             for case in cases:
                 self.follow(syntax, "ps", *case)
 
     def test_both_ways_to_part_registers(self):
-        registers = "Texture2D image : register(t0); SamplerState smooth : register(s0);"
-        case = ("ps", PIXEL % (registers, SAMPLED), "the same binding")
+        registers = "Texture2D image : register(t0); cbuffer C : register(b0) { float scale; };"
+        case = ("ps", PIXEL % (registers, LOADED), "the same binding")
         for syntax, operands in ("dxc", ["8", "0"]), ("glslang", ["8"]), ("glslc", ["8"]):
             self.follow(syntax, *case, choose=lambda flags: flags[:1])
-            self.follow(syntax, *case, choose=lambda flags, more=operands: flags[1:] + more)
+            self.follow(syntax, *case, choose=lambda flags, more=operands: flags[1:2] + more)
 
     def test_whatever_chose_the_older_mesh_extension(self):
         older = "-fspv-extension=SPV_NV_mesh_shader"

@@ -47,12 +47,13 @@ class ChangedByMethods(ValueTest):
         )
         self.check_each_way(declarations, {"sizeof(a)": 16})
 
-    def test_a_plain_constant_that_a_method_may_change_gets_a_warning(self):
+    def test_a_plain_constant_that_a_method_may_change_is_refused(self):
         source = """
             struct S { void bump(inout int x) { x++; } int peek(inout int x) { return x; } };
             int f(S s) { const int k = 1; s.%s(k); return k; }
         """
         self.assert_quiet(source % "peek")
-        status, text = diagnostics(source % "bump" + EMPTY_ENTRY, "cs")
-        self.assertEqual(status, 0)
-        self.assertIn("-Wchanged-constant", text)
+        for flags, wanted in ([], 1), (["-spirv"], 0):
+            status, text = diagnostics(source % "bump" + EMPTY_ENTRY, "cs", *flags)
+            self.assertEqual(status, wanted)
+            self.assertIn("-Wchanged-constant", text)

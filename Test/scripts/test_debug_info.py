@@ -69,15 +69,16 @@ class Debugging(CommandTest):
             'TEXT="a \\" b\\\\"',
         ]
         flags += ["-fvk-b-shift", "5", "0", "--locations", "locations.txt", VULKAN_1_1]
-        for index, debug in enumerate([RICH, "-Zi"]):
-            code = self.module(*flags, debug, "-Fc", "out.txt", "src/main.hlsl")
+        for index, debug in enumerate([[RICH], [RICH, "-spirv"], ["-Zi", "-spirv"]]):
+            code = self.module(*flags, *debug, "-Fc", "out.txt", "src/main.hlsl")
             validate(code, flags)
             info = DebugInfo(code)
             self.assertEqual(next(iter(info.files)), "src/main.hlsl")
             self.assertEqual(len(info.files), len(TREE))
             self.assertNotIn("out.", info.flags)
             empty = self.folder / f"empty{index}"
-            self.assertEqual(self.module("as-dxc", *info.unpack(empty), folder=empty), code)
+            name = ["as-dxc"] if "-spirv" in debug else []
+            self.assertEqual(self.module(*name, *info.unpack(empty), folder=empty), code)
 
     def test_a_zero_byte_does_not_cut_the_text_short(self):
         source = "// a\0\0b\n#if 0\n\0\n#endif\n/* \0 */\n" + PLAIN
@@ -94,7 +95,7 @@ class Debugging(CommandTest):
         self.succeed("link", *stages, RICH, "-Fo", "out")
         info = DebugInfo(self.read("out.frag.spv"))
         self.assertEqual(list(info.files), ["p.hlsl"])
-        self.assertEqual(info.flags, f" -E main -T ps_6_0 -spirv {RICH}")
+        self.assertEqual(info.flags, f" -E main -T ps_6_0 {RICH}")
 
     def test_each_kind_overrules_zi(self):
         marks = {"file": "test.hlsl", "source": "x * 2", "line": "Line ", "tool": "dxc-cl-option"}

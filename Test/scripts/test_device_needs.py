@@ -128,7 +128,7 @@ MEMBERS = ["float", "float2", "float3", "float2x2", "row_major float2x3", "Pair"
 class Needs(CommandTest):
     def needs(self, profile, flags, source, module="a.spv"):
         self.write("a.hlsl", source)
-        command = ["explain", "-T", profile, *flags.split(), "a.hlsl", "-Fo", module]
+        command = ["explain", "-spirv", "-T", profile, *flags.split(), "a.hlsl", "-Fo", module]
         return listed_needs(self.succeed(*command))
 
     def test_a_device_with_these_alone_takes_the_shader_and_one_with_less_does_not(self):

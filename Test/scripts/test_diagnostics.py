@@ -11,8 +11,8 @@ TRUNCATES = "float2 narrow(float4 v) { return v; }\n"
 MAIN = "float4 main() : SV_Target { return 0; }\n"
 CLASHES = """
 Texture2D a : register(t0);
-SamplerState b : register(s0);
-float4 main() : SV_Target { return a.Sample(b, 0); }
+cbuffer B : register(b0) { float b; };
+float4 main() : SV_Target { return a.Load(0) * b; }
 """
 
 
@@ -60,8 +60,8 @@ class Levels(Case):
                 self.assertEqual(self.levels(TRUNCATES + MAIN, *flags.split()), expected)
 
     def test_a_group_of_our_own_is_an_error_only_by_name(self):
-        self.assertEqual(self.only(CLASHES, "-WX")["severity"], "warning")
-        self.assertEqual(self.only(CLASHES, "-Werror=binding-clash")["severity"], "error")
+        self.assertEqual(self.only(CLASHES, "-spirv", "-WX")["severity"], "warning")
+        self.assertEqual(self.only(CLASHES, "-spirv", "-Werror=binding-clash")["severity"], "error")
 
     def test_an_error_by_default_can_be_lowered(self):
         source = "float f(bool b) { if (b) return 1; }\n" + MAIN

@@ -46,7 +46,8 @@ class Algebra(unittest.TestCase):
 class Texels(unittest.TestCase):
     def test_a_texel_has_as_many_components_as_its_format(self):
         write = "image[uint2(0, 0)] = z;"
-        self.assertNotIn("v4float", code_of(write, "RWTexture2D<float> image;"))
+        narrow = '[[vk::image_format("r32f")]] RWTexture2D<float> image;'
+        self.assertNotIn("v4float", code_of(write, narrow))
         wide = '[[vk::image_format("rgba8")]] RWTexture2D<float> image;'
         self.assertIn("OpCompositeConstruct %v4float", code_of(write, wide))
 

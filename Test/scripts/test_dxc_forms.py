@@ -55,7 +55,7 @@ IMPLIED = [
 
 def pixel(declarations, expression, *flags):
     main = f"float4 main(uint i : I) : SV_Target {{ return {expression}; }}"
-    return hlsl(f"{declarations} {main}", "ps", *flags)
+    return hlsl(f"{declarations} {main}", "ps", "-spirv", *flags)
 
 
 def raw_text(shader):

@@ -98,7 +98,7 @@ class Emitter(unittest.TestCase):
         for declarations, expression, flags, wanted in NEEDS:
             with self.subTest(declarations + expression):
                 source = f"{declarations} float4 main(float4 f : F, int i : I) : SV_Target {{ return {expression}; }}"
-                text = hlsl(source, "ps", "--strict-capabilities", *flags.split()).text()
+                text = hlsl(source, "ps", "-spirv", "--strict-capabilities", *flags.split()).text()
                 found = re.findall(r'Op(?:Capability|Extension) "?(\w+)', text)
                 self.assertEqual(set(found), {"Shader", *wanted.split()})
 

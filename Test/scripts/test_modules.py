@@ -45,7 +45,8 @@ def modules(name, words):
 class Modules(unittest.TestCase):
     def check_dump(self, name, flags):
         text = succeed(HLSPV, "dump", "--only", "spirv", *flags, name, cwd=ROOT / "Test")
-        target = ["--target-env", target_of(flags)]
+        module = succeed(HLSPV, *flags, name, "-Fo", "-", cwd=ROOT / "Test")
+        target = ["--target-env", target_of(flags, module)]
         validate(succeed("spirv-as", *target, "-", "-o", "-", stdin=text), flags)
 
     @needs_current_tools

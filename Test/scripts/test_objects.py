@@ -55,6 +55,7 @@ class Methods(ExpressionTest):
             },
             COUNTER,
             "Counter helper = {0}; const Counter fixed = {seven};",
+            ["-spirv"],
         )
 
     def test_a_uniform_is_never_changed(self):

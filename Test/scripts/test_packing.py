@@ -28,7 +28,7 @@ float4 pixel(V v) : SV_Target {
 class Packing(CommandTest):
     def places(self, source, profile, entry, side):
         self.write("a.hlsl", source)
-        flags = ["-T", profile, "-E", entry, "-pack-optimized", "--reflect", "-"]
+        flags = ["-spirv", "-T", profile, "-E", entry, "-pack-optimized", "--reflect", "-"]
         found = json.loads(self.succeed(*flags, "a.hlsl"))["modules"][0]["entries"][0][side]
         return {
             v["semantic"]: (v["location"], v.get("component", 0)) for v in found if "location" in v
@@ -55,7 +55,14 @@ class Packing(CommandTest):
         wanted = {"Y": (0, 0), "Z": (0, 2), "A": (1, 0)}
         self.assertEqual(self.places(source, "ds_6_0", "main", "inputs"), wanted)
 
-    def test_unlike_neighbours_are_warned_of(self):
-        for second, wanted in ("int", "same type"), ("centroid float", "same interpolation"):
+    def test_neighbours_that_are_interpolated_differently_are_refused(self):
+        for second in "int", "centroid float":
             source = f"float4 main(float a : A, {second} b : B) : SV_Target {{ return a + b; }}"
-            self.assertIn(wanted, diagnostics(source, "ps", "-pack-optimized")[1])
+            status, said = diagnostics(source, "ps", "-spirv", "-pack-optimized")
+            self.assertEqual(status, 1)
+            self.assertIn("same interpolation", said)
+
+    def test_only_the_neighbours_that_are_used_must_be_alike(self):
+        source = "float4 main(float a : A, int b : B, float c : C) : SV_Target { return %s; }"
+        for value, status in ("a + c", 0), ("b", 0), ("b + c", 1):
+            self.assertEqual(diagnostics(source % value, "ps", "-pack-optimized")[0], status)

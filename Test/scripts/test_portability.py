@@ -99,7 +99,16 @@ def as_dxc(source, profile, *flags):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "dxc").symlink_to(HLSPV)
         Path(folder, "test.hlsl").write_text(source)
-        command = ["-spirv", "-T", profile, *flags, "test.hlsl", "-Fo", "test.spv"]
+        command = [
+            "-spirv",
+            "-Werror=not-dxc",
+            "-T",
+            profile,
+            *flags,
+            "test.hlsl",
+            "-Fo",
+            "test.spv",
+        ]
         result = run(Path(folder, "dxc"), *command, cwd=folder)
     return result.returncode, result.stderr.decode()
 

@@ -121,7 +121,7 @@ class Reflection(unittest.TestCase):
             float4 main(Input input) : SV_Target1 { return eye.x * input.uv.x * limit; }
         """
         name = 'a"b\\c\n'
-        flags = ["-T", "ps_6_0", f"-fspv-entrypoint-name={name}", "--reflect", "-"]
+        flags = ["-spirv", "-T", "ps_6_0", f"-fspv-entrypoint-name={name}", "--reflect", "-"]
         with tempfile.TemporaryDirectory() as folder:
             text = succeed(HLSPV, *flags, "-Fo", Path(folder, "out"), "-", stdin=source)
         (module,) = json.loads(text)["modules"]

@@ -15,6 +15,15 @@ REFLECTED = {
     " -D LIGHT=0 -Fo lit",
 }
 
+# The upgrade step of a program that wants DXC's choices, such as Vulkan 1.0, to stay its defaults.
+UPGRADE = """
+#include <hlspv/hlspv.h>
+hlspv_job *create_with_spirv(const hlspv_allocator *allocator) {
+    hlspv_job *job = hlspv_create(allocator);
+    if (job) hlspv_add_defaults(job, "-spirv");
+    return job;
+}"""
+
 
 class EveryRelease:
     """The tests that the samples of each release pass."""
@@ -23,11 +32,15 @@ class EveryRelease:
         super().setUp()
         shutil.copytree(ROOT / "Test/released" / self.version, self.folder, dirs_exist_ok=True)
 
+    def upgrade(self):
+        """What a program is built with besides."""
+        return []
+
     def test_a_program_built_with_the_old_header(self):
         for library in ["libhlspv.so", "libhlspv.a"]:
             program = self.folder / "program"
             flags = [f"-I{self.folder}", f"-Wl,-rpath,{BUILD}", "-o", program]
-            compile_c(self.folder / "program.c", BUILD / library, *flags)
+            compile_c(self.folder / "program.c", *self.upgrade(), BUILD / library, *flags)
             succeed(program, cwd=self.folder)
 
     def test_the_old_program_builds_with_the_new_header(self):
@@ -99,6 +112,11 @@ class EveryRelease:
 
 class Release1(EveryRelease, CommandTest):
     version = "0.1.0"
+
+    def upgrade(self):
+        step = self.folder / "upgrade.o"
+        compile_c(f"-I{ROOT}/include", "-c", self.write("upgrade.c", UPGRADE), "-o", step)
+        return [step, "-Dhlspv_create=create_with_spirv"]
 
 
 class Release2(EveryRelease, CommandTest):

@@ -37,7 +37,7 @@ class Offsets(unittest.TestCase):
                 float4 main(float2 uv : A) : SV_Target {{ float4 c = 0; {statement} return c; }}"""
             for level in ("-O0", "-O3"):
                 with self.subTest(statement, level=level):
-                    status, said = diagnostics(source, "ps", "-WX", level)
+                    status, said = diagnostics(source, "ps", "-spirv", "-WX", level)
                     self.assertEqual((status, said.count("[-Wtexel-offset]")), (0, warnings), said)
 
     def test_a_sample_needs_a_flag(self):
@@ -48,7 +48,7 @@ class Offsets(unittest.TestCase):
             Path(folder, "a.hlsl").write_text(source)
             flags = ["-T", "ps_6_7", "--variable-texel-offsets", "a.hlsl"]
             succeed(HLSPV, *flags, "-Fo", "a.spv", cwd=folder)
-            rule = ["--target-env", "vulkan1.0", "--allow-offset-texture-operand"]
+            rule = ["--target-env", "vulkan1.1", "--allow-offset-texture-operand"]
             succeed("spirv-val", *rule, "a.spv", cwd=folder)
             self.assertIn(b"maintenance8", succeed(HLSPV, "explain", *flags, cwd=folder))
 

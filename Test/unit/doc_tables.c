@@ -106,7 +106,10 @@ static void print_warnings(Text *text)
         text_format(text, "| `%s` | ", warning_name(warning));
         if (rows[warning].within != WARNING_EVERYTHING)
             text_format(text, "`%s`", warning_name(rows[warning].within));
-        const char *level = (traits & FATAL) == FATAL ? "error" : traits & ON ? "on" : "off";
+        const char *level = (traits & FATAL) == FATAL ? "error"
+                            : traits & UNUSABLE       ? "error; with `-spirv`, on"
+                            : traits & ON             ? "on"
+                                                      : "off";
         text_format(text, " | %s | %s | %s |\n", traits & GROUP ? "" : level,
                     traits & GROUP ? ""
                     : traits & OWN ? "no"

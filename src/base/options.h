@@ -1,13 +1,10 @@
 /* What the flags ask for. All zeros is DXC's default unless a comment says otherwise. */
 #pragma once
 
-#include "base/language.h"
+#include "base/persona.h"
 #include "base/stage.h"
 #include "base/vector.h"
 #include "base/warning.h"
-
-/* Whose command line the flags are in. */
-typedef enum { SYNTAX_DXC, SYNTAX_GLSLANG, SYNTAX_GLSLC, SYNTAX_COUNT } Syntax;
 
 typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
 
@@ -82,7 +79,8 @@ typedef struct {
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 
 typedef struct {
-    Syntax syntax;
+    Persona persona;
+    Syntax syntax; /* the persona's */
     Language language;
     Stage stage;
     uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
@@ -110,8 +108,7 @@ typedef struct {
     bool ignores_line_directives;
     bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
-    bool is_named_dxc; /* by the first word `as-dxc`: callers take hlspv for DXC */
-    bool keeps_index;  /* an editor will ask what each name means, errors or not */
+    bool keeps_index; /* an editor will ask what each name means, errors or not */
     WarningOptions warnings;
     ResourceOptions resources;
     VaryingOptions varyings;
@@ -121,3 +118,5 @@ typedef struct {
 /* Whether -fspv-extension named this extension itself. */
 bool options_name_extension(const Options *options, const char *extension);
 bool options_allow_extension(const Options *options, const char *extension);
+/* Sets the versions of Vulkan and SPIR-V from a name such as "vulkan1.2", if it is one. */
+bool options_set_target(Options *options, const char *name);

@@ -77,7 +77,7 @@ static bool is_fatal(const Options *options, uint32_t traits)
 {
     return ((traits & FATAL) == FATAL &&
             !language_has_rule(options->language, RULE_MISSING_RETURN)) ||
-           (traits & DXC_REFUSES && options->is_named_dxc);
+           (traits & UNUSABLE && persona_has(options->persona, REFUSES_UNUSABLE));
 }
 
 static WarningLevel level_from_flags(const Options *options, Warning warning)
@@ -85,8 +85,9 @@ static WarningLevel level_from_flags(const Options *options, Warning warning)
     const WarningOptions *flags = &options->warnings;
     uint32_t traits = rows[warning].traits;
     /* DXC prints a `#pragma message` too, and only never promotes it. */
-    bool is_withheld = flags->are_dxcs && traits & OWN && warning != WARNING_PRAGMA_MESSAGE &&
-                       !is_fatal(options, traits);
+    bool are_dxcs = flags->are_dxcs || persona_has(options->persona, DXC_WARNINGS);
+    bool is_withheld =
+        are_dxcs && traits & OWN && warning != WARNING_PRAGMA_MESSAGE && !is_fatal(options, traits);
     if (!choose(flags->choices[warning].is_on, traits & ON && !is_withheld) ||
         (traits & DXC_REFUSES && !language_has_rule(options->language, RULE_DXC_REFUSALS)))
         return LEVEL_IGNORED;

@@ -1,4 +1,13 @@
 /* The words of the column of traits in warnings.def, which explains them. */
 #pragma once
 
-enum { OFF = 0, ON = 1, FATAL = 2 | ON, OWN = 4, DXC_REFUSES = 8, GLSLANG_TOO = 16, GROUP = 32 };
+enum {
+    OFF = 0,
+    ON = 1,
+    FATAL = 2 | ON,
+    OWN = 4,
+    DXC_REFUSES = 8,
+    GLSLANG_TOO = 16,
+    GROUP = 32,
+    UNUSABLE = 64,
+};

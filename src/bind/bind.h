@@ -7,6 +7,8 @@
 void resolve_input_samples(Lowerer *l);
 /* Gives the atomics that see memory as another type a variable of that type. */
 void resolve_reinterpretations(Lowerer *l);
+/* Gives an image with no format the one that its atomics need. */
+void resolve_atomic_formats(Lowerer *l);
 /* Tells each Varying whether the module still uses it. */
 void bind_varying_liveness(Lowerer *l);
 /* Tells each Resource and SpecConstant whether the module still uses it. */

@@ -53,13 +53,14 @@ static const Attribute *required(Context *context, const EntryOrigin *origin, At
     return attribute;
 }
 
-/* Direct3D insists on it, but Vulkan can take the mode from the other tessellation stage. */
-static const Attribute *advised(Context *context, const EntryOrigin *origin, AttributeKind kind)
+/* Direct3D insists on it, but DXC does not for Vulkan, which can take a mode from either stage. */
+static const Attribute *advised(Context *context, const EntryOrigin *origin, AttributeKind kind,
+                                Warning warning)
 {
     const Attribute *attribute = optional(origin, kind);
     if (!attribute && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED))
-        diag_warning(context, WARNING_TESSELLATION, origin->entry->loc,
-                     "the hull shader has no [%s] attribute", attribute_name(kind));
+        diag_warning(context, warning, origin->entry->loc, "the hull shader has no [%s] attribute",
+                     attribute_name(kind));
     return attribute;
 }
 
@@ -157,9 +158,10 @@ static void collect_pixel_modes(Context *context, const EntryOrigin *origin)
 static void collect_hull_modes(Context *context, const EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
-    collect_choice(context, entry, CHOICE_DOMAIN, advised(context, origin, ATTRIBUTE_DOMAIN));
+    collect_choice(context, entry, CHOICE_DOMAIN,
+                   advised(context, origin, ATTRIBUTE_DOMAIN, WARNING_TESSELLATION));
     collect_choice(context, entry, CHOICE_PARTITIONING,
-                   advised(context, origin, ATTRIBUTE_PARTITIONING));
+                   advised(context, origin, ATTRIBUTE_PARTITIONING, WARNING_TESSELLATION_MODES));
     collect_choice(context, entry, CHOICE_PATCH_TOPOLOGY,
                    required(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle_cw\""));
     entry->vertex_counts[SIG_HULL_POINT_OUT] = collect_count(

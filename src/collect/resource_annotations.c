@@ -67,6 +67,7 @@ void read_format(const ResourceCollector *c, Resource *resource, const Annotatio
 
     const char *name = attribute_string(attribute, 0)->text;
     const Type *image = type_innermost(resource->type);
+    bool has_format = image_has_format(c->options, image);
     uint32_t format;
     if (!image_format_find(name, &format)) {
         diag_error(c->context, attribute->loc, "unknown image format '%s'", name);
@@ -74,10 +75,10 @@ void read_format(const ResourceCollector *c, Resource *resource, const Annotatio
         for (uint32_t i = 0; image_format_name(i); i++)
             speller_offer(&speller, image_format_name(i));
         diag_suggest(c->context, &speller);
-    } else if (resource->is_writable && !image_format_fits(format, image)) {
+    } else if (has_format && !image_format_fits(format, image)) {
         diag_error(c->context, resource->loc, "an image of format '%s' cannot hold texels of '%s'",
                    name, type_spelling(c->context, image->element));
-    } else if (resource->is_writable) {
+    } else if (has_format) {
         resource->format = (Number){format, REASON_FORMAT_ATTRIBUTE, attribute->loc};
     }
 }

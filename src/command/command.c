@@ -6,37 +6,41 @@
 #include <string.h>
 
 static const struct {
-    char word[8];
+    const char *word;
     Verb verb;
-    Syntax syntax;
-} first_words[] = {
-    {"dump", VERB_DUMP, SYNTAX_DXC},           {"explain", VERB_EXPLAIN, SYNTAX_DXC},
-    {"link", VERB_LINK, SYNTAX_DXC},           {"dxc", VERB_COMPILE, SYNTAX_DXC},
-    {"glslang", VERB_COMPILE, SYNTAX_GLSLANG}, {"glslc", VERB_COMPILE, SYNTAX_GLSLC},
-    {"as-dxc", VERB_COMPILE, SYNTAX_DXC},
-};
+} verbs[] = {{"dump", VERB_DUMP}, {"explain", VERB_EXPLAIN}, {"link", VERB_LINK}};
 
-/* A verb, a syntax, or both, as in `dump glslang`. Returns how many arguments that was. */
+/* The word `dxc` names the flags that hlspv takes anyway. */
+static const char native_word[] = "dxc";
+
+/* A verb, a persona's word, or both, as in `dump glslang`. Returns how many arguments that was. */
 static uint32_t read_first_words(Command *command, Strings arguments)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < COUNT_OF(first_words) && count < arguments.count; i++) {
-        if (strcmp(arguments.items[count], first_words[i].word) != 0)
-            continue;
-        count++;
-        if (first_words[i].verb == VERB_COMPILE) {
-            command->options.syntax = first_words[i].syntax;
-            break;
+    for (uint32_t i = 0; i < COUNT_OF(verbs) && count < arguments.count; i++) {
+        if (strcmp(arguments.items[count], verbs[i].word) == 0) {
+            command->verb = verbs[i].verb;
+            count++;
         }
-        command->verb = first_words[i].verb;
+    }
+    for (Persona persona = 0; persona < PERSONA_COUNT && count < arguments.count; persona++) {
+        const char *word = persona_info(persona)->word;
+        if (strcmp(arguments.items[count], word ? word : native_word) == 0) {
+            command->options.persona = persona;
+            return count + 1;
+        }
     }
     return count;
 }
 
 void command_offer_words(Speller *speller)
 {
-    for (uint32_t i = 0; i < COUNT_OF(first_words); i++)
-        speller_offer(speller, first_words[i].word);
+    for (uint32_t i = 0; i < COUNT_OF(verbs); i++)
+        speller_offer(speller, verbs[i].word);
+    for (Persona persona = 0; persona < PERSONA_COUNT; persona++) {
+        const char *word = persona_info(persona)->word;
+        speller_offer(speller, word ? word : native_word);
+    }
     speller_offer(speller, "golden");
     speller_offer(speller, "batch");
 }
@@ -78,15 +82,6 @@ static void check_combinations(const Command *command)
         diag_error(context, NO_LOC, "-enable-16bit-types needs -HV 2018 or later");
 }
 
-static bool has_argument(Strings arguments, const char *wanted)
-{
-    VEC_FOR (i, &arguments) {
-        if (strcmp(arguments.items[i], wanted) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* Preprocessing is the same for either target, but for a few macros. */
 static void refuse_dxil(Command *command)
 {
@@ -113,24 +108,24 @@ void command_parse(Command *command, Strings defaults, Strings arguments)
     arguments = arguments_expand(command->files, arguments);
 
     Options *options = &command->options;
-    *options = (Options){.language = LANGUAGE_2021, .vulkan = 10, .spirv = SPIRV_VERSION(1, 0)};
+    *options = (Options){0};
     uint32_t skipped = read_first_words(command, arguments);
-    options->is_named_dxc = skipped && strcmp(arguments.items[skipped - 1], "as-dxc") == 0;
+    options->syntax = persona_info(options->persona)->syntax;
+    options->language = persona_info(options->persona)->language;
     options->keeps_index = command->only_checks = command->is_for_editor;
     command->context->options = options;
-    if (options->syntax != SYNTAX_DXC) {
-        /* glslang ties nothing to a shader model. */
-        options->language = LANGUAGE_GLSLANG;
-        options->shader_model = 68;
-    }
+    if (options->syntax != SYNTAX_DXC)
+        options->shader_model = 68; /* glslang ties nothing to a shader model */
+    options_set_target(options, persona_info(options->persona)->target);
     flags_apply(command, tables[options->syntax], defaults.items, defaults.count);
     if (skipped < arguments.count)
         flags_apply(command, tables[options->syntax], arguments.items + skipped,
                     arguments.count - skipped);
     if (command->help_topic || command->prints_version)
         return;
-    if (options->is_named_dxc && command->verb == VERB_COMPILE &&
-        !has_argument(arguments, "-spirv"))
+    options->strict_capabilities |= persona_has(options->persona, STRICT_CAPABILITIES);
+    if (persona_has(options->persona, DXC_PROGRAM) && command->verb == VERB_COMPILE &&
+        !command->asks_for_spirv)
         refuse_dxil(command);
     if (diag_failed(command->context))
         return;

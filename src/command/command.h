@@ -80,6 +80,8 @@ typedef struct {
     const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */
     bool strips_debug;      /* -Oconfig=--strip-debug, whatever the other flags ask for */
+    bool asks_for_spirv;    /* -spirv */
+    bool names_target;      /* a flag has chosen the version of Vulkan */
     bool is_for_dxil;       /* under the name dxc, there is no -spirv */
     bool is_pipeline;       /* the shaders came from --stage */
     bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;

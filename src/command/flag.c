@@ -84,25 +84,10 @@ void flag_refuse(FlagUse *use)
 
 void flag_target(FlagUse *use)
 {
-    static const struct {
-        char name[18];
-        uint8_t vulkan, spirv_minor;
-    } targets[] = {
-        {"vulkan", 10, 0},    {"vulkan1.0", 10, 0},
-        {"vulkan1.1", 11, 3}, {"vulkan1.1spirv1.4", 11, 4},
-        {"vulkan1.2", 12, 5}, {"vulkan1.3", 13, 6},
-        {"vulkan1.4", 14, 6}, {"universal1.5", 0, 5},
-    };
-    Options *options = &use->command->options;
-    const char *name = use->operands[0];
-    for (uint32_t i = 0; i < COUNT_OF(targets); i++) {
-        if (strcmp(name, targets[i].name) != 0)
-            continue;
-        options->vulkan = targets[i].vulkan;
-        options->spirv = SPIRV_VERSION(1, targets[i].spirv_minor);
-        return;
-    }
-    flag_reject(use, name, "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5");
+    use->command->names_target = true;
+    if (!options_set_target(&use->command->options, use->operands[0]))
+        flag_reject(use, use->operands[0],
+                    "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5");
 }
 
 void flag_debug(FlagUse *use)

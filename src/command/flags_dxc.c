@@ -63,7 +63,7 @@ static void add_debug(FlagUse *use)
 static void run_passes(FlagUse *use)
 {
     Options *options = &use->command->options;
-    if (options->is_named_dxc && strstr(use->operands[0], "--strip-debug"))
+    if (persona_has(options->persona, DXC_PROGRAM) && strstr(use->operands[0], "--strip-debug"))
         use->command->strips_debug = true;
 }
 
@@ -172,7 +172,7 @@ const Flag dxc_flags[] = {
 
     TOPIC("target", "The module"),
     {"-fspv-target-env", "NAME", CALL(flag_target),
-     "vulkan1.0, the default, to vulkan1.4, vulkan1.1spirv1.4 or universal1.5"},
+     "vulkan1.0 to vulkan1.4, vulkan1.1spirv1.4 or universal1.5; the default is vulkan1.1, or with -spirv vulkan1.0"},
     {"-fspv-extension", "NAME", CALL_ON(allow_extension, options.extensions),
      "allow only the extensions named; KHR names all of Khronos's"},
     {"-fspv-entrypoint-name", "NAME", STRING(options.module_entry), "the entry's name in the module"},
@@ -222,7 +222,7 @@ const Flag dxc_flags[] = {
     {"-fspv-flatten-resource-arrays", "", SET(options.resources.flatten_arrays),
      "give each element of an array of resources a binding"},
     {"-fspv-use-unknown-image-format", "", SET(options.resources.unknown_image_format),
-     "do not guess the formats of storage images"},
+     "do not guess the formats of images, as -spirv does"},
 
     TOPIC("layout", "The layout of buffers"),
     {"-fvk-use-dx-layout", "", CALL_WITH(set_packing, PACKING_DX), "Direct3D's offsets"},
@@ -261,7 +261,6 @@ const Flag dxc_flags[] = {
     {"-Vi", "", SET(lists_includes), NULL},
 
     TOPIC("accepted", "Accepted, so that one list of flags serves DXC too"),
-    {"-spirv", "", IGNORE, "SPIR-V is the only output"},
     {"-Qembed_debug", "", IGNORE, "these are about DXIL and its container"},
     {"-Qstrip_*", "", IGNORE, NULL},
     {"-Qsource_in_debug_module", "", IGNORE, NULL},

@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+/* Every syntax takes it, so that it can be given once for all the lines of a list. */
+static void ask_for_spirv(FlagUse *use)
+{
+    Command *command = use->command;
+    command->asks_for_spirv = true;
+    if (command->options.persona != PERSONA_NATIVE)
+        return;
+    command->options.persona = PERSONA_LIKE_DXC;
+    if (!command->names_target)
+        options_set_target(&command->options, persona_info(PERSONA_LIKE_DXC)->target);
+}
+
 static void add_stage(FlagUse *use)
 {
     Shader shader = {.entry = use->operands[1], .path = use->operands[2]};
@@ -100,6 +112,8 @@ static void set_error_limit(FlagUse *use)
 /* clang-format off */
 const Flag own_flags[] = {
     TOPIC("extras", "Beyond the other compilers"),
+    {"-spirv", "", CALL(ask_for_spirv),
+     "make DXC's choices: Vulkan 1.0, guessed image formats, its capabilities, and bindings that may clash"},
     {"--reflect", "FILE", STRING(outputs.reflection), "write the interface as JSON"},
     {"--host-header", "FILE", STRING(outputs.host_header),
      "write the buffers' structs and the interface's numbers for C and C++, or for Rust if it ends in .rs"},
@@ -116,12 +130,12 @@ const Flag own_flags[] = {
      "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; once a stream"},
     {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},
     {"--strict-capabilities", "", SET(options.strict_capabilities),
-     "declare every capability that Vulkan's text asks for, also those that DXC leaves out"},
+     "declare every capability that Vulkan's text asks for, also those that DXC leaves out; the default without -spirv"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
     {"--dxc-warnings", "", SET(options.warnings.are_dxcs),
-     "give hlspv's own warnings only where a -W flag asks; the default in libdxcompiler"},
+     "give hlspv's own warnings only where a -W flag asks; the default under the name dxc"},
     {"--must-fail", "", IGNORE, "marks a case of 'hlspv golden' that is meant not to compile; a batch skips it"},
     {"--print", "", SET(outputs.prints_by_default),
      "with no output flag, print the assembly; the default, but not in a batch or the library"},

@@ -52,8 +52,9 @@ const char *replay_line(const Command *command, const Options *options)
             text_append(&text, " -E");
             append_argument(&text, options->entry);
         }
-        text_format(&text, " -T %s_6_%u -spirv", stage_info(options->stage)->profile,
+        text_format(&text, " -T %s_6_%u", stage_info(options->stage)->profile,
                     options->shader_model - 60);
+        text_append(&text, command->asks_for_spirv ? " -spirv" : "");
     }
     VEC_FOR (i, &command->applied) {
         AppliedFlag applied = command->applied.items[i];

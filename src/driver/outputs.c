@@ -98,7 +98,8 @@ const char *job_target(hlspv_job *job, const Compilation *c)
 /* Where no flag names an output, DXC names it after the source, unless that is standard input. */
 static bool follows_source(const hlspv_job *job)
 {
-    return job->command.options.is_named_dxc && job->compilations.items[0]->file.path[0] != '<';
+    return persona_has(job->command.options.persona, DXC_PROGRAM) &&
+           job->compilations.items[0]->file.path[0] != '<';
 }
 
 static const char *depfile_path(hlspv_job *job, const Compilation *c)

@@ -150,6 +150,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
             return;
         resolve_input_samples(c->lowerer);
         resolve_reinterpretations(c->lowerer);
+        resolve_atomic_formats(c->lowerer);
         bind_varying_liveness(c->lowerer);
         bind_resource_liveness(c->lowerer);
         interlock_ordered_views(c->lowerer);

@@ -92,7 +92,7 @@ static hlspv_job *start_job(Run *run)
     const Request *request = run->request;
     hlspv_allocator allocator = allocator_for(request->heap);
     hlspv_job *job = hlspv_create(&allocator);
-    hlspv_add_defaults(job, "-Fo - --dxc-warnings");
+    hlspv_add_defaults(job, "-Fo -");
     hlspv_add_command_line(job, "as-dxc");
     for (uint32_t i = 0; i < request->count; i++) {
         if (!request->arguments[i] || !*request->arguments[i])

@@ -42,7 +42,7 @@ typedef struct {
     Map taken[sizeof GLSLANG_CLASSES]; /* from a set to its Taken; see taken_for */
     Map namesakes;                     /* from a Name */
     const Resource *heaps[HEAP_COUNT];
-    Set live; /* resources by set and binding */
+    Set slots; /* by set and binding */
 } Binder;
 
 typedef void Step(Binder *b, Resource *resource);
@@ -492,11 +492,32 @@ static void bind_counter_heap(Binder *b, Resource *resource)
     bind_heap(b, resource, HEAP_COUNTERS);
 }
 
-static bool has_same_binding(const void *item, const void *key)
+/* A binding of a set, with the first used resource of each kind that has it. */
+typedef struct {
+    const Resource *first;
+    const Resource *by_kind[RESOURCE_KIND_COUNT];
+} Slot;
+
+static bool is_slot_of(const void *item, const void *key)
 {
-    const Resource *a = item;
+    const Resource *a = ((const Slot *)item)->first;
     const Resource *b = key;
     return a->set.value == b->set.value && a->binding.value == b->binding.value;
+}
+
+/* One combined image sampler serves both. */
+static bool is_texture_and_sampler(const Resource *texture, const Resource *sampler)
+{
+    return texture->kind == RESOURCE_SAMPLED_IMAGE && sampler->kind == RESOURCE_SAMPLER;
+}
+
+/* This is how one descriptor is seen as several types, or one array of mutable descriptors as
+ * several kinds. */
+static bool are_stated_aliases(const Resource *a, const Resource *b)
+{
+    bool are_arrays = a->type->kind == TYPE_ARRAY && b->type->kind == TYPE_ARRAY;
+    return a->binding.reason == REASON_BINDING_ATTRIBUTE &&
+           b->binding.reason == REASON_BINDING_ATTRIBUTE && (a->kind == b->kind || are_arrays);
 }
 
 static bool is_meant_to_share(const Binder *b, const Resource *earlier, const Resource *later)
@@ -505,9 +526,10 @@ static bool is_meant_to_share(const Binder *b, const Resource *earlier, const Re
         return heap_of(earlier) == heap_of(later);
     if (are_twins(earlier, later) || (earlier->is_paired && later->is_paired))
         return true;
-    /* This is how one array of descriptors is seen as several types. */
-    return !b->options->unique && earlier->binding.reason == REASON_BINDING_ATTRIBUTE &&
-           later->binding.reason == REASON_BINDING_ATTRIBUTE;
+    if (b->options->unique || heap_of(later))
+        return false;
+    return are_stated_aliases(earlier, later) || is_texture_and_sampler(earlier, later) ||
+           is_texture_and_sampler(later, earlier);
 }
 
 static void report_clash(const Binder *b, const Resource *earlier, const Resource *later)
@@ -530,6 +552,8 @@ static void report_clash(const Binder *b, const Resource *earlier, const Resourc
                   "Vulkan numbers b, t, s and u registers together: pass "
                   "--bindings=unique, or move them apart with %s and its kin",
                   advised_flag(b->context, ADVICE_SHIFT));
+    if (!b->options->unique && persona_has(b->context->options->persona, REFUSES_UNUSABLE))
+        diag_help(b->context, "if your engine renumbers the module, as it did DXC's, pass -spirv");
 }
 
 static void check_binding(Binder *b, Resource *resource)
@@ -545,11 +569,20 @@ static void check_binding(Binder *b, Resource *resource)
     }
 
     uint32_t hash = hash_combine(resource->set.value, resource->binding.value);
-    const Resource *earlier = set_find(&b->live, hash, has_same_binding, resource);
-    if (!earlier)
-        set_add(b->context, &b->live, hash, resource);
-    else if (!is_meant_to_share(b, earlier, resource))
-        report_clash(b, earlier, resource);
+    Slot *slot = (Slot *)set_find(&b->slots, hash, is_slot_of, resource);
+    if (!slot) {
+        slot = NEW(b->context, Slot);
+        slot->first = resource;
+        set_add(b->context, &b->slots, hash, slot);
+    }
+    for (ResourceKind kind = 0; kind < RESOURCE_KIND_COUNT; kind++) {
+        if (slot->by_kind[kind] && !is_meant_to_share(b, slot->by_kind[kind], resource)) {
+            report_clash(b, slot->by_kind[kind], resource);
+            return;
+        }
+    }
+    if (!slot->by_kind[resource->kind])
+        slot->by_kind[resource->kind] = resource;
 }
 
 static void run_step(Binder *b, Interface *const *stages, uint32_t count, Step *step)

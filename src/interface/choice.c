@@ -47,7 +47,7 @@ static void report_word(Context *context, Choice choice, const char *word, Loc l
     diag_help(context, "choose one of %s", text_string(&list));
 }
 
-/* Vulkan has no mode for lines, so asking for them from a surface does no harm but to mislead. */
+/* Vulkan has no mode for lines, so asking for them from a surface leaves its triangles no order. */
 static void check_topology(Context *context, const Entry *entry, SpvExecutionMode topology, Loc loc)
 {
     const Mode *domain = chosen_mode(entry, CHOICE_DOMAIN);
@@ -59,7 +59,8 @@ static void check_topology(Context *context, const Entry *entry, SpvExecutionMod
         diag_error(context, loc, "an isoline domain cannot make triangles");
         diag_help(context, "choose 'line' or 'point'");
     } else if (!is_isoline && topology == SpvExecutionModeMax) {
-        diag_warning(context, WARNING_TESSELLATION, loc, "this domain makes triangles, not lines");
+        diag_warning(context, WARNING_TESSELLATION_MODES, loc,
+                     "this domain makes triangles, not lines");
         diag_help(context, "choose 'triangle_cw', 'triangle_ccw' or 'point'");
     }
 }

@@ -6,6 +6,7 @@
 /* A location that packing has opened. */
 typedef struct {
     const Varying *first; /* null if it has not */
+    const Varying *live;  /* the first that is in the module, or null */
     uint32_t used;        /* components */
 } Shelf;
 
@@ -33,20 +34,23 @@ static uint32_t room_at(Context *context, const Shelves *shelves, const Varying 
                                                                             : COMPONENTS;
 }
 
-/* DXC does not look at this, but Vulkan asks it. */
-static void check_neighbour(Context *context, const Varying *varying, const Varying *first)
+/* DXC does not look at this, but Vulkan asks it. Devices interpolate a location as a whole, so no
+ * engine can make up for two ways of doing that. Nor can packing keep the two apart, because the
+ * stage before need not state how its outputs are interpolated. */
+static void check_neighbour(Context *context, const Varying *varying, const Varying *neighbour)
 {
-    const char *difference = NULL;
-    if (format_of_varying(varying) != format_of_varying(first))
-        difference = "type";
-    else if (varying->point == SIG_PIXEL_IN && varying->interpolation != first->interpolation)
-        difference = "interpolation";
-    if (!difference)
+    static const char message[] =
+        "'%s' is packed into a location with '%s', but Vulkan wants the same %s there";
+    Loc loc = varying->element->loc;
+    if (varying->point == SIG_PIXEL_IN && varying->interpolation != neighbour->interpolation)
+        diag_error(context, loc, message, varying_label(varying), varying_label(neighbour),
+                   "interpolation");
+    else if (format_of_varying(varying) != format_of_varying(neighbour))
+        diag_warning(context, WARNING_PACKED_MISMATCH, loc, message, varying_label(varying),
+                     varying_label(neighbour), "type");
+    else
         return;
-    diag_warning(context, WARNING_PACKED_MISMATCH, varying->element->loc,
-                 "'%s' is packed into a location with '%s', but Vulkan wants the same %s there",
-                 varying_label(varying), varying_label(first), difference);
-    diag_help(context, "reorder them or widen '%s', in both stages", varying_label(first));
+    diag_help(context, "reorder them or widen '%s', in both stages", varying_label(neighbour));
 }
 
 static bool share(Context *context, const Shelves *shelves, Varying *varying)
@@ -57,7 +61,6 @@ static bool share(Context *context, const Shelves *shelves, Varying *varying)
             continue;
         varying->location = (Number){start, REASON_LOCATION_PACKED, varying->element->loc};
         varying->component = (Number){component, REASON_COMPONENT_PACKED, varying->element->loc};
-        check_neighbour(context, varying, shelves->items[start].first);
         return true;
     }
     return false;
@@ -68,9 +71,14 @@ static void shelve(Context *context, Shelves *shelves, const Varying *varying)
     uint32_t end = varying->location.value + location_count(varying->type);
     while (shelves->count < end)
         VEC_PUSH(context, shelves, (Shelf){0});
+    const Varying *checked = NULL;
     for (Shelf *shelf = shelves->items + varying->location.value; shelf < shelves->items + end;
          shelf++) {
         shelf->first = shelf->first ? shelf->first : varying;
+        if (varying->is_live && shelf->live && shelf->live != checked)
+            check_neighbour(context, varying, checked = shelf->live);
+        if (varying->is_live && !shelf->live)
+            shelf->live = varying;
         shelf->used = varying->component.value + row_components(context, varying->type);
     }
 }

@@ -114,19 +114,21 @@ bool image_format_fits(uint32_t format, const Type *image)
     return format == SpvImageFormatUnknown || holds == image_texel_format(image);
 }
 
+/* By the scalar, and by the count of channels less one. */
+static const uint8_t formats_by_texel[FORMAT_COUNT][4] = {
+    [FORMAT_I16] = {SpvImageFormatR16i, SpvImageFormatRg16i, 0, SpvImageFormatRgba16i},
+    [FORMAT_U16] = {SpvImageFormatR16ui, SpvImageFormatRg16ui, 0, SpvImageFormatRgba16ui},
+    [FORMAT_F16] = {SpvImageFormatR16f, SpvImageFormatRg16f, 0, SpvImageFormatRgba16f},
+    [FORMAT_I32] = {SpvImageFormatR32i, SpvImageFormatRg32i, 0, SpvImageFormatRgba32i},
+    [FORMAT_U32] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, 0, SpvImageFormatRgba32ui},
+    [FORMAT_F32] = {SpvImageFormatR32f, SpvImageFormatRg32f, 0, SpvImageFormatRgba32f},
+    [FORMAT_I64] = {SpvImageFormatR64i},
+    [FORMAT_U64] = {SpvImageFormatR64ui},
+};
+
 /* The format whose channels are exactly the texel's components. None has three. */
 static SpvImageFormat guess_format(const Options *options, const Type *image)
 {
-    static const uint8_t formats[FORMAT_COUNT][4] = {
-        [FORMAT_I16] = {SpvImageFormatR16i, SpvImageFormatRg16i, 0, SpvImageFormatRgba16i},
-        [FORMAT_U16] = {SpvImageFormatR16ui, SpvImageFormatRg16ui, 0, SpvImageFormatRgba16ui},
-        [FORMAT_F16] = {SpvImageFormatR16f, SpvImageFormatRg16f, 0, SpvImageFormatRgba16f},
-        [FORMAT_I32] = {SpvImageFormatR32i, SpvImageFormatRg32i, 0, SpvImageFormatRgba32i},
-        [FORMAT_U32] = {SpvImageFormatR32ui, SpvImageFormatRg32ui, 0, SpvImageFormatRgba32ui},
-        [FORMAT_F32] = {SpvImageFormatR32f, SpvImageFormatRg32f, 0, SpvImageFormatRgba32f},
-        [FORMAT_I64] = {SpvImageFormatR64i},
-        [FORMAT_U64] = {SpvImageFormatR64ui},
-    };
     const Type *number = first_number(image->element);
     uint32_t count = image->element->leaf_count;
     if (!type_is_numeric(number) || count > 4)
@@ -134,19 +136,38 @@ static SpvImageFormat guess_format(const Options *options, const Type *image)
 
     ScalarFormat format = image_texel_format(image);
     if (language_has_rule(options->language, RULE_WIDE_IMAGE_FORMATS))
-        return (SpvImageFormat)formats[format][count == 3 ? 3 : count - 1];
+        return (SpvImageFormat)formats_by_texel[format][count == 3 ? 3 : count - 1];
     if (scalar_kind_is_relaxed(number->scalar) || number->scalar == SCALAR_HALF ||
         format_width(type_format(number)) == 16)
         format = format_of(format_class(format), 16);
-    return (SpvImageFormat)formats[format][count - 1];
+    return (SpvImageFormat)formats_by_texel[format][count - 1];
 }
 
+bool image_has_format(const Options *options, const Type *image)
+{
+    const ObjectInfo *info = object_info(image->object);
+    return info->traits & TRAIT_WRITABLE ||
+           (info->dimension == DIMENSION_BUFFER && persona_has(options->persona, DXC_BUFFERS));
+}
+
+uint32_t image_atomic_format(const Type *image)
+{
+    if (image->element->leaf_count != 1 || !type_is_numeric(first_number(image->element)))
+        return SpvImageFormatUnknown;
+    return formats_by_texel[image_texel_format(image)][0];
+}
+
+/* A `float4` may be read from 8 bits a channel as well as from 32, so only the view knows. */
 Number image_default_format(const Options *options, const Type *image)
 {
-    if (!(object_info(image->object)->traits & TRAIT_WRITABLE))
+    if (!image_has_format(options, image))
         return (Number){0};
-    SpvImageFormat format = options->resources.unknown_image_format ? SpvImageFormatUnknown
-                                                                    : guess_format(options, image);
-    return (Number){.value = format,
-                    .reason = format ? REASON_FORMAT_GUESSED : REASON_FORMAT_UNKNOWN};
+    Number unknown = {.value = SpvImageFormatUnknown, .reason = REASON_FORMAT_UNKNOWN};
+    SpvImageFormat format = guess_format(options, image);
+    if (!format || options->resources.unknown_image_format)
+        return unknown;
+    if (persona_has(options->persona, GUESSES_FORMATS))
+        return (Number){.value = format, .reason = REASON_FORMAT_GUESSED};
+    bool is_only_one = format_width(image_texel_format(image)) == 64;
+    return is_only_one ? (Number){.value = format, .reason = REASON_FORMAT_ONLY} : unknown;
 }

@@ -90,5 +90,9 @@ bool image_format_find(const char *name, uint32_t *format);
 /* The scalar that an image of this HLSL type holds in SPIR-V. */
 ScalarFormat image_texel_format(const Type *image);
 bool image_format_fits(uint32_t format, const Type *image);
+/* Whether an image of this type has a format in the module, even if that is Unknown. */
+bool image_has_format(const Options *options, const Type *image);
+/* The one format in which it takes atomics, or Unknown if there is none. */
+uint32_t image_atomic_format(const Type *image);
 /* The format of an image that states none. */
 Number image_default_format(const Options *options, const Type *image);

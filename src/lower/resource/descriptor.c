@@ -32,14 +32,20 @@ const IrType *descriptor_opaque_type(Lowerer *l, const Type *object)
                                          : SpvOpTypeAccelerationStructureKHR);
 }
 
-/* Before SPIR-V 1.3, a storage buffer is a Uniform whose block is a BufferBlock. */
+/* The old way to declare a storage buffer is as a Uniform whose block is a BufferBlock. SPIR-V 1.3
+ * has both ways. */
+static bool has_buffer_blocks(const Options *options)
+{
+    return options->spirv < SPIRV_VERSION(1, persona_has(options->persona, DXC_BUFFERS) ? 4 : 3);
+}
+
 static SpvStorageClass storage_class(const Lowerer *l, ResourceKind kind)
 {
     switch (kind) {
     case RESOURCE_UNIFORM_BUFFER: return SpvStorageClassUniform;
     case RESOURCE_STORAGE_BUFFER:
-        return l->context->options->spirv < SPIRV_VERSION(1, 3) ? SpvStorageClassUniform
-                                                                : SpvStorageClassStorageBuffer;
+        return has_buffer_blocks(l->context->options) ? SpvStorageClassUniform
+                                                      : SpvStorageClassStorageBuffer;
     case RESOURCE_PUSH_CONSTANTS: return SpvStorageClassPushConstant;
     case RESOURCE_SHADER_RECORD: return SpvStorageClassShaderRecordBufferKHR;
     default: return SpvStorageClassUniformConstant;

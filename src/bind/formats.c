@@ -1,0 +1,83 @@
+/* An atomic needs an image whose type states a format. Which images the atomics reach is known only
+ * after the passes have resolved the handles, so an image that has no format gets one here. */
+#include "bind/bind.h"
+#include "ir/effects.h"
+#include "ir/walk.h"
+#include "lower/resource/resource.h"
+
+/* The image's type, or that of an array of them or of a pointer to one, with this format. */
+static const IrType *with_format(IrModule *m, const IrType *type, uint32_t format)
+{
+    if (type->op == SpvOpTypePointer)
+        return ir_pointer_type(m, type->storage, with_format(m, type->element, format));
+    if (type->op != SpvOpTypeImage)
+        return ir_array_type_like(m, type, with_format(m, type->element, format));
+    IrImage image = type->image;
+    image.format = (SpvImageFormat)format;
+    return ir_image_type(m, type->element->format, image);
+}
+
+static Resource *resource_behind(const Lowerer *l, IrInst *pointer)
+{
+    return map_get(&l->resources->resources, ir_pointer_root(pointer));
+}
+
+static bool lacks_atomic_format(const Resource *resource)
+{
+    return resource->format.reason == REASON_FORMAT_UNKNOWN && resource->is_writable &&
+           image_atomic_format(type_innermost(resource->type)) != SpvImageFormatUnknown;
+}
+
+static void give_format(Lowerer *l, IrInst *pointer, Loc loc)
+{
+    Resource *resource = resource_behind(l, pointer);
+    if (!resource || !lacks_atomic_format(resource))
+        return;
+    uint32_t format = image_atomic_format(type_innermost(resource->type));
+    resource->format = (Number){format, REASON_FORMAT_ATOMIC, loc};
+    IrInst *global = ir_pointer_root(pointer);
+    global->type = with_format(l->module, global->type, format);
+}
+
+static void find_atomics(Lowerer *l, IrFunction *function)
+{
+    IR_WALK (at, l->module, &function->body) {
+        IrInst *inst = at.inst;
+        if (inst->op == SpvOpImageTexelPointer)
+            give_format(l, inst->args[0], inst->loc);
+        else if (inst->op == IR_INLINE && inst->arg_count > 1 &&
+                 inst->args[0]->bits == SpvOpImageTexelPointer)
+            give_format(l, inst->args[1], inst->loc);
+    }
+}
+
+static void retype_uses(Lowerer *l, IrFunction *function)
+{
+    IR_WALK (at, l->module, &function->body) {
+        IrInst *inst = at.inst;
+        if (inst->op != SpvOpAccessChain && inst->op != SpvOpLoad)
+            continue;
+        const Resource *resource = resource_behind(l, inst->args[0]);
+        if (resource && resource->format.reason == REASON_FORMAT_ATOMIC)
+            inst->type = with_format(l->module, inst->type, resource->format.value);
+    }
+}
+
+static bool has_image_that_lacks_format(const Interface *interface)
+{
+    VEC_FOR (i, &interface->resources) {
+        if (lacks_atomic_format(interface->resources.items[i]))
+            return true;
+    }
+    return false;
+}
+
+void resolve_atomic_formats(Lowerer *l)
+{
+    if (!has_image_that_lacks_format(l->collected->interface))
+        return;
+    VEC_FOR (i, &l->module->functions)
+        find_atomics(l, l->module->functions.items[i]);
+    VEC_FOR (i, &l->module->functions)
+        retype_uses(l, l->module->functions.items[i]);
+}
