@@ -162,6 +162,51 @@ static void test_each_allocation_failing(void)
     CHECK(failures >= (SPAN - STRIDE) / STEP);
 }
 
+/* Never takes back what is released, so that it bounds all that was ever asked for. */
+static void *allocate_bytes(void *user, size_t size)
+{
+    size_t *remaining = user;
+    if (size > *remaining)
+        return NULL;
+    *remaining -= size;
+    return malloc(size);
+}
+
+static void release_bytes(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
+static hlspv_status run_large_shader(const hlspv_allocator *allocator, hlspv_cache *cache)
+{
+    hlspv_job *job = start(allocator, "-Tps_6_0",
+                           "#define A(s) s s s s s s s s s s\n"
+                           "float main(float x : X) : SV_Target { A(A(A(x = sin(x) * x + 1;))) "
+                           "A(A(A(x = cos(x) * x + 2;))) A(A(A(x = tan(x) * x;))) return x; }");
+    hlspv_set_cache(job, cache);
+    hlspv_status status = hlspv_run(job);
+    hlspv_destroy(job);
+    return status;
+}
+
+static void test_a_cache_keeps_a_job_within_its_bound(void)
+{
+    enum { BOUND = 2 << 20 };
+    size_t remaining = BOUND, plenty = SIZE_MAX;
+    const hlspv_allocator bounded = {allocate_bytes, release_bytes, &remaining};
+    const hlspv_allocator unbounded = {allocate_bytes, release_bytes, &plenty};
+    CHECK(run_large_shader(&bounded, NULL) == HLSPV_OUT_OF_MEMORY);
+    const hlspv_allocator *for_caches[] = {NULL, &unbounded, &bounded};
+    for (size_t i = 0; i < sizeof for_caches / sizeof *for_caches; i++) {
+        remaining = BOUND;
+        hlspv_cache *cache = hlspv_cache_create(for_caches[i]);
+        CHECK(run_large_shader(&bounded, cache) == HLSPV_OUT_OF_MEMORY);
+        CHECK(run_large_shader(NULL, cache) == HLSPV_OK);
+        hlspv_cache_destroy(cache);
+    }
+}
+
 static hlspv_answer count_map_reads(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     static const char map[] = "UV 3\n";
@@ -223,6 +268,7 @@ int main(void)
     test_linking_files_in_memory();
     test_failures();
     test_each_allocation_failing();
+    test_a_cache_keeps_a_job_within_its_bound();
     test_shaders_share_one_read_of_the_map();
     test_threads();
     return check_status();

@@ -178,8 +178,8 @@ static void choose_line(uint64_t *state, Writing *line)
  */
 static void *allocate(void *user, size_t size)
 {
-    size_t *countdown = user, *block;
-    if (countdown && (*countdown)-- == 0)
+    size_t *successes = user, *block;
+    if ((*successes)-- == 0)
         return NULL;
     if ((block = malloc(size + 2 * sizeof *block)) == NULL)
         abort();
@@ -198,9 +198,12 @@ static void release(void *user, void *memory)
     (void)user;
 }
 
+static size_t countdown = SIZE_MAX; /* of allocations, until one fails */
+static const hlspv_allocator allocator = {allocate, release, &countdown};
+
 static hlspv_job *run(Tree *tree, const char *line, hlspv_cache *cache)
 {
-    hlspv_job *job = hlspv_create(&(hlspv_allocator){allocate, release, NULL});
+    hlspv_job *job = hlspv_create(&allocator);
     tree->asked.length = 0;
     hlspv_add_command_line(job, line);
     hlspv_set_reader(job, read_file, tree);
@@ -268,7 +271,7 @@ static void test_shuffled_jobs(Tree *tree, uint32_t trees)
 {
     static Writing line;
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(&(hlspv_allocator){allocate, release, NULL});
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     for (uint32_t job = 0; job < trees * JOBS_IN_A_TREE; job++) {
         if (job % JOBS_IN_A_TREE == 0)
             plant(tree, job);
@@ -291,7 +294,7 @@ static void test_shuffled_jobs(Tree *tree, uint32_t trees)
 static void test_a_live_job_keeps_its_results(Tree *tree)
 {
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     const char *line = "-T cs_6_2 -E cs 6.h -Fo out.spv";
     hlspv_job *alone = run(tree, line, NULL), *live = run(tree, line, cache);
     compare(tree, "-T ps_6_2 -E ps 7.h -Fo out.spv", cache, &counts);
@@ -312,7 +315,7 @@ static void test_expansions_that_move(Tree *tree)
                 "float4 main() : SV_Target { return 0; }\n#include \"0.h\"\n");
 
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     for (uint32_t i = 0; i < 12; i++)
         compare(tree, i / 3 % 2 ? "-T ps_6_0 6.h -D B=1" : "-T ps_6_0 6.h", cache, &counts);
     CHECK(counts.warned == 12 && counts.resumed > 6);
@@ -330,7 +333,7 @@ static void test_a_struct_that_a_variable_hides(Tree *tree)
                 "float4 main() : SV_Target { struct v0 s = {2}; return s.a * v0; }\n");
 
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     for (uint32_t i = 0; i < 4; i++)
         compare(tree, i % 2 ? "-T ps_6_0 6.h -D TYPE=int" : "-T ps_6_0 6.h -D TYPE=float", cache,
                 &counts);
@@ -363,7 +366,7 @@ static void test_snapshots_that_are_dropped(Tree *tree)
 
     static Writing line;
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     for (uint32_t i = 0; i < 2 * ROUNDS; i++) {
         line.length = 0;
         put(&line, "-T ps_6_0 6.h -Fo out.spv -D SCALE=%u", i % 2 ? 2 + i / 2 % VALUES : 1);
@@ -388,21 +391,21 @@ static void test_a_shader_that_outgrows_the_bench(Tree *tree)
 {
     plant_large_header(tree, 200);
     Counts counts = {0};
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     for (uint32_t i = 0; i < 4; i++)
         compare(tree, "-T ps_6_0 6.h -Fo out.spv -D SCALE=1", cache, &counts);
     CHECK(counts.compiled == 4 && counts.resumed == 1);
     hlspv_cache_destroy(cache);
 }
 
-/* Whichever of the cache's allocations fails, later jobs are right. */
+/* Whichever of a cache's and its jobs' allocations fails, later jobs are right. */
 static void test_memory_that_runs_out(Tree *tree)
 {
     const char *line = "-T cs_6_2 -E cs 9.h -Fo out.spv";
-    for (size_t successes = 1; successes < 5; successes++) {
-        size_t countdown = successes;
+    for (size_t successes = 1; successes < 10; successes++) {
+        countdown = successes;
         Counts counts = {0};
-        hlspv_cache *cache = hlspv_cache_create(&(hlspv_allocator){allocate, release, &countdown});
+        hlspv_cache *cache = hlspv_cache_create(&allocator);
         for (uint32_t i = 0; i < 3; i++)
             hlspv_destroy(run(tree, line, cache));
         countdown = SIZE_MAX;
@@ -418,7 +421,7 @@ static void test_memory_is_bounded(Tree *tree)
 {
     enum { JOBS = 250 };
     static Writing line;
-    hlspv_cache *cache = hlspv_cache_create(NULL);
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
     uint32_t fresh_starts = 0;
     for (uint32_t i = 0; i < JOBS; i++) {
         line.length = 0;

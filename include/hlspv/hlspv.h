@@ -118,8 +118,11 @@ HLSPV_API void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *us
  * which one may run at a time. */
 typedef struct hlspv_cache hlspv_cache;
 
+/* A null allocator means malloc and free, and on Linux mmap for blocks of 2 MB or more. */
 HLSPV_API hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_cache_destroy(hlspv_cache *cache);
+/* A job works in its cache's memory. So one that has an allocator uses only a cache that was made
+ * with the same, `user` included, and runs as if alone with any other. */
 HLSPV_API void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache);
 /* Has the next job look again for a file that was changed, made or removed, and for any other of
  * its name; or with null for every file. */

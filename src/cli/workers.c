@@ -39,8 +39,7 @@ void worker_await(const Worker *worker, uint64_t count)
 static void run_worker(void *user, Monitor *monitor)
 {
     Pool *pool = user;
-    hlspv_allocator large_pages = {platform_allocate, platform_free, NULL};
-    Worker worker = {.cache = hlspv_cache_create(&large_pages), .monitor = monitor, .pool = pool};
+    Worker worker = {.cache = hlspv_cache_create(NULL), .monitor = monitor, .pool = pool};
     monitor_enter(monitor);
     for (void *task; (task = take_task(pool, monitor)) != NULL;) {
         uint64_t number = pool->started++;

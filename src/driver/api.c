@@ -199,10 +199,17 @@ void hlspv_set_canceller(hlspv_job *job, int (*is_cancelled)(void *user), void *
         job->canceller = (Canceller){is_cancelled, user};
 }
 
+/* A job works in its cache's memory, which would let it slip the bound of another allocator. */
+static bool may_use(const hlspv_job *job, const hlspv_cache *cache)
+{
+    const Allocator *own = &job->context.arena.allocator, *other = &cache->context.arena.allocator;
+    return !own->allocate || (own->allocate == other->allocate && own->user == other->user);
+}
+
 void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache)
 {
     if (job)
-        job->files.cache = cache;
+        job->files.cache = cache && may_use(job, cache) ? cache : NULL;
 }
 
 static void read_text(Context *context, void *data)
