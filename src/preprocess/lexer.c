@@ -4,6 +4,7 @@
 
 #include "preprocess/lexer.h"
 
+#include "base/text.h"
 #include "preprocess/quick.h"
 #include "preprocess/scan.h"
 
@@ -68,7 +69,44 @@ static bool is_spliced(const char *start, const char *line_feed)
     return line_feed > start && line_feed[-1] == '\\';
 }
 
-/* A comment is warned of only among code, and not in a directive or an inactive region. */
+/* In Shift-JIS, GBK and Big5, the second byte of a letter may be that of a backslash. */
+static bool may_end_a_letter(const char *comment, const char *backslash)
+{
+    if ((unsigned char)backslash[-1] <= 0x80)
+        return false;
+    for (uint32_t length; comment < backslash; comment += length) {
+        if ((length = utf8_length(comment, (size_t)(backslash - comment))) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A `//` comment has swallowed the line after `line_feed`. Where its author cannot have seen the
+ * backslash that does so, that is said in directives and inactive regions too. */
+static void warn_of_swallowed_line(const Lexer *lexer, const char *comment, const char *line_feed,
+                                   bool is_in_code)
+{
+    Context *context = lexer->context;
+    const char *next = line_feed + 1 + strspn(line_feed + 1, " \t\r"), *backslash = line_feed;
+    if (!*next || *next == '\n' || strncmp(next, "//", 2) == 0)
+        return;
+    while (*backslash != '\\')
+        backslash--;
+    if (backslash[1] == ' ' || backslash[1] == '\t') {
+        diag_warning(context, WARNING_SPACED_BACKSLASH, loc_of(lexer, backslash),
+                     "this backslash makes the next line part of the comment, though space "
+                     "follows it");
+    } else if (may_end_a_letter(comment, backslash)) {
+        diag_warning(context, WARNING_BACKSLASH_IN_LETTER, loc_of(lexer, backslash),
+                     "this comment is not UTF-8, and its last byte is either half of a letter, as "
+                     "in Shift-JIS, or a backslash that makes the next line part of the comment");
+        diag_help(context, "save the file as UTF-8, or end the comment with a full stop");
+    } else if (is_in_code) {
+        diag_warning(context, WARNING_SPLICED_COMMENT, loc_of(lexer, next),
+                     "the backslash above makes this line part of a comment");
+    }
+}
+
 static const char *skip_line_comment(const Lexer *lexer, const char *at, bool is_in_code)
 {
     for (;;) {
@@ -77,11 +115,8 @@ static const char *skip_line_comment(const Lexer *lexer, const char *at, bool is
             return lexer->end;
         if (!is_spliced(at, line_feed))
             return line_feed;
+        warn_of_swallowed_line(lexer, at, line_feed, is_in_code);
         at = line_feed + 1;
-        const char *next = at + strspn(at, " \t\r");
-        if (is_in_code && *next && *next != '\n' && strncmp(next, "//", 2) != 0)
-            diag_warning(lexer->context, WARNING_SPLICED_COMMENT, loc_of(lexer, next),
-                         "the backslash above makes this line part of a comment");
     }
 }
 
