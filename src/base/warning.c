@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const struct {
-    char name[40];
+    const char *name;
     uint8_t within, traits;
 } rows[] = {
 #define WARNING(id, name, within, traits, summary) {name, WARNING_##within, traits},
@@ -20,7 +20,7 @@ const char *warning_name(Warning warning)
 }
 
 /* DXC's groups, separated by spaces. Builds name them, whether or not hlspv has a row for them. */
-static const char dxc_groups[][100] = {
+static const char *const dxc_groups[] = {
 #include "base/dxc_warnings.def"
 };
 

@@ -85,8 +85,8 @@ static void check_combinations(const Command *command)
 /* Preprocessing is the same for either target, but for a few macros. */
 static void refuse_dxil(Command *command)
 {
-    static const char macros[][24] = {"__spirv__", "__SPIRV_MAJOR_VERSION__",
-                                      "__SPIRV_MINOR_VERSION__"};
+    static const char *const macros[] = {"__spirv__", "__SPIRV_MAJOR_VERSION__",
+                                         "__SPIRV_MINOR_VERSION__"};
     Context *context = command->context;
     command->is_for_dxil = true;
     for (uint32_t i = 0; i < COUNT_OF(macros); i++)

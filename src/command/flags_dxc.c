@@ -70,7 +70,7 @@ static void run_passes(FlagUse *use)
 /* Null past the last. The first few have no row of their own in SPIR-V's grammar. */
 static const char *known_extension(uint32_t index)
 {
-    static const char others[][40] = {
+    static const char *const others[] = {
         "KHR",
         "SPV_KHR_non_semantic_info",
         "SPV_AMD_gpu_shader_half_float",

@@ -87,10 +87,10 @@ static void set_patch_size(FlagUse *use)
 /* A name that is not known stops no build. */
 static void set_message_format(FlagUse *use)
 {
-    static const char names[][6] = {[MESSAGES_CLANG] = "clang",
-                                    [MESSAGES_MSVC] = "msvc",
-                                    [MESSAGES_JSON] = "json",
-                                    [MESSAGES_SARIF] = "sarif"};
+    static const char *const names[] = {[MESSAGES_CLANG] = "clang",
+                                        [MESSAGES_MSVC] = "msvc",
+                                        [MESSAGES_JSON] = "json",
+                                        [MESSAGES_SARIF] = "sarif"};
     const char *name = strcmp(use->operands[0], "msvc-fallback") == 0 ? "msvc" : use->operands[0];
     for (MessageFormat format = 0; format < COUNT_OF(names); format++) {
         if (ascii_equal_any_case(name, names[format])) {

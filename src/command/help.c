@@ -150,9 +150,11 @@ static void print_manual(Text *text, Text *names)
 
 static const char *default_topic(const Command *command)
 {
-    static const char syntaxes[][8] = {[SYNTAX_GLSLANG] = "glslang", [SYNTAX_GLSLC] = "glslc"};
-    static const char verbs[][8] = {
-        [VERB_DUMP] = "dump", [VERB_EXPLAIN] = "explain", [VERB_LINK] = "link"};
+    static const char *const syntaxes[] = {[SYNTAX_GLSLANG] = "glslang", [SYNTAX_GLSLC] = "glslc"};
+    static const char *const verbs[] = {[VERB_COMPILE] = "",
+                                        [VERB_DUMP] = "dump",
+                                        [VERB_EXPLAIN] = "explain",
+                                        [VERB_LINK] = "link"};
     return command->options.syntax == SYNTAX_DXC ? verbs[command->verb]
                                                  : syntaxes[command->options.syntax];
 }

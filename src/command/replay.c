@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool is_among(const char *word, const char (*list)[10], uint32_t count)
+static bool is_among(const char *word, const char *const *list, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (strcmp(word, list[i]) == 0)
@@ -16,8 +16,8 @@ static bool is_among(const char *word, const char (*list)[10], uint32_t count)
 
 static bool shapes_module(const Command *command, const Flag *flag)
 {
-    static const char other_topics[][10] = {"output", "accepted", "link", "dump", "explain"};
-    static const char restated[][10] = {"-T", "-E", "-spirv"};
+    static const char *const other_topics[] = {"output", "accepted", "link", "dump", "explain"};
+    static const char *const restated[] = {"-T", "-E", "-spirv"};
     const Flag *heading = flag;
     while (heading->name)
         heading--;

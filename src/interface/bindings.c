@@ -455,8 +455,8 @@ static void bind_in_order(Binder *b, Resource *resource)
 
 static void bind_heap(Binder *b, Resource *resource, Heap heap)
 {
-    static const char flags[HEAP_COUNT][24] = {"", "-fvk-bind-resource-heap",
-                                               "-fvk-bind-sampler-heap", "-fvk-bind-counter-heap"};
+    static const char *const flags[HEAP_COUNT] = {
+        "", "-fvk-bind-resource-heap", "-fvk-bind-sampler-heap", "-fvk-bind-counter-heap"};
     if (heap_of(resource) != heap)
         return;
 

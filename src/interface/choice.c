@@ -1,11 +1,12 @@
 /* The words that choose a mode, whether an attribute or a flag gives them. */
 #include "interface/choice.h"
 
-static const char subjects[][16] = {"domain", "partitioning", "output topology", "output topology"};
+static const char *const subjects[] = {"domain", "partitioning", "output topology",
+                                       "output topology"};
 
 static const struct {
     Choice choice;
-    char word[16];
+    const char *word;
     SpvExecutionMode mode;
 } words[] = {
     {CHOICE_DOMAIN, "tri", SpvExecutionModeTriangles},

@@ -31,7 +31,7 @@ enum {
 };
 
 typedef struct {
-    char name[32];
+    const char *name;
     uint32_t traits;
     SchemeId nested; /* of a struct within */
     SchemeId sizing; /* that gives a struct its size */

@@ -6,7 +6,7 @@
 
 const char *resource_kind_name(ResourceKind kind)
 {
-    static const char names[RESOURCE_KIND_COUNT][24] = {
+    static const char *const names[RESOURCE_KIND_COUNT] = {
         [RESOURCE_UNIFORM_BUFFER] = "uniform buffer",
         [RESOURCE_STORAGE_BUFFER] = "storage buffer",
         [RESOURCE_SAMPLER] = "sampler",
@@ -64,7 +64,7 @@ ResourceKind resource_kind_of(const Type *object)
 }
 
 /* In the order of SpvImageFormat. */
-static const char format_names[][12] = {
+static const char *const format_names[] = {
     "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
     "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
     "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",

@@ -160,9 +160,9 @@ void parse_modifiers(Parser *p, Declarator *d)
 
 static bool is_cpp_keyword(const Name *name)
 {
-    static const char keywords[][12] = {"char",  "explicit", "friend",    "goto",
-                                        "long",  "private",  "protected", "public",
-                                        "short", "signed",   "union",     "virtual"};
+    static const char *const keywords[] = {"char",  "explicit", "friend",    "goto",
+                                           "long",  "private",  "protected", "public",
+                                           "short", "signed",   "union",     "virtual"};
     for (uint32_t i = 0; i < COUNT_OF(keywords); i++) {
         if (name_is(name, keywords[i]))
             return true;

@@ -94,7 +94,7 @@ static void scan_mode(const Scan *s, uint32_t function, uint32_t mode)
 {
     static const struct {
         uint16_t mode;
-        char feature[36];
+        const char *feature;
     } modes[] = {
         {SpvExecutionModeLocalSizeId, "maintenance4"},
         {SpvExecutionModeSubgroupUniformControlFlowKHR, "shaderSubgroupUniformControlFlow"},

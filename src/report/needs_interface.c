@@ -78,7 +78,7 @@ static void add_locations(Needs *needs, const Entry *entry)
 {
     static const struct {
         uint8_t point, per_location, promised;
-        char limit[52];
+        const char *limit;
     } limits[] = {
         {SIG_VERTEX_IN, 1, PROMISED_VERTEX_ATTRIBUTES, "maxVertexInputAttributes"},
         {SIG_VERTEX_OUT, 4, PROMISED_COMPONENTS, "maxVertexOutputComponents"},

@@ -58,7 +58,8 @@ static bool has_version(const Emitter *e, uint32_t minor_version)
 
 static void report_version(Emitter *e, const char *feature, uint32_t minor_version)
 {
-    static const char targets[][18] = {"vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"};
+    static const char *const targets[] = {"vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2",
+                                          "vulkan1.3"};
     diag_error(e->context, e->loc, "this uses %s, which needs SPIR-V 1.%u", feature, minor_version);
     diag_help(e->context, "compile with %s%s or later", advised_flag(e->context, ADVICE_TARGET),
               targets[MIN(MAX(minor_version, 3), 6) - 3]);

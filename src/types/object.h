@@ -61,7 +61,7 @@ enum {
 };
 
 typedef struct {
-    char name[40];
+    const char *name;
     ObjectFamily family;
     char register_kind;
     ObjectArguments arguments;
