@@ -1,4 +1,4 @@
-"""Runs hlspv, glslang and spirv-val. Every module that these functions return is valid."""
+"""Runs hlspv, glslang, DXC and spirv-val. Every module that these functions return is valid."""
 
 import json
 import os
@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HLSPV_BUILD", ROOT / "build")).resolve()
 HLSPV = BUILD / "hlspv"
 TOOLS = Path(os.environ.get("HLSPV_TOOLS", ROOT / ".tools"))
+DXC = os.environ.get("HLSPV_DXC")  # the real one, which a long run of random programs consults
 
 
 def _has_current_tools():
@@ -100,20 +101,25 @@ def profile_of(stage):
 
 
 @contextmanager
-def _compilation(source, stage, *flags):
+def _compilation(source, stage, *flags, program=HLSPV):
     """A command that compiles the source to test.spv, and the folder to run it in."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "test.hlsl").write_text(source)
-        yield [HLSPV, "-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"], folder
+        yield [program, "-T", profile_of(stage), *flags, "test.hlsl", "-Fo", "test.spv"], folder
 
 
-def hlsl(source, stage, *flags, entry="main"):
+def hlsl(source, stage, *flags, entry="main", program=HLSPV):
     """Compiles one shader. The stage is a profile, or its prefix for Shader Model 6.6."""
-    with _compilation(source, stage, "-E", entry, *flags) as (command, folder):
+    with _compilation(source, stage, "-E", entry, *flags, program=program) as (command, folder):
         succeed(*command, cwd=folder)
         code = Path(folder, "test.spv").read_bytes()
     validate(code, flags)
     return Shader(stage.split("_")[0], code, entry)
+
+
+def dxc(source, stage, *flags, entry="main"):
+    """As `hlsl`, but with the real DXC."""
+    return hlsl(source, stage, "-spirv", *flags, entry=entry, program=DXC)
 
 
 def reflection(source, stage, *flags):

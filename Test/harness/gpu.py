@@ -9,7 +9,7 @@
     assert picture.texels()[0] == (1, 0, 0, 1)
 
 Bindings map a binding of set 0, or a (set, binding), to an object or a list of them. Each run also
-takes `push=` bytes and `constants=` {id: value}.
+takes `push=` bytes and `constants=` {id: value}, where a value not of 32 bits is given as bytes.
 """
 
 import atexit
@@ -237,8 +237,8 @@ def _describe(shaders, bindings=None, push=b"", constants=None):
         where = place if isinstance(place, tuple) else (0, place)
         _ask("bind", *where, objects[0].descriptor, len(written), *pairs)
     for number, value in (constants or {}).items():
-        bits = floats(value) if isinstance(value, float) else ints(value)
-        _ask("constant", number, int.from_bytes(bits, "little"))
+        pack = {float: floats, bytes: bytes}.get(type(value), ints)
+        _ask("constant", number, pack(value))
     _ask("push", push)
 
 

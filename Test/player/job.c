@@ -65,9 +65,14 @@ void add_binding(void)
 void add_constant(void)
 {
     VkSpecializationInfo *info = &job.specialization;
-    uint32_t i = next_index(&info->mapEntryCount, MOST_ITEMS);
-    job.constant_entries[i] = (VkSpecializationMapEntry){read_number(), 4 * i, 4};
-    job.constants[i] = read_number();
+    uint32_t i = next_index(&info->mapEntryCount, MOST_CONSTANTS);
+    uint32_t id = read_number();
+    Data data = read_data();
+    if (data.size > sizeof job.constants[i])
+        die("too wide a constant", "it must be one scalar");
+    job.constant_entries[i] =
+        (VkSpecializationMapEntry){id, i * sizeof job.constants[i], data.size};
+    memcpy(&job.constants[i], data.bytes, data.size);
     info->pMapEntries = job.constant_entries;
     info->pData = job.constants;
     info->dataSize = sizeof job.constants;

@@ -20,7 +20,7 @@ static const struct {
     /* These describe a job. */
     {"shader", add_shader},       /* stage entry data */
     {"bind", add_binding},        /* set binding type count, then an object and a sampler each */
-    {"constant", add_constant},   /* id bits */
+    {"constant", add_constant},   /* id data */
     {"push", set_push_constants}, /* data */
     {"attribute", add_attribute}, /* location format stride buffer */
     {"target", add_target},       /* image */

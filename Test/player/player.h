@@ -50,7 +50,7 @@ typedef struct {
     VkCommandBuffer commands;
 } Gpu;
 
-enum { MOST_SETS = 8, MOST_ITEMS = 64, PUSH_BYTES = 128 };
+enum { MOST_SETS = 8, MOST_ITEMS = 64, MOST_CONSTANTS = 1024, PUSH_BYTES = 128 };
 
 /* What the commands since the last run have described. */
 typedef struct {
@@ -58,8 +58,8 @@ typedef struct {
     VkWriteDescriptorSet writes[MOST_ITEMS];
     uint32_t write_sets[MOST_ITEMS];
     bool is_unwritten[MOST_ITEMS]; /* the binding is in the layout, but has no descriptor */
-    VkSpecializationMapEntry constant_entries[MOST_ITEMS];
-    uint32_t constants[MOST_ITEMS];
+    VkSpecializationMapEntry constant_entries[MOST_CONSTANTS];
+    uint64_t constants[MOST_CONSTANTS];
     VkSpecializationInfo specialization;
     VkVertexInputAttributeDescription attributes[MOST_ITEMS];
     VkVertexInputBindingDescription streams[MOST_ITEMS];

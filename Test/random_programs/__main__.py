@@ -3,9 +3,13 @@
 import argparse
 import os
 import sys
+from functools import partial
 from multiprocessing import Pool
 
+from harness.compiler import DXC
+
 from . import journeys, trial
+from .twins import trial as twins
 
 # The player frees nothing, so each worker and its player are replaced after this many programs.
 PROGRAMS_PER_WORKER = 40
@@ -18,10 +22,14 @@ def main():
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
-    parser.add_argument("--show", type=int, metavar="SEED", help="print a program, and run none")
+    parser.add_argument("--show", type=int, metavar="SEED", help="print one program")
     parser.add_argument("--journeys", action="store_true", help="carry values of random types")
+    parser.add_argument("--twins", action="store_true", help="write each program in two ways")
     options = parser.parse_args()
-    family = journeys if options.journeys else trial
+    family = twins if options.twins else journeys if options.journeys else trial
+    if options.show is not None and options.twins:
+        print(twins.listing(options.show, asks_dxc=bool(DXC)), end="")
+        return 0
     if options.show is not None:
         program = family.program_of(options.show)
         print("// hlspv: -T", program.profile, *program.flags)
@@ -31,16 +39,17 @@ def main():
     # Each module runs once, so lavapipe would gain nothing by optimizing or keeping it.
     os.environ.update(GALLIVM_PERF="nopt", MESA_SHADER_CACHE_DISABLE="true")
     seeds = range(options.first, options.first + options.count)
+    batch = twins.BATCH if options.twins else 1
     tried = failed = 0
     with Pool(options.jobs, maxtasksperchild=PROGRAMS_PER_WORKER) as pool:
-        for messages in pool.imap(family.failures, seeds):
+        for messages in pool.imap(partial(family.failures, asks_dxc=bool(DXC)), seeds, batch):
             tried += 1
-            if tried % PROGRESS_STEP == 0:
+            if tried % (PROGRESS_STEP * batch) == 0:
                 print(f"{tried} of {options.count} run", file=sys.stderr)
             if messages:
                 print(*messages, sep="\n", flush=True)
-            # Where hlspv and the model agree, a third answer is shown but is glslang's to explain.
-            if any(", hlspv" in message for message in messages):
+            # Another compiler's answer is shown, but is for the language's rules to decide.
+            if any(message.startswith(f"seed {seeds[tried - 1]}, hlspv") for message in messages):
                 failed += 1
                 if options.stop:
                     break

@@ -3,7 +3,7 @@
 import struct
 from random import Random
 
-from harness.compiler import hlsl, link, reflection
+from harness.compiler import dxc, hlsl, link, reflection
 from harness.gpu import Buffer, Image, Scene, Uniforms, dispatch, draw, draw_mesh, trace
 
 from . import reflected
@@ -101,11 +101,11 @@ class Journey:
         code, place = self.travel("start", hops, most)
         return filling + code, place
 
-    def mismatch(self):
+    def mismatch(self, compile_):
         seen, memory = Buffer(8 * len(self.cargo.values)), Buffer(2 * MEMORY_BYTES)
         bindings = {0: Uniforms(struct.pack("2Q", 0, memory.address)), 1: seen}
         bindings |= {3 + n: Buffer(MEMORY_BYTES) for n in range(self.buffers)}
-        self.run(bindings)
+        self.run(compile_, bindings)
         return self.cargo.mismatch(seen.unpack("q"))
 
 
@@ -121,8 +121,8 @@ class ThroughMemory(Journey):
         code, place = self.set_out(PRIVATE_HOPS + 2 * (BUFFER_HOPS + GROUP_HOPS), 6)
         self.lines.append(f"[numthreads(1, 1, 1)] void main() {{{code}{self.cargo.show(place)}\n}}")
 
-    def run(self, bindings):
-        dispatch(hlsl(self.source, "cs", *self.flags), bindings)
+    def run(self, compile_, bindings):
+        dispatch(compile_(self.source, "cs", *self.flags), bindings)
 
 
 class FromTheHost(Journey):
@@ -141,13 +141,13 @@ class FromTheHost(Journey):
             f"[numthreads(1, 1, 1)] void main() {{{code}{self.cargo.show(place)}\n}}",
         ]
 
-    def run(self, bindings):
+    def run(self, compile_, bindings):
         resources = reflection(self.source, "cs", *self.flags)["resources"]
         layout = next(each["layout"] for each in resources if each["name"] == "given")
         contents = bytearray(layout["size"] or 2 * layout["stride"])
         for leaf, value in self.given.items():
             reflected.put(contents, layout, self.steps + leaf.steps, value)
-        dispatch(hlsl(self.source, "cs", *self.flags), bindings | {2: self.memory(contents)})
+        dispatch(compile_(self.source, "cs", *self.flags), bindings | {2: self.memory(contents)})
 
 
 class OnRays(Journey):
@@ -175,8 +175,8 @@ class OnRays(Journey):
             f'[shader("raygeneration")] void start() {{{code}{call} {self.cargo.show(place)}\n}}',
         ]
 
-    def run(self, bindings):
-        library = hlsl(self.source, self.profile, *self.flags)
+    def run(self, compile_, bindings):
+        library = compile_(self.source, self.profile, *self.flags)
         shaders = [library.named(*entry) for entry in self.entries.items()]
         trace(shaders, bindings | {2: Scene(0, 0, 1, 1, 0, 1, 0, 1, 1)})
 
@@ -273,11 +273,13 @@ class ThroughStages(Journey):
             "ps", "float4 ps(T given) : SV_Target", f"{code}{self.cargo.show(place)} return 0;"
         )
 
-    def run(self, bindings):
-        if self.is_linked:
+    def run(self, compile_, bindings):
+        if self.is_linked and compile_ is hlsl:
             shaders = link(self.source, self.stages, *self.flags)
         else:
-            shaders = [hlsl(self.source, stage, *self.flags, entry=stage) for stage in self.stages]
+            shaders = [
+                compile_(self.source, stage, *self.flags, entry=stage) for stage in self.stages
+            ]
         if "ms" in self.stages:
             draw_mesh(shaders, Image(1, 1), bindings=bindings)
         else:
@@ -291,9 +293,13 @@ def program_of(seed):
     return KINDS[seed % len(KINDS)](seed)
 
 
-def failures(seed):
-    try:
-        mismatch = program_of(seed).mismatch()
-    except AssertionError as error:
-        mismatch = str(error).strip()
-    return [f"seed {seed}, hlspv: {mismatch}"] if mismatch else []
+def failures(seed, asks_dxc=False):
+    messages = []
+    for name, compile_ in [("hlspv", hlsl), *[("DXC", dxc)] * asks_dxc]:
+        try:
+            mismatch = program_of(seed).mismatch(compile_)
+        except AssertionError as error:
+            mismatch = str(error).strip()
+        if mismatch:
+            messages.append(f"seed {seed}, {name}: {mismatch}")
+    return messages

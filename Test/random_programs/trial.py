@@ -2,7 +2,7 @@
 
 import struct
 
-from harness.compiler import glslang, hlsl
+from harness.compiler import dxc, glslang, hlsl
 from harness.gpu import Buffer, Sampler, StorageTexelBuffer, Texture, Uniforms, dispatch, floats
 
 from .handles import TABLE, is_linear, texels_of
@@ -38,6 +38,7 @@ COMPILERS = {
         program.source, "cs", *program.flags, "-fspv-debug=vulkan"
     ),
     "glslang": lambda program: glslang(program.source, "cs", "-D", "-Od", "-e", "main"),
+    "DXC": lambda program: dxc(program.source, "cs", *program.flags),
 }
 
 
@@ -57,12 +58,13 @@ def run(shader, program):
     return None
 
 
-def failures(seed):
+def failures(seed, asks_dxc=False):
     """A message for each compiler that gets this seed's program wrong."""
     program = program_of(seed)
     messages = []
+    is_asked = {"glslang": is_portable(seed), "DXC": asks_dxc}
     for name, compile_ in COMPILERS.items():
-        if (name == "glslang" and not is_portable(seed)) or ("debug" in name and seed % 4):
+        if not is_asked.get(name, True) or ("debug" in name and seed % 4):
             continue
         try:
             mismatch = run(compile_(program), program)
