@@ -13,7 +13,7 @@ SPELLINGS = {
     "constant": r"vk::constant_id",
     "part": r"\bm\d+_\d+ : \d+;",
     "temporary": r" \? ",
-    "call": r"::operator\(\)",
+    "call": r" Struct\d+_\d+::f\d",
     "template": r"template <typename T>",
     "storage": r"groupshared",
     "enum": r"\benum Enum",
