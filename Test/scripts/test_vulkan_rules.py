@@ -228,6 +228,14 @@ class Remainders(unittest.TestCase):
         dispatch(shader, {0: out})
         self.assertEqual(out.ints(), [-1, -1, 1, 1, -1, -1, 1, 1, -8, -8, 0, 0])
 
+    def test_of_constants_by_zero_is_zero_as_from_dxc(self):
+        body = """
+            int a = 7, b = 0; int2 both = int2(-7, 5) % int2(4, b);
+            results[0] = a % b; results[1] = both.x; results[2] = both.y;"""
+        out = Buffer(ints(9, 9, 9))
+        dispatch(hlsl(compute("", body), "cs", "-w"), {0: out})
+        self.assertEqual(out.ints(), [0, -3, 0])
+
     def test_in_a_specialized_length(self):
         declarations = "[[vk::constant_id(0)]] const int N = 1; groupshared int row[4 + N % 3];"
         shader = hlsl(compute(declarations, "row[thread] = 1; results[0] = row[0];"), "cs")

@@ -29,6 +29,9 @@ IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
 /* One of HLSL's binary operators, on scalars or vectors of one type. A shift's count may have
  * another format, and is taken modulo the width. */
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
+/* Turns an OpSRem, which Vulkan leaves undefined for a negative operand, into `a - a / b * b`. The
+ * builder stands in front of it. */
+void ir_expand_remainder(IrBuilder *b, IrInst *remainder);
 /* Converts each component of a scalar or vector by value, to and from bool too. */
 IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
 IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);

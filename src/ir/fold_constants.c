@@ -23,6 +23,7 @@ static const Arithmetic arithmetic[] = {
     ROW(SDiv, DIVIDE, SIGNED),
     ROW(FDiv, DIVIDE, FLOAT),
     ROW(UMod, REMAINDER, UNSIGNED),
+    ROW(SRem, REMAINDER, SIGNED),
     ROW(FRem, REMAINDER, FLOAT),
     ROW(LogicalEqual, EQUAL, BOOL),
     ROW(LogicalNotEqual, NOT_EQUAL, BOOL),
@@ -213,6 +214,10 @@ static bool compute(const IrInst *inst, const Scalar *x, Scalar *result)
     }
     if (inst->op == SpvOpSelect) {
         *result = x[0].bits ? x[1] : x[2];
+        return true;
+    }
+    if (inst->op == SpvOpSRem && !x[1].bits) { /* undefined, and zero is DXC's choice */
+        result->bits = 0;
         return true;
     }
     if (inst->op >= COUNT_OF(arithmetic) || !arithmetic[inst->op].is_known)

@@ -1,5 +1,6 @@
 /* HLSL's operators and conversions as SPIR-V's instructions. */
 #include "ir/builder.h"
+#include "ir/edit.h"
 
 /* For float, signed, unsigned and bool operands. */
 static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
@@ -7,7 +8,7 @@ static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
     [OPERATOR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub},
     [OPERATOR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul},
     [OPERATOR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv},
-    [OPERATOR_REMAINDER] = {SpvOpFRem, 0, SpvOpUMod},
+    [OPERATOR_REMAINDER] = {SpvOpFRem, SpvOpSRem, SpvOpUMod},
     [OPERATOR_SHIFT_LEFT] = {0, SpvOpShiftLeftLogical, SpvOpShiftLeftLogical},
     [OPERATOR_SHIFT_RIGHT] = {0, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical},
     [OPERATOR_BIT_AND] = {0, SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpLogicalAnd},
@@ -52,19 +53,9 @@ static IrInst *binary_as_integers(IrBuilder *b, Operator op, IrInst *left, IrIns
     return ir_convert(b, ir_binary(b, op, left, right), FORMAT_BOOL);
 }
 
-/* Without the feature maintenance8, OpSRem of a negative operand is poison, and some devices do
- * take the operands as unsigned. */
-static IrInst *signed_remainder(IrBuilder *b, IrInst *left, IrInst *right)
-{
-    IrInst *quotient = ir_binary(b, OPERATOR_DIVIDE, left, right);
-    return ir_binary(b, OPERATOR_SUBTRACT, left, ir_binary(b, OPERATOR_MULTIPLY, quotient, right));
-}
-
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
 {
     const IrType *type = left->type;
-    if (op == OPERATOR_REMAINDER && format_class(type->format) == CLASS_SIGNED)
-        return signed_remainder(b, left, right);
     uint32_t opcode = opcodes[op][format_class(type->format)];
     if (!opcode) {
         assert(type->format == FORMAT_BOOL);
@@ -77,6 +68,14 @@ IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
     if (operator_is_comparison(op))
         type = with_format(b, type, FORMAT_BOOL);
     return ir_emit(b, opcode, type, IR_ARGS(left, right));
+}
+
+void ir_expand_remainder(IrBuilder *b, IrInst *remainder)
+{
+    IrInst *dividend = remainder->args[0], *divisor = remainder->args[1];
+    IrInst *quotient = ir_binary(b, OPERATOR_DIVIDE, dividend, divisor);
+    IrInst *product = ir_binary(b, OPERATOR_MULTIPLY, quotient, divisor);
+    ir_rewrite(b->module, remainder, SpvOpISub, IR_ARGS(dividend, product));
 }
 
 static IrInst *convert_integer(IrBuilder *b, IrInst *value, const IrType *type)

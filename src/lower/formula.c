@@ -38,6 +38,8 @@ static IrInst *as_constant(IrModule *m, IrInst *value)
 {
     if (ir_is_placeless(value))
         return value;
+    if (value->op == SpvOpSRem)
+        ir_expand_remainder(&(IrBuilder){.module = m, .region = &(IrRegion){0}}, value);
     bool is_bitcast = value->op == SpvOpBitcast;
     IrInst *args[4] = {ir_literal(m, is_bitcast ? SpvOpIAdd : value->op)};
     uint32_t count = 1;

@@ -25,6 +25,7 @@ void pass_census(IrModule *m, IrFunction *function)
     IR_WALK (at, m, &function->body) {
         const IrInst *inst = at.inst;
         census->flags |= inst->flags;
+        census->has_signed_remainders |= inst->op == SpvOpSRem;
         if (ir_only_computes(inst))
             continue;
         if (uses_local(inst))

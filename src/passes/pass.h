@@ -15,6 +15,7 @@ bool pass_forward_reads(IrModule *m, IrFunction *function);
 bool pass_unroll(IrModule *m, IrFunction *function);
 void pass_expand_reads(IrModule *m, IrFunction *function);
 bool pass_push_constants(IrModule *m, IrFunction *function);
+void pass_remainders(IrModule *m, IrFunction *function);
 void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
 void pass_resolve(IrModule *m, IrFunction *function);

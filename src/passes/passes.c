@@ -39,6 +39,8 @@ static void simplify(IrModule *m, IrFunction *function, bool has_calls)
         pass_promote(m, function);
         RUN(pass_fold(m, &function->body));
     }
+    if (function->census.has_signed_remainders)
+        RUN(pass_remainders(m, function));
     if (has_calls)
         pass_summarize(m, function);
     if (m->context->options->resources.combined_samplers)
