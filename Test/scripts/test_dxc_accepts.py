@@ -58,6 +58,15 @@ class Inputs(ValueTest):
         """
         self.assertEqual(stored(source, 3, groups=(3, 1, 1)), [10, 11, 12])
 
+    def test_dxc_refuses_a_repeat_only_where_direct3d_has_a_signature(self):
+        pixel = "float4 main(float4 a : SV_Position,\nfloat4 b : SV_Position) : SV_Target { return a + b; }"
+        hlsl(pixel, "ps", "-Wno-not-dxc")
+        status, said = diagnostics(pixel, "ps", "-Werror=not-dxc")
+        self.assertEqual(status, 1)
+        self.assertRegex(said, "test.hlsl:2:.*DXC refuses a second pixel input")
+        compute = "[numthreads(1, 1, 1)] void main(uint a : SV_GroupID, uint b : SV_GroupID) {}"
+        self.assertEqual(diagnostics(compute, "cs", "-Werror=not-dxc"), (0, ""))
+
     def test_inputs_that_are_no_whole_built_in_are_declared_once(self):
         for semantic in ["UV", "SV_ClipDistance"]:
             source = f"float main(float a : {semantic}, float b : {semantic}) : SV_Target {{ return a; }}"
@@ -102,6 +111,15 @@ class Resources(ValueTest):
             f"{image} f() {{ return ResourceDescriptorHeap[0]; }}",
         ]:
             self.assert_refused(declaration, "'vk::image_format' does not apply")
+
+    def test_a_buffer_that_is_only_read_does_without_a_format_that_does_not_fit(self):
+        source = """[[vk::image_format("r8ui")]] {}<int> cells;
+            int main() : SV_Target {{ return cells[1]; }}"""
+        text = hlsl(source.format("Buffer"), "ps", "-spirv").text()
+        self.assertRegex(text, r"OpTypeImage %int Buffer \d 0 0 1 Unknown")
+        self.assertIn(
+            "cannot hold texels", diagnostics(source.format("RWBuffer"), "ps", "-spirv")[1]
+        )
 
     def test_a_sampler_may_come_from_the_resource_heap(self):
         source = """

@@ -75,11 +75,14 @@ void read_format(const ResourceCollector *c, Resource *resource, const Annotatio
         for (uint32_t i = 0; image_format_name(i); i++)
             speller_offer(&speller, image_format_name(i));
         diag_suggest(c->context, &speller);
-    } else if (has_format && !image_format_fits(format, image)) {
+    } else if (has_format && image_format_fits(format, image)) {
+        resource->format = (Number){format, REASON_FORMAT_ATTRIBUTE, attribute->loc};
+    } else if (object_info(image->object)->traits & TRAIT_WRITABLE) {
         diag_error(c->context, resource->loc, "an image of format '%s' cannot hold texels of '%s'",
                    name, type_spelling(c->context, image->element));
     } else if (has_format) {
-        resource->format = (Number){format, REASON_FORMAT_ATTRIBUTE, attribute->loc};
+        /* What is only read needs no format, so one that cannot be declared is left to the view. */
+        resource->format = (Number){.reason = REASON_FORMAT_MISFIT, .loc = attribute->loc};
     }
 }
 

@@ -311,13 +311,26 @@ static bool may_repeat(const Element *element, const SemanticRule *rule)
     return info && !info->is_packed;
 }
 
-static bool declare_once(Mapper *mapper, const Element *element)
+/* Direct3D has no signature at these points, so DXC looks for no repeat there. */
+static bool has_signature(SigPoint point)
+{
+    return point != SIG_HULL_IN && point != SIG_PATCH_IN && point != SIG_GEOMETRY_IN &&
+           point != SIG_AMPLIFICATION_IN && point != SIG_MESH_IN && point != SIG_COMPUTE_IN;
+}
+
+static bool declare_once(Mapper *mapper, const Element *element, const SemanticRule *rule)
 {
     uint32_t scope = element->stream ? (uint32_t)SIG_COUNT + element->stream : element->point;
     const Element *earlier = map_get(&mapper->declared[scope], element->semantic.key);
     if (earlier && !has_rule(mapper->context, RULE_REPEATED_SEMANTICS)) {
-        report_repeat(mapper->context, element, earlier);
-        return false;
+        if (!may_repeat(element, rule)) {
+            report_repeat(mapper->context, element, earlier);
+            return false;
+        }
+        if (has_signature(element->point))
+            diag_warning(mapper->context, WARNING_NOT_DXC, element->loc,
+                         "DXC refuses a second %s '%s'", sig_point_name(element->point),
+                         element_label(element));
     }
     map_put(mapper->context, &mapper->declared[scope], element->semantic.key, element);
     return true;
@@ -328,7 +341,7 @@ static void map_by_semantic(Mapper *mapper, Element *element, const Stated *stat
     const SemanticRule *rule = rule_of(mapper, element);
     if (!rule && !passes_anything(mapper, element->point)) {
         report_misplaced(mapper->context, element);
-    } else if (!may_repeat(element, rule) && !declare_once(mapper, element)) {
+    } else if (!declare_once(mapper, element, rule)) {
         return;
     } else if (!rule || rule->kind == MEANING_PASSED) {
         bool is_system = semantic_is_system(&element->semantic);
