@@ -5,7 +5,7 @@ RWStructuredBuffer<float4> data;
 float4 scale(float4 value, int mode)
 {
     switch (mode) {
-    case 0: return value * 1;
+    case 0: return value * float4(1, 1, 1, 1);
     default: return value * value.wwww;
     }
 }

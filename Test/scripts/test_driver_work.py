@@ -36,13 +36,6 @@ class Hoisting(unittest.TestCase):
         self.assertEqual(self.loads_in_branch("while (z < 9) { if (z > 1) z += near; z++; }"), 1)
 
 
-class Algebra(unittest.TestCase):
-    def test_a_divisor_cancels_only_under_a_constant_that_is_not_precise(self):
-        self.assertNotIn("OpFDiv", code_of("z += -1 / far * far;"))
-        self.assertIn("OpFDiv", code_of("z += near / far * far;"))
-        self.assertIn("OpFDiv", code_of("precise float one = 1 / far * far; z += one;"))
-
-
 class Texels(unittest.TestCase):
     def test_a_texel_has_as_many_components_as_its_format(self):
         write = "image[uint2(0, 0)] = z;"

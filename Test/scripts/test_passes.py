@@ -182,12 +182,13 @@ class Fold(Case):
             lambda x: x + sum(range(40)) + 4000 * x,
         )
 
-    def test_nothing_assumes_that_a_number_is_not_a_nan(self):
+    def test_no_comparison_or_precise_value_assumes_that_a_number_is_not_a_nan(self):
         self.check(
             """uint f(uint x) {
                 float n = asfloat(spare[0] + 0x7FC00000);
-                spare[1] = asuint(n * 0);
-                spare[2] = asuint(n - n);
+                precise float product = n * 0, difference = n - n;
+                spare[1] = asuint(product);
+                spare[2] = asuint(difference);
                 return !(n < 1) + 2 * (n != n);
             }""",
             lambda x: 3,

@@ -44,7 +44,7 @@ typedef enum {
     EXPR_CASCADE,
 } ExprKind;
 
-/* How an expression was written, which folding and conversions would hide from warnings. */
+/* How an expression was written, which folding and conversions would hide. */
 typedef enum {
     FORM_OTHER,
     FORM_NUMBER,
@@ -53,6 +53,7 @@ typedef enum {
     FORM_BINARY,
     FORM_COMMA,
     FORM_CAST,
+    FORM_SPREAD, /* a scalar, where a vector or a matrix is wanted */
 } Form;
 
 /* A node has only the memory that its kind needs: see expr_size. */

@@ -270,6 +270,8 @@ bool is_repeatable(const Expr *place);
 
 /* evaluate.c */
 
+/* As a leaf of a numeric type. A `min16float` has 32 bits here, but a constant may keep only 16. */
+Scalar convert_constant(const Checker *c, Scalar value, const Type *type);
 /* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
 const Scalar *evaluate(Checker *c, const Expr *expr);
 /* Turns an expression into a constant if it is one that no method can change, and returns it. */

@@ -46,7 +46,12 @@ static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *t
 
 Expr *convert_to(Checker *c, Expr *expr, const Type *type)
 {
-    return expr->type == type ? expr : convert_to_other(c, expr, type);
+    if (expr->type == type)
+        return expr;
+    Expr *converted = convert_to_other(c, expr, type);
+    if (expr->type->leaf_count == 1 && type->leaf_count > 1)
+        converted->form = FORM_SPREAD;
+    return converted;
 }
 
 static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type, Conversion conversion)

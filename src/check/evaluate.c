@@ -20,22 +20,29 @@ static Scalar cut_to_bits(Scalar value, Leaf field)
     return scalar_convert((Scalar){FORMAT_U64, bits}, value.format);
 }
 
+Scalar convert_constant(const Checker *c, Scalar value, const Type *type)
+{
+    ScalarFormat format = type_format(type);
+    if (format == FORMAT_F32 && scalar_kind_is_relaxed(type->scalar) &&
+        has_rule(c->context, RULE_HALF_CONSTANTS))
+        value = scalar_convert(value, FORMAT_F16);
+    return scalar_convert(value, format);
+}
+
 /* Converts each leaf, in place, to what the type has at its position. */
-static const Scalar *convert_leaves(const Type *type, Scalar *leaves)
+static const Scalar *convert_leaves(const Checker *c, const Type *type, Scalar *leaves)
 {
     const Type *element = type_innermost(type);
     if (type_is_numeric(element)) {
-        for (uint32_t i = 0; i < type->leaf_count; i++) {
-            if (leaves[i].format != type_format(element))
-                leaves[i] = scalar_convert(leaves[i], type_format(element));
-        }
+        for (uint32_t i = 0; i < type->leaf_count; i++)
+            leaves[i] = convert_constant(c, leaves[i], element);
         return leaves;
     }
     LeafCursor cursor;
     leaves_begin(&cursor, type);
     for (uint32_t i = 0; i < type->leaf_count; i++) {
         Leaf leaf = leaves_next(&cursor);
-        leaves[i] = scalar_convert(leaves[i], type_format(leaf.type));
+        leaves[i] = convert_constant(c, leaves[i], leaf.type);
         if (leaf.bit_width)
             leaves[i] = cut_to_bits(leaves[i], leaf);
     }
@@ -83,7 +90,7 @@ static const Scalar *evaluate_convert(Checker *c, const Expr *expr)
         uint32_t position = is_corner ? i / to->columns * from->columns + i % to->columns : i;
         leaves[i] = source[from->leaf_count == 1 ? 0 : position];
     }
-    return convert_leaves(to, leaves);
+    return convert_leaves(c, to, leaves);
 }
 
 static const Scalar *evaluate_construct(Checker *c, const Expr *expr)
@@ -100,7 +107,7 @@ static const Scalar *evaluate_construct(Checker *c, const Expr *expr)
         for (uint32_t j = 0; j < item->type->leaf_count; j++)
             leaves[count++] = source[j];
     }
-    return convert_leaves(expr->type, leaves);
+    return convert_leaves(c, expr->type, leaves);
 }
 
 static const Scalar *evaluate_member(Checker *c, const Expr *expr)

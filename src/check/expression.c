@@ -26,8 +26,7 @@ Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
 {
     if (type->kind == TYPE_ERROR)
         return expr_error(c, loc);
-    if (value.format != type_format(type))
-        value = scalar_convert(value, type_format(type));
+    value = convert_constant(c, value, type);
     Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
     for (uint32_t i = 0; i < type->leaf_count; i++)
         values[i] = value;

@@ -102,11 +102,34 @@ static ExprList copy_of(Checker *c, ExprList list)
                       list.count};
 }
 
-Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
+static Scalar toward_zero(Scalar real, ScalarFormat format)
+{
+    Scalar nearest = scalar_convert(real, format);
+    double exact = scalar_real(real);
+    nearest.bits -= exact > 0 ? scalar_real(nearest) > exact : scalar_real(nearest) < exact;
+    return nearest;
+}
+
+/* DXC rounds a number toward zero where it gets its type from an expression around it, as both do
+ * in `c ? 0.3 : 0.1`, and to nearest where it is converted itself. */
+static Expr *operand_constant(Checker *c, Expr *constant, const Type *type)
+{
+    if (constant->type->scalar != SCALAR_LITERAL_FLOAT || type_scalar_class(type) != CLASS_FLOAT ||
+        constant->form == FORM_BINARY)
+        return convert_to(c, constant, type);
+    Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        values[i] = toward_zero(constant->values[i], type_format(type));
+    Expr *rounded = expr_new(c, EXPR_CONSTANT, constant->loc, type);
+    rounded->values = values;
+    return rounded;
+}
+
+static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar)
 {
     const Type *type = type_with_scalar(c->context, expr->type, scalar);
     if (expr->kind == EXPR_CONSTANT)
-        return fold_node(c, expr_unary(c, EXPR_CONVERT, expr->loc, type, expr));
+        return operand_constant(c, expr, type);
     if (expr->kind == EXPR_CONVERT)
         return convert_to(c, expr->unary.operand, type);
 
@@ -122,10 +145,19 @@ Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
     Expr **operand;
     for (uint32_t i = 0; (operand = operand_at(copy, i)) != NULL; i++) {
         if (type_is_literal((*operand)->type))
-            *operand = literal_as(c, *operand, scalar);
+            *operand = with_type(c, *operand, scalar);
         expr_adopt(c, copy, *operand);
     }
     return copy->type == type ? copy : expr_unary(c, EXPR_CONVERT, expr->loc, type, copy);
+}
+
+Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
+{
+    if (expr->type->scalar == SCALAR_LITERAL_FLOAT && expr->kind != EXPR_CONSTANT)
+        expr = fold(c, expr);
+    if (expr->kind != EXPR_CONSTANT)
+        return with_type(c, expr, scalar);
+    return convert_to(c, expr, type_with_scalar(c->context, expr->type, scalar));
 }
 
 Expr *check_settle(Checker *c, Expr *expr)

@@ -32,6 +32,8 @@ IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
 /* Turns an OpSRem, which Vulkan leaves undefined for a negative operand, into `a - a / b * b`. The
  * builder stands in front of it. */
 void ir_expand_remainder(IrBuilder *b, IrInst *remainder);
+/* A scalar or a vector times a scalar of its format. */
+IrInst *ir_scale(IrBuilder *b, IrInst *value, IrInst *scalar);
 /* Converts each component of a scalar or vector by value, to and from bool too. */
 IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
 IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);

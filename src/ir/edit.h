@@ -77,6 +77,9 @@ void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
 /* In sources.c. Sets the flag on each root, and on all that decides its value or whether it runs:
  * operands, stores to the locals it reads, and the constructs around it with their exits. */
 void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
+/* Likewise, but a value that only goes into components which nothing needs is not flagged, and an
+ * undefined value takes its place there. */
+void flag_needed(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
 
 static inline bool is_local(const IrInst *inst)
 {
@@ -88,6 +91,13 @@ static inline IrInst *stored_local(const IrInst *inst)
 {
     IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
     return root && is_local(root) ? root : NULL;
+}
+
+/* Likewise, for a local or any other variable that only this function can read. */
+static inline IrInst *stored_unseen(const IrInst *inst)
+{
+    IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
+    return root && (is_local(root) || (root->details && root->details->is_confined)) ? root : NULL;
 }
 
 /* Whether it only leads to data, as a pointer to a variable, an image or a sampler does. */

@@ -92,23 +92,6 @@ static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
     return operand->args[0];
 }
 
-/* A product with a vector of one repeated scalar has no need of that vector. */
-static IrInst *fold_product(IrModule *m, IrInst *inst)
-{
-    IrInst *other = without(inst, is_one);
-    for (uint32_t side = 0; !other && side < 2 && inst->op == SpvOpFMul; side++) {
-        const IrInst *factor = inst->args[1 - side];
-        bool is_splat =
-            factor->op == SpvOpCompositeConstruct || factor->op == SpvOpConstantComposite;
-        is_splat = is_splat && factor->arg_count == inst->type->count;
-        for (uint32_t i = 1; is_splat && i < factor->arg_count; i++)
-            is_splat = factor->args[i] == factor->args[0];
-        if (is_splat)
-            ir_rewrite(m, inst, SpvOpVectorTimesScalar, IR_ARGS(inst->args[side], factor->args[0]));
-    }
-    return other;
-}
-
 static IrInst *fold_mask(const IrInst *inst)
 {
     IrInst *operand = inst->args[0];
@@ -131,11 +114,10 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
     case SpvOpShiftRightArithmetic: return is_zero(inst->args[1]) ? first : NULL;
-    case SpvOpVectorTimesScalar:
     case SpvOpFDiv:
     case SpvOpSDiv:
     case SpvOpUDiv: return is_one(inst->args[1]) ? first : NULL;
-    case SpvOpFMul: return fold_product(m, inst);
+    case SpvOpFMul: return without(inst, is_one);
     case SpvOpIMul: return simplify(inst, is_one, is_zero);
     case SpvOpBitwiseAnd:
     case SpvOpLogicalAnd: return fold_mask(inst);
@@ -175,27 +157,6 @@ static IrInst *fold_by_traits(IrModule *m, IrInst *inst)
 
     IrInst *value = ir_fold_constants(m, inst);
     return value ? value : fold_identity(m, inst);
-}
-
-/* The constant c of `c / y * y`, which spares a division, or null. */
-static IrInst *without_divisor(const IrInst *product)
-{
-    for (uint32_t side = 0; side < 2; side++) {
-        const IrInst *quotient = product->args[side];
-        if (quotient->op == SpvOpFDiv && ir_is_constant(quotient->args[0]) &&
-            !(quotient->flags & IR_PRECISE) && quotient->args[1] == product->args[1 - side])
-            return quotient->args[0];
-    }
-    return NULL;
-}
-
-IrInst *ir_fold_loosely(IrModule *m, IrInst *inst)
-{
-    IrInst *value = inst->op == SpvOpFAdd   ? without(inst, is_zero)
-                    : inst->op == SpvOpFMul ? without_divisor(inst)
-                                            : NULL;
-    bool is_strict = value && (m->context->options->ieee_strict || inst->flags & IR_PRECISE);
-    return value && !is_strict ? value : ir_fold(m, inst);
 }
 
 IrInst *ir_fold_further(IrModule *m, IrInst *inst)

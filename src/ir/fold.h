@@ -47,9 +47,9 @@ static inline IrInst *ir_fold(IrModule *m, IrInst *inst)
     return value ? value : inst;
 }
 
-/* As ir_fold, but also with the algebra of real numbers that DXC uses and Vulkan allows where a
- * value is not `precise`. So it is for after the pass that finds what is. */
-IrInst *ir_fold_loosely(IrModule *m, IrInst *inst);
+/* The value of a function of GLSL.std.450, or of a product of a matrix and a vector, whose operands
+ * are constants; or null. A GPU might round it otherwise, so it is not for `precise` values. */
+IrInst *ir_fold_inexact(IrModule *m, const IrInst *inst);
 
 /* The part of ir_fold_further that computes constants. */
 IrInst *ir_fold_constants(IrModule *m, IrInst *inst);

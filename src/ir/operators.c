@@ -78,6 +78,14 @@ void ir_expand_remainder(IrBuilder *b, IrInst *remainder)
     ir_rewrite(b->module, remainder, SpvOpISub, IR_ARGS(dividend, product));
 }
 
+IrInst *ir_scale(IrBuilder *b, IrInst *value, IrInst *scalar)
+{
+    uint32_t count = ir_component_count(value->type);
+    if (count > 1 && format_class(value->type->format) == CLASS_FLOAT)
+        return ir_emit(b, SpvOpVectorTimesScalar, value->type, IR_ARGS(value, scalar));
+    return ir_binary(b, OPERATOR_MULTIPLY, value, ir_splat(b, scalar, count));
+}
+
 static IrInst *convert_integer(IrBuilder *b, IrInst *value, const IrType *type)
 {
     uint32_t width = format_width(type->format);

@@ -131,11 +131,35 @@ static IrInst *lower_unary(Lowerer *l, const Expr *expr)
     return join_pieces(l, expr->type, pieces);
 }
 
+static bool scales(Operator op, const Expr *operand)
+{
+    return op == OPERATOR_MULTIPLY && operand->form == FORM_SPREAD &&
+           type_scalar_class(operand->type) == CLASS_FLOAT;
+}
+
+/* A product with a scalar is an instruction of its own, whose constants `algebra` does not merge.
+ */
+static IrInst *lower_scaling(Lowerer *l, const Type *type, IrInst *value, IrInst *spread)
+{
+    IrInst *scalar = ir_extract(&l->builder, piece_of(l, spread, type, 0), 0);
+    IrInst **pieces = new_pieces(l, type);
+    for (uint32_t i = 0; i < piece_count(l, type); i++) {
+        IrInst *piece = piece_of(l, value, type, i);
+        uint32_t first_id = l->module->inst_count;
+        pieces[i] = relax_if_new(l, ir_scale(&l->builder, piece, scalar), type, first_id);
+    }
+    return join_pieces(l, type, pieces);
+}
+
 static IrInst *lower_operands(Lowerer *l, const Expr *expr)
 {
     IrInst *left = lower_value(l, expr->binary.left);
     IrInst *right = lower_value(l, expr->binary.right);
     l->builder.loc = expr->loc;
+    if (scales(expr->binary.op, expr->binary.right))
+        return lower_scaling(l, expr->type, left, right);
+    if (scales(expr->binary.op, expr->binary.left))
+        return lower_scaling(l, expr->type, right, left);
     return lower_binary(l, expr->binary.op, expr->binary.left->type, left, right);
 }
 
@@ -264,7 +288,9 @@ static IrInst *lower_update(Lowerer *l, const Expr *expr)
     l->builder.loc = expr->loc;
     IrInst *old = place_load(l, &target);
     IrInst *left = lower_convert(l, old, stored, working);
-    IrInst *value = lower_binary(l, expr->update.op, working, left, operand);
+    IrInst *value = scales(expr->update.op, expr->update.operand)
+                        ? lower_scaling(l, working, left, operand)
+                        : lower_binary(l, expr->update.op, working, left, operand);
     value = lower_convert(l, value, working, stored);
     place_store(l, &target, value);
     return expr->update.yields_old ? old : as_stored(l, expr->update.target, value);

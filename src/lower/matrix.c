@@ -22,11 +22,8 @@ static IrInst *scale(Lowerer *l, IrInst *value, const Type *type, IrInst *scalar
     if (value->type->op == SpvOpTypeMatrix)
         return ir_emit(&l->builder, SpvOpMatrixTimesScalar, value->type, IR_ARGS(value, scalar));
     IrInst **pieces = new_pieces(l, type);
-    for (uint32_t i = 0; i < piece_count(l, type); i++) {
-        IrInst *piece = piece_of(l, value, type, i);
-        IrInst *factor = ir_splat(&l->builder, scalar, ir_component_count(piece->type));
-        pieces[i] = ir_binary(&l->builder, OPERATOR_MULTIPLY, piece, factor);
-    }
+    for (uint32_t i = 0; i < piece_count(l, type); i++)
+        pieces[i] = ir_scale(&l->builder, piece_of(l, value, type, i), scalar);
     return join_pieces(l, type, pieces);
 }
 
@@ -61,8 +58,8 @@ static IrInst *multiply_by_rows(Lowerer *l, const IrType *type, Factor left, Fac
     IrInst *rows[4] = {NULL};
     for (uint32_t i = 0; i < left.rows; i++) {
         for (uint32_t k = 0; k < left.columns; k++) {
-            IrInst *weight = ir_splat(b, element_of(l, left, i, k), right.columns);
-            IrInst *term = ir_binary(b, OPERATOR_MULTIPLY, weight, row_of(l, right, k));
+            IrInst *weight = element_of(l, left, i, k);
+            IrInst *term = ir_scale(b, row_of(l, right, k), weight);
             rows[i] = k ? ir_binary(b, OPERATOR_ADD, rows[i], term) : term;
         }
     }

@@ -177,7 +177,7 @@ static IrInst *number(Numberer *n, IrInst *inst)
             *entry_of(n, inst) = inst;
         return inst;
     }
-    IrInst *value = ir_fold_loosely(n->module, inst);
+    IrInst *value = ir_fold(n->module, inst);
     bool is_decorated = inst->details && inst->details->decorations.count;
     if (value != inst || is_decorated || (effect == EFFECT_OBSERVES && !is_plain_access))
         return value;

@@ -1,11 +1,40 @@
 /* Dead code: keeps what has an effect, what that uses, and the constructs around both, and so sets
- * IR_LIVE on the globals. A store to a local counts only if the local is read, and a loop
- * if it may never end or may be waiting.
+ * IR_LIVE on the globals. A store to a local or a confined variable counts only if that is read,
+ * and a loop if it may never end or may be waiting. Vectors are followed component by component.
  * At -O0 unused values stay too, unless the function has one that cannot be compiled.
  *
  * Thinning is the same, but early. Most members of an engine's structs are copied about and never
  * read, and they would be more than half of the work of the passes in between. */
 #include "passes/pass.h"
+
+/* Whether it is a number that each turn of the loop steps by a constant. */
+static bool is_counter(const IrInst *loop, const IrInst *value)
+{
+    const IrList *parameters = &loop->construct->parameters;
+    const IrInst *last = loop->construct->regions.items[0]->last;
+    for (uint32_t i = 0; last->op == IR_REPEAT && i < parameters->count; i++) {
+        const IrInst *next = last->args[i];
+        if (parameters->items[i] == value)
+            return value->type->format != FORMAT_BOOL && ir_only_computes(next) &&
+                   next->arg_count == 2 && next->args[0] == value && ir_is_constant(next->args[1]);
+    }
+    return false;
+}
+
+/* Whether it begins by testing a counter, as a plain `for` loop does, and so waits for nothing. */
+static bool is_counted(const IrInst *loop)
+{
+    const IrInst *test = loop->construct->regions.items[0]->first;
+    while (test && !ir_is_construct(test))
+        test = test->next;
+    if (!test || test->op != IR_IF)
+        return false;
+    bool leaves = false;
+    IR_FOR_REGIONS (arm, test)
+        leaves |= arm->last->op == IR_EXIT && arm->last->target == loop && arm->first == arm->last;
+    const IrInst *comparison = test->args[0];
+    return leaves && comparison->arg_count == 2 && is_counter(loop, comparison->args[0]);
+}
 
 /* A loop that sees what changes outside may be waiting for it. Keeps each such loop, from
  * this construct inwards, and says whether there is such a read. */
@@ -17,7 +46,8 @@ static bool keep_waiting_loops(IrInst *construct)
             may_wait |= ir_is_construct(inst) ? keep_waiting_loops(inst) : ir_sees_outside(inst);
     }
     if (construct->op == IR_LOOP)
-        construct->flags |= may_wait ? IR_SEARCHED | IR_KEEP : IR_SEARCHED;
+        construct->flags |=
+            may_wait && !is_counted(construct) ? IR_SEARCHED | IR_KEEP : IR_SEARCHED;
     return may_wait;
 }
 
@@ -44,7 +74,7 @@ static bool has_effect(IrInst *inst)
     case SpvOpUnreachable:
     case SpvOpVariable: return false;
     case IR_LOOP: return loop_stays(inst);
-    case SpvOpStore: return !stored_local(inst);
+    case SpvOpStore: return !stored_unseen(inst);
     default: return ir_effect(inst) == EFFECT_CHANGES;
     }
 }
@@ -161,7 +191,7 @@ static void sweep(const Sweeper *s, IrRegion *region)
 static void keep_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *))
 {
     Sweeper s = {m, &function->census, flag};
-    flag_sources(m, function, flag, is_root);
+    flag_needed(m, function, flag, is_root);
     sweep(&s, &function->body);
     keep_values(&s, &function->locals);
 }

@@ -18,8 +18,10 @@ bool pass_push_constants(IrModule *m, IrFunction *function);
 void pass_remainders(IrModule *m, IrFunction *function);
 void pass_summarize(IrModule *m, IrFunction *function);
 void pass_combine(IrModule *m, IrFunction *function);
+void pass_confine(IrModule *m, const IrFunctions *functions);
 void pass_resolve(IrModule *m, IrFunction *function);
 bool pass_tails(IrModule *m, IrFunction *function);
+bool pass_algebra(IrModule *m, IrFunction *function);
 /* Gives what find_image_uses would. */
 IrSites pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function, IrSites uses);

@@ -52,7 +52,10 @@ static IrSites improve(IrModule *m, IrFunction *function)
 {
     if (function->census.has_blocks && pass_tails(m, function))
         RUN(pass_fold(m, &function->body));
-    return pass_common_values(m, function);
+    /* Merging equal values both makes and spoils chances for algebra, and DXC takes them all. */
+    RUN(pass_algebra(m, function));
+    IrSites image_uses = pass_common_values(m, function);
+    return pass_algebra(m, function) ? pass_common_values(m, function) : image_uses;
 }
 
 static void legalize(IrModule *m, IrFunction *function)
@@ -105,6 +108,8 @@ void passes_run(IrModule *m)
         simplify(m, order.items[i], order.count > 1);
     if (order.count > 1)
         pass_non_uniform_calls(m, &order);
+    if (!wants_unused_values(m->context->options))
+        pass_confine(m, &order);
     for (uint32_t i = order.count; i-- > 0;) {
         if (order.items[i]->is_reached)
             legalize(m, order.items[i]);

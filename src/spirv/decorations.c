@@ -109,6 +109,15 @@ static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
     }
 }
 
+/* An Fma with the decoration is one operation, which a driver may not split or merge. */
+static bool forbids_contraction(const Emitter *e, const IrInst *inst)
+{
+    bool is_exact = inst->flags & IR_PRECISE || e->options->ieee_strict;
+    if (inst->op == IR_GLSL && inst->args[0]->bits == GLSLstd450Fma)
+        return is_exact || has_rule(e->context, RULE_MAD_IS_ONE_OPERATION);
+    return is_exact && op_is(inst->op, OP_CONTRACTS);
+}
+
 void emit_details(Emitter *e, Id id, const IrInst *inst)
 {
     if (inst->details) {
@@ -117,7 +126,7 @@ void emit_details(Emitter *e, Id id, const IrInst *inst)
     }
     if (inst->op == SpvOpVariable || inst->op == SpvOpFunctionParameter)
         state_aliasing(e, id, inst);
-    if ((inst->flags & IR_PRECISE || e->options->ieee_strict) && op_is(inst->op, OP_CONTRACTS))
+    if (forbids_contraction(e, inst))
         add_decoration(e, id, inst, SpvDecorationNoContraction);
     if (settle_precision(e, inst))
         add_decoration(e, id, inst, SpvDecorationRelaxedPrecision);

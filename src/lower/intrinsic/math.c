@@ -60,9 +60,10 @@ IrInst *lower_sign(Lowerer *l, const Call *call)
     return ir_convert(b, sign, FORMAT_I32);
 }
 
-/* Not Fma, which a device without one would have to imitate; the driver may still fuse the two. */
 IrInst *lower_mad(Lowerer *l, const Call *call)
 {
+    if (is_real(call->values[0]))
+        return ir_glsl(&l->builder, GLSLstd450Fma, call->type, call->count, call->values);
     IrInst *product = multiply(l, call->values[0], call->values[1]);
     return ir_binary(&l->builder, OPERATOR_ADD, product, call->values[2]);
 }
@@ -86,7 +87,8 @@ IrInst *lower_log10(Lowerer *l, const Call *call)
 {
     const double log10_of_2 = 0.30102999566398120;
     IrInst *log2 = ir_glsl(&l->builder, GLSLstd450Log2, call->type, IR_ARGS(call->values[0]));
-    return multiply(l, log2, number_like(l, log2, log10_of_2));
+    return ir_scale(&l->builder, log2,
+                    ir_constant(l->module, scalar_from_real(log2->type->format, log10_of_2)));
 }
 
 /* HLSL's exponent is real, so this is not GLSL's Ldexp. */

@@ -1,0 +1,45 @@
+/* Confine: finds the shared and static variables that only one function names. `dead` treats those
+ * as it does locals, so that if nothing reads one, its stores go, and all that only feeds them. */
+#include "passes/pass.h"
+
+/* No other shader sees these, unless a decoration gives them a meaning. */
+static bool is_internal(const IrInst *global)
+{
+    return global->op == SpvOpVariable && !(global->flags & IR_KEEP) &&
+           !(global->details && global->details->decorations.count) &&
+           (global->type->storage == SpvStorageClassWorkgroup ||
+            global->type->storage == SpvStorageClassPrivate);
+}
+
+static bool has_internal_variables(const IrModule *m)
+{
+    VEC_FOR (i, &m->globals) {
+        if (is_internal(m->globals.items[i]))
+            return true;
+    }
+    return false;
+}
+
+static void note_user(IrModule *m, Table *users, IrInst *global, IrFunction *function)
+{
+    const IrFunction *first_user = table_get(users, global);
+    if (!first_user)
+        table_put(users, global, function);
+    if (first_user != function)
+        ir_details(m, global)->is_confined = !first_user;
+}
+
+void pass_confine(IrModule *m, const IrFunctions *functions)
+{
+    if (!has_internal_variables(m))
+        return;
+    Table users = table_begin(m);
+    VEC_FOR (i, functions) {
+        IR_WALK (at, m, &functions->items[i]->body) {
+            for (uint32_t j = 0; !ir_only_computes(at.inst) && j < at.inst->arg_count; j++) {
+                if (is_internal(at.inst->args[j]))
+                    note_user(m, &users, at.inst->args[j], functions->items[i]);
+            }
+        }
+    }
+}
