@@ -101,6 +101,27 @@ class Descriptors(unittest.TestCase):
             with self.subTest(declaration, use=use):
                 self.assertEqual(strictly(pixel(declaration, use), "ps") - {"Shader"}, expected)
 
+    def test_an_image_with_no_format_is_not_readable_if_nothing_reads_it(self):
+        declarations = """
+            RWTexture2D<float4> a, b, many[2]; RWBuffer<float> texels;
+            [[vk::image_format("rgba8")]] RWTexture2D<float4> stated;
+            [[vk::ext_instruction(98)]] float4 read(RWTexture2D<float4> image, int2 at);
+            [noinline] float4 read_b() { return b[uint2(0, 0)]; }"""
+        for use, expected in [
+            ("a[i.xx] = b[i.xx]; a.GetDimensions(c.x, c.y)", ["a"]),
+            ("a[i.xx] = b[i.xx] = 1; c = read_b()", ["a"]),
+            ("a[i.xx] = read(b, i)", ["a"]),
+            ("a[i.xx] += 1; stated[i.xx] = 1; texels[i] = 1", ["texels"]),
+            ("many[NonUniformResourceIndex(i)][i.xx] = 1", ["many"]),
+            ("many[0][i.xx] = many[NonUniformResourceIndex(i)][i.xx]", []),
+            ("RWTexture2D<float4> e = a; if (i) e = b; a[i.xx] = b[i.xx] = e[i.xx]", []),
+        ]:
+            for level in ["-O3", "-O0"]:
+                with self.subTest(use, level=level):
+                    flags = ["--strict-capabilities", "-fspv-use-unknown-image-format", level]
+                    text = hlsl(pixel(declarations, use), "ps", *flags).text()
+                    self.assertEqual(re.findall(r"OpDecorate %(\w+) NonReadable", text), expected)
+
 
 class Rays(unittest.TestCase):
     CULLING = "RayTraversalPrimitiveCullingKHR"
@@ -134,9 +155,9 @@ class Rays(unittest.TestCase):
 
 
 class Features(CommandTest):
-    def needs(self, profile, source):
+    def needs(self, profile, source, *flags):
         self.write("a.hlsl", source)
-        return listed_needs(self.succeed("explain", "-T", profile, VULKAN, "a.hlsl"))
+        return listed_needs(self.succeed("explain", "-T", profile, VULKAN, *flags, "a.hlsl"))
 
     def test_of_a_mesh_shader(self):
         source = """
@@ -173,3 +194,28 @@ class Features(CommandTest):
         needs = self.needs("ps_6_4", "uint main(uint r : SV_ShadingRate) : SV_Target { return r; }")
         three = (f"{kind}FragmentShadingRate" for kind in ("pipeline", "primitive", "attachment"))
         self.assertIn(" or ".join(three), needs)
+
+    def test_an_input_attachment_with_no_index(self):
+        for index, is_needed in [("", True), ("[[vk::input_attachment_index(0)]]", False)]:
+            source = pixel(f"{index} SubpassInput a;", "c = a.SubpassLoad()")
+            needs = self.needs("ps_6_0", source, "-spirv")
+            self.assertEqual("dynamicRenderingLocalRead" in needs, is_needed)
+
+    def test_an_image_with_no_format_counts_by_its_decorations(self):
+        read, write = (f"shaderStorageImage{how}WithoutFormat" for how in ("Read", "Write"))
+        for use, flags, expected in [
+            ("a[i.xx] = 1", [], {write}),
+            ("a[i.xx] = 1", ["-spirv", "-fspv-use-unknown-image-format"], {read, write}),
+            ("c = a[i.xx]", [], {read, write}),
+            ("c = a[i.xx]", ["-spirv"], set()),
+        ]:
+            with self.subTest(use, flags=flags):
+                needs = self.needs("ps_6_0", pixel("RWTexture2D<float4> a;", use), *flags)
+                self.assertEqual({read, write} & set(needs), expected)
+
+    def test_quads_outside_pixel_and_compute_shaders(self):
+        task = """groupshared struct P { uint n; } p; [numthreads(4, 1, 1)]
+            void main(uint i : SV_GroupIndex) { DispatchMesh(QuadReadAcrossX(i), 1, 1, p); }"""
+        self.assertIn("subgroupQuadOperationsInAllStages", self.needs("as_6_6", task))
+        needs = self.needs("ps_6_0", pixel("", "c = QuadReadAcrossX(i)"))
+        self.assertNotIn("subgroupQuadOperationsInAllStages", needs)

@@ -13,6 +13,8 @@ void resolve_atomic_formats(Lowerer *l);
 void bind_varying_liveness(Lowerer *l);
 /* Tells each Resource and SpecConstant whether the module still uses it. */
 void bind_resource_liveness(Lowerer *l);
+/* Under strict capabilities, makes an image with no format NonReadable if nothing reads it. */
+void mark_unread_images(Lowerer *l);
 /* Puts a critical section around a pixel shader's use of rasterizer-ordered views. */
 void interlock_ordered_views(Lowerer *l);
 /* After assignment: decorates the variables with their locations and interpolation. */

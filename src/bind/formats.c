@@ -1,5 +1,8 @@
 /* An atomic needs an image whose type states a format. Which images the atomics reach is known only
- * after the passes have resolved the handles, so an image that has no format gets one here. */
+ * after the passes have resolved the handles, so an image that has no format gets one here.
+ *
+ * Before Vulkan 1.3, an image that still has none needs a feature for reading unless it is
+ * NonReadable, even if nothing reads it. Some devices can only write such an image. */
 #include "bind/bind.h"
 #include "ir/effects.h"
 #include "ir/walk.h"
@@ -80,4 +83,53 @@ void resolve_atomic_formats(Lowerer *l)
         find_atomics(l, l->module->functions.items[i]);
     VEC_FOR (i, &l->module->functions)
         retype_uses(l, l->module->functions.items[i]);
+}
+
+static bool is_unformatted_storage(const Resource *resource)
+{
+    return resource->is_live && resource->format.value == SpvImageFormatUnknown &&
+           resource->is_writable && type_is_family(type_innermost(resource->type), FAMILY_IMAGE);
+}
+
+/* Whether it does no more with an image than find it, write it or ask its size. */
+static bool reads_no_texel(const IrInst *inst)
+{
+    return inst->op == SpvOpAccessChain || inst->op == SpvOpLoad || inst->op == SpvOpImageWrite ||
+           inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySamples ||
+           inst->op == IR_DEBUG_VALUE;
+}
+
+/* Takes out of `unread` each variable whose texels the function may read. */
+static void find_reads(Lowerer *l, IrFunction *function, Map *unread)
+{
+    IR_WALK (at, l->module, &function->body) {
+        for (uint32_t i = 0; !reads_no_texel(at.inst) && i < at.inst->arg_count; i++) {
+            IrInst *operand = at.inst->args[i];
+            IrInst *root = ir_pointer_root(operand->op == SpvOpLoad ? operand->args[0] : operand);
+            if (map_get(unread, root))
+                map_put(l->context, unread, root, NULL);
+        }
+    }
+}
+
+void mark_unread_images(Lowerer *l)
+{
+    const Interface *interface = l->collected->interface;
+    IrList images = {0};
+    Map unread = {0};
+    VEC_FOR (i, &interface->resources) {
+        Resource *resource = interface->resources.items[i];
+        if (!l->context->options->strict_capabilities || !is_unformatted_storage(resource))
+            continue;
+        IrInst *global = descriptor_global(l, resource);
+        VEC_PUSH(l->context, &images, global);
+        map_put(l->context, &unread, global, global);
+    }
+    for (uint32_t i = 0; images.count && i < l->module->functions.count; i++)
+        find_reads(l, l->module->functions.items[i], &unread);
+    VEC_FOR (i, &images) {
+        IrInst *global = images.items[i];
+        if (map_get(&unread, global) && !ir_decoration_of(global, SpvDecorationNonReadable))
+            ir_decorate(l->module, global, SpvDecorationNonReadable);
+    }
 }

@@ -153,6 +153,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
         resolve_atomic_formats(c->lowerer);
         bind_varying_liveness(c->lowerer);
         bind_resource_liveness(c->lowerer);
+        mark_unread_images(c->lowerer);
         interlock_ordered_views(c->lowerer);
     }
 

@@ -57,6 +57,8 @@ static void describe(const ModuleIndex *index, const uint32_t *instruction)
     case SpvOpDecorate:
         id->is_block |= instruction[2] == SpvDecorationBlock;
         id->is_buffer_block |= instruction[2] == SpvDecorationBufferBlock;
+        id->is_non_readable |= instruction[2] == SpvDecorationNonReadable;
+        id->is_non_writable |= instruction[2] == SpvDecorationNonWritable;
         if (instruction[2] == SpvDecorationArrayStride)
             id->array_stride = instruction_word(instruction, 3);
         break;

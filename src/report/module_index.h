@@ -18,7 +18,7 @@ typedef struct {
     uint32_t type;         /* zero unless it is a value */
     const char *name;      /* null if it has none */
     uint32_t array_stride;
-    bool is_block, is_buffer_block;
+    bool is_block, is_buffer_block, is_non_readable, is_non_writable;
     IndexedMember *members; /* of a struct */
 } IndexedId;
 

@@ -7,7 +7,8 @@ typedef struct {
     Needs *needs;
     const ModuleIndex *index;
     bool has_graphics_stage;
-    BitSet mesh_entries; /* the ids of mesh and amplification shaders */
+    bool has_stage_without_quads; /* one that is neither a pixel nor a compute shader */
+    BitSet mesh_entries;          /* the ids of mesh and amplification shaders */
 } Scan;
 
 typedef struct {
@@ -61,6 +62,10 @@ static void scan_wave_operation(const Scan *s, const uint32_t *instruction)
     if (s->has_graphics_stage)
         needs_add(s->needs, "this stage among the subgroupSupportedStages",
                   "for a wave operation outside a compute shader");
+    bool is_on_quad = op == SpvOpGroupNonUniformQuadBroadcast || op == SpvOpGroupNonUniformQuadSwap;
+    if (is_on_quad && s->has_stage_without_quads)
+        needs_add(s->needs, "subgroupQuadOperationsInAllStages",
+                  "for a quad operation outside a pixel or compute shader");
 }
 
 static void scan_clock(const Scan *s, const uint32_t *instruction)
@@ -77,11 +82,35 @@ static void scan_texel_offset(const Scan *s, const uint32_t *instruction, uint32
         needs_add(s->needs, "maintenance8", "for a texel offset that is no constant");
 }
 
+/* Vulkan goes by the variable's decorations, whatever the code does with it. */
+static void scan_variable(const Scan *s, const uint32_t *instruction)
+{
+    enum { DIM = 3, SAMPLED = 7, FORMAT = 8, FOR_STORAGE = 2 };
+    const IndexedId *variable = indexed_operand(s->index, instruction, 2);
+    const IndexedId *type =
+        indexed_operand(s->index, indexed_type(s->index, instruction, 2)->words, 3);
+    if (indexed_op(type) == SpvOpTypeArray || indexed_op(type) == SpvOpTypeRuntimeArray)
+        type = indexed_operand(s->index, type->words, 2);
+    if (indexed_op(type) != SpvOpTypeImage ||
+        instruction_word(type->words, DIM) == SpvDimSubpassData ||
+        instruction_word(type->words, SAMPLED) != FOR_STORAGE ||
+        instruction_word(type->words, FORMAT) != SpvImageFormatUnknown)
+        return;
+    if (!variable->is_non_readable)
+        needs_add(s->needs, "shaderStorageImageReadWithoutFormat",
+                  "for an image with no format that is not NonReadable");
+    if (!variable->is_non_writable)
+        needs_add(s->needs, "shaderStorageImageWriteWithoutFormat",
+                  "for an image with no format that is not NonWritable");
+}
+
 static void scan_entry(Scan *s, uint32_t model, uint32_t function)
 {
     bool is_mesh = model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV;
     bool is_task = model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV;
     s->has_graphics_stage |= model != SpvExecutionModelGLCompute;
+    s->has_stage_without_quads |=
+        model != SpvExecutionModelGLCompute && model != SpvExecutionModelFragment;
     if (is_mesh)
         needs_add(s->needs, "meshShader", "for a mesh shader");
     if (is_task)
@@ -139,6 +168,7 @@ static void scan_instruction(Scan *s, const uint32_t *instruction)
     case SpvOpTypeAccelerationStructureKHR:
         needs_add(s->needs, "accelerationStructure", "for a RaytracingAccelerationStructure");
         break;
+    case SpvOpVariable: scan_variable(s, instruction); break;
     case SpvOpReadClockKHR: scan_clock(s, instruction); break;
     case SpvOpImageSampleImplicitLod:
     case SpvOpImageSampleExplicitLod:

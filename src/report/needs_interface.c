@@ -37,6 +37,10 @@ static void add_resource(Needs *needs, const Interface *interface, const Resourc
 {
     for (uint32_t i = 0; resource->is_writable && i < interface->entries.count; i++)
         add_stores(needs, interface->entries.items[i]->stage, resource);
+    if (resource->kind == RESOURCE_INPUT_ATTACHMENT && !resource->attachment_index.reason)
+        needs_add(needs, "dynamicRenderingLocalRead",
+                  string_format(needs->context, "because '%s' has no attachment index",
+                                resource->name->text));
     if (resource->set.reason)
         needs_add_limit(needs, "maxBoundDescriptorSets", (uint64_t)resource->set.value + 1,
                         PROMISED_SETS);
