@@ -129,6 +129,22 @@ class StandardHeaders(ValueTest):
             },
         )
 
+    def test_the_selectors_choose_instructions_by_component(self):
+        self.check(
+            "#include <vk/opcode_selector.h>\nusing namespace vk::util;",
+            {
+                "ArithmeticSelector<int>::Div(int2(8, -9), int2(2, 3)).y": -3,
+                "ArithmeticSelector<uint>::Div(0xFFFFFFF0u, 0x10000000u)": 15,
+                "ArithmeticSelector<float>::Div(1.5f, 0.25f)": 6,
+                "ArithmeticSelector<float>::Add(1.5f, 2.5f)": 4,
+                "ArithmeticSelector<int>::Sub(int(2), int(7))": -5,
+                "ArithmeticSelector<float>::Negate(ArithmeticSelector<float>::Mul(1.5f, 4.0f))": -6,
+                "ConversionSelector<float, int>::Convert<int2>(float2(1, -2.75)).y": -2,
+                "ConversionSelector<uint, float>::Convert<float>(0x80000000u) / (1 << 30)": 2,
+                "ConversionSelector<int, int64_t>::Convert<int64_t>(int(-1)) >> 40": -1,
+            },
+        )
+
     def test_a_name_may_have_backslashes(self):
         self.check("#include <vk\\spirv.h>", {"vk::ScopeSubgroup": 3})
 

@@ -95,6 +95,26 @@ class Names(unittest.TestCase):
             set(re.findall(r'OpMemberName .* "(.*)"', text)), {"a", "counter", "loose"}
         )
 
+    def test_a_user_type_is_as_it_was_written(self):
+        for declaration, use, wanted in [
+            ("Texture2D r;", "r.Load(0)", "texture2d"),
+            ("Texture2D<float4> r;", "r.Load(0)", "texture2d:<float4>"),
+            ("Buffer q, r[2] : register(t3);", "r[i][0]", "buffer"),
+            ("struct S { Texture3D t; } r;", "r.t.Load(0)", "texture3d"),
+            ("Texture2DMS<float4> r;", "r.Load(0, 1)", "texture2dms:<float4>"),
+            ("Texture2DMSArray<float2, 4> r;", "r.Load(0, 1).x", "texture2dmsarray:<float2,4>"),
+        ]:
+            text = pixel(declaration, use, "-fspv-reflect").text()
+            self.assertEqual(re.findall(r'UserTypeGOOGLE "(.*)"', text), [wanted])
+
+    def test_a_uniform_parameter_with_a_semantic_is_an_input(self):
+        source = """float4 main(float4 p : P, uniform float k : K, uniform float n) : SV_Target
+            { return p * k + n; }"""
+        for flags, inputs, members in ((["-spirv"], ["P", "K"], ["n"]), ([], ["P"], ["k", "n"])):
+            text = hlsl(source, "ps", *flags).text()
+            self.assertEqual(re.findall(r'OpName \S+ "in.var.(.*)"', text), inputs)
+            self.assertEqual(re.findall(r'OpMemberName .* "(.*)"', text), members)
+
     def test_a_built_in_has_no_name(self):
         source = "float4 main(uint id : SV_VertexID, float4 p : P) : SV_Position { return p + id; }"
         self.assertEqual(
@@ -108,6 +128,14 @@ class Order(unittest.TestCase):
         metal = cross(pixel(source, "normals.Load(0) * b + albedo.Load(0) * a"), "--msl")
         slots = re.findall(r"(\w+) \[\[(?:texture|buffer)\((\d)\)", metal)
         self.assertEqual(dict(slots), {"A": "0", "B": "1", "albedo": "0", "normals": "1"})
+
+    def test_a_counter_comes_just_before_its_buffer(self):
+        source = "ConsumeStructuredBuffer<float> a; RWStructuredBuffer<float> b, c;"
+        text = pixel(source, "c[b.IncrementCounter()] + b[0] + a.Consume()").text()
+        self.assertEqual(
+            re.findall(r"%(\w+) = OpVariable \S+ Uniform", text),
+            ["counter_var_a", "a", "counter_var_b", "b", "c"],
+        )
 
     def test_inputs_are_listed_as_they_are_declared(self):
         source = """

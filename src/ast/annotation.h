@@ -36,6 +36,7 @@ struct Annotations {
     VEC(RegisterAnnotation) registers;
     Loc packoffset_loc;  /* NO_LOC if there is none */
     uint32_t packoffset; /* in bytes */
+    bool omits_texel;    /* the type was written bare, as `Texture2D`, which reflection repeats */
 };
 
 /* The first of its kind, or null. `annotations` may be null. */

@@ -30,6 +30,8 @@ typedef enum {
     /* Callers take it for DXC: without -spirv they want DXIL, and they expect DXC's version, its
      * default names of outputs and its -Oconfig. */
     DXC_PROGRAM = 1 << 5,
+    /* A `uniform` parameter of an entry is an input like any other if it has a semantic. */
+    SEMANTIC_BEATS_UNIFORM = 1 << 6,
 } PersonaTrait;
 
 typedef struct {

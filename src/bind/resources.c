@@ -60,8 +60,9 @@ void bind_resource_liveness(Lowerer *l)
 }
 
 /* The HLSL type as -fspv-reflect spells it, such as "structuredbuffer:<Light>". */
-static const Name *user_type(Context *context, const Resource *resource)
+static const Name *user_type(const Lowerer *l, const Resource *resource)
 {
+    Context *context = l->context;
     const Type *type = type_innermost(resource->type);
     if (type->kind == TYPE_STRUCT)
         return name_of(context, resource->kind == RESOURCE_UNIFORM_BUFFER ? "cbuffer" : "tbuffer");
@@ -69,7 +70,10 @@ static const Name *user_type(Context *context, const Resource *resource)
     Text text = {.context = context};
     for (const char *c = object_info(type->object)->name; *c; c++)
         text_append_char(&text, ascii_lower(*c));
-    if (type->element)
+    const Annotations *written = map_get(&l->collected->resources->annotations, resource);
+    if (type->element && type->count)
+        text_format(&text, ":<%s,%u>", type_spelling(context, type->element), type->count);
+    else if (type->element && !(written && written->omits_texel))
         text_format(&text, ":<%s>", type_spelling(context, type->element));
     return name_of(context, text_string(&text));
 }
@@ -81,14 +85,23 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
     if (resource->origin != ORIGIN_COUNTER && resource->kind != RESOURCE_SAMPLER &&
         !has_rule(l->context, RULE_NO_USER_TYPES))
         ir_add_decoration(m, &details->decorations, SpvDecorationUserTypeGOOGLE,
-                          IR_ARGS(ir_literal_string(m, user_type(l->context, resource))));
+                          IR_ARGS(ir_literal_string(m, user_type(l, resource))));
     if (resource->counter && resource->counter->is_live)
         ir_add_decoration(m, &details->decorations, SpvDecorationCounterBuffer,
                           IR_ARGS(details->counter));
 }
 
+/* The resource may be null. */
+static void add_once(Lowerer *l, IrList *globals, Map *added, const Resource *resource)
+{
+    if (!resource || !resource->is_live || map_get(added, resource))
+        return;
+    map_put(l->context, added, resource, resource);
+    VEC_PUSH(l->context, globals, map_get(&l->resources->globals, resource));
+}
+
 /* A resource's variable is made when the code first names it, but cross compilers number their
- * slots in the module's order. So the resources go first, as declared. */
+ * slots in the module's order. So the resources go first, as declared, each after its counter. */
 static void order_globals(Lowerer *l)
 {
     const Interface *interface = l->collected->interface;
@@ -98,10 +111,10 @@ static void order_globals(Lowerer *l)
             VEC_PUSH(l->context, &ordered,
                      map_get(&l->resources->globals, interface->constants.items[i]));
     }
+    Map added = {0};
     VEC_FOR (i, &interface->resources) {
-        if (interface->resources.items[i]->is_live)
-            VEC_PUSH(l->context, &ordered,
-                     map_get(&l->resources->globals, interface->resources.items[i]));
+        add_once(l, &ordered, &added, interface->resources.items[i]->counter);
+        add_once(l, &ordered, &added, interface->resources.items[i]);
     }
     VEC_FOR (i, &l->module->globals) {
         IrInst *global = l->module->globals.items[i];

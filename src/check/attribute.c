@@ -319,6 +319,7 @@ static NEVER_INLINE const Annotations *keep_annotations(Checker *c, const Annota
 const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject)
 {
     bool has_any = annotations->attributes.count || annotations->semantic ||
-                   annotations->registers.count || annotations->packoffset_loc;
+                   annotations->registers.count || annotations->packoffset_loc ||
+                   annotations->omits_texel;
     return has_any ? keep_annotations(c, annotations, subject) : NULL;
 }

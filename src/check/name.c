@@ -57,6 +57,15 @@ bool check_plain_name(Checker *c, Named *named)
     return true;
 }
 
+static void resolve_bare_template(Checker *c, Named *named, bool ends_argument)
+{
+    static const Annotations bare_image = {.omits_texel = true};
+    check_bare_template(c, named, ends_argument);
+    if (named->type && type_is_family(named->type, FAMILY_IMAGE) &&
+        template_is_builtin(named->symbol->generic))
+        named->annotations = &bare_image;
+}
+
 void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments, bool ends_argument)
 {
     const Symbol *symbol = named->symbol;
@@ -66,7 +75,7 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
     } else if (kind == SYMBOL_TEMPLATE && arguments) {
         check_apply_template(c, named, *arguments);
     } else if (kind == SYMBOL_TEMPLATE) {
-        check_bare_template(c, named, ends_argument);
+        resolve_bare_template(c, named, ends_argument);
     } else if (arguments) {
         named->arguments = *arguments;
         named->has_arguments = true;
@@ -143,6 +152,7 @@ const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
         d->qualifiers |= named->qualifiers;
         if (named->symbol)
             note_written_scalar(c, named->symbol, d);
+        d->annotations.omits_texel = named->annotations && named->annotations->omits_texel;
         for (uint32_t i = 0; named->annotations && i < named->annotations->attributes.count; i++)
             VEC_PUSH(c->context, &d->annotations.attributes,
                      named->annotations->attributes.items[i]);

@@ -335,8 +335,10 @@ static const VaryingTree *collect_output(ParameterCollector *c, const VaryingDec
 
 static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 {
+    bool is_input = d->annotations && d->annotations->semantic &&
+                    persona_has(c->context->options->persona, SEMANTIC_BEATS_UNIFORM);
     return c->input != SIG_PATCH_IN && !(d->qualifiers & QUALIFIER_OUT) &&
-           (d->qualifiers & QUALIFIER_UNIFORM || d->type->holds & HOLDS_RESOURCE);
+           ((d->qualifiers & QUALIFIER_UNIFORM && !is_input) || d->type->holds & HOLDS_RESOURCE);
 }
 
 static EntryParameter collect_parameter(ParameterCollector *c, const VaryingDeclaration *d)

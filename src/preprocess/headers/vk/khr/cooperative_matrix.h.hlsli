@@ -3,15 +3,13 @@
 #if __SPIRV_MAJOR_VERSION__ == 1 && __SPIRV_MINOR_VERSION__ < 6
 #error "cooperative matrices need SPIR-V 1.6: compile with -fspv-target-env=vulkan1.3"
 #endif
+#include <vk/opcode_selector.h>
 #include <vk/spirv.h>
 
 namespace vk { namespace khr {
 namespace __spirv {
 enum Op {
-    Load = 61, Store, AccessChain = 65, CompositeConstruct = 80, CopyObject = 83,
-    ConvertFToU = 109, ConvertFToS, ConvertSToF, ConvertUToF, UConvert, SConvert, FConvert,
-    Bitcast = 124, SNegate = 126, FNegate, IAdd, FAdd, ISub, FSub, IMul, FMul, UDiv, SDiv, FDiv,
-    MatrixTimesScalar = 143,
+    Load = 61, Store, AccessChain = 65, CompositeConstruct = 80, MatrixTimesScalar = 143,
     MatrixType = 4456, MatrixLoad, MatrixStore, MatrixMulAdd, MatrixLength
 };
 enum {
@@ -20,8 +18,6 @@ enum {
     Available = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerAvailableMask
 };
 
-template <uint op, class R, class A> [[vk::ext_instruction(op)]] R unary(A a);
-template <uint op, class R, class A, class B> [[vk::ext_instruction(op)]] R binary(A a, B b);
 template <class M> [[vk::ext_instruction(MatrixLength)]] uint count([[hlspv::ext_type_operand]] M m);
 template <class T, class M> [[vk::ext_instruction(AccessChain)]]
 __pointer<FunctionStorage, T> component([[vk::ext_reference]] M m, uint index);
@@ -42,18 +38,8 @@ void store([[vk::ext_reference]] E first, M m, uint layout, uint stride, [[vk::e
 template <class M, class E> [[vk::ext_instruction(MatrixStore)]]
 void store(WorkgroupSpirvPointer<E> first, M m, uint layout, uint stride, [[vk::ext_literal]] uint access, uint scope);
 
-template <class T> static const bool is_real = T(0.5) != T(0);
-template <class T> static const bool is_signed = T(0) - T(1) < T(0);
-
-template <class From, class To> static const uint conversion =
-    is_real<From> && is_real<To> ? (sizeof(From) == sizeof(To) ? CopyObject : FConvert)
-    : is_real<From>              ? (is_signed<To> ? ConvertFToS : ConvertFToU)
-    : is_real<To>                ? (is_signed<From> ? ConvertSToF : ConvertUToF)
-    : sizeof(From) != sizeof(To) ? (is_signed<From> ? SConvert : UConvert)
-    : is_signed<From> == is_signed<To> ? CopyObject : Bitcast;
-
 // OpUConvert makes only unsigned integers, so a signed one of another width takes two steps.
-template <class From, class To, uint = conversion<From, To> == UConvert ? sizeof(To) : 0>
+template <class From, class To, uint = util::__conversion<From, To> == util::__UConvert ? sizeof(To) : 0>
 struct Step { using type = To; };
 template <class From, class To> struct Step<From, To, 4> { using type = uint; };
 template <class From, class To> struct Step<From, To, 8> { using type = uint64_t; };
@@ -64,7 +50,7 @@ template <class From, class To> struct Step<From, To, 2> { using type = uint16_t
 
 template <class T, Scope scope, uint rows, uint columns, CooperativeMatrixUse use>
 class CooperativeMatrix {
-    static const bool hasSignedIntegerComponentType = __spirv::is_signed<T> && !__spirv::is_real<T>;
+    static const bool hasSignedIntegerComponentType = util::__is_signed<T> && !util::__is_real<T>;
     template <class U> using __Of =
         SpirvOpaqueType<__spirv::MatrixType, U, integral_constant<uint, scope>, integral_constant<uint, rows>,
                         integral_constant<uint, columns>, integral_constant<uint, use> >;
@@ -82,15 +68,10 @@ class CooperativeMatrix {
         return m;
     }
 
-    template <uint integer_op, uint real_op, class B> CooperativeMatrix __with(B b)
-    {
-        return __from(__spirv::binary<__spirv::is_real<T> ? real_op : integer_op, SpirvMatrixType>(_matrix, b));
-    }
-
     // Every invocation of the scope must pass the same value.
     static CooperativeMatrix Splat(T value)
     {
-        return __from(__spirv::unary<__spirv::CompositeConstruct, SpirvMatrixType>(value));
+        return __from(util::__unary<__spirv::CompositeConstruct, SpirvMatrixType>(value));
     }
 
     // How many components this invocation holds. Which ones they are is up to the device.
@@ -103,39 +84,35 @@ class CooperativeMatrix {
     T Get(uint index)
     {
         SpirvMatrixType copy = _matrix;
-        return __spirv::unary<__spirv::Load, T>(__spirv::component<T>(copy, index));
+        return util::__unary<__spirv::Load, T>(__spirv::component<T>(copy, index));
     }
 
     void Set(T value, uint index)
     {
         SpirvMatrixType copy = _matrix;
-        __spirv::binary<__spirv::Store, void>(__spirv::component<T>(copy, index), value);
+        util::__binary<__spirv::Store, void>(__spirv::component<T>(copy, index), value);
         _matrix = copy;
     }
 
     // These work on each component by itself.
-    CooperativeMatrix operator+(CooperativeMatrix m) { return __with<__spirv::IAdd, __spirv::FAdd>(m._matrix); }
-    CooperativeMatrix operator-(CooperativeMatrix m) { return __with<__spirv::ISub, __spirv::FSub>(m._matrix); }
-    CooperativeMatrix operator*(CooperativeMatrix m) { return __with<__spirv::IMul, __spirv::FMul>(m._matrix); }
-    CooperativeMatrix operator*(T k) { return __with<__spirv::MatrixTimesScalar, __spirv::MatrixTimesScalar>(k); }
+    using __Math = util::ArithmeticSelector<T>;
+    CooperativeMatrix operator+(CooperativeMatrix m) { return __from(__Math::Add(_matrix, m._matrix)); }
+    CooperativeMatrix operator-(CooperativeMatrix m) { return __from(__Math::Sub(_matrix, m._matrix)); }
+    CooperativeMatrix operator*(CooperativeMatrix m) { return __from(__Math::Mul(_matrix, m._matrix)); }
+    CooperativeMatrix operator/(CooperativeMatrix m) { return __from(__Math::Div(_matrix, m._matrix)); }
+    CooperativeMatrix negate() { return __from(__Math::Negate(_matrix)); }
 
-    CooperativeMatrix operator/(CooperativeMatrix m)
+    CooperativeMatrix operator*(T k)
     {
-        return __with<__spirv::is_signed<T> ? __spirv::SDiv : __spirv::UDiv, __spirv::FDiv>(m._matrix);
-    }
-
-    CooperativeMatrix negate()
-    {
-        static const uint op = __spirv::is_real<T> ? __spirv::FNegate : __spirv::SNegate;
-        return __from(__spirv::unary<op, SpirvMatrixType>(_matrix));
+        return __from(util::__binary<__spirv::MatrixTimesScalar, SpirvMatrixType>(_matrix, k));
     }
 
     template <class U> CooperativeMatrix<U, scope, rows, columns, use> cast()
     {
         using Between = typename __spirv::Step<T, U>::type;
-        __Of<Between> between = __spirv::unary<__spirv::conversion<T, Between>, __Of<Between> >(_matrix);
+        __Of<Between> between = util::ConversionSelector<T, Between>::template Convert<__Of<Between> >(_matrix);
         return CooperativeMatrix<U, scope, rows, columns, use>::__from(
-            __spirv::unary<__spirv::conversion<Between, U>, __Of<U> >(between));
+            util::ConversionSelector<Between, U>::template Convert<__Of<U> >(between));
     }
 
     // The stride counts elements of the buffer or the array, from one row or column to the next.
