@@ -6,10 +6,10 @@ from dataclasses import replace
 from harness.compiler import needs_current_tools
 from random_programs.twins import trial
 
-SEEDS = range(180, 260)
+SEEDS = range(280, 360)
 # What only the second way may hold.
 SPELLINGS = {
-    "argument": r"\bf\d+_\d+_\d+\((memory\[0\]\.)?g\d",
+    "argument": r"\bf\d+_\d+_\d+\(g\d",
     "constant": r"vk::constant_id",
     "part": r"\bm\d+_\d+ : \d+;",
     "temporary": r" \? ",
@@ -17,6 +17,7 @@ SPELLINGS = {
     "template": r"template <typename T>",
     "storage": r"groupshared",
     "enum": r"\benum Enum",
+    "flow": r"switch",
 }
 
 

@@ -21,6 +21,7 @@ AXES = {
     "template": "the instance written out, or the template",
     "storage": "a static, a local, groupshared memory, a buffer, an address or a texel",
     "enum": "an integer, or an enum",
+    "flow": "an if or a for loop, or another statement that does the same",
 }
 BYTES_PER_PROGRAM = 2048  # of each kind of memory
 TEXELS = {"int": "rgba32i", "uint": "rgba32ui", "float": "rgba32f"}
@@ -44,6 +45,17 @@ struct Table {{ uint entries[{TABLE.type.count}]; }};
 [[vk::binding(3)]] RWByteAddressBuffer bytes;
 static uint64_t hash;
 void see(int64_t value) {{ hash = hash * 31 + value; }}"""
+# Other names for one buffer and for one address, which hide that two places are the same.
+MEMORY_NAMES = ["memory[0]", "memory[(uint)zero]", "alias[0]", "held.buffer[0]", "found()[0]"]
+MEMORY_ALIASES = """\
+static RWStructuredBuffer<Memory> alias = memory;
+struct Holder { RWStructuredBuffer<Memory> buffer; };
+static Holder held = { memory };
+RWStructuredBuffer<Memory> found() { return memory; }"""
+FAR_NAMES = ["Pointer(far_address).Get()", "pointer.Get()", "Pointer(far_address + zero).Get()"]
+FAR_ALIASES = """\
+typedef vk::BufferPointer<Far, 32> Pointer;
+static Pointer pointer = Pointer(far_address);"""
 MEMORY_BINDING, FIRST_TEXEL_BINDING = 4, 5
 
 
@@ -65,8 +77,9 @@ class Shader:
         if self.members_in_buffer:
             lines += ["struct Memory {", *self.members_in_buffer, "};"]
             lines.append(f"[[vk::binding({MEMORY_BINDING})]] RWStructuredBuffer<Memory> memory;")
+            lines.append(MEMORY_ALIASES)
         if self.members_at_address:
-            lines += ["struct Far {", *self.members_at_address, "};"]
+            lines += ["struct Far {", *self.members_at_address, "};", FAR_ALIASES]
         for binding, (scalar, format_) in enumerate(TEXELS.items() if self.texel_count else ()):
             attributes = (
                 f'vk::binding({FIRST_TEXEL_BINDING + binding}), vk::image_format("{format_}")'
@@ -220,28 +233,33 @@ class Declarations:
     # Variables
 
     def declare_variable(self, variable, may_be_local):
-        """Returns its place, or None for a local, and whether an atomic can reach it."""
+        """Returns its names, of which a local has none, and whether an atomic can reach it."""
         type_, name = variable.type, variable.name
-        homes = ["local"] * 3 * may_be_local + ["static", "groupshared"]
+        homes = ["local"] * 3 * may_be_local + ["static", "groupshared", "static member"]
         homes += ["buffer", "buffer", "address"] * self.has_fixed_size(type_)
         stored = (self.lanes_of(type_) or [type_])[0]
         if isinstance(stored, Numeric) and stored.shape == (4,) and stored.scalar.name in TEXELS:
             homes += ["texel"] * 3
         match self.way("storage", homes, name):
             case "local":
-                return None, False
+                return [], False
             case "buffer":
                 self.shader.members_in_buffer.append(self.member(name, type_))
-                return f"memory[0].{name}", True
+                return [f"{each}.{name}" for each in MEMORY_NAMES], True
             case "address":
                 self.shader.members_at_address.append(self.member(name, type_))
-                return f"vk::BufferPointer<Far, 32>(far_address).Get().{name}", True
+                return [f"{each}.{name}" for each in FAR_NAMES], True
             case "texel":
                 self.shader.texel_count += 1
-                return f"{stored.scalar.name}_texels[{self.shader.texel_count - 1}]", False
+                return [f"{stored.scalar.name}_texels[{self.shader.texel_count - 1}]"], False
+            case "static member":
+                typed = self.type_name(type_)
+                self.constants.append(f"struct {name} {{ static {typed} one; }};")
+                self.constants.append(f"{typed} {name}::one;")
+                return [f"{name}::one"], False
             case storage:
                 self.constants.append(f"{storage} {self.type_name(type_)} {name};")
-                return name, storage == "groupshared"
+                return [name], storage == "groupshared"
 
     def record_access(self, records):
         """Patterns that load a record and store one, or None if the records are a plain array."""

@@ -526,9 +526,9 @@ class Generator(Expressions):
     def loop(self, depth):
         if depth < 2:
             return None
-        counter = Variable(INT, self.name("i"))
+        counter, turns = Variable(INT, self.name("i")), Number(INT, self.random.randint(1, 3))
         with self.setting(readable=[*self.readable, counter]):
-            return Loop(counter, Number(INT, 2), self.block(self.random.randint(1, 2), 1))
+            return Loop(counter, turns, self.block(self.random.randint(1, 2), 1))
 
     def optional(self, statement):
         self.optional_count += 1

@@ -37,9 +37,48 @@ from .tree import (
     is_place,
     parts_of,
     root_of,
+    types_within,
 )
 
 ATOMICS = {"+": "InterlockedAdd", "^": "InterlockedXor"}
+# Ways to declare a variable `{n}` of type `{T}` with the value `{v}`, and the copy's place then.
+COPIES = [
+    ("{T} {n} = {v};", "{n}"),
+    ("{T} {n}; {n} = {v};", "{n}"),
+    ("{T} {n} = ({T}){v};", "{n}"),
+    ("{T} {n}[2]; {n}[(uint)zero] = {v};", "{n}[0]"),
+    ("struct {n}Box {{ bool b; {T} m; }}; {n}Box {n}; {n}.m = {v};", "{n}.m"),
+]
+# These take the value apart into scalars, so its size must be fixed.
+FLATTENING_COPIES = [
+    ("{T} {n} = {{ {v} }};", "{n}"),
+    ("{T} {n}[2] = {{ ({T})0, {v} }};", "{n}[1]"),
+    ("struct {n}Box {{ {T} m; }}; {n}Box {n} = {{ {v} }}; {T} {n}Flat = ({T}){n};", "{n}Flat"),
+]
+# What comes before, between and after the two blocks of a branch on `{}`.
+BRANCHES = [
+    ("if ({}) {{", "} else {", "}"),
+    ("[branch] if ({}) {{", "} else {", "}"),
+    ("[flatten] if ({}) {{", "} else {", "}"),
+    ("switch ((int){}) {{ case 1: {{", "} break; default: {", "} }"),
+    ("do {{ if ({}) {{", "break; } {", "} } while (false);"),
+]
+# What comes before and after the body of a loop of `{i}` up to `{n}`, which is from 1 to 3.
+LOOPS = [
+    ("for (int {i} = 0; {i} < {n}; {i}++) {{", "}}"),
+    ("[unroll] for (int {i} = 0; {i} < 3; {i}++) {{ if ({i} >= {n}) continue;", "}}"),
+    ("int {i} = -1; [loop] while (++{i} != {n}) {{", "}}"),
+    ("int {i} = 0; do {{", "}} while (++{i} < {n});"),
+    ("for (int {i} = 0;; {i}++) {{ if ({i} == {n}) break;", "}}"),
+]
+# How a method of one parameter can be called, by its operator. The first suits any method.
+OPERATORS = {
+    "()": "{}({})",
+    "[]": "({}[{}])",
+    "+": "({} + {})",
+    "<<": "({} << {})",
+    "<": "({} < {})",
+}
 
 
 @dataclass
@@ -62,6 +101,12 @@ def operands_of(node):
     return operands_of(node.base) + [node.step] * (not isinstance(node.step, Field | str))
 
 
+def is_constant(node):
+    if isinstance(node, Construct):
+        return all(map(is_constant, node.parts))
+    return isinstance(node, Number)
+
+
 def field_of(place):
     return place.step if isinstance(place, Part) and isinstance(place.step, Field) else None
 
@@ -71,7 +116,7 @@ class Expressions(Declarations):
         super().__init__(shader, program, axes)
         self.lines = []
         self.frame = Frame()
-        self.places = {TABLE: TABLE.name}  # of the variables that are no locals
+        self.places = {TABLE: [TABLE.name]}  # the names of each variable that is no local
         self.shared = set()
 
     @contextmanager
@@ -86,6 +131,13 @@ class Expressions(Declarations):
         self.lines.append(f"{self.type_name(type_)} {name}{' = ' + text if text else ''};")
         return name
 
+    def copy(self, type_, text):
+        ways = COPIES + FLATTENING_COPIES * self.has_fixed_size(type_)
+        declaration, place = self.way("temporary", COPIES[:1] * len(ways) + ways)
+        words = {"T": self.type_name(type_), "n": self.fresh("t"), "v": text}
+        self.lines.append(declaration.format(**words))
+        return place.format(**words)
+
     def operands(self, nodes, copied=None):
         """`copied` says of each whether it must be named."""
         if copied is None:
@@ -94,13 +146,13 @@ class Expressions(Declarations):
         for node, is_copied in zip(nodes, copied, strict=True):
             with self.apart() as lines:
                 text = self.value(node)
-                text = self.named(node.type, text) if is_copied else text
+                text = self.copy(node.type, text) if is_copied else text
             written.append((lines, text, is_copied or isinstance(node, Number)))
         texts = []
         for i, (lines, text, is_settled) in enumerate(written):
             self.lines += lines
             is_overtaken = not is_settled and any(later for later, _, _ in written[i + 1 :])
-            texts.append(self.named(nodes[i].type, text) if is_overtaken else text)
+            texts.append(self.copy(nodes[i].type, text) if is_overtaken else text)
         return texts
 
     def operand(self, node):
@@ -117,7 +169,7 @@ class Expressions(Declarations):
     def assemble(self, node, texts):
         """A place or a part, from an iterator over the texts of its `operands_of`."""
         if isinstance(node, Variable):
-            return self.frame.names.get(node) or self.places[node]
+            return self.frame.names.get(node) or self.way("storage", self.places[node])
         if not isinstance(node, Part):
             return next(texts)
         base = self.assemble(node.base, texts)
@@ -185,10 +237,26 @@ class Expressions(Declarations):
         return result
 
     def add_if(self, condition, if_true, if_false):
-        otherwise = ["} else {", *indented(if_false)] if if_false else []
-        self.lines += [f"if ({condition}) {{", *indented(if_true), *otherwise, "}"]
+        head, middle, tail = self.way("flow", BRANCHES)
+        otherwise = [middle, *indented(if_false)] if if_false else []
+        self.lines += [head.format(condition), *indented(if_true), *otherwise, tail]
+
+    def can_be_listed(self, type_):
+        """Whether its scalars are fixed in number, and lie in the order of its parts."""
+        return self.has_fixed_size(type_) and not any(map(self.lanes_of, types_within(type_)))
+
+    def list_of(self, node, field_=None):
+        """An initializer for a constant."""
+        if isinstance(node, Number):
+            return self.cut(field_, self.number(node))
+        fields = [step if isinstance(step, Field) else None for step, _ in parts_of(node.type)]
+        items = ", ".join(map(self.list_of, node.parts, fields))
+        return f"{{ {items} }}"
 
     def construct(self, node):
+        can_be_global = is_constant(node) and self.generic_name != "T"
+        if can_be_global and self.can_be_listed(node.type) and self.way("constant", [0, 0, 1]):
+            return self.constant(node.type, self.list_of(node))
         type_, texts = node.type, self.operands(node.parts)
         if isinstance(type_, Numeric):
             return f"{self.type_name(type_)}({', '.join(texts)})"
@@ -223,7 +291,7 @@ class Expressions(Declarations):
         if records not in self.places:
             element, count = self.type_name(records.type.element), records.type.count
             self.constants.append(f"static {element} {records.name}[{count}];")
-            self.places[records] = records.name
+            self.places[records] = [records.name]
         return records.name
 
     def load(self, node):
@@ -320,8 +388,9 @@ class Statements(Expressions):
 
     def loop(self, node):
         counter = self.frame.names[node.counter] = self.fresh("i")
-        head = f"for (int {counter} = 0; {counter} < {self.value(node.turns)}; {counter}++) {{"
-        self.lines += [head, *indented(self.block(node.body)), "}"]
+        words = {"i": counter, "n": self.value(node.turns)}
+        head, tail = (each.format(**words) for each in self.way("flow", LOOPS))
+        self.lines += [head, *indented(self.block(node.body)), tail]
 
     def leave(self, value):
         text = value and self.operand(value)
@@ -359,6 +428,7 @@ class Writer(Statements):
     def __init__(self, shader, program, axes, left_out=()):
         super().__init__(shader, program, axes, left_out)
         self.definitions = {}
+        self.operators = {}  # for each struct, the function that may be written as its operator
 
     @contextmanager
     def inside(self, frame, generic_name):
@@ -444,9 +514,14 @@ class Writer(Statements):
             self.lines += self.body(function)
         return result
 
+    def operator_of(self, function):
+        is_binary = [each.direction for each in function.parameters[1:]] == ["in"]
+        return self.way("call", list(OPERATORS) if is_binary else ["()"], function.name)
+
     def define(self, function, form, generic_name, constant):
         """Returns its name. It is a template of what is written as `T` and as `N`."""
-        name = "operator()" if form == "operator" else self.fresh(function.name.split("_")[0])
+        name = self.fresh(function.name.split("_")[0])
+        name = f"operator{self.operator_of(function)}" if form == "operator" else name
         names = {each: each.name for each in function.parameters} | {function.constant: constant}
         parameters = function.parameters
         if form in ("method", "operator"):
@@ -504,11 +579,10 @@ class Writer(Statements):
             forms += ["function"] * 4 + ["static method"]
         if self.can_be_method(function):
             forms += ["method"] * 8
-            # A struct has room for one operator(), which takes no template arguments.
-            is_taken = any(
-                key[1] == "operator" and key[0] is not function for key in self.definitions
-            )
-            forms += ["operator"] * 2 * (not (function.generic or function.constant or is_taken))
+            # A call of an operator cannot state template arguments.
+            if not (function.generic or function.constant):
+                owner = function.parameters[0].type
+                forms += ["operator"] * 8 * (self.operators.setdefault(owner, function) is function)
         return self.way("call", forms)
 
     def call(self, call):
@@ -518,9 +592,12 @@ class Writer(Statements):
             text = self.in_line(call, arguments)
         else:
             callee = self.callee(call, form)
-            if form in ("method", "operator"):
-                callee = arguments.pop(0) + f".{callee}" * (form == "method")
-            text = f"{callee}({', '.join(arguments)})"
+            pattern = "{}({})"
+            if form == "method":
+                callee = f"{arguments.pop(0)}.{callee}"
+            elif form == "operator":
+                callee, pattern = arguments.pop(0), OPERATORS[self.operator_of(call.function)]
+            text = pattern.format(callee, ", ".join(arguments))
             if outputs and call.type:
                 text = self.named(call.type, text)
             elif outputs:
@@ -533,8 +610,8 @@ class Writer(Statements):
     def write(self):
         main = self.program.main
         for variable in self.program.globals + main.locals:
-            place, is_shared = self.declare_variable(variable, may_be_local=variable in main.locals)
-            self.places |= {variable: place} if place else {}
+            names, is_shared = self.declare_variable(variable, may_be_local=variable in main.locals)
+            self.places |= {variable: names} if names else {}
             self.shared |= {variable} if is_shared else set()
         body = indented(self.body(main))
         self.shader.functions += [f"void {main.name}() {{", *body, "}"]
