@@ -40,6 +40,11 @@ if(HLSPV_SHARED)
                           RUNTIME_OUTPUT_DIRECTORY dxc)
     if(WIN32)
         set_target_properties(hlspv_dxcompiler PROPERTIES PREFIX "")
+        if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+            target_sources(hlspv_dxcompiler PRIVATE cmake/dxcompiler.def)
+            target_link_options(hlspv_dxcompiler PRIVATE
+                                $<$<BOOL:${MINGW}>:LINKER:--enable-stdcall-fixup>)
+        endif()
     elseif(NOT APPLE)
         # Its functions must stay its own in a process that has DXC's too.
         target_link_options(hlspv_dxcompiler PRIVATE LINKER:-Bsymbolic LINKER:--exclude-libs,ALL)

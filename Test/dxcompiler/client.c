@@ -4,6 +4,10 @@
 #include "../unit/check.h"
 #include "com.h"
 
+#include <fenv.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 #ifndef _WIN32
 #include <pthread.h>
 #endif
@@ -172,7 +176,7 @@ static void with_the_default_handler(void)
           holds(object, "", 0));
     CHECK(STATUS(result, GET_OUTPUT, OUT_REFLECTION, I_BLOB, &object, NULL) == E_INVALIDARG);
     CHECK(!IS(result, HAS_OUTPUT, OUT_REFLECTION) && !IS(result, HAS_OUTPUT, 99));
-    CHECK(NUMBER(result, OUTPUT_COUNT) == 2 && NUMBER(result, OUTPUT_AT, 1) == OUT_ERRORS);
+    CHECK(NUMBER(result, OUTPUT_COUNT) == 3 && NUMBER(result, OUTPUT_AT, 1) == OUT_ERRORS);
     CHECK(STATUS(result, GET_OUTPUT, OUT_OBJECT, I_UTF8, &object, NULL) == E_NOINTERFACE);
     CHECK(STATUS(result, GET_OUTPUT, OUT_OBJECT, I_BLOB, &object, NULL) == S_OK);
     CHECK(holds(object, expected.bytes, expected.size));
@@ -191,7 +195,8 @@ static void with_a_wrapped_handler(void)
     for (int i = 0; i < 3; i++) {
         Own handler = {.slots = handler_slots, .references = 1, .inner = disk};
         CHECK(has_module(COMPILE_WITH(compiler, source, (Com *)&handler, ARGUMENTS)));
-        CHECK(wcscmp(handler.log, L"./dir/a.h ./inc/a.h ./inc/../b.h ") == 0);
+        CHECK(wcscmp(handler.log, L"." SLASH "dir" SLASH "a.h ." SLASH "inc" SLASH "a.h ." SLASH
+                                  "inc" SLASH ".." SLASH "b.h ") == 0);
         CHECK(handler.references == 1);
     }
 }
@@ -330,10 +335,182 @@ static void encodings(void)
     drop(blob);
 }
 
+static DxcBuffer text_of(const char *text)
+{
+    return (DxcBuffer){text, strlen(text), UTF8};
+}
+
+/* Takes the results. */
+static int have_one_module(Com *first, Com *second)
+{
+    Com *a = NULL, *b = NULL;
+    int is_same = status_of(first) == S_OK && status_of(second) == S_OK &&
+                  STATUS(first, GET_RESULT, &a) == S_OK && STATUS(second, GET_RESULT, &b) == S_OK &&
+                  holds(b, (void *)CALL(a, BLOB_POINTER), CALL(a, BLOB_SIZE));
+    drop(a);
+    drop(first);
+    drop(second);
+    return is_same;
+}
+
+#define COMPILE_PIXEL(text, ...) COMPILE_WITH(compiler, text, NULL, L"-Tps_6_0", __VA_ARGS__)
+
+static void an_empty_argument_is_a_value(void)
+{
+    DxcBuffer text = text_of("float2x3 m; float3 main() : SV_Target { return m[0] * GAIN; }");
+    CHECK(
+        have_one_module(COMPILE_PIXEL(text, L"-spirv", L"-I", L"", L"-DGAIN", L"-I", L"", L"-Zpr"),
+                        COMPILE_PIXEL(text, L"-spirv", L"-DGAIN", L"-Zpr")));
+    Com *result = COMPILE_WITH(compiler, text_of("[shader(\"vertex\")] void f() {}"), NULL, L"-E",
+                               L"", L"-T", L"lib_6_3", L"-spirv");
+    CHECK(status_of(result) == S_OK);
+    drop(result);
+
+    Com *old = create(CLSID_COMPILER, I_COMPILER);
+    Own blob = {.slots = blob_slots, .references = 1};
+    Wide flags[] = {FLAGS};
+    DxcDefine defines[] = {{L"", NULL}, {L"GAIN", L"2"}};
+    CHECK(STATUS(old, OLD_COMPILE, &blob, L"dir/ä🙂.hlsl", L"shade", L"ps_6_0", flags,
+                 COUNT(flags), defines, COUNT(defines), disk, &result) == S_OK);
+    CHECK(status_of(result) == S_OK);
+    drop(result);
+    drop(old);
+}
+
+static void paths_have_the_systems_separator(void)
+{
+    Own handler = {.slots = handler_slots, .references = 1, .inner = disk};
+    drop(COMPILE_WITH(compiler, text_of("#include <x//y\\z.h>"), (Com *)&handler, L"-P", L"-I",
+                      L"p\\q/r"));
+    Wide first = L"." SLASH "p" SLASH "q" SLASH "r" SLASH "x" SLASH "y" SLASH "z.h ";
+    CHECK(wcsncmp(handler.log, first, wcslen(first)) == 0);
+}
+
+/* Each constant is another under some mode, or raises an exception as it is folded. */
+static Com *compile_constants(void)
+{
+    return COMPILE_PIXEL(text_of("float4 main() : SV_Target { float big = 3e38f, small = 2e-38f;\n"
+                                 "return float4(0.1f, 2.0f / 3.0f, small / 8, big * big); }"),
+                         L"-spirv");
+}
+
+static void the_callers_arithmetic_changes_nothing(void)
+{
+    static const int roundings[] = {FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    for (size_t i = 0; i < COUNT(roundings); i++) {
+        fesetround(roundings[i]);
+        feclearexcept(FE_ALL_EXCEPT);
+        Com *result = compile_constants();
+        CHECK(fegetround() == roundings[i] && !fetestexcept(FE_ALL_EXCEPT));
+        fesetround(FE_TONEAREST);
+        CHECK(have_one_module(result, compile_constants()));
+    }
+#ifdef __SSE__
+    enum { FLUSHES = 0x9FC0, TRAPS = 0 };
+    static const unsigned modes[] = {FLUSHES, TRAPS};
+    for (size_t i = 0; i < COUNT(modes); i++) {
+        unsigned usual = _mm_getcsr();
+        _mm_setcsr(modes[i]);
+        Com *result = compile_constants();
+        unsigned after = _mm_getcsr();
+        _mm_setcsr(usual);
+        CHECK(after == modes[i]);
+        CHECK(have_one_module(result, compile_constants()));
+    }
+#endif
+}
+
+static void wide_text_on_request(void)
+{
+    static const wchar_t wrong[] = L"static int i = unheard;";
+    const DxcBuffer sources[] = {{wrong, sizeof wrong, 0}, {"static int i = unheard;", 23, 0}};
+    for (size_t i = 0; i < COUNT(sources); i++) {
+        Com *result = COMPILE_PIXEL(sources[i], L"-spirv", L"-encoding", L"wide", L"é🙂.hlsl");
+        Com *text = NULL;
+        CHECK(STATUS(result, GET_OUTPUT, OUT_ERRORS, I_WIDE, &text, NULL) == S_OK);
+        CHECK(text && wcsstr((Wide)CALL(text, BLOB_STRING), L"é🙂.hlsl:1:16: error"));
+        drop(text);
+        drop(result);
+    }
+    CHECK(has_module(COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-encoding", L"wide")));
+}
+
+static void texts_are_where_dxc_puts_them(void)
+{
+    Com *result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-M"), *errors = NULL;
+    CHECK(says(result, OUT_TEXT, "dir/ä🙂.hlsl: "));
+    drop(result);
+    result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-M", L"-Fo", L"out.spv");
+    CHECK(says(result, OUT_TEXT, "out.spv: "));
+    drop(result);
+    result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-Vi");
+    CHECK(
+        says(result, OUT_REMARKS, "Opening file [." SLASH "inc" SLASH "a.h], stack top [0]\nOpen"));
+    CHECK(STATUS(result, GET_ERRORS, &errors) == S_OK && holds(errors, "", 0));
+    drop(result);
+    result = COMPILE_WITH(compiler, source, disk, ARGUMENTS, L"-Vi", L"-E", L"absent");
+    CHECK(says(result, OUT_REMARKS, "a.h") && says(result, OUT_ERRORS, "absent") &&
+          !says(result, OUT_ERRORS, "Opening"));
+    drop(result);
+}
+
+static void the_version_has_a_string(void)
+{
+    Com *version = NULL;
+    char *text = NULL;
+    CHECK(STATUS(compiler, QUERY, I_VERSION_3, &version) == S_OK &&
+          STATUS(version, GET_VERSION_STRING, &text) == S_OK && strstr(text, "1.9.") == text &&
+          strstr(text, "hlspv"));
+    CoTaskMemFree(text);
+    drop(version);
+}
+
+static void a_blob_is_read_as_a_stream(void)
+{
+    enum { FROM_START, FROM_HERE, FROM_END };
+    Com *blob = NULL, *stream = NULL, *same = NULL;
+    CHECK(STATUS(utils, UTILS_COPY, "abcdef", 6, 0, &blob) == S_OK);
+    CHECK(STATUS(utils, UTILS_STREAM, blob, &stream) == S_OK);
+    drop(blob);
+    if (!stream)
+        return;
+    char bytes[8] = "";
+    unsigned long count = 0;
+    uint64_t place = 0, facts[10] = {0};
+    CHECK(STATUS(stream, STREAM_READ, bytes, 4, &count) == S_OK && count == 4);
+    CHECK(STATUS(stream, STREAM_SEEK, -1, FROM_HERE, &place) == S_OK && place == 3);
+    CHECK(STATUS(stream, STREAM_READ, bytes + 4, 4, &count) == S_FALSE && count == 3);
+    CHECK(strcmp(bytes, "abcddef") == 0);
+    CHECK(STATUS(stream, STREAM_SEEK, -7, FROM_END, NULL) < 0);
+    CHECK(STATUS(stream, STREAM_SEEK, 7, FROM_START, NULL) < 0);
+    CHECK(STATUS(stream, STREAM_STAT, facts, 1) == S_OK && facts[2] == 6);
+    CHECK(STATUS(stream, STREAM_WRITE, "x", 1, NULL) < 0);
+    CHECK(STATUS(stream, QUERY, I_STREAM, &same) == S_OK && NUMBER(same, RELEASE) == 1);
+    drop(stream);
+}
+
 static void write_header(const char *text)
 {
     FILE *file = fopen("Edited.h", "wb");
     CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+/* Callers put text of their own before a blob's, where a mark would be an error. */
+static void a_blob_of_utf8_has_no_mark(void)
+{
+    static const char marked[] = "\xEF\xBB\xBFxy";
+    Own heap = {.slots = heap_slots, .references = 1, .budget = 1};
+    uint32_t code_page = UTF8;
+    Com *blob = NULL;
+    write_header(marked);
+    CHECK(STATUS(utils, UTILS_LOAD, L"Edited.h", &code_page, &blob) == S_OK &&
+          holds(blob, "xy", 2));
+    CHECK(STATUS(utils, UTILS_PIN, marked, 5, UTF8, &blob) == S_OK && holds(blob, "xy", 2));
+    CHECK(STATUS(utils, UTILS_COPY, marked, 5, UTF8, &blob) == S_OK && holds(blob, "xy", 3));
+    CHECK(STATUS(utils, UTILS_PIN, marked, 5, 0, &blob) == S_OK && holds(blob, marked, 5));
+    void *moved = memcpy(allocate(&heap, 5), marked, 5);
+    CHECK(STATUS(utils, UTILS_MOVE, moved, &heap, 5, UTF8, &blob) == S_OK && holds(blob, "xy", 2));
+    CHECK(heap.allocations == 0);
 }
 
 /* As when an engine reloads a shader. The default handler finds a file in any letter case. */
@@ -471,6 +648,14 @@ int main(int count, char **arguments)
         with_the_second_compiler();
         other_outputs();
         encodings();
+        an_empty_argument_is_a_value();
+        paths_have_the_systems_separator();
+        wide_text_on_request();
+        texts_are_where_dxc_puts_them();
+        the_version_has_a_string();
+        a_blob_is_read_as_a_stream();
+        a_blob_of_utf8_has_no_mark();
+        the_callers_arithmetic_changes_nothing();
         edits_are_seen();
         with_the_callers_heap();
         dxil_is_refused("ask for DXIL");

@@ -11,9 +11,12 @@
 #ifdef _WIN32
 #include <windows.h>
 #define EXPORT __declspec(dllexport)
+#define SLASH "\\"
 #else
 #include <dlfcn.h>
 #define EXPORT
+#define SLASH "/"
+#define CoTaskMemFree free
 typedef int32_t HRESULT;
 typedef _Bool BOOL;
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     uint8_t Data4[8];
 } GUID;
 #define S_OK 0
+#define S_FALSE 1
 #define E_NOTIMPL ((HRESULT)0x80004001)
 #define E_NOINTERFACE ((HRESULT)0x80004002)
 #define E_FAIL ((HRESULT)0x80004005)
@@ -90,7 +94,8 @@ enum {
 };
 enum { LIBRARY_PIN = 6, LIBRARY_COPY, LIBRARY_UTF8 = 11 };
 enum { LOAD_SOURCE = 3, GET_VERSION = 3, VALIDATE = 3, GET_ARGUMENTS = 3, GET_COUNT };
-enum { OUT_OBJECT = 1, OUT_ERRORS, OUT_HLSL = 6, OUT_TEXT, OUT_REFLECTION };
+enum { STREAM_READ = 3, STREAM_WRITE, STREAM_SEEK, STREAM_STAT = 12, GET_VERSION_STRING = 3 };
+enum { OUT_OBJECT = 1, OUT_ERRORS, OUT_HLSL = 6, OUT_TEXT, OUT_REFLECTION, OUT_REMARKS = 11 };
 enum { UTF8 = 65001, UTF16 = 1200, WIDE = sizeof(wchar_t) == 2 ? UTF16 : 12000 };
 
 static inline GUID parse_guid(const char *text)
@@ -118,6 +123,8 @@ static inline GUID parse_guid(const char *text)
 #define I_UNKNOWN ID("00000000-0000-0000-c000-000000000046")
 #define I_BLOB ID("8ba5fb08-5195-40e2-ac58-0d989c3a0102")
 #define I_UTF8 ID("3da636c9-ba71-4024-a301-30cbf125305b")
+#define I_WIDE ID("a3f84eab-0faa-497e-a39c-ee6ed60b2d84")
+#define I_STREAM ID("0000000c-0000-0000-c000-000000000046")
 #define I_LIBRARY ID("e5204dc7-d18c-4c3c-bdfb-851673980fe7")
 #define I_UTILS ID("4605c4cb-2019-492a-ada4-65f20bb7d67f")
 #define I_RESULT ID("58346cda-dde7-4497-9461-6f87af5e0659")
@@ -127,3 +134,4 @@ static inline GUID parse_guid(const char *text)
 #define I_VALIDATOR ID("a6e82bd2-1fd7-4826-9811-2857e797f49a")
 #define I_CONTAINER ID("d2c21b26-8350-4bdc-976a-331ce6f4c54c")
 #define I_VERSION ID("b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e")
+#define I_VERSION_3 ID("5e13e843-9d25-473c-9ad2-03b2d0b44b1e")

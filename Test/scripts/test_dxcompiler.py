@@ -20,7 +20,7 @@ class Library(CommandTest):
     def setUpClass(cls):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.client, cls.other = folder / "client", folder / "libdxcompiler.so"
-        compile_c(ROOT / "Test/dxcompiler/client.c", "-pthread", "-ldl", "-o", cls.client)
+        compile_c(ROOT / "Test/dxcompiler/client.c", "-pthread", "-ldl", "-lm", "-o", cls.client)
         other = ["-shared", "-fPIC", "-Wl,-soname,libdxcompiler.so", "-o", cls.other]
         compile_c(ROOT / "Test/dxcompiler/other_dxc.c", *other)
 
@@ -85,6 +85,7 @@ class Command(CommandTest):
         flags = ["-spirv", "-Tps_6_0", "src/f.hlsl"]
         self.succeed(*flags, "-MD", "-Fo", "a.spv", program=self.dxc)
         self.assertEqual(self.read("src/f.d"), b"a.spv: \\\n  src/f.hlsl\n")
+        self.assertRegex(self.succeed(*flags, "-M", program=self.dxc), "^src/f.hlsl: ")
         self.assertEqual(self.succeed(*flags, "-P", program=self.dxc), "")
         self.assertIn(b"SV_Target", self.read("src/f.i"))
         self.assertIn("SV_Target", self.succeed(*flags, "-P"))

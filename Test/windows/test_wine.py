@@ -88,7 +88,7 @@ class Wine(CommandTest):
         shaders.fill(self)
         shutil.copy(BUILD / "dxc/dxcompiler.dll", self.folder)
         compiler, sources = "x86_64-w64-mingw32-gcc", ROOT / "Test/dxcompiler"
-        succeed(compiler, sources / "client.c", "-o", self.folder / "client.exe")
+        succeed(compiler, sources / "client.c", "-lole32", "-o", self.folder / "client.exe")
         succeed(compiler, "-shared", sources / "other_dxc.c", "-o", self.folder / "other.dll")
         other = "Z:" + str(self.folder / "other.dll").replace("/", "\\")
         for mode, named in [([], ""), (["passing"], other), (["unloadable"], "dxcompiler.dll")]:
@@ -97,6 +97,22 @@ class Wine(CommandTest):
                 "client.exe", "dxcompiler.dll", *mode, program="wine", env=environment
             )
             self.assertEqual(result.returncode, 0, result.stderr)
+
+    def test_dxcompiler_has_dxcs_conventions_in_32_bits(self):
+        """This Wine runs no 32-bit code, so two of its files are linked alone and read."""
+        sources = [ROOT / "src/dxcompiler/instance.c", ROOT / "src/dxcompiler/result.c"]
+        compiler = ["x86_64-w64-mingw32-gcc", "-m32", f"-I{ROOT}/src", f"-I{ROOT}/include"]
+        succeed(*compiler, "-c", *sources, cwd=self.folder)
+        linker = ["i686-w64-mingw32-ld", "--shared", "--enable-stdcall-fixup"]
+        inputs = ["instance.o", "result.o", ROOT / "cmake/dxcompiler.def"]
+        succeed(*linker, "--noinhibit-exec", *inputs, "-o", "part.dll", cwd=self.folder)
+        text = succeed("x86_64-w64-mingw32-objdump", "-pd", self.folder / "part.dll").decode()
+        self.assertRegex(text, r"\] DxcCreateInstance\n")
+        self.assertRegex(text, r"\] DxcCreateInstance2\n")
+        # A method takes its arguments off the stack, and under thiscall `this` is not among them.
+        popped = {"count_outputs": "", "get_kind_at": "$0x4", "get_primary_kind": ""}
+        for name, size in (popped | {"has_output": "$0x8"}).items():
+            self.assertEqual(re.search(rf"(?s){name}@\d+>:.*?\tret *(\S*)", text)[1], size)
 
     def test_it_needs_only_what_windows_has(self):
         for name in ["hlspv.exe", "libhlspv.dll", "dxc/dxcompiler.dll"]:

@@ -14,7 +14,8 @@
  *
  * The library needs no set-up, has no global state, and never prints, exits or writes a file. Any
  * number of jobs may run at once; one job is for one thread at a time. Text and paths are UTF-8.
- * What a job is given, it copies. What it returns lives until hlspv_destroy.
+ * What a job is given, it copies. What it returns lives until hlspv_destroy. A job, and what it
+ * calls back, runs in the default floating-point state; the caller's is then put back.
  *
  * Failures wait for hlspv_run to report them. A job that has run out of memory, and the null
  * that hlspv_create then returns, may be passed to every function.

@@ -1,6 +1,7 @@
 /* The public API. Whatever allocates runs inside a guard, so that running out of memory or meeting
  * a limit comes back here and never passes through the caller's code. */
 
+#include "base/float_state.h"
 #include "driver/job.h"
 
 #include <stdlib.h>
@@ -101,8 +102,12 @@ static bool has_memory(const hlspv_job *job)
 
 static const void *guarded(void (*work)(Context *context, void *call), Call call)
 {
-    if (has_memory(call.job))
-        context_guard(&call.job->context, work, &call);
+    if (!has_memory(call.job))
+        return NULL;
+    FloatState callers;
+    float_state_reset(&callers);
+    context_guard(&call.job->context, work, &call);
+    float_state_restore(&callers);
     return call.result;
 }
 

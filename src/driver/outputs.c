@@ -76,6 +76,13 @@ static const char *after_source(const Compilation *c, const char *ending)
     return string_format(c->context, "%s%s", path_without_ending(c->context, c->file.path), ending);
 }
 
+/* Where no flag names an output, DXC names it after the source, unless that is standard input. */
+static bool follows_source(const hlspv_job *job)
+{
+    return persona_has(job->command.options.persona, DXC_PROGRAM) &&
+           job->compilations.items[0]->file.path[0] != '<';
+}
+
 /* What job_target is, before it is put in the folder of outputs. */
 static const char *named_target(const hlspv_job *job, const Compilation *c)
 {
@@ -87,19 +94,15 @@ static const char *named_target(const hlspv_job *job, const Compilation *c)
         return module;
     if (job->first_output)
         return job->first_output;
+    /* With no file for the module, DXC's rule is for the source itself. */
+    if (follows_source(job) && (!module || strcmp(module, "-") == 0))
+        return c->file.path;
     return module ? module : after_source(c, ".spv");
 }
 
 const char *job_target(hlspv_job *job, const Compilation *c)
 {
     return job_output_path(job, named_target(job, c));
-}
-
-/* Where no flag names an output, DXC names it after the source, unless that is standard input. */
-static bool follows_source(const hlspv_job *job)
-{
-    return persona_has(job->command.options.persona, DXC_PROGRAM) &&
-           job->compilations.items[0]->file.path[0] != '<';
 }
 
 static const char *depfile_path(hlspv_job *job, const Compilation *c)

@@ -8,8 +8,8 @@
 typedef struct {
     Object object;
     Buffer contents;
-    Interface *owner; /* what keeps the bytes; under `frees_bytes`, their heap */
-    bool frees_bytes;
+    const void *allocation; /* null unless the blob frees its bytes */
+    Interface *owner;       /* what keeps the bytes, or the allocation's heap */
 } Blob;
 
 static const void *METHOD get_bytes(Interface *self)
@@ -49,8 +49,7 @@ static size_t METHOD get_string_length(Interface *self)
 static void finish(Object *object)
 {
     const Blob *blob = (Blob *)object;
-    if (blob->frees_bytes)
-        heap_free(blob->owner, blob->contents.bytes);
+    heap_free(blob->owner, blob->allocation);
     release(blob->owner);
 }
 
@@ -102,10 +101,10 @@ Interface *blob_borrow(Interface *heap, Buffer contents, Interface *owner)
 
 Interface *blob_adopt(Interface *heap, Buffer contents, Interface *their_heap)
 {
-    Interface *self = blob_borrow(heap, contents, their_heap);
+    Interface *self = blob_borrow(heap, without_mark(contents), their_heap);
     if (self) {
         Blob *blob = object_of(self);
-        blob->frees_bytes = true;
+        blob->allocation = contents.bytes;
     }
     return self;
 }

@@ -10,7 +10,8 @@
 /* A blob over bytes that are not its own. It holds a reference to their owner, which may be null.
  */
 Interface *blob_borrow(Interface *heap, Buffer contents, Interface *owner);
-/* A blob that frees its bytes to `their_heap`. If it cannot be made, they are left alone. */
+/* A blob that frees its bytes to `their_heap`. If it cannot be made, they are left alone.
+ * It does not show a byte-order mark of its code page. */
 Interface *blob_adopt(Interface *heap, Buffer contents, Interface *their_heap);
 /* A blob with a copy. As in DXC, UTF-8 or wide text gets a closing zero, which its size counts. */
 Interface *blob_copy(Interface *heap, Buffer contents);
@@ -19,10 +20,23 @@ Interface *blob_convert(Interface *heap, Buffer text, uint32_t code_page);
 /* What anyone's blob holds. */
 Buffer blob_contents(Interface *blob);
 
+/* ---- stream.c ---- */
+
+/* An IStream that reads anyone's blob, and holds a reference to it. */
+Interface *stream_create(Interface *heap, Interface *blob);
+
+/* ---- includes.c. What it makes is on the heap, and null if there is no memory. ---- */
+
+wchar_t *path_for_handler(Interface *heap, const char *path);
+/* Under -Vi a job's messages begin with a list of includes, which DXC's library gives apart. */
+char *copy_remarks(Interface *heap, const char *messages);
+const char *skip_remarks(const char *messages);
+
 /* ---- result.c ---- */
 
-/* The outputs of a job that has run. `primary` is the output that is empty after an error. */
-Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary);
+/* The outputs of a job that has run. `primary` is the output that is empty after an error, and
+ * `code_page` is that of all text. */
+Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary, uint32_t code_page);
 /* A failure, with only a message. */
 Interface *result_of_refusal(Interface *heap, const char *message);
 OutputKind output_kind(const hlspv_output *output);
@@ -82,6 +96,7 @@ void caches_give_back(const Interface *heap, CachePool *own, hlspv_cache *cache)
 /* ---- version.c ---- */
 
 extern const VersionMethods version_methods;
+extern const Version3Methods version_3_methods;
 
 #define VERSION_FACE                                                          \
     {                                                                         \

@@ -168,7 +168,8 @@ Interface *compiler_create(Interface *heap)
         finish,
         {{&methods.unknown, ANSWERS(ID_COMPILER_3)},
          {&old_methods.unknown, ANSWERS(ID_COMPILER) | ANSWERS(ID_COMPILER_2)},
-         VERSION_FACE},
+         VERSION_FACE,
+         {&version_3_methods.unknown, ANSWERS(ID_VERSION_3)}},
     };
     Interface *compiler = object_create(&class, heap);
     if (compiler)

@@ -14,10 +14,23 @@ typedef int32_t Boolean;
 typedef bool Boolean;
 #endif
 
+/* A few methods are plain members of C++. On 32-bit Windows those take `this` in a register, which
+ * C can do only by a convention that takes a second argument in another. */
+#if defined(_WIN32) && (defined(__i386__) || defined(_M_IX86))
+#define MEMBER __fastcall
+#define MEMBER_SELF Interface *self, void *unused
+#define MEMBER_OBJECT ((void)unused, self)
+#else
+#define MEMBER
+#define MEMBER_SELF Interface *self
+#define MEMBER_OBJECT self
+#endif
+
 /* An HRESULT, which is negative for a failure. */
 typedef int32_t Status;
 
 #define STATUS_OK ((Status)0)
+#define STATUS_SHORT ((Status)1)
 #define STATUS_NOT_IMPLEMENTED ((Status)0x80004001)
 #define STATUS_NO_INTERFACE ((Status)0x80004002)
 #define STATUS_NULL_POINTER ((Status)0x80004003)
@@ -42,6 +55,7 @@ typedef enum {
     OUTPUT_ERRORS = 2,
     OUTPUT_HLSL = 6,
     OUTPUT_TEXT = 7,
+    OUTPUT_REMARKS = 11,
     OUTPUT_KIND_COUNT
 } OutputKind;
 
@@ -111,10 +125,38 @@ typedef struct {
     Boolean(METHOD *has_output)(Interface *self, uint32_t kind);
     Status(METHOD *output)(Interface *self, uint32_t kind, const Guid *id, void **blob,
                            void **name);
-    uint32_t(METHOD *output_count)(Interface *self);
-    uint32_t(METHOD *kind_at)(Interface *self, uint32_t index);
-    uint32_t(METHOD *primary_kind)(Interface *self);
+    uint32_t(MEMBER *output_count)(MEMBER_SELF);
+    uint32_t(MEMBER *kind_at)(MEMBER_SELF, uint32_t index);
+    uint32_t(MEMBER *primary_kind)(MEMBER_SELF);
 } ResultMethods;
+
+/* STATSTG. */
+typedef struct {
+    wchar_t *name;
+    uint32_t kind;
+    uint64_t size;
+    uint32_t times[6], mode, locks;
+    Guid class;
+    uint32_t state, reserved;
+} StreamFacts;
+
+/* ISequentialStream has the first two, and IStream all. */
+typedef struct {
+    UnknownMethods unknown;
+    Status(METHOD *read)(Interface *self, void *bytes, unsigned long size, unsigned long *count);
+    Status(METHOD *write)(Interface *self, const void *bytes, unsigned long size,
+                          const unsigned long *count);
+    Status(METHOD *seek)(Interface *self, int64_t distance, uint32_t origin, uint64_t *position);
+    Status(METHOD *resize)(Interface *self, uint64_t size);
+    Status(METHOD *copy_to)(Interface *self, Interface *other, uint64_t size, const uint64_t *read,
+                            const uint64_t *written);
+    Status(METHOD *commit)(Interface *self, uint32_t flags);
+    Status(METHOD *revert)(Interface *self);
+    Status(METHOD *lock)(Interface *self, uint64_t offset, uint64_t size, uint32_t kind);
+    Status(METHOD *unlock)(Interface *self, uint64_t offset, uint64_t size, uint32_t kind);
+    Status(METHOD *describe)(Interface *self, StreamFacts *facts, uint32_t flags);
+    Status(METHOD *duplicate)(Interface *self, void **stream);
+} StreamMethods;
 
 /* IDxcCompilerArgs. */
 typedef struct {
@@ -160,6 +202,11 @@ typedef struct {
 
 typedef struct {
     UnknownMethods unknown;
+    Status(METHOD *description)(Interface *self, char **text);
+} Version3Methods;
+
+typedef struct {
+    UnknownMethods unknown;
     Status(METHOD *slice)(Interface *self, Interface *whole, uint32_t offset, uint32_t size,
                           Interface **blob);
     Status(METHOD *pin)(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
@@ -170,7 +217,7 @@ typedef struct {
                          Interface **blob);
     Status(METHOD *load_file)(Interface *self, Wide path, const uint32_t *code_page,
                               Interface **blob);
-    Status(METHOD *make_stream)(Interface *self, Interface *blob, void **stream);
+    Status(METHOD *make_stream)(Interface *self, Interface *blob, Interface **stream);
     Status(METHOD *make_handler)(Interface *self, Interface **handler);
     Status(METHOD *as_utf8)(Interface *self, Interface *text, Interface **blob);
     Status(METHOD *as_wide)(Interface *self, Interface *text, Interface **blob);
@@ -198,7 +245,7 @@ typedef struct {
     Status(METHOD *adopt)(Interface *self, const void *bytes, Interface *heap, uint32_t size,
                           uint32_t code_page, Interface **blob);
     Status(METHOD *make_handler)(Interface *self, Interface **handler);
-    Status(METHOD *make_stream)(Interface *self, Interface *blob, void **stream);
+    Status(METHOD *make_stream)(Interface *self, Interface *blob, Interface **stream);
     Status(METHOD *as_utf8)(Interface *self, Interface *text, Interface **blob);
     Status(METHOD *as_wide)(Interface *self, Interface *text, Interface **blob);
 } LibraryMethods;

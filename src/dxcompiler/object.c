@@ -93,7 +93,8 @@ Status METHOD object_query(Interface *self, const Guid *id, void **result)
     GuidName name = guid_name(id);
     *result = NULL;
     for (uint32_t i = 0; i < MOST_FACES && !*result; i++) {
-        if (name == ID_UNKNOWN || object->class->faces[i].ids & ANSWERS(name))
+        if (name == ID_UNKNOWN || name == ID_NO_MARSHAL ||
+            object->class->faces[i].ids & ANSWERS(name))
             *result = retain(&object->faces[i].interface);
     }
     return *result ? STATUS_OK : STATUS_NO_INTERFACE;

@@ -11,7 +11,7 @@ typedef struct {
     Object *object;
 } Face;
 
-enum { MOST_FACES = 3 };
+enum { MOST_FACES = 4 };
 
 typedef struct {
     size_t size;                    /* of the struct that begins with the Object */

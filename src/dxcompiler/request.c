@@ -1,6 +1,5 @@
 /* One compilation: a job under the name `dxc`, whose includes come from the caller's handler. */
 
-#include "base/path.h"
 #include "dxcompiler/classes.h"
 #include "dxcompiler/system.h"
 #include "dxcompiler/text.h"
@@ -9,6 +8,7 @@
 
 typedef struct {
     const Request *request;
+    uint32_t code_page; /* that -encoding asks for */
     bool is_out_of_memory;
 } Run;
 
@@ -27,8 +27,26 @@ hlspv_allocator allocator_for(Interface *heap)
     return (hlspv_allocator){allocate, deallocate, heap};
 }
 
+/* A job deals in UTF-8 alone, so this one flag is the library's to obey. */
+static uint32_t code_page_asked_for(const Request *request)
+{
+    uint32_t code_page = CODE_PAGE_UTF8;
+    for (uint32_t i = 1; i < request->count; i++) {
+        Wide flag = request->arguments[i - 1], name = request->arguments[i];
+        if (!flag || !name || (wcscmp(flag, L"-encoding") != 0 && wcscmp(flag, L"/encoding") != 0))
+            continue;
+        bool is_wide = wcscmp(name, L"wide") == 0 ||
+                       wcscmp(name, sizeof(wchar_t) == 2 ? L"utf16" : L"utf32") == 0;
+        code_page = is_wide ? CODE_PAGE_WIDE : CODE_PAGE_UTF8;
+    }
+    return code_page;
+}
+
 static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
 {
+    /* A shader begins in ASCII, so one whose second byte is no zero is not wide after all. */
+    if (text.code_page == CODE_PAGE_UNKNOWN && text.size > 1 && !((const char *)text.bytes)[1])
+        text.code_page = run->code_page;
     Buffer plain = utf8_within(text);
     if (plain.bytes) {
         hlspv_add_file(job, path, plain.bytes, plain.size);
@@ -40,29 +58,6 @@ static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
         hlspv_add_file(job, path, utf8, length);
     run->is_out_of_memory |= !utf8;
     heap_free(run->request->heap, utf8);
-}
-
-/* Null if there is no memory. */
-static char *join_on_heap(Interface *heap, const char *first, const char *second)
-{
-    size_t size = strlen(first) + strlen(second) + 1;
-    char *joined = heap_allocate(heap, size);
-    if (joined)
-        snprintf(joined, size, "%s%s", first, second);
-    return joined;
-}
-
-/* DXC begins a relative path with "./", and handlers count on it. */
-static wchar_t *path_for_handler(Interface *heap, const char *path)
-{
-    bool is_marked = path_is_absolute(path) || (path[0] == '.' && path_is_separator(path[1]));
-    char *marked = join_on_heap(heap, is_marked ? "" : "./", path);
-    if (!marked)
-        return NULL;
-    size_t length = strlen(marked);
-    wchar_t *wide = wide_from_utf8(heap, marked, length, &length);
-    heap_free(heap, marked);
-    return wide;
 }
 
 /* A handler is asked once about a path. Only the disk can be searched in any letter case. */
@@ -95,7 +90,7 @@ static hlspv_job *start_job(Run *run)
     hlspv_add_defaults(job, "-Fo -");
     hlspv_add_command_line(job, "as-dxc");
     for (uint32_t i = 0; i < request->count; i++) {
-        if (!request->arguments[i] || !*request->arguments[i])
+        if (!request->arguments[i])
             continue;
         const char *argument = utf8_from_wide(request->heap, request->arguments[i]);
         hlspv_add_arguments(job, argument != NULL, &argument);
@@ -134,14 +129,18 @@ static char *consult_plan(Run *run, OutputKind *primary)
     const hlspv_output *first = hlspv_output_at(plan, 0);
     *primary = first ? output_kind(first) : OUTPUT_OBJECT;
     const char *given = hlspv_source_at(plan, 0);
-    char *name = join_on_heap(run->request->heap, "", given ? given : "hlsl.hlsl");
+    given = given ? given : "hlsl.hlsl";
+    size_t length = strlen(given);
+    char *name = heap_allocate(run->request->heap, length + 1);
+    if (name)
+        memcpy(name, given, length + 1);
     hlspv_destroy(plan);
     return name;
 }
 
 Interface *request_run(const Request *request, hlspv_cache *cache)
 {
-    Run run = {.request = request};
+    Run run = {.request = request, .code_page = code_page_asked_for(request)};
     OutputKind primary;
     char *name = consult_plan(&run, &primary);
     if (!name)
@@ -152,7 +151,8 @@ Interface *request_run(const Request *request, hlspv_cache *cache)
 
     hlspv_set_cache(job, cache);
     hlspv_run(job);
-    Interface *result = run.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary);
+    Interface *result =
+        run.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary, run.code_page);
     hlspv_destroy(job);
     return result;
 }

@@ -8,6 +8,7 @@ typedef struct {
     Object object;
     Status status;
     OutputKind primary;
+    uint32_t code_page; /* of its texts */
     Interface *blobs[OUTPUT_KIND_COUNT], *names[OUTPUT_KIND_COUNT];
 } Result;
 
@@ -56,26 +57,26 @@ static Status METHOD get_errors(Interface *self, void **blob)
     return get_output(self, OUTPUT_ERRORS, guid_of(ID_BLOB_ENCODING), blob, NULL);
 }
 
-static uint32_t METHOD count_outputs(Interface *self)
+static uint32_t MEMBER count_outputs(MEMBER_SELF)
 {
     uint32_t count = 0;
     for (uint32_t kind = 0; kind < OUTPUT_KIND_COUNT; kind++)
-        count += has_output(self, kind);
+        count += has_output(MEMBER_OBJECT, kind);
     return count;
 }
 
-static uint32_t METHOD get_kind_at(Interface *self, uint32_t index)
+static uint32_t MEMBER get_kind_at(MEMBER_SELF, uint32_t index)
 {
     for (uint32_t kind = 0; kind < OUTPUT_KIND_COUNT; kind++) {
-        if (has_output(self, kind) && index-- == 0)
+        if (has_output(MEMBER_OBJECT, kind) && index-- == 0)
             return kind;
     }
     return OUTPUT_NONE;
 }
 
-static uint32_t METHOD get_primary_kind(Interface *self)
+static uint32_t MEMBER get_primary_kind(MEMBER_SELF)
 {
-    const Result *result = object_of(self);
+    const Result *result = object_of(MEMBER_OBJECT);
     return result->primary;
 }
 
@@ -116,8 +117,13 @@ static bool add_output(Result *result, OutputKind kind, const hlspv_output *outp
     Interface *heap = result->object.heap;
     if (kind == OUTPUT_NONE || result->blobs[kind])
         return true;
-    uint32_t code_page = kind == OUTPUT_OBJECT ? CODE_PAGE_UNKNOWN : CODE_PAGE_UTF8;
-    result->blobs[kind] = blob_copy(heap, (Buffer){output->bytes, output->size, code_page});
+    Buffer contents = {output->bytes, output->size, CODE_PAGE_UNKNOWN};
+    if (kind == OUTPUT_ERRORS) {
+        contents.bytes = skip_remarks(output->bytes);
+        contents.size = strlen(contents.bytes);
+    }
+    result->blobs[kind] = kind == OUTPUT_OBJECT ? blob_copy(heap, contents)
+                                                : blob_convert(heap, contents, result->code_page);
     if (output->path) {
         Buffer path = {output->path, strlen(output->path), CODE_PAGE_UTF8};
         result->names[kind] = blob_convert(heap, path, CODE_PAGE_WIDE);
@@ -130,6 +136,14 @@ static bool add_text(Result *result, OutputKind kind, const char *text)
     return add_output(result, kind, &(hlspv_output){.bytes = text, .size = strlen(text)});
 }
 
+static bool add_remarks(Result *result, const char *messages)
+{
+    char *remarks = copy_remarks(result->object.heap, messages);
+    bool is_added = remarks && add_text(result, OUTPUT_REMARKS, remarks);
+    heap_free(result->object.heap, remarks);
+    return is_added;
+}
+
 static bool add_outputs(Result *result, hlspv_job *job)
 {
     const hlspv_output *output;
@@ -138,16 +152,18 @@ static bool add_outputs(Result *result, hlspv_job *job)
             return false;
     }
     return add_text(result, OUTPUT_ERRORS, hlspv_messages(job)) &&
-           add_text(result, result->primary, "");
+           add_text(result, result->primary, "") &&
+           (result->status == STATUS_WRONG_ARGUMENT || add_remarks(result, hlspv_messages(job)));
 }
 
-Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary)
+Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary, uint32_t code_page)
 {
     hlspv_status status = hlspv_run(job);
     Interface *self = status == HLSPV_OUT_OF_MEMORY ? NULL : object_create(&class, heap);
     if (!self)
         return NULL;
     Result *result = object_of(self);
+    result->code_page = code_page;
     result->primary = status == HLSPV_USAGE_ERROR ? OUTPUT_NONE : primary;
     result->status = status == HLSPV_OK            ? STATUS_OK
                      : status == HLSPV_USAGE_ERROR ? STATUS_WRONG_ARGUMENT
@@ -165,6 +181,7 @@ Interface *result_of_refusal(Interface *heap, const char *message)
         return NULL;
     Result *result = object_of(self);
     result->status = STATUS_WRONG_ARGUMENT;
+    result->code_page = CODE_PAGE_UTF8;
     if (add_text(result, OUTPUT_ERRORS, message))
         return self;
     release(self);

@@ -5,6 +5,12 @@
 
 #include <stdio.h>
 
+#ifdef _WIN32
+#define SYSTEM_SEPARATOR '\\'
+#else
+#define SYSTEM_SEPARATOR '/'
+#endif
+
 /* Atomically adds, and returns the sum. */
 long system_add(long *number, long amount);
 /* Memory that the caller frees with CoTaskMemFree. */

@@ -27,27 +27,49 @@ static uint32_t unit_at(const Reader *reader, const uint8_t *at)
     return value;
 }
 
+typedef struct {
+    const char *bytes;
+    uint8_t length;
+    bool is_big_endian;
+    uint32_t code_page;
+} Mark;
+
+/* Null if the text begins with no byte-order mark. */
+static const Mark *find_mark(Buffer text)
+{
+    static const Mark marks[] = {{"\xFF\xFE\0\0", 4, false, CODE_PAGE_UTF32},
+                                 {"\0\0\xFE\xFF", 4, true, CODE_PAGE_UTF32},
+                                 {"\xEF\xBB\xBF", 3, false, CODE_PAGE_UTF8},
+                                 {"\xFF\xFE", 2, false, CODE_PAGE_UTF16},
+                                 {"\xFE\xFF", 2, true, CODE_PAGE_UTF16}};
+    for (const Mark *mark = marks; mark < marks + COUNT_OF(marks); mark++) {
+        if (text.size >= mark->length && memcmp(text.bytes, mark->bytes, mark->length) == 0)
+            return mark;
+    }
+    return NULL;
+}
+
+static Buffer after_mark(Buffer text, const Mark *mark)
+{
+    return (Buffer){(const char *)text.bytes + mark->length, text.size - mark->length,
+                    mark->code_page};
+}
+
+Buffer without_mark(Buffer text)
+{
+    const Mark *mark = find_mark(text);
+    bool is_redundant = mark && mark->code_page == text.code_page && !mark->is_big_endian;
+    return is_redundant ? after_mark(text, mark) : text;
+}
+
 static Reader start_reading(Buffer text)
 {
-    static const struct {
-        const char *bytes;
-        uint8_t length, unit;
-    } marks[] = {{"\xFF\xFE\0\0", 4, 4},
-                 {"\0\0\xFE\xFF", 4, 4},
-                 {"\xEF\xBB\xBF", 3, 1},
-                 {"\xFF\xFE", 2, 2},
-                 {"\xFE\xFF", 2, 2}};
-    Reader reader = {.next = text.size ? text.bytes : "", .unit = code_page_unit(text.code_page)};
-    for (uint32_t i = 0; i < COUNT_OF(marks); i++) {
-        if (text.size >= marks[i].length &&
-            memcmp(reader.next, marks[i].bytes, marks[i].length) == 0) {
-            reader.unit = marks[i].unit;
-            reader.is_big_endian = marks[i].bytes[0] != '\xFF';
-            reader.next += marks[i].length;
-            text.size -= marks[i].length;
-            break;
-        }
-    }
+    const Mark *mark = find_mark(text);
+    if (mark)
+        text = after_mark(text, mark);
+    Reader reader = {.next = text.size ? text.bytes : "",
+                     .unit = code_page_unit(text.code_page),
+                     .is_big_endian = mark && mark->is_big_endian};
     reader.end = reader.next + text.size / reader.unit * reader.unit;
     while (reader.end > reader.next && unit_at(&reader, reader.end - reader.unit) == 0)
         reader.end -= reader.unit;

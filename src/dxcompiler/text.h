@@ -13,5 +13,8 @@ char *utf8_from_wide(Interface *heap, Wide text);
 /* A byte that is not part of a character becomes U+FFFD. */
 wchar_t *wide_from_utf8(Interface *heap, const char *text, size_t length, size_t *wide_length);
 
+/* Drops the byte-order mark of the code page that the text is said to be in. */
+Buffer without_mark(Buffer text);
+
 /* How many bytes a zero takes in the code page. */
 size_t code_page_unit(uint32_t code_page);

@@ -2,6 +2,7 @@
 
 #include "dxcompiler/classes.h"
 #include "dxcompiler/system.h"
+#include "dxcompiler/text.h"
 
 static Status deliver(Interface *object, Interface **result)
 {
@@ -29,7 +30,8 @@ static Status METHOD pin(Interface *self, const void *bytes, uint32_t size, uint
 {
     if (!blob || (size && !bytes))
         return STATUS_NULL_POINTER;
-    return deliver(blob_borrow(heap_of(self), (Buffer){bytes, size, code_page}, NULL), blob);
+    Buffer contents = without_mark((Buffer){bytes, size, code_page});
+    return deliver(blob_borrow(heap_of(self), contents, NULL), blob);
 }
 
 static Status METHOD adopt(Interface *self, const void *bytes, Interface *heap, uint32_t size,
@@ -71,6 +73,13 @@ static Status METHOD load_file(Interface *self, Wide path, const uint32_t *code_
         heap_free(heap, bytes);
     fclose(file);
     return status;
+}
+
+static Status METHOD make_stream(Interface *self, Interface *blob, Interface **stream)
+{
+    if (!blob || !stream)
+        return STATUS_NULL_POINTER;
+    return deliver(stream_create(heap_of(self), blob), stream);
 }
 
 static Status METHOD load_include(Interface *self, Wide path, Interface **blob)
@@ -129,15 +138,6 @@ static Status METHOD set_heap(Interface *self, Interface *heap)
 static Interface *utils_of_dxc(void)
 {
     return dxc_create(guid_of(CLASS_UTILS), guid_of(ID_UTILS));
-}
-
-static Status METHOD make_stream(Interface *self, Interface *blob, void **stream)
-{
-    (void)self;
-    Interface *dxc = utils_of_dxc();
-    Status status = dxc ? dxc->utils->make_stream(dxc, blob, stream) : STATUS_NOT_IMPLEMENTED;
-    release(dxc);
-    return status;
 }
 
 static Status METHOD container_part(Interface *self, const Buffer *code, uint32_t part,

@@ -25,18 +25,35 @@ static Status METHOD get_flags(Interface *self, uint32_t *flags)
     return STATUS_OK;
 }
 
+static Status give_text(const char *text, char **copy)
+{
+    size_t size = strlen(text) + 1;
+    *copy = system_allocate_for_caller(size);
+    if (!*copy)
+        return STATUS_NO_MEMORY;
+    memcpy(*copy, text, size);
+    return STATUS_OK;
+}
+
 static Status METHOD get_commit(Interface *self, uint32_t *count, char **hash)
 {
-    static const char name[] = "hlspv-" HLSPV_VERSION;
     (void)self;
     if (!count || !hash)
         return STATUS_WRONG_ARGUMENT;
     *count = HLSPV_VERSION_NUMBER;
-    *hash = system_allocate_for_caller(sizeof name);
-    if (!*hash)
-        return STATUS_NO_MEMORY;
-    memcpy(*hash, name, sizeof name);
-    return STATUS_OK;
+    return give_text("hlspv-" HLSPV_VERSION, hash);
+}
+
+static Status METHOD get_description(Interface *self, char **description)
+{
+    (void)self;
+    if (!description)
+        return STATUS_WRONG_ARGUMENT;
+    char text[64];
+    snprintf(text, sizeof text, "%d.%d.%d (hlspv %s)", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,
+             HLSPV_DXC_RELEASE, HLSPV_VERSION);
+    return give_text(text, description);
 }
 
 const VersionMethods version_methods = {UNKNOWN_METHODS, get_version, get_flags, get_commit};
+const Version3Methods version_3_methods = {UNKNOWN_METHODS, get_description};
