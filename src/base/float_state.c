@@ -2,7 +2,7 @@
  * processors are addressed directly. */
 #include "base/float_state.h"
 
-#if defined(FLOAT_STATE_X86)
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
 
 /* Arithmetic obeys SSE's modes, but strtod and printf read their rounding from the x87. */
 void float_state_reset(FloatState *kept)
@@ -18,7 +18,7 @@ void float_state_restore(const FloatState *kept)
     __asm__ volatile("fldenv %0; ldmxcsr %1" : : "m"(kept->x87), "m"(kept->sse) : "memory");
 }
 
-#elif defined(FLOAT_STATE_ARM64)
+#elif defined(__GNUC__) && defined(__aarch64__)
 
 void float_state_reset(FloatState *kept)
 {

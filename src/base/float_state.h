@@ -5,12 +5,10 @@
 #include "base/common.h"
 
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
-#define FLOAT_STATE_X86
 typedef struct {
     uint32_t x87[7], sse;
 } FloatState;
 #elif defined(__GNUC__) && defined(__aarch64__)
-#define FLOAT_STATE_ARM64
 typedef struct {
     uint64_t control, status;
 } FloatState;
