@@ -84,11 +84,18 @@ class LongChains(ExpressionTest):
 
 class InlinedChains(ValueTest):
     def test_calls_that_pass_what_only_inlining_can(self):
-        depth = 1000
+        self.check_chain(1000, "shared_count", 1000)
+
+    def test_a_global_that_the_last_call_names_is_written_on_the_way_back(self):
+        self.check_chain(1000, "count", 0)
+
+    def check_chain(self, depth, seen, value):
+        """The last function returns `seen`, which is to have that value."""
         head = "(RWStructuredBuffer<int> b, inout int shared_count, inout int n)"
-        functions = f"groupshared int count; int f0{head} {{ b[0] = 5; return count; }}"
+        functions = f"groupshared int count; int f0{head} {{ b[0] = 5; return {seen}; }}"
         for i in range(depth):
             body = f"shared_count++; n += 2; return f{i}(b, shared_count, n) + 1;"
             functions += f"int f{i + 1}{head} {{ {body} }}"
         statements = f"int n = 0; count = 0; int r = f{depth}(results, count, n), k = results[0];"
-        self.check(functions, {"r": 2 * depth, "n": 2 * depth, "k": 5}, statements)
+        expected = {"r": depth + value, "n": 2 * depth, "k": 5, "count": depth}
+        self.check(functions, expected, statements)
