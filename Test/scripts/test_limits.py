@@ -159,7 +159,11 @@ PAST = {
     ],
     "REPLAYED_TOKENS": [lambda n: shader(each("f<@>();", 10000), "template <int N> void f() {" + ";" * 100000 + "}")],
     "CONSTANT_DEPTH": [lambda n: "// -HV 202x\n" + value(f"f({n})", "constexpr int f(int k) { return k ? f(k - 1) + 1 : 0; }")],
-    "CONSTANT_CALLS": [lambda n: "// -HV 202x\n" + value("f(40)", "constexpr int f(int k) { return k ? f(k - 1) + f(k - 1) : 0; }")],
+    "CONSTANT_STEPS": [
+        lambda n: "// -HV 202x\n" + value("f(40)", "constexpr int f(int k) { return k ? f(k - 1) + f(k - 1) : 0; }"),
+        lambda n: "// -HV 202x\n" + value("f(14)", "constexpr int f(int k) {" + "{}" * 50000 + "return k ? f(k - 1) + f(k - 1) : 0; }"),
+        lambda n: "// -HV 202x\n" + value("f(14)", "constexpr int f(int k) { return k ? f(k - 1) + f(k - 1) : (" + "k, " * 50000 + "0); }"),
+    ],
     "ARRAY_LENGTH": [lambda n: shader(f"int a[{n}];")],
     "TYPE_COMPONENTS": [lambda n: shader("int a[65536][65536];"), lambda n: structs("{ S@ a, b; }", 40)],
     "VALUE_COMPONENTS": [

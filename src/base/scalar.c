@@ -324,3 +324,40 @@ bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result)
     return format_class(left.format) == CLASS_FLOAT ? real_binary(op, left, right, result)
                                                     : integer_binary(op, left, right, result);
 }
+
+Scalar scalar_magnitude(Scalar value)
+{
+    uint64_t sign = (uint64_t)1 << (format_width(value.format) - 1);
+    if (format_class(value.format) == CLASS_FLOAT)
+        return (Scalar){value.format, value.bits & ~sign};
+    bool is_negative = format_class(value.format) == CLASS_SIGNED && (value.bits & sign);
+    return is_negative ? scalar_unary(OPERATOR_NEGATE, value) : value;
+}
+
+Scalar scalar_whole(Scalar value, int direction)
+{
+    double real = scalar_real(value);
+    if (!(real > -0x1p52 && real < 0x1p52))
+        return value;
+    double result = (double)(int64_t)real;
+    if ((real - result) * direction > 0)
+        result += direction;
+    uint64_t sign = value.bits ^ scalar_magnitude(value).bits;
+    return (Scalar){value.format, scalar_from_real(value.format, result).bits | sign};
+}
+
+int64_t highest_bit(uint64_t bits)
+{
+    int64_t place = -1;
+    for (; bits; bits >>= 1)
+        place++;
+    return place;
+}
+
+uint64_t count_bits(uint64_t bits)
+{
+    uint64_t count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
+}

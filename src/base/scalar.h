@@ -79,6 +79,13 @@ Scalar scalar_unary(Operator op, Scalar operand);
  * Returns false where there is no defined result, as for an integer divided by zero. */
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
+Scalar scalar_magnitude(Scalar value);
+/* Rounds a real towards zero, and then one further if that passed it in this direction. */
+Scalar scalar_whole(Scalar value, int direction);
+/* The place of the highest bit that is set, or -1 if none is. */
+int64_t highest_bit(uint64_t bits);
+uint64_t count_bits(uint64_t bits);
+
 /* A number of at most this many decimal digits fits in 64 bits. */
 enum { MOST_EXACT_DIGITS = 19 };
 

@@ -113,10 +113,27 @@ static const IrType *bits_type(Retyper *r, const IrType *type)
     return twin;
 }
 
+static IrInst *cast_parts(IrBuilder *b, IrInst *value, const IrType *type);
+
+/* For an array whose length is specialized. */
+static IrInst *cast_by_loop(IrBuilder *b, IrInst *value, const IrType *type)
+{
+    IrInst *from = ir_local(b, value->type, NULL);
+    IrInst *to = ir_local(b, type, NULL);
+    ir_store(b, from, value);
+    IrCount each = ir_open_count(b, ir_convert(b, type->operands.items[0], FORMAT_U32));
+    IrInst *element = cast_parts(b, ir_load(b, ir_access(b, from, each.index)), type->element);
+    ir_store(b, ir_access(b, to, each.index), element);
+    ir_close_count(b, &each);
+    return ir_load(b, to);
+}
+
 static IrInst *cast_parts(IrBuilder *b, IrInst *value, const IrType *type)
 {
     if (value->type == type || ir_is_scalar_or_vector(type))
         return ir_bitcast(b, value, type);
+    if (type->op == SpvOpTypeArray && !type->count)
+        return cast_by_loop(b, value, type);
     IrInst **parts = NEW_ARRAY(b->module->context, IrInst *, type->count);
     for (uint32_t i = 0; i < type->count; i++)
         parts[i] = cast_parts(b, ir_extract(b, value, i), ir_part_type(type, i));
@@ -132,9 +149,10 @@ static const IrType *chain_type(IrModule *m, const IrInst *chain)
 }
 
 /* Fits an instruction to its first argument, which is a pointer that now leads to bits. */
-static void retype_use(Lowerer *l, IrRegion *region, IrInst *inst)
+static void retype_use(Lowerer *l, IrFunction *function, IrRegion *region, IrInst *inst)
 {
     IrBuilder b = builder_before(l->module, region, inst);
+    b.function = function;
     const IrType *held = inst->args[0]->type->element;
     IrInst **last = &inst->args[inst->arg_count - 1];
     if (inst->op == SpvOpAccessChain) {
@@ -160,7 +178,7 @@ static COLD void retype_uses(Retyper *r, IrFunction *function)
         IrInst *inst = at.inst;
         ir_follow_args(inst);
         if (inst->arg_count && map_get(&r->variables, ir_pointer_root(inst->args[0])))
-            retype_use(r->l, at.region, inst);
+            retype_use(r->l, function, at.region, inst);
     }
 }
 

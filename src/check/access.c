@@ -179,7 +179,7 @@ Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name)
     bool is_patch = type_is_family(base->type, FAMILY_PATCH);
     if (base->type->kind == TYPE_OBJECT && !is_patch)
         return check_object_member(c, loc, base, name);
-    if (base->type->count && base->type->element && name_is(name, "Length")) {
+    if (!type_is_unsized(base->type) && base->type->element && name_is(name, "Length")) {
         if (base->type->length)
             return expr_reject(c, loc, "its length is specialized: write '%s'",
                                base->type->length->spelling->text);
@@ -206,6 +206,9 @@ static Expr *check_subscript(Checker *c, Expr *index)
     ScalarClass scalar_class = type_scalar_class(index->type);
     bool is_integer = scalar_class == CLASS_SIGNED || scalar_class == CLASS_UNSIGNED;
     ScalarKind scalar = is_integer ? index->type->scalar : SCALAR_UINT;
+    /* SPIR-V reads every index as signed, and lowering multiplies some, so 16 bits are too few. */
+    if (format_width(scalar_kind_format(scalar)) < 32)
+        scalar = scalar_class == CLASS_SIGNED ? SCALAR_INT : SCALAR_UINT;
     return convert_to(c, index, type_scalar(c->context, scalar));
 }
 

@@ -88,8 +88,8 @@ bool is_repeatable(const Expr *place)
 /* Whether a conversion only takes leaves from its operand, and changes none. */
 static bool keeps_leaves(const Type *from, const Type *to)
 {
-    if (!type_is_plain(from) || !type_is_plain(to) || from->is_specialized || to->is_specialized ||
-        !to->leaf_count || to->leaf_count > from->leaf_count)
+    if (!type_is_plain(from) || !type_is_plain(to) || !to->leaf_count ||
+        to->leaf_count > from->leaf_count)
         return false;
     LeafCursor sources;
     LeafCursor targets;

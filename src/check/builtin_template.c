@@ -407,6 +407,19 @@ static bool is_made_by(const Template *generic, const Type *type)
     }
 }
 
+/* A specialized length is no number. Among arguments it is an array of `void`, which no author can
+ * write, and which is the same type for formulas that are written alike. */
+static TemplateArgument formula_argument(Checker *c, const Formula *length, Loc loc)
+{
+    return (TemplateArgument){.loc = loc,
+                              .type = type_specialized_array(c->context, type_void(), length, loc)};
+}
+
+bool argument_is_formula(const TemplateArgument *argument)
+{
+    return argument->type->length && argument->type->element->kind == TYPE_VOID;
+}
+
 /* Whether an array or an object has a number among its arguments. */
 static bool has_number(const Type *type)
 {
@@ -434,7 +447,9 @@ bool builtin_template_arguments(Checker *c, const Template *generic, const Type 
             add_type(c, arguments, type->element);
             VEC_LAST(arguments).qualifiers = type->element_qualifiers;
         }
-        if (has_number(type))
+        if (type->length)
+            VEC_PUSH(c->context, arguments, formula_argument(c, type->length, NO_LOC));
+        else if (has_number(type))
             add_number(c, arguments, type->count);
     }
     return true;
@@ -459,10 +474,11 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
 
     int64_t count = length ? scalar_integer(length->value) : 0;
     /* Headers declare such arrays for shaders that never use them. SPIR-V has none. */
-    if (length && !count && !c->context->diagnostics.trial_depth) {
-        diag_warning(c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
-                     "an array cannot be empty, so this one has one element");
-        count = 1;
+    bool is_empty = length && !count && !c->context->diagnostics.trial_depth;
+    if (is_empty) {
+        diag_warning(
+            c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
+            "an array cannot be empty, so no buffer or signature that is used can hold this one");
     }
     if (element->kind == TYPE_VOID)
         diag_error(c->context, loc, "an array cannot hold 'void'");
@@ -470,10 +486,23 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
         diag_error(c->context, loc, "an array cannot hold '%s'", spelling_of(c, element));
     else if (type_is_unsized(element))
         diag_error(c->context, loc, "only the first length of an array can be left out");
+    else if (is_empty)
+        return type_empty_array(c->context, element, loc);
     else if (length && count < 1)
         diag_error(c->context, length->loc, "an array's length must be positive, not %lld",
                    (long long)count);
     else
         return type_array(c->context, element, (uint32_t)MIN(count, UINT32_MAX), loc);
     return type_error();
+}
+
+const Type *check_specialized_array(Checker *c, Loc loc, const Type *array, const Formula *length)
+{
+    if (array->kind == TYPE_ARRAY)
+        return type_specialized_array(c->context, array->element, length, loc);
+    if (array->kind != TYPE_PLACEHOLDER)
+        return array;
+    const Instance *pattern = array->placeholder;
+    TemplateArgument argument = formula_argument(c, length, loc);
+    return array_pattern(c, loc, pattern->arguments.items[0].type, &argument);
 }

@@ -77,7 +77,7 @@ struct Checker {
     uint32_t sighting_count;
     const Type *answers[2]; /* what `std::is_same` gives, for false and true */
     VEC(Binding) bindings;  /* of the `constexpr` calls that are being evaluated */
-    uint32_t constant_depth, constant_calls;
+    uint32_t constant_depth, constant_steps;
     uint32_t provisional_reads; /* counts what `evaluate` has read that a method may yet change */
     const Scalar *previous;     /* what EXPR_PREVIOUS stands for while a sequence is evaluated */
 };

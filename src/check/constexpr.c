@@ -2,6 +2,10 @@
  * is simply a constant for the length of a call. */
 #include "check/template.h"
 
+/* What each call in the source may take without counting, so that a table may have any number of
+ * small ones. The time is then bounded by the length of the source. */
+enum { FREE_STEPS = 256 };
+
 /* How a statement ended. */
 typedef struct {
     enum { GOES_ON, RETURNS, IS_NOT_CONSTANT } kind;
@@ -58,6 +62,7 @@ static Outcome run_declaration(Checker *c, Variable *variable)
 static Outcome run(Checker *c, const Stmt *stmt)
 {
     Outcome outcome = {.kind = IS_NOT_CONSTANT};
+    LIMIT_CHECK(c->context, CONSTANT_STEPS, ++c->constant_steps, stmt->loc);
     c->constant_depth++;
     switch (stmt->kind) {
     case STMT_BLOCK: outcome = run_block(c, stmt->block); break;
@@ -89,7 +94,7 @@ const Scalar *evaluate_call(Checker *c, const Expr *call)
     if (!function->body)
         return NULL;
 
-    LIMIT_CHECK(c->context, CONSTANT_CALLS, ++c->constant_calls, call->loc);
+    uint32_t earlier_steps = c->constant_steps;
     uint32_t outer = c->bindings.count;
     VEC_FOR (i, arguments)
         bind(c, function->parameters.items[i], values[i]);
@@ -98,6 +103,8 @@ const Scalar *evaluate_call(Checker *c, const Expr *call)
         Binding binding = VEC_POP(&c->bindings);
         binding.variable->constant = binding.outer;
     }
+    if (!c->constant_depth)
+        c->constant_steps -= MIN(c->constant_steps - earlier_steps, FREE_STEPS);
     return outcome.value;
 }
 

@@ -73,6 +73,11 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
         if (items.items[i]->type->kind == TYPE_VOID)
             return expr_reject(c, items.items[i]->loc, "this has no value");
     }
+    if (leaf_count != type->leaf_count && type->is_specialized) {
+        return expr_reject(c, loc,
+                           "'%s' has a specialized length, so it cannot be filled from a list",
+                           spelling_of(c, type));
+    }
     if (leaf_count != type->leaf_count) {
         return expr_reject(c, loc, "too %s components for '%s': it has %u, and %llu %s given",
                            leaf_count < type->leaf_count ? "few" : "many", spelling_of(c, type),
@@ -83,12 +88,13 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
 
     Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
     const Type *element = type_innermost(type);
+    bool is_alike = type_is_numeric(element) && !type->is_specialized;
     LeafCursor targets;
     leaves_begin(&targets, type);
     VEC_FOR (i, &items) {
         Expr *item = items.items[i];
         /* Where all the leaves are alike, it does not matter which are next. */
-        item = items.items[i] = type_is_numeric(element) && type_is_numeric(item->type)
+        item = items.items[i] = is_alike && type_is_numeric(item->type)
                                     ? with_scalar(c, item, element->scalar)
                                     : fit_item(c, item, &targets);
         if (expr_failed(item))
@@ -193,8 +199,27 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     return pour(c, loc, type, items, leaf_count);
 }
 
+static bool has_only_zeros(const Expr *item)
+{
+    if (item->kind != EXPR_BRACES)
+        return item->kind == EXPR_CONSTANT && item->type->kind == TYPE_SCALAR &&
+               !item->values->bits;
+    VEC_FOR (i, &item->list) {
+        if (!has_only_zeros(item->list.items[i]))
+            return false;
+    }
+    return true;
+}
+
 static Expr *check_list(Checker *c, const Type **type, Expr *braces)
 {
+    /* Padding cannot be counted out for a specialized length, but `{0}` needs none. */
+    if ((*type)->is_specialized && has_rule(c->context, RULE_SHORT_INITIALIZERS) &&
+        has_only_zeros(braces)) {
+        const Type *integer = type_scalar(c->context, SCALAR_INT);
+        return check_cast(c, braces->loc, *type,
+                          expr_constant(c, braces->loc, integer, (Scalar){FORMAT_I32, 0}));
+    }
     bool is_padded = has_rule(c->context, RULE_SHORT_INITIALIZERS) && type_is_plain(*type);
     ExprList items = {0};
     RESERVE_SETTLED(c->context, &items, braces->list.count);

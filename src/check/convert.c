@@ -16,8 +16,8 @@ Expr *as_bools(Expr *expr)
 static bool passes_through_uint(const Type *from, const Type *to)
 {
     return from->kind == TYPE_ENUM && from->scalar == SCALAR_INT && !type_has_sign_bit(from) &&
-           type_is_numeric(to) &&
-           (type_scalar_class(to) == CLASS_FLOAT || format_width(type_format(to)) > 32);
+           type_is_numeric(to) && type_scalar_class(to) != CLASS_FLOAT &&
+           format_width(type_format(to)) > 32;
 }
 
 static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *type)

@@ -161,7 +161,7 @@ static bool match(Deduction *d, TemplateArgument pattern, TemplateArgument actua
     }
     if (pattern.type->kind != TYPE_PLACEHOLDER)
         return argument_equals(&pattern, &actual);
-    if (pattern.qualifiers & QUALIFIER_CONST & ~actual.qualifiers)
+    if (argument_is_formula(&actual) || (pattern.qualifiers & QUALIFIER_CONST & ~actual.qualifiers))
         return false;
     actual.qualifiers &= ~pattern.qualifiers;
 

@@ -246,6 +246,7 @@ static NEVER_INLINE const Scalar *evaluate_other(Checker *c, const Expr *expr)
 
 const Scalar *evaluate(Checker *c, const Expr *expr)
 {
+    c->constant_steps += c->constant_depth > 0;
     if (!type_is_plain(expr->type))
         return NULL;
     return expr->kind == EXPR_CONSTANT ? expr->values : evaluate_other(c, expr);

@@ -112,18 +112,15 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
                         expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right));
 }
 
-/* DXC gives a number of minimum precision two bytes, though it has four in any buffer. */
 static uint32_t size_of_scalar(ScalarKind scalar)
 {
-    if (scalar_kind_is_relaxed(scalar))
-        return 2;
     return scalar == SCALAR_BOOL ? 4 : format_width(scalar_kind_format(scalar)) / 8;
 }
 
 /* As in a byte-address buffer: each number is aligned to its own size. */
 static Extent extent_of(const Type *type)
 {
-    if (type->leaf_count == 0)
+    if (type->leaf_count == 0 || type->is_empty_array)
         return (Extent){0, 1};
     if (type_is_numeric(type)) {
         uint32_t size = size_of_scalar(type->scalar);
@@ -154,6 +151,15 @@ static Extent extent_of(const Type *type)
     return whole;
 }
 
+/* A number of minimum precision has four bytes in any buffer. DXC says two of a lone scalar, and of
+ * an array of them. */
+static uint64_t size_of(const Type *type)
+{
+    const Type *innermost = type_innermost(type);
+    bool is_halved = innermost->kind == TYPE_SCALAR && scalar_kind_is_relaxed(innermost->scalar);
+    return extent_of(type).size / (is_halved ? 2 : 1);
+}
+
 const Type *check_expression_type(Checker *c, Loc loc, const Type *type)
 {
     return type->kind != TYPE_PLACEHOLDER && check_complete(c, loc, type) ? type : type_error();
@@ -170,6 +176,6 @@ Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
     if (type->is_specialized)
         return expr_reject(c, loc, "the size of '%s' is not known until it is specialized",
                            spelling_of(c, type));
-    Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)extent_of(type).size);
+    Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)size_of(type));
     return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), size);
 }

@@ -328,33 +328,3 @@ Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
         notice_intrinsic(c, call, arguments);
     return call;
 }
-
-/* The left one if it compares so with the right, or if the right is a NaN. */
-static Scalar choose(Operator comparison, Scalar left, Scalar right)
-{
-    Scalar holds = {0};
-    Scalar is_number = {0};
-    scalar_binary(comparison, left, right, &holds);
-    scalar_binary(OPERATOR_EQUAL, right, right, &is_number);
-    return scalar_is_true(holds) || !scalar_is_true(is_number) ? left : right;
-}
-
-const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr)
-{
-    uint32_t row = expr->intrinsic.row;
-    bool chooses = row == INTRINSIC_MIN || row == INTRINSIC_MAX;
-    if (!chooses && intrinsic_class(row) != T_BITS_32 && intrinsic_class(row) != T_BITS_16)
-        return NULL;
-    const Scalar *left = evaluate(c, expr->intrinsic.arguments.items[0]);
-    const Scalar *right = left && chooses ? evaluate(c, expr->intrinsic.arguments.items[1]) : left;
-    if (!right)
-        return NULL;
-    uint32_t count = type_component_count(expr->type);
-    Scalar *leaves = NEW_ARRAY(c->context, Scalar, count);
-    Operator comparison = row == INTRINSIC_MIN ? OPERATOR_LESS : OPERATOR_GREATER;
-    for (uint32_t i = 0; i < count; i++) {
-        leaves[i] = chooses ? choose(comparison, left[i], right[i])
-                            : (Scalar){type_format(expr->type), left[i].bits};
-    }
-    return leaves;
-}

@@ -113,8 +113,8 @@ static Part walk_place(Flow *f, const Expr *expr)
         return swizzle_of(whole, expr);
     const Expr *index = expr->binary.right;
     walk_expr(f, index);
-    whole.is_exact &=
-        index->kind == EXPR_CONSTANT && index->values[0].bits < type_index_count(base->type);
+    whole.is_exact &= index->kind == EXPR_CONSTANT && !base->type->length &&
+                      index->values[0].bits < type_index_count(base->type);
     return whole.is_exact
                ? narrow(whole, (uint32_t)index->values[0].bits * expr->type->leaf_count, expr->type)
                : whole;

@@ -184,7 +184,8 @@ static Expr *part_at(Checker *c, Loc loc, Expr *whole, uint32_t position)
                        expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), index), false);
 }
 
-/* glslang compares structs and arrays, part by part. */
+/* glslang compares structs and arrays, part by part. A specialized length takes a loop, which
+ * lowering makes. */
 static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
 {
     const Type *type = left->type;
@@ -194,9 +195,16 @@ static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
                    ? equal
                    : call_intrinsic(c, equal->loc, "all", &equal, 1);
     }
+    const Type *boolean = type_scalar(c->context, SCALAR_BOOL);
+    if (type->length) {
+        if (type->holds != HOLDS_NUMBERS)
+            return reject_operands(c, loc, "==", type, type);
+        Expr *equal = expr_binary(c, EXPR_BINARY, loc, boolean, left, right);
+        equal->binary.op = OPERATOR_EQUAL;
+        return equal;
+    }
     LIMIT_CHECK(c->context, VALUE_COMPONENTS, type->leaf_count, loc);
-    Expr *all =
-        expr_constant(c, loc, type_scalar(c->context, SCALAR_BOOL), (Scalar){FORMAT_BOOL, 1});
+    Expr *all = expr_constant(c, loc, boolean, (Scalar){FORMAT_BOOL, 1});
     for (uint32_t i = 0; i < type_part_count(type) && type->leaf_count; i++) {
         Expr *equal = all_equal(c, loc, part_at(c, loc, left, i), part_at(c, loc, right, i));
         all = i ? check_binary(c, loc, OPERATOR_AND, all, equal) : equal;

@@ -23,10 +23,3 @@ TemplateArgument check_length_argument(Checker *c, Expr *length, const Formula *
                               .type = type_scalar(c->context, SCALAR_INT64),
                               .value = scalar_from_integer(FORMAT_I64, found.value)};
 }
-
-const Type *check_specialized_array(Checker *c, Loc loc, const Type *array, const Formula *length)
-{
-    return array->kind == TYPE_ARRAY
-               ? type_specialized_array(c->context, array->element, length, loc)
-               : array;
-}

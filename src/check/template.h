@@ -155,6 +155,8 @@ const Type *builtin_template_apply(Checker *c, const Template *generic, Loc loc,
 bool builtin_template_has_defaults(const Template *generic);
 /* The built-in template that makes this type, or null. */
 Template *builtin_template_of(Checker *c, const Type *type);
+/* Whether it stands for an array's specialized length, which no parameter can take. */
+bool argument_is_formula(const TemplateArgument *argument);
 /* Appends the arguments that would make this type of a built-in template; false if none would. */
 bool builtin_template_arguments(Checker *c, const Template *generic, const Type *type,
                                 TemplateArguments *arguments);

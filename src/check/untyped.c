@@ -125,17 +125,13 @@ static Expr *operand_constant(Checker *c, Expr *constant, const Type *type)
     return rounded;
 }
 
-static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar)
-{
-    const Type *type = type_with_scalar(c->context, expr->type, scalar);
-    if (expr->kind == EXPR_CONSTANT)
-        return operand_constant(c, expr, type);
-    if (expr->kind == EXPR_CONVERT)
-        return convert_to(c, expr->unary.operand, type);
+static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar);
 
-    scalar = computing_scalar(expr, scalar);
+/* A copy of an operation that works in this scalar. */
+static Expr *computed_in(Checker *c, Expr *expr, ScalarKind scalar)
+{
     Expr *copy = expr_copy(c, expr);
-    copy->type = type_with_scalar(c->context, type, scalar);
+    copy->type = type_with_scalar(c->context, expr->type, scalar);
     if (copy->kind == EXPR_INTRINSIC) {
         copy->intrinsic.arguments = copy_of(c, expr->intrinsic.arguments);
         copy->intrinsic.operand_type = copy->type;
@@ -148,6 +144,25 @@ static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar)
             *operand = with_type(c, *operand, scalar);
         expr_adopt(c, copy, *operand);
     }
+    return copy;
+}
+
+static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar)
+{
+    const Type *type = type_with_scalar(c->context, expr->type, scalar);
+    if (expr->kind == EXPR_CONSTANT)
+        return operand_constant(c, expr, type);
+    if (expr->kind == EXPR_CONVERT)
+        return convert_to(c, expr->unary.operand, type);
+
+    ScalarKind computing = computing_scalar(expr, scalar);
+    /* SPIR-V has no `acos` of a double, nor its kin, so only a constant can be that precise. */
+    if (scalar == SCALAR_DOUBLE && computing == SCALAR_FLOAT) {
+        Expr *precise = fold(c, computed_in(c, expr, scalar));
+        if (precise->kind == EXPR_CONSTANT)
+            return precise;
+    }
+    Expr *copy = computed_in(c, expr, computing);
     return copy->type == type ? copy : expr_unary(c, EXPR_CONVERT, expr->loc, type, copy);
 }
 

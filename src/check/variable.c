@@ -121,7 +121,7 @@ static bool check_same_member_type(Checker *c, Loc loc, const Variable *variable
 {
     const Type *declared = variable->type;
     bool one_lacks_length = type->kind == TYPE_ARRAY && type->element == declared->element &&
-                            !(type->count && declared->count);
+                            (type_is_unsized(type) || type_is_unsized(declared));
     if (type == declared || type_is_unknown(type) || type_is_unknown(declared) || one_lacks_length)
         return true;
     diag_error(c->context, loc, "'%s' is defined as '%s' but was declared as '%s'",
@@ -139,7 +139,7 @@ static Variable *begin_static_member(Checker *c, const Declarator *d)
     if (!variable) {
         report_undeclared(c, d->loc, d->qualifier, d->name, "static member");
     } else if (check_same_member_type(c, d->loc, variable, d->type)) {
-        if (!variable->type->count && !d->is_auto)
+        if (!variable->type->count && !variable->type->length && !d->is_auto)
             variable->type = d->type;
         return variable;
     }

@@ -168,7 +168,13 @@ static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *d
     part->type = type;
     part->is_input = !sig_point_is_output(f->point);
     const Type *innermost = type_innermost(type);
-    if (is_for_rasterizer(f, &stated))
+    if (type->kind == TYPE_ARRAY && type->is_specialized)
+        diag_error(context, declaration->loc,
+                   "'%s' has a specialized length, so it cannot be an input or an output",
+                   type_spelling(context, type));
+    else if (type->kind == TYPE_ARRAY && type->has_empty_array)
+        diag_error(context, declaration->loc, "an input or an output cannot be an empty array");
+    else if (is_for_rasterizer(f, &stated))
         part->is_absent = true;
     else if (type->kind == TYPE_SCALAR && is_always_zero(f, &inherited, &stated))
         part->is_zero = true;

@@ -82,7 +82,7 @@ static Resource *new_object(const Collected *collected, const Name *name, Loc lo
     const ObjectInfo *info = object_info(object->object);
     Resource *resource = new_resource(interface->context, name, loc, type);
     for (const Type *level = type; level != object; level = level->element)
-        resource->count *= level->count;
+        resource->count *= type_default_count(level);
     resource->kind = resource_kind_of(object);
     resource->reg.kind = info->register_kind;
     resource->is_writable = info->traits & TRAIT_WRITABLE;
@@ -214,7 +214,7 @@ static ResourceTree flatten(ResourceCollector *c, ResourceDeclaration *declarati
         }
     } else {
         diag_error(c->context, declaration->loc,
-                   "'%s' is an array of structs that hold resources, so it needs a length",
+                   "'%s' is an array of structs that hold resources, so it needs a constant length",
                    name->text);
     }
     return tree;

@@ -23,8 +23,12 @@ static void append_typed_name(Text *text, Qualifiers qualifiers, const Type *typ
     text_append(text, spell_type(text->context, type ? type_innermost(type) : NULL));
     if (name)
         text_format(text, " %s", name->text);
-    for (; type && type->kind == TYPE_ARRAY; type = type->element)
-        text_format(text, "[%.0u]", type->count);
+    for (; type && type->kind == TYPE_ARRAY; type = type->element) {
+        if (type->length)
+            text_format(text, "[%s]", type->length->spelling->text);
+        else
+            text_format(text, "[%.0u]", type->count);
+    }
 }
 
 static void append_annotations(Text *text, const Annotations *annotations)

@@ -208,7 +208,7 @@ static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
     Key element = key;
     element.type = type_indexed(layouts->context, key.type);
     layout->element = intern(layouts, element);
-    repeat(layouts, layout, key, *layout->element, type_index_count(key.type));
+    repeat(layouts, layout, key, *layout->element, type_default_count(key.type));
 }
 
 static uint64_t matrix_end(const Layout *layout)
@@ -221,8 +221,9 @@ static uint64_t find_matrix_end(const Layout *layout)
     const Type *type = layout->type;
     if (type->kind == TYPE_MATRIX && layout->is_row_major && !layout->is_matrix_array)
         return (uint64_t)type->rows * layout->stride;
-    if (type->kind == TYPE_ARRAY && type->count && matrix_end(layout->element))
-        return (uint64_t)(type->count - 1) * layout->stride + matrix_end(layout->element);
+    if (type->kind == TYPE_ARRAY && !type_is_unsized(type) && matrix_end(layout->element))
+        return (uint64_t)(type_default_count(type) - 1) * layout->stride +
+               matrix_end(layout->element);
 
     uint64_t end = 0;
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {

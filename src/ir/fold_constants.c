@@ -91,45 +91,6 @@ static bool is_nan(Scalar value)
     return apply(OPERATOR_NOT_EQUAL, value, value).bits;
 }
 
-static Scalar magnitude(Scalar value, ScalarClass reading)
-{
-    if (reading == CLASS_FLOAT) {
-        value.bits &= ~((uint64_t)1 << (format_width(value.format) - 1));
-        return value;
-    }
-    return greatest(value, scalar_unary(OPERATOR_NEGATE, value), reading);
-}
-
-/* Towards zero, and then one further if that passed the value in this direction. */
-static Scalar whole(Scalar value, int direction)
-{
-    double real = scalar_real(value);
-    if (!(real > -0x1p52 && real < 0x1p52))
-        return value;
-    double result = (double)(int64_t)real;
-    if ((real - result) * direction > 0)
-        result += direction;
-    uint64_t sign = value.bits ^ magnitude(value, CLASS_FLOAT).bits;
-    return (Scalar){value.format, scalar_from_real(value.format, result).bits | sign};
-}
-
-/* -1 if no bit is set. */
-static int64_t highest_bit(uint64_t bits)
-{
-    int64_t place = -1;
-    for (; bits; bits >>= 1)
-        place++;
-    return place;
-}
-
-static uint64_t count_bits(uint64_t bits)
-{
-    uint64_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
-
 /* Whole logarithms and powers of two, such as give the size of a cluster or a shift. */
 static bool compute_binary_power(bool is_logarithm, Scalar x, Scalar *result)
 {
@@ -150,11 +111,11 @@ static bool compute_glsl(uint32_t op, const Scalar *x, Scalar *result)
     if (is_nan(x[0]) || is_nan(x[1]) || is_nan(x[2]))
         return false;
     switch (op) {
-    case GLSLstd450FAbs: *result = magnitude(x[0], CLASS_FLOAT); break;
-    case GLSLstd450SAbs: *result = magnitude(x[0], CLASS_SIGNED); break;
-    case GLSLstd450Trunc: *result = whole(x[0], 0); break;
-    case GLSLstd450Floor: *result = whole(x[0], -1); break;
-    case GLSLstd450Ceil: *result = whole(x[0], 1); break;
+    case GLSLstd450FAbs: *result = scalar_magnitude(x[0]); break;
+    case GLSLstd450SAbs: *result = scalar_magnitude(read_as(x[0], CLASS_SIGNED)); break;
+    case GLSLstd450Trunc: *result = scalar_whole(x[0], 0); break;
+    case GLSLstd450Floor: *result = scalar_whole(x[0], -1); break;
+    case GLSLstd450Ceil: *result = scalar_whole(x[0], 1); break;
     case GLSLstd450Log2: return compute_binary_power(true, x[0], result);
     case GLSLstd450Exp2: return compute_binary_power(false, x[0], result);
     case GLSLstd450FindUMsb:

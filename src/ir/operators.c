@@ -123,9 +123,24 @@ IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type)
     return value->type == type ? value : ir_emit(b, SpvOpBitcast, type, 1, &value);
 }
 
+/* For an array whose length is specialized, and whose parts therefore cannot be listed. */
+static IrInst *select_by_branch(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false)
+{
+    IrInst *chosen = ir_local(b, if_true->type, NULL);
+    IrOpen branch = ir_open(b, IR_IF, condition);
+    ir_enter(b, &branch);
+    ir_store(b, chosen, if_true);
+    ir_enter(b, &branch);
+    ir_store(b, chosen, if_false);
+    ir_close(b, &branch);
+    return ir_load(b, chosen);
+}
+
 static IrInst *select_parts(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false)
 {
     const IrType *type = if_true->type;
+    if (type->op == SpvOpTypeArray && !type->count)
+        return select_by_branch(b, condition, if_true, if_false);
     bool is_shared = condition->type->op == SpvOpTypeBool;
     IrInst **parts = NEW_ARRAY(b->module->context, IrInst *, type->count);
     for (uint32_t i = 0; i < type->count; i++) {

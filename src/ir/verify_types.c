@@ -72,7 +72,8 @@ static bool parts_fit(const IrInst *construct)
             return false;
         count += is_vector ? ir_component_count(part) : 1;
     }
-    return count == type->count;
+    /* An array has no count if its length is specialized, and then no list of parts fits it. */
+    return count == type->count && (count || type->op == SpvOpTypeStruct);
 }
 
 static bool is_part(const IrType *part, const IrType *whole, const IrInst *index)

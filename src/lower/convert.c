@@ -16,9 +16,10 @@ struct Supply {
     };
 };
 
+/* An array whose length is specialized is a leaf, and moves only as a whole. */
 static bool is_aggregate(const Type *type)
 {
-    return type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY ||
+    return type->kind == TYPE_STRUCT || (type->kind == TYPE_ARRAY && !type->length) ||
            type_is_family(type, FAMILY_PATCH) || has_pieces(type);
 }
 
@@ -59,8 +60,6 @@ static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
     if (type->kind == TYPE_STRUCT)
         return assemble_struct(l, supply, type);
 
-    if (type->length)
-        refuse_specialized(l, type, "filled from a list, or with anything but zero");
     uint32_t count = type_index_count(type);
     const Type *element = type_indexed(l->context, type);
     IrInst *few[4];
@@ -76,19 +75,6 @@ static IrInst *vector_of(Lowerer *l, const Type *type, uint32_t count, IrInst *c
     return count == 1 ? parts[0] : ir_construct(&l->builder, lower_type(l, type), count, parts);
 }
 
-/* Zeros are all that a specialized array can be given at once. */
-static IrInst *constant_whole(Lowerer *l, Supply *supply, const Type *type)
-{
-    if (!type->length)
-        return NULL;
-    for (uint32_t i = 0; i < type->leaf_count; i++) {
-        if (supply->scalars[i].bits)
-            return NULL;
-    }
-    supply->scalars += type->leaf_count;
-    return ir_zero(l->module, lower_type(l, type));
-}
-
 static IrInst *constant_leaves(Lowerer *l, Supply *supply, const Type *type)
 {
     IrInst *parts[4];
@@ -102,7 +88,7 @@ IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves)
 {
     if (type->kind == TYPE_SCALAR)
         return ir_constant(l->module, *leaves);
-    Supply supply = {.whole = constant_whole, .leaves = constant_leaves, .scalars = leaves};
+    Supply supply = {.leaves = constant_leaves, .scalars = leaves};
     IrInst *value = assemble(l, &supply, type);
     assert(ir_is_constant(value)); /* a static's is made once, and used anywhere */
     return value;
@@ -142,11 +128,15 @@ static IrInst *null_pointer(Lowerer *l, const Type *type)
     return ir_emit(&l->builder, SpvOpBitcast, lower_type(l, type), IR_ARGS(words));
 }
 
-/* The checker lets only a zero fill a pointer. */
+/* The checker lets only a zero fill a pointer, or an array whose length is specialized. */
 static IrInst *filled_leaves(Lowerer *l, Supply *supply, const Type *type)
 {
     if (type_is_family(type, FAMILY_POINTER))
         return null_pointer(l, type);
+    if (type->length && (type->holds & HOLDS_POINTER))
+        refuse_specialized(l, type, "filled with null pointers");
+    if (type->length)
+        return ir_zero(l->module, lower_type(l, type));
     IrInst *scalar = ir_convert(&l->builder, supply->filler, type_format(type));
     return ir_splat(&l->builder, scalar, type_component_count(type));
 }
@@ -160,8 +150,6 @@ static uint32_t part_count(const Type *type)
 static Typed part_of(Lowerer *l, Typed whole, uint32_t index)
 {
     lower_count_step(l);
-    if (whole.type->length)
-        refuse_specialized(l, whole.type, "taken apart by a cast or a list");
     if (whole.type->kind == TYPE_STRUCT) {
         return (Typed){value_member(l, whole.value, whole.type, index),
                        whole.type->record->fields.items[index].type};

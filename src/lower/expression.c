@@ -105,6 +105,8 @@ static IrInst *binary_piece(Lowerer *l, Operator op, const Type *type, IrInst *l
 
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right)
 {
+    if (type->kind == TYPE_ARRAY)
+        return arrays_equal(l, type, left, right);
     if (!has_pieces(type))
         return binary_piece(l, op, type, left, right);
     IrInst **pieces = new_pieces(l, type);
@@ -212,9 +214,6 @@ static IrInst *select_sides(Lowerer *l, const Expr *expr, IrInst *condition)
     IrInst *if_true = lower_value(l, expr->choice.if_true);
     IrInst *if_false = lower_value(l, expr->choice.if_false);
     l->builder.loc = expr->loc;
-    if (expr->type->is_specialized)
-        return lower_branch(l, expr->type, condition,
-                            (Side[]){{.value = if_true}, {.value = if_false}});
     const Type *mask = expr->choice.condition->type;
     if (!has_pieces(mask))
         return ir_select(&l->builder, condition, if_true, if_false);

@@ -163,7 +163,7 @@ struct CoreState {
     bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
-    Map formulas;                 /* from a spelling to its constant */
+    Map formulas;                 /* from an identity to its constant */
     Map tables;                   /* constant to the variable that holds it */
     VEC(Place) arguments;         /* of the calls under way */
     VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
@@ -221,6 +221,8 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 }
 
 /* type.c */
+/* Ends the compilation if the type has an array of no elements, for a use that lays it out. */
+void refuse_empty_array(Lowerer *l, const Type *type, Loc loc);
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 /* False for a bit field that shares its slot with the field before. */
 bool opens_slot(const Record *record, uint32_t field);
@@ -230,6 +232,10 @@ bool is_own_part(const Type *type);
 bool is_bound_by_name(const Type *type);
 /* Whether it is or holds an object that is no resource, such as a ray query or a stream. */
 bool is_uncopyable(Lowerer *l, const Type *type);
+
+/* equality.c */
+/* Whether all their elements are equal, as one bool. They hold only numbers. */
+IrInst *arrays_equal(Lowerer *l, const Type *type, IrInst *left, IrInst *right);
 
 /* formula.c */
 /* The specialization constant that it comes to. */

@@ -163,6 +163,40 @@ Place place_member(Lowerer *l, const Place *place, uint32_t field)
     return place_within(place, member);
 }
 
+/* Inlining can show an index to be out of range, most often where it is never reached. */
+static bool is_out_of_range(const Type *type, const IrInst *index)
+{
+    if (index->op != SpvOpConstant)
+        return false;
+    bool is_bounded = !type->length && !type_is_unsized(type);
+    uint64_t count = is_bounded ? type_index_count(type) : (uint64_t)INT32_MAX + 1;
+    return (uint64_t)scalar_integer(ir_scalar_value(index)) >= count;
+}
+
+/* Whether SPIR-V can be given any index into it, which then does what one that varies would do. */
+static bool can_overrun(const Place *place)
+{
+    if (place->type->kind != TYPE_ARRAY)
+        return place_is_memory(place) && place->is_shared && !type_is_long_vector(place->type);
+    if (place->type->holds & HOLDS_RESOURCE)
+        return !place_is_memory(place) && !place_is_value(place) &&
+               type_is_resource(type_innermost(place->type));
+    return place_is_memory(place) && (place->is_shared || place->layout);
+}
+
+/* Stands for an element that does not exist. Any value will do for it, but a store must not reach
+ * one that does exist. Objects cannot be made up, so among those the first stands in. */
+static Place missing_element(Lowerer *l, const Place *place)
+{
+    const Type *type = type_indexed(l->context, place->type);
+    if (place->is_read_only || place_is_value(place) || (type->holds & ~HOLDS_DATA))
+        return place_index(l, place, ir_uint(l->module, 0));
+    Place element = place_new_local(l, type, NULL);
+    if (!(type->holds & HOLDS_POINTER))
+        place_store(l, &element, ir_zero(l->module, lower_type(l, type)));
+    return element;
+}
+
 Place place_index(Lowerer *l, const Place *place, IrInst *index)
 {
     if (is_own_part(place->type)) {
@@ -174,14 +208,8 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
         if (!place_is_memory(place) && !place->is_write_only)
             return place_within(place, part_index(l, place, index));
     }
-    /* Inlining can show an index to be out of range, most often where it is never reached. Any
-     * element will do, but SPIR-V must be given one that exists. Only in a buffer, or once a length
-     * is specialized, is there memory past an array's end, which the author may mean. */
-    bool may_overrun = place->type->length || (place->layout && place->type->kind == TYPE_ARRAY);
-    uint32_t count = may_overrun ? (uint32_t)INT32_MAX + 1 : type_index_count(place->type);
-    if (count && index->op == SpvOpConstant &&
-        (uint64_t)scalar_integer(ir_scalar_value(index)) >= count)
-        index = ir_uint(l->module, 0);
+    if (is_out_of_range(place->type, index) && !can_overrun(place))
+        return missing_element(l, place);
     enter(l, place);
     Place element = (place->kind->index ? place->kind->index : part_index)(l, place, index);
     leave(l, place);

@@ -188,6 +188,15 @@ static void check_room_to_grow(Lowerer *l, const Layout *layout, uint32_t index)
     }
 }
 
+void refuse_empty_array(Lowerer *l, const Type *type, Loc loc)
+{
+    if (!type->has_empty_array)
+        return;
+    diag_error(l->context, loc, "a buffer cannot hold '%s', since an array cannot be empty",
+               type_spelling(l->context, type));
+    context_abandon(l->context);
+}
+
 static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
                                const uint32_t *members)
 {
@@ -198,6 +207,8 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
         if (!stored->layout || !opens_slot(record, i))
             continue;
         check_room_to_grow(l, layout, i);
+        if (type_innermost(field->type)->kind != TYPE_STRUCT || field->type->is_empty_array)
+            refuse_empty_array(l, field->type, field->loc);
         type->members[members[i]].loc = field->loc;
         decorate_as_written(l, &type->members[members[i]], field);
         lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,
@@ -236,6 +247,8 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
         set_stored_members(l, result, layout, storage->members);
         return storage;
     }
+    if (type->is_empty_array)
+        refuse_empty_array(l, type, l->builder.loc);
     if (layout->element) {
         refuse_specialized(l, layout->element->type, "an element in a buffer");
         storage->type =

@@ -122,8 +122,8 @@ static bool count_uses(Splitter *s, IrInst *inst)
 
 static bool has_parts(const IrType *type)
 {
-    return !type->is_inline && (type->op == SpvOpTypeStruct || type->op == SpvOpTypeArray ||
-                                type->op == SpvOpTypeMatrix);
+    return !type->is_inline && (type->op == SpvOpTypeStruct || type->op == SpvOpTypeMatrix ||
+                                (type->op == SpvOpTypeArray && type->count));
 }
 
 static bool is_worth_splitting(Node *node)

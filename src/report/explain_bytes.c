@@ -101,7 +101,7 @@ static void survey_fields(Survey *s, const Layout *layout, Span whole)
 
 static void survey_elements(Survey *s, const Layout *layout, Span whole)
 {
-    uint32_t count = layout->type->count;
+    uint32_t count = type_default_count(layout->type);
     uint32_t shown = count <= MOST_SHOWN_ELEMENTS && *s->total < LONG_REPORT ? count : 1;
     for (uint32_t i = 0; i < shown; i++)
         survey(s, layout->element,

@@ -223,7 +223,7 @@ static void reflect_layout(Reflector *r, const Layout *layout)
         json_add_boolean(json, "rowMajor", layout->is_row_major);
     } else if (type->kind == TYPE_ARRAY) {
         LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, NO_LOC);
-        json_add_number(json, "count", type->count);
+        json_add_number(json, "count", type_default_count(type));
         json_add_number(json, "stride", layout->stride);
         json_open(json, "element", '{');
         reflect_layout(r, layout->element);

@@ -17,7 +17,7 @@ static uint32_t part_count(const Type *type)
 {
     if (type->kind == TYPE_STRUCT)
         return type->record->fields.count;
-    return type->kind == TYPE_ARRAY ? type->count : type->leaf_count;
+    return type->kind == TYPE_ARRAY && !type->length ? type->count : type->leaf_count;
 }
 
 Leaf leaves_next(LeafCursor *cursor)
@@ -29,7 +29,7 @@ Leaf leaves_next(LeafCursor *cursor)
         uint32_t part = level->next++;
         if (part == part_count(type)) {
             cursor->depth--;
-        } else if (type->kind == TYPE_ARRAY) {
+        } else if (type->kind == TYPE_ARRAY && !type->length) {
             enter(cursor, type->element, 0);
         } else if (type->kind == TYPE_STRUCT) {
             const Field *field = &type->record->fields.items[part];

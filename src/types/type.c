@@ -115,9 +115,9 @@ static bool same_spirv(const SpirvType *a, const SpirvType *b)
     return true;
 }
 
-static const Name *length_spelling(const Type *type)
+static const Name *length_identity(const Type *type)
 {
-    return type->length ? type->length->spelling : NULL;
+    return type->length ? type->length->identity : NULL;
 }
 
 static bool same_composed(const void *item, const void *key)
@@ -126,8 +126,9 @@ static bool same_composed(const void *item, const void *key)
     const Type *b = key;
     return a->kind == b->kind && a->object == b->object && a->element == b->element &&
            a->element_qualifiers == b->element_qualifiers && a->count == b->count &&
-           length_spelling(a) == length_spelling(b) && a->scalar == b->scalar &&
-           a->columns == b->columns && (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
+           a->is_empty_array == b->is_empty_array && length_identity(a) == length_identity(b) &&
+           a->scalar == b->scalar && a->columns == b->columns &&
+           (a->kind != TYPE_SPIRV || same_spirv(a->spirv, b->spirv));
 }
 
 static const SpirvType *copy_spirv(Context *context, const SpirvType *spirv)
@@ -179,11 +180,21 @@ const Type *type_array(Context *context, const Type *element, uint32_t count, Lo
     return intern(context, &(Type){.kind = TYPE_ARRAY,
                                    .holds = element->holds,
                                    .is_specialized = element->is_specialized,
+                                   .has_empty_array = element->has_empty_array,
                                    .depth = (uint8_t)(element->depth + 1),
                                    .element = element,
                                    .count = count,
                                    .leaf_count = (uint32_t)leaf_count,
                                    .empty_count = empty_count});
+}
+
+const Type *type_empty_array(Context *context, const Type *element, Loc loc)
+{
+    Type wanted = *type_array(context, element, 1, loc);
+    if (wanted.kind == TYPE_ERROR)
+        return element;
+    wanted.is_empty_array = wanted.has_empty_array = true;
+    return intern(context, &wanted);
 }
 
 const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
@@ -193,6 +204,8 @@ const Type *type_specialized_array(Context *context, const Type *element, const 
     if (wanted.kind == TYPE_ERROR)
         return element;
     wanted.is_specialized = true;
+    wanted.count = wanted.empty_count = 0;
+    wanted.leaf_count = 1;
     wanted.length = arena_copy(context, length, sizeof *length);
     return intern(context, &wanted);
 }
@@ -331,6 +344,7 @@ void type_complete(Context *context, const Type *type)
         LIMIT_CHECK(context, TYPE_DEPTH, field->type->depth + 1, field->loc);
         completed->holds |= field->type->holds;
         completed->is_specialized |= field->type->is_specialized;
+        completed->has_empty_array |= field->type->has_empty_array;
         record->has_mutable |=
             (field->qualifiers & QUALIFIER_MUTABLE) || type_has_mutable(field->type);
         note_matrices(record, field);
@@ -376,14 +390,15 @@ bool type_is_resource(const Type *type)
 bool type_differs_by_bound(const Type *first, const Type *second)
 {
     return first->kind == TYPE_ARRAY && second->kind == TYPE_ARRAY &&
-           first->element == second->element && !first->count != !second->count &&
+           first->element == second->element && type_is_unsized(first) != type_is_unsized(second) &&
            type_is_resource(type_innermost(first));
 }
 
 bool type_holds_long_vector(const Type *type)
 {
     type = type_innermost(type);
-    if (type->kind != TYPE_STRUCT || type->leaf_count <= SHORT_VECTOR_LENGTH)
+    if (type->kind != TYPE_STRUCT ||
+        (type->leaf_count <= SHORT_VECTOR_LENGTH && !type->is_specialized))
         return type_is_long_vector(type);
     VEC_FOR (i, &type->record->fields) {
         if (type_holds_long_vector(type->record->fields.items[i].type))
@@ -422,9 +437,15 @@ const Type *type_indexed(Context *context, const Type *type)
 
 uint32_t type_index_count(const Type *type)
 {
+    assert(!type->length);
     if (type->kind == TYPE_MATRIX)
         return type->rows;
     return type->kind == TYPE_VECTOR ? type->columns : type->count;
+}
+
+uint32_t type_default_count(const Type *type)
+{
+    return type->length ? (uint32_t)type->length->value : type_index_count(type);
 }
 
 uint32_t type_part_count(const Type *type)

@@ -128,7 +128,8 @@ typedef struct {
 /* An expression of specialization constants: see ast/formula.h. */
 typedef struct {
     const struct Expr *expr;
-    const Name *spelling; /* the same for formulas that are the same */
+    const Name *spelling; /* for the author; it abbreviates long parts */
+    const Name *identity; /* the same just for formulas that are written alike */
     int64_t value;        /* by default */
 } Formula;
 
@@ -154,11 +155,16 @@ struct Type {
     uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
     uint8_t holds, depth;
     bool is_specialized; /* it is or holds an array whose length is a formula */
+    /* It was written with a length of zero. SPIR-V has no such array, so it has one element, and
+     * must never be laid out. The second is of a type that is or holds one. */
+    bool is_empty_array : 1, has_empty_array : 1;
     ObjectKind object;
-    const Formula *length;         /* of such an array, whose `count` is the default */
+    /* Of such an array. It has no `count`, and is one leaf as an object is, so that no code can
+     * take the default for its length: that is only in the formula. */
+    const Formula *length;
     const Type *element;           /* of an array or an object */
     Qualifiers element_qualifiers; /* of an object */
-    uint32_t count;                /* an array's length, zero if unsized; an object's number */
+    uint32_t count;                /* an array's length if that is known; an object's number */
     uint32_t leaf_count;           /* scalars and objects, once flattened */
     uint32_t empty_count;          /* structs with no fields, likewise */
     Record *record;                /* of a struct or an enum */
@@ -178,6 +184,7 @@ const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t 
 const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar);
 /* The location is for a limit's message. */
 const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc);
+const Type *type_empty_array(Context *context, const Type *element, Loc loc);
 /* The formula is copied. Its default is positive. */
 const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
                                    Loc loc);
@@ -224,12 +231,13 @@ static inline bool type_is_aggregate(const Type *type)
 /* Whether all its leaves are numbers. */
 static inline bool type_is_plain(const Type *type)
 {
-    return type_is_numeric(type) || (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS));
+    return type_is_numeric(type) ||
+           (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS) && !type->is_specialized);
 }
 
 static inline bool type_is_unsized(const Type *type)
 {
-    return type->kind == TYPE_ARRAY && !type->count;
+    return type->kind == TYPE_ARRAY && !type->count && !type->length;
 }
 
 static inline bool type_is_literal(const Type *type)
@@ -262,8 +270,11 @@ bool type_has_mutable(const Type *type);
 bool type_has_matrix(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
-/* How many parts `[]` can reach; zero for an unsized array. */
+/* How many parts `[]` can reach; zero for an unsized array. Its length is not specialized. */
 uint32_t type_index_count(const Type *type);
+/* The same, or what a specialized length is by default. It is for layouts, bindings and reports,
+ * which describe the defaults, and never for making code. */
+uint32_t type_default_count(const Type *type);
 /* The same, or a struct's fields. */
 uint32_t type_part_count(const Type *type);
 const Type *type_part(Context *context, const Type *type, uint32_t index);

@@ -56,6 +56,8 @@ void hit_object_clear(Lowerer *l, const Place *place)
                 IR_ARGS(place_pointer(l, place)));
         return;
     }
+    if (type->length)
+        refuse_specialized(l, type, "a variable that holds hit objects");
     for (uint32_t i = 0; i < type_part_count(type); i++) {
         lower_count_step(l);
         Place part = place_part(l, place, i);

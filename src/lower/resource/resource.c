@@ -81,8 +81,6 @@ static Place uniform_place(Lowerer *l, const Type *type, Flattened parts)
 {
     if (parts.resources->resource)
         return descriptors_place(l, parts.resources->resource, type, NULL);
-    if (parts.resources->parts && type->length)
-        refuse_specialized(l, type, "flattened into separate resources");
     if (parts.resources->parts)
         return (Place){.kind = &flattened_kind,
                        .type = type,

@@ -32,7 +32,7 @@ static bool is_repeated(const Layout *layout)
 static uint32_t repetitions(const Layout *layout)
 {
     const Type *type = layout->type;
-    return type->kind == TYPE_ARRAY ? type->count
+    return type->kind == TYPE_ARRAY ? type_default_count(type)
                                     : type_component_count(type) / layout_vector_length(layout);
 }
 
