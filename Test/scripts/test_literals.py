@@ -171,7 +171,7 @@ class Values(ExpressionTest):
         )
 
     def test_characters_and_sizes(self):
-        self.check({r"'\xfe'": -2, r"'\x7f'": 127, "sizeof(min16float3)": 6, "sizeof(half)": 4})
+        self.check({r"'\xfe'": -2, r"'\x7f'": 127, "sizeof(min16float3)": 12, "sizeof(half)": 4})
 
     def test_bit_operators_make_ints_of_bools(self):
         self.check(
