@@ -42,8 +42,10 @@ if(HLSPV_SHARED)
         set_target_properties(hlspv_dxcompiler PROPERTIES PREFIX "")
         if(CMAKE_SIZEOF_VOID_P EQUAL 4)
             target_sources(hlspv_dxcompiler PRIVATE cmake/dxcompiler.def)
-            target_link_options(hlspv_dxcompiler PRIVATE
-                                $<$<BOOL:${MINGW}>:LINKER:--enable-stdcall-fixup>)
+            if(MINGW)
+                target_link_options(hlspv_dxcompiler PRIVATE -static-libgcc
+                                    LINKER:--enable-stdcall-fixup)
+            endif()
         endif()
     elseif(NOT APPLE)
         # Its functions must stay its own in a process that has DXC's too.

@@ -478,11 +478,11 @@ static void a_blob_is_read_as_a_stream(void)
     unsigned long count = 0;
     uint64_t place = 0, facts[10] = {0};
     CHECK(STATUS(stream, STREAM_READ, bytes, 4, &count) == S_OK && count == 4);
-    CHECK(STATUS(stream, STREAM_SEEK, -1, FROM_HERE, &place) == S_OK && place == 3);
+    CHECK(STATUS(stream, STREAM_MOVE, -1, FROM_HERE, &place) == S_OK && place == 3);
     CHECK(STATUS(stream, STREAM_READ, bytes + 4, 4, &count) == S_FALSE && count == 3);
     CHECK(strcmp(bytes, "abcddef") == 0);
-    CHECK(STATUS(stream, STREAM_SEEK, -7, FROM_END, NULL) < 0);
-    CHECK(STATUS(stream, STREAM_SEEK, 7, FROM_START, NULL) < 0);
+    CHECK(STATUS(stream, STREAM_MOVE, -7, FROM_END, NULL) < 0);
+    CHECK(STATUS(stream, STREAM_MOVE, 7, FROM_START, NULL) < 0);
     CHECK(STATUS(stream, STREAM_STAT, facts, 1) == S_OK && facts[2] == 6);
     CHECK(STATUS(stream, STREAM_WRITE, "x", 1, NULL) < 0);
     CHECK(STATUS(stream, QUERY, I_STREAM, &same) == S_OK && NUMBER(same, RELEASE) == 1);
