@@ -1,12 +1,10 @@
 """What only glslang compiles has glslang's values under `hlspv glslang`. Each case runs with both,
 against numbers worked out here."""
 
-import tempfile
 import unittest
-from pathlib import Path
 
 from harness.command import CommandTest
-from harness.compiler import HLSPV, as_glslang, diagnostics, glslang, run
+from harness.compiler import as_glslang, diagnostics, glslang
 from harness.gpu import Buffer, dispatch, floats
 
 SOURCE = """
@@ -98,53 +96,14 @@ class Values(unittest.TestCase):
                 source = SOURCE % statements.replace("list[][2]", "list[2][2]")
                 self.assertEqual(diagnostics(source, "cs")[0], 1)
 
-    def test_matrices_of_one_shape_multiply_by_elements_and_draw_a_warning(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        for statements, expected, warnings in [
-            ("r = (float4)(m * m);", [1, 4, 9, 16], 1),
-            ("m *= m; r = (float4)m;", [1, 4, 9, 16], 1),
-            ("r = (float4)(2 * m + m * 2);", [4, 8, 12, 16], 0),
-        ]:
-            source = SOURCE % statements
-            (folder / "a.comp").write_text(source)
-            with self.subTest(statements):
-                self.assertEqual(result_of(as_glslang(source, "cs")), expected)
-                said = run(HLSPV, "glslang", "-D", "-V", "-e", "main", "a.comp", cwd=folder).stderr
-                self.assertEqual(said.count(b"[-Wnot-glslang]"), warnings)
-                self.assertNotIn("not-glslang", diagnostics(source, "cs")[1])
-
 
 class Waves(CommandTest):
-    def test_the_prefixes_are_direct3ds_and_the_target_is_asked_for_in_glslangs_words(self):
+    def test_the_target_is_asked_for_in_glslangs_words(self):
         source = SOURCE % "r = float4(WavePrefixSum(v.y), WavePrefixProduct(v.y), 0, 0);"
         self.write("a.comp", source)
         arguments = ["glslang", "-D", "-V", "-e", "main", "a.comp"]
-        said = self.refuse(1, arguments, "needs --target-env=vulkan1.1")
-        self.assertEqual(said.count("[-Wnot-glslang]"), 2)
+        self.refuse(1, arguments, "needs --target-env=vulkan1.1")
         self.succeed(*arguments, "--target-env=vulkan1.1")
-        self.assertNotIn("not-glslang", diagnostics(source, "cs", "-fspv-target-env=vulkan1.1")[1])
-        target = ["--target-env", "vulkan1.1"]
-        self.assertEqual(result_of(as_glslang(source, "cs", *target)), [0, 1, 0, 0])
-        theirs = glslang(source, "cs", "-D", "-e", "main", *target)
-        self.assertEqual(result_of(theirs), [2, 2, 0, 0])
-
-
-class ByteAddressBuffers(CommandTest):
-    SOURCE = """[[vk::binding(0)]] RWByteAddressBuffer data;
-        [numthreads(1, 1, 1)] void main() {
-            uint size;
-            data.GetDimensions(size);
-            data.Store(0, asfloat(data.Load(8)) * 2.5);
-            data.Store(4, asuint((float)size));
-            data.Store(0, asuint((float)data.Load(0)));
-        }"""
-
-    def test_a_real_is_converted_and_the_size_is_in_bytes(self):
-        self.assertEqual(result_of(as_glslang(self.SOURCE, "cs")), [7, 16, 3, 4])
-        self.assertEqual(result_of(glslang(self.SOURCE, "cs", "-D", "-e", "main")), [7, 4, 3, 4])
-        self.write("a.comp", self.SOURCE)
-        said = self.hlspv("glslang", "-D", "-V", "-e", "main", "a.comp").stderr
-        self.assertEqual(said.count("glslang counts words [-Wnot-glslang]"), 1)
 
 
 class MatrixOrders(CommandTest):

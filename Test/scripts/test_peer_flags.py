@@ -128,8 +128,27 @@ class Glslang(Case):
             macro = f"-DSUM=40 \\{ending}+ 2{ending}#error"
             self.assertIn("%float 42", self.text("glslc", "-fshader-stage=frag", macro, "b.hlsl"))
 
+    def test_the_only_client_is_vulkan(self):
+        self.succeed(*GLSLANG, "--client", "vulkan100", "a.hlsl")
+        for client in ["opengl100", "vulkan"]:
+            self.refuse(2, [*GLSLANG, "--client", client, "a.hlsl"], client, "vulkan100")
+
+    def test_the_flags_for_glsls_default_blocks_change_nothing(self):
+        self.write("b.hlsl", "float k; float4 main() : SV_Target { return k; }")
+        flags = ["--sdub", "U", "1", "2", "--sacb", "A", "3", "--sbs", "U", "push_constant"]
+        self.assertEqual(self.module(*GLSLANG, *flags, "b.hlsl"), self.module(*GLSLANG, "b.hlsl"))
+        theirs = ["glslangValidator", *GLSLANG[1:], "b.hlsl", "-o"]
+        succeed(*theirs, "plain.spv", cwd=self.folder)
+        succeed(*theirs, "flagged.spv", *flags, cwd=self.folder)
+        self.assertEqual(self.read("flagged.spv"), self.read("plain.spv"))
+
 
 class Glslc(Case):
+    def test_showing_the_limits_compiles_nothing(self):
+        self.assertIn("has none", self.succeed("glslc", "--show-limits"))
+        self.succeed("glslc", "--show-limits", "-fshader-stage=frag", "a.hlsl")
+        self.assertEqual(self.files(), ["a.hlsl"])
+
     def test_only_glslangs_warnings_become_errors(self):
         self.write("b.frag.hlsl", "float2 main(float4 c : COLOR) : SV_Target { c.x; return c; }")
         self.succeed("glslc", "-Werror", "b.frag.hlsl")
@@ -149,7 +168,7 @@ class Glslc(Case):
         self.assertEqual(self.read("a.d").split(), [b"a.frag.spv:", b"\\", b"a.frag"])
 
     def test_each_of_several_files_has_its_own_rule(self):
-        self.write("both.h", "#pragma once\n" + PIXEL)
+        self.write("both.h", f"#ifndef BOTH\n#define BOTH\n{PIXEL}#endif\n")
         self.write("map.txt", "COLOR 3")
         for name in "ab":
             self.write(f"{name}.h", '#include "both.h"')

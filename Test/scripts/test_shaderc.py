@@ -67,6 +67,11 @@ class Shaderc(unittest.TestCase):
         self.assertIn("3.5", self.text("included"))
         self.assertIn("%float 42", self.text("namesake"))
 
+    def test_values_are_glslangs(self):
+        self.assertIn("%float 37", self.text("values"))
+        theirs = succeed("spirv-opt", "-O", self.theirs / "values.spv", "-o", "-")
+        self.assertIn("%float 37", Shader("", theirs).text())
+
     def test_texts(self):
         self.assertIn("OpEntryPoint Vertex", (self.ours / "assembly.txt").read_text())
         self.assertRegex((self.ours / "preprocessed.txt").read_text(), r"return 2\.75\s*;")

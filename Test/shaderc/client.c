@@ -134,6 +134,12 @@ static void try_stages_and_targets(void)
                                              shaderc_vertex_shader, "a.hlsl", "PS", options));
 }
 
+static void try_values(void)
+{
+    compile_pixel("values",
+                  "float4 PS() : SV_Target { int i = 8; i *= 1.5; return fmod(-1, 30) + i; }\n");
+}
+
 static void try_macros(void)
 {
     static const char source[] = "NOTHING float4 PS() : SV_Target { return GAIN; }\n";
@@ -227,6 +233,7 @@ int main(int count, char **arguments)
     } else {
         try_bindings();
         try_stages_and_targets();
+        try_values();
         try_macros();
         try_diagnostics();
         try_includes();

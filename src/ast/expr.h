@@ -20,7 +20,7 @@ typedef enum {
     EXPR_BINARY,
     EXPR_SHORT_CIRCUIT, /* `binary`: && or || of two bool scalars */
     EXPR_COMMA,         /* `binary`; a place only where it is written to */
-    EXPR_ASSIGN,        /* `binary`; the right has the left's type and is evaluated first */
+    EXPR_ASSIGN, /* `binary`; the right has the left's type. RULE_TARGETS_FIRST orders them */
     /* `update`: compound assignment, ++ and --. The target's value is converted to the operand's
      * type, combined with it, and converted back. */
     EXPR_UPDATE,
@@ -91,6 +91,7 @@ struct Expr {
         struct {
             Operator op;
             bool yields_old; /* x++ and x-- */
+            bool is_product; /* glslang's `*=` by a square matrix: `mul(operand, target)` */
             Expr *target, *operand;
         } update;
         struct {

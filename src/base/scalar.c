@@ -16,17 +16,29 @@ static const struct {
 };
 
 static const char *const spellings[OPERATOR_COUNT] = {
-    [OPERATOR_ADD] = "+",          [OPERATOR_SUBTRACT] = "-",
-    [OPERATOR_MULTIPLY] = "*",     [OPERATOR_DIVIDE] = "/",
-    [OPERATOR_REMAINDER] = "%",    [OPERATOR_SHIFT_LEFT] = "<<",
-    [OPERATOR_SHIFT_RIGHT] = ">>", [OPERATOR_BIT_AND] = "&",
-    [OPERATOR_BIT_OR] = "|",       [OPERATOR_BIT_XOR] = "^",
-    [OPERATOR_EQUAL] = "==",       [OPERATOR_NOT_EQUAL] = "!=",
-    [OPERATOR_LESS] = "<",         [OPERATOR_LESS_EQUAL] = "<=",
-    [OPERATOR_GREATER] = ">",      [OPERATOR_GREATER_EQUAL] = ">=",
-    [OPERATOR_AND] = "&&",         [OPERATOR_OR] = "||",
-    [OPERATOR_PLUS] = "+",         [OPERATOR_NEGATE] = "-",
-    [OPERATOR_COMPLEMENT] = "~",   [OPERATOR_NOT] = "!",
+    [OPERATOR_ADD] = "+",
+    [OPERATOR_SUBTRACT] = "-",
+    [OPERATOR_MULTIPLY] = "*",
+    [OPERATOR_DIVIDE] = "/",
+    [OPERATOR_REMAINDER] = "%",
+    [OPERATOR_MODULO] = "%",
+    [OPERATOR_SHIFT_LEFT] = "<<",
+    [OPERATOR_SHIFT_RIGHT] = ">>",
+    [OPERATOR_BIT_AND] = "&",
+    [OPERATOR_BIT_OR] = "|",
+    [OPERATOR_BIT_XOR] = "^",
+    [OPERATOR_EQUAL] = "==",
+    [OPERATOR_NOT_EQUAL] = "!=",
+    [OPERATOR_LESS] = "<",
+    [OPERATOR_LESS_EQUAL] = "<=",
+    [OPERATOR_GREATER] = ">",
+    [OPERATOR_GREATER_EQUAL] = ">=",
+    [OPERATOR_AND] = "&&",
+    [OPERATOR_OR] = "||",
+    [OPERATOR_PLUS] = "+",
+    [OPERATOR_NEGATE] = "-",
+    [OPERATOR_COMPLEMENT] = "~",
+    [OPERATOR_NOT] = "!",
 };
 
 const char *operator_spelling(Operator op)
@@ -37,6 +49,11 @@ const char *operator_spelling(Operator op)
 bool operator_is_shift(Operator op)
 {
     return op == OPERATOR_SHIFT_LEFT || op == OPERATOR_SHIFT_RIGHT;
+}
+
+bool operator_divides(Operator op)
+{
+    return op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER || op == OPERATOR_MODULO;
 }
 
 bool operator_is_bitwise(Operator op)
@@ -243,11 +260,13 @@ static bool compare(Operator op, bool less, bool equal, bool greater)
 }
 
 /* As GPUs work it out, rounding at each step, and not exactly as C's fmod does. */
-static double real_remainder(ScalarFormat format, double dividend, double divisor)
+static double real_remainder(Operator op, ScalarFormat format, double dividend, double divisor)
 {
     double quotient = scalar_real(scalar_from_real(format, dividend / divisor));
-    if (quotient > -0x1p52 && quotient < 0x1p52)
-        quotient = (double)(int64_t)quotient;
+    if (quotient > -0x1p52 && quotient < 0x1p52) {
+        double truncated = (double)(int64_t)quotient;
+        quotient = op == OPERATOR_MODULO && truncated > quotient ? truncated - 1 : truncated;
+    }
     return dividend - scalar_real(scalar_from_real(format, divisor * quotient));
 }
 
@@ -265,7 +284,8 @@ static bool real_binary(Operator op, Scalar left, Scalar right, Scalar *result)
     case OPERATOR_SUBTRACT: value = a - b; break;
     case OPERATOR_MULTIPLY: value = a * b; break;
     case OPERATOR_DIVIDE: value = a / b; break;
-    case OPERATOR_REMAINDER: value = real_remainder(left.format, a, b); break;
+    case OPERATOR_REMAINDER:
+    case OPERATOR_MODULO: value = real_remainder(op, left.format, a, b); break;
     default: return false;
     }
     *result = scalar_from_real(left.format, value);
@@ -307,7 +327,9 @@ static bool integer_binary(Operator op, Scalar left, Scalar right, Scalar *resul
     default:
         if (!b)
             return false;
-        value = divide(is_signed, op == OPERATOR_REMAINDER, a, b);
+        value = divide(is_signed, op != OPERATOR_DIVIDE, a, b);
+        if (op == OPERATOR_MODULO && is_signed && value && (value ^ b) >> 63)
+            value += b;
     }
     *result = wrapped(format, value);
     return true;

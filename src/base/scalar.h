@@ -34,6 +34,7 @@ typedef enum {
     OPERATOR_MULTIPLY,
     OPERATOR_DIVIDE,
     OPERATOR_REMAINDER,  /* has the sign of the dividend */
+    OPERATOR_MODULO,     /* has the sign of the divisor */
     OPERATOR_SHIFT_LEFT, /* the count is taken modulo the width */
     OPERATOR_SHIFT_RIGHT,
     OPERATOR_BIT_AND,
@@ -57,6 +58,8 @@ typedef enum {
 const char *operator_spelling(Operator op);
 bool operator_is_comparison(Operator op);
 bool operator_is_shift(Operator op);
+/* `/` or either `%`. */
+bool operator_divides(Operator op);
 /* `&`, `|` or `^`. */
 bool operator_is_bitwise(Operator op);
 

@@ -204,10 +204,34 @@ Expr *check_assign(Checker *c, Loc loc, Expr *target, Expr *value)
     if (!check_writable(c, place))
         return expr_error(c, loc);
     lint_assignment(c, loc, place, value);
+    lint_assignment_order(c, loc, place, value);
     value = check_convert(c, value, place->type);
     if (expr_failed(value))
         return value;
     return expr_binary(c, EXPR_ASSIGN, loc, place->type, place, value);
+}
+
+/* Whether `*=` is glslang's product of a vector or a square matrix with a square matrix. */
+static bool is_product(Checker *c, Operator op, const Type *target, const Type *operand)
+{
+    if (op != OPERATOR_MULTIPLY || operand->kind != TYPE_MATRIX ||
+        !has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR))
+        return false;
+    if (target->kind == TYPE_MATRIX)
+        return target->rows == target->columns;
+    return target->kind == TYPE_VECTOR && operand->rows == target->columns &&
+           operand->columns == target->columns;
+}
+
+/* glslang's right side takes the left side's scalar type before all else. */
+static Expr *convert_first(Checker *c, Loc loc, Operator op, const Type *target, Expr *operand)
+{
+    if (!has_rule(c->context, RULE_UPDATES_CONVERT_FIRST) || operator_is_shift(op) ||
+        !type_is_numeric(target) || !type_is_numeric(operand->type) || target->kind == TYPE_ENUM ||
+        target->scalar == SCALAR_BOOL)
+        return operand;
+    lint_converted_update(c, loc, op, target, operand);
+    return convert_to(c, operand, type_with_scalar(c->context, operand->type, target->scalar));
 }
 
 static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *operand,
@@ -228,13 +252,19 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
     lint_binary(c, loc, op, place, operand);
     if (operator_is_shift(op))
         operand = convert_to(c, operand, type_with_scalar(c->context, operand->type, scalar));
-    operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
+    bool multiplies = is_product(c, op, place->type, operand->type);
+    if (multiplies && place->type->kind == TYPE_MATRIX)
+        warn_of_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
+    if (!multiplies || place->type->kind == TYPE_MATRIX)
+        operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))
         return operand;
     lint_update(c, loc, place, operand);
+    lint_assignment_order(c, loc, place, operand);
 
     Expr *expr = expr_new(c, EXPR_UPDATE, loc, place->type);
-    expr->update.op = op;
+    expr->update.op = op == OPERATOR_REMAINDER ? remainder_operator(c, loc, place, operand) : op;
+    expr->update.is_product = multiplies;
     expr->update.yields_old = yields_old;
     expr->update.target = place;
     expr->update.operand = operand;
@@ -253,9 +283,7 @@ Expr *check_compound_assign(Checker *c, Loc loc, Operator op, Expr *target, Expr
         if (overloaded)
             return overloaded;
     }
-    if (is_glsl_product(c, op, target->type, value->type) && is_repeatable(target))
-        return check_assign(c, loc, target, check_binary(c, loc, op, target, value));
-    return check_update(c, loc, op, target, value, false);
+    return check_update(c, loc, op, target, convert_first(c, loc, op, target->type, value), false);
 }
 
 Expr *check_increment(Checker *c, Loc loc, Operator op, bool is_postfix, Expr *target)

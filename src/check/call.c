@@ -337,8 +337,12 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
     ConversionCost cost = intrinsic_cost(c, callee, arguments);
     if (cost < choice->cost)
         return true;
-    if (cost == NO_CONVERSION || has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS))
+    if (cost == NO_CONVERSION)
         return false;
+    if (has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS)) {
+        warn_of_glslang_value(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS, callee->loc);
+        return false;
+    }
     notice_bypass(c, callee, choice->best);
     return true;
 }

@@ -72,6 +72,7 @@ struct Checker {
     Map extension_types;   /* vk::ext_type, by its number */
     Map catalogues;        /* of very long lists of overloads, by their items */
     const Name *this_name;
+    const Name *awaited_name; /* of the variable whose initializer is open, if it hides another */
     bool keeps_index;
     const struct Sighting *sightings; /* the latest */
     uint32_t sighting_count;
@@ -232,7 +233,8 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type);
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar);
 /* Whether it is a `*` that only glslang has: GLSL's, on matrices that are stored transposed. */
-bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right);
+/* What `%` means between these operands, which have been converted. */
+Operator remainder_operator(Checker *c, Loc loc, const Expr *left, const Expr *right);
 
 /* shortlist.c */
 

@@ -1,5 +1,6 @@
 /* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
  * the shapes of the items and wherever the braces are. */
+#include "base/glslang_values.h"
 #include "check/intrinsic_match.h"
 #include "types/leaves.h"
 
@@ -230,9 +231,11 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
         if (leaf_count == 0 || element->leaf_count == 0)
             return expr_reject(c, braces->loc, "this list gives the array no length");
         uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
-        if (is_padded && braces->list.items[0]->kind == EXPR_BRACES &&
-            goes_by_parts(c, *type, braces))
+        if (has_rule(c->context, RULE_ITEMS_ARE_ELEMENTS) && is_padded &&
+            count != braces->list.count && goes_by_parts(c, *type, braces)) {
+            warn_of_glslang_value(c->context, RULE_ITEMS_ARE_ELEMENTS, braces->loc);
             count = braces->list.count;
+        }
         *type = type_array(c->context, element, (uint32_t)count, braces->loc);
     }
     if (is_padded)

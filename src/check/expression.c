@@ -1,4 +1,5 @@
 /* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
+#include "base/glslang_values.h"
 #include "check/checker.h"
 
 Expr *expr_copy(Checker *c, const Expr *expr)
@@ -95,6 +96,8 @@ Expr *check_variable(Checker *c, Loc loc, Variable *variable)
                            variable->name->text);
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
+    if (variable->name == c->awaited_name && c->awaited_name)
+        warn_of_glslang_value(c->context, RULE_OUTER_NAME_IN_INITIALIZER, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
     variable->is_named = true;
     expr->variable = variable;

@@ -144,6 +144,15 @@ static ScalarKind literals_scalar(const Match *match)
     return is_open ? SCALAR_LITERAL_INT : scalar;
 }
 
+/* glslang has these for integers of one sign only, and converts the other. */
+static ScalarKind with_only_sign(Checker *c, uint32_t row, ScalarKind scalar)
+{
+    if (row == INTRINSIC_SIGN && scalar == SCALAR_UINT)
+        return has_rule(c->context, RULE_SIGN_KEEPS_REALS) ? SCALAR_INT : scalar;
+    bool compares = row == INTRINSIC_BYTES_MIN || row == INTRINSIC_BYTES_MAX;
+    return compares && has_rule(c->context, RULE_UNSIGNED_BYTE_ATOMICS) ? SCALAR_UINT : scalar;
+}
+
 static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
 {
     ScalarKind scalar = SCALAR_COUNT;
@@ -177,6 +186,7 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
     if (kind == SCALAR_COUNT)
         return NULL;
+    kind = with_only_sign(c, match->row, kind);
     match->culprit = shaped;
     return class_type(c, type_class, kind, shape ? shape : type_scalar(c->context, kind));
 }
@@ -518,7 +528,9 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
     VEC_FOR (i, &arguments)
         arguments.items[i] = build_argument(c, match, i);
 
-    const Type *result = result_type(c, match);
+    bool keeps_real = match->row == INTRINSIC_SIGN && type_scalar_class(match->t) == CLASS_FLOAT &&
+                      has_rule(c->context, RULE_SIGN_KEEPS_REALS);
+    const Type *result = keeps_real ? match->t : result_type(c, match);
     if (match->t->kind == TYPE_STRUCT && !check_complete(c, loc, match->t))
         return expr_error(c, loc);
     if (result->kind == TYPE_STRUCT && !check_complete(c, loc, result))

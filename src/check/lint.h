@@ -2,6 +2,7 @@
  * and none changes anything. A row that -WX promotes is raised only where DXC raises it too. */
 #pragma once
 
+#include "base/glslang_values.h"
 #include "check/checker.h"
 
 /* Whether to give this warning here. glslang's dialect has none of them. */
@@ -44,11 +45,22 @@ void lint_packoffsets(Checker *c, const BufferBlock *block);
 
 /* lint_glslang.c */
 
-void lint_matrices_multiplied(Checker *c, Loc loc);
-/* A call of WavePrefixSum, WavePrefixProduct or a byte-address buffer's GetDimensions. */
-void lint_glslang_intrinsic(Checker *c, const Expr *call);
 /* A global, which glslang may give other room in a buffer. */
 void lint_glslang_member(Checker *c, const Variable *variable);
+
+/* lint_moving.c */
+
+/* An operand of `&&`, `||` or `?:` that HLSL 2021 may skip. */
+void lint_eager_operand(Checker *c, const Expr *operand);
+void lint_assignment_order(Checker *c, Loc loc, const Expr *target, const Expr *value);
+void lint_floored_remainder(Checker *c, Loc loc, const Expr *dividend, const Expr *divisor);
+/* The operands of a built-in binary operator, before they are converted. */
+void lint_literal_overflow(Checker *c, Loc loc, Operator op, const Expr *left, const Expr *right);
+/* The right side of `target op= operand`, before it takes the target's scalar type. */
+void lint_converted_update(Checker *c, Loc loc, Operator op, const Type *target,
+                           const Expr *operand);
+/* Any call of an intrinsic, with its arguments before they were converted. */
+void lint_glslang_intrinsic(Checker *c, const Expr *call, ExprList written);
 
 /* lint_variable.c */
 

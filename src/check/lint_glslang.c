@@ -1,26 +1,5 @@
-/* Warns, under glslang's flags, where hlspv follows Direct3D and so gives other results. */
-#include "ast/intrinsic.h"
+/* Warns, under glslang's flags, where hlspv follows Direct3D and so gives other offsets. */
 #include "check/lint.h"
-
-COLD void lint_matrices_multiplied(Checker *c, Loc loc)
-{
-    diag_warning(
-        c->context, WARNING_NOT_GLSLANG, loc,
-        "this multiplies element by element, as in Direct3D, but glslang takes the product");
-    diag_help(c->context, "for glslang's result of 'a * b', write 'mul(b, a)'");
-}
-
-void lint_glslang_intrinsic(Checker *c, const Expr *call)
-{
-    if (!has_rule(c->context, RULE_GLSLANG_WARNINGS))
-        return;
-    bool is_size = call->intrinsic.row == INTRINSIC_BYTES_SIZE;
-    diag_warning(c->context, WARNING_NOT_GLSLANG, call->loc, "as in Direct3D, this %s",
-                 is_size ? "counts bytes, but glslang counts words"
-                         : "leaves out the lane's own value, but glslang counts it");
-    diag_help(c->context, "for glslang's result, %s",
-              is_size ? "divide by 4" : "combine it with the argument");
-}
 
 static void report_moved(Checker *c, const Variable *variable, const char *reason, const char *help)
 {

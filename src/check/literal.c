@@ -114,7 +114,8 @@ static ScalarKind integer_scalar(const Context *context, const char *suffix, uin
 
     bool follows_c = has_rule(context, RULE_C_INTEGERS);
     if (longs < (follows_c ? 1U : 2U)) {
-        if (!unsigneds && value <= INT32_MAX)
+        if (!unsigneds &&
+            value <= (has_rule(context, RULE_SIGNED_LITERALS) ? UINT32_MAX : INT32_MAX))
             return SCALAR_INT;
         if (value <= UINT32_MAX && (unsigneds || radix != 10 || !follows_c))
             return SCALAR_UINT;
@@ -162,6 +163,8 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
     ScalarKind scalar = integer_scalar(c->context, end, value, radix);
     if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, end);
+    if (scalar == SCALAR_INT && value > INT32_MAX)
+        warn_of_glslang_value(c->context, RULE_SIGNED_LITERALS, loc);
     if (!*end)
         lint_top_bit(c, loc, value, radix);
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
@@ -173,7 +176,7 @@ Expr *check_number(Checker *c, Loc loc, const Name *spelling)
     const char *text = spelling->text;
     uint64_t digits = 0;
     const char *end = spelling->length <= MOST_EXACT_DIGITS ? append_digits(text, &digits) : text;
-    if (!*end && (text[0] != '0' || !text[1]) && digits <= INT64_MAX) {
+    if (!*end && (text[0] != '0' || !text[1]) && digits <= INT32_MAX) {
         const Type *type = type_scalar(c->context, integer_scalar(c->context, end, digits, 10));
         return expr_constant(c, loc, type, (Scalar){FORMAT_U64, digits});
     }

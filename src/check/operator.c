@@ -86,9 +86,6 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
 {
     if (!takes(c, loc, *op, left) || !takes(c, loc, *op, right))
         return false;
-    if (*op == OPERATOR_MULTIPLY && left->kind == TYPE_MATRIX && right->kind == TYPE_MATRIX &&
-        has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) && left->rows == right->columns)
-        lint_matrices_multiplied(c, loc);
     if (*op == OPERATOR_AND || *op == OPERATOR_OR)
         *scalar = SCALAR_BOOL;
     else if (operator_is_shift(*op))
@@ -221,11 +218,23 @@ static COLD Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *lef
     return op == OPERATOR_EQUAL ? equal : check_unary(c, loc, OPERATOR_NOT, equal);
 }
 
-bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right)
+/* glslang gives a `float4` the shape of a `float2x2` on its right. */
+static bool becomes_matrix(const Type *left, const Type *right)
 {
-    return op == OPERATOR_MULTIPLY && has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) &&
-           type_is_numeric(left) && type_is_numeric(right) && !common_type(c, left, right) &&
-           (left->kind == TYPE_MATRIX ? left->rows : left->columns) == right->columns;
+    return left->kind == TYPE_VECTOR && left->columns == 4 && right->kind == TYPE_MATRIX &&
+           right->rows == 2 && right->columns == 2;
+}
+
+static bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right)
+{
+    if (op != OPERATOR_MULTIPLY || !has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) ||
+        !type_is_numeric(left) || !type_is_numeric(right))
+        return false;
+    if (left->kind == TYPE_MATRIX && right->kind == TYPE_MATRIX)
+        return left->rows == right->columns;
+    return becomes_matrix(left, right) ||
+           (!common_type(c, left, right) &&
+            (left->kind == TYPE_MATRIX ? left->rows : left->columns) == right->columns);
 }
 
 static Expr *transposed(Checker *c, Expr *value)
@@ -237,6 +246,10 @@ static Expr *transposed(Checker *c, Expr *value)
 /* This is `mul(right, left)`, but keeps the order of their effects. */
 static COLD Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *right)
 {
+    if (common_type(c, left->type, right->type))
+        warn_of_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
+    if (becomes_matrix(left->type, right->type))
+        left = convert_to(c, left, type_with_scalar(c->context, right->type, left->type->scalar));
     left = transposed(c, left);
     right = transposed(c, right);
     return transposed(c, call_intrinsic(c, loc, "mul", (Expr *[]){left, right}, 2));
@@ -262,6 +275,9 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
         return reject_operands(c, loc, operator_spelling(written), left->type, right->type);
 
     lint_binary(c, loc, written, left, right);
+    lint_literal_overflow(c, loc, written, left, right);
+    if ((written == OPERATOR_AND || written == OPERATOR_OR) && shape->leaf_count == 1)
+        lint_eager_operand(c, right);
     if (operator_is_shift(op)) /* the count is not narrowed, whatever its type here */
         right = convert_to(c, right, type_with_scalar(c->context, right->type, scalar));
     bool compares = operator_is_comparison(op);
@@ -271,7 +287,7 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     Expr *first = convert_operand(c, left, type);
     Expr *second = convert_operand(c, right, type);
     Expr *expr = expr_binary(c, EXPR_BINARY, loc, result, first, second);
-    expr->binary.op = op;
+    expr->binary.op = op == OPERATOR_REMAINDER ? remainder_operator(c, loc, first, second) : op;
     expr = fold_node(c, expr);
     /* Bools are combined as bools, which is cheaper, but the result is an int. */
     if (operator_is_bitwise(written) && scalar == SCALAR_BOOL)
@@ -330,6 +346,7 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
     const Type *type = plain_result(op, left->type, right->type);
     if (!type || chain_is_long(left))
         return check_any_binary(c, loc, op, left, right);
+    lint_literal_overflow(c, loc, op, left, right);
     left = check_convert(c, left, type);
     Expr *expr = expr_binary(c, EXPR_BINARY, loc, type, left, check_convert(c, right, type));
     expr->binary.op = op;
@@ -397,6 +414,10 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
     is_lazy |= !is_wide && condition->kind == EXPR_CONSTANT &&
                !has_rule(c->context, RULE_BOTH_SIDES_ALWAYS_RUN);
     bool selects = !is_lazy && type_is_numeric(type) && type_is_numeric(condition->type);
+    if (selects && !is_wide) {
+        lint_eager_operand(c, if_true);
+        lint_eager_operand(c, if_false);
+    }
     if (selects) {
         const Type *shape = common_type(c, type, condition->type);
         if (!shape)

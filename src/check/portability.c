@@ -257,14 +257,12 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
     if (c->function && !c->around.unevaluated &&
         (intrinsic_model(row).since || intrinsic_compares_for_level(call)))
         VEC_PUSH(c->context, &c->function->limited_calls, call);
+    lint_glslang_intrinsic(c, call, written);
     switch (row) {
     case INTRINSIC_FMA: notice_arguments(c, row, written, is_not_double); break;
     case INTRINSIC_WAVE_ACTIVE_BIT_AND:
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
     case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
-    case INTRINSIC_BYTES_SIZE:
-    case INTRINSIC_WAVE_PREFIX_SUM:
-    case INTRINSIC_WAVE_PREFIX_PRODUCT: lint_glslang_intrinsic(c, call); break;
     case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:

@@ -75,6 +75,8 @@ static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers
                      "'groupshared' is ignored inside a constant buffer");
         return STORAGE_UNIFORM;
     }
+    if ((qualifiers & QUALIFIER_GROUPSHARED) && c->enclosure.block)
+        warn_of_glslang_value(c->context, RULE_GROUPSHARED_IN_CBUFFER, d->loc);
     if (qualifiers & QUALIFIER_GROUPSHARED)
         return STORAGE_GROUPSHARED;
     if (home->kind == SCOPE_BLOCK)
@@ -168,7 +170,9 @@ Variable *check_begin_variable(Checker *c, const Declarator *d)
     Variable *variable = check_new_variable(c, d);
     variable->awaits_name = has_rule(c->context, RULE_OUTER_NAME_IN_INITIALIZER) &&
                             scope_lookup(c, NULL, d->name, LOOKUP_ANY);
-    if (!variable->awaits_name)
+    if (variable->awaits_name)
+        c->awaited_name = d->name;
+    else
         declare_variable(c, d, variable);
     return variable;
 }
@@ -204,8 +208,10 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     bool is_const = (variable->qualifiers & QUALIFIER_CONST) && !type_has_mutable(variable->type);
     if (is_const && variable->storage == STORAGE_UNIFORM &&
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
-        !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block)
+        !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block) {
         variable->storage = STORAGE_STATIC;
+        warn_of_glslang_value(c->context, RULE_CONST_GLOBALS_ARE_STATIC, d->loc);
+    }
     if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC)) {
         uint32_t earlier_reads = c->provisional_reads;
         variable->constant = evaluate(c, variable->initializer);
@@ -310,6 +316,7 @@ static void refuse_long_uniform(Checker *c, const Variable *variable)
 void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Expr *initializer)
 {
     variable->awaits_type = false;
+    c->awaited_name = NULL;
     if (variable->awaits_name)
         declare_variable(c, d, variable);
     if (d->qualifier && (variable->initializer || map_get(&c->defined_statics, variable))) {

@@ -71,6 +71,13 @@ static void set_source_language(FlagUse *use)
     use->command->is_hlsl = flag_read_choice(use, use->operands[0], "glsl|hlsl") == 1;
 }
 
+static void set_client(FlagUse *use)
+{
+    if (strcmp(use->operands[0], "vulkan100") != 0)
+        flag_reject(use, use->operands[0], "vulkan100, since hlspv does not compile for OpenGL");
+    use->command->wants_module = true;
+}
+
 /* The two versions are given apart, in either order: the Vulkan one leaves the other alone. */
 static void set_target(FlagUse *use)
 {
@@ -172,6 +179,12 @@ static void set_glslc_optimization(FlagUse *use)
     use->command->strips_unless_debugging = use->flag->value;
 }
 
+/* glslc prints GLSL's resource limits and compiles nothing. None of them binds hlspv. */
+static void show_limits(FlagUse *use)
+{
+    use->command->help_topic = "glslc-limits";
+}
+
 static void print_bare_version(FlagUse *use)
 {
     use->command->prints_version = use->command->prints_only_number = true;
@@ -201,7 +214,7 @@ const Flag glslang_flags[] = {
     {"--stdin", "", SET(reads_input), "compile standard input"},
     {"-V", "", SET(wants_module), "write a module; the default name is the stage's, such as frag.spv"},
     {"-V100", "", SET(wants_module), NULL},
-    {"--client", "NAME", SET(wants_module), NULL},
+    {"--client", "vulkan100", CALL(set_client), NULL},
     {"--target-env", "NAME", CALL(set_target), "vulkan1.0 to vulkan1.4, or spirv1.0 to spirv1.6"},
     {"-o", "FILE", STRING(outputs.module), "where the module goes"},
     {"-x", "", CHOOSE(outputs.encoding, ENCODING_NUMBERS), "write its words in hexadecimal"},
@@ -218,6 +231,9 @@ const Flag glslang_flags[] = {
     {"-g0", "", SET(options.debug.strip_names), "leave names out"},
     {"-w", "", SET(options.warnings.are_silenced), "report no warnings"},
     {"--suppress-warnings", "", SET(options.warnings.are_silenced), NULL},
+    {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "hlspv's own: report a group of warnings, such as glslang-values"},
+    {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "hlspv's own: silence a group"},
+    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: make a group errors"},
     {"--auto-map-bindings", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
     {"--auto-map-binding", "", SET(options.resources.auto_map), NULL},
     {"--amb", "", SET(options.resources.auto_map), NULL},
@@ -297,6 +313,12 @@ const Flag glslang_flags[] = {
     {"--lto", "", IGNORE, NULL},
     {"--glsl-version", "VERSION", IGNORE, NULL},
     {"--uniform-base", "N", IGNORE, NULL},
+    {"--set-default-uniform-block", "NAME SET BINDING", IGNORE, NULL},
+    {"--sdub", "NAME SET BINDING", IGNORE, NULL},
+    {"--set-atomic-counter-block", "NAME SET", IGNORE, NULL},
+    {"--sacb", "NAME SET", IGNORE, NULL},
+    {"--set-block-storage", "NAME KIND", IGNORE, NULL},
+    {"--sbs", "NAME KIND", IGNORE, NULL},
     {"--reflect-*", "", IGNORE, NULL},
     {"-O", "", IGNORE, NULL},
     {"-Os", "", IGNORE, NULL},
@@ -343,6 +365,9 @@ const Flag glslc_flags[] = {
     {"-g", "", CALL(flag_debug), "add line numbers and the source text"},
     {"-w", "", SET(options.warnings.are_silenced), "report no warnings"},
     {"-Werror", "", SET(options.warnings.are_errors), "make warnings errors"},
+    {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "hlspv's own: report a group of warnings, such as glslang-values"},
+    {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "hlspv's own: silence a group"},
+    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: make a group errors"},
     {"-fauto-bind-uniforms", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
     {"-fhlsl-iomap", "", SET(options.resources.hlsl_iomap), "shift by the class of register"},
     {"-fsampler-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 's'), "add N to the bindings of samplers"},
@@ -364,10 +389,13 @@ const Flag glslc_flags[] = {
     {"-fauto-map-locations", "", IGNORE, "accepted, and of no effect"},
     {"-fhlsl-offsets", "", IGNORE, NULL},
     {"-fnan-clamp", "", IGNORE, NULL},
-    {"-flimit", "SETTINGS", IGNORE, NULL},
-    {"-flimit-file", "FILE", IGNORE, NULL},
     {"-fmax-id-bound", "N", IGNORE, NULL},
     {"-std", "VERSION", IGNORE, NULL},
+
+    TOPIC("glslc-limits", "hlspv glslc: GLSL's resource limits, of which hlspv has none"),
+    {"--show-limits", "", CALL(show_limits), "print this, and compile nothing"},
+    {"-flimit", "SETTINGS", IGNORE, "accepted, and of no effect"},
+    {"-flimit-file", "FILE", IGNORE, NULL},
     END_OF_FLAGS,
 };
 /* clang-format on */

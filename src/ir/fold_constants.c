@@ -25,6 +25,7 @@ static const Arithmetic arithmetic[] = {
     ROW(UMod, REMAINDER, UNSIGNED),
     ROW(SRem, REMAINDER, SIGNED),
     ROW(FRem, REMAINDER, FLOAT),
+    ROW(FMod, MODULO, FLOAT),
     ROW(LogicalEqual, EQUAL, BOOL),
     ROW(LogicalNotEqual, NOT_EQUAL, BOOL),
     ROW(LogicalOr, OR, BOOL),

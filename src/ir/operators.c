@@ -9,6 +9,7 @@ static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
     [OPERATOR_MULTIPLY] = {SpvOpFMul, SpvOpIMul, SpvOpIMul},
     [OPERATOR_DIVIDE] = {SpvOpFDiv, SpvOpSDiv, SpvOpUDiv},
     [OPERATOR_REMAINDER] = {SpvOpFRem, SpvOpSRem, SpvOpUMod},
+    [OPERATOR_MODULO] = {SpvOpFMod, 0, SpvOpUMod},
     [OPERATOR_SHIFT_LEFT] = {0, SpvOpShiftLeftLogical, SpvOpShiftLeftLogical},
     [OPERATOR_SHIFT_RIGHT] = {0, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical},
     [OPERATOR_BIT_AND] = {0, SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpLogicalAnd},
@@ -53,9 +54,23 @@ static IrInst *binary_as_integers(IrBuilder *b, Operator op, IrInst *left, IrIns
     return ir_convert(b, ir_binary(b, op, left, right), FORMAT_BOOL);
 }
 
+/* Vulkan leaves OpSMod undefined for a negative operand. A remainder whose sign is not the
+ * divisor's is one divisor short. */
+static IrInst *signed_modulo(IrBuilder *b, IrInst *left, IrInst *right)
+{
+    IrInst *zero = ir_zero(b->module, left->type);
+    IrInst *remainder = ir_binary(b, OPERATOR_REMAINDER, left, right);
+    IrInst *is_up = ir_binary(b, OPERATOR_GREATER, right, zero);
+    IrInst *facing = ir_select(b, is_up, remainder, ir_unary(b, OPERATOR_NEGATE, remainder));
+    IrInst *is_short = ir_binary(b, OPERATOR_LESS, facing, zero);
+    return ir_binary(b, OPERATOR_ADD, remainder, ir_select(b, is_short, right, zero));
+}
+
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
 {
     const IrType *type = left->type;
+    if (op == OPERATOR_MODULO && format_class(type->format) == CLASS_SIGNED)
+        return signed_modulo(b, left, right);
     uint32_t opcode = opcodes[op][format_class(type->format)];
     if (!opcode) {
         assert(type->format == FORMAT_BOOL);

@@ -62,8 +62,8 @@ static bool may_speculate(Lowerer *l, const Expr *expr, int *budget)
     case EXPR_CONVERT: return may_speculate(l, expr->unary.operand, budget);
     case EXPR_BINARY:
     case EXPR_SHORT_CIRCUIT: {
-        bool divides = expr->binary.op == OPERATOR_DIVIDE || expr->binary.op == OPERATOR_REMAINDER;
-        return (!divides || type_scalar_class(expr->type) == CLASS_FLOAT) &&
+        return (!operator_divides(expr->binary.op) ||
+                type_scalar_class(expr->type) == CLASS_FLOAT) &&
                may_speculate(l, expr->binary.left, budget) &&
                may_speculate(l, expr->binary.right, budget);
     }
@@ -263,34 +263,51 @@ static bool may_rename(Lowerer *l, const Expr *target)
             l->builder.depth == variable_state(l, target->variable)->depth);
 }
 
+/* Finds the place and the value of an assignment, in the order of the language. */
+static IrInst *lower_sides(Lowerer *l, const Expr *target, Place *place, const Expr *value)
+{
+    if (has_rule(l->context, RULE_TARGETS_FIRST)) {
+        lower_place_into(l, target, place);
+        return lower_value(l, value);
+    }
+    IrInst *result = lower_value(l, value);
+    lower_place_into(l, target, place);
+    return result;
+}
+
 static IrInst *lower_assign(Lowerer *l, const Expr *expr)
 {
     if (may_rename(l, expr->binary.left)) {
         variable_alias(l, expr->binary.left->variable, expr->binary.right);
         return lower_value(l, expr->binary.left);
     }
-    IrInst *value = lower_value(l, expr->binary.right);
     Place target;
-    lower_place_into(l, expr->binary.left, &target);
+    IrInst *value = lower_sides(l, expr->binary.left, &target, expr->binary.right);
     l->builder.loc = expr->loc;
     place_store(l, &target, value);
     return as_stored(l, expr->binary.left, value);
 }
 
-static IrInst *lower_update(Lowerer *l, const Expr *expr)
+static IrInst *updated_value(Lowerer *l, const Expr *expr, IrInst *old, IrInst *operand)
 {
     const Type *stored = expr->update.target->type;
     const Type *working = expr->update.operand->type;
-    IrInst *operand = lower_value(l, expr->update.operand);
-    Place target;
-    lower_place_into(l, expr->update.target, &target);
-    l->builder.loc = expr->loc;
-    IrInst *old = place_load(l, &target);
+    if (expr->update.is_product)
+        return matrix_multiply(l, stored, operand, working, old, stored);
     IrInst *left = lower_convert(l, old, stored, working);
     IrInst *value = scales(expr->update.op, expr->update.operand)
                         ? lower_scaling(l, working, left, operand)
                         : lower_binary(l, expr->update.op, working, left, operand);
-    value = lower_convert(l, value, working, stored);
+    return lower_convert(l, value, working, stored);
+}
+
+static IrInst *lower_update(Lowerer *l, const Expr *expr)
+{
+    Place target;
+    IrInst *operand = lower_sides(l, expr->update.target, &target, expr->update.operand);
+    l->builder.loc = expr->loc;
+    IrInst *old = place_load(l, &target);
+    IrInst *value = updated_value(l, expr, old, operand);
     place_store(l, &target, value);
     return expr->update.yields_old ? old : as_stored(l, expr->update.target, value);
 }

@@ -1,5 +1,6 @@
-/* The expression of an #if, in 64-bit integers. */
+/* The expression of an #if, in 64-bit integers, or in 32-bit ones for glslang. */
 
+#include "base/glslang_values.h"
 #include "preprocess/preprocessor.h"
 
 #include <string.h>
@@ -34,6 +35,18 @@ static Value evaluate(Evaluator *e, uint8_t lowest);
 static Value truth(bool holds)
 {
     return (Value){holds, false};
+}
+
+/* glslang refuses unsigned numbers here, so those keep their 64 bits. */
+static Value narrowed(Evaluator *e, Loc loc, Value value)
+{
+    Context *context = e->preprocessor->context;
+    uint64_t bits = ((value.bits & UINT32_MAX) ^ 0x80000000U) - 0x80000000U;
+    if (bits == value.bits || value.is_unsigned || !has_rule(context, RULE_NARROW_CONDITIONS))
+        return value;
+    if (!e->unevaluated)
+        warn_of_glslang_value(context, RULE_NARROW_CONDITIONS, loc);
+    return (Value){bits, false};
 }
 
 static Token advance(Evaluator *e)
@@ -81,7 +94,8 @@ static Value number_value(Evaluator *e, Token token)
     }
     if (c[strspn(c, "uUlL")] != '\0')
         return fail(e, token, "the preprocessor computes only with integers");
-    return (Value){bits, bits > INT64_MAX || strpbrk(c, "uU")};
+    Value value = {bits, bits > INT64_MAX || strpbrk(c, "uU")};
+    return bits <= UINT32_MAX ? narrowed(e, token.loc, value) : value;
 }
 
 static Value character_value(Evaluator *e, Token token)
@@ -119,6 +133,10 @@ static Value word_value(Evaluator *e)
     if (!macro && !is_truth && !e->unevaluated)
         diag_warning(e->preprocessor->context, WARNING_UNDEF, e->token.loc,
                      "'%s' is not a macro, and counts as 0", e->token.text->text);
+    if (e->token.kind == TOKEN_TRUE && has_rule(e->preprocessor->context, RULE_TRUE_IS_NO_NUMBER)) {
+        warn_of_glslang_value(e->preprocessor->context, RULE_TRUE_IS_NO_NUMBER, e->token.loc);
+        return truth(false);
+    }
     if (!macro || macro->kind != MACRO_HAS_INCLUDE)
         return truth(e->token.kind == TOKEN_TRUE);
 
@@ -241,6 +259,7 @@ static Value evaluate(Evaluator *e, uint8_t lowest)
         }
         bool is_decided = op.kind == (value.bits ? TOKEN_BAR_BAR : TOKEN_AMPERSAND_AMPERSAND);
         value = apply(e, op, value, evaluate_if(e, !is_decided, precedences[op.kind] + 1));
+        value = narrowed(e, op.loc, value);
     }
     e->nesting--;
     return value;

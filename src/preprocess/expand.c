@@ -143,6 +143,7 @@ static const Token *find_partner(const Token *token, const Token *end)
 static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens)
 {
     uint32_t commas = use->macro->is_variadic ? use->macro->parameter_count - 1 : UINT32_MAX;
+    uint32_t braces = 0;
     p->arguments.count = use->first_argument;
     for (const Token *token = tokens.first, *first = token; token < tokens.end; token++) {
         if (token->kind == TOKEN_LEFT_PAREN) {
@@ -152,7 +153,11 @@ static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens
             add_argument(p, first, token);
             count_steps(p, (size_t)(token - tokens.first), use->loc);
             return token + 1;
-        } else if (token->kind == TOKEN_COMMA && commas) {
+        } else if (token->kind == TOKEN_LEFT_BRACE) {
+            braces += has_rule(p->context, RULE_BRACES_GROUP_ARGUMENTS);
+        } else if (token->kind == TOKEN_RIGHT_BRACE) {
+            braces -= braces > 0;
+        } else if (token->kind == TOKEN_COMMA && commas && !braces) {
             add_argument(p, first, token);
             first = token + 1;
             commas--;

@@ -261,6 +261,16 @@ static void report_missing(Context *context, Request request)
         diag_help(context, "name the folder that holds it with -I");
 }
 
+static bool is_kept_out_by_pragma(Preprocessor *p, const File *file, Loc loc)
+{
+    if (!file->is_once || !has_rule(p->context, RULE_NO_PRAGMA_ONCE))
+        return file->is_once;
+    diag_warning(p->context, WARNING_GLSLANG_INCLUDES, loc,
+                 "as in glslang, '#pragma once' is ignored, so this file is read again");
+    diag_help(p->context, "guard it with '#ifndef', or remove the pragma");
+    return false;
+}
+
 void include_directive(Preprocessor *p)
 {
     Request request = read_request(p);
@@ -276,7 +286,8 @@ void include_directive(Preprocessor *p)
         if (p->context->options->keeps_index)
             landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
                                        .name = name_of(p->context, file->path)});
-        if (!file->is_once && !macro_find(p, file->guard) && !forces_main_file(p, file))
+        if (!macro_find(p, file->guard) && !forces_main_file(p, file) &&
+            !is_kept_out_by_pragma(p, file, request.loc))
             include_enter(p, file, request.loc);
         return;
     }

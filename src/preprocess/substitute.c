@@ -1,5 +1,6 @@
 /* Puts a macro's arguments into its body, and applies `#`, `##` and __VA_OPT__. */
 
+#include "base/glslang_values.h"
 #include "preprocess/expand.h"
 #include "preprocess/scan.h"
 
@@ -214,8 +215,34 @@ static void substitute_span(Preprocessor *p, Use *use, Span body)
     }
 }
 
+static bool is_changed_by_expansion(const Argument *argument)
+{
+    const Token *a = argument->written.first, *b = argument->expanded.first;
+    for (; a < argument->written.end && b < argument->expanded.end; a++, b++) {
+        if (a->kind != b->kind || a->text != b->text)
+            return true;
+    }
+    return a < argument->written.end || b < argument->expanded.end;
+}
+
+static bool pastes_an_expansion(const Preprocessor *p, const Use *use)
+{
+    Span body = use->macro->body;
+    for (const Token *token = body.first; token < body.end; token++) {
+        bool is_joined = (token > body.first && token[-1].kind == TOKEN_PASTE) ||
+                         (token + 1 < body.end && token[1].kind == TOKEN_PASTE);
+        if (is_joined && token->kind == TOKEN_PARAMETER &&
+            is_changed_by_expansion(argument_at(p, use, token->loc)))
+            return true;
+    }
+    return false;
+}
+
 void substitute(Preprocessor *p, Use *use)
 {
+    if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
+        pastes_an_expansion(p, use))
+        warn_of_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
     uint32_t kept = p->results.count;
     substitute_span(p, use, use->macro->body);
     if (!use->has_placemarkers)

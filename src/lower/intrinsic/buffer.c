@@ -105,7 +105,9 @@ Place bytes_word(Lowerer *l, const Call *call, IrInst *address)
 IrInst *lower_bytes_size(Lowerer *l, const Call *call)
 {
     IrInst *words = resource_length(l, call->values[0], call_argument_type(call, 0));
-    call->values[1] = ir_binary(&l->builder, OPERATOR_MULTIPLY, words, ir_uint(l->module, 4));
+    call->values[1] = has_rule(l->context, RULE_SIZES_IN_WORDS)
+                          ? words
+                          : ir_binary(&l->builder, OPERATOR_MULTIPLY, words, ir_uint(l->module, 4));
     return NULL;
 }
 

@@ -62,7 +62,7 @@ IrInst *stored_to_value(Lowerer *l, IrInst *stored, const Layout *layout);
 IrInst *value_to_stored(Lowerer *l, IrInst *value, const Layout *layout);
 
 /* math.c */
-ValueLowering lower_glsl, lower_op, lower_abs, lower_sign, lower_mad, lower_saturate,
+ValueLowering lower_glsl, lower_op, lower_abs, lower_sign, lower_fmod, lower_mad, lower_saturate,
     lower_reciprocal, lower_log10, lower_ldexp, lower_frexp, lower_modf, lower_sincos,
     lower_is_finite, lower_is_normal, lower_all_or_any, lower_select, lower_dot, lower_dst,
     lower_lit, lower_mul, lower_transpose, lower_determinant, lower_derivative, lower_clip,

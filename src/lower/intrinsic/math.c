@@ -57,7 +57,14 @@ IrInst *lower_sign(Lowerer *l, const Call *call)
         format_class(x->type->format) == CLASS_UNSIGNED
             ? ir_convert(b, x, FORMAT_BOOL)
             : ir_glsl(b, is_real(x) ? GLSLstd450FSign : GLSLstd450SSign, x->type, IR_ARGS(x));
-    return ir_convert(b, sign, FORMAT_I32);
+    return ir_convert(b, sign, call->type->format);
+}
+
+IrInst *lower_fmod(Lowerer *l, const Call *call)
+{
+    bool floors = has_rule(l->context, RULE_FLOORED_REMAINDERS);
+    return ir_binary(&l->builder, floors ? OPERATOR_MODULO : OPERATOR_REMAINDER, call->values[0],
+                     call->values[1]);
 }
 
 IrInst *lower_mad(Lowerer *l, const Call *call)
@@ -197,8 +204,10 @@ IrInst *lower_lit(Lowerer *l, const Call *call)
     IrInst *diffuse = ir_glsl(b, GLSLstd450FMax, type, IR_ARGS(n_dot_l, zero));
     IrInst *least = ir_glsl(b, GLSLstd450FMin, type, IR_ARGS(n_dot_l, n_dot_h));
     IrInst *is_dark = ir_binary(b, OPERATOR_LESS, least, zero);
-    IrInst *power = ir_glsl(b, GLSLstd450Pow, type, IR_ARGS(n_dot_h, call->values[2]));
-    IrInst *specular = ir_select(b, is_dark, zero, power);
+    IrInst *highlight = has_rule(l->context, RULE_LIT_MULTIPLIES)
+                            ? ir_binary(b, OPERATOR_MULTIPLY, n_dot_h, call->values[2])
+                            : ir_glsl(b, GLSLstd450Pow, type, IR_ARGS(n_dot_h, call->values[2]));
+    IrInst *specular = ir_select(b, is_dark, zero, highlight);
     return ir_construct(b, call->type, IR_ARGS(one, diffuse, specular, one));
 }
 

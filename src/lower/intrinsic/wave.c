@@ -84,7 +84,9 @@ IrInst *lower_wave_reduce(Lowerer *l, const Call *call)
 
 IrInst *lower_wave_prefix(Lowerer *l, const Call *call)
 {
-    return fold_lanes(l, call, SpvGroupOperationExclusiveScan);
+    bool counts_own = has_rule(l->context, RULE_INCLUSIVE_PREFIXES);
+    return fold_lanes(l, call,
+                      counts_own ? SpvGroupOperationInclusiveScan : SpvGroupOperationExclusiveScan);
 }
 
 IrInst *lower_wave_multi_prefix(Lowerer *l, const Call *call)
