@@ -97,7 +97,8 @@ class Lengths(unittest.TestCase):
     def test_a_list_takes_it_whole(self):
         declarations = "struct Bag { int items[N]; int last; }; struct Like { int items[N]; };"
         body = """
-            int items[N] = (int[N])0;
+            const int ZERO = 0;
+            int items[N] = (int[N])ZERO;
             items[N - 1] = N;
             Bag bag = {items, 10}, bags[2] = {bag, items, 20};
             data[0] = ((Like)bags[0]).items[N - 1] + bags[1].items[N - 1] + bags[1].last;"""
@@ -159,6 +160,12 @@ class Lengths(unittest.TestCase):
             data = Buffer(4)
             dispatch(shader, {0: data}, constants={0: n})
             self.assertEqual(data.ints(), [1101], n)
+
+    def test_glslang_clears_a_constant_that_has_no_value(self):
+        shader = as_glslang(source_of("", "const int a[N]; data[0] += a[N - 1];"), "cs")
+        data = Buffer(ints(5))
+        dispatch(shader, {0: data}, constants={0: 7})
+        self.assertEqual(data.ints(), [5])
 
     def test_what_needs_the_length_now_is_refused(self):
         for declarations, body, message in [

@@ -91,11 +91,12 @@ static bool can_cast(Checker *c, const Type *from, const Type *to)
     return leaves_convert(c, from, to, false);
 }
 
-/* `(S)0` makes the pointers in S null. No other number means anything to them all. */
-static bool is_clearing(const Expr *operand, const Type *type)
+/* `(S)0` makes the pointers in S null, and clears its arrays of specialized length. No other
+ * number can fill either. */
+static bool is_clearing(Checker *c, const Expr *operand, const Type *type)
 {
-    return operand->kind == EXPR_CONSTANT && operand->type->kind == TYPE_SCALAR &&
-           operand->values[0].bits == 0 && type_is_aggregate(type) && type->leaf_count &&
+    const Scalar *value = operand->type->kind == TYPE_SCALAR ? evaluate(c, operand) : NULL;
+    return value && value->bits == 0 && type_is_aggregate(type) && type->leaf_count &&
            !(type->holds & ~HOLDS_DATA);
 }
 
@@ -103,7 +104,7 @@ static COLD Expr *reject_conversion(Checker *c, const Expr *expr, const Type *ty
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
                spelling_of(c, type));
-    if ((type->kind != TYPE_VOID && can_cast(c, expr->type, type)) || is_clearing(expr, type) ||
+    if ((type->kind != TYPE_VOID && can_cast(c, expr->type, type)) || is_clearing(c, expr, type) ||
         pointer_casts_to(expr->type, type))
         diag_help(c->context, "a cast can: '(%s)'", spelling_of(c, type));
     return expr_error(c, expr->loc);
@@ -181,9 +182,11 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
     bool flattens_matrix = has_rule(c->context, RULE_MATRIX_TO_VECTOR_CAST) &&
                            from->kind == TYPE_MATRIX && type->kind == TYPE_VECTOR &&
                            from->leaf_count >= type->leaf_count;
-    if (!can_cast(c, from, type) && !flattens_matrix && !is_clearing(operand, type)) {
-        return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
-                           spelling_of(c, type));
+    if (!can_cast(c, from, type) && !flattens_matrix) {
+        if (!is_clearing(c, operand, type))
+            return expr_reject(c, loc, "cannot cast '%s' to '%s'", spelling_of(c, from),
+                               spelling_of(c, type));
+        operand = fold_required(c, operand);
     }
     if (operand->is_place && from->kind == TYPE_VECTOR && type->kind == TYPE_VECTOR &&
         from->scalar == type->scalar && type->columns > 1 && from->columns > 1 &&

@@ -40,7 +40,7 @@ void lint_packoffsets(Checker *c, const BufferBlock *block)
         const Variable *member = block->members.items[i];
         if (member->annotations && member->annotations->packoffset_loc)
             stated = member;
-        else if (type_is_plain(member->type) && !unstated)
+        else if (type_holds_only_numbers(member->type) && !unstated)
             unstated = member;
     }
     if (stated && unstated && lint_is_on(c, WARNING_PACKOFFSET_MIX, block->loc)) {

@@ -571,7 +571,7 @@ static void walk_body(Flow *f, Loc end)
 static bool is_tracked(const Variable *variable)
 {
     enum { MESH_OUTPUT = QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES };
-    return variable->name && !variable->initializer && type_is_plain(variable->type) &&
+    return variable->name && !variable->initializer && type_holds_only_numbers(variable->type) &&
            variable->type->leaf_count && !(variable->qualifiers & (QUALIFIER_IN | MESH_OUTPUT)) &&
            !attribute_find(variable->annotations, ATTRIBUTE_EXT_STORAGE_CLASS);
 }

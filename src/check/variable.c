@@ -223,7 +223,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
 
 static bool starts_as_zero(const Checker *c, const Variable *variable)
 {
-    return variable->qualifiers & QUALIFIER_CONST && type_is_plain(variable->type) &&
+    return variable->qualifiers & QUALIFIER_CONST && type_holds_only_numbers(variable->type) &&
            (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_SPECIALIZATION) &&
            has_rule(c->context, RULE_UNSET_CONSTANTS_ARE_ZERO);
 }
@@ -384,7 +384,7 @@ void check_written_uniforms(Checker *c)
     VEC_FOR (i, &c->unit->globals) {
         Variable *variable = c->unit->globals.items[i];
         if (variable->storage == STORAGE_UNIFORM && variable->is_written &&
-            type_is_plain(variable->type))
+            type_holds_only_numbers(variable->type))
             VEC_PUSH(c->context, &globals, split_uniform(c, variable));
         VEC_PUSH(c->context, &globals, variable);
     }

@@ -234,7 +234,8 @@ static const VaryingTree *collect_mesh_output(ParameterCollector *c, const Varyi
         diag_error(c->context, d->loc, "'%s' must be an 'out' parameter", word);
     } else if (d->type->kind != TYPE_ARRAY || !d->type->count ||
                d->type->element->kind == TYPE_ARRAY) {
-        diag_error(c->context, d->loc, "'%s' must be an array with one dimension", word);
+        diag_error(c->context, d->loc,
+                   "'%s' must be an array with one dimension, of constant length", word);
     } else if (*count && *count != d->type->count) {
         diag_error(c->context, c->entry->loc,
                    "'indices' and 'primitives' must have one length, but have %u and %u", *count,

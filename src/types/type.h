@@ -228,11 +228,15 @@ static inline bool type_is_aggregate(const Type *type)
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
 }
 
-/* Whether all its leaves are numbers. */
+static inline bool type_holds_only_numbers(const Type *type)
+{
+    return type_is_numeric(type) || (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS));
+}
+
+/* Whether all its leaves are numbers, which an array of specialized length is not. */
 static inline bool type_is_plain(const Type *type)
 {
-    return type_is_numeric(type) ||
-           (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS) && !type->is_specialized);
+    return type_holds_only_numbers(type) && !type->is_specialized;
 }
 
 static inline bool type_is_unsized(const Type *type)
