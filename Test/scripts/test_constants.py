@@ -146,6 +146,22 @@ class Enums(ValueTest):
         expected = {"(float)(low - high) * 2": -10, "(double)(low - high) < 0": 1, "gap": 5}
         self.check("enum Step { FIRST, LAST = 9 };", expected, statements)
 
+    def test_one_that_fits_an_int_computes_as_an_int(self):
+        declarations = """enum Step { LOW = 2, HIGH = 7 };
+            int kind(Step s) { return 1; } int kind(int i) { return 2; }"""
+        expected = {
+            "(int64_t)(low - high) >> 32": -1,
+            "(uint64_t)~low >> 60": 15,
+            "low - high < low": 1,
+            "(low - high) / low": -2,
+            "(low - high) % low": -1,
+            "kind(-low)": 1,
+        }
+        for zero in "0", "results[0]":
+            with self.subTest(zero=zero):
+                statements = f"const Step low = (Step)({zero} + 2), high = (Step)({zero} + 7);"
+                self.check(declarations, expected, statements)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -76,7 +76,7 @@ class Enums(ExpressionTest):
                 "(Flags)(one << 31) > LOW": 1,
                 "TOP > one": 1,
                 "(uint64_t)TOP >> 32": 0,
-                "(float)((Small)(one - 1) - B) == 4294967296.0f": 1,
+                "(float)((Small)(one - 1) - B)": -1,
                 "(Small)one > -1": 1,
                 "(float)-(Small)one": -1,
                 "(Small)one - 2 < 0": 1,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from harness.compiler import needs_current_tools
 from random_programs.twins import trial
 
-SEEDS = range(280, 360)
+SEEDS = range(200)
 # What only the second way may hold.
 SPELLINGS = {
     "argument": r"\bf\d+_\d+_\d+\(g\d",

@@ -12,14 +12,6 @@ Expr *as_bools(Expr *expr)
     return has_same_shape && from->scalar == SCALAR_BOOL ? expr->unary.operand : expr;
 }
 
-/* Whether an enum must become a `uint` on its way, so that no sign is read into it. */
-static bool passes_through_uint(const Type *from, const Type *to)
-{
-    return from->kind == TYPE_ENUM && from->scalar == SCALAR_INT && !type_has_sign_bit(from) &&
-           type_is_numeric(to) && type_scalar_class(to) != CLASS_FLOAT &&
-           format_width(type_format(to)) > 32;
-}
-
 static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *type)
 {
     if (expr->kind == EXPR_CONSTANT && expr->type->kind == TYPE_SCALAR && type_is_numeric(type) &&
@@ -29,8 +21,6 @@ static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *t
         expr = as_bools(expr);
     if (expr->type == type)
         return expr;
-    if (passes_through_uint(expr->type, type))
-        expr = convert_to(c, expr, type_scalar(c->context, SCALAR_UINT));
     if (type_is_literal(expr->type) && !type_is_literal(type)) {
         bool folds = expr->kind == EXPR_CONSTANT && type_is_numeric(type);
         const Type *leaf = type_innermost(type);

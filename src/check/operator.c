@@ -6,15 +6,6 @@ static bool needs_integers(Operator op)
     return operator_is_shift(op) || operator_is_bitwise(op) || op == OPERATOR_COMPLEMENT;
 }
 
-/* Whether both are of one enum that is kept as an `int` but has no sign, and that matters. */
-static bool works_unsigned(Operator op, const Type *left, const Type *right)
-{
-    bool reads_sign =
-        op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER ||
-        (operator_is_comparison(op) && op != OPERATOR_EQUAL && op != OPERATOR_NOT_EQUAL);
-    return reads_sign && left == right && left->scalar == SCALAR_INT && !type_has_sign_bit(left);
-}
-
 static bool is_scoped_enum(const Type *type)
 {
     return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
@@ -66,11 +57,7 @@ Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
         return expr;
     expr = expr_unary(c, EXPR_UNARY, loc, type, expr);
     expr->unary.op = op;
-    expr = fold_node(c, expr);
-    /* An enum with no sign cannot hold the negative of its values. */
-    bool leaves_enum = op == OPERATOR_NEGATE && operand->type->kind == TYPE_ENUM &&
-                       operand->type->record->is_unsigned_enum;
-    return leaves_enum ? expr : keep_enum(c, expr, operand->type, operand->type);
+    return keep_enum(c, fold_node(c, expr), operand->type, operand->type);
 }
 
 /* A shift has its left operand's type; a literal there takes 32 bits and the count's sign. */
@@ -90,8 +77,6 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         *scalar = SCALAR_BOOL;
     else if (operator_is_shift(*op))
         *scalar = shift_scalar(left->scalar, right->scalar);
-    else if (works_unsigned(*op, left, right))
-        *scalar = SCALAR_UINT;
     else
         *scalar = common_scalar(left->scalar, right->scalar);
     notice_operator(c, loc, *op, *scalar);

@@ -104,7 +104,7 @@ typedef struct {
     bool has_base, is_complete, is_scoped_enum;
     bool has_bool_bit_field, has_matrix, states_order; /* at any depth */
     bool is_typed_by_values;                           /* a plain enum with no stated type */
-    /* Such an enum with no negative value. It may be kept as an `int`, but has no sign bit. */
+    /* Such an enum with no negative value. A bit field of it is unsigned, even as an `int`. */
     bool is_unsigned_enum;
     VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
     bool has_mutable;                   /* a field that can change in a constant, at any depth */
