@@ -48,6 +48,30 @@ class Intrinsics(ValueTest):
         )
 
 
+class Narrowing(ValueTest):
+    def test_a_constant_within_range_draws_no_warning(self):
+        cases = {
+            "half r = ldexp(h, int(3))": False,
+            "half r = THREE": False,
+            "half r = float(0.1)": False,
+            "half2 r = uint(65504)": False,
+            "int16_t r = int(-3)": False,
+            "uint r = int64_t(3)": False,
+            "half r = int(100000)": True,
+            "half r = int(-3)": True,
+            "half2 r = int2(1, 2)": True,
+            "int16_t r = int(40000)": True,
+            "uint16_t r = int(-3)": True,
+            "int16_t r = float(2)": True,
+            "half r = ldexp(h, n)": True,
+        }
+        for statement, warns in cases.items():
+            source = f"""static const int THREE = 3;
+                void main(half h : H, int n : N) {{ {statement}; }}"""
+            status, said = diagnostics(source, "vs", "-enable-16bit-types")
+            self.assertEqual((status, "to the smaller" in said), (0, warns), statement)
+
+
 class Inputs(ValueTest):
     def test_two_parameters_read_one_built_in(self):
         source = """
@@ -66,6 +90,10 @@ class Inputs(ValueTest):
         self.assertRegex(said, "test.hlsl:2:.*DXC refuses a second pixel input")
         compute = "[numthreads(1, 1, 1)] void main(uint a : SV_GroupID, uint b : SV_GroupID) {}"
         self.assertEqual(diagnostics(compute, "cs", "-Werror=not-dxc"), (0, ""))
+        domain = """struct V { float4 p : P; };
+            [domain("tri")] float4 main(OutputPatch<V, 3> v, uint a : SV_PrimitiveID,
+                                        uint b : SV_PrimitiveID) : SV_Position { return a + b; }"""
+        self.assertEqual(diagnostics(domain, "ds", "-Werror=not-dxc"), (0, ""))
 
     def test_inputs_that_are_no_whole_built_in_are_declared_once(self):
         for semantic in ["UV", "SV_ClipDistance"]:

@@ -1,6 +1,8 @@
 /* Implicit conversions that lose something. */
 #include "check/lint.h"
 
+#include <float.h>
+
 /* As DXC counts them, which is not how they are stored. Zero for what has no size of its own. */
 static uint32_t bits_of(const Type *type)
 {
@@ -21,9 +23,14 @@ static bool is_real(const Type *type)
     return type_scalar_class(type) == CLASS_FLOAT;
 }
 
+static bool is_narrowing(const Type *from, const Type *to)
+{
+    return bits_of(to) && bits_of(from) > bits_of(to);
+}
+
 static void lint_narrowing(Checker *c, Loc loc, const Type *from, const Type *to)
 {
-    if (bits_of(to) && bits_of(from) > bits_of(to) && lint_is_on(c, WARNING_CONVERSION, loc)) {
+    if (is_narrowing(from, to) && lint_is_on(c, WARNING_CONVERSION, loc)) {
         diag_warning(c->context, WARNING_CONVERSION, loc,
                      "implicit conversion of '%s' to the smaller '%s'", spelling_of(c, from),
                      spelling_of(c, to));
@@ -72,6 +79,24 @@ static bool is_number(const Expr *expr)
            (expr->form == FORM_NUMBER || expr->form == FORM_NEGATIVE_NUMBER);
 }
 
+static double as_double(Scalar value)
+{
+    return scalar_real(scalar_convert(value, FORMAT_F64));
+}
+
+/* Whether it is a constant that DXC finds within the range of the type. To DXC the range of a real
+ * starts at zero, and no real is within an integer's. */
+static bool is_in_range(Checker *c, const Expr *expr, const Type *to)
+{
+    bool is_plain = expr->kind == EXPR_CONSTANT || expr->kind == EXPR_VARIABLE;
+    const Scalar *value = is_plain && expr->type->kind == TYPE_SCALAR ? evaluate(c, expr) : NULL;
+    if (!value)
+        return false;
+    double before = as_double(*value);
+    double after = as_double(scalar_convert(*value, type_format(to)));
+    return is_real(to) ? before >= 0 && after <= DBL_MAX : !is_real(expr->type) && before == after;
+}
+
 void lint_conversion(Checker *c, const Expr *from, const Type *to)
 {
     const Type *type = from->type;
@@ -89,7 +114,9 @@ void lint_conversion(Checker *c, const Expr *from, const Type *to)
     if (type_is_literal(type))
         return;
     /* DXC passes over a number as it stands, and a template's parameter is one to it. */
-    if (from->kind != EXPR_CONSTANT || (from->form != FORM_NUMBER && from->form != FORM_OTHER))
+    bool is_bare =
+        from->kind == EXPR_CONSTANT && (from->form == FORM_NUMBER || from->form == FORM_OTHER);
+    if (!is_bare && is_narrowing(type, to) && !is_in_range(c, from, to))
         lint_narrowing(c, from->loc, type, to);
     if (is_real(type) && is_real(to) && bits_of(type) < bits_of(to) &&
         lint_is_on(c, WARNING_DOUBLE_PROMOTION, from->loc)) {

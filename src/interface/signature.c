@@ -311,11 +311,11 @@ static bool may_repeat(const Element *element, const SemanticRule *rule)
     return info && !info->is_packed;
 }
 
-/* Direct3D has no signature at these points, so DXC looks for no repeat there. */
-static bool has_signature(SigPoint point)
+/* These are Direct3D's input signatures. DXC looks for a repeat among no other inputs. */
+static bool is_input_signature(SigPoint point)
 {
-    return point != SIG_HULL_IN && point != SIG_PATCH_IN && point != SIG_GEOMETRY_IN &&
-           point != SIG_AMPLIFICATION_IN && point != SIG_MESH_IN && point != SIG_COMPUTE_IN;
+    return point == SIG_VERTEX_IN || point == SIG_HULL_POINT_IN || point == SIG_DOMAIN_POINT_IN ||
+           point == SIG_GEOMETRY_VERTEX_IN || point == SIG_PIXEL_IN;
 }
 
 static bool declare_once(Mapper *mapper, const Element *element, const SemanticRule *rule)
@@ -327,7 +327,7 @@ static bool declare_once(Mapper *mapper, const Element *element, const SemanticR
             report_repeat(mapper->context, element, earlier);
             return false;
         }
-        if (has_signature(element->point))
+        if (is_input_signature(element->point))
             diag_warning(mapper->context, WARNING_NOT_DXC, element->loc,
                          "DXC refuses a second %s '%s'", sig_point_name(element->point),
                          element_label(element));
