@@ -6,7 +6,7 @@ import struct
 import unittest
 
 from harness.compiler import hlsl
-from harness.gpu import Buffer, dispatch, ints
+from harness.gpu import Buffer, Uniforms, dispatch, ints
 from harness.values import ValueTest
 
 HELD = "template <int N> struct Held { static const int value = N; };"
@@ -123,12 +123,23 @@ class Sizes(ValueTest):
 
     def test_an_empty_array_moves_nothing(self):
         padded = "struct Padded { int a; int none[0]; int b; };"
-        self.check(padded + "StructuredBuffer<Padded> unused;", {"sizeof(Padded)": 8})
+        self.check(
+            padded + "StructuredBuffer<Padded> unused;",
+            {"sizeof(Padded)": 8, "p.b": 2, "((int2)p).y": 2, "((Padded)int2(3, 4)).b": 4},
+            "Padded p = {1, results[0] + 2};",
+        )
+        source = f"""{padded} RWByteAddressBuffer raw;
+            [numthreads(1, 1, 1)] void main() {{ raw.Store(8, raw.Load<Padded>(0)); }}"""
+        raw = Buffer(ints(1, 2, 3, 4, 5))
+        dispatch(hlsl(source, "cs"), {0: raw})
+        self.assertEqual(raw.ints(), [1, 2, 1, 2, 5])
+        source = """RWByteAddressBuffer raw; cbuffer C { int none[2][0]; int after; };
+            [numthreads(1, 1, 1)] void main() { raw.Store(0, after ? after : none[1][after]); }"""
+        dispatch(hlsl(source, "cs"), {0: raw, 1: Uniforms(ints(*range(7, 23)))})
+        self.assertEqual(raw.ints()[0], 7)
         for declarations, value in [
             ("StructuredBuffer<Padded> s;", "s[0].b"),
             ("struct Outer { Padded p[2]; }; ConstantBuffer<Outer> c;", "c.p[1].b"),
-            ("ByteAddressBuffer raw;", "raw.Load<Padded>(0).b"),
-            ("cbuffer C { float none[2][0]; float after; };", "after"),
         ]:
             with self.subTest(declarations):
                 source = (

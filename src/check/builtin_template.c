@@ -476,9 +476,8 @@ const Type *check_array(Checker *c, Loc loc, const Type *element, const Template
     /* Headers declare such arrays for shaders that never use them. SPIR-V has none. */
     bool is_empty = length && !count && !c->context->diagnostics.trial_depth;
     if (is_empty) {
-        diag_warning(
-            c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
-            "an array cannot be empty, so no buffer or signature that is used can hold this one");
+        diag_warning(c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
+                     "this array is empty, so it takes no room and no index into it is valid");
     }
     if (element->kind == TYPE_VOID)
         diag_error(c->context, loc, "an array cannot hold 'void'");

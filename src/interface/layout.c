@@ -111,6 +111,8 @@ static bool has(Key key, uint32_t trait)
 
 bool layout_takes_memory(const Type *type)
 {
+    if (type->has_empty_array && !type->leaf_count)
+        return false;
     const Type *inner = type_innermost(type);
     if ((inner->holds & HOLDS_NUMBERS) || type_is_family(inner, FAMILY_POINTER))
         return true;

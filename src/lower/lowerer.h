@@ -221,8 +221,6 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 }
 
 /* type.c */
-/* Ends the compilation if the type has an array of no elements, for a use that lays it out. */
-void refuse_empty_array(Lowerer *l, const Type *type, Loc loc);
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 /* False for a bit field that shares its slot with the field before. */
 bool opens_slot(const Record *record, uint32_t field);

@@ -188,7 +188,8 @@ static void check_room_to_grow(Lowerer *l, const Layout *layout, uint32_t index)
     }
 }
 
-void refuse_empty_array(Lowerer *l, const Type *type, Loc loc)
+/* SPIR-V has no such array, and leaving it out would hide what is most likely a wrong length. */
+static void refuse_empty_array(Lowerer *l, const Type *type, Loc loc)
 {
     if (!type->has_empty_array)
         return;
@@ -204,11 +205,11 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         const LayoutField *stored = &layout->fields[i];
+        if (!stored->layout || field->type->is_empty_array)
+            refuse_empty_array(l, field->type, field->loc);
         if (!stored->layout || !opens_slot(record, i))
             continue;
         check_room_to_grow(l, layout, i);
-        if (type_innermost(field->type)->kind != TYPE_STRUCT || field->type->is_empty_array)
-            refuse_empty_array(l, field->type, field->loc);
         type->members[members[i]].loc = field->loc;
         decorate_as_written(l, &type->members[members[i]], field);
         lower_set_stored_member(l, type, members[i], member_name(l, record, i), stored->layout,

@@ -194,6 +194,10 @@ const Type *type_empty_array(Context *context, const Type *element, Loc loc)
     if (wanted.kind == TYPE_ERROR)
         return element;
     wanted.is_empty_array = wanted.has_empty_array = true;
+    if (type_holds_only_numbers(element)) {
+        wanted.leaf_count = 0;
+        wanted.empty_count = MAX(wanted.empty_count, 1);
+    }
     return intern(context, &wanted);
 }
 

@@ -155,8 +155,9 @@ struct Type {
     uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
     uint8_t holds, depth;
     bool is_specialized; /* it is or holds an array whose length is a formula */
-    /* It was written with a length of zero. SPIR-V has no such array, so it has one element, and
-     * must never be laid out. The second is of a type that is or holds one. */
+    /* It was written with a length of zero. SPIR-V has no such array, so its `count` is 1, but
+     * numbers in it are no leaves and take no memory. The second is of a type that is or holds one.
+     */
     bool is_empty_array : 1, has_empty_array : 1;
     ObjectKind object;
     /* Of such an array. It has no `count`, and is one leaf as an object is, so that no code can

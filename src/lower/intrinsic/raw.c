@@ -272,7 +272,6 @@ static Place place_in(Lowerer *l, const Raw *raw, uint32_t offset, const Layout 
 Place raw_place(Lowerer *l, const Place *words, IrInst *address, const Layout *layout)
 {
     refuse_specialized(l, layout->type, "loaded or stored as raw bytes");
-    refuse_empty_array(l, layout->type, l->builder.loc);
     Raw raw = {.address = address};
     if (words)
         raw = (Raw){address, word_index(l, address), *words};
