@@ -101,6 +101,12 @@ class Names(unittest.TestCase):
             ("Texture2D<float4> r;", "r.Load(0)", "texture2d:<float4>"),
             ("Buffer q, r[2] : register(t3);", "r[i][0]", "buffer"),
             ("struct S { Texture3D t; } r;", "r.t.Load(0)", "texture3d"),
+            ("Buffer<unorm float4> r;", "r[0]", "buffer:<unorm float4>"),
+            (
+                TYPES + "StructuredBuffer<N::Box<S>> r;",
+                "r[0].held.x",
+                "structuredbuffer:<N::Box<S> >",
+            ),
             ("Texture2DMS<float4> r;", "r.Load(0, 1)", "texture2dms:<float4>"),
             ("Texture2DMSArray<float2, 4> r;", "r.Load(0, 1).x", "texture2dmsarray:<float2,4>"),
         ]:
@@ -108,9 +114,13 @@ class Names(unittest.TestCase):
             self.assertEqual(re.findall(r'UserTypeGOOGLE "(.*)"', text), [wanted])
 
     def test_a_uniform_parameter_with_a_semantic_is_an_input(self):
-        source = """float4 main(float4 p : P, uniform float k : K, uniform float n) : SV_Target
-            { return p * k + n; }"""
-        for flags, inputs, members in ((["-spirv"], ["P", "K"], ["n"]), ([], ["P"], ["k", "n"])):
+        source = """struct S { float m : M; };
+            float4 main(float4 p : P, uniform float k : K, uniform float n, uniform S s) : SV_Target
+            { return p * k + n + s.m; }"""
+        for flags, inputs, members in (
+            (["-spirv"], ["P", "K", "M"], ["n"]),
+            ([], ["P"], ["m", "k", "n", "s"]),
+        ):
             text = hlsl(source, "ps", *flags).text()
             self.assertEqual(re.findall(r'OpName \S+ "in.var.(.*)"', text), inputs)
             self.assertEqual(re.findall(r'OpMemberName .* "(.*)"', text), members)

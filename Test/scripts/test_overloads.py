@@ -78,6 +78,18 @@ class Ranking(unittest.TestCase):
 
 
 class Calls(ExpressionTest):
+    def test_a_vector_that_is_derived_from_32_bit_halves_is_of_floats(self):
+        declarations = """
+            int kind(half a) { return 1; }  int kind(float a) { return 2; }
+            int kind(half3 a) { return 1; } int kind(float3 a) { return 2; }
+            void twice(inout half3 a) { a *= 2; }"""
+        setup = "half s = one; half3 v = half3(s, 2, 3); twice(v.zyx);"
+        kept = ["v", "v * v", "v * s", "-v", "v.x", "abs(s)", "dot(v, v)"]
+        derived = ["refract(v, v, s)", "abs(v)", "v.xyz", "s.xxx", "v.xyz * s", "s > 0 ? v : v"]
+        for flags, kind in (((), 2), (["-enable-16bit-types"], 1)):
+            cases = {f"kind({e})": 1 for e in kept} | {f"kind({e})": kind for e in derived}
+            self.check(cases | {"v.z": 6}, declarations, setup, flags)
+
     def test_the_worst_conversion_of_any_argument_decides(self):
         self.check(
             {"spread(1.0f * one, 1.0f)": 2, "cut(float3(one, 0, 0))": 1, "plain(1.0)": 1},

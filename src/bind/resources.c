@@ -59,6 +59,16 @@ void bind_resource_liveness(Lowerer *l)
         interface->constants.items[i]->is_live = is_in_module(l, interface->constants.items[i]);
 }
 
+static void append_arguments(Text *text, const Type *object)
+{
+    Qualifiers norm = object->element_qualifiers & (QUALIFIER_UNORM | QUALIFIER_SNORM);
+    const char *element = type_spelling(text->context, object->element);
+    text_format(text, ":<%s%s%s", norm ? qualifier_spelling(norm) : "", norm ? " " : "", element);
+    if (object->count)
+        text_format(text, ",%u", object->count);
+    text_format(text, "%s>", element[strlen(element) - 1] == '>' ? " " : "");
+}
+
 /* The HLSL type as -fspv-reflect spells it, such as "structuredbuffer:<Light>". */
 static const Name *user_type(const Lowerer *l, const Resource *resource)
 {
@@ -71,10 +81,8 @@ static const Name *user_type(const Lowerer *l, const Resource *resource)
     for (const char *c = object_info(type->object)->name; *c; c++)
         text_append_char(&text, ascii_lower(*c));
     const Annotations *written = map_get(&l->collected->resources->annotations, resource);
-    if (type->element && type->count)
-        text_format(&text, ":<%s,%u>", type_spelling(context, type->element), type->count);
-    else if (type->element && !(written && written->omits_texel))
-        text_format(&text, ":<%s>", type_spelling(context, type->element));
+    if (type->element && !(written && written->omits_texel))
+        append_arguments(&text, type);
     return name_of(context, text_string(&text));
 }
 

@@ -136,7 +136,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
     }
 
     const Type *type = type_scalar_or_vector(c->context, base->type->scalar, swizzle.count);
-    Expr *expr = part_of(expr_new(c, EXPR_SWIZZLE, loc, type), base);
+    Expr *expr = part_of(expr_new(c, EXPR_SWIZZLE, loc, derived_type(c, type)), base);
     expr->swizzle.base = base;
     expr->swizzle.count = (uint8_t)swizzle.count;
     uint32_t seen = 0;

@@ -197,6 +197,9 @@ ConversionCost output_cost(Checker *c, const Type *argument, const Type *paramet
 /* The part of a cost that DXC sees. The rest only breaks ties. */
 ConversionCost cost_rank(ConversionCost cost);
 ConversionCost cost_sum(ConversionCost a, ConversionCost b);
+/* The type of a swizzle, a choice or an intrinsic's result. In DXC such a vector or matrix of
+ * 32-bit halves is one of floats, which decides between overloads. */
+const Type *derived_type(Checker *c, const Type *type);
 /* The usual arithmetic conversion of two scalars. */
 ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 /* The usual arithmetic conversion of two numeric types, or null if their shapes do not agree. */

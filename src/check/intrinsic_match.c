@@ -519,6 +519,14 @@ static const Type *result_type(Checker *c, const Match *match)
     }
 }
 
+/* What is loaded keeps the type that its author named. */
+static bool derives_result(const Match *match)
+{
+    Role role = match->signature.result;
+    return role == ROLE_GATHERED ||
+           (role_has_scalar_of_t(role) && intrinsic_class(match->row) != T_STORED);
+}
+
 Expr *match_build(Checker *c, Loc loc, Match *match)
 {
     if (gives_literal(match))
@@ -531,6 +539,8 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
     bool keeps_real = match->row == INTRINSIC_SIGN && type_scalar_class(match->t) == CLASS_FLOAT &&
                       has_rule(c->context, RULE_SIGN_KEEPS_REALS);
     const Type *result = keeps_real ? match->t : result_type(c, match);
+    if (derives_result(match))
+        result = derived_type(c, result);
     if (match->t->kind == TYPE_STRUCT && !check_complete(c, loc, match->t))
         return expr_error(c, loc);
     if (result->kind == TYPE_STRUCT && !check_complete(c, loc, result))

@@ -414,6 +414,7 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
         condition = check_condition(c, condition);
     }
 
+    type = derived_type(c, type);
     if_true = check_convert(c, if_true, type);
     if_false = check_convert(c, if_false, type);
     if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))

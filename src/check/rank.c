@@ -84,6 +84,12 @@ static ScalarKind common_real(ScalarKind left, ScalarKind right)
     return real == SCALAR_HALF && precision_of(other) ? SCALAR_FLOAT : real;
 }
 
+const Type *derived_type(Checker *c, const Type *type)
+{
+    bool widens = type_is_numeric(type) && type->kind != TYPE_SCALAR && type->scalar == SCALAR_HALF;
+    return widens ? type_with_scalar(c->context, type, SCALAR_FLOAT) : type;
+}
+
 ScalarKind common_scalar(ScalarKind left, ScalarKind right)
 {
     if (left == right)

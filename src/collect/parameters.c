@@ -334,10 +334,24 @@ static const VaryingTree *collect_output(ParameterCollector *c, const VaryingDec
     return NULL;
 }
 
+static bool has_semantic(const Annotations *annotations, const Type *type)
+{
+    if (annotations && annotations->semantic)
+        return true;
+    type = type_innermost(type);
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
+        const Field *field = &type->record->fields.items[i];
+        if (has_semantic(field->annotations, field->type))
+            return true;
+    }
+    return false;
+}
+
 static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 {
-    bool is_input = d->annotations && d->annotations->semantic &&
-                    persona_has(c->context->options->persona, SEMANTIC_BEATS_UNIFORM);
+    bool is_input = d->qualifiers & QUALIFIER_UNIFORM &&
+                    persona_has(c->context->options->persona, SEMANTIC_BEATS_UNIFORM) &&
+                    has_semantic(d->annotations, d->type);
     return c->input != SIG_PATCH_IN && !(d->qualifiers & QUALIFIER_OUT) &&
            ((d->qualifiers & QUALIFIER_UNIFORM && !is_input) || d->type->holds & HOLDS_RESOURCE);
 }
