@@ -236,6 +236,21 @@ class Descriptors(unittest.TestCase):
         self.assertEqual(self.used("", body), (False, [1, 2, 3, 4]))
         self.assertEqual(self.used("", body, "-Gis"), (True, [1, 2, 3, 4]))
 
+    def test_an_integer_that_cannot_change_the_result(self):
+        known = {
+            "k - k": 0,
+            "k / k": 1,
+            "0 / k": 0,
+            "0 % k": 0,
+            "k % 1": 0,
+            "0u << k": 0,
+            "k < 0u": 0,
+        }
+        for text, value in (known | {"k - 99": 1, "k % 3": 1, "k < 1u": 0, "200 / k": 2}).items():
+            with self.subTest(text):
+                body = f"uint k = spare[0].x; results[i] = {text};"
+                self.assertEqual(self.used("", body), (text not in known, [value] * 4))
+
     def test_components_that_are_overwritten(self):
         body = """float4 c = given[i];
             [branch] if (c.a > 2) c.rgb += spare[i].rgb;

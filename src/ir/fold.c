@@ -100,6 +100,19 @@ static IrInst *fold_mask(const IrInst *inst)
     return simplify(inst, is_all_ones, is_zero);
 }
 
+static IrInst *without_right_zero(const IrInst *inst)
+{
+    return is_zero(inst->args[1]) ? inst->args[0] : NULL;
+}
+
+/* Of integers. A divisor of zero gives no defined result, so it is no exception. */
+static IrInst *fold_quotient(IrModule *m, const IrInst *inst)
+{
+    if (is_zero(inst->args[0]) || is_one(inst->args[1]))
+        return inst->args[0];
+    return inst->args[0] == inst->args[1] ? ir_number(m, inst->type, 1) : NULL;
+}
+
 /* The caller discards a result of another type than the instruction's. */
 static IrInst *fold_identity(IrModule *m, IrInst *inst)
 {
@@ -110,13 +123,17 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     case SpvOpLogicalNotEqual: return without(inst, is_zero);
     case SpvOpLogicalEqual: return without(inst, is_one);
     case SpvOpISub:
-    case SpvOpFSub:
+        return first == inst->args[1] ? ir_zero(m, inst->type) : without_right_zero(inst);
+    case SpvOpFSub: return without_right_zero(inst);
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic: return is_zero(inst->args[1]) ? first : NULL;
-    case SpvOpFDiv:
+    case SpvOpShiftRightArithmetic: return is_zero(first) ? first : without_right_zero(inst);
+    case SpvOpFDiv: return is_one(inst->args[1]) ? first : NULL;
     case SpvOpSDiv:
-    case SpvOpUDiv: return is_one(inst->args[1]) ? first : NULL;
+    case SpvOpUDiv: return fold_quotient(m, inst);
+    case SpvOpSRem:
+    case SpvOpUMod: return is_zero(first) || is_one(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
+    case SpvOpULessThan: return is_zero(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
     case SpvOpFMul: return without(inst, is_one);
     case SpvOpIMul: return simplify(inst, is_one, is_zero);
     case SpvOpBitwiseAnd:

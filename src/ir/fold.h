@@ -13,7 +13,8 @@ static inline bool ir_is_opaque(const IrInst *value)
 }
 
 /* A quick test that most instructions fail. Each rule for arithmetic, but those for a select and a
- * bitcast, needs an operand that is a constant, a constructed vector or the same operation. */
+ * bitcast, needs equal operands, or one that is a constant, a constructed vector or the same
+ * operation. */
 static inline bool ir_may_fold(uint32_t op, uint32_t count, IrInst *const *args)
 {
     if (op == SpvOpAccessChain)
@@ -27,7 +28,7 @@ static inline bool ir_may_fold(uint32_t op, uint32_t count, IrInst *const *args)
         if (ir_is_constant(args[i]) || args[i]->op == SpvOpCompositeConstruct || args[i]->op == op)
             return true;
     }
-    return op == SpvOpSelect || op == SpvOpBitcast;
+    return op == SpvOpSelect || op == SpvOpBitcast || (count == 2 && args[0] == args[1]);
 }
 
 /* The rest of ir_fold_away, for an instruction that has passed that test. */
