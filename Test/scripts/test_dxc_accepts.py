@@ -3,7 +3,7 @@
 import struct
 
 from harness.compiler import diagnostics, hlsl
-from harness.gpu import Buffer, dispatch
+from harness.gpu import Buffer, Uniforms, dispatch
 from harness.module import Module
 from harness.values import ValueTest
 
@@ -109,6 +109,46 @@ class Inputs(ValueTest):
             self.assertRegex(said, "test.hlsl:2:.*differ in interpolation")
         for pair in [("sample", "sample"), ("centroid", "noperspective sample")]:
             hlsl(source.format(*pair), "ps")
+
+
+class EmptyStructs(ValueTest):
+    def offset_of(self, read, members, *flags, block="cbuffer C : register(b1)"):
+        """Where the shader finds a member, in a buffer whose every word is its own offset."""
+        source = f"""
+            struct None {{}};
+            struct Nested {{ None none; }};
+            struct Last {{ int x; None none[2]; }};
+            struct Middle {{ int x; None none; int y; }};
+            RWStructuredBuffer<int> result : register(u0);
+            {block} {{ {members} }};
+            [numthreads(1, 1, 1)] void main() {{ result[0] = {read}; }}
+        """
+        out, words = Buffer(4), struct.pack("64i", *range(0, 256, 4))
+        kind = Uniforms if block.startswith("cbuffer") else Buffer
+        dispatch(hlsl(source, "cs", *flags), {0: out, 1: kind(words)})
+        return out.ints()[0]
+
+    def test_they_take_rows_of_a_constant_buffer(self):
+        offsets = {
+            "None n": 16,
+            "None n, m": 16,
+            "Nested n[3]": 64,
+            "None n[2][2]": 80,
+            "Last n": 32,
+        }
+        for member, offset in offsets.items():
+            for flags in [(), ("-fvk-use-gl-layout",)]:
+                found = self.offset_of("b", f"int a; {member}; int b;", *flags)
+                self.assertEqual(found, offset, member)
+        self.assertEqual(self.offset_of("b", "int a; None n; int b;", "-fvk-use-dx-layout"), 16)
+
+    def test_what_follows_a_struct_is_clear_of_its_rows(self):
+        self.assertEqual(self.offset_of("m.y * 1000 + b", "Middle m; int b;"), 16032)
+
+    def test_they_take_nothing_where_there_are_no_rows(self):
+        members = "int a; None n[2]; int b;"
+        self.assertEqual(self.offset_of("b", members, "-fvk-use-scalar-layout"), 4)
+        self.assertEqual(self.offset_of("b", members, block="tbuffer T : register(t1)"), 4)
 
 
 class Resources(ValueTest):

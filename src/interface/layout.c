@@ -421,29 +421,49 @@ static uint32_t place_stated(Layouts *layouts, Key key, LayoutField *fields)
     return checked_size(layouts, end, key.type);
 }
 
+/* Where the next member may start, after one that holds no number. In a constant buffer DXC starts
+ * an empty struct on a new row, and gives a row to each element of an array of them. */
+static uint32_t skip_empty(const Layouts *layouts, Key key, const Field *field, uint32_t start)
+{
+    const Type *type = field->type;
+    if (!has(key, ROWS) || type->holds || type->has_empty_array || field->has_offset ||
+        type_innermost(type)->kind != TYPE_STRUCT ||
+        has_rule(layouts->context, RULE_GLSLANG_PACKING))
+        return start;
+    uint64_t size = type->kind == TYPE_ARRAY ? ROW : 0;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        size = checked_size(layouts, size * type_default_count(type), key.type);
+    return checked_size(layouts, round_up(start, ROW) + size, key.type);
+}
+
 /* Places the other members from `end` on, and returns where they all end. */
 static uint32_t place_rest(Layouts *layouts, Key key, LayoutField *fields, uint32_t end)
 {
     const Record *record = key.type->record;
     const Layout *previous = NULL;
+    uint32_t start = end; /* of the next member: empty structs move this, but add to no size */
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         LayoutField *placed = &fields[i];
-        if (!placed->layout)
+        if (!placed->layout) {
+            start = skip_empty(layouts, key, field, start);
             continue;
+        }
         if (i && field->bit_width && field->slot == field[-1].slot) {
             placed->offset = (Number){placed[-1].offset.value, REASON_OFFSET_BIT_FIELD, field->loc};
             continue;
         }
         if (!field->has_offset) {
             bool follows_rows = previous && has(key, OPEN_ARRAYS) && !is_vector_like(previous);
-            placed->offset = next_offset(key, placed->layout, end, follows_rows);
+            placed->offset = next_offset(key, placed->layout, start, follows_rows);
             placed->offset.loc = field->loc;
-            if (!previous && end)
+            if (start > end)
+                placed->offset.reason = REASON_OFFSET_AFTER_EMPTY;
+            else if (!previous && end)
                 placed->offset.reason = REASON_OFFSET_AFTER_STATED;
         }
         uint64_t own_end = (uint64_t)placed->offset.value + placed->layout->size;
-        end = checked_size(layouts, MAX(end, own_end), key.type);
+        start = end = checked_size(layouts, MAX(end, own_end), key.type);
         previous = placed->layout;
     }
     return end;
