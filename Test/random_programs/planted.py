@@ -44,8 +44,8 @@ BUGS = [
     (
         "two buffers are taken not to alias",
         "src/ir/effects.c",
-        "storage == SpvStorageClassWorkgroup ||",
-        "storage == SpvStorageClassWorkgroup || storage == SpvStorageClassUniform ||",
+        "storage == SpvStorageClassPrivate ||",
+        "storage == SpvStorageClassPrivate || storage == SpvStorageClassStorageBuffer ||",
         "side_effects",
     ),
     (
@@ -85,8 +85,8 @@ BUGS = [
     (
         "a wave's prefix counts the lane itself",
         "src/lower/intrinsic/wave.c",
-        "fold_lanes(l, call, SpvGroupOperationExclusiveScan)",
-        "fold_lanes(l, call, SpvGroupOperationInclusiveScan)",
+        "has_rule(l->context, RULE_INCLUSIVE_PREFIXES)",
+        "true",
         "intrinsics",
     ),
     (
@@ -200,10 +200,73 @@ BUGS = [
     ),
     (
         "a loop that waits on an address is removed",
-        "src/passes/dead.c",
-        "root->type->storage == SpvStorageClassPhysicalStorageBuffer",
+        "src/ir/effects.c",
+        "storage == SpvStorageClassPhysicalStorageBuffer",
         "false",
         "changing_memory",
+    ),
+    (
+        "an inner brace ends the group of a macro's argument",
+        "src/preprocess/expand.c",
+        "braces -= braces > 0;",
+        "braces = 0;",
+        "glslang_moving",
+    ),
+    (
+        "#if gives a remainder the sign of the quotient",
+        "src/preprocess/condition.c",
+        "is_negative(a) ? 0 - x % y",
+        "is_negative(a) != is_negative(b) ? 0 - x % y",
+        "preprocessor",
+    ),
+    (
+        "a snapshot is resumed though a macro in a moved passage has another value",
+        "src/resume/snapshot.c",
+        " || kept->text != token->text",
+        "",
+        "shared_headers",
+    ),
+    (
+        "a vector of doubles is aligned as one of floats is",
+        "src/interface/layout.c",
+        "layout_component_size(member->type) <= 4)",
+        "layout_component_size(member->type) <= 8)",
+        "resources",
+    ),
+    (
+        "an image of 32-bit halves is guessed to have 32 bits a channel",
+        "src/interface/resource.c",
+        " || number->scalar == SCALAR_HALF",
+        "",
+        "defaults",
+    ),
+    (
+        "a global that only a loop's step names is passed by reference",
+        "src/lower/footprint.c",
+        "        read_expr(l, footprint, stmt->loop.step);\n",
+        "",
+        "arguments",
+    ),
+    (
+        "a static is made on first use, whatever its right operand reads",
+        "src/lower/static.c",
+        "is_timeless(variable, expr->binary.right)",
+        "true",
+        "declarations",
+    ),
+    (
+        "only the last index into push constants is seen to vary",
+        "src/passes/push_constants.c",
+        "varies |= may_vary(g, pointer->args[i]);",
+        "varies = may_vary(g, pointer->args[i]);",
+        "vulkan_rules",
+    ),
+    (
+        "the memory model takes what an address leads to for private",
+        "src/spirv/memory.c",
+        " || is_buffer_address(pointer)",
+        "",
+        "emitter",
     ),
 ]
 

@@ -38,6 +38,29 @@ class Outputs(Case):
             with self.subTest(place=place, declaration=declaration):
                 self.check(compute(declarations, body), [4, 0], [50, 8], lambda _: {1: Buffer(16)})
 
+    def test_a_global_is_found_wherever_the_function_names_it(self):
+        for statement in [
+            "seen = g;",
+            "int copy = g; seen = copy;",
+            "if (seen = g) {}",
+            "if (!seen) seen = g;",
+            "if (seen) {} else if (seen = g) {}",
+            "if (seen) {} else seen = g;",
+            "for (seen = g; false;) {}",
+            "while (!(seen = g)) {}",
+            "for (; !seen; seen = g) {}",
+            "do seen = g; while (false);",
+            "switch (seen = g) { default: break; }",
+            "switch (seen) { case 1: break; default: seen = g; }",
+            "return g;",
+        ]:
+            declarations = f"""
+                static int g;
+                int f(inout int x) {{ int seen = 0; x = 9; {statement} return seen; }}"""
+            with self.subTest(statement):
+                body = "g = data[0]; data[0] = f(g); data[1] = g;"
+                self.check(compute(declarations, body), [4, 0], [4, 9])
+
     def test_a_buffer_that_is_reached_by_another_name(self):
         for declarations, call in [
             (

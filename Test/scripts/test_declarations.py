@@ -168,6 +168,22 @@ class Structs(ValueTest):
         )
 
 
+class Statics(ValueTest):
+    def test_a_static_starts_from_what_others_held_before_the_entry(self):
+        self.check(
+            """
+            static int n = 1;
+            int bump() { return ++n; }
+            static const int table[3] = {10, 20, 30};
+            static int bumped = bump();
+            static int left = n + 10, right = 10 + n, negated = -n, element = table[n];
+            static int2 pair = int2(0, n);
+            """,
+            {"bumped": 2, "left": 12, "right": 12, "negated": -2, "element": 30, "pair.y": 2},
+            "n = 0;",
+        )
+
+
 class Templates(ValueTest):
     def test_deduction(self):
         self.check(

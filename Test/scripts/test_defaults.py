@@ -123,6 +123,16 @@ class Formats(unittest.TestCase):
         wanted |= {"wide": "R64ui", "stated": "Rg16f"}
         self.assertEqual(formats(hlsl(self.IMAGES, "cs", "-spirv")), wanted)
 
+    def test_dxc_guesses_16_bits_for_a_half_of_any_width(self):
+        source = """
+            RWTexture2D<half4> colour; RWTexture2D<min16float2> pair; RWTexture2D<min16uint> count;
+            [numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) {
+                colour[at] = 1; pair[at] = 2; count[at] = 3;
+            }"""
+        wanted = {"colour": "Rgba16f", "pair": "Rg16f", "count": "R16ui"}
+        for flags in [], ["-enable-16bit-types"]:
+            self.assertEqual(formats(hlsl(source, "cs", "-spirv", *flags)), wanted, flags)
+
     def test_only_the_images_that_an_atomic_reaches_get_its_format(self):
         source = """
             RWTexture2D<uint> left, right, plain; RWBuffer<int> many[4];

@@ -113,6 +113,18 @@ class Emitter(unittest.TestCase):
                 found = re.findall(r"OpCapability (\w+)", hlsl(source, "cs", *flags.split()).text())
                 self.assertEqual(set(found), {"Shader", "VulkanMemoryModel", *wanted.split()})
 
+    def test_under_the_memory_model_a_barrier_orders_what_an_address_leads_to(self):
+        source = """
+            [[vk::push_constant]] struct { uint64_t raw; vk::BufferPointer<int> typed; } push;
+            [numthreads(2, 1, 1)] void main() {
+                vk::RawBufferStore<int>(push.raw, push.typed.Get());
+                DeviceMemoryBarrierWithGroupSync();
+                push.typed.Get() = vk::RawBufferLoad<int>(push.raw);
+            }"""
+        flags = ["-fspv-target-env=vulkan1.3", "-fspv-use-vulkan-memory-model"]
+        masks = re.findall(r"Op(?:Load|Store) .* (Aligned\S*)", hlsl(source, "cs", *flags).text())
+        self.assertEqual(masks, ["Aligned|NonPrivatePointer"] * 4)
+
     def test_text_keeps_every_bit_of_a_number(self):
         source = """
             RWStructuredBuffer<float> f; RWStructuredBuffer<half> h;

@@ -116,6 +116,8 @@ PREPROCESSOR = [
          "#define N b\n#define AFTER(x) a##x\n#define BEFORE(x) x##c"),
     Case("float ab = 1; r.x = AFTER(b);", [1], [1], 0, "#define AFTER(x) a##x"),
     Case("SET({4, 3, 2, 1});", [4, 3, 2, 1], None, 0, "#define SET(x) float4 q = x; r = q"),
+    Case("SET({{4, 3}, {2, 1}}, 10);", [40, 30, 20, 10], None, 0,
+         "#define SET(x, k) float2 q[2] = x; r = float4(q[0], q[1]) * k"),
     Case('#include "once.h"\n#include "once.h"', [2], [1]),
 ]
 # fmt: on

@@ -1,6 +1,7 @@
 """Layouts and bindings on lavapipe. An input buffer holds at each offset that offset itself, so a
 shader that copies a member out tells where it read it."""
 
+import struct
 import unittest
 
 from harness.compiler import hlsl, needs_current_tools
@@ -86,6 +87,11 @@ class Layouts(unittest.TestCase):
         source = """struct Inner { float a; float2 b; };
         struct Outer { float2 x; Inner inner; }; StructuredBuffer<Outer> s;"""
         self.assertEqual(evaluate(source, ["s[0].inner.b.x"], {0: Buffer(OFFSETS)}), [20])
+
+    def test_a_vector_of_doubles_keeps_its_whole_alignment(self):
+        source = "struct S { double a; double3 b; }; StructuredBuffer<S> s;"
+        offsets = Buffer(struct.pack("16d", *range(0, 128, 8)))
+        self.assertEqual(evaluate(source, ["(float)s[0].b.x"], {0: offsets}), [32])
 
     def test_stated_offsets(self):
         source = """

@@ -34,3 +34,26 @@ class SharedHeaders(CommandTest):
             self.succeed("batch", "list", "-j1", "--force")
             for name, (_, index) in ORDERS.items():
                 self.assertEqual(self.element_read_by(f"{name}.spv"), index, (name, names))
+
+    def test_a_macro_has_the_value_of_its_own_job(self):
+        """The header is long enough for a snapshot. Where NAME is a macro, one more expansion
+        precedes the header, so the tokens that the first job left are replayed at other places."""
+        filler = "".join(f"int f{i}(int x) {{ return x + {i}; }}\n" for i in range(100))
+        self.write("value.hlsli", "static const int value = VALUE;\n" + filler)
+        self.write(
+            "main.hlsl",
+            """RWStructuredBuffer<int> result; static const int NAME = 0;
+            #include "value.hlsli"
+            [numthreads(1, 1, 1)] void main() { result[0] = value; }""",
+        )
+        jobs = [(1, "IDLE"), *[(1, "NAME")] * 4, (2, "NAME")]
+        lines = [
+            f"-T cs_6_0 -DVALUE={value} -D{macro}=unused main.hlsl -Fo {i}.spv\n"
+            for i, (value, macro) in enumerate(jobs)
+        ]
+        self.write("list", "".join(lines))
+        self.succeed("batch", "list", "-j1", "--force")
+        for i, (value, _) in enumerate(jobs):
+            result = Buffer(4)
+            dispatch(Shader("cs", self.read(f"{i}.spv")), {0: result})
+            self.assertEqual(result.ints(), [value], lines[i])

@@ -81,6 +81,7 @@ class PushConstants(unittest.TestCase):
             ("pick(table.rows[1].cells, 2 - thread)", [22, 21, 20]),
             ("table.rows[thread & 1].cells[thread]", [10, 21, 12]),
             ("table.rows[0].cells[table.order[thread]]", [12, 10, 11]),
+            ("table.rows[thread & 1].cells[2]", [12, 22, 12]),
             ("table.lanes[thread]", [1, 2, 3]),
             ("pick_by_static()", [10, 11, 12]),
         ]:
