@@ -287,6 +287,12 @@ class Descriptors(unittest.TestCase):
             with self.subTest(rest):
                 self.assertEqual(self.used(declarations, fill + rest), expected)
 
+    def test_shared_memory_that_is_read_keeps_all_that_is_stored_there(self):
+        stores = "tile[i] = spare[i].x; tile[i] = given[i]; "
+        for rest, is_used in (("results[i] = tile[i];", True), ("results[i] = given[i];", False)):
+            used = self.used("groupshared float tile[4];", stores + "tile[i] *= 1; " + rest)
+            self.assertEqual(used, (is_used, [1, 2, 3, 4]))
+
 
 if __name__ == "__main__":
     unittest.main()

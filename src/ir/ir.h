@@ -168,7 +168,7 @@ struct IrInst {
 typedef struct {
     uint16_t flags; /* of its values and constructs */
     bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops, indexes_push_constants;
-    bool has_signed_remainders;
+    bool has_signed_remainders, names_shared_memory;
     IrFunctions callees; /* may repeat */
     IrSites local_uses;  /* until the first `split` has taken them */
     bool has_blocks;     /* that `fold` could not dissolve */

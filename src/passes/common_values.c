@@ -151,13 +151,23 @@ static void note_writes(Numberer *n, const IrInst *inst)
     }
 }
 
+/* DXC forwards nothing through shared memory, so it keeps all that is stored where something is
+ * read. Those stores stay here too, for an engine expects to find the resources that feed them. */
+static IrInst *forward_store(const IrInst *store)
+{
+    const IrInst *root = ir_pointer_root(store->args[0]);
+    if (root->type->storage == SpvStorageClassWorkgroup && root->details)
+        root->details->is_confined = false;
+    return store->args[1];
+}
+
 static IrInst *known_value(Numberer *n, IrInst *inst)
 {
     IrInst **slot = entry_of(n, inst);
     IrInst *earlier = *slot;
     uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
     if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
-        return earlier->args[1];
+        return forward_store(earlier);
     if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
         earlier->flags |= inst->flags; /* its operands are the same, so they are precise already */
         return earlier;

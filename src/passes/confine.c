@@ -22,6 +22,7 @@ static bool has_internal_variables(const IrModule *m)
 
 static void note_user(IrModule *m, Table *users, IrInst *global, IrFunction *function)
 {
+    function->census.names_shared_memory |= global->type->storage == SpvStorageClassWorkgroup;
     const IrFunction *first_user = table_get(users, global);
     if (!first_user)
         table_put(users, global, function);

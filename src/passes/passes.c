@@ -54,6 +54,8 @@ static IrSites improve(IrModule *m, IrFunction *function)
         RUN(pass_fold(m, &function->body));
     /* Merging equal values both makes and spoils chances for algebra, and DXC takes them all. */
     RUN(pass_algebra(m, function));
+    if (function->census.names_shared_memory) /* a load that is forwarded counts as a read */
+        RUN(pass_thin(m, function));
     IrSites image_uses = pass_common_values(m, function);
     return pass_algebra(m, function) ? pass_common_values(m, function) : image_uses;
 }
