@@ -19,8 +19,8 @@ BUGS = [
     (
         "fold takes `0 - x` for `0`, as it takes `x - 0` for `x`",
         "src/ir/fold.c",
-        "return is_zero(inst->args[1]) ? first : NULL;",
-        "return is_zero(inst->args[1]) || is_zero(first) ? first : NULL;",
+        "return is_zero(inst->args[1]) ? inst->args[0] : NULL;",
+        "return is_zero(inst->args[1]) || is_zero(inst->args[0]) ? inst->args[0] : NULL;",
     ),
     (
         "fold drops a branch's `!` without swapping its sides",

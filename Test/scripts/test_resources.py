@@ -109,7 +109,8 @@ class Layouts(unittest.TestCase):
         ConstantBuffer<S> s;"""
         reads = ["s.low", "s.high", "s.flag", "s.n"]
         self.assertEqual(
-            evaluate(source, reads, {0: Uniforms(ints(0x123, 8, -3, 0))}), [3, 18, 1, -3]
+            evaluate(source, reads, {0: Uniforms(ints(0x123, 0, 0, 0, 8, -3, 0, 0))}),
+            [3, 18, 1, -3],
         )
 
 
