@@ -107,6 +107,11 @@ def is_constant(node):
     return isinstance(node, Number)
 
 
+def is_in_swizzle(place):
+    base = isinstance(place, Part) and place.base
+    return isinstance(base, Part) and isinstance(base.step, str)
+
+
 def field_of(place):
     return place.step if isinstance(place, Part) and isinstance(place.step, Field) else None
 
@@ -194,7 +199,12 @@ class Expressions(Declarations):
         return f"(({name})(({name})({text}) << ({name}){excess}) >> ({name}){excess})"
 
     def assign_plainly(self, place, text, value):
-        self.lines.append(f"{text} = {self.cut(field_of(place), value)};")
+        if is_in_swizzle(place) and not self.varies("part"):
+            whole, swizzle, index = text.rpartition(f".{place.base.step}")
+            copy = self.named(place.base.type, whole + swizzle)
+            self.lines += [f"{copy}{index} = {value};", f"{whole}{swizzle} = {copy};"]
+        else:
+            self.lines.append(f"{text} = {self.cut(field_of(place), value)};")
 
     def assign(self, node):
         place = node.place
