@@ -10,6 +10,12 @@ from harness.gpu import Buffer, Uniforms, dispatch, ints
 
 MAIN = "[numthreads(1, 1, 1)] void main() {}"
 RAY = "RaytracingAccelerationStructure scene; static RayDesc ray;"
+SAMPLE = "namespace N { int sample() { return 1; } }"
+SWITCH = "void f(int k) { switch (k) { %s } }"
+TEXELS = (
+    "Texture2D t; SamplerState s; int2 o; float4 main() : SV_Target { float4 r = 0; %s return r; }"
+)
+LOOP = "for (int i = 0; i < 2; i++) r += t.%s, int2(i, 0));"
 
 # Each is refused on its first line, and its twin is not.
 DECLARATIONS = [
@@ -66,6 +72,35 @@ DECLARATIONS = [
     ),
     ("struct P { int x : read(pixel); };", "struct P { int x; };"),
     ("void f(float2 x) { CallShader(0, x); }", "void f(RayDesc x) { CallShader(0, x); }"),
+    ("static decltype(1) x;", "static __decltype(1) x;"),
+    ("void f() { decltype(1) x; }", "int decltype(int x) { return x; } void f() { decltype(1); }"),
+    ('struct S { static_assert(1, "a"); };', 'struct S { _Static_assert(1, "a"); };'),
+    (
+        f"{SAMPLE} int f() {{ return N::sample(); }}",
+        f"{SAMPLE} using namespace N; int f() {{ return sample(); }}",
+    ),
+    (f"{SAMPLE} using N::sample;", "struct S { int sample(); }; int S::sample() { return 1; }"),
+    (
+        "static int center; int f() { return ::center; }",
+        "struct S { int center; }; int f(S s) { return s.S::center; }",
+    ),
+    ("void f(float line) {}", "void f(float indices) {}"),
+    (
+        SWITCH % "case 0: int a = 1; break; case 1: break;",
+        SWITCH % "case 0: { int a = 1; } break; case 1: int b = 1;",
+    ),
+    (
+        SWITCH % "const int a = 1; default: break;",
+        SWITCH % "static int a = 1; int b; default: break;",
+    ),
+    (
+        SWITCH % "case 0: { int a = 1; case 1: break; }",
+        SWITCH % "case 0: for (int a = 1;;) break; case 1: break;",
+    ),
+    (
+        SWITCH % "case 0: RayQuery<0> q; case 1: break;",
+        SWITCH % "case 0: RayDesc q; case 1: break;",
+    ),
 ]
 
 # A whole shader, a profile that DXC refuses it for, and one that it takes or None.
@@ -117,7 +152,7 @@ class Refusals(unittest.TestCase):
     def assert_noticed(self, source, profile):
         status, text = diagnostics(source, profile, VULKAN)
         self.assertEqual(status, 0, text)
-        self.assertRegex(text, r"test.hlsl:1:\d+: warning: .*\[-Wnot-dxc\]")
+        self.assertRegex(text, r"test.hlsl:1:\d+: warning: .*\[-Wnot-dxc(-offset)?\]")
         status, text = as_dxc(source, profile, VULKAN)
         self.assertEqual(status, 1)
         self.assertRegex(text, r"test.hlsl:1:\d+: error: .*not-dxc")
@@ -131,6 +166,31 @@ class Refusals(unittest.TestCase):
             with self.subTest(refused):
                 self.assert_noticed(f"{refused}\n{MAIN}", "cs_6_6")
                 self.assert_portable(f"{portable}\n{MAIN}", "cs_6_6")
+
+    def test_texel_offsets(self):
+        for refused, portable in [
+            ("r = t.Load(0, o);", "r = t.Gather(s, 0, o);"),
+            ("int2 q = 1; r = t.Load(0, q);", "int2 q = 1; r = t.Sample(s, 0, q);"),
+            ("const int2 q = 1; r = t.Load(0, q);", "const int q = 1; r = t.Load(0, int2(q, -q));"),
+            ("r = t.Load(0, int2(1, 0) * 2);", "r = t.Load(0, int2(true ? 1 : o.x, max(1, 2)));"),
+            ("[unroll] " + LOOP % "Load(0", "if (false) r = t.Load(0, o);"),
+            (LOOP % "Sample(s, 0", "[unroll] " + LOOP % "Sample(s, 0"),
+        ]:
+            with self.subTest(refused):
+                self.assert_noticed(TEXELS % refused, "ps_6_7")
+                self.assert_portable(TEXELS % portable, "ps_6_7")
+        said = diagnostics(TEXELS % "r = t.Sample(s, 0, o);", "ps", "--variable-texel-offsets")[1]
+        self.assertIn("[-Wnot-dxc-offset]", said)
+
+    def test_va_opt_where_it_is_expanded_and_is_no_macro(self):
+        define = "#define F(...) static int x __VA_OPT__(= 1);\n"
+        self.assertRegex(diagnostics(f"{define}F(a)\n{MAIN}", "cs")[1], r":2:1: .*-Wnot-dxc")
+        self.assert_portable(define + MAIN, "cs_6_6")
+        self.assert_portable(f"{define}F(a)\n{MAIN}", "cs_6_6", "-D__VA_OPT__(x)=x")
+
+    def test_hlsl_202x_has_the_keywords_of_cxx(self):
+        source = f'static decltype(1) x; static_assert(1, "a"); {MAIN}'
+        self.assert_portable(source, "cs_6_6", "-HV", "202x")
 
     def test_what_depends_on_the_profile(self):
         for source, refused, portable in ENTRIES:

@@ -5,6 +5,8 @@ struct OpenSwitch {
     Stmt *stmt;
     Map labels; /* from a value's bits to its expression */
     Loc default_loc;
+    const Scope *outside;
+    bool has_skipped_initializer;
     StmtList unreachable; /* what stands before the first label */
 };
 
@@ -212,6 +214,7 @@ OpenSwitch *check_begin_switch(Checker *c, Loc loc, Expr *selector)
     OpenSwitch *open = NEW(c->context, OpenSwitch);
     open->stmt = stmt_new(c, STMT_SWITCH, loc);
     open->stmt->selection.selector = check_selector(c, selector);
+    open->outside = c->scope;
     frame_push(c);
     c->enclosure.in_switch = true;
     return open;
@@ -236,8 +239,41 @@ static void add_label(Checker *c, OpenSwitch *open, SwitchCase *group, Expr *val
     VEC_PUSH(c->context, &group->values, label);
 }
 
+/* A local of the switch that is in scope here, and whose declaration runs code; or null. */
+static const Variable *initialized_local(const Checker *c, const OpenSwitch *open)
+{
+    for (const Scope *scope = c->scope; scope != open->outside; scope = scope->parent) {
+        for (const Symbol *symbol = scope->latest; symbol; symbol = symbol->previous) {
+            if (symbol->kind != SYMBOL_VARIABLE || symbol->may_repeat)
+                continue;
+            const Variable *variable = symbol->variable;
+            if (variable->storage == STORAGE_LOCAL &&
+                (variable->initializer || type_is_family(variable->type, FAMILY_RAY_QUERY)))
+                return variable;
+        }
+    }
+    return NULL;
+}
+
+/* DXC has C++'s rule that no jump passes an initialization. One warning is enough for a switch. */
+static void notice_skipped_initializer(Checker *c, OpenSwitch *open, Loc label)
+{
+    if (open->has_skipped_initializer || !warning_is_on(c->context, WARNING_NOT_DXC, label))
+        return;
+    const Variable *variable = initialized_local(c, open);
+    if (!variable)
+        return;
+    open->has_skipped_initializer = true;
+    diag_warning(c->context, WARNING_NOT_DXC, label,
+                 "DXC does not let a switch jump past the initialization of '%s'",
+                 variable->name->text);
+    diag_note(c->context, variable->loc, "it is declared here");
+    diag_help(c->context, "put braces around the statements that use it");
+}
+
 void check_case(Checker *c, OpenSwitch *open, Loc loc, Expr *value)
 {
+    notice_skipped_initializer(c, open, loc);
     Stmt *stmt = open->stmt;
     if (!stmt->selection.cases.count || VEC_LAST(&stmt->selection.cases).body.count)
         VEC_PUSH(c->context, &stmt->selection.cases, (SwitchCase){0});

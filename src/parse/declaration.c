@@ -305,6 +305,7 @@ static void parse_using(Parser *p, Declarator *d)
     } else {
         accept(p, TOKEN_TYPENAME);
         Named named = parse_used_name(p);
+        notice_qualified_modifier(p, &named);
         check_using_name(p->checker, &named);
     }
     expect_semicolon(p);
@@ -319,6 +320,7 @@ static bool at_static_assert(Parser *p)
 /* static-assert = "_Static_assert" "(" assignment [ "," string ] ")" ";" */
 static void parse_static_assert(Parser *p)
 {
+    notice_cxx_keyword(p, WORD_STATIC_ASSERT);
     Loc keyword = advance(p)->loc;
     Loc open = advance(p)->loc;
     Expr *condition = parse_assignment(p);

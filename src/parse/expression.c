@@ -175,6 +175,7 @@ static NEVER_INLINE Expr *parse_named(Parser *p)
     const Token *start = p->now.at.token;
     Named named;
     parse_name(p, &named);
+    notice_qualified_modifier(p, &named);
     /* An unknown name is likelier the type of a cast, misspelt. */
     named.is_enclosed = named.symbol && !named.type && at_enclosed_arguments(p, start);
     bool is_called = at(p, TOKEN_LEFT_PAREN) || named.is_enclosed;

@@ -118,9 +118,49 @@ const Name *parse_plain_name(Parser *p)
     return at(p, TOKEN_OPERATOR) ? parse_operator_name(p) : expect_name(p);
 }
 
+static bool is_modifier(Word word)
+{
+    return word != WORD_NONE && word <= WORD_SHARED;
+}
+
+/* DXC has keywords for all the modifiers. It takes the others as names where no `::` precedes. */
+static bool is_never_a_name(Word word)
+{
+    switch (word) {
+    case WORD_LINEAR:
+    case WORD_CENTROID:
+    case WORD_NOPERSPECTIVE:
+    case WORD_POINT:
+    case WORD_LINE:
+    case WORD_TRIANGLE:
+    case WORD_LINEADJ:
+    case WORD_TRIANGLEADJ:
+    case WORD_SHARED: return true;
+    default: return false;
+    }
+}
+
+void notice_qualified_modifier(Parser *p, const Named *named)
+{
+    if (named->qualifier && is_modifier(word_of(p, named->name))) {
+        diag_warning(p->context, WARNING_NOT_DXC, named->loc,
+                     "to DXC '%s' is a keyword, which cannot follow '::'", named->name->text);
+    }
+}
+
+void notice_cxx_keyword(Parser *p, Word word)
+{
+    if (current_word(p) == word && !has_rule(p->context, RULE_CXX_KEYWORDS))
+        notice_extension(p->checker, here(p),
+                         string_format(p->context, "'%s'", p->now.at.token->text->text));
+}
+
 const Name *parse_new_name(Parser *p)
 {
     const Name *name = p->now.at.token->text;
+    if (is_never_a_name(current_word(p)))
+        diag_warning(p->context, WARNING_NOT_DXC, here(p), "DXC keeps the name '%s' for itself",
+                     name->text);
     if (at(p, TOKEN_NUMERIC_TYPE) && !has_rule(p->context, RULE_TYPE_NAMES_ARE_FREE) &&
         (name_is(name, "float") || name_is(name, "int") || name_is(name, "bool") ||
          name_is(name, "double")))
@@ -160,6 +200,7 @@ bool at_decltype(Parser *p)
 /* decltype = ( "decltype" | "__decltype" ) "(" expression ")" */
 static Named parse_decltype(Parser *p)
 {
+    notice_cxx_keyword(p, WORD_DECLTYPE);
     advance(p);
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     Cursor start = p->now.at;

@@ -153,10 +153,14 @@ typedef enum {
 #undef WORD
 } Word;
 
+static inline Word word_of(const Parser *p, const Name *name)
+{
+    return name && name->id < p->words.capacity ? (Word)p->words.items[name->id] : WORD_NONE;
+}
+
 static inline Word current_word(const Parser *p)
 {
-    uint32_t id = at(p, TOKEN_IDENTIFIER) ? p->now.at.token->text->id : UINT32_MAX;
-    return id < p->words.capacity ? (Word)p->words.items[id] : WORD_NONE;
+    return at(p, TOKEN_IDENTIFIER) ? word_of(p, p->now.at.token->text) : WORD_NONE;
 }
 
 Qualifiers word_qualifiers(Word word);
@@ -165,6 +169,10 @@ Qualifiers word_qualifiers(Word word);
 
 void parse_name(Parser *p, Named *named);
 bool at_decltype(Parser *p);
+/* Warns if the current token is `word`, a keyword of C++ that DXC lacks before HLSL 202x. */
+void notice_cxx_keyword(Parser *p, Word word);
+/* Warns if a name that has just been read has a modifier's spelling after its `::`. */
+void notice_qualified_modifier(Parser *p, const Named *named);
 /* Most names are an ordinary variable by itself, which needs no Named. Null for any other. */
 Variable *plain_variable_here(const Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */

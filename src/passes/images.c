@@ -68,6 +68,8 @@ static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_
     } else if (is_fetch) {
         add_offset_to_coordinate(&b, inst, mask_index);
     } else if (!op_is(inst->op, OP_GATHER) && m->context->options->variable_offsets) {
+        diag_warning(m->context, WARNING_NOT_DXC_OFFSET, inst->loc,
+                     "DXC wants this texel offset to be a constant");
         IrInst **offset = &inst->args[ir_offset_index(inst, mask_index)];
         *offset = wrapped_offset(&b, *offset);
     } else if (!op_is(inst->op, OP_GATHER)) {

@@ -193,6 +193,19 @@ static void unroll_hinted(Unroller *u, const IrRegion *region)
     }
 }
 
+/* DXC unrolls only on request, so without the hint its offset is no constant. */
+static bool unroll_for_offset(Unroller *u, IrInst *loop)
+{
+    bool is_hinted = loop->flags & IR_UNROLL;
+    if (!unroll(u, loop, MOST_NEEDED_GROWTH))
+        return false;
+    if (!is_hinted) {
+        diag_warning(u->module->context, WARNING_NOT_DXC_OFFSET, loop->loc,
+                     "DXC wants [unroll] on this loop, to make a texel offset in it constant");
+    }
+    return true;
+}
+
 /* Inner loops go first, because that may be enough. Says whether the need remains. */
 static bool unroll_needed(Unroller *u, const IrRegion *region)
 {
@@ -204,8 +217,7 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
         bool is_needed_within = false;
         IR_FOR_REGIONS (inner, inst)
             is_needed_within |= unroll_needed(u, inner);
-        is_needed |=
-            is_needed_within && !(inst->op == IR_LOOP && unroll(u, inst, MOST_NEEDED_GROWTH));
+        is_needed |= is_needed_within && !(inst->op == IR_LOOP && unroll_for_offset(u, inst));
     }
     return is_needed;
 }

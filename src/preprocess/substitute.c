@@ -149,6 +149,8 @@ static const Token *substitute_option(Preprocessor *p, Use *use, const Token *op
         push_token(p, &p->results, name, use->loc);
         return option + 1;
     }
+    diag_warning(p->context, WARNING_NOT_DXC, use->loc,
+                 "DXC does not have '__VA_OPT__', which '%s' uses", use->name->text);
     Span content = macro_option_content(use->macro, option);
     Span rest = argument_at(p, use, use->macro->parameter_count - 1)->expanded;
     uint32_t first = p->results.count;

@@ -270,8 +270,44 @@ static IrInst *read_texel(Lowerer *l, Access access)
     return from_texel(l, texel, access.type->element);
 }
 
+/* DXC judges the offset of a `Load` before it optimizes. It folds scalars, but reads no vector
+ * from a variable, even a constant one, and does no arithmetic on vectors. */
+static bool is_immediate(const Expr *offset)
+{
+    bool is_vector = offset->type->leaf_count > 1;
+    if (offset->kind == EXPR_VARIABLE)
+        return offset->variable->constant && !is_vector;
+    if (offset->kind == EXPR_CALL || (is_vector && offset->form == FORM_BINARY))
+        return false;
+    if (offset->kind == EXPR_CONDITIONAL && offset->choice.condition->kind == EXPR_CONSTANT) {
+        bool holds = scalar_is_true(offset->choice.condition->values[0]);
+        return is_immediate(holds ? offset->choice.if_true : offset->choice.if_false);
+    }
+    if (!is_vector && expr_whole(offset))
+        return expr_root(offset)->kind != EXPR_VARIABLE || expr_root(offset)->variable->constant;
+    for (uint32_t i = 0; expr_operand(offset, i); i++) {
+        if (!is_immediate(expr_operand(offset, i)))
+            return false;
+    }
+    return true;
+}
+
+static void notice_load_offset(Lowerer *l, const Call *call)
+{
+    for (uint32_t i = 1; i < call->count; i++) {
+        const Expr *argument = call->expr->intrinsic.arguments.items[i];
+        if (signature_parameter(call->signature, i).role == ROLE_OFFSET &&
+            !is_immediate(argument)) {
+            diag_warning(l->context, WARNING_NOT_DXC_OFFSET, call->expr->loc,
+                         "DXC wants the offset of this 'Load' written out, as in 'int2(1, 0)'");
+            diag_help(l->context, "add it to the coordinate");
+        }
+    }
+}
+
 IrInst *lower_image_load(Lowerer *l, const Call *call)
 {
+    notice_load_offset(l, call);
     return read_texel(l, access_of(l, call));
 }
 
