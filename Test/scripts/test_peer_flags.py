@@ -130,8 +130,7 @@ class Glslang(Case):
 
     def test_the_only_client_is_vulkan(self):
         self.succeed(*GLSLANG, "--client", "vulkan100", "a.hlsl")
-        for client in ["opengl100", "vulkan"]:
-            self.refuse(2, [*GLSLANG, "--client", client, "a.hlsl"], client, "vulkan100")
+        self.refuse(2, [*GLSLANG, "--client", "opengl100", "a.hlsl"], "OpenGL", "vulkan100")
 
     def test_the_flags_for_glsls_default_blocks_change_nothing(self):
         self.write("b.hlsl", "float k; float4 main() : SV_Target { return k; }")

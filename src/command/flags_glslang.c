@@ -73,7 +73,7 @@ static void set_source_language(FlagUse *use)
 
 static void set_client(FlagUse *use)
 {
-    if (strcmp(use->operands[0], "vulkan100") != 0)
+    if (strncmp(use->operands[0], "opengl", strlen("opengl")) == 0)
         flag_reject(use, use->operands[0], "vulkan100, since hlspv does not compile for OpenGL");
     use->command->wants_module = true;
 }
