@@ -579,9 +579,10 @@ class Writer(Statements):
         return self.definitions[key] + f"<{', '.join(stated)}>" * bool(is_template and stated)
 
     def can_deduce(self, call):
+        """Not from halves, since a swizzle of those that have 32 bits is one of floats."""
         pairs = zip(call.function.parameters, call.arguments, strict=True)
         given = [a.type.scalar for p, a in pairs if instance_of(p.type, None) != p.type]
-        return set(given) == {call.scalar}
+        return set(given) == {call.scalar} and call.scalar != tree.HALF.scalar
 
     def choose_form(self, function):
         forms = ["in line"]
