@@ -130,6 +130,45 @@ class Rewrites(unittest.TestCase):
         self.check({"precise float a = x * 3; a * 7": ["FMul 3", "FMul 7"]})
         self.check({"precise float a = 1 / x; a * x": ["FDiv 1", "FMul"]})
 
+    def test_precise_reaches_through_statics_and_shared_memory(self):
+        declarations = """
+            static float kept, passed, other;
+            groupshared float tile[4];
+            [noinline] float get() { precise float a = kept; return a; }
+            [noinline] float peek() { return kept + other; }
+            [noinline] void put(float a) { kept = a; }
+            [noinline] void round_off(float a) { kept = a + 3 - 3; }
+            [noinline] void pass() { kept = passed; }
+            [noinline] void fill(out float a, float b) { a = b + 3 - 3; }
+            """
+        for statements in (
+            "kept = x + 3 - 3; float a = get();",
+            "kept = x + 3 - 3; other = y + 3 - 3; precise float a = kept; results[1] = peek();",
+            "round_off(x); precise float a = kept;",
+            "put(x + 3 - 3); precise float a = kept;",
+            "passed = x + 3 - 3; pass(); float a = get();",
+            "fill(kept, x); float a = get();",
+            "tile[y] = x + 3 - 3; precise float a = tile[z];",
+        ):
+            source = source_of(["a"], statements).replace(PRELUDE, PRELUDE + declarations)
+            for flags in ([], ["-fspv-debug=vulkan"]):
+                with self.subTest(statements, flags=flags):
+                    found = arithmetic(hlsl(source, "cs", "-w", *flags))
+                    found = [operation for operation in found if operation.endswith(" 3")]
+                    self.assertEqual(found, ["FAdd 3", "FSub 3"])
+
+    def test_full_precision_is_not_merged_into_minimum_precision(self):
+        for text, marks in (
+            ("(min16float)(x * 0.001) * (min16float)2", 0),
+            ("-(min16float)(x - 100000)", 0),
+            ("(min16float)(x * y) + (min16float)(x * z)", 0),
+            ("(min16float)x * (min16float)3 * (min16float)7", 1),
+        ):
+            with self.subTest(text):
+                self.assertEqual(
+                    hlsl(source_of([text]), "cs").text().count("RelaxedPrecision"), marks
+                )
+
     def test_mad_is_one_operation(self):
         source = source_of(["mad(x, y, z)"])
         for shader, marks in ((hlsl(source, "cs"), 1), (as_glslang(source, "cs"), 0)):

@@ -213,6 +213,20 @@ class WaitingLoops(unittest.TestCase):
                 source = compute(declarations, f"while (!({condition})) {{}} results[0] = 1;")
                 self.assertEqual(hlsl(source, "cs", "-w").text().count("OpLoopMerge"), loops)
 
+    def test_one_that_gives_up_after_a_count_stays_too(self):
+        for body, loops in [
+            ("if (flags[0]) break;", 1),
+            ("if (!flags[0]) continue; if (flags[1]) break;", 1),
+            ("if (flags[0]) continue; unused += flags[1];", 0),
+        ]:
+            with self.subTest(body):
+                source = compute(
+                    "globallycoherent RWStructuredBuffer<uint> flags;",
+                    f"uint unused = 0; for (uint k = 0; k < 9999; k++) {{ {body} }}"
+                    "results[0] = flags[2];",
+                )
+                self.assertEqual(hlsl(source, "cs", "-w").text().count("OpLoopMerge"), loops)
+
 
 class Remainders(unittest.TestCase):
     """OpSRem and OpSMod take no negative operand without maintenance8."""

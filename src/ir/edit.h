@@ -93,7 +93,17 @@ static inline IrInst *stored_local(const IrInst *inst)
     return root && is_local(root) ? root : NULL;
 }
 
-/* Likewise, for a local or any other variable that only this function can read. */
+/* Whether it is a shared or static variable. No other shader sees these, unless a decoration gives
+ * them a meaning. */
+static inline bool is_internal(const IrInst *global)
+{
+    return global->op == SpvOpVariable && !(global->flags & IR_KEEP) &&
+           !(global->details && global->details->decorations.count) &&
+           (global->type->storage == SpvStorageClassWorkgroup ||
+            global->type->storage == SpvStorageClassPrivate);
+}
+
+/* As stored_local, for a local or any other variable that only this function can read. */
 static inline IrInst *stored_unseen(const IrInst *inst)
 {
     IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;

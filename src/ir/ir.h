@@ -118,7 +118,8 @@ typedef struct {
     /* Of a local: the variable that a debugger shows, and the indices of the part that it holds. */
     const IrDebugVariable *debug_variable;
     IrList debug_path;
-    bool is_confined; /* of a shared or static variable: only one function names it */
+    bool is_confined;  /* of a shared or static variable: only one function names it */
+    bool keeps_stores; /* of a confined variable: they stay even if nothing reads it */
 } IrDetails;
 
 /* For debug information: a function as inlined at one call, or a block within one. */

@@ -74,6 +74,14 @@ static IrInst *become(Rewriter *r, IrInst *inst, SpvOp op, IrInst *left, IrInst 
     return inst;
 }
 
+/* An instruction that takes over an operand's work takes its precision too. What that operand was
+ * computed from need not fit 16 bits, even if its result does. */
+static void take_over(IrInst *inst, const IrInst *operand)
+{
+    if (!is_constant(operand) && !(operand->flags & IR_RELAXED))
+        inst->flags &= (uint16_t)~IR_RELAXED;
+}
+
 static IrInst *compute(Rewriter *r, SpvOp op, IrInst *left, IrInst *right)
 {
     return ir_emit(&r->builder, op, left->type, IR_ARGS(left, right));
@@ -150,6 +158,8 @@ static IrInst *merge_constants(Rewriter *r, IrInst *inst, const Group *group)
         SpvOp op = merged.is_inverse == other.is_inverse ? group->join : group->undo;
         merged.variable = compute(r, op, merged.variable, other.variable);
     }
+    take_over(inst, inst->args[0]);
+    take_over(inst, inst->args[1]);
     return become_term(r, inst, group, merged);
 }
 
@@ -188,9 +198,11 @@ static IrInst *factor_out(Rewriter *r, IrInst *sum)
         IrInst *factor = left->args[side];
         IrInst *other = cofactor(right, factor);
         r->has_common_factors |= other != NULL;
-        if (other && has_one_use(r, left) && has_one_use(r, right))
+        if (other && has_one_use(r, left) && has_one_use(r, right)) {
+            take_over(sum, left);
             return become(r, sum, SpvOpFMul, factor,
                           compute(r, sum->op, left->args[1 - side], other));
+        }
     }
     return NULL;
 }
@@ -231,6 +243,7 @@ static IrInst *simplify_negation(Rewriter *r, IrInst *inst)
         return NULL;
     term.constant = negative(r, term.constant);
     term.is_inverse ^= group == &sums;
+    take_over(inst, operand);
     return become_term(r, inst, group, term);
 }
 
@@ -349,7 +362,6 @@ static IrInst *visit(Rewriter *r, IrRegion *region, IrInst *inst)
     IrInst *value = r->is_changed ? ir_fold_away(m, inst) : NULL;
     if (!value && is_loose(inst) && !inst->type->is_inline) {
         r->builder = builder_before(m, region, inst);
-        r->builder.flags = inst->flags & IR_RELAXED;
         value = apply_rules(r, inst);
     }
     if (!value)

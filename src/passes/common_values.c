@@ -157,7 +157,7 @@ static IrInst *forward_store(const IrInst *store)
 {
     const IrInst *root = ir_pointer_root(store->args[0]);
     if (root->type->storage == SpvStorageClassWorkgroup && root->details)
-        root->details->is_confined = false;
+        root->details->keeps_stores = true;
     return store->args[1];
 }
 

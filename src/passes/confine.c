@@ -1,15 +1,7 @@
-/* Confine: finds the shared and static variables that only one function names. `dead` treats those
- * as it does locals, so that if nothing reads one, its stores go, and all that only feeds them. */
+/* Confine: finds the shared and static variables that only one function names. `precise` and `dead`
+ * treat those as they do locals, so that if nothing reads one, its stores go, and all that only
+ * feeds them. */
 #include "passes/pass.h"
-
-/* No other shader sees these, unless a decoration gives them a meaning. */
-static bool is_internal(const IrInst *global)
-{
-    return global->op == SpvOpVariable && !(global->flags & IR_KEEP) &&
-           !(global->details && global->details->decorations.count) &&
-           (global->type->storage == SpvStorageClassWorkgroup ||
-            global->type->storage == SpvStorageClassPrivate);
-}
 
 static bool has_internal_variables(const IrModule *m)
 {
@@ -28,6 +20,7 @@ static void note_user(IrModule *m, Table *users, IrInst *global, IrFunction *fun
         table_put(users, global, function);
     if (first_user != function)
         ir_details(m, global)->is_confined = !first_user;
+    global->details->keeps_stores = wants_unused_values(m->context->options);
 }
 
 void pass_confine(IrModule *m, const IrFunctions *functions)

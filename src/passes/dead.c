@@ -21,7 +21,33 @@ static bool is_counter(const IrInst *loop, const IrInst *value)
     return false;
 }
 
-/* Whether it begins by testing a counter, as a plain `for` loop does, and so waits for nothing. */
+/* The constructs around an instruction, from the innermost, that are within the loop at hand. */
+typedef struct Enclosure {
+    const IrInst *construct;
+    const struct Enclosure *outer;
+} Enclosure;
+
+static bool encloses(const Enclosure *enclosure, const IrInst *construct)
+{
+    while (enclosure && enclosure->construct != construct)
+        enclosure = enclosure->outer;
+    return enclosure != NULL;
+}
+
+static uint32_t count_ways_out(const IrRegion *region, const Enclosure *within)
+{
+    uint32_t count = region->last->op == IR_EXIT && !encloses(within, region->last->target);
+    IR_FOR (inst, region) {
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            count += count_ways_out(inner, &(Enclosure){inst, within});
+    }
+    return count;
+}
+
+/* Whether it begins by testing a counter, as a plain `for` loop does, and has no other way out. One
+ * that has may be waiting, and count only so that it can give up. */
 static bool is_counted(const IrInst *loop)
 {
     const IrInst *test = loop->construct->regions.items[0]->first;
@@ -33,7 +59,8 @@ static bool is_counted(const IrInst *loop)
     IR_FOR_REGIONS (arm, test)
         leaves |= arm->last->op == IR_EXIT && arm->last->target == loop && arm->first == arm->last;
     const IrInst *comparison = test->args[0];
-    return leaves && comparison->arg_count == 2 && is_counter(loop, comparison->args[0]);
+    return leaves && comparison->arg_count == 2 && is_counter(loop, comparison->args[0]) &&
+           count_ways_out(loop->construct->regions.items[0], NULL) == 1;
 }
 
 /* A loop that sees what changes outside may be waiting for it. Keeps each such loop, from
@@ -58,6 +85,12 @@ static bool loop_stays(IrInst *loop)
     return loop->flags & IR_KEEP || loop->next->op == SpvOpUnreachable;
 }
 
+static bool is_store_kept(const IrInst *store)
+{
+    const IrInst *variable = stored_unseen(store);
+    return !variable || (variable->details && variable->details->keeps_stores);
+}
+
 static bool has_effect(IrInst *inst)
 {
     if (ir_only_computes(inst))
@@ -74,7 +107,7 @@ static bool has_effect(IrInst *inst)
     case SpvOpUnreachable:
     case SpvOpVariable: return false;
     case IR_LOOP: return loop_stays(inst);
-    case SpvOpStore: return !stored_unseen(inst);
+    case SpvOpStore: return is_store_kept(inst);
     default: return ir_effect(inst) == EFFECT_CHANGES;
     }
 }

@@ -25,6 +25,8 @@ bool pass_algebra(IrModule *m, IrFunction *function);
 /* Gives what find_image_uses would. */
 IrSites pass_common_values(IrModule *m, IrFunction *function);
 void pass_images(IrModule *m, IrFunction *function, IrSites uses);
+/* In precise.c. Carries the flag through the variables that functions share. */
+void pass_precise_globals(IrModule *m, const IrFunctions *functions);
 void pass_precise(IrModule *m, IrFunction *function);
 /* In non_uniform.c. Carries the flag between functions, before any of them is resolved. */
 void pass_non_uniform_calls(IrModule *m, const IrFunctions *functions);
@@ -45,6 +47,12 @@ static inline bool uses_local(const IrInst *inst)
             return true;
     }
     return false;
+}
+
+/* A debugger shows them, and a texture is combined with a sampler even by an unused sample. */
+static inline bool wants_unused_values(const Options *options)
+{
+    return options->no_optimization || options->debug.rich || options->resources.combined_samplers;
 }
 
 static inline bool is_in_push_constants(const IrInst *pointer)

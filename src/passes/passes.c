@@ -13,12 +13,6 @@
  * three; what is left after this many stays a loop or a variable. */
 enum { MOST_ROUNDS = 24 };
 
-/* A debugger shows them, and a texture is combined with a sampler even by an unused sample. */
-static bool wants_unused_values(const Options *options)
-{
-    return options->no_optimization || options->debug.rich || options->resources.combined_samplers;
-}
-
 static void simplify(IrModule *m, IrFunction *function, bool has_calls)
 {
     bool has_reads = function->census.has_pure_reads || function->census.has_other_reads;
@@ -110,8 +104,9 @@ void passes_run(IrModule *m)
         simplify(m, order.items[i], order.count > 1);
     if (order.count > 1)
         pass_non_uniform_calls(m, &order);
-    if (!wants_unused_values(m->context->options))
-        pass_confine(m, &order);
+    pass_confine(m, &order);
+    if (order.count > 1)
+        pass_precise_globals(m, &order);
     for (uint32_t i = order.count; i-- > 0;) {
         if (order.items[i]->is_reached)
             legalize(m, order.items[i]);
