@@ -3,7 +3,7 @@
 import unittest
 
 from harness.compiler import diagnostics, hlsl, needs_current_tools
-from harness.gpu import Buffer, dispatch, ints
+from harness.gpu import Buffer, dispatch, ints, trace
 from scripts.test_side_effects import Case, compute
 
 
@@ -127,6 +127,47 @@ class Values(Case):
                     [6],
                     lambda _: {1: Buffer(ints(6, 7)), 2: Buffer(ints(6, 7))},
                 )
+
+    def test_a_load_is_read_before_a_barrier_in_its_method(self):
+        """Past the barrier, each thread overwrites what another has loaded."""
+        declarations = """
+            struct Cell { int held; int handed(); };
+            int Cell::handed() { AllMemoryBarrierWithGroupSync(); return held; }
+            RWStructuredBuffer<Cell> cells : register(u1);
+            RWByteAddressBuffer raw : register(u2);"""
+        for body in [
+            "data[t] = cells.Load(63 - t).handed(); cells[t].held = -1;",
+            "data[t] = raw.Load<Cell>(4 * (63 - t)).handed(); raw.Store(4 * t, -1);",
+        ]:
+            with self.subTest(body):
+                self.check(
+                    compute(declarations, body, 64),
+                    [0] * 64,
+                    [*range(63, -1, -1)],
+                    lambda _: {1: Buffer(ints(*range(64))), 2: Buffer(ints(*range(64)))},
+                )
+
+    def test_another_shader_may_use_any_buffer(self):
+        source = """
+            struct Note { int seen; };
+            struct Cell { int held; int late() { Note n = {0}; CallShader(0, n); return held; } };
+            RWStructuredBuffer<Cell> cells : register(u0);
+            void early(inout int x) { x = 9; Note n = {0}; CallShader(0, n); x += n.seen; }
+            [shader("callable")] void step(inout Note n) { n.seen = cells[0].held++; }
+            [shader("raygeneration")] void start() { %s; }"""
+        for call, expected in [
+            ("cells[1].held = cells.Load(0).late()", [5, 4]),
+            ("early(cells[0].held)", [13, 0]),
+        ]:
+            with self.subTest(call):
+                library = hlsl(source % call, "lib", "-fspv-target-env=vulkan1.2")
+                cells = Buffer(ints(4, 0))
+                shaders = [
+                    library.named("raygeneration", "start"),
+                    library.named("callable", "step"),
+                ]
+                trace(shaders, {0: cells})
+                self.assertEqual(cells.ints(), expected)
 
     def test_an_element_is_the_object_itself(self):
         source = compute(self.BUFFERS, "data[0] = pairs[0].spoiled();")

@@ -48,6 +48,12 @@ static void read_intrinsic(Lowerer *l, Footprint *footprint, const Expr *call)
     case INTRINSIC_ALL_SYNC:
     case INTRINSIC_BARRIER:
     case INTRINSIC_RESOURCE_BARRIER: footprint->synchronizes = true; return;
+    /* The shaders that these run may use any buffer. */
+    case INTRINSIC_TRACE_RAY:
+    case INTRINSIC_CALL_SHADER:
+    case INTRINSIC_REPORT_HIT:
+    case INTRINSIC_HIT_TRACE:
+    case INTRINSIC_HIT_INVOKE:
     case INTRINSIC_ADDRESS_LOAD:
     case INTRINSIC_ADDRESS_STORE: VEC_PUSH(l->context, &footprint->globals, NULL); return;
     default: break;
@@ -171,6 +177,9 @@ static bool any_reached(Lowerer *l, const Function *start, FootprintTest *test,
 
 static bool overlaps(const Footprint *footprint, const Variable *global)
 {
+    /* Past a barrier, other invocations are free to change what was to be read before it. */
+    if (footprint->synchronizes && is_buffer(global))
+        return true;
     VEC_FOR (i, &footprint->globals) {
         if (globals_may_overlap(footprint->globals.items[i], global))
             return true;

@@ -11,7 +11,7 @@
 const Variable *global_of_buffer(const Expr *buffer);
 /* Two buffers that are declared apart are taken to be apart. */
 bool globals_may_overlap(const Variable *first, const Variable *second);
-/* Whether it may read or write that memory. */
+/* Whether it may read or write that memory, or give other shaders or invocations a turn to. */
 bool function_may_reach(Lowerer *l, const Function *function, const Variable *global);
 /* Whether it has a barrier, or hands a parameter to something that needs its very address. */
 bool function_synchronizes(Lowerer *l, const Function *function);
