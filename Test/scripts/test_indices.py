@@ -37,6 +37,7 @@ class OutOfRange(Case):
             ("static int2x2 a;", "a[i]", "a[0][0]"),
             ("static int2x2 a;", "a[1][i]", "a[1][0]"),
             ("struct S { int2 v; }; static S a[2];", "a[i].v.y", "a[0].v.y"),
+            ("struct S { int n; RWBuffer<int> b; }; static S a[2];", "a[i].n", "a[0].n"),
         ]:
             for index in (4, -1):
                 with self.subTest(declaration, target=target, index=index):
@@ -45,6 +46,23 @@ class OutOfRange(Case):
                         f"{first} = data[0]; put({index}); data[1] = {first};",
                     )
                     self.check(source, [3, 0], [3, 3])
+
+    def test_an_atomic_changes_no_component(self):
+        for declaration, target, first in [
+            ("groupshared int4 a;", "a.zy[i]", "a.z"),
+            ("groupshared vector<int, 7> a;", "a[i]", "a[0]"),
+            ("struct S { int2x2 m; }; RWStructuredBuffer<S> a;", "a[0].m[0][i]", "a[0].m[0][0]"),
+        ]:
+            for atomic in (
+                "InterlockedAdd(%s, 9, old)",
+                "InterlockedCompareExchange(%s, 3, 9, old)",
+            ):
+                with self.subTest(declaration, atomic=atomic):
+                    source = compute(
+                        f"{declaration} void put(int i) {{ int old; {atomic % target}; }}",
+                        f"{first} = data[0]; put(8); data[1] = {first};",
+                    )
+                    self.check(source, [3, 0], [3, 3], lambda _: {1: Buffer(16)}, ["-T", "cs_6_9"])
 
     def test_shared_memory_keeps_the_index(self):
         for declaration, statement, read in [
@@ -70,6 +88,26 @@ class OutOfRange(Case):
         data = Buffer(ints(2, 0))
         dispatch(hlsl(compute(declarations, "data[1] = get(6);"), "cs"), {0: data})
         self.assertEqual(data.ints(), [2, 7])
+
+
+class NoElements(Case):
+    def test_a_loop_over_none_needs_no_descriptor(self):
+        declarations = """
+            StructuredBuffer<int> lights : register(t1);
+            int sum(int first, int count) {
+                int total = 5;
+                for (int i = first; i < count; i++) total += lights[i];
+                return total;
+            }"""
+        source, data = compute(declarations, "data[0] = sum(0, 0) + sum(3, -1);"), Buffer(4)
+        dispatch(hlsl(source, "cs"), {0: data})
+        self.assertEqual(data.ints(), [10])
+        source = compute(declarations, "data[0] = sum(1, 2);")
+        self.check(source, [0], [12], lambda _: {1: Buffer(ints(6, 7))})
+
+    def test_the_length_is_zero(self):
+        source = compute("", "int none[0], one[1]; data[0] = none.Length; data[1] = one.Length;")
+        self.check(source, [7, 7], [0, 1], flags=["-spirv", "-HV", "2016"])
 
 
 if __name__ == "__main__":

@@ -341,6 +341,11 @@ class Descriptions(Case):
                 for part in parts:
                     self.assertIn(part, self.ask("hover", place)["contents"]["value"])
 
+    def test_hover_gives_the_lengths_as_written(self):
+        self.editor.open("lengths.hlsl", "static int none[2][0]; Texture2D many[];")
+        for place, text in ("‸none", "int none[2][0]"), ("‸many", "many[]"):
+            self.assertIn(text, self.ask("hover", place, "lengths.hlsl")["contents"]["value"])
+
     def test_inlay_hints(self):
         lines = SHADER.split("\n")
         lines_3_to_11 = {"start": {"line": 2, "character": 0}, "end": {"line": 10, "character": 99}}

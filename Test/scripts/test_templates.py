@@ -342,7 +342,16 @@ class Scale(ValueTest):
             "S200 s = (S200)3; s.first = 4; Chain<200> c = (Chain<200>)2;",
         )
 
-    def test_an_empty_array_is_given_an_element(self):
+    def test_no_pattern_matches_an_empty_array(self):
+        self.check(
+            """
+            template <class T> struct Length { static const int value = -1; };
+            template <class T, int N> struct Length<T[N]> { static const int value = N; };
+            """,
+            {"Length<int[0]>::value": -1, "Length<int[1]>::value": 1},
+        )
+
+    def test_an_empty_array_may_be_declared_but_not_substituted(self):
         self.check("groupshared int none[0]; int unused(int i) { return none[i]; }", {"1": 1})
         self.check(
             """

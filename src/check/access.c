@@ -162,7 +162,7 @@ static COLD Expr *check_array_length(Checker *c, Loc loc, const Type *array)
     diag_warning(c->context, WARNING_DEPRECATED, loc,
                  "an array's 'Length' is removed after HLSL 2016");
     return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT),
-                         (Scalar){FORMAT_U32, array->count});
+                         (Scalar){FORMAT_U32, type_written_count(array)});
 }
 
 Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name)

@@ -397,7 +397,8 @@ static bool is_made_by(const Template *generic, const Type *type)
     switch (generic->kind) {
     case TEMPLATE_VECTOR: return type->kind == TYPE_VECTOR;
     case TEMPLATE_MATRIX: return type->kind == TYPE_MATRIX;
-    case TEMPLATE_ARRAY: return type->kind == TYPE_ARRAY;
+    /* As in C++, no pattern can make an empty array, so none matches one. */
+    case TEMPLATE_ARRAY: return type->kind == TYPE_ARRAY && !type->is_empty_array;
     case TEMPLATE_OBJECT: return type->kind == TYPE_OBJECT && type->object == generic->object;
     case TEMPLATE_SPIRV_TYPE: return is_spirv && type->spirv->size;
     case TEMPLATE_SPIRV_OPAQUE_TYPE: return is_spirv && !type->spirv->size;

@@ -26,8 +26,10 @@ static void append_typed_name(Text *text, Qualifiers qualifiers, const Type *typ
     for (; type && type->kind == TYPE_ARRAY; type = type->element) {
         if (type->length)
             text_format(text, "[%s]", type->length->spelling->text);
+        else if (type_is_unsized(type))
+            text_append(text, "[]");
         else
-            text_format(text, "[%.0u]", type->count);
+            text_format(text, "[%u]", type_written_count(type));
     }
 }
 

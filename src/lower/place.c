@@ -74,6 +74,7 @@ Place place_within(const Place *whole, Place part)
         part.global = whole->global;
     part.is_rvalue |= whole->is_rvalue;
     part.is_borrowed |= whole->is_borrowed;
+    part.is_missing |= whole->is_missing;
     part.is_shared |= whole->is_shared;
     part.is_read_only |= whole->is_read_only;
     part.is_write_only |= whole->is_write_only;
@@ -114,8 +115,7 @@ void refuse_change_to_borrowed(Lowerer *l)
 {
     ir_refuse(&l->builder, NULL,
               "this changes a parameter that is a copy, and a hit object or a ray query cannot be "
-              "copied; "
-              "make the parameter 'inout'");
+              "copied; make the parameter 'inout'");
 }
 
 void place_store(Lowerer *l, const Place *place, IrInst *value)
@@ -129,6 +129,8 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
                    type_spelling(l->context, place->type));
         return;
     }
+    if (place->is_missing)
+        return;
     if (is_uncopyable(l, place->type)) {
         if (value->op != SpvOpUndef && !hit_object_move(l, place, value)) {
             ir_refuse(&l->builder, NULL,
@@ -184,17 +186,13 @@ static bool can_overrun(const Place *place)
     return place_is_memory(place) && (place->is_shared || place->layout);
 }
 
-/* Stands for an element that does not exist. Any value will do for it, but a store must not reach
- * one that does exist. Objects cannot be made up, so among those the first stands in. */
+/* Stands for an element that does not exist. Any value will do for it, and objects cannot be made
+ * up, so it reads as the first. But a store must not reach that one. */
 static Place missing_element(Lowerer *l, const Place *place)
 {
-    const Type *type = type_indexed(l->context, place->type);
-    if (place->is_read_only || place_is_value(place) || (type->holds & ~HOLDS_DATA))
-        return place_index(l, place, ir_uint(l->module, 0));
-    Place element = place_new_local(l, type, NULL);
-    if (!(type->holds & HOLDS_POINTER))
-        place_store(l, &element, ir_zero(l->module, lower_type(l, type)));
-    return element;
+    Place first = place_index(l, place, ir_uint(l->module, 0));
+    first.is_missing = true;
+    return first;
 }
 
 Place place_index(Lowerer *l, const Place *place, IrInst *index)

@@ -34,6 +34,7 @@ struct Place {
      * that only the parts that are used are read, and must come before anything can change it. */
     bool is_rvalue : 1;
     bool is_borrowed : 1; /* it stands for a copy that SPIR-V cannot make, and must not change */
+    bool is_missing : 1;  /* it stands for an element past the end, so changes to it are dropped */
     bool is_precise : 1;
 };
 

@@ -60,6 +60,45 @@ static void prune_branch(IrInst *inst)
     }
 }
 
+static IrInst *value_on_entry(const IrInst *loop, IrInst *value)
+{
+    VEC_FOR (i, &loop->construct->parameters) {
+        if (loop->construct->parameters.items[i] == value)
+            return loop->args[i];
+    }
+    return value;
+}
+
+/* Whether it begins with a comparison that makes it leave on the first turn, as a `for` loop over
+ * no elements does. */
+static bool leaves_at_once(IrModule *m, const IrInst *loop)
+{
+    IrInst *comparison = loop->construct->regions.items[0]->first;
+    const IrInst *test = comparison->next;
+    if (!test || test->op != IR_IF || test->args[0] != comparison || comparison->arg_count != 2 ||
+        !op_is(comparison->op, OP_ARITHMETIC))
+        return false;
+    IrInst *left = value_on_entry(loop, ir_follow(comparison->args[0]));
+    IrInst *right = value_on_entry(loop, ir_follow(comparison->args[1]));
+    if (left->op != SpvOpConstant || right->op != SpvOpConstant)
+        return false;
+    IrInst *holds =
+        ir_fold(m, ir_new_inst(m, comparison->op, comparison->type, IR_ARGS(left, right)));
+    if (holds->op != SpvOpConstant)
+        return false;
+    const IrInst *taken = test->construct->regions.items[!holds->bits]->first;
+    return taken->op == IR_EXIT && taken->target == loop;
+}
+
+/* Has the loop repeat with its first values. They then stand for its parameters, so that its test
+ * folds, and takes the rest of the body with it. */
+static void keep_first_values(IrInst *loop)
+{
+    IrInst *last = loop->construct->regions.items[0]->last;
+    for (uint32_t i = 0; last->op == IR_REPEAT && i < last->arg_count; i++)
+        last->args[i] = loop->args[i];
+}
+
 /* Removes the parameters that keep their first values, and says whether there were any. */
 static bool prune_parameters(IrInst *loop)
 {
@@ -156,6 +195,8 @@ static void end_region_at(IrModule *m, IrRegion *region, IrInst *last)
 static bool fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
 {
     IrConstruct *construct = inst->construct;
+    if (inst->op == IR_LOOP && leaves_at_once(m, inst))
+        keep_first_values(inst);
     if (inst->op == IR_LOOP)
         prune_parameters(inst);
     else if (inst->op != IR_BLOCK)

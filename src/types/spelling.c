@@ -67,7 +67,7 @@ static void spell_array(Text *text, const Type *type)
         if (type->length)
             text_format(text, "[%s]", type->length->spelling->text);
         else if (type->count)
-            text_format(text, "[%u]", type->is_empty_array ? 0 : type->count);
+            text_format(text, "[%u]", type_written_count(type));
         else
             text_append(text, "[]");
     }

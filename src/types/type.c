@@ -447,6 +447,11 @@ uint32_t type_index_count(const Type *type)
     return type->kind == TYPE_VECTOR ? type->columns : type->count;
 }
 
+uint32_t type_written_count(const Type *type)
+{
+    return type->is_empty_array ? 0 : type_index_count(type);
+}
+
 uint32_t type_default_count(const Type *type)
 {
     return type->length ? (uint32_t)type->length->value : type_index_count(type);

@@ -277,10 +277,12 @@ bool type_has_matrix(const Type *type);
 const Type *type_indexed(Context *context, const Type *type);
 /* How many parts `[]` can reach; zero for an unsized array. Its length is not specialized. */
 uint32_t type_index_count(const Type *type);
-/* The same, or what a specialized length is by default. It is for layouts, bindings and reports,
- * which describe the defaults, and never for making code. */
+/* The same, but zero for an empty array, as its author wrote. */
+uint32_t type_written_count(const Type *type);
+/* As type_index_count, or what a specialized length is by default. It is for layouts, bindings and
+ * reports, which describe the defaults, and never for making code. */
 uint32_t type_default_count(const Type *type);
-/* The same, or a struct's fields. */
+/* As type_index_count, or a struct's fields. */
 uint32_t type_part_count(const Type *type);
 const Type *type_part(Context *context, const Type *type, uint32_t index);
 /* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */

@@ -93,7 +93,10 @@ IrInst *lower_atomic(Lowerer *l, const Call *call)
     IrInst *operand = ir_bitcast(b, call->values[next++], type);
     SpvOp op = (SpvOp)call->variant;
     IrInst *original = NULL;
-    if (op == SpvOpAtomicCompareExchange) {
+    if (!call->values[0] && call->places[0].is_missing) {
+        next += op == SpvOpAtomicCompareExchange;
+        original = ir_zero(l->module, type);
+    } else if (op == SpvOpAtomicCompareExchange) {
         IrInst *value = ir_bitcast(b, call->values[next++], type);
         IrInst *scope = scope_of(l, pointer);
         IrInst *relaxed = ir_uint(l->module, SpvMemorySemanticsMaskNone);
