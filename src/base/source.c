@@ -125,7 +125,7 @@ static Words find_lines(Context *context, const Source *source)
 {
     const char *bytes = source->bytes;
     Words starts = {0};
-    VEC_PUSH(context, &starts, strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3);
+    VEC_PUSH(context, &starts, 0);
     for (uint32_t i = 0; (i += (uint32_t)strcspn(bytes + i, "\r\n")) < source->length; i++) {
         if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n'))
             VEC_PUSH(context, &starts, i + 1);

@@ -38,7 +38,8 @@ static void add_command(Server *server, Recipe recipe)
     if (source)
         recipe.folder = working_folder(server, recipe.folder, source);
     for (size_t i = 0; (source = hlspv_source_at(plan, i)) != NULL; i++)
-        project_add_command(server, path_from(server->scratch, recipe.folder, source), &recipe);
+        project_add_command(server, path_from(server->scratch, recipe.folder, source), &recipe,
+                            plan->command.options.forced_includes);
     hlspv_destroy(plan);
 }
 

@@ -29,6 +29,55 @@ static bool would_clash(const Index *index, const Occurrence *occurrence, const 
     return other.name && (!is_member(target->kind) || is_member(other.kind) || other.is_local);
 }
 
+static bool is_macro(const Index *index, const char *name)
+{
+    VEC_FOR (i, &index->landmarks) {
+        const Landmark *mark = &index->landmarks.items[i];
+        if (mark->kind == LANDMARK_DEFINITION && name_is(mark->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the name is written in the file, or is met in any other that is compiled with it. */
+static bool is_in_use(const Index *index, const char *name)
+{
+    VEC_FOR (i, &index->tokens) {
+        if (name_is(index->tokens.items[i].text, name))
+            return true;
+    }
+    VEC_FOR (i, &index->job->compilations) {
+        const Unit *unit = index->job->compilations.items[i]->unit;
+        const Checker *checker = unit ? unit->checker : NULL;
+        for (const Sighting *s = checker ? checker->sightings : NULL; s; s = s->earlier) {
+            if (name_is(s->name, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Macros heed no scope. One with the new name would replace the renamed words, and one that takes
+ * the new name would replace every other use of it. */
+static bool macro_would_clash(const Index *index, const Target *target, const char *new_name)
+{
+    return is_macro(index, new_name) ||
+           (target->kind == ENTITY_MACRO && is_in_use(index, new_name));
+}
+
+/* A word in a macro's body must not become one of its parameters. */
+static bool directive_has(const Index *index, Loc loc, const char *name)
+{
+    for (const Token *token = index_token_before(index, loc + 1);
+         token && token->flags & TOKEN_IN_DIRECTIVE; token = index_previous(index, token)) {
+        if (name_is(token->text, name))
+            return true;
+        if (token->flags & TOKEN_STARTS_LINE)
+            break;
+    }
+    return false;
+}
+
 /* In a template or a macro, one word may stand for several entities. It cannot be renamed for one
  * of them alone. */
 static bool is_shared(const Index *index, const Occurrence *occurrence)
@@ -56,12 +105,16 @@ const char *obstacle_to_rename(Context *scratch, const Index *index, const Targe
                                const char *new_name)
 {
     bool is_utf8 = source_is_utf8(index->source);
+    bool meets_macro = macro_would_clash(index, target, new_name);
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *found = &index->occurrences.items[i];
         if (would_clash(index, found, target, new_name))
             return obstacle_at(scratch, index, found->loc, "the new name already means something");
         if (!target_is(target, index, &found->entity))
             continue;
+        if (meets_macro || directive_has(index, found->loc, new_name))
+            return obstacle_at(scratch, index, found->loc,
+                               "a macro would confuse the new name with another");
         if (is_shared(index, found))
             return obstacle_at(scratch, index, found->loc,
                                "the name also stands for something else");

@@ -50,13 +50,23 @@ Strings project_includers(Server *server, const char *header)
     return found;
 }
 
-void project_add_command(Server *server, const char *shader, const Recipe *recipe)
+static void add_include(Server *server, const char *includer, const char *name)
+{
+    Namesakes *namesakes = namesakes_at(server, name);
+    for (uint32_t i = 0; !namesakes->includers.count && i < namesakes->paths.count; i++)
+        table_add(memory_of(server), &server->project.sources, namesakes->paths.items[i]);
+    VEC_PUSH(memory_of(server), &namesakes->includers, includer);
+}
+
+void project_add_command(Server *server, const char *shader, const Recipe *recipe, Strings headers)
 {
     Context *memory = memory_of(server);
     Namesakes *namesakes = namesakes_at(server, shader);
-    VEC_PUSH(memory, &namesakes->commands,
-             (ListedCommand){string_copy(memory, shader), recipe_copy(memory, recipe)});
+    shader = string_copy(memory, shader);
+    VEC_PUSH(memory, &namesakes->commands, (ListedCommand){shader, recipe_copy(memory, recipe)});
     table_add(memory, &server->project.sources, shader);
+    VEC_FOR (i, &headers)
+        add_include(server, shader, headers.items[i]);
 }
 
 /* ---- Walking the folders ---- */
@@ -158,16 +168,8 @@ static void add_file(Server *server, const char *path)
 {
     Namesakes *namesakes = namesakes_at(server, path);
     VEC_PUSH(memory_of(server), &namesakes->paths, string_copy(memory_of(server), path));
-    if (is_surely_source(path))
+    if (is_surely_source(path) || namesakes->includers.count)
         table_add(memory_of(server), &server->project.sources, path);
-}
-
-static void add_include(Server *server, const char *includer, const char *name)
-{
-    Namesakes *namesakes = namesakes_at(server, name);
-    for (uint32_t i = 0; !namesakes->includers.count && i < namesakes->paths.count; i++)
-        table_add(memory_of(server), &server->project.sources, namesakes->paths.items[i]);
-    VEC_PUSH(memory_of(server), &namesakes->includers, includer);
 }
 
 static void add_includes_of(Server *server, const char *path)

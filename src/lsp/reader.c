@@ -100,7 +100,9 @@ static hlspv_answer supply_from_workspace(Server *server, hlspv_job *job, const 
     char *text = document_text(server, path);
     if (!text)
         return HLSPV_FILE_MISSING;
-    LoadedFile *file = files_add(&job->files, path, text, strlen(text));
+    /* The text has been decoded once. A mark keeps it from losing a second one that it has. */
+    const char *marked = string_format(server->scratch, "\xEF\xBB\xBF%s", text);
+    LoadedFile *file = files_add(&job->files, path, marked, strlen(marked));
     free(text);
     const char *identity = disk_identity(&job->context, platform_examine(path));
     file->identity = identity ? identity : file->identity;

@@ -41,7 +41,7 @@ typedef struct {
 /* What the workspace holds for one file name, in whatever folder or letter case. */
 typedef struct {
     Strings paths;               /* of the files that have the name */
-    Strings includers;           /* the files whose text has an #include of the name */
+    Strings includers;           /* the files whose text or flags include the name */
     VEC(ListedCommand) commands; /* that compile a file of the name */
 } Namesakes;
 
@@ -173,7 +173,8 @@ Namesakes project_namesakes(Server *server, const char *path);
 bool project_includes(Server *server, const char *path);
 /* Returns the files that seem to include the header, directly or not, with the nearest first. */
 Strings project_includers(Server *server, const char *header);
-void project_add_command(Server *server, const char *shader, const Recipe *recipe);
+/* `headers` are the names that the command's -include flags give. */
+void project_add_command(Server *server, const char *shader, const Recipe *recipe, Strings headers);
 
 /* lists.c */
 

@@ -142,11 +142,13 @@ static bool add_uses_in_all(Query *query, const Index *index)
     return false;
 }
 
-/* A file with no flags needs a guess, which is slow. That is spared where it cannot help. */
+/* A file with no flags needs a guess, which is slow. That is spared where it is unlikely to help,
+ * but never for a rename: a macro or a setting may bring in a header that no #include names. */
 static bool may_see_declaration(Server *server, const Searcher *s, const char *path)
 {
-    return table_get(&s->seeing, path) || paths_are_same(path, s->search->target.path) ||
-           document_at(server, path) || recipes_are_stated(server, path);
+    return s->search->new_name || table_get(&s->seeing, path) ||
+           paths_are_same(path, s->search->target.path) || document_at(server, path) ||
+           recipes_are_stated(server, path);
 }
 
 static void search_file(Query *query, const char *path)
