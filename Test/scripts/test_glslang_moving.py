@@ -44,6 +44,7 @@ def condition(expression):
 
 
 COUNTER = "static int n = 0; int next() { return ++n; }"
+JOIN = "int join(int a, int b) { return a * 10 + b; }"
 TWO_31 = 2.0**31
 # fmt: off
 REMAINDERS = [
@@ -63,6 +64,7 @@ PRODUCTS = [
     Case("float2x2 a[2] = {m, m}; int k = 0; a[k++] *= m; r = (float4)a[0] + k;",
          [8, 11, 16, 23], [2, 5, 10, 17]),
     Case("float2 a[2] = {v.xy, v.zw}; a[i.x * 1] *= m; r.xy = a[1];", [11, 25], None, 0),
+    Case("float2x3 a = float2x3(v, 5, 6); a *= m; r = float4(a[0], a[1].x);", [9, 12, 15, 19], None, 0),
     Case("r = v * m;", [7, 10, 15, 22], [1, 4, 9, 16]),
     Case("r = m * v + (float4)(2 * m);", [3, 8, 15, 24], [3, 8, 15, 24], 0),
 ]
@@ -79,6 +81,14 @@ ORDER = [
     Case("int a[2] = {7, 7}; a[n] = next(); r.xy = int2(a[0], a[1]);", [1, 7], [7, 1], 1, COUNTER),
     Case("int k = 0; data[k++].x = k; r.x = data[0].x;", [1], [0]),
     Case("int a[2] = {7, 7}, k = 0; a[k++] = next(); r.x = a[0];", [1], [1], 0, COUNTER),
+    Case("int k = 1; r.x = join(k, k++); r.y = join(k++, k); r.z = join(k + 0, k++);", [21, 23, 33], [11, 23, 33], 1, JOIN),
+    Case("r.x = join(n, next());", [11], [1], 1, COUNTER + JOIN),
+    Case("int a[2] = {1, 5}, k = 0; r.x = join(a[k], k++); r.y = join(a[0], a[0]++);", [10, 21], [10, 11], 1, JOIN),
+    Case("r.x = join(data[0].x, data[0].x++);", [21], [11], 1, JOIN.replace("int", "float")),
+    Case("int k = 1; r.x = join(k, k++);", [11], [11], 0, JOIN.replace("int a", "const int a")),
+    Case("int k = 1; r.x = join(k, k++);", [11], [11], 0, JOIN.replace("int a", "float a")),
+    Case("P p = {1}; r.x = join(p, p.a++);", [21], [11], 1,
+         "struct P { int a; }; int join(P p, int b) { return p.a++ * 10 + b; }"),
     Case("int k = 0; bool b = v.x < 0 && ++k > 0; r.x = k;", [1], [0]),
     Case("r.x = v.x > 0 ? 5 : next(); r.y = n;", [5, 1], [5, 0], 1, COUNTER),
     Case("r.x = v.x > 0 || twice(v.y) > 0;", [1], [1], 0, "float twice(float x) { x *= 2; return x; }"),
@@ -93,6 +103,13 @@ INTRINSICS = [
     Case("r.xy = sign(float2(v.x, -v.y)) / 2;", [0.5, -0.5], [0, 0]),
     Case("r.x = sign(u.x - 2);", [-1], [1]),
     Case("r.x = sign(i.x) / 2;", [0], [0], 0),
+    Case("r.xyz = float3(abs(u.xw - 3), abs(u.z) - 4 < 0);", [2, 1, 0], [2 * TWO_31, 1, 0], 2),
+    Case("const uint k = -1; r.xyz = float3(abs(0xFFFFFFFFu), abs(k), abs(-i.y));",
+         [2 * TWO_31, 2 * TWO_31, 2], [2 * TWO_31, 2 * TWO_31, 2], 0),
+    Case("r = float4(firstbithigh(i.x - 1), firstbitlow(i.xy - 1), countbits(i.z) - 3 < 0);",
+         [-1, -1, 0, 1], [2 * TWO_31, 2 * TWO_31, 0, 0], 3),
+    Case("r.x = firstbitlow(0);", [-1], [2 * TWO_31]),
+    Case("r.xy = float2(firstbitlow(u.x - 1), countbits(u.z));", [2 * TWO_31, 2], [2 * TWO_31, 2], 0),
     Case("r = lit(v.x, v.w, v.z);", [1, 1, 12, 1], [1, 1, 64, 1]),
     Case("r.xy = float2(WavePrefixSum(v.y), WavePrefixProduct(v.z));", [2, 3], [0, 1], 2),
     Case("uint size; bytes.GetDimensions(size); r.x = size;", [4], [16]),

@@ -211,14 +211,15 @@ Expr *check_assign(Checker *c, Loc loc, Expr *target, Expr *value)
     return expr_binary(c, EXPR_ASSIGN, loc, place->type, place, value);
 }
 
-/* Whether `*=` is glslang's product of a vector or a square matrix with a square matrix. */
+/* Whether `*=` is glslang's product of a vector or a matrix with a square matrix. */
 static bool is_product(Checker *c, Operator op, const Type *target, const Type *operand)
 {
     if (op != OPERATOR_MULTIPLY || operand->kind != TYPE_MATRIX ||
         !has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR))
         return false;
     if (target->kind == TYPE_MATRIX)
-        return target->rows == target->columns;
+        return target->rows == target->columns ||
+               (operand->rows == target->rows && operand->columns == target->rows);
     return target->kind == TYPE_VECTOR && operand->rows == target->columns &&
            operand->columns == target->columns;
 }
@@ -253,9 +254,10 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
     if (operator_is_shift(op))
         operand = convert_to(c, operand, type_with_scalar(c->context, operand->type, scalar));
     bool multiplies = is_product(c, op, place->type, operand->type);
-    if (multiplies && place->type->kind == TYPE_MATRIX)
+    bool is_square = place->type->kind == TYPE_MATRIX && place->type->rows == place->type->columns;
+    if (multiplies && is_square)
         warn_of_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
-    if (!multiplies || place->type->kind == TYPE_MATRIX)
+    if (!multiplies || is_square)
         operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))
         return operand;

@@ -303,6 +303,7 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     call->call.arguments = bound;
     VEC_FOR (i, &bound)
         expr_adopt(c, call, bound.items[i]);
+    lint_argument_order(c, call);
     if (function->state->is_constexpr && !c->around.unevaluated)
         call = fold(c, call);
     /* A static method ignores its object, which may still have effects. */

@@ -324,6 +324,11 @@ Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
     Expr *call = !kept             ? check_match(c, callee, &match)
                  : kept->precedent ? follow_precedent(c, callee->loc, kept, arguments)
                                    : set_precedent(c, callee, kept, arguments);
+    /* glslang's `abs` sees no sign in a constant. The call may be a precedent, so a copy is folded.
+     */
+    if (call->kind == EXPR_INTRINSIC && call->intrinsic.row == INTRINSIC_ABS &&
+        call->type->scalar == SCALAR_UINT && has_rule(c->context, RULE_ABS_SEES_A_SIGN))
+        call = fold(c, expr_copy(c, call));
     if (call->kind == EXPR_INTRINSIC)
         notice_intrinsic(c, call, arguments);
     return call;

@@ -527,6 +527,21 @@ static bool derives_result(const Match *match)
            (role_has_scalar_of_t(role) && intrinsic_class(match->row) != T_STORED);
 }
 
+/* glslang gives these the type of their operand, and not the one in their signature. */
+static bool keeps_operand_type(Checker *c, const Match *match)
+{
+    switch (match->row) {
+    case INTRINSIC_SIGN:
+        return type_scalar_class(match->t) == CLASS_FLOAT &&
+               has_rule(c->context, RULE_SIGN_KEEPS_REALS);
+    case INTRINSIC_COUNTBITS:
+    case INTRINSIC_FIRSTBITHIGH:
+    case INTRINSIC_FIRSTBITLOW:
+        return match->t->scalar == SCALAR_INT && has_rule(c->context, RULE_BIT_COUNTS_KEEP_SIGN);
+    default: return false;
+    }
+}
+
 Expr *match_build(Checker *c, Loc loc, Match *match)
 {
     if (gives_literal(match))
@@ -536,9 +551,7 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
     VEC_FOR (i, &arguments)
         arguments.items[i] = build_argument(c, match, i);
 
-    bool keeps_real = match->row == INTRINSIC_SIGN && type_scalar_class(match->t) == CLASS_FLOAT &&
-                      has_rule(c->context, RULE_SIGN_KEEPS_REALS);
-    const Type *result = keeps_real ? match->t : result_type(c, match);
+    const Type *result = keeps_operand_type(c, match) ? match->t : result_type(c, match);
     if (derives_result(match))
         result = derived_type(c, result);
     if (match->t->kind == TYPE_STRUCT && !check_complete(c, loc, match->t))

@@ -53,6 +53,7 @@ void lint_glslang_member(Checker *c, const Variable *variable);
 /* An operand of `&&`, `||` or `?:` that HLSL 2021 may skip. */
 void lint_eager_operand(Checker *c, const Expr *operand);
 void lint_assignment_order(Checker *c, Loc loc, const Expr *target, const Expr *value);
+void lint_argument_order(Checker *c, const Expr *call);
 void lint_floored_remainder(Checker *c, Loc loc, const Expr *dividend, const Expr *divisor);
 /* The operands of a built-in binary operator, before they are converted. */
 void lint_literal_overflow(Checker *c, Loc loc, Operator op, const Expr *left, const Expr *right);

@@ -119,14 +119,22 @@ void lint_eager_operand(Checker *c, const Expr *operand)
         warn_of_glslang_value(c->context, RULE_BOTH_SIDES_ALWAYS_RUN, operand->loc);
 }
 
-/* The order of an assignment's sides */
+/* The order of an assignment's sides, and of a call's arguments */
+
+/* The variable or the resource that a place lies in, or null. */
+static const Variable *variable_under(const Expr *place)
+{
+    const Expr *root = expr_root(place);
+    if (root->kind == EXPR_INTRINSIC && root->is_place)
+        return variable_under(expr_operand(root, 0));
+    return root->kind == EXPR_VARIABLE ? root->variable : NULL;
+}
 
 static bool may_change(Checker *c, const Expr *expr, const Variable *variable)
 {
     for (uint32_t i = 0; expr_operand(expr, i); i++) {
         const Expr *written = written_operand(expr, i);
-        const Expr *root = written ? expr_root(written) : NULL;
-        if ((root && root->kind == EXPR_VARIABLE && root->variable == variable) ||
+        if ((written && variable_under(written) == variable) ||
             may_change(c, expr_operand(expr, i), variable))
             return true;
     }
@@ -168,6 +176,25 @@ void lint_assignment_order(Checker *c, Loc loc, const Expr *target, const Expr *
     if (glslang_value_is_wanted(c->context, RULE_TARGETS_FIRST, loc) &&
         indices_interfere(c, target, value))
         warn_of_glslang_value(c->context, RULE_TARGETS_FIRST, loc);
+}
+
+void lint_argument_order(Checker *c, const Expr *call)
+{
+    if (!glslang_value_is_wanted(c->context, RULE_ARGUMENTS_READ_LAST, call->loc))
+        return;
+    const ExprList *arguments = &call->call.arguments;
+    VEC_FOR (i, arguments) {
+        const Expr *argument = arguments->items[i];
+        if (call->call.function->parameters.items[i]->qualifiers &
+            (QUALIFIER_CONST | QUALIFIER_OUT))
+            continue;
+        const Variable *variable = variable_under(argument);
+        bool is_changed = false;
+        for (uint32_t later = i + 1; variable && later < arguments->count; later++)
+            is_changed |= may_change(c, arguments->items[later], variable);
+        if (is_changed)
+            warn_of_glslang_value(c->context, RULE_ARGUMENTS_READ_LAST, argument->loc);
+    }
 }
 
 /* Arithmetic */
@@ -236,6 +263,12 @@ static Rule rule_of_call(const Expr *call, ExprList written)
 {
     switch (call->intrinsic.row) {
     case INTRINSIC_LIT: return RULE_LIT_MULTIPLIES;
+    case INTRINSIC_ABS:
+        return call->type->scalar == SCALAR_UINT ? RULE_ABS_SEES_A_SIGN : RULE_COUNT;
+    case INTRINSIC_COUNTBITS:
+    case INTRINSIC_FIRSTBITHIGH:
+    case INTRINSIC_FIRSTBITLOW:
+        return call->type->scalar == SCALAR_INT ? RULE_BIT_COUNTS_KEEP_SIGN : RULE_COUNT;
     case INTRINSIC_BYTES_SIZE: return RULE_SIZES_IN_WORDS;
     case INTRINSIC_WAVE_PREFIX_SUM:
     case INTRINSIC_WAVE_PREFIX_PRODUCT: return RULE_INCLUSIVE_PREFIXES;

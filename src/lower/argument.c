@@ -40,6 +40,9 @@ static bool may_wait(Lowerer *l, const Variable *parameter, const Expr *argument
     if (takes_changes(parameter, place) || parameter_asks_for_reference(parameter) ||
         is_uncopyable(l, parameter->type))
         return true;
+    if (effects_follow && !place->is_rvalue && !(parameter->qualifiers & QUALIFIER_CONST) &&
+        has_rule(l->context, RULE_ARGUMENTS_READ_LAST))
+        return true;
     if (type_is_numeric(argument->type))
         return place->is_read_only && !place->layout && expr_lies_in_parameter(argument);
     return place->is_read_only || (!effects_follow && (place->local || is_output(parameter)));

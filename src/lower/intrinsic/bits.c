@@ -81,7 +81,7 @@ IrInst *lower_count_bits(Lowerer *l, const Call *call)
     IrInst *x = call->values[0];
     IrInst *count = on_word(l, SpvOpBitCount, low_word(l, x));
     if (width_of(x) < 64)
-        return count;
+        return ir_convert(&l->builder, count, call->type->format);
     return ir_binary(&l->builder, OPERATOR_ADD, count, on_word(l, SpvOpBitCount, high_word(l, x)));
 }
 
@@ -99,8 +99,9 @@ IrInst *lower_first_bit_high(Lowerer *l, const Call *call)
     IrInst *x = call->values[0];
     bool is_signed = format_class(x->type->format) == CLASS_SIGNED;
     if (width_of(x) < 64) {
-        return is_signed ? find_in_word(l, GLSLstd450FindSMsb, ir_convert(b, x, FORMAT_I32))
-                         : find_in_word(l, GLSLstd450FindUMsb, low_word(l, x));
+        IrInst *bit = is_signed ? find_in_word(l, GLSLstd450FindSMsb, ir_convert(b, x, FORMAT_I32))
+                                : find_in_word(l, GLSLstd450FindUMsb, low_word(l, x));
+        return ir_convert(b, bit, call->type->format);
     }
     if (is_signed) /* what is sought is the first bit that differs from the sign */
         x = ir_binary(b, OPERATOR_BIT_XOR, x, with_number(l, OPERATOR_SHIFT_RIGHT, x, 63));
@@ -111,7 +112,8 @@ IrInst *lower_first_bit_low(Lowerer *l, const Call *call)
 {
     IrInst *x = call->values[0];
     if (width_of(x) < 64)
-        return find_in_word(l, GLSLstd450FindILsb, low_word(l, x));
+        return ir_convert(&l->builder, find_in_word(l, GLSLstd450FindILsb, low_word(l, x)),
+                          call->type->format);
     return find_in_halves(l, GLSLstd450FindILsb, x, GLSLstd450UMin);
 }
 

@@ -44,6 +44,11 @@ IrInst *lower_op(Lowerer *l, const Call *call)
 IrInst *lower_abs(Lowerer *l, const Call *call)
 {
     IrInst *x = call->values[0];
+    if (x->type->format == FORMAT_U32 && has_rule(l->context, RULE_ABS_SEES_A_SIGN)) {
+        IrBuilder *b = &l->builder;
+        x = ir_convert(b, x, FORMAT_I32);
+        return ir_convert(b, ir_glsl(b, GLSLstd450SAbs, x->type, IR_ARGS(x)), FORMAT_U32);
+    }
     if (format_class(x->type->format) == CLASS_UNSIGNED)
         return x;
     return ir_glsl(&l->builder, is_real(x) ? GLSLstd450FAbs : GLSLstd450SAbs, x->type, IR_ARGS(x));
