@@ -94,6 +94,13 @@ class ClosedFiles(ServerTest):
         names = sorted(uri.rpartition("/")[2] for uri in changes)
         self.assertEqual(names, ["a.hlsl", "b.h", "c.hlsl"])
 
+    def test_a_header_that_a_link_gives_another_name(self):
+        files = {"a.hlsl": SHADER, "b.h": "static float gain;\n"}
+        self.start({**files, "c.hlsl": SHADER.replace("b.h", "link.h")})
+        (self.folder / "link.h").symlink_to("b.h")
+        self.editor.open("a.hlsl")
+        self.assertEqual(set(self.rename()), set(map(self.editor.uri, ["a.hlsl", "b.h", "c.hlsl"])))
+
     def test_a_header_in_another_case_is_edited_as_it_is_now(self):
         self.start({"a.hlsl": SHADER.replace("b.h", "B.h"), "b.h": "static float gain;\n"})
         self.editor.open("a.hlsl")

@@ -14,18 +14,21 @@ const char *name_key(Context *context, const char *path)
     return key;
 }
 
-/* The disk is asked only about paths that end in the same name, since most pairs do not. */
-bool paths_are_same(const char *path, const char *other)
+bool paths_reach_one_file(const char *path, const char *other)
 {
     if (strcmp(path, other) == 0)
         return true;
-    if (!ascii_equal_any_case(path_name(path), path_name(other)))
-        return false;
     FileFacts first = platform_examine(path), second = platform_examine(other);
     /* A path may be spelt as an #include has it, and some file systems number no files. */
     if (first.kind == FILE_MISSING || second.kind == FILE_MISSING || !first.number)
         return ascii_equal_any_case(path, other);
     return first.volume == second.volume && first.number == second.number;
+}
+
+bool paths_are_same(const char *path, const char *other)
+{
+    return ascii_equal_any_case(path_name(path), path_name(other)) &&
+           paths_reach_one_file(path, other);
 }
 
 bool path_is_under(const char *path, const char *folder)

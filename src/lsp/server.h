@@ -129,7 +129,9 @@ typedef struct {
 
 /* Returns the file's name in lower case, by which an #include may match it. */
 const char *name_key(Context *context, const char *path);
-/* Whether two paths lead to one file, as they may through a link or in another letter case. */
+/* Whether the paths lead to one file, by whatever links. */
+bool paths_reach_one_file(const char *path, const char *other);
+/* The same, but it spares the disk, and says no, unless the paths end in one name. */
 bool paths_are_same(const char *path, const char *other);
 bool path_is_under(const char *path, const char *folder);
 /* Returns the path itself if it is absolute, and otherwise where it leads from the folder. */

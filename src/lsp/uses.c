@@ -31,7 +31,7 @@ bool target_is(const Target *target, const Index *index, const Entity *entity)
         return !entity->loc && !target->path;
     const Source *source = source_at(index->context, entity->loc);
     return entity->loc - source->start == target->offset &&
-           paths_are_same(source_full_path(index->job, source), target->path);
+           paths_reach_one_file(source_full_path(index->job, source), target->path);
 }
 
 static Target target_of(Context *scratch, const Index *index, const Entity *entity)
