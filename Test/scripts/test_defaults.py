@@ -16,6 +16,10 @@ HULL = """
     [domain("tri")] [outputcontrolpoints(3)] [patchconstantfunc("levels")] %s
     float4 main() : A { return 0; }"""
 UNUSABLE = {
+    "array-bounds": [
+        ("ps", "Texture2D t[2];" + LOADS % "t[2].Load(0)"),
+        ("ps", "float4 rows[2];" + LOADS % "rows[2].x"),
+    ],
     "binding-clash": [("ps", CLASH)],
     "missing-attachment-index": [("ps", "SubpassInput s;" + LOADS % "s.SubpassLoad()")],
     "post-depth-coverage": [("ps", "[[vk::post_depth_coverage]]" + LOADS % "1")],

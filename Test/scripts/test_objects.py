@@ -125,7 +125,7 @@ class Buffers(unittest.TestCase):
                 open[0].items[1] = grid[0].rows[2].y;
             }"""
         open_ = Buffer(ints(0, 1, 2, 3))
-        dispatch(hlsl(source, "cs"), {0: open_, 1: Buffer(ints(10, 11, 12, 13, 14, 15))})
+        dispatch(hlsl(source, "cs", "-spirv"), {0: open_, 1: Buffer(ints(10, 11, 12, 13, 14, 15))})
         self.assertEqual(open_.ints(), [3, 1, 15, 3])
 
     def test_the_last_subscript_must_be_in_bounds(self):

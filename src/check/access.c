@@ -212,15 +212,17 @@ static Expr *check_subscript(Checker *c, Expr *index)
     return convert_to(c, index, type_scalar(c->context, scalar));
 }
 
-/* DXC lets an index run past an array's end where more of a path follows, and in a last member
- * `T name[1]`, which in C stands for an array of any length. */
+/* A last member `T name[1]` stands in C for an array of any length. */
+static bool is_open_ended(const Expr *array)
+{
+    return array->kind == EXPR_MEMBER && array->type->count == 1 &&
+           array->member.field + 1 == array->member.base->type->record->fields.count;
+}
+
+/* DXC lets an index run past the end of that, and of any array where more of a path follows. */
 static bool may_overrun(const Expr *array, bool ends_path)
 {
-    if (array->type->kind != TYPE_ARRAY)
-        return false;
-    return !ends_path ||
-           (array->kind == EXPR_MEMBER && array->type->count == 1 &&
-            array->member.field + 1 == array->member.base->type->record->fields.count);
+    return array->type->kind == TYPE_ARRAY && (!ends_path || is_open_ended(array));
 }
 
 /* Reports a constant index that is out of bounds, and returns false if that is an error. */
@@ -237,7 +239,8 @@ static bool check_bounds(Checker *c, const Expr *base, const Expr *index, bool e
         diag_error(c->context, index->loc, "%s", message);
         return false;
     }
-    diag_warning(c->context, WARNING_ARRAY_BOUNDS, index->loc, "%s", message);
+    diag_warning(c->context, is_open_ended(base) ? WARNING_OPEN_ENDED_ARRAY : WARNING_ARRAY_BOUNDS,
+                 index->loc, "%s", message);
     return true;
 }
 
