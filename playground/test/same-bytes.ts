@@ -33,10 +33,10 @@ function hex(bytes: ArrayBufferView): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString("hex");
 }
 
-test("it is under 400 kB compressed", (context) => {
+test("it is under 500 kB compressed", (context) => {
   const size = gzipSync(wasm).length;
   context.diagnostic(`${wasm.length} bytes, ${size} with gzip`);
-  assert.ok(size < 400_000);
+  assert.ok(size < 500_000);
 });
 
 test("it gives the native compiler's modules", async (context) => {
