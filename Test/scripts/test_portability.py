@@ -149,11 +149,11 @@ def as_dxc(source, profile, *flags):
 
 
 class Refusals(unittest.TestCase):
-    def assert_noticed(self, source, profile):
+    def assert_noticed(self, source, profile, group="not-dxc"):
         status, text = diagnostics(source, profile, VULKAN)
         self.assertEqual(status, 0, text)
-        self.assertRegex(text, r"test.hlsl:1:\d+: warning: .*\[-Wnot-dxc(-offset)?\]")
-        status, text = as_dxc(source, profile, VULKAN)
+        self.assertRegex(text, rf"test.hlsl:1:\d+: warning: .*\[-W{group}\]")
+        status, text = as_dxc(source, profile, VULKAN, f"-Werror={group}")
         self.assertEqual(status, 1)
         self.assertRegex(text, r"test.hlsl:1:\d+: error: .*not-dxc")
 
@@ -177,7 +177,8 @@ class Refusals(unittest.TestCase):
             (LOOP % "Sample(s, 0", "[unroll] " + LOOP % "Sample(s, 0"),
         ]:
             with self.subTest(refused):
-                self.assert_noticed(TEXELS % refused, "ps_6_7")
+                self.assert_noticed(TEXELS % refused, "ps_6_7", "not-dxc-offset")
+                self.assertEqual(as_dxc(TEXELS % refused, "ps_6_7", VULKAN)[0], 0)
                 self.assert_portable(TEXELS % portable, "ps_6_7")
         said = diagnostics(TEXELS % "r = t.Sample(s, 0, o);", "ps", "--variable-texel-offsets")[1]
         self.assertIn("[-Wnot-dxc-offset]", said)

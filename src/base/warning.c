@@ -62,6 +62,8 @@ void warnings_request(WarningOptions *options, const char *group, WarningRequest
             continue;
         if (request != REQUEST_NO_ERROR)
             options->choices[warning].is_on = request == REQUEST_OFF ? CHOICE_NO : CHOICE_YES;
+        if (rows[warning].traits & ERROR_BY_NAME && strcmp(rows[warning].name, group) != 0)
+            continue;
         if (request == REQUEST_ERROR || request == REQUEST_NO_ERROR)
             options->choices[warning].is_error = request == REQUEST_ERROR ? CHOICE_YES : CHOICE_NO;
     }

@@ -10,4 +10,5 @@ enum {
     GLSLANG_TOO = 16,
     GROUP = 32,
     UNUSABLE = 64,
+    ERROR_BY_NAME = 128,
 };
