@@ -167,7 +167,7 @@ static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens
 }
 
 /* Reads from just after the opening parenthesis. False if it is never closed. */
-static bool collect_arguments(Preprocessor *p, const Use *use)
+static NEVER_INLINE bool collect_arguments(Preprocessor *p, const Use *use)
 {
     Frame *frame = p->frames.count ? &VEC_LAST(&p->frames) : NULL;
     const Token *after = frame ? split_arguments(p, use, frame->rest) : NULL;
@@ -274,6 +274,23 @@ static void expand_arguments(Preprocessor *p, const Use *use)
 
 /* Macros */
 
+/* Makes the macro's body, with its arguments put in, the next tokens to be read. This and
+ * `collect_arguments` stay out of line, since their caller recurses for each nested argument. */
+static NEVER_INLINE void push_replacement(Preprocessor *p, Use *use, Loc name_in_body)
+{
+    uint32_t first = p->results.count;
+    substitute(p, use);
+    if (p->memos.is_noting)
+        memo_note(p, span_from(&p->results, first));
+    VEC_PUSH(p->context, &p->frames,
+             (Frame){.rest = span_from(&p->results, first),
+                     .macro = use->name,
+                     .use = use->loc,
+                     .name = name_in_body,
+                     .outer_results = first});
+    p->bindings.items[use->name->id].is_expanding = true;
+}
+
 /* False if it is function-like, and no parenthesis follows. */
 static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 {
@@ -296,17 +313,7 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
     if (!is_function || (collect_arguments(p, &use) && check_argument_count(p, &use))) {
         if (is_function)
             expand_arguments(p, &use);
-        uint32_t first = p->results.count;
-        substitute(p, &use);
-        if (p->memos.is_noting)
-            memo_note(p, span_from(&p->results, first));
-        VEC_PUSH(p->context, &p->frames,
-                 (Frame){.rest = span_from(&p->results, first),
-                         .macro = use.name,
-                         .use = use.loc,
-                         .name = name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC,
-                         .outer_results = first});
-        p->bindings.items[use.name->id].is_expanding = true;
+        push_replacement(p, &use, name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC);
     }
     p->carried_flags = spacing;
     p->work.count = outer_work;
