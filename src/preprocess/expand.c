@@ -191,7 +191,7 @@ static NEVER_INLINE bool collect_arguments(Preprocessor *p, const Use *use)
     return split_arguments(p, use, span_from(&p->work, first));
 }
 
-static bool check_argument_count(Preprocessor *p, const Use *use)
+static NEVER_INLINE bool check_argument_count(Preprocessor *p, const Use *use)
 {
     const Macro *macro = use->macro;
     uint32_t given = p->arguments.count - use->first_argument;
@@ -274,8 +274,9 @@ static void expand_arguments(Preprocessor *p, const Use *use)
 
 /* Macros */
 
-/* Makes the macro's body, with its arguments put in, the next tokens to be read. This and
- * `collect_arguments` stay out of line, since their caller recurses for each nested argument. */
+/* Makes the macro's body, with its arguments put in, the next tokens to be read. Like the
+ * other steps of an expansion, it stays out of line: its caller recurses for each nested argument.
+ */
 static NEVER_INLINE void push_replacement(Preprocessor *p, Use *use, Loc name_in_body)
 {
     uint32_t first = p->results.count;
@@ -322,7 +323,7 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 }
 
 /* pragma-operator = "_Pragma" "(" string ")" */
-static void run_pragma_operator(Preprocessor *p, Loc loc)
+static NEVER_INLINE void run_pragma_operator(Preprocessor *p, Loc loc)
 {
     Token string = {0};
     passage_give_up(p);
@@ -360,7 +361,7 @@ static void expand_feature_test(Preprocessor *p, Token *name)
     become_number(p->context, name, name_is(word.text, "hlsl_vk_buffer_pointer"));
 }
 
-static void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
+static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token *name)
 {
     Context *context = p->context;
     if (kind == MACRO_COUNTER) {
