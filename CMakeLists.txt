@@ -37,8 +37,8 @@ add_custom_command(OUTPUT ${scanner}
 
 include(cmake/headers.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(cli|dxcompiler|index|lsp|shaderc)/[^/]*$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/platform/*.c src/front/*.c
+     src/mapping/*.c src/back/*.c src/report/*.c src/driver/*.c)
 list(APPEND sources ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
@@ -89,8 +89,9 @@ endif()
 
 # The static library holds plain machine code, which any linker takes. So an optimized command
 # has its own copy, for link-time optimization. So has one for another C library.
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(hlspv ${command_sources})
+file(GLOB client_sources CONFIGURE_DEPENDS src/programs/client/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/programs/cli/*.c)
+add_executable(hlspv ${command_sources} ${client_sources})
 add_executable(hlspv::hlspv ALIAS hlspv)
 target_include_directories(hlspv PRIVATE src)
 if(HLSPV_CAN_OPTIMIZE_WHOLE OR HLSPV_MUSL_COMMAND)

@@ -1,7 +1,7 @@
 /* sequence LIBRARY LIST: compiles shaders one after another through a libdxcompiler, as an engine
  * does: with a new compiler for each, and the default include handler. A line of the list holds the
  * arguments of one, in ASCII and separated by tabs, with its file last. */
-#include "dxcompiler/interfaces.h"
+#include "programs/dxcompiler/interfaces.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -19,7 +19,7 @@ static const Guid guids[] = {
      c,                                                                                   \
      {BYTE(d, 1), BYTE(d, 0), BYTE(e, 5), BYTE(e, 4), BYTE(e, 3), BYTE(e, 2), BYTE(e, 1), \
       BYTE(e, 0)}},
-#include "dxcompiler/guids.def"
+#include "programs/dxcompiler/guids.def"
 #undef GUID
 };
 

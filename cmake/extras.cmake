@@ -1,6 +1,6 @@
 # The APIs of shaderc and of DXC, each as a library of its own on top of the public API.
 
-set(shaderc_sources src/shaderc/compile.c src/shaderc/options.c src/shaderc/result.c)
+set(shaderc_sources src/programs/shaderc/compile.c src/programs/shaderc/options.c src/programs/shaderc/result.c)
 if(HLSPV_SHARED)
     add_library(hlspv_shaderc SHARED ${shaderc_sources})
     target_link_libraries(hlspv_shaderc PRIVATE hlspv_shared)
@@ -22,7 +22,7 @@ target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missi
 # It holds the whole compiler, so that copying this one file over DXC's is enough. It has a folder
 # to itself, so that it never hides DXC's by accident.
 if(HLSPV_SHARED)
-    file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/dxcompiler/*.c)
+    file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/programs/dxcompiler/*.c)
     add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources})
     add_library(hlspv::dxcompiler ALIAS hlspv_dxcompiler)
     target_include_directories(hlspv_dxcompiler PRIVATE src)

@@ -1,7 +1,7 @@
 # hlspv-lsp. It alone needs a library besides libc, Jansson, and is left out where that is missing.
 
 # The playground links the index too, beside hlspv_insides.
-file(GLOB index_sources CONFIGURE_DEPENDS src/index/*.c)
+file(GLOB index_sources CONFIGURE_DEPENDS src/programs/index/*.c)
 add_library(hlspv_index OBJECT EXCLUDE_FROM_ALL ${index_sources})
 target_include_directories(hlspv_index PRIVATE src ${SPIRV_HEADERS_DIR})
 target_link_libraries(hlspv_index PRIVATE hlspv_insides)
@@ -15,10 +15,8 @@ if(NOT jansson_FOUND)
     return()
 endif()
 
-file(GLOB server_sources CONFIGURE_DEPENDS src/lsp/*.c)
-foreach(name IN ITEMS compile golden_cases hashes list permutations strings write)
-    list(APPEND server_sources src/cli/${name}.c)
-endforeach()
+file(GLOB server_sources CONFIGURE_DEPENDS src/programs/lsp/*.c)
+list(APPEND server_sources ${client_sources} src/programs/cli/compile.c src/programs/cli/golden/cases.c)
 add_executable(hlspv-lsp ${server_sources})
 target_include_directories(hlspv-lsp PRIVATE src ${SPIRV_HEADERS_DIR})
 target_link_libraries(hlspv-lsp PRIVATE hlspv_index hlspv_insides PkgConfig::jansson Threads::Threads)

@@ -1,7 +1,7 @@
 /* The tokens of HLSL, as rules for re2c. The longest match wins, and then the earliest rule.
  * The rules read bytes, and only a zero byte stops them all. */
 
-#include "preprocess/scan.h"
+#include "front/preprocess/scan.h"
 
 #define FOUND(kind) return *end = (const char *)cursor, (kind)
 

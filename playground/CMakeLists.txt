@@ -13,7 +13,7 @@ list(TRANSFORM exports PREPEND _hlspv_)
 list(APPEND exports _playground_create_job _assist_prepare _assist_complete _assist_hover)
 list(JOIN exports , exports)
 
-file(GLOB index_sources CONFIGURE_DEPENDS ../src/index/*.c)
+file(GLOB index_sources CONFIGURE_DEPENDS ../src/programs/index/*.c)
 add_executable(hlspv_wasm bridge.c ${index_sources})
 target_include_directories(hlspv_wasm PRIVATE ../src ${SPIRV_HEADERS_DIR})
 set_target_properties(hlspv_wasm PROPERTIES OUTPUT_NAME hlspv)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes src/ir/grammar.def from SPIRV-Headers: spirv_grammar.py INCLUDE_FOLDER > grammar.def
+"""Writes src/back/ir/grammar.def from SPIRV-Headers: spirv_grammar.py INCLUDE_FOLDER > grammar.def
 
 The table is committed, not made at build time, so that modules and golden files do not depend on
 the release of SPIRV-Headers that the compiler was built with.

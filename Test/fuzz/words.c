@@ -9,17 +9,17 @@
 /* clang-format off */
 static const char *const intrinsics[] = {
 #define INTRINSIC(id, name, ...) name,
-#include "ast/intrinsics.def"
+#include "front/ast/intrinsics.def"
 };
 
 static const char *const objects[] = {
 #define OBJECT(id, name, ...) name,
-#include "types/objects.def"
+#include "front/types/objects.def"
 };
 
 static const char *const attributes[] = {
 #define ATTRIBUTE(id, name, ...) name,
-#include "ast/attributes.def"
+#include "front/ast/attributes.def"
 };
 
 static const char *const semantics[] = {
@@ -30,7 +30,7 @@ static const char *const semantics[] = {
 #define PASSED(...)
 #define ZERO(...)
 #define NAMED(...)
-#include "interface/semantics.def"
+#include "mapping/interface/semantics.def"
 };
 
 static const char *const scalars[] = {

@@ -174,7 +174,7 @@ class Emitter(unittest.TestCase):
 @needs_current_tools
 class StatedExtensions(unittest.TestCase):
     def test_each_is_valid_for_the_target_that_it_asks_for(self):
-        grammar = (ROOT / "src/ir/grammar.def").read_text()
+        grammar = (ROOT / "src/back/ir/grammar.def").read_text()
         names = re.findall(r"^EXTENSION\((SPV_\w+)\)", grammar, re.MULTILINE)
         self.assertIn("SPV_EXT_mesh_shader", names)
         for name in names:

@@ -181,7 +181,7 @@ LOCALS = {
 
 
 def table(name):
-    return (ROOT / "src/ast" / name).read_text()
+    return (ROOT / "src/front/ast" / name).read_text()
 
 
 @dataclass

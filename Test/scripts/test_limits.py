@@ -9,7 +9,7 @@ from harness.command import CommandTest
 from harness.compiler import BUILD, ROOT
 
 ROW = re.compile(r'^LIMIT\((\w+), +(\d+)(?:U << (\d+))?, +"(.*)"\)', re.MULTILINE)
-ROWS = ROW.findall((ROOT / "src/base/limits.def").read_text())
+ROWS = ROW.findall((ROOT / "src/base/diagnostic/limits.def").read_text())
 MOST = {name: int(number) << int(shift or 0) for name, number, shift, _ in ROWS}
 WHAT = {name: what for name, _, _, what in ROWS}
 

@@ -1,5 +1,5 @@
 /* What a host with its own editor gets from a job: extents, fixes, completion and hover. */
-#include "index/assist.h"
+#include "programs/index/assist.h"
 #include "check.h"
 
 #include <stdbool.h>

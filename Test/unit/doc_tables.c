@@ -1,7 +1,7 @@
 /* The manual's tables are the compiler's own. With --update, this writes them there. */
-#include "base/warning_traits.h"
+#include "base/diagnostic/warning_traits.h"
 #include "check.h"
-#include "interface/entry.h"
+#include "mapping/interface/entry.h"
 
 #include <string.h>
 
@@ -74,7 +74,7 @@ static void print_rules(Text *text)
 {
     static const char *const meanings[] = {
 #define RULE(id, languages, meaning) meaning,
-#include "base/rules.def"
+#include "base/language/rules.def"
 #undef RULE
     };
     text_append(text, "| rule | holds in |\n|---|---|\n");
@@ -95,7 +95,7 @@ static void print_warnings(Text *text)
         const char *summary;
     } rows[] = {
 #define WARNING(id, name, within, traits, summary) {WARNING_##within, traits, summary},
-#include "base/warnings.def"
+#include "base/diagnostic/warnings.def"
 #undef WARNING
     };
     text_append(
@@ -126,9 +126,9 @@ typedef struct {
 } Table;
 
 static const Table tables[] = {
-    {"docs/semantics.md", "src/interface/semantics.def", print_semantics},
-    {"docs/dialects.md", "src/base/rules.def", print_rules},
-    {"docs/diagnostics.md", "src/base/warnings.def", print_warnings},
+    {"docs/semantics.md", "src/mapping/interface/semantics.def", print_semantics},
+    {"docs/dialects.md", "src/base/language/rules.def", print_rules},
+    {"docs/diagnostics.md", "src/base/diagnostic/warnings.def", print_warnings},
 };
 
 static void check_table(Context *context, const Table *table, bool is_updating)

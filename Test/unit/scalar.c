@@ -1,5 +1,5 @@
 /* Scalar arithmetic and its text, against values worked out by hand or by the C library. */
-#include "base/scalar.h"
+#include "base/arithmetic/scalar.h"
 #include "base/context.h"
 #include "check.h"
 #include "random.h"

@@ -1,7 +1,7 @@
 /* The scanner's rules agree with tokens.def, and split numbers as HLSL does. */
 #include "check.h"
-#include "preprocess/quick.h"
-#include "preprocess/scan.h"
+#include "front/preprocess/quick.h"
+#include "front/preprocess/scan.h"
 
 #include <string.h>
 

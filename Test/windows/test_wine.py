@@ -100,7 +100,10 @@ class Wine(CommandTest):
 
     def test_dxcompiler_has_dxcs_conventions_in_32_bits(self):
         """This Wine runs no 32-bit code, so two of its files are linked alone and read."""
-        sources = [ROOT / "src/dxcompiler/instance.c", ROOT / "src/dxcompiler/result.c"]
+        sources = [
+            ROOT / "src/programs/dxcompiler/instance.c",
+            ROOT / "src/programs/dxcompiler/result.c",
+        ]
         compiler = ["x86_64-w64-mingw32-gcc", "-m32", f"-I{ROOT}/src", f"-I{ROOT}/include"]
         succeed(*compiler, "-c", *sources, cwd=self.folder)
         linker = ["i686-w64-mingw32-ld", "--shared", "--enable-stdcall-fixup"]

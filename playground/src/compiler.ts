@@ -40,7 +40,7 @@ export interface Result {
   page: string;
 }
 
-/** What src/index/assist.h answers. */
+/** What src/programs/index/assist.h answers. */
 export interface Answers {
   complete: { column: number; items: { text: string; detail?: string }[] };
   hover: { column: number; endColumn: number; markdown: string };

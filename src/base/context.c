@@ -8,7 +8,7 @@ static const struct {
     const char *what;
 } limits[] = {
 #define LIMIT(id, most, what) {most, what},
-#include "base/limits.def"
+#include "base/diagnostic/limits.def"
 #undef LIMIT
 };
 

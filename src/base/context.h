@@ -3,11 +3,11 @@
 
 #include "base/arena.h"
 #include "base/bitset.h"
-#include "base/diagnostic.h"
+#include "base/diagnostic/diagnostic.h"
+#include "base/diagnostic/source.h"
+#include "base/language/options.h"
 #include "base/map.h"
 #include "base/name.h"
-#include "base/options.h"
-#include "base/source.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -27,7 +27,7 @@ struct Context {
     size_t source_bytes;
     VEC(Expansion) expansions;
     Diagnostics diagnostics;
-    struct TypeTable *types; /* belongs to src/types */
+    struct TypeTable *types; /* belongs to src/front/types */
     jmp_buf *escape;
     Canceller canceller;
     bool has_warning_pragmas;
@@ -49,13 +49,13 @@ void context_poll(Context *context);
 
 typedef enum {
 #define LIMIT(id, most, what) LIMIT_##id,
-#include "base/limits.def"
+#include "base/diagnostic/limits.def"
 #undef LIMIT
 } Limit;
 
 enum {
 #define LIMIT(id, most, what) MOST_##id = (most),
-#include "base/limits.def"
+#include "base/diagnostic/limits.def"
 #undef LIMIT
 };
 

@@ -1,7 +1,7 @@
 /* The public API. Whatever allocates runs inside a guard, so that running out of memory or meeting
  * a limit comes back here and never passes through the caller's code. */
 
-#include "base/float_state.h"
+#include "base/arithmetic/float_state.h"
 #include "driver/job.h"
 
 #include <stdlib.h>

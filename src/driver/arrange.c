@@ -1,7 +1,7 @@
 /* Puts the stages of a pipeline in the order they run, and checks that they make a pipeline. */
 
-#include "collect/entries.h"
 #include "driver/compilation.h"
+#include "mapping/collect/entries.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* One shader on its way from text to words. The stages of a pipeline share a Context. */
 #pragma once
 
-#include "command/command.h"
-#include "lower/lower.h"
-#include "preprocess/preprocess.h"
+#include "back/lower/lower.h"
+#include "driver/command/command.h"
+#include "front/preprocess/preprocess.h"
 
 typedef struct Compilation Compilation;
 

@@ -1,10 +1,10 @@
 /* What is behind the public API's handle. */
 #pragma once
 
-#include "command/command.h"
+#include "driver/command/command.h"
 #include "driver/compilation.h"
+#include "front/resume/resume.h"
 #include "report/report.h"
-#include "resume/resume.h"
 
 struct hlspv_job {
     Context context;

@@ -1,7 +1,7 @@
 /* The step from tokens to a Unit, arranged so that one mistake neither hides the next nor sets off
  * a run of others. */
 
-#include "parse/parse.h"
+#include "front/parse/parse.h"
 #include "driver/job.h"
 
 typedef struct {

@@ -1,11 +1,11 @@
 /* Every step of the compiler, in order. A shader that stands alone is a pipeline of one stage. */
 
-#include "bind/bind.h"
+#include "back/passes/passes.h"
+#include "back/spirv/emit.h"
 #include "driver/job.h"
-#include "interface/locations.h"
-#include "interface/pipeline.h"
-#include "passes/passes.h"
-#include "spirv/emit.h"
+#include "mapping/bind/bind.h"
+#include "mapping/interface/locations.h"
+#include "mapping/interface/pipeline.h"
 
 /* Runs the statement for each stage, with its options in force, unless there has been an error. */
 #define FOR_STAGES(c, stages) \

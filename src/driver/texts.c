@@ -1,11 +1,11 @@
 /* Compiled shaders as text for people and tools. `hlspv golden` relies on the dump's headings. */
 
-#include "ast/dump.h"
+#include "back/spirv/disassemble.h"
+#include "back/spirv/emit.h"
 #include "driver/job.h"
+#include "front/ast/dump.h"
 #include "report/interface_text.h"
 #include "report/report.h"
-#include "spirv/disassemble.h"
-#include "spirv/emit.h"
 
 static void describe_interface(const Compilation *c, bool with_code, Text *text)
 {

@@ -1,7 +1,7 @@
 /* Diagnostics for programs to read. docs/diagnostics.md describes both forms. */
 #pragma once
 
-#include "base/render.h"
+#include "base/diagnostic/render.h"
 
 /* An array with an object for each error or warning. Columns count bytes. */
 void diagnostics_json(Text *text, DiagnosticList diagnostics);

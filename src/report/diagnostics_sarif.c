@@ -1,7 +1,7 @@
 /* Diagnostics in the Static Analysis Results Interchange Format, version 2.1.0. */
 #include "report/diagnostics.h"
 
-#include "base/column.h"
+#include "base/diagnostic/column.h"
 #include "base/uri.h"
 #include "hlspv/hlspv.h"
 #include "report/json.h"

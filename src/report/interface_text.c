@@ -1,8 +1,8 @@
 /* The Interface as the text of golden files: one line for each mode, variable and member. */
 #include "report/interface_text.h"
 
-#include "interface/entry.h"
-#include "interface/resource.h"
+#include "mapping/interface/entry.h"
+#include "mapping/interface/resource.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The Interface as the text of golden files. It shows no line numbers. */
 #pragma once
 
-#include "interface/interface.h"
+#include "mapping/interface/interface.h"
 
 /* For each entry, a line with its stage and name, and an indented line for each mode. */
 void interface_print_modes(const Interface *interface, Text *text);

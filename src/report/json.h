@@ -1,7 +1,7 @@
 /* Writes indented JSON. A key is null for an item of an array. */
 #pragma once
 
-#include "base/scalar.h"
+#include "base/arithmetic/scalar.h"
 
 typedef struct {
     Text *text;

@@ -2,10 +2,10 @@
  * not the IR makes inline SPIR-V no special case. */
 #pragma once
 
+#include "back/ir/grammar.h"
+#include "back/ir/spirv.h"
 #include "base/context.h"
 #include "base/module_words.h"
-#include "ir/grammar.h"
-#include "ir/spirv.h"
 
 typedef struct {
     const char *name; /* null if it has none */

@@ -1,8 +1,8 @@
 /* The Interface as JSON. Programs depend on it: keys may be added, but none may change its meaning
  * or go away. docs/reflection.schema.json describes each. */
-#include "interface/resource.h"
+#include "mapping/interface/resource.h"
 #include "report/json.h"
-#include "report/needs.h"
+#include "report/needs/needs.h"
 #include "report/report.h"
 #include "report/varying.h"
 

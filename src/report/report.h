@@ -1,7 +1,7 @@
 /* What the compiler can say about finished modules: one, or the stages of a pipeline in order. */
 #pragma once
 
-#include "interface/interface.h"
+#include "mapping/interface/interface.h"
 
 typedef struct {
     const Interface *interface;

@@ -1,7 +1,7 @@
 /* How reflection and explanations speak of a varying. */
 #pragma once
 
-#include "interface/entry.h"
+#include "mapping/interface/entry.h"
 
 /* Its name, or its number if only inline SPIR-V can ask for it. */
 static inline const char *builtin_words(Context *context, uint32_t builtin)

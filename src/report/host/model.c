@@ -1,7 +1,7 @@
 /* What a host header holds, and which language it is written in. */
 #include "base/path.h"
-#include "interface/entry.h"
-#include "interface/resource.h"
+#include "mapping/interface/entry.h"
+#include "mapping/interface/resource.h"
 #include "report/host/host.h"
 
 #include <string.h>

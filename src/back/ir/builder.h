@@ -1,0 +1,101 @@
+/* Appends instructions to a region, folding what it can, so any result may be a constant or an
+ * earlier value. After a terminator, what is built is dropped: callers need not check. */
+#pragma once
+
+#include "back/ir/module.h"
+
+typedef struct {
+    IrModule *module;
+    IrFunction *function;
+    IrRegion *region;
+    IrInst *before; /* where in the region to insert; null for its end */
+    /* Given to each instruction that is built. */
+    Loc loc;
+    uint32_t scope;
+    uint16_t flags;
+
+    uint16_t depth; /* of the open constructs */
+} IrBuilder;
+
+/* Use as `ir_emit(b, SpvOpFAdd, type, IR_ARGS(x, y))`. The type is null if there is no result. */
+IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
+IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
+/* Stands for what cannot be compiled, and is an error unless it is unreachable or, having a type,
+ * unused. */
+IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message);
+
+/* One of HLSL's unary operators, on a scalar or a vector; the type chooses the opcode. */
+IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
+/* One of HLSL's binary operators, on scalars or vectors of one type. A shift's count may have
+ * another format, and is taken modulo the width. */
+IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
+/* Turns an OpSRem, which Vulkan leaves undefined for a negative operand, into `a - a / b * b`. The
+ * builder stands in front of it. */
+void ir_expand_remainder(IrBuilder *b, IrInst *remainder);
+/* A scalar or a vector times a scalar of its format. */
+IrInst *ir_scale(IrBuilder *b, IrInst *value, IrInst *scalar);
+/* Converts each component of a scalar or vector by value, to and from bool too. */
+IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
+IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);
+/* Of any type, with a scalar condition or one for each component; legal in every SPIR-V version. */
+IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false);
+
+/* A copy of an index into descriptors, marked as differing between invocations. */
+IrInst *ir_non_uniform(IrBuilder *b, IrInst *index);
+
+/* A vector may be constructed of shorter vectors. */
+IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *const *parts);
+/* The scalar itself if the count is 1. */
+IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count);
+/* A scalar is its own only part. */
+IrInst *ir_extract(IrBuilder *b, IrInst *composite, uint32_t index);
+/* Of a scalar, the result is `part`. */
+IrInst *ir_insert(IrBuilder *b, IrInst *composite, uint32_t index, IrInst *part);
+/* Takes a scalar as a vector of one. */
+IrInst *ir_swizzle(IrBuilder *b, IrInst *vector, uint32_t count, const uint8_t *components);
+/* The swizzle of `count` components in a row. */
+IrInst *ir_slice(IrBuilder *b, IrInst *vector, uint32_t start, uint32_t count);
+
+/* A variable of the function, undefined until it is stored to. The name may be null. */
+IrInst *ir_local(IrBuilder *b, const IrType *type, const Name *name);
+/* A pointer one level into what `pointer` points to. A struct's index is a constant. */
+IrInst *ir_access(IrBuilder *b, IrInst *pointer, IrInst *index);
+/* The emitter adds Aligned to accesses through a PhysicalStorageBuffer pointer that lack it. */
+IrInst *ir_load(IrBuilder *b, IrInst *pointer);
+void ir_store(IrBuilder *b, IrInst *pointer, IrInst *value);
+
+/* A construct is built by opening it, entering each of its regions in turn, and closing it:
+ *
+ *     IrOpen branch = ir_open(b, IR_IF, condition);
+ *     ir_enter(b, &branch);    ...what runs if it is true...
+ *     ir_enter(b, &branch);    ...and if it is false...
+ *     ir_close(b, &branch);
+ *
+ * A region left without a terminator exits its construct or, in a loop, repeats. An IR_IF's second
+ * region may be left out. Values are passed out through locals, which `promote` turns to results.
+ */
+typedef struct {
+    IrInst *inst;
+    IrRegion *outer;
+    IrInst *before;
+} IrOpen;
+
+/* The argument is null for a loop or a block. */
+IrOpen ir_open(IrBuilder *b, uint32_t op, IrInst *argument);
+IrRegion *ir_enter(IrBuilder *b, IrOpen *open);
+void ir_close(IrBuilder *b, IrOpen *open);
+void ir_exit(IrBuilder *b, IrInst *construct);
+/* False once the region has its terminator. */
+bool ir_is_reachable(const IrBuilder *b);
+
+/* An array with more numbers than this is moved by a loop. */
+enum { MOST_UNROLLED_LEAVES = 128 };
+
+/* A loop whose `index` counts from zero to just below `count`. */
+typedef struct {
+    IrOpen loop;
+    IrInst *index;
+} IrCount;
+
+IrCount ir_open_count(IrBuilder *b, IrInst *count);
+void ir_close_count(IrBuilder *b, IrCount *counting);

@@ -1,0 +1,126 @@
+/* Changing code that has been built: what the builder and the passes share. */
+#pragma once
+
+#include "back/ir/builder.h"
+#include "back/ir/effects.h"
+#include "back/ir/module.h"
+#include "back/ir/walk.h"
+
+/* `before` is null for the region's end. */
+static inline void ir_place(IrRegion *region, IrInst *before, IrInst *inst)
+{
+    inst->next = before;
+    inst->prev = before ? before->prev : region->last;
+    *(inst->prev ? &inst->prev->next : &region->first) = inst;
+    *(before ? &before->prev : &region->last) = inst;
+}
+
+/* The instruction keeps its `next`, so a walk can go on from it. */
+static inline void ir_remove(IrRegion *region, IrInst *inst)
+{
+    *(inst->prev ? &inst->prev->next : &region->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &region->last) = inst->prev;
+}
+
+static inline void ir_replace(IrRegion *region, IrInst *inst, IrInst *value)
+{
+    inst->replacement = value;
+    ir_remove(region, inst);
+}
+
+static inline IrInst *ir_follow(IrInst *value)
+{
+    for (; value->replacement; value = value->replacement) {
+        if (value->replacement->replacement) /* halves the path for the next to come */
+            value->replacement = value->replacement->replacement;
+    }
+    return value;
+}
+
+static inline void ir_follow_args(IrInst *inst)
+{
+    for (IrInst **arg = inst->args, **end = arg + inst->arg_count; arg < end; arg++) {
+        if ((*arg)->replacement)
+            *arg = ir_follow(*arg);
+    }
+}
+
+/* Greater than every mark given before, so a pass can number instructions without first clearing
+ * what earlier passes left. */
+static inline uint32_t ir_next_mark(IrModule *m)
+{
+    return ++m->mark_count;
+}
+
+/* Applies ir_follow_args to everything in the region, however deep. */
+void ir_follow_region(IrModule *m, IrRegion *region);
+/* Makes the list of exits of each construct in the region. An exit from the region itself is added
+ * to its target's list as that is. */
+void ir_find_exits(IrModule *m, IrRegion *region);
+/* Moves the instructions from `first` to the end of `from`. */
+void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before);
+/* Drops what follows `last` in its region. */
+void ir_truncate(IrRegion *region, IrInst *last);
+/* Makes it another instruction with the same result. The arguments are copied. */
+void ir_rewrite(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrInst *const *args);
+void ir_append_args(IrModule *m, IrInst *inst, uint32_t count, IrInst *const *args);
+/* In no region, with the same arguments; a construct's copy has no regions yet. */
+IrInst *ir_copy(IrModule *m, const IrInst *inst);
+IrRegion *ir_add_region(IrModule *m, IrInst *construct);
+/* The caller adds an argument to each exit, or to the loop and its repeat. */
+IrInst *ir_add_result(IrModule *m, IrInst *construct, const IrType *type);
+IrInst *ir_add_loop_parameter(IrModule *m, IrInst *loop, const IrType *type);
+
+/* In flatten.c. The if's list of exits must be complete. */
+void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
+
+/* In sources.c. Sets the flag on each root, and on all that decides its value or whether it runs:
+ * operands, stores to the locals it reads, and the constructs around it with their exits. */
+void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
+/* Likewise, but a value that only goes into components which nothing needs is not flagged, and an
+ * undefined value takes its place there. */
+void flag_needed(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
+
+static inline bool is_local(const IrInst *inst)
+{
+    return inst->op == SpvOpVariable && inst->type->storage == SpvStorageClassFunction;
+}
+
+/* The local that an instruction stores into, or null. */
+static inline IrInst *stored_local(const IrInst *inst)
+{
+    IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
+    return root && is_local(root) ? root : NULL;
+}
+
+/* Whether it is a shared or static variable. No other shader sees these, unless a decoration gives
+ * them a meaning. */
+static inline bool is_internal(const IrInst *global)
+{
+    return global->op == SpvOpVariable && !(global->flags & IR_KEEP) &&
+           !(global->details && global->details->decorations.count) &&
+           (global->type->storage == SpvStorageClassWorkgroup ||
+            global->type->storage == SpvStorageClassPrivate);
+}
+
+/* As stored_local, for a local or any other variable that only this function can read. */
+static inline IrInst *stored_unseen(const IrInst *inst)
+{
+    IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
+    return root && (is_local(root) || (root->details && root->details->is_confined)) ? root : NULL;
+}
+
+/* Whether it only leads to data, as a pointer to a variable, an image or a sampler does. */
+static inline bool is_reference(const IrType *type)
+{
+    if (type->op == SpvOpTypePointer)
+        return type->storage != SpvStorageClassPhysicalStorageBuffer;
+    return op_is(type->op, OP_DESCRIPTOR_TYPE);
+}
+
+/* Builds in front of an instruction, as if on its line. */
+static inline IrBuilder builder_before(IrModule *m, IrRegion *region, IrInst *inst)
+{
+    return (IrBuilder){
+        .module = m, .region = region, .before = inst, .loc = inst->loc, .scope = inst->scope};
+}

@@ -1,0 +1,39 @@
+/* What an instruction does besides giving a result. */
+#pragma once
+
+#include "back/ir/ir.h"
+
+typedef enum {
+    EFFECT_NONE,     /* the same operands give the same result */
+    EFFECT_OBSERVES, /* depends on memory or on other invocations, but changes nothing */
+    EFFECT_CHANGES,
+} IrEffect;
+
+/* For an instruction that does more than compute. */
+IrEffect ir_other_effect(const IrInst *inst);
+
+static inline IrEffect ir_effect(const IrInst *inst)
+{
+    return ir_only_computes(inst) ? EFFECT_NONE : ir_other_effect(inst);
+}
+
+static inline bool ir_is_terminator(const IrInst *inst)
+{
+    return op_is(inst->op, OP_TERMINATOR);
+}
+
+/* Whether it has no place in a region, as a constant or a variable has not. */
+static inline bool ir_is_placeless(const IrInst *inst)
+{
+    return op_is(inst->op, OP_PLACELESS);
+}
+
+/* What a pointer points into: a variable, unless the pointer came from somewhere else. */
+IrInst *ir_pointer_root(IrInst *pointer);
+/* Whether such a root is the only way to its memory. Two buffers may be the same memory. */
+bool ir_is_unaliased(const IrInst *root);
+/* Whether its result may change though this invocation does nothing, as a clock's does, or memory
+ * that other invocations are known to write. A call must have been summarized. */
+bool ir_sees_outside(const IrInst *inst);
+/* Whether it is the variable of one uniform buffer, or of the push constants. */
+bool ir_is_constant_buffer(const IrInst *value);

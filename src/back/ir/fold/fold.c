@@ -1,0 +1,194 @@
+/* Folding: the choice of rule by opcode, and the algebraic identities. */
+#include "back/ir/fold/fold.h"
+
+#include "back/ir/edit.h"
+#include "back/ir/effects.h"
+
+/* The scalar constant that is in every component, or null. */
+static const IrInst *uniform_constant(const IrInst *value)
+{
+    if (value->op != SpvOpConstantComposite)
+        return value->op == SpvOpConstant ? value : NULL;
+    for (uint32_t i = 1; i < value->arg_count; i++) {
+        if (value->args[i] != value->args[0])
+            return NULL;
+    }
+    return value->type->op == SpvOpTypeVector ? value->args[0] : NULL;
+}
+
+static bool is_zero(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == 0;
+}
+
+static bool is_one(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == scalar_from_integer(constant->type->format, 1).bits;
+}
+
+static bool is_all_ones(const IrInst *value)
+{
+    const IrInst *constant = uniform_constant(value);
+    return constant && constant->bits == UINT64_MAX >> (64 - format_width(constant->type->format));
+}
+
+/* For an operator whose operands commute: the other one, if either is `neutral`. */
+static IrInst *without(const IrInst *inst, bool neutral(const IrInst *))
+{
+    return neutral(inst->args[1]) ? inst->args[0] : neutral(inst->args[0]) ? inst->args[1] : NULL;
+}
+
+/* Likewise, where an operand that is `absorbing` decides the result alone. */
+static IrInst *simplify(const IrInst *inst, bool neutral(const IrInst *),
+                        bool absorbing(const IrInst *))
+{
+    for (uint32_t i = 0; i < 2; i++) {
+        if (absorbing(inst->args[i]))
+            return inst->args[i];
+    }
+    return without(inst, neutral);
+}
+
+static IrInst *fold_select(IrModule *m, IrInst *inst)
+{
+    IrInst *condition = inst->args[0];
+    IrInst *if_true = inst->args[1];
+    IrInst *if_false = inst->args[2];
+    if (if_true == if_false || is_all_ones(condition))
+        return if_true;
+    if (is_zero(condition))
+        return if_false;
+    if (condition->op == SpvOpLogicalNot) {
+        ir_rewrite(m, inst, SpvOpSelect, IR_ARGS(condition->args[0], if_false, if_true));
+        return fold_select(m, inst);
+    }
+    if (condition->type != inst->type)
+        return NULL;
+    if (is_zero(if_false))
+        ir_rewrite(m, inst, SpvOpLogicalAnd, IR_ARGS(condition, if_true));
+    else if (is_one(if_true))
+        ir_rewrite(m, inst, SpvOpLogicalOr, IR_ARGS(condition, if_false));
+    return inst->op == SpvOpSelect ? NULL : ir_fold_away(m, inst);
+}
+
+/* A bool that was made a number, and is now compared with zero. */
+static IrInst *fold_not_equal(const IrInst *inst)
+{
+    const IrInst *number = inst->args[0];
+    if (number->op != SpvOpSelect || !is_zero(inst->args[1]))
+        return NULL;
+    return is_one(number->args[1]) && is_zero(number->args[2]) ? number->args[0] : NULL;
+}
+
+static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
+{
+    IrInst *operand = inst->args[0];
+    if (operand->op != SpvOpBitcast || !ir_is_scalar_or_vector(operand->args[0]->type))
+        return operand;
+    if (operand->args[0]->type != inst->type)
+        ir_rewrite(m, inst, SpvOpBitcast, 1, operand->args);
+    return operand->args[0];
+}
+
+static IrInst *fold_mask(const IrInst *inst)
+{
+    IrInst *operand = inst->args[0];
+    if (operand->op == SpvOpBitwiseAnd && operand->args[1] == inst->args[1])
+        return operand;
+    return simplify(inst, is_all_ones, is_zero);
+}
+
+static IrInst *without_right_zero(const IrInst *inst)
+{
+    return is_zero(inst->args[1]) ? inst->args[0] : NULL;
+}
+
+/* Of integers. A divisor of zero gives no defined result, so it is no exception. */
+static IrInst *fold_quotient(IrModule *m, const IrInst *inst)
+{
+    if (is_zero(inst->args[0]) || is_one(inst->args[1]))
+        return inst->args[0];
+    return inst->args[0] == inst->args[1] ? ir_number(m, inst->type, 1) : NULL;
+}
+
+/* The caller discards a result of another type than the instruction's. */
+static IrInst *fold_identity(IrModule *m, IrInst *inst)
+{
+    IrInst *first = inst->args[0];
+    switch (inst->op) {
+    case SpvOpIAdd:
+    case SpvOpBitwiseXor:
+    case SpvOpLogicalNotEqual: return without(inst, is_zero);
+    case SpvOpLogicalEqual: return without(inst, is_one);
+    case SpvOpISub:
+        return first == inst->args[1] ? ir_zero(m, inst->type) : without_right_zero(inst);
+    case SpvOpFSub: return without_right_zero(inst);
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic: return is_zero(first) ? first : without_right_zero(inst);
+    case SpvOpFDiv: return is_one(inst->args[1]) ? first : NULL;
+    case SpvOpSDiv:
+    case SpvOpUDiv: return fold_quotient(m, inst);
+    case SpvOpSRem:
+    case SpvOpUMod: return is_zero(first) || is_one(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
+    case SpvOpULessThan: return is_zero(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
+    case SpvOpFMul: return without(inst, is_one);
+    case SpvOpIMul: return simplify(inst, is_one, is_zero);
+    case SpvOpBitwiseAnd:
+    case SpvOpLogicalAnd: return fold_mask(inst);
+    case SpvOpBitwiseOr:
+    case SpvOpLogicalOr: return simplify(inst, is_zero, is_all_ones);
+    case SpvOpSNegate:
+    case SpvOpFNegate:
+    case SpvOpNot:
+    case SpvOpLogicalNot: return first->op == inst->op ? first->args[0] : NULL;
+    case SpvOpINotEqual:
+    case SpvOpFUnordNotEqual: return fold_not_equal(inst);
+    case SpvOpBitcast: return fold_bitcast(m, inst);
+    case SpvOpSelect: return fold_select(m, inst);
+    default: return NULL;
+    }
+}
+
+/* Unrolling can leave a negative index where it is never reached, and SPIR-V refuses one. */
+static void fold_indices(IrModule *m, IrInst *chain)
+{
+    for (uint32_t i = 1; i < chain->arg_count; i++) {
+        const IrInst *index = chain->args[i];
+        if (index->op != SpvOpConstant || index->bits <= INT8_MAX ||
+            scalar_integer(ir_scalar_value(index)) >= 0)
+            continue;
+        ir_rewrite(m, chain, chain->op, chain->arg_count, chain->args);
+        chain->args[i] = ir_uint(m, 0);
+    }
+}
+
+static IrInst *fold_by_traits(IrModule *m, IrInst *inst)
+{
+    if (op_is(inst->op, OP_COMPOSITE))
+        return ir_fold_composites(m, inst);
+    if (!ir_is_scalar_or_vector(inst->type))
+        return inst->op == SpvOpSelect ? fold_select(m, inst) : NULL;
+
+    IrInst *value = ir_fold_constants(m, inst);
+    return value ? value : fold_identity(m, inst);
+}
+
+IrInst *ir_fold_further(IrModule *m, IrInst *inst)
+{
+    if (inst->op == SpvOpAccessChain) {
+        fold_indices(m, inst);
+        return NULL;
+    }
+    /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
+    if (inst->type->is_inline || (inst->details && inst->details->decorations.count))
+        return NULL;
+    IrInst *value = fold_by_traits(m, inst);
+    if (!value || value->type != inst->type)
+        return NULL;
+    if (inst->flags & IR_PRECISE && !ir_is_placeless(value))
+        value->flags |= IR_PRECISE;
+    return value;
+}

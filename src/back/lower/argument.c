@@ -1,0 +1,206 @@
+/* How the arguments of a call reach its parameters.
+ *
+ * An argument is a value. Its parameter is a copy of it, and that of an `out` or `inout` argument
+ * is copied back when the function returns. may_stand_in lists the only cases in which the
+ * parameter is instead another name for the argument's place. */
+#include "back/lower/footprint.h"
+#include "back/lower/stage/stage.h"
+
+static bool is_output(const Variable *parameter)
+{
+    return parameter->qualifiers & QUALIFIER_OUT;
+}
+
+bool parameter_asks_for_reference(const Variable *parameter)
+{
+    return (parameter->qualifiers & QUALIFIER_GROUPSHARED) ||
+           attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE);
+}
+
+bool parameter_is_reference(Lowerer *l, const Variable *parameter)
+{
+    /* A ray query or a stream is a name for its state, whereas a hit object is a value. */
+    bool holds_values = parameter->type->holds & (HOLDS_HIT | HOLDS_NUMBERS);
+    return parameter_asks_for_reference(parameter) ||
+           (is_uncopyable(l, parameter->type) && (is_output(parameter) || !holds_values));
+}
+
+bool takes_changes(const Variable *parameter, const Place *argument)
+{
+    return is_output(parameter) && !argument->is_read_only && !argument->is_rvalue;
+}
+
+/* Evaluating */
+
+/* Whether the argument's place may be kept for may_stand_in to judge, rather than read now. That
+ * spares a copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample. */
+static bool may_wait(Lowerer *l, const Variable *parameter, const Expr *argument,
+                     const Place *place, bool effects_follow)
+{
+    if (takes_changes(parameter, place) || parameter_asks_for_reference(parameter) ||
+        is_uncopyable(l, parameter->type))
+        return true;
+    if (effects_follow && !place->is_rvalue && !(parameter->qualifiers & QUALIFIER_CONST) &&
+        has_rule(l->context, RULE_ARGUMENTS_READ_LAST))
+        return true;
+    if (type_is_numeric(argument->type))
+        return place->is_read_only && !place->layout && expr_lies_in_parameter(argument);
+    return place->is_read_only || (!effects_follow && (place->local || is_output(parameter)));
+}
+
+static void push_argument(Lowerer *l, const Variable *parameter, const Expr *argument,
+                          bool effects_follow)
+{
+    Place place;
+    lower_place_into(l, argument, &place);
+    if (!may_wait(l, parameter, argument, &place, effects_follow))
+        place = place_of_value(place_load(l, &place), argument->type);
+    VEC_PUSH(l->context, &l->core->arguments, place);
+}
+
+void push_arguments(Lowerer *l, const Expr *call)
+{
+    const ExprList *arguments = &call->call.arguments;
+    uint32_t last_effect = arguments->count;
+    while (last_effect > 1 && !expr_has_effects(arguments->items[last_effect - 1]))
+        last_effect--;
+    VEC_FOR (i, arguments) {
+        push_argument(l, call->call.function->parameters.items[i], arguments->items[i],
+                      i + 1 < last_effect);
+    }
+    l->builder.loc = call->loc;
+}
+
+/* Deciding */
+
+/* Whether the language passes the place itself, so that there is nothing to prove. */
+static bool is_by_reference(Lowerer *l, const Function *function, uint32_t index,
+                            const Place *argument)
+{
+    const Variable *parameter = function->parameters.items[index];
+    bool is_this = function->has_this && index == 0;
+    return (is_this && takes_changes(parameter, argument)) || parameter_is_reference(l, parameter);
+}
+
+static void count_arguments_in_locals(Lowerer *l, const Function *function, const Place *arguments)
+{
+    VEC_FOR (i, &function->parameters) {
+        if (arguments[i].local)
+            *arguments[i].local = (Local){0};
+    }
+    VEC_FOR (i, &function->parameters) {
+        if (arguments[i].local) {
+            arguments[i].local->arguments++;
+            arguments[i].local->references += is_by_reference(l, function, i, &arguments[i]);
+        }
+    }
+}
+
+/* Whether the function has no way to the argument's memory but through this one parameter. */
+static bool is_exclusive(Lowerer *l, const Function *function, const Place *arguments,
+                         const Place *argument)
+{
+    if (argument->local)
+        return argument->local->arguments == 1;
+    if (!argument->is_shared && !argument->global)
+        return false;
+    VEC_FOR (i, &function->parameters) {
+        const Place *other = &arguments[i];
+        lower_count_step(l);
+        if (other != argument && (other->is_shared || other->global) &&
+            globals_may_overlap(other->global, argument->global))
+            return false;
+    }
+    return !function_may_reach(l, function, argument->global);
+}
+
+/* Whether the parameter may be another name for its argument's place, rather than a copy of it. */
+static bool may_stand_in(Lowerer *l, const Function *function, const Place *arguments,
+                         uint32_t index)
+{
+    const Variable *parameter = function->parameters.items[index];
+    const Place *argument = &arguments[index];
+    if (argument->type != parameter->type)
+        return false;
+    if (is_by_reference(l, function, index, argument))
+        return true;
+
+    /* The parameter is a value, so neither it nor the place may change during the call. What cannot
+     * be copied is borrowed even so, and a change to it is refused where it is made. */
+    if (!takes_changes(parameter, argument)) {
+        bool needs_copy = parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE);
+        if (needs_copy && !is_uncopyable(l, parameter->type))
+            return false;
+        return argument->is_read_only || (argument->local && !argument->local->references) ||
+               is_exclusive(l, function, arguments, argument);
+    }
+
+    /* A mesh shader cannot read its outputs to copy them in, and its threads each fill a part. */
+    if (argument->is_write_only || place_is_vertices(argument))
+        return (parameter->qualifiers & QUALIFIER_IN) || place_is_vertices(argument);
+    /* Any other kind of place may change what is stored, as a bit field does. */
+    if (!place_is_memory(argument))
+        return false;
+    /* A debugger is to see the parameter as a variable of its own. */
+    if (!argument->is_shared && l->context->options->debug.rich)
+        return false;
+    /* A barrier or an atomic operation would mean nothing on a copy. */
+    return is_exclusive(l, function, arguments, argument) ||
+           (argument->is_shared && function_synchronizes(l, function));
+}
+
+/* Binding */
+
+/* An `out` parameter starts as its argument too, so that one which is left unwritten has the same
+ * effect whether it was copied or not. */
+void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
+{
+    IrInst *value = NULL;
+    if (parameter->qualifiers & QUALIFIER_IN ||
+        (argument->type == parameter->type && !argument->is_write_only))
+        value = lower_convert(l, place_load(l, argument), argument->type, parameter->type);
+    Place copy = variable_allocate(l, parameter);
+    if (value)
+        place_store(l, &copy, value);
+}
+
+/* The value of a hit object is a load that leads to its variable, and a temporary has no name. */
+static bool is_temporary(const Place *argument)
+{
+    const IrInst *value = argument->value;
+    return place_is_value(argument) && (value->op != SpvOpLoad || !value->args[0]->details);
+}
+
+void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
+{
+    /* By the language a call reads its `inout` argument, and -O0 keeps what is read in vain. */
+    if (l->context->options->no_optimization && argument->is_shared && !argument->is_write_only &&
+        (parameter->qualifiers & QUALIFIER_IN) && type_is_numeric(argument->type))
+        place_load(l, argument);
+    Place *binding = binding_of(l, parameter);
+    *binding = *argument;
+    binding->is_rvalue = false; /* nothing changes it for as long as the parameter lasts */
+    binding->is_precise |= (parameter->qualifiers & QUALIFIER_PRECISE) != 0;
+    binding->is_borrowed |= !is_output(parameter) && is_uncopyable(l, parameter->type) &&
+                            !parameter_is_reference(l, parameter) && !is_temporary(argument);
+}
+
+NEVER_INLINE void bind_arguments(Lowerer *l, const Function *function, Place *arguments)
+{
+    count_arguments_in_locals(l, function, arguments);
+    VEC_FOR (i, &function->parameters) {
+        const Variable *parameter = function->parameters.items[i];
+        bool stands_in = may_stand_in(l, function, arguments, i);
+        if (stands_in)
+            bind_reference(l, parameter, &arguments[i]);
+        else
+            bind_copy(l, parameter, &arguments[i]);
+        if (stands_in || !takes_changes(parameter, &arguments[i]))
+            arguments[i].kind = NULL;
+    }
+}
+
+void copy_out(Lowerer *l, const Place *copy, const Place *argument)
+{
+    place_store(l, argument, lower_convert(l, place_load(l, copy), copy->type, argument->type));
+}

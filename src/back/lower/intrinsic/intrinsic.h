@@ -1,0 +1,121 @@
+/* Intrinsics and the methods of objects: the last column of intrinsics.def. */
+#pragma once
+
+#include "back/lower/lowerer.h"
+#include "front/ast/intrinsic.h"
+
+/* A call whose arguments have been evaluated, in order. A method's object is the first. */
+typedef struct {
+    const Expr *expr;
+    uint32_t variant; /* the row's argument to its family's function */
+    uint32_t count;
+    const Signature *signature;
+    const IrType *type; /* of the result, or null; in an EACH row, of one row of it */
+    /* Null where the row takes the argument by reference or as `out`. The lowering sets those that
+     * are only `out`, and they are converted and stored for it. */
+    IrInst **values;
+    Place *places; /* for those */
+} Call;
+
+/* Null if it has no result. */
+IrInst *lower_intrinsic(Lowerer *l, const Expr *expr);
+/* For one that is a place: a texel, a buffer's element or contents, a pointer's target. */
+Place lower_intrinsic_place(Lowerer *l, const Expr *expr);
+
+/* Whether it has [[vk::ext_instruction]], or another attribute that stands in for a body. */
+bool is_inline_spirv(const Function *function);
+/* For a call of such a function. Null if it has no result. */
+IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call);
+/* For a TYPE_SPIRV. */
+const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type);
+/* Takes the vk::ext_ capabilities and extensions of a declaration, whose `annotations` may be null,
+ * and its decorations too unless `decorations` is null. */
+void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
+                                    IrDecorations *decorations);
+
+/* Null if it has no result. */
+typedef IrInst *ValueLowering(Lowerer *l, const Call *call);
+typedef Place PlaceLowering(Lowerer *l, const Call *call);
+
+/* Variants. */
+enum { PACK_WRAP, PACK_CLAMP_SIGNED, PACK_CLAMP_UNSIGNED };
+enum { LEVEL_IMPLICIT, LEVEL_GIVEN, LEVEL_ZERO };
+enum { FENCE_GROUP = 1 << 0, FENCE_DEVICE = 1 << 1, FENCE_WAIT = 1 << 2 };
+enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR };
+
+static inline const Type *call_argument_type(const Call *call, uint32_t argument)
+{
+    return call->expr->intrinsic.arguments.items[argument]->type;
+}
+
+/* Whether the stage being lowered is one of these. An exported function may be in any. */
+bool stage_is_among(const Lowerer *l, Availability stages);
+/* The scope that holds every invocation which can see a buffer or an image. */
+IrInst *device_scope(Lowerer *l);
+/* A relaxed atomic operation that takes one value. */
+IrInst *atomic_update(Lowerer *l, SpvOp op, IrInst *pointer, IrInst *value);
+/* The word of a byte-address buffer that holds this byte. */
+Place bytes_word(Lowerer *l, const Call *call, IrInst *address);
+
+/* stored.c: between a value of the layout's storage type and one of its value type. */
+IrInst *stored_to_value(Lowerer *l, IrInst *stored, const Layout *layout);
+IrInst *value_to_stored(Lowerer *l, IrInst *value, const Layout *layout);
+
+/* math.c */
+ValueLowering lower_glsl, lower_op, lower_abs, lower_sign, lower_fmod, lower_mad, lower_saturate,
+    lower_reciprocal, lower_log10, lower_ldexp, lower_frexp, lower_modf, lower_sincos,
+    lower_is_finite, lower_is_normal, lower_all_or_any, lower_select, lower_dot, lower_dst,
+    lower_lit, lower_mul, lower_transpose, lower_determinant, lower_derivative, lower_clip,
+    lower_is_helper_lane;
+
+/* bits.c */
+ValueLowering lower_reinterpret, lower_split_double, lower_join_double, lower_count_bits,
+    lower_first_bit_high, lower_first_bit_low, lower_reverse_bits, lower_half_to_float,
+    lower_float_to_half, lower_color_to_bytes, lower_msad4, lower_add_pairs, lower_dot2add,
+    lower_dot4add, lower_pack, lower_unpack;
+
+/* tessellation.c */
+ValueLowering lower_isoline_factors, lower_patch_factors;
+
+/* image.c */
+ValueLowering lower_sample, lower_gather, lower_level_of_detail, lower_image_load, lower_image_size,
+    lower_sample_position;
+PlaceLowering texel_place;
+
+/* buffer.c */
+ValueLowering lower_non_uniform, lower_heap_element, lower_structured_size, lower_count,
+    lower_append, lower_bytes_size, lower_bytes_store, lower_address_load, lower_address_store,
+    lower_pointer_cast;
+PlaceLowering contents_place, element_place, consumed_place, bytes_place, target_place;
+
+/* memory.c */
+ValueLowering lower_atomic, lower_barrier, lower_flagged_barrier;
+
+/* wave.c */
+ValueLowering lower_wave, lower_wave_all_equal, lower_wave_count, lower_wave_reduce,
+    lower_wave_prefix, lower_wave_match, lower_wave_multi_prefix, lower_wave_multi_count,
+    lower_quad_swap, lower_quad_read, lower_quad_vote;
+
+/* ray.c */
+ValueLowering lower_builtin, lower_trace_ray, lower_call_shader, lower_report_hit, lower_end_hit,
+    lower_query_start, lower_query, lower_query_non_opaque, lower_candidate, lower_committed;
+/* The variable through which data of this type goes to other shaders. */
+IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type);
+/* Reports a T that cannot go to another shader. */
+bool ray_data_is_valid(Lowerer *l, const Call *call);
+/* Sets the four operands that a RayDesc gives. */
+void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands);
+/* Sets the ten operands that come before the payload in an instruction that traces. */
+void trace_operands(Lowerer *l, const Call *call, IrInst **operands);
+/* To the RayQuery that is the call's first argument. */
+IrInst *query_pointer(Lowerer *l, const Call *call);
+/* Runs the instruction that is the call's variant, and gives its result the call's type. */
+IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *const *args);
+
+/* hit_object.c */
+ValueLowering lower_hit_nop, lower_hit_miss, lower_hit_from_query, lower_hit_trace,
+    lower_hit_invoke, lower_hit, lower_of_hit, lower_of_hit_or_miss, lower_hit_object_ray,
+    lower_hit_transform, lower_hit_attributes, lower_hit_constant, lower_reorder_by_hint;
+
+/* spirv.c */
+ValueLowering lower_printf, lower_debug_break, lower_read_clock, lower_execution_mode;

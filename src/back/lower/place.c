@@ -1,0 +1,229 @@
+/* The operations of every place, which hand over to its kind, and the place that is a value. */
+#include "back/lower/lowerer.h"
+
+static IrInst *load_known(Lowerer *l, const Place *place)
+{
+    (void)l;
+    return place->value;
+}
+
+static Place member_of_known(Lowerer *l, const Place *place, uint32_t field)
+{
+    return place_of_value(value_member(l, place->value, place->type, field),
+                          place->type->record->fields.items[field].type);
+}
+
+/* SPIR-V indexes an array or a matrix by a variable only through a pointer. */
+static Place spill(Lowerer *l, IrInst *value, const Type *type)
+{
+    if (!ir_is_constant(value)) {
+        Place copy = place_new_local(l, type, NULL);
+        place_store(l, &copy, value);
+        return copy;
+    }
+    IrInst *table = map_get(&l->core->tables, value);
+    if (!table) {
+        const IrType *pointer = ir_pointer_type(l->module, SpvStorageClassPrivate, value->type);
+        table = ir_new_inst(l->module, SpvOpVariable, pointer, IR_ARGS(value));
+        table->flags |= IR_PURE;
+        VEC_PUSH(l->context, &l->module->globals, table);
+        map_put(l->context, &l->core->tables, value, table);
+    }
+    return place_in_memory(table, type, NULL);
+}
+
+static Place index_of_known(Lowerer *l, const Place *place, IrInst *index)
+{
+    if ((index->op == SpvOpConstant && !place->type->length) ||
+        place->value->type->op == SpvOpTypeVector) {
+        return place_of_value(value_index(l, place->value, place->type, index),
+                              type_indexed(l->context, place->type));
+    }
+    Place copy = spill(l, place->value, place->type);
+    return place_index(l, &copy, index);
+}
+
+static const PlaceKind KNOWN = {load_known, NULL, member_of_known, index_of_known, NULL};
+
+Place place_of_value(IrInst *value, const Type *type)
+{
+    return (Place){.kind = &KNOWN, .type = type, .value = value, .is_read_only = true};
+}
+
+bool place_is_value(const Place *place)
+{
+    return place->kind == &KNOWN;
+}
+
+Place place_new_local(Lowerer *l, const Type *type, const Name *name)
+{
+    if (type->holds & HOLDS_RESOURCE)
+        refuse_specialized(l, type, "a variable that holds resources");
+    Place place = place_in_memory(ir_local(&l->builder, lower_type(l, type), name), type, NULL);
+    if (scalar_kind_is_relaxed(type_innermost(type)->scalar))
+        place.value->flags |= IR_RELAXED;
+    place.local = NEW(l->context, Local);
+    return place;
+}
+
+Place place_within(const Place *whole, Place part)
+{
+    if (whole->local)
+        part.local = whole->local;
+    if (whole->global)
+        part.global = whole->global;
+    part.is_rvalue |= whole->is_rvalue;
+    part.is_borrowed |= whole->is_borrowed;
+    part.is_missing |= whole->is_missing;
+    part.is_shared |= whole->is_shared;
+    part.is_read_only |= whole->is_read_only;
+    part.is_write_only |= whole->is_write_only;
+    part.is_precise |= whole->is_precise;
+    return part;
+}
+
+/* A place with `data` may hand over to another. Each inlined call can wrap its argument in more of
+ * them, so they count as nesting. */
+static void enter(Lowerer *l, const Place *place)
+{
+    if (place->data)
+        lower_descend(l, l->builder.loc);
+}
+
+static void leave(Lowerer *l, const Place *place)
+{
+    if (place->data)
+        lower_ascend(l);
+}
+
+IrInst *place_load(Lowerer *l, const Place *place)
+{
+    if (type_is_unsized(place->type)) {
+        diag_error(l->context, l->builder.loc,
+                   "an array of resources without a length cannot be copied; index it first");
+        context_abandon(l->context);
+    }
+    if (!place->data)
+        return place->kind->load(l, place);
+    enter(l, place);
+    IrInst *value = place->kind->load(l, place);
+    leave(l, place);
+    return value;
+}
+
+void refuse_change_to_borrowed(Lowerer *l)
+{
+    ir_refuse(&l->builder, NULL,
+              "this changes a parameter that is a copy, and a hit object or a ray query cannot be "
+              "copied; make the parameter 'inout'");
+}
+
+void place_store(Lowerer *l, const Place *place, IrInst *value)
+{
+    if (place->is_borrowed) {
+        refuse_change_to_borrowed(l);
+        return;
+    }
+    if (!place->kind->store) {
+        diag_error(l->context, l->builder.loc, "this '%s' is read-only",
+                   type_spelling(l->context, place->type));
+        return;
+    }
+    if (place->is_missing)
+        return;
+    if (is_uncopyable(l, place->type)) {
+        if (value->op != SpvOpUndef && !hit_object_move(l, place, value)) {
+            ir_refuse(&l->builder, NULL,
+                      string_format(l->context,
+                                    "a '%s' cannot be copied; pass it to a function instead",
+                                    type_spelling(l->context, place->type)));
+        }
+        return;
+    }
+    uint16_t flags = l->builder.flags;
+    if (place->is_precise) {
+        mark_value(value, IR_PRECISE);
+        l->builder.flags |= IR_PRECISE;
+    }
+    enter(l, place);
+    place->kind->store(l, place, value);
+    leave(l, place);
+    l->builder.flags = flags;
+}
+
+void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value)
+{
+    Place place = place_in_memory(local, type, NULL);
+    place_store(l, &place, value);
+}
+
+Place place_member(Lowerer *l, const Place *place, uint32_t field)
+{
+    Place member = (place->kind->member ? place->kind->member : part_member)(l, place, field);
+    if (place->type->record->fields.items[field].qualifiers & QUALIFIER_PRECISE)
+        member.is_precise = true;
+    return place_within(place, member);
+}
+
+/* Inlining can show an index to be out of range, most often where it is never reached. */
+static bool is_out_of_range(const Type *type, const IrInst *index)
+{
+    if (index->op != SpvOpConstant)
+        return false;
+    bool is_bounded = !type->length && !type_is_unsized(type);
+    uint64_t count = is_bounded ? type_index_count(type) : (uint64_t)INT32_MAX + 1;
+    return (uint64_t)scalar_integer(ir_scalar_value(index)) >= count;
+}
+
+/* Whether SPIR-V can be given any index into it, which then does what one that varies would do. */
+static bool can_overrun(const Place *place)
+{
+    if (place->type->kind != TYPE_ARRAY)
+        return place_is_memory(place) && place->is_shared && !type_is_long_vector(place->type);
+    if (place->type->holds & HOLDS_RESOURCE)
+        return !place_is_memory(place) && !place_is_value(place) &&
+               type_is_resource(type_innermost(place->type));
+    return place_is_memory(place) && (place->is_shared || place->layout);
+}
+
+/* Stands for an element that does not exist. Any value will do for it, and objects cannot be made
+ * up, so it reads as the first. But a store must not reach that one. */
+static Place missing_element(Lowerer *l, const Place *place)
+{
+    Place first = place_index(l, place, ir_uint(l->module, 0));
+    first.is_missing = true;
+    return first;
+}
+
+Place place_index(Lowerer *l, const Place *place, IrInst *index)
+{
+    if (is_own_part(place->type)) {
+        const Type *type = type_indexed(l->context, place->type);
+        if (place_is_value(place))
+            return place_of_value(place->value, type);
+        index = ir_uint(l->module, 0);
+        /* Any other can be loaded whole to change a component of its only row. */
+        if (!place_is_memory(place) && !place->is_write_only)
+            return place_within(place, part_index(l, place, index));
+    }
+    if (is_out_of_range(place->type, index) && !can_overrun(place))
+        return missing_element(l, place);
+    enter(l, place);
+    Place element = (place->kind->index ? place->kind->index : part_index)(l, place, index);
+    leave(l, place);
+    return place_within(place, element);
+}
+
+Place place_part(Lowerer *l, const Place *place, uint32_t index)
+{
+    return place->type->kind == TYPE_STRUCT ? place_member(l, place, index)
+                                            : place_index(l, place, ir_uint(l->module, index));
+}
+
+IrInst *place_pointer(Lowerer *l, const Place *place)
+{
+    enter(l, place);
+    IrInst *pointer = place->kind->pointer ? place->kind->pointer(l, place) : NULL;
+    leave(l, place);
+    return pointer;
+}

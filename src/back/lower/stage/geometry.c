@@ -1,0 +1,53 @@
+/* Geometry shaders. A stream is a place with no value, which calls pass on by reference. */
+#include "back/lower/stage/stage.h"
+
+static IrInst *load_stream(Lowerer *l, const Place *place)
+{
+    return ir_refuse(&l->builder, lower_type(l, place->type), "a stream cannot be copied");
+}
+
+/* Its `data` is the EntryParameter. */
+static const PlaceKind STREAM = {load_stream, NULL, NULL, NULL, NULL};
+
+Place stream_place(const EntryParameter *parameter, const Type *type)
+{
+    return (Place){.kind = &STREAM, .type = type, .data = parameter, .is_shared = true};
+}
+
+/* Null after an error. */
+static const EntryParameter *stream_of(Lowerer *l, const Call *call)
+{
+    if (call->places[0].kind == &STREAM)
+        return call->places[0].data;
+    diag_error(l->context, call->expr->loc,
+               "this stream is not a parameter of the geometry shader");
+    diag_help(l->context, "pass a stream from function to function as an 'inout' parameter");
+    return NULL;
+}
+
+/* The second opcode needs a feature that a shader with one stream should not ask for. */
+static void emit_to(Lowerer *l, const EntryParameter *stream, SpvOp only, SpvOp numbered)
+{
+    if (l->entry->stream_count == 1)
+        ir_emit(&l->builder, only, NULL, IR_NO_ARGS);
+    else
+        ir_emit(&l->builder, numbered, NULL, IR_ARGS(ir_uint(l->module, stream->stream)));
+}
+
+IrInst *lower_stream_append(Lowerer *l, const Call *call)
+{
+    const EntryParameter *stream = stream_of(l, call);
+    if (stream) {
+        varyings_store(l, stream->output, NULL, call->values[1]);
+        emit_to(l, stream, SpvOpEmitVertex, SpvOpEmitStreamVertex);
+    }
+    return NULL;
+}
+
+IrInst *lower_stream_restart(Lowerer *l, const Call *call)
+{
+    const EntryParameter *stream = stream_of(l, call);
+    if (stream)
+        emit_to(l, stream, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
+    return NULL;
+}

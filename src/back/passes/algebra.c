@@ -1,0 +1,420 @@
+/* Algebra: treats floats as real numbers, as Vulkan allows where a value is not `precise`, so it
+ * runs after `precise`. Drivers do as much, but each rewrite moves the last bit of a result, so
+ * these are the very rewrites that DXC and glslang make, no more and no fewer.
+ *
+ * A rule gives null if it does not apply, the instruction itself if it has rewritten that, and
+ * otherwise the value that takes its place. */
+#include <math.h>
+
+#include "back/ir/fold/fold.h"
+#include "back/passes/pass.h"
+
+typedef struct {
+    IrBuilder builder; /* in front of the instruction at hand */
+    /* Once uses have been counted, a value's mark exceeds this by their number. Zero before. */
+    uint32_t no_uses;
+    bool is_changed, has_new_constants, has_common_factors;
+} Rewriter;
+
+/* Sums and products obey the same rules, each with an operation and its inverse. */
+typedef struct {
+    SpvOp join, undo;
+} Group;
+
+static const Group sums = {SpvOpFAdd, SpvOpFSub};
+static const Group products = {SpvOpFMul, SpvOpFDiv};
+
+/* A constant, joined with a variable or its inverse: `c + x`, `c - x`, `c * x` or `c / x`. */
+typedef struct {
+    IrInst *constant; /* null if the value has no such form */
+    IrInst *variable; /* null if it is just the constant */
+    bool is_inverse;
+} Term;
+
+/* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
+static bool is_loose(const IrInst *inst)
+{
+    return !(inst->flags & IR_PRECISE) && !(inst->details && inst->details->decorations.count);
+}
+
+static bool is_a(const IrInst *value, SpvOp op)
+{
+    return value->op == op && is_loose(value);
+}
+
+static bool is_constant(const IrInst *value)
+{
+    return value->op == SpvOpConstant ||
+           (value->op == SpvOpConstantComposite && !ir_is_long_vector(value->type));
+}
+
+static double component(const IrInst *constant, uint32_t index)
+{
+    return scalar_real(
+        ir_scalar_value(constant->op == SpvOpConstant ? constant : constant->args[index]));
+}
+
+/* How many components of a value are known to be this number. */
+static uint32_t count_equal(const IrInst *value, double number)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; is_constant(value) && i < ir_component_count(value->type); i++)
+        count += component(value, i) == number;
+    return count;
+}
+
+static bool is_all(const IrInst *value, double number)
+{
+    return is_constant(value) && count_equal(value, number) == ir_component_count(value->type);
+}
+
+static IrInst *become(Rewriter *r, IrInst *inst, SpvOp op, IrInst *left, IrInst *right)
+{
+    ir_rewrite(r->builder.module, inst, op, IR_ARGS(left, right));
+    return inst;
+}
+
+/* An instruction that takes over an operand's work takes its precision too. What that operand was
+ * computed from need not fit 16 bits, even if its result does. */
+static void take_over(IrInst *inst, const IrInst *operand)
+{
+    if (!is_constant(operand) && !(operand->flags & IR_RELAXED))
+        inst->flags &= (uint16_t)~IR_RELAXED;
+}
+
+static IrInst *compute(Rewriter *r, SpvOp op, IrInst *left, IrInst *right)
+{
+    return ir_emit(&r->builder, op, left->type, IR_ARGS(left, right));
+}
+
+static IrInst *negative(Rewriter *r, IrInst *value)
+{
+    return ir_unary(&r->builder, OPERATOR_NEGATE, value);
+}
+
+/* Null if the new constant would overflow, or be a denormal that a device may flush to zero. */
+static IrInst *combine_constants(Rewriter *r, SpvOp op, IrInst *left, IrInst *right)
+{
+    IrInst *constant = compute(r, op, left, right);
+    double least = constant->type->format == FORMAT_F32 ? 0x1p-126 : 0x1p-1022;
+    for (uint32_t i = 0; i < ir_component_count(constant->type); i++) {
+        double value = component(constant, i);
+        if (!isfinite(value) || (value != 0 && value > -least && value < least))
+            return NULL;
+    }
+    return constant;
+}
+
+static IrInst *reciprocal_of(Rewriter *r, IrInst *constant)
+{
+    IrInst *one = ir_number(r->builder.module, constant->type, 1);
+    return combine_constants(r, SpvOpFDiv, one, constant);
+}
+
+static IrInst *times_reciprocal(Rewriter *r, IrInst *dividend, IrInst *divisor)
+{
+    IrInst *reciprocal = reciprocal_of(r, divisor);
+    return reciprocal ? combine_constants(r, SpvOpFMul, dividend, reciprocal) : NULL;
+}
+
+static Term term_of(Rewriter *r, const Group *group, IrInst *value)
+{
+    if (is_constant(value))
+        return (Term){.constant = value};
+    if (!is_a(value, group->join) && !is_a(value, group->undo))
+        return (Term){0};
+    IrInst *left = value->args[0];
+    IrInst *right = value->args[1];
+    if (is_constant(left))
+        return (Term){left, right, value->op == group->undo};
+    if (!is_constant(right) || value->op == SpvOpFDiv)
+        return (Term){0};
+    return (Term){value->op == SpvOpFSub ? negative(r, right) : right, left, false};
+}
+
+static IrInst *become_term(Rewriter *r, IrInst *inst, const Group *group, Term term)
+{
+    return term.is_inverse ? become(r, inst, group->undo, term.constant, term.variable)
+                           : become(r, inst, group->join, term.variable, term.constant);
+}
+
+/* `(x * 3) * 7` is `x * 21`, and `(x + 3) - (y + 7)` is `(x - y) + -4`. */
+static IrInst *merge_constants(Rewriter *r, IrInst *inst, const Group *group)
+{
+    Term left = term_of(r, group, inst->args[0]);
+    Term right = term_of(r, group, inst->args[1]);
+    if (!left.constant || !right.constant || (!left.variable && !right.variable))
+        return NULL;
+    right.is_inverse ^= inst->op == group->undo;
+    bool leads_left = left.variable && (!right.variable || !left.is_inverse || right.is_inverse);
+    Term merged = leads_left ? left : right;
+    Term other = leads_left ? right : left;
+    merged.constant = inst->op == SpvOpFDiv && other.variable
+                          ? times_reciprocal(r, left.constant, right.constant)
+                          : combine_constants(r, inst->op, left.constant, right.constant);
+    if (!merged.constant)
+        return NULL;
+    if (other.variable) {
+        SpvOp op = merged.is_inverse == other.is_inverse ? group->join : group->undo;
+        merged.variable = compute(r, op, merged.variable, other.variable);
+    }
+    take_over(inst, inst->args[0]);
+    take_over(inst, inst->args[1]);
+    return become_term(r, inst, group, merged);
+}
+
+/* `(x - y) + y` and `(x / y) * y` are `x`. */
+static IrInst *cancel_inverse(const IrInst *inst, const Group *group)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const IrInst *operand = inst->args[side];
+        if (is_a(operand, group->undo) && operand->args[1] == inst->args[1 - side])
+            return operand->args[0];
+    }
+    return NULL;
+}
+
+/* What is left of a product without this factor, or null. */
+static IrInst *cofactor(const IrInst *product, const IrInst *factor)
+{
+    if (!is_a(product, SpvOpFMul))
+        return NULL;
+    IrInst *const *args = product->args;
+    return args[0] == factor ? args[1] : args[1] == factor ? args[0] : NULL;
+}
+
+/* DXC counts the decoration of a relaxed value as a use. */
+static bool has_one_use(const Rewriter *r, const IrInst *value)
+{
+    return r->no_uses && value->mark == r->no_uses + 1 && !(value->flags & IR_RELAXED);
+}
+
+/* `x * y + x * z` is `x * (y + z)`, if that spares both products. */
+static IrInst *factor_out(Rewriter *r, IrInst *sum)
+{
+    const IrInst *left = sum->args[0];
+    const IrInst *right = sum->args[1];
+    for (uint32_t side = 0; side < 2 && is_a(left, SpvOpFMul); side++) {
+        IrInst *factor = left->args[side];
+        IrInst *other = cofactor(right, factor);
+        r->has_common_factors |= other != NULL;
+        if (other && has_one_use(r, left) && has_one_use(r, right)) {
+            take_over(sum, left);
+            return become(r, sum, SpvOpFMul, factor,
+                          compute(r, sum->op, left->args[1 - side], other));
+        }
+    }
+    return NULL;
+}
+
+/* DXC neither cancels halves nor merges their constants. */
+static bool is_of_halves(const IrInst *inst)
+{
+    return inst->type->format == FORMAT_F16;
+}
+
+static IrInst *regroup(Rewriter *r, IrInst *inst, const Group *group)
+{
+    if (is_of_halves(inst))
+        return NULL;
+    IrInst *value = inst->op == group->join ? cancel_inverse(inst, group) : NULL;
+    return value ? value : merge_constants(r, inst, group);
+}
+
+/* A sign that moves into a constant, or meets another, lets the other rules see past it. */
+static IrInst *absorb_signs(Rewriter *r, IrInst *inst)
+{
+    IrInst *left = inst->args[0];
+    IrInst *right = inst->args[1];
+    bool is_left_negated = is_a(left, SpvOpFNegate);
+    bool is_right_negated = is_a(right, SpvOpFNegate);
+    if ((is_left_negated && (is_right_negated || is_constant(right))) ||
+        (is_right_negated && is_constant(left)))
+        return become(r, inst, inst->op, negative(r, left), negative(r, right));
+    return NULL;
+}
+
+static IrInst *simplify_negation(Rewriter *r, IrInst *inst)
+{
+    IrInst *operand = inst->args[0];
+    const Group *group = operand->op == SpvOpFAdd || operand->op == SpvOpFSub ? &sums : &products;
+    Term term = term_of(r, group, operand);
+    if (!term.variable)
+        return NULL;
+    term.constant = negative(r, term.constant);
+    term.is_inverse ^= group == &sums;
+    take_over(inst, operand);
+    return become_term(r, inst, group, term);
+}
+
+static IrInst *simplify_sum(Rewriter *r, IrInst *inst)
+{
+    for (uint32_t side = 2; side-- > 0;) {
+        IrInst *other = inst->args[1 - side];
+        if (is_all(inst->args[side], 0))
+            return other;
+        if (is_a(inst->args[side], SpvOpFNegate))
+            return become(r, inst, SpvOpFSub, other, inst->args[side]->args[0]);
+    }
+    IrInst *value = regroup(r, inst, &sums);
+    return value ? value : factor_out(r, inst);
+}
+
+static IrInst *simplify_difference(Rewriter *r, IrInst *inst)
+{
+    IrInst *left = inst->args[0];
+    IrInst *right = inst->args[1];
+    if (is_all(right, 0))
+        return left;
+    if (is_all(left, 0))
+        return negative(r, right);
+    if (left == right)
+        return ir_zero(r->builder.module, inst->type);
+    if (is_a(right, SpvOpFNegate))
+        return become(r, inst, SpvOpFAdd, left, right->args[0]);
+    if (is_a(left, SpvOpFNegate) && is_constant(right))
+        return become(r, inst, SpvOpFSub, negative(r, right), left->args[0]);
+    IrInst *value = regroup(r, inst, &sums);
+    return value ? value : factor_out(r, inst);
+}
+
+/* Of any product that has zero for a factor. */
+static IrInst *vanish(Rewriter *r, const IrInst *inst)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        IrInst *factor = inst->args[side];
+        if (is_all(factor, 0))
+            return factor->type == inst->type ? factor : ir_zero(r->builder.module, inst->type);
+    }
+    return NULL;
+}
+
+static IrInst *simplify_product(Rewriter *r, IrInst *inst)
+{
+    IrInst *value = vanish(r, inst);
+    if (!value)
+        value = absorb_signs(r, inst);
+    return value ? value : regroup(r, inst, &products);
+}
+
+static IrInst *simplify_quotient(Rewriter *r, IrInst *inst)
+{
+    IrInst *dividend = inst->args[0];
+    IrInst *divisor = inst->args[1];
+    if (is_all(dividend, 0))
+        return dividend;
+    if (dividend == divisor)
+        return ir_number(r->builder.module, inst->type, 1);
+    if (!is_of_halves(inst) && cofactor(dividend, divisor))
+        return cofactor(dividend, divisor);
+    if (!is_of_halves(inst) && is_constant(divisor)) {
+        IrInst *reciprocal = reciprocal_of(r, divisor);
+        return reciprocal ? become(r, inst, SpvOpFMul, dividend, reciprocal) : NULL;
+    }
+    return absorb_signs(r, inst) ? inst : regroup(r, inst, &products);
+}
+
+/* A dot product with an axis picks a component. */
+static IrInst *simplify_dot(Rewriter *r, IrInst *inst)
+{
+    for (uint32_t side = 0; side < 2 && !is_of_halves(inst); side++) {
+        const IrInst *axis = inst->args[side];
+        uint32_t count = axis->type->count;
+        for (uint32_t i = 0; i < count && count_equal(axis, 0) == count - 1; i++) {
+            if (component(axis, i) == 1)
+                return ir_extract(&r->builder, inst->args[1 - side], i);
+        }
+    }
+    return vanish(r, inst);
+}
+
+static IrInst *simplify_function(Rewriter *r, IrInst *inst)
+{
+    if (inst->args[0]->bits == GLSLstd450FMix && is_all(inst->args[3], 0))
+        return inst->args[1];
+    if (inst->args[0]->bits == GLSLstd450FMix && is_all(inst->args[3], 1))
+        return inst->args[2];
+    return ir_fold_inexact(r->builder.module, inst);
+}
+
+static IrInst *apply_rules(Rewriter *r, IrInst *inst)
+{
+    switch (inst->op) {
+    case SpvOpFNegate: return simplify_negation(r, inst);
+    case SpvOpFAdd: return simplify_sum(r, inst);
+    case SpvOpFSub: return simplify_difference(r, inst);
+    case SpvOpFMul: return simplify_product(r, inst);
+    case SpvOpFDiv: return simplify_quotient(r, inst);
+    case SpvOpDot: return simplify_dot(r, inst);
+    case SpvOpVectorTimesScalar: return vanish(r, inst);
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector: return ir_fold_inexact(r->builder.module, inst);
+    case IR_GLSL: return simplify_function(r, inst);
+    default: return NULL;
+    }
+}
+
+/* Gives the next instruction to visit, which is the first that a rule has added or rewritten. */
+static IrInst *visit(Rewriter *r, IrRegion *region, IrInst *inst)
+{
+    IrModule *m = r->builder.module;
+    const IrInst *previous = inst->prev;
+    IrInst *value = r->is_changed ? ir_fold_away(m, inst) : NULL;
+    if (!value && is_loose(inst) && !inst->type->is_inline) {
+        r->builder = builder_before(m, region, inst);
+        value = apply_rules(r, inst);
+    }
+    if (!value)
+        return ir_next(inst);
+    r->is_changed = true;
+    r->has_new_constants |= ir_is_constant(value);
+    if (value != inst)
+        ir_replace(region, inst, value);
+    return previous ? previous->next : region->first;
+}
+
+static void rewrite(Rewriter *r, IrRegion *region)
+{
+    for (IrInst *inst = region->first; inst;) {
+        if (r->is_changed)
+            ir_follow_args(inst);
+        if (ir_is_construct(inst)) {
+            IR_FOR_REGIONS (inner, inst)
+                rewrite(r, inner);
+        }
+        inst = ir_only_computes(inst) ? visit(r, region, inst) : ir_next(inst);
+    }
+}
+
+/* It counts no further than two, and passes over the uses of a debugger. */
+static uint32_t count_uses(IrModule *m, IrFunction *function)
+{
+    uint32_t no_uses = m->mark_count;
+    m->mark_count += 2;
+    IR_WALK (at, m, &function->body) {
+        for (uint32_t i = 0; at.inst->op != IR_DEBUG_VALUE && i < at.inst->arg_count; i++) {
+            IrInst *value = at.inst->args[i];
+            value->mark = value->mark > no_uses ? no_uses + 2 : no_uses + 1;
+        }
+    }
+    return no_uses;
+}
+
+bool pass_algebra(IrModule *m, IrFunction *function)
+{
+    const Options *options = m->context->options;
+    if (options->ieee_strict || options->denormals != DENORMALS_ANY)
+        return false;
+    Rewriter r = {.builder.module = m};
+    rewrite(&r, &function->body);
+    if (r.has_new_constants) {
+        function->census.has_blocks |= pass_fold(m, &function->body);
+        rewrite(&r, &function->body);
+    }
+    if (r.has_common_factors) {
+        pass_thin(m, function);
+        r.no_uses = count_uses(m, function);
+        rewrite(&r, &function->body);
+    }
+    return r.is_changed || r.has_common_factors;
+}

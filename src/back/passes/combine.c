@@ -1,0 +1,67 @@
+/* Combine: under --combined-samplers, a texture that is sampled anywhere becomes a combined image
+ * sampler. Runs on every function before `resolve` does on any. */
+#include "back/passes/pass.h"
+
+typedef struct {
+    IrModule *module;
+    Table seen;
+    IrList pending; /* handles that may be the sampled one */
+} Combiner;
+
+static void offer(Combiner *c, IrInst *handle)
+{
+    if (table_get(&c->seen, handle))
+        return;
+    table_put(&c->seen, handle, handle);
+    VEC_PUSH(c->module->context, &c->pending, handle);
+}
+
+static void offer_handles(Combiner *c, const IrInst *giver, const IrList *receivers,
+                          const IrInst *receiver)
+{
+    VEC_FOR (i, receivers) {
+        if (receivers->items[i] == receiver)
+            offer(c, giver->args[i]);
+    }
+}
+
+static const IrType *combined_type(IrModule *m, const IrType *type)
+{
+    if (type->op == SpvOpTypeImage)
+        return ir_sampled_image_type(m, type);
+    if (type->op == SpvOpTypeSampledImage)
+        return type;
+    return ir_array_type_like(m, type, combined_type(m, type->element));
+}
+
+static void follow(Combiner *c, const IrInst *handle)
+{
+    if (handle->op == IR_HANDLE && handle->args[0]->details->may_combine) {
+        IrInst *global = handle->args[0];
+        global->type = ir_pointer_type(c->module, global->type->storage,
+                                       combined_type(c->module, global->type->element));
+    } else if (handle->op == SpvOpSelect) {
+        offer(c, handle->args[1]);
+        offer(c, handle->args[2]);
+    } else if (handle->op == IR_RESULT) {
+        const IrConstruct *construct = handle->target->construct;
+        VEC_FOR (i, &construct->exits)
+            offer_handles(c, construct->exits.items[i], &construct->results, handle);
+    } else if (handle->op == IR_PARAMETER) {
+        const IrConstruct *loop = handle->target->construct;
+        offer_handles(c, handle->target, &loop->parameters, handle);
+        offer_handles(c, loop->regions.items[0]->last, &loop->parameters, handle);
+    }
+}
+
+COLD void pass_combine(IrModule *m, IrFunction *function)
+{
+    Combiner c = {.module = m, .seen = table_begin(m)};
+    ir_find_exits(m, &function->body);
+    IR_WALK (at, m, &function->body) {
+        if (at.inst->op == SpvOpSampledImage && at.inst->args[0]->op == IR_HANDLE_LOAD)
+            offer(&c, at.inst->args[0]->args[0]);
+    }
+    while (c.pending.count)
+        follow(&c, VEC_POP(&c.pending));
+}

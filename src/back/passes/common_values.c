@@ -1,0 +1,255 @@
+/* Common values: replaces an instruction by an equal one that is visible from it, and a load by
+ * what was last loaded or stored there if nothing can have changed it since. An earlier instruction
+ * ran in every invocation that reaches the later, so this holds for derivatives too; wave
+ * operations, whose results depend on which invocations are active, are never merged.
+ *
+ * An instruction's mark is its place in program order, or zero once its region has been left.
+ * A variable's mark is the place of the latest write to it. */
+#include "back/ir/fold/fold.h"
+#include "back/passes/pass.h"
+
+typedef struct {
+    uint32_t hash;
+    uint32_t number; /* of an entry, from 1; zero in an empty slot */
+} Slot;
+
+typedef struct {
+    IrModule *module;
+    /* A hash table of values and stores, at most half full. */
+    Slot *slots;
+    uint32_t mask;
+    IrList entries;
+    IrSites image_uses;
+    Hoister hoister;
+    /* The places of the latest things that may have written any variable, any variable that is not
+     * a local, and any buffer. */
+    uint32_t any_written, global_written, buffer_written;
+} Numberer;
+
+static bool is_access(const IrInst *inst)
+{
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore;
+}
+
+static uint32_t hash_of(const IrInst *inst)
+{
+    if (is_access(inst))
+        return hash_combine(0, inst->args[0]->id);
+    uint64_t sum = inst->type->id;
+    bool commutes = op_is(inst->op, OP_COMMUTES);
+    uint64_t weight = commutes ? 1 : 1000003;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        sum = sum * weight + inst->args[i]->id * (uint64_t)inst->args[i]->id;
+    return hash_combine(inst->op, sum);
+}
+
+/* A load and a store of one place count as the same. */
+static bool is_same(const IrInst *a, const IrInst *b)
+{
+    if (is_access(a))
+        return is_access(b) && a->args[0] == b->args[0];
+    if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count)
+        return false;
+    if (op_is(a->op, OP_COMMUTES) && a->args[0] == b->args[1] && a->args[1] == b->args[0])
+        return true;
+    for (uint32_t i = 0; i < a->arg_count; i++) {
+        if (a->args[i] != b->args[i])
+            return false;
+    }
+    return true;
+}
+
+static void make_room(Numberer *n, uint32_t size)
+{
+    Slot *slots = NEW_ARRAY(n->module->context, Slot, size);
+    for (uint32_t i = 0; n->slots && i <= n->mask; i++) {
+        uint32_t at = n->slots[i].hash & (size - 1);
+        while (n->slots[i].number && slots[at].number)
+            at = (at + 1) & (size - 1);
+        if (n->slots[i].number)
+            slots[at] = n->slots[i];
+    }
+    n->slots = slots;
+    n->mask = size - 1;
+}
+
+/* Where the table has the latest instruction that is the same. A new entry is null. */
+static IrInst **entry_of(Numberer *n, const IrInst *inst)
+{
+    if (n->entries.count > n->mask / 2)
+        make_room(n, (n->mask + 1) * 4);
+    uint32_t hash = hash_of(inst);
+    uint32_t at = hash & n->mask;
+    for (; n->slots[at].number; at = (at + 1) & n->mask) {
+        IrInst **entry = &n->entries.items[n->slots[at].number - 1];
+        if (n->slots[at].hash == hash && is_same(*entry, inst))
+            return entry;
+    }
+    VEC_PUSH(n->module->context, &n->entries, NULL);
+    n->slots[at] = (Slot){hash, n->entries.count};
+    return &VEC_LAST(&n->entries);
+}
+
+static bool is_uniform_block(const IrType *type)
+{
+    return ir_find_decoration(&ir_without_arrays(type)->decorations, SpvDecorationBlock) != NULL;
+}
+
+/* A discard or a traced ray can change these. The ray's length, which a reported hit changes, needs
+ * no mention: it is Volatile in the one stage that reports hits. */
+static bool is_changing_built_in(const IrInst *input)
+{
+    const IrDecoration *stated = ir_decoration_of(input, SpvDecorationBuiltIn);
+    uint64_t built_in = stated ? stated->operands.items[0]->bits : 0;
+    return built_in == SpvBuiltInHelperInvocation || built_in == SpvBuiltInSubgroupSize ||
+           built_in == SpvBuiltInSubgroupLocalInvocationId;
+}
+
+static bool is_read_only(const IrInst *variable)
+{
+    switch (variable->type->storage) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant: return true;
+    case SpvStorageClassInput: return !is_changing_built_in(variable);
+    case SpvStorageClassUniform:
+        return variable->flags & IR_PURE || is_uniform_block(variable->type->element);
+    default: return variable->flags & IR_PURE;
+    }
+}
+
+/* The place from which on what was seen at this pointer still holds. */
+static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
+{
+    const IrInst *root = ir_pointer_root(pointer);
+    if (root->op != SpvOpVariable || root->flags & IR_COHERENT ||
+        ir_decoration_of(root, SpvDecorationCoherent) ||
+        ir_decoration_of(root, SpvDecorationVolatile))
+        return UINT32_MAX;
+    if (is_read_only(root))
+        return 1;
+    if (root->type->storage == SpvStorageClassInput)
+        return n->global_written;
+    uint32_t since = ir_is_unaliased(root) ? root->mark : n->buffer_written;
+    return MAX(since, is_local(root) ? n->any_written : n->global_written);
+}
+
+static void note_writes(Numberer *n, const IrInst *inst)
+{
+    if (inst->op != SpvOpStore)
+        n->global_written = inst->mark;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        const IrType *type = inst->args[i]->type;
+        if (!type || (type->op != SpvOpTypePointer && (i || inst->op != SpvOpStore)))
+            continue;
+        IrInst *root = ir_pointer_root(inst->args[i]);
+        if (ir_is_unaliased(root))
+            root->mark = inst->mark;
+        else if (root->op == SpvOpVariable)
+            n->buffer_written = inst->mark;
+        else
+            n->any_written = n->global_written = inst->mark;
+    }
+}
+
+/* DXC forwards nothing through shared memory, so it keeps all that is stored where something is
+ * read. Those stores stay here too, for an engine expects to find the resources that feed them. */
+static IrInst *forward_store(const IrInst *store)
+{
+    const IrInst *root = ir_pointer_root(store->args[0]);
+    if (root->type->storage == SpvStorageClassWorkgroup && root->details)
+        root->details->keeps_stores = true;
+    return store->args[1];
+}
+
+static IrInst *known_value(Numberer *n, IrInst *inst)
+{
+    IrInst **slot = entry_of(n, inst);
+    IrInst *earlier = *slot;
+    uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
+    if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
+        return forward_store(earlier);
+    if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
+        earlier->flags |= inst->flags; /* its operands are the same, so they are precise already */
+        return earlier;
+    }
+    *slot = inst;
+    return inst;
+}
+
+static IrInst *number(Numberer *n, IrInst *inst)
+{
+    IrEffect effect = ir_effect(inst);
+    bool is_plain_access = is_access(inst) && inst->arg_count == (inst->op == SpvOpLoad ? 1 : 2) &&
+                           !(inst->flags & IR_COHERENT);
+    if (effect == EFFECT_CHANGES) {
+        note_writes(n, inst);
+        if (is_plain_access)
+            *entry_of(n, inst) = inst;
+        return inst;
+    }
+    IrInst *value = ir_fold(n->module, inst);
+    bool is_decorated = inst->details && inst->details->decorations.count;
+    if (value != inst || is_decorated || (effect == EFFECT_OBSERVES && !is_plain_access))
+        return value;
+    return known_value(n, inst);
+}
+
+static void number_region(Numberer *n, IrRegion *region, bool is_in_loop);
+
+static void number_inst(Numberer *n, IrRegion *region, IrInst *inst)
+{
+    ir_follow_args(inst);
+    inst->mark = ir_next_mark(n->module);
+    IrInst *value = inst->next && inst->op != IR_DEBUG_VALUE ? number(n, inst) : inst;
+    if (value != inst)
+        ir_replace(region, inst, value);
+    else if (inst->op == SpvOpLoad)
+        hoist_note_load(&n->hoister, inst);
+    else if (uses_image(inst))
+        VEC_PUSH(n->module->context, &n->image_uses, (IrSite){inst, region});
+}
+
+static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool is_in_loop)
+{
+    /* A loop that loses its last branch is one that a driver may unroll whole, to many times its
+     * size. */
+    if (inst->op == IR_IF && !is_in_loop) {
+        const IrInst *previous = inst->prev;
+        hoist_loads(&n->hoister, region, inst);
+        for (IrInst *load = previous ? previous->next : region->first; load != inst;
+             load = load->next)
+            number_inst(n, region, load);
+    }
+    ir_follow_args(inst);
+    inst->mark = ir_next_mark(n->module);
+    if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
+        n->any_written = n->global_written = inst->mark;
+    IR_FOR_REGIONS (inner, inst) {
+        number_region(n, inner, is_in_loop || inst->op == IR_LOOP);
+        IR_FOR (left, inner)
+            left->mark = 0;
+    }
+}
+
+static void number_region(Numberer *n, IrRegion *region, bool is_in_loop)
+{
+    IR_FOR (inst, region) {
+        if (ir_is_construct(inst))
+            number_construct(n, region, inst, is_in_loop);
+        else
+            number_inst(n, region, inst);
+    }
+}
+
+IrSites pass_common_values(IrModule *m, IrFunction *function)
+{
+    /* The module's size tells how large the table will get, unless other functions share it. */
+    uint32_t size = 16;
+    while (size < m->inst_count / m->functions.count)
+        size *= 2;
+    Numberer n = {.module = m, .hoister.context = m->context};
+    make_room(&n, size);
+    n.any_written = n.global_written = ir_next_mark(m);
+    number_region(&n, &function->body, false);
+    return n.image_uses;
+}

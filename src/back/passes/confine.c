@@ -1,0 +1,39 @@
+/* Confine: finds the shared and static variables that only one function names. `precise` and `dead`
+ * treat those as they do locals, so that if nothing reads one, its stores go, and all that only
+ * feeds them. */
+#include "back/passes/pass.h"
+
+static bool has_internal_variables(const IrModule *m)
+{
+    VEC_FOR (i, &m->globals) {
+        if (is_internal(m->globals.items[i]))
+            return true;
+    }
+    return false;
+}
+
+static void note_user(IrModule *m, Table *users, IrInst *global, IrFunction *function)
+{
+    function->census.names_shared_memory |= global->type->storage == SpvStorageClassWorkgroup;
+    const IrFunction *first_user = table_get(users, global);
+    if (!first_user)
+        table_put(users, global, function);
+    if (first_user != function)
+        ir_details(m, global)->is_confined = !first_user;
+    global->details->keeps_stores = wants_unused_values(m->context->options);
+}
+
+void pass_confine(IrModule *m, const IrFunctions *functions)
+{
+    if (!has_internal_variables(m))
+        return;
+    Table users = table_begin(m);
+    VEC_FOR (i, functions) {
+        IR_WALK (at, m, &functions->items[i]->body) {
+            for (uint32_t j = 0; !ir_only_computes(at.inst) && j < at.inst->arg_count; j++) {
+                if (is_internal(at.inst->args[j]))
+                    note_user(m, &users, at.inst->args[j], functions->items[i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/* Makes lowered IR legal and lean. */
+#pragma once
+
+#include "back/ir/ir.h"
+
+/* Runs the passes in their order, sets IR_LIVE, and reports what cannot be made legal: a resource
+ * that is not known, or an operand that must be constant and is not. */
+void passes_run(IrModule *module);

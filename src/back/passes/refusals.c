@@ -1,0 +1,47 @@
+/* Refusals: what cannot be compiled is an error only now, when it is known to be needed. */
+#include "back/passes/pass.h"
+
+static bool misuses_handle(const IrInst *inst)
+{
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (inst->args[i]->type && inst->args[i]->type->holds_handle)
+            return !(inst->type && inst->type->holds_handle);
+    }
+    return false;
+}
+
+bool may_be_refused(const IrInst *inst)
+{
+    if (ir_only_computes(inst)) /* if it takes a handle, whatever made that is caught */
+        return inst->type->holds_handle;
+    return inst->op == IR_REFUSAL || (inst->type && inst->type->holds_handle) ||
+           misuses_handle(inst);
+}
+
+const IrInst *local_with_handle(const IrFunction *function)
+{
+    VEC_FOR (i, &function->locals) {
+        if (function->locals.items[i]->type->element->holds_handle)
+            return function->locals.items[i];
+    }
+    return NULL;
+}
+
+COLD void pass_refusals(IrModule *m, IrFunction *function)
+{
+    IR_WALK (at, m, &function->body) {
+        if (at.inst->op == IR_REFUSAL)
+            diag_error(m->context, at.inst->loc, "%s", at.inst->text->text);
+        if (misuses_handle(at.inst)) {
+            diag_error(m->context, at.inst->loc, "a resource cannot be stored or passed here");
+            diag_help(m->context, "keep resources in locals, and in functions that are inlined");
+            return;
+        }
+    }
+    const IrInst *local = local_with_handle(function);
+    if (local) {
+        diag_error(m->context, local->loc,
+                   "this variable must stay in memory, which cannot hold its resource");
+        diag_help(m->context, "index it by constants, or keep the resource in another variable");
+    }
+}

@@ -1,0 +1,386 @@
+/* Resolve: ties each use of a handle to a variable, and merges each run of access chains into one.
+ *
+ * Handles that meet in a select, a result or a parameter form a group, whose choices are the
+ * globals that flow into it. Beside each such handle now run plain integers: the number of the
+ * choice, and the indices. With one choice, only the indices matter. With several, the instruction
+ * that finally uses the resource is repeated in a switch, because SPIR-V cannot select an image or
+ * a buffer. An index that a varying branch chose is marked as non-uniform, for the author wrote
+ * none to mark. What is replaced is left for `dead`. */
+#include "back/ir/uniformity.h"
+#include "back/passes/pass.h"
+
+typedef struct Group {
+    struct Group *parent; /* null in the one that stands for the group */
+    IrList choices;
+    Map numbers;    /* from a choice to its number, as a constant */
+    uint32_t depth; /* the most indices that a choice takes */
+} Group;
+
+/* A handle that is a select, a result or a parameter. */
+typedef struct {
+    Group group;
+    IrInst **parts; /* the number of its choice, and then its indices */
+    bool may_vary;
+} Meeting;
+
+typedef struct {
+    Meeting *meeting;
+    const IrInst *handle;
+} Inflow;
+
+typedef struct {
+    IrModule *module;
+    /* A handle's Meeting. For a pointer or image that waits on a choice, the handle that it waits
+     * on.
+     */
+    Table table;
+    VEC(Inflow) inflows;
+    IrList meetings;        /* the handles that have a Meeting */
+    bool has_replaced_data; /* and not only references, which no computation takes */
+} Resolver;
+
+static bool is_handle(const IrInst *value)
+{
+    return value->type && value->type->op == IR_TYPE_HANDLE;
+}
+
+static Group *group_of(Meeting *meeting)
+{
+    Group *group = &meeting->group;
+    for (; group->parent; group = group->parent) {
+        if (group->parent->parent)
+            group->parent = group->parent->parent;
+    }
+    return group;
+}
+
+static Meeting *meeting_of(Resolver *r, IrInst *handle)
+{
+    if (handle->op != SpvOpSelect && handle->op != IR_RESULT && handle->op != IR_PARAMETER)
+        return NULL;
+    if (!table_get(&r->table, handle)) {
+        table_put(&r->table, handle, NEW(r->module->context, Meeting));
+        VEC_PUSH(r->module->context, &r->meetings, handle);
+    }
+    return table_get(&r->table, handle);
+}
+
+static void note_flow(Resolver *r, IrInst *from, IrInst *to)
+{
+    Meeting *target = meeting_of(r, to);
+    Meeting *source = meeting_of(r, from);
+    if (from->op == IR_HANDLE)
+        VEC_PUSH(r->module->context, &r->inflows, (Inflow){target, from});
+    else if (source && group_of(source) != group_of(target))
+        group_of(target)->parent = group_of(source);
+}
+
+/* Where the arguments of an exit, a repeat or a loop go. Null for other instructions. */
+static const IrList *receivers_of(const IrInst *inst)
+{
+    if (inst->op == IR_EXIT)
+        return &inst->target->construct->results;
+    if (inst->op == IR_REPEAT)
+        return &inst->target->construct->parameters;
+    return inst->op == IR_LOOP ? &inst->construct->parameters : NULL;
+}
+
+static void find_flows(Resolver *r, IrInst *inst)
+{
+    const IrList *receivers = receivers_of(inst);
+    for (uint32_t i = 0; (receivers || inst->op == SpvOpSelect) && i < inst->arg_count; i++) {
+        if (is_handle(inst->args[i]))
+            note_flow(r, inst->args[i], receivers ? receivers->items[i] : inst);
+    }
+}
+
+static void list_choices(Resolver *r)
+{
+    VEC_FOR (i, &r->inflows) {
+        Group *group = group_of(r->inflows.items[i].meeting);
+        const IrInst *handle = r->inflows.items[i].handle;
+        if (map_get(&group->numbers, handle->args[0]))
+            continue;
+        map_put(r->module->context, &group->numbers, handle->args[0],
+                ir_uint(r->module, group->choices.count));
+        VEC_PUSH(r->module->context, &group->choices, handle->args[0]);
+        group->depth = MAX(group->depth, handle->arg_count - 1);
+    }
+}
+
+static void find_varying_indices(Resolver *r, IrFunction *function)
+{
+    Uniformity uniformity = {0};
+    VEC_FOR (i, &r->meetings) {
+        Meeting *meeting = meeting_of(r, r->meetings.items[i]);
+        if (!group_of(meeting)->depth)
+            continue;
+        if (!uniformity.causes)
+            uniformity = ir_uniformity(r->module, function, AMONG_GROUP, ASSUME_VARYING);
+        meeting->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->meetings.items[i]);
+        if (meeting->may_vary)
+            function->census.flags |= IR_NON_UNIFORM;
+    }
+}
+
+/* One of the integers of a handle that flows into this group. */
+static IrInst *part_of(Resolver *r, IrBuilder *b, const Group *group, IrInst *handle, uint32_t part)
+{
+    const Meeting *meeting = meeting_of(r, handle);
+    if (meeting)
+        return meeting->parts[part];
+    if (handle->op != IR_HANDLE || part >= handle->arg_count)
+        return ir_uint(r->module, 0);
+    return part ? ir_convert(b, handle->args[part], FORMAT_U32)
+                : map_get(&group->numbers, handle->args[0]);
+}
+
+static uint32_t allocate_parts(Resolver *r, Meeting *meeting)
+{
+    uint32_t count = 1 + group_of(meeting)->depth;
+    meeting->parts = NEW_ARRAY(r->module->context, IrInst *, count);
+    return count;
+}
+
+static void select_integers(Resolver *r, IrBuilder *b, IrInst *select)
+{
+    Meeting *meeting = meeting_of(r, select);
+    for (uint32_t i = 0, count = allocate_parts(r, meeting); i < count; i++) {
+        IrInst *if_true = part_of(r, b, group_of(meeting), select->args[1], i);
+        IrInst *if_false = part_of(r, b, group_of(meeting), select->args[2], i);
+        meeting->parts[i] = ir_select(b, select->args[0], if_true, if_false);
+    }
+}
+
+static void receive_parts(Resolver *r, IrInst *construct, const IrList *receivers,
+                          IrInst *add(IrModule *, IrInst *, const IrType *))
+{
+    VEC_FOR (i, receivers) {
+        if (!is_handle(receivers->items[i]))
+            continue;
+        Meeting *meeting = meeting_of(r, receivers->items[i]);
+        for (uint32_t j = 0, count = allocate_parts(r, meeting); j < count; j++)
+            meeting->parts[j] = add(r->module, construct, ir_scalar_type(r->module, FORMAT_U32));
+    }
+}
+
+static void pass_parts(Resolver *r, IrBuilder *b, IrInst *jump, const IrList *receivers)
+{
+    IrList parts = {0};
+    for (uint32_t i = 0; i < jump->arg_count; i++) {
+        if (!is_handle(jump->args[i]))
+            continue;
+        const Group *group = group_of(meeting_of(r, receivers->items[i]));
+        for (uint32_t j = 0; j <= group->depth; j++)
+            VEC_PUSH(r->module->context, &parts, part_of(r, b, group, jump->args[i], j));
+    }
+    ir_append_args(r->module, jump, parts.count, parts.items);
+}
+
+/* The handle that a meeting is when it has this choice. */
+static IrInst *chosen_handle(IrBuilder *b, const Meeting *meeting, IrInst *global)
+{
+    uint32_t count = 1;
+    for (const IrType *type = global->type->element; ir_is_array(type); type = type->element)
+        count++;
+    IrInst **args = arena_copy(b->module->context, (void *)meeting->parts, count * sizeof *args);
+    args[0] = global;
+    for (uint32_t i = 1; i < count && meeting->may_vary; i++)
+        args[i] = ir_non_uniform(b, args[i]);
+    return ir_emit(b, IR_HANDLE, ir_handle_type(b->module), count, args);
+}
+
+/* The base may turn out to be in another storage class than its HLSL type suggested. */
+static void merge_chain(IrModule *m, IrInst *chain)
+{
+    const IrInst *base = chain->args[0];
+    if (base->type->storage != chain->type->storage)
+        chain->type = ir_pointer_type(m, base->type->storage, chain->type->element);
+    if (base->op != SpvOpAccessChain || base->details)
+        return;
+    uint32_t count = chain->arg_count - 1;
+    IrInst *const *indices = chain->args + 1;
+    chain->args = base->args;
+    chain->arg_count = base->arg_count;
+    ir_append_args(m, chain, count, indices);
+}
+
+static IrInst *open_handle(IrBuilder *b, const IrInst *use, const IrInst *handle)
+{
+    IrInst *pointer = handle->args[0];
+    if (use->op == IR_HANDLE_COUNTER)
+        pointer = pointer->details->counter;
+    if (!pointer)
+        return ir_refuse(b, use->type, "this buffer has no counter");
+    for (uint32_t i = 1; i < handle->arg_count; i++) {
+        pointer = ir_access(b, pointer, handle->args[i]);
+        merge_chain(b->module, pointer);
+    }
+    if (use->op != IR_HANDLE_LOAD)
+        return pointer;
+
+    const IrType *held = pointer->type->element;
+    if (held->op != SpvOpTypeSampledImage || use->type->op == SpvOpTypeSampledImage)
+        return ir_load(b, pointer);
+    if (use->type->op == SpvOpTypeSampler)
+        return ir_undefined(b->module, use->type); /* it comes with the texture */
+    return ir_emit(b, SpvOpImage, held->element, IR_ARGS(ir_load(b, pointer)));
+}
+
+static IrInst *refuse_use(IrBuilder *b, const IrInst *use, bool is_unassigned)
+{
+    if (!is_unassigned)
+        return ir_refuse(b, use->type, "cannot tell which global resource this is");
+    IrInst *refusal = ir_refuse(b, use->type, "this resource is used before one is assigned to it");
+    refusal->flags |= IR_UNASSIGNED;
+    return refusal;
+}
+
+static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
+{
+    IrInst *handle = use->args[0];
+    Meeting *meeting = meeting_of(r, handle);
+    const IrList *choices = meeting ? &group_of(meeting)->choices : &(IrList){0};
+    if (choices->count > 1) {
+        table_put(&r->table, use, handle);
+        return;
+    }
+    if (choices->count)
+        handle = chosen_handle(b, meeting, choices->items[0]);
+
+    b->flags = use->flags;
+    ir_replace(b->region, use,
+               handle->op == IR_HANDLE ? open_handle(b, use, handle)
+                                       : refuse_use(b, use, handle->op == SpvOpUndef || meeting));
+}
+
+static void resolve_sampled_image(IrBuilder *b, IrInst *inst)
+{
+    const IrInst *image = inst->args[0];
+    IrInst *sampler = inst->args[1];
+    const IrDetails *details =
+        sampler->op == SpvOpLoad ? ir_pointer_root(sampler->args[0])->details : NULL;
+    bool has_sampler = sampler->op != SpvOpUndef && !(details && details->is_combined);
+    if (image->op == SpvOpImage && !has_sampler)
+        ir_replace(b->region, inst, image->args[0]);
+    else if (sampler->op == SpvOpUndef && image->op != IR_REFUSAL)
+        ir_replace(b->region, inst,
+                   ir_refuse(b, inst->type,
+                             "a combined sampler can sample only the texture it is combined with"));
+    else
+        inst->type = ir_sampled_image_type(b->module, image->type);
+}
+
+/* DXC lets a buffer that was never assigned be read, so that alone is only a warning. */
+static void resolve_load(IrBuilder *b, IrInst *load)
+{
+    const IrInst *root = ir_pointer_root(load->args[0]);
+    if (root->op != IR_REFUSAL || !(root->flags & IR_UNASSIGNED))
+        return;
+    diag_warning(b->module->context, WARNING_UNINITIALIZED, load->loc, "%s", root->text->text);
+    ir_replace(b->region, load, ir_undefined(b->module, load->type));
+}
+
+static IrInst *awaited_handle(const Resolver *r, const IrInst *value)
+{
+    return is_handle(value) ? NULL : table_get(&r->table, value);
+}
+
+/* Copies an instruction with what leads to it from the handle, which becomes `chosen`. */
+static IrInst *copy_use(Resolver *r, IrBuilder *b, const IrInst *inst, const IrInst *handle,
+                        IrInst *chosen)
+{
+    IrInst *copy = ir_copy(r->module, inst);
+    for (uint32_t i = 0; i < copy->arg_count; i++) {
+        if (copy->args[i] == handle)
+            copy->args[i] = chosen;
+        else if (awaited_handle(r, copy->args[i]))
+            copy->args[i] = copy_use(r, b, copy->args[i], handle, chosen);
+    }
+    ir_place(b->region, NULL, copy);
+    return copy;
+}
+
+static void resolve_region(Resolver *r, IrRegion *region);
+
+static void branch_around(Resolver *r, IrBuilder *b, IrInst *inst, IrInst *handle)
+{
+    Meeting *meeting = meeting_of(r, handle);
+    const IrList *choices = &group_of(meeting)->choices;
+    bool has_value = inst->type && inst->type->op != SpvOpTypeVoid;
+    IrOpen branch = ir_open(b, IR_SWITCH, meeting->parts[0]);
+    VEC_FOR (i, choices) {
+        IrRegion *region = ir_enter(b, &branch);
+        if (i + 1 < choices->count)
+            VEC_PUSH(r->module->context, &region->values, i);
+        IrInst *copy = copy_use(r, b, inst, handle, chosen_handle(b, meeting, choices->items[i]));
+        ir_emit(b, IR_EXIT, NULL, has_value, &copy)->target = branch.inst;
+    }
+    ir_close(b, &branch);
+    ir_replace(b->region, inst,
+               has_value ? ir_add_result(r->module, branch.inst, inst->type) : NULL);
+    IR_FOR_REGIONS (region, branch.inst)
+        resolve_region(r, region);
+}
+
+/* Says whether the instruction uses something that waits on a choice, and has been dealt with. */
+static bool defer_or_branch(Resolver *r, IrBuilder *b, IrInst *inst)
+{
+    IrInst *handle = NULL;
+    for (uint32_t i = 0; i < inst->arg_count && !handle; i++)
+        handle = awaited_handle(r, inst->args[i]);
+    if (handle && inst->type && is_reference(inst->type))
+        table_put(&r->table, inst, handle);
+    else if (handle)
+        branch_around(r, b, inst, handle);
+    return handle != NULL;
+}
+
+static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
+{
+    if (r->inflows.count && defer_or_branch(r, b, inst))
+        return;
+    if (r->module->handles_may_meet && receivers_of(inst))
+        pass_parts(r, b, inst, receivers_of(inst));
+    else if (op_is(inst->op, OP_OPENS_HANDLE))
+        resolve_use(r, b, inst);
+    else if (inst->op == SpvOpAccessChain)
+        merge_chain(r->module, inst);
+    else if (inst->op == SpvOpLoad)
+        resolve_load(b, inst);
+    else if (inst->op == SpvOpSampledImage)
+        resolve_sampled_image(b, inst);
+    else if (inst->op == SpvOpSelect && is_handle(inst))
+        select_integers(r, b, inst);
+}
+
+static void resolve_region(Resolver *r, IrRegion *region)
+{
+    IR_WALK (at, r->module, region) {
+        IrInst *inst = at.inst;
+        bool is_passed_over = ir_only_computes(inst) && !is_handle(inst);
+        if (!is_passed_over || r->has_replaced_data)
+            ir_follow_args(inst);
+        if (is_passed_over)
+            continue;
+        IrBuilder b = builder_before(r->module, at.region, inst);
+        resolve_inst(r, &b, inst);
+        r->has_replaced_data |= inst->replacement && !is_reference(inst->type);
+        if (r->module->handles_may_meet && ir_is_construct(inst)) {
+            receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
+            receive_parts(r, inst, &inst->construct->results, ir_add_result);
+        }
+    }
+}
+
+void pass_resolve(IrModule *m, IrFunction *function)
+{
+    Resolver r = {.module = m, .table = table_begin(m)};
+    if (m->handles_may_meet) {
+        IR_WALK (at, m, &function->body)
+            find_flows(&r, at.inst);
+    }
+    list_choices(&r);
+    find_varying_indices(&r, function);
+    resolve_region(&r, &function->body);
+}

@@ -1,0 +1,233 @@
+/* Unroll: copies the body of an [unroll] loop, folding each copy, until one does not repeat. So no
+ * form of loop has to be recognized; one whose end is not found this way is left as it was. So is
+ * one that would grow much and is legal as it is: it keeps its hint, for the driver.
+ * A loop around a texel offset that is not yet constant is tried too, once the others are done. */
+#include "back/ir/offsets.h"
+#include "back/passes/pass.h"
+enum { MOST_ITERATIONS = 4096, MOST_TEST_DEPTH = 4 };
+/* The instructions that a loop may become. What a failed attempt made is not given back, so even
+ * one that is needed leaves room for the next. */
+enum { MOST_HINTED_GROWTH = 2048, MOST_NEEDED_GROWTH = MOST_INSTRUCTIONS / 8 };
+
+typedef struct {
+    IrModule *module;
+    IrList tests; /* the conditions that decide whether the loop being tried ends */
+    bool is_changed;
+} Unroller;
+
+/* While a body is being copied, each original's `replacement` is its latest copy. */
+static IrInst *copy_of(IrInst *original)
+{
+    return original->replacement ? original->replacement : original;
+}
+
+static void copy_region(IrModule *m, const IrRegion *from, IrRegion *to);
+
+static void copy_construct(IrModule *m, const IrInst *inst, IrInst *copy)
+{
+    const IrConstruct *construct = inst->construct;
+    VEC_FOR (i, &construct->parameters) {
+        IrInst *parameter = construct->parameters.items[i];
+        parameter->replacement = ir_add_loop_parameter(m, copy, parameter->type);
+        parameter->replacement->flags = parameter->flags;
+    }
+    VEC_FOR (i, &construct->results) {
+        IrInst *result = construct->results.items[i];
+        result->replacement = ir_add_result(m, copy, result->type);
+        result->replacement->flags = result->flags;
+    }
+    IR_FOR_REGIONS (region, inst) {
+        IrRegion *new_region = ir_add_region(m, copy);
+        new_region->values = region->values;
+        copy_region(m, region, new_region);
+    }
+}
+
+static void copy_region(IrModule *m, const IrRegion *from, IrRegion *to)
+{
+    IR_FOR (inst, from) {
+        IrInst *copy = inst->replacement = ir_copy(m, inst);
+        for (uint32_t i = 0; i < copy->arg_count; i++)
+            copy->args[i] = copy_of(copy->args[i]);
+        ir_place(to, NULL, copy);
+        if (inst->op == IR_EXIT || inst->op == IR_REPEAT)
+            copy->target = copy_of(inst->target);
+        else if (ir_is_construct(inst))
+            copy_construct(m, inst, copy);
+    }
+}
+
+static void forget_copies(const IrInst *construct)
+{
+    VEC_FOR (i, &construct->construct->parameters)
+        construct->construct->parameters.items[i]->replacement = NULL;
+    VEC_FOR (i, &construct->construct->results)
+        construct->construct->results.items[i]->replacement = NULL;
+    IR_FOR_REGIONS (region, construct) {
+        IR_FOR (inst, region) {
+            inst->replacement = NULL;
+            if (ir_is_construct(inst))
+                forget_copies(inst);
+        }
+    }
+}
+
+/* In `i < 4 && found`, it is enough that `i < 4` is known. */
+static void add_test(Unroller *u, IrInst *condition, uint32_t depth)
+{
+    VEC_PUSH(u->module->context, &u->tests, condition);
+    if (depth == MOST_TEST_DEPTH)
+        return;
+    if (condition->op == IR_RESULT && condition->target->op == IR_IF) {
+        add_test(u, condition->target->args[0], depth + 1);
+        IR_FOR_REGIONS (region, condition->target) {
+            if (region->last->op == IR_EXIT && region->last->arg_count == 1)
+                add_test(u, region->last->args[0], depth + 1);
+        }
+    } else if (op_is(condition->op, OP_CONNECTIVE)) {
+        for (uint32_t i = 0; i < condition->arg_count; i++)
+            add_test(u, condition->args[i], depth + 1);
+    }
+}
+
+/* Marks the constructs on the way, so that an exit from the loop names one with a lesser mark. */
+static void find_tests(Unroller *u, const IrInst *loop, IrInst *construct)
+{
+    construct->mark = ir_next_mark(u->module);
+    IR_FOR_REGIONS (region, construct) {
+        const IrInst *last = region->last;
+        bool leaves = last->op != IR_EXIT || last->target->mark <= loop->mark;
+        if (leaves && (construct->op == IR_IF || construct->op == IR_SWITCH))
+            add_test(u, construct->args[0], 0);
+        IR_FOR (inst, region) {
+            if (ir_is_construct(inst))
+                find_tests(u, loop, inst);
+        }
+    }
+}
+
+static bool is_any_test_known(const Unroller *u)
+{
+    VEC_FOR (i, &u->tests) {
+        IrInst *copy = u->tests.items[i]->replacement;
+        if (copy && ir_follow(copy)->op == SpvOpConstant)
+            return true;
+    }
+    return false;
+}
+
+static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_t room)
+{
+    IrModule *m = u->module;
+    const IrList *parameters = &loop->construct->parameters;
+    const IrInst *giver = loop;
+    uint32_t size = 0;
+    for (uint32_t n = 0; n <= MOST_ITERATIONS && m->inst_count < MOST_INSTRUCTIONS / 2; n++) {
+        VEC_FOR (i, parameters)
+            parameters->items[i]->replacement = giver->args[i];
+        IrRegion iteration = {0};
+        copy_region(m, loop->construct->regions.items[0], &iteration);
+        pass_fold(m, &iteration);
+        IR_WALK (at, m, &iteration)
+            size++;
+        ir_move_tail(&iteration, iteration.first, copies, NULL);
+
+        giver = copies->last;
+        if (giver->op != IR_REPEAT)
+            return true;
+        if (!is_any_test_known(u))
+            return false;
+        if (n && size > room) {
+            loop->flags |= IR_TOO_LARGE;
+            return false;
+        }
+        ir_remove(copies, copies->last);
+    }
+    loop->flags &= (uint16_t)~IR_UNROLL; /* too long for us, and for a driver */
+    return false;
+}
+
+/* The loop becomes a block, so its exits and results stay as they are. */
+static bool unroll(Unroller *u, IrInst *loop, uint32_t room)
+{
+    u->tests.count = 0;
+    find_tests(u, loop, loop);
+    IrRegion copies = {0};
+    if (!copy_iterations(u, loop, &copies, room)) {
+        forget_copies(loop);
+        return false;
+    }
+    *loop->construct->regions.items[0] = copies;
+    loop->construct->parameters.count = loop->arg_count = 0;
+    loop->op = IR_BLOCK;
+    loop->flags = 0;
+    u->is_changed = true;
+    return true;
+}
+
+/* Whether unrolling around it may spare the module a feature, a branch or an error. */
+static bool wants_constants(const IrInst *inst)
+{
+    uint32_t mask_index = ir_offset_mask(inst);
+    if (mask_index)
+        return !ir_is_offset_constant(inst, mask_index);
+    if (inst->op == IR_HANDLE)
+        return inst->arg_count > 1 && !ir_is_constant(inst->args[1]);
+    return inst->op == IR_INLINE || (inst->op == SpvOpSelect && inst->type->holds_handle);
+}
+
+/* Inner loops go first, so that an outer one is judged by its full size. One whose bound waits on
+ * an outer loop has its turn in the next round. */
+static void unroll_hinted(Unroller *u, const IrRegion *region)
+{
+    IR_FOR (inst, region) {
+        if (!ir_is_construct(inst))
+            continue;
+        IR_FOR_REGIONS (inner, inst)
+            unroll_hinted(u, inner);
+        if (inst->op != IR_LOOP || (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) != IR_UNROLL)
+            continue;
+        bool is_wanted =
+            ir_region_has(u->module, inst->construct->regions.items[0], wants_constants);
+        unroll(u, inst, is_wanted ? MOST_NEEDED_GROWTH : MOST_HINTED_GROWTH);
+    }
+}
+
+/* DXC unrolls only on request, so without the hint its offset is no constant. */
+static bool unroll_for_offset(Unroller *u, IrInst *loop)
+{
+    bool is_hinted = loop->flags & IR_UNROLL;
+    if (!unroll(u, loop, MOST_NEEDED_GROWTH))
+        return false;
+    if (!is_hinted) {
+        diag_warning(u->module->context, WARNING_NOT_DXC_OFFSET, loop->loc,
+                     "DXC wants [unroll] on this loop, to make a texel offset in it constant");
+    }
+    return true;
+}
+
+/* Inner loops go first, because that may be enough. Says whether the need remains. */
+static bool unroll_needed(Unroller *u, const IrRegion *region)
+{
+    bool is_needed = false;
+    IR_FOR (inst, region) {
+        is_needed |= ir_has_variable_offset(inst);
+        if (!ir_is_construct(inst))
+            continue;
+        bool is_needed_within = false;
+        IR_FOR_REGIONS (inner, inst)
+            is_needed_within |= unroll_needed(u, inner);
+        is_needed |= is_needed_within && !(inst->op == IR_LOOP && unroll_for_offset(u, inst));
+    }
+    return is_needed;
+}
+
+bool pass_unroll(IrModule *m, IrFunction *function)
+{
+    Unroller u = {.module = m};
+    if (function->census.flags & IR_UNROLL)
+        unroll_hinted(&u, &function->body);
+    if (!u.is_changed && function->census.has_variable_offsets && function->census.has_loops)
+        unroll_needed(&u, &function->body);
+    return u.is_changed;
+}

@@ -1,0 +1,43 @@
+/* What several stages ask of the options, and the names of the targets. */
+
+#include "base/language/options.h"
+
+#include <string.h>
+
+bool options_name_extension(const Options *options, const char *extension)
+{
+    VEC_FOR (i, &options->extensions) {
+        if (strcmp(options->extensions.items[i], extension) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool options_allow_extension(const Options *options, const char *extension)
+{
+    static const char khronos[] = "SPV_KHR_";
+    return options->extensions.count == 0 || options_name_extension(options, extension) ||
+           (strncmp(extension, khronos, sizeof khronos - 1) == 0 &&
+            options_name_extension(options, "KHR"));
+}
+
+bool options_set_target(Options *options, const char *name)
+{
+    static const struct {
+        const char *name;
+        uint8_t vulkan, spirv_minor;
+    } targets[] = {
+        {"vulkan", 10, 0},    {"vulkan1.0", 10, 0},
+        {"vulkan1.1", 11, 3}, {"vulkan1.1spirv1.4", 11, 4},
+        {"vulkan1.2", 12, 5}, {"vulkan1.3", 13, 6},
+        {"vulkan1.4", 14, 6}, {"universal1.5", 0, 5},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(targets); i++) {
+        if (strcmp(name, targets[i].name) != 0)
+            continue;
+        options->vulkan = targets[i].vulkan;
+        options->spirv = SPIRV_VERSION(1, targets[i].spirv_minor);
+        return true;
+    }
+    return false;
+}

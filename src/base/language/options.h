@@ -1,0 +1,122 @@
+/* What the flags ask for. All zeros is DXC's default unless a comment says otherwise. */
+#pragma once
+
+#include "base/diagnostic/warning.h"
+#include "base/language/persona.h"
+#include "base/language/stage.h"
+#include "base/vector.h"
+
+typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
+
+/* The only Shader Models that the checker may tell from the one before. Jobs whose models lie
+ * between two of them share their work on headers. */
+enum { MODEL_WITH_HEAPS = 66, MODEL_WITH_LONG_VECTORS = 69, MODEL_WITH_MICROMAPS = 69 };
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+#define ALL_SPACES UINT32_MAX
+
+typedef struct {
+    char kind; /* 'b', 't', 's' or 'u'; glslang has more: see glslang_class */
+    int32_t amount;
+    uint32_t space; /* or ALL_SPACES */
+} BindingShift;
+
+typedef struct {
+    bool is_given;
+    uint32_t binding, set;
+} FixedBinding;
+
+typedef struct {
+    char kind;
+    uint32_t number, space, binding, set;
+} RegisterBinding;
+
+typedef struct {
+    VEC(BindingShift) shifts;       /* -fvk-b-shift and kin, in the order given */
+    VEC(RegisterBinding) registers; /* -fvk-bind-register */
+    FixedBinding globals, resource_heap, sampler_heap, counter_heap;
+    uint32_t default_space;                             /* -auto-binding-space */
+    uint32_t resource_heap_stride, sampler_heap_stride; /* zero leaves one to the device */
+    bool native_heaps;                                  /* -fspv-use-descriptor-heap */
+    bool auto_shift;                                    /* -fvk-auto-shift-bindings */
+    bool unique;                                        /* --bindings=unique */
+    bool preserve;                                      /* -fspv-preserve-bindings */
+    bool flatten_arrays;                                /* -fspv-flatten-resource-arrays */
+    bool combined_samplers; /* --combined-samplers, --auto-sampled-textures */
+    bool unknown_image_format;
+    bool legacy_matrix_order;   /* -fspv-use-legacy-buffer-matrix-order */
+    bool auto_map;              /* glslang's --auto-map-bindings */
+    bool hlsl_iomap;            /* glslang's --hlsl-iomap */
+    bool numbers_classes_apart; /* glslang's --bindings-per-resource-type */
+    Packing packing;
+} ResourceOptions;
+
+/* Texts are as the user wrote them; src/mapping/interface parses them. */
+typedef struct {
+    bool alphabetical; /* -fvk-stage-io-order=alpha */
+    bool preserve;     /* -fspv-preserve-interface */
+    bool packed;       /* -pack-optimized */
+    bool invert_y, dx_position_w, nonzero_base_vertex, nonzero_base_instance;
+    const char *locations_path; /* --locations */
+    const char *stream_output[4];
+    uint32_t stream_output_strides[4]; /* zero where not given */
+    uint32_t passthrough_points;       /* --passthrough-hull; zero for none */
+    const char *tess_levels, *partitioning, *output_topology;
+} VaryingOptions;
+
+typedef struct {
+    bool files;               /* the files' names, which each of the next three implies */
+    bool lines;               /* OpLine */
+    bool source;              /* the files' text */
+    bool rich;                /* NonSemantic.Shader.DebugInfo.100: scopes and variables */
+    bool tool;                /* the command line, in OpModuleProcessed */
+    bool strip_names;         /* no OpName */
+    bool glslang_names;       /* of blocks and varyings, in place of DXC's */
+    bool is_itemized;         /* by -fspv-debug, which overrules -Zi */
+    const char *command_line; /* with `tool` or `rich`: the flags that compile it again */
+} DebugOptions;
+
+typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
+
+typedef struct {
+    Persona persona;
+    Syntax syntax; /* the persona's */
+    Language language;
+    Stage stage;
+    uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
+    const char *entry;        /* never null: "main" by default */
+    const char *module_entry; /* -fspv-entrypoint-name, or null */
+    uint32_t vulkan;          /* 10 to 14; zero for universal1.5 */
+    uint32_t spirv;           /* never zero: a SPIRV_VERSION */
+    Strings defines;          /* NAME or NAME=VALUE */
+    Strings preamble;         /* lines that come before the main file */
+    Strings undefines, include_folders;
+    Strings forced_includes;  /* -include */
+    Strings include_roots;    /* --include-root: each is PREFIX=FOLDER */
+    Strings extensions;       /* -fspv-extension; empty allows all */
+    bool native_16bit;        /* -enable-16bit-types */
+    bool row_major;           /* -Zpr */
+    bool direct3d9;           /* -Gec, --hlsl-dx9-compatible */
+    bool no_optimization;     /* -O0, -Od */
+    bool ieee_strict;         /* -Gis */
+    bool finite_math;         /* -ffinite-math-only */
+    bool strict_capabilities; /* --strict-capabilities */
+    bool reflect_decorations; /* -fspv-reflect */
+    bool vulkan_memory_model, maximal_reconvergence;
+    bool enables_payload_qualifiers, disables_payload_qualifiers;
+    bool variable_offsets; /* --variable-texel-offsets */
+    bool ignores_line_directives;
+    bool expands_before_pasting; /* -flegacy-macro-expansion */
+    Denormals denormals;
+    bool keeps_index; /* an editor will ask what each name means, errors or not */
+    WarningOptions warnings;
+    ResourceOptions resources;
+    VaryingOptions varyings;
+    DebugOptions debug;
+} Options;
+
+/* Whether -fspv-extension named this extension itself. */
+bool options_name_extension(const Options *options, const char *extension);
+bool options_allow_extension(const Options *options, const char *extension);
+/* Sets the versions of Vulkan and SPIR-V from a name such as "vulkan1.2", if it is one. */
+bool options_set_target(Options *options, const char *name);

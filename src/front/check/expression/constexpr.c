@@ -1,0 +1,129 @@
+/* Runs `constexpr` functions. As in C++11 they change nothing, so a parameter or a local variable
+ * is simply a constant for the length of a call. */
+#include "front/check/template/template.h"
+
+/* What each call in the source may take without counting, so that a table may have any number of
+ * small ones. The time is then bounded by the length of the source. */
+enum { FREE_STEPS = 256 };
+
+/* How a statement ended. */
+typedef struct {
+    enum { GOES_ON, RETURNS, IS_NOT_CONSTANT } kind;
+    const Scalar *value;
+} Outcome;
+
+static void bind(Checker *c, Variable *variable, const Scalar *value)
+{
+    VEC_PUSH(c->context, &c->bindings, (Binding){variable, variable->constant});
+    variable->constant = value;
+}
+
+static const Scalar *evaluate_inside(Checker *c, const Expr *expr)
+{
+    c->constant_depth += expr->depth;
+    LIMIT_CHECK(c->context, CONSTANT_DEPTH, c->constant_depth, expr->loc);
+    const Scalar *value = evaluate(c, expr);
+    c->constant_depth -= expr->depth;
+    return value;
+}
+
+static Outcome run(Checker *c, const Stmt *stmt);
+
+static Outcome run_block(Checker *c, StmtList block)
+{
+    Outcome outcome = {.kind = GOES_ON};
+    for (uint32_t i = 0; i < block.count && outcome.kind == GOES_ON; i++)
+        outcome = run(c, block.items[i]);
+    return outcome;
+}
+
+static Outcome run_branch(Checker *c, const Stmt *stmt)
+{
+    VEC_FOR (i, &stmt->branch.arms) {
+        const Arm *arm = &stmt->branch.arms.items[i];
+        const Scalar *condition = evaluate_inside(c, arm->condition);
+        if (!condition)
+            return (Outcome){.kind = IS_NOT_CONSTANT};
+        if (scalar_is_true(*condition))
+            return run(c, arm->body);
+    }
+    return stmt->branch.otherwise ? run(c, stmt->branch.otherwise) : (Outcome){.kind = GOES_ON};
+}
+
+static Outcome run_declaration(Checker *c, Variable *variable)
+{
+    bool has_value = variable->storage == STORAGE_LOCAL && variable->initializer;
+    const Scalar *value =
+        has_value ? evaluate_inside(c, variable->initializer) : variable->constant;
+    bind(c, variable, value);
+    return (Outcome){.kind = value ? GOES_ON : IS_NOT_CONSTANT};
+}
+
+static Outcome run(Checker *c, const Stmt *stmt)
+{
+    Outcome outcome = {.kind = IS_NOT_CONSTANT};
+    LIMIT_CHECK(c->context, CONSTANT_STEPS, ++c->constant_steps, stmt->loc);
+    c->constant_depth++;
+    switch (stmt->kind) {
+    case STMT_BLOCK: outcome = run_block(c, stmt->block); break;
+    case STMT_IF: outcome = run_branch(c, stmt); break;
+    case STMT_VARIABLE: outcome = run_declaration(c, stmt->variable); break;
+    case STMT_RETURN:
+        outcome = (Outcome){RETURNS, stmt->expr ? evaluate_inside(c, stmt->expr) : NULL};
+        break;
+    default: break;
+    }
+    c->constant_depth--;
+    return outcome;
+}
+
+const Scalar *evaluate_call(Checker *c, const Expr *call)
+{
+    Function *function = call->call.function;
+    const ExprList *arguments = &call->call.arguments;
+    if (!function->state->is_constexpr)
+        return NULL;
+    /* All are evaluated before any is bound, for the function may be calling itself. */
+    const Scalar **values = NEW_ARRAY(c->context, const Scalar *, arguments->count);
+    VEC_FOR (i, arguments) {
+        values[i] = evaluate(c, arguments->items[i]);
+        if (!values[i])
+            return NULL;
+    }
+    check_instantiate_body(c, function);
+    if (!function->body)
+        return NULL;
+
+    uint32_t earlier_steps = c->constant_steps;
+    uint32_t outer = c->bindings.count;
+    VEC_FOR (i, arguments)
+        bind(c, function->parameters.items[i], values[i]);
+    Outcome outcome = run(c, function->body);
+    while (c->bindings.count > outer) {
+        Binding binding = VEC_POP(&c->bindings);
+        binding.variable->constant = binding.outer;
+    }
+    if (!c->constant_depth)
+        c->constant_steps -= MIN(c->constant_steps - earlier_steps, FREE_STEPS);
+    return outcome.value;
+}
+
+void check_constexpr_variable(Checker *c, const Variable *variable)
+{
+    if (variable->constant || variable->type->kind == TYPE_ERROR)
+        return;
+    diag_error(c->context, variable->loc, "'%s' is 'constexpr', so it needs a constant value",
+               variable->name->text);
+    if (variable->initializer && variable->initializer->kind == EXPR_CALL) {
+        diag_help(c->context, "a call is constant if its arguments are, and if the function is "
+                              "'constexpr' and has no loop or assignment");
+    }
+}
+
+bool check_constant_condition(Checker *c, const Expr *condition)
+{
+    const Scalar *value = evaluate(c, condition);
+    if (!value && !expr_failed(condition))
+        diag_error(c->context, condition->loc, "'if constexpr' needs a constant condition");
+    return value && scalar_is_true(*value);
+}

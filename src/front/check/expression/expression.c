@@ -1,0 +1,184 @@
+/* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
+#include "base/language/glslang_values.h"
+#include "front/check/checker.h"
+
+Expr *expr_copy(Checker *c, const Expr *expr)
+{
+    return memcpy(allocate_settled(c->context, expr_size(expr->kind)), expr, expr_size(expr->kind));
+}
+
+COLD Expr *expr_error(Checker *c, Loc loc)
+{
+    return expr_new(c, EXPR_ERROR, loc, type_error());
+}
+
+Expr *expr_reject(Checker *c, Loc loc, const char *format, ...)
+{
+    Text message = {.context = c->context};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+    diag_error(c->context, loc, "%s", text_string(&message));
+    return expr_error(c, loc);
+}
+
+Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
+{
+    if (type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    value = convert_constant(c, value, type);
+    Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
+    for (uint32_t i = 0; i < type->leaf_count; i++)
+        values[i] = value;
+    Expr *expr = expr_new(c, EXPR_CONSTANT, loc, type);
+    expr->values = values;
+    return expr;
+}
+
+void expr_adopt(Checker *c, Expr *parent, const Expr *operand)
+{
+    LIMIT_CHECK(c->context, EXPRESSION_DEPTH, operand->depth + 1, parent->loc);
+    parent->depth = (uint16_t)MAX(parent->depth, operand->depth + 1);
+}
+
+/* This and expr_binary name one kind to expr_new, so that the size is known when it is inlined. */
+Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand)
+{
+    assert(expr_size(kind) == expr_size(EXPR_UNARY));
+    Expr *expr = expr_new(c, EXPR_UNARY, loc, type);
+    expr->kind = kind;
+    expr->unary.operand = operand;
+    expr_adopt(c, expr, operand);
+    return expr;
+}
+
+Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right)
+{
+    assert(expr_size(kind) == expr_size(EXPR_BINARY));
+    Expr *expr = expr_new(c, EXPR_BINARY, loc, type);
+    expr->kind = kind;
+    expr->binary.left = left;
+    expr->binary.right = right;
+    expr_adopt(c, expr, left);
+    expr_adopt(c, expr, right);
+    return expr;
+}
+
+Expr *expr_contents(Checker *c, Expr *expr)
+{
+    return type_is_family(expr->type, FAMILY_CONSTANTS) ? check_object_contents(c, expr) : expr;
+}
+
+bool any_failed(ExprList list)
+{
+    VEC_FOR (i, &list) {
+        if (expr_failed(list.items[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_read_only(const Checker *c, const Variable *variable)
+{
+    if (variable->qualifiers & QUALIFIER_CONST)
+        return true;
+    if (variable->storage == STORAGE_UNIFORM) /* unless it gets a copy */
+        return !c->context->options->direct3d9 || !type_holds_only_numbers(variable->type);
+    return variable->storage == STORAGE_SPECIALIZATION;
+}
+
+Expr *check_variable(Checker *c, Loc loc, Variable *variable)
+{
+    if (variable->awaits_type)
+        return expr_reject(c, loc,
+                           "'%s' takes its type from its initializer, so that cannot use it",
+                           variable->name->text);
+    if (variable->type->kind == TYPE_ERROR)
+        return expr_error(c, loc);
+    if (variable->name == c->awaited_name && c->awaited_name)
+        warn_of_glslang_value(c->context, RULE_OUTER_NAME_IN_INITIALIZER, loc);
+    Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
+    variable->is_named = true;
+    expr->variable = variable;
+    expr->is_place = true;
+    expr->is_read_only = is_read_only(c, variable);
+    return expr;
+}
+
+Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
+{
+    if (expr_failed(left) || expr_failed(right))
+        return expr_error(c, loc);
+    Expr *sequence = chain_cut(c, &left);
+    return chain_resume(c, sequence,
+                        expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right));
+}
+
+static uint32_t size_of_scalar(ScalarKind scalar)
+{
+    return scalar == SCALAR_BOOL ? 4 : format_width(scalar_kind_format(scalar)) / 8;
+}
+
+/* As in a byte-address buffer: each number is aligned to its own size. */
+static Extent extent_of(const Type *type)
+{
+    if (type->leaf_count == 0 || type->is_empty_array)
+        return (Extent){0, 1};
+    if (type_is_numeric(type)) {
+        uint32_t size = size_of_scalar(type->scalar);
+        return (Extent){(uint64_t)size * type->leaf_count, size};
+    }
+    if (type->kind == TYPE_ARRAY) {
+        Extent element = extent_of(type->element);
+        return (Extent){element.size * type->count, element.alignment};
+    }
+    if (type->kind == TYPE_SPIRV)
+        return (Extent){type->spirv->size, MAX(type->spirv->alignment, 1)};
+    if (type->kind != TYPE_STRUCT)
+        return (Extent){8, 8}; /* a buffer pointer */
+
+    if (type->record->extent.alignment)
+        return type->record->extent;
+    Extent whole = {0, 1};
+    VEC_FOR (i, &type->record->fields) {
+        const Field *field = &type->record->fields.items[i];
+        if (field->bit_offset)
+            continue;
+        Extent part = extent_of(field->type);
+        whole.size = round_up(whole.size, part.alignment) + part.size;
+        whole.alignment = MAX(whole.alignment, part.alignment);
+    }
+    whole.size = round_up(whole.size, whole.alignment);
+    type->record->extent = whole;
+    return whole;
+}
+
+/* A number of minimum precision has four bytes in any buffer. DXC says two of a lone scalar, and of
+ * an array of them. */
+static uint64_t size_of(const Type *type)
+{
+    const Type *innermost = type_innermost(type);
+    bool is_halved = innermost->kind == TYPE_SCALAR && scalar_kind_is_relaxed(innermost->scalar);
+    return extent_of(type).size / (is_halved ? 2 : 1);
+}
+
+const Type *check_expression_type(Checker *c, Loc loc, const Type *type)
+{
+    return type->kind != TYPE_PLACEHOLDER && check_complete(c, loc, type) ? type : type_error();
+}
+
+Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
+{
+    if (type->kind == TYPE_ERROR || !check_complete(c, loc, type))
+        return expr_error(c, loc);
+    if (type_is_literal(type))
+        return expr_reject(c, loc, "a literal has no size until it has a suffix or a cast");
+    if (type_lacks_size(type))
+        return expr_reject(c, loc, "'%s' has no size", spelling_of(c, type));
+    if (type->is_specialized)
+        return expr_reject(c, loc, "the size of '%s' is not known until it is specialized",
+                           spelling_of(c, type));
+    Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)size_of(type));
+    return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), size);
+}

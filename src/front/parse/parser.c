@@ -1,0 +1,254 @@
+/* Reads tokens for the rules, reports syntax errors, and recovers from them. */
+#include "front/parse/parser.h"
+
+#include "front/parse/parse.h"
+
+#include <string.h>
+
+static const struct {
+    const char *spelling;
+    Qualifiers qualifiers;
+} words[] = {
+    {"", 0},
+#define WORD(id, spelling, qualifiers) {spelling, qualifiers},
+#include "front/parse/words.def"
+#undef WORD
+};
+
+static void mark_words(Parser *p)
+{
+    for (uint32_t row = COUNT_OF(words) - 1; row; row--) {
+        uint32_t id = name_of(p->context, words[row].spelling)->id;
+        VEC_RESERVE(p->context, &p->words, id + 1);
+        p->words.items[id] = (uint8_t)row;
+    }
+}
+
+Qualifiers word_qualifiers(Word word)
+{
+    return words[word].qualifiers;
+}
+
+void rewind_to(Parser *p, Cursor cursor)
+{
+    if (!p->now.is_lost)
+        p->now.at = cursor;
+}
+
+void get_lost(Parser *p)
+{
+    if (p->now.is_lost)
+        return;
+    p->now.is_lost = true;
+    p->now.lost_trial = diag_begin_trial(p->context);
+    p->now.at.kind = TOKEN_END;
+}
+
+static COLD void report_expected(Parser *p, Loc loc, const char *what)
+{
+    if (at(p, TOKEN_END))
+        diag_error(p->context, loc, "expected %s at the end of the file", what);
+    else
+        diag_error(p->context, loc, "expected %s before '%s'", what,
+                   token_spelling(p->now.at.token));
+    explain_foreign_form(p);
+}
+
+/* Just after the previous token, or at it if it came from a macro. */
+static Loc previous_end(Parser *p)
+{
+    return p->now.at.token == p->tokens ? here(p) : token_end(p->context, p->now.at.token - 1);
+}
+
+void expected(Parser *p, const char *what)
+{
+    if (!p->now.is_lost)
+        report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), what);
+    get_lost(p);
+}
+
+static const char *quoted(Parser *p, TokenKind kind)
+{
+    return string_format(p->context, "'%s'", token_kind_spelling(kind));
+}
+
+Loc expect(Parser *p, TokenKind kind)
+{
+    Loc loc = here(p);
+    if (!accept(p, kind))
+        expected(p, quoted(p, kind));
+    else if (kind == TOKEN_LEFT_BRACE)
+        check_sight_scope(p->checker, loc);
+    return loc;
+}
+
+static COLD void report_unclosed(Parser *p, TokenKind kind, Loc open)
+{
+    report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), quoted(p, kind));
+    diag_note(p->context, open, "to close this");
+    if (at(p, TOKEN_SEMICOLON))
+        diag_fix(p->context, here(p), "", token_kind_spelling(kind));
+    get_lost(p);
+}
+
+Loc expect_closing(Parser *p, TokenKind kind, Loc open)
+{
+    Loc loc = here(p);
+    if (!accept(p, kind) && !p->now.is_lost)
+        report_unclosed(p, kind, open);
+    return loc;
+}
+
+/* One that is missing at the end of a line is taken as read. */
+void expect_semicolon(Parser *p)
+{
+    if (accept(p, TOKEN_SEMICOLON) || p->now.is_lost)
+        return;
+    report_expected(p, previous_end(p), "';'");
+    if (p->now.at.token->flags & TOKEN_STARTS_LINE || at(p, TOKEN_RIGHT_BRACE))
+        diag_fix(p->context, previous_end(p), "", ";");
+    else
+        get_lost(p);
+}
+
+const Name *expect_name(Parser *p)
+{
+    if (is_name(p->now.at.kind))
+        return advance(p)->text;
+    if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+        diag_error(p->context, here(p), "'%s' is a keyword, and cannot be used as a name",
+                   token_spelling(p->now.at.token));
+        get_lost(p);
+    }
+    expected(p, "a name");
+    return name_of(p->context, "?");
+}
+
+/* The token after the statement or declaration that holds `error`. */
+static const Token *resumption(const Token *start, const Token *error)
+{
+    uint32_t braces = 0;
+    bool in_header = false; /* of a `for`, whose semicolons end nothing */
+    uint32_t parentheses = 0;
+    const Token *token = start;
+    for (; token->kind != TOKEN_END; token++) {
+        switch (token->kind) {
+        case TOKEN_FOR: in_header = !braces; break;
+        case TOKEN_LEFT_PAREN: parentheses += in_header; break;
+        case TOKEN_RIGHT_PAREN: in_header = parentheses && --parentheses; break;
+        case TOKEN_LEFT_BRACE:
+            braces++;
+            in_header = false;
+            break;
+        case TOKEN_RIGHT_BRACE:
+            if (!braces)
+                return MAX(token, error);
+            if (!--braces && token >= error && token[1].kind != TOKEN_ELSE &&
+                token[1].kind != TOKEN_SEMICOLON && token[1].kind != TOKEN_COMMA)
+                return token + 1;
+            break;
+        case TOKEN_SEMICOLON:
+            if (!braces && !in_header && token >= error && token[1].kind != TOKEN_ELSE)
+                return token + 1;
+            break;
+        default: break;
+        }
+    }
+    return token;
+}
+
+static COLD void find_way(Parser *p, const Token *start)
+{
+    const Token *token = resumption(start, p->now.at.token);
+    p->now.at.token = token;
+    if (token->kind == TOKEN_END)
+        return; /* stay lost, or every open brace would be reported too */
+    diag_end_trial(p->context, p->now.lost_trial);
+    p->now = (Reading){.at = {token, (TokenKind)token->kind}};
+}
+
+void recover(Parser *p, const Token *start)
+{
+    if (p->now.is_lost)
+        find_way(p, start);
+    if (p->now.at.token > start && !p->now.is_lost)
+        check_sight_scope(p->checker, p->now.at.token[-1].loc);
+}
+
+void skip_brackets(Parser *p)
+{
+    TokenKind opening = p->now.at.kind;
+    TokenKind closing = opening == TOKEN_LEFT_BRACE ? TOKEN_RIGHT_BRACE : TOKEN_RIGHT_PAREN;
+    Loc open = advance(p)->loc;
+    const Token *token = p->now.at.token;
+    for (uint32_t depth = !p->now.is_lost; depth && token->kind != TOKEN_END; token += depth != 0)
+        depth += (uint32_t)(token->kind == opening) - (token->kind == closing);
+    rewind_to(p, (Cursor){token, (TokenKind)token->kind});
+    expect_closing(p, closing, open);
+}
+
+void skip_declaration(Parser *p)
+{
+    while (!at(p, TOKEN_SEMICOLON) && !at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
+        if (at(p, TOKEN_LEFT_PAREN)) {
+            skip_brackets(p);
+        } else if (at(p, TOKEN_LEFT_BRACE)) {
+            skip_brackets(p);
+            if (!at(p, TOKEN_COMMA) && !at(p, TOKEN_SEMICOLON))
+                return;
+        } else {
+            advance(p);
+        }
+    }
+    expect_semicolon(p);
+}
+
+static void read_from(Parser *p, Tokens tokens, uint32_t index)
+{
+    p->tokens = tokens.items;
+    p->last = &VEC_LAST(&tokens);
+    p->now.at = (Cursor){&tokens.items[index], (TokenKind)tokens.items[index].kind};
+}
+
+Parser *parse_begin(Context *context, Tokens tokens)
+{
+    Parser *p = NEW(context, Parser);
+    p->context = context;
+    read_from(p, tokens, 0);
+    mark_words(p);
+    p->checker = check_begin_unit(context, (Replayer){p, parse_replay});
+    return p;
+}
+
+/* Only a punctuator can continue a declaration past its `;` or `}`. */
+bool parse_may_pause_at(const Token *token)
+{
+    return token_is_word(token) || token->kind == TOKEN_LEFT_BRACKET || token->kind == TOKEN_END;
+}
+
+bool parse_up_to(Parser *p, uint32_t index)
+{
+    while (token_index(p) < index && !at(p, TOKEN_END)) {
+        if (at(p, TOKEN_RIGHT_BRACE))
+            diag_error(p->context, advance(p)->loc, "this '}' closes nothing");
+        else
+            parse_outer_declaration(p);
+    }
+    return token_index(p) == index && !p->now.is_lost && parse_may_pause_at(p->now.at.token);
+}
+
+void parse_move(Parser *p, Context *context, Tokens tokens)
+{
+    assert(p->tokens == tokens.items);
+    p->context = context;
+    read_from(p, tokens, token_index(p));
+    check_move(p->checker, context);
+}
+
+Unit *parse_end(Parser *p)
+{
+    parse_up_to(p, UINT32_MAX);
+    if (p->now.is_lost)
+        diag_end_trial(p->context, p->now.lost_trial);
+    return check_end_unit(p->checker);
+}

@@ -1,0 +1,331 @@
+/* The parser's state, and the rules that its files share. No rule returns null.
+ *
+ * After a syntax error the parser is lost: it sees the end of the file wherever it looks, so every
+ * rule returns at once, and nothing is reported until the enclosing list of statements or
+ * declarations recovers. */
+#pragma once
+
+#include "base/lasting.h"
+#include "front/check/check.h"
+#include "front/preprocess/token.h"
+
+typedef struct {
+    const Token *token;
+    TokenKind kind; /* the token's, or what is left of it once a `>` has been split off */
+} Cursor;
+
+/* The innermost parentheses around an expression. */
+typedef struct {
+    const Token *first; /* of the expression */
+    uint32_t depth;     /* how many opened one after another */
+} Group;
+
+typedef struct {
+    const Token *from;
+    Cursor to;
+} ReadAhead;
+
+/* What a replay starts afresh. */
+typedef struct {
+    Cursor at;
+    bool is_lost;
+    uint32_t lost_trial;
+    bool stops_at_greater; /* inside template arguments */
+    Dependence dependence; /* the most of what has been read since begin_dependence */
+    Group group;
+    ReadAhead read_ahead; /* the arguments of an enclosed callee */
+} Reading;
+
+typedef struct Parser {
+    Checker *checker;
+    Context *context;
+    const Token *tokens, *last;
+    Reading now;
+    uint32_t depth, replayed_tokens;
+    VEC(uint8_t) words; /* the Word of each name, by its id */
+    /* The name that was last looked ahead at, kept so that no name is parsed twice. */
+    struct {
+        const Token *from;
+        const Scope *scope;
+        Cursor to;
+        Named named;
+    } peeked;
+} Parser;
+
+/* Starts to measure the dependence of what is read. Returns what end_dependence needs. */
+static inline Dependence begin_dependence(Parser *p)
+{
+    Dependence outer = p->now.dependence;
+    p->now.dependence = DEPENDS_NOT;
+    return outer;
+}
+
+static inline void add_dependence(Parser *p, Dependence dependence)
+{
+    p->now.dependence = MAX(p->now.dependence, dependence);
+}
+
+/* Returns the dependence of what was read. What is around it gets no more of that than `most`. */
+static inline Dependence end_dependence(Parser *p, Dependence outer, Dependence most)
+{
+    Dependence inner = p->now.dependence;
+    p->now.dependence = MAX(outer, MIN(inner, most));
+    return inner;
+}
+
+/* Tokens (parser.c) */
+
+static inline bool at(const Parser *p, TokenKind kind)
+{
+    return p->now.at.kind == kind;
+}
+
+static inline Loc here(const Parser *p)
+{
+    return p->now.at.token->loc;
+}
+
+static inline uint32_t token_index(const Parser *p)
+{
+    return (uint32_t)(p->now.at.token - p->tokens);
+}
+
+static inline TokenKind peek(const Parser *p, uint32_t ahead)
+{
+    return ahead <= (uint32_t)(p->last - p->now.at.token) ? (TokenKind)p->now.at.token[ahead].kind
+                                                          : TOKEN_END;
+}
+
+/* Returns the token that it passed. */
+static inline const Token *advance(Parser *p)
+{
+    const Token *token = p->now.at.token;
+    if (p->now.at.kind != TOKEN_END)
+        p->now.at = (Cursor){token + 1, (TokenKind)token[1].kind};
+    return token;
+}
+
+static inline bool accept(Parser *p, TokenKind kind)
+{
+    if (!at(p, kind))
+        return false;
+    advance(p);
+    return true;
+}
+
+static inline bool is_name(TokenKind kind)
+{
+    return kind == TOKEN_IDENTIFIER || kind == TOKEN_NUMERIC_TYPE;
+}
+
+static inline void nest(Parser *p)
+{
+    LIMIT_CHECK(p->context, NESTING, ++p->depth, here(p));
+}
+
+static inline void unnest(Parser *p)
+{
+    p->depth--;
+}
+
+/* Goes back to an earlier place, unless the parser is lost. */
+void rewind_to(Parser *p, Cursor cursor);
+/* Reports "expected `what`", and gets lost. */
+COLD void expected(Parser *p, const char *what);
+/* Gets lost after an error that the caller has reported. */
+COLD void get_lost(Parser *p);
+/* If the parser is lost, skips the rest of the statement or declaration that began at `start`. */
+void recover(Parser *p, const Token *start);
+Loc expect(Parser *p, TokenKind kind);
+Loc expect_closing(Parser *p, TokenKind kind, Loc open);
+void expect_semicolon(Parser *p);
+const Name *expect_name(Parser *p);
+/* Passes an opening bracket, what it holds, and its partner. */
+void skip_brackets(Parser *p);
+/* Passes everything up to and including a `;`, or a body in braces. */
+void skip_declaration(Parser *p);
+
+/* Identifiers that mean something in some places. */
+typedef enum {
+    WORD_NONE,
+#define WORD(id, spelling, qualifiers) WORD_##id,
+#include "front/parse/words.def"
+#undef WORD
+} Word;
+
+static inline Word word_of(const Parser *p, const Name *name)
+{
+    return name && name->id < p->words.capacity ? (Word)p->words.items[name->id] : WORD_NONE;
+}
+
+static inline Word current_word(const Parser *p)
+{
+    return at(p, TOKEN_IDENTIFIER) ? word_of(p, p->now.at.token->text) : WORD_NONE;
+}
+
+Qualifiers word_qualifiers(Word word);
+
+/* Names (name.c) */
+
+void parse_name(Parser *p, Named *named);
+bool at_decltype(Parser *p);
+/* Warns if the current token is `word`, a keyword of C++ that DXC lacks before HLSL 202x. */
+void notice_cxx_keyword(Parser *p, Word word);
+/* Warns if a name that has just been read has a modifier's spelling after its `::`. */
+void notice_qualified_modifier(Parser *p, const Named *named);
+/* Most names are an ordinary variable by itself, which needs no Named. Null for any other. */
+Variable *plain_variable_here(const Parser *p);
+/* The name that starts here, without passing it; `*next` is the kind of token after it. */
+const Named *peek_name(Parser *p, TokenKind *next);
+/* Whether the `name<...>` here is followed by `::`, going by the angle brackets alone. */
+bool arguments_qualify(const Parser *p);
+
+/* The pattern `S<T>` that qualifies a declared name, and the token of its `<`. */
+typedef struct {
+    const Type *pattern; /* null if there is none */
+    uint32_t token;
+} Owner;
+
+/* The name being declared, with any `A::` before it. */
+Owner parse_declared_name(Parser *p, Declarator *d);
+/* The same after a type, where it may be in parentheses. */
+Owner parse_declarator_name(Parser *p, Declarator *d);
+bool at_enclosed_name(const Parser *p);
+/* Whether a statement that starts as `T (name)` declares the name. */
+bool at_enclosed_local(Parser *p);
+/* An identifier or the name of an operator. */
+const Name *parse_plain_name(Parser *p);
+/* A plain name that is being declared, which cannot be one of C's own types. */
+const Name *parse_new_name(Parser *p);
+TemplateArguments parse_template_arguments(Parser *p);
+TemplateArgument parse_template_argument(Parser *p);
+/* A constant integer, or a value parameter's placeholder; `what` is for the message. */
+TemplateArgument parse_value_argument(Parser *p, const char *what);
+/* Sets the formula if the length is one. */
+TemplateArgument parse_array_length(Parser *p, const Formula **formula);
+void expect_closing_angle(Parser *p, Loc open);
+
+/* Types (type.c) */
+
+/* Whether a type starts here, and not a value such as `float(x)`. */
+bool starts_type(Parser *p);
+bool at_free_word(Parser *p, Word word);
+bool at_constexpr(Parser *p);
+void parse_modifiers(Parser *p, Declarator *d);
+/* Whether the token starts a line and follows a `}`. */
+bool at_line_after_brace(const Parser *p);
+/* Modifiers and a type. */
+void parse_specifiers(Parser *p, Declarator *d);
+/* A type with no name, as in a cast. */
+TemplateArgument parse_type_name(Parser *p);
+void parse_dimensions(Parser *p, Declarator *d);
+
+/* Attributes, semantics and registers (annotation.c) */
+
+void parse_attributes(Parser *p, Annotations *annotations);
+/* Those after the keyword `struct`. */
+void parse_struct_attributes(Parser *p, Annotations *annotations);
+void parse_layout(Parser *p, Declarator *d);
+/* What follows a declarator and starts with `:` or `<`, up to a bit field's width. */
+void parse_suffixes(Parser *p, Declarator *d);
+/* Passes the `<...>` that an effect attaches to a declaration. */
+void skip_effect_annotations(Parser *p);
+
+/* Expressions (expression.c) */
+
+Expr *parse_expression(Parser *p);
+Expr *parse_assignment(Parser *p);
+Expr *parse_conditional(Parser *p);
+Expr *parse_initializer(Parser *p);
+ExprList parse_arguments(Parser *p);
+
+/* A callee in parentheses (enclosed.c) */
+
+/* Whether what began at `callee` and ends here is alone in parentheses, and arguments follow. */
+bool at_enclosed_arguments(const Parser *p, const Token *callee);
+/* Reads those arguments, and stays where it is. */
+COLD ExprList parse_enclosed_arguments(Parser *p);
+/* Passes the arguments that start here, if they are those. */
+bool skip_enclosed_arguments(Parser *p);
+
+/* Statements (statement.c) */
+
+void parse_body(Parser *p, Function *function);
+
+/* Declarations (declaration.c) */
+
+/* One that is outside any function, with its attributes. Recovers from a syntax error in it. */
+void parse_outer_declaration(Parser *p);
+/* Up to a closing brace or the end of the file. */
+void parse_declarations(Parser *p);
+/* Its attributes have been read. In a function, the statements for its variables go `into` a list;
+ * elsewhere that is null. */
+void parse_declaration(Parser *p, Declarator *shared, StmtList *into);
+bool starts_declaration(Parser *p);
+/* From the end of the name, in the scope of its qualifier. */
+Function *parse_signature(Parser *p, Declarator *d);
+/* The body that starts here, now or by deferring it. */
+void parse_definition(Parser *p, Function *function);
+/* From the end of the name to the end of the initializer. */
+Variable *parse_variable(Parser *p, Declarator *d,
+                         Variable *(*begin)(Checker *, const Declarator *));
+
+/* Structs and enums (record.c) */
+
+const Type *parse_struct(Parser *p);
+/* Passes the bases and the members. */
+void skip_struct_body(Parser *p);
+/* The bases and the members. */
+void parse_struct_body(Parser *p, const Type *type);
+const Type *parse_enum(Parser *p);
+/* From the end of the name. */
+void parse_field(Parser *p, Declarator *d);
+
+/* Elements of lists, which a `...` may follow (pack.c) */
+
+/* Where one began. */
+typedef struct {
+    Cursor start;
+    uint32_t mark;
+} ListElement;
+
+static inline ListElement begin_element(const Parser *p)
+{
+    return (ListElement){p->now.at, check_pack_mark(p->checker)};
+}
+
+/* Appends an expression that `rule` parses, or what it expands to. */
+void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list);
+/* Appends one side of a fold, which has just been parsed, or what it expands to. Returns whether it
+ * names a pack. */
+bool add_fold_operands(Parser *p, ListElement element, Expr *side, ExprList *operands);
+/* Appends a type or a template's argument that `rule` parses, or what it expands to. */
+void parse_listed_argument(Parser *p, TemplateArgument (*rule)(Parser *), TemplateArguments *list);
+/* From the `...` after its specifiers, which `d` holds, to the end of its name. */
+void parse_parameter_pack(Parser *p, ListElement element, Declarator *d, VariableList *list);
+/* From the `...` of `sizeof...(name)`. */
+Expr *parse_pack_size(Parser *p);
+
+/* Templates (template.c) */
+
+/* Passes the default of a function's parameter, without knowing which of its names are templates.
+ */
+void skip_default(Parser *p);
+void parse_template(Parser *p);
+void parse_replay(Parser *p, Replay *replay);
+
+/* foreign.c: adds to the syntax error that has just been reported. */
+COLD void explain_foreign_form(Parser *p);
+
+/* Warnings about code that reads otherwise than it parses (misleading.c) */
+
+/* Takes the operands of a binary operator, with the parser just past them. */
+void warn_of_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right);
+/* Takes what stands before a `?`. */
+void warn_of_choice(Parser *p, Loc loc, const Expr *condition);
+/* Takes the condition of an `if` or a loop, with the parser just past it. */
+void warn_of_condition(Parser *p, const Expr *condition);
+/* Called just past the closing parenthesis of an `if` or a loop. */
+void warn_of_empty_body(Parser *p, bool is_loop);
+/* Takes what an `if` governs and its first token, with the parser just past it. */
+void warn_of_dangling_else(Parser *p, const Token *first, const Stmt *body);

@@ -1,0 +1,314 @@
+/* Finds and enters included files. Each path is tried once, and each file is read once. */
+
+#include "base/path.h"
+#include "front/preprocess/preprocessor.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name; /* null if it could not be read */
+    bool is_angled;
+    Loc loc;
+} Request;
+
+typedef struct {
+    LoadedFile loaded;
+    bool exists;
+} Attempt;
+
+File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
+{
+    const Name *identity = name_of(p->context, loaded->identity);
+    File *file = map_get(&p->files_by_identity, identity);
+    if (file)
+        return file;
+    file = NEW(p->context, File);
+    *file = (File){.path = loaded->path, .text = loaded->text, .edition = loaded->edition};
+    map_put(p->context, &p->files_by_identity, identity, file);
+    return file;
+}
+
+static void report_cycle(Preprocessor *p, const File *file, Loc loc)
+{
+    uint32_t times = 0;
+    VEC_FOR (i, &p->inputs)
+        times += p->inputs.items[i].file == file;
+    if (times < 2)
+        return;
+    diag_error(p->context, loc, "'%s' includes itself, past the limit of %u nested includes",
+               file->path, (unsigned)MOST_INCLUDE_DEPTH);
+    diag_help(p->context, "begin it with '#pragma once'");
+    context_abandon(p->context);
+}
+
+void include_enter(Preprocessor *p, File *file, Loc loc)
+{
+    if (p->inputs.count > MOST_INCLUDE_DEPTH)
+        report_cycle(p, file, loc);
+    LIMIT_CHECK(p->context, INCLUDE_DEPTH, p->inputs.count, loc);
+    p->tally.bytes += file->text.length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
+    tokens_add_seam(p);
+    Source *source = source_include(p->context, file->path, file->text.bytes, file->text.length,
+                                    file->edition, loc);
+    source->is_repeat = file->was_entered;
+    file->was_entered = true;
+    Input input = {file, source, lexer_start(p->context, source), p->conditionals.count, false};
+    VEC_PUSH(p->context, &p->inputs, input);
+    pragmas_mark_source(p);
+}
+
+/* A name written in the directive itself is no token: a backslash or `//` in it is just that. */
+static bool read_literal_name(Preprocessor *p, Text *name, Request *request)
+{
+    Lexer *lexer = current_lexer(p);
+    lexer_skip_space(lexer);
+    const char *open = lexer->cursor;
+    if (*open != '"' && *open != '<')
+        return false;
+    size_t length = strcspn(open + 1, *open == '<' ? ">\n" : "\"\n");
+    if (open[1 + length] == '\n' || open[1 + length] == '\0')
+        return false;
+    text_append_bytes(name, open + 1, length);
+    request->is_angled = *open == '<';
+    request->loc = lexer_loc(lexer);
+    lexer->cursor += length + 2;
+    return true;
+}
+
+static bool read_expanded_name(Preprocessor *p, Text *name, Request *request)
+{
+    Token token = expand_next(p);
+    request->loc = token.loc;
+    request->is_angled = token.kind == TOKEN_LESS;
+    if (token.kind == TOKEN_STRING) {
+        text_append_bytes(name, token.text->text + 1, token.text->length - 2);
+        return true;
+    }
+    while (request->is_angled && (token = expand_next(p)).kind != TOKEN_END) {
+        if (token.kind == TOKEN_GREATER)
+            return true;
+        if (name->length && token.flags & TOKEN_FOLLOWS_SPACE)
+            text_append_char(name, ' ');
+        text_append(name, token_spelling(&token));
+        LIMIT_CHECK(p->context, SOURCE_BYTES, name->length, token.loc);
+    }
+    if (token.kind == TOKEN_STRAY)
+        report_stray(p->context, &token);
+    else
+        diag_error(p->context, request->loc, "expected a file's name, as \"name\" or <name>");
+    return false;
+}
+
+static Request read_request(Preprocessor *p)
+{
+    Request request = {0};
+    Text name = {.context = p->context};
+    if ((expand_is_idle(p) && read_literal_name(p, &name, &request)) ||
+        read_expanded_name(p, &name, &request))
+        request.name = text_string(&name);
+    return request;
+}
+
+/* Writes each run of separators as one slash, but for the two that begin a path on a network. */
+static void append_path(Text *path, const char *part, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (!path_is_separator(part[i]))
+            text_append_char(path, part[i]);
+        else if (path->length <= 2 || path->bytes[path->length - 1] != '/')
+            text_append_char(path, '/');
+    }
+}
+
+/* Where a search looks: a folder, which may be empty, and a name within it. */
+typedef struct {
+    const char *folder;
+    size_t folder_length;
+    const char *name;
+} Candidate;
+
+static const Attempt *try_candidate(Preprocessor *p, Candidate candidate, FileRequest request)
+{
+    const char *name = candidate.name;
+    while (name[0] == '.' && path_is_separator(name[1]) && !path_is_separator(name[2]))
+        name += 2;
+    Text path = {.context = p->context};
+    /* The two searches are remembered apart. */
+    text_append_char(&path, request.ignore_case ? '~' : '=');
+    append_path(&path, candidate.folder, candidate.folder_length);
+    if (candidate.folder_length && path.bytes[path.length - 1] != '/')
+        text_append_char(&path, '/');
+    append_path(&path, name, strlen(name));
+    p->tally.bytes += 4 * (size_t)path.capacity;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, NO_LOC);
+
+    const Name *key = name_intern(p->context, path.bytes, path.length);
+    Attempt *attempt = map_get(&p->files_by_path, key);
+    if (!attempt) {
+        attempt = NEW(p->context, Attempt);
+        request.path = key->text + 1;
+        attempt->exists = p->loader.load(p->loader.user, &request, &attempt->loaded);
+        map_put(p->context, &p->files_by_path, key, attempt);
+    }
+    return attempt;
+}
+
+/* The state of one search. Something unreadable, such as a folder, does not hide a later file. */
+typedef struct {
+    FileRequest request;
+    const LoadedFile *found, *unreadable;
+} Search;
+
+static void search_at(Preprocessor *p, Search *search, Candidate candidate)
+{
+    const Attempt *attempt = try_candidate(p, candidate, search->request);
+    if (attempt->exists && !attempt->loaded.problem)
+        search->found = &attempt->loaded;
+    else if (attempt->exists && !search->unreadable)
+        search->unreadable = &attempt->loaded;
+}
+
+static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
+{
+    search_at(p, search, (Candidate){folder, length, search->request.name});
+}
+
+static void search_roots(Preprocessor *p, Search *search)
+{
+    const Strings *roots = &p->context->options->include_roots;
+    for (uint32_t i = 0; i < roots->count && !search->found; i++) {
+        const char *root = roots->items[i], *folder = strchr(root, '=') + 1;
+        const char *rest = path_after_prefix(search->request.name, root, strcspn(root, "="),
+                                             search->request.ignore_case);
+        if (rest)
+            search_at(p, search, (Candidate){folder, strlen(folder), rest});
+    }
+}
+
+/* As DXC does, tries the folder of every file that is being read, from the innermost. */
+static void search_includers(Preprocessor *p, Search *search)
+{
+    for (uint32_t i = p->inputs.count; i-- > 0 && !search->found;) {
+        const char *path = p->inputs.items[i].source->path;
+        search_folder(p, search, path, (size_t)(path_name(path) - path));
+    }
+}
+
+static void search_everywhere(Preprocessor *p, Search *search)
+{
+    const Strings *folders = &p->context->options->include_folders;
+    search_roots(p, search);
+    if (!path_is_absolute(search->request.name)) {
+        if (!search->request.is_angled)
+            search_includers(p, search);
+        for (uint32_t i = 0; i < folders->count && !search->found; i++)
+            search_folder(p, search, folders->items[i], strlen(folders->items[i]));
+        if (search->request.is_angled)
+            search_includers(p, search);
+    }
+    if (!search->found)
+        search_folder(p, search, "", 0);
+}
+
+static void ask_resolver(Preprocessor *p, Search *search)
+{
+    LoadedFile *file = NEW(p->context, LoadedFile);
+    search->request.path = search->request.name;
+    if (p->loader.load(p->loader.user, &search->request, file))
+        *(file->problem ? &search->unreadable : &search->found) = file;
+}
+
+/* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
+static Search search_for(Preprocessor *p, Request request)
+{
+    Search search = {.request = {.name = request.name,
+                                 .includer = VEC_LAST(&p->inputs).source->path,
+                                 .depth = p->inputs.count,
+                                 .is_angled = request.is_angled}};
+    if (p->loader.searches) {
+        ask_resolver(p, &search);
+    } else {
+        search_everywhere(p, &search);
+        search.request.ignore_case = true;
+        if (!search.found)
+            search_everywhere(p, &search);
+    }
+    if (!search.found)
+        search.found = builtin_header_find(p->context, request.name);
+    return search;
+}
+
+/* One list of flags serves a whole project, the header that its -include names among the rest. */
+static bool forces_main_file(const Preprocessor *p, const File *file)
+{
+    return VEC_LAST(&p->inputs).file == p->command_line && file == p->inputs.items[0].file;
+}
+
+static void report_missing(Context *context, Request request)
+{
+    int prefix = (int)(path_name(request.name) - request.name) - 1;
+    diag_error(context, request.loc, "cannot find the file '%s'", request.name);
+    if (prefix > 0 && path_is_absolute(request.name))
+        diag_help(context, "name the folder that '%.*s' stands for with --include-root", prefix,
+                  request.name);
+    else if (prefix > 0 && request.name[0] != '.')
+        diag_help(context,
+                  "name the folder that holds '%.*s' with -I, or the one that it stands for with "
+                  "--include-root",
+                  prefix, request.name);
+    else
+        diag_help(context, "name the folder that holds it with -I");
+}
+
+static bool is_kept_out_by_pragma(Preprocessor *p, const File *file, Loc loc)
+{
+    if (!file->is_once || !has_rule(p->context, RULE_NO_PRAGMA_ONCE))
+        return file->is_once;
+    diag_warning(p->context, WARNING_GLSLANG_INCLUDES, loc,
+                 "as in glslang, '#pragma once' is ignored, so this file is read again");
+    diag_help(p->context, "guard it with '#ifndef', or remove the pragma");
+    return false;
+}
+
+void include_directive(Preprocessor *p)
+{
+    Request request = read_request(p);
+    if (request.name)
+        expect_end_of_directive(p, "include");
+    expand_skip_line(p);
+    if (!request.name)
+        return;
+
+    Search search = search_for(p, request);
+    if (search.found) {
+        File *file = include_add_file(p, search.found);
+        if (p->context->options->keeps_index)
+            landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
+                                       .name = name_of(p->context, file->path)});
+        if (!macro_find(p, file->guard) && !forces_main_file(p, file) &&
+            !is_kept_out_by_pragma(p, file, request.loc))
+            include_enter(p, file, request.loc);
+        return;
+    }
+    if (search.unreadable) {
+        diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
+                   search.unreadable->problem);
+    } else if (strcmp(path_tidy(p->context, request.name), "dx/linalg.h") == 0) {
+        diag_error(p->context, request.loc, "DXC's <dx/linalg.h> is for Direct3D alone");
+        diag_help(p->context, "Vulkan's matrices are in <vk/khr/cooperative_matrix.h>");
+    } else {
+        report_missing(p->context, request);
+    }
+    /* Without the file, whatever else is wrong may not be. An editor still needs the rest read. */
+    if (!p->context->options->keeps_index)
+        context_abandon(p->context);
+    p->context->diagnostics.is_muted = true;
+}
+
+bool include_exists(Preprocessor *p)
+{
+    passage_give_up(p);
+    Request request = read_request(p);
+    return request.name && search_for(p, request).found;
+}

@@ -1,0 +1,257 @@
+/* Puts a macro's arguments into its body, and applies `#`, `##` and __VA_OPT__. */
+
+#include "base/language/glslang_values.h"
+#include "front/preprocess/expand.h"
+#include "front/preprocess/scan.h"
+
+static void append_escaped(Text *text, const char *string)
+{
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\')
+            text_append_char(text, '\\');
+        text_append_char(text, *string);
+    }
+}
+
+const Name *string_literal(Context *context, const char *text)
+{
+    Text literal = {.context = context};
+    append_escaped(&literal, text);
+    return name_format(context, "\"%s\"", text_string(&literal));
+}
+
+const char *string_contents(Context *context, const Name *literal)
+{
+    Text text = {.context = context};
+    for (uint32_t i = 1; i + 1 < literal->length; i++) {
+        const char *c = &literal->text[i];
+        if (c[0] == '\\' && (c[1] == '"' || c[1] == '\\'))
+            i++;
+        text_append_char(&text, literal->text[i]);
+    }
+    return text_string(&text);
+}
+
+/* Text that expansion makes is source text too, and repeating it must not exhaust memory. */
+static void count_text(Preprocessor *p, size_t length, Loc loc)
+{
+    p->tally.bytes += length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
+}
+
+static void append_spelling(Text *text, const Token *token)
+{
+    if (token->text)
+        text_append_bytes(text, token->text->text, token->text->length);
+    else
+        text_append(text, token_spelling(token));
+}
+
+/* Replaces the results from `first` on with a string of them, in the place of the `#`. */
+static void stringize(Preprocessor *p, const Use *use, const Token *hash, uint32_t first)
+{
+    Text *text = &p->scratch;
+    text->length = 0;
+    text_append_char(text, '"');
+    for (uint32_t i = first; i < p->results.count; i++) {
+        const Token *token = &p->results.items[i];
+        if (token->kind == TOKEN_PLACEMARKER)
+            continue;
+        count_text(p, 2 * strlen(token_spelling(token)), use->loc);
+        if (text->length > 1 && token->flags & SPACING)
+            text_append_char(text, ' ');
+        if (token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER)
+            append_escaped(text, token->text->text);
+        else
+            append_spelling(text, token);
+    }
+    text_append_char(text, '"');
+    const Name *string = name_intern(p->context, text->bytes, text->length);
+    p->results.items[first] = (Token){TOKEN_STRING, hash->flags, hash->loc, string};
+    p->results.count = first + 1;
+}
+
+/* Makes one token of `left` and the next, in the place of the `##`. False if they form none. */
+static bool join(Preprocessor *p, const Use *use, const Token *joint, Token *left)
+{
+    enum { FREE_LENGTH = 64 }; /* the limit on names bounds the short ones */
+    Text *text = &p->scratch;
+    text->length = 0;
+    append_spelling(text, left);
+    append_spelling(text, left + 1);
+    if (text->length > FREE_LENGTH)
+        count_text(p, 4 * (size_t)text->length, use->loc);
+
+    const Name *name = name_intern(p->context, text->bytes, text->length);
+    int kind = (int)name->token_kind;
+    const char *end = name->text + name->length;
+    if (!kind)
+        kind = scan(name->text, &end);
+    if (kind >= TOKEN_KIND_COUNT || end != name->text + name->length)
+        return false;
+    bool is_punctuator = kind >= TOKEN_FIRST_PUNCTUATOR && kind < TOKEN_FIRST_KEYWORD;
+    *left = (Token){(uint16_t)kind, (left->flags & SPACING) | TOKEN_IS_IN_BODY, joint->loc,
+                    is_punctuator ? NULL : name};
+    return true;
+}
+
+/* Joins the result at `index` to the one before it. */
+static void paste(Preprocessor *p, const Use *use, const Token *joint, uint32_t index)
+{
+    Token *right = &p->results.items[index], *left = right - 1;
+    if (left->kind == TOKEN_PLACEMARKER) {
+        uint16_t flags = (left->flags & SPACING) | (right->flags & TOKEN_IS_IN_BODY);
+        *left = (Token){right->kind, flags, right->loc, right->text};
+    } else if (right->kind != TOKEN_PLACEMARKER && !join(p, use, joint, left)) {
+        /* DXC, like FXC, leaves alone what does not form one token, as in `a.##x` or `-##1`. */
+        right->flags &= (uint16_t)~SPACING;
+        return;
+    }
+    memmove(right, right + 1, (--p->results.count - index) * sizeof(Token));
+}
+
+static const Argument *argument_at(const Preprocessor *p, const Use *use, uint32_t index)
+{
+    return &p->arguments.items[use->first_argument + index];
+}
+
+/* What stands for a parameter is at least one token, and is spaced as the parameter is. */
+static inline void end_replacement(Preprocessor *p, Use *use, const Token *replaced, uint32_t first)
+{
+    if (p->results.count == first) {
+        push_token(p, &p->results, (Token){.kind = TOKEN_PLACEMARKER}, use->loc);
+        use->has_placemarkers = true;
+    }
+    Token *token = &p->results.items[first];
+    token->flags = (uint16_t)((token->flags & ~SPACING) | (replaced->flags & SPACING));
+}
+
+static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, Use *use, const Token *parameter)
+{
+    const Argument *argument = argument_at(p, use, parameter->loc);
+    uint32_t first = p->results.count;
+    push_span(p, &p->results,
+              parameter->kind == TOKEN_PARAMETER ? argument->expanded : argument->written,
+              use->loc);
+    end_replacement(p, use, parameter, first);
+}
+
+static void substitute_span(Preprocessor *p, Use *use, Span body);
+
+/* Returns what follows the closing parenthesis. DXC lacks __VA_OPT__, so shaders that it compiles
+ * may define a macro of that name, and then it is nothing more. */
+static const Token *substitute_option(Preprocessor *p, Use *use, const Token *option)
+{
+    if (p->memos.is_noting)
+        memo_note(p, (Span){option, option + 1});
+    if (macro_find(p, option->text)) {
+        Token name = {TOKEN_IDENTIFIER, option->flags, option->loc, option->text};
+        push_token(p, &p->results, name, use->loc);
+        return option + 1;
+    }
+    diag_warning(p->context, WARNING_NOT_DXC, use->loc,
+                 "DXC does not have '__VA_OPT__', which '%s' uses", use->name->text);
+    Span content = macro_option_content(use->macro, option);
+    Span rest = argument_at(p, use, use->macro->parameter_count - 1)->expanded;
+    uint32_t first = p->results.count;
+    if (rest.first != rest.end)
+        substitute_span(p, use, content);
+    end_replacement(p, use, option, first);
+    return content.end + 1;
+}
+
+/* Pushes at least one token for the operand that starts here, and returns what follows it. */
+static const Token *substitute_operand(Preprocessor *p, Use *use, const Token *token)
+{
+    uint32_t first = p->results.count;
+    if (token->kind == TOKEN_PARAMETER || token->kind == TOKEN_RAW_PARAMETER) {
+        substitute_parameter(p, use, token);
+    } else if (token->kind == TOKEN_STRINGIZE) {
+        const Token *after = substitute_operand(p, use, token + 1);
+        stringize(p, use, token, first);
+        return after;
+    } else if (token->kind == TOKEN_OPTION) {
+        return substitute_option(p, use, token);
+    } else {
+        push_token(p, &p->results, *token, use->loc);
+    }
+    return token + 1;
+}
+
+/* `, ## __VA_ARGS__` loses its comma when there are no such arguments. */
+static bool is_optional_comma(const Macro *macro, const Token *joint)
+{
+    return macro->is_variadic && joint[-1].kind == TOKEN_COMMA &&
+           (joint[1].kind == TOKEN_PARAMETER || joint[1].kind == TOKEN_RAW_PARAMETER) &&
+           joint[1].loc == macro->parameter_count - 1;
+}
+
+/* Copies the tokens up to the first that substitution acts on, and returns that one. */
+static inline const Token *copy_plain(Preprocessor *p, Span body)
+{
+    VEC_RESERVE(p->context, &p->results, p->results.count + (uint32_t)(body.end - body.first));
+    Token *copy = p->results.items + p->results.count;
+    const Token *token = body.first;
+    while (token < body.end && token->kind < TOKEN_KIND_COUNT)
+        *copy++ = *token++;
+    p->results.count += (uint32_t)(token - body.first);
+    return token;
+}
+
+static void substitute_span(Preprocessor *p, Use *use, Span body)
+{
+    count_steps(p, (size_t)(body.end - body.first), use->loc);
+    for (const Token *token = body.first;
+         (token = copy_plain(p, (Span){token, body.end})) < body.end;) {
+        if (token->kind == TOKEN_PARAMETER) {
+            substitute_parameter(p, use, token++);
+            continue;
+        }
+        const Token *joint = token->kind == TOKEN_PASTE ? token++ : NULL;
+        uint32_t right = p->results.count;
+        token = substitute_operand(p, use, token);
+        if (joint && !is_optional_comma(use->macro, joint))
+            paste(p, use, joint, right);
+        else if (joint && p->results.items[right].kind == TOKEN_PLACEMARKER)
+            p->results.items[right - 1].kind = TOKEN_PLACEMARKER;
+    }
+}
+
+static bool is_changed_by_expansion(const Argument *argument)
+{
+    const Token *a = argument->written.first, *b = argument->expanded.first;
+    for (; a < argument->written.end && b < argument->expanded.end; a++, b++) {
+        if (a->kind != b->kind || a->text != b->text)
+            return true;
+    }
+    return a < argument->written.end || b < argument->expanded.end;
+}
+
+static bool pastes_an_expansion(const Preprocessor *p, const Use *use)
+{
+    Span body = use->macro->body;
+    for (const Token *token = body.first; token < body.end; token++) {
+        bool is_joined = (token > body.first && token[-1].kind == TOKEN_PASTE) ||
+                         (token + 1 < body.end && token[1].kind == TOKEN_PASTE);
+        if (is_joined && token->kind == TOKEN_PARAMETER &&
+            is_changed_by_expansion(argument_at(p, use, token->loc)))
+            return true;
+    }
+    return false;
+}
+
+void substitute(Preprocessor *p, Use *use)
+{
+    if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
+        pastes_an_expansion(p, use))
+        warn_of_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
+    uint32_t kept = p->results.count;
+    substitute_span(p, use, use->macro->body);
+    if (!use->has_placemarkers)
+        return;
+    for (uint32_t i = kept; i < p->results.count; i++) {
+        if (p->results.items[i].kind != TOKEN_PLACEMARKER)
+            p->results.items[kept++] = p->results.items[i];
+    }
+    p->results.count = kept;
+}

@@ -1,0 +1,50 @@
+/* What the preprocessor hands to the parser. */
+#pragma once
+
+#include "base/context.h"
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_IDENTIFIER,
+    TOKEN_NUMERIC_TYPE, /* an identifier spelt like `float`, `uint16_t3` or `min16float4x4` */
+    TOKEN_NUMBER,       /* a preprocessing number, or `1.#INF`; `1.xx` is `1`, `.` and `xx` */
+    TOKEN_STRING,       /* the text has its quotes and escapes */
+    TOKEN_CHARACTER,
+    TOKEN_STRAY, /* no token of HLSL; the preprocessor reports those that it does not skip */
+#define PUNCTUATOR(id, spelling) TOKEN_##id,
+#define KEYWORD(id, spelling) TOKEN_##id,
+#include "front/preprocess/tokens.def"
+#undef PUNCTUATOR
+#undef KEYWORD
+    TOKEN_KIND_COUNT
+} TokenKind;
+
+#define TOKEN_FIRST_PUNCTUATOR TOKEN_LEFT_PAREN
+#define TOKEN_FIRST_KEYWORD TOKEN_BREAK
+
+enum {
+    TOKEN_STARTS_LINE = 1 << 0,
+    TOKEN_FOLLOWS_SPACE = 1 << 1,
+    TOKEN_PACKS_ROWS = 1 << 2,    /* under #pragma pack_matrix(row_major) */
+    TOKEN_PACKS_COLUMNS = 1 << 3, /* under #pragma pack_matrix(column_major) */
+    TOKEN_NEVER_EXPANDS = 1 << 4, /* a macro's name, met inside its own expansion */
+    TOKEN_IS_IN_BODY = 1 << 5,    /* of a macro, and so is its Loc; never in what is handed on */
+};
+
+typedef struct {
+    uint16_t kind, flags;
+    Loc loc;          /* from a macro's body: an Expansion's */
+    const Name *text; /* null for punctuators and TOKEN_END */
+} Token;
+
+typedef VEC(Token) Tokens;
+
+const char *token_spelling(const Token *token);
+/* For "expected ...": a punctuator or keyword as it is spelt, or a word such as "identifier". */
+const char *token_kind_spelling(TokenKind kind);
+/* An identifier, a numeric type's name or a keyword. */
+bool token_is_word(const Token *token);
+/* Whether it is `;` or a brace. */
+bool token_ends_statement(const Token *token);
+/* Just after the token; or its own place if it is not written there, as when a macro made it. */
+Loc token_end(Context *context, const Token *token);

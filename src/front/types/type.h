@@ -1,0 +1,299 @@
+/* HLSL's types, interned: two are equal when their pointers are. Qualifiers belong to a
+ * declaration, a typedef or an object's argument, and never make a new type. */
+#pragma once
+
+#include "base/arithmetic/scalar.h"
+#include "base/context.h"
+#include "front/types/object.h"
+
+typedef enum {
+#define SCALAR(id, ...) SCALAR_##id,
+#include "front/types/scalars.def"
+#undef SCALAR
+    SCALAR_COUNT
+} ScalarKind;
+
+typedef uint32_t Qualifiers;
+enum {
+    QUALIFIER_CONST = 1 << 0,
+    QUALIFIER_STATIC = 1 << 1,
+    QUALIFIER_UNIFORM = 1 << 2,
+    QUALIFIER_EXTERN = 1 << 3,
+    QUALIFIER_GROUPSHARED = 1 << 4,
+    QUALIFIER_EXPORT = 1 << 5,
+    QUALIFIER_IN = 1 << 6, /* every parameter has this, the next, or both */
+    QUALIFIER_OUT = 1 << 7,
+    /* Every declaration of a matrix or an array of them has exactly one of these two: the
+     * checker applies #pragma pack_matrix and -Zpr. */
+    QUALIFIER_ROW_MAJOR = 1 << 8,
+    QUALIFIER_COLUMN_MAJOR = 1 << 9,
+    QUALIFIER_PRECISE = 1 << 10,
+    QUALIFIER_UNORM = 1 << 11,
+    QUALIFIER_SNORM = 1 << 12,
+    QUALIFIER_COHERENT = 1 << 13,
+    QUALIFIER_LINEAR = 1 << 14,
+    QUALIFIER_CENTROID = 1 << 15,
+    QUALIFIER_NOINTERPOLATION = 1 << 16,
+    QUALIFIER_NOPERSPECTIVE = 1 << 17,
+    QUALIFIER_SAMPLE = 1 << 18,
+    QUALIFIER_POINT = 1 << 19,
+    QUALIFIER_LINE = 1 << 20,
+    QUALIFIER_TRIANGLE = 1 << 21,
+    QUALIFIER_LINEADJ = 1 << 22,
+    QUALIFIER_TRIANGLEADJ = 1 << 23,
+    QUALIFIER_VERTICES = 1 << 24,
+    QUALIFIER_INDICES = 1 << 25,
+    QUALIFIER_PRIMITIVES = 1 << 26,
+    QUALIFIER_PAYLOAD = 1 << 27,
+    QUALIFIER_MUTABLE = 1 << 28,
+    /* What `decltype` gives of a place. Only typedefs and template arguments keep either. */
+    QUALIFIER_REFERENCE = 1 << 29,
+    QUALIFIER_CONST_REFERENCE = 1 << 30,
+    QUALIFIER_ANY_REFERENCE = QUALIFIER_REFERENCE | QUALIFIER_CONST_REFERENCE,
+};
+
+typedef enum {
+    TYPE_ERROR, /* of whatever was already reported; it silences what follows from it */
+    TYPE_VOID,
+    TYPE_SCALAR,
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ENUM,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_OBJECT,
+    TYPE_STRING,
+    TYPE_SPIRV,       /* vk::SpirvType and vk::SpirvOpaqueType */
+    TYPE_PLACEHOLDER, /* stands for a template's parameter during deduction; ends in check */
+} TypeKind;
+
+typedef struct Type Type;
+typedef struct Annotations Annotations; /* see front/ast/annotation.h */
+
+typedef struct {
+    const Name *name; /* the base is field 0, named `$super` */
+    const Type *type;
+    Qualifiers qualifiers;
+    Loc loc;
+    const Annotations *annotations; /* may be null */
+    bool has_offset;                /* from vk::offset or packoffset */
+    bool states_order;              /* its orientation is written on it, and is no default */
+    uint32_t offset;
+    uint8_t bit_width;   /* zero unless a bit field */
+    bool closes_slot;    /* a bit field of no width follows it */
+    uint8_t bit_offset;  /* this and the rest are set by type_complete */
+    uint32_t slot;       /* its member in memory; neighbouring bit fields share one */
+    uint32_t first_leaf; /* among its struct's leaves */
+} Field;
+
+typedef VEC(Field) Fields;
+
+typedef struct {
+    uint64_t size, alignment;
+} Extent;
+
+/* What a struct or an enum declares. */
+typedef struct {
+    const Name *name; /* with namespaces and template arguments; null if it has none */
+    Loc loc;
+    const Annotations *annotations;
+    Fields fields;
+    uint32_t slot_count;
+    bool is_globals; /* it gathers the loose uniforms */
+    Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
+    bool has_base, is_complete, is_scoped_enum;
+    bool has_bool_bit_field, has_matrix, states_order; /* at any depth */
+    bool is_typed_by_values;                           /* a plain enum with no stated type */
+    /* Such an enum with no negative value. A bit field of it is unsigned, even as an `int`. */
+    bool is_unsigned_enum;
+    VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
+    bool has_mutable;                   /* a field that can change in a constant, at any depth */
+    struct Scope *scope;       /* belongs to check: methods, static members, nested types */
+    struct Instance *instance; /* belongs to check: the template it came from, if any */
+} Record;
+
+/* One operand of an inline SPIR-V type: a type, a constant of that type, or a literal. */
+typedef struct {
+    enum { SPIRV_OPERAND_TYPE, SPIRV_OPERAND_CONSTANT, SPIRV_OPERAND_LITERAL } kind;
+    const Type *type;
+    Scalar value;
+} SpirvOperand;
+
+typedef struct {
+    uint32_t opcode, size, alignment; /* an opaque type has no size */
+    uint32_t operand_count;
+    const SpirvOperand *operands;
+} SpirvType;
+
+/* An expression of specialization constants: see front/ast/formula.h. */
+typedef struct {
+    const struct Expr *expr;
+    const Name *spelling; /* for the author; it abbreviates long parts */
+    const Name *identity; /* the same just for formulas that are written alike */
+    int64_t value;        /* by default */
+} Formula;
+
+/* What a type is or holds at any depth. */
+enum {
+    HOLDS_NUMBERS = 1 << 0,
+    HOLDS_RESOURCE = 1 << 1,
+    HOLDS_OPAQUE = 1 << 2, /* a stream, a ray query or an opaque SPIR-V type */
+    HOLDS_PLACEHOLDER = 1 << 3,
+    HOLDS_OTHER = 1 << 4, /* a string or a sized SPIR-V type */
+    HOLDS_HIT = 1 << 5,   /* a dx::HitObject, which is also opaque */
+    HOLDS_POINTER = 1 << 6,
+    HOLDS_PATCH = 1 << 7,
+    HOLDS_DATA = HOLDS_NUMBERS | HOLDS_POINTER, /* what has a zero, and can go in a payload */
+};
+
+/* From Shader Model 6.9 on a vector can be longer than a short one. */
+enum { SHORT_VECTOR_LENGTH = 4, LONG_VECTOR_LENGTH = 1024 };
+
+struct Type {
+    TypeKind kind;
+    ScalarKind scalar;               /* of a scalar, vector or matrix; an enum's underlying type */
+    uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
+    uint8_t holds, depth;
+    bool is_specialized; /* it is or holds an array whose length is a formula */
+    /* It was written with a length of zero. SPIR-V has no such array, so its `count` is 1, but
+     * numbers in it are no leaves and take no memory. The second is of a type that is or holds one.
+     */
+    bool is_empty_array : 1, has_empty_array : 1;
+    ObjectKind object;
+    /* Of such an array. It has no `count`, and is one leaf as an object is, so that no code can
+     * take the default for its length: that is only in the formula. */
+    const Formula *length;
+    const Type *element;           /* of an array or an object */
+    Qualifiers element_qualifiers; /* of an object */
+    uint32_t count;                /* an array's length if that is known; an object's number */
+    uint32_t leaf_count;           /* scalars and objects, once flattened */
+    uint32_t empty_count;          /* structs with no fields, likewise */
+    Record *record;                /* of a struct or an enum */
+    const SpirvType *spirv;
+    const void *placeholder; /* belongs to check */
+};
+
+const Type *type_error(void);
+const Type *type_void(void);
+const Type *type_string(void);
+const Type *type_scalar(Context *context, ScalarKind scalar);
+const Type *type_vector(Context *context, ScalarKind scalar, uint32_t columns);
+const Type *type_matrix(Context *context, ScalarKind scalar, uint32_t rows, uint32_t columns);
+/* A scalar for one component, and otherwise a vector. */
+const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t count);
+/* The same shape of another scalar. */
+const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar);
+/* The location is for a limit's message. */
+const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc);
+const Type *type_empty_array(Context *context, const Type *element, Loc loc);
+/* The formula is copied. Its default is positive. */
+const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
+                                   Loc loc);
+const Type *type_object(Context *context, ObjectKind object, const Type *element,
+                        Qualifiers element_qualifiers, uint32_t count);
+const Type *type_spirv(Context *context, const SpirvType *spirv);
+/* Each call of these three makes a distinct type. */
+const Type *type_new_placeholder(Context *context, const void *placeholder);
+const Type *type_new_enum(Context *context, const Name *name, Loc loc, ScalarKind underlying);
+const Type *type_new_struct(Context *context, const Name *name, Loc loc);
+/* Called once all the values of an enum with no stated type are known. */
+void type_set_underlying(const Type *type, ScalarKind underlying);
+/* Called once a struct's record has all its fields. */
+void type_complete(Context *context, const Type *type);
+
+/* By any of its names, such as "dword" or "float32_t", under the Context's options. */
+bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind);
+/* The minimum-precision scalar that the name of a numeric type starts with, or else `meant`. */
+ScalarKind scalar_kind_as_written(const Name *name, ScalarKind meant);
+const char *scalar_kind_name(ScalarKind scalar);
+ScalarFormat scalar_kind_format(ScalarKind scalar);
+bool scalar_kind_is_relaxed(ScalarKind scalar);
+
+static inline bool scalar_kind_is_literal(ScalarKind scalar)
+{
+    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
+}
+
+static inline bool type_is_numeric(const Type *type)
+{
+    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+}
+
+static inline bool type_is_long_vector(const Type *type)
+{
+    return type->columns > SHORT_VECTOR_LENGTH;
+}
+
+static inline bool type_is_aggregate(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+static inline bool type_holds_only_numbers(const Type *type)
+{
+    return type_is_numeric(type) || (type_is_aggregate(type) && !(type->holds & ~HOLDS_NUMBERS));
+}
+
+/* Whether all its leaves are numbers, which an array of specialized length is not. */
+static inline bool type_is_plain(const Type *type)
+{
+    return type_holds_only_numbers(type) && !type->is_specialized;
+}
+
+static inline bool type_is_unsized(const Type *type)
+{
+    return type->kind == TYPE_ARRAY && !type->count && !type->length;
+}
+
+static inline bool type_is_literal(const Type *type)
+{
+    return scalar_kind_is_literal(type->scalar);
+}
+
+static inline uint32_t type_component_count(const Type *type)
+{
+    return (uint32_t)type->rows * type->columns;
+}
+
+/* These two take a numeric type. */
+ScalarFormat type_format(const Type *type);
+ScalarClass type_scalar_class(const Type *type);
+
+bool type_is_family(const Type *type, ObjectFamily family);
+bool type_is_resource(const Type *type);
+/* Whether it is a patch, or an array of them. */
+bool type_is_patches(const Type *type);
+/* Whether neither `sizeof` nor a raw load can take it. */
+bool type_lacks_size(const Type *type);
+/* Whether it is a long vector, or an array or a struct with one in it. */
+bool type_holds_long_vector(const Type *type);
+/* Whether both are arrays of one resource, and one of them has no length. */
+bool type_differs_by_bound(const Type *first, const Type *second);
+/* The type inside all levels of array. */
+const Type *type_innermost(const Type *type);
+bool type_has_mutable(const Type *type);
+bool type_has_matrix(const Type *type);
+/* What `[]` gives of an array, a patch, a matrix or a vector. */
+const Type *type_indexed(Context *context, const Type *type);
+/* How many parts `[]` can reach; zero for an unsized array. Its length is not specialized. */
+uint32_t type_index_count(const Type *type);
+/* The same, but zero for an empty array, as its author wrote. */
+uint32_t type_written_count(const Type *type);
+/* As type_index_count, or what a specialized length is by default. It is for layouts, bindings and
+ * reports, which describe the defaults, and never for making code. */
+uint32_t type_default_count(const Type *type);
+/* As type_index_count, or a struct's fields. */
+uint32_t type_part_count(const Type *type);
+const Type *type_part(Context *context, const Type *type, uint32_t index);
+/* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */
+bool type_has_sign_bit(const Type *type);
+/* The format of a numeric type in a buffer or a bit field, where a bool is an integer. */
+ScalarFormat type_stored_format(const Type *type);
+/* The struct that a struct derives from, or null. */
+const Type *type_base(const Type *type);
+/* How many `$super` steps lead from `derived` to `base`; zero if none do. */
+uint32_t type_base_distance(const Type *derived, const Type *base);
+/* As the author would write it. */
+const char *type_spelling(Context *context, const Type *type);
+/* Of one qualifier, or of `in` and `out` together; null for any other set. */
+const char *qualifier_spelling(Qualifiers qualifier);

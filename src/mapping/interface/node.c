@@ -1,0 +1,17 @@
+/* What the reports and lowering both ask of a node. */
+#include "mapping/interface/node.h"
+
+const char *node_launch_name(NodeLaunch launch)
+{
+    static const char *const names[LAUNCH_COUNT] = {
+        [LAUNCH_BROADCASTING] = "broadcasting",
+        [LAUNCH_COALESCING] = "coalescing",
+        [LAUNCH_THREAD] = "thread",
+    };
+    return names[launch];
+}
+
+const Layout *node_record_layout(Layouts *layouts, const Type *record)
+{
+    return layout_of(layouts, record, 0, MEMORY_STORAGE);
+}

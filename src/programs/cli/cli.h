@@ -1,0 +1,59 @@
+/* What the files of the command share. The command reaches the compiler through the public API
+ * alone, so a program that embeds the library can do all that it does. */
+#pragma once
+
+#include "programs/client/client.h"
+
+/* ---- switches.c: the flags of `golden` and `batch` ---- */
+
+typedef struct {
+    const char *name;
+    bool *is_given; /* one of these three receives it */
+    const char **text;
+    StringList *texts;
+} Switch;
+
+typedef struct {
+    const char *help;
+    const Switch *switches;     /* end with a null name */
+    StringList operands, extra; /* the arguments that are not flags, and those after `--` */
+    uint32_t thread_count;      /* -j */
+} Switches;
+
+/* False if the command should end, with `status`: help was asked for, or something is wrong. */
+bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStatus *status);
+void switches_free(Switches *switches);
+
+/* ---- workers.c ---- */
+
+/* What a thread keeps from one task to the next. */
+typedef struct {
+    hlspv_cache *cache;
+    HashMap stamps;   /* of the files that the cache may hold, if the tasks take any */
+    Monitor *monitor; /* `next` and `finish` are called in it */
+    const struct Pool *pool;
+} Worker;
+
+/* `next` and `finish` are called by one thread at a time, and `finish` in the order of `next`. */
+typedef struct {
+    void *(*next)(void *user); /* null when there are no more */
+    void (*work)(void *user, void *task, Worker *worker);
+    void (*finish)(void *user, void *task);
+    void *user;
+} Workload;
+
+/* An interrupt lets the tasks in hand finish, and then ends the process. */
+void workload_run(Workload workload, uint32_t thread_count);
+/* Waits, in the monitor, until the first `count` tasks have finished. */
+void worker_await(const Worker *worker, uint64_t count);
+
+/* ---- compile.c ---- */
+
+/* The first word that a link named after another compiler implies, or null. */
+const char *word_for_program(const char *path);
+ExitStatus exit_status(hlspv_status status);
+/* `program` is a first word that the program's name implies, or null. */
+ExitStatus compile_main(const char *program, size_t count, char **arguments);
+
+ExitStatus golden_main(size_t count, char **arguments);
+ExitStatus batch_main(size_t count, char **arguments);

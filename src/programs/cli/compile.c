@@ -1,0 +1,103 @@
+/* Runs one job: the library does the work, and this supplies standard input and the files. */
+
+#include "programs/cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *word_for_program(const char *path)
+{
+    static const struct {
+        const char *program, *word;
+    } programs[] = {{"glslang", "glslang"},
+                    {"glslangvalidator", "glslang"},
+                    {"glslc", "glslc"},
+                    {"dxc", "as-dxc"}};
+
+    char name[sizeof "glslangvalidator.exe" + 1] = {0};
+    path = path_name(path);
+    for (size_t i = 0; path[i] && i + 1 < sizeof name; i++)
+        name[i] = (char)(path[i] >= 'A' && path[i] <= 'Z' ? path[i] - 'A' + 'a' : path[i]);
+    if (text_ends_with(name, ".exe"))
+        *strrchr(name, '.') = '\0';
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        if (strcmp(name, programs[i].program) == 0)
+            return programs[i].word;
+    }
+    return NULL;
+}
+
+ExitStatus exit_status(hlspv_status status)
+{
+    return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_WRONG : EXIT_USAGE;
+}
+
+static bool names_a_file(const hlspv_job *job)
+{
+    const hlspv_output *output;
+    for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
+        if (output->path)
+            return true;
+    }
+    return false;
+}
+
+static void add_arguments(hlspv_job *job, const char *program, size_t count, char **arguments)
+{
+    hlspv_add_arguments(job, program != NULL, &program);
+    hlspv_add_arguments(job, count, (const char *const *)arguments);
+}
+
+static bool is_for_dxil(const char *program, size_t count, char **arguments)
+{
+    hlspv_job *job = hlspv_create(NULL);
+    add_arguments(job, program, count, arguments);
+    hlspv_plan(job);
+    bool result = hlspv_is_for_dxil(job);
+    hlspv_destroy(job);
+    return result;
+}
+
+/* Does not return if DXC takes the request. It does not get the variable, so that if that names
+ * hlspv itself there is an error and no loop. */
+static ExitStatus pass_to_dxc(const char *program, size_t count, char **arguments)
+{
+    static const char variable[] = "HLSPV_DXC";
+    char *dxc = platform_variable(variable);
+    ExitStatus status = EXIT_OK;
+    if (dxc && is_for_dxil(program, count, arguments)) {
+        /* The first of these is the program's name, or the word `dxc`. */
+        char **line = program ? arguments - 1 : arguments;
+        line[0] = dxc;
+        const char *problem = platform_become(line, variable);
+        status = complain("cannot run '%s', which %s names: %s", dxc, variable, problem);
+    }
+    free(dxc);
+    return status;
+}
+
+ExitStatus compile_main(const char *program, size_t count, char **arguments)
+{
+    if (pass_to_dxc(program, count, arguments) != EXIT_OK)
+        return EXIT_USAGE;
+    String input = {0}, errors = {0};
+    hlspv_job *job = hlspv_create(&(hlspv_allocator){platform_allocate, platform_free, NULL});
+    hlspv_set_reader(job, read_standard_input, &input);
+    hlspv_add_defaults(job,
+                       wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");
+    add_arguments(job, program, count, arguments);
+
+    ExitStatus status = exit_status(hlspv_run(job));
+    print_errors(hlspv_messages(job));
+    if (names_a_file(job))
+        platform_defer_interrupts();
+    if (!write_outputs(job, false, &errors))
+        status = EXIT_USAGE;
+    platform_allow_interrupts();
+    print_errors(string_text(&errors));
+
+    hlspv_destroy(job);
+    string_free(&input);
+    string_free(&errors);
+    return status;
+}

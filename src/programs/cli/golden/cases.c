@@ -1,0 +1,162 @@
+/* Finds the shaders to test and their cases, in a tree's comments or in a list. */
+
+#include "programs/cli/golden/golden.h"
+#include "programs/client/list.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A tree of shaders may hold textures and meshes too, which are not worth searching. */
+enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
+
+static bool names_stage(const char *name)
+{
+    /* They are all of one length. */
+    static const char *const endings[] = {".vert", ".tesc", ".tese", ".geom",
+                                          ".frag", ".comp", ".task", ".mesh"};
+    size_t length = strlen(name) - (text_ends_with(name, ".hlsl") ? strlen(".hlsl") : 0);
+    size_t ending = strlen(endings[0]);
+    for (size_t i = 0; length >= ending && i < sizeof endings / sizeof *endings; i++) {
+        if (memcmp(name + length - ending, endings[i], ending) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_permutations(StringList *cases, const char *text, size_t length)
+{
+    char *line = format_new("%.*s", (int)length, text);
+    Permutations permutations = {0};
+    permutations_start(&permutations, line);
+    for (char *flags;
+         cases->count <= MOST_CASES && (flags = permutations_next(&permutations)) != NULL;)
+        list_add(cases, flags);
+    permutations_free(&permutations);
+    free(line);
+}
+
+void golden_find_cases(const char *text, StringList *cases)
+{
+    while (text += strspn(text, " \t\r\n\f"),
+           text[0] == '/' && (text[1] == '/' || text[1] == '*')) {
+        if (text[1] == '*') {
+            const char *end = strstr(text + 2, "*/");
+            text = end ? end + 2 : "";
+            continue;
+        }
+        text += strspn(text, "/ \t");
+        bool is_case = text_starts_with(text, "hlspv:");
+        text += is_case ? strlen("hlspv:") : 0;
+        text += strspn(text, " \t");
+        size_t length = strcspn(text, "\r\n");
+        while (length && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+            length--;
+        if (is_case)
+            add_permutations(cases, text, length);
+        text += length;
+    }
+}
+
+static bool has_profile(const StringList *flags)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        if (text_starts_with(flags->items[i], "-T"))
+            return true;
+    }
+    return false;
+}
+
+StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors)
+{
+    StringList cases = {0};
+    char *path = format_new("%s/%s", suite->tests, name);
+    bool is_hlsl = text_ends_with(name, ".hlsl"), is_staged = names_stage(name);
+    if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
+        String ignored = {0};
+        char *text = read_text(path, is_hlsl || is_staged ? errors : &ignored);
+        golden_find_cases(text ? text : "", &cases);
+        free(text);
+        string_free(&ignored);
+    }
+    if (!cases.count && !errors->length && (is_staged || (is_hlsl && has_profile(&suite->extra))))
+        list_add(&cases, format_new("%s", ""));
+    free(path);
+    return cases;
+}
+
+/* The source's path, made to stay inside the folder of results. */
+static char *golden_name(const char *source)
+{
+    char *tidy = tidy_new(source), *part = tidy;
+    for (; text_starts_with(part, "../"); part += strlen("../"))
+        part[0] = part[1] = '_';
+    if (tidy[0] && tidy[1] == ':')
+        tidy[1] = '_';
+    char *name = format_new("%s", tidy + strspn(tidy, "/"));
+    free(tidy);
+    return name;
+}
+
+typedef struct {
+    char *name, *command;
+    size_t order;
+} Listed;
+
+static int compare_listed(const void *left, const void *right)
+{
+    const Listed *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : a->order < b->order ? -1 : 1;
+}
+
+/* Null, with the reason in the list's errors, if the line names no shader. */
+static char *name_of_line(const Suite *suite, CommandList *list, const char *command)
+{
+    hlspv_job *plan = command_job(command, &suite->extra);
+    hlspv_plan(plan);
+    const char *source = hlspv_source_at(plan, 0);
+    char *name = source ? golden_name(source) : NULL;
+    if (!name)
+        string_print(&list->errors,
+                     "%s%s:%" PRIu64 ":1: error: this line names no shader to test\n",
+                     hlspv_messages(plan), list->path, list->line_number);
+    hlspv_destroy(plan);
+    return name;
+}
+
+static void group_by_name(Listed *lines, size_t count, StringList *names, StringList **cases)
+{
+    if (count)
+        qsort(lines, count, sizeof *lines, compare_listed);
+    *cases = must_allocate_zeros(count, sizeof **cases);
+    for (size_t i = 0; i < count; i++) {
+        if (names->count && strcmp(names->items[names->count - 1], lines[i].name) == 0)
+            free(lines[i].name);
+        else
+            list_add(names, lines[i].name);
+        list_add(&(*cases)[names->count - 1], lines[i].command);
+    }
+}
+
+bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases)
+{
+    CommandList list = {.path = suite->list};
+    Listed *lines = NULL;
+    size_t count = 0;
+    String unused = {0};
+    for (char *command; (command = command_list_next(&list, &unused)) != NULL; free(command)) {
+        char *name = name_of_line(suite, &list, command);
+        if (!name)
+            continue;
+        lines = grow_array(lines, count, sizeof *lines);
+        lines[count] = (Listed){name, format_new("%s", command_arguments(command)), count};
+        count++;
+    }
+    group_by_name(lines, count, names, cases);
+    print_errors(string_text(&list.errors));
+    bool is_well = !list.errors.length;
+    command_list_free(&list);
+    free(lines);
+    return is_well;
+}

@@ -1,0 +1,181 @@
+/* Puts the difference between two golden files into words, case by case. */
+
+#include "programs/cli/golden/golden.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SENTENCES = 24 };
+
+typedef struct {
+    Changes changes;
+    String *details;
+    size_t sentence_count;
+    bool has_one_case; /* which then needs no name */
+    bool has_modules;  /* some case that both files have holds its SPIR-V */
+} Comparison;
+
+/* What several cases have in common is said once. */
+PRINTF_LIKE(2, 3) static void say(Comparison *c, const char *format, ...)
+{
+    String sentence = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    string_print_list(&sentence, format, arguments);
+    va_end(arguments);
+    if (c->sentence_count <= MOST_SENTENCES && !strstr(string_text(c->details), sentence.bytes))
+        string_print(c->details, "%s",
+                     c->sentence_count++ < MOST_SENTENCES ? sentence.bytes : "  and more\n");
+    string_free(&sentence);
+}
+
+/* Pairs the item with one of the others that has its whole line, or else its name. The search
+ * begins at `guess`, where an item that did not move is. */
+static const Item *pair_item(Item *item, const Items *others, size_t guess, bool by_line)
+{
+    for (size_t i = 0; i < others->count && !item->is_paired; i++) {
+        Item *other = &others->items[(guess + i) % others->count];
+        if (other->is_paired || other->group != item->group ||
+            strcmp(other->role, item->role) != 0 ||
+            (by_line ? strcmp(other->line, item->line) : strcmp(other->name, item->name)) != 0)
+            continue;
+        item->is_paired = other->is_paired = true;
+        return other;
+    }
+    return NULL;
+}
+
+/* "location 3" after "location 2" is just "3". */
+static const char *shortened(const char *place, const char *earlier)
+{
+    const char *space = strchr(place, ' ');
+    bool is_short = space && !strchr(space + 1, ' ') &&
+                    strncmp(place, earlier, (size_t)(space + 1 - place)) == 0;
+    return is_short ? space + 1 : place;
+}
+
+static void describe_item(Comparison *c, const Item *old, const Item *now)
+{
+    if (strcmp(old->place, now->place) != 0)
+        say(c, "  %s%s moved from %s to %s\n", old->role, old->name, old->place,
+            shortened(now->place, old->place));
+    else
+        say(c, "  %s%s changed from '%s' to '%s'\n", old->role, old->name, old->declaration,
+            now->declaration);
+}
+
+static void describe_lone_item(Comparison *c, const Item *item, const char *verb)
+{
+    if (!item->is_paired)
+        say(c, "  %s%s was %s%s%s\n", item->role, item->name, verb, *item->place ? " at " : "",
+            item->place);
+}
+
+static void compare_interfaces(Comparison *c, const GoldenCase *old_case,
+                               const GoldenCase *new_case)
+{
+    Items old = golden_items(old_case), now = golden_items(new_case);
+    for (size_t i = 0; i < old.count; i++)
+        pair_item(&old.items[i], &now, i, true);
+    for (size_t i = 0; i < old.count; i++) {
+        const Item *partner = pair_item(&old.items[i], &now, 0, false);
+        if (partner)
+            describe_item(c, &old.items[i], partner);
+        describe_lone_item(c, &old.items[i], "removed");
+    }
+    for (size_t i = 0; i < now.count; i++)
+        describe_lone_item(c, &now.items[i], "added");
+    golden_items_free(&old);
+    golden_items_free(&now);
+}
+
+/* This is never left out, however much else there is to say. */
+static void describe_verdict(Comparison *c, const GoldenCase *now)
+{
+    const char *verb = now->is_refused ? "no longer" : "now";
+    c->changes.verdict = c->changes.sections[SECTION_DIAGNOSTICS] = true;
+    if (c->has_one_case)
+        string_print(c->details, "  it %s compiles\n", verb);
+    else
+        string_print(c->details, "  case '%s' %s compiles\n", now->title, verb);
+}
+
+static void compare_cases(Comparison *c, GoldenCase *old, GoldenCase *now)
+{
+    old->is_paired = now->is_paired = true;
+    if (old->is_refused != now->is_refused) {
+        describe_verdict(c, now);
+        return;
+    }
+    c->has_modules |= text_starts_with(string_text(&now->sections[SECTION_CODE]), "== SPIR-V");
+    for (uint32_t i = 0; i < SECTION_COUNT; i++) {
+        if (strcmp(string_text(&old->sections[i]), string_text(&now->sections[i])) == 0)
+            continue;
+        c->changes.sections[i] = true;
+        if (i == SECTION_INTERFACE)
+            compare_interfaces(c, old, now);
+    }
+}
+
+/* Cases go together by their flags. Two that are left over in the same place are one whose flags
+ * were edited. */
+static void compare_files(Comparison *c, const GoldenFile *old, const GoldenFile *now)
+{
+    for (size_t i = 0; i < now->count; i++) {
+        for (size_t step = 0; step < old->count && !now->cases[i].is_paired; step++) {
+            GoldenCase *earlier = &old->cases[(i + step) % old->count];
+            if (earlier->is_paired || strcmp(earlier->title, now->cases[i].title) != 0)
+                continue;
+            c->changes.cases |= step != 0;
+            compare_cases(c, earlier, &now->cases[i]);
+        }
+    }
+    for (size_t i = 0; i < MAX(old->count, now->count); i++) {
+        bool is_removed = i < old->count && !old->cases[i].is_paired;
+        bool is_added = i < now->count && !now->cases[i].is_paired;
+        c->changes.cases |= is_removed || is_added;
+        if (is_removed && is_added && old->count == now->count) {
+            say(c, "  case '%s' is now '%s'\n", old->cases[i].title, now->cases[i].title);
+            compare_cases(c, &old->cases[i], &now->cases[i]);
+            continue;
+        }
+        if (is_removed)
+            say(c, "  case '%s' was removed\n", old->cases[i].title);
+        if (is_added)
+            say(c, "  case '%s' was added\n", now->cases[i].title);
+    }
+}
+
+/* The AST and the explanation follow from the rest, and are named only if the modules are the same.
+ */
+static void write_headline(const Comparison *c, String *headline)
+{
+    static const char *const section_names[SECTION_COUNT] = {
+        "the interface", "the code", "the diagnostics", "the AST", "the explanation"};
+    const bool *differs = c->changes.sections;
+    bool modules_differ = differs[SECTION_INTERFACE] || differs[SECTION_CODE] || c->changes.verdict;
+    const char *names[SECTION_COUNT + 1] = {"the spacing"};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < SECTION_COUNT; i++) {
+        if (differs[i] && !(modules_differ && (i == SECTION_AST || i == SECTION_EXPLANATION)))
+            names[count++] = section_names[i];
+    }
+    if (c->changes.cases)
+        names[count++] = "the list of cases";
+    for (uint32_t i = 0; i < MAX(count, 1); i++)
+        string_print(headline, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", names[i]);
+    string_print(headline, " changed%s",
+                 c->has_modules && !modules_differ ? "; the modules are the same" : "");
+}
+
+Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
+                                String *headline, String *details)
+{
+    GoldenFile old = golden_read(old_text, only), now = golden_read(new_text, only);
+    Comparison c = {.details = details, .has_one_case = old.count == 1 && now.count == 1};
+    compare_files(&c, &old, &now);
+    write_headline(&c, headline);
+    golden_file_free(&old);
+    golden_file_free(&now);
+    return c.changes;
+}

@@ -1,0 +1,161 @@
+/* Reads a golden file. What an earlier version stored is all there is to compare with, so this
+ * grammar is the format's promise, and the dump keeps to it:
+ *
+ *     file    = format-line { "=== " title { "== " heading { line } } }
+ *     item    = indent [ "in " | "out " ] place ": " type " " name [ " : " semantic ] { ", " trait
+ * }
+ *
+ * The indented lines under "linker objects" are items. */
+
+#include "programs/cli/golden/golden.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *heading;
+    Section section;
+} headings[] = {
+    {"== stage and modes", SECTION_INTERFACE},
+    {"== linker objects", SECTION_INTERFACE},
+    {"== SPIR-V", SECTION_CODE},
+    {"== errors", SECTION_DIAGNOSTICS},
+    {"== warnings", SECTION_DIAGNOSTICS},
+    {"== AST", SECTION_AST},
+};
+
+/* Any other heading is over an explanation, or over the one part that the file keeps. */
+static Section section_under(const char *heading, const GoldenCase *owner, const char *only)
+{
+    for (uint32_t i = 0; i < COUNT_OF(headings); i++) {
+        if (text_starts_with(heading, headings[i].heading))
+            return headings[i].section;
+    }
+    if (!only || text_starts_with(owner->title, "explain"))
+        return SECTION_EXPLANATION;
+    return strcmp(only, "ast") == 0 ? SECTION_AST : SECTION_CODE;
+}
+
+static GoldenCase *add_case(GoldenFile *file, const char *line, size_t length)
+{
+    size_t start = text_starts_with(line, "=== hlspv ") ? strlen("=== hlspv ") : length;
+    file->cases = grow_array(file->cases, file->count, sizeof *file->cases);
+    file->cases[file->count] =
+        (GoldenCase){.title = format_new("%.*s", (int)(length - start), line + start)};
+    return &file->cases[file->count++];
+}
+
+GoldenFile golden_read(const char *text, const char *only)
+{
+    GoldenFile file = {0};
+    GoldenCase *current = NULL;
+    Section section = SECTION_EXPLANATION;
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        if (text_starts_with(text, "=== ")) {
+            current = add_case(&file, text, length);
+        } else if (current && length) {
+            if (text_starts_with(text, "== "))
+                section = section_under(text, current, only);
+            current->is_refused |= text_starts_with(text, "== errors");
+            string_add(&current->sections[section], text, length);
+            string_add(&current->sections[section], "\n", 1);
+        }
+    }
+    return file;
+}
+
+void golden_file_free(GoldenFile *file)
+{
+    for (size_t i = 0; i < file->count; i++) {
+        free(file->cases[i].title);
+        for (uint32_t section = 0; section < SECTION_COUNT; section++)
+            string_free(&file->cases[i].sections[section]);
+    }
+    free(file->cases);
+}
+
+/* The last word before the traits. The commas of a template's arguments do not begin those. */
+static char *name_in(const char *declaration)
+{
+    const char *start = declaration, *end = declaration;
+    for (int nesting = 0; *end && (nesting || *end != ','); end++) {
+        nesting += (*end == '<') - (*end == '>');
+        start = *end == ' ' ? end + 1 : start;
+    }
+    return format_new("%.*s", (int)(end - start), start);
+}
+
+/* A line with no place, such as a mode, is its own name. */
+static Item read_item(const char *text, size_t length, size_t group)
+{
+    size_t indent = strspn(text, " ");
+    Item item = {.line = format_new("%.*s", (int)(length - indent), text + indent),
+                 .role = "",
+                 .group = group};
+    const char *place = item.line, *colon = strstr(item.line, ": ");
+    if (text_starts_with(place, "in ") || text_starts_with(place, "out ")) {
+        item.role = place[0] == 'i' ? "input " : "output ";
+        place = strchr(place, ' ') + 1;
+    }
+    bool has_place = colon && colon > place;
+    item.place = format_new("%.*s", has_place ? (int)(colon - place) : 0, place);
+    item.declaration = has_place ? colon + 2 : item.line;
+    item.name = has_place ? name_in(item.declaration) : format_new("'%s'", item.line);
+    return item;
+}
+
+Items golden_items(const GoldenCase *golden_case)
+{
+    Items items = {0};
+    const char *text = string_text(&golden_case->sections[SECTION_INTERFACE]);
+    for (size_t length, group = 0; *text; text += length + 1) {
+        length = strcspn(text, "\n");
+        group += text_starts_with(text, "== ");
+        if (*text != ' ')
+            continue;
+        items.items = grow_array(items.items, items.count, sizeof *items.items);
+        items.items[items.count++] = read_item(text, length, group);
+    }
+    return items;
+}
+
+void golden_items_free(Items *items)
+{
+    for (size_t i = 0; i < items->count; i++) {
+        free(items->items[i].line);
+        free(items->items[i].place);
+        free(items->items[i].name);
+    }
+    free(items->items);
+}
+
+/* That a shader is refused is part of its interface, but the wording is not. */
+void golden_keep_interface(String *text)
+{
+    String kept = {0};
+    string_print(&kept, GOLDEN_FORMAT ", only interface\n");
+    bool keeps = false;
+    const char *line = string_text(text);
+    for (size_t length; *line; line += length + (line[length] == '\n')) {
+        length = strcspn(line, "\n");
+        bool is_case = text_starts_with(line, "=== "), is_heading = text_starts_with(line, "== ");
+        if (is_case || is_heading)
+            keeps = text_starts_with(line, "== stage") || text_starts_with(line, "== linker");
+        if (is_case || (keeps && length) || text_starts_with(line, "== errors"))
+            string_print(&kept, "%s%.*s\n", is_case || is_heading ? "\n" : "", (int)length, line);
+    }
+    string_free(text);
+    *text = kept;
+}
+
+void remove_carriage_returns(String *text)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->bytes[i] != '\r')
+            text->bytes[length++] = text->bytes[i];
+    }
+    text->length = length;
+    string_add(text, "", 0);
+}

@@ -1,0 +1,155 @@
+/* Runs a shader's cases, and makes the text of its golden file. */
+
+#include "programs/cli/golden/golden.h"
+#include "programs/client/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool exists_in(const char *folder, const char *path, size_t length)
+{
+    char *full = format_new("%s%.*s", folder, (int)length, path);
+    bool exists = platform_examine(full).kind != FILE_MISSING;
+    free(full);
+    return exists;
+}
+
+/* A path among the flags for every case was typed in the working folder, so it is taken from there
+ * if the shader's folder lacks it. A search in any letter case goes by the file's folder. */
+static hlspv_answer choose_folder(void *user, hlspv_job *job, const hlspv_file_request *request)
+{
+    const char *folder = user, *path = request->joined_path;
+    size_t length = request->ignores_case ? (size_t)(path_name(path) - path) : strlen(path);
+    bool is_from_flag = !request->includer || strlen(path) > strlen(request->name);
+    bool is_typed = is_from_flag && !exists_in(folder, path, length) && exists_in("", path, length);
+    hlspv_set_folder(job, is_typed ? "" : folder);
+    return HLSPV_FILE_ON_DISK;
+}
+
+static hlspv_job *start_case(const Suite *suite, const char *flags, const char *only)
+{
+    hlspv_job *job = hlspv_create(NULL);
+    bool explains = text_starts_with(flags, "explain");
+    if (text_starts_with(flags, "link ") || text_starts_with(flags, "dump "))
+        flags += strlen("link ");
+    hlspv_add_command_line(job, explains ? "" : "dump");
+    hlspv_add_command_line(job, flags);
+    hlspv_add_arguments(job, suite->extra.count, (const char *const *)suite->extra.items);
+    if (only && !explains)
+        hlspv_add_arguments(job, 2, (const char *[]){"--only", only});
+    return job;
+}
+
+/* A case from a comment runs in its shader's folder, so that no message depends on where the tree
+ * is. Its flags do not name the shader, unless they are a pipeline's. */
+static void place_case(const Suite *suite, hlspv_job *job, char *folder, const char *file,
+                       const char *flags)
+{
+    hlspv_set_folder(job, folder);
+    if (suite->extra.count)
+        hlspv_set_reader(job, choose_folder, folder);
+    if (!strstr(flags, "--stage ") && !strstr(flags, "--semantic"))
+        hlspv_add_arguments(job, 2, (const char *[]){"--", file});
+}
+
+static void save_modules(const Suite *suite, const hlspv_job *job, const char *stem, String *errors)
+{
+    const hlspv_module *module;
+    for (size_t i = 0; (module = hlspv_module_at(job, i)) != NULL; i++) {
+        char *path = format_new("%s/%s.%s.spv", suite->modules, stem, module->stage);
+        write_file(path, module->words, module->word_count * sizeof *module->words, errors);
+        free(path);
+    }
+}
+
+static void print_first_error(const hlspv_job *job, String *text)
+{
+    const hlspv_diagnostic *d = hlspv_diagnostic_at(job, 0);
+    for (size_t i = 1; d->severity != HLSPV_ERROR; i++)
+        d = hlspv_diagnostic_at(job, i);
+    if (d->path)
+        string_print(text, "%s:%u:%u: ", d->path, d->line, d->column);
+    string_print(text, "error: %s\n", d->message);
+}
+
+/* Says which cases do not compile, and which compile though they are marked not to. */
+static void judge_job(hlspv_job *job, const char *name, const char *flags, Recording *recording)
+{
+    bool is_refused = hlspv_run(job) != HLSPV_OK, must_fail = command_must_fail(flags);
+    if (!is_refused && !must_fail)
+        return;
+    String line = {0};
+    string_print(&line, *flags ? "%s: case '%s' " : "%s: ", name, flags);
+    string_print(&line, is_refused ? "does not compile: " : "compiles, and is marked not to\n");
+    if (is_refused)
+        print_first_error(job, &line);
+    string_add(is_refused == must_fail ? &recording->meant : &recording->unmeant, line.bytes,
+               line.length);
+    recording->refused_count += is_refused;
+    recording->marked_count += is_refused && must_fail;
+    string_free(&line);
+}
+
+static void record_job(hlspv_job *job, Recording *recording)
+{
+    hlspv_status status = hlspv_run(job);
+    const char *messages = hlspv_messages(job);
+    if (status == HLSPV_OUT_OF_MEMORY)
+        string_print(&recording->errors, "%s", messages);
+    if (*messages)
+        string_print(&recording->text, "\n== %s\n%s", status ? "errors" : "warnings", messages);
+
+    const hlspv_output *output;
+    for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
+        if (output->path || memchr(output->bytes, '\0', output->size))
+            continue;
+        bool has_heading = output->size > 3 && memcmp(output->bytes, "== ", 3) == 0;
+        string_print(&recording->text, "\n%s", has_heading ? "" : "== output\n");
+        string_add(&recording->text, output->bytes, output->size);
+    }
+}
+
+Recording golden_record(const Suite *suite, const char *name, const StringList *cases,
+                        const char *only, hlspv_cache *cache)
+{
+    Recording recording = {0};
+    string_print(&recording.text, GOLDEN_FORMAT "%s%s\n", only ? ", only " : "", only ? only : "");
+    if (cases->count > MOST_CASES) {
+        string_print(&recording.errors,
+                     "hlspv: error: '%s' has more than %d cases, which is the limit\n", name,
+                     MOST_CASES);
+        return recording;
+    }
+    const char *file = path_name(name);
+    char *folder =
+        suite->tests ? format_new("%s/%.*s", suite->tests, (int)(file - name), name) : NULL;
+    for (size_t i = 0; i < cases->count; i++) {
+        const char *flags = cases->items[i];
+        string_print(&recording.text, "\n=== hlspv%s%s\n", *flags ? " " : "", flags);
+        hlspv_job *job = start_case(suite, flags, only);
+        if (folder)
+            place_case(suite, job, folder, file, flags);
+        hlspv_set_cache(job, cache);
+        record_job(job, &recording);
+        judge_job(job, name, flags, &recording);
+        if (suite->modules) {
+            char *stem = format_new("%s.%zu", name, i + 1);
+            save_modules(suite, job, stem, &recording.errors);
+            free(stem);
+        }
+        hlspv_destroy(job);
+    }
+    free(folder);
+    remove_carriage_returns(&recording.text);
+    if (only && strcmp(only, "interface") == 0)
+        golden_keep_interface(&recording.text);
+    return recording;
+}
+
+void recording_free(Recording *recording)
+{
+    string_free(&recording->text);
+    string_free(&recording->errors);
+    string_free(&recording->meant);
+    string_free(&recording->unmeant);
+}

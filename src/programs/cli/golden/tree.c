@@ -1,0 +1,118 @@
+/* Lists the files under a folder. Links to folders are followed, but no folder is searched twice,
+ * so links that loop do no harm. */
+
+#include "programs/cli/golden/golden.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *root;
+    Tree tree;
+    HashMap met;      /* the identities of folders */
+    StringList links; /* to folders; they wait, so that a folder goes by its own name if it can */
+} Walk;
+
+typedef struct {
+    Walk *walk;
+    const char *prefix;
+} Listing;
+
+/* False if the folder has been met before. */
+static bool meet(Walk *walk, FileFacts folder)
+{
+    uint64_t identity = hash_identity(folder);
+    bool is_new = !hash_map_get(&walk->met, identity);
+    hash_map_put(&walk->met, identity, 1);
+    return is_new;
+}
+
+/* A link to a folder that holds the whole tree is a loop too. */
+static void meet_root_and_above(Walk *walk)
+{
+    String path = {0};
+    string_print(&path, "%s", walk->root);
+    while (meet(walk, platform_examine(path.bytes)))
+        string_print(&path, "/..");
+    string_free(&path);
+}
+
+static void leave_out(Walk *walk, const char *name, const char *reason)
+{
+    string_print(&walk->tree.left_out, "%s: left out, for %s\n", name, reason);
+}
+
+static void visit(void *user, const char *entry);
+
+static void search_folder(Walk *walk, const char *name, const char *path)
+{
+    char *prefix = format_new("%s/", name);
+    if (!platform_list(path, visit, &(Listing){walk, prefix})) {
+        leave_out(walk, name, "the folder cannot be listed");
+        list_add(&walk->tree.unseen, format_new("%s", name));
+    }
+    free(prefix);
+}
+
+static void visit(void *user, const char *entry)
+{
+    const Listing *listing = user;
+    Walk *walk = listing->walk;
+    if (entry[0] == '.')
+        return;
+    char *name = format_new("%s%s", listing->prefix, entry);
+    char *path = format_new("%s/%s", walk->root, name), *target = platform_follow_link(path);
+    FileFacts facts = platform_examine(path);
+    StringList *list = facts.kind == FILE_REGULAR            ? &walk->tree.files
+                       : facts.kind == FILE_MISSING          ? &walk->tree.unseen
+                       : facts.kind == FILE_FOLDER && target ? &walk->links
+                                                             : NULL;
+    if (list) {
+        list_add(list, format_new("%s", name));
+    } else if (facts.kind == FILE_FOLDER) {
+        meet(walk, facts);
+        search_folder(walk, name, path);
+    }
+    free(target);
+    free(path);
+    free(name);
+}
+
+static void follow(Walk *walk, const char *name)
+{
+    char *path = format_new("%s/%s", walk->root, name);
+    FileFacts facts = platform_examine(path);
+    if (!facts.number) {
+        leave_out(walk, name, "this file system cannot show whether the link loops");
+        list_add(&walk->tree.unseen, format_new("%s", name));
+    } else if (meet(walk, facts)) {
+        search_folder(walk, name, path);
+    } else {
+        leave_out(walk, name, "it links to a folder that is already searched, or holds the tree");
+    }
+    free(path);
+}
+
+Tree golden_list_tree(const char *root)
+{
+    Walk walk = {.root = root};
+    meet_root_and_above(&walk);
+    walk.tree.exists = platform_list(root, visit, &(Listing){&walk, ""});
+    while (walk.links.count) {
+        StringList links = walk.links;
+        walk.links = (StringList){0};
+        list_sort(&links);
+        for (size_t i = 0; i < links.count; i++)
+            follow(&walk, links.items[i]);
+        list_free(&links);
+    }
+    hash_map_free(&walk.met);
+    list_sort(&walk.tree.files);
+    return walk.tree;
+}
+
+void golden_tree_free(Tree *tree)
+{
+    list_free(&tree->files);
+    list_free(&tree->unseen);
+    string_free(&tree->left_out);
+}

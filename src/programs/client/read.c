@@ -1,0 +1,42 @@
+/* Reads a file or standard input as the compiler would, whatever its encoding. */
+
+#include "programs/client/client.h"
+
+#include <string.h>
+
+/* A little past what the library accepts, so that it is the one to name the limit. */
+enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
+
+hlspv_answer read_standard_input(void *user, hlspv_job *job, const hlspv_file_request *request)
+{
+    if (request->includer ||
+        (strcmp(request->name, "-") != 0 && strcmp(request->name, "/dev/stdin") != 0))
+        return HLSPV_FILE_ON_DISK;
+    String *input = user;
+    char piece[INPUT_PIECE];
+    for (size_t size = input->bytes ? 0 : 1; size && input->length < MOST_INPUT;) {
+        size = sizeof piece;
+        if (platform_read_input(piece, &size))
+            return HLSPV_FILE_MISSING;
+        string_add(input, piece, size);
+    }
+    hlspv_add_file(job, "<stdin>", input->bytes, input->length);
+    return HLSPV_FILE_ADDED;
+}
+
+char *read_text(const char *path, String *errors)
+{
+    String input = {0};
+    hlspv_job *job = hlspv_create(NULL);
+    hlspv_set_reader(job, read_standard_input, &input);
+    const char *text = hlspv_read_text(job, path);
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? memcpy(must_reallocate(NULL, size), text, size) : NULL;
+    if (!text) {
+        hlspv_run(job);
+        string_print(errors, "%s", hlspv_messages(job));
+    }
+    hlspv_destroy(job);
+    string_free(&input);
+    return copy;
+}

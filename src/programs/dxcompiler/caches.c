@@ -1,0 +1,46 @@
+/* The caches through which a compilation resumes after the headers of an earlier one. Many callers
+ * make a compiler for each shader, so all the compilers that use malloc share their caches. One
+ * that has a heap of its own keeps its own, and leaves nothing on that heap when it goes. */
+
+#include "programs/dxcompiler/classes.h"
+#include "programs/dxcompiler/system.h"
+
+#include <stdlib.h>
+
+static CachePool shared_caches;
+static long sharing_compilers;
+
+static void destroy_shared(void)
+{
+    cache_pool_drain(&shared_caches, 0);
+}
+
+void caches_begin(const Interface *heap)
+{
+    static void *is_registered;
+    if (heap)
+        return;
+    system_add(&sharing_compilers, 1);
+    if (!ATOMIC_EXCHANGE(&is_registered, &shared_caches))
+        atexit(destroy_shared); /* which also runs when the library is unloaded */
+}
+
+void caches_end(const Interface *heap, CachePool *own)
+{
+    if (heap)
+        cache_pool_drain(own, 0);
+    else if (system_add(&sharing_compilers, -1) == 0)
+        cache_pool_drain(&shared_caches, 1);
+}
+
+hlspv_cache *caches_take(Interface *heap, CachePool *own)
+{
+    hlspv_allocator allocator = allocator_for(heap);
+    return cache_pool_take(heap ? own : &shared_caches, heap ? &allocator : NULL);
+}
+
+void caches_give_back(const Interface *heap, CachePool *own, hlspv_cache *cache)
+{
+    hlspv_cache_forget(cache, NULL); /* the next compilation must see the disk as it is then */
+    cache_pool_give(heap ? own : &shared_caches, cache);
+}

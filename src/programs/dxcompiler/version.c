@@ -1,0 +1,59 @@
+/* IDxcVersionInfo. The version is that of the DXC that hlspv follows, since callers choose their
+ * flags by it. The commit is hlspv's version, since they key their caches by that. */
+
+#include "programs/dxcompiler/classes.h"
+#include "programs/dxcompiler/system.h"
+
+#include <string.h>
+
+static Status METHOD get_version(Interface *self, uint32_t *major, uint32_t *minor)
+{
+    (void)self;
+    if (!major || !minor)
+        return STATUS_WRONG_ARGUMENT;
+    *major = HLSPV_DXC_MAJOR;
+    *minor = HLSPV_DXC_MINOR;
+    return STATUS_OK;
+}
+
+static Status METHOD get_flags(Interface *self, uint32_t *flags)
+{
+    (void)self;
+    if (!flags)
+        return STATUS_WRONG_ARGUMENT;
+    *flags = 0;
+    return STATUS_OK;
+}
+
+static Status give_text(const char *text, char **copy)
+{
+    size_t size = strlen(text) + 1;
+    *copy = system_allocate_for_caller(size);
+    if (!*copy)
+        return STATUS_NO_MEMORY;
+    memcpy(*copy, text, size);
+    return STATUS_OK;
+}
+
+static Status METHOD get_commit(Interface *self, uint32_t *count, char **hash)
+{
+    (void)self;
+    if (!count || !hash)
+        return STATUS_WRONG_ARGUMENT;
+    *count = HLSPV_VERSION_NUMBER;
+    return give_text("hlspv-" HLSPV_VERSION, hash);
+}
+
+static Status METHOD get_description(Interface *self, char **description)
+{
+    (void)self;
+    if (!description)
+        return STATUS_WRONG_ARGUMENT;
+    char text[64];
+    snprintf(text, sizeof text, "%d.%d.%d (hlspv %s)", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,
+             HLSPV_DXC_RELEASE, HLSPV_VERSION);
+    return give_text(text, description);
+}
+
+const VersionMethods version_methods = {UNKNOWN_METHODS, get_version, get_flags, get_commit};
+const Version3Methods version_3_methods = {UNKNOWN_METHODS, get_description};

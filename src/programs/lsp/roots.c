@@ -1,0 +1,33 @@
+/* The folders in which the server looks for shaders and lists. */
+#include "programs/lsp/server.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void roots_remove(Server *server, const char *folder)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < server->root_count; i++) {
+        if (strcmp(server->roots[i].path, folder) == 0)
+            free(server->roots[i].path);
+        else
+            server->roots[kept++] = server->roots[i];
+    }
+    server->root_count = kept;
+}
+
+void roots_add(Server *server, const char *folder, bool is_workspace)
+{
+    roots_remove(server, folder);
+    server->roots = grow_array(server->roots, server->root_count, sizeof(Root));
+    server->roots[server->root_count++] = (Root){format_new("%s", folder), is_workspace};
+}
+
+bool roots_hold(const Server *server, const char *path)
+{
+    for (size_t i = 0; i < server->root_count; i++) {
+        if (server->roots[i].is_workspace && path_is_under(path, server->roots[i].path))
+            return true;
+    }
+    return false;
+}
