@@ -1,4 +1,4 @@
-# The tests: golden files, a program for each unit/*.c and a script for each scripts/test_*.py.
+# The tests: golden files, a program for each unit/*.c and a script for each scripts/*/test_*.py.
 # A plain build leaves them out; `runtests` builds the target test_programs and runs CTest.
 
 add_custom_target(test_programs DEPENDS hlspv $<TARGET_NAME_IF_EXISTS:hlspv-lsp>)
@@ -38,7 +38,7 @@ add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcom
 
 # The system's Python, which sees the modules that tools/install brings, goes before any other.
 find_program(HLSPV_PYTHON python3 HINTS /usr/bin)
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} scripts/*/test_*.py)
 if(CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT HLSPV_SANITIZE)
     list(APPEND scripts optimized/test_size.py)
 endif()

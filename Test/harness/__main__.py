@@ -1,4 +1,4 @@
-"""Runs a module of tests, as `python -m harness scripts.test_link`, so that no skip goes unseen.
+"""Runs a module of tests, as `python -m harness FILE`, so that no skip goes unseen.
 
 CTest lists a module that skipped a test as not run. With HLSPV_FORBID_SKIPS set, it fails.
 """

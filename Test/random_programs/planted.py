@@ -287,8 +287,9 @@ def first_failure(folder, script=None):
     build = ["cmake", "--build", "build", "--parallel", str(os.cpu_count()), "--target", "hlspv"]
     subprocess.run(build, cwd=folder, stdout=subprocess.DEVNULL, check=True)
     programs = ["random_programs", f"--count={PROGRAMS}", "--jobs=1", "--stop"]
+    tests = (path.relative_to(ROOT / "Test") for path in ROOT.glob(f"Test/*/*/test_{script}.py"))
     result = subprocess.run(
-        [sys.executable, "-m", *(["harness", f"scripts/test_{script}.py"] if script else programs)],
+        [sys.executable, "-m", *(["harness", next(tests)] if script else programs)],
         cwd=folder / "Test",
         env=dict(os.environ, HLSPV_BUILD=str(folder / "build")),
         stdout=subprocess.PIPE,

@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 
 from harness.compiler import HLSPV, ROOT, run, succeed
-from scripts.test_modules import cases
+from scripts.passes.test_modules import cases
 
 TESTS = ROOT / "Test"
 SCHEMA = json.loads((ROOT / "docs/reflection.schema.json").read_text())

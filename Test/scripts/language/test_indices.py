@@ -4,7 +4,7 @@ import unittest
 
 from harness.compiler import hlsl
 from harness.gpu import Buffer, dispatch, ints
-from scripts.test_side_effects import Case, compute
+from scripts.passes.test_side_effects import Case, compute
 
 
 class Narrow(Case):

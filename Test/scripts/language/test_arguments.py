@@ -4,7 +4,7 @@ import unittest
 
 from harness.compiler import diagnostics, hlsl, needs_current_tools
 from harness.gpu import Buffer, dispatch, ints, trace
-from scripts.test_side_effects import Case, compute
+from scripts.passes.test_side_effects import Case, compute
 
 
 class Outputs(Case):
