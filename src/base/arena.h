@@ -38,7 +38,7 @@ typedef struct {
 } Arena;
 
 /* What arena_allocate_raw does when the current chunk may not do. */
-COLD void *arena_allocate_slowly(Context *context, size_t size);
+void *arena_allocate_slowly(Context *context, size_t size);
 
 /* The room that an allocation takes. */
 static inline size_t arena_padded(size_t size)

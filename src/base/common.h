@@ -23,16 +23,13 @@ typedef uint32_t Loc;
 #define PRINTF_LIKE(pattern, first)
 #endif
 
-/* COLD marks a function that few compilations call, so that the code that leads to it is kept
- * apart. ALWAYS_INLINE is for the few that run once a token, and NEVER_INLINE for the long way
+/* ALWAYS_INLINE is for the few that run once a token, and NEVER_INLINE for the long way
  * round in such a function, whose registers and stack the short way should not pay for. It also
  * keeps large locals out of frames that a deep recursion would multiply. */
 #ifdef __GNUC__
-#define COLD __attribute__((cold))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #else
-#define COLD
 #define ALWAYS_INLINE inline
 #ifdef _MSC_VER
 #define NEVER_INLINE __declspec(noinline)

@@ -59,7 +59,7 @@ enum {
 #undef LIMIT
 };
 
-COLD _Noreturn void limit_exceeded(Context *context, Limit limit, Loc loc);
+_Noreturn void limit_exceeded(Context *context, Limit limit, Loc loc);
 
 /* Reports and abandons the compilation if the amount is past the row `id` of limits.def. */
 #define LIMIT_CHECK(context, id, amount, loc) \

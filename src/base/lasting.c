@@ -1,4 +1,4 @@
-/* The slabs of settled memory, which pass between compilations, snapshots and a free list. */
+/* The slabs of immutable memory, which pass between compilations, snapshots and a free list. */
 #include "base/lasting.h"
 
 enum { SLAB_BYTES = 32 << 10 };
@@ -9,51 +9,51 @@ struct Slab {
     char bytes[SLAB_BYTES];
 };
 
-static void finish_slab(Settled *settled)
+static void finish_slab(ImmutableMemory *immutable)
 {
-    if (settled->taken)
-        settled->taken->used = (size_t)(settled->next - settled->taken->bytes);
-    settled->next = settled->end = NULL;
+    if (immutable->taken)
+        immutable->taken->used = (size_t)(immutable->next - immutable->taken->bytes);
+    immutable->next = immutable->end = NULL;
 }
 
-void *allocate_settled_slowly(Context *context, size_t size)
+void *allocate_immutable_slowly(Context *context, size_t size)
 {
     Lasting *lasting = context->lasting;
-    Settled *settled = &lasting->settled;
-    if (size > SLAB_BYTES / 4 || settled->allowance < SLAB_BYTES)
+    ImmutableMemory *immutable = &lasting->immutable;
+    if (size > SLAB_BYTES / 4 || immutable->allowance < SLAB_BYTES)
         return arena_allocate_raw(context, size);
-    Slab *slab = settled->free;
+    Slab *slab = immutable->free;
     if (slab)
-        settled->free = slab->next;
+        immutable->free = slab->next;
     else
         slab = arena_allocate_raw(&lasting->context, sizeof *slab);
-    finish_slab(settled);
-    slab->next = settled->taken;
-    settled->taken = slab;
-    settled->next = slab->bytes + arena_padded(size);
-    settled->end = slab->bytes + SLAB_BYTES;
-    settled->allowance -= SLAB_BYTES;
+    finish_slab(immutable);
+    slab->next = immutable->taken;
+    immutable->taken = slab;
+    immutable->next = slab->bytes + arena_padded(size);
+    immutable->end = slab->bytes + SLAB_BYTES;
+    immutable->allowance -= SLAB_BYTES;
     return slab->bytes;
 }
 
-Slab *settled_close(Settled *settled)
+Slab *immutable_close(ImmutableMemory *immutable)
 {
-    finish_slab(settled);
-    Slab *slabs = settled->taken;
-    settled->taken = NULL;
+    finish_slab(immutable);
+    Slab *slabs = immutable->taken;
+    immutable->taken = NULL;
     return slabs;
 }
 
-void settled_release(Settled *settled, Slab *slabs)
+void immutable_release(ImmutableMemory *immutable, Slab *slabs)
 {
     for (Slab *slab = slabs, *next; slab; slab = next) {
         next = slab->next;
-        slab->next = settled->free;
-        settled->free = slab;
+        slab->next = immutable->free;
+        immutable->free = slab;
     }
 }
 
-uint32_t settled_hash(const Slab *slabs)
+uint32_t immutable_hash(const Slab *slabs)
 {
     uint32_t hash = 0;
     for (const Slab *slab = slabs; slab; slab = slab->next)

@@ -12,13 +12,13 @@ typedef struct {
     Slab *taken, *free; /* the first are those that no snapshot has yet, the newest first */
     char *next, *end;
     size_t allowance; /* how much more the compilation may take; zero unless it is on the bench */
-} Settled;
+} ImmutableMemory;
 
 typedef struct Lasting {
     Context context; /* its memory and its names */
     Context *user;   /* the compilation that is abandoned if that memory runs out */
     Set texts;       /* see source.c */
-    Settled settled;
+    ImmutableMemory immutable;
     Loc next_start;
     uint32_t use_count;                       /* of compilations so far, with this one */
     uint32_t inherited_names;                 /* how many there were when this one began */
@@ -33,37 +33,37 @@ static inline bool lasting_is_full(const Lasting *lasting)
 }
 
 /* Hands over the slabs that have been taken. Nothing more is put in them. */
-Slab *settled_close(Settled *settled);
+Slab *immutable_close(ImmutableMemory *immutable);
 /* Takes back slabs that nothing points to any more. */
-void settled_release(Settled *settled, Slab *slabs);
+void immutable_release(ImmutableMemory *immutable, Slab *slabs);
 /* For assertions: changes if the bytes of the slabs do. */
-uint32_t settled_hash(const Slab *slabs);
-/* What allocate_settled does when the current slab will not do. */
-COLD void *allocate_settled_slowly(Context *context, size_t size);
+uint32_t immutable_hash(const Slab *slabs);
+/* What allocate_immutable does when the current slab will not do. */
+void *allocate_immutable_slowly(Context *context, size_t size);
 
 /* Raw memory for what never changes once the outermost declaration that made it has ended. The
  * arena would do, but half of it would then be copied and compared for nothing. */
-static inline void *allocate_settled(Context *context, size_t size)
+static inline void *allocate_immutable(Context *context, size_t size)
 {
     if (!context->lasting)
         return arena_allocate_raw(context, size);
-    Settled *settled = &context->lasting->settled;
-    char *memory = settled->next;
-    if (arena_padded(size) >= (uintptr_t)settled->end - (uintptr_t)memory)
-        return allocate_settled_slowly(context, size);
-    settled->next += arena_padded(size);
+    ImmutableMemory *immutable = &context->lasting->immutable;
+    char *memory = immutable->next;
+    if (arena_padded(size) >= (uintptr_t)immutable->end - (uintptr_t)memory)
+        return allocate_immutable_slowly(context, size);
+    immutable->next += arena_padded(size);
     prefetch(memory, ARENA_AHEAD, 1);
     return memory;
 }
 
-#define NEW_SETTLED(context, Type) \
-    ((Type *)memset(allocate_settled(context, sizeof(Type)), 0, sizeof(Type)))
+#define NEW_IMMUTABLE(context, Type) \
+    ((Type *)memset(allocate_immutable(context, sizeof(Type)), 0, sizeof(Type)))
 
 /* As VEC_RESERVE, for a vector that is empty. Its room is not cleared. */
 #define RESERVE_SETTLED(context, vector, needed) \
     ((vector)->capacity = (needed),              \
      (void)((vector)->items =                    \
-                allocate_settled(context, (vector)->capacity * sizeof *(vector)->items)))
+                allocate_immutable(context, (vector)->capacity * sizeof *(vector)->items)))
 
 /* As VEC_PUSH. Most lists stay short, and so need none of the arena. */
 #define PUSH_SETTLED(context, vector, ...)                               \

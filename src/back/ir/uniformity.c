@@ -34,7 +34,7 @@ static void let_vary(Analysis *a, const IrInst *value)
     if (varies(a, value))
         return;
     bitset_add(a->module->context, &a->found.varying, value->id);
-    a->found.is_settled = false;
+    a->found.has_converged = false;
 }
 
 static uint32_t builtin_of(const IrInst *variable)
@@ -159,7 +159,7 @@ static void thin_loop(Analysis *a, const IrInst *loop, const IrInst *branch)
     if (map_get(&a->thinned_loops, loop))
         return;
     map_put(a->module->context, &a->thinned_loops, loop, branch);
-    a->found.is_settled = false;
+    a->found.has_converged = false;
 }
 
 static void follow_exit(Analysis *a, const IrInst *exit, Level *level)
@@ -240,8 +240,8 @@ Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, Assumpt
     for (uint32_t i = 0; assumption == ASSUME_VARYING && i < function->parameters.count; i++)
         let_vary(&a, function->parameters.items[i]);
 
-    for (uint32_t walk = 0; walk < MOST_WALKS && !a.found.is_settled; walk++) {
-        a.found.is_settled = true;
+    for (uint32_t walk = 0; walk < MOST_WALKS && !a.found.has_converged; walk++) {
+        a.found.has_converged = true;
         spread(&a, &function->body, NULL);
     }
     return a.found;

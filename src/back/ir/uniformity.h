@@ -9,8 +9,8 @@ typedef enum { AMONG_QUAD, AMONG_WAVE, AMONG_GROUP } Among;
 typedef struct {
     BitSet varying; /* by id */
     const IrInst *
-        *causes;     /* by id: the branch that lets only some invocations get there, or null */
-    bool is_settled; /* false if the search was cut short, so that more may vary */
+        *causes;        /* by id: the branch that lets only some invocations get there, or null */
+    bool has_converged; /* false if the search was cut short, so that more may vary */
 } Uniformity;
 
 /* What to assume of the values that a function gets from others: its parameters, the statics that

@@ -98,7 +98,7 @@ static void set_result(Place *result, IrInst *value, const Type *type)
 }
 
 /* Leaves a gap for the call, to be filled once the stack is empty again. Returns its result. */
-static COLD NEVER_INLINE IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
+static NEVER_INLINE IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
 {
     Gap *gap = NEW(l->context, Gap);
     gap->arguments = NEW_ARRAY(l->context, Place, function->parameters.count);
@@ -116,7 +116,7 @@ static COLD NEVER_INLINE IrInst *leave_gap(Lowerer *l, const Function *function,
     return gap->result ? ir_load(&l->builder, gap->result) : NULL;
 }
 
-COLD bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
+bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
 {
     IrBuilder builder = l->builder;
     uint32_t pins = l->core->pins;

@@ -64,7 +64,7 @@ static IrFunction *new_real_function(Lowerer *l, const Function *function)
     return real;
 }
 
-COLD void lower_export(Lowerer *l, const Function *function)
+void lower_export(Lowerer *l, const Function *function)
 {
     const Type *unpassable = unpassable_type(function);
     if (unpassable) {

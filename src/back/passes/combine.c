@@ -54,7 +54,7 @@ static void follow(Combiner *c, const IrInst *handle)
     }
 }
 
-COLD void pass_combine(IrModule *m, IrFunction *function)
+void pass_combine(IrModule *m, IrFunction *function)
 {
     Combiner c = {.module = m, .seen = table_begin(m)};
     ir_find_exits(m, &function->body);

@@ -16,7 +16,7 @@ typedef struct {
 static bool may_vary(const Gatherer *g, const IrInst *index)
 {
     return !ir_is_placeless(index) &&
-           (!g->uniformity.is_settled || ir_varies(&g->uniformity, index));
+           (!g->uniformity.has_converged || ir_varies(&g->uniformity, index));
 }
 
 /* Lists the indices of a pointer, and says whether any may vary. */

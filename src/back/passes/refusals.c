@@ -27,7 +27,7 @@ const IrInst *local_with_handle(const IrFunction *function)
     return NULL;
 }
 
-COLD void pass_refusals(IrModule *m, IrFunction *function)
+void pass_refusals(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {
         if (at.inst->op == IR_REFUSAL)

@@ -117,7 +117,8 @@ static void find_varying_indices(Resolver *r, IrFunction *function)
             continue;
         if (!uniformity.causes)
             uniformity = ir_uniformity(r->module, function, AMONG_GROUP, ASSUME_VARYING);
-        meeting->may_vary = !uniformity.is_settled || ir_varies(&uniformity, r->meetings.items[i]);
+        meeting->may_vary =
+            !uniformity.has_converged || ir_varies(&uniformity, r->meetings.items[i]);
         if (meeting->may_vary)
             function->census.flags |= IR_NON_UNIFORM;
     }

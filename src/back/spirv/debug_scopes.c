@@ -73,7 +73,7 @@ static void mark_entry(Emitter *e)
     }
 }
 
-COLD void debug_begin_function(Emitter *e)
+void debug_begin_function(Emitter *e)
 {
     struct Debug *debug = e->debug;
     const IrFunction *function = e->current->function;
@@ -87,7 +87,7 @@ COLD void debug_begin_function(Emitter *e)
               WORDS(debug->function, e->current->id));
 }
 
-COLD void debug_global(Emitter *e, const IrInst *global)
+void debug_global(Emitter *e, const IrInst *global)
 {
     if (!e->debug->is_rich || !global->details || !global->details->name)
         return;
@@ -113,7 +113,7 @@ static Id variable_id(Emitter *e, const IrDebugVariable *variable)
 }
 
 /* A variable that the passes left in memory is declared once, and needs no values after that. */
-COLD void debug_value(Emitter *e, const IrInst *inst)
+void debug_value(Emitter *e, const IrInst *inst)
 {
     struct Debug *debug = e->debug;
     if (!debug->is_rich)

@@ -148,7 +148,7 @@ static Id describe_any(Emitter *e, const IrType *type)
     }
 }
 
-COLD Id debug_type(Emitter *e, const IrType *type)
+Id debug_type(Emitter *e, const IrType *type)
 {
     Id id = debug_lookup(&e->debug->types, type);
     return id ? id : debug_remember(e, &e->debug->types, type, describe_any(e, type));

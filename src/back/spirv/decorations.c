@@ -128,7 +128,7 @@ void emit_details(Emitter *e, Id id, const IrInst *inst)
         state_aliasing(e, id, inst);
     if (forbids_contraction(e, inst))
         add_decoration(e, id, inst, SpvDecorationNoContraction);
-    if (settle_precision(e, inst))
+    if (decide_precision(e, inst))
         add_decoration(e, id, inst, SpvDecorationRelaxedPrecision);
     if (inst->flags & IR_NON_UNIFORM)
         add_decoration(e, id, inst, SpvDecorationNonUniform);

@@ -188,7 +188,7 @@ static uint32_t line_of(const Printer *p, const Trace *trace, uint32_t current_l
     return at.source->path == trace->path ? at.line : 0;
 }
 
-static COLD void print_module(const Words *words, Text *text, const Trace *trace)
+static void print_module(const Words *words, Text *text, const Trace *trace)
 {
     Printer p = {text->context, id_table(text->context, words), text, NULL};
     uint32_t start = text->length;
@@ -221,13 +221,13 @@ static COLD void print_module(const Words *words, Text *text, const Trace *trace
     }
 }
 
-COLD void spirv_disassemble(const Words *words, Text *text)
+void spirv_disassemble(const Words *words, Text *text)
 {
     print_module(words, text, NULL);
 }
 
-COLD void spirv_disassemble_traced(const TracedModule *module, const char *path, Text *text,
-                                   Words *lines)
+void spirv_disassemble_traced(const TracedModule *module, const char *path, Text *text,
+                              Words *lines)
 {
     print_module(&module->words, text, &(Trace){module->declared, path, lines});
 }

@@ -113,7 +113,7 @@ Words spirv_emit(const IrModule *module, Words *implied)
     return join_sections(&e);
 }
 
-COLD TracedModule spirv_emit_traced(const IrModule *module)
+TracedModule spirv_emit_traced(const IrModule *module)
 {
     Options with_lines = *module->context->options;
     with_lines.debug.lines = true;

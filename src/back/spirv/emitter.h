@@ -159,7 +159,7 @@ void require_for_inst(Emitter *e, const IrInst *inst);
 void require_for_builtin(Emitter *e, SpvExecutionModel model, uint32_t builtin);
 
 /* precision.c: notes whether a value has relaxed precision, and says whether to decorate it so. */
-bool settle_precision(Emitter *e, const IrInst *inst);
+bool decide_precision(Emitter *e, const IrInst *inst);
 
 /* memory.c: pushes an instruction's operands, adding those that say how memory is accessed. */
 void push_operands(Emitter *e, const IrInst *inst);

@@ -101,7 +101,7 @@ static void check_heap(Emitter *e, const IrInst *heap)
     }
 }
 
-COLD Id declare_heap(Emitter *e, const IrInst *heap)
+Id declare_heap(Emitter *e, const IrInst *heap)
 {
     check_heap(e, heap);
     require_capability(e, SPV_CAPABILITY_DESCRIPTOR_HEAP);
@@ -172,7 +172,7 @@ static Id point_to_texel(Emitter *e, const IrInst *pointer)
     return id;
 }
 
-COLD Id emit_heap_access(Emitter *e, const IrInst *inst)
+Id emit_heap_access(Emitter *e, const IrInst *inst)
 {
     if (inst->op == SpvOpAccessChain && is_native_heap(e, inst->args[0]))
         return point_into_heap(e, inst);

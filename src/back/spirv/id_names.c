@@ -251,7 +251,7 @@ static void name_instruction(Namer *n, const uint32_t *in, const uint32_t *befor
         give_name(n, id, value_stem(n, row, in), hash_suffix(n, row, in));
 }
 
-COLD IdTable id_table(Context *context, const Words *words)
+IdTable id_table(Context *context, const Words *words)
 {
     uint32_t bound = words->items[3];
     Namer n = {.table = {context, words, NEW_ARRAY(context, const uint32_t *, bound),

@@ -65,7 +65,7 @@ static bool can_be_decorated(const IrInst *inst)
            type->format != FORMAT_BOOL;
 }
 
-bool settle_precision(Emitter *e, const IrInst *inst)
+bool decide_precision(Emitter *e, const IrInst *inst)
 {
     if (!(inst->flags & IR_RELAXED) && !(e->has_relaxed && inherits_precision(e, inst)))
         return false;

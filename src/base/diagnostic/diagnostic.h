@@ -56,14 +56,14 @@ static inline bool diag_is_note(const Diagnostic *diagnostic)
 }
 
 /* A repeat of an earlier diagnostic, as inlining and templates produce, is dropped. */
-COLD void diag_error(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void diag_error(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Reports a row of warnings.def, at the level that flags and pragmas give it. */
-COLD void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
+void diag_warning(Context *context, Warning warning, Loc loc, const char *format, ...)
     PRINTF_LIKE(4, 5);
 /* Adds a place to the latest error or warning. */
-COLD void diag_note(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+void diag_note(Context *context, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Adds advice to the latest error or warning. */
-COLD void diag_help(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
+void diag_help(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Offers an edit for the latest error or warning: `text` in place of `old`, which may be empty.
  * Nothing is offered unless `old` is what the file has at the place. */
 void diag_fix(Context *context, Loc loc, const char *old, const char *text);

@@ -60,7 +60,7 @@ bool glslang_value_is_wanted(const Context *context, Rule rule, Loc loc)
     return has_rule(context, rule) && warning_is_on(context, WARNING_GLSLANG_VALUES, loc);
 }
 
-void warn_of_glslang_value(Context *context, Rule rule, Loc loc)
+void lint_glslang_value(Context *context, Rule rule, Loc loc)
 {
     if (!glslang_value_is_wanted(context, rule, loc))
         return;

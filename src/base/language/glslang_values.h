@@ -8,4 +8,4 @@
 /* Whether the rule holds and its places are asked for. Ask before an analysis that costs time. */
 bool glslang_value_is_wanted(const Context *context, Rule rule, Loc loc);
 /* Says that the value here rests on one of glslang's rules. Silent if that rule does not hold. */
-void warn_of_glslang_value(Context *context, Rule rule, Loc loc);
+void lint_glslang_value(Context *context, Rule rule, Loc loc);

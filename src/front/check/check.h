@@ -85,7 +85,7 @@ Unit *check_end_unit(Checker *c);
 /* Reports a feature, named in the plural, that is newer than the language in use. */
 void check_language(Checker *c, Loc loc, Rule rule, const char *feature);
 /* Warns of a feature, named in the plural, that is hlspv's own. */
-void notice_extension(Checker *c, Loc loc, const char *feature);
+void lint_dxc_extension(Checker *c, Loc loc, const char *feature);
 
 /* What stands directly around the declaration being read, template parameters aside. */
 typedef enum { INSIDE_NAMESPACE, INSIDE_STRUCT, INSIDE_FUNCTION } Inside;
@@ -228,7 +228,7 @@ Expr *check_initializer(Checker *c, const Type **type, Expr *initializer);
 /* Converts to a bool scalar. */
 Expr *check_condition(Checker *c, Expr *expr);
 /* Gives a literal its default type, where nothing else decides: a statement, a selector. */
-Expr *check_settle(Checker *c, Expr *expr);
+Expr *check_default_type(Checker *c, Expr *expr);
 
 /* What stands before a call's parentheses. */
 typedef struct {
@@ -466,7 +466,7 @@ void check_member_template(Checker *c, Loc loc, const Type *owner, TemplateForm 
 Function *check_function_specialization(Checker *c, const Declarator *d, Function *signature,
                                         TemplateArguments given, bool has_body);
 /* Warns if DXC would not take the expression for a constant in a template's arguments. */
-void notice_template_value(Checker *c, const Expr *value);
+void lint_dxc_template_value(Checker *c, const Expr *value);
 /* An expression as a template's argument or an array's length; `what` is for the message. */
 TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what);
 /* `template struct S<int>;` */

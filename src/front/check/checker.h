@@ -128,7 +128,7 @@ Variable *check_this(Checker *c);
 
 static ALWAYS_INLINE Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
 {
-    Expr *expr = memset(allocate_settled(c->context, expr_size(kind)), 0, expr_size(kind));
+    Expr *expr = memset(allocate_immutable(c->context, expr_size(kind)), 0, expr_size(kind));
     expr->kind = kind;
     expr->loc = loc;
     expr->type = type;
@@ -138,7 +138,7 @@ static ALWAYS_INLINE Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Ty
 /* A node of its own with the same operands. */
 Expr *expr_copy(Checker *c, const Expr *expr);
 /* Reports an error and gives the expression that stands for it. */
-COLD Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Tells a new node of one of its operands, so that its depth is known and limited. */
 void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand);
@@ -397,30 +397,30 @@ void check_written_uniforms(Checker *c);
 /* portability.c: each warns of what DXC refuses in its argument. */
 
 /* The qualifiers are those of the declarator that hlspv accepted. */
-void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
+void lint_dxc_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
 /* Whether DXC lacks the numeric type under these flags, so that its name is to be noticed. */
 bool type_needs_flag(const Checker *c, const Type *type);
-void notice_numeric_name(Checker *c, const Named *named);
+void lint_dxc_numeric_name(Checker *c, const Named *named);
 /* The object was named with no template arguments. */
-void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
-void notice_semantic(Checker *c, const Annotations *annotations, Subject subject);
+void lint_dxc_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
+void lint_dxc_semantic(Checker *c, const Annotations *annotations, Subject subject);
 /* The letters are those that suit what is declared, the usual one first. */
-void notice_registers(Checker *c, const Declarator *d, const char *letters);
-void notice_variable(Checker *c, const Declarator *d);
-void notice_parameter(Checker *c, const Declarator *d);
+void lint_dxc_registers(Checker *c, const Declarator *d, const char *letters);
+void lint_dxc_variable(Checker *c, const Declarator *d);
+void lint_dxc_parameter(Checker *c, const Declarator *d);
 /* The scalar is the one that the operator works in. */
-void notice_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar);
-void notice_write(Checker *c, const Expr *place);
+void lint_dxc_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar);
+void lint_dxc_write(Checker *c, const Expr *place);
 /* The parameter is `groupshared`. */
-void notice_shared_argument(Checker *c, const Expr *argument, const Variable *parameter);
+void lint_dxc_shared_argument(Checker *c, const Expr *argument, const Variable *parameter);
 /* `written` is the call's arguments before they were converted. */
-void notice_intrinsic(Checker *c, Expr *call, ExprList written);
+void lint_dxc_intrinsic(Checker *c, Expr *call, ExprList written);
 
 /* payload.c, likewise */
 
-void notice_payload_member(Checker *c, const Declarator *d);
+void lint_dxc_payload_member(Checker *c, const Declarator *d);
 /* The call's T is what it sends to another shader. */
-void notice_ray_data(Checker *c, const Expr *call);
+void lint_dxc_ray_data(Checker *c, const Expr *call);
 
 /* function.c */
 

@@ -42,7 +42,7 @@ static void resolve_type(Checker *c, Named *named)
     named->qualifiers = symbol->qualifiers;
     named->annotations = symbol->annotations;
     if (is_builtin_number(symbol) && type_needs_flag(c, symbol->type))
-        notice_numeric_name(c, named);
+        lint_dxc_numeric_name(c, named);
 }
 
 bool check_plain_name(Checker *c, Named *named)
@@ -106,7 +106,7 @@ void check_end_unevaluated(Checker *c)
  * includes a static member that is reached through an object. */
 Named check_decltype(Checker *c, Expr *operand, OperandForm form)
 {
-    operand = check_settle(c, operand);
+    operand = check_default_type(c, operand);
     Named result = {
         .loc = operand->loc, .name = name_of(c->context, "decltype"), .type = operand->type};
     if (operand->kind == EXPR_VARIABLE && form == OPERAND_PLAIN) {

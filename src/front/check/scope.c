@@ -99,7 +99,7 @@ static void index_latest(Checker *c, Scope *scope)
 static Symbol *room_for_symbol(Checker *c, const Scope *scope, SymbolKind kind)
 {
     if (scope->is_kept && (kind == SYMBOL_FIELD || kind == SYMBOL_VARIABLE))
-        return allocate_settled(c->context, sizeof(Symbol));
+        return allocate_immutable(c->context, sizeof(Symbol));
     Symbol *spare = c->spare_symbols;
     if (!spare)
         return arena_allocate_raw(c->context, sizeof *spare);

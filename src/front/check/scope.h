@@ -103,7 +103,7 @@ struct Scope {
     uint32_t count, last_search;
     Symbol *latest;
     Map index; /* by name, once there are too many symbols to walk */
-    /* By name. The symbol that hides one cannot hold it, since that may be settled by then. */
+    /* By name. The symbol that hides one cannot hold it, since that may be immutable by then. */
     Map hidden_tags;
     VEC(Import) imports;
     /* Of a struct: */
@@ -144,7 +144,7 @@ void report_redefinition(Checker *c, const Name *name, Loc loc, Loc earlier);
 /* `what` is "type" or "name". Suggests a near one. */
 void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
 /* Adds to that error, and says whether it did. */
-COLD bool explain_foreign_name(Context *context, Loc loc, const Name *name);
+bool explain_foreign_name(Context *context, Loc loc, const Name *name);
 bool symbol_names_type_or_scope(const Symbol *symbol);
 /* Whether two symbols mean one thing, as a name and a `using` of it do. */
 bool symbols_agree(const Symbol *first, const Symbol *second);

@@ -8,7 +8,7 @@ void sighting_add(Checker *c, const Sighting *sighting)
 {
     if (sighting->loc == NO_LOC || c->sighting_count == MOST_SIGHTINGS)
         return;
-    Sighting *kept = allocate_settled(c->context, sizeof *kept);
+    Sighting *kept = allocate_immutable(c->context, sizeof *kept);
     *kept = *sighting;
     kept->scope = c->scope;
     kept->earlier = c->sightings;

@@ -25,7 +25,7 @@ void check_end_scope(Checker *c)
 
 static Stmt *stmt_new(Checker *c, StmtKind kind, Loc loc)
 {
-    Stmt *stmt = NEW_SETTLED(c->context, Stmt);
+    Stmt *stmt = NEW_IMMUTABLE(c->context, Stmt);
     stmt->kind = kind;
     stmt->loc = loc;
     return stmt;
@@ -58,7 +58,7 @@ Stmt *check_expression_statement(Checker *c, Expr *expr)
 {
     lint_discarded(c, expr);
     Stmt *stmt = stmt_new(c, STMT_EXPRESSION, expr->loc);
-    stmt->expr = check_settle(c, expr);
+    stmt->expr = check_default_type(c, expr);
     return stmt;
 }
 
@@ -171,7 +171,7 @@ Stmt *check_return(Checker *c, Loc loc, Expr *value)
     if (result->kind != TYPE_VOID && value) {
         lint_coherence(c, value, function->qualifiers);
         if (value->kind == EXPR_BRACES)
-            notice_extension(c, value->loc, "lists in braces after 'return'");
+            lint_dxc_extension(c, value->loc, "lists in braces after 'return'");
         stmt->expr = value->kind == EXPR_BRACES ? check_initializer(c, &result, value)
                                                 : check_convert(c, value, result);
     } else if (result->kind != TYPE_VOID) {
@@ -191,7 +191,7 @@ Stmt *check_return(Checker *c, Loc loc, Expr *value)
 
 static Expr *check_selector(Checker *c, Expr *selector)
 {
-    selector = check_settle(c, selector);
+    selector = check_default_type(c, selector);
     const Type *type = selector->type;
     if (type->kind == TYPE_ERROR || type->kind == TYPE_ENUM)
         return selector;
@@ -256,7 +256,7 @@ static const Variable *initialized_local(const Checker *c, const OpenSwitch *ope
 }
 
 /* DXC has C++'s rule that no jump passes an initialization. One warning is enough for a switch. */
-static void notice_skipped_initializer(Checker *c, OpenSwitch *open, Loc label)
+static void lint_dxc_skipped_initializer(Checker *c, OpenSwitch *open, Loc label)
 {
     if (open->has_skipped_initializer || !warning_is_on(c->context, WARNING_NOT_DXC, label))
         return;
@@ -273,7 +273,7 @@ static void notice_skipped_initializer(Checker *c, OpenSwitch *open, Loc label)
 
 void check_case(Checker *c, OpenSwitch *open, Loc loc, Expr *value)
 {
-    notice_skipped_initializer(c, open, loc);
+    lint_dxc_skipped_initializer(c, open, loc);
     Stmt *stmt = open->stmt;
     if (!stmt->selection.cases.count || VEC_LAST(&stmt->selection.cases).body.count)
         VEC_PUSH(c->context, &stmt->selection.cases, (SwitchCase){0});

@@ -112,8 +112,8 @@ void parse_struct_attributes(Parser *p, Annotations *annotations)
     const Token *word = p->now.at.token + 1;
     if (at(p, TOKEN_LEFT_BRACKET) && word->kind == TOKEN_IDENTIFIER &&
         !attribute_kind_find(word->text->text, &kind))
-        notice_extension(p->checker, word->loc,
-                         "unknown attributes in single brackets on a struct");
+        lint_dxc_extension(p->checker, word->loc,
+                           "unknown attributes in single brackets on a struct");
     parse_attributes(p, annotations);
 }
 

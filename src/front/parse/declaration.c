@@ -194,7 +194,7 @@ static void parse_conversion(Parser *p, Declarator *d)
 {
     d->loc = advance(p)->loc;
     check_language(p->checker, d->loc, RULE_OPERATOR_OVERLOADING, "conversion operators");
-    notice_extension(p->checker, d->loc, "conversion operators");
+    lint_dxc_extension(p->checker, d->loc, "conversion operators");
     d->type = parse_type_name(p).type;
     d->name = name_format(p->context, "operator %s", type_spelling(p->context, d->type));
     if (!parse_function(p, d))
@@ -279,7 +279,7 @@ static void parse_namespace_alias(Parser *p)
     advance(p);
     Loc loc = here(p);
     const Name *alias = expect_name(p);
-    notice_extension(p->checker, loc, "namespace aliases");
+    lint_dxc_extension(p->checker, loc, "namespace aliases");
     expect(p, TOKEN_EQUAL);
     Named named = parse_used_name(p);
     check_namespace_alias(p->checker, loc, alias, &named);
@@ -305,7 +305,7 @@ static void parse_using(Parser *p, Declarator *d)
     } else {
         accept(p, TOKEN_TYPENAME);
         Named named = parse_used_name(p);
-        notice_qualified_modifier(p, &named);
+        lint_dxc_qualified_modifier(p, &named);
         check_using_name(p->checker, &named);
     }
     expect_semicolon(p);
@@ -320,7 +320,7 @@ static bool at_static_assert(Parser *p)
 /* static-assert = "_Static_assert" "(" assignment [ "," string ] ")" ";" */
 static void parse_static_assert(Parser *p)
 {
-    notice_cxx_keyword(p, WORD_STATIC_ASSERT);
+    lint_dxc_cxx_keyword(p, WORD_STATIC_ASSERT);
     Loc keyword = advance(p)->loc;
     Loc open = advance(p)->loc;
     Expr *condition = parse_assignment(p);

@@ -90,7 +90,7 @@ static Expr *fold_of_nothing(Parser *p, const Token *op)
 
 /* fold = assignment operator "..." [ operator assignment ] | "..." operator assignment
  * `first` is null in the second form. */
-static COLD Expr *parse_fold(Parser *p, ListElement element, Expr *first)
+static Expr *parse_fold(Parser *p, ListElement element, Expr *first)
 {
     ExprList operands = {0};
     bool from_right = first && add_fold_operands(p, element, first, &operands);
@@ -144,7 +144,7 @@ static Expr *parse_construction(Parser *p, Loc loc, const Type *type)
 static NEVER_INLINE Expr *parse_static_cast(Parser *p)
 {
     Loc loc = advance(p)->loc;
-    notice_extension(p->checker, loc, "'static_cast'");
+    lint_dxc_extension(p->checker, loc, "'static_cast'");
     Loc open = expect(p, TOKEN_LESS);
     const Type *type = check_expression_type(p->checker, loc, parse_type_name(p).type);
     expect_closing_angle(p, open);
@@ -175,7 +175,7 @@ static NEVER_INLINE Expr *parse_named(Parser *p)
     const Token *start = p->now.at.token;
     Named named;
     parse_name(p, &named);
-    notice_qualified_modifier(p, &named);
+    lint_dxc_qualified_modifier(p, &named);
     /* An unknown name is likelier the type of a cast, misspelt. */
     named.is_enclosed = named.symbol && !named.type && at_enclosed_arguments(p, start);
     bool is_called = at(p, TOKEN_LEFT_PAREN) || named.is_enclosed;
@@ -263,7 +263,7 @@ static ExprList parse_method_arguments(Parser *p, const Token *start)
     return at_enclosed_arguments(p, start) ? parse_enclosed_arguments(p) : parse_arguments(p);
 }
 
-static COLD Expr *parse_qualified_member(Parser *p, const Token *start, Expr *object)
+static Expr *parse_qualified_member(Parser *p, const Token *start, Expr *object)
 {
     Named named;
     parse_name(p, &named);
@@ -493,7 +493,7 @@ static NEVER_INLINE Expr *parse_operators(Parser *p, Expr *left, uint32_t least)
         Expr *right = parse_binary(p, precedence + 1);
         if (left->form == FORM_BINARY || right->form == FORM_BINARY ||
             left->form == FORM_NOT_OF_NUMBER)
-            warn_of_precedence(p, loc, op, left, right);
+            lint_precedence(p, loc, op, left, right);
         left = written_as(FORM_BINARY, check_binary(p->checker, loc, op, left, right));
         left->written_operator = (uint8_t)op;
     }
@@ -542,7 +542,7 @@ static NEVER_INLINE Expr *parse_choices(Parser *p, Expr *expr)
     VEC(Question) questions = {0};
     while (at(p, TOKEN_QUESTION)) {
         Question question = {.loc = advance(p)->loc, .condition = expr};
-        warn_of_choice(p, question.loc, expr);
+        lint_choice(p, question.loc, expr);
         question.if_true = parse_expression(p);
         VEC_PUSH(p->context, &questions, question);
         expect(p, TOKEN_COLON);

@@ -61,7 +61,7 @@ static bool hides_comparison(Operator inner, Operator other)
     return is_comparison(inner) && !is_comparison(other) && !operator_is_bitwise(other);
 }
 
-static void warn_of_operand(Parser *p, Loc loc, Operator op, const Expr *operand, const Expr *other)
+static void lint_operand(Parser *p, Loc loc, Operator op, const Expr *operand, const Expr *other)
 {
     Operator inner = bare_operator(operand);
     Warning warning = WARNING_COUNT;
@@ -88,14 +88,14 @@ static bool has_constant(const Expr *expr)
             (has_constant(expr_operand(expr, 0)) || has_constant(expr_operand(expr, 1))));
 }
 
-void warn_of_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right)
+void lint_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right)
 {
     if (negates_only_left(left, right) && operator_is_comparison(op))
         report_order(p, WARNING_NOT_PARENTHESES, loc, OPERATOR_NOT, operator_spelling(op));
     if (op == OPERATOR_OR && (has_constant(left) || has_constant(right)))
         return;
-    warn_of_operand(p, loc, op, left, right);
-    warn_of_operand(p, loc, op, right, left);
+    lint_operand(p, loc, op, left, right);
+    lint_operand(p, loc, op, right, left);
 }
 
 /* Whether the right operand of an arithmetic node was a bool scalar. */
@@ -109,7 +109,7 @@ static bool ends_in_bool(const Expr *arithmetic)
            right->unary.operand->type->scalar == SCALAR_BOOL;
 }
 
-void warn_of_choice(Parser *p, Loc loc, const Expr *condition)
+void lint_choice(Parser *p, Loc loc, const Expr *condition)
 {
     Operator op = bare_operator(condition);
     bool is_arithmetic = is_sum(op) || operator_is_shift(op) || op == OPERATOR_MULTIPLY ||
@@ -127,7 +127,7 @@ static bool could_be_assignment(const Expr *condition)
     return left->kind == EXPR_VARIABLE && !left->is_read_only;
 }
 
-void warn_of_condition(Parser *p, const Expr *condition)
+void lint_condition(Parser *p, const Expr *condition)
 {
     Loc loc = condition->loc;
     if (condition->kind == EXPR_ASSIGN && !condition->is_parenthesized &&
@@ -143,7 +143,7 @@ void warn_of_condition(Parser *p, const Expr *condition)
     }
 }
 
-void warn_of_empty_body(Parser *p, bool is_loop)
+void lint_empty_body(Parser *p, bool is_loop)
 {
     const Token *token = p->now.at.token;
     /* A loop may do all its work in its header, but then no block follows. */
@@ -160,7 +160,7 @@ void warn_of_empty_body(Parser *p, bool is_loop)
     diag_fix(p->context, token->loc, ";", "");
 }
 
-void warn_of_dangling_else(Parser *p, const Token *first, const Stmt *body)
+void lint_dangling_else(Parser *p, const Token *first, const Stmt *body)
 {
     if (first->kind == TOKEN_LEFT_BRACE || body->kind != STMT_IF || at(p, TOKEN_ELSE))
         return;

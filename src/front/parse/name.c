@@ -42,7 +42,7 @@ TemplateArgument parse_value_argument(Parser *p, const char *what)
         return parameter;
     Expr *value = parse_conditional(p);
     if (p->now.stops_at_greater)
-        notice_template_value(p->checker, value);
+        lint_dxc_template_value(p->checker, value);
     return check_value_argument(p->checker, value, what);
 }
 
@@ -140,7 +140,7 @@ static bool is_never_a_name(Word word)
     }
 }
 
-void notice_qualified_modifier(Parser *p, const Named *named)
+void lint_dxc_qualified_modifier(Parser *p, const Named *named)
 {
     if (named->qualifier && is_modifier(word_of(p, named->name))) {
         diag_warning(p->context, WARNING_NOT_DXC, named->loc,
@@ -148,11 +148,11 @@ void notice_qualified_modifier(Parser *p, const Named *named)
     }
 }
 
-void notice_cxx_keyword(Parser *p, Word word)
+void lint_dxc_cxx_keyword(Parser *p, Word word)
 {
     if (current_word(p) == word && !has_rule(p->context, RULE_CXX_KEYWORDS))
-        notice_extension(p->checker, here(p),
-                         string_format(p->context, "'%s'", p->now.at.token->text->text));
+        lint_dxc_extension(p->checker, here(p),
+                           string_format(p->context, "'%s'", p->now.at.token->text->text));
 }
 
 const Name *parse_new_name(Parser *p)
@@ -200,7 +200,7 @@ bool at_decltype(Parser *p)
 /* decltype = ( "decltype" | "__decltype" ) "(" expression ")" */
 static Named parse_decltype(Parser *p)
 {
-    notice_cxx_keyword(p, WORD_DECLTYPE);
+    lint_dxc_cxx_keyword(p, WORD_DECLTYPE);
     advance(p);
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     Cursor start = p->now.at;

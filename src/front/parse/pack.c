@@ -14,7 +14,7 @@ static Repetition repetition_of(Parser *p, ListElement element, Loc ellipsis)
                         p->now.at};
 }
 
-static COLD Repetition begin_repetition(Parser *p, ListElement element)
+static Repetition begin_repetition(Parser *p, ListElement element)
 {
     Loc ellipsis = advance(p)->loc;
     return repetition_of(p, element, ellipsis);
@@ -30,8 +30,8 @@ static bool repeats(Parser *p, const Repetition *repetition)
     return goes_on;
 }
 
-static COLD void repeat_expression(Parser *p, Repetition repetition, Expr *(*rule)(Parser *),
-                                   ExprList *list)
+static void repeat_expression(Parser *p, Repetition repetition, Expr *(*rule)(Parser *),
+                              ExprList *list)
 {
     if (!repetition.walk)
         VEC_PUSH(p->context, list, expr_error(p->checker, repetition.start.token->loc));

@@ -44,7 +44,7 @@ void get_lost(Parser *p)
     p->now.at.kind = TOKEN_END;
 }
 
-static COLD void report_expected(Parser *p, Loc loc, const char *what)
+static void report_expected(Parser *p, Loc loc, const char *what)
 {
     if (at(p, TOKEN_END))
         diag_error(p->context, loc, "expected %s at the end of the file", what);
@@ -82,7 +82,7 @@ Loc expect(Parser *p, TokenKind kind)
     return loc;
 }
 
-static COLD void report_unclosed(Parser *p, TokenKind kind, Loc open)
+static void report_unclosed(Parser *p, TokenKind kind, Loc open)
 {
     report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), quoted(p, kind));
     diag_note(p->context, open, "to close this");
@@ -157,7 +157,7 @@ static const Token *resumption(const Token *start, const Token *error)
     return token;
 }
 
-static COLD void find_way(Parser *p, const Token *start)
+static void find_way(Parser *p, const Token *start)
 {
     const Token *token = resumption(start, p->now.at.token);
     p->now.at.token = token;

@@ -131,9 +131,9 @@ static inline void unnest(Parser *p)
 /* Goes back to an earlier place, unless the parser is lost. */
 void rewind_to(Parser *p, Cursor cursor);
 /* Reports "expected `what`", and gets lost. */
-COLD void expected(Parser *p, const char *what);
+void expected(Parser *p, const char *what);
 /* Gets lost after an error that the caller has reported. */
-COLD void get_lost(Parser *p);
+void get_lost(Parser *p);
 /* If the parser is lost, skips the rest of the statement or declaration that began at `start`. */
 void recover(Parser *p, const Token *start);
 Loc expect(Parser *p, TokenKind kind);
@@ -170,9 +170,9 @@ Qualifiers word_qualifiers(Word word);
 void parse_name(Parser *p, Named *named);
 bool at_decltype(Parser *p);
 /* Warns if the current token is `word`, a keyword of C++ that DXC lacks before HLSL 202x. */
-void notice_cxx_keyword(Parser *p, Word word);
+void lint_dxc_cxx_keyword(Parser *p, Word word);
 /* Warns if a name that has just been read has a modifier's spelling after its `::`. */
-void notice_qualified_modifier(Parser *p, const Named *named);
+void lint_dxc_qualified_modifier(Parser *p, const Named *named);
 /* Most names are an ordinary variable by itself, which needs no Named. Null for any other. */
 Variable *plain_variable_here(const Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
@@ -244,7 +244,7 @@ ExprList parse_arguments(Parser *p);
 /* Whether what began at `callee` and ends here is alone in parentheses, and arguments follow. */
 bool at_enclosed_arguments(const Parser *p, const Token *callee);
 /* Reads those arguments, and stays where it is. */
-COLD ExprList parse_enclosed_arguments(Parser *p);
+ExprList parse_enclosed_arguments(Parser *p);
 /* Passes the arguments that start here, if they are those. */
 bool skip_enclosed_arguments(Parser *p);
 
@@ -315,17 +315,17 @@ void parse_template(Parser *p);
 void parse_replay(Parser *p, Replay *replay);
 
 /* foreign.c: adds to the syntax error that has just been reported. */
-COLD void explain_foreign_form(Parser *p);
+void explain_foreign_form(Parser *p);
 
 /* Warnings about code that reads otherwise than it parses (misleading.c) */
 
 /* Takes the operands of a binary operator, with the parser just past them. */
-void warn_of_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right);
+void lint_precedence(Parser *p, Loc loc, Operator op, const Expr *left, const Expr *right);
 /* Takes what stands before a `?`. */
-void warn_of_choice(Parser *p, Loc loc, const Expr *condition);
+void lint_choice(Parser *p, Loc loc, const Expr *condition);
 /* Takes the condition of an `if` or a loop, with the parser just past it. */
-void warn_of_condition(Parser *p, const Expr *condition);
+void lint_condition(Parser *p, const Expr *condition);
 /* Called just past the closing parenthesis of an `if` or a loop. */
-void warn_of_empty_body(Parser *p, bool is_loop);
+void lint_empty_body(Parser *p, bool is_loop);
 /* Takes what an `if` governs and its first token, with the parser just past it. */
-void warn_of_dangling_else(Parser *p, const Token *first, const Stmt *body);
+void lint_dangling_else(Parser *p, const Token *first, const Stmt *body);

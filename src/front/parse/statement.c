@@ -59,7 +59,7 @@ static Stmt *parse_governed(Parser *p)
 static Expr *parse_test(Parser *p)
 {
     Expr *test = parse_expression(p);
-    warn_of_condition(p, test);
+    lint_condition(p, test);
     return test;
 }
 
@@ -154,10 +154,10 @@ static Arm parse_arm(Parser *p, const Annotations *annotations, uint32_t *scopes
     }
     arm.condition = check_condition(c, parse_condition(p, declarations));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    warn_of_empty_body(p, false);
+    lint_empty_body(p, false);
     const Token *first = p->now.at.token;
     arm.body = is_constexpr ? parse_chosen(p, arm.condition) : parse_governed(p);
-    warn_of_dangling_else(p, first, arm.body);
+    lint_dangling_else(p, first, arm.body);
     return arm;
 }
 
@@ -187,7 +187,7 @@ static Stmt *parse_while(Parser *p, StmtList *declarations)
     LoopParts loop = {0};
     check_begin_loop(c);
     loop.condition = check_condition(c, parse_parenthesized_condition(p, declarations));
-    warn_of_empty_body(p, true);
+    lint_empty_body(p, true);
     loop.body = parse_governed(p);
     return check_end_loop(c, keyword, loop);
 }
@@ -249,9 +249,9 @@ static Stmt *parse_for(Parser *p, StmtList *declarations)
         loop.condition = check_condition(c, parse_condition(p, declarations));
     expect(p, TOKEN_SEMICOLON);
     if (!at(p, TOKEN_RIGHT_PAREN))
-        loop.step = check_settle(c, parse_expression(p));
+        loop.step = check_default_type(c, parse_expression(p));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
-    warn_of_empty_body(p, true);
+    lint_empty_body(p, true);
     loop.body = parse_governed(p);
     return check_end_loop(c, keyword, loop);
 }

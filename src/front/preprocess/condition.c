@@ -45,7 +45,7 @@ static Value narrowed(Evaluator *e, Loc loc, Value value)
     if (bits == value.bits || value.is_unsigned || !has_rule(context, RULE_NARROW_CONDITIONS))
         return value;
     if (!e->unevaluated)
-        warn_of_glslang_value(context, RULE_NARROW_CONDITIONS, loc);
+        lint_glslang_value(context, RULE_NARROW_CONDITIONS, loc);
     return (Value){bits, false};
 }
 
@@ -134,7 +134,7 @@ static Value word_value(Evaluator *e)
         diag_warning(e->preprocessor->context, WARNING_UNDEF, e->token.loc,
                      "'%s' is not a macro, and counts as 0", e->token.text->text);
     if (e->token.kind == TOKEN_TRUE && has_rule(e->preprocessor->context, RULE_TRUE_IS_NO_NUMBER)) {
-        warn_of_glslang_value(e->preprocessor->context, RULE_TRUE_IS_NO_NUMBER, e->token.loc);
+        lint_glslang_value(e->preprocessor->context, RULE_TRUE_IS_NO_NUMBER, e->token.loc);
         return truth(false);
     }
     if (!macro || macro->kind != MACRO_HAS_INCLUDE)

@@ -378,7 +378,7 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
 }
 
 /* Reads on from a token until it has one that is not a macro's use. */
-static Token settle(Preprocessor *p, Token token)
+static Token expand_macros_at(Preprocessor *p, Token token)
 {
     for (;; token = read_raw(p)) {
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
@@ -402,12 +402,12 @@ static Token settle(Preprocessor *p, Token token)
 
 static Token read_expanded(Preprocessor *p)
 {
-    return settle(p, read_raw(p));
+    return expand_macros_at(p, read_raw(p));
 }
 
 Token expand_from(Preprocessor *p, Token token)
 {
-    return trace(p, settle(p, token));
+    return trace(p, expand_macros_at(p, token));
 }
 
 void expand_copy_plain_tokens(Preprocessor *p)

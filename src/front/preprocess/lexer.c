@@ -83,8 +83,8 @@ static bool may_end_a_letter(const char *comment, const char *backslash)
 
 /* A `//` comment has swallowed the line after `line_feed`. Where its author cannot have seen the
  * backslash that does so, that is said in directives and inactive regions too. */
-static void warn_of_swallowed_line(const Lexer *lexer, const char *comment, const char *line_feed,
-                                   bool is_in_code)
+static void lint_swallowed_line(const Lexer *lexer, const char *comment, const char *line_feed,
+                                bool is_in_code)
 {
     Context *context = lexer->context;
     const char *next = line_feed + 1 + strspn(line_feed + 1, " \t\r"), *backslash = line_feed;
@@ -115,7 +115,7 @@ static const char *skip_line_comment(const Lexer *lexer, const char *at, bool is
             return lexer->end;
         if (!is_spliced(at, line_feed))
             return line_feed;
-        warn_of_swallowed_line(lexer, at, line_feed, is_in_code);
+        lint_swallowed_line(lexer, at, line_feed, is_in_code);
         at = line_feed + 1;
     }
 }

@@ -244,7 +244,7 @@ void substitute(Preprocessor *p, Use *use)
 {
     if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
         pastes_an_expansion(p, use))
-        warn_of_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
+        lint_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
     uint32_t kept = p->results.count;
     substitute_span(p, use, use->macro->body);
     if (!use->has_placemarkers)

@@ -1,7 +1,7 @@
 /* Does the parsing and checking of a header once. Between two declarations, all that the parser and
  * the checker know is in the arena, and follows from the options and the tokens so far. So a
  * snapshot is a copy of that memory, and any compilation that begins with the same tokens can go on
- * from it. Nothing here knows what the memory holds. What the checker has put in settled memory
+ * from it. Nothing here knows what the memory holds. What the checker has put in immutable memory
  * never changes, so it is only kept where it is.
  *
  * Snapshots form a tree, whose edges are the tokens between them. One is taken where a compilation
@@ -39,8 +39,8 @@ typedef struct Snapshot {
     bool is_guess;     /* only one compilation has come this way */
     uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
     size_t size;
-    Slab *settled;         /* what it added to that memory */
-    uint32_t settled_hash; /* so that Debug builds can see that it stays the same */
+    Slab *immutable;         /* what it added to that memory */
+    uint32_t immutable_hash; /* so that Debug builds can see that it stays the same */
     struct TypeTable *types;
     Diagnostics diagnostics;
 } Snapshot;
@@ -108,7 +108,7 @@ static void find_furthest(Parse *parse)
     for (Snapshot *child = parse->latest->children; child;) {
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
-            assert(child->settled_hash == settled_hash(child->settled));
+            assert(child->immutable_hash == immutable_hash(child->immutable));
             child->last_use = parse->workspace->lasting.use_count;
             child->is_guess = false;
             parse->latest = child;
@@ -173,7 +173,7 @@ static void drop_stalest(Workspace *w, const Snapshot *spared, bool must_be_gues
     *stalest = snapshot->older;
     snapshot->parser = NULL;
     snapshot->children = NULL;
-    settled_release(&w->lasting.settled, snapshot->settled);
+    immutable_release(&w->lasting.immutable, snapshot->immutable);
     for (Piece *piece = snapshot->own_pieces, *next; piece; piece = next) {
         next = piece->next;
         piece->next = stock->free;
@@ -223,11 +223,11 @@ static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent
     w->stock.newest = snapshot;
 }
 
-static void keep_settled(Workspace *w, Snapshot *snapshot)
+static void keep_immutable(Workspace *w, Snapshot *snapshot)
 {
-    snapshot->settled = settled_close(&w->lasting.settled);
+    snapshot->immutable = immutable_close(&w->lasting.immutable);
 #ifndef NDEBUG
-    snapshot->settled_hash = settled_hash(snapshot->settled);
+    snapshot->immutable_hash = immutable_hash(snapshot->immutable);
 #endif
 }
 
@@ -288,7 +288,7 @@ static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_c
     Snapshot *parent = parse->latest, *snapshot = add_way(home, parse, seam_count);
     snapshot->size = (size_t)(context->arena.next - memory);
     copy_memory(parse->workspace, snapshot, parent);
-    keep_settled(parse->workspace, snapshot);
+    keep_immutable(parse->workspace, snapshot);
     snapshot->parser = parser;
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;
@@ -322,7 +322,7 @@ static Unit *parse_on_bench(Context *context, Parse *parse)
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
-    w->lasting.settled.allowance = w->bench.parsing_bytes;
+    w->lasting.immutable.allowance = w->bench.parsing_bytes;
     Parser *parser = parse->latest->parser ? restore(context, parse)
                                            : parse_begin(context, parse->input->tokens);
 

@@ -101,8 +101,8 @@ bool workspace_lend(Workspace *w, Context *context)
     if (is_worn_out(w))
         forget_all(w);
     w->total_when_lent = arena_used(&w->lasting.context.arena);
-    settled_release(&w->lasting.settled, settled_close(&w->lasting.settled));
-    w->lasting.settled.allowance = 0;
+    immutable_release(&w->lasting.immutable, immutable_close(&w->lasting.immutable));
+    w->lasting.immutable.allowance = 0;
     w->lasting.user = context;
     w->lasting.use_count++;
     w->lasting.inherited_names = w->lasting.context.names.count;

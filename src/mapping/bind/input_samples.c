@@ -160,7 +160,7 @@ static void resolve_sample(InputTracer *r, Placed site)
             "only a pixel shader's own 32-bit inputs, as they arrive, can be evaluated again");
 }
 
-static COLD void resolve_entry(Lowerer *l, const Wrapper *wrapper)
+static void resolve_entry(Lowerer *l, const Wrapper *wrapper)
 {
     InputTracer r = {.l = l};
     const VaryingList *varyings = &wrapper->origin->entry->varyings;

@@ -92,7 +92,7 @@ static void insert(Lowerer *l, IrRegion *region, IrInst *before, SpvOp op)
     ir_place(region, before, inst);
 }
 
-static COLD void interlock_entry(Lowerer *l, Entry *entry, IrEntry *ir_entry)
+static void interlock_entry(Lowerer *l, Entry *entry, IrEntry *ir_entry)
 {
     IrRegion *body = &ir_entry->function->body;
     IrInst *first = first_to_touch(&(ViewSearch){.l = l}, body);

@@ -172,7 +172,7 @@ static void retype_use(Lowerer *l, IrFunction *function, IrRegion *region, IrIns
     }
 }
 
-static COLD void retype_uses(Retyper *r, IrFunction *function)
+static void retype_uses(Retyper *r, IrFunction *function)
 {
     IR_WALK (at, r->l->module, &function->body) {
         IrInst *inst = at.inst;
@@ -184,7 +184,7 @@ static COLD void retype_uses(Retyper *r, IrFunction *function)
 
 /* Both */
 
-static COLD void resolve_cast(Retyper *r, IrRegion *region, IrInst *cast)
+static void resolve_cast(Retyper *r, IrRegion *region, IrInst *cast)
 {
     Lowerer *l = r->l;
     IrInst *root = ir_pointer_root(cast->args[0]);

@@ -82,7 +82,7 @@ static void check_target(Context *context, Entry *entry)
     }
 }
 
-static void warn_of_old_position(Context *context, const Function *function, Stage stage)
+static void lint_old_position(Context *context, const Function *function, Stage stage)
 {
     const Name *semantic = function->annotations ? function->annotations->semantic : NULL;
     if (stage == STAGE_VERTEX && semantic && ascii_equal_any_case(semantic->text, "POSITION") &&
@@ -106,8 +106,8 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
         find_patch_function(context, collected->unit, origin);
     check_target(context, origin->entry);
     collect_modes(context, origin);
-    notice_entry(context, origin);
-    warn_of_old_position(context, function, stage);
+    lint_dxc_entry(context, origin);
+    lint_old_position(context, function, stage);
     collect_parameters(context, origin);
 }
 
@@ -147,7 +147,7 @@ static Stage stage_of_attribute(Context *context, const Attribute *attribute)
 }
 
 /* In a library, only [shader] makes a function an entry. */
-static void warn_of_stage_attributes(Context *context, const Function *function)
+static void lint_stage_attributes(Context *context, const Function *function)
 {
     static const AttributeKind of_entries[] = {
         ATTRIBUTE_NUMTHREADS,        ATTRIBUTE_EARLYDEPTHSTENCIL,   ATTRIBUTE_DOMAIN,
@@ -175,9 +175,9 @@ static void collect_library(Collected *collected)
         Stage stage =
             shader && is_candidate(function) ? stage_of_attribute(context, shader) : STAGE_NONE;
         if ((function->qualifiers & QUALIFIER_EXPORT) && function->body)
-            notice_export(context, function);
+            lint_dxc_export(context, function);
         if (!shader && function->annotations && function->body)
-            warn_of_stage_attributes(context, function);
+            lint_stage_attributes(context, function);
         if (stage == STAGE_NONE)
             continue;
 

@@ -62,7 +62,7 @@ EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *na
 
 /* The steps of collect_entries for one entry, in their order. */
 void collect_modes(Context *context, EntryOrigin *origin);
-void notice_entry(Context *context, const EntryOrigin *origin);
+void lint_dxc_entry(Context *context, const EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
 
 /* Gives the entry its Node, from the attributes of its function. */
@@ -74,8 +74,8 @@ void finish_node(Context *context, const EntryOrigin *origin);
 /* Whether a record's field has the semantic SV_DispatchGrid. */
 bool is_grid_field(const Field *field);
 
-/* As notice_entry, for a function that a library exports. */
-void notice_export(Context *context, const Function *function);
+/* As lint_dxc_entry, for a function that a library exports. */
+void lint_dxc_export(Context *context, const Function *function);
 
 /* In place of collect_entries: makes the hull shader that the options ask for, to stand after this
  * vertex shader, and a Unit that declares its levels. `domain` may be null. */

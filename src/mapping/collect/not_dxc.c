@@ -21,7 +21,7 @@ static bool has_quads(const uint32_t sides[3])
                          : sides[0] % 2 == 0 && sides[1] % 2 == 0;
 }
 
-static void notice_compared_level(Context *context, const Entry *entry, const Expr *call)
+static void lint_dxc_compared_level(Context *context, const Entry *entry, const Expr *call)
 {
     const Mode *group = entry_find_mode(entry, SpvExecutionModeLocalSize);
     require_model(context, call, (IntrinsicModel){.since = 68, .is_checked = true});
@@ -55,7 +55,7 @@ static const char *barrier_problem(const Entry *entry, uint64_t memory, uint64_t
     return NULL;
 }
 
-static void notice_barrier(Context *context, const Entry *entry, const Expr *call)
+static void lint_dxc_barrier(Context *context, const Entry *entry, const Expr *call)
 {
     Expr *const *arguments = call->intrinsic.arguments.items;
     uint64_t memory = call->intrinsic.row == INTRINSIC_BARRIER ? arguments[0]->values[0].bits
@@ -72,7 +72,7 @@ static bool are_qualifiers_required(const Options *options)
            (options->enables_payload_qualifiers || options->shader_model >= MODEL_WITH_QUALIFIERS);
 }
 
-static void notice_payload(Context *context, const Variable *payload)
+static void lint_dxc_payload(Context *context, const Variable *payload)
 {
     const Type *type = payload->type;
     if (!are_qualifiers_required(context->options) || type->kind != TYPE_STRUCT ||
@@ -90,7 +90,7 @@ static bool takes_payload(uint32_t row)
 }
 
 /* The entry is null for a function that is exported, which any stage may call. */
-static void notice_intrinsics(Context *context, const Entry *entry, const Function *function)
+static void lint_dxc_intrinsics(Context *context, const Entry *entry, const Function *function)
 {
     VEC_FOR (i, &function->limited_calls) {
         const Expr *call = function->limited_calls.items[i];
@@ -101,11 +101,11 @@ static void notice_intrinsics(Context *context, const Entry *entry, const Functi
         if (!entry)
             continue;
         if (row == INTRINSIC_BARRIER || row == INTRINSIC_RESOURCE_BARRIER)
-            notice_barrier(context, entry, call);
+            lint_dxc_barrier(context, entry, call);
         else if (intrinsic_compares_for_level(call))
-            notice_compared_level(context, entry, call);
+            lint_dxc_compared_level(context, entry, call);
         else if (takes_payload(row) && last->kind == EXPR_VARIABLE)
-            notice_payload(context, last->variable);
+            lint_dxc_payload(context, last->variable);
     }
 }
 
@@ -118,7 +118,7 @@ typedef struct {
 #define ON_PATH MAP_KEY(1)
 #define DONE MAP_KEY(2)
 
-static void notice_recursion(Context *context, const Function *function)
+static void lint_dxc_recursion(Context *context, const Function *function)
 {
     /* Lowering reports recursion that can run, so a mere warning would mostly repeat an error. */
     if (warning_level(context, WARNING_NOT_DXC, function->loc) == LEVEL_ERROR) {
@@ -127,8 +127,8 @@ static void notice_recursion(Context *context, const Function *function)
     }
 }
 
-static void notice_calls(Context *context, const Entry *entry, const Function *root,
-                         const Function *forbidden)
+static void lint_dxc_calls(Context *context, const Entry *entry, const Function *root,
+                           const Function *forbidden)
 {
     Map progress = {0}; /* from a function to ON_PATH or DONE */
     VEC(Visit) path = {0};
@@ -137,7 +137,7 @@ static void notice_calls(Context *context, const Entry *entry, const Function *r
     while (path.count) {
         Visit *visit = &VEC_LAST(&path);
         if (!visit->next)
-            notice_intrinsics(context, entry, visit->function);
+            lint_dxc_intrinsics(context, entry, visit->function);
         if (visit->next == visit->function->callees.count) {
             map_put(context, &progress, visit->function, DONE);
             path.count--;
@@ -149,7 +149,7 @@ static void notice_calls(Context *context, const Entry *entry, const Function *r
                          "DXC does not let '%s' call '%s', which the pipeline runs itself",
                          root->full_name->text, forbidden->full_name->text);
         } else if (map_get(&progress, callee) == ON_PATH) {
-            notice_recursion(context, callee);
+            lint_dxc_recursion(context, callee);
         } else if (!map_get(&progress, callee)) {
             map_put(context, &progress, callee, ON_PATH);
             VEC_PUSH(context, &path, (Visit){callee, 0});
@@ -157,12 +157,12 @@ static void notice_calls(Context *context, const Entry *entry, const Function *r
     }
 }
 
-void notice_export(Context *context, const Function *function)
+void lint_dxc_export(Context *context, const Function *function)
 {
-    notice_calls(context, NULL, function, NULL);
+    lint_dxc_calls(context, NULL, function, NULL);
 }
 
-static void notice_stage(Context *context, const EntryOrigin *origin)
+static void lint_dxc_stage(Context *context, const EntryOrigin *origin)
 {
     const Attribute *shader = attribute_find(origin->main.function->annotations, ATTRIBUTE_SHADER);
     const char *stage = stage_name(origin->entry->stage);
@@ -172,7 +172,7 @@ static void notice_stage(Context *context, const EntryOrigin *origin)
     }
 }
 
-static void notice_wave_size(Context *context, const EntryOrigin *origin)
+static void lint_dxc_wave_size(Context *context, const EntryOrigin *origin)
 {
     enum { MODEL_WITH_SIZES = 66, MODEL_WITH_RANGES = 68 };
     const Attribute *size = attribute_find(origin->main.function->annotations, ATTRIBUTE_WAVE_SIZE);
@@ -191,7 +191,7 @@ static void notice_wave_size(Context *context, const EntryOrigin *origin)
     diag_help(context, "see VkPipelineShaderStageRequiredSubgroupSizeCreateInfo");
 }
 
-static void notice_uniform_parameters(Context *context, const VariableList *parameters)
+static void lint_dxc_uniform_parameters(Context *context, const VariableList *parameters)
 {
     VEC_FOR (i, parameters) {
         const Variable *parameter = parameters->items[i];
@@ -204,17 +204,17 @@ static void notice_uniform_parameters(Context *context, const VariableList *para
     }
 }
 
-void notice_entry(Context *context, const EntryOrigin *origin)
+void lint_dxc_entry(Context *context, const EntryOrigin *origin)
 {
     const Function *patch_function = origin->patch_constants.function;
     const VariableList *parameters = &origin->main.function->parameters;
     Stage stage = origin->entry->stage;
     if (stage_is(stage, STAGE_TAKES_PAYLOAD) && stage != STAGE_CALLABLE && parameters->count)
-        notice_payload(context, parameters->items[0]);
-    notice_uniform_parameters(context, parameters);
-    notice_stage(context, origin);
-    notice_wave_size(context, origin);
-    notice_calls(context, origin->entry, origin->main.function, patch_function);
+        lint_dxc_payload(context, parameters->items[0]);
+    lint_dxc_uniform_parameters(context, parameters);
+    lint_dxc_stage(context, origin);
+    lint_dxc_wave_size(context, origin);
+    lint_dxc_calls(context, origin->entry, origin->main.function, patch_function);
     if (patch_function)
-        notice_calls(context, origin->entry, patch_function, origin->main.function);
+        lint_dxc_calls(context, origin->entry, patch_function, origin->main.function);
 }

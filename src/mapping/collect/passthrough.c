@@ -156,7 +156,7 @@ static const Unit *declare_levels(Context *context, EntryOrigin *origin)
     return unit;
 }
 
-COLD void collect_passthrough_hull(Collected *collected, const Entry *vertex, const Entry *domain)
+void collect_passthrough_hull(Collected *collected, const Entry *vertex, const Entry *domain)
 {
     Context *context = collected->interface->context;
     collected->entries = NEW(context, struct EntryOrigins);

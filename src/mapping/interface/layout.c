@@ -383,7 +383,7 @@ static void report_overlap(Context *context, Key key, const Layout *layout,
 }
 
 /* Reports members that overlap, and trims those that only seem to. */
-static void settle_neighbours(Layouts *layouts, Layout *layout, Key key, LayoutField *fields)
+static void check_overlaps(Layouts *layouts, Layout *layout, Key key, LayoutField *fields)
 {
     VEC(LayoutField *) sorted = {0};
     VEC_FOR (i, &key.type->record->fields)
@@ -481,7 +481,7 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     uint32_t stated_end = place_stated(layouts, key, fields);
     uint32_t end = place_rest(layouts, key, fields, record->is_globals ? stated_end : 0);
     if (stated_end || (has(key, OPEN_ARRAYS) && (key.is_trimmed || find_matrix_end(layout))))
-        settle_neighbours(layouts, layout, key, fields);
+        check_overlaps(layouts, layout, key, fields);
 
     layout->alignment = has(key, ROWS) ? ROW : 1;
     VEC_FOR (i, &record->fields) {

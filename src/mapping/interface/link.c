@@ -196,7 +196,7 @@ static void check_primitive(const Linker *k)
     diag_note(k->context, domain->loc, "the tessellator makes %ss for this domain shader", word);
 }
 
-COLD void link_match(Context *context, Entry *producer, Entry *consumer)
+void link_match(Context *context, Entry *producer, Entry *consumer)
 {
     Linker k = {.context = context, .producer = producer, .consumer = consumer};
     VEC_FOR (i, &producer->elements) {
@@ -228,7 +228,7 @@ static bool has_other_reader(const Entry *producer, const Entry *consumer, const
            (consumer->stage == STAGE_PIXEL || output->is_patch || !output->element);
 }
 
-COLD void link_drop_unread(Context *context, Entry *producer, const Entry *consumer)
+void link_drop_unread(Context *context, Entry *producer, const Entry *consumer)
 {
     if (context->options->varyings.preserve)
         return;
@@ -327,7 +327,7 @@ static int compare_semantics(const void *left, const void *right)
     return a->id < b->id ? -1 : 1;
 }
 
-COLD void link_locations(Context *context, Entry *producer, Entry *consumer)
+void link_locations(Context *context, Entry *producer, Entry *consumer)
 {
     if (producer->stage == STAGE_AMPLIFICATION)
         check_payload(context, producer, consumer);

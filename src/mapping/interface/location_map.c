@@ -144,7 +144,7 @@ static void apply_to_side(const Reader *r, const Entry *entry, bool outputs)
     locations_fill(&locations, &list, REASON_LOCATION_UNLISTED);
 }
 
-COLD void apply_location_map(Interface *interface, const Source *file)
+void apply_location_map(Interface *interface, const Source *file)
 {
     Reader r = {.context = interface->context, .file = file, .next = file->bytes};
     if (strncmp(r.next, "\xEF\xBB\xBF", 3) == 0)

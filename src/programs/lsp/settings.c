@@ -6,7 +6,7 @@ enum { MESSAGE_WARNING = 2 };
 
 static const char section[] = "hlspv";
 
-static void warn_of_type(const char *name)
+static void lint_type(const char *name)
 {
     server_notify("window/showMessage",
                   json_pack("{si ss++}", "type", MESSAGE_WARNING, "message", "hlspv: the setting '",
@@ -26,7 +26,7 @@ static StringList read_strings(json_t *settings, const char *name)
             list_add(&strings, format_new("%s", text));
     }
     if (strings.count < count)
-        warn_of_type(name);
+        lint_type(name);
     return strings;
 }
 

@@ -292,7 +292,7 @@ static bool is_immediate(const Expr *offset)
     return true;
 }
 
-static void notice_load_offset(Lowerer *l, const Call *call)
+static void lint_dxc_load_offset(Lowerer *l, const Call *call)
 {
     for (uint32_t i = 1; i < call->count; i++) {
         const Expr *argument = call->expr->intrinsic.arguments.items[i];
@@ -307,7 +307,7 @@ static void notice_load_offset(Lowerer *l, const Call *call)
 
 IrInst *lower_image_load(Lowerer *l, const Call *call)
 {
-    notice_load_offset(l, call);
+    lint_dxc_load_offset(l, call);
     return read_texel(l, access_of(l, call));
 }
 

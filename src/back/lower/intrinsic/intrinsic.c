@@ -27,7 +27,7 @@ static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
     return refuse_even_unused(l, call, message);
 }
 
-static COLD IrInst *refuse_bare_sampler(Lowerer *l, const Call *call)
+static IrInst *refuse_bare_sampler(Lowerer *l, const Call *call)
 {
     const char *message =
         string_format(l->context,

@@ -319,7 +319,7 @@ static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const Ir
     return ir_emit(&l->builder, IR_INLINE, type, args.count, args.items);
 }
 
-COLD NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
+NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
 {
     const Function *function = call->call.function;
     IrDecorations decorations = {0};

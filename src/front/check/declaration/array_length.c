@@ -6,7 +6,7 @@ TemplateArgument check_length_argument(Checker *c, Expr *length, const Formula *
 {
     Formula found;
     if (length->kind == EXPR_CONDITIONAL || length->kind == EXPR_SELECT)
-        length = check_settle(c, length); /* both sides may be literals */
+        length = check_default_type(c, length); /* both sides may be literals */
     if (!formula_read(c->context, length, &found))
         return check_value_argument(c, length, "an array's length");
     if (found.value < 1) {

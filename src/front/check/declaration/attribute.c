@@ -93,13 +93,13 @@ static Expr *check_argument(Checker *c, const Attribute *attribute, char letter,
     if (argument->type->kind == TYPE_ERROR)
         return NULL;
     if (letter == 'e')
-        return fold_required(c, check_settle(c, argument));
+        return fold_required(c, check_default_type(c, argument));
     if ((letter == 's' || letter == 'n') && argument->kind == EXPR_STRING)
         return argument;
 
     if (letter != 's' && argument->type->leaf_count == 1 && type_is_numeric(argument->type) &&
         (letter == 'f' || type_scalar_class(argument->type) != CLASS_FLOAT)) {
-        argument = check_settle(c, argument);
+        argument = check_default_type(c, argument);
         const Scalar *value = evaluate(c, argument);
         const Type *type =
             type_scalar(c->context, letter == 'f' ? SCALAR_FLOAT : argument->type->scalar);
@@ -119,7 +119,7 @@ static bool is_wave_size(int64_t size)
 }
 
 /* [WaveSize(least, most, preferred)] */
-static void notice_wave_size(Checker *c, const Attribute *attribute)
+static void lint_dxc_wave_size(Checker *c, const Attribute *attribute)
 {
     uint32_t count = attribute->arguments.count;
     int64_t sizes[3] = {0};
@@ -151,10 +151,11 @@ static bool same_arguments(const Attribute *first, const Attribute *second)
     return true;
 }
 
-static void notice_attribute(Checker *c, const Annotations *annotations, const Attribute *attribute)
+static void lint_dxc_attribute(Checker *c, const Annotations *annotations,
+                               const Attribute *attribute)
 {
     if (attribute->kind == ATTRIBUTE_WAVE_SIZE)
-        notice_wave_size(c, attribute);
+        lint_dxc_wave_size(c, attribute);
     else if (attribute->kind != ATTRIBUTE_SHADER)
         return;
     const Attribute *earlier = attribute_find(annotations, attribute->kind);
@@ -206,7 +207,7 @@ void check_attribute(Checker *c, Annotations *annotations, Attribute attribute)
             form++;
     }
     LIMIT_CHECK(c->context, ANNOTATIONS, annotations->attributes.count + 1, attribute.loc);
-    notice_attribute(c, annotations, &attribute);
+    lint_dxc_attribute(c, annotations, &attribute);
     VEC_PUSH(c->context, &annotations->attributes, attribute);
 }
 
@@ -267,7 +268,7 @@ static void check_exclusions(Checker *c, const Annotations *annotations)
     }
 }
 
-static void notice_node_attributes(Checker *c, const Annotations *annotations)
+static void lint_dxc_node_attributes(Checker *c, const Annotations *annotations)
 {
     const Attribute *shader = attribute_find(annotations, ATTRIBUTE_SHADER);
     if (shader && ascii_equal_any_case(attribute_string(shader, 0)->text, stage_name(STAGE_NODE)))
@@ -299,9 +300,9 @@ static NEVER_INLINE const Annotations *keep_annotations(Checker *c, const Annota
         return kept;
 
     if (subject == SUBJECT_FUNCTION)
-        notice_node_attributes(c, kept);
+        lint_dxc_node_attributes(c, kept);
     if (annotations->semantic)
-        notice_semantic(c, annotations, subject);
+        lint_dxc_semantic(c, annotations, subject);
     if (kept->attributes.count > 1)
         check_exclusions(c, kept);
     if (annotations->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {

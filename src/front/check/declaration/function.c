@@ -15,7 +15,7 @@ Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value)
         qualifiers |= QUALIFIER_IN;
     parameter->qualifiers = check_orient(c, d->type, qualifiers);
     parameter->annotations = check_annotations(c, &d->annotations, SUBJECT_PARAMETER);
-    notice_parameter(c, d);
+    lint_dxc_parameter(c, d);
 
     /* A method may take the struct that is being defined, so completeness waits for the body. */
     if (d->type->kind != TYPE_STRUCT)
@@ -113,8 +113,8 @@ Function *check_signature(Checker *c, const Declarator *d, VariableList paramete
     if (!c->scope->is_dependent)
         check_instantiate(c, d->loc, d->type);
     if (d->defined_struct)
-        notice_extension(c, d->defined_struct->loc,
-                         "structs that are defined as a function's result");
+        lint_dxc_extension(c, d->defined_struct->loc,
+                           "structs that are defined as a function's result");
     if (d->is_auto) {
         check_language(c, d->loc, RULE_DEDUCED_RESULTS, "results of the type 'auto'");
     } else if (type_is_unsized(d->type)) {
@@ -254,7 +254,7 @@ static void check_operator(Checker *c, const Function *function)
                    function->has_this ? ", counting 'this'" : "");
     }
     if (function->state->home->kind != SCOPE_STRUCT)
-        notice_extension(c, function->loc, "operators outside a struct");
+        lint_dxc_extension(c, function->loc, "operators outside a struct");
 }
 
 static bool is_operator(const Name *name)
@@ -390,7 +390,7 @@ void check_deduce_result(Checker *c, Loc loc, Expr *value)
     if (value && value->kind == EXPR_BRACES)
         type = expr_reject(c, loc, "the type of a result cannot be deduced from braces")->type;
     else if (value)
-        type = check_settle(c, value)->type;
+        type = check_default_type(c, value)->type;
     if (!function->state->has_returned) {
         function->state->has_returned = true;
         function->result = type;
@@ -420,7 +420,7 @@ void check_use_function(Checker *c, Loc loc, Function *function)
     if (c->around.unevaluated || function->state->is_listed)
         return;
     if (function->state->instance && function->result->kind == TYPE_ARRAY)
-        notice_extension(c, loc, "templates that return arrays");
+        lint_dxc_extension(c, loc, "templates that return arrays");
     list_function(c, function);
     function->state->first_use = diag_new_instantiation(c->context, loc, function->full_name);
     VEC_PUSH(c->context, &c->wanted, function);

@@ -60,7 +60,7 @@ static Qualifiers unsuited_to_type(const Type *type)
     return unsuited;
 }
 
-static void notice_bool_bit_fields(Checker *c, const Declarator *d, Subject subject)
+static void lint_dxc_bool_bit_fields(Checker *c, const Declarator *d, Subject subject)
 {
     bool is_private =
         subject == SUBJECT_LOCAL || subject == SUBJECT_PARAMETER ||
@@ -84,7 +84,7 @@ static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarato
         return d->qualifiers & QUALIFIER_ANY_REFERENCE;
     if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) &&
         (subject == SUBJECT_FIELD || subject == SUBJECT_LOCAL))
-        notice_extension(c, d->loc, "references, such as this 'decltype' of a place");
+        lint_dxc_extension(c, d->loc, "references, such as this 'decltype' of a place");
     Qualifiers qualifiers = d->qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;
     if (!qualifiers)
         return 0;
@@ -119,7 +119,7 @@ static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarato
         }
         qualifiers &= ~second;
     }
-    notice_qualifiers(c, d, qualifiers, subject);
+    lint_dxc_qualifiers(c, d, qualifiers, subject);
     lint_qualifiers(c, d, subject);
     return qualifiers;
 }
@@ -127,7 +127,7 @@ static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarato
 Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
 {
     if (d->type && type_is_aggregate(d->type))
-        notice_bool_bit_fields(c, d, subject);
+        lint_dxc_bool_bit_fields(c, d, subject);
     return d->qualifiers || d->is_constexpr ? check_some_qualifiers(c, d, subject) : 0;
 }
 

@@ -181,9 +181,9 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     }
     bool has_access = d->payload_readers || d->payload_writers;
     if (width && (d->annotations.semantic || has_access))
-        notice_extension(c, d->loc, "semantics or payload qualifiers on bit fields");
+        lint_dxc_extension(c, d->loc, "semantics or payload qualifiers on bit fields");
     if (has_access)
-        notice_payload_member(c, d);
+        lint_dxc_payload_member(c, d);
 
     const Attribute *offset = attribute_find(field.annotations, ATTRIBUTE_OFFSET);
     if (offset || d->annotations.packoffset_loc) {
@@ -220,7 +220,7 @@ bool type_can_change_itself(const Type *type)
 }
 
 /* The vector that they were gathered in is left for the next struct. */
-static void settle_fields(Checker *c, Fields *fields)
+static void freeze_fields(Checker *c, Fields *fields)
 {
     Fields gathered = *fields;
     RESERVE_SETTLED(c->context, fields, gathered.count);
@@ -233,7 +233,7 @@ void check_end_struct(Checker *c, const Type *type)
 {
     frame_pop(c);
     Record *record = type->record;
-    settle_fields(c, &record->fields);
+    freeze_fields(c, &record->fields);
     type_complete(c->context, type);
     VEC_FOR (i, &record->fields)
         record->scope->can_change_itself |= type_can_change_itself(record->fields.items[i].type);

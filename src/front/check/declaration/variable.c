@@ -35,8 +35,10 @@ void check_lone_specifiers(Checker *c, const Declarator *d)
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
 {
     /* Each call of a `constexpr` function gives values to its locals. */
-    bool is_settled = storage == STORAGE_LOCAL && c->function && !c->function->state->is_constexpr;
-    Variable *variable = is_settled ? NEW_SETTLED(c->context, Variable) : NEW(c->context, Variable);
+    bool is_immutable =
+        storage == STORAGE_LOCAL && c->function && !c->function->state->is_constexpr;
+    Variable *variable =
+        is_immutable ? NEW_IMMUTABLE(c->context, Variable) : NEW(c->context, Variable);
     variable->name = variable->full_name = d->name;
     variable->type = d->type;
     variable->written_scalar = d->written_scalar;
@@ -76,7 +78,7 @@ static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers
         return STORAGE_UNIFORM;
     }
     if ((qualifiers & QUALIFIER_GROUPSHARED) && c->enclosure.block)
-        warn_of_glslang_value(c->context, RULE_GROUPSHARED_IN_CBUFFER, d->loc);
+        lint_glslang_value(c->context, RULE_GROUPSHARED_IN_CBUFFER, d->loc);
     if (qualifiers & QUALIFIER_GROUPSHARED)
         return STORAGE_GROUPSHARED;
     if (home->kind == SCOPE_BLOCK)
@@ -114,7 +116,7 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
     if ((variable->type->holds & HOLDS_HIT) && variable->storage != STORAGE_LOCAL &&
         variable->storage != STORAGE_STATIC)
         diag_error(c->context, d->loc, "only a local or a static variable can hold a HitObject");
-    notice_variable(c, d);
+    lint_dxc_variable(c, d);
     return variable;
 }
 
@@ -186,7 +188,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
     }
     variable->dependence = (uint8_t)d->dependence;
     if (d->is_auto) {
-        initializer = check_settle(c, initializer);
+        initializer = check_default_type(c, initializer);
         Declarator deduced = {.loc = d->loc, .name = d->name, .type = initializer->type};
         const Type *type = check_value_type(c, &deduced);
         if (d->qualifier)
@@ -210,7 +212,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
         has_rule(c->context, RULE_CONST_GLOBALS_ARE_STATIC) &&
         !(variable->qualifiers & QUALIFIER_UNIFORM) && !c->enclosure.block) {
         variable->storage = STORAGE_STATIC;
-        warn_of_glslang_value(c->context, RULE_CONST_GLOBALS_ARE_STATIC, d->loc);
+        lint_glslang_value(c->context, RULE_CONST_GLOBALS_ARE_STATIC, d->loc);
     }
     if (is_const && (variable->storage == STORAGE_LOCAL || variable->storage == STORAGE_STATIC)) {
         uint32_t earlier_reads = c->provisional_reads;
@@ -399,7 +401,7 @@ void check_begin_buffer(Checker *c, const Declarator *d, bool is_texture)
     block->is_texture = is_texture;
     block->orientation = check_qualifiers(c, d, SUBJECT_BLOCK) & ORIENTATIONS;
     block->annotations = check_annotations(c, &d->annotations, SUBJECT_BLOCK);
-    notice_registers(c, d, is_texture ? "t" : "b");
+    lint_dxc_registers(c, d, is_texture ? "t" : "b");
     VEC_PUSH(c->context, &c->unit->blocks, block);
     frame_push(c);
     c->enclosure.block = block;
@@ -429,7 +431,7 @@ void check_typedef(Checker *c, const Declarator *d)
     if (d->is_auto)
         diag_error(c->context, d->loc, "'auto' can only be the type of a variable");
     if (d->is_typedef && c->scope->kind == SCOPE_STRUCT) {
-        notice_extension(c, d->loc, "typedefs inside a struct");
+        lint_dxc_extension(c, d->loc, "typedefs inside a struct");
         diag_help(c->context, "write 'using %s = ...;'", d->name->text);
     }
     if (!earlier && c->scope == c->global && !has_rule(c->context, RULE_TYPE_NAMES_ARE_FREE) &&

@@ -38,7 +38,7 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base)
     return derived;
 }
 
-static COLD Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *name)
+static Expr *reject_member(Checker *c, Loc loc, const Type *type, const Name *name)
 {
     if (check_find_methods(c, type, name).count)
         return expr_reject(c, loc, "'%s' is a method, and must be called", name->text);
@@ -151,7 +151,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
     return base->kind == EXPR_CONSTANT ? fold_node(c, expr) : expr;
 }
 
-static COLD Expr *check_array_length(Checker *c, Loc loc, const Type *array)
+static Expr *check_array_length(Checker *c, Loc loc, const Type *array)
 {
     if (!has_rule(c->context, RULE_ARRAY_LENGTH)) {
         diag_error(c->context, loc, "an array's 'Length' was removed after HLSL 2016");
@@ -202,7 +202,7 @@ static Expr *check_subscript(Checker *c, Expr *index)
     if (type->kind == TYPE_SCALAR && type_scalar_class(type) == CLASS_FLOAT &&
         index->kind == EXPR_CONSTANT)
         lint_conversion(c, index, type_scalar(c->context, SCALAR_UINT));
-    index = check_settle(c, index);
+    index = check_default_type(c, index);
     ScalarClass scalar_class = type_scalar_class(index->type);
     bool is_integer = scalar_class == CLASS_SIGNED || scalar_class == CLASS_UNSIGNED;
     ScalarKind scalar = is_integer ? index->type->scalar : SCALAR_UINT;

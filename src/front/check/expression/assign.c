@@ -68,7 +68,7 @@ bool check_writable(Checker *c, Expr *target)
         report_read_only(c, target);
         return false;
     }
-    notice_write(c, target);
+    lint_dxc_write(c, target);
     mark_written(target);
     return true;
 }
@@ -154,7 +154,7 @@ static Expr *as_place(Checker *c, Expr *target)
 }
 
 /* Only an object with methods of its own is kept from being folded. */
-static void notice_changed_constant(Checker *c, Loc loc, const Variable *variable)
+static void lint_dxc_changed_constant(Checker *c, Loc loc, const Variable *variable)
 {
     if (!variable->constant || type_can_change_itself(variable->type))
         return;
@@ -171,7 +171,7 @@ Expr *lend_to_method(Checker *c, Expr *value)
     if (root->kind == EXPR_VARIABLE && value->is_place &&
         root->variable->storage != STORAGE_UNIFORM &&
         root->variable->storage != STORAGE_SPECIALIZATION) {
-        notice_changed_constant(c, value->loc, root->variable);
+        lint_dxc_changed_constant(c, value->loc, root->variable);
         root->variable->is_written = true;
         root->variable->constant = NULL;
     }
@@ -245,7 +245,7 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
         !check_writable(c, place))
         return expr_error(c, loc);
     if (place->type->scalar == SCALAR_BOOL && is_arithmetic)
-        notice_extension(c, loc, "compound arithmetic on a 'bool'");
+        lint_dxc_extension(c, loc, "compound arithmetic on a 'bool'");
     if (place->type->kind == TYPE_ENUM && operand->type != place->type)
         return expr_reject(c, loc,
                            "the enum '%s' can be combined in place only with its own values",
@@ -256,7 +256,7 @@ static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *
     bool multiplies = is_product(c, op, place->type, operand->type);
     bool is_square = place->type->kind == TYPE_MATRIX && place->type->rows == place->type->columns;
     if (multiplies && is_square)
-        warn_of_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
+        lint_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
     if (!multiplies || is_square)
         operand = check_convert(c, operand, type_with_scalar(c->context, place->type, scalar));
     if (expr_failed(operand))

@@ -186,7 +186,7 @@ static void explain_mismatch(Checker *c, const Callee *callee, Function *candida
     diag_note(c->context, function->loc, "this one is not a template");
 }
 
-static COLD Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
+static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
 {
     enum { MOST_NOTES = 6 };
     diag_error(c->context, callee->loc, "no '%s' takes the arguments (%s)", callee->name->text,
@@ -208,8 +208,7 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
     return expr_error(c, callee->loc);
 }
 
-static COLD void notice_tie(Checker *c, const Callee *callee, ExprList arguments,
-                            const Choice *choice)
+static void lint_dxc_tie(Checker *c, const Callee *callee, ExprList arguments, const Choice *choice)
 {
     /* Only for these is it known that DXC sees no difference. */
     bool is_certain = false;
@@ -261,7 +260,7 @@ static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
                            const Variable *parameter)
 {
     if (parameter->qualifiers & QUALIFIER_GROUPSHARED)
-        notice_shared_argument(c, argument, parameter);
+        lint_dxc_shared_argument(c, argument, parameter);
     bool is_method = function->state->home->kind == SCOPE_STRUCT;
     bool is_writable = argument->is_place && !argument->is_read_only;
     if ((parameter->qualifiers & QUALIFIER_OUT) && is_method && !is_writable &&
@@ -314,7 +313,7 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
 
 /* The author most likely meant the function, which may do something else. One in a namespace is
  * often a wrapper, meant only for calls that name the namespace. */
-static COLD void notice_bypass(Checker *c, const Callee *callee, const Function *function)
+static void lint_dxc_bypass(Checker *c, const Callee *callee, const Function *function)
 {
     if (function->state->pattern)
         function = function->state->pattern;
@@ -341,10 +340,10 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
     if (cost == NO_CONVERSION)
         return false;
     if (has_rule(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS)) {
-        warn_of_glslang_value(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS, callee->loc);
+        lint_glslang_value(c->context, RULE_FUNCTIONS_RIVAL_INTRINSICS, callee->loc);
         return false;
     }
-    notice_bypass(c, callee, choice->best);
+    lint_dxc_bypass(c, callee, choice->best);
     return true;
 }
 
@@ -358,7 +357,7 @@ static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
     if (choice.rival)
         return reject_ambiguity(c, callee, arguments, &choice);
     if (choice.second)
-        notice_tie(c, callee, arguments, &choice);
+        lint_dxc_tie(c, callee, arguments, &choice);
     return bind(c, callee, choice.best, arguments);
 }
 

@@ -32,7 +32,7 @@ Expr *chain_cut(Checker *c, Expr **operand)
      */
     if (!chain_is_long(*operand) || type_is_literal((*operand)->type))
         return NULL;
-    Expr *sequence = as_list(c, EXPR_SEQUENCE, check_settle(c, *operand));
+    Expr *sequence = as_list(c, EXPR_SEQUENCE, check_default_type(c, *operand));
     *operand = expr_new(c, EXPR_PREVIOUS, sequence->loc, sequence->type);
     return sequence;
 }
@@ -41,7 +41,7 @@ Expr *chain_resume(Checker *c, Expr *sequence, Expr *next)
 {
     if (!sequence || expr_failed(next))
         return next;
-    next = check_settle(c, next);
+    next = check_default_type(c, next);
     append(c, sequence, next);
     sequence->type = next->type;
     sequence->loc = next->loc;

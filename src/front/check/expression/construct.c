@@ -65,7 +65,7 @@ static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
     }
     if (is_uniform && type_is_numeric(item->type))
         return with_scalar(c, item, scalar);
-    return check_settle(c, item);
+    return check_default_type(c, item);
 }
 
 static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_t leaf_count)
@@ -233,7 +233,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
         uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
         if (has_rule(c->context, RULE_ITEMS_ARE_ELEMENTS) && is_padded &&
             count != braces->list.count && goes_by_parts(c, *type, braces)) {
-            warn_of_glslang_value(c->context, RULE_ITEMS_ARE_ELEMENTS, braces->loc);
+            lint_glslang_value(c->context, RULE_ITEMS_ARE_ELEMENTS, braces->loc);
             count = braces->list.count;
         }
         *type = type_array(c->context, element, (uint32_t)count, braces->loc);

@@ -27,7 +27,7 @@ static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *t
         if (!folds && type_is_numeric(leaf))
             expr = literal_as(c, expr, leaf->scalar);
         else if (!folds)
-            expr = check_settle(c, expr);
+            expr = check_default_type(c, expr);
         if (expr->type == type)
             return expr;
     }
@@ -90,7 +90,7 @@ static bool is_clearing(Checker *c, const Expr *operand, const Type *type)
            !(type->holds & ~HOLDS_DATA);
 }
 
-static COLD Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
+static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
 {
     diag_error(c->context, expr->loc, "cannot convert '%s' to '%s'", spelling_of(c, expr->type),
                spelling_of(c, type));
@@ -159,7 +159,7 @@ Expr *check_cast(Checker *c, Loc loc, const Type *type, Expr *operand)
         return operand;
     lint_comma_list(c, WARNING_COMMA_IN_INIT, operand, type);
     if (type->kind == TYPE_VOID)
-        return expr_unary(c, EXPR_CONVERT, loc, type, check_settle(c, operand));
+        return expr_unary(c, EXPR_CONVERT, loc, type, check_default_type(c, operand));
     if (type_is_aggregate(type) && !check_complete(c, loc, type))
         return expr_error(c, loc);
 

@@ -6,7 +6,7 @@
 /* The caller fills them. */
 static Scalar *new_leaves(Checker *c, const Type *type)
 {
-    return allocate_settled(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
+    return allocate_immutable(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
 }
 
 static Scalar cut_to_bits(Scalar value, Leaf field)

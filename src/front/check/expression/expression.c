@@ -4,10 +4,11 @@
 
 Expr *expr_copy(Checker *c, const Expr *expr)
 {
-    return memcpy(allocate_settled(c->context, expr_size(expr->kind)), expr, expr_size(expr->kind));
+    return memcpy(allocate_immutable(c->context, expr_size(expr->kind)), expr,
+                  expr_size(expr->kind));
 }
 
-COLD Expr *expr_error(Checker *c, Loc loc)
+Expr *expr_error(Checker *c, Loc loc)
 {
     return expr_new(c, EXPR_ERROR, loc, type_error());
 }
@@ -28,7 +29,7 @@ Expr *expr_constant(Checker *c, Loc loc, const Type *type, Scalar value)
     if (type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     value = convert_constant(c, value, type);
-    Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
+    Scalar *values = allocate_immutable(c->context, type->leaf_count * sizeof *values);
     for (uint32_t i = 0; i < type->leaf_count; i++)
         values[i] = value;
     Expr *expr = expr_new(c, EXPR_CONSTANT, loc, type);
@@ -97,7 +98,7 @@ Expr *check_variable(Checker *c, Loc loc, Variable *variable)
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     if (variable->name == c->awaited_name && c->awaited_name)
-        warn_of_glslang_value(c->context, RULE_OUTER_NAME_IN_INITIALIZER, loc);
+        lint_glslang_value(c->context, RULE_OUTER_NAME_IN_INITIALIZER, loc);
     Expr *expr = expr_new(c, EXPR_VARIABLE, loc, variable->type);
     variable->is_named = true;
     expr->variable = variable;
@@ -111,8 +112,9 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
     if (expr_failed(left) || expr_failed(right))
         return expr_error(c, loc);
     Expr *sequence = chain_cut(c, &left);
-    return chain_resume(c, sequence,
-                        expr_binary(c, EXPR_COMMA, loc, right->type, check_settle(c, left), right));
+    return chain_resume(
+        c, sequence,
+        expr_binary(c, EXPR_COMMA, loc, right->type, check_default_type(c, left), right));
 }
 
 static uint32_t size_of_scalar(ScalarKind scalar)

@@ -164,7 +164,7 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
     if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, end);
     if (scalar == SCALAR_INT && value > INT32_MAX)
-        warn_of_glslang_value(c->context, RULE_SIGNED_LITERALS, loc);
+        lint_glslang_value(c->context, RULE_SIGNED_LITERALS, loc);
     if (!*end)
         lint_top_bit(c, loc, value, radix);
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});

@@ -11,8 +11,7 @@ static bool is_scoped_enum(const Type *type)
     return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
 }
 
-static COLD bool refuse_operand(Checker *c, Loc loc, Operator op, const Type *type,
-                                const char *needed)
+static bool refuse_operand(Checker *c, Loc loc, Operator op, const Type *type, const char *needed)
 {
     diag_error(c->context, loc, "'%s' works on %s, not on '%s'", operator_spelling(op), needed,
                spelling_of(c, type));
@@ -79,7 +78,7 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
         *scalar = shift_scalar(left->scalar, right->scalar);
     else
         *scalar = common_scalar(left->scalar, right->scalar);
-    notice_operator(c, loc, *op, *scalar);
+    lint_dxc_operator(c, loc, *op, *scalar);
     if (*scalar != SCALAR_BOOL)
         return true;
 
@@ -194,7 +193,7 @@ static Expr *all_equal(Checker *c, Loc loc, Expr *left, Expr *right)
     return all;
 }
 
-static COLD Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
+static Expr *compare_aggregates(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
     if (!is_repeatable(left) || !is_repeatable(right))
         return expr_reject(c, loc, "to compare two of '%s', put each in a variable",
@@ -229,10 +228,10 @@ static Expr *transposed(Checker *c, Expr *value)
 }
 
 /* This is `mul(right, left)`, but keeps the order of their effects. */
-static COLD Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *right)
+static Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *right)
 {
     if (common_type(c, left->type, right->type))
-        warn_of_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
+        lint_glslang_value(c->context, RULE_PRODUCTS_BY_OPERATOR, loc);
     if (becomes_matrix(left->type, right->type))
         left = convert_to(c, left, type_with_scalar(c->context, right->type, left->type->scalar));
     left = transposed(c, left);
@@ -243,7 +242,7 @@ static COLD Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *righ
 static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left, Expr *right)
 {
     if (operator_is_shift(written) && !type_is_literal(right->type) && is_wide_literal(left))
-        left = check_settle(c, left);
+        left = check_default_type(c, left);
     if (operator_is_bitwise(written) && as_bools(left)->type->scalar == SCALAR_BOOL &&
         as_bools(right)->type->scalar == SCALAR_BOOL) {
         left = as_bools(left);
@@ -384,7 +383,7 @@ Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Exp
     if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
         return expr_error(c, loc);
     if (chain_is_long(if_false) && !has_rule(c->context, RULE_SHORT_CIRCUIT))
-        if_false = check_settle(c, if_false);
+        if_false = check_default_type(c, if_false);
     const Type *type = choice_type(c, if_true->type, if_false->type);
     if (!type)
         return reject_operands(c, loc, "?:", if_true->type, if_false->type);

@@ -117,7 +117,7 @@ static Expr *operand_constant(Checker *c, Expr *constant, const Type *type)
     if (constant->type->scalar != SCALAR_LITERAL_FLOAT || type_scalar_class(type) != CLASS_FLOAT ||
         constant->form == FORM_BINARY)
         return convert_to(c, constant, type);
-    Scalar *values = allocate_settled(c->context, type->leaf_count * sizeof *values);
+    Scalar *values = allocate_immutable(c->context, type->leaf_count * sizeof *values);
     for (uint32_t i = 0; i < type->leaf_count; i++)
         values[i] = toward_zero(constant->values[i], type_format(type));
     Expr *rounded = expr_new(c, EXPR_CONSTANT, constant->loc, type);
@@ -175,7 +175,7 @@ Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar)
     return convert_to(c, expr, type_with_scalar(c->context, expr->type, scalar));
 }
 
-Expr *check_settle(Checker *c, Expr *expr)
+Expr *check_default_type(Checker *c, Expr *expr)
 {
     if (expr->kind == EXPR_BRACES)
         return expr_reject(c, expr->loc, "a list in braces can only initialize a variable");

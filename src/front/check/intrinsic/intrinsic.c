@@ -208,7 +208,7 @@ static void report_argument(Checker *c, const Callee *callee, const Match *match
     }
 }
 
-static COLD void report_mismatch(Checker *c, const Callee *callee, const Match *match)
+static void report_mismatch(Checker *c, const Callee *callee, const Match *match)
 {
     const char *name = callee->name->text;
     switch (match->mismatch) {
@@ -330,6 +330,6 @@ Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
         call->type->scalar == SCALAR_UINT && has_rule(c->context, RULE_ABS_SEES_A_SIGN))
         call = fold(c, expr_copy(c, call));
     if (call->kind == EXPR_INTRINSIC)
-        notice_intrinsic(c, call, arguments);
+        lint_dxc_intrinsic(c, call, arguments);
     return call;
 }

@@ -1,7 +1,7 @@
 /* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
 #include "front/check/intrinsic/match.h"
 
-static ScalarKind settled(ScalarKind scalar)
+static ScalarKind default_scalar(ScalarKind scalar)
 {
     if (!scalar_kind_is_literal(scalar))
         return scalar;
@@ -9,19 +9,19 @@ static ScalarKind settled(ScalarKind scalar)
 }
 
 /* Without literal types and enums. */
-static const Type *settled_type(Checker *c, const Type *type)
+static const Type *default_type(Checker *c, const Type *type)
 {
     if (type->kind == TYPE_ENUM)
         return type_scalar(c->context, type->scalar);
     if (type_is_numeric(type) && scalar_kind_is_literal(type->scalar))
-        return type_with_scalar(c->context, type, settled(type->scalar));
+        return type_with_scalar(c->context, type, default_scalar(type->scalar));
     return type;
 }
 
 /* The scalar that the class makes of the arguments' common one, or SCALAR_COUNT. */
 static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind common)
 {
-    ScalarKind scalar = settled(common);
+    ScalarKind scalar = default_scalar(common);
     ScalarFormat format = scalar_kind_format(scalar);
     bool is_real = format_class(format) == CLASS_FLOAT;
     uint32_t width = format_width(format);
@@ -173,7 +173,7 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
         if (gives_shape) {
             if (type->kind != TYPE_SCALAR)
                 shaped = i;
-            type = settled_type(c, type);
+            type = default_type(c, type);
             shape = shape ? common_shape(c, shape, type) : type;
             if (!shape)
                 return NULL;
@@ -222,7 +222,7 @@ static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments giv
         return type_scalar(c->context, SCALAR_UINT);
     if (type_lacks_size(type))
         return NULL;
-    return given.count || type->kind == TYPE_ENUM ? type : settled_type(c, type);
+    return given.count || type->kind == TYPE_ENUM ? type : default_type(c, type);
 }
 
 static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArguments given)
@@ -245,7 +245,7 @@ static const Type *deduce(Checker *c, Match *match, TemplateArguments given)
     case T_ATOMIC:
     case T_ATOMIC_FLOAT:
     case T_ATOMIC_OR_FLOAT: return deduce_atomic(match, type_class);
-    case T_TYPE: return settled_type(c, first_t(match));
+    case T_TYPE: return default_type(c, first_t(match));
     case T_STORED: return deduce_stored(c, match, given);
     case T_POINTER: return deduce_pointer(c, match, given);
     default: return deduce_numeric(c, match, type_class);
@@ -267,8 +267,8 @@ static bool takes_template_arguments(TypeClass type_class, TemplateArguments giv
  * sides that meet is truncated. */
 static const Type *factor_type(Checker *c, const Match *match, uint32_t argument)
 {
-    const Type *left = settled_type(c, match->arguments.items[0]->type);
-    const Type *right = settled_type(c, match->arguments.items[1]->type);
+    const Type *left = default_type(c, match->arguments.items[0]->type);
+    const Type *right = default_type(c, match->arguments.items[1]->type);
     const Type *own = argument ? right : left;
     ScalarKind scalar = match->t->scalar;
     if (left->kind == TYPE_SCALAR || right->kind == TYPE_SCALAR)
@@ -324,7 +324,7 @@ const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argume
                        receivers_include(ON_RECORDS, own)
                    ? own
                    : NULL;
-    case ROLE_REST: return type_is_numeric(own) ? settled_type(c, own) : NULL;
+    case ROLE_REST: return type_is_numeric(own) ? default_type(c, own) : NULL;
     default: return role_type(c->context, role, match->t, match->object);
     }
 }

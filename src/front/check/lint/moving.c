@@ -116,7 +116,7 @@ void lint_eager_operand(Checker *c, const Expr *operand)
 {
     if (glslang_value_is_wanted(c->context, RULE_BOTH_SIDES_ALWAYS_RUN, operand->loc) &&
         has_effect(&(EffectSearch){.checker = c}, operand))
-        warn_of_glslang_value(c->context, RULE_BOTH_SIDES_ALWAYS_RUN, operand->loc);
+        lint_glslang_value(c->context, RULE_BOTH_SIDES_ALWAYS_RUN, operand->loc);
 }
 
 /* The order of an assignment's sides, and of a call's arguments */
@@ -175,7 +175,7 @@ void lint_assignment_order(Checker *c, Loc loc, const Expr *target, const Expr *
 {
     if (glslang_value_is_wanted(c->context, RULE_TARGETS_FIRST, loc) &&
         indices_interfere(c, target, value))
-        warn_of_glslang_value(c->context, RULE_TARGETS_FIRST, loc);
+        lint_glslang_value(c->context, RULE_TARGETS_FIRST, loc);
 }
 
 void lint_argument_order(Checker *c, const Expr *call)
@@ -193,7 +193,7 @@ void lint_argument_order(Checker *c, const Expr *call)
         for (uint32_t later = i + 1; variable && later < arguments->count; later++)
             is_changed |= may_change(c, arguments->items[later], variable);
         if (is_changed)
-            warn_of_glslang_value(c->context, RULE_ARGUMENTS_READ_LAST, argument->loc);
+            lint_glslang_value(c->context, RULE_ARGUMENTS_READ_LAST, argument->loc);
     }
 }
 
@@ -216,7 +216,7 @@ void lint_floored_remainder(Checker *c, Loc loc, const Expr *dividend, const Exp
 {
     if (glslang_value_is_wanted(c->context, RULE_FLOORED_REMAINDERS, loc) &&
         (may_be_negative(c, dividend) || may_be_negative(c, divisor)))
-        warn_of_glslang_value(c->context, RULE_FLOORED_REMAINDERS, loc);
+        lint_glslang_value(c->context, RULE_FLOORED_REMAINDERS, loc);
 }
 
 void lint_literal_overflow(Checker *c, Loc loc, Operator op, const Expr *left, const Expr *right)
@@ -231,7 +231,7 @@ void lint_literal_overflow(Checker *c, Loc loc, Operator op, const Expr *left, c
         scalar_binary(op, scalar_convert(left->values[0], FORMAT_I64),
                       scalar_convert(right->values[0], FORMAT_I64), &wide) &&
         scalar_integer(narrow) != scalar_integer(wide))
-        warn_of_glslang_value(c->context, RULE_WRAPPING_LITERALS, loc);
+        lint_glslang_value(c->context, RULE_WRAPPING_LITERALS, loc);
 }
 
 static bool is_whole_constant(Checker *c, const Expr *expr, ScalarFormat format)
@@ -255,7 +255,7 @@ void lint_converted_update(Checker *c, Loc loc, Operator op, const Type *target,
     bool differs = format_class(common) == CLASS_FLOAT ? !is_whole_constant(c, operand, own)
                                                        : operator_divides(op);
     if (common != own && differs)
-        warn_of_glslang_value(c->context, RULE_UPDATES_CONVERT_FIRST, loc);
+        lint_glslang_value(c->context, RULE_UPDATES_CONVERT_FIRST, loc);
 }
 
 /* The rule that makes this call's value glslang's own, or RULE_COUNT. */
@@ -298,5 +298,5 @@ void lint_glslang_intrinsic(Checker *c, const Expr *call, ExprList written)
         lint_floored_remainder(c, call->loc, written.items[0], written.items[1]);
     Rule rule = rule_of_call(call, written);
     if (rule != RULE_COUNT)
-        warn_of_glslang_value(c->context, rule, call->loc);
+        lint_glslang_value(c->context, rule, call->loc);
 }

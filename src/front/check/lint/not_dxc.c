@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-void notice_extension(Checker *c, Loc loc, const char *feature)
+void lint_dxc_extension(Checker *c, Loc loc, const char *feature)
 {
     diag_warning(c->context, WARNING_NOT_DXC, loc, "DXC does not have %s", feature);
 }
@@ -37,7 +37,7 @@ static bool can_be_coherent(const Type *type)
            (type->kind == TYPE_OBJECT && (object_info(type->object)->traits & TRAIT_WRITABLE));
 }
 
-void notice_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject)
+void lint_dxc_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject)
 {
     for (uint32_t i = 0; i < COUNT_OF(misplaced); i++) {
         if (misplaced[i].subject == subject && (qualifiers & misplaced[i].qualifiers)) {
@@ -69,13 +69,13 @@ bool type_needs_flag(const Checker *c, const Type *type)
     return !c->context->options->native_16bit && format_width(type_format(type)) == 16;
 }
 
-void notice_numeric_name(Checker *c, const Named *named)
+void lint_dxc_numeric_name(Checker *c, const Named *named)
 {
     diag_warning(c->context, WARNING_NOT_DXC, named->loc,
                  "DXC has the type '%s' only with -enable-16bit-types", named->name->text);
 }
 
-void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info)
+void lint_dxc_bare_object(Checker *c, Loc loc, const ObjectInfo *info)
 {
     if ((info->traits & (TRAIT_WRITABLE | TRAIT_MULTISAMPLED)) && !strchr(info->name, ':')) {
         diag_warning(c->context, WARNING_NOT_DXC, loc,
@@ -83,7 +83,7 @@ void notice_bare_object(Checker *c, Loc loc, const ObjectInfo *info)
     }
 }
 
-static void notice_target_index(Checker *c, const Annotations *annotations)
+static void lint_dxc_target_index(Checker *c, const Annotations *annotations)
 {
     enum { LAST_TARGET = 7 };
     static const char target[] = "SV_Target";
@@ -98,13 +98,13 @@ static void notice_target_index(Checker *c, const Annotations *annotations)
     }
 }
 
-void notice_semantic(Checker *c, const Annotations *annotations, Subject subject)
+void lint_dxc_semantic(Checker *c, const Annotations *annotations, Subject subject)
 {
     if (subject == SUBJECT_TYPE || subject == SUBJECT_LOCAL) {
         diag_warning(c->context, WARNING_NOT_DXC, annotations->semantic_loc,
                      "DXC does not let %s have a semantic", subject_description(subject));
     } else {
-        notice_target_index(c, annotations);
+        lint_dxc_target_index(c, annotations);
     }
 }
 
@@ -127,7 +127,7 @@ static const char *register_letters(Checker *c, const Type *type)
                : arena_string(c->context, &info->register_kind, 1);
 }
 
-void notice_registers(Checker *c, const Declarator *d, const char *letters)
+void lint_dxc_registers(Checker *c, const Declarator *d, const char *letters)
 {
     VEC_FOR (i, &d->annotations.registers) {
         const RegisterAnnotation *annotation = &d->annotations.registers.items[i];
@@ -149,21 +149,21 @@ static bool is_reserved(Checker *c, const Name *name)
            object_info(object)->dimension != DIMENSION_SUBPASS;
 }
 
-void notice_variable(Checker *c, const Declarator *d)
+void lint_dxc_variable(Checker *c, const Declarator *d)
 {
     const char *letters = d->annotations.registers.count ? register_letters(c, d->type) : NULL;
     if (letters)
-        notice_registers(c, d, letters);
+        lint_dxc_registers(c, d, letters);
     if (c->scope == c->global && !c->enclosure.block && !(d->qualifiers & QUALIFIER_STATIC) &&
         is_reserved(c, d->name)) {
         diag_warning(c->context, WARNING_NOT_DXC, d->loc, "DXC keeps the name '%s' for itself",
                      d->name->text);
     }
     if (d->type->kind == TYPE_STRING && c->scope != c->global)
-        notice_extension(c, d->loc, "strings outside the global scope");
+        lint_dxc_extension(c, d->loc, "strings outside the global scope");
 }
 
-void notice_parameter(Checker *c, const Declarator *d)
+void lint_dxc_parameter(Checker *c, const Declarator *d)
 {
     if (type_is_family(d->type, FAMILY_STREAM) && (d->qualifiers & DIRECTIONS) != DIRECTIONS)
         diag_warning(c->context, WARNING_NOT_DXC, d->loc, "DXC wants a stream to be 'inout'");
@@ -176,12 +176,12 @@ static bool is_minimum_signed(ScalarKind scalar)
     return scalar == SCALAR_MIN12INT || scalar == SCALAR_MIN16INT;
 }
 
-void notice_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar)
+void lint_dxc_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar)
 {
     if ((op == OPERATOR_DIVIDE || op == OPERATOR_REMAINDER) && is_minimum_signed(scalar))
-        notice_extension(c, loc, "signed division of minimum-precision integers");
+        lint_dxc_extension(c, loc, "signed division of minimum-precision integers");
     else if (op == OPERATOR_REMAINDER && scalar == SCALAR_DOUBLE)
-        notice_extension(c, loc, "'%' for doubles");
+        lint_dxc_extension(c, loc, "'%' for doubles");
 }
 
 static bool takes_component(const Expr *expr)
@@ -191,13 +191,13 @@ static bool takes_component(const Expr *expr)
     return expr->kind == EXPR_SWIZZLE;
 }
 
-void notice_template_value(Checker *c, const Expr *value)
+void lint_dxc_template_value(Checker *c, const Expr *value)
 {
     if (takes_component(value))
-        notice_extension(c, value->loc, "components of vectors as template arguments");
+        lint_dxc_extension(c, value->loc, "components of vectors as template arguments");
 }
 
-void notice_write(Checker *c, const Expr *place)
+void lint_dxc_write(Checker *c, const Expr *place)
 {
     for (const Expr *part = place; part; part = expr_whole(part)) {
         if (part->kind == EXPR_INDEX && type_is_family(part->binary.left->type, FAMILY_PATCH)) {
@@ -207,7 +207,7 @@ void notice_write(Checker *c, const Expr *place)
     }
 }
 
-void notice_shared_argument(Checker *c, const Expr *argument, const Variable *parameter)
+void lint_dxc_shared_argument(Checker *c, const Expr *argument, const Variable *parameter)
 {
     if (!expr_is_groupshared(argument) || argument->type != parameter->type) {
         diag_warning(c->context, WARNING_NOT_DXC, argument->loc,
@@ -216,8 +216,8 @@ void notice_shared_argument(Checker *c, const Expr *argument, const Variable *pa
     }
 }
 
-static void notice_arguments(Checker *c, uint32_t row, ExprList written,
-                             bool (*is_refused)(const Type *))
+static void lint_dxc_arguments(Checker *c, uint32_t row, ExprList written,
+                               bool (*is_refused)(const Type *))
 {
     VEC_FOR (i, &written) {
         const Expr *argument = written.items[i];
@@ -239,7 +239,7 @@ static bool is_not_double(const Type *type)
     return type->scalar != SCALAR_DOUBLE && !type_is_literal(type);
 }
 
-static void notice_ray_flags(Checker *c, const Expr *start)
+static void lint_dxc_ray_flags(Checker *c, const Expr *start)
 {
     const Type *query = start->intrinsic.arguments.items[0]->type;
     const Expr *flags = start->intrinsic.arguments.items[2];
@@ -251,7 +251,7 @@ static void notice_ray_flags(Checker *c, const Expr *start)
     }
 }
 
-void notice_intrinsic(Checker *c, Expr *call, ExprList written)
+void lint_dxc_intrinsic(Checker *c, Expr *call, ExprList written)
 {
     uint32_t row = call->intrinsic.row;
     if (c->function && !c->around.unevaluated &&
@@ -259,16 +259,16 @@ void notice_intrinsic(Checker *c, Expr *call, ExprList written)
         VEC_PUSH(c->context, &c->function->limited_calls, call);
     lint_glslang_intrinsic(c, call, written);
     switch (row) {
-    case INTRINSIC_FMA: notice_arguments(c, row, written, is_not_double); break;
+    case INTRINSIC_FMA: lint_dxc_arguments(c, row, written, is_not_double); break;
     case INTRINSIC_WAVE_ACTIVE_BIT_AND:
     case INTRINSIC_WAVE_ACTIVE_BIT_OR:
-    case INTRINSIC_WAVE_ACTIVE_BIT_XOR: notice_arguments(c, row, written, is_real); break;
-    case INTRINSIC_TRACE_RAY_INLINE: notice_ray_flags(c, call); break;
+    case INTRINSIC_WAVE_ACTIVE_BIT_XOR: lint_dxc_arguments(c, row, written, is_real); break;
+    case INTRINSIC_TRACE_RAY_INLINE: lint_dxc_ray_flags(c, call); break;
     case INTRINSIC_TRACE_RAY:
     case INTRINSIC_HIT_TRACE:
     case INTRINSIC_HIT_INVOKE:
     case INTRINSIC_CALL_SHADER:
-    case INTRINSIC_REPORT_HIT: notice_ray_data(c, call); break;
+    case INTRINSIC_REPORT_HIT: lint_dxc_ray_data(c, call); break;
     default: break;
     }
 }

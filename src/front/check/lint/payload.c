@@ -29,7 +29,7 @@ void check_payload_access(Checker *c, Declarator *d, Loc loc, const Name *stage,
                  "DXC wants 'caller', 'anyhit', 'closesthit' or 'miss' here");
 }
 
-void notice_payload_member(Checker *c, const Declarator *d)
+void lint_dxc_payload_member(Checker *c, const Declarator *d)
 {
     for (uint32_t i = 0; i < COUNT_OF(stages); i++) {
         if ((d->payload_readers & stages[i].stage) && !(d->payload_writers & stages[i].writers)) {
@@ -45,7 +45,7 @@ void notice_payload_member(Checker *c, const Declarator *d)
     }
 }
 
-void notice_ray_data(Checker *c, const Expr *call)
+void lint_dxc_ray_data(Checker *c, const Expr *call)
 {
     const Type *type = call->intrinsic.operand_type;
     if (type->kind != TYPE_STRUCT) {

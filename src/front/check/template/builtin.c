@@ -210,7 +210,7 @@ static const Type *apply_object(Application *a)
     if (info->arguments == ARGUMENTS_FLAGS)
         return type_object(c->context, object, NULL, 0, query_flags(a));
     if (!a->arguments.count) {
-        notice_bare_object(c, a->loc, info);
+        lint_dxc_bare_object(c, a->loc, info);
         return type_object(c->context, object, type_vector(c->context, SCALAR_FLOAT, 4), 0, 0);
     }
 
