@@ -1,5 +1,6 @@
 /* Argument-dependent lookup: the namespaces that a call's argument types come from offer their
  * functions too. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* What a name means where it is written, by the rules of C++. A name that the author never declared
  * skips every scope, which is how the commonest names, those of built-in types and intrinsics, are
  * found at once. */
-#include "front/check/checker.h"
+#include "front/check/expression/expression.h"
 
 /* One search for a name. */
 typedef struct {

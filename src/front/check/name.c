@@ -1,4 +1,8 @@
 /* Turns a name that has been looked up into a type, a scope, a value or a call. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
+#include "front/check/lint/lint.h"
 #include "front/check/sighting.h"
 #include "front/check/template/template.h"
 

@@ -1,5 +1,7 @@
 /* The names that the language gives a meaning. Nothing is declared ahead: a name is classified
  * when it is first met, and the answer is kept. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/template/template.h"
 
 static const struct {

@@ -1,5 +1,5 @@
 /* Scopes, and declaring symbols in them. */
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
 #include "front/check/sighting.h"
 
 /* Every member repeats the name of its scope, so a huge one is cut short. */

@@ -1,4 +1,6 @@
 /* Builds statements, and works out whether control can flow off their end. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 struct OpenSwitch {

@@ -1,6 +1,7 @@
 /* The start and the end of checking one file, where the checker stands, and the replay of tokens
  * that had to wait. */
 #include "base/diagnostic/advice.h"
+#include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 #include "front/check/template/template.h"
 

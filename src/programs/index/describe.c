@@ -2,6 +2,7 @@
 #include "programs/index/index.h"
 
 #include "front/ast/intrinsic.h"
+#include "front/check/declaration/declaration.h"
 #include "front/check/intrinsic/match.h"
 
 #include <string.h>

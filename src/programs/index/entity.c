@@ -1,6 +1,8 @@
 /* Turns the checker's symbols into the entities that an editor shows. */
 #include "programs/index/index.h"
 
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/template/template.h"
 
 const EntityInfo *entity_info(EntityKind kind)

@@ -5,6 +5,7 @@
  * Whatever depends on them stays unknown and draws no message, and every other name is sighted. */
 #include "programs/index/index.h"
 
+#include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 static Deferred bind_to_nothing(Checker *c, const TemplateForm *form)

@@ -1,5 +1,7 @@
 /* Checks attributes against the rows of attributes.def, and where annotations may stand. */
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/lint/lint.h"
 
 #include <string.h>
 

@@ -1,4 +1,6 @@
 /* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 #include "front/check/sighting.h"
 #include "front/check/template/template.h"

@@ -1,7 +1,7 @@
 /* Decides whether matrices are stored by rows or by columns. In DXC each has its order from where
  * it is declared. In glslang one that states none has that of the buffer, or member, that holds it.
  */
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
 
 Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers)
 {

@@ -1,4 +1,5 @@
 /* Which qualifiers may stand where, and with which types. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 
 #define VALUE (TYPE_QUALIFIERS | QUALIFIER_PRECISE | INTERPOLATIONS)

@@ -1,4 +1,7 @@
 /* Declares structs, classes, interfaces and enums. A base is a leading field named `$super`. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/lint/lint.h"
 #include "front/check/template/template.h"
 
 static Scope *new_record_scope(Checker *c, ScopeKind kind, Scope *parent, const Type *type)

@@ -1,4 +1,6 @@
 /* Declares variables, constant buffers and typedefs. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 void check_begin_declarator(Checker *c, Declarator *d)

@@ -1,5 +1,8 @@
 /* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
 #include "base/diagnostic/advice.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
 
 static Expr *part_of(Expr *part, const Expr *whole)

@@ -1,4 +1,6 @@
 /* Whatever writes to a place: assignments, increments and `out` arguments. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 #include "front/types/leaves.h"
 

@@ -1,6 +1,10 @@
 /* Calls: finds the candidates, chooses the one whose conversions cost least, binds the arguments.
  */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
+#include "front/check/template/template.h"
 
 typedef struct {
     Function *best;

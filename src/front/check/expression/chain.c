@@ -1,7 +1,7 @@
 /* Long chains of operators. `a + b + c + ...` is flat to its author, but as a tree it is as deep as
  * it is long, and every later stage walks trees by recursion. So past a modest depth, each further
  * operator is an item of a list. */
-#include "front/check/checker.h"
+#include "front/check/expression/expression.h"
 
 enum { DEEPEST_CHAIN = 128 };
 

@@ -1,5 +1,7 @@
 /* Runs `constexpr` functions. As in C++11 they change nothing, so a parameter or a local variable
  * is simply a constant for the length of a call. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/template/template.h"
 
 /* What each call in the source may take without counting, so that a table may have any number of

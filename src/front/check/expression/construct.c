@@ -1,6 +1,7 @@
 /* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
  * the shapes of the items and wherever the braces are. */
 #include "base/language/glslang_values.h"
+#include "front/check/expression/expression.h"
 #include "front/check/intrinsic/match.h"
 #include "front/types/leaves.h"
 

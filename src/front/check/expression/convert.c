@@ -1,4 +1,7 @@
 /* Makes conversions, implicit and explicit. rank.c says which are allowed. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
 
 Expr *as_bools(Expr *expr)

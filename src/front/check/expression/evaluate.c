@@ -1,6 +1,7 @@
 /* Constant evaluation. A value is the array of its leaves, so a part of one is a pointer into it.
  */
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/types/leaves.h"
 
 /* The caller fills them. */

@@ -2,7 +2,7 @@
  * every GPU, and the elementary functions of a double, which SPIR-V lacks. */
 #include "base/arithmetic/elementary_wide.h"
 #include "front/ast/intrinsic.h"
-#include "front/check/checker.h"
+#include "front/check/expression/expression.h"
 
 enum { MOST_OPERANDS = 3 };
 

@@ -1,6 +1,8 @@
 /* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
+#include "front/check/expression/expression.h"
 #include "base/language/glslang_values.h"
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/intrinsic/intrinsic.h"
 
 Expr *expr_copy(Checker *c, const Expr *expr)
 {

@@ -1,5 +1,6 @@
 /* Numbers, characters and strings, as tokens spell them. */
 #include "base/diagnostic/advice.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <math.h>

@@ -1,4 +1,6 @@
 /* The operators that compute a value: unary, binary and conditional. */
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
 
 static bool needs_integers(Operator op)

@@ -1,5 +1,6 @@
 /* Which types convert to which, how good each conversion is, and what two operands meet in. */
-#include "front/check/checker.h"
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/types/leaves.h"
 
 /* What a conversion can involve, from the mildest to the worst. A cost counts each in its own bits,

@@ -1,6 +1,7 @@
 /* Which remainder `%` takes in glslang's dialect. Its modules give the sign of the divisor, but its
  * front end folds two constant integers as C does, with the sign of the dividend. */
 #include "front/ast/intrinsic.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <string.h>

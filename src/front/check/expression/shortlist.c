@@ -1,6 +1,8 @@
 /* Narrows a very long list of overloads to those worth weighing, since weighing each at each call
  * would be quadratic. Overloads are filed by the kin of each parameter's type, and an argument
  * converts only to a few kin. */
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/template/template.h"
 
 /* The overloads whose parameter at one position is of one kin. */

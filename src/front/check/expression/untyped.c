@@ -1,9 +1,9 @@
 /* Untyped literals. Before HLSL 202x a number with no suffix is a `literal int` or a
  * `literal float`. It is computed in 64 bits, and so is anything made of literals alone, such as
  * `(c ? 1 : 3) / 2`, until it meets a real type. Here the whole expression is given that type. */
-#include "front/check/checker.h"
 
 #include "front/ast/intrinsic.h"
+#include "front/check/expression/expression.h"
 
 static Expr **one_of(uint32_t index, Expr **first, Expr **second)
 {

@@ -1,4 +1,6 @@
 /* The types that a call of a [[vk::ext_type_def]] function defines. */
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/template/template.h"
 
 /* A vk::ext_type can be named before the call that defines it, so it is filled in later. */

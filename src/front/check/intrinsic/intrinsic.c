@@ -1,6 +1,9 @@
 /* Calls of intrinsics and of the methods of built-in objects: chooses the row, or says why none
  * fits. */
+#include "front/check/intrinsic/intrinsic.h"
+#include "front/check/expression/expression.h"
 #include "front/check/intrinsic/match.h"
+#include "front/check/lint/lint.h"
 
 static bool is_called_as_function(uint32_t row)
 {

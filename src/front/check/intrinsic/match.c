@@ -1,5 +1,7 @@
 /* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
 #include "front/check/intrinsic/match.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 
 static ScalarKind default_scalar(ScalarKind scalar)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/ast/intrinsic.h"
-#include "front/check/checker.h"
+#include "front/check/expression/expression.h"
 
 /* From the furthest from a match to the nearest. */
 typedef enum {

@@ -1,5 +1,7 @@
 /* What built-in objects have besides methods: subscripts, members and conversions. Also the values
  * that the language predeclares. */
+#include "front/check/expression/expression.h"
+#include "front/check/intrinsic/intrinsic.h"
 #include "front/check/intrinsic/match.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Implicit conversions that lose something. */
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <float.h>

@@ -1,4 +1,5 @@
 /* Declarations that say something twice, or say what has no effect. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 
 void lint_qualifiers(Checker *c, const Declarator *d, Subject subject)

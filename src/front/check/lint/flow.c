@@ -5,6 +5,7 @@
  * So a read is reported only if nothing can have written it, or if some branch leads to it for
  * certain, and writes nothing on the way. */
 #include "front/ast/intrinsic.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 typedef uint64_t Bits;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/language/glslang_values.h"
-#include "front/check/checker.h"
+#include "front/check/declaration/declaration.h"
 
 /* Whether to give this warning here. glslang's dialect has none of them. */
 static inline bool lint_is_on(const Checker *c, Warning warning, Loc loc)
@@ -79,3 +79,31 @@ void lint_unused_globals(Checker *c);
 /* Follows the paths of a body, which ends at `end`, for what is read or left before it is written.
  * `unset` has its locals that have no initializer. */
 void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end);
+
+/* not_dxc.c: each warns of what DXC refuses in its argument. */
+
+/* The qualifiers are those of the declarator that hlspv accepted. */
+void lint_dxc_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
+/* Whether DXC lacks the numeric type under these flags, so that its name is to be noticed. */
+bool type_needs_flag(const Checker *c, const Type *type);
+void lint_dxc_numeric_name(Checker *c, const Named *named);
+/* The object was named with no template arguments. */
+void lint_dxc_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
+void lint_dxc_semantic(Checker *c, const Annotations *annotations, Subject subject);
+/* The letters are those that suit what is declared, the usual one first. */
+void lint_dxc_registers(Checker *c, const Declarator *d, const char *letters);
+void lint_dxc_variable(Checker *c, const Declarator *d);
+void lint_dxc_parameter(Checker *c, const Declarator *d);
+/* The scalar is the one that the operator works in. */
+void lint_dxc_operator(Checker *c, Loc loc, Operator op, ScalarKind scalar);
+void lint_dxc_write(Checker *c, const Expr *place);
+/* The parameter is `groupshared`. */
+void lint_dxc_shared_argument(Checker *c, const Expr *argument, const Variable *parameter);
+/* `written` is the call's arguments before they were converted. */
+void lint_dxc_intrinsic(Checker *c, Expr *call, ExprList written);
+
+/* payload.c, likewise */
+
+void lint_dxc_payload_member(Checker *c, const Declarator *d);
+/* The call's T is what it sends to another shader. */
+void lint_dxc_ray_data(Checker *c, const Expr *call);

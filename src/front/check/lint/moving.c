@@ -1,6 +1,7 @@
 /* For -Wglslang-values: tells the expressions whose values rest on glslang's rules from those that
  * DXC's rules give the same values. In doubt it warns. */
 #include "front/ast/intrinsic.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 /* Effects */

@@ -1,6 +1,8 @@
 /* Notices what hlspv compiles and DXC refuses, so that a shader goes on building with both.
  * Nothing here changes what a program means. */
 #include "front/ast/intrinsic.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Operators whose operands make them pointless or undefined. */
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 static bool is_integer(const Type *type)

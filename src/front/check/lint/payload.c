@@ -1,7 +1,7 @@
 /* Ray payloads, and the qualifiers that say which stages read and write each member. SPIR-V has no
  * use for those, so all that is wrong with them is something that only DXC refuses. */
 #include "front/ast/intrinsic.h"
-#include "front/check/checker.h"
+#include "front/check/lint/lint.h"
 
 enum { CALLER = 1 << 0, ANY_HIT = 1 << 1, CLOSEST_HIT = 1 << 2, MISS = 1 << 3 };
 

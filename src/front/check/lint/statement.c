@@ -1,5 +1,6 @@
 /* Statements that do nothing, and switches that leave values out. */
 #include "front/ast/intrinsic.h"
+#include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 /* Whether a call of an intrinsic does nothing but give its result. */

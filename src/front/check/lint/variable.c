@@ -1,4 +1,5 @@
 /* What hides another variable, is never used, or is initialized from itself. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 
 static void lint_leaked_variable(Checker *c, Loc loc, const Name *name)

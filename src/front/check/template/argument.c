@@ -1,4 +1,5 @@
 /* The arguments of templates: comparing and printing them, and binding them to parameters. */
+#include "front/check/expression/expression.h"
 #include "front/check/template/template.h"
 
 bool argument_equals(const TemplateArgument *first, const TemplateArgument *second)

@@ -1,6 +1,9 @@
 /* The types that the language builds from arguments: vectors, matrices, arrays, objects, and the
  * types of inline SPIR-V. */
 #include "front/ast/intrinsic.h"
+#include "front/check/declaration/declaration.h"
+#include "front/check/intrinsic/intrinsic.h"
+#include "front/check/lint/lint.h"
 #include "front/check/template/template.h"
 
 /* One use of a built-in template. */

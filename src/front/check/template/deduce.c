@@ -1,5 +1,6 @@
 /* Deduces a template's arguments by matching patterns against types, and orders templates by how
  * specialized they are. A match that fails takes no memory, since there may be thousands. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
  * Two patterns that are alike may still differ in what they leave out, as two uses of `enable_if`
  * do. Such declarations stay apart. Whether they declare one function is settled for each instance,
  * where nothing is left out: they do if both take its arguments and give the same signature. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 static bool same_signature(const Function *first, const Function *second)

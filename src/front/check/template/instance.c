@@ -1,4 +1,5 @@
 /* Makes the instances of structs, aliases and variables, each once, by replaying their tokens. */
+#include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 /* Stricter than argument_equals: an instance keeps its arguments' types and every qualifier. */

@@ -1,5 +1,6 @@
 /* Declares templates and their parameters. */
 #include "front/check/template/template.h"
+#include "front/check/declaration/declaration.h"
 
 Template *template_new(Checker *c, TemplateKind kind, const Name *name)
 {

@@ -127,9 +127,20 @@ Function *check_instantiate_signature(Checker *c, Function *pattern, TemplateArg
 void check_instantiate_body(Checker *c, Function *function);
 /* Whether two instances are one function, whose template was declared twice. */
 bool instances_are_redeclarations(const Function *first, const Function *second);
+/* What a call passes for a parameter that it leaves out. */
+Expr *check_default_argument(Checker *c, Loc loc, const Variable *parameter);
 
 /* Deducing (deduce.c) */
 
+/* The instance of a function template that fits these arguments (without `this`), or null, in
+ * silence. Only its signature exists until check_use_function is called. */
+Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, ExprList arguments);
+/* Breaks a tie between two candidates: a plain function beats a template's instance, and the
+ * instance of a more specialized template beats that of a more general one. */
+bool check_is_preferred(Checker *c, const Function *function, const Function *other);
+/* Why check_deduce gave null, for a note. */
+const char *check_explain_deduction(Checker *c, Function *pattern, TemplateArguments given,
+                                    ExprList arguments);
 /* Binds the form's own parameters so that its pattern equals these arguments. The scope is null if
  * that cannot be done. */
 Deferred deduce_specialization(Checker *c, const Template *generic, const TemplateForm *form,

@@ -1,0 +1,182 @@
+/* Expressions: what the files of this folder offer one another and the rest of the checker. What
+ * the parser calls is in check.h. */
+#pragma once
+
+#include "front/check/checker.h"
+
+/* expression.c */
+
+static ALWAYS_INLINE Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Type *type)
+{
+    Expr *expr = memset(allocate_immutable(c->context, expr_size(kind)), 0, expr_size(kind));
+    expr->kind = kind;
+    expr->loc = loc;
+    expr->type = type;
+    return expr;
+}
+
+/* A node of its own with the same operands. */
+Expr *expr_copy(Checker *c, const Expr *expr);
+/* Reports an error and gives the expression that stands for it. */
+Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Tells a new node of one of its operands, so that its depth is known and limited. */
+void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
+Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand);
+Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right);
+/* The contents of a ConstantBuffer<T>, which stands for its T; anything else as it is. */
+Expr *expr_contents(Checker *c, Expr *expr);
+/* Whether any has the error type. */
+bool any_failed(ExprList list);
+
+/* chain.c */
+
+/* Whether an operand is so deep that the next operator should not be built on top of it. */
+bool chain_is_long(const Expr *operand);
+/* Puts EXPR_PREVIOUS in place of a long operand and returns its sequence; otherwise returns null.
+ */
+Expr *chain_cut(Checker *c, Expr **operand);
+/* Takes what chain_cut returned, and the node that was then built on the operand. */
+Expr *chain_resume(Checker *c, Expr *sequence, Expr *next);
+/* A lazy `?:` whose operands have been converted, and whose last is long. */
+Expr *chain_choice(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false);
+
+/* untyped.c */
+
+/* Spans zero and the integers that some literal expressions are made of. */
+typedef struct {
+    int64_t least, most;
+} LiteralRange;
+
+/* Widens a range by an expression, if that is a `literal int`. */
+LiteralRange literal_range(LiteralRange so_far, Expr *expr);
+/* The first of int, uint and int64_t that holds the range. */
+ScalarKind literal_range_scalar(LiteralRange range);
+/* Gives an expression of a literal type another scalar type, in the same shape. */
+Expr *literal_as(Checker *c, Expr *expr, ScalarKind scalar);
+
+/* access.c */
+
+Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index);
+/* A field, an inherited field, a static member or a swizzle. */
+Expr *check_member(Checker *c, Loc loc, Expr *base, const Name *name);
+/* The part of a struct that is its base of this type, as for `Base::field`. */
+Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base);
+
+/* rank.c */
+
+/* How bad an implicit conversion is. Zero is exact, and costs add up over a call's arguments. */
+typedef uint64_t ConversionCost;
+#define NO_CONVERSION UINT64_MAX
+ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
+/* Whether one numeric type converts implicitly to another, whatever the cost. */
+bool numbers_convert(const Type *from, const Type *to);
+/* Whether an aggregate takes, with no cast, any other that has the same leaves. */
+bool takes_any_layout(const Checker *c, const Type *type);
+/* As conversion_cost, for an `out` or `inout` parameter. */
+ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
+/* The part of a cost that DXC sees. The rest only breaks ties. */
+ConversionCost cost_rank(ConversionCost cost);
+ConversionCost cost_sum(ConversionCost a, ConversionCost b);
+/* The type of a swizzle, a choice or an intrinsic's result. In DXC such a vector or matrix of
+ * 32-bit halves is one of floats, which decides between overloads. */
+const Type *derived_type(Checker *c, const Type *type);
+/* The usual arithmetic conversion of two scalars. */
+ScalarKind common_scalar(ScalarKind left, ScalarKind right);
+/* The usual arithmetic conversion of two numeric types, or null if their shapes do not agree. */
+const Type *common_type(Checker *c, const Type *left, const Type *right);
+/* Whether one numeric type can be spread, truncated or rearranged into another. */
+bool shape_converts(const Type *from, const Type *to);
+/* Whether the leaves of `to` can be taken from the leading leaves of `from`. */
+bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal);
+/* As common_scalar, by C's rule: the wider of two integers or of two reals keeps its type. */
+ScalarKind common_scalar_in_c(ScalarKind left, ScalarKind right);
+
+typedef struct {
+    Function *method;    /* null if there is none */
+    Function *rival;     /* another that is as good, or null */
+    ConversionCost cost; /* from the method's result onwards */
+} Conversion;
+
+/* The `operator T()`, of a struct or its bases, whose result converts best. */
+Conversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
+                                    bool is_cast);
+
+/* convert.c */
+
+/* The bools that an expression only widens to ints, as in `a & b`; otherwise the expression. */
+Expr *as_bools(Expr *expr);
+/* An implicit conversion. */
+Expr *check_convert(Checker *c, Expr *expr, const Type *type);
+/* Makes a conversion that is known to be valid, with no warning. */
+Expr *convert_to(Checker *c, Expr *expr, const Type *type);
+
+/* operator.c */
+
+/* The scalar that the operator works in, or false after an error. It may replace the operator. */
+bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
+                    ScalarKind *scalar);
+/* Whether it is a `*` that only glslang has: GLSL's, on matrices that are stored transposed. */
+/* What `%` means between these operands, which have been converted. */
+Operator remainder_operator(Checker *c, Loc loc, const Expr *left, const Expr *right);
+
+/* shortlist.c */
+
+enum { MANY_OVERLOADS = 32 };
+/* Of more than MANY_OVERLOADS candidates, a list that holds all that can take the arguments. */
+FunctionList shortlist(Checker *c, FunctionList candidates, ExprList arguments);
+
+/* call.c */
+
+/* Chooses among the candidates and the intrinsics of that name. With no object there must be one
+ * or the other. */
+Expr *check_call(Checker *c, const Callee *callee, ExprList arguments);
+/* Whether check_call would find a function or an intrinsic that takes the arguments. */
+bool check_can_call(Checker *c, const Callee *callee, ExprList arguments);
+/* Calls `operator` + `spelling` if an operand is a struct that has it; otherwise null. */
+Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right);
+
+/* assign.c */
+
+/* Whether it is a groupshared variable, or a part of one. */
+bool expr_is_groupshared(const Expr *expr);
+/* Reports what cannot be assigned to, and records that the variable below it is written. */
+bool check_writable(Checker *c, Expr *target);
+/* The place to pass for an `out` or `inout` parameter of this type. */
+Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
+/* The variable that a place is part of, or null. */
+Variable *variable_below(Expr *place);
+/* Records that the variable below a place may change. */
+void mark_written(Expr *place);
+/* Prepares the object of a method, or an `inout` argument of one, which may be any value. As in DXC
+ * a `const` variable is changed like another; changes to a uniform or a temporary are lost. */
+Expr *lend_to_method(Checker *c, Expr *value);
+/* Whether naming it a second time gives the same place and does nothing else. */
+bool is_repeatable(const Expr *place);
+
+/* evaluate.c */
+
+/* As a leaf of a numeric type. A `min16float` has 32 bits here, but a constant may keep only 16. */
+Scalar convert_constant(const Checker *c, Scalar value, const Type *type);
+/* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
+const Scalar *evaluate(Checker *c, const Expr *expr);
+/* Turns an expression into a constant if it is one that no method can change, and returns it. */
+Expr *fold(Checker *c, Expr *expr);
+/* As fold, where the language needs a constant: a `const` object has the value that it began with.
+ */
+Expr *fold_required(Checker *c, Expr *expr);
+/* As fold, for a new node, but only if its own operands are known. */
+Expr *fold_node(Checker *c, Expr *expr);
+/* Reports what is not a constant integer; `what` is like "an array's length". */
+bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value);
+
+/* constexpr.c */
+
+/* As `evaluate`, for an EXPR_CALL. */
+const Scalar *evaluate_call(Checker *c, const Expr *call);
+/* Reports a `constexpr` variable that has no constant value. */
+void check_constexpr_variable(Checker *c, const Variable *variable);
+
+/* evaluate_intrinsic.c */
+
+/* As `evaluate`, for an EXPR_INTRINSIC. */
+const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr);
