@@ -53,7 +53,7 @@ static void validate(const hlspv_module *module, const Options *options)
     spvValidatorOptionsSetRelaxBlockLayout(rules, packing != PACKING_GL);
     spvValidatorOptionsSetScalarBlockLayout(rules, packing == PACKING_DX ||
                                                        packing == PACKING_SCALAR ||
-                                                       options->language == LANGUAGE_GLSLANG);
+                                                       options->front.language == LANGUAGE_GLSLANG);
     spvValidatorOptionsSetAllowOffsetTextureOperand(rules, options->variable_offsets);
     spv_context validator = spvContextCreate(target);
     spv_const_binary_t binary = {module->words, module->word_count};

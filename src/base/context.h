@@ -5,7 +5,8 @@
 #include "base/bitset.h"
 #include "base/diagnostic/diagnostic.h"
 #include "base/diagnostic/source.h"
-#include "base/language/options.h"
+#include "base/language/front_options.h"
+#include "base/language/stage.h"
 #include "base/map.h"
 #include "base/name.h"
 #include "base/text.h"
@@ -20,8 +21,8 @@ typedef struct {
 
 struct Context {
     Arena arena;
-    const Options *options;  /* of the stage being compiled */
-    struct Lasting *lasting; /* null unless a cache lends one, and then it has the names */
+    const struct Options *options; /* of the stage being compiled; see options.h */
+    struct Lasting *lasting;       /* null unless a cache lends one, and then it has the names */
     NameTable names;
     VEC(Source *) sources, sources_by_loc; /* the first are in the order they were read */
     size_t source_bytes;
@@ -34,10 +35,16 @@ struct Context {
     bool is_out_of_memory, is_cancelled;
 };
 
+/* The part of the options that is visible without options.h. It is their first member. */
+static inline const FrontOptions *front_options(const Context *context)
+{
+    return (const FrontOptions *)context->options;
+}
+
 /* Whether this row of rules.def holds for the stage being compiled. */
 static inline bool has_rule(const Context *context, Rule rule)
 {
-    return language_has_rule(context->options->language, rule);
+    return language_has_rule(front_options(context)->language, rule);
 }
 
 /* Runs `work`, and returns false if it was abandoned. Everything that allocates runs inside. */

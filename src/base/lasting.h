@@ -60,14 +60,14 @@ static inline void *allocate_immutable(Context *context, size_t size)
     ((Type *)memset(allocate_immutable(context, sizeof(Type)), 0, sizeof(Type)))
 
 /* As VEC_RESERVE, for a vector that is empty. Its room is not cleared. */
-#define RESERVE_SETTLED(context, vector, needed) \
-    ((vector)->capacity = (needed),              \
-     (void)((vector)->items =                    \
+#define RESERVE_IMMUTABLE(context, vector, needed) \
+    ((vector)->capacity = (needed),                \
+     (void)((vector)->items =                      \
                 allocate_immutable(context, (vector)->capacity * sizeof *(vector)->items)))
 
 /* As VEC_PUSH. Most lists stay short, and so need none of the arena. */
-#define PUSH_SETTLED(context, vector, ...)                               \
-    ((vector)->capacity ? (void)0 : RESERVE_SETTLED(context, vector, 4), \
+#define PUSH_IMMUTABLE(context, vector, ...)                               \
+    ((vector)->capacity ? (void)0 : RESERVE_IMMUTABLE(context, vector, 4), \
      VEC_PUSH(context, vector, __VA_ARGS__))
 
 /* The Context in which to allocate what later compilations may use. */

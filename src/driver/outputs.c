@@ -79,7 +79,7 @@ static const char *after_source(const Compilation *c, const char *ending)
 /* Where no flag names an output, DXC names it after the source, unless that is standard input. */
 static bool follows_source(const hlspv_job *job)
 {
-    return persona_has(job->command.options.persona, DXC_PROGRAM) &&
+    return persona_has(job->command.options.front.persona, DXC_PROGRAM) &&
            job->compilations.items[0]->file.path[0] != '<';
 }
 

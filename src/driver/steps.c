@@ -35,7 +35,7 @@ static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
 static void discard_tokens(const hlspv_job *job, Compilation *c)
 {
     Tokens *tokens = &c->preprocessed.tokens;
-    if (job->workspace || c->options.keeps_index)
+    if (job->workspace || c->options.front.keeps_index)
         return;
     arena_give_back(&c->context->arena, tokens->items, tokens->count * sizeof(Token));
     *tokens = (Tokens){0};

@@ -56,3 +56,16 @@ class Includes(unittest.TestCase):
         paths = [*(ROOT / "src").rglob("*.*"), *(ROOT / "Test/scripts").rglob("*.py")]
         folder, count = Counter(path.parent for path in paths).most_common(1)[0]
         self.assertLessEqual(count, MOST_FILES, folder)
+
+    def test_the_parser_and_checker_see_only_the_front_options(self):
+        """A cache shares their work between jobs whose other options differ."""
+        folders = ["parse", "check", "ast", "types"]
+        pending = [p for f in folders for p in (ROOT / "src/front" / f).rglob("*.[ch]")]
+        seen = set()
+        while pending:
+            for header in project_includes(pending.pop()) - seen:
+                seen.add(header)
+                if (ROOT / "src" / header).exists():
+                    pending.append(ROOT / "src" / header)
+        self.assertIn("base/language/front_options.h", seen)
+        self.assertNotIn("base/language/options.h", seen)

@@ -16,6 +16,7 @@
 #include "back/ir/ops.h"
 #include "base/arithmetic/scalar.h"
 #include "base/context.h"
+#include "base/language/options.h"
 
 typedef struct IrInst IrInst;
 typedef struct IrType IrType;

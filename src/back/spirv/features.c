@@ -48,7 +48,7 @@ static bool is_storage_buffer(const IrType *pointer)
 
 static void require_16_bit_storage(Emitter *e, const IrType *pointer)
 {
-    if (!e->options->native_16bit || !holds_16_bits(pointer->element))
+    if (!e->options->front.native_16bit || !holds_16_bits(pointer->element))
         return;
     SpvStorageClass storage = pointer->storage;
     if (is_storage_buffer(pointer)) {

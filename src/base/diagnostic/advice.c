@@ -11,7 +11,7 @@ const char *advised_flag(const Context *context, Advice advice)
 #define ADVICE(id, dxc, glslang, glslc) {dxc, glslang, glslc},
 #include "base/diagnostic/advice.def"
     };
-    return flags[advice][context->options->syntax];
+    return flags[advice][persona_info(front_options(context)->persona)->syntax];
 }
 
 const char *advised_mesh_flags(Context *context)

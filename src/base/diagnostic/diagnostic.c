@@ -31,7 +31,7 @@ static void stop_at_error_limit(Context *context, uint32_t limit)
     Diagnostic last = {
         .message = string_format(context, "more than %u errors, which is the limit", limit)};
     VEC_PUSH(context, &context->diagnostics.list, last);
-    if (!context->options || !context->options->keeps_index)
+    if (!context->options || !front_options(context)->keeps_index)
         context_abandon(context);
     context->diagnostics.is_muted = context->diagnostics.dropping_notes = true;
 }
@@ -62,7 +62,7 @@ static void keep(Context *context, Diagnostic diagnostic)
     d->error_count += d->is_muted && diagnostic.severity == SEVERITY_ERROR;
     if (d->dropping_notes)
         return;
-    uint32_t limit = context->options ? context->options->warnings.error_limit : 0;
+    uint32_t limit = context->options ? front_options(context)->warnings.error_limit : 0;
     limit = limit ? limit : MOST_ERRORS;
     if (diagnostic.severity == SEVERITY_ERROR && d->error_count++ == limit) {
         stop_at_error_limit(context, limit);

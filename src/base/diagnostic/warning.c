@@ -75,14 +75,14 @@ static bool choose(WarningChoice choice, bool otherwise)
 }
 
 /* glslang takes what DXC makes an error by default. */
-static bool is_fatal(const Options *options, uint32_t traits)
+static bool is_fatal(const FrontOptions *options, uint32_t traits)
 {
     return ((traits & FATAL) == FATAL &&
             !language_has_rule(options->language, RULE_MISSING_RETURN)) ||
            (traits & UNUSABLE && persona_has(options->persona, REFUSES_UNUSABLE));
 }
 
-static WarningLevel level_from_flags(const Options *options, Warning warning)
+static WarningLevel level_from_flags(const FrontOptions *options, Warning warning)
 {
     const WarningOptions *flags = &options->warnings;
     uint32_t traits = rows[warning].traits;
@@ -125,8 +125,8 @@ static const WarningPragma *pragma_at(const Context *context, Warning warning, L
 
 WarningLevel warning_level(const Context *context, Warning warning, Loc loc)
 {
-    static const Options no_flags;
-    const Options *options = context->options ? context->options : &no_flags;
+    static const FrontOptions no_flags;
+    const FrontOptions *options = context->options ? front_options(context) : &no_flags;
     const WarningPragma *pragma = pragma_at(context, warning, loc);
     WarningLevel level = pragma ? pragma->level : level_from_flags(options, warning);
     return level == LEVEL_WARNING && options->warnings.are_silenced ? LEVEL_IGNORED : level;

@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+void options_set_shader_model(Options *options, uint32_t model)
+{
+    static const uint8_t tiers[] = {MODEL_WITH_HEAPS, MODEL_WITH_LONG_VECTORS,
+                                    MODEL_WITH_MICROMAPS};
+    options->shader_model = model;
+    options->front.model_tier = 60;
+    for (uint32_t i = 0; i < COUNT_OF(tiers); i++) {
+        if (model >= tiers[i])
+            options->front.model_tier = MAX(options->front.model_tier, tiers[i]);
+    }
+}
+
 bool options_name_extension(const Options *options, const char *extension)
 {
     VEC_FOR (i, &options->extensions) {

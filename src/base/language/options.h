@@ -1,16 +1,11 @@
 /* What the flags ask for. All zeros is DXC's default unless a comment says otherwise. */
 #pragma once
 
-#include "base/diagnostic/warning.h"
-#include "base/language/persona.h"
+#include "base/language/front_options.h"
 #include "base/language/stage.h"
 #include "base/vector.h"
 
 typedef enum { PACKING_DEFAULT, PACKING_DX, PACKING_GL, PACKING_SCALAR } Packing;
-
-/* The only Shader Models that the checker may tell from the one before. Jobs whose models lie
- * between two of them share their work on headers. */
-enum { MODEL_WITH_HEAPS = 66, MODEL_WITH_LONG_VECTORS = 69, MODEL_WITH_MICROMAPS = 69 };
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 #define ALL_SPACES UINT32_MAX
@@ -78,10 +73,9 @@ typedef struct {
 
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 
-typedef struct {
-    Persona persona;
+typedef struct Options {
+    FrontOptions front;
     Syntax syntax; /* the persona's */
-    Language language;
     Stage stage;
     uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
     const char *entry;        /* never null: "main" by default */
@@ -94,9 +88,6 @@ typedef struct {
     Strings forced_includes;  /* -include */
     Strings include_roots;    /* --include-root: each is PREFIX=FOLDER */
     Strings extensions;       /* -fspv-extension; empty allows all */
-    bool native_16bit;        /* -enable-16bit-types */
-    bool row_major;           /* -Zpr */
-    bool direct3d9;           /* -Gec, --hlsl-dx9-compatible */
     bool no_optimization;     /* -O0, -Od */
     bool ieee_strict;         /* -Gis */
     bool finite_math;         /* -ffinite-math-only */
@@ -105,16 +96,16 @@ typedef struct {
     bool vulkan_memory_model, maximal_reconvergence;
     bool enables_payload_qualifiers, disables_payload_qualifiers;
     bool variable_offsets; /* --variable-texel-offsets */
-    bool ignores_line_directives;
-    bool expands_before_pasting; /* -flegacy-macro-expansion */
     Denormals denormals;
-    bool keeps_index; /* an editor will ask what each name means, errors or not */
-    WarningOptions warnings;
     ResourceOptions resources;
     VaryingOptions varyings;
     DebugOptions debug;
 } Options;
 
+static_assert(offsetof(Options, front) == 0, "front_options in context.h relies on this");
+
+/* Sets the Shader Model, and with it the tier that the checker sees. */
+void options_set_shader_model(Options *options, uint32_t model);
 /* Whether -fspv-extension named this extension itself. */
 bool options_name_extension(const Options *options, const char *extension);
 bool options_allow_extension(const Options *options, const char *extension);

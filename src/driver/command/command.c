@@ -26,7 +26,7 @@ static uint32_t read_first_words(Command *command, Strings arguments)
     for (Persona persona = 0; persona < PERSONA_COUNT && count < arguments.count; persona++) {
         const char *word = persona_info(persona)->word;
         if (strcmp(arguments.items[count], word ? word : native_word) == 0) {
-            command->options.persona = persona;
+            command->options.front.persona = persona;
             return count + 1;
         }
     }
@@ -78,7 +78,8 @@ static void check_combinations(const Command *command)
     if (options->resources.registers.count && command->shifts.count)
         diag_error(context, NO_LOC,
                    "-fvk-bind-register cannot be used with the -fvk-*-shift flags");
-    if (options->native_16bit && !language_has_rule(options->language, RULE_NATIVE_16_BITS))
+    if (options->front.native_16bit &&
+        !language_has_rule(options->front.language, RULE_NATIVE_16_BITS))
         diag_error(context, NO_LOC, "-enable-16bit-types needs -HV 2018 or later");
 }
 
@@ -110,21 +111,21 @@ void command_parse(Command *command, Strings defaults, Strings arguments)
     Options *options = &command->options;
     *options = (Options){0};
     uint32_t skipped = read_first_words(command, arguments);
-    options->syntax = persona_info(options->persona)->syntax;
-    options->language = persona_info(options->persona)->language;
-    options->keeps_index = command->only_checks = command->is_for_editor;
+    options->syntax = persona_info(options->front.persona)->syntax;
+    options->front.language = persona_info(options->front.persona)->language;
+    options->front.keeps_index = command->only_checks = command->is_for_editor;
     command->context->options = options;
     if (options->syntax != SYNTAX_DXC)
         options->shader_model = 68; /* glslang ties nothing to a shader model */
-    options_set_target(options, persona_info(options->persona)->target);
+    options_set_target(options, persona_info(options->front.persona)->target);
     flags_apply(command, tables[options->syntax], defaults.items, defaults.count);
     if (skipped < arguments.count)
         flags_apply(command, tables[options->syntax], arguments.items + skipped,
                     arguments.count - skipped);
     if (command->help_topic || command->prints_version)
         return;
-    options->strict_capabilities |= persona_has(options->persona, STRICT_CAPABILITIES);
-    if (persona_has(options->persona, DXC_PROGRAM) && command->verb == VERB_COMPILE &&
+    options->strict_capabilities |= persona_has(options->front.persona, STRICT_CAPABILITIES);
+    if (persona_has(options->front.persona, DXC_PROGRAM) && command->verb == VERB_COMPILE &&
         !command->asks_for_spirv)
         refuse_dxil(command);
     if (diag_failed(command->context))
@@ -162,14 +163,14 @@ Options command_options_for(const Command *command, const Shader *shader)
 {
     Options options = command->options;
     options.stage = shader->stage;
-    options.shader_model = shader->shader_model;
+    options_set_shader_model(&options, shader->shader_model);
     if (shader->entry)
         options.entry = shader->entry;
     if (!options.entry && options.syntax == SYNTAX_GLSLANG)
         options.entry = options.module_entry;
     if (!options.entry || !*options.entry)
         options.entry = "main";
-    if (language_has_rule(options.language, RULE_FLIP_WHERE_POSSIBLE) &&
+    if (language_has_rule(options.front.language, RULE_FLIP_WHERE_POSSIBLE) &&
         !stage_is(shader->stage, STAGE_FEEDS_RASTERIZER))
         options.varyings.invert_y = false;
     if (command->strips_debug)

@@ -1,6 +1,7 @@
 /* What a job's arguments ask for. */
 #pragma once
 
+#include "base/language/options.h"
 #include "driver/files/files.h"
 
 typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK } Verb;

@@ -106,7 +106,7 @@ void flag_help(FlagUse *use)
 
 void flag_warning(FlagUse *use)
 {
-    warnings_request(&use->command->options.warnings, use->operands[0], use->flag->value);
+    warnings_request(&use->command->options.front.warnings, use->operands[0], use->flag->value);
     VEC_PUSH(use->command->context, &use->command->warning_groups, use->operands[0]);
 }
 

@@ -18,7 +18,7 @@ static void set_language(FlagUse *use)
     static const Language languages[] = {LANGUAGE_2016, LANGUAGE_2017, LANGUAGE_2018, LANGUAGE_2021,
                                          LANGUAGE_202X};
     uint32_t index = flag_read_choice(use, use->operands[0], "2016|2017|2018|2021|202x");
-    use->command->options.language = languages[index];
+    use->command->options.front.language = languages[index];
 }
 
 static void set_denormals(FlagUse *use)
@@ -63,7 +63,8 @@ static void add_debug(FlagUse *use)
 static void run_passes(FlagUse *use)
 {
     Options *options = &use->command->options;
-    if (persona_has(options->persona, DXC_PROGRAM) && strstr(use->operands[0], "--strip-debug"))
+    if (persona_has(options->front.persona, DXC_PROGRAM) &&
+        strstr(use->operands[0], "--strip-debug"))
         use->command->strips_debug = true;
 }
 
@@ -145,11 +146,11 @@ const Flag dxc_flags[] = {
     {"-U", "NAME", APPEND(options.undefines), "remove a macro that is predefined or given by -D"},
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
     {"-HV", "YEAR", CALL(set_language), "the language: 2016, 2017, 2018, 2021 (the default) or 202x"},
-    {"-enable-16bit-types", "", SET(options.native_16bit), "make half and the min16 types 16 bits wide"},
-    {"-Gec", "", SET(options.direct3d9), "accept Direct3D 9's semantics"},
-    {"-flegacy-macro-expansion", "", SET(options.expands_before_pasting),
+    {"-enable-16bit-types", "", SET(options.front.native_16bit), "make half and the min16 types 16 bits wide"},
+    {"-Gec", "", SET(options.front.direct3d9), "accept Direct3D 9's semantics"},
+    {"-flegacy-macro-expansion", "", SET(options.front.expands_before_pasting),
      "expand a macro's arguments before ## joins them, as FXC does"},
-    {"-ignore-line-directives", "", SET(options.ignores_line_directives),
+    {"-ignore-line-directives", "", SET(options.front.ignores_line_directives),
      "give the real files and lines, whatever #line says"},
     {"-help", "[TOPIC]", CALL(flag_help), "the same as --help"},
     {"-?", "[TOPIC]", CALL(flag_help), NULL},
@@ -228,8 +229,8 @@ const Flag dxc_flags[] = {
     {"-fvk-use-dx-layout", "", CALL_WITH(set_packing, PACKING_DX), "Direct3D's offsets"},
     {"-fvk-use-gl-layout", "", CALL_WITH(set_packing, PACKING_GL), "strict std140 and std430"},
     {"-fvk-use-scalar-layout", "", CALL_WITH(set_packing, PACKING_SCALAR), "everything aligned as its scalars are"},
-    {"-Zpr", "", SET(options.row_major), "matrices are row-major"},
-    {"-Zpc", "", CLEAR(options.row_major), "matrices are column-major, which is the default"},
+    {"-Zpr", "", SET(options.front.row_major), "matrices are row-major"},
+    {"-Zpc", "", CLEAR(options.front.row_major), "matrices are column-major, which is the default"},
     {"-fspv-use-legacy-buffer-matrix-order", "", SET(options.resources.legacy_matrix_order),
      "matrices in byte-address buffers are row-major"},
 
@@ -247,16 +248,16 @@ const Flag dxc_flags[] = {
      "SV_InstanceID leaves out the draw's first instance"},
 
     TOPIC("warnings", "Warnings"),
-    {"-WX", "", SET(options.warnings.are_errors), "make warnings errors"},
-    {"-Werror", "", SET(options.warnings.are_errors), NULL},
-    {"-no-warnings", "", SET(options.warnings.are_silenced), "report none"},
-    {"-w", "", SET(options.warnings.are_silenced), NULL},
+    {"-WX", "", SET(options.front.warnings.are_errors), "make warnings errors"},
+    {"-Werror", "", SET(options.front.warnings.are_errors), NULL},
+    {"-no-warnings", "", SET(options.front.warnings.are_silenced), "report none"},
+    {"-w", "", SET(options.front.warnings.are_silenced), NULL},
     {"-W", "", IGNORE, "accepted with no group"},
     {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "report a group of warnings, such as all, shadow or undef"},
     {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "silence the group that a warning names"},
     {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "make a group errors"},
     {"-Wno-error=", "GROUP", CALL_WITH(flag_warning, REQUEST_NO_ERROR), "keep a group from being errors"},
-    {"-Wno-error", "", CLEAR(options.warnings.are_errors), "undo -WX"},
+    {"-Wno-error", "", CLEAR(options.front.warnings.are_errors), "undo -WX"},
     {"-H", "", SET(lists_includes), "name each included file among the messages"},
     {"-Vi", "", SET(lists_includes), NULL},
 

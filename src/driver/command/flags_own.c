@@ -9,9 +9,9 @@ static void ask_for_spirv(FlagUse *use)
 {
     Command *command = use->command;
     command->asks_for_spirv = true;
-    if (command->options.persona != PERSONA_NATIVE)
+    if (command->options.front.persona != PERSONA_NATIVE)
         return;
-    command->options.persona = PERSONA_LIKE_DXC;
+    command->options.front.persona = PERSONA_LIKE_DXC;
     if (!command->names_target)
         options_set_target(&command->options, persona_info(PERSONA_LIKE_DXC)->target);
 }
@@ -106,7 +106,7 @@ static void set_message_format(FlagUse *use)
 static void set_error_limit(FlagUse *use)
 {
     uint32_t limit = flag_read_number(use, use->operands[0], INT32_MAX);
-    use->command->options.warnings.error_limit = limit ? limit : INT32_MAX;
+    use->command->options.front.warnings.error_limit = limit ? limit : INT32_MAX;
 }
 
 /* clang-format off */
@@ -134,7 +134,7 @@ const Flag own_flags[] = {
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
-    {"--dxc-warnings", "", SET(options.warnings.are_dxcs),
+    {"--dxc-warnings", "", SET(options.front.warnings.are_dxcs),
      "give hlspv's own warnings only where a -W flag asks; the default under the name dxc"},
     {"--must-fail", "", IGNORE, "marks a case of 'hlspv golden' that is meant not to compile; a batch skips it"},
     {"--print", "", SET(outputs.prints_by_default),

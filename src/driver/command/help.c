@@ -195,7 +195,7 @@ const char *help_version(const Command *command)
         return string_format(context, "Glslang Version: %s (%s)\n", GLSLANG_VERSION, own);
     if (command->options.syntax == SYNTAX_GLSLC)
         return string_format(context, "shaderc v%s (%s)\n", SHADERC_VERSION, own);
-    if (persona_has(command->options.persona, DXC_PROGRAM))
+    if (persona_has(command->options.front.persona, DXC_PROGRAM))
         return string_format(context, "dxc %d.%d.%d (%s)\n", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,
                              HLSPV_DXC_RELEASE, own);
     return string_format(context, "%s\n", own);

@@ -24,7 +24,7 @@ static bool shapes_module(const Command *command, const Flag *flag)
     size_t outputs = offsetof(Command, outputs);
     bool is_output = flag->field >= outputs && flag->field < outputs + sizeof(OutputRequest);
     return !is_output && flag->field != offsetof(Command, in_colour) &&
-           flag->field != offsetof(Command, options.warnings.are_dxcs) &&
+           flag->field != offsetof(Command, options.front.warnings.are_dxcs) &&
            !is_among(heading->operands, other_topics, COUNT_OF(other_topics)) &&
            !(command->options.syntax == SYNTAX_DXC &&
              is_among(flag->name, restated, COUNT_OF(restated)));

@@ -291,7 +291,7 @@ static ScalarKind role_scalar(Context *context, Role role, const Type *t, const 
     case SCALAR_OF_T: return t->scalar;
     case SCALAR_OF_TEXEL:
         return type_is_numeric(object->element) ? object->element->scalar : SCALAR_FLOAT;
-    case SCALAR_HALF: return context->options->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
+    case SCALAR_HALF: return front_options(context)->native_16bit ? SCALAR_FLOAT16 : SCALAR_HALF;
     default: return (ScalarKind)roles[role].scalar;
     }
 }

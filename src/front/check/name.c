@@ -135,7 +135,7 @@ void check_missing_typename(Checker *c, const Named *named)
 
 static void note_written_scalar(const Checker *c, const Symbol *symbol, Declarator *d)
 {
-    if (c->context->options->native_16bit && is_builtin_number(symbol))
+    if (front_options(c->context)->native_16bit && is_builtin_number(symbol))
         d->written_scalar = (uint8_t)scalar_kind_as_written(symbol->name, symbol->type->scalar);
 }
 

@@ -110,7 +110,7 @@ static const Type *numeric_type(Checker *c, const Name *name)
 
 static bool find_object(const Checker *c, const Name *name, ObjectKind *object)
 {
-    if (c->context->options->direct3d9 && has_rule(c->context, RULE_DIRECT3D9_SAMPLERS) &&
+    if (front_options(c->context)->direct3d9 && has_rule(c->context, RULE_DIRECT3D9_SAMPLERS) &&
         object_find_direct3d9(name->text, object))
         return true;
     return object_find(name->text, object);

@@ -1,5 +1,6 @@
 /* What an editor needs and the AST has lost: which name stood where, and in which scope. Nothing is
- * recorded unless Options.keeps_index is set. src/programs/index makes sense of the records. */
+ * recorded unless FrontOptions.keeps_index is set. src/programs/index makes sense of the records.
+ */
 #pragma once
 
 #include "front/check/checker.h"

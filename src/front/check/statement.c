@@ -69,10 +69,10 @@ void check_variable_statement(Checker *c, Variable *variable, StmtList *into)
     if (type_innermost(variable->type)->kind == TYPE_STRING)
         return;
     if (!variable->initializer && variable->storage == STORAGE_LOCAL && c->function)
-        PUSH_SETTLED(c->context, &c->function->state->unset, variable);
+        PUSH_IMMUTABLE(c->context, &c->function->state->unset, variable);
     Stmt *stmt = stmt_new(c, STMT_VARIABLE, variable->loc);
     stmt->variable = variable;
-    PUSH_SETTLED(c->context, into, stmt);
+    PUSH_IMMUTABLE(c->context, into, stmt);
 }
 
 Expr *check_condition_variable(Checker *c, Variable *variable)
@@ -100,7 +100,7 @@ const Annotations *check_arm_attributes(Checker *c, const Annotations *annotatio
 Stmt *check_if(Checker *c, Arm first)
 {
     Stmt *stmt = stmt_new(c, STMT_IF, first.loc);
-    RESERVE_SETTLED(c->context, &stmt->branch.arms, 1);
+    RESERVE_IMMUTABLE(c->context, &stmt->branch.arms, 1);
     check_else_if(c, stmt, first);
     return stmt;
 }

@@ -12,7 +12,7 @@ Checker *check_begin_unit(Context *context, Replayer replayer)
     c->replayer = replayer;
     c->unit = NEW(context, Unit);
     c->unit->checker = c;
-    c->keeps_index = context->options->keeps_index;
+    c->keeps_index = front_options(context)->keeps_index;
     c->global = c->scope = scope_new(c, SCOPE_NAMESPACE, NULL);
     c->unknown = scope_new(c, SCOPE_UNKNOWN, c->global);
     c->around.horizon = UINT32_MAX;
@@ -33,7 +33,7 @@ Unit *check_end_unit(Checker *c)
         if (!map_get(&c->defined_statics, variable))
             VEC_PUSH(c->context, &c->unit->globals, variable);
     }
-    if (c->context->options->direct3d9)
+    if (front_options(c->context)->direct3d9)
         check_written_uniforms(c);
     lint_unused_globals(c);
     return c->unit;
@@ -45,7 +45,7 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
         return;
     Language needed = rule_first_language(rule);
     diag_error(c->context, loc, "%s need HLSL %s, and this is HLSL %u", feature,
-               language_name(needed), language_year(c->context->options->language));
+               language_name(needed), language_year(front_options(c->context)->language));
     diag_help(c->context, "compile with -HV %s%s", language_name(needed),
               advised_flag(c->context, ADVICE_ONLY_DXC));
 }

@@ -48,7 +48,7 @@ void parse_listed_expression(Parser *p, Expr *(*rule)(Parser *), ExprList *list)
     if (at(p, TOKEN_ELLIPSIS))
         repeat_expression(p, begin_repetition(p, element), rule, list);
     else
-        PUSH_SETTLED(p->context, list, expr);
+        PUSH_IMMUTABLE(p->context, list, expr);
 }
 
 bool add_fold_operands(Parser *p, ListElement element, Expr *side, ExprList *operands)

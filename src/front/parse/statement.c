@@ -5,7 +5,7 @@ static void parse_statement(Parser *p, StmtList *into);
 
 static void append(Parser *p, StmtList *into, Stmt *stmt)
 {
-    PUSH_SETTLED(p->context, into, stmt);
+    PUSH_IMMUTABLE(p->context, into, stmt);
 }
 
 static void parse_recovering(Parser *p, StmtList *into)

@@ -190,7 +190,7 @@ static void line_directive(Preprocessor *p, Token number)
     }
     expand_skip_line(p);
     Token end = lexer_next_in_line(current_lexer(p));
-    if (*current_lexer(p)->cursor && !p->context->options->ignores_line_directives)
+    if (*current_lexer(p)->cursor && !front_options(p->context)->ignores_line_directives)
         source_mark_line(p->context, end.loc + 1, line,
                          path.text ? string_contents(p->context, path.text) : NULL);
 }

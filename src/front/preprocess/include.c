@@ -1,5 +1,6 @@
 /* Finds and enters included files. Each path is tried once, and each file is read once. */
 
+#include "base/language/options.h"
 #include "base/path.h"
 #include "front/preprocess/preprocessor.h"
 
@@ -283,7 +284,7 @@ void include_directive(Preprocessor *p)
     Search search = search_for(p, request);
     if (search.found) {
         File *file = include_add_file(p, search.found);
-        if (p->context->options->keeps_index)
+        if (front_options(p->context)->keeps_index)
             landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
                                        .name = name_of(p->context, file->path)});
         if (!macro_find(p, file->guard) && !forces_main_file(p, file) &&
@@ -301,7 +302,7 @@ void include_directive(Preprocessor *p)
         report_missing(p->context, request);
     }
     /* Without the file, whatever else is wrong may not be. An editor still needs the rest read. */
-    if (!p->context->options->keeps_index)
+    if (!front_options(p->context)->keeps_index)
         context_abandon(p->context);
     p->context->diagnostics.is_muted = true;
 }

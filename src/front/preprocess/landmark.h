@@ -1,5 +1,5 @@
 /* What an editor needs of the preprocessor's work, in the order that it was done. Nothing is
- * recorded unless Options.keeps_index is set. */
+ * recorded unless FrontOptions.keeps_index is set. */
 #pragma once
 
 #include "base/name.h"

@@ -96,8 +96,8 @@ static bool check_operators(Context *context, const Macro *macro, Span body)
 static void classify(const Preprocessor *p, const Macro *macro, Token *token, Token *previous)
 {
     uint32_t id = token->text ? token->text->id : UINT32_MAX;
-    bool pastes_raw =
-        !p->context->options->expands_before_pasting && !has_rule(p->context, RULE_PASTING_EXPANDS);
+    bool pastes_raw = !front_options(p->context)->expands_before_pasting &&
+                      !has_rule(p->context, RULE_PASTING_EXPANDS);
     if (id < p->parameters.capacity && p->parameters.items[id]) {
         bool is_raw =
             previous->kind == TOKEN_STRINGIZE || (previous->kind == TOKEN_PASTE && pastes_raw);

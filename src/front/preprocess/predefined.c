@@ -1,6 +1,7 @@
 /* The macros that exist before the main file: DXC's, and those of -D and -U. They are written as
  * the directives of a file that is read first, which ends with the headers of -include. */
 
+#include "base/language/options.h"
 #include "front/preprocess/preprocessor.h"
 #include "hlspv/hlspv.h"
 
@@ -48,9 +49,9 @@ static void write_dxc_macros(Text *text, const Options *options)
                 "#define __SPIRV_MAJOR_VERSION__ %u\n"
                 "#define __SPIRV_MINOR_VERSION__ %u\n",
                 HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR, HLSPV_DXC_RELEASE,
-                language_year(options->language), stage_info(options->stage)->number,
+                language_year(options->front.language), stage_info(options->stage)->number,
                 options->shader_model - 60, options->spirv >> 16, options->spirv >> 8 & 0xFF);
-    if (options->native_16bit)
+    if (options->front.native_16bit)
         text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
 }
 

@@ -194,7 +194,7 @@ static inline Lexer *current_lexer(Preprocessor *p)
 
 static inline void landmark_add(Preprocessor *p, Landmark landmark)
 {
-    if (p->context->options->keeps_index)
+    if (front_options(p->context)->keeps_index)
         VEC_PUSH(p->context, &p->landmarks, landmark);
 }
 

@@ -346,14 +346,13 @@ static Unit *parse_on_bench(Context *context, Parse *parse)
 static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preprocessed *input)
 {
     assert(!context->diagnostics.list.count);
-    Shelf *shelf = workspace_shelf(w, context->options);
+    Shelf *shelf = workspace_shelf(w, front_options(context));
     if (!shelf->root)
         shelf->root = NEW(lasting_home(context), Snapshot);
     Parse parse = {.workspace = w, .input = input, .latest = shelf->root};
     parse.could_pause = NEW_ARRAY(context, bool, input->seams.count);
     parse.arena_total = context->arena.total;
     find_furthest(&parse);
-    context->options = &shelf->options;
     return parse_on_bench(context, &parse);
 }
 
@@ -361,8 +360,5 @@ Unit *resume_parse(Workspace *w, Context *context, const Preprocessed *input)
 {
     if (w && input->tokens.items == w->bench.tokens)
         return parse_with_snapshots(w, context, input);
-    Options *front = NEW(context, Options);
-    *front = front_end_options(context->options);
-    context->options = front;
     return parse_end(parse_begin(context, input->tokens));
 }

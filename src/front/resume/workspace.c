@@ -118,45 +118,15 @@ void workspace_take_back(Workspace *w)
     platform_exchange(&w->is_lent, false);
 }
 
-/* The checker tells only these Shader Models from the ones before, so those between share. */
-static uint32_t front_end_model(uint32_t model)
+Shelf *workspace_shelf(Workspace *w, const FrontOptions *options)
 {
-    static const uint8_t models[] = {MODEL_WITH_MICROMAPS, MODEL_WITH_LONG_VECTORS,
-                                     MODEL_WITH_HEAPS};
-    for (uint32_t i = 0; i < COUNT_OF(models); i++) {
-        if (model >= models[i])
-            return models[i];
-    }
-    return 60;
-}
-
-/* Macros and folders reach the front end through its tokens. No pointer may be left, since the
- * options are compared as bytes, and kept. */
-Options front_end_options(const Options *options)
-{
-    Options front;
-    memcpy(&front, options, sizeof front);
-    front.stage = STAGE_NONE;
-    front.shader_model = front_end_model(options->shader_model);
-    front.entry = front.module_entry = NULL;
-    front.defines = front.undefines = front.include_folders = front.extensions = (Strings){0};
-    front.preamble = front.forced_includes = front.include_roots = (Strings){0};
-    memset(&front.resources, 0, sizeof front.resources);
-    memset(&front.varyings, 0, sizeof front.varyings);
-    memset(&front.debug, 0, sizeof front.debug);
-    return front;
-}
-
-Shelf *workspace_shelf(Workspace *w, const Options *options)
-{
-    Options front = front_end_options(options);
     Shelf *shelf = w->shelves;
     /* NOLINTNEXTLINE: padding that differs only loses a match */
-    while (shelf && memcmp(&shelf->options, &front, sizeof front) != 0)
+    while (shelf && memcmp(&shelf->options, options, sizeof *options) != 0)
         shelf = shelf->next;
     if (!shelf) {
         shelf = NEW(&w->lasting.context, Shelf);
-        memcpy(&shelf->options, &front, sizeof front);
+        memcpy(&shelf->options, options, sizeof *options);
         shelf->next = w->shelves;
         w->shelves = shelf;
     }
@@ -168,7 +138,7 @@ Preprocessed resume_preprocess(Workspace *w, Context *context, const LoadedFile 
 {
     if (!w)
         return preprocess(context, main_file, loader, (Reuse){0});
-    Reuse reuse = {&workspace_shelf(w, context->options)->passages,
+    Reuse reuse = {&workspace_shelf(w, front_options(context))->passages,
                    {w->bench.tokens, 0, w->bench.token_capacity}};
     Preprocessed result = preprocess(context, main_file, loader, reuse);
     if (result.tokens.count > w->bench.token_capacity)

@@ -7,7 +7,7 @@
 /* What has been kept under one set of the options that the front end reads. */
 typedef struct Shelf {
     struct Shelf *next;
-    Options options;
+    FrontOptions options;
     Map passages;
     struct Snapshot *root; /* of the snapshots; it has no tokens */
 } Shelf;
@@ -42,7 +42,5 @@ struct Workspace {
 };
 
 /* workspace.c */
-/* A copy without the options that parsing and checking must not depend on. */
-Options front_end_options(const Options *options);
 /* The shelf for these options, which may be a new one. */
-Shelf *workspace_shelf(Workspace *workspace, const Options *options);
+Shelf *workspace_shelf(Workspace *workspace, const FrontOptions *options);

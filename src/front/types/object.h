@@ -72,8 +72,8 @@ typedef struct {
 const ObjectInfo *object_info(ObjectKind kind);
 /* By its full name or another, such as "Texture2D", "vk::SubpassInput" or "sampler". */
 bool object_find(const char *name, ObjectKind *kind);
-/* What a sampler's type means in Direct3D 9's language (Options.direct3d9), where `sampler` and
- * `sampler2D` hold their own texture. Other names are not found. */
+/* What a sampler's type means in Direct3D 9's language (FrontOptions.direct3d9), where `sampler`
+ * and `sampler2D` hold their own texture. Other names are not found. */
 bool object_find_direct3d9(const char *name, ObjectKind *kind);
 
 /* These two take an image. A cube has three axes, and layers are no axis. */

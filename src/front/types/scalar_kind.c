@@ -41,7 +41,7 @@ bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarK
     }
     for (uint32_t i = 0; i < SCALAR_COUNT; i++) {
         if (spells(scalars[i].name, name, length)) {
-            *kind = context->options->native_16bit ? scalars[i].native : (ScalarKind)i;
+            *kind = front_options(context)->native_16bit ? scalars[i].native : (ScalarKind)i;
             return true;
         }
     }

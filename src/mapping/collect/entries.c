@@ -86,7 +86,7 @@ static void lint_old_position(Context *context, const Function *function, Stage 
 {
     const Name *semantic = function->annotations ? function->annotations->semantic : NULL;
     if (stage == STAGE_VERTEX && semantic && ascii_equal_any_case(semantic->text, "POSITION") &&
-        !context->options->direct3d9 && has_rule(context, RULE_LINTS)) {
+        !context->options->front.direct3d9 && has_rule(context, RULE_LINTS)) {
         diag_warning(context, WARNING_DIRECT3D9_SEMANTIC, function->annotations->semantic_loc,
                      "'%s' is an ordinary varying, and does not reach the rasterizer",
                      semantic->text);

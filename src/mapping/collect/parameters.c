@@ -350,7 +350,7 @@ static bool has_semantic(const Annotations *annotations, const Type *type)
 static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 {
     bool is_input = d->qualifiers & QUALIFIER_UNIFORM &&
-                    persona_has(c->context->options->persona, SEMANTIC_BEATS_UNIFORM) &&
+                    persona_has(c->context->options->front.persona, SEMANTIC_BEATS_UNIFORM) &&
                     has_semantic(d->annotations, d->type);
     return c->input != SIG_PATCH_IN && !(d->qualifiers & QUALIFIER_OUT) &&
            ((d->qualifiers & QUALIFIER_UNIFORM && !is_input) || d->type->holds & HOLDS_RESOURCE);

@@ -75,7 +75,7 @@ static bool are_arrays_spread(const Options *options, const VariableList *global
         const Type *type = type_innermost(globals->items[i]->type);
         if (is_uniform(globals->items[i]) && type->kind == TYPE_STRUCT &&
             (type->holds & HOLDS_RESOURCE))
-            return !language_has_rule(options->language, RULE_GLSLANG_BINDINGS);
+            return !language_has_rule(options->front.language, RULE_GLSLANG_BINDINGS);
     }
     return false;
 }

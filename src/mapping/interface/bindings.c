@@ -552,7 +552,7 @@ static void report_clash(const Binder *b, const Resource *earlier, const Resourc
                   "Vulkan numbers b, t, s and u registers together: pass "
                   "--bindings=unique, or move them apart with %s and its kin",
                   advised_flag(b->context, ADVICE_SHIFT));
-    if (!b->options->unique && persona_has(b->context->options->persona, REFUSES_UNUSABLE))
+    if (!b->options->unique && persona_has(b->context->options->front.persona, REFUSES_UNUSABLE))
         diag_help(b->context, "if your engine renumbers the module, as it did DXC's, pass -spirv");
 }
 

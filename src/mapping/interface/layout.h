@@ -1,6 +1,7 @@
 /* Where each part of a type lies in a buffer. Values have no layout; places do. */
 #pragma once
 
+#include "base/language/options.h"
 #include "front/types/type.h"
 #include "mapping/interface/number.h"
 

@@ -135,7 +135,7 @@ static SpvImageFormat guess_format(const Options *options, const Type *image)
         return SpvImageFormatUnknown;
 
     ScalarFormat format = image_texel_format(image);
-    if (language_has_rule(options->language, RULE_WIDE_IMAGE_FORMATS))
+    if (language_has_rule(options->front.language, RULE_WIDE_IMAGE_FORMATS))
         return (SpvImageFormat)formats_by_texel[format][count == 3 ? 3 : count - 1];
     if (scalar_kind_is_relaxed(number->scalar) || number->scalar == SCALAR_HALF ||
         format_width(type_format(number)) == 16)
@@ -146,8 +146,8 @@ static SpvImageFormat guess_format(const Options *options, const Type *image)
 bool image_has_format(const Options *options, const Type *image)
 {
     const ObjectInfo *info = object_info(image->object);
-    return info->traits & TRAIT_WRITABLE ||
-           (info->dimension == DIMENSION_BUFFER && persona_has(options->persona, DXC_BUFFERS));
+    return info->traits & TRAIT_WRITABLE || (info->dimension == DIMENSION_BUFFER &&
+                                             persona_has(options->front.persona, DXC_BUFFERS));
 }
 
 uint32_t image_atomic_format(const Type *image)
@@ -166,7 +166,7 @@ Number image_default_format(const Options *options, const Type *image)
     SpvImageFormat format = guess_format(options, image);
     if (!format || options->resources.unknown_image_format)
         return unknown;
-    if (persona_has(options->persona, GUESSES_FORMATS))
+    if (persona_has(options->front.persona, GUESSES_FORMATS))
         return (Number){.value = format, .reason = REASON_FORMAT_GUESSED};
     bool is_only_one = format_width(image_texel_format(image)) == 64;
     return is_only_one ? (Number){.value = format, .reason = REASON_FORMAT_ONLY} : unknown;

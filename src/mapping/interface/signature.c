@@ -287,7 +287,7 @@ static const SemanticRule *rule_of(const Mapper *mapper, const Element *element)
 {
     const char *name = element->semantic.name->text;
     const SemanticRule *rule = NULL;
-    if (mapper->context->options->direct3d9)
+    if (mapper->context->options->front.direct3d9)
         rule = semantic_direct3d9_rule(name, element->point);
     /* glslang runs the patch constant function as a part of the hull shader. */
     if (element->point == SIG_PATCH_IN && has_rule(mapper->context, RULE_HULL_INPUTS_FOR_PATCHES))

@@ -85,7 +85,8 @@ Place consumed_place(Lowerer *l, const Call *call)
 static const Layout *layout_in(Lowerer *l, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
     if (!(qualifiers & (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)))
-        qualifiers |= l->context->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR;
+        qualifiers |=
+            l->context->options->front.row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR;
     return layout_of(l->collected->interface->layouts, type, qualifiers, kind);
 }
 

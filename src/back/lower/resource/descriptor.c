@@ -36,7 +36,8 @@ const IrType *descriptor_opaque_type(Lowerer *l, const Type *object)
  * has both ways. */
 static bool has_buffer_blocks(const Options *options)
 {
-    return options->spirv < SPIRV_VERSION(1, persona_has(options->persona, DXC_BUFFERS) ? 4 : 3);
+    return options->spirv <
+           SPIRV_VERSION(1, persona_has(options->front.persona, DXC_BUFFERS) ? 4 : 3);
 }
 
 static SpvStorageClass storage_class(const Lowerer *l, ResourceKind kind)

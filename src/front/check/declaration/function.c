@@ -412,7 +412,7 @@ void check_use_function(Checker *c, Loc loc, Function *function)
         need_result(c, loc, function);
     /* A `constexpr` function may recurse, where that is done while compiling. */
     if (c->function && !c->around.unevaluated && !function->state->is_constexpr)
-        PUSH_SETTLED(c->context, &c->function->callees, function);
+        PUSH_IMMUTABLE(c->context, &c->function->callees, function);
     if (function->state->is_listed)
         return;
     /* A template's signature names its types, and only a call needs them to be complete. */

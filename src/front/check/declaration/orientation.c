@@ -8,7 +8,7 @@ Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifier
     if (type_innermost(type)->kind != TYPE_MATRIX || (qualifiers & ORIENTATIONS))
         return qualifiers;
     return qualifiers |
-           (c->context->options->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
+           (front_options(c->context)->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
 }
 
 /* A buffer's order is part of its type, so that a function that takes it knows the layout. */

@@ -226,7 +226,7 @@ bool type_can_change_itself(const Type *type)
 static void freeze_fields(Checker *c, Fields *fields)
 {
     Fields gathered = *fields;
-    RESERVE_SETTLED(c->context, fields, gathered.count);
+    RESERVE_IMMUTABLE(c->context, fields, gathered.count);
     VEC_FOR (i, fields)
         fields->items[i] = gathered.items[i];
     c->spare_fields = (Fields){gathered.items, 0, gathered.capacity};

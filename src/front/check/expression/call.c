@@ -288,7 +288,7 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
 {
     check_use_function(c, callee->loc, function);
     ExprList bound = {0};
-    RESERVE_SETTLED(c->context, &bound, function->parameters.count);
+    RESERVE_IMMUTABLE(c->context, &bound, function->parameters.count);
     if (function->has_this)
         VEC_PUSH(c->context, &bound, bind_this(c, callee, function));
     VariableList parameters = function_written_parameters(function);

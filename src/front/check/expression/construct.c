@@ -194,7 +194,7 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     }
 
     ExprList items = {0};
-    RESERVE_SETTLED(c->context, &items, arguments.count);
+    RESERVE_IMMUTABLE(c->context, &items, arguments.count);
     uint64_t leaf_count = flatten(c, arguments, type, &items);
     if (has_rule(c->context, RULE_LOOSE_CONSTRUCTORS) && leaf_count > type->leaf_count)
         leaf_count = drop_excess(c, &VEC_LAST(&items), leaf_count, type->leaf_count);
@@ -224,7 +224,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
     }
     bool is_padded = has_rule(c->context, RULE_SHORT_INITIALIZERS) && type_is_plain(*type);
     ExprList items = {0};
-    RESERVE_SETTLED(c->context, &items, braces->list.count);
+    RESERVE_IMMUTABLE(c->context, &items, braces->list.count);
     uint64_t leaf_count = flatten(c, braces->list, *type, &items);
     LIMIT_CHECK(c->context, MATCHED_COMPONENTS, leaf_count, braces->loc);
     if (type_is_unsized(*type)) {

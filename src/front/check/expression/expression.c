@@ -87,7 +87,7 @@ static bool is_read_only(const Checker *c, const Variable *variable)
     if (variable->qualifiers & QUALIFIER_CONST)
         return true;
     if (variable->storage == STORAGE_UNIFORM) /* unless it gets a copy */
-        return !c->context->options->direct3d9 || !type_holds_only_numbers(variable->type);
+        return !front_options(c->context)->direct3d9 || !type_holds_only_numbers(variable->type);
     return variable->storage == STORAGE_SPECIALIZATION;
 }
 

@@ -50,7 +50,7 @@ static ScalarKind real_scalar(const Context *context, const char *suffix)
     if (!ascii_equal_any_case(suffix, "h") &&
         !(has_rule(context, RULE_HF_SUFFIX) && ascii_equal_any_case(suffix, "hf")))
         return SCALAR_COUNT;
-    if (context->options->native_16bit)
+    if (front_options(context)->native_16bit)
         return SCALAR_FLOAT16;
     return is_untyped ? SCALAR_FLOAT : SCALAR_HALF;
 }
@@ -73,7 +73,7 @@ static NEVER_INLINE Expr *check_real(Checker *c, Loc loc, const Name *spelling, 
     ScalarKind scalar = real_scalar(c->context, suffix);
     if (scalar == SCALAR_COUNT)
         return reject_suffix(c, loc, spelling, suffix);
-    if (scalar == SCALAR_FLOAT16 && !c->context->options->native_16bit)
+    if (scalar == SCALAR_FLOAT16 && !front_options(c->context)->native_16bit)
         return expr_reject(c, loc, "the suffix '%s' needs %s", suffix,
                            advised_flag(c->context, ADVICE_16_BITS));
 

@@ -59,7 +59,7 @@ static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments
     if (!callee->object)
         return arguments;
     ExprList all = {.count = arguments.count + 1};
-    RESERVE_SETTLED(c->context, &all, all.count);
+    RESERVE_IMMUTABLE(c->context, &all, all.count);
     all.items[0] = callee->object;
     VEC_FOR (i, &arguments)
         all.items[i + 1] = arguments.items[i];
@@ -308,7 +308,7 @@ static Expr *follow_precedent(Checker *c, Loc loc, const KeptMatch *kept, ExprLi
     Expr *call = expr_copy(c, kept->precedent);
     call->loc = loc;
     call->depth = 0;
-    RESERVE_SETTLED(c->context, &call->intrinsic.arguments, arguments.count);
+    RESERVE_IMMUTABLE(c->context, &call->intrinsic.arguments, arguments.count);
     VEC_FOR (i, &arguments) {
         Expr *argument = check_convert(c, arguments.items[i], kept->parameters[i]);
         call->intrinsic.arguments.items[i] = argument;

@@ -44,7 +44,7 @@ static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind comm
         return scalar == SCALAR_DOUBLE || scalar_kind_is_literal(common) ? SCALAR_DOUBLE
                                                                          : SCALAR_COUNT;
     case T_BITS_16:
-        if (scalar_kind_is_literal(common) && c->context->options->native_16bit)
+        if (scalar_kind_is_literal(common) && front_options(c->context)->native_16bit)
             return is_real ? SCALAR_FLOAT16 : SCALAR_INT16;
         return width == 16 ? scalar : SCALAR_COUNT;
     case T_BITS_32:
@@ -549,7 +549,7 @@ Expr *match_build(Checker *c, Loc loc, Match *match)
     if (gives_literal(match))
         match->t = type_scalar(c->context, SCALAR_LITERAL_FLOAT);
     ExprList arguments = {.count = match->arguments.count};
-    RESERVE_SETTLED(c->context, &arguments, arguments.count);
+    RESERVE_IMMUTABLE(c->context, &arguments, arguments.count);
     VEC_FOR (i, &arguments)
         arguments.items[i] = build_argument(c, match, i);
 

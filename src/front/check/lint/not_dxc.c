@@ -68,7 +68,7 @@ void lint_dxc_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers,
 
 bool type_needs_flag(const Checker *c, const Type *type)
 {
-    return !c->context->options->native_16bit && format_width(type_format(type)) == 16;
+    return !front_options(c->context)->native_16bit && format_width(type_format(type)) == 16;
 }
 
 void lint_dxc_numeric_name(Checker *c, const Named *named)
@@ -146,7 +146,7 @@ static bool is_reserved(Checker *c, const Name *name)
 {
     ObjectKind object;
     if (name_is(name, "ResourceDescriptorHeap") || name_is(name, "SamplerDescriptorHeap"))
-        return c->context->options->shader_model >= MODEL_WITH_HEAPS;
+        return front_options(c->context)->model_tier >= MODEL_WITH_HEAPS;
     return object_find(name->text, &object) && object_info(object)->arguments != ARGUMENTS_NONE &&
            object_info(object)->dimension != DIMENSION_SUBPASS;
 }

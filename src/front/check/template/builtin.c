@@ -74,7 +74,7 @@ static const Type *type_at(Application *a, uint32_t index)
 static uint32_t vector_length(Application *a)
 {
     Context *context = a->checker->context;
-    if (context->options->shader_model >= MODEL_WITH_LONG_VECTORS)
+    if (front_options(context)->model_tier >= MODEL_WITH_LONG_VECTORS)
         return number_at(a, 1, 1, LONG_VECTOR_LENGTH, SHORT_VECTOR_LENGTH);
     bool had_failed = a->failed;
     uint32_t length = number_at(a, 1, 1, SHORT_VECTOR_LENGTH, SHORT_VECTOR_LENGTH);
@@ -192,7 +192,7 @@ static uint32_t query_flags(Application *a)
     Context *context = a->checker->context;
     uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0) & ~(uint32_t)QUERY_ALLOWS_MICROMAPS;
     uint32_t query = number_at(a, 1, 0, UINT32_MAX, 0);
-    if (query && context->options->shader_model < MODEL_WITH_MICROMAPS &&
+    if (query && front_options(context)->model_tier < MODEL_WITH_MICROMAPS &&
         !names_micromap_flag(context, &a->arguments.items[1])) {
         diag_warning(context, WARNING_NOT_DXC, a->loc,
                      "DXC needs Shader Model 6.9 for a RayQuery's second flags");
