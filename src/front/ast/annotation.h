@@ -13,12 +13,13 @@ typedef enum {
     ATTRIBUTE_COUNT
 } AttributeKind;
 
-/* Its arguments have been checked against its row. Those marked i, f or s are constants. */
+/* An attribute whose arguments have been checked against its row of attributes.def. Those that the
+ * row marks i, f or s are constants. */
 typedef struct {
     AttributeKind kind;
     Loc loc;
     ExprList arguments;
-    bool omits_binding, omits_set; /* a vk::binding that was written as glslang's `layout(...)` */
+    bool omits_binding, omits_set; /* glslang's `layout(...)` may give just one of the two */
 } Attribute;
 
 typedef struct {
@@ -36,10 +37,10 @@ struct Annotations {
     VEC(RegisterAnnotation) registers;
     Loc packoffset_loc;  /* NO_LOC if there is none */
     uint32_t packoffset; /* in bytes */
-    bool omits_texel;    /* the type was written bare, as `Texture2D`, which reflection repeats */
+    bool omits_texel;    /* `Texture2D` with no `<T>`; reflection spells it so too */
 };
 
-/* The first of its kind, or null. `annotations` may be null. */
+/* The first attribute of this kind, or null. `annotations` may be null. */
 const Attribute *attribute_find(const Annotations *annotations, AttributeKind kind);
 const char *attribute_name(AttributeKind kind);
 int64_t attribute_integer(const Attribute *attribute, uint32_t index);

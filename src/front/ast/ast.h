@@ -18,8 +18,9 @@ typedef enum {
     STORAGE_SPECIALIZATION,
 } Storage;
 
-/* What of a name or an expression depends on the parameters of the template that it is written in.
- * Each implies the one before. */
+/* How a name or an expression depends on the parameters of the template that it is written in, as
+ * C++'s value-dependent and type-dependent. These are ordered: each implies the one before, and
+ * they are combined with MAX. */
 typedef enum { DEPENDS_NOT, DEPENDS_IN_VALUE, DEPENDS_IN_TYPE } Dependence;
 
 /* A cbuffer or a tbuffer. */
@@ -44,20 +45,20 @@ struct Variable {
     Expr *initializer;              /* of the variable's type; for a parameter, its default */
     const Scalar *constant;         /* its leaves, if it is const and they are known */
     BufferBlock *block;
-    /* With -enable-16bit-types `min16float` is `half`, but may have an overload of its own. This is
-     * the ScalarKind that the declaration names; zero if a typedef hides it, or without the flag.
-     */
+    /* With -enable-16bit-types `min16float` is the same type as `half`, yet a function may be
+     * overloaded on the two. This is the ScalarKind that the declaration names; zero if a typedef
+     * hides it, or without the flag. */
     uint8_t written_scalar;
     uint8_t dependence; /* a Dependence */
-    /* Its `constant` was read out of an object that a method may change. That serves where the
-     * language needs a constant, but code has to run the initializer. */
+    /* Its `constant` was read out of an object that a method may change. The value is good enough
+     * where the language needs a constant, but generated code must run the initializer. */
     bool is_provisional;
     bool is_global;       /* declared outside every function */
     bool is_written;      /* some expression may change it */
     bool is_named;        /* some expression names it */
-    bool has_rows_within; /* of a struct: its matrices that state no order are row-major */
+    bool has_rows_within; /* matrices inside it are row-major unless they state an order */
     bool awaits_type;     /* it is `auto`, and its initializer is being read */
-    bool awaits_name;     /* its initializer is being read, and sees what it is about to hide */
+    bool awaits_name;     /* it is not in scope yet, so its initializer sees outer names */
 };
 
 struct Function {
@@ -72,7 +73,8 @@ struct Function {
     Stmt *body;             /* null if it is only declared */
     FunctionList callees;   /* one for each call in the body */
     ExprList limited_calls; /* its calls of intrinsics that only some profiles have */
-    /* These two belong to check. The first is set on a template's pattern, which is in no Unit. */
+    /* These two are the checker's. `generic` is set only on the pattern of a function template,
+     * which is in no Unit. */
     struct Template *generic;
     struct FunctionState *state;
 };
@@ -132,12 +134,12 @@ struct Stmt {
     };
 };
 
-/* Each list is in the order of declaration. */
+/* A checked source file. Each list is in the order of declaration. */
 typedef struct {
     VEC(const Type *) records;
     VariableList globals; /* with the members of blocks and static members; not static locals */
     VEC(BufferBlock *) blocks;
     FunctionList functions; /* with methods and the instances of templates */
     uint32_t variable_count;
-    struct Checker *checker; /* belongs to check, and has what an editor needs */
+    struct Checker *checker; /* the checker's state, which an editor's queries read */
 } Unit;

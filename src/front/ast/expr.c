@@ -1,4 +1,4 @@
-/* What any walk of an expression needs, whatever its kind. */
+/* Generic access to an expression's operands, so that a walk need not know every kind of node. */
 #include "front/ast/ast.h"
 
 static Expr *item_at(const ExprList *list, uint32_t index)

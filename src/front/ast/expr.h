@@ -19,7 +19,7 @@ typedef enum {
     /* `binary`. Both operands have one type, shifts too, and both are evaluated. */
     EXPR_BINARY,
     EXPR_SHORT_CIRCUIT, /* `binary`: && or || of two bool scalars */
-    EXPR_COMMA,         /* `binary`; a place only where it is written to */
+    EXPR_COMMA,         /* `binary`; it is a place only where it is written to */
     EXPR_ASSIGN, /* `binary`; the right has the left's type. RULE_TARGETS_FIRST orders them */
     /* `update`: compound assignment, ++ and --. The target's value is converted to the operand's
      * type, combined with it, and converted back. */
@@ -34,26 +34,27 @@ typedef enum {
     /* `list`: the leaves of all the items, in order, each converted to the matching leaf of the
      * node's type. Constructors and initializer lists, whose braces are gone. */
     EXPR_CONSTRUCT,
-    EXPR_BRACES,    /* `list`: an initializer list that has not met its type yet; ends in check */
+    EXPR_BRACES,    /* `list`: an initializer list with no type yet; only in the checker */
     EXPR_CALL,      /* `call` */
     EXPR_INTRINSIC, /* `intrinsic`: also an object's method, subscript or contents */
     /* These keep a long chain of operators shallow, so that no walk of it exhausts the stack. */
     EXPR_SEQUENCE, /* `list`: evaluated in order, and the last gives the value */
     EXPR_PREVIOUS, /* in an item of a sequence, the value of the item before it */
-    /* `list`: `a ? b : c ? d : e` from the right, as e, d, c, b, a; lazy as EXPR_CONDITIONAL is. */
+    /* `list`: the chain `a ? b : c ? d : e`, stored from the right as e, d, c, b, a. Only the
+     * chosen value is evaluated, as in EXPR_CONDITIONAL. */
     EXPR_CASCADE,
 } ExprKind;
 
-/* How an expression was written, which folding and conversions would hide. */
+/* How an expression was written. Warnings need this, and folding and conversions would hide it. */
 typedef enum {
     FORM_OTHER,
     FORM_NUMBER,
     FORM_NEGATIVE_NUMBER,
-    FORM_NOT_OF_NUMBER, /* `!x`, of a scalar that is no bool */
+    FORM_NOT_OF_NUMBER, /* `!x`, where x is a scalar other than a bool */
     FORM_BINARY,
     FORM_COMMA,
     FORM_CAST,
-    FORM_SPREAD, /* a scalar, where a vector or a matrix is wanted */
+    FORM_SPREAD, /* a scalar that is splatted to a vector or a matrix */
 } Form;
 
 /* A node has only the memory that its kind needs: see expr_size. */
@@ -61,7 +62,7 @@ struct Expr {
     ExprKind kind;
     bool is_place;     /* names storage, so that it can be passed by reference */
     bool is_read_only; /* a place that cannot be assigned to */
-    uint16_t depth;    /* of the tree below it, for LIMIT_EXPRESSION_DEPTH */
+    uint16_t depth;    /* the height of the tree below it, for LIMIT_EXPRESSION_DEPTH */
     Loc loc;
     uint8_t form;             /* a Form */
     uint8_t written_operator; /* of FORM_BINARY */
@@ -97,9 +98,10 @@ struct Expr {
         struct {
             Expr *condition, *if_true, *if_false;
         } choice;
-        /* One argument for each parameter, `this` first, defaults filled in. That of an `in`
-         * parameter has its type. That of an `out` or `inout` one is a place, and is converted
-         * each way as by EXPR_CONVERT if its type differs; a method also takes any value there. */
+        /* One argument for each parameter, `this` first, defaults filled in. The argument of an
+         * `in` parameter has the parameter's type. The argument of an `out` or `inout` parameter is
+         * a place, and is converted each way as by EXPR_CONVERT if its type differs. The argument
+         * for `this` may also be a value that is not a place. */
         struct {
             Function *function;
             ExprList arguments;
@@ -115,8 +117,9 @@ struct Expr {
 
 #define EXPR_SIZE_WITH(member) (offsetof(Expr, member) + sizeof(((Expr *)0)->member))
 
-/* Expressions are the largest part of a compilation's memory, and half of them are leaves. Any node
- * has room to become a constant. */
+/* The bytes to allocate for a node of this kind. Expressions are the largest part of a
+ * compilation's memory, and half of them are leaves, so a node gets only its own member of the
+ * union. Every node has room to be folded into a constant in place. */
 static inline size_t expr_size(ExprKind kind)
 {
     switch (kind) {
@@ -134,8 +137,10 @@ static inline size_t expr_size(ExprKind kind)
 
 /* The operands of any node, in the order that they are written; null past the last. */
 Expr *expr_operand(const Expr *expr, uint32_t index);
-/* What a field, an element or a swizzle is part of; null for anything else. */
+/* The expression that a field, an element or a swizzle is part of: `a.b` for `a.b[i]`. Null for
+ * anything else. */
 Expr *expr_whole(const Expr *part);
-/* The outermost of those, or the expression itself. */
+/* Follows expr_whole to its end: `a` for `a.b[i].x`, and for `a` itself. */
 Expr *expr_root(const Expr *part);
+/* Whether the expression is a function's parameter, or a part of one. */
 bool expr_lies_in_parameter(const Expr *expr);

@@ -1,12 +1,18 @@
-/* Reads a formula, for its value by default and for a text that tells it from any other. Constants
- * may each name the one before several times, so each is read once and long texts are abridged. */
+/* Reads a formula out of an expression. One walk yields three things: its value with the default
+ * constants, a spelling for messages, and an identity, which is a text by which array types are
+ * interned.
+ *
+ * Named constants are replaced by their definitions. In a chain such as `B = A + A; C = B + B;`
+ * that doubles the text at every step, so each constant is read once, and long texts are
+ * abridged. */
 #include "front/ast/formula.h"
 
 #include <string.h>
 
 enum { LONGEST_TEXT = 200 };
 
-/* A part of a formula. The functions that read one return null if it is none. */
+/* A subexpression of a formula. The functions that read one return null if the expression cannot be
+ * part of a formula. */
 typedef struct {
     Scalar value;
     const char *spelling, *identity;
@@ -14,12 +20,12 @@ typedef struct {
     bool is_specialized;
     bool needs_parentheses; /* as an operand */
     bool is_abridged;       /* its spelling leaves something out */
-} Term;
+} Subformula;
 
 typedef struct {
     Context *context;
-    Map constants;        /* from a variable to its Term */
-    const Term *previous; /* what EXPR_PREVIOUS stands for */
+    Map constants;              /* from a variable to its Subformula */
+    const Subformula *previous; /* what EXPR_PREVIOUS stands for */
     uint32_t depth;
 } FormulaReader;
 
@@ -28,8 +34,9 @@ const Expr *formula_definition(const Variable *variable)
     return variable->storage == STORAGE_SPECIALIZATION ? NULL : variable->initializer;
 }
 
-/* Vulkan can specialize no arithmetic on reals. */
-static bool is_word(const Type *type)
+/* Formulas hold only bools and 32-bit integers: Vulkan has no floating-point arithmetic on
+ * specialization constants. */
+static bool is_specializable(const Type *type)
 {
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM)
         return false;
@@ -37,31 +44,33 @@ static bool is_word(const Type *type)
     return format == FORMAT_BOOL || format == FORMAT_I32 || format == FORMAT_U32;
 }
 
-static Term *new_term(FormulaReader *r, Scalar value, const char *text)
+static Subformula *new_term(FormulaReader *r, Scalar value, const char *text)
 {
-    Term term = {.value = value, .spelling = text, .identity = text};
+    Subformula term = {.value = value, .spelling = text, .identity = text};
     return arena_copy(r->context, &term, sizeof term);
 }
 
-/* Adds a sign and then an operand. */
-static void append(FormulaReader *r, Term *term, const char *sign, const Term *operand)
+/* Appends an operator's symbol and then an operand. */
+static void append(FormulaReader *r, Subformula *term, const char *symbol,
+                   const Subformula *operand)
 {
     const char *open = operand->needs_parentheses ? "(" : "";
     const char *close = operand->needs_parentheses ? ")" : "";
-    term->spelling = string_format(r->context, "%s%s%s%s%s", term->spelling, sign, open,
+    term->spelling = string_format(r->context, "%s%s%s%s%s", term->spelling, symbol, open,
                                    operand->spelling, close);
-    term->identity = string_format(r->context, "%s%s(%s)", term->identity, sign, operand->identity);
+    term->identity =
+        string_format(r->context, "%s%s(%s)", term->identity, symbol, operand->identity);
     term->depth = MAX(term->depth, operand->depth + 1);
     term->is_specialized |= operand->is_specialized;
     term->is_abridged |= operand->is_abridged;
 }
 
-static const Term *finish(FormulaReader *r, Term *term, const Expr *expr)
+static const Subformula *finish(FormulaReader *r, Subformula *term, const Expr *expr)
 {
     LIMIT_CHECK(r->context, EXPRESSION_DEPTH, term->depth, expr->loc);
     term->value = scalar_convert(term->value, type_format(expr->type));
     term->needs_parentheses = true;
-    /* Equal texts have one Name, so its address says all that the text does. */
+    /* Names are interned, so the address of a Name identifies a long text in a few bytes. */
     if (strlen(term->identity) > LONGEST_TEXT) {
         const void *name = name_of(r->context, term->identity);
         term->identity = string_format(r->context, "#%p", name);
@@ -73,44 +82,46 @@ static const Term *finish(FormulaReader *r, Term *term, const Expr *expr)
     return term;
 }
 
-static const Term *read_term(FormulaReader *r, const Expr *expr);
+static const Subformula *read_term(FormulaReader *r, const Expr *expr);
 
-static const Term *read_constant(FormulaReader *r, Scalar value)
+static const Subformula *read_constant(FormulaReader *r, Scalar value)
 {
     Text text = {.context = r->context};
     scalar_print(&text, value);
-    Term *term = new_term(r, value, text_string(&text));
+    Subformula *term = new_term(r, value, text_string(&text));
     if (value.format == FORMAT_U32)
         term->identity = string_format(r->context, "%su", term->spelling);
     return term;
 }
 
-static const Term *read_definition(FormulaReader *r, const Variable *variable)
+/* Reads a `const` variable as its initializer. If that is too long to spell, messages show the
+ * variable's name. */
+static const Subformula *read_definition(FormulaReader *r, const Variable *variable)
 {
     if (!(variable->qualifiers & QUALIFIER_CONST) || variable->storage == STORAGE_UNIFORM ||
         variable->storage == STORAGE_PARAMETER)
         return NULL;
-    const Term *definition = read_term(r, variable->initializer);
+    const Subformula *definition = read_term(r, variable->initializer);
     if (!definition || !definition->is_abridged)
         return definition;
-    Term *named = arena_copy(r->context, definition, sizeof *definition);
+    Subformula *named = arena_copy(r->context, definition, sizeof *definition);
     named->spelling = variable->full_name->text;
     named->needs_parentheses = named->is_abridged = false;
     return named;
 }
 
-static const Term *read_specialization_constant(FormulaReader *r, const Variable *variable)
+static const Subformula *read_specialization_constant(FormulaReader *r, const Variable *variable)
 {
     if (variable->initializer->kind != EXPR_CONSTANT)
         return NULL;
-    Term *term = new_term(r, variable->initializer->values[0], variable->full_name->text);
+    Subformula *term = new_term(r, variable->initializer->values[0], variable->full_name->text);
     term->is_specialized = true;
     return term;
 }
 
-static const Term *read_variable(FormulaReader *r, const Variable *variable)
+static const Subformula *read_variable(FormulaReader *r, const Variable *variable)
 {
-    const Term *term = map_get(&r->constants, variable);
+    const Subformula *term = map_get(&r->constants, variable);
     if (term || !variable->initializer)
         return term;
     term = formula_definition(variable) ? read_definition(r, variable)
@@ -120,14 +131,14 @@ static const Term *read_variable(FormulaReader *r, const Variable *variable)
     return term;
 }
 
-static const Term *read_unary(FormulaReader *r, const Expr *expr)
+static const Subformula *read_unary(FormulaReader *r, const Expr *expr)
 {
-    const Term *operand = read_term(r, expr->unary.operand);
+    const Subformula *operand = read_term(r, expr->unary.operand);
     if (!operand)
         return NULL;
-    Term *term = new_term(r, operand->value, "");
+    Subformula *term = new_term(r, operand->value, "");
     if (expr->kind == EXPR_CONVERT) {
-        Term enclosed = *operand;
+        Subformula enclosed = *operand;
         enclosed.needs_parentheses = true;
         append(r, term, scalar_kind_name(expr->type->scalar), &enclosed);
     } else {
@@ -139,45 +150,46 @@ static const Term *read_unary(FormulaReader *r, const Expr *expr)
     return term;
 }
 
-static const Term *read_binary(FormulaReader *r, const Expr *expr)
+static const Subformula *read_binary(FormulaReader *r, const Expr *expr)
 {
-    const Term *left = read_term(r, expr->binary.left);
-    const Term *right = left ? read_term(r, expr->binary.right) : NULL;
+    const Subformula *left = read_term(r, expr->binary.left);
+    const Subformula *right = left ? read_term(r, expr->binary.right) : NULL;
     Scalar value;
     if (!right || !scalar_binary(expr->binary.op, left->value, right->value, &value))
         return NULL;
-    Term *term = new_term(r, value, "");
+    Subformula *term = new_term(r, value, "");
     append(r, term, "", left);
     append(r, term, string_format(r->context, " %s ", operator_spelling(expr->binary.op)), right);
     return finish(r, term, expr);
 }
 
-static const Term *read_choice(FormulaReader *r, const Expr *condition, const Expr *if_true,
-                               const Term *otherwise)
+static const Subformula *read_choice(FormulaReader *r, const Expr *condition, const Expr *if_true,
+                                     const Subformula *otherwise)
 {
-    const Term *test = otherwise ? read_term(r, condition) : NULL;
-    const Term *chosen = test ? read_term(r, if_true) : NULL;
+    const Subformula *test = otherwise ? read_term(r, condition) : NULL;
+    const Subformula *chosen = test ? read_term(r, if_true) : NULL;
     if (!chosen)
         return NULL;
-    Term *term = new_term(r, scalar_is_true(test->value) ? chosen->value : otherwise->value, "");
+    Subformula *term =
+        new_term(r, scalar_is_true(test->value) ? chosen->value : otherwise->value, "");
     append(r, term, "", test);
     append(r, term, " ? ", chosen);
     append(r, term, " : ", otherwise);
     return finish(r, term, if_true);
 }
 
-static const Term *read_cascade(FormulaReader *r, const ExprList *list)
+static const Subformula *read_cascade(FormulaReader *r, const ExprList *list)
 {
-    const Term *term = read_term(r, list->items[0]);
+    const Subformula *term = read_term(r, list->items[0]);
     for (uint32_t i = 1; term && i < list->count; i += 2)
         term = read_choice(r, list->items[i + 1], list->items[i], term);
     return term;
 }
 
-static const Term *read_sequence(FormulaReader *r, const ExprList *list)
+static const Subformula *read_sequence(FormulaReader *r, const ExprList *list)
 {
-    const Term *outer = r->previous;
-    const Term *term = read_term(r, list->items[0]);
+    const Subformula *outer = r->previous;
+    const Subformula *term = read_term(r, list->items[0]);
     for (uint32_t i = 1; term && i < list->count; i++) {
         r->previous = term;
         term = read_term(r, list->items[i]);
@@ -186,7 +198,7 @@ static const Term *read_sequence(FormulaReader *r, const ExprList *list)
     return term;
 }
 
-static const Term *read_by_kind(FormulaReader *r, const Expr *expr)
+static const Subformula *read_by_kind(FormulaReader *r, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT: return read_constant(r, expr->values[0]);
@@ -206,12 +218,12 @@ static const Term *read_by_kind(FormulaReader *r, const Expr *expr)
     }
 }
 
-static const Term *read_term(FormulaReader *r, const Expr *expr)
+static const Subformula *read_term(FormulaReader *r, const Expr *expr)
 {
-    if (!is_word(expr->type))
+    if (!is_specializable(expr->type))
         return NULL;
     LIMIT_CHECK(r->context, EXPRESSION_DEPTH, ++r->depth, expr->loc);
-    const Term *term = read_by_kind(r, expr);
+    const Subformula *term = read_by_kind(r, expr);
     r->depth--;
     return term;
 }
@@ -219,7 +231,7 @@ static const Term *read_term(FormulaReader *r, const Expr *expr)
 bool formula_read(Context *context, const Expr *expr, Formula *formula)
 {
     FormulaReader r = {.context = context};
-    const Term *term = expr->kind == EXPR_CONSTANT ? NULL : read_term(&r, expr);
+    const Subformula *term = expr->kind == EXPR_CONSTANT ? NULL : read_term(&r, expr);
     if (!term || !term->is_specialized || term->value.format == FORMAT_BOOL)
         return false;
     *formula = (Formula){.expr = expr,

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-/* Rows. A signature is the roles' numbers, with their flags in the upper byte; VOID ends it. */
+/* Rows. A signature is an array of role numbers, each with its PARAMETER_ flags in the upper byte,
+ * and ends at the first ROLE_VOID after the result. The enum below lets intrinsics.def name roles
+ * without their prefix. */
 
 #define ROLE(id, ...) id = ROLE_##id,
 enum {
@@ -44,7 +46,8 @@ static const Row rows[] = {
 enum { SCALAR_NONE = SCALAR_COUNT, SCALAR_OF_T, SCALAR_OF_TEXEL };
 
 typedef enum {
-    SHAPE_VOID = 5, /* above the counts of components */
+    SHAPE_VOID = 5, /* 1 to 4 stand for that many components */
+    /* The role has no fixed type: matching derives it from the arguments. */
     SHAPE_OWN,
     SHAPE_ELEMENT,
     SHAPE_T,
@@ -52,9 +55,9 @@ typedef enum {
     SHAPE_3X4,
     SHAPE_4X3,
     SHAPE_AXES,    /* a component for each of the image's axes */
-    SHAPE_LAYERED, /* and one for the layer, if it has layers */
-    SHAPE_MIPPED,  /* and one for the level, if it has levels */
-} Shape;
+    SHAPE_LAYERED, /* as SHAPE_AXES, and one for the layer of an array */
+    SHAPE_MIPPED,  /* as SHAPE_LAYERED, and one for the level if it has mips */
+} RoleShape;
 
 enum {
     PASSED_IN,
@@ -103,6 +106,7 @@ bool intrinsic_compares_for_level(const Expr *call)
     return sampler->kind == TYPE_OBJECT && sampler->object == OBJECT_COMPARISON_SAMPLER;
 }
 
+/* Hashes a name to a bucket of the index. */
 static uint32_t chain_of(const IntrinsicIndex *index, const char *text, uint32_t length)
 {
     uint32_t mixed = length * 67 + (uint8_t)text[length / 2] * 13U + (uint8_t)text[length - 1];
@@ -213,9 +217,20 @@ bool receivers_include(Receivers receivers, const Type *object)
     }
 }
 
+bool intrinsic_is_legacy_sampling(uint32_t row)
+{
+    switch (intrinsic_receivers(row)) {
+    case ON_LEGACY_1D:
+    case ON_LEGACY_2D:
+    case ON_LEGACY_3D:
+    case ON_LEGACY_CUBE: return true;
+    default: return false;
+    }
+}
+
 bool intrinsic_lacks_texture(uint32_t row, const ExprList *arguments)
 {
-    return intrinsic_receivers(row) >= ON_LEGACY_1D && arguments->count &&
+    return intrinsic_is_legacy_sampling(row) && arguments->count &&
            type_is_family(arguments->items[0]->type, FAMILY_SAMPLER);
 }
 
@@ -227,6 +242,8 @@ static bool has_flat_texels(const ObjectInfo *image)
            image->dimension == DIMENSION_3D;
 }
 
+/* Whether this object's method has a parameter in this role. One row serves many objects: `Sample`
+ * has no offset on a cube, and no sampler on a combined texture. */
 static bool role_applies(Role role, const ObjectInfo *object)
 {
     switch (role) {
@@ -296,7 +313,7 @@ static ScalarKind role_scalar(Context *context, Role role, const Type *t, const 
     }
 }
 
-static uint32_t coordinate_count(Shape shape, const ObjectInfo *image)
+static uint32_t coordinate_count(RoleShape shape, const ObjectInfo *image)
 {
     return object_axis_count(image) + (shape != SHAPE_AXES && image->traits & TRAIT_ARRAYED) +
            (shape == SHAPE_MIPPED && object_has_mips(image));
@@ -306,7 +323,7 @@ const Type *role_type(Context *context, Role role, const Type *t, const Type *ob
 {
     if (role == ROLE_T || role == ROLE_TARGET)
         return t;
-    Shape shape = (Shape)roles[role].shape;
+    RoleShape shape = (RoleShape)roles[role].shape;
     ScalarKind scalar = role_scalar(context, role, t, object);
     switch (shape) {
     case SHAPE_VOID: return type_void();

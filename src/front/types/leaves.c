@@ -1,4 +1,5 @@
-/* A cursor over a type's leaves, with a stack of its own so that two can advance together. */
+/* A cursor over a type's leaves. It keeps an explicit stack in place of recursion, so that a flat
+ * cast can step through its source type and its target type together. */
 #include "front/types/leaves.h"
 
 static void enter(LeafCursor *cursor, const Type *type, uint8_t bit_width)

@@ -16,7 +16,8 @@ static const ScalarInfo scalars[] = {
 #undef SCALAR
 };
 
-/* The commonest names come first, so that a search for them ends early. */
+/* Other names for rows. `float`, `uint` and `int` are repeated here so that a search for the
+ * commonest names ends early. */
 static const struct {
     const char *name;
     ScalarKind kind;

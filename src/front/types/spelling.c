@@ -1,7 +1,8 @@
 /* Types as their author would write them, for diagnostics, dumps and reports. */
 #include "front/types/type.h"
 
-/* SPIR-V types that each name the one before twice double in length at every step. */
+/* Inline SPIR-V types are cut short past this length. If each of a chain of them names the one
+ * before it twice, the spelling doubles at every step. */
 enum { LONGEST_SPELLING = 1024 };
 
 static void spell(Text *text, const Type *type);

@@ -1,4 +1,6 @@
-/* Makes types, each once, and answers questions about them. */
+/* Interns types, and answers questions about them. Short numeric types are found in an array by
+ * their shape, and the other structural types in a hash set. Structs, enums and placeholders are
+ * nominal: each declaration makes a new one. */
 #include "front/types/type.h"
 
 /* A scalar, four vectors and sixteen matrices. */
@@ -6,7 +8,8 @@ enum { NUMERIC_SHAPES = 1 + 4 + 16 };
 
 typedef struct TypeTable {
     const Type *numeric[SCALAR_COUNT][NUMERIC_SHAPES]; /* each is made on first use */
-    Set composed;                                      /* every other type that is made of others */
+    /* Arrays, objects, long vectors and SPIR-V types. */
+    Set composed;
 } TypeTable;
 
 static TypeTable *table_of(Context *context)
@@ -159,7 +162,9 @@ static const Type *intern(Context *context, const Type *wanted)
     return type;
 }
 
-/* Limits on leaves bound every walk over a type, unless it is nearly all empty structs. */
+/* The limits on leaves bound the time of a walk over a type, but an empty struct has no leaves, so
+ * a huge array of them would escape those limits. This bounds the excess of empty structs over
+ * leaves. */
 static uint32_t limit_empties(Context *context, uint64_t empty_count, uint64_t leaf_count, Loc loc)
 {
     if (empty_count > leaf_count)
@@ -304,7 +309,8 @@ const Type *type_new_struct(Context *context, const Name *name, Loc loc)
     return type;
 }
 
-/* Whether a bit field fits in what the field before it leaves of a slot of the same format. */
+/* Whether a bit field fits in the bits that the previous field leaves free in its slot. Only fields
+ * of one format share a slot. */
 static bool shares_slot(const Field *previous, const Field *field)
 {
     if (!previous->bit_width || previous->closes_slot || !field->bit_width)
@@ -314,6 +320,8 @@ static bool shares_slot(const Field *previous, const Field *field)
            (uint32_t)previous->bit_offset + previous->bit_width + field->bit_width <= width;
 }
 
+/* Records whether the struct holds a matrix at any depth, and whether any has an explicit
+ * `row_major` or `column_major`. */
 static void note_matrices(Record *record, const Field *field)
 {
     if (!type_has_matrix(field->type))
@@ -388,7 +396,7 @@ bool type_lacks_size(const Type *type)
 
 bool type_is_resource(const Type *type)
 {
-    return type->kind == TYPE_OBJECT && object_info(type->object)->family <= FAMILY_ACCELERATION;
+    return type->kind == TYPE_OBJECT && object_is_resource(type->object);
 }
 
 bool type_differs_by_bound(const Type *first, const Type *second)

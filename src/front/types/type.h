@@ -21,7 +21,7 @@ enum {
     QUALIFIER_EXTERN = 1 << 3,
     QUALIFIER_GROUPSHARED = 1 << 4,
     QUALIFIER_EXPORT = 1 << 5,
-    QUALIFIER_IN = 1 << 6, /* every parameter has this, the next, or both */
+    QUALIFIER_IN = 1 << 6, /* every parameter has IN, OUT or both */
     QUALIFIER_OUT = 1 << 7,
     /* Every declaration of a matrix or an array of them has exactly one of these two: the
      * checker applies #pragma pack_matrix and -Zpr. */
@@ -46,14 +46,15 @@ enum {
     QUALIFIER_PRIMITIVES = 1 << 26,
     QUALIFIER_PAYLOAD = 1 << 27,
     QUALIFIER_MUTABLE = 1 << 28,
-    /* What `decltype` gives of a place. Only typedefs and template arguments keep either. */
+    /* `decltype` of an lvalue gives a reference, as in C++. Only typedefs and template arguments
+     * keep these two qualifiers. */
     QUALIFIER_REFERENCE = 1 << 29,
     QUALIFIER_CONST_REFERENCE = 1 << 30,
     QUALIFIER_ANY_REFERENCE = QUALIFIER_REFERENCE | QUALIFIER_CONST_REFERENCE,
 };
 
 typedef enum {
-    TYPE_ERROR, /* of whatever was already reported; it silences what follows from it */
+    TYPE_ERROR, /* of an erroneous expression; it silences the errors that would follow */
     TYPE_VOID,
     TYPE_SCALAR,
     TYPE_VECTOR,
@@ -64,26 +65,26 @@ typedef enum {
     TYPE_OBJECT,
     TYPE_STRING,
     TYPE_SPIRV,       /* vk::SpirvType and vk::SpirvOpaqueType */
-    TYPE_PLACEHOLDER, /* stands for a template's parameter during deduction; ends in check */
+    TYPE_PLACEHOLDER, /* a template parameter during deduction; it never leaves the checker */
 } TypeKind;
 
 typedef struct Type Type;
 typedef struct Annotations Annotations; /* see front/ast/annotation.h */
 
 typedef struct {
-    const Name *name; /* the base is field 0, named `$super` */
+    const Name *name; /* a base class is field 0, named `$super` */
     const Type *type;
     Qualifiers qualifiers;
     Loc loc;
     const Annotations *annotations; /* may be null */
     bool has_offset;                /* from vk::offset or packoffset */
-    bool states_order;              /* its orientation is written on it, and is no default */
+    bool states_order;              /* `row_major` or `column_major` is written on it */
     uint32_t offset;
     uint8_t bit_width;   /* zero unless a bit field */
-    bool closes_slot;    /* a bit field of no width follows it */
-    uint8_t bit_offset;  /* this and the rest are set by type_complete */
-    uint32_t slot;       /* its member in memory; neighbouring bit fields share one */
-    uint32_t first_leaf; /* among its struct's leaves */
+    bool closes_slot;    /* a zero-width bit field follows it */
+    uint8_t bit_offset;  /* type_complete sets this and the fields below */
+    uint32_t slot;       /* its index in memory; neighbouring bit fields share one */
+    uint32_t first_leaf; /* the index of its first leaf among its struct's leaves */
 } Field;
 
 typedef VEC(Field) Fields;
@@ -99,17 +100,18 @@ typedef struct {
     const Annotations *annotations;
     Fields fields;
     uint32_t slot_count;
-    bool is_globals; /* it gathers the loose uniforms */
-    Extent extent;   /* belongs to check: zeros until `sizeof` first asks */
+    bool is_globals; /* it is `$Globals`, which gathers the uniforms outside any cbuffer */
+    Extent extent;   /* the checker's cache for `sizeof`; zeros until first asked */
     bool has_base, is_complete, is_scoped_enum;
     bool has_bool_bit_field, has_matrix, states_order; /* at any depth */
-    bool is_typed_by_values;                           /* a plain enum with no stated type */
-    /* Such an enum with no negative value. A bit field of it is unsigned, even as an `int`. */
+    bool is_typed_by_values;                           /* an unscoped enum with no stated type */
+    /* An enum that is typed by its values, none of which is negative. A bit field of it is
+     * unsigned, even if its underlying type is `int`. */
     bool is_unsigned_enum;
-    VEC(struct Function *) conversions; /* belongs to check: each `operator T()` */
-    bool has_mutable;                   /* a field that can change in a constant, at any depth */
-    struct Scope *scope;       /* belongs to check: methods, static members, nested types */
-    struct Instance *instance; /* belongs to check: the template it came from, if any */
+    VEC(struct Function *) conversions; /* the checker's: each `operator T()` */
+    bool has_mutable;                   /* it has a `mutable` field, at any depth */
+    struct Scope *scope;                /* the checker's: methods, static members, nested types */
+    struct Instance *instance;          /* the checker's: the template that it came from, if any */
 } Record;
 
 /* One operand of an inline SPIR-V type: a type, a constant of that type, or a literal. */
@@ -128,9 +130,9 @@ typedef struct {
 /* An expression of specialization constants: see front/ast/formula.h. */
 typedef struct {
     const struct Expr *expr;
-    const Name *spelling; /* for the author; it abbreviates long parts */
-    const Name *identity; /* the same just for formulas that are written alike */
-    int64_t value;        /* by default */
+    const Name *spelling; /* for messages; long parts are abbreviated */
+    const Name *identity; /* equal exactly when two formulas are written alike */
+    int64_t value;        /* when no constant is specialized */
 } Formula;
 
 /* What a type is or holds at any depth. */
@@ -143,34 +145,36 @@ enum {
     HOLDS_HIT = 1 << 5,   /* a dx::HitObject, which is also opaque */
     HOLDS_POINTER = 1 << 6,
     HOLDS_PATCH = 1 << 7,
-    HOLDS_DATA = HOLDS_NUMBERS | HOLDS_POINTER, /* what has a zero, and can go in a payload */
+    HOLDS_DATA = HOLDS_NUMBERS | HOLDS_POINTER, /* what can be zeroed, and can go in a payload */
 };
 
-/* From Shader Model 6.9 on a vector can be longer than a short one. */
+/* The most components of an ordinary vector, and of the long vectors of Shader Model 6.9. */
 enum { SHORT_VECTOR_LENGTH = 4, LONG_VECTOR_LENGTH = 1024 };
 
 struct Type {
     TypeKind kind;
     ScalarKind scalar;               /* of a scalar, vector or matrix; an enum's underlying type */
     uint16_t rows : 4, columns : 12; /* a scalar or an enum is 1 by 1, and a vector has one row */
-    uint8_t holds, depth;
-    bool is_specialized; /* it is or holds an array whose length is a formula */
-    /* It was written with a length of zero. SPIR-V has no such array, so its `count` is 1, but
-     * numbers in it are no leaves and take no memory. The second is of a type that is or holds one.
-     */
-    bool is_empty_array : 1, has_empty_array : 1;
+    uint8_t holds;                   /* HOLDS_ flags */
+    uint8_t depth;                   /* of nested types, for LIMIT_TYPE_DEPTH */
+    bool is_specialized;             /* it is or holds an array whose length is a formula */
+    /* An array that was written with a length of zero. SPIR-V has no such array, so its `count` is
+     * 1, but numbers in it do not count as leaves and take no memory. */
+    bool is_empty_array : 1;
+    bool has_empty_array : 1; /* it is or holds such an array */
     ObjectKind object;
-    /* Of such an array. It has no `count`, and is one leaf as an object is, so that no code can
-     * take the default for its length: that is only in the formula. */
+    /* The length of an array that specialization constants size, or null. Such an array has no
+     * `count`, and is one leaf as an object is, so that no code can mistake the default for its
+     * length. */
     const Formula *length;
     const Type *element;           /* of an array or an object */
     Qualifiers element_qualifiers; /* of an object */
-    uint32_t count;                /* an array's length if that is known; an object's number */
+    uint32_t count;                /* an array's length, or an object's integer argument */
     uint32_t leaf_count;           /* scalars and objects, once flattened */
-    uint32_t empty_count;          /* structs with no fields, likewise */
+    uint32_t empty_count;          /* structs with no fields, once flattened */
     Record *record;                /* of a struct or an enum */
     const SpirvType *spirv;
-    const void *placeholder; /* belongs to check */
+    const void *placeholder; /* the checker's: what a TYPE_PLACEHOLDER stands for */
 };
 
 const Type *type_error(void);
@@ -181,12 +185,12 @@ const Type *type_vector(Context *context, ScalarKind scalar, uint32_t columns);
 const Type *type_matrix(Context *context, ScalarKind scalar, uint32_t rows, uint32_t columns);
 /* A scalar for one component, and otherwise a vector. */
 const Type *type_scalar_or_vector(Context *context, ScalarKind scalar, uint32_t count);
-/* The same shape of another scalar. */
+/* The type with the shape of `shape`, and `scalar` for its components. */
 const Type *type_with_scalar(Context *context, const Type *shape, ScalarKind scalar);
-/* The location is for a limit's message. */
+/* A `count` of zero makes an unsized array. `loc` is where an exceeded limit is reported. */
 const Type *type_array(Context *context, const Type *element, uint32_t count, Loc loc);
 const Type *type_empty_array(Context *context, const Type *element, Loc loc);
-/* The formula is copied. Its default is positive. */
+/* The formula is copied. Its default value must be positive. */
 const Type *type_specialized_array(Context *context, const Type *element, const Formula *length,
                                    Loc loc);
 const Type *type_object(Context *context, ObjectKind object, const Type *element,
@@ -201,7 +205,8 @@ void type_set_underlying(const Type *type, ScalarKind underlying);
 /* Called once a struct's record has all its fields. */
 void type_complete(Context *context, const Type *type);
 
-/* By any of its names, such as "dword" or "float32_t", under the Context's options. */
+/* Finds a scalar by any of its names, such as "dword" or "float32_t". What `half` and the
+ * minimum-precision names mean depends on -enable-16bit-types. */
 bool scalar_kind_find(Context *context, const char *name, size_t length, ScalarKind *kind);
 /* The minimum-precision scalar that the name of a numeric type starts with, or else `meant`. */
 ScalarKind scalar_kind_as_written(const Name *name, ScalarKind meant);
@@ -216,7 +221,8 @@ static inline bool scalar_kind_is_literal(ScalarKind scalar)
 
 static inline bool type_is_numeric(const Type *type)
 {
-    return type->kind >= TYPE_SCALAR && type->kind <= TYPE_ENUM;
+    return type->kind == TYPE_SCALAR || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ||
+           type->kind == TYPE_ENUM;
 }
 
 static inline bool type_is_long_vector(const Type *type)
@@ -263,11 +269,11 @@ bool type_is_family(const Type *type, ObjectFamily family);
 bool type_is_resource(const Type *type);
 /* Whether it is a patch, or an array of them. */
 bool type_is_patches(const Type *type);
-/* Whether neither `sizeof` nor a raw load can take it. */
+/* Whether the type has no size in memory, so that neither `sizeof` nor a raw load can take it. */
 bool type_lacks_size(const Type *type);
 /* Whether it is a long vector, or an array or a struct with one in it. */
 bool type_holds_long_vector(const Type *type);
-/* Whether both are arrays of one resource, and one of them has no length. */
+/* Whether both are arrays of the same resource type, and exactly one of them is unsized. */
 bool type_differs_by_bound(const Type *first, const Type *second);
 /* The type inside all levels of array. */
 const Type *type_innermost(const Type *type);
@@ -275,14 +281,14 @@ bool type_has_mutable(const Type *type);
 bool type_has_matrix(const Type *type);
 /* What `[]` gives of an array, a patch, a matrix or a vector. */
 const Type *type_indexed(Context *context, const Type *type);
-/* How many parts `[]` can reach; zero for an unsized array. Its length is not specialized. */
+/* How many parts `[]` can reach; zero for an unsized array. The length must not be specialized. */
 uint32_t type_index_count(const Type *type);
-/* The same, but zero for an empty array, as its author wrote. */
+/* As type_index_count, but zero for an array that was written with a length of zero. */
 uint32_t type_written_count(const Type *type);
 /* As type_index_count, or what a specialized length is by default. It is for layouts, bindings and
  * reports, which describe the defaults, and never for making code. */
 uint32_t type_default_count(const Type *type);
-/* As type_index_count, or a struct's fields. */
+/* As type_index_count, or the number of a struct's fields. */
 uint32_t type_part_count(const Type *type);
 const Type *type_part(Context *context, const Type *type, uint32_t index);
 /* Whether the top bit of a numeric type, or of a bit field of it, is a sign. */
@@ -293,7 +299,7 @@ ScalarFormat type_stored_format(const Type *type);
 const Type *type_base(const Type *type);
 /* How many `$super` steps lead from `derived` to `base`; zero if none do. */
 uint32_t type_base_distance(const Type *derived, const Type *base);
-/* As the author would write it. */
+/* The type as a shader's author would write it. */
 const char *type_spelling(Context *context, const Type *type);
-/* Of one qualifier, or of `in` and `out` together; null for any other set. */
+/* The keyword for one qualifier, or for `in` and `out` together; null for any other set. */
 const char *qualifier_spelling(Qualifiers qualifier);
