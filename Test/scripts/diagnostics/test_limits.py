@@ -174,6 +174,7 @@ PAST = {
         lambda n: shader("S a;" + "{ S b = { a }; }" * 20000, "struct S { int a[65000]; };"),
         lambda n: shader("int a[65000];" + "f(a);" * 20000, "void f(int a[2][32500]) {}"),
     ],
+    "WEIGHED_OVERLOADS": [lambda n: DEEP["overloads"](int(n**0.5) + 1)],
     "CALL_DEPTH": [
         DEEP["calls"],
         DEEP["real calls"],
@@ -293,7 +294,7 @@ class Limits(CommandTest):
 
     def test_flat_source_and_deep_calls_are_accepted(self):
         sizes = {"else if": 3000, "sums": 10000, "commas": 10000, "short circuits": 10000}
-        sizes |= {"conditionals": 10000, "overloads": 10000}
+        sizes |= {"conditionals": 10000, "overloads": 1000}
         sizes |= {name: 1000 for name in DEEP if "calls" in name}
         for name, size in sizes.items():
             with self.subTest(name):

@@ -136,20 +136,20 @@ typedef enum {
     MEANS_CONSTANT,
     MEANS_EFFECT_TYPE, /* of effects or subobjects, whose declarations are ignored */
     MEANS_OTHER,
-} Meaning;
+} NameMeaning;
 
-Meaning check_meaning(Checker *c, const Name *name, LookupKind kind);
+NameMeaning check_meaning(Checker *c, const Name *name, LookupKind kind);
 /* Finds the symbol of a name, and returns whether a `<` after it would open template arguments. */
 bool check_lookup(Checker *c, Named *named, LookupKind kind);
 /* Makes a name that was looked up a type or an instance. The arguments are null without a `<`. */
 void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
                    bool ends_argument);
-/* Does both for a name that no `::` or `<` touches, or returns false if it takes more thought. */
+/* A fast path for check_lookup and check_resolve together, for a name with no `::` or `<` beside
+ * it. Returns false if the name needs a search, or is a template or a pack. */
 bool check_plain_name(Checker *c, Named *named);
-/* The variable that such a name means, if check_variable is all that it takes; otherwise null. */
-Variable *check_plain_variable(const Checker *c, const Name *name);
-/* What check_type_name would give for such a name, or null if it takes more thought. */
-const Type *check_plain_type(Checker *c, const Name *name, Declarator *d);
+/* Whether the unqualified name means a variable of ordinary data that can be used here, and that no
+ * template declares. It reports nothing. */
+bool check_is_plain_variable(Checker *c, const Name *name);
 /* Whether it names a type, be that one which is not known. */
 bool check_names_type(const Named *named);
 /* Whether it is a field or a variable. */

@@ -9,13 +9,13 @@ typedef struct {
     BufferBlock *block; /* the cbuffer being declared, or null */
     bool in_loop, in_switch;
     bool in_leaking_for; /* in the start of a `for` whose variables outlive it */
-} Enclosure;
+} EnclosingSyntax;
 
 typedef struct {
     Scope *scope;
     Function *function;
-    Enclosure enclosure;
-} Frame;
+    EnclosingSyntax enclosure;
+} CheckerFrame;
 
 /* What a replay starts afresh. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Variable *variable;
     const Scalar *outer;
-} Binding;
+} BoundVariable;
 
 struct Checker {
     Context *context;
@@ -39,8 +39,8 @@ struct Checker {
     Replayer replayer;
     Scope *scope;
     Function *function; /* whose body is being checked, or null */
-    Enclosure enclosure;
-    VEC(Frame) frames; /* one for each check_begin_X that has not ended */
+    EnclosingSyntax enclosure;
+    VEC(CheckerFrame) frames; /* one for each check_begin_X that has not ended */
     Surroundings around;
 
     Scope *global, *unknown;
@@ -48,8 +48,6 @@ struct Checker {
     /* By name id: what the author last declared in a scope that is not forgotten, or else the
      * language's own symbol. */
     VEC(Symbol *) latest;
-    Scope *spare_scopes;   /* linked by `parent` */
-    Symbol *spare_symbols; /* linked by `previous` */
     Fields spare_fields;
     Map predeclared;     /* the symbols of the language, as each name is first met */
     VEC(Scope *) search; /* the scopes that one lookup has yet to visit */
@@ -58,7 +56,7 @@ struct Checker {
     Set signatures, instances;
     Set mentions;              /* instances again, by their arguments as they were written */
     uint32_t failed_instances; /* of functions whose signatures are not valid */
-    uint32_t template_depth, matched_components;
+    uint32_t template_depth, matched_components, weighed_overloads;
     uint32_t omissions;             /* counts the parts that patterns have left out */
     Map shapes;                     /* the templates that have no name, by their kind */
     TemplateArguments deduced;      /* room for one deduction */
@@ -70,14 +68,13 @@ struct Checker {
     Map buffer_members;    /* of the cbuffers inside namespaces, by name */
     Map builtin_variables; /* the attribute that declared each SPIR-V built-in, by its number */
     Map extension_types;   /* vk::ext_type, by its number */
-    Map catalogues;        /* of very long lists of overloads, by their items */
     const Name *this_name;
     const Name *awaited_name; /* of the variable whose initializer is open, if it hides another */
     bool keeps_index;
     const struct Sighting *sightings; /* the latest */
     uint32_t sighting_count;
-    const Type *answers[2]; /* what `std::is_same` gives, for false and true */
-    VEC(Binding) bindings;  /* of the `constexpr` calls that are being evaluated */
+    const Type *answers[2];      /* what `std::is_same` gives, for false and true */
+    VEC(BoundVariable) bindings; /* of the `constexpr` calls that are being evaluated */
     uint32_t constant_depth, constant_steps;
     uint32_t provisional_reads; /* counts what `evaluate` has read that a method may yet change */
     const Scalar *previous;     /* what EXPR_PREVIOUS stands for while a sequence is evaluated */

@@ -265,22 +265,30 @@ static Dependence dependence_of(const Symbol *symbol)
     return symbol->kind == SYMBOL_CONSTANT ? DEPENDS_IN_VALUE : DEPENDS_NOT;
 }
 
+static bool is_declared_in_template(const Symbol *symbol)
+{
+    return symbol->home && symbol->home->is_dependent;
+}
+
+#ifndef NDEBUG
+/* Whether the full search gives the answer that find_latest gave. */
+static bool search_agrees(Checker *c, const Name *name, const Symbol *latest)
+{
+    Lookup l = begin_lookup(c, name, LOOKUP_ANY);
+    return find(&l, NULL) == latest && !l.rival &&
+           l.is_in_template == is_declared_in_template(latest);
+}
+#endif
+
 Symbol *scope_lookup_plain(Checker *c, Named *named)
 {
     Symbol *symbol = find_latest(c, named->name);
-    if (symbol && symbol->home && symbol->home->is_dependent) {
+    assert(!symbol || search_agrees(c, named->name, symbol));
+    if (symbol && is_declared_in_template(symbol)) {
         named->dependence = dependence_of(symbol);
         c->around.has_named_dependent |= named->dependence != DEPENDS_NOT;
     }
     return symbol;
-}
-
-Symbol *scope_lookup_ordinary(const Checker *c, const Name *name, SymbolKind kind)
-{
-    Symbol *symbol = latest_symbol(c, name);
-    bool is_ordinary = symbol && symbol->kind == kind && !c->keeps_index &&
-                       !(symbol->home && symbol->home->is_dependent);
-    return is_ordinary ? find_latest(c, name) : NULL;
 }
 
 Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)

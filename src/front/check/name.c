@@ -6,7 +6,7 @@
 #include "front/check/sighting.h"
 #include "front/check/template/template.h"
 
-Meaning check_meaning(Checker *c, const Name *name, LookupKind kind)
+NameMeaning check_meaning(Checker *c, const Name *name, LookupKind kind)
 {
     const Symbol *symbol = scope_lookup(c, NULL, name, kind);
     if (!symbol)
@@ -15,6 +15,13 @@ Meaning check_meaning(Checker *c, const Name *name, LookupKind kind)
         (symbol->kind == SYMBOL_VARIABLE && symbol->variable->constant))
         return MEANS_CONSTANT;
     return symbol->kind == SYMBOL_EFFECT_TYPE ? MEANS_EFFECT_TYPE : MEANS_OTHER;
+}
+
+/* Records the symbol that lookup found, in the name and for an editor. */
+static void set_symbol(Checker *c, Named *named, Symbol *symbol)
+{
+    SIGHT(c, SIGHTING_USE, named->loc, named->name, .symbol = symbol);
+    named->symbol = symbol->kind == SYMBOL_PACK ? check_pack_member(c, named->loc, symbol) : symbol;
 }
 
 bool check_lookup(Checker *c, Named *named, LookupKind kind)
@@ -26,12 +33,9 @@ bool check_lookup(Checker *c, Named *named, LookupKind kind)
     Symbol *symbol = scope_lookup_written(c, named, kind);
     if (!symbol)
         return scope_lookup_later(c, named).count;
-    SIGHT(c, SIGHTING_USE, named->loc, named->name, .symbol = symbol);
-    if (symbol->kind == SYMBOL_PACK)
-        symbol = check_pack_member(c, named->loc, symbol);
-    named->symbol = symbol;
-    return symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_FUNCTIONS ||
-           symbol->kind == SYMBOL_INTRINSIC;
+    set_symbol(c, named, symbol);
+    SymbolKind found = named->symbol->kind;
+    return found == SYMBOL_TEMPLATE || found == SYMBOL_FUNCTIONS || found == SYMBOL_INTRINSIC;
 }
 
 static bool is_builtin_number(const Symbol *symbol)
@@ -47,18 +51,6 @@ static void resolve_type(Checker *c, Named *named)
     named->annotations = symbol->annotations;
     if (is_builtin_number(symbol) && type_needs_flag(c, symbol->type))
         lint_dxc_numeric_name(c, named);
-}
-
-bool check_plain_name(Checker *c, Named *named)
-{
-    Symbol *symbol = scope_lookup_plain(c, named);
-    if (!symbol || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK)
-        return false;
-    SIGHT(c, SIGHTING_USE, named->loc, named->name, .symbol = symbol);
-    named->symbol = symbol;
-    if (symbol->kind == SYMBOL_TYPE)
-        resolve_type(c, named);
-    return true;
 }
 
 static void resolve_bare_template(Checker *c, Named *named, bool ends_argument)
@@ -84,6 +76,16 @@ void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
         named->arguments = *arguments;
         named->has_arguments = true;
     }
+}
+
+bool check_plain_name(Checker *c, Named *named)
+{
+    Symbol *symbol = scope_lookup_plain(c, named);
+    if (!symbol || symbol->kind == SYMBOL_TEMPLATE || symbol->kind == SYMBOL_PACK)
+        return false;
+    set_symbol(c, named, symbol);
+    check_resolve(c, named, NULL, false);
+    return true;
 }
 
 bool check_names_type(const Named *named)
@@ -137,17 +139,6 @@ static void note_written_scalar(const Checker *c, const Symbol *symbol, Declarat
 {
     if (front_options(c->context)->native_16bit && is_builtin_number(symbol))
         d->written_scalar = (uint8_t)scalar_kind_as_written(symbol->name, symbol->type->scalar);
-}
-
-const Type *check_plain_type(Checker *c, const Name *name, Declarator *d)
-{
-    const Symbol *symbol = scope_lookup_ordinary(c, name, SYMBOL_TYPE);
-    if (!symbol || symbol->annotations ||
-        (is_builtin_number(symbol) && type_needs_flag(c, symbol->type)))
-        return NULL;
-    d->qualifiers |= symbol->qualifiers;
-    note_written_scalar(c, symbol, d);
-    return symbol->type;
 }
 
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d)
@@ -273,12 +264,12 @@ static Expr *name_variable(Checker *c, const Named *named)
     return expr_error(c, named->loc);
 }
 
-Variable *check_plain_variable(const Checker *c, const Name *name)
+bool check_is_plain_variable(Checker *c, const Name *name)
 {
-    const Symbol *symbol = scope_lookup_ordinary(c, name, SYMBOL_VARIABLE);
-    bool is_plain = symbol && is_in_reach(c, symbol) &&
-                    !(symbol->variable->type->holds & (HOLDS_OTHER | HOLDS_POINTER));
-    return is_plain ? symbol->variable : NULL;
+    const Symbol *symbol = scope_lookup(c, NULL, name, LOOKUP_ANY);
+    return symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->home->is_dependent &&
+           is_in_reach(c, symbol) &&
+           !(symbol->variable->type->holds & (HOLDS_OTHER | HOLDS_POINTER));
 }
 
 Expr *check_name(Checker *c, const Named *named)

@@ -80,7 +80,6 @@ static void use_symbol(Checker *c, const Named *named)
     symbol->home = place.home;
     symbol->order = place.order;
     symbol->previous = place.previous;
-    symbol->shadowed = place.shadowed;
 }
 
 static void use_hidden_tag(Checker *c, const Named *named)

@@ -11,37 +11,13 @@ static uint32_t most_unindexed(const Scope *scope)
     return scope->kind == SCOPE_BLOCK ? 32 : 8;
 }
 
-void scope_keep(Scope *scope)
-{
-    for (; scope && !scope->is_kept; scope = scope->parent)
-        scope->is_kept = true;
-}
-
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent)
 {
-    Scope *scope = c->spare_scopes ? c->spare_scopes : NEW(c->context, Scope);
-    c->spare_scopes = scope->parent;
-    *scope =
-        (Scope){.kind = kind, .parent = parent, .is_dependent = parent && parent->is_dependent};
-    if (kind != SCOPE_BLOCK || c->keeps_index)
-        scope_keep(scope);
+    Scope *scope = NEW(c->context, Scope);
+    scope->kind = kind;
+    scope->parent = parent;
+    scope->is_dependent = parent && parent->is_dependent;
     return scope;
-}
-
-void scope_end(Checker *c, Scope *scope)
-{
-    if (scope->is_kept)
-        return;
-    for (Symbol *symbol = scope->latest, *previous; symbol; symbol = previous) {
-        Symbol **latest = &c->latest.items[symbol->name->id];
-        if (*latest == symbol)
-            *latest = symbol->shadowed;
-        previous = symbol->previous;
-        symbol->previous = c->spare_symbols;
-        c->spare_symbols = symbol;
-    }
-    scope->parent = c->spare_scopes;
-    c->spare_scopes = scope;
 }
 
 Scope *scope_push(Checker *c, ScopeKind kind)
@@ -95,29 +71,25 @@ static void index_latest(Checker *c, Scope *scope)
     }
 }
 
-/* That of a field or a variable never changes, unless its scope ends and it is used again. */
-static Symbol *room_for_symbol(Checker *c, const Scope *scope, SymbolKind kind)
+/* The symbol of a field or a variable never changes once it is declared, so snapshots can share it.
+ */
+static Symbol *allocate_symbol(Checker *c, SymbolKind kind)
 {
-    if (scope->is_kept && (kind == SYMBOL_FIELD || kind == SYMBOL_VARIABLE))
+    if (kind == SYMBOL_FIELD || kind == SYMBOL_VARIABLE)
         return allocate_immutable(c->context, sizeof(Symbol));
-    Symbol *spare = c->spare_symbols;
-    if (!spare)
-        return arena_allocate_raw(c->context, sizeof *spare);
-    c->spare_symbols = spare->previous;
-    return spare;
+    return arena_allocate_raw(c->context, sizeof(Symbol));
 }
 
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)
 {
     VEC_RESERVE(c->context, &c->latest, name->id + 1);
-    Symbol *symbol = room_for_symbol(c, scope, kind);
+    Symbol *symbol = allocate_symbol(c, kind);
     *symbol = (Symbol){.kind = kind,
                        .name = name,
                        .home = scope,
                        .loc = loc,
                        .order = ++c->symbol_count,
-                       .previous = scope->latest,
-                       .shadowed = c->latest.items[name->id]};
+                       .previous = scope->latest};
     c->latest.items[name->id] = scope->latest = symbol;
     scope->name_bits |= name_bit(name);
     SIGHT(c, SIGHTING_DECLARATION, loc, name, .symbol = symbol);
@@ -138,10 +110,21 @@ bool symbol_names_type_or_scope(const Symbol *symbol)
            symbol->kind == SYMBOL_NAMESPACE || symbol->kind == SYMBOL_PACK;
 }
 
+static bool can_hide_tag(SymbolKind kind)
+{
+    switch (kind) {
+    case SYMBOL_VARIABLE:
+    case SYMBOL_FUNCTIONS:
+    case SYMBOL_CONSTANT:
+    case SYMBOL_FIELD: return true;
+    default: return false;
+    }
+}
+
 bool scope_would_hide_tag(const Scope *scope, const Name *name)
 {
     const Symbol *symbol = scope_find(scope, name);
-    return symbol && symbol->kind <= SYMBOL_FIELD && !map_get(&scope->hidden_tags, name);
+    return symbol && can_hide_tag(symbol->kind) && !map_get(&scope->hidden_tags, name);
 }
 
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc)

@@ -32,7 +32,6 @@ struct Symbol {
     /* A typedef or a value parameter whose type does not depend on a template's parameters. */
     bool has_fixed_type;
     Symbol *previous; /* in its scope */
-    Symbol *shadowed; /* the latest of its name before it, in any scope */
     /* Of a type or a constant; the struct of a field; what a template's name means inside one of
      * its own instances. */
     const Type *type;
@@ -99,7 +98,6 @@ struct Scope {
     bool is_interface, is_defined;
     bool is_dependent; /* it lies within a template's parameters */
     bool has_dependent_base;
-    bool is_kept; /* something may look at it after its end: see scope_end */
     uint32_t count, last_search;
     Symbol *latest;
     Map index; /* by name, once there are too many symbols to walk */
@@ -120,10 +118,6 @@ static inline uint64_t name_bit(const Name *name)
 
 Scope *scope_new(Checker *c, ScopeKind kind, Scope *parent);
 Scope *scope_push(Checker *c, ScopeKind kind);
-/* Says that the scope, and so those around it, will be wanted after their ends. */
-void scope_keep(Scope *scope);
-/* Unless it is kept, its symbols are forgotten, and its memory and theirs is used again. */
-void scope_end(Checker *c, Scope *scope);
 /* Where a declaration made here belongs: the nearest scope that is not a template's. */
 Scope *scope_home(Scope *scope);
 /* Whether the scope is that of a `template <>`. */
@@ -159,9 +153,6 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
 /* As scope_lookup_written for a bare name of any kind, but null unless the answer is plain. */
 Symbol *scope_lookup_plain(Checker *c, Named *named);
-/* As scope_lookup_plain, but null too unless the symbol is of this kind, belongs to no template,
- * and no editor is to be told of its use. So there is nothing more to record. */
-Symbol *scope_lookup_ordinary(const Checker *c, const Name *name, SymbolKind kind);
 /* As scope_lookup, for a name in the source, whose dependence it sets. It warns of a meaning that
  * C++ would not give. */
 Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind);

@@ -21,7 +21,6 @@ void check_begin_scope(Checker *c)
 void check_end_scope(Checker *c)
 {
     lint_unused_variables(c, c->scope);
-    scope_end(c, c->scope);
     frame_pop(c);
 }
 
@@ -405,9 +404,12 @@ static Exits exits_of(Checker *c, const Stmt *stmt)
 
 bool statement_can_finish(Checker *c, const Stmt *stmt)
 {
+    /* Most bodies end in `return`, and need no walk. */
     if (stmt->kind == STMT_BLOCK && stmt->block.count &&
-        VEC_LAST(&stmt->block)->kind == STMT_RETURN)
-        return false; /* the usual case, which needs no walk */
+        VEC_LAST(&stmt->block)->kind == STMT_RETURN) {
+        assert(!(exits_of(c, stmt) & EXIT_END));
+        return false;
+    }
     return exits_of(c, stmt) & EXIT_END;
 }
 

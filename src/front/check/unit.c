@@ -52,12 +52,12 @@ void check_language(Checker *c, Loc loc, Rule rule, const char *feature)
 
 void frame_push(Checker *c)
 {
-    VEC_PUSH(c->context, &c->frames, (Frame){c->scope, c->function, c->enclosure});
+    VEC_PUSH(c->context, &c->frames, (CheckerFrame){c->scope, c->function, c->enclosure});
 }
 
 void frame_pop(Checker *c)
 {
-    const Frame *frame = &c->frames.items[--c->frames.count];
+    const CheckerFrame *frame = &c->frames.items[--c->frames.count];
     c->scope = frame->scope;
     c->function = frame->function;
     c->enclosure = frame->enclosure;
@@ -85,7 +85,6 @@ Scope *check_global_scope(const Checker *c)
 
 Deferred check_defer(const Checker *c, uint32_t token)
 {
-    scope_keep(c->scope);
     return (Deferred){token, MIN(c->around.horizon, c->symbol_count), c->scope};
 }
 
@@ -95,7 +94,7 @@ void check_replay(Checker *c, Deferred text, Replay *replay)
     frame_push(c);
     c->scope = text.scope;
     c->function = NULL;
-    c->enclosure = (Enclosure){0};
+    c->enclosure = (EnclosingSyntax){0};
     c->around = (Surroundings){.horizon = text.horizon,
                                .in_instance =
                                    replay->kind == REPLAY_STRUCT || replay->kind == REPLAY_MEMBER};

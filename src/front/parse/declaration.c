@@ -337,7 +337,7 @@ static bool skip_effect(Parser *p)
     Checker *c = p->checker;
     if (!at(p, TOKEN_IDENTIFIER) || check_inside(c) != INSIDE_NAMESPACE)
         return false;
-    Meaning meaning = check_meaning(c, p->now.at.token->text, LOOKUP_ANY);
+    NameMeaning meaning = check_meaning(c, p->now.at.token->text, LOOKUP_ANY);
     if (meaning != MEANS_NOTHING
             ? meaning != MEANS_EFFECT_TYPE
             : current_word(p) < WORD_TECHNIQUE || current_word(p) > WORD_TECHNIQUE11)

@@ -468,10 +468,7 @@ static Expr *parse_unary(Parser *p)
     if (!is_name(p->now.at.kind) && !at(p, TOKEN_NUMBER))
         return parse_any_unary(p);
     const Token *start = p->now.at.token;
-    Variable *variable = plain_variable_here(p);
-    Expr *expr = variable              ? check_variable(p->checker, advance(p)->loc, variable)
-                 : at(p, TOKEN_NUMBER) ? parse_number(p)
-                                       : parse_named(p);
+    Expr *expr = at(p, TOKEN_NUMBER) ? parse_number(p) : parse_named(p);
     return is_postfix[p->now.at.kind] ? parse_postfix(p, start, expr) : expr;
 }
 

@@ -258,14 +258,6 @@ static ALWAYS_INLINE void read_name(Parser *p, Named *named)
         *named = read_any_name(p);
 }
 
-Variable *plain_variable_here(const Parser *p)
-{
-    const Token *name = p->now.at.token;
-    bool is_bare = at(p, TOKEN_IDENTIFIER) && name[1].kind != TOKEN_LEFT_PAREN &&
-                   name[1].kind != TOKEN_COLON_COLON;
-    return is_bare ? check_plain_variable(p->checker, name->text) : NULL;
-}
-
 void parse_name(Parser *p, Named *named)
 {
     read_name(p, named);
@@ -320,7 +312,7 @@ static bool at_enclosed_variable(const Parser *p)
     bool may_follow = next == TOKEN_SEMICOLON || next == TOKEN_COMMA || next == TOKEN_LEFT_BRACKET;
     return at_enclosed_name(p) &&
            (next == TOKEN_EQUAL ||
-            (may_follow && !check_plain_variable(p->checker, p->now.at.token[1].text)));
+            (may_follow && !check_is_plain_variable(p->checker, p->now.at.token[1].text)));
 }
 
 bool at_enclosed_local(Parser *p)

@@ -173,8 +173,6 @@ bool at_decltype(Parser *p);
 void lint_dxc_cxx_keyword(Parser *p, Word word);
 /* Warns if a name that has just been read has a modifier's spelling after its `::`. */
 void lint_dxc_qualified_modifier(Parser *p, const Named *named);
-/* Most names are an ordinary variable by itself, which needs no Named. Null for any other. */
-Variable *plain_variable_here(const Parser *p);
 /* The name that starts here, without passing it; `*next` is the kind of token after it. */
 const Named *peek_name(Parser *p, TokenKind *next);
 /* Whether the `name<...>` here is followed by `::`, going by the angle brackets alone. */

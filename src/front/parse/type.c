@@ -105,8 +105,6 @@ bool starts_type(Parser *p)
     TokenKind next = at(p, TOKEN_COLON_COLON) ? TOKEN_END : peek(p, 1);
     if (is_name(next) || (next == TOKEN_LEFT_PAREN && !at_decltype(p)))
         return is_name(next);
-    if (plain_variable_here(p))
-        return false;
     const Named *named = peek_name(p, &next);
     /* These start a declaration even if the type is misspelt. */
     if (is_name(next) ||
@@ -170,7 +168,7 @@ static bool is_cpp_keyword(const Name *name)
     return false;
 }
 
-static NEVER_INLINE const Type *parse_any_named_type(Parser *p, Declarator *d)
+static const Type *parse_named_type(Parser *p, Declarator *d)
 {
     if (!is_name(p->now.at.kind) && !at(p, TOKEN_COLON_COLON)) {
         expected(p, "a type");
@@ -190,17 +188,6 @@ static NEVER_INLINE const Type *parse_any_named_type(Parser *p, Declarator *d)
     const Type *type = check_type_name(p->checker, &named, d);
     if (!named.type && at(p, TOKEN_LESS))
         parse_template_arguments(p);
-    return type;
-}
-
-static const Type *parse_named_type(Parser *p, Declarator *d)
-{
-    const Token *name = p->now.at.token;
-    bool is_bare = is_name(p->now.at.kind) && name[1].kind == TOKEN_IDENTIFIER;
-    const Type *type = is_bare ? check_plain_type(p->checker, name->text, d) : NULL;
-    if (!type)
-        return parse_any_named_type(p, d);
-    advance(p);
     return type;
 }
 

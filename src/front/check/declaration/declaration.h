@@ -78,7 +78,6 @@ typedef struct FunctionState {
     bool deduces_result; /* it is `auto`, and has the error type until its first `return` */
     bool has_returned;
     uint32_t earlier_errors; /* how many there were when its body began */
-    uint32_t order;          /* see Surroundings.horizon; zero for a method */
     uint32_t last_join;      /* see overloads_join */
     const Instantiation *first_use;
     Deferred body;
@@ -97,9 +96,6 @@ void check_adopt_signature(Checker *c, Function *function, const Function *signa
 /* Gives the function being checked what one of its statements requires. `annotations` may be null.
  */
 void check_add_function_attributes(Checker *c, const Annotations *annotations);
-/* The overload declared beside `sibling` whose `in` parameters have exactly the types of these
- * arguments, or null. It takes constant time, and finds no template. */
-Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments);
 /* Records that overload resolution chose this function. */
 void check_use_function(Checker *c, Loc loc, Function *function);
 /* Gives an `auto` function the type of what it returns. The value may be null. */

@@ -163,18 +163,6 @@ static uint32_t hash_signature(const Function *function)
     return hash;
 }
 
-Function *check_find_exact(Checker *c, const Function *sibling, ExprList arguments)
-{
-    Variable *parameters = NEW_ARRAY(c->context, Variable, arguments.count);
-    FunctionState state = {.home = sibling->state->home};
-    Function key = {.name = sibling->name, .state = &state};
-    VEC_FOR (i, &arguments) {
-        parameters[i].type = arguments.items[i]->type;
-        VEC_PUSH(c->context, &key.parameters, &parameters[i]);
-    }
-    return set_find(&c->signatures, hash_signature(&key), same_signature, &key);
-}
-
 static Annotations *copy_annotations(Checker *c, const Annotations *annotations)
 {
     Annotations *copy = NEW(c->context, Annotations);
@@ -275,8 +263,6 @@ void check_add_overload(Checker *c, Function *function)
 {
     Scope *home = function->state->home;
     scope_add_function(c, home, function->loc, function);
-    if (home->kind == SCOPE_NAMESPACE)
-        function->state->order = c->symbol_count;
     if (function->has_this && !(function->parameters.items[0]->qualifiers & QUALIFIER_CONST))
         home->can_change_itself = true;
     check_defaults(c, function);
@@ -454,7 +440,7 @@ void check_begin_body(Checker *c, Function *function)
 {
     frame_push(c);
     c->function = function;
-    c->enclosure = (Enclosure){0};
+    c->enclosure = (EnclosingSyntax){0};
     function->state->body.token = 0;
     function->state->is_being_checked = true;
     function->state->earlier_errors = errors_so_far(c);

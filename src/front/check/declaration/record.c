@@ -90,7 +90,7 @@ const Type *check_struct_tag(Checker *c, const Declarator *tag, TagUse use, bool
 void check_begin_struct(Checker *c, const Type *type)
 {
     frame_push(c);
-    c->enclosure = (Enclosure){0};
+    c->enclosure = (EnclosingSyntax){0};
     c->scope = type->record->scope;
     c->scope->is_defined = true;
     assert(!type->record->fields.count);

@@ -13,7 +13,7 @@ typedef struct {
     const Function *second; /* as good as the best to DXC, but not here */
     bool has_const_object;
     ExprList arguments;
-} Choice;
+} OverloadChoice;
 
 static bool takes_count(VariableList parameters, uint32_t count)
 {
@@ -83,7 +83,8 @@ static bool lacks_shared_argument(const Function *function, ExprList arguments)
 }
 
 /* Breaks a tie between candidates whose conversions rank the same. */
-static bool beats(Checker *c, const Choice *choice, const Function *function, const Function *other)
+static bool beats(Checker *c, const OverloadChoice *choice, const Function *function,
+                  const Function *other)
 {
     if (function->has_this && other->has_this &&
         function->state->is_const != other->state->is_const)
@@ -97,14 +98,16 @@ static bool beats(Checker *c, const Choice *choice, const Function *function, co
     return check_is_preferred(c, function, other);
 }
 
-static void take(Choice *choice, Function *function, ConversionCost cost, const Function *second)
+static void take(OverloadChoice *choice, Function *function, ConversionCost cost,
+                 const Function *second)
 {
-    *choice = (Choice){function, cost, NULL, second, choice->has_const_object, choice->arguments};
+    *choice =
+        (OverloadChoice){function, cost, NULL, second, choice->has_const_object, choice->arguments};
 }
 
 /* The rank of the conversions decides, then which function is the more specific, and only then
  * what DXC does not see. */
-static void consider(Checker *c, Choice *choice, Function *function, ConversionCost cost)
+static void consider(Checker *c, OverloadChoice *choice, Function *function, ConversionCost cost)
 {
     Function *best = choice->best;
     if (cost == NO_CONVERSION || cost_rank(cost) > cost_rank(choice->cost) || function == best)
@@ -128,18 +131,14 @@ static bool has_const_object(Checker *c, const Callee *callee)
     return check_this(c) && c->function->state->is_const;
 }
 
-static Choice choose(Checker *c, const Callee *callee, ExprList arguments)
+static OverloadChoice choose(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = {.cost = NO_CONVERSION,
-                     .has_const_object = has_const_object(c, callee),
-                     .arguments = arguments};
+    OverloadChoice choice = {.cost = NO_CONVERSION,
+                             .has_const_object = has_const_object(c, callee),
+                             .arguments = arguments};
     FunctionList candidates = callee->candidates;
-    if (candidates.count > MANY_OVERLOADS && !callee->needs_template) {
-        Function *exact = check_find_exact(c, candidates.items[0], arguments);
-        if (exact && !exact->state->has_twin && exact->state->order <= c->around.horizon)
-            return (Choice){.best = exact};
-        candidates = shortlist(c, candidates, arguments);
-    }
+    LIMIT_CHECK(c->context, WEIGHED_OVERLOADS, c->weighed_overloads += candidates.count,
+                callee->loc);
     VEC_FOR (i, &candidates) {
         Function *function = candidates.items[i];
         if (function->generic)
@@ -202,7 +201,7 @@ static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
 }
 
 static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList arguments,
-                              const Choice *choice)
+                              const OverloadChoice *choice)
 {
     diag_error(c->context, callee->loc, "the call '%s(%s)' is ambiguous", callee->name->text,
                spell_arguments(c, arguments));
@@ -212,7 +211,8 @@ static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList argumen
     return expr_error(c, callee->loc);
 }
 
-static void lint_dxc_tie(Checker *c, const Callee *callee, ExprList arguments, const Choice *choice)
+static void lint_dxc_tie(Checker *c, const Callee *callee, ExprList arguments,
+                         const OverloadChoice *choice)
 {
     /* Only for these is it known that DXC sees no difference. */
     bool is_certain = false;
@@ -333,7 +333,7 @@ static void lint_dxc_bypass(Checker *c, const Callee *callee, const Function *fu
 
 /* In DXC a function cannot replace an intrinsic, only take the calls that the intrinsic cannot. */
 static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
-                           const Choice *choice)
+                           const OverloadChoice *choice)
 {
     if (callee->object || !intrinsic_exists(c, callee->name) ||
         (choice->best && intrinsic_yields(callee->name)))
@@ -353,7 +353,7 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
 
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = choose(c, callee, arguments);
+    OverloadChoice choice = choose(c, callee, arguments);
     if (intrinsic_wins(c, callee, arguments, &choice))
         return check_intrinsic(c, callee, arguments);
     if (!choice.best)
@@ -410,7 +410,7 @@ Expr *check_call(Checker *c, const Callee *callee, ExprList arguments)
 
 bool check_can_call(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Choice choice = choose(c, callee, arguments);
+    OverloadChoice choice = choose(c, callee, arguments);
     return choice.best || intrinsic_wins(c, callee, arguments, &choice);
 }
 

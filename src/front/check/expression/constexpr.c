@@ -16,7 +16,7 @@ typedef struct {
 
 static void bind(Checker *c, Variable *variable, const Scalar *value)
 {
-    VEC_PUSH(c->context, &c->bindings, (Binding){variable, variable->constant});
+    VEC_PUSH(c->context, &c->bindings, (BoundVariable){variable, variable->constant});
     variable->constant = value;
 }
 
@@ -102,7 +102,7 @@ const Scalar *evaluate_call(Checker *c, const Expr *call)
         bind(c, function->parameters.items[i], values[i]);
     Outcome outcome = run(c, function->body);
     while (c->bindings.count > outer) {
-        Binding binding = VEC_POP(&c->bindings);
+        BoundVariable binding = VEC_POP(&c->bindings);
         binding.variable->constant = binding.outer;
     }
     if (!c->constant_depth)

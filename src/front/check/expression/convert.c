@@ -17,9 +17,6 @@ Expr *as_bools(Expr *expr)
 
 static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *type)
 {
-    if (expr->kind == EXPR_CONSTANT && expr->type->kind == TYPE_SCALAR && type_is_numeric(type) &&
-        !type_is_long_vector(type))
-        return expr_constant(c, expr->loc, type, expr->values[0]);
     if (type_is_numeric(type) && type->scalar == SCALAR_BOOL)
         expr = as_bools(expr);
     if (expr->type == type)

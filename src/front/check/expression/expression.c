@@ -45,12 +45,9 @@ void expr_adopt(Checker *c, Expr *parent, const Expr *operand)
     parent->depth = (uint16_t)MAX(parent->depth, operand->depth + 1);
 }
 
-/* This and expr_binary name one kind to expr_new, so that the size is known when it is inlined. */
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand)
 {
-    assert(expr_size(kind) == expr_size(EXPR_UNARY));
-    Expr *expr = expr_new(c, EXPR_UNARY, loc, type);
-    expr->kind = kind;
+    Expr *expr = expr_new(c, kind, loc, type);
     expr->unary.operand = operand;
     expr_adopt(c, expr, operand);
     return expr;
@@ -58,9 +55,7 @@ Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *ope
 
 Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right)
 {
-    assert(expr_size(kind) == expr_size(EXPR_BINARY));
-    Expr *expr = expr_new(c, EXPR_BINARY, loc, type);
-    expr->kind = kind;
+    Expr *expr = expr_new(c, kind, loc, type);
     expr->binary.left = left;
     expr->binary.right = right;
     expr_adopt(c, expr, left);

@@ -70,8 +70,6 @@ typedef uint64_t ConversionCost;
 ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
 /* Whether one numeric type converts implicitly to another, whatever the cost. */
 bool numbers_convert(const Type *from, const Type *to);
-/* Whether an aggregate takes, with no cast, any other that has the same leaves. */
-bool takes_any_layout(const Checker *c, const Type *type);
 /* As conversion_cost, for an `out` or `inout` parameter. */
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
 /* The part of a cost that DXC sees. The rest only breaks ties. */
@@ -118,12 +116,6 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
 /* Whether it is a `*` that only glslang has: GLSL's, on matrices that are stored transposed. */
 /* What `%` means between these operands, which have been converted. */
 Operator remainder_operator(Checker *c, Loc loc, const Expr *left, const Expr *right);
-
-/* shortlist.c */
-
-enum { MANY_OVERLOADS = 32 };
-/* Of more than MANY_OVERLOADS candidates, a list that holds all that can take the arguments. */
-FunctionList shortlist(Checker *c, FunctionList candidates, ExprList arguments);
 
 /* call.c */
 

@@ -56,8 +56,7 @@ static ScalarKind real_scalar(const Context *context, const char *suffix)
 }
 
 /* `end` is past the digits before the point. */
-static NEVER_INLINE Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *end,
-                                     uint32_t radix)
+static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *end, uint32_t radix)
 {
     if (*end == '.')
         end = skip_digits(end + 1, radix);
@@ -137,7 +136,7 @@ static void lint_top_bit(Checker *c, Loc loc, uint64_t value, uint32_t radix)
     }
 }
 
-static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spelling)
+Expr *check_number(Checker *c, Loc loc, const Name *spelling)
 {
     const char *text = spelling->text;
     uint32_t radix = has_prefix(text, 'x') ? 16 : has_prefix(text, 'b') ? 2 : 10;
@@ -169,27 +168,6 @@ static NEVER_INLINE Expr *check_any_number(Checker *c, Loc loc, const Name *spel
     if (!*end)
         lint_top_bit(c, loc, value, radix);
     return expr_constant(c, loc, type_scalar(c->context, scalar), (Scalar){FORMAT_U64, value});
-}
-
-/* A short number in plain digits, such as `16`, `0.5` or `2.0f`, has nothing to report. */
-Expr *check_number(Checker *c, Loc loc, const Name *spelling)
-{
-    const char *text = spelling->text;
-    uint64_t digits = 0;
-    const char *end = spelling->length <= MOST_EXACT_DIGITS ? append_digits(text, &digits) : text;
-    if (!*end && (text[0] != '0' || !text[1]) && digits <= INT32_MAX) {
-        const Type *type = type_scalar(c->context, integer_scalar(c->context, end, digits, 10));
-        return expr_constant(c, loc, type, (Scalar){FORMAT_U64, digits});
-    }
-    const char *suffix = *end == '.' && end > text ? append_digits(end + 1, &digits) : text;
-    if (suffix > text && !suffix[*suffix == 'f']) {
-        const Type *type =
-            type_scalar(c->context, *suffix ? SCALAR_FLOAT : real_scalar(c->context, ""));
-        Scalar value;
-        if (scalar_from_decimal(type_format(type), digits, (int32_t)(end + 1 - suffix), &value))
-            return expr_constant(c, loc, type, value);
-    }
-    return check_any_number(c, loc, spelling);
 }
 
 /* Reads one character or escape sequence, and moves past it. */

@@ -297,46 +297,12 @@ static Expr *apply_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *ri
     return check_arithmetic(c, loc, op, left, right);
 }
 
-static NEVER_INLINE Expr *check_any_binary(Checker *c, Loc loc, Operator op, Expr *left,
-                                           Expr *right)
+Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
 {
     if (expr_failed(left) || expr_failed(right))
         return expr_error(c, loc);
     Expr *sequence = chain_cut(c, &left);
     return chain_resume(c, sequence, apply_binary(c, loc, op, left, right));
-}
-
-/* Whether the other operand is only converted to this one's type, and perhaps spread over it. */
-static bool prevails(const Type *type, const Type *other)
-{
-    return other->kind == TYPE_SCALAR && (type->kind == TYPE_SCALAR || type->leaf_count > 1) &&
-           type_is_numeric(type) && common_scalar(type->scalar, other->scalar) == type->scalar;
-}
-
-/* Most of a shader is `+ - *` of numbers or `/` of reals, where one side has the type of the
- * result. No rule has more to say of that. Null for anything else. */
-static const Type *plain_result(Operator op, const Type *left, const Type *right)
-{
-    if (op > OPERATOR_DIVIDE || right->kind == TYPE_MATRIX)
-        return NULL;
-    const Type *type = left == right || prevails(left, right) ? left
-                       : prevails(right, left)                ? right
-                                                              : NULL;
-    if (!type || !type_is_numeric(type) || type->kind == TYPE_ENUM || type->scalar == SCALAR_BOOL)
-        return NULL;
-    return op != OPERATOR_DIVIDE || type_scalar_class(type) == CLASS_FLOAT ? type : NULL;
-}
-
-Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
-{
-    const Type *type = plain_result(op, left->type, right->type);
-    if (!type || chain_is_long(left))
-        return check_any_binary(c, loc, op, left, right);
-    lint_literal_overflow(c, loc, op, left, right);
-    left = check_convert(c, left, type);
-    Expr *expr = expr_binary(c, EXPR_BINARY, loc, type, left, check_convert(c, right, type));
-    expr->binary.op = op;
-    return fold_node(c, expr);
 }
 
 static bool chooses_as_c(const Checker *c, const Type *left, const Type *right)

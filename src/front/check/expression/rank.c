@@ -279,7 +279,8 @@ Conversion find_conversion_operator(const Checker *c, const Type *from, const Ty
     return best;
 }
 
-bool takes_any_layout(const Checker *c, const Type *type)
+/* Whether an aggregate takes, with no cast, any other that has the same leaves. */
+static bool takes_any_layout(const Checker *c, const Type *type)
 {
     return type->kind == TYPE_ARRAY || !type->record->name ||
            has_rule(c->context, RULE_STRUCTS_CONVERT_BY_LAYOUT);

@@ -7,8 +7,14 @@
 
 static bool is_called_as_function(uint32_t row)
 {
-    Receivers receivers = intrinsic_receivers(row);
-    return receivers == ON_NOTHING || receivers >= ON_LEGACY_1D;
+    switch (intrinsic_receivers(row)) {
+    case ON_NOTHING:
+    case ON_LEGACY_1D:
+    case ON_LEGACY_2D:
+    case ON_LEGACY_3D:
+    case ON_LEGACY_CUBE: return true;
+    default: return false;
+    }
 }
 
 /* The first row, from this one on, that is of a method or else of a function. */
@@ -67,14 +73,14 @@ static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments
 }
 
 /* The first row that fits, or else the first of those that come nearest. */
-static NEVER_INLINE Match search_rows(Checker *c, const Callee *callee, ExprList arguments)
+static IntrinsicMatch search_rows(Checker *c, const Callee *callee, ExprList arguments)
 {
     bool is_method = callee->object != NULL;
     bool reads_values = false;
-    Match best = {.row = INTRINSIC_COUNT, .arguments = arguments};
+    IntrinsicMatch best = {.row = INTRINSIC_COUNT, .arguments = arguments};
     for (uint32_t row = first_row(c, callee->name, is_method); row < INTRINSIC_COUNT;
          row = next_row(c, callee->name, is_method, row)) {
-        Match match = match_row(c, row, callee->template_arguments, arguments);
+        IntrinsicMatch match = match_row(c, row, callee->template_arguments, arguments);
         reads_values |= match.reads_values; /* an earlier row may have failed by a value */
         match.reads_values = reads_values;
         if (match.mismatch == MISMATCH_NONE)
@@ -94,15 +100,12 @@ typedef struct {
 
 typedef struct {
     CallKey key;
-    Match match; /* its arguments are those of the first call */
-    /* A copy of an earlier call, if all that it did was to convert its arguments to these types. */
-    const Expr *precedent;
-    const Type *parameters[MOST_KEYED_ARGUMENTS + 1];
-} KeptMatch;
+    IntrinsicMatch match; /* its arguments are those of the first call */
+} CachedMatch;
 
 static bool has_key(const void *kept, const void *key)
 {
-    return !memcmp(&((const KeptMatch *)kept)->key, key, sizeof(CallKey));
+    return !memcmp(&((const CachedMatch *)kept)->key, key, sizeof(CallKey));
 }
 
 /* False unless the name and the types decide, now and later: a struct may yet be completed. */
@@ -123,32 +126,44 @@ static bool make_key(const Callee *callee, ExprList arguments, CallKey *key, uin
     return true;
 }
 
-/* A shader calls a few intrinsics over and over, with the same types. Null if this call cannot be
- * kept, and then the search has been made for `match`. */
-static KeptMatch *kept_match(Checker *c, const Callee *callee, ExprList arguments, Match *match)
+#ifndef NDEBUG
+static bool search_agrees(Checker *c, const Callee *callee, const IntrinsicMatch *cached)
+{
+    IntrinsicMatch found = search_rows(c, callee, cached->arguments);
+    return found.mismatch == MISMATCH_NONE && found.row == cached->row && found.t == cached->t &&
+           found.object == cached->object && found.cost == cached->cost;
+}
+#endif
+
+/* As search_rows, through a cache, since a shader calls a few intrinsics over and over with the
+ * same types. */
+static IntrinsicMatch find_match(Checker *c, const Callee *callee, ExprList arguments)
 {
     CallKey key;
     uint32_t hash = 0;
-    bool has_a_key = make_key(callee, arguments, &key, &hash);
-    KeptMatch *kept = has_a_key ? set_find(&c->intrinsic_matches, hash, has_key, &key) : NULL;
-    if (kept)
-        return kept;
-    *match = search_rows(c, callee, arguments);
-    if (!has_a_key || match->mismatch != MISMATCH_NONE || match->reads_values)
-        return NULL;
-    kept = arena_copy(c->context, &(KeptMatch){.key = key, .match = *match}, sizeof *kept);
-    set_add(c->context, &c->intrinsic_matches, hash, kept);
-    return kept;
+    if (!make_key(callee, arguments, &key, &hash))
+        return search_rows(c, callee, arguments);
+    const CachedMatch *cached = set_find(&c->intrinsic_matches, hash, has_key, &key);
+    if (cached) {
+        IntrinsicMatch match = cached->match;
+        match.arguments = arguments;
+        assert(search_agrees(c, callee, &match));
+        return match;
+    }
+    IntrinsicMatch match = search_rows(c, callee, arguments);
+    if (match.mismatch == MISMATCH_NONE && !match.reads_values) {
+        CachedMatch entry = {key, match};
+        set_add(c->context, &c->intrinsic_matches, hash,
+                arena_copy(c->context, &entry, sizeof entry));
+    }
+    return match;
 }
 
 ConversionCost intrinsic_cost(Checker *c, const Callee *callee, ExprList arguments)
 {
-    Match found;
-    const KeptMatch *kept = kept_match(c, callee, with_object(c, callee, arguments), &found);
-    const Match *match = kept ? &kept->match : &found;
-    bool fits =
-        match->mismatch == MISMATCH_NONE && !intrinsic_lacks_texture(match->row, &arguments);
-    return fits ? match->cost : NO_CONVERSION;
+    IntrinsicMatch match = find_match(c, callee, with_object(c, callee, arguments));
+    bool fits = match.mismatch == MISMATCH_NONE && !intrinsic_lacks_texture(match.row, &arguments);
+    return fits ? match.cost : NO_CONVERSION;
 }
 
 static void report_object(Checker *c, const Callee *callee)
@@ -172,7 +187,7 @@ static void report_object(Checker *c, const Callee *callee)
 }
 
 /* Lists every count that some row of the name takes. */
-static void report_count(Checker *c, const Callee *callee, const Match *match)
+static void report_count(Checker *c, const Callee *callee, const IntrinsicMatch *match)
 {
     bool is_method = callee->object != NULL;
     uint32_t counts = 0;
@@ -196,7 +211,7 @@ static void report_count(Checker *c, const Callee *callee, const Match *match)
                match->arguments.count - is_method);
 }
 
-static void report_argument(Checker *c, const Callee *callee, const Match *match)
+static void report_argument(Checker *c, const Callee *callee, const IntrinsicMatch *match)
 {
     const Expr *argument = match->arguments.items[match->culprit];
     const Type *wanted = match_parameter_type(c, match, match->culprit);
@@ -211,7 +226,7 @@ static void report_argument(Checker *c, const Callee *callee, const Match *match
     }
 }
 
-static void report_mismatch(Checker *c, const Callee *callee, const Match *match)
+static void report_mismatch(Checker *c, const Callee *callee, const IntrinsicMatch *match)
 {
     const char *name = callee->name->text;
     switch (match->mismatch) {
@@ -234,7 +249,7 @@ static void report_mismatch(Checker *c, const Callee *callee, const Match *match
     }
 }
 
-static bool check_pointer_cast(Checker *c, Loc loc, const Match *match)
+static bool check_pointer_cast(Checker *c, Loc loc, const IntrinsicMatch *match)
 {
     const Type *from = match->arguments.items[0]->type;
     const Type *to = match->t;
@@ -274,7 +289,7 @@ static bool check_raw_texel(Checker *c, Loc loc, const Type *texture)
     return false;
 }
 
-static NEVER_INLINE Expr *check_match(Checker *c, const Callee *callee, Match *match)
+static Expr *check_match(Checker *c, const Callee *callee, IntrinsicMatch *match)
 {
     if (match->row < INTRINSIC_COUNT && intrinsic_availability(match->row) == IN_NONE)
         return expr_reject(c, callee->loc, "'%s' has no equivalent in SPIR-V", callee->name->text);
@@ -290,48 +305,17 @@ static NEVER_INLINE Expr *check_match(Checker *c, const Callee *callee, Match *m
     return match_build(c, callee->loc, match);
 }
 
-static Expr *set_precedent(Checker *c, const Callee *callee, KeptMatch *kept, ExprList arguments)
-{
-    Match match = kept->match;
-    match.arguments = arguments;
-    Expr *call = check_match(c, callee, &match);
-    if (call->kind != EXPR_INTRINSIC || !match_only_converts(&match))
-        return call;
-    kept->precedent = expr_copy(c, call);
-    VEC_FOR (i, &arguments)
-        kept->parameters[i] = call->intrinsic.arguments.items[i]->type;
-    return call;
-}
-
-static Expr *follow_precedent(Checker *c, Loc loc, const KeptMatch *kept, ExprList arguments)
-{
-    Expr *call = expr_copy(c, kept->precedent);
-    call->loc = loc;
-    call->depth = 0;
-    RESERVE_IMMUTABLE(c->context, &call->intrinsic.arguments, arguments.count);
-    VEC_FOR (i, &arguments) {
-        Expr *argument = check_convert(c, arguments.items[i], kept->parameters[i]);
-        call->intrinsic.arguments.items[i] = argument;
-        expr_adopt(c, call, argument);
-    }
-    return call;
-}
-
 Expr *check_intrinsic(Checker *c, const Callee *callee, ExprList arguments)
 {
     arguments = with_object(c, callee, arguments);
     if (has_error(callee, arguments))
         return expr_error(c, callee->loc);
-    Match match;
-    KeptMatch *kept = kept_match(c, callee, arguments, &match);
-    Expr *call = !kept             ? check_match(c, callee, &match)
-                 : kept->precedent ? follow_precedent(c, callee->loc, kept, arguments)
-                                   : set_precedent(c, callee, kept, arguments);
-    /* glslang's `abs` sees no sign in a constant. The call may be a precedent, so a copy is folded.
-     */
+    IntrinsicMatch match = find_match(c, callee, arguments);
+    Expr *call = check_match(c, callee, &match);
+    /* glslang's `abs` reads a `uint` as signed at run time, but leaves a constant one as it is. */
     if (call->kind == EXPR_INTRINSIC && call->intrinsic.row == INTRINSIC_ABS &&
         call->type->scalar == SCALAR_UINT && has_rule(c->context, RULE_ABS_SEES_A_SIGN))
-        call = fold(c, expr_copy(c, call));
+        call = fold(c, call);
     if (call->kind == EXPR_INTRINSIC)
         lint_dxc_intrinsic(c, call, arguments);
     return call;

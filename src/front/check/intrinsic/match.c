@@ -133,7 +133,7 @@ static bool is_word_class(TypeClass type_class)
 }
 
 /* Where integer literals alone decide, their values choose T, or else leave it open. */
-static ScalarKind literals_scalar(const Match *match)
+static ScalarKind literals_scalar(const IntrinsicMatch *match)
 {
     LiteralRange range = {0};
     VEC_FOR (i, &match->arguments) {
@@ -155,7 +155,7 @@ static ScalarKind with_only_sign(Checker *c, uint32_t row, ScalarKind scalar)
     return compares && has_rule(c->context, RULE_UNSIGNED_BYTE_ATOMICS) ? SCALAR_UINT : scalar;
 }
 
-static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class)
+static const Type *deduce_numeric(Checker *c, IntrinsicMatch *match, TypeClass type_class)
 {
     ScalarKind scalar = SCALAR_COUNT;
     const Type *shape = NULL;
@@ -194,7 +194,7 @@ static const Type *deduce_numeric(Checker *c, Match *match, TypeClass type_class
 }
 
 /* The type of the first argument that is a T, or null. */
-static const Type *first_t(Match *match)
+static const Type *first_t(IntrinsicMatch *match)
 {
     VEC_FOR (i, &match->arguments) {
         Role role = signature_parameter(&match->signature, i).role;
@@ -205,7 +205,7 @@ static const Type *first_t(Match *match)
     return NULL;
 }
 
-static const Type *deduce_atomic(Match *match, TypeClass type_class)
+static const Type *deduce_atomic(IntrinsicMatch *match, TypeClass type_class)
 {
     const Type *type = first_t(match);
     if (type->kind != TYPE_SCALAR && type->kind != TYPE_ENUM)
@@ -215,7 +215,7 @@ static const Type *deduce_atomic(Match *match, TypeClass type_class)
     return type_class != T_ATOMIC_FLOAT && format_width(type_format(type)) >= 32 ? type : NULL;
 }
 
-static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments given)
+static const Type *deduce_stored(Checker *c, IntrinsicMatch *match, TemplateArguments given)
 {
     const Type *type = given.count ? given.items[0].type : first_t(match);
     bool is_word = type && type->kind == TYPE_SCALAR && !given.count &&
@@ -227,7 +227,7 @@ static const Type *deduce_stored(Checker *c, Match *match, TemplateArguments giv
     return given.count || type->kind == TYPE_ENUM ? type : default_type(c, type);
 }
 
-static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArguments given)
+static const Type *deduce_pointer(Checker *c, const IntrinsicMatch *match, TemplateArguments given)
 {
     const Type *from = match->arguments.items[0]->type;
     if (!type_is_family(from, FAMILY_POINTER))
@@ -237,7 +237,7 @@ static const Type *deduce_pointer(Checker *c, const Match *match, TemplateArgume
                        given.items[0].qualifiers, alignment);
 }
 
-static const Type *deduce(Checker *c, Match *match, TemplateArguments given)
+static const Type *deduce(Checker *c, IntrinsicMatch *match, TemplateArguments given)
 {
     TypeClass type_class = intrinsic_class(match->row);
     if (match->row == INTRINSIC_FMA && has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS))
@@ -267,7 +267,7 @@ static bool takes_template_arguments(TypeClass type_class, TemplateArguments giv
 
 /* In `mul`, a vector is a row on the left and a column on the right, and the longer of the two
  * sides that meet is truncated. */
-static const Type *factor_type(Checker *c, const Match *match, uint32_t argument)
+static const Type *factor_type(Checker *c, const IntrinsicMatch *match, uint32_t argument)
 {
     const Type *left = default_type(c, match->arguments.items[0]->type);
     const Type *right = default_type(c, match->arguments.items[1]->type);
@@ -282,7 +282,7 @@ static const Type *factor_type(Checker *c, const Match *match, uint32_t argument
                     : type_matrix(c->context, scalar, own->rows, inner);
 }
 
-static const Type *product_type(Checker *c, const Match *match)
+static const Type *product_type(Checker *c, const IntrinsicMatch *match)
 {
     const Type *left = factor_type(c, match, 0);
     const Type *right = factor_type(c, match, 1);
@@ -304,7 +304,7 @@ static const Type *plain_object(Checker *c, ObjectKind kind)
     return type_object(c->context, kind, NULL, 0, 0);
 }
 
-const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argument)
+const Type *match_parameter_type(Checker *c, const IntrinsicMatch *match, uint32_t argument)
 {
     Role role = signature_parameter(&match->signature, argument).role;
     const Type *own = match->arguments.items[argument]->type;
@@ -331,7 +331,7 @@ const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argume
     }
 }
 
-static ConversionCost argument_cost(Checker *c, const Match *match, uint32_t argument)
+static ConversionCost argument_cost(Checker *c, const IntrinsicMatch *match, uint32_t argument)
 {
     const Type *own = match->arguments.items[argument]->type;
     const Type *wanted = match_parameter_type(c, match, argument);
@@ -350,7 +350,7 @@ static ConversionCost argument_cost(Checker *c, const Match *match, uint32_t arg
     return conversion_cost(c, own, wanted);
 }
 
-static Mismatch fit(Checker *c, Match *match, TemplateArguments given)
+static Mismatch fit(Checker *c, IntrinsicMatch *match, TemplateArguments given)
 {
     const Signature *signature = &match->signature;
     uint32_t count = match->arguments.count;
@@ -370,12 +370,23 @@ static Mismatch fit(Checker *c, Match *match, TemplateArguments given)
     return MISMATCH_NONE;
 }
 
-Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments)
+/* The Direct3D 9 sampler that a function such as `tex2D` takes. */
+static ObjectKind legacy_sampler_of(Receivers receivers)
 {
-    Match match = {.row = row, .arguments = arguments};
+    switch (receivers) {
+    case ON_LEGACY_1D: return OBJECT_LEGACY_SAMPLER_1D;
+    case ON_LEGACY_2D: return OBJECT_LEGACY_SAMPLER_2D;
+    case ON_LEGACY_3D: return OBJECT_LEGACY_SAMPLER_3D;
+    default: assert(receivers == ON_LEGACY_CUBE); return OBJECT_LEGACY_SAMPLER_CUBE;
+    }
+}
+
+IntrinsicMatch match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments)
+{
+    IntrinsicMatch match = {.row = row, .arguments = arguments};
     Receivers receivers = intrinsic_receivers(row);
     if (intrinsic_lacks_texture(row, &arguments)) {
-        match.object = plain_object(c, OBJECT_LEGACY_SAMPLER_1D + receivers - ON_LEGACY_1D);
+        match.object = plain_object(c, legacy_sampler_of(receivers));
     } else if (receivers != ON_NOTHING) {
         if (!arguments.count || !receivers_include(receivers, arguments.items[0]->type))
             return match;
@@ -402,7 +413,7 @@ static NEVER_INLINE Expr *check_constant_argument(Checker *c, Expr *argument, Ro
 
 /* Whatever the sign of an atomic's integer, a real operand first becomes a signed integer for a
  * minimum or a maximum, and an unsigned one for the rest. */
-static Expr *atomic_operand(Checker *c, const Match *match, Expr *operand)
+static Expr *atomic_operand(Checker *c, const IntrinsicMatch *match, Expr *operand)
 {
     if (type_scalar_class(operand->type) != CLASS_FLOAT ||
         type_scalar_class(match->t) == CLASS_FLOAT)
@@ -414,7 +425,7 @@ static Expr *atomic_operand(Checker *c, const Match *match, Expr *operand)
     return check_convert(c, operand, type_scalar(c->context, scalar));
 }
 
-static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
+static Expr *build_argument(Checker *c, const IntrinsicMatch *match, uint32_t index)
 {
     Expr *argument = match->arguments.items[index];
     Parameter parameter = signature_parameter(&match->signature, index);
@@ -433,18 +444,6 @@ static Expr *build_argument(Checker *c, const Match *match, uint32_t index)
     if (parameter.role == ROLE_T && (type_class == T_ATOMIC || type_class == T_ATOMIC_OR_FLOAT))
         argument = atomic_operand(c, match, argument);
     return type == argument->type ? argument : check_convert(c, argument, type);
-}
-
-bool match_only_converts(const Match *match)
-{
-    TypeClass type_class = intrinsic_class(match->row);
-    bool does_more = type_class == T_ATOMIC || type_class == T_ATOMIC_OR_FLOAT;
-    VEC_FOR (i, &match->arguments) {
-        Parameter parameter = signature_parameter(&match->signature, i);
-        does_more |= parameter.flags & (PARAMETER_OUT | PARAMETER_REFERENCE) ||
-                     parameter.role == ROLE_CONSTANT || parameter.role == ROLE_ALIGNMENT;
-    }
-    return !does_more;
 }
 
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments)
@@ -484,7 +483,7 @@ static void mark_place(Expr *expr, const Type *object)
 
 /* As with an operator, a real result of literals alone is a literal, so `double d = sqrt(2.0)` has
  * a double's precision. */
-static bool gives_literal(const Match *match)
+static bool gives_literal(const IntrinsicMatch *match)
 {
     TypeClass type_class = intrinsic_class(match->row);
     if (match->signature.result != ROLE_T || match->t->kind != TYPE_SCALAR ||
@@ -500,13 +499,13 @@ static bool gives_literal(const Match *match)
     return true;
 }
 
-static const Type *with_record(Checker *c, const Match *match, ObjectKind kind)
+static const Type *with_record(Checker *c, const IntrinsicMatch *match, ObjectKind kind)
 {
     return type_object(c->context, kind, match->object->element, match->object->element_qualifiers,
                        0);
 }
 
-static const Type *result_type(Checker *c, const Match *match)
+static const Type *result_type(Checker *c, const IntrinsicMatch *match)
 {
     switch (match->signature.result) {
     case ROLE_PRODUCT: return product_type(c, match);
@@ -522,7 +521,7 @@ static const Type *result_type(Checker *c, const Match *match)
 }
 
 /* What is loaded keeps the type that its author named. */
-static bool derives_result(const Match *match)
+static bool derives_result(const IntrinsicMatch *match)
 {
     Role role = match->signature.result;
     return role == ROLE_GATHERED ||
@@ -530,7 +529,7 @@ static bool derives_result(const Match *match)
 }
 
 /* glslang gives these the type of their operand, and not the one in their signature. */
-static bool keeps_operand_type(Checker *c, const Match *match)
+static bool keeps_operand_type(Checker *c, const IntrinsicMatch *match)
 {
     switch (match->row) {
     case INTRINSIC_SIGN:
@@ -544,7 +543,7 @@ static bool keeps_operand_type(Checker *c, const Match *match)
     }
 }
 
-Expr *match_build(Checker *c, Loc loc, Match *match)
+Expr *match_build(Checker *c, Loc loc, IntrinsicMatch *match)
 {
     if (gives_literal(match))
         match->t = type_scalar(c->context, SCALAR_LITERAL_FLOAT);

@@ -23,15 +23,13 @@ typedef struct {
     uint32_t culprit;
     ConversionCost cost;
     bool reads_values; /* of literals, so arguments of the same types may match otherwise */
-} Match;
+} IntrinsicMatch;
 
-Match match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments);
+IntrinsicMatch match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments);
 /* The type that an argument is converted to or, if it is `out`, from. Null if nothing would do. */
-const Type *match_parameter_type(Checker *c, const Match *match, uint32_t argument);
+const Type *match_parameter_type(Checker *c, const IntrinsicMatch *match, uint32_t argument);
 /* Converts the arguments of a match, and builds its node. */
-Expr *match_build(Checker *c, Loc loc, Match *match);
-/* Whether all that match_build does with the arguments is to convert each to a type. */
-bool match_only_converts(const Match *match);
+Expr *match_build(Checker *c, Loc loc, IntrinsicMatch *match);
 /* A node whose arguments are ready. */
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments);
 /* Such as "an integer scalar or vector". */

@@ -41,7 +41,7 @@ static bool gathered(Checker *c, const Expr *expr, ExprList *arguments)
 
 static Expr *subscript(Checker *c, Loc loc, uint32_t row, ExprList arguments)
 {
-    Match match = match_row(c, row, (TemplateArguments){0}, arguments);
+    IntrinsicMatch match = match_row(c, row, (TemplateArguments){0}, arguments);
     const Type *object = arguments.items[0]->type;
     if (match.mismatch == MISMATCH_OBJECT) {
         diag_error(c->context, loc, "'%s' cannot be indexed", type_spelling(c->context, object));
@@ -75,6 +75,17 @@ static Expr *index_unfinished(Checker *c, Loc loc, Expr *object, Expr *index)
                      arguments);
 }
 
+static bool awaits_subscript(ObjectKind kind)
+{
+    switch (kind) {
+    case OBJECT_MIPS:
+    case OBJECT_SAMPLES:
+    case OBJECT_RESOURCE_HEAP:
+    case OBJECT_SAMPLER_HEAP: return true;
+    default: return false;
+    }
+}
+
 static uint32_t subscript_row(const Type *object)
 {
     if (type_is_family(object, FAMILY_NODE))
@@ -86,15 +97,15 @@ Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index)
 {
     if (index->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
-    ObjectKind kind = object->type->object;
-    if (kind >= OBJECT_MIPS && kind <= OBJECT_SAMPLER_HEAP)
+    if (awaits_subscript(object->type->object))
         return index_unfinished(c, loc, object, index);
     return subscript(c, loc, subscript_row(object->type), appended(c, only(c, object), index));
 }
 
 Expr *check_object_contents(Checker *c, Expr *object)
 {
-    Match match = match_row(c, INTRINSIC_CONTENTS, (TemplateArguments){0}, only(c, object));
+    IntrinsicMatch match =
+        match_row(c, INTRINSIC_CONTENTS, (TemplateArguments){0}, only(c, object));
     return match_build(c, object->loc, &match);
 }
 
