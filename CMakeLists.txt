@@ -7,7 +7,6 @@ project(hlspv VERSION ${version} LANGUAGES C)
 option(HLSPV_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HLSPV_SHARED "Build the shared library too" ${PROJECT_IS_TOP_LEVEL})
 option(HLSPV_STATIC_COMMAND "Link the command statically where that is possible" ON)
-option(HLSPV_MUSL_COMMAND "Link the command to musl, which starts sooner than glibc" OFF)
 option(HLSPV_WERROR "Treat warnings as errors" OFF)
 set(HLSPV_SANITIZE "" CACHE STRING "Sanitizers: ON for address,undefined, or a list for -fsanitize")
 
@@ -22,7 +21,7 @@ find_package(Threads REQUIRED)
 find_program(RE2C_PROGRAM re2c REQUIRED)
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h PATHS /usr/include
           REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-if(CMAKE_CROSSCOMPILING OR HLSPV_MUSL_COMMAND)
+if(CMAKE_CROSSCOMPILING)
     # The headers beside these are the host's C library's, and must stay out of reach.
     file(COPY ${SPIRV_HEADERS_DIR}/spirv DESTINATION ${PROJECT_BINARY_DIR}/headers)
     set(SPIRV_HEADERS_DIR ${PROJECT_BINARY_DIR}/headers)
@@ -37,9 +36,12 @@ add_custom_command(OUTPUT ${scanner}
 
 include(cmake/headers.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/platform/*.c src/front/*.c
-     src/mapping/*.c src/back/*.c src/report/*.c src/driver/*.c)
-list(APPEND sources ${scanner})
+# platform/com.c is left out, since only libdxcompiler may need a dynamic loader.
+set(platform_sources src/platform/letter_case.c src/platform/posix.c src/platform/windows.c)
+list(TRANSFORM platform_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/front/*.c src/mapping/*.c src/back/*.c
+     src/report/*.c src/driver/*.c)
+list(APPEND sources ${platform_sources} ${scanner})
 add_custom_target(hlspv_scanner DEPENDS ${scanner})
 
 function(hlspv_add_library name kind)
@@ -88,13 +90,13 @@ if(HLSPV_SHARED)
 endif()
 
 # The static library holds plain machine code, which any linker takes. So an optimized command
-# has its own copy, for link-time optimization. So has one for another C library.
+# has its own copy, for link-time optimization.
 file(GLOB client_sources CONFIGURE_DEPENDS src/programs/client/*.c)
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/programs/cli/*.c)
 add_executable(hlspv ${command_sources} ${client_sources})
 add_executable(hlspv::hlspv ALIAS hlspv)
 target_include_directories(hlspv PRIVATE src)
-if(HLSPV_CAN_OPTIMIZE_WHOLE OR HLSPV_MUSL_COMMAND)
+if(HLSPV_CAN_OPTIMIZE_WHOLE)
     hlspv_add_library(hlspv_objects OBJECT)
     hlspv_optimize_whole(hlspv_objects hlspv)
     hlspv_favor_speed(hlspv_objects hlspv)
@@ -102,11 +104,7 @@ if(HLSPV_CAN_OPTIMIZE_WHOLE OR HLSPV_MUSL_COMMAND)
 else()
     target_link_libraries(hlspv PRIVATE hlspv_insides Threads::Threads)
 endif()
-if(HLSPV_MUSL_COMMAND)
-    hlspv_use_musl(hlspv_objects hlspv)
-else()
-    hlspv_link_statically(hlspv)
-endif()
+hlspv_link_statically(hlspv)
 if(MSVC)
     # A job may need all of the 1 MB that a program gets by default.
     target_link_options(hlspv PRIVATE /STACK:8388608)

@@ -23,27 +23,27 @@ static const Guid guids[] = {
 #undef GUID
 };
 
-static void must(Status status)
+static void must(HResult status)
 {
     if (status < 0)
         exit(1);
 }
 
-static void compile(CreateInstance *create, const Wide *arguments, uint32_t count)
+static void compile(CreateInstance *create, const WideString *arguments, uint32_t count)
 {
-    Interface *utils, *compiler, *handler, *source, *result;
+    ComInterface *utils, *compiler, *handler, *source, *result;
     must(create(&guids[CLASS_UTILS], &guids[ID_UTILS], (void **)&utils));
     must(create(&guids[CLASS_COMPILER], &guids[ID_COMPILER_3], (void **)&compiler));
     must(utils->utils->make_handler(utils, &handler));
     must(utils->utils->load_file(utils, arguments[count - 1], NULL, &source));
-    Buffer text = {source->blob->bytes(source), source->blob->size(source), CODE_PAGE_UTF8};
+    DxcBuffer text = {source->blob->bytes(source), source->blob->size(source), CODE_PAGE_UTF8};
     must(compiler->compiler3->compile(compiler, &text, arguments, count, handler, &guids[ID_RESULT],
                                       (void **)&result));
-    Status status;
+    HResult status;
     must(((const ResultMethods *)result->unknown)->status(result, &status));
     must(status);
 
-    Interface *held[] = {result, source, handler, compiler, utils};
+    ComInterface *held[] = {result, source, handler, compiler, utils};
     for (uint32_t i = 0; i < COUNT_OF(held); i++)
         held[i]->unknown->release(held[i]);
 }
@@ -60,7 +60,7 @@ int main(int argc, char **argv)
 
     static wchar_t line[LONGEST_LINE];
     while (fgetws(line, LONGEST_LINE, list)) {
-        Wide arguments[MOST_ARGUMENTS];
+        WideString arguments[MOST_ARGUMENTS];
         uint32_t count = 0;
         for (wchar_t *rest, *word = wcstok(line, L"\t\n", &rest); word && count < MOST_ARGUMENTS;
              word = wcstok(NULL, L"\t\n", &rest))

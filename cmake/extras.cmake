@@ -23,7 +23,7 @@ target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missi
 # to itself, so that it never hides DXC's by accident.
 if(HLSPV_SHARED)
     file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/programs/dxcompiler/*.c)
-    add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources})
+    add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources} src/platform/com.c)
     add_library(hlspv::dxcompiler ALIAS hlspv_dxcompiler)
     target_include_directories(hlspv_dxcompiler PRIVATE src)
     target_link_libraries(hlspv_dxcompiler PRIVATE ${CMAKE_DL_LIBS})
@@ -33,7 +33,9 @@ if(HLSPV_SHARED)
         hlspv_favor_speed(hlspv_dxcompiler)
         target_link_libraries(hlspv_dxcompiler PRIVATE hlspv_objects Threads::Threads)
     else()
-        target_link_libraries(hlspv_dxcompiler PRIVATE hlspv_static)
+        # The static library hides its copy of the platform layer, so this library compiles another.
+        target_sources(hlspv_dxcompiler PRIVATE ${platform_sources})
+        target_link_libraries(hlspv_dxcompiler PRIVATE hlspv_static Threads::Threads)
     endif()
     set_target_properties(hlspv_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler
                           LIBRARY_OUTPUT_DIRECTORY dxc ARCHIVE_OUTPUT_DIRECTORY dxc

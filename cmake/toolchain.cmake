@@ -49,20 +49,6 @@ function(hlspv_link_statically target)
     endif()
 endfunction()
 
-# glibc asks the processor about itself as each process starts, and in a virtual machine every question
-# traps. musl asks nothing, but compares and copies memory more slowly, which a batch feels.
-function(hlspv_use_musl)
-    if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR HLSPV_SANITIZE)
-        message(FATAL_ERROR "HLSPV_MUSL_COMMAND needs GCC, and no sanitizer")
-    endif()
-    find_file(HLSPV_MUSL_SPECS musl-gcc.specs REQUIRED DOC "What musl-gcc gives to GCC as -specs"
-              PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-musl /usr/local/musl/lib)
-    foreach(target ${ARGN})
-        target_compile_options(${target} PRIVATE -specs=${HLSPV_MUSL_SPECS})
-        target_link_options(${target} PRIVATE -specs=${HLSPV_MUSL_SPECS} -static)
-    endforeach()
-endfunction()
-
 # By default GCC clears a struct of a hundred bytes with an instruction that is slow to start, and
 # pads the targets of jumps, though a compiler's loops are short and its code outgrows the cache.
 set(HLSPV_TUNING -mstringop-strategy=libcall -fno-align-jumps -fno-align-loops)

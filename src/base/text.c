@@ -1,6 +1,7 @@
 /* Growing strings. */
 #include "base/text.h"
 
+#include "base/unicode.h"
 #include "base/vector.h"
 
 #include <stdio.h>
@@ -38,6 +39,15 @@ void text_append(Text *text, const char *string)
 void text_append_char(Text *text, char c)
 {
     *extend(text, 1) = c;
+}
+
+void text_append_utf8(Text *text, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        uint32_t size = utf8_length(bytes + at, length - at);
+        text_append_bytes(text, size ? bytes + at : "\xEF\xBF\xBD", size ? size : 3);
+        at += MAX(size, 1);
+    }
 }
 
 void text_repeat(Text *text, char c, uint32_t count)

@@ -24,10 +24,3 @@ void text_format_list(Text *text, const char *format, va_list arguments) PRINTF_
 const char *text_string(const Text *text);
 
 const char *string_format(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* The length of the UTF-8 character that these bytes begin with, or zero if they begin none. */
-uint32_t utf8_length(const char *bytes, size_t available);
-/* How many units the bytes take in UTF-16. A byte that is no UTF-8 takes one. */
-uint32_t utf16_length(const char *bytes, size_t length);
-/* How many of the bytes make up the first `units` of UTF-16. */
-uint32_t utf16_skip(const char *bytes, size_t length, uint32_t units);

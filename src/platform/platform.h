@@ -3,6 +3,8 @@
  * a phrase such as "the disk is full". */
 #pragma once
 
+#include "platform/atomic.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -37,6 +39,13 @@ bool platform_correct_case(char *path, size_t start);
 enum { NAMES_IGNORE_CASE = true };
 #else
 enum { NAMES_IGNORE_CASE = false };
+#endif
+
+/* The separator that the system's own programs write between folders. */
+#ifdef _WIN32
+enum { NATIVE_SEPARATOR = '\\' };
+#else
+enum { NATIVE_SEPARATOR = '/' };
 #endif
 
 /* ---- Writing ---- */
@@ -102,9 +111,6 @@ bool platform_is_interrupted(void);
 /* ---- Threads ---- */
 
 typedef struct Monitor Monitor; /* a lock, and a condition to wait on */
-
-/* Atomically stores a value, and returns what was there. */
-long platform_exchange(long *place, long value);
 
 uint32_t platform_core_count(void);
 /* Runs `work` on up to `count` threads, of which the caller's is one, and waits for all. */

@@ -443,11 +443,6 @@ struct Monitor {
     void *user;
 };
 
-long platform_exchange(long *place, long value) /* NOLINT: the built-in writes to it */
-{
-    return __atomic_exchange_n(place, value, __ATOMIC_ACQ_REL);
-}
-
 uint32_t platform_core_count(void)
 {
 #ifdef CPU_COUNT

@@ -461,11 +461,6 @@ struct Monitor {
     void *user;
 };
 
-long platform_exchange(long *place, long value)
-{
-    return InterlockedExchange(place, value);
-}
-
 uint32_t platform_core_count(void)
 {
     SYSTEM_INFO system;

@@ -1,7 +1,7 @@
 /* Columns in UTF-16, and whether they can be trusted. */
 #include "base/diagnostic/column.h"
 
-#include "base/text.h"
+#include "base/unicode.h"
 
 uint32_t column_in_utf16(const Position *at, uint32_t column)
 {

@@ -1,6 +1,8 @@
 /* Diagnostics as text: the message, the source line, and a caret under the place. */
 #include "base/diagnostic/render.h"
 
+#include "base/unicode.h"
+
 #include <string.h>
 
 static const struct {

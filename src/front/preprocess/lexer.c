@@ -5,6 +5,7 @@
 #include "front/preprocess/lexer.h"
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "front/preprocess/quick.h"
 #include "front/preprocess/scan.h"
 

@@ -2,7 +2,11 @@
  * alone, so a program that embeds the library can do all that it does. */
 #pragma once
 
-#include "programs/client/client.h"
+#include "base/path.h"
+#include "programs/client/hashes.h"
+#include "programs/client/print.h"
+#include "programs/client/read.h"
+#include "programs/client/write.h"
 
 /* ---- switches.c: the flags of `golden` and `batch` ---- */
 
@@ -49,8 +53,6 @@ void worker_await(const Worker *worker, uint64_t count);
 
 /* ---- compile.c ---- */
 
-/* The first word that a link named after another compiler implies, or null. */
-const char *word_for_program(const char *path);
 ExitStatus exit_status(hlspv_status status);
 /* `program` is a first word that the program's name implies, or null. */
 ExitStatus compile_main(const char *program, size_t count, char **arguments);

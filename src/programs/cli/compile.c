@@ -5,28 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *word_for_program(const char *path)
-{
-    static const struct {
-        const char *program, *word;
-    } programs[] = {{"glslang", "glslang"},
-                    {"glslangvalidator", "glslang"},
-                    {"glslc", "glslc"},
-                    {"dxc", "as-dxc"}};
-
-    char name[sizeof "glslangvalidator.exe" + 1] = {0};
-    path = path_name(path);
-    for (size_t i = 0; path[i] && i + 1 < sizeof name; i++)
-        name[i] = (char)(path[i] >= 'A' && path[i] <= 'Z' ? path[i] - 'A' + 'a' : path[i]);
-    if (text_ends_with(name, ".exe"))
-        *strrchr(name, '.') = '\0';
-    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
-        if (strcmp(name, programs[i].program) == 0)
-            return programs[i].word;
-    }
-    return NULL;
-}
-
 ExitStatus exit_status(hlspv_status status)
 {
     return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_WRONG : EXIT_USAGE;

@@ -1,6 +1,7 @@
 /* The `hlspv` command: chooses what to be from the program's name and its first argument. */
 
 #include "programs/cli/cli.h"
+#include "programs/client/program_name.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ int main(int argc, char **argv)
     argv = platform_start(&argc, argv);
     if (argc < 1)
         return EXIT_USAGE;
-    const char *program = word_for_program(argv[0]);
+    const char *program = subcommand_for_program(argv[0]);
     size_t count = (size_t)argc - 1;
     char **arguments = argv + 1;
     if (!program && count) {

@@ -3,13 +3,7 @@
 #pragma once
 
 #include "hlspv/hlspv.h"
-
-#ifdef _MSC_VER
-#include <intrin.h>
-#define ATOMIC_EXCHANGE(place, pointer) _InterlockedExchangePointer(place, pointer)
-#else
-#define ATOMIC_EXCHANGE(place, pointer) __atomic_exchange_n(place, pointer, __ATOMIC_ACQ_REL)
-#endif
+#include "platform/atomic.h"
 
 enum { MOST_IDLE_CACHES = 64 };
 
@@ -23,7 +17,7 @@ static inline hlspv_cache *cache_pool_take(CachePool *pool, const hlspv_allocato
 {
     hlspv_cache *cache = NULL;
     for (size_t i = 0; i < MOST_IDLE_CACHES && !cache; i++)
-        cache = ATOMIC_EXCHANGE(&pool->idle[i], NULL);
+        cache = platform_exchange_pointer(&pool->idle[i], NULL);
     return cache ? cache : hlspv_cache_create(allocator);
 }
 
@@ -31,7 +25,7 @@ static inline hlspv_cache *cache_pool_take(CachePool *pool, const hlspv_allocato
 static inline void cache_pool_give(CachePool *pool, hlspv_cache *cache)
 {
     for (size_t i = 0; i < MOST_IDLE_CACHES && cache; i++)
-        cache = ATOMIC_EXCHANGE(&pool->idle[i], cache);
+        cache = platform_exchange_pointer(&pool->idle[i], cache);
     hlspv_cache_destroy(cache);
 }
 
@@ -39,5 +33,5 @@ static inline void cache_pool_give(CachePool *pool, hlspv_cache *cache)
 static inline void cache_pool_drain(CachePool *pool, size_t spared)
 {
     for (size_t i = spared; i < MOST_IDLE_CACHES; i++)
-        hlspv_cache_destroy(ATOMIC_EXCHANGE(&pool->idle[i], NULL));
+        hlspv_cache_destroy(platform_exchange_pointer(&pool->idle[i], NULL));
 }

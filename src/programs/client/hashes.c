@@ -1,6 +1,8 @@
 /* Hashes, and maps that have them for keys. A long list then costs a few bytes for each path. */
 
-#include "programs/client/client.h"
+#include "programs/client/hashes.h"
+#include "base/common.h"
+#include "programs/client/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Expands a command line whose macros have several values. Only one permutation is in memory at a
  * time. */
 
+#include "programs/client/permutations.h"
 #include "base/quoting.h"
-#include "programs/client/list.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Reads a file or standard input as the compiler would, whatever its encoding. */
 
-#include "programs/client/client.h"
+#include "programs/client/read.h"
+#include "platform/platform.h"
 
 #include <string.h>
 

@@ -1,37 +1,12 @@
 /* Strings and lists of them. */
 
-#include "programs/client/client.h"
+#include "programs/client/strings.h"
+#include "base/path.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void *must_have(void *memory)
-{
-    if (!memory) {
-        print_errors("hlspv: error: out of memory\n");
-        _Exit(EXIT_USAGE);
-    }
-    return memory;
-}
-
-void *must_reallocate(void *memory, size_t size)
-{
-    return must_have(realloc(memory, size));
-}
-
-void *must_allocate_zeros(size_t count, size_t size)
-{
-    return must_have(calloc(count + 1, size));
-}
-
-/* The capacity is the next power of two, so it need not be stored. */
-void *grow_array(void *items, size_t count, size_t item_size)
-{
-    return count & (count - 1) ? items
-                               : must_reallocate(items, (count ? count * 2 : 1) * item_size);
-}
 
 static char *extend(String *string, size_t length)
 {

@@ -6,29 +6,29 @@
 #include <string.h>
 
 typedef struct {
-    Object object;
-    Wide *items;
+    ComObject object;
+    WideString *items;
     uint32_t count, capacity;
-} Arguments;
+} DxcArguments;
 
-static const Wide *METHOD get_items(Interface *self)
+static const WideString *METHOD get_items(ComInterface *self)
 {
-    const Arguments *list = object_of(self);
+    const DxcArguments *list = object_of(self);
     return list->items;
 }
 
-static uint32_t METHOD get_count(Interface *self)
+static uint32_t METHOD get_count(ComInterface *self)
 {
-    const Arguments *list = object_of(self);
+    const DxcArguments *list = object_of(self);
     return list->count;
 }
 
-static bool make_room(Arguments *list)
+static bool make_room(DxcArguments *list)
 {
     if (list->count < list->capacity)
         return true;
     uint32_t capacity = 2 * list->capacity + 16;
-    Wide *items = (Wide *)heap_allocate(list->object.heap, capacity * sizeof *items);
+    WideString *items = (WideString *)heap_allocate(list->object.heap, capacity * sizeof *items);
     if (!items)
         return false;
     for (uint32_t i = 0; i < list->count; i++)
@@ -40,7 +40,7 @@ static bool make_room(Arguments *list)
 }
 
 /* Takes an argument that is on the heap, or is null for want of memory. */
-static bool push(Arguments *list, Wide argument)
+static bool push(DxcArguments *list, WideString argument)
 {
     if (!argument || !make_room(list)) {
         heap_free(list->object.heap, argument);
@@ -51,7 +51,7 @@ static bool push(Arguments *list, Wide argument)
 }
 
 /* Pushes `text`, or with a value `text=value`. */
-static bool push_copy(Arguments *list, Wide text, Wide value)
+static bool push_copy(DxcArguments *list, WideString text, WideString value)
 {
     size_t length = text ? wcslen(text) : 0, value_size = value ? wcslen(value) + 1 : 0;
     wchar_t *copy = heap_allocate(list->object.heap, (length + 1 + value_size) * sizeof *copy);
@@ -63,7 +63,7 @@ static bool push_copy(Arguments *list, Wide text, Wide value)
     return push(list, copy);
 }
 
-static Status METHOD add(Interface *self, const Wide *arguments, uint32_t count)
+static HResult METHOD add(ComInterface *self, const WideString *arguments, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (!push_copy(object_of(self), arguments[i], NULL))
@@ -72,7 +72,7 @@ static Status METHOD add(Interface *self, const Wide *arguments, uint32_t count)
     return STATUS_OK;
 }
 
-static Status METHOD add_utf8(Interface *self, const char *const *arguments, uint32_t count)
+static HResult METHOD add_utf8(ComInterface *self, const char *const *arguments, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         size_t length = strlen(arguments[i]);
@@ -82,9 +82,9 @@ static Status METHOD add_utf8(Interface *self, const char *const *arguments, uin
     return STATUS_OK;
 }
 
-static Status METHOD add_defines(Interface *self, const Define *defines, uint32_t count)
+static HResult METHOD add_defines(ComInterface *self, const DxcDefine *defines, uint32_t count)
 {
-    Arguments *list = object_of(self);
+    DxcArguments *list = object_of(self);
     for (uint32_t i = 0; i < count; i++) {
         if (!push_copy(list, L"-D", NULL) || !push_copy(list, defines[i].name, defines[i].value))
             return STATUS_NO_MEMORY;
@@ -92,35 +92,35 @@ static Status METHOD add_defines(Interface *self, const Define *defines, uint32_
     return STATUS_OK;
 }
 
-static void finish(Object *object)
+static void destroy(ComObject *object)
 {
-    const Arguments *list = (Arguments *)object;
+    const DxcArguments *list = (DxcArguments *)object;
     for (uint32_t i = 0; i < list->count; i++)
         heap_free(object->heap, list->items[i]);
     heap_free(object->heap, (const void *)list->items);
 }
 
-Interface *arguments_create(Interface *heap)
+ComInterface *arguments_create(ComInterface *heap)
 {
     static const ArgumentsMethods methods = {UNKNOWN_METHODS, get_items,  get_count, add,
                                              add_utf8,        add_defines};
-    static const Class class = {
-        sizeof(Arguments), finish, {{&methods.unknown, ANSWERS(ID_ARGUMENTS)}}};
+    static const ComClass class = {
+        sizeof(DxcArguments), destroy, {{&methods.unknown, IMPLEMENTS(ID_ARGUMENTS)}}};
     return object_create(&class, heap);
 }
 
-static bool is_given(Wide text)
+static bool is_given(WideString text)
 {
     return text && *text;
 }
 
-static bool push_flag(Arguments *list, Wide flag, Wide value)
+static bool push_flag(DxcArguments *list, WideString flag, WideString value)
 {
     return !is_given(value) || (push_copy(list, flag, NULL) && push_copy(list, value, NULL));
 }
 
 /* An entry or a profile among the parameters replaces one among the arguments. */
-static bool is_replaced(const Parameters *parameters, Wide argument)
+static bool is_replaced(const CompileParameters *parameters, WideString argument)
 {
     if (!argument || (argument[0] != L'-' && argument[0] != L'/') || wcschr(argument + 1, L'/'))
         return false;
@@ -128,14 +128,14 @@ static bool is_replaced(const Parameters *parameters, Wide argument)
            (argument[1] == L'T' && is_given(parameters->profile));
 }
 
-static bool fill(Interface *self, const Parameters *parameters)
+static bool fill(ComInterface *self, const CompileParameters *parameters)
 {
-    Arguments *list = object_of(self);
+    DxcArguments *list = object_of(self);
     if ((parameters->name && !push_copy(list, parameters->name, NULL)) ||
         !push_flag(list, L"-E", parameters->entry) || !push_flag(list, L"-T", parameters->profile))
         return false;
     for (uint32_t i = 0; parameters->arguments && i < parameters->count; i++) {
-        Wide argument = parameters->arguments[i];
+        WideString argument = parameters->arguments[i];
         if (is_replaced(parameters, argument))
             i += argument[2] == L'\0';
         else if (!push_copy(list, argument, NULL))
@@ -145,9 +145,9 @@ static bool fill(Interface *self, const Parameters *parameters)
            add_defines(self, parameters->defines, parameters->define_count) == STATUS_OK;
 }
 
-Interface *arguments_build(Interface *heap, const Parameters *parameters)
+ComInterface *arguments_build(ComInterface *heap, const CompileParameters *parameters)
 {
-    Interface *self = arguments_create(heap);
+    ComInterface *self = arguments_create(heap);
     if (!self || fill(self, parameters))
         return self;
     release(self);

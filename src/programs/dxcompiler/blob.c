@@ -6,25 +6,25 @@
 #include <string.h>
 
 typedef struct {
-    Object object;
-    Buffer contents;
+    ComObject object;
+    DxcBuffer contents;
     const void *allocation; /* null unless the blob frees its bytes */
-    Interface *owner;       /* what keeps the bytes, or the allocation's heap */
+    ComInterface *owner;    /* what keeps the bytes, or the allocation's heap */
 } Blob;
 
-static const void *METHOD get_bytes(Interface *self)
+static const void *METHOD get_bytes(ComInterface *self)
 {
     const Blob *blob = object_of(self);
     return blob->contents.bytes;
 }
 
-static size_t METHOD get_size(Interface *self)
+static size_t METHOD get_size(ComInterface *self)
 {
     const Blob *blob = object_of(self);
     return blob->contents.size;
 }
 
-static Status METHOD get_encoding(Interface *self, Boolean *is_known, uint32_t *code_page)
+static HResult METHOD get_encoding(ComInterface *self, ComBool *is_known, uint32_t *code_page)
 {
     const Blob *blob = object_of(self);
     if (!is_known || !code_page)
@@ -34,19 +34,19 @@ static Status METHOD get_encoding(Interface *self, Boolean *is_known, uint32_t *
     return STATUS_OK;
 }
 
-static const void *METHOD get_string(Interface *self)
+static const void *METHOD get_string(ComInterface *self)
 {
     return get_size(self) ? get_bytes(self) : L"";
 }
 
-static size_t METHOD get_string_length(Interface *self)
+static size_t METHOD get_string_length(ComInterface *self)
 {
     const Blob *blob = object_of(self);
     size_t units = blob->contents.size / code_page_unit(blob->contents.code_page);
     return units ? units - 1 : 0;
 }
 
-static void finish(Object *object)
+static void destroy(ComObject *object)
 {
     const Blob *blob = (Blob *)object;
     heap_free(blob->owner, blob->allocation);
@@ -56,27 +56,27 @@ static void finish(Object *object)
 static const BlobMethods methods = {UNKNOWN_METHODS, get_bytes,  get_size,
                                     get_encoding,    get_string, get_string_length};
 
-#define BLOB_CLASS(ids)                                                                \
-    {                                                                                  \
-        sizeof(Blob), finish,                                                          \
-        {                                                                              \
-            {                                                                          \
-                &methods.unknown, ANSWERS(ID_BLOB) | ANSWERS(ID_BLOB_ENCODING) | (ids) \
-            }                                                                          \
-        }                                                                              \
+#define BLOB_CLASS(ids)                                                                      \
+    {                                                                                        \
+        sizeof(Blob), destroy,                                                               \
+        {                                                                                    \
+            {                                                                                \
+                &methods.unknown, IMPLEMENTS(ID_BLOB) | IMPLEMENTS(ID_BLOB_ENCODING) | (ids) \
+            }                                                                                \
+        }                                                                                    \
     }
 
-static const Class bytes_class = BLOB_CLASS(0);
-static const Class utf8_class = BLOB_CLASS(ANSWERS(ID_BLOB_UTF8));
-static const Class wide_class = BLOB_CLASS(ANSWERS(ID_BLOB_WIDE));
+static const ComClass bytes_class = BLOB_CLASS(0);
+static const ComClass utf8_class = BLOB_CLASS(IMPLEMENTS(ID_BLOB_UTF8));
+static const ComClass wide_class = BLOB_CLASS(IMPLEMENTS(ID_BLOB_WIDE));
 
-static bool is_text(Buffer contents)
+static bool is_text(DxcBuffer contents)
 {
     return contents.code_page == CODE_PAGE_UTF8 || contents.code_page == CODE_PAGE_WIDE;
 }
 
 /* Empty text is a string without its zero. */
-static bool is_string(Buffer contents)
+static bool is_string(DxcBuffer contents)
 {
     size_t unit = code_page_unit(contents.code_page);
     if (!is_text(contents) || contents.size % unit)
@@ -85,12 +85,12 @@ static bool is_string(Buffer contents)
            memcmp((const char *)contents.bytes + contents.size - unit, L"", unit) == 0;
 }
 
-Interface *blob_borrow(Interface *heap, Buffer contents, Interface *owner)
+ComInterface *blob_borrow(ComInterface *heap, DxcBuffer contents, ComInterface *owner)
 {
-    const Class *class = !is_string(contents)                   ? &bytes_class
-                         : contents.code_page == CODE_PAGE_UTF8 ? &utf8_class
-                                                                : &wide_class;
-    Interface *self = object_create(class, heap);
+    const ComClass *class = !is_string(contents)                   ? &bytes_class
+                            : contents.code_page == CODE_PAGE_UTF8 ? &utf8_class
+                                                                   : &wide_class;
+    ComInterface *self = object_create(class, heap);
     if (self) {
         Blob *blob = object_of(self);
         blob->contents = contents;
@@ -99,9 +99,9 @@ Interface *blob_borrow(Interface *heap, Buffer contents, Interface *owner)
     return self;
 }
 
-Interface *blob_adopt(Interface *heap, Buffer contents, Interface *their_heap)
+ComInterface *blob_adopt(ComInterface *heap, DxcBuffer contents, ComInterface *their_heap)
 {
-    Interface *self = blob_borrow(heap, without_mark(contents), their_heap);
+    ComInterface *self = blob_borrow(heap, without_mark(contents), their_heap);
     if (self) {
         Blob *blob = object_of(self);
         blob->allocation = contents.bytes;
@@ -110,15 +110,15 @@ Interface *blob_adopt(Interface *heap, Buffer contents, Interface *their_heap)
 }
 
 /* The bytes are on the heap, or are null for want of memory. */
-static Interface *adopt_or_free(Interface *heap, Buffer contents)
+static ComInterface *adopt_or_free(ComInterface *heap, DxcBuffer contents)
 {
-    Interface *blob = contents.bytes ? blob_adopt(heap, contents, heap) : NULL;
+    ComInterface *blob = contents.bytes ? blob_adopt(heap, contents, heap) : NULL;
     if (!blob)
         heap_free(heap, contents.bytes);
     return blob;
 }
 
-Interface *blob_copy(Interface *heap, Buffer contents)
+ComInterface *blob_copy(ComInterface *heap, DxcBuffer contents)
 {
     size_t unit = code_page_unit(contents.code_page);
     char *copy = heap_allocate(heap, contents.size + unit);
@@ -127,10 +127,10 @@ Interface *blob_copy(Interface *heap, Buffer contents)
         memset(copy + contents.size, 0, unit);
     }
     size_t zero = is_text(contents) && !is_string(contents) ? unit : 0;
-    return adopt_or_free(heap, (Buffer){copy, contents.size + zero, contents.code_page});
+    return adopt_or_free(heap, (DxcBuffer){copy, contents.size + zero, contents.code_page});
 }
 
-Interface *blob_convert(Interface *heap, Buffer text, uint32_t code_page)
+ComInterface *blob_convert(ComInterface *heap, DxcBuffer text, uint32_t code_page)
 {
     size_t length = 0;
     void *string = utf8_from_buffer(heap, text, &length);
@@ -140,19 +140,19 @@ Interface *blob_convert(Interface *heap, Buffer text, uint32_t code_page)
         heap_free(heap, utf8);
     }
     size_t size = length ? (length + 1) * code_page_unit(code_page) : 0;
-    return adopt_or_free(heap, (Buffer){string, size, code_page});
+    return adopt_or_free(heap, (DxcBuffer){string, size, code_page});
 }
 
-Buffer blob_contents(Interface *blob)
+DxcBuffer blob_contents(ComInterface *blob)
 {
-    Buffer contents = {blob->blob->bytes(blob), blob->blob->size(blob), CODE_PAGE_UNKNOWN};
+    DxcBuffer contents = {blob->blob->bytes(blob), blob->blob->size(blob), CODE_PAGE_UNKNOWN};
     void *answer = NULL;
     if (blob->unknown->query(blob, guid_of(ID_BLOB_ENCODING), &answer) < 0 || !answer)
         return contents;
     /* Callers in other languages take a BOOL to be four bytes on every system. */
-    Boolean is_known[sizeof(uint32_t)] = {0};
+    ComBool is_known[sizeof(uint32_t)] = {0};
     uint32_t code_page = CODE_PAGE_UNKNOWN;
-    Interface *encoded = answer;
+    ComInterface *encoded = answer;
     if (encoded->blob->encoding(encoded, is_known, &code_page) >= 0 && is_known[0])
         contents.code_page = code_page;
     release(encoded);

@@ -2,8 +2,8 @@
  * make a compiler for each shader, so all the compilers that use malloc share their caches. One
  * that has a heap of its own keeps its own, and leaves nothing on that heap when it goes. */
 
+#include "platform/atomic.h"
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 
 #include <stdlib.h>
 
@@ -15,31 +15,31 @@ static void destroy_shared(void)
     cache_pool_drain(&shared_caches, 0);
 }
 
-void caches_begin(const Interface *heap)
+void caches_begin(const ComInterface *heap)
 {
-    static void *is_registered;
+    static long is_registered;
     if (heap)
         return;
-    system_add(&sharing_compilers, 1);
-    if (!ATOMIC_EXCHANGE(&is_registered, &shared_caches))
+    platform_add(&sharing_compilers, 1);
+    if (!platform_exchange(&is_registered, true))
         atexit(destroy_shared); /* which also runs when the library is unloaded */
 }
 
-void caches_end(const Interface *heap, CachePool *own)
+void caches_end(const ComInterface *heap, CachePool *own)
 {
     if (heap)
         cache_pool_drain(own, 0);
-    else if (system_add(&sharing_compilers, -1) == 0)
+    else if (platform_add(&sharing_compilers, -1) == 0)
         cache_pool_drain(&shared_caches, 1);
 }
 
-hlspv_cache *caches_take(Interface *heap, CachePool *own)
+hlspv_cache *caches_take(ComInterface *heap, CachePool *own)
 {
     hlspv_allocator allocator = allocator_for(heap);
     return cache_pool_take(heap ? own : &shared_caches, heap ? &allocator : NULL);
 }
 
-void caches_give_back(const Interface *heap, CachePool *own, hlspv_cache *cache)
+void caches_give_back(const ComInterface *heap, CachePool *own, hlspv_cache *cache)
 {
     hlspv_cache_forget(cache, NULL); /* the next compilation must see the disk as it is then */
     cache_pool_give(heap ? own : &shared_caches, cache);

@@ -2,37 +2,36 @@
  * compiler. One compiler may be called from many threads at once. */
 
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 
 typedef struct {
-    Object object;
+    ComObject object;
     CachePool caches;
-} Compiler;
+} DxcCompiler;
 
-static void finish(Object *object)
+static void destroy(ComObject *object)
 {
-    caches_end(object->heap, &((Compiler *)object)->caches);
+    caches_end(object->heap, &((DxcCompiler *)object)->caches);
 }
 
-static Interface *compiler_of_dxc(GuidName interface)
+static ComInterface *compiler_of_dxc(GuidName interface)
 {
     return dxc_create(guid_of(CLASS_COMPILER), guid_of(interface));
 }
 
 /* Answers the request and returns null, or returns DXC's compiler for the caller to ask. */
-static Interface *answer(Interface *self, const Request *request, GuidName interface,
-                         const Guid *id, void **result, Status *status)
+static ComInterface *answer(ComInterface *self, const CompileRequest *request, GuidName interface,
+                            const Guid *id, void **result, HResult *status)
 {
-    Interface *outcome;
+    ComInterface *outcome;
     if (request_is_for_dxc(request)) {
-        Interface *dxc = compiler_of_dxc(interface);
+        ComInterface *dxc = compiler_of_dxc(interface);
         if (dxc)
             return dxc;
         outcome = result_of_refusal(
             request->heap, "hlspv: error: without -spirv this asks for DXIL, and the file that "
                            "HLSPV_DXCOMPILER names cannot be loaded as DXC's library\n");
     } else {
-        Compiler *compiler = object_of(self);
+        DxcCompiler *compiler = object_of(self);
         hlspv_cache *cache = caches_take(compiler->object.heap, &compiler->caches);
         outcome = request_run(request, cache);
         caches_give_back(compiler->object.heap, &compiler->caches, cache);
@@ -41,27 +40,29 @@ static Interface *answer(Interface *self, const Request *request, GuidName inter
     return NULL;
 }
 
-static Status METHOD compile(Interface *self, const Buffer *source, const Wide *arguments,
-                             uint32_t count, Interface *handler, const Guid *id, void **result)
+static HResult METHOD compile(ComInterface *self, const DxcBuffer *source,
+                              const WideString *arguments, uint32_t count, ComInterface *handler,
+                              const Guid *id, void **result)
 {
     if (!source || !result || (count && !arguments) || (source->size && !source->bytes))
         return STATUS_WRONG_ARGUMENT;
     if (guid_name(id) != ID_RESULT && guid_name(id) != ID_OPERATION_RESULT)
         return STATUS_WRONG_ARGUMENT;
-    Status status = STATUS_OK;
-    Request request = {heap_of(self), *source, arguments, count, handler};
-    Interface *dxc = answer(self, &request, ID_COMPILER_3, id, result, &status);
+    HResult status = STATUS_OK;
+    CompileRequest request = {heap_of(self), *source, arguments, count, handler};
+    ComInterface *dxc = answer(self, &request, ID_COMPILER_3, id, result, &status);
     if (dxc)
         status = dxc->compiler3->compile(dxc, source, arguments, count, handler, id, result);
     release(dxc);
     return status;
 }
 
-static Status METHOD disassemble(Interface *self, const Buffer *code, const Guid *id, void **result)
+static HResult METHOD disassemble(ComInterface *self, const DxcBuffer *code, const Guid *id,
+                                  void **result)
 {
     (void)self;
-    Interface *dxc = compiler_of_dxc(ID_COMPILER_3);
-    Status status =
+    ComInterface *dxc = compiler_of_dxc(ID_COMPILER_3);
+    HResult status =
         dxc ? dxc->compiler3->disassemble(dxc, code, id, result) : STATUS_NOT_IMPLEMENTED;
     release(dxc);
     return status;
@@ -70,40 +71,41 @@ static Status METHOD disassemble(Interface *self, const Buffer *code, const Guid
 /* ---- The older interfaces, which take apart what are now arguments ---- */
 
 typedef struct {
-    Interface *source, *handler;
-    Parameters parameters;
-    Wide flag; /* one more argument, or null */
+    ComInterface *source, *handler;
+    CompileParameters parameters;
+    WideString flag; /* one more argument, or null */
 } OldCall;
 
-static Interface *answer_old(Interface *self, const OldCall *call, GuidName interface,
-                             void **result, Status *status)
+static ComInterface *answer_old(ComInterface *self, const OldCall *call, GuidName interface,
+                                void **result, HResult *status)
 {
-    const Parameters *parameters = &call->parameters;
+    const CompileParameters *parameters = &call->parameters;
     *status = STATUS_WRONG_ARGUMENT;
     if (!call->source || !result || (parameters->count && !parameters->arguments) ||
         (parameters->define_count && !parameters->defines))
         return NULL;
     *result = NULL;
     *status = STATUS_NO_MEMORY;
-    Interface *list = arguments_build(heap_of(self), parameters), *dxc = NULL;
+    ComInterface *list = arguments_build(heap_of(self), parameters), *dxc = NULL;
     if (list && list->arguments->add(list, &call->flag, call->flag != NULL) == STATUS_OK) {
-        Request request = {heap_of(self), blob_contents(call->source), list->arguments->items(list),
-                           list->arguments->count(list), call->handler};
+        CompileRequest request = {heap_of(self), blob_contents(call->source),
+                                  list->arguments->items(list), list->arguments->count(list),
+                                  call->handler};
         dxc = answer(self, &request, interface, guid_of(ID_OPERATION_RESULT), result, status);
     }
     release(list);
     return dxc;
 }
 
-static Status METHOD compile_old(Interface *self, Interface *source, Wide name, Wide entry,
-                                 Wide profile, const Wide *arguments, uint32_t count,
-                                 const Define *defines, uint32_t define_count, Interface *handler,
-                                 void **result)
+static HResult METHOD compile_old(ComInterface *self, ComInterface *source, WideString name,
+                                  WideString entry, WideString profile, const WideString *arguments,
+                                  uint32_t count, const DxcDefine *defines, uint32_t define_count,
+                                  ComInterface *handler, void **result)
 {
     OldCall call = {
         source, handler, {name, entry, profile, arguments, count, defines, define_count}, NULL};
-    Status status;
-    Interface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
+    HResult status;
+    ComInterface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
     if (dxc)
         status = dxc->compiler2->compile(dxc, source, name, entry, profile, arguments, count,
                                          defines, define_count, handler, result);
@@ -111,14 +113,15 @@ static Status METHOD compile_old(Interface *self, Interface *source, Wide name, 
     return status;
 }
 
-static Status METHOD preprocess(Interface *self, Interface *source, Wide name,
-                                const Wide *arguments, uint32_t count, const Define *defines,
-                                uint32_t define_count, Interface *handler, void **result)
+static HResult METHOD preprocess(ComInterface *self, ComInterface *source, WideString name,
+                                 const WideString *arguments, uint32_t count,
+                                 const DxcDefine *defines, uint32_t define_count,
+                                 ComInterface *handler, void **result)
 {
     OldCall call = {
         source, handler, {name, NULL, NULL, arguments, count, defines, define_count}, L"-P"};
-    Status status;
-    Interface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
+    HResult status;
+    ComInterface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
     if (dxc)
         status = dxc->compiler2->preprocess(dxc, source, name, arguments, count, defines,
                                             define_count, handler, result);
@@ -126,21 +129,22 @@ static Status METHOD preprocess(Interface *self, Interface *source, Wide name,
     return status;
 }
 
-static Status METHOD disassemble_old(Interface *self, Interface *code, void **text)
+static HResult METHOD disassemble_old(ComInterface *self, ComInterface *code, void **text)
 {
     (void)self;
-    Interface *dxc = compiler_of_dxc(ID_COMPILER);
-    Status status = dxc ? dxc->compiler2->disassemble(dxc, code, text) : STATUS_NOT_IMPLEMENTED;
+    ComInterface *dxc = compiler_of_dxc(ID_COMPILER);
+    HResult status = dxc ? dxc->compiler2->disassemble(dxc, code, text) : STATUS_NOT_IMPLEMENTED;
     release(dxc);
     return status;
 }
 
 /* SPIR-V holds its own debug information, so there is no blob of it. */
-static Status METHOD compile_with_debug(Interface *self, Interface *source, Wide name, Wide entry,
-                                        Wide profile, const Wide *arguments, uint32_t count,
-                                        const Define *defines, uint32_t define_count,
-                                        Interface *handler, void **result, wchar_t **debug_name,
-                                        void **debug_blob)
+static HResult METHOD compile_with_debug(ComInterface *self, ComInterface *source, WideString name,
+                                         WideString entry, WideString profile,
+                                         const WideString *arguments, uint32_t count,
+                                         const DxcDefine *defines, uint32_t define_count,
+                                         ComInterface *handler, void **result, wchar_t **debug_name,
+                                         void **debug_blob)
 {
     if (debug_name)
         *debug_name = NULL;
@@ -148,8 +152,8 @@ static Status METHOD compile_with_debug(Interface *self, Interface *source, Wide
         *debug_blob = NULL;
     OldCall call = {
         source, handler, {name, entry, profile, arguments, count, defines, define_count}, NULL};
-    Status status;
-    Interface *dxc = answer_old(self, &call, ID_COMPILER_2, result, &status);
+    HResult status;
+    ComInterface *dxc = answer_old(self, &call, ID_COMPILER_2, result, &status);
     if (dxc)
         status = dxc->compiler2->compile_with_debug(dxc, source, name, entry, profile, arguments,
                                                     count, defines, define_count, handler, result,
@@ -158,20 +162,20 @@ static Status METHOD compile_with_debug(Interface *self, Interface *source, Wide
     return status;
 }
 
-Interface *compiler_create(Interface *heap)
+ComInterface *compiler_create(ComInterface *heap)
 {
     static const Compiler3Methods methods = {UNKNOWN_METHODS, compile, disassemble};
     static const Compiler2Methods old_methods = {UNKNOWN_METHODS, compile_old, preprocess,
                                                  disassemble_old, compile_with_debug};
-    static const Class class = {
-        sizeof(Compiler),
-        finish,
-        {{&methods.unknown, ANSWERS(ID_COMPILER_3)},
-         {&old_methods.unknown, ANSWERS(ID_COMPILER) | ANSWERS(ID_COMPILER_2)},
-         VERSION_FACE,
-         {&version_3_methods.unknown, ANSWERS(ID_VERSION_3)}},
+    static const ComClass class = {
+        sizeof(DxcCompiler),
+        destroy,
+        {{&methods.unknown, IMPLEMENTS(ID_COMPILER_3)},
+         {&old_methods.unknown, IMPLEMENTS(ID_COMPILER) | IMPLEMENTS(ID_COMPILER_2)},
+         VERSION_SLOT,
+         {&version_3_methods.unknown, IMPLEMENTS(ID_VERSION_3)}},
     };
-    Interface *compiler = object_create(&class, heap);
+    ComInterface *compiler = object_create(&class, heap);
     if (compiler)
         caches_begin(heap);
     return compiler;

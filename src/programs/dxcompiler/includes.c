@@ -1,8 +1,8 @@
 /* Included files as DXC's library names them: to the handler, and in the remarks of -Vi. */
 
 #include "base/path.h"
+#include "platform/platform.h"
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 #include "programs/dxcompiler/text.h"
 
 #include <string.h>
@@ -14,18 +14,18 @@ static char *write_path(char *end, const char *path, size_t length)
 {
     if (!path_is_absolute(path) && !(path[0] == '.' && path_is_separator(path[1]))) {
         *end++ = '.';
-        *end++ = SYSTEM_SEPARATOR;
+        *end++ = NATIVE_SEPARATOR;
     }
     for (size_t i = 0; i < length; i++) {
         if (!path_is_separator(path[i]))
             *end++ = path[i];
         else if (i < 2 || !path_is_separator(path[i - 1]))
-            *end++ = SYSTEM_SEPARATOR;
+            *end++ = NATIVE_SEPARATOR;
     }
     return end;
 }
 
-wchar_t *path_for_handler(Interface *heap, const char *path)
+wchar_t *path_for_handler(ComInterface *heap, const char *path)
 {
     size_t length = strlen(path);
     char *spelled = heap_allocate(heap, length + 2);
@@ -48,7 +48,7 @@ const char *skip_remarks(const char *messages)
     return messages;
 }
 
-char *copy_remarks(Interface *heap, const char *messages)
+char *copy_remarks(ComInterface *heap, const char *messages)
 {
     const char *past = skip_remarks(messages);
     /* A path grows by no more than its line loses with the comment's mark. */

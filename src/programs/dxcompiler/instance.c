@@ -1,7 +1,10 @@
 /* The two functions that the library exports. */
 
+#include "platform/com.h"
+#include "platform/platform.h"
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
+
+#include <stdlib.h>
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
@@ -10,19 +13,39 @@
 #endif
 
 EXPORT CreateInstance DxcCreateInstance;
-EXPORT Status METHOD DxcCreateInstance2(Interface *heap, const Guid *class_id, const Guid *id,
-                                        void **result);
+EXPORT HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id, const Guid *id,
+                                         void **result);
 
-/* Null too if the variable names this library, which would pass a request on for ever. */
-Interface *dxc_create(const Guid *class_id, const Guid *id)
+#define DXC_VARIABLE "HLSPV_DXCOMPILER"
+
+bool dxc_is_named(void)
 {
-    CreateInstance *create = system_load_dxc();
+    char *path = platform_variable(DXC_VARIABLE);
+    bool is_named = path != NULL;
+    free(path);
+    return is_named;
+}
+
+static CreateInstance *load_dxc(void)
+{
+    char *path = platform_variable(DXC_VARIABLE);
+    LoadedFunction *create = path ? platform_load_function(path, "DxcCreateInstance") : NULL;
+    free(path);
+    return (CreateInstance *)create;
+}
+
+/* If the variable names this very library, a request would be passed on for ever. That counts as
+ * naming none. */
+ComInterface *dxc_create(const Guid *class_id, const Guid *id)
+{
+    CreateInstance *create = load_dxc();
     void *object = NULL;
     return create && create != DxcCreateInstance && create(class_id, id, &object) >= 0 ? object
                                                                                        : NULL;
 }
 
-static Status create_instance(Interface *heap, const Guid *class_id, const Guid *id, void **result)
+static HResult create_instance(ComInterface *heap, const Guid *class_id, const Guid *id,
+                               void **result)
 {
     if (!result)
         return STATUS_NULL_POINTER;
@@ -45,13 +68,13 @@ static Status create_instance(Interface *heap, const Guid *class_id, const Guid 
     }
 }
 
-Status METHOD DxcCreateInstance(const Guid *class_id, const Guid *id, void **result)
+HResult METHOD DxcCreateInstance(const Guid *class_id, const Guid *id, void **result)
 {
     return create_instance(NULL, class_id, id, result);
 }
 
-Status METHOD DxcCreateInstance2(Interface *heap, const Guid *class_id, const Guid *id,
-                                 void **result)
+HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id, const Guid *id,
+                                  void **result)
 {
     return create_instance(heap, class_id, id, result);
 }

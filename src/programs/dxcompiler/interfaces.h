@@ -8,37 +8,37 @@
 
 #ifdef _WIN32
 #define METHOD __stdcall
-typedef int32_t Boolean;
+typedef int32_t ComBool;
 #else
 #define METHOD
-typedef bool Boolean;
+typedef bool ComBool;
 #endif
 
 /* A few methods are plain members of C++. On 32-bit Windows those take `this` in a register, which
  * C can do only by a convention that takes a second argument in another. */
 #if defined(_WIN32) && (defined(__i386__) || defined(_M_IX86))
 #define MEMBER __fastcall
-#define MEMBER_SELF Interface *self, void *unused
+#define MEMBER_SELF ComInterface *self, void *unused
 #define MEMBER_OBJECT ((void)unused, self)
 #else
 #define MEMBER
-#define MEMBER_SELF Interface *self
+#define MEMBER_SELF ComInterface *self
 #define MEMBER_OBJECT self
 #endif
 
 /* An HRESULT, which is negative for a failure. */
-typedef int32_t Status;
+typedef int32_t HResult;
 
-#define STATUS_OK ((Status)0)
-#define STATUS_SHORT ((Status)1)
-#define STATUS_NOT_IMPLEMENTED ((Status)0x80004001)
-#define STATUS_NO_INTERFACE ((Status)0x80004002)
-#define STATUS_NULL_POINTER ((Status)0x80004003)
-#define STATUS_FAILED ((Status)0x80004005)
-#define STATUS_NO_CLASS ((Status)0x80040154)
-#define STATUS_NO_FILE ((Status)0x80070002)
-#define STATUS_NO_MEMORY ((Status)0x8007000E)
-#define STATUS_WRONG_ARGUMENT ((Status)0x80070057)
+#define STATUS_OK ((HResult)0)
+#define STATUS_FALSE ((HResult)1)
+#define STATUS_NOT_IMPLEMENTED ((HResult)0x80004001)
+#define STATUS_NO_INTERFACE ((HResult)0x80004002)
+#define STATUS_NULL_POINTER ((HResult)0x80004003)
+#define STATUS_FAILED ((HResult)0x80004005)
+#define STATUS_NO_CLASS ((HResult)0x80040154)
+#define STATUS_NO_FILE ((HResult)0x80070002)
+#define STATUS_NO_MEMORY ((HResult)0x8007000E)
+#define STATUS_WRONG_ARGUMENT ((HResult)0x80070057)
 
 enum {
     CODE_PAGE_UNKNOWN = 0,
@@ -76,55 +76,55 @@ typedef struct {
     const void *bytes;
     size_t size;
     uint32_t code_page;
-} Buffer;
+} DxcBuffer;
 
-typedef const wchar_t *Wide;
+typedef const wchar_t *WideString;
 
 typedef struct {
-    Wide name, value;
-} Define;
+    WideString name, value;
+} DxcDefine;
 
 /* What a caller holds: a pointer to a table of methods. Which table, the context says. */
-typedef union Interface Interface;
+typedef union ComInterface ComInterface;
 
 typedef struct {
-    Status(METHOD *query)(Interface *self, const Guid *id, void **result);
-    unsigned long(METHOD *retain)(Interface *self);
-    unsigned long(METHOD *release)(Interface *self);
+    HResult(METHOD *query)(ComInterface *self, const Guid *id, void **result);
+    unsigned long(METHOD *retain)(ComInterface *self);
+    unsigned long(METHOD *release)(ComInterface *self);
 } UnknownMethods;
 
 /* The start of IMalloc. */
 typedef struct {
     UnknownMethods unknown;
-    void *(METHOD *allocate)(Interface *self, size_t size);
-    void *(METHOD *reallocate)(Interface *self, void *memory, size_t size);
-    void(METHOD *deallocate)(Interface *self, void *memory);
+    void *(METHOD *allocate)(ComInterface *self, size_t size);
+    void *(METHOD *reallocate)(ComInterface *self, void *memory, size_t size);
+    void(METHOD *deallocate)(ComInterface *self, void *memory);
 } HeapMethods;
 
 /* IDxcBlob has the first two, IDxcBlobEncoding three, and IDxcBlobUtf8 and IDxcBlobWide all. */
 typedef struct {
     UnknownMethods unknown;
-    const void *(METHOD *bytes)(Interface *self);
-    size_t(METHOD *size)(Interface *self);
-    Status(METHOD *encoding)(Interface *self, Boolean *is_known, uint32_t *code_page);
-    const void *(METHOD *string)(Interface *self);
-    size_t(METHOD *string_length)(Interface *self);
+    const void *(METHOD *bytes)(ComInterface *self);
+    size_t(METHOD *size)(ComInterface *self);
+    HResult(METHOD *encoding)(ComInterface *self, ComBool *is_known, uint32_t *code_page);
+    const void *(METHOD *string)(ComInterface *self);
+    size_t(METHOD *string_length)(ComInterface *self);
 } BlobMethods;
 
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *load)(Interface *self, Wide path, Interface **blob);
+    HResult(METHOD *load)(ComInterface *self, WideString path, ComInterface **blob);
 } IncludeHandlerMethods;
 
 /* IDxcOperationResult has the first three, and IDxcResult all. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *status)(Interface *self, Status *status);
-    Status(METHOD *primary)(Interface *self, void **blob);
-    Status(METHOD *errors)(Interface *self, void **blob);
-    Boolean(METHOD *has_output)(Interface *self, uint32_t kind);
-    Status(METHOD *output)(Interface *self, uint32_t kind, const Guid *id, void **blob,
-                           void **name);
+    HResult(METHOD *status)(ComInterface *self, HResult *status);
+    HResult(METHOD *primary)(ComInterface *self, void **blob);
+    HResult(METHOD *errors)(ComInterface *self, void **blob);
+    ComBool(METHOD *has_output)(ComInterface *self, uint32_t kind);
+    HResult(METHOD *output)(ComInterface *self, uint32_t kind, const Guid *id, void **blob,
+                            void **name);
     uint32_t(MEMBER *output_count)(MEMBER_SELF);
     uint32_t(MEMBER *kind_at)(MEMBER_SELF, uint32_t index);
     uint32_t(MEMBER *primary_kind)(MEMBER_SELF);
@@ -143,134 +143,145 @@ typedef struct {
 /* ISequentialStream has the first two, and IStream all. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *read)(Interface *self, void *bytes, unsigned long size, unsigned long *count);
-    Status(METHOD *write)(Interface *self, const void *bytes, unsigned long size,
-                          const unsigned long *count);
-    Status(METHOD *seek)(Interface *self, int64_t distance, uint32_t origin, uint64_t *position);
-    Status(METHOD *resize)(Interface *self, uint64_t size);
-    Status(METHOD *copy_to)(Interface *self, Interface *other, uint64_t size, const uint64_t *read,
-                            const uint64_t *written);
-    Status(METHOD *commit)(Interface *self, uint32_t flags);
-    Status(METHOD *revert)(Interface *self);
-    Status(METHOD *lock)(Interface *self, uint64_t offset, uint64_t size, uint32_t kind);
-    Status(METHOD *unlock)(Interface *self, uint64_t offset, uint64_t size, uint32_t kind);
-    Status(METHOD *describe)(Interface *self, StreamFacts *facts, uint32_t flags);
-    Status(METHOD *duplicate)(Interface *self, void **stream);
+    HResult(METHOD *read)(ComInterface *self, void *bytes, unsigned long size,
+                          unsigned long *count);
+    HResult(METHOD *write)(ComInterface *self, const void *bytes, unsigned long size,
+                           const unsigned long *count);
+    HResult(METHOD *seek)(ComInterface *self, int64_t distance, uint32_t origin,
+                          uint64_t *position);
+    HResult(METHOD *resize)(ComInterface *self, uint64_t size);
+    HResult(METHOD *copy_to)(ComInterface *self, ComInterface *other, uint64_t size,
+                             const uint64_t *read, const uint64_t *written);
+    HResult(METHOD *commit)(ComInterface *self, uint32_t flags);
+    HResult(METHOD *revert)(ComInterface *self);
+    HResult(METHOD *lock)(ComInterface *self, uint64_t offset, uint64_t size, uint32_t kind);
+    HResult(METHOD *unlock)(ComInterface *self, uint64_t offset, uint64_t size, uint32_t kind);
+    HResult(METHOD *describe)(ComInterface *self, StreamFacts *facts, uint32_t flags);
+    HResult(METHOD *duplicate)(ComInterface *self, void **stream);
 } StreamMethods;
 
 /* IDxcCompilerArgs. */
 typedef struct {
     UnknownMethods unknown;
-    const Wide *(METHOD *items)(Interface *self);
-    uint32_t(METHOD *count)(Interface *self);
-    Status(METHOD *add)(Interface *self, const Wide *arguments, uint32_t count);
-    Status(METHOD *add_utf8)(Interface *self, const char *const *arguments, uint32_t count);
-    Status(METHOD *add_defines)(Interface *self, const Define *defines, uint32_t count);
+    const WideString *(METHOD *items)(ComInterface *self);
+    uint32_t(METHOD *count)(ComInterface *self);
+    HResult(METHOD *add)(ComInterface *self, const WideString *arguments, uint32_t count);
+    HResult(METHOD *add_utf8)(ComInterface *self, const char *const *arguments, uint32_t count);
+    HResult(METHOD *add_defines)(ComInterface *self, const DxcDefine *defines, uint32_t count);
 } ArgumentsMethods;
 
 /* IDxcCompiler has the first three, and IDxcCompiler2 all. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *compile)(Interface *self, Interface *source, Wide name, Wide entry, Wide profile,
-                            const Wide *arguments, uint32_t count, const Define *defines,
-                            uint32_t define_count, Interface *handler, void **result);
-    Status(METHOD *preprocess)(Interface *self, Interface *source, Wide name, const Wide *arguments,
-                               uint32_t count, const Define *defines, uint32_t define_count,
-                               Interface *handler, void **result);
-    Status(METHOD *disassemble)(Interface *self, Interface *code, void **text);
-    Status(METHOD *compile_with_debug)(Interface *self, Interface *source, Wide name, Wide entry,
-                                       Wide profile, const Wide *arguments, uint32_t count,
-                                       const Define *defines, uint32_t define_count,
-                                       Interface *handler, void **result, wchar_t **debug_name,
-                                       void **debug_blob);
+    HResult(METHOD *compile)(ComInterface *self, ComInterface *source, WideString name,
+                             WideString entry, WideString profile, const WideString *arguments,
+                             uint32_t count, const DxcDefine *defines, uint32_t define_count,
+                             ComInterface *handler, void **result);
+    HResult(METHOD *preprocess)(ComInterface *self, ComInterface *source, WideString name,
+                                const WideString *arguments, uint32_t count,
+                                const DxcDefine *defines, uint32_t define_count,
+                                ComInterface *handler, void **result);
+    HResult(METHOD *disassemble)(ComInterface *self, ComInterface *code, void **text);
+    HResult(METHOD *compile_with_debug)(ComInterface *self, ComInterface *source, WideString name,
+                                        WideString entry, WideString profile,
+                                        const WideString *arguments, uint32_t count,
+                                        const DxcDefine *defines, uint32_t define_count,
+                                        ComInterface *handler, void **result, wchar_t **debug_name,
+                                        void **debug_blob);
 } Compiler2Methods;
 
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *compile)(Interface *self, const Buffer *source, const Wide *arguments,
-                            uint32_t count, Interface *handler, const Guid *id, void **result);
-    Status(METHOD *disassemble)(Interface *self, const Buffer *code, const Guid *id, void **result);
+    HResult(METHOD *compile)(ComInterface *self, const DxcBuffer *source,
+                             const WideString *arguments, uint32_t count, ComInterface *handler,
+                             const Guid *id, void **result);
+    HResult(METHOD *disassemble)(ComInterface *self, const DxcBuffer *code, const Guid *id,
+                                 void **result);
 } Compiler3Methods;
 
 /* IDxcVersionInfo has the first two, and IDxcVersionInfo2 all. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *version)(Interface *self, uint32_t *major, uint32_t *minor);
-    Status(METHOD *flags)(Interface *self, uint32_t *flags);
-    Status(METHOD *commit)(Interface *self, uint32_t *count, char **hash);
+    HResult(METHOD *version)(ComInterface *self, uint32_t *major, uint32_t *minor);
+    HResult(METHOD *flags)(ComInterface *self, uint32_t *flags);
+    HResult(METHOD *commit)(ComInterface *self, uint32_t *count, char **hash);
 } VersionMethods;
 
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *description)(Interface *self, char **text);
+    HResult(METHOD *description)(ComInterface *self, char **text);
 } Version3Methods;
 
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *slice)(Interface *self, Interface *whole, uint32_t offset, uint32_t size,
-                          Interface **blob);
-    Status(METHOD *pin)(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                        Interface **blob);
-    Status(METHOD *adopt)(Interface *self, const void *bytes, Interface *heap, uint32_t size,
-                          uint32_t code_page, Interface **blob);
-    Status(METHOD *copy)(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                         Interface **blob);
-    Status(METHOD *load_file)(Interface *self, Wide path, const uint32_t *code_page,
-                              Interface **blob);
-    Status(METHOD *make_stream)(Interface *self, Interface *blob, Interface **stream);
-    Status(METHOD *make_handler)(Interface *self, Interface **handler);
-    Status(METHOD *as_utf8)(Interface *self, Interface *text, Interface **blob);
-    Status(METHOD *as_wide)(Interface *self, Interface *text, Interface **blob);
-    Status(METHOD *container_part)(Interface *self, const Buffer *code, uint32_t part, void **bytes,
-                                   uint32_t *size);
-    Status(METHOD *reflect)(Interface *self, const Buffer *code, const Guid *id, void **reflection);
-    Status(METHOD *build_arguments)(Interface *self, Wide name, Wide entry, Wide profile,
-                                    const Wide *arguments, uint32_t count, const Define *defines,
-                                    uint32_t define_count, Interface **result);
-    Status(METHOD *pdb_contents)(Interface *self, Interface *pdb, void **hash, void **container);
+    HResult(METHOD *slice)(ComInterface *self, ComInterface *whole, uint32_t offset, uint32_t size,
+                           ComInterface **blob);
+    HResult(METHOD *pin)(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                         ComInterface **blob);
+    HResult(METHOD *adopt)(ComInterface *self, const void *bytes, ComInterface *heap, uint32_t size,
+                           uint32_t code_page, ComInterface **blob);
+    HResult(METHOD *copy)(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                          ComInterface **blob);
+    HResult(METHOD *load_file)(ComInterface *self, WideString path, const uint32_t *code_page,
+                               ComInterface **blob);
+    HResult(METHOD *make_stream)(ComInterface *self, ComInterface *blob, ComInterface **stream);
+    HResult(METHOD *make_handler)(ComInterface *self, ComInterface **handler);
+    HResult(METHOD *as_utf8)(ComInterface *self, ComInterface *text, ComInterface **blob);
+    HResult(METHOD *as_wide)(ComInterface *self, ComInterface *text, ComInterface **blob);
+    HResult(METHOD *container_part)(ComInterface *self, const DxcBuffer *code, uint32_t part,
+                                    void **bytes, uint32_t *size);
+    HResult(METHOD *reflect)(ComInterface *self, const DxcBuffer *code, const Guid *id,
+                             void **reflection);
+    HResult(METHOD *build_arguments)(ComInterface *self, WideString name, WideString entry,
+                                     WideString profile, const WideString *arguments,
+                                     uint32_t count, const DxcDefine *defines,
+                                     uint32_t define_count, ComInterface **result);
+    HResult(METHOD *pdb_contents)(ComInterface *self, ComInterface *pdb, void **hash,
+                                  void **container);
 } UtilsMethods;
 
 /* IDxcLibrary, the older form of IDxcUtils. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *set_heap)(Interface *self, Interface *heap);
-    Status(METHOD *slice)(Interface *self, Interface *whole, uint32_t offset, uint32_t size,
-                          Interface **blob);
-    Status(METHOD *load_file)(Interface *self, Wide path, const uint32_t *code_page,
-                              Interface **blob);
-    Status(METHOD *pin)(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                        Interface **blob);
-    Status(METHOD *copy)(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                         Interface **blob);
-    Status(METHOD *adopt)(Interface *self, const void *bytes, Interface *heap, uint32_t size,
-                          uint32_t code_page, Interface **blob);
-    Status(METHOD *make_handler)(Interface *self, Interface **handler);
-    Status(METHOD *make_stream)(Interface *self, Interface *blob, Interface **stream);
-    Status(METHOD *as_utf8)(Interface *self, Interface *text, Interface **blob);
-    Status(METHOD *as_wide)(Interface *self, Interface *text, Interface **blob);
+    HResult(METHOD *set_heap)(ComInterface *self, ComInterface *heap);
+    HResult(METHOD *slice)(ComInterface *self, ComInterface *whole, uint32_t offset, uint32_t size,
+                           ComInterface **blob);
+    HResult(METHOD *load_file)(ComInterface *self, WideString path, const uint32_t *code_page,
+                               ComInterface **blob);
+    HResult(METHOD *pin)(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                         ComInterface **blob);
+    HResult(METHOD *copy)(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                          ComInterface **blob);
+    HResult(METHOD *adopt)(ComInterface *self, const void *bytes, ComInterface *heap, uint32_t size,
+                           uint32_t code_page, ComInterface **blob);
+    HResult(METHOD *make_handler)(ComInterface *self, ComInterface **handler);
+    HResult(METHOD *make_stream)(ComInterface *self, ComInterface *blob, ComInterface **stream);
+    HResult(METHOD *as_utf8)(ComInterface *self, ComInterface *text, ComInterface **blob);
+    HResult(METHOD *as_wide)(ComInterface *self, ComInterface *text, ComInterface **blob);
 } LibraryMethods;
 
 /* IDxcValidator has the first, and IDxcValidator2 both. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *validate)(Interface *self, Interface *code, uint32_t flags, void **result);
-    Status(METHOD *validate_with_debug)(Interface *self, Interface *code, uint32_t flags,
-                                        const Buffer *debug, void **result);
+    HResult(METHOD *validate)(ComInterface *self, ComInterface *code, uint32_t flags,
+                              void **result);
+    HResult(METHOD *validate_with_debug)(ComInterface *self, ComInterface *code, uint32_t flags,
+                                         const DxcBuffer *debug, void **result);
 } ValidatorMethods;
 
 /* IDxcContainerReflection. */
 typedef struct {
     UnknownMethods unknown;
-    Status(METHOD *load)(Interface *self, Interface *container);
-    Status(METHOD *part_count)(Interface *self, const uint32_t *count);
-    Status(METHOD *part_kind)(Interface *self, uint32_t index, const uint32_t *kind);
-    Status(METHOD *part_content)(Interface *self, uint32_t index, void **blob);
-    Status(METHOD *find_part)(Interface *self, uint32_t kind, const uint32_t *index);
-    Status(METHOD *reflect_part)(Interface *self, uint32_t index, const Guid *id,
-                                 void **reflection);
+    HResult(METHOD *load)(ComInterface *self, ComInterface *container);
+    HResult(METHOD *part_count)(ComInterface *self, const uint32_t *count);
+    HResult(METHOD *part_kind)(ComInterface *self, uint32_t index, const uint32_t *kind);
+    HResult(METHOD *part_content)(ComInterface *self, uint32_t index, void **blob);
+    HResult(METHOD *find_part)(ComInterface *self, uint32_t kind, const uint32_t *index);
+    HResult(METHOD *reflect_part)(ComInterface *self, uint32_t index, const Guid *id,
+                                  void **reflection);
 } ContainerMethods;
 
-union Interface {
+union ComInterface {
     const UnknownMethods *unknown;
     const HeapMethods *heap;
     const BlobMethods *blob;
@@ -281,4 +292,4 @@ union Interface {
     const UtilsMethods *utils;
 };
 
-typedef Status METHOD CreateInstance(const Guid *class_id, const Guid *id, void **result);
+typedef HResult METHOD CreateInstance(const Guid *class_id, const Guid *id, void **result);

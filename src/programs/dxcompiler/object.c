@@ -2,7 +2,7 @@
 
 #include "programs/dxcompiler/object.h"
 
-#include "programs/dxcompiler/system.h"
+#include "platform/atomic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,12 +35,12 @@ GuidName guid_name(const Guid *guid)
     return name;
 }
 
-void *heap_allocate(Interface *heap, size_t size)
+void *heap_allocate(ComInterface *heap, size_t size)
 {
     return heap ? heap->heap->allocate(heap, size) : malloc(size);
 }
 
-void heap_free(Interface *heap, const void *memory)
+void heap_free(ComInterface *heap, const void *memory)
 {
     if (!heap)
         free((void *)memory);
@@ -48,82 +48,82 @@ void heap_free(Interface *heap, const void *memory)
         heap->heap->deallocate(heap, (void *)memory);
 }
 
-Interface *retain(Interface *object)
+ComInterface *retain(ComInterface *object)
 {
     if (object)
         object->unknown->retain(object);
     return object;
 }
 
-void release(Interface *object)
+void release(ComInterface *object)
 {
     if (object)
         object->unknown->release(object);
 }
 
-Interface *object_create(const Class *class, Interface *heap)
+ComInterface *object_create(const ComClass *class, ComInterface *heap)
 {
-    Object *object = heap_allocate(heap, class->size);
+    ComObject *object = heap_allocate(heap, class->size);
     if (!object)
         return NULL;
     memset(object, 0, class->size);
-    for (uint32_t i = 0; i < MOST_FACES; i++)
-        object->faces[i] = (Face){{class->faces[i].methods}, object};
+    for (uint32_t i = 0; i < MOST_INTERFACE_SLOTS; i++)
+        object->slots[i] = (InterfaceSlot){{class->slots[i].methods}, object};
     object->class = class;
     object->heap = retain(heap);
     object->references = 1;
-    return &object->faces[0].interface;
+    return &object->slots[0].interface;
 }
 
-void *object_of(Interface *self)
+void *object_of(ComInterface *self)
 {
-    return ((Face *)self)->object;
+    return ((InterfaceSlot *)self)->object;
 }
 
-Interface *heap_of(Interface *self)
+ComInterface *heap_of(ComInterface *self)
 {
-    return ((Face *)self)->object->heap;
+    return ((InterfaceSlot *)self)->object->heap;
 }
 
-Status METHOD object_query(Interface *self, const Guid *id, void **result)
+HResult METHOD object_query(ComInterface *self, const Guid *id, void **result)
 {
     if (!result)
         return STATUS_NULL_POINTER;
-    Object *object = object_of(self);
+    ComObject *object = object_of(self);
     GuidName name = guid_name(id);
     *result = NULL;
-    for (uint32_t i = 0; i < MOST_FACES && !*result; i++) {
+    for (uint32_t i = 0; i < MOST_INTERFACE_SLOTS && !*result; i++) {
         if (name == ID_UNKNOWN || name == ID_NO_MARSHAL ||
-            object->class->faces[i].ids & ANSWERS(name))
-            *result = retain(&object->faces[i].interface);
+            object->class->slots[i].ids & IMPLEMENTS(name))
+            *result = retain(&object->slots[i].interface);
     }
     return *result ? STATUS_OK : STATUS_NO_INTERFACE;
 }
 
-unsigned long METHOD object_retain(Interface *self)
+unsigned long METHOD object_retain(ComInterface *self)
 {
-    Object *object = object_of(self);
-    return (unsigned long)system_add(&object->references, 1);
+    ComObject *object = object_of(self);
+    return (unsigned long)platform_add(&object->references, 1);
 }
 
-unsigned long METHOD object_release(Interface *self)
+unsigned long METHOD object_release(ComInterface *self)
 {
-    Object *object = object_of(self);
-    long references = system_add(&object->references, -1);
+    ComObject *object = object_of(self);
+    long references = platform_add(&object->references, -1);
     if (references == 0) {
-        Interface *heap = object->heap;
-        if (object->class->finish)
-            object->class->finish(object);
+        ComInterface *heap = object->heap;
+        if (object->class->destroy)
+            object->class->destroy(object);
         heap_free(heap, object);
         release(heap);
     }
     return (unsigned long)references;
 }
 
-Status object_hand_over(Interface *object, const Guid *id, void **result)
+HResult object_hand_over(ComInterface *object, const Guid *id, void **result)
 {
     *result = NULL;
-    Status status = object ? object_query(object, id, result) : STATUS_NO_MEMORY;
+    HResult status = object ? object_query(object, id, result) : STATUS_NO_MEMORY;
     release(object);
     return status;
 }

@@ -4,47 +4,47 @@
 
 #include "programs/dxcompiler/interfaces.h"
 
-typedef struct Object Object;
+typedef struct ComObject ComObject;
 
 typedef struct {
-    Interface interface;
-    Object *object;
-} Face;
+    ComInterface interface;
+    ComObject *object;
+} InterfaceSlot;
 
-enum { MOST_FACES = 4 };
+enum { MOST_INTERFACE_SLOTS = 4 };
 
 typedef struct {
-    size_t size;                    /* of the struct that begins with the Object */
-    void (*finish)(Object *object); /* frees what it holds; may be null */
+    size_t size;                        /* of the struct that begins with the ComObject */
+    void (*destroy)(ComObject *object); /* frees what it holds; may be null */
     struct {
         const UnknownMethods *methods;
-        uint32_t ids; /* an ANSWERS bit for each interface that the table serves */
-    } faces[MOST_FACES];
-} Class;
+        uint32_t ids; /* an IMPLEMENTS bit for each interface that the table serves */
+    } slots[MOST_INTERFACE_SLOTS];
+} ComClass;
 
-#define ANSWERS(name) (1U << (name))
+#define IMPLEMENTS(name) (1U << (name))
 
-struct Object {
-    Face faces[MOST_FACES];
-    const Class *class;
-    Interface *heap; /* the IMalloc given to DxcCreateInstance2, or null for malloc */
+struct ComObject {
+    InterfaceSlot slots[MOST_INTERFACE_SLOTS];
+    const ComClass *class;
+    ComInterface *heap; /* the IMalloc given to DxcCreateInstance2, or null for malloc */
     long references;
 };
 
 /* Returns the first face, with one reference, and the rest of the struct zero. Null if there is no
  * memory. */
-Interface *object_create(const Class *class, Interface *heap);
+ComInterface *object_create(const ComClass *class, ComInterface *heap);
 /* The struct behind a face of ours. */
-void *object_of(Interface *self);
-Interface *heap_of(Interface *self);
+void *object_of(ComInterface *self);
+ComInterface *heap_of(ComInterface *self);
 /* Gives the caller the interface that it asks for in exchange for our reference. A null object is
  * one that there was no memory for. */
-Status object_hand_over(Interface *object, const Guid *id, void **result);
+HResult object_hand_over(ComInterface *object, const Guid *id, void **result);
 
 /* The first three methods of every table. */
-Status METHOD object_query(Interface *self, const Guid *id, void **result);
-unsigned long METHOD object_retain(Interface *self);
-unsigned long METHOD object_release(Interface *self);
+HResult METHOD object_query(ComInterface *self, const Guid *id, void **result);
+unsigned long METHOD object_retain(ComInterface *self);
+unsigned long METHOD object_release(ComInterface *self);
 
 #define UNKNOWN_METHODS                             \
     {                                               \
@@ -52,12 +52,12 @@ unsigned long METHOD object_release(Interface *self);
     }
 
 /* Adds a reference to anyone's object, which may be null, and returns it. */
-Interface *retain(Interface *object);
+ComInterface *retain(ComInterface *object);
 /* Drops a reference to anyone's object, which may be null. */
-void release(Interface *object);
+void release(ComInterface *object);
 
-void *heap_allocate(Interface *heap, size_t size);
-void heap_free(Interface *heap, const void *memory);
+void *heap_allocate(ComInterface *heap, size_t size);
+void heap_free(ComInterface *heap, const void *memory);
 
 const Guid *guid_of(GuidName name);
 /* GUID_COUNT for one that the library does not know. */

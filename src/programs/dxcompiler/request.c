@@ -1,16 +1,15 @@
 /* One compilation: a job under the name `dxc`, whose includes come from the caller's handler. */
 
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 #include "programs/dxcompiler/text.h"
 
 #include <string.h>
 
 typedef struct {
-    const Request *request;
+    const CompileRequest *request;
     uint32_t code_page; /* that -encoding asks for */
     bool is_out_of_memory;
-} Run;
+} RequestState;
 
 static void *allocate(void *heap, size_t size)
 {
@@ -22,17 +21,17 @@ static void deallocate(void *heap, void *memory)
     heap_free(heap, memory);
 }
 
-hlspv_allocator allocator_for(Interface *heap)
+hlspv_allocator allocator_for(ComInterface *heap)
 {
     return (hlspv_allocator){allocate, deallocate, heap};
 }
 
 /* A job deals in UTF-8 alone, so this one flag is the library's to obey. */
-static uint32_t code_page_asked_for(const Request *request)
+static uint32_t code_page_asked_for(const CompileRequest *request)
 {
     uint32_t code_page = CODE_PAGE_UTF8;
     for (uint32_t i = 1; i < request->count; i++) {
-        Wide flag = request->arguments[i - 1], name = request->arguments[i];
+        WideString flag = request->arguments[i - 1], name = request->arguments[i];
         if (!flag || !name || (wcscmp(flag, L"-encoding") != 0 && wcscmp(flag, L"/encoding") != 0))
             continue;
         bool is_wide = wcscmp(name, L"wide") == 0 ||
@@ -42,49 +41,49 @@ static uint32_t code_page_asked_for(const Request *request)
     return code_page;
 }
 
-static void add_file(Run *run, hlspv_job *job, const char *path, Buffer text)
+static void add_file(RequestState *state, hlspv_job *job, const char *path, DxcBuffer text)
 {
     /* A shader begins in ASCII, so one whose second byte is no zero is not wide after all. */
     if (text.code_page == CODE_PAGE_UNKNOWN && text.size > 1 && !((const char *)text.bytes)[1])
-        text.code_page = run->code_page;
-    Buffer plain = utf8_within(text);
+        text.code_page = state->code_page;
+    DxcBuffer plain = utf8_within(text);
     if (plain.bytes) {
         hlspv_add_file(job, path, plain.bytes, plain.size);
         return;
     }
     size_t length;
-    char *utf8 = utf8_from_buffer(run->request->heap, text, &length);
+    char *utf8 = utf8_from_buffer(state->request->heap, text, &length);
     if (utf8)
         hlspv_add_file(job, path, utf8, length);
-    run->is_out_of_memory |= !utf8;
-    heap_free(run->request->heap, utf8);
+    state->is_out_of_memory |= !utf8;
+    heap_free(state->request->heap, utf8);
 }
 
 /* A handler is asked once about a path. Only the disk can be searched in any letter case. */
 static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_request *file)
 {
-    Run *run = user;
-    Interface *handler = run->request->handler, *blob = NULL;
+    RequestState *state = user;
+    ComInterface *handler = state->request->handler, *blob = NULL;
     if (!handler || !file->includer || (file->ignores_case && !is_default_handler(handler)))
         return HLSPV_FILE_MISSING;
     if (file->ignores_case)
         return HLSPV_FILE_ON_DISK;
-    wchar_t *path = path_for_handler(run->request->heap, file->joined_path);
-    Status status = path ? handler->handler->load(handler, path, &blob) : STATUS_NO_MEMORY;
-    heap_free(run->request->heap, path);
-    run->is_out_of_memory |= status == STATUS_NO_MEMORY;
+    wchar_t *path = path_for_handler(state->request->heap, file->joined_path);
+    HResult status = path ? handler->handler->load(handler, path, &blob) : STATUS_NO_MEMORY;
+    heap_free(state->request->heap, path);
+    state->is_out_of_memory |= status == STATUS_NO_MEMORY;
     if (status < 0 || !blob)
         return HLSPV_FILE_MISSING;
-    add_file(run, job, file->joined_path, blob_contents(blob));
+    add_file(state, job, file->joined_path, blob_contents(blob));
     release(blob);
     return HLSPV_FILE_ADDED;
 }
 
 /* The module always has an output, which a -Fo of the caller's only names. Some callers take
  * any message for a failure, so a shader that DXC compiles in silence gets none. */
-static hlspv_job *start_job(Run *run)
+static hlspv_job *start_job(RequestState *state)
 {
-    const Request *request = run->request;
+    const CompileRequest *request = state->request;
     hlspv_allocator allocator = allocator_for(request->heap);
     hlspv_job *job = hlspv_create(&allocator);
     hlspv_add_defaults(job, "-Fo -");
@@ -94,28 +93,28 @@ static hlspv_job *start_job(Run *run)
             continue;
         const char *argument = utf8_from_wide(request->heap, request->arguments[i]);
         hlspv_add_arguments(job, argument != NULL, &argument);
-        run->is_out_of_memory |= !argument;
+        state->is_out_of_memory |= !argument;
         heap_free(request->heap, argument);
     }
-    hlspv_set_reader(job, read_include, run);
+    hlspv_set_reader(job, read_include, state);
     return job;
 }
 
 /* Learns what the arguments call the source, and which outputs they ask for. */
-static hlspv_job *make_plan(Run *run)
+static hlspv_job *make_plan(RequestState *state)
 {
-    hlspv_job *plan = start_job(run);
+    hlspv_job *plan = start_job(state);
     hlspv_add_file(plan, "hlsl.hlsl", "", 0);
-    run->is_out_of_memory |= hlspv_plan(plan) == HLSPV_OUT_OF_MEMORY;
+    state->is_out_of_memory |= hlspv_plan(plan) == HLSPV_OUT_OF_MEMORY;
     return plan;
 }
 
-bool request_is_for_dxc(const Request *request)
+bool request_is_for_dxc(const CompileRequest *request)
 {
-    if (!system_names_dxc())
+    if (!dxc_is_named())
         return false;
-    Run run = {.request = request};
-    hlspv_job *plan = make_plan(&run);
+    RequestState state = {.request = request};
+    hlspv_job *plan = make_plan(&state);
     bool is_for_dxil = hlspv_is_for_dxil(plan);
     hlspv_destroy(plan);
     return is_for_dxil;
@@ -123,36 +122,36 @@ bool request_is_for_dxc(const Request *request)
 
 /* Returns the source's name, on the heap. The plan is gone before the job starts, so that the job
  * gets its memory: with both alive, glibc would fetch pages and return them for every shader. */
-static char *consult_plan(Run *run, OutputKind *primary)
+static char *consult_plan(RequestState *state, OutputKind *primary)
 {
-    hlspv_job *plan = make_plan(run);
+    hlspv_job *plan = make_plan(state);
     const hlspv_output *first = hlspv_output_at(plan, 0);
     *primary = first ? output_kind(first) : OUTPUT_OBJECT;
     const char *given = hlspv_source_at(plan, 0);
     given = given ? given : "hlsl.hlsl";
     size_t length = strlen(given);
-    char *name = heap_allocate(run->request->heap, length + 1);
+    char *name = heap_allocate(state->request->heap, length + 1);
     if (name)
         memcpy(name, given, length + 1);
     hlspv_destroy(plan);
     return name;
 }
 
-Interface *request_run(const Request *request, hlspv_cache *cache)
+ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache)
 {
-    Run run = {.request = request, .code_page = code_page_asked_for(request)};
+    RequestState state = {.request = request, .code_page = code_page_asked_for(request)};
     OutputKind primary;
-    char *name = consult_plan(&run, &primary);
+    char *name = consult_plan(&state, &primary);
     if (!name)
         return NULL;
-    hlspv_job *job = start_job(&run);
-    add_file(&run, job, name, request->source);
+    hlspv_job *job = start_job(&state);
+    add_file(&state, job, name, request->source);
     heap_free(request->heap, name);
 
     hlspv_set_cache(job, cache);
     hlspv_run(job);
-    Interface *result =
-        run.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary, run.code_page);
+    ComInterface *result =
+        state.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary, state.code_page);
     hlspv_destroy(job);
     return result;
 }

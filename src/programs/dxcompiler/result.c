@@ -5,54 +5,54 @@
 #include <string.h>
 
 typedef struct {
-    Object object;
-    Status status;
+    ComObject object;
+    HResult status;
     OutputKind primary;
     uint32_t code_page; /* of its texts */
-    Interface *blobs[OUTPUT_KIND_COUNT], *names[OUTPUT_KIND_COUNT];
-} Result;
+    ComInterface *blobs[OUTPUT_KIND_COUNT], *names[OUTPUT_KIND_COUNT];
+} DxcResult;
 
-static Status METHOD get_status(Interface *self, Status *status)
+static HResult METHOD get_status(ComInterface *self, HResult *status)
 {
-    const Result *result = object_of(self);
+    const DxcResult *result = object_of(self);
     if (!status)
         return STATUS_WRONG_ARGUMENT;
     *status = result->status;
     return STATUS_OK;
 }
 
-static Boolean METHOD has_output(Interface *self, uint32_t kind)
+static ComBool METHOD has_output(ComInterface *self, uint32_t kind)
 {
-    const Result *result = object_of(self);
+    const DxcResult *result = object_of(self);
     return kind < OUTPUT_KIND_COUNT && result->blobs[kind];
 }
 
-static Status METHOD get_output(Interface *self, uint32_t kind, const Guid *id, void **blob,
-                                void **name)
+static HResult METHOD get_output(ComInterface *self, uint32_t kind, const Guid *id, void **blob,
+                                 void **name)
 {
-    const Result *result = object_of(self);
+    const DxcResult *result = object_of(self);
     if (name)
         *name = NULL;
     if (blob)
         *blob = NULL;
     if (!blob || !has_output(self, kind))
         return STATUS_WRONG_ARGUMENT;
-    Status status = object_query(result->blobs[kind], id, blob);
+    HResult status = object_query(result->blobs[kind], id, blob);
     if (status == STATUS_OK && name)
         *name = retain(result->names[kind]);
     return status;
 }
 
-static Status METHOD get_primary(Interface *self, void **blob)
+static HResult METHOD get_primary(ComInterface *self, void **blob)
 {
-    const Result *result = object_of(self);
+    const DxcResult *result = object_of(self);
     if (!blob)
         return STATUS_WRONG_ARGUMENT;
     *blob = retain(result->blobs[result->primary]);
     return STATUS_OK;
 }
 
-static Status METHOD get_errors(Interface *self, void **blob)
+static HResult METHOD get_errors(ComInterface *self, void **blob)
 {
     return get_output(self, OUTPUT_ERRORS, guid_of(ID_BLOB_ENCODING), blob, NULL);
 }
@@ -76,13 +76,13 @@ static uint32_t MEMBER get_kind_at(MEMBER_SELF, uint32_t index)
 
 static uint32_t MEMBER get_primary_kind(MEMBER_SELF)
 {
-    const Result *result = object_of(MEMBER_OBJECT);
+    const DxcResult *result = object_of(MEMBER_OBJECT);
     return result->primary;
 }
 
-static void finish(Object *object)
+static void destroy(ComObject *object)
 {
-    const Result *result = (Result *)object;
+    const DxcResult *result = (DxcResult *)object;
     for (uint32_t kind = 0; kind < OUTPUT_KIND_COUNT; kind++) {
         release(result->blobs[kind]);
         release(result->names[kind]);
@@ -94,10 +94,10 @@ static const ResultMethods methods = {
     get_output,      count_outputs, get_kind_at, get_primary_kind,
 };
 
-static const Class class = {
-    sizeof(Result),
-    finish,
-    {{&methods.unknown, ANSWERS(ID_OPERATION_RESULT) | ANSWERS(ID_RESULT)}}};
+static const ComClass class = {
+    sizeof(DxcResult),
+    destroy,
+    {{&methods.unknown, IMPLEMENTS(ID_OPERATION_RESULT) | IMPLEMENTS(ID_RESULT)}}};
 
 OutputKind output_kind(const hlspv_output *output)
 {
@@ -112,12 +112,12 @@ OutputKind output_kind(const hlspv_output *output)
 }
 
 /* The first output of each kind counts. False if there is no memory. */
-static bool add_output(Result *result, OutputKind kind, const hlspv_output *output)
+static bool add_output(DxcResult *result, OutputKind kind, const hlspv_output *output)
 {
-    Interface *heap = result->object.heap;
+    ComInterface *heap = result->object.heap;
     if (kind == OUTPUT_NONE || result->blobs[kind])
         return true;
-    Buffer contents = {output->bytes, output->size, CODE_PAGE_UNKNOWN};
+    DxcBuffer contents = {output->bytes, output->size, CODE_PAGE_UNKNOWN};
     if (kind == OUTPUT_ERRORS) {
         contents.bytes = skip_remarks(output->bytes);
         contents.size = strlen(contents.bytes);
@@ -125,18 +125,18 @@ static bool add_output(Result *result, OutputKind kind, const hlspv_output *outp
     result->blobs[kind] = kind == OUTPUT_OBJECT ? blob_copy(heap, contents)
                                                 : blob_convert(heap, contents, result->code_page);
     if (output->path) {
-        Buffer path = {output->path, strlen(output->path), CODE_PAGE_UTF8};
+        DxcBuffer path = {output->path, strlen(output->path), CODE_PAGE_UTF8};
         result->names[kind] = blob_convert(heap, path, CODE_PAGE_WIDE);
     }
     return result->blobs[kind] && (!output->path || result->names[kind]);
 }
 
-static bool add_text(Result *result, OutputKind kind, const char *text)
+static bool add_text(DxcResult *result, OutputKind kind, const char *text)
 {
     return add_output(result, kind, &(hlspv_output){.bytes = text, .size = strlen(text)});
 }
 
-static bool add_remarks(Result *result, const char *messages)
+static bool add_remarks(DxcResult *result, const char *messages)
 {
     char *remarks = copy_remarks(result->object.heap, messages);
     bool is_added = remarks && add_text(result, OUTPUT_REMARKS, remarks);
@@ -144,7 +144,7 @@ static bool add_remarks(Result *result, const char *messages)
     return is_added;
 }
 
-static bool add_outputs(Result *result, hlspv_job *job)
+static bool add_outputs(DxcResult *result, hlspv_job *job)
 {
     const hlspv_output *output;
     for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
@@ -156,13 +156,14 @@ static bool add_outputs(Result *result, hlspv_job *job)
            (result->status == STATUS_WRONG_ARGUMENT || add_remarks(result, hlspv_messages(job)));
 }
 
-Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary, uint32_t code_page)
+ComInterface *result_of_job(ComInterface *heap, hlspv_job *job, OutputKind primary,
+                            uint32_t code_page)
 {
     hlspv_status status = hlspv_run(job);
-    Interface *self = status == HLSPV_OUT_OF_MEMORY ? NULL : object_create(&class, heap);
+    ComInterface *self = status == HLSPV_OUT_OF_MEMORY ? NULL : object_create(&class, heap);
     if (!self)
         return NULL;
-    Result *result = object_of(self);
+    DxcResult *result = object_of(self);
     result->code_page = code_page;
     result->primary = status == HLSPV_USAGE_ERROR ? OUTPUT_NONE : primary;
     result->status = status == HLSPV_OK            ? STATUS_OK
@@ -174,12 +175,12 @@ Interface *result_of_job(Interface *heap, hlspv_job *job, OutputKind primary, ui
     return NULL;
 }
 
-Interface *result_of_refusal(Interface *heap, const char *message)
+ComInterface *result_of_refusal(ComInterface *heap, const char *message)
 {
-    Interface *self = object_create(&class, heap);
+    ComInterface *self = object_create(&class, heap);
     if (!self)
         return NULL;
-    Result *result = object_of(self);
+    DxcResult *result = object_of(self);
     result->status = STATUS_WRONG_ARGUMENT;
     result->code_page = CODE_PAGE_UTF8;
     if (add_text(result, OUTPUT_ERRORS, message))

@@ -5,20 +5,20 @@
 #include <string.h>
 
 typedef struct {
-    Object object;
-    Interface *blob;
+    ComObject object;
+    ComInterface *blob;
     size_t position;
-} Stream;
+} BlobStream;
 
-static size_t size_of(const Stream *stream)
+static size_t size_of(const BlobStream *stream)
 {
     return stream->blob->blob->size(stream->blob);
 }
 
-static Status METHOD read_bytes(Interface *self, void *bytes, unsigned long wanted,
-                                unsigned long *count)
+static HResult METHOD read_bytes(ComInterface *self, void *bytes, unsigned long wanted,
+                                 unsigned long *count)
 {
-    Stream *stream = object_of(self);
+    BlobStream *stream = object_of(self);
     if (!bytes)
         return STATUS_NULL_POINTER;
     size_t size = MIN(wanted, size_of(stream) - stream->position);
@@ -28,12 +28,13 @@ static Status METHOD read_bytes(Interface *self, void *bytes, unsigned long want
     stream->position += size;
     if (count)
         *count = (unsigned long)size;
-    return size == wanted ? STATUS_OK : STATUS_SHORT;
+    return size == wanted ? STATUS_OK : STATUS_FALSE;
 }
 
-static Status METHOD seek(Interface *self, int64_t distance, uint32_t origin, uint64_t *position)
+static HResult METHOD seek(ComInterface *self, int64_t distance, uint32_t origin,
+                           uint64_t *position)
 {
-    Stream *stream = object_of(self);
+    BlobStream *stream = object_of(self);
     const uint64_t origins[] = {0, stream->position, size_of(stream)};
     if (origin >= COUNT_OF(origins))
         return STATUS_WRONG_ARGUMENT;
@@ -47,7 +48,7 @@ static Status METHOD seek(Interface *self, int64_t distance, uint32_t origin, ui
     return STATUS_OK;
 }
 
-static Status METHOD describe(Interface *self, StreamFacts *facts, uint32_t flags)
+static HResult METHOD describe(ComInterface *self, StreamFacts *facts, uint32_t flags)
 {
     enum { KIND_STREAM = 2 };
     (void)flags;
@@ -59,68 +60,68 @@ static Status METHOD describe(Interface *self, StreamFacts *facts, uint32_t flag
 
 /* ---- What DXC's stream does not do either ---- */
 
-static Status METHOD write_bytes(Interface *self, const void *bytes, unsigned long size,
-                                 const unsigned long *count)
+static HResult METHOD write_bytes(ComInterface *self, const void *bytes, unsigned long size,
+                                  const unsigned long *count)
 {
     (void)self, (void)bytes, (void)size, (void)count;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD resize(Interface *self, uint64_t size)
+static HResult METHOD resize(ComInterface *self, uint64_t size)
 {
     (void)self, (void)size;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD copy_to(Interface *self, Interface *other, uint64_t size, const uint64_t *read,
-                             const uint64_t *written)
+static HResult METHOD copy_to(ComInterface *self, ComInterface *other, uint64_t size,
+                              const uint64_t *read, const uint64_t *written)
 {
     (void)self, (void)other, (void)size, (void)read, (void)written;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD commit(Interface *self, uint32_t flags)
+static HResult METHOD commit(ComInterface *self, uint32_t flags)
 {
     (void)self, (void)flags;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD revert(Interface *self)
+static HResult METHOD revert(ComInterface *self)
 {
     (void)self;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD change_lock(Interface *self, uint64_t offset, uint64_t size, uint32_t kind)
+static HResult METHOD change_lock(ComInterface *self, uint64_t offset, uint64_t size, uint32_t kind)
 {
     (void)self, (void)offset, (void)size, (void)kind;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static Status METHOD duplicate(Interface *self, void **stream)
+static HResult METHOD duplicate(ComInterface *self, void **stream)
 {
     (void)self, (void)stream;
     return STATUS_NOT_IMPLEMENTED;
 }
 
-static void finish(Object *object)
+static void destroy(ComObject *object)
 {
-    release(((Stream *)object)->blob);
+    release(((BlobStream *)object)->blob);
 }
 
-Interface *stream_create(Interface *heap, Interface *blob)
+ComInterface *stream_create(ComInterface *heap, ComInterface *blob)
 {
     static const StreamMethods methods = {
         UNKNOWN_METHODS, read_bytes, write_bytes, seek,        resize,   copy_to,
         commit,          revert,     change_lock, change_lock, describe, duplicate,
     };
-    static const Class class = {
-        sizeof(Stream),
-        finish,
-        {{&methods.unknown, ANSWERS(ID_SEQUENTIAL_STREAM) | ANSWERS(ID_STREAM)}}};
-    Interface *self = object_create(&class, heap);
+    static const ComClass class = {
+        sizeof(BlobStream),
+        destroy,
+        {{&methods.unknown, IMPLEMENTS(ID_SEQUENTIAL_STREAM) | IMPLEMENTS(ID_STREAM)}}};
+    ComInterface *self = object_create(&class, heap);
     if (self) {
-        Stream *stream = object_of(self);
+        BlobStream *stream = object_of(self);
         stream->blob = retain(blob);
     }
     return self;

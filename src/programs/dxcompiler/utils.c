@@ -1,22 +1,22 @@
 /* IDxcUtils and IDxcLibrary, which make blobs, and the include handler that reads the disk. */
 
+#include "platform/platform.h"
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 #include "programs/dxcompiler/text.h"
 
-static Status deliver(Interface *object, Interface **result)
+static HResult deliver(ComInterface *object, ComInterface **result)
 {
     *result = object;
     return object ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
-static Status METHOD slice(Interface *self, Interface *whole, uint32_t offset, uint32_t size,
-                           Interface **blob)
+static HResult METHOD slice(ComInterface *self, ComInterface *whole, uint32_t offset, uint32_t size,
+                            ComInterface **blob)
 {
     if (!whole || !blob)
         return STATUS_NULL_POINTER;
     *blob = NULL;
-    Buffer contents = blob_contents(whole);
+    DxcBuffer contents = blob_contents(whole);
     if (offset > contents.size || size > contents.size - offset)
         return STATUS_WRONG_ARGUMENT;
     /* As in DXC, a size of zero is all the rest. */
@@ -25,109 +25,123 @@ static Status METHOD slice(Interface *self, Interface *whole, uint32_t offset, u
     return deliver(blob_borrow(heap_of(self), contents, whole), blob);
 }
 
-static Status METHOD pin(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                         Interface **blob)
+static HResult METHOD pin(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                          ComInterface **blob)
 {
     if (!blob || (size && !bytes))
         return STATUS_NULL_POINTER;
-    Buffer contents = without_mark((Buffer){bytes, size, code_page});
+    DxcBuffer contents = without_mark((DxcBuffer){bytes, size, code_page});
     return deliver(blob_borrow(heap_of(self), contents, NULL), blob);
 }
 
-static Status METHOD adopt(Interface *self, const void *bytes, Interface *heap, uint32_t size,
-                           uint32_t code_page, Interface **blob)
+static HResult METHOD adopt(ComInterface *self, const void *bytes, ComInterface *heap,
+                            uint32_t size, uint32_t code_page, ComInterface **blob)
 {
     if (!blob || (size && !bytes))
         return STATUS_NULL_POINTER;
-    return deliver(blob_adopt(heap_of(self), (Buffer){bytes, size, code_page}, heap), blob);
+    return deliver(blob_adopt(heap_of(self), (DxcBuffer){bytes, size, code_page}, heap), blob);
 }
 
-static Status METHOD copy(Interface *self, const void *bytes, uint32_t size, uint32_t code_page,
-                          Interface **blob)
+static HResult METHOD copy(ComInterface *self, const void *bytes, uint32_t size, uint32_t code_page,
+                           ComInterface **blob)
 {
     if (!blob || (size && !bytes))
         return STATUS_NULL_POINTER;
-    return deliver(blob_copy(heap_of(self), (Buffer){bytes, size, code_page}), blob);
+    return deliver(blob_copy(heap_of(self), (DxcBuffer){bytes, size, code_page}), blob);
 }
 
-static Status METHOD load_file(Interface *self, Wide path, const uint32_t *code_page,
-                               Interface **blob)
+static HResult read_into_blob(ComInterface *heap, const char *path, uint32_t code_page,
+                              ComInterface **blob)
+{
+    FileFacts facts = platform_examine(path);
+    if (facts.kind != FILE_REGULAR)
+        return STATUS_NO_FILE;
+    size_t size = (size_t)facts.size;
+    char *bytes = facts.size < SIZE_MAX ? heap_allocate(heap, size + 1) : NULL;
+    if (!bytes)
+        return STATUS_NO_MEMORY;
+    const char *problem = platform_read(path, 0, bytes, &size);
+    bytes[size] = '\0';
+    HResult status = STATUS_FAILED;
+    if (!problem)
+        status = deliver(blob_adopt(heap, (DxcBuffer){bytes, size, code_page}, heap), blob);
+    else if (problem == platform_absent || problem == platform_denied || problem == platform_busy)
+        status = STATUS_NO_FILE;
+    if (status != STATUS_OK)
+        heap_free(heap, bytes);
+    return status;
+}
+
+static HResult METHOD load_file(ComInterface *self, WideString path, const uint32_t *code_page,
+                                ComInterface **blob)
 {
     if (!path || !blob)
         return STATUS_NULL_POINTER;
     *blob = NULL;
-    size_t size;
-    FILE *file = system_open(path, &size);
-    if (!file)
-        return STATUS_NO_FILE;
-    setvbuf(file, NULL, _IONBF, 0); /* so that one call of the system reads it all */
-    Interface *heap = heap_of(self);
-    char *bytes = heap_allocate(heap, size + 1);
-    Status status = STATUS_NO_MEMORY;
-    if (bytes) {
-        Buffer contents = {bytes, fread(bytes, 1, size, file), code_page ? *code_page : 0};
-        bytes[contents.size] = '\0';
-        status = ferror(file) ? STATUS_FAILED : deliver(blob_adopt(heap, contents, heap), blob);
-    }
-    if (status != STATUS_OK)
-        heap_free(heap, bytes);
-    fclose(file);
+    ComInterface *heap = heap_of(self);
+    char *utf8 = utf8_from_wide(heap, path);
+    HResult status =
+        utf8 ? read_into_blob(heap, utf8, code_page ? *code_page : CODE_PAGE_UNKNOWN, blob)
+             : STATUS_NO_MEMORY;
+    heap_free(heap, utf8);
     return status;
 }
 
-static Status METHOD make_stream(Interface *self, Interface *blob, Interface **stream)
+static HResult METHOD make_stream(ComInterface *self, ComInterface *blob, ComInterface **stream)
 {
     if (!blob || !stream)
         return STATUS_NULL_POINTER;
     return deliver(stream_create(heap_of(self), blob), stream);
 }
 
-static Status METHOD load_include(Interface *self, Wide path, Interface **blob)
+static HResult METHOD load_include(ComInterface *self, WideString path, ComInterface **blob)
 {
     return load_file(self, path, NULL, blob);
 }
 
 static const IncludeHandlerMethods handler_methods = {UNKNOWN_METHODS, load_include};
 
-bool is_default_handler(const Interface *handler)
+bool is_default_handler(const ComInterface *handler)
 {
     return handler->handler == &handler_methods;
 }
 
-static Status METHOD make_handler(Interface *self, Interface **handler)
+static HResult METHOD make_handler(ComInterface *self, ComInterface **handler)
 {
-    static const Class class = {
-        sizeof(Object), NULL, {{&handler_methods.unknown, ANSWERS(ID_INCLUDE_HANDLER)}}};
+    static const ComClass class = {
+        sizeof(ComObject), NULL, {{&handler_methods.unknown, IMPLEMENTS(ID_INCLUDE_HANDLER)}}};
     return handler ? deliver(object_create(&class, heap_of(self)), handler) : STATUS_NULL_POINTER;
 }
 
-static Status convert(Interface *self, Interface *text, uint32_t code_page, Interface **blob)
+static HResult convert(ComInterface *self, ComInterface *text, uint32_t code_page,
+                       ComInterface **blob)
 {
     if (!text || !blob)
         return STATUS_NULL_POINTER;
     return deliver(blob_convert(heap_of(self), blob_contents(text), code_page), blob);
 }
 
-static Status METHOD as_utf8(Interface *self, Interface *text, Interface **blob)
+static HResult METHOD as_utf8(ComInterface *self, ComInterface *text, ComInterface **blob)
 {
     return convert(self, text, CODE_PAGE_UTF8, blob);
 }
 
-static Status METHOD as_wide(Interface *self, Interface *text, Interface **blob)
+static HResult METHOD as_wide(ComInterface *self, ComInterface *text, ComInterface **blob)
 {
     return convert(self, text, CODE_PAGE_WIDE, blob);
 }
 
-static Status METHOD build_arguments(Interface *self, Wide name, Wide entry, Wide profile,
-                                     const Wide *arguments, uint32_t count, const Define *defines,
-                                     uint32_t define_count, Interface **result)
+static HResult METHOD build_arguments(ComInterface *self, WideString name, WideString entry,
+                                      WideString profile, const WideString *arguments,
+                                      uint32_t count, const DxcDefine *defines,
+                                      uint32_t define_count, ComInterface **result)
 {
-    Parameters parameters = {name, entry, profile, arguments, count, defines, define_count};
+    CompileParameters parameters = {name, entry, profile, arguments, count, defines, define_count};
     return result ? deliver(arguments_build(heap_of(self), &parameters), result)
                   : STATUS_NULL_POINTER;
 }
 
-static Status METHOD set_heap(Interface *self, Interface *heap)
+static HResult METHOD set_heap(ComInterface *self, ComInterface *heap)
 {
     (void)self, (void)heap;
     return STATUS_NOT_IMPLEMENTED;
@@ -135,42 +149,44 @@ static Status METHOD set_heap(Interface *self, Interface *heap)
 
 /* ---- What only DXC itself can do ---- */
 
-static Interface *utils_of_dxc(void)
+static ComInterface *utils_of_dxc(void)
 {
     return dxc_create(guid_of(CLASS_UTILS), guid_of(ID_UTILS));
 }
 
-static Status METHOD container_part(Interface *self, const Buffer *code, uint32_t part,
-                                    void **bytes, uint32_t *size)
+static HResult METHOD container_part(ComInterface *self, const DxcBuffer *code, uint32_t part,
+                                     void **bytes, uint32_t *size)
 {
     (void)self;
-    Interface *dxc = utils_of_dxc();
-    Status status =
+    ComInterface *dxc = utils_of_dxc();
+    HResult status =
         dxc ? dxc->utils->container_part(dxc, code, part, bytes, size) : STATUS_NOT_IMPLEMENTED;
     release(dxc);
     return status;
 }
 
-static Status METHOD reflect(Interface *self, const Buffer *code, const Guid *id, void **reflection)
+static HResult METHOD reflect(ComInterface *self, const DxcBuffer *code, const Guid *id,
+                              void **reflection)
 {
     (void)self;
-    Interface *dxc = utils_of_dxc();
-    Status status = dxc ? dxc->utils->reflect(dxc, code, id, reflection) : STATUS_NOT_IMPLEMENTED;
+    ComInterface *dxc = utils_of_dxc();
+    HResult status = dxc ? dxc->utils->reflect(dxc, code, id, reflection) : STATUS_NOT_IMPLEMENTED;
     release(dxc);
     return status;
 }
 
-static Status METHOD pdb_contents(Interface *self, Interface *pdb, void **hash, void **container)
+static HResult METHOD pdb_contents(ComInterface *self, ComInterface *pdb, void **hash,
+                                   void **container)
 {
     (void)self;
-    Interface *dxc = utils_of_dxc();
-    Status status =
+    ComInterface *dxc = utils_of_dxc();
+    HResult status =
         dxc ? dxc->utils->pdb_contents(dxc, pdb, hash, container) : STATUS_NOT_IMPLEMENTED;
     release(dxc);
     return status;
 }
 
-Interface *utils_create(Interface *heap)
+ComInterface *utils_create(ComInterface *heap)
 {
     static const UtilsMethods utils = {
         UNKNOWN_METHODS, slice,   pin,     adopt,          copy,    load_file,       make_stream,
@@ -180,9 +196,9 @@ Interface *utils_create(Interface *heap)
         UNKNOWN_METHODS, set_heap,     slice,       load_file, pin,     copy,
         adopt,           make_handler, make_stream, as_utf8,   as_wide,
     };
-    static const Class class = {
-        sizeof(Object),
+    static const ComClass class = {
+        sizeof(ComObject),
         NULL,
-        {{&utils.unknown, ANSWERS(ID_UTILS)}, {&library.unknown, ANSWERS(ID_LIBRARY)}}};
+        {{&utils.unknown, IMPLEMENTS(ID_UTILS)}, {&library.unknown, IMPLEMENTS(ID_LIBRARY)}}};
     return object_create(&class, heap);
 }

@@ -1,12 +1,13 @@
 /* IDxcVersionInfo. The version is that of the DXC that hlspv follows, since callers choose their
  * flags by it. The commit is hlspv's version, since they key their caches by that. */
 
+#include "platform/com.h"
 #include "programs/dxcompiler/classes.h"
-#include "programs/dxcompiler/system.h"
 
+#include <stdio.h>
 #include <string.h>
 
-static Status METHOD get_version(Interface *self, uint32_t *major, uint32_t *minor)
+static HResult METHOD get_version(ComInterface *self, uint32_t *major, uint32_t *minor)
 {
     (void)self;
     if (!major || !minor)
@@ -16,7 +17,7 @@ static Status METHOD get_version(Interface *self, uint32_t *major, uint32_t *min
     return STATUS_OK;
 }
 
-static Status METHOD get_flags(Interface *self, uint32_t *flags)
+static HResult METHOD get_flags(ComInterface *self, uint32_t *flags)
 {
     (void)self;
     if (!flags)
@@ -25,17 +26,17 @@ static Status METHOD get_flags(Interface *self, uint32_t *flags)
     return STATUS_OK;
 }
 
-static Status give_text(const char *text, char **copy)
+static HResult give_text(const char *text, char **copy)
 {
     size_t size = strlen(text) + 1;
-    *copy = system_allocate_for_caller(size);
+    *copy = platform_allocate_for_host(size);
     if (!*copy)
         return STATUS_NO_MEMORY;
     memcpy(*copy, text, size);
     return STATUS_OK;
 }
 
-static Status METHOD get_commit(Interface *self, uint32_t *count, char **hash)
+static HResult METHOD get_commit(ComInterface *self, uint32_t *count, char **hash)
 {
     (void)self;
     if (!count || !hash)
@@ -44,7 +45,7 @@ static Status METHOD get_commit(Interface *self, uint32_t *count, char **hash)
     return give_text("hlspv-" HLSPV_VERSION, hash);
 }
 
-static Status METHOD get_description(Interface *self, char **description)
+static HResult METHOD get_description(ComInterface *self, char **description)
 {
     (void)self;
     if (!description)

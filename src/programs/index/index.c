@@ -2,6 +2,7 @@
 #include "programs/index/index.h"
 
 #include "base/path.h"
+#include "base/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>

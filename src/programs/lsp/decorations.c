@@ -1,6 +1,8 @@
 /* Answers for what the editor draws over a whole file: inlay hints, and the colours of names. */
 #include "programs/lsp/protocol.h"
 
+#include "base/unicode.h"
+
 #include <stdlib.h>
 #include <string.h>
 

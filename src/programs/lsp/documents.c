@@ -1,6 +1,8 @@
 /* The files that the editor has open. */
 #include "programs/lsp/protocol.h"
 
+#include "programs/client/read.h"
+
 #include <stdlib.h>
 
 Document *document_at(Server *server, const char *path)

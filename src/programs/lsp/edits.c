@@ -1,6 +1,8 @@
 /* Keeps each document's text equal to the editor's, from its opening to its closing. */
 #include "programs/lsp/protocol.h"
 
+#include "base/unicode.h"
+
 #include <string.h>
 
 /* Makes stale the document at the path, and each one whose compilation involves that file. */

@@ -2,7 +2,8 @@
 #include "programs/lsp/server.h"
 
 #include "base/path.h"
-#include "programs/client/list.h"
+#include "programs/client/command_list.h"
+#include "programs/client/program_name.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -61,9 +62,9 @@ static void read_batch_list(Server *server, const char *path)
 }
 
 /* Returns the first argument that a compiler's name implies, or null if it compiles no HLSL. */
-static const char *word_for_compiler(Context *context, const char *program)
+static const char *subcommand_for_compiler(Context *context, const char *program)
 {
-    const char *word = word_for_program(program);
+    const char *word = subcommand_for_program(program);
     return word || !text_starts_with(name_key(context, program), "hlspv") ? word : "";
 }
 
@@ -88,7 +89,7 @@ static void read_json_entry(Server *server, const char *list_folder, json_t *ent
 {
     Context *context = server->scratch;
     Strings words = arguments_of(context, entry);
-    const char *word = words.count ? word_for_compiler(context, words.items[0]) : NULL;
+    const char *word = words.count ? subcommand_for_compiler(context, words.items[0]) : NULL;
     const char *folder = json_string_value(json_object_get(entry, "directory"));
     if (word)
         add_command(server,

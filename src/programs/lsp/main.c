@@ -1,6 +1,8 @@
 /* The `hlspv-lsp` program: reads messages from standard input until it is told to exit. */
 #include "programs/lsp/protocol.h"
 
+#include "programs/client/print.h"
+
 #include <string.h>
 
 static const char help[] =

@@ -2,7 +2,7 @@
  * by a guess, in that order. The shader that a header is compiled in is called its host. */
 #include "programs/lsp/server.h"
 
-#include "programs/cli/golden/golden.h"
+#include "programs/client/comments.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static Recipes recipes_in_comments(Server *server, const char *path)
     Recipes recipes = {0};
     StringList cases = {0};
     char *text = document_text(server, path);
-    golden_find_cases(text ? text : "", &cases);
+    cases_in_comments(text ? text : "", &cases);
     for (size_t i = 0; i < MIN(cases.count, MOST_RECIPES); i++)
         recipes_add(server->scratch, &recipes, recipe_beside(server, path, cases.items[i], NULL));
     list_free(&cases);

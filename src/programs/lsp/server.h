@@ -6,7 +6,8 @@
  * Every path is absolute and tidy. */
 #pragma once
 
-#include "programs/cli/cli.h"
+#include "platform/platform.h"
+#include "programs/client/strings.h"
 #include "programs/index/index.h"
 #include "programs/lsp/table.h"
 

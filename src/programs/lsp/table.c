@@ -1,7 +1,7 @@
 /* Tables and lists of strings. */
 #include "programs/lsp/table.h"
 
-#include "programs/cli/cli.h"
+#include "programs/client/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

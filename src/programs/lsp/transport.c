@@ -2,6 +2,8 @@
  * headers, a blank line, and as many bytes of JSON as its Content-Length says. */
 #include "programs/lsp/protocol.h"
 
+#include "base/unicode.h"
+
 #include <stdlib.h>
 #include <string.h>
 

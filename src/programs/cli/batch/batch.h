@@ -2,7 +2,7 @@
 #pragma once
 
 #include "programs/cli/cli.h"
-#include "programs/client/list.h"
+#include "programs/client/command_list.h"
 
 /* ---- batch/claims.c: which line writes each file ---- */
 

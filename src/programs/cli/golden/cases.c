@@ -1,7 +1,7 @@
 /* Finds the shaders to test and their cases, in a tree's comments or in a list. */
 
 #include "programs/cli/golden/golden.h"
-#include "programs/client/list.h"
+#include "programs/client/command_list.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,40 +24,6 @@ static bool names_stage(const char *name)
     return false;
 }
 
-static void add_permutations(StringList *cases, const char *text, size_t length)
-{
-    char *line = format_new("%.*s", (int)length, text);
-    Permutations permutations = {0};
-    permutations_start(&permutations, line);
-    for (char *flags;
-         cases->count <= MOST_CASES && (flags = permutations_next(&permutations)) != NULL;)
-        list_add(cases, flags);
-    permutations_free(&permutations);
-    free(line);
-}
-
-void golden_find_cases(const char *text, StringList *cases)
-{
-    while (text += strspn(text, " \t\r\n\f"),
-           text[0] == '/' && (text[1] == '/' || text[1] == '*')) {
-        if (text[1] == '*') {
-            const char *end = strstr(text + 2, "*/");
-            text = end ? end + 2 : "";
-            continue;
-        }
-        text += strspn(text, "/ \t");
-        bool is_case = text_starts_with(text, "hlspv:");
-        text += is_case ? strlen("hlspv:") : 0;
-        text += strspn(text, " \t");
-        size_t length = strcspn(text, "\r\n");
-        while (length && (text[length - 1] == ' ' || text[length - 1] == '\t'))
-            length--;
-        if (is_case)
-            add_permutations(cases, text, length);
-        text += length;
-    }
-}
-
 static bool has_profile(const StringList *flags)
 {
     for (size_t i = 0; i < flags->count; i++) {
@@ -75,7 +41,7 @@ StringList golden_cases_in_file(const Suite *suite, const char *name, String *er
     if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
         String ignored = {0};
         char *text = read_text(path, is_hlsl || is_staged ? errors : &ignored);
-        golden_find_cases(text ? text : "", &cases);
+        cases_in_comments(text ? text : "", &cases);
         free(text);
         string_free(&ignored);
     }

@@ -3,11 +3,10 @@
 
 #include "programs/cli/cli.h"
 #include "programs/cli/golden/diff.h"
+#include "programs/client/comments.h"
 
 #define GOLDEN_MARK "hlspv golden file, "
 #define GOLDEN_FORMAT GOLDEN_MARK "format 1"
-
-enum { MOST_CASES = 65536 }; /* of one shader */
 
 typedef struct {
     const char *tests, *list; /* one of these is null */
@@ -33,8 +32,6 @@ void golden_tree_free(Tree *tree);
 
 /* ---- golden/cases.c ---- */
 
-/* Appends the flags of each `// hlspv:` comment before the first line of code. */
-void golden_find_cases(const char *text, StringList *cases);
 /* The flags of each case of a file in the tree; none if it is not a shader to test. If it is
  * named as a shader and cannot be read, `errors` says why. */
 StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors);

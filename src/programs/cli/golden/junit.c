@@ -1,35 +1,24 @@
 /* Test results as JUnit XML, which CI services display. */
 
+#include "base/unicode.h"
 #include "programs/cli/golden/golden.h"
 
 #include <string.h>
 
-/* How many bytes make the character here, or zero if XML does not allow it. */
-static size_t character_length(const char *text)
+/* Returns the length of the character that the text begins with, or zero if XML forbids it. */
+static size_t character_length(const char *text, size_t available)
 {
-    const unsigned char *c = (const unsigned char *)text;
-    if (c[0] < 0x80)
-        return c[0] >= ' ' || c[0] == '\n' || c[0] == '\t';
-    size_t length = c[0] >= 0xF0 ? 4 : c[0] >= 0xE0 ? 3 : 2;
-    uint32_t code = c[0] & (0xFFU >> (length + 1));
-    for (size_t i = 1; i < length; i++) {
-        if ((c[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (c[i] & 0x3FU);
-    }
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool is_reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return c[0] >= 0xC2 && c[0] <= 0xF4 && code >= lowest[length] && code <= 0x10FFFF &&
-                   !is_reserved
-               ? length
-               : 0;
+    uint32_t code = 0, length = utf8_decode(text, available, &code);
+    bool is_control = code < ' ' && code != '\n' && code != '\t';
+    return is_control || code == 0xFFFE || code == 0xFFFF ? 0 : length;
 }
 
-/* A comment in a code page is not UTF-8, and would make the whole file unreadable. */
+/* A diff may quote a shader that is saved in a code page. Bytes that are not UTF-8 would make the
+ * whole XML file unreadable, so each becomes a question mark. */
 static void add_escaped(String *out, const char *text)
 {
-    while (*text) {
-        size_t length = character_length(text);
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t length = character_length(text, (size_t)(end - text));
         if (strchr("<>&\"", *text))
             string_print(out, "&#%d;", *text);
         else

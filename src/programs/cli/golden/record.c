@@ -1,7 +1,7 @@
 /* Runs a shader's cases, and makes the text of its golden file. */
 
 #include "programs/cli/golden/golden.h"
-#include "programs/client/list.h"
+#include "programs/client/command_list.h"
 
 #include <stdlib.h>
 #include <string.h>

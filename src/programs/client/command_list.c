@@ -1,8 +1,10 @@
 /* Reads a list of command lines, a piece at a time. */
 
-#include "programs/client/list.h"
+#include "programs/client/command_list.h"
 
 #include "base/quoting.h"
+#include "platform/platform.h"
+#include "programs/client/read.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,32 +1,8 @@
 /* Command lines as `hlspv batch` and `hlspv golden` take them: in a list, and with permutations. */
 #pragma once
 
-#include "programs/client/client.h"
-
-/* ---- permutations.c ---- */
-
-/* A macro with several values, as in `-D QUALITY={0,1,2}`. */
-typedef struct {
-    char *name; /* in braces, as the rest of the line refers to it */
-    StringList values;
-    size_t start, end; /* of the braces around its values, in the line */
-    size_t chosen;
-} Axis;
-
-/* All zeros has none. */
-typedef struct {
-    const char *line; /* not its own */
-    Axis *axes;
-    size_t axis_count;
-    bool has_more;
-} Permutations;
-
-void permutations_start(Permutations *p, const char *line);
-/* The next command line, to be freed, or null after the last. */
-char *permutations_next(Permutations *p);
-void permutations_free(Permutations *p);
-
-/* ---- list.c ---- */
+#include "hlspv/hlspv.h"
+#include "programs/client/permutations.h"
 
 typedef struct {
     const char *path;

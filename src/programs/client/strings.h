@@ -1,0 +1,39 @@
+/* Growing strings and lists of strings, in memory from malloc. The library has its own, in an
+ * arena. */
+#pragma once
+
+#include "base/common.h"
+#include "programs/client/memory.h"
+#include <stdarg.h>
+
+/* All zeros is empty. Otherwise the bytes end in a zero. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} String;
+
+/* Owns its strings. */
+typedef struct {
+    char **items;
+    size_t count;
+} StringList;
+
+void string_add(String *string, const char *bytes, size_t length);
+void string_print(String *string, const char *format, ...) PRINTF_LIKE(2, 3);
+void string_print_list(String *string, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+const char *string_text(const String *string);
+void string_free(String *string);
+char *format_new(const char *format, ...) PRINTF_LIKE(1, 2);
+
+void list_add(StringList *list, char *item);
+void list_sort(StringList *list);
+/* The list is sorted. */
+bool list_has(const StringList *list, const char *item);
+void list_free(StringList *list);
+
+bool text_starts_with(const char *text, const char *start);
+bool text_ends_with(const char *text, const char *end);
+/* A tidy copy of a path, to be freed. */
+char *tidy_new(const char *path);
+/* False if the text is not a number from 1 to `most`. */
+bool parse_count(const char *text, uint32_t most, uint32_t *count);
