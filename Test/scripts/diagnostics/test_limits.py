@@ -176,16 +176,17 @@ PAST = {
     ],
     "WEIGHED_OVERLOADS": [lambda n: DEEP["overloads"](int(n**0.5) + 1)],
     "CALL_DEPTH": [
-        DEEP["calls"],
-        DEEP["real calls"],
-        DEEP["calls with a resource"],
+        lambda n: DEEP["calls"](n - 1),
+        lambda n: DEEP["real calls"](n - 1),
+        lambda n: DEEP["calls with a resource"](n - 1),
         lambda n: DEEP["calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
         lambda n: DEEP["real calls"](2000).replace("int f0(int x) { return x", "int f2000(int x); int f0(int x) { return f2000(x)"),
     ],
     "LOWERING_DEPTH": [
-        lambda n: DEEP["calls"](n).replace("int f0(int x) { return x", "static RWStructuredBuffer<int> s; int f0(int x) { s = o; return s[x]"),
+        lambda n: DEEP["calls in arguments"](MOST["CALL_DEPTH"] - 1),
+        lambda n: DEEP["calls in arguments"](MOST["CALL_DEPTH"] - 1).replace("int f", "[noinline] int f"),
     ],
-    "CONSTRUCT_DEPTH": [lambda n: value("f300(o)", "int f0(RWStructuredBuffer<int> b) { return 0; }" + each("int f^(RWStructuredBuffer<int> b) { if (o[0] && o[1]) switch (o[2]) { case 0: case 1: o[0]++; case 2: while (o[3]) return f@(b); } return 1; }", 300))],
+    "CONSTRUCT_DEPTH": [lambda n: value("f250(o)", "int f0(RWStructuredBuffer<int> b) { return 0; }" + each("int f^(RWStructuredBuffer<int> b) { if (o[0] && o[1]) switch (o[2]) { case 0: case 1: o[0]++; case 2: while (o[3]) return f@(b); } return 1; }", 250))],
     "INSTRUCTIONS": [
         lambda n: inlined("return f@(x) + f@(x + 1);", 60),
         lambda n: inlined("if (o[x]) x = f@(x); else x = f@(x + 1); return x;", 60),
@@ -295,7 +296,9 @@ class Limits(CommandTest):
     def test_flat_source_and_deep_calls_are_accepted(self):
         sizes = {"else if": 3000, "sums": 10000, "commas": 10000, "short circuits": 10000}
         sizes |= {"conditionals": 10000, "overloads": 1000}
-        sizes |= {name: 1000 for name in DEEP if "calls" in name}
+        # A chain of size n has n + 1 calls, from main down to f0.
+        sizes |= {name: MOST["CALL_DEPTH"] - 1 for name in DEEP if "calls" in name}
+        sizes["calls in arguments"] = 150  # each level also nests nine expressions
         for name, size in sizes.items():
             with self.subTest(name):
                 self.assertEqual(self.compile(DEEP[name](size)), [])

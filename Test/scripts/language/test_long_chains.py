@@ -1,9 +1,10 @@
-"""Chains of operators, branches and calls that are long enough to be handled as lists."""
+"""Chains of operators and branches that are long enough to be handled as lists, and of calls."""
 
 from harness.expressions import ExpressionTest
 from harness.values import ValueTest
 
 LENGTH = 300
+CALLS = 255  # with the call from main, as deep as the limit allows
 
 
 def each(pattern, count=LENGTH):
@@ -67,7 +68,7 @@ class LongChains(ExpressionTest):
         self.check({f"walk({k} * one)": n for k, n in wanted.items()}, declarations)
 
     def test_calls(self):
-        depth = 1000
+        depth = CALLS
         functions = "static int deepest; int f0(int x, inout int n) { deepest = n; return x; }"
         for i in range(depth):
             functions += f"int f{i + 1}(int x, inout int n) {{ n++; return f{i}(x + 1, n) + 2; }}"
@@ -84,10 +85,10 @@ class LongChains(ExpressionTest):
 
 class InlinedChains(ValueTest):
     def test_calls_that_pass_what_only_inlining_can(self):
-        self.check_chain(1000, "shared_count", 1000)
+        self.check_chain(CALLS, "shared_count", CALLS)
 
     def test_a_global_that_the_last_call_names_is_written_on_the_way_back(self):
-        self.check_chain(1000, "count", 0)
+        self.check_chain(CALLS, "count", 0)
 
     def check_chain(self, depth, seen, value):
         """The last function returns `seen`, which is to have that value."""

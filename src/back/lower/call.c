@@ -97,44 +97,6 @@ static void set_result(Place *result, IrInst *value, const Type *type)
     *result = value ? place_of_value(value, type) : (Place){0};
 }
 
-/* Leaves a gap for the call, to be filled once the stack is empty again. Returns its result. */
-static NEVER_INLINE IrInst *leave_gap(Lowerer *l, const Function *function, uint32_t base)
-{
-    Gap *gap = NEW(l->context, Gap);
-    gap->arguments = NEW_ARRAY(l->context, Place, function->parameters.count);
-    VEC_FOR (i, &function->parameters)
-        gap->arguments[i] = *argument_at(l, base + i);
-    if (function->result->kind != TYPE_VOID)
-        gap->result = ir_local(&l->builder, lower_type(l, function->result), NULL);
-    IrBuilder outside = l->builder;
-    gap->block = ir_open(&l->builder, IR_BLOCK, NULL);
-    ir_enter(&l->builder, &gap->block);
-    gap->builder = l->builder;
-    l->builder = outside;
-    VEC_PUSH(l->context, &l->core->root.postponed,
-             (Postponed){function, NULL, gap, l->core->calls});
-    return gap->result ? ir_load(&l->builder, gap->result) : NULL;
-}
-
-bool fill_gap(Lowerer *l, const Function *function, Gap *gap)
-{
-    IrBuilder builder = l->builder;
-    uint32_t pins = l->core->pins;
-    uint32_t base = l->core->arguments.count;
-    l->builder = gap->builder;
-    l->core->routine = (Routine){0};
-    VEC_FOR (i, &function->parameters)
-        VEC_PUSH(l->context, &l->core->arguments, gap->arguments[i]);
-    Place result;
-    inline_call(l, function, base, l->builder.loc, &result);
-    if (gap->result)
-        store_in_local(l, gap->result, function->result, place_load(l, &result));
-    ir_close(&l->builder, &gap->block);
-    l->core->arguments.count = base;
-    l->builder = builder;
-    return pins == l->core->pins || gap->builder.function == l->core->root.function;
-}
-
 void lower_call(Lowerer *l, const Expr *call, Place *result)
 {
     const Function *function = call->call.function;
@@ -154,8 +116,6 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
     IrFunction *real = real_function(l, function, base);
     if (real) {
         set_result(result, real_call(l, function, real, base), call->type);
-    } else if (is_stack_deep(l) && !(function->result->holds & HOLDS_OPAQUE)) {
-        set_result(result, leave_gap(l, function, base), call->type);
     } else {
         uint32_t first_id = l->module->inst_count;
         uint32_t pins = l->core->pins;

@@ -104,32 +104,6 @@ static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunctio
     return pins == l->core->pins && !ir_region_has(l->module, &real->body, needs_its_caller);
 }
 
-/* Whether one more body, as deep as the parser allows, might pass a limit on nesting. */
-static bool is_too_deep(const Lowerer *l)
-{
-    return is_stack_deep(l) || l->builder.depth + MOST_NESTING >= MOST_CONSTRUCT_DEPTH;
-}
-
-/* Its body is lowered once the stack is empty again. */
-static IrFunction *postpone(Lowerer *l, const Function *function)
-{
-    Postponed later = {function, new_real_function(l, function), NULL, l->core->calls};
-    VEC_PUSH(l->context, &l->core->root.postponed, later);
-    return later.real;
-}
-
-void lower_postponed(Lowerer *l)
-{
-    VEC_FOR (i, &l->core->root.postponed) {
-        Postponed later = l->core->root.postponed.items[i];
-        l->core->calls = later.calls;
-        if (later.gap ? !fill_gap(l, later.function, later.gap)
-                      : !outline(l, later.function, later.real))
-            limit_exceeded(l->context, LIMIT_LOWERING_DEPTH, later.function->loc);
-    }
-    l->core->calls = 0;
-}
-
 static bool can_pass(Lowerer *l, const Function *function, const Place *arguments)
 {
     VEC_FOR (i, &function->parameters) {
@@ -168,19 +142,14 @@ IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_a
         function->parameters.count ? &l->core->arguments.items[first_argument] : NULL;
     bool is_wanted = attribute_find(function->annotations, ATTRIBUTE_NOINLINE) ||
                      has_grown_costly(facts, function, arguments);
-    if (!(is_wanted || is_too_deep(l)) || facts->must_inline || !can_pass(l, function, arguments))
+    if (!is_wanted || facts->must_inline || !can_pass(l, function, arguments))
         return NULL;
     const Root *root = &l->core->root;
     if (facts->real_for == root->function)
         return facts->real;
-    if (is_too_deep(l))
-        return postpone(l, function);
-
-    uint32_t postponed = root->postponed.count;
     facts->real = new_real_function(l, function);
     facts->must_inline = !outline(l, function, facts->real);
-    /* One that is not finished is not called again, or a long recursion would go unnoticed. */
-    facts->real_for = postponed == root->postponed.count ? root->function : NULL;
+    facts->real_for = root->function;
     return facts->must_inline ? NULL : facts->real;
 }
 

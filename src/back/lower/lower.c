@@ -18,7 +18,6 @@ void lower_end_function(Lowerer *l)
 {
     if (ir_is_reachable(&l->builder))
         ir_emit(&l->builder, SpvOpReturn, NULL, IR_NO_ARGS);
-    lower_postponed(l);
     statics_end(l);
 }
 

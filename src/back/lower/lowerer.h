@@ -109,27 +109,10 @@ typedef struct {
     Map statics; /* Variable to Place, for those that never change */
 } Routine;
 
-/* An empty block that a call is to be inlined into. */
-typedef struct {
-    IrBuilder builder; /* inside it */
-    IrOpen block;
-    Place *arguments;
-    IrInst *result; /* a local; null for a void function */
-} Gap;
-
-/* A function that was called too deep to lower there. It has either a real function or a gap. */
-typedef struct {
-    const Function *function;
-    IrFunction *real;
-    Gap *gap;
-    uint32_t calls; /* that lead to it */
-} Postponed;
-
 /* An entry's function or an exported one, with what it shares with the functions that it calls. */
 typedef struct {
     IrFunction *function;
     Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
-    VEC(Postponed) postponed;
 } Root;
 
 typedef struct {
@@ -193,12 +176,6 @@ static inline void lower_descend(Lowerer *l, Loc loc)
     l->builder.loc = loc;
     LIMIT_CHECK(l->context, LOWERING_DEPTH, ++l->core->depth, loc);
     lower_count_step(l);
-}
-
-/* Whether one more body, as deep as the parser allows, might pass the bound on the stack. */
-static inline bool is_stack_deep(const Lowerer *l)
-{
-    return l->core->depth + MOST_NESTING >= MOST_LOWERING_DEPTH;
 }
 
 /* Goes after what lower_descend went before. */
@@ -319,9 +296,6 @@ void copy_out(Lowerer *l, const Place *copy, const Place *argument);
 /* call.c */
 /* The result is as lower_body's. */
 void lower_call(Lowerer *l, const Expr *call, Place *result);
-/* Inlines a call that had to wait. False if its body cannot stand in the function that has the gap.
- */
-bool fill_gap(Lowerer *l, const Function *function, Gap *gap);
 /* As lower_body, with the function's scope and annotations. */
 void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 
@@ -330,8 +304,6 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_argument);
 /* Null if it has no result. */
 IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32_t first_argument);
-/* Lowers the bodies that real_function left for later. */
-void lower_postponed(Lowerer *l);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
