@@ -1,7 +1,7 @@
 /* How the arguments of a call reach its parameters.
  *
  * An argument is a value. Its parameter is a copy of it, and that of an `out` or `inout` argument
- * is copied back when the function returns. may_stand_in lists the only cases in which the
+ * is copied back when the function returns. may_alias_argument lists the only cases in which the
  * parameter is instead another name for the argument's place. */
 #include "back/lower/footprint.h"
 #include "back/lower/stage/stage.h"
@@ -25,19 +25,19 @@ bool parameter_is_reference(Lowerer *l, const Variable *parameter)
            (is_uncopyable(l, parameter->type) && (is_output(parameter) || !holds_values));
 }
 
-bool takes_changes(const Variable *parameter, const Place *argument)
+bool writes_reach_argument(const Variable *parameter, const Place *argument)
 {
     return is_output(parameter) && !argument->is_read_only && !argument->is_rvalue;
 }
 
 /* Evaluating */
 
-/* Whether the argument's place may be kept for may_stand_in to judge, rather than read now. That
- * spares a copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample. */
-static bool may_wait(Lowerer *l, const Variable *parameter, const Expr *argument,
-                     const Place *place, bool effects_follow)
+/* Whether the argument's place may be kept for may_alias_argument to judge, rather than read now.
+ * That spares a copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample. */
+static bool may_defer_load(Lowerer *l, const Variable *parameter, const Expr *argument,
+                           const Place *place, bool effects_follow)
 {
-    if (takes_changes(parameter, place) || parameter_asks_for_reference(parameter) ||
+    if (writes_reach_argument(parameter, place) || parameter_asks_for_reference(parameter) ||
         is_uncopyable(l, parameter->type))
         return true;
     if (effects_follow && !place->is_rvalue && !(parameter->qualifiers & QUALIFIER_CONST) &&
@@ -53,7 +53,7 @@ static void push_argument(Lowerer *l, const Variable *parameter, const Expr *arg
 {
     Place place;
     lower_place_into(l, argument, &place);
-    if (!may_wait(l, parameter, argument, &place, effects_follow))
+    if (!may_defer_load(l, parameter, argument, &place, effects_follow))
         place = place_of_value(place_load(l, &place), argument->type);
     VEC_PUSH(l->context, &l->core->arguments, place);
 }
@@ -79,7 +79,8 @@ static bool is_by_reference(Lowerer *l, const Function *function, uint32_t index
 {
     const Variable *parameter = function->parameters.items[index];
     bool is_this = function->has_this && index == 0;
-    return (is_this && takes_changes(parameter, argument)) || parameter_is_reference(l, parameter);
+    return (is_this && writes_reach_argument(parameter, argument)) ||
+           parameter_is_reference(l, parameter);
 }
 
 static void count_arguments_in_locals(Lowerer *l, const Function *function, const Place *arguments)
@@ -115,8 +116,8 @@ static bool is_exclusive(Lowerer *l, const Function *function, const Place *argu
 }
 
 /* Whether the parameter may be another name for its argument's place, rather than a copy of it. */
-static bool may_stand_in(Lowerer *l, const Function *function, const Place *arguments,
-                         uint32_t index)
+static bool may_alias_argument(Lowerer *l, const Function *function, const Place *arguments,
+                               uint32_t index)
 {
     const Variable *parameter = function->parameters.items[index];
     const Place *argument = &arguments[index];
@@ -127,7 +128,7 @@ static bool may_stand_in(Lowerer *l, const Function *function, const Place *argu
 
     /* The parameter is a value, so neither it nor the place may change during the call. What cannot
      * be copied is borrowed even so, and a change to it is refused where it is made. */
-    if (!takes_changes(parameter, argument)) {
+    if (!writes_reach_argument(parameter, argument)) {
         bool needs_copy = parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE);
         if (needs_copy && !is_uncopyable(l, parameter->type))
             return false;
@@ -190,12 +191,12 @@ NEVER_INLINE void bind_arguments(Lowerer *l, const Function *function, Place *ar
     count_arguments_in_locals(l, function, arguments);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
-        bool stands_in = may_stand_in(l, function, arguments, i);
-        if (stands_in)
+        bool is_alias = may_alias_argument(l, function, arguments, i);
+        if (is_alias)
             bind_reference(l, parameter, &arguments[i]);
         else
             bind_copy(l, parameter, &arguments[i]);
-        if (stands_in || !takes_changes(parameter, &arguments[i]))
+        if (is_alias || !writes_reach_argument(parameter, &arguments[i]))
             arguments[i].kind = NULL;
     }
 }

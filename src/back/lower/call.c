@@ -18,9 +18,9 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
         note_coherence(l, parameter->type, parameter->qualifiers);
         debug_declare(l, parameter, binding_of(l, parameter), i + 1);
     }
-    l->core->functions[function->id].is_running = true;
+    l->core->functions[function->id].is_being_lowered = true;
     lower_body(l, function, result);
-    l->core->functions[function->id].is_running = false;
+    l->core->functions[function->id].is_being_lowered = false;
     l->builder.scope = outer;
     l->builder.loc = call;
 }
@@ -43,7 +43,7 @@ static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc
     copy_outputs(l, function, base);
 }
 
-static bool can_run(Lowerer *l, const Function *function, Loc call)
+static bool can_call(Lowerer *l, const Function *function, Loc call)
 {
     const char *name = function->full_name->text;
     if (!function->body) {
@@ -51,7 +51,7 @@ static bool can_run(Lowerer *l, const Function *function, Loc call)
         diag_note(l->context, function->loc, "it is declared here");
         return false;
     }
-    if (l->core->functions[function->id].is_running) {
+    if (l->core->functions[function->id].is_being_lowered) {
         diag_error(l->context, function->loc, "'%s' is recursive, which a shader cannot be", name);
         diag_note(l->context, call, "it is called again here");
         diag_help(l->context, "use a loop, with an array for a stack if it needs one");
@@ -69,7 +69,7 @@ static IrInst *no_result(Lowerer *l, const Function *function)
 
 IrInst *lower_inline(Lowerer *l, const Function *function, const Place *arguments, Loc call)
 {
-    if (!can_run(l, function, call))
+    if (!can_call(l, function, call))
         return no_result(l, function);
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
@@ -84,12 +84,13 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
     return load_result(l, &result);
 }
 
-static void count_copy(Lowerer *l, const Function *function, uint32_t size, bool is_pinned)
+static void count_inlined_copy(Lowerer *l, const Function *function, uint32_t size,
+                               bool must_inline)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
     facts->copies++;
-    facts->copied_size += size;
-    facts->must_inline |= is_pinned;
+    facts->inlined_size += size;
+    facts->must_inline |= must_inline;
 }
 
 static void set_result(Place *result, IrInst *value, const Type *type)
@@ -101,11 +102,11 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
 {
     const Function *function = call->call.function;
     if (function->annotations && is_inline_spirv(function)) {
-        l->core->pins++; /* its operands may have to be constants */
+        l->core->inline_only_count++; /* its operands may have to be constants */
         set_result(result, lower_inline_spirv_call(l, call), call->type);
         return;
     }
-    if (!can_run(l, function, call->loc)) {
+    if (!can_call(l, function, call->loc)) {
         set_result(result, no_result(l, function), call->type);
         return;
     }
@@ -113,14 +114,15 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
     uint32_t base = l->core->arguments.count;
     push_arguments(l, call);
     LIMIT_CHECK(l->context, CALL_DEPTH, ++l->core->calls, call->loc);
-    IrFunction *real = real_function(l, function, base);
-    if (real) {
-        set_result(result, real_call(l, function, real, base), call->type);
+    IrFunction *outlined = outlined_function(l, function, base);
+    if (outlined) {
+        set_result(result, call_outlined(l, function, outlined, base), call->type);
     } else {
         uint32_t first_id = l->module->inst_count;
-        uint32_t pins = l->core->pins;
+        uint32_t inline_only_count = l->core->inline_only_count;
         inline_call(l, function, base, call->loc, result);
-        count_copy(l, function, l->module->inst_count - first_id, pins != l->core->pins);
+        count_inlined_copy(l, function, l->module->inst_count - first_id,
+                           inline_only_count != l->core->inline_only_count);
     }
     l->core->calls--;
     l->core->arguments.count = base;

@@ -4,10 +4,10 @@
 
 /* Where `assemble` gets its parts. `whole`, if given, may supply an aggregate at once, and
  * otherwise returns null; `leaves` supplies a scalar, a vector or an object. */
-typedef struct Supply Supply;
-struct Supply {
-    IrInst *(*whole)(Lowerer *l, Supply *supply, const Type *type);
-    IrInst *(*leaves)(Lowerer *l, Supply *supply, const Type *type);
+typedef struct LeafSupply LeafSupply;
+struct LeafSupply {
+    IrInst *(*whole)(Lowerer *l, LeafSupply *supply, const Type *type);
+    IrInst *(*leaves)(Lowerer *l, LeafSupply *supply, const Type *type);
     bool fills_words; /* bit fields that share a word get one value between them */
     union {
         const Scalar *scalars;
@@ -23,9 +23,9 @@ static bool is_aggregate(const Type *type)
            type_is_family(type, FAMILY_PATCH) || has_pieces(type);
 }
 
-static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type);
+static IrInst *assemble(Lowerer *l, LeafSupply *supply, const Type *type);
 
-static IrInst *assemble_struct(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *assemble_struct(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     const Record *record = type->record;
     const IrType *result = lower_type(l, type);
@@ -47,7 +47,7 @@ static IrInst *assemble_struct(Lowerer *l, Supply *supply, const Type *type)
     return ir_construct(&l->builder, result, record->slot_count, slots);
 }
 
-static IrInst *assemble(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *assemble(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     lower_count_step(l);
     if (!is_aggregate(type))
@@ -75,7 +75,7 @@ static IrInst *vector_of(Lowerer *l, const Type *type, uint32_t count, IrInst *c
     return count == 1 ? parts[0] : ir_construct(&l->builder, lower_type(l, type), count, parts);
 }
 
-static IrInst *constant_leaves(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *constant_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     IrInst *parts[4];
     uint32_t count = type_component_count(type);
@@ -88,13 +88,13 @@ IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves)
 {
     if (type->kind == TYPE_SCALAR)
         return ir_constant(l->module, *leaves);
-    Supply supply = {.leaves = constant_leaves, .scalars = leaves};
+    LeafSupply supply = {.leaves = constant_leaves, .scalars = leaves};
     IrInst *value = assemble(l, &supply, type);
     assert(ir_is_constant(value)); /* a static's is made once, and used anywhere */
     return value;
 }
 
-static IrInst *listed_leaves(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *listed_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     if (!type_is_numeric(type))
         return *supply->values++;
@@ -107,13 +107,13 @@ static IrInst *listed_leaves(Lowerer *l, Supply *supply, const Type *type)
 
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next)
 {
-    Supply supply = {.leaves = listed_leaves, .values = *next};
+    LeafSupply supply = {.leaves = listed_leaves, .values = *next};
     IrInst *value = assemble(l, &supply, type);
     *next = supply.values;
     return value;
 }
 
-static IrInst *filled_whole(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *filled_whole(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     bool is_zero = supply->filler->op == SpvOpConstant && supply->filler->bits == 0;
     if (is_zero && type->holds == HOLDS_NUMBERS)
@@ -129,7 +129,7 @@ static IrInst *null_pointer(Lowerer *l, const Type *type)
 }
 
 /* The checker lets only a zero fill a pointer, or an array whose length is specialized. */
-static IrInst *filled_leaves(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *filled_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     if (type_is_family(type, FAMILY_POINTER))
         return null_pointer(l, type);
@@ -147,22 +147,22 @@ static uint32_t part_count(const Type *type)
     return type->leaf_count ? type_part_count(type) : 0;
 }
 
-static Typed part_of(Lowerer *l, Typed whole, uint32_t index)
+static TypedValue part_of(Lowerer *l, TypedValue whole, uint32_t index)
 {
     lower_count_step(l);
     if (whole.type->kind == TYPE_STRUCT) {
-        return (Typed){value_member(l, whole.value, whole.type, index),
-                       whole.type->record->fields.items[index].type};
+        return (TypedValue){value_member(l, whole.value, whole.type, index),
+                            whole.type->record->fields.items[index].type};
     }
-    return (Typed){value_index(l, whole.value, whole.type, ir_uint(l->module, index)),
-                   type_indexed(l->context, whole.type)};
+    return (TypedValue){value_index(l, whole.value, whole.type, ir_uint(l->module, index)),
+                        type_indexed(l->context, whole.type)};
 }
 
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves)
 {
     if (is_aggregate(type)) {
         for (uint32_t i = 0; i < part_count(type); i++) {
-            Typed part = part_of(l, (Typed){value, type}, i);
+            TypedValue part = part_of(l, (TypedValue){value, type}, i);
             lower_flatten(l, part.value, part.type, leaves);
         }
     } else if (type_is_numeric(type)) {
@@ -176,12 +176,12 @@ void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves)
 /* Replaces the next pending value by its parts. */
 static void open_pending(Lowerer *l)
 {
-    Typed whole = VEC_POP(&l->core->pending);
+    TypedValue whole = VEC_POP(&l->core->pending);
     for (uint32_t i = part_count(whole.type); i-- > 0;)
         VEC_PUSH(l->context, &l->core->pending, part_of(l, whole, i));
 }
 
-static IrInst *pending_whole(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *pending_whole(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     (void)supply;
     while (is_aggregate(VEC_LAST(&l->core->pending).type)) {
@@ -200,7 +200,7 @@ static IrInst *take_pending(Lowerer *l, uint32_t most)
 {
     while (is_aggregate(VEC_LAST(&l->core->pending).type))
         open_pending(l);
-    Typed *next = &VEC_LAST(&l->core->pending);
+    TypedValue *next = &VEC_LAST(&l->core->pending);
     if (!type_is_numeric(next->type) || type_component_count(next->type) <= most)
         return VEC_POP(&l->core->pending).value;
 
@@ -211,7 +211,7 @@ static IrInst *take_pending(Lowerer *l, uint32_t most)
     return taken;
 }
 
-static IrInst *pending_leaves(Lowerer *l, Supply *supply, const Type *type)
+static IrInst *pending_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     (void)supply;
     if (!type_is_numeric(type))
@@ -228,7 +228,7 @@ static IrInst *pending_leaves(Lowerer *l, Supply *supply, const Type *type)
 /* Uses what is pending above `base`, and drops what is left over. */
 static IrInst *assemble_pending(Lowerer *l, uint32_t base, const Type *type)
 {
-    Supply supply = {.whole = pending_whole, .leaves = pending_leaves};
+    LeafSupply supply = {.whole = pending_whole, .leaves = pending_leaves};
     IrInst *value = assemble(l, &supply, type);
     l->core->pending.count = base;
     return value;
@@ -243,7 +243,7 @@ IrInst *lower_construct(Lowerer *l, const Expr *expr)
     for (uint32_t i = 0; i < count; i++) {
         const Expr *item = expr->list.items[i];
         IrInst *value = lower_value(l, item);
-        l->core->pending.items[base + count - 1 - i] = (Typed){value, item->type};
+        l->core->pending.items[base + count - 1 - i] = (TypedValue){value, item->type};
     }
     l->builder.loc = expr->loc;
     return assemble_pending(l, base, expr->type);
@@ -269,7 +269,7 @@ static IrInst *convert_pieces(Lowerer *l, IrInst *value, const Type *from, const
 }
 
 /* The first leaf of an aggregate or, if that is a bit field, the whole word that it is in. */
-static Typed first_word(Lowerer *l, Typed whole)
+static TypedValue first_word(Lowerer *l, TypedValue whole)
 {
     while (type_is_aggregate(whole.type)) {
         uint32_t index = 0;
@@ -279,7 +279,7 @@ static Typed first_word(Lowerer *l, Typed whole)
                 index++;
             if (fields[index].bit_width) {
                 const Type *type = fields[index].type;
-                return (Typed){
+                return (TypedValue){
                     ir_extract(&l->builder, whole.value, fields[index].slot),
                     type_format(type) == FORMAT_BOOL ? type_scalar(l->context, SCALAR_UINT) : type};
             }
@@ -299,7 +299,7 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
         from->columns == to->columns && !has_pieces(to))
         return ir_convert(&l->builder, value, type_format(to));
     if (type_is_numeric(from) && type_component_count(from) == 1) {
-        Supply supply = {
+        LeafSupply supply = {
             .whole = filled_whole, .leaves = filled_leaves, .fills_words = true, .filler = value};
         return assemble(l, &supply, to);
     }
@@ -309,13 +309,13 @@ IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *t
         to->columns <= from->columns)
         return top_left(l, value, from, to);
 
-    Typed source = {value, from};
+    TypedValue source = {value, from};
     if (type_is_numeric(to) && to->leaf_count == 1)
         source = first_word(l, source);
     uint32_t base = l->core->pending.count;
     VEC_PUSH(l->context, &l->core->pending, source);
     if (from->leaf_count == 1 && to->leaf_count > 1) {
-        Supply supply = {.leaves = filled_leaves, .filler = take_pending(l, 1)};
+        LeafSupply supply = {.leaves = filled_leaves, .filler = take_pending(l, 1)};
         l->core->pending.count = base;
         return assemble(l, &supply, to);
     }

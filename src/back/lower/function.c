@@ -7,7 +7,12 @@
 
 /* A call hides from the passes which arguments and results are unused, so what feeds them stays in
  * the interface. That is only worth it where inlining has come to cost this much. */
-enum { MANY_COPIES = 8, LARGE_COPY = 64, LARGE_COPIES = 8192, MOST_PASSED_LEAVES = 128 };
+enum {
+    FEWEST_COPIES = 8,
+    LEAST_AVERAGE_SIZE = 64,
+    LEAST_TOTAL_SIZE = 8192,
+    MOST_PASSED_LEAVES = 128
+};
 
 /* The first parameter or result that only inlining can pass, or null. */
 static const Type *unpassable_type(const Function *function)
@@ -22,17 +27,17 @@ static const Type *unpassable_type(const Function *function)
 }
 
 /* In DXC's libraries, every parameter is a pointer to a variable of the caller. */
-static bool is_pointer(const IrFunction *real, const Variable *parameter)
+static bool is_pointer(const IrFunction *outlined, const Variable *parameter)
 {
-    return real->is_exported || parameter->qualifiers & QUALIFIER_OUT;
+    return outlined->is_exported || parameter->qualifiers & QUALIFIER_OUT;
 }
 
-static void bind_parameter(Lowerer *l, IrFunction *real, const Variable *parameter)
+static void bind_parameter(Lowerer *l, IrFunction *outlined, const Variable *parameter)
 {
     const IrType *type = lower_type(l, parameter->type);
-    bool is_by_pointer = is_pointer(real, parameter);
+    bool is_by_pointer = is_pointer(outlined, parameter);
     IrInst *value = ir_add_parameter(
-        l->module, real,
+        l->module, outlined,
         is_by_pointer ? ir_pointer_type(l->module, SpvStorageClassFunction, type) : type);
     ir_details(l->module, value)->name = parameter->name;
     Place place = is_by_pointer ? place_in_memory(value, parameter->type, NULL)
@@ -45,23 +50,23 @@ static void bind_parameter(Lowerer *l, IrFunction *real, const Variable *paramet
         bind_reference(l, parameter, &place);
 }
 
-static void lower_real_body(Lowerer *l, const Function *function, IrFunction *real)
+static void lower_outlined_body(Lowerer *l, const Function *function, IrFunction *outlined)
 {
     VEC_FOR (i, &function->parameters)
-        bind_parameter(l, real, function->parameters.items[i]);
-    lower_inline_spirv_annotations(l, function->annotations, &real->decorations);
+        bind_parameter(l, outlined, function->parameters.items[i]);
+    lower_inline_spirv_annotations(l, function->annotations, &outlined->decorations);
     Place result;
     inline_body(l, function, NO_LOC, &result);
     IrInst *value = load_result(l, &result);
     ir_emit(&l->builder, value ? SpvOpReturnValue : SpvOpReturn, NULL, value != NULL, &value);
 }
 
-static IrFunction *new_real_function(Lowerer *l, const Function *function)
+static IrFunction *new_ir_function(Lowerer *l, const Function *function)
 {
-    IrFunction *real = ir_new_function(l->module, function->full_name, function->loc,
-                                       lower_type(l, function->result));
-    real->is_noinline = attribute_find(function->annotations, ATTRIBUTE_NOINLINE);
-    return real;
+    IrFunction *outlined = ir_new_function(l->module, function->full_name, function->loc,
+                                           lower_type(l, function->result));
+    outlined->is_noinline = attribute_find(function->annotations, ATTRIBUTE_NOINLINE);
+    return outlined;
 }
 
 void lower_export(Lowerer *l, const Function *function)
@@ -73,38 +78,39 @@ void lower_export(Lowerer *l, const Function *function)
         diag_help(l->context, "remove 'export', and the function is inlined where it is called");
         return;
     }
-    IrFunction *real = new_real_function(l, function);
-    real->is_exported = true;
-    lower_begin_function(l, real);
-    lower_real_body(l, function, real);
+    IrFunction *outlined = new_ir_function(l, function);
+    outlined->is_exported = true;
+    lower_begin_function(l, outlined);
+    lower_outlined_body(l, function, outlined);
     lower_end_function(l);
 }
 
 /* These can be legal only with the caller's constants and inputs in sight. */
-static bool needs_its_caller(const IrInst *inst)
+static bool needs_inlining(const IrInst *inst)
 {
     return inst->op == IR_REFUSAL || op_is(inst->op, OP_SAMPLES_INPUT) ||
            ir_has_variable_offset(inst);
 }
 
 /* False if the body turns out to need inlining. The passes then drop what was made. */
-static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunction *real)
+static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunction *outlined)
 {
     IrBuilder builder = l->builder;
-    Routine routine = l->core->routine;
-    uint32_t pins = l->core->pins;
+    CurrentFunction current = l->core->current;
+    uint32_t inline_only_count = l->core->inline_only_count;
     l->builder = (IrBuilder){
-        .module = l->module, .function = real, .region = &real->body, .loc = function->loc};
-    l->core->routine = (Routine){0};
+        .module = l->module, .function = outlined, .region = &outlined->body, .loc = function->loc};
+    l->core->current = (CurrentFunction){0};
     lower_descend(l, function->loc); /* a real call takes more stack than an inlined one */
-    lower_real_body(l, function, real);
+    lower_outlined_body(l, function, outlined);
     lower_ascend(l);
     l->builder = builder;
-    l->core->routine = routine;
-    return pins == l->core->pins && !ir_region_has(l->module, &real->body, needs_its_caller);
+    l->core->current = current;
+    return inline_only_count == l->core->inline_only_count &&
+           !ir_region_has(l->module, &outlined->body, needs_inlining);
 }
 
-static bool can_pass(Lowerer *l, const Function *function, const Place *arguments)
+static bool can_pass_arguments(Lowerer *l, const Function *function, const Place *arguments)
 {
     VEC_FOR (i, &function->parameters) {
         const Variable *parameter = function->parameters.items[i];
@@ -112,18 +118,19 @@ static bool can_pass(Lowerer *l, const Function *function, const Place *argument
         if (parameter_is_reference(l, parameter) ||
             (argument->is_shared && parameter->qualifiers & QUALIFIER_OUT))
             return false;
-        if (function->has_this && i == 0 && !argument->local && takes_changes(parameter, argument))
+        if (function->has_this && i == 0 && !argument->local &&
+            writes_reach_argument(parameter, argument))
             return false;
     }
     return !unpassable_type(function);
 }
 
 /* A call on constants may fold to one, and a large argument is better read where it lies. */
-static bool has_grown_costly(const FunctionFacts *facts, const Function *function,
-                             const Place *arguments)
+static bool is_costly_to_inline(const FunctionFacts *facts, const Function *function,
+                                const Place *arguments)
 {
-    if (facts->copies < MANY_COPIES || facts->copied_size < LARGE_COPIES ||
-        facts->copied_size / facts->copies < LARGE_COPY)
+    if (facts->copies < FEWEST_COPIES || facts->inlined_size < LEAST_TOTAL_SIZE ||
+        facts->inlined_size / facts->copies < LEAST_AVERAGE_SIZE)
         return false;
     bool may_fold = function->parameters.count && function->result->kind != TYPE_VOID;
     VEC_FOR (i, &function->parameters) {
@@ -135,33 +142,33 @@ static bool has_grown_costly(const FunctionFacts *facts, const Function *functio
 }
 
 /* [noinline] is a hint, and gives way where a call needs what only inlining can do. */
-IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_argument)
+IrFunction *outlined_function(Lowerer *l, const Function *function, uint32_t first_argument)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
     const Place *arguments =
         function->parameters.count ? &l->core->arguments.items[first_argument] : NULL;
     bool is_wanted = attribute_find(function->annotations, ATTRIBUTE_NOINLINE) ||
-                     has_grown_costly(facts, function, arguments);
-    if (!is_wanted || facts->must_inline || !can_pass(l, function, arguments))
+                     is_costly_to_inline(facts, function, arguments);
+    if (!is_wanted || facts->must_inline || !can_pass_arguments(l, function, arguments))
         return NULL;
-    const Root *root = &l->core->root;
-    if (facts->real_for == root->function)
-        return facts->real;
-    facts->real = new_real_function(l, function);
-    facts->must_inline = !outline(l, function, facts->real);
-    facts->real_for = root->function;
-    return facts->must_inline ? NULL : facts->real;
+    const RootFunction *root = &l->core->root;
+    if (facts->outlined_for == root->function)
+        return facts->outlined;
+    facts->outlined = new_ir_function(l, function);
+    facts->must_inline = !outline(l, function, facts->outlined);
+    facts->outlined_for = root->function;
+    return facts->must_inline ? NULL : facts->outlined;
 }
 
-NEVER_INLINE IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real,
-                               uint32_t first_argument)
+NEVER_INLINE IrInst *call_outlined(Lowerer *l, const Function *function, IrFunction *outlined,
+                                   uint32_t first_argument)
 {
     const VariableList *parameters = &function->parameters;
     IrInst **operands = NEW_ARRAY(l->context, IrInst *, parameters->count + 1);
-    operands[0] = ir_function_operand(l->module, real);
+    operands[0] = ir_function_operand(l->module, outlined);
     VEC_FOR (i, parameters) {
         const Place *argument = &l->core->arguments.items[first_argument + i];
-        if (is_pointer(real, parameters->items[i])) {
+        if (is_pointer(outlined, parameters->items[i])) {
             bind_copy(l, parameters->items[i], argument);
             operands[i + 1] = binding_of(l, parameters->items[i])->value;
         } else {
@@ -170,10 +177,10 @@ NEVER_INLINE IrInst *real_call(Lowerer *l, const Function *function, IrFunction 
         }
     }
     IrInst *result =
-        ir_emit(&l->builder, SpvOpFunctionCall, real->result, parameters->count + 1, operands);
+        ir_emit(&l->builder, SpvOpFunctionCall, outlined->result, parameters->count + 1, operands);
     VEC_FOR (i, parameters) {
         const Place *argument = &l->core->arguments.items[first_argument + i];
-        if (takes_changes(parameters->items[i], argument))
+        if (writes_reach_argument(parameters->items[i], argument))
             copy_out(l, binding_of(l, parameters->items[i]), argument);
     }
     return function->result->kind == TYPE_VOID ? NULL : result;

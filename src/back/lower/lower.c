@@ -8,8 +8,8 @@ void lower_begin_function(Lowerer *l, IrFunction *function)
     l->builder = (IrBuilder){
         .module = l->module, .function = function, .region = &function->body, .loc = function->loc};
     function->is_reached = true;
-    l->core->root = (Root){.function = function};
-    l->core->routine = (Routine){0};
+    l->core->root = (RootFunction){.function = function};
+    l->core->current = (CurrentFunction){0};
     statics_initialize(l);
     l->builder.loc = function->loc;
 }

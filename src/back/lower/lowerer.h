@@ -101,32 +101,32 @@ typedef struct {
     Place *outcome; /* gets the result itself, if the body has but one return */
     IrInst *break_target, *continue_target;
     uint32_t depth; /* the builder's, when the body began */
-} Frame;
+} BodyFrame;
 
 /* What belongs to the IR function being built. */
 typedef struct {
-    Frame *frame;
+    BodyFrame *frame;
     Map statics; /* Variable to Place, for those that never change */
-} Routine;
+} CurrentFunction;
 
 /* An entry's function or an exported one, with what it shares with the functions that it calls. */
 typedef struct {
     IrFunction *function;
     Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
-} Root;
+} RootFunction;
 
 typedef struct {
     IrInst *value;
     const Type *type;
-} Typed;
+} TypedValue;
 
 typedef struct {
-    bool is_known, returns_early, is_running;
+    bool is_scanned, returns_early, is_being_lowered;
     bool must_inline;
     uint32_t copies,
-        copied_size;  /* how often it was inlined, and the instructions that came of it */
-    IrFunction *real; /* as lowered for the Root of `real_for` */
-    const IrFunction *real_for;
+        inlined_size;     /* how often it was inlined, and the instructions that came of it */
+    IrFunction *outlined; /* as lowered for the RootFunction of `outlined_for` */
+    const IrFunction *outlined_for;
     struct Footprint *footprint; /* null until footprint.c needs it */
 } FunctionFacts;
 
@@ -137,19 +137,19 @@ typedef struct {
 } VariableState;
 
 struct CoreState {
-    Root root;
-    Routine routine;
+    RootFunction root;
+    CurrentFunction current;
     VariableState **variables;    /* by id; null for the many that are never met */
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
-    uint32_t pins;                /* counts what was lowered that only works if it is inlined */
+    uint32_t inline_only_count;   /* counts what was lowered that only works if it is inlined */
     bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
     Map value_types;              /* Type to IrType */
     Map storage_types;            /* Layout to StorageType */
     Map formulas;                 /* from an identity to its constant */
     Map tables;                   /* constant to the variable that holds it */
     VEC(Place) arguments;         /* of the calls under way */
-    VEC(Typed) pending;           /* what the conversions under way have yet to use, next last */
+    VEC(TypedValue) pending;      /* what the conversions under way have yet to use, next last */
     IrInst *previous;             /* what EXPR_PREVIOUS stands for */
     VEC(const Function *) unsearched; /* by the search of footprints that is under way */
     uint32_t depth, calls, steps, searches;
@@ -273,9 +273,47 @@ IrInst *lower_construct(Lowerer *l, const Expr *expr);
 void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
 
+/* operator.c */
+
+IrInst *lower_unary(Lowerer *l, const Expr *expr);
+/* Evaluates both operands of a binary expression, and applies its operator. */
+IrInst *lower_operands(Lowerer *l, const Expr *expr);
+/* Whether the operation is a product with a floating-point scalar that the checker has splatted. */
+bool is_scaling(Operator op, const Expr *operand);
+/* Lowers such a product. `spread` is the value of the splatted operand. */
+IrInst *lower_scaling(Lowerer *l, const Type *type, IrInst *value, IrInst *spread);
+/* Marks a value of a min16 type as relaxed, if it is the last instruction made since `first_id`. */
+IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, uint32_t first_id);
+
+/* conditional.c */
+
+IrInst *lower_short_circuit(Lowerer *l, const Expr *expr);
+IrInst *lower_conditional(Lowerer *l, const Expr *expr);
+/* Evaluates both sides of a choice, and picks with OpSelect. The condition may be a vector. */
+IrInst *lower_select_sides(Lowerer *l, const Expr *expr, IrInst *condition);
+IrInst *lower_cascade(Lowerer *l, const Expr *expr);
+
+/* assign.c */
+
+IrInst *lower_assign(Lowerer *l, const Expr *expr);
+/* Lowers a compound assignment, an increment or a decrement. */
+IrInst *lower_update(Lowerer *l, const Expr *expr);
+
+/* switch.c */
+
+void lower_switch(Lowerer *l, const Stmt *stmt);
+
 /* statement.c */
-/* Lowers the body of a function whose parameters are bound. Its result has no kind if it is void.
- * One that is read-only memory is not loaded yet, so that only the parts that are used will be. */
+
+/* Does nothing if the statement is null or cannot be reached. */
+void lower_statement(Lowerer *l, const Stmt *stmt);
+/* Turns [unroll], [loop], [flatten] and [branch] into flags of the construct. */
+void apply_control_hints(
+    IrInst *construct,
+    const Annotations
+        *annotations); /* Lowers the body of a function whose parameters are bound. Its result has
+                        * no kind if it is void. One that is read-only memory is not loaded yet, so
+                        * that only the parts that are used will be. */
 void lower_body(Lowerer *l, const Function *function, Place *result);
 
 /* argument.c */
@@ -288,7 +326,7 @@ bool parameter_asks_for_reference(const Variable *parameter);
 /* Whether its argument is passed as it lies, never as a copy. */
 bool parameter_is_reference(Lowerer *l, const Variable *parameter);
 /* Whether what the function does to the parameter is to reach the argument. */
-bool takes_changes(const Variable *parameter, const Place *argument);
+bool writes_reach_argument(const Variable *parameter, const Place *argument);
 void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
 void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
 void copy_out(Lowerer *l, const Place *copy, const Place *argument);
@@ -301,9 +339,10 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 
 /* function.c. A call's arguments are in `arguments` of the CoreState, from `first_argument` on. */
 /* The function to call, or null if it is to be inlined. */
-IrFunction *real_function(Lowerer *l, const Function *function, uint32_t first_argument);
+IrFunction *outlined_function(Lowerer *l, const Function *function, uint32_t first_argument);
 /* Null if it has no result. */
-IrInst *real_call(Lowerer *l, const Function *function, IrFunction *real, uint32_t first_argument);
+IrInst *call_outlined(Lowerer *l, const Function *function, IrFunction *outlined,
+                      uint32_t first_argument);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
@@ -320,7 +359,7 @@ void variable_initialize(Lowerer *l, const Variable *variable);
 /* static.c */
 void statics_begin(Lowerer *l);
 void statics_initialize(Lowerer *l);
-/* Takes those that became globals off the list of the Root's locals. */
+/* Takes those that became globals off the list of the RootFunction's locals. */
 void statics_end(Lowerer *l);
 void static_local_define(Lowerer *l, const Variable *variable);
 Place static_place(Lowerer *l, const Variable *variable);

@@ -49,7 +49,7 @@ IrInst *piece_of(Lowerer *l, IrInst *value, const Type *type, uint32_t index)
     return count < ir_component_count(piece->type) ? ir_slice(&l->builder, piece, 0, count) : piece;
 }
 
-static IrInst *filled_up(Lowerer *l, IrInst *piece, const IrType *type)
+static IrInst *zero_padded(Lowerer *l, IrInst *piece, const IrType *type)
 {
     uint32_t missing = type->count - ir_component_count(piece->type);
     if (!missing)
@@ -64,7 +64,7 @@ IrInst *join_pieces(Lowerer *l, const Type *type, IrInst **pieces)
         return pieces[0];
     const IrType *whole = lower_type(l, type);
     uint32_t count = piece_count(l, type);
-    pieces[count - 1] = filled_up(l, pieces[count - 1], whole->element);
+    pieces[count - 1] = zero_padded(l, pieces[count - 1], whole->element);
     return ir_construct(&l->builder, whole, count, pieces);
 }
 

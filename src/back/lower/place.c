@@ -1,13 +1,13 @@
 /* The operations of every place, which hand over to its kind, and the place that is a value. */
 #include "back/lower/lowerer.h"
 
-static IrInst *load_known(Lowerer *l, const Place *place)
+static IrInst *load_value(Lowerer *l, const Place *place)
 {
     (void)l;
     return place->value;
 }
 
-static Place member_of_known(Lowerer *l, const Place *place, uint32_t field)
+static Place member_of_value(Lowerer *l, const Place *place, uint32_t field)
 {
     return place_of_value(value_member(l, place->value, place->type, field),
                           place->type->record->fields.items[field].type);
@@ -32,7 +32,7 @@ static Place spill(Lowerer *l, IrInst *value, const Type *type)
     return place_in_memory(table, type, NULL);
 }
 
-static Place index_of_known(Lowerer *l, const Place *place, IrInst *index)
+static Place index_of_value(Lowerer *l, const Place *place, IrInst *index)
 {
     if ((index->op == SpvOpConstant && !place->type->length) ||
         place->value->type->op == SpvOpTypeVector) {
@@ -43,16 +43,16 @@ static Place index_of_known(Lowerer *l, const Place *place, IrInst *index)
     return place_index(l, &copy, index);
 }
 
-static const PlaceKind KNOWN = {load_known, NULL, member_of_known, index_of_known, NULL};
+static const PlaceKind VALUE = {load_value, NULL, member_of_value, index_of_value, NULL};
 
 Place place_of_value(IrInst *value, const Type *type)
 {
-    return (Place){.kind = &KNOWN, .type = type, .value = value, .is_read_only = true};
+    return (Place){.kind = &VALUE, .type = type, .value = value, .is_read_only = true};
 }
 
 bool place_is_value(const Place *place)
 {
-    return place->kind == &KNOWN;
+    return place->kind == &VALUE;
 }
 
 Place place_new_local(Lowerer *l, const Type *type, const Name *name)
@@ -103,8 +103,6 @@ IrInst *place_load(Lowerer *l, const Place *place)
                    "an array of resources without a length cannot be copied; index it first");
         context_abandon(l->context);
     }
-    if (!place->data)
-        return place->kind->load(l, place);
     enter(l, place);
     IrInst *value = place->kind->load(l, place);
     leave(l, place);

@@ -1,8 +1,6 @@
 /* Statements and function bodies. Every jump is an exit from a construct around it. */
 #include "back/lower/lowerer.h"
 
-static void lower_statement(Lowerer *l, const Stmt *stmt);
-
 static bool list_has_jump(const StmtList *list, StmtKind jump, bool is_last);
 
 /* Whether the statement has a `continue` of the loop around it, or a `return` that skips code.
@@ -39,33 +37,7 @@ static bool list_has_jump(const StmtList *list, StmtKind jump, bool is_last)
     return false;
 }
 
-static bool list_always_jumps(const StmtList *list);
-
-static bool always_jumps(const Stmt *stmt)
-{
-    switch (stmt->kind) {
-    case STMT_BLOCK: return list_always_jumps(&stmt->block);
-    case STMT_IF:
-        VEC_FOR (i, &stmt->branch.arms) {
-            if (!always_jumps(stmt->branch.arms.items[i].body))
-                return false;
-        }
-        return stmt->branch.otherwise && always_jumps(stmt->branch.otherwise);
-    default:
-        return stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE || stmt->kind == STMT_RETURN;
-    }
-}
-
-static bool list_always_jumps(const StmtList *list)
-{
-    for (uint32_t i = list->count; i-- > 0;) {
-        if (always_jumps(list->items[i]))
-            return true;
-    }
-    return false;
-}
-
-static void apply_hints(IrInst *construct, const Annotations *annotations)
+void apply_control_hints(IrInst *construct, const Annotations *annotations)
 {
     if (!annotations)
         return;
@@ -99,7 +71,7 @@ static IrOpen open_arm(Lowerer *l, const Arm *arm, IrInst *condition)
 {
     l->builder.loc = arm->loc;
     IrOpen branch = ir_open(&l->builder, IR_IF, condition);
-    apply_hints(branch.inst, arm->annotations);
+    apply_control_hints(branch.inst, arm->annotations);
     ir_enter(&l->builder, &branch);
     lower_statement(l, arm->body);
     return branch;
@@ -181,7 +153,7 @@ static void leave_unless(Lowerer *l, const Expr *expr, IrInst *loop)
 
 static void lower_loop_body(Lowerer *l, const Stmt *body, IrInst *loop)
 {
-    Frame *frame = l->core->routine.frame;
+    BodyFrame *frame = l->core->current.frame;
     IrInst *outer_break = frame->break_target;
     IrInst *outer_continue = frame->continue_target;
     frame->break_target = loop;
@@ -203,7 +175,7 @@ static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
     IrOpen loop = ir_open(&l->builder, IR_LOOP, NULL);
-    apply_hints(loop.inst, stmt->annotations);
+    apply_control_hints(loop.inst, stmt->annotations);
     ir_enter(&l->builder, &loop);
     if (!stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
@@ -216,134 +188,17 @@ static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
     ir_close(&l->builder, &loop);
 }
 
-/* Cases that fall into one another. They share a region of the switch, where each but the last
- * runs under an `if`: this is flat however many there are, and no case is entered from another. */
-typedef struct {
-    const SwitchCase *cases;
-    uint32_t count;
-    uint32_t default_index; /* or `count` */
-} Chain;
-
-static Chain chain_at(const Stmt *stmt, uint32_t first)
-{
-    Chain chain = {&stmt->selection.cases.items[first], 1, 0};
-    while (first + chain.count < stmt->selection.cases.count &&
-           !list_always_jumps(&chain.cases[chain.count - 1].body))
-        chain.count++;
-    while (chain.default_index < chain.count && !chain.cases[chain.default_index].is_default)
-        chain.default_index++;
-    return chain;
-}
-
-static IrInst *or_matches(Lowerer *l, IrInst *so_far, IrInst *selector, const SwitchCase *label)
-{
-    VEC_FOR (i, &label->values) {
-        Scalar value = scalar_convert(label->values.items[i], selector->type->format);
-        IrInst *matches =
-            ir_binary(&l->builder, OPERATOR_EQUAL, selector, ir_constant(l->module, value));
-        so_far = so_far ? ir_binary(&l->builder, OPERATOR_OR, so_far, matches) : matches;
-    }
-    return so_far;
-}
-
-/* Before the default, a case runs if it or an earlier one matches; from there on, unless a later
- * one does. */
-static IrInst **chain_conditions(Lowerer *l, Chain chain, IrInst *selector)
-{
-    IrInst **conditions = NEW_ARRAY(l->context, IrInst *, chain.count);
-    IrInst *earlier = NULL;
-    IrInst *later = NULL;
-    for (uint32_t i = 0; i < MIN(chain.default_index, chain.count - 1); i++)
-        conditions[i] = earlier = or_matches(l, earlier, selector, &chain.cases[i]);
-    for (uint32_t i = chain.count - 1; i > chain.default_index; i--) {
-        later = or_matches(l, later, selector, &chain.cases[i]);
-        conditions[i - 1] = ir_unary(&l->builder, OPERATOR_NOT, later);
-    }
-    return conditions;
-}
-
-static void lower_case(Lowerer *l, const StmtList *body)
-{
-    VEC_FOR (i, body) {
-        const Stmt *stmt = body->items[i];
-        if (stmt->kind == STMT_VARIABLE && stmt->variable->storage == STORAGE_LOCAL)
-            variable_initialize(l, stmt->variable);
-        else
-            lower_statement(l, stmt);
-    }
-}
-
-static void lower_chain(Lowerer *l, IrOpen *selection, Chain chain, IrInst *selector)
-{
-    IrRegion *region = ir_enter(&l->builder, selection);
-    for (uint32_t i = 0; i < chain.count && chain.default_index == chain.count; i++) {
-        VEC_FOR (j, &chain.cases[i].values)
-            VEC_PUSH(l->context, &region->values, chain.cases[i].values.items[j].bits);
-    }
-    IrInst **conditions = chain_conditions(l, chain, selector);
-    for (uint32_t i = 0; i + 1 < chain.count; i++) {
-        IrOpen branch = ir_open(&l->builder, IR_IF, conditions[i]);
-        ir_enter(&l->builder, &branch);
-        lower_case(l, &chain.cases[i].body);
-        ir_close(&l->builder, &branch);
-    }
-    lower_case(l, &chain.cases[chain.count - 1].body);
-}
-
-/* A variable declared in one case is in scope in those after it. */
-static void allocate_case_variables(Lowerer *l, const Stmt *stmt)
-{
-    VEC_FOR (i, &stmt->selection.cases) {
-        const StmtList *body = &stmt->selection.cases.items[i].body;
-        VEC_FOR (j, body) {
-            const Stmt *item = body->items[j];
-            if (item->kind == STMT_VARIABLE && item->variable->storage == STORAGE_LOCAL)
-                variable_allocate(l, item->variable);
-        }
-    }
-}
-
-static NEVER_INLINE void lower_switch(Lowerer *l, const Stmt *stmt)
-{
-    IrInst *selector = lower_value(l, stmt->selection.selector);
-    l->builder.loc = stmt->loc;
-    if (selector->type->format == FORMAT_BOOL)
-        selector = ir_convert(&l->builder, selector, FORMAT_U32);
-    allocate_case_variables(l, stmt);
-
-    Frame *frame = l->core->routine.frame;
-    IrInst *outer_break = frame->break_target;
-    IrOpen selection = ir_open(&l->builder, IR_SWITCH, selector);
-    apply_hints(selection.inst, stmt->annotations);
-    frame->break_target = selection.inst;
-    Chain fallback = {0};
-    for (uint32_t first = 0; first < stmt->selection.cases.count;) {
-        Chain chain = chain_at(stmt, first);
-        if (chain.default_index < chain.count)
-            fallback = chain;
-        else
-            lower_chain(l, &selection, chain, selector);
-        first += chain.count;
-    }
-    if (fallback.count)
-        lower_chain(l, &selection, fallback, selector);
-    else
-        ir_enter(&l->builder, &selection);
-    ir_close(&l->builder, &selection);
-    frame->break_target = outer_break;
-}
-
 /* Whether what it returns can be read when the caller needs it. */
 static bool returns_in_place(const Lowerer *l, const Expr *expr)
 {
-    const Frame *frame = l->core->routine.frame;
+    const BodyFrame *frame = l->core->current.frame;
     return expr && type_is_aggregate(expr->type) && l->builder.depth == frame->depth &&
            !(frame->function->qualifiers & QUALIFIER_PRECISE);
 }
 
 static void return_value(Lowerer *l, const Type *type, IrInst *value)
 {
-    Frame *frame = l->core->routine.frame;
+    BodyFrame *frame = l->core->current.frame;
     if (frame->function->qualifiers & QUALIFIER_PRECISE)
         mark_value(value, IR_PRECISE);
     if (l->builder.depth == frame->depth) {
@@ -357,7 +212,7 @@ static void return_value(Lowerer *l, const Type *type, IrInst *value)
 
 static void lower_return(Lowerer *l, const Stmt *stmt)
 {
-    const Frame *frame = l->core->routine.frame;
+    const BodyFrame *frame = l->core->current.frame;
     IrInst *value = NULL;
     if (returns_in_place(l, stmt->expr)) {
         lower_place_into(l, stmt->expr, frame->outcome);
@@ -386,11 +241,11 @@ void lower_discard(Lowerer *l)
     ir_emit(&l->builder, demotes ? SpvOpDemoteToHelperInvocationEXT : SpvOpKill, NULL, IR_NO_ARGS);
 }
 
-static void lower_statement(Lowerer *l, const Stmt *stmt)
+void lower_statement(Lowerer *l, const Stmt *stmt)
 {
     if (!stmt || !ir_is_reachable(&l->builder))
         return;
-    const Frame *frame = l->core->routine.frame;
+    const BodyFrame *frame = l->core->current.frame;
     lower_descend(l, stmt->loc);
     switch (stmt->kind) {
     case STMT_BLOCK: lower_block(l, stmt); break;
@@ -410,18 +265,18 @@ static void lower_statement(Lowerer *l, const Stmt *stmt)
 void lower_body(Lowerer *l, const Function *function, Place *result)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
-    if (!facts->is_known) {
+    if (!facts->is_scanned) {
         /* Its nodes lie just before its block, and left the processor's caches long ago. */
         enum { USUAL_BYTES = 2048 };
         prefetch(function->body + 1, -USUAL_BYTES, USUAL_BYTES);
-        facts->is_known = true;
+        facts->is_scanned = true;
         facts->returns_early = has_jump(function->body, STMT_RETURN, true);
     }
-    Routine *routine = &l->core->routine;
-    Frame *caller = routine->frame;
-    Frame frame = {.function = function, .outcome = result, .depth = l->builder.depth};
+    CurrentFunction *current = &l->core->current;
+    BodyFrame *caller = current->frame;
+    BodyFrame frame = {.function = function, .outcome = result, .depth = l->builder.depth};
     result->kind = NULL;
-    routine->frame = &frame;
+    current->frame = &frame;
 
     IrOpen block = {0};
     if (facts->returns_early) {
@@ -433,7 +288,7 @@ void lower_body(Lowerer *l, const Function *function, Place *result)
         lower_statement(l, function->body->block.items[i]);
     if (facts->returns_early)
         ir_close(&l->builder, &block);
-    routine->frame = caller;
+    current->frame = caller;
 
     const Type *type = function->result;
     if (frame.result || (!result->kind && type->kind != TYPE_VOID)) {

@@ -13,7 +13,7 @@ static bool is_constant(const Variable *variable)
 }
 
 /* A local static's buffer may be one that can be read only where the static is reached. */
-static bool is_timeless(const Variable *variable, const Expr *expr)
+static bool is_order_independent(const Variable *variable, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT:
@@ -22,17 +22,17 @@ static bool is_timeless(const Variable *variable, const Expr *expr)
         if (expr->variable->storage == STORAGE_UNIFORM)
             return variable->is_global || !(variable->type->holds & HOLDS_DATA);
         return is_constant(expr->variable) || expr->variable->storage == STORAGE_SPECIALIZATION;
-    case EXPR_MEMBER: return is_timeless(variable, expr->member.base);
-    case EXPR_SWIZZLE: return is_timeless(variable, expr->swizzle.base);
+    case EXPR_MEMBER: return is_order_independent(variable, expr->member.base);
+    case EXPR_SWIZZLE: return is_order_independent(variable, expr->swizzle.base);
     case EXPR_UNARY:
-    case EXPR_CONVERT: return is_timeless(variable, expr->unary.operand);
+    case EXPR_CONVERT: return is_order_independent(variable, expr->unary.operand);
     case EXPR_INDEX:
     case EXPR_BINARY:
-        return is_timeless(variable, expr->binary.left) &&
-               is_timeless(variable, expr->binary.right);
+        return is_order_independent(variable, expr->binary.left) &&
+               is_order_independent(variable, expr->binary.right);
     case EXPR_CONSTRUCT:
         VEC_FOR (i, &expr->list) {
-            if (!is_timeless(variable, expr->list.items[i]))
+            if (!is_order_independent(variable, expr->list.items[i]))
                 return false;
         }
         return true;
@@ -43,7 +43,7 @@ static bool is_timeless(const Variable *variable, const Expr *expr)
 static bool is_ordered(const Variable *variable)
 {
     return variable->initializer && !is_constant(variable) &&
-           !is_timeless(variable, variable->initializer);
+           !is_order_independent(variable, variable->initializer);
 }
 
 void statics_begin(Lowerer *l)
@@ -104,7 +104,7 @@ static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
     return place;
 }
 
-static Place new_timeless(Lowerer *l, const Variable *variable)
+static Place new_order_independent(Lowerer *l, const Variable *variable)
 {
     Place source = lower_place(l, variable->initializer);
     bool stays_cheap =
@@ -117,15 +117,15 @@ static Place new_timeless(Lowerer *l, const Variable *variable)
     return place_in_memory(local, variable->type, NULL);
 }
 
-/* Lets the function being built reach a variable of the Root. `resolve` corrects the storage class
- * of the pointers into it that were made before. */
+/* Lets the function being built reach a variable of the RootFunction. `resolve` corrects the
+ * storage class of the pointers into it that were made before. */
 static Place share(Lowerer *l, const Place *place)
 {
     IrInst *variable = place->value;
     if (l->builder.function == l->core->root.function || !is_local(variable))
         return *place;
     if (place->type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)) {
-        l->core->pins++;
+        l->core->inline_only_count++;
         return *place;
     }
     variable->type = ir_pointer_type(l->module, SpvStorageClassPrivate, variable->type->element);
@@ -151,7 +151,7 @@ Place static_place(Lowerer *l, const Variable *variable)
     /* One that never changes is cheaper to make again in each function. */
     bool is_shared =
         variable->is_written || is_ordered(variable) || variable->type->holds & HOLDS_OPAQUE;
-    Map *statics = is_shared ? &l->core->root.statics : &l->core->routine.statics;
+    Map *statics = is_shared ? &l->core->root.statics : &l->core->current.statics;
     Place *place = map_get(statics, variable);
     if (!place) {
         note_coherence(l, variable->type, variable->qualifiers);
@@ -159,7 +159,7 @@ Place static_place(Lowerer *l, const Variable *variable)
             move_to_top(l, is_shared ? l->core->root.function : l->builder.function);
         bool has_own_start = variable->initializer && !is_ordered(variable);
         place = remember(l, statics, variable,
-                         has_own_start ? new_timeless(l, variable)
+                         has_own_start ? new_order_independent(l, variable)
                                        : new_zeros(l, variable->type, variable->full_name));
         debug_declare(l, variable, place, 0);
         if (!place->is_read_only)
@@ -189,7 +189,7 @@ void statics_end(Lowerer *l)
 
 static Place initialized_flag(Lowerer *l, const Variable *variable)
 {
-    Root *root = &l->core->root;
+    RootFunction *root = &l->core->root;
     const Place *flag = map_get(&root->static_flags, variable);
     if (!flag) {
         IrBuilder builder = move_to_top(l, root->function);

@@ -1,7 +1,6 @@
 /* Capabilities and extensions follow from use: each instruction is read against the grammar as it
  * is put, so inline SPIR-V is no special case. features.c adds what the grammar cannot say. */
 #include "back/spirv/emitter.h"
-#include "back/spirv/operands.h"
 #include "base/diagnostic/advice.h"
 
 #include <string.h>
@@ -136,6 +135,7 @@ static bool add_capability(Emitter *e, uint32_t capability)
     if (capability > UINT16_MAX || bitset_has(&e->capabilities, capability))
         return false;
     bitset_add(e->context, &e->capabilities, capability);
+    e->capability_count++;
     return true;
 }
 
@@ -182,90 +182,6 @@ void require_row(Emitter *e, const GrammarRow *row)
             return;
     }
     require_capability(e, row->capabilities[0]);
-}
-
-/* These have several capabilities, of which the stage or the opcode picks one: see features.c. */
-static bool is_left_to_features(const Operand *operand)
-{
-    return operand->kind == OPERAND_BuiltIn || operand->kind == OPERAND_Dim;
-}
-
-/* Modules are full of offsets and merges. Once one has been read, those with its first word and
- * its only enumerant can need nothing more. */
-static uint64_t enumerant_key(uint32_t first_word, uint32_t enumerant)
-{
-    return (uint64_t)first_word << 32 | enumerant;
-}
-
-static uint64_t *met_slot(Emitter *e, uint64_t key)
-{
-    return &e->enumerants_met[hash_combine((uint32_t)(key >> 32), (uint32_t)key) %
-                              COUNT_OF(e->enumerants_met)];
-}
-
-/* One that is refused is reported each time. */
-static void note_met(Emitter *e, uint64_t key)
-{
-    if (!diag_failed(e->context))
-        *met_slot(e, key) = key;
-}
-
-void require_glsl(Emitter *e, uint32_t op)
-{
-    uint64_t key = enumerant_key(SpvOpExtInst, op);
-    if (*met_slot(e, key) == key)
-        return;
-    require_row(e, grammar_find(OPERAND_Glsl, op));
-    note_met(e, key);
-}
-
-/* Returns the last that mattered, or else the instruction's first word. */
-static const uint32_t *require_enumerants(Emitter *e, const GrammarRow *row,
-                                          const uint32_t *instruction)
-{
-    const uint32_t *last = instruction;
-    OperandReader reader = operands_begin(row, instruction);
-    for (Operand operand; operands_next(&reader, &operand);) {
-        if (operand.kind <= OPERAND_Op || is_left_to_features(&operand))
-            continue;
-        last = operand.words;
-        if (!grammar_is_mask(operand.kind)) {
-            require_row(e, grammar_find(operand.kind, *last));
-            continue;
-        }
-        for (uint32_t rest = *last; rest; rest &= rest - 1)
-            require_row(e, grammar_find(operand.kind, rest & (0 - rest)));
-    }
-    return last;
-}
-
-static void read_instruction(Emitter *e, const uint32_t *instruction)
-{
-    uint32_t op = instruction_op(instruction);
-    const GrammarRow *row = grammar_find(OPERAND_Op, op);
-    require_row(e, row);
-
-    const uint8_t *kinds = grammar_operands(row);
-    uint32_t plain = 0;
-    while (kinds[plain] && kinds[plain] <= OPERAND_Op)
-        plain++;
-    bool has_enumerants = kinds[plain];
-    if (op < COUNT_OF(e->plain_counts))
-        e->plain_counts[op] = has_enumerants ? (uint8_t)(plain + 1) : UINT8_MAX;
-    if (has_enumerants && require_enumerants(e, row, instruction) == instruction + plain + 1)
-        note_met(e, enumerant_key(instruction[0], instruction[plain + 1]));
-}
-
-void require_instruction(Emitter *e, const uint32_t *instruction)
-{
-    uint32_t op = instruction_op(instruction);
-    uint32_t at = op < COUNT_OF(e->plain_counts) ? e->plain_counts[op] : 0;
-    if (at && at < instruction_length(instruction)) {
-        uint64_t key = enumerant_key(instruction[0], instruction[at]);
-        if (*met_slot(e, key) == key)
-            return;
-    }
-    read_instruction(e, instruction);
 }
 
 void require_stated(Emitter *e)

@@ -52,8 +52,7 @@ void emit_instruction(Emitter *e, const IrInst *inst)
             debug_value(e, inst);
         return;
     }
-    if (!ir_only_computes(inst))
-        record_use(e, inst);
+    record_use(e, inst);
     require_for_inst(e, inst);
     if (e->options->resources.native_heaps && (e->ids[inst->id] = emit_heap_access(e, inst)))
         return;
@@ -61,9 +60,7 @@ void emit_instruction(Emitter *e, const IrInst *inst)
     uint32_t start = mark(e);
     Id id = inst->type ? new_id(e) : 0;
     if (id) {
-        Id known = e->type_ids[inst->type->id];
-        Id type = known ? known : type_id(e, inst->type);
-        push(e, type);
+        push(e, type_id(e, inst->type));
         push(e, id);
     }
     if (ir_is_glsl(inst)) {

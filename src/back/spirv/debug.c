@@ -19,7 +19,8 @@ Id debug_remember(Emitter *e, Map *map, const void *key, Id id)
     return id;
 }
 
-Id debug_put(Emitter *e, Section section, uint32_t instruction, uint32_t count, const Id *operands)
+Id debug_put(Emitter *e, ModuleSection section, uint32_t instruction, uint32_t count,
+             const Id *operands)
 {
     uint32_t start = mark(e);
     Id id = new_id(e);

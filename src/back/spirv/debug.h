@@ -30,7 +30,8 @@ struct Debug {
 Id debug_lookup(const Map *map, const void *key);
 Id debug_remember(Emitter *e, Map *map, const void *key, Id id);
 /* An instruction of NonSemantic.Shader.DebugInfo.100. */
-Id debug_put(Emitter *e, Section section, uint32_t instruction, uint32_t count, const Id *operands);
+Id debug_put(Emitter *e, ModuleSection section, uint32_t instruction, uint32_t count,
+             const Id *operands);
 /* A declaration of that set, or an earlier one that is the same, as inlining makes many. */
 Id debug_declaration(Emitter *e, uint32_t instruction, uint32_t count, const Id *operands);
 Id debug_name(Emitter *e, const Name *name);

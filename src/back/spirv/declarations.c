@@ -270,7 +270,7 @@ Id import_id(Emitter *e, const char *instruction_set)
     return put_interned(e, SECTION_IMPORTS, SpvOpExtInstImport, start, 0);
 }
 
-void declare_variable(Emitter *e, Section section, const IrInst *variable)
+void declare_variable(Emitter *e, ModuleSection section, const IrInst *variable)
 {
     uint32_t start = mark(e);
     Id id = e->ids[variable->id] = new_id(e);

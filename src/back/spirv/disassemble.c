@@ -10,9 +10,9 @@ typedef struct {
     IdTable table;
     Text *text;
     const uint32_t *instruction;
-} Printer;
+} Disassembler;
 
-static void print_id(const Printer *p, uint32_t id)
+static void print_id(const Disassembler *p, uint32_t id)
 {
     const Name *name = id < p->table.words->items[3] ? p->table.names[id] : NULL;
     if (name)
@@ -21,7 +21,7 @@ static void print_id(const Printer *p, uint32_t id)
         text_format(p->text, "%%%u", id);
 }
 
-static void print_string(const Printer *p, const Operand *operand)
+static void print_string(const Disassembler *p, const Operand *operand)
 {
     const char *string =
         literal_string(p->context, operand->words, operand->words + operand->count);
@@ -51,7 +51,7 @@ static bool print_non_finite(Text *text, Scalar value)
     return true;
 }
 
-static void print_number(const Printer *p)
+static void print_number(const Disassembler *p)
 {
     Scalar value = constant_value(&p->table, p->instruction);
     if (format_class(value.format) == CLASS_FLOAT && print_non_finite(p->text, value))
@@ -60,7 +60,7 @@ static void print_number(const Printer *p)
     scalar_print(p->text, value.format == FORMAT_F16 ? scalar_convert(value, FORMAT_F64) : value);
 }
 
-static void print_case(const Printer *p, const Operand *operand)
+static void print_case(const Disassembler *p, const Operand *operand)
 {
     const uint32_t *type = p->table.definitions[p->table.definitions[p->instruction[1]][1]];
     uint64_t bits =
@@ -69,7 +69,7 @@ static void print_case(const Printer *p, const Operand *operand)
     scalar_print(p->text, (Scalar){format, bits});
 }
 
-static void print_enumerant(const Printer *p, OperandKind kind, uint32_t value)
+static void print_enumerant(const Disassembler *p, OperandKind kind, uint32_t value)
 {
     const char *name = spirv_enumerant_name(kind, value);
     if (name)
@@ -79,7 +79,7 @@ static void print_enumerant(const Printer *p, OperandKind kind, uint32_t value)
 }
 
 /* What an OpSpecConstantOp does is spelt without its "Op". */
-static void print_operation(const Printer *p, uint32_t op)
+static void print_operation(const Disassembler *p, uint32_t op)
 {
     const char *name = spirv_op_name(op);
     if (name)
@@ -88,7 +88,7 @@ static void print_operation(const Printer *p, uint32_t op)
         text_format(p->text, "!%u", op);
 }
 
-static void print_mask(const Printer *p, OperandKind kind, uint32_t mask)
+static void print_mask(const Disassembler *p, OperandKind kind, uint32_t mask)
 {
     do {
         print_enumerant(p, kind, mask & (0 - mask));
@@ -97,7 +97,7 @@ static void print_mask(const Printer *p, OperandKind kind, uint32_t mask)
     } while (mask);
 }
 
-static void print_operand(const Printer *p, const Operand *operand)
+static void print_operand(const Disassembler *p, const Operand *operand)
 {
     uint32_t word = operand->words[0];
     const char *extended = NULL;
@@ -121,7 +121,7 @@ static void print_operand(const Printer *p, const Operand *operand)
     }
 }
 
-static void print_instruction(const Printer *p, const GrammarRow *row)
+static void print_instruction(const Disassembler *p, const GrammarRow *row)
 {
     OperandReader reader = operands_begin(row, p->instruction);
     reader.case_words = case_words(&p->table, p->instruction);
@@ -150,10 +150,11 @@ typedef struct {
     const Declared *declared;
     const char *path;
     Words *lines;
-} Trace;
+} LineTrace;
 
 /* Notes the line of each line of text from `start` on. */
-static void record_lines(const Printer *p, uint32_t start, uint32_t line, const Trace *trace)
+static void record_lines(const Disassembler *p, uint32_t start, uint32_t line,
+                         const LineTrace *trace)
 {
     for (uint32_t i = start; trace && i < p->text->length; i++) {
         if (p->text->bytes[i] == '\n')
@@ -179,7 +180,7 @@ static Loc declared_at(const Declared *declared, const uint32_t *in)
     }
 }
 
-static uint32_t line_of(const Printer *p, const Trace *trace, uint32_t current_line)
+static uint32_t line_of(const Disassembler *p, const LineTrace *trace, uint32_t current_line)
 {
     Position at =
         source_position(p->context, trace ? declared_at(trace->declared, p->instruction) : NO_LOC);
@@ -188,9 +189,9 @@ static uint32_t line_of(const Printer *p, const Trace *trace, uint32_t current_l
     return at.source->path == trace->path ? at.line : 0;
 }
 
-static void print_module(const Words *words, Text *text, const Trace *trace)
+static void print_module(const Words *words, Text *text, const LineTrace *trace)
 {
-    Printer p = {text->context, id_table(text->context, words), text, NULL};
+    Disassembler p = {text->context, id_table(text->context, words), text, NULL};
     uint32_t start = text->length;
     uint32_t main_file = 0;
     uint32_t line = 0;
@@ -229,5 +230,5 @@ void spirv_disassemble(const Words *words, Text *text)
 void spirv_disassemble_traced(const TracedModule *module, const char *path, Text *text,
                               Words *lines)
 {
-    print_module(&module->words, text, &(Trace){module->declared, path, lines});
+    print_module(&module->words, text, &(LineTrace){module->declared, path, lines});
 }

@@ -23,7 +23,7 @@ typedef enum {
     SECTION_DECLARATIONS,
     SECTION_CODE,
     SECTION_COUNT
-} Section;
+} ModuleSection;
 
 /* What a function's code asks of the entries that reach it. */
 typedef struct {
@@ -59,12 +59,12 @@ typedef struct {
     VEC(const IrType *) forward_pointers;
 
     BitSet capabilities;
+    uint32_t capability_count;
     BitSet implied; /* the capabilities that only --strict-capabilities declares */
-    /* By opcode, once that has been met: an instruction with fewer operands than this holds no
-     * enumerant, and so needs nothing more. */
-    uint8_t plain_counts[512];
-    uint64_t enumerants_met[64]; /* as they fall: see capabilities.c */
     Strings extensions;
+    /* The caches of requirements.c. */
+    uint8_t enumerant_positions[512];
+    uint64_t enumerants_met[64];
     BitSet relaxed;      /* the values of relaxed precision, and the pointers to such */
     bool has_relaxed;    /* some value or member is */
     struct Debug *debug; /* null without debug information */
@@ -91,13 +91,15 @@ static inline void push(Emitter *e, uint32_t word)
 
 void push_words(Emitter *e, uint32_t count, const uint32_t *words);
 void push_string(Emitter *e, const char *text, size_t length);
-void put(Emitter *e, Section section, uint32_t op, uint32_t start);
-void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const uint32_t *words);
+void put(Emitter *e, ModuleSection section, uint32_t op, uint32_t start);
+void put_words(Emitter *e, ModuleSection section, uint32_t op, uint32_t count,
+               const uint32_t *words);
 /* An OpName or an OpMemberName, unless the name is null or names are left out. */
 void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, const Name *name);
 /* As `put` of an instruction whose result, at this index among the operands, was pushed as zero;
  * an earlier one that is the same is used instead. */
-Id put_interned(Emitter *e, Section section, uint32_t op, uint32_t start, uint32_t result_index);
+Id put_interned(Emitter *e, ModuleSection section, uint32_t op, uint32_t start,
+                uint32_t result_index);
 
 /* declarations.c. Each of these declares what it names, on first use. */
 Id type_id(Emitter *e, const IrType *type);
@@ -110,7 +112,7 @@ Id uint_id(Emitter *e, uint32_t value);
 Id string_id(Emitter *e, const char *text, size_t length);
 Id import_id(Emitter *e, const char *instruction_set);
 void push_operand(Emitter *e, const IrInst *operand);
-void declare_variable(Emitter *e, Section section, const IrInst *variable);
+void declare_variable(Emitter *e, ModuleSection section, const IrInst *variable);
 
 /* decorations.c */
 void emit_name(Emitter *e, Id id, const Name *name);
@@ -145,12 +147,15 @@ void imply_capability(Emitter *e, uint32_t capability);
 Words implied_capabilities(const Emitter *e);
 void require_extension(Emitter *e, const char *extension, const char *feature);
 void require_row(Emitter *e, const GrammarRow *row);
-/* An instruction of GLSL.std.450. */
-void require_glsl(Emitter *e, uint32_t op);
-void require_instruction(Emitter *e, const uint32_t *instruction);
 /* Those that the module lists itself. */
 void require_stated(Emitter *e);
 void emit_capabilities(Emitter *e);
+
+/* requirements.c: requires all that the grammar lists for an instruction. */
+
+void require_instruction(Emitter *e, const uint32_t *instruction);
+/* The same for an instruction of GLSL.std.450, given its number in that set. */
+void require_glsl(Emitter *e, uint32_t op);
 
 /* features.c: what depends on types or on the stage, which the grammar cannot say. */
 void require_for_image(Emitter *e, const IrType *type);

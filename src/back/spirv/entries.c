@@ -12,7 +12,7 @@ typedef struct {
     const IrInst *derivative;
     bool reads_quads;
     Map seen;
-} Reach;
+} EntryUses;
 
 static bool traces_rays(const IrEntry *entry)
 {
@@ -27,19 +27,19 @@ static bool traces_rays(const IrEntry *entry)
     }
 }
 
-static bool is_first_visit(Emitter *e, Reach *reach, const void *item)
+static bool is_first_visit(Emitter *e, EntryUses *uses, const void *item)
 {
-    if (map_get(&reach->seen, item))
+    if (map_get(&uses->seen, item))
         return false;
-    map_put(e->context, &reach->seen, item, item);
+    map_put(e->context, &uses->seen, item, item);
     return true;
 }
 
-static void reach_globals(Emitter *e, Reach *reach, const IrList *globals)
+static void add_globals(Emitter *e, EntryUses *uses, const IrList *globals)
 {
     VEC_FOR (i, globals) {
-        if (is_first_visit(e, reach, globals->items[i]))
-            VEC_PUSH(e->context, &reach->globals, globals->items[i]);
+        if (is_first_visit(e, uses, globals->items[i]))
+            VEC_PUSH(e->context, &uses->globals, globals->items[i]);
     }
 }
 
@@ -57,38 +57,39 @@ static void check_mesh_counts(Emitter *e, const IrEntry *entry, const IrInst *co
     }
 }
 
-static void reach_functions(Emitter *e, Reach *reach)
+static void add_called_functions(Emitter *e, EntryUses *uses)
 {
     VEC(IrFunction *) waiting = {0};
-    VEC_PUSH(e->context, &waiting, reach->entry->function);
+    VEC_PUSH(e->context, &waiting, uses->entry->function);
     while (waiting.count) {
         const FunctionUse *use = function_use(e, VEC_POP(&waiting));
-        if (!is_first_visit(e, reach, use))
+        if (!is_first_visit(e, uses, use))
             continue;
-        reach_globals(e, reach, &use->globals);
-        reach->derivative = reach->derivative ? reach->derivative : use->derivative;
-        reach->reads_quads |= use->reads_quads;
+        add_globals(e, uses, &use->globals);
+        uses->derivative = uses->derivative ? uses->derivative : use->derivative;
+        uses->reads_quads |= use->reads_quads;
         VEC_FOR (i, &use->mesh_counts)
-            check_mesh_counts(e, reach->entry, use->mesh_counts.items[i]);
+            check_mesh_counts(e, uses->entry, use->mesh_counts.items[i]);
         VEC_FOR (i, &use->callees)
             VEC_PUSH(e->context, &waiting, use->callees.items[i]);
     }
 }
 
-static void require_stated_builtin(Emitter *e, const Reach *reach, const IrDecoration *decoration)
+static void require_stated_builtin(Emitter *e, const EntryUses *uses,
+                                   const IrDecoration *decoration)
 {
     if (decoration && decoration->operands.count)
-        require_for_builtin(e, reach->entry->model, (uint32_t)decoration->operands.items[0]->bits);
+        require_for_builtin(e, uses->entry->model, (uint32_t)decoration->operands.items[0]->bits);
 }
 
-static void require_builtins(Emitter *e, const Reach *reach, const IrInst *global)
+static void require_builtins(Emitter *e, const EntryUses *uses, const IrInst *global)
 {
     const IrType *type = ir_without_arrays(global->type->element);
-    e->loc = global->loc ? global->loc : reach->entry->function->loc;
-    require_stated_builtin(e, reach, ir_decoration_of(global, SpvDecorationBuiltIn));
+    e->loc = global->loc ? global->loc : uses->entry->function->loc;
+    require_stated_builtin(e, uses, ir_decoration_of(global, SpvDecorationBuiltIn));
     for (uint32_t i = 0; type->op == SpvOpTypeStruct && i < type->count; i++)
         require_stated_builtin(
-            e, reach, ir_find_decoration(&type->members[i].decorations, SpvDecorationBuiltIn));
+            e, uses, ir_find_decoration(&type->members[i].decorations, SpvDecorationBuiltIn));
 }
 
 /* Vulkan gives some kinds of memory to a few stages alone. */
@@ -109,17 +110,17 @@ static void check_storage(Emitter *e, const IrEntry *entry, const IrInst *global
     }
 }
 
-static void check_push_constants(Emitter *e, const Reach *reach)
+static void check_push_constants(Emitter *e, const EntryUses *uses)
 {
     const IrInst *first = NULL;
-    VEC_FOR (i, &reach->globals) {
-        const IrInst *block = reach->globals.items[i];
+    VEC_FOR (i, &uses->globals) {
+        const IrInst *block = uses->globals.items[i];
         if (block->type->storage != SpvStorageClassPushConstant)
             continue;
         if (first) {
             diag_error(e->context, block->loc,
                        "'%s' uses two blocks of push constants, and Vulkan allows it one",
-                       reach->entry->name->text);
+                       uses->entry->name->text);
             diag_note(e->context, first->loc, "this is the other");
             diag_help(e->context, "put the members of both in one struct");
             return;
@@ -135,26 +136,26 @@ static int compare_ids(const void *left, const void *right)
 }
 
 /* Reflection libraries list variables in this order, so each group is as declared. */
-static void emit_entry_point(Emitter *e, const Reach *reach)
+static void emit_entry_point(Emitter *e, const EntryUses *uses)
 {
     enum { INPUTS, OUTPUTS, OTHERS, GROUP_COUNT };
-    const IrEntry *entry = reach->entry;
+    const IrEntry *entry = uses->entry;
     Words groups[GROUP_COUNT] = {0};
-    VEC_FOR (i, &reach->globals) {
-        const IrInst *global = reach->globals.items[i];
+    VEC_FOR (i, &uses->globals) {
+        const IrInst *global = uses->globals.items[i];
         SpvStorageClass storage = global->type->storage;
         uint32_t group = storage == SpvStorageClassInput    ? INPUTS
                          : storage == SpvStorageClassOutput ? OUTPUTS
                                                             : OTHERS;
         check_storage(e, entry, global);
         if (group != OTHERS)
-            require_builtins(e, reach, global);
+            require_builtins(e, uses, global);
         if (group != OTHERS || e->options->spirv >= SPIRV_VERSION(1, 4))
             VEC_PUSH(e->context, &groups[group], value_id(e, global));
     }
 
     uint32_t start = mark(e);
-    push_words(e, WORDS(entry->model, reach->id));
+    push_words(e, WORDS(entry->model, uses->id));
     push_string(e, entry->name->text, entry->name->length);
     for (const Words *group = groups; group < groups + GROUP_COUNT; group++) {
         if (group->count)
@@ -167,18 +168,18 @@ static void emit_entry_point(Emitter *e, const Reach *reach)
     put(e, SECTION_ENTRIES, SpvOpEntryPoint, start);
 }
 
-static bool states_mode(const Reach *reach, uint32_t mode)
+static bool states_mode(const EntryUses *uses, uint32_t mode)
 {
-    return ir_find_decoration(&reach->entry->modes, mode) != NULL;
+    return ir_find_decoration(&uses->entry->modes, mode) != NULL;
 }
 
 /* The words are the mode and its operands. */
-static void imply_mode(Emitter *e, const Reach *reach, uint32_t count, const uint32_t *words)
+static void imply_mode(Emitter *e, const EntryUses *uses, uint32_t count, const uint32_t *words)
 {
-    if (states_mode(reach, words[0]))
+    if (states_mode(uses, words[0]))
         return;
     uint32_t start = mark(e);
-    push(e, reach->id);
+    push(e, uses->id);
     push_words(e, count, words);
     put(e, SECTION_MODES, SpvOpExecutionMode, start);
 }
@@ -209,7 +210,7 @@ static bool is_specialized(const IrInst *operand)
 
 /* A mode cannot be specialized. A group that was compiled as one row would keep its fours in a row,
  * and give wrong values in silence, if a specialization gave it more rows. */
-static void imply_quad_mode(Emitter *e, const Reach *reach, const IrList *size)
+static void imply_quad_mode(Emitter *e, const EntryUses *uses, const IrList *size)
 {
     bool may_gain_rows = is_specialized(size->items[1]) || is_specialized(size->items[2]);
     if (quad_mode(size) == SpvExecutionModeDerivativeGroupLinearNV && may_gain_rows) {
@@ -218,7 +219,7 @@ static void imply_quad_mode(Emitter *e, const Reach *reach, const IrList *size)
         diag_help(e->context,
                   "give its second number an even default, or make the last two a plain 1");
     }
-    imply_mode(e, reach, WORDS(quad_mode(size)));
+    imply_mode(e, uses, WORDS(quad_mode(size)));
 }
 
 static bool is_nv_mesh(const IrEntry *entry)
@@ -227,18 +228,18 @@ static bool is_nv_mesh(const IrEntry *entry)
 }
 
 /* Outside a pixel shader, threads have to be grouped in fours to take derivatives. */
-static void imply_derivative_groups(Emitter *e, const Reach *reach)
+static void imply_derivative_groups(Emitter *e, const EntryUses *uses)
 {
-    const IrList *size = group_size(reach->entry);
-    e->loc = reach->derivative->loc;
-    if (is_nv_mesh(reach->entry)) {
+    const IrList *size = group_size(uses->entry);
+    e->loc = uses->derivative->loc;
+    if (is_nv_mesh(uses->entry)) {
         diag_error(e->context, e->loc, "this takes derivatives, which SPV_NV_mesh_shader lacks");
         diag_help(e->context, "compile with %s for SPV_EXT_mesh_shader",
                   advised_mesh_flags(e->context));
     } else if (!size) {
         diag_error(e->context, e->loc, "this takes derivatives, which this stage does not have");
     } else if (quad_mode(size)) {
-        imply_quad_mode(e, reach, size);
+        imply_quad_mode(e, uses, size);
     } else {
         diag_error(e->context, e->loc, "this takes derivatives, but the threads do not form quads");
         diag_help(e->context, "make numthreads (4n, 1, 1), or its first two numbers even");
@@ -247,52 +248,52 @@ static void imply_derivative_groups(Emitter *e, const Reach *reach)
 
 /* Without a mode, a quad is four lanes in a row. That serves a group of one row, and saves it an
  * extension, until Shader Model 6.6 promises which threads those are. */
-static void imply_quads(Emitter *e, const Reach *reach)
+static void imply_quads(Emitter *e, const EntryUses *uses)
 {
-    const IrList *size = group_size(reach->entry);
-    uint32_t mode = size && !is_nv_mesh(reach->entry) ? quad_mode(size) : 0;
+    const IrList *size = group_size(uses->entry);
+    uint32_t mode = size && !is_nv_mesh(uses->entry) ? quad_mode(size) : 0;
     bool is_needed =
         mode == SpvExecutionModeDerivativeGroupQuadsNV || (mode && e->options->shader_model >= 66);
     if (is_needed && (options_allow_extension(e->options, "SPV_KHR_compute_shader_derivatives") ||
                       options_allow_extension(e->options, "SPV_NV_compute_shader_derivatives")))
-        imply_quad_mode(e, reach, size);
+        imply_quad_mode(e, uses, size);
 }
 
-static void check_depth_modes(Emitter *e, const Reach *reach)
+static void check_depth_modes(Emitter *e, const EntryUses *uses)
 {
-    if (states_mode(reach, SpvExecutionModeDepthUnchanged) &&
-        (states_mode(reach, SpvExecutionModeDepthGreater) ||
-         states_mode(reach, SpvExecutionModeDepthLess)))
+    if (states_mode(uses, SpvExecutionModeDepthUnchanged) &&
+        (states_mode(uses, SpvExecutionModeDepthGreater) ||
+         states_mode(uses, SpvExecutionModeDepthLess)))
         diag_error(e->context, e->loc,
                    "[[vk::depth_unchanged]] contradicts the semantic of the depth that is written");
 }
 
-static void imply_modes(Emitter *e, const Reach *reach)
+static void imply_modes(Emitter *e, const EntryUses *uses)
 {
     const Options *options = e->options;
     if (options->ieee_strict)
-        imply_mode(e, reach, WORDS(SpvExecutionModeSignedZeroInfNanPreserve, 32));
+        imply_mode(e, uses, WORDS(SpvExecutionModeSignedZeroInfNanPreserve, 32));
     if (options->denormals == DENORMALS_PRESERVE)
-        imply_mode(e, reach, WORDS(SpvExecutionModeDenormPreserve, 32));
+        imply_mode(e, uses, WORDS(SpvExecutionModeDenormPreserve, 32));
     if (options->denormals == DENORMALS_FLUSH)
-        imply_mode(e, reach, WORDS(SpvExecutionModeDenormFlushToZero, 32));
+        imply_mode(e, uses, WORDS(SpvExecutionModeDenormFlushToZero, 32));
     /* Tracing a ray regroups the invocations, so Vulkan forbids the mode there. */
-    if (options->maximal_reconvergence && !traces_rays(reach->entry))
-        imply_mode(e, reach, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
-    if (reach->entry->model == SpvExecutionModelFragment ||
-        states_mode(reach, SpvExecutionModeDerivativeGroupQuadsNV) ||
-        states_mode(reach, SpvExecutionModeDerivativeGroupLinearNV))
+    if (options->maximal_reconvergence && !traces_rays(uses->entry))
+        imply_mode(e, uses, WORDS(SPV_MODE_MAXIMALLY_RECONVERGES));
+    if (uses->entry->model == SpvExecutionModelFragment ||
+        states_mode(uses, SpvExecutionModeDerivativeGroupQuadsNV) ||
+        states_mode(uses, SpvExecutionModeDerivativeGroupLinearNV))
         return;
-    if (reach->derivative)
-        imply_derivative_groups(e, reach);
-    else if (reach->reads_quads)
-        imply_quads(e, reach);
+    if (uses->derivative)
+        imply_derivative_groups(e, uses);
+    else if (uses->reads_quads)
+        imply_quads(e, uses);
 }
 
-static void emit_mode(Emitter *e, const Reach *reach, const IrDecoration *mode)
+static void emit_mode(Emitter *e, const EntryUses *uses, const IrDecoration *mode)
 {
     uint32_t start = mark(e);
-    push_words(e, WORDS(reach->id, mode->kind));
+    push_words(e, WORDS(uses->id, mode->kind));
     VEC_FOR (i, &mode->operands)
         push_operand(e, mode->operands.items[i]);
     put(e, SECTION_MODES, decoration_has_ids(mode) ? SpvOpExecutionModeId : SpvOpExecutionMode,
@@ -312,14 +313,14 @@ void require_for_entry(Emitter *e, const IrEntry *entry)
 
 void emit_entry(Emitter *e, const IrEntry *entry)
 {
-    Reach reach = {.entry = entry, .id = function_use(e, entry->function)->id};
-    reach_globals(e, &reach, &entry->kept);
-    reach_functions(e, &reach);
-    check_push_constants(e, &reach);
-    emit_entry_point(e, &reach);
+    EntryUses uses = {.entry = entry, .id = function_use(e, entry->function)->id};
+    add_globals(e, &uses, &entry->kept);
+    add_called_functions(e, &uses);
+    check_push_constants(e, &uses);
+    emit_entry_point(e, &uses);
     e->loc = entry->function->loc;
     VEC_FOR (i, &entry->modes)
-        emit_mode(e, &reach, &entry->modes.items[i]);
-    check_depth_modes(e, &reach);
-    imply_modes(e, &reach);
+        emit_mode(e, &uses, &entry->modes.items[i]);
+    check_depth_modes(e, &uses);
+    imply_modes(e, &uses);
 }

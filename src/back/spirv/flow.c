@@ -19,11 +19,11 @@ typedef struct {
     Map merges;        /* from a construct to its Merge */
     BitSet left_early; /* the constructs that a nested region exits */
     BitSet searched;   /* the blocks of which that is known */
-} Flow;
+} BlockEmitter;
 
-static void emit_region(Flow *f, const IrRegion *region);
+static void emit_region(BlockEmitter *f, const IrRegion *region);
 
-static void find_early_exits(Flow *f, const IrInst *construct)
+static void find_early_exits(BlockEmitter *f, const IrInst *construct)
 {
     if (construct->op == IR_BLOCK)
         bitset_add(f->e->context, &f->searched, construct->id);
@@ -37,14 +37,14 @@ static void find_early_exits(Flow *f, const IrInst *construct)
     }
 }
 
-static bool is_left_early(Flow *f, const IrInst *block)
+static bool is_left_early(BlockEmitter *f, const IrInst *block)
 {
     if (!bitset_has(&f->searched, block->id))
         find_early_exits(f, block);
     return bitset_has(&f->left_early, block->id);
 }
 
-static void begin_block(Flow *f, Id label)
+static void begin_block(BlockEmitter *f, Id label)
 {
     put_words(f->e, SECTION_CODE, SpvOpLabel, WORDS(label));
     f->label = label;
@@ -52,13 +52,13 @@ static void begin_block(Flow *f, Id label)
         debug_begin_block(f->e);
 }
 
-static void end_block(Flow *f, uint32_t op, uint32_t count, const uint32_t *operands)
+static void end_block(BlockEmitter *f, uint32_t op, uint32_t count, const uint32_t *operands)
 {
     put_words(f->e, SECTION_CODE, op, count, operands);
     f->label = 0;
 }
 
-static Merge *open_merge(Flow *f, const IrInst *construct, Id label)
+static Merge *open_merge(BlockEmitter *f, const IrInst *construct, Id label)
 {
     Merge *merge = NEW(f->e->context, Merge);
     merge->label = label;
@@ -67,14 +67,14 @@ static Merge *open_merge(Flow *f, const IrInst *construct, Id label)
 }
 
 /* Records that the open block takes this exit, and returns the label to branch to. */
-static Id take_exit(Flow *f, const IrInst *exit)
+static Id take_exit(BlockEmitter *f, const IrInst *exit)
 {
     Merge *merge = map_get(&f->merges, exit->target);
     VEC_PUSH(f->e->context, &merge->edges, (Edge){f->label, exit});
     return merge->label;
 }
 
-static void alias_results(Flow *f, const IrInst *exit)
+static void alias_results(BlockEmitter *f, const IrInst *exit)
 {
     const IrList *results = &exit->target->construct->results;
     VEC_FOR (i, results)
@@ -94,7 +94,7 @@ static void emit_phi(Emitter *e, const IrInst *result, uint32_t index, const Mer
     emit_details(e, id, result);
 }
 
-static void begin_merge(Flow *f, const IrInst *construct, const Merge *merge)
+static void begin_merge(BlockEmitter *f, const IrInst *construct, const Merge *merge)
 {
     const IrList *results = &construct->construct->results;
     begin_block(f, merge->label);
@@ -120,7 +120,7 @@ static bool only_exits(const IrRegion *region, const IrInst *construct)
 }
 
 /* A loop's test, `if (c) {} else break`, needs no merge block of its own. */
-static bool emit_loop_test(Flow *f, const IrInst *inst)
+static bool emit_loop_test(BlockEmitter *f, const IrInst *inst)
 {
     IrRegion *const *sides = inst->construct->regions.items;
     uint32_t stays = only_exits(sides[0], inst) ? 0 : 1;
@@ -146,7 +146,7 @@ static uint32_t selection_control(const IrInst *inst)
 
 /* A label for each region of an if or a switch. The last of them that only exits goes straight to
  * the merge block; no second one may, since a phi has one value for each block it comes from. */
-static Id *region_labels(Flow *f, const IrInst *inst, const Merge *merge)
+static Id *region_labels(BlockEmitter *f, const IrInst *inst, const Merge *merge)
 {
     const IrConstruct *construct = inst->construct;
     Id *labels = NEW_ARRAY(f->e->context, Id, construct->regions.count);
@@ -158,7 +158,7 @@ static Id *region_labels(Flow *f, const IrInst *inst, const Merge *merge)
     return labels;
 }
 
-static void emit_switch(Flow *f, const IrInst *inst, Id selector, const Id *labels)
+static void emit_switch(BlockEmitter *f, const IrInst *inst, Id selector, const Id *labels)
 {
     Emitter *e = f->e;
     const IrConstruct *construct = inst->construct;
@@ -179,7 +179,7 @@ static void emit_switch(Flow *f, const IrInst *inst, Id selector, const Id *labe
 }
 
 /* An if, a switch, or a block that is left early, which is a switch with only a default. */
-static void emit_selection(Flow *f, const IrInst *inst)
+static void emit_selection(BlockEmitter *f, const IrInst *inst)
 {
     Emitter *e = f->e;
     Merge *merge = open_merge(f, inst, new_id(e));
@@ -200,9 +200,9 @@ static void emit_selection(Flow *f, const IrInst *inst)
     begin_merge(f, inst, merge);
 }
 
-static void emit_loop(Flow *f, const IrInst *loop);
+static void emit_loop(BlockEmitter *f, const IrInst *loop);
 
-static void emit_step(Flow *f, const IrInst *inst)
+static void emit_step(BlockEmitter *f, const IrInst *inst)
 {
     Emitter *e = f->e;
     if (inst->loc)
@@ -231,20 +231,20 @@ static void emit_step(Flow *f, const IrInst *inst)
 }
 
 /* Stops before `end`, or where control cannot reach. */
-static void emit_steps(Flow *f, const IrInst *first, const IrInst *end)
+static void emit_steps(BlockEmitter *f, const IrInst *first, const IrInst *end)
 {
     for (const IrInst *inst = first; inst != end && f->label; inst = ir_next(inst))
         emit_step(f, inst);
 }
 
-static void emit_region(Flow *f, const IrRegion *region)
+static void emit_region(BlockEmitter *f, const IrRegion *region)
 {
     emit_steps(f, region->first, NULL);
 }
 
 /* If a loop ends with a block and then straight code, that code can be its continue construct, and
  * the block's exits plain branches to it. Returns that block, or null. */
-static const IrInst *continue_block(Flow *f, const IrRegion *body)
+static const IrInst *continue_block(BlockEmitter *f, const IrRegion *body)
 {
     if (body->last->op != IR_REPEAT)
         return NULL;
@@ -280,7 +280,7 @@ static uint32_t emit_loop_phis(Emitter *e, const IrInst *loop, Id before, Id lat
 }
 
 /* Emits a loop's body, and leaves its continue block open. Returns whether that is reached. */
-static bool emit_loop_body(Flow *f, const IrRegion *body, Id latch)
+static bool emit_loop_body(BlockEmitter *f, const IrRegion *body, Id latch)
 {
     const IrInst *repeat = body->last->op == IR_REPEAT ? body->last : NULL;
     const IrInst *block = continue_block(f, body);
@@ -301,7 +301,7 @@ static bool emit_loop_body(Flow *f, const IrRegion *body, Id latch)
     return repeats;
 }
 
-static void emit_loop(Flow *f, const IrInst *loop)
+static void emit_loop(BlockEmitter *f, const IrInst *loop)
 {
     Emitter *e = f->e;
     const IrRegion *body = loop->construct->regions.items[0];
@@ -331,6 +331,6 @@ static void emit_loop(Flow *f, const IrInst *loop)
 
 void emit_body(Emitter *e, const IrRegion *body, Id first_label)
 {
-    Flow f = {.e = e, .label = first_label};
+    BlockEmitter f = {.e = e, .label = first_label};
     emit_region(&f, body);
 }

@@ -21,13 +21,8 @@ const IrInst *root_of(const IrInst *value)
 
 static void push_range(Emitter *e, const IrInst *inst, uint32_t first, uint32_t end)
 {
-    for (uint32_t i = first; i < end; i++) {
-        Id known = e->ids[inst->args[i]->id];
-        if (known)
-            push(e, known);
-        else
-            push_operand(e, inst->args[i]);
-    }
+    for (uint32_t i = first; i < end; i++)
+        push_operand(e, inst->args[i]);
 }
 
 /* That of the widest scalar inside. */

@@ -1,6 +1,17 @@
 /* Which operand comes next depends on the opcode, and on the enumerants before it. */
 #include "back/spirv/operands.h"
 
+bool operand_is_enumerant(OperandKind kind)
+{
+    switch (kind) {
+#define KIND(name, is_mask) case OPERAND_##name:
+#include "back/ir/grammar.def"
+#undef KIND
+        return kind != OPERAND_Op;
+    default: return false;
+    }
+}
+
 OperandReader operands_begin(const GrammarRow *row, const uint32_t *instruction)
 {
     return (OperandReader){.next = instruction + 1,
@@ -71,7 +82,7 @@ bool operands_next(OperandReader *r, Operand *operand)
     } else if (grammar_is_mask(kind)) {
         for (uint32_t rest = *r->next; rest; rest &= rest - 1)
             expect_parameters(r, kind, rest & (0 - rest));
-    } else if (kind > OPERAND_Op) {
+    } else if (operand_is_enumerant(kind)) {
         expect_parameters(r, kind, *r->next);
     }
     *operand = (Operand){kind, r->next, count};

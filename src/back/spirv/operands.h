@@ -20,6 +20,10 @@ typedef struct {
     uint8_t waiting[64];
 } OperandReader;
 
+/* Whether an operand of this kind is a named value or a mask of them, such as a storage class. The
+ * opcode in an OpSpecConstantOp does not count. */
+bool operand_is_enumerant(OperandKind kind);
+
 /* Without a row, every operand is a plain word. */
 OperandReader operands_begin(const GrammarRow *row, const uint32_t *instruction);
 bool operands_next(OperandReader *reader, Operand *operand);

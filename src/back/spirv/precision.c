@@ -67,6 +67,8 @@ static bool can_be_decorated(const IrInst *inst)
 
 bool decide_precision(Emitter *e, const IrInst *inst)
 {
+    /* Most modules have nothing relaxed to inherit from, so `has_relaxed` spares the search. */
+    assert(e->has_relaxed || !inherits_precision(e, inst));
     if (!(inst->flags & IR_RELAXED) && !(e->has_relaxed && inherits_precision(e, inst)))
         return false;
     e->has_relaxed = true;

@@ -43,7 +43,8 @@ static void grow_section(Emitter *e, Words *section, uint32_t count)
 }
 
 /* Returns where its operands go. */
-static inline uint32_t *add_instruction(Emitter *e, Section section, uint32_t op, uint32_t count)
+static inline uint32_t *add_instruction(Emitter *e, ModuleSection section, uint32_t op,
+                                        uint32_t count)
 {
     LIMIT_CHECK(e->context, INSTRUCTION_WORDS, count + 1, e->loc);
     Words *out = &e->sections[section];
@@ -55,13 +56,14 @@ static inline uint32_t *add_instruction(Emitter *e, Section section, uint32_t op
     return instruction + 1;
 }
 
-void put_words(Emitter *e, Section section, uint32_t op, uint32_t count, const uint32_t *words)
+void put_words(Emitter *e, ModuleSection section, uint32_t op, uint32_t count,
+               const uint32_t *words)
 {
     uint32_t *operands = add_instruction(e, section, op, count);
     for (size_t i = 0; i < count; i++)
         operands[i] = words[i];
-    bool is_plain = op < COUNT_OF(e->plain_counts) && count < e->plain_counts[op];
-    if (!is_plain && section > SECTION_EXTENSIONS)
+    /* These two sections are the list of requirements, which is complete when they are written. */
+    if (section != SECTION_CAPABILITIES && section != SECTION_EXTENSIONS)
         require_instruction(e, operands - 1);
 }
 
@@ -78,7 +80,7 @@ void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, c
     write_string(operands + count, name->text, length);
 }
 
-void put(Emitter *e, Section section, uint32_t op, uint32_t start)
+void put(Emitter *e, ModuleSection section, uint32_t op, uint32_t start)
 {
     put_words(e, section, op, mark(e) - start, e->operands.items + start);
     e->operands.count = start;
@@ -88,22 +90,23 @@ typedef struct {
     uint32_t op, count;
     const uint32_t *operands;
     Id id;
-} Interned;
+} InternedInstruction;
 
 static bool is_same_instruction(const void *item, const void *key)
 {
-    const Interned *a = item;
-    const Interned *b = key;
+    const InternedInstruction *a = item;
+    const InternedInstruction *b = key;
     return a->op == b->op && a->count == b->count &&
            !memcmp(a->operands, b->operands, a->count * sizeof(uint32_t));
 }
 
-Id put_interned(Emitter *e, Section section, uint32_t op, uint32_t start, uint32_t result_index)
+Id put_interned(Emitter *e, ModuleSection section, uint32_t op, uint32_t start,
+                uint32_t result_index)
 {
-    Interned key = {op, mark(e) - start, e->operands.items + start, 0};
+    InternedInstruction key = {op, mark(e) - start, e->operands.items + start, 0};
     size_t size = key.count * sizeof(uint32_t);
     uint32_t hash = hash_combine(hash_bytes(key.operands, size), op);
-    const Interned *earlier = set_find(&e->interned, hash, is_same_instruction, &key);
+    const InternedInstruction *earlier = set_find(&e->interned, hash, is_same_instruction, &key);
     if (earlier) {
         e->operands.count = start;
         return earlier->id;

@@ -29,12 +29,12 @@ static IrInst *high_word(Lowerer *l, IrInst *x)
     return low_word(l, with_number(l, OPERATOR_SHIFT_RIGHT, x, 32));
 }
 
-IrInst *lower_reinterpret(Lowerer *l, const Call *call)
+IrInst *lower_reinterpret(Lowerer *l, const IntrinsicCall *call)
 {
     return ir_bitcast(&l->builder, call->values[0], call->type);
 }
 
-IrInst *lower_split_double(Lowerer *l, const Call *call)
+IrInst *lower_split_double(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
@@ -51,7 +51,7 @@ IrInst *lower_split_double(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_join_double(Lowerer *l, const Call *call)
+IrInst *lower_join_double(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     uint32_t count = ir_component_count(call->type);
@@ -76,7 +76,7 @@ static IrInst *find_in_word(Lowerer *l, uint32_t op, IrInst *word)
     return ir_glsl(&l->builder, op, shaped_like(l, word, FORMAT_U32), IR_ARGS(word));
 }
 
-IrInst *lower_count_bits(Lowerer *l, const Call *call)
+IrInst *lower_count_bits(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     IrInst *count = on_word(l, SpvOpBitCount, low_word(l, x));
@@ -93,7 +93,7 @@ static IrInst *find_in_halves(Lowerer *l, uint32_t op, IrInst *x, uint32_t choos
     return ir_glsl(&l->builder, chooser, low->type, IR_ARGS(low, high));
 }
 
-IrInst *lower_first_bit_high(Lowerer *l, const Call *call)
+IrInst *lower_first_bit_high(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
@@ -108,7 +108,7 @@ IrInst *lower_first_bit_high(Lowerer *l, const Call *call)
     return find_in_halves(l, GLSLstd450FindUMsb, x, GLSLstd450SMax);
 }
 
-IrInst *lower_first_bit_low(Lowerer *l, const Call *call)
+IrInst *lower_first_bit_low(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     if (width_of(x) < 64)
@@ -117,7 +117,7 @@ IrInst *lower_first_bit_low(Lowerer *l, const Call *call)
     return find_in_halves(l, GLSLstd450FindILsb, x, GLSLstd450UMin);
 }
 
-IrInst *lower_reverse_bits(Lowerer *l, const Call *call)
+IrInst *lower_reverse_bits(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
@@ -131,7 +131,7 @@ IrInst *lower_reverse_bits(Lowerer *l, const Call *call)
     return ir_convert(b, ir_binary(b, OPERATOR_BIT_OR, low, high), call->type->format);
 }
 
-IrInst *lower_half_to_float(Lowerer *l, const Call *call)
+IrInst *lower_half_to_float(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     const IrType *pair_type = ir_vector_type(l->module, FORMAT_F32, 2);
@@ -144,7 +144,7 @@ IrInst *lower_half_to_float(Lowerer *l, const Call *call)
     return ir_construct(b, call->type, count, parts);
 }
 
-IrInst *lower_float_to_half(Lowerer *l, const Call *call)
+IrInst *lower_float_to_half(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     const IrType *pair_type = ir_vector_type(l->module, FORMAT_F32, 2);
@@ -160,7 +160,7 @@ IrInst *lower_float_to_half(Lowerer *l, const Call *call)
     return ir_construct(b, call->type, count, parts);
 }
 
-IrInst *lower_color_to_bytes(Lowerer *l, const Call *call)
+IrInst *lower_color_to_bytes(Lowerer *l, const IntrinsicCall *call)
 {
     static const uint8_t bgra[] = {2, 1, 0, 3};
     const double scale = 255.001953; /* a little over, so that truncation gives each byte back */
@@ -183,7 +183,7 @@ static IrInst *bytes_of(Lowerer *l, IrInst *word, ScalarFormat format)
 
 /* For each of four alignments in the source, adds the distances between its bytes and those of the
  * reference that are not zero. */
-IrInst *lower_msad4(Lowerer *l, const Call *call)
+IrInst *lower_msad4(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *reference = bytes_of(l, call->values[0], FORMAT_U32);
@@ -204,7 +204,7 @@ IrInst *lower_msad4(Lowerer *l, const Call *call)
     return sums;
 }
 
-IrInst *lower_add_pairs(Lowerer *l, const Call *call)
+IrInst *lower_add_pairs(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *sum = ir_binary(b, OPERATOR_ADD, call->values[0], call->values[1]);
@@ -216,7 +216,7 @@ IrInst *lower_add_pairs(Lowerer *l, const Call *call)
     return ir_binary(b, OPERATOR_ADD, sum, ir_construct(b, call->type, count, carries));
 }
 
-IrInst *lower_dot2add(Lowerer *l, const Call *call)
+IrInst *lower_dot2add(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *left = ir_convert(b, call->values[0], FORMAT_F32);
@@ -225,7 +225,7 @@ IrInst *lower_dot2add(Lowerer *l, const Call *call)
     return ir_binary(b, OPERATOR_ADD, dot, call->values[2]);
 }
 
-IrInst *lower_dot4add(Lowerer *l, const Call *call)
+IrInst *lower_dot4add(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *format = ir_literal(l->module, SpvPackedVectorFormatPackedVectorFormat4x8Bit);
     IrInst *dot = ir_emit(&l->builder, call->variant, call->type,
@@ -233,7 +233,7 @@ IrInst *lower_dot4add(Lowerer *l, const Call *call)
     return ir_binary(&l->builder, OPERATOR_ADD, dot, call->values[2]);
 }
 
-IrInst *lower_pack(Lowerer *l, const Call *call)
+IrInst *lower_pack(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = ir_convert(b, call->values[0], FORMAT_I32);
@@ -254,7 +254,7 @@ IrInst *lower_pack(Lowerer *l, const Call *call)
     return word;
 }
 
-IrInst *lower_unpack(Lowerer *l, const Call *call)
+IrInst *lower_unpack(Lowerer *l, const IntrinsicCall *call)
 {
     ScalarFormat format = call->type->format;
     IrInst *bytes = bytes_of(l, call->values[0], format_of(format_class(format), 32));

@@ -5,19 +5,19 @@
 #include "back/lower/intrinsic/raw.h"
 #include "back/lower/resource/resource.h"
 
-IrInst *lower_non_uniform(Lowerer *l, const Call *call)
+IrInst *lower_non_uniform(Lowerer *l, const IntrinsicCall *call)
 {
     return ir_non_uniform(&l->builder, call->values[0]);
 }
 
-IrInst *lower_heap_element(Lowerer *l, const Call *call)
+IrInst *lower_heap_element(Lowerer *l, const IntrinsicCall *call)
 {
     return resource_from_heap(l, call->expr->type, call->values[0], call->variant);
 }
 
 /* Structured and constant buffers. */
 
-Place contents_place(Lowerer *l, const Call *call)
+Place contents_place(Lowerer *l, const IntrinsicCall *call)
 {
     Place contents = resource_contents(l, call->values[0], call_argument_type(call, 0));
     if (contents.is_shared)
@@ -25,13 +25,13 @@ Place contents_place(Lowerer *l, const Call *call)
     return contents;
 }
 
-static Place element_at(Lowerer *l, const Call *call, IrInst *index)
+static Place element_at(Lowerer *l, const IntrinsicCall *call, IrInst *index)
 {
     Place contents = contents_place(l, call);
     return place_index(l, &contents, index);
 }
 
-static void refuse_status(Lowerer *l, const Call *call)
+static void refuse_status(Lowerer *l, const IntrinsicCall *call)
 {
     if (call->count > 2) {
         diag_error(l->context, call->expr->loc,
@@ -39,7 +39,7 @@ static void refuse_status(Lowerer *l, const Call *call)
     }
 }
 
-Place element_place(Lowerer *l, const Call *call)
+Place element_place(Lowerer *l, const IntrinsicCall *call)
 {
     refuse_status(l, call);
     Place element = element_at(l, call, call->values[1]);
@@ -48,7 +48,7 @@ Place element_place(Lowerer *l, const Call *call)
     return element;
 }
 
-IrInst *lower_structured_size(Lowerer *l, const Call *call)
+IrInst *lower_structured_size(Lowerer *l, const IntrinsicCall *call)
 {
     call->values[1] = resource_length(l, call->values[0], call_argument_type(call, 0));
     call->values[2] = ir_uint(l->module, contents_place(l, call).layout->stride);
@@ -56,7 +56,7 @@ IrInst *lower_structured_size(Lowerer *l, const Call *call)
 }
 
 /* The index of the element that is added or removed. */
-static IrInst *step_counter(Lowerer *l, const Call *call, Operator op)
+static IrInst *step_counter(Lowerer *l, const IntrinsicCall *call, Operator op)
 {
     IrInst *step = ir_int(l->module, op == OPERATOR_ADD ? 1 : -1);
     IrInst *index = atomic_update(l, SpvOpAtomicIAdd, resource_counter(l, call->values[0]), step);
@@ -65,19 +65,19 @@ static IrInst *step_counter(Lowerer *l, const Call *call, Operator op)
     return ir_convert(&l->builder, index, FORMAT_U32);
 }
 
-IrInst *lower_count(Lowerer *l, const Call *call)
+IrInst *lower_count(Lowerer *l, const IntrinsicCall *call)
 {
     return step_counter(l, call, (Operator)call->variant);
 }
 
-IrInst *lower_append(Lowerer *l, const Call *call)
+IrInst *lower_append(Lowerer *l, const IntrinsicCall *call)
 {
     Place element = element_at(l, call, step_counter(l, call, OPERATOR_ADD));
     place_store(l, &element, call->values[1]);
     return NULL;
 }
 
-Place consumed_place(Lowerer *l, const Call *call)
+Place consumed_place(Lowerer *l, const IntrinsicCall *call)
 {
     return element_at(l, call, step_counter(l, call, OPERATOR_SUBTRACT));
 }
@@ -90,20 +90,20 @@ static const Layout *layout_in(Lowerer *l, const Type *type, Qualifiers qualifie
     return layout_of(l->collected->interface->layouts, type, qualifiers, kind);
 }
 
-static Place bytes_at(Lowerer *l, const Call *call, const Type *type)
+static Place bytes_at(Lowerer *l, const IntrinsicCall *call, const Type *type)
 {
     Place words = contents_place(l, call);
     return place_within(&words,
                         raw_place(l, &words, call->values[1], layout_in(l, type, 0, MEMORY_RAW)));
 }
 
-Place bytes_word(Lowerer *l, const Call *call, IrInst *address)
+Place bytes_word(Lowerer *l, const IntrinsicCall *call, IrInst *address)
 {
     return element_at(l, call,
                       ir_binary(&l->builder, OPERATOR_SHIFT_RIGHT, address, ir_uint(l->module, 2)));
 }
 
-IrInst *lower_bytes_size(Lowerer *l, const Call *call)
+IrInst *lower_bytes_size(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *words = resource_length(l, call->values[0], call_argument_type(call, 0));
     call->values[1] = has_rule(l->context, RULE_SIZES_IN_WORDS)
@@ -112,13 +112,13 @@ IrInst *lower_bytes_size(Lowerer *l, const Call *call)
     return NULL;
 }
 
-Place bytes_place(Lowerer *l, const Call *call)
+Place bytes_place(Lowerer *l, const IntrinsicCall *call)
 {
     refuse_status(l, call);
     return bytes_at(l, call, call->expr->type);
 }
 
-IrInst *lower_bytes_store(Lowerer *l, const Call *call)
+IrInst *lower_bytes_store(Lowerer *l, const IntrinsicCall *call)
 {
     Place place = bytes_at(l, call, call_argument_type(call, 2));
     place_store(l, &place, call->values[2]);
@@ -134,7 +134,7 @@ static bool is_bare_matrix(const Layout *layout)
 }
 
 /* The call's first argument is the address, and the one at `last`, if it has it, the alignment. */
-static Place place_at(Lowerer *l, const Call *call, uint32_t last, const Layout *layout)
+static Place place_at(Lowerer *l, const IntrinsicCall *call, uint32_t last, const Layout *layout)
 {
     if (is_bare_matrix(layout))
         return raw_place(l, NULL, call->values[0], layout);
@@ -145,14 +145,14 @@ static Place place_at(Lowerer *l, const Call *call, uint32_t last, const Layout 
     return place;
 }
 
-IrInst *lower_address_load(Lowerer *l, const Call *call)
+IrInst *lower_address_load(Lowerer *l, const IntrinsicCall *call)
 {
     const Layout *layout = layout_in(l, call->expr->type, 0, MEMORY_STORAGE);
     Place place = place_at(l, call, 1, layout);
     return place_load(l, &place);
 }
 
-IrInst *lower_address_store(Lowerer *l, const Call *call)
+IrInst *lower_address_store(Lowerer *l, const IntrinsicCall *call)
 {
     const Layout *layout = layout_in(l, call_argument_type(call, 1), 0, MEMORY_STORAGE);
     Place place = place_at(l, call, 2, layout);
@@ -160,7 +160,7 @@ IrInst *lower_address_store(Lowerer *l, const Call *call)
     return NULL;
 }
 
-Place target_place(Lowerer *l, const Call *call)
+Place target_place(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *pointer = call_argument_type(call, 0);
     const Layout *layout =
@@ -172,7 +172,7 @@ Place target_place(Lowerer *l, const Call *call)
 }
 
 /* Between two pointers, or between a pointer and its address. */
-IrInst *lower_pointer_cast(Lowerer *l, const Call *call)
+IrInst *lower_pointer_cast(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *value = call->values[0];
     if (value->type == call->type)

@@ -66,7 +66,7 @@ void hit_object_clear(Lowerer *l, const Place *place)
     }
 }
 
-static IrInst *hit_pointer(Lowerer *l, const Call *call)
+static IrInst *hit_pointer(Lowerer *l, const IntrinsicCall *call)
 {
     const Place *place = &call->places[0];
     IrInst *pointer = place_pointer(l, place);
@@ -84,14 +84,14 @@ static IrInst *attributes_variable(Lowerer *l, const IrType *type)
     return ray_variable(l, (SpvStorageClass)SPV_STORAGE_HIT_OBJECT_ATTRIBUTE, "attributes", type);
 }
 
-IrInst *lower_hit_nop(Lowerer *l, const Call *call)
+IrInst *lower_hit_nop(Lowerer *l, const IntrinsicCall *call)
 {
     (void)call;
     IrInst *args[1];
     return make_hit(l, SPV_OP_HIT_OBJECT_RECORD_EMPTY, COUNT_OF(args), args);
 }
 
-IrInst *lower_hit_miss(Lowerer *l, const Call *call)
+IrInst *lower_hit_miss(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *args[7] = {NULL, call->values[0], call->values[1]};
     spread_ray(l, call->values[2], &args[3]);
@@ -107,7 +107,7 @@ static IrInst *has_committed_hit(IrBuilder *b, IrInst *query)
 }
 
 /* A procedural hit must be given a kind, and SPIR-V does not say what a query with no hit gives. */
-IrInst *lower_hit_from_query(Lowerer *l, const Call *call)
+IrInst *lower_hit_from_query(Lowerer *l, const IntrinsicCall *call)
 {
     bool has_attributes = call->count > 1;
     if (has_attributes && !ray_data_is_valid(l, call))
@@ -139,7 +139,7 @@ static IrInst *send_payload(Lowerer *l, const Place *payload)
     return variable;
 }
 
-IrInst *lower_hit_trace(Lowerer *l, const Call *call)
+IrInst *lower_hit_trace(Lowerer *l, const IntrinsicCall *call)
 {
     if (!ray_data_is_valid(l, call))
         return ir_undefined(l->module, call->type);
@@ -152,7 +152,7 @@ IrInst *lower_hit_trace(Lowerer *l, const Call *call)
     return hit;
 }
 
-IrInst *lower_hit_invoke(Lowerer *l, const Call *call)
+IrInst *lower_hit_invoke(Lowerer *l, const IntrinsicCall *call)
 {
     if (!ray_data_is_valid(l, call))
         return NULL;
@@ -163,7 +163,7 @@ IrInst *lower_hit_invoke(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_hit(Lowerer *l, const Call *call)
+IrInst *lower_hit(Lowerer *l, const IntrinsicCall *call)
 {
     call->values[0] = hit_pointer(l, call);
     if (call->variant == SPV_OP_HIT_OBJECT_SET_RECORD_INDEX && call->places[0].is_borrowed)
@@ -179,10 +179,10 @@ typedef struct {
     IrOpen branch;
 } Guard;
 
-typedef enum { IF_HIT, IF_HIT_OR_MISS } Kinds;
+typedef enum { IF_HIT, IF_HIT_OR_MISS } HitKinds;
 
 /* Opens the branch. `otherwise` is the result for the other kinds, or null if there is none. */
-static Guard open_guard(Lowerer *l, const Call *call, Kinds kinds, IrInst *otherwise)
+static Guard open_guard(Lowerer *l, const IntrinsicCall *call, HitKinds kinds, IrInst *otherwise)
 {
     IrBuilder *b = &l->builder;
     Guard guard = {.hit = hit_pointer(l, call)};
@@ -206,34 +206,35 @@ static IrInst *close_guard(Lowerer *l, Guard *guard, IrInst *value)
     return guard->result ? ir_load(&l->builder, guard->result) : NULL;
 }
 
-static IrInst *guarded_method(Lowerer *l, const Call *call, Kinds kinds, IrInst *otherwise)
+static IrInst *guarded_method(Lowerer *l, const IntrinsicCall *call, HitKinds kinds,
+                              IrInst *otherwise)
 {
     Guard guard = open_guard(l, call, kinds, otherwise);
     return close_guard(l, &guard, lower_hit(l, call));
 }
 
-IrInst *lower_of_hit(Lowerer *l, const Call *call)
+IrInst *lower_of_hit(Lowerer *l, const IntrinsicCall *call)
 {
     return guarded_method(l, call, IF_HIT, ir_zero(l->module, call->type));
 }
 
-IrInst *lower_of_hit_or_miss(Lowerer *l, const Call *call)
+IrInst *lower_of_hit_or_miss(Lowerer *l, const IntrinsicCall *call)
 {
     return guarded_method(l, call, IF_HIT_OR_MISS,
                           call->type ? ir_zero(l->module, call->type) : NULL);
 }
 
 /* A miss has no object, and gives the ray in the world's space. */
-IrInst *lower_hit_object_ray(Lowerer *l, const Call *call)
+IrInst *lower_hit_object_ray(Lowerer *l, const IntrinsicCall *call)
 {
-    Call in_world = *call;
+    IntrinsicCall in_world = *call;
     in_world.variant = call->variant == SPV_OP_HIT_OBJECT_GET_OBJECT_ORIGIN
                            ? SPV_OP_HIT_OBJECT_GET_WORLD_ORIGIN
                            : SPV_OP_HIT_OBJECT_GET_WORLD_DIRECTION;
     return guarded_method(l, call, IF_HIT, lower_of_hit_or_miss(l, &in_world));
 }
 
-IrInst *lower_hit_transform(Lowerer *l, const Call *call)
+IrInst *lower_hit_transform(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *type = call->expr->type;
     Scalar identity[3 * 4];
@@ -242,7 +243,7 @@ IrInst *lower_hit_transform(Lowerer *l, const Call *call)
     return guarded_method(l, call, IF_HIT, lower_constant(l, type, identity));
 }
 
-IrInst *lower_hit_attributes(Lowerer *l, const Call *call)
+IrInst *lower_hit_attributes(Lowerer *l, const IntrinsicCall *call)
 {
     if (!ray_data_is_valid(l, call))
         return NULL;
@@ -257,7 +258,7 @@ IrInst *lower_hit_attributes(Lowerer *l, const Call *call)
 }
 
 /* A local root signature's constants are the shader record, which Vulkan reaches by its address. */
-IrInst *lower_hit_constant(Lowerer *l, const Call *call)
+IrInst *lower_hit_constant(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     Guard guard = open_guard(l, call, IF_HIT_OR_MISS, ir_zero(l->module, call->type));
@@ -272,7 +273,7 @@ IrInst *lower_hit_constant(Lowerer *l, const Call *call)
                        ir_load(b, ir_emit(b, SpvOpConvertUToPtr, pointer, IR_ARGS(address))));
 }
 
-IrInst *lower_reorder_by_hint(Lowerer *l, const Call *call)
+IrInst *lower_reorder_by_hint(Lowerer *l, const IntrinsicCall *call)
 {
     return ray_instruction(l, call, call->count, call->values);
 }

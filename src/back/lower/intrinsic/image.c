@@ -1,5 +1,5 @@
-/* Textures. A call's arguments are sorted by their roles into an Access, from which one function
- * builds the operands of any image instruction. */
+/* Textures. A call's arguments are sorted by their roles into an ImageAccess, from which one
+ * function builds the operands of any image instruction. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
 
@@ -10,16 +10,16 @@ typedef struct {
     IrInst *extra; /* the value to compare with, the component to gather or the texel to write */
     IrInst *bias, *lod, *ddx, *ddy, *offsets[4], *constant_offsets, *sample, *clamp;
     IrInst **status; /* where the residency code goes, if it is wanted */
-} Access;
+} ImageAccess;
 
 /* Parts a coordinate from the last component of its vector. */
-static IrInst *split_coordinate(Lowerer *l, Access *access, IrInst *vector, uint32_t count)
+static IrInst *split_coordinate(Lowerer *l, ImageAccess *access, IrInst *vector, uint32_t count)
 {
     access->coordinate = ir_slice(&l->builder, vector, 0, count);
     return ir_extract(&l->builder, vector, ir_component_count(vector->type) - 1);
 }
 
-static void take_argument(Lowerer *l, Access *access, Role role, IrInst *value)
+static void take_argument(Lowerer *l, ImageAccess *access, Role role, IrInst *value)
 {
     IrBuilder *b = &l->builder;
     uint32_t axes = object_axis_count(access->info);
@@ -55,10 +55,11 @@ static void take_argument(Lowerer *l, Access *access, Role role, IrInst *value)
     }
 }
 
-static Access access_of(Lowerer *l, const Call *call)
+static ImageAccess access_of(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *type = call_argument_type(call, 0);
-    Access access = {.type = type, .info = object_info(type->object), .handle = call->values[0]};
+    ImageAccess access = {
+        .type = type, .info = object_info(type->object), .handle = call->values[0]};
     for (uint32_t i = 1; i < call->count; i++) {
         Role role = signature_parameter(call->signature, i).role;
         if (role == ROLE_STATUS) {
@@ -75,13 +76,13 @@ static Access access_of(Lowerer *l, const Call *call)
     return access;
 }
 
-static IrInst *load_image(Lowerer *l, const Access *access)
+static IrInst *load_image(Lowerer *l, const ImageAccess *access)
 {
     return resource_load(l, access->handle, access->type);
 }
 
 /* An image that holds its own sampler is given none, and `resolve` loads the two as one. */
-static IrInst *with_sampler(Lowerer *l, const Access *access, IrInst *image)
+static IrInst *with_sampler(Lowerer *l, const ImageAccess *access, IrInst *image)
 {
     IrModule *m = l->module;
     IrInst *sampler = access->sampler ? resource_load(l, access->sampler, access->sampler_type)
@@ -109,7 +110,7 @@ static SpvOp sparse_op(SpvOp op)
     }
 }
 
-static IrInst *emit_access(Lowerer *l, const Access *access, SpvOp op, const IrType *type,
+static IrInst *emit_access(Lowerer *l, const ImageAccess *access, SpvOp op, const IrType *type,
                            IrInst *image)
 {
     IrBuilder *b = &l->builder;
@@ -178,9 +179,9 @@ static IrInst *to_texel(Lowerer *l, IrInst *value, const Type *type, const IrTyp
     return ir_construct(b, texel, 4, parts);
 }
 
-IrInst *lower_sample(Lowerer *l, const Call *call)
+IrInst *lower_sample(Lowerer *l, const IntrinsicCall *call)
 {
-    Access access = access_of(l, call);
+    ImageAccess access = access_of(l, call);
     bool is_implicit = call->variant == LEVEL_IMPLICIT && stage_is_among(l, IN_QUADS);
     if (!is_implicit && call->variant != LEVEL_GIVEN) {
         access.lod = ir_constant(l->module, scalar_from_real(FORMAT_F32, 0));
@@ -198,7 +199,8 @@ IrInst *lower_sample(Lowerer *l, const Call *call)
 }
 
 /* Four offsets fit one instruction only if they are constants. */
-static IrInst *gather_apart(Lowerer *l, Access access, SpvOp op, const IrType *type, IrInst *image)
+static IrInst *gather_apart(Lowerer *l, ImageAccess access, SpvOp op, const IrType *type,
+                            IrInst *image)
 {
     IrBuilder *b = &l->builder;
     IrInst *parts[4];
@@ -216,7 +218,7 @@ static IrInst *gather_apart(Lowerer *l, Access access, SpvOp op, const IrType *t
     return ir_construct(b, type, 4, parts);
 }
 
-static bool has_constant_offsets(const Access *access)
+static bool has_constant_offsets(const ImageAccess *access)
 {
     for (uint32_t i = 0; i < 4; i++) {
         if (!access->offsets[i] || !ir_is_constant(access->offsets[i]))
@@ -225,10 +227,10 @@ static bool has_constant_offsets(const Access *access)
     return true;
 }
 
-IrInst *lower_gather(Lowerer *l, const Call *call)
+IrInst *lower_gather(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
-    Access access = access_of(l, call);
+    ImageAccess access = access_of(l, call);
     SpvOp op = access.extra ? SpvOpImageDrefGather : SpvOpImageGather;
     if (access.extra && call->variant)
         return ir_refuse(b, call->type, "SPIR-V compares only the red component in a gather");
@@ -247,16 +249,16 @@ IrInst *lower_gather(Lowerer *l, const Call *call)
     return from_texel(l, texel, call->expr->type);
 }
 
-IrInst *lower_level_of_detail(Lowerer *l, const Call *call)
+IrInst *lower_level_of_detail(Lowerer *l, const IntrinsicCall *call)
 {
-    Access access = access_of(l, call);
+    ImageAccess access = access_of(l, call);
     IrInst *image = with_sampler(l, &access, load_image(l, &access));
     const IrType *pair_type = ir_vector_type(l->module, FORMAT_F32, 2);
     IrInst *levels = emit_access(l, &access, SpvOpImageQueryLod, pair_type, image);
     return ir_extract(&l->builder, levels, call->variant);
 }
 
-static IrInst *read_texel(Lowerer *l, Access access)
+static IrInst *read_texel(Lowerer *l, ImageAccess access)
 {
     bool is_subpass = access.info->dimension == DIMENSION_SUBPASS;
     if (is_subpass)
@@ -292,7 +294,7 @@ static bool is_immediate(const Expr *offset)
     return true;
 }
 
-static void lint_dxc_load_offset(Lowerer *l, const Call *call)
+static void lint_dxc_load_offset(Lowerer *l, const IntrinsicCall *call)
 {
     for (uint32_t i = 1; i < call->count; i++) {
         const Expr *argument = call->expr->intrinsic.arguments.items[i];
@@ -305,7 +307,7 @@ static void lint_dxc_load_offset(Lowerer *l, const Call *call)
     }
 }
 
-IrInst *lower_image_load(Lowerer *l, const Call *call)
+IrInst *lower_image_load(Lowerer *l, const IntrinsicCall *call)
 {
     lint_dxc_load_offset(l, call);
     return read_texel(l, access_of(l, call));
@@ -313,12 +315,12 @@ IrInst *lower_image_load(Lowerer *l, const Call *call)
 
 static IrInst *load_texel(Lowerer *l, const Place *place)
 {
-    return read_texel(l, *(const Access *)place->data);
+    return read_texel(l, *(const ImageAccess *)place->data);
 }
 
 static void store_texel(Lowerer *l, const Place *place, IrInst *value)
 {
-    Access access = *(const Access *)place->data;
+    ImageAccess access = *(const ImageAccess *)place->data;
     IrInst *image = load_image(l, &access);
     access.extra = to_texel(l, value, place->type, texel_type(l, image));
     emit_access(l, &access, SpvOpImageWrite, NULL, image);
@@ -326,7 +328,7 @@ static void store_texel(Lowerer *l, const Place *place, IrInst *value)
 
 static IrInst *point_to_texel(Lowerer *l, const Place *place)
 {
-    const Access *access = place->data;
+    const ImageAccess *access = place->data;
     if (!type_is_numeric(place->type) || type_component_count(place->type) != 1 ||
         !(access->info->traits & TRAIT_WRITABLE))
         return NULL;
@@ -341,18 +343,18 @@ static IrInst *point_to_texel(Lowerer *l, const Place *place)
 static const PlaceKind texel_kind = {
     .load = load_texel, .store = store_texel, .pointer = point_to_texel};
 
-Place texel_place(Lowerer *l, const Call *call)
+Place texel_place(Lowerer *l, const IntrinsicCall *call)
 {
-    Access *access = NEW(l->context, Access);
+    ImageAccess *access = NEW(l->context, ImageAccess);
     *access = access_of(l, call);
     return (Place){
         .kind = &texel_kind, .type = call->expr->type, .value = access->handle, .data = access};
 }
 
-IrInst *lower_image_size(Lowerer *l, const Call *call)
+IrInst *lower_image_size(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
-    Access access = access_of(l, call);
+    ImageAccess access = access_of(l, call);
     IrInst *image = load_image(l, &access);
     uint32_t count = access.info->dimension == DIMENSION_CUBE ? 2 : object_axis_count(access.info);
     count += (access.info->traits & TRAIT_ARRAYED) != 0;
@@ -382,7 +384,7 @@ static const int8_t sample_positions[32][2] = {
 };
 
 /* Vulkan does not tell a shader where the samples are, so this assumes the standard pattern. */
-IrInst *lower_sample_position(Lowerer *l, const Call *call)
+IrInst *lower_sample_position(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrModule *m = l->module;

@@ -12,14 +12,14 @@ typedef struct {
     bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
-static IrInst *refuse_even_unused(Lowerer *l, const Call *call, const char *message)
+static IrInst *refuse_even_unused(Lowerer *l, const IntrinsicCall *call, const char *message)
 {
     ir_refuse(&l->builder, NULL, message);
     return call->type ? ir_undefined(l->module, call->type) : NULL;
 }
 
 /* Code that stages share may take derivatives which some of them never use. */
-static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
+static IrInst *refuse(Lowerer *l, const IntrinsicCall *call, const char *message)
 {
     Availability stages = intrinsic_availability(call->expr->intrinsic.row);
     if (stages == IN_QUADS || stages == IN_SAMPLING)
@@ -27,7 +27,7 @@ static IrInst *refuse(Lowerer *l, const Call *call, const char *message)
     return refuse_even_unused(l, call, message);
 }
 
-static IrInst *refuse_bare_sampler(Lowerer *l, const Call *call)
+static IrInst *refuse_bare_sampler(Lowerer *l, const IntrinsicCall *call)
 {
     const char *message =
         string_format(l->context,
@@ -37,13 +37,13 @@ static IrInst *refuse_bare_sampler(Lowerer *l, const Call *call)
     return refuse_even_unused(l, call, message);
 }
 
-static IrInst *lower_no_equivalent(Lowerer *l, const Call *call)
+static IrInst *lower_no_equivalent(Lowerer *l, const IntrinsicCall *call)
 {
     const char *name = intrinsic_name(call->expr->intrinsic.row);
     return refuse(l, call, string_format(l->context, "'%s' has no equivalent in SPIR-V", name));
 }
 
-static IrInst *lower_unfinished(Lowerer *l, const Call *call)
+static IrInst *lower_unfinished(Lowerer *l, const IntrinsicCall *call)
 {
     diag_error(l->context, call->expr->loc, "'%s' is not a value",
                type_spelling(l->context, call->expr->type));
@@ -137,10 +137,10 @@ static const char *refusal(Lowerer *l, uint32_t row)
 
 /* In the arena, so that the frames of nested calls stay small. */
 typedef struct {
-    Call call;
+    IntrinsicCall call;
     Signature signature;
     const Lowering *lowering;
-} Pending;
+} PendingCall;
 
 static const Type *object_of(const Expr *expr)
 {
@@ -148,10 +148,10 @@ static const Type *object_of(const Expr *expr)
     return is_method ? expr->intrinsic.arguments.items[0]->type : NULL;
 }
 
-static Pending *begin_call(Lowerer *l, const Expr *expr)
+static PendingCall *begin_call(Lowerer *l, const Expr *expr)
 {
-    Pending *pending = NEW(l->context, Pending);
-    Call *call = &pending->call;
+    PendingCall *pending = NEW(l->context, PendingCall);
+    IntrinsicCall *call = &pending->call;
     pending->signature = intrinsic_signature(expr->intrinsic.row, object_of(expr));
     pending->lowering = &lowerings[expr->intrinsic.row];
     call->expr = expr;
@@ -162,12 +162,12 @@ static Pending *begin_call(Lowerer *l, const Expr *expr)
     return pending;
 }
 
-static uint32_t argument_flags(const Call *call, uint32_t argument)
+static uint32_t argument_flags(const IntrinsicCall *call, uint32_t argument)
 {
     return signature_parameter(call->signature, argument).flags & ~(uint32_t)PARAMETER_OPTIONAL;
 }
 
-static void evaluate_arguments(Lowerer *l, Call *call)
+static void evaluate_arguments(Lowerer *l, IntrinsicCall *call)
 {
     for (uint32_t i = 0; i < call->count; i++) {
         const Expr *argument = call->expr->intrinsic.arguments.items[i];
@@ -182,13 +182,13 @@ static void evaluate_arguments(Lowerer *l, Call *call)
     l->builder.loc = call->expr->loc;
 }
 
-static const Type *output_type(Lowerer *l, const Call *call, uint32_t argument)
+static const Type *output_type(Lowerer *l, const IntrinsicCall *call, uint32_t argument)
 {
     return role_type(l->context, signature_parameter(call->signature, argument).role,
                      call->expr->intrinsic.operand_type, object_of(call->expr));
 }
 
-static void store_outputs(Lowerer *l, const Call *call)
+static void store_outputs(Lowerer *l, const IntrinsicCall *call)
 {
     for (uint32_t i = 0; call->places && i < call->count; i++) {
         if (argument_flags(call, i) != PARAMETER_OUT || !call->values[i])
@@ -200,7 +200,8 @@ static void store_outputs(Lowerer *l, const Call *call)
 }
 
 /* Calls the function once for each piece of T, and puts the results and outputs together. */
-static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLowering *lower)
+static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const IntrinsicCall *call,
+                                           ValueLowering *lower)
 {
     const Type *t = call->expr->intrinsic.operand_type;
     const Type *result = call->expr->type;
@@ -209,7 +210,7 @@ static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLo
     IrInst **results = new_pieces(l, t);
     for (uint32_t i = 0; i < call->count; i++)
         outputs[i] = new_pieces(l, t);
-    Call piece = *call;
+    IntrinsicCall piece = *call;
     piece.values = values;
     for (uint32_t n = 0; n < piece_count(l, t); n++) {
         piece.type = call->type ? piece_type(l, result, n) : NULL;
@@ -229,9 +230,9 @@ static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const Call *call, ValueLo
     return call->type ? join_pieces(l, result, results) : NULL;
 }
 
-static IrInst *finish_call(Lowerer *l, Pending *pending)
+static IrInst *finish_call(Lowerer *l, PendingCall *pending)
 {
-    Call *call = &pending->call;
+    IntrinsicCall *call = &pending->call;
     const Lowering *lowering = pending->lowering;
     const Expr *expr = call->expr;
     if (lowering->place) {
@@ -256,14 +257,14 @@ static IrInst *finish_call(Lowerer *l, Pending *pending)
 
 IrInst *lower_intrinsic(Lowerer *l, const Expr *expr)
 {
-    Pending *pending = begin_call(l, expr);
+    PendingCall *pending = begin_call(l, expr);
     evaluate_arguments(l, &pending->call);
     return finish_call(l, pending);
 }
 
 Place lower_intrinsic_place(Lowerer *l, const Expr *expr)
 {
-    Pending *pending = begin_call(l, expr);
+    PendingCall *pending = begin_call(l, expr);
     evaluate_arguments(l, &pending->call);
     if (pending->lowering->place)
         return pending->lowering->place(l, &pending->call);

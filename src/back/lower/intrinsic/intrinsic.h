@@ -15,7 +15,7 @@ typedef struct {
      * are only `out`, and they are converted and stored for it. */
     IrInst **values;
     Place *places; /* for those */
-} Call;
+} IntrinsicCall;
 
 /* Null if it has no result. */
 IrInst *lower_intrinsic(Lowerer *l, const Expr *expr);
@@ -34,8 +34,8 @@ void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
                                     IrDecorations *decorations);
 
 /* Null if it has no result. */
-typedef IrInst *ValueLowering(Lowerer *l, const Call *call);
-typedef Place PlaceLowering(Lowerer *l, const Call *call);
+typedef IrInst *ValueLowering(Lowerer *l, const IntrinsicCall *call);
+typedef Place PlaceLowering(Lowerer *l, const IntrinsicCall *call);
 
 /* Variants. */
 enum { PACK_WRAP, PACK_CLAMP_SIGNED, PACK_CLAMP_UNSIGNED };
@@ -43,7 +43,7 @@ enum { LEVEL_IMPLICIT, LEVEL_GIVEN, LEVEL_ZERO };
 enum { FENCE_GROUP = 1 << 0, FENCE_DEVICE = 1 << 1, FENCE_WAIT = 1 << 2 };
 enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR };
 
-static inline const Type *call_argument_type(const Call *call, uint32_t argument)
+static inline const Type *call_argument_type(const IntrinsicCall *call, uint32_t argument)
 {
     return call->expr->intrinsic.arguments.items[argument]->type;
 }
@@ -55,7 +55,7 @@ IrInst *device_scope(Lowerer *l);
 /* A relaxed atomic operation that takes one value. */
 IrInst *atomic_update(Lowerer *l, SpvOp op, IrInst *pointer, IrInst *value);
 /* The word of a byte-address buffer that holds this byte. */
-Place bytes_word(Lowerer *l, const Call *call, IrInst *address);
+Place bytes_word(Lowerer *l, const IntrinsicCall *call, IrInst *address);
 
 /* stored.c: between a value of the layout's storage type and one of its value type. */
 IrInst *stored_to_value(Lowerer *l, IrInst *stored, const Layout *layout);
@@ -102,15 +102,15 @@ ValueLowering lower_builtin, lower_trace_ray, lower_call_shader, lower_report_hi
 /* The variable through which data of this type goes to other shaders. */
 IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type);
 /* Reports a T that cannot go to another shader. */
-bool ray_data_is_valid(Lowerer *l, const Call *call);
+bool ray_data_is_valid(Lowerer *l, const IntrinsicCall *call);
 /* Sets the four operands that a RayDesc gives. */
 void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands);
 /* Sets the ten operands that come before the payload in an instruction that traces. */
-void trace_operands(Lowerer *l, const Call *call, IrInst **operands);
+void trace_operands(Lowerer *l, const IntrinsicCall *call, IrInst **operands);
 /* To the RayQuery that is the call's first argument. */
-IrInst *query_pointer(Lowerer *l, const Call *call);
+IrInst *query_pointer(Lowerer *l, const IntrinsicCall *call);
 /* Runs the instruction that is the call's variant, and gives its result the call's type. */
-IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *const *args);
+IrInst *ray_instruction(Lowerer *l, const IntrinsicCall *call, uint32_t count, IrInst *const *args);
 
 /* hit_object.c */
 ValueLowering lower_hit_nop, lower_hit_miss, lower_hit_from_query, lower_hit_trace,

@@ -2,7 +2,7 @@
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/stage/stage.h"
 
-static bool is_real(const IrInst *value)
+static bool is_float(const IrInst *value)
 {
     return format_class(value->type->format) == CLASS_FLOAT;
 }
@@ -30,18 +30,18 @@ static uint32_t allowing_for_finite_math(const Lowerer *l, uint32_t op)
     }
 }
 
-IrInst *lower_glsl(Lowerer *l, const Call *call)
+IrInst *lower_glsl(Lowerer *l, const IntrinsicCall *call)
 {
     uint32_t op = allowing_for_finite_math(l, call->variant);
     return ir_glsl(&l->builder, op, call->type, call->count, call->values);
 }
 
-IrInst *lower_op(Lowerer *l, const Call *call)
+IrInst *lower_op(Lowerer *l, const IntrinsicCall *call)
 {
     return ir_emit(&l->builder, call->variant, call->type, call->count, call->values);
 }
 
-IrInst *lower_abs(Lowerer *l, const Call *call)
+IrInst *lower_abs(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     if (x->type->format == FORMAT_U32 && has_rule(l->context, RULE_ABS_SEES_A_SIGN)) {
@@ -51,36 +51,36 @@ IrInst *lower_abs(Lowerer *l, const Call *call)
     }
     if (format_class(x->type->format) == CLASS_UNSIGNED)
         return x;
-    return ir_glsl(&l->builder, is_real(x) ? GLSLstd450FAbs : GLSLstd450SAbs, x->type, IR_ARGS(x));
+    return ir_glsl(&l->builder, is_float(x) ? GLSLstd450FAbs : GLSLstd450SAbs, x->type, IR_ARGS(x));
 }
 
-IrInst *lower_sign(Lowerer *l, const Call *call)
+IrInst *lower_sign(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
     IrInst *sign =
         format_class(x->type->format) == CLASS_UNSIGNED
             ? ir_convert(b, x, FORMAT_BOOL)
-            : ir_glsl(b, is_real(x) ? GLSLstd450FSign : GLSLstd450SSign, x->type, IR_ARGS(x));
+            : ir_glsl(b, is_float(x) ? GLSLstd450FSign : GLSLstd450SSign, x->type, IR_ARGS(x));
     return ir_convert(b, sign, call->type->format);
 }
 
-IrInst *lower_fmod(Lowerer *l, const Call *call)
+IrInst *lower_fmod(Lowerer *l, const IntrinsicCall *call)
 {
     bool floors = has_rule(l->context, RULE_FLOORED_REMAINDERS);
     return ir_binary(&l->builder, floors ? OPERATOR_MODULO : OPERATOR_REMAINDER, call->values[0],
                      call->values[1]);
 }
 
-IrInst *lower_mad(Lowerer *l, const Call *call)
+IrInst *lower_mad(Lowerer *l, const IntrinsicCall *call)
 {
-    if (is_real(call->values[0]))
+    if (is_float(call->values[0]))
         return ir_glsl(&l->builder, GLSLstd450Fma, call->type, call->count, call->values);
     IrInst *product = multiply(l, call->values[0], call->values[1]);
     return ir_binary(&l->builder, OPERATOR_ADD, product, call->values[2]);
 }
 
-IrInst *lower_saturate(Lowerer *l, const Call *call)
+IrInst *lower_saturate(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     IrInst *zero = number_like(l, x, 0);
@@ -89,13 +89,13 @@ IrInst *lower_saturate(Lowerer *l, const Call *call)
                    IR_ARGS(x, zero, one));
 }
 
-IrInst *lower_reciprocal(Lowerer *l, const Call *call)
+IrInst *lower_reciprocal(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     return ir_binary(&l->builder, OPERATOR_DIVIDE, number_like(l, x, 1), x);
 }
 
-IrInst *lower_log10(Lowerer *l, const Call *call)
+IrInst *lower_log10(Lowerer *l, const IntrinsicCall *call)
 {
     const double log10_of_2 = 0.30102999566398120;
     IrInst *log2 = ir_glsl(&l->builder, GLSLstd450Log2, call->type, IR_ARGS(call->values[0]));
@@ -104,14 +104,14 @@ IrInst *lower_log10(Lowerer *l, const Call *call)
 }
 
 /* HLSL's exponent is real, so this is not GLSL's Ldexp. */
-IrInst *lower_ldexp(Lowerer *l, const Call *call)
+IrInst *lower_ldexp(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *scale = ir_glsl(&l->builder, GLSLstd450Exp2, call->type, IR_ARGS(call->values[1]));
     return multiply(l, call->values[0], scale);
 }
 
 /* An instruction whose second result goes to the `out` argument. */
-static IrInst *split(Lowerer *l, const Call *call, uint32_t op, ScalarFormat second)
+static IrInst *split(Lowerer *l, const IntrinsicCall *call, uint32_t op, ScalarFormat second)
 {
     IrBuilder *b = &l->builder;
     const IrType *second_type = ir_vector_type(l->module, second, ir_component_count(call->type));
@@ -121,17 +121,17 @@ static IrInst *split(Lowerer *l, const Call *call, uint32_t op, ScalarFormat sec
     return ir_extract(b, pair, 0);
 }
 
-IrInst *lower_frexp(Lowerer *l, const Call *call)
+IrInst *lower_frexp(Lowerer *l, const IntrinsicCall *call)
 {
     return split(l, call, GLSLstd450FrexpStruct, FORMAT_I32);
 }
 
-IrInst *lower_modf(Lowerer *l, const Call *call)
+IrInst *lower_modf(Lowerer *l, const IntrinsicCall *call)
 {
     return split(l, call, GLSLstd450ModfStruct, call->type->format);
 }
 
-IrInst *lower_sincos(Lowerer *l, const Call *call)
+IrInst *lower_sincos(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *x = call->values[0];
     call->values[1] = ir_glsl(&l->builder, GLSLstd450Sin, x->type, IR_ARGS(x));
@@ -139,7 +139,7 @@ IrInst *lower_sincos(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_is_finite(Lowerer *l, const Call *call)
+IrInst *lower_is_finite(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *is_nan = ir_emit(b, SpvOpIsNan, call->type, IR_ARGS(call->values[0]));
@@ -147,7 +147,7 @@ IrInst *lower_is_finite(Lowerer *l, const Call *call)
     return ir_unary(b, OPERATOR_NOT, ir_binary(b, OPERATOR_OR, is_nan, is_infinite));
 }
 
-IrInst *lower_is_normal(Lowerer *l, const Call *call)
+IrInst *lower_is_normal(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = call->values[0];
@@ -159,7 +159,7 @@ IrInst *lower_is_normal(Lowerer *l, const Call *call)
 }
 
 /* Whether all or any components of a bool scalar, vector or matrix are true. */
-static IrInst *gather_truth(Lowerer *l, SpvOp op, IrInst *value, const Type *type)
+static IrInst *reduce_bools(Lowerer *l, SpvOp op, IrInst *value, const Type *type)
 {
     IrBuilder *b = &l->builder;
     IrInst *result = NULL;
@@ -173,22 +173,22 @@ static IrInst *gather_truth(Lowerer *l, SpvOp op, IrInst *value, const Type *typ
     return result;
 }
 
-IrInst *lower_all_or_any(Lowerer *l, const Call *call)
+IrInst *lower_all_or_any(Lowerer *l, const IntrinsicCall *call)
 {
-    return gather_truth(l, (SpvOp)call->variant, call->values[0], call_argument_type(call, 0));
+    return reduce_bools(l, (SpvOp)call->variant, call->values[0], call_argument_type(call, 0));
 }
 
-IrInst *lower_select(Lowerer *l, const Call *call)
+IrInst *lower_select(Lowerer *l, const IntrinsicCall *call)
 {
     return ir_select(&l->builder, call->values[0], call->values[1], call->values[2]);
 }
 
-IrInst *lower_dot(Lowerer *l, const Call *call)
+IrInst *lower_dot(Lowerer *l, const IntrinsicCall *call)
 {
     return dot_product(l, call_argument_type(call, 0), call->values[0], call->values[1]);
 }
 
-IrInst *lower_dst(Lowerer *l, const Call *call)
+IrInst *lower_dst(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *left_y = ir_extract(b, call->values[0], 1);
@@ -198,7 +198,7 @@ IrInst *lower_dst(Lowerer *l, const Call *call)
     return ir_construct(b, call->type, IR_ARGS(number_like(l, y, 1), y, z, w));
 }
 
-IrInst *lower_lit(Lowerer *l, const Call *call)
+IrInst *lower_lit(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *n_dot_l = call->values[0];
@@ -216,19 +216,19 @@ IrInst *lower_lit(Lowerer *l, const Call *call)
     return ir_construct(b, call->type, IR_ARGS(one, diffuse, specular, one));
 }
 
-IrInst *lower_mul(Lowerer *l, const Call *call)
+IrInst *lower_mul(Lowerer *l, const IntrinsicCall *call)
 {
     return matrix_multiply(l, call->expr->type, call->values[0], call_argument_type(call, 0),
                            call->values[1], call_argument_type(call, 1));
 }
 
-IrInst *lower_transpose(Lowerer *l, const Call *call)
+IrInst *lower_transpose(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *type = call_argument_type(call, 0);
     return type->kind == TYPE_MATRIX ? matrix_transpose(l, call->values[0], type) : call->values[0];
 }
 
-IrInst *lower_determinant(Lowerer *l, const Call *call)
+IrInst *lower_determinant(Lowerer *l, const IntrinsicCall *call)
 {
     if (call_argument_type(call, 0)->rows == 1)
         return call->values[0];
@@ -236,21 +236,21 @@ IrInst *lower_determinant(Lowerer *l, const Call *call)
 }
 
 /* Vulkan has derivatives of 32-bit floats only. */
-IrInst *lower_derivative(Lowerer *l, const Call *call)
+IrInst *lower_derivative(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *x = ir_convert(b, call->values[0], FORMAT_F32);
     return ir_convert(b, ir_emit(b, call->variant, x->type, IR_ARGS(x)), call->type->format);
 }
 
-IrInst *lower_clip(Lowerer *l, const Call *call)
+IrInst *lower_clip(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     const Type *type = call_argument_type(call, 0);
     IrInst *zero = ir_zero(l->module, call->values[0]->type);
     IrInst *below = lower_binary(l, OPERATOR_LESS, type, call->values[0], zero);
     IrInst *is_clipped =
-        gather_truth(l, SpvOpAny, below, type_with_scalar(l->context, type, SCALAR_BOOL));
+        reduce_bools(l, SpvOpAny, below, type_with_scalar(l->context, type, SCALAR_BOOL));
     IrOpen branch = ir_open(b, IR_IF, is_clipped);
     ir_enter(b, &branch);
     lower_discard(l);
@@ -258,7 +258,7 @@ IrInst *lower_clip(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_is_helper_lane(Lowerer *l, const Call *call)
+IrInst *lower_is_helper_lane(Lowerer *l, const IntrinsicCall *call)
 {
     if (!stage_is_among(l, IN_PIXEL))
         return ir_bool(l->module, false);

@@ -38,7 +38,7 @@ static bool is_shared_memory(const IrInst *pointer)
 }
 
 /* Null, once reported, if the target is not in memory that invocations share. */
-static IrInst *atomic_pointer(Lowerer *l, const Call *call)
+static IrInst *atomic_pointer(Lowerer *l, const IntrinsicCall *call)
 {
     bool is_method = intrinsic_receivers(call->expr->intrinsic.row) != ON_NOTHING;
     Place target = is_method ? bytes_word(l, call, call->values[1]) : call->places[0];
@@ -56,7 +56,8 @@ static IrInst *atomic_pointer(Lowerer *l, const Call *call)
 
 /* The memory as the operation must see it: a float's bits, or two words as one number. Null, once
  * reported, where SPIR-V has no way to. */
-static IrInst *view_for(Lowerer *l, const Call *call, IrInst *pointer, const IrType *operand)
+static IrInst *view_for(Lowerer *l, const IntrinsicCall *call, IrInst *pointer,
+                        const IrType *operand)
 {
     ScalarFormat held = pointer->type->element->format;
     ScalarFormat wanted = format_width(operand->format) > format_width(held) ? FORMAT_U64 : held;
@@ -79,7 +80,7 @@ static IrInst *view_for(Lowerer *l, const Call *call, IrInst *pointer, const IrT
     return ir_emit(&l->builder, IR_REINTERPRET, type, IR_ARGS(pointer));
 }
 
-IrInst *lower_atomic(Lowerer *l, const Call *call)
+IrInst *lower_atomic(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     uint32_t next = call->values[0] ? 2 : 1; /* after the target, or the buffer and the address */
@@ -133,13 +134,13 @@ static void emit_barrier(Lowerer *l, uint32_t fence, bool reaches_device)
         ir_emit(&l->builder, SpvOpMemoryBarrier, NULL, IR_ARGS(scope, semantics));
 }
 
-IrInst *lower_barrier(Lowerer *l, const Call *call)
+IrInst *lower_barrier(Lowerer *l, const IntrinsicCall *call)
 {
     emit_barrier(l, call->variant, call->variant & FENCE_DEVICE);
     return NULL;
 }
 
-IrInst *lower_flagged_barrier(Lowerer *l, const Call *call)
+IrInst *lower_flagged_barrier(Lowerer *l, const IntrinsicCall *call)
 {
     bool names_resource = call_argument_type(call, 0)->kind == TYPE_OBJECT;
     uint64_t memory = names_resource ? BARRIER_UAV_MEMORY : call->values[0]->bits;

@@ -7,7 +7,7 @@ typedef struct {
     IrInst *address;    /* a byte of the buffer or, if there is none, of the device */
     IrInst *first_word; /* the index of the buffer's word that holds that byte */
     Place words;
-} Raw;
+} RawAddress;
 
 static IrInst *with_uint(Lowerer *l, Operator op, IrInst *left, uint32_t right)
 {
@@ -22,14 +22,14 @@ static IrInst *word_index(Lowerer *l, IrInst *address)
 }
 
 /* The word that holds the byte at this offset. Only a 16-bit value can be in the middle of one. */
-static Place raw_word(Lowerer *l, const Raw *raw, uint32_t offset, uint32_t width)
+static Place raw_word(Lowerer *l, const RawAddress *raw, uint32_t offset, uint32_t width)
 {
     IrInst *index = width == 16 ? word_index(l, with_uint(l, OPERATOR_ADD, raw->address, offset))
                                 : with_uint(l, OPERATOR_ADD, raw->first_word, offset / 4);
     return place_index(l, &raw->words, index);
 }
 
-static IrInst *half_word_shift(Lowerer *l, const Raw *raw, uint32_t offset)
+static IrInst *half_word_shift(Lowerer *l, const RawAddress *raw, uint32_t offset)
 {
     IrInst *byte = with_uint(l, OPERATOR_ADD, raw->address, offset);
     return with_uint(l, OPERATOR_SHIFT_LEFT, with_uint(l, OPERATOR_BIT_AND, byte, 2), 3);
@@ -41,7 +41,7 @@ IrInst *raw_pointer(Lowerer *l, IrInst *address, const IrType *target)
     return ir_emit(&l->builder, SpvOpConvertUToPtr, type, IR_ARGS(address));
 }
 
-static IrInst *read_bits(Lowerer *l, const Raw *raw, uint32_t offset, const IrType *type)
+static IrInst *read_bits(Lowerer *l, const RawAddress *raw, uint32_t offset, const IrType *type)
 {
     IrBuilder *b = &l->builder;
     if (!raw->first_word)
@@ -61,7 +61,7 @@ static IrInst *read_bits(Lowerer *l, const Raw *raw, uint32_t offset, const IrTy
 }
 
 /* Atomically, because another invocation may be writing the word's other half. */
-static void write_half_word(Lowerer *l, const Raw *raw, uint32_t offset, IrInst *value)
+static void write_half_word(Lowerer *l, const RawAddress *raw, uint32_t offset, IrInst *value)
 {
     IrBuilder *b = &l->builder;
     Place word = raw_word(l, raw, offset, 16);
@@ -74,7 +74,7 @@ static void write_half_word(Lowerer *l, const Raw *raw, uint32_t offset, IrInst 
     atomic_update(l, SpvOpAtomicOr, pointer, ir_binary(b, OPERATOR_SHIFT_LEFT, bits, shift));
 }
 
-static void write_bits(Lowerer *l, const Raw *raw, uint32_t offset, IrInst *value)
+static void write_bits(Lowerer *l, const RawAddress *raw, uint32_t offset, IrInst *value)
 {
     IrBuilder *b = &l->builder;
     uint32_t width = format_width(value->type->format);
@@ -115,7 +115,8 @@ static bool is_raw_data(Lowerer *l, const Type *type)
     return type->kind != TYPE_SPIRV && type->leaf_count;
 }
 
-static IrInst *read_numeric(Lowerer *l, const Raw *raw, uint32_t offset, const Layout *layout)
+static IrInst *read_numeric(Lowerer *l, const RawAddress *raw, uint32_t offset,
+                            const Layout *layout)
 {
     ScalarFormat format = type_format(layout->type);
     const IrType *stored = ir_scalar_type(l->module, format == FORMAT_BOOL ? FORMAT_U32 : format);
@@ -128,13 +129,13 @@ static IrInst *read_numeric(Lowerer *l, const Raw *raw, uint32_t offset, const L
     return lower_unflatten(l, layout->type, &next);
 }
 
-/* A place's `data`: the value lies this far from the Raw's address. */
+/* A place's `data`: the value lies this far from the RawAddress's address. */
 typedef struct {
-    Raw raw;
+    RawAddress raw;
     uint32_t offset;
 } RawValue;
 
-static Place place_in(Lowerer *l, const Raw *raw, uint32_t offset, const Layout *layout);
+static Place place_in(Lowerer *l, const RawAddress *raw, uint32_t offset, const Layout *layout);
 
 static Place index_raw(Lowerer *l, const Place *place, IrInst *index)
 {
@@ -147,7 +148,7 @@ static Place index_raw(Lowerer *l, const Place *place, IrInst *index)
                         layout->element);
 
     IrBuilder *b = &l->builder;
-    Raw raw = whole->raw;
+    RawAddress raw = whole->raw;
     IrInst *steps = ir_convert(b, index, raw.address->type->format);
     raw.address = ir_binary(b, OPERATOR_ADD, raw.address,
                             with_uint(l, OPERATOR_MULTIPLY, steps, layout->stride));
@@ -258,7 +259,7 @@ static void store_raw(Lowerer *l, const Place *place, IrInst *value)
 static const PlaceKind RAW = {
     .load = load_raw, .store = store_raw, .member = member_raw, .index = index_raw};
 
-static Place place_in(Lowerer *l, const Raw *raw, uint32_t offset, const Layout *layout)
+static Place place_in(Lowerer *l, const RawAddress *raw, uint32_t offset, const Layout *layout)
 {
     RawValue *at = NEW(l->context, RawValue);
     *at = (RawValue){*raw, offset};
@@ -272,8 +273,8 @@ static Place place_in(Lowerer *l, const Raw *raw, uint32_t offset, const Layout 
 Place raw_place(Lowerer *l, const Place *words, IrInst *address, const Layout *layout)
 {
     refuse_specialized(l, layout->type, "loaded or stored as raw bytes");
-    Raw raw = {.address = address};
+    RawAddress raw = {.address = address};
     if (words)
-        raw = (Raw){address, word_index(l, address), *words};
+        raw = (RawAddress){address, word_index(l, address), *words};
     return place_in(l, &raw, 0, layout);
 }

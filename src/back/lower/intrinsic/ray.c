@@ -26,7 +26,7 @@ static bool is_nv(const Lowerer *l)
            !options_name_extension(options, "SPV_KHR_ray_tracing");
 }
 
-static IrInst *read_builtin(Lowerer *l, const Call *call, const IrType *type)
+static IrInst *read_builtin(Lowerer *l, const IntrinsicCall *call, const IrType *type)
 {
     SpvBuiltIn builtin = (SpvBuiltIn)call->variant;
     bool is_hit = stage_is(l->stage, STAGE_TAKES_HIT);
@@ -42,7 +42,7 @@ static const Type *transform_type(Lowerer *l)
 
 /* What SPIR-V gives for the call's result: each transform as a float4x3, and corners as an array.
  */
-static const IrType *given_type(Lowerer *l, const Call *call)
+static const IrType *given_type(Lowerer *l, const IntrinsicCall *call)
 {
     if (call->expr->type->kind == TYPE_MATRIX)
         return lower_type(l, transform_type(l));
@@ -51,7 +51,7 @@ static const IrType *given_type(Lowerer *l, const Call *call)
     return call->type;
 }
 
-static IrInst *as_declared(Lowerer *l, const Call *call, IrInst *given)
+static IrInst *as_declared(Lowerer *l, const IntrinsicCall *call, IrInst *given)
 {
     IrBuilder *b = &l->builder;
     if (given->type == call->type)
@@ -63,12 +63,12 @@ static IrInst *as_declared(Lowerer *l, const Call *call, IrInst *given)
         IR_ARGS(ir_extract(b, given, 0), ir_extract(b, given, 1), ir_extract(b, given, 2)));
 }
 
-IrInst *lower_builtin(Lowerer *l, const Call *call)
+IrInst *lower_builtin(Lowerer *l, const IntrinsicCall *call)
 {
     return as_declared(l, call, read_builtin(l, call, given_type(l, call)));
 }
 
-IrInst *ray_instruction(Lowerer *l, const Call *call, uint32_t count, IrInst *const *args)
+IrInst *ray_instruction(Lowerer *l, const IntrinsicCall *call, uint32_t count, IrInst *const *args)
 {
     IrInst *given = ir_emit(&l->builder, call->variant, given_type(l, call), count, args);
     return call->type ? as_declared(l, call, given) : NULL;
@@ -94,7 +94,7 @@ static IrInst *send(Lowerer *l, SpvStorageClass storage, const char *name, IrIns
     return variable;
 }
 
-bool ray_data_is_valid(Lowerer *l, const Call *call)
+bool ray_data_is_valid(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *type = call->expr->intrinsic.operand_type;
     if (type->kind == TYPE_STRUCT && !(type->holds & (HOLDS_RESOURCE | HOLDS_OPAQUE)))
@@ -118,7 +118,8 @@ static IrInst *location_of(Lowerer *l, IrInst *variable)
 }
 
 /* Runs an instruction whose last operand is a copy of the last argument, and copies that back. */
-static IrInst *exchange(Lowerer *l, const Call *call, SpvOp op, uint32_t count, IrInst **args)
+static IrInst *exchange(Lowerer *l, const IntrinsicCall *call, SpvOp op, uint32_t count,
+                        IrInst **args)
 {
     if (!ray_data_is_valid(l, call))
         return NULL;
@@ -142,7 +143,7 @@ void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands)
         operands[i] = ir_extract(&l->builder, ray, i);
 }
 
-void trace_operands(Lowerer *l, const Call *call, IrInst **operands)
+void trace_operands(Lowerer *l, const IntrinsicCall *call, IrInst **operands)
 {
     operands[0] = resource_load(l, call->values[0], call_argument_type(call, 0));
     operands[1] = call->values[1];
@@ -151,20 +152,20 @@ void trace_operands(Lowerer *l, const Call *call, IrInst **operands)
     spread_ray(l, call->values[6], &operands[6]);
 }
 
-IrInst *lower_trace_ray(Lowerer *l, const Call *call)
+IrInst *lower_trace_ray(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *args[11];
     trace_operands(l, call, args);
     return exchange(l, call, SpvOpTraceRayKHR, COUNT_OF(args), args);
 }
 
-IrInst *lower_call_shader(Lowerer *l, const Call *call)
+IrInst *lower_call_shader(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *args[2] = {call->values[0]};
     return exchange(l, call, SpvOpExecuteCallableKHR, COUNT_OF(args), args);
 }
 
-IrInst *lower_report_hit(Lowerer *l, const Call *call)
+IrInst *lower_report_hit(Lowerer *l, const IntrinsicCall *call)
 {
     struct IntrinsicState *state = state_of(l);
     const Type *type = call_argument_type(call, 2);
@@ -180,7 +181,7 @@ IrInst *lower_report_hit(Lowerer *l, const Call *call)
     return ir_emit(&l->builder, SpvOpReportIntersectionKHR, call->type, 2, call->values);
 }
 
-IrInst *lower_end_hit(Lowerer *l, const Call *call)
+IrInst *lower_end_hit(Lowerer *l, const IntrinsicCall *call)
 {
     uint32_t op = call->variant;
     if (is_nv(l))
@@ -191,7 +192,7 @@ IrInst *lower_end_hit(Lowerer *l, const Call *call)
 
 /* Ray queries. */
 
-IrInst *query_pointer(Lowerer *l, const Call *call)
+IrInst *query_pointer(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *pointer = place_pointer(l, &call->places[0]);
     if (!pointer) {
@@ -212,7 +213,7 @@ static void allow_micromaps(Lowerer *l)
                           IR_ARGS(ir_bool(l->module, true)));
 }
 
-IrInst *lower_query_start(Lowerer *l, const Call *call)
+IrInst *lower_query_start(Lowerer *l, const IntrinsicCall *call)
 {
     uint32_t flags = call_argument_type(call, 0)->count;
     if (flags & QUERY_ALLOWS_MICROMAPS)
@@ -227,13 +228,13 @@ IrInst *lower_query_start(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_query(Lowerer *l, const Call *call)
+IrInst *lower_query(Lowerer *l, const IntrinsicCall *call)
 {
     call->values[0] = query_pointer(l, call);
     return ray_instruction(l, call, call->count, call->values);
 }
 
-IrInst *lower_query_non_opaque(Lowerer *l, const Call *call)
+IrInst *lower_query_non_opaque(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *query = query_pointer(l, call);
     IrInst *is_opaque = ir_emit(&l->builder, SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
@@ -241,18 +242,19 @@ IrInst *lower_query_non_opaque(Lowerer *l, const Call *call)
     return ir_unary(&l->builder, OPERATOR_NOT, is_opaque);
 }
 
-static IrInst *read_intersection(Lowerer *l, const Call *call, SpvRayQueryIntersection which)
+static IrInst *read_intersection(Lowerer *l, const IntrinsicCall *call,
+                                 SpvRayQueryIntersection which)
 {
     IrInst *query = query_pointer(l, call);
     return ray_instruction(l, call, IR_ARGS(query, ir_uint(l->module, which)));
 }
 
-IrInst *lower_candidate(Lowerer *l, const Call *call)
+IrInst *lower_candidate(Lowerer *l, const IntrinsicCall *call)
 {
     return read_intersection(l, call, SpvRayQueryIntersectionRayQueryCandidateIntersectionKHR);
 }
 
-IrInst *lower_committed(Lowerer *l, const Call *call)
+IrInst *lower_committed(Lowerer *l, const IntrinsicCall *call)
 {
     return read_intersection(l, call, SpvRayQueryIntersectionRayQueryCommittedIntersectionKHR);
 }

@@ -22,7 +22,7 @@ static const Name *string_of(Lowerer *l, const Expr *expr)
     return name_of(l->context, "");
 }
 
-IrInst *lower_printf(Lowerer *l, const Call *call)
+IrInst *lower_printf(Lowerer *l, const IntrinsicCall *call)
 {
     IrList args = {0};
     begin_extended(l, &args, name_of(l->context, "NonSemantic.DebugPrintf"), 1);
@@ -34,7 +34,7 @@ IrInst *lower_printf(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_debug_break(Lowerer *l, const Call *call)
+IrInst *lower_debug_break(Lowerer *l, const IntrinsicCall *call)
 {
     (void)call;
     IrList args = {0};
@@ -43,7 +43,7 @@ IrInst *lower_debug_break(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_read_clock(Lowerer *l, const Call *call)
+IrInst *lower_read_clock(Lowerer *l, const IntrinsicCall *call)
 {
     uint64_t scope = call->values[0]->bits;
     if (scope != SpvScopeSubgroup && scope != SpvScopeDevice)
@@ -78,7 +78,7 @@ static void push_id(Lowerer *l, IrList *operands, IrInst *value, Loc loc)
         diag_error(l->context, loc, "this operand must be a constant or a specialization constant");
 }
 
-IrInst *lower_execution_mode(Lowerer *l, const Call *call)
+IrInst *lower_execution_mode(Lowerer *l, const IntrinsicCall *call)
 {
     IrList operands = {0};
     for (uint32_t i = 1; i < call->count; i++) {

@@ -65,7 +65,7 @@ static IrInst *rounded(Lowerer *l, const Partitioning *partitioning, IrInst *fac
     return ir_bitcast(b, bits, factors->type);
 }
 
-IrInst *lower_isoline_factors(Lowerer *l, const Call *call)
+IrInst *lower_isoline_factors(Lowerer *l, const IntrinsicCall *call)
 {
     const Partitioning *partitioning = partitioning_of(l);
     call->values[2] = rounded(l, partitioning, call->values[0]);
@@ -91,7 +91,7 @@ static IrInst *scaled_inside(Lowerer *l, uint32_t fold, IrInst *edges, IrInst *s
     return ir_binary(b, OPERATOR_MULTIPLY, inside, scales);
 }
 
-IrInst *lower_patch_factors(Lowerer *l, const Call *call)
+IrInst *lower_patch_factors(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     const Partitioning *partitioning = partitioning_of(l);

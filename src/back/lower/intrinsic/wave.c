@@ -11,13 +11,13 @@ static IrInst *emit_wave(Lowerer *l, uint32_t op, const IrType *type, uint32_t c
     return ir_emit(&l->builder, op, type, count + 1, args);
 }
 
-IrInst *lower_wave(Lowerer *l, const Call *call)
+IrInst *lower_wave(Lowerer *l, const IntrinsicCall *call)
 {
     return emit_wave(l, call->variant, call->type, call->count, call->values);
 }
 
 /* SPIR-V gives one answer for a whole vector, and HLSL one for each component. */
-IrInst *lower_wave_all_equal(Lowerer *l, const Call *call)
+IrInst *lower_wave_all_equal(Lowerer *l, const IntrinsicCall *call)
 {
     const IrType *bool_type = ir_scalar_type(l->module, FORMAT_BOOL);
     uint32_t count = ir_component_count(call->type);
@@ -42,24 +42,24 @@ static IrInst *count_lanes(Lowerer *l, uint32_t operation, IrInst *lanes)
                      IR_ARGS(literal, lanes));
 }
 
-IrInst *lower_wave_count(Lowerer *l, const Call *call)
+IrInst *lower_wave_count(Lowerer *l, const IntrinsicCall *call)
 {
     return count_lanes(l, call->variant, ballot(l, call->values[0]));
 }
 
-IrInst *lower_wave_multi_count(Lowerer *l, const Call *call)
+IrInst *lower_wave_multi_count(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *lanes =
         ir_binary(&l->builder, OPERATOR_BIT_AND, ballot(l, call->values[0]), call->values[1]);
     return count_lanes(l, SpvGroupOperationExclusiveScan, lanes);
 }
 
-#define GROUP(f, s, u)                                                            \
-    {                                                                             \
-        SpvOpGroupNonUniform##f, SpvOpGroupNonUniform##s, SpvOpGroupNonUniform##u \
+#define GROUP(f, s, u)                                                                     \
+    {                                                                                      \
+        [CLASS_FLOAT] = SpvOpGroupNonUniform##f, [CLASS_SIGNED] = SpvOpGroupNonUniform##s, \
+        [CLASS_UNSIGNED] = SpvOpGroupNonUniform##u                                         \
     }
-
-static const uint16_t fold_ops[][CLASS_BOOL] = {
+static const uint16_t fold_ops[][CLASS_COUNT] = {
     [FOLD_SUM] = GROUP(FAdd, IAdd, IAdd),
     [FOLD_PRODUCT] = GROUP(FMul, IMul, IMul),
     [FOLD_MIN] = GROUP(FMin, SMin, UMin),
@@ -69,7 +69,7 @@ static const uint16_t fold_ops[][CLASS_BOOL] = {
     [FOLD_XOR] = GROUP(BitwiseXor, BitwiseXor, BitwiseXor),
 };
 
-static IrInst *fold_lanes(Lowerer *l, const Call *call, SpvGroupOperation operation)
+static IrInst *fold_lanes(Lowerer *l, const IntrinsicCall *call, SpvGroupOperation operation)
 {
     IrInst *args[] = {ir_literal(l->module, operation), call->values[0],
                       call->values[call->count - 1]};
@@ -77,24 +77,24 @@ static IrInst *fold_lanes(Lowerer *l, const Call *call, SpvGroupOperation operat
     return emit_wave(l, op, call->type, call->count + 1, args);
 }
 
-IrInst *lower_wave_reduce(Lowerer *l, const Call *call)
+IrInst *lower_wave_reduce(Lowerer *l, const IntrinsicCall *call)
 {
     return fold_lanes(l, call, SpvGroupOperationReduce);
 }
 
-IrInst *lower_wave_prefix(Lowerer *l, const Call *call)
+IrInst *lower_wave_prefix(Lowerer *l, const IntrinsicCall *call)
 {
     bool counts_own = has_rule(l->context, RULE_INCLUSIVE_PREFIXES);
     return fold_lanes(l, call,
                       counts_own ? SpvGroupOperationInclusiveScan : SpvGroupOperationExclusiveScan);
 }
 
-IrInst *lower_wave_multi_prefix(Lowerer *l, const Call *call)
+IrInst *lower_wave_multi_prefix(Lowerer *l, const IntrinsicCall *call)
 {
     return fold_lanes(l, call, SpvGroupOperationPartitionedExclusiveScanNV);
 }
 
-IrInst *lower_wave_match(Lowerer *l, const Call *call)
+IrInst *lower_wave_match(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     const Type *type = call_argument_type(call, 0);
@@ -113,7 +113,7 @@ static IrInst *swap(Lowerer *l, IrInst *value, uint32_t direction)
     return emit_wave(l, SpvOpGroupNonUniformQuadSwap, value->type, IR_ARGS(value, constant));
 }
 
-IrInst *lower_quad_swap(Lowerer *l, const Call *call)
+IrInst *lower_quad_swap(Lowerer *l, const IntrinsicCall *call)
 {
     return swap(l, call->values[0], call->variant);
 }
@@ -124,7 +124,7 @@ static IrInst *broadcast(Lowerer *l, IrInst *value, IrInst *lane)
 }
 
 /* SPIR-V wants the lane to be the same throughout the quad and, before 1.5, a constant. */
-IrInst *lower_quad_read(Lowerer *l, const Call *call)
+IrInst *lower_quad_read(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *value = call->values[0];
     IrInst *lane = call->values[1];
@@ -139,7 +139,7 @@ IrInst *lower_quad_read(Lowerer *l, const Call *call)
     return result;
 }
 
-IrInst *lower_quad_vote(Lowerer *l, const Call *call)
+IrInst *lower_quad_vote(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *vote = call->values[0];
     for (uint32_t direction = 0; direction < 2; direction++)

@@ -15,7 +15,7 @@ Place stream_place(const EntryParameter *parameter, const Type *type)
 }
 
 /* Null after an error. */
-static const EntryParameter *stream_of(Lowerer *l, const Call *call)
+static const EntryParameter *stream_of(Lowerer *l, const IntrinsicCall *call)
 {
     if (call->places[0].kind == &STREAM)
         return call->places[0].data;
@@ -34,7 +34,7 @@ static void emit_to(Lowerer *l, const EntryParameter *stream, SpvOp only, SpvOp 
         ir_emit(&l->builder, numbered, NULL, IR_ARGS(ir_uint(l->module, stream->stream)));
 }
 
-IrInst *lower_stream_append(Lowerer *l, const Call *call)
+IrInst *lower_stream_append(Lowerer *l, const IntrinsicCall *call)
 {
     const EntryParameter *stream = stream_of(l, call);
     if (stream) {
@@ -44,7 +44,7 @@ IrInst *lower_stream_append(Lowerer *l, const Call *call)
     return NULL;
 }
 
-IrInst *lower_stream_restart(Lowerer *l, const Call *call)
+IrInst *lower_stream_restart(Lowerer *l, const IntrinsicCall *call)
 {
     const EntryParameter *stream = stream_of(l, call);
     if (stream)

@@ -52,7 +52,7 @@ static void store_builtin(Lowerer *l, SpvBuiltIn builtin, IrInst *value)
     ir_store(&l->builder, varying_variable(l, entry_find_builtin(l->entry, true, builtin)), value);
 }
 
-IrInst *lower_set_mesh_output_counts(Lowerer *l, const Call *call)
+IrInst *lower_set_mesh_output_counts(Lowerer *l, const IntrinsicCall *call)
 {
     if (l->stage != STAGE_MESH)
         diag_error(l->context, call->expr->loc,
@@ -65,7 +65,7 @@ IrInst *lower_set_mesh_output_counts(Lowerer *l, const Call *call)
 }
 
 /* A groupshared variable becomes the payload itself, which spares a copy and the memory for one. */
-static void hand_over(Lowerer *l, const Place *source)
+static void publish_payload(Lowerer *l, const Place *source)
 {
     Wrapper *wrapper = l->stages->current;
     IrInst *pointer = place_pointer(l, source);
@@ -100,7 +100,7 @@ static bool is_valid_payload(Lowerer *l, const Type *type, Loc loc)
     return true;
 }
 
-IrInst *lower_dispatch_mesh(Lowerer *l, const Call *call)
+IrInst *lower_dispatch_mesh(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;
     IrInst *const *counts = call->values;
@@ -116,7 +116,7 @@ IrInst *lower_dispatch_mesh(Lowerer *l, const Call *call)
     uint32_t semantics =
         SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
     ir_emit(b, SpvOpControlBarrier, NULL, IR_ARGS(group, group, ir_uint(l->module, semantics)));
-    hand_over(l, &call->places[3]);
+    publish_payload(l, &call->places[3]);
     if (l->entry->is_nv_mesh) {
         IrInst *layer = ir_binary(b, OPERATOR_MULTIPLY, counts[0], counts[1]);
         store_builtin(l, SpvBuiltInTaskCountNV, ir_binary(b, OPERATOR_MULTIPLY, layer, counts[2]));

@@ -142,7 +142,7 @@ Place node_port_place(Lowerer *l, const NodePort *port, const Type *type)
 }
 
 /* The call's object, which must lead back to a parameter of the node. */
-static const Place *object_of(Lowerer *l, const Call *call)
+static const Place *object_of(Lowerer *l, const IntrinsicCall *call)
 {
     const Place *place = &call->places[0];
     if (place->kind == &OUTPUT ||
@@ -156,7 +156,7 @@ static const Place *object_of(Lowerer *l, const Call *call)
 
 /* Methods */
 
-Place node_place(Lowerer *l, const Call *call)
+Place node_place(Lowerer *l, const IntrinsicCall *call)
 {
     Place node = *object_of(l, call);
     node.type = call->expr->type;
@@ -164,7 +164,7 @@ Place node_place(Lowerer *l, const Call *call)
     return node;
 }
 
-Place record_place(Lowerer *l, const Call *call)
+Place record_place(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *index = call->count > 1 ? call->values[1] : ir_uint(l->module, 0);
     IrInst *pointer = ir_access(&l->builder, object_of(l, call)->value, index);
@@ -174,20 +174,20 @@ Place record_place(Lowerer *l, const Call *call)
     return place;
 }
 
-IrInst *lower_records(Lowerer *l, const Call *call)
+IrInst *lower_records(Lowerer *l, const IntrinsicCall *call)
 {
     return ir_emit(&l->builder, call->variant, call->type, IR_ARGS(object_of(l, call)->value));
 }
 
 /* The specification asks for the type itself, and spirv-val for a value of it, as DXC gives. */
-IrInst *lower_node_is_valid(Lowerer *l, const Call *call)
+IrInst *lower_node_is_valid(Lowerer *l, const IntrinsicCall *call)
 {
     const Place *output = object_of(l, call);
     return ir_emit(&l->builder, SPV_OP_IS_NODE_PAYLOAD_VALID, call->type,
                    IR_ARGS(ir_undefined(l->module, output->data), output->value));
 }
 
-IrInst *lower_allocate_records(Lowerer *l, const Call *call)
+IrInst *lower_allocate_records(Lowerer *l, const IntrinsicCall *call)
 {
     const Place *output = object_of(l, call);
     const IrType *pointer =
@@ -196,7 +196,7 @@ IrInst *lower_allocate_records(Lowerer *l, const Call *call)
                    IR_ARGS(ir_uint(l->module, call->variant), call->values[1], output->value));
 }
 
-IrInst *lower_increment_count(Lowerer *l, const Call *call)
+IrInst *lower_increment_count(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *records = lower_allocate_records(l, call);
     ir_emit(&l->builder, SPV_OP_ENQUEUE_NODE_PAYLOADS, NULL, IR_ARGS(records));

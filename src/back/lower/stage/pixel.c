@@ -2,7 +2,7 @@
  * mapping/bind/input_samples.c later traces that value back to its variable. */
 #include "back/lower/stage/stage.h"
 
-static IrInst *load_input(Lowerer *l, const Call *call)
+static IrInst *load_input(Lowerer *l, const IntrinsicCall *call)
 {
     if (!l->entry)
         diag_error(l->context, call->expr->loc,
@@ -12,7 +12,7 @@ static IrInst *load_input(Lowerer *l, const Call *call)
     return place_load(l, &call->places[0]);
 }
 
-IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
+IrInst *lower_evaluate_attribute(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *operands[] = {load_input(l, call), call->count > 1 ? call->values[1] : NULL};
     if (call->variant == GLSLstd450InterpolateAtOffset) {
@@ -28,7 +28,7 @@ IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call)
     return ir_glsl(&l->builder, call->variant, operands[0]->type, call->count, operands);
 }
 
-IrInst *lower_attribute_at_vertex(Lowerer *l, const Call *call)
+IrInst *lower_attribute_at_vertex(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *value = load_input(l, call);
     return ir_emit(&l->builder, IR_AT_VERTEX, value->type, IR_ARGS(value, call->values[1]));

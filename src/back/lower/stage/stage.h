@@ -14,13 +14,13 @@ IrInst *stage_builtin_input(Lowerer *l, SpvBuiltIn builtin, const IrType *type);
 Place stage_builtin_variable(Lowerer *l, const Variable *variable);
 
 /* The intrinsics that touch an entry's varyings. */
-IrInst *lower_stream_append(Lowerer *l, const Call *call);
-IrInst *lower_stream_restart(Lowerer *l, const Call *call);
-IrInst *lower_set_mesh_output_counts(Lowerer *l, const Call *call);
-IrInst *lower_dispatch_mesh(Lowerer *l, const Call *call);
-IrInst *lower_attribute_at_vertex(Lowerer *l, const Call *call);
+IrInst *lower_stream_append(Lowerer *l, const IntrinsicCall *call);
+IrInst *lower_stream_restart(Lowerer *l, const IntrinsicCall *call);
+IrInst *lower_set_mesh_output_counts(Lowerer *l, const IntrinsicCall *call);
+IrInst *lower_dispatch_mesh(Lowerer *l, const IntrinsicCall *call);
+IrInst *lower_attribute_at_vertex(Lowerer *l, const IntrinsicCall *call);
 /* EvaluateAttributeCentroid, AtSample and Snapped; `variant` is the GLSLstd450 instruction. */
-IrInst *lower_evaluate_attribute(Lowerer *l, const Call *call);
+IrInst *lower_evaluate_attribute(Lowerer *l, const IntrinsicCall *call);
 
 /* A built-in that an intrinsic or inline SPIR-V names, and no semantic. */
 typedef struct {
