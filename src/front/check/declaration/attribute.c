@@ -1,16 +1,20 @@
-/* Checks attributes against the rows of attributes.def, and where annotations may stand. */
+/* Checks annotations in two steps. As the parser reads an attribute, check_attribute tests its
+ * arguments against its row of attributes.def. Once it is known what is being declared,
+ * check_annotations tests that each annotation may stand there. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <string.h>
 
+/* The values of the table's `applies to` column, as sets of Subject. */
 enum {
     ON_LOOP = 1 << SUBJECT_LOOP,
     ON_BRANCH = 1 << SUBJECT_BRANCH,
     ON_FUNCTION = 1 << SUBJECT_FUNCTION,
     ON_PARAMETER = 1 << SUBJECT_PARAMETER,
-    ON_NODE = ON_FUNCTION | 1 << 15, /* a function that is a node */
+    /* Bit 15 is no Subject, and marks attributes for node shaders. */
+    ON_NODE = ON_FUNCTION | 1 << 15,
     ON_NODE_OR_PARAMETER = ON_NODE | ON_PARAMETER,
     ON_STRUCT = 1 << SUBJECT_STRUCT,
     ON_GLOBAL = 1 << SUBJECT_GLOBAL | 1 << SUBJECT_BLOCK,
@@ -22,14 +26,14 @@ enum {
 
 static const struct {
     uint16_t subjects;
-    uint8_t name_length;
     const char *arguments;
 } rows[] = {
-#define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, sizeof(name) - 1, arguments},
+#define ATTRIBUTE(id, name, subjects, arguments) {ON_##subjects, arguments},
 #include "front/ast/attributes.def"
 #undef ATTRIBUTE
 };
 
+/* Pairs of attributes that cannot be used together. */
 static const struct {
     AttributeKind first, second;
 } exclusions[] = {
@@ -44,10 +48,8 @@ static const struct {
 
 bool attribute_kind_find(const char *name, AttributeKind *kind)
 {
-    size_t length = strlen(name);
     for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++) {
-        if (rows[i].name_length == length &&
-            ascii_equal_any_case(name, attribute_name((AttributeKind)i))) {
+        if (ascii_equal_any_case(name, attribute_name((AttributeKind)i))) {
             *kind = (AttributeKind)i;
             return true;
         }
@@ -88,7 +90,7 @@ static bool check_argument_count(Checker *c, const Attribute *attribute)
     return false;
 }
 
-/* The argument as its letter wants it, or null. */
+/* Converts an argument to what its letter in attributes.def asks for. Null after an error. */
 static Expr *check_argument(Checker *c, const Attribute *attribute, char letter, Expr *argument)
 {
     Loc loc = argument->loc;
@@ -135,8 +137,9 @@ static void lint_dxc_wave_size(Checker *c, const Attribute *attribute)
     }
     if ((count > 1 && sizes[0] >= sizes[1]) ||
         (count > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))) {
-        diag_warning(c->context, WARNING_NOT_DXC, attribute->loc,
-                     "DXC wants a least size, a greater one, and a preferred one between them");
+        diag_warning(
+            c->context, WARNING_NOT_DXC, attribute->loc,
+            "DXC wants the minimum size below the maximum, and the preferred one between them");
     }
 }
 
@@ -169,7 +172,8 @@ static void lint_dxc_attribute(Checker *c, const Annotations *annotations,
     }
 }
 
-/* As in DXC, the loop is unrolled as if no count were given. */
+/* Whether this is `[unroll(2.5)]` or the like. As in DXC, such a loop is unrolled as if no count
+ * were given. */
 static bool has_real_count(const Attribute *attribute)
 {
     const ExprList *arguments = &attribute->arguments;
@@ -178,6 +182,7 @@ static bool has_real_count(const Attribute *attribute)
            type_scalar_class(arguments->items[0]->type) == CLASS_FLOAT;
 }
 
+/* glslang takes `[numthreads(64)]` for `[numthreads(64, 1, 1)]`. */
 static void complete_thread_counts(Checker *c, Attribute *attribute)
 {
     const Type *type = type_scalar(c->context, SCALAR_INT);
@@ -243,6 +248,8 @@ void check_register(Checker *c, Annotations *annotations, RegisterAnnotation not
     VEC_PUSH(c->context, &annotations->registers, note);
 }
 
+/* A misplaced attribute with a namespace, such as `vk::binding`, is an error. Any other is ignored
+ * with a warning. */
 static void report_misplaced(Checker *c, const Attribute *attribute, Subject subject)
 {
     const char *name = attribute_name(attribute->kind);
@@ -286,8 +293,8 @@ static void lint_dxc_node_attributes(Checker *c, const Annotations *annotations)
     }
 }
 
-static NEVER_INLINE const Annotations *keep_annotations(Checker *c, const Annotations *annotations,
-                                                        Subject subject)
+static const Annotations *keep_annotations(Checker *c, const Annotations *annotations,
+                                           Subject subject)
 {
     Annotations *kept = arena_copy(c->context, annotations, sizeof *annotations);
     kept->attributes.count = kept->attributes.capacity = 0;
@@ -305,8 +312,7 @@ static NEVER_INLINE const Annotations *keep_annotations(Checker *c, const Annota
         lint_dxc_node_attributes(c, kept);
     if (annotations->semantic)
         lint_dxc_semantic(c, annotations, subject);
-    if (kept->attributes.count > 1)
-        check_exclusions(c, kept);
+    check_exclusions(c, kept);
     if (annotations->packoffset_loc && !(subject == SUBJECT_GLOBAL && c->enclosure.block)) {
         diag_error(c->context, annotations->packoffset_loc,
                    "'packoffset' applies only to a member of a cbuffer or a tbuffer");

@@ -1,4 +1,9 @@
-/* Declares functions and methods, matches definitions with prototypes, and frames their bodies. */
+/* Declares functions and methods, matches definitions with prototypes, and opens and closes the
+ * checking of their bodies.
+ *
+ * A body is not always checked where it stands. A method's is deferred to the closing brace of its
+ * struct, so that it can name later members. That of a template's instance is deferred until a call
+ * uses it. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -83,7 +88,7 @@ void check_begin_trailing_result(Checker *c, const Declarator *d, VariableList p
         Variable *parameter = parameters.items[i];
         if (!parameter->name)
             continue;
-        /* In a pattern it is a value of which nothing is known. */
+        /* In a template's pattern the parameter is a value of which nothing is known. */
         SymbolKind kind = type_is_unknown(parameter->type) ? SYMBOL_CONSTANT : SYMBOL_VARIABLE;
         Symbol *symbol = scope_add(c, c->scope, kind, parameter->name, parameter->loc);
         symbol->type = type_error();
@@ -141,7 +146,7 @@ bool same_parameters(const Function *first, const Function *second)
     return true;
 }
 
-/* Two declarations are of one function when these agree. */
+/* Whether two declarations are of one function. This is the equality of Checker.signatures. */
 static bool same_signature(const void *item, const void *key)
 {
     const Function *a = item;
@@ -272,6 +277,7 @@ void check_add_overload(Checker *c, Function *function)
         VEC_PUSH(c->context, &home->type->record->conversions, function);
 }
 
+/* Adds the function to the Unit, so that the later steps see it. */
 static void list_function(Checker *c, Function *function)
 {
     function->state->is_listed = true;
@@ -304,7 +310,9 @@ static Function *redeclare(Checker *c, Function *function, Function *signature, 
     return function;
 }
 
-static bool is_written_otherwise(const Function *first, const Function *second)
+/* Whether two functions with equal parameter types spell one differently, as `min16float` and
+ * `half` under -enable-16bit-types. Both may then be defined. */
+static bool differ_in_written_scalar(const Function *first, const Function *second)
 {
     VariableList a = function_written_parameters(first);
     VariableList b = function_written_parameters(second);
@@ -323,7 +331,7 @@ Function *check_declare_function(Checker *c, const Declarator *d, Function *sign
     uint32_t hash = hash_signature(signature);
     Function *earlier = set_find(&c->signatures, hash, same_signature, signature);
     if (earlier && earlier->state->is_defined && has_body && !d->qualifier &&
-        is_written_otherwise(earlier, signature)) {
+        differ_in_written_scalar(earlier, signature)) {
         earlier->state->has_twin = signature->state->has_twin = true;
     } else if (earlier) {
         SIGHT(c, SIGHTING_SIGNATURE, d->loc, d->name, .function = earlier);
@@ -358,7 +366,7 @@ void check_declare_local_function(Checker *c, const Declarator *d, Function *sig
 }
 
 /* The type of a call to an `auto` function is found by checking its body now. */
-static void need_result(Checker *c, Loc loc, Function *function)
+static void require_deduced_result(Checker *c, Loc loc, Function *function)
 {
     FunctionState *state = function->state;
     if (!state->first_use)
@@ -395,13 +403,15 @@ void check_use_function(Checker *c, Loc loc, Function *function)
     function->state->is_named = true;
     SIGHT(c, SIGHTING_CALL, loc, function->name, .function = function);
     if (function->state->deduces_result && !function->state->has_returned)
-        need_result(c, loc, function);
-    /* A `constexpr` function may recurse, where that is done while compiling. */
+        require_deduced_result(c, loc, function);
+    /* Recursion is found through `callees`. A `constexpr` function is left out, because it may
+     * recurse while it is evaluated at compile time. */
     if (c->function && !c->around.unevaluated && !function->state->is_constexpr)
         PUSH_IMMUTABLE(c->context, &c->function->callees, function);
     if (function->state->is_listed)
         return;
-    /* A template's signature names its types, and only a call needs them to be complete. */
+    /* This is the first use of a template's instance. Its signature only named its types, and the
+     * call needs them to be complete. */
     check_instantiate(c, loc, function->result);
     VEC_FOR (i, &function->parameters)
         check_instantiate(c, loc, function->parameters.items[i]->type);
@@ -432,7 +442,7 @@ void check_instance_body(Checker *c, Function *function, uint32_t token)
 void check_replay_body(Checker *c, Function *function)
 {
     Replay replay = {.kind = REPLAY_BODY, .function = function};
-    if (function->state->body.token) /* or an earlier call has needed it */
+    if (function->state->body.token) /* zero if an earlier call has had it checked */
         check_replay(c, function->state->body, &replay);
 }
 
@@ -470,7 +480,7 @@ void check_end_body(Checker *c, Function *function, Stmt *body, Loc end)
     check_end_scope(c);
     function->body = body;
     if (!diag_failed(c->context))
-        lint_flow(c, function, function->state->unset, end);
+        lint_uninitialized(c, function, function->state->unset, end);
     if (function->result->kind == TYPE_VOID || function->result->kind == TYPE_ERROR ||
         errors_so_far(c) != function->state->earlier_errors || !statement_can_finish(c, body))
         return;

@@ -1,6 +1,7 @@
-/* Decides whether matrices are stored by rows or by columns. In DXC each has its order from where
- * it is declared. In glslang one that states none has that of the buffer, or member, that holds it.
- */
+/* Decides whether matrices are stored by rows or by columns: their orientation, or order. In DXC
+ * each matrix gets it where it is declared, from a qualifier, `#pragma pack_matrix` or -Zpr. In
+ * glslang (RULE_INHERITED_ORDER) a matrix that states none inherits it from the buffer or the
+ * member that holds it. */
 #include "front/check/declaration/declaration.h"
 
 Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifiers)
@@ -11,7 +12,8 @@ Qualifiers check_orient(const Checker *c, const Type *type, Qualifiers qualifier
            (front_options(c->context)->row_major ? QUALIFIER_ROW_MAJOR : QUALIFIER_COLUMN_MAJOR);
 }
 
-/* A buffer's order is part of its type, so that a function that takes it knows the layout. */
+/* In glslang's dialect a buffer's orientation is part of its type, so that a function that takes
+ * the buffer knows its layout. */
 static const Type *orient_buffer(Checker *c, const Type *type, Qualifiers order)
 {
     bool is_buffer =
@@ -35,6 +37,7 @@ void check_pack_matrix(Checker *c, Declarator *d, Qualifiers packing)
         d->type = orient_buffer(c, d->type, d->order);
 }
 
+/* Whether the matrices inside a declaration of this type inherit its orientation. */
 static bool passes_order_on(const Checker *c, const Type *type)
 {
     return type_innermost(type)->kind == TYPE_STRUCT && has_rule(c->context, RULE_INHERITED_ORDER);

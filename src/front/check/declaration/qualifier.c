@@ -24,7 +24,7 @@ static const struct {
     [SUBJECT_STATEMENT] = {"this statement", 0},
 };
 
-/* No qualifier of the first set goes with one of the second. */
+/* No qualifier of a row's first set may be combined with one of its second. */
 static const Qualifiers conflicts[][2] = {
     {QUALIFIER_ROW_MAJOR, QUALIFIER_COLUMN_MAJOR},
     {QUALIFIER_UNORM, QUALIFIER_SNORM},
@@ -66,7 +66,7 @@ static void lint_dxc_bool_bit_fields(Checker *c, const Declarator *d, Subject su
     bool is_private =
         subject == SUBJECT_LOCAL || subject == SUBJECT_PARAMETER ||
         (subject == SUBJECT_GLOBAL && (d->qualifiers & (QUALIFIER_STATIC | QUALIFIER_GROUPSHARED)));
-    const Type *type = is_private ? type_innermost(d->type) : NULL;
+    const Type *type = is_private && d->type ? type_innermost(d->type) : NULL;
     if (type && type->kind == TYPE_STRUCT && type->record->has_bool_bit_field) {
         diag_warning(c->context, WARNING_NOT_DXC, d->loc,
                      "DXC allows a 'bool' bit field, which '%s' has, only in a buffer",
@@ -74,9 +74,56 @@ static void lint_dxc_bool_bit_fields(Checker *c, const Declarator *d, Subject su
     }
 }
 
-static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarator *d,
-                                                     Subject subject)
+/* glslang's dialect drops a wrong qualifier without a word. */
+static bool is_strict(const Checker *c)
 {
+    return !has_rule(c->context, RULE_LOOSE_QUALIFIERS);
+}
+
+static Qualifiers drop_misplaced(Checker *c, const Declarator *d, Subject subject,
+                                 Qualifiers qualifiers)
+{
+    Qualifiers misplaced = qualifiers & ~subjects[subject].allowed;
+    if (misplaced && (is_strict(c) || (subject == SUBJECT_GLOBAL && (misplaced & DIRECTIONS)))) {
+        const char *spelling = qualifier_spelling(misplaced);
+        diag_error(c->context, d->loc, "'%s' cannot qualify %s",
+                   spelling ? spelling : first_qualifier_spelling(misplaced),
+                   subject_description(subject));
+    }
+    return qualifiers & ~misplaced;
+}
+
+static Qualifiers drop_unsuited(Checker *c, const Declarator *d, Qualifiers qualifiers)
+{
+    Qualifiers unsuited = qualifiers & unsuited_to_type(d->type);
+    if (unsuited && is_strict(c)) {
+        diag_error(c->context, d->loc, "'%s' needs %s, not '%s'",
+                   first_qualifier_spelling(unsuited),
+                   unsuited & ORIENTATIONS ? "a matrix" : "a floating-point type",
+                   type_spelling(c->context, d->type));
+    }
+    return qualifiers & ~unsuited;
+}
+
+static Qualifiers drop_conflicting(Checker *c, const Declarator *d, Qualifiers qualifiers)
+{
+    for (uint32_t i = 0; i < COUNT_OF(conflicts); i++) {
+        Qualifiers first = qualifiers & conflicts[i][0];
+        Qualifiers second = qualifiers & conflicts[i][1];
+        if (!first || !second)
+            continue;
+        if (is_strict(c)) {
+            diag_error(c->context, d->loc, "'%s' and '%s' cannot be used together",
+                       first_qualifier_spelling(first), first_qualifier_spelling(second));
+        }
+        qualifiers &= ~second;
+    }
+    return qualifiers;
+}
+
+Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
+{
+    lint_dxc_bool_bit_fields(c, d, subject);
     if (d->is_constexpr && subject != SUBJECT_GLOBAL && subject != SUBJECT_LOCAL &&
         subject != SUBJECT_FUNCTION)
         diag_error(c->context, d->loc, "'constexpr' cannot qualify %s",
@@ -85,51 +132,17 @@ static NEVER_INLINE Qualifiers check_some_qualifiers(Checker *c, const Declarato
         return d->qualifiers & QUALIFIER_ANY_REFERENCE;
     if ((d->qualifiers & QUALIFIER_ANY_REFERENCE) &&
         (subject == SUBJECT_FIELD || subject == SUBJECT_LOCAL))
-        lint_dxc_extension(c, d->loc, "references, such as this 'decltype' of a place");
+        lint_dxc_extension(c, d->loc, "references, such as this 'decltype' of an lvalue");
     Qualifiers qualifiers = d->qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;
     if (!qualifiers)
         return 0;
-    bool is_strict = !has_rule(c->context, RULE_LOOSE_QUALIFIERS);
-
-    Qualifiers misplaced = qualifiers & ~subjects[subject].allowed;
-    if (misplaced && (is_strict || (subject == SUBJECT_GLOBAL && (misplaced & DIRECTIONS)))) {
-        const char *spelling = qualifier_spelling(misplaced);
-        diag_error(c->context, d->loc, "'%s' cannot qualify %s",
-                   spelling ? spelling : first_qualifier_spelling(misplaced),
-                   subject_description(subject));
-    }
-    qualifiers &= ~misplaced;
-
-    Qualifiers unsuited = subject == SUBJECT_BLOCK ? 0 : qualifiers & unsuited_to_type(d->type);
-    if (unsuited && is_strict) {
-        diag_error(c->context, d->loc, "'%s' needs %s, not '%s'",
-                   first_qualifier_spelling(unsuited),
-                   unsuited & ORIENTATIONS ? "a matrix" : "a floating-point type",
-                   type_spelling(c->context, d->type));
-    }
-    qualifiers &= ~unsuited;
-
-    for (uint32_t i = 0; i < COUNT_OF(conflicts); i++) {
-        Qualifiers first = qualifiers & conflicts[i][0];
-        Qualifiers second = qualifiers & conflicts[i][1];
-        if (!first || !second)
-            continue;
-        if (is_strict) {
-            diag_error(c->context, d->loc, "'%s' and '%s' cannot be used together",
-                       first_qualifier_spelling(first), first_qualifier_spelling(second));
-        }
-        qualifiers &= ~second;
-    }
+    qualifiers = drop_misplaced(c, d, subject, qualifiers);
+    if (subject != SUBJECT_BLOCK)
+        qualifiers = drop_unsuited(c, d, qualifiers);
+    qualifiers = drop_conflicting(c, d, qualifiers);
     lint_dxc_qualifiers(c, d, qualifiers, subject);
     lint_qualifiers(c, d, subject);
     return qualifiers;
-}
-
-Qualifiers check_qualifiers(Checker *c, const Declarator *d, Subject subject)
-{
-    if (d->type && type_is_aggregate(d->type))
-        lint_dxc_bool_bit_fields(c, d, subject);
-    return d->qualifiers || d->is_constexpr ? check_some_qualifiers(c, d, subject) : 0;
 }
 
 const Type *check_unsigned(Checker *c, Loc loc, const Type *type)

@@ -1,4 +1,6 @@
-/* Declares structs, classes, interfaces and enums. A base is a leading field named `$super`. */
+/* Declares structs, classes, interfaces and enums. Each has a Record for its fields and a Scope for
+ * its names. A base class is a leading field named `$super`. As in C, a tag is the name after
+ * `struct` or `enum`. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -20,6 +22,8 @@ const Type *struct_new(Checker *c, Scope *parent, const Name *full_name, Loc loc
     return type;
 }
 
+/* A tag may share its name with a variable or a function of its scope. It is then kept in
+ * `hidden_tags`, where only `struct name` finds it. */
 static void declare_tag(Checker *c, Scope *scope, const Name *name, Loc loc, const Type *type)
 {
     Symbol *symbol;
@@ -126,7 +130,8 @@ void check_inherit(Checker *c, const Type *type, Loc loc, const Type *base)
     record->scope->has_dependent_base = c->around.has_named_dependent;
 }
 
-/* Gives the field its width, which is zero only if it has no name. False after an error. */
+/* Sets the width of a bit field, which may be zero only if the field has no name. False after an
+ * error. */
 static bool check_bit_width(Checker *c, Field *field, Expr *width)
 {
     const Type *type = field->type;
@@ -177,7 +182,8 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     orient_field(c, &field, d);
     field.annotations = check_annotations(c, &d->annotations, SUBJECT_FIELD);
     if (width && check_bit_width(c, &field, width) && !field.bit_width) {
-        /* It is no member, and only makes the next bit field start a slot. */
+        /* A zero-width bit field is not a member. It only makes the next bit field start a new
+         * slot. */
         if (record->fields.count)
             VEC_LAST(&record->fields).closes_slot = true;
         return;
@@ -222,7 +228,8 @@ bool type_can_change_itself(const Type *type)
     return type->kind == TYPE_STRUCT && type->record->scope->can_change_itself;
 }
 
-/* The vector that they were gathered in is left for the next struct. */
+/* Moves a complete struct's fields to immutable memory of their exact size. The vector that they
+ * were gathered in is kept for the next struct. */
 static void freeze_fields(Checker *c, Fields *fields)
 {
     Fields gathered = *fields;
@@ -284,7 +291,7 @@ const Type *check_enum(Checker *c, const Declarator *d, bool is_scoped)
     const Symbol *earlier = d->name ? scope_find(home, d->name) : NULL;
     if (earlier && earlier->is_tag && earlier->type->kind == TYPE_ENUM &&
         !earlier->type->record->scope->count)
-        return earlier->type; /* it was declared ahead */
+        return earlier->type; /* it had a forward declaration */
 
     const Type *type =
         type_new_enum(c->context, scope_full_name(c, home, d->name), d->loc, underlying);
@@ -328,7 +335,8 @@ void check_enumerator(Checker *c, const Declarator *d, Expr *value)
     else if (last && last->kind == SYMBOL_CONSTANT)
         next = (int64_t)((uint64_t)scalar_integer(last->value) + 1);
 
-    /* Until the closing brace it is a plain integer, so that later ones can be computed from it. */
+    /* Until the closing brace an enumerator is a plain integer, so that later ones can be computed
+     * from it. */
     Symbol *symbol = scope_declare(c, scope, SYMBOL_CONSTANT, d->name, d->loc);
     ScalarKind own = underlying_scalar((LiteralRange){next, next});
     symbol->type = type_scalar(c->context, type->record->is_typed_by_values ? own : type->scalar);

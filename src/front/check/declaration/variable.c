@@ -1,4 +1,8 @@
-/* Declares variables, constant buffers and typedefs. */
+/* Declares variables, constant buffers and typedefs.
+ *
+ * A variable is checked in two steps, because its name is in scope in its own initializer.
+ * check_begin_variable decides its storage and declares it. check_end_variable takes the
+ * initializer, which may complete its type, and adds a global to the Unit. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -36,7 +40,9 @@ void check_lone_specifiers(Checker *c, const Declarator *d)
 
 Variable *variable_new(Checker *c, const Declarator *d, Storage storage)
 {
-    /* Each call of a `constexpr` function gives values to its locals. */
+    /* A local never changes after its function is checked, so it can be in immutable memory. The
+     * exception is a local of a `constexpr` function, to which each evaluated call binds a
+     * value. */
     bool is_immutable =
         storage == STORAGE_LOCAL && c->function && !c->function->state->is_constexpr;
     Variable *variable =
@@ -94,7 +100,8 @@ static Storage storage_of(Checker *c, const Declarator *d, Qualifiers qualifiers
         return STORAGE_STATIC;
     if (has_id)
         return STORAGE_SPECIALIZATION;
-    /* The instances of a variable template cannot be bound by name. */
+    /* An instance of a variable template is static: as a uniform it would have no name for the
+     * application to bind. */
     return c->scope->kind == SCOPE_TEMPLATE ? STORAGE_STATIC : STORAGE_UNIFORM;
 }
 
@@ -222,7 +229,7 @@ static void initialize(Checker *c, const Declarator *d, Variable *variable, Expr
         variable->is_provisional = c->provisional_reads != earlier_reads;
     }
     if (is_const && variable->initializer->type->kind == TYPE_ERROR)
-        variable->type = type_error(); /* or each use as a constant would be reported too */
+        variable->type = type_error(); /* so that its uses as a constant are not reported too */
 }
 
 static bool starts_as_zero(const Checker *c, const Variable *variable)
@@ -249,8 +256,9 @@ static void check_missing_initializer(Checker *c, const Declarator *d, Variable 
     }
 }
 
-/* These attributes describe what the application supplies. */
-static void check_private_variable(Checker *c, const Variable *variable)
+/* These attributes describe what the application supplies, so a static or groupshared variable
+ * cannot have them. */
+static void refuse_interface_attributes(Checker *c, const Variable *variable)
 {
     static const AttributeKind external[] = {ATTRIBUTE_CONSTANT_ID, ATTRIBUTE_PUSH_CONSTANT,
                                              ATTRIBUTE_INPUT_ATTACHMENT_INDEX, ATTRIBUTE_BINDING};
@@ -287,7 +295,8 @@ static void check_builtin_variable(Checker *c, const Variable *variable)
     }
 }
 
-/* Statics are initialized in the order of the Unit's list, so each joins it with its value. */
+/* Adds a global to the Unit. Statics are initialized in the order of that list, so a static member
+ * is added where it is defined, and not where it is declared. */
 static void list_global(Checker *c, const Declarator *d, Variable *variable)
 {
     if (d->qualifier) {
@@ -305,7 +314,7 @@ static void list_global(Checker *c, const Declarator *d, Variable *variable)
     }
 }
 
-/* No rule says how one would be packed into the rows of a constant buffer. */
+/* No rule says how a long vector would be packed into the 16-byte rows of a constant buffer. */
 static void refuse_long_uniform(Checker *c, const Variable *variable)
 {
     if (!type_holds_long_vector(variable->type) ||
@@ -358,14 +367,14 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
     if (variable->initializer && variable->storage == STORAGE_SPECIALIZATION)
         variable->initializer = fold_required(c, variable->initializer);
     if (variable->storage == STORAGE_STATIC || variable->storage == STORAGE_GROUPSHARED)
-        check_private_variable(c, variable);
+        refuse_interface_attributes(c, variable);
     check_builtin_variable(c, variable);
     if (variable->is_global)
         list_global(c, d, variable);
 }
 
-/* The variable that the code names becomes the static, and a new one takes its place as a uniform.
- */
+/* Turns a uniform that the shader assigns to into a static, since expressions already point to it.
+ * Returns a new uniform that takes its place in the buffer and initializes it. */
 static Variable *split_uniform(Checker *c, Variable *variable)
 {
     Variable *uniform = arena_copy(c->context, variable, sizeof *variable);
@@ -415,7 +424,8 @@ void check_end_buffer(Checker *c)
     frame_pop(c);
 }
 
-/* Headers that C++ shares may well say `typedef float half;`, but not `typedef float2 half;`. */
+/* Whether a typedef gives a built-in type's name another shape. Headers shared with C++ may well
+ * say `typedef float half;`, but not `typedef float2 half;`. */
 static bool reshapes_builtin(Checker *c, const Declarator *d)
 {
     const Symbol *builtin = predeclared_find(c, d->name);

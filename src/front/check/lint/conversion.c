@@ -1,10 +1,11 @@
-/* Implicit conversions that lose something. */
+/* Warnings about implicit conversions that lose components, range, precision or a qualifier. */
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
 #include <float.h>
 
-/* As DXC counts them, which is not how they are stored. Zero for what has no size of its own. */
+/* The bits of a scalar as DXC counts them for its warnings, where `min16float` has 16 though it is
+ * stored in 32. Zero for a type with no size of its own. */
 static uint32_t bits_of(const Type *type)
 {
     if (type->kind == TYPE_ENUM)
@@ -51,7 +52,7 @@ static void report_changed_value(Checker *c, Warning warning, const Expr *number
                  spelling_of(c, to), text_string(&values));
 }
 
-/* A number as it was written, which becomes an integer or a bool. */
+/* Warns if a numeric literal changes its value on becoming an integer or a bool. */
 static void lint_number(Checker *c, const Expr *number, const Type *to)
 {
     Scalar value = number->values[0];
@@ -66,7 +67,7 @@ static void lint_number(Checker *c, const Expr *number, const Type *to)
     uint32_t width = MAX(bits_of(to), 16);
     if (to->scalar == SCALAR_BOOL || width >= format_width(value.format))
         return;
-    /* Either sign will do: `uint all = -1` is meant. */
+    /* A value may fit as signed or as unsigned, since `uint all = -1` is intended. */
     int64_t integer = scalar_integer(value);
     if (integer < -((int64_t)1 << (width - 1)) || integer >= (int64_t)1 << width) {
         report_changed_value(c, WARNING_CONSTANT_CONVERSION, number, to,
@@ -85,8 +86,9 @@ static double as_double(Scalar value)
     return scalar_real(scalar_convert(value, FORMAT_F64));
 }
 
-/* Whether it is a constant that DXC finds within the range of the type. To DXC the range of a real
- * starts at zero, and no real is within an integer's. */
+/* Whether the expression is a constant that DXC finds within the range of the type, and so does not
+ * warn of. DXC takes a floating-point range to start at zero, and never finds a floating-point
+ * value within an integer's range. */
 static bool is_in_range(Checker *c, const Expr *expr, const Type *to)
 {
     bool is_plain = expr->kind == EXPR_CONSTANT || expr->kind == EXPR_VARIABLE;
@@ -114,7 +116,8 @@ void lint_conversion(Checker *c, const Expr *from, const Type *to)
         lint_number(c, from, to);
     if (type_is_literal(type))
         return;
-    /* DXC passes over a number as it stands, and a template's parameter is one to it. */
+    /* DXC does not warn of narrowing a plain literal, and it treats a template's value parameter as
+     * one. */
     bool is_bare =
         from->kind == EXPR_CONSTANT && (from->form == FORM_NUMBER || from->form == FORM_OTHER);
     if (!is_bare && is_narrowing(type, to) && !is_in_range(c, from, to))

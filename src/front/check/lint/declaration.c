@@ -1,4 +1,5 @@
-/* Declarations that say something twice, or say what has no effect. */
+/* Warnings about declarations whose qualifiers, precision or packing may not do what they seem
+ * to. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 

@@ -1,11 +1,12 @@
-/* Warnings about code that is valid but probably wrong. The checker calls these as it builds nodes,
- * and none changes anything. A row that -WX promotes is raised only where DXC raises it too. */
+/* Warnings about code that is valid but probably wrong. The checker calls these hooks as it builds
+ * nodes, and none changes what a program means. Each comment below says what its hook is given. A
+ * warning that -WX makes an error is raised only where DXC raises it too. */
 #pragma once
 
 #include "base/language/glslang_values.h"
 #include "front/check/declaration/declaration.h"
 
-/* Whether to give this warning here. glslang's dialect has none of them. */
+/* Whether this warning is enabled here. glslang's dialect has none of these warnings. */
 static inline bool lint_is_on(const Checker *c, Warning warning, Loc loc)
 {
     return has_rule(c->context, RULE_LINTS) && warning_is_on(c->context, warning, loc);
@@ -15,9 +16,10 @@ static inline bool lint_is_on(const Checker *c, Warning warning, Loc loc)
 
 /* An implicit conversion between numeric types. */
 void lint_conversion(Checker *c, const Expr *from, const Type *to);
-/* The way back from the type that `target op= operand` is worked out in. */
+/* The conversion of the result of `target op= operand` back to the target's type. */
 void lint_update(Checker *c, Loc loc, const Expr *target, const Expr *operand);
-/* A value that is about to be spread over a vector or a matrix, in case it is `(a, b, c)`. */
+/* A value that is about to be splatted to a vector or a matrix, in case it is `(a, b, c)` with the
+ * type forgotten. */
 void lint_comma_list(Checker *c, Warning warning, const Expr *value, const Type *to);
 /* A resource that is given to a variable or a parameter with these qualifiers. */
 void lint_coherence(Checker *c, const Expr *value, Qualifiers qualifiers);
@@ -43,12 +45,12 @@ void lint_precision(Checker *c, Loc loc, const Type *type);
 /* A buffer with all its members. */
 void lint_packoffsets(Checker *c, const BufferBlock *block);
 
-/* lint/glslang.c */
+/* lint/glslang_offsets.c */
 
-/* A global, which glslang may give other room in a buffer. */
+/* A global, which glslang may place in a buffer differently. */
 void lint_glslang_member(Checker *c, const Variable *variable);
 
-/* lint/moving.c */
+/* lint/glslang_values.c */
 
 /* An operand of `&&`, `||` or `?:` that HLSL 2021 may skip. */
 void lint_eager_operand(Checker *c, const Expr *operand);
@@ -74,23 +76,23 @@ void lint_unused_variables(Checker *c, const Scope *scope);
 /* What was declared outside functions, at the end of the file. */
 void lint_unused_globals(Checker *c);
 
-/* lint/flow.c */
+/* lint/uninitialized.c */
 
-/* Follows the paths of a body, which ends at `end`, for what is read or left before it is written.
- * `unset` has its locals that have no initializer. */
-void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end);
+/* A function with its body, which ends at `end`. `unset` holds its locals that have no
+ * initializer. */
+void lint_uninitialized(Checker *c, const Function *function, VariableList unset, Loc end);
 
-/* not_dxc.c: each warns of what DXC refuses in its argument. */
+/* lint/not_dxc.c: each warns of what DXC refuses in its argument. */
 
 /* The qualifiers are those of the declarator that hlspv accepted. */
 void lint_dxc_qualifiers(Checker *c, const Declarator *d, Qualifiers qualifiers, Subject subject);
-/* Whether DXC lacks the numeric type under these flags, so that its name is to be noticed. */
+/* Whether DXC has the numeric type only with -enable-16bit-types, and that flag is absent. */
 bool type_needs_flag(const Checker *c, const Type *type);
 void lint_dxc_numeric_name(Checker *c, const Named *named);
 /* The object was named with no template arguments. */
 void lint_dxc_bare_object(Checker *c, Loc loc, const ObjectInfo *info);
 void lint_dxc_semantic(Checker *c, const Annotations *annotations, Subject subject);
-/* The letters are those that suit what is declared, the usual one first. */
+/* `letters` are the kinds of register that suit what is declared, the usual one first. */
 void lint_dxc_registers(Checker *c, const Declarator *d, const char *letters);
 void lint_dxc_variable(Checker *c, const Declarator *d);
 void lint_dxc_parameter(Checker *c, const Declarator *d);
@@ -102,8 +104,9 @@ void lint_dxc_shared_argument(Checker *c, const Expr *argument, const Variable *
 /* `written` is the call's arguments before they were converted. */
 void lint_dxc_intrinsic(Checker *c, Expr *call, ExprList written);
 
-/* payload.c, likewise */
+/* lint/payload.c */
 
 void lint_dxc_payload_member(Checker *c, const Declarator *d);
-/* The call's T is what it sends to another shader. */
+/* A call such as TraceRay, whose T is the payload or the attributes that it sends to another
+ * shader. */
 void lint_dxc_ray_data(Checker *c, const Expr *call);

@@ -1,5 +1,5 @@
-/* Notices what hlspv compiles and DXC refuses, so that a shader goes on building with both.
- * Nothing here changes what a program means. */
+/* For -Wnot-dxc: warns of what hlspv compiles and DXC refuses, so that a shader goes on building
+ * with both. Nothing here changes what a program means. */
 #include "front/ast/intrinsic.h"
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
@@ -14,7 +14,7 @@ void lint_dxc_extension(Checker *c, Loc loc, const char *feature)
 
 /* Qualifiers */
 
-/* Each of the qualifiers is refused on the subject. */
+/* DXC refuses each of a row's qualifiers on its subject. */
 static const struct {
     Subject subject;
     Qualifiers qualifiers;
@@ -24,7 +24,7 @@ static const struct {
     {SUBJECT_FIELD, QUALIFIER_CONST},
 };
 
-/* No qualifier of the first set goes with another of the second. */
+/* DXC lets no qualifier of a row's first set be combined with a different one of its second. */
 static const Qualifiers conflicts[][2] = {
     {QUALIFIER_GROUPSHARED, QUALIFIER_EXTERN | DIRECTIONS},
     {QUALIFIER_UNIFORM, INTERPOLATIONS | PRIMITIVES},
@@ -110,7 +110,8 @@ void lint_dxc_semantic(Checker *c, const Annotations *annotations, Subject subje
     }
 }
 
-/* Null if any will do. Textures and samplers may swap theirs, as in Direct3D 9. */
+/* The register letters that DXC accepts for the type, the usual one first; null if it accepts any.
+ * Textures and samplers may use each other's, as in Direct3D 9. */
 static const char *register_letters(Checker *c, const Type *type)
 {
     type = type_innermost(type);
@@ -256,6 +257,8 @@ static void lint_dxc_ray_flags(Checker *c, const Expr *start)
 void lint_dxc_intrinsic(Checker *c, Expr *call, ExprList written)
 {
     uint32_t row = call->intrinsic.row;
+    /* Whether the Shader Model has this call matters only if an entry reaches it, which is not
+     * known yet. */
     if (c->function && !c->around.unevaluated &&
         (intrinsic_model(row).since || intrinsic_compares_for_level(call)))
         VEC_PUSH(c->context, &c->function->limited_calls, call);

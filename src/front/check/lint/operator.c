@@ -1,4 +1,4 @@
-/* Operators whose operands make them pointless or undefined. */
+/* Warnings about operators whose operands make them pointless or undefined. */
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
@@ -12,7 +12,8 @@ static bool is_zero(const Expr *expr)
     return expr->form == FORM_NUMBER && expr->kind == EXPR_CONSTANT && !expr->values[0].bits;
 }
 
-/* Where a template or a macro put two things together, their author did not. */
+/* Whether the author wrote this operator and its operands directly. `x == x` is no mistake where a
+ * macro or a template's instance produced it. */
 static bool is_written_out(const Checker *c, Loc loc, const Expr *left, const Expr *right)
 {
     return !c->context->diagnostics.within && !source_expansion(c->context, loc) &&
@@ -42,8 +43,8 @@ static void lint_shift(Checker *c, Loc loc, const Expr *left, const Expr *right)
     Warning warning = count < 0 ? WARNING_SHIFT_COUNT_NEGATIVE : WARNING_SHIFT_COUNT_OVERFLOW;
     if ((count < 0 || count >= width) && is_written_out(c, loc, left, right) &&
         lint_is_on(c, warning, loc)) {
-        diag_warning(c->context, warning, loc, "a shift of %u bits by %lld is one by %u", width,
-                     (long long)count, (uint32_t)((uint64_t)count % width));
+        diag_warning(c->context, warning, loc, "shifting a %u-bit value by %lld shifts it by %u",
+                     width, (long long)count, (uint32_t)((uint64_t)count % width));
     }
 }
 

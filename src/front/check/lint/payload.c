@@ -1,11 +1,13 @@
-/* Ray payloads, and the qualifiers that say which stages read and write each member. SPIR-V has no
- * use for those, so all that is wrong with them is something that only DXC refuses. */
+/* Ray payloads, and the `: read(...)` and `: write(...)` qualifiers that say which stages use each
+ * member. SPIR-V has no use for those qualifiers, so a mistake in them is only a -Wnot-dxc
+ * warning. */
 #include "front/ast/intrinsic.h"
 #include "front/check/lint/lint.h"
 
 enum { CALLER = 1 << 0, ANY_HIT = 1 << 1, CLOSEST_HIT = 1 << 2, MISS = 1 << 3 };
 
-/* In the order in which they run, with the stages that can feed each and that each can feed. */
+/* The stages in the order that they run. `writers` are the stages whose writes this one can read,
+ * and `readers` those that can read what it writes. */
 static const struct {
     const char *name;
     uint8_t stage, writers, readers;

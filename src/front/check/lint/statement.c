@@ -1,4 +1,4 @@
-/* Statements that do nothing, and switches that leave values out. */
+/* Warnings about statements that do nothing, and switches that leave out values of an enum. */
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -77,7 +77,8 @@ void lint_discarded(Checker *c, const Expr *expr)
         lint_discarded_call(c, expr);
         return;
     }
-    /* A macro may be written for its value and its effect alike. */
+    /* A macro may serve both as a value and as a statement, so what it expands to is not warned
+     * of. */
     if (!does_nothing(expr) || expr->is_parenthesized || source_expansion(c->context, expr->loc))
         return;
     if (expr->kind == EXPR_BINARY && operator_is_comparison(expr->binary.op)) {
@@ -91,6 +92,8 @@ void lint_discarded(Checker *c, const Expr *expr)
     }
 }
 
+/* A Map is keyed by address, so a label's bits are interned as a Name to give equal values one
+ * key. */
 static const Name *label_key(Checker *c, Scalar value)
 {
     return name_intern(c->context, (const char *)&value.bits, sizeof value.bits);

@@ -1,4 +1,4 @@
-/* What hides another variable, is never used, or is initialized from itself. */
+/* Warnings about variables that hide others, are never used, or are initialized from themselves. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
 
@@ -32,7 +32,8 @@ void lint_shadowing(Checker *c, Loc loc, const Name *name)
     diag_note(c->context, outer->loc, "it is declared here");
 }
 
-/* Where an expression reads the variable, or null. One that may write it first is passed over. */
+/* The node at which an expression reads the variable, or null. A subexpression that may write the
+ * variable first is skipped. */
 static const Expr *find_read(const Expr *expr, const Variable *variable)
 {
     if (expr->kind == EXPR_VARIABLE)
@@ -81,7 +82,8 @@ static Warning unused_warning(const Variable *variable)
                                                   : WARNING_UNUSED_VARIABLE;
 }
 
-/* A scope lists its symbols from the last, and warnings read best from the first. */
+/* A scope lists its symbols newest first, so they are reversed to warn in the order of the
+ * source. */
 void lint_unused_variables(Checker *c, const Scope *scope)
 {
     VariableList unused = {0};
@@ -97,7 +99,8 @@ void lint_unused_variables(Checker *c, const Scope *scope)
     }
 }
 
-/* A header declares more than any one shader uses. */
+/* Unused declarations are warned of only in the main file, since a header declares more than any
+ * one shader uses. */
 static bool is_in_main_file(Checker *c, Loc loc)
 {
     const Source *source = source_position(c->context, loc).source;

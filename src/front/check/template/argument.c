@@ -56,6 +56,20 @@ TemplateArgument argument_of_pack(Checker *c, TemplateArguments elements)
     return (TemplateArgument){.kind = ARGUMENT_PACK, .type = type_void(), .pack = pack};
 }
 
+/* A specialized length is not a number, so it cannot be a value argument. It is encoded as an array
+ * of `void` with that length: no shader can write that type, and it is the same type for formulas
+ * that are written alike. */
+TemplateArgument argument_of_formula(Checker *c, const Formula *length, Loc loc)
+{
+    return (TemplateArgument){.loc = loc,
+                              .type = type_specialized_array(c->context, type_void(), length, loc)};
+}
+
+bool argument_is_formula(const TemplateArgument *argument)
+{
+    return argument->type->length && argument->type->element->kind == TYPE_VOID;
+}
+
 TemplateArguments arguments_flatten(Checker *c, TemplateArguments arguments)
 {
     if (!arguments.count || VEC_LAST(&arguments).kind != ARGUMENT_PACK)
@@ -89,7 +103,8 @@ void argument_print(Text *text, const TemplateArgument *argument)
 
 void arguments_print(Text *text, TemplateArguments arguments)
 {
-    /* Nested instances can double their names at each level. */
+    /* The names of nested instances can double in length at each level, so long lists are cut
+     * short. */
     enum { LONGEST_LIST = 512 };
     VEC_FOR (i, &arguments) {
         const TemplateArgument *argument = &arguments.items[i];
@@ -117,7 +132,7 @@ TemplateArgument check_value_argument(Checker *c, Expr *value, const char *what)
     return argument;
 }
 
-/* Makes the symbol mean the argument, or stand in for one that is not known. */
+/* Makes a parameter's symbol stand for the argument, which may be a placeholder. */
 static void set_meaning(Checker *c, Symbol *symbol, ArgumentKind kind,
                         const TemplateArgument *argument)
 {
@@ -169,16 +184,16 @@ void template_bind_parameter(Checker *c, Scope *scope, const TemplateParameter *
     }
 }
 
-/* One list of arguments on its way to the parameters. */
+/* The state of template_bind, as it binds one list of arguments to a form's parameters. */
 typedef struct {
     Checker *checker;
     const Template *generic;
     Deferred text; /* with the parameters so far bound */
     TemplateArguments bound;
     Loc loc;
-} Application;
+} ArgumentBinder;
 
-static TemplateArgument replay_part(const Application *a, ReplayKind kind, uint32_t token)
+static TemplateArgument replay_part(const ArgumentBinder *a, ReplayKind kind, uint32_t token)
 {
     Replay replay = {.kind = kind};
     Deferred text = a->text;
@@ -187,10 +202,10 @@ static TemplateArgument replay_part(const Application *a, ReplayKind kind, uint3
     return replay.argument;
 }
 
-static TemplateArgument replay_default(const Application *a, const TemplateParameter *parameter)
+static TemplateArgument replay_default(const ArgumentBinder *a, const TemplateParameter *parameter)
 {
     const TemplateForm *form = parameter->default_form;
-    Application there = *a;
+    ArgumentBinder there = *a;
     if (form) {
         there.text = form->text;
         there.text.scope = scope_new(a->checker, SCOPE_TEMPLATE, form->text.scope);
@@ -202,7 +217,7 @@ static TemplateArgument replay_default(const Application *a, const TemplateParam
     return replay_part(&there, REPLAY_ARGUMENT, parameter->default_token);
 }
 
-static bool convert_value(const Application *a, const TemplateParameter *parameter,
+static bool convert_value(const ArgumentBinder *a, const TemplateParameter *parameter,
                           TemplateArgument *argument)
 {
     Context *context = a->checker->context;
@@ -221,7 +236,7 @@ static bool convert_value(const Application *a, const TemplateParameter *paramet
     return true;
 }
 
-static bool convert(const Application *a, const TemplateParameter *parameter,
+static bool convert(const ArgumentBinder *a, const TemplateParameter *parameter,
                     TemplateArgument *argument)
 {
     static const char *const kinds[] = {
@@ -246,8 +261,8 @@ static bool convert(const Application *a, const TemplateParameter *parameter,
 }
 
 /* A pack takes all the arguments that are left, unless they come as a pack already. */
-static bool gather(const Application *a, const TemplateParameter *parameter,
-                   TemplateArguments *rest, TemplateArgument *pack)
+static bool take_pack(const ArgumentBinder *a, const TemplateParameter *parameter,
+                      TemplateArguments *rest, TemplateArgument *pack)
 {
     Checker *c = a->checker;
     TemplateArguments given = *rest;
@@ -267,8 +282,8 @@ static bool gather(const Application *a, const TemplateParameter *parameter,
     return true;
 }
 
-static bool take(const Application *a, const TemplateParameter *parameter, TemplateArguments *rest,
-                 TemplateArgument *argument)
+static bool take_one(const ArgumentBinder *a, const TemplateParameter *parameter,
+                     TemplateArguments *rest, TemplateArgument *argument)
 {
     if (rest->count && rest->items[0].type) {
         *argument = rest->items[0];
@@ -291,7 +306,7 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
                        TemplateArguments *arguments)
 {
     uint32_t count = form->parameters.count;
-    Application a = {.checker = c, .generic = generic, .text = form->text, .loc = loc};
+    ArgumentBinder a = {.checker = c, .generic = generic, .text = form->text, .loc = loc};
     a.text.scope = scope_new(c, SCOPE_TEMPLATE, a.text.scope);
     a.text.scope->is_dependent |= count > 0;
     TemplateArguments rest = *arguments;
@@ -299,7 +314,7 @@ Deferred template_bind(Checker *c, const Template *generic, const TemplateForm *
     for (; a.bound.count < count; a.bound.count++) {
         const TemplateParameter *parameter = &form->parameters.items[a.bound.count];
         TemplateArgument *argument = &a.bound.items[a.bound.count];
-        if (!(parameter->is_pack ? gather : take)(&a, parameter, &rest, argument))
+        if (!(parameter->is_pack ? take_pack : take_one)(&a, parameter, &rest, argument))
             return (Deferred){0};
         template_bind_parameter(c, a.text.scope, parameter, argument);
     }

@@ -1,5 +1,6 @@
-/* The types that the language builds from arguments: vectors, matrices, arrays, objects, and the
- * types of inline SPIR-V. */
+/* The built-in templates: vectors, matrices, objects such as `Texture2D<T>`, and the types of
+ * inline SPIR-V. They have no tokens to replay. The first part of the file makes a type from
+ * arguments, and the second recovers the arguments from a type, for deduction. */
 #include "front/ast/intrinsic.h"
 #include "front/check/declaration/declaration.h"
 #include "front/check/intrinsic/intrinsic.h"
@@ -13,12 +14,12 @@ typedef struct {
     Loc loc;
     TemplateArguments arguments;
     bool failed;
-} Application;
+} BuiltinUse;
 
 /* vk::integral_constant and vk::Literal are SPIR-V types with this opcode and one operand. */
 enum { OPCODE_OF_OPERAND = 0 };
 
-static void reject(Application *a, uint32_t index, const char *wanted)
+static void reject(BuiltinUse *a, uint32_t index, const char *wanted)
 {
     Context *context = a->checker->context;
     const TemplateArgument *argument = &a->arguments.items[index];
@@ -33,7 +34,7 @@ static void reject(Application *a, uint32_t index, const char *wanted)
     a->failed = true;
 }
 
-static bool takes(Application *a, uint32_t least, uint32_t most)
+static bool check_count(BuiltinUse *a, uint32_t least, uint32_t most)
 {
     uint32_t count = a->arguments.count;
     if (count >= least && count <= most)
@@ -47,7 +48,9 @@ static bool takes(Application *a, uint32_t least, uint32_t most)
     return false;
 }
 
-static uint32_t number_at(Application *a, uint32_t index, uint32_t least, uint32_t most,
+/* The integer argument at `index`, which must lie from `least` to `most`; `absent` if it was left
+ * out. */
+static uint32_t number_at(BuiltinUse *a, uint32_t index, uint32_t least, uint32_t most,
                           uint32_t absent)
 {
     if (index >= a->arguments.count)
@@ -63,7 +66,7 @@ static uint32_t number_at(Application *a, uint32_t index, uint32_t least, uint32
     return least;
 }
 
-static const Type *type_at(Application *a, uint32_t index)
+static const Type *type_at(BuiltinUse *a, uint32_t index)
 {
     const TemplateArgument *argument = &a->arguments.items[index];
     if (argument->kind == ARGUMENT_VALUE || argument->type->kind == TYPE_VOID)
@@ -71,7 +74,7 @@ static const Type *type_at(Application *a, uint32_t index)
     return argument->type;
 }
 
-static uint32_t vector_length(Application *a)
+static uint32_t vector_length(BuiltinUse *a)
 {
     Context *context = a->checker->context;
     if (front_options(context)->model_tier >= MODEL_WITH_LONG_VECTORS)
@@ -84,12 +87,12 @@ static uint32_t vector_length(Application *a)
     return length;
 }
 
-static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
+static const Type *apply_numeric(BuiltinUse *a, Qualifiers *qualifiers)
 {
     Context *context = a->checker->context;
     bool is_matrix = a->generic->kind == TEMPLATE_MATRIX;
     ScalarKind scalar = SCALAR_FLOAT;
-    if (takes(a, 0, is_matrix ? 3 : 2) && a->arguments.count) {
+    if (check_count(a, 0, is_matrix ? 3 : 2) && a->arguments.count) {
         const TemplateArgument *first = &a->arguments.items[0];
         if (first->kind == ARGUMENT_VALUE ||
             (first->type->kind != TYPE_SCALAR && first->type->kind != TYPE_ENUM))
@@ -103,8 +106,9 @@ static const Type *apply_numeric(Application *a, Qualifiers *qualifiers)
     return type_matrix(context, scalar, rows, number_at(a, 2, 1, 4, 4));
 }
 
-/* Whether the type is made of one kind of scalar, as a texel is. */
-static bool is_uniform_struct(const Type *type, const Type **first)
+/* Whether all the leaves of the type have one scalar kind, as a texel's must. `*first` remembers
+ * the first leaf. */
+static bool has_one_scalar_kind(const Type *type, const Type **first)
 {
     type = type_innermost(type);
     if (type->kind != TYPE_STRUCT) {
@@ -112,13 +116,13 @@ static bool is_uniform_struct(const Type *type, const Type **first)
         return type_is_numeric(type) && type->scalar == (*first)->scalar;
     }
     VEC_FOR (i, &type->record->fields) {
-        if (!is_uniform_struct(type->record->fields.items[i].type, first))
+        if (!has_one_scalar_kind(type->record->fields.items[i].type, first))
             return false;
     }
     return true;
 }
 
-static void check_texel(Application *a, const Type *type)
+static void check_texel(BuiltinUse *a, const Type *type)
 {
     const Type *first = NULL;
     bool is_plain = type_is_numeric(type) && type->kind != TYPE_MATRIX;
@@ -126,18 +130,18 @@ static void check_texel(Application *a, const Type *type)
         reject(a, 0, "a scalar or a vector of up to four");
     else if (!is_plain &&
              !(has_rule(a->checker->context, RULE_STRUCT_TEXELS) && type->leaf_count >= 1 &&
-               type->leaf_count <= 4 && is_uniform_struct(type, &first)))
+               type->leaf_count <= 4 && has_one_scalar_kind(type, &first)))
         reject(a, 0, "a scalar or a vector");
 }
 
-static const Type *check_element(Application *a, const ObjectInfo *info)
+static const Type *check_element(BuiltinUse *a, const ObjectInfo *info)
 {
     const Type *type = type_at(a, 0);
     if (!a->failed && type_is_patches(type))
         reject(a, 0, "a type that can be stored");
     if (a->failed)
         return type;
-    if (info->family == FAMILY_POINTER) { /* which may point to the struct that holds it */
+    if (info->family == FAMILY_POINTER) { /* it may point to a struct that is not complete */
         check_instantiate(a->checker, a->loc, type);
         return type;
     }
@@ -168,8 +172,9 @@ static const struct {
     [ARGUMENTS_FLAGS] = {1, 2},
 };
 
-/* The second argument. A number of samples only tells types apart, so any will do. */
-static uint32_t object_count(Application *a, const ObjectInfo *info)
+/* An object's second argument. A multisampled texture's count of samples only tells types apart, so
+ * any value will do. */
+static uint32_t object_count(BuiltinUse *a, const ObjectInfo *info)
 {
     if (info->arguments == ARGUMENTS_TEXEL_SAMPLES && a->arguments.count > 1 &&
         a->arguments.items[1].kind == ARGUMENT_VALUE)
@@ -187,7 +192,7 @@ static bool names_micromap_flag(const Context *context, const TemplateArgument *
     return source && !strncmp(source->bytes + (loc - source->start), name, strlen(name));
 }
 
-static uint32_t query_flags(Application *a)
+static uint32_t query_flags(BuiltinUse *a)
 {
     Context *context = a->checker->context;
     uint32_t ray = number_at(a, 0, 0, UINT32_MAX, 0) & ~(uint32_t)QUERY_ALLOWS_MICROMAPS;
@@ -195,7 +200,7 @@ static uint32_t query_flags(Application *a)
     if (query && front_options(context)->model_tier < MODEL_WITH_MICROMAPS &&
         !names_micromap_flag(context, &a->arguments.items[1])) {
         diag_warning(context, WARNING_NOT_DXC, a->loc,
-                     "DXC needs Shader Model 6.9 for a RayQuery's second flags");
+                     "DXC needs Shader Model 6.9 for a RayQuery's second template argument");
     } else if ((ray & RAY_FLAG_FORCE_MICROMAP_2_STATE) && !(query & QUERY_FLAG_ALLOW_MICROMAPS)) {
         diag_warning(context, WARNING_NOT_DXC, a->loc,
                      "DXC wants RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS with these ray flags");
@@ -203,12 +208,13 @@ static uint32_t query_flags(Application *a)
     return query & QUERY_FLAG_ALLOW_MICROMAPS ? ray | QUERY_ALLOWS_MICROMAPS : ray;
 }
 
-static const Type *apply_object(Application *a)
+static const Type *apply_object(BuiltinUse *a)
 {
     Checker *c = a->checker;
     ObjectKind object = a->generic->object;
     const ObjectInfo *info = object_info(object);
-    if (!takes(a, argument_counts[info->arguments].least, argument_counts[info->arguments].most))
+    if (!check_count(a, argument_counts[info->arguments].least,
+                     argument_counts[info->arguments].most))
         return NULL;
     if (info->arguments == ARGUMENTS_FLAGS)
         return type_object(c->context, object, NULL, 0, query_flags(a));
@@ -237,11 +243,11 @@ static const Type *operand_type(Checker *c, SpirvOperand operand)
     return type_spirv(c->context, &spirv);
 }
 
-static const Type *apply_spirv_type(Application *a)
+static const Type *apply_spirv_type(BuiltinUse *a)
 {
     Context *context = a->checker->context;
     uint32_t first = a->generic->kind == TEMPLATE_SPIRV_TYPE ? 3 : 1;
-    if (!takes(a, first, UINT32_MAX))
+    if (!check_count(a, first, UINT32_MAX))
         return NULL;
     SpirvType spirv = {.opcode = number_at(a, 0, 1, UINT16_MAX, 0),
                        .operand_count = a->arguments.count - first};
@@ -262,11 +268,11 @@ static const Type *apply_spirv_type(Application *a)
     return type_spirv(context, &spirv);
 }
 
-static const Type *apply_operand(Application *a)
+static const Type *apply_operand(BuiltinUse *a)
 {
     SpirvOperand operand = {.kind = SPIRV_OPERAND_CONSTANT};
     bool is_literal = a->generic->kind == TEMPLATE_LITERAL;
-    if (!takes(a, is_literal ? 1 : 2, is_literal ? 1 : 2))
+    if (!check_count(a, is_literal ? 1 : 2, is_literal ? 1 : 2))
         return NULL;
     const Type *type = type_at(a, 0);
     if (is_literal && operand_in(type)) {
@@ -286,10 +292,10 @@ static const Type *apply_operand(Application *a)
 }
 
 /* A struct whose `value` says whether the two arguments are one type. */
-static const Type *apply_is_same(Application *a)
+static const Type *apply_is_same(BuiltinUse *a)
 {
     Checker *c = a->checker;
-    if (!takes(a, 2, 2))
+    if (!check_count(a, 2, 2))
         return NULL;
     bool is_same = argument_equals(&a->arguments.items[0], &a->arguments.items[1]);
     if (c->answers[is_same])
@@ -305,7 +311,7 @@ static const Type *apply_is_same(Application *a)
     return type;
 }
 
-static const Type *apply(Application *a, Qualifiers *qualifiers)
+static const Type *apply(BuiltinUse *a, Qualifiers *qualifiers)
 {
     switch (a->generic->kind) {
     case TEMPLATE_VECTOR:
@@ -317,16 +323,18 @@ static const Type *apply(Application *a, Qualifiers *qualifiers)
     case TEMPLATE_INTEGRAL_CONSTANT:
     case TEMPLATE_LITERAL: return apply_operand(a);
     case TEMPLATE_EXTENSION_TYPE:
-        return takes(a, 1, 1) ? extension_type_find(a->checker, number_at(a, 0, 0, INT32_MAX, 0))
-                              : NULL;
-    default: return takes(a, 1, 1) ? type_at(a, 0) : NULL; /* every value is a result id */
+        return check_count(a, 1, 1)
+                   ? extension_type_find(a->checker, number_at(a, 0, 0, INT32_MAX, 0))
+                   : NULL;
+    /* Vk::ext_result_id<T> is just T. */
+    default: return check_count(a, 1, 1) ? type_at(a, 0) : NULL;
     }
 }
 
 const Type *builtin_template_apply(Checker *c, const Template *generic, Loc loc,
                                    TemplateArguments arguments, Qualifiers *qualifiers)
 {
-    Application a = {.checker = c, .generic = generic, .loc = loc, .arguments = arguments};
+    BuiltinUse a = {.checker = c, .generic = generic, .loc = loc, .arguments = arguments};
     const Type *type = apply(&a, qualifiers);
     return a.failed ? type_error() : type;
 }
@@ -411,19 +419,6 @@ static bool is_made_by(const Template *generic, const Type *type)
     }
 }
 
-/* A specialized length is no number. Among arguments it is an array of `void`, which no author can
- * write, and which is the same type for formulas that are written alike. */
-static TemplateArgument formula_argument(Checker *c, const Formula *length, Loc loc)
-{
-    return (TemplateArgument){.loc = loc,
-                              .type = type_specialized_array(c->context, type_void(), length, loc)};
-}
-
-bool argument_is_formula(const TemplateArgument *argument)
-{
-    return argument->type->length && argument->type->element->kind == TYPE_VOID;
-}
-
 /* Whether an array or an object has a number among its arguments. */
 static bool has_number(const Type *type)
 {
@@ -452,60 +447,9 @@ bool builtin_template_arguments(Checker *c, const Template *generic, const Type 
             VEC_LAST(arguments).qualifiers = type->element_qualifiers;
         }
         if (type->length)
-            VEC_PUSH(c->context, arguments, formula_argument(c, type->length, NO_LOC));
+            VEC_PUSH(c->context, arguments, argument_of_formula(c, type->length, NO_LOC));
         else if (has_number(type))
             add_number(c, arguments, type->count);
     }
     return true;
-}
-
-static const Type *array_pattern(Checker *c, Loc loc, const Type *element,
-                                 const TemplateArgument *length)
-{
-    TemplateArgument parts[2] = {{.loc = loc, .type = element}};
-    TemplateArguments arguments = {parts, 1, 2};
-    if (length)
-        parts[arguments.count++] = *length;
-    return instance_placeholder(c, template_of_shape(c, TEMPLATE_ARRAY), arguments);
-}
-
-const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length)
-{
-    if (element->kind == TYPE_PLACEHOLDER || (length && length->type->kind == TYPE_PLACEHOLDER))
-        return array_pattern(c, loc, element, length);
-    if ((length && length->kind != ARGUMENT_VALUE) || !check_complete(c, loc, element))
-        return type_error();
-
-    int64_t count = length ? scalar_integer(length->value) : 0;
-    /* Headers declare such arrays for shaders that never use them. SPIR-V has none. */
-    bool is_empty = length && !count && !c->context->diagnostics.trial_depth;
-    if (is_empty) {
-        diag_warning(c->context, WARNING_ZERO_LENGTH_ARRAY, length->loc,
-                     "this array is empty, so it takes no room and no index into it is valid");
-    }
-    if (element->kind == TYPE_VOID)
-        diag_error(c->context, loc, "an array cannot hold 'void'");
-    else if (type_is_family(element, FAMILY_NODE))
-        diag_error(c->context, loc, "an array cannot hold '%s'", spelling_of(c, element));
-    else if (type_is_unsized(element))
-        diag_error(c->context, loc, "only the first length of an array can be left out");
-    else if (is_empty)
-        return type_empty_array(c->context, element, loc);
-    else if (length && count < 1)
-        diag_error(c->context, length->loc, "an array's length must be positive, not %lld",
-                   (long long)count);
-    else
-        return type_array(c->context, element, (uint32_t)MIN(count, UINT32_MAX), loc);
-    return type_error();
-}
-
-const Type *check_specialized_array(Checker *c, Loc loc, const Type *array, const Formula *length)
-{
-    if (array->kind == TYPE_ARRAY)
-        return type_specialized_array(c->context, array->element, length, loc);
-    if (array->kind != TYPE_PLACEHOLDER)
-        return array;
-    const Instance *pattern = array->placeholder;
-    TemplateArgument argument = formula_argument(c, length, loc);
-    return array_pattern(c, loc, pattern->arguments.items[0].type, &argument);
 }

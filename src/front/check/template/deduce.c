@@ -1,11 +1,15 @@
-/* Deduces a template's arguments by matching patterns against types, and orders templates by how
- * specialized they are. A match that fails takes no memory, since there may be thousands. */
+/* Deduces a template's arguments by matching patterns against types: `vector<T, N>` against
+ * `float3` binds T to float and N to 3. The same matching orders templates, as in C++: one is more
+ * specialized than another if the other's pattern matches its own, and not the reverse.
+ *
+ * A match that fails usually allocates nothing, since one call may try thousands of candidates. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
 #include <string.h>
 
-/* A parameter that was deduced in two ways. It holds both, as a failed match may be undone. */
+/* A parameter that was deduced in two ways, for the message. It holds copies of both arguments,
+ * since the bindings of a failed match may be undone. */
 typedef struct {
     const TemplateParameter *parameter; /* null if there is none */
     TemplateArgument first, second;
@@ -16,8 +20,8 @@ typedef struct {
     const TemplateForm *form;
     /* One for each parameter, with no type until it is known. The next deduction overwrites it. */
     TemplateArguments bound;
-    uint32_t given;    /* this many were written, and are not deduced */
-    bool has_left_out; /* part of a type was passed over */
+    uint32_t given;      /* the leading arguments that were explicit, and are not deduced */
+    bool skipped_a_part; /* the match alone does not prove that the types agree */
     Conflict conflict;
 } Deduction;
 
@@ -29,8 +33,8 @@ static Deduction begin_deduction(Checker *c, const TemplateForm *form)
     return (Deduction){.checker = c, .form = form, .bound = {c->deduced.items, count, count}};
 }
 
-/* Takes the arguments that were written. Returns false if there are too many. */
-static bool give(Deduction *d, TemplateArguments given)
+/* Binds the arguments that were written in `<...>`. Returns false if there are too many. */
+static bool take_explicit_arguments(Deduction *d, TemplateArguments given)
 {
     for (; d->given < given.count && d->given < d->bound.count; d->given++) {
         if (d->form->parameters.items[d->given].is_pack) {
@@ -64,15 +68,15 @@ static bool bind(Deduction *d, uint32_t index, const TemplateArgument *actual)
 
 static bool match(Deduction *d, TemplateArgument pattern, TemplateArgument actual);
 
-/* Matches `pattern...` against each of the actuals, and makes packs of what its packs were bound to
- * each time. */
+/* Matches the pattern of an expansion against each of the actuals in turn. Each pack parameter in
+ * the pattern is then bound to the list of what it matched. */
 static bool match_expansion(Deduction *d, TemplateArgument pattern, TemplateArguments actuals)
 {
     Checker *c = d->checker;
     const TemplateParameter *parameters = d->form->parameters.items;
     TemplateArguments before = arguments_copy(c, d->bound);
     TemplateArguments *packs = NEW_ARRAY(c->context, TemplateArguments, before.count);
-    d->has_left_out = true;
+    d->skipped_a_part = true;
     VEC_FOR (i, &actuals) {
         const TemplateArgument *inner = expanded_pattern(actuals.items[i].type);
         VEC_FOR (j, &before)
@@ -95,7 +99,8 @@ static bool match_expansion(Deduction *d, TemplateArgument pattern, TemplateArgu
     return true;
 }
 
-/* How many of a template's arguments may be defaults, which a pattern leaves out. */
+/* The most arguments that an instance may have if it is to match a shorter pattern, the rest being
+ * defaults. */
 static uint32_t most_with_defaults(const Template *generic)
 {
     const TemplateParameters *parameters = &generic->declaration.parameters;
@@ -117,7 +122,7 @@ static bool match_all(Deduction *d, const Template *generic, TemplateArguments p
             !match(d, patterns.items[i], actuals.items[i]))
             return false;
     }
-    d->has_left_out |= patterns.count < actuals.count;
+    d->skipped_a_part |= patterns.count < actuals.count;
     return patterns.count == actuals.count || actuals.count <= most_with_defaults(generic);
 }
 
@@ -133,7 +138,7 @@ static bool match_instance(Deduction *d, const Template *generic, TemplateArgume
         parts = arguments_flatten(c, instance->arguments);
     else if (instance || !builtin_template_arguments(c, generic, actual.type, &parts))
         return false;
-    /* A constant array is an array of constants. */
+    /* As in C++, the `const` of an array belongs to its elements. */
     if (generic->kind == TEMPLATE_ARRAY && !instance) {
         parts.items[0].qualifiers = actual.qualifiers & ~(Qualifiers)QUALIFIER_ANY_REFERENCE;
         actual.qualifiers &= QUALIFIER_ANY_REFERENCE;
@@ -143,21 +148,21 @@ static bool match_instance(Deduction *d, const Template *generic, TemplateArgume
 }
 
 /* Matches the pattern `Parameter<...>`, where the parameter is a template. */
-static bool match_applied(Deduction *d, const Instance *shape, TemplateArgument actual)
+static bool match_applied(Deduction *d, const Instance *node, TemplateArgument actual)
 {
     const Instance *instance = instance_of_type(actual.type);
     Template *generic = instance ? instance->generic : builtin_template_of(d->checker, actual.type);
-    if (generic == shape->generic)
-        return match_instance(d, generic, shape->arguments, actual);
+    if (generic == node->generic)
+        return match_instance(d, generic, node->arguments, actual);
     TemplateArgument head = {.kind = ARGUMENT_TEMPLATE, .type = type_void(), .generic = generic};
-    return generic && generic->name && match(d, shape->arguments.items[0], head) &&
-           match_instance(d, generic, arguments_after(shape->arguments, 1), actual);
+    return generic && generic->name && match(d, node->arguments.items[0], head) &&
+           match_instance(d, generic, arguments_after(node->arguments, 1), actual);
 }
 
 static bool match(Deduction *d, TemplateArgument pattern, TemplateArgument actual)
 {
     if (pattern.type->kind == TYPE_ERROR) {
-        d->has_left_out = true;
+        d->skipped_a_part = true;
         return true;
     }
     if (pattern.type->kind != TYPE_PLACEHOLDER)
@@ -166,14 +171,14 @@ static bool match(Deduction *d, TemplateArgument pattern, TemplateArgument actua
         return false;
     actual.qualifiers &= ~pattern.qualifiers;
 
-    const Instance *shape = pattern.type->placeholder;
-    if (!shape->generic)
-        return bind(d, parameter_index(shape), &actual);
+    const Instance *node = pattern.type->placeholder;
+    if (!node->generic)
+        return bind(d, parameter_index(node), &actual);
     if (actual.kind != ARGUMENT_TYPE)
         return false;
-    if (shape->generic->kind == TEMPLATE_APPLIED)
-        return match_applied(d, shape, actual);
-    return match_instance(d, shape->generic, shape->arguments, actual);
+    if (node->generic->kind == TEMPLATE_APPLIED)
+        return match_applied(d, node, actual);
+    return match_instance(d, node->generic, node->arguments, actual);
 }
 
 static bool match_types(Deduction *d, const Type *pattern, const Type *actual)
@@ -186,20 +191,20 @@ static bool mentions(const Deduction *d, const Type *pattern, bool only_unknown)
 {
     if (pattern->kind != TYPE_PLACEHOLDER)
         return false;
-    const Instance *shape = pattern->placeholder;
-    if (!shape->generic) {
-        uint32_t index = parameter_index(shape);
+    const Instance *node = pattern->placeholder;
+    if (!node->generic) {
+        uint32_t index = parameter_index(node);
         return index >= d->given && index < d->bound.count &&
                !(only_unknown && d->bound.items[index].type);
     }
-    VEC_FOR (i, &shape->arguments) {
-        if (mentions(d, shape->arguments.items[i].type, only_unknown))
+    VEC_FOR (i, &node->arguments) {
+        if (mentions(d, node->arguments.items[i].type, only_unknown))
             return true;
     }
     return false;
 }
 
-/* An argument may also be of a struct that inherits from the pattern. */
+/* Matches a call's argument, which may also be of a struct that derives from the pattern. */
 static bool match_argument(Deduction *d, const Type *pattern, const Type *actual)
 {
     if (actual->kind != TYPE_STRUCT || !actual->record->has_base ||
@@ -266,8 +271,8 @@ static bool takes_count(VariableList parameters, uint32_t count)
     return count <= parameters.count;
 }
 
-/* Literals come second, and decide only what nothing else has: in `max3(x, y, 0)`, zero converts.
- */
+/* Literals are matched in a second pass, and deduce only what no other argument has: in `max3(x, y,
+ * 0)`, the zero is converted to the type of x. */
 static bool match_call(Deduction *d, VariableList parameters, ExprList arguments)
 {
     return match_arguments(d, parameters, arguments, false) &&
@@ -289,7 +294,7 @@ Function *check_deduce(Checker *c, Function *pattern, TemplateArguments given, E
 {
     VariableList parameters = function_written_parameters(pattern);
     Deduction d = begin_deduction(c, &pattern->generic->declaration);
-    if (!takes_count(parameters, arguments.count) || !give(&d, given) ||
+    if (!takes_count(parameters, arguments.count) || !take_explicit_arguments(&d, given) ||
         !match_call(&d, parameters, arguments) || find_undeduced(&d))
         return NULL;
     return check_instantiate_signature(c, pattern, d.bound);
@@ -349,7 +354,7 @@ const char *check_explain_deduction(Checker *c, Function *pattern, TemplateArgum
         return string_format(c->context, "this template takes %u argument%s, not %u",
                              parameters.count, parameters.count == 1 ? "" : "s", arguments.count);
     }
-    if (!give(&d, given))
+    if (!take_explicit_arguments(&d, given))
         return "this template has fewer parameters than were given in '<...>'";
     if (!match_call(&d, parameters, arguments))
         return explain_mismatch(&d);
@@ -373,7 +378,7 @@ Function *deduce_from_signature(Checker *c, Function *pattern, TemplateArguments
                                 const Function *signature)
 {
     Deduction d = begin_deduction(c, &pattern->generic->declaration);
-    if (!give(&d, given))
+    if (!take_explicit_arguments(&d, given))
         return NULL;
     /* The caller compares the signatures, so a part that does not match can be passed over. */
     match_all(&d, pattern->generic, parameter_types(c, pattern), parameter_types(c, signature));
@@ -381,9 +386,10 @@ Function *deduce_from_signature(Checker *c, Function *pattern, TemplateArguments
     return check_instantiate_signature(c, pattern, d.bound);
 }
 
-/* What a pattern leaves out is checked by parsing it again with the parameters bound. */
-static bool reproduces(Checker *c, const Template *generic, const TemplateForm *form, Deferred text,
-                       TemplateArguments arguments)
+/* Checks the parts that a pattern omits: parses the specialization's arguments again with its
+ * parameters bound, and compares them with the instance's. */
+static bool replay_matches(Checker *c, const Template *generic, const TemplateForm *form,
+                           Deferred text, TemplateArguments arguments)
 {
     Replay replay = {.kind = REPLAY_ARGUMENTS};
     uint32_t errors = errors_so_far(c);
@@ -404,8 +410,8 @@ Deferred deduce_specialization(Checker *c, const Template *generic, const Templa
     TemplateArguments deduced = arguments_copy(c, d.bound);
     uint32_t trial = diag_begin_trial(c->context);
     Deferred text = template_bind(c, generic, form, generic->loc, &deduced);
-    bool fits = text.scope && ((form->is_whole && !d.has_left_out) ||
-                               reproduces(c, generic, form, text, arguments));
+    bool fits = text.scope && ((form->is_whole && !d.skipped_a_part) ||
+                               replay_matches(c, generic, form, text, arguments));
     return diag_end_trial(c->context, trial) && fits ? text : (Deferred){0};
 }
 

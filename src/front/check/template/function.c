@@ -1,8 +1,9 @@
 /* Function templates: their declarations, specializations, and the instances that calls ask for.
  *
- * Two patterns that are alike may still differ in what they leave out, as two uses of `enable_if`
- * do. Such declarations stay apart. Whether they declare one function is settled for each instance,
- * where nothing is left out: they do if both take its arguments and give the same signature. */
+ * Two declarations are "alike" if their patterns are equal. They may still differ in the parts that
+ * patterns omit, as two uses of `enable_if` do, so they are kept as separate Templates. Whether
+ * they declare one function is decided for each instance, where nothing is omitted: they do if both
+ * accept its arguments and give the same signature. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
@@ -21,7 +22,7 @@ static bool has_error(const Function *function)
     return function->result->kind == TYPE_ERROR && !function->state->deduces_result;
 }
 
-/* The first template of this name that the pattern is like, or null. */
+/* The first template of this name whose pattern equals this one, or null. */
 static Template *find_alike(const Function *pattern, const TemplateForm *form)
 {
     const Symbol *symbol = scope_find(pattern->state->home, pattern->name);
@@ -71,7 +72,7 @@ void check_function_template(Checker *c, const Declarator *d, Function *pattern,
     VEC_PUSH(c->context, &generic->first_alike->alike, generic);
     if (!d->qualifier)
         check_add_overload(c, pattern);
-    form_close(c, form); /* now that its body can name it */
+    form_close(c, form); /* again, so that its body can name the function itself */
     generic->declaration = *form;
     if (has_body)
         generic->definition = *form;
@@ -127,7 +128,7 @@ Function *check_function_specialization(Checker *c, const Declarator *d, Functio
     return instance;
 }
 
-/* Null if the text does not make a signature. */
+/* Null if the text does not make a valid signature with these arguments. */
 static Function *replay_signature(Checker *c, Loc loc, Deferred text)
 {
     Replay replay = {.kind = REPLAY_SIGNATURE};
@@ -157,8 +158,10 @@ Function *check_instantiate_signature(Checker *c, Function *pattern, TemplateArg
     return instance ? instance->function : NULL;
 }
 
-/* What another declaration makes of the same arguments, if that is the same function. */
-static const Function *as_defined_by(Checker *c, const Function *function, const Template *generic)
+/* The signature that `generic`'s definition gives for the function's arguments. Null unless that is
+ * the same function. */
+static const Function *instantiate_definition(Checker *c, const Function *function,
+                                              const Template *generic)
 {
     TemplateArguments arguments = function->state->instance->arguments;
     uint32_t trial = diag_begin_trial(c->context);
@@ -169,15 +172,17 @@ static const Function *as_defined_by(Checker *c, const Function *function, const
                : NULL;
 }
 
-/* The definition may have followed a prototype, with other names for everything. */
+/* Finds the body of an instance that was made from a prototype. The definition may name its
+ * parameters differently, so its signature is replayed too. */
 static void find_body(Checker *c, Function *function)
 {
     Template *own = function->state->instance->generic;
-    const Function *defined = own->definition.text.token ? as_defined_by(c, function, own) : NULL;
+    const Function *defined =
+        own->definition.text.token ? instantiate_definition(c, function, own) : NULL;
     for (uint32_t i = 0; !defined && i < own->first_alike->alike.count; i++) {
         const Template *generic = own->first_alike->alike.items[i];
         if (generic->definition.text.token)
-            defined = as_defined_by(c, function, generic);
+            defined = instantiate_definition(c, function, generic);
     }
     if (defined) {
         check_adopt_signature(c, function, defined);

@@ -1,4 +1,6 @@
-/* Makes the instances of structs, aliases and variables, each once, by replaying their tokens. */
+/* Makes the instances of struct, alias and variable templates, each once, by replaying their
+ * tokens. Naming `S<int>` only makes an incomplete struct. As in C++, its body is replayed when
+ * something first needs it to be complete. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
@@ -59,8 +61,8 @@ typedef struct {
     Instance *instance;
 } Mention;
 
-/* Each way of writing the arguments is bound once, so that defaults which mention further templates
- * cannot multiply the work. */
+/* Caches the result for each way of writing the arguments. Otherwise defaults that name further
+ * templates would be replayed at every mention, which can take exponential time. */
 Instance *instance_find(Checker *c, Template *generic, Loc loc, TemplateArguments written)
 {
     Mention mention = {.key = {.generic = generic, .arguments = written}};
@@ -221,7 +223,7 @@ static Variable *variable_instance(Checker *c, Instance *instance, Loc loc)
     return instance->variable = replay.variable;
 }
 
-/* A failure is not kept, so that it is reported wherever it matters. */
+/* A failure is not cached: one that a trial has hidden must still be reported at a later use. */
 static void apply_alias(Checker *c, Named *named, Instance *instance)
 {
     named->annotations = instance->generic->annotations;
@@ -242,6 +244,7 @@ static void apply_alias(Checker *c, Named *named, Instance *instance)
     named->qualifiers = instance->qualifiers;
 }
 
+/* Applies a template to arguments that hold no placeholder, or an alias to any. */
 static void apply_to_known(Checker *c, Named *named, TemplateArguments arguments)
 {
     Template *generic = named->symbol->generic;
@@ -273,7 +276,8 @@ static const Type *apply_parameter(Checker *c, const Symbol *parameter, Template
     return instance_placeholder(c, parameter->generic, parts);
 }
 
-/* Values take the types of their parameters, so that they compare equal to an instance's. */
+/* The pattern of `generic<arguments>`. Values are converted to the types of their parameters, so
+ * that they compare equal to an instance's. */
 static const Type *struct_pattern(Checker *c, Template *generic, TemplateArguments arguments)
 {
     const TemplateParameters *parameters = &generic->declaration.parameters;

@@ -1,5 +1,7 @@
-/* Packs and their expansion. An element of a list is parsed once to learn which packs it names and
- * then, if a `...` follows it, once more for each of their members. */
+/* Parameter packs and their expansion. The parser reads an element of a list, such as `f(xs)`, once
+ * to learn which packs it names, and these pile up in Checker.named_packs. If a `...` follows, a
+ * PackWalk steps those packs through their members together, and the parser reads the element again
+ * at each step. */
 #include "front/check/template/template.h"
 
 struct PackWalk {
@@ -24,7 +26,7 @@ static const char *pack_name(const Pack *pack)
     return pack->stand_in->name->text;
 }
 
-/* Whether the packs can be walked in step. */
+/* Whether the members of all the packs are known, and are equal in number. */
 static bool have_one_length(Checker *c, Loc ellipsis, const PackWalk *walk)
 {
     const Pack *first = walk->packs.items[0].pack;

@@ -1,11 +1,14 @@
-/* The specializations of structs and variables, and members that are defined outside their struct.
+/* The specializations of struct and variable templates, and members that are defined outside their
+ * struct.
  *
- * A template may have thousands of partial specializations, so each is filed under the arguments
- * that it fixes. Those that fix the same places have one shape, and an instance looks once for each
- * shape. */
+ * A template may have thousands of partial specializations, too many to try in turn, so they are
+ * indexed. Those with concrete arguments in the same positions, such as `S<int, T>` and `S<float,
+ * T>`, share a PartialShape, and within it are hashed by those arguments. An instance does one
+ * lookup for each shape, and runs deduction only on what it finds. */
 #include "front/check/template/template.h"
 
-/* What the argument was made from, if that is the author's struct template; or null. */
+/* The argument's Instance if it comes from a struct template of the shader's own; otherwise
+ * null. */
 static const Instance *struct_instance_in(const TemplateArgument *argument)
 {
     const Instance *instance = instance_of_type(argument->type);
@@ -13,7 +16,8 @@ static const Instance *struct_instance_in(const TemplateArgument *argument)
                                                                                        : NULL;
 }
 
-/* Hashes the arguments that stand where the pattern has no parameter. */
+/* Hashes the arguments in the positions where the pattern is concrete, looking inside nested
+ * patterns such as `Box<int, T>`. */
 static uint32_t hash_fixed(Checker *c, uint32_t hash, TemplateArguments pattern,
                            TemplateArguments arguments)
 {
@@ -113,6 +117,7 @@ void check_specialization(Checker *c, TemplateKind kind, const Declarator *d, Te
         specialize_fully(c, generic, d->loc, form);
 }
 
+/* A partial specialization that matches an instance, and its text with its parameters bound. */
 typedef struct {
     const TemplateForm *form;
     Deferred text;

@@ -1,4 +1,4 @@
-/* Declares templates and their parameters. */
+/* Declares templates and their parameters. template.h explains how templates work. */
 #include "front/check/template/template.h"
 #include "front/check/declaration/declaration.h"
 
@@ -98,7 +98,8 @@ static void check_parameter_order(Checker *c, const TemplateForm *form)
     }
 }
 
-/* Each default is read where it was written, with the names that the parameters had there. */
+/* Adds the default arguments of a redeclaration. Each remembers its own form, because it must be
+ * replayed with the names that the parameters had there. */
 static void adopt_defaults(Checker *c, Template *generic, const TemplateForm *form)
 {
     const TemplateForm *kept = arena_copy(c->context, form, sizeof *form);
@@ -111,7 +112,8 @@ static void adopt_defaults(Checker *c, Template *generic, const TemplateForm *fo
     }
 }
 
-/* Moves to where `template <...> struct A::S` was first declared, if it was. */
+/* For `template <...> struct A::S`, enters the scope of A. Reports it and returns false if A has no
+ * such template. */
 static bool enter_declaration(Checker *c, const Declarator *d)
 {
     const Symbol *symbol = scope_find(d->qualifier, d->name);

@@ -1,10 +1,12 @@
-/* For -Wglslang-values: tells the expressions whose values rest on glslang's rules from those that
- * DXC's rules give the same values. In doubt it warns. */
+/* For -Wglslang-values, which helps to move a shader from glslang to DXC: warns of each expression
+ * whose value under glslang's rules may differ from its value under DXC's. For example, glslang
+ * evaluates both sides of `a && f()`, which matters only if `f` has a side effect. The tests are
+ * conservative: in doubt, they warn. */
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
 
-/* Effects */
+/* Side effects */
 
 typedef struct {
     Checker *checker;
@@ -16,7 +18,7 @@ typedef struct {
 static bool has_effect(EffectSearch *s, const Expr *expr);
 static bool statement_has_effect(EffectSearch *s, const Stmt *stmt);
 
-static bool write_is_seen(const EffectSearch *s, const Expr *place)
+static bool write_is_observable(const EffectSearch *s, const Expr *place)
 {
     const Expr *root = expr_root(place);
     return !s->call_depth || root->kind != EXPR_VARIABLE ||
@@ -106,7 +108,7 @@ static bool has_effect(EffectSearch *s, const Expr *expr)
         return false;
     for (uint32_t i = 0; expr_operand(expr, i); i++) {
         const Expr *written = written_operand(expr, i);
-        if ((written && write_is_seen(s, written)) || has_effect(s, expr_operand(expr, i)))
+        if ((written && write_is_observable(s, written)) || has_effect(s, expr_operand(expr, i)))
             return true;
     }
     return (expr->kind == EXPR_CALL && call_has_effect(s, expr->call.function)) ||
@@ -147,7 +149,7 @@ static bool may_change(Checker *c, const Expr *expr, const Variable *variable)
            call_has_effect(&(EffectSearch){.checker = c}, expr->call.function);
 }
 
-/* Whether the one may read what the other changes. */
+/* Whether `reader` may read a variable that `writer` changes. */
 static bool depends_on(Checker *c, const Expr *reader, const Expr *writer)
 {
     if (reader->kind == EXPR_VARIABLE)
@@ -159,7 +161,9 @@ static bool depends_on(Checker *c, const Expr *reader, const Expr *writer)
     return false;
 }
 
-/* A buffer's or an image's subscript is an intrinsic, whose first operand is the object. */
+/* Whether it matters which of `target[index]` and `value` is evaluated first, as in `a[i] = i++`.
+ * In every kind of subscript, the intrinsics for buffers and images too, operand 0 is the object
+ * and the rest are indices. */
 static bool indices_interfere(Checker *c, const Expr *target, const Expr *value)
 {
     if (target->kind == EXPR_VARIABLE)
@@ -235,7 +239,8 @@ void lint_literal_overflow(Checker *c, Loc loc, Operator op, const Expr *left, c
         lint_glslang_value(c->context, RULE_WRAPPING_LITERALS, loc);
 }
 
-static bool is_whole_constant(Checker *c, const Expr *expr, ScalarFormat format)
+/* Whether the expression is a constant that keeps its value in this format. */
+static bool is_exact_constant(Checker *c, const Expr *expr, ScalarFormat format)
 {
     const Scalar *values = evaluate(c, expr);
     for (uint32_t i = 0; values && i < expr->type->leaf_count; i++) {
@@ -253,13 +258,13 @@ void lint_converted_update(Checker *c, Loc loc, Operator op, const Type *target,
     ScalarFormat own = type_format(target);
     ScalarFormat common = scalar_kind_format(common_scalar(target->scalar, operand->type->scalar));
     /* The low bits of a sum or a product of integers are the same in any type. */
-    bool differs = format_class(common) == CLASS_FLOAT ? !is_whole_constant(c, operand, own)
+    bool differs = format_class(common) == CLASS_FLOAT ? !is_exact_constant(c, operand, own)
                                                        : operator_divides(op);
     if (common != own && differs)
         lint_glslang_value(c->context, RULE_UPDATES_CONVERT_FIRST, loc);
 }
 
-/* The rule that makes this call's value glslang's own, or RULE_COUNT. */
+/* The rule of glslang's that gives this call another value than DXC would, or RULE_COUNT. */
 static Rule rule_of_call(const Expr *call, ExprList written)
 {
     switch (call->intrinsic.row) {

@@ -1,4 +1,6 @@
-/* Warns, under glslang's flags, where hlspv follows Direct3D and so gives other offsets. */
+/* For -Wnot-glslang: under glslang's flags, warns of globals that hlspv places as Direct3D does and
+ * glslang does not. The members after such a global get other offsets, which breaks a host that was
+ * written for glslang's layout. */
 #include "front/check/lint/lint.h"
 
 static void report_moved(Checker *c, const Variable *variable, const char *reason, const char *help)

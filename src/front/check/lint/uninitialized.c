@@ -1,9 +1,10 @@
-/* What is read, or left to the caller, before it is written: locals with no initializer, and `out`
- * parameters. A body is walked in order with a bit for each of their components, 64 at a time.
+/* Warns of uninitialized values: locals that are read before they are written, and `out` parameters
+ * that are read or returned so. This is a forward data-flow analysis on the AST. Each component of
+ * a tracked variable has a bit, and one walk of the body follows up to 64 of them.
  *
- * Conditions may be related in ways that are not seen here, as in `if (c) x = 1; if (c) use(x);`.
- * So a read is reported only if nothing can have written it, or if some branch leads to it for
- * certain, and writes nothing on the way. */
+ * The walk cannot see how conditions are related, as in `if (c) x = 1; if (c) use(x);`. To avoid
+ * false warnings, a read is reported only if no path can have written it, or if one side of some
+ * branch writes nothing and is certain to lead to the read: `if (c) x = 1; use(x);`. */
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -14,62 +15,65 @@ enum { BITS_PER_WALK = 64, MOST_WALKS = 16 };
 typedef struct {
     const Variable *variable;
     uint32_t first_bit;
-    uint32_t width; /* a bit for each leaf, or one for them all */
-    Loc branch;     /* the latest that had a side on which it stayed unwritten */
-} Tracked;
+    uint32_t width; /* a bit for each leaf, or a single bit if there are more than 64 */
+    Loc branch;     /* the latest branch with a side that left it unwritten, for the message */
+} TrackedVariable;
 
-/* What holds at one point of the body. All zeros is a point that is never reached. */
+/* What holds at one point of the body; all zeros is a point that is never reached. A component may
+ * be in both sets, as x is after `if (c) x = 1;`. */
 typedef struct {
     bool is_reached;
-    Bits written; /* on some path to here */
-    Bits bare;    /* unwritten after some branch that must lead here */
-} State;
+    Bits written;   /* written on at least one path to here */
+    Bits unwritten; /* unwritten on a path that is certain to lead here */
+} FlowState;
 
 typedef struct {
     Checker *checker;
     const Function *function;
-    Tracked *tracked;
+    TrackedVariable *tracked;
     uint32_t count, bit_count;
-    State now;
-    State *after_break, *after_continue;
+    FlowState now;
+    FlowState *after_break, *after_continue;
     Bits touched; /* written since the innermost construct began */
     Bits in_loop; /* written anywhere in the outermost loop */
-    Bits waiting; /* bare before a construct around this point, though some path writes them */
+    /* Components that entering_one_side has taken out of `now.unwritten` for the length of an
+     * enclosing construct. Writes to them must still be noticed. */
+    Bits suspended;
     Bits reported;
     uint32_t jumps, loop_depth;
-    bool is_rehearsal; /* a walk of a loop that only finds what it writes */
-} Flow;
+    bool is_dry_run; /* walking a loop only to find what it writes, without reports */
+} FlowWalk;
 
 /* The components that an expression names. */
 typedef struct {
-    const Tracked *tracked; /* null if it is not part of a tracked variable */
+    const TrackedVariable *tracked; /* null if it is not part of a tracked variable */
     uint32_t first_bit;
     Bits bits;
-    bool is_exact; /* false if it is only somewhere among them */
-} Part;
+    bool is_exact; /* false if it is an unknown one of them, as `a[i]` is */
+} VariablePart;
 
-static void walk_expr(Flow *f, const Expr *expr);
-static void walk_stmt(Flow *f, const Stmt *stmt);
+static void walk_expr(FlowWalk *f, const Expr *expr);
+static void walk_stmt(FlowWalk *f, const Stmt *stmt);
 
 static Bits bit_range(uint32_t first, uint32_t count)
 {
     return count ? UINT64_MAX >> (BITS_PER_WALK - count) << first : 0;
 }
 
-static Part whole_variable(const Flow *f, const Variable *variable)
+static VariablePart whole_variable(const FlowWalk *f, const Variable *variable)
 {
-    for (uint32_t i = 0; !variable->initializer && !variable->is_global && i < f->count; i++) {
-        const Tracked *tracked = &f->tracked[i];
+    for (uint32_t i = 0; i < f->count; i++) {
+        const TrackedVariable *tracked = &f->tracked[i];
         if (tracked->variable == variable) {
-            return (Part){tracked, tracked->first_bit,
-                          bit_range(tracked->first_bit, tracked->width),
-                          tracked->width == variable->type->leaf_count};
+            return (VariablePart){tracked, tracked->first_bit,
+                                  bit_range(tracked->first_bit, tracked->width),
+                                  tracked->width == variable->type->leaf_count};
         }
     }
-    return (Part){0};
+    return (VariablePart){0};
 }
 
-static Part narrow(Part whole, uint32_t first_leaf, const Type *type)
+static VariablePart narrow(VariablePart whole, uint32_t first_leaf, const Type *type)
 {
     if (whole.is_exact) {
         whole.first_bit += first_leaf;
@@ -78,7 +82,7 @@ static Part narrow(Part whole, uint32_t first_leaf, const Type *type)
     return whole;
 }
 
-static Part swizzle_of(Part whole, const Expr *swizzle)
+static VariablePart swizzle_of(VariablePart whole, const Expr *swizzle)
 {
     if (!whole.is_exact)
         return whole;
@@ -91,8 +95,9 @@ static Part swizzle_of(Part whole, const Expr *swizzle)
     return whole;
 }
 
-/* Walks what must be evaluated to find a place, and says which components it is. */
-static Part walk_place(Flow *f, const Expr *expr)
+/* Walks the indices in a place, and returns the components that the place names, without reading or
+ * writing them. Any other expression is walked as a value, and names none. */
+static VariablePart walk_place(FlowWalk *f, const Expr *expr)
 {
     const Expr *base = expr_operand(expr, 0);
     if (expr->kind == EXPR_VARIABLE)
@@ -101,9 +106,9 @@ static Part walk_place(Flow *f, const Expr *expr)
     if (!is_cast && expr->kind != EXPR_MEMBER && expr->kind != EXPR_SWIZZLE &&
         expr->kind != EXPR_INDEX) {
         walk_expr(f, expr);
-        return (Part){0};
+        return (VariablePart){0};
     }
-    Part whole = walk_place(f, base);
+    VariablePart whole = walk_place(f, base);
     whole.is_exact &= base->kind != EXPR_SWIZZLE && !is_cast;
     if (is_cast)
         return whole;
@@ -123,13 +128,13 @@ static Part walk_place(Flow *f, const Expr *expr)
 
 /* Reporting */
 
-/* DXC follows scalars alone. */
+/* DXC tracks only scalars, so only they get the warnings that DXC has too. */
 static bool is_scalar(const Variable *variable)
 {
     return variable->type->kind == TYPE_SCALAR || variable->type->kind == TYPE_ENUM;
 }
 
-static Warning warning_for(const Flow *f, const Variable *variable, bool is_certain, Loc loc)
+static Warning warning_for(const FlowWalk *f, const Variable *variable, bool is_certain, Loc loc)
 {
     if (is_scalar(variable) && variable->storage == STORAGE_PARAMETER)
         return WARNING_PARAMETER_USAGE;
@@ -139,11 +144,11 @@ static Warning warning_for(const Flow *f, const Variable *variable, bool is_cert
     return is_certain ? WARNING_UNINITIALIZED : WARNING_SOMETIMES_UNINITIALIZED;
 }
 
-/* Says whether to report on a variable, which is done once. */
-static bool begin_report(Flow *f, const Tracked *tracked, Warning warning, Loc loc)
+/* Whether to give this warning now. Each variable is reported at most once. */
+static bool begin_report(FlowWalk *f, const TrackedVariable *tracked, Warning warning, Loc loc)
 {
     Bits all = bit_range(tracked->first_bit, tracked->width);
-    if (f->is_rehearsal || !f->now.is_reached || (f->reported & all) ||
+    if (f->is_dry_run || !f->now.is_reached || (f->reported & all) ||
         !lint_is_on(f->checker, warning, loc))
         return false;
     f->reported |= all;
@@ -152,11 +157,11 @@ static bool begin_report(Flow *f, const Tracked *tracked, Warning warning, Loc l
 
 /* `what` is like "'x' is read". Where only some paths are at fault, the warning is at their branch.
  */
-static void report(const Flow *f, Warning warning, Part part, Loc loc, const char *what)
+static void report(const FlowWalk *f, Warning warning, VariablePart part, Loc loc, const char *what)
 {
     Context *context = f->checker->context;
     const Variable *variable = part.tracked->variable;
-    if ((part.bits & f->now.bare & ~f->now.written) || !part.tracked->branch) {
+    if ((part.bits & f->now.unwritten & ~f->now.written) || !part.tracked->branch) {
         diag_warning(context, warning, loc, "%s before it is written", what);
     } else {
         diag_warning(context, warning, part.tracked->branch,
@@ -169,53 +174,54 @@ static void report(const Flow *f, Warning warning, Part part, Loc loc, const cha
                   "an 'out' parameter has no value at first; an 'inout' one has the caller's");
 }
 
-static void read_part(Flow *f, Part part, const Expr *expr)
+static void read_part(FlowWalk *f, VariablePart part, const Expr *expr)
 {
-    if (!part.tracked || !(part.bits & f->now.bare))
+    if (!part.tracked || !(part.bits & f->now.unwritten))
         return;
     const Variable *variable = part.tracked->variable;
     bool is_certain = !(part.bits & f->now.written);
-    bool is_all_bare = !(part.bits & ~f->now.bare);
+    bool is_all_unwritten = !(part.bits & ~f->now.unwritten);
     /* A struct is often copied with members that nothing needs. */
-    if (!is_all_bare && (!part.is_exact || !type_is_numeric(expr->type)))
+    if (!is_all_unwritten && (!part.is_exact || !type_is_numeric(expr->type)))
         return;
-    Warning warning = is_all_bare ? warning_for(f, variable, is_certain, expr->loc)
-                                  : WARNING_PARTLY_UNINITIALIZED;
+    Warning warning = is_all_unwritten ? warning_for(f, variable, is_certain, expr->loc)
+                                       : WARNING_PARTLY_UNINITIALIZED;
     if (!begin_report(f, part.tracked, warning, expr->loc))
         return;
-    bool is_whole = is_all_bare && expr->kind == EXPR_VARIABLE;
+    bool is_whole = is_all_unwritten && expr->kind == EXPR_VARIABLE;
     report(f, warning, part, expr->loc,
            string_format(f->checker->context, "%s'%s' is read", is_whole ? "" : "part of ",
                          variable->name->text));
 }
 
-static void write_part(Flow *f, Part part)
+static void write_part(FlowWalk *f, VariablePart part)
 {
     f->now.written |= part.bits;
-    f->now.bare &= ~part.bits;
+    f->now.unwritten &= ~part.bits;
     f->touched |= part.bits;
 }
 
-/* The first member of a type, at any depth, that has a semantic and is wholly bare. */
-static const Field *find_bare_output(const Flow *f, const Type *type, uint32_t first_bit)
+/* The first member of a type, at any depth, that has a semantic and is wholly unwritten. */
+static const Field *find_unwritten_output(const FlowWalk *f, const Type *type, uint32_t first_bit)
 {
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
         const Field *field = &type->record->fields.items[i];
         Bits bits = bit_range(first_bit + field->first_leaf, field->type->leaf_count);
-        if (field->annotations && field->annotations->semantic && bits && !(bits & ~f->now.bare))
+        if (field->annotations && field->annotations->semantic && bits &&
+            !(bits & ~f->now.unwritten))
             return field;
         const Field *inner =
-            bits ? find_bare_output(f, field->type, first_bit + field->first_leaf) : NULL;
+            bits ? find_unwritten_output(f, field->type, first_bit + field->first_leaf) : NULL;
         if (inner)
             return inner;
     }
     return NULL;
 }
 
-/* A struct that the function hands back. */
-static void leave_members(Flow *f, Part part, const Type *type, Loc loc)
+/* Warns if a struct that goes back to the caller has an unwritten member with a semantic. */
+static void check_returned_members(FlowWalk *f, VariablePart part, const Type *type, Loc loc)
 {
-    const Field *field = part.is_exact ? find_bare_output(f, type, part.first_bit) : NULL;
+    const Field *field = part.is_exact ? find_unwritten_output(f, type, part.first_bit) : NULL;
     if (field && begin_report(f, part.tracked, WARNING_UNWRITTEN_OUTPUT, loc)) {
         diag_warning(f->checker->context, WARNING_UNWRITTEN_OUTPUT, loc,
                      "the output '%s' of '%s' can be left unwritten here", field->name->text,
@@ -224,7 +230,7 @@ static void leave_members(Flow *f, Part part, const Type *type, Loc loc)
     }
 }
 
-static Warning warning_for_leaving(const Variable *parameter)
+static Warning warning_for_unwritten_parameter(const Variable *parameter)
 {
     if (is_scalar(parameter))
         return WARNING_PARAMETER_USAGE;
@@ -232,17 +238,17 @@ static Warning warning_for_leaving(const Variable *parameter)
     return has_semantic ? WARNING_UNWRITTEN_OUTPUT : WARNING_UNWRITTEN_PARAMETER;
 }
 
-static void leave_function(Flow *f, Loc loc)
+static void check_out_parameters(FlowWalk *f, Loc loc)
 {
     for (uint32_t i = 0; i < f->count; i++) {
         const Variable *variable = f->tracked[i].variable;
         if (variable->storage != STORAGE_PARAMETER ||
             attribute_find(variable->annotations, ATTRIBUTE_MAYBE_UNUSED))
             continue;
-        Part part = whole_variable(f, variable);
-        Warning warning = warning_for_leaving(variable);
-        if (part.bits & ~f->now.bare) {
-            leave_members(f, part, variable->type, loc);
+        VariablePart part = whole_variable(f, variable);
+        Warning warning = warning_for_unwritten_parameter(variable);
+        if (part.bits & ~f->now.unwritten) {
+            check_returned_members(f, part, variable->type, loc);
         } else if (begin_report(f, part.tracked, warning, loc)) {
             report(f, warning, part, loc,
                    string_format(f->checker->context, "'%s' goes back to the caller",
@@ -253,20 +259,20 @@ static void leave_function(Flow *f, Loc loc)
 
 /* Expressions */
 
-/* An argument that a call may change. `inout` is often written for `out`, so only where DXC warns
- * is it taken to be read. */
-static Part walk_output(Flow *f, const Expr *argument, bool is_read)
+/* Walks an argument that a call may change. Authors often write `inout` where they mean `out`, so
+ * an `inout` argument counts as read only where DXC warns of it. */
+static VariablePart walk_output(FlowWalk *f, const Expr *argument, bool is_read)
 {
-    Part part = walk_place(f, argument);
+    VariablePart part = walk_place(f, argument);
     if (is_read && part.tracked && is_scalar(part.tracked->variable) &&
         part.tracked->variable->storage == STORAGE_PARAMETER)
         read_part(f, part, argument);
     return part;
 }
 
-static void walk_call(Flow *f, const Expr *call)
+static void walk_call(FlowWalk *f, const Expr *call)
 {
-    Part outputs = {0};
+    VariablePart outputs = {0};
     VEC_FOR (i, &call->call.arguments) {
         const Variable *parameter = call->call.function->parameters.items[i];
         const Expr *argument = call->call.arguments.items[i];
@@ -290,12 +296,12 @@ static bool is_intrinsic_output(const Expr *call, uint32_t index)
     return signature_parameter(&signature, index).flags & (PARAMETER_OUT | PARAMETER_REFERENCE);
 }
 
-static void walk_intrinsic(Flow *f, const Expr *call)
+static void walk_intrinsic(FlowWalk *f, const Expr *call)
 {
-    Part outputs = {0};
+    VariablePart outputs = {0};
     VEC_FOR (i, &call->intrinsic.arguments) {
         const Expr *argument = call->intrinsic.arguments.items[i];
-        Part part = walk_place(f, argument);
+        VariablePart part = walk_place(f, argument);
         if (part.tracked && argument->is_place && is_intrinsic_output(call, i))
             outputs.bits |= part.bits;
         else
@@ -304,28 +310,29 @@ static void walk_intrinsic(Flow *f, const Expr *call)
     write_part(f, outputs);
 }
 
-/* The operands after the first may not be evaluated, or may be and go unused. */
-static void walk_choice(Flow *f, const Expr *expr)
+/* Walks `&&`, `||` or `?:`. The operands after the first may be skipped, or evaluated and not used,
+ * so they are treated as one side of a branch. */
+static void walk_choice(FlowWalk *f, const Expr *expr)
 {
     walk_expr(f, expr_operand(expr, 0));
-    Bits bare = f->now.bare;
+    Bits unwritten = f->now.unwritten;
     Bits touched = f->touched;
-    Bits waiting = f->waiting;
-    f->waiting |= bare & f->now.written;
+    Bits suspended = f->suspended;
+    f->suspended |= unwritten & f->now.written;
     f->touched = 0;
-    f->now.bare &= ~f->now.written;
+    f->now.unwritten &= ~f->now.written;
     for (uint32_t i = 1; expr_operand(expr, i); i++)
         walk_expr(f, expr_operand(expr, i));
-    f->now.bare = bare & ~f->touched;
-    f->waiting = waiting;
+    f->now.unwritten = unwritten & ~f->touched;
+    f->suspended = suspended;
     f->touched |= touched;
 }
 
-static void walk_expr(Flow *f, const Expr *expr)
+static void walk_expr(FlowWalk *f, const Expr *expr)
 {
-    /* Most variables are written soon after they are declared, and the rest of a body is skimmed.
-     */
-    if (!(f->now.bare | f->waiting))
+    /* Most variables are written soon after they are declared. While none is unwritten, no
+     * expression can matter. */
+    if (!(f->now.unwritten | f->suspended))
         return;
     switch (expr->kind) {
     case EXPR_CONSTANT: break;
@@ -349,7 +356,7 @@ static void walk_expr(Flow *f, const Expr *expr)
         else
             walk_expr(f, expr->unary.operand);
         break;
-    default: /* an update too: `x += 1` gives no value to what had none */
+    default: /* this includes `x += 1`, which reads x and does not initialize it */
         for (uint32_t i = 0; expr_operand(expr, i); i++)
             walk_expr(f, expr_operand(expr, i));
     }
@@ -357,78 +364,80 @@ static void walk_expr(Flow *f, const Expr *expr)
 
 /* Statements */
 
-static void join(State *into, State other)
+static void join(FlowState *into, FlowState other)
 {
     if (other.is_reached)
-        *into = (State){true, into->written | other.written, into->bare | other.bare};
+        *into = (FlowState){true, into->written | other.written, into->unwritten | other.unwritten};
 }
 
-/* The state on one side of a branch, which earlier branches need not lead to. */
-static State one_way(State state)
+/* The state on entering one side of a branch. The path that left a component unwritten at an
+ * earlier branch may never take this side, so only what no path has written stays unwritten. */
+static FlowState entering_one_side(FlowState state)
 {
-    state.bare &= ~state.written;
+    state.unwritten &= ~state.written;
     return state;
 }
 
 /* Remembers a branch for the variables that this side of it leaves with nothing written. */
-static void end_side(Flow *f, State side, Loc branch)
+static void end_side(FlowWalk *f, FlowState side, Loc branch)
 {
-    Bits unwritten = side.bare & ~side.written;
+    Bits unwritten = side.unwritten & ~side.written;
     for (uint32_t i = 0; unwritten && i < f->count; i++) {
         if (unwritten & bit_range(f->tracked[i].first_bit, f->tracked[i].width))
             f->tracked[i].branch = branch;
     }
 }
 
-static void jump(Flow *f, State *target)
+static void jump(FlowWalk *f, FlowState *target)
 {
     if (target)
         join(target, f->now);
-    f->now = (State){0};
+    f->now = (FlowState){0};
     f->jumps++;
 }
 
 /* Whether a condition is known to have this value. */
-static bool is_always(const Flow *f, const Expr *condition, bool truth)
+static bool is_always(const FlowWalk *f, const Expr *condition, bool truth)
 {
     const Scalar *known = evaluate(f->checker, condition);
     return known && scalar_is_true(*known) == truth;
 }
 
-static void walk_branch(Flow *f, const Stmt *stmt)
+static void walk_branch(FlowWalk *f, const Stmt *stmt)
 {
-    State after = {0};
+    FlowState after = {0};
     VEC_FOR (i, &stmt->branch.arms) {
         const Arm *arm = &stmt->branch.arms.items[i];
         walk_expr(f, arm->condition);
-        State skipped = one_way(f->now);
-        f->now = is_always(f, arm->condition, false) ? (State){0} : skipped;
+        FlowState skipped = entering_one_side(f->now);
+        f->now = is_always(f, arm->condition, false) ? (FlowState){0} : skipped;
         walk_stmt(f, arm->body);
         end_side(f, f->now, arm->loc);
         join(&after, f->now);
-        f->now = is_always(f, arm->condition, true) ? (State){0} : skipped;
+        f->now = is_always(f, arm->condition, true) ? (FlowState){0} : skipped;
     }
     walk_stmt(f, stmt->branch.otherwise);
     end_side(f, f->now, VEC_LAST(&stmt->branch.arms).loc);
     join(&f->now, after);
 }
 
-static void leave_unless(Flow *f, const Expr *condition)
+/* Walks a loop's condition, which may be null, and adds the path on which it ends the loop. */
+static void leave_unless(FlowWalk *f, const Expr *condition)
 {
     if (!condition)
         return;
     walk_expr(f, condition);
-    f->now = one_way(f->now);
+    f->now = entering_one_side(f->now);
     if (!is_always(f, condition, true))
         join(f->after_break, f->now);
 }
 
-static void walk_iteration(Flow *f, const LoopParts *loop)
+static void walk_iteration(FlowWalk *f, const LoopParts *loop)
 {
-    State after = {0};
-    State continued = {0};
-    State *outer_break = f->after_break;
-    State *outer_continue = f->after_continue;
+    FlowState after = {0};
+    FlowState continued = {0};
+    FlowState *outer_break = f->after_break;
+    FlowState *outer_continue = f->after_continue;
     f->after_break = &after;
     f->after_continue = &continued;
     f->loop_depth++;
@@ -446,35 +455,36 @@ static void walk_iteration(Flow *f, const LoopParts *loop)
     f->now = after;
 }
 
-/* What an earlier iteration may have written counts as written. One rehearsal serves all the loops
- * within, so that nesting costs no more. */
-static void walk_loop(Flow *f, const LoopParts *loop)
+/* Whatever an earlier iteration may have written counts as written, and a dry run of the loop finds
+ * that out. One dry run of the outermost loop serves all those within it, so that nesting does not
+ * multiply the time. */
+static void walk_loop(FlowWalk *f, const LoopParts *loop)
 {
     walk_stmt(f, loop->start);
     if (!f->loop_depth) {
-        State before = f->now;
+        FlowState before = f->now;
         f->in_loop = 0;
-        f->is_rehearsal = true;
+        f->is_dry_run = true;
         walk_iteration(f, loop);
-        f->is_rehearsal = false;
+        f->is_dry_run = false;
         f->in_loop = f->touched;
         f->now = before;
     }
-    write_part(f, (Part){.bits = f->in_loop});
+    write_part(f, (VariablePart){.bits = f->in_loop});
     walk_iteration(f, loop);
 }
 
 /* With no `default`, the cases are taken to cover every value that the author expects. */
-static void walk_switch(Flow *f, const Stmt *stmt)
+static void walk_switch(FlowWalk *f, const Stmt *stmt)
 {
     walk_expr(f, stmt->selection.selector);
-    State entry = one_way(f->now);
-    State after = {0};
-    State *outer_break = f->after_break;
+    FlowState entry = entering_one_side(f->now);
+    FlowState after = {0};
+    FlowState *outer_break = f->after_break;
     f->after_break = &after;
     VEC_FOR (i, &stmt->selection.cases) {
         if (i == 0)
-            f->now = (State){0};
+            f->now = (FlowState){0};
         join(&f->now, entry);
         const StmtList *body = &stmt->selection.cases.items[i].body;
         VEC_FOR (j, body)
@@ -482,20 +492,22 @@ static void walk_switch(Flow *f, const Stmt *stmt)
     }
     f->after_break = outer_break;
     join(&f->now, after);
-    end_side(f, (State){.bare = f->now.bare & entry.bare}, stmt->loc);
-    /* Which case a constant takes is not worked out. */
+    end_side(f, (FlowState){.unwritten = f->now.unwritten & entry.unwritten}, stmt->loc);
+    /* A constant selector takes only one case, and which one is not worked out, so no path is
+     * certain. */
     if (evaluate(f->checker, stmt->selection.selector))
-        f->now = one_way(f->now);
+        f->now = entering_one_side(f->now);
 }
 
-/* What was bare before a construct is bare after it, if no path writes it or leaves early. */
-static void walk_construct(Flow *f, const Stmt *stmt)
+/* Walks an `if`, a loop or a `switch`. What was unwritten before it is so again after it, provided
+ * that nothing inside writes it or jumps away. */
+static void walk_construct(FlowWalk *f, const Stmt *stmt)
 {
-    Bits bare = f->now.bare;
+    Bits unwritten = f->now.unwritten;
     Bits touched = f->touched;
-    Bits waiting = f->waiting;
+    Bits suspended = f->suspended;
     uint32_t jumps = f->jumps;
-    f->waiting |= bare & f->now.written;
+    f->suspended |= unwritten & f->now.written;
     f->touched = 0;
     if (stmt->kind == STMT_IF)
         walk_branch(f, stmt);
@@ -504,12 +516,12 @@ static void walk_construct(Flow *f, const Stmt *stmt)
     else
         walk_switch(f, stmt);
     if (f->jumps == jumps && f->now.is_reached)
-        f->now.bare |= bare & ~f->touched;
-    f->waiting = waiting;
+        f->now.unwritten |= unwritten & ~f->touched;
+    f->suspended = suspended;
     f->touched |= touched;
 }
 
-static void walk_declaration(Flow *f, const Variable *variable)
+static void walk_declaration(FlowWalk *f, const Variable *variable)
 {
     if (variable->initializer) {
         walk_expr(f, variable->initializer);
@@ -517,21 +529,21 @@ static void walk_declaration(Flow *f, const Variable *variable)
     }
     Bits bits = whole_variable(f, variable).bits;
     f->now.written &= ~bits;
-    f->now.bare |= bits;
+    f->now.unwritten |= bits;
 }
 
-static void walk_return(Flow *f, const Stmt *stmt)
+static void walk_return(FlowWalk *f, const Stmt *stmt)
 {
     if (stmt->expr) {
-        Part part = walk_place(f, stmt->expr);
+        VariablePart part = walk_place(f, stmt->expr);
         read_part(f, part, stmt->expr);
-        leave_members(f, part, stmt->expr->type, stmt->loc);
+        check_returned_members(f, part, stmt->expr->type, stmt->loc);
     }
-    leave_function(f, stmt->loc);
+    check_out_parameters(f, stmt->loc);
     jump(f, NULL);
 }
 
-static void walk_stmt(Flow *f, const Stmt *stmt)
+static void walk_stmt(FlowWalk *f, const Stmt *stmt)
 {
     if (!stmt)
         return;
@@ -552,23 +564,24 @@ static void walk_stmt(Flow *f, const Stmt *stmt)
     }
 }
 
-/* Walks the body for the variables that have been gathered, and forgets them. */
-static void walk_body(Flow *f, Loc end)
+/* Walks the body for the batch of variables in `tracked`, and empties the batch. */
+static void walk_body(FlowWalk *f, Loc end)
 {
     if (!f->count || !has_rule(f->checker->context, RULE_LINTS))
         return;
-    f->now = (State){.is_reached = true};
+    f->now = (FlowState){.is_reached = true};
     f->reported = 0;
     for (uint32_t i = 0; i < f->count; i++) {
         if (f->tracked[i].variable->storage == STORAGE_PARAMETER)
             walk_declaration(f, f->tracked[i].variable);
     }
     walk_stmt(f, f->function->body);
-    leave_function(f, end);
+    check_out_parameters(f, end);
     f->count = f->bit_count = 0;
 }
 
-/* A mesh shader's outputs are written by many threads, each its own part. */
+/* Tracks numeric locals with no initializer, and `out` parameters. A mesh shader's outputs are left
+ * out, since each thread writes only its own part of them. */
 static bool is_tracked(const Variable *variable)
 {
     enum { MESH_OUTPUT = QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES };
@@ -577,10 +590,10 @@ static bool is_tracked(const Variable *variable)
            !attribute_find(variable->annotations, ATTRIBUTE_EXT_STORAGE_CLASS);
 }
 
-void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end)
+void lint_uninitialized(Checker *c, const Function *function, VariableList unset, Loc end)
 {
-    Tracked tracked[BITS_PER_WALK];
-    Flow f = {.checker = c, .function = function, .tracked = tracked};
+    TrackedVariable tracked[BITS_PER_WALK];
+    FlowWalk f = {.checker = c, .function = function, .tracked = tracked};
     const VariableList *parameters = &function->parameters;
     uint32_t walks = 0;
     for (uint32_t i = 0; i < parameters->count + unset.count && walks < MOST_WALKS; i++) {
@@ -594,7 +607,7 @@ void lint_flow(Checker *c, const Function *function, VariableList unset, Loc end
             walk_body(&f, end);
             walks++;
         }
-        tracked[f.count++] = (Tracked){variable, f.bit_count, width, NO_LOC};
+        tracked[f.count++] = (TrackedVariable){variable, f.bit_count, width, NO_LOC};
         f.bit_count += width;
     }
     walk_body(&f, end);
