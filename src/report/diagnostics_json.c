@@ -1,4 +1,4 @@
-/* Diagnostics as JSON of hlspv's own. */
+/* Writes diagnostics in hlspv's own JSON format, for -fdiagnostics-format=json. */
 #include "report/diagnostics.h"
 
 #include "report/json.h"

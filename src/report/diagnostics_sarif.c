@@ -47,8 +47,9 @@ static bool names_file(const char *path)
     return path[0] != '<';
 }
 
-/* A consumer opens the file of a physical location, so a place in no file is a logical one. */
-static void write_place(Json *json, Loc loc)
+/* SARIF's readers open the file of a physical location. Text that is in no file, such as the
+ * command line, therefore gets a logical location. */
+static void write_location(Json *json, Loc loc)
 {
     Context *context = json->text->context;
     Position at = source_position(context, loc);
@@ -66,7 +67,8 @@ static void write_place(Json *json, Loc loc)
     }
 }
 
-/* A tool can apply a fix only in a file, and only at columns that it counts as we do. */
+/* A tool can apply a fix only to a real file, and only if it counts the columns as we do. That is
+ * certain in UTF-8, and in any encoding while the line is ASCII. */
 static bool can_apply(Context *context, Fix fix)
 {
     Position end = source_position(context, fix.end);
@@ -92,7 +94,7 @@ static void write_fix(Json *json, Fix fix)
         json_close(json, *bracket);
 }
 
-/* Returns the diagnostic after its notes. */
+/* Writes an error or a warning with its notes, and returns the diagnostic that follows them. */
 static const Diagnostic *write_result(Json *json, const Diagnostic *first, const Diagnostic *end)
 {
     json_open(json, NULL, '{');
@@ -102,7 +104,7 @@ static const Diagnostic *write_result(Json *json, const Diagnostic *first, const
     if (first->loc) {
         json_open(json, "locations", '[');
         json_open(json, NULL, '{');
-        write_place(json, first->loc);
+        write_location(json, first->loc);
         json_close(json, '}');
         json_close(json, ']');
     }
@@ -113,7 +115,7 @@ static const Diagnostic *write_result(Json *json, const Diagnostic *first, const
     for (; note < end && diag_is_note(note); note++) {
         json_open(json, NULL, '{');
         json_add_number(json, "id", (uint32_t)(note - first));
-        write_place(json, note->loc);
+        write_location(json, note->loc);
         write_message(json, note->message);
         json_close(json, '}');
     }

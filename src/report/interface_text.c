@@ -35,8 +35,9 @@ static bool is_patch_step(SigPoint point)
     return point == SIG_PATCH_IN || point == SIG_PATCH_OUT;
 }
 
-/* A line for each parameter or result, whose name begins the paths of its elements. */
-static void print_moves(Text *text, const Entry *entry, bool outputs, bool of_patch)
+/* Prints a line for each parameter or result that the wrapper reads or writes. The elements of one
+ * parameter are consecutive, and their paths all begin with its name. */
+static void print_wrapper_copies(Text *text, const Entry *entry, bool outputs, bool of_patch)
 {
     const char *previous = "";
     size_t previous_length = 0;
@@ -60,16 +61,16 @@ void interface_print_wrappers(const Interface *interface, Text *text)
     VEC_FOR (i, &interface->entries) {
         const Entry *entry = interface->entries.items[i];
         text_format(text, "wrapper %s\n", entry->name->text);
-        print_moves(text, entry, false, false);
+        print_wrapper_copies(text, entry, false, false);
         if (entry->function)
             text_format(text, "  call %s\n", entry->function->text);
-        print_moves(text, entry, true, false);
+        print_wrapper_copies(text, entry, true, false);
         if (!entry->patch_function)
             continue;
         text_append(text, "  barrier\n  in invocation 0\n");
-        print_moves(text, entry, false, true);
+        print_wrapper_copies(text, entry, false, true);
         text_format(text, "    call %s\n", entry->patch_function->text);
-        print_moves(text, entry, true, true);
+        print_wrapper_copies(text, entry, true, true);
     }
 }
 

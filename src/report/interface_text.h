@@ -5,7 +5,9 @@
 
 /* For each entry, a line with its stage and name, and an indented line for each mode. */
 void interface_print_modes(const Interface *interface, Text *text);
-/* For each entry, the steps of the function that SPIR-V sees, in the style of the AST's dump. */
+/* For each entry, the steps of its wrapper, in the style of the AST's dump. The wrapper is the
+ * entry point in SPIR-V: it reads the inputs, calls the HLSL function and writes the outputs. */
 void interface_print_wrappers(const Interface *interface, Text *text);
-/* The linker objects: each entry's inputs and outputs, then the resources and the constants. */
+/* Each entry's inputs and outputs, then the resources and the specialization constants. The dump
+ * calls these "linker objects", as glslang's does. */
 void interface_print_objects(const Interface *interface, Text *text);

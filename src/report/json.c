@@ -1,9 +1,9 @@
-/* JSON, a member a line. */
+/* A streaming JSON writer, which puts each member on a line of its own. */
 #include "report/json.h"
 
 #include <string.h>
 
-/* Past this, blanks would be most of a large report. */
+/* Deeper levels are indented no further, or spaces would make up most of a large report. */
 enum { DEEPEST_INDENT = 16 };
 
 static void new_line(Json *json)
@@ -64,7 +64,8 @@ void json_add_string(Json *json, const char *key, const char *value)
 void json_add_scalar(Json *json, const char *key, Scalar value)
 {
     double real = scalar_real(value);
-    const char *quote = real * 0 == 0 ? "" : "\"";
+    bool is_finite = real * 0 == 0;
+    const char *quote = is_finite ? "" : "\"";
     begin_item(json, key);
     text_append(json->text, quote);
     scalar_print(json->text, value);

@@ -6,7 +6,7 @@
 typedef struct {
     Text *text;
     uint32_t depth;
-    bool has_items; /* the open array or object does */
+    bool has_items; /* the innermost open array or object is not empty */
 } Json;
 
 /* The bracket is '[' or '{', and its closing one for json_close. */

@@ -1,4 +1,5 @@
-/* Reads a module's definitions first, and then the names and decorations that point at them. */
+/* Builds a ModuleIndex in two passes. Definitions are read first, because the names and decorations
+ * that refer to them come earlier in a module. */
 #include "report/module_index.h"
 
 uint32_t instruction_word(const uint32_t *instruction, uint32_t at)

@@ -1,5 +1,5 @@
-/* A finished module, read back so that an id leads to what is said about it. Reading the words and
- * not the IR makes inline SPIR-V no special case. */
+/* An index of a finished SPIR-V module, from each id to its definition, name and decorations. It is
+ * built from the words and not from the IR, so it covers what inline SPIR-V added too. */
 #pragma once
 
 #include "back/ir/grammar.h"
@@ -43,7 +43,8 @@ static inline const uint32_t *next_instruction(const Words *module, const uint32
 ModuleIndex module_index(Context *context, const Words *words);
 /* Word `at` of an instruction, or zero past its end. */
 uint32_t instruction_word(const uint32_t *instruction, uint32_t at);
-/* What that word names. Inline SPIR-V may put any number there, which gives an entry of zeros. */
+/* The entry of the id in word `at`. Inline SPIR-V may put any number there; one that is no id gives
+ * an empty entry. */
 const IndexedId *indexed_operand(const ModuleIndex *index, const uint32_t *instruction,
                                  uint32_t at);
 /* The type of the value that the word names. */

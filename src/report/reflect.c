@@ -11,7 +11,7 @@ enum { REFLECTION_VERSION = 1 };
 typedef struct {
     Context *context;
     Json json;
-    Layouts *layouts; /* of the module at hand */
+    Layouts *layouts; /* of the module being written */
     uint32_t member_count;
 } Reflector;
 

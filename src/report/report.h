@@ -1,4 +1,5 @@
-/* What the compiler can say about finished modules: one, or the stages of a pipeline in order. */
+/* The reports on finished modules: reflection, host headers and explanations. Each takes one
+ * module, or the stages of a pipeline in order. */
 #pragma once
 
 #include "mapping/interface/interface.h"

@@ -1,31 +1,33 @@
-/* A buffer byte by byte: its members, their parts, and the padding at every depth. */
+/* Divides a buffer's layout into spans of bytes for `hlspv explain`: its members, their parts, and
+ * the padding at every depth. The layout is walked in order of offset, and any gap between the end
+ * of one span and the start of the next becomes padding. */
 #include "report/explain/explanation.h"
 
 #include <stdlib.h>
 
-/* A longer array shows its first element and sums up the rest, as every array does once the report
- * is long. */
+/* An array of more than MOST_SHOWN_ELEMENTS shows its first element, and one span for the rest.
+ * Once a report has LONG_REPORT spans, every array is shortened in that way. */
 enum { MOST_SHOWN_ELEMENTS = 4, LONG_REPORT = 1024 };
 
 typedef struct {
     Context *context;
-    Item *item;
-    uint32_t end; /* of the bytes accounted for */
-    uint32_t *total;
-} Survey;
+    ExplainedItem *item;
+    uint32_t end;    /* the first byte that no span covers yet */
+    uint32_t *total; /* of spans, in the whole report */
+} ByteSurvey;
 
-static void survey(Survey *s, const Layout *layout, Span span);
+static void survey(ByteSurvey *s, const Layout *layout, ByteSpan span);
 
-static void pad_to(Survey *s, uint32_t offset, uint32_t depth)
+static void pad_to(ByteSurvey *s, uint32_t offset, uint32_t depth)
 {
     if (offset <= s->end)
         return;
     VEC_PUSH(s->context, &s->item->spans,
-             (Span){.offset = s->end, .size = offset - s->end, .depth = depth});
+             (ByteSpan){.offset = s->end, .size = offset - s->end, .depth = depth});
     s->end = offset;
 }
 
-static void add_span(Survey *s, Span span)
+static void add_span(ByteSurvey *s, ByteSpan span)
 {
     LIMIT_CHECK(s->context, REPORTED_MEMBERS, ++*s->total, span.loc);
     pad_to(s, span.offset, span.depth);
@@ -46,7 +48,7 @@ static const char *stored_type(Context *context, const Layout *layout)
     return type;
 }
 
-/* Whether there is more to show of it than one run of numbers. */
+/* Whether the layout holds a struct or padding, and so is worth dividing into smaller spans. */
 static bool has_parts_to_show(const Layout *layout)
 {
     const Type *type = layout->type;
@@ -57,12 +59,12 @@ static bool has_parts_to_show(const Layout *layout)
     return type->kind == TYPE_STRUCT;
 }
 
-static Span part_of(Span whole, uint32_t offset, const char *member)
+static ByteSpan part_of(ByteSpan whole, uint32_t offset, const char *member)
 {
-    return (Span){.offset = whole.offset + offset,
-                  .member = member,
-                  .loc = whole.loc,
-                  .depth = whole.depth + (*whole.member != '\0')};
+    return (ByteSpan){.offset = whole.offset + offset,
+                      .member = member,
+                      .loc = whole.loc,
+                      .depth = whole.depth + (*whole.member != '\0')};
 }
 
 static int compare_offsets(const void *left, const void *right)
@@ -75,7 +77,7 @@ static int compare_offsets(const void *left, const void *right)
 }
 
 /* packoffset may put the fields in any order. */
-static void survey_fields(Survey *s, const Layout *layout, Span whole)
+static void survey_fields(ByteSurvey *s, const Layout *layout, ByteSpan whole)
 {
     const Record *record = layout->type->record;
     const LayoutField **order = NEW_ARRAY(s->context, const LayoutField *, record->fields.count);
@@ -87,9 +89,9 @@ static void survey_fields(Survey *s, const Layout *layout, Span whole)
         const Field *field = &record->fields.items[place - layout->fields];
         if (!place->layout || !field->name)
             continue;
-        Span span = part_of(whole, place->offset.value,
-                            string_format(s->context, "%s%s%s", whole.member,
-                                          *whole.member ? "." : "", field->name->text));
+        ByteSpan span = part_of(whole, place->offset.value,
+                                string_format(s->context, "%s%s%s", whole.member,
+                                              *whole.member ? "." : "", field->name->text));
         bool follows_padding = s->item->spans.count && !VEC_LAST(&s->item->spans).member;
         span.reason = place->offset.reason == REASON_OFFSET_NEXT && follows_padding
                           ? REASON_OFFSET_PAST_PADDING
@@ -99,7 +101,7 @@ static void survey_fields(Survey *s, const Layout *layout, Span whole)
     }
 }
 
-static void survey_elements(Survey *s, const Layout *layout, Span whole)
+static void survey_elements(ByteSurvey *s, const Layout *layout, ByteSpan whole)
 {
     uint32_t count = type_default_count(layout->type);
     uint32_t shown = count <= MOST_SHOWN_ELEMENTS && *s->total < LONG_REPORT ? count : 1;
@@ -109,21 +111,21 @@ static void survey_elements(Survey *s, const Layout *layout, Span whole)
                        string_format(s->context, "%s[%u]", whole.member, i)));
     if (shown >= count)
         return;
-    Span rest = part_of(whole, layout->stride,
-                        string_format(s->context, "%s[1 to %u]", whole.member, count - 1));
+    ByteSpan rest = part_of(whole, layout->stride,
+                            string_format(s->context, "%s[1 to %u]", whole.member, count - 1));
     rest.size = layout->size - layout->stride;
     rest.type = "each like the first";
     add_span(s, rest);
 }
 
-static void survey_vectors(Survey *s, const Layout *layout, Span whole)
+static void survey_vectors(ByteSurvey *s, const Layout *layout, ByteSpan whole)
 {
     const Type *type = layout->type;
     uint32_t length = layout_vector_length(layout);
     for (uint32_t i = 0; i < type_component_count(type) / length; i++) {
-        Span vector = part_of(whole, i * layout->stride,
-                              string_format(s->context, "%s, %s %u", whole.member,
-                                            layout->is_row_major ? "row" : "column", i));
+        ByteSpan vector = part_of(whole, i * layout->stride,
+                                  string_format(s->context, "%s, %s %u", whole.member,
+                                                layout->is_row_major ? "row" : "column", i));
         vector.size = length * layout_component_size(type);
         vector.type =
             type_spelling(s->context, type_scalar_or_vector(s->context, type->scalar, length));
@@ -132,7 +134,7 @@ static void survey_vectors(Survey *s, const Layout *layout, Span whole)
 }
 
 /* The buffer's own struct has an empty name, and no span. */
-static void survey(Survey *s, const Layout *layout, Span span)
+static void survey(ByteSurvey *s, const Layout *layout, ByteSpan span)
 {
     span.size = layout->size;
     span.type = stored_type(s->context, layout);
@@ -151,12 +153,12 @@ static void survey(Survey *s, const Layout *layout, Span span)
 }
 
 /* Of an unsized array, one element is shown. */
-void explain_bytes(Context *context, Item *item, const Layout *layout, uint32_t *total)
+void explain_bytes(Context *context, ExplainedItem *item, const Layout *layout, uint32_t *total)
 {
-    Survey s = {.context = context, .item = item, .total = total};
+    ByteSurvey s = {.context = context, .item = item, .total = total};
     bool repeats = layout->type->kind == TYPE_ARRAY;
     survey(&s, repeats ? layout->element : layout,
-           (Span){.member = repeats ? "[i]" : "", .loc = item->loc});
+           (ByteSpan){.member = repeats ? "[i]" : "", .loc = item->loc});
     if (repeats)
         pad_to(&s, layout->stride, 0);
 }

@@ -1,4 +1,5 @@
-/* A report spells each rule out once, and refers to it by number after that. */
+/* Keeps explanations short: a report gives each reason in full once, as "because ... (rule 3)", and
+ * after that cites it by number. */
 #include "report/explain/explanation.h"
 
 const char *cite(Context *context, Citations *citations, Reason reason)
@@ -23,7 +24,7 @@ static const char *list_of_rules(Context *context, const Words *numbers)
     return text_string(&text);
 }
 
-Strings cite_facts(Context *context, Citations *citations, const Item *item)
+Strings cite_facts(Context *context, Citations *citations, const ExplainedItem *item)
 {
     Strings lines = {0};
     Words known = {0};

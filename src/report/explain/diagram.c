@@ -1,5 +1,6 @@
-/* Only the wires are SVG. The rest is boxes of text that wrap and shrink with the window, so that
- * each joint of a pipeline fits a phone and its words keep their size. */
+/* Draws the diagrams of the HTML explanation: the stages with the wires between them, and the bytes
+ * of each buffer. Only the wires are SVG. The rest is HTML boxes that wrap and shrink with the
+ * window, so that a pair of connected stages fits a phone without its text being scaled down. */
 #include "report/explain/diagram.h"
 
 #include "report/explain/html.h"
@@ -8,7 +9,7 @@
 enum { PORT_HEIGHT = 40, WIRE_WIDTH = 40 };
 enum { ROW_BYTES = 16 };
 
-const char *item_classes(const Item *item)
+const char *item_classes(const ExplainedItem *item)
 {
     if (item->varying && varying_is_builtin(item->varying))
         return item->is_live ? "builtin" : "builtin unused";
@@ -87,8 +88,9 @@ void draw_stages(Text *page, const Explanation *explanation)
     text_append(page, "</div>\n");
 }
 
-/* A run of whole rows is drawn as one. */
-static void draw_span(Text *page, const Span *span, const char *colour)
+/* Draws a span as a box in each 16-byte row that it touches. Consecutive rows that it fills share
+ * one box. */
+static void draw_span(Text *page, const ByteSpan *span, const char *colour)
 {
     Context *context = page->context;
     const char *label = span->member ? html_escaped(context, span->member) : "padding";
@@ -108,13 +110,13 @@ static void draw_span(Text *page, const Span *span, const char *colour)
     }
 }
 
-void draw_bytes(Text *page, const Item *item)
+void draw_bytes(Text *page, const ExplainedItem *item)
 {
     uint32_t end = 0;
     uint32_t members = 0;
     text_append(page, "<div class=\"bytes\">\n");
     VEC_FOR (i, &item->spans) {
-        const Span *span = &item->spans.items[i];
+        const ByteSpan *span = &item->spans.items[i];
         if (span->is_divided || span->offset < end) /* bit fields share their bytes */
             continue;
         members += span->member != NULL;

@@ -6,6 +6,6 @@
 /* The stages' ports, and the wires between them. */
 void draw_stages(Text *page, const Explanation *explanation);
 /* A buffer as rows of 16 bytes. */
-void draw_bytes(Text *page, const Item *item);
-/* The classes that give an item its colour. */
-const char *item_classes(const Item *item);
+void draw_bytes(Text *page, const ExplainedItem *item);
+/* The CSS classes that give an item its colour. */
+const char *item_classes(const ExplainedItem *item);

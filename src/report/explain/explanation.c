@@ -1,49 +1,50 @@
-/* The explanation of each stage's modes, inputs and outputs. */
+/* Builds an Explanation. This file describes each stage's execution modes, inputs and outputs, and
+ * calls its neighbours for nodes, wires and resources. */
 #include "report/explain/explanation.h"
 
 #include "mapping/interface/choice.h"
 
-void item_add_fact(Context *context, Item *item, const char *what, Reason reason)
+void item_add_fact(Context *context, ExplainedItem *item, const char *what, Reason reason)
 {
     if (reason != REASON_NONE)
         VEC_PUSH(context, &item->facts, (Fact){what, reason, false});
 }
 
-void item_add_cause(Context *context, Item *item, const char *what, Reason reason)
+void item_add_outcome_fact(Context *context, ExplainedItem *item, const char *what, Reason reason)
 {
     if (reason != REASON_NONE)
         VEC_PUSH(context, &item->facts, (Fact){what, reason, true});
 }
 
-const char *run_of(Context *context, const char *noun, uint32_t first, uint32_t count)
+const char *range_text(Context *context, const char *noun, uint32_t first, uint32_t count)
 {
     if (count > 1)
         return string_format(context, "%ss %u to %u", noun, first, first + count - 1);
     return string_format(context, "%s %u", noun, first);
 }
 
-static void explain_builtin(Context *context, Item *item, const Element *element)
+static void explain_builtin(Context *context, ExplainedItem *item, const Element *element)
 {
     const Varying *varying = item->varying;
     const char *name = builtin_words(context, varying->builtin.value);
     item->outcome = string_format(context, "built-in %s", name);
     if (element && varying_is_packed(varying)) {
-        item->outcome =
-            string_format(context, "%s, %s", item->outcome,
-                          run_of(context, "element", element->offset, element->type->leaf_count));
+        item->outcome = string_format(
+            context, "%s, %s", item->outcome,
+            range_text(context, "element", element->offset, element->type->leaf_count));
     }
-    item_add_cause(context, item, "a built-in", varying->builtin.reason);
+    item_add_outcome_fact(context, item, "a built-in", varying->builtin.reason);
 }
 
-static void explain_location(Context *context, Item *item)
+static void explain_location(Context *context, ExplainedItem *item)
 {
     const Varying *varying = item->varying;
-    item->outcome =
-        varying->location.reason == REASON_NONE
-            ? "dropped, since nothing reads it"
-            : run_of(context, "location", varying->location.value, location_count(varying->type));
-    item_add_cause(context, item, "no built-in", varying->ordinary);
-    item_add_cause(context, item, item->outcome, varying->location.reason);
+    item->outcome = varying->location.reason == REASON_NONE
+                        ? "dropped, since nothing reads it"
+                        : range_text(context, "location", varying->location.value,
+                                     location_count(varying->type));
+    item_add_outcome_fact(context, item, "no built-in", varying->ordinary);
+    item_add_outcome_fact(context, item, item->outcome, varying->location.reason);
     item_add_fact(context, item, string_format(context, "component %u", varying->component.value),
                   varying->component.reason);
     item_add_fact(context, item,
@@ -62,7 +63,7 @@ static const char *interpolation_words(Context *context, Qualifiers qualifiers)
                          qualifiers & QUALIFIER_NOPERSPECTIVE ? "without" : "with", where);
 }
 
-static void explain_interpolation(Context *context, Item *item)
+static void explain_interpolation(Context *context, ExplainedItem *item)
 {
     const Varying *varying = item->varying;
     Reason reason = varying->interpolation_reason;
@@ -73,7 +74,7 @@ static void explain_interpolation(Context *context, Item *item)
     else if (reason == REASON_INTERPOLATION_IGNORED)
         item_add_fact(context, item, "its modifier changes nothing", reason);
     else if (reason == REASON_INTERPOLATION_DEFAULT)
-        item_add_cause(context, item, interpolation_words(context, 0), reason);
+        item_add_outcome_fact(context, item, interpolation_words(context, 0), reason);
     else
         item_add_fact(context, item, interpolation_words(context, varying->interpolation), reason);
 }
@@ -83,12 +84,12 @@ static void add_varying(Context *context, StageView *view, const Varying *varyin
                         const Element *element)
 {
     bool is_own = element && element->varying == varying;
-    Item item = {.type = type_spelling(context, is_own ? element->type : varying->type),
-                 .name = element ? element->path : "(added)",
-                 .loc = element ? element->loc : NO_LOC,
-                 .is_live = varying->is_live,
-                 .varying = varying,
-                 .element = is_own ? element : NULL};
+    ExplainedItem item = {.type = type_spelling(context, is_own ? element->type : varying->type),
+                          .name = element ? element->path : "(added)",
+                          .loc = element ? element->loc : NO_LOC,
+                          .is_live = varying->is_live,
+                          .varying = varying,
+                          .element = is_own ? element : NULL};
     if (element && !is_own)
         item.name = string_format(context, "%s (a copy of part)", item.name);
     if (element && element->semantic.spelling)
@@ -107,12 +108,12 @@ static void add_varying(Context *context, StageView *view, const Varying *varyin
                   string_format(context, "captured in buffer %u at byte %u",
                                 varying->xfb_buffer.value, varying->xfb_offset.value),
                   varying->xfb_offset.reason);
-    Items *items = varying_is_output(varying) ? &view->outputs : &view->inputs;
+    ExplainedItems *items = varying_is_output(varying) ? &view->outputs : &view->inputs;
     VEC_PUSH(context, items, item);
 }
 
-/* SPIR-V has one mode for a tessellator's domain and a geometry shader's input, and one for every
- * count of vertices. */
+/* SPIR-V uses Triangles both for a tessellator's domain and for a geometry shader's input, and
+ * OutputVertices for every kind of vertex count. So the wording depends on the stage. */
 static const char *mode_text(Context *context, const Entry *entry, const Mode *mode)
 {
     bool tessellates = entry->stage == STAGE_HULL || entry->stage == STAGE_DOMAIN;

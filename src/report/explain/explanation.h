@@ -1,16 +1,17 @@
-/* What `hlspv explain` has to say, ready for either of its two forms. Every reason in it is one
- * that the compiler recorded as it decided. */
+/* The content of `hlspv explain`, which text.c prints as plain text and page.c as HTML. It restates
+ * no rule of the mapping: each reason is the one that the compiler recorded when it chose the
+ * number. */
 #pragma once
 
 #include "report/needs/needs.h"
 #include "report/report.h"
 #include "report/varying.h"
 
-/* "location 2", because ... */
+/* One statement about an item, such as "location 2", with its reason. */
 typedef struct {
     const char *what;
     Reason reason;
-    bool is_in_outcome; /* its item's outcome says as much */
+    bool is_in_outcome; /* the item's `outcome` already states `what` */
 } Fact;
 
 /* A run of bytes in a buffer. */
@@ -22,7 +23,7 @@ typedef struct {
     Loc loc;
     uint32_t depth;  /* how many spans it lies in */
     bool is_divided; /* the deeper spans that follow are its parts */
-} Span;
+} ByteSpan;
 
 /* An input, an output, a resource, a constant, or a node's records. */
 typedef struct {
@@ -32,19 +33,21 @@ typedef struct {
     Loc loc;
     bool is_live;
     VEC(Fact) facts;
-    VEC(Span) spans;
+    VEC(ByteSpan) spans;
     const Varying *varying; /* null unless it is an input or an output */
     const Element *element; /* null unless the author declared this varying */
-} Item;
+} ExplainedItem;
 
-typedef VEC(Item) Items;
+typedef VEC(ExplainedItem) ExplainedItems;
 
 /* One row of a varying: all of a scalar or a vector, or an element of an array or a matrix. */
 typedef struct {
-    const Item *item;
+    const ExplainedItem *item;
     const char *name, *semantic; /* the semantic may be null */
     const char *outcome;
-    const Name *socket; /* what Vulkan matches an output to an input by; null if it has nothing */
+    /* The location or built-in by which Vulkan matches an output to an input. Null for a dropped
+     * output. */
+    const Name *match_key;
 } Port;
 
 typedef VEC(Port) Ports;
@@ -52,23 +55,23 @@ typedef VEC(Port) Ports;
 typedef struct {
     const Entry *entry;
     Strings modes;
-    Items inputs, outputs;
-    Items records; /* of a node: its input, and then its outputs */
+    ExplainedItems inputs, outputs;
+    ExplainedItems records; /* of a node: its input, and then its outputs */
     Ports input_ports, output_ports;
 } StageView;
 
 /* An input port of one stage, and the output port of the stage before that it reads. */
 typedef struct {
-    uint32_t stage; /* the reader's, among the explanation's */
+    uint32_t stage; /* the index of the reading stage in `stages` */
     uint32_t output, input;
 } Wire;
 
 typedef struct {
     VEC(StageView) stages;
-    bool is_pipeline; /* and not the entries of one library */
+    bool is_pipeline; /* false if the stages are the entries of one library */
     VEC(Wire) wires;
-    Items resources; /* once each, however many stages have them; then the constants */
-    Needs needs;     /* of all the modules */
+    ExplainedItems resources; /* once each, however many stages have them; then the constants */
+    Needs needs;              /* of all the modules */
 } Explanation;
 
 Explanation explanation_of(Context *context, const Modules *modules);
@@ -82,21 +85,22 @@ typedef struct {
 /* "because ... (rule 3)" the first time, and "by rule 3" after that. */
 const char *cite(Context *context, Citations *citations, Reason reason);
 /* The lines that say why an item is what it is. */
-Strings cite_facts(Context *context, Citations *citations, const Item *item);
+Strings cite_facts(Context *context, Citations *citations, const ExplainedItem *item);
 
 /* For the files that build an explanation. */
 
 /* Adds a fact, if there is a reason for it. */
-void item_add_fact(Context *context, Item *item, const char *what, Reason reason);
+void item_add_fact(Context *context, ExplainedItem *item, const char *what, Reason reason);
 /* Adds a fact that the item's outcome already states, if there is a reason for it. */
-void item_add_cause(Context *context, Item *item, const char *what, Reason reason);
+void item_add_outcome_fact(Context *context, ExplainedItem *item, const char *what, Reason reason);
 /* "location 2", or "locations 2 to 3". */
-const char *run_of(Context *context, const char *noun, uint32_t first, uint32_t count);
+const char *range_text(Context *context, const char *noun, uint32_t first, uint32_t count);
 /* explain/resources.c: appends the modules' resources and constants. */
-void explain_resources(Context *context, const Modules *modules, Items *items);
+void explain_resources(Context *context, const Modules *modules, ExplainedItems *items);
 /* explain/bytes.c: gives a buffer's item its spans. `total` counts those of the whole report. */
-void explain_bytes(Context *context, Item *item, const Layout *layout, uint32_t *total);
-/* explain/nodes.c: adds what a node has besides. `span_count` is as explain_bytes's `total`. */
+void explain_bytes(Context *context, ExplainedItem *item, const Layout *layout, uint32_t *total);
+/* explain/nodes.c: adds a work graph node's launch mode and records. `span_count` counts the spans
+ * of the whole report. */
 void explain_node(Context *context, StageView *view, Layouts *layouts, uint32_t *span_count);
 /* explain/wires.c: gives the stages their ports and, if they are a pipeline, joins them. */
 void explain_wires(Context *context, Explanation *explanation);

@@ -1,4 +1,4 @@
-/* The frame and the style of a page. */
+/* The head, style sheet and escaping that all HTML explanations share. */
 #include "report/explain/html.h"
 
 #include <string.h>

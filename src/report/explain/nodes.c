@@ -41,11 +41,11 @@ static const char *output_text(Context *context, const NodePort *port)
 static void add_port(Context *context, StageView *view, const NodePort *port, const char *outcome,
                      Layouts *layouts, uint32_t *span_count)
 {
-    Item item = {.type = type_spelling(context, port->type),
-                 .name = port->name->text,
-                 .outcome = outcome,
-                 .loc = port->loc,
-                 .is_live = true};
+    ExplainedItem item = {.type = type_spelling(context, port->type),
+                          .name = port->name->text,
+                          .outcome = outcome,
+                          .loc = port->loc,
+                          .is_live = true};
     if (port->record)
         explain_bytes(context, &item, node_record_layout(layouts, port->record), span_count);
     VEC_PUSH(context, &view->records, item);

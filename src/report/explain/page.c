@@ -1,4 +1,5 @@
-/* An explanation as a page: the diagram, and then what the text says. */
+/* Writes an Explanation as an HTML page: the diagram of the stages, then the same content as the
+ * plain text. */
 #include "report/explain/diagram.h"
 #include "report/explain/html.h"
 
@@ -6,14 +7,14 @@ typedef struct {
     Context *context;
     Text *text;
     Citations *citations;
-} Page;
+} PageWriter;
 
-static const char *escaped(const Page *p, const char *words)
+static const char *escaped(const PageWriter *p, const char *words)
 {
     return html_escaped(p->context, words);
 }
 
-static void write_member(const Page *p, const Span *span)
+static void write_member(const PageWriter *p, const ByteSpan *span)
 {
     text_format(
         p->text,
@@ -25,7 +26,7 @@ static void write_member(const Page *p, const Span *span)
     text_append_char(p->text, '\n');
 }
 
-static void write_item(const Page *p, const Item *item)
+static void write_item(const PageWriter *p, const ExplainedItem *item)
 {
     text_format(p->text,
                 "<div class=\"item\"><div tabindex=\"0\"%s><code>%s <b>%s</b>%s%s</code> &rarr; "
@@ -37,7 +38,7 @@ static void write_item(const Page *p, const Item *item)
     VEC_FOR (i, &facts)
         text_format(p->text, "<li>%s\n", escaped(p, facts.items[i]));
     VEC_FOR (i, &item->spans) {
-        const Span *span = &item->spans.items[i];
+        const ByteSpan *span = &item->spans.items[i];
         if (span->member && (span->reason || !span->depth))
             write_member(p, span);
     }
@@ -47,17 +48,17 @@ static void write_item(const Page *p, const Item *item)
     text_append(p->text, "</div>\n");
 }
 
-static void write_varyings(const Page *p, const Items *items)
+static void write_varyings(const PageWriter *p, const ExplainedItems *items)
 {
     VEC_FOR (i, items) {
-        const Item *item = &items->items[i];
+        const ExplainedItem *item = &items->items[i];
         if (!i || item->varying->point != item[-1].varying->point)
             text_format(p->text, "<h3>%s</h3>\n", sig_point_name(item->varying->point));
         write_item(p, item);
     }
 }
 
-static void write_stage(const Page *p, const StageView *view)
+static void write_stage(const PageWriter *p, const StageView *view)
 {
     text_format(p->text, "<h2>The %s shader <code>%s</code></h2>\n<div class=\"soft\">",
                 stage_name(view->entry->stage), escaped(p, view->entry->name->text));
@@ -72,7 +73,7 @@ static void write_stage(const Page *p, const StageView *view)
         write_item(p, &view->records.items[i]);
 }
 
-static void write_wires(const Page *p, const Explanation *explanation)
+static void write_wires(const PageWriter *p, const Explanation *explanation)
 {
     text_append(p->text, "<h2>What feeds what</h2>\n<ul>\n");
     VEC_FOR (i, &explanation->wires) {
@@ -88,7 +89,7 @@ static void write_wires(const Page *p, const Explanation *explanation)
     text_append(p->text, "</ul>\n");
 }
 
-static void write_needs(const Page *p, const Needs *needs)
+static void write_needs(const PageWriter *p, const Needs *needs)
 {
     text_append(p->text, "<h2>The device needs</h2>\n<ul>\n");
     VEC_FOR (i, &needs->list)
@@ -102,7 +103,7 @@ static void write_needs(const Page *p, const Needs *needs)
 void explain_html(Context *context, const Modules *modules, Text *text)
 {
     Explanation explanation = explanation_of(context, modules);
-    Page p = {context, text, &(Citations){.count = 0}};
+    PageWriter p = {context, text, &(Citations){.count = 0}};
     html_begin(text, "Where everything goes, and why");
     draw_stages(text, &explanation);
     VEC_FOR (i, &explanation.stages)

@@ -19,20 +19,20 @@ static const char *declared_type(Context *context, const Resource *resource)
     return resource->origin == ORIGIN_COUNTER ? "counter" : type_spelling(context, resource->type);
 }
 
-static Item resource_item(Context *context, const Resource *resource)
+static ExplainedItem resource_item(Context *context, const Resource *resource)
 {
-    Item item = {.type = declared_type(context, resource),
-                 .name = resource->name->text,
-                 .source = register_text(context, &resource->reg),
-                 .outcome = resource_kind_name(resource->kind),
-                 .loc = resource->loc,
-                 .is_live = resource->is_live};
+    ExplainedItem item = {.type = declared_type(context, resource),
+                          .name = resource->name->text,
+                          .source = register_text(context, &resource->reg),
+                          .outcome = resource_kind_name(resource->kind),
+                          .loc = resource->loc,
+                          .is_live = resource->is_live};
     const char *set = string_format(context, "set %u", resource->set.value);
     const char *binding = string_format(context, "binding %u", resource->binding.value);
     if (resource->binding.reason != REASON_NONE)
         item.outcome = string_format(context, "%s at %s, %s", item.outcome, set, binding);
-    item_add_cause(context, &item, set, resource->set.reason);
-    item_add_cause(context, &item, binding, resource->binding.reason);
+    item_add_outcome_fact(context, &item, set, resource->set.reason);
+    item_add_outcome_fact(context, &item, binding, resource->binding.reason);
     if (resource->format.reason != REASON_NONE)
         item_add_fact(
             context, &item,
@@ -44,47 +44,48 @@ static Item resource_item(Context *context, const Resource *resource)
     return item;
 }
 
-static Item constant_item(Context *context, const SpecConstant *constant)
+static ExplainedItem constant_item(Context *context, const SpecConstant *constant)
 {
     Text outcome = {.context = context};
     text_format(&outcome, "specialization constant %u, by default ", constant->id);
     scalar_print(&outcome, constant->value);
-    return (Item){.type = type_spelling(context, constant->type),
-                  .name = constant->name->text,
-                  .outcome = text_string(&outcome),
-                  .loc = constant->loc,
-                  .is_live = constant->is_live};
+    return (ExplainedItem){.type = type_spelling(context, constant->type),
+                           .name = constant->name->text,
+                           .outcome = text_string(&outcome),
+                           .loc = constant->loc,
+                           .is_live = constant->is_live};
 }
 
-/* Adds the item, unless an earlier stage has it too. Returns whether it did. */
-static bool add_once(Context *context, Items *items, Map *places, Item item)
+/* Adds the item unless an earlier stage has added an equal one, and returns whether it was added.
+ * `indices` maps each item's description to its index. */
+static bool add_once(Context *context, ExplainedItems *items, Map *indices, ExplainedItem item)
 {
     const Name *key = name_format(context, "%s %s %s", item.type, item.name, item.outcome);
-    const uint32_t *earlier = map_get(places, key);
+    const uint32_t *earlier = map_get(indices, key);
     if (earlier) {
         items->items[*earlier].is_live |= item.is_live;
         return false;
     }
-    map_put(context, places, key, arena_copy(context, &items->count, sizeof items->count));
+    map_put(context, indices, key, arena_copy(context, &items->count, sizeof items->count));
     VEC_PUSH(context, items, item);
     return true;
 }
 
-void explain_resources(Context *context, const Modules *modules, Items *items)
+void explain_resources(Context *context, const Modules *modules, ExplainedItems *items)
 {
-    Map places = {0};
+    Map indices = {0};
     uint32_t span_count = 0;
     VEC_FOR (i, modules) {
         const Interface *interface = modules->items[i].interface;
         VEC_FOR (j, &interface->resources) {
             const Resource *resource = interface->resources.items[j];
             if (resource_is_listed(resource) &&
-                add_once(context, items, &places, resource_item(context, resource)) &&
+                add_once(context, items, &indices, resource_item(context, resource)) &&
                 resource->layout)
                 explain_bytes(context, &VEC_LAST(items), resource->layout, &span_count);
         }
         VEC_FOR (j, &interface->constants)
-            add_once(context, items, &places,
+            add_once(context, items, &indices,
                      constant_item(context, interface->constants.items[j]));
     }
 }

@@ -1,4 +1,5 @@
-/* What a semantic becomes at each signature point, straight from the table. */
+/* `hlspv explain --semantic`: what one semantic becomes at each signature point, read from
+ * semantics.def. */
 #include "report/explain/html.h"
 #include "report/report.h"
 #include "report/varying.h"

@@ -6,11 +6,11 @@ typedef struct {
     Text *text;
     Words *locs;
     Citations *citations;
-} Writer;
+} TextWriter;
 
-static void line(const Writer *w, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+static void line(const TextWriter *w, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
-static void line(const Writer *w, Loc loc, const char *format, ...)
+static void line(const TextWriter *w, Loc loc, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -21,12 +21,12 @@ static void line(const Writer *w, Loc loc, const char *format, ...)
         VEC_PUSH(w->context, w->locs, loc);
 }
 
-static void blank_line(const Writer *w)
+static void blank_line(const TextWriter *w)
 {
     line(w, NO_LOC, "%s", "");
 }
 
-static void write_span(const Writer *w, const Span *span)
+static void write_span(const TextWriter *w, const ByteSpan *span)
 {
     const char *bytes =
         string_format(w->context, "bytes %u to %u", span->offset, span->offset + span->size - 1);
@@ -41,7 +41,7 @@ static void write_span(const Writer *w, const Span *span)
              cite(w->context, w->citations, span->reason));
 }
 
-static void write_item(const Writer *w, const Item *item)
+static void write_item(const TextWriter *w, const ExplainedItem *item)
 {
     line(w, item->loc, "    %s %s%s%s -> %s%s", item->type, item->name, item->source ? " : " : "",
          item->source ? item->source : "", item->outcome, item->is_live ? "" : " (unused)");
@@ -52,11 +52,11 @@ static void write_item(const Writer *w, const Item *item)
         write_span(w, &item->spans.items[i]);
 }
 
-static void write_varyings(const Writer *w, const Items *items)
+static void write_varyings(const TextWriter *w, const ExplainedItems *items)
 {
     SigPoint point = SIG_COUNT;
     VEC_FOR (i, items) {
-        const Item *item = &items->items[i];
+        const ExplainedItem *item = &items->items[i];
         if (item->varying->point != point)
             line(w, NO_LOC, "  %s", sig_point_name(item->varying->point));
         point = item->varying->point;
@@ -64,7 +64,7 @@ static void write_varyings(const Writer *w, const Items *items)
     }
 }
 
-static void write_stage(const Writer *w, const StageView *view)
+static void write_stage(const TextWriter *w, const StageView *view)
 {
     Text modes = {.context = w->context};
     VEC_FOR (i, &view->modes)
@@ -80,7 +80,7 @@ static void write_stage(const Writer *w, const StageView *view)
     blank_line(w);
 }
 
-static void write_wires(const Writer *w, const Explanation *explanation)
+static void write_wires(const TextWriter *w, const Explanation *explanation)
 {
     uint32_t stage = 0;
     VEC_FOR (i, &explanation->wires) {
@@ -99,7 +99,7 @@ static void write_wires(const Writer *w, const Explanation *explanation)
         blank_line(w);
 }
 
-static void write_needs(const Writer *w, const Needs *needs)
+static void write_needs(const TextWriter *w, const Needs *needs)
 {
     line(w, NO_LOC, "the device needs");
     VEC_FOR (i, &needs->list)
@@ -110,7 +110,7 @@ static void write_needs(const Writer *w, const Needs *needs)
 
 void explain_text(Context *context, const Modules *modules, Text *text, Words *locs)
 {
-    Writer w = {context, text, locs, &(Citations){.count = 0}};
+    TextWriter w = {context, text, locs, &(Citations){.count = 0}};
     Explanation explanation = explanation_of(context, modules);
     VEC_FOR (i, &explanation.stages)
         write_stage(&w, &explanation.stages.items[i]);

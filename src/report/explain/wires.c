@@ -1,4 +1,6 @@
-/* The rows of each varying, joined from stage to stage as Vulkan joins them. */
+/* Finds which output feeds which input in an explained pipeline. Each row of a varying becomes a
+ * Port, and a Wire joins two ports that have the same location or built-in. That is how Vulkan
+ * matches them, so the diagram shows what the device will do. */
 #include "report/explain/explanation.h"
 
 /* The subscripts that reach a row, such as "[1][2]". */
@@ -16,7 +18,7 @@ static const char *subscripts(Context *context, const Type *type, uint32_t row)
 
 static void place_builtin(Context *context, Port *port, const Type *type, uint32_t row)
 {
-    const Item *item = port->item;
+    const ExplainedItem *item = port->item;
     const Varying *varying = item->varying;
     uint32_t builtin =
         varying_is(varying, SpvBuiltInFragCoord) ? SpvBuiltInPosition : varying->builtin.value;
@@ -25,9 +27,9 @@ static void place_builtin(Context *context, Port *port, const Type *type, uint32
         uint32_t width = row_type(context, type)->leaf_count;
         first = item->element->offset + row * width;
         port->outcome = string_format(context, "built-in %s, %s", builtin_words(context, builtin),
-                                      run_of(context, "element", first, width));
+                                      range_text(context, "element", first, width));
     }
-    port->socket = name_format(context, "built-in %u %u", builtin, first);
+    port->match_key = name_format(context, "built-in %u %u", builtin, first);
 }
 
 static void place_location(Context *context, Port *port, const Type *type, uint32_t row)
@@ -35,14 +37,14 @@ static void place_location(Context *context, Port *port, const Type *type, uint3
     const Varying *varying = port->item->varying;
     uint32_t width = location_count(row_type(context, type));
     uint32_t first = varying->location.value + row * width;
-    port->outcome = run_of(context, "location", first, width);
+    port->outcome = range_text(context, "location", first, width);
     if (varying->component.reason)
         port->outcome =
             string_format(context, "%s, component %u", port->outcome, varying->component.value);
-    port->socket = name_format(context, "location %u %u", first, varying->component.value);
+    port->match_key = name_format(context, "location %u %u", first, varying->component.value);
 }
 
-static void add_ports(Context *context, Ports *ports, const Item *item)
+static void add_ports(Context *context, Ports *ports, const ExplainedItem *item)
 {
     const Varying *varying = item->varying;
     const Type *type = item->element ? item->element->type : varying->type;
@@ -65,15 +67,15 @@ static void wire_stage(Context *context, Explanation *explanation, uint32_t stag
 {
     const Ports *outputs = &explanation->stages.items[stage - 1].output_ports;
     const Ports *inputs = &explanation->stages.items[stage].input_ports;
-    Map sockets = {0};
+    Map outputs_by_key = {0};
     VEC_FOR (i, outputs) {
-        const Name *socket = outputs->items[i].socket;
-        if (socket && !map_get(&sockets, socket))
-            map_put(context, &sockets, socket, &outputs->items[i]);
+        const Name *match_key = outputs->items[i].match_key;
+        if (match_key && !map_get(&outputs_by_key, match_key))
+            map_put(context, &outputs_by_key, match_key, &outputs->items[i]);
     }
     VEC_FOR (i, inputs) {
-        const Name *socket = inputs->items[i].socket;
-        const Port *output = socket ? map_get(&sockets, socket) : NULL;
+        const Name *match_key = inputs->items[i].match_key;
+        const Port *output = match_key ? map_get(&outputs_by_key, match_key) : NULL;
         if (output)
             VEC_PUSH(context, &explanation->wires,
                      (Wire){stage, (uint32_t)(output - outputs->items), i});

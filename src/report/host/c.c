@@ -1,8 +1,9 @@
 /* A host header for C11 and C++11. */
 #include "report/host/host.h"
 
-/* The keywords of both languages, and what this header's includes or a compiler may define. Then
- * come the ordinary words that <windows.h>, Xlib and the C library define as macros. */
+/* The names that a header cannot use: the keywords of C and C++, what its own includes or a
+ * compiler may define, and the ordinary words that <windows.h>, Xlib and the C library define as
+ * macros. */
 static const char reserved[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
     " char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"

@@ -1,5 +1,6 @@
-/* The host's side of the mapping: each buffer as a struct with the same bytes, and the interface's
- * numbers as constants. The model is the same for every language, but for its names. */
+/* --host-header: declarations for the application that loads a shader. Each buffer becomes a struct
+ * with the same bytes, and each set, binding and location a constant. model.c and structs.c build
+ * the model below, which c.c and rust.c print. Only the reserved names differ by language. */
 #pragma once
 
 #include "report/report.h"
@@ -8,8 +9,8 @@ typedef struct HostStruct HostStruct;
 
 typedef struct {
     const char *name;
-    const HostStruct *record; /* null for numbers */
-    ScalarFormat format;      /* of those */
+    const HostStruct *record; /* its struct type, or null if it holds numbers */
+    ScalarFormat format;      /* of those numbers */
     Words lengths;            /* of its levels of array, outermost first */
     uint32_t offset, size;
     const char *remark; /* what it is in the shader; null for padding */
@@ -21,7 +22,9 @@ struct HostStruct {
     VEC(HostMember) members;
     uint32_t size;
     uint32_t alignment; /* as the host will align it */
-    bool is_packed;     /* to that alignment, since its size is no multiple of a member's */
+    /* The size is not a multiple of some member's alignment, so the host must pack the struct to
+     * `alignment`. */
+    bool is_packed;
 };
 
 typedef struct {
@@ -35,24 +38,25 @@ typedef struct {
     const char *reserved;      /* the words that cannot be names, each between spaces */
     VEC(HostStruct *) structs; /* each after those that it holds */
     VEC(HostConstant) constants;
-    Map names;  /* those outside structs that are taken */
-    Map values; /* from a constant's name, before it was made unique, to its first value */
-    Map known;  /* from a struct's name, likewise, to the variants that have been made of it */
-    VEC(const Layout *) pointees; /* that buffer pointers lead to, and that still need a struct */
+    Map names;  /* the names that are taken at file scope */
+    Map values; /* the constants so far, by name and value, so that none is repeated */
+    Map known;  /* from a struct's name in the shader to its list of Variants */
+    VEC(const Layout *) pointees; /* what buffer pointers point to, if it still needs a struct */
     Layouts *layouts;
     uint32_t member_count;
 } Host;
 
 /* model.c: fills the structs and the constants. */
 void host_describe(Host *host, const Modules *modules);
-/* Adds a constant named for a subject, unless it is there with this value. */
+/* Adds a constant such as ALBEDO_BINDING, for the subject "albedo" and `what` "BINDING", unless it
+ * is already there with this value. */
 void host_add_constant(Host *host, const char *subject, const char *what, uint32_t value);
 
 /* structs.c: adds the struct of a buffer's contents, or of one element if they are an array. */
 void host_add_buffer(Host *host, const char *name, const char *remark, const Layout *layout);
 
 /* names.c */
-/* Letters, digits and underscores that stand for any text, and do not start with a digit. */
+/* Turns any text into an identifier: "lights[2].colour" gives `lights_2_colour`. */
 const char *host_identifier(Context *context, const char *text);
 const char *host_upper_case(Context *context, const char *text);
 bool host_is_among(const char *word, const char *list);

@@ -1,4 +1,5 @@
-/* What a host header holds, and which language it is written in. */
+/* Collects the constants and structs of a host header from the Interface, and chooses its language
+ * from the file's name. */
 #include "base/path.h"
 #include "mapping/interface/entry.h"
 #include "mapping/interface/resource.h"
@@ -28,7 +29,8 @@ static void add_vertex_inputs(Host *host, const Entry *entry)
     }
 }
 
-/* The application supplies the records of the nodes at which it enters a graph. */
+/* A node's input record gets a struct, since the application supplies it if a work graph starts at
+ * that node. */
 static void add_node_input(Host *host, const Entry *entry)
 {
     const NodePort *input = entry->node ? entry->node->input : NULL;

@@ -1,4 +1,4 @@
-/* The shader's names as the host's language allows them. */
+/* Turns the shader's names into unique identifiers that C, C++ or Rust accepts. */
 #include "report/host/host.h"
 
 #include <string.h>

@@ -1,13 +1,13 @@
 /* A host header for Rust 1.77 and later, to be a module or to be included with `include!`. */
 #include "report/host/host.h"
 
-/* These can be names after `r#`. */
+/* Keywords that can be used as raw identifiers, such as `r#type`. */
 static const char keywords[] =
     " abstract as async await become box break const continue do dyn else enum extern false final"
     " fn for gen if impl in let loop macro match mod move mut override priv pub ref return static"
     " struct trait true try type typeof unsafe unsized use virtual where while yield ";
 
-/* These cannot, or would hide a type that the file uses. */
+/* Keywords that cannot be raw identifiers, and the types that the header uses. */
 static const char reserved[] = " _ Self crate self super f32 f64 i8 i16 i32 i64 u8 u16 u32 u64 ";
 
 static const char *const number_types[FORMAT_COUNT] = {

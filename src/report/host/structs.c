@@ -1,12 +1,16 @@
-/* A layout as structs of plain arrays and explicit padding. A part takes its whole stride where
- * there is room. Direct3D's rule may put the next member in that padding: then a struct is made
- * shorter, and an array's or a matrix's last element becomes a member of its own. */
+/* Turns a buffer's Layout into host structs of plain arrays and explicit padding.
+ *
+ * An element of an array or a matrix normally takes its whole stride, padding included. But
+ * Direct3D's layout may put the next member in the padding of the last element, as `b` is in
+ * `float3 a[3]; float b;`. That last element then becomes a shorter member of its own, `a_last`. A
+ * struct whose padding is used in this way gets a shorter variant. */
 #include "report/host/host.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The structs that have been made under one name. */
+/* The list of host structs for one HLSL name, which needs one for each layout and size that it
+ * occurs in. */
 typedef struct Variant {
     const Layout *layout;
     const HostStruct *record;
@@ -18,7 +22,7 @@ typedef struct {
     Host *host;
     HostStruct *record;
     Map names;
-} Draft;
+} StructDraft;
 
 static const HostStruct *struct_of(Host *host, const char *name, const char *remark,
                                    const Layout *layout, uint32_t size);
@@ -36,7 +40,7 @@ static uint32_t repetitions(const Layout *layout)
                                     : type_component_count(type) / layout_vector_length(layout);
 }
 
-/* With the padding at its end. */
+/* The layout's size, with the padding at its end. */
 static uint32_t full_size(const Layout *layout)
 {
     if (is_repeated(layout))
@@ -45,7 +49,7 @@ static uint32_t full_size(const Layout *layout)
     return is_struct ? (uint32_t)round_up(layout->size, layout->alignment) : layout->size;
 }
 
-static void add_level(Host *host, HostMember *member, uint32_t length)
+static void wrap_in_array(Host *host, HostMember *member, uint32_t length)
 {
     Words lengths = {0};
     VEC_PUSH(host->context, &lengths, length);
@@ -60,7 +64,7 @@ static HostMember numbers(Host *host, ScalarFormat format, uint32_t count)
     HostMember member = {.format = format == FORMAT_BOOL ? FORMAT_U32 : format};
     member.size = format_width(member.format) / 8;
     if (count > 1)
-        add_level(host, &member, count);
+        wrap_in_array(host, &member, count);
     return member;
 }
 
@@ -96,7 +100,7 @@ static HostMember whole_member(Host *host, const Layout *layout)
     const Type *type = layout->type;
     if (is_repeated(layout)) {
         HostMember member = repeated_part(host, layout);
-        add_level(host, &member, repetitions(layout));
+        wrap_in_array(host, &member, repetitions(layout));
         return member;
     }
     if (type->kind == TYPE_STRUCT)
@@ -111,54 +115,56 @@ static HostMember whole_member(Host *host, const Layout *layout)
     return numbers(host, FORMAT_U64, 1);
 }
 
-static void pad_to(Draft *d, uint32_t offset)
+static void pad_to(StructDraft *d, uint32_t offset)
 {
     HostStruct *record = d->record;
     if (offset <= record->size)
         return;
     HostMember padding = {.format = FORMAT_U8, .offset = record->size, .size = 1};
-    add_level(d->host, &padding, offset - record->size);
+    wrap_in_array(d->host, &padding, offset - record->size);
     padding.name = host_claim_name(
         d->host, &d->names, string_format(d->host->context, "padding_at_%u", padding.offset));
     VEC_PUSH(d->host->context, &record->members, padding);
     record->size = offset;
 }
 
-/* `place` has its name, its offset and its remark. */
-static void append(Draft *d, HostMember place, HostMember member)
+/* Appends a member that has the name, offset and remark of `header`, and the type of `member`. */
+static void append(StructDraft *d, HostMember header, HostMember member)
 {
     HostStruct *record = d->record;
     LIMIT_CHECK(d->host->context, REPORTED_MEMBERS, ++d->host->member_count, NO_LOC);
-    pad_to(d, place.offset);
-    member.name = place.name;
-    member.offset = place.offset;
-    member.remark = place.remark;
+    pad_to(d, header.offset);
+    member.name = header.name;
+    member.offset = header.offset;
+    member.remark = header.remark;
     VEC_PUSH(d->host->context, &record->members, member);
     record->size += member.size;
     record->alignment = MAX(record->alignment, member.record ? member.record->alignment
                                                              : format_width(member.format) / 8);
 }
 
-static void add_member(Draft *d, HostMember place, const Layout *layout, uint32_t room)
+/* Adds a member that must fit in `room` bytes, and splits off its last element if its padding does
+ * not. */
+static void add_member(StructDraft *d, HostMember header, const Layout *layout, uint32_t room)
 {
     Host *host = d->host;
     if (full_size(layout) <= room) {
-        append(d, place, whole_member(host, layout));
+        append(d, header, whole_member(host, layout));
         return;
     }
     if (!is_repeated(layout)) {
-        append(d, place, record_member(host, layout, layout->size));
+        append(d, header, record_member(host, layout, layout->size));
         return;
     }
 
-    HostMember last = place;
+    HostMember last = header;
     uint32_t leading = repetitions(layout) - 1;
     if (leading) {
         HostMember member = repeated_part(host, layout);
-        add_level(host, &member, leading);
-        append(d, place, member);
+        wrap_in_array(host, &member, leading);
+        append(d, header, member);
         last.name =
-            host_claim_name(host, &d->names, string_format(host->context, "%s_last", place.name));
+            host_claim_name(host, &d->names, string_format(host->context, "%s_last", header.name));
         last.offset += member.size;
         last.remark = "its last element, whose padding the next member uses";
         room -= member.size;
@@ -181,7 +187,7 @@ static const char *remark_on(Host *host, const Layout *layout)
 }
 
 /* Bit fields share one integer, which has the first one's name. */
-static void add_bit_constants(Draft *d, const Field *field)
+static void add_bit_constants(StructDraft *d, const Field *field)
 {
     const char *subject =
         string_format(d->host->context, "%s_%s", d->record->name + strlen(d->host->prefix),
@@ -191,21 +197,23 @@ static void add_bit_constants(Draft *d, const Field *field)
 }
 
 typedef struct {
-    HostMember place;
+    HostMember header;
     const Layout *layout;
-} Slot;
+} PendingMember;
 
-static int compare_slots(const void *left, const void *right)
+static int compare_offsets(const void *left, const void *right)
 {
-    uint32_t a = ((const Slot *)left)->place.offset, b = ((const Slot *)right)->place.offset;
+    uint32_t a = ((const PendingMember *)left)->header.offset,
+             b = ((const PendingMember *)right)->header.offset;
     return (a > b) - (a < b);
 }
 
-/* The author's names are claimed first, so that none gives way to one that we make up. */
-static void add_fields(Draft *d, const Layout *layout, uint32_t size)
+/* The names from the shader are claimed first, so that a generated name, such as that of padding,
+ * never forces one of them to change. */
+static void add_fields(StructDraft *d, const Layout *layout, uint32_t size)
 {
     const Record *record = layout->type->record;
-    VEC(Slot) slots = {0};
+    VEC(PendingMember) pending = {0};
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         const LayoutField *stored = &layout->fields[i];
@@ -215,26 +223,27 @@ static void add_fields(Draft *d, const Layout *layout, uint32_t size)
             stored->offset.reason == REASON_OFFSET_BIT_FIELD)
             continue;
         bool is_base = i == 0 && record->has_base;
-        HostMember place = {
+        HostMember header = {
             .name = is_base
                         ? NULL
                         : host_claim_name(d->host, &d->names, field->name ? field->name->text : ""),
             .offset = stored->offset.value,
             .remark = field->bit_width ? "bit fields" : remark_on(d->host, stored->layout)};
-        VEC_PUSH(d->host->context, &slots, (Slot){place, stored->layout});
+        VEC_PUSH(d->host->context, &pending, (PendingMember){header, stored->layout});
     }
-    if (slots.count && !slots.items[0].place.name)
-        slots.items[0].place.name = host_claim_name(d->host, &d->names, "base");
-    if (slots.count)
-        qsort(slots.items, slots.count, sizeof(Slot), compare_slots);
-    VEC_FOR (i, &slots) {
-        const Slot *slot = &slots.items[i];
-        uint32_t end = i + 1 < slots.count ? slot[1].place.offset : size;
-        add_member(d, slot->place, slot->layout, end - slot->place.offset);
+    if (pending.count && !pending.items[0].header.name)
+        pending.items[0].header.name = host_claim_name(d->host, &d->names, "base");
+    if (pending.count)
+        qsort(pending.items, pending.count, sizeof(PendingMember), compare_offsets);
+    VEC_FOR (i, &pending) {
+        const PendingMember *member = &pending.items[i];
+        uint32_t end = i + 1 < pending.count ? member[1].header.offset : size;
+        add_member(d, member->header, member->layout, end - member->header.offset);
     }
 }
 
-/* What is no struct becomes the one member `value`. */
+/* Finds or makes the host struct of `size` bytes for a layout. If the layout is not a struct's, it
+ * becomes a single member named `value`. */
 static const HostStruct *struct_of(Host *host, const char *name, const char *remark,
                                    const Layout *layout, uint32_t size)
 {
@@ -245,7 +254,7 @@ static const HostStruct *struct_of(Host *host, const char *name, const char *rem
             return known->record;
     }
 
-    Draft d = {.host = host, .record = NEW(context, HostStruct)};
+    StructDraft d = {.host = host, .record = NEW(context, HostStruct)};
     const char *full = string_format(context, "%s%s", host->prefix, host_identifier(context, name));
     *d.record = (HostStruct){host_claim_name(host, &host->names, full), remark, .alignment = 1};
     if (layout->type->kind == TYPE_STRUCT)
@@ -256,7 +265,7 @@ static const HostStruct *struct_of(Host *host, const char *name, const char *rem
     pad_to(&d, size);
     d.record->is_packed = size % d.record->alignment;
     if (d.record->is_packed)
-        d.record->alignment = size & (0 - size);
+        d.record->alignment = size & (0 - size); /* the lowest set bit */
 
     Variant variant = {layout, d.record, map_get(&host->known, key)};
     map_put(context, &host->known, key, arena_copy(context, &variant, sizeof variant));

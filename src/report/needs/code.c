@@ -1,4 +1,6 @@
-/* The features that Vulkan's run-time rules for SPIR-V tie to an instruction or a mode. */
+/* Finds the device features that a module needs because of a particular instruction or execution
+ * mode, which its capabilities do not reveal. The rules are from "Runtime SPIR-V Validation" in the
+ * Vulkan specification. */
 #include "report/needs/needs.h"
 
 #include <string.h>
@@ -9,30 +11,31 @@ typedef struct {
     bool has_graphics_stage;
     bool has_stage_without_quads; /* one that is neither a pixel nor a compute shader */
     BitSet mesh_entries;          /* the ids of mesh and amplification shaders */
-} Scan;
+} CodeScan;
 
 typedef struct {
-    uint32_t width; /* zero for what is no number */
+    uint32_t width; /* in bits; zero if the type is not numeric */
     bool is_float;
-} Component;
+} ComponentType;
 
-static Component component_of(const ModuleIndex *index, const IndexedId *type)
+static ComponentType component_of(const ModuleIndex *index, const IndexedId *type)
 {
     if (indexed_op(type) == SpvOpTypeVector)
         type = indexed_operand(index, type->words, 2);
     bool is_float = indexed_op(type) == SpvOpTypeFloat;
     bool is_number = is_float || indexed_op(type) == SpvOpTypeInt;
-    return (Component){is_number ? instruction_word(type->words, 2) : 0, is_float};
+    return (ComponentType){is_number ? instruction_word(type->words, 2) : 0, is_float};
 }
 
-/* The features' names are made of the memory, the type and the operation. */
-static void scan_atomic(const Scan *s, const uint32_t *pointer_type, const char *operation)
+/* A feature's name joins the memory, the type and the operation, as in
+ * shaderBufferFloat32AtomicAdd. */
+static void scan_atomic(const CodeScan *s, const uint32_t *pointer_type, const char *operation)
 {
     uint32_t storage = instruction_word(pointer_type, 2);
     const char *memory = storage == SpvStorageClassImage       ? "Image"
                          : storage == SpvStorageClassWorkgroup ? "Shared"
                                                                : "Buffer";
-    Component value = component_of(s->index, indexed_operand(s->index, pointer_type, 3));
+    ComponentType value = component_of(s->index, indexed_operand(s->index, pointer_type, 3));
     Context *context = s->needs->context;
     if (!value.is_float && value.width == 64)
         needs_add(s->needs, string_format(context, "shader%sInt64Atomics", memory),
@@ -43,11 +46,11 @@ static void scan_atomic(const Scan *s, const uint32_t *pointer_type, const char 
                   "for an atomic operation on a float");
 }
 
-static void scan_wave_operation(const Scan *s, const uint32_t *instruction)
+static void scan_wave_operation(const CodeScan *s, const uint32_t *instruction)
 {
     enum { VALUE = 4, LANE = 5 };
     uint32_t op = instruction_op(instruction);
-    Component result = component_of(s->index, indexed_operand(s->index, instruction, 1));
+    ComponentType result = component_of(s->index, indexed_operand(s->index, instruction, 1));
     if (op == SpvOpGroupNonUniformAllEqual)
         result = component_of(s->index, indexed_type(s->index, instruction, VALUE));
     if (result.width && result.width != 32 && !(result.is_float && result.width == 64))
@@ -68,7 +71,7 @@ static void scan_wave_operation(const Scan *s, const uint32_t *instruction)
                   "for a quad operation outside a pixel or compute shader");
 }
 
-static void scan_clock(const Scan *s, const uint32_t *instruction)
+static void scan_clock(const CodeScan *s, const uint32_t *instruction)
 {
     uint32_t scope = instruction_word(indexed_operand(s->index, instruction, 3)->words, 3);
     needs_add(s->needs, scope == SpvScopeDevice ? "shaderDeviceClock" : "shaderSubgroupClock",
@@ -76,14 +79,15 @@ static void scan_clock(const Scan *s, const uint32_t *instruction)
 }
 
 /* The image operands' mask is word `at`. */
-static void scan_texel_offset(const Scan *s, const uint32_t *instruction, uint32_t at)
+static void scan_texel_offset(const CodeScan *s, const uint32_t *instruction, uint32_t at)
 {
     if (instruction_word(instruction, at) & SpvImageOperandsOffsetMask)
         needs_add(s->needs, "maintenance8", "for a texel offset that is no constant");
 }
 
-/* Vulkan goes by the variable's decorations, whatever the code does with it. */
-static void scan_variable(const Scan *s, const uint32_t *instruction)
+/* A storage image with no format needs a feature for reading and one for writing. Vulkan decides
+ * that from the variable's decorations, whatever the code does with it. */
+static void scan_variable(const CodeScan *s, const uint32_t *instruction)
 {
     enum { DIM = 3, SAMPLED = 7, FORMAT = 8, FOR_STORAGE = 2 };
     const IndexedId *variable = indexed_operand(s->index, instruction, 2);
@@ -104,7 +108,7 @@ static void scan_variable(const Scan *s, const uint32_t *instruction)
                   "for an image with no format that is not NonWritable");
 }
 
-static void scan_entry(Scan *s, uint32_t model, uint32_t function)
+static void scan_entry(CodeScan *s, uint32_t model, uint32_t function)
 {
     bool is_mesh = model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV;
     bool is_task = model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV;
@@ -119,7 +123,7 @@ static void scan_entry(Scan *s, uint32_t model, uint32_t function)
         bitset_add(s->needs->context, &s->mesh_entries, function);
 }
 
-static void scan_mode(const Scan *s, uint32_t function, uint32_t mode)
+static void scan_mode(const CodeScan *s, uint32_t function, uint32_t mode)
 {
     static const struct {
         uint16_t mode;
@@ -155,7 +159,7 @@ static bool is_named(uint32_t op, const char *prefix)
     return name && strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static void scan_instruction(Scan *s, const uint32_t *instruction)
+static void scan_instruction(CodeScan *s, const uint32_t *instruction)
 {
     uint32_t op = instruction_op(instruction);
     const uint32_t *third_type = indexed_type(s->index, instruction, 3)->words;
@@ -196,7 +200,7 @@ static void scan_instruction(Scan *s, const uint32_t *instruction)
 
 void needs_of_code(Needs *needs, const ModuleIndex *index)
 {
-    Scan s = {.needs = needs, .index = index};
+    CodeScan s = {.needs = needs, .index = index};
     for (const uint32_t *in = first_instruction(index->words); in;
          in = next_instruction(index->words, in))
         scan_instruction(&s, in);

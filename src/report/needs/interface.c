@@ -16,7 +16,7 @@ enum {
     PROMISED_UNIFORM_BYTES = 16384,
 };
 
-/* It is enough that the module could write the resource. */
+/* Vulkan requires the feature if the resource is writable, even if the code never writes it. */
 static void add_stores(Needs *needs, Stage stage, const Resource *resource)
 {
     const char *feature = NULL;

@@ -1,5 +1,7 @@
-/* Holds a module's buffers against "Offset and Stride Assignment" in the Vulkan specification, to
- * find the loosest rule that they rely on. A layout flag asks for nothing until an offset does. */
+/* Finds which layout features a module needs, such as scalarBlockLayout, by checking its buffers
+ * against "Offset and Stride Assignment" in the Vulkan specification. It measures the offsets that
+ * the module really has, so -fvk-use-scalar-layout needs no feature until some member breaks the
+ * stricter rules. */
 #include "report/needs/needs.h"
 
 enum { ROW = 16 };
@@ -7,22 +9,24 @@ enum { ROW = 16 };
 typedef struct {
     uint64_t size;
     uint32_t alignment; /* zero until it is measured */
-    /* Bit n is set if a vector in it would straddle a row, were it n bytes past the start of one.
-     */
+    /* Bit n is set if the type, placed n bytes into a 16-byte row, would have a vector that crosses
+     * into the next row. */
     uint16_t straddles;
-} Shape;
+} MemoryShape;
 
 typedef struct {
     Needs *needs;
     const ModuleIndex *index;
-    bool is_extended;            /* a uniform buffer's arrays, matrices and structs start a row */
-    Shape *structs[2];           /* by `is_extended` and id */
+    /* Vulkan's "extended alignment" applies: in a uniform buffer, arrays, matrices and structs
+     * start on a row. */
+    bool is_extended;
+    MemoryShape *structs[2];     /* those already measured, by `is_extended` and id */
     const IndexedMember *member; /* the one being measured */
-} Ruler;
+} LayoutMeasurer;
 
-static Shape measure(Ruler *r, const IndexedId *type);
+static MemoryShape measure(LayoutMeasurer *r, const IndexedId *type);
 
-static const char *because_member(const Ruler *r, const char *problem)
+static const char *because_member(const LayoutMeasurer *r, const char *problem)
 {
     const char *name = r->member ? r->member->name : NULL;
     if (!name)
@@ -30,12 +34,14 @@ static const char *because_member(const Ruler *r, const char *problem)
     return string_format(r->needs->context, "because '%s' %s", name, problem);
 }
 
-static void need_scalar_layout(const Ruler *r, const char *problem)
+static void need_scalar_layout(const LayoutMeasurer *r, const char *problem)
 {
     needs_add(r->needs, "scalarBlockLayout", because_member(r, problem));
 }
 
-static uint16_t straddles_at(Shape part, uint64_t offset)
+/* The part's `straddles`, as seen from the start of a type that holds it at this offset: a rotation
+ * of the 16 bits. */
+static uint16_t straddles_at(MemoryShape part, uint64_t offset)
 {
     return (uint16_t)(((uint32_t)part.straddles << ROW | part.straddles) >> offset % ROW);
 }
@@ -45,17 +51,18 @@ static uint32_t scalar_size(const IndexedId *type)
     return MAX(instruction_word(type->words, 2) / 8, 1);
 }
 
-static Shape vector_shape(uint32_t scalar, uint32_t count)
+static MemoryShape vector_shape(uint32_t scalar, uint32_t count)
 {
-    Shape shape = {(uint64_t)scalar * count, scalar * (count == 2 ? 2 : 4), 0};
+    MemoryShape shape = {(uint64_t)scalar * count, scalar * (count == 2 ? 2 : 4), 0};
     shape.straddles = (uint16_t)(0xFFFEU << (ROW - MIN(shape.size, ROW)));
     return shape;
 }
 
-static Shape repeat(const Ruler *r, Shape item, uint32_t stride, uint32_t count)
+static MemoryShape repeat(const LayoutMeasurer *r, MemoryShape item, uint32_t stride,
+                          uint32_t count)
 {
-    Shape shape = {.size = (uint64_t)stride * (count - 1) + item.size,
-                   .alignment = r->is_extended ? MAX(item.alignment, ROW) : item.alignment};
+    MemoryShape shape = {.size = (uint64_t)stride * (count - 1) + item.size,
+                         .alignment = r->is_extended ? MAX(item.alignment, ROW) : item.alignment};
     for (uint32_t i = 0; i < MIN(count, ROW); i++)
         shape.straddles |= straddles_at(item, (uint64_t)i * stride);
     if (stride % shape.alignment)
@@ -65,7 +72,7 @@ static Shape repeat(const Ruler *r, Shape item, uint32_t stride, uint32_t count)
     return shape;
 }
 
-static Shape measure_matrix(const Ruler *r, const uint32_t *matrix)
+static MemoryShape measure_matrix(const LayoutMeasurer *r, const uint32_t *matrix)
 {
     const uint32_t *column = indexed_operand(r->index, matrix, 2)->words;
     uint32_t scalar = scalar_size(indexed_operand(r->index, column, 2));
@@ -76,18 +83,19 @@ static Shape measure_matrix(const Ruler *r, const uint32_t *matrix)
                   by_rows ? rows : columns);
 }
 
-/* One that has no fixed length is long enough to put an element at every place in a row. */
-static Shape measure_array(Ruler *r, const IndexedId *array)
+/* A runtime array is measured as 16 elements, which is enough to reach every position in a row that
+ * its stride can. */
+static MemoryShape measure_array(LayoutMeasurer *r, const IndexedId *array)
 {
     const IndexedId *length = indexed_operand(r->index, array->words, 3);
     uint32_t count = indexed_op(array) == SpvOpTypeRuntimeArray ? ROW : 1;
     if (indexed_op(length) == SpvOpConstant || indexed_op(length) == SpvOpSpecConstant)
         count = MAX(instruction_word(length->words, 3), 1);
-    Shape element = measure(r, indexed_operand(r->index, array->words, 2));
+    MemoryShape element = measure(r, indexed_operand(r->index, array->words, 2));
     return repeat(r, element, array->array_stride, count);
 }
 
-static void check_offset(const Ruler *r, const IndexedId *type, Shape shape)
+static void check_offset(const LayoutMeasurer *r, const IndexedId *type, MemoryShape shape)
 {
     uint32_t offset = r->member->offset;
     if (offset % shape.alignment == 0)
@@ -102,7 +110,7 @@ static void check_offset(const Ruler *r, const IndexedId *type, Shape shape)
 }
 
 /* An array, a matrix or a struct owns the bytes up to the next multiple of its alignment. */
-static void check_tail(Ruler *r, const Map *starts, uint64_t end, uint32_t alignment)
+static void check_tail(LayoutMeasurer *r, const Map *starts, uint64_t end, uint32_t alignment)
 {
     for (uint64_t offset = end; offset < round_up(end, alignment); offset++) {
         const IndexedMember *intruder = map_get(starts, MAP_KEY(offset));
@@ -113,19 +121,19 @@ static void check_tail(Ruler *r, const Map *starts, uint64_t end, uint32_t align
     }
 }
 
-static Shape measure_struct(Ruler *r, const IndexedId *type)
+static MemoryShape measure_struct(LayoutMeasurer *r, const IndexedId *type)
 {
     uint32_t count = instruction_length(type->words) - 2;
     Map starts = {0};
     for (uint32_t i = 0; i < count; i++)
         map_put(r->needs->context, &starts, MAP_KEY(type->members[i].offset), &type->members[i]);
 
-    Shape shape = {.alignment = r->is_extended ? ROW : 1};
+    MemoryShape shape = {.alignment = r->is_extended ? ROW : 1};
     const IndexedMember *outer = r->member;
     for (uint32_t i = 0; i < count; i++) {
         const IndexedId *member_type = indexed_operand(r->index, type->words, 2 + i);
         r->member = &type->members[i];
-        Shape member = measure(r, member_type);
+        MemoryShape member = measure(r, member_type);
         uint64_t end = r->member->offset + member.size;
         shape.size = MAX(shape.size, end);
         shape.alignment = MAX(shape.alignment, member.alignment);
@@ -138,12 +146,12 @@ static Shape measure_struct(Ruler *r, const IndexedId *type)
     return shape;
 }
 
-static Shape measure(Ruler *r, const IndexedId *type)
+static MemoryShape measure(LayoutMeasurer *r, const IndexedId *type)
 {
     switch (indexed_op(type)) {
     case SpvOpTypeInt:
-    case SpvOpTypeFloat: return (Shape){scalar_size(type), scalar_size(type), 0};
-    case SpvOpTypePointer: return (Shape){8, 8, 0};
+    case SpvOpTypeFloat: return (MemoryShape){scalar_size(type), scalar_size(type), 0};
+    case SpvOpTypePointer: return (MemoryShape){8, 8, 0};
     case SpvOpTypeVector:
         return vector_shape(scalar_size(indexed_operand(r->index, type->words, 2)),
                             instruction_word(type->words, 3));
@@ -151,16 +159,16 @@ static Shape measure(Ruler *r, const IndexedId *type)
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return measure_array(r, type);
     case SpvOpTypeStruct: {
-        Shape *known = &r->structs[r->is_extended][type - r->index->ids];
+        MemoryShape *known = &r->structs[r->is_extended][type - r->index->ids];
         if (!known->alignment)
             *known = measure_struct(r, type);
         return *known;
     }
-    default: return (Shape){.alignment = 1};
+    default: return (MemoryShape){.alignment = 1};
     }
 }
 
-static void check_pointer(Ruler *r, const uint32_t *pointer)
+static void check_pointer(LayoutMeasurer *r, const uint32_t *pointer)
 {
     uint32_t storage = instruction_word(pointer, 2);
     const IndexedId *block = indexed_operand(r->index, pointer, 3);
@@ -178,9 +186,9 @@ static void check_pointer(Ruler *r, const uint32_t *pointer)
 
 void needs_of_layouts(Needs *needs, const ModuleIndex *index)
 {
-    Ruler r = {.needs = needs, .index = index};
+    LayoutMeasurer r = {.needs = needs, .index = index};
     for (uint32_t i = 0; i < COUNT_OF(r.structs); i++)
-        r.structs[i] = NEW_ARRAY(needs->context, Shape, index->bound);
+        r.structs[i] = NEW_ARRAY(needs->context, MemoryShape, index->bound);
     for (const uint32_t *in = first_instruction(index->words); in;
          in = next_instruction(index->words, in)) {
         if (instruction_op(in) == SpvOpTypePointer)

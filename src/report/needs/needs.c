@@ -1,4 +1,5 @@
-/* The version, capabilities and extensions of a module, as what they ask of a device. */
+/* Turns a module's SPIR-V version, capabilities and extensions into the Vulkan version, features
+ * and extensions that they need, and keeps the list of needs free of repeats. */
 #include "report/needs/needs.h"
 
 #include <inttypes.h>
@@ -16,7 +17,7 @@ static const Feature features[] = {
 };
 
 static const struct {
-    char spirv[40], vulkan[44];
+    const char *spirv, *vulkan;
     uint8_t core;
 } extensions[] = {
 #define EXTENSION(spirv, vulkan, core) {spirv, vulkan, core},
@@ -88,7 +89,8 @@ static uint32_t spirv_minor(const ModuleIndex *index)
     return index->words->items[1] >> 8 & 0xFF;
 }
 
-/* Of the first Vulkan that can load the module, if need be with an extension. */
+/* The minor version of the first Vulkan that can load the module. SPIR-V 1.4 counts as Vulkan 1.1,
+ * which loads it with an extension. */
 static uint32_t vulkan_minor(const ModuleIndex *index)
 {
     static const uint8_t by_spirv[] = {0, 1, 1, 1, 1, 2, 3};

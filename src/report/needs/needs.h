@@ -1,10 +1,11 @@
-/* What modules ask of a device. */
+/* What a Vulkan device must support to run some modules: versions, extensions, features and limits.
+ * `hlspv explain` lists these. */
 #pragma once
 
 #include "report/module_index.h"
 #include "report/report.h"
 
-/* "shaderInt64", "for the capability Int64" */
+/* One requirement: for example "shaderInt64", and why: "for the capability Int64". */
 typedef struct {
     const char *name, *why;
     uint64_t amount; /* of a limit */
@@ -33,7 +34,7 @@ void needs_add(Needs *needs, const char *name, const char *why);
  * it built in. `core` is zero if no version has. */
 void needs_add_extension(Needs *needs, const ModuleIndex *index, const char *extension,
                          uint32_t core, const char *why);
-/* Adds a limit, if the module passes what every device offers. */
+/* Adds a limit, if the module uses more than the minimum that Vulkan promises. */
 void needs_add_limit(Needs *needs, const char *limit, uint64_t used, uint32_t promised);
 
 /* needs/code.c: the features that no capability stands for. */
