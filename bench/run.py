@@ -1,222 +1,232 @@
 #!/usr/bin/env python3
-"""Measures hlspv beside its last release, and beside glslang and DXC if they are on the path.
+"""Measures hlspv beside DXC and glslang, and prints the table of docs/performance.md.
 
-The folder's shaders.txt has a line `PROFILE ENTRY PEERS PATH FLAGS...` for each shader. The first
-folder of its PATH is its project. PEERS is `both` for the small shaders, which glslang compiles
-too, and `hard` for those that are summed by project. Without that file, every .vert, .frag, .comp,
-.geom, .tesc and .tese file is a small shader.
+The folder's shaders.txt has a line `PROFILE ENTRY PEERS PATH FLAGS...` for each shader. ENTRY is
+`-` for a library, and the first folder of PATH is the shader's project. PEERS is `both` if glslang
+compiles the shader as well as DXC, and any other word if it does not.
 """
 
 import argparse
+import os
+import shutil
+import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
-import engine
-import generated
-from measuring import (
-    HERE,
-    RELEASE,
-    Bench,
-    Command,
-    Cost,
-    Shader,
-    build_release,
-    list_shaders,
-    output_of,
-    ratio,
-    table,
-)
+HERE = Path(__file__).resolve().parent
+STAGES = {"vs": "vert", "hs": "tesc", "ds": "tese", "gs": "geom", "ps": "frag", "cs": "comp"}
 
-LARGE_LINES = 20_000
-BATCH_LINES = 10_000
-HEADER_LINES = 10_000, 40_000, 160_000, 240_000
-PERMUTATIONS = 40
+# One run of hlspv is so short that a disturbance can double it, so its figure is a median.
+HLSPV_RUNS = 3
 
-
-def small(shaders: list[Shader]) -> list[Shader]:
-    return [shader for shader in shaders if shader.peers == "both"]
-
-
-def one_process_each(bench: Bench, shaders: list[Shader]) -> None:
-    """A shader that any of the compilers refuses is left out for all."""
-    shaders = small(shaders)
-    floor = bench.make("floor.c", "-static")
-    costs: dict[str, list[Cost]] = {name: [] for name in [*bench.compilers, "the floor"]}
-    for shader in shaders:
-        row = [bench.compile(name, shader) for name in bench.compilers]
-        if all(row):
-            files = bench.files_read(shader)
-            row.append(bench.measure([floor, bench.output, *files], shader.folder))
-            for column, cost in zip(costs.values(), filter(None, row), strict=True):
-                column.append(cost)
-
-    def mean(name: str, figure: str) -> float:
-        return geometric_mean(getattr(cost, figure) or 1 for cost in costs[name])
-
-    rows = [["", "CPU ms", "hlspv's", "peak MB", "hlspv's", "module bytes", "hlspv's"]]
-    for name in costs:
-        rows.append([name])
-        for figure, form, unit in ("cpu", ".2f", 1e-3), ("memory", ".1f", 1e6), ("size", ".0f", 1):
-            ours, theirs = mean("hlspv", figure), mean(name, figure)
-            applies = name != "the floor" or figure != "size"
-            rows[-1] += [f"{theirs / unit:{form}}", ratio(ours, theirs)] if applies else ["", ""]
-    count = len(costs["hlspv"])
-    table(f"One process a shader: geometric means over {count} of {len(shaders)} shaders", *rows)
-
-
-def warm_commands(bench: Bench) -> dict[str, Callable[[Shader], Command]]:
-    def ours(build: Path) -> Callable[[Shader], Command]:
-        flags = [f"-I{HERE.parent}/include", f"{build}/libhlspv.so", f"-Wl,-rpath,{build}"]
-        program = bench.make("warm_hlspv.c", *flags)
-        return lambda shader: [program, *shader.dxc_arguments()]
-
-    commands = {name: ours(build) for name, build in bench.builds.items()}
-    if "glslang" in bench.compilers:
-        prefix = bench.compilers["glslang"].resolve().parents[1]
-        theirs = bench.make(
-            "warm_glslang.cpp",
-            *(f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"),
-            *("-lglslang", "-lglslang-default-resource-limits"),
-        )
-        commands["glslang"] = lambda s: [theirs, s.stage, s.entry, s.path, *s.glslang_flags()]
-    return commands
-
-
-def in_process(bench: Bench, shaders: list[Shader]) -> None:
-    shaders, commands = small(shaders), warm_commands(bench)
-    rows = [[output_of(make(s), s.folder) for make in commands.values()] for s in shaders]
-    times = [[float(time) for time in row if time] for row in rows if all(row)]
-    means = [geometric_mean(column) for column in zip(*times, strict=True)]
-    table(
-        f"In process, warmed up: geometric means over {len(times)} of {len(shaders)} shaders",
-        ["", "CPU ms", "hlspv's"],
-        *(
-            [name, f"{mean * 1e3:.3f}", ratio(means[0], mean)]
-            for name, mean in zip(commands, means, strict=True)
-        ),
-    )
-
-
-def projects(bench: Bench, shaders: list[Shader]) -> None:
-    """Each ratio is over the shaders that both compile."""
-    others = [name for name in bench.compilers if name not in ("hlspv", "glslang")]
-    rows = [["", "entries", "compiled", "CPU ms", "in a batch"]]
-    rows[0] += [heading for name in others for heading in (f"{name}, ms", "hlspv's")]
-    hard = [shader for shader in shaders if shader.peers == "hard"]
-    for project in dict.fromkeys(shader.project for shader in hard):
-        members = [shader for shader in hard if shader.project == project]
-        costs = {s: {name: bench.compile(name, s) for name in ["hlspv", *others]} for s in members}
-        ours = {shader: cost.cpu for shader in members if (cost := costs[shader]["hlspv"])}
-        together = bench.batch("hlspv", [s.dxc_arguments() for s in ours], members[0].folder, 1)
-        times = [f"{sum(ours.values()) * 1e3:.0f}", f"{together.cpu * 1e3:.0f}"]
-        rows.append([project, str(len(members)), str(len(ours)), *times])
-        for name in others:
-            theirs = {shader: cost.cpu for shader in ours if (cost := costs[shader][name])}
-            total, own = sum(theirs.values()), sum(ours[shader] for shader in theirs)
-            rows[-1] += [f"{total * 1e3:.0f}", ratio(own, total)] if theirs else ["", ""]
-    table("Whole projects, with one process a shader: sums", *rows)
-
-
-def batch(bench: Bench, shaders: list[Shader]) -> None:
-    shaders = [shader for shader in small(shaders) if bench.compile("hlspv", shader)]
-    cores = len(bench.cores)
-    rows = [["", "lines", "threads", "wall s", "CPU ms a line", "peak MB"]]
-    for name, count, threads in [
-        ("hlspv", BATCH_LINES // 10, cores),
-        ("hlspv", BATCH_LINES, cores),
-        ("hlspv", BATCH_LINES, 1),
-        (RELEASE, BATCH_LINES, 1),
-    ]:
-        lines = [
-            [*shaders[i % len(shaders)].dxc_arguments(), "-D", f"PERMUTATION={i}"]
-            for i in range(count)
-        ]
-        cost = bench.batch(name, lines, shaders[0].folder, threads)
-        figures = [f"{cost.wall:.2f}", f"{cost.cpu / count * 1e3:.2f}", f"{cost.memory / 1e6:.1f}"]
-        rows.append([name, str(count), str(threads), *figures])
-    table("A batch of permutations of the small shaders", *rows)
-
-
-def cache_limits(bench: Bench, _: list[Shader]) -> None:
-    """Headers from well within what a cache holds to beyond it."""
-    rows = [["header's lines", "CPU ms a job", "0.1.0, ms", "hlspv's"]]
-    rows[0] += ["peak MB", "0.1.0, MB", "hlspv's"]
-    for size in HEADER_LINES:
-        shader = bench.write(generated.permuted(size))
-        lines = [
-            [*shader.dxc_arguments(), f"-DEARLY={i // 10}", f"-DLATE={i}"]
-            for i in range(PERMUTATIONS)
-        ]
-        run = partial(bench.batch, lines=lines, folder=shader.folder, threads=1)
-        ours, theirs = filter(None, bench.in_turns(run, bench.runs).values())
-        times = [f"{cost.cpu / PERMUTATIONS * 1e3:.1f}" for cost in (ours, theirs)]
-        peaks = [f"{cost.memory / 1e6:.0f}" for cost in (ours, theirs)]
-        rows.append([str(size), *times, ratio(ours.cpu, theirs.cpu)])
-        rows[-1] += [*peaks, ratio(ours.memory, theirs.memory)]
-    table(f"A batch of {PERMUTATIONS} permutations that share one large header", *rows)
-
-
-def large_shader(bench: Bench, _: list[Shader]) -> None:
-    rows = [["", "used", "CPU ms", "lines a second", "hlspv's time", "peak MB"]]
-    for used, one_in in ("a tenth", 10), ("all", 1):
-        files = generated.large(LARGE_LINES, one_in)
-        lines, shader = files[generated.MAIN].count("\n"), bench.write(files)
-        costs = bench.compile_in_turns(shader)
-        ours = costs["hlspv"] or sys.exit("hlspv refused the large shader")
-        for name, cost in costs.items():
-            if cost:
-                speed = [f"{cost.cpu * 1e3:.1f}", f"{lines / cost.cpu:,.0f}"]
-                memory = f"{cost.memory / 1e6:.0f}"
-                rows.append([name, used, *speed, ratio(ours.cpu, cost.cpu), memory])
-    table(f"A generated shader of about {LARGE_LINES:,} lines", *rows)
-
-
-def growth(bench: Bench, _: list[Shader]) -> None:
-    rows = [["", "from", "to", "CPU ms", "times the CPU", "times the memory"]]
-    for name, (size, make) in generated.SHAPES.items():
-        less, more = (bench.compile("hlspv", bench.write(make(n))) for n in (size, size * 10))
-        rows.append([name, str(size), str(size * 10), "refused", "", ""])
-        if less and more:
-            factors = more.cpu * 1e3, more.cpu / less.cpu, more.memory / less.memory
-            rows[-1][3:] = [f"{factor:.1f}" for factor in factors]
-    table("Growth of hlspv's cost with ten times the input", *rows)
-
-
-PARTS: dict[str, Callable[[Bench, list[Shader]], None]] = {
-    "engine": engine.measure,
-    "process": one_process_each,
-    "library": in_process,
-    "projects": projects,
-    "batch": batch,
-    "cache": cache_limits,
-    "large": large_shader,
-    "growth": growth,
+# Each column's heading, and the form of its cells.
+COLUMNS = {
+    "process: hlspv, ms": "{:.2f}",
+    "process: DXC": "{:.1f}x",
+    "process: glslang": "{:.1f}x",
+    "library: hlspv, ms": "{:.2f}",
+    "library: DXC": "{:.1f}x",
+    "memory: hlspv, MB": "{:.1f}",
+    "memory: DXC": "{:.1f}x",
 }
+
+Command = list[str | Path]
+Figures = list[float | None]  # one for each column, or None where nothing was measured
+
+
+@dataclass(frozen=True)
+class Shader:
+    profile: str
+    entry: str
+    peers: str
+    path: str
+    flags: tuple[str, ...]
+
+    @property
+    def project(self) -> str:
+        return self.path.partition("/")[0]
+
+    def dxc_arguments(self) -> list[str]:
+        entry = [] if self.entry == "-" else ["-E", self.entry]
+        return ["-spirv", "-T", self.profile, *entry, *self.flags, self.path]
+
+    def glslang_arguments(self) -> list[str]:
+        """The nearest that glslang has. Binding shifts are left out, as they cost nothing."""
+        arguments = ["-D", "-V", "-S", STAGES[self.profile[:2]], "-e", self.entry]
+        for flag, value in zip(self.flags, [*self.flags[1:], ""], strict=False):
+            if flag in ("-D", "-I"):
+                arguments.append(flag + value)
+            elif flag.startswith("-fspv-target-env="):
+                arguments += ["--target-env", flag.split("=")[1]]
+            elif flag == "-enable-16bit-types":
+                arguments.append("--hlsl-enable-16bit-types")
+        return [*arguments, self.path]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_bytes: float
+
+
+@dataclass(frozen=True)
+class Compilers:
+    hlspv: Path
+    hlspv_library: Path
+    dxc: Path
+    dxc_library: Path
+    glslang: Path
+
+
+class Bench:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder = folder
+        self.scratch = scratch
+        self.output = scratch / "out.spv"
+        self.measurer = self.build_program("measure.c", "-static")
+        self.sequence = self.build_program("sequence.c", "-ldl")
+
+    def build_program(self, source: str, flag: str) -> Path:
+        program = self.scratch / Path(source).stem
+        subprocess.run(["cc", "-O2", HERE / source, "-o", program, flag], check=True)
+        return program
+
+    def measure(self, command: Command, runs: int = 1) -> Cost | None:
+        """The median cost of a command, or None if it fails."""
+        samples = []
+        for _ in range(runs):
+            self.output.unlink(missing_ok=True)
+            done = subprocess.run(
+                [self.measurer, *command], cwd=self.folder, capture_output=True, check=False
+            )
+            if done.returncode:
+                said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+                print("left out, as it failed:", *command, f"\n  {said}", file=sys.stderr)
+                return None
+            samples.append([float(figure) for figure in done.stdout.split()])
+        return Cost(*map(median, zip(*samples, strict=True)))
+
+    def dxc_process(self, program: Path, shader: Shader, runs: int = 1) -> Cost | None:
+        return self.measure([program, *shader.dxc_arguments(), "-Fo", self.output], runs)
+
+    def glslang_process(self, program: Path, shader: Shader) -> Cost | None:
+        return self.measure([program, *shader.glslang_arguments(), "-o", self.output])
+
+    def library(self, path: Path, shaders: Iterable[Shader], runs: int = 1) -> Cost | None:
+        """The cost of one process that compiles all the shaders through a libdxcompiler."""
+        listing = self.scratch / "list"
+        listing.write_text("".join("\t".join(each.dxc_arguments()) + "\n" for each in shaders))
+        return self.measure([self.sequence, path, listing], runs)
+
+
+def time_ratio(theirs: dict[Shader, Cost], ours: dict[Shader, Cost]) -> float | None:
+    """Another compiler's total time over hlspv's, on the shaders that it compiled."""
+    if not theirs:
+        return None
+    return sum(cost.seconds for cost in theirs.values()) / sum(ours[s].seconds for s in theirs)
+
+
+def measure_project(
+    bench: Bench, compilers: Compilers, shaders: list[Shader]
+) -> tuple[int, Figures]:
+    """How many of the shaders both hlspv and DXC compile, and the figures for those."""
+    ours, dxc, glslang = {}, {}, {}
+    # The compilers take turns on each shader, so that a slow spell of the machine falls on all.
+    for shader in shaders:
+        own = bench.dxc_process(compilers.hlspv, shader, HLSPV_RUNS)
+        other = bench.dxc_process(compilers.dxc, shader)
+        if not own or not other:
+            continue
+        ours[shader], dxc[shader] = own, other
+        if shader.peers == "both" and (cost := bench.glslang_process(compilers.glslang, shader)):
+            glslang[shader] = cost
+    if not ours:
+        return 0, [None] * len(COLUMNS)
+
+    own_library = bench.library(compilers.hlspv_library, ours, HLSPV_RUNS)
+    dxc_library = bench.library(compilers.dxc_library, ours)
+    own_peak, dxc_peak = (max(cost.peak_bytes for cost in side.values()) for side in (ours, dxc))
+    return len(ours), [
+        sum(cost.seconds for cost in ours.values()) / len(ours) * 1e3,
+        time_ratio(dxc, ours),
+        time_ratio(glslang, ours),
+        own_library.seconds / len(ours) * 1e3 if own_library else None,
+        dxc_library.seconds / own_library.seconds if own_library and dxc_library else None,
+        own_peak / 1e6,
+        dxc_peak / own_peak,
+    ]
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_figures(title: str, count: int, figures: Figures) -> None:
+    pairs = zip(COLUMNS.values(), figures, strict=True)
+    print_row(title, str(count), *(form.format(figure) if figure else "" for form, figure in pairs))
+
+
+def print_table(bench: Bench, compilers: Compilers, shaders: list[Shader]) -> None:
+    print_row("project", "shaders", *COLUMNS)
+    print_row("---", *["---:"] * (1 + len(COLUMNS)))
+    total, rows = 0, []
+    for project in sorted({shader.project for shader in shaders}):
+        members = [shader for shader in shaders if shader.project == project]
+        count, figures = measure_project(bench, compilers, members)
+        print_figures(project, count, figures)
+        total += count
+        rows.append(figures)
+    columns = [[figure for figure in column if figure] for column in zip(*rows, strict=True)]
+    means = [geometric_mean(column) if column else None for column in columns]
+    print_figures("**geometric mean**", total, means)
+
+
+def read_shaders(listing: Path) -> list[Shader]:
+    rows = [line.split() for line in listing.read_text().splitlines() if line and line[0] != "#"]
+    return [Shader(row[0], row[1], row[2], row[3], tuple(row[4:])) for row in rows]
+
+
+def existing(path: str | Path | None, advice: str) -> Path:
+    if not path or not Path(path).is_file():
+        sys.exit(f"{sys.argv[0]}: {advice}")
+    return Path(path).resolve()
+
+
+def find_compilers(options: argparse.Namespace, scratch: Path) -> Compilers:
+    unbuilt = "build hlspv, or name its folder with --build"
+    hlspv = existing(options.build / "hlspv", unbuilt)
+    dxc = existing(options.dxc, "name DXC's command with --dxc, or in $DXC")
+    dxc_library = dxc.parents[1] / "lib/libdxcompiler.so"
+    return Compilers(
+        # A file that the linker wrote piecemeal can take a tenth longer to start than its copy.
+        hlspv=Path(shutil.copy(hlspv, scratch)),
+        hlspv_library=existing(options.build / "dxc/libdxcompiler.so", unbuilt),
+        dxc=dxc,
+        dxc_library=existing(dxc_library, f"DXC's library is not at {dxc_library}"),
+        glslang=existing(shutil.which("glslangValidator"), "put glslangValidator on the PATH"),
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of shaders")
     parser.add_argument("--build", type=Path, default=HERE.parent / "build", help="a Release one")
-    parser.add_argument("--runs", type=int, default=5, help="of which the median counts")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--engine", default="wicked", help="the project for the part `engine`")
-    arguments = parser.parse_args()
-    build = arguments.build.resolve()
-    if not (build / "hlspv").exists():
-        parser.error(f"{build} has no hlspv; build it, or name another with --build")
-    shaders = list_shaders(arguments.folder.resolve())
+    parser.add_argument("--dxc", default=os.environ.get("DXC"), help="its command; default: $DXC")
+    parser.add_argument("--only", nargs="+", metavar="PROJECT", help="measure only these")
+    options = parser.parse_args()
+    listing = existing(options.folder / "shaders.txt", f"{options.folder} has no shaders.txt")
+    shaders = [s for s in read_shaders(listing) if not options.only or s.project in options.only]
     if not shaders:
-        parser.error(f"{arguments.folder} has no shaders")
-    builds = {"hlspv": build, RELEASE: build_release(build / f"hlspv-{RELEASE}")}
+        parser.error("there are no shaders to measure")
+    # The cores of a virtual machine can differ in speed, so every compiler runs on the same one.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(builds, Path(scratch), arguments.runs, arguments.engine)
-        for part in arguments.only:
-            PARTS[part](bench, shaders)
+        compilers = find_compilers(options, Path(scratch))
+        print_table(Bench(options.folder, Path(scratch)), compilers, shaders)
 
 
 if __name__ == "__main__":
