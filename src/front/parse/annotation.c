@@ -20,8 +20,8 @@ static Expr *integer(Parser *p, Loc loc, uint32_t value)
                          scalar_from_integer(FORMAT_U32, value));
 }
 
-/* glslang has attributes of its own for what DXC says with vk::image_format and vk::ext_decorate.
- */
+/* Translates glslang's own attributes, such as `[[spv::format_rgba8]]`, to the vk::image_format and
+ * vk::ext_decorate that DXC has for the same. False for any other name. */
 static bool add_glslang_attribute(Parser *p, Annotations *annotations, Loc loc, const char *name)
 {
     enum { NON_WRITABLE = 24, NON_READABLE = 25 };
@@ -42,7 +42,7 @@ static bool add_glslang_attribute(Parser *p, Annotations *annotations, Loc loc, 
 
 static const char *expect_word(Parser *p, const char *what)
 {
-    if (!p->now.is_lost && token_is_word(p->now.at.token))
+    if (!p->now.in_panic && token_is_word(p->now.at.token))
         return token_spelling(advance(p));
     expected(p, what);
     return "?";
@@ -299,7 +299,8 @@ void skip_effect_annotations(Parser *p)
     expect_closing_angle(p, open);
 }
 
-/* After a member's colon, the name of a constant is a width, and any other word a semantic. */
+/* Whether the `:` here starts a bit field's width. After it, the name of a constant is a width, and
+ * any other word is a semantic. */
 static bool width_follows(Parser *p)
 {
     const Token *next = p->now.at.token + 1;
@@ -311,7 +312,8 @@ static bool width_follows(Parser *p)
            check_meaning(p->checker, next->text, LOOKUP_ANY) == MEANS_CONSTANT;
 }
 
-static NEVER_INLINE void parse_some_suffixes(Parser *p, Declarator *d)
+/* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
+void parse_suffixes(Parser *p, Declarator *d)
 {
     Annotations *annotations = &d->annotations;
     bool may_have_width = d->type && (d->type->kind == TYPE_SCALAR || d->type->kind == TYPE_ENUM);
@@ -326,7 +328,7 @@ static NEVER_INLINE void parse_some_suffixes(Parser *p, Declarator *d)
             ((may_have_width || peek(p, 1) == TOKEN_NUMBER) && width_follows(p)))
             return;
         advance(p);
-        Word word = peek(p, 1) == TOKEN_LEFT_PAREN ? current_word(p) : WORD_NONE;
+        ContextualWord word = peek(p, 1) == TOKEN_LEFT_PAREN ? current_word(p) : WORD_NONE;
         if (at(p, TOKEN_REGISTER)) {
             parse_register(p, annotations);
         } else if (at(p, TOKEN_PACKOFFSET)) {
@@ -340,11 +342,4 @@ static NEVER_INLINE void parse_some_suffixes(Parser *p, Declarator *d)
             annotations->semantic = name_of(p->context, expect_word(p, "a semantic"));
         }
     }
-}
-
-/* suffixes = { ":" ( register | packoffset | payload-access | semantic ) | effect-annotations } */
-void parse_suffixes(Parser *p, Declarator *d)
-{
-    if (at(p, TOKEN_COLON) || at(p, TOKEN_LESS) || at(p, TOKEN_LEFT_BRACKET))
-        parse_some_suffixes(p, d);
 }

@@ -1,7 +1,7 @@
-/* Finds the braces that have no partner. Counting says only that one is missing, and the
- * parser notices at the end of the file, having taken every later function for a mistake. The
- * indentation says where: a block has ended once a line is no deeper than the one that opened it.
- */
+/* Finds the braces that have no partner. Counting shows only that one is missing, and the parser
+ * would notice at the end of the file, after reporting every later function as a mistake.
+ * Indentation shows where it belongs: a block has ended once a line is indented no deeper than the
+ * line that opened it. */
 #include "front/parse/parse.h"
 
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
     Context *context;
     Tokens mended;
     VEC(OpenBrace) open;
-    uint32_t missing, spare; /* of closing braces */
-    const Token *first;      /* the first that is known to have no partner */
+    uint32_t missing, spare; /* how many closing braces are lacking, and how many are surplus */
+    const Token *first;      /* the first brace that counting shows to have no partner */
 } Mender;
 
 static uint32_t indentation_of(Context *context, const Token *token)
@@ -43,7 +43,8 @@ static void count_braces(Mender *m, Tokens tokens)
     m->first = m->missing ? outermost : m->first;
 }
 
-/* A line that goes on with a statement, or is in another file, may be indented in any way. */
+/* Whether the indentation shows that the block ended before this token. A line that continues a
+ * statement, or is in another file, may be indented in any way. */
 static bool has_ended(Context *context, const OpenBrace *open, const Token *token,
                       const Token *statement)
 {
@@ -76,8 +77,9 @@ static void close_brace(Mender *m, const Token *next)
     m->missing--;
 }
 
-/* A namespace is often flat. Another block is if it begins with a statement, and not with what
- * looks like the next function. */
+/* Whether a block's contents are not indented. A namespace's often are not. Another block counts as
+ * flat if its first line is not indented and is a statement, as opposed to the head of the next
+ * function. */
 static bool is_flat(Context *context, const Token *statement, const Token *brace,
                     uint32_t indentation)
 {

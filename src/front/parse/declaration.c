@@ -1,7 +1,8 @@
 /* Declarations: variables, functions, typedefs, namespaces and constant buffers. */
 #include "front/parse/parser.h"
 
-/* An initializer may give a variable its type, and a constant its value. */
+/* Parses an initializer, and notes how the variable depends on template parameters through it: an
+ * initializer can give an `auto` or an unsized array its type, and a constant its value. */
 static Expr *parse_value_of(Parser *p, Declarator *d)
 {
     Dependence most = DEPENDS_NOT;
@@ -71,7 +72,7 @@ static void parse_parameter(Parser *p, VariableList *parameters)
     }
     if (at_enclosed_name(p)) {
         parse_declarator_name(p, &d);
-    } else if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+    } else if (!p->now.in_panic && token_is_word(p->now.at.token)) {
         d.loc = here(p);
         d.name = parse_new_name(p);
     }
@@ -122,7 +123,8 @@ void parse_definition(Parser *p, Function *function)
         parse_body(p, function);
 }
 
-/* In a block, `T x(1)` and `Struct x()` are more likely meant as variables. */
+/* Whether the `(` here, inside a function, opens a prototype's parameters. `T x(1)` and `Struct
+ * x()` are more likely C++'s way to initialize a variable, and get an error that says so. */
 static bool at_parameters(Parser *p, const Declarator *d)
 {
     Cursor start = p->now.at;
@@ -140,7 +142,7 @@ static bool parse_function(Parser *p, Declarator *d)
         diag_error(p->context, d->loc, "a function cannot be declared here");
         diag_help(p->context, "to give the variable '%s' a value, write '%s = ...'", d->name->text,
                   d->name->text);
-        get_lost(p);
+        begin_panic(p);
         return false;
     }
     Function *signature = parse_signature(p, d);
@@ -216,7 +218,7 @@ static bool expect_namespace_scope(Parser *p)
         return true;
     diag_error(p->context, here(p), "a %s cannot be declared inside a function or a struct",
                token_spelling(p->now.at.token));
-    get_lost(p);
+    begin_panic(p);
     return false;
 }
 
@@ -313,8 +315,8 @@ static void parse_using(Parser *p, Declarator *d)
 
 static bool at_static_assert(Parser *p)
 {
-    return peek(p, 1) == TOKEN_LEFT_PAREN &&
-           (at_free_word(p, WORD_STATIC_ASSERT) || at_free_word(p, WORD_C_STATIC_ASSERT));
+    return peek(p, 1) == TOKEN_LEFT_PAREN && (at_unshadowed_word(p, WORD_STATIC_ASSERT) ||
+                                              at_unshadowed_word(p, WORD_C_STATIC_ASSERT));
 }
 
 /* static-assert = "_Static_assert" "(" assignment [ "," string ] ")" ";" */
@@ -330,6 +332,12 @@ static void parse_static_assert(Parser *p)
     expect_semicolon(p);
 }
 
+static bool is_technique(ContextualWord word)
+{
+    return word == WORD_TECHNIQUE || word == WORD_CAPITAL_TECHNIQUE || word == WORD_TECHNIQUE10 ||
+           word == WORD_TECHNIQUE11;
+}
+
 /* Techniques, effect objects and ray tracing's subobjects tell an application how to use shaders,
  * and have no part in any shader. Returns whether one was here. */
 static bool skip_effect(Parser *p)
@@ -338,9 +346,8 @@ static bool skip_effect(Parser *p)
     if (!at(p, TOKEN_IDENTIFIER) || check_inside(c) != INSIDE_NAMESPACE)
         return false;
     NameMeaning meaning = check_meaning(c, p->now.at.token->text, LOOKUP_ANY);
-    if (meaning != MEANS_NOTHING
-            ? meaning != MEANS_EFFECT_TYPE
-            : current_word(p) < WORD_TECHNIQUE || current_word(p) > WORD_TECHNIQUE11)
+    if (meaning != MEANS_EFFECT_TYPE &&
+        !(meaning == MEANS_NOTHING && is_technique(current_word(p))))
         return false;
     while (is_name(p->now.at.kind) || at(p, TOKEN_COLON))
         advance(p);
@@ -350,7 +357,7 @@ static bool skip_effect(Parser *p)
     return true;
 }
 
-/* After a member's type. */
+/* Whether a member's type is followed directly by parameters, as in a C++ constructor. */
 static bool at_constructor(const Parser *p, const Declarator *d)
 {
     return at(p, TOKEN_LEFT_PAREN) && !at_enclosed_name(p) && d->type->kind == TYPE_STRUCT &&
@@ -402,13 +409,13 @@ void parse_declaration(Parser *p, Declarator *shared, StmtList *into)
         return;
     }
     if (at_line_after_brace(p) && (!is_name(p->now.at.kind) || is_name(peek(p, 1)))) {
-        expect_semicolon(p); /* it was forgotten after a struct */
+        expect_semicolon(p); /* reports the one that is missing after a struct */
         return;
     }
     if (at_constructor(p, shared)) {
         diag_error(p->context, shared->loc, "HLSL has no constructors");
         diag_help(p->context, "write a static method that returns the struct");
-        get_lost(p);
+        begin_panic(p);
         return;
     }
     do {

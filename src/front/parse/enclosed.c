@@ -1,13 +1,16 @@
-/* Calls whose callee is in parentheses, such as `(max)(a, b)` and `((box.min))()`, which keep a
- * macro of that name out. A function is no value that could leave the parentheses and be called. So
- * the call is made inside them, with arguments that are read ahead, and passed over later. */
+/* Calls whose callee is in parentheses, such as `(max)(a, b)` and `((box.min))()`. Authors write
+ * these to keep a macro of that name from expanding.
+ *
+ * The AST has no value for a function, so the parentheses cannot yield one to be called afterwards.
+ * Instead the parser looks past them, reads the arguments early, and builds the call inside the
+ * parentheses. When it reaches the arguments again, it skips them. */
 #include "front/parse/parser.h"
 
 bool at_enclosed_arguments(const Parser *p, const Token *callee)
 {
-    Group group = p->now.group;
+    OpenParentheses open = p->now.parentheses;
     uint32_t closed = 0;
-    while (callee == group.first && closed < group.depth && peek(p, closed) == TOKEN_RIGHT_PAREN)
+    while (callee == open.first && closed < open.depth && peek(p, closed) == TOKEN_RIGHT_PAREN)
         closed++;
     return closed && peek(p, closed) == TOKEN_LEFT_PAREN;
 }

@@ -1,4 +1,4 @@
-/* Expressions, by precedence climbing. */
+/* Expressions, by precedence climbing. postfix.c has members, subscripts and method calls. */
 #include "front/parse/parser.h"
 
 typedef struct {
@@ -6,11 +6,6 @@ typedef struct {
     bool assigns;
     Operator op;
 } OperatorRow;
-
-static const bool is_postfix[TOKEN_KIND_COUNT] = {
-    [TOKEN_DOT] = true,       [TOKEN_LEFT_BRACKET] = true, [TOKEN_LEFT_PAREN] = true,
-    [TOKEN_PLUS_PLUS] = true, [TOKEN_MINUS_MINUS] = true,  [TOKEN_ARROW] = true,
-};
 
 static const OperatorRow operators[TOKEN_KIND_COUNT] = {
     [TOKEN_BAR_BAR] = {1, false, OPERATOR_OR},
@@ -45,8 +40,19 @@ static const OperatorRow operators[TOKEN_KIND_COUNT] = {
     [TOKEN_GREATER_GREATER_EQUAL] = {0, true, OPERATOR_SHIFT_RIGHT},
 };
 
+bool is_binary_operator(TokenKind kind)
+{
+    return operators[kind].precedence;
+}
+
+bool is_assignment_operator(TokenKind kind)
+{
+    return operators[kind].assigns;
+}
+
 static Expr *parse_unary(Parser *p);
 
+/* Records how an expression was written, for the warnings that need it after folding. */
 static Expr *written_as(Form form, Expr *expr)
 {
     expr->form = (uint8_t)form;
@@ -82,7 +88,7 @@ static Expr *fold_of_nothing(Parser *p, const Token *op)
 {
     if (op->kind != TOKEN_AMPERSAND_AMPERSAND && op->kind != TOKEN_BAR_BAR &&
         op->kind != TOKEN_COMMA)
-        diag_error(p->context, op->loc, "the pack is empty, and '%s' has no value for that",
+        diag_error(p->context, op->loc, "the pack is empty, so this fold with '%s' has no value",
                    token_spelling(op));
     return expr_constant(p->checker, op->loc, type_scalar(p->context, SCALAR_BOOL),
                          scalar_from_integer(FORMAT_BOOL, op->kind == TOKEN_AMPERSAND_AMPERSAND));
@@ -96,7 +102,7 @@ static Expr *parse_fold(Parser *p, ListElement element, Expr *first)
     bool from_right = first && add_fold_operands(p, element, first, &operands);
     const Token *op = first ? advance(p) : p->now.at.token + 1;
     Loc ellipsis = advance(p)->loc;
-    if (!operators[op->kind].precedence && op->kind != TOKEN_COMMA) {
+    if (!is_binary_operator((TokenKind)op->kind) && op->kind != TOKEN_COMMA) {
         expected(p, "a binary operator beside the '...'");
         return expr_error(p->checker, ellipsis);
     }
@@ -170,13 +176,14 @@ static Expr *parse_named_call(Parser *p, Named *named)
 
 static NEVER_INLINE Expr *parse_named(Parser *p)
 {
-    if (peek(p, 1) == TOKEN_LESS && at_free_word(p, WORD_STATIC_CAST))
+    if (peek(p, 1) == TOKEN_LESS && at_unshadowed_word(p, WORD_STATIC_CAST))
         return parse_static_cast(p);
     const Token *start = p->now.at.token;
     Named named;
     parse_name(p, &named);
     lint_dxc_qualified_modifier(p, &named);
-    /* An unknown name is likelier the type of a cast, misspelt. */
+    /* In `(name)(x)`, an unknown name is more likely the misspelt type of a cast than a
+     * function. */
     named.is_enclosed = named.symbol && !named.type && at_enclosed_arguments(p, start);
     bool is_called = at(p, TOKEN_LEFT_PAREN) || named.is_enclosed;
     return is_called ? parse_named_call(p, &named) : check_name(p->checker, &named);
@@ -203,13 +210,15 @@ static Expr *parse_keyword_construction(Parser *p)
     return parse_construction(p, type.loc, type.type);
 }
 
-/* primary = literal | "this" | name [ arguments ] | type arguments | static-cast
- * parse_unary takes the commonest by itself: a number, and what starts with an identifier. */
+/* primary = literal | "this" | name [ arguments ] | type arguments | static-cast */
 static Expr *parse_primary(Parser *p)
 {
     Checker *c = p->checker;
     Loc loc = here(p);
     switch (p->now.at.kind) {
+    case TOKEN_NUMBER: return parse_number(p);
+    case TOKEN_IDENTIFIER:
+    case TOKEN_NUMERIC_TYPE:
     case TOKEN_COLON_COLON:
     case TOKEN_OPERATOR: return parse_named(p);
     case TOKEN_CHARACTER: return check_character(c, loc, advance(p)->text);
@@ -224,143 +233,6 @@ static Expr *parse_primary(Parser *p)
     case TOKEN_TYPENAME:
     case TOKEN_UNSIGNED: return parse_keyword_construction(p);
     default: expected(p, "an expression"); return expr_error(c, loc);
-    }
-}
-
-/* After `object.name`, whether `<` opens template arguments rather than comparing. */
-static bool template_arguments_follow(Parser *p, const Expr *object, const Name *name)
-{
-    if (!at(p, TOKEN_LESS))
-        return false;
-    if (object->type->kind == TYPE_STRUCT)
-        return check_find_methods(p->checker, object->type, name).count;
-    if (object->type->kind != TYPE_OBJECT && object->type->kind != TYPE_ERROR)
-        return false;
-    Cursor less = p->now.at;
-    advance(p);
-    bool follows = starts_type(p);
-    rewind_to(p, less);
-    return follows;
-}
-
-/* Whether a `.` is followed by `Base::` or `Base<...>::`. */
-static bool at_base_name(Parser *p, const Expr *object)
-{
-    if (!is_name(p->now.at.kind) || peek(p, 1) != TOKEN_LESS)
-        return is_name(p->now.at.kind) && peek(p, 1) == TOKEN_COLON_COLON;
-    return object->type->kind == TYPE_STRUCT &&
-           !check_is_data_member(p->checker, object->type, p->now.at.token->text) &&
-           arguments_qualify(p);
-}
-
-static bool at_method_arguments(const Parser *p, const Token *start)
-{
-    return at(p, TOKEN_LEFT_PAREN) || at_enclosed_arguments(p, start);
-}
-
-static ExprList parse_method_arguments(Parser *p, const Token *start)
-{
-    return at_enclosed_arguments(p, start) ? parse_enclosed_arguments(p) : parse_arguments(p);
-}
-
-static Expr *parse_qualified_member(Parser *p, const Token *start, Expr *object)
-{
-    Named named;
-    parse_name(p, &named);
-    if (check_names_data(&named) || !at_method_arguments(p, start))
-        return check_qualified_member(p->checker, object, &named, NULL);
-    ExprList arguments = parse_method_arguments(p, start);
-    return check_qualified_member(p->checker, object, &named, &arguments);
-}
-
-static TemplateArguments parse_method_template_arguments(Parser *p)
-{
-    Dependence outer = begin_dependence(p);
-    TemplateArguments arguments = parse_template_arguments(p);
-    if (end_dependence(p, outer, DEPENDS_NOT))
-        add_dependence(p, DEPENDS_IN_TYPE);
-    return arguments;
-}
-
-static NEVER_INLINE Expr *parse_any_member(Parser *p, const Token *start, Expr *object)
-{
-    Checker *c = p->checker;
-    if (at_base_name(p, object))
-        return parse_qualified_member(p, start, object);
-    bool is_template = accept(p, TOKEN_TEMPLATE);
-    Callee callee = {.loc = here(p), .object = object};
-    callee.name = parse_plain_name(p);
-    callee.needs_template =
-        (is_template && at(p, TOKEN_LESS)) || template_arguments_follow(p, object, callee.name);
-    if (callee.needs_template)
-        callee.template_arguments = parse_method_template_arguments(p);
-    else if (!at_method_arguments(p, start) || check_is_data_member(c, object->type, callee.name))
-        return check_data_member(c, callee.loc, object, callee.name);
-    return check_method_call(c, &callee, parse_method_arguments(p, start));
-}
-
-/* member = "." [ "template" ] name [ arguments ] */
-static Expr *parse_member(Parser *p, const Token *start, Expr *object)
-{
-    TokenKind next = peek(p, 1);
-    if (!at(p, TOKEN_IDENTIFIER) || next == TOKEN_LEFT_PAREN || next == TOKEN_LESS ||
-        next == TOKEN_COLON_COLON || (next == TOKEN_RIGHT_PAREN && start == p->now.group.first))
-        return parse_any_member(p, start, object);
-    const Token *name = advance(p);
-    return check_data_member(p->checker, name->loc, object, name->text);
-}
-
-static Expr *parse_object_call(Parser *p, Expr *object)
-{
-    Callee callee = {.loc = here(p), .name = name_of(p->context, "operator()"), .object = object};
-    return check_method_call(p->checker, &callee, parse_arguments(p));
-}
-
-static Expr *parse_subscript(Parser *p, Expr *base)
-{
-    Loc open = advance(p)->loc;
-    Expr *index = parse_expression(p);
-    expect_closing(p, TOKEN_RIGHT_BRACKET, open);
-    bool ends_path = !at(p, TOKEN_DOT) && !at(p, TOKEN_LEFT_BRACKET);
-    return check_index(p->checker, open, base, index, ends_path);
-}
-
-static Operator increment_operator(const Token *token)
-{
-    return token->kind == TOKEN_PLUS_PLUS ? OPERATOR_ADD : OPERATOR_SUBTRACT;
-}
-
-/* postfix = ( primary | "(" expression ")" ) { member | "[" expression "]" | arguments | "++" |
- * "--" }
- * `start` is the first token of `expr`. */
-static NEVER_INLINE Expr *parse_postfix(Parser *p, const Token *start, Expr *expr)
-{
-    for (;;) {
-        Loc loc = here(p);
-        switch (p->now.at.kind) {
-        case TOKEN_ARROW:
-            diag_error(p->context, loc, "HLSL has no pointers; reach a member with '.'");
-            diag_fix(p->context, loc, "->", ".");
-            advance(p);
-            expr = parse_member(p, start, expr);
-            break;
-        case TOKEN_DOT:
-            advance(p);
-            check_sight_dot(p->checker, loc, expr, here(p),
-                            is_name(p->now.at.kind) ? p->now.at.token->text : NULL);
-            expr = parse_member(p, start, expr);
-            break;
-        case TOKEN_LEFT_BRACKET: expr = parse_subscript(p, expr); break;
-        case TOKEN_LEFT_PAREN:
-            if (!skip_enclosed_arguments(p))
-                expr = parse_object_call(p, expr);
-            break;
-        case TOKEN_PLUS_PLUS:
-        case TOKEN_MINUS_MINUS:
-            expr = check_increment(p->checker, loc, increment_operator(advance(p)), true, expr);
-            break;
-        default: return expr;
-        }
     }
 }
 
@@ -417,10 +289,10 @@ static Form form_of_unary(Operator op, const Expr *operand)
 
 static Expr *parse_group(Parser *p, const Token *open, ListElement element)
 {
-    Group outer = p->now.group;
-    p->now.group = (Group){open + 1, outer.first == open ? outer.depth + 1 : 1};
+    OpenParentheses outer = p->now.parentheses;
+    p->now.parentheses = (OpenParentheses){open + 1, outer.first == open ? outer.depth + 1 : 1};
     Expr *expr = parse_parenthesized(p, open->loc, element);
-    p->now.group = outer;
+    p->now.parentheses = outer;
     return expr;
 }
 
@@ -437,7 +309,8 @@ static Expr *parse_cast_or_parentheses(Parser *p)
     return written_as(FORM_CAST, check_cast(p->checker, open->loc, type, operand));
 }
 
-static NEVER_INLINE Expr *parse_any_unary(Parser *p)
+/* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
+static Expr *parse_unary(Parser *p)
 {
     Checker *c = p->checker;
     const Token *start = p->now.at.token;
@@ -462,48 +335,32 @@ static NEVER_INLINE Expr *parse_any_unary(Parser *p)
     return written_as(form, check_unary(c, loc, op, operand));
 }
 
-/* unary = ( prefix-operator | "(" type-name ")" ) unary | sizeof | postfix */
-static Expr *parse_unary(Parser *p)
-{
-    if (!is_name(p->now.at.kind) && !at(p, TOKEN_NUMBER))
-        return parse_any_unary(p);
-    const Token *start = p->now.at.token;
-    Expr *expr = at(p, TOKEN_NUMBER) ? parse_number(p) : parse_named(p);
-    return is_postfix[p->now.at.kind] ? parse_postfix(p, start, expr) : expr;
-}
-
 static uint32_t precedence_here(const Parser *p)
 {
     if (p->now.stops_at_greater && (at(p, TOKEN_GREATER) || at(p, TOKEN_GREATER_GREATER)))
         return 0;
     uint32_t precedence = operators[p->now.at.kind].precedence;
-    return precedence && peek(p, 1) != TOKEN_ELLIPSIS ? precedence : 0; /* or a fold has it */
+    /* `op ...` belongs to a fold. */
+    return precedence && peek(p, 1) != TOKEN_ELLIPSIS ? precedence : 0;
 }
 
-static Expr *parse_binary(Parser *p, uint32_t least);
-
-static NEVER_INLINE Expr *parse_operators(Parser *p, Expr *left, uint32_t least)
+/* binary = unary { binary-operator unary }
+ * Reads only the operators whose precedence is at least `least`. */
+static Expr *parse_binary(Parser *p, uint32_t least)
 {
+    Expr *left = parse_unary(p);
     for (uint32_t precedence; (precedence = precedence_here(p)) >= least;) {
         Operator op = operators[p->now.at.kind].op;
         Loc loc = advance(p)->loc;
         Expr *right = parse_binary(p, precedence + 1);
-        if (left->form == FORM_BINARY || right->form == FORM_BINARY ||
-            left->form == FORM_NOT_OF_NUMBER)
-            lint_precedence(p, loc, op, left, right);
+        lint_precedence(p, loc, op, left, right);
         left = written_as(FORM_BINARY, check_binary(p->checker, loc, op, left, right));
         left->written_operator = (uint8_t)op;
     }
     return left;
 }
 
-/* binary = unary { binary-operator unary } */
-static ALWAYS_INLINE Expr *parse_binary(Parser *p, uint32_t least)
-{
-    Expr *left = parse_unary(p);
-    return operators[p->now.at.kind].precedence >= least ? parse_operators(p, left, least) : left;
-}
-
+/* The right side of an `=`, which in glslang's dialect may be an initializer list. */
 static Expr *parse_assigned(Parser *p, const Expr *target)
 {
     if (!at(p, TOKEN_LEFT_BRACE) || !has_rule(p->context, RULE_ASSIGNED_LISTS))
@@ -512,9 +369,12 @@ static Expr *parse_assigned(Parser *p, const Expr *target)
     return check_initializer(p->checker, &type, parse_initializer(p));
 }
 
-static NEVER_INLINE Expr *parse_assignment_operator(Parser *p, Expr *target)
+/* Reads the rest of an assignment to `target`, if an assignment operator follows. */
+static Expr *parse_assignment_to(Parser *p, Expr *target)
 {
     const OperatorRow *row = &operators[p->now.at.kind];
+    if (!row->assigns)
+        return target;
     Loc loc = here(p);
     if (accept(p, TOKEN_EQUAL))
         return check_assign(p->checker, loc, target, parse_assigned(p, target));
@@ -522,14 +382,9 @@ static NEVER_INLINE Expr *parse_assignment_operator(Parser *p, Expr *target)
     return check_compound_assign(p->checker, loc, row->op, target, parse_assignment(p));
 }
 
-/* What may follow the left side of an assignment. */
-static Expr *parse_assignment_to(Parser *p, Expr *target)
-{
-    return operators[p->now.at.kind].assigns ? parse_assignment_operator(p, target) : target;
-}
-
-/* A chain of them is read in a loop, since it is no deeper to its author than `else if` is. */
-static NEVER_INLINE Expr *parse_choices(Parser *p, Expr *expr)
+/* Reads `a ? b : c ? d : e` in a loop, and then builds it from the right. Recursion would count
+ * each link against the limit on nesting, though the chain is as flat as `else if`. */
+static Expr *parse_conditional_chain(Parser *p, Expr *expr)
 {
     typedef struct {
         Loc loc;
@@ -539,7 +394,7 @@ static NEVER_INLINE Expr *parse_choices(Parser *p, Expr *expr)
     VEC(Question) questions = {0};
     while (at(p, TOKEN_QUESTION)) {
         Question question = {.loc = advance(p)->loc, .condition = expr};
-        lint_choice(p, question.loc, expr);
+        lint_conditional_operator(p, question.loc, expr);
         question.if_true = parse_expression(p);
         VEC_PUSH(p->context, &questions, question);
         expect(p, TOKEN_COLON);
@@ -558,7 +413,7 @@ static NEVER_INLINE Expr *parse_choices(Parser *p, Expr *expr)
 Expr *parse_conditional(Parser *p)
 {
     Expr *expr = parse_binary(p, 1);
-    return at(p, TOKEN_QUESTION) ? parse_choices(p, expr) : expr;
+    return at(p, TOKEN_QUESTION) ? parse_conditional_chain(p, expr) : expr;
 }
 
 /* assignment = conditional [ assignment-operator assignment ] */
@@ -599,5 +454,5 @@ Expr *parse_initializer(Parser *p)
     }
     expect_closing(p, TOKEN_RIGHT_BRACE, open);
     unnest(p);
-    return p->now.is_lost ? expr_error(p->checker, open) : check_braces(p->checker, open, items);
+    return p->now.in_panic ? expr_error(p->checker, open) : check_braces(p->checker, open, items);
 }

@@ -1,4 +1,5 @@
-/* Says what was probably meant where a syntax error is a form that C++ has and HLSL lacks. */
+/* Adds help to a syntax error that comes from a construct of C++ that HLSL lacks. The tokens around
+ * the error are matched against a table. */
 #include "front/parse/parser.h"
 
 enum { MOST_FORM_TOKENS = 5 };

@@ -1,4 +1,5 @@
-/* Warnings about code that reads otherwise than it parses. */
+/* Warnings about code that does not parse the way it reads, such as `a & b == c` or `if (x);`. They
+ * are in the parser because they depend on parentheses and tokens, which the AST does not keep. */
 #include "front/parse/parser.h"
 
 static bool is_on(const Parser *p, Warning warning, Loc loc)
@@ -6,8 +7,8 @@ static bool is_on(const Parser *p, Warning warning, Loc loc)
     return has_rule(p->context, RULE_LINTS) && warning_is_on(p->context, warning, loc);
 }
 
-/* Whether a macro has a part in the statement so far. Its arguments keep their own places, so they
- * are known by the tokens around them. */
+/* Whether a macro has a part in the statement so far. The tokens of a macro's arguments keep their
+ * own locations, so the tokens around them are searched too. */
 static bool is_near_macro(const Parser *p)
 {
     enum { MOST_TOKENS_SEARCHED = 256 };
@@ -55,7 +56,8 @@ static bool negates_only_left(const Expr *left, const Expr *right)
            right->type->kind == TYPE_SCALAR && right->type->scalar != SCALAR_BOOL;
 }
 
-/* As in `a & b == c`. A chain such as `a == b | c == d` is meant. */
+/* Whether an operand of a bitwise operator is a comparison by mistake, as in `a & b == c`. A chain
+ * such as `a == b | c == d` is intended. */
 static bool hides_comparison(Operator inner, Operator other)
 {
     return is_comparison(inner) && !is_comparison(other) && !operator_is_bitwise(other);
@@ -79,7 +81,8 @@ static void lint_operand(Parser *p, Loc loc, Operator op, const Expr *operand, c
         report_order(p, warning, loc, inner, operator_spelling(op));
 }
 
-/* With a constant among them, `a && b || c` can mean the same either way. */
+/* Whether an operand of `||` is or holds a constant. `a && b || c` can then mean the same however
+ * it is grouped. */
 static bool has_constant(const Expr *expr)
 {
     return expr->kind == EXPR_CONSTANT ||
@@ -109,7 +112,7 @@ static bool ends_in_bool(const Expr *arithmetic)
            right->unary.operand->type->scalar == SCALAR_BOOL;
 }
 
-void lint_choice(Parser *p, Loc loc, const Expr *condition)
+void lint_conditional_operator(Parser *p, Loc loc, const Expr *condition)
 {
     Operator op = bare_operator(condition);
     bool is_arithmetic = is_sum(op) || operator_is_shift(op) || op == OPERATOR_MULTIPLY ||
@@ -150,7 +153,7 @@ void lint_empty_body(Parser *p, bool is_loop)
     if (!at(p, TOKEN_SEMICOLON) || peek(p, 1) == TOKEN_ELSE ||
         (is_loop && peek(p, 1) != TOKEN_LEFT_BRACE))
         return;
-    /* A macro that stands for nothing leaves a gap. */
+    /* The `;` must directly follow the `)`. A gap may be a macro that expanded to nothing. */
     if (source_expansion(p->context, token->loc) || token->loc != token[-1].loc + 1 ||
         !is_on(p, WARNING_EMPTY_BODY, token->loc))
         return;

@@ -1,6 +1,9 @@
-/* Names, which are looked up as they are read, because what follows one depends on what it is. */
+/* Names, with their qualifiers and template arguments. A name is looked up as it is read, because
+ * the syntax after it depends on what it is: `a<b>(c)` is a call only if `a` is a template. */
 #include "front/parse/parser.h"
 
+/* The `>` may be the first half of `>>`, `>=` or `>>=`. The cursor then stays on that token, with
+ * the kind of its remainder. */
 void expect_closing_angle(Parser *p, Loc open)
 {
     switch (p->now.at.kind) {
@@ -22,7 +25,8 @@ static bool ends_argument(TokenKind kind)
            kind == TOKEN_ELLIPSIS;
 }
 
-/* Has no type unless a template's parameter is all there is. */
+/* In a pattern, reads an argument that is just a value parameter, such as the `N` of `T[N]`, and
+ * returns its placeholder. For anything else it reads nothing, and the result has no type. */
 static TemplateArgument parse_lone_parameter(Parser *p)
 {
     TokenKind next = TOKEN_END;
@@ -91,7 +95,7 @@ TemplateArguments parse_template_arguments(Parser *p)
 }
 
 /* operator-name = "operator" ( operator | "(" ")" | "[" "]" ) */
-static NEVER_INLINE const Name *parse_operator_name(Parser *p)
+static const Name *parse_operator_name(Parser *p)
 {
     Loc keyword = expect(p, TOKEN_OPERATOR);
     check_language(p->checker, keyword, RULE_OPERATOR_OVERLOADING, "overloaded operators");
@@ -101,10 +105,10 @@ static NEVER_INLINE const Name *parse_operator_name(Parser *p)
         expect_closing(p, kind == TOKEN_LEFT_PAREN ? TOKEN_RIGHT_PAREN : TOKEN_RIGHT_BRACKET, open);
         return name_of(p->context, kind == TOKEN_LEFT_PAREN ? "operator()" : "operator[]");
     }
-    if (kind >= TOKEN_PLUS_PLUS && kind <= TOKEN_GREATER_GREATER_EQUAL) {
+    if (kind == TOKEN_PLUS_PLUS || kind == TOKEN_MINUS_MINUS || is_assignment_operator(kind)) {
         diag_error(p->context, keyword, "HLSL does not let '%s' be overloaded",
                    token_kind_spelling(kind));
-    } else if (kind < TOKEN_PLUS || kind > TOKEN_BAR_BAR) {
+    } else if (!is_binary_operator(kind) && kind != TOKEN_TILDE && kind != TOKEN_BANG) {
         expected(p, "an operator");
     }
     advance(p);
@@ -118,13 +122,9 @@ const Name *parse_plain_name(Parser *p)
     return at(p, TOKEN_OPERATOR) ? parse_operator_name(p) : expect_name(p);
 }
 
-static bool is_modifier(Word word)
-{
-    return word != WORD_NONE && word <= WORD_SHARED;
-}
-
-/* DXC has keywords for all the modifiers. It takes the others as names where no `::` precedes. */
-static bool is_never_a_name(Word word)
+/* DXC has keywords for all the modifiers. These it never accepts as names; the others it does,
+ * except after `::`. */
+static bool is_never_a_name(ContextualWord word)
 {
     switch (word) {
     case WORD_LINEAR:
@@ -142,13 +142,13 @@ static bool is_never_a_name(Word word)
 
 void lint_dxc_qualified_modifier(Parser *p, const Named *named)
 {
-    if (named->qualifier && is_modifier(word_of(p, named->name))) {
+    if (named->qualifier && word_is_modifier(word_of(p, named->name))) {
         diag_warning(p->context, WARNING_NOT_DXC, named->loc,
                      "to DXC '%s' is a keyword, which cannot follow '::'", named->name->text);
     }
 }
 
-void lint_dxc_cxx_keyword(Parser *p, Word word)
+void lint_dxc_cxx_keyword(Parser *p, ContextualWord word)
 {
     if (current_word(p) == word && !has_rule(p->context, RULE_CXX_KEYWORDS))
         lint_dxc_extension(p->checker, here(p),
@@ -175,7 +175,7 @@ static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
     bool is_template = qualifier && accept(p, TOKEN_TEMPLATE);
     *named = (Named){.loc = here(p), .qualifier = qualifier};
     named->name = parse_plain_name(p);
-    if (p->now.is_lost) {
+    if (p->now.in_panic) {
         named->type = type_error();
         return;
     }
@@ -194,7 +194,7 @@ static void parse_name_part(Parser *p, Scope *qualifier, Named *named)
 bool at_decltype(Parser *p)
 {
     return peek(p, 1) == TOKEN_LEFT_PAREN &&
-           (at_free_word(p, WORD_DECLTYPE) || at_free_word(p, WORD_CLANG_DECLTYPE));
+           (at_unshadowed_word(p, WORD_DECLTYPE) || at_unshadowed_word(p, WORD_CLANG_DECLTYPE));
 }
 
 /* decltype = ( "decltype" | "__decltype" ) "(" expression ")" */
@@ -250,6 +250,8 @@ static ALWAYS_INLINE void read_name(Parser *p, Named *named)
         *named = p->peeked.named;
         return;
     }
+    /* The fast path for a lone identifier, which most names are. Debug builds check its lookup
+     * against the full search. */
     *named = (Named){.loc = token->loc, .name = token->text};
     if (is_name(p->now.at.kind) && token[1].kind != TOKEN_COLON_COLON &&
         token[1].kind != TOKEN_LESS && check_plain_name(p->checker, named))
@@ -270,7 +272,7 @@ const Named *peek_name(Parser *p, TokenKind *next)
     Named named;
     read_name(p, &named);
     p->peeked.named = named;
-    p->peeked.from = p->now.is_lost ? NULL : start.token;
+    p->peeked.from = p->now.in_panic ? NULL : start.token;
     p->peeked.scope = check_current_scope(p->checker);
     p->peeked.to = p->now.at;
     *next = p->now.at.kind;
@@ -278,7 +280,7 @@ const Named *peek_name(Parser *p, TokenKind *next)
     return &p->peeked.named;
 }
 
-bool arguments_qualify(const Parser *p)
+bool at_template_qualifier(const Parser *p)
 {
     int32_t angles = 0;
     uint32_t parentheses = 0;
@@ -305,7 +307,8 @@ bool at_enclosed_name(const Parser *p)
            peek(p, 2) == TOKEN_RIGHT_PAREN;
 }
 
-/* C++ would also take `T (x);` for a second x. Here that stays a conversion. */
+/* Whether the `(name)` here, after a type, declares a variable. C++ takes `T (x);` for a
+ * declaration even if x is already a variable. Here that stays a conversion of x. */
 static bool at_enclosed_variable(const Parser *p)
 {
     TokenKind next = peek(p, 3);
@@ -347,7 +350,7 @@ Owner parse_declared_name(Parser *p, Declarator *d)
     Owner owner = {0};
     d->qualifier = accept(p, TOKEN_COLON_COLON) ? check_global_scope(p->checker) : NULL;
     while (is_name(p->now.at.kind) && (peek(p, 1) == TOKEN_COLON_COLON ||
-                                       (peek(p, 1) == TOKEN_LESS && arguments_qualify(p)))) {
+                                       (peek(p, 1) == TOKEN_LESS && at_template_qualifier(p)))) {
         Named named;
         uint32_t token = token_index(p) + 1;
         parse_name_part(p, d->qualifier, &named);

@@ -1,9 +1,11 @@
-/* The elements of lists, each of which a `...` may turn into one for every member of a pack. */
+/* Pack expansion in lists of arguments, parameters and bases. An element is parsed once, which
+ * tells the checker the packs that it names. If a `...` follows, that result is dropped, and the
+ * same tokens are parsed again for each member of those packs. */
 #include "front/parse/parser.h"
 
 /* An element that is being parsed again and again. */
 typedef struct {
-    PackWalk *walk; /* null if that cannot be done yet */
+    PackWalk *walk; /* null if the members are not known, as in a pattern */
     Cursor start, end;
 } Repetition;
 
@@ -20,6 +22,8 @@ static Repetition begin_repetition(Parser *p, ListElement element)
     return repetition_of(p, element, ellipsis);
 }
 
+/* Moves to the element's start for the next member and returns true, or moves past it after the
+ * last. */
 static bool repeats(Parser *p, const Repetition *repetition)
 {
     bool goes_on = check_next_in_expansion(p->checker, repetition->walk);

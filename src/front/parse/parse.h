@@ -8,13 +8,14 @@ typedef struct Parser Parser;
 
 /* The tokens end with TOKEN_END. */
 Parser *parse_begin(Context *context, Tokens tokens);
-/* Reads on to the token with this index. True if it is then between two declarations, and knows
- * nothing but what the tokens before that one have told it. */
+/* Parses whole declarations up to the token with this index. True if the parser then stands exactly
+ * there, and its state depends only on the tokens before it, so that a snapshot can be taken. */
 bool parse_up_to(Parser *p, uint32_t index);
-/* Whether a declaration that ends before this token ends the same way before any other such. */
+/* Whether this token cannot continue the declaration before it. Only then does that declaration
+ * parse the same whatever comes next. */
 bool parse_may_pause_at(const Token *token);
-/* Gives a parser that has paused to another Context. The tokens so far must be the same, and at the
- * same address. */
+/* Hands a paused parser to another Context, as when a job resumes from a snapshot. The tokens so
+ * far must be the same, and at the same address. */
 void parse_move(Parser *p, Context *context, Tokens tokens);
 /* Reads the rest. The unit is of use only if no error was reported. */
 Unit *parse_end(Parser *p);

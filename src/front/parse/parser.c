@@ -1,4 +1,5 @@
-/* Reads tokens for the rules, reports syntax errors, and recovers from them. */
+/* The parser's entry points, and what every rule uses: expecting tokens, reporting syntax errors,
+ * and recovering from them. */
 #include "front/parse/parser.h"
 
 #include "front/parse/parse.h"
@@ -15,6 +16,8 @@ static const struct {
 #undef WORD
 };
 
+/* Fills the table from names to contextual keywords, so that testing a token takes no string
+ * comparison. */
 static void mark_words(Parser *p)
 {
     for (uint32_t row = COUNT_OF(words) - 1; row; row--) {
@@ -24,23 +27,29 @@ static void mark_words(Parser *p)
     }
 }
 
-Qualifiers word_qualifiers(Word word)
+Qualifiers word_qualifiers(ContextualWord word)
 {
     return words[word].qualifiers;
 }
 
+/* `center` and `shared` are accepted as modifiers, and have no effect. */
+bool word_is_modifier(ContextualWord word)
+{
+    return words[word].qualifiers || word == WORD_CENTER || word == WORD_SHARED;
+}
+
 void rewind_to(Parser *p, Cursor cursor)
 {
-    if (!p->now.is_lost)
+    if (!p->now.in_panic)
         p->now.at = cursor;
 }
 
-void get_lost(Parser *p)
+void begin_panic(Parser *p)
 {
-    if (p->now.is_lost)
+    if (p->now.in_panic)
         return;
-    p->now.is_lost = true;
-    p->now.lost_trial = diag_begin_trial(p->context);
+    p->now.in_panic = true;
+    p->now.panic_trial = diag_begin_trial(p->context);
     p->now.at.kind = TOKEN_END;
 }
 
@@ -62,9 +71,9 @@ static Loc previous_end(Parser *p)
 
 void expected(Parser *p, const char *what)
 {
-    if (!p->now.is_lost)
+    if (!p->now.in_panic)
         report_expected(p, at(p, TOKEN_END) ? previous_end(p) : here(p), what);
-    get_lost(p);
+    begin_panic(p);
 }
 
 static const char *quoted(Parser *p, TokenKind kind)
@@ -88,44 +97,46 @@ static void report_unclosed(Parser *p, TokenKind kind, Loc open)
     diag_note(p->context, open, "to close this");
     if (at(p, TOKEN_SEMICOLON))
         diag_fix(p->context, here(p), "", token_kind_spelling(kind));
-    get_lost(p);
+    begin_panic(p);
 }
 
 Loc expect_closing(Parser *p, TokenKind kind, Loc open)
 {
     Loc loc = here(p);
-    if (!accept(p, kind) && !p->now.is_lost)
+    if (!accept(p, kind) && !p->now.in_panic)
         report_unclosed(p, kind, open);
     return loc;
 }
 
-/* One that is missing at the end of a line is taken as read. */
+/* A semicolon that is missing at the end of a line or before a `}` is reported, and parsing goes on
+ * as if it were there. */
 void expect_semicolon(Parser *p)
 {
-    if (accept(p, TOKEN_SEMICOLON) || p->now.is_lost)
+    if (accept(p, TOKEN_SEMICOLON) || p->now.in_panic)
         return;
     report_expected(p, previous_end(p), "';'");
     if (p->now.at.token->flags & TOKEN_STARTS_LINE || at(p, TOKEN_RIGHT_BRACE))
         diag_fix(p->context, previous_end(p), "", ";");
     else
-        get_lost(p);
+        begin_panic(p);
 }
 
 const Name *expect_name(Parser *p)
 {
     if (is_name(p->now.at.kind))
         return advance(p)->text;
-    if (!p->now.is_lost && token_is_word(p->now.at.token)) {
+    if (!p->now.in_panic && token_is_word(p->now.at.token)) {
         diag_error(p->context, here(p), "'%s' is a keyword, and cannot be used as a name",
                    token_spelling(p->now.at.token));
-        get_lost(p);
+        begin_panic(p);
     }
     expected(p, "a name");
     return name_of(p->context, "?");
 }
 
-/* The token after the statement or declaration that holds `error`. */
-static const Token *resumption(const Token *start, const Token *error)
+/* The token after the statement or declaration that begins at `start` and holds `error`. The scan
+ * starts at `start` so that it knows which braces are open. */
+static const Token *synchronization_point(const Token *start, const Token *error)
 {
     uint32_t braces = 0;
     bool in_header = false; /* of a `for`, whose semicolons end nothing */
@@ -157,21 +168,21 @@ static const Token *resumption(const Token *start, const Token *error)
     return token;
 }
 
-static void find_way(Parser *p, const Token *start)
+static void resynchronize(Parser *p, const Token *start)
 {
-    const Token *token = resumption(start, p->now.at.token);
+    const Token *token = synchronization_point(start, p->now.at.token);
     p->now.at.token = token;
     if (token->kind == TOKEN_END)
-        return; /* stay lost, or every open brace would be reported too */
-    diag_end_trial(p->context, p->now.lost_trial);
-    p->now = (Reading){.at = {token, (TokenKind)token->kind}};
+        return; /* stay in panic mode, or every open brace would be reported too */
+    diag_end_trial(p->context, p->now.panic_trial);
+    p->now = (ParseState){.at = {token, (TokenKind)token->kind}};
 }
 
 void recover(Parser *p, const Token *start)
 {
-    if (p->now.is_lost)
-        find_way(p, start);
-    if (p->now.at.token > start && !p->now.is_lost)
+    if (p->now.in_panic)
+        resynchronize(p, start);
+    if (p->now.at.token > start && !p->now.in_panic)
         check_sight_scope(p->checker, p->now.at.token[-1].loc);
 }
 
@@ -181,7 +192,7 @@ void skip_brackets(Parser *p)
     TokenKind closing = opening == TOKEN_LEFT_BRACE ? TOKEN_RIGHT_BRACE : TOKEN_RIGHT_PAREN;
     Loc open = advance(p)->loc;
     const Token *token = p->now.at.token;
-    for (uint32_t depth = !p->now.is_lost; depth && token->kind != TOKEN_END; token += depth != 0)
+    for (uint32_t depth = !p->now.in_panic; depth && token->kind != TOKEN_END; token += depth != 0)
         depth += (uint32_t)(token->kind == opening) - (token->kind == closing);
     rewind_to(p, (Cursor){token, (TokenKind)token->kind});
     expect_closing(p, closing, open);
@@ -234,7 +245,7 @@ bool parse_up_to(Parser *p, uint32_t index)
         else
             parse_outer_declaration(p);
     }
-    return token_index(p) == index && !p->now.is_lost && parse_may_pause_at(p->now.at.token);
+    return token_index(p) == index && !p->now.in_panic && parse_may_pause_at(p->now.at.token);
 }
 
 void parse_move(Parser *p, Context *context, Tokens tokens)
@@ -248,7 +259,7 @@ void parse_move(Parser *p, Context *context, Tokens tokens)
 Unit *parse_end(Parser *p)
 {
     parse_up_to(p, UINT32_MAX);
-    if (p->now.is_lost)
-        diag_end_trial(p->context, p->now.lost_trial);
+    if (p->now.in_panic)
+        diag_end_trial(p->context, p->now.panic_trial);
     return check_end_unit(p->checker);
 }

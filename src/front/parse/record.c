@@ -27,7 +27,7 @@ void parse_field(Parser *p, Declarator *d)
 void parse_struct_body(Parser *p, const Type *type)
 {
     Checker *c = p->checker;
-    Reading outside = p->now;
+    ParseState outside = p->now;
     p->now.stops_at_greater = false;
     check_begin_struct(c, type);
     if (accept(p, TOKEN_COLON)) {
@@ -81,7 +81,7 @@ const Type *parse_struct(Parser *p)
         expected(p, "a struct's name");
     if (!at_struct_body(p))
         parse_declared_name(p, &tag);
-    if (p->now.is_lost)
+    if (p->now.in_panic)
         return type_error();
 
     TagUse use = at(p, TOKEN_SEMICOLON) ? TAG_DECLARED : TAG_MENTIONED;

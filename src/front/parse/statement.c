@@ -43,8 +43,8 @@ void parse_body(Parser *p, Function *function)
     check_end_body(p->checker, function, body, end);
 }
 
-/* What an `if` or a loop governs, which is a scope even without braces. */
-static Stmt *parse_governed(Parser *p)
+/* The body of an `if` or a loop, which is a scope even without braces. */
+static Stmt *parse_substatement(Parser *p)
 {
     if (at(p, TOKEN_LEFT_BRACE))
         return parse_scoped_block(p);
@@ -99,7 +99,8 @@ static bool accept_else_if(Parser *p)
     return token->kind == TOKEN_IF && accept(p, TOKEN_ELSE);
 }
 
-/* Passes a statement that `if constexpr` leaves out, which may make no sense for this instance. */
+/* Skips a statement that `if constexpr` discards, unchecked, since it may make no sense for this
+ * instance. */
 static void skip_statement(Parser *p)
 {
     Annotations ignored = {0};
@@ -124,14 +125,14 @@ static void skip_statement(Parser *p)
     unnest(p);
 }
 
-/* What an `if constexpr` governs. If that is taken, this passes the `else` too. */
-static Stmt *parse_chosen(Parser *p, const Expr *condition)
+/* The body of an `if constexpr`. If the condition holds, this also skips the `else`. */
+static Stmt *parse_constexpr_branch(Parser *p, const Expr *condition)
 {
     if (!check_constant_condition(p->checker, condition)) {
         skip_statement(p);
         return check_block_statement(p->checker, condition->loc, (StmtList){0});
     }
-    Stmt *body = parse_governed(p);
+    Stmt *body = parse_substatement(p);
     if (accept(p, TOKEN_ELSE))
         skip_statement(p);
     return body;
@@ -156,7 +157,7 @@ static Arm parse_arm(Parser *p, const Annotations *annotations, uint32_t *scopes
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     lint_empty_body(p, false);
     const Token *first = p->now.at.token;
-    arm.body = is_constexpr ? parse_chosen(p, arm.condition) : parse_governed(p);
+    arm.body = is_constexpr ? parse_constexpr_branch(p, arm.condition) : parse_substatement(p);
     lint_dangling_else(p, first, arm.body);
     return arm;
 }
@@ -173,7 +174,7 @@ static Stmt *parse_if(Parser *p, const Annotations *annotations, StmtList *decla
         check_else_if(c, stmt, parse_arm(p, &own, &scopes, declarations));
     }
     if (accept(p, TOKEN_ELSE))
-        check_else(stmt, parse_governed(p));
+        check_else(stmt, parse_substatement(p));
     for (; scopes; scopes--)
         check_end_scope(c);
     return stmt;
@@ -188,7 +189,7 @@ static Stmt *parse_while(Parser *p, StmtList *declarations)
     check_begin_loop(c);
     loop.condition = check_condition(c, parse_parenthesized_condition(p, declarations));
     lint_empty_body(p, true);
-    loop.body = parse_governed(p);
+    loop.body = parse_substatement(p);
     return check_end_loop(c, keyword, loop);
 }
 
@@ -199,7 +200,7 @@ static Stmt *parse_do(Parser *p)
     Loc keyword = advance(p)->loc;
     LoopParts loop = {.tests_last = true};
     check_begin_loop(c);
-    loop.body = parse_governed(p);
+    loop.body = parse_substatement(p);
     expect(p, TOKEN_WHILE);
     Loc open = expect(p, TOKEN_LEFT_PAREN);
     loop.condition = check_condition(c, parse_test(p));
@@ -252,7 +253,7 @@ static Stmt *parse_for(Parser *p, StmtList *declarations)
         loop.step = check_default_type(c, parse_expression(p));
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
     lint_empty_body(p, true);
-    loop.body = parse_governed(p);
+    loop.body = parse_substatement(p);
     return check_end_loop(c, keyword, loop);
 }
 
@@ -315,12 +316,13 @@ static Stmt *parse_switch(Parser *p, StmtList *declarations)
         check_begin_switch(c, keyword, parse_parenthesized_condition(p, declarations));
     if (at(p, TOKEN_LEFT_BRACE))
         parse_switch_block(p, open);
-    else if (!p->now.is_lost)
+    else if (!p->now.in_panic)
         parse_switch_item(p, open);
     return check_end_switch(c, open, declarations);
 }
 
-/* Each of these has a scope for what its header declares; those variables go before it. */
+/* A loop or a `switch`. Each has a scope for the variables that its header declares, and their
+ * declarations go into the list ahead of it. */
 static void parse_control(Parser *p, const Annotations *annotations, StmtList *into)
 {
     Checker *c = p->checker;
@@ -382,7 +384,7 @@ static void parse_statement(Parser *p, StmtList *into)
     case TOKEN_CASE:
     case TOKEN_DEFAULT:
         report_stray_label(p->checker, here(p), token_spelling(p->now.at.token));
-        get_lost(p);
+        begin_panic(p);
         break;
     default: parse_simple_statement(p, &annotations, into);
     }

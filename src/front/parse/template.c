@@ -1,5 +1,6 @@
-/* Templates: reads as much of each as deduction needs, skips the rest, and replays tokens when the
- * checker asks. */
+/* Templates. A declaration is parsed only as far as deduction needs, and its body is skipped. The
+ * checker later asks parse_replay to parse parts of it again, with the parameters bound. See
+ * front/check/template/template.h. */
 #include "front/parse/parser.h"
 
 /* `typename T` declares a type, but `typename T::size N` a value. */
@@ -81,7 +82,7 @@ static void declare(Parser *p, TemplateKind kind, const Declarator *d, TemplateF
     static const ReplayKind replays[] = {[TEMPLATE_STRUCT] = REPLAY_STRUCT,
                                          [TEMPLATE_ALIAS] = REPLAY_TYPE,
                                          [TEMPLATE_VARIABLE] = REPLAY_VARIABLE};
-    if (p->now.is_lost)
+    if (p->now.in_panic)
         return;
     check_template(p->checker, kind, d, form, is_definition);
     if (is_definition)
@@ -122,10 +123,10 @@ static void parse_function_template(Parser *p, Declarator *d, TemplateForm *form
     if (form->parameters.count && form->pattern_token) {
         diag_error(p->context, d->loc, "a function template cannot be partially specialized");
         diag_help(p->context, "leave out the arguments after its name to overload it");
-    } else if (form->parameters.count && !p->now.is_lost) {
+    } else if (form->parameters.count && !p->now.in_panic) {
         check_function_template(c, d, signature, form, has_body);
         check_sight_template(c, d, form, REPLAY_SIGNATURE);
-    } else if (!p->now.is_lost) {
+    } else if (!p->now.in_panic) {
         Function *function =
             check_function_specialization(c, d, signature, form->pattern, has_body);
         if (has_body) {
@@ -195,10 +196,10 @@ void parse_template(Parser *p)
     check_language(c, here(p), RULE_TEMPLATES, "templates");
     if (check_inside(c) == INSIDE_FUNCTION) {
         diag_error(p->context, here(p), "a template cannot be declared inside a function");
-        get_lost(p);
+        begin_panic(p);
         return;
     }
-    if (peek(p, 1) != TOKEN_LESS) { /* asks for an instance; that of a function waits for a call */
+    if (peek(p, 1) != TOKEN_LESS) { /* an explicit instantiation; that of a function is ignored */
         advance(p);
         if (accept(p, TOKEN_STRUCT) || accept(p, TOKEN_CLASS))
             check_explicit_instance(c, parse_type_name(p));
@@ -218,8 +219,9 @@ void parse_template(Parser *p)
     check_packs_expanded(c, mark);
 }
 
-/* The comma before the parameter that ends at this `=`. Angle brackets are balanced in a type, if
- * not in an expression, so it is sought backwards. */
+/* The comma that starts the parameter whose default begins at this `=`. The search runs backwards
+ * because angle brackets are balanced in the parameter's type, and need not be in the expression
+ * before it. */
 static const Token *comma_before(const Token *equal, const Token *start)
 {
     int32_t depth = 0;
@@ -233,7 +235,8 @@ static const Token *comma_before(const Token *equal, const Token *start)
     return token;
 }
 
-/* Every later parameter has a default too, so this one ends at the `)` or before the next `=`. */
+/* A comma cannot end the default, since it may be inside `f<a, b>()`. But every later parameter has
+ * a default too, so this one ends at the `)` or before the parameter that holds the next `=`. */
 void skip_default(Parser *p)
 {
     const Token *start = p->now.at.token;
@@ -295,9 +298,9 @@ static void replay_member(Parser *p)
 
 void parse_replay(Parser *p, Replay *replay)
 {
-    Reading before = p->now;
+    ParseState before = p->now;
     const Token *start = p->tokens + replay->token;
-    p->now = (Reading){.at = {start, (TokenKind)start->kind}};
+    p->now = (ParseState){.at = {start, (TokenKind)start->kind}};
     p->peeked.from = NULL;
     switch (replay->kind) {
     case REPLAY_TYPE: replay->argument = parse_type_name(p); break;
@@ -310,8 +313,8 @@ void parse_replay(Parser *p, Replay *replay)
     case REPLAY_MEMBER: replay_member(p); break;
     case REPLAY_BODY: parse_body(p, replay->function); break;
     }
-    if (p->now.is_lost)
-        diag_end_trial(p->context, p->now.lost_trial);
+    if (p->now.in_panic)
+        diag_end_trial(p->context, p->now.panic_trial);
     p->replayed_tokens += (uint32_t)(p->now.at.token - start);
     LIMIT_CHECK(p->context, REPLAYED_TOKENS, p->replayed_tokens, start->loc);
     p->peeked.from = NULL;

@@ -31,13 +31,11 @@ static bool next_is_word(const Parser *p)
     return !at(p, TOKEN_END) && token_is_word(p->now.at.token + 1);
 }
 
-/* `sample float x`, but not `float sample`, nor `line l` where `line` is a struct. */
+/* Whether a contextual keyword is a modifier here: it is in `sample float x`, but not in `float
+ * sample`, nor in `line l` where `line` is a struct. */
 static bool at_word_modifier(Parser *p)
 {
-    if (!at(p, TOKEN_IDENTIFIER) || !next_is_word(p))
-        return false;
-    Word word = current_word(p);
-    if (word == WORD_NONE || word > WORD_SHARED)
+    if (!word_is_modifier(current_word(p)) || !next_is_word(p))
         return false;
     if (peek(p, 2) == TOKEN_LESS || peek(p, 2) == TOKEN_COLON_COLON ||
         token_is_word(p->now.at.token + 2))
@@ -45,8 +43,7 @@ static bool at_word_modifier(Parser *p)
     return check_meaning(p->checker, p->now.at.token->text, LOOKUP_TYPE) == MEANS_NOTHING;
 }
 
-/* A word such as `auto` keeps its meaning only while the author has given it none. */
-bool at_free_word(Parser *p, Word word)
+bool at_unshadowed_word(Parser *p, ContextualWord word)
 {
     return current_word(p) == word &&
            check_meaning(p->checker, p->now.at.token->text, LOOKUP_ANY) == MEANS_NOTHING;
@@ -54,13 +51,13 @@ bool at_free_word(Parser *p, Word word)
 
 bool at_constexpr(Parser *p)
 {
-    return at_free_word(p, WORD_CONSTEXPR);
+    return at_unshadowed_word(p, WORD_CONSTEXPR);
 }
 
 static bool at_layout(Parser *p)
 {
     return has_rule(p->context, RULE_GLSL_LAYOUTS) && peek(p, 1) == TOKEN_LEFT_PAREN &&
-           at_free_word(p, WORD_LAYOUT);
+           at_unshadowed_word(p, WORD_LAYOUT);
 }
 
 /* `<float4>` or `<Name>`, which is no comparison that anyone would write. */
@@ -93,8 +90,7 @@ bool starts_type(Parser *p)
     case TOKEN_UNSIGNED: return true;
     case TOKEN_TYPENAME: return !at_typename_construction(p);
     case TOKEN_IDENTIFIER:
-        if (current_word(p) &&
-            (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p))))
+        if (at_word_modifier(p) || at_layout(p) || (at_constexpr(p) && next_is_word(p)))
             return true;
         break;
     case TOKEN_NUMERIC_TYPE:
@@ -123,7 +119,8 @@ static void add_qualifiers(Parser *p, Declarator *d, Qualifiers added)
     d->qualifiers |= added;
 }
 
-static NEVER_INLINE void parse_some_modifiers(Parser *p, Declarator *d)
+/* modifiers = { modifier | attributes | layout } */
+void parse_modifiers(Parser *p, Declarator *d)
 {
     for (;;) {
         Qualifiers added = 0;
@@ -136,7 +133,7 @@ static NEVER_INLINE void parse_some_modifiers(Parser *p, Declarator *d)
         } else if (at_constexpr(p) && (!d->type || next_is_word(p))) {
             check_language(p->checker, advance(p)->loc, RULE_CONSTEXPR, "'constexpr' declarations");
             d->is_constexpr = true;
-        } else if (!d->type && at_free_word(p, WORD_MUTABLE)) {
+        } else if (!d->type && at_unshadowed_word(p, WORD_MUTABLE)) {
             check_language(p->checker, advance(p)->loc, RULE_CONST_METHODS, "'mutable' members");
             d->qualifiers |= QUALIFIER_MUTABLE;
         } else if (at(p, TOKEN_LEFT_BRACKET) && (!d->type || peek(p, 1) == TOKEN_LEFT_BRACKET)) {
@@ -147,13 +144,6 @@ static NEVER_INLINE void parse_some_modifiers(Parser *p, Declarator *d)
             return;
         }
     }
-}
-
-/* modifiers = { modifier | attributes | layout } */
-void parse_modifiers(Parser *p, Declarator *d)
-{
-    if (!is_name(p->now.at.kind) || current_word(p))
-        parse_some_modifiers(p, d);
 }
 
 static bool is_cpp_keyword(const Name *name)
@@ -182,7 +172,7 @@ static const Type *parse_named_type(Parser *p, Declarator *d)
     if (!named.type && !named.symbol && is_cpp_keyword(named.name)) {
         diag_error(p->context, named.loc, "'%s' belongs to C++, and HLSL does not have it",
                    named.name->text);
-        get_lost(p);
+        begin_panic(p);
         return type_error();
     }
     const Type *type = check_type_name(p->checker, &named, d);
@@ -199,7 +189,8 @@ static const Type *parse_unsigned(Parser *p, Declarator *d)
     return check_unsigned(p->checker, keyword, parse_named_type(p, d));
 }
 
-/* One that a template declares is a new type in each instance. */
+/* A struct or an enum that is declared inside a template is a new type in each instance, and so is
+ * dependent. */
 static const Type *parse_tagged_type(Parser *p)
 {
     add_dependence(p, DEPENDS_IN_TYPE);
@@ -218,7 +209,7 @@ static const Type *parse_type(Parser *p, Declarator *d)
     case TOKEN_UNSIGNED: return parse_unsigned(p, d);
     case TOKEN_TYPENAME: advance(p); break;
     case TOKEN_IDENTIFIER:
-        if (at_free_word(p, WORD_AUTO)) {
+        if (at_unshadowed_word(p, WORD_AUTO)) {
             advance(p);
             d->is_auto = true;
             return type_error();
@@ -232,7 +223,7 @@ static const Type *parse_type(Parser *p, Declarator *d)
 bool at_line_after_brace(const Parser *p)
 {
     const Token *token = p->now.at.token;
-    return !p->now.is_lost && token[-1].kind == TOKEN_RIGHT_BRACE &&
+    return !p->now.in_panic && token[-1].kind == TOKEN_RIGHT_BRACE &&
            (token->flags & TOKEN_STARTS_LINE);
 }
 
