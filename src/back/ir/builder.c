@@ -23,20 +23,14 @@ static IrInst *append(IrBuilder *b, uint32_t op, const IrType *type, uint32_t co
     return inst;
 }
 
-/* Folded on the stack, so that what folds away is never allocated. */
-static IrInst *fold_or_append(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count,
-                              IrInst *const *args)
+/* The instruction is first folded as a draft on the stack, so that one which folds away is never
+ * allocated. */
+IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)
 {
     IrInst draft = {.op = (uint16_t)op, .flags = b->flags, .type = type, .arg_count = count};
     draft.args = (IrInst **)args;
-    IrInst *value = ir_fold_further(b->module, &draft);
+    IrInst *value = ir_fold_away(b->module, &draft);
     return value ? value : append(b, draft.op, type, draft.arg_count, draft.args);
-}
-
-IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)
-{
-    return ir_may_fold(op, count, args) ? fold_or_append(b, op, type, count, args)
-                                        : append(b, op, type, count, args);
 }
 
 IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args)

@@ -88,8 +88,14 @@ void ir_exit(IrBuilder *b, IrInst *construct);
 /* False once the region has its terminator. */
 bool ir_is_reachable(const IrBuilder *b);
 
-/* An array with more numbers than this is moved by a loop. */
+/* A value with more scalars than this is too large to be copied by an instruction for each. */
 enum { MOST_UNROLLED_LEAVES = 128 };
+
+/* Whether an array of `count` elements, and of `leaf_count` scalars in all, is copied by a loop. */
+static inline bool ir_is_moved_by_loop(uint32_t count, uint64_t leaf_count)
+{
+    return count > 1 && leaf_count > MOST_UNROLLED_LEAVES;
+}
 
 /* A loop whose `index` counts from zero to just below `count`. */
 typedef struct {

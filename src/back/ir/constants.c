@@ -40,13 +40,8 @@ static IrInst *intern_text(IrModule *m, uint16_t op, const Name *text)
 
 IrInst *ir_constant(IrModule *m, Scalar value)
 {
-    IrInst **recent =
-        &m->interned->scalars[hash_combine(value.format, value.bits) % RECENT_CONSTANTS];
-    if (!*recent || (*recent)->bits != value.bits || (*recent)->type->format != value.format) {
-        const IrType *type = ir_scalar_type(m, value.format);
-        *recent = intern(m, &(IrInst){.op = SpvOpConstant, .type = type, .bits = value.bits});
-    }
-    return *recent;
+    const IrType *type = ir_scalar_type(m, value.format);
+    return intern(m, &(IrInst){.op = SpvOpConstant, .type = type, .bits = value.bits});
 }
 
 IrInst *ir_uint(IrModule *m, uint32_t value)

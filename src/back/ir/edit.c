@@ -83,7 +83,6 @@ static IrInst *add_value(IrModule *m, IrInst *construct, uint32_t op, const IrTy
 {
     LIMIT_CHECK(m->context, INSTRUCTIONS, m->inst_count, construct->loc);
     IrInst *value = ir_new_inst(m, op, type, IR_NO_ARGS);
-    m->handles_may_meet |= type->holds_handle;
     value->target = construct;
     value->loc = construct->loc;
     value->scope = construct->scope;

@@ -71,15 +71,14 @@ IrRegion *ir_add_region(IrModule *m, IrInst *construct);
 IrInst *ir_add_result(IrModule *m, IrInst *construct, const IrType *type);
 IrInst *ir_add_loop_parameter(IrModule *m, IrInst *loop, const IrType *type);
 
-/* In flatten.c. The if's list of exits must be complete. */
-void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
-
-/* In sources.c. Sets the flag on each root, and on all that decides its value or whether it runs:
- * operands, stores to the locals it reads, and the constructs around it with their exits. */
-void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
-/* Likewise, but a value that only goes into components which nothing needs is not flagged, and an
- * undefined value takes its place there. */
-void flag_needed(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *));
+/* The flags that at least one of the values has. */
+static inline uint16_t ir_flags_of_any(const IrList *values)
+{
+    uint16_t flags = 0;
+    VEC_FOR (i, values)
+        flags |= values->items[i]->flags;
+    return flags;
+}
 
 static inline bool is_local(const IrInst *inst)
 {

@@ -9,7 +9,7 @@ static bool is_volatile_load(const IrInst *inst)
            inst->args[1]->bits & SpvMemoryAccessVolatileMask;
 }
 
-IrEffect ir_other_effect(const IrInst *inst)
+IrEffect ir_effect(const IrInst *inst)
 {
     if (!inst->type || is_volatile_load(inst))
         return EFFECT_CHANGES;

@@ -9,13 +9,7 @@ typedef enum {
     EFFECT_CHANGES,
 } IrEffect;
 
-/* For an instruction that does more than compute. */
-IrEffect ir_other_effect(const IrInst *inst);
-
-static inline IrEffect ir_effect(const IrInst *inst)
-{
-    return ir_only_computes(inst) ? EFFECT_NONE : ir_other_effect(inst);
-}
+IrEffect ir_effect(const IrInst *inst);
 
 static inline bool ir_is_terminator(const IrInst *inst)
 {

@@ -40,8 +40,6 @@ enum {
     IR_UNASSIGNED = 1 << 11, /* a refusal that stands for a resource which was never assigned */
     IR_FLAT = 1 << 12,       /* a pixel shader's input that is not interpolated */
     IR_TOO_LARGE = 1 << 13,  /* a loop that `unroll` has left to the driver */
-    IR_SEARCHED = 1 << 14,   /* a loop that `dead` has searched for what may keep it waiting */
-    IR_USED = 1 << 15,       /* as IR_LIVE, but only while `dead` thins a function */
 };
 
 /* A decoration or an execution mode. Its operands choose between OpDecorate, Id and String. */
@@ -98,14 +96,6 @@ typedef struct {
     IrList parameters, results;
     IrList exits; /* those that name it; a pass that needs them lists them anew */
 } IrConstruct;
-
-/* An instruction and its region, so that a pass can come back to it without another walk. */
-typedef struct {
-    IrInst *inst;
-    IrRegion *region;
-} IrSite;
-
-typedef VEC(IrSite) IrSites;
 
 typedef struct IrDebugVariable IrDebugVariable;
 
@@ -166,18 +156,6 @@ struct IrInst {
     };
 };
 
-/* What a function may hold, so that a pass with nothing to do can be spared its walk. */
-typedef struct {
-    uint16_t flags; /* of its values and constructs */
-    bool has_pure_reads, has_other_reads, has_variable_offsets, has_loops, indexes_push_constants;
-    bool has_signed_remainders, names_shared_memory;
-    IrFunctions callees; /* may repeat */
-    IrSites local_uses;  /* until the first `split` has taken them */
-    bool has_blocks;     /* that `fold` could not dissolve */
-    /* Of the code that `dead` kept. */
-    bool may_be_refused, may_need_agreement;
-} IrCensus;
-
 struct IrFunction {
     const Name *name;
     Loc loc;
@@ -187,8 +165,7 @@ struct IrFunction {
     IrRegion body;
     IrDecorations decorations;
     bool is_exported, is_noinline;
-    IrCensus census;
-    /* Its summary, which `calls` keeps. */
+    /* What the passes learn of the function from its callers and callees. */
     bool is_reached;     /* by a call that is not dead, or from outside */
     bool is_precise;     /* a `precise` value of a caller depends on it */
     bool sees_outside;   /* see ir_sees_outside */
@@ -214,7 +191,6 @@ typedef struct {
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
-    bool handles_may_meet;       /* in a select, a result or a parameter */
     struct IrInterned *interned; /* types and constants */
 } IrModule;
 
@@ -244,6 +220,9 @@ void ir_print(const IrModule *module, Text *text, Words *locs);
 const char *ir_broken_type_rule(const IrInst *inst);
 /* Asserts the rules above, and those of types. */
 void ir_verify(const IrModule *module, const IrFunction *function);
+/* A hash of the function's instructions and their operands, but not of their flags. Debug builds
+ * use it to check that a pass which reports no change has made none. */
+uint32_t ir_fingerprint(const IrModule *module, IrFunction *function);
 /* Verifies every function, unless assertions are off. */
 void ir_verify_module(const IrModule *module);
 

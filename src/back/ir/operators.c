@@ -177,6 +177,5 @@ IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_f
     if (type->op == SpvOpTypeVector && condition->type->op == SpvOpTypeBool &&
         b->module->context->options->spirv < SPIRV_VERSION(1, 4))
         condition = ir_splat(b, condition, type->count);
-    b->module->handles_may_meet |= type->holds_handle;
     return ir_emit(b, SpvOpSelect, type, IR_ARGS(condition, if_true, if_false));
 }

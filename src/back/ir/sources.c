@@ -1,44 +1,39 @@
-/* Follows dependences backwards from chosen instructions, for `dead` and `precise`. */
-#include "back/ir/components.h"
-#include "back/ir/edit.h"
-#include "back/ir/effects.h"
-#include "back/ir/table.h"
+/* Finds the sources of chosen instructions with a worklist. A first walk gives every instruction an
+ * entry in the table, and puts the roots on the list. Tracing an instruction from the list then
+ * adds all that it depends on. */
+#include "back/ir/sources.h"
 
 typedef struct {
     IrModule *module;
-    uint16_t flag;
-    bool (*is_root)(IrInst *);
+    IrIsRoot *is_root;
     bool is_by_component;
-    /* The construct around an instruction, that of a result or parameter, or a variable's stores.
-     */
-    Table table;
-    VEC(Components) reached; /* beside each item of the table, for a vector */
+    IrSources found;
     IrList pending;
     IrList partial; /* vectors that did not need one of their arguments when they were traced */
 } Tracer;
 
-static void enter(Tracer *t, IrInst *inst, void *item)
+static inline void add_entry(Tracer *t, IrInst *inst, void *item)
 {
-    table_put(&t->table, inst, item);
-    VEC_PUSH(t->module->context, &t->reached, 0);
+    ir_table_put(&t->found.table, inst, item);
+    VEC_PUSH(t->module->context, &t->found.needed, 0);
 }
 
-/* Null for a value that is traced whole. */
-static inline Components *components_reached(const Tracer *t, const IrInst *value)
+static inline Components *components_needed(const Tracer *t, const IrInst *value)
 {
-    bool is_tracked = t->is_by_component && value->mark > t->table.base && has_components(value);
-    return is_tracked ? &t->reached.items[value->mark - t->table.base - 1] : NULL;
+    return &t->found.needed.items[ir_table_index(&t->found.table, value)];
 }
 
-/* A vector is traced again each time that more of it is reached. */
+/* A vector is traced again each time that more of its components turn out to be needed. */
 static inline void reach_components(Tracer *t, IrInst *inst, Components wanted)
 {
-    Components *reached = components_reached(t, inst);
-    if (reached ? !(wanted & ~*reached) : inst->flags & t->flag)
+    /* The first walk meets no constant, global or function parameter. */
+    if (!ir_table_has(&t->found.table, inst))
+        add_entry(t, inst, NULL);
+    Components *needed = components_needed(t, inst);
+    if (!(wanted & ~*needed))
         return;
-    if (reached)
-        *reached |= wanted;
-    inst->flags |= t->flag;
+    *needed |= t->is_by_component && has_components(inst) ? wanted : ALL_COMPONENTS;
+    inst->flags |= t->found.flag;
     VEC_PUSH(t->module->context, &t->pending, inst);
 }
 
@@ -47,47 +42,41 @@ static inline void reach(Tracer *t, IrInst *inst)
     reach_components(t, inst, ALL_COMPONENTS);
 }
 
-/* The flag also says what has been reached, so a root that has it already loses it first. */
-static inline void admit(Tracer *t, IrInst *inst)
+/* Gives an instruction its entry, and starts from it if it is a root. That may depend on the flag,
+ * so the flag is cleared only afterwards. */
+static inline void admit(Tracer *t, IrInst *inst, void *item)
 {
+    add_entry(t, inst, item);
     bool is_root = t->is_root(inst);
-    inst->flags &= (uint16_t)~t->flag;
+    inst->flags &= (uint16_t)~t->found.flag;
     if (is_root)
         reach(t, inst);
 }
 
-/* Their marks are consecutive, so that each can tell its place in the list. */
+/* The values get consecutive marks, from which each can later tell its index in the list. */
 static void admit_list(Tracer *t, const IrList *values, IrInst *construct)
 {
-    VEC_FOR (i, values) {
-        enter(t, values->items[i], construct);
-        admit(t, values->items[i]);
-    }
+    VEC_FOR (i, values)
+        admit(t, values->items[i], construct);
 }
 
 static void admit_variable(Tracer *t, IrInst *variable)
 {
-    enter(t, variable, NEW(t->module->context, IrList));
-    admit(t, variable);
+    admit(t, variable, NEW(t->module->context, IrList));
 }
 
 static void note_write(Tracer *t, IrInst *variable, IrInst *writer)
 {
-    if (!table_get(&t->table, variable))
+    if (!ir_table_get(&t->found.table, variable))
         admit_variable(t, variable);
-    IrList *writers = table_get(&t->table, variable);
+    IrList *writers = ir_table_get(&t->found.table, variable);
     VEC_PUSH(t->module->context, writers, writer);
 }
 
 static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
 {
-    enter(t, region->first, owner);
     IR_FOR (inst, region) {
-        if (has_components(inst))
-            enter(t, inst, owner);
-        else
-            inst->mark = region->first->mark;
-        admit(t, inst);
+        admit(t, inst, owner);
         if (ir_only_computes(inst))
             continue;
         if (inst->op == IR_EXIT) {
@@ -149,14 +138,13 @@ static void trace_args(Tracer *t, IrInst *inst, Components wanted)
 static void trace(Tracer *t, IrInst *inst)
 {
     ir_prefetch(inst, -IR_AHEAD);
-    void *known = table_get(&t->table, inst);
+    void *known = ir_table_get(&t->found.table, inst);
     if (known && inst->op == SpvOpVariable)
         reach_list(t, known);
     else if (known)
         reach(t, known);
 
-    const Components *reached = components_reached(t, inst);
-    Components wanted = reached ? *reached : ALL_COMPONENTS;
+    Components wanted = *components_needed(t, inst);
     if (inst->op == IR_RESULT)
         trace_result(t, inst, wanted);
     else if (inst->op == IR_PARAMETER)
@@ -164,7 +152,7 @@ static void trace(Tracer *t, IrInst *inst)
     else if (ir_is_construct(inst))
         reach_list(t, &inst->construct->exits);
 
-    /* What these pass on is reached only through the result or parameter that receives it. */
+    /* An argument of one of these is needed only if the result or parameter that receives it is. */
     if (inst->op != IR_EXIT && inst->op != IR_REPEAT && inst->op != IR_LOOP)
         trace_args(t, inst, wanted);
     for (uint32_t i = 0; inst->details && i < inst->details->decorations.count; i++)
@@ -173,7 +161,7 @@ static void trace(Tracer *t, IrInst *inst)
 
 static void trace_function(Tracer *t, IrFunction *function)
 {
-    t->table = table_begin(t->module);
+    t->found.table = ir_table_begin(t->module);
     VEC_FOR (i, &function->locals)
         admit_variable(t, function->locals.items[i]);
     survey(t, &function->body, NULL);
@@ -181,20 +169,23 @@ static void trace_function(Tracer *t, IrFunction *function)
         trace(t, VEC_POP(&t->pending));
 }
 
-void flag_sources(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *))
+void ir_flag_sources(IrModule *m, IrFunction *function, uint16_t flag, IrIsRoot *is_root)
 {
-    trace_function(&(Tracer){.module = m, .flag = flag, .is_root = is_root}, function);
+    trace_function(&(Tracer){.module = m, .found.flag = flag, .is_root = is_root}, function);
 }
 
-void flag_needed(IrModule *m, IrFunction *function, uint16_t flag, bool is_root(IrInst *))
+IrSources ir_find_needed(IrModule *m, IrFunction *function, uint16_t flag, IrIsRoot *is_root)
 {
-    Tracer t = {.module = m, .flag = flag, .is_root = is_root, .is_by_component = true};
+    Tracer t = {.module = m, .found.flag = flag, .is_root = is_root, .is_by_component = true};
     trace_function(&t, function);
     VEC_FOR (i, &t.partial) {
         IrInst *vector = t.partial.items[i];
         for (IrInst **arg = vector->args; arg < vector->args + vector->arg_count; arg++) {
-            if (!((*arg)->flags & flag) && !ir_is_constant(*arg))
-                *arg = ir_undefined(m, (*arg)->type);
+            if (ir_is_needed(&t.found, *arg) || ir_is_constant(*arg) || (*arg)->op == SpvOpUndef)
+                continue;
+            *arg = ir_undefined(m, (*arg)->type);
+            t.found.has_dropped_operand = true;
         }
     }
+    return t.found;
 }

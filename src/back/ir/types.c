@@ -129,12 +129,7 @@ const IrType *ir_array_type_like(IrModule *m, const IrType *array, const IrType 
 
 const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target)
 {
-    const IrType **recent =
-        &m->interned->pointers[(target->id + 37 * (uint32_t)storage) % RECENT_POINTERS];
-    if (!*recent || (*recent)->element != target || (*recent)->storage != storage)
-        *recent =
-            intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
-    return *recent;
+    return intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
 }
 
 const IrType *ir_image_type(IrModule *m, ScalarFormat texel, IrImage image)

@@ -45,6 +45,8 @@ static void verify_args(const Verifier *v, const IrInst *inst)
         require(v, arg && !arg->replacement, inst, "arguments are present and not replaced");
         require(v, (ir_is_placeless(arg) && !is_local(arg)) || bitset_has(v->visible, arg->id),
                 inst, "arguments are visible");
+        require(v, !ir_only_computes(inst) || ir_pointer_root(inst->args[i])->op != SpvOpVariable,
+                inst, "a computation takes no pointer into a variable");
     }
     const char *rule = ir_broken_type_rule(inst);
     require(v, !rule, inst, rule);
@@ -119,6 +121,17 @@ void ir_verify(const IrModule *module, const IrFunction *function)
     verify_region(&v, &function->body, NULL);
     for_list(&v, &function->parameters, hide);
     for_list(&v, &function->locals, hide);
+}
+
+uint32_t ir_fingerprint(const IrModule *module, IrFunction *function)
+{
+    uint32_t hash = function->locals.count;
+    IR_WALK (at, module, &function->body) {
+        hash = hash_combine(hash, (uint64_t)at.inst->op << 32 | at.inst->id);
+        for (uint32_t i = 0; i < at.inst->arg_count; i++)
+            hash = hash_combine(hash, at.inst->args[i]->id);
+    }
+    return hash;
 }
 
 void ir_verify_module(const IrModule *module)

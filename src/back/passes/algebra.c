@@ -408,7 +408,7 @@ bool pass_algebra(IrModule *m, IrFunction *function)
     Rewriter r = {.builder.module = m};
     rewrite(&r, &function->body);
     if (r.has_new_constants) {
-        function->census.has_blocks |= pass_fold(m, &function->body);
+        ir_fold_region(m, &function->body);
         rewrite(&r, &function->body);
     }
     if (r.has_common_factors) {
@@ -416,5 +416,5 @@ bool pass_algebra(IrModule *m, IrFunction *function)
         r.no_uses = count_uses(m, function);
         rewrite(&r, &function->body);
     }
-    return r.is_changed || r.has_common_factors;
+    return r.is_changed || r.has_common_factors; /* `thin` may have removed code */
 }

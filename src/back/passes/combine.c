@@ -4,15 +4,15 @@
 
 typedef struct {
     IrModule *module;
-    Table seen;
+    IrTable seen;
     IrList pending; /* handles that may be the sampled one */
 } Combiner;
 
 static void offer(Combiner *c, IrInst *handle)
 {
-    if (table_get(&c->seen, handle))
+    if (ir_table_get(&c->seen, handle))
         return;
-    table_put(&c->seen, handle, handle);
+    ir_table_put(&c->seen, handle, handle);
     VEC_PUSH(c->module->context, &c->pending, handle);
 }
 
@@ -54,9 +54,11 @@ static void follow(Combiner *c, const IrInst *handle)
     }
 }
 
-void pass_combine(IrModule *m, IrFunction *function)
+bool pass_combine(IrModule *m, IrFunction *function)
 {
-    Combiner c = {.module = m, .seen = table_begin(m)};
+    if (!m->context->options->resources.combined_samplers)
+        return false;
+    Combiner c = {.module = m, .seen = ir_table_begin(m)};
     ir_find_exits(m, &function->body);
     IR_WALK (at, m, &function->body) {
         if (at.inst->op == SpvOpSampledImage && at.inst->args[0]->op == IR_HANDLE_LOAD)
@@ -64,4 +66,5 @@ void pass_combine(IrModule *m, IrFunction *function)
     }
     while (c.pending.count)
         follow(&c, VEC_POP(&c.pending));
+    return false; /* only the types of globals have changed */
 }

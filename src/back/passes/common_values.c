@@ -7,23 +7,21 @@
  * A variable's mark is the place of the latest write to it. */
 #include "back/ir/fold/fold.h"
 #include "back/passes/pass.h"
+#include "back/passes/support/hoist.h"
 
+/* The latest of the instructions that compute one value, or that access one address. */
 typedef struct {
-    uint32_t hash;
-    uint32_t number; /* of an entry, from 1; zero in an empty slot */
-} Slot;
+    IrInst *latest;
+} ValueEntry;
 
 typedef struct {
     IrModule *module;
-    /* A hash table of values and stores, at most half full. */
-    Slot *slots;
-    uint32_t mask;
-    IrList entries;
-    IrSites image_uses;
+    Set values; /* of ValueEntry */
     Hoister hoister;
-    /* The places of the latest things that may have written any variable, any variable that is not
-     * a local, and any buffer. */
+    /* The positions of the latest instructions that may have written any variable, any variable
+     * that is not a local, and any buffer. */
     uint32_t any_written, global_written, buffer_written;
+    bool is_changed;
 } Numberer;
 
 static bool is_access(const IrInst *inst)
@@ -44,8 +42,10 @@ static uint32_t hash_of(const IrInst *inst)
 }
 
 /* A load and a store of one place count as the same. */
-static bool is_same(const IrInst *a, const IrInst *b)
+static bool is_same(const void *entry, const void *inst)
 {
+    const IrInst *a = ((const ValueEntry *)entry)->latest;
+    const IrInst *b = inst;
     if (is_access(a))
         return is_access(b) && a->args[0] == b->args[0];
     if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count)
@@ -59,35 +59,17 @@ static bool is_same(const IrInst *a, const IrInst *b)
     return true;
 }
 
-static void make_room(Numberer *n, uint32_t size)
+/* An entry that has just been made holds the instruction itself. */
+static ValueEntry *entry_of(Numberer *n, IrInst *inst)
 {
-    Slot *slots = NEW_ARRAY(n->module->context, Slot, size);
-    for (uint32_t i = 0; n->slots && i <= n->mask; i++) {
-        uint32_t at = n->slots[i].hash & (size - 1);
-        while (n->slots[i].number && slots[at].number)
-            at = (at + 1) & (size - 1);
-        if (n->slots[i].number)
-            slots[at] = n->slots[i];
-    }
-    n->slots = slots;
-    n->mask = size - 1;
-}
-
-/* Where the table has the latest instruction that is the same. A new entry is null. */
-static IrInst **entry_of(Numberer *n, const IrInst *inst)
-{
-    if (n->entries.count > n->mask / 2)
-        make_room(n, (n->mask + 1) * 4);
     uint32_t hash = hash_of(inst);
-    uint32_t at = hash & n->mask;
-    for (; n->slots[at].number; at = (at + 1) & n->mask) {
-        IrInst **entry = &n->entries.items[n->slots[at].number - 1];
-        if (n->slots[at].hash == hash && is_same(*entry, inst))
-            return entry;
+    ValueEntry *entry = set_find(&n->values, hash, is_same, inst);
+    if (!entry) {
+        entry = NEW(n->module->context, ValueEntry);
+        entry->latest = inst;
+        set_add(n->module->context, &n->values, hash, entry);
     }
-    VEC_PUSH(n->module->context, &n->entries, NULL);
-    n->slots[at] = (Slot){hash, n->entries.count};
-    return &VEC_LAST(&n->entries);
+    return entry;
 }
 
 static bool is_uniform_block(const IrType *type)
@@ -163,16 +145,18 @@ static IrInst *forward_store(const IrInst *store)
 
 static IrInst *known_value(Numberer *n, IrInst *inst)
 {
-    IrInst **slot = entry_of(n, inst);
-    IrInst *earlier = *slot;
+    ValueEntry *entry = entry_of(n, inst);
+    IrInst *earlier = entry->latest;
+    if (earlier == inst)
+        return inst;
     uint32_t since = inst->op == SpvOpLoad ? unchanged_since(n, inst->args[0]) : 1;
-    if (earlier && earlier->mark >= since && earlier->op == SpvOpStore)
+    if (earlier->mark >= since && earlier->op == SpvOpStore)
         return forward_store(earlier);
-    if (earlier && earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
+    if (earlier->mark >= since && !((earlier->flags ^ inst->flags) & ~IR_PRECISE)) {
         earlier->flags |= inst->flags; /* its operands are the same, so they are precise already */
         return earlier;
     }
-    *slot = inst;
+    entry->latest = inst;
     return inst;
 }
 
@@ -184,7 +168,7 @@ static IrInst *number(Numberer *n, IrInst *inst)
     if (effect == EFFECT_CHANGES) {
         note_writes(n, inst);
         if (is_plain_access)
-            *entry_of(n, inst) = inst;
+            entry_of(n, inst)->latest = inst;
         return inst;
     }
     IrInst *value = ir_fold(n->module, inst);
@@ -200,13 +184,13 @@ static void number_inst(Numberer *n, IrRegion *region, IrInst *inst)
 {
     ir_follow_args(inst);
     inst->mark = ir_next_mark(n->module);
+    IrInst *const *old_args = inst->args; /* folding may give the instruction a new array */
     IrInst *value = inst->next && inst->op != IR_DEBUG_VALUE ? number(n, inst) : inst;
     if (value != inst)
         ir_replace(region, inst, value);
     else if (inst->op == SpvOpLoad)
         hoist_note_load(&n->hoister, inst);
-    else if (uses_image(inst))
-        VEC_PUSH(n->module->context, &n->image_uses, (IrSite){inst, region});
+    n->is_changed |= value != inst || inst->args != old_args;
 }
 
 static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool is_in_loop)
@@ -215,7 +199,7 @@ static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool i
      * size. */
     if (inst->op == IR_IF && !is_in_loop) {
         const IrInst *previous = inst->prev;
-        hoist_loads(&n->hoister, region, inst);
+        n->is_changed |= hoist_loads(&n->hoister, region, inst);
         for (IrInst *load = previous ? previous->next : region->first; load != inst;
              load = load->next)
             number_inst(n, region, load);
@@ -241,15 +225,10 @@ static void number_region(Numberer *n, IrRegion *region, bool is_in_loop)
     }
 }
 
-IrSites pass_common_values(IrModule *m, IrFunction *function)
+bool pass_common_values(IrModule *m, IrFunction *function)
 {
-    /* The module's size tells how large the table will get, unless other functions share it. */
-    uint32_t size = 16;
-    while (size < m->inst_count / m->functions.count)
-        size *= 2;
     Numberer n = {.module = m, .hoister.context = m->context};
-    make_room(&n, size);
     n.any_written = n.global_written = ir_next_mark(m);
     number_region(&n, &function->body, false);
-    return n.image_uses;
+    return n.is_changed;
 }

@@ -69,14 +69,7 @@ static void judge_index(Judge *j, const IrInst *chain)
     diag_help(context, "wrap the index in 'NonUniformResourceIndex'");
 }
 
-bool may_need_agreement(const IrInst *inst)
-{
-    if (inst->op == SpvOpAccessChain)
-        return is_descriptor_array(inst->args[0]);
-    return inst->op == SpvOpControlBarrier || op_is(inst->op, OP_DERIVATIVE);
-}
-
-void pass_divergence(IrModule *m, IrFunction *function)
+bool pass_divergence(IrModule *m, IrFunction *function)
 {
     Judge j = {.module = m, .function = function};
     IR_WALK (at, m, &function->body) {
@@ -88,4 +81,5 @@ void pass_divergence(IrModule *m, IrFunction *function)
         else if (at.levels.count && op_is(inst->op, OP_DERIVATIVE))
             judge_derivative(&j, &at);
     }
+    return false;
 }

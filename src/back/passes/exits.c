@@ -71,12 +71,12 @@ static void exit_onwards(IrBuilder *b, IrInst *construct, IrInst *target)
     ir_emit(b, IR_EXIT, NULL, results->count, values)->target = target;
 }
 
-static void reroute(IrModule *m, IrRegion *region, IrInst *construct)
+static bool reroute(IrModule *m, IrRegion *region, IrInst *construct)
 {
     bool is_target_itself = false;
     IrList targets = far_targets(m, construct, &is_target_itself);
     if (!targets.count)
-        return;
+        return false;
     /* If nothing ever came after the construct, the last target needs no test. */
     uint32_t flag_count = targets.count - !is_target_itself;
     redirect_exits(m, construct, &targets, flag_count);
@@ -94,10 +94,12 @@ static void reroute(IrModule *m, IrRegion *region, IrInst *construct)
         exit_onwards(&b, construct, VEC_LAST(&targets));
         ir_truncate(region, b.before->prev);
     }
+    return true;
 }
 
-static void route_region(IrModule *m, IrRegion *region, Ways ways)
+static bool route_region(IrModule *m, IrRegion *region, Ways ways)
 {
+    bool is_changed = false;
     IR_FOR (inst, region) {
         if (inst->op == IR_EXIT)
             VEC_PUSH(m->context, &first_step(inst->target, ways)->construct->exits, inst);
@@ -107,12 +109,13 @@ static void route_region(IrModule *m, IrRegion *region, Ways ways)
         inst->construct->exits.count = 0;
         Ways within = {inst->op == IR_LOOP ? inst : ways.loop, inst->op == IR_IF ? ways.any : inst};
         IR_FOR_REGIONS (inner, inst)
-            route_region(m, inner, within);
-        reroute(m, region, inst);
+            is_changed |= route_region(m, inner, within);
+        is_changed |= reroute(m, region, inst);
     }
+    return is_changed;
 }
 
-void pass_exits(IrModule *m, IrFunction *function)
+bool pass_exits(IrModule *m, IrFunction *function)
 {
-    route_region(m, &function->body, (Ways){0});
+    return route_region(m, &function->body, (Ways){0});
 }

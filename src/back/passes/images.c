@@ -52,13 +52,15 @@ static void mark_offset_constant(IrModule *m, IrInst *inst, uint32_t mask_index)
     inst->args[mask_index] = ir_literal(m, (uint32_t)inst->args[mask_index]->bits ^ swap);
 }
 
-static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
+static bool legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_t mask_index)
 {
     enum { MODEL_WITH_VARYING_OFFSETS = 67 };
     bool is_fetch = inst->op == SpvOpImageFetch || inst->op == SpvOpImageSparseFetch;
     IrBuilder b = builder_before(m, region, inst);
     if (ir_is_offset_constant(inst, mask_index)) {
         mark_offset_constant(m, inst, mask_index);
+    } else if (op_is(inst->op, OP_GATHER)) {
+        return false; /* a gather may have any offset */
     } else if (is_fetch && m->context->options->shader_model < MODEL_WITH_VARYING_OFFSETS) {
         ir_replace(
             region, inst,
@@ -67,17 +69,18 @@ static void legalize_offset(IrModule *m, IrRegion *region, IrInst *inst, uint32_
                 "loading with an offset that is not known at compile time needs Shader Model 6.7"));
     } else if (is_fetch) {
         add_offset_to_coordinate(&b, inst, mask_index);
-    } else if (!op_is(inst->op, OP_GATHER) && m->context->options->variable_offsets) {
+    } else if (m->context->options->variable_offsets) {
         diag_warning(m->context, WARNING_NOT_DXC_OFFSET, inst->loc,
                      "DXC wants this texel offset to be a constant");
         IrInst **offset = &inst->args[ir_offset_index(inst, mask_index)];
         *offset = wrapped_offset(&b, *offset);
-    } else if (!op_is(inst->op, OP_GATHER)) {
+    } else {
         ir_replace(region, inst,
                    ir_refuse(&b, inst->type,
                              "sampling with an offset that is not known at compile time needs "
                              "--variable-texel-offsets, and the device feature maintenance8"));
     }
+    return true;
 }
 
 static uint32_t channel_count(SpvImageFormat format)
@@ -116,47 +119,54 @@ static uint32_t channel_count(SpvImageFormat format)
 
 /* Lowering pads a texel to four components, for it does not know the format. A driver would spend a
  * register on each. */
-static void trim_texel(IrModule *m, IrRegion *region, IrInst *write)
+static bool trim_texel(IrModule *m, IrRegion *region, IrInst *write)
 {
     uint32_t count = channel_count(write->args[0]->type->image.format);
     IrBuilder b = builder_before(m, region, write);
-    if (count < ir_component_count(write->args[2]->type))
-        write->args[2] = ir_slice(&b, write->args[2], 0, count);
+    if (count >= ir_component_count(write->args[2]->type))
+        return false;
+    write->args[2] = ir_slice(&b, write->args[2], 0, count);
+    return true;
 }
 
-IrSites find_image_uses(IrModule *m, IrFunction *function)
+/* Gives the instruction its own copy of each OpSampledImage that is not right in front of it. */
+static bool copy_sampled_images(IrModule *m, IrRegion *region, IrInst *inst)
 {
-    IrSites uses = {0};
-    IR_WALK (at, m, &function->body) {
-        if (uses_image(at.inst))
-            VEC_PUSH(m->context, &uses, (IrSite){at.inst, at.region});
-    }
-    return uses;
-}
-
-static void legalize_use(IrModule *m, IrRegion *region, IrInst *inst)
-{
-    ir_follow_args(inst);
+    bool is_changed = false;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         if (inst->args[i]->op == SpvOpSampledImage && inst->args[i] != inst->prev) {
             inst->args[i] = ir_copy(m, inst->args[i]);
             ir_place(region, inst, inst->args[i]);
+            is_changed = true;
         }
     }
-    if (inst->op == SpvOpImageWrite)
-        trim_texel(m, region, inst);
-    uint32_t mask_index = ir_offset_mask(inst);
-    if (mask_index)
-        legalize_offset(m, region, inst, mask_index);
+    return is_changed;
 }
 
-void pass_images(IrModule *m, IrFunction *function, IrSites uses)
+/* An image is the first operand, except perhaps of an instruction from inline SPIR-V. */
+static bool may_use_image(const IrInst *inst)
 {
-    bool has_replaced = false;
-    VEC_FOR (i, &uses) {
-        legalize_use(m, uses.items[i].region, uses.items[i].inst);
-        has_replaced |= uses.items[i].inst->replacement != NULL;
+    if (ir_only_computes(inst) || !inst->arg_count)
+        return false;
+    return op_is(inst->op, OP_READS_TEXELS) || inst->op == SpvOpImageWrite ||
+           inst->args[0]->op == SpvOpSampledImage || inst->op == IR_INLINE ||
+           inst->op == SpvOpExtInst;
+}
+
+bool pass_images(IrModule *m, IrFunction *function)
+{
+    bool is_changed = false;
+    IR_WALK (at, m, &function->body) {
+        IrInst *inst = at.inst;
+        ir_follow_args(inst);
+        if (!may_use_image(inst))
+            continue;
+        is_changed |= copy_sampled_images(m, at.region, inst);
+        if (inst->op == SpvOpImageWrite)
+            is_changed |= trim_texel(m, at.region, inst);
+        uint32_t mask_index = ir_offset_mask(inst);
+        if (mask_index)
+            is_changed |= legalize_offset(m, at.region, inst, mask_index);
     }
-    if (has_replaced)
-        ir_follow_region(m, &function->body);
+    return is_changed;
 }

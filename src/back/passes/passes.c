@@ -1,79 +1,98 @@
-/* The order of the passes. */
+/* The order of the passes. Every function is first simplified, callees before their callers. Facts
+ * are then spread between functions, and last each function is made legal, callers first. */
 #include "back/passes/passes.h"
 
+#include "back/passes/interprocedural/interprocedural.h"
 #include "back/passes/pass.h"
 
+static bool run_pass(Pass *pass, IrModule *m, IrFunction *function)
+{
 #ifdef NDEBUG
-#define RUN(pass) (pass)
+    return pass(m, function);
 #else
-#define RUN(pass) ((pass), ir_verify(m, function))
+    uint32_t before = ir_fingerprint(m, function);
+    bool is_changed = pass(m, function);
+    ir_verify(m, function);
+    assert(is_changed || ir_fingerprint(m, function) == before);
+    return is_changed;
 #endif
+}
 
-/* A round is needed for each index or loop bound that waits on the one before. Shaders take two or
- * three; what is left after this many stays a loop or a variable. */
+#define RUN(pass) run_pass(pass, m, function)
+
+/* A round is needed for each index or loop bound that becomes constant only once another has.
+ * Shaders take two or three; what is left after this many stays a loop or a variable. */
 enum { MOST_ROUNDS = 24 };
 
-static void simplify(IrModule *m, IrFunction *function, bool has_calls)
+/* Turns variables into values, and makes constant all that can be. */
+static void simplify(IrModule *m, IrFunction *function)
 {
-    bool has_reads = function->census.has_pure_reads || function->census.has_other_reads;
-    RUN((void)0); /* checks what lowering made */
-    if (pass_split(m, function) && !wants_unused_values(m->context->options))
-        RUN(pass_thin(m, function));
-    bool is_changed = true;
-    for (uint32_t round = 0; is_changed; round++) {
-        pass_promote(m, function);
-        RUN(function->census.has_blocks = pass_fold(m, &function->body));
-        is_changed = round < MOST_ROUNDS && has_reads && pass_forward_reads(m, function);
-        is_changed |= round < MOST_ROUNDS && pass_unroll(m, function);
-        is_changed |= round < MOST_ROUNDS && pass_split(m, function);
+    if (RUN(pass_split) && !wants_unused_values(m->context->options))
+        RUN(pass_thin);
+    RUN(pass_promote);
+    RUN(pass_fold);
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        bool is_changed = RUN(pass_forward_reads);
+        is_changed |= RUN(pass_unroll);
+        is_changed |= RUN(pass_split);
+        if (!is_changed)
+            break;
+        RUN(pass_promote);
+        RUN(pass_fold);
     }
-    if (has_reads)
-        RUN(pass_expand_reads(m, function));
-    if (function->census.indexes_push_constants && pass_push_constants(m, function)) {
-        pass_promote(m, function);
-        RUN(pass_fold(m, &function->body));
+    RUN(pass_expand_reads);
+    if (RUN(pass_push_constants)) {
+        RUN(pass_promote);
+        RUN(pass_fold);
     }
-    if (function->census.has_signed_remainders)
-        RUN(pass_remainders(m, function));
-    if (has_calls)
-        pass_summarize(m, function);
-    if (m->context->options->resources.combined_samplers)
-        pass_combine(m, function);
+    RUN(pass_remainders);
+    RUN(pass_summarize);
+    RUN(pass_combine);
 }
 
-/* Returns the uses of images. */
-static IrSites improve(IrModule *m, IrFunction *function)
+static bool names_shared_memory(const IrInst *inst)
 {
-    if (function->census.has_blocks && pass_tails(m, function))
-        RUN(pass_fold(m, &function->body));
-    /* Merging equal values both makes and spoils chances for algebra, and DXC takes them all. */
-    RUN(pass_algebra(m, function));
-    if (function->census.names_shared_memory) /* a load that is forwarded counts as a read */
-        RUN(pass_thin(m, function));
-    IrSites image_uses = pass_common_values(m, function);
-    return pass_algebra(m, function) ? pass_common_values(m, function) : image_uses;
+    for (uint32_t i = 0; !ir_only_computes(inst) && i < inst->arg_count; i++) {
+        if (is_internal(inst->args[i]) && inst->args[i]->type->storage == SpvStorageClassWorkgroup)
+            return true;
+    }
+    return false;
 }
 
+/* The passes that only make code better, which -O0 leaves out. */
+static void optimize(IrModule *m, IrFunction *function)
+{
+    bool uses_shared_memory = ir_region_has(m, &function->body, names_shared_memory);
+    RUN(pass_tails);
+    /* Merging equal values both makes and spoils chances for algebra, and DXC takes them all. So
+     * `algebra` runs before and after `common_values`. */
+    RUN(pass_algebra);
+    /* `common_values` keeps every store to a shared variable from which it forwards a load, so the
+     * unused loads must go first. */
+    if (uses_shared_memory)
+        RUN(pass_thin);
+    RUN(pass_common_values);
+    if (RUN(pass_algebra))
+        RUN(pass_common_values);
+}
+
+/* Makes the function obey the rules of SPIR-V and Vulkan, or reports why it cannot. */
 static void legalize(IrModule *m, IrFunction *function)
 {
-    RUN(pass_resolve(m, function));
-    RUN(pass_precise(m, function));
-    IrSites image_uses;
-    RUN(image_uses = m->context->options->no_optimization ? find_image_uses(m, function)
-                                                          : improve(m, function));
-    RUN(pass_images(m, function, image_uses));
-    RUN(pass_non_uniform(m, function));
-    RUN(pass_dead(m, function));
-    if (function->census.may_be_refused || local_with_handle(function))
-        pass_refusals(m, function);
-    if (function->census.may_need_agreement)
-        pass_divergence(m, function);
-    if (function->census.has_blocks) /* only an exit that named a block can have far to go */
-        RUN(pass_exits(m, function));
-    if (function->census.callees.count)
-        pass_reach_callees(m, function);
+    RUN(pass_resolve);
+    RUN(pass_precise);
+    if (!m->context->options->no_optimization)
+        optimize(m, function);
+    RUN(pass_images);
+    RUN(pass_non_uniform);
+    RUN(pass_dead);
+    RUN(pass_refusals);
+    RUN(pass_divergence);
+    RUN(pass_exits);
+    RUN(pass_reach_callees);
 }
 
+/* A specialization constant that sets an execution mode, such as the group size, is in use. */
 static void keep_mode_operands(const IrEntry *entry)
 {
     VEC_FOR (i, &entry->modes) {
@@ -83,7 +102,7 @@ static void keep_mode_operands(const IrEntry *entry)
     }
 }
 
-/* An emptied function is harmless to whoever else has kept a list of them. */
+/* Other lists may still name a function that is dropped, so its body is emptied too. */
 static void drop_unreached(IrModule *m)
 {
     uint32_t kept = 0;
@@ -99,14 +118,18 @@ static void drop_unreached(IrModule *m)
 
 void passes_run(IrModule *m)
 {
-    IrFunctions order = calls_in_order(m);
-    VEC_FOR (i, &order)
-        simplify(m, order.items[i], order.count > 1);
-    if (order.count > 1)
-        pass_non_uniform_calls(m, &order);
-    pass_confine(m, &order);
-    if (order.count > 1)
-        pass_precise_globals(m, &order);
+    IrFunctions order = order_callees_first(m);
+    VEC_FOR (i, &order) {
+#ifndef NDEBUG
+        ir_verify(m, order.items[i]); /* as lowering left it */
+#endif
+        simplify(m, order.items[i]);
+    }
+    find_confined_variables(m, &order);
+    if (order.count > 1) {
+        spread_non_uniform(m, &order);
+        spread_precise_through_globals(m, &order);
+    }
     for (uint32_t i = order.count; i-- > 0;) {
         if (order.items[i]->is_reached)
             legalize(m, order.items[i]);

@@ -4,7 +4,7 @@
  * before and after it: that of the one before, if its region encloses the load; a result of the
  * construct which hides that store; or a parameter of a loop which holds the one after. Results and
  * parameters are made only when a load asks, so the cost follows the size of the outcome rather
- * than the product of variables and branches. `fold` comes next, and follows the replacements. */
+ * than the product of variables and branches. */
 #include "back/passes/pass.h"
 
 /* Each of many variables may need a value at each of many exits. Past this many arguments for each
@@ -56,7 +56,7 @@ typedef struct {
 
 typedef struct {
     IrModule *module;
-    Table table; /* a local's Accesses, a construct's Nest */
+    IrTable table; /* a local's Accesses, a construct's Nest */
     uint32_t position, argument_count;
     VEC(Jump *) jumps;
     /* These are for the variable being promoted. */
@@ -95,7 +95,7 @@ static void survey_construct(Promoter *p, Site site)
 {
     Nest *nest = NEW(p->module->context, Nest);
     nest->site = &add_jump(p, &nest->parameter, site)->site;
-    table_put(&p->table, site.inst, nest);
+    ir_table_put(&p->table, site.inst, nest);
     IR_FOR_REGIONS (region, site.inst)
         survey(p, region, nest);
     nest->end = ++p->position;
@@ -111,12 +111,12 @@ static void survey(Promoter *p, IrRegion *region, Nest *nest)
             continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             if (is_local(inst->args[i]))
-                note_use(p, table_get(&p->table, inst->args[i]), site, i);
+                note_use(p, ir_table_get(&p->table, inst->args[i]), site, i);
         }
         if (ir_is_construct(inst)) {
             survey_construct(p, site);
         } else if (inst->op == IR_EXIT || inst->op == IR_REPEAT) {
-            Nest *target = table_get(&p->table, inst->target);
+            Nest *target = ir_table_get(&p->table, inst->target);
             add_jump(p, inst->op == IR_EXIT ? &target->result : &target->parameter, site);
         }
     }
@@ -230,15 +230,15 @@ static void promote(Promoter *p, const IrInst *local, const Accesses *variable)
     fill_joins(p);
 }
 
-void pass_promote(IrModule *m, IrFunction *function)
+bool pass_promote(IrModule *m, IrFunction *function)
 {
     IrList *locals = &function->locals;
     if (!locals->count)
-        return;
-    Promoter p = {.module = m, .table = table_begin(m)};
+        return false;
+    Promoter p = {.module = m, .table = ir_table_begin(m)};
     Accesses *variables = NEW_ARRAY(m->context, Accesses, locals->count);
     VEC_FOR (i, locals)
-        table_put(&p.table, locals->items[i], &variables[i]);
+        ir_table_put(&p.table, locals->items[i], &variables[i]);
     survey(&p, &function->body, NULL);
 
     uint32_t kept = 0;
@@ -250,10 +250,14 @@ void pass_promote(IrModule *m, IrFunction *function)
         else
             promote(&p, locals->items[i], &variables[i]);
     }
+    if (kept == locals->count)
+        return false;
     locals->count = kept;
 
     VEC_FOR (i, &p.jumps) {
         const Jump *jump = p.jumps.items[i];
         ir_append_args(m, jump->site.inst, jump->new_args.count, jump->new_args.items);
     }
+    ir_follow_region(m, &function->body);
+    return true;
 }

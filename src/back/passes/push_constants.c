@@ -62,8 +62,16 @@ static IrInst *gather(Gatherer *g, IrInst *pointer, uint32_t next)
     return ir_load(b, kept);
 }
 
+static bool indexes_push_constants(const IrInst *inst)
+{
+    return inst->op == SpvOpAccessChain && !ir_is_placeless(inst->args[1]) &&
+           is_in_push_constants(inst);
+}
+
 bool pass_push_constants(IrModule *m, IrFunction *function)
 {
+    if (!ir_region_has(m, &function->body, indexes_push_constants))
+        return false;
     Gatherer g = {.uniformity = ir_uniformity(m, function, AMONG_GROUP, ASSUME_VARYING)};
     bool is_changed = false;
     IR_WALK (at, m, &function->body) {
@@ -77,5 +85,7 @@ bool pass_push_constants(IrModule *m, IrFunction *function)
             is_changed = true;
         }
     }
+    if (is_changed)
+        ir_follow_region(m, &function->body);
     return is_changed;
 }

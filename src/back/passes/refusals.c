@@ -10,15 +10,8 @@ static bool misuses_handle(const IrInst *inst)
     return false;
 }
 
-bool may_be_refused(const IrInst *inst)
-{
-    if (ir_only_computes(inst)) /* if it takes a handle, whatever made that is caught */
-        return inst->type->holds_handle;
-    return inst->op == IR_REFUSAL || (inst->type && inst->type->holds_handle) ||
-           misuses_handle(inst);
-}
-
-const IrInst *local_with_handle(const IrFunction *function)
+/* A local that `split` had to leave whole though it holds a handle, or null. */
+static const IrInst *local_with_handle(const IrFunction *function)
 {
     VEC_FOR (i, &function->locals) {
         if (function->locals.items[i]->type->element->holds_handle)
@@ -27,7 +20,7 @@ const IrInst *local_with_handle(const IrFunction *function)
     return NULL;
 }
 
-void pass_refusals(IrModule *m, IrFunction *function)
+bool pass_refusals(IrModule *m, IrFunction *function)
 {
     IR_WALK (at, m, &function->body) {
         if (at.inst->op == IR_REFUSAL)
@@ -35,7 +28,7 @@ void pass_refusals(IrModule *m, IrFunction *function)
         if (misuses_handle(at.inst)) {
             diag_error(m->context, at.inst->loc, "a resource cannot be stored or passed here");
             diag_help(m->context, "keep resources in locals, and in functions that are inlined");
-            return;
+            return false;
         }
     }
     const IrInst *local = local_with_handle(function);
@@ -44,4 +37,5 @@ void pass_refusals(IrModule *m, IrFunction *function)
                    "this variable must stay in memory, which cannot hold its resource");
         diag_help(m->context, "index it by constants, or keep the resource in another variable");
     }
+    return false;
 }

@@ -33,10 +33,10 @@ typedef struct {
     /* A handle's Meeting. For a pointer or image that waits on a choice, the handle that it waits
      * on.
      */
-    Table table;
+    IrTable table;
     VEC(Inflow) inflows;
-    IrList meetings;        /* the handles that have a Meeting */
-    bool has_replaced_data; /* and not only references, which no computation takes */
+    IrList meetings; /* the handles that have a Meeting */
+    bool is_changed;
 } Resolver;
 
 static bool is_handle(const IrInst *value)
@@ -58,11 +58,11 @@ static Meeting *meeting_of(Resolver *r, IrInst *handle)
 {
     if (handle->op != SpvOpSelect && handle->op != IR_RESULT && handle->op != IR_PARAMETER)
         return NULL;
-    if (!table_get(&r->table, handle)) {
-        table_put(&r->table, handle, NEW(r->module->context, Meeting));
+    if (!ir_table_get(&r->table, handle)) {
+        ir_table_put(&r->table, handle, NEW(r->module->context, Meeting));
         VEC_PUSH(r->module->context, &r->meetings, handle);
     }
-    return table_get(&r->table, handle);
+    return ir_table_get(&r->table, handle);
 }
 
 static void note_flow(Resolver *r, IrInst *from, IrInst *to)
@@ -119,8 +119,6 @@ static void find_varying_indices(Resolver *r, IrFunction *function)
             uniformity = ir_uniformity(r->module, function, AMONG_GROUP, ASSUME_VARYING);
         meeting->may_vary =
             !uniformity.has_converged || ir_varies(&uniformity, r->meetings.items[i]);
-        if (meeting->may_vary)
-            function->census.flags |= IR_NON_UNIFORM;
     }
 }
 
@@ -243,7 +241,7 @@ static void resolve_use(Resolver *r, IrBuilder *b, IrInst *use)
     Meeting *meeting = meeting_of(r, handle);
     const IrList *choices = meeting ? &group_of(meeting)->choices : &(IrList){0};
     if (choices->count > 1) {
-        table_put(&r->table, use, handle);
+        ir_table_put(&r->table, use, handle);
         return;
     }
     if (choices->count)
@@ -284,7 +282,7 @@ static void resolve_load(IrBuilder *b, IrInst *load)
 
 static IrInst *awaited_handle(const Resolver *r, const IrInst *value)
 {
-    return is_handle(value) ? NULL : table_get(&r->table, value);
+    return is_handle(value) ? NULL : ir_table_get(&r->table, value);
 }
 
 /* Copies an instruction with what leads to it from the handle, which becomes `chosen`. */
@@ -331,7 +329,7 @@ static bool defer_or_branch(Resolver *r, IrBuilder *b, IrInst *inst)
     for (uint32_t i = 0; i < inst->arg_count && !handle; i++)
         handle = awaited_handle(r, inst->args[i]);
     if (handle && inst->type && is_reference(inst->type))
-        table_put(&r->table, inst, handle);
+        ir_table_put(&r->table, inst, handle);
     else if (handle)
         branch_around(r, b, inst, handle);
     return handle != NULL;
@@ -341,7 +339,7 @@ static void resolve_inst(Resolver *r, IrBuilder *b, IrInst *inst)
 {
     if (r->inflows.count && defer_or_branch(r, b, inst))
         return;
-    if (r->module->handles_may_meet && receivers_of(inst))
+    if (receivers_of(inst))
         pass_parts(r, b, inst, receivers_of(inst));
     else if (op_is(inst->op, OP_OPENS_HANDLE))
         resolve_use(r, b, inst);
@@ -359,29 +357,27 @@ static void resolve_region(Resolver *r, IrRegion *region)
 {
     IR_WALK (at, r->module, region) {
         IrInst *inst = at.inst;
-        bool is_passed_over = ir_only_computes(inst) && !is_handle(inst);
-        if (!is_passed_over || r->has_replaced_data)
-            ir_follow_args(inst);
-        if (is_passed_over)
+        ir_follow_args(inst);
+        if (ir_only_computes(inst) && !is_handle(inst))
             continue;
         IrBuilder b = builder_before(r->module, at.region, inst);
+        IrInst *const *old_args = inst->args; /* a rewrite gives the instruction a new array */
         resolve_inst(r, &b, inst);
-        r->has_replaced_data |= inst->replacement && !is_reference(inst->type);
-        if (r->module->handles_may_meet && ir_is_construct(inst)) {
+        r->is_changed |= inst->replacement || inst->args != old_args;
+        if (ir_is_construct(inst)) {
             receive_parts(r, inst, &inst->construct->parameters, ir_add_loop_parameter);
             receive_parts(r, inst, &inst->construct->results, ir_add_result);
         }
     }
 }
 
-void pass_resolve(IrModule *m, IrFunction *function)
+bool pass_resolve(IrModule *m, IrFunction *function)
 {
-    Resolver r = {.module = m, .table = table_begin(m)};
-    if (m->handles_may_meet) {
-        IR_WALK (at, m, &function->body)
-            find_flows(&r, at.inst);
-    }
+    Resolver r = {.module = m, .table = ir_table_begin(m)};
+    IR_WALK (at, m, &function->body)
+        find_flows(&r, at.inst);
     list_choices(&r);
     find_varying_indices(&r, function);
     resolve_region(&r, &function->body);
+    return r.is_changed || r.meetings.count;
 }

@@ -1,7 +1,7 @@
 /* Split: gives the parts of a local struct, array or matrix variables of their own, and turns an
  * access to a vector's component into one to the whole vector, so that `promote` can take them.
  * An array with a variable index stays in memory unless it holds handles, which memory cannot:
- * then each access selects among its elements. `fold` comes later, and follows the replacements. */
+ * then each access selects among its elements. */
 #include "back/passes/pass.h"
 
 /* Splitting makes an instruction of each part at each use of the whole. These bound that cost. */
@@ -30,9 +30,16 @@ typedef struct {
 } Path;
 
 typedef struct {
+    IrInst *inst;
+    IrRegion *region;
+} LocalUse;
+
+typedef VEC(LocalUse) LocalUses;
+
+typedef struct {
     IrModule *module;
     IrFunction *function;
-    Table nodes;    /* of the locals */
+    IrTable nodes;  /* of the locals */
     IrList indices; /* of the latest path */
     IrBuilder builder;
 } Splitter;
@@ -62,7 +69,7 @@ static Path path_to(Splitter *s, const IrInst *pointer)
 static inline Node *node_of(const Splitter *s, IrInst *value)
 {
     const IrInst *root = ir_pointer_root(value);
-    return root->op == SpvOpVariable ? table_get(&s->nodes, root) : NULL;
+    return root->op == SpvOpVariable ? ir_table_get(&s->nodes, root) : NULL;
 }
 
 static Node *child_of(Splitter *s, Node *node, uint32_t index)
@@ -289,7 +296,7 @@ static bool decide(Splitter *s, IrList *locals)
     bool is_any_changing = false;
     uint32_t kept = 0;
     VEC_FOR (i, locals) {
-        Node *node = table_get(&s->nodes, locals->items[i]);
+        Node *node = ir_table_get(&s->nodes, locals->items[i]);
         is_any_changing |= node && (is_split(node) || is_by_component(node));
         if (!node || !node->is_split)
             locals->items[kept++] = locals->items[i];
@@ -298,33 +305,20 @@ static bool decide(Splitter *s, IrList *locals)
     return is_any_changing;
 }
 
-static IrSites find_local_uses(IrModule *m, IrFunction *function)
+/* Counts the uses of each part, and returns the instructions that will have to be rewritten. */
+static LocalUses find_uses(Splitter *s)
 {
-    IrSites uses = {0};
-    IR_WALK (at, m, &function->body) {
-        if (uses_local(at.inst))
-            VEC_PUSH(m->context, &uses, (IrSite){at.inst, at.region});
+    LocalUses uses = {0};
+    IR_WALK (at, s->module, &s->function->body) {
+        if (!ir_only_computes(at.inst) && count_uses(s, at.inst))
+            VEC_PUSH(s->module->context, &uses, (LocalUse){at.inst, at.region});
     }
     return uses;
 }
 
-/* Counts them, and keeps only those that concern a Node. */
-static void count_all(Splitter *s, IrSites *uses)
-{
-    uint32_t kept = 0;
-    VEC_FOR (i, uses) {
-        ir_prefetch(uses->items[i].inst, IR_AHEAD);
-        if (count_uses(s, uses->items[i].inst))
-            uses->items[kept++] = uses->items[i];
-    }
-    uses->count = kept;
-}
-
 bool pass_split(IrModule *m, IrFunction *function)
 {
-    IrSites uses = function->census.local_uses;
-    function->census.local_uses.count = 0;
-    Splitter s = {.module = m, .function = function, .nodes = table_begin(m)};
+    Splitter s = {.module = m, .function = function, .nodes = ir_table_begin(m)};
     VEC_FOR (i, &function->locals) {
         IrInst *local = function->locals.items[i];
         const IrType *type = local->type->element;
@@ -332,18 +326,17 @@ bool pass_split(IrModule *m, IrFunction *function)
             continue;
         Node *node = NEW(m->context, Node);
         *node = (Node){.type = type, .local = local, .variable = local};
-        table_put(&s.nodes, local, node);
+        ir_table_put(&s.nodes, local, node);
     }
     if (!s.nodes.items.count)
         return false;
-    if (!uses.count)
-        uses = find_local_uses(m, function);
-    count_all(&s, &uses);
+    LocalUses uses = find_uses(&s);
     if (!decide(&s, &function->locals))
         return false;
     VEC_FOR (i, &uses) {
         ir_prefetch(uses.items[i].inst, IR_AHEAD);
         rewrite(&s, uses.items[i].region, uses.items[i].inst);
     }
+    ir_follow_region(m, &function->body);
     return true;
 }

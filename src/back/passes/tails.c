@@ -3,6 +3,7 @@
  * over the exits from that block. `fold` then follows the replacements and dissolves the block,
  * which saves a switch, and the flags that `exits` would add. No invocation runs anything in other
  * company than before. */
+#include "back/ir/fold/fold.h"
 #include "back/passes/pass.h"
 
 /* Moving code into an else deepens it. Beyond this, early exits stay. */
@@ -11,7 +12,7 @@ enum { MOST_DEPTH = 64 };
 typedef struct {
     IrModule *module;
     uint32_t deepest; /* that the code of the block being arranged has come to lie */
-    bool has_block;
+    bool has_block, is_changed;
 } Arranger;
 
 static bool is_exit_to(const IrInst *inst, const IrInst *target)
@@ -123,6 +124,7 @@ static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t 
         move_into_side(region, inst);
     else if (exit_count)
         return;
+    a->is_changed = true;
     a->deepest = MAX(a->deepest, depth + 1);
     take_exits(a, region, inst, block, depth);
 }
@@ -158,5 +160,8 @@ bool pass_tails(IrModule *m, IrFunction *function)
 {
     Arranger a = {.module = m};
     arrange_region(&a, &function->body, 0);
-    return a.has_block;
+    if (!a.has_block)
+        return false;
+    /* Folding follows the replacements, and dissolves each block that has no early exit left. */
+    return ir_fold_region(m, &function->body) || a.is_changed;
 }

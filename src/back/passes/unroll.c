@@ -2,8 +2,10 @@
  * form of loop has to be recognized; one whose end is not found this way is left as it was. So is
  * one that would grow much and is legal as it is: it keeps its hint, for the driver.
  * A loop around a texel offset that is not yet constant is tried too, once the others are done. */
+#include "back/ir/fold/fold.h"
 #include "back/ir/offsets.h"
 #include "back/passes/pass.h"
+
 enum { MOST_ITERATIONS = 4096, MOST_TEST_DEPTH = 4 };
 /* The instructions that a loop may become. What a failed attempt made is not given back, so even
  * one that is needed leaves room for the next. */
@@ -127,7 +129,7 @@ static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_
             parameters->items[i]->replacement = giver->args[i];
         IrRegion iteration = {0};
         copy_region(m, loop->construct->regions.items[0], &iteration);
-        pass_fold(m, &iteration);
+        ir_fold_region(m, &iteration);
         IR_WALK (at, m, &iteration)
             size++;
         ir_move_tail(&iteration, iteration.first, copies, NULL);
@@ -225,9 +227,8 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
 bool pass_unroll(IrModule *m, IrFunction *function)
 {
     Unroller u = {.module = m};
-    if (function->census.flags & IR_UNROLL)
-        unroll_hinted(&u, &function->body);
-    if (!u.is_changed && function->census.has_variable_offsets && function->census.has_loops)
+    unroll_hinted(&u, &function->body);
+    if (!u.is_changed)
         unroll_needed(&u, &function->body);
     return u.is_changed;
 }

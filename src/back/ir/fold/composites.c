@@ -137,35 +137,8 @@ static bool as_shuffle(IrModule *m, IrInst *inst, const Component *components)
     return true;
 }
 
-/* The commonest forms that tracing would only build again: a swizzle that shortens an opaque
- * vector, and a constructor of opaque parts and constants, of which none came out of a vector. */
-static bool is_settled(const IrInst *inst)
-{
-    IrInst *const *args = inst->args;
-    if (inst->op == SpvOpVectorShuffle) {
-        uint32_t count = args[0]->type->count;
-        bool is_swizzle = args[0] == args[1] && count > inst->type->count && ir_is_opaque(args[0]);
-        for (uint32_t i = 2; is_swizzle && i < inst->arg_count; i++)
-            is_swizzle = literal_at(inst, i) < count;
-        return is_swizzle;
-    }
-    if (inst->op != SpvOpCompositeConstruct || inst->arg_count < 2)
-        return false;
-    bool has_opaque = false;
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
-        if (args[i]->op == SpvOpConstant)
-            continue;
-        if (!ir_is_opaque(args[i]) || args[i]->op == SpvOpCompositeExtract)
-            return false;
-        has_opaque = true;
-    }
-    return has_opaque;
-}
-
 static IrInst *fold_vector(IrModule *m, IrInst *inst)
 {
-    if (is_settled(inst))
-        return NULL;
     const IrType *type = inst->type;
     Component components[4];
     IrInst *source = NULL;

@@ -176,13 +176,15 @@ static IrInst *fold_by_traits(IrModule *m, IrInst *inst)
     return value ? value : fold_identity(m, inst);
 }
 
-IrInst *ir_fold_further(IrModule *m, IrInst *inst)
+static IrInst *apply_rules(IrModule *m, IrInst *inst)
 {
     if (inst->op == SpvOpAccessChain) {
         fold_indices(m, inst);
         return NULL;
     }
-    /* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
+    if (!op_is(inst->op, OP_ARITHMETIC | OP_COMPOSITE))
+        return NULL;
+    /* A decoration from inline SPIR-V would be lost if the instruction were replaced. */
     if (inst->type->is_inline || (inst->details && inst->details->decorations.count))
         return NULL;
     IrInst *value = fold_by_traits(m, inst);
@@ -191,4 +193,54 @@ IrInst *ir_fold_further(IrModule *m, IrInst *inst)
     if (inst->flags & IR_PRECISE && !ir_is_placeless(value))
         value->flags |= IR_PRECISE;
     return value;
+}
+
+static bool has_known_parts(const IrInst *value)
+{
+    return ir_is_constant(value) || value->op == SpvOpUndef ||
+           value->op == SpvOpCompositeConstruct || value->op == SpvOpCompositeInsert ||
+           value->op == SpvOpVectorShuffle;
+}
+
+/* A quick test that spares most instructions the rules. Except for a select and a bitcast, every
+ * rule for arithmetic needs two equal operands, or an operand that is a constant, a constructed
+ * vector or the same operation. A new rule that needs anything else must be added here too. */
+static bool may_fold(const IrInst *inst)
+{
+    uint32_t op = inst->op, count = inst->arg_count;
+    IrInst *const *args = inst->args;
+    if (op == SpvOpAccessChain)
+        return count != 2 || (args[1]->op == SpvOpConstant && args[1]->bits > INT8_MAX);
+    if (op == SpvOpCompositeExtract)
+        return has_known_parts(args[0]) || args[1]->bits >= args[0]->type->count;
+    OpTraits traits = op_traits(op);
+    if (!(traits & OP_ARITHMETIC))
+        return traits & OP_COMPOSITE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ir_is_constant(args[i]) || args[i]->op == SpvOpCompositeConstruct || args[i]->op == op)
+            return true;
+    }
+    return op == SpvOpSelect || op == SpvOpBitcast || (count == 2 && args[0] == args[1]);
+}
+
+/* Debug builds try the rules on whatever `may_fold` turns away, so that none is silently skipped.
+ */
+static void assert_no_rule_applies(IrModule *m, const IrInst *inst)
+{
+#ifdef NDEBUG
+    (void)m;
+    (void)inst;
+#else
+    IrInst copy = *inst;
+    const IrInst *value = apply_rules(m, &copy);
+    assert(!value && copy.op == inst->op && copy.args == inst->args);
+#endif
+}
+
+IrInst *ir_fold_away(IrModule *m, IrInst *inst)
+{
+    if (may_fold(inst))
+        return apply_rules(m, inst);
+    assert_no_rule_applies(m, inst);
+    return NULL;
 }

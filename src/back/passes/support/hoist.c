@@ -4,6 +4,8 @@
  *
  * A descriptor need be valid, and its range long enough, only where the source reads it. So a load
  * from a buffer moves only if every invocation that gets here has read as far into that buffer. */
+#include "back/passes/support/hoist.h"
+
 #include "back/passes/pass.h"
 
 enum { MOST_INSTRUCTIONS_IN_A_SIDE = 32 };
@@ -99,12 +101,14 @@ static void hoist_from(const Hoister *h, IrRegion *side, IrRegion *region, IrIns
     }
 }
 
-void hoist_loads(const Hoister *h, IrRegion *region, IrInst *branch)
+bool hoist_loads(const Hoister *h, IrRegion *region, IrInst *branch)
 {
+    const IrInst *previous = branch->prev;
     IrRegion *const *sides = branch->construct->regions.items;
     if (!(branch->flags & IR_DONT_FLATTEN) && only_computes(h, sides[0], branch) &&
         only_computes(h, sides[1], branch)) {
         hoist_from(h, sides[0], region, branch);
         hoist_from(h, sides[1], region, branch);
     }
+    return branch->prev != previous;
 }

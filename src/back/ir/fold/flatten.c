@@ -3,7 +3,7 @@
  * invocations are active. */
 #include "back/ir/edit.h"
 #include "back/ir/effects.h"
-#include "back/ir/table.h"
+#include "back/ir/fold/fold.h"
 
 enum { MOST_HOISTED = 4 };
 
@@ -34,10 +34,10 @@ static bool can_flatten(const IrModule *m, const IrInst *branch)
     return is_flat(construct->regions.items[0], most) && is_flat(construct->regions.items[1], most);
 }
 
-void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch)
+bool ir_flatten_branch(IrModule *m, IrRegion *region, IrInst *branch)
 {
     if (!can_flatten(m, branch))
-        return;
+        return false;
     IR_FOR_REGIONS (side, branch) {
         ir_remove(side, side->last);
         ir_move_tail(side, side->first, region, branch);
@@ -55,4 +55,5 @@ void flatten_branch(IrModule *m, IrRegion *region, IrInst *branch)
     for (IrInst *added = branch->prev; added != previous; added = added->prev)
         added->mark = ir_next_mark(m);
     ir_remove(region, branch);
+    return true;
 }

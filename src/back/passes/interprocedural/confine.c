@@ -1,6 +1,7 @@
-/* Confine: finds the shared and static variables that only one function names. `precise` and `dead`
+/* Finds the shared and static variables that only one function names. `precise` and `dead`
  * treat those as they do locals, so that if nothing reads one, its stores go, and all that only
  * feeds them. */
+#include "back/passes/interprocedural/interprocedural.h"
 #include "back/passes/pass.h"
 
 static bool has_internal_variables(const IrModule *m)
@@ -12,22 +13,21 @@ static bool has_internal_variables(const IrModule *m)
     return false;
 }
 
-static void note_user(IrModule *m, Table *users, IrInst *global, IrFunction *function)
+static void note_user(IrModule *m, IrTable *users, IrInst *global, IrFunction *function)
 {
-    function->census.names_shared_memory |= global->type->storage == SpvStorageClassWorkgroup;
-    const IrFunction *first_user = table_get(users, global);
+    const IrFunction *first_user = ir_table_get(users, global);
     if (!first_user)
-        table_put(users, global, function);
+        ir_table_put(users, global, function);
     if (first_user != function)
         ir_details(m, global)->is_confined = !first_user;
     global->details->keeps_stores = wants_unused_values(m->context->options);
 }
 
-void pass_confine(IrModule *m, const IrFunctions *functions)
+void find_confined_variables(IrModule *m, const IrFunctions *functions)
 {
     if (!has_internal_variables(m))
         return;
-    Table users = table_begin(m);
+    IrTable users = ir_table_begin(m);
     VEC_FOR (i, functions) {
         IR_WALK (at, m, &functions->items[i]->body) {
             for (uint32_t j = 0; !ir_only_computes(at.inst) && j < at.inst->arg_count; j++) {
