@@ -88,9 +88,9 @@ static void number_varyings(const Compilation *c)
         if (c->previous)
             link_locations(c->context, compilation_entry(c->previous), entry);
         else
-            assign_side(c->context, entry, false);
+            assign_locations(c->context, entry, false);
         if (!c->next)
-            assign_side(c->context, entry, true);
+            assign_locations(c->context, entry, true);
     }
 }
 
@@ -101,6 +101,8 @@ static void number_resources(Context *context, const CompilationList *stages)
         VEC_PUSH(context, &interfaces, c->collected.interface);
     if (interfaces.count)
         link_bindings(interfaces.items, interfaces.count);
+    if (interfaces.count && !diag_failed(context))
+        check_binding_clashes(interfaces.items, interfaces.count);
 }
 
 void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)

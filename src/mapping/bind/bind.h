@@ -1,11 +1,13 @@
-/* Joins the Interface to the IR once the passes have run. The steps are in their order. */
+/* The steps after the passes that need both the Interface and the IR. They tell the Interface what
+ * is still used, make the few rewrites that depend on it, and finally write its locations and
+ * bindings into the IR as decorations. They are declared in the order in which they run. */
 #pragma once
 
 #include "back/lower/lower.h"
 
 /* Makes EvaluateAttribute* and GetAttributeAtVertex read the variables behind their values. */
 void resolve_input_samples(Lowerer *l);
-/* Gives the atomics that see memory as another type a variable of that type. */
+/* Rewrites the atomics that access memory as another type, which SPIR-V cannot do with a cast. */
 void resolve_reinterpretations(Lowerer *l);
 /* Gives an image with no format the one that its atomics need. */
 void resolve_atomic_formats(Lowerer *l);

@@ -91,7 +91,7 @@ static bool is_unformatted_storage(const Resource *resource)
            resource->is_writable && type_is_family(type_innermost(resource->type), FAMILY_IMAGE);
 }
 
-/* Whether it does no more with an image than find it, write it or ask its size. */
+/* Whether the instruction at most locates an image, writes it or asks its size. */
 static bool reads_no_texel(const IrInst *inst)
 {
     return inst->op == SpvOpAccessChain || inst->op == SpvOpLoad || inst->op == SpvOpImageWrite ||

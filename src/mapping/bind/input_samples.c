@@ -1,25 +1,29 @@
-/* EvaluateAttribute* and GetAttributeAtVertex, which read a pixel shader's input anew. HLSL gives
- * them a value, but SPIR-V needs the variable. So they are lowered on the value and, once the
- * passes have seen through every copy, the steps from the variable to that value are redone. */
+/* Resolves EvaluateAttribute* and GetAttributeAtVertex, which sample a pixel shader's input at
+ * another position or vertex. In HLSL their argument is a value, which may have been copied,
+ * swizzled or passed to a function; SPIR-V needs a pointer to the Input variable.
+ *
+ * So they are lowered on the value. After the passes have removed the copies, this file traces that
+ * value back to the loads of inputs, replaces each load with the sampling instruction, and emits
+ * the swizzles and constructors in between again (`redo`). */
 #include "back/ir/edit.h"
 #include "back/ir/effects.h"
 #include "back/lower/stage/stage.h"
 #include "mapping/bind/bind.h"
 
-/* A value is a few swizzles and constructors away from its inputs; this bounds the search. */
+/* Bounds the trace. A real value is only a few swizzles and constructors away from its inputs. */
 enum { MOST_STEPS = 256 };
 
 typedef struct {
     IrInst *inst;
     IrRegion *region;
-} Placed;
+} InstSite;
 
 typedef struct {
     Lowerer *l;
-    VEC(Placed) samples;
-    VEC(Placed) reads; /* what loads an Input variable, or points into one */
-    Map varyings;      /* from a variable to its Varying */
-    Map vertex_loads;  /* those that already name their vertex, each to itself */
+    VEC(InstSite) samples;
+    VEC(InstSite) reads; /* the loads of Input variables, and the access chains into them */
+    Map varyings;        /* from a variable to its Varying */
+    Map vertex_loads;    /* the set of loads that were made here, and already choose a vertex */
     IrBuilder builder;
     const IrInst *sample; /* the one being resolved */
     uint32_t steps;
@@ -30,14 +34,15 @@ static void find_sites(InputTracer *r, IrRegion *body)
     IR_WALK (at, r->l->module, body) {
         IrInst *inst = at.inst;
         if (op_is(inst->op, OP_SAMPLES_INPUT))
-            VEC_PUSH(r->l->context, &r->samples, (Placed){inst, at.region});
+            VEC_PUSH(r->l->context, &r->samples, (InstSite){inst, at.region});
         else if ((inst->op == SpvOpLoad || inst->op == SpvOpAccessChain) &&
                  map_get(&r->varyings, inst->args[0]))
-            VEC_PUSH(r->l->context, &r->reads, (Placed){inst, at.region});
+            VEC_PUSH(r->l->context, &r->reads, (InstSite){inst, at.region});
     }
 }
 
-/* As in DXC, one GetAttributeAtVertex makes every 'nointerpolation' input an array of the three. */
+/* As in DXC, any use of GetAttributeAtVertex turns every 'nointerpolation' input into an array with
+ * the value at each of the triangle's three vertices. */
 static void widen_inputs(const InputTracer *r, const Wrapper *wrapper)
 {
     IrModule *m = r->l->module;
@@ -65,7 +70,8 @@ static IrInst *pointer_at_vertex(InputTracer *r, IrInst *pointer)
     return result;
 }
 
-/* Null for what an earlier sample read: that is no longer the input, but one vertex of it. */
+/* Null if the load is the result of an earlier GetAttributeAtVertex, which is one vertex's value
+ * and no longer the input. */
 static IrInst *load_at_vertex(InputTracer *r, const IrInst *load)
 {
     if (map_get(&r->vertex_loads, load))
@@ -96,7 +102,8 @@ static bool is_float_input(const IrInst *pointer)
     return pointer->type->storage == SpvStorageClassInput && type->format == FORMAT_F32;
 }
 
-/* There is no Varying for a built-in that inline SPIR-V declares. */
+/* The sampled form of a load, or null if it cannot be sampled. A built-in that inline SPIR-V
+ * declares has no Varying. */
 static IrInst *redo_load(InputTracer *r, IrInst *load)
 {
     IrInst *pointer = load->args[0];
@@ -111,7 +118,8 @@ static IrInst *redo_load(InputTracer *r, IrInst *load)
     return interpolate(r, pointer);
 }
 
-/* Null if the value is not just some inputs, rearranged. */
+/* Computes the value again from sampled inputs. Null unless it is only a rearrangement or
+ * conversion of inputs and constants. */
 static IrInst *redo(InputTracer *r, IrInst *value)
 {
     if (++r->steps > MOST_STEPS)
@@ -141,7 +149,7 @@ static IrInst *redo(InputTracer *r, IrInst *value)
     return ir_emit(&r->builder, value->op, value->type, value->arg_count, operands);
 }
 
-static void resolve_sample(InputTracer *r, Placed site)
+static void resolve_sample(InputTracer *r, InstSite site)
 {
     Context *context = r->l->context;
     bool is_at_vertex = site.inst->op == IR_AT_VERTEX;
@@ -180,7 +188,8 @@ static void resolve_entry(Lowerer *l, const Wrapper *wrapper)
     VEC_FOR (i, &r.samples)
         resolve_sample(&r, r.samples.items[i]);
 
-    /* A plain read gives the first vertex, which is the provoking one. */
+    /* An ordinary read of an input that became an array takes the first vertex, which is the
+     * provoking one. */
     VEC_FOR (i, &r.reads) {
         IrInst **variable = &r.reads.items[i].inst->args[0];
         const Varying *varying = map_get(&r.varyings, *variable);

@@ -1,5 +1,7 @@
-/* An invocation must enter and leave its critical section exactly once, so both happen in the
- * entry's outermost region: just before the first code that touches a view, and at the end. */
+/* Implements rasterizer-ordered views with SPV_EXT_fragment_shader_interlock. An invocation must
+ * begin and end its critical section exactly once, so both instructions go in the entry's outermost
+ * region: just before the first instruction or construct that touches such a view, and at the
+ * end. */
 #include "mapping/bind/bind.h"
 
 #include "back/ir/edit.h"
@@ -8,7 +10,8 @@
 
 typedef struct {
     Lowerer *l;
-    Map searched; /* the functions that touch no view */
+    /* functions already searched; the search would have ended if one touched a view */
+    Map searched;
 } ViewSearch;
 
 static bool is_ordered_view(const Lowerer *l, const IrInst *value)
@@ -66,7 +69,8 @@ static bool is_interlock_mode(uint32_t mode)
     }
 }
 
-/* What overlaps depends on how often the shader runs, unless its author has said. */
+/* Chooses whether invocations are ordered by pixel, by sample or by coarse fragment, to match how
+ * often the shader runs. A mode that inline SPIR-V has set is kept. */
 static void set_mode(Lowerer *l, Entry *entry, IrEntry *ir_entry)
 {
     SpvExecutionMode mode = SpvExecutionModePixelInterlockOrderedEXT;

@@ -1,6 +1,10 @@
-/* SPIR-V cannot cast a pointer into a buffer or into groupshared memory, and some atomics need to:
- * those of 64 bits on a buffer of words, and those that compare the bits of a float. So a buffer
- * gets a second variable on the same binding, and a groupshared variable another type. */
+/* Removes IR_REINTERPRET, a pointer cast. SPIR-V cannot cast a pointer into a buffer or into
+ * groupshared memory, but two kinds of atomic need one: a 64-bit atomic on a buffer of 32-bit
+ * words, and an atomic that compares the bits of a float.
+ *
+ * A buffer gets a second variable on the same binding, an array of the wanted type, which is
+ * indexed by the pointer's byte offset. A groupshared variable cannot be aliased, so its floats
+ * become uints, and its other loads and stores get bit casts. */
 #include "back/ir/edit.h"
 #include "back/ir/effects.h"
 #include "back/ir/walk.h"
@@ -15,16 +19,18 @@ static uint32_t decoration_word(const IrDecorations *decorations, SpvDecoration 
     return decoration ? (uint32_t)decoration->operands.items[0]->bits : 0;
 }
 
-/* A walk down from a buffer's variable. */
+/* How far an access chain into a buffer has come, as its indices are followed to compute a byte
+ * offset. */
 typedef struct {
     const IrType *type;
-    const IrDecorations *member; /* those of the latest member, which say how a matrix lies */
+    const IrDecorations *member; /* the latest member's decorations, which give a matrix's layout */
     uint32_t component_stride;   /* inside a matrix's column; otherwise zero */
     IrInst *descriptor;          /* the index into an array of buffers, or null */
     IrInst *offset;              /* in bytes; null while the walk is outside the block */
-} Path;
+} BufferPosition;
 
-static uint32_t enter_element(Path *path)
+/* Steps into an array, matrix or vector, and returns the stride of the index that does so. */
+static uint32_t enter_element(BufferPosition *path)
 {
     const IrType *type = path->type;
     uint32_t width = format_width(type->format) / 8;
@@ -39,7 +45,7 @@ static uint32_t enter_element(Path *path)
     return is_row_major ? width : stride;
 }
 
-static void follow_index(IrBuilder *b, Path *path, IrInst *index)
+static void follow_index(IrBuilder *b, BufferPosition *path, IrInst *index)
 {
     if (!path->offset && path->type->op != SpvOpTypeStruct) {
         path->descriptor = index;
@@ -61,11 +67,11 @@ static void follow_index(IrBuilder *b, Path *path, IrInst *index)
     path->offset = path->offset ? ir_binary(b, OPERATOR_ADD, path->offset, step) : step;
 }
 
-static Path path_to(IrBuilder *b, const IrInst *pointer)
+static BufferPosition path_to(IrBuilder *b, const IrInst *pointer)
 {
     if (pointer->op == SpvOpVariable)
-        return (Path){.type = pointer->type->element};
-    Path path = path_to(b, pointer->args[0]);
+        return (BufferPosition){.type = pointer->type->element};
+    BufferPosition path = path_to(b, pointer->args[0]);
     for (uint32_t i = 1; i < pointer->arg_count; i++)
         follow_index(b, &path, pointer->args[i]);
     return path;
@@ -75,7 +81,7 @@ static IrInst *point_through_view(Lowerer *l, IrBuilder *b, const IrInst *cast)
 {
     const IrType *word = cast->type->element;
     IrInst *view = descriptor_view(l, ir_pointer_root(cast->args[0]), word);
-    Path path = path_to(b, cast->args[0]);
+    BufferPosition path = path_to(b, cast->args[0]);
     IrInst *size = ir_uint(l->module, format_width(word->format) / 8);
     IrInst *args[4] = {view, path.descriptor};
     uint32_t count = path.descriptor ? 2 : 1;
@@ -89,8 +95,8 @@ static IrInst *point_through_view(Lowerer *l, IrBuilder *b, const IrInst *cast)
 
 typedef struct {
     Lowerer *l;
-    Map variables; /* those that now hold bits */
-    Map structs;   /* from a struct to its twin of bits */
+    Map variables; /* the set of variables whose floats have become uints */
+    Map structs;   /* from a struct type to its bits_type */
 } Retyper;
 
 /* The type with a uint in place of each float. Matrices can only be of floats, and stay so. */
@@ -103,19 +109,20 @@ static const IrType *bits_type(Retyper *r, const IrType *type)
         return ir_array_type_like(m, type, bits_type(r, type->element));
     if (type->op != SpvOpTypeStruct)
         return type;
-    IrType *twin = map_get(&r->structs, type);
-    if (!twin) {
-        twin = ir_new_struct_type(m, type->name, type->count);
+    IrType *retyped = map_get(&r->structs, type);
+    if (!retyped) {
+        retyped = ir_new_struct_type(m, type->name, type->count);
         for (uint32_t i = 0; i < type->count; i++)
-            ir_set_member(twin, i, bits_type(r, type->members[i].type), type->members[i].name);
-        map_put(m->context, &r->structs, type, twin);
+            ir_set_member(retyped, i, bits_type(r, type->members[i].type), type->members[i].name);
+        map_put(m->context, &r->structs, type, retyped);
     }
-    return twin;
+    return retyped;
 }
 
 static IrInst *cast_parts(IrBuilder *b, IrInst *value, const IrType *type);
 
-/* For an array whose length is specialized. */
+/* Casts an array whose length is a specialization constant, and which so cannot be built from its
+ * parts. */
 static IrInst *cast_by_loop(IrBuilder *b, IrInst *value, const IrType *type)
 {
     IrInst *from = ir_local(b, value->type, NULL);
@@ -148,7 +155,7 @@ static const IrType *chain_type(IrModule *m, const IrInst *chain)
     return ir_pointer_type(m, chain->type->storage, type);
 }
 
-/* Fits an instruction to its first argument, which is a pointer that now leads to bits. */
+/* Adapts an instruction whose first argument points into a variable that now holds uints. */
 static void retype_use(Lowerer *l, IrFunction *function, IrRegion *region, IrInst *inst)
 {
     IrBuilder b = builder_before(l->module, region, inst);
@@ -182,7 +189,7 @@ static void retype_uses(Retyper *r, IrFunction *function)
     }
 }
 
-/* Both */
+/* The step itself */
 
 static void resolve_cast(Retyper *r, IrRegion *region, IrInst *cast)
 {

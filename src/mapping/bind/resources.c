@@ -1,4 +1,5 @@
-/* Joins the resources of the Interface to their globals: liveness one way, bindings the other. */
+/* Connects each Resource of the Interface with its global in the IR. The global tells the Resource
+ * whether it is live, and the Resource later gives the global its set and binding. */
 #include "back/lower/resource/resource.h"
 #include "mapping/bind/bind.h"
 
@@ -25,7 +26,8 @@ static uint32_t heap_builtin(const Lowerer *l, const Resource *resource)
                                                      : 0;
 }
 
-/* Such a heap takes no binding, so it leaves the interface. Its counters stay. */
+/* Under -fspv-use-descriptor-heap a heap is a built-in with no binding, so it is removed from the
+ * Interface. Its counters stay. */
 static void unlist_native_heaps(Lowerer *l)
 {
     Interface *interface = l->collected->interface;
@@ -99,7 +101,7 @@ static void add_reflection(Lowerer *l, IrInst *global, const Resource *resource)
                           IR_ARGS(details->counter));
 }
 
-/* The resource may be null. */
+/* Appends the global of a live resource, unless it is there already. The resource may be null. */
 static void add_once(Lowerer *l, IrList *globals, Map *added, const Resource *resource)
 {
     if (!resource || !resource->is_live || map_get(added, resource))
@@ -108,8 +110,9 @@ static void add_once(Lowerer *l, IrList *globals, Map *added, const Resource *re
     VEC_PUSH(l->context, globals, map_get(&l->resources->globals, resource));
 }
 
-/* A resource's variable is made when the code first names it, but cross compilers number their
- * slots in the module's order. So the resources go first, as declared, each after its counter. */
+/* Lowering makes a resource's variable when the code first names it, but cross compilers such as
+ * SPIRV-Cross number their slots in the module's order. So the globals are sorted into the order of
+ * declaration: specialization constants, then resources, each after its counter, then the rest. */
 static void order_globals(Lowerer *l)
 {
     const Interface *interface = l->collected->interface;

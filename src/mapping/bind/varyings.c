@@ -1,4 +1,6 @@
-/* Joins the varyings of the Interface to their variables: liveness one way, locations the other. */
+/* Connects each Varying of the Interface with its variable in the IR. The variable tells the
+ * Varying whether it is live, and the Varying later gives the variable its location and other
+ * decorations. */
 #include "back/lower/stage/stage.h"
 #include "mapping/bind/bind.h"
 

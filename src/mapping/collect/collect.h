@@ -1,4 +1,5 @@
-/* Builds the Interface from the AST, and remembers where each part came from for `lower`. */
+/* Builds the Interface from the AST. The Interface itself does not point into the AST, so the
+ * "origins" beside it record which declaration each part came from, for lowering. */
 #pragma once
 
 #include "front/ast/ast.h"

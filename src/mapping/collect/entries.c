@@ -17,15 +17,16 @@ static bool is_candidate(const Function *function)
     return function->body && !function->has_this;
 }
 
-/* The last definition of that name, and in `*rival` the one before it. A full name counts first. */
-static const Function *find_function(const Unit *unit, const Name *name, const Function **rival)
+/* Returns the last function with this name and a body, and in `*other` the one before it, if it is
+ * overloaded. Qualified names are tried first, and plain names only if none matches. */
+static const Function *find_function(const Unit *unit, const Name *name, const Function **other)
 {
     const Function *found = NULL;
     for (uint32_t pass = 0; pass < 2 && !found; pass++) {
         VEC_FOR (i, &unit->functions) {
             const Function *function = unit->functions.items[i];
             if ((pass ? function->name : function->full_name) == name && is_candidate(function)) {
-                *rival = found;
+                *other = found;
                 found = function;
             }
         }
@@ -54,8 +55,8 @@ static void find_patch_function(Context *context, const Unit *unit, EntryOrigin 
         return;
 
     const Name *name = attribute_string(attribute, 0);
-    const Function *rival = NULL;
-    origin->patch_constants.function = find_function(unit, name, &rival);
+    const Function *other = NULL;
+    origin->patch_constants.function = find_function(unit, name, &other);
     origin->entry->patch_function = name;
     if (!origin->patch_constants.function) {
         diag_error(context, attribute->loc, "the patch constant function '%s' is not defined",
@@ -82,7 +83,7 @@ static void check_target(Context *context, Entry *entry)
     }
 }
 
-static void lint_old_position(Context *context, const Function *function, Stage stage)
+static void lint_direct3d9_position(Context *context, const Function *function, Stage stage)
 {
     const Name *semantic = function->annotations ? function->annotations->semantic : NULL;
     if (stage == STAGE_VERTEX && semantic && ascii_equal_any_case(semantic->text, "POSITION") &&
@@ -107,7 +108,7 @@ static void collect_entry(Collected *collected, const Function *function, Stage 
     check_target(context, origin->entry);
     collect_modes(context, origin);
     lint_dxc_entry(context, origin);
-    lint_old_position(context, function, stage);
+    lint_direct3d9_position(context, function, stage);
     collect_parameters(context, origin);
 }
 
@@ -116,14 +117,14 @@ static void collect_named_entry(Collected *collected)
     Context *context = collected->interface->context;
     const Options *options = context->options;
     const Name *name = name_of(context, options->entry);
-    const Function *rival = NULL;
-    const Function *function = find_function(collected->unit, name, &rival);
+    const Function *other = NULL;
+    const Function *function = find_function(collected->unit, name, &other);
     if (!function) {
         diag_error(context, NO_LOC, "the entry point '%s' is not defined", name->text);
         suggest_function(context, collected->unit, name);
-    } else if (rival) {
+    } else if (other) {
         diag_error(context, function->loc, "the entry point '%s' is overloaded", name->text);
-        diag_note(context, rival->loc, "here is another function of that name");
+        diag_note(context, other->loc, "here is another function of that name");
     } else {
         collect_entry(collected, function, options->stage,
                       options->module_entry ? name_of(context, options->module_entry) : name);
@@ -181,18 +182,19 @@ static void collect_library(Collected *collected)
         if (stage == STAGE_NONE)
             continue;
 
-        const Function *rival = map_get(&names, function->name);
-        if (rival) {
+        const Function *other = map_get(&names, function->name);
+        if (other) {
             diag_error(context, function->loc, "two entry points are named '%s'",
                        function->name->text);
-            diag_note(context, rival->loc, "here is the other");
+            diag_note(context, other->loc, "here is the other");
         }
         map_put(context, &names, function->name, function);
         collect_entry(collected, function, stage, function->name);
     }
 }
 
-/* Vulkan has no linker, so a module for it is its entries and no more. */
+/* Vulkan cannot link modules, so it has no use for exported functions. They draw a warning if the
+ * library has an entry point, and an error if it has none. */
 static void report_exports(const Collected *collected)
 {
     Context *context = collected->interface->context;

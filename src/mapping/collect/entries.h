@@ -4,16 +4,18 @@
 #include "mapping/collect/collect.h"
 #include "mapping/interface/entry.h"
 
-/* A parameter's type as a tree, with an Element at each leaf. */
+/* How a parameter or a result was flattened: a tree that follows its type, with an Element at each
+ * leaf. */
 typedef struct VaryingTree {
     const Type *type;
     bool is_input;
-    bool is_absent;  /* a built-in that the stage before writes, and that this one cannot read */
-    bool is_zero;    /* an input that can have no other value */
-    bool is_by_slot; /* a struct with one part for each slot, which its bit fields share */
-    Element *element;
-    struct VaryingTree
-        *parts; /* otherwise: one for each field of a struct, or item of an array of them */
+    bool is_absent; /* a built-in that the stage before writes, and that this one cannot read */
+    bool is_zero;   /* an input that always reads as zero, and has no element */
+    /* A struct with bit fields, which has one part for each storage slot and not for each field. */
+    bool is_by_slot;
+    Element *element; /* of a leaf */
+    /* Otherwise, one for each field of a struct, or for each item of an array of structs. */
+    struct VaryingTree *parts;
 } VaryingTree;
 
 typedef enum {
@@ -45,10 +47,11 @@ typedef struct {
 typedef struct {
     Entry *entry;
     EntryFunction main, patch_constants; /* a generated entry has neither function */
-    /* Where [numthreads] names a specialization constant, whose default the mode holds. */
+    /* For each axis of [numthreads] that depends on a specialization constant, how it is computed.
+     * The LocalSize mode holds the default value. */
     Formula thread_formulas[3];
-    /* Of a passthrough hull shader: a specialization constant for each level, the outer ones first,
-     * or else one struct of push constants with a field for each. */
+    /* The tessellation levels of a generated hull shader: a specialization constant for each, the
+     * outer ones first, or else one struct of push constants with a field for each. */
     const Variable *levels[TESS_LEVEL_COUNT], *pushed_levels;
 } EntryOrigin;
 
@@ -69,7 +72,7 @@ void collect_parameters(Context *context, EntryOrigin *origin);
 void collect_node(Context *context, EntryOrigin *origin);
 /* Adds a parameter of FAMILY_NODE to the node's input or outputs. */
 const NodePort *collect_port(Context *context, Node *node, const Variable *parameter);
-/* Checks what needs all of a node's parameters. */
+/* Makes the checks that need all of a node's parameters to have been collected. */
 void finish_node(Context *context, const EntryOrigin *origin);
 /* Whether a record's field has the semantic SV_DispatchGrid. */
 bool is_grid_field(const Field *field);
@@ -77,6 +80,6 @@ bool is_grid_field(const Field *field);
 /* As lint_dxc_entry, for a function that a library exports. */
 void lint_dxc_export(Context *context, const Function *function);
 
-/* In place of collect_entries: makes the hull shader that the options ask for, to stand after this
- * vertex shader, and a Unit that declares its levels. `domain` may be null. */
+/* In place of collect_entries: generates the hull shader of --passthrough-hull, to follow this
+ * vertex shader, and a Unit that declares its tessellation levels. `domain` may be null. */
 void collect_passthrough_hull(Collected *collected, const Entry *vertex, const Entry *domain);

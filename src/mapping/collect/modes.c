@@ -5,16 +5,17 @@
 #include "front/ast/formula.h"
 #include "mapping/interface/choice.h"
 
-/* Direct3D's limits, but for the instances, of which Vulkan's devices may allow more. */
+/* These are Direct3D's limits, except MOST_INSTANCES, since Vulkan devices may allow more instances
+ * than Direct3D does. */
 enum { MOST_THREADS = 1024, MOST_EMITTED_VERTICES = 1024, MOST_INSTANCES = 1024 };
 
 /* Of the attributes in one group, a shader may have only one. */
-typedef enum { GROUP_NONE, GROUP_FRONT_STENCIL, GROUP_BACK_STENCIL, GROUP_COUNT } Group;
+typedef enum { GROUP_NONE, GROUP_FRONT_STENCIL, GROUP_BACK_STENCIL, GROUP_COUNT } ExclusiveGroup;
 
 static const struct {
     AttributeKind attribute;
     SpvExecutionMode mode;
-    Group group;
+    ExclusiveGroup group;
 } pixel_flags[] = {
     {ATTRIBUTE_EARLYDEPTHSTENCIL, SpvExecutionModeEarlyFragmentTests, GROUP_NONE},
     {ATTRIBUTE_POST_DEPTH_COVERAGE, SpvExecutionModePostDepthCoverage, GROUP_NONE},
@@ -34,15 +35,15 @@ static const struct {
      GROUP_BACK_STENCIL},
 };
 
-static const Attribute *optional(const EntryOrigin *origin, AttributeKind kind)
+static const Attribute *optional_attribute(const EntryOrigin *origin, AttributeKind kind)
 {
     return attribute_find(origin->main.function->annotations, kind);
 }
 
-static const Attribute *required(Context *context, const EntryOrigin *origin, AttributeKind kind,
-                                 const char *example)
+static const Attribute *required_attribute(Context *context, const EntryOrigin *origin,
+                                           AttributeKind kind, const char *example)
 {
-    const Attribute *attribute = optional(origin, kind);
+    const Attribute *attribute = optional_attribute(origin, kind);
     if (!attribute && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED)) {
         diag_error(context, origin->entry->loc, "the %s shader '%s' needs the attribute [%s]",
                    stage_name(origin->entry->stage), origin->main.function->name->text,
@@ -53,18 +54,19 @@ static const Attribute *required(Context *context, const EntryOrigin *origin, At
     return attribute;
 }
 
-/* Direct3D insists on it, but DXC does not for Vulkan, which can take a mode from either stage. */
-static const Attribute *advised(Context *context, const EntryOrigin *origin, AttributeKind kind,
-                                Warning warning)
+/* An attribute that Direct3D requires of a hull shader. Vulkan can take the mode from the domain
+ * shader instead, so, as in DXC, its absence is only a warning. */
+static const Attribute *advised_attribute(Context *context, const EntryOrigin *origin,
+                                          AttributeKind kind, Warning warning)
 {
-    const Attribute *attribute = optional(origin, kind);
+    const Attribute *attribute = optional_attribute(origin, kind);
     if (!attribute && has_rule(context, RULE_STAGE_ATTRIBUTES_CHECKED))
         diag_warning(context, warning, origin->entry->loc, "the hull shader has no [%s] attribute",
                      attribute_name(kind));
     return attribute;
 }
 
-static void collect_choice(Context *context, Entry *entry, Choice choice,
+static void collect_choice(Context *context, Entry *entry, ModeChoice choice,
                            const Attribute *attribute)
 {
     if (attribute)
@@ -91,7 +93,7 @@ static bool is_integer_scalar(const Type *type)
            type_scalar_class(type) != CLASS_FLOAT;
 }
 
-/* Zero if the argument is no integer that is known. */
+/* Zero unless the argument is an integer constant, or is computed from specialization constants. */
 static int64_t thread_count(Context *context, EntryOrigin *origin, const Expr *argument,
                             uint32_t axis)
 {
@@ -104,7 +106,8 @@ static int64_t thread_count(Context *context, EntryOrigin *origin, const Expr *a
 
 static void collect_threads(Context *context, EntryOrigin *origin)
 {
-    const Attribute *attribute = required(context, origin, ATTRIBUTE_NUMTHREADS, "64, 1, 1");
+    const Attribute *attribute =
+        required_attribute(context, origin, ATTRIBUTE_NUMTHREADS, "64, 1, 1");
     Mode mode = {SpvExecutionModeLocalSize, 3, {1, 1, 1}};
     uint32_t total = 1;
     for (uint32_t axis = 0; attribute && axis < 3; axis++) {
@@ -136,8 +139,8 @@ static void collect_pixel_modes(Context *context, const EntryOrigin *origin)
     const Attribute *chosen[GROUP_COUNT] = {0};
     entry_set_flag(context, origin->entry, SpvExecutionModeOriginUpperLeft);
     for (uint32_t i = 0; i < COUNT_OF(pixel_flags); i++) {
-        const Attribute *attribute = optional(origin, pixel_flags[i].attribute);
-        Group group = pixel_flags[i].group;
+        const Attribute *attribute = optional_attribute(origin, pixel_flags[i].attribute);
+        ExclusiveGroup group = pixel_flags[i].group;
         if (!attribute)
             continue;
         if (group != GROUP_NONE && chosen[group])
@@ -147,8 +150,8 @@ static void collect_pixel_modes(Context *context, const EntryOrigin *origin)
         entry_set_flag(context, origin->entry, pixel_flags[i].mode);
     }
 
-    const Attribute *coverage = optional(origin, ATTRIBUTE_POST_DEPTH_COVERAGE);
-    if (coverage && !optional(origin, ATTRIBUTE_EARLYDEPTHSTENCIL)) {
+    const Attribute *coverage = optional_attribute(origin, ATTRIBUTE_POST_DEPTH_COVERAGE);
+    if (coverage && !optional_attribute(origin, ATTRIBUTE_EARLYDEPTHSTENCIL)) {
         diag_warning(context, WARNING_POST_DEPTH_COVERAGE, coverage->loc,
                      "[[vk::post_depth_coverage]] is valid only where the depth test comes first");
         diag_help(context, "add [earlydepthstencil]");
@@ -159,34 +162,37 @@ static void collect_hull_modes(Context *context, const EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
     collect_choice(context, entry, CHOICE_DOMAIN,
-                   advised(context, origin, ATTRIBUTE_DOMAIN, WARNING_TESSELLATION));
-    collect_choice(context, entry, CHOICE_PARTITIONING,
-                   advised(context, origin, ATTRIBUTE_PARTITIONING, WARNING_TESSELLATION_MODES));
-    collect_choice(context, entry, CHOICE_PATCH_TOPOLOGY,
-                   required(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle_cw\""));
+                   advised_attribute(context, origin, ATTRIBUTE_DOMAIN, WARNING_TESSELLATION));
+    collect_choice(
+        context, entry, CHOICE_PARTITIONING,
+        advised_attribute(context, origin, ATTRIBUTE_PARTITIONING, WARNING_TESSELLATION_MODES));
+    collect_choice(
+        context, entry, CHOICE_PATCH_TOPOLOGY,
+        required_attribute(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle_cw\""));
     entry->vertex_counts[SIG_HULL_POINT_OUT] = collect_count(
         context, entry, SpvExecutionModeOutputVertices,
-        required(context, origin, ATTRIBUTE_OUTPUTCONTROLPOINTS, "3"), MOST_PATCH_POINTS);
-    required(context, origin, ATTRIBUTE_PATCHCONSTANTFUNC, "\"name\"");
+        required_attribute(context, origin, ATTRIBUTE_OUTPUTCONTROLPOINTS, "3"), MOST_PATCH_POINTS);
+    required_attribute(context, origin, ATTRIBUTE_PATCHCONSTANTFUNC, "\"name\"");
 }
 
 static void collect_domain_modes(Context *context, const EntryOrigin *origin)
 {
     Entry *entry = origin->entry;
     collect_choice(context, entry, CHOICE_DOMAIN,
-                   required(context, origin, ATTRIBUTE_DOMAIN, "\"tri\""));
+                   required_attribute(context, origin, ATTRIBUTE_DOMAIN, "\"tri\""));
     if (!has_rule(context, RULE_DOMAIN_SHADER_MODES))
         return;
-    collect_choice(context, entry, CHOICE_PARTITIONING, optional(origin, ATTRIBUTE_PARTITIONING));
+    collect_choice(context, entry, CHOICE_PARTITIONING,
+                   optional_attribute(origin, ATTRIBUTE_PARTITIONING));
     collect_choice(context, entry, CHOICE_PATCH_TOPOLOGY,
-                   optional(origin, ATTRIBUTE_OUTPUTTOPOLOGY));
+                   optional_attribute(origin, ATTRIBUTE_OUTPUTTOPOLOGY));
 }
 
 static void collect_node_modes(Context *context, EntryOrigin *origin)
 {
     collect_node(context, origin);
     bool is_one_thread = origin->entry->node->launch == LAUNCH_THREAD;
-    const Attribute *threads = optional(origin, ATTRIBUTE_NUMTHREADS);
+    const Attribute *threads = optional_attribute(origin, ATTRIBUTE_NUMTHREADS);
     if (!threads && is_one_thread) {
         entry_set_mode(context, origin->entry, (Mode){SpvExecutionModeLocalSize, 3, {1, 1, 1}});
         return;
@@ -206,15 +212,16 @@ void collect_modes(Context *context, EntryOrigin *origin)
     case STAGE_DOMAIN: collect_domain_modes(context, origin); break;
     case STAGE_GEOMETRY:
         collect_count(context, entry, SpvExecutionModeOutputVertices,
-                      required(context, origin, ATTRIBUTE_MAXVERTEXCOUNT, "3"),
+                      required_attribute(context, origin, ATTRIBUTE_MAXVERTEXCOUNT, "3"),
                       MOST_EMITTED_VERTICES);
         collect_count(context, entry, SpvExecutionModeInvocations,
-                      optional(origin, ATTRIBUTE_INSTANCE), MOST_INSTANCES);
+                      optional_attribute(origin, ATTRIBUTE_INSTANCE), MOST_INSTANCES);
         break;
     case STAGE_MESH:
         collect_threads(context, origin);
-        collect_choice(context, entry, CHOICE_MESH_TOPOLOGY,
-                       required(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle\""));
+        collect_choice(
+            context, entry, CHOICE_MESH_TOPOLOGY,
+            required_attribute(context, origin, ATTRIBUTE_OUTPUTTOPOLOGY, "\"triangle\""));
         break;
     case STAGE_NODE: collect_node_modes(context, origin); break;
     case STAGE_AMPLIFICATION:

@@ -1,4 +1,5 @@
-/* The nodes of work graphs: how each is launched, what it takes, and where its records go. */
+/* Collects a work graph's node from its function's attributes and parameters: how it is launched,
+ * which records it takes, and where its output records go. */
 #include "mapping/collect/entries.h"
 
 /* Direct3D's limits. */
@@ -122,7 +123,7 @@ static void find_grid(Context *context, const Type *record, const Field **found)
 
 /* Parameters */
 
-static NodeLaunch launch_taking(const Type *input)
+static NodeLaunch launch_for_input(const Type *input)
 {
     if (object_info(input->object)->traits & TRAIT_ARRAYED)
         return LAUNCH_COALESCING;
@@ -144,9 +145,9 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
     const Type *type = parameter->type;
     if (node->input) {
         diag_error(context, parameter->loc, "a node has only one input");
-    } else if (launch_taking(type) != node->launch) {
+    } else if (launch_for_input(type) != node->launch) {
         diag_error(context, parameter->loc, "'%s' is for a %s node, and this is a %s one",
-                   object_info(type->object)->name, node_launch_name(launch_taking(type)),
+                   object_info(type->object)->name, node_launch_name(launch_for_input(type)),
                    node_launch_name(node->launch));
     }
     if (type->element && type->object != OBJECT_RW_DISPATCH_INPUT &&
@@ -223,7 +224,8 @@ static void share_limit(Context *context, const Node *node, NodePort *port,
         diag_error(context, shared->loc, "an output has its own [MaxRecords], or shares another's");
 }
 
-/* A thread's node has no group to number, and a coalescing one no grid. */
+/* A thread-launch node has no group, and so no system values. A coalescing node has no grid, and so
+ * only those that number the threads within its group. */
 static void check_system_values(Context *context, const Entry *entry)
 {
     NodeLaunch launch = entry->node->launch;

@@ -1,5 +1,6 @@
-/* Notices what DXC refuses, and hlspv compiles, in an entry and in the functions that it reaches.
- */
+/* The -Wnot-dxc warnings that depend on the entry point: code that hlspv compiles but DXC refuses
+ * for this stage or Shader Model, in the entry and in the functions that it calls. The checker
+ * cannot give these, because it does not know the stage. */
 #include "front/ast/intrinsic.h"
 #include "mapping/collect/entries.h"
 
@@ -109,11 +110,12 @@ static void lint_dxc_intrinsics(Context *context, const Entry *entry, const Func
     }
 }
 
-/* A walk over the calls, with a stack of its own because chains of calls can be very long. */
+/* One function on the path of a depth-first walk over the call graph. The walk keeps its own stack,
+ * because a chain of calls can be too long to recurse on. */
 typedef struct {
     const Function *function;
     uint32_t next; /* among its callees */
-} Visit;
+} CallVisit;
 
 #define ON_PATH MAP_KEY(1)
 #define DONE MAP_KEY(2)
@@ -127,15 +129,17 @@ static void lint_dxc_recursion(Context *context, const Function *function)
     }
 }
 
+/* Checks each function that `root` reaches. `forbidden` is the other function of a hull shader: DXC
+ * lets neither the main nor the patch constant function call the other. */
 static void lint_dxc_calls(Context *context, const Entry *entry, const Function *root,
                            const Function *forbidden)
 {
     Map progress = {0}; /* from a function to ON_PATH or DONE */
-    VEC(Visit) path = {0};
-    VEC_PUSH(context, &path, (Visit){root, 0});
+    VEC(CallVisit) path = {0};
+    VEC_PUSH(context, &path, (CallVisit){root, 0});
     map_put(context, &progress, root, ON_PATH);
     while (path.count) {
-        Visit *visit = &VEC_LAST(&path);
+        CallVisit *visit = &VEC_LAST(&path);
         if (!visit->next)
             lint_dxc_intrinsics(context, entry, visit->function);
         if (visit->next == visit->function->callees.count) {
@@ -152,7 +156,7 @@ static void lint_dxc_calls(Context *context, const Entry *entry, const Function 
             lint_dxc_recursion(context, callee);
         } else if (!map_get(&progress, callee)) {
             map_put(context, &progress, callee, ON_PATH);
-            VEC_PUSH(context, &path, (Visit){callee, 0});
+            VEC_PUSH(context, &path, (CallVisit){callee, 0});
         }
     }
 }

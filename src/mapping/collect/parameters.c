@@ -1,4 +1,6 @@
-/* Decides what each parameter of an entry is for, and at which signature point it stands. */
+/* Decides the role of each parameter of an entry (plain varyings, a patch, a stream, a mesh output,
+ * a payload or a uniform) and its signature point, and checks the stage's rules for it. parts.c
+ * then flattens each varying parameter into elements. */
 #include "base/diagnostic/advice.h"
 #include "mapping/collect/parts.h"
 #include "mapping/interface/choice.h"
@@ -9,12 +11,13 @@ enum {
     MESH_OUTPUT_QUALIFIERS = QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES,
 };
 
-/* The parameter that first declared a patch, or a kind of mesh output. */
+/* The parameter that first declared a patch, or a kind of mesh output. A function may have only one
+ * of each, and a hull shader's two functions share their patches. */
 typedef struct {
     const Function *function;
     VaryingDeclaration declaration;
     const VaryingTree *part;
-} Shared;
+} FirstParameter;
 
 typedef struct {
     Context *context;
@@ -22,7 +25,7 @@ typedef struct {
     Mapper mapper;
     const Function *function;
     SigPoint input, output; /* of its plain parameters */
-    Shared input_patch, output_patch, vertices, primitives, indices;
+    FirstParameter input_patch, output_patch, vertices, primitives, indices;
     bool has_primitive;
 } ParameterCollector;
 
@@ -63,7 +66,7 @@ static const VaryingTree *collect_item(ParameterCollector *c, SigPoint point, ui
 }
 
 static void report_second(const ParameterCollector *c, const VaryingDeclaration *d,
-                          const Shared *first, const char *what)
+                          const FirstParameter *first, const char *what)
 {
     diag_error(c->context, d->loc, "a function can have only one '%s' parameter", what);
     diag_note(c->context, first->declaration.loc, "here is the first");
@@ -72,11 +75,11 @@ static void report_second(const ParameterCollector *c, const VaryingDeclaration 
 /* Patches */
 
 static const VaryingTree *collect_patch(ParameterCollector *c, const VaryingDeclaration *d,
-                                        SigPoint point, Shared *shared)
+                                        SigPoint point, FirstParameter *shared)
 {
     if (!shared->part) {
         c->entry->vertex_counts[point] = d->type->count;
-        *shared = (Shared){c->function, *d, collect_item(c, point, 0, *d)};
+        *shared = (FirstParameter){c->function, *d, collect_item(c, point, 0, *d)};
     } else if (shared->function == c->function) {
         report_second(c, d, shared, object_info(d->type->object)->name);
     } else if (shared->declaration.type != d->type) {
@@ -220,7 +223,7 @@ static const VaryingTree *collect_mesh_output(ParameterCollector *c, const Varyi
 {
     bool is_vertices = d->qualifiers & QUALIFIER_VERTICES;
     bool is_indices = d->qualifiers & QUALIFIER_INDICES;
-    Shared *shared = is_vertices ? &c->vertices : is_indices ? &c->indices : &c->primitives;
+    FirstParameter *shared = is_vertices ? &c->vertices : is_indices ? &c->indices : &c->primitives;
     const char *word = is_vertices ? "vertices" : is_indices ? "indices" : "primitives";
     SigPoint point = is_vertices ? SIG_MESH_VERTEX_OUT : SIG_MESH_PRIMITIVE_OUT;
     uint32_t *count = &c->entry->vertex_counts[point];
@@ -229,7 +232,7 @@ static const VaryingTree *collect_mesh_output(ParameterCollector *c, const Varyi
         return NULL;
     }
 
-    *shared = (Shared){c->function, *d, NULL};
+    *shared = (FirstParameter){c->function, *d, NULL};
     if (d->qualifiers & QUALIFIER_IN) {
         diag_error(c->context, d->loc, "'%s' must be an 'out' parameter", word);
     } else if (d->type->kind != TYPE_ARRAY || !d->type->count ||
@@ -269,7 +272,8 @@ static void finish_mesh(const ParameterCollector *c)
         (Mode){SpvExecutionModeOutputPrimitivesEXT, 1, {MAX(counts[SIG_MESH_PRIMITIVE_OUT], 1)}});
 }
 
-/* Where SPV_EXT_mesh_shader has an instruction, its forerunner has a built-in. */
+/* SPV_NV_mesh_shader passes the count of primitives or of mesh groups in a built-in output, where
+ * SPV_EXT_mesh_shader has an instruction. */
 static void add_nv_count(const ParameterCollector *c)
 {
     bool is_mesh = c->entry->stage == STAGE_MESH;
@@ -347,6 +351,8 @@ static bool has_semantic(const Annotations *annotations, const Type *type)
     return false;
 }
 
+/* Whether the parameter acts as a global: it holds a resource, or is `uniform`. For DXC, a
+ * `uniform` parameter that has a semantic is an input all the same. */
 static bool is_uniform(const ParameterCollector *c, const VaryingDeclaration *d)
 {
     bool is_input = d->qualifiers & QUALIFIER_UNIFORM &&
@@ -420,7 +426,8 @@ static void collect_patch_constants(ParameterCollector *c, EntryOrigin *origin)
     if (origin->main.result) {
         const Type *patch = type_object(c->context, OBJECT_OUTPUT_PATCH, hull->result, 0,
                                         c->entry->vertex_counts[SIG_HULL_POINT_OUT]);
-        c->output_patch = (Shared){hull, {.type = patch, .loc = hull->loc}, origin->main.result};
+        c->output_patch =
+            (FirstParameter){hull, {.type = patch, .loc = hull->loc}, origin->main.result};
     }
     EntryFunction *source = &origin->patch_constants;
     source->parameters = NEW_ARRAY(c->context, EntryParameter, source->function->parameters.count);

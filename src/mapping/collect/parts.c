@@ -1,5 +1,7 @@
-/* Flattens a parameter or a result into elements. A semantic on a struct overrides those of its
- * members, which take one index after another; a location on one is a start for those with none. */
+/* Flattens a parameter or a result into elements, one for each leaf of its type. A semantic on a
+ * struct overrides those of its members, which take consecutive indices: in `Pair p : UV2`, the
+ * members are UV2 and UV3. Likewise, a [[vk::location]] on a struct is where its members start,
+ * unless they state their own. */
 #include "mapping/collect/parts.h"
 
 typedef struct {
@@ -9,12 +11,13 @@ typedef struct {
     uint32_t part_count;
 } Flattener;
 
-/* What the declarations around a leaf hand down to it. The leaves advance the counts. */
+/* What a leaf inherits from the declarations around it. The two counters are pointers, since each
+ * leaf advances them for the next. */
 typedef struct {
     Semantic semantic;
     Loc semantic_loc;
-    uint32_t *rows_before;
-    Number *location;
+    uint32_t *rows_before; /* how many indices of the semantic are used up; null if there is none */
+    Number *location;      /* the next to hand out; null if none is stated */
     Qualifiers qualifiers;
 } Inherited;
 
@@ -92,7 +95,9 @@ static Element *add_element(const Flattener *f, const VaryingDeclaration *leaf,
 static void flatten(Flattener *f, VaryingTree *part, const VaryingDeclaration *declaration,
                     Inherited inherited);
 
-/* One struct often serves as a vertex shader's output and a pixel shader's input. */
+/* Whether a pixel input names a built-in, such as PointSize, that only the rasterizer reads. It is
+ * skipped and not refused, because one struct often serves as a vertex shader's output and a pixel
+ * shader's input. */
 static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
 {
     return f->point == SIG_PIXEL_IN && stated->builtin_name &&
@@ -100,7 +105,8 @@ static bool is_for_rasterizer(const Flattener *f, const Stated *stated)
            semantic_named_rule(stated->builtin_name->text, SIG_VERTEX_OUT);
 }
 
-/* A pixel shader may take a mesh shader's struct of primitives, and is given no culled one. */
+/* A pixel shader may reuse a mesh shader's struct of primitive outputs. Its SV_CullPrimitive is
+ * always false, since a culled primitive has no pixels. */
 static bool is_always_zero(const Flattener *f, const Inherited *inherited, const Stated *stated)
 {
     return inherited->rows_before && !stated->builtin_name && !stated->builtin.reason &&

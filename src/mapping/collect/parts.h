@@ -4,7 +4,7 @@
 #include "mapping/collect/entries.h"
 #include "mapping/interface/signature.h"
 
-/* A parameter, a result or a field. Of an array of vertices, the type is that of one. */
+/* A parameter, a result or a field. For an array of vertices, `type` is that of one vertex. */
 typedef struct {
     const char *path;
     const Type *type;

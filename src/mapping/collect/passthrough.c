@@ -1,5 +1,7 @@
-/* The hull shader of --passthrough-hull. It has no function: each invocation copies its own control
- * point, and the levels are uniforms that a Unit of their own declares. */
+/* Generates the hull shader of --passthrough-hull. It has no HLSL function: each invocation copies
+ * its own control point from input to output. The tessellation levels are specialization constants
+ * or push constants, declared in a small made-up Unit so that the later steps treat them as any
+ * others. */
 #include "mapping/collect/entries.h"
 #include "mapping/interface/choice.h"
 #include "mapping/interface/signature.h"
@@ -9,7 +11,8 @@
 static const char *const level_names[TESS_LEVEL_COUNT] = {"outer0", "outer1", "outer2",
                                                           "outer3", "inner0", "inner1"};
 
-/* A built-in that is none between the stages, such as the layer, would lose its meaning. */
+/* Whether a vertex shader's element is an output that the hull shader copies. A built-in that a
+ * hull shader cannot write, such as Layer, is left out. */
 static bool passes_through(const Element *element)
 {
     const Varying *varying = element->varying;

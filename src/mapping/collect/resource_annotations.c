@@ -6,8 +6,8 @@ static bool is_for_stage(const Name *profile, Stage stage)
     return stage != STAGE_LIBRARY && ascii_lower(profile->text[0]) == stage_info(stage)->profile[0];
 }
 
-/* The register that gives an offset, or the one that gives a binding. That of this stage's profile
- * goes before the others. */
+/* Finds the `c` register if `offset` is set, and otherwise the register that gives a binding. One
+ * for this stage's profile, as in `register(ps, t0)`, is preferred to the first. */
 static const RegisterAnnotation *find_register(const ResourceCollector *c,
                                                const Annotations *annotations, bool offset)
 {
@@ -81,7 +81,7 @@ void read_format(const ResourceCollector *c, Resource *resource, const Annotatio
         diag_error(c->context, resource->loc, "an image of format '%s' cannot hold texels of '%s'",
                    name, type_spelling(c->context, image->element));
     } else if (has_format) {
-        /* What is only read needs no format, so one that cannot be declared is left to the view. */
+        /* A read-only buffer needs no format, so one that does not fit its texels is dropped. */
         resource->format = (Number){.reason = REASON_FORMAT_MISFIT, .loc = attribute->loc};
     }
 }

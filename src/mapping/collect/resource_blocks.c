@@ -12,7 +12,8 @@ static MemoryKind block_memory(const Resource *block)
     }
 }
 
-/* Makes a block push constants or a shader record if an attribute asks, and returns that. */
+/* Makes the block push constants or a shader record if an attribute asks for that. Returns the
+ * attribute, or null. */
 static const Attribute *read_block_kind(ResourceCollector *c, Resource *block,
                                         const Annotations *annotations)
 {

@@ -9,14 +9,14 @@ typedef struct {
     Collected *collected;
     Resource *globals, *push_constants;
     Map blocks;             /* from a BufferBlock to its Resource */
-    uint32_t part_count;    /* of all that has been flattened */
+    uint32_t part_count;    /* all the parts flattened so far, for the limit on resources */
     bool arrays_are_spread; /* an array takes a binding for each element */
 } ResourceCollector;
 
 /* resources.c */
 
 Resource *new_resource(Context *context, const Name *name, Loc loc, const Type *type);
-/* Gives it the next place in the interface. */
+/* Appends the resource to the Interface. */
 void list_resource(const Collected *collected, Resource *resource);
 
 /* resource_annotations.c. Any `annotations` may be null. */
@@ -41,7 +41,8 @@ ResourceTree add_objects(ResourceCollector *c, const Variable *variable);
 
 /* Makes the variable a field of its cbuffer, or of $Globals. */
 void add_member(ResourceCollector *c, const Variable *variable, UniformOrigin *origin);
-/* False unless the variable is all the push constants, or a shader record. */
+/* If an attribute makes the variable the push constants or a shader record, adds that block and
+ * returns true. */
 bool add_whole_block(ResourceCollector *c, const Variable *variable, UniformOrigin *origin);
 /* Lays out and lists a cbuffer or tbuffer, after its last member. */
 void finish_buffer_block(ResourceCollector *c, const BufferBlock *source);

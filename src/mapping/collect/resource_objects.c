@@ -1,5 +1,6 @@
-/* Textures, buffers and samplers as resources: those within a variable, their counters, and the
- * views of the heaps. */
+/* Makes a Resource for each texture, buffer and sampler in a variable. Vulkan has no structs of
+ * descriptors, so a struct is flattened into one for each member. The hidden counters of buffers,
+ * and the typed views of the descriptor heaps, are made here too. */
 #include "mapping/collect/resource_collector.h"
 
 /* What the resources of one declaration have in common. */
@@ -8,8 +9,8 @@ typedef struct {
     Loc loc;
     Qualifiers qualifiers; /* with those of the fields that lead to the present part */
     bool is_struct, flattens_arrays;
-    Resource *first;
-    uint32_t span;
+    Resource *first; /* its first part */
+    uint32_t span;   /* how many bindings its parts take so far */
 } ResourceDeclaration;
 
 const Layout *collected_contents(const Collected *collected, const Type *object)
@@ -122,7 +123,8 @@ Resource *collect_heap(Collected *collected, const Type *object, bool is_sampler
     return heap;
 }
 
-/* glslang counts on from what is stated, and then treats each part as a resource of its own. */
+/* Records a part's position within its declaration. DXC binds the parts as one run. glslang adds
+ * the position to any stated number, and then treats each part as a resource of its own. */
 static void add_part(const ResourceCollector *c, ResourceDeclaration *declaration, Resource *part)
 {
     uint32_t offset = declaration->span;
@@ -140,7 +142,8 @@ static void add_part(const ResourceCollector *c, ResourceDeclaration *declaratio
     declaration->first->part_span = declaration->span;
 }
 
-/* `own` is the annotations of the field that it is, or else those of the declaration. */
+/* `own` has the annotations of the field that declares the object or, if it is no field, those of
+ * the variable. */
 static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declaration,
                             const Name *name, const Type *type, const Annotations *own)
 {
@@ -227,7 +230,8 @@ ResourceTree add_objects(ResourceCollector *c, const Variable *variable)
         .loc = variable->loc,
         .qualifiers = variable->qualifiers,
         .is_struct = type_innermost(variable->type)->kind == TYPE_STRUCT,
-        /* As in DXC, an array that nothing names keeps its bindings, but stays an array. */
+        /* As in DXC, an array that the code never names is not flattened, though it still reserves
+         * a binding for each element. */
         .flattens_arrays = c->options->resources.flatten_arrays &&
                            (variable->is_named || has_rule(c->context, RULE_GLSLANG_BINDINGS)),
     };

@@ -66,7 +66,8 @@ static bool is_uniform(const Variable *variable)
     return variable->storage == STORAGE_UNIFORM || variable->storage == STORAGE_SPECIALIZATION;
 }
 
-/* In DXC, one struct of resources makes every array leave room for its elements. */
+/* Whether each array of resources reserves a binding for every element. In DXC, a single struct of
+ * resources anywhere among the globals has that effect on all arrays. */
 static bool are_arrays_spread(const Options *options, const VariableList *globals)
 {
     if (options->resources.flatten_arrays)

@@ -1,7 +1,8 @@
-/* Finds the resources that glslang counts as used, which alone get bindings from
- * --auto-map-bindings. It goes by the text: whatever a function that the entry calls names is used,
- * unless a constant condition rules it out. Lowering knows more, and so would number differently.
- */
+/* Finds the resources that glslang counts as used, since only those get a binding from
+ * --auto-map-bindings. glslang goes by the source: a resource is used if any function that the
+ * entry reaches names it, outside branches that a constant condition rules out. The IR cannot
+ * answer this, because lowering removes more code, and the bindings would then differ from
+ * glslang's. */
 #include "front/ast/intrinsic.h"
 #include "mapping/collect/entries.h"
 #include "mapping/collect/resources.h"
@@ -10,12 +11,12 @@ typedef struct {
     Context *context;
     Collected *collected;
     Map seen; /* functions and static variables */
-    /* Lists, because chains of calls and of initializers can be long. */
+    /* Work lists, since a chain of calls or of initializers can be too long to recurse on. */
     VEC(const Stmt *) bodies;
     VEC(const Expr *) initializers;
-} Search;
+} UseSearch;
 
-static bool is_new(Search *s, const void *item)
+static bool is_new(UseSearch *s, const void *item)
 {
     if (map_get(&s->seen, item))
         return false;
@@ -23,13 +24,13 @@ static bool is_new(Search *s, const void *item)
     return true;
 }
 
-static void add_function(Search *s, const Function *function)
+static void add_function(UseSearch *s, const Function *function)
 {
     if (function && function->body && is_new(s, function))
         VEC_PUSH(s->context, &s->bodies, function->body);
 }
 
-static void use_tree(const Search *s, const ResourceTree *tree, const Type *type)
+static void use_tree(const UseSearch *s, const ResourceTree *tree, const Type *type)
 {
     if (tree->resource)
         tree->resource->is_used_in_text = true;
@@ -37,12 +38,12 @@ static void use_tree(const Search *s, const ResourceTree *tree, const Type *type
         use_tree(s, &tree->parts[i], type_part(s->context, type, i));
 }
 
-static const UniformOrigin *origin_of(const Search *s, const Variable *variable)
+static const UniformOrigin *origin_of(const UseSearch *s, const Variable *variable)
 {
     return map_get(&s->collected->resources->uniforms, variable);
 }
 
-static void use_variable(Search *s, const Variable *variable)
+static void use_variable(UseSearch *s, const Variable *variable)
 {
     const UniformOrigin *origin = origin_of(s, variable);
     if (origin && origin->block)
@@ -54,7 +55,7 @@ static void use_variable(Search *s, const Variable *variable)
 }
 
 /* The part of a uniform that a path of members and constant indices names, or null. */
-static const ResourceTree *tree_of(const Search *s, const Expr *expr)
+static const ResourceTree *tree_of(const UseSearch *s, const Expr *expr)
 {
     if (!(expr->type->holds & HOLDS_RESOURCE))
         return NULL;
@@ -72,8 +73,9 @@ static const ResourceTree *tree_of(const Search *s, const Expr *expr)
     return has_part ? &whole->parts[index] : NULL;
 }
 
-/* Says whether the call needs nothing of its buffer but the counter. */
-static bool use_counter(const Search *s, const Expr *call)
+/* Marks the counter that a call uses, if any. Returns whether the call uses only the counter, and
+ * not the buffer. */
+static bool use_counter(const UseSearch *s, const Expr *call)
 {
     uint32_t row = call->intrinsic.row;
     bool only_counts = row == INTRINSIC_INCREMENT_COUNTER || row == INTRINSIC_DECREMENT_COUNTER;
@@ -92,7 +94,7 @@ static bool is_known(const Expr *condition)
     return condition->kind == EXPR_CONSTANT && condition->type->leaf_count == 1;
 }
 
-static void search_expr(Search *s, const Expr *expr)
+static void search_expr(UseSearch *s, const Expr *expr)
 {
     if (!expr || (expr->kind == EXPR_INTRINSIC && use_counter(s, expr)))
         return;
@@ -113,9 +115,9 @@ static void search_expr(Search *s, const Expr *expr)
     }
 }
 
-static void search_stmt(Search *s, const Stmt *stmt);
+static void search_stmt(UseSearch *s, const Stmt *stmt);
 
-static void search_if(Search *s, const Stmt *stmt)
+static void search_if(UseSearch *s, const Stmt *stmt)
 {
     VEC_FOR (i, &stmt->branch.arms) {
         const Arm *arm = &stmt->branch.arms.items[i];
@@ -129,7 +131,8 @@ static void search_if(Search *s, const Stmt *stmt)
     search_stmt(s, stmt->branch.otherwise);
 }
 
-/* The number of cases if it matches none. */
+/* The index of the case that a constant selector chooses, or the number of cases if it matches
+ * none. */
 static uint32_t chosen_case(const Stmt *stmt)
 {
     uint32_t chosen = stmt->selection.cases.count;
@@ -145,8 +148,9 @@ static uint32_t chosen_case(const Stmt *stmt)
     return chosen;
 }
 
-/* A constant selects all up to the next `break` that stands outside braces. */
-static void search_switch(Search *s, const Stmt *stmt)
+/* With a constant selector, glslang keeps the statements from the chosen case up to the next
+ * `break` that is not inside braces. */
+static void search_switch(UseSearch *s, const Stmt *stmt)
 {
     bool is_constant = is_known(stmt->selection.selector);
     search_expr(s, stmt->selection.selector);
@@ -160,7 +164,7 @@ static void search_switch(Search *s, const Stmt *stmt)
     }
 }
 
-static void search_stmt(Search *s, const Stmt *stmt)
+static void search_stmt(UseSearch *s, const Stmt *stmt)
 {
     if (!stmt)
         return;
@@ -191,7 +195,7 @@ static void search_stmt(Search *s, const Stmt *stmt)
 
 void collect_used_in_text(Collected *collected)
 {
-    Search s = {.context = collected->interface->context, .collected = collected};
+    UseSearch s = {.context = collected->interface->context, .collected = collected};
     VariableList parameters = collected_uniform_parameters(collected);
     VEC_FOR (i, &parameters)
         use_variable(&s, parameters.items[i]);

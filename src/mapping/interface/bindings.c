@@ -1,33 +1,28 @@
-/* Gives each resource its set and binding. What is stated goes first, in every stage; then the rest
- * take the lowest that are free, and the heaps last. */
-#include "base/diagnostic/advice.h"
+/* Gives each resource its descriptor set and binding. link_bindings makes several passes, each over
+ * all the stages of a pipeline:
+ *
+ *  1. Resources whose binding is stated, by a flag, [[vk::binding]] or a register, get it.
+ *  2. The others, in order of declaration, take the lowest bindings still free in their sets, or
+ *     the binding that the same resource has in another stage.
+ *  3. The descriptor heaps come last.
+ *
+ * A "shift" is an amount that a flag adds to the bindings of one class of resource. For DXC the
+ * class is the register's letter; glslang has classes of its own. */
+#include "mapping/interface/binding_ranges.h"
 #include "mapping/interface/resource.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* --bindings=unique interleaves the four classes of register, so that no number can clash. */
+/* --bindings=unique interleaves the four classes of register, so that none can clash: b0, t0, s0
+ * and u0 are the bindings 0 to 3, and b1 is 4. */
 enum { CLASS_LANES = 4 };
 
-/* Buffers, samplers, textures, UAVs, other storage buffers, storage images, combined samplers and
- * acceleration structures. */
+/* glslang's classes, a letter each: uniform buffers, samplers, textures, UAVs, other storage
+ * buffers, storage images, combined samplers and acceleration structures. */
 #define GLSLANG_CLASSES "bstuoica"
 
-typedef struct {
-    uint64_t start, end;
-} Range;
-
-typedef VEC(Range) Ranges;
-
-/* The bindings that are taken in one set. */
-typedef struct {
-    Ranges merged; /* in order, and with gaps between */
-    Ranges fresh;  /* merged when next needed, sorted, so that few others have to move */
-} Taken;
-
-typedef enum { HEAP_NONE, HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP_COUNT } Heap;
-
-/* The resources of one name that have been numbered, for a later stage to match. */
+/* A list of the resources with one name that already have a binding, which another stage may
+ * share. */
 typedef struct Namesake {
     const Resource *resource;
     const Interface *stage;
@@ -39,90 +34,24 @@ typedef struct {
     const Interface *stage;
     const ResourceOptions *options;
     bool is_linking;
-    Map taken[sizeof GLSLANG_CLASSES]; /* from a set to its Taken; see taken_for */
-    Map namesakes;                     /* from a Name */
-    const Resource *heaps[HEAP_COUNT];
-    Set slots; /* by set and binding */
+    Map taken[sizeof GLSLANG_CLASSES]; /* from a set to its TakenBindings; see taken_for */
+    Map namesakes;                     /* from a Name to its list of Namesakes */
+    const Resource *heaps[HEAP_COUNT]; /* the first view of each, whose binding the others share */
 } Binder;
 
-typedef void Step(Binder *b, Resource *resource);
+typedef void BindingStep(Binder *b, Resource *resource);
 
-static Taken *taken_in(Binder *b, Map *sets, uint32_t set)
+static TakenBindings *taken_in(Binder *b, Map *sets, uint32_t set)
 {
-    Taken *taken = map_get(sets, MAP_KEY(set % UINT32_MAX));
+    TakenBindings *taken = map_get(sets, MAP_KEY(set % UINT32_MAX));
     if (!taken) {
-        taken = NEW(b->context, Taken);
+        taken = NEW(b->context, TakenBindings);
         map_put(b->context, sets, MAP_KEY(set % UINT32_MAX), taken);
     }
     return taken;
 }
 
-/* The first range that ends at or after the binding. */
-static uint32_t first_reaching(const Ranges *ranges, uint64_t binding)
-{
-    uint32_t low = 0;
-    for (uint32_t high = ranges->count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (ranges->items[middle].end < binding)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static void merge(Binder *b, Ranges *ranges, Range merged)
-{
-    uint32_t first = first_reaching(ranges, merged.start);
-    uint32_t after = first;
-    for (; after < ranges->count && ranges->items[after].start <= merged.end; after++) {
-        merged.start = MIN(merged.start, ranges->items[after].start);
-        merged.end = MAX(merged.end, ranges->items[after].end);
-    }
-    VEC_RESERVE(b->context, ranges, ranges->count + 1);
-    memmove(&ranges->items[first + 1], &ranges->items[after],
-            (ranges->count - after) * sizeof(Range));
-    ranges->items[first] = merged;
-    ranges->count = ranges->count + 1 - (after - first);
-}
-
-static void take(Binder *b, Taken *taken, uint64_t start, uint64_t length)
-{
-    VEC_PUSH(b->context, &taken->fresh, (Range){start, start + length});
-}
-
-static int compare_starts(const void *left, const void *right)
-{
-    const Range *a = left;
-    const Range *b = right;
-    return a->start < b->start ? -1 : a->start > b->start;
-}
-
-static uint64_t lowest_free(Binder *b, Taken *taken, uint64_t start, uint64_t length)
-{
-    if (taken->fresh.count > 1)
-        qsort(taken->fresh.items, taken->fresh.count, sizeof(Range), compare_starts);
-    VEC_FOR (i, &taken->fresh)
-        merge(b, &taken->merged, taken->fresh.items[i]);
-    taken->fresh.count = 0;
-
-    const Ranges *ranges = &taken->merged;
-    for (uint32_t i = first_reaching(ranges, start);
-         i < ranges->count && ranges->items[i].start < start + length; i++)
-        start = ranges->items[i].end;
-    return start;
-}
-
-static Heap heap_of(const Resource *resource)
-{
-    if (resource->owner)
-        return heap_of(resource->owner) ? HEAP_COUNTERS : HEAP_NONE;
-    return resource->origin == ORIGIN_RESOURCE_HEAP  ? HEAP_RESOURCES
-           : resource->origin == ORIGIN_SAMPLER_HEAP ? HEAP_SAMPLERS
-                                                     : HEAP_NONE;
-}
-
-static const FixedBinding *heap_flag(const ResourceOptions *options, Heap heap)
+static const FixedBinding *heap_flag(const ResourceOptions *options, DescriptorHeap heap)
 {
     return heap == HEAP_RESOURCES  ? &options->resource_heap
            : heap == HEAP_SAMPLERS ? &options->sampler_heap
@@ -138,8 +67,9 @@ static bool has_shift(const Binder *b, char kind)
     return false;
 }
 
-/* glslang shifts by what a resource is, whatever its register says. Two kinds count as textures
- * unless they have shifts of their own. */
+/* glslang chooses the class from the kind of resource, whatever its register says. Combined
+ * samplers and acceleration structures count as textures, unless a flag gives them a shift of their
+ * own. */
 static char glslang_class(const Binder *b, const Resource *resource)
 {
     if (resource->kind == RESOURCE_UNIFORM_BUFFER)
@@ -160,7 +90,8 @@ static char glslang_class(const Binder *b, const Resource *resource)
     return resource->is_writable ? 'i' : 't';
 }
 
-/* glslang moves what names no set to the default one only after it has numbered it in set 0. */
+/* The set in which the resource's binding is chosen. glslang numbers a resource that names no set
+ * as if it were in set 0, and only then moves it to the default set. */
 static uint32_t numbering_set(const Binder *b, const Resource *resource)
 {
     Reason reason = resource->set.reason;
@@ -168,8 +99,9 @@ static uint32_t numbering_set(const Binder *b, const Resource *resource)
     return is_moved && has_rule(b->context, RULE_GLSLANG_PLACEMENTS) ? 0 : resource->set.value;
 }
 
-/* The bindings that the resource must avoid: all of its set, or on request those of its class. */
-static Taken *taken_for(Binder *b, const Resource *resource)
+/* The bindings that the resource must avoid: all those of its set or, under
+ * --bindings-per-resource-type, only those of its class. */
+static TakenBindings *taken_for(Binder *b, const Resource *resource)
 {
     size_t pool = 0;
     if (b->options->numbers_classes_apart)
@@ -181,13 +113,14 @@ static char class_of(const Binder *b, const Resource *resource)
 {
     if (has_rule(b->context, RULE_GLSLANG_CLASSES))
         return glslang_class(b, resource);
-    /* The sampler of a combined pair must land on its texture. */
+    /* The sampler of a [[vk::combinedImageSampler]] pair must be shifted as its texture is. */
     if (resource->is_paired)
         return 't';
     return resource->reg.kind;
 }
 
-/* The last shift for this very set or, failing that, the last for all. Null if there is none. */
+/* The last shift that names the resource's class and set or, failing that, the last for its class
+ * in all sets. Null if there is none. */
 static const BindingShift *shift_of(const Binder *b, const Resource *resource)
 {
     const BindingShift *found = NULL;
@@ -201,6 +134,8 @@ static const BindingShift *shift_of(const Binder *b, const Resource *resource)
     return found;
 }
 
+/* Assigns a binding, and marks it as taken. The first part of a flattened resource takes the run
+ * for all the parts, unless interleaving spreads them out. */
 static void give(Binder *b, Resource *resource, int64_t binding, Reason reason, Loc loc)
 {
     if (binding < 0 || binding > UINT32_MAX) {
@@ -211,10 +146,10 @@ static void give(Binder *b, Resource *resource, int64_t binding, Reason reason, 
     resource->binding = (Number){(uint32_t)binding, reason, loc};
     if (resource->first_part == resource && reason != REASON_BINDING_UNMAPPED &&
         !resource_is_abolished(b->context, resource))
-        take(b, taken_for(b, resource), resource->binding.value,
-             reason == REASON_BINDING_INTERLEAVED ? 1 : resource->part_span);
+        bindings_take(b->context, taken_for(b, resource), resource->binding.value,
+                      reason == REASON_BINDING_INTERLEAVED ? 1 : resource->part_span);
     else if (resource->first_part->binding.reason == REASON_BINDING_INTERLEAVED)
-        take(b, taken_for(b, resource), resource->binding.value, 1);
+        bindings_take(b->context, taken_for(b, resource), resource->binding.value, 1);
 
     if (b->is_linking) {
         Namesake *namesake = NEW(b->context, Namesake);
@@ -239,7 +174,8 @@ static void give_part(Binder *b, Resource *part)
 
 static void choose_set(const Binder *b, Resource *resource)
 {
-    /* [[vk::binding]] overrides the whole of a register, but glslang's `layout` only its number. */
+    /* [[vk::binding]] overrides both the number and the space of a register, but in glslang's
+     * dialect the space still applies. */
     bool space_counts = has_rule(b->context, RULE_GLSLANG_SETS) || !resource->binding.reason;
     if (resource->set.reason)
         return;
@@ -267,7 +203,7 @@ static const RegisterBinding *find_register_flag(const Binder *b, const Resource
     return NULL;
 }
 
-/* One -fvk-bind-register means that flags must number every resource. */
+/* As in DXC, once -fvk-bind-register is given, every resource must get its binding from a flag. */
 static bool needs_flags(const Binder *b)
 {
     return b->options->registers.count && !has_rule(b->context, RULE_GLSLANG_BINDINGS);
@@ -318,7 +254,7 @@ static void bind_attribute(Binder *b, Resource *resource)
         give(b, resource, stated.value, stated.reason, stated.loc);
 }
 
-static void bind_placed(Binder *b, Resource *resource, const RegisterBinding *flag)
+static void bind_by_flag(Binder *b, Resource *resource, const RegisterBinding *flag)
 {
     resource->set = (Number){flag->set, REASON_SET_FLAG, resource->loc};
     const BindingShift *shift =
@@ -328,7 +264,8 @@ static void bind_placed(Binder *b, Resource *resource, const RegisterBinding *fl
          resource->loc);
 }
 
-/* glslang has no [[vk::counter_binding]], so one that has it is placed as in DXC. */
+/* glslang puts a counter in the default set, and DXC in its buffer's. A counter with
+ * [[vk::counter_binding]], which glslang lacks, always follows DXC. */
 static Number set_of_counter(const Binder *b, const Resource *counter)
 {
     if (has_rule(b->context, RULE_GLSLANG_SETS) && !counter->binding.reason)
@@ -340,7 +277,7 @@ static void bind_stated(Binder *b, Resource *resource)
 {
     const FixedBinding *globals = &b->options->globals;
     const RegisterBinding *flag = find_register_flag(b, resource);
-    if (heap_of(resource))
+    if (resource_heap_kind(resource))
         return;
 
     if (resource->owner) {
@@ -354,7 +291,7 @@ static void bind_stated(Binder *b, Resource *resource)
     } else if (resource->origin == ORIGIN_GLOBALS && globals->is_given) {
         give_fixed(b, resource, globals->set, globals->binding);
     } else if (flag) {
-        bind_placed(b, resource, flag);
+        bind_by_flag(b, resource, flag);
     } else if (needs_flags(b)) {
         report_unnumbered(b, resource);
     } else {
@@ -366,19 +303,10 @@ static void bind_stated(Binder *b, Resource *resource)
     }
 }
 
-/* Whether two stages mean one resource. */
-static bool are_twins(const Resource *a, const Resource *b)
-{
-    const Type *left = type_innermost(a->type);
-    const Type *right = type_innermost(b->type);
-    return a->name == b->name && a->kind == b->kind && a->count == b->count &&
-           (a->layout ? layout_is_same(a->layout, b->layout) : left->object == right->object);
-}
-
-static const Resource *find_twin(const Binder *b, const Resource *resource)
+static const Resource *find_in_other_stage(const Binder *b, const Resource *resource)
 {
     for (const Namesake *other = map_get(&b->namesakes, resource->name); other; other = other->next)
-        if (other->stage != b->stage && are_twins(resource, other->resource) &&
+        if (other->stage != b->stage && resource_is_same(resource, other->resource) &&
             other->resource->binding.reason != REASON_BINDING_UNMAPPED &&
             (resource->set.reason == REASON_SET_DEFAULT ||
              resource->set.value == other->resource->set.value) &&
@@ -393,53 +321,53 @@ static void bind_free(Binder *b, Resource *resource)
                       (b->options->auto_shift && !resource->owner);
     const BindingShift *shift = is_shifted ? shift_of(b, resource) : NULL;
     uint64_t start = shift && shift->amount > 0 ? (uint64_t)shift->amount : 0;
-    give(b, resource, (int64_t)lowest_free(b, taken_for(b, resource), start, resource->part_span),
+    give(b, resource,
+         (int64_t)bindings_lowest_free(b->context, taken_for(b, resource), start,
+                                       resource->part_span),
          start ? REASON_BINDING_FREE_SHIFTED : REASON_BINDING_FREE, resource->loc);
 }
 
-static bool is_needed(const Resource *resource)
-{
-    return resource->is_live && resource->is_referenced;
-}
-
-/* glslang maps only what is used, and only when asked. */
+/* Whether the resource is left at binding 0. glslang chooses bindings only under
+ * --auto-map-bindings, and only for resources that are used. */
 static bool is_unmapped(const Binder *b, const Resource *resource)
 {
     if (!has_rule(b->context, RULE_MAPPING_ON_REQUEST) || b->options->unique)
         return false;
-    return !resource->is_used_in_text && !(b->options->auto_map && is_needed(resource));
+    return !resource->is_used_in_text && !(b->options->auto_map && resource_is_needed(resource));
 }
 
 static void bind_unstated(Binder *b, Resource *resource)
 {
-    if (resource->binding.reason || heap_of(resource))
+    if (resource->binding.reason || resource_heap_kind(resource))
         return;
-    /* No sampler is left when all are combined with their textures. */
+    /* A sampler that has been combined with its textures is gone, and needs no binding. */
     if (resource->kind == RESOURCE_SAMPLER && b->options->combined_samplers && !resource->is_live &&
         resource->first_part->part_span == 1)
         return;
 
     if (resource->owner)
         resource->set = set_of_counter(b, resource);
-    const Resource *twin = find_twin(b, resource);
+    const Resource *shared = find_in_other_stage(b, resource);
     if (is_unmapped(b, resource)) {
         give(b, resource, 0, REASON_BINDING_UNMAPPED, resource->loc);
     } else if (resource->first_part != resource) {
         give_part(b, resource);
-    } else if (twin) {
-        resource->set = twin->set;
-        give(b, resource, twin->binding.value, REASON_BINDING_SHARED, twin->loc);
+    } else if (shared) {
+        resource->set = shared->set;
+        give(b, resource, shared->binding.value, REASON_BINDING_SHARED, shared->loc);
     } else {
         bind_free(b, resource);
     }
 }
 
-/* What the module needs though glslang sees no use of it comes later, so that it moves no other.
- * A counter that is reached through a parameter stays with its buffer. */
-static void bind_unless_unseen(Binder *b, Resource *resource)
+/* Under --auto-map-bindings, binds only what glslang counts as used. Anything else that the module
+ * needs is bound in the next pass, so that it moves none of glslang's numbers. A counter that the
+ * code reaches through a parameter counts as used if its buffer does. */
+static void bind_if_used_in_text(Binder *b, Resource *resource)
 {
-    bool is_seen = resource->is_used_in_text ||
-                   (resource->owner && resource->owner->is_used_in_text && is_needed(resource));
+    bool is_seen =
+        resource->is_used_in_text ||
+        (resource->owner && resource->owner->is_used_in_text && resource_is_needed(resource));
     if (is_seen || !b->options->auto_map || b->options->unique)
         bind_unstated(b, resource);
 }
@@ -447,17 +375,20 @@ static void bind_unless_unseen(Binder *b, Resource *resource)
 /* glslang numbers a counter right after its buffer; DXC, when it is first used. */
 static void bind_in_order(Binder *b, Resource *resource)
 {
-    bind_unless_unseen(b, resource);
+    bind_if_used_in_text(b, resource);
     if (has_rule(b->context, RULE_GLSLANG_BINDINGS) && resource->counter &&
         resource->counter->is_referenced)
-        bind_unless_unseen(b, resource->counter);
+        bind_if_used_in_text(b, resource->counter);
 }
 
-static void bind_heap(Binder *b, Resource *resource, Heap heap)
+static void bind_heap(Binder *b, Resource *resource, DescriptorHeap heap)
 {
     static const char *const flags[HEAP_COUNT] = {
-        "", "-fvk-bind-resource-heap", "-fvk-bind-sampler-heap", "-fvk-bind-counter-heap"};
-    if (heap_of(resource) != heap)
+        [HEAP_RESOURCES] = "-fvk-bind-resource-heap",
+        [HEAP_SAMPLERS] = "-fvk-bind-sampler-heap",
+        [HEAP_COUNTERS] = "-fvk-bind-counter-heap",
+    };
+    if (resource_heap_kind(resource) != heap)
         return;
 
     const FixedBinding *fixed = heap_flag(b->options, heap);
@@ -471,7 +402,7 @@ static void bind_heap(Binder *b, Resource *resource, Heap heap)
         give(b, resource, first->binding.value, REASON_BINDING_HEAP, resource->loc);
     } else {
         choose_set(b, resource);
-        give(b, resource, (int64_t)lowest_free(b, taken_for(b, resource), 0, 1),
+        give(b, resource, (int64_t)bindings_lowest_free(b->context, taken_for(b, resource), 0, 1),
              REASON_BINDING_FREE, resource->loc);
         b->heaps[heap] = resource;
     }
@@ -492,100 +423,7 @@ static void bind_counter_heap(Binder *b, Resource *resource)
     bind_heap(b, resource, HEAP_COUNTERS);
 }
 
-/* A binding of a set, with the first used resource of each kind that has it. */
-typedef struct {
-    const Resource *first;
-    const Resource *by_kind[RESOURCE_KIND_COUNT];
-} Slot;
-
-static bool is_slot_of(const void *item, const void *key)
-{
-    const Resource *a = ((const Slot *)item)->first;
-    const Resource *b = key;
-    return a->set.value == b->set.value && a->binding.value == b->binding.value;
-}
-
-/* One combined image sampler serves both. */
-static bool is_texture_and_sampler(const Resource *texture, const Resource *sampler)
-{
-    return texture->kind == RESOURCE_SAMPLED_IMAGE && sampler->kind == RESOURCE_SAMPLER;
-}
-
-/* This is how one descriptor is seen as several types, or one array of mutable descriptors as
- * several kinds. */
-static bool are_stated_aliases(const Resource *a, const Resource *b)
-{
-    bool are_arrays = a->type->kind == TYPE_ARRAY && b->type->kind == TYPE_ARRAY;
-    return a->binding.reason == REASON_BINDING_ATTRIBUTE &&
-           b->binding.reason == REASON_BINDING_ATTRIBUTE && (a->kind == b->kind || are_arrays);
-}
-
-static bool is_meant_to_share(const Binder *b, const Resource *earlier, const Resource *later)
-{
-    if (heap_of(earlier))
-        return heap_of(earlier) == heap_of(later);
-    if (are_twins(earlier, later) || (earlier->is_paired && later->is_paired))
-        return true;
-    if (b->options->unique || heap_of(later))
-        return false;
-    return are_stated_aliases(earlier, later) || is_texture_and_sampler(earlier, later) ||
-           is_texture_and_sampler(later, earlier);
-}
-
-static void report_clash(const Binder *b, const Resource *earlier, const Resource *later)
-{
-    const char *message = string_format(
-        b->context, "'%s' has the same binding as '%s': %u in set %u", later->name->text,
-        earlier->name->text, later->binding.value, later->set.value);
-    if (b->options->unique)
-        diag_error(b->context, later->binding.loc, "%s", message);
-    else
-        diag_warning(b->context, WARNING_BINDING_CLASH, later->binding.loc, "%s", message);
-    diag_note(b->context, earlier->binding.loc, "'%s' is declared here", earlier->name->text);
-
-    if (later->binding.reason == REASON_BINDING_UNMAPPED ||
-        earlier->binding.reason == REASON_BINDING_UNMAPPED)
-        diag_help(b->context, "give each a register, or pass %s",
-                  advised_flag(b->context, ADVICE_AUTO_BINDINGS));
-    else if (!b->options->unique && earlier->reg.kind != later->reg.kind)
-        diag_help(b->context,
-                  "Vulkan numbers b, t, s and u registers together: pass "
-                  "--bindings=unique, or move them apart with %s and its kin",
-                  advised_flag(b->context, ADVICE_SHIFT));
-    if (!b->options->unique && persona_has(b->context->options->front.persona, REFUSES_UNUSABLE))
-        diag_help(b->context, "if your engine renumbers the module, as it did DXC's, pass -spirv");
-}
-
-static void check_binding(Binder *b, Resource *resource)
-{
-    if (!is_needed(resource))
-        return;
-    if (resource->is_paired && resource->kind == RESOURCE_SAMPLER && !b->options->preserve) {
-        diag_error(b->context, resource->loc,
-                   "'%s' is half of a combined image sampler, but samples a texture that is not",
-                   resource->name->text);
-        diag_help(b->context, "put [[vk::combinedImageSampler]] before the texture too");
-        return;
-    }
-
-    uint32_t hash = hash_combine(resource->set.value, resource->binding.value);
-    Slot *slot = (Slot *)set_find(&b->slots, hash, is_slot_of, resource);
-    if (!slot) {
-        slot = NEW(b->context, Slot);
-        slot->first = resource;
-        set_add(b->context, &b->slots, hash, slot);
-    }
-    for (ResourceKind kind = 0; kind < RESOURCE_KIND_COUNT; kind++) {
-        if (slot->by_kind[kind] && !is_meant_to_share(b, slot->by_kind[kind], resource)) {
-            report_clash(b, slot->by_kind[kind], resource);
-            return;
-        }
-    }
-    if (!slot->by_kind[resource->kind])
-        slot->by_kind[resource->kind] = resource;
-}
-
-static void run_step(Binder *b, Interface *const *stages, uint32_t count, Step *step)
+static void run_step(Binder *b, Interface *const *stages, uint32_t count, BindingStep *step)
 {
     for (uint32_t stage = 0; stage < count; stage++) {
         b->stage = stages[stage];
@@ -602,14 +440,15 @@ void link_bindings(Interface *const *stages, uint32_t count)
         .context = stages[0]->context,
         .is_linking = count > 1,
     };
-    for (Heap heap = HEAP_RESOURCES; heap < HEAP_COUNT; heap++) {
+    /* A binding that a flag gives to a heap is reserved, even if the heap is not used. */
+    for (DescriptorHeap heap = HEAP_RESOURCES; heap < HEAP_COUNT; heap++) {
         const FixedBinding *fixed = heap_flag(&stages[0]->options->resources, heap);
         if (fixed->is_given)
-            take(&b, taken_in(&b, b.taken, fixed->set), fixed->binding, 1);
+            bindings_take(b.context, taken_in(&b, b.taken, fixed->set), fixed->binding, 1);
     }
 
-    Step *const steps[] = {bind_stated,       bind_in_order,     bind_unstated, bind_resource_heap,
-                           bind_sampler_heap, bind_counter_heap, check_binding};
+    BindingStep *const steps[] = {bind_stated,        bind_in_order,     bind_unstated,
+                                  bind_resource_heap, bind_sampler_heap, bind_counter_heap};
     for (uint32_t i = 0; i < COUNT_OF(steps) && !diag_failed(b.context); i++)
         run_step(&b, stages, count, steps[i]);
 }

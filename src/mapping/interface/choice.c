@@ -1,20 +1,25 @@
-/* The words that choose a mode, whether an attribute or a flag gives them. */
+/* The table from words such as "tri" and "fractional_odd" to execution modes. Attributes use it,
+ * and so do the flags of a generated hull shader. */
 #include "mapping/interface/choice.h"
 
-static const char *const subjects[] = {"domain", "partitioning", "output topology",
-                                       "output topology"};
+static const char *const subjects[] = {
+    [CHOICE_DOMAIN] = "domain",
+    [CHOICE_PARTITIONING] = "partitioning",
+    [CHOICE_PATCH_TOPOLOGY] = "output topology",
+    [CHOICE_MESH_TOPOLOGY] = "output topology",
+};
 
 static const struct {
-    Choice choice;
+    ModeChoice choice;
     const char *word;
-    SpvExecutionMode mode;
+    SpvExecutionMode mode; /* SpvExecutionModeMax for none */
 } words[] = {
     {CHOICE_DOMAIN, "tri", SpvExecutionModeTriangles},
     {CHOICE_DOMAIN, "quad", SpvExecutionModeQuads},
     {CHOICE_DOMAIN, "isoline", SpvExecutionModeIsolines},
     {CHOICE_PARTITIONING, "integer", SpvExecutionModeSpacingEqual},
-    /* Direct3D's tessellator too treats pow2 as integer: rounding the factors is up to the shader.
-     */
+    /* Direct3D's tessellator also treats pow2 as integer, and leaves rounding the factors to the
+     * shader. */
     {CHOICE_PARTITIONING, "pow2", SpvExecutionModeSpacingEqual},
     {CHOICE_PARTITIONING, "fractional_even", SpvExecutionModeSpacingFractionalEven},
     {CHOICE_PARTITIONING, "fractional_odd", SpvExecutionModeSpacingFractionalOdd},
@@ -27,7 +32,7 @@ static const struct {
     {CHOICE_MESH_TOPOLOGY, "triangle", SpvExecutionModeOutputTrianglesEXT},
 };
 
-const Mode *chosen_mode(const Entry *entry, Choice choice)
+const Mode *chosen_mode(const Entry *entry, ModeChoice choice)
 {
     const Mode *mode = NULL;
     for (uint32_t i = 0; i < COUNT_OF(words) && !mode; i++) {
@@ -37,7 +42,7 @@ const Mode *chosen_mode(const Entry *entry, Choice choice)
     return mode;
 }
 
-static void report_word(Context *context, Choice choice, const char *word, Loc loc)
+static void report_word(Context *context, ModeChoice choice, const char *word, Loc loc)
 {
     Text list = {.context = context};
     for (uint32_t i = 0; i < COUNT_OF(words); i++) {
@@ -48,7 +53,8 @@ static void report_word(Context *context, Choice choice, const char *word, Loc l
     diag_help(context, "choose one of %s", text_string(&list));
 }
 
-/* Vulkan has no mode for lines, so asking for them from a surface leaves its triangles no order. */
+/* Checks the topology against the domain. "line" sets no mode, so with a triangle or quad domain it
+ * would leave the triangles without a winding order. */
 static void check_topology(Context *context, const Entry *entry, SpvExecutionMode topology, Loc loc)
 {
     const Mode *domain = chosen_mode(entry, CHOICE_DOMAIN);
@@ -66,7 +72,7 @@ static void check_topology(Context *context, const Entry *entry, SpvExecutionMod
     }
 }
 
-void choose_mode(Context *context, Entry *entry, Choice choice, const char *word, Loc loc)
+void choose_mode(Context *context, Entry *entry, ModeChoice choice, const char *word, Loc loc)
 {
     for (uint32_t i = 0; i < COUNT_OF(words); i++) {
         if (words[i].choice != choice || !ascii_equal_any_case(words[i].word, word))

@@ -1,4 +1,5 @@
-/* The words that choose a mode: those of [domain], [partitioning] and [outputtopology]. */
+/* Turns the argument of [domain], [partitioning] or [outputtopology], such as "tri", into an
+ * execution mode. */
 #pragma once
 
 #include "mapping/interface/entry.h"
@@ -8,9 +9,10 @@ typedef enum {
     CHOICE_PARTITIONING,
     CHOICE_PATCH_TOPOLOGY,
     CHOICE_MESH_TOPOLOGY
-} Choice;
+} ModeChoice;
 
-/* Gives the entry the word's mode, or reports it. The domain is chosen before the topology. */
-void choose_mode(Context *context, Entry *entry, Choice choice, const char *word, Loc loc);
-/* The entry's mode from among the choice's, or null. */
-const Mode *chosen_mode(const Entry *entry, Choice choice);
+/* Gives the entry the mode that the word stands for, or reports an invalid word. Choose the domain
+ * first, since the topology is checked against it. */
+void choose_mode(Context *context, Entry *entry, ModeChoice choice, const char *word, Loc loc);
+/* The mode that the entry has for this choice, or null. */
+const Mode *chosen_mode(const Entry *entry, ModeChoice choice);

@@ -1,42 +1,44 @@
-/* Warns of buffers that Direct3D lays out otherwise. A program that was ported with its structs
- * then fills them wrongly, and nothing else says so. */
+/* Warns of buffers whose layout differs from Direct3D's. An application that was ported together
+ * with its C++ structs would fill such a buffer wrongly, with no error from Vulkan. Each buffer is
+ * laid out a second time by Direct3D's rules, and the two layouts are compared. */
 #include "base/diagnostic/advice.h"
 #include "mapping/interface/resource.h"
 
-/* The first place where two layouts of a type part ways. */
+/* The first difference between two layouts of a type: ours, and Direct3D's. */
 typedef struct {
     const Field *field;    /* null for the buffer's own array */
-    const char *what;      /* completes "it ... N" */
-    uint32_t ours, theirs; /* equal if there is no such place */
-} Difference;
+    const char *what;      /* for the message: "is at byte" or "has a stride of" */
+    uint32_t ours, theirs; /* equal if there is no difference */
+} LayoutDifference;
 
 typedef struct {
     Context *context;
-    Map agreed; /* our layouts of the structs that are known to be the same */
-} Comparison;
+    Map agreed; /* from our layout of a struct to Direct3D's, once they are known to match */
+} LayoutComparison;
 
-static Difference compare(Comparison *c, const Field *field, const Layout *ours,
-                          const Layout *theirs);
+static LayoutDifference compare(LayoutComparison *c, const Field *field, const Layout *ours,
+                                const Layout *theirs);
 
-static bool differs(Difference difference)
+static bool differs(LayoutDifference difference)
 {
     return difference.ours != difference.theirs;
 }
 
-static Difference compare_fields(Comparison *c, const Layout *ours, const Layout *theirs)
+static LayoutDifference compare_fields(LayoutComparison *c, const Layout *ours,
+                                       const Layout *theirs)
 {
     const Record *record = ours->type->record;
     for (uint32_t i = 0; i < record->fields.count && map_get(&c->agreed, ours) != theirs; i++) {
         const Field *field = &record->fields.items[i];
         const LayoutField *a = &ours->fields[i], *b = &theirs->fields[i];
-        Difference found = {field, "is at byte", a->offset.value, b->offset.value};
+        LayoutDifference found = {field, "is at byte", a->offset.value, b->offset.value};
         if (a->layout && !differs(found))
             found = compare(c, field, a->layout, b->layout);
         if (differs(found))
             return found;
     }
     map_put(c->context, &c->agreed, ours, theirs);
-    return (Difference){0};
+    return (LayoutDifference){0};
 }
 
 static uint32_t stride_of(const Layout *layout)
@@ -44,23 +46,23 @@ static uint32_t stride_of(const Layout *layout)
     return layout->stride ? layout->stride : layout_component_size(layout->type);
 }
 
-static Difference compare(Comparison *c, const Field *field, const Layout *ours,
-                          const Layout *theirs)
+static LayoutDifference compare(LayoutComparison *c, const Field *field, const Layout *ours,
+                                const Layout *theirs)
 {
     const Type *type = ours->type;
     if (type->kind == TYPE_STRUCT)
         return compare_fields(c, ours, theirs);
     if (type->kind == TYPE_MATRIX)
-        return (Difference){field, "has a stride of", stride_of(ours), stride_of(theirs)};
+        return (LayoutDifference){field, "has a stride of", stride_of(ours), stride_of(theirs)};
     if (type->kind != TYPE_ARRAY)
-        return (Difference){0};
-    Difference found = compare(c, field, ours->element, theirs->element);
+        return (LayoutDifference){0};
+    LayoutDifference found = compare(c, field, ours->element, theirs->element);
     if (differs(found) || type->count == 1)
         return found;
-    return (Difference){field, "has a stride of", ours->stride, theirs->stride};
+    return (LayoutDifference){field, "has a stride of", ours->stride, theirs->stride};
 }
 
-/* Null for what Direct3D lacks, such as a plain struct of push constants. */
+/* Null for a resource that Direct3D does not have, such as a plain struct of push constants. */
 static const Layout *direct3d_layout(Layouts *layouts, const Resource *resource)
 {
     const Type *object = type_innermost(resource->type);
@@ -73,13 +75,14 @@ static const Layout *direct3d_layout(Layouts *layouts, const Resource *resource)
                      is_structured ? MEMORY_STORAGE : MEMORY_UNIFORM);
 }
 
-static void check_buffer(Comparison *c, Layouts *layouts, const Resource *buffer)
+static void check_buffer(LayoutComparison *c, Layouts *layouts, const Resource *buffer)
 {
     bool is_structured = buffer->layout->type->kind == TYPE_ARRAY;
     Warning warning = is_structured ? WARNING_DIRECT3D_ELEMENTS : WARNING_DIRECT3D_OFFSETS;
     const Layout *theirs =
         warning_is_on(c->context, warning, buffer->loc) ? direct3d_layout(layouts, buffer) : NULL;
-    Difference found = theirs ? compare(c, NULL, buffer->layout, theirs) : (Difference){0};
+    LayoutDifference found =
+        theirs ? compare(c, NULL, buffer->layout, theirs) : (LayoutDifference){0};
     if (!differs(found))
         return;
     const char *name = buffer->name->text;
@@ -97,7 +100,7 @@ void compare_with_direct3d(const Interface *interface)
 {
     if (interface->options->resources.packing != PACKING_DEFAULT)
         return;
-    Comparison c = {.context = interface->context};
+    LayoutComparison c = {.context = interface->context};
     Layouts *layouts = layouts_of_direct3d(interface->context);
     VEC_FOR (i, &interface->resources) {
         const Resource *resource = interface->resources.items[i];

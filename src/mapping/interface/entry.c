@@ -99,7 +99,7 @@ const char *varying_label(const Varying *varying)
     return element->semantic.name ? element->semantic.spelling->text : element->path;
 }
 
-/* A matrix with one row or one column is a vector. */
+/* The number of components in each row. A matrix with one row or one column counts as a vector. */
 static uint32_t row_width(const Type *type)
 {
     const Type *leaf = type_innermost(type);

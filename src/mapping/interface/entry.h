@@ -19,22 +19,24 @@ enum {
 typedef struct Element Element;
 
 typedef struct {
-    uint32_t id; /* its place among the entry's varyings */
+    uint32_t id; /* its index among the entry's varyings */
     SigPoint point;
-    const Type *type;      /* as stored, so never a bool at a location; of one vertex */
+    /* The type for one vertex, as SPIR-V stores it: a bool at a location is a uint. */
+    const Type *type;
     uint32_t vertex_count; /* the length of its array of vertices or primitives, or zero */
-    Element *element;      /* the first that it holds, or the one it copies; may be null */
+    Element *element;      /* its first element, or the element that it copies; may be null */
     Number builtin;        /* an SpvBuiltIn, if it has a reason */
-    Reason ordinary;       /* otherwise, why it is none */
+    Reason ordinary;       /* otherwise, why it is not a built-in */
     Number location, component, blend_index;
-    Qualifiers interpolation; /* at most nointerpolation, or noperspective, centroid and sample */
-    Reason interpolation_reason; /* none where there is nothing to say */
+    /* Either nointerpolation, or some of noperspective, centroid and sample. */
+    Qualifiers interpolation;
+    Reason interpolation_reason; /* REASON_NONE if interpolation does not apply */
     bool is_patch, is_per_primitive;
     bool is_per_vertex; /* a pixel input that holds the value at each corner of the triangle */
     bool is_dropped;    /* linking found that nothing reads it */
     bool is_live;       /* it is in the module */
     uint8_t stream;
-    Number xfb_buffer, xfb_offset;
+    Number xfb_buffer, xfb_offset; /* where transform feedback captures it, if it does */
 } Varying;
 
 /* A varying that repeats some of an element's components, for transform feedback. */
@@ -46,13 +48,13 @@ typedef struct {
 struct Element {
     SigPoint point;
     const char *path;      /* from the parameter or the function: `input.$super.colour` */
-    const Type *type;      /* numeric, or an array of that; of one vertex */
+    const Type *type;      /* for one vertex: a numeric type, or an array of one */
     Loc loc, semantic_loc; /* its semantic may be written on a struct around it */
     Semantic semantic;
     Qualifiers qualifiers;
     const Annotations *annotations;
     uint8_t stream;
-    bool is_of_result; /* and not of a parameter */
+    bool is_of_result; /* it is part of the function's result, not of a parameter */
     Varying *varying;
     uint32_t offset; /* of its first component, in a packed built-in */
     VEC(Copy) copies;
@@ -66,8 +68,8 @@ typedef struct {
     uint32_t count, operands[3];
 } Mode;
 
-/* In a linked pipeline: some rows of an input, and the output of the stage before that feeds them.
- */
+/* One connection in a linked pipeline: the output `from`, starting at its row `from_row`, supplies
+ * the next stage's input `to`, starting at its row `to_row`. */
 typedef struct {
     const Element *from, *to;
     uint32_t from_row, to_row;
@@ -75,7 +77,7 @@ typedef struct {
 
 struct Entry {
     const Name *name; /* in the module */
-    /* The functions that its wrapper calls. A generated entry has neither. */
+    /* The HLSL functions that the entry point calls. A generated hull shader has neither. */
     const Name *function, *patch_function;
     Loc loc;
     Stage stage;
@@ -84,22 +86,22 @@ struct Entry {
     VEC(Mode) modes;
     ElementList elements;
     VaryingList varyings;
-    VEC(Feed) feeds;                   /* into it, once it is linked */
+    VEC(Feed) feeds;                   /* what supplies its inputs, once it is linked */
     uint32_t vertex_counts[SIG_COUNT]; /* zero where a point has no array of vertices */
     uint32_t stream_count;
     uint32_t xfb_strides[CAPTURE_BUFFER_COUNT];
     /* What an amplification shader hands to a mesh shader, or a ray's payload or callable data. */
     const Type *payload;
     Loc payload_loc;
-    Node *node; /* null unless it is one */
+    Node *node; /* null unless the entry is a node of a work graph */
 };
 
-/* These two replace a mode of the same kind. */
+/* Each replaces any earlier mode of the same kind. A flag is a mode with no operands. */
 void entry_set_mode(Context *context, Entry *entry, Mode mode);
 void entry_set_flag(Context *context, Entry *entry, SpvExecutionMode kind);
 /* Null if it has none. */
 const Mode *entry_find_mode(const Entry *entry, SpvExecutionMode kind);
-/* As SPIR-V spells it, and in plain words. */
+/* A mode's name in SPIR-V, and its description in plain words. */
 const char *mode_name(SpvExecutionMode kind);
 const char *mode_words(SpvExecutionMode kind);
 
@@ -124,8 +126,10 @@ static inline bool varying_is_output(const Varying *varying)
     return sig_point_is_output(varying->point);
 }
 
+/* Whether it is a built-in array that elements share, each at its own offset, as ClipDistance
+ * is. */
 bool varying_is_packed(const Varying *varying);
-/* Its semantic, or its path or its built-in if it has none. */
+/* What messages call the varying: its semantic, else its path, else its built-in's name. */
 const char *varying_label(const Varying *varying);
 
 /* A varying's type is a list of rows, each a scalar or a vector with a semantic index of its own.

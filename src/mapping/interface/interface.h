@@ -1,5 +1,7 @@
-/* Everything that a module shows to the outside, free of both AST and IR. It is collected before
- * lowering and numbered after the passes, when it is known what is used. */
+/* The model of a module's interface: its entries with their inputs and outputs, its resources and
+ * its specialization constants. It refers to neither the AST nor the IR. collect/ builds it before
+ * lowering; its locations and bindings are assigned after the passes, when it is known what is
+ * used. */
 #pragma once
 
 #include "mapping/interface/layout.h"
@@ -15,11 +17,15 @@ typedef struct {
     VEC(Resource *) resources;
     VEC(SpecConstant *) constants;
     Layouts *layouts;
-    Words implied_capabilities; /* those that only --strict-capabilities would declare */
+    /* Capabilities that the module uses but does not declare, as DXC does not.
+     * --strict-capabilities would declare them. */
+    Words implied_capabilities;
 } Interface;
 
-/* Gives a binding to each resource that has none yet, the same in all the stages of a pipeline, and
- * reports clashes. */
+/* Gives a binding to each resource that has none yet. A resource that several stages of a pipeline
+ * declare gets the same one in all. */
 void link_bindings(Interface *const *stages, uint32_t count);
+/* Reports resources that share a binding by accident. Runs after link_bindings. */
+void check_binding_clashes(Interface *const *stages, uint32_t count);
 /* Warns of each buffer in the module whose members Direct3D puts elsewhere. */
 void compare_with_direct3d(const Interface *interface);

@@ -1,4 +1,9 @@
-/* The layout rules of Vulkan, Direct3D and glslang, as one algorithm with a row of traits each. */
+/* Lays out types in buffers. The packing rules of Vulkan, Direct3D and glslang differ in only a few
+ * traits, so one algorithm serves them all, and each set of rules is a row of `schemes`.
+ *
+ * A "row" here is 16 bytes, one of Direct3D's constant registers. In a struct, the members with a
+ * stated offset are placed first, and each of the others goes at the first offset that the traits
+ * allow. Layouts are interned, so each struct is laid out once for each scheme and matrix order. */
 #include "mapping/interface/layout.h"
 
 #include "base/diagnostic/advice.h"
@@ -22,39 +27,42 @@ typedef enum {
 } SchemeId;
 
 enum {
-    ROWS = 1 << 0,          /* arrays, matrices and structs start a row */
-    LOOSE_VECTORS = 1 << 1, /* a vector member may start anywhere that keeps it within a row */
-    SCALAR_ALIGNED = 1 << 2,
-    OPEN_ARRAYS = 1 << 3, /* the next member may use the end of an array's or matrix's last row */
-    OPEN_STRUCTS = 1 << 4,
-    LATE_HALVES = 1 << 5, /* a last row of 16-bit numbers is taken to start at its middle */
+    STARTS_ROWS = 1 << 0,    /* arrays, matrices and structs start a row */
+    LOOSE_VECTORS = 1 << 1,  /* a vector member may start anywhere that keeps it within a row */
+    SCALAR_ALIGNED = 1 << 2, /* a vector is aligned only as its components are */
+    OPEN_ARRAYS = 1 << 3,  /* the next member may use the end of an array's or matrix's last row */
+    OPEN_STRUCTS = 1 << 4, /* a struct's size is not rounded up to its alignment */
+    /* As in glslang, an array or matrix of 16-bit numbers ends half a row after its last element
+     * does. */
+    LATE_HALVES = 1 << 5,
 };
 
 typedef struct {
     const char *name;
     uint32_t traits;
-    SchemeId nested; /* of a struct within */
-    SchemeId sizing; /* that gives a struct its size */
+    SchemeId nested; /* the scheme for a member that is a struct */
+    SchemeId sizing; /* a struct is at least as large as this scheme would make it */
 } Scheme;
 
 /* clang-format off */
 static const Scheme schemes[] = {
-    [SCHEME_STD140]          = {"std140", ROWS, SCHEME_STD140, SCHEME_STD140},
+    [SCHEME_STD140]          = {"std140", STARTS_ROWS, SCHEME_STD140, SCHEME_STD140},
     [SCHEME_STD430]          = {"std430", 0, SCHEME_STD430, SCHEME_STD430},
-    [SCHEME_RELAXED_140]     = {"relaxed std140", ROWS | LOOSE_VECTORS, SCHEME_RELAXED_140, SCHEME_RELAXED_140},
+    [SCHEME_RELAXED_140]     = {"relaxed std140", STARTS_ROWS | LOOSE_VECTORS, SCHEME_RELAXED_140, SCHEME_RELAXED_140},
     [SCHEME_RELAXED_430]     = {"relaxed std430", LOOSE_VECTORS, SCHEME_RELAXED_430, SCHEME_RELAXED_430},
     [SCHEME_DIRECT3D]        = {"Direct3D constant buffer",
-                                ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS,
+                                STARTS_ROWS | LOOSE_VECTORS | SCALAR_ALIGNED | OPEN_ARRAYS | OPEN_STRUCTS,
                                 SCHEME_DIRECT3D, SCHEME_DIRECT3D},
     [SCHEME_SCALAR]          = {"scalar", SCALAR_ALIGNED, SCHEME_SCALAR, SCHEME_SCALAR},
-    [SCHEME_GLSLANG_140]     = {"glslang's std140", ROWS | LOOSE_VECTORS | OPEN_ARRAYS | LATE_HALVES,
+    [SCHEME_GLSLANG_140]     = {"glslang's std140", STARTS_ROWS | LOOSE_VECTORS | OPEN_ARRAYS | LATE_HALVES,
                                 SCHEME_GLSLANG_140, SCHEME_STD140},
     [SCHEME_GLSLANG_430]     = {"glslang's std430", LOOSE_VECTORS, SCHEME_GLSLANG_430, SCHEME_STD430},
-    [SCHEME_GLSLANG_GLOBALS] = {"std140", ROWS, SCHEME_GLSLANG_140, SCHEME_STD140},
+    [SCHEME_GLSLANG_GLOBALS] = {"std140", STARTS_ROWS, SCHEME_GLSLANG_140, SCHEME_STD140},
     [SCHEME_GLSLANG_PUSH]    = {"std430", 0, SCHEME_GLSLANG_430, SCHEME_STD430},
 };
 
-/* By Packing, and then by glslang's default. */
+/* The scheme for each kind of memory. The columns are the values of Packing (no flag, then
+ * -fvk-use-dx-layout, -gl-layout and -scalar-layout), and last glslang's dialect with no flag. */
 enum { GLSLANG_PACKING = PACKING_SCALAR + 1 };
 static const SchemeId schemes_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
     [MEMORY_UNIFORM] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_140},
@@ -66,45 +74,48 @@ static const SchemeId schemes_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] 
 };
 /* clang-format on */
 
-/* Which of the matrices within a struct take its order, in place of their own. */
+/* How far the matrix order in a struct's key reaches: which of the matrices inside take that order
+ * in place of their own. */
 typedef enum {
     REACH_NONE,
-    REACH_UNSTATED, /* those of structs in which no member states one */
-    REACH_MEMBERS,  /* those, and all of its own members */
-    REACH_ALL,
-} Reach;
+    REACH_UNSTATED, /* those in structs where no member states an order */
+    REACH_MEMBERS,  /* those, and the struct's direct members, whatever they state */
+    REACH_ALL,      /* every one, as in a byte-address buffer */
+} OrderReach;
 
+/* Everything that a layout depends on. */
 typedef struct {
     const Type *type;
     SchemeId rule;
-    uint8_t reach; /* a Reach */
+    uint8_t reach; /* an OrderReach */
     bool is_row_major;
     bool is_trimmed; /* see matrix_end */
-} Key;
+} LayoutKey;
 
 typedef struct {
     Layout layout;
-    Key key;
-    /* To Vulkan, a row-major matrix fills its last row. This is where it takes the last such matrix
-     * to end, or zero. If Direct3D puts the next member before that, the matrix is "trimmed": held
-     * as an array of its rows, which ends with its last component. */
+    LayoutKey key;
+    /* Vulkan counts a row-major matrix as filling the whole stride of its last row, while Direct3D
+     * may put the next member in that row's padding. This is the offset at which Vulkan considers
+     * the last such matrix to end, or zero if there is none. A matrix that the next member would
+     * overlap in that way is "trimmed": stored as an array of its rows, since an array ends at its
+     * last component. */
     uint64_t matrix_end;
-    uint32_t widest; /* the size of the largest scalar within */
-} Interned;
-
-enum { RECENT_VECTORS = 64 };
+    uint32_t widest_scalar; /* the size of the largest scalar within */
+} InternedLayout;
 
 struct Layouts {
     Context *context;
     const Options *options;
     Set interned;
-    const Interned *recent[RECENT_VECTORS]; /* scalars and vectors, by their keys as they fall */
-    bool is_direct3d; /* whatever the options say; these are only compared, so report nothing */
+    /* Use Direct3D's rules whatever the options say, and report nothing: these layouts are only for
+     * comparison. */
+    bool is_direct3d;
 };
 
-static const Layout *intern(Layouts *layouts, Key key);
+static const Layout *intern(Layouts *layouts, LayoutKey key);
 
-static bool has(Key key, uint32_t trait)
+static bool has_trait(LayoutKey key, uint32_t trait)
 {
     return schemes[key.rule].traits & trait;
 }
@@ -143,19 +154,21 @@ static uint32_t checked_size(const Layouts *layouts, uint64_t size, const Type *
     return (uint32_t)size;
 }
 
-/* The straddles of a whole, due to its part at this offset. */
+/* The part's `straddles`, as seen from the start of a type that holds it at this offset: a rotation
+ * of the 16 bits. */
 static uint16_t straddles_at(const Layout *part, uint64_t offset)
 {
     uint32_t twice = (uint32_t)part->straddles << ROW | part->straddles;
     return (uint16_t)(twice >> offset % ROW);
 }
 
-static void lay_out_vector(Layout *layout, Key key, uint32_t count)
+static void lay_out_vector(Layout *layout, LayoutKey key, uint32_t count)
 {
     uint32_t component = layout_component_size(key.type);
     layout->size = count * component;
-    layout->alignment = has(key, SCALAR_ALIGNED) ? component : component * (count == 3 ? 4 : count);
-    if (count > 1 && has(key, LOOSE_VECTORS))
+    layout->alignment =
+        has_trait(key, SCALAR_ALIGNED) ? component : component * (count == 3 ? 4 : count);
+    if (count > 1 && has_trait(key, LOOSE_VECTORS))
         layout->straddles = (uint16_t)(0xFFFEU << (ROW - MIN(layout->size, ROW)));
 }
 
@@ -165,10 +178,12 @@ static bool is_row_of_halves(const Type *whole, Layout item)
     return !item.stride && type_is_numeric(inner) && layout_component_size(inner) == 2;
 }
 
-/* Makes the layout that of `count` of the item in a row, or of any number if that is zero. */
-static void repeat(Layouts *layouts, Layout *layout, Key key, Layout item, uint32_t count)
+/* Lays out `count` consecutive items, as the elements of an array or the vectors of a matrix are. A
+ * count of zero is an unsized array. If the natural stride would make some item's vector cross a
+ * row, the stride is rounded up to whole rows. */
+static void repeat(Layouts *layouts, Layout *layout, LayoutKey key, Layout item, uint32_t count)
 {
-    layout->alignment = has(key, ROWS) ? MAX(item.alignment, ROW) : item.alignment;
+    layout->alignment = has_trait(key, STARTS_ROWS) ? MAX(item.alignment, ROW) : item.alignment;
     layout->stride = (uint32_t)round_up(MAX(item.size, 1), layout->alignment);
     for (;;) {
         layout->straddles = 0;
@@ -180,20 +195,20 @@ static void repeat(Layouts *layouts, Layout *layout, Key key, Layout item, uint3
     }
 
     uint64_t size = (uint64_t)layout->stride * count;
-    if (count && has(key, OPEN_ARRAYS))
+    if (count && has_trait(key, OPEN_ARRAYS))
         size -= layout->stride - item.size;
-    if (count && has(key, LATE_HALVES) && is_row_of_halves(key.type, item))
+    if (count && has_trait(key, LATE_HALVES) && is_row_of_halves(key.type, item))
         size += ROW / 2;
     layout->size = checked_size(layouts, size, key.type);
 }
 
-static void lay_out_matrix(Layouts *layouts, Layout *layout, Key key)
+static void lay_out_matrix(Layouts *layouts, Layout *layout, LayoutKey key)
 {
     const Type *type = key.type;
     uint32_t vectors = key.is_row_major ? type->rows : type->columns;
     uint32_t length = layout_vector_length(layout);
     bool is_thin = type->rows == 1 || type->columns == 1;
-    if (is_thin && (vectors == 1 || !has(key, OPEN_ARRAYS))) {
+    if (is_thin && (vectors == 1 || !has_trait(key, OPEN_ARRAYS))) {
         lay_out_vector(layout, key, type_component_count(type));
         return;
     }
@@ -205,9 +220,9 @@ static void lay_out_matrix(Layouts *layouts, Layout *layout, Key key)
     layout->is_matrix_array = is_thin || key.is_trimmed || type_scalar_class(type) != CLASS_FLOAT;
 }
 
-static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
+static void lay_out_array(Layouts *layouts, Layout *layout, LayoutKey key)
 {
-    Key element = key;
+    LayoutKey element = key;
     element.type = type_indexed(layouts->context, key.type);
     layout->element = intern(layouts, element);
     repeat(layouts, layout, key, *layout->element, type_default_count(key.type));
@@ -215,7 +230,7 @@ static void lay_out_array(Layouts *layouts, Layout *layout, Key key)
 
 static uint64_t matrix_end(const Layout *layout)
 {
-    return ((const Interned *)layout)->matrix_end;
+    return ((const InternedLayout *)layout)->matrix_end;
 }
 
 static uint64_t find_matrix_end(const Layout *layout)
@@ -236,42 +251,32 @@ static uint64_t find_matrix_end(const Layout *layout)
     return end;
 }
 
-static uint32_t widest(const Layout *layout)
+static uint32_t widest_scalar(const Layout *layout)
 {
-    return layout ? ((const Interned *)layout)->widest : 1;
+    return layout ? ((const InternedLayout *)layout)->widest_scalar : 1;
 }
 
-static uint32_t find_widest(const Layout *layout)
+static uint32_t find_widest_scalar(const Layout *layout)
 {
     const Type *type = layout->type;
     if (type->kind == TYPE_ARRAY)
-        return widest(layout->element);
+        return widest_scalar(layout->element);
     if (type->kind != TYPE_STRUCT)
         return type_is_numeric(type) ? layout_component_size(type) : layout->alignment;
     uint32_t size = 1;
     VEC_FOR (i, &type->record->fields)
-        size = MAX(size, widest(layout->fields[i].layout));
+        size = MAX(size, widest_scalar(layout->fields[i].layout));
     return size;
 }
 
 static const Layout *trimmed(Layouts *layouts, const Layout *layout)
 {
-    Key key = ((const Interned *)layout)->key;
+    LayoutKey key = ((const InternedLayout *)layout)->key;
     key.is_trimmed = true;
     return intern(layouts, key);
 }
 
-/* Most members are these, and only the rule matters to them. */
-static const Layout *vector_layout(Layouts *layouts, const Type *type, SchemeId rule)
-{
-    const Interned **recent =
-        &layouts->recent[hash_combine(rule, (uintptr_t)type) % RECENT_VECTORS];
-    if (!*recent || (*recent)->key.type != type || (*recent)->key.rule != rule)
-        *recent = (const Interned *)intern(layouts, (Key){.type = type, .rule = rule});
-    return &(*recent)->layout;
-}
-
-static void report_overruled(Context *context, Key key, const Field *field)
+static void report_overruled(Context *context, LayoutKey key, const Field *field)
 {
     diag_warning(context, WARNING_IGNORED_ATTRIBUTES, field->loc,
                  "as in glslang, '%s' is %s-major because it is directly inside a ConstantBuffer",
@@ -280,8 +285,8 @@ static void report_overruled(Context *context, Key key, const Field *field)
               key.is_row_major ? "column" : "row");
 }
 
-/* Gives a struct's key the order of one of its fields. */
-static Key order_field(const Layouts *layouts, Key key, const Field *field)
+/* Turns a struct's key into one with the matrix order and reach that apply to this field. */
+static LayoutKey order_field(const Layouts *layouts, LayoutKey key, const Field *field)
 {
     bool is_row_major = field->qualifiers & QUALIFIER_ROW_MAJOR;
     if (key.reach == REACH_MEMBERS && field->states_order && is_row_major != key.is_row_major)
@@ -295,10 +300,10 @@ static Key order_field(const Layouts *layouts, Key key, const Field *field)
     return key;
 }
 
-static const Layout *field_layout(Layouts *layouts, Key key, const Field *field)
+static const Layout *field_layout(Layouts *layouts, LayoutKey key, const Field *field)
 {
     if (field->type->kind == TYPE_SCALAR || field->type->kind == TYPE_VECTOR)
-        return vector_layout(layouts, field->type, key.rule);
+        return intern(layouts, (LayoutKey){.type = field->type, .rule = key.rule});
     if (!layout_takes_memory(field->type))
         return NULL;
     if (type_is_patches(field->type))
@@ -318,19 +323,20 @@ static bool is_vector_like(const Layout *layout)
     return type_is_numeric(layout->type) && !layout->stride;
 }
 
-/* Spares the division where it can: only inline SPIR-V gives an alignment that is no power of two.
- */
+/* Rounds up, and avoids a division for a power of two. Only inline SPIR-V gives any other
+ * alignment. */
 static uint32_t aligned(uint32_t offset, uint32_t alignment)
 {
     uint32_t below = alignment - 1;
     return alignment & below ? (uint32_t)round_up(offset, alignment) : (offset + below) & ~below;
 }
 
-/* The first place for a member at or after `end`. */
-static Number next_offset(Key key, const Layout *member, uint32_t end, bool follows_rows)
+/* The first offset at or after `end` that the member may have. `follows_rows` says that the member
+ * before it is an array, matrix or struct whose last row may have room left. */
+static Number next_offset(LayoutKey key, const Layout *member, uint32_t end, bool follows_rows)
 {
     uint32_t alignment = member->alignment;
-    if (has(key, LOOSE_VECTORS) && is_vector_like(member) &&
+    if (has_trait(key, LOOSE_VECTORS) && is_vector_like(member) &&
         layout_component_size(member->type) <= 4)
         alignment = layout_component_size(member->type);
 
@@ -340,17 +346,19 @@ static Number next_offset(Key key, const Layout *member, uint32_t end, bool foll
 
     Reason reason = end ? REASON_OFFSET_NEXT : REASON_OFFSET_FIRST;
     if (offset > end)
-        reason = has(key, ROWS) && !is_vector_like(member) ? REASON_OFFSET_NEW_ROW
-                                                           : REASON_OFFSET_ALIGNED;
+        reason = has_trait(key, STARTS_ROWS) && !is_vector_like(member) ? REASON_OFFSET_NEW_ROW
+                                                                        : REASON_OFFSET_ALIGNED;
     else if (follows_rows && offset % ROW)
         reason = REASON_OFFSET_TAIL;
     return (Number){.value = offset, .reason = reason};
 }
 
-static void check_stated_offset(Context *context, Key key, const Field *field, const Layout *member)
+static void check_stated_offset(Context *context, LayoutKey key, const Field *field,
+                                const Layout *member)
 {
-    bool is_loose = has(key, SCALAR_ALIGNED) || (is_vector_like(member) && has(key, LOOSE_VECTORS));
-    uint32_t alignment = is_loose ? widest(member) : member->alignment;
+    bool is_loose =
+        has_trait(key, SCALAR_ALIGNED) || (is_vector_like(member) && has_trait(key, LOOSE_VECTORS));
+    uint32_t alignment = is_loose ? widest_scalar(member) : member->alignment;
     if (field->offset % alignment)
         diag_error(context, field->loc, "'%s' is at offset %u, which is not a multiple of %u",
                    field->name->text, field->offset, alignment);
@@ -368,7 +376,7 @@ static int compare_offsets(const void *left, const void *right)
     return a < b ? -1 : a > b;
 }
 
-static void report_overlap(Context *context, Key key, const Layout *layout,
+static void report_overlap(Context *context, LayoutKey key, const Layout *layout,
                            const LayoutField *earlier, const LayoutField *later)
 {
     const Field *fields = key.type->record->fields.items;
@@ -377,13 +385,15 @@ static void report_overlap(Context *context, Key key, const Layout *layout,
     diag_note(context, earlier->offset.loc, "'%s' takes bytes %u to %u",
               fields[earlier - layout->fields].name->text, earlier->offset.value,
               earlier->offset.value + earlier->layout->size - 1);
-    if (has(key, ROWS) && !has(key, OPEN_ARRAYS) && !is_vector_like(earlier->layout))
+    if (has_trait(key, STARTS_ROWS) && !has_trait(key, OPEN_ARRAYS) &&
+        !is_vector_like(earlier->layout))
         diag_help(context, "to put a member in the padding of another, pass -fvk-use-dx-layout%s",
                   advised_flag(context, ADVICE_ONLY_DXC));
 }
 
-/* Reports members that overlap, and trims those that only seem to. */
-static void check_overlaps(Layouts *layouts, Layout *layout, Key key, LayoutField *fields)
+/* Reports members that overlap, and trims a matrix that the next member overlaps only in Vulkan's
+ * view (see matrix_end). */
+static void check_overlaps(Layouts *layouts, Layout *layout, LayoutKey key, LayoutField *fields)
 {
     VEC(LayoutField *) sorted = {0};
     VEC_FOR (i, &key.type->record->fields)
@@ -406,7 +416,7 @@ static void check_overlaps(Layouts *layouts, Layout *layout, Key key, LayoutFiel
 }
 
 /* Places the members whose offsets are stated, and returns where they end. */
-static uint32_t place_stated(Layouts *layouts, Key key, LayoutField *fields)
+static uint32_t place_stated(Layouts *layouts, LayoutKey key, LayoutField *fields)
 {
     uint64_t end = 0;
     VEC_FOR (i, &key.type->record->fields) {
@@ -421,12 +431,14 @@ static uint32_t place_stated(Layouts *layouts, Key key, LayoutField *fields)
     return checked_size(layouts, end, key.type);
 }
 
-/* Where the next member may start, after one that holds no number. In a constant buffer DXC starts
- * an empty struct on a new row, and gives a row to each element of an array of them. */
-static uint32_t skip_empty(const Layouts *layouts, Key key, const Field *field, uint32_t start)
+/* Where the next member may start, after a field that takes no memory. In a constant buffer, DXC
+ * starts an empty struct on a new row, and gives a row to each element of an array of empty
+ * structs. */
+static uint32_t skip_empty(const Layouts *layouts, LayoutKey key, const Field *field,
+                           uint32_t start)
 {
     const Type *type = field->type;
-    if (!has(key, ROWS) || type->holds || type->has_empty_array || field->has_offset ||
+    if (!has_trait(key, STARTS_ROWS) || type->holds || type->has_empty_array || field->has_offset ||
         type_innermost(type)->kind != TYPE_STRUCT ||
         has_rule(layouts->context, RULE_GLSLANG_PACKING))
         return start;
@@ -437,11 +449,12 @@ static uint32_t skip_empty(const Layouts *layouts, Key key, const Field *field, 
 }
 
 /* Places the other members from `end` on, and returns where they all end. */
-static uint32_t place_rest(Layouts *layouts, Key key, LayoutField *fields, uint32_t end)
+static uint32_t place_rest(Layouts *layouts, LayoutKey key, LayoutField *fields, uint32_t end)
 {
     const Record *record = key.type->record;
     const Layout *previous = NULL;
-    uint32_t start = end; /* of the next member: empty structs move this, but add to no size */
+    /* Where the next member may start. Empty structs move this, but not `end`. */
+    uint32_t start = end;
     VEC_FOR (i, &record->fields) {
         const Field *field = &record->fields.items[i];
         LayoutField *placed = &fields[i];
@@ -454,7 +467,8 @@ static uint32_t place_rest(Layouts *layouts, Key key, LayoutField *fields, uint3
             continue;
         }
         if (!field->has_offset) {
-            bool follows_rows = previous && has(key, OPEN_ARRAYS) && !is_vector_like(previous);
+            bool follows_rows =
+                previous && has_trait(key, OPEN_ARRAYS) && !is_vector_like(previous);
             placed->offset = next_offset(key, placed->layout, start, follows_rows);
             placed->offset.loc = field->loc;
             if (start > end)
@@ -469,7 +483,7 @@ static uint32_t place_rest(Layouts *layouts, Key key, LayoutField *fields, uint3
     return end;
 }
 
-static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
+static void lay_out_struct(Layouts *layouts, Layout *layout, LayoutKey key)
 {
     const Record *record = key.type->record;
     LayoutField *fields = NEW_ARRAY(layouts->context, LayoutField, record->fields.count);
@@ -477,13 +491,14 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
     VEC_FOR (i, &record->fields)
         fields[i].layout = field_layout(layouts, key, &record->fields.items[i]);
 
-    /* Loose globals go after all that have a register; other members follow their neighbours. */
+    /* In $Globals, members with no register go after all that have one. In any other struct, a
+     * member follows the one declared before it. */
     uint32_t stated_end = place_stated(layouts, key, fields);
     uint32_t end = place_rest(layouts, key, fields, record->is_globals ? stated_end : 0);
-    if (stated_end || (has(key, OPEN_ARRAYS) && (key.is_trimmed || find_matrix_end(layout))))
+    if (stated_end || (has_trait(key, OPEN_ARRAYS) && (key.is_trimmed || find_matrix_end(layout))))
         check_overlaps(layouts, layout, key, fields);
 
-    layout->alignment = has(key, ROWS) ? ROW : 1;
+    layout->alignment = has_trait(key, STARTS_ROWS) ? ROW : 1;
     VEC_FOR (i, &record->fields) {
         if (!fields[i].layout)
             continue;
@@ -491,16 +506,16 @@ static void lay_out_struct(Layouts *layouts, Layout *layout, Key key)
         layout->straddles |= straddles_at(fields[i].layout, fields[i].offset.value);
     }
     if (schemes[key.rule].sizing != key.rule && !stated_end) {
-        Key sizing = {.type = key.type,
-                      .rule = schemes[key.rule].sizing,
-                      .reach = MIN(key.reach, REACH_UNSTATED),
-                      .is_row_major = key.is_row_major};
+        LayoutKey sizing = {.type = key.type,
+                            .rule = schemes[key.rule].sizing,
+                            .reach = key.reach == REACH_NONE ? REACH_NONE : REACH_UNSTATED,
+                            .is_row_major = key.is_row_major};
         end = MAX(end, intern(layouts, sizing)->size);
     }
-    layout->size = has(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
+    layout->size = has_trait(key, OPEN_STRUCTS) ? end : (uint32_t)round_up(end, layout->alignment);
 }
 
-static void lay_out(Layouts *layouts, Layout *layout, Key key)
+static void lay_out(Layouts *layouts, Layout *layout, LayoutKey key)
 {
     switch (type_is_long_vector(key.type) ? TYPE_ARRAY : key.type->kind) {
     case TYPE_SCALAR:
@@ -519,32 +534,33 @@ static void lay_out(Layouts *layouts, Layout *layout, Key key)
 
 static bool has_key(const void *item, const void *wanted)
 {
-    const Key *a = &((const Interned *)item)->key;
-    const Key *b = wanted;
+    const LayoutKey *a = &((const InternedLayout *)item)->key;
+    const LayoutKey *b = wanted;
     return a->type == b->type && a->rule == b->rule && a->is_row_major == b->is_row_major &&
            a->reach == b->reach && a->is_trimmed == b->is_trimmed;
 }
 
-static const Layout *intern(Layouts *layouts, Key key)
+static const Layout *intern(Layouts *layouts, LayoutKey key)
 {
+    /* Clear what cannot affect this type, so that equal layouts have equal keys. */
     TypeKind inner = type_innermost(key.type)->kind;
     if (inner != TYPE_STRUCT || (key.reach != REACH_ALL && !type_has_matrix(key.type)))
         key.reach = REACH_NONE;
     key.is_row_major &= key.reach != REACH_NONE || inner == TYPE_MATRIX;
 
     uint32_t hash = hash_combine(key.rule, (uintptr_t)key.type);
-    Interned *found = set_find(&layouts->interned, hash, has_key, &key);
+    InternedLayout *found = set_find(&layouts->interned, hash, has_key, &key);
     if (found)
         return &found->layout;
 
-    found = NEW(layouts->context, Interned);
+    found = NEW(layouts->context, InternedLayout);
     found->key = key;
     found->layout.type = key.type;
     found->layout.rule = schemes[key.rule].name;
     found->layout.is_row_major = key.is_row_major && inner == TYPE_MATRIX;
     lay_out(layouts, &found->layout, key);
     found->matrix_end = find_matrix_end(&found->layout);
-    found->widest = find_widest(&found->layout);
+    found->widest_scalar = find_widest_scalar(&found->layout);
     set_add(layouts->context, &layouts->interned, hash, found);
     return &found->layout;
 }
@@ -564,19 +580,20 @@ Layouts *layouts_of_direct3d(Context *context)
     return layouts;
 }
 
-static Key key_of(const Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
+static LayoutKey key_of(const Layouts *layouts, const Type *type, Qualifiers qualifiers,
+                        MemoryKind kind)
 {
     uint32_t packing = layouts->is_direct3d ? PACKING_DX : layouts->options->resources.packing;
     if (packing == PACKING_DEFAULT && has_rule(layouts->context, RULE_GLSLANG_PACKING))
         packing = GLSLANG_PACKING;
-    return (Key){.type = type,
-                 .rule = schemes_by_memory[kind][packing],
-                 .is_row_major = qualifiers & QUALIFIER_ROW_MAJOR};
+    return (LayoutKey){.type = type,
+                       .rule = schemes_by_memory[kind][packing],
+                       .is_row_major = qualifiers & QUALIFIER_ROW_MAJOR};
 }
 
 const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
-    Key key = key_of(layouts, type, qualifiers, kind);
+    LayoutKey key = key_of(layouts, type, qualifiers, kind);
     /* In a byte-address buffer one flag decides the order of every matrix. */
     if (kind == MEMORY_RAW) {
         key.is_row_major = layouts->options->resources.legacy_matrix_order;
@@ -588,7 +605,7 @@ const Layout *layout_of(Layouts *layouts, const Type *type, Qualifiers qualifier
 const Layout *layout_of_contents(Layouts *layouts, const Type *contents, const Type *buffer,
                                  MemoryKind kind)
 {
-    Key key = key_of(layouts, contents, buffer->element_qualifiers, kind);
+    LayoutKey key = key_of(layouts, contents, buffer->element_qualifiers, kind);
     if (has_rule(layouts->context, RULE_INHERITED_ORDER))
         key.reach = type_is_family(buffer, FAMILY_CONSTANTS) ? REACH_MEMBERS : REACH_UNSTATED;
     return intern(layouts, key);

@@ -1,5 +1,7 @@
-/* Joins two neighbouring stages by semantic. Rows are matched one by one, so an array may feed
- * separate inputs and the reverse, and the order and nesting of the structs do not matter. */
+/* Links two neighbouring stages, a producer and a consumer, by matching semantics as Direct3D does,
+ * and then gives both ends the same locations, which is how Vulkan matches them. Rows are matched
+ * one by one, so `float4 uv[2] : TEXCOORD0` may feed separate inputs TEXCOORD0 and TEXCOORD1, or
+ * the reverse, and the order and nesting of the structs do not matter. */
 #include "mapping/interface/choice.h"
 #include "mapping/interface/locations.h"
 #include "mapping/interface/pipeline.h"
@@ -10,7 +12,7 @@
 typedef struct {
     Context *context;
     Entry *producer, *consumer;
-    RowIndex rows[2]; /* of the producer: per vertex or primitive, and per patch */
+    RowIndex rows[2]; /* the producer's outputs, indexed by `is_patch` */
 } Linker;
 
 static const char *row_label(Context *context, const Element *element, uint32_t row)
@@ -47,8 +49,9 @@ static void report_unwritten(const Linker *k, const Element *input, uint32_t row
     diag_suggest(k->context, &speller);
 }
 
-/* As in Direct3D, an input may take only the first components of an output. Vulkan wants both ends
- * alike, so its variable grows to the output's width. */
+/* As in Direct3D, an input may read only the first components of an output. Vulkan wants the same
+ * type at both ends, so the input's variable grows to the output's width. Returns whether it
+ * did. */
 static bool widen_input(const Linker *k, const Feed *feed)
 {
     const Type *written = row_type(k->context, feed->from->type), *read = feed->to->type;
@@ -75,7 +78,8 @@ static bool check_row_types(const Linker *k, const Feed *feed)
     return false;
 }
 
-/* A layer or a viewport is a built-in only to the rasterizer. */
+/* An output such as SV_RenderTargetArrayIndex is a built-in only if the rasterizer reads it. A
+ * later shader stage reads it from a location. */
 static void make_ordinary(Varying *output, const Varying *input)
 {
     output->builtin = (Number){0};
@@ -110,7 +114,8 @@ static void match_ordinary(const Linker *k, const Element *input)
     }
 }
 
-/* The reader may declare only some of the distances, so it takes on the writer's array. */
+/* The consumer may declare only some of the clip or cull distances, so its variable takes the type
+ * and offsets of the producer's array. */
 static void match_distance(const Linker *k, Element *input)
 {
     const OutputRow *row = row_find(&k->rows[0], input->semantic.key);
@@ -131,7 +136,8 @@ static void match_distance(const Linker *k, Element *input)
     VEC_PUSH(k->context, &k->consumer->feeds, feed);
 }
 
-/* The pipeline supplies the other built-in inputs, or a default for them. */
+/* Whether the producer must write this built-in for the consumer to read it. The pipeline supplies
+ * the others, or a default for them. */
 static bool must_be_written(const Linker *k, SpvBuiltIn builtin)
 {
     Stage stage = k->producer->stage;
@@ -156,7 +162,8 @@ static void match_builtin(const Linker *k, Element *input)
         report_unwritten(k, input, 0);
 }
 
-/* Vulkan takes these modes from either stage, but shader objects want them in the domain shader. */
+/* Checks that a hull and a domain shader agree, and copies the tessellation modes to the domain
+ * shader. A pipeline accepts them in either stage, but VK_EXT_shader_object wants them there. */
 static void share_tessellation(const Linker *k)
 {
     Context *context = k->context;
@@ -219,6 +226,8 @@ void link_match(Context *context, Entry *producer, Entry *consumer)
         check_primitive(&k);
 }
 
+/* Whether something other than the consumer's inputs reads an output: transform feedback, the patch
+ * constant function, or a fixed-function stage. */
 static bool has_other_reader(const Entry *producer, const Entry *consumer, const Varying *output)
 {
     if (output->xfb_buffer.reason || (producer->reads_outputs && !output->is_patch))
@@ -250,7 +259,7 @@ static bool has_same_structure(const Type *a, const Type *b)
         return false;
     if (a->kind == TYPE_ARRAY)
         return has_same_structure(a->element, b->element);
-    if (a->kind == TYPE_OBJECT) /* a pointer is an address, whatever it leads to */
+    if (a->kind == TYPE_OBJECT) /* pointers match, whatever they point to */
         return true;
     if (a->kind != TYPE_STRUCT)
         return a->rows == b->rows && type_format(a) == type_format(b);
@@ -286,9 +295,10 @@ static uint32_t row_offset(const Varying *varying, uint32_t row)
     return row * (location_count(varying->type) / row_count(varying->type));
 }
 
-/* Gives `to` the location that lines its row up with that of `from`, unless it has one. */
-static void line_up(const Varying *from, uint32_t from_row, Varying *to, uint32_t to_row,
-                    Reason reason)
+/* Unless `to` has a location, gives it the one that puts its row `to_row` where row `from_row` of
+ * `from` is. */
+static void align_location(const Varying *from, uint32_t from_row, Varying *to, uint32_t to_row,
+                           Reason reason)
 {
     uint32_t location = from->location.value + row_offset(from, from_row);
     if (from->location.reason && !to->location.reason && location >= row_offset(to, to_row))
@@ -311,7 +321,8 @@ static void check_feed(Context *context, const Feed *feed)
     diag_help(context, "state its location in only one of the stages");
 }
 
-/* Rising indices of one semantic then lie in a row, as an input that spans them needs. */
+/* Sorts by signature point, semantic name and index. TEXCOORD0 and TEXCOORD1 then get consecutive
+ * locations, as an input array that spans both needs. */
 static int compare_semantics(const void *left, const void *right)
 {
     const Varying *a = *(Varying *const *)left;
@@ -331,12 +342,14 @@ void link_locations(Context *context, Entry *producer, Entry *consumer)
 {
     if (producer->stage == STAGE_AMPLIFICATION)
         check_payload(context, producer, consumer);
+    /* First, a location that the consumer states is passed back to the producer. */
     VEC_FOR (i, &consumer->feeds) {
         const Feed *feed = &consumer->feeds.items[i];
-        line_up(feed->to->varying, feed->to_row, feed->from->varying, feed->from_row,
-                REASON_LOCATION_LINKED_STATED);
+        align_location(feed->to->varying, feed->to_row, feed->from->varying, feed->from_row,
+                       REASON_LOCATION_LINKED_STATED);
     }
 
+    /* Then the producer's other outputs are numbered. */
     Locations locations = {.context = context};
     VaryingList outputs = located_varyings(context, producer, true);
     locations_claim(&locations, &outputs);
@@ -349,10 +362,11 @@ void link_locations(Context *context, Entry *producer, Entry *consumer)
             output->location.reason = REASON_LOCATION_LINKED_LATER;
     }
 
+    /* Last, each input takes the location of the output that feeds it. */
     VEC_FOR (i, &consumer->feeds) {
         const Feed *feed = &consumer->feeds.items[i];
-        line_up(feed->from->varying, feed->from_row, feed->to->varying, feed->to_row,
-                REASON_LOCATION_LINKED_INPUT);
+        align_location(feed->from->varying, feed->from_row, feed->to->varying, feed->to_row,
+                       REASON_LOCATION_LINKED_INPUT);
         check_feed(context, feed);
     }
 }

@@ -12,15 +12,16 @@ typedef struct {
     Context *context;
     const Source *file;
     const char *next;
-    Map numbers[2]; /* from a semantic's key to its Number: for all, and for patch constants */
-    BitSet listed;
-} Reader;
+    /* From a semantic's key to its Number. [1] has the lines that begin with `patch`. */
+    Map numbers[2];
+    BitSet listed; /* every location that the file names */
+} LocationFile;
 
 typedef struct {
     const char *text;
     uint32_t length;
     Loc loc;
-} Word;
+} LocationWord;
 
 /* Ctrl-Z, a form feed and other control characters count as blanks. */
 static bool is_blank(char c)
@@ -28,13 +29,13 @@ static bool is_blank(char c)
     return (unsigned char)c <= ' ';
 }
 
-static bool at_line_end(const Reader *r)
+static bool at_line_end(const LocationFile *r)
 {
     return r->next == r->file->bytes + r->file->length || *r->next == '\n' || *r->next == '\r';
 }
 
-/* Empty at the end of the line. */
-static Word read_word(Reader *r)
+/* Reads the line's next word, which is empty at the end of the line. */
+static LocationWord read_word(LocationFile *r)
 {
     while (!at_line_end(r) && is_blank(*r->next))
         r->next++;
@@ -42,13 +43,13 @@ static Word read_word(Reader *r)
         while (!at_line_end(r))
             r->next++;
     }
-    Word word = {r->next, 0, r->file->start + (uint32_t)(r->next - r->file->bytes)};
+    LocationWord word = {r->next, 0, r->file->start + (uint32_t)(r->next - r->file->bytes)};
     for (; !is_blank(*r->next) && *r->next != '#'; r->next++)
         word.length++;
     return word;
 }
 
-static bool parse_location(Word word, uint32_t *location)
+static bool parse_location(LocationWord word, uint32_t *location)
 {
     uint64_t value;
     const char *end = read_decimal(word.text, &value);
@@ -56,12 +57,12 @@ static bool parse_location(Word word, uint32_t *location)
     return end == word.text + word.length && value < MOST_LOCATIONS;
 }
 
-static void read_line(Reader *r)
+static void read_line(LocationFile *r)
 {
     Context *context = r->context;
-    Word words[3];
+    LocationWord words[3];
     uint32_t count = 0;
-    for (Word word = read_word(r); word.length; word = read_word(r))
+    for (LocationWord word = read_word(r); word.length; word = read_word(r))
         words[MIN(count, 2)] = word, count++;
     if (count == 0)
         return;
@@ -69,7 +70,7 @@ static void read_line(Reader *r)
     bool is_patch =
         count == 3 &&
         ascii_equal_any_case(arena_string(context, words[0].text, words[0].length), "patch");
-    const Word *name = &words[is_patch];
+    const LocationWord *name = &words[is_patch];
     Number *number = NEW(context, Number);
     *number = (Number){0, REASON_LOCATION_FILE, name->loc};
     if (count != 2U + is_patch || !parse_location(name[1], &number->value)) {
@@ -89,7 +90,7 @@ static void read_line(Reader *r)
     bitset_add(context, &r->listed, number->value);
 }
 
-static const Number *find(const Reader *r, const Varying *varying, uint32_t row)
+static const Number *find_listed(const LocationFile *r, const Varying *varying, uint32_t row)
 {
     Semantic semantic = varying->element->semantic;
     if (!semantic.name || varying->ordinary == REASON_ORDINARY_CAPTURE)
@@ -99,14 +100,15 @@ static const Number *find(const Reader *r, const Varying *varying, uint32_t row)
     return number ? number : map_get(&r->numbers[0], key);
 }
 
-/* The rows of an array or a matrix lie one after another, whatever the file says. */
-static void apply(const Reader *r, Varying *varying, const Number *listed)
+/* Gives the varying its listed location, unless it states one, and reports any row that then
+ * differs from the file. The rows of an array or a matrix must be consecutive. */
+static void apply_listed(const LocationFile *r, Varying *varying, const Number *listed)
 {
     if (!varying->location.reason)
         varying->location = *listed;
     uint32_t rows = row_count(varying->type);
     for (uint32_t row = 0; row < rows; row++) {
-        const Number *wanted = find(r, varying, row);
+        const Number *wanted = find_listed(r, varying, row);
         uint32_t actual = varying->location.value + row * (location_count(varying->type) / rows);
         if (wanted && wanted->value != actual) {
             Semantic semantic = semantic_advance(r->context, varying->element->semantic, row);
@@ -118,15 +120,16 @@ static void apply(const Reader *r, Varying *varying, const Number *listed)
     }
 }
 
-/* An output that is not listed keeps clear of those that are, so nothing reads it by mistake. */
-static void apply_to_side(const Reader *r, const Entry *entry, bool outputs)
+/* Applies the file to an entry's inputs or outputs. An output that is not listed avoids every
+ * listed location, so that the next stage cannot read it by mistake. */
+static void apply_to_side(const LocationFile *r, const Entry *entry, bool outputs)
 {
     VaryingList list = located_varyings(r->context, entry, outputs);
     VEC_FOR (i, &list) {
         Varying *varying = list.items[i];
-        const Number *listed = find(r, varying, 0);
+        const Number *listed = find_listed(r, varying, 0);
         if (listed) {
-            apply(r, varying, listed);
+            apply_listed(r, varying, listed);
         } else if (!outputs && !varying->location.reason && entry->stage != STAGE_VERTEX) {
             diag_error(r->context, varying->element->loc, "'%s' has no location in '%s'",
                        varying_label(varying), r->file->path);
@@ -146,7 +149,7 @@ static void apply_to_side(const Reader *r, const Entry *entry, bool outputs)
 
 void apply_location_map(Interface *interface, const Source *file)
 {
-    Reader r = {.context = interface->context, .file = file, .next = file->bytes};
+    LocationFile r = {.context = interface->context, .file = file, .next = file->bytes};
     if (strncmp(r.next, "\xEF\xBB\xBF", 3) == 0)
         r.next += 3;
     for (; r.next < file->bytes + file->length; r.next++)

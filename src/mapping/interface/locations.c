@@ -1,5 +1,6 @@
-/* Numbers varyings as DXC does: stated locations first, and then each of the rest takes the lowest
- * free run, in order of declaration or of the alphabet. */
+/* Numbers varyings as DXC does. Stated locations are reserved first. Each other varying then takes
+ * the lowest free run of locations, in order of declaration or in alphabetical order of
+ * semantic. */
 #include "mapping/interface/locations.h"
 
 #include <stdlib.h>
@@ -44,7 +45,8 @@ uint32_t row_components(Context *context, const Type *type)
     return MIN(row->leaf_count * (format_width(type_format(row)) == 64 ? 2 : 1), COMPONENTS);
 }
 
-/* Varyings may share a location if they lie in different components or have different indices. */
+/* Varyings may share a location if they use different components, or have different blend indices
+ * ([[vk::index]]). */
 static bool claim_location(Locations *locations, const Varying *varying, uint32_t location)
 {
     uint32_t width = row_components(locations->context, varying->type);
@@ -149,7 +151,7 @@ static void fill_as_glslang(Locations *locations, VaryingList *list)
     }
 }
 
-void assign_side(Context *context, const Entry *entry, bool outputs)
+void assign_locations(Context *context, const Entry *entry, bool outputs)
 {
     Locations locations = {.context = context};
     VaryingList list = located_varyings(context, entry, outputs);

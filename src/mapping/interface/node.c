@@ -1,4 +1,4 @@
-/* What the reports and lowering both ask of a node. */
+/* The facts about a work graph's node that both lowering and the reports need. */
 #include "mapping/interface/node.h"
 
 const char *node_launch_name(NodeLaunch launch)

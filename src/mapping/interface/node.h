@@ -12,17 +12,18 @@ typedef struct {
 
 /* The input or one output of a node. */
 typedef struct NodePort {
-    const Name *name; /* these three are the parameter's */
+    const Name *name; /* the parameter's name, type and place */
     const Type *type;
     Loc loc;
     const Type *record; /* null if the records are empty */
     uint32_t most_records;
     bool has_grid; /* the record has an SV_DispatchGrid */
-    /* The rest is of outputs. */
+    /* The remaining fields are only for outputs. */
     NodeId target;
-    uint32_t node_count; /* from the target on; zero if there is no bound */
-    bool is_sparse;      /* the graph may lack some of them */
-    const struct NodePort *shares_limit_of;
+    /* how many nodes it can reach, from the target's index on; zero if unbounded */
+    uint32_t node_count;
+    bool is_sparse;                         /* some of those nodes may be absent from the graph */
+    const struct NodePort *shares_limit_of; /* [MaxRecordsSharedWith], or null */
 } NodePort;
 
 typedef struct Node {

@@ -1,4 +1,4 @@
-/* The sentences of the reasons. */
+/* The sentence that `hlspv explain` prints for each Reason. */
 #include "mapping/interface/number.h"
 
 const char *reason_sentence(Reason reason)

@@ -1,4 +1,7 @@
-/* A location, binding or offset, with the rule that decided it. `hlspv explain` prints these. */
+/* A Number is a location, binding, offset or the like, together with the rule that decided it and
+ * the place in the source that did. `hlspv explain` prints those rules. A `reason` of REASON_NONE
+ * (zero) means that there is no number, so code tests `number.reason` to see if one has been
+ * assigned. */
 #pragma once
 
 #include "base/common.h"

@@ -1,32 +1,33 @@
-/* -pack-optimized: each varying takes the first run of locations that still has room for its
- * components, and a new run only if there is none. The numbers are DXC's, so that its stages and
- * ours can be mixed. */
+/* -pack-optimized, a first-fit packing: each varying goes into the first run of used locations that
+ * still has room for its components, and into new locations only if there is none. The results
+ * match DXC's, so stages from the two compilers can be mixed. */
 #include "mapping/interface/locations.h"
 
-/* A location that packing has opened. */
+/* What has been packed into one location so far. */
 typedef struct {
-    const Varying *first; /* null if it has not */
+    const Varying *first; /* null if nothing has */
     const Varying *live;  /* the first that is in the module, or null */
-    uint32_t used;        /* components */
-} Shelf;
+    uint32_t used;        /* how many components are taken */
+} PackedLocation;
 
-typedef VEC(Shelf) Shelves;
+typedef VEC(PackedLocation) PackedLocations;
 
 static ScalarFormat format_of_varying(const Varying *varying)
 {
     return type_format(type_innermost(varying->type));
 }
 
-/* The component from which the varying fits the locations from `start` on, or COMPONENTS. */
-static uint32_t room_at(Context *context, const Shelves *shelves, const Varying *varying,
-                        uint32_t start)
+/* The first component at which the varying fits in the locations from `start` on, or COMPONENTS if
+ * it does not fit there. */
+static uint32_t first_free_component(Context *context, const PackedLocations *packed,
+                                     const Varying *varying, uint32_t start)
 {
     uint32_t component = 0;
     for (uint32_t at = start; at < start + location_count(varying->type); at++) {
-        const Varying *first = at < shelves->count ? shelves->items[at].first : NULL;
-        if (!first || first->stream != varying->stream || shelves->items[at].used == COMPONENTS)
+        const Varying *first = at < packed->count ? packed->items[at].first : NULL;
+        if (!first || first->stream != varying->stream || packed->items[at].used == COMPONENTS)
             return COMPONENTS;
-        component = MAX(component, shelves->items[at].used);
+        component = MAX(component, packed->items[at].used);
     }
     if (format_width(format_of_varying(varying)) == 64)
         component = (uint32_t)round_up(component, 2);
@@ -34,9 +35,10 @@ static uint32_t room_at(Context *context, const Shelves *shelves, const Varying 
                                                                             : COMPONENTS;
 }
 
-/* DXC does not look at this, but Vulkan asks it. Devices interpolate a location as a whole, so no
- * engine can make up for two ways of doing that. Nor can packing keep the two apart, because the
- * stage before need not state how its outputs are interpolated. */
+/* Vulkan requires varyings that share a location to have the same type and interpolation, which DXC
+ * does not check. Different interpolation is an error, because devices interpolate a location as a
+ * whole. Packing cannot simply keep such varyings apart: the stage before need not state any
+ * interpolation, and must arrive at the same locations. */
 static void check_neighbour(Context *context, const Varying *varying, const Varying *neighbour)
 {
     static const char message[] =
@@ -53,10 +55,10 @@ static void check_neighbour(Context *context, const Varying *varying, const Vary
     diag_help(context, "reorder them or widen '%s', in both stages", varying_label(neighbour));
 }
 
-static bool share(Context *context, const Shelves *shelves, Varying *varying)
+static bool try_sharing(Context *context, const PackedLocations *packed, Varying *varying)
 {
-    VEC_FOR (start, shelves) {
-        uint32_t component = room_at(context, shelves, varying, start);
+    VEC_FOR (start, packed) {
+        uint32_t component = first_free_component(context, packed, varying, start);
         if (component == COMPONENTS)
             continue;
         varying->location = (Number){start, REASON_LOCATION_PACKED, varying->element->loc};
@@ -66,20 +68,20 @@ static bool share(Context *context, const Shelves *shelves, Varying *varying)
     return false;
 }
 
-static void shelve(Context *context, Shelves *shelves, const Varying *varying)
+static void record_packed(Context *context, PackedLocations *packed, const Varying *varying)
 {
     uint32_t end = varying->location.value + location_count(varying->type);
-    while (shelves->count < end)
-        VEC_PUSH(context, shelves, (Shelf){0});
+    while (packed->count < end)
+        VEC_PUSH(context, packed, (PackedLocation){0});
     const Varying *checked = NULL;
-    for (Shelf *shelf = shelves->items + varying->location.value; shelf < shelves->items + end;
-         shelf++) {
-        shelf->first = shelf->first ? shelf->first : varying;
-        if (varying->is_live && shelf->live && shelf->live != checked)
-            check_neighbour(context, varying, checked = shelf->live);
-        if (varying->is_live && !shelf->live)
-            shelf->live = varying;
-        shelf->used = varying->component.value + row_components(context, varying->type);
+    for (PackedLocation *location = packed->items + varying->location.value;
+         location < packed->items + end; location++) {
+        location->first = location->first ? location->first : varying;
+        if (varying->is_live && location->live && location->live != checked)
+            check_neighbour(context, varying, checked = location->live);
+        if (varying->is_live && !location->live)
+            location->live = varying;
+        location->used = varying->component.value + row_components(context, varying->type);
     }
 }
 
@@ -91,15 +93,15 @@ static bool can_pack(const Varying *varying)
 
 void locations_pack(Locations *locations, const VaryingList *list)
 {
-    Shelves shelves = {0};
+    PackedLocations packed = {0};
     for (uint32_t round = 0; round < 2; round++) {
         VEC_FOR (i, list) {
             Varying *varying = list->items[i];
             if (varying->is_patch != (round == 0) || !can_pack(varying))
                 continue;
-            if (!share(locations->context, &shelves, varying))
+            if (!try_sharing(locations->context, &packed, varying))
                 locations_fill_one(locations, varying, REASON_LOCATION_UNSHARED);
-            shelve(locations->context, &shelves, varying);
+            record_packed(locations->context, &packed, varying);
         }
     }
 }

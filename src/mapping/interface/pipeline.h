@@ -1,10 +1,10 @@
-/* What joins an entry to what lies around it: a file of locations, the next stage, and the buffers
- * of transform feedback. */
+/* The steps that connect an entry's varyings to the rest of a pipeline: a --locations file, the
+ * buffers of transform feedback, and the neighbouring stage. */
 #pragma once
 
 #include "mapping/interface/entry.h"
 
-/* Gives varyings the locations that a --locations file states. Runs before assign_side. */
+/* Gives varyings the locations that a --locations file states. Runs before assign_locations. */
 void apply_location_map(Interface *interface, const Source *file);
 
 /* Captures each entry's outputs as the options' --stream-output says. Runs before lowering, and

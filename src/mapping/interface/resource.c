@@ -25,7 +25,24 @@ const char *resource_kind_name(ResourceKind kind)
 
 bool resource_has_descriptor(const Resource *resource)
 {
-    return resource->kind < RESOURCE_PUSH_CONSTANTS;
+    return resource->kind != RESOURCE_PUSH_CONSTANTS && resource->kind != RESOURCE_SHADER_RECORD;
+}
+
+DescriptorHeap resource_heap_kind(const Resource *resource)
+{
+    if (resource->owner)
+        return resource_heap_kind(resource->owner) ? HEAP_COUNTERS : HEAP_NONE;
+    return resource->origin == ORIGIN_RESOURCE_HEAP  ? HEAP_RESOURCES
+           : resource->origin == ORIGIN_SAMPLER_HEAP ? HEAP_SAMPLERS
+                                                     : HEAP_NONE;
+}
+
+bool resource_is_same(const Resource *a, const Resource *b)
+{
+    const Type *left = type_innermost(a->type);
+    const Type *right = type_innermost(b->type);
+    return a->name == b->name && a->kind == b->kind && a->count == b->count &&
+           (a->layout ? layout_is_same(a->layout, b->layout) : left->object == right->object);
 }
 
 bool resource_is_abolished(const Context *context, const Resource *resource)
@@ -33,6 +50,11 @@ bool resource_is_abolished(const Context *context, const Resource *resource)
     return resource->kind == RESOURCE_SAMPLER && !resource->is_live &&
            context->options->resources.combined_samplers &&
            has_rule(context, RULE_ALL_TEXTURES_COMBINE);
+}
+
+bool resource_is_needed(const Resource *resource)
+{
+    return resource->is_live && resource->is_referenced;
 }
 
 bool resource_is_listed(const Resource *resource)
@@ -63,31 +85,43 @@ ResourceKind resource_kind_of(const Type *object)
     }
 }
 
-/* In the order of SpvImageFormat. */
-static const char *const format_names[] = {
-    "unknown", "rgba32f",    "rgba16f",     "r32f",      "rgba8",    "rgba8snorm", "rg32f",
-    "rg16f",   "r11g11b10f", "r16f",        "rgba16",    "rgb10a2",  "rg16",       "rg8",
-    "r16",     "r8",         "rgba16snorm", "rg16snorm", "rg8snorm", "r16snorm",   "r8snorm",
-    "rgba32i", "rgba16i",    "rgba8i",      "r32i",      "rg32i",    "rg16i",      "rg8i",
-    "r16i",    "r8i",        "rgba32ui",    "rgba16ui",  "rgba8ui",  "r32ui",      "rgb10a2ui",
-    "rg32ui",  "rg16ui",     "rg8ui",       "r16ui",     "r8ui",     "r64ui",      "r64i",
+/* In the order of SpvImageFormat, which SPIR-V fixes. */
+static const struct {
+    const char *name;
+    ScalarFormat texel; /* the sampled type of an image with this format */
+} formats[] = {
+    {"unknown", FORMAT_F32},  {"rgba32f", FORMAT_F32},     {"rgba16f", FORMAT_F32},
+    {"r32f", FORMAT_F32},     {"rgba8", FORMAT_F32},       {"rgba8snorm", FORMAT_F32},
+    {"rg32f", FORMAT_F32},    {"rg16f", FORMAT_F32},       {"r11g11b10f", FORMAT_F32},
+    {"r16f", FORMAT_F32},     {"rgba16", FORMAT_F32},      {"rgb10a2", FORMAT_F32},
+    {"rg16", FORMAT_F32},     {"rg8", FORMAT_F32},         {"r16", FORMAT_F32},
+    {"r8", FORMAT_F32},       {"rgba16snorm", FORMAT_F32}, {"rg16snorm", FORMAT_F32},
+    {"rg8snorm", FORMAT_F32}, {"r16snorm", FORMAT_F32},    {"r8snorm", FORMAT_F32},
+    {"rgba32i", FORMAT_I32},  {"rgba16i", FORMAT_I32},     {"rgba8i", FORMAT_I32},
+    {"r32i", FORMAT_I32},     {"rg32i", FORMAT_I32},       {"rg16i", FORMAT_I32},
+    {"rg8i", FORMAT_I32},     {"r16i", FORMAT_I32},        {"r8i", FORMAT_I32},
+    {"rgba32ui", FORMAT_U32}, {"rgba16ui", FORMAT_U32},    {"rgba8ui", FORMAT_U32},
+    {"r32ui", FORMAT_U32},    {"rgb10a2ui", FORMAT_U32},   {"rg32ui", FORMAT_U32},
+    {"rg16ui", FORMAT_U32},   {"rg8ui", FORMAT_U32},       {"r16ui", FORMAT_U32},
+    {"r8ui", FORMAT_U32},     {"r64ui", FORMAT_U64},       {"r64i", FORMAT_I64},
 };
-static_assert(COUNT_OF(format_names) == SpvImageFormatR64i + 1, "one name for each format");
+static_assert(COUNT_OF(formats) == SpvImageFormatR64i + 1, "one row for each format");
 
 const char *image_format_name(uint32_t format)
 {
-    return format < COUNT_OF(format_names) ? format_names[format] : NULL;
+    return format < COUNT_OF(formats) ? formats[format].name : NULL;
 }
 
 bool image_format_find(const char *name, uint32_t *format)
 {
-    for (*format = 0; *format < COUNT_OF(format_names); ++*format)
-        if (strcmp(name, format_names[*format]) == 0)
+    for (*format = 0; *format < COUNT_OF(formats); ++*format)
+        if (strcmp(name, formats[*format].name) == 0)
             return true;
     return false;
 }
 
-/* glslang lets a texel be a struct of one kind of scalar. */
+/* The first numeric type in a texel, which in glslang's dialect may be a struct of one kind of
+ * scalar. */
 static const Type *first_number(const Type *texel)
 {
     while (texel->kind == TYPE_STRUCT && texel->record->fields.count)
@@ -106,12 +140,7 @@ ScalarFormat image_texel_format(const Type *image)
 
 bool image_format_fits(uint32_t format, const Type *image)
 {
-    ScalarFormat holds = format == SpvImageFormatR64i       ? FORMAT_I64
-                         : format == SpvImageFormatR64ui    ? FORMAT_U64
-                         : format >= SpvImageFormatRgba32ui ? FORMAT_U32
-                         : format >= SpvImageFormatRgba32i  ? FORMAT_I32
-                                                            : FORMAT_F32;
-    return format == SpvImageFormatUnknown || holds == image_texel_format(image);
+    return format == SpvImageFormatUnknown || formats[format].texel == image_texel_format(image);
 }
 
 /* By the scalar, and by the count of channels less one. */
@@ -126,7 +155,8 @@ static const uint8_t formats_by_texel[FORMAT_COUNT][4] = {
     [FORMAT_U64] = {SpvImageFormatR64ui},
 };
 
-/* The format whose channels are exactly the texel's components. None has three. */
+/* The format whose channels are exactly the texel's components, or Unknown. No format has three
+ * channels. */
 static SpvImageFormat guess_format(const Options *options, const Type *image)
 {
     const Type *number = first_number(image->element);
@@ -157,7 +187,9 @@ uint32_t image_atomic_format(const Type *image)
     return formats_by_texel[image_texel_format(image)][0];
 }
 
-/* A `float4` may be read from 8 bits a channel as well as from 32, so only the view knows. */
+/* A texel type does not determine a format: a `float4` may be stored in 8 bits a channel as well as
+ * in 32. So the default is Unknown, which leaves it to the image view, unless the persona guesses
+ * as DXC does or only one format is possible. */
 Number image_default_format(const Options *options, const Type *image)
 {
     if (!image_has_format(options, image))

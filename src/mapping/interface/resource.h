@@ -20,13 +20,16 @@ typedef enum {
     RESOURCE_KIND_COUNT
 } ResourceKind;
 
+/* The descriptor heaps of Shader Model 6.6, and the array that holds their buffers' counters. */
+typedef enum { HEAP_NONE, HEAP_RESOURCES, HEAP_SAMPLERS, HEAP_COUNTERS, HEAP_COUNT } DescriptorHeap;
+
 /* Where in the source a resource comes from. */
 typedef enum {
     ORIGIN_VARIABLE, /* a global or a parameter, or a member or an element of one */
     ORIGIN_BLOCK,    /* a cbuffer or a tbuffer */
     ORIGIN_GLOBALS,  /* $Globals, which gathers the loose uniforms */
     ORIGIN_COUNTER,
-    ORIGIN_RESOURCE_HEAP, /* a heap has one resource for each type that it is seen as */
+    ORIGIN_RESOURCE_HEAP, /* a heap has one Resource for each type that is taken from it */
     ORIGIN_SAMPLER_HEAP,
 } ResourceOrigin;
 
@@ -42,7 +45,7 @@ struct Resource {
     Loc loc;
     ResourceKind kind;
     ResourceOrigin origin;
-    /* An object or, for a block, the struct of its members, inside any levels of array. */
+    /* An object type or, for a block, the struct of its members; or an array of either. */
     const Type *type;
     uint32_t count; /* of descriptors; zero if there is no bound */
     /* Of a buffer, what it holds: a struct, or an unsized array of its elements. */
@@ -51,17 +54,21 @@ struct Resource {
     Number set, binding; /* have no reason where there is no descriptor */
     Number format;       /* of an image: an SpvImageFormat, which may be REASON_FORMAT_GUESSED */
     Number attachment_index; /* of an input attachment */
-    Resource *counter;       /* of a buffer that may have one; in the Interface only if used */
-    Resource *owner;         /* of a counter: that buffer */
-    /* The parts of a flattened struct or array take consecutive bindings from the first's. */
-    Resource *first_part;            /* the resource itself, if it is whole */
-    uint32_t part_offset, part_span; /* counted in bindings; the span is that of all the parts */
+    /* Of a buffer that may have a counter. It is listed in the Interface only if it is used. */
+    Resource *counter;
+    Resource *owner; /* of a counter: that buffer */
+    /* A struct of resources, or a flattened array, becomes one Resource for each part. The parts
+     * take consecutive bindings, starting at that of `first_part`. */
+    Resource *first_part; /* the resource itself, if it is not a part */
+    /* In bindings: this part's distance from the first and, in the first, how many all the parts
+     * take. */
+    uint32_t part_offset, part_span;
     bool is_writable, is_coherent;
     bool is_member;       /* of a struct */
     bool is_paired;       /* [[vk::combinedImageSampler]]: shares its binding on purpose */
     bool is_referenced;   /* the code names it, or it takes a binding regardless */
     bool is_live;         /* it is in the module */
-    bool is_used_in_text; /* as glslang sees it; only set under --auto-map-bindings */
+    bool is_used_in_text; /* glslang counts it as used; see collect/used.c */
 };
 
 struct SpecConstant {
@@ -76,9 +83,17 @@ struct SpecConstant {
 /* As in "storage buffer". */
 const char *resource_kind_name(ResourceKind kind);
 bool resource_has_descriptor(const Resource *resource);
-/* Whether it is a sampler that glslang's --auto-sampled-textures removes, register and all. */
+/* The heap that the resource is a view of, or HEAP_NONE. */
+DescriptorHeap resource_heap_kind(const Resource *resource);
+/* Whether two declarations, perhaps in different stages, are of one resource. */
+bool resource_is_same(const Resource *a, const Resource *b);
+/* Whether it is a sampler that glslang's --auto-sampled-textures removes, so that even its register
+ * reserves no binding. */
 bool resource_is_abolished(const Context *context, const Resource *resource);
-/* False of a sampler that --combined-samplers did away with, which has no binding. */
+/* Whether it is in the module, and not only because a flag keeps unused resources. */
+bool resource_is_needed(const Resource *resource);
+/* Whether reports show it. They omit a sampler that --combined-samplers removed, which has no
+ * binding. */
 bool resource_is_listed(const Resource *resource);
 
 /* The descriptor that an object of this type takes. */
@@ -87,12 +102,12 @@ ResourceKind resource_kind_of(const Type *object);
 /* SPIR-V's image formats by their names in [[vk::image_format]], such as "rgba8". */
 const char *image_format_name(uint32_t format);
 bool image_format_find(const char *name, uint32_t *format);
-/* The scalar that an image of this HLSL type holds in SPIR-V. */
+/* The sampled type in SPIR-V of an image of this HLSL type. */
 ScalarFormat image_texel_format(const Type *image);
 bool image_format_fits(uint32_t format, const Type *image);
 /* Whether an image of this type has a format in the module, even if that is Unknown. */
 bool image_has_format(const Options *options, const Type *image);
-/* The one format in which it takes atomics, or Unknown if there is none. */
+/* The only format in which an image of this type supports atomics, or Unknown if there is none. */
 uint32_t image_atomic_format(const Type *image);
 /* The format of an image that states none. */
 Number image_default_format(const Options *options, const Type *image);

@@ -90,11 +90,14 @@ const SemanticRule *semantic_rules(uint32_t *count)
     return rules;
 }
 
-static const SemanticRule *find_rule(const char *name, SigPoint point, SemanticMeaning first,
-                                     SemanticMeaning last)
+/* Sets of SemanticMeaning, with a bit for each. */
+#define MEANING(id) (1U << MEANING_##id)
+enum { VARYING_MEANINGS = MEANING(SYSTEM) | MEANING(PASSED) | MEANING(TARGET) };
+
+static const SemanticRule *find_rule(const char *name, SigPoint point, uint32_t meanings)
 {
     for (const SemanticRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
-        if (rule_applies(rule, point) && rule->kind >= first && rule->kind <= last &&
+        if (rule_applies(rule, point) && (meanings >> rule->kind & 1) &&
             ascii_equal_any_case(rule->name, name))
             return rule;
     }
@@ -103,23 +106,23 @@ static const SemanticRule *find_rule(const char *name, SigPoint point, SemanticM
 
 const SemanticRule *semantic_rule(const char *name, SigPoint point)
 {
-    return find_rule(is_system_name(name) ? name : "", point, MEANING_SYSTEM, MEANING_TARGET);
+    return find_rule(is_system_name(name) ? name : "", point, VARYING_MEANINGS);
 }
 
 bool semantic_is_zero(const char *name, SigPoint point)
 {
-    return is_system_name(name) && find_rule(name, point, MEANING_ZERO, MEANING_ZERO);
+    return is_system_name(name) && find_rule(name, point, MEANING(ZERO));
 }
 
 const SemanticRule *semantic_named_rule(const char *name, SigPoint point)
 {
-    return find_rule(name, point, MEANING_NAMED, MEANING_NAMED);
+    return find_rule(name, point, MEANING(NAMED));
 }
 
 const SemanticRule *semantic_direct3d9_rule(const char *name, SigPoint point)
 {
-    const SemanticRule *old = find_rule(name, point, MEANING_DIRECT3D9, MEANING_DIRECT3D9);
-    return old ? find_rule(old->modern, point, MEANING_SYSTEM, MEANING_NAMED) : NULL;
+    const SemanticRule *old = find_rule(name, point, MEANING(DIRECT3D9));
+    return old ? find_rule(old->modern, point, VARYING_MEANINGS | MEANING(NAMED)) : NULL;
 }
 
 const BuiltinInfo *builtin_info(SpvBuiltIn builtin)

@@ -9,14 +9,15 @@ typedef enum {
 #define SIG_POINT(id, ...) SIG_##id,
 #include "mapping/interface/signature_points.def"
 #undef SIG_POINT
-    SIG_COUNT /* also: a stage has no such point */
+    SIG_COUNT /* also stands for "none", where a stage has no inputs or no outputs */
 } SigPoint;
 
 /* As in "vertex output". */
 const char *sig_point_name(SigPoint point);
 bool sig_point_is_output(SigPoint point);
 
-/* `TexCoord` has the name TEXCOORD, the index 0 and the key TEXCOORD0. All zeros is no semantic. */
+/* `TexCoord` has the name TEXCOORD, the index 0 and the key TEXCOORD0. A zeroed Semantic means that
+ * there is none. */
 typedef struct {
     const Name *name;
     uint32_t index;
@@ -44,14 +45,14 @@ typedef struct {
     SemanticMeaning kind;
     uint32_t points; /* a bit for each SigPoint */
     SpvBuiltIn builtin;
-    SpvExecutionMode mode; /* that it implies, or SpvExecutionModeMax */
+    SpvExecutionMode mode; /* the execution mode that it implies, or SpvExecutionModeMax */
 } SemanticRule;
 
 /* The whole table. The rows of one name stand together. */
 const SemanticRule *semantic_rules(uint32_t *count);
 /* What a semantic's name, in any case and without its index, means at a point. Null if nothing. */
 const SemanticRule *semantic_rule(const char *name, SigPoint point);
-/* Whether it has no such rule because it can only be zero there. */
+/* Whether the semantic always reads as zero at this point, and so needs no varying. */
 bool semantic_is_zero(const char *name, SigPoint point);
 /* As `semantic_rule`, for the argument of [[vk::builtin]], and for a name of Direct3D 9. */
 const SemanticRule *semantic_named_rule(const char *name, SigPoint point);
@@ -70,7 +71,8 @@ typedef struct {
     bool is_packed;
 } BuiltinInfo;
 
-/* Null for one that only inline SPIR-V can name. */
+/* Null for a built-in that only inline SPIR-V can declare. */
 const BuiltinInfo *builtin_info(SpvBuiltIn builtin);
-/* A packed built-in that is as long as its elements need starts with a length of one. */
+/* The type that Vulkan gives a built-in. An array whose length depends on its elements, such as
+ * ClipDistance, has the length one until map_finish sets it. */
 const Type *builtin_type(Context *context, SpvBuiltIn builtin);

@@ -1,5 +1,7 @@
-/* Semantic mapping. An attribute that names a built-in decides first, and then the row of
- * semantics.def for the element's semantic and signature point. */
+/* Semantic mapping: decides whether each element becomes a built-in or takes a location, and makes
+ * its Varying. An attribute that names a built-in decides first. Otherwise the row of semantics.def
+ * for the element's semantic and signature point does. Locations that are not stated are assigned
+ * later, in locations.c or link.c. */
 #include "mapping/interface/signature.h"
 
 #include <stdlib.h>
@@ -21,7 +23,8 @@ static void suggest_points(Context *context, const char *name, uint32_t points)
     diag_help(context, "'%s' can be: %s", name, text_string(&list));
 }
 
-/* Says where a system value or a named built-in does belong, or else what was meant by it. */
+/* Lists the signature points at which a system value or a named built-in is valid, or suggests a
+ * spelling if there are none. */
 static void suggest_use(Context *context, const char *name, bool is_named)
 {
     uint32_t count = 0;
@@ -154,7 +157,8 @@ static bool is_distance(SpvBuiltIn builtin)
     return builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance;
 }
 
-/* An input may take just the first components, and numbers are converted either way. */
+/* Whether the element's type can stand for the built-in. An input may take only the first
+ * components, and the scalar type is converted as needed. */
 static bool fits_builtin(const Element *element, const BuiltinInfo *info)
 {
     const Type *type = element->type;
@@ -211,6 +215,7 @@ static void map_to_builtin(Mapper *mapper, Element *element, Number builtin)
     Context *context = mapper->context;
     if (builtin.value == SpvBuiltInBaryCoordKHR && element->qualifiers & QUALIFIER_NOPERSPECTIVE)
         builtin.value = SpvBuiltInBaryCoordNoPerspKHR;
+    /* A built-in that only inline SPIR-V knows takes whatever type the element has. */
     const BuiltinInfo *info = builtin_info((SpvBuiltIn)builtin.value);
     if (!info) {
         element->varying = entry_add_varying(context, mapper->entry, element->point, element->type);
@@ -295,14 +300,16 @@ static const SemanticRule *rule_of(const Mapper *mapper, const Element *element)
     return rule ? rule : semantic_rule(name, element->point);
 }
 
-/* glslang passes by location whatever it knows no better use for. */
+/* Whether an element with no semantic, or with one that is not valid at this point, takes a
+ * location all the same, as it does in glslang. */
 static bool passes_anything(const Mapper *mapper, SigPoint point)
 {
     return has_rule(mapper->context, RULE_ANY_VARYING_PASSES) &&
            (point == SIG_PIXEL_OUT || semantic_rule("", point));
 }
 
-/* Any number of inputs may read one built-in, unless each takes a part of it. */
+/* Several inputs may have the same system value, unless it is a packed built-in, of which each
+ * takes a part. */
 static bool may_repeat(const Element *element, const SemanticRule *rule)
 {
     if (!rule || rule->kind != MEANING_SYSTEM || sig_point_is_output(element->point))
@@ -311,7 +318,8 @@ static bool may_repeat(const Element *element, const SemanticRule *rule)
     return info && !info->is_packed;
 }
 
-/* These are Direct3D's input signatures. DXC looks for a repeat among no other inputs. */
+/* Whether the point is one of Direct3D's input signatures. Those are the only inputs among which
+ * DXC reports a repeated semantic. */
 static bool is_input_signature(SigPoint point)
 {
     return point == SIG_VERTEX_IN || point == SIG_HULL_POINT_IN || point == SIG_DOMAIN_POINT_IN ||

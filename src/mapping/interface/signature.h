@@ -10,7 +10,7 @@ typedef struct {
     Map declared[SIG_COUNT + STREAM_COUNT]; /* for each point or stream: from key to Element */
 } Mapper;
 
-/* What attributes say of an element. A number without a reason was not stated. */
+/* What an element's attributes state explicitly. A Number with no reason was not stated. */
 typedef struct {
     const Name *builtin_name; /* [[vk::builtin]], at `builtin.loc` */
     Number builtin, location, component, blend_index;
@@ -18,5 +18,6 @@ typedef struct {
 
 /* Adds the element to the entry. After an error it has no varying. */
 void map_element(Mapper *mapper, Element *element, const Stated *stated);
-/* Called after the last element: lays out the distances and adds the built-ins that they need. */
+/* Called after the last element. Packs the clip and cull distances into their arrays, and adds the
+ * built-ins that only the entry's wrapper reads. */
 void map_finish(Mapper *mapper);

@@ -1,10 +1,11 @@
-/* Transform feedback, from Direct3D's text form: one declaration for each stream.
+/* Transform feedback. --stream-output takes Direct3D's text form, one declaration for each stream:
  *
  *     declaration = [ item ] { ";" [ item ] }
  *     item        = [ buffer ":" ] ( semantic | "$SKIP" ) [ "." mask ]
  *
- * Vulkan captures whole variables, each at one offset. So an item that is all of an output marks
- * that output, and any other gets a new output for each run of components in its mask. */
+ * Direct3D can capture any components of an output, but Vulkan only whole variables. So an item
+ * that covers a whole output decorates that output, and any other gets a new output, a Copy, for
+ * each run of consecutive components in its mask. */
 #include "mapping/interface/pipeline.h"
 #include "mapping/interface/rows.h"
 
@@ -26,8 +27,8 @@ typedef struct {
 typedef struct {
     uint32_t buffer;
     const Name *name; /* null for a gap */
-    uint32_t mask;    /* zero for all */
-} Item;
+    uint32_t mask;    /* a bit for each component; zero for all */
+} CaptureItem;
 
 static void skip_blanks(Capturer *c)
 {
@@ -64,7 +65,7 @@ static bool parse_mask(Capturer *c, uint32_t *mask)
     return true;
 }
 
-static bool parse_item(Capturer *c, Item *item)
+static bool parse_item(Capturer *c, CaptureItem *item)
 {
     if (ascii_is_digit(*c->next)) {
         item->buffer = (uint32_t)(*c->next - '0');
@@ -129,7 +130,8 @@ static bool can_capture_in_place(const Capturer *c, const Element *element, uint
            format_width(type_format(type_innermost(varying->type))) >= 32;
 }
 
-/* What is narrower than 32 bits is widened, as in Direct3D. */
+/* Adds an output that repeats some of the element's components. As in Direct3D, 16-bit numbers are
+ * captured as 32 bits. */
 static Varying *add_copy(const Capturer *c, Element *element, uint32_t first, uint32_t count)
 {
     const Type *stored = type_innermost(element->varying->type);
@@ -167,7 +169,7 @@ static void capture_run(Capturer *c, uint32_t buffer, Element *element, uint32_t
     c->buffers[buffer].has_doubles |= width == 8;
 }
 
-static void capture(Capturer *c, const Item *item)
+static void capture(Capturer *c, const CaptureItem *item)
 {
     const OutputRow *row = row_find(&c->rows, semantic_parse(c->context, item->name).key);
     if (!row) {
@@ -193,7 +195,7 @@ static void capture(Capturer *c, const Item *item)
     }
 }
 
-static void apply_item(Capturer *c, const Item *item)
+static void apply_item(Capturer *c, const CaptureItem *item)
 {
     uint8_t other = c->buffers[item->buffer].stream;
     if (c->buffers[item->buffer].is_used && other != c->stream) {
@@ -218,7 +220,7 @@ static void apply_declaration(Capturer *c, const char *declaration)
     index_rows(c);
     c->next = declaration;
     for (c->next += strspn(c->next, "; \t\r\n"); *c->next; c->next += strspn(c->next, "; \t\r\n")) {
-        Item item = {0};
+        CaptureItem item = {0};
         if (!parse_item(c, &item))
             return;
         apply_item(c, &item);
