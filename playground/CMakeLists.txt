@@ -10,14 +10,12 @@ add_subdirectory(.. hlspv EXCLUDE_FROM_ALL)
 
 set(exports destroy add_command_line add_file run module_at output_at diagnostic_at messages text trace)
 list(TRANSFORM exports PREPEND _hlspv_)
-list(APPEND exports _playground_create_job _assist_prepare _assist_complete _assist_hover)
+list(APPEND exports _playground_create_job _assist_prepare _assist_complete _assist_hover _assist_entries)
 list(JOIN exports , exports)
 
-file(GLOB index_sources CONFIGURE_DEPENDS ../src/programs/index/*.c)
-add_executable(hlspv_wasm bridge.c ${index_sources})
-target_include_directories(hlspv_wasm PRIVATE ../src ${SPIRV_HEADERS_DIR})
+add_executable(hlspv_wasm bridge.c)
 set_target_properties(hlspv_wasm PROPERTIES OUTPUT_NAME hlspv)
-target_link_libraries(hlspv_wasm PRIVATE hlspv_insides)
+target_link_libraries(hlspv_wasm PRIVATE hlspv_index hlspv_insides)
 target_link_options(hlspv_wasm PRIVATE --no-entry -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0
                     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=512MB -sTOTAL_STACK=2MB
                     -sEXPORTED_FUNCTIONS=_malloc,_free,${exports}

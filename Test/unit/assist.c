@@ -54,10 +54,27 @@ static void test_hover_tells_the_location(void)
     CHECK(!strcmp(assist_hover(NULL, "a.hlsl", 0, 0), "null"));
 }
 
+static void test_entry_points_are_guessed(void)
+{
+    hlspv_job *job = run("float4 helper() : SV_Target { return 1; }\n"
+                         "#define POSITION SV_Position\n"
+                         "float4 place(float4 p : P) : POSITION { return p * helper(); }\n"
+                         "[numthreads(1, 1, 1)] void count() { undeclared = 1; }\n",
+                         true);
+    const char *answer = assist_entries(job);
+    const char *vs = strstr(answer, "\"vs\""), *place = strstr(answer, "\"place\"");
+    const char *cs = strstr(answer, "\"cs\""), *count = strstr(answer, "\"count\"");
+    CHECK(vs && place && cs && count && vs < place && place < cs && cs < count);
+    CHECK(!strstr(answer, "helper"));
+    hlspv_destroy(job);
+    CHECK(!strcmp(assist_entries(NULL), "null"));
+}
+
 int main(void)
 {
     test_an_extent_has_the_end_and_the_fix();
     test_completion_after_an_error();
     test_hover_tells_the_location();
+    test_entry_points_are_guessed();
     return check_status();
 }

@@ -1,5 +1,6 @@
 // The compiler's public C API, called through WebAssembly.
 import createModule from "hlspv-wasm";
+import type { Target } from "./flags";
 
 export const FILE_NAME = "shader.hlsl";
 
@@ -50,6 +51,8 @@ export type Files = Record<string, Uint8Array>;
 
 const SEVERITIES = ["error", "warning", "info", "hint"] as const;
 const ALL_MODULES = 0xffffffff;
+/** Checks a shader without knowing its stage or its entry point, and makes no module. */
+const ONLY_CHECK = "dump --only ast -T lib_6_8 -enable-16bit-types";
 
 type Module = Awaited<ReturnType<typeof createModule>>;
 
@@ -84,6 +87,15 @@ export class Compiler {
       const assist = question === "hover" ? wasm._assist_hover : wasm._assist_complete;
       const answer = this.withText(FILE_NAME, (path) => assist(job, path, line, column));
       return JSON.parse(wasm.UTF8ToString(answer)) ?? undefined;
+    });
+  }
+
+  guessEntries(files: Files): Target[] {
+    const { wasm } = this;
+    return this.withJob(ONLY_CHECK, files, (job) => {
+      wasm._assist_prepare(job);
+      wasm._hlspv_run(job);
+      return JSON.parse(wasm.UTF8ToString(wasm._assist_entries(job))) ?? [];
     });
   }
 

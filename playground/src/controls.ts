@@ -1,20 +1,23 @@
 // The choices of stage and entry above the editor. They show the shader's flags, and edit them.
 import { element } from "./dom";
-import { type Target, targetOf, targetsOf } from "./flags";
+import { type EntryGuesser, type Target, targetOf } from "./flags";
 
 export class Controls {
   private readonly stage = element<HTMLSelectElement>("stage");
   private readonly entry = element<HTMLSelectElement>("entry");
   private targets: Target[] = [];
 
-  constructor(chose: (target: Target) => void) {
+  constructor(
+    private readonly guess: EntryGuesser,
+    chose: (target: Target) => void,
+  ) {
     this.stage.addEventListener("change", () => chose(this.choice("stage")));
     this.entry.addEventListener("change", () => chose(this.choice("entry")));
   }
 
   show(source: string): void {
-    const target = targetOf(source);
-    this.targets = targetsOf(source);
+    const target = targetOf(source, this.guess);
+    this.targets = this.guess(source);
     const entries = target
       ? [target, ...this.targets].map(({ entry }) => entry)
       : ["as in the flags"];

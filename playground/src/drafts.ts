@@ -4,7 +4,7 @@
 const PREFIX = "hlspv:";
 const OPEN = "hlspv-open";
 
-/** What this page wrote, which outlasts a browser that refuses to store it. */
+/** The drafts that the browser refused to store. They last until the page closes. */
 const written = new Map<string, string>();
 
 function stored(): Map<string, string> {
@@ -20,7 +20,7 @@ export function drafts(): Map<string, string> {
   return new Map([...stored(), ...written]);
 }
 
-/** Returns whether it will still be there after the page has closed. */
+/** Returns whether the draft will still be there after the page has closed. */
 export function saveDraft(id: string, source: string): boolean {
   try {
     localStorage.setItem(PREFIX + id, source);

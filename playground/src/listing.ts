@@ -1,4 +1,5 @@
-// A text from the compiler, a row a line. A row that came from a source line leads back to it.
+// Shows a listing from the compiler, such as the IR, with a row for each line. Choosing a row that
+// came from a line of the shader moves the editor to that line.
 import type { Listing } from "./compiler";
 import { neighbour } from "./dom";
 

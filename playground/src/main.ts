@@ -4,11 +4,11 @@ import { Controls } from "./controls";
 import { copy, download, element } from "./dom";
 import { watchDrafts } from "./drafts";
 import { Editor } from "./editor";
-import { commandLineOf, retarget } from "./flags";
+import { commandLineOf, retarget, type Target } from "./flags";
 import { LessonPane } from "./lesson";
 import { fragmentOf } from "./link";
+import { ShaderMenu } from "./menu";
 import { Output } from "./output";
-import { Shelf } from "./shelf";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -16,11 +16,13 @@ let compiler: Compiler | undefined;
 let timer = 0;
 
 const editor = new Editor(element("editor"), {
-  ask: (question, source, ...place) =>
-    guarded((running) => running.ask(question, commandLineOf(source), filesOf(source), ...place)),
+  ask(question, source, ...place) {
+    const line = commandLineOf(source, guessEntries);
+    return guarded((running) => running.ask(question, line, filesOf(source), ...place));
+  },
   changed() {
-    if (editor.source !== shelf.current.source) {
-      element("unsaved").hidden = shelf.save(editor.source);
+    if (editor.source !== menu.current.source) {
+      element("unsaved").hidden = menu.save(editor.source);
     }
     clearTimeout(timer);
     timer = window.setTimeout(refresh, TYPING_PAUSE_MS);
@@ -28,13 +30,15 @@ const editor = new Editor(element("editor"), {
   pointed: (line) => output.light(line),
 });
 const output = new Output((line) => editor.goTo(line));
-const controls = new Controls((target) => editor.edit(retarget(editor.source, target)));
+const controls = new Controls(guessEntries, (target) =>
+  editor.edit(retarget(editor.source, target, guessEntries)),
+);
 const lessonPane = new LessonPane({
   compile,
   source: () => editor.source,
   replace: (source) => editor.replace(source),
 });
-const shelf = new Shelf(({ id, source, lesson }) => {
+const menu = new ShaderMenu(guessEntries, ({ id, source, lesson }) => {
   editor.open(id, source);
   lessonPane.show(lesson);
   output.clear();
@@ -61,8 +65,14 @@ function guarded<Value>(use: (running: Compiler) => Value): Value | undefined {
   }
 }
 
+/** Finds none until the compiler has been loaded. */
+function guessEntries(source: string): Target[] {
+  return guarded((running) => running.guessEntries(filesOf(source))) ?? [];
+}
+
 function compile(source: string): Result | undefined {
-  return guarded((running) => running.compile(commandLineOf(source), filesOf(source)));
+  const line = commandLineOf(source, guessEntries);
+  return guarded((running) => running.compile(line, filesOf(source)));
 }
 
 function refresh(): void {
@@ -75,7 +85,7 @@ function refresh(): void {
     say(result.messages + result.printed + size, !result.succeeded);
     editor.underline(result.diagnostics);
   }
-  shelf.updateAddress();
+  menu.updateAddress();
 }
 
 async function loadCompiler(): Promise<void> {
@@ -89,6 +99,7 @@ async function loadCompiler(): Promise<void> {
     say(`The compiler, hlspv.wasm, could not be loaded (${error}). Reload to try again.`, true);
     return;
   }
+  menu.fill();
   refresh();
 }
 
@@ -97,11 +108,11 @@ element("share").addEventListener("click", () =>
 );
 element("save-source").addEventListener("click", () => download(FILE_NAME, editor.source));
 watchDrafts((id, source) => {
-  if (id === shelf.current.id) {
+  if (id === menu.current.id) {
     // First, so that the text is not saved again over what the other tab has typed since.
-    shelf.current.source = source;
+    menu.current.source = source;
     editor.replace(source);
   }
 });
-shelf.open(shelf.current);
+menu.open(menu.current);
 await loadCompiler();

@@ -5,7 +5,7 @@ declare module "hlspv-wasm" {
     | "malloc"
     | "free"
     | "playground_create_job"
-    | `assist_${"prepare" | "complete" | "hover"}`
+    | `assist_${"prepare" | "complete" | "hover" | "entries"}`
     | `hlspv_${"destroy" | "add_command_line" | "add_file" | "run"}`
     | `hlspv_${"module_at" | "output_at" | "diagnostic_at" | "messages" | "text" | "trace"}`;
 

@@ -1,4 +1,4 @@
-// The tabs that show what the shader became, and the buttons that take it away.
+// The tabs that show what the shader became, and the buttons that copy or download them.
 import type { ListingName, Result } from "./compiler";
 import { DiagramView } from "./diagram";
 import { copy, download, element, neighbour } from "./dom";

@@ -11,8 +11,11 @@ import { ORIGIN, SITE, visit, waitForText } from "./support";
 for (const lesson of LESSONS) {
   test(`the exercises of "${lesson.title}" come out as stated`, async () => {
     const compiler = await Compiler.load(readFileSync(join(SITE, "hlspv.wasm")));
-    const compile = (source: string) =>
-      compiler.compile(commandLineOf(source), { [FILE_NAME]: Buffer.from(source) });
+    const compile = (source: string) => {
+      const files = { [FILE_NAME]: Buffer.from(source) };
+      const line = commandLineOf(source, () => compiler.guessEntries(files));
+      return compiler.compile(line, files);
+    };
     const start = compile(lesson.source);
     assert.equal(start.messages, "");
     assert.ok(lesson.exercises.length);

@@ -93,6 +93,7 @@ Out place(float4 p : POSITION) { Out o = { helper(1) * p }; return o; }
   assert.deepEqual([await stage.inputValue(), await entry.inputValue()], ["vs", "place"]);
   assert.deepEqual(await entry.locator("option").allTextContents(), ["place", "count"]);
   await waitForText(page, "#listing", "vertex shader 'place'");
+  assert.match((await page.textContent("#own option")) ?? "", /^place, /);
 
   await entry.selectOption("count");
   await waitForText(page, "#listing", "compute shader 'count'");

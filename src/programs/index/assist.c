@@ -62,7 +62,7 @@ static void write_hover(const Index *index, Loc loc, Json *json)
     json_close(json, '}');
 }
 
-static void answer(Context *context, void *data)
+static void answer_at_position(Context *context, void *data)
 {
     Question *question = data;
     const char *path = disk_path(context, question->job->files.folder, question->path);
@@ -74,7 +74,24 @@ static void answer(Context *context, void *data)
     question->answer = text.bytes;
 }
 
-static const char *ask(Question question)
+static void answer_entries(Context *context, void *data)
+{
+    Question *question = data;
+    GuessedEntries entries = entries_guess(question->job);
+    Text text = {.context = context};
+    Json json = {.text = &text};
+    json_open(&json, NULL, '[');
+    VEC_FOR (i, &entries) {
+        json_open(&json, NULL, '{');
+        json_add_string(&json, "stage", stage_info(entries.items[i].stage)->profile);
+        json_add_string(&json, "entry", entries.items[i].name->text);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    question->answer = text.bytes;
+}
+
+static const char *ask(void (*answer)(Context *context, void *data), Question question)
 {
     if (question.job && !question.job->context.is_out_of_memory)
         context_guard(&question.job->context, answer, &question);
@@ -83,10 +100,15 @@ static const char *ask(Question question)
 
 const char *assist_complete(hlspv_job *job, const char *path, uint32_t line, uint32_t column)
 {
-    return ask((Question){job, path, line, column, write_completions, NULL});
+    return ask(answer_at_position, (Question){job, path, line, column, write_completions, NULL});
 }
 
 const char *assist_hover(hlspv_job *job, const char *path, uint32_t line, uint32_t column)
 {
-    return ask((Question){job, path, line, column, write_hover, NULL});
+    return ask(answer_at_position, (Question){job, path, line, column, write_hover, NULL});
+}
+
+const char *assist_entries(hlspv_job *job)
+{
+    return ask(answer_entries, (Question){.job = job});
 }

@@ -1,5 +1,5 @@
-/* Completion and hover for a host that has its own editor and no language server, as the playground
- * has. The host sets up a job as usual, and calls assist_prepare before hlspv_run.
+/* Completion, hover and entry points for a host that has its own editor and no language server, as
+ * the playground has. The host sets up a job as usual, and calls assist_prepare before hlspv_run.
  *
  * The path is as the job was given it. A line and a column count from zero, the column in UTF-16.
  * Each answer is JSON that lives as long as the job, and is `null` where there is nothing to say.
@@ -13,3 +13,5 @@ void assist_prepare(hlspv_job *job);
 const char *assist_complete(hlspv_job *job, const char *path, uint32_t line, uint32_t column);
 /* {"column", "endColumn", "markdown"} */
 const char *assist_hover(hlspv_job *job, const char *path, uint32_t line, uint32_t column);
+/* The functions that look like entry points: [{"stage": "vs", "entry": its name}, ...] */
+const char *assist_entries(hlspv_job *job);

@@ -223,6 +223,19 @@ Completions index_complete(const Index *index, Loc loc);
 /* Returns false unless the place is in the name of an #include. */
 bool complete_include(const Index *index, Loc loc, Completions *completions);
 
+/* entries.c */
+
+typedef struct {
+    const Name *name;
+    Stage stage; /* STAGE_LIBRARY for a function with a [shader] attribute */
+} GuessedEntry;
+
+typedef VEC(GuessedEntry) GuessedEntries;
+
+/* Returns the functions that look like entry points, in the order of the source. The job has
+ * checked one file, best as a library, which needs no entry point. */
+GuessedEntries entries_guess(hlspv_job *job);
+
 /* endings.c */
 
 /* What a file's ending suggests. A shared header, such as a `.h`, is more often C++ than HLSL. */
