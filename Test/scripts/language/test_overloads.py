@@ -37,6 +37,12 @@ MAIN = "\nvoid main() {}"
 
 
 class Ranking(unittest.TestCase):
+    def test_a_tie_is_ambiguous_however_many_overloads_there_are(self):
+        tie = "void f(int a) {} void f(int a, int b = 0) {} void main() { int x = 1; f(x); }"
+        for count in 0, 100:
+            others = "".join(f"struct S{i} {{}}; void f(S{i} s) {{}}" for i in range(count))
+            self.assertIn("the call 'f(int)' is ambiguous", diagnostics(others + tie, "vs")[1])
+
     def check_order(self, argument, order, *flags):
         """Declares each pair of overloads in both orders, and asserts which one is called."""
         ranks = {name: i for i, equals in enumerate(order.split()) for name in equals.split("=")}

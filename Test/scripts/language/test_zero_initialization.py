@@ -62,9 +62,9 @@ class Casts(ValueTest):
         self.assert_refused(LINK + "Link filled(int n) { return (Link)n; }", "cannot cast")
 
     def test_a_missing_cast_is_named(self):
-        self.assert_refused(LINK + "static Link link = 0;", "a cast can: '(Link)'")
+        self.assert_refused(LINK + "static Link link = 0;", "convert it with a cast: '(Link)'")
         self.assert_refused(
-            LINK + "bool is_set(Link l) { return l.to[0]; }", "a cast can: '(bool)'"
+            LINK + "bool is_set(Link l) { return l.to[0]; }", "convert it with a cast: '(bool)'"
         )
 
 

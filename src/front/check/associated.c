@@ -1,5 +1,6 @@
-/* Argument-dependent lookup: the namespaces that a call's argument types come from offer their
- * functions too. */
+/* Argument-dependent lookup: as in C++, a call `f(x)` also finds the functions `f` in the
+ * namespace of the type of x, of its bases, and of its template arguments. Checker.search is the
+ * work list of the structs and enums that have been met. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
@@ -76,7 +77,9 @@ static bool has_same_parameters(FunctionList functions, const Function *function
     return false;
 }
 
-/* A namespace may well repeat a global function for `float3`, and its own is then the one meant. */
+/* Adds the global functions, except those that have the parameters of one already found. A
+ * namespace often repeats a global function for a type such as `float3`, and the call then means
+ * the namespace's own and is not ambiguous. */
 static void associate_builtins(Association *a)
 {
     Checker *c = a->checker;

@@ -1,8 +1,9 @@
-/* What the parser asks of the checker. The parser reads syntax, and these functions give it meaning
- * and build every node; none that builds a node returns null. A bad expression is reported and
- * becomes EXPR_ERROR, and an operand of the error type gives another in silence.
+/* What the parser asks of the checker. The parser reads syntax, and these functions give it
+ * meaning and build every node; none that builds a node returns null. A bad expression is
+ * reported and becomes EXPR_ERROR. An operator on an operand of the error type gives another
+ * EXPR_ERROR with no message, so that one mistake is reported once.
  *
- * Each check_begin_X is matched by a check_end_X, which puts the checker back where it stood. */
+ * Each check_begin_X is matched by a check_end_X, which restores the checker's scope. */
 #pragma once
 
 #include "front/ast/ast.h"
@@ -19,7 +20,7 @@ typedef enum { ARGUMENT_TYPE, ARGUMENT_VALUE, ARGUMENT_TEMPLATE, ARGUMENT_PACK }
 typedef struct {
     Loc loc;
     ArgumentKind kind; /* means nothing if the type is an error or a placeholder */
-    const Type *type;  /* itself, or that of the value; otherwise void */
+    const Type *type;  /* the type argument, or the value's type; otherwise void */
     Qualifiers qualifiers;
     union {
         Scalar value;
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef VEC(TemplateArgument) TemplateArguments;
 
-/* One declared name, with the type and the specifiers that it shares with its neighbours. */
+/* One declared name, with the type and the specifiers of its declaration. `const int a, b[2];`
+ * has two. */
 typedef struct {
     Loc loc;          /* of the name, or else of the type */
     const Name *name; /* may be null */
@@ -60,7 +62,8 @@ typedef enum {
     REPLAY_BODY,      /* of `function` */
 } ReplayKind;
 
-/* A request to parse tokens again, and its answer. */
+/* A request to parse tokens again, and its answer. Templates and the bodies of methods are kept
+ * as tokens, and are replayed once their arguments or their struct are known. */
 typedef struct {
     ReplayKind kind;
     uint32_t token;
@@ -78,7 +81,8 @@ typedef struct {
 } Replayer;
 
 Checker *check_begin_unit(Context *context, Replayer replayer);
-/* Gives the checker to another Context. Nothing else in check/ may keep a pointer to one. */
+/* Gives the checker to another job's Context, when a snapshot is resumed. Nothing else in check/
+ * may keep a pointer to a Context. */
 void check_move(Checker *c, Context *context);
 /* Checks the bodies that waited for the end of the file. */
 Unit *check_end_unit(Checker *c);
@@ -90,13 +94,12 @@ void lint_dxc_extension(Checker *c, Loc loc, const char *feature);
 /* What stands directly around the declaration being read, template parameters aside. */
 typedef enum { INSIDE_NAMESPACE, INSIDE_STRUCT, INSIDE_FUNCTION } Inside;
 Inside check_inside(const Checker *c);
-/* Two lookups of one name agree while this stays the same. */
+/* The parser may reuse the result of a lookup for as long as this stays the same. */
 const Scope *check_current_scope(const Checker *c);
 /* The qualifier of `::name`. */
 Scope *check_global_scope(const Checker *c);
 
-/* Telling an editor what the parser has met (sighting.c). Each does nothing unless one is asking.
- */
+/* Recording names for an editor (sighting.c). Each does nothing unless the job keeps an index. */
 
 /* The current scope is in force after this place. */
 void check_sight_scope(Checker *c, Loc loc);
@@ -121,8 +124,11 @@ typedef struct {
     TemplateArguments arguments;    /* given to a function */
     Dependence dependence;          /* with that of its qualifier and its arguments */
     bool has_arguments;             /* even if there are none between its `<` and `>` */
-    bool is_enclosed;               /* in parentheses, so no argument's namespace is searched */
-    bool is_bare_template;          /* with no arguments, where it may be meant as one itself */
+    /* It is in parentheses, as in `(f)(x)`, which turns off argument-dependent lookup. */
+    bool is_enclosed;
+    /* It names a template and has no arguments, so it may be meant as a template template
+     * argument. */
+    bool is_bare_template;
 } Named;
 
 typedef enum {
@@ -130,7 +136,7 @@ typedef enum {
     LOOKUP_TYPE, /* before `::` and after `struct`, where variables and functions are passed over */
 } LookupKind;
 
-/* What the parser must know of a name to choose among its rules. */
+/* What the parser must know of a name to choose among the rules of its grammar. */
 typedef enum {
     MEANS_NOTHING,
     MEANS_CONSTANT,
@@ -141,7 +147,9 @@ typedef enum {
 NameMeaning check_meaning(Checker *c, const Name *name, LookupKind kind);
 /* Finds the symbol of a name, and returns whether a `<` after it would open template arguments. */
 bool check_lookup(Checker *c, Named *named, LookupKind kind);
-/* Makes a name that was looked up a type or an instance. The arguments are null without a `<`. */
+/* Completes a name that was looked up: gives it its type, or applies its template arguments,
+ * which are null if there is no `<`. `ends_argument` says that the name is the end of a template
+ * argument. */
 void check_resolve(Checker *c, Named *named, const TemplateArguments *arguments,
                    bool ends_argument);
 /* A fast path for check_lookup and check_resolve together, for a name with no `::` or `<` beside
@@ -150,12 +158,13 @@ bool check_plain_name(Checker *c, Named *named);
 /* Whether the unqualified name means a variable of ordinary data that can be used here, and that no
  * template declares. It reports nothing. */
 bool check_is_plain_variable(Checker *c, const Name *name);
-/* Whether it names a type, be that one which is not known. */
+/* Whether the name is a type. A dependent or erroneous name counts if it could be one. */
 bool check_names_type(const Named *named);
 /* Whether it is a field or a variable. */
 bool check_names_data(const Named *named);
 
-/* What the tree of an expression does not show. */
+/* How the operand of `decltype` was written, which matters to the result and which its tree does
+ * not show. */
 typedef enum { OPERAND_PLAIN, OPERAND_PARENTHESIZED, OPERAND_AFTER_DOT } OperandForm;
 
 /* `decltype(operand)`, which can stand wherever the name of a type can. */
@@ -164,7 +173,7 @@ Named check_decltype(Checker *c, Expr *operand, OperandForm form);
 Scope *check_qualifier(Checker *c, const Named *named);
 /* The name as a value. */
 Expr *check_name(Checker *c, const Named *named);
-/* Notices a member of a dependent type that is taken for a type with no `typename` before it. */
+/* Warns of a member of a dependent type that is used as a type with no `typename` before it. */
 void check_missing_typename(Checker *c, const Named *named);
 /* The name as the declarator's type, which gives it the qualifiers and attributes of an alias. */
 const Type *check_type_name(Checker *c, const Named *named, Declarator *d);
@@ -227,7 +236,8 @@ Expr *check_braces(Checker *c, Loc loc, ExprList items);
 Expr *check_initializer(Checker *c, const Type **type, Expr *initializer);
 /* Converts to a bool scalar. */
 Expr *check_condition(Checker *c, Expr *expr);
-/* Gives a literal its default type, where nothing else decides: a statement, a selector. */
+/* Gives an untyped literal its default type, where no context decides, as in an expression
+ * statement or the selector of a switch. */
 Expr *check_default_type(Checker *c, Expr *expr);
 
 /* What stands before a call's parentheses. */
@@ -239,20 +249,20 @@ typedef struct {
      * A method with no object is called on `this`. */
     FunctionList candidates;
     TemplateArguments template_arguments;
-    bool needs_template; /* as `f<>(...)` does, though it gives no arguments */
+    bool needs_template; /* only a template may be chosen, as in `f<>(...)` */
 } Callee;
 
 /* A call is dependent if the type of an argument is, or one of its template arguments. */
 Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool is_dependent);
 Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments);
 
-/* Statements (statement.c) */
+/* Statements (statement.c, switch.c) */
 
 /* Opens the scope of a block, or of what the header of an `if`, a loop or a `switch` declares. */
 void check_begin_scope(Checker *c);
 void check_end_scope(Checker *c);
 Stmt *check_block_statement(Checker *c, Loc loc, StmtList statements);
-/* What an `if` or a loop governs, as one statement. */
+/* The body of an `if` or a loop, as one statement. */
 Stmt *check_governed(Checker *c, Loc loc, StmtList statements);
 Stmt *check_expression_statement(Checker *c, Expr *expr);
 void check_variable_statement(Checker *c, Variable *variable, StmtList *into);
@@ -276,7 +286,8 @@ void check_static_assert(Checker *c, Loc loc, Expr *condition, const Expr *messa
 void check_begin_loop(Checker *c);
 Stmt *check_end_loop(Checker *c, Loc loc, LoopParts loop);
 void check_begin_for_start(Checker *c);
-/* Returns the start of the loop, or null; what must stand before the loop joins `before`. */
+/* Returns the first clause of a `for`, or null. Statements that must stand before the loop
+ * instead are appended to `before`. */
 Stmt *check_end_for_start(Checker *c, StmtList start, StmtList *before);
 
 /* A switch while its cases are being read. */
@@ -287,7 +298,7 @@ OpenSwitch *check_begin_switch(Checker *c, Loc loc, Expr *selector);
 void check_case(Checker *c, OpenSwitch *open, Loc loc, Expr *value);
 /* Where the next statement of the switch belongs. */
 StmtList *check_switch_body(OpenSwitch *open);
-/* The variables that were declared before its first label join `before`. */
+/* The variables that were declared before the first label are appended to `before`. */
 Stmt *check_end_switch(Checker *c, OpenSwitch *open, StmtList *before);
 /* Reports a `case` or a `default` that does not stand directly in a switch. */
 void report_stray_label(Checker *c, Loc loc, const char *label);
@@ -303,16 +314,17 @@ const Type *check_unsigned(Checker *c, Loc loc, const Type *type);
 TemplateArgument check_unnamed_type(Checker *c, Declarator d);
 /* The length is null for `[]`. */
 const Type *check_array(Checker *c, Loc loc, const Type *element, const TemplateArgument *length);
-/* For a length that is a formula, this sets it, and gives its default. */
+/* An array's length. If it depends on specialization constants, this sets `*formula` and returns
+ * the length that their default values give. */
 TemplateArgument check_length_argument(Checker *c, Expr *length, const Formula **formula);
-/* Gives a formula to the array that check_array made for its default. */
+/* Gives its formula to an array that check_array made with that default length. */
 const Type *check_specialized_array(Checker *c, Loc loc, const Type *array, const Formula *length);
 
 bool attribute_kind_find(const char *name, AttributeKind *kind);
 /* Whether its one argument is a name that is not looked up, and is given as a string. */
 bool attribute_takes_name(AttributeKind kind);
 void report_unknown_attribute(Checker *c, Loc loc, const char *name);
-/* Adds the attribute if its arguments suit its row. */
+/* Adds the attribute, if its arguments suit its row of attributes.def. */
 void check_attribute(Checker *c, Annotations *annotations, Attribute attribute);
 /* What the `[2]` of `register(t0[2])` adds to the number. */
 uint32_t check_register_offset(Checker *c, Loc loc, Expr *value);
@@ -339,9 +351,9 @@ void check_typedef(Checker *c, const Declarator *d);
 
 /* Functions (function.c) */
 
-/* Whether the default of a parameter waits, as in a template, for a call that needs it. */
+/* Whether a parameter's default argument is parsed only when a call needs it, as in a template. */
 bool check_defers_defaults(const Checker *c);
-/* Stands for the default that starts at this token. */
+/* Returns an expression that stands for the default argument which starts at this token. */
 Expr *check_defer_default(Checker *c, Loc loc, uint32_t token);
 Variable *check_parameter(Checker *c, const Declarator *d, Expr *default_value);
 /* Brings the parameters into view for the type after a `->`, until check_end_scope. */
@@ -389,7 +401,7 @@ void check_end_enum(Checker *c);
 
 /* Templates (template.c) */
 
-/* Tokens to be parsed later, and what they may see. */
+/* Tokens to be parsed later, with the scope and the horizon that decide which names they see. */
 typedef struct {
     uint32_t token; /* zero for none */
     uint32_t horizon;

@@ -1,6 +1,9 @@
-/* What a name means where it is written, by the rules of C++. A name that the author never declared
- * skips every scope, which is how the commonest names, those of built-in types and intrinsics, are
- * found at once. */
+/* Name lookup, by the rules of C++: from the innermost scope outwards, through bases and `using
+ * namespace` directives, and last among the predeclared names. A name that the source never
+ * declared skips every scope, which is how the commonest names, those of built-in types and
+ * intrinsics, are found at once.
+ *
+ * A bare name is one with no `A::` before it. */
 #include "front/check/expression/expression.h"
 
 /* One search for a name. */
@@ -11,8 +14,8 @@ typedef struct {
     uint32_t horizon;
     bool enters_dependent_bases;
     Symbol *found;
-    const Symbol *rival; /* another meaning that is as near */
-    bool is_in_template; /* it is a bare name that a template declares or inherits */
+    const Symbol *ambiguous_with; /* another meaning that is as near as `found` */
+    bool is_in_template;          /* it is a bare name that a template declares or inherits */
 } Lookup;
 
 static Lookup begin_lookup(Checker *c, const Name *name, LookupKind kind)
@@ -20,6 +23,7 @@ static Lookup begin_lookup(Checker *c, const Name *name, LookupKind kind)
     return (Lookup){.checker = c, .name = name, .kind = kind, .horizon = c->around.horizon};
 }
 
+/* The symbol, or a copy of it without the overloads that the horizon hides. */
 static Symbol *earlier_overloads(const Lookup *l, Symbol *symbol)
 {
     uint32_t count = overloads_before(symbol, l->horizon).count;
@@ -30,6 +34,8 @@ static Symbol *earlier_overloads(const Lookup *l, Symbol *symbol)
     return earlier;
 }
 
+/* Looks in this scope alone. If the symbol there is past the horizon, or is no type where one is
+ * sought, a struct or an enum that it hides is found instead. */
 static Symbol *find_own(const Lookup *l, const Scope *scope)
 {
     Symbol *symbol = scope_find(scope, l->name);
@@ -61,7 +67,7 @@ static Symbol *find_inherited(const Lookup *l, const Scope *scope, bool is_bare)
 }
 
 /* Adds a meaning that is as near as any found so far. Functions join one set of overloads. */
-static void offer(Lookup *l, Symbol *symbol)
+static void add_result(Lookup *l, Symbol *symbol)
 {
     if (!symbol || !l->found) {
         l->found = l->found ? l->found : symbol;
@@ -69,7 +75,7 @@ static void offer(Lookup *l, Symbol *symbol)
         l->found = arena_copy(l->checker->context, l->found, sizeof *symbol);
         l->found->functions = overloads_join(l->checker, l->found->functions, symbol->functions);
     } else if (!symbols_agree(l->found, symbol)) {
-        l->rival = symbol;
+        l->ambiguous_with = symbol;
     }
 }
 
@@ -79,8 +85,8 @@ static void begin_search(Checker *c)
     c->search_count++;
 }
 
-/* Queues the namespaces that a scope's directives name. They may form a cycle, so each is marked.
- */
+/* Queues the namespaces that a scope's `using namespace` directives name. Directives may form a
+ * cycle, so each namespace is marked as visited. */
 static void queue_imports(const Lookup *l, const Scope *scope)
 {
     Checker *c = l->checker;
@@ -110,7 +116,7 @@ static void find_qualified(Lookup *l, Scope *qualifier)
     VEC_FOR (i, &c->search) {
         Symbol *symbol = find_own(l, c->search.items[i]);
         if (symbol)
-            offer(l, symbol);
+            add_result(l, symbol);
         else
             queue_imports(l, c->search.items[i]);
     }
@@ -123,15 +129,16 @@ static bool encloses(const Scope *outer, const Scope *scope)
     return scope;
 }
 
-/* The names of an imported namespace appear in the nearest one that holds both it and the
- * directive. This offers those of the queue, from `first` on, that appear in `scope`. */
-static void offer_imported(Lookup *l, const Scope *scope, uint32_t first)
+/* As in C++, the names of an imported namespace appear in the nearest namespace that encloses
+ * both it and the directive. This adds the results from the queued namespaces, from `first` on,
+ * whose names appear in `scope`. */
+static void add_imported(Lookup *l, const Scope *scope, uint32_t first)
 {
     const Checker *c = l->checker;
     for (uint32_t i = first; scope->kind == SCOPE_NAMESPACE && i < c->search.count; i++) {
         Symbol *symbol = find_own(l, c->search.items[i]);
         if (symbol && encloses(scope, c->search.items[i]))
-            offer(l, symbol);
+            add_result(l, symbol);
     }
 }
 
@@ -143,15 +150,15 @@ static void find_bare(Lookup *l)
     for (const Scope *scope = c->scope; scope; scope = scope->parent) {
         uint32_t queued = c->search.count;
         if (queued)
-            offer_imported(l, scope, 0);
-        offer(l, find_own(l, scope));
+            add_imported(l, scope, 0);
+        add_result(l, find_own(l, scope));
         if (!l->found && scope->base)
             l->found = find_inherited(l, scope, true);
         if (scope->imports.count) {
             queue_imports(l, scope);
             for (uint32_t i = queued; i < c->search.count; i++)
                 queue_imports(l, c->search.items[i]);
-            offer_imported(l, scope, queued);
+            add_imported(l, scope, queued);
         }
         if (l->found) {
             l->is_in_template = scope->is_dependent;
@@ -176,8 +183,9 @@ static Symbol *find_builtin_in(const Lookup *l, const Scope *scope)
     return scope->is_predeclared ? predeclared_find(c, scope_full_name(c, scope, l->name)) : NULL;
 }
 
-/* What `vk` or `dx` has of a bare name, where one of them is around it or has been imported. */
-static Symbol *find_opened_builtin(const Lookup *l)
+/* Finds a bare name in `vk` or `dx`, if one of them encloses the current scope or has been
+ * imported. */
+static Symbol *find_imported_builtin(const Lookup *l)
 {
     Checker *c = l->checker;
     Symbol *symbol = NULL;
@@ -201,15 +209,17 @@ static Symbol *find(Lookup *l, Scope *qualifier)
     if (!symbol && (!qualifier || qualifier == c->global))
         symbol = predeclared_find(c, l->name);
     if (!symbol)
-        symbol = qualifier ? find_builtin_in(l, qualifier) : find_opened_builtin(l);
+        symbol = qualifier ? find_builtin_in(l, qualifier) : find_imported_builtin(l);
     /* As in DXC, the members of a cbuffer can be named from outside its namespace. */
     if (!symbol && (!qualifier || qualifier == c->global) && l->kind == LOOKUP_ANY)
         symbol = map_get(&c->buffer_members, l->name);
     return symbol;
 }
 
-/* Nearly every bare name means the latest symbol of that name. This is null if it takes a search to
- * tell: a scope in between may have the name too, or the horizon or a directive has a say. */
+/* A fast path: nearly every bare name means the symbol of that name that was declared last. This
+ * walks out to that symbol's scope and tests only the Bloom filters on the way. It returns null
+ * if it takes a search to tell: the symbol's scope has ended, a scope in between may have the
+ * name too, or a directive or the horizon could change the answer. */
 static ALWAYS_INLINE Symbol *find_latest(const Checker *c, const Name *name)
 {
     Symbol *symbol = latest_symbol(c, name);
@@ -237,7 +247,7 @@ static void report_ambiguity(const Lookup *l, Loc loc)
     Context *context = l->checker->context;
     diag_warning(context, WARNING_NOT_DXC, loc, "the name '%s' is ambiguous", l->name->text);
     diag_note(context, l->found->loc, "it is taken to mean this");
-    diag_note(context, l->rival->loc, "but could mean this");
+    diag_note(context, l->ambiguous_with->loc, "but could mean this");
 }
 
 /* A name that means nothing else may mean a member of a dependent base. */
@@ -255,7 +265,8 @@ static Symbol *find_in_dependent_bases(Lookup *l, Loc loc)
     return l->found;
 }
 
-/* Of a symbol that a template declares. As in DXC, a field is as dependent as `this`. */
+/* How a symbol that a template declares depends on the template's parameters. As in DXC, a field
+ * is as dependent as `this`. */
 static Dependence dependence_of(const Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_VARIABLE)
@@ -275,7 +286,7 @@ static bool is_declared_in_template(const Symbol *symbol)
 static bool search_agrees(Checker *c, const Name *name, const Symbol *latest)
 {
     Lookup l = begin_lookup(c, name, LOOKUP_ANY);
-    return find(&l, NULL) == latest && !l.rival &&
+    return find(&l, NULL) == latest && !l.ambiguous_with &&
            l.is_in_template == is_declared_in_template(latest);
 }
 #endif
@@ -295,7 +306,7 @@ Symbol *scope_lookup_written(Checker *c, Named *named, LookupKind kind)
 {
     Lookup l = begin_lookup(c, named->name, kind);
     Symbol *symbol = find(&l, named->qualifier);
-    if (l.rival)
+    if (l.ambiguous_with)
         report_ambiguity(&l, named->loc);
     if (!symbol && !named->qualifier && c->scope->is_dependent)
         symbol = find_in_dependent_bases(&l, named->loc);
@@ -337,6 +348,8 @@ Variable *check_find_static(Checker *c, const Type *type, const Name *name)
 
 Expr *check_data_member(Checker *c, Loc loc, Expr *object, const Name *name)
 {
+    /* A field of an unnamed struct member is reached through that member. Most files have none,
+     * and skip the lookup. */
     while (c->unnamed_members) {
         const Symbol *symbol = find_member(c, object->type, name, SYMBOL_FIELD);
         if (!symbol || !symbol->through)

@@ -108,8 +108,9 @@ void check_end_unevaluated(Checker *c)
     c->around.unevaluated--;
 }
 
-/* Of a name or a field it is the declared type, and of any other place a reference. As in DXC, that
- * includes a static member that is reached through an object. */
+/* As in C++, `decltype` of a name or a field is its declared type, and that of any other place
+ * is a reference. As in DXC, a static member that is reached through an object counts as another
+ * place. */
 Named check_decltype(Checker *c, Expr *operand, OperandForm form)
 {
     operand = check_default_type(c, operand);
@@ -135,6 +136,7 @@ void check_missing_typename(Checker *c, const Named *named)
     }
 }
 
+/* See Variable.written_scalar. */
 static void note_written_scalar(const Checker *c, const Symbol *symbol, Declarator *d)
 {
     if (front_options(c->context)->native_16bit && is_builtin_number(symbol))
@@ -235,8 +237,8 @@ static Expr *name_field(Checker *c, const Named *named)
     return check_data_member(c, named->loc, base, named->name);
 }
 
-/* A local variable is out of reach of the methods of a struct inside its function. */
-static bool is_in_reach(const Checker *c, const Symbol *variable)
+/* The methods of a local struct cannot use the local variables of the function around it. */
+static bool is_accessible(const Checker *c, const Symbol *variable)
 {
     return !variable->owner || variable->owner == c->function;
 }
@@ -255,7 +257,7 @@ static Expr *name_variable(Checker *c, const Named *named)
                    named->name->text);
         return expr_error(c, named->loc);
     }
-    if (is_in_reach(c, named->symbol))
+    if (is_accessible(c, named->symbol))
         return check_variable(c, named->loc, variable);
     if (variable->constant && variable->type->leaf_count == 1)
         return expr_constant(c, named->loc, variable->type, variable->constant[0]);
@@ -268,7 +270,7 @@ bool check_is_plain_variable(Checker *c, const Name *name)
 {
     const Symbol *symbol = scope_lookup(c, NULL, name, LOOKUP_ANY);
     return symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->home->is_dependent &&
-           is_in_reach(c, symbol) &&
+           is_accessible(c, symbol) &&
            !(symbol->variable->type->holds & (HOLDS_OTHER | HOLDS_POINTER));
 }
 
@@ -315,7 +317,8 @@ bool check_names_callee(Checker *c, Named *named)
     const Symbol *symbol = named->symbol;
     if (!symbol || symbol->kind == SYMBOL_FUNCTIONS || symbol->kind == SYMBOL_INTRINSIC)
         return true;
-    /* `float length = length(v);` cannot mean the variable, and FXC and glslang accept it. */
+    /* In `float length = length(v);` the call cannot mean the variable, so it means the
+     * intrinsic that the variable hides, as in FXC and glslang. */
     if (symbol->kind != SYMBOL_VARIABLE || symbol->variable->type->kind == TYPE_STRUCT)
         return false;
     Symbol *builtin = predeclared_find(c, named->name);
@@ -325,8 +328,8 @@ bool check_names_callee(Checker *c, Named *named)
     return true;
 }
 
-/* Whether a template argument is unknown, for then the call is part of a pattern, where nothing can
- * be said of it. */
+/* Whether a template argument is a placeholder or an error. The call cannot be resolved then,
+ * and needs no message. */
 static bool has_unknown_argument(const Callee *callee)
 {
     VEC_FOR (i, &callee->template_arguments) {
@@ -336,7 +339,7 @@ static bool has_unknown_argument(const Callee *callee)
     return false;
 }
 
-/* An intrinsic such as `Load<T>` needs its types whole. */
+/* An intrinsic such as `Load<T>` needs its type arguments to be complete. */
 static void instantiate_arguments(Checker *c, const Callee *callee)
 {
     VEC_FOR (i, &callee->template_arguments) {
@@ -360,19 +363,20 @@ Expr *check_method_call(Checker *c, const Callee *callee, ExprList arguments)
     return check_call(c, callee, arguments);
 }
 
-static bool looks_in_arguments(const Named *named)
+static bool uses_argument_dependent_lookup(const Named *named)
 {
     return !named->qualifier && !named->is_enclosed;
 }
 
-/* A call in a template that nothing before the template can take may mean a later function. */
+/* If no function declared before a template takes a call inside it, this adds those declared
+ * after it, with a warning, since DXC does not. */
 static void consider_later_functions(Checker *c, const Named *named, Callee *callee,
                                      ExprList arguments, bool is_dependent)
 {
     if (c->around.horizon == UINT32_MAX || c->context->diagnostics.trial_depth)
         return;
     FunctionList all = overloads_join(c, callee->candidates, scope_lookup_later(c, named));
-    if (looks_in_arguments(named) && !is_dependent)
+    if (uses_argument_dependent_lookup(named) && !is_dependent)
         all = with_associated_functions(c, all, named->name, arguments, true);
     if (all.count == callee->candidates.count || check_can_call(c, callee, arguments))
         return;
@@ -389,7 +393,8 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool 
                      .name = symbol ? symbol->name : named->name,
                      .template_arguments = named->arguments,
                      .needs_template = named->has_arguments};
-    /* In a pattern, the arguments' namespaces may yet offer a function. */
+    /* While a template is read with placeholders, argument-dependent lookup may yet find a
+     * function, so this is no error. */
     if (has_unknown_argument(&callee) || (c->scope->is_dependent && any_failed(arguments)))
         return expr_error(c, named->loc);
     bool is_method = false;
@@ -398,9 +403,9 @@ Expr *check_named_call(Checker *c, const Named *named, ExprList arguments, bool 
         callee.candidates = symbol->functions;
         is_method = first->state->home->kind == SCOPE_STRUCT;
         if (is_method || named->qualifier)
-            callee.name = first->full_name; /* which no intrinsic has */
+            callee.name = first->full_name; /* so that no intrinsic competes with it */
     }
-    if (looks_in_arguments(named) && !is_method)
+    if (uses_argument_dependent_lookup(named) && !is_method)
         callee.candidates =
             with_associated_functions(c, callee.candidates, named->name, arguments, is_dependent);
     if (!is_method)

@@ -57,7 +57,7 @@ void check_namespace_alias(Checker *c, Loc loc, const Name *alias, const Named *
         scope_declare(c, c->scope, SYMBOL_NAMESPACE, alias, loc)->scope = named->symbol->scope;
 }
 
-/* It brings the overloads that there are now, and none that come later. */
+/* As in C++, `using A::f` brings in the overloads that there are now, and none that come later. */
 static void use_functions(Checker *c, const Named *named)
 {
     const Symbol *earlier = scope_find(c->scope, named->name);
@@ -69,7 +69,8 @@ static void use_functions(Checker *c, const Named *named)
         scope_add_function(c, c->scope, named->loc, all.items[i]);
 }
 
-/* The new symbol has the meaning of the old, and a place of its own. */
+/* Declares a copy of the symbol, which keeps the meaning of the original but has its own name
+ * and position in the current scope. */
 static void use_symbol(Checker *c, const Named *named)
 {
     const Symbol *source = named->symbol;
@@ -82,6 +83,7 @@ static void use_symbol(Checker *c, const Named *named)
     symbol->previous = place.previous;
 }
 
+/* `using A::S` also brings in a struct or an enum `S` that a variable or a function hides in A. */
 static void use_hidden_tag(Checker *c, const Named *named)
 {
     const Scope *home = named->symbol->home;
@@ -97,7 +99,8 @@ void check_using_name(Checker *c, const Named *named)
     if (!source) {
         report_undeclared(c, named->loc, named->qualifier, named->name, "name");
     } else if (source->kind == SYMBOL_INTRINSIC || source->kind == SYMBOL_PREDECLARED) {
-        /* These are known by their full names, so all that are built in beside it come along. */
+        /* Built-in functions and values are found by their full names, so they cannot be copied
+         * into a scope. All the predeclared names of their namespace are imported instead. */
         if (named->qualifier && named->qualifier->is_predeclared)
             import_namespace(c, named->loc, predeclared_scope(c, named->qualifier->name));
     } else if (source->kind == SYMBOL_FUNCTIONS) {

@@ -1,5 +1,6 @@
-/* The names that the language gives a meaning. Nothing is declared ahead: a name is classified
- * when it is first met, and the answer is kept. */
+/* The names that the language predeclares: types, templates, intrinsics and constants. Declaring
+ * thousands of them would take longer than compiling a small shader, so a name is classified
+ * when it is first looked up, and the answer is kept. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/template/template.h"
@@ -53,7 +54,7 @@ static const char *const effect_types[] = {
     "vertexshader",
 };
 
-/* Every field is made of floats. */
+/* The predeclared structs. Every field is a float or a vector of floats. */
 static const struct {
     const char *name;
     struct {
@@ -90,6 +91,7 @@ static bool is_dimension(char c)
     return c >= '1' && c <= '4';
 }
 
+/* The type that a name such as `float`, `int3` or `half4x4` spells, or null. */
 static const Type *numeric_type(Checker *c, const Name *name)
 {
     const char *end = name->text + name->length;
@@ -127,7 +129,7 @@ static SymbolKind classify_object(Checker *c, Symbol *symbol, ObjectKind object)
     return SYMBOL_TEMPLATE;
 }
 
-/* DXC declares one trait, which a library's own `std::is_same` may replace. */
+/* DXC predeclares one trait, `std::is_same`. A library may declare its own in place of it. */
 static Scope *standard_namespace(Checker *c, const Name *name)
 {
     Scope *scope = scope_new(c, SCOPE_NAMESPACE, c->global);

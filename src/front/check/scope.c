@@ -1,11 +1,14 @@
-/* Scopes, and declaring symbols in them. */
+/* Scopes, and declaring symbols in them. A scope is a list of symbols with the latest first, and
+ * gains a hash table when it grows. Also the error for an undeclared name. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/sighting.h"
 
-/* Every member repeats the name of its scope, so a huge one is cut short. */
+/* The full name of every member repeats that of its scope, so the prefix is cut to this length
+ * to keep memory linear. */
 enum { LONGEST_PREFIX = 600 };
 
-/* Walking this many symbols is quicker than hashing. A block is seldom searched at all. */
+/* The most symbols that a scope has without a hash table. A block may have more, since its names
+ * are nearly always found with no search. */
 static uint32_t most_unindexed(const Scope *scope)
 {
     return scope->kind == SCOPE_BLOCK ? 32 : 8;
@@ -61,6 +64,7 @@ Symbol *scope_find(const Scope *scope, const Name *name)
     return symbol;
 }
 
+/* Adds the latest symbol to the scope's hash table, and the first time all the earlier ones too. */
 static void index_latest(Checker *c, Scope *scope)
 {
     Symbol *unindexed = scope->index.count ? NULL : scope->latest->previous;
@@ -179,6 +183,7 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
         return first;
     FunctionList joined = first;
     VEC_COPY(c->context, &joined);
+    /* Marks the functions of the first list, so that duplicates are found in linear time. */
     c->join_count++;
     VEC_FOR (i, &first)
         first.items[i]->state->last_join = c->join_count;

@@ -1,4 +1,5 @@
-/* Scopes, the symbols in them, and lookup. */
+/* Scopes, the symbols in them, and lookup. A scope lives as long as the file does, since a
+ * template or a method that was deferred inside it may be replayed after its closing brace. */
 #pragma once
 
 #include "front/check/check.h"
@@ -23,17 +24,19 @@ typedef enum {
 struct Symbol {
     SymbolKind kind;
     Qualifiers qualifiers;
-    const Name *name; /* a predeclared one has its namespace too */
+    const Name *name; /* a predeclared symbol has its full name: `vk::Literal` */
     Scope *home;      /* null for a predeclared one */
     Loc loc;
-    uint32_t order;  /* see Surroundings.horizon */
-    bool is_tag;     /* a struct's or an enum's own name, which a variable or function may hide */
-    bool may_repeat; /* as the variable of a `for` may, which outlives its loop before 2021 */
+    uint32_t order; /* a serial number, to compare with the horizon */
+    bool is_tag;    /* a struct's or an enum's own name, which a variable or function may hide */
+    /* The name may be declared again in this scope, as that of a `for` variable may before HLSL
+     * 2021. */
+    bool may_repeat;
     /* A typedef or a value parameter whose type does not depend on a template's parameters. */
     bool has_fixed_type;
     Symbol *previous; /* in its scope */
-    /* Of a type or a constant; the struct of a field; what a template's name means inside one of
-     * its own instances. */
+    /* For a type, the type itself. For a constant, its type. For a field, its struct. For a
+     * template's name inside one of its own instances, that instance. */
     const Type *type;
     union {
         struct {
@@ -42,7 +45,7 @@ struct Symbol {
         };
         struct {
             FunctionList functions;
-            Words orders; /* one for each of them */
+            Words orders; /* the serial number of each function */
         };
         Scalar value;
         struct {
@@ -56,14 +59,15 @@ struct Symbol {
     };
 };
 
-/* Of a template's arguments, or of a function's parameters. */
+/* A parameter pack, of a template or of a function. */
 struct Pack {
     VEC(Symbol *) members;
     bool is_known;    /* false in a pattern */
     Symbol *current;  /* the member that is being expanded, or null */
-    Symbol *stand_in; /* what its name means otherwise, of which nothing is known */
+    Symbol *stand_in; /* what its name means outside an expansion: a placeholder */
 };
 
+/* A use of a pack's name, which a `...` must expand. */
 typedef struct {
     Pack *pack;
     Loc loc;
@@ -89,8 +93,8 @@ typedef enum {
 struct Scope {
     ScopeKind kind;
     Scope *parent;
-    /* Has the name_bit of every name that a lookup may find here: all, if a base or a directive can
-     * bring more. */
+    /* A Bloom filter: it has the name_bit of every name that a lookup may find here. All bits
+     * are set if a base or a `using namespace` can bring in other names. */
     uint64_t name_bits;
     const Name *name;    /* in full; null for the global scope and for blocks */
     const Type *type;    /* of a struct or an enum */
@@ -98,17 +102,20 @@ struct Scope {
     bool is_interface, is_defined;
     bool is_dependent; /* it lies within a template's parameters */
     bool has_dependent_base;
+    /* The number of symbols, and the Checker.search_count of the last search that visited this
+     * scope. */
     uint32_t count, last_search;
     Symbol *latest;
     Map index; /* by name, once there are too many symbols to walk */
-    /* By name. The symbol that hides one cannot hold it, since that may be immutable by then. */
+    /* By name: the structs and enums that a variable or a function hides, which `struct S` still
+     * finds. The hiding symbol cannot point to them, since it may be immutable by then. */
     Map hidden_tags;
     VEC(Import) imports;
     /* Of a struct: */
     bool can_change_itself; /* it or a part of it has a method that is not `const` */
     Scope *base;
-    Symbol *own_name; /* which those that inherit from it see too */
-    Deferred body;    /* inside a template, where it is defined only when it is needed */
+    Symbol *own_name; /* the injected class name, which derived structs see too */
+    Deferred body;    /* deferred, inside a template, until the struct is needed */
 };
 
 static inline uint64_t name_bit(const Name *name)
@@ -128,21 +135,22 @@ const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
 Symbol *scope_find(const Scope *scope, const Name *name);
 /* Adds a symbol, which hides any earlier one of its name. */
 Symbol *scope_add(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
-/* Whether a variable or a function has the name, and would go on hiding a new tag. */
+/* Whether a variable or a function has the name here, so that a new struct or enum of that name
+ * would be hidden and would not clash. */
 bool scope_would_hide_tag(const Scope *scope, const Name *name);
 /* Adds a symbol, and reports a clash with an earlier one. */
 Symbol *scope_declare(Checker *c, Scope *scope, SymbolKind kind, const Name *name, Loc loc);
 /* Adds a function to the overloads of its name. */
 void scope_add_function(Checker *c, Scope *scope, Loc loc, Function *function);
 void report_redefinition(Checker *c, const Name *name, Loc loc, Loc earlier);
-/* `what` is "type" or "name". Suggests a near one. */
+/* `what` is a noun such as "type" or "function". The error suggests a similar name. */
 void report_undeclared(Checker *c, Loc loc, Scope *qualifier, const Name *name, const char *what);
-/* Adds to that error, and says whether it did. */
+/* Adds help to that error if the name belongs to another language, and returns whether it did. */
 bool explain_foreign_name(Context *context, Loc loc, const Name *name);
 bool symbol_names_type_or_scope(const Symbol *symbol);
 /* Whether two symbols mean one thing, as a name and a `using` of it do. */
 bool symbols_agree(const Symbol *first, const Symbol *second);
-/* The symbol's functions that had been declared when the horizon was drawn. */
+/* The symbol's functions that are visible under the horizon. */
 FunctionList overloads_before(const Symbol *symbol, uint32_t horizon);
 /* The first list, followed by what only the second has. Neither is changed. */
 FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second);
@@ -151,7 +159,8 @@ FunctionList overloads_join(Checker *c, FunctionList first, FunctionList second)
 
 /* In the qualifier if it is not null, and otherwise from the current scope outwards. */
 Symbol *scope_lookup(Checker *c, Scope *qualifier, const Name *name, LookupKind kind);
-/* As scope_lookup_written for a bare name of any kind, but null unless the answer is plain. */
+/* A fast path for scope_lookup_written, for an unqualified name and LOOKUP_ANY. Null means that
+ * it takes the full search to tell. */
 Symbol *scope_lookup_plain(Checker *c, Named *named);
 /* As scope_lookup, for a name in the source, whose dependence it sets. It warns of a meaning that
  * C++ would not give. */
@@ -168,7 +177,7 @@ FunctionList check_find_functions(Checker *c, const Name *name, ExprList argumen
 
 /* associated.c */
 
-/* Adds the functions of this name from the namespaces of the arguments' types. Only a dependent
- * call sees those that come after its template. */
+/* Adds the functions of this name from the namespaces of the arguments' types. As in C++, only a
+ * dependent call sees those that are declared after its template. */
 FunctionList with_associated_functions(Checker *c, FunctionList functions, const Name *name,
                                        ExprList arguments, bool is_dependent);

@@ -1,7 +1,8 @@
-/* Records names for an editor. */
+/* Records sightings, the names that the checker meets, for an editor: see sighting.h. */
 #include "front/check/sighting.h"
 
-/* Each instance of a template is sighted again, which soon tells nothing new. */
+/* Every instance of a template records the template's names again, so the count needs a bound.
+ * Those past it are dropped. */
 enum { MOST_SIGHTINGS = 2 << 20 };
 
 void sighting_add(Checker *c, const Sighting *sighting)

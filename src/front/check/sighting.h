@@ -1,6 +1,6 @@
-/* What an editor needs and the AST has lost: which name stood where, and in which scope. Nothing is
- * recorded unless FrontOptions.keeps_index is set. src/programs/index makes sense of the records.
- */
+/* What an editor needs and the AST has lost: which name stood where, and in which scope. Each
+ * such record is a sighting. Nothing is recorded unless the option `keeps_index` is set.
+ * src/programs/index builds its index from the records. */
 #pragma once
 
 #include "front/check/checker.h"
@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     TemplateForm form;
-    ReplayKind replay; /* that reads what follows its header */
+    ReplayKind replay; /* how to parse what follows `template <...>` */
     const Name *name;
 } SightedTemplate;
 

@@ -1,5 +1,5 @@
-/* The start and the end of checking one file, where the checker stands, and the replay of tokens
- * that had to wait. */
+/* Begins and ends the checking of one file, saves and restores the checker's position in it, and
+ * replays deferred tokens. */
 #include "base/diagnostic/advice.h"
 #include "front/check/declaration/declaration.h"
 #include "front/check/lint/lint.h"
@@ -26,7 +26,7 @@ void check_move(Checker *c, Context *context)
 
 Unit *check_end_unit(Checker *c)
 {
-    VEC_FOR (i, &c->wanted) /* which grows as these bodies use further instances */
+    VEC_FOR (i, &c->wanted) /* the list grows as bodies use further instances */
         check_instantiate_body(c, c->wanted.items[i]);
     VEC_FOR (i, &c->undefined_statics) {
         Variable *variable = c->undefined_statics.items[i];

@@ -1,4 +1,5 @@
-/* Parts of a value: fields, bases, swizzles and subscripts. A part of a place is a place. */
+/* Parts of a value: fields, bases, swizzles and subscripts. A part of a place (an lvalue) is a
+ * place, and is read-only if the whole is. */
 #include "base/diagnostic/advice.h"
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
@@ -19,8 +20,8 @@ Expr *select_field(Checker *c, Loc loc, Expr *base, uint32_t index)
         return expr_error(c, loc);
     Expr *expr = part_of(expr_new(c, EXPR_MEMBER, loc, field->type), base);
     expr->is_read_only |= (field->qualifiers & QUALIFIER_CONST) != 0;
-    if ((field->qualifiers & QUALIFIER_MUTABLE) && variable_below(base))
-        expr->is_read_only = variable_below(base)->storage == STORAGE_UNIFORM;
+    if ((field->qualifiers & QUALIFIER_MUTABLE) && root_variable(base))
+        expr->is_read_only = root_variable(base)->storage == STORAGE_UNIFORM;
     expr->member.base = base;
     expr->member.field = index;
     expr_adopt(c, expr, base);
@@ -36,6 +37,7 @@ Expr *check_base(Checker *c, Loc loc, Expr *derived, const Type *base)
         return expr_reject(c, loc, "'%s' is not a base of '%s'", spelling_of(c, base),
                            spelling_of(c, derived->type));
     }
+    /* A struct's base is its first field. */
     while (derived->type != base)
         derived = select_field(c, loc, derived, 0);
     return derived;
@@ -83,7 +85,8 @@ typedef struct {
 static const char *read_vector_swizzle(const Checker *c, const Type *type, const char *text,
                                        Swizzle *swizzle)
 {
-    enum { POSITION = 4, COLOUR = 8, TEXTURE = 12 }; /* the set of a letter, above its component */
+    /* A letter's entry is its set, which is a multiple of 4, plus its component. */
+    enum { POSITION = 4, COLOUR = 8, TEXTURE = 12 };
     static const uint8_t letters[256] = {
         ['x'] = POSITION, ['y'] = POSITION + 1, ['z'] = POSITION + 2, ['w'] = POSITION + 3,
         ['r'] = COLOUR,   ['g'] = COLOUR + 1,   ['b'] = COLOUR + 2,   ['a'] = COLOUR + 3,
@@ -92,7 +95,7 @@ static const char *read_vector_swizzle(const Checker *c, const Type *type, const
         return "the components of a long vector are reached with '[]'";
     for (uint32_t set = letters[(uint8_t)*text] / 4; *text; text++) {
         uint8_t letter = letters[(uint8_t)*text];
-        if (!letter || (letter >= TEXTURE && !has_rule(c->context, RULE_TEXTURE_SWIZZLES)))
+        if (!letter || (letter / 4 == TEXTURE / 4 && !has_rule(c->context, RULE_TEXTURE_SWIZZLES)))
             return "the components are 'xyzw' or 'rgba'";
         if (letter / 4 != set)
             return "it mixes 'xyzw' with 'rgba'";
@@ -142,6 +145,7 @@ static Expr *check_swizzle(Checker *c, Loc loc, Expr *base, const Name *name)
     Expr *expr = part_of(expr_new(c, EXPR_SWIZZLE, loc, derived_type(c, type)), base);
     expr->swizzle.base = base;
     expr->swizzle.count = (uint8_t)swizzle.count;
+    /* A swizzle that repeats a component, such as `.xx`, cannot be assigned to. */
     uint32_t seen = 0;
     for (uint32_t i = 0; i < swizzle.count; i++) {
         uint32_t bit = 1U << swizzle.components[i];
@@ -222,7 +226,8 @@ static bool is_open_ended(const Expr *array)
            array->member.field + 1 == array->member.base->type->record->fields.count;
 }
 
-/* DXC lets an index run past the end of that, and of any array where more of a path follows. */
+/* DXC lets a constant index pass the end of an open-ended array, and of any array where a member
+ * or another subscript follows, as in `a[9].x`. */
 static bool may_overrun(const Expr *array, bool ends_path)
 {
     return array->type->kind == TYPE_ARRAY && (!ends_path || is_open_ended(array));

@@ -6,10 +6,17 @@
 
 #include <string.h>
 
-Variable *variable_below(Expr *place)
+Variable *root_variable(Expr *place)
 {
     const Expr *root = expr_root(place);
     return place->is_place && root->kind == EXPR_VARIABLE ? root->variable : NULL;
+}
+
+bool expr_is_groupshared(const Expr *expr)
+{
+    while (expr_whole(expr))
+        expr = expr_whole(expr);
+    return expr->kind == EXPR_VARIABLE && (expr->variable->qualifiers & QUALIFIER_GROUPSHARED);
 }
 
 void mark_written(Expr *place)
@@ -87,7 +94,7 @@ bool is_repeatable(const Expr *place)
     return place->kind == EXPR_VARIABLE;
 }
 
-/* Whether a conversion only takes leaves from its operand, and changes none. */
+/* Whether a conversion only takes leading leaves from its operand, and changes the type of none. */
 static bool keeps_leaves(const Type *from, const Type *to)
 {
     if (!type_is_plain(from) || !type_is_plain(to) || !to->leaf_count ||
@@ -116,24 +123,26 @@ static bool names_component_twice(const Expr *swizzle)
     return false;
 }
 
-/* A cast that keeps its operand's leaves names them where it is written to, and so do its parts. */
-static void open_casts(Expr *target)
+/* A cast that changes no leaf can be assigned to, as in `(float4)m = 0`, and so can its parts.
+ * This marks them as places, once it is known that they are written. */
+static void make_casts_places(Expr *target)
 {
     bool is_cast = target->kind == EXPR_CONVERT;
     Expr *whole = is_cast ? target->unary.operand : expr_whole(target);
     if (target->is_place || !whole || (is_cast && !keeps_leaves(whole->type, target->type)) ||
         (target->kind == EXPR_SWIZZLE && names_component_twice(target)))
         return;
-    open_casts(whole);
+    make_casts_places(whole);
     target->is_place = whole->is_place;
     target->is_read_only |= whole->is_read_only;
 }
 
-/* The result of `a = b`, `a += b`, `++a` or `b, a` is `a` itself. Where that is written to, it
- * becomes a comma that does the work and then names the place. */
+/* The result of `a = b`, `a += b`, `++a` or `b, a` is `a` itself. Where that result is written
+ * to, it becomes a comma that has the side effect and then names the place: `(a = b) = c`
+ * becomes `(a = b, a) = c`. */
 static Expr *as_place(Checker *c, Expr *target)
 {
-    open_casts(target);
+    make_casts_places(target);
     Expr *effect = target;
     Expr *place = NULL;
     if (target->kind == EXPR_COMMA) {
@@ -155,7 +164,8 @@ static Expr *as_place(Checker *c, Expr *target)
     return comma;
 }
 
-/* Only an object with methods of its own is kept from being folded. */
+/* The reads of a `const` variable above may have been folded already, unless its type has a
+ * method that can change it. */
 static void lint_dxc_changed_constant(Checker *c, Loc loc, const Variable *variable)
 {
     if (!variable->constant || type_can_change_itself(variable->type))
@@ -166,7 +176,7 @@ static void lint_dxc_changed_constant(Checker *c, Loc loc, const Variable *varia
     diag_help(c->context, "remove its 'const', or pass a copy");
 }
 
-Expr *lend_to_method(Checker *c, Expr *value)
+Expr *as_method_reference(Checker *c, Expr *value)
 {
     value = as_place(c, value);
     Expr *root = expr_root(value);
@@ -226,7 +236,8 @@ static bool is_product(Checker *c, Operator op, const Type *target, const Type *
            operand->columns == target->columns;
 }
 
-/* glslang's right side takes the left side's scalar type before all else. */
+/* In glslang the right side of a compound assignment first takes the left side's scalar type, so
+ * `i *= 0.5` multiplies by 0. */
 static Expr *convert_first(Checker *c, Loc loc, Operator op, const Type *target, Expr *operand)
 {
     if (!has_rule(c->context, RULE_UPDATES_CONVERT_FIRST) || operator_is_shift(op) ||
@@ -237,6 +248,7 @@ static Expr *convert_first(Checker *c, Loc loc, Operator op, const Type *target,
     return convert_to(c, operand, type_with_scalar(c->context, operand->type, target->scalar));
 }
 
+/* A compound assignment, an increment or a decrement. `yields_old` is for the postfix forms. */
 static Expr *check_update(Checker *c, Loc loc, Operator op, Expr *target, Expr *operand,
                           bool yields_old)
 {

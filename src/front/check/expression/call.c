@@ -1,238 +1,14 @@
-/* Calls: finds the candidates, chooses the one whose conversions cost least, binds the arguments.
- */
+/* Calls of functions, methods and overloaded operators. This decides between the function that
+ * overload.c chooses and an intrinsic of the same name, and binds the arguments to the
+ * parameters. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
 #include "front/check/template/template.h"
 
-typedef struct {
-    Function *best;
-    ConversionCost cost;
-    const Function *rival;  /* as good as the best */
-    const Function *second; /* as good as the best to DXC, but not here */
-    bool has_const_object;
-    ExprList arguments;
-} OverloadChoice;
-
-static bool takes_count(VariableList parameters, uint32_t count)
-{
-    if (count > parameters.count)
-        return false;
-    for (uint32_t i = count; i < parameters.count; i++) {
-        if (!parameters.items[i]->initializer)
-            return false;
-    }
-    return true;
-}
-
-static ConversionCost argument_cost(Checker *c, const Expr *argument, const Variable *parameter)
-{
-    if (parameter->qualifiers & QUALIFIER_OUT)
-        return output_cost(c, argument->type, parameter->type,
-                           parameter->qualifiers & QUALIFIER_IN);
-    return conversion_cost(c, argument->type, parameter->type);
-}
-
-static ConversionCost call_cost(Checker *c, const Function *function, ExprList arguments)
-{
-    VariableList parameters = function_written_parameters(function);
-    if (!takes_count(parameters, arguments.count))
-        return NO_CONVERSION;
-    ConversionCost cost = 0;
-    for (uint32_t i = 0; i < arguments.count && cost != NO_CONVERSION; i++)
-        cost = cost_sum(cost, argument_cost(c, arguments.items[i], parameters.items[i]));
-    return cost;
-}
-
-/* Whether some arguments are variables whose types are written as their parameters' are, and none
- * is written otherwise. */
-static bool is_written_alike(const Function *function, ExprList arguments)
-{
-    VariableList parameters = function_written_parameters(function);
-    bool has_one = false;
-    VEC_FOR (i, &arguments) {
-        const Expr *argument = arguments.items[i];
-        if (argument->kind != EXPR_VARIABLE || !argument->variable->written_scalar ||
-            argument->type != parameters.items[i]->type)
-            continue;
-        if (argument->variable->written_scalar != parameters.items[i]->written_scalar)
-            return false;
-        has_one = true;
-    }
-    return has_one;
-}
-
-bool expr_is_groupshared(const Expr *expr)
-{
-    while (expr_whole(expr))
-        expr = expr_whole(expr);
-    return expr->kind == EXPR_VARIABLE && (expr->variable->qualifiers & QUALIFIER_GROUPSHARED);
-}
-
-/* Whether a `groupshared` parameter would get an argument that is not. */
-static bool lacks_shared_argument(const Function *function, ExprList arguments)
-{
-    VariableList parameters = function_written_parameters(function);
-    VEC_FOR (i, &arguments) {
-        if ((parameters.items[i]->qualifiers & QUALIFIER_GROUPSHARED) &&
-            !expr_is_groupshared(arguments.items[i]))
-            return true;
-    }
-    return false;
-}
-
-/* Breaks a tie between candidates whose conversions rank the same. */
-static bool beats(Checker *c, const OverloadChoice *choice, const Function *function,
-                  const Function *other)
-{
-    if (function->has_this && other->has_this &&
-        function->state->is_const != other->state->is_const)
-        return function->state->is_const == choice->has_const_object;
-    bool other_lacks = lacks_shared_argument(other, choice->arguments);
-    if (other_lacks != lacks_shared_argument(function, choice->arguments))
-        return other_lacks;
-    if (function->state->has_twin && other->state->has_twin)
-        return is_written_alike(function, choice->arguments) &&
-               !is_written_alike(other, choice->arguments);
-    return check_is_preferred(c, function, other);
-}
-
-static void take(OverloadChoice *choice, Function *function, ConversionCost cost,
-                 const Function *second)
-{
-    *choice =
-        (OverloadChoice){function, cost, NULL, second, choice->has_const_object, choice->arguments};
-}
-
-/* The rank of the conversions decides, then which function is the more specific, and only then
- * what DXC does not see. */
-static void consider(Checker *c, OverloadChoice *choice, Function *function, ConversionCost cost)
-{
-    Function *best = choice->best;
-    if (cost == NO_CONVERSION || cost_rank(cost) > cost_rank(choice->cost) || function == best)
-        return;
-    if (!best || cost_rank(cost) < cost_rank(choice->cost) || beats(c, choice, function, best))
-        take(choice, function, cost, NULL);
-    else if (beats(c, choice, best, function))
-        return;
-    else if (cost < choice->cost)
-        take(choice, function, cost, best);
-    else if (cost > choice->cost)
-        choice->second = function;
-    else
-        choice->rival = function;
-}
-
-static bool has_const_object(Checker *c, const Callee *callee)
-{
-    if (callee->object)
-        return callee->object->is_read_only;
-    return check_this(c) && c->function->state->is_const;
-}
-
-static OverloadChoice choose(Checker *c, const Callee *callee, ExprList arguments)
-{
-    OverloadChoice choice = {.cost = NO_CONVERSION,
-                             .has_const_object = has_const_object(c, callee),
-                             .arguments = arguments};
-    FunctionList candidates = callee->candidates;
-    LIMIT_CHECK(c->context, WEIGHED_OVERLOADS, c->weighed_overloads += candidates.count,
-                callee->loc);
-    VEC_FOR (i, &candidates) {
-        Function *function = candidates.items[i];
-        if (function->generic)
-            function = check_deduce(c, function, callee->template_arguments, arguments);
-        else if (callee->needs_template)
-            continue;
-        if (function)
-            consider(c, &choice, function, call_cost(c, function, arguments));
-    }
-    return choice;
-}
-
-static const char *spell_arguments(Checker *c, ExprList arguments)
-{
-    Text text = {.context = c->context};
-    VEC_FOR (i, &arguments)
-        text_format(&text, "%s%s", i ? ", " : "", spelling_of(c, arguments.items[i]->type));
-    return text_string(&text);
-}
-
-static void explain_mismatch(Checker *c, const Callee *callee, Function *candidate,
-                             ExprList arguments)
-{
-    TemplateArguments given = callee->template_arguments;
-    const Function *function =
-        candidate->generic ? check_deduce(c, candidate, given, arguments) : candidate;
-    if (!function) {
-        diag_note(c->context, candidate->loc, "%s",
-                  check_explain_deduction(c, candidate, given, arguments));
-        return;
-    }
-    VariableList parameters = function_written_parameters(function);
-    if (!takes_count(parameters, arguments.count)) {
-        diag_note(c->context, function->loc, "this one takes %u argument%s, not %u",
-                  parameters.count, parameters.count == 1 ? "" : "s", arguments.count);
-        return;
-    }
-    VEC_FOR (i, &arguments) {
-        const Variable *parameter = parameters.items[i];
-        if (argument_cost(c, arguments.items[i], parameter) == NO_CONVERSION) {
-            Qualifiers direction = parameter->qualifiers & (QUALIFIER_IN | QUALIFIER_OUT);
-            diag_note(c->context, parameter->loc, "this one needs '%s %s' for argument %u",
-                      qualifier_spelling(direction), spelling_of(c, parameter->type), i + 1);
-            explain_orders(c, arguments.items[i]->type, parameter->type);
-            return;
-        }
-    }
-    diag_note(c->context, function->loc, "this one is not a template");
-}
-
-static Expr *reject_call(Checker *c, const Callee *callee, ExprList arguments)
-{
-    enum { MOST_NOTES = 6 };
-    diag_error(c->context, callee->loc, "no '%s' takes the arguments (%s)", callee->name->text,
-               spell_arguments(c, arguments));
-    bool is_on_trial = c->context->diagnostics.trial_depth;
-    for (uint32_t i = 0; !is_on_trial && i < MIN(callee->candidates.count, MOST_NOTES); i++)
-        explain_mismatch(c, callee, callee->candidates.items[i], arguments);
-    return expr_error(c, callee->loc);
-}
-
-static Expr *reject_ambiguity(Checker *c, const Callee *callee, ExprList arguments,
-                              const OverloadChoice *choice)
-{
-    diag_error(c->context, callee->loc, "the call '%s(%s)' is ambiguous", callee->name->text,
-               spell_arguments(c, arguments));
-    diag_note(c->context, choice->best->loc, "it could mean this");
-    diag_note(c->context, choice->rival->loc, "or this");
-    diag_help(c->context, "cast the arguments to the types of the one you mean");
-    return expr_error(c, callee->loc);
-}
-
-static void lint_dxc_tie(Checker *c, const Callee *callee, ExprList arguments,
-                         const OverloadChoice *choice)
-{
-    /* Only for these is it known that DXC sees no difference. */
-    bool is_certain = false;
-    VEC_FOR (i, &arguments) {
-        const Type *type = arguments.items[i]->type;
-        if (type->kind == TYPE_ENUM)
-            return;
-        is_certain |=
-            type_is_numeric(type) && (type_is_literal(type) || type->scalar == SCALAR_BOOL);
-    }
-    if (!is_certain)
-        return;
-    diag_warning(c->context, WARNING_NOT_DXC, callee->loc, "to DXC the call '%s(%s)' is ambiguous",
-                 callee->name->text, spell_arguments(c, arguments));
-    diag_note(c->context, choice->best->loc, "here it means this");
-    diag_note(c->context, choice->second->loc, "and not this");
-}
-
 /* Whether it is known that a function leaves one of its parameters as it was. */
-static bool leaves_alone(const Function *function, const Variable *parameter)
+static bool is_never_written(const Function *function, const Variable *parameter)
 {
     return function->body && !parameter->is_written;
 }
@@ -249,14 +25,14 @@ static Expr *bind_this(Checker *c, const Callee *callee, const Function *method)
     }
     const Variable *parameter = method->parameters.items[0];
     bool is_const = parameter->qualifiers & QUALIFIER_CONST;
-    const Variable *owner = variable_below(object);
+    const Variable *owner = root_variable(object);
     if (!is_const && owner && owner == check_this(c) && (owner->qualifiers & QUALIFIER_CONST)) {
         return expr_reject(c, callee->loc,
                            "a 'const' method cannot call '%s', which is not 'const'",
                            method->full_name->text);
     }
-    if ((!is_const || type_has_mutable(parameter->type)) && !leaves_alone(method, parameter))
-        object = lend_to_method(c, object);
+    if ((!is_const || type_has_mutable(parameter->type)) && !is_never_written(method, parameter))
+        object = as_method_reference(c, object);
     return check_base(c, callee->loc, object, parameter->type);
 }
 
@@ -269,7 +45,7 @@ static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
     bool is_writable = argument->is_place && !argument->is_read_only;
     if ((parameter->qualifiers & QUALIFIER_OUT) && is_method && !is_writable &&
         argument->type == parameter->type)
-        return leaves_alone(function, parameter) ? argument : lend_to_method(c, argument);
+        return is_never_written(function, parameter) ? argument : as_method_reference(c, argument);
     if (parameter->qualifiers & QUALIFIER_OUT)
         return check_output(c, argument, parameter->type, parameter->qualifiers & QUALIFIER_IN);
     lint_coherence(c, argument, parameter->qualifiers);
@@ -284,7 +60,7 @@ static Expr *bind_argument(Checker *c, const Function *function, Expr *argument,
     return argument;
 }
 
-static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList arguments)
+static Expr *build_call(Checker *c, const Callee *callee, Function *function, ExprList arguments)
 {
     check_use_function(c, callee->loc, function);
     ExprList bound = {0};
@@ -315,8 +91,9 @@ static Expr *bind(Checker *c, const Callee *callee, Function *function, ExprList
     return call;
 }
 
-/* The author most likely meant the function, which may do something else. One in a namespace is
- * often a wrapper, meant only for calls that name the namespace. */
+/* Warns once that an intrinsic takes a call which the author most likely meant for this
+ * function. A function in a namespace is exempt, since it is often a wrapper that is meant only
+ * for qualified calls. */
 static void lint_dxc_bypass(Checker *c, const Callee *callee, const Function *function)
 {
     if (function->state->pattern)
@@ -331,12 +108,14 @@ static void lint_dxc_bypass(Checker *c, const Callee *callee, const Function *fu
     diag_help(c->context, "give the function another name");
 }
 
-/* In DXC a function cannot replace an intrinsic, only take the calls that the intrinsic cannot. */
+/* Whether the call means an intrinsic and not the chosen function. In DXC a function cannot
+ * replace an intrinsic, and only takes the calls that the intrinsic cannot. In glslang the two
+ * compete by cost. */
 static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
                            const OverloadChoice *choice)
 {
     if (callee->object || !intrinsic_exists(c, callee->name) ||
-        (choice->best && intrinsic_yields(callee->name)))
+        (choice->best && intrinsic_defers_to_functions(callee->name)))
         return false;
     ConversionCost cost = intrinsic_cost(c, callee, arguments);
     if (cost < choice->cost)
@@ -353,16 +132,12 @@ static bool intrinsic_wins(Checker *c, const Callee *callee, ExprList arguments,
 
 static Expr *resolve(Checker *c, const Callee *callee, ExprList arguments)
 {
-    OverloadChoice choice = choose(c, callee, arguments);
+    OverloadChoice choice = choose_overload(c, callee, arguments);
     if (intrinsic_wins(c, callee, arguments, &choice))
         return check_intrinsic(c, callee, arguments);
-    if (!choice.best)
-        return reject_call(c, callee, arguments);
-    if (choice.rival)
-        return reject_ambiguity(c, callee, arguments, &choice);
-    if (choice.second)
-        lint_dxc_tie(c, callee, arguments, &choice);
-    return bind(c, callee, choice.best, arguments);
+    if (!check_overload_choice(c, callee, arguments, &choice))
+        return expr_error(c, callee->loc);
+    return build_call(c, callee, choice.best, arguments);
 }
 
 static Expr *call_method(Checker *c, Callee callee, ExprList arguments)
@@ -388,6 +163,7 @@ static Expr *call_method(Checker *c, Callee callee, ExprList arguments)
         return expr_reject(c, callee.loc, "'%s' has no method named '%s'", spelling_of(c, type),
                            callee.name->text);
     }
+    /* The name is a field, so this calls the field's `operator()`. */
     callee.object = check_member(c, callee.loc, callee.object, callee.name);
     callee.name = name_of(c->context, "operator()");
     return call_method(c, callee, arguments);
@@ -410,12 +186,12 @@ Expr *check_call(Checker *c, const Callee *callee, ExprList arguments)
 
 bool check_can_call(Checker *c, const Callee *callee, ExprList arguments)
 {
-    OverloadChoice choice = choose(c, callee, arguments);
+    OverloadChoice choice = choose_overload(c, callee, arguments);
     return choice.best || intrinsic_wins(c, callee, arguments, &choice);
 }
 
-static NEVER_INLINE Expr *call_own_operator(Checker *c, Loc loc, const char *spelling, Expr *left,
-                                            Expr *right)
+static NEVER_INLINE Expr *call_overloaded_operator(Checker *c, Loc loc, const char *spelling,
+                                                   Expr *left, Expr *right)
 {
     Expr *operands[] = {expr_contents(c, left), right};
     uint32_t count = right ? 2 : 1;
@@ -428,11 +204,11 @@ static NEVER_INLINE Expr *call_own_operator(Checker *c, Loc loc, const char *spe
     }
     ExprList arguments = {.items = operands, .count = count};
     callee.candidates = check_find_functions(c, callee.name, arguments);
-    return choose(c, &callee, arguments).best ? resolve(c, &callee, arguments) : NULL;
+    return choose_overload(c, &callee, arguments).best ? resolve(c, &callee, arguments) : NULL;
 }
 
 Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr *right)
 {
     bool has_numbers = type_is_numeric(left->type) && (!right || type_is_numeric(right->type));
-    return has_numbers ? NULL : call_own_operator(c, loc, spelling, left, right);
+    return has_numbers ? NULL : call_overloaded_operator(c, loc, spelling, left, right);
 }

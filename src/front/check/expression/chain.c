@@ -1,6 +1,11 @@
-/* Long chains of operators. `a + b + c + ...` is flat to its author, but as a tree it is as deep as
- * it is long, and every later stage walks trees by recursion. So past a modest depth, each further
- * operator is an item of a list. */
+/* Long chains of operators. `a + b + c + ...` is flat to its author, but as a tree it is as deep
+ * as it is long, and every later stage walks trees by recursion. So past a modest depth, each
+ * further operator is an item of an EXPR_SEQUENCE, in which EXPR_PREVIOUS is the value of the
+ * item before:
+ *
+ *     (a + ... + x), PREVIOUS + y, PREVIOUS + z
+ *
+ * A long chain of `?:` likewise becomes one EXPR_CASCADE. */
 #include "front/check/expression/expression.h"
 
 enum { DEEPEST_CHAIN = 128 };

@@ -1,18 +1,19 @@
-/* Runs `constexpr` functions. As in C++11 they change nothing, so a parameter or a local variable
- * is simply a constant for the length of a call. */
+/* Interprets `constexpr` functions at compile time. As in C++11 they have no assignments or
+ * loops, so no memory needs modelling: a parameter or a local variable simply has its
+ * Variable.constant set for the length of a call, and `evaluate` does the rest. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/template/template.h"
 
-/* What each call in the source may take without counting, so that a table may have any number of
- * small ones. The time is then bounded by the length of the source. */
+/* The steps that each call in the source may take without counting against the limit, so that a
+ * table may have any number of small calls. Their time is bounded by the length of the source. */
 enum { FREE_STEPS = 256 };
 
 /* How a statement ended. */
 typedef struct {
-    enum { GOES_ON, RETURNS, IS_NOT_CONSTANT } kind;
+    enum { FALLS_THROUGH, RETURNS, IS_NOT_CONSTANT } kind;
     const Scalar *value;
-} Outcome;
+} StatementOutcome;
 
 static void bind(Checker *c, Variable *variable, const Scalar *value)
 {
@@ -20,6 +21,8 @@ static void bind(Checker *c, Variable *variable, const Scalar *value)
     variable->constant = value;
 }
 
+/* As `evaluate`, but counts the expression's depth against the limit, which protects the stack
+ * from recursive functions. */
 static const Scalar *evaluate_inside(Checker *c, const Expr *expr)
 {
     c->constant_depth += expr->depth;
@@ -29,41 +32,42 @@ static const Scalar *evaluate_inside(Checker *c, const Expr *expr)
     return value;
 }
 
-static Outcome run(Checker *c, const Stmt *stmt);
+static StatementOutcome run(Checker *c, const Stmt *stmt);
 
-static Outcome run_block(Checker *c, StmtList block)
+static StatementOutcome run_block(Checker *c, StmtList block)
 {
-    Outcome outcome = {.kind = GOES_ON};
-    for (uint32_t i = 0; i < block.count && outcome.kind == GOES_ON; i++)
+    StatementOutcome outcome = {.kind = FALLS_THROUGH};
+    for (uint32_t i = 0; i < block.count && outcome.kind == FALLS_THROUGH; i++)
         outcome = run(c, block.items[i]);
     return outcome;
 }
 
-static Outcome run_branch(Checker *c, const Stmt *stmt)
+static StatementOutcome run_branch(Checker *c, const Stmt *stmt)
 {
     VEC_FOR (i, &stmt->branch.arms) {
         const Arm *arm = &stmt->branch.arms.items[i];
         const Scalar *condition = evaluate_inside(c, arm->condition);
         if (!condition)
-            return (Outcome){.kind = IS_NOT_CONSTANT};
+            return (StatementOutcome){.kind = IS_NOT_CONSTANT};
         if (scalar_is_true(*condition))
             return run(c, arm->body);
     }
-    return stmt->branch.otherwise ? run(c, stmt->branch.otherwise) : (Outcome){.kind = GOES_ON};
+    return stmt->branch.otherwise ? run(c, stmt->branch.otherwise)
+                                  : (StatementOutcome){.kind = FALLS_THROUGH};
 }
 
-static Outcome run_declaration(Checker *c, Variable *variable)
+static StatementOutcome run_declaration(Checker *c, Variable *variable)
 {
     bool has_value = variable->storage == STORAGE_LOCAL && variable->initializer;
     const Scalar *value =
         has_value ? evaluate_inside(c, variable->initializer) : variable->constant;
     bind(c, variable, value);
-    return (Outcome){.kind = value ? GOES_ON : IS_NOT_CONSTANT};
+    return (StatementOutcome){.kind = value ? FALLS_THROUGH : IS_NOT_CONSTANT};
 }
 
-static Outcome run(Checker *c, const Stmt *stmt)
+static StatementOutcome run(Checker *c, const Stmt *stmt)
 {
-    Outcome outcome = {.kind = IS_NOT_CONSTANT};
+    StatementOutcome outcome = {.kind = IS_NOT_CONSTANT};
     LIMIT_CHECK(c->context, CONSTANT_STEPS, ++c->constant_steps, stmt->loc);
     c->constant_depth++;
     switch (stmt->kind) {
@@ -71,7 +75,7 @@ static Outcome run(Checker *c, const Stmt *stmt)
     case STMT_IF: outcome = run_branch(c, stmt); break;
     case STMT_VARIABLE: outcome = run_declaration(c, stmt->variable); break;
     case STMT_RETURN:
-        outcome = (Outcome){RETURNS, stmt->expr ? evaluate_inside(c, stmt->expr) : NULL};
+        outcome = (StatementOutcome){RETURNS, stmt->expr ? evaluate_inside(c, stmt->expr) : NULL};
         break;
     default: break;
     }
@@ -100,7 +104,7 @@ const Scalar *evaluate_call(Checker *c, const Expr *call)
     uint32_t outer = c->bindings.count;
     VEC_FOR (i, arguments)
         bind(c, function->parameters.items[i], values[i]);
-    Outcome outcome = run(c, function->body);
+    StatementOutcome outcome = run(c, function->body);
     while (c->bindings.count > outer) {
         BoundVariable binding = VEC_POP(&c->bindings);
         binding.variable->constant = binding.outer;

@@ -1,5 +1,6 @@
-/* Constructors and initializer lists. Both pour the leaves of their items into a type, whatever
- * the shapes of the items and wherever the braces are. */
+/* Constructors and initializer lists. Both flatten their items to a sequence of leaves (scalars
+ * and objects), and fill the leaves of the type in order. The shapes of the items and the inner
+ * braces do not matter: `float2x2 m = {1, {2}, float2(3, 4)};` is valid. */
 #include "base/language/glslang_values.h"
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/match.h"
@@ -53,7 +54,7 @@ static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
     LeafCursor sources;
     leaves_begin(&sources, item->type);
     ScalarKind scalar = SCALAR_COUNT;
-    bool is_uniform = true;
+    bool has_one_scalar_type = true;
     for (uint32_t i = 0; i < item->type->leaf_count; i++) {
         const Type *source = leaves_next(&sources).type;
         const Type *target = leaves_next(targets).type;
@@ -61,19 +62,22 @@ static Expr *fit_item(Checker *c, Expr *item, LeafCursor *targets)
             return expr_reject(c, item->loc, "cannot convert '%s' to '%s'", spelling_of(c, source),
                                spelling_of(c, target));
         }
-        is_uniform &= i == 0 || scalar == target->scalar;
+        has_one_scalar_type &= i == 0 || scalar == target->scalar;
         scalar = target->scalar;
     }
-    if (is_uniform && type_is_numeric(item->type))
+    if (has_one_scalar_type && type_is_numeric(item->type))
         return with_scalar(c, item, scalar);
     return check_default_type(c, item);
 }
 
-static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_t leaf_count)
+/* Makes the EXPR_CONSTRUCT of flattened items, which have `leaf_count` leaves in all. */
+static Expr *build_from_items(Checker *c, Loc loc, const Type *type, ExprList items,
+                              uint64_t leaf_count)
 {
     VEC_FOR (i, &items) {
         if (items.items[i]->type->kind == TYPE_VOID)
-            return expr_reject(c, items.items[i]->loc, "this has no value");
+            return expr_reject(c, items.items[i]->loc,
+                               "this expression is 'void', so it has no value");
     }
     if (leaf_count != type->leaf_count && type->is_specialized) {
         return expr_reject(c, loc,
@@ -90,13 +94,13 @@ static Expr *pour(Checker *c, Loc loc, const Type *type, ExprList items, uint64_
 
     Expr *expr = expr_new(c, EXPR_CONSTRUCT, loc, type);
     const Type *element = type_innermost(type);
-    bool is_alike = type_is_numeric(element) && !type->is_specialized;
+    bool has_one_scalar_type = type_is_numeric(element) && !type->is_specialized;
     LeafCursor targets;
     leaves_begin(&targets, type);
     VEC_FOR (i, &items) {
         Expr *item = items.items[i];
-        /* Where all the leaves are alike, it does not matter which are next. */
-        item = items.items[i] = is_alike && type_is_numeric(item->type)
+        /* If all the leaves have one scalar type, there is no need to walk them. */
+        item = items.items[i] = has_one_scalar_type && type_is_numeric(item->type)
                                     ? with_scalar(c, item, element->scalar)
                                     : fit_item(c, item, &targets);
         if (expr_failed(item))
@@ -118,8 +122,9 @@ static uint64_t count_leaves(const Expr *item)
     return leaf_count;
 }
 
-/* Whether it is a list with each item no larger than the part at its position. */
-static bool goes_by_parts(Checker *c, const Type *type, const Expr *item)
+/* Whether the item is a list that can give one item to each member, element or row of the type:
+ * none has more leaves than the part at its position. */
+static bool has_item_per_part(Checker *c, const Type *type, const Expr *item)
 {
     if (item->kind != EXPR_BRACES || (!type_is_aggregate(type) && type->kind != TYPE_MATRIX) ||
         (item->list.count > type_part_count(type) && !type_is_unsized(type)))
@@ -131,11 +136,12 @@ static bool goes_by_parts(Checker *c, const Type *type, const Expr *item)
     return true;
 }
 
-/* As `flatten`, but glslang fills each part with zeros. */
+/* As `flatten`, by glslang's rule that a short list is padded with zeros, part by part: `float2
+ * a[2] = {1, 2};` gives (1, 0) and (2, 0). */
 static uint64_t flatten_padded(Checker *c, Expr *item, const Type *type, ExprList *flat)
 {
     uint64_t leaf_count = 0;
-    if (goes_by_parts(c, type, item)) {
+    if (has_item_per_part(c, type, item)) {
         VEC_FOR (i, &item->list)
             leaf_count +=
                 flatten_padded(c, item->list.items[i], type_part(c->context, type, i), flat);
@@ -160,7 +166,8 @@ static uint64_t drop_excess(Checker *c, Expr **last, uint64_t leaf_count, uint32
     return wanted;
 }
 
-/* A ray query is never a value, so `RayQuery<flags>()` names a variable of its own. */
+/* A ray query exists only as a variable, never as a value, so `RayQuery<flags>()` makes a new
+ * static variable. */
 static Expr *new_ray_query(Checker *c, Loc loc, const Type *type)
 {
     Variable *query = NEW(c->context, Variable);
@@ -198,7 +205,7 @@ Expr *check_construct(Checker *c, Loc loc, const Type *type, ExprList arguments)
     uint64_t leaf_count = flatten(c, arguments, type, &items);
     if (has_rule(c->context, RULE_LOOSE_CONSTRUCTORS) && leaf_count > type->leaf_count)
         leaf_count = drop_excess(c, &VEC_LAST(&items), leaf_count, type->leaf_count);
-    return pour(c, loc, type, items, leaf_count);
+    return build_from_items(c, loc, type, items, leaf_count);
 }
 
 static bool has_only_zeros(const Expr *item)
@@ -215,7 +222,8 @@ static bool has_only_zeros(const Expr *item)
 
 static Expr *check_list(Checker *c, const Type **type, Expr *braces)
 {
-    /* Padding cannot be counted out for a specialized length, but `{0}` needs none. */
+    /* A list cannot be padded to a length that is not known until specialization, but `{0}` is
+     * the same as a cast of zero. */
     if ((*type)->is_specialized && has_rule(c->context, RULE_SHORT_INITIALIZERS) &&
         has_only_zeros(braces)) {
         const Type *integer = type_scalar(c->context, SCALAR_INT);
@@ -233,7 +241,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
             return expr_reject(c, braces->loc, "this list gives the array no length");
         uint64_t count = round_up(leaf_count, element->leaf_count) / element->leaf_count;
         if (has_rule(c->context, RULE_ITEMS_ARE_ELEMENTS) && is_padded &&
-            count != braces->list.count && goes_by_parts(c, *type, braces)) {
+            count != braces->list.count && has_item_per_part(c, *type, braces)) {
             lint_glslang_value(c->context, RULE_ITEMS_ARE_ELEMENTS, braces->loc);
             count = braces->list.count;
         }
@@ -245,7 +253,7 @@ static Expr *check_list(Checker *c, const Type **type, Expr *braces)
         items.count = 0;
         leaf_count = flatten_padded(c, braces, *type, &items);
     }
-    return pour(c, braces->loc, *type, items, leaf_count);
+    return build_from_items(c, braces->loc, *type, items, leaf_count);
 }
 
 Expr *check_initializer(Checker *c, const Type **type, Expr *initializer)

@@ -1,4 +1,4 @@
-/* Makes conversions, implicit and explicit. rank.c says which are allowed. */
+/* Builds conversions, implicit ones and casts. rank.c says which implicit ones are allowed. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
@@ -15,6 +15,8 @@ Expr *as_bools(Expr *expr)
     return has_same_shape && from->scalar == SCALAR_BOOL ? expr->unary.operand : expr;
 }
 
+/* An expression of untyped literals is given the wanted scalar type throughout (see untyped.c),
+ * and is not converted afterwards. */
 static NEVER_INLINE Expr *convert_to_other(Checker *c, Expr *expr, const Type *type)
 {
     if (type_is_numeric(type) && type->scalar == SCALAR_BOOL)
@@ -44,27 +46,29 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type)
     return converted;
 }
 
-static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type, Conversion conversion)
+static Expr *convert_by_operator(Checker *c, Expr *expr, const Type *type,
+                                 OperatorConversion conversion)
 {
-    if (conversion.rival) {
+    if (conversion.tied) {
         diag_error(c->context, expr->loc, "the conversion of '%s' to '%s' is ambiguous",
                    spelling_of(c, expr->type), spelling_of(c, type));
         diag_note(c->context, conversion.method->loc, "it could use this");
-        diag_note(c->context, conversion.rival->loc, "or this");
+        diag_note(c->context, conversion.tied->loc, "or this");
         return expr_error(c, expr->loc);
     }
     Callee callee = {.loc = expr->loc, .name = conversion.method->name, .object = expr};
     return check_cast(c, expr->loc, type, check_call(c, &callee, (ExprList){0}));
 }
 
-/* The conversions that are more than a copy of leaves; null if this is none of them. */
+/* The conversions that do more than copy leaves: from a heap's element, to a base, and by an
+ * `operator T()`. Null if this is none of them. */
 static Expr *convert_specially(Checker *c, Expr *expr, const Type *type, bool is_cast)
 {
     if (heap_element_fits(expr->type, type))
         return check_heap_element(c, expr, type);
     if (type_base_distance(expr->type, type))
         return check_base(c, expr->loc, expr, type);
-    Conversion conversion = find_conversion_operator(c, expr->type, type, is_cast);
+    OperatorConversion conversion = find_conversion_operator(c, expr->type, type, is_cast);
     return conversion.method ? convert_by_operator(c, expr, type, conversion) : NULL;
 }
 
@@ -96,7 +100,7 @@ static Expr *reject_conversion(Checker *c, const Expr *expr, const Type *type)
                spelling_of(c, type));
     if ((type->kind != TYPE_VOID && can_cast(c, expr->type, type)) || is_clearing(c, expr, type) ||
         pointer_casts_to(expr->type, type))
-        diag_help(c->context, "a cast can: '(%s)'", spelling_of(c, type));
+        diag_help(c->context, "convert it with a cast: '(%s)'", spelling_of(c, type));
     return expr_error(c, expr->loc);
 }
 

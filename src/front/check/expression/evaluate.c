@@ -1,15 +1,17 @@
-/* Constant evaluation. A value is the array of its leaves, so a part of one is a pointer into it.
- */
+/* Evaluates constant expressions. A value is the array of its leaves, the scalars in order, so a
+ * field or an element is just a pointer into that array. Null means that the expression is no
+ * constant. */
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
 #include "front/types/leaves.h"
 
-/* The caller fills them. */
+/* Uninitialized room for a value. */
 static Scalar *new_leaves(Checker *c, const Type *type)
 {
     return allocate_immutable(c->context, MAX(type->leaf_count, 1) * sizeof(Scalar));
 }
 
+/* Truncates a value to the width of a bit field, and extends its sign if the field is signed. */
 static Scalar cut_to_bits(Scalar value, Leaf field)
 {
     if (field.bit_width >= format_width(value.format))
@@ -50,7 +52,8 @@ static const Scalar *convert_leaves(const Checker *c, const Type *type, Scalar *
     return leaves;
 }
 
-/* A few words, such as `(Large)0`, must not cost a great deal of memory each time. */
+/* A short expression of a huge type, such as `(Large)0`, is not evaluated, so that memory stays
+ * in proportion to the source. */
 static bool is_too_large(const Type *type, uint32_t operand_count)
 {
     enum { ALWAYS_AFFORDABLE = 256, LEAVES_PER_OPERAND = 16 };
@@ -70,8 +73,10 @@ static bool has_bit_fields(const Type *type)
     return false;
 }
 
-/* A cast between one number and bit fields moves whole words, which leaves do not describe. */
-static bool moves_words(const Type *from, const Type *to, const Scalar *source)
+/* A cast between one number and a struct with bit fields works on the words that hold the
+ * fields, and not on each field. An array of leaves cannot show that, so such a cast is not
+ * evaluated. */
+static bool converts_packed_bit_fields(const Type *from, const Type *to, const Scalar *source)
 {
     if (type_is_numeric(from))
         return from->leaf_count == 1 && source->bits && has_bit_fields(to);
@@ -83,12 +88,12 @@ static const Scalar *evaluate_convert(Checker *c, const Expr *expr)
     const Type *from = expr->unary.operand->type;
     const Type *to = expr->type;
     const Scalar *source = is_too_large(to, 1) ? NULL : evaluate(c, expr->unary.operand);
-    if (!source || moves_words(from, to, source))
+    if (!source || converts_packed_bit_fields(from, to, source))
         return NULL;
-    bool is_corner = from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX;
+    bool takes_submatrix = from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX;
     Scalar *leaves = new_leaves(c, to);
     for (uint32_t i = 0; i < to->leaf_count; i++) {
-        uint32_t position = is_corner ? i / to->columns * from->columns + i % to->columns : i;
+        uint32_t position = takes_submatrix ? i / to->columns * from->columns + i % to->columns : i;
         leaves[i] = source[from->leaf_count == 1 ? 0 : position];
     }
     return convert_leaves(c, to, leaves);
@@ -205,6 +210,8 @@ static const Scalar *evaluate_sequence(Checker *c, const Expr *expr)
     return value;
 }
 
+/* The list is the last alternative, and then pairs of a value and its condition, with the first
+ * in the source last. */
 static const Scalar *evaluate_cascade(Checker *c, const Expr *expr)
 {
     for (uint32_t i = expr->list.count - 1; i; i -= 2) {
@@ -258,13 +265,13 @@ static bool is_known(const Expr *expr)
     return expr->kind == EXPR_CONSTANT || (expr->kind == EXPR_VARIABLE && expr->variable->constant);
 }
 
-/* It looks one level down and no further, so that checking a tree stays linear. */
+/* Looks one level down and no further, so that checking a tree takes linear time. */
 static bool has_known_operands(const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_SWIZZLE: return is_known(expr->swizzle.base);
     case EXPR_UNARY: return is_known(expr->unary.operand);
-    /* `(Large)0` is smaller as it is. */
+    /* A cast to an aggregate, such as `(Large)0`, is smaller unfolded. */
     case EXPR_CONVERT: return type_is_numeric(expr->type) && is_known(expr->unary.operand);
     case EXPR_CONDITIONAL:
     case EXPR_SELECT:

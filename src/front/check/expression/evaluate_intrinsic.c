@@ -1,13 +1,14 @@
-/* Intrinsics of constants. Only those are constant whose result is exact, and so is the same on
- * every GPU, and the elementary functions of a double, which SPIR-V lacks. */
+/* Evaluates intrinsics whose arguments are constants. An intrinsic is evaluated only if its
+ * result is exact, and so is the same on every GPU. The exception is the elementary functions of
+ * a double, such as `sin`: SPIR-V lacks them, so they can only be computed here. */
 #include "base/arithmetic/elementary_wide.h"
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
 
 enum { MOST_OPERANDS = 3 };
 
-/* Computes one component from the same of each operand. The caller converts it to the result's
- * type. */
+/* Computes one component of the result from the corresponding component of each operand. The
+ * caller converts it to the result's type. */
 typedef Scalar Evaluator(const Scalar *x);
 
 /* For the operators that always have a result. */
@@ -28,7 +29,7 @@ static bool is_negative(Scalar value)
     return holds(OPERATOR_LESS, value, (Scalar){value.format, 0});
 }
 
-/* The left one if it compares so with the right, or if the right is a NaN. */
+/* The left operand if the comparison holds, or if the right one is a NaN; otherwise the right. */
 static Scalar choose(Operator comparison, Scalar left, Scalar right)
 {
     return holds(comparison, left, right) || !holds(OPERATOR_EQUAL, right, right) ? left : right;
@@ -123,7 +124,8 @@ static Scalar reversed(const Scalar *x)
 static Evaluator *evaluator_of(const Expr *call)
 {
     uint32_t row = call->intrinsic.row;
-    /* DXC gives the others' operands a type first, which may round them. */
+    /* Of untyped literals, DXC evaluates only `min` and `max`. For the other intrinsics it first
+     * gives the operands a type, which may round them. */
     if (call->type->scalar == SCALAR_LITERAL_FLOAT && row != INTRINSIC_MIN && row != INTRINSIC_MAX)
         return NULL;
     switch (row) {
@@ -135,7 +137,7 @@ static Evaluator *evaluator_of(const Expr *call)
     case INTRINSIC_CEIL: return rounded_up;
     case INTRINSIC_TRUNC: return truncated;
     case INTRINSIC_SIGN: return sign;
-    /* A GPU may round a product of reals or not. */
+    /* A GPU may or may not fuse a `mad` of floating-point numbers. */
     case INTRINSIC_MAD: return type_scalar_class(call->type) == CLASS_FLOAT ? NULL : product_plus;
     case INTRINSIC_AND: return both;
     case INTRINSIC_OR: return either;
@@ -167,7 +169,7 @@ static const Scalar *evaluate_components(Checker *c, const Expr *call, Evaluator
     return leaves;
 }
 
-/* `asuint` and its kin. */
+/* The bit casts, such as `asuint`. */
 static const Scalar *evaluate_bits(Checker *c, const Expr *call)
 {
     const Scalar *operand = evaluate(c, call->intrinsic.arguments.items[0]);
@@ -194,7 +196,7 @@ static const Scalar *evaluate_all_or_any(Checker *c, const Expr *call, Operator 
 static const struct {
     uint32_t row;
     WideFunction function;
-} ELEMENTARY[] = {
+} elementary_functions[] = {
 #define ROW(id)                   \
     {                             \
         INTRINSIC_##id, WIDE_##id \
@@ -205,6 +207,7 @@ static const struct {
 #undef ROW
 };
 
+/* A result that is a NaN does not count as a constant. */
 static const Scalar *evaluate_elementary(Checker *c, const Expr *call, WideFunction function)
 {
     const ExprList *arguments = &call->intrinsic.arguments;
@@ -226,9 +229,9 @@ const Scalar *evaluate_intrinsic(Checker *c, const Expr *expr)
     if (row == INTRINSIC_ALL || row == INTRINSIC_ANY)
         return evaluate_all_or_any(c, expr, row == INTRINSIC_ALL ? OPERATOR_AND : OPERATOR_OR);
     bool is_double = expr->type->kind == TYPE_SCALAR && expr->type->scalar == SCALAR_DOUBLE;
-    for (uint32_t i = 0; is_double && i < COUNT_OF(ELEMENTARY); i++) {
-        if (ELEMENTARY[i].row == row)
-            return evaluate_elementary(c, expr, ELEMENTARY[i].function);
+    for (uint32_t i = 0; is_double && i < COUNT_OF(elementary_functions); i++) {
+        if (elementary_functions[i].row == row)
+            return evaluate_elementary(c, expr, elementary_functions[i].function);
     }
     Evaluator *evaluator = evaluator_of(expr);
     return evaluator ? evaluate_components(c, expr, evaluator) : NULL;

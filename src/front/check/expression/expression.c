@@ -1,4 +1,5 @@
-/* Makes nodes, and the expressions that need no conversion: names, commas and sizeof. */
+/* Makes expression nodes, and the expressions that need no conversion: constants, variables and
+ * commas. */
 #include "front/check/expression/expression.h"
 #include "base/language/glslang_values.h"
 #include "front/check/declaration/declaration.h"
@@ -81,7 +82,8 @@ static bool is_read_only(const Checker *c, const Variable *variable)
 {
     if (variable->qualifiers & QUALIFIER_CONST)
         return true;
-    if (variable->storage == STORAGE_UNIFORM) /* unless it gets a copy */
+    /* Under -Gec a uniform of numbers may be written, and then gets a static copy. */
+    if (variable->storage == STORAGE_UNIFORM)
         return !front_options(c->context)->direct3d9 || !type_holds_only_numbers(variable->type);
     return variable->storage == STORAGE_SPECIALIZATION;
 }
@@ -89,9 +91,9 @@ static bool is_read_only(const Checker *c, const Variable *variable)
 Expr *check_variable(Checker *c, Loc loc, Variable *variable)
 {
     if (variable->awaits_type)
-        return expr_reject(c, loc,
-                           "'%s' takes its type from its initializer, so that cannot use it",
-                           variable->name->text);
+        return expr_reject(
+            c, loc, "'%s' takes its type from its initializer, so the initializer cannot use it",
+            variable->name->text);
     if (variable->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
     if (variable->name == c->awaited_name && c->awaited_name)
@@ -114,70 +116,7 @@ Expr *check_comma(Checker *c, Loc loc, Expr *left, Expr *right)
         expr_binary(c, EXPR_COMMA, loc, right->type, check_default_type(c, left), right));
 }
 
-static uint32_t size_of_scalar(ScalarKind scalar)
-{
-    return scalar == SCALAR_BOOL ? 4 : format_width(scalar_kind_format(scalar)) / 8;
-}
-
-/* As in a byte-address buffer: each number is aligned to its own size. */
-static Extent extent_of(const Type *type)
-{
-    if (type->leaf_count == 0 || type->is_empty_array)
-        return (Extent){0, 1};
-    if (type_is_numeric(type)) {
-        uint32_t size = size_of_scalar(type->scalar);
-        return (Extent){(uint64_t)size * type->leaf_count, size};
-    }
-    if (type->kind == TYPE_ARRAY) {
-        Extent element = extent_of(type->element);
-        return (Extent){element.size * type->count, element.alignment};
-    }
-    if (type->kind == TYPE_SPIRV)
-        return (Extent){type->spirv->size, MAX(type->spirv->alignment, 1)};
-    if (type->kind != TYPE_STRUCT)
-        return (Extent){8, 8}; /* a buffer pointer */
-
-    if (type->record->extent.alignment)
-        return type->record->extent;
-    Extent whole = {0, 1};
-    VEC_FOR (i, &type->record->fields) {
-        const Field *field = &type->record->fields.items[i];
-        if (field->bit_offset)
-            continue;
-        Extent part = extent_of(field->type);
-        whole.size = round_up(whole.size, part.alignment) + part.size;
-        whole.alignment = MAX(whole.alignment, part.alignment);
-    }
-    whole.size = round_up(whole.size, whole.alignment);
-    type->record->extent = whole;
-    return whole;
-}
-
-/* A number of minimum precision has four bytes in any buffer. DXC says two of a lone scalar, and of
- * an array of them. */
-static uint64_t size_of(const Type *type)
-{
-    const Type *innermost = type_innermost(type);
-    bool is_halved = innermost->kind == TYPE_SCALAR && scalar_kind_is_relaxed(innermost->scalar);
-    return extent_of(type).size / (is_halved ? 2 : 1);
-}
-
 const Type *check_expression_type(Checker *c, Loc loc, const Type *type)
 {
     return type->kind != TYPE_PLACEHOLDER && check_complete(c, loc, type) ? type : type_error();
-}
-
-Expr *check_sizeof(Checker *c, Loc loc, const Type *type)
-{
-    if (type->kind == TYPE_ERROR || !check_complete(c, loc, type))
-        return expr_error(c, loc);
-    if (type_is_literal(type))
-        return expr_reject(c, loc, "a literal has no size until it has a suffix or a cast");
-    if (type_lacks_size(type))
-        return expr_reject(c, loc, "'%s' has no size", spelling_of(c, type));
-    if (type->is_specialized)
-        return expr_reject(c, loc, "the size of '%s' is not known until it is specialized",
-                           spelling_of(c, type));
-    Scalar size = scalar_from_integer(FORMAT_U32, (int64_t)size_of(type));
-    return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT), size);
 }

@@ -15,11 +15,11 @@ static ALWAYS_INLINE Expr *expr_new(Checker *c, ExprKind kind, Loc loc, const Ty
     return expr;
 }
 
-/* A node of its own with the same operands. */
+/* A shallow copy, which shares the operands. */
 Expr *expr_copy(Checker *c, const Expr *expr);
 /* Reports an error and gives the expression that stands for it. */
 Expr *expr_reject(Checker *c, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-/* Tells a new node of one of its operands, so that its depth is known and limited. */
+/* Makes a new node's depth exceed that of one of its operands, and enforces the limit on depth. */
 void expr_adopt(Checker *c, Expr *parent, const Expr *operand);
 Expr *expr_unary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *operand);
 Expr *expr_binary(Checker *c, ExprKind kind, Loc loc, const Type *type, Expr *left, Expr *right);
@@ -32,17 +32,19 @@ bool any_failed(ExprList list);
 
 /* Whether an operand is so deep that the next operator should not be built on top of it. */
 bool chain_is_long(const Expr *operand);
-/* Puts EXPR_PREVIOUS in place of a long operand and returns its sequence; otherwise returns null.
- */
+/* If the operand is long, this replaces it by EXPR_PREVIOUS and returns a sequence that ends
+ * with it. Otherwise it returns null. */
 Expr *chain_cut(Checker *c, Expr **operand);
-/* Takes what chain_cut returned, and the node that was then built on the operand. */
+/* Appends the node that was built on the operand to what chain_cut returned. If that was null,
+ * the result is the node itself. */
 Expr *chain_resume(Checker *c, Expr *sequence, Expr *next);
-/* A lazy `?:` whose operands have been converted, and whose last is long. */
+/* Adds a lazy `?:`, whose operands have been converted, to the EXPR_CASCADE that its long last
+ * operand becomes. */
 Expr *chain_choice(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false);
 
 /* untyped.c */
 
-/* Spans zero and the integers that some literal expressions are made of. */
+/* The least and the greatest of zero and the integer literals in some expressions. */
 typedef struct {
     int64_t least, most;
 } LiteralRange;
@@ -72,36 +74,39 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to);
 bool numbers_convert(const Type *from, const Type *to);
 /* As conversion_cost, for an `out` or `inout` parameter. */
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout);
-/* The part of a cost that DXC sees. The rest only breaks ties. */
+/* The part of a cost that DXC compares. The rest only breaks what DXC takes for a tie. */
 ConversionCost cost_rank(ConversionCost cost);
 ConversionCost cost_sum(ConversionCost a, ConversionCost b);
-/* The type of a swizzle, a choice or an intrinsic's result. In DXC such a vector or matrix of
- * 32-bit halves is one of floats, which decides between overloads. */
+/* Adjusts the type of a swizzle, a `?:` or an intrinsic's result. Without -enable-16bit-types,
+ * DXC turns such a vector or matrix of `half` into one of `float`, which matters to overload
+ * resolution. */
 const Type *derived_type(Checker *c, const Type *type);
 /* The usual arithmetic conversion of two scalars. */
 ScalarKind common_scalar(ScalarKind left, ScalarKind right);
 /* The usual arithmetic conversion of two numeric types, or null if their shapes do not agree. */
 const Type *common_type(Checker *c, const Type *left, const Type *right);
-/* Whether one numeric type can be spread, truncated or rearranged into another. */
+/* Whether one numeric type can be splatted, truncated or reshaped into another. */
 bool shape_converts(const Type *from, const Type *to);
-/* Whether the leaves of `to` can be taken from the leading leaves of `from`. */
+/* Whether the leaves of `to` can be taken from the leading leaves of `from`. With
+ * `must_be_equal`, the two must have the same number of leaves, of the same types. */
 bool leaves_convert(Checker *c, const Type *from, const Type *to, bool must_be_equal);
 /* As common_scalar, by C's rule: the wider of two integers or of two reals keeps its type. */
 ScalarKind common_scalar_in_c(ScalarKind left, ScalarKind right);
 
 typedef struct {
     Function *method;    /* null if there is none */
-    Function *rival;     /* another that is as good, or null */
+    Function *tied;      /* another that is as good, or null */
     ConversionCost cost; /* from the method's result onwards */
-} Conversion;
+} OperatorConversion;
 
 /* The `operator T()`, of a struct or its bases, whose result converts best. */
-Conversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
-                                    bool is_cast);
+OperatorConversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
+                                            bool is_cast);
 
 /* convert.c */
 
-/* The bools that an expression only widens to ints, as in `a & b`; otherwise the expression. */
+/* Undoes a conversion of bools to ints, such as `a & b` of two bools ends with. Any other
+ * expression is returned as it is. */
 Expr *as_bools(Expr *expr);
 /* An implicit conversion. */
 Expr *check_convert(Checker *c, Expr *expr, const Type *type);
@@ -110,17 +115,41 @@ Expr *convert_to(Checker *c, Expr *expr, const Type *type);
 
 /* operator.c */
 
-/* The scalar that the operator works in, or false after an error. It may replace the operator. */
+/* Finds the scalar type that a binary operator computes in, or returns false after an error. On
+ * bools it replaces `&`, `|` and `^` by `&&`, `||` and `!=`. */
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar);
-/* Whether it is a `*` that only glslang has: GLSL's, on matrices that are stored transposed. */
+/* Reports two operands that have no common type. */
+Expr *reject_operands(Checker *c, Loc loc, const char *op, const Type *left, const Type *right);
+/* Reports a vector or a matrix where `&&`, `||` or `?:` needs a scalar, and recommends the call
+ * that works on each component. */
+Expr *reject_vector_condition(Checker *c, Loc loc, const char *op, const Type *type,
+                              const char *replacement);
+
+/* remainder.c */
+
 /* What `%` means between these operands, which have been converted. */
 Operator remainder_operator(Checker *c, Loc loc, const Expr *left, const Expr *right);
 
+/* overload.c */
+
+typedef struct {
+    Function *best; /* null if no candidate takes the arguments */
+    ConversionCost cost;
+    const Function *tied;        /* as good as the best, which makes the call ambiguous */
+    const Function *tied_in_dxc; /* as good as the best to DXC, but worse by our tie-breakers */
+} OverloadChoice;
+
+/* Chooses among the callee's candidates, and reports nothing about them. */
+OverloadChoice choose_overload(Checker *c, const Callee *callee, ExprList arguments);
+/* Reports a choice that found no function or several, and returns whether it found just one. */
+bool check_overload_choice(Checker *c, const Callee *callee, ExprList arguments,
+                           const OverloadChoice *choice);
+
 /* call.c */
 
-/* Chooses among the candidates and the intrinsics of that name. With no object there must be one
- * or the other. */
+/* Resolves a call among the callee's candidates and the intrinsics of its name, and builds it. A
+ * callee with no object must have one or the other. */
 Expr *check_call(Checker *c, const Callee *callee, ExprList arguments);
 /* Whether check_call would find a function or an intrinsic that takes the arguments. */
 bool check_can_call(Checker *c, const Callee *callee, ExprList arguments);
@@ -131,32 +160,36 @@ Expr *call_operator(Checker *c, Loc loc, const char *spelling, Expr *left, Expr 
 
 /* Whether it is a groupshared variable, or a part of one. */
 bool expr_is_groupshared(const Expr *expr);
-/* Reports what cannot be assigned to, and records that the variable below it is written. */
+/* Reports what cannot be assigned to, and otherwise records that its root variable is written. */
 bool check_writable(Checker *c, Expr *target);
 /* The place to pass for an `out` or `inout` parameter of this type. */
 Expr *check_output(Checker *c, Expr *argument, const Type *type, bool is_inout);
-/* The variable that a place is part of, or null. */
-Variable *variable_below(Expr *place);
-/* Records that the variable below a place may change. */
+/* The variable that a place is part of, such as `a` in `a.b[i]`, or null. */
+Variable *root_variable(Expr *place);
+/* Records that the root variable of a place may change. */
 void mark_written(Expr *place);
-/* Prepares the object of a method, or an `inout` argument of one, which may be any value. As in DXC
- * a `const` variable is changed like another; changes to a uniform or a temporary are lost. */
-Expr *lend_to_method(Checker *c, Expr *value);
-/* Whether naming it a second time gives the same place and does nothing else. */
+/* Prepares the object of a method, or an `out` or `inout` argument of one, which need not be
+ * writable. As in DXC, a `const` variable is changed like any other, and changes to a uniform or
+ * a temporary are lost. */
+Expr *as_method_reference(Checker *c, Expr *value);
+/* Whether evaluating it a second time gives the same place and has no side effect. */
 bool is_repeatable(const Expr *place);
 
 /* evaluate.c */
 
-/* As a leaf of a numeric type. A `min16float` has 32 bits here, but a constant may keep only 16. */
+/* Converts a value to the scalar of a numeric type. A `min16float` is stored in 32 bits, but a
+ * constant may be rounded to 16. */
 Scalar convert_constant(const Checker *c, Scalar value, const Type *type);
 /* The expression's leaves if it is a constant, and otherwise null. It reports nothing. */
 const Scalar *evaluate(Checker *c, const Expr *expr);
-/* Turns an expression into a constant if it is one that no method can change, and returns it. */
+/* Turns an expression into EXPR_CONSTANT, in place, if it is a constant, and returns it. One
+ * that reads a `const` object which a method may yet change is left as it is. */
 Expr *fold(Checker *c, Expr *expr);
 /* As fold, where the language needs a constant: a `const` object has the value that it began with.
  */
 Expr *fold_required(Checker *c, Expr *expr);
-/* As fold, for a new node, but only if its own operands are known. */
+/* As fold, for a new node, but only if its direct operands are constants. So each node is
+ * evaluated once, and not again for every node above it. */
 Expr *fold_node(Checker *c, Expr *expr);
 /* Reports what is not a constant integer; `what` is like "an array's length". */
 bool check_constant_integer(Checker *c, Expr *expr, const char *what, int64_t *value);

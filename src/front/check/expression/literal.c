@@ -1,4 +1,5 @@
-/* Numbers, characters and strings, as tokens spell them. */
+/* Turns the tokens of numbers, characters and strings into constants. A number's type follows
+ * from its suffix, its size and the version of the language. */
 #include "base/diagnostic/advice.h"
 #include "front/check/expression/expression.h"
 #include "front/check/lint/lint.h"
@@ -6,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* 16 for what is no digit. */
+/* The value of a hexadecimal digit, or 16 for any other character. */
 static uint32_t digit_value(char c)
 {
     char lower = ascii_lower(c);
@@ -123,7 +124,7 @@ static ScalarKind integer_scalar(const Context *context, const char *suffix, uin
     return unsigneds || value > INT64_MAX ? SCALAR_UINT64 : SCALAR_INT64;
 }
 
-/* Of an integer with no suffix. */
+/* Warns of an integer with no suffix whose top bit is set, where that makes its sign surprising. */
 static void lint_top_bit(Checker *c, Loc loc, uint64_t value, uint32_t radix)
 {
     if (radix == 10 && value >> 63 && has_rule(c->context, RULE_C_INTEGERS)) {

@@ -1,4 +1,6 @@
-/* The operators that compute a value: unary, binary and conditional. */
+/* The unary and binary operators. Both operands of a binary one are converted to a common type,
+ * so that later stages never see mixed types. Overloaded operators are tried first, and then the
+ * forms that only glslang has. */
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/lint/lint.h"
@@ -13,7 +15,7 @@ static bool is_scoped_enum(const Type *type)
     return type->kind == TYPE_ENUM && type->record->is_scoped_enum;
 }
 
-static bool refuse_operand(Checker *c, Loc loc, Operator op, const Type *type, const char *needed)
+static bool report_operand(Checker *c, Loc loc, Operator op, const Type *type, const char *needed)
 {
     diag_error(c->context, loc, "'%s' works on %s, not on '%s'", operator_spelling(op), needed,
                spelling_of(c, type));
@@ -21,12 +23,12 @@ static bool refuse_operand(Checker *c, Loc loc, Operator op, const Type *type, c
 }
 
 /* Reports an operand that the operator cannot take. */
-static inline bool takes(Checker *c, Loc loc, Operator op, const Type *type)
+static inline bool check_operand_type(Checker *c, Loc loc, Operator op, const Type *type)
 {
     if (!type_is_numeric(type) || (is_scoped_enum(type) && !operator_is_comparison(op)))
-        return refuse_operand(c, loc, op, type, "numbers");
+        return report_operand(c, loc, op, type, "numbers");
     if (needs_integers(op) && type_scalar_class(type) == CLASS_FLOAT)
-        return refuse_operand(c, loc, op, type, "integers");
+        return report_operand(c, loc, op, type, "integers");
     return true;
 }
 
@@ -44,7 +46,7 @@ Expr *check_unary(Checker *c, Loc loc, Operator op, Expr *operand)
     Expr *overloaded = call_operator(c, loc, operator_spelling(op), operand, NULL);
     if (overloaded)
         return overloaded;
-    if (!takes(c, loc, op, operand->type))
+    if (!check_operand_type(c, loc, op, operand->type))
         return expr_error(c, loc);
 
     ScalarKind scalar = operand->type->scalar;
@@ -72,7 +74,7 @@ static ScalarKind shift_scalar(ScalarKind left, ScalarKind right)
 bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const Type *right,
                     ScalarKind *scalar)
 {
-    if (!takes(c, loc, *op, left) || !takes(c, loc, *op, right))
+    if (!check_operand_type(c, loc, *op, left) || !check_operand_type(c, loc, *op, right))
         return false;
     if (*op == OPERATOR_AND || *op == OPERATOR_OR)
         *scalar = SCALAR_BOOL;
@@ -97,11 +99,13 @@ bool working_scalar(Checker *c, Loc loc, Operator *op, const Type *left, const T
     return true;
 }
 
-static Expr *reject_vector(Checker *c, Loc loc, const char *op, const Type *type, const char *cure)
+Expr *reject_vector_condition(Checker *c, Loc loc, const char *op, const Type *type,
+                              const char *replacement)
 {
-    diag_error(c->context, loc, "since HLSL 2021 '%s' decides by a scalar, not by '%s'", op,
+    diag_error(c->context, loc, "since HLSL 2021 '%s' needs a scalar condition, not '%s'", op,
                spelling_of(c, type));
-    diag_help(c->context, "use '%s' to work on each component, or compile with -HV 2018", cure);
+    diag_help(c->context, "use '%s' to work on each component, or compile with -HV 2018",
+              replacement);
     return expr_error(c, loc);
 }
 
@@ -109,8 +113,8 @@ static Expr *check_short_circuit(Checker *c, Loc loc, Operator op, Expr *left, E
 {
     const Type *wide = left->type->leaf_count > 1 ? left->type : right->type;
     if (type_is_numeric(wide) && wide->leaf_count > 1) {
-        return reject_vector(c, loc, operator_spelling(op), wide,
-                             op == OPERATOR_AND ? "and(a, b)" : "or(a, b)");
+        return reject_vector_condition(c, loc, operator_spelling(op), wide,
+                                       op == OPERATOR_AND ? "and(a, b)" : "or(a, b)");
     }
     left = check_condition(c, left);
     right = check_condition(c, right);
@@ -121,8 +125,7 @@ static Expr *check_short_circuit(Checker *c, Loc loc, Operator op, Expr *left, E
     return fold_node(c, expr);
 }
 
-static Expr *reject_operands(Checker *c, Loc loc, const char *op, const Type *left,
-                             const Type *right)
+Expr *reject_operands(Checker *c, Loc loc, const char *op, const Type *left, const Type *right)
 {
     return expr_reject(c, loc, "'%s' cannot combine '%s' with '%s'", op, spelling_of(c, left),
                        spelling_of(c, right));
@@ -141,7 +144,8 @@ static bool is_wide_literal(Expr *expr)
     return literal_range_scalar(literal_range((LiteralRange){0}, expr)) == SCALAR_INT64;
 }
 
-/* Nothing outside a comparison can give its literal operands a type, so their values do. */
+/* The result of a comparison is a bool, so no context can give its untyped operands a type.
+ * Their values decide it. */
 static ScalarKind compared_scalar(ScalarKind scalar, Expr *left, Expr *right)
 {
     if (!scalar_kind_is_literal(scalar) ||
@@ -211,6 +215,8 @@ static bool becomes_matrix(const Type *left, const Type *right)
            right->rows == 2 && right->columns == 2;
 }
 
+/* Whether this is a `*` that glslang takes for a matrix product, as in GLSL, and not for a
+ * product of components. */
 static bool is_glsl_product(Checker *c, Operator op, const Type *left, const Type *right)
 {
     if (op != OPERATOR_MULTIPLY || !has_rule(c->context, RULE_PRODUCTS_BY_OPERATOR) ||
@@ -229,7 +235,8 @@ static Expr *transposed(Checker *c, Expr *value)
                                             : value;
 }
 
-/* This is `mul(right, left)`, but keeps the order of their effects. */
+/* The product is `mul(right, left)`. It is built as the transpose of `mul` of the transposes, so
+ * that the left operand is still evaluated first. */
 static Expr *check_glsl_product(Checker *c, Loc loc, Expr *left, Expr *right)
 {
     if (common_type(c, left->type, right->type))
@@ -264,7 +271,9 @@ static Expr *check_arithmetic(Checker *c, Loc loc, Operator written, Expr *left,
     lint_literal_overflow(c, loc, written, left, right);
     if ((written == OPERATOR_AND || written == OPERATOR_OR) && shape->leaf_count == 1)
         lint_eager_operand(c, right);
-    if (operator_is_shift(op)) /* the count is not narrowed, whatever its type here */
+    /* The count takes the shift's scalar type here, with no warning, since no value is being
+     * narrowed. */
+    if (operator_is_shift(op))
         right = convert_to(c, right, type_with_scalar(c->context, right->type, scalar));
     bool compares = operator_is_comparison(op);
     const Type *type = type_with_scalar(c->context, shape,
@@ -303,89 +312,4 @@ Expr *check_binary(Checker *c, Loc loc, Operator op, Expr *left, Expr *right)
         return expr_error(c, loc);
     Expr *sequence = chain_cut(c, &left);
     return chain_resume(c, sequence, apply_binary(c, loc, op, left, right));
-}
-
-static bool chooses_as_c(const Checker *c, const Type *left, const Type *right)
-{
-    return left->kind == TYPE_SCALAR && right->kind == TYPE_SCALAR &&
-           has_rule(c->context, RULE_C_CHOICES);
-}
-
-/* The type that both sides of `?:` become, or null. */
-static const Type *choice_type(Checker *c, const Type *left, const Type *right)
-{
-    if (left == right)
-        return left;
-    if (chooses_as_c(c, left, right))
-        return type_scalar(c->context, common_scalar_in_c(left->scalar, right->scalar));
-    if (type_is_numeric(left) && type_is_numeric(right))
-        return common_type(c, left, right);
-    if (conversion_cost(c, right, left) != NO_CONVERSION)
-        return left;
-    return conversion_cost(c, left, right) != NO_CONVERSION ? right : NULL;
-}
-
-static Expr *build_choice(Checker *c, ExprKind kind, Loc loc, Expr *condition, Expr *if_true,
-                          Expr *if_false)
-{
-    /* Each lazy choice is a level of nesting in the module, of which drivers take only some dozens.
-     */
-    enum { MOST_NESTED_CHOICES = 32 };
-    bool nests = if_false->kind == EXPR_CONDITIONAL || if_false->kind == EXPR_CASCADE;
-    if (kind == EXPR_CONDITIONAL &&
-        (chain_is_long(if_false) || (nests && if_false->depth >= MOST_NESTED_CHOICES)))
-        return chain_choice(c, loc, condition, if_true, if_false);
-    Expr *sequence = chain_cut(c, &if_false);
-    Expr *expr = expr_new(c, kind, loc, if_true->type);
-    expr->choice.condition = condition;
-    expr->choice.if_true = if_true;
-    expr->choice.if_false = if_false;
-    expr_adopt(c, expr, condition);
-    expr_adopt(c, expr, if_true);
-    expr_adopt(c, expr, if_false);
-    return chain_resume(c, sequence, fold_node(c, expr));
-}
-
-Expr *check_conditional(Checker *c, Loc loc, Expr *condition, Expr *if_true, Expr *if_false)
-{
-    if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
-        return expr_error(c, loc);
-    if (chain_is_long(if_false) && !has_rule(c->context, RULE_SHORT_CIRCUIT))
-        if_false = check_default_type(c, if_false);
-    const Type *type = choice_type(c, if_true->type, if_false->type);
-    if (!type)
-        return reject_operands(c, loc, "?:", if_true->type, if_false->type);
-
-    if (type_is_numeric(condition->type) && chooses_as_c(c, if_true->type, if_false->type))
-        condition = check_convert(c, condition, type_scalar(c->context, SCALAR_BOOL));
-    bool is_wide = type_is_numeric(condition->type) && condition->type->leaf_count > 1;
-    bool is_lazy = has_rule(c->context, RULE_SHORT_CIRCUIT);
-    if (is_wide && is_lazy)
-        return reject_vector(c, condition->loc, "?:", condition->type, "select(c, a, b)");
-    /* Every version of DXC leaves out the side that a constant does not choose. */
-    is_lazy |= !is_wide && condition->kind == EXPR_CONSTANT &&
-               !has_rule(c->context, RULE_BOTH_SIDES_ALWAYS_RUN);
-    bool selects = !is_lazy && type_is_numeric(type) && type_is_numeric(condition->type);
-    if (selects && !is_wide) {
-        lint_eager_operand(c, if_true);
-        lint_eager_operand(c, if_false);
-    }
-    if (selects) {
-        const Type *shape = common_type(c, type, condition->type);
-        if (!shape)
-            return reject_operands(c, loc, "?:", condition->type, type);
-        if (is_wide)
-            type = type_with_scalar(c->context, shape, type->scalar);
-        condition = check_convert(c, condition, type_with_scalar(c->context, type, SCALAR_BOOL));
-    } else {
-        condition = check_condition(c, condition);
-    }
-
-    type = derived_type(c, type);
-    if_true = check_convert(c, if_true, type);
-    if_false = check_convert(c, if_false, type);
-    if (expr_failed(condition) || expr_failed(if_true) || expr_failed(if_false))
-        return expr_error(c, loc);
-    return build_choice(c, selects ? EXPR_SELECT : EXPR_CONDITIONAL, loc, condition, if_true,
-                        if_false);
 }

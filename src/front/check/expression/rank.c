@@ -1,26 +1,29 @@
-/* Which types convert to which, how good each conversion is, and what two operands meet in. */
+/* The rules of implicit conversion: which types convert to which, what each conversion costs in
+ * overload resolution, and the common type of two operands. */
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/types/leaves.h"
 
-/* What a conversion can involve, from the mildest to the worst. A cost counts each in its own bits,
- * so that a sum over arguments compares the worst kind first.
+/* What a conversion can involve, from the mildest to the worst. A cost has a field of bits for
+ * each step, with the worst in the highest bits. So costs can be added over the arguments of a
+ * call, and comparing two sums compares the counts of the worst step first.
  *
- * DXC takes a scalar to its target by way of the type that the two would meet in as operands: up to
- * that type, and then down. The first two steps only settle what it finds ambiguous. */
+ * DXC converts a scalar by way of the common type of the source and the target: up to that type,
+ * and then down. `int` to `float` only goes up, and `uint` to `int` only down. The first two
+ * steps are not DXC's, and only break what it takes for a tie. */
 typedef enum {
     STEP_RESPELL,      /* to a width other than 32, or to another name for the same value */
     STEP_CHANGE_CLASS, /* among bool, integer and real */
-    STEP_SPREAD,
+    STEP_SPLAT,
     STEP_WIDEN,
     STEP_DOWN_TO_SIGNED,
     STEP_UP_TO_UNSIGNED,
     STEP_DOWN, /* any other way down: narrowing, real to integer, anything to bool */
     STEP_UP,   /* any other way up: integer to real, and from bool or an enum */
     STEP_TRUNCATE,
-} Step;
+} ConversionStep;
 
-static ConversionCost cost_of(Step step)
+static ConversionCost cost_of(ConversionStep step)
 {
     enum { BITS_PER_STEP = 7 };
     return (ConversionCost)1 << (step * BITS_PER_STEP);
@@ -28,7 +31,7 @@ static ConversionCost cost_of(Step step)
 
 ConversionCost cost_rank(ConversionCost cost)
 {
-    return cost / cost_of(STEP_SPREAD);
+    return cost / cost_of(STEP_SPLAT);
 }
 
 ConversionCost cost_sum(ConversionCost a, ConversionCost b)
@@ -43,7 +46,9 @@ static ScalarClass class_of(ScalarKind scalar)
     return format_class(scalar_kind_format(scalar));
 }
 
-/* Orders the integers, and the reals, by precision. Literals and bool yield to anything. */
+/* Orders the integers, and the floating-point types, by precision. The numbers only serve to
+ * compare: a 32-bit `half` is just below `float`, and a `min16` type just below a true 16-bit
+ * one. Untyped literals and bool are below every type. */
 static uint32_t precision_of(ScalarKind scalar)
 {
     switch (scalar) {
@@ -81,7 +86,7 @@ static ScalarKind common_real(ScalarKind left, ScalarKind right)
     }
     if (real == SCALAR_LITERAL_FLOAT)
         return other == SCALAR_LITERAL_INT ? real : SCALAR_FLOAT;
-    /* A 32-bit `half` stays one only beside what yields to anything. */
+    /* A 32-bit `half` stays a `half` only beside a bool or an untyped literal. */
     return real == SCALAR_HALF && precision_of(other) ? SCALAR_FLOAT : real;
 }
 
@@ -114,7 +119,7 @@ ScalarKind common_scalar_in_c(ScalarKind left, ScalarKind right)
     return precision_of(left) > precision_of(right) ? left : right;
 }
 
-static bool is_line(const Type *type)
+static bool is_row_or_column(const Type *type)
 {
     return type->rows == 1 || type->columns == 1;
 }
@@ -125,7 +130,7 @@ bool shape_converts(const Type *from, const Type *to)
         return true;
     if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX)
         return from->rows >= to->rows && from->columns >= to->columns;
-    if (is_line(from) && is_line(to))
+    if (is_row_or_column(from) && is_row_or_column(to))
         return from->leaf_count >= to->leaf_count;
     return from->leaf_count == to->leaf_count;
 }
@@ -239,7 +244,7 @@ static ConversionCost numeric_cost(const Checker *c, const Type *from, const Typ
         return NO_CONVERSION;
     ConversionCost cost = scalar_cost(from, to->scalar);
     if (from->leaf_count != to->leaf_count)
-        return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPREAD : STEP_TRUNCATE);
+        return cost + cost_of(from->leaf_count < to->leaf_count ? STEP_SPLAT : STEP_TRUNCATE);
     /* To DXC, `float1` is as good as `float`, and `float2x2` as `float4`. */
     if (!has_rule(c->context, RULE_GLSLANG_RANKING))
         return cost;
@@ -248,7 +253,8 @@ static ConversionCost numeric_cost(const Checker *c, const Type *from, const Typ
     return from->kind != to->kind ? cost + cost_of(STEP_RESPELL) : cost;
 }
 
-/* The cost of going on from what an `operator T()` gives. No second operator takes part. */
+/* The cost of converting the result of an `operator T()` to the wanted type. As in C++, no
+ * second operator takes part. */
 static ConversionCost cost_after(const Checker *c, const Type *result, const Type *to, bool is_cast)
 {
     if (result == to)
@@ -259,21 +265,21 @@ static ConversionCost cost_after(const Checker *c, const Type *result, const Typ
         return needs_cast && is_cast ? NO_CONVERSION - 1 : cost;
     }
     uint32_t distance = type_base_distance(result, to);
-    return distance ? distance * cost_of(STEP_SPREAD) : NO_CONVERSION;
+    return distance ? distance * cost_of(STEP_SPLAT) : NO_CONVERSION;
 }
 
-Conversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
-                                    bool is_cast)
+OperatorConversion find_conversion_operator(const Checker *c, const Type *from, const Type *to,
+                                            bool is_cast)
 {
-    Conversion best = {.cost = NO_CONVERSION};
+    OperatorConversion best = {.cost = NO_CONVERSION};
     for (; from && from->kind == TYPE_STRUCT; from = type_base(from)) {
         VEC_FOR (i, &from->record->conversions) {
             Function *method = from->record->conversions.items[i];
             ConversionCost cost = cost_after(c, method->result, to, is_cast);
             if (cost < best.cost)
-                best = (Conversion){.method = method, .cost = cost};
+                best = (OperatorConversion){.method = method, .cost = cost};
             else if (cost == best.cost && best.method && method->result != best.method->result)
-                best.rival = method;
+                best.tied = method;
         }
     }
     return best;
@@ -304,32 +310,35 @@ ConversionCost conversion_cost(Checker *c, const Type *from, const Type *to)
     if (type_is_numeric(from) && type_is_numeric(to))
         return numeric_cost(c, from, to);
     if (type_is_family(from, FAMILY_CONSTANTS) && to->kind != TYPE_OBJECT)
-        return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_SPREAD));
+        return cost_sum(conversion_cost(c, from->element, to), cost_of(STEP_SPLAT));
     if (heap_element_fits(from, to)) {
-        bool is_at_home =
+        bool is_usual_heap =
             (from->object == OBJECT_HEAP_SAMPLER) == type_is_family(to, FAMILY_SAMPLER);
-        return cost_of(is_at_home ? STEP_RESPELL : STEP_DOWN);
+        return cost_of(is_usual_heap ? STEP_RESPELL : STEP_DOWN);
     }
     if (type_differs_by_bound(from, to))
         return cost_of(STEP_RESPELL);
     uint32_t distance = type_base_distance(from, to);
     if (distance)
-        return distance * cost_of(STEP_SPREAD);
+        return distance * cost_of(STEP_SPLAT);
     /* As in C++, an operator is worse than any conversion that the language has. */
-    Conversion own = find_conversion_operator(c, from, to, false);
+    OperatorConversion own = find_conversion_operator(c, from, to, false);
     if (own.method)
         return cost_sum(own.cost, 2 * cost_of(STEP_TRUNCATE));
     return converts_by_layout(c, from, to) ? cost_of(STEP_DOWN) : NO_CONVERSION;
 }
 
+/* The value is converted back to the argument's type after the call. Outside glslang's rules
+ * even an `out` argument must also convert to the parameter's type, and may not be larger than
+ * it. */
 ConversionCost output_cost(Checker *c, const Type *argument, const Type *parameter, bool is_inout)
 {
     if (type_base_distance(argument, parameter))
         return conversion_cost(c, argument, parameter);
     ConversionCost in = conversion_cost(c, argument, parameter);
     ConversionCost out = conversion_cost(c, parameter, argument);
-    bool spreads = type_is_numeric(parameter) && parameter->leaf_count < argument->leaf_count;
-    if ((in == NO_CONVERSION || spreads) && !has_rule(c->context, RULE_LOOSE_OUTPUT_ARGUMENTS))
+    bool splats = type_is_numeric(parameter) && parameter->leaf_count < argument->leaf_count;
+    if ((in == NO_CONVERSION || splats) && !has_rule(c->context, RULE_LOOSE_OUTPUT_ARGUMENTS))
         return NO_CONVERSION;
     return is_inout ? cost_sum(in, out) : out;
 }

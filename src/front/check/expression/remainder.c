@@ -22,7 +22,8 @@ static bool glslang_folds_intrinsic(const Expr *call)
     return false;
 }
 
-/* The budget bounds the walk, since constants can name one another many times over. */
+/* Whether glslang would fold the expression. The budget bounds the walk, which could be
+ * exponential, since constants can name one another many times over. */
 static bool folds_within(const Expr *expr, int *budget)
 {
     if (--*budget < 0)

@@ -1,6 +1,8 @@
-/* Untyped literals. Before HLSL 202x a number with no suffix is a `literal int` or a
- * `literal float`. It is computed in 64 bits, and so is anything made of literals alone, such as
- * `(c ? 1 : 3) / 2`, until it meets a real type. Here the whole expression is given that type. */
+/* Untyped literals. Before HLSL 202x a number with no suffix is a `literal int` or a `literal
+ * float`, and so is any expression made of such numbers alone, such as `(c ? 1 : 3) / 2`.
+ * Constants of these types are computed in 64 bits. When such an expression meets a concrete
+ * type, this file rebuilds its tree with that type pushed down to the operands, so that later
+ * stages see no literal type. */
 
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
@@ -62,8 +64,9 @@ static ScalarKind default_scalar(Expr *expr)
     return literal_range_scalar(literal_range((LiteralRange){0}, expr));
 }
 
-/* Whether the low bits of its result depend on more than the low bits of its operands. */
-static bool needs_whole_operands(const Expr *expr)
+/* Whether the low bits of the result depend on the high bits of the operands, so that these
+ * cannot be truncated first. */
+static bool depends_on_high_bits(const Expr *expr)
 {
     return expr->kind == EXPR_BINARY &&
            (expr->binary.op == OPERATOR_DIVIDE || expr->binary.op == OPERATOR_REMAINDER ||
@@ -80,12 +83,12 @@ static ScalarKind arithmetic_scalar(Expr *expr, ScalarKind wanted)
         return wants_real ? wanted : SCALAR_FLOAT;
     if (wants_real || format_width(format) < 32)
         return default_scalar(expr);
-    if (!needs_whole_operands(expr))
+    if (!depends_on_high_bits(expr))
         return wanted;
     return format_width(format) == 64 ? SCALAR_INT64 : default_scalar(expr);
 }
 
-/* The scalar that a node is to compute in, on its way to the wanted one. */
+/* The scalar type that a node computes in, before its result is converted to the wanted one. */
 static ScalarKind computing_scalar(Expr *expr, ScalarKind wanted)
 {
     if (expr->kind == EXPR_BINARY || expr->kind == EXPR_UNARY)
@@ -102,6 +105,8 @@ static ExprList copy_of(Checker *c, ExprList list)
                       list.count};
 }
 
+/* Rounds toward zero. If rounding to nearest went away from zero, one less in the bits is the
+ * next number toward zero. */
 static Scalar toward_zero(Scalar real, ScalarFormat format)
 {
     Scalar nearest = scalar_convert(real, format);
@@ -110,8 +115,8 @@ static Scalar toward_zero(Scalar real, ScalarFormat format)
     return nearest;
 }
 
-/* DXC rounds a number toward zero where it gets its type from an expression around it, as both do
- * in `c ? 0.3 : 0.1`, and to nearest where it is converted itself. */
+/* DXC rounds a literal toward zero where it gets its type from an expression around it, as both
+ * literals do in `c ? 0.3 : 0.1`, and to nearest where it is converted directly. */
 static Expr *operand_constant(Checker *c, Expr *constant, const Type *type)
 {
     if (constant->type->scalar != SCALAR_LITERAL_FLOAT || type_scalar_class(type) != CLASS_FLOAT ||
@@ -156,7 +161,8 @@ static Expr *with_type(Checker *c, Expr *expr, ScalarKind scalar)
         return convert_to(c, expr->unary.operand, type);
 
     ScalarKind computing = computing_scalar(expr, scalar);
-    /* SPIR-V has no `acos` of a double, nor its kin, so only a constant can be that precise. */
+    /* SPIR-V has no elementary functions, such as `acos`, of a double, so only a constant can be
+     * that precise. */
     if (scalar == SCALAR_DOUBLE && computing == SCALAR_FLOAT) {
         Expr *precise = fold(c, computed_in(c, expr, scalar));
         if (precise->kind == EXPR_CONSTANT)

@@ -1,4 +1,6 @@
-/* The types that a call of a [[vk::ext_type_def]] function defines. */
+/* The SPIR-V types that a shader defines for itself. A call of a function with the attribute
+ * [[vk::ext_type_def(number, opcode)]] defines a type from the opcode and the call's arguments,
+ * and `vk::ext_type<number>` names it. */
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/template/template.h"
@@ -30,7 +32,7 @@ static SpirvOperand extension_operand(Checker *c, const Variable *parameter, con
 {
     if (!type_is_numeric(argument->type) ||
         attribute_find(parameter->annotations, ATTRIBUTE_EXT_REFERENCE)) {
-        /* Only types that are already defined, so that none can come to hold itself. */
+        /* An operand's type must be defined already, so that no type can come to contain itself. */
         if (argument->type->kind == TYPE_SPIRV && !argument->type->spirv->opcode)
             diag_error(c->context, argument->loc, "the type of this argument is not defined yet");
         return (SpirvOperand){.type = argument->type};

@@ -1,5 +1,6 @@
-/* Calls of intrinsics and of the methods of built-in objects: chooses the row, or says why none
- * fits. */
+/* Calls of intrinsics and of the methods of built-in objects. A name has one or more rows in
+ * intrinsics.def, each with a signature. This file tries them in order with match.c, and takes
+ * the first that fits, or explains why the nearest does not. */
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/match.h"
@@ -17,7 +18,8 @@ static bool is_called_as_function(uint32_t row)
     }
 }
 
-/* The first row, from this one on, that is of a method or else of a function. */
+/* The first row of the name, from this one on, that is of a method if `is_method`, and otherwise
+ * of a function. */
 static uint32_t row_from(const Checker *c, const Name *name, bool is_method, uint32_t row)
 {
     while (row < INTRINSIC_COUNT && is_called_as_function(row) == is_method)
@@ -44,7 +46,7 @@ bool intrinsic_exists(Checker *c, const Name *name)
     return first_row(c, name, false) < INTRINSIC_COUNT;
 }
 
-bool intrinsic_yields(const Name *name)
+bool intrinsic_defers_to_functions(const Name *name)
 {
     uint32_t row = 0;
     while (!name_is(name, intrinsic_name(row)) || !is_called_as_function(row))
@@ -60,6 +62,7 @@ void intrinsic_offer_names(Speller *speller)
     }
 }
 
+/* The arguments, with a method's object put first. */
 static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments)
 {
     if (!callee->object)
@@ -76,13 +79,14 @@ static ExprList with_object(Checker *c, const Callee *callee, ExprList arguments
 static IntrinsicMatch search_rows(Checker *c, const Callee *callee, ExprList arguments)
 {
     bool is_method = callee->object != NULL;
-    bool reads_values = false;
+    bool depends_on_values = false;
     IntrinsicMatch best = {.row = INTRINSIC_COUNT, .arguments = arguments};
     for (uint32_t row = first_row(c, callee->name, is_method); row < INTRINSIC_COUNT;
          row = next_row(c, callee->name, is_method, row)) {
         IntrinsicMatch match = match_row(c, row, callee->template_arguments, arguments);
-        reads_values |= match.reads_values; /* an earlier row may have failed by a value */
-        match.reads_values = reads_values;
+        /* An earlier row may have failed because of a literal's value. */
+        depends_on_values |= match.depends_on_values;
+        match.depends_on_values = depends_on_values;
         if (match.mismatch == MISMATCH_NONE)
             return match;
         if (match.mismatch > best.mismatch)
@@ -108,7 +112,8 @@ static bool has_key(const void *kept, const void *key)
     return !memcmp(&((const CachedMatch *)kept)->key, key, sizeof(CallKey));
 }
 
-/* False unless the name and the types decide, now and later: a struct may yet be completed. */
+/* Returns false if the call cannot be cached, because its name and its arguments' types may not
+ * decide the match for good. A struct, for one, may yet be completed. */
 static bool make_key(const Callee *callee, ExprList arguments, CallKey *key, uint32_t *hash)
 {
     uint32_t first = !callee->object;
@@ -151,7 +156,7 @@ static IntrinsicMatch find_match(Checker *c, const Callee *callee, ExprList argu
         return match;
     }
     IntrinsicMatch match = search_rows(c, callee, arguments);
-    if (match.mismatch == MISMATCH_NONE && !match.reads_values) {
+    if (match.mismatch == MISMATCH_NONE && !match.depends_on_values) {
         CachedMatch entry = {key, match};
         set_add(c->context, &c->intrinsic_matches, hash,
                 arena_copy(c->context, &entry, sizeof entry));

@@ -1,4 +1,10 @@
-/* Deduces T from a call's arguments, and from it the type of each parameter and of the result. */
+/* Fits a call to one row of intrinsics.def. A row's signature is generic in one type, T, whose
+ * TypeClass says what T may be. Each parameter has a Role, which is T, a type derived from T or
+ * from the method's object, or a fixed type.
+ *
+ * Matching deduces T from the arguments, works out each parameter's type from its role, and
+ * tests that the argument converts. For `lerp(float3, 1, half)` the common scalar is float and
+ * the common shape is a vector of 3, so T is `float3`, and the last two arguments are splatted. */
 #include "front/check/intrinsic/match.h"
 #include "front/check/declaration/declaration.h"
 #include "front/check/expression/expression.h"
@@ -10,7 +16,7 @@ static ScalarKind default_scalar(ScalarKind scalar)
     return scalar == SCALAR_LITERAL_INT ? SCALAR_INT : SCALAR_FLOAT;
 }
 
-/* Without literal types and enums. */
+/* Replaces a literal type by its default, and an enum by its underlying type. */
 static const Type *default_type(Checker *c, const Type *type)
 {
     if (type->kind == TYPE_ENUM)
@@ -20,7 +26,8 @@ static const Type *default_type(Checker *c, const Type *type)
     return type;
 }
 
-/* The scalar that the class makes of the arguments' common one, or SCALAR_COUNT. */
+/* T's scalar type, given the common scalar of the arguments: `sin(1)` works on a float.
+ * SCALAR_COUNT if the class has none that fits. */
 static ScalarKind class_scalar(Checker *c, TypeClass type_class, ScalarKind common)
 {
     ScalarKind scalar = default_scalar(common);
@@ -74,7 +81,8 @@ static const Type *vector_for(Checker *c, ScalarKind scalar, const Type *shape, 
     return fits ? type_vector(c->context, scalar, count) : NULL;
 }
 
-/* The type that the class makes of the arguments' common shape, or null. */
+/* T, given its scalar type and the common shape of the arguments. Null if the class has no such
+ * shape. */
 static const Type *class_type(Checker *c, TypeClass type_class, ScalarKind scalar,
                               const Type *shape)
 {
@@ -112,11 +120,10 @@ static const Type *common_shape(Checker *c, const Type *left, const Type *right)
 {
     if (left == right || right->kind == TYPE_SCALAR)
         return left;
-    bool spreads =
-        left->kind != right->kind || has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS);
-    if (type_component_count(left) == 1 && spreads)
+    bool splats = left->kind != right->kind || has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS);
+    if (type_component_count(left) == 1 && splats)
         return right;
-    if (type_component_count(right) == 1 && spreads)
+    if (type_component_count(right) == 1 && splats)
         return left;
     if (left->kind != right->kind)
         return has_rule(c->context, RULE_LOOSE_INTRINSIC_ARGUMENTS) ? common_type(c, left, right)
@@ -132,7 +139,9 @@ static bool is_word_class(TypeClass type_class)
     return type_class == T_WORD || type_class == T_LONG_WORD;
 }
 
-/* Where integer literals alone decide, their values choose T, or else leave it open. */
+/* Where all the arguments that decide T are untyped integers, their values choose its scalar. If
+ * they fit an int the result stays SCALAR_LITERAL_INT, for the class to decide, unless a
+ * negative one needs a signed word. */
 static ScalarKind literals_scalar(const IntrinsicMatch *match)
 {
     LiteralRange range = {0};
@@ -141,12 +150,13 @@ static ScalarKind literals_scalar(const IntrinsicMatch *match)
             range = literal_range(range, match->arguments.items[i]);
     }
     ScalarKind scalar = literal_range_scalar(range);
-    bool is_open =
+    bool is_undecided =
         scalar == SCALAR_INT && (range.least == 0 || !is_word_class(intrinsic_class(match->row)));
-    return is_open ? SCALAR_LITERAL_INT : scalar;
+    return is_undecided ? SCALAR_LITERAL_INT : scalar;
 }
 
-/* glslang has these for integers of one sign only, and converts the other. */
+/* glslang has `sign` only for signed integers, and the minimum and maximum of a byte-address
+ * buffer only for unsigned ones. It converts an argument of the other sign. */
 static ScalarKind with_only_sign(Checker *c, uint32_t row, ScalarKind scalar)
 {
     if (row == INTRINSIC_SIGN && scalar == SCALAR_UINT)
@@ -159,7 +169,7 @@ static const Type *deduce_numeric(Checker *c, IntrinsicMatch *match, TypeClass t
 {
     ScalarKind scalar = SCALAR_COUNT;
     const Type *shape = NULL;
-    uint32_t shaped = 0; /* an argument to blame for the shape */
+    uint32_t shape_source = 0; /* an argument to blame for the shape */
     VEC_FOR (i, &match->arguments) {
         Parameter parameter = signature_parameter(&match->signature, i);
         const Type *type = match->arguments.items[i]->type;
@@ -174,22 +184,22 @@ static const Type *deduce_numeric(Checker *c, IntrinsicMatch *match, TypeClass t
             scalar = scalar == SCALAR_COUNT ? type->scalar : common_scalar(scalar, type->scalar);
         if (gives_shape) {
             if (type->kind != TYPE_SCALAR)
-                shaped = i;
+                shape_source = i;
             type = default_type(c, type);
             shape = shape ? common_shape(c, shape, type) : type;
             if (!shape)
                 return NULL;
         }
     }
-    match->reads_values = scalar == SCALAR_LITERAL_INT;
-    if (match->reads_values)
+    match->depends_on_values = scalar == SCALAR_LITERAL_INT;
+    if (match->depends_on_values)
         scalar = literals_scalar(match);
     ScalarKind kind =
         class_scalar(c, type_class, scalar == SCALAR_COUNT ? SCALAR_LITERAL_FLOAT : scalar);
     if (kind == SCALAR_COUNT)
         return NULL;
     kind = with_only_sign(c, match->row, kind);
-    match->culprit = shaped;
+    match->culprit = shape_source;
     return class_type(c, type_class, kind, shape ? shape : type_scalar(c->context, kind));
 }
 
@@ -215,6 +225,8 @@ static const Type *deduce_atomic(IntrinsicMatch *match, TypeClass type_class)
     return type_class != T_ATOMIC_FLOAT && format_width(type_format(type)) >= 32 ? type : NULL;
 }
 
+/* The T that a buffer's `Load` or `Store` moves: the template argument, or else the stored
+ * value's type, or else `uint`. */
 static const Type *deduce_stored(Checker *c, IntrinsicMatch *match, TemplateArguments given)
 {
     const Type *type = given.count ? given.items[0].type : first_t(match);
@@ -460,6 +472,7 @@ Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprLi
     return expr;
 }
 
+/* The subscripts and the other accessors of objects name storage, so they are places. */
 static void mark_place(Expr *expr, const Type *object)
 {
     switch (expr->intrinsic.row) {
@@ -481,8 +494,8 @@ static void mark_place(Expr *expr, const Type *object)
     }
 }
 
-/* As with an operator, a real result of literals alone is a literal, so `double d = sqrt(2.0)` has
- * a double's precision. */
+/* As with an operator, a floating-point result of untyped literals alone is an untyped literal,
+ * so `double d = sqrt(2.0)` has a double's precision. */
 static bool gives_literal(const IntrinsicMatch *match)
 {
     TypeClass type_class = intrinsic_class(match->row);
@@ -520,7 +533,8 @@ static const Type *result_type(Checker *c, const IntrinsicMatch *match)
     }
 }
 
-/* What is loaded keeps the type that its author named. */
+/* Whether derived_type applies to the result. It does not to `Load<T>`, which keeps the type
+ * that was named. */
 static bool derives_result(const IntrinsicMatch *match)
 {
     Role role = match->signature.result;

@@ -1,10 +1,11 @@
-/* Fits the arguments of a call to one row of intrinsics.def. */
+/* Fits the arguments of a call to one row of intrinsics.def, and builds the call's node. */
 #pragma once
 
 #include "front/ast/intrinsic.h"
 #include "front/check/expression/expression.h"
 
-/* From the furthest from a match to the nearest. */
+/* Why a row does not fit. These are in the order of the tests, so a greater one came nearer to a
+ * match, and its row is the one that an error explains. */
 typedef enum {
     MISMATCH_OBJECT,
     MISMATCH_COUNT,
@@ -18,11 +19,15 @@ typedef struct {
     uint32_t row;
     ExprList arguments; /* a method's object is the first */
     Signature signature;
+    /* The type of a method's object, or null; and what the signature's T was deduced as. */
     const Type *object, *t;
     Mismatch mismatch;
+    /* The index of the argument to blame for a mismatch. */
     uint32_t culprit;
     ConversionCost cost;
-    bool reads_values; /* of literals, so arguments of the same types may match otherwise */
+    /* The values of untyped literals took part, so another call with the same types may match
+     * differently. */
+    bool depends_on_values;
 } IntrinsicMatch;
 
 IntrinsicMatch match_row(Checker *c, uint32_t row, TemplateArguments given, ExprList arguments);
@@ -32,5 +37,7 @@ const Type *match_parameter_type(Checker *c, const IntrinsicMatch *match, uint32
 Expr *match_build(Checker *c, Loc loc, IntrinsicMatch *match);
 /* A node whose arguments are ready. */
 Expr *intrinsic_node(Checker *c, Loc loc, uint32_t row, const Type *type, ExprList arguments);
-/* Such as "an integer scalar or vector". */
+/* An access that is not complete yet, such as `texture.mips`, with the arguments so far. */
+Expr *unfinished_access(Checker *c, Loc loc, ObjectKind kind, ExprList arguments);
+/* For a message: a phrase such as "vectors of three". */
 const char *type_class_description(TypeClass type_class);

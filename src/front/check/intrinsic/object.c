@@ -1,10 +1,8 @@
-/* What built-in objects have besides methods: subscripts, members and conversions. Also the values
- * that the language predeclares. */
+/* What built-in objects have besides methods: subscripts, members and conversions. Each becomes
+ * a call of a row of intrinsics.def, so that later stages see only EXPR_INTRINSIC. */
 #include "front/check/expression/expression.h"
 #include "front/check/intrinsic/intrinsic.h"
 #include "front/check/intrinsic/match.h"
-
-#include <string.h>
 
 static ExprList appended(Checker *c, ExprList list, Expr *last)
 {
@@ -15,23 +13,27 @@ static ExprList appended(Checker *c, ExprList list, Expr *last)
     return copy;
 }
 
-static ExprList only(Checker *c, Expr *expr)
+static ExprList list_of_one(Checker *c, Expr *expr)
 {
     return appended(c, (ExprList){0}, expr);
 }
 
-/* `texture.mips`, `texture.mips[level]` and the heaps gather arguments for what completes them. */
-static Expr *unfinished(Checker *c, Loc loc, ObjectKind kind, ExprList arguments)
+/* Some accesses take several steps, as `texture.mips[level][position]` does. Each step before
+ * the last gives a node of an internal object type, which only collects the arguments for the
+ * last. */
+Expr *unfinished_access(Checker *c, Loc loc, ObjectKind kind, ExprList arguments)
 {
     const Type *type = type_object(c->context, kind, NULL, 0, 0);
     return intrinsic_node(c, loc, INTRINSIC_UNFINISHED, type, arguments);
 }
 
-/* The arguments gathered so far. It can have none by passing through an operator. */
-static bool gathered(Checker *c, const Expr *expr, ExprList *arguments)
+/* Gets the arguments that an unfinished access has collected. It reports a value of such a type
+ * that came out of an operator, as in `(a, texture.mips)`, since its arguments are lost. */
+static bool unfinished_arguments(Checker *c, const Expr *expr, ExprList *arguments)
 {
     if (expr->kind != EXPR_INTRINSIC || expr->intrinsic.row != INTRINSIC_UNFINISHED) {
-        diag_error(c->context, expr->loc, "'%s' must be used where it is named",
+        diag_error(c->context, expr->loc,
+                   "'%s' must be indexed or converted at once, and cannot pass through an operator",
                    type_spelling(c->context, expr->type));
         return false;
     }
@@ -60,17 +62,18 @@ static Expr *subscript(Checker *c, Loc loc, uint32_t row, ExprList arguments)
 static Expr *index_unfinished(Checker *c, Loc loc, Expr *object, Expr *index)
 {
     ExprList so_far;
-    if (!gathered(c, object, &so_far))
+    if (!unfinished_arguments(c, object, &so_far))
         return expr_error(c, loc);
     ObjectKind kind = object->type->object;
     if (kind == OBJECT_RESOURCE_HEAP || kind == OBJECT_SAMPLER_HEAP) {
         index = check_convert(c, index, type_scalar(c->context, SCALAR_UINT));
         kind = kind == OBJECT_RESOURCE_HEAP ? OBJECT_HEAP_RESOURCE : OBJECT_HEAP_SAMPLER;
-        return unfinished(c, loc, kind, only(c, index));
+        return unfinished_access(c, loc, kind, list_of_one(c, index));
     }
     ExprList arguments = appended(c, so_far, index);
+    /* The texture and the level or the sample are known, and the position is still to come. */
     if (arguments.count == 2)
-        return unfinished(c, loc, kind, arguments);
+        return unfinished_access(c, loc, kind, arguments);
     return subscript(c, loc, kind == OBJECT_MIPS ? INTRINSIC_MIP_TEXEL : INTRINSIC_SAMPLE_TEXEL,
                      arguments);
 }
@@ -99,13 +102,14 @@ Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index)
         return expr_error(c, loc);
     if (awaits_subscript(object->type->object))
         return index_unfinished(c, loc, object, index);
-    return subscript(c, loc, subscript_row(object->type), appended(c, only(c, object), index));
+    return subscript(c, loc, subscript_row(object->type),
+                     appended(c, list_of_one(c, object), index));
 }
 
 Expr *check_object_contents(Checker *c, Expr *object)
 {
     IntrinsicMatch match =
-        match_row(c, INTRINSIC_CONTENTS, (TemplateArguments){0}, only(c, object));
+        match_row(c, INTRINSIC_CONTENTS, (TemplateArguments){0}, list_of_one(c, object));
     return match_build(c, object->loc, &match);
 }
 
@@ -115,9 +119,9 @@ Expr *check_object_member(Checker *c, Loc loc, Expr *object, const Name *name)
     if (receivers_include(ON_CONSTANTS, type))
         return check_member(c, loc, check_object_contents(c, object), name);
     if (name_is(name, "mips") && receivers_include(ON_MIPPED, type))
-        return unfinished(c, loc, OBJECT_MIPS, only(c, object));
+        return unfinished_access(c, loc, OBJECT_MIPS, list_of_one(c, object));
     if (name_is(name, "sample") && receivers_include(ON_MULTISAMPLED, type))
-        return unfinished(c, loc, OBJECT_SAMPLES, only(c, object));
+        return unfinished_access(c, loc, OBJECT_SAMPLES, list_of_one(c, object));
     diag_error(c->context, loc, "'%s' has no member named '%s'", type_spelling(c->context, type),
                name->text);
     if (receivers_include(ON_POINTER, type))
@@ -140,7 +144,7 @@ Expr *check_heap_element(Checker *c, Expr *element, const Type *to)
         return check_conditional(c, element->loc, element->choice.condition, if_true, if_false);
     }
     ExprList index;
-    if (!gathered(c, element, &index))
+    if (!unfinished_arguments(c, element, &index))
         return expr_error(c, element->loc);
     uint32_t row = element->type->object == OBJECT_HEAP_SAMPLER ? INTRINSIC_HEAP_SAMPLER
                                                                 : INTRINSIC_HEAP_RESOURCE;
@@ -163,84 +167,13 @@ Expr *check_pointer_conversion(Checker *c, Loc loc, const Type *to, Expr *operan
 {
     const Type *address = type_scalar(c->context, SCALAR_UINT64);
     if (type_is_family(to, FAMILY_POINTER) && is_integer_scalar(operand->type)) {
-        ExprList arguments = only(c, check_convert(c, operand, address));
+        ExprList arguments = list_of_one(c, check_convert(c, operand, address));
         return intrinsic_node(c, loc, INTRINSIC_REINTERPRET_CAST, to, arguments);
     }
     if (pointer_casts_to(operand->type, to)) {
         Expr *number =
-            intrinsic_node(c, loc, INTRINSIC_REINTERPRET_CAST, address, only(c, operand));
+            intrinsic_node(c, loc, INTRINSIC_REINTERPRET_CAST, address, list_of_one(c, operand));
         return check_cast(c, loc, to, number);
-    }
-    return NULL;
-}
-
-static const struct {
-    const char *name;
-    uint32_t value;
-} constants[] = {
-    {"RAY_FLAG_NONE", 0},
-    {"RAY_FLAG_FORCE_OPAQUE", 0x1},
-    {"RAY_FLAG_FORCE_NON_OPAQUE", 0x2},
-    {"RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH", 0x4},
-    {"RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 0x8},
-    {"RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 0x10},
-    {"RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 0x20},
-    {"RAY_FLAG_CULL_OPAQUE", 0x40},
-    {"RAY_FLAG_CULL_NON_OPAQUE", 0x80},
-    {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
-    {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
-    {"RAY_FLAG_FORCE_OMM_2_STATE", RAY_FLAG_FORCE_MICROMAP_2_STATE},
-    {"RAYQUERY_FLAG_NONE", 0},
-    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", QUERY_FLAG_ALLOW_MICROMAPS},
-    {"RAYTRACING_PIPELINE_FLAG_NONE", 0},
-    {"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100},
-    {"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
-    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400},
-    {"CLUSTER_ID_INVALID", UINT32_MAX},
-    {"HIT_KIND_NONE", 0},
-    {"HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE},
-    {"HIT_KIND_TRIANGLE_BACK_FACE", 0xFF},
-    {"COMMITTED_NOTHING", 0},
-    {"COMMITTED_TRIANGLE_HIT", 1},
-    {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
-    {"CANDIDATE_NON_OPAQUE_TRIANGLE", 0},
-    {"CANDIDATE_PROCEDURAL_PRIMITIVE", 1},
-    {"UAV_MEMORY", BARRIER_UAV_MEMORY},
-    {"GROUP_SHARED_MEMORY", BARRIER_GROUP_SHARED_MEMORY},
-    {"NODE_INPUT_MEMORY", BARRIER_NODE_INPUT_MEMORY},
-    {"NODE_OUTPUT_MEMORY", BARRIER_NODE_OUTPUT_MEMORY},
-    {"ALL_MEMORY", BARRIER_ALL_MEMORY},
-    {"GROUP_SYNC", BARRIER_GROUP_SYNC},
-    {"GROUP_SCOPE", BARRIER_GROUP_SCOPE},
-    {"DEVICE_SCOPE", BARRIER_DEVICE_SCOPE},
-    {"REORDER_SCOPE", BARRIER_REORDER_SCOPE},
-    {"vk::CrossDeviceScope", 0},
-    {"vk::DeviceScope", 1},
-    {"vk::WorkgroupScope", 2},
-    {"vk::SubgroupScope", 3},
-    {"vk::InvocationScope", 4},
-    {"vk::QueueFamilyScope", 5},
-};
-
-void builtin_value_offer_names(Speller *speller)
-{
-    speller_offer(speller, "ResourceDescriptorHeap");
-    speller_offer(speller, "SamplerDescriptorHeap");
-    for (uint32_t i = 0; i < COUNT_OF(constants); i++)
-        speller_offer(speller, constants[i].name);
-}
-
-Expr *check_builtin_value(Checker *c, Loc loc, const Name *name)
-{
-    if (name_is(name, "ResourceDescriptorHeap"))
-        return unfinished(c, loc, OBJECT_RESOURCE_HEAP, (ExprList){0});
-    if (name_is(name, "SamplerDescriptorHeap"))
-        return unfinished(c, loc, OBJECT_SAMPLER_HEAP, (ExprList){0});
-    for (uint32_t i = 0; i < COUNT_OF(constants); i++) {
-        if (constants[i].name[0] == name->text[0] && strcmp(constants[i].name, name->text) == 0) {
-            return expr_constant(c, loc, type_scalar(c->context, SCALAR_UINT),
-                                 scalar_from_integer(FORMAT_U32, constants[i].value));
-        }
     }
     return NULL;
 }
