@@ -28,7 +28,7 @@ static void compare_short_cut(Context *context, void *data)
             continue;
         lexer_next(&lexer); /* so that its word is known */
 
-        Quick quick = quick_begin(&again);
+        QuickLexer quick = quick_begin(&again);
         Token token;
         if (!quick_next(&quick, false, &token))
             continue;
@@ -46,7 +46,9 @@ int main(void)
     CHECK(context_guard(&context, compare_short_cut, &taken) && taken > 100000);
     arena_release(&context.arena);
 
-    for (TokenKind kind = TOKEN_FIRST_PUNCTUATOR; kind < TOKEN_KIND_COUNT; kind++) {
+    for (TokenKind kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+        if (!token_kind_is_punctuator(kind) && !token_kind_is_keyword(kind))
+            continue;
         const char *spelling = token_kind_spelling(kind);
         CHECK(scans_as(spelling, kind, strlen(spelling)));
         CHECK(token_is_word(&(Token){.kind = kind}) == (spelling[0] >= 'a' && spelling[0] <= 'z'));

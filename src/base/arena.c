@@ -11,21 +11,23 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
-/* A small shader fits in the first chunk, of which it pays only for the pages that it touches. One
- * large page costs no more than fifty of those, so later chunks are a whole number of large pages,
- * with their headers. */
+/* A small shader fits in the first chunk, and pays only for the pages that it touches. Faulting in
+ * one huge page costs no more than fifty small ones, so each later chunk, with its header, is a
+ * whole number of huge pages. */
 enum { FIRST_CHUNK = (896 << 10) - 64, LATER_CHUNK = (4 << 20) - 64 };
-/* Aligning a chunk to a large page wastes address space, so a large compilation takes fewer. */
+/* Aligning a chunk to a huge page wastes address space, so a large compilation takes fewer and
+ * larger chunks. */
 enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };
 
-static_assert(offsetof(Context, arena) == 0, "arena.h finds the arena so");
+static_assert(offsetof(Context, arena) == 0, "arena_allocate_raw casts a Context to its arena");
 
 typedef struct Chunk {
     struct Chunk *older;
     uint64_t size;
 } Chunk;
 
-/* Lies at the start of memory that was given back. */
+/* Where the arena was allocating before it moved to a recycled block. It is stored at the start of
+ * that block. */
 typedef struct Bookmark {
     struct Bookmark *older;
     char *next, *end;
@@ -42,8 +44,9 @@ static _Noreturn void run_out(Context *context)
     context_abandon(context);
 }
 
-/* A long shader earns the memory that it needs. A short one must not conjure more, by templates or
- * by whatever else the other limits overlook. */
+/* Enforces the limit on memory, which grows with the length of the source. So a long shader
+ * compiles, while a short one cannot exhaust memory through templates or anything else that the
+ * other limits overlook. */
 static void limit_memory(Context *context, size_t size)
 {
     enum { EARNED_BY_A_BYTE = 64 };
@@ -108,26 +111,11 @@ void *arena_allocate_slowly(Context *context, size_t size)
     return memory;
 }
 
-/* Most arrays are a few words, which take less time to clear than memset takes to start. The arena
- * pads each allocation to whole words. */
-static void *clear(void *memory, size_t size)
-{
-    enum { WORD = 8, SMALL = 4 * WORD };
-    if (ARENA_GAP != 0 || size > SMALL || size == 0)
-        return memset(memory, 0, size);
-    size_t last = (size - 1) / WORD * WORD;
-    memset(memory, 0, WORD);
-    memset((char *)memory + MIN(last, WORD), 0, WORD);
-    memset((char *)memory + MIN(last, 2 * (size_t)WORD), 0, WORD);
-    memset((char *)memory + last, 0, WORD);
-    return memory;
-}
-
 void *arena_allocate_array(Context *context, size_t count, size_t size)
 {
     if (count > INT32_MAX || (uint64_t)count * size > INT32_MAX)
         run_out(context);
-    return clear(arena_allocate_raw(context, count * size), count * size);
+    return arena_allocate(context, count * size);
 }
 
 void *arena_copy(Context *context, const void *bytes, size_t size)
@@ -191,8 +179,8 @@ void arena_release(Arena *arena)
     *arena = (Arena){.allocator = allocator};
 }
 
-static NEVER_INLINE void *grow_any(Context *context, const void *items, uint32_t *capacity,
-                                   uint32_t needed, size_t item_size)
+void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
+                  size_t item_size)
 {
     uint64_t doubled = MAX((uint64_t)*capacity * 2, item_size > 16 ? 2 : 4);
     uint64_t count = MAX(doubled, needed);
@@ -202,20 +190,8 @@ static NEVER_INLINE void *grow_any(Context *context, const void *items, uint32_t
     size_t size = (size_t)count * item_size;
     char *grown = arena_allocate_raw(context, size);
     *capacity = (uint32_t)count;
-    if (!old_size)
-        return clear(grown, size);
-    memcpy(grown, items, old_size);
+    if (old_size)
+        memcpy(grown, items, old_size);
     memset(grown + old_size, 0, size - old_size);
     return grown;
-}
-
-/* Most vectors are of a few pointers, and never grow again. */
-void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
-                  size_t item_size)
-{
-    enum { FEW = 4 };
-    if (*capacity || needed > FEW || item_size != sizeof(void *))
-        return grow_any(context, items, capacity, needed, item_size);
-    *capacity = FEW;
-    return arena_allocate(context, FEW * sizeof(void *));
 }

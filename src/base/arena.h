@@ -1,5 +1,6 @@
-/* Memory that lives as long as its Context. Allocation never returns null: when memory runs out,
- * the compilation is abandoned. Everything allocated starts as zeros. */
+/* The arena: memory that lives as long as its Context, and is freed all at once. Allocation never
+ * returns null: when memory runs out, the compilation is abandoned. Memory is zeroed, except by the
+ * functions named `raw`. */
 #pragma once
 
 #include "base/common.h"
@@ -18,7 +19,8 @@ enum { ARENA_GAP = 8 };
 enum { ARENA_GAP = 0 };
 #endif
 
-/* How far ahead the steps that allocate most send for memory. Writing would else wait for it. */
+/* How many bytes ahead the steps that allocate most prefetch the arena, so that their writes do not
+ * miss the cache. */
 enum { ARENA_AHEAD = 1024 };
 
 /* Where an arena gets its chunks. With null functions, that is malloc and free. */
@@ -32,12 +34,13 @@ typedef struct {
     Allocator allocator;
     struct Chunk *chunks;
     char *next, *end;
-    struct Bookmark *bookmark; /* where to go on once memory that was given back is full */
+    /* where to continue once recycled memory is full; see arena_give_back */
+    struct Bookmark *bookmark;
     size_t total;
-    size_t grace; /* how far it may pass its limit, so that the error can be told */
+    size_t grace; /* bytes allowed beyond the limit, so that the error can be reported */
 } Arena;
 
-/* What arena_allocate_raw does when the current chunk may not do. */
+/* The slow path of arena_allocate_raw, for when the current chunk may be too small. */
 void *arena_allocate_slowly(Context *context, size_t size);
 
 /* The room that an allocation takes. */
@@ -67,11 +70,12 @@ void *arena_allocate_array(Context *context, size_t count, size_t size);
 void *arena_copy(Context *context, const void *bytes, size_t size);
 /* The copy ends in a zero byte. */
 char *arena_string(Context *context, const char *text, size_t length);
-/* A hint that about this much will be allocated, so that large pages are used from now on. */
+/* A hint that about this much will be allocated, so that huge pages are used from now on. */
 void arena_expect(Context *context, size_t size);
-/* Takes what follows from memory that someone else owns, until that is full. */
+/* Makes the arena allocate from this block, which the caller owns, until the block is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
-/* Takes back bytes of its chunks that are dead. They are used first, as fresh pages are dear. */
+/* Recycles a dead block of the arena. It is allocated from next, which avoids the page faults of
+ * fresh memory. */
 void arena_give_back(Arena *arena, void *memory, size_t size);
 /* How many bytes of its chunks are taken. */
 size_t arena_used(const Arena *arena);

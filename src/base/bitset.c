@@ -1,4 +1,4 @@
-/* Searching a bit set. */
+/* Searches a bit set for a run of free numbers, as when bindings or locations are assigned. */
 #include "base/bitset.h"
 
 uint32_t bitset_free_run(const BitSet *set, uint32_t start, uint32_t length)

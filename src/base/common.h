@@ -9,7 +9,7 @@
 /* One compilation's memory, names, sources and diagnostics. See context.h. */
 typedef struct Context Context;
 
-/* A byte of some source file. See source.h. Zero is nowhere. */
+/* The location of a byte of some source file; see source.h. Zero is no location. */
 typedef uint32_t Loc;
 #define NO_LOC ((Loc)0)
 
@@ -23,9 +23,9 @@ typedef uint32_t Loc;
 #define PRINTF_LIKE(pattern, first)
 #endif
 
-/* ALWAYS_INLINE is for the few that run once a token, and NEVER_INLINE for the long way
- * round in such a function, whose registers and stack the short way should not pay for. It also
- * keeps large locals out of frames that a deep recursion would multiply. */
+/* ALWAYS_INLINE is for the few functions that run once a token. NEVER_INLINE is for a slow path,
+ * whose registers and stack the fast path should not pay for, and for keeping large locals out of
+ * the frames of a deep recursion. */
 #ifdef __GNUC__
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
@@ -38,7 +38,8 @@ typedef uint32_t Loc;
 #endif
 #endif
 
-/* Hints that the bytes at a distance from an object will soon be used. They need not exist. */
+/* Hints that `size` bytes, at a distance from an object, will soon be used. The address need not be
+ * valid. */
 static ALWAYS_INLINE void prefetch(const void *object, intptr_t distance, size_t size)
 {
 #ifdef __GNUC__

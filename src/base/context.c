@@ -28,8 +28,10 @@ bool context_guard(Context *context, void (*work)(Context *context, void *data),
 
 void context_abandon(Context *context)
 {
+    /* A cache's own Context has no guard. If its memory runs out, it may be half updated, so it is
+     * tainted, and the compilation that was using it is abandoned. */
     if (context->lasting && context == &context->lasting->context) {
-        context->lasting->is_spoiled = true;
+        context->lasting->is_tainted = true;
         context = context->lasting->user;
         context->is_out_of_memory = true;
     }
@@ -50,7 +52,7 @@ void context_poll(Context *context)
 
 void limit_exceeded(Context *context, Limit limit, Loc loc)
 {
-    /* A limit ends the compilation even in a trial, so it has to be heard. */
+    /* A limit ends the compilation even inside a trial, where errors are otherwise not reported. */
     context->diagnostics.trial_depth = 0;
     diag_error(context, loc, "more than %u %s, which is the limit", limits[limit].most,
                limits[limit].what);

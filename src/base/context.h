@@ -1,4 +1,5 @@
-/* All the state of one compilation, or of the stages of one pipeline. There is no other. */
+/* All the state of one compilation, or of the stages of one pipeline. The library has no mutable
+ * globals, so Contexts on different threads are independent. */
 #pragma once
 
 #include "base/arena.h"
@@ -22,9 +23,10 @@ typedef struct {
 struct Context {
     Arena arena;
     const struct Options *options; /* of the stage being compiled; see options.h */
-    struct Lasting *lasting;       /* null unless a cache lends one, and then it has the names */
+    /* null without a cache; otherwise it holds the names, in place of `names` */
+    struct Lasting *lasting;
     NameTable names;
-    VEC(Source *) sources, sources_by_loc; /* the first are in the order they were read */
+    VEC(Source *) sources, sources_by_loc; /* `sources` is in the order of reading */
     size_t source_bytes;
     VEC(Expansion) expansions;
     Diagnostics diagnostics;
@@ -47,9 +49,10 @@ static inline bool has_rule(const Context *context, Rule rule)
     return language_has_rule(front_options(context)->language, rule);
 }
 
-/* Runs `work`, and returns false if it was abandoned. Everything that allocates runs inside. */
+/* Runs `work`, and returns false if context_abandon ended it. Any allocation may abandon, so all
+ * code that allocates must run inside a guard. */
 bool context_guard(Context *context, void (*work)(Context *context, void *data), void *data);
-/* Leaves the innermost context_guard. The caller has reported why. */
+/* Jumps out to the innermost context_guard. The caller must have reported why. */
 _Noreturn void context_abandon(Context *context);
 /* Abandons the compilation if its canceller says so. */
 void context_poll(Context *context);

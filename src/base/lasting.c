@@ -5,7 +5,7 @@ enum { SLAB_BYTES = 32 << 10 };
 
 struct Slab {
     Slab *next;
-    size_t used; /* known once another is taken, or it is handed over */
+    size_t used; /* set when allocation leaves this slab */
     char bytes[SLAB_BYTES];
 };
 

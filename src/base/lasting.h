@@ -1,29 +1,34 @@
-/* What outlives a compilation, so that the next can use its work: names and the text of files.
- * Compilations that share a Lasting get the same Name for the same word, and the same Locs for the
- * same file. So neither a name's id nor the order of two files' Locs may decide anything. */
+/* Lasting memory is the part of a cache that outlives each compilation: names, the text of files,
+ * and the saved work of front/resume. Compilations that share a Lasting get the same Name for the
+ * same word, and the same Locs for the same file, which is what lets them compare saved tokens. The
+ * price is that a name's id, and the order of two files' Locs, depend on earlier compilations, so
+ * no output may depend on either. */
 #pragma once
 
 #include "base/context.h"
 
 typedef struct Slab Slab;
 
-/* Memory that snapshots point to and do not copy. */
+/* A bump allocator, in slabs, for the checker's data that never changes once it is built, such as
+ * function bodies. A snapshot copies the arena, but only takes ownership of these slabs. */
 typedef struct {
-    Slab *taken, *free; /* the first are those that no snapshot has yet, the newest first */
+    Slab *taken, *free; /* `taken` are those that no snapshot owns yet, the newest first */
     char *next, *end;
-    size_t allowance; /* how much more the compilation may take; zero unless it is on the bench */
+    size_t allowance; /* bytes that may still be taken; zero if no snapshot can be made */
 } ImmutableMemory;
 
 typedef struct Lasting {
-    Context context; /* its memory and its names */
+    Context context; /* only its arena and its names are used */
     Context *user;   /* the compilation that is abandoned if that memory runs out */
-    Set texts;       /* see source.c */
+    Set texts;       /* the text of each file that has been read; see source.c */
     ImmutableMemory immutable;
+    /* Locs up to this one have been given to those texts. */
     Loc next_start;
-    uint32_t use_count;                       /* of compilations so far, with this one */
-    uint32_t inherited_names;                 /* how many there were when this one began */
-    uint64_t replayed_tokens, resumed_tokens; /* that were not preprocessed, or not parsed, again */
-    bool is_spoiled; /* it holds something that no later compilation may see */
+    uint32_t use_count;       /* of compilations so far, with this one */
+    uint32_t inherited_names; /* how many names there were when this compilation began */
+    /* Statistics: the tokens that did not have to be preprocessed again, and parsed again. */
+    uint64_t replayed_tokens, resumed_tokens;
+    bool is_tainted; /* its contents are unsafe to reuse, so the next compilation resets it */
 } Lasting;
 
 /* Whether the compilation should go on without keeping any more of its work. */
@@ -32,17 +37,19 @@ static inline bool lasting_is_full(const Lasting *lasting)
     return lasting->context.arena.total > 192 << 20;
 }
 
-/* Hands over the slabs that have been taken. Nothing more is put in them. */
+/* Returns the slabs taken since the last call, which the caller now owns. Nothing more is allocated
+ * in them. */
 Slab *immutable_close(ImmutableMemory *immutable);
 /* Takes back slabs that nothing points to any more. */
 void immutable_release(ImmutableMemory *immutable, Slab *slabs);
 /* For assertions: changes if the bytes of the slabs do. */
 uint32_t immutable_hash(const Slab *slabs);
-/* What allocate_immutable does when the current slab will not do. */
+/* The slow path of allocate_immutable. It falls back on the arena if no slab may be taken. */
 void *allocate_immutable_slowly(Context *context, size_t size);
 
-/* Raw memory for what never changes once the outermost declaration that made it has ended. The
- * arena would do, but half of it would then be copied and compared for nothing. */
+/* Memory, not zeroed, for data that never changes once the top-level declaration that made it has
+ * ended. The arena would be correct too, but such data is half of the checker's memory, and each
+ * snapshot would copy and compare it. */
 static inline void *allocate_immutable(Context *context, size_t size)
 {
     if (!context->lasting)
@@ -59,13 +66,14 @@ static inline void *allocate_immutable(Context *context, size_t size)
 #define NEW_IMMUTABLE(context, Type) \
     ((Type *)memset(allocate_immutable(context, sizeof(Type)), 0, sizeof(Type)))
 
-/* As VEC_RESERVE, for a vector that is empty. Its room is not cleared. */
+/* As VEC_RESERVE, in immutable memory. The vector must be empty, and its items are not zeroed. */
 #define RESERVE_IMMUTABLE(context, vector, needed) \
     ((vector)->capacity = (needed),                \
      (void)((vector)->items =                      \
                 allocate_immutable(context, (vector)->capacity * sizeof *(vector)->items)))
 
-/* As VEC_PUSH. Most lists stay short, and so need none of the arena. */
+/* As VEC_PUSH, but the first four items are in immutable memory. Few lists grow longer, and those
+ * move to the arena. */
 #define PUSH_IMMUTABLE(context, vector, ...)                               \
     ((vector)->capacity ? (void)0 : RESERVE_IMMUTABLE(context, vector, 4), \
      VEC_PUSH(context, vector, __VA_ARGS__))

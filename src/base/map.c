@@ -104,7 +104,8 @@ uint32_t hash_bytes(const void *bytes, size_t length)
         memcpy(&word, at, sizeof word);
         hash = hash_combine(hash, word);
     }
-    /* The rest, in pieces that may overlap, with no loop whose end the processor must guess. */
+    /* The last few bytes are read by loads that may overlap, which spares a loop of unpredictable
+     * length. */
     uint32_t halves[2] = {0};
     if (length >= sizeof halves[0]) {
         memcpy(&halves[0], at, sizeof halves[0]);

@@ -1,7 +1,7 @@
-/* The table of names. */
+/* Interns names in a hash table with chaining. */
 #include "base/lasting.h"
 
-/* Names stay in the order that they came, since the commonest come early. */
+/* Each chain keeps its oldest names first, since the commonest names are met early. */
 static void grow_table(Context *context, NameTable *table)
 {
     NameTable old = *table;
@@ -19,12 +19,13 @@ static void grow_table(Context *context, NameTable *table)
     }
 }
 
-/* The octet of fewer than eight bytes, from pieces that may overlap. */
-static uint64_t short_octet_at(const char *text, size_t length)
+/* Reads fewer than eight bytes as a chunk padded with zeros. The loads may overlap, which spares a
+ * loop. */
+static uint64_t load_partial_chunk(const char *text, size_t length)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     if (length >= 4)
-        return quartet_at(text) | (uint64_t)quartet_at(text + length - 4) << 8 * (length - 4);
+        return load_le32(text) | (uint64_t)load_le32(text + length - 4) << 8 * (length - 4);
     if (!length)
         return 0;
     return bytes[0] | bytes[length / 2] << 8 * (length / 2) | bytes[length - 1] << 8 * (length - 1);
@@ -34,21 +35,21 @@ static const Name *intern(Context *context, NameTable *table, const char *text, 
 {
     uint32_t hash = 0;
     size_t whole = 0;
-    for (; whole + OCTET <= length; whole += OCTET)
-        hash = name_mix(hash, octet_at(text + whole));
-    uint64_t last_octet = short_octet_at(text + whole, length - whole);
-    hash = name_mix(hash, last_octet);
+    for (; whole + NAME_CHUNK <= length; whole += NAME_CHUNK)
+        hash = name_mix(hash, load_le64(text + whole));
+    uint64_t last_chunk = load_partial_chunk(text + whole, length - whole);
+    hash = name_mix(hash, last_chunk);
 
     if (table->count == table->capacity)
         grow_table(context, table);
-    Name **link = name_find(table, text, length, last_octet, hash);
+    Name **link = name_find(table, text, length, last_chunk, hash);
     if (*link)
         return *link;
-    Name *name = arena_allocate_raw(context, sizeof *name + whole + OCTET);
+    Name *name = arena_allocate_raw(context, sizeof *name + whole + NAME_CHUNK);
     uint32_t id = length && ascii_is_digit(*text) ? 0 : ++table->last_id;
     *name = (Name){.hash = hash, .id = id, .length = (uint32_t)length};
     table->count++;
-    memset(name->text + whole, 0, OCTET);
+    memset(name->text + whole, 0, NAME_CHUNK);
     memcpy(name->text, text, length);
     return *link = name;
 }

@@ -8,13 +8,14 @@
 typedef struct Name {
     struct Name *next; /* in its bucket */
     uint32_t hash;
-    /* Dense, so that a vector can serve as a map from names. All that begin with a digit have zero:
-     * nothing gives them a meaning, and a table of numbers would double such vectors. */
+    /* Ids are dense, so that a vector can serve as a map from names. Every name that begins with a
+     * digit has the id zero: a number is never looked up, and a shader with a large table of
+     * numbers would otherwise double the size of such vectors. */
     uint32_t id;
     uint32_t length;
-    uint16_t token_kind; /* zero until the lexer has met it */
-    uint16_t was_macro;  /* ever, in any compilation that shares it */
-    char text[];         /* ends in zero bytes, up to a whole number of octets */
+    uint16_t token_kind; /* its TokenKind, or zero until the lexer has met it */
+    uint16_t was_macro;  /* in any compilation so far; if not, no macro need be looked up */
+    char text[];         /* padded with at least one zero byte, to a whole number of chunks */
 } Name;
 
 /* All zeros is an empty one. */
@@ -38,18 +39,19 @@ static inline bool name_is(const Name *name, const char *text)
     return name && name->text[0] == text[0] && !strcmp(name->text, text);
 }
 
-/* Names are hashed and compared an octet at a time: eight bytes as one number, the first lowest.
- * The last octet of a name is the one with its closing zero. The lexer does this as it reads. */
-enum { OCTET = 8 };
+/* Names are hashed and compared in chunks of eight bytes, each read as a little-endian number. A
+ * name's last chunk is padded with zeros, and is all zeros if the length is a multiple of eight.
+ * These functions are in the header so that the lexer can hash a word as it reads it. */
+enum { NAME_CHUNK = 8 };
 
-/* Four bytes as one number, the first lowest. */
-static inline uint32_t quartet_at(const char *text)
+/* These read little-endian numbers at any alignment. Compilers turn each into one load. */
+static inline uint32_t load_le32(const char *text)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static inline uint64_t octet_at(const char *text)
+static inline uint64_t load_le64(const char *text)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
@@ -57,30 +59,31 @@ static inline uint64_t octet_at(const char *text)
            (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
 }
 
-/* Adds an octet to a hash that starts as zero. */
-static inline uint32_t name_mix(uint32_t hash, uint64_t octet)
+/* Adds a chunk to a hash, which starts as zero. */
+static inline uint32_t name_mix(uint32_t hash, uint64_t chunk)
 {
-    return (uint32_t)((hash ^ octet) * 0x9E3779B97F4A7C15U >> 32);
+    return (uint32_t)((hash ^ chunk) * 0x9E3779B97F4A7C15U >> 32);
 }
 
-/* Only the top bits of a hash depend on all the text. */
+/* Chooses the bucket by the top bits of the hash, since only those depend on all the text. */
 static inline Name **name_bucket(const NameTable *table, uint32_t hash)
 {
     return &table->buckets[(uint64_t)hash * table->capacity >> 32];
 }
 
-/* The link to the name, or else the null one that ends its bucket. The table must not be empty. */
+/* Returns the pointer in a bucket's chain that points to the name, or else the null pointer that
+ * ends the chain, where the name would be added. The table must not be empty. */
 static ALWAYS_INLINE Name **name_find(const NameTable *table, const char *text, size_t length,
-                                      uint64_t last_octet, uint32_t hash)
+                                      uint64_t last_chunk, uint32_t hash)
 {
-    size_t whole = length & ~(size_t)(OCTET - 1);
+    size_t whole = length & ~(size_t)(NAME_CHUNK - 1);
     Name **link = name_bucket(table, hash);
     for (Name *name; (name = *link) != NULL; link = &name->next) {
-        if (name->length != length || octet_at(name->text + whole) != last_octet)
+        if (name->length != length || load_le64(name->text + whole) != last_chunk)
             continue;
         size_t at = 0;
-        while (at < whole && octet_at(name->text + at) == octet_at(text + at))
-            at += OCTET;
+        while (at < whole && load_le64(name->text + at) == load_le64(text + at))
+            at += NAME_CHUNK;
         if (at == whole)
             break;
     }

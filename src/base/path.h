@@ -19,7 +19,7 @@ static inline bool path_is_absolute(const char *path)
     return path_is_separator(path[0]) || (path[0] && path[1] == ':');
 }
 
-/* Where its last part begins. */
+/* The file's name, without its folders. */
 static inline const char *path_name(const char *path)
 {
     for (const char *c = path; *c; c++)
@@ -27,14 +27,14 @@ static inline const char *path_name(const char *path)
     return path;
 }
 
-/* Copies it with `/` for a separator, and without `.` or a `..` that follows a name. `tidy`, which
- * is returned, has room for two bytes more than its length. */
+/* Normalizes a path into `tidy`, and returns that: `a\.\b\..\c` becomes `a/c`. The file system is
+ * not consulted. `tidy` must have room for the path's length plus two bytes. */
 static inline char *path_tidy_into(char *tidy, const char *path)
 {
     char *end = tidy;
     for (; path_is_separator(*path); path++)
         *end++ = '/';
-    char *fixed = end; /* what is before this, no `..` removes */
+    char *fixed = end; /* a `..` cannot remove what comes before this */
     for (size_t length; *path; path += length, path += strspn(path, PATH_SEPARATORS)) {
         length = strcspn(path, PATH_SEPARATORS);
         bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
@@ -56,7 +56,7 @@ static inline char *path_tidy_into(char *tidy, const char *path)
  * not begin with those. */
 const char *path_after_prefix(const char *path, const char *prefix, size_t length,
                               bool ignore_case);
-/* The tidy copy, in the arena. */
+/* As path_tidy_into, with the result in the arena. */
 char *path_tidy(Context *context, const char *path);
-/* Drops the last dot of its name, and what follows. */
+/* The path without its file name's extension. */
 const char *path_without_ending(Context *context, const char *path);

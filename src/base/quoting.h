@@ -17,8 +17,8 @@ typedef struct {
     char quote; /* the one that is open, or zero; after an argument, one that was never closed */
 } ArgumentReader;
 
-/* Some bytes of an argument. They point into the text, a quote itself has none, and only the first
- * can be an opening brace. */
+/* A piece of an argument, pointing into the text. The argument is its pieces joined. A quote gives
+ * an empty piece, and an opening brace always begins a piece, so that a caller can find one. */
 typedef struct {
     const char *bytes;
     size_t length;
@@ -48,7 +48,8 @@ static inline bool argument_next_piece(ArgumentReader *reader, ArgumentPiece *pi
         return false;
     size_t taken = 1, kept = 0;
     if (*at == '\\' && reader->quote != '\'') {
-        /* Before a double quote they count in pairs, and an odd one escapes the quote. */
+        /* Before a double quote, each pair of backslashes gives one, and an odd one escapes the
+         * quote. */
         taken = kept = strspn(at, "\\");
         if (at[taken] == '"') {
             taken += taken % 2;

@@ -25,7 +25,8 @@ void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint3
     (VEC_RESERVE(context, vector, (vector)->count + 1), \
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
-/* Gives a vector that was assigned from another items of its own, so that it can be changed. */
+/* After a vector has been copied by assignment, gives the copy items of its own, so that it can be
+ * changed. */
 #define VEC_COPY(context, vector)                                                         \
     ((vector)->capacity = (vector)->count,                                                \
      (void)((vector)->items = (vector)->count                                             \

@@ -17,7 +17,7 @@ static uint32_t string_words(size_t length)
 static void write_string(uint32_t *words, const char *text, size_t length)
 {
     for (; length >= 4; text += 4, length -= 4)
-        *words++ = quartet_at(text);
+        *words++ = load_le32(text);
     uint32_t last = 0;
     while (length)
         last = last << 8 | (unsigned char)text[--length];

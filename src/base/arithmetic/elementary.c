@@ -1,4 +1,5 @@
-/* Each function brings its argument into a small range, where a Taylor series converges quickly. */
+/* The elementary functions in doubles. Each reduces its argument to a small range, where a Taylor
+ * series converges quickly. */
 #include "base/arithmetic/elementary.h"
 
 #include <math.h> /* only for its macros: the library does not link libm */
@@ -16,7 +17,7 @@ static double magnitude(double x)
     return x < 0 ? -x : x;
 }
 
-static int64_t nearest_whole(double x)
+static int64_t nearest_integer(double x)
 {
     return (int64_t)(x < 0 ? x - 0.5 : x + 0.5);
 }
@@ -56,7 +57,7 @@ double elementary_exp2(double x)
 {
     if (!(magnitude(x) < EXPONENT_BIAS - 1))
         return x < 0 ? 0 : NAN;
-    int64_t whole = nearest_whole(x);
+    int64_t whole = nearest_integer(x);
     double rest = (x - (double)whole) * LN_2;
     double sum = 1;
     for (int n = LAST_POWER; n > 0; n--)
@@ -98,18 +99,19 @@ static double whole_power(double base, int64_t exponent)
 
 double elementary_pow(double base, double exponent)
 {
-    if (magnitude(exponent) <= 256 && exponent == (double)nearest_whole(exponent))
-        return whole_power(base, nearest_whole(exponent));
+    if (magnitude(exponent) <= 256 && exponent == (double)nearest_integer(exponent))
+        return whole_power(base, nearest_integer(exponent));
     return base == 0 && exponent > 0 ? 0 : elementary_exp2(exponent * elementary_log2(base));
 }
 
 /* The sine of an angle plus a number of right angles. */
-static double turned_sine(double x, int64_t right_angles)
+static double shifted_sine(double x, int64_t right_angles)
 {
     if (magnitude(x) > 1e6)
         return NAN;
-    /* A right angle is taken in two parts, of which the first has exact multiples. */
-    int64_t whole = nearest_whole(x / (PI / 2));
+    /* Cody and Waite's reduction: pi/2 is split in two, and the first part has so few bits that its
+     * multiples are exact. */
+    int64_t whole = nearest_integer(x / (PI / 2));
     double rest = x - (double)whole * 0x1.921fb544p0 - (double)whole * 0x1.0b4611a626331p-34;
     uint64_t quadrant = (uint64_t)(whole + right_angles);
     bool is_cosine = quadrant & 1;
@@ -121,12 +123,12 @@ static double turned_sine(double x, int64_t right_angles)
 
 double elementary_sin(double x)
 {
-    return x == 0 ? x : turned_sine(x, 0);
+    return x == 0 ? x : shifted_sine(x, 0);
 }
 
 double elementary_cos(double x)
 {
-    return turned_sine(x, 1);
+    return shifted_sine(x, 1);
 }
 
 double elementary_tan(double x)
@@ -136,6 +138,7 @@ double elementary_tan(double x)
 
 double elementary_atan(double x)
 {
+    /* Each step halves the angle, so that the series converges quickly. */
     for (int halving = 0; halving < 3; halving++)
         x /= 1 + elementary_sqrt(1 + x * x);
     return 8 * odd_series(x, -x * x);

@@ -1,6 +1,7 @@
-/* The elementary functions to the last bit of a double, for literals that become one. They are far
- * slower than those of elementary.h, and as those they give the same bits on every system.
- * A result is a NaN where the function has no finite value, or it would be out of their reach. */
+/* The elementary functions to the last bit of a double, for folding literals that end up as
+ * doubles. They are far slower than those of elementary.h, and likewise give the same bits on every
+ * system. A result is a NaN where the function has no finite value, or the argument is too extreme
+ * to compute with. */
 #pragma once
 
 typedef enum {

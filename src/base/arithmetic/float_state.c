@@ -1,5 +1,5 @@
-/* glibc keeps <fenv.h> in libm, which programs that link hlspv need not name. So the common
- * processors are addressed directly. */
+/* Saves, resets and restores the floating-point modes. glibc keeps the functions of <fenv.h> in
+ * libm, which a program that links hlspv should not need, so the common processors get assembly. */
 #include "base/arithmetic/float_state.h"
 
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))

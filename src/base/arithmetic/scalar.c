@@ -63,7 +63,15 @@ bool operator_is_bitwise(Operator op)
 
 bool operator_is_comparison(Operator op)
 {
-    return op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;
+    switch (op) {
+    case OPERATOR_EQUAL:
+    case OPERATOR_NOT_EQUAL:
+    case OPERATOR_LESS:
+    case OPERATOR_LESS_EQUAL:
+    case OPERATOR_GREATER:
+    case OPERATOR_GREATER_EQUAL: return true;
+    default: return false;
+    }
 }
 
 ScalarClass format_class(ScalarFormat format)
@@ -127,6 +135,8 @@ static Scalar from_float(float value)
     return (Scalar){FORMAT_F32, bits};
 }
 
+/* A half has 5 bits of exponent, biased by 15, and 10 of fraction. A double has 11, biased by 1023,
+ * and 52. Hence 1008, the difference of the biases, and 42, that of the fractions' widths. */
 static double half_to_double(uint64_t half)
 {
     uint64_t exponent = half >> 10 & 31;
@@ -145,13 +155,16 @@ static uint64_t double_to_half(double value)
         return sign | 0x7E00;
     if (size >= 65520.0)
         return sign | 0x7C00;
-    /* Adding a number whose last place is the half's last place rounds to nearest even. */
+    /* Adding a power of two so large that its last place is the half's last place makes the
+     * processor round to nearest even. 1009 is the double's exponent for the smallest normal half,
+     * below which the last place stays the same. */
     uint64_t exponent = MAX(bits_of_double(size) >> 52, 1009);
     uint64_t rounder = (exponent + 42) << 52;
     uint64_t significand = bits_of_double(size + double_of_bits(rounder)) - rounder;
     return sign | (((exponent - 1009) << 10) + significand);
 }
 
+/* Converts a real to an integer, clamping it to the format's range. A NaN gives zero. */
 static Scalar saturated(ScalarFormat format, double value)
 {
     bool is_signed = format_class(format) == CLASS_SIGNED;
@@ -201,6 +214,7 @@ Scalar scalar_convert(Scalar value, ScalarFormat format)
     return scalar_from_integer(format, scalar_integer(value));
 }
 
+/* Extends an integer to 64 bits, with its sign if it has one. */
 static int64_t extended(Scalar integer)
 {
     uint64_t sign = format_class(integer.format) == CLASS_SIGNED ? sign_bit(integer.format) : 0;
@@ -259,7 +273,8 @@ static bool compare(Operator op, bool less, bool equal, bool greater)
     }
 }
 
-/* As GPUs work it out, rounding at each step, and not exactly as C's fmod does. */
+/* Computes a remainder as GPUs do, rounding at each step. C's fmod is exact, and so would
+ * differ. */
 static double real_remainder(Operator op, ScalarFormat format, double dividend, double divisor)
 {
     double quotient = scalar_real(scalar_from_real(format, dividend / divisor));
@@ -325,6 +340,7 @@ static bool integer_binary(Operator op, Scalar left, Scalar right, Scalar *resul
     case OPERATOR_SHIFT_LEFT: value = a << shift; break;
     case OPERATOR_SHIFT_RIGHT: value = is_signed && a >> 63 ? ~(~a >> shift) : a >> shift; break;
     default:
+        assert(operator_divides(op));
         if (!b)
             return false;
         value = divide(is_signed, op != OPERATOR_DIVIDE, a, b);
@@ -337,7 +353,6 @@ static bool integer_binary(Operator op, Scalar left, Scalar right, Scalar *resul
 
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result)
 {
-    assert(op < OPERATOR_PLUS);
     if (op == OPERATOR_AND || op == OPERATOR_OR) {
         *result = boolean(op == OPERATOR_AND ? scalar_is_true(left) && scalar_is_true(right)
                                              : scalar_is_true(left) || scalar_is_true(right));

@@ -29,7 +29,7 @@ typedef struct {
 } Scalar;
 
 typedef enum {
-    OPERATOR_ADD, /* these four come first */
+    OPERATOR_ADD,
     OPERATOR_SUBTRACT,
     OPERATOR_MULTIPLY,
     OPERATOR_DIVIDE,
@@ -83,7 +83,8 @@ Scalar scalar_unary(Operator op, Scalar operand);
 bool scalar_binary(Operator op, Scalar left, Scalar right, Scalar *result);
 
 Scalar scalar_magnitude(Scalar value);
-/* Rounds a real towards zero, and then one further if that passed it in this direction. */
+/* Rounds a real to a whole number: down if `direction` is -1, towards zero if it is 0, and up if it
+ * is 1. */
 Scalar scalar_whole(Scalar value, int direction);
 /* The place of the highest bit that is set, or -1 if none is. */
 int64_t highest_bit(uint64_t bits);
@@ -100,7 +101,8 @@ static inline const char *append_digits(const char *text, uint64_t *number)
     return text;
 }
 
-/* So many digits times ten to the exponent. False if rounding that right takes the C library. */
+/* Computes digits * 10^exponent, correctly rounded. Returns false in the hard cases, for which the
+ * caller needs scalar_parse_real. */
 bool scalar_from_decimal(ScalarFormat format, uint64_t digits, int32_t exponent, Scalar *result);
 /* Reads a decimal or hexadecimal real with no sign or suffix, in any locale. */
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length);

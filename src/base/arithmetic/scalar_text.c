@@ -28,40 +28,41 @@ static bool is_between_floats(Scalar value)
     return (value.bits & ((1U << EXTRA_BITS) - 1)) == 1U << (EXTRA_BITS - 1);
 }
 
-enum { FRACTION_BITS = 52 };
-
-/* Generated tables have 17 digits, which a double cannot hold. Their quotient by 10^places was
- * rounded twice, and may be off by one in its last place: the remainder tells. */
-static bool mend_quotient(Scalar *quotient, uint64_t digits, int32_t places, double divisor)
+/* Rounds text such as "15e-1" with the C library. A float is read directly, not through a double,
+ * which would round twice. */
+static Scalar parse_with_libc(ScalarFormat format, const char *text)
 {
-    enum { BIAS = 1023 + FRACTION_BITS };
-    uint64_t one = UINT64_C(1) << FRACTION_BITS, significand = one | (quotient->bits & (one - 1));
-    int32_t shift = BIAS - (int32_t)(quotient->bits >> FRACTION_BITS) - places;
-    if (shift < 0 || significand == one)
-        return false;
-    int64_t unit = (int64_t)(divisor / (1 << places));
-    /* Both terms overflow, but their difference is small. */
-    int64_t remainder = (int64_t)((digits << shift) - significand * (uint64_t)unit);
-    quotient->bits += (uint64_t)((2 * remainder > unit) - (2 * remainder < -unit));
-    return true;
+    return scalar_from_real(format, format == FORMAT_F32 ? strtof(text, NULL) : strtod(text, NULL));
 }
 
+#ifndef NDEBUG
+static bool agrees_with_libc(Scalar value, uint64_t digits, int32_t exponent)
+{
+    char text[48];
+    snprintf(text, sizeof text, "%llue%d", (unsigned long long)digits, (int)exponent);
+    return parse_with_libc(value.format, text).bits == value.bits;
+}
+#endif
+
+/* This is Clinger's fast path. If the digits and the power of ten are both exact as doubles, one
+ * multiplication or division gives the correctly rounded double. */
 bool scalar_from_decimal(ScalarFormat format, uint64_t digits, int32_t exponent, Scalar *result)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     /* The x87 computes with more bits than a double has, and so would round twice. */
-    if (FLT_EVAL_METHOD != 0 || (uint32_t)abs(exponent) >= COUNT_OF(powers))
+    if (FLT_EVAL_METHOD != 0 || (uint32_t)abs(exponent) >= COUNT_OF(powers) ||
+        digits >> DBL_MANT_DIG)
         return false;
     double power = powers[abs(exponent)];
     Scalar value = scalar_from_real(FORMAT_F64,
                                     exponent < 0 ? (double)digits / power : (double)digits * power);
-    bool is_long = digits >> (FRACTION_BITS + 1);
-    if (is_long && (exponent >= 0 || !mend_quotient(&value, digits, -exponent, power)))
+    if (is_between_floats(value))
         return false;
     *result = scalar_from_real(format, scalar_real(value));
-    return !is_between_floats(value);
+    assert(agrees_with_libc(*result, digits, exponent));
+    return true;
 }
 
 Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text, size_t length)
@@ -96,8 +97,7 @@ Scalar scalar_parse_real(Context *context, ScalarFormat format, const char *text
             return result;
     }
     snprintf(digits + count, EXPONENT_ROOM, "%c%d", marker, exponent);
-    double value = format == FORMAT_F32 ? strtof(digits, NULL) : strtod(digits, NULL);
-    return scalar_from_real(format, value);
+    return parse_with_libc(format, digits);
 }
 
 /* The number 0.digits times ten to the `point`. */

@@ -1,4 +1,5 @@
-/* The flags that messages name, as the user's command line takes them. */
+/* A message that advises a flag must spell it as the user's command line does, which may be DXC's,
+ * glslang's or glslc's. The spellings are in advice.def. */
 #pragma once
 
 #include "base/common.h"
@@ -10,5 +11,5 @@ typedef enum {
 } Advice;
 
 const char *advised_flag(const Context *context, Advice advice);
-/* What this command line lacks for SPV_EXT_mesh_shader. */
+/* The flags that this command line must add to get SPV_EXT_mesh_shader. */
 const char *advised_mesh_flags(Context *context);

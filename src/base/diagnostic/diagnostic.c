@@ -1,9 +1,10 @@
-/* Collecting diagnostics, and finding the word that was meant. */
+/* Collects diagnostics: drops repeats, enforces the limits on their number, and attaches notes and
+ * fixes to the latest one. */
 #include "base/context.h"
 
 #include <string.h>
 
-/* Those past this many are dropped. */
+/* Warnings past this many are dropped. */
 enum { MOST_WARNINGS = 1000 };
 
 static Diagnostic compose(Context *context, Severity severity, Loc loc, const char *format,
@@ -17,7 +18,8 @@ static Diagnostic compose(Context *context, Severity severity, Loc loc, const ch
     return (Diagnostic){.severity = severity, .loc = loc, .message = text_string(&text)};
 }
 
-/* An error that has a warning's words is no repeat, or the compilation would go on. */
+/* The severity is compared too. If an error were dropped as a repeat of a warning with the same
+ * text, the compilation would succeed. */
 static bool is_same(const void *item, const void *key)
 {
     const Diagnostic *a = item;
@@ -25,7 +27,8 @@ static bool is_same(const void *item, const void *key)
     return a->loc == b->loc && a->severity == b->severity && !strcmp(a->message, b->message);
 }
 
-/* An editor still needs the rest of the file read. */
+/* Abandons the compilation. An editor needs the rest of the file to be read, so there further
+ * diagnostics are only muted. */
 static void stop_at_error_limit(Context *context, uint32_t limit)
 {
     Diagnostic last = {
@@ -223,54 +226,6 @@ const Instantiation *diag_set_instantiation(Context *context, const Instantiatio
     const Instantiation *earlier = context->diagnostics.within;
     context->diagnostics.within = instantiation;
     return earlier;
-}
-
-enum { LONGEST_WORD = 64 };
-
-/* Insertions, deletions, changes and swaps of neighbours, with letter case free. It stops once
- * the distance must be over `most`, as it soon is for nearly every candidate. */
-static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length,
-                              uint32_t most)
-{
-    uint32_t rows[3][LONGEST_WORD + 1] = {{0}};
-    for (uint32_t j = 0; j <= b_length; j++)
-        rows[0][j] = j;
-    for (uint32_t i = 1; i <= a_length; i++) {
-        uint32_t *row = rows[i % 3];
-        const uint32_t *above = rows[(i + 2) % 3];
-        uint32_t least = row[0] = i;
-        for (uint32_t j = 1; j <= b_length; j++) {
-            uint32_t changed = above[j - 1] + (ascii_lower(a[i - 1]) != ascii_lower(b[j - 1]));
-            row[j] = MIN(changed, MIN(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && ascii_lower(a[i - 1]) == ascii_lower(b[j - 2]) &&
-                ascii_lower(a[i - 2]) == ascii_lower(b[j - 1]))
-                row[j] = MIN(row[j], rows[(i + 1) % 3][j - 2] + 1);
-            least = MIN(least, row[j]);
-        }
-        if (least > most)
-            return least;
-    }
-    return rows[a_length % 3][b_length];
-}
-
-void speller_offer(Speller *speller, const char *candidate)
-{
-    if (speller->collector) {
-        VEC_PUSH(speller->collector, &speller->all, candidate);
-        return;
-    }
-    size_t length = strlen(speller->word);
-    size_t other = strlen(candidate);
-    size_t allowed = MIN(length / 3, 3);
-    if (MAX(length, other) > LONGEST_WORD || MAX(length, other) - MIN(length, other) > allowed ||
-        !strcmp(speller->word, candidate))
-        return;
-    uint32_t distance = edit_distance(speller->word, (uint32_t)length, candidate, (uint32_t)other,
-                                      (uint32_t)allowed);
-    if (distance <= allowed && (!speller->best || distance < speller->best_distance)) {
-        speller->best = candidate;
-        speller->best_distance = distance;
-    }
 }
 
 void diag_suggest(Context *context, const Speller *speller)

@@ -1,5 +1,5 @@
-/* Errors and warnings are collected, never printed. A message starts in lower case, has no full
- * stop, and puts the author's words in single quotes. */
+/* Errors and warnings are collected in the Context, and never printed here. A message starts in
+ * lower case, has no full stop, and puts what it quotes from the shader in single quotes. */
 #pragma once
 
 #include "base/diagnostic/warning.h"
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct Instantiation {
     const Name *name;
     Loc loc;
-    const struct Instantiation *outer; /* the one that holds that place, or null */
+    const struct Instantiation *outer; /* the instantiation that contains that place, or null */
 } Instantiation;
 
 typedef struct {
@@ -41,9 +41,9 @@ typedef struct {
     const Instantiation *within;
     uint32_t latest; /* the index of the latest error or warning */
     uint32_t error_count;
-    uint32_t raised;     /* errors and warnings that are on, with those that were dropped */
+    uint32_t raised;     /* counts all errors and enabled warnings, even those that were dropped */
     bool dropping_notes; /* the latest error or warning was not kept */
-    bool is_muted;       /* whatever goes wrong from here on is an echo of an earlier error */
+    bool is_muted;       /* later diagnostics are dropped, as likely results of an earlier error */
     /* While `trial_depth` is above zero, errors are only counted: see diag_begin_trial. */
     uint32_t trial_depth, trial_errors;
     uint32_t watched_trial; /* the depth whose first error is wanted, or zero */
@@ -68,31 +68,34 @@ void diag_help(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
  * Nothing is offered unless `old` is what the file has at the place. */
 void diag_fix(Context *context, Loc loc, const char *old, const char *text);
 
-/* Puts diagnostics that were set aside back in front of those that have come since. What follows an
- * earlier error on the same line is taken for its echo, and dropped. */
+/* Puts diagnostics that were moved out of the Context back in front of those raised since. A later
+ * one on the line of an earlier error is probably caused by it, and is dropped. */
 void diag_put_before(Context *context, Diagnostics earlier);
 
 bool diag_failed(const Context *context);
 
-/* Nothing is reported until diag_end_trial, which takes the result. Trials nest. */
+/* Begins a trial, in which errors are counted and nothing is reported, as when the checker tries a
+ * template that may not fit. Pass the result to diag_end_trial. Trials nest. */
 uint32_t diag_begin_trial(Context *context);
-/* Says whether the trial had no error. */
+/* Ends a trial, and returns whether it had no error. */
 bool diag_end_trial(Context *context, uint32_t mark);
 /* Asks for the first error of the next trial, but not of those inside it. */
 void diag_watch_trial(Context *context);
 /* The message of that error, or null. */
 const char *diag_watched_error(Context *context);
 
-/* An instance that is needed at `loc`, inside whichever is being checked now. */
+/* Records that a template is instantiated at `loc`, inside the current instantiation. */
 const Instantiation *diag_new_instantiation(Context *context, Loc loc, const Name *name);
-/* Makes diagnostics lead back through this instantiation, or none. Returns the one to put back. */
+/* Sets the current instantiation, which later diagnostics name in their notes. It may be null.
+ * Returns the previous one, for the caller to restore. */
 const Instantiation *diag_set_instantiation(Context *context, const Instantiation *instantiation);
 
 /* Finds what a misspelt word was meant to be. Start as `Speller speller = {.word = word}`. */
 typedef struct {
     const char *word, *best;
     uint32_t best_distance;
-    Context *collector; /* if it is set, there is no word, and every candidate joins `all` */
+    /* for completion: if set, there is no word, and `all` collects candidates */
+    Context *collector;
     Strings all;
 } Speller;
 

@@ -1,4 +1,5 @@
-/* Diagnostics on their way out: with what led to each, and as text. */
+/* Prepares diagnostics for output: adds the notes that say how each place was reached, and renders
+ * them as text. */
 #pragma once
 
 #include "base/context.h"
@@ -7,8 +8,7 @@
  * lead to its place. Includes are left out where the diagnostic before has the same ones. */
 DiagnosticList diag_with_trails(Context *context);
 
-/* The word, number, string or operator that a diagnostic points at ends on its line, just before
- * this column. */
+/* The column just past the word, number, string or operator that a diagnostic points at. */
 uint32_t diag_end_column(const Position *at);
 
 /* As "error". */

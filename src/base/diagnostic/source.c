@@ -1,14 +1,16 @@
-/* From a location to its file, line and column. Nothing is counted until someone asks. */
+/* Gives out Locs, and finds the file, line and column of one. A file's lines are counted only when
+ * a position in it is first asked for. */
 #include "base/lasting.h"
 
-/* A file's text in a Lasting, with the Locs of one reading of it. */
+/* A file's text in a cache, with the range of Locs that every compilation uses for it. A file that
+ * one compilation includes several times needs a range for each reading, so those are chained. */
 typedef struct KeptText {
     Source source;
     Words line_starts;
-    uint64_t edition; /* the latest that was found to be this text */
+    uint64_t edition; /* the latest version stamp that was found to have this text */
     uint32_t last_use;
-    struct KeptText *again;       /* for the next reading in one compilation */
-    struct KeptText *latest_used; /* of those, in the first reading's last use */
+    struct KeptText *again;       /* the next reading of the same text within a compilation */
+    struct KeptText *latest_used; /* in the first reading only: the last of the chain used so far */
 } KeptText;
 
 static bool is_same_text(const void *item, const void *key)
@@ -32,7 +34,7 @@ static KeptText *keep_reading(Lasting *lasting, Source source)
 /* The Source that an earlier compilation had for this reading of this text, or else a new one. */
 static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
 {
-    enum { SAMPLED = 256 }; /* enough to tell command lines apart, which have one path */
+    enum { SAMPLED = 256 }; /* hashing the end tells command lines apart, which share a path */
     Context *home = &lasting->context;
     uint32_t sampled = MIN(source.length, SAMPLED);
     uint32_t hash = hash_bytes(source.bytes + source.length - sampled, sampled);
@@ -58,6 +60,8 @@ static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
     return kept->source;
 }
 
+/* With a cache, Locs are not in the order of reading, so the list that source_at searches is kept
+ * sorted by insertion. */
 static void sort_in(Context *context, Source *source)
 {
     VEC_PUSH(context, &context->sources_by_loc, source);

@@ -1,4 +1,6 @@
-/* Source files, laid end to end in one space of offsets so that a location is 32 bits. */
+/* Source files and locations. All the files of a compilation are laid end to end in one space of
+ * offsets, so that a Loc is 32 bits. The upper half of that space is for tokens from macro bodies:
+ * there a Loc is an index into the Context's expansions. */
 #pragma once
 
 #include "base/vector.h"
@@ -31,7 +33,7 @@ typedef struct {
     bool is_repeat;  /* a file has a Source for each time that it is read */
 } Source;
 
-/* False of the text that defines the built-in macros and those of -D. */
+/* False for the generated text that defines the built-in macros and those of -D. */
 static inline bool source_is_file(const Source *source)
 {
     return strcmp(source->path, "<command line>") != 0;
@@ -40,12 +42,12 @@ static inline bool source_is_file(const Source *source)
 /* A token that came from a macro's body has a Loc of its own, from FIRST_EXPANDED_LOC on. */
 typedef struct {
     Loc spelling; /* the token, in the body */
-    Loc outer;    /* the macro's name, which may have come from a body in its turn */
+    Loc outer;    /* the macro's name where it is used, which may itself be an expansion */
     Loc use;      /* the end of that chain, in a file */
 } Expansion;
 
 #define FIRST_EXPANDED_LOC ((Loc)1 << 31)
-/* Past this many, a token has its macro's Loc. */
+/* Past this many expansions, a token just gets the Loc of its macro's use. */
 enum { MOST_EXPANSIONS = 1 << 20 };
 
 /* A location as people read it. Lines and columns count from 1; NO_LOC gives all zeros. */
@@ -59,8 +61,8 @@ typedef struct {
 
 /* The path and the bytes must live as long as the Context. */
 Source *source_add(Context *context, const char *path, const char *bytes, size_t length);
-/* Adds a source that the #include at a place reads. Texts of one edition are taken to be the same,
- * unless it is zero. */
+/* Adds a source that is read by the #include at `at`. `edition` is a version stamp, or zero for
+ * none: a cache takes texts with equal stamps to be equal without comparing them. */
 Source *source_include(Context *context, const char *path, const char *bytes, size_t length,
                        uint64_t edition, Loc at);
 /* The source that holds a place, or the use of the macro that it came from. */
@@ -76,5 +78,5 @@ const Expansion *source_expansion(const Context *context, Loc loc);
 Loc source_use(const Context *context, Loc loc);
 /* Where the token is written: for one of a macro, in the macro's body. */
 Loc source_spelling(const Context *context, Loc loc);
-/* For a token of a macro, that of its use. */
+/* The file, line and column of a Loc. For a token from a macro's body, those of the macro's use. */
 Position source_position(Context *context, Loc loc);

@@ -1,5 +1,6 @@
-/* Adds to each diagnostic the way from its place to the file that is being compiled. The compiler
- * only keeps links from a place to its cause, so the notes cost nothing until there is an error. */
+/* Adds trails to diagnostics. A trail is a backtrace in notes: the macro expansions, template
+ * instantiations or #includes that led to a diagnostic's place. The compiler keeps only a link from
+ * each place to its cause, so trails cost nothing until there is something to report. */
 #include "base/diagnostic/render.h"
 
 /* Of a longer trail of one kind, the middle is left out. */
@@ -18,7 +19,8 @@ static void add_step(const Trail *trail, Loc loc, const char *message)
     VEC_PUSH(trail->context, trail->list, note);
 }
 
-/* A step that is left out takes no memory, as each of a thousand warnings may have thousands. */
+/* Counts the next step, and returns whether it is shown. Callers ask before they format a note,
+ * since each of a thousand warnings may have thousands of steps. */
 static bool shows_next_step(Trail *trail)
 {
     uint32_t left_out = trail->length > MOST_STEPS + 1 ? trail->length - MOST_STEPS : 0;

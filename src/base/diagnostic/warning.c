@@ -74,7 +74,8 @@ static bool choose(WarningChoice choice, bool otherwise)
     return choice == CHOICE_UNSTATED ? otherwise : choice == CHOICE_YES;
 }
 
-/* glslang takes what DXC makes an error by default. */
+/* Whether the warning is an error by default. glslang accepts what DXC treats as FATAL, and a
+ * missing return is the rule that stands for that. */
 static bool is_fatal(const FrontOptions *options, uint32_t traits)
 {
     return ((traits & FATAL) == FATAL &&
@@ -86,13 +87,15 @@ static WarningLevel level_from_flags(const FrontOptions *options, Warning warnin
 {
     const WarningOptions *flags = &options->warnings;
     uint32_t traits = rows[warning].traits;
-    /* DXC prints a `#pragma message` too, and only never promotes it. */
+    /* When only DXC's warnings are wanted, hlspv's own are off. `#pragma message` is the exception:
+     * DXC prints it too, and it is marked OWN only because -WX does not promote it. */
     bool are_dxcs = flags->are_dxcs || persona_has(options->persona, DXC_WARNINGS);
     bool is_withheld =
         are_dxcs && traits & OWN && warning != WARNING_PRAGMA_MESSAGE && !is_fatal(options, traits);
     if (!choose(flags->choices[warning].is_on, traits & ON && !is_withheld) ||
         (traits & DXC_REFUSES && !language_has_rule(options->language, RULE_DXC_REFUSALS)))
         return LEVEL_IGNORED;
+    /* Under -WX, only warnings that the replaced compiler gives too become errors. */
     bool is_peers = language_has_rule(options->language, RULE_GLSLANG_WARNINGS)
                         ? traits & GLSLANG_TOO
                         : !(traits & OWN);

@@ -1,4 +1,4 @@
-/* The words of the column of traits in warnings.def, which explains them. */
+/* The flags in the `traits` column of warnings.def, which explains them. */
 #pragma once
 
 enum {

@@ -5,7 +5,8 @@
 #include "base/diagnostic/diagnostic.h"
 #include "base/language/language.h"
 
-/* Whether the rule holds and its places are asked for. Ask before an analysis that costs time. */
+/* Whether the rule holds and the warning is on here. Ask before an analysis that costs time. */
 bool glslang_value_is_wanted(const Context *context, Rule rule, Loc loc);
-/* Says that the value here rests on one of glslang's rules. Silent if that rule does not hold. */
+/* Warns that the value here depends on one of glslang's rules. Silent if that rule does not
+ * hold. */
 void lint_glslang_value(Context *context, Rule rule, Loc loc);

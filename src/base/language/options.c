@@ -1,4 +1,4 @@
-/* What several stages ask of the options, and the names of the targets. */
+/* Queries and setters of Options that several parts of the compiler share. */
 
 #include "base/language/options.h"
 

@@ -27,8 +27,8 @@ typedef enum {
     DXC_BUFFERS = 1 << 3,
     /* The warnings that DXC lacks are given only where a flag asks for them. */
     DXC_WARNINGS = 1 << 4,
-    /* Callers take it for DXC: without -spirv they want DXIL, and they expect DXC's version, its
-     * default names of outputs and its -Oconfig. */
+    /* Callers believe that they are running DXC: without -spirv they want DXIL, and they expect
+     * DXC's version, its default names of outputs and its -Oconfig. */
     DXC_PROGRAM = 1 << 5,
     /* A `uniform` parameter of an entry is an input like any other if it has a semantic. */
     SEMANTIC_BEATS_UNIFORM = 1 << 6,

@@ -11,7 +11,8 @@ typedef enum {
 } Stage;
 
 typedef enum {
-    STAGE_HAS_NO_CODE = 1 << 0,      /* no entry is of it: a library's each have their own stage */
+    /* no entry point has this stage; those of a library have their own */
+    STAGE_HAS_NO_CODE = 1 << 0,
     STAGE_DRAWS = 1 << 1,            /* it belongs to a graphics pipeline */
     STAGE_FEEDS_RASTERIZER = 1 << 2, /* it runs before the rasterizer does */
     STAGE_MAKES_MESHES = 1 << 3,     /* it has an NV form and an EXT one */

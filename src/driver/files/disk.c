@@ -66,5 +66,5 @@ void disk_read(Context *context, const char *folder, LoadedFile *file)
     char *bytes = arena_allocate_raw(context, size + 1);
     file->problem = platform_read(disk_path(context, folder, file->path), 0, bytes, &size);
     bytes[size] = '\0';
-    file->text = file->problem ? (Buffer){0} : decode_text(context, (Buffer){bytes, size});
+    file->text = file->problem ? (FileText){0} : decode_text(context, (FileText){bytes, size});
 }

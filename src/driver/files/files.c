@@ -25,12 +25,12 @@ static const Name *memory_key(Files *files, const char *path, bool ignore_case)
     return key_of(files, tidy);
 }
 
-static const char *identify(Files *files, const Name *key, Buffer text)
+static const char *identify(Files *files, const Name *key, FileText text)
 {
     uint32_t others = 0;
     for (const MemoryFile *other = map_get(&files->memory, key); other;
          other = other->earlier, others++) {
-        Buffer known = other->file.text;
+        FileText known = other->file.text;
         if (known.length == text.length &&
             (!text.length || memcmp(known.bytes, text.bytes, text.length) == 0))
             return other->file.identity;
@@ -48,7 +48,7 @@ LoadedFile *files_add(Files *files, const char *path, const void *bytes, size_t 
     if (size > MOST_SOURCE_BYTES)
         file->problem = "it is larger than the limit on source text";
     else
-        file->text = decode_text(context, (Buffer){arena_string(context, bytes, size), size});
+        file->text = decode_text(context, (FileText){arena_string(context, bytes, size), size});
     file->identity = identify(files, key, file->text);
     added->earlier = map_get(&files->memory, key);
     map_put(context, &files->memory, key, added);
@@ -89,7 +89,7 @@ static hlspv_answer ask_reader(Files *files, const FileRequest *request)
 static void read_once(Files *files, LoadedFile *file)
 {
     const Name *key = key_of(files, file->identity);
-    const Buffer *text = map_get(&files->from_disk, key);
+    const FileText *text = map_get(&files->from_disk, key);
     if (text) {
         file->text = *text;
         return;

@@ -17,7 +17,7 @@ const LoadedFile *builtin_header_find(Context *context, const char *name)
         size_t length = strlen(text);
         if (strcmp(entry, name) == 0) {
             LoadedFile *file = NEW(context, LoadedFile);
-            file->text = (Buffer){arena_string(context, text, length), length};
+            file->text = (FileText){arena_string(context, text, length), length};
             file->path = file->identity = string_format(context, "<built-in>/%s", name);
             return file;
         }

@@ -1,4 +1,5 @@
-/* The expression of an #if, in 64-bit integers, or in 32-bit ones for glslang. */
+/* Evaluates the expression of an #if as it parses it, by precedence climbing. The arithmetic is in
+ * 64-bit integers, or in 32-bit ones under glslang's rules. */
 
 #include "base/language/glslang_values.h"
 #include "front/preprocess/preprocessor.h"
@@ -8,7 +9,7 @@
 typedef struct {
     uint64_t bits;
     bool is_unsigned;
-} Value;
+} ConditionValue;
 
 typedef struct {
     Preprocessor *preprocessor;
@@ -16,7 +17,7 @@ typedef struct {
     uint32_t nesting;
     uint32_t unevaluated; /* above zero in the operand that `&&`, `||` or `?:` does not take */
     bool has_failed;
-} Evaluator;
+} ConditionEvaluator;
 
 static const uint8_t precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_QUESTION] = 1,    [TOKEN_BAR_BAR] = 2,         [TOKEN_AMPERSAND_AMPERSAND] = 3,
@@ -30,15 +31,16 @@ static const uint8_t precedences[TOKEN_KIND_COUNT] = {
 
 enum { ANY_PRECEDENCE = 1, UNARY_PRECEDENCE = 12 };
 
-static Value evaluate(Evaluator *e, uint8_t lowest);
+static ConditionValue evaluate(ConditionEvaluator *e, uint8_t lowest);
 
-static Value truth(bool holds)
+static ConditionValue truth(bool holds)
 {
-    return (Value){holds, false};
+    return (ConditionValue){holds, false};
 }
 
-/* glslang refuses unsigned numbers here, so those keep their 64 bits. */
-static Value narrowed(Evaluator *e, Loc loc, Value value)
+/* Under glslang's rules, wraps a signed value to 32 bits. glslang has no unsigned numbers in
+ * conditions, so those keep their 64 bits. */
+static ConditionValue narrowed(ConditionEvaluator *e, Loc loc, ConditionValue value)
 {
     Context *context = e->preprocessor->context;
     uint64_t bits = ((value.bits & UINT32_MAX) ^ 0x80000000U) - 0x80000000U;
@@ -46,10 +48,10 @@ static Value narrowed(Evaluator *e, Loc loc, Value value)
         return value;
     if (!e->unevaluated)
         lint_glslang_value(context, RULE_NARROW_CONDITIONS, loc);
-    return (Value){bits, false};
+    return (ConditionValue){bits, false};
 }
 
-static Token advance(Evaluator *e)
+static Token advance(ConditionEvaluator *e)
 {
     Token token = e->token;
     if (!e->has_failed)
@@ -58,7 +60,7 @@ static Token advance(Evaluator *e)
 }
 
 /* Only the first error of a line is reported: from then on, the line seems to have ended. */
-static Value fail(Evaluator *e, Token token, const char *message)
+static ConditionValue fail(ConditionEvaluator *e, Token token, const char *message)
 {
     Context *context = e->preprocessor->context;
     if (!e->has_failed && token.kind == TOKEN_STRAY)
@@ -70,14 +72,14 @@ static Value fail(Evaluator *e, Token token, const char *message)
     return truth(false);
 }
 
-static void expect_raw(Evaluator *e, TokenKind kind)
+static void expect_raw(ConditionEvaluator *e, TokenKind kind)
 {
     Token token = expand_next_raw(e->preprocessor);
     if (token.kind != kind)
         fail(e, token, kind == TOKEN_LEFT_PAREN ? "expected '('" : "expected ')'");
 }
 
-static Value number_value(Evaluator *e, Token token)
+static ConditionValue number_value(ConditionEvaluator *e, Token token)
 {
     const char *c = token.text->text;
     uint64_t base = 10, bits = 0;
@@ -94,23 +96,23 @@ static Value number_value(Evaluator *e, Token token)
     }
     if (c[strspn(c, "uUlL")] != '\0')
         return fail(e, token, "the preprocessor computes only with integers");
-    Value value = {bits, bits > INT64_MAX || strpbrk(c, "uU")};
+    ConditionValue value = {bits, bits > INT64_MAX || strpbrk(c, "uU")};
     return bits <= UINT32_MAX ? narrowed(e, token.loc, value) : value;
 }
 
-static Value character_value(Evaluator *e, Token token)
+static ConditionValue character_value(ConditionEvaluator *e, Token token)
 {
     static const char escapes[] = "\\'\"ntr0", meanings[] = "\\'\"\n\t\r";
     const char *text = token.text->text, *escape = strchr(escapes, text[2]);
     if (token.text->length == 3)
-        return (Value){(unsigned char)text[1], false};
+        return (ConditionValue){(unsigned char)text[1], false};
     if (token.text->length == 4 && text[1] == '\\' && escape)
-        return (Value){(unsigned char)meanings[escape - escapes], false};
+        return (ConditionValue){(unsigned char)meanings[escape - escapes], false};
     return fail(e, token, "expected one character between the quotes");
 }
 
 /* defined = "defined" ( name | "(" name ")" ) */
-static Value defined_value(Evaluator *e)
+static ConditionValue defined_value(ConditionEvaluator *e)
 {
     Token name = expand_next_raw(e->preprocessor);
     bool has_parentheses = name.kind == TOKEN_LEFT_PAREN;
@@ -123,8 +125,9 @@ static Value defined_value(Evaluator *e)
     return truth(macro_find(e->preprocessor, name.text));
 }
 
-/* The current token is a word that is not a macro's use. */
-static Value word_value(Evaluator *e)
+/* The value of a word that macro expansion has left: `defined`, __has_include, `true`, or else
+ * zero. */
+static ConditionValue word_value(ConditionEvaluator *e)
 {
     if (name_is(e->token.text, "defined"))
         return defined_value(e);
@@ -146,9 +149,9 @@ static Value word_value(Evaluator *e)
     return truth(holds);
 }
 
-static Value evaluate_unary(Evaluator *e)
+static ConditionValue evaluate_unary(ConditionEvaluator *e)
 {
-    Value value;
+    ConditionValue value;
     if (token_is_word(&e->token)) {
         value = word_value(e);
         advance(e);
@@ -173,18 +176,18 @@ static Value evaluate_unary(Evaluator *e)
     }
 }
 
-static bool is_negative(Value value)
+static bool is_negative(ConditionValue value)
 {
     return !value.is_unsigned && value.bits > INT64_MAX;
 }
 
-static bool is_less(Value a, Value b)
+static bool is_less(ConditionValue a, ConditionValue b)
 {
     return is_negative(a) != is_negative(b) ? is_negative(a) : a.bits < b.bits;
 }
 
 /* Divides magnitudes, since the one signed quotient that overflows would trap. */
-static uint64_t divide(Evaluator *e, Token op, Value a, Value b)
+static uint64_t divide(ConditionEvaluator *e, Token op, ConditionValue a, ConditionValue b)
 {
     if (b.bits == 0)
         return e->unevaluated ? 0 : fail(e, op, "the condition divides by zero").bits;
@@ -194,7 +197,7 @@ static uint64_t divide(Evaluator *e, Token op, Value a, Value b)
     return is_negative(a) != is_negative(b) ? 0 - x / y : x / y;
 }
 
-static Value shift(TokenKind op, Value a, uint64_t count)
+static ConditionValue shift(TokenKind op, ConditionValue a, uint64_t count)
 {
     uint64_t sign = is_negative(a) ? UINT64_MAX : 0;
     if (op == TOKEN_LESS_LESS)
@@ -204,7 +207,7 @@ static Value shift(TokenKind op, Value a, uint64_t count)
     return a;
 }
 
-static Value apply(Evaluator *e, Token op, Value a, Value b)
+static ConditionValue apply(ConditionEvaluator *e, Token op, ConditionValue a, ConditionValue b)
 {
     if (op.kind == TOKEN_LESS_LESS || op.kind == TOKEN_GREATER_GREATER)
         return shift(op.kind, a, b.bits);
@@ -229,28 +232,29 @@ static Value apply(Evaluator *e, Token op, Value a, Value b)
     return a;
 }
 
-static Value evaluate_if(Evaluator *e, bool is_taken, uint8_t lowest)
+static ConditionValue evaluate_if(ConditionEvaluator *e, bool is_taken, uint8_t lowest)
 {
     e->unevaluated += !is_taken;
-    Value value = evaluate(e, lowest);
+    ConditionValue value = evaluate(e, lowest);
     e->unevaluated -= !is_taken;
     return value;
 }
 
-static Value evaluate_choice(Evaluator *e, bool condition)
+static ConditionValue evaluate_choice(ConditionEvaluator *e, bool condition)
 {
-    Value first = evaluate_if(e, condition, ANY_PRECEDENCE);
+    ConditionValue first = evaluate_if(e, condition, ANY_PRECEDENCE);
     Token colon = advance(e);
     if (colon.kind != TOKEN_COLON)
         return fail(e, colon, "expected ':'");
-    Value second = evaluate_if(e, !condition, ANY_PRECEDENCE);
-    return (Value){condition ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
+    ConditionValue second = evaluate_if(e, !condition, ANY_PRECEDENCE);
+    return (ConditionValue){condition ? first.bits : second.bits,
+                            first.is_unsigned || second.is_unsigned};
 }
 
-static Value evaluate(Evaluator *e, uint8_t lowest)
+static ConditionValue evaluate(ConditionEvaluator *e, uint8_t lowest)
 {
     LIMIT_CHECK(e->preprocessor->context, NESTING, ++e->nesting, e->token.loc);
-    Value value = evaluate_unary(e);
+    ConditionValue value = evaluate_unary(e);
     while (precedences[e->token.kind] >= lowest) {
         Token op = advance(e);
         if (op.kind == TOKEN_QUESTION) {
@@ -267,9 +271,9 @@ static Value evaluate(Evaluator *e, uint8_t lowest)
 
 bool condition_holds(Preprocessor *p)
 {
-    Evaluator e = {.preprocessor = p};
+    ConditionEvaluator e = {.preprocessor = p};
     advance(&e);
-    Value value = evaluate(&e, ANY_PRECEDENCE);
+    ConditionValue value = evaluate(&e, ANY_PRECEDENCE);
     if (e.token.kind != TOKEN_END)
         fail(&e, e.token, "expected an operator or the end of the condition");
     expand_skip_line(p);

@@ -9,25 +9,25 @@
 enum { CONTROL_Z = 0x1A };
 
 /* The text begins with its byte-order mark. A unit of two bytes becomes at most three. */
-static Buffer from_utf16(Context *context, Buffer saved, bool is_big_endian)
+static FileText from_utf16(Context *context, FileText saved, bool is_big_endian)
 {
     char *start = arena_allocate(context, saved.length / 2 * 3 + 1), *out = start;
     CodeUnits units = {saved.bytes + 2, saved.bytes + saved.length / 2 * 2, 2, is_big_endian};
     while (units.next < units.end)
         out = utf8_encode(out, code_units_decode(&units));
-    return (Buffer){start, (size_t)(out - start)};
+    return (FileText){start, (size_t)(out - start)};
 }
 
-static bool starts_with(Buffer text, const char *mark)
+static bool starts_with(FileText text, const char *mark)
 {
     return strncmp(text.bytes, mark, strlen(mark)) == 0;
 }
 
-Buffer decode_text(Context *context, Buffer saved)
+FileText decode_text(Context *context, FileText saved)
 {
-    Buffer text = saved;
+    FileText text = saved;
     if (starts_with(saved, "\xEF\xBB\xBF"))
-        text = (Buffer){saved.bytes + 3, saved.length - 3};
+        text = (FileText){saved.bytes + 3, saved.length - 3};
     else if (starts_with(saved, "\xFF\xFE") || starts_with(saved, "\xFE\xFF"))
         text = from_utf16(context, saved, saved.bytes[0] == '\xFE');
 

@@ -6,8 +6,8 @@
 typedef struct {
     char *bytes; /* followed by a zero byte */
     size_t length;
-} Buffer;
+} FileText;
 
 /* Drops a byte-order mark and a closing Ctrl-Z or NUL, converts UTF-16 with its mark to UTF-8, and
  * makes a lone carriage return a line feed. No other encoding is guessed. May change the bytes. */
-Buffer decode_text(Context *context, Buffer saved);
+FileText decode_text(Context *context, FileText saved);

@@ -21,8 +21,8 @@ typedef enum {
     DIRECTIVE_UNKNOWN,
 } Directive;
 
-/* Padded with zeros as a Name's text is, so that each is compared as one octet. */
-static const char directive_names[DIRECTIVE_UNKNOWN][OCTET] = {
+/* Padded with zeros, as a Name's text is, so that a comparison is of eight bytes at once. */
+static const char directive_names[DIRECTIVE_UNKNOWN][NAME_CHUNK] = {
     [DIRECTIVE_DEFINE] = "define",   [DIRECTIVE_IF] = "if",           [DIRECTIVE_IFDEF] = "ifdef",
     [DIRECTIVE_IFNDEF] = "ifndef",   [DIRECTIVE_ENDIF] = "endif",     [DIRECTIVE_ELSE] = "else",
     [DIRECTIVE_ELIF] = "elif",       [DIRECTIVE_INCLUDE] = "include", [DIRECTIVE_UNDEF] = "undef",
@@ -36,7 +36,7 @@ static Directive directive_of(const Token *name)
         return DIRECTIVE_UNKNOWN;
     Directive directive = DIRECTIVE_DEFINE;
     while (directive < DIRECTIVE_UNKNOWN &&
-           memcmp(name->text->text, directive_names[directive], OCTET) != 0)
+           memcmp(name->text->text, directive_names[directive], NAME_CHUNK) != 0)
         directive++;
     return directive;
 }
@@ -78,7 +78,8 @@ static bool is_inside_conditional(Preprocessor *p, Token name)
     return false;
 }
 
-/* The guard was never defined. Perhaps the line after its test was meant to. */
+/* For a file that did not define its include guard: warns if the #define after the #ifndef looks
+ * like a misspelling of the guard. */
 static void check_guard_spelling(Preprocessor *p, const Name *guard)
 {
     Lexer lexer = lexer_start(p->context, VEC_LAST(&p->inputs).source);
@@ -97,7 +98,8 @@ static void check_guard_spelling(Preprocessor *p, const Name *guard)
     diag_suggest(p->context, &speller);
 }
 
-/* An #ifndef that begins its file, with an #endif that ends it, is an include guard. */
+/* Runs an #endif. If it ends the file, and its #ifndef began the file, that macro is an include
+ * guard, and a later #include can skip the file while the macro is defined. */
 static void end_conditional(Preprocessor *p)
 {
     const Name *guard = VEC_POP(&p->conditionals).guard;
@@ -271,7 +273,8 @@ static void run_directive(Preprocessor *p, Directive directive, Token name, bool
     expand_skip_line(p);
 }
 
-/* Whether all that it does is what a Passage holds. */
+/* Whether a Passage can record all the directive's effects. Any other directive ends the passage,
+ * and runs in every compilation. */
 static bool is_part_of_passage(Directive directive)
 {
     return directive != DIRECTIVE_INCLUDE && directive != DIRECTIVE_PRAGMA &&
@@ -281,7 +284,7 @@ static bool is_part_of_passage(Directive directive)
 
 static void read_directive(Preprocessor *p, Token hash, bool begins_file)
 {
-    if (!begins_file && passage_cut_if_long(p, hash))
+    if (!begins_file && passage_split_if_long(p, hash))
         return;
     Token name = lexer_next_in_line(current_lexer(p));
     Directive directive = directive_of(&name);

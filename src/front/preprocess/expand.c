@@ -1,8 +1,11 @@
-/* Macro expansion. What a macro produces becomes a frame that is read before the file, so
- * rescanning is just more reading, and a chain of macros takes no room on the C stack. Arguments
- * stay where they are whenever they can, and results lie on a stack, so nothing is allocated.
+/* Macro expansion. A macro's replacement is pushed as a frame of pending tokens, which are read
+ * before any more of the file. So C's rescanning is just further reading, and a chain of macros
+ * takes no room on the C stack. Only the expansion of an argument recurses. While a macro's frame
+ * is on the stack, its name is marked TOKEN_NEVER_EXPANDS wherever it is read.
  *
- * Growing a stack leaves the old copy in the arena, so a Span of it stays good. */
+ * An argument is a span of the tokens that hold it, and is copied only if it comes from the file or
+ * crosses frames. Replacements and copies lie on stacks, so a typical expansion allocates nothing.
+ * When a stack grows, its old storage stays in the arena, so spans into that remain valid. */
 
 #include "front/preprocess/expand.h"
 
@@ -14,17 +17,18 @@ enum { USES_BEFORE_MEMOS = 500 };
 
 static inline void leave_frame(Preprocessor *p)
 {
-    const Frame *frame = &VEC_POP(&p->frames);
+    const MacroFrame *frame = &VEC_POP(&p->frames);
     if (frame->macro)
         p->bindings.items[frame->macro->id].is_expanding = false;
     p->results.count = frame->outer_results;
 }
 
-/* Where the next token is, or null for the file. */
-static ALWAYS_INLINE Frame *current_frame(Preprocessor *p)
+/* Pops the frames that are used up, and returns the one that has the next token, or null if that
+ * comes from the file. An argument's frame is left for expand_span to pop. */
+static ALWAYS_INLINE MacroFrame *current_frame(Preprocessor *p)
 {
     for (; p->frames.count; leave_frame(p)) {
-        Frame *frame = &VEC_LAST(&p->frames);
+        MacroFrame *frame = &VEC_LAST(&p->frames);
         if (frame->rest.first != frame->rest.end || frame->is_argument)
             return frame;
     }
@@ -51,7 +55,7 @@ static bool is_expanding(const Preprocessor *p, const Name *name)
 
 static ALWAYS_INLINE Token read_raw(Preprocessor *p)
 {
-    Frame *frame = current_frame(p);
+    MacroFrame *frame = current_frame(p);
     if (!frame)
         return read_file_token(p);
     if (frame->rest.first == frame->rest.end)
@@ -62,7 +66,7 @@ static ALWAYS_INLINE Token read_raw(Preprocessor *p)
     return token;
 }
 
-/* Takes back the token that was read last. */
+/* Puts back the token that was read last. */
 static void unread(Preprocessor *p, Token token)
 {
     if (p->frames.count) {
@@ -72,12 +76,12 @@ static void unread(Preprocessor *p, Token token)
     VEC_PUSH(p->context, &p->results, token);
     const Token *copy = &VEC_LAST(&p->results);
     VEC_PUSH(p->context, &p->frames,
-             (Frame){.rest = {copy, copy + 1}, .outer_results = p->results.count - 1});
+             (MacroFrame){.rest = {copy, copy + 1}, .outer_results = p->results.count - 1});
 }
 
 static inline bool accept_raw(Preprocessor *p, TokenKind kind)
 {
-    Frame *frame = current_frame(p);
+    MacroFrame *frame = current_frame(p);
     if (frame) {
         bool is_there = frame->rest.first != frame->rest.end && frame->rest.first->kind == kind;
         frame->rest.first += is_there;
@@ -89,16 +93,18 @@ static inline bool accept_raw(Preprocessor *p, TokenKind kind)
     return token.kind == kind;
 }
 
-/* Where the author wrote the token that was read last, or the name of the macro that made it. */
+/* The place in the file of the token that was read last. For a token of a macro's body, that is
+ * where the outermost macro is used. */
 static Loc use_of(const Preprocessor *p, Token token)
 {
     return token.flags & TOKEN_IS_IN_BODY ? VEC_LAST(&p->frames).use : token.loc;
 }
 
-/* The place of the innermost frame's macro, by way of the frames around it. */
+/* A Loc for the name of the innermost frame's macro, which leads through the macros around it to
+ * the use in the file. Diagnostics follow this chain. Each frame's link is made once, on demand. */
 static inline Loc trace_frames(Preprocessor *p)
 {
-    Frame *last = &VEC_LAST(&p->frames), *frame = last;
+    MacroFrame *last = &VEC_LAST(&p->frames), *frame = last;
     if (last->traced)
         return last->traced;
     while (!frame->traced && frame > p->frames.items && frame[-1].use == last->use)
@@ -110,7 +116,8 @@ static inline Loc trace_frames(Preprocessor *p)
     return last->traced;
 }
 
-/* Gives the token that was read last a place that leads back to where its macro was used. */
+/* If the token that was read last is from a macro's body, gives it an expansion Loc, which records
+ * both its place in the body and the chain of macros that led there. */
 static inline Token trace(Preprocessor *p, Token token)
 {
     if (token.flags & TOKEN_IS_IN_BODY) {
@@ -128,8 +135,9 @@ static inline void add_argument(Preprocessor *p, const Token *first, const Token
     VEC_PUSH(p->context, &p->arguments, (Argument){.written = {first, end}});
 }
 
-/* The parenthesis that closes this one, or else the end. The loop has no branch to guess. */
-static const Token *find_partner(const Token *token, const Token *end)
+/* The parenthesis that closes this one, or else `end`. A table spares the loop an unpredictable
+ * branch. */
+static const Token *find_closing_paren(const Token *token, const Token *end)
 {
     static const int8_t steps[TOKEN_KIND_COUNT] = {
         [TOKEN_LEFT_PAREN] = 1, [TOKEN_RIGHT_PAREN] = -1};
@@ -138,16 +146,16 @@ static const Token *find_partner(const Token *token, const Token *end)
     return token;
 }
 
-/* Splits what follows an opening parenthesis. Returns what follows the closing one, or null if
- * that is not among these tokens. */
-static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens)
+/* Splits the tokens after a macro's opening parenthesis into arguments. Returns what follows the
+ * closing parenthesis, or null if that is not among these tokens. */
+static const Token *split_arguments(Preprocessor *p, const MacroUse *use, TokenSpan tokens)
 {
     uint32_t commas = use->macro->is_variadic ? use->macro->parameter_count - 1 : UINT32_MAX;
     uint32_t braces = 0;
     p->arguments.count = use->first_argument;
     for (const Token *token = tokens.first, *first = token; token < tokens.end; token++) {
         if (token->kind == TOKEN_LEFT_PAREN) {
-            if ((token = find_partner(token, tokens.end)) == tokens.end)
+            if ((token = find_closing_paren(token, tokens.end)) == tokens.end)
                 break;
         } else if (token->kind == TOKEN_RIGHT_PAREN) {
             add_argument(p, first, token);
@@ -166,10 +174,11 @@ static const Token *split_arguments(Preprocessor *p, const Use *use, Span tokens
     return NULL;
 }
 
-/* Reads from just after the opening parenthesis. False if it is never closed. */
-static NEVER_INLINE bool collect_arguments(Preprocessor *p, const Use *use)
+/* Reads a macro's arguments, from just after the opening parenthesis. They are split in place if
+ * the current frame holds them all, and otherwise copied first. False if they are never closed. */
+static NEVER_INLINE bool collect_arguments(Preprocessor *p, const MacroUse *use)
 {
-    Frame *frame = p->frames.count ? &VEC_LAST(&p->frames) : NULL;
+    MacroFrame *frame = p->frames.count ? &VEC_LAST(&p->frames) : NULL;
     const Token *after = frame ? split_arguments(p, use, frame->rest) : NULL;
     if (after) {
         frame->rest.first = after;
@@ -191,13 +200,13 @@ static NEVER_INLINE bool collect_arguments(Preprocessor *p, const Use *use)
     return split_arguments(p, use, span_from(&p->work, first));
 }
 
-static NEVER_INLINE bool check_argument_count(Preprocessor *p, const Use *use)
+static NEVER_INLINE bool check_argument_count(Preprocessor *p, const MacroUse *use)
 {
     const Macro *macro = use->macro;
     uint32_t given = p->arguments.count - use->first_argument;
     if (given == macro->parameter_count)
         return true;
-    Span last = VEC_LAST(&p->arguments).written;
+    TokenSpan last = VEC_LAST(&p->arguments).written;
     bool is_empty = given == 1 && last.first == last.end;
     if (is_empty && macro->parameter_count == 0)
         return true;
@@ -213,9 +222,10 @@ static NEVER_INLINE bool check_argument_count(Preprocessor *p, const Use *use)
     return false;
 }
 
-/* The first token that expansion may change. The name of a function-like macro is plain where no
- * parenthesis follows, which at the end of the tokens is known only if they end an argument. */
-static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, Span tokens, bool ends_argument)
+/* Returns the first token that expansion may change. The name of a function-like macro is left
+ * alone if no parenthesis follows. If the name is the last token, that is known only when the span
+ * ends an argument. */
+static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, TokenSpan tokens, bool ends_argument)
 {
     const Token *token = tokens.first;
     for (; token < tokens.end; token++) {
@@ -230,20 +240,22 @@ static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, Span tokens, bool 
 
 static Token read_expanded(Preprocessor *p);
 
-Span expand_span(Preprocessor *p, Span written, const Token *active, Loc loc)
+TokenSpan expand_span(Preprocessor *p, TokenSpan written, const Token *active, Loc loc)
 {
-    Span rest = {active, written.end};
+    TokenSpan rest = {active, written.end};
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
-    VEC_PUSH(p->context, &p->frames,
-             (Frame){rest, .use = loc, .outer_results = p->results.count, .is_argument = true});
+    VEC_PUSH(
+        p->context, &p->frames,
+        (MacroFrame){rest, .use = loc, .outer_results = p->results.count, .is_argument = true});
     uint32_t first = p->work.count;
-    push_span(p, &p->work, (Span){written.first, rest.first}, loc);
+    push_span(p, &p->work, (TokenSpan){written.first, rest.first}, loc);
     for (Token token; (token = read_expanded(p)).kind != TOKEN_END;) {
-        /* A macro that the author named in the argument is known only while its frame lasts. */
-        Frame *frame = &VEC_LAST(&p->frames);
+        /* If the frame's use is not `loc`, the token comes from a macro that is named in the
+         * argument itself. Trace it now, since that macro's frame is about to be popped. */
+        MacroFrame *frame = &VEC_LAST(&p->frames);
         push_token(p, &p->work, frame->use == loc ? token : trace(p, token), loc);
         if (frame->use == loc) {
-            Span plain = {frame->rest.first, skip_plain(p, frame->rest, frame->is_argument)};
+            TokenSpan plain = {frame->rest.first, skip_plain(p, frame->rest, frame->is_argument)};
             push_span(p, &p->work, plain, loc);
             frame->rest.first = plain.end;
         }
@@ -253,70 +265,72 @@ Span expand_span(Preprocessor *p, Span written, const Token *active, Loc loc)
     return span_from(&p->work, first);
 }
 
-static Span expand_argument(Preprocessor *p, Span written, Loc loc)
+static TokenSpan expand_argument(Preprocessor *p, TokenSpan written, Loc loc)
 {
     const Token *active = skip_plain(p, written, true);
     if (active == written.end)
         return written;
-    if (p->tally.uses < USES_BEFORE_MEMOS)
+    if (p->counts.uses < USES_BEFORE_MEMOS)
         return expand_span(p, written, active, loc);
     return memo_expand(p, written, active, loc);
 }
 
-static void expand_arguments(Preprocessor *p, const Use *use)
+static void expand_arguments(Preprocessor *p, const MacroUse *use)
 {
     VEC_FOR (i, &use->macro->expanded_parameters) {
         uint32_t index = use->first_argument + use->macro->expanded_parameters.items[i];
-        Span expanded = expand_argument(p, p->arguments.items[index].written, use->loc);
+        TokenSpan expanded = expand_argument(p, p->arguments.items[index].written, use->loc);
         p->arguments.items[index].expanded = expanded;
     }
 }
 
 /* Macros */
 
-/* Makes the macro's body, with its arguments put in, the next tokens to be read. Like the
- * other steps of an expansion, it stays out of line: its caller recurses for each nested argument.
- */
-static NEVER_INLINE void push_replacement(Preprocessor *p, Use *use, Loc name_in_body)
+/* Makes the macro's body, with its arguments substituted, the next tokens to be read. This and the
+ * other steps marked NEVER_INLINE keep their locals out of expand_macro, which recurses for each
+ * nested argument: at the limit of nesting, a job must still fit in 1 MB of stack. */
+static NEVER_INLINE void push_replacement(Preprocessor *p, MacroUse *use, Loc name_in_body)
 {
     uint32_t first = p->results.count;
     substitute(p, use);
-    if (p->memos.is_noting)
+    if (p->memos.is_recording)
         memo_note(p, span_from(&p->results, first));
     VEC_PUSH(p->context, &p->frames,
-             (Frame){.rest = span_from(&p->results, first),
-                     .macro = use->name,
-                     .use = use->loc,
-                     .name = name_in_body,
-                     .outer_results = first});
+             (MacroFrame){.rest = span_from(&p->results, first),
+                          .macro = use->name,
+                          .use = use->loc,
+                          .name = name_in_body,
+                          .outer_results = first});
     p->bindings.items[use->name->id].is_expanding = true;
 }
 
-/* False if it is function-like, and no parenthesis follows. */
+/* Replaces a use of a macro, whose name has just been read. Returns false, and expands nothing, if
+ * the macro is function-like and no parenthesis follows. */
 static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 {
-    Use use = {macro, name->text, use_of(p, *name), p->arguments.count, false};
+    MacroUse use = {macro, name->text, use_of(p, *name), p->arguments.count, false};
     bool is_function = macro->kind == MACRO_FUNCTION;
     if (is_function && !accept_raw(p, TOKEN_LEFT_PAREN)) {
-        /* The frame that held the name may have been left. */
+        /* Looking for the parenthesis may have popped the frame that the name came from. Then the
+         * name cannot be traced any more, and takes the place of the outermost use. */
         if (name->flags & TOKEN_IS_IN_BODY && VEC_LAST(&p->frames).use != use.loc)
             *name = (Token){name->kind, name->flags & SPACING, use.loc, name->text};
         return false;
     }
-    LIMIT_CHECK(p->context, MACRO_USES, ++p->tally.uses, use.loc);
-    if (p->tally.uses % USES_BETWEEN_POLLS == 0)
+    LIMIT_CHECK(p->context, MACRO_USES, ++p->counts.uses, use.loc);
+    if (p->counts.uses % USES_BETWEEN_POLLS == 0)
         context_poll(p->context);
     if (!macro->is_lexed)
         macro_lex(p, macro);
     uint32_t outer_work = p->work.count;
-    uint16_t spacing = (name->flags | p->carried_flags) & SPACING;
-    p->carried_flags = 0;
+    uint16_t spacing = (name->flags | p->modes.carried_flags) & SPACING;
+    p->modes.carried_flags = 0;
     if (!is_function || (collect_arguments(p, &use) && check_argument_count(p, &use))) {
         if (is_function)
             expand_arguments(p, &use);
         push_replacement(p, &use, name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC);
     }
-    p->carried_flags = spacing;
+    p->modes.carried_flags = spacing;
     p->work.count = outer_work;
     p->arguments.count = use.first_argument;
     return true;
@@ -326,7 +340,7 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 static NEVER_INLINE void run_pragma_operator(Preprocessor *p, Loc loc)
 {
     Token string = {0};
-    passage_give_up(p);
+    passage_cancel(p);
     p->open_uses++;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
@@ -347,7 +361,9 @@ static void become_number(Context *context, Token *name, uint32_t value)
 }
 
 /* feature-test = name "(" word ")"
- * Of the features that Clang can be asked about, all but one are C++'s. */
+ *
+ * This is __has_feature and its like. Only one of the features that they can ask about is
+ * HLSL's. */
 static void expand_feature_test(Preprocessor *p, Token *name)
 {
     *name = (Token){name->kind, name->flags & SPACING, use_of(p, *name), name->text};
@@ -365,7 +381,7 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
 {
     Context *context = p->context;
     if (kind == MACRO_COUNTER) {
-        passage_give_up(p);
+        passage_cancel(p);
         become_number(context, name, p->counter++);
     } else if (kind == MACRO_LINE) {
         become_number(context, name, source_position(context, use_of(p, *name)).line);
@@ -377,12 +393,13 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
     } /* only #if gives __has_include a meaning */
 }
 
-/* Reads on from a token until it has one that is not a macro's use. */
+/* Expands macros, starting at this token, until it reads a token that is not replaced, and returns
+ * that. */
 static Token expand_macros_at(Preprocessor *p, Token token)
 {
     for (;; token = read_raw(p)) {
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
-        if (macro && macro_is_written(macro)) {
+        if (macro && macro_is_user_defined(macro)) {
             p->open_uses++;
             bool is_expanded = expand_macro(p, macro, &token);
             p->open_uses--;
@@ -394,8 +411,8 @@ static Token expand_macros_at(Preprocessor *p, Token token)
         } else if (macro) {
             expand_built_in(p, macro->kind, &token);
         }
-        token.flags |= p->carried_flags;
-        p->carried_flags = 0;
+        token.flags |= p->modes.carried_flags;
+        p->modes.carried_flags = 0;
         return token;
     }
 }
@@ -412,14 +429,14 @@ Token expand_from(Preprocessor *p, Token token)
 
 void expand_copy_plain_tokens(Preprocessor *p)
 {
-    Span *rest = &VEC_LAST(&p->frames).rest;
+    TokenSpan *rest = &VEC_LAST(&p->frames).rest;
     const Token *token = rest->first, *end = skip_plain(p, *rest, false);
     Tokens *tokens = &p->tokens;
     for (; token < end && tokens->count < tokens->capacity; token++) {
         if (token->kind == TOKEN_STRAY || token->kind == TOKEN_END)
             break;
         Token traced = trace(p, *token);
-        traced.flags |= p->packing;
+        traced.flags |= p->modes.packing;
         tokens->items[tokens->count++] = traced;
     }
     rest->first = token;

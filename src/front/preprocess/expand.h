@@ -1,4 +1,4 @@
-/* What expansion and substitution share. */
+/* What the three files of macro expansion share: expand.c, substitute.c and memo.c. */
 #pragma once
 
 #include "front/preprocess/preprocessor.h"
@@ -14,27 +14,28 @@ typedef struct {
     Loc loc;
     uint32_t first_argument; /* in Preprocessor.arguments */
     bool has_placemarkers;
-} Use;
+} MacroUse;
 
-/* Pushes the macro's body on the stack of results, with the arguments in it. */
-void substitute(Preprocessor *p, Use *use);
+/* Pushes the macro's body, with its arguments substituted, on the stack `results`. */
+void substitute(Preprocessor *p, MacroUse *use);
 
-/* Expands an argument, in which nothing before `active` can change. */
-Span expand_span(Preprocessor *p, Span written, const Token *active, Loc loc);
-/* The same, from a memo if there is one. */
-Span memo_expand(Preprocessor *p, Span written, const Token *active, Loc loc);
-/* Says that the memo that is being made depends on what the names among these tokens mean. */
-void memo_note(Preprocessor *p, Span tokens);
+/* Expands the macros in an argument. `active` is its first token that expansion may change, and
+ * `loc` is where the outermost macro is used. */
+TokenSpan expand_span(Preprocessor *p, TokenSpan written, const Token *active, Loc loc);
+/* As expand_span, but reuses an earlier expansion of the same argument if that is still valid. */
+TokenSpan memo_expand(Preprocessor *p, TokenSpan written, const Token *active, Loc loc);
+/* Records that the memo being recorded depends on the macros of the names among these tokens. */
+void memo_note(Preprocessor *p, TokenSpan tokens);
 
-static inline Span span_from(const Tokens *stack, uint32_t first)
+static inline TokenSpan span_from(const Tokens *stack, uint32_t first)
 {
-    return (Span){stack->items + first, stack->items + stack->count};
+    return (TokenSpan){stack->items + first, stack->items + stack->count};
 }
 
 static inline void count_steps(Preprocessor *p, size_t tokens, Loc loc)
 {
-    p->tally.steps += tokens;
-    LIMIT_CHECK(p->context, MACRO_TOKENS, p->tally.steps, loc);
+    p->counts.steps += tokens;
+    LIMIT_CHECK(p->context, MACRO_TOKENS, p->counts.steps, loc);
 }
 
 static inline void push_token(Preprocessor *p, Tokens *stack, Token token, Loc loc)
@@ -43,7 +44,7 @@ static inline void push_token(Preprocessor *p, Tokens *stack, Token token, Loc l
     VEC_PUSH(p->context, stack, token);
 }
 
-static ALWAYS_INLINE void push_span(Preprocessor *p, Tokens *stack, Span span, Loc loc)
+static ALWAYS_INLINE void push_span(Preprocessor *p, Tokens *stack, TokenSpan span, Loc loc)
 {
     uint32_t count = (uint32_t)(span.end - span.first);
     count_steps(p, count, loc);

@@ -1,4 +1,7 @@
-/* Finds and enters included files. Each path is tried once, and each file is read once. */
+/* Finds and enters included files. The search tries the --include-root prefixes, the folders of the
+ * files being read, the -I folders (before those for a name in angle brackets), and the name as it
+ * stands. If all fail, it tries them again in any letter case, and then the built-in headers. The
+ * loader is asked about each path only once. */
 
 #include "base/language/options.h"
 #include "base/path.h"
@@ -7,15 +10,15 @@
 #include <string.h>
 
 typedef struct {
-    const char *name; /* null if it could not be read */
+    const char *name; /* null if the directive is malformed */
     bool is_angled;
     Loc loc;
-} Request;
+} HeaderName;
 
 typedef struct {
     LoadedFile loaded;
     bool exists;
-} Attempt;
+} LoadAttempt;
 
 File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
 {
@@ -47,8 +50,8 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
     if (p->inputs.count > MOST_INCLUDE_DEPTH)
         report_cycle(p, file, loc);
     LIMIT_CHECK(p->context, INCLUDE_DEPTH, p->inputs.count, loc);
-    p->tally.bytes += file->text.length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
+    p->counts.bytes += file->text.length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, loc);
     tokens_add_seam(p);
     Source *source = source_include(p->context, file->path, file->text.bytes, file->text.length,
                                     file->edition, loc);
@@ -59,8 +62,9 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
     pragmas_mark_source(p);
 }
 
-/* A name written in the directive itself is no token: a backslash or `//` in it is just that. */
-static bool read_literal_name(Preprocessor *p, Text *name, Request *request)
+/* Reads "name" or <name> straight from the text. It is not lexed, because a backslash or `//` in it
+ * is part of the path. */
+static bool read_literal_name(Preprocessor *p, Text *name, HeaderName *request)
 {
     Lexer *lexer = current_lexer(p);
     lexer_skip_space(lexer);
@@ -77,7 +81,7 @@ static bool read_literal_name(Preprocessor *p, Text *name, Request *request)
     return true;
 }
 
-static bool read_expanded_name(Preprocessor *p, Text *name, Request *request)
+static bool read_expanded_name(Preprocessor *p, Text *name, HeaderName *request)
 {
     Token token = expand_next(p);
     request->loc = token.loc;
@@ -101,9 +105,9 @@ static bool read_expanded_name(Preprocessor *p, Text *name, Request *request)
     return false;
 }
 
-static Request read_request(Preprocessor *p)
+static HeaderName read_request(Preprocessor *p)
 {
-    Request request = {0};
+    HeaderName request = {0};
     Text name = {.context = p->context};
     if ((expand_is_idle(p) && read_literal_name(p, &name, &request)) ||
         read_expanded_name(p, &name, &request))
@@ -129,25 +133,26 @@ typedef struct {
     const char *name;
 } Candidate;
 
-static const Attempt *try_candidate(Preprocessor *p, Candidate candidate, FileRequest request)
+static const LoadAttempt *try_candidate(Preprocessor *p, Candidate candidate, FileRequest request)
 {
     const char *name = candidate.name;
     while (name[0] == '.' && path_is_separator(name[1]) && !path_is_separator(name[2]))
         name += 2;
     Text path = {.context = p->context};
-    /* The two searches are remembered apart. */
+    /* The first character keeps the key of a search in any letter case apart from an exact
+     * one's. */
     text_append_char(&path, request.ignore_case ? '~' : '=');
     append_path(&path, candidate.folder, candidate.folder_length);
     if (candidate.folder_length && path.bytes[path.length - 1] != '/')
         text_append_char(&path, '/');
     append_path(&path, name, strlen(name));
-    p->tally.bytes += 4 * (size_t)path.capacity;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, NO_LOC);
+    p->counts.bytes += 4 * (size_t)path.capacity;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, NO_LOC);
 
     const Name *key = name_intern(p->context, path.bytes, path.length);
-    Attempt *attempt = map_get(&p->files_by_path, key);
+    LoadAttempt *attempt = map_get(&p->files_by_path, key);
     if (!attempt) {
-        attempt = NEW(p->context, Attempt);
+        attempt = NEW(p->context, LoadAttempt);
         request.path = key->text + 1;
         attempt->exists = p->loader.load(p->loader.user, &request, &attempt->loaded);
         map_put(p->context, &p->files_by_path, key, attempt);
@@ -159,23 +164,23 @@ static const Attempt *try_candidate(Preprocessor *p, Candidate candidate, FileRe
 typedef struct {
     FileRequest request;
     const LoadedFile *found, *unreadable;
-} Search;
+} IncludeSearch;
 
-static void search_at(Preprocessor *p, Search *search, Candidate candidate)
+static void search_at(Preprocessor *p, IncludeSearch *search, Candidate candidate)
 {
-    const Attempt *attempt = try_candidate(p, candidate, search->request);
+    const LoadAttempt *attempt = try_candidate(p, candidate, search->request);
     if (attempt->exists && !attempt->loaded.problem)
         search->found = &attempt->loaded;
     else if (attempt->exists && !search->unreadable)
         search->unreadable = &attempt->loaded;
 }
 
-static void search_folder(Preprocessor *p, Search *search, const char *folder, size_t length)
+static void search_folder(Preprocessor *p, IncludeSearch *search, const char *folder, size_t length)
 {
     search_at(p, search, (Candidate){folder, length, search->request.name});
 }
 
-static void search_roots(Preprocessor *p, Search *search)
+static void search_roots(Preprocessor *p, IncludeSearch *search)
 {
     const Strings *roots = &p->context->options->include_roots;
     for (uint32_t i = 0; i < roots->count && !search->found; i++) {
@@ -188,7 +193,7 @@ static void search_roots(Preprocessor *p, Search *search)
 }
 
 /* As DXC does, tries the folder of every file that is being read, from the innermost. */
-static void search_includers(Preprocessor *p, Search *search)
+static void search_includers(Preprocessor *p, IncludeSearch *search)
 {
     for (uint32_t i = p->inputs.count; i-- > 0 && !search->found;) {
         const char *path = p->inputs.items[i].source->path;
@@ -196,7 +201,7 @@ static void search_includers(Preprocessor *p, Search *search)
     }
 }
 
-static void search_everywhere(Preprocessor *p, Search *search)
+static void search_everywhere(Preprocessor *p, IncludeSearch *search)
 {
     const Strings *folders = &p->context->options->include_folders;
     search_roots(p, search);
@@ -212,7 +217,7 @@ static void search_everywhere(Preprocessor *p, Search *search)
         search_folder(p, search, "", 0);
 }
 
-static void ask_resolver(Preprocessor *p, Search *search)
+static void ask_resolver(Preprocessor *p, IncludeSearch *search)
 {
     LoadedFile *file = NEW(p->context, LoadedFile);
     search->request.path = search->request.name;
@@ -221,12 +226,12 @@ static void ask_resolver(Preprocessor *p, Search *search)
 }
 
 /* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
-static Search search_for(Preprocessor *p, Request request)
+static IncludeSearch search_for(Preprocessor *p, HeaderName request)
 {
-    Search search = {.request = {.name = request.name,
-                                 .includer = VEC_LAST(&p->inputs).source->path,
-                                 .depth = p->inputs.count,
-                                 .is_angled = request.is_angled}};
+    IncludeSearch search = {.request = {.name = request.name,
+                                        .includer = VEC_LAST(&p->inputs).source->path,
+                                        .depth = p->inputs.count,
+                                        .is_angled = request.is_angled}};
     if (p->loader.searches) {
         ask_resolver(p, &search);
     } else {
@@ -240,13 +245,14 @@ static Search search_for(Preprocessor *p, Request request)
     return search;
 }
 
-/* One list of flags serves a whole project, the header that its -include names among the rest. */
+/* Whether -include names the main file itself. That happens when a project's flags are applied to
+ * its forced header too, and the file must not be read twice. */
 static bool forces_main_file(const Preprocessor *p, const File *file)
 {
     return VEC_LAST(&p->inputs).file == p->command_line && file == p->inputs.items[0].file;
 }
 
-static void report_missing(Context *context, Request request)
+static void report_missing(Context *context, HeaderName request)
 {
     int prefix = (int)(path_name(request.name) - request.name) - 1;
     diag_error(context, request.loc, "cannot find the file '%s'", request.name);
@@ -262,7 +268,7 @@ static void report_missing(Context *context, Request request)
         diag_help(context, "name the folder that holds it with -I");
 }
 
-static bool is_kept_out_by_pragma(Preprocessor *p, const File *file, Loc loc)
+static bool is_skipped_by_pragma_once(Preprocessor *p, const File *file, Loc loc)
 {
     if (!file->is_once || !has_rule(p->context, RULE_NO_PRAGMA_ONCE))
         return file->is_once;
@@ -274,21 +280,21 @@ static bool is_kept_out_by_pragma(Preprocessor *p, const File *file, Loc loc)
 
 void include_directive(Preprocessor *p)
 {
-    Request request = read_request(p);
+    HeaderName request = read_request(p);
     if (request.name)
         expect_end_of_directive(p, "include");
     expand_skip_line(p);
     if (!request.name)
         return;
 
-    Search search = search_for(p, request);
+    IncludeSearch search = search_for(p, request);
     if (search.found) {
         File *file = include_add_file(p, search.found);
         if (front_options(p->context)->keeps_index)
             landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
                                        .name = name_of(p->context, file->path)});
         if (!macro_find(p, file->guard) && !forces_main_file(p, file) &&
-            !is_kept_out_by_pragma(p, file, request.loc))
+            !is_skipped_by_pragma_once(p, file, request.loc))
             include_enter(p, file, request.loc);
         return;
     }
@@ -301,7 +307,8 @@ void include_directive(Preprocessor *p)
     } else {
         report_missing(p->context, request);
     }
-    /* Without the file, whatever else is wrong may not be. An editor still needs the rest read. */
+    /* Any further error may be due to the missing file, so stop. An editor needs the rest of the
+     * file to be read, so there further errors are only muted. */
     if (!front_options(p->context)->keeps_index)
         context_abandon(p->context);
     p->context->diagnostics.is_muted = true;
@@ -309,7 +316,7 @@ void include_directive(Preprocessor *p)
 
 bool include_exists(Preprocessor *p)
 {
-    passage_give_up(p);
-    Request request = read_request(p);
+    passage_cancel(p);
+    HeaderName request = read_request(p);
     return request.name && search_for(p, request).found;
 }

@@ -1,5 +1,5 @@
-/* What an editor needs of the preprocessor's work, in the order that it was done. Nothing is
- * recorded unless FrontOptions.keeps_index is set. */
+/* Landmarks are the events of preprocessing that an editor needs and the tokens do not show, in the
+ * order in which they happened. None is recorded unless FrontOptions.keeps_index is set. */
 #pragma once
 
 #include "base/name.h"
@@ -8,7 +8,7 @@
 typedef enum {
     LANDMARK_DEFINITION, /* of the macro `name` */
     LANDMARK_INCLUDE,    /* of the file whose path is `name`, whether or not it was read again */
-    LANDMARK_INACTIVE,   /* a conditional left out the lines between this one and that of `end` */
+    LANDMARK_INACTIVE,   /* a conditional skipped the lines between those of `loc` and `end` */
     LANDMARK_FILE_END,
 } LandmarkKind;
 

@@ -35,19 +35,19 @@ const uint8_t quick_bytes[256] = {
     ['!'] = TOKEN_BANG,
     ['%'] = TOKEN_PERCENT,
     ['^'] = TOKEN_CARET,
-    ['&'] = QUICK_JOINS | TOKEN_AMPERSAND,
-    ['*'] = QUICK_JOINS | TOKEN_STAR,
-    ['+'] = QUICK_JOINS | TOKEN_PLUS,
-    ['-'] = QUICK_JOINS | TOKEN_MINUS,
-    ['.'] = QUICK_JOINS | TOKEN_DOT,
-    ['/'] = QUICK_JOINS | TOKEN_SLASH,
-    [':'] = QUICK_JOINS | TOKEN_COLON,
-    ['<'] = QUICK_JOINS | TOKEN_LESS,
-    ['='] = QUICK_JOINS | TOKEN_EQUAL,
-    ['>'] = QUICK_JOINS | TOKEN_GREATER,
-    ['|'] = QUICK_JOINS | TOKEN_BAR,
-    ['#'] = QUICK_JOINS | TOKEN_HASH,
-    ['\\'] = QUICK_JOINS,
+    ['&'] = QUICK_CONTINUES | TOKEN_AMPERSAND,
+    ['*'] = QUICK_CONTINUES | TOKEN_STAR,
+    ['+'] = QUICK_CONTINUES | TOKEN_PLUS,
+    ['-'] = QUICK_CONTINUES | TOKEN_MINUS,
+    ['.'] = QUICK_CONTINUES | TOKEN_DOT,
+    ['/'] = QUICK_CONTINUES | TOKEN_SLASH,
+    [':'] = QUICK_CONTINUES | TOKEN_COLON,
+    ['<'] = QUICK_CONTINUES | TOKEN_LESS,
+    ['='] = QUICK_CONTINUES | TOKEN_EQUAL,
+    ['>'] = QUICK_CONTINUES | TOKEN_GREATER,
+    ['|'] = QUICK_CONTINUES | TOKEN_BAR,
+    ['#'] = QUICK_CONTINUES | TOKEN_HASH,
+    ['\\'] = QUICK_CONTINUES,
 };
 
 static bool is_blank(char c)
@@ -70,7 +70,8 @@ static bool is_spliced(const char *start, const char *line_feed)
     return line_feed > start && line_feed[-1] == '\\';
 }
 
-/* In Shift-JIS, GBK and Big5, the second byte of a letter may be that of a backslash. */
+/* Whether the backslash may really be the second byte of a letter in Shift-JIS, GBK or Big5. That
+ * is so if it follows a byte outside ASCII, and the comment is not valid UTF-8. */
 static bool may_end_a_letter(const char *comment, const char *backslash)
 {
     if ((unsigned char)backslash[-1] <= 0x80)
@@ -82,8 +83,9 @@ static bool may_end_a_letter(const char *comment, const char *backslash)
     return false;
 }
 
-/* A `//` comment has swallowed the line after `line_feed`. Where its author cannot have seen the
- * backslash that does so, that is said in directives and inactive regions too. */
+/* Warns that a splice makes the line after `line_feed` part of a `//` comment. A plain backslash is
+ * reported only in active code. One that the author probably cannot see is reported in directives
+ * and inactive regions too. */
 static void lint_swallowed_line(const Lexer *lexer, const char *comment, const char *line_feed,
                                 bool is_in_code)
 {
@@ -148,7 +150,8 @@ static const char *unsplice(const char *at, char *copy, size_t room)
     return at;
 }
 
-/* Scans what a splice may run through, in a copy that grows until it holds the whole token. */
+/* Scans a token that may have a splice inside. The scanner knows nothing of those, so it runs on a
+ * copy without them, which is doubled until it holds the whole token. */
 static int scan_spliced(Context *context, const char *start, const char **end, const Name **text)
 {
     enum { LOOKAHEAD = 8 };
@@ -170,13 +173,13 @@ static bool may_hold_splice(int kind, const char *start, const char *end)
 {
     if (kind == TOKEN_STRING || kind == TOKEN_CHARACTER)
         return memchr(start, '\n', (size_t)(end - start)) != NULL;
-    return kind < TOKEN_KIND_COUNT && *end == '\\';
+    return scan_is_token(kind) && *end == '\\';
 }
 
 static Token make_token(Lexer *lexer, int kind, const char *start, const Name *text)
 {
     Token token = {(uint16_t)kind, lexer->flags, loc_of(lexer, start), NULL};
-    if (kind < TOKEN_FIRST_PUNCTUATOR || kind >= TOKEN_FIRST_KEYWORD) {
+    if (!token_kind_is_punctuator(kind)) {
         token.text =
             text ? text : name_intern(lexer->context, start, (size_t)(lexer->cursor - start));
         ((Name *)token.text)->token_kind = (uint16_t)kind;
@@ -192,11 +195,10 @@ Token lexer_scan(Lexer *lexer, bool stops_at_line_end)
     int kind = scan(start, &end);
     if (may_hold_splice(kind, start, end))
         kind = scan_spliced(lexer->context, start, &end, &text);
-    if (kind >= TOKEN_KIND_COUNT &&
-        (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end))
+    if (!scan_is_token(kind) && (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end))
         return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
     lexer->cursor = end;
-    if (kind < TOKEN_KIND_COUNT || kind == SCAN_ZERO_BYTE)
+    if (scan_is_token(kind) || kind == SCAN_ZERO_BYTE)
         return make_token(lexer, kind == SCAN_ZERO_BYTE ? TOKEN_STRAY : kind, start, text);
 
     if (kind == SCAN_LINE_COMMENT)
@@ -210,10 +212,25 @@ Token lexer_scan(Lexer *lexer, bool stops_at_line_end)
     return (Token){.kind = SCAN_SPACE};
 }
 
+#ifndef NDEBUG
+bool quick_agrees_with_scanner(QuickLexer before, QuickLexer after, bool stops_at_line_end,
+                               Token token)
+{
+    Lexer lexer = {before.context, before.bytes, before.cursor, before.end,
+                   before.start,   before.flags, NO_LOC};
+    Token scanned;
+    do
+        scanned = lexer_scan(&lexer, stops_at_line_end);
+    while (scanned.kind == SCAN_SPACE);
+    return scanned.kind == token.kind && scanned.flags == token.flags && scanned.loc == token.loc &&
+           scanned.text == token.text && lexer.cursor == after.cursor && lexer.flags == after.flags;
+}
+#endif
+
 static Token lex(Lexer *lexer, bool stops_at_line_end)
 {
     for (Token token;;) {
-        Quick quick = quick_begin(lexer);
+        QuickLexer quick = quick_begin(lexer);
         bool is_lexed = !lexer->fixed_loc && quick_next(&quick, stops_at_line_end, &token);
         quick_end(&quick, lexer);
         if (is_lexed || (token = lexer_scan(lexer, stops_at_line_end)).kind != SCAN_SPACE)
@@ -290,8 +307,9 @@ void lexer_skip_line(Lexer *lexer)
     lexer->cursor = at;
 }
 
-/* From the start of a line, passes whole lines that have no `#` and open no comment. */
-static const char *skip_quiet_lines(const char *start)
+/* From the start of a line, skips whole lines that have no `#` and open no block comment, since
+ * they can neither be a directive nor hide one. */
+static const char *skip_plain_lines(const char *start)
 {
     const char *at = start;
     while (at += strcspn(at, "#/"), at[0] == '/' && at[1] != '*')
@@ -309,7 +327,7 @@ bool lexer_skip_to_directive(Lexer *lexer)
             return false;
         lexer->cursor++;
         if (*lexer->cursor != '#')
-            lexer->cursor = skip_quiet_lines(lexer->cursor);
+            lexer->cursor = skip_plain_lines(lexer->cursor);
         lexer_skip_space(lexer);
         if (*lexer->cursor == '#') {
             lexer->cursor++;

@@ -1,9 +1,10 @@
-/* Tokens of one source file, one at a time, and the means to pass over text without making any. */
+/* Lexes one source file a token at a time, or skips text without making tokens. A "splice" is a
+ * backslash at the end of a line, which joins the next line to it. */
 #pragma once
 
 #include "front/preprocess/token.h"
 
-/* A copy is a bookmark: lexing one leaves the other where it was. */
+/* A position in a file. To look ahead, lex from a copy. */
 typedef struct {
     Context *context;
     const char *bytes, *cursor, *end; /* a zero byte or a line feed is at the end */
@@ -18,10 +19,11 @@ void lexer_return_to(Lexer *lexer, Token token);
 Token lexer_next(Lexer *lexer);
 /* For directives: gives TOKEN_END at the end of the line, and stays there. */
 Token lexer_next_in_line(Lexer *lexer);
-/* One step of the scanner, for what quick.h leaves. Space or a comment is SCAN_SPACE. */
+/* The slow path, for what quick.h declines. White space or a comment gives a token of kind
+ * SCAN_SPACE. */
 Token lexer_scan(Lexer *lexer, bool stops_at_line_end);
 
-/* Past any backslashes that end their lines. */
+/* Returns what follows any splices at this point. */
 const char *skip_splices(const char *at);
 void lexer_skip_space(Lexer *lexer);
 /* Stops at the line feed that ends the line, after any splices and comments. */
@@ -29,5 +31,5 @@ void lexer_skip_line(Lexer *lexer);
 /* Stops after the next `#` that begins a line. False at the end of the file. */
 bool lexer_skip_to_directive(Lexer *lexer);
 
-/* Says what a TOKEN_STRAY is, for it may be invisible or look like something else. */
+/* Reports a TOKEN_STRAY by name, since it may be invisible or look like another character. */
 void report_stray(Context *context, const Token *token);

@@ -48,26 +48,26 @@ static void lex_parameters(Preprocessor *p, Macro *macro, Lexer *lexer)
         diag_error(p->context, token.loc, "expected ')' after the macro's parameters");
 }
 
-Span macro_option_content(const Macro *macro, const Token *option)
+TokenSpan macro_va_opt_content(const Macro *macro, const Token *option)
 {
     uint32_t nesting = 0;
     for (const Token *token = option + 1; token < macro->body.end; token++) {
         nesting += token->kind == TOKEN_LEFT_PAREN;
-        if (!nesting || token->kind == TOKEN_OPTION)
+        if (!nesting || token->kind == TOKEN_VA_OPT)
             break;
         if (token->kind == TOKEN_RIGHT_PAREN && --nesting == 0)
-            return (Span){option + 2, token};
+            return (TokenSpan){option + 2, token};
     }
-    return (Span){0};
+    return (TokenSpan){0};
 }
 
 static bool takes_argument(const Token *token)
 {
-    return token->kind == TOKEN_RAW_PARAMETER || token->kind == TOKEN_OPTION;
+    return token->kind == TOKEN_RAW_PARAMETER || token->kind == TOKEN_VA_OPT;
 }
 
 /* Reports a misplaced `#`, `##` or __VA_OPT__. */
-static bool check_operators(Context *context, const Macro *macro, Span body)
+static bool check_operators(Context *context, const Macro *macro, TokenSpan body)
 {
     for (const Token *token = body.first; token < body.end; token++) {
         bool is_last = token + 1 == body.end;
@@ -77,8 +77,8 @@ static bool check_operators(Context *context, const Macro *macro, Span body)
             problem = "'##' needs a token on each side";
         } else if (token->kind == TOKEN_STRINGIZE && (is_last || !takes_argument(token + 1))) {
             problem = "'#' must be followed by a parameter of the macro";
-        } else if (token->kind == TOKEN_OPTION) {
-            Span content = macro_option_content(macro, token);
+        } else if (token->kind == TOKEN_VA_OPT) {
+            TokenSpan content = macro_va_opt_content(macro, token);
             if (!content.end)
                 problem = "'__VA_OPT__' must be followed by parentheses, with no other inside";
             else if (!check_operators(context, macro, content))
@@ -110,7 +110,7 @@ static void classify(const Preprocessor *p, const Macro *macro, Token *token, To
     } else if (token->kind == TOKEN_HASH && macro->kind == MACRO_FUNCTION) {
         token->kind = TOKEN_STRINGIZE;
     } else if (macro->is_variadic && name_is(token->text, "__VA_OPT__")) {
-        token->kind = TOKEN_OPTION;
+        token->kind = TOKEN_VA_OPT;
     }
 }
 
@@ -118,15 +118,17 @@ static void list_expanded_parameters(Preprocessor *p, Macro *macro)
 {
     BitSet listed = {0};
     for (const Token *token = macro->body.first; token < macro->body.end; token++) {
-        if (token->kind != TOKEN_PARAMETER && token->kind != TOKEN_OPTION)
+        if (token->kind != TOKEN_PARAMETER && token->kind != TOKEN_VA_OPT)
             continue;
-        uint32_t index = token->kind == TOKEN_OPTION ? macro->parameter_count - 1 : token->loc;
+        uint32_t index = token->kind == TOKEN_VA_OPT ? macro->parameter_count - 1 : token->loc;
         if (!bitset_has(&listed, index))
             VEC_PUSH(lasting_home(p->context), &macro->expanded_parameters, index);
         bitset_add(p->context, &listed, index);
     }
 }
 
+/* Lexes the parameters and the body. With a cache, a macro outlives the compilation, so the body
+ * goes to lasting memory. */
 static void lex_definition(Preprocessor *p, Macro *macro)
 {
     Lexer lexer = {.context = p->context,
@@ -149,29 +151,30 @@ static void lex_definition(Preprocessor *p, Macro *macro)
     uint32_t count = p->work.count - first;
     const Token *body =
         arena_copy(lasting_home(p->context), p->work.items + first, count * sizeof(Token));
-    macro->body = (Span){body, body + count};
+    macro->body = (TokenSpan){body, body + count};
     for (uint32_t i = first_parameter; i < first; i++)
         p->parameters.items[p->work.items[i].text->id] = 0;
     p->work.count = first_parameter;
     if (!check_operators(p->context, macro, macro->body))
-        macro->body.end = body; /* so that expansion need not care */
+        macro->body.end = body; /* an empty body, so that expansion never meets the bad operator */
     list_expanded_parameters(p, macro);
 }
 
-/* A lasting macro is lexed once, so no later compilation would hear what is wrong with it. */
+/* With a cache, a macro is lexed once for all compilations, so later ones would miss a diagnostic
+ * that lexing raises. Raising one therefore taints the cache, which is then reset. */
 void macro_lex(Preprocessor *p, Macro *macro)
 {
     if (macro->is_lexed)
         return;
     Lasting *lasting = p->context->lasting;
     uint32_t raised = p->context->diagnostics.raised;
-    bool was_spoiled = lasting && lasting->is_spoiled;
+    bool was_tainted = lasting && lasting->is_tainted;
     if (lasting)
-        lasting->is_spoiled = true; /* in case a limit cuts this short */
+        lasting->is_tainted = true; /* stays set if a limit abandons the compilation halfway */
     lex_definition(p, macro);
     macro->is_lexed = true;
     if (lasting)
-        lasting->is_spoiled = was_spoiled || raised != p->context->diagnostics.raised;
+        lasting->is_tainted = was_tainted || raised != p->context->diagnostics.raised;
 }
 
 static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
@@ -189,7 +192,7 @@ static bool macros_equal(Preprocessor *p, Macro *a, Macro *b)
 void macro_define(Preprocessor *p, Token name)
 {
     Lexer *lexer = current_lexer(p);
-    LIMIT_CHECK(p->context, MACROS, ++p->tally.definitions, name.loc);
+    LIMIT_CHECK(p->context, MACROS, ++p->counts.definitions, name.loc);
     Macro *macro = NEW(lasting_home(p->context), Macro);
     macro->kind = *skip_splices(lexer->cursor) == '(' ? MACRO_FUNCTION : MACRO_OBJECT;
     macro->loc = name.loc;
@@ -199,7 +202,7 @@ void macro_define(Preprocessor *p, Token name)
     macro->length = (uint32_t)(lexer->cursor - macro->text);
 
     Macro *earlier = macro_find(p, name.text);
-    if (earlier && !macro_is_written(earlier)) {
+    if (earlier && !macro_is_user_defined(earlier)) {
         diag_warning(p->context, WARNING_BUILTIN_MACRO_REDEFINED, name.loc,
                      "the built-in macro '%s' is redefined", name.text->text);
     } else if (earlier && earlier->text != macro->text && !macros_equal(p, earlier, macro)) {

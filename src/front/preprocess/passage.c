@@ -1,39 +1,52 @@
-/* Does the preprocessing of a header once. A passage is the stretch of a file between two
- * directives that reach outside it, such as #include and #pragma, or a part of a long one. What it
- * comes to depends only on its text and on the macros that it looks up, so it is recorded with
- * those, and replayed in any later compilation where they are the same. The directives between
- * passages are always run: that is how files are found and asked for exactly as they would be
- * without a cache. */
+/* Preprocesses a shared header once for all the compilations of a cache.
+ *
+ * A file is cut into passages at each directive whose effect reaches outside the file, such as
+ * #include and #pragma. A long passage is cut again at any directive.
+ *
+ *     #ifndef LIGHTS              \  passage 1: looks up LIGHTS, and defines it if it is absent
+ *     #define LIGHTS 4            |
+ *     #endif                      /
+ *     #include "light.h"             always run
+ *     Light lights[LIGHTS];       -  passage 2: looks up Light, lights and LIGHTS; gives 6 tokens
+ *
+ * What a passage does depends only on its text, on the PreprocessorModes, and on the names that it
+ * looks up. So it is recorded with those as its preconditions, and a later compilation in which
+ * they hold replays its effects without lexing it. Macros that it never looks up may differ freely.
+ * A passage is found by its starting Loc, since a cache gives equal text equal Locs.
+ *
+ * The directives between passages always run, so files are searched for and read exactly as they
+ * are without a cache. A passage that raises a diagnostic is not recorded. */
 
 #include "front/preprocess/preprocessor.h"
 
-/* Where a compilation had a passage's tokens in the cache's room. */
+/* Where in the cache's token array a compilation last put a passage's tokens. */
 typedef struct {
     const Token *first;
     Loc shift;
-    uint32_t use; /* of the Lasting */
-} Placement;
+    uint32_t use; /* which compilation that was: its Lasting.use_count */
+} TokenPlacement;
 
 typedef struct Passage {
-    struct Passage *other;  /* from the same place, under other macros */
-    struct Passage *sequel; /* that came next, the last time */
+    struct Passage *next_variant; /* a recording of the same text under other preconditions */
+    struct Passage *successor;    /* the passage that followed it last time */
     Loc start;
-    Words absent;         /* the ids of the names that it found to be no macros, and had not set */
-    Meanings reads;       /* the other names that it looked up before it set them */
-    const Name *warnings; /* the pragmas under which it had nothing to report */
-    uint16_t packing, carried_in;
+    Words absent;      /* the ids of names that must not be macros */
+    NamedMacros reads; /* names that must have these macros */
+    PreprocessorModes modes_before;
 
-    Meanings writes;
+    /* The rest is what replaying the passage does. */
+    NamedMacros writes;
     Tokens tokens;
-    Placement placement; /* the latest */
+    TokenPlacement placement; /* where its tokens were put last */
     VEC(Expansion) expansions;
     Loc first_expansion;
     Landmarks landmarks;
-    VEC(Conditional) conditionals; /* of its file, that are open at its end */
+    VEC(Conditional) conditionals; /* those of its own file that are still open at its end */
+    /* The file's include guard, if that is known by the passage's end. */
     const Name *guard;
-    Tally tally;
+    WorkCounts counts;
     uint32_t length;
-    uint16_t carried_out;
+    PreprocessorModes modes_after;
 } Passage;
 
 static Loc next_expansion(const Context *context)
@@ -41,10 +54,10 @@ static Loc next_expansion(const Context *context)
     return FIRST_EXPANDED_LOC + context->expansions.count;
 }
 
-static Placement placement_at(const Preprocessor *p, uint32_t index, Loc shift)
+static TokenPlacement placement_at(const Preprocessor *p, uint32_t index, Loc shift)
 {
-    const Token *first = p->tokens.items == p->room ? p->room + index : NULL;
-    return (Placement){first, shift, p->context->lasting->use_count};
+    const Token *first = p->tokens.items == p->token_area ? p->token_area + index : NULL;
+    return (TokenPlacement){first, shift, p->context->lasting->use_count};
 }
 
 /* Replaying */
@@ -54,8 +67,9 @@ static Macro *macro_by_id(const Preprocessor *p, uint32_t id)
     return id < p->bindings.capacity ? p->bindings.items[id].macro : NULL;
 }
 
-/* Two main files, or two command lines, may define a macro in the same words. */
-static bool still_holds(const Preprocessor *p, Meaning read)
+/* Whether a name has the macro that it had in the recording. An equal definition from elsewhere
+ * will do, since each main file or command line that defines a macro makes its own Macro. */
+static bool is_unchanged(const Preprocessor *p, NamedMacro read)
 {
     const Macro *then = read.macro, *now = macro_by_id(p, read.id);
     if (then == now || !now)
@@ -67,18 +81,19 @@ static bool still_holds(const Preprocessor *p, Meaning read)
 /* A passage that would pass a limit is read again, so that the error is at the right place. */
 static bool is_within_limits(const Preprocessor *p, const Passage *passage)
 {
-    return tally_is_within_limits(tally_add(p->tally, passage->tally)) &&
+    return counts_are_within_limits(counts_add(p->counts, passage->counts)) &&
            p->tokens.count + passage->tokens.count <= MOST_TOKENS &&
            p->context->expansions.count + passage->expansions.count < MOST_EXPANSIONS;
 }
 
-/* What differs goes first, since it is the likeliest to differ next time. */
+/* Checks the preconditions on macros. One that fails is moved to the front of its list, since it is
+ * the likeliest to fail next time too. */
 static bool has_same_macros(const Preprocessor *p, Passage *passage)
 {
-    Meaning *reads = passage->reads.items;
+    NamedMacro *reads = passage->reads.items;
     VEC_FOR (i, &passage->reads) {
-        Meaning read = reads[i];
-        if (!still_holds(p, read)) {
+        NamedMacro read = reads[i];
+        if (!is_unchanged(p, read)) {
             reads[i] = reads[0];
             reads[0] = read;
             return false;
@@ -96,37 +111,39 @@ static bool has_same_macros(const Preprocessor *p, Passage *passage)
     return true;
 }
 
-static bool fits(const Preprocessor *p, Passage *passage)
+static bool can_replay(const Preprocessor *p, Passage *passage)
 {
-    return passage->packing == p->packing && passage->carried_in == p->carried_flags &&
-           passage->warnings == warnings_key(p) && has_same_macros(p, passage) &&
-           is_within_limits(p, passage);
+    return !memcmp(&passage->modes_before, &p->modes, sizeof p->modes) &&
+           has_same_macros(p, passage) && is_within_limits(p, passage);
 }
 
-static Passage *find_fitting(const Preprocessor *p, Loc start)
+/* Tries first the passage that followed the previous one last time, which spares a lookup. */
+static Passage *find_replayable(const Preprocessor *p, Loc start)
 {
-    Passage *passage = p->latest_passage ? p->latest_passage->sequel : NULL;
-    if (passage && passage->start == start && fits(p, passage))
+    Passage *passage = p->latest_passage ? p->latest_passage->successor : NULL;
+    if (passage && passage->start == start && can_replay(p, passage))
         return passage;
     passage = map_get(p->passages, MAP_KEY(start));
-    while (passage && !fits(p, passage))
-        passage = passage->other;
+    while (passage && !can_replay(p, passage))
+        passage = passage->next_variant;
     return passage;
 }
 
-/* Replaying is mostly waiting for memory, so the next passage is guessed and sent for. What it
- * looks up and sets lies right after it. */
-static void link_sequel(Preprocessor *p, Passage *passage)
+/* Remembers which passage followed which. Replaying is bound by cache misses, so the likely next
+ * passage is prefetched, together with its lists of macros, which were allocated right after it. */
+static void link_successor(Preprocessor *p, Passage *passage)
 {
     enum { USUAL_BYTES = 1024 };
-    prefetch(passage->sequel, 0, USUAL_BYTES);
+    prefetch(passage->successor, 0, USUAL_BYTES);
     if (p->latest_passage)
-        p->latest_passage->sequel = passage;
+        p->latest_passage->successor = passage;
     p->latest_passage = passage;
 }
 
-/* Where a definition has moved, what came from its body moves with it. */
-static void follow_definitions(const Preprocessor *p, const Passage *passage, Expansion *copies)
+/* is_unchanged accepts an equal macro that is defined elsewhere. Expansions that point into the
+ * recorded definition's body are made to point into the current one, for the sake of
+ * diagnostics. */
+static void relocate_spellings(const Preprocessor *p, const Passage *passage, Expansion *copies)
 {
     VEC_FOR (i, &passage->reads) {
         const Macro *then = passage->reads.items[i].macro;
@@ -151,20 +168,21 @@ static void replay_expansions(Preprocessor *p, const Passage *passage, Loc shift
         expansion.outer = shift_expanded(expansion.outer, shift);
         context->expansions.items[context->expansions.count++] = expansion;
     }
-    follow_definitions(p, passage, context->expansions.items + first);
+    relocate_spellings(p, passage, context->expansions.items + first);
 }
 
-/* Most often the last compilation has left them in the very place. */
+/* Appends the passage's tokens to the result. The cache's array is reused, so often the previous
+ * compilation left these very tokens at this very index, and nothing need be copied. */
 static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
 {
     uint32_t first = p->tokens.count, count = passage->tokens.count;
     tokens_make_room(p, count, NO_LOC);
     p->tokens.count += count;
     p->context->lasting->replayed_tokens += count;
-    tokens_add_stretch(p, first, passage->tokens.items, shift);
+    tokens_add_run(p, first, passage->tokens.items, shift);
 
     Token *copies = p->tokens.items + first;
-    Placement before = passage->placement;
+    TokenPlacement before = passage->placement;
     passage->placement = placement_at(p, first, shift);
     if (before.first == copies && before.shift == shift && before.use + 1 == passage->placement.use)
         return;
@@ -183,7 +201,7 @@ static void replay(Preprocessor *p, Passage *passage)
     VEC_FOR (i, &passage->landmarks)
         VEC_PUSH(p->context, &p->landmarks, passage->landmarks.items[i]);
     VEC_FOR (i, &passage->writes) {
-        Meaning write = passage->writes.items[i];
+        NamedMacro write = passage->writes.items[i];
         VEC_RESERVE(p->context, &p->bindings, write.id + 1);
         p->bindings.items[write.id].macro = write.macro;
     }
@@ -197,8 +215,8 @@ static void replay(Preprocessor *p, Passage *passage)
     input->has_begun = true;
     input->lexer.cursor += passage->length;
     input->lexer.flags = TOKEN_STARTS_LINE;
-    p->tally = tally_add(p->tally, passage->tally);
-    p->carried_flags = passage->carried_out;
+    p->counts = counts_add(p->counts, passage->counts);
+    p->modes = passage->modes_after;
 }
 
 /* Recording */
@@ -206,25 +224,26 @@ static void replay(Preprocessor *p, Passage *passage)
 void passage_note_read(Preprocessor *p, const Name *name)
 {
     VEC_RESERVE(p->context, &p->bindings, name->id + 1);
-    Binding *binding = &p->bindings.items[name->id];
-    binding->noted_in = p->recording.number;
-    VEC_PUSH(p->context, &p->recording.reads, (Meaning){name->id, binding->macro});
+    MacroBinding *binding = &p->bindings.items[name->id];
+    binding->recorded_in = p->recording.number;
+    VEC_PUSH(p->context, &p->recording.reads, (NamedMacro){name->id, binding->macro});
 }
 
 void passage_note_write(Preprocessor *p, const Name *name)
 {
-    Binding *binding = &p->bindings.items[name->id];
-    binding->noted_in = p->recording.number;
-    VEC_PUSH(p->context, &p->recording.writes, (Meaning){name->id, binding->macro});
+    MacroBinding *binding = &p->bindings.items[name->id];
+    binding->recorded_in = p->recording.number;
+    VEC_PUSH(p->context, &p->recording.writes, (NamedMacro){name->id, binding->macro});
 }
 
-void passage_give_up(Preprocessor *p)
+void passage_cancel(Preprocessor *p)
 {
     p->recording.number = 0;
 }
 
-/* Under #line, __LINE__ and __FILE__ depend on more than the text. */
-static bool is_at_rest(const Preprocessor *p)
+/* Whether a passage may begin or end here. It may not inside a macro's arguments, after an error,
+ * or under a #line, where __LINE__ and __FILE__ depend on more than the passage's text. */
+static bool can_use_passages(const Preprocessor *p)
 {
     return p->passages && !p->open_uses && !diag_failed(p->context) &&
            !VEC_LAST(&p->inputs).source->marks.count;
@@ -233,15 +252,15 @@ static bool is_at_rest(const Preprocessor *p)
 void passage_begin(Preprocessor *p)
 {
     Loc start = p->recording.start = lexer_loc(current_lexer(p));
-    if (!is_at_rest(p))
+    if (!can_use_passages(p))
         return;
-    Passage *passage = find_fitting(p, start);
+    Passage *passage = find_replayable(p, start);
     if (passage) {
-        link_sequel(p, passage);
+        link_successor(p, passage);
         replay(p, passage);
         return;
     }
-    Recording *recording = &p->recording;
+    PassageRecording *recording = &p->recording;
     if (!lasting_is_full(p->context->lasting))
         recording->number = ++recording->count;
     recording->reads.count = recording->writes.count = 0;
@@ -249,8 +268,8 @@ void passage_begin(Preprocessor *p)
     recording->first_expansion = p->context->expansions.count;
     recording->first_landmark = p->landmarks.count;
     recording->raised = p->context->diagnostics.raised;
-    recording->tally = p->tally;
-    recording->carried_flags = p->carried_flags;
+    recording->counts = p->counts;
+    recording->modes = p->modes;
 }
 
 /* Gives a vector a copy of another's items from `first` on. */
@@ -259,7 +278,9 @@ void passage_begin(Preprocessor *p)
      (vector)->items = arena_copy(context, (vector)->count ? (from)->items + (first) : NULL, \
                                   (vector)->count * sizeof *(from)->items))
 
-static void keep_reads(Context *home, Passage *passage, const Meanings *reads)
+/* Splits the lookups into those that found a macro and those that did not. The second kind are most
+ * of them, and need only an id. */
+static void keep_reads(Context *home, Passage *passage, const NamedMacros *reads)
 {
     uint32_t macros = 0;
     VEC_FOR (i, reads)
@@ -276,42 +297,41 @@ static void keep_reads(Context *home, Passage *passage, const Meanings *reads)
 
 void passage_end(Preprocessor *p, Loc end)
 {
-    const Recording *recording = &p->recording;
+    const PassageRecording *recording = &p->recording;
     Context *context = p->context, *home = lasting_home(context);
-    bool is_whole = recording->number && is_at_rest(p) &&
+    /* Replaying would not repeat a diagnostic, and past MOST_EXPANSIONS tokens get coarser Locs. */
+    bool is_whole = recording->number && can_use_passages(p) &&
                     recording->raised == context->diagnostics.raised &&
                     context->expansions.count < MOST_EXPANSIONS;
-    passage_give_up(p);
+    passage_cancel(p);
     if (!is_whole)
         return;
 
     const Input *input = &VEC_LAST(&p->inputs);
     Passage *passage = NEW(home, Passage);
-    *passage = (Passage){.other = map_get(p->passages, MAP_KEY(recording->start)),
+    *passage = (Passage){.next_variant = map_get(p->passages, MAP_KEY(recording->start)),
                          .start = recording->start,
-                         .warnings = warnings_key(p),
-                         .packing = p->packing,
-                         .carried_in = recording->carried_flags,
+                         .modes_before = recording->modes,
                          .placement = placement_at(p, recording->first_token, 0),
                          .first_expansion = FIRST_EXPANDED_LOC + recording->first_expansion,
                          .guard = input->file->guard,
-                         .tally = tally_subtract(p->tally, recording->tally),
+                         .counts = counts_subtract(p->counts, recording->counts),
                          .length = end - recording->start,
-                         .carried_out = p->carried_flags};
+                         .modes_after = p->modes};
     keep_reads(home, passage, &recording->reads);
     KEEP_REST(home, &passage->writes, &recording->writes, 0);
     KEEP_REST(home, &passage->conditionals, &p->conditionals, input->outer_conditionals);
     KEEP_REST(home, &passage->expansions, &context->expansions, recording->first_expansion);
     KEEP_REST(home, &passage->landmarks, &p->landmarks, recording->first_landmark);
     KEEP_REST(home, &passage->tokens, &p->tokens, recording->first_token);
-    tokens_add_stretch(p, recording->first_token, passage->tokens.items, 0);
+    tokens_add_run(p, recording->first_token, passage->tokens.items, 0);
     map_put(home, p->passages, MAP_KEY(recording->start), passage);
-    link_sequel(p, passage);
+    link_successor(p, passage);
 }
 
-/* Where one macro differs, only the short passages that read it are done again. The directive
- * belongs to the next passage, so that it and all that it skips are replayed too. */
-bool passage_cut_if_long(Preprocessor *p, Token hash)
+/* Short passages mean that less is preprocessed again when one macro differs. The cut is before the
+ * directive, so that it and any region that it skips are replayed with the next passage. */
+bool passage_split_if_long(Preprocessor *p, Token hash)
 {
     enum { LONG_BYTES = 2048 };
     if (!p->passages || hash.loc - p->recording.start <= LONG_BYTES)

@@ -1,4 +1,5 @@
-/* The pragmas that mean something. Any other is for another compiler, and is ignored. */
+/* Runs #pragma and _Pragma. A pragma that is not listed here is taken to be for another compiler,
+ * and is ignored. */
 
 #include "front/preprocess/preprocessor.h"
 
@@ -24,7 +25,7 @@ static void pack_matrix(Preprocessor *p, Token name)
         diag_help(p->context, "write pack_matrix(row_major) or pack_matrix(column_major)");
         return;
     }
-    p->packing = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
+    p->modes.packing = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
 }
 
 /* shader-stage = "shader_stage" "(" word ")", which is glslc's */
@@ -49,7 +50,7 @@ static const char *read_strings(Preprocessor *p)
 static void push_macro(Preprocessor *p)
 {
     const Name *name = name_of(p->context, read_strings(p));
-    LIMIT_CHECK(p->context, MACROS, ++p->tally.definitions, lexer_loc(current_lexer(p)));
+    LIMIT_CHECK(p->context, MACROS, ++p->counts.definitions, lexer_loc(current_lexer(p)));
     SavedMacro *saved = NEW(p->context, SavedMacro);
     *saved = (SavedMacro){macro_find(p, name), map_get(&p->saved_macros, name)};
     map_put(p->context, &p->saved_macros, name, saved);
@@ -75,6 +76,7 @@ static void set_warnings(Preprocessor *p, const WarningPragma *warnings)
 {
     tokens_add_seam(p);
     p->warnings = warnings;
+    p->modes.warnings_key = warnings ? warnings->key : NULL;
     pragmas_mark_source(p);
 }
 
@@ -82,7 +84,8 @@ static void set_level(Preprocessor *p, const char *group, WarningLevel level)
 {
     uint32_t earlier = p->warnings ? p->warnings->key->id + 1 : 0;
     WarningPragma *pragma = NEW(p->context, WarningPragma);
-    /* With a digit first, the key would have no id. */
+    /* The key spells this pragma and the id of the key before it, so equal chains of pragmas intern
+     * to one Name. It begins with `#` because a name that begins with a digit has no id. */
     *pragma = (WarningPragma){group, level, p->warnings,
                               name_format(p->context, "#%u %u %s", earlier, level, group)};
     set_warnings(p, pragma);
@@ -116,7 +119,7 @@ static void diagnostic(Preprocessor *p)
                          : "expected 'push', 'pop', 'ignored', 'warning' or 'error'");
 }
 
-/* Those that only editors or Direct3D's compilers heed. */
+/* Whether the pragma is one that only editors or other compilers obey, and so needs no warning. */
 static bool is_for_others(Token name)
 {
     static const char *const words[] = {"region", "endregion", "mark", "warning", "GCC", "STDC"};
@@ -128,7 +131,7 @@ static bool is_for_others(Token name)
 }
 
 /* Runs a pragma whose whole effect shows in the tokens. False for any other. */
-static bool shape_tokens(Preprocessor *p, Token name)
+static bool run_token_pragma(Preprocessor *p, Token name)
 {
     if (is_word(name, "once"))
         VEC_LAST(&p->inputs).file->is_once = true;
@@ -147,7 +150,7 @@ void pragma_run(Preprocessor *p)
 {
     Pragma pragma = {p->tokens.count, *current_lexer(p)};
     Token name = lexer_next_in_line(current_lexer(p));
-    if (shape_tokens(p, name))
+    if (run_token_pragma(p, name))
         return;
     VEC_PUSH(p->context, &p->pragmas, pragma);
     if (is_word(name, "shader_stage"))
@@ -163,17 +166,18 @@ void pragma_run(Preprocessor *p)
 
 void pragma_run_string(Preprocessor *p, Token string)
 {
-    /* The text is not a source of its own: all of it is placed at the string. */
+    /* The pragma is run by pointing the current lexer at the string's contents for a while. They
+     * are not a Source, so every token gets the Loc of the string. */
     const Name *text = name_of(p->context, string_contents(p->context, string.text));
-    p->tally.bytes += sizeof(Frame) * 2 + text->length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, string.loc);
+    p->counts.bytes += sizeof(MacroFrame) * 2 + text->length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, string.loc);
 
     Lexer file_lexer = *current_lexer(p);
-    Frames frames = p->frames;
+    MacroFrames frames = p->frames;
     *current_lexer(p) =
         lexer_start(p->context, &(Source){.bytes = text->text, .length = text->length});
     current_lexer(p)->fixed_loc = string.loc;
-    p->frames = (Frames){0};
+    p->frames = (MacroFrames){0};
     p->in_directive = true;
     pragma_run(p);
     expand_skip_line(p);

@@ -55,7 +55,9 @@ static void write_dxc_macros(Text *text, const Options *options)
         text_append(text, "#define __HLSL_ENABLE_16_BIT 1\n");
 }
 
-/* What the user wrote ends with its line, whatever it holds, unless a backslash continues that. */
+/* Writes a flag's value as the rest of a directive's line. The value is cut at its first line
+ * break, unless a backslash continues the line. An empty comment keeps a final backslash from
+ * splicing the next directive to this one. */
 static void write_line_end(Text *text, const char *rest)
 {
     size_t length = strcspn(rest, "\r\n");

@@ -1,11 +1,12 @@
-/* The C preprocessor, with DXC's predefined macros and pragmas. */
+/* The C preprocessor, with DXC's predefined macros and pragmas. It turns a main file and all that
+ * it includes into one array of tokens. preprocessor.h explains how. */
 #pragma once
 
 #include "front/preprocess/decode.h"
 #include "front/preprocess/landmark.h"
 #include "front/preprocess/lexer.h"
 
-/* One place where a file may be. */
+/* Asks a Loader for the file at one of the paths that an #include may mean. */
 typedef struct {
     const char *path;
     const char *name;     /* as the #include spells it */
@@ -15,11 +16,13 @@ typedef struct {
 } FileRequest;
 
 typedef struct {
-    Buffer text;          /* decoded; lives at least as long as the Context */
-    const char *path;     /* as it is really spelt */
+    FileText text;        /* decoded; lives at least as long as the Context */
+    const char *path;     /* in the letter case that the file system has */
     const char *identity; /* the same for every path to one file */
-    uint64_t edition;     /* unless zero, the same only for the same text, in one cache */
-    const char *problem;  /* why something that exists cannot be read; otherwise null */
+    /* A version stamp, or zero for none. Within one cache, equal stamps mean equal text, which
+     * spares comparing the bytes. */
+    uint64_t edition;
+    const char *problem; /* why something that exists cannot be read; otherwise null */
 } LoadedFile;
 
 /* Where included files come from. */
@@ -27,35 +30,42 @@ typedef struct {
     /* False if there is nothing at the path. */
     bool (*load)(void *user, const FileRequest *request, LoadedFile *file);
     void *user;
-    bool searches; /* it is asked once at each #include, with the name for the path */
+    /* The loader does its own searching. It is asked once for each #include, with the name as the
+     * path, and not once for each folder. */
+    bool searches;
 } Loader;
 
-/* Tokens of the result, from the end of the stretch before, of which a cache may have a copy. */
+/* Consecutive tokens of the result, from the end of the previous run up to `end`. If they are a
+ * passage's, the cache has a copy, and snapshots compare and keep that pointer and not the
+ * tokens. */
 typedef struct {
-    const Token *kept; /* or null */
+    const Token *kept; /* the cache's copy, or null */
     uint32_t end;
-    Loc shift; /* from the Locs of the copy's expansions to the result's */
-} Stretch;
+    Loc shift; /* what to add to the copy's macro-expansion Locs to get the result's */
+} TokenRun;
 
-typedef VEC(Stretch) Stretches;
+typedef VEC(TokenRun) TokenRuns;
 
+/* Locs of macro expansions are numbered as they are made, so those of a replayed passage must be
+ * renumbered. Locs in files are the same in every compilation of a cache. */
 static inline Loc shift_expanded(Loc loc, Loc shift)
 {
     return loc < FIRST_EXPANDED_LOC ? loc : loc + shift;
 }
 
-/* The end of a run of tokens that came from one file, under the same pragmas about warnings. Equal
- * tokens with equal seams mean the same to the parser. */
+/* A point in the result where a file begins or ends, or where the warning pragmas change. The
+ * parser's snapshots are taken at seams. Two inputs with equal tokens and seams parse alike. */
 typedef struct {
-    uint32_t end; /* a number of tokens */
+    uint32_t end; /* the number of tokens before it */
+    /* The start of the Source that the tokens since the previous seam came from. */
     Loc source;
-    const Name *warnings; /* the key of the latest WarningPragma, or null */
-    Stretches stretches;
+    const Name *warnings; /* the key of the WarningPragma in force before it, or null */
+    TokenRuns runs;
 } Seam;
 
 typedef VEC(Seam) Seams;
 
-/* A pragma that leaves no trace in the tokens, and that whoever reads them as text may need. */
+/* A pragma whose effect does not show in the tokens, kept so that -P can print it again. */
 typedef struct {
     uint32_t next_token;
     Lexer words; /* just past the word `pragma` */
@@ -71,13 +81,14 @@ typedef struct {
     Pragmas pragmas;
 } Preprocessed;
 
-/* What a cache offers. All zeros is nothing. */
+/* What a cache lends to the preprocessor. It is all zeros without a cache. */
 typedef struct {
-    Map *passages; /* in the Context's Lasting, and from compilations with the same options */
-    Tokens room;   /* where the result goes, if it fits; nothing else may write there */
-} Reuse;
+    Map *passages;     /* by starting Loc; recorded by compilations with the same FrontOptions */
+    Tokens token_area; /* the result is built here if it fits; nothing else may write here */
+} PreprocessorCache;
 
-Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader, Reuse reuse);
+Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader loader,
+                        PreprocessorCache cache);
 
 /* Appends source text that preprocesses to the same tokens and pragmas on the same lines. */
 void preprocessed_print(Context *context, const Preprocessed *input, Text *text);

@@ -1,7 +1,12 @@
-/* The state that the files of the preprocessor share.
+/* The state that the files of the preprocessor share. Tokens are pulled through three layers:
  *
- * Tokens are pulled: preprocess() asks expand_next(), which asks expand_next_raw(), which takes
- * what macros have produced or else lexes the current file, running any directives on the way. */
+ *     preprocess.c   appends each finished token to the result
+ *     expand.c       expands macros; it reads their pending replacements first, and then the file
+ *     directive.c    lexes the current file, and runs the directives that it meets
+ *
+ * A token is "raw" if it was read without expanding macros. Two caches sit beside the layers:
+ * memo.c for macro arguments within a compilation, and passage.c for pieces of files between
+ * compilations. */
 #pragma once
 
 #include "base/lasting.h"
@@ -19,34 +24,41 @@ typedef enum {
     MACRO_HAS_FEATURE,
 } MacroKind;
 
-/* The kinds of token that only macros hold. A parameter has its index in place of a location. */
+/* The kinds of token that occur only in macro bodies and during substitution. A parameter has its
+ * index in the field `loc`. */
 enum {
     TOKEN_PARAMETER = TOKEN_KIND_COUNT,
-    TOKEN_RAW_PARAMETER, /* its argument is taken as it was written */
+    TOKEN_RAW_PARAMETER, /* an operand of `#` or `##`, whose argument is not expanded */
     TOKEN_STRINGIZE,
     TOKEN_PASTE,
-    TOKEN_OPTION,      /* __VA_OPT__ */
+    TOKEN_VA_OPT,      /* __VA_OPT__ */
     TOKEN_PLACEMARKER, /* stands for an empty argument, until pasting is done */
 };
 
+/* Whether the token is of one of the kinds above, which are numbered after every TokenKind. */
+static inline bool is_substitution_token(const Token *token)
+{
+    return token->kind >= TOKEN_KIND_COUNT;
+}
+
 typedef struct {
     const Token *first, *end;
-} Span;
+} TokenSpan;
 
 typedef struct {
     const char *text; /* of the parameters and the body, which are lexed at first use */
     uint32_t length;
     Loc start;
-    Span body;
-    Words expanded_parameters; /* those whose arguments it needs expanded, in the order of use */
+    TokenSpan body;
+    Words expanded_parameters; /* indices of those whose arguments must be expanded, by first use */
     uint32_t parameter_count;
     Loc loc;
     uint8_t kind;
     bool is_lexed, is_variadic;
 } Macro;
 
-/* False of those that are built in. */
-static inline bool macro_is_written(const Macro *macro)
+/* Whether #define or -D made the macro, as opposed to a built-in one such as __LINE__. */
+static inline bool macro_is_user_defined(const Macro *macro)
 {
     return macro->kind == MACRO_OBJECT || macro->kind == MACRO_FUNCTION;
 }
@@ -54,99 +66,121 @@ static inline bool macro_is_written(const Macro *macro)
 /* What a name means to the preprocessor. */
 typedef struct {
     Macro *macro;
-    uint32_t noted_in; /* the latest recording that read or set it */
+    uint32_t recorded_in; /* the number of the latest passage recording that read or set it */
+    /* The macro's replacement is being read, so its name must not expand again. */
     bool is_expanding;
-    bool is_in_memo; /* among the names of the one that is being made */
-} Binding;
+    bool is_in_memo; /* the name is in Memos.names already */
+} MacroBinding;
 
 typedef struct {
     const char *path;
-    Buffer text;
+    FileText text;
     uint64_t edition;
     const Name *guard; /* the macro whose #ifndef encloses the whole file, if any */
     bool is_once, was_entered;
 } File;
 
-/* A file that is being read. */
+/* An entry of the include stack. */
 typedef struct {
     File *file;
-    Source *source; /* of this reading of it */
+    Source *source; /* a file gets a new Source each time that it is included */
     Lexer lexer;
+    /* How many of the open conditionals belong to the files that include this one. */
     uint32_t outer_conditionals;
     bool has_begun; /* a token or directive has been met */
 } Input;
 
+/* An #if whose #endif has not been reached. */
 typedef struct {
     Loc loc;
-    const Name *guard;
-    bool was_taken, has_else;
+    const Name *guard; /* the macro that it tests, while it may yet prove to be an include guard */
+    bool was_taken;    /* one of its branches so far was active */
+    bool has_else;
 } Conditional;
 
-/* Tokens that are read before the file. */
+/* An entry of the stack of pending tokens, which are read before any more of the file. It holds a
+ * macro's replacement, an argument that is being expanded, or a token that was put back. */
 typedef struct {
-    Span rest;
-    const Name *macro;      /* that produced them, if one did */
-    Loc use;                /* where the author named the outermost macro that led here */
-    Loc name;               /* where the macro is named, if that is in another's body */
-    Loc traced;             /* the two as one Loc, once a token has needed it */
-    uint32_t outer_results; /* how many results there were before these */
-    bool is_argument;       /* its end is TOKEN_END */
-} Frame;
+    TokenSpan rest;
+    const Name *macro;      /* the macro whose replacement this is, or null */
+    Loc use;                /* where the outermost macro of this expansion is named in the file */
+    Loc name;               /* where this macro is named, if that is in another macro's body */
+    Loc traced;             /* an expansion Loc that joins `name` to `use`; made on demand */
+    uint32_t outer_results; /* the height of the stack `results` below these tokens */
+    bool is_argument;       /* reading stops at its end, with TOKEN_END */
+} MacroFrame;
 
-typedef VEC(Frame) Frames;
+typedef VEC(MacroFrame) MacroFrames;
 
 typedef struct {
-    Span written, expanded; /* the second only if the macro needs it */
+    TokenSpan written, expanded; /* `expanded` is set only if the macro's body needs it */
 } Argument;
 
-/* What counts against the limits. */
+/* The work that counts against the limits. Memos and passages record what they cost and charge it
+ * again when they are reused, so that a shader reaches a limit at the same place with or without
+ * them. */
 typedef struct {
-    size_t bytes, steps, uses, definitions;
-} Tally;
+    size_t bytes;       /* of source text, with what `#` and `##` make */
+    size_t steps;       /* tokens that expansion has read or produced */
+    size_t uses;        /* macros expanded */
+    size_t definitions; /* macros defined */
+} WorkCounts;
 
-static inline Tally tally_add(Tally a, Tally b)
+static inline WorkCounts counts_add(WorkCounts a, WorkCounts b)
 {
-    return (Tally){a.bytes + b.bytes, a.steps + b.steps, a.uses + b.uses,
-                   a.definitions + b.definitions};
+    return (WorkCounts){a.bytes + b.bytes, a.steps + b.steps, a.uses + b.uses,
+                        a.definitions + b.definitions};
 }
 
-static inline Tally tally_subtract(Tally a, Tally b)
+static inline WorkCounts counts_subtract(WorkCounts a, WorkCounts b)
 {
-    return (Tally){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
-                   a.definitions - b.definitions};
+    return (WorkCounts){a.bytes - b.bytes, a.steps - b.steps, a.uses - b.uses,
+                        a.definitions - b.definitions};
 }
 
-static inline bool tally_is_within_limits(Tally tally)
+static inline bool counts_are_within_limits(WorkCounts counts)
 {
-    return tally.bytes <= MOST_SOURCE_BYTES && tally.steps <= MOST_MACRO_TOKENS &&
-           tally.uses <= MOST_MACRO_USES && tally.definitions <= MOST_MACROS;
+    return counts.bytes <= MOST_SOURCE_BYTES && counts.steps <= MOST_MACRO_TOKENS &&
+           counts.uses <= MOST_MACRO_USES && counts.definitions <= MOST_MACROS;
 }
 
-/* The macro, or null, of the name with this id. */
+/* A name, by its id, and the macro that it stood for at some moment, or null. */
 typedef struct {
     uint32_t id;
     Macro *macro;
-} Meaning;
+} NamedMacro;
 
-typedef VEC(Meaning) Meanings;
+typedef VEC(NamedMacro) NamedMacros;
 
-/* The passage that is being read for a cache: what it has done, and how things were at its start.
- */
+/* The state, other than macros, that changes what a piece of text preprocesses to. A passage is
+ * replayed only where this is byte for byte what it was when the passage was recorded. */
 typedef struct {
-    uint32_t number, count; /* the number is zero while nothing is recorded */
-    Meanings reads, writes;
-    Loc start; /* of the latest passage, even one that was replayed */
-    uint32_t first_token, first_expansion, first_landmark, raised;
-    Tally tally;
-    uint16_t carried_flags;
-} Recording;
+    const Name *warnings_key; /* identifies the warning pragmas in force; null if there are none */
+    uint16_t packing;         /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
+    uint16_t carried_flags;   /* the spacing of a macro's name, which its first token inherits */
+    uint32_t padding;         /* spelt out, so that it is zero in every copy */
+} PreprocessorModes;
 
-/* The expansions of arguments that are remembered. One is made at a time. */
+/* The passage that is being recorded: the macros that it has looked up and set so far, and the
+ * state at its start, from which passage_end works out what else it did. */
+typedef struct {
+    uint32_t number; /* of this recording, or zero if none is under way */
+    uint32_t count;  /* of recordings so far */
+    NamedMacros reads, writes;
+    Loc start; /* of the latest passage, even one that was replayed */
+    uint32_t first_token, first_expansion, first_landmark;
+    uint32_t raised; /* Diagnostics.raised */
+    WorkCounts counts;
+    PreprocessorModes modes;
+} PassageRecording;
+
+/* The state of memo.c. Only one memo is recorded at a time. */
 typedef struct {
     struct MemoSlot *slots;
-    VEC(const Name *) names; /* that have turned up so far */
-    size_t kept;             /* tokens and names, in all */
-    bool is_noting;
+    VEC(const Name *) names; /* the names that the memo being recorded has met so far */
+    size_t kept;             /* the size of all memos together, in tokens and names */
+    bool is_recording;
+    bool is_verifying; /* a Debug build is expanding an argument again, to check its memo */
 } Memos;
 
 typedef struct {
@@ -154,37 +188,36 @@ typedef struct {
     Loader loader;
     Tokens tokens; /* the result so far */
     Seams seams;
-    Stretches stretches; /* since the latest seam */
+    TokenRuns runs; /* since the latest seam */
     Landmarks landmarks;
     Map *passages;                  /* null without a cache */
-    const Token *room;              /* that the cache offered */
-    struct Passage *latest_passage; /* that was replayed or kept */
-    Recording recording;
+    const Token *token_area;        /* the cache's array for the result, or null */
+    struct Passage *latest_passage; /* the last that was replayed or recorded */
+    PassageRecording recording;
     Memos memos;
     Map files_by_path, files_by_identity;
     File *command_line; /* the directives that flags stand for */
     VEC(Input) inputs;
     VEC(Conditional) conditionals;
-    VEC(Binding) bindings; /* by the id of the name */
+    VEC(MacroBinding) bindings; /* by the id of the name */
     Tokens stage_pragmas;
     Pragmas pragmas;
     Map saved_macros;              /* by #pragma push_macro */
     const WarningPragma *warnings; /* in force now */
     VEC(const WarningPragma *) pushed_warnings;
-    Frames frames;
-    Tokens results;           /* a stack of what the frames hold */
+    MacroFrames frames;
+    Tokens results;           /* a stack of macro replacements, which the frames point into */
     Tokens work;              /* a stack of arguments that had to be copied or expanded */
-    VEC(Argument) arguments;  /* a stack too */
+    VEC(Argument) arguments;  /* a stack, of the macro uses that are being expanded */
     VEC(uint32_t) parameters; /* by the id of the name: index + 1, while a body is lexed */
     Text scratch;             /* for a token that is being made */
-    Tally tally;
+    WorkCounts counts;
+    PreprocessorModes modes;
     uint32_t diagnostic_pragmas;
-    uint32_t open_uses;     /* macros and _Pragma operators that are reading their arguments */
-    uint32_t depth;         /* of arguments that are being expanded */
-    uint32_t counter;       /* __COUNTER__ */
-    uint16_t packing;       /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
-    uint16_t carried_flags; /* of a macro's name, for the token that takes its place */
-    bool in_directive;      /* the end of the line is TOKEN_END */
+    uint32_t open_uses; /* macros and _Pragma operators that are reading their arguments */
+    uint32_t depth;     /* of arguments that are being expanded */
+    uint32_t counter;   /* __COUNTER__ */
+    bool in_directive;  /* the end of the line is TOKEN_END */
 } Preprocessor;
 
 static inline Lexer *current_lexer(Preprocessor *p)
@@ -198,34 +231,32 @@ static inline void landmark_add(Preprocessor *p, Landmark landmark)
         VEC_PUSH(p->context, &p->landmarks, landmark);
 }
 
-/* The key of the latest pragma about warnings, or null. */
-static inline const Name *warnings_key(const Preprocessor *p)
-{
-    return p->warnings ? p->warnings->key : NULL;
-}
-
-/* passage.c. Whatever a directive or a macro does that a Passage does not hold must either end the
- * passage or give it up. */
+/* passage.c. A directive or macro with an effect that a Passage cannot record must either end the
+ * passage first or cancel it. */
 /* Replays the passage that starts where the current lexer is, or else starts to record it. */
 void passage_begin(Preprocessor *p);
-/* Keeps what has been recorded, which ends at a directive's `#` or the end of the file. */
+/* Stores the recorded passage, which ends at a directive's `#` or at the end of the file. */
 void passage_end(Preprocessor *p, Loc end);
-/* Given a directive's `#`, may start another passage there. If so, the `#` has been put back. */
-bool passage_cut_if_long(Preprocessor *p, Token hash);
+/* Ends the passage before this `#` and begins another, if it has grown long. Then returns true, and
+ * the caller must drop the `#`, which has been put back or replayed. */
+bool passage_split_if_long(Preprocessor *p, Token hash);
 /* Stops recording, and keeps nothing. */
-void passage_give_up(Preprocessor *p);
-/* Records that the passage depends on what a name means now. */
+void passage_cancel(Preprocessor *p);
+/* Records that the passage depends on the macro that a name has now, or on its having none. */
 void passage_note_read(Preprocessor *p, const Name *name);
-/* Records that the passage gave a name the meaning that it has now. */
+/* Records that the passage has just defined or undefined a name. */
 void passage_note_write(Preprocessor *p, const Name *name);
 
+/* The macro of this name, or null. Every lookup must go through here, since it also tells the
+ * passage being recorded what it depends on. */
 static inline Macro *macro_find(Preprocessor *p, const Name *name)
 {
     if (!name || (!name->was_macro && !p->recording.number))
         return NULL;
-    const Binding *binding = name->id < p->bindings.capacity ? &p->bindings.items[name->id] : NULL;
+    const MacroBinding *binding =
+        name->id < p->bindings.capacity ? &p->bindings.items[name->id] : NULL;
     Macro *macro = binding ? binding->macro : NULL;
-    if (p->recording.number && (!binding || binding->noted_in != p->recording.number))
+    if (p->recording.number && (!binding || binding->recorded_in != p->recording.number))
         passage_note_read(p, name);
     return macro;
 }
@@ -233,27 +264,31 @@ static inline Macro *macro_find(Preprocessor *p, const Name *name)
 /* preprocess.c */
 /* Makes sure that this many more tokens fit in the result. */
 void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc);
-/* Says that the result's last tokens, from `first` on, are a passage's. */
-void tokens_add_stretch(Preprocessor *p, uint32_t first, const Token *kept, Loc shift);
-/* Ends the run of tokens that the current file has given under the current pragmas. */
+/* Records that the result's tokens from `first` on are a passage's, whose copy is at `kept`. */
+void tokens_add_run(Preprocessor *p, uint32_t first, const Token *kept, Loc shift);
+/* Marks a seam at the end of the result. Call it before the file or the warning pragmas change. */
 void tokens_add_seam(Preprocessor *p);
 
 /* macro.c */
 void macro_set(Preprocessor *p, const Name *name, Macro *macro);
-/* The current lexer is just past the name. */
+/* Runs a #define. The current lexer is just past the macro's name. */
 void macro_define(Preprocessor *p, Token name);
+/* Lexes the macro's parameters and body, unless that has been done. */
 void macro_lex(Preprocessor *p, Macro *macro);
 /* What the parentheses of a __VA_OPT__ hold. Its end is null if they are missing. */
-Span macro_option_content(const Macro *macro, const Token *option);
+TokenSpan macro_va_opt_content(const Macro *macro, const Token *option);
 
 /* expand.c */
+/* The next token, with macros expanded. */
 Token expand_next(Preprocessor *p);
+/* The next token, with no macro expanded. */
 Token expand_next_raw(Preprocessor *p);
-/* As expand_next, when its first token has been taken from the file already. */
+/* As expand_next, for a caller that has already lexed the first token from the file. */
 Token expand_from(Preprocessor *p, Token token);
-/* Whether the next token is the file's. */
+/* Whether no tokens are pending, so that the next one comes from the file. */
 bool expand_is_idle(Preprocessor *p);
-/* Adds a macro's next tokens to the result, up to one that needs thought. It must not be idle. */
+/* Copies pending tokens straight to the result, up to the first that may start a macro or needs an
+ * error. Some tokens must be pending. */
 void expand_copy_plain_tokens(Preprocessor *p);
 /* Drops what is left of a directive's line, and of the macros on it. */
 void expand_skip_line(Preprocessor *p);
@@ -275,14 +310,15 @@ bool condition_holds(Preprocessor *p);
 /* pragma.c: the lexer is just past the word `pragma`. */
 void pragma_run(Preprocessor *p);
 void pragma_run_string(Preprocessor *p, Token string);
-/* Says that the pragmas about warnings so far hold from where the current lexer is. */
+/* Records in the current Source that the warning pragmas in force hold from the lexer's
+ * position. */
 void pragmas_mark_source(Preprocessor *p);
 
 /* include.c */
 File *include_add_file(Preprocessor *p, const LoadedFile *loaded);
 void include_enter(Preprocessor *p, File *file, Loc loc);
 void include_directive(Preprocessor *p);
-/* Reads a file's name, for __has_include. */
+/* Reads the operand of __has_include, and searches for that file. */
 bool include_exists(Preprocessor *p);
 
 /* builtin_header.c: the header of this name that comes with the compiler, or null. */

@@ -1,4 +1,6 @@
-/* Tokens back to text, for -P. */
+/* Prints the preprocessed tokens as source text, for -P. Blank lines and #line directives keep each
+ * token on its original line, and pragmas are written out again, so that the text compiles as the
+ * original does. */
 
 #include "front/preprocess/preprocessor.h"
 #include "front/preprocess/scan.h"
@@ -13,16 +15,17 @@ typedef struct {
     uint32_t line, packing;
     uint32_t previous; /* where the line's latest token begins in the text */
     bool is_line_empty;
-} Printer;
+} TokenPrinter;
 
-static void end_line(Printer *printer)
+static void end_line(TokenPrinter *printer)
 {
     text_append_char(printer->text, '\n');
     printer->line++;
     printer->is_line_empty = true;
 }
 
-static void move_to(Printer *printer, Position position)
+/* Moves the output to a source line: with blank lines if that is near, and otherwise with #line. */
+static void move_to(TokenPrinter *printer, Position position)
 {
     bool is_near = printer->path && strcmp(printer->path, position.path) == 0 &&
                    position.line - printer->line <= MOST_BLANK_LINES;
@@ -38,7 +41,7 @@ static void move_to(Printer *printer, Position position)
         text_append_bytes(printer->text, position.line_text, strspn(position.line_text, " \t"));
 }
 
-static void print_packing(Printer *printer, uint32_t packing)
+static void print_packing(TokenPrinter *printer, uint32_t packing)
 {
     if (!printer->is_line_empty)
         end_line(printer);
@@ -49,7 +52,7 @@ static void print_packing(Printer *printer, uint32_t packing)
 }
 
 /* Keeps apart two tokens that would read as something else, as `-` and `-` from a macro would. */
-static void print_token(Printer *printer, const Token *token)
+static void print_token(TokenPrinter *printer, const Token *token)
 {
     Text *text = printer->text;
     uint32_t start = text->length;
@@ -68,7 +71,7 @@ static void print_token(Printer *printer, const Token *token)
     text_append(text, token_spelling(token));
 }
 
-static void print_pragma(Printer *printer, Lexer words)
+static void print_pragma(TokenPrinter *printer, Lexer words)
 {
     Text *text = printer->text;
     if (!printer->is_line_empty)
@@ -86,7 +89,7 @@ static void print_pragma(Printer *printer, Lexer words)
 
 void preprocessed_print(Context *context, const Preprocessed *input, Text *text)
 {
-    Printer printer = {.text = text, .is_line_empty = true};
+    TokenPrinter printer = {.text = text, .is_line_empty = true};
     const Pragmas *pragmas = &input->pragmas;
     for (uint32_t i = 0, printed = 0;; i++) {
         while (printed < pragmas->count && pragmas->items[printed].next_token == i)

@@ -1,85 +1,113 @@
-/* The lexer's short cut. Nine tokens in ten are a punctuator of one character, or a word that the
- * scanner has classified before. Those are read here, with few branches and no calls. */
+/* The lexer's fast path. Nine tokens in ten are a punctuator of one character, or a word that has
+ * been lexed before, whose Name remembers its kind of token. Those are read here, inline and with
+ * few branches. All else is left to the generated scanner, and Debug builds assert that the scanner
+ * would have given the same token.
+ *
+ * Words are read eight bytes at a time, as one 64-bit chunk with the first byte lowest. Ordinary
+ * arithmetic then tests all eight bytes at once, and leaves each answer in the top bit of its
+ * byte. */
 #pragma once
 
 #include "base/lasting.h"
 #include "front/preprocess/lexer.h"
 
-/* The part of a Lexer that this needs, to be kept in registers. */
+/* A copy of a Lexer's fields. As a local variable, it stays in registers through a run of
+ * tokens. */
 typedef struct {
+    Context *context;
     const char *cursor, *bytes, *end;
     const NameTable *names;
     Loc start;
     uint16_t flags;
-} Quick;
+} QuickLexer;
 
-/* By byte: the punctuator that it is by itself, or zero, with flags. */
+/* For each byte, the TokenKind of the punctuator that it is by itself, or zero, with these
+ * flags. */
 extern const uint8_t quick_bytes[256];
 enum {
-    QUICK_JOINS = 0x80, /* it may continue the punctuator before it */
-    QUICK_ALONE = 0x40, /* nothing continues it */
-    QUICK_BLANK = 0x3F, /* in place of a kind */
+    QUICK_CONTINUES = 0x80, /* it may be the second byte of a longer punctuator, as `=` in `+=` */
+    QUICK_ALONE = 0x40,     /* it begins no longer punctuator, so the next byte does not matter */
+    QUICK_BLANK = 0x3F,     /* not a flag, but the whole entry of a space, tab or carriage return */
 };
 
-static inline Quick quick_begin(const Lexer *lexer)
+static inline QuickLexer quick_begin(const Lexer *lexer)
 {
     const NameTable *names = &lasting_home(lexer->context)->names;
-    return (Quick){lexer->cursor, lexer->bytes, lexer->end, names, lexer->start, lexer->flags};
+    return (QuickLexer){lexer->context, lexer->cursor, lexer->bytes, lexer->end,
+                        names,          lexer->start,  lexer->flags};
 }
 
-static inline void quick_end(const Quick *quick, Lexer *lexer)
+static inline void quick_end(const QuickLexer *quick, Lexer *lexer)
 {
     lexer->cursor = quick->cursor;
     lexer->flags = quick->flags;
 }
 
+/* A chunk with this value in all eight bytes. */
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
-/* The top bit of each byte says whether it lies in the range. No byte may be above 0x7F. */
-static inline uint64_t bytes_within(uint64_t octet, unsigned first, unsigned last)
+/* Sets the top bit of each byte that lies in first..last; the other bits mean nothing. Adding 0x80
+ * - first carries into a byte's top bit if the byte is at least `first`, and adding 0x7F - last
+ * does so if it is above `last`. No byte may be above 0x7F, or a sum would carry into the next
+ * byte. */
+static inline uint64_t bytes_within(uint64_t chunk, unsigned first, unsigned last)
 {
-    return (octet + EACH_BYTE(0x80 - first)) & ~(octet + EACH_BYTE(0x7F - last));
+    return (chunk + EACH_BYTE(0x80 - first)) & ~(chunk + EACH_BYTE(0x7F - last));
 }
 
-/* The top bit of each byte that is not an ASCII letter, a digit or `_`. */
-static inline uint64_t word_stops(uint64_t octet)
+/* Sets the top bit of each byte that ends a word: all but ASCII letters, digits and `_`. The top
+ * bits are cleared for bytes_within, and put back at the end, since a byte outside ASCII is a stop
+ * too. Setting the bit 0x20 turns capitals into small letters. */
+static inline uint64_t word_stops(uint64_t chunk)
 {
-    uint64_t low = octet & EACH_BYTE(0x7F);
+    uint64_t low = chunk & EACH_BYTE(0x7F);
     uint64_t within = bytes_within(low | EACH_BYTE(0x20), 'a', 'z') | bytes_within(low, '0', '9') |
                       bytes_within(low, '_', '_');
-    return (~within | octet) & EACH_BYTE(0x80);
+    return (~within | chunk) & EACH_BYTE(0x80);
 }
 
-/* Null unless a known word, or a whole number in plain digits, starts here. */
-static ALWAYS_INLINE const Name *quick_word(const Quick *quick, const char **end)
+/* Finds the Name of the word or plain integer at the cursor, hashing it as name_intern does.
+ * Returns null if it has not been interned, is too near the end of the text for a whole chunk to be
+ * loaded, or may go on in a way that only the scanner knows. */
+static ALWAYS_INLINE const Name *quick_word(const QuickLexer *quick, const char **end)
 {
     const char *at = quick->cursor;
     uint32_t hash = 0;
-    uint64_t octet, stops;
-    for (;; at += OCTET, hash = name_mix(hash, octet)) {
-        if (quick->end - at < OCTET)
+    uint64_t chunk, stops;
+    for (;; at += NAME_CHUNK, hash = name_mix(hash, chunk)) {
+        if (quick->end - at < NAME_CHUNK)
             return NULL;
-        if ((stops = word_stops(octet = octet_at(at))) != 0)
+        if ((stops = word_stops(chunk = load_le64(at))) != 0)
             break;
     }
+    /* Mask the bytes before the first stop, and count them. For "abc+defg", first byte on the left:
+     *
+     *     stops                  00 00 00 80 00 00 00 00
+     *     stops ^ (stops - 1)    FF FF FF FF 00 00 00 00   all bits up to the lowest that is set
+     *     before_stop            FF FF FF 00 00 00 00 00
+     *     & EACH_BYTE(1)         01 01 01 00 00 00 00 00
+     *
+     * Multiplying the last line by EACH_BYTE(1) sums its bytes into the highest one, which gives
+     * 3. */
     uint64_t before_stop = (stops ^ (stops - 1)) >> 8;
     at += ((before_stop & EACH_BYTE(1)) * EACH_BYTE(1)) >> 56;
-    octet &= before_stop;
+    chunk &= before_stop;
 
+    /* An identifier may go on with UTF-8, `$` or a line splice, and a number as in 1.5 or 1e+5. */
     bool may_go_on = (unsigned char)*at >= 0x80 || *at == '\\' || *at == '$';
     if (ascii_is_digit(*quick->cursor))
         may_go_on |= *at == '.' || !ascii_is_digit(at[-1]);
     if (may_go_on || !quick->names->count)
         return NULL;
-    *end = at; /* the next token need not wait for the name to be found */
+    *end = at; /* known before the lookup, so the processor can overlap that with the next token */
     size_t length = (size_t)(at - quick->cursor);
-    return *name_find(quick->names, quick->cursor, length, octet, name_mix(hash, octet));
+    return *name_find(quick->names, quick->cursor, length, chunk, name_mix(hash, chunk));
 }
 
-/* Passes blanks, and line feeds unless it is to stop at one. False if the scanner must read on. */
-static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token *token)
+/* The work of quick_next, below. */
+static ALWAYS_INLINE bool quick_read(QuickLexer *quick, bool stops_at_line_end, Token *token)
 {
-    bool is_spaced = *quick->cursor == ' '; /* too even a chance to branch on */
+    bool is_spaced = *quick->cursor == ' '; /* unpredictable, so handled without a branch */
     quick->cursor += is_spaced;
     quick->flags |= is_spaced * TOKEN_FOLLOWS_SPACE;
     unsigned kind;
@@ -94,10 +122,12 @@ static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token
     }
     Loc loc = quick->start + (Loc)(quick->cursor - quick->bytes);
     bool is_alone = kind & QUICK_ALONE;
-    kind &= ~(unsigned)(QUICK_JOINS | QUICK_ALONE);
+    kind &= ~(unsigned)(QUICK_CONTINUES | QUICK_ALONE);
     if (kind) {
         char next = quick->cursor[1];
-        bool is_joined = quick_bytes[(unsigned char)next] & QUICK_JOINS;
+        bool is_joined = quick_bytes[(unsigned char)next] & QUICK_CONTINUES;
+        /* Leave what may be longer, as `+=` or `.5`. The operators are bitwise to make one
+         * branch. */
         if ((!is_alone & is_joined) | ((kind == TOKEN_DOT) & ascii_is_digit(next)))
             return false;
         *token = (Token){(uint16_t)kind, quick->flags, loc, NULL};
@@ -115,4 +145,21 @@ static ALWAYS_INLINE bool quick_next(Quick *quick, bool stops_at_line_end, Token
     }
     quick->flags = 0;
     return true;
+}
+
+/* For assertions: whether the scanner, started at `before`, gives this token and ends at `after`.
+ */
+bool quick_agrees_with_scanner(QuickLexer before, QuickLexer after, bool stops_at_line_end,
+                               Token token);
+
+/* Reads the next token if it is an easy one. Otherwise returns false, having skipped only white
+ * space, and the caller must use lexer_scan. */
+static ALWAYS_INLINE bool quick_next(QuickLexer *quick, bool stops_at_line_end, Token *token)
+{
+#ifndef NDEBUG
+    QuickLexer before = *quick;
+#endif
+    bool is_read = quick_read(quick, stops_at_line_end, token);
+    assert(!is_read || quick_agrees_with_scanner(before, *quick, stops_at_line_end, *token));
+    return is_read;
 }

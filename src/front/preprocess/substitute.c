@@ -1,4 +1,7 @@
-/* Puts a macro's arguments into its body, and applies `#`, `##` and __VA_OPT__. */
+/* Substitutes a macro's arguments into its body, and applies `#`, `##` and __VA_OPT__. The
+ * replacement is built on top of the stack `results`. As in the C standard, an empty argument is
+ * first a placemarker token, so that `##` always has two operands; placemarkers are removed at the
+ * end. */
 
 #include "base/language/glslang_values.h"
 #include "front/preprocess/expand.h"
@@ -35,8 +38,8 @@ const char *string_contents(Context *context, const Name *literal)
 /* Text that expansion makes is source text too, and repeating it must not exhaust memory. */
 static void count_text(Preprocessor *p, size_t length, Loc loc)
 {
-    p->tally.bytes += length;
-    LIMIT_CHECK(p->context, SOURCE_BYTES, p->tally.bytes, loc);
+    p->counts.bytes += length;
+    LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, loc);
 }
 
 static void append_spelling(Text *text, const Token *token)
@@ -47,8 +50,9 @@ static void append_spelling(Text *text, const Token *token)
         text_append(text, token_spelling(token));
 }
 
-/* Replaces the results from `first` on with a string of them, in the place of the `#`. */
-static void stringize(Preprocessor *p, const Use *use, const Token *hash, uint32_t first)
+/* Replaces the results from `first` on with one string literal that spells them. It takes the Loc
+ * of the `#`. */
+static void stringize(Preprocessor *p, const MacroUse *use, const Token *hash, uint32_t first)
 {
     Text *text = &p->scratch;
     text->length = 0;
@@ -71,10 +75,11 @@ static void stringize(Preprocessor *p, const Use *use, const Token *hash, uint32
     p->results.count = first + 1;
 }
 
-/* Makes one token of `left` and the next, in the place of the `##`. False if they form none. */
-static bool join(Preprocessor *p, const Use *use, const Token *joint, Token *left)
+/* Replaces `left` with the token that it and the next one spell together, at the Loc of the `##`.
+ * False if they do not form one token. */
+static bool join(Preprocessor *p, const MacroUse *use, const Token *paste_operator, Token *left)
 {
-    enum { FREE_LENGTH = 64 }; /* the limit on names bounds the short ones */
+    enum { FREE_LENGTH = 64 }; /* shorter tokens are bounded by the limit on names instead */
     Text *text = &p->scratch;
     text->length = 0;
     append_spelling(text, left);
@@ -87,22 +92,21 @@ static bool join(Preprocessor *p, const Use *use, const Token *joint, Token *lef
     const char *end = name->text + name->length;
     if (!kind)
         kind = scan(name->text, &end);
-    if (kind >= TOKEN_KIND_COUNT || end != name->text + name->length)
+    if (!scan_is_token(kind) || end != name->text + name->length)
         return false;
-    bool is_punctuator = kind >= TOKEN_FIRST_PUNCTUATOR && kind < TOKEN_FIRST_KEYWORD;
-    *left = (Token){(uint16_t)kind, (left->flags & SPACING) | TOKEN_IS_IN_BODY, joint->loc,
-                    is_punctuator ? NULL : name};
+    *left = (Token){(uint16_t)kind, (left->flags & SPACING) | TOKEN_IS_IN_BODY, paste_operator->loc,
+                    token_kind_is_punctuator(kind) ? NULL : name};
     return true;
 }
 
-/* Joins the result at `index` to the one before it. */
-static void paste(Preprocessor *p, const Use *use, const Token *joint, uint32_t index)
+/* Applies `##` to the result at `index` and the one before it. */
+static void paste(Preprocessor *p, const MacroUse *use, const Token *paste_operator, uint32_t index)
 {
     Token *right = &p->results.items[index], *left = right - 1;
     if (left->kind == TOKEN_PLACEMARKER) {
         uint16_t flags = (left->flags & SPACING) | (right->flags & TOKEN_IS_IN_BODY);
         *left = (Token){right->kind, flags, right->loc, right->text};
-    } else if (right->kind != TOKEN_PLACEMARKER && !join(p, use, joint, left)) {
+    } else if (right->kind != TOKEN_PLACEMARKER && !join(p, use, paste_operator, left)) {
         /* DXC, like FXC, leaves alone what does not form one token, as in `a.##x` or `-##1`. */
         right->flags &= (uint16_t)~SPACING;
         return;
@@ -110,13 +114,15 @@ static void paste(Preprocessor *p, const Use *use, const Token *joint, uint32_t 
     memmove(right, right + 1, (--p->results.count - index) * sizeof(Token));
 }
 
-static const Argument *argument_at(const Preprocessor *p, const Use *use, uint32_t index)
+static const Argument *argument_at(const Preprocessor *p, const MacroUse *use, uint32_t index)
 {
     return &p->arguments.items[use->first_argument + index];
 }
 
-/* What stands for a parameter is at least one token, and is spaced as the parameter is. */
-static inline void end_replacement(Preprocessor *p, Use *use, const Token *replaced, uint32_t first)
+/* Finishes the tokens that replaced a parameter, from `first` on: adds a placemarker if there are
+ * none, and gives the first the spacing that the parameter had. */
+static inline void end_replacement(Preprocessor *p, MacroUse *use, const Token *replaced,
+                                   uint32_t first)
 {
     if (p->results.count == first) {
         push_token(p, &p->results, (Token){.kind = TOKEN_PLACEMARKER}, use->loc);
@@ -126,7 +132,8 @@ static inline void end_replacement(Preprocessor *p, Use *use, const Token *repla
     token->flags = (uint16_t)((token->flags & ~SPACING) | (replaced->flags & SPACING));
 }
 
-static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, Use *use, const Token *parameter)
+static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, MacroUse *use,
+                                               const Token *parameter)
 {
     const Argument *argument = argument_at(p, use, parameter->loc);
     uint32_t first = p->results.count;
@@ -136,14 +143,14 @@ static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, Use *use, const 
     end_replacement(p, use, parameter, first);
 }
 
-static void substitute_span(Preprocessor *p, Use *use, Span body);
+static void substitute_span(Preprocessor *p, MacroUse *use, TokenSpan body);
 
-/* Returns what follows the closing parenthesis. DXC lacks __VA_OPT__, so shaders that it compiles
- * may define a macro of that name, and then it is nothing more. */
-static const Token *substitute_option(Preprocessor *p, Use *use, const Token *option)
+/* Substitutes a __VA_OPT__, and returns what follows its closing parenthesis. DXC lacks __VA_OPT__,
+ * so a shader for DXC may define a macro of that name, and then it is an ordinary name. */
+static const Token *substitute_va_opt(Preprocessor *p, MacroUse *use, const Token *option)
 {
-    if (p->memos.is_noting)
-        memo_note(p, (Span){option, option + 1});
+    if (p->memos.is_recording)
+        memo_note(p, (TokenSpan){option, option + 1});
     if (macro_find(p, option->text)) {
         Token name = {TOKEN_IDENTIFIER, option->flags, option->loc, option->text};
         push_token(p, &p->results, name, use->loc);
@@ -151,8 +158,8 @@ static const Token *substitute_option(Preprocessor *p, Use *use, const Token *op
     }
     diag_warning(p->context, WARNING_NOT_DXC, use->loc,
                  "DXC does not have '__VA_OPT__', which '%s' uses", use->name->text);
-    Span content = macro_option_content(use->macro, option);
-    Span rest = argument_at(p, use, use->macro->parameter_count - 1)->expanded;
+    TokenSpan content = macro_va_opt_content(use->macro, option);
+    TokenSpan rest = argument_at(p, use, use->macro->parameter_count - 1)->expanded;
     uint32_t first = p->results.count;
     if (rest.first != rest.end)
         substitute_span(p, use, content);
@@ -161,7 +168,7 @@ static const Token *substitute_option(Preprocessor *p, Use *use, const Token *op
 }
 
 /* Pushes at least one token for the operand that starts here, and returns what follows it. */
-static const Token *substitute_operand(Preprocessor *p, Use *use, const Token *token)
+static const Token *substitute_operand(Preprocessor *p, MacroUse *use, const Token *token)
 {
     uint32_t first = p->results.count;
     if (token->kind == TOKEN_PARAMETER || token->kind == TOKEN_RAW_PARAMETER) {
@@ -170,8 +177,8 @@ static const Token *substitute_operand(Preprocessor *p, Use *use, const Token *t
         const Token *after = substitute_operand(p, use, token + 1);
         stringize(p, use, token, first);
         return after;
-    } else if (token->kind == TOKEN_OPTION) {
-        return substitute_option(p, use, token);
+    } else if (token->kind == TOKEN_VA_OPT) {
+        return substitute_va_opt(p, use, token);
     } else {
         push_token(p, &p->results, *token, use->loc);
     }
@@ -179,40 +186,41 @@ static const Token *substitute_operand(Preprocessor *p, Use *use, const Token *t
 }
 
 /* `, ## __VA_ARGS__` loses its comma when there are no such arguments. */
-static bool is_optional_comma(const Macro *macro, const Token *joint)
+static bool is_optional_comma(const Macro *macro, const Token *paste_operator)
 {
-    return macro->is_variadic && joint[-1].kind == TOKEN_COMMA &&
-           (joint[1].kind == TOKEN_PARAMETER || joint[1].kind == TOKEN_RAW_PARAMETER) &&
-           joint[1].loc == macro->parameter_count - 1;
+    return macro->is_variadic && paste_operator[-1].kind == TOKEN_COMMA &&
+           (paste_operator[1].kind == TOKEN_PARAMETER ||
+            paste_operator[1].kind == TOKEN_RAW_PARAMETER) &&
+           paste_operator[1].loc == macro->parameter_count - 1;
 }
 
 /* Copies the tokens up to the first that substitution acts on, and returns that one. */
-static inline const Token *copy_plain(Preprocessor *p, Span body)
+static inline const Token *copy_plain(Preprocessor *p, TokenSpan body)
 {
     VEC_RESERVE(p->context, &p->results, p->results.count + (uint32_t)(body.end - body.first));
     Token *copy = p->results.items + p->results.count;
     const Token *token = body.first;
-    while (token < body.end && token->kind < TOKEN_KIND_COUNT)
+    while (token < body.end && !is_substitution_token(token))
         *copy++ = *token++;
     p->results.count += (uint32_t)(token - body.first);
     return token;
 }
 
-static void substitute_span(Preprocessor *p, Use *use, Span body)
+static void substitute_span(Preprocessor *p, MacroUse *use, TokenSpan body)
 {
     count_steps(p, (size_t)(body.end - body.first), use->loc);
     for (const Token *token = body.first;
-         (token = copy_plain(p, (Span){token, body.end})) < body.end;) {
+         (token = copy_plain(p, (TokenSpan){token, body.end})) < body.end;) {
         if (token->kind == TOKEN_PARAMETER) {
             substitute_parameter(p, use, token++);
             continue;
         }
-        const Token *joint = token->kind == TOKEN_PASTE ? token++ : NULL;
+        const Token *paste_operator = token->kind == TOKEN_PASTE ? token++ : NULL;
         uint32_t right = p->results.count;
         token = substitute_operand(p, use, token);
-        if (joint && !is_optional_comma(use->macro, joint))
-            paste(p, use, joint, right);
-        else if (joint && p->results.items[right].kind == TOKEN_PLACEMARKER)
+        if (paste_operator && !is_optional_comma(use->macro, paste_operator))
+            paste(p, use, paste_operator, right);
+        else if (paste_operator && p->results.items[right].kind == TOKEN_PLACEMARKER)
             p->results.items[right - 1].kind = TOKEN_PLACEMARKER;
     }
 }
@@ -227,9 +235,11 @@ static bool is_changed_by_expansion(const Argument *argument)
     return a < argument->written.end || b < argument->expanded.end;
 }
 
-static bool pastes_an_expansion(const Preprocessor *p, const Use *use)
+/* Whether an operand of `##` was changed by being expanded first, as glslang does and C does
+ * not. */
+static bool pastes_an_expansion(const Preprocessor *p, const MacroUse *use)
 {
-    Span body = use->macro->body;
+    TokenSpan body = use->macro->body;
     for (const Token *token = body.first; token < body.end; token++) {
         bool is_joined = (token > body.first && token[-1].kind == TOKEN_PASTE) ||
                          (token + 1 < body.end && token[1].kind == TOKEN_PASTE);
@@ -240,7 +250,7 @@ static bool pastes_an_expansion(const Preprocessor *p, const Use *use)
     return false;
 }
 
-void substitute(Preprocessor *p, Use *use)
+void substitute(Preprocessor *p, MacroUse *use)
 {
     if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
         pastes_an_expansion(p, use))

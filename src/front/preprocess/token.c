@@ -14,6 +14,32 @@ static const char *const spellings[TOKEN_KIND_COUNT] = {
 #undef KEYWORD
 };
 
+bool token_kind_is_punctuator(TokenKind kind)
+{
+    switch (kind) {
+#define PUNCTUATOR(id, spelling) case TOKEN_##id:
+#define KEYWORD(id, spelling)
+#include "front/preprocess/tokens.def"
+#undef PUNCTUATOR
+#undef KEYWORD
+        return true;
+    default: return false;
+    }
+}
+
+bool token_kind_is_keyword(TokenKind kind)
+{
+    switch (kind) {
+#define KEYWORD(id, spelling) case TOKEN_##id:
+#define PUNCTUATOR(id, spelling)
+#include "front/preprocess/tokens.def"
+#undef PUNCTUATOR
+#undef KEYWORD
+        return true;
+    default: return false;
+    }
+}
+
 const char *token_spelling(const Token *token)
 {
     return token->text ? token->text->text : spellings[token->kind];
@@ -27,7 +53,7 @@ const char *token_kind_spelling(TokenKind kind)
 bool token_is_word(const Token *token)
 {
     return token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_NUMERIC_TYPE ||
-           token->kind >= TOKEN_FIRST_KEYWORD;
+           token_kind_is_keyword(token->kind);
 }
 
 bool token_ends_statement(const Token *token)

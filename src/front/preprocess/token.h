@@ -19,21 +19,19 @@ typedef enum {
     TOKEN_KIND_COUNT
 } TokenKind;
 
-#define TOKEN_FIRST_PUNCTUATOR TOKEN_LEFT_PAREN
-#define TOKEN_FIRST_KEYWORD TOKEN_BREAK
-
 enum {
     TOKEN_STARTS_LINE = 1 << 0,
     TOKEN_FOLLOWS_SPACE = 1 << 1,
     TOKEN_PACKS_ROWS = 1 << 2,    /* under #pragma pack_matrix(row_major) */
     TOKEN_PACKS_COLUMNS = 1 << 3, /* under #pragma pack_matrix(column_major) */
     TOKEN_NEVER_EXPANDS = 1 << 4, /* a macro's name, met inside its own expansion */
-    TOKEN_IS_IN_BODY = 1 << 5,    /* of a macro, and so is its Loc; never in what is handed on */
+    /* it is from a macro's body, and so is its Loc; cleared in the result */
+    TOKEN_IS_IN_BODY = 1 << 5,
 };
 
 typedef struct {
     uint16_t kind, flags;
-    Loc loc;          /* from a macro's body: an Expansion's */
+    Loc loc;          /* for a token from a macro's body, that of an Expansion */
     const Name *text; /* null for punctuators and TOKEN_END */
 } Token;
 
@@ -42,9 +40,12 @@ typedef VEC(Token) Tokens;
 const char *token_spelling(const Token *token);
 /* For "expected ...": a punctuator or keyword as it is spelt, or a word such as "identifier". */
 const char *token_kind_spelling(TokenKind kind);
+bool token_kind_is_punctuator(TokenKind kind);
+bool token_kind_is_keyword(TokenKind kind);
 /* An identifier, a numeric type's name or a keyword. */
 bool token_is_word(const Token *token);
 /* Whether it is `;` or a brace. */
 bool token_ends_statement(const Token *token);
-/* Just after the token; or its own place if it is not written there, as when a macro made it. */
+/* The Loc just after the token. If the file does not spell the token there, as when a macro made
+ * it, the token's own Loc. */
 Loc token_end(Context *context, const Token *token);

@@ -1,98 +1,137 @@
-/* Does the parsing and checking of a header once. Between two declarations, all that the parser and
- * the checker know is in the arena, and follows from the options and the tokens so far. So a
- * snapshot is a copy of that memory, and any compilation that begins with the same tokens can go on
- * from it. Nothing here knows what the memory holds. What the checker has put in immutable memory
- * never changes, so it is only kept where it is.
+/* Parses and checks a shared header once, by saving and restoring the checker's memory.
  *
- * Snapshots form a tree, whose edges are the tokens between them. One is taken where a compilation
- * parts from an earlier one, and now and then, as a guess, on a long way that is new. It shares
- * with its parent the pieces of memory that did not change. */
+ * Between two top-level declarations, all the state of the parser and the checker is in the arena,
+ * and depends only on the FrontOptions and the tokens so far. A snapshot is a raw copy of the arena
+ * at such a point. Any later compilation that begins with the same tokens can copy it back, to the
+ * same address, and parse on from there. Nothing here knows what the memory holds.
+ *
+ * Snapshots form a trie, whose edges are sequences of tokens. Say that three shaders begin so:
+ *
+ *     a.hlsl: common.h lighting.h ...
+ *     b.hlsl: common.h lighting.h ...
+ *     c.hlsl: common.h sky.h ...
+ *
+ *     root --common.h--> [S1] --lighting.h--> [S2] --rest of a.hlsl--> ( )
+ *                          |                    `----rest of b.hlsl--> ( )
+ *                          `----sky.h, rest of c.hlsl--> ( )
+ *
+ * a.hlsl leaves only a leaf, ( ), which records its tokens and holds no memory. b.hlsl follows that
+ * edge and leaves it after lighting.h. Such a point is a fork: the prefix has now been seen twice,
+ * so b.hlsl takes the snapshot S2 there and splits the edge. c.hlsl takes S1 in the same way. A
+ * fourth shader with both headers restores S2, and parses only its own code. On a long run of new
+ * tokens, a speculative snapshot is also taken now and then, in case another shader follows.
+ *
+ * An edge can end only at a seam (see preprocess.h), which is mostly the start or the end of a
+ * file, and only if the parser could pause there, between declarations and with no error.
+ *
+ * Two things keep snapshots small. The copy is cut into pages, and a snapshot shares with its
+ * parent each page that did not change. And what the checker put in immutable memory (see
+ * lasting.h) is not copied at all: the snapshot takes those slabs over where they are. */
 
 #include "front/parse/parse.h"
 #include "front/resume/workspace.h"
 
-/* Tokens since the latest snapshot. */
+/* Distances in tokens from the previous snapshot: the least that makes a fork worth a snapshot, and
+ * that after which a speculative one is taken. */
 enum { LEAST_TOKENS_TO_FORK = 400, MOST_TOKENS_APART = 12000 };
-/* Taking one costs about as much as checking one in so many of all the tokens before it. */
-enum { TOKENS_FOR_A_TOKEN = 30 };
-/* Fresh pages can cost more than the work that they save, so pieces are soon used again: there are
- * only enough for a few of the largest snapshot. Most guesses come to nothing, and get fewer. */
-enum { PIECE_BYTES = 1024, LEAST_PIECES = 2048, GUESSES_IN_STOCK = 5, SNAPSHOTS_IN_STOCK = 6 };
+/* Copying the state that a number of tokens led to is about this many times faster than checking
+ * those tokens. */
+enum { COPY_SPEEDUP = 30 };
+/* The unit in which a snapshot shares memory with its parent. */
+enum { PAGE_BYTES = 1024 };
+/* The page faults of fresh memory can cost more than a snapshot saves, so the pool is small, and
+ * old snapshots are evicted to refill it. Its size is LEAST_PAGES plus a multiple of the largest
+ * snapshot. Speculative snapshots are seldom used, so their eviction starts at a lower multiple. */
+enum { LEAST_PAGES = 2048, SPECULATIVE_MULTIPLE = 5, FULL_MULTIPLE = 6 };
 
-typedef struct Piece {
-    struct Piece *next; /* of those that its snapshot made, or of the free ones */
-    char bytes[PIECE_BYTES];
-} Piece;
+typedef struct SnapshotPage {
+    struct SnapshotPage *next; /* in its snapshot's `own_pages`, or in the pool's free list */
+    char bytes[PAGE_BYTES];
+} SnapshotPage;
 
+/* A node of the trie. It is live if it holds a copy of memory, and then `parser` is not null. */
 typedef struct Snapshot {
     struct Snapshot *sibling, *children;
-    uint32_t seam_count, token_count; /* from the start of the input */
-    /* The way from its parent. */
+    uint32_t seam_count, token_count; /* its position, counted from the start of the input */
+    /* The edge from its parent: the seams on it, each with the tokens that lead up to it. */
     const Seam *seams;
-    const bool *could_pause; /* at each seam */
+    const bool *could_pause; /* for each of those seams, whether a snapshot could be taken there */
 
-    Parser *parser; /* null in the root, and in a leaf that only remembers its way */
-    const char **pieces;
-    Piece *own_pieces;
-    struct Snapshot *older; /* in the Stock */
-    uint32_t last_use;
-    bool is_guess;     /* only one compilation has come this way */
-    uint32_t repeated; /* tokens after it that were checked again, for want of a later snapshot */
+    Parser *parser; /* null in the root, in a leaf that only records an edge, and after eviction */
+    /* The copy of the arena's first `size` bytes. Pages that are not in `own_pages` belong to an
+     * ancestor. */
+    const char **pages;
+    SnapshotPage *own_pages;
+    struct Snapshot *older;   /* the next in the pool's list of live snapshots */
+    uint32_t last_use;        /* the Lasting.use_count of the last compilation to reach it */
+    bool is_speculative;      /* no second compilation has reached it yet */
+    uint32_t reparsed_tokens; /* tokens parsed again between it and a fork that has no snapshot */
     size_t size;
-    Slab *immutable;         /* what it added to that memory */
-    uint32_t immutable_hash; /* so that Debug builds can see that it stays the same */
+    Slab *immutable;         /* the immutable memory that was allocated since its parent */
+    uint32_t immutable_hash; /* lets Debug builds assert that this memory never changes */
+    /* The only state of the checker that is in the Context, and so outside the copy. */
     struct TypeTable *types;
     Diagnostics diagnostics;
 } Snapshot;
 
+/* One compilation's walk down the trie. */
 typedef struct {
     Workspace *workspace;
     const Preprocessed *input;
-    Snapshot *latest; /* that was restored or taken; at first the root */
-    Snapshot *rival;  /* its child whose way the input follows furthest, if any */
-    uint32_t fork;    /* the number of seams after which the two part */
+    Snapshot *latest;        /* the last that was restored or taken; at first the root */
+    Snapshot *closest_child; /* the child whose edge matches the input furthest, if any */
+    uint32_t fork;           /* the number of seams after which the input leaves that edge */
     bool *could_pause;
-    size_t arena_total; /* which grows if something does not fit on the bench */
-} Parse;
+    size_t arena_total; /* the arena's total at the start; see fits_in_area */
+} ResumedParse;
 
-static bool has_tokens(Stretch stretch, const Token *tokens, uint32_t count)
+/* Finding a snapshot */
+
+/* Whether the tokens of a recorded run, once their Locs are shifted, equal these. */
+static bool has_tokens(TokenRun run, const Token *tokens, uint32_t count)
 {
-    if (!stretch.shift)
-        return !memcmp(stretch.kept, tokens, count * sizeof(Token));
+    if (!run.shift)
+        return !memcmp(run.kept, tokens, count * sizeof(Token));
     for (uint32_t i = 0; i < count; i++) {
-        const Token *kept = &stretch.kept[i], *token = &tokens[i];
+        const Token *kept = &run.kept[i], *token = &tokens[i];
         if (kept->kind != token->kind || kept->flags != token->flags || kept->text != token->text ||
-            shift_expanded(kept->loc, stretch.shift) != token->loc)
+            shift_expanded(kept->loc, run.shift) != token->loc)
             return false;
     }
     return true;
 }
 
-/* Whether the input comes from `start` to a seam as a way does. Mostly it is by the same passages,
- * and no token need be read. */
-static bool comes_alike(const Token *tokens, uint32_t start, const Seam *seam, const Seam *way)
+/* Whether the input's tokens from `start` up to a seam equal those recorded on an edge. Usually
+ * both were replayed from the same passages, and then comparing the runs' pointers is enough. */
+static bool matches_up_to_seam(const Token *tokens, uint32_t start, const Seam *seam,
+                               const Seam *recorded)
 {
-    if (seam->end != way->end || seam->source != way->source || seam->warnings != way->warnings)
+    if (seam->end != recorded->end || seam->source != recorded->source ||
+        seam->warnings != recorded->warnings)
         return false;
-    VEC_FOR (i, &way->stretches) {
-        Stretch then = way->stretches.items[i];
-        Stretch now = seam->stretches.items[MIN(i, seam->stretches.count - 1)];
-        bool is_same = now.kept == then.kept && now.end == then.end && now.shift == then.shift;
-        if (!is_same && !has_tokens(then, tokens + start, then.end - start))
+    VEC_FOR (i, &recorded->runs) {
+        TokenRun expected = recorded->runs.items[i];
+        TokenRun actual = seam->runs.items[MIN(i, seam->runs.count - 1)];
+        bool is_same = actual.kept == expected.kept && actual.end == expected.end &&
+                       actual.shift == expected.shift;
+        if (!is_same && !has_tokens(expected, tokens + start, expected.end - start))
             return false;
-        start = then.end;
+        start = expected.end;
     }
     return true;
 }
 
-/* The number of seams up to the last pause that the input shares with the way to a child. */
+/* How far the input follows the edge to a child: the number of seams, from the start of the input,
+ * up to the last matching one at which parsing can pause. That depends on the token after the seam
+ * too, which may differ from the recorded compilation's. */
 static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
                              const Preprocessed *input)
 {
     uint32_t shared = parent->seam_count, start = parent->token_count;
     for (uint32_t i = shared; i < MIN(child->seam_count, input->seams.count); i++) {
         const Seam *seam = &input->seams.items[i];
-        if (!comes_alike(input->tokens.items, start, seam, &child->seams[i - parent->seam_count]))
+        if (!matches_up_to_seam(input->tokens.items, start, seam,
+                                &child->seams[i - parent->seam_count]))
             break;
         start = seam->end;
         if (child->could_pause[i - parent->seam_count] &&
@@ -102,46 +141,50 @@ static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
     return shared;
 }
 
-/* Goes down the tree for as long as the input does. */
-static void find_furthest(Parse *parse)
+/* Descends to the deepest live snapshot whose tokens are a prefix of the input, and finds the fork:
+ * the point at which the input leaves the best of the edges below that snapshot. */
+static void find_deepest_match(ResumedParse *parse)
 {
     for (Snapshot *child = parse->latest->children; child;) {
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
             assert(child->immutable_hash == immutable_hash(child->immutable));
             child->last_use = parse->workspace->lasting.use_count;
-            child->is_guess = false;
+            child->is_speculative = false;
             parse->latest = child;
-            parse->rival = NULL;
+            parse->closest_child = NULL;
             parse->fork = shared;
             child = child->children;
             continue;
         }
         if (shared > parse->fork) {
-            parse->rival = child;
+            parse->closest_child = child;
             parse->fork = shared;
         }
         child = child->sibling;
     }
 }
 
-static size_t piece_count(size_t size)
+/* Restoring, evicting and copying memory */
+
+static size_t page_count(size_t size)
 {
-    return (size + PIECE_BYTES - 1) / PIECE_BYTES;
+    return (size + PAGE_BYTES - 1) / PAGE_BYTES;
 }
 
-static Parser *restore(Context *context, const Parse *parse)
+static Parser *restore_snapshot(Context *context, const ResumedParse *parse)
 {
     const Snapshot *snapshot = parse->latest;
-    const Bench *bench = &parse->workspace->bench;
-    /* Most pieces are still there, and reading one costs less than writing it. */
-    for (size_t i = 0; i < piece_count(snapshot->size); i++) {
-        char *bytes = bench->parsing + i * PIECE_BYTES;
-        if (memcmp(bytes, snapshot->pieces[i], PIECE_BYTES) != 0)
-            memcpy(bytes, snapshot->pieces[i], PIECE_BYTES);
+    const WorkArea *area = &parse->workspace->area;
+    /* The previous compilation left most pages as they should be, and comparing a page is cheaper
+     * than writing it. */
+    for (size_t i = 0; i < page_count(snapshot->size); i++) {
+        char *bytes = area->parsing + i * PAGE_BYTES;
+        if (memcmp(bytes, snapshot->pages[i], PAGE_BYTES) != 0)
+            memcpy(bytes, snapshot->pages[i], PAGE_BYTES);
     }
-    arena_continue_in(&context->arena, bench->parsing + snapshot->size,
-                      bench->parsing_bytes - snapshot->size);
+    arena_continue_in(&context->arena, area->parsing + snapshot->size,
+                      area->parsing_bytes - snapshot->size);
     context->lasting->resumed_tokens += snapshot->token_count;
     context->types = snapshot->types;
     context->diagnostics = snapshot->diagnostics;
@@ -149,7 +192,7 @@ static Parser *restore(Context *context, const Parse *parse)
     return snapshot->parser;
 }
 
-static bool has_heirs(const Snapshot *snapshot)
+static bool has_live_child(const Snapshot *snapshot)
 {
     const Snapshot *child = snapshot->children;
     while (child && !child->parser)
@@ -157,70 +200,75 @@ static bool has_heirs(const Snapshot *snapshot)
     return child;
 }
 
-/* Frees the memory of the snapshot that has been unused for longest, unless others need it. */
-static void drop_stalest(Workspace *w, const Snapshot *spared, bool must_be_guess)
+/* Returns the pages of the least recently used snapshot to the pool. One with a live child is never
+ * chosen, since the child shares its pages. The victim stays in the trie as a leaf. */
+static void evict_least_recent(Workspace *w, const Snapshot *spared, bool only_speculative)
 {
-    Stock *stock = &w->stock;
-    Snapshot **stalest = NULL;
-    for (Snapshot **link = &stock->newest; *link; link = &(*link)->older) {
-        bool may_go = *link != spared && ((*link)->is_guess || !must_be_guess);
-        if (may_go && (!stalest || (*link)->last_use <= (*stalest)->last_use) && !has_heirs(*link))
-            stalest = link;
+    PagePool *pool = &w->pool;
+    Snapshot **victim = NULL;
+    for (Snapshot **link = &pool->newest; *link; link = &(*link)->older) {
+        bool is_candidate = *link != spared && ((*link)->is_speculative || !only_speculative);
+        if (is_candidate && (!victim || (*link)->last_use <= (*victim)->last_use) &&
+            !has_live_child(*link))
+            victim = link;
     }
-    if (!stalest)
+    if (!victim)
         return;
-    Snapshot *snapshot = *stalest;
-    *stalest = snapshot->older;
+    Snapshot *snapshot = *victim;
+    *victim = snapshot->older;
     snapshot->parser = NULL;
     snapshot->children = NULL;
     immutable_release(&w->lasting.immutable, snapshot->immutable);
-    for (Piece *piece = snapshot->own_pieces, *next; piece; piece = next) {
-        next = piece->next;
-        piece->next = stock->free;
-        stock->free = piece;
+    for (SnapshotPage *page = snapshot->own_pages, *next; page; page = next) {
+        next = page->next;
+        page->next = pool->free;
+        pool->free = page;
     }
 }
 
-static bool is_used_up(const Stock *stock, size_t snapshots)
+/* Whether no page is free, and the pool has grown to hold this many of the largest snapshot. */
+static bool is_exhausted(const PagePool *pool, size_t snapshots)
 {
-    return !stock->free && stock->made >= LEAST_PIECES + snapshots * stock->largest;
+    return !pool->free && pool->allocated >= LEAST_PAGES + snapshots * pool->largest;
 }
 
-static Piece *new_piece(Workspace *w, const Snapshot *spared)
+/* `spared` must not be evicted, since it is the parent of the snapshot that is being taken. */
+static SnapshotPage *new_page(Workspace *w, const Snapshot *spared)
 {
-    Stock *stock = &w->stock;
-    if (is_used_up(stock, GUESSES_IN_STOCK))
-        drop_stalest(w, spared, true);
-    if (is_used_up(stock, SNAPSHOTS_IN_STOCK))
-        drop_stalest(w, spared, false);
-    Piece *piece = stock->free;
-    if (!piece) {
-        stock->made++;
-        return arena_allocate_raw(&w->lasting.context, sizeof *piece);
+    PagePool *pool = &w->pool;
+    if (is_exhausted(pool, SPECULATIVE_MULTIPLE))
+        evict_least_recent(w, spared, true);
+    if (is_exhausted(pool, FULL_MULTIPLE))
+        evict_least_recent(w, spared, false);
+    SnapshotPage *page = pool->free;
+    if (!page) {
+        pool->allocated++;
+        return arena_allocate_raw(&w->lasting.context, sizeof *page);
     }
-    stock->free = piece->next;
-    return piece;
+    pool->free = page->next;
+    return page;
 }
 
+/* Copies the arena into the snapshot, sharing each page that is the same in its parent. */
 static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent)
 {
-    size_t count = piece_count(snapshot->size);
-    w->stock.largest = MAX(w->stock.largest, count);
-    snapshot->pieces = arena_allocate_raw(&w->lasting.context, count * sizeof *snapshot->pieces);
+    size_t count = page_count(snapshot->size);
+    w->pool.largest = MAX(w->pool.largest, count);
+    snapshot->pages = arena_allocate_raw(&w->lasting.context, count * sizeof *snapshot->pages);
     for (size_t i = 0; i < count; i++) {
-        const char *bytes = w->bench.parsing + i * PIECE_BYTES;
-        if (i < piece_count(parent->size) && !memcmp(bytes, parent->pieces[i], PIECE_BYTES)) {
-            snapshot->pieces[i] = parent->pieces[i];
+        const char *bytes = w->area.parsing + i * PAGE_BYTES;
+        if (i < page_count(parent->size) && !memcmp(bytes, parent->pages[i], PAGE_BYTES)) {
+            snapshot->pages[i] = parent->pages[i];
             continue;
         }
-        Piece *piece = new_piece(w, parent);
-        piece->next = snapshot->own_pieces;
-        snapshot->own_pieces = piece;
-        snapshot->pieces[i] = memcpy(piece->bytes, bytes, PIECE_BYTES);
+        SnapshotPage *page = new_page(w, parent);
+        page->next = snapshot->own_pages;
+        snapshot->own_pages = page;
+        snapshot->pages[i] = memcpy(page->bytes, bytes, PAGE_BYTES);
     }
     snapshot->last_use = w->lasting.use_count;
-    snapshot->older = w->stock.newest;
-    w->stock.newest = snapshot;
+    snapshot->older = w->pool.newest;
+    w->pool.newest = snapshot;
 }
 
 static void keep_immutable(Workspace *w, Snapshot *snapshot)
@@ -231,31 +279,35 @@ static void keep_immutable(Workspace *w, Snapshot *snapshot)
 #endif
 }
 
-static uint32_t tokens_since_latest(const Parse *parse, uint32_t seam_count)
+/* Growing the tree */
+
+static uint32_t tokens_since_latest(const ResumedParse *parse, uint32_t seam_count)
 {
     return parse->input->seams.items[seam_count - 1].end - parse->latest->token_count;
 }
 
-/* Copies so many seams after a snapshot, and those of their tokens that no passage has. */
+/* Copies the `count` seams that follow a snapshot into lasting memory. Tokens that a passage holds
+ * are there already, so only the others are copied. */
 static const Seam *keep_seams(Context *home, const Preprocessed *input, const Snapshot *parent,
                               uint32_t count)
 {
     Seam *seams = arena_copy(home, input->seams.items + parent->seam_count, count * sizeof(Seam));
     for (uint32_t i = 0, start = parent->token_count; i < count; i++) {
-        VEC_COPY(home, &seams[i].stretches);
-        VEC_FOR (k, &seams[i].stretches) {
-            Stretch *stretch = &seams[i].stretches.items[k];
-            if (!stretch->kept)
-                stretch->kept = arena_copy(home, input->tokens.items + start,
-                                           (stretch->end - start) * sizeof(Token));
-            start = stretch->end;
+        VEC_COPY(home, &seams[i].runs);
+        VEC_FOR (k, &seams[i].runs) {
+            TokenRun *run = &seams[i].runs.items[k];
+            if (!run->kept)
+                run->kept = arena_copy(home, input->tokens.items + start,
+                                       (run->end - start) * sizeof(Token));
+            start = run->end;
         }
     }
     return seams;
 }
 
-/* Gives the latest snapshot a child, at the end of so many seams, that holds no memory yet. */
-static Snapshot *add_way(Context *home, const Parse *parse, uint32_t seam_count)
+/* Records the input, from the latest snapshot up to `seam_count` seams, as the edge to a new
+ * leaf. */
+static Snapshot *add_edge(Context *home, const ResumedParse *parse, uint32_t seam_count)
 {
     const Preprocessed *input = parse->input;
     Snapshot *parent = parse->latest, *child = NEW(home, Snapshot);
@@ -268,7 +320,7 @@ static Snapshot *add_way(Context *home, const Parse *parse, uint32_t seam_count)
     return parent->children = child;
 }
 
-/* Moves a child of `parent` under a new snapshot that lies on the way to it. */
+/* Splits the edge from `parent` to `child` at a new snapshot, which becomes the child's parent. */
 static void move_under(Snapshot *parent, Snapshot *child, Snapshot *between)
 {
     Snapshot **link = &parent->children;
@@ -281,84 +333,94 @@ static void move_under(Snapshot *parent, Snapshot *child, Snapshot *between)
     between->children = child;
 }
 
-static void take(Context *context, Parse *parse, Parser *parser, uint32_t seam_count)
+static void take_snapshot(Context *context, ResumedParse *parse, Parser *parser,
+                          uint32_t seam_count)
 {
     Context *home = lasting_home(context);
-    const char *memory = parse->workspace->bench.parsing;
-    Snapshot *parent = parse->latest, *snapshot = add_way(home, parse, seam_count);
+    const char *memory = parse->workspace->area.parsing;
+    Snapshot *parent = parse->latest, *snapshot = add_edge(home, parse, seam_count);
     snapshot->size = (size_t)(context->arena.next - memory);
     copy_memory(parse->workspace, snapshot, parent);
     keep_immutable(parse->workspace, snapshot);
     snapshot->parser = parser;
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;
-    snapshot->is_guess = seam_count != parse->fork;
-    if (!snapshot->is_guess)
-        move_under(parent, parse->rival, snapshot);
+    snapshot->is_speculative = seam_count != parse->fork;
+    if (!snapshot->is_speculative)
+        move_under(parent, parse->closest_child, snapshot);
     parse->latest = snapshot;
 }
 
-/* A fork gets one once the lack of it has cost as much as taking it would. */
-static bool is_worth_taking(Parse *parse, uint32_t seam_count)
+/* Before the fork, a recorded edge goes on, so a snapshot would be premature. Past it, one is
+ * speculative. At the fork, one is taken when the parsing that it would have saved, summed over the
+ * compilations so far, has cost as much as the copy will. */
+static bool is_worth_taking(ResumedParse *parse, uint32_t seam_count)
 {
     Snapshot *latest = parse->latest;
     uint32_t tokens = tokens_since_latest(parse, seam_count);
     if (seam_count != parse->fork || tokens < LEAST_TOKENS_TO_FORK)
         return seam_count > parse->fork && tokens >= MOST_TOKENS_APART;
-    latest->repeated += tokens;
-    if (latest->repeated < latest->token_count / TOKENS_FOR_A_TOKEN)
+    latest->reparsed_tokens += tokens;
+    if (latest->reparsed_tokens < latest->token_count / COPY_SPEEDUP)
         return false;
-    latest->repeated = 0;
+    latest->reparsed_tokens = 0;
     return true;
 }
 
-static bool is_on_bench(const Context *context, const Parse *parse)
+/* Parsing */
+
+/* An arena that overflows the work area takes a chunk from its allocator, which raises its total. A
+ * snapshot would miss that chunk, so none may be taken afterwards. */
+static bool fits_in_area(const Context *context, const ResumedParse *parse)
 {
     return context->arena.total == parse->arena_total;
 }
 
-static Unit *parse_on_bench(Context *context, Parse *parse)
+/* Parses from the latest snapshot to the end, a seam at a time, taking snapshots on the way. */
+static Unit *parse_in_area(Context *context, ResumedParse *parse)
 {
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
-    arena_continue_in(&context->arena, w->bench.parsing, w->bench.parsing_bytes);
-    w->lasting.immutable.allowance = w->bench.parsing_bytes;
-    Parser *parser = parse->latest->parser ? restore(context, parse)
+    arena_continue_in(&context->arena, w->area.parsing, w->area.parsing_bytes);
+    w->lasting.immutable.allowance = w->area.parsing_bytes;
+    Parser *parser = parse->latest->parser ? restore_snapshot(context, parse)
                                            : parse_begin(context, parse->input->tokens);
 
     uint32_t last_pause = 0;
     for (uint32_t i = parse->latest->seam_count; i < seams->count; i++) {
         context_poll(context);
         parse->could_pause[i] = parse_up_to(parser, seams->items[i].end) && !diag_failed(context) &&
-                                is_on_bench(context, parse) && !lasting_is_full(&w->lasting);
+                                fits_in_area(context, parse) && !lasting_is_full(&w->lasting);
         if (parse->could_pause[i])
             last_pause = i + 1;
         if (parse->could_pause[i] && is_worth_taking(parse, i + 1))
-            take(context, parse, parser, i + 1);
+            take_snapshot(context, parse, parser, i + 1);
     }
+    /* Record the new tokens, so that a later compilation can find its fork among them. */
     if (last_pause > parse->fork && tokens_since_latest(parse, last_pause) >= LEAST_TOKENS_TO_FORK)
-        add_way(lasting_home(context), parse, last_pause);
-    if (!is_on_bench(context, parse))
-        w->wanted_parsing_bytes = 2 * w->bench.parsing_bytes;
+        add_edge(lasting_home(context), parse, last_pause);
+    if (!fits_in_area(context, parse))
+        w->wanted_parsing_bytes = 2 * w->area.parsing_bytes;
     return parse_end(parser);
 }
 
 static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preprocessed *input)
 {
     assert(!context->diagnostics.list.count);
-    Shelf *shelf = workspace_shelf(w, front_options(context));
-    if (!shelf->root)
-        shelf->root = NEW(lasting_home(context), Snapshot);
-    Parse parse = {.workspace = w, .input = input, .latest = shelf->root};
+    Partition *partition = workspace_partition(w, front_options(context));
+    if (!partition->root)
+        partition->root = NEW(lasting_home(context), Snapshot);
+    ResumedParse parse = {.workspace = w, .input = input, .latest = partition->root};
     parse.could_pause = NEW_ARRAY(context, bool, input->seams.count);
     parse.arena_total = context->arena.total;
-    find_furthest(&parse);
-    return parse_on_bench(context, &parse);
+    find_deepest_match(&parse);
+    return parse_in_area(context, &parse);
 }
 
 Unit *resume_parse(Workspace *w, Context *context, const Preprocessed *input)
 {
-    if (w && input->tokens.items == w->bench.tokens)
+    /* Tokens that overflowed the work area are not at the address that snapshots point to. */
+    if (w && input->tokens.items == w->area.tokens)
         return parse_with_snapshots(w, context, input);
     return parse_end(parse_begin(context, input->tokens));
 }

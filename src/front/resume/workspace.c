@@ -1,20 +1,23 @@
-/* The life of a workspace, and the bound on its memory. When it has grown past its budget,
- * the next compilation starts it afresh. */
+/* Creates a workspace, lends it to one compilation at a time, and bounds its memory. Names, file
+ * texts and passages are never freed one by one. Instead, once they exceed a budget, the next
+ * compilation resets the whole workspace and begins to fill it again. */
 
 #include "front/resume/workspace.h"
 
 #include "platform/platform.h"
 
-/* Pages of the bench that are never touched cost nothing. */
+/* The sizes of the work area. They can be generous, because the system backs only the pages that
+ * are touched. */
 enum {
     PREPROCESSING_BYTES = 4 << 20,
     FIRST_PARSING_BYTES = 16 << 20,
     MOST_PARSING_BYTES = 128 << 20,
     FIRST_TOKENS = 1 << 18,
-    MOST_BENCH_TOKENS = 1 << 21,
+    MOST_AREA_TOKENS = 1 << 21,
 };
 
-/* The budget leaves room for several of the largest compilation so far. */
+/* The budget for the lasting memory grows with the most that one compilation has added to it, so
+ * that a project with large headers is not reset all the time. */
 enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 96 << 20, COMPILATIONS_IN_BUDGET = 12 };
 
 static void *allocate(Allocator allocator, size_t size)
@@ -28,12 +31,12 @@ static void release(Allocator allocator, void *memory)
         allocator.release(allocator.user, memory);
 }
 
-static void forget_all(Workspace *w)
+static void reset(Workspace *w)
 {
     arena_release(&w->lasting.context.arena);
     w->lasting = (Lasting){.context = {.arena.allocator = w->allocator, .lasting = &w->lasting}};
-    w->shelves = NULL;
-    w->stock = (Stock){0};
+    w->partitions = NULL;
+    w->pool = (PagePool){0};
 }
 
 Workspace *workspace_create(Allocator allocator)
@@ -47,7 +50,7 @@ Workspace *workspace_create(Allocator allocator)
     w->allocator = allocator;
     w->wanted_parsing_bytes = FIRST_PARSING_BYTES;
     w->wanted_tokens = FIRST_TOKENS;
-    forget_all(w);
+    reset(w);
     return w;
 }
 
@@ -56,37 +59,41 @@ void workspace_destroy(Workspace *w)
     if (!w)
         return;
     arena_release(&w->lasting.context.arena);
-    release(w->allocator, w->bench.block);
+    release(w->allocator, w->area.block);
     release(w->allocator, w);
 }
 
-static bool make_bench(Workspace *w)
+/* Allocates the work area, or replaces it if a larger one is wanted. Snapshots point into the old
+ * area, so replacing it discards all saved work. False if there is no memory. */
+static bool prepare_area(Workspace *w)
 {
     size_t parsing_bytes = MIN(w->wanted_parsing_bytes, MOST_PARSING_BYTES);
-    uint32_t tokens = MIN(w->wanted_tokens, MOST_BENCH_TOKENS);
-    if (parsing_bytes == w->bench.parsing_bytes && tokens == w->bench.token_capacity)
+    uint32_t tokens = MIN(w->wanted_tokens, MOST_AREA_TOKENS);
+    if (parsing_bytes == w->area.parsing_bytes && tokens == w->area.token_capacity)
         return true;
-    forget_all(w);
-    release(w->allocator, w->bench.block);
-    w->bench = (Bench){0};
+    reset(w);
+    release(w->allocator, w->area.block);
+    w->area = (WorkArea){0};
     char *block =
         allocate(w->allocator, PREPROCESSING_BYTES + parsing_bytes + tokens * sizeof(Token));
     if (!block)
         return false;
-    w->bench = (Bench){.block = block,
-                       .preprocessing = block,
-                       .parsing = block + PREPROCESSING_BYTES,
-                       .tokens = (Token *)(block + PREPROCESSING_BYTES + parsing_bytes),
-                       .parsing_bytes = parsing_bytes,
-                       .token_capacity = tokens};
+    w->area = (WorkArea){.block = block,
+                         .preprocessing = block,
+                         .parsing = block + PREPROCESSING_BYTES,
+                         .tokens = (Token *)(block + PREPROCESSING_BYTES + parsing_bytes),
+                         .parsing_bytes = parsing_bytes,
+                         .token_capacity = tokens};
     return true;
 }
 
-static bool is_worn_out(const Workspace *w)
+/* Whether the saved work is unsafe to use, is over its budget, or leaves too few Locs for the
+ * sources of another compilation. */
+static bool needs_reset(const Workspace *w)
 {
     const Lasting *lasting = &w->lasting;
     size_t budget = MIN(LEAST_BUDGET + COMPILATIONS_IN_BUDGET * w->most_added, MOST_BUDGET);
-    return lasting->is_spoiled || arena_used(&lasting->context.arena) > budget ||
+    return lasting->is_tainted || arena_used(&lasting->context.arena) > budget ||
            lasting->next_start > FIRST_EXPANDED_LOC - MOST_SOURCE_BYTES;
 }
 
@@ -94,54 +101,55 @@ bool workspace_lend(Workspace *w, Context *context)
 {
     if (context->names.count || context->sources.count || platform_exchange(&w->is_lent, true))
         return false;
-    if (!make_bench(w)) {
+    if (!prepare_area(w)) {
         platform_exchange(&w->is_lent, false);
         return false;
     }
-    if (is_worn_out(w))
-        forget_all(w);
-    w->total_when_lent = arena_used(&w->lasting.context.arena);
+    if (needs_reset(w))
+        reset(w);
+    w->used_when_lent = arena_used(&w->lasting.context.arena);
+    /* Free the immutable memory that the previous compilation took after its last snapshot. */
     immutable_release(&w->lasting.immutable, immutable_close(&w->lasting.immutable));
     w->lasting.immutable.allowance = 0;
     w->lasting.user = context;
     w->lasting.use_count++;
     w->lasting.inherited_names = w->lasting.context.names.count;
     context->lasting = &w->lasting;
-    arena_continue_in(&context->arena, w->bench.preprocessing, PREPROCESSING_BYTES);
+    arena_continue_in(&context->arena, w->area.preprocessing, PREPROCESSING_BYTES);
     return true;
 }
 
 void workspace_take_back(Workspace *w)
 {
-    size_t added = arena_used(&w->lasting.context.arena) - w->total_when_lent;
+    size_t added = arena_used(&w->lasting.context.arena) - w->used_when_lent;
     w->most_added = MIN(MAX(w->most_added, added), MOST_BUDGET);
     platform_exchange(&w->is_lent, false);
 }
 
-Shelf *workspace_shelf(Workspace *w, const FrontOptions *options)
+Partition *workspace_partition(Workspace *w, const FrontOptions *options)
 {
-    Shelf *shelf = w->shelves;
+    Partition *partition = w->partitions;
     /* NOLINTNEXTLINE: padding that differs only loses a match */
-    while (shelf && memcmp(&shelf->options, options, sizeof *options) != 0)
-        shelf = shelf->next;
-    if (!shelf) {
-        shelf = NEW(&w->lasting.context, Shelf);
-        memcpy(&shelf->options, options, sizeof *options);
-        shelf->next = w->shelves;
-        w->shelves = shelf;
+    while (partition && memcmp(&partition->options, options, sizeof *options) != 0)
+        partition = partition->next;
+    if (!partition) {
+        partition = NEW(&w->lasting.context, Partition);
+        memcpy(&partition->options, options, sizeof *options);
+        partition->next = w->partitions;
+        w->partitions = partition;
     }
-    return shelf;
+    return partition;
 }
 
 Preprocessed resume_preprocess(Workspace *w, Context *context, const LoadedFile *main_file,
                                Loader loader)
 {
     if (!w)
-        return preprocess(context, main_file, loader, (Reuse){0});
-    Reuse reuse = {&workspace_shelf(w, front_options(context))->passages,
-                   {w->bench.tokens, 0, w->bench.token_capacity}};
-    Preprocessed result = preprocess(context, main_file, loader, reuse);
-    if (result.tokens.count > w->bench.token_capacity)
+        return preprocess(context, main_file, loader, (PreprocessorCache){0});
+    PreprocessorCache cache = {&workspace_partition(w, front_options(context))->passages,
+                               {w->area.tokens, 0, w->area.token_capacity}};
+    Preprocessed result = preprocess(context, main_file, loader, cache);
+    if (result.tokens.count > w->area.token_capacity)
         w->wanted_tokens = 2 * result.tokens.count;
     return result;
 }

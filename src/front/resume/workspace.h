@@ -1,46 +1,50 @@
-/* What the files of this folder share. */
+/* The inside of a Workspace, which workspace.c creates and snapshot.c fills. */
 #pragma once
 
 #include "base/lasting.h"
 #include "front/resume/resume.h"
 
-/* What has been kept under one set of the options that the front end reads. */
-typedef struct Shelf {
-    struct Shelf *next;
+/* The saved work of the jobs that have one value of FrontOptions. Other jobs cannot use it. */
+typedef struct Partition {
+    struct Partition *next;
     FrontOptions options;
     Map passages;
-    struct Snapshot *root; /* of the snapshots; it has no tokens */
-} Shelf;
+    struct Snapshot *root; /* of the tree of snapshots; it stands for the empty input */
+} Partition;
 
-/* A snapshot is full of pointers, so it is put back where it was taken, and the tokens that it
- * points to are always in the same place too. */
+/* The memory that every compilation of a workspace runs in. A snapshot is a raw copy of the
+ * checker's arena, full of pointers into that arena and into the token array. Those stay valid only
+ * because each compilation has its arena and its tokens at these same addresses. */
 typedef struct {
-    char *block; /* holds the three parts */
+    char *block; /* one allocation, which holds the three parts below */
     char *preprocessing, *parsing;
     Token *tokens;
     size_t parsing_bytes;
     uint32_t token_capacity;
-} Bench;
+} WorkArea;
 
-/* The pieces of memory that all the shelves' snapshots are made of. */
+/* The pages that hold the snapshots' copies of memory, for all partitions together. */
 typedef struct {
-    struct Snapshot *newest; /* of those that have pieces */
-    struct Piece *free;
-    size_t made, largest; /* pieces in all, and in the largest snapshot */
-} Stock;
+    struct Snapshot *newest; /* the list of live snapshots, linked by `older` */
+    struct SnapshotPage *free;
+    size_t allocated, largest; /* pages in all, and in the largest snapshot so far */
+} PagePool;
 
 struct Workspace {
     Allocator allocator;
     Lasting lasting;
-    Shelf *shelves;
-    Stock stock;
-    Bench bench;
-    size_t wanted_parsing_bytes; /* these two make the bench larger for the next compilation */
+    Partition *partitions;
+    PagePool pool;
+    WorkArea area;
+    /* If a compilation overflows the area, it raises one of these, and the next gets a larger
+     * area. */
+    size_t wanted_parsing_bytes;
     uint32_t wanted_tokens;
-    size_t total_when_lent, most_added; /* of the lasting memory */
+    /* Bytes of `lasting` that were in use at the start of this loan, and the most that one
+     * compilation has added. */
+    size_t used_when_lent, most_added;
     long is_lent; /* atomic, since a job may be destroyed while the next one runs */
 };
 
-/* workspace.c */
-/* The shelf for these options, which may be a new one. */
-Shelf *workspace_shelf(Workspace *workspace, const FrontOptions *options);
+/* Finds the partition for these options, or adds an empty one. */
+Partition *workspace_partition(Workspace *workspace, const FrontOptions *options);

@@ -109,8 +109,10 @@ static void offer_names(Completer *k)
     }
     offer(k, ENTITY_NAMESPACE, "vk", NULL);
     offer_macros(k);
-    for (TokenKind kind = TOKEN_FIRST_KEYWORD; kind < TOKEN_KIND_COUNT; kind++)
-        offer(k, ENTITY_KEYWORD, token_kind_spelling(kind), NULL);
+    for (TokenKind kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+        if (token_kind_is_keyword(kind))
+            offer(k, ENTITY_KEYWORD, token_kind_spelling(kind), NULL);
+    }
 #define WORD(id, spelling, qualifiers) (qualifiers) != 0 ? spelling : "",
     static const char *const modifiers[] = {
 #include "front/parse/words.def"
