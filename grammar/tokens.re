@@ -16,12 +16,13 @@ int scan(const char *start, const char **end)
     re2c:yyfill:enable = 0;
 
     // UTF-8 for letters of other alphabets. Latin-1's signs and the blocks of punctuation and
-    // symbols are left out, so that they are reported as strays.
+    // symbols are left out, so that they are reported as stray characters. `more` is a
+    // continuation byte, and `sequence` any character that is not ASCII.
     more     = [\x80-\xBF];
     foreign  = [\xC3] (more \ [\x97\xB7]) | [\xC4-\xDF] more
              | [\xE0\xE1\xE4-\xED] more more | [\xE3] [\x81-\xBF] more;
     sequence = [\xC2-\xDF] more | [\xE0-\xEF] more more | [\xF0-\xF4] more more more;
-    mark     = "\xEF\xBB\xBF";
+    mark     = "\xEF\xBB\xBF"; // the byte order mark, which is white space
 
     digit    = [0-9];
     hex      = [0-9a-fA-F];

@@ -4,7 +4,10 @@
  *
  * Errors are recovered from in panic mode. After a syntax error the parser sees the end of the file
  * wherever it looks, so every rule returns at once, with no test of its own. Nothing more is
- * reported until the enclosing list of statements or declarations calls `recover`. */
+ * reported until the enclosing list of statements or declarations calls `recover`.
+ *
+ * Rules with large locals are NEVER_INLINE, to keep those out of the frames that deep nesting
+ * multiplies. */
 #pragma once
 
 #include "base/lasting.h"

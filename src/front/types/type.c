@@ -55,6 +55,7 @@ static uint32_t shape_index(TypeKind kind, uint32_t rows, uint32_t columns)
     return kind == TYPE_SCALAR ? 0 : kind == TYPE_VECTOR ? columns : rows * 4 + columns;
 }
 
+/* Out of line, so that `numeric`, which runs for nearly every expression, stays small. */
 static NEVER_INLINE const Type *new_numeric(Context *context, TypeKind kind, ScalarKind scalar,
                                             uint32_t rows, uint32_t columns)
 {

@@ -8,14 +8,7 @@
 
 static bool is_called_as_function(uint32_t row)
 {
-    switch (intrinsic_receivers(row)) {
-    case ON_NOTHING:
-    case ON_LEGACY_1D:
-    case ON_LEGACY_2D:
-    case ON_LEGACY_3D:
-    case ON_LEGACY_CUBE: return true;
-    default: return false;
-    }
+    return intrinsic_receivers(row) == ON_NOTHING || intrinsic_is_legacy_sampling(row);
 }
 
 /* The first row of the name, from this one on, that is of a method if `is_method`, and otherwise

@@ -78,17 +78,6 @@ static Expr *index_unfinished(Checker *c, Loc loc, Expr *object, Expr *index)
                      arguments);
 }
 
-static bool awaits_subscript(ObjectKind kind)
-{
-    switch (kind) {
-    case OBJECT_MIPS:
-    case OBJECT_SAMPLES:
-    case OBJECT_RESOURCE_HEAP:
-    case OBJECT_SAMPLER_HEAP: return true;
-    default: return false;
-    }
-}
-
 static uint32_t subscript_row(const Type *object)
 {
     if (type_is_family(object, FAMILY_NODE))
@@ -100,7 +89,7 @@ Expr *check_object_index(Checker *c, Loc loc, Expr *object, Expr *index)
 {
     if (index->type->kind == TYPE_ERROR)
         return expr_error(c, loc);
-    if (awaits_subscript(object->type->object))
+    if (object_awaits_subscript(object->type->object))
         return index_unfinished(c, loc, object, index);
     return subscript(c, loc, subscript_row(object->type),
                      appended(c, list_of_one(c, object), index));
