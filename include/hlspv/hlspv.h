@@ -70,15 +70,16 @@ HLSPV_API void hlspv_destroy(hlspv_job *job);
 
 /* Appends arguments, without the program's name. The job's first may be `dump`, `explain`, `link`,
  * `as-dxc`, `glslang` or `glslc`. If none names a file to compile, the first file added is
- * compiled.
- */
+ * compiled. */
 HLSPV_API void hlspv_add_arguments(hlspv_job *job, size_t count, const char *const *arguments);
 /* Appends the arguments in a string, which is split at spaces and quotes as a response file is. */
 HLSPV_API void hlspv_add_command_line(hlspv_job *job, const char *line);
-/* Adds flags, split in that way, that act before all the arguments, which can so override them. */
+/* Adds default flags, split in the same way. They are applied before all the arguments, so the
+ * arguments can override them. */
 HLSPV_API void hlspv_add_defaults(hlspv_job *job, const char *line);
 
-/* A file in memory, as it would be saved. It hides a file on disk with the same path. */
+/* Adds a file in memory, with the bytes that it would have on disk. It hides a file on disk with
+ * the same path. */
 HLSPV_API void hlspv_add_file(hlspv_job *job, const char *path, const void *bytes, size_t size);
 /* Where relative paths on disk start from, in place of the process's working folder. Messages
  * and dependencies keep them relative. */
@@ -86,7 +87,8 @@ HLSPV_API void hlspv_set_folder(hlspv_job *job, const char *folder);
 /* Puts the outputs that have relative paths under this folder. A depfile names its target there. */
 HLSPV_API void hlspv_set_output_folder(hlspv_job *job, const char *folder);
 
-/* One place where a file may be. An #include asks about each in turn until one has it. */
+/* One path at which a file may be. An #include asks about each candidate in turn until one
+ * exists. */
 typedef struct hlspv_file_request {
     const char *path;     /* with `/` between folders, and no `.` or `..` that can be removed */
     const char *name;     /* as the #include or the argument spells it */
@@ -105,11 +107,12 @@ typedef enum hlspv_answer {
 
 typedef hlspv_answer hlspv_reader(void *user, hlspv_job *job, const hlspv_file_request *request);
 
-/* The reader is asked for every file that is not in memory. The disk is then used only with its
- * leave, so a reader can confine a shader that is not trusted. */
+/* The reader is asked for every file that is not in memory. The disk is then read only if it
+ * answers HLSPV_FILE_ON_DISK, so a reader can confine a shader that is not trusted. */
 HLSPV_API void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user);
-/* Sets a reader that does its own searching. It is asked once at each #include, with the name for
- * the path, whatever is in memory, and may give one name different files. */
+/* Sets a reader that does its own searching. It is asked once for each #include, even if the file
+ * is in memory, and `path` is then the name as written. It may answer one name with different
+ * files. */
 HLSPV_API void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *user);
 
 /* Remembers included files from one job to the next, so that each is read from disk once and later
@@ -122,15 +125,15 @@ typedef struct hlspv_cache hlspv_cache;
 /* A null allocator means malloc and free, and on Linux mmap for blocks of 2 MB or more. */
 HLSPV_API hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_cache_destroy(hlspv_cache *cache);
-/* A job works in its cache's memory. So one that has an allocator uses only a cache that was made
- * with the same, `user` included, and runs as if alone with any other. */
+/* A job works in its cache's memory. So a job that has an allocator uses a cache only if that was
+ * made with the same allocator and `user`; otherwise it runs without the cache. */
 HLSPV_API void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache);
-/* Has the next job look again for a file that was changed, made or removed, and for any other of
- * its name; or with null for every file. */
+/* Makes the next job look again for a file that was changed, created or removed, and for any file
+ * of the same name in another folder. A null path means every file. */
 HLSPV_API void hlspv_cache_forget(hlspv_cache *cache, const char *path);
 
-/* Reads a text file as the job would read a shader, and returns it without a byte-order mark and
- * not in UTF-16. If it cannot, the job fails and the result is null. */
+/* Reads a text file as the job would read a shader: a byte-order mark is removed, and UTF-16
+ * becomes UTF-8. If the file cannot be read, the job fails and the result is null. */
 HLSPV_API const char *hlspv_read_text(hlspv_job *job, const char *path);
 
 /* ---- Running it ---- */
@@ -189,7 +192,8 @@ typedef struct hlspv_diagnostic {
 
 HLSPV_API const hlspv_diagnostic *hlspv_diagnostic_at(const hlspv_job *job, size_t index);
 
-/* Where the diagnostic of the same index ends, and how to mend it. All is on that one's line. */
+/* Where the diagnostic with the same index ends, and a fix for it if there is one. All the columns
+ * are on that diagnostic's line. */
 typedef struct hlspv_extent {
     uint32_t end_column; /* just past what it points at; zero if it is about no place */
     /* Null, or text to put in place of the columns from `fix_column` up to `fix_end_column`. */

@@ -1,5 +1,6 @@
-/* The public API. Whatever allocates runs inside a guard, so that running out of memory or meeting
- * a limit comes back here and never passes through the caller's code. */
+/* The public API of hlspv.h. Running out of memory or passing a limit ends in a longjmp, so every
+ * function that allocates does its work inside `guarded`. The jump then lands in this file, and
+ * never unwinds through the caller's code. */
 
 #include "base/arithmetic/float_state.h"
 #include "driver/job.h"
@@ -19,7 +20,7 @@ uint32_t hlspv_version_number(void)
     return HLSPV_VERSION_NUMBER;
 }
 
-/* A job and a cache each begin with their Context. */
+/* Allocates a zeroed job or cache. Each has its Context as its first member. */
 static void *create_with_context(const hlspv_allocator *given, size_t size)
 {
     Allocator allocator = {0};
@@ -85,7 +86,7 @@ void hlspv_cache_forget(hlspv_cache *cache, const char *path)
         cache_forget(cache, path);
 }
 
-/* The arguments and result of a call, on their way through a guard. */
+/* The arguments and the result of an API function, packed to pass through context_guard. */
 typedef struct {
     hlspv_job *job;
     const char *text;
@@ -93,14 +94,16 @@ typedef struct {
     size_t count;
     hlspv_text_kind kind;
     const void *result;
-} Call;
+} ApiCall;
 
 static bool has_memory(const hlspv_job *job)
 {
     return job && !job->context.is_out_of_memory;
 }
 
-static const void *guarded(void (*work)(Context *context, void *call), Call call)
+/* Runs `work` in the default floating-point state, catches its longjmp, and returns the call's
+ * result. A job that is out of memory does nothing more. */
+static const void *guarded(void (*work)(Context *context, void *call), ApiCall call)
 {
     if (!has_memory(call.job))
         return NULL;
@@ -113,7 +116,7 @@ static const void *guarded(void (*work)(Context *context, void *call), Call call
 
 static void add_arguments(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     const char *const *arguments = call->items;
     for (size_t i = 0; i < call->count; i++) {
         const char *copy = arena_string(context, arguments[i], strlen(arguments[i]));
@@ -123,63 +126,63 @@ static void add_arguments(Context *context, void *data)
 
 void hlspv_add_arguments(hlspv_job *job, size_t count, const char *const *arguments)
 {
-    guarded(add_arguments, (Call){.job = job, .items = arguments, .count = count});
+    guarded(add_arguments, (ApiCall){.job = job, .items = arguments, .count = count});
 }
 
 static void add_command_line(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     arguments_split(context, call->text, &call->job->arguments);
 }
 
 void hlspv_add_command_line(hlspv_job *job, const char *line)
 {
-    guarded(add_command_line, (Call){.job = job, .text = line});
+    guarded(add_command_line, (ApiCall){.job = job, .text = line});
 }
 
 static void add_defaults(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     arguments_split(context, call->text, &call->job->defaults);
 }
 
 void hlspv_add_defaults(hlspv_job *job, const char *line)
 {
-    guarded(add_defaults, (Call){.job = job, .text = line});
+    guarded(add_defaults, (ApiCall){.job = job, .text = line});
 }
 
 static void add_file(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     (void)context;
     files_add(&call->job->files, call->text, call->items, call->count);
 }
 
 void hlspv_add_file(hlspv_job *job, const char *path, const void *bytes, size_t size)
 {
-    guarded(add_file, (Call){.job = job, .text = path, .items = bytes, .count = size});
+    guarded(add_file, (ApiCall){.job = job, .text = path, .items = bytes, .count = size});
 }
 
 static void set_folder(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     call->job->files.folder = call->text[0] ? string_format(context, "%s/", call->text) : NULL;
 }
 
 void hlspv_set_folder(hlspv_job *job, const char *folder)
 {
-    guarded(set_folder, (Call){.job = job, .text = folder});
+    guarded(set_folder, (ApiCall){.job = job, .text = folder});
 }
 
 static void set_output_folder(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     call->job->output_folder = call->text[0] ? string_format(context, "%s/", call->text) : NULL;
 }
 
 void hlspv_set_output_folder(hlspv_job *job, const char *folder)
 {
-    guarded(set_output_folder, (Call){.job = job, .text = folder});
+    guarded(set_output_folder, (ApiCall){.job = job, .text = folder});
 }
 
 void hlspv_set_reader(hlspv_job *job, hlspv_reader *reader, void *user)
@@ -204,8 +207,9 @@ void hlspv_set_canceller(hlspv_job *job, int (*is_cancelled)(void *user), void *
         job->canceller = (Canceller){is_cancelled, user};
 }
 
-/* A job works in its cache's memory, which would let it slip the bound of another allocator. */
-static bool may_use(const hlspv_job *job, const hlspv_cache *cache)
+/* A job that uses a cache allocates from the cache's memory. If the two had different allocators,
+ * the job would escape whatever bound its own enforces. */
+static bool may_use_cache(const hlspv_job *job, const hlspv_cache *cache)
 {
     const Allocator *own = &job->context.arena.allocator, *other = &cache->context.arena.allocator;
     return !own->allocate || (own->allocate == other->allocate && own->user == other->user);
@@ -214,31 +218,31 @@ static bool may_use(const hlspv_job *job, const hlspv_cache *cache)
 void hlspv_set_cache(hlspv_job *job, hlspv_cache *cache)
 {
     if (job)
-        job->files.cache = cache && may_use(job, cache) ? cache : NULL;
+        job->files.cache = cache && may_use_cache(job, cache) ? cache : NULL;
 }
 
 static void read_text(Context *context, void *data)
 {
-    Call *call = data;
+    ApiCall *call = data;
     (void)context;
     call->result = files_require(&call->job->files, call->text).text.bytes;
 }
 
 const char *hlspv_read_text(hlspv_job *job, const char *path)
 {
-    return guarded(read_text, (Call){.job = job, .text = path});
+    return guarded(read_text, (ApiCall){.job = job, .text = path});
 }
 
 static void run(Context *context, void *data)
 {
-    const Call *call = data;
+    const ApiCall *call = data;
     if (!diag_failed(context))
         job_run(call->job);
 }
 
 static void publish_diagnostics(Context *context, void *data)
 {
-    Call *call = data;
+    ApiCall *call = data;
     hlspv_job *job = call->job;
     if (context->is_cancelled)
         diag_error(context, NO_LOC, "the job was cancelled");
@@ -248,10 +252,11 @@ static void publish_diagnostics(Context *context, void *data)
     call->result = job->messages;
 }
 
-/* A job whose messages do not fit must not fail in silence. */
-static void publish_excess(Context *context, void *data)
+/* If formatting the diagnostics itself passes the limit on memory, one short error replaces them
+ * all, so that the job does not fail in silence. */
+static void publish_memory_limit(Context *context, void *data)
 {
-    hlspv_job *job = ((const Call *)data)->job;
+    hlspv_job *job = ((const ApiCall *)data)->job;
     context->diagnostics = (Diagnostics){0};
     job->diagnostics.count = job->extents.count = 0;
     job->failure = HLSPV_SHADER_ERROR;
@@ -264,10 +269,10 @@ hlspv_status hlspv_run(hlspv_job *job)
     if (job && !job->has_run) {
         job->has_run = true;
         job->context.canceller = job->canceller;
-        guarded(run, (Call){.job = job});
+        guarded(run, (ApiCall){.job = job});
         job->context.canceller = (Canceller){0};
-        if (!guarded(publish_diagnostics, (Call){.job = job}))
-            guarded(publish_excess, (Call){.job = job});
+        if (!guarded(publish_diagnostics, (ApiCall){.job = job}))
+            guarded(publish_memory_limit, (ApiCall){.job = job});
         if (!has_memory(job))
             job->modules.count = job->outputs.count = 0;
     }
@@ -350,7 +355,7 @@ static bool can_describe(const hlspv_job *job, hlspv_text_kind kind, size_t inde
            (kind == HLSPV_TEXT_AST && job->compilations.items[last]->is_parsed);
 }
 
-static CompilationList chosen_stages(const Call *call)
+static CompilationList chosen_stages(const ApiCall *call)
 {
     CompilationList all = call->job->compilations;
     return call->count == HLSPV_ALL_MODULES ? all
@@ -359,7 +364,7 @@ static CompilationList chosen_stages(const Call *call)
 
 static void make_text(Context *context, void *data)
 {
-    Call *call = data;
+    ApiCall *call = data;
     call->result = describe(context, chosen_stages(call), call->kind);
 }
 
@@ -367,12 +372,12 @@ const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t module)
 {
     if (!can_describe(job, kind, module))
         return NULL;
-    return guarded(make_text, (Call){.job = job, .count = module, .kind = kind});
+    return guarded(make_text, (ApiCall){.job = job, .count = module, .kind = kind});
 }
 
 static void make_listing(Context *context, void *data)
 {
-    Call *call = data;
+    ApiCall *call = data;
     Words lines = {0};
     const char *text = describe_with_lines(context, chosen_stages(call), call->kind, &lines);
     hlspv_listing listing = {text, lines.items, lines.count};
@@ -383,5 +388,5 @@ const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t mo
 {
     if (!can_describe(job, kind, module))
         return NULL;
-    return guarded(make_listing, (Call){.job = job, .count = module, .kind = kind});
+    return guarded(make_listing, (ApiCall){.job = job, .count = module, .kind = kind});
 }

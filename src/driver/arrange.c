@@ -10,7 +10,7 @@ static void place_stage(Context *context, Compilation **by_stage, Compilation *c
     Stage stage = compilation->options.stage;
     if (!stage_is(stage, STAGE_DRAWS)) {
         diag_error(context, NO_LOC,
-                   "'%s' cannot be linked: a %s is no stage of a graphics pipeline",
+                   "'%s' cannot be linked: a %s is not a stage of a graphics pipeline",
                    compilation->file.path, stage == STAGE_LIBRARY ? "library" : "compute shader");
     } else if (by_stage[stage]) {
         diag_error(context, compilation_entry(compilation)->loc,
@@ -85,7 +85,8 @@ static void put_in_order(Context *context, CompilationList *stages)
     }
 }
 
-/* Flipping and capturing belong to the last stage before the rasterizer. */
+/* Only the last stage before the rasterizer inverts y and does transform feedback, so those options
+ * are cleared in the others. */
 static void prepare_last_stage(const CompilationList *stages)
 {
     uint32_t last = stages->count - 1;

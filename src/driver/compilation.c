@@ -1,4 +1,4 @@
-/* Starting a compilation, and turning to one. */
+/* Creates a Compilation, and switches the shared Context from one Compilation to another. */
 
 #include "driver/compilation.h"
 

@@ -1,4 +1,5 @@
-/* One shader on its way from text to words. The stages of a pipeline share a Context. */
+/* A Compilation is one shader, with everything that each step has made of it, from its source to
+ * its SPIR-V. The compilations of a job share one Context. */
 #pragma once
 
 #include "back/lower/lower.h"
@@ -10,10 +11,12 @@ typedef struct Compilation Compilation;
 struct Compilation {
     Context *context;
     Options options;
-    Shader shader;              /* as the arguments name it */
-    LoadedFile file;            /* the main one */
-    FileList *dependencies;     /* if its job has shaders that are no pipeline: those of it alone */
-    const Source *location_map; /* the --locations file, or null */
+    ShaderRequest shader; /* as the arguments name it */
+    LoadedFile file;      /* the main source file */
+    /* The files that this shader read. Null unless the job compiles several unrelated shaders;
+     * otherwise the job's own list serves. */
+    FileList *dependencies;
+    const Source *location_map;   /* the --locations file, or null */
     Compilation *previous, *next; /* its neighbours in a pipeline */
     Preprocessed preprocessed;
     Unit *unit;
@@ -27,7 +30,8 @@ typedef VEC(Compilation *) CompilationList;
 
 /* Starts with a copy of the options, an empty Unit and an empty Interface. */
 Compilation *compilation_new(Context *context, const Options *options);
-/* Makes its options the Context's. False after an error, when no further step may run. */
+/* Puts this compilation's options in force in the Context. Returns false if there has been an
+ * error, after which no further step may run. */
 bool compilation_enter(Compilation *compilation);
 /* The one entry of a shader that is not a library. */
 Entry *compilation_entry(const Compilation *compilation);

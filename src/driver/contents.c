@@ -1,4 +1,5 @@
-/* What is in each kind of output. */
+/* Makes the bytes of each kind of output: a module in binary or as text, a C header, a depfile, or
+ * a report. outputs.c decides which are wanted, and their names. */
 
 #include "base/path.h"
 #include "driver/job.h"
@@ -13,7 +14,7 @@ static void append_hex(Text *text, uint32_t value, uint32_t digits)
     text_append_bytes(text, spelling, 2 + digits);
 }
 
-/* The module in pieces of 1 or 4 bytes, with commas between. */
+/* Appends the module as hexadecimal numbers of `size` bytes each, 1 or 4, with commas between. */
 static void append_numbers(Text *text, const Words *words, uint32_t size)
 {
     uint32_t per_word = 4 / size, per_line = size == 1 ? 16 : 8;
@@ -36,7 +37,8 @@ static void append_array_name(Text *text, const Command *command, const Compilat
         text_format(text, "_%s", stage_info(c->options.stage)->extension);
 }
 
-/* Bytes, as DXC writes, so that `sizeof` and the code around the array need not change. */
+/* The header of -Fh. Its array is of bytes, as DXC's is, so that the application's `sizeof` and
+ * casts need not change. */
 static void append_byte_array(Text *text, const Command *command, const Compilation *c)
 {
     text_append(text, "/* A SPIR-V module, written by hlspv. It is aligned for uint32_t. */\n"
@@ -72,7 +74,8 @@ static void append_module(Text *text, const Command *command, Compilation *c)
     }
 }
 
-/* As Make and Ninja read it. Neither has a way to write a line break in a name. */
+/* Appends a path, escaped as Make and Ninja read it. Neither has a way to write a line break in a
+ * name. */
 static void append_for_make(Text *text, const char *path)
 {
     if (strpbrk(path, "\r\n"))

@@ -1,4 +1,6 @@
-/* What is behind the public API's handle. */
+/* The struct behind the public API's `hlspv_job`, and the functions that the driver's files share.
+ * A job goes from api.c to run.c, which reads the arguments; to steps.c, which compiles; and to
+ * outputs.c and messages.c, which make its results. */
 #pragma once
 
 #include "driver/command/command.h"
@@ -13,14 +15,14 @@ struct hlspv_job {
     const char *output_folder; /* null, or ends in a separator */
     Command command;
     CompilationList compilations;
-    Workspace *workspace; /* its cache's, if it has been lent that */
+    Workspace *workspace; /* the cache's workspace, if this job has borrowed it */
 
     Canceller canceller; /* the Context has it only during the run */
     bool has_run, only_plans;
-    hlspv_status failure; /* what an error means, at the step that the job has reached */
+    hlspv_status failure; /* the status to return if there is an error at the current step */
     VEC(hlspv_module) modules;
     VEC(hlspv_output) outputs;
-    const char *first_output; /* the first file but a depfile, as the arguments name it */
+    const char *first_output; /* the first output other than a depfile, as the arguments name it */
     VEC(hlspv_diagnostic) diagnostics;
     VEC(hlspv_extent) extents; /* one for each diagnostic */
     const char *messages;
@@ -42,10 +44,12 @@ void job_parse(hlspv_job *job, Compilation *c);
 void job_publish_diagnostics(hlspv_job *job);
 
 /* texts.c */
-/* Compilations as the reports take them. */
+/* The compilations' modules, in the form that the reports take. */
 Modules modules_of(Context *context, CompilationList compilations);
+/* The text of hlspv_text. */
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind);
-/* `lines` gets the line of the main file, or zero, that each line of the text is about. */
+/* The same text. For each of its lines, `lines` gets the line of the main file that it is about, or
+ * zero. */
 const char *describe_with_lines(Context *context, CompilationList stages, hlspv_text_kind kind,
                                 Words *lines);
 /* The host header that is to have this path, which is null for standard output. */
@@ -57,7 +61,7 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
 void job_make_outputs(hlspv_job *job, Goal goal);
 /* Where an output goes, given the path that the arguments have for it. */
 const char *job_output_path(hlspv_job *job, const char *path);
-/* The file that a build system knows this shader by, or its pipeline. */
+/* The target of the depfile's rule for this shader, or for its pipeline. */
 const char *job_target(hlspv_job *job, const Compilation *c);
 /* A null path, or "-", is standard output. */
 void job_output_text(hlspv_job *job, const char *path, const char *text);

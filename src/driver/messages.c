@@ -21,7 +21,7 @@ static void publish(hlspv_job *job, const Diagnostic *d)
     VEC_PUSH(context, &job->extents, extent);
 }
 
-/* In DXC's words, which build scripts search for. */
+/* The output of -H, in DXC's exact words, since build scripts search for them. */
 static void list_includes(const hlspv_job *job, Text *text)
 {
     const Strings *paths = &job->files.dependencies.paths;

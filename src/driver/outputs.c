@@ -1,4 +1,5 @@
-/* Which files a command line asks for, and their names. */
+/* Decides which output files a command line asks for, and their names. Where no flag gives a name,
+ * the default is that of the compiler whose flags are in use. contents.c fills the files. */
 
 #include "base/path.h"
 #include "driver/job.h"
@@ -44,7 +45,8 @@ static void make_output(hlspv_job *job, hlspv_output_kind kind, const char *path
         job_fill_output(job, output, about);
 }
 
-/* glslc keeps an ending that names a stage, and replaces any other. */
+/* glslc's default name for a module. With -c, it keeps an ending that names a stage and replaces
+ * any other: a.vert gives a.vert.spv, and a.hlsl gives a.spv. */
 static const char *glslc_module_path(const Command *command, const Compilation *c)
 {
     if (!command->outputs.names_by_source && !command->only_lists_dependencies)
@@ -77,13 +79,13 @@ static const char *after_source(const Compilation *c, const char *ending)
 }
 
 /* Where no flag names an output, DXC names it after the source, unless that is standard input. */
-static bool follows_source(const hlspv_job *job)
+static bool names_outputs_after_source(const hlspv_job *job)
 {
     return persona_has(job->command.options.front.persona, DXC_PROGRAM) &&
            job->compilations.items[0]->file.path[0] != '<';
 }
 
-/* What job_target is, before it is put in the folder of outputs. */
+/* The target of the depfile's rule, before the output folder is put in front of it. */
 static const char *named_target(const hlspv_job *job, const Compilation *c)
 {
     /* With -M, glslc's -o names the rule's own file. */
@@ -95,7 +97,7 @@ static const char *named_target(const hlspv_job *job, const Compilation *c)
     if (job->first_output)
         return job->first_output;
     /* With no file for the module, DXC's rule is for the source itself. */
-    if (follows_source(job) && (!module || strcmp(module, "-") == 0))
+    if (names_outputs_after_source(job) && (!module || strcmp(module, "-") == 0))
         return c->file.path;
     return module ? module : after_source(c, ".spv");
 }
@@ -112,8 +114,9 @@ static const char *depfile_path(hlspv_job *job, const Compilation *c)
         return request->depfile;
     if (!request->wants_depfile)
         return job->command.options.syntax == SYNTAX_GLSLC ? request->module : NULL;
-    return follows_source(job) ? after_source(c, ".d")
-                               : string_format(&job->context, "%s.d", named_target(job, c));
+    return names_outputs_after_source(job)
+               ? after_source(c, ".d")
+               : string_format(&job->context, "%s.d", named_target(job, c));
 }
 
 static const char *preprocessed_path(const hlspv_job *job)
@@ -121,7 +124,7 @@ static const char *preprocessed_path(const hlspv_job *job)
     const OutputRequest *request = &job->command.outputs;
     if (request->preprocessed || request->module)
         return request->preprocessed ? request->preprocessed : request->module;
-    return follows_source(job) ? after_source(job->compilations.items[0], ".i") : NULL;
+    return names_outputs_after_source(job) ? after_source(job->compilations.items[0], ".i") : NULL;
 }
 
 static void output_modules(hlspv_job *job)
@@ -153,14 +156,15 @@ static void output_printed(hlspv_job *job)
         make_output(job, HLSPV_OUTPUT_ASSEMBLY, NULL, job->compilations);
 }
 
-/* A pipeline has one rule, and any other shader its own. A file that a flag names gets them all. */
+/* Makes the depfiles. A pipeline has one rule, and each unrelated shader has its own. If a flag
+ * names the depfile, all the rules go into it. */
 static void output_rules(hlspv_job *job)
 {
     uint32_t count = job->command.is_pipeline ? 1 : job->compilations.count;
     uint32_t per_file = job->command.outputs.depfile ? count : 1;
     for (uint32_t i = 0; i < count; i += per_file) {
-        CompilationList ruled = {job->compilations.items + i, per_file, per_file};
-        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job, ruled.items[0]), ruled);
+        CompilationList shaders = {job->compilations.items + i, per_file, per_file};
+        make_output(job, HLSPV_OUTPUT_DEPENDENCIES, depfile_path(job, shaders.items[0]), shaders);
     }
 }
 

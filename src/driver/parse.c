@@ -1,5 +1,6 @@
-/* The step from tokens to a Unit, arranged so that one mistake neither hides the next nor sets off
- * a run of others. */
+/* Runs the parser and the checker on one shader. They run even after errors from the preprocessor
+ * or from another stage, so that one mistake does not hide the next, and they run a second time if
+ * unbalanced braces have caused a cascade of errors. */
 
 #include "front/parse/parse.h"
 #include "driver/job.h"
@@ -8,23 +9,24 @@ typedef struct {
     Workspace *workspace;
     Compilation *compilation;
     Preprocessed input;
-} Attempt;
+} ParseAttempt;
 
 static void parse_tokens(Context *context, void *data)
 {
-    Attempt *attempt = data;
+    ParseAttempt *attempt = data;
     Compilation *c = attempt->compilation;
     compilation_enter(c);
     c->collected.unit = c->unit = resume_parse(attempt->workspace, context, &attempt->input);
 }
 
-/* A brace that has no partner makes mistakes of all that follows it. Looking for one costs nothing
- * while there is no error, and if there is one, the tokens are read again as they were meant. */
-static bool parse_and_mend(Context *context, Attempt *attempt)
+/* One unmatched brace causes errors in everything after it. So if the parse fails, this looks for
+ * such a brace, and parses the repaired tokens in place of the first attempt. A valid shader pays
+ * nothing. Returns false if the parse was abandoned at a limit. */
+static bool parse_and_mend(Context *context, ParseAttempt *attempt)
 {
-    bool is_done = context_guard(context, parse_tokens, attempt);
+    bool has_finished = context_guard(context, parse_tokens, attempt);
     if (!diag_failed(context) || context->is_out_of_memory || context->is_cancelled)
-        return is_done;
+        return has_finished;
     Diagnostics first = context->diagnostics;
     context->diagnostics = (Diagnostics){0};
     attempt->workspace = NULL;
@@ -32,17 +34,19 @@ static bool parse_and_mend(Context *context, Attempt *attempt)
     if (attempt->input.tokens.count)
         return context_guard(context, parse_tokens, attempt);
     context->diagnostics = first;
-    return is_done;
+    return has_finished;
 }
 
 void job_parse(hlspv_job *job, Compilation *c)
 {
     Context *context = &job->context;
+    /* Earlier diagnostics are set aside, so that diag_failed tells of this parse alone. */
     Diagnostics earlier = context->diagnostics;
     context->diagnostics = (Diagnostics){0};
-    bool is_done = parse_and_mend(context, &(Attempt){job->workspace, c, c->preprocessed});
+    bool has_finished =
+        parse_and_mend(context, &(ParseAttempt){job->workspace, c, c->preprocessed});
     diag_put_before(context, earlier);
-    if (!is_done)
+    if (!has_finished)
         context_abandon(context);
     c->is_parsed = !diag_failed(context);
 }

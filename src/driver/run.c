@@ -1,4 +1,5 @@
-/* Takes a job from its arguments to its modules. */
+/* Runs a job: parses its arguments, opens its shaders, compiles them as far as the arguments ask,
+ * and makes the outputs. */
 
 #include "base/module_words.h"
 #include "driver/job.h"
@@ -7,7 +8,7 @@ static void open_shaders(hlspv_job *job)
 {
     bool are_apart = job->command.shaders.count > 1 && !job->command.is_pipeline;
     VEC_FOR (i, &job->command.shaders) {
-        const Shader *shader = &job->command.shaders.items[i];
+        const ShaderRequest *shader = &job->command.shaders.items[i];
         Options options = command_options_for(&job->command, shader);
         Compilation *c = compilation_new(&job->context, &options);
         c->shader = *shader;
@@ -70,7 +71,8 @@ static Goal goal_of(const Command *command)
     return command->dumped == HLSPV_TEXT_AST || command->only_parses ? GOAL_AST : GOAL_MODULE;
 }
 
-/* Several shaders in one job share their types, so none could start from another job's. */
+/* Lets the job resume from the work of the cache's earlier jobs. A job with several shaders does
+ * not: they share one table of types, which a snapshot from another job would replace. */
 static void borrow_workspace(hlspv_job *job)
 {
     hlspv_cache *cache = job->files.cache;
@@ -126,7 +128,9 @@ void job_run(hlspv_job *job)
         if (diag_failed(context) || command->only_checks)
             return;
         job_make_outputs(job, goal);
-        /* A limit that the shader passes leaves by another way. */
+        /* An error from making the outputs, such as two with one name, is the command line's fault.
+         * A limit that the shader passes there skips this line by a longjmp, and stays a shader
+         * error. */
         job->failure = HLSPV_USAGE_ERROR;
     }
 }

@@ -11,7 +11,7 @@
 #define FOR_STAGES(c, stages) \
     for (Compilation *c = (stages)->items[0]; c && compilation_enter(c); c = c->next)
 
-static void introduce_neighbours(const CompilationList *stages)
+static void set_neighbours(const CompilationList *stages)
 {
     VEC_FOR (i, stages) {
         stages->items[i]->previous = i > 0 ? stages->items[i - 1] : NULL;
@@ -19,8 +19,9 @@ static void introduce_neighbours(const CompilationList *stages)
     }
 }
 
-/* glslc's macros do not depend on the stage, so it can be learnt this late. A shader that is left
- * with none is the fault of the command line. */
+/* Applies glslc's `#pragma shader_stage`. That can wait until after preprocessing, because glslc's
+ * predefined macros do not depend on the stage. A shader that is left with no stage is the command
+ * line's fault. */
 static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
 {
     if (!c->shader.yields_to_pragma)
@@ -31,7 +32,8 @@ static void obey_stage_pragmas(hlspv_job *job, Compilation *c)
         job->failure = HLSPV_USAGE_ERROR;
 }
 
-/* Most of what the later steps allocate fits where they were. A cache or an editor needs them. */
+/* Frees the token array for the later steps to reuse, unless a cache or an editor still needs
+ * it. */
 static void discard_tokens(const hlspv_job *job, Compilation *c)
 {
     Tokens *tokens = &c->preprocessed.tokens;
@@ -62,8 +64,9 @@ static bool requires_vulkan_memory_model(const IrModule *module)
     return false;
 }
 
-/* Inline SPIR-V can ask for Vulkan's memory model. That changes every barrier and coherent access,
- * and shows only once the code that is really used has been lowered, so it is lowered again. */
+/* Inline SPIR-V can ask for Vulkan's memory model, which changes how every barrier and coherent
+ * access is lowered. The request is seen only when the code that makes it is lowered, so the shader
+ * is then lowered a second time. */
 static void lower(Compilation *c)
 {
     c->lowerer = lower_unit(c->context, &c->collected);
@@ -108,7 +111,7 @@ static void number_resources(Context *context, const CompilationList *stages)
 void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
 {
     Context *context = &job->context;
-    introduce_neighbours(stages);
+    set_neighbours(stages);
 
     /* The front end goes on after an error, to find the others. */
     for (Compilation *c = stages->items[0]; c; c = c->next) {
@@ -134,7 +137,7 @@ void job_compile(hlspv_job *job, CompilationList *stages, Goal goal)
         collect_resources(&c->collected);
     if (job->command.is_pipeline && !diag_failed(context)) {
         arrange_pipeline(context, stages);
-        introduce_neighbours(stages);
+        set_neighbours(stages);
     }
     FOR_STAGES (c, stages)
         match_inputs(c);

@@ -75,8 +75,9 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
     return text_string(&text);
 }
 
-/* Makes a line of a stage's main file out of each place from `first` on. */
-static void places_to_lines(const CompilationList *stages, Words *lines, uint32_t first)
+/* Replaces each Loc in `lines`, from index `first` on, by its line in a stage's main file, or by
+ * zero if it is in another file. */
+static void locs_to_lines(const CompilationList *stages, Words *lines, uint32_t first)
 {
     for (uint32_t i = first; i < lines->count; i++) {
         Position at = source_position(stages->items[0]->context, lines->items[i]);
@@ -101,7 +102,7 @@ static void trace_one(Compilation *c, hlspv_text_kind kind, Text *text, Words *l
         ast_dump_with_origins(c->context, c->unit, text, lines);
     else
         ir_print(lowered_module(c->lowerer), text, lines);
-    places_to_lines(&(CompilationList){&c, 1, 1}, lines, first);
+    locs_to_lines(&(CompilationList){&c, 1, 1}, lines, first);
 }
 
 const char *describe_with_lines(Context *context, CompilationList stages, hlspv_text_kind kind,
@@ -111,7 +112,7 @@ const char *describe_with_lines(Context *context, CompilationList stages, hlspv_
     if (kind == HLSPV_TEXT_EXPLANATION) {
         Modules modules = modules_of(context, stages);
         explain_text(context, &modules, &text, lines);
-        places_to_lines(&stages, lines, 0);
+        locs_to_lines(&stages, lines, 0);
     } else if (kind == HLSPV_TEXT_AST || kind == HLSPV_TEXT_IR || kind == HLSPV_TEXT_SPIRV) {
         VEC_FOR (i, &stages) {
             if (i) {

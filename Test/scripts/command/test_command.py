@@ -47,7 +47,7 @@ class Flags(Command):
         for arguments in [
             ["-Tps_6_0", "-Emain", "a.hlsl"],
             ["/T", "ps_6_0", "/Emain", "/nologo", "/Zpc", "a.hlsl"],
-            ["dxc", "a.hlsl", "-T", "ps_5_0", "-O0", "-O3"],
+            ["a.hlsl", "-T", "ps_5_0", "-O0", "-O3"],
             ["-Tps_6_0", "-Qstrip_reflect", "-Wall", "-Fd", "a.pdb", "-Oconfig=-O", "a.hlsl"],
             ["-Tps_6_0", "external", "a.hlsl", "-fspv-extension=SPV_KHR_non_semantic_info"],
             ["a.frag"],

@@ -30,7 +30,7 @@ POINTER_CASE = ("as", TASK % (POINTER, f"{POINTER}((uint64_t)i)"), "cannot hold 
 
 def command_line(syntax, stage):
     return {
-        "dxc": ["dxc", "-spirv", "-T", profile_of(stage)],
+        "dxc": ["-spirv", "-T", profile_of(stage)],
         "glslang": ["glslang", "-D", "-V", "-S", EXTENSIONS[stage], "-e", "main"],
         "glslc": ["glslc", "-x", "hlsl", f"-fshader-stage={EXTENSIONS[stage]}"],
     }[syntax]
@@ -48,7 +48,7 @@ class Advice(CommandTest):
             self.write("a.hlsl", source)
             said = self.hlspv(*command_line(syntax, stage), *given, "a.hlsl").stderr
             self.assertIn(message, said)
-            if "under 'hlspv dxc'" in said:
+            if "under plain 'hlspv'" in said:
                 self.assertNotEqual(syntax, "dxc")
                 syntax = "dxc"
             advised = choose(named_flags(said))

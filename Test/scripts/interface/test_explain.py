@@ -111,7 +111,7 @@ class Explain(CommandTest):
 
     def test_interpolation(self):
         for declaration, wanted in [
-            ("float x", "with perspective at the pixel's centre, because a float has no modifier"),
+            ("float x", "with perspective at the pixel's centre, because that is the default"),
             ("nointerpolation float x", "flat, .* because its modifiers"),
             ("centroid float x", "with perspective at a point that the primitive covers"),
             ("sample noperspective float x", "without perspective at each sample"),

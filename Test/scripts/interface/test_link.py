@@ -169,7 +169,7 @@ class Linking(Case):
         source = DOMAIN + "void vs() {} [numthreads(1, 1, 1)] void cs() {}"
         self.assert_unlinkable(source, "vs ds", "cannot follow the vertex", "--passthrough-hull")
         self.assert_unlinkable(source, "vs vs", "only one vertex shader")
-        self.assert_unlinkable(source, "vs cs", "no stage of a graphics pipeline")
+        self.assert_unlinkable(source, "vs cs", "not a stage of a graphics pipeline")
 
 
 class PassthroughHull(Case):

@@ -128,7 +128,7 @@ class Errors(unittest.TestCase):
             (node("[numthreads(1, 1, 1)]"), "needs [NodeDispatchGrid]"),
             (node("[numthreads(1, 1, 1)] [NodeDispatchGrid(4096, 4096, 1)]"), "at most 16777215"),
             (node("[numthreads(1, 1, 1)] [NodeMaxDispatchGrid(1, 1, 1)]"), "'SV_DispatchGrid'"),
-            (node(f"{thread} [numthreads(2, 1, 1)]"), "has only one"),
+            (node(f"{thread} [numthreads(2, 1, 1)]"), "must have only one thread"),
             (node(thread, "uint i : SV_GroupIndex"), "a thread node has no"),
             (node(thread, "EmptyNodeInput i"), "is for a coalescing node"),
             (node(thread, "[MaxRecordsSharedWith(o)] EmptyNodeOutput o"), "another output"),

@@ -54,8 +54,10 @@ class EveryRelease:
             with self.subTest(f"{command[0]} {line.strip()}"):
                 self.succeed(*command, *line.split())
 
-    def test_the_word_dxc_still_needs_no_spirv(self):
-        self.succeed("dxc", "-T", "cs_6_0", "shaders/count.comp", "-Fo", "a.spv")
+    def test_the_retired_word_dxc_is_ignored_with_a_warning(self):
+        result = self.hlspv("dxc", "-T", "cs_6_0", "shaders/count.comp", "-Fo", "a.spv")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("'dxc' is neither a flag nor a file, and is ignored", result.stderr)
         validate(self.read("a.spv"))
 
     def assert_all_pass(self, results, *cases, flags=()):

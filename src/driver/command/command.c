@@ -1,5 +1,6 @@
-/* From arguments to a Command: the first word, the flags, the defaults that depend on them, and the
- * checks that need them all. */
+/* Parses arguments into a Command. The first words choose a verb and a persona, and so a table of
+ * flags. The flags are applied next, and last come the defaults and checks that depend on all of
+ * them. */
 
 #include "driver/command/flag.h"
 
@@ -10,10 +11,8 @@ static const struct {
     Verb verb;
 } verbs[] = {{"dump", VERB_DUMP}, {"explain", VERB_EXPLAIN}, {"link", VERB_LINK}};
 
-/* The word `dxc` names the flags that hlspv takes anyway. */
-static const char native_word[] = "dxc";
-
-/* A verb, a persona's word, or both, as in `dump glslang`. Returns how many arguments that was. */
+/* Reads a verb, a persona's word, or both, as in `dump glslang`. Returns how many arguments it
+ * read. */
 static uint32_t read_first_words(Command *command, Strings arguments)
 {
     uint32_t count = 0;
@@ -25,7 +24,7 @@ static uint32_t read_first_words(Command *command, Strings arguments)
     }
     for (Persona persona = 0; persona < PERSONA_COUNT && count < arguments.count; persona++) {
         const char *word = persona_info(persona)->word;
-        if (strcmp(arguments.items[count], word ? word : native_word) == 0) {
+        if (word && strcmp(arguments.items[count], word) == 0) {
             command->options.front.persona = persona;
             return count + 1;
         }
@@ -39,7 +38,8 @@ void command_offer_words(Speller *speller)
         speller_offer(speller, verbs[i].word);
     for (Persona persona = 0; persona < PERSONA_COUNT; persona++) {
         const char *word = persona_info(persona)->word;
-        speller_offer(speller, word ? word : native_word);
+        if (word)
+            speller_offer(speller, word);
     }
     speller_offer(speller, "golden");
     speller_offer(speller, "batch");
@@ -83,7 +83,8 @@ static void check_combinations(const Command *command)
         diag_error(context, NO_LOC, "-enable-16bit-types needs -HV 2018 or later");
 }
 
-/* Preprocessing is the same for either target, but for a few macros. */
+/* Without -spirv, DXC's arguments ask for DXIL, which hlspv cannot make. It can still preprocess
+ * for that target, which differs only in lacking SPIR-V's macros. */
 static void refuse_dxil(Command *command)
 {
     static const char *const macros[] = {"__spirv__", "__SPIRV_MAJOR_VERSION__",
@@ -159,7 +160,7 @@ static void add_stage_bindings(const Command *command, Stage stage, ResourceOpti
     }
 }
 
-Options command_options_for(const Command *command, const Shader *shader)
+Options command_options_for(const Command *command, const ShaderRequest *shader)
 {
     Options options = command->options;
     options.stage = shader->stage;
@@ -177,7 +178,7 @@ Options command_options_for(const Command *command, const Shader *shader)
         options.debug = (DebugOptions){.strip_names = true};
     options.debug.strip_names |= command->strips_unless_debugging && !options.debug.lines;
     if (options.debug.tool || options.debug.rich)
-        options.debug.command_line = replay_line(command, &options);
+        options.debug.command_line = recorded_command_line(command, &options);
     add_stage_bindings(command, shader->stage, &options.resources);
     return options;
 }

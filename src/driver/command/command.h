@@ -1,4 +1,5 @@
-/* What a job's arguments ask for. */
+/* A Command is a job's arguments, parsed: the shaders to compile, their options, and the outputs to
+ * make. */
 #pragma once
 
 #include "base/language/options.h"
@@ -16,16 +17,17 @@ typedef enum {
     ENCODING_INITIALIZER, /* the same, in braces */
 } Encoding;
 
+/* One shader that the arguments name. */
 typedef struct {
     const char *path;
-    const char *entry; /* null for the options' */
+    const char *entry; /* null to use the entry in the options */
     Stage stage;
     uint32_t shader_model;
-    bool yields_to_pragma; /* glslc's `#pragma shader_stage` overrides the stage, which may be none
-                            */
-} Shader;
+    /* No flag gave the stage, so glslc's `#pragma shader_stage` may. Until then it may be none. */
+    bool yields_to_pragma;
+} ShaderRequest;
 
-/* Flags of glslc that hold for the files from this one on. */
+/* glslc's -fshader-stage or -fentry-point, which holds for the paths from index `first_path` on. */
 typedef struct {
     uint32_t first_path;
     const char *entry;
@@ -38,7 +40,8 @@ typedef struct {
     Stage stage; /* or STAGE_NONE */
 } StageShift;
 
-/* glslang's --resource-set-binding. With no kind of register, it gives the default set. */
+/* One item of glslang's --resource-set-binding. If `binding.kind` is zero, it only sets the default
+ * descriptor set. */
 typedef struct {
     RegisterBinding binding;
     Stage stage; /* or STAGE_NONE */
@@ -65,25 +68,25 @@ typedef struct {
     Verb verb;
     Options options; /* what all the shaders share */
     Strings paths;   /* the arguments that are not flags */
-    VEC(Shader) shaders;
+    VEC(ShaderRequest) shaders;
     VEC(FileFlags) file_flags;
     Stage default_stage; /* --default-stage */
     VEC(StageShift) shifts;
     VEC(StagePlacement) placements;
     OutputRequest outputs;
     VEC(AppliedFlag) applied;
-    Strings warning_groups; /* that flags name */
+    Strings warning_groups; /* the groups that -W flags name, to be checked once all are read */
     MessageFormat message_format;
     bool lists_includes;  /* -H */
     bool is_for_editor;   /* set before the arguments are read: keep an index, and write nothing */
-    bool only_parses;     /* likewise: the editor has no use for a module */
+    bool only_parses;     /* also set by an editor, which has no use for a module */
     uint32_t dumped;      /* an hlspv_text_kind */
     const char *semantic; /* explain --semantic */
     const char *help_topic; /* null unless help was asked for */
     bool strips_debug;      /* -Oconfig=--strip-debug, whatever the other flags ask for */
     bool asks_for_spirv;    /* -spirv */
     bool names_target;      /* a flag has chosen the version of Vulkan */
-    bool is_for_dxil;       /* under the name dxc, there is no -spirv */
+    bool is_for_dxil;       /* hlspv acts as DXC, and -spirv is missing */
     bool is_pipeline;       /* the shaders came from --stage */
     bool prints_version, only_preprocesses, only_lists_dependencies, only_checks, in_colour;
     /* Only glslang's and glslc's flags set these. */
@@ -93,15 +96,16 @@ typedef struct {
 
 /* Applies the default flags and then the arguments, and reports what is wrong with them. */
 void command_parse(Command *command, Strings defaults, Strings arguments);
-/* Offers each word that may begin a command line. */
+/* Offers each word that may begin a command line, as a suggestion for a misspelt one. */
 void command_offer_words(Speller *speller);
 /* The options for one of its shaders. */
-Options command_options_for(const Command *command, const Shader *shader);
+Options command_options_for(const Command *command, const ShaderRequest *shader);
 
 /* shaders.c: fills the list of shaders from the paths, or with none from the file first added. */
 void command_find_shaders(Command *command, const LoadedFile *first_added);
-/* Gives a shader that yields to them the stage of its pragmas. Reports if it is left with none. */
-void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas);
+/* Gives the shader the stage that its `#pragma shader_stage` lines name. Reports an error if it is
+ * left with none. */
+void command_obey_pragmas(const Command *command, ShaderRequest *shader, Tokens pragmas);
 
 /* arguments.c: splits text as a response file is split, and appends the pieces. */
 void arguments_split(Context *context, const char *text, Strings *arguments);
@@ -110,7 +114,7 @@ Strings arguments_expand(Files *files, Strings arguments);
 
 /* profile.c */
 /* Such as `ps_6_0`. Reports one that is wrong. */
-void profile_parse(Context *context, const char *profile, Shader *shader);
+void profile_parse(Context *context, const char *profile, ShaderRequest *shader);
 /* `vert` or `vertex`, and so on, as glslang and glslc name them. STAGE_NONE for another word. */
 Stage stage_from_word(const char *word);
 /* From an ending such as `.vert` or `.vert.hlsl`. */

@@ -1,4 +1,5 @@
-/* Matches arguments to the rows of the flag tables, and the actions that many rows share. */
+/* Matches arguments to the rows of the flag tables, and defines the actions that many rows
+ * share. */
 
 #include "driver/command/flag.h"
 
@@ -120,13 +121,13 @@ static uint32_t operand_count(const Flag *flag)
 
 typedef struct {
     const Flag *flag;
-    const char *joined; /* an operand within the same argument */
-    size_t length;
-} Match;
+    const char *joined; /* an operand within the same argument, as in -Tps_6_0; or null */
+    size_t length;      /* how much of the argument the name matched */
+} FlagMatch;
 
-/* Keeps the row with the longest name, and of equals the first. The first character, a dash or a
- * slash, is not compared. */
-static void match_table(const Flag *table, const char *argument, Match *best)
+/* Updates `best` to the row whose name matches the most of the argument; of equal rows, the first
+ * wins. The leading character is not compared, since it may be a dash or a slash. */
+static void match_table(const Flag *table, const char *argument, FlagMatch *best)
 {
     for (const Flag *flag = table; flag->operands && argument[best->length]; flag++) {
         const char *name = flag->name;
@@ -139,22 +140,22 @@ static void match_table(const Flag *table, const char *argument, Match *best)
         if (length <= best->length || (name[length] && name[length] != '*'))
             continue;
         if (!*rest || name[length] == '*')
-            *best = (Match){flag, NULL, length};
+            *best = (FlagMatch){flag, NULL, length};
         else if (operand_count(flag) == 1 && *rest == ' ')
-            *best = (Match){flag, rest + strspn(rest, " "), length};
+            *best = (FlagMatch){flag, rest + strspn(rest, " "), length};
         else if (operand_count(flag) == 1 && (length <= 3 || strchr("-=", name[length - 1])))
-            *best = (Match){flag, rest, length};
+            *best = (FlagMatch){flag, rest, length};
         else if (operand_count(flag) == 1 && *rest == '=')
-            *best = (Match){flag, rest + 1, length};
+            *best = (FlagMatch){flag, rest + 1, length};
     }
 }
 
 /* glslang takes its long flags in any letter case. */
-static void match_any_case(const Flag *table, const char *argument, Match *best)
+static void match_any_case(const Flag *table, const char *argument, FlagMatch *best)
 {
     for (const Flag *flag = table; flag->operands; flag++) {
         if (flag->name && flag->name[1] == '-' && ascii_equal_any_case(flag->name, argument))
-            *best = (Match){flag, NULL, strlen(argument)};
+            *best = (FlagMatch){flag, NULL, strlen(argument)};
     }
 }
 
@@ -172,7 +173,7 @@ static void report_unknown(Command *command, const Flag *table, const char *argu
     diag_suggest(command->context, &speller);
 }
 
-static void apply(FlagUse *use, Match match)
+static void apply(FlagUse *use, FlagMatch match)
 {
     use->flag = match.flag;
     use->operands[0] = match.joined;
@@ -190,7 +191,7 @@ static void apply(FlagUse *use, Match match)
 }
 
 /* DXC takes /Zi for -Zi, but /Data/a.hlsl is more likely a path than a -D. */
-static bool is_path(Command *command, const char *argument, Match match)
+static bool is_path(Command *command, const char *argument, FlagMatch match)
 {
     bool takes_path =
         strstr(match.flag->operands, "FILE") || strstr(match.flag->operands, "FOLDER");
@@ -210,7 +211,7 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
         }
         bool is_dash = takes_flags && argument[0] == '-' && argument[1];
         bool is_slash = takes_flags && argument[0] == '/' && command->options.syntax == SYNTAX_DXC;
-        Match match = {0};
+        FlagMatch match = {0};
         if (is_dash || is_slash) {
             match_table(table, argument, &match);
             match_table(own_flags, argument, &match);
@@ -224,8 +225,8 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
                      (AppliedFlag){match.flag, first, (uint32_t)(use.rest - first)});
         } else if (is_dash) {
             report_unknown(command, table, argument);
-        } else if (*argument ||
-                   command->options.syntax != SYNTAX_DXC) { /* DXC skips an empty one */
+        } else if (*argument || command->options.syntax != SYNTAX_DXC) {
+            /* DXC ignores an empty argument. */
             VEC_PUSH(command->context, &command->paths, argument);
         }
     }

@@ -1,4 +1,5 @@
-/* A flag is a row: its spelling, its operands, what it does and its help. */
+/* Each command-line flag is a row of a table, with its spelling, its operands, its action and its
+ * help. The parser, --help and the manual page all read the same rows. */
 #pragma once
 
 #include "driver/command/command.h"
@@ -7,7 +8,7 @@ typedef struct Flag Flag;
 
 enum { MOST_OPERANDS = 4 };
 
-/* A flag as it was met. */
+/* One occurrence of a flag in the arguments, which is handed to the flag's action. */
 typedef struct {
     Command *command;
     const Flag *flag;
@@ -20,12 +21,13 @@ typedef struct {
 /* A single operand may also be joined to the name: directly to a name of up to three characters or
  * one that ends in `-` or `=`, after `=` to a longer one, and after a space to any. */
 struct Flag {
-    const char *name;     /* null in a heading; with `*` at the end, only a beginning */
-    const char *operands; /* a word for each; those in brackets are left to `apply` */
+    const char *name; /* null in a heading; a final `*` matches any ending */
+    /* A word for each operand. Those in brackets are optional, and `apply` takes them itself. */
+    const char *operands;
     void (*apply)(FlagUse *use);
     uint16_t field; /* an offset in Command */
     uint16_t value;
-    const char *help; /* null in another spelling of the row above */
+    const char *help; /* null if the row shares the help of the row above */
 };
 
 /* The offset of a field, which does not compile unless the field has the type. */
@@ -61,23 +63,24 @@ extern const Flag own_flags[];
 /* Applies the flags among the arguments, and collects the others in the command's paths. */
 void flags_apply(Command *command, const Flag *table, const char *const *arguments, uint32_t count);
 
-/* replay.c */
-/* The flags that compile one shader again, each after a space. */
-const char *replay_line(const Command *command, const Options *options);
+/* recorded_line.c */
+/* The flags that would compile this one shader again, each after a space. */
+const char *recorded_command_line(const Command *command, const Options *options);
 
+/* The actions behind the macros above. */
 void flag_set(FlagUse *use);
 void flag_choose(FlagUse *use);
 void flag_string(FlagUse *use);
 void flag_append(FlagUse *use);
 void flag_number(FlagUse *use);
-/* Its help says why. */
+/* Reports the flag as an error, with its help as the reason. */
 void flag_refuse(FlagUse *use);
 /* Takes any spelling of a Vulkan or SPIR-V version. */
 void flag_target(FlagUse *use);
-/* Lines and source text. */
+/* Asks for debug information with line numbers and the source text. */
 void flag_debug(FlagUse *use);
 void flag_help(FlagUse *use);
-/* Makes the row's WarningRequest of the group that the operand names. */
+/* Applies the row's `value`, a WarningRequest, to the group of warnings that the operand names. */
 void flag_warning(FlagUse *use);
 
 void *flag_field(const FlagUse *use);

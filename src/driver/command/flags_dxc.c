@@ -7,7 +7,7 @@
 
 static void set_profile(FlagUse *use)
 {
-    Shader shader = {0};
+    ShaderRequest shader = {0};
     profile_parse(use->command->context, use->operands[0], &shader);
     use->command->options.stage = shader.stage;
     use->command->options.shader_model = shader.shader_model;
@@ -55,12 +55,13 @@ static void add_debug(FlagUse *use)
     debug->is_itemized = true;
     debug->files |= kind == FILES;
     debug->tool |= kind == TOOL;
-    debug->lines |= kind == LINE || kind >= RICH;
+    bool is_rich = kind == RICH || kind == RICH_SOURCE || kind == VULKAN || kind == VULKAN_SOURCE;
+    debug->lines |= kind == LINE || is_rich;
     debug->source |= kind == SOURCE || kind == LINE || kind == RICH_SOURCE || kind == VULKAN_SOURCE;
-    debug->rich |= kind >= RICH;
+    debug->rich |= is_rich;
 }
 
-static void run_passes(FlagUse *use)
+static void read_optimizer_passes(FlagUse *use)
 {
     Options *options = &use->command->options;
     if (persona_has(options->front.persona, DXC_PROGRAM) &&
@@ -68,7 +69,8 @@ static void run_passes(FlagUse *use)
         use->command->strips_debug = true;
 }
 
-/* Null past the last. The first few have no row of their own in SPIR-V's grammar. */
+/* The names that -fspv-extension accepts, by index, and null past the last. Those listed here are
+ * not in SPIR-V's grammar. */
 static const char *known_extension(uint32_t index)
 {
     static const char *const others[] = {
@@ -180,7 +182,7 @@ const Flag dxc_flags[] = {
     {"-fspv-reflect", "", SET(options.reflect_decorations), "record semantics and types in Google's decorations"},
     {"-fspv-use-vulkan-memory-model", "", SET(options.vulkan_memory_model), "use the Vulkan memory model"},
     {"-fspv-enable-maximal-reconvergence", "", SET(options.maximal_reconvergence), "ask for maximal reconvergence"},
-    {"-O0", "", SET(options.no_optimization), "do only what a valid module needs"},
+    {"-O0", "", SET(options.no_optimization), "optimize only as far as a valid module requires"},
     {"-Od", "", SET(options.no_optimization), NULL},
     {"-fcgl", "", SET(options.no_optimization), NULL},
     {"-O3", "", CLEAR(options.no_optimization), "optimize, which is the default"},
@@ -190,7 +192,7 @@ const Flag dxc_flags[] = {
     {"-O4", "", CLEAR(options.no_optimization), NULL},
     {"-Gis", "", SET(options.ieee_strict), "keep IEEE arithmetic strictly"},
     {"-ffinite-math-only", "", SET(options.finite_math), "assume that there are no NaNs or infinities"},
-    {"-fno-finite-math-only", "", CLEAR(options.finite_math), "do not, which is the default"},
+    {"-fno-finite-math-only", "", CLEAR(options.finite_math), "allow for NaNs and infinities, which is the default"},
     {"-denorm", "any|preserve|ftz", CALL(set_denormals), "what happens to denormal 32-bit floats"},
     {"-Zi", "", CALL(flag_debug), "add line numbers, the source text and the command line"},
     {"-fspv-debug", "KIND", CALL(add_debug),
@@ -203,15 +205,15 @@ const Flag dxc_flags[] = {
     {"-fvk-u-shift", "N SPACE|all", CALL_WITH(add_shift, 'u'), "the same for u registers"},
     {"-fvk-auto-shift-bindings", "", SET(options.resources.auto_shift), "shift resources that have no register too"},
     {"-fvk-bind-register", "REGISTER SPACE BINDING SET", CALL(bind_register),
-     "place one register; every register must then be placed"},
+     "give one register its binding and set; every register then needs this flag"},
     {"-vkbr", "REGISTER SPACE BINDING SET", CALL(bind_register), NULL},
-    {"-fvk-bind-globals", "BINDING SET", CALL_ON(bind_fixed, options.resources.globals), "place $Globals"},
+    {"-fvk-bind-globals", "BINDING SET", CALL_ON(bind_fixed, options.resources.globals), "the binding and set of $Globals"},
     {"-fvk-bind-resource-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.resource_heap),
-     "place ResourceDescriptorHeap"},
+     "the binding and set of ResourceDescriptorHeap"},
     {"-fvk-bind-sampler-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.sampler_heap),
-     "place SamplerDescriptorHeap"},
+     "the binding and set of SamplerDescriptorHeap"},
     {"-fvk-bind-counter-heap", "BINDING SET", CALL_ON(bind_fixed, options.resources.counter_heap),
-     "place the counters of the resource heap"},
+     "the binding and set of the resource heap's counters"},
     {"-fspv-use-descriptor-heap", "", SET(options.resources.native_heaps),
      "the heaps are those of SPV_EXT_descriptor_heap"},
     {"-fvk-resource-heap-stride", "BYTES", NUMBER(options.resources.resource_heap_stride),
@@ -223,7 +225,7 @@ const Flag dxc_flags[] = {
     {"-fspv-flatten-resource-arrays", "", SET(options.resources.flatten_arrays),
      "give each element of an array of resources a binding"},
     {"-fspv-use-unknown-image-format", "", SET(options.resources.unknown_image_format),
-     "do not guess the formats of images, as -spirv does"},
+     "do not guess the formats of images, even with -spirv"},
 
     TOPIC("layout", "The layout of buffers"),
     {"-fvk-use-dx-layout", "", CALL_WITH(set_packing, PACKING_DX), "Direct3D's offsets"},
@@ -248,15 +250,15 @@ const Flag dxc_flags[] = {
      "SV_InstanceID leaves out the draw's first instance"},
 
     TOPIC("warnings", "Warnings"),
-    {"-WX", "", SET(options.front.warnings.are_errors), "make warnings errors"},
+    {"-WX", "", SET(options.front.warnings.are_errors), "treat warnings as errors"},
     {"-Werror", "", SET(options.front.warnings.are_errors), NULL},
-    {"-no-warnings", "", SET(options.front.warnings.are_silenced), "report none"},
+    {"-no-warnings", "", SET(options.front.warnings.are_silenced), "report no warnings"},
     {"-w", "", SET(options.front.warnings.are_silenced), NULL},
     {"-W", "", IGNORE, "accepted with no group"},
     {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "report a group of warnings, such as all, shadow or undef"},
     {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "silence the group that a warning names"},
-    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "make a group errors"},
-    {"-Wno-error=", "GROUP", CALL_WITH(flag_warning, REQUEST_NO_ERROR), "keep a group from being errors"},
+    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "treat a group of warnings as errors"},
+    {"-Wno-error=", "GROUP", CALL_WITH(flag_warning, REQUEST_NO_ERROR), "do not treat a group as errors"},
     {"-Wno-error", "", CLEAR(options.front.warnings.are_errors), "undo -WX"},
     {"-H", "", SET(lists_includes), "name each included file among the messages"},
     {"-Vi", "", SET(lists_includes), NULL},
@@ -322,7 +324,7 @@ const Flag dxc_flags[] = {
     {"-freroll-loops", "", IGNORE, NULL},
     {"-opt-enable", "NAME", IGNORE, NULL},
     {"-opt-disable", "NAME", IGNORE, NULL},
-    {"-Oconfig", "PASSES", CALL(run_passes),
+    {"-Oconfig", "PASSES", CALL(read_optimizer_passes),
      "a list of spirv-opt's passes; only --strip-debug acts, and only under the name dxc"},
     {"-fspv-use-emulated-heap", "", IGNORE, "heaps are arrays of descriptors, which is the default"},
     {"-fdiagnostics-color", "", SET(in_colour), "the same as -fcolor-diagnostics"},

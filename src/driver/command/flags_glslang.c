@@ -43,7 +43,8 @@ static bool drop_macro(Strings *list, const char *definition)
     return kept < count;
 }
 
-/* Macros are removed after all are defined, but in glslang the later flag decides. */
+/* hlspv applies every -U after every -D, but in glslang the later flag wins. So a definition
+ * cancels an earlier -U of its macro, and the definitions before that. */
 static void add_definition(Command *command, const char *definition)
 {
     if (drop_macro(&command->options.undefines, definition))
@@ -78,7 +79,8 @@ static void set_client(FlagUse *use)
     use->command->wants_module = true;
 }
 
-/* The two versions are given apart, in either order: the Vulkan one leaves the other alone. */
+/* Sets the version of Vulkan or of SPIR-V. The two may come in either order, so a Vulkan version
+ * does not override a SPIR-V version that was named. */
 static void set_target(FlagUse *use)
 {
     Options *options = &use->command->options;
@@ -179,7 +181,8 @@ static void set_glslc_optimization(FlagUse *use)
     use->command->strips_unless_debugging = use->flag->value;
 }
 
-/* glslc prints GLSL's resource limits and compiles nothing. None of them binds hlspv. */
+/* glslc prints GLSL's resource limits and compiles nothing. hlspv has none of those limits, and
+ * prints a topic of help that says so. */
 static void show_limits(FlagUse *use)
 {
     use->command->help_topic = "glslc-limits";
@@ -224,7 +227,7 @@ const Flag glslang_flags[] = {
     {"--spirv-dis", "", SET(outputs.prints_assembly), NULL},
     {"-E", "", SET(only_preprocesses), "only preprocess"},
     {"--depfile", "FILE", STRING(outputs.depfile), "write a rule for Make"},
-    {"-Od", "", SET(options.no_optimization), "do only what a valid module needs"},
+    {"-Od", "", SET(options.no_optimization), "optimize only as far as a valid module requires"},
     {"-g", "", CALL(flag_debug), "add line numbers and the source text"},
     {"-gV", "", CALL_WITH(add_rich_debug, false), "add scopes and variables"},
     {"-gVS", "", CALL_WITH(add_rich_debug, true), "add those and the source text"},
@@ -233,7 +236,7 @@ const Flag glslang_flags[] = {
     {"--suppress-warnings", "", SET(options.front.warnings.are_silenced), NULL},
     {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "hlspv's own: report a group of warnings, such as glslang-values"},
     {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "hlspv's own: silence a group"},
-    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: make a group errors"},
+    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: treat a group as errors"},
     {"--auto-map-bindings", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
     {"--auto-map-binding", "", SET(options.resources.auto_map), NULL},
     {"--amb", "", SET(options.resources.auto_map), NULL},
@@ -272,7 +275,7 @@ const Flag glslang_flags[] = {
     {"--bindings-per-resource-type", "", SET(options.resources.numbers_classes_apart),
      "number each of these classes by itself"},
     {"--resource-set-binding", "[STAGE] SET|{REGISTER SET BINDING}", CALL(place_resources),
-     "the default set, or the places of registers"},
+     "the default set, or the set and binding of each register"},
     {"--resource-set-bindings", "[STAGE] SET|{REGISTER SET BINDING}", CALL(place_resources), NULL},
     {"--rsb", "[STAGE] SET|{REGISTER SET BINDING}", CALL(place_resources), NULL},
     {"--auto-sampled-textures", "", SET(options.resources.combined_samplers),
@@ -292,7 +295,7 @@ const Flag glslang_flags[] = {
     {"-fhlsl_functionality1", "", SET(options.reflect_decorations), "record semantics in Google's decorations"},
     {"--hlsl-functionality1", "", SET(options.reflect_decorations), NULL},
     {"-v", "", SET(prints_version), "print the version"},
-    {"-dumpversion", "", CALL(print_bare_version), "print only the number of the glslang that is followed"},
+    {"-dumpversion", "", CALL(print_bare_version), "print only the version of glslang that hlspv follows"},
     {"-dumpfullversion", "", CALL(print_bare_version), NULL},
     {"-h", "[TOPIC]", CALL(flag_help), "the same as --help"},
     {"--auto-map-locations", "", IGNORE, "accepted, and of no effect"},
@@ -361,13 +364,13 @@ const Flag glslc_flags[] = {
     {"-MT", "TARGET", STRING(outputs.dependency_target), "the rule's target"},
     {"-O", "", CALL_WITH(set_glslc_optimization, true), "optimize, and leave names out"},
     {"-Os", "", CALL_WITH(set_glslc_optimization, true), NULL},
-    {"-O0", "", CALL_WITH(set_glslc_optimization, false), "do only what a valid module needs"},
+    {"-O0", "", CALL_WITH(set_glslc_optimization, false), "optimize only as far as a valid module requires"},
     {"-g", "", CALL(flag_debug), "add line numbers and the source text"},
     {"-w", "", SET(options.front.warnings.are_silenced), "report no warnings"},
-    {"-Werror", "", SET(options.front.warnings.are_errors), "make warnings errors"},
+    {"-Werror", "", SET(options.front.warnings.are_errors), "treat warnings as errors"},
     {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "hlspv's own: report a group of warnings, such as glslang-values"},
     {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "hlspv's own: silence a group"},
-    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: make a group errors"},
+    {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "hlspv's own: treat a group as errors"},
     {"-fauto-bind-uniforms", "", SET(options.resources.auto_map), "give bindings to resources that have no register"},
     {"-fhlsl-iomap", "", SET(options.resources.hlsl_iomap), "shift by the class of register"},
     {"-fsampler-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 's'), "add N to the bindings of samplers"},
@@ -377,7 +380,7 @@ const Flag glslc_flags[] = {
     {"-fubo-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'b'), NULL},
     {"-fssbo-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'o'), "of storage buffers"},
     {"-fuav-binding-base", "[STAGE] N", CALL_WITH(add_shifts, 'u'), "of u registers, under -fhlsl-iomap"},
-    {"-fresource-set-binding", "[STAGE] {REGISTER SET BINDING}", CALL(place_resources), "the places of registers"},
+    {"-fresource-set-binding", "[STAGE] {REGISTER SET BINDING}", CALL(place_resources), "the set and binding of each register"},
     {"-fauto-combined-image-sampler", "", SET(options.resources.combined_samplers),
      "textures become combined image samplers"},
     {"-fpreserve-bindings", "", SET(options.resources.preserve), "keep resources that are not used"},

@@ -1,10 +1,12 @@
-/* The flags that no other compiler has. */
+/* The flags that every syntax accepts: hlspv's own, and a few that it borrows from DXC and
+ * Clang. */
 
 #include "driver/command/flag.h"
 
 #include <string.h>
 
-/* Every syntax takes it, so that it can be given once for all the lines of a list. */
+/* -spirv turns the native persona into LIKE_DXC. glslang's and glslc's syntaxes accept it too, so
+ * that it can be given once for all the lines of a batch list. */
 static void ask_for_spirv(FlagUse *use)
 {
     Command *command = use->command;
@@ -18,7 +20,7 @@ static void ask_for_spirv(FlagUse *use)
 
 static void add_stage(FlagUse *use)
 {
-    Shader shader = {.entry = use->operands[1], .path = use->operands[2]};
+    ShaderRequest shader = {.entry = use->operands[1], .path = use->operands[2]};
     profile_parse(use->command->context, use->operands[0], &shader);
     VEC_PUSH(use->command->context, &use->command->shaders, shader);
     use->command->is_pipeline = true;
@@ -84,7 +86,7 @@ static void set_patch_size(FlagUse *use)
     use->command->options.varyings.passthrough_points = points;
 }
 
-/* A name that is not known stops no build. */
+/* An unknown format is only a warning, so that it cannot stop a build. */
 static void set_message_format(FlagUse *use)
 {
     static const char *const names[] = {[MESSAGES_CLANG] = "clang",
@@ -127,10 +129,10 @@ const Flag own_flags[] = {
      "let Sample take an offset that varies, which needs the device feature maintenance8"},
     {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},
     {"--stream-output", "DECLARATION", CALL(add_stream),
-     "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; once a stream"},
-    {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "the default is the sum of the buffer's entries"},
+     "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; repeat it for each stream"},
+    {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "a capture buffer's stride; the default is the sum of its entries"},
     {"--strict-capabilities", "", SET(options.strict_capabilities),
-     "declare every capability that Vulkan's text asks for, also those that DXC leaves out; the default without -spirv"},
+     "declare every capability that the Vulkan specification requires, even those that DXC leaves out; the default without -spirv"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
@@ -141,7 +143,7 @@ const Flag own_flags[] = {
      "with no output flag, print the assembly; the default, but not in a batch or the library"},
     {"-fcolor-diagnostics", "", SET(in_colour),
      "colour the messages; the default on a terminal, unless NO_COLOR is set"},
-    {"-fno-color-diagnostics", "", CLEAR(in_colour), "do not"},
+    {"-fno-color-diagnostics", "", CLEAR(in_colour), "do not colour the messages"},
     {"-fdiagnostics-format", "clang|msvc|json|sarif", CALL(set_message_format), "the form of the messages"},
     {"-ferror-limit", "N", CALL(set_error_limit), "stop after N errors, not 50; zero for no limit"},
     {"--help", "[TOPIC]", CALL(flag_help), "describe the flags of a topic, or all"},
@@ -150,7 +152,7 @@ const Flag own_flags[] = {
     TOPIC("link", "hlspv link: the stages of a pipeline, matched by semantic"),
     {"--stage", "PROFILE ENTRY FILE", CALL(add_stage), "one stage; dump and explain take these too"},
     {"--passthrough-hull", "N", CALL(set_patch_size), "generate the hull shader, for patches of N points"},
-    {"--tess-levels", "LEVELS", STRING(options.varyings.tess_levels), "its levels: O0,O1,O2,O3,I0,I1 or push:OFFSET"},
+    {"--tess-levels", "LEVELS", STRING(options.varyings.tess_levels), "its tessellation levels: O0,O1,O2,O3,I0,I1 or push:OFFSET"},
     {"--partitioning", "NAME", STRING(options.varyings.partitioning), "its partitioning, as in HLSL's attribute"},
     {"--output-topology", "NAME", STRING(options.varyings.output_topology), "its topology, as in HLSL's attribute"},
 
@@ -158,7 +160,7 @@ const Flag own_flags[] = {
     {"--only", "ast|ir|interface|spirv", CALL(set_dumped), "print one part"},
 
     TOPIC("explain", "hlspv explain: why each location, binding and offset is what it is"),
-    {"--html", "FILE", STRING(outputs.html), "draw it, as one page"},
+    {"--html", "FILE", STRING(outputs.html), "write the explanation as one HTML page, with diagrams"},
     {"--semantic", "NAME", STRING(semantic), "describe a semantic at every signature point, with no shader"},
     END_OF_FLAGS,
 };

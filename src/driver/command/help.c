@@ -33,8 +33,8 @@ static const char closing[] =
 
 typedef struct {
     Text *text;
-    bool is_manual; /* in roff */
-} Page;
+    bool is_manual; /* the manual page, in roff, and not --help */
+} HelpPage;
 
 static void print_escaped(Text *text, const char *words)
 {
@@ -47,7 +47,7 @@ static void print_escaped(Text *text, const char *words)
     text_append_char(text, '\n');
 }
 
-static void print_heading(Page page, const char *title)
+static void print_heading(HelpPage page, const char *title)
 {
     text_append(page.text, page.is_manual ? ".SS\n" : "\n");
     if (page.is_manual)
@@ -73,7 +73,7 @@ static uint32_t print_wrapped(Text *text, const char *words, uint32_t column, ui
     return column;
 }
 
-static void print_item(Page page, const char *term, const char *help)
+static void print_item(HelpPage page, const char *term, const char *help)
 {
     if (page.is_manual) {
         text_append(page.text, ".TP\n.B\n");
@@ -90,7 +90,7 @@ static void print_item(Page page, const char *term, const char *help)
     text_append_char(page.text, '\n');
 }
 
-static void print_topic(Page page, const Flag *heading)
+static void print_topic(HelpPage page, const Flag *heading)
 {
     print_heading(page, heading->help);
     for (const Flag *flag = heading + 1; flag->name;) {
@@ -110,8 +110,9 @@ static void print_topic(Page page, const Flag *heading)
     }
 }
 
-/* Prints the topic, or with null every one. Lists the names of all in `names`. */
-static bool print_topics(Page page, const char *topic, Text *names)
+/* Prints one topic, or all if `topic` is null, and returns whether any was found. Appends the name
+ * of every topic to `names`. */
+static bool print_topics(HelpPage page, const char *topic, Text *names)
 {
     bool is_found = false;
     for (uint32_t i = 0; i < COUNT_OF(tables); i++) {
@@ -129,7 +130,7 @@ static bool print_topics(Page page, const char *topic, Text *names)
     return is_found;
 }
 
-static void print_commands(Page page)
+static void print_commands(HelpPage page)
 {
     print_heading(page, "Commands");
     for (uint32_t i = 0; i < COUNT_OF(commands); i++)
@@ -138,7 +139,7 @@ static void print_commands(Page page)
 
 static void print_manual(Text *text, Text *names)
 {
-    Page page = {text, true};
+    HelpPage page = {text, true};
     text_append(text, ".TH HLSPV 1 \"\" \"hlspv " HLSPV_VERSION "\"\n"
                       ".SH NAME\nhlspv \\- compile HLSL to SPIR\\-V for Vulkan\n.SH SYNOPSIS\n");
     print_commands(page);
@@ -161,7 +162,7 @@ static const char *default_topic(const Command *command)
 
 void help_print(const Command *command, Text *text)
 {
-    Page page = {text, false};
+    HelpPage page = {text, false};
     Text names = {.context = command->context};
     const char *topic = command->help_topic[0] ? command->help_topic : default_topic(command);
     bool is_all = strcmp(topic, "all") == 0;

@@ -37,7 +37,7 @@ static uint32_t parse_model(const char *version)
     return (uint32_t)((version[0] - '0') * 10 + version[2] - '0');
 }
 
-void profile_parse(Context *context, const char *profile, Shader *shader)
+void profile_parse(Context *context, const char *profile, ShaderRequest *shader)
 {
     size_t length = strcspn(profile, "_");
     const char *prefix = arena_string(context, profile, length);

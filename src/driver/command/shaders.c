@@ -1,4 +1,5 @@
-/* Which of the arguments are the shaders, and the stage and entry of each. */
+/* Decides which of the arguments are the shaders to compile, and the stage and entry point of
+ * each. */
 
 #include "base/diagnostic/advice.h"
 #include "driver/command/command.h"
@@ -17,7 +18,7 @@ static void report_no_stage(const Command *command, const char *path)
     diag_help(command->context, "give it with %s", advised_flag(command->context, ADVICE_STAGE));
 }
 
-void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas)
+void command_obey_pragmas(const Command *command, ShaderRequest *shader, Tokens pragmas)
 {
     Context *context = command->context;
     VEC_FOR (i, &pragmas) {
@@ -35,8 +36,9 @@ void command_obey_pragmas(const Command *command, Shader *shader, Tokens pragmas
         report_no_stage(command, shader->path);
 }
 
-/* A flag of glslc's is for the files after it, or if none follows, for all that lack one. */
-static void apply_file_flags(const Command *command, uint32_t index, Shader *shader)
+/* glslc's -fshader-stage and -fentry-point apply to the files after them. One that follows the last
+ * file applies to all the files that have no other. */
+static void apply_file_flags(const Command *command, uint32_t index, ShaderRequest *shader)
 {
     shader->stage = STAGE_NONE;
     VEC_FOR (i, &command->file_flags) {
@@ -63,9 +65,9 @@ static void add_shader(Command *command, const char *path, uint32_t index)
         return;
     }
 
-    Shader shader = {.path = path,
-                     .stage = command->options.stage,
-                     .shader_model = command->options.shader_model};
+    ShaderRequest shader = {.path = path,
+                            .stage = command->options.stage,
+                            .shader_model = command->options.shader_model};
     if (command->options.syntax == SYNTAX_GLSLC)
         apply_file_flags(command, index, &shader);
     if (!shader.stage)
@@ -81,8 +83,9 @@ static void add_shader(Command *command, const char *path, uint32_t index)
     VEC_PUSH(context, &command->shaders, shader);
 }
 
-/* DXC compiles the last word that is not a flag, so scripts carry stray ones unnoticed. A first
- * word that is nearly a command is no such thing. */
+/* DXC compiles the last argument that is not a flag and ignores the others, so build scripts can
+ * have stray words. Those that name no file are dropped with a warning, unless they look like a
+ * misspelt command, which is an error. */
 static void drop_stray_words(Command *command, Strings *paths)
 {
     for (; paths->count > 1 && !files_exist(command->files, paths->items[0]); paths->count--) {
@@ -109,7 +112,7 @@ static void drop_configurations(Strings *paths)
     paths->count = kept;
 }
 
-/* Only where no two outputs would have one name. */
+/* Several files are allowed only where each gets an output of its own, or none is written. */
 static bool takes_several_files(const Command *command)
 {
     if (command->options.syntax == SYNTAX_DXC || command->outputs.module)

@@ -1,4 +1,7 @@
-/* What the disk held at each path that an #include tried, kept from one job to the next. */
+/* The file cache of an hlspv_cache: for each path that an #include has tried, the file that was
+ * there or the fact that there was none. It lives in the cache's own arena, so later jobs search
+ * and read headers without touching the disk. An arena cannot free one file, so forgotten files
+ * stay until cache_trim drops everything. */
 
 #include "base/path.h"
 #include "driver/files/files.h"
@@ -64,7 +67,8 @@ static void query_cache(Context *context, void *data)
     query->result = cache->newest = entry;
 }
 
-/* A job may outlive what the cache holds. Its sources are copied anyway if it has a Lasting. */
+/* Copies a cached file into the job's memory, since the job may outlive the cache's copy. A job
+ * that has a Lasting copies each source's text into that, so it is not copied here. */
 static LoadedFile own_copy(Context *context, LoadedFile file)
 {
     if (file.path)

@@ -1,4 +1,5 @@
-/* Reads a file from disk, in whatever letter case it is really named. */
+/* Finds and reads files on disk. Shaders that were written on Windows often spell an #include in
+ * the wrong letter case, so a request can ask to match names in any case. */
 
 #include "base/path.h"
 #include "driver/files/files.h"
@@ -6,7 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* About what compiling real shaders takes, for each byte of their source. */
+/* Roughly how much memory real shaders take to compile, for each byte of source. It tells the arena
+ * what to expect. */
 enum { MEMORY_FOR_A_BYTE = 12 };
 
 const char *disk_path(Context *context, const char *folder, const char *path)
@@ -32,7 +34,7 @@ static const char *problem_with(FileFacts facts)
     return facts.size > MOST_SOURCE_BYTES ? "it is larger than the limit on source text" : NULL;
 }
 
-/* Some network file systems number no files. */
+/* Some network file systems give their files no inode numbers. */
 const char *disk_identity(Context *context, FileFacts facts)
 {
     return facts.number

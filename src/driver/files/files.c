@@ -1,4 +1,5 @@
-/* Chooses where a file comes from, and remembers which were read. */
+/* Chooses where each file comes from: memory, the caller's reader, the cache or the disk. It also
+ * records the files that were read, for depfiles, and the paths that were tried in vain. */
 
 #include "driver/files/files.h"
 
@@ -25,6 +26,8 @@ static const Name *memory_key(Files *files, const char *path, bool ignore_case)
     return key_of(files, tidy);
 }
 
+/* A memory file's identity, by which `#pragma once` knows it: its path, with a number added if that
+ * path has had other texts. */
 static const char *identify(Files *files, const Name *key, FileText text)
 {
     uint32_t others = 0;
@@ -85,7 +88,7 @@ static hlspv_answer ask_reader(Files *files, const FileRequest *request)
     return answer;
 }
 
-/* Relative includes reach a common header by many paths. */
+/* Reads each file only once in a job, however many relative paths lead to it. */
 static void read_once(Files *files, LoadedFile *file)
 {
     const Name *key = key_of(files, file->identity);
@@ -100,7 +103,8 @@ static void read_once(Files *files, LoadedFile *file)
                 arena_copy(files->context, &file->text, sizeof file->text));
 }
 
-/* Main files are not cached: a long list has too many, and seldom repeats one for long. */
+/* Only included files are cached. A long batch has too many main files to keep, and seldom returns
+ * to one. */
 static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile *file)
 {
     Context *context = files->context;
@@ -113,7 +117,7 @@ static bool load_from_disk(Files *files, const FileRequest *request, LoadedFile 
     }
     if (request->includer)
         return false;
-    /* An argument names this one, so it is worth asking why it cannot be seen. */
+    /* An argument names this file, so find out whether it is really absent, or only unreadable. */
     const char *path = disk_path(context, files->folder, request->path);
     const char *problem = platform_read(path, 0, NULL, &(size_t){0});
     *file = (LoadedFile){.path = request->path, .problem = problem};
@@ -145,7 +149,8 @@ static void note_once(Files *files, FileList *list, const char *key_text, const 
     VEC_PUSH(files->context, &list->paths, arena_string(files->context, path, strlen(path)));
 }
 
-/* A file is listed under each of its names, since a link among them may come to lead elsewhere. */
+/* A file is listed under each path that reached it, since one of them may be a symbolic link that
+ * is later changed. */
 void files_note(Files *files, FileList *list, const LoadedFile *file)
 {
     if (!list)

@@ -163,9 +163,9 @@ static void resolve_sample(InputTracer *r, InstSite site)
         diag_error(context, site.inst->loc,
                    "'GetAttributeAtVertex' needs a 'nointerpolation' input of the pixel shader");
     else
-        diag_error(
-            context, site.inst->loc,
-            "only a pixel shader's own 32-bit inputs, as they arrive, can be evaluated again");
+        diag_error(context, site.inst->loc,
+                   "only an unmodified 32-bit input of the pixel shader can be evaluated at "
+                   "another position");
 }
 
 static void resolve_entry(Lowerer *l, const Wrapper *wrapper)

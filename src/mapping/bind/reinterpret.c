@@ -175,7 +175,8 @@ static void retype_use(Lowerer *l, IrFunction *function, IrRegion *region, IrIns
         ir_replace(region, inst, cast_parts(&b, bits, inst->type));
     } else if (!op_is(inst->op, OP_ATOMIC) || (inst->type && inst->type != held)) {
         diag_error(l->context, inst->loc,
-                   "groupshared memory whose bits are compared can only be read and written");
+                   "groupshared floats that an atomic compares bitwise can otherwise only be read "
+                   "and written");
     }
 }
 

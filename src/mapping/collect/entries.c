@@ -158,7 +158,7 @@ static void lint_stage_attributes(Context *context, const Function *function)
         const Attribute *attribute = attribute_find(function->annotations, of_entries[i]);
         if (attribute) {
             diag_warning(context, WARNING_MISPLACED_ATTRIBUTES, attribute->loc,
-                         "attribute '%s' is ignored, since '%s' is no entry of the library",
+                         "attribute '%s' is ignored, since '%s' is not an entry of the library",
                          attribute_name(attribute->kind), function->name->text);
             diag_help(context, "add an attribute such as [shader(\"compute\")]");
             return;

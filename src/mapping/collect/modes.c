@@ -200,7 +200,8 @@ static void collect_node_modes(Context *context, EntryOrigin *origin)
     collect_threads(context, origin);
     const Mode *size = entry_find_mode(origin->entry, SpvExecutionModeLocalSize);
     if (is_one_thread && size && size->operands[0] * size->operands[1] * size->operands[2] != 1)
-        diag_error(context, threads->loc, "a node that is launched by thread has only one");
+        diag_error(context, threads->loc,
+                   "a node with [NodeLaunch(\"thread\")] must have only one thread");
 }
 
 void collect_modes(Context *context, EntryOrigin *origin)

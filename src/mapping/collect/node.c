@@ -55,7 +55,8 @@ static void collect_grid(Context *context, Entry *entry, const Annotations *anno
     if (node->launch != LAUNCH_BROADCASTING)
         diag_error(context, grid->loc, "only a broadcasting node has a grid");
     else if (fixed && most)
-        diag_error(context, grid->loc, "a node's grid is either fixed or has a maximum");
+        diag_error(context, grid->loc,
+                   "a node cannot have both [NodeDispatchGrid] and [NodeMaxDispatchGrid]");
 
     uint64_t size = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -152,8 +153,9 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
     }
     if (type->element && type->object != OBJECT_RW_DISPATCH_INPUT &&
         attribute_find(type->element->record->annotations, ATTRIBUTE_NODE_TRACK_SHARING))
-        diag_error(context, parameter->loc,
-                   "only an 'RWDispatchNodeInputRecord' can track sharing");
+        diag_error(
+            context, parameter->loc,
+            "only an 'RWDispatchNodeInputRecord' can have a record with [NodeTrackRWInputSharing]");
     if (node->launch != LAUNCH_COALESCING)
         refuse_attribute(context, parameter, ATTRIBUTE_MAX_RECORDS, "outputs and coalesced inputs");
     refuse_attribute(context, parameter, ATTRIBUTE_MAX_RECORDS_SHARED_WITH, "outputs");
@@ -173,7 +175,8 @@ static void collect_output(Context *context, Node *node, NodePort *port, const V
     if (size && (uint32_t)attribute_integer(size, 0) != UINT32_MAX)
         port->node_count = number_in(context, size, 0, 1, UINT32_MAX);
     if (size && is_unbounded && port->node_count)
-        diag_error(context, size->loc, "[UnboundedSparseNodes] leaves no size to state");
+        diag_error(context, size->loc,
+                   "an output with [UnboundedSparseNodes] cannot have a [NodeArraySize]");
     VEC_PUSH(context, &node->outputs, port);
 }
 
@@ -200,7 +203,8 @@ const NodePort *collect_port(Context *context, Node *node, const Variable *param
     else if (traits & TRAIT_NODE_OUTPUT)
         collect_output(context, node, port, parameter);
     else
-        diag_error(context, parameter->loc, "a node gets such records from one of its outputs");
+        diag_error(context, parameter->loc,
+                   "output records cannot be a parameter: get them from one of the node's outputs");
     if (!(traits & TRAIT_NODE_OUTPUT) || !(traits & TRAIT_ARRAYED)) {
         refuse_attribute(context, parameter, ATTRIBUTE_NODE_ARRAY_SIZE, "arrays of outputs");
         refuse_attribute(context, parameter, ATTRIBUTE_UNBOUNDED_SPARSE_NODES, "arrays of outputs");
@@ -221,7 +225,8 @@ static void share_limit(Context *context, const Node *node, NodePort *port,
     if (!port->shares_limit_of || port->shares_limit_of == port)
         diag_error(context, shared->loc, "[MaxRecordsSharedWith] must name another output");
     else if (attribute_find(annotations, ATTRIBUTE_MAX_RECORDS))
-        diag_error(context, shared->loc, "an output has its own [MaxRecords], or shares another's");
+        diag_error(context, shared->loc,
+                   "an output cannot have both [MaxRecords] and [MaxRecordsSharedWith]");
 }
 
 /* A thread-launch node has no group, and so no system values. A coalescing node has no grid, and so

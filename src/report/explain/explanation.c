@@ -43,7 +43,7 @@ static void explain_location(Context *context, ExplainedItem *item)
                         ? "dropped, since nothing reads it"
                         : range_text(context, "location", varying->location.value,
                                      location_count(varying->type));
-    item_add_outcome_fact(context, item, "no built-in", varying->ordinary);
+    item_add_outcome_fact(context, item, "not a built-in", varying->ordinary);
     item_add_outcome_fact(context, item, item->outcome, varying->location.reason);
     item_add_fact(context, item, string_format(context, "component %u", varying->component.value),
                   varying->component.reason);

@@ -1,6 +1,6 @@
-/* The command line as debug information records it, for a debugger to compile an edited shader
- * with. It leaves out what only says where to write, so a module does not depend on its own name.
- */
+/* The command line that debug information records, with which a debugger can compile an edited
+ * shader again. Flags that only say where to write are left out, so that a module's bytes do not
+ * depend on its own file name. */
 #include "driver/command/flag.h"
 
 #include <string.h>
@@ -14,7 +14,9 @@ static bool is_among(const char *word, const char *const *list, uint32_t count)
     return false;
 }
 
-static bool shapes_module(const Command *command, const Flag *flag)
+/* Whether a flag is copied as it was written. -T, -E and -spirv are not, since the line begins with
+ * their final values. */
+static bool is_recorded(const Command *command, const Flag *flag)
 {
     static const char *const other_topics[] = {"output", "accepted", "link", "dump", "explain"};
     static const char *const restated[] = {"-T", "-E", "-spirv"};
@@ -30,7 +32,7 @@ static bool shapes_module(const Command *command, const Flag *flag)
              is_among(flag->name, restated, COUNT_OF(restated)));
 }
 
-/* As base/quoting.h reads it. */
+/* Appends a space and the argument, quoted so that base/quoting.h reads it back unchanged. */
 static void append_argument(Text *text, const char *argument)
 {
     bool is_plain = *argument && !strchr("#'", *argument) && !strpbrk(argument, " \t\"");
@@ -44,7 +46,7 @@ static void append_argument(Text *text, const char *argument)
     text_append(text, is_plain ? "" : "\"");
 }
 
-const char *replay_line(const Command *command, const Options *options)
+const char *recorded_command_line(const Command *command, const Options *options)
 {
     Text text = {.context = command->context};
     if (command->options.syntax == SYNTAX_DXC) {
@@ -58,7 +60,7 @@ const char *replay_line(const Command *command, const Options *options)
     }
     VEC_FOR (i, &command->applied) {
         AppliedFlag applied = command->applied.items[i];
-        for (uint32_t k = 0; k < applied.count && shapes_module(command, applied.flag); k++)
+        for (uint32_t k = 0; k < applied.count && is_recorded(command, applied.flag); k++)
             append_argument(&text, applied.arguments[k]);
     }
     return text_string(&text);
