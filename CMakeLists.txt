@@ -22,7 +22,7 @@ find_program(RE2C_PROGRAM re2c REQUIRED)
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h PATHS /usr/include
           REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 if(CMAKE_CROSSCOMPILING)
-    # The headers beside these are the host's C library's, and must stay out of reach.
+    # The folder that holds spirv/ also holds the host's C headers, which a cross build must not see.
     file(COPY ${SPIRV_HEADERS_DIR}/spirv DESTINATION ${PROJECT_BINARY_DIR}/headers)
     set(SPIRV_HEADERS_DIR ${PROJECT_BINARY_DIR}/headers)
 endif()
@@ -89,8 +89,8 @@ if(HLSPV_SHARED)
     hlspv_keep_small(hlspv_shared)
 endif()
 
-# The static library holds plain machine code, which any linker takes. So an optimized command
-# has its own copy, for link-time optimization.
+# The static library holds plain machine code, so that any linker can take it. An optimized command
+# therefore compiles the library's sources again, as hlspv_objects, for link-time optimization.
 file(GLOB client_sources CONFIGURE_DEPENDS src/programs/client/*.c)
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/programs/cli/*.c)
 add_executable(hlspv ${command_sources} ${client_sources})

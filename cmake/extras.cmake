@@ -16,11 +16,11 @@ endif()
 add_library(hlspv::shaderc ALIAS hlspv_shaderc)
 target_include_directories(hlspv_shaderc PRIVATE src)
 
-# Its prototypes are in shaderc's header, which its callers have and its build does not need.
+# The prototypes of its functions are in shaderc's own header, which only its callers need.
 target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missing-prototypes>)
 
-# It holds the whole compiler, so that copying this one file over DXC's is enough. It has a folder
-# to itself, so that it never hides DXC's by accident.
+# libdxcompiler holds the whole compiler, so that copying this one file over DXC's is enough. It is
+# built in a folder of its own, so that it never hides DXC's by accident.
 if(HLSPV_SHARED)
     file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/programs/dxcompiler/*.c)
     add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources} src/platform/com.c)

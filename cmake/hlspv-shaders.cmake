@@ -55,7 +55,8 @@ function(hlspv_add_shaders target)
     endif()
 endfunction()
 
-# Gives the items, with each generator expression as one, however many semicolons it has.
+# CMake splits a list at every semicolon, even one inside a generator expression. This joins such an
+# expression into one item again, with $<SEMICOLON> in place of each.
 function(_hlspv_whole_items result items)
     string(REPLACE "\\;" ";" items "${items}")
     set(whole "")
@@ -172,7 +173,8 @@ function(_hlspv_add_rule name suffix endings sources arguments)
     endif()
     set(deepest "${folder}")
     if(arg_HOST_HEADERS)
-        # The header's name begins the names in it, so it is a folder that tells it from NAME.h.
+        # The identifiers in a host header begin with its file's name, so it must be NAME.h too. A
+        # folder keeps it apart from the header of HEADERS.
         set(deepest "${folder}/host")
         list(APPEND outputs "${deepest}/${name}.h")
         list(APPEND output_flags --host-header "${deepest}/${name}.h")
@@ -287,7 +289,7 @@ function(_hlspv_note_command sources arguments)
     endforeach()
 endfunction()
 
-# Of several configurations, it describes the first.
+# With a generator that has several configurations, the file describes the first.
 function(_hlspv_write_commands)
     get_property(commands GLOBAL PROPERTY hlspv_commands)
     get_property(has_many GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)

@@ -23,16 +23,16 @@ foreach(name IN ITEMS static shared shaderc)
     endif()
 endforeach()
 
-# What stands in for DXC and for shaderc has their names, so each is in a folder that nothing searches
-# unless it is told to. DXC's is laid out as a prefix.
+# The stand-ins for DXC and shaderc have those programs' file names. So they are installed under
+# lib/hlspv/, where nothing looks unless it is told to. DXC's folder has its own bin/ and lib/.
 function(hlspv_install_links folder target)
-    set(drafts ${PROJECT_BINARY_DIR}/links/${folder})
-    file(MAKE_DIRECTORY ${drafts})
-    file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_LIBDIR}/hlspv/${folder} ${target})
+    set(staging ${PROJECT_BINARY_DIR}/links/${folder})
+    file(MAKE_DIRECTORY ${staging})
+    file(RELATIVE_PATH relative_target ${CMAKE_INSTALL_FULL_LIBDIR}/hlspv/${folder} ${target})
     foreach(name IN LISTS ARGN)
-        file(CREATE_LINK ${way} ${drafts}/${name} SYMBOLIC)
+        file(CREATE_LINK ${relative_target} ${staging}/${name} SYMBOLIC)
     endforeach()
-    install(DIRECTORY ${drafts}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/${folder})
+    install(DIRECTORY ${staging}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/${folder})
 endfunction()
 
 set(dxc_prefix ${CMAKE_INSTALL_LIBDIR}/hlspv/dxc)

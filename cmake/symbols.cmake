@@ -1,4 +1,5 @@
-# The static library must leave every name but hlspv_* to its host.
+# Hides the static library's internal symbols. Only hlspv_* may be global in it, or a name such as
+# `evaluate` would clash with the host program's.
 
 # The compiler, with all that tells it which machine the objects are for.
 function(hlspv_compiler_command result)
@@ -26,7 +27,8 @@ function(hlspv_join_objects objects output)
                        COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
-# Elsewhere: a header gives the prefix to all that the sources define at the margin without `static`.
+# Without ELF's tools: generates a header that renames each global to hlspv_inner_NAME, and includes it
+# in every source. A global is recognized as a definition that starts in column 1 without `static`.
 function(hlspv_prefix_symbols target)
     set(definition "^[A-Za-z_][A-Za-z0-9_ ]*[ *]+([a-z][a-z0-9_]*)[[(]")
     set(renames "")

@@ -30,6 +30,7 @@ if("${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES}" MATCHES "Rel" AND NOT HLSP
     endif()
 endif()
 
+# Turns on link-time optimization for the targets, in the optimized configurations.
 function(hlspv_optimize_whole)
     if(HLSPV_CAN_OPTIMIZE_WHOLE)
         foreach(configuration RELEASE RELWITHDEBINFO MINSIZEREL)
@@ -38,7 +39,7 @@ function(hlspv_optimize_whole)
     endif()
 endfunction()
 
-# Loading the C library takes as long as compiling a shader does.
+# The command is linked statically, since loading the C library takes as long as compiling a shader.
 function(hlspv_link_statically target)
     if(HLSPV_STATIC_COMMAND AND HLSPV_MAY_BE_OPTIMIZED AND NOT MSVC)
         include(CheckLinkerFlag)
@@ -59,7 +60,8 @@ if(NOT HLSPV_CAN_TUNE)
     set(HLSPV_TUNING)
 endif()
 
-# -O3 makes the code larger for little speed. Further arguments are flags.
+# Uses -O2 for Release, since CMake's -O3 makes the code larger for little speed. Any further arguments
+# are more flags.
 function(hlspv_keep_small target)
     if(NOT MSVC)
         set(flags -O2 ${HLSPV_TUNING} ${ARGN})

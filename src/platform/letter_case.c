@@ -1,4 +1,5 @@
-/* Finds a file in whatever letter case it is really named. */
+/* Finds a file whose path is given in the wrong letter case. Shaders that were written on Windows
+ * often misspell an #include so, and should compile on any system. */
 
 #include "base/common.h"
 #include "platform/platform.h"
@@ -6,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    char *name; /* becomes the match */
+    char *name; /* is overwritten with the match */
     bool is_found;
 } CaseSearch;
 

@@ -1,6 +1,6 @@
 /* All that hlspv asks of the operating system. Paths are UTF-8. The library only reads files; the
- * rest is for the command. A function that returns a problem gives null for success, and otherwise
- * a phrase such as "the disk is full". */
+ * rest is for the programs. A function that can fail returns a "problem": null for success, and
+ * otherwise a phrase for the user, such as "the disk is full". */
 #pragma once
 
 #include "platform/atomic.h"
@@ -14,27 +14,28 @@ typedef enum { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_DEVICE } FileKind;
 typedef struct {
     FileKind kind;
     uint64_t size, modified; /* in bytes, and as platform_now tells the time */
-    uint64_t changed;        /* when anything about it last did, be it its name or its other time */
-    uint64_t volume, number; /* together, the same for every path to the file */
-    uint32_t name_count;     /* above one, it has hard links */
+    uint64_t changed;        /* when its contents or its status last changed: POSIX's ctime */
+    uint64_t volume, number; /* the device and the inode, which identify the file */
+    uint32_t name_count;     /* the count of hard links to it */
     uint32_t permissions, owner, group; /* as POSIX has them */
 } FileFacts;
 
-/* The problems that callers tell from the others, by their addresses. */
+/* The problems that callers may want to tell from the others. Compare them by address. */
 extern const char platform_absent[], platform_denied[], platform_busy[];
 
 /* ---- Reading ---- */
 
 FileFacts platform_examine(const char *path);
-/* Reads up to `*size` bytes of a regular file, and sets it to how many there were. */
+/* Reads up to `*size` bytes of a regular file, and sets `*size` to how many there were. */
 const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t *size);
-/* Calls `visit` with each name in the folder, in no order. False if it cannot be listed. */
+/* Calls `visit` with each name in the folder, in no order. Returns false if the folder cannot be
+ * listed. */
 bool platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
-/* Respells each part of the path, from `start` on, that exists only in another letter case. False
- * if one has no match. */
+/* Corrects, in place, each part of the path from the offset `start` on that exists only in another
+ * letter case. Returns false if some part exists in none. */
 bool platform_correct_case(char *path, size_t start);
 
-/* Whether names that differ only in letter case are, as a rule, one file's. */
+/* Whether the system's usual file system ignores letter case. */
 #if defined(_WIN32) || defined(__APPLE__)
 enum { NAMES_IGNORE_CASE = true };
 #else
@@ -50,60 +51,66 @@ enum { NATIVE_SEPARATOR = '/' };
 
 /* ---- Writing ---- */
 
-/* On POSIX, any other descriptor is a Stream too. */
+/* On POSIX, any other file descriptor may be cast to a Stream too. */
 typedef enum { STREAM_OUTPUT = 1, STREAM_ERRORS = 2 } Stream;
 
-/* Keeps other writers from a draft, for as long as this process lives. */
-typedef intptr_t Hold;
+/* A lock that keeps other writers from a temporary file. It ends with the process at the latest. */
+typedef intptr_t FileLock;
 
 /* Makes a file that does not exist yet, and leaves none if it fails. */
 const char *platform_create(const char *path, const void *bytes, size_t size);
-/* Makes a file that is to replace `model`, and so has its permissions and owner, and holds it. A
- * file that is there already goes, unless it is held, which is platform_busy. */
-const char *platform_create_draft(const char *path, const void *bytes, size_t size,
-                                  const FileFacts *model, Hold *hold);
-void platform_release(Hold hold);
-/* Changes the contents of a regular file where it is. It grows first, so that a full disk leaves
- * it as it was. */
+/* Makes and locks the temporary file that will be renamed over `model`, with the permissions and
+ * the owner of `model`. A file that a dead process left at the path is replaced. One that is still
+ * locked gives platform_busy. */
+const char *platform_create_temporary(const char *path, const void *bytes, size_t size,
+                                      const FileFacts *model, FileLock *lock);
+void platform_unlock(FileLock lock);
+/* Overwrites a regular file in place. The file is grown before any old byte is changed, so that a
+ * full disk leaves it as it was. */
 const char *platform_rewrite(const char *path, const void *bytes, size_t size);
 /* Writes to a device or a pipe. A deferred interrupt ends the wait for its reader. */
 const char *platform_write_device(const char *path, const void *bytes, size_t size);
-/* In one step, whether or not `to` exists. */
+/* Renames atomically, whether or not `to` exists. */
 const char *platform_rename(const char *from, const char *to);
 const char *platform_remove(const char *path);
 void platform_make_folder(const char *path);
-/* What a symbolic link leads to, which need not exist, to be freed; null if the path is no link. */
+/* Returns the target of a symbolic link, to be freed, or null if the path is no link. The target
+ * need not exist. */
 char *platform_follow_link(const char *path);
 
 const char *platform_print(Stream stream, const void *bytes, size_t size);
-/* Reads `*size` bytes of standard input, and sets it to how many there were before its end. */
+/* Reads up to `*size` bytes of standard input, and sets `*size` to how many there were. It reads
+ * fewer only at the end of the input. */
 const char *platform_read_input(void *bytes, size_t *size);
 /* Waits for standard input, and returns how many bytes had arrived: zero at its end. */
 size_t platform_await_input(void *bytes, size_t room);
 /* Whether platform_await_input would return at once. False if that cannot be told. */
 bool platform_has_input(void);
-/* Whether it is a terminal that obeys escape sequences. */
+/* Whether the stream is a terminal that obeys escape sequences. */
 bool platform_is_terminal(Stream stream);
 
 /* ---- The process ---- */
 
-/* Gives the arguments in UTF-8, and makes a closed pipe an error like any other. */
+/* Call this first in `main`. It returns the arguments in UTF-8, and makes a write to a closed pipe
+ * fail instead of killing the process. */
 char **platform_start(int *count, char **arguments);
-/* The file that is running, which is missing if the system does not say. */
+/* Examines the running executable. Its kind is FILE_MISSING if the system does not say where it is.
+ */
 FileFacts platform_examine_program(void);
 /* The value of an environment variable, to be freed; null if it is unset or empty. */
 char *platform_variable(const char *name);
-/* An allocator that needs no `user`. A large block is asked to be in large pages, which are far
- * cheaper to touch, and goes back to the system when it is released. */
+/* These make an hlspv_allocator, and ignore `user`. On Linux a large block is mapped in huge pages,
+ * which take far fewer page faults, and goes back to the system when it is freed. */
 void *platform_allocate(void *user, size_t size);
 void platform_free(void *user, void *memory);
-/* Runs a command line, which ends with a null, in this program's place and without the environment
- * variable. Returns only with a problem. */
-const char *platform_become(char **arguments, const char *variable);
-/* In nanoseconds, on the clock that stamps files. */
+/* Replaces this process with another program, as execvp does, after removing `variable` from the
+ * environment. The arguments end with a null. It returns only if it fails. */
+const char *platform_exec(char **arguments, const char *variable);
+/* Returns the time in nanoseconds, on the clock that gives files their times. */
 uint64_t platform_now(void);
 
-/* Between these an interrupt is only noted. The second then ends the process. */
+/* Between the first two calls an interrupt, such as Ctrl-C, is only noted, so that no output is
+ * left half written. If one was noted, the second call ends the process. */
 void platform_defer_interrupts(void);
 void platform_allow_interrupts(void);
 bool platform_is_interrupted(void);

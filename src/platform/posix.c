@@ -1,4 +1,4 @@
-/* The platform for Linux, macOS and their kin. */
+/* platform.h for Linux, macOS and other POSIX systems. */
 
 #define _GNU_SOURCE          /* NOLINT: the C library's name */
 #define _FILE_OFFSET_BITS 64 /* NOLINT: likewise; a file's number may need them all */
@@ -35,7 +35,7 @@ const char platform_absent[] = "no such file or folder";
 const char platform_denied[] = "permission is denied";
 const char platform_busy[] = "another program has it open";
 
-/* Not strerror, whose words depend on the locale. */
+/* Describes errno. strerror would not do, since its words depend on the locale. */
 static const char *latest_problem(void)
 {
     switch (errno) {
@@ -88,8 +88,8 @@ FileFacts platform_examine(const char *path)
                        s.st_gid};
 }
 
-/* After a call has failed: whether to make it again. A descriptor that another program made
- * non-blocking is waited for. */
+/* Returns whether to repeat a read or a write that has just failed. If another program made the
+ * descriptor non-blocking, this first waits a little for it to be ready. */
 static bool should_retry(int file, short event)
 {
     if (errno != EAGAIN)
@@ -118,8 +118,8 @@ const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return latest_problem();
-    bool is_placed = offset == 0 || lseek(file, (off_t)offset, SEEK_SET) >= 0;
-    const char *problem = is_placed ? read_all(file, bytes, size) : latest_problem();
+    bool is_at_offset = offset == 0 || lseek(file, (off_t)offset, SEEK_SET) >= 0;
+    const char *problem = is_at_offset ? read_all(file, bytes, size) : latest_problem();
     close(file);
     return problem;
 }
@@ -166,8 +166,9 @@ const char *platform_create(const char *path, const void *bytes, size_t size)
     return problem;
 }
 
-/* False if another writer has the file, or has had it since it was opened. */
-static bool take_hold(int file, const char *path, struct stat *held)
+/* Locks the open file. Returns false if another writer has the lock, or if the path no longer names
+ * this file because another writer has renamed or removed it. */
+static bool try_lock(int file, const char *path, struct stat *held)
 {
     struct stat named;
     if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -175,41 +176,43 @@ static bool take_hold(int file, const char *path, struct stat *held)
     return fstat(file, held) == 0 && lstat(path, &named) == 0 && held->st_ino == named.st_ino;
 }
 
-static void remove_unless_held(const char *path)
+static void remove_unless_locked(const char *path)
 {
     struct stat facts;
     int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return;
-    if (take_hold(file, path, &facts))
+    if (try_lock(file, path, &facts))
         unlink(path);
     close(file);
 }
 
-static bool imitate(int file, const struct stat *draft, const FileFacts *model)
+static bool copy_owner_and_mode(int file, const struct stat *created, const FileFacts *model)
 {
-    bool has_owner = draft->st_uid == model->owner && draft->st_gid == model->group;
+    bool has_owner = created->st_uid == model->owner && created->st_gid == model->group;
     return (has_owner || fchown(file, model->owner, model->group) == 0) &&
-           ((draft->st_mode & 0777) == model->permissions || fchmod(file, model->permissions) == 0);
+           ((created->st_mode & 0777) == model->permissions ||
+            fchmod(file, model->permissions) == 0);
 }
 
-const char *platform_create_draft(const char *path, const void *bytes, size_t size,
-                                  const FileFacts *model, Hold *hold)
+const char *platform_create_temporary(const char *path, const void *bytes, size_t size,
+                                      const FileFacts *model, FileLock *lock)
 {
     int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file = open(path, flags, 0666);
     if (file < 0 && errno == EEXIST) {
-        remove_unless_held(path);
+        remove_unless_locked(path);
         file = open(path, flags, 0666);
     }
     if (file < 0)
         return errno == EEXIST ? platform_busy : latest_problem();
     struct stat facts;
-    if (!take_hold(file, path, &facts)) {
+    if (!try_lock(file, path, &facts)) {
         close(file);
         return platform_busy;
     }
-    /* A network file system reports a full disk at close, so that is done to a duplicate. */
-    bool is_alike = model->kind == FILE_MISSING || imitate(file, &facts, model);
+    /* A network file system may report a full disk only at close. Closing `file` would drop the
+     * lock, so a duplicate of it is written and closed. */
+    bool is_alike = model->kind == FILE_MISSING || copy_owner_and_mode(file, &facts, model);
     int duplicate = is_alike ? dup(file) : -1;
     const char *problem =
         duplicate < 0 ? latest_problem() : write_and_close(duplicate, bytes, size);
@@ -217,13 +220,13 @@ const char *platform_create_draft(const char *path, const void *bytes, size_t si
         unlink(path);
         close(file);
     }
-    *hold = file;
+    *lock = file;
     return problem;
 }
 
-void platform_release(Hold hold)
+void platform_unlock(FileLock lock)
 {
-    close((int)hold);
+    close((int)lock);
 }
 
 const char *platform_rewrite(const char *path, const void *bytes, size_t size)
@@ -336,56 +339,57 @@ char *platform_variable(const char *name)
     return value && *value ? strdup(value) : NULL;
 }
 
-/* Stands just before a block. */
+/* The header just before each block, which tells platform_free where the block came from. */
 typedef struct {
     _Alignas(max_align_t) void *start;
     size_t mapped; /* zero if it is from malloc */
-} Origin;
+} BlockHeader;
 
 #ifdef __linux__
-enum { LARGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
-/* aligned_alloc would not do: glibc cannot fit such a block into the hole that an equal one has
+/* Maps one page more than is needed, so that the block can start on a page's boundary.
+ * aligned_alloc would not do: glibc cannot fit such a block into the hole that an equal one has
  * left, so a cache that starts afresh now and then would take several times its memory. */
-static void *map_large_pages(size_t size)
+static void *map_huge_pages(size_t size)
 {
-    size_t whole = (size + LARGE_PAGE - 1) / LARGE_PAGE * LARGE_PAGE, mapped = whole + LARGE_PAGE;
+    size_t whole = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE, mapped = whole + HUGE_PAGE;
     char *start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
-    Origin *origin = (Origin *)(start + (0 - (uintptr_t)start) % LARGE_PAGE);
-    madvise(origin, whole, MADV_HUGEPAGE);
-    *origin = (Origin){start, mapped};
-    return origin + 1;
+    BlockHeader *header = (BlockHeader *)(start + (0 - (uintptr_t)start) % HUGE_PAGE);
+    madvise(header, whole, MADV_HUGEPAGE);
+    *header = (BlockHeader){start, mapped};
+    return header + 1;
 }
 #endif
 
 void *platform_allocate(void *user, size_t size)
 {
     (void)user;
-    size += sizeof(Origin);
+    size += sizeof(BlockHeader);
 #ifdef __linux__
-    if (size >= LARGE_PAGE)
-        return map_large_pages(size);
+    if (size >= HUGE_PAGE)
+        return map_huge_pages(size);
 #endif
-    Origin *origin = malloc(size);
-    if (!origin)
+    BlockHeader *header = malloc(size);
+    if (!header)
         return NULL;
-    origin->mapped = 0;
-    return origin + 1;
+    header->mapped = 0;
+    return header + 1;
 }
 
 void platform_free(void *user, void *memory)
 {
     (void)user;
-    Origin *origin = (Origin *)memory - 1;
-    if (origin->mapped)
-        munmap(origin->start, origin->mapped);
+    BlockHeader *header = (BlockHeader *)memory - 1;
+    if (header->mapped)
+        munmap(header->start, header->mapped);
     else
-        free(origin);
+        free(header);
 }
 
-const char *platform_become(char **arguments, const char *variable)
+const char *platform_exec(char **arguments, const char *variable)
 {
     unsetenv(variable);
     signal(SIGPIPE, SIG_DFL);

@@ -1,5 +1,5 @@
-/* The platform for Windows. Every path goes through the wide functions, so that no code page
- * stands between a name and its file. */
+/* platform.h for Windows. Every path goes through the wide (UTF-16) functions, so that the system's
+ * code page cannot garble a name. */
 
 #include "platform/platform.h"
 
@@ -25,8 +25,9 @@ typedef struct {
     wchar_t text[LONGEST_PATH];
 } WidePath;
 
-/* A long path must be absolute, and begin with a mark, which takes the place of one backslash of a
- * server's two. A path that is too long even so becomes the empty one, which names no file. */
+/* Converts a path to UTF-16. Windows takes a long path only if it is absolute and has the prefix
+ * `\\?\`, or `\\?\UNC` in place of the first backslash of `\\server`. A path that does not fit the
+ * buffer becomes the empty one, which names no file. */
 static const wchar_t *widen(const char *path, WidePath *wide)
 {
     WidePath full;
@@ -34,10 +35,10 @@ static const wchar_t *widen(const char *path, WidePath *wide)
         wide->text[0] = L'\0';
     DWORD length = GetFullPathNameW(wide->text, LONGEST_PATH, full.text, NULL);
     bool is_remote = length > 2 && full.text[0] == L'\\';
-    const wchar_t *mark = is_remote ? L"\\\\?\\UNC" : L"\\\\?\\";
-    if (length > LONGEST_PLAIN_PATH && length + wcslen(mark) < LONGEST_PATH &&
+    const wchar_t *prefix = is_remote ? L"\\\\?\\UNC" : L"\\\\?\\";
+    if (length > LONGEST_PLAIN_PATH && length + wcslen(prefix) < LONGEST_PATH &&
         !(is_remote && full.text[2] == L'?'))
-        wcscat(wcscpy(wide->text, mark), full.text + is_remote);
+        wcscat(wcscpy(wide->text, prefix), full.text + is_remote);
     return wide->text;
 }
 
@@ -127,8 +128,8 @@ const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t
     if (file == INVALID_HANDLE_VALUE)
         return latest_problem();
     LARGE_INTEGER distance = {.QuadPart = (LONGLONG)offset};
-    bool is_placed = SetFilePointerEx(file, distance, NULL, FILE_BEGIN);
-    const char *problem = is_placed ? read_all(file, bytes, size) : latest_problem();
+    bool is_at_offset = SetFilePointerEx(file, distance, NULL, FILE_BEGIN);
+    const char *problem = is_at_offset ? read_all(file, bytes, size) : latest_problem();
     CloseHandle(file);
     return problem;
 }
@@ -186,9 +187,10 @@ const char *platform_create(const char *path, const void *bytes, size_t size)
     return problem;
 }
 
-/* A new file takes its permissions from its folder, as the model did. */
-const char *platform_create_draft(const char *path, const void *bytes, size_t size,
-                                  const FileFacts *model, Hold *hold)
+/* The model is not needed, since a new file inherits its permissions from its folder, as the old
+ * one did. The lock is the handle itself, which is not shared for writing. */
+const char *platform_create_temporary(const char *path, const void *bytes, size_t size,
+                                      const FileFacts *model, FileLock *lock)
 {
     (void)model;
     WidePath wide;
@@ -202,13 +204,13 @@ const char *platform_create_draft(const char *path, const void *bytes, size_t si
         platform_remove(path);
         CloseHandle(file);
     }
-    *hold = (Hold)file;
+    *lock = (FileLock)file;
     return problem;
 }
 
-void platform_release(Hold hold)
+void platform_unlock(FileLock lock)
 {
-    CloseHandle((HANDLE)hold);
+    CloseHandle((HANDLE)lock);
 }
 
 const char *platform_rewrite(const char *path, const void *bytes, size_t size)
@@ -232,7 +234,7 @@ const char *platform_write_device(const char *path, const void *bytes, size_t si
 }
 
 /* A file cannot be replaced while it is open, as a virus scanner or a game may have it for a
- * moment. */
+ * moment. So the rename is retried for about a second. */
 const char *platform_rename(const char *from, const char *to)
 {
     WidePath wide_from, wide_to;
@@ -294,7 +296,8 @@ static HANDLE handle_of(Stream stream)
     return GetStdHandle(stream == STREAM_OUTPUT ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
 }
 
-/* A console shows bytes in its own code page, which belongs to the shell and is put back. */
+/* A console decodes bytes in its own code page. That setting belongs to the shell, so it is UTF-8
+ * only for the length of the write. */
 const char *platform_print(Stream stream, const void *bytes, size_t size)
 {
     DWORD mode;
@@ -377,7 +380,8 @@ void platform_free(void *user, void *memory)
     free(memory);
 }
 
-/* Writes the argument as CommandLineToArgvW reads it, in at most twice its length and three. */
+/* Quotes the argument so that CommandLineToArgvW reads it back, and adds a space. That takes at
+ * most 2 * length + 3 bytes. */
 static char *append_quoted(char *end, const char *argument)
 {
     *end++ = '"';
@@ -394,8 +398,9 @@ static char *append_quoted(char *end, const char *argument)
     return end;
 }
 
-/* Windows cannot replace a process, so this one waits and then ends as the other did. */
-const char *platform_become(char **arguments, const char *variable)
+/* Windows cannot replace a process, so this one starts the other, waits, and exits with its status.
+ */
+const char *platform_exec(char **arguments, const char *variable)
 {
     size_t size = 1;
     for (size_t i = 0; arguments[i]; i++)
@@ -427,7 +432,8 @@ uint64_t platform_now(void)
     return nanoseconds(now);
 }
 
-/* The one mutable global, for a console's handler is given no pointer. Only the command uses it. */
+/* This has to be a global, since a console's handler is given no pointer. Only the command uses it.
+ */
 static volatile LONG interrupt_count;
 
 static BOOL WINAPI note_interrupt(DWORD event)

@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *name;
-    bool *is_given; /* one of these three receives it */
+    bool *is_given; /* the flag sets whichever of these three is not null */
     const char **text;
     StringList *texts;
 } Switch;
@@ -24,7 +24,8 @@ typedef struct {
     uint32_t thread_count;      /* -j */
 } Switches;
 
-/* False if the command should end, with `status`: help was asked for, or something is wrong. */
+/* Returns false if the command should exit now with `status`, because help was printed or a flag is
+ * wrong. */
 bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStatus *status);
 void switches_free(Switches *switches);
 
@@ -33,12 +34,13 @@ void switches_free(Switches *switches);
 /* What a thread keeps from one task to the next. */
 typedef struct {
     hlspv_cache *cache;
-    HashMap stamps;   /* of the files that the cache may hold, if the tasks take any */
-    Monitor *monitor; /* `next` and `finish` are called in it */
+    HashMap stamps;   /* a batch's stamp of each file that the cache may hold */
+    Monitor *monitor; /* is held during each call of `next` and `finish` */
     const struct Pool *pool;
 } Worker;
 
-/* `next` and `finish` are called by one thread at a time, and `finish` in the order of `next`. */
+/* A source of tasks. `work` runs on many threads at once. `next` and `finish` are called by one
+ * thread at a time, and tasks are finished in the order in which `next` gave them. */
 typedef struct {
     void *(*next)(void *user); /* null when there are no more */
     void (*work)(void *user, void *task, Worker *worker);
@@ -48,14 +50,14 @@ typedef struct {
 
 /* An interrupt lets the tasks in hand finish, and then ends the process. */
 void workload_run(Workload workload, uint32_t thread_count);
-/* Waits, in the monitor, until the first `count` tasks have finished. */
+/* Waits until the first `count` tasks have finished. The caller must hold the monitor. */
 void worker_await(const Worker *worker, uint64_t count);
 
 /* ---- compile.c ---- */
 
 ExitStatus exit_status(hlspv_status status);
-/* `program` is a first word that the program's name implies, or null. */
-ExitStatus compile_main(const char *program, size_t count, char **arguments);
+/* `subcommand` is the first argument that the program's name implies, or null. */
+ExitStatus compile_main(const char *subcommand, size_t count, char **arguments);
 
 ExitStatus golden_main(size_t count, char **arguments);
 ExitStatus batch_main(size_t count, char **arguments);

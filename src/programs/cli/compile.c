@@ -1,4 +1,5 @@
-/* Runs one job: the library does the work, and this supplies standard input and the files. */
+/* Runs one command line. The library does the work in memory; this file supplies standard input,
+ * prints the messages and writes the outputs. */
 
 #include "programs/cli/cli.h"
 
@@ -7,7 +8,7 @@
 
 ExitStatus exit_status(hlspv_status status)
 {
-    return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_WRONG : EXIT_USAGE;
+    return status == HLSPV_OK ? EXIT_OK : status == HLSPV_SHADER_ERROR ? EXIT_FAILED : EXIT_USAGE;
 }
 
 static bool names_a_file(const hlspv_job *job)
@@ -20,50 +21,51 @@ static bool names_a_file(const hlspv_job *job)
     return false;
 }
 
-static void add_arguments(hlspv_job *job, const char *program, size_t count, char **arguments)
+static void add_arguments(hlspv_job *job, const char *subcommand, size_t count, char **arguments)
 {
-    hlspv_add_arguments(job, program != NULL, &program);
+    hlspv_add_arguments(job, subcommand != NULL, &subcommand);
     hlspv_add_arguments(job, count, (const char *const *)arguments);
 }
 
-static bool is_for_dxil(const char *program, size_t count, char **arguments)
+static bool is_for_dxil(const char *subcommand, size_t count, char **arguments)
 {
     hlspv_job *job = hlspv_create(NULL);
-    add_arguments(job, program, count, arguments);
+    add_arguments(job, subcommand, count, arguments);
     hlspv_plan(job);
     bool result = hlspv_is_for_dxil(job);
     hlspv_destroy(job);
     return result;
 }
 
-/* Does not return if DXC takes the request. It does not get the variable, so that if that names
- * hlspv itself there is an error and no loop. */
-static ExitStatus pass_to_dxc(const char *program, size_t count, char **arguments)
+/* If the command asks for DXIL and HLSPV_DXC names a compiler, this process becomes that compiler.
+ * The variable is removed first, so that if it names hlspv itself there is an error and no endless
+ * loop. */
+static ExitStatus pass_to_dxc(const char *subcommand, size_t count, char **arguments)
 {
     static const char variable[] = "HLSPV_DXC";
     char *dxc = platform_variable(variable);
     ExitStatus status = EXIT_OK;
-    if (dxc && is_for_dxil(program, count, arguments)) {
-        /* The first of these is the program's name, or the word `dxc`. */
-        char **line = program ? arguments - 1 : arguments;
+    if (dxc && is_for_dxil(subcommand, count, arguments)) {
+        /* DXC's path replaces the program's name, or else the subcommand that was typed. */
+        char **line = subcommand ? arguments - 1 : arguments;
         line[0] = dxc;
-        const char *problem = platform_become(line, variable);
-        status = complain("cannot run '%s', which %s names: %s", dxc, variable, problem);
+        const char *problem = platform_exec(line, variable);
+        status = fail_with("cannot run '%s', which %s names: %s", dxc, variable, problem);
     }
     free(dxc);
     return status;
 }
 
-ExitStatus compile_main(const char *program, size_t count, char **arguments)
+ExitStatus compile_main(const char *subcommand, size_t count, char **arguments)
 {
-    if (pass_to_dxc(program, count, arguments) != EXIT_OK)
+    if (pass_to_dxc(subcommand, count, arguments) != EXIT_OK)
         return EXIT_USAGE;
     String input = {0}, errors = {0};
     hlspv_job *job = hlspv_create(&(hlspv_allocator){platform_allocate, platform_free, NULL});
     hlspv_set_reader(job, read_standard_input, &input);
     hlspv_add_defaults(job,
                        wants_colour(STREAM_ERRORS) ? "--print -fcolor-diagnostics" : "--print");
-    add_arguments(job, program, count, arguments);
+    add_arguments(job, subcommand, count, arguments);
 
     ExitStatus status = exit_status(hlspv_run(job));
     print_errors(hlspv_messages(job));

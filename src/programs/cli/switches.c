@@ -1,10 +1,11 @@
-/* Reads the few flags of the commands that run many jobs. */
+/* Parses the flags of `batch` and `golden`. The compiler's own flags are parsed by the library. */
 
 #include "programs/cli/cli.h"
 
 #include <string.h>
 
-/* Takes `NAME VALUE` and `NAME=VALUE`, and `-j4` too. Null if the argument is not this flag. */
+/* Returns the value in `--name=VALUE` or `-j4`, or an empty string if the value is the next
+ * argument. Returns null if the argument is not this flag. */
 static const char *joined_value(const char *argument, const char *name)
 {
     if (!text_starts_with(argument, name))
@@ -51,9 +52,9 @@ bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStat
         for (const Switch *flag = switches->switches; flag->name && !taken; flag++)
             taken = apply(flag, count - i, arguments + i);
         if (!taken && argument[0] == '-' && argument[1]) {
-            *status = complain("'%s' is not a flag of this command, or lacks its value\n"
-                               "  help: --help lists them; the compiler's flags go after '--'",
-                               argument);
+            *status = fail_with("'%s' is not a flag of this command, or lacks its value\n"
+                                "  help: --help lists them; the compiler's flags go after '--'",
+                                argument);
             return false;
         }
         if (!taken) {
@@ -63,7 +64,7 @@ bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStat
     }
     switches->thread_count = platform_core_count();
     if (threads && !parse_count(threads, MOST_THREADS, &switches->thread_count)) {
-        *status = complain("-j takes a number from 1 to %d, not '%s'", MOST_THREADS, threads);
+        *status = fail_with("-j takes a number from 1 to %d, not '%s'", MOST_THREADS, threads);
         return false;
     }
     return true;

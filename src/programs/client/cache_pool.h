@@ -1,5 +1,6 @@
-/* The caches of a compiler object that many threads may call at once. A call takes one and gives it
- * back, so that no two share it. It needs only the public API. */
+/* A pool of caches, for a compiler object that many threads may call at once. A cache serves one
+ * job at a time, so a call takes one out of the pool and gives it back afterwards. Each slot
+ * changes by one atomic exchange, and so needs no lock. */
 #pragma once
 
 #include "hlspv/hlspv.h"
@@ -12,7 +13,8 @@ typedef struct {
     void *idle[MOST_IDLE_CACHES];
 } CachePool;
 
-/* Makes a cache if none is idle. Null if there is no memory, which a job takes for no cache. */
+/* Takes an idle cache, or makes one. Returns null if there is no memory; a job then runs without a
+ * cache. */
 static inline hlspv_cache *cache_pool_take(CachePool *pool, const hlspv_allocator *allocator)
 {
     hlspv_cache *cache = NULL;
@@ -21,7 +23,8 @@ static inline hlspv_cache *cache_pool_take(CachePool *pool, const hlspv_allocato
     return cache ? cache : hlspv_cache_create(allocator);
 }
 
-/* Its job must have been destroyed. */
+/* The cache's job must have been destroyed. The cache goes into the first slot, and each cache that
+ * is displaced moves one slot on, so the most recently used are taken first. */
 static inline void cache_pool_give(CachePool *pool, hlspv_cache *cache)
 {
     for (size_t i = 0; i < MOST_IDLE_CACHES && cache; i++)

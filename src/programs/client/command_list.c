@@ -1,4 +1,5 @@
-/* Reads a list of command lines, a piece at a time. */
+/* Reads a list of command lines. The file is read a piece at a time, so that memory does not grow
+ * with its length. */
 
 #include "programs/client/command_list.h"
 
@@ -13,7 +14,8 @@ enum { PIECE = 16 << 10 };
 
 #define LINE_ENDS "\r\n\x1A"
 
-/* UTF-16 is left to the library, which takes the file whole. */
+/* Skips the byte-order mark of UTF-8. A list in UTF-16 is instead read whole by the library, which
+ * decodes it. */
 static void skip_mark(CommandList *list)
 {
     const char *start = string_text(&list->buffer);
@@ -75,7 +77,8 @@ static bool read_line(CommandList *list)
     return true;
 }
 
-/* Permutations that wrote to one file would leave whichever came last. */
+/* Each macro with several values must appear in the output's name. Otherwise two permutations would
+ * write one file, and only the last would be left. */
 static void check_outputs_differ(const CommandList *list, String *problem)
 {
     const char *line = list->line.bytes;

@@ -1,4 +1,5 @@
-/* Command lines as `hlspv batch` and `hlspv golden` take them: in a list, and with permutations. */
+/* Reads a list of command lines, as `hlspv batch`, `hlspv golden --list` and the language server
+ * take it. Start one as `CommandList list = {.path = path}`. */
 #pragma once
 
 #include "hlspv/hlspv.h"
@@ -17,14 +18,14 @@ typedef struct {
     String errors;             /* of reading */
 } CommandList;
 
-/* The next command line, to be freed, or null after the last. If the line is wrong, `problem` says
- * how. */
+/* Returns the next command line, to be freed, or null after the last. A line with permutations
+ * gives one command for each. If the line is wrong, `problem` says how. */
 char *command_list_next(CommandList *list, String *problem);
 void command_list_free(CommandList *list);
 
-/* The line without the program's name, which it may begin with. */
+/* Returns the line without the word `hlspv`, which it may begin with. */
 const char *command_arguments(const char *command);
 /* A job that has the line's arguments, and then the extra ones. */
 hlspv_job *command_job(const char *command, const StringList *extra);
-/* Whether --must-fail is among its arguments. */
+/* Whether --must-fail is among the command's arguments. */
 bool command_must_fail(const char *command);

@@ -1,4 +1,5 @@
-/* Hashes, and maps that have them for keys. A long list then costs a few bytes for each path. */
+/* Hashes, and a map with linear probing that has them for keys. It keeps the hash of a path and not
+ * its text, so a batch of a million outputs needs only a few bytes for each. */
 
 #include "programs/client/hashes.h"
 #include "base/common.h"

@@ -58,7 +58,8 @@ void permutations_free(Permutations *p)
     *p = (Permutations){0};
 }
 
-/* Braces inside quotes are the macro's own. */
+/* Finds each `NAME={...}`. Braces inside quotes are part of a macro's value, and make no
+ * permutations. */
 void permutations_start(Permutations *p, const char *line)
 {
     permutations_free(p);
@@ -96,7 +97,8 @@ static char *spell_permutation(const Permutations *p)
     return command.bytes;
 }
 
-/* The last macro changes fastest. False after the last permutation. */
+/* Steps to the next combination as an odometer does, with the last macro changing fastest. Returns
+ * false after the last one. */
 static bool choose_next(Permutations *p)
 {
     for (size_t i = p->axis_count; i-- > 0;) {

@@ -4,17 +4,17 @@
 
 #include "programs/client/strings.h"
 
-/* A macro with several values, as in `-D QUALITY={0,1,2}`. */
+/* One macro with several values. */
 typedef struct {
-    char *name; /* in braces, as the rest of the line refers to it */
+    char *name; /* such as `{QUALITY}`, as the rest of the line refers to it */
     StringList values;
     size_t start, end; /* of the braces around its values, in the line */
     size_t chosen;
 } Axis;
 
-/* All zeros has none. */
+/* An iterator over the commands of one line. All zeros is one that has none. */
 typedef struct {
-    const char *line; /* not its own */
+    const char *line; /* borrowed from the caller */
     Axis *axes;
     size_t axis_count;
     bool has_more;

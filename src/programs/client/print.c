@@ -10,7 +10,7 @@ void print_errors(const char *text)
     platform_print(STREAM_ERRORS, text, strlen(text));
 }
 
-ExitStatus complain(const char *format, ...)
+ExitStatus fail_with(const char *format, ...)
 {
     String message = {0};
     string_print(&message, "hlspv: error: ");
@@ -27,7 +27,7 @@ ExitStatus complain(const char *format, ...)
 ExitStatus print_output(const char *text)
 {
     const char *problem = platform_print(STREAM_OUTPUT, text, strlen(text));
-    return problem ? complain("cannot write to standard output: %s", problem) : EXIT_OK;
+    return problem ? fail_with("cannot write to standard output: %s", problem) : EXIT_OK;
 }
 
 bool wants_colour(Stream stream)

@@ -7,13 +7,14 @@
 /* The values are the process's exit codes, and rise with the gravity of the failure. */
 typedef enum {
     EXIT_OK = 0,
-    EXIT_WRONG = 1, /* a shader has an error, or a test failed */
-    EXIT_USAGE = 2, /* the command could not do its work: a bad flag, or a file it cannot write */
+    EXIT_FAILED = 1, /* a shader has an error, or a test failed */
+    EXIT_USAGE = 2,  /* the command could not do its work: a bad flag, or a file it cannot write */
 } ExitStatus;
 
 /* Prints "hlspv: error: ..." and returns EXIT_USAGE. */
-ExitStatus complain(const char *format, ...) PRINTF_LIKE(1, 2);
-/* Complains if it cannot. */
+ExitStatus fail_with(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Prints to standard output. If that fails, it says why and returns EXIT_USAGE. */
 ExitStatus print_output(const char *text);
 void print_errors(const char *text);
+/* Whether the stream is a terminal, and NO_COLOR is not set. */
 bool wants_colour(Stream stream);

@@ -1,11 +1,13 @@
-/* Reads a file or standard input as the compiler would, whatever its encoding. */
+/* Reads text through a job of the library, so that a list or a golden file is decoded just as a
+ * shader is. */
 
 #include "programs/client/read.h"
 #include "platform/platform.h"
 
 #include <string.h>
 
-/* A little past what the library accepts, so that it is the one to name the limit. */
+/* The limit is a little above the library's own, so that the library reports an input that is too
+ * long. */
 enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
 
 hlspv_answer read_standard_input(void *user, hlspv_job *job, const hlspv_file_request *request)

@@ -4,8 +4,8 @@
 #include "hlspv/hlspv.h"
 #include "programs/client/strings.h"
 
-/* A job's reader for the file "-". It keeps the input in the String `user`, since several stages
- * may name it. */
+/* A job's reader, which supplies standard input as the file "-". It keeps the input in the String
+ * `user`, since several stages of a pipeline may name that file. */
 hlspv_answer read_standard_input(void *user, hlspv_job *job, const hlspv_file_request *request);
 /* The text of a file, or of standard input for "-", to be freed. If it cannot be read, the
  * result is null and `errors` says why. */

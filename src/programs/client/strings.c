@@ -1,4 +1,4 @@
-/* Strings and lists of them. */
+/* Growing strings and lists of strings, and a few tests of text. */
 
 #include "programs/client/strings.h"
 #include "base/path.h"
@@ -104,7 +104,7 @@ bool text_ends_with(const char *text, const char *end)
     return length >= end_length && strcmp(text + length - end_length, end) == 0;
 }
 
-char *tidy_new(const char *path)
+char *path_tidy_new(const char *path)
 {
     return path_tidy_into(must_allocate_zeros(strlen(path) + 2, 1), path);
 }

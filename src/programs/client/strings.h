@@ -18,22 +18,26 @@ typedef struct {
     size_t count;
 } StringList;
 
+/* string_add appends bytes, and string_print appends what printf would print. */
 void string_add(String *string, const char *bytes, size_t length);
 void string_print(String *string, const char *format, ...) PRINTF_LIKE(2, 3);
 void string_print_list(String *string, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+/* Returns the bytes, which are never null. */
 const char *string_text(const String *string);
 void string_free(String *string);
+/* Returns what printf would print, to be freed. */
 char *format_new(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Takes over the item, which is from malloc. */
 void list_add(StringList *list, char *item);
 void list_sort(StringList *list);
-/* The list is sorted. */
+/* The list must be sorted. */
 bool list_has(const StringList *list, const char *item);
 void list_free(StringList *list);
 
 bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *end);
-/* A tidy copy of a path, to be freed. */
-char *tidy_new(const char *path);
-/* False if the text is not a number from 1 to `most`. */
+/* Returns the path as path_tidy_into spells it, to be freed. */
+char *path_tidy_new(const char *path);
+/* Returns false unless the text is a number from 1 to `most`. */
 bool parse_count(const char *text, uint32_t most, uint32_t *count);

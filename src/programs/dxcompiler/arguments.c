@@ -39,7 +39,7 @@ static bool make_room(DxcArguments *list)
     return true;
 }
 
-/* Takes an argument that is on the heap, or is null for want of memory. */
+/* Takes over an argument that is on the heap. A null one means that its allocation failed. */
 static bool push(DxcArguments *list, WideString argument)
 {
     if (!argument || !make_room(list)) {

@@ -1,4 +1,5 @@
-/* Blobs: bytes that may know their encoding. One that ends in a zero is a string too. */
+/* IDxcBlob and its subclasses: bytes that may know their code page. A blob of UTF-8 or wide text
+ * that ends in a zero is also an IDxcBlobUtf8 or an IDxcBlobWide. */
 
 #include "programs/dxcompiler/classes.h"
 #include "programs/dxcompiler/text.h"
@@ -75,7 +76,7 @@ static bool is_text(DxcBuffer contents)
     return contents.code_page == CODE_PAGE_UTF8 || contents.code_page == CODE_PAGE_WIDE;
 }
 
-/* Empty text is a string without its zero. */
+/* Whether the contents are text that ends in a zero. Empty text counts as a string too. */
 static bool is_string(DxcBuffer contents)
 {
     size_t unit = code_page_unit(contents.code_page);
@@ -109,7 +110,7 @@ ComInterface *blob_adopt(ComInterface *heap, DxcBuffer contents, ComInterface *t
     return self;
 }
 
-/* The bytes are on the heap, or are null for want of memory. */
+/* Takes over bytes that are on the heap. Null bytes mean that their allocation failed. */
 static ComInterface *adopt_or_free(ComInterface *heap, DxcBuffer contents)
 {
     ComInterface *blob = contents.bytes ? blob_adopt(heap, contents, heap) : NULL;

@@ -25,6 +25,7 @@ void caches_begin(const ComInterface *heap)
         atexit(destroy_shared); /* which also runs when the library is unloaded */
 }
 
+/* When the last compiler goes, one shared cache is kept for the next. */
 void caches_end(const ComInterface *heap, CachePool *own)
 {
     if (heap)

@@ -1,5 +1,6 @@
-/* The library's objects. A function that makes one returns it with one reference, or null if there
- * is no memory. */
+/* The classes of libdxcompiler, which stands in for DXC's library. A function that makes an object
+ * returns it with one reference, or null if there is no memory. Each `heap` is the caller's
+ * IMalloc, or null for malloc. */
 #pragma once
 
 #include "programs/client/cache_pool.h"
@@ -7,44 +8,47 @@
 
 /* ---- blob.c ---- */
 
-/* A blob over bytes that are not its own. It holds a reference to their owner, which may be null.
- */
+/* Makes a blob of bytes that it does not own. It holds a reference to their owner, which may be
+ * null. */
 ComInterface *blob_borrow(ComInterface *heap, DxcBuffer contents, ComInterface *owner);
-/* A blob that frees its bytes to `their_heap`. If it cannot be made, they are left alone.
- * It does not show a byte-order mark of its code page. */
+/* Makes a blob that takes over the bytes, and frees them to `their_heap`. If it cannot be made,
+ * they are left alone. The blob's contents skip a byte-order mark that agrees with its code page.
+ */
 ComInterface *blob_adopt(ComInterface *heap, DxcBuffer contents, ComInterface *their_heap);
-/* A blob with a copy. As in DXC, UTF-8 or wide text gets a closing zero, which its size counts. */
+/* Makes a blob with a copy of the bytes. As in DXC, UTF-8 or wide text gets a closing zero, which
+ * its size counts. */
 ComInterface *blob_copy(ComInterface *heap, DxcBuffer contents);
 /* The text as an IDxcBlobUtf8, or under CODE_PAGE_WIDE as an IDxcBlobWide. */
 ComInterface *blob_convert(ComInterface *heap, DxcBuffer text, uint32_t code_page);
-/* What anyone's blob holds. */
+/* Returns the bytes and the code page of a blob, which may be of the caller's own class. */
 DxcBuffer blob_contents(ComInterface *blob);
 
 /* ---- stream.c ---- */
 
-/* An IStream that reads anyone's blob, and holds a reference to it. */
+/* Makes an IStream that reads the blob, and holds a reference to it. */
 ComInterface *stream_create(ComInterface *heap, ComInterface *blob);
 
 /* ---- includes.c. What it makes is on the heap, and null if there is no memory. ---- */
 
 wchar_t *path_for_handler(ComInterface *heap, const char *path);
-/* Under -Vi a job's messages begin with a list of includes, which DXC's library gives apart. */
+/* Under -Vi a job's messages begin with a list of the included files. DXC's library gives that list
+ * as a separate output, the remarks. These return the list, and the messages after it. */
 char *copy_remarks(ComInterface *heap, const char *messages);
 const char *skip_remarks(const char *messages);
 
 /* ---- result.c ---- */
 
-/* The outputs of a job that has run. `primary` is the output that is empty after an error, and
- * `code_page` is that of all text. */
+/* Makes an IDxcResult with the outputs of a job. `primary` is the kind that GetResult returns,
+ * which exists but is empty after an error. All text is converted to `code_page`. */
 ComInterface *result_of_job(ComInterface *heap, hlspv_job *job, OutputKind primary,
                             uint32_t code_page);
-/* A failure, with only a message. */
+/* Makes an IDxcResult for a failure that has only a message. */
 ComInterface *result_of_refusal(ComInterface *heap, const char *message);
 OutputKind output_kind(const hlspv_output *output);
 
 /* ---- arguments.c ---- */
 
-/* The parameters of the older Compile. Any may be null. */
+/* The parameters of IDxcCompiler::Compile and IDxcUtils::BuildArguments. Any may be null. */
 typedef struct {
     WideString name, entry, profile;
     const WideString *arguments;
@@ -54,7 +58,7 @@ typedef struct {
 } CompileParameters;
 
 ComInterface *arguments_create(ComInterface *heap);
-/* An IDxcCompilerArgs that says the same as the parameters. */
+/* Makes an IDxcCompilerArgs with the command line that the parameters stand for. */
 ComInterface *arguments_build(ComInterface *heap, const CompileParameters *parameters);
 
 /* ---- utils.c ---- */
@@ -87,9 +91,9 @@ hlspv_allocator allocator_for(ComInterface *heap);
 
 /* Notes that a compiler has been made. */
 void caches_begin(const ComInterface *heap);
-/* Frees what a compiler that is going has no heir for. */
+/* Notes that a compiler is being destroyed, and frees the caches that no later one can use. */
 void caches_end(const ComInterface *heap, CachePool *own);
-/* A cache that no other call has. Null if there is no memory. */
+/* Returns a cache that no other call is using, or null if there is no memory. */
 hlspv_cache *caches_take(ComInterface *heap, CachePool *own);
 /* Keeps a cache for a later call. */
 void caches_give_back(const ComInterface *heap, CachePool *own, hlspv_cache *cache);

@@ -1,5 +1,5 @@
-/* IDxcCompiler3 and the two before it. A request for DXIL goes to the same method of DXC's own
- * compiler. One compiler may be called from many threads at once. */
+/* IDxcCompiler3, and the older IDxcCompiler and IDxcCompiler2. A request for DXIL is forwarded to
+ * the same method of DXC's own compiler. One compiler may be called from many threads at once. */
 
 #include "programs/dxcompiler/classes.h"
 
@@ -18,9 +18,11 @@ static ComInterface *compiler_of_dxc(GuidName interface)
     return dxc_create(guid_of(CLASS_COMPILER), guid_of(interface));
 }
 
-/* Answers the request and returns null, or returns DXC's compiler for the caller to ask. */
-static ComInterface *answer(ComInterface *self, const CompileRequest *request, GuidName interface,
-                            const Guid *id, void **result, HResult *status)
+/* If the request is for DXIL, returns DXC's compiler, to which the caller forwards the call.
+ * Otherwise it compiles, sets `result` and `status`, and returns null. */
+static ComInterface *compile_or_forward(ComInterface *self, const CompileRequest *request,
+                                        GuidName interface, const Guid *id, void **result,
+                                        HResult *status)
 {
     ComInterface *outcome;
     if (request_is_for_dxc(request)) {
@@ -45,12 +47,12 @@ static HResult METHOD compile(ComInterface *self, const DxcBuffer *source,
                               const Guid *id, void **result)
 {
     if (!source || !result || (count && !arguments) || (source->size && !source->bytes))
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     if (guid_name(id) != ID_RESULT && guid_name(id) != ID_OPERATION_RESULT)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     HResult status = STATUS_OK;
     CompileRequest request = {heap_of(self), *source, arguments, count, handler};
-    ComInterface *dxc = answer(self, &request, ID_COMPILER_3, id, result, &status);
+    ComInterface *dxc = compile_or_forward(self, &request, ID_COMPILER_3, id, result, &status);
     if (dxc)
         status = dxc->compiler3->compile(dxc, source, arguments, count, handler, id, result);
     release(dxc);
@@ -68,7 +70,7 @@ static HResult METHOD disassemble(ComInterface *self, const DxcBuffer *code, con
     return status;
 }
 
-/* ---- The older interfaces, which take apart what are now arguments ---- */
+/* ---- The older interfaces, which take the entry, the profile and the macros as parameters ---- */
 
 typedef struct {
     ComInterface *source, *handler;
@@ -76,11 +78,11 @@ typedef struct {
     WideString flag; /* one more argument, or null */
 } OldCall;
 
-static ComInterface *answer_old(ComInterface *self, const OldCall *call, GuidName interface,
-                                void **result, HResult *status)
+static ComInterface *compile_or_forward_old(ComInterface *self, const OldCall *call,
+                                            GuidName interface, void **result, HResult *status)
 {
     const CompileParameters *parameters = &call->parameters;
-    *status = STATUS_WRONG_ARGUMENT;
+    *status = STATUS_INVALID_ARGUMENT;
     if (!call->source || !result || (parameters->count && !parameters->arguments) ||
         (parameters->define_count && !parameters->defines))
         return NULL;
@@ -91,7 +93,8 @@ static ComInterface *answer_old(ComInterface *self, const OldCall *call, GuidNam
         CompileRequest request = {heap_of(self), blob_contents(call->source),
                                   list->arguments->items(list), list->arguments->count(list),
                                   call->handler};
-        dxc = answer(self, &request, interface, guid_of(ID_OPERATION_RESULT), result, status);
+        dxc = compile_or_forward(self, &request, interface, guid_of(ID_OPERATION_RESULT), result,
+                                 status);
     }
     release(list);
     return dxc;
@@ -105,7 +108,7 @@ static HResult METHOD compile_old(ComInterface *self, ComInterface *source, Wide
     OldCall call = {
         source, handler, {name, entry, profile, arguments, count, defines, define_count}, NULL};
     HResult status;
-    ComInterface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
+    ComInterface *dxc = compile_or_forward_old(self, &call, ID_COMPILER, result, &status);
     if (dxc)
         status = dxc->compiler2->compile(dxc, source, name, entry, profile, arguments, count,
                                          defines, define_count, handler, result);
@@ -121,7 +124,7 @@ static HResult METHOD preprocess(ComInterface *self, ComInterface *source, WideS
     OldCall call = {
         source, handler, {name, NULL, NULL, arguments, count, defines, define_count}, L"-P"};
     HResult status;
-    ComInterface *dxc = answer_old(self, &call, ID_COMPILER, result, &status);
+    ComInterface *dxc = compile_or_forward_old(self, &call, ID_COMPILER, result, &status);
     if (dxc)
         status = dxc->compiler2->preprocess(dxc, source, name, arguments, count, defines,
                                             define_count, handler, result);
@@ -153,7 +156,7 @@ static HResult METHOD compile_with_debug(ComInterface *self, ComInterface *sourc
     OldCall call = {
         source, handler, {name, entry, profile, arguments, count, defines, define_count}, NULL};
     HResult status;
-    ComInterface *dxc = answer_old(self, &call, ID_COMPILER_2, result, &status);
+    ComInterface *dxc = compile_or_forward_old(self, &call, ID_COMPILER_2, result, &status);
     if (dxc)
         status = dxc->compiler2->compile_with_debug(dxc, source, name, entry, profile, arguments,
                                                     count, defines, define_count, handler, result,

@@ -1,5 +1,6 @@
-/* Two classes that work only on DXIL. Some callers create them whatever their target, and give up
- * if they cannot. */
+/* IDxcValidator and IDxcContainerReflection, which work only on DXIL. Some callers create them
+ * whatever their target, and give up if they cannot. So these can be created, and every method
+ * returns E_NOTIMPL. */
 
 #include "programs/dxcompiler/classes.h"
 

@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-/* Handlers match names, so a path is spelled exactly as DXC's: a relative one begins with a dot,
- * and one separator, the system's, stands between folders. Two that begin a path may name a server.
- * Writes at most two bytes more than `length`, and returns their end. */
+/* Include handlers compare paths as text, so a path is spelled exactly as DXC spells it. A relative
+ * one begins with `./`, and each run of separators becomes one native separator, but for two at the
+ * start, which may name a server. Writes at most `length` + 2 bytes, and returns their end. */
 static char *write_path(char *end, const char *path, size_t length)
 {
     if (!path_is_absolute(path) && !(path[0] == '.' && path_is_separator(path[1]))) {
@@ -51,7 +51,8 @@ const char *skip_remarks(const char *messages)
 char *copy_remarks(ComInterface *heap, const char *messages)
 {
     const char *past = skip_remarks(messages);
-    /* A path grows by no more than its line loses with the comment's mark. */
+    /* A path gains at most two bytes, and its line loses the two of COMMENT, so the copy is no
+     * longer. */
     char *remarks = heap_allocate(heap, (size_t)(past - messages) + 1), *end = remarks;
     if (!remarks)
         return NULL;

@@ -1,4 +1,5 @@
-/* The two functions that the library exports. */
+/* The two functions that the library exports, and the loading of DXC's own library for the work
+ * that hlspv does not do. */
 
 #include "platform/com.h"
 #include "platform/platform.h"

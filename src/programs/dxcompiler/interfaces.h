@@ -1,5 +1,6 @@
-/* The binary interface of DXC's library, in C. Callers keep including DXC's own dxcapi.h, so only
- * the order of each table and the sizes of its arguments have to agree with it. */
+/* The binary interface of DXC's library, in C. Callers keep including DXC's own dxcapi.h, so the
+ * names here are free to differ. Only the order of each table of methods, and the sizes of the
+ * arguments, have to agree with that header. */
 #pragma once
 
 #include "base/common.h"
@@ -14,8 +15,9 @@ typedef int32_t ComBool;
 typedef bool ComBool;
 #endif
 
-/* A few methods are plain members of C++. On 32-bit Windows those take `this` in a register, which
- * C can do only by a convention that takes a second argument in another. */
+/* A few methods are plain C++ member functions, which on 32-bit Windows take `this` in ECX. C has
+ * no such convention. __fastcall is the same but for a second argument in EDX, so these methods get
+ * an unused one. */
 #if defined(_WIN32) && (defined(__i386__) || defined(_M_IX86))
 #define MEMBER __fastcall
 #define MEMBER_SELF ComInterface *self, void *unused
@@ -38,7 +40,7 @@ typedef int32_t HResult;
 #define STATUS_NO_CLASS ((HResult)0x80040154)
 #define STATUS_NO_FILE ((HResult)0x80070002)
 #define STATUS_NO_MEMORY ((HResult)0x8007000E)
-#define STATUS_WRONG_ARGUMENT ((HResult)0x80070057)
+#define STATUS_INVALID_ARGUMENT ((HResult)0x80070057)
 
 enum {
     CODE_PAGE_UNKNOWN = 0,
@@ -84,7 +86,8 @@ typedef struct {
     WideString name, value;
 } DxcDefine;
 
-/* What a caller holds: a pointer to a table of methods. Which table, the context says. */
+/* An interface pointer points to this, which points to a table of methods. The code that holds one
+ * knows which member of the union applies. */
 typedef union ComInterface ComInterface;
 
 typedef struct {

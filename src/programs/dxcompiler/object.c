@@ -1,4 +1,4 @@
-/* Counting references, and finding an object's interfaces. */
+/* IUnknown for every object of the library: counting references, and QueryInterface. */
 
 #include "programs/dxcompiler/object.h"
 
@@ -20,7 +20,7 @@ static const Guid guids[] = {
 #undef GUID
 };
 
-static_assert(GUID_COUNT < 32, "a face has a bit for each");
+static_assert(GUID_COUNT < 32, "a slot has a bit for each GUID");
 
 const Guid *guid_of(GuidName name)
 {

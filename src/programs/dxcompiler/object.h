@@ -1,5 +1,6 @@
-/* What every object of the library shares: a count of references, a heap, and a face for each table
- * of methods that it answers to. */
+/* COM objects in C. Every object begins with a ComObject, which has a count of references, a heap,
+ * and a slot for each table of methods that it implements. A caller's interface pointer is the
+ * address of one slot, and the slot points back to the object. */
 #pragma once
 
 #include "programs/dxcompiler/interfaces.h"
@@ -31,17 +32,17 @@ struct ComObject {
     long references;
 };
 
-/* Returns the first face, with one reference, and the rest of the struct zero. Null if there is no
- * memory. */
+/* Creates an object with one reference, and returns its first interface. The rest of its struct is
+ * zero. Returns null if there is no memory. */
 ComInterface *object_create(const ComClass *class, ComInterface *heap);
-/* The struct behind a face of ours. */
+/* Returns the object that an interface belongs to, which must be one of this library's. */
 void *object_of(ComInterface *self);
 ComInterface *heap_of(ComInterface *self);
-/* Gives the caller the interface that it asks for in exchange for our reference. A null object is
- * one that there was no memory for. */
+/* Queries the object for the interface that the caller asked for, and drops our own reference. A
+ * null object stands for one that there was no memory for. */
 HResult object_hand_over(ComInterface *object, const Guid *id, void **result);
 
-/* The first three methods of every table. */
+/* IUnknown's methods, which begin every table. */
 HResult METHOD object_query(ComInterface *self, const Guid *id, void **result);
 unsigned long METHOD object_retain(ComInterface *self);
 unsigned long METHOD object_release(ComInterface *self);
@@ -51,14 +52,14 @@ unsigned long METHOD object_release(ComInterface *self);
         object_query, object_retain, object_release \
     }
 
-/* Adds a reference to anyone's object, which may be null, and returns it. */
+/* Adds a reference to an object, ours or the caller's, and returns it. It may be null. */
 ComInterface *retain(ComInterface *object);
-/* Drops a reference to anyone's object, which may be null. */
+/* Drops a reference likewise. */
 void release(ComInterface *object);
 
 void *heap_allocate(ComInterface *heap, size_t size);
 void heap_free(ComInterface *heap, const void *memory);
 
 const Guid *guid_of(GuidName name);
-/* GUID_COUNT for one that the library does not know. */
+/* Returns GUID_COUNT for a GUID that the library does not know. */
 GuidName guid_name(const Guid *guid);

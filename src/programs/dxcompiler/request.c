@@ -1,4 +1,5 @@
-/* One compilation: a job under the name `dxc`, whose includes come from the caller's handler. */
+/* Turns one call of Compile into a job of `hlspv as-dxc`, whose includes come from the caller's
+ * handler. */
 
 #include "programs/dxcompiler/classes.h"
 #include "programs/dxcompiler/text.h"
@@ -26,7 +27,7 @@ hlspv_allocator allocator_for(ComInterface *heap)
     return (hlspv_allocator){allocate, deallocate, heap};
 }
 
-/* A job deals in UTF-8 alone, so this one flag is the library's to obey. */
+/* A job reads and writes only UTF-8, so -encoding is obeyed here, by converting. */
 static uint32_t code_page_asked_for(const CompileRequest *request)
 {
     uint32_t code_page = CODE_PAGE_UTF8;
@@ -43,7 +44,8 @@ static uint32_t code_page_asked_for(const CompileRequest *request)
 
 static void add_file(RequestState *state, hlspv_job *job, const char *path, DxcBuffer text)
 {
-    /* A shader begins in ASCII, so one whose second byte is no zero is not wide after all. */
+    /* Text of no stated code page is in that of -encoding. But a shader begins with an ASCII
+     * character, so the text can be wide only if its second byte is zero. */
     if (text.code_page == CODE_PAGE_UNKNOWN && text.size > 1 && !((const char *)text.bytes)[1])
         text.code_page = state->code_page;
     DxcBuffer plain = utf8_within(text);
@@ -59,7 +61,9 @@ static void add_file(RequestState *state, hlspv_job *job, const char *path, DxcB
     heap_free(state->request->heap, utf8);
 }
 
-/* A handler is asked once about a path. Only the disk can be searched in any letter case. */
+/* The job's reader. The compiler retries a missing include in any letter case. A caller's handler
+ * cannot do that search, and is not asked again. The default handler reads the disk, so the
+ * compiler may search there itself. */
 static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_request *file)
 {
     RequestState *state = user;
@@ -79,8 +83,7 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
     return HLSPV_FILE_ADDED;
 }
 
-/* The module always has an output, which a -Fo of the caller's only names. Some callers take
- * any message for a failure, so a shader that DXC compiles in silence gets none. */
+/* The default `-Fo -` makes the module an output even if the caller names no file for it. */
 static hlspv_job *start_job(RequestState *state)
 {
     const CompileRequest *request = state->request;
@@ -100,7 +103,8 @@ static hlspv_job *start_job(RequestState *state)
     return job;
 }
 
-/* Learns what the arguments call the source, and which outputs they ask for. */
+/* Returns a job that has only read its arguments. It tells the source's name and the outputs that
+ * are asked for. */
 static hlspv_job *make_plan(RequestState *state)
 {
     hlspv_job *plan = start_job(state);
@@ -120,8 +124,8 @@ bool request_is_for_dxc(const CompileRequest *request)
     return is_for_dxil;
 }
 
-/* Returns the source's name, on the heap. The plan is gone before the job starts, so that the job
- * gets its memory: with both alive, glibc would fetch pages and return them for every shader. */
+/* Returns the source's name, on the heap. The plan is destroyed before the real job starts, so that
+ * the job reuses its memory. With both alive, glibc would map and unmap pages for every shader. */
 static char *consult_plan(RequestState *state, OutputKind *primary)
 {
     hlspv_job *plan = make_plan(state);

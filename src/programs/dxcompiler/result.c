@@ -16,7 +16,7 @@ static HResult METHOD get_status(ComInterface *self, HResult *status)
 {
     const DxcResult *result = object_of(self);
     if (!status)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     *status = result->status;
     return STATUS_OK;
 }
@@ -36,7 +36,7 @@ static HResult METHOD get_output(ComInterface *self, uint32_t kind, const Guid *
     if (blob)
         *blob = NULL;
     if (!blob || !has_output(self, kind))
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     HResult status = object_query(result->blobs[kind], id, blob);
     if (status == STATUS_OK && name)
         *name = retain(result->names[kind]);
@@ -47,7 +47,7 @@ static HResult METHOD get_primary(ComInterface *self, void **blob)
 {
     const DxcResult *result = object_of(self);
     if (!blob)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     *blob = retain(result->blobs[result->primary]);
     return STATUS_OK;
 }
@@ -111,7 +111,7 @@ OutputKind output_kind(const hlspv_output *output)
     }
 }
 
-/* The first output of each kind counts. False if there is no memory. */
+/* Only the first output of each kind is kept. Returns false if there is no memory. */
 static bool add_output(DxcResult *result, OutputKind kind, const hlspv_output *output)
 {
     ComInterface *heap = result->object.heap;
@@ -153,7 +153,7 @@ static bool add_outputs(DxcResult *result, hlspv_job *job)
     }
     return add_text(result, OUTPUT_ERRORS, hlspv_messages(job)) &&
            add_text(result, result->primary, "") &&
-           (result->status == STATUS_WRONG_ARGUMENT || add_remarks(result, hlspv_messages(job)));
+           (result->status == STATUS_INVALID_ARGUMENT || add_remarks(result, hlspv_messages(job)));
 }
 
 ComInterface *result_of_job(ComInterface *heap, hlspv_job *job, OutputKind primary,
@@ -167,7 +167,7 @@ ComInterface *result_of_job(ComInterface *heap, hlspv_job *job, OutputKind prima
     result->code_page = code_page;
     result->primary = status == HLSPV_USAGE_ERROR ? OUTPUT_NONE : primary;
     result->status = status == HLSPV_OK            ? STATUS_OK
-                     : status == HLSPV_USAGE_ERROR ? STATUS_WRONG_ARGUMENT
+                     : status == HLSPV_USAGE_ERROR ? STATUS_INVALID_ARGUMENT
                                                    : STATUS_FAILED;
     if (add_outputs(result, job))
         return self;
@@ -181,7 +181,7 @@ ComInterface *result_of_refusal(ComInterface *heap, const char *message)
     if (!self)
         return NULL;
     DxcResult *result = object_of(self);
-    result->status = STATUS_WRONG_ARGUMENT;
+    result->status = STATUS_INVALID_ARGUMENT;
     result->code_page = CODE_PAGE_UTF8;
     if (add_text(result, OUTPUT_ERRORS, message))
         return self;

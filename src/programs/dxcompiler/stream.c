@@ -37,11 +37,11 @@ static HResult METHOD seek(ComInterface *self, int64_t distance, uint32_t origin
     BlobStream *stream = object_of(self);
     const uint64_t origins[] = {0, stream->position, size_of(stream)};
     if (origin >= COUNT_OF(origins))
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     /* A place before the start wraps round to one past the end. */
     uint64_t place = origins[origin] + (uint64_t)distance;
     if (place > size_of(stream))
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     stream->position = (size_t)place;
     if (position)
         *position = place;
@@ -58,7 +58,7 @@ static HResult METHOD describe(ComInterface *self, StreamFacts *facts, uint32_t 
     return STATUS_OK;
 }
 
-/* ---- What DXC's stream does not do either ---- */
+/* ---- Methods that DXC's stream does not implement either ---- */
 
 static HResult METHOD write_bytes(ComInterface *self, const void *bytes, unsigned long size,
                                   const unsigned long *count)

@@ -4,10 +4,11 @@
 
 #include "programs/dxcompiler/object.h"
 
-/* Drops a byte-order mark, which overrides the code page, and the zeros at the end. Text in a code
- * page that is not Unicode's keeps its bytes, as the compiler reads those. */
+/* Converts text to UTF-8, without its byte-order mark or the zeros at its end. A mark overrides the
+ * stated code page. Text in a legacy code page keeps its bytes, since the lexer reads bytes. */
 char *utf8_from_buffer(ComInterface *heap, DxcBuffer text, size_t *length);
-/* What that would copy, if the text needs no converting. Otherwise its bytes are null. */
+/* If the text needs no converting, returns the part of it that utf8_from_buffer would copy.
+ * Otherwise the result's bytes are null. */
 DxcBuffer utf8_within(DxcBuffer text);
 char *utf8_from_wide(ComInterface *heap, WideString text);
 /* A byte that is not part of a character becomes U+FFFD. */
@@ -16,5 +17,5 @@ wchar_t *wide_from_utf8(ComInterface *heap, const char *text, size_t length, siz
 /* Drops the byte-order mark of the code page that the text is said to be in. */
 DxcBuffer without_mark(DxcBuffer text);
 
-/* How many bytes a zero takes in the code page. */
+/* Returns the size of a code unit, in bytes. */
 size_t code_page_unit(uint32_t code_page);

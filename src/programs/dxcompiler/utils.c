@@ -18,7 +18,7 @@ static HResult METHOD slice(ComInterface *self, ComInterface *whole, uint32_t of
     *blob = NULL;
     DxcBuffer contents = blob_contents(whole);
     if (offset > contents.size || size > contents.size - offset)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     /* As in DXC, a size of zero is all the rest. */
     contents.bytes = offset ? (const char *)contents.bytes + offset : contents.bytes;
     contents.size = size ? size : contents.size - offset;

@@ -1,5 +1,6 @@
 /* IDxcVersionInfo. The version is that of the DXC that hlspv follows, since callers choose their
- * flags by it. The commit is hlspv's version, since they key their caches by that. */
+ * flags by it. The commit hash holds hlspv's own version, since callers key their shader caches by
+ * the hash. */
 
 #include "platform/com.h"
 #include "programs/dxcompiler/classes.h"
@@ -11,7 +12,7 @@ static HResult METHOD get_version(ComInterface *self, uint32_t *major, uint32_t 
 {
     (void)self;
     if (!major || !minor)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     *major = HLSPV_DXC_MAJOR;
     *minor = HLSPV_DXC_MINOR;
     return STATUS_OK;
@@ -21,7 +22,7 @@ static HResult METHOD get_flags(ComInterface *self, uint32_t *flags)
 {
     (void)self;
     if (!flags)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     *flags = 0;
     return STATUS_OK;
 }
@@ -40,7 +41,7 @@ static HResult METHOD get_commit(ComInterface *self, uint32_t *count, char **has
 {
     (void)self;
     if (!count || !hash)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     *count = HLSPV_VERSION_NUMBER;
     return give_text("hlspv-" HLSPV_VERSION, hash);
 }
@@ -49,7 +50,7 @@ static HResult METHOD get_description(ComInterface *self, char **description)
 {
     (void)self;
     if (!description)
-        return STATUS_WRONG_ARGUMENT;
+        return STATUS_INVALID_ARGUMENT;
     char text[64];
     snprintf(text, sizeof text, "%d.%d.%d (hlspv %s)", HLSPV_DXC_MAJOR, HLSPV_DXC_MINOR,
              HLSPV_DXC_RELEASE, HLSPV_VERSION);

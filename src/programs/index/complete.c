@@ -10,7 +10,7 @@
 typedef struct {
     const Index *index;
     Context *context;
-    const Trace *trace; /* whose scope is in force; may be null */
+    const LocalSighting *local; /* whose scope is in force; may be null */
     Completions result;
     Map offered; /* the names so far, since an inner one hides an outer */
 } Completer;
@@ -40,7 +40,8 @@ static void offer_words(Completer *k, EntityKind kind, const char *words)
     }
 }
 
-/* A struct's members are in view all through it. Any other name is so only once it is declared. */
+/* A struct's members are in scope all through it. Any other name is in scope only after its
+ * declaration. */
 static void offer_symbols(Completer *k, const Scope *scope)
 {
     VEC(const Symbol *) symbols = {0};
@@ -98,11 +99,11 @@ static void offer_macros(Completer *k)
 
 static void offer_names(Completer *k)
 {
-    Checker *c = index_checker(k->index, k->trace);
+    Checker *c = index_checker(k->index, k->local);
     k->result.are_all_names = true;
     if (c) {
         Map visited = {0};
-        const Scope *scope = k->trace ? k->trace->sighting->scope : c->global;
+        const Scope *scope = k->local ? k->local->sighting->scope : c->global;
         for (; scope; scope = scope->parent)
             offer_scope(k, scope, &visited);
         offer_predeclared(k, c, "");
@@ -148,11 +149,11 @@ static void offer_swizzles(Completer *k, const Type *type, const char *typed)
 
 static void offer_members(Completer *k, const Token *dot, const char *typed)
 {
-    VEC_FOR (i, &k->index->traces) {
-        const Trace *trace = &k->index->traces.items[i];
-        if (trace->loc != dot->loc || trace->sighting->kind != SIGHTING_DOT)
+    VEC_FOR (i, &k->index->sightings) {
+        const LocalSighting *local = &k->index->sightings.items[i];
+        if (local->loc != dot->loc || local->sighting->kind != SIGHTING_DOT)
             continue;
-        const Type *type = type_behind_dot(trace->sighting->object);
+        const Type *type = type_behind_dot(local->sighting->object);
         if (type->kind == TYPE_STRUCT)
             offer_scope(k, type->record->scope, &(Map){0});
         else if (type_is_numeric(type))
@@ -166,7 +167,7 @@ static void offer_members(Completer *k, const Token *dot, const char *typed)
 
 static void offer_qualified(Completer *k, const Token *qualifier)
 {
-    Checker *c = index_checker(k->index, k->trace);
+    Checker *c = index_checker(k->index, k->local);
     if (!c || !qualifier || qualifier->kind != TOKEN_IDENTIFIER)
         return;
     const Scope *scope = index_occurrence_at(k->index, qualifier->loc).entity.members;
@@ -233,8 +234,8 @@ static bool opens_semantic(const Index *index, const Token *colon)
     return true;
 }
 
-/* Whether the place is inside a literal, or in a comment after the token before it. */
-static bool is_in_prose(const Index *index, const Token *previous, Loc loc)
+/* Whether the place is inside a literal, or in a comment that begins after the token `previous`. */
+static bool is_in_comment_or_literal(const Index *index, const Token *previous, Loc loc)
 {
     const Source *source = index->source;
     Loc start = previous ? written_end(previous) : source->start;
@@ -259,9 +260,9 @@ Completions index_complete(const Index *index, Loc loc)
         k.result.first = previous->loc;
         previous = index_previous(index, previous);
     }
-    if (is_in_prose(index, previous, k.result.first))
+    if (is_in_comment_or_literal(index, previous, k.result.first))
         return k.result;
-    k.trace = index_trace_before(index, k.result.first);
+    k.local = index_sighting_before(index, k.result.first);
     const char *typed =
         arena_string(k.context, index->source->bytes + (k.result.first - index->source->start),
                      loc - k.result.first);

@@ -12,11 +12,11 @@ typedef struct {
     const char *folder;
     Completions *completions;
     Map offered;
-} Listing;
+} IncludeListing;
 
 static void offer_entry(void *user, const char *entry)
 {
-    Listing *listing = user;
+    IncludeListing *listing = user;
     Context *context = listing->context;
     const Name *name = name_of(context, entry);
     FileKind kind = platform_examine(string_format(context, "%s/%s", listing->folder, entry)).kind;
@@ -63,7 +63,7 @@ bool complete_include(const Index *index, Loc loc, Completions *completions)
         const char *folder = context->options->include_folders.items[i];
         VEC_PUSH(context, &folders, disk_path(context, index->job->files.folder, folder));
     }
-    Listing listing = {context, .completions = completions};
+    IncludeListing listing = {context, .completions = completions};
     VEC_FOR (i, &folders) {
         listing.folder = path_tidy(context, string_format(context, "%s/%.*s", folders.items[i],
                                                           (int)(path_name(typed) - typed), typed));

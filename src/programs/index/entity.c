@@ -99,31 +99,32 @@ Entity entity_of_symbol(const Index *index, const Symbol *symbol, const Scope *s
     return entity;
 }
 
-Checker *index_checker(const Index *index, const Trace *trace)
+Checker *index_checker(const Index *index, const LocalSighting *local)
 {
-    if (!trace && index->traces.count)
-        trace = index->traces.items;
-    return trace ? trace->checker : index->job->compilations.items[0]->unit->checker;
+    if (!local && index->sightings.count)
+        local = index->sightings.items;
+    return local ? local->checker : index->job->compilations.items[0]->unit->checker;
 }
 
-const Scope *scope_holding(const Trace *trace, const Symbol *symbol)
+const Scope *scope_holding(const LocalSighting *local, const Symbol *symbol)
 {
-    const Scope *scope = trace ? trace->sighting->scope : NULL;
+    const Scope *scope = local ? local->sighting->scope : NULL;
     while (scope && scope_find(scope, symbol->name) != symbol)
         scope = scope->parent;
     return scope;
 }
 
-Entity entity_named(const Index *index, const Trace *trace, Scope *qualifier, const Name *name)
+Entity entity_named(const Index *index, const LocalSighting *local, Scope *qualifier,
+                    const Name *name)
 {
-    Checker *c = index_checker(index, trace);
+    Checker *c = index_checker(index, local);
     if (!c || qualifier == c->unknown)
         return (Entity){0};
     frame_push(c);
-    c->scope = trace ? trace->sighting->scope : c->global;
+    c->scope = local ? local->sighting->scope : c->global;
     const Symbol *symbol = scope_lookup(c, qualifier, name, LOOKUP_ANY);
     frame_pop(c);
-    return symbol ? entity_of_symbol(index, symbol, scope_holding(trace, symbol)) : (Entity){0};
+    return symbol ? entity_of_symbol(index, symbol, scope_holding(local, symbol)) : (Entity){0};
 }
 
 const Type *type_behind_dot(const Type *object)

@@ -1,4 +1,5 @@
-/* Describes the name under the pointer, and the call around the cursor. */
+/* Describes the name under the pointer, for a hover, and the call around the cursor, for signature
+ * help. */
 #include "programs/index/index.h"
 
 static const char *summarize(const Index *index, const Entity *entity)
@@ -52,7 +53,7 @@ Hover index_hover(const Index *index, Loc loc)
     if (!found.entity.name)
         return (Hover){0};
     Hover hover = {index_word_at(index, found.loc), .summary = summarize(index, &found.entity)};
-    Placements placements = index_placements(index);
+    DeclarationPlacements placements = index_placements(index);
     VEC_FOR (i, &placements) {
         if (placements.items[i].loc == found.entity.loc)
             VEC_PUSH(index->context, &hover.placements, placements.items[i].details);

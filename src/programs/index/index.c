@@ -18,6 +18,8 @@ bool source_can_be_opened(const Source *source)
     return source->path[0] != '<';
 }
 
+/* A file has a Source for each time that it was included. This maps each to the first of its file.
+ */
 static void find_first_sources(Index *index, const char *path)
 {
     Context *context = index->context;
@@ -68,9 +70,9 @@ Loc index_word_end(const Index *index, Loc spelling)
     return spelling;
 }
 
-Range index_word_at(const Index *index, Loc spelling)
+LocRange index_word_at(const Index *index, Loc spelling)
 {
-    return (Range){spelling, index_word_end(index, spelling)};
+    return (LocRange){spelling, index_word_end(index, spelling)};
 }
 
 Loc index_loc(const Index *index, uint32_t line, uint32_t column)
@@ -84,37 +86,56 @@ Loc index_loc(const Index *index, uint32_t line, uint32_t column)
     return start + utf16_skip(at.line_text, at.line_length, column);
 }
 
-/* Orders traces by place. At one place, the kinds of sighting that say most come first. */
-static int compare_traces(const void *left, const void *right)
+/* The checker may note one name several times, as it learns more. A call tells which overload is
+ * meant, for example, whereas a use tells only the set of overloads. No two kinds rank the same. */
+static int precision_of(SightingKind kind)
 {
-    const Trace *a = left;
-    const Trace *b = right;
+    switch (kind) {
+    case SIGHTING_SIGNATURE: return 8;
+    case SIGHTING_CALL: return 7;
+    case SIGHTING_DECLARATION: return 6;
+    case SIGHTING_USE: return 5;
+    case SIGHTING_MEMBER: return 4;
+    case SIGHTING_MENTION: return 3;
+    case SIGHTING_DOT: return 2;
+    case SIGHTING_TEMPLATE: return 1;
+    case SIGHTING_SCOPE: break;
+    }
+    return 0;
+}
+
+/* Orders sightings by place. At one place the most precise comes first, and then the earliest. */
+static int compare_sightings(const void *left, const void *right)
+{
+    const LocalSighting *a = left;
+    const LocalSighting *b = right;
     if (a->loc != b->loc)
         return a->loc < b->loc ? -1 : 1;
     if (a->sighting->kind != b->sighting->kind)
-        return a->sighting->kind > b->sighting->kind ? -1 : 1;
+        return precision_of(b->sighting->kind) - precision_of(a->sighting->kind);
     return a->order > b->order ? -1 : 1;
 }
 
-static void gather_traces(Index *index, Checker *c)
+static void gather_sightings(Index *index, Checker *c)
 {
     index_read_templates(index, c);
     for (const Sighting *sighting = c->sightings; sighting; sighting = sighting->earlier) {
-        Trace trace = {index_spelling(index, sighting->loc), index->traces.count, sighting, c};
-        if (index_holds(index, trace.loc))
-            VEC_PUSH(index->context, &index->traces, trace);
+        LocalSighting local = {index_spelling(index, sighting->loc), index->sightings.count,
+                               sighting, c};
+        if (index_holds(index, local.loc))
+            VEC_PUSH(index->context, &index->sightings, local);
     }
 }
 
-static Entity entity_of_trace(const Index *index, const Trace *trace)
+static Entity entity_of_sighting(const Index *index, const LocalSighting *local)
 {
-    const Sighting *s = trace->sighting;
+    const Sighting *s = local->sighting;
     switch (s->kind) {
-    case SIGHTING_MENTION: return entity_named(index, trace, s->qualifier, s->name);
+    case SIGHTING_MENTION: return entity_named(index, local, s->qualifier, s->name);
     case SIGHTING_MEMBER: return entity_member(index, s->object, s->name);
     case SIGHTING_USE:
     case SIGHTING_DECLARATION:
-        return entity_of_symbol(index, s->symbol, scope_holding(trace, s->symbol));
+        return entity_of_symbol(index, s->symbol, scope_holding(local, s->symbol));
     case SIGHTING_CALL:
     case SIGHTING_SIGNATURE: return entity_of_function(index, s->function);
     default: return (Entity){0};
@@ -137,17 +158,16 @@ static void add_occurrence(Index *index, Occurrence occurrence, const Name *writ
     VEC_PUSH(index->context, all, occurrence);
 }
 
-/* Only the best kind of sighting at a place counts. That of a call has the overload, for example,
- * whereas that of a use has only the set of overloads. */
-static void add_traced(Index *index)
+/* Only the most precise kind of sighting at a place counts. */
+static void add_sighted(Index *index)
 {
-    const Trace *best = index->traces.items;
-    VEC_FOR (i, &index->traces) {
-        const Trace *trace = &index->traces.items[i];
-        const Sighting *s = trace->sighting;
-        best = trace->loc == best->loc ? best : trace;
+    const LocalSighting *best = index->sightings.items;
+    VEC_FOR (i, &index->sightings) {
+        const LocalSighting *local = &index->sightings.items[i];
+        const Sighting *s = local->sighting;
+        best = local->loc == best->loc ? best : local;
         if (s->name && s->kind == best->sighting->kind) {
-            Occurrence occurrence = {trace->loc, entity_of_trace(index, trace),
+            Occurrence occurrence = {local->loc, entity_of_sighting(index, local),
                                      s->kind == SIGHTING_SIGNATURE};
             add_occurrence(index, occurrence, s->name);
         }
@@ -184,6 +204,9 @@ static int compare_occurrences(const void *left, const void *right)
     const Occurrence *b = right;
     if (a->loc != b->loc)
         return a->loc < b->loc ? -1 : 1;
+    if ((a->entity.kind == ENTITY_MACRO) != (b->entity.kind == ENTITY_MACRO))
+        return a->entity.kind == ENTITY_MACRO ? -1 : 1;
+    /* The rest only makes the order total, so that duplicates end up side by side. */
     if (a->entity.kind != b->entity.kind)
         return a->entity.kind > b->entity.kind ? -1 : 1;
     return (a->entity.loc > b->entity.loc) - (a->entity.loc < b->entity.loc);
@@ -217,11 +240,12 @@ Index *index_new(hlspv_job *job, const char *path)
         VEC_FOR (j, &c->preprocessed.landmarks)
             VEC_PUSH(index->context, &index->landmarks, c->preprocessed.landmarks.items[j]);
         if (c->unit->checker)
-            gather_traces(index, c->unit->checker);
+            gather_sightings(index, c->unit->checker);
     }
-    if (index->traces.count)
-        qsort(index->traces.items, index->traces.count, sizeof(Trace), compare_traces);
-    add_traced(index);
+    if (index->sightings.count)
+        qsort(index->sightings.items, index->sightings.count, sizeof(LocalSighting),
+              compare_sightings);
+    add_sighted(index);
     VEC_FOR (i, &job->compilations) {
         const Compilation *c = job->compilations.items[i];
         index_add_macros(index, &c->preprocessed.landmarks);
@@ -234,14 +258,14 @@ Index *index_new(hlspv_job *job, const char *path)
 
 /* Sightings in the bodies of macros are passed over. Each has the scope in which its macro was
  * used, which says nothing about the place where the macro is defined. */
-const Trace *index_trace_before(const Index *index, Loc loc)
+const LocalSighting *index_sighting_before(const Index *index, Loc loc)
 {
-    const Trace *found = NULL;
-    for (uint32_t i = 0; i < index->traces.count && index->traces.items[i].loc < loc; i++) {
-        const Trace *trace = &index->traces.items[i];
-        if (!source_expansion(index->context, trace->sighting->loc) &&
-            (!found || trace->loc > found->loc))
-            found = trace;
+    const LocalSighting *found = NULL;
+    for (uint32_t i = 0; i < index->sightings.count && index->sightings.items[i].loc < loc; i++) {
+        const LocalSighting *local = &index->sightings.items[i];
+        if (!source_expansion(index->context, local->sighting->loc) &&
+            (!found || local->loc > found->loc))
+            found = local;
     }
     return found;
 }
@@ -261,6 +285,6 @@ Occurrence index_occurrence_at(const Index *index, Loc loc)
     const Token *previous = index_previous(index, word);
     if (previous && (previous->kind == TOKEN_DOT || previous->kind == TOKEN_COLON_COLON))
         return (Occurrence){0};
-    Entity entity = entity_named(index, index_trace_before(index, word->loc), NULL, word->text);
+    Entity entity = entity_named(index, index_sighting_before(index, word->loc), NULL, word->text);
     return (Occurrence){word->loc, entity, false};
 }

@@ -26,12 +26,13 @@ typedef struct {
     const char *token_type;
 } EntityInfo;
 
-/* Something that has a name. Two that the author declared are the same if their `loc` is. */
+/* Anything that a name can stand for. Two that the author declared are the same entity if they have
+ * the same `loc`. */
 typedef struct {
     EntityKind kind;
     const Name *name; /* null for no entity */
     Loc loc;          /* of its declaration, or NO_LOC if it is built in */
-    const Type *type; /* what it is or holds; for a built-in method, its object */
+    const Type *type; /* the type that it names or has; for a built-in method, its object's */
     Qualifiers qualifiers;
     const Annotations *annotations;
     const Scalar *value;      /* of a constant scalar */
@@ -51,15 +52,15 @@ typedef VEC(Occurrence) Occurrences;
 
 typedef struct {
     Loc first, end;
-} Range;
+} LocRange;
 
-/* A sighting whose spelling is in the index's file. */
+/* A sighting whose spelling is in the index's file, with the checker that made it. */
 typedef struct {
     Loc loc;
     uint32_t order; /* rises from the latest sighting to the earliest */
     const Sighting *sighting;
     Checker *checker;
-} Trace;
+} LocalSighting;
 
 typedef struct {
     Context *context;
@@ -68,7 +69,7 @@ typedef struct {
     const Source **first_sources; /* by the index of a Source: the first of the same file */
     Tokens tokens;                /* of the file as it is written, with TOKEN_END */
     Landmarks landmarks;          /* of every file */
-    VEC(Trace) traces;            /* in order of place */
+    VEC(LocalSighting) sightings; /* in order of place */
     Occurrences occurrences;      /* in order of place; a template's instances may share one */
     Occurrences pasted;           /* names that macros made of pieces */
 } Index;
@@ -92,11 +93,12 @@ bool index_holds(const Index *index, Loc spelling);
 bool index_spells(const Index *index, Loc spelling, const Name *name);
 /* These return the end, and the whole, of the word that starts at the place. */
 Loc index_word_end(const Index *index, Loc spelling);
-Range index_word_at(const Index *index, Loc spelling);
+LocRange index_word_at(const Index *index, Loc spelling);
 /* Returns the place at a line and a column in UTF-16, which both count from zero. */
 Loc index_loc(const Index *index, uint32_t line, uint32_t column);
-/* Returns the trace whose scope is in force at the place, or null for the global scope. */
-const Trace *index_trace_before(const Index *index, Loc loc);
+/* Returns the last sighting before the place, whose scope is in force there, or null for the global
+ * scope. */
+const LocalSighting *index_sighting_before(const Index *index, Loc loc);
 /* Returns the name at the place, or just before it. A name that the checker never reached, as in an
  * inactive region, is looked up in the scope around it. If that fails, the entity has no name. */
 Occurrence index_occurrence_at(const Index *index, Loc loc);
@@ -124,7 +126,7 @@ const Token *index_previous(const Index *index, const Token *token);
 /* Returns the first token of the statement or the declaration that this one is in. */
 const Token *index_statement_start(const Index *index, const Token *token);
 /* Returns all of a declaration, from its attributes to the end of its initializer or its body. */
-Range index_declaration_range(const Index *index, const Occurrence *declaration);
+LocRange index_declaration_range(const Index *index, const Occurrence *declaration);
 /* Returns the end of the declarator that starts with a name, before any initializer or body. */
 Loc index_declarator_end(const Index *index, Loc name);
 
@@ -133,15 +135,17 @@ Loc index_declarator_end(const Index *index, Loc name);
 const EntityInfo *entity_info(EntityKind kind);
 /* Returns the word for a kind, such as "struct". */
 const char *entity_word(EntityKind kind);
-/* Returns the scope that declares the symbol, among those around the trace, or else null. */
-const Scope *scope_holding(const Trace *trace, const Symbol *symbol);
+/* Returns the scope that declares the symbol, among those around the sighting, or else null. */
+const Scope *scope_holding(const LocalSighting *local, const Symbol *symbol);
 /* The scope, which may be null, is the symbol's own. */
 Entity entity_of_symbol(const Index *index, const Symbol *symbol, const Scope *scope);
 Entity entity_of_function(const Index *index, const Function *function);
-/* Returns the trace's checker, or with no trace the first. It is null if nothing was checked. */
-Checker *index_checker(const Index *index, const Trace *trace);
-/* Returns what the name means in the scope of the trace, or after `qualifier::`. */
-Entity entity_named(const Index *index, const Trace *trace, Scope *qualifier, const Name *name);
+/* Returns the sighting's checker, or the first if `local` is null. Returns null if nothing was
+ * checked. */
+Checker *index_checker(const Index *index, const LocalSighting *local);
+/* Returns what the name means in the scope of the sighting, or after `qualifier::`. */
+Entity entity_named(const Index *index, const LocalSighting *local, Scope *qualifier,
+                    const Name *name);
 /* Returns what the name means after a dot. */
 Entity entity_member(const Index *index, const Type *object, const Name *name);
 /* Returns the type whose members a dot reaches, which for a ConstantBuffer<T> is T. */
@@ -177,17 +181,17 @@ typedef struct {
     Loc loc;
     const char *label;   /* "location 2" */
     const char *details; /* in Markdown, with the reasons */
-} Placement;
+} DeclarationPlacement;
 
-typedef VEC(Placement) Placements;
+typedef VEC(DeclarationPlacement) DeclarationPlacements;
 
 /* Returns the placements in every file. There are none unless the job made its modules. */
-Placements index_placements(const Index *index);
+DeclarationPlacements index_placements(const Index *index);
 
 /* hover.c */
 
 typedef struct {
-    Range range;
+    LocRange range;
     const char *summary; /* in Markdown; null if nothing is known of the place */
     Strings placements;  /* each in Markdown */
 } Hover;
@@ -213,7 +217,7 @@ typedef struct {
 typedef struct {
     Loc first;             /* of what has been typed, which a completion replaces */
     VEC(Completion) items; /* the nearest first */
-    bool are_all_names;    /* nothing before the place narrows them */
+    bool are_all_names;    /* the context allows any name, so the list has all that are in scope */
 } Completions;
 
 Completions index_complete(const Index *index, Loc loc);

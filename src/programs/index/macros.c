@@ -1,7 +1,6 @@
-/* Adds what the preprocessor knows to the index: macros, includes and inactive lines.
- *
- * The preprocessor does not record where it expands a macro. It need not, since a word that names a
- * macro, and that the checker never saw, can only have been expanded. */
+/* Adds what the preprocessor knows to the index: macros, includes and inactive lines. The
+ * preprocessor does not record where it expands a macro. It need not, since an identifier that
+ * names a macro, and that the checker never saw, can only have been expanded. */
 #include "programs/index/index.h"
 
 #include <string.h>
@@ -24,9 +23,9 @@ typedef struct {
     BitSet inactive;
     Map definitions; /* by name, the Landmark of the definition in force */
     Map seen;        /* the places where the checker saw a name */
-} Walk;
+} MacroWalk;
 
-static void add_uses_before(Walk *walk, Loc end)
+static void add_uses_before(MacroWalk *walk, Loc end)
 {
     Index *index = walk->index;
     for (; walk->next->kind != TOKEN_END && walk->next->loc < end; walk->next++) {
@@ -44,10 +43,10 @@ static void add_uses_before(Walk *walk, Loc end)
 void index_add_macros(Index *index, const Landmarks *marks)
 {
     Context *context = index->context;
-    Walk walk = {index, index->tokens.items, .inactive = index_inactive_lines(index)};
-    VEC_FOR (i, &index->traces) {
-        if (index->traces.items[i].sighting->name)
-            map_put(context, &walk.seen, MAP_KEY(index->traces.items[i].loc), index);
+    MacroWalk walk = {index, index->tokens.items, .inactive = index_inactive_lines(index)};
+    VEC_FOR (i, &index->sightings) {
+        if (index->sightings.items[i].sighting->name)
+            map_put(context, &walk.seen, MAP_KEY(index->sightings.items[i].loc), index);
     }
     /* An include guard, or a macro in another's body, may be named before it is defined. Such a
      * word means the first definition. */

@@ -1,18 +1,20 @@
-/* Ties what `hlspv explain` says to the declarations that it is about. */
+/* Finds the location, binding or offset that each declaration was given, for hovers and inlay
+ * hints. The facts are those of `hlspv explain`. */
 #include "programs/index/index.h"
 
 #include "report/explain/explanation.h"
 
-static void add(const Index *index, Placements *placements, Loc loc, const char *label,
+static void add(const Index *index, DeclarationPlacements *placements, Loc loc, const char *label,
                 const Text *details)
 {
-    Placement placement = {index_spelling(index, source_use(index->context, loc)), label,
-                           text_string(details)};
+    DeclarationPlacement placement = {index_spelling(index, source_use(index->context, loc)), label,
+                                      text_string(details)};
     if (placement.loc)
         VEC_PUSH(index->context, placements, placement);
 }
 
-static void add_item(const Index *index, Placements *placements, const char *role, const Item *item)
+static void add_item(const Index *index, DeclarationPlacements *placements, const char *role,
+                     const ExplainedItem *item)
 {
     Text details = {.context = index->context};
     text_format(&details, "%s`%s`: **%s**%s", role, item->name, item->outcome,
@@ -25,22 +27,23 @@ static void add_item(const Index *index, Placements *placements, const char *rol
 }
 
 /* Returns how many bytes of padding follow the span, after any spans that are nested in it. */
-static uint32_t padding_after(const Item *item, uint32_t position)
+static uint32_t padding_after(const ExplainedItem *item, uint32_t position)
 {
-    const Span *span = &item->spans.items[position];
-    for (const Span *next = span + 1; next < item->spans.items + item->spans.count; next++) {
+    const ByteSpan *span = &item->spans.items[position];
+    for (const ByteSpan *next = span + 1; next < item->spans.items + item->spans.count; next++) {
         if (next->depth <= span->depth)
             return next->member || next->depth < span->depth ? 0 : next->size;
     }
     return 0;
 }
 
-static void add_members(const Index *index, Placements *placements, const Item *item)
+static void add_members(const Index *index, DeclarationPlacements *placements,
+                        const ExplainedItem *item)
 {
     Context *context = index->context;
     Map seen = {0};
     VEC_FOR (i, &item->spans) {
-        const Span *span = &item->spans.items[i];
+        const ByteSpan *span = &item->spans.items[i];
         if (!span->member || span->loc == item->loc || map_get(&seen, MAP_KEY(span->loc)))
             continue;
         map_put(context, &seen, MAP_KEY(span->loc), span);
@@ -59,8 +62,8 @@ static void add_members(const Index *index, Placements *placements, const Item *
     }
 }
 
-static void add_side(const Index *index, Placements *placements, const StageView *view,
-                     const Items *items, const char *side)
+static void add_side(const Index *index, DeclarationPlacements *placements, const StageView *view,
+                     const ExplainedItems *items, const char *side)
 {
     const char *role =
         string_format(index->context, "%s %s ", stage_name(view->entry->stage), side);
@@ -68,9 +71,9 @@ static void add_side(const Index *index, Placements *placements, const StageView
         add_item(index, placements, role, &items->items[i]);
 }
 
-Placements index_placements(const Index *index)
+DeclarationPlacements index_placements(const Index *index)
 {
-    Placements placements = {0};
+    DeclarationPlacements placements = {0};
     if (!index->job->modules.count)
         return placements;
     Modules modules = modules_of(index->context, index->job->compilations);

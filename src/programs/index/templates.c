@@ -8,7 +8,7 @@
 #include "front/check/declaration/declaration.h"
 #include "front/check/template/template.h"
 
-static Deferred bind_to_nothing(Checker *c, const TemplateForm *form)
+static Deferred bind_to_error_type(Checker *c, const TemplateForm *form)
 {
     Deferred text = form->text;
     text.scope = scope_new(c, SCOPE_TEMPLATE, text.scope);
@@ -40,14 +40,14 @@ static void read_members(Checker *c, const Scope *scope)
 typedef struct {
     Checker *checker;
     const Sighting *sighting;
-} Reading;
+} TemplateReading;
 
 static void read_template(Context *context, void *data)
 {
-    const Reading *reading = data;
+    const TemplateReading *reading = data;
     Checker *c = reading->checker;
     const SightedTemplate *generic = reading->sighting->generic;
-    Deferred text = bind_to_nothing(c, &generic->form);
+    Deferred text = bind_to_error_type(c, &generic->form);
     Replay replay = {.kind = generic->replay};
     (void)context;
     if (replay.kind == REPLAY_STRUCT)
@@ -68,7 +68,7 @@ void index_read_templates(const Index *index, Checker *c)
                 !index_holds(index, index_spelling(index, source_use(c->context, sighting->loc))))
                 continue;
             map_put(c->context, &seen, MAP_KEY(sighting->loc), sighting);
-            if (!context_guard(c->context, read_template, &(Reading){c, sighting}))
+            if (!context_guard(c->context, read_template, &(TemplateReading){c, sighting}))
                 return; /* a limit was met, and what has been sighted will do */
         }
     }

@@ -1,4 +1,5 @@
-/* Lexes a file as it is written, for the questions that only its punctuation can answer. */
+/* Lexes a file as it is written, without preprocessing. The AST does not say where a declaration
+ * ends or which punctuation comes before the cursor, and broken code has no AST at all. */
 #include "programs/index/index.h"
 
 #include "front/preprocess/lexer.h"
@@ -87,16 +88,16 @@ static const Token *last_before(const Token *name, const TokenKind *stops)
     return last;
 }
 
-Range index_declaration_range(const Index *index, const Occurrence *declaration)
+LocRange index_declaration_range(const Index *index, const Occurrence *declaration)
 {
     static const TokenKind stops[] = {TOKEN_SEMICOLON, TOKEN_END};
     static const TokenKind item_stops[] = {TOKEN_SEMICOLON, TOKEN_COMMA, TOKEN_END};
     const Token *name = index_token_before(index, declaration->loc + 1);
     if (name->flags & TOKEN_IN_DIRECTIVE || declaration->entity.kind == ENTITY_CONSTANT)
-        return (Range){name->loc, written_end(name)};
+        return (LocRange){name->loc, written_end(name)};
     bool has_members = declaration->entity.members || declaration->entity.kind == ENTITY_STRUCT;
-    return (Range){index_statement_start(index, name)->loc,
-                   written_end(last_before(name, has_members ? stops : item_stops))};
+    return (LocRange){index_statement_start(index, name)->loc,
+                      written_end(last_before(name, has_members ? stops : item_stops))};
 }
 
 Loc index_declarator_end(const Index *index, Loc name)

@@ -1,4 +1,5 @@
-/* Runs the compiler, and keeps its latest job and its cache. */
+/* Runs the compiler for the server. Only the latest job is kept, since a question is answered from
+ * its index. All jobs share one cache, so that an edit does not compile the headers again. */
 #include "programs/lsp/server.h"
 
 #include "programs/index/assist.h"
@@ -46,7 +47,7 @@ const char *analysis_dependency(Server *server, size_t index)
     return path ? path_from(server->scratch, folder ? folder : "", path) : NULL;
 }
 
-const char *analysis_spelling(Server *server, const char *path)
+const char *analysis_path_of(Server *server, const char *path)
 {
     const char *read;
     for (size_t i = 0; (read = analysis_dependency(server, i)) != NULL; i++) {

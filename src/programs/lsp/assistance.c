@@ -40,7 +40,7 @@ static bool complete(Query *query, const Index *index)
     /* Someone who types the `/` of a division is not asking for a list of every name. */
     if (answer->is_triggered && completions.are_all_names)
         completions.items.count = 0;
-    TextRange typed = text_range(index->context, (Range){completions.first, loc});
+    TextRange typed = text_range(index->context, (LocRange){completions.first, loc});
     json_array_clear(answer->items);
     VEC_FOR (i, &completions.items)
         json_array_append_new(

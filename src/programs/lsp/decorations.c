@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     TextRange wanted;
-    Table by_offset;
+    StringTable by_offset;
 } Hints;
 
 static void add_hint(const Query *query, const Index *index, Loc loc, const char *label,
@@ -37,9 +37,9 @@ static void add_hint(const Query *query, const Index *index, Loc loc, const char
 
 static bool find_hints(Query *query, const Index *index)
 {
-    Placements placements = index_placements(index);
+    DeclarationPlacements placements = index_placements(index);
     VEC_FOR (i, &placements) {
-        const Placement *placement = &placements.items[i];
+        const DeclarationPlacement *placement = &placements.items[i];
         if (index_holds(index, placement->loc))
             add_hint(query, index, index_declarator_end(index, placement->loc), placement->label,
                      placement->details);
@@ -104,13 +104,13 @@ json_t *semantic_token_legend(void)
                      "readonly", "defaultLibrary");
 }
 
-/* A semantic token, as the protocol calls it. */
+/* A stretch of one line that the editor colours. */
 typedef struct {
     uint32_t line, column, length, type, modifiers;
-} Colour;
+} SemanticToken;
 
 typedef struct {
-    VEC(Colour) colours;
+    VEC(SemanticToken) colours;
     BitSet active; /* the lines that some compilation reads */
 } Colouring;
 
@@ -121,7 +121,7 @@ static void add_names(Colouring *colouring, Context *scratch, const Index *index
         const Entity *entity = &found->entity;
         TextPoint at = text_point(index->context, found->loc);
         bool is_read_only = entity->qualifiers & QUALIFIER_CONST || entity->kind == ENTITY_CONSTANT;
-        Colour colour = {
+        SemanticToken colour = {
             at.line, at.column, index_word_end(index, found->loc) - found->loc, entity->kind,
             (found->is_declaration ? MODIFIER_DECLARATION : 0U) |
                 (is_read_only ? MODIFIER_READ_ONLY : 0U) | (entity->loc ? 0U : MODIFIER_BUILT_IN)};
@@ -140,23 +140,32 @@ static bool find_colours(Query *query, const Index *index)
             continue;
         }
         Position at = source_position(index->context, index_loc(index, line, 0));
-        Colour colour = {line, 0, utf16_length(at.line_text, at.line_length), TOKEN_TYPE_INACTIVE,
-                         0};
+        SemanticToken colour = {line, 0, utf16_length(at.line_text, at.line_length),
+                                TOKEN_TYPE_INACTIVE, 0};
         VEC_PUSH(scratch, &colouring->colours, colour);
     }
     add_names(colouring, scratch, index);
     return false;
 }
 
+/* Of the tokens that start at one place only the first is sent. An inactive line covers the names
+ * in it, and a macro covers what it expands to. */
+static int precedence_of(const SemanticToken *token)
+{
+    return token->type == TOKEN_TYPE_INACTIVE ? 2 : token->type == ENTITY_MACRO;
+}
+
 static int compare_colours(const void *left, const void *right)
 {
-    const Colour *a = left;
-    const Colour *b = right;
+    const SemanticToken *a = left;
+    const SemanticToken *b = right;
     if (a->line != b->line)
         return a->line < b->line ? -1 : 1;
     if (a->column != b->column)
         return a->column < b->column ? -1 : 1;
-    return (a->type < b->type) - (a->type > b->type);
+    if (precedence_of(a) != precedence_of(b))
+        return precedence_of(b) - precedence_of(a);
+    return (a->type < b->type) - (a->type > b->type); /* only so that the order is total */
 }
 
 /* The protocol wants five numbers for each colour, with its place relative to the one before. */
@@ -168,12 +177,13 @@ json_t *answer_semantic_tokens(Server *server, json_t *parameters)
         return NULL;
     query_run(&query, find_colours);
     if (colouring.colours.count)
-        qsort(colouring.colours.items, colouring.colours.count, sizeof(Colour), compare_colours);
+        qsort(colouring.colours.items, colouring.colours.count, sizeof(SemanticToken),
+              compare_colours);
 
     json_t *data = json_array();
-    Colour previous = {0};
+    SemanticToken previous = {0};
     VEC_FOR (i, &colouring.colours) {
-        Colour colour = colouring.colours.items[i];
+        SemanticToken colour = colouring.colours.items[i];
         bool overlaps =
             colour.line == previous.line && colour.column < previous.column + previous.length;
         bool is_overruled =

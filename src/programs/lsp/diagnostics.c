@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const Diagnostic *items;
     uint32_t count;
-} Report;
+} DiagnosticGroup;
 
 static bool is_here(const Gathering *g, Loc loc)
 {
@@ -33,14 +33,15 @@ static bool is_in_file(Context *context, Loc loc)
     return loc && source_can_be_opened(source_at(context, loc));
 }
 
-static Range range_of(Context *context, Loc loc)
+static LocRange range_of(Context *context, Loc loc)
 {
     Position at = source_position(context, loc);
     loc = loc ? source_use(context, loc) : NO_LOC;
-    return (Range){loc, loc + (diag_end_column(&at) - at.column)};
+    return (LocRange){loc, loc + (diag_end_column(&at) - at.column)};
 }
 
-/* An editor that cannot list related places gets them as lines of the message. */
+/* Adds a note as related information. An editor that cannot show that gets the note as a line of
+ * the message. */
 static void add_related(const Gathering *g, const Diagnostic *item, json_t *related, Text *message)
 {
     Context *context = message->context;
@@ -59,13 +60,13 @@ static void add_related(const Gathering *g, const Diagnostic *item, json_t *rela
 static json_t *edit_json(Context *context, Fix fix)
 {
     return json_pack("{so so}", "range",
-                     range_json(text_range(context, (Range){fix.first, fix.end})), "newText",
+                     range_json(text_range(context, (LocRange){fix.first, fix.end})), "newText",
                      text_json(context, fix.text));
 }
 
 /* Turns a report into a diagnostic at `loc`, whose message begins with `start`. `shown` is the item
  * of the report that has that place, or null if none has. */
-static json_t *to_json(const Gathering *g, Report report, const Diagnostic *shown, Loc loc,
+static json_t *to_json(const Gathering *g, DiagnosticGroup report, const Diagnostic *shown, Loc loc,
                        const char *start)
 {
     Context *context = &g->server->job->context;
@@ -125,7 +126,7 @@ static bool is_main_file(const Gathering *g)
 }
 
 /* An error elsewhere is shown at the instantiation, or else at the #include, that leads to it. */
-static void add_from_elsewhere(const Gathering *g, Report report)
+static void add_from_elsewhere(const Gathering *g, DiagnosticGroup report)
 {
     Context *context = &g->server->job->context;
     const Diagnostic *head = report.items;
@@ -143,7 +144,7 @@ static void add_from_elsewhere(const Gathering *g, Report report)
         add(g, to_json(g, report, NULL, loc, "in an included file: "));
 }
 
-static void add_report(const Gathering *g, Report report)
+static void add_report(const Gathering *g, DiagnosticGroup report)
 {
     hlspv_job *job = g->server->job;
     const Diagnostic *head = report.items;
@@ -168,7 +169,7 @@ static void gather(Context *context, void *data)
     const Gathering *g = data;
     DiagnosticList list = diag_with_trails(context);
     for (uint32_t i = 0; i < list.count;) {
-        Report report = {&list.items[i], 1};
+        DiagnosticGroup report = {&list.items[i], 1};
         while (++i < list.count && diag_is_note(&list.items[i]))
             report.count++;
         add_report(g, report);

@@ -36,7 +36,7 @@ static void finish_change(Document *document, json_t *identifier)
     document->version = json_integer_value(json_object_get(identifier, "version"));
 }
 
-json_t *take_opening(Server *server, json_t *parameters)
+json_t *handle_did_open(Server *server, json_t *parameters)
 {
     const char *path = document_path(server, parameters);
     json_t *item = json_object_get(parameters, "textDocument");
@@ -77,8 +77,9 @@ static size_t line_length(const String *text, size_t start)
     return end - start;
 }
 
-/* A point past the end of its line, or of the text, means that end. A point between the halves of a
- * surrogate pair has no offset in UTF-8, so that character becomes two of one unit each. */
+/* Returns the byte offset of a point. A point past the end of its line, or of the text, means that
+ * end. A point between the halves of a surrogate pair has no offset in UTF-8, so that character is
+ * first replaced by two U+FFFD. */
 static size_t offset_of(String *text, TextPoint point)
 {
     static const char halves[] = "\xEF\xBF\xBD\xEF\xBF\xBD";
@@ -114,7 +115,7 @@ static bool apply_change(String *text, json_t *change)
     return true;
 }
 
-json_t *take_changes(Server *server, json_t *parameters)
+json_t *handle_did_change(Server *server, json_t *parameters)
 {
     Document *document = named_document(server, parameters);
     if (!document)
@@ -130,15 +131,16 @@ json_t *take_changes(Server *server, json_t *parameters)
     return NULL;
 }
 
-/* An editor that watches no files gives no other sign that there may be new ones. */
-json_t *take_saving(Server *server, json_t *parameters)
+/* A save rescans the workspace, since an editor that watches no files gives no other sign that
+ * there may be new ones. */
+json_t *handle_did_save(Server *server, json_t *parameters)
 {
     if (named_document(server, parameters))
         documents_invalidate(server);
     return NULL;
 }
 
-json_t *take_closing(Server *server, json_t *parameters)
+json_t *handle_did_close(Server *server, json_t *parameters)
 {
     Document *document = named_document(server, parameters);
     if (!document)

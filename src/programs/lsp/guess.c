@@ -14,8 +14,9 @@ typedef struct {
 
 static const char enable_16_bits[] = "-enable-16bit-types";
 
-/* The build may shift registers apart in a way that we cannot know. With -spirv, two on one binding
- * are no error, and the shader still gets its hints. */
+/* The real build may keep registers apart with flags such as -fvk-t-shift, which we cannot know.
+ * Under -spirv two resources on one binding are no error, so the shader still compiles and gets its
+ * hints. */
 static Recipe guessed_recipe(const Guess *guess, const char *first_flags)
 {
     Server *server = guess->server;

@@ -44,7 +44,7 @@ static void add_command(Server *server, Recipe recipe)
     hlspv_destroy(plan);
 }
 
-/* Only the first permutations of each line are read. */
+/* Only the first MOST_RECIPES permutations of each line are read. */
 static void read_batch_list(Server *server, const char *path)
 {
     const char *folder = folder_of(server->scratch, path);
@@ -68,8 +68,8 @@ static const char *subcommand_for_compiler(Context *context, const char *program
     return word || !text_starts_with(name_key(context, program), "hlspv") ? word : "";
 }
 
-/* An entry has its "arguments" or else one "command". Those of a C++ file are not worth splitting.
- */
+/* An entry has either an array of "arguments" or one "command" string. The string is split only for
+ * a shader, since most entries are for C++. */
 static Strings arguments_of(Context *context, json_t *entry)
 {
     Strings arguments = {0};

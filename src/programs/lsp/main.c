@@ -28,7 +28,7 @@ int main(int argc, char **argv)
         if (strcmp(argv[i], "--help") == 0)
             return (int)print_output(help);
         if (argv[i][0] == '-' && !is_from_editor(argv[i]))
-            return (int)complain("unknown flag '%s'; see 'hlspv-lsp --help'", argv[i]);
+            return (int)fail_with("unknown flag '%s'; see 'hlspv-lsp --help'", argv[i]);
     }
     Server server = {0};
     for (int i = 1; i < argc; i++) {
@@ -38,5 +38,5 @@ int main(int argc, char **argv)
     server_run(&server);
     bool was_shut_down = server.phase == PHASE_SHUT_DOWN;
     server_free(&server);
-    return was_shut_down ? EXIT_OK : EXIT_WRONG;
+    return was_shut_down ? EXIT_OK : EXIT_FAILED;
 }

@@ -10,7 +10,7 @@ static bool find_definition(Query *query, const Index *index)
     Loc file = index_include_at(index, loc);
     Loc declaration = index_occurrence_at(index, loc).entity.loc;
     if (file || declaration)
-        *location = job_location_json(query->server, file ? (Range){file, file}
+        *location = job_location_json(query->server, file ? (LocRange){file, file}
                                                           : index_word_at(index, declaration));
     return *location;
 }
@@ -27,11 +27,11 @@ json_t *answer_definition(Server *server, json_t *parameters)
 json_t *answer_references(Server *server, json_t *parameters)
 {
     json_t *wish = json_object_get(json_object_get(parameters, "context"), "includeDeclaration");
-    UseSearch search = {REACH_WORKSPACE, .with_declaration = !json_is_false(wish)};
+    UseSearch search = {SEARCH_WORKSPACE, .with_declaration = !json_is_false(wish)};
     uses_find(server, parameters, &search);
     json_t *locations = search.target.name ? json_array() : NULL;
     VEC_FOR (i, &search.uses) {
-        const Use *use = &search.uses.items[i];
+        const NameUse *use = &search.uses.items[i];
         json_array_append_new(locations, location_json(server, use->path, use->range));
     }
     return locations;
@@ -39,7 +39,7 @@ json_t *answer_references(Server *server, json_t *parameters)
 
 json_t *answer_highlights(Server *server, json_t *parameters)
 {
-    UseSearch search = {REACH_FILE, .with_declaration = true};
+    UseSearch search = {SEARCH_FILE, .with_declaration = true};
     uses_find(server, parameters, &search);
     json_t *highlights = search.target.name ? json_array() : NULL;
     VEC_FOR (i, &search.uses)
@@ -65,7 +65,7 @@ static bool can_rename(Server *server, const UseSearch *search)
 
 json_t *answer_prepare_rename(Server *server, json_t *parameters)
 {
-    UseSearch search = {.reach = REACH_NOWHERE};
+    UseSearch search = {.extent = SEARCH_NOWHERE};
     uses_find(server, parameters, &search);
     return can_rename(server, &search) ? range_json(search.asked) : NULL;
 }
@@ -84,7 +84,7 @@ static json_t *edits_by_uri(Server *server, const UseSearch *search)
 {
     json_t *changes = json_object();
     VEC_FOR (i, &search->uses) {
-        const Use *use = &search->uses.items[i];
+        const NameUse *use = &search->uses.items[i];
         json_t *uri = uri_json(server, use->path);
         json_array_append_new(
             array_under(changes, json_string_value(uri)),
@@ -96,13 +96,14 @@ static json_t *edits_by_uri(Server *server, const UseSearch *search)
 
 json_t *answer_rename(Server *server, json_t *parameters)
 {
-    UseSearch search = {REACH_WORKSPACE, .with_declaration = true,
+    UseSearch search = {SEARCH_WORKSPACE, .with_declaration = true,
                         .new_name = json_string_value(json_object_get(parameters, "newName"))};
     if (!search.new_name || !is_identifier(server->scratch, search.new_name))
         return server_fail(server, FAILURE_PARAMETERS,
                            "the new name must be an identifier, and no keyword");
     uses_find(server, parameters, &search);
-    /* To keep the name clashes only with itself, and needs no edit. */
+    /* A rename to the same name would seem to clash with itself. It is allowed, and needs no edit.
+     */
     if (search.target.name && strcmp(search.target.name, search.new_name) == 0) {
         search.obstacle = NULL;
         search.uses.count = 0;

@@ -11,8 +11,8 @@ static bool is_member(EntityKind kind)
 
 /* A rename can change what an occurrence means in two ways. A use of the target may find a nearer
  * name with the new spelling, or a use of an outer name with that spelling may find the target. */
-static bool would_clash(const Index *index, const Occurrence *occurrence, const Target *target,
-                        const char *new_name)
+static bool would_clash(const Index *index, const Occurrence *occurrence,
+                        const SearchTarget *target, const char *new_name)
 {
     const Entity *entity = &occurrence->entity;
     bool is_own = target_is(target, index, entity);
@@ -21,7 +21,8 @@ static bool would_clash(const Index *index, const Occurrence *occurrence, const 
         (previous && previous->kind == TOKEN_DOT))
         return false;
     const Name *name = name_of(index->context, is_own ? new_name : target->name);
-    Entity other = entity_named(index, index_trace_before(index, occurrence->loc + 1), NULL, name);
+    Entity other =
+        entity_named(index, index_sighting_before(index, occurrence->loc + 1), NULL, name);
     if (!is_own)
         return target_is(target, index, &other) && !entity->is_local;
     if (target->is_local)
@@ -57,15 +58,16 @@ static bool is_in_use(const Index *index, const char *name)
     return false;
 }
 
-/* Macros heed no scope. One with the new name would replace the renamed words, and one that takes
- * the new name would replace every other use of it. */
-static bool macro_would_clash(const Index *index, const Target *target, const char *new_name)
+/* Macros ignore scopes. If the new name is a macro's, the renamed identifiers would be expanded. If
+ * a macro is renamed to a name in use, it would expand that name's other uses. */
+static bool macro_would_clash(const Index *index, const SearchTarget *target, const char *new_name)
 {
     return is_macro(index, new_name) ||
            (target->kind == ENTITY_MACRO && is_in_use(index, new_name));
 }
 
-/* A word in a macro's body must not become one of its parameters. */
+/* Whether the name comes earlier in the same directive. An identifier in a macro's body must not be
+ * renamed to one of the macro's parameters. */
 static bool directive_has(const Index *index, Loc loc, const char *name)
 {
     for (const Token *token = index_token_before(index, loc + 1);
@@ -101,7 +103,7 @@ static const char *obstacle_at(Context *scratch, const Index *index, Loc loc, co
 
 /* The editor decodes a closed file in a code page that we cannot know, and would count the columns
  * of an edit in that. Once the file is open, the editor sends its text in Unicode. */
-const char *obstacle_to_rename(Context *scratch, const Index *index, const Target *target,
+const char *obstacle_to_rename(Context *scratch, const Index *index, const SearchTarget *target,
                                const char *new_name)
 {
     bool is_utf8 = source_is_utf8(index->source);

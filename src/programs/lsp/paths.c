@@ -1,4 +1,5 @@
-/* Paths, and whether two of them, or one at two times, mean the same file. */
+/* Operations on paths, and tests of whether two paths are one file and whether a file has changed.
+ */
 #include "programs/lsp/server.h"
 
 #include "base/path.h"
@@ -19,7 +20,7 @@ bool paths_reach_one_file(const char *path, const char *other)
     if (strcmp(path, other) == 0)
         return true;
     FileFacts first = platform_examine(path), second = platform_examine(other);
-    /* A path may be spelt as an #include has it, and some file systems number no files. */
+    /* Without inodes only the text can be compared. It may be in the letter case of an #include. */
     if (first.kind == FILE_MISSING || second.kind == FILE_MISSING || !first.number)
         return ascii_equal_any_case(path, other);
     return first.volume == second.volume && first.number == second.number;

@@ -29,7 +29,7 @@ Namesakes project_namesakes(Server *server, const char *path)
     return found ? *found : (Namesakes){0};
 }
 
-bool project_includes(Server *server, const char *path)
+bool project_is_included(Server *server, const char *path)
 {
     return project_namesakes(server, path).includers.count;
 }
@@ -38,7 +38,7 @@ Strings project_includers(Server *server, const char *header)
 {
     Context *context = server->scratch;
     Strings found = {0};
-    Table seen = {0};
+    StringTable seen = {0};
     table_add(context, &seen, header);
     VEC_FOR (i, &seen.entries) {
         Strings includers = project_namesakes(server, seen.entries.items[i]->key).includers;
@@ -190,7 +190,7 @@ static void add_includes_of(Server *server, const char *path)
 /* The files are sorted. One comes twice if a root lies within another. */
 static void add_sources(Server *server, const StringList *files)
 {
-    Table *sources = &server->project.sources;
+    StringTable *sources = &server->project.sources;
     for (size_t i = 0; i < files->count; i++) {
         if (!i || strcmp(files->items[i], files->items[i - 1]) != 0)
             add_file(server, files->items[i]);
@@ -202,7 +202,7 @@ static void add_sources(Server *server, const StringList *files)
         add_includes_of(server, sources->entries.items[i]->key);
 }
 
-static bool lists_have_changed(const Table *lists)
+static bool lists_have_changed(const StringTable *lists)
 {
     VEC_FOR (i, &lists->entries) {
         if (file_has_changed(lists->entries.items[i]->key, lists->entries.items[i]->value))
@@ -222,7 +222,7 @@ void project_scan(Server *server)
 
     FolderWalk walk = {.server = server};
     for (size_t i = 0; i < server->root_count; i++) {
-        const Root *root = &server->roots[i];
+        const SearchRoot *root = &server->roots[i];
         walk.levels = root->is_workspace ? LEVELS_OF_WORKSPACE : LEVELS_AROUND_LONE_FILE;
         walk_folder(&walk, root->path);
         add_lists_above(server, root->path, &walk.lists);
@@ -240,11 +240,12 @@ void project_scan(Server *server)
 
 /* ---- Changes ---- */
 
-/* The hosts are chosen anew, since a shader that is open is preferred as one. */
+/* Each header's host is chosen anew, since the shader that has just been opened may be a better
+ * one. */
 void project_admit(Server *server, const char *path)
 {
     Project *project = &server->project;
-    project->hosts = (Table){0};
+    project->hosts = (StringTable){0};
     if (table_get(&project->sources, path))
         return;
     project->is_current = false;
@@ -258,7 +259,7 @@ bool project_note_change(Server *server, const char *path)
 {
     const Project *project = &server->project;
     const char *name = path_name(path);
-    if (is_surely_source(path) || names_list(name) || project_includes(server, path) ||
+    if (is_surely_source(path) || names_list(name) || project_is_included(server, path) ||
         table_get(&project->sources, path) || table_get(&project->lists, path))
         return true;
     FileKind kind = platform_examine(path).kind;

@@ -13,7 +13,7 @@ TextPoint text_point(Context *context, Loc loc)
     return (TextPoint){MAX(at.line_in_file, 1) - 1, column_in_utf16(&at, at.column)};
 }
 
-TextRange text_range(Context *context, Range range)
+TextRange text_range(Context *context, LocRange range)
 {
     return (TextRange){text_point(context, range.first), text_point(context, range.end)};
 }
@@ -72,7 +72,7 @@ json_t *location_json(Server *server, const char *path, TextRange range)
     return json_pack("{so so}", "uri", uri_json(server, path), "range", range_json(range));
 }
 
-json_t *job_location_json(Server *server, Range range)
+json_t *job_location_json(Server *server, LocRange range)
 {
     Context *context = &server->job->context;
     const char *path = source_full_path(server->job, source_at(context, range.first));

@@ -1,6 +1,6 @@
-/* The server's edge, where the editor's messages are read and answered. JSON goes no further in.
- *
- * A function that returns a `json_t *` gives its caller a reference to it. */
+/* The part of the server that reads and answers the editor's messages. What server.h declares knows
+ * nothing of the protocol's JSON. A function that returns a `json_t *` gives its caller a reference
+ * to it. */
 #pragma once
 
 #include "programs/lsp/server.h"
@@ -71,7 +71,7 @@ typedef struct {
 } TextRange;
 
 TextPoint text_point(Context *context, Loc loc);
-TextRange text_range(Context *context, Range range);
+TextRange text_range(Context *context, LocRange range);
 /* Returns false unless the value is a position. */
 bool point_read(json_t *position, TextPoint *point);
 /* Returns the tidy path of a `file:` URI, or null if the value is anything else. */
@@ -84,7 +84,7 @@ json_t *range_json(TextRange range);
 json_t *uri_json(Server *server, const char *path);
 json_t *location_json(Server *server, const char *path, TextRange range);
 /* The range is in a file of the latest job. */
-json_t *job_location_json(Server *server, Range range);
+json_t *job_location_json(Server *server, LocRange range);
 /* Returns a string whatever the bytes are. Those that are not UTF-8 are replaced. */
 json_t *text_json(Context *context, const char *text);
 /* Returns the Markdown as MarkupContent, or as plain text if the editor shows no other. */
@@ -118,7 +118,7 @@ Loc query_loc(const Query *query, const Index *index);
 
 /* edits.c */
 
-Handler take_opening, take_changes, take_saving, take_closing;
+Handler handle_did_open, handle_did_change, handle_did_save, handle_did_close;
 
 /* settings.c */
 
@@ -127,7 +127,7 @@ void settings_read(Server *server, json_t *value);
 /* Asks for the settings, if the editor answers such requests. */
 void settings_ask(Server *server);
 void settings_free(Settings *settings);
-Handler take_settings;
+Handler handle_settings_change;
 
 /* watch.c */
 
@@ -135,7 +135,7 @@ Handler take_settings;
 void watch_workspace(Server *server);
 /* Asks for those of the latest job's files that are outside the workspace. */
 void watch_dependencies(Server *server);
-Handler take_file_events;
+Handler handle_file_events;
 
 /* diagnostics.c */
 

@@ -28,13 +28,13 @@ typedef struct {
     Query *query;
     Visitor *visit;
     bool is_complete;
-} Visit;
+} IndexVisit;
 
 static void visit_index(Context *context, void *data)
 {
-    Visit *visit = data;
+    IndexVisit *visit = data;
     Server *server = visit->query->server;
-    const char *path = analysis_spelling(server, visit->query->path);
+    const char *path = analysis_path_of(server, visit->query->path);
     const Index *index = path ? index_new(server->job, path) : NULL;
     (void)context;
     visit->is_complete = index && visit->visit(visit->query, index);
@@ -46,7 +46,7 @@ void query_run(Query *query, Visitor *visit)
     if (server_is_cancelled(server))
         return;
     Recipes recipes = query->recipes.count ? query->recipes : recipes_for(server, query->path);
-    Visit state = {query, visit, false};
+    IndexVisit state = {query, visit, false};
     for (uint32_t i = 0; i < recipes.count && !state.is_complete && !server_is_cancelled(server);
          i++) {
         analysis_run(server, &recipes.items[i], query->needs_module ? GOAL_MODULE : GOAL_AST);

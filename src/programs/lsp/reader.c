@@ -10,7 +10,7 @@
 /* What the disk held at a path that an #include tried. */
 typedef struct {
     const char *found;   /* the file, in its true letter case, or null if there was none */
-    const char *witness; /* a file or a folder that changes when the answer does */
+    const char *witness; /* the file, or its folder, whose change would change the answer */
     FileFacts facts;     /* of the witness */
 } DiskAnswer;
 
@@ -60,7 +60,8 @@ static size_t fitness(const char *path, const char *ending, const char *includer
            (text_ends_with(path, ending) ? strlen(includer) + 1 : 0);
 }
 
-/* A guess has no -I to go by, so it takes a file of the workspace whose path ends in the name. */
+/* Guessed flags have no -I. So an #include that is not found takes any file of the workspace whose
+ * path ends in the included name. */
 static const char *find_in_workspace(Server *server, const hlspv_file_request *request)
 {
     const char *name = path_tidy(server->scratch, request->name);
@@ -100,7 +101,8 @@ static hlspv_answer supply_from_workspace(Server *server, hlspv_job *job, const 
     char *text = document_text(server, path);
     if (!text)
         return HLSPV_FILE_MISSING;
-    /* The text has been decoded once. A mark keeps it from losing a second one that it has. */
+    /* document_text has decoded the file and dropped its byte-order mark, and files_add will do so
+     * again. The mark that is added here keeps it from dropping any more. */
     const char *marked = string_format(server->scratch, "\xEF\xBB\xBF%s", text);
     LoadedFile *file = files_add(&job->files, path, marked, strlen(marked));
     free(text);

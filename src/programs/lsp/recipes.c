@@ -108,11 +108,12 @@ bool recipes_are_stated(Server *server, const char *path)
 
 bool is_compiled_alone(Server *server, const char *path)
 {
-    return !project_includes(server, path) || recipes_are_stated(server, path);
+    return !project_is_included(server, path) || recipes_are_stated(server, path);
 }
 
 /* Returns the shaders that may include the header, with the likeliest first. Open ones lead, since
- * the author probably came from one; then those that have flags; then any that nothing includes. */
+ * the author probably came from one. Then come those that have flags, and then any that nothing
+ * includes. */
 static Strings possible_hosts(Server *server, const char *header)
 {
     Context *context = server->scratch;
@@ -128,7 +129,7 @@ static Strings possible_hosts(Server *server, const char *header)
             VEC_PUSH(context, &hosts, includers.items[i]);
     }
     for (uint32_t i = 0; i < includers.count && hosts.count < MOST_HOSTS_TRIED; i++) {
-        if (!project_includes(server, includers.items[i]))
+        if (!project_is_included(server, includers.items[i]))
             VEC_PUSH(context, &hosts, includers.items[i]);
     }
     return hosts;
@@ -139,7 +140,7 @@ static bool really_includes(Server *server, const char *host, const char *header
     Recipes recipes = own_recipes(server, host);
     VEC_FOR (i, &recipes) {
         analysis_run(server, &recipes.items[i], GOAL_AST);
-        if (analysis_spelling(server, header))
+        if (analysis_path_of(server, header))
             return true;
     }
     return false;

@@ -19,8 +19,8 @@ void roots_remove(Server *server, const char *folder)
 void roots_add(Server *server, const char *folder, bool is_workspace)
 {
     roots_remove(server, folder);
-    server->roots = grow_array(server->roots, server->root_count, sizeof(Root));
-    server->roots[server->root_count++] = (Root){format_new("%s", folder), is_workspace};
+    server->roots = grow_array(server->roots, server->root_count, sizeof(SearchRoot));
+    server->roots[server->root_count++] = (SearchRoot){format_new("%s", folder), is_workspace};
 }
 
 bool roots_hold(const Server *server, const char *path)

@@ -1,4 +1,4 @@
-/* The life of the server, and the way from a message to its handler and back. */
+/* Starts and stops the server, and dispatches each message to its handler. */
 #include "programs/lsp/protocol.h"
 
 #include "base/path.h"
@@ -94,7 +94,7 @@ static json_t *finish_initializing(Server *server, json_t *parameters)
     return NULL;
 }
 
-static json_t *take_folders(Server *server, json_t *parameters)
+static json_t *handle_folder_changes(Server *server, json_t *parameters)
 {
     json_t *event = json_object_get(parameters, "event");
     set_folders(server, json_object_get(event, "removed"), false);
@@ -120,10 +120,10 @@ static const struct {
     {"initialize", initialize, true},
     {"initialized", finish_initializing, false},
     {"shutdown", shut_down, true},
-    {"textDocument/didOpen", take_opening, false},
-    {"textDocument/didChange", take_changes, false},
-    {"textDocument/didSave", take_saving, false},
-    {"textDocument/didClose", take_closing, false},
+    {"textDocument/didOpen", handle_did_open, false},
+    {"textDocument/didChange", handle_did_change, false},
+    {"textDocument/didSave", handle_did_save, false},
+    {"textDocument/didClose", handle_did_close, false},
     {"textDocument/codeAction", answer_code_action, true},
     {"textDocument/completion", answer_completion, true},
     {"textDocument/definition", answer_definition, true},
@@ -136,14 +136,15 @@ static const struct {
     {"textDocument/rename", answer_rename, true},
     {"textDocument/semanticTokens/full", answer_semantic_tokens, true},
     {"textDocument/signatureHelp", answer_signature_help, true},
-    {"workspace/didChangeConfiguration", take_settings, false},
-    {"workspace/didChangeWatchedFiles", take_file_events, false},
-    {"workspace/didChangeWorkspaceFolders", take_folders, false},
+    {"workspace/didChangeConfiguration", handle_settings_change, false},
+    {"workspace/didChangeWatchedFiles", handle_file_events, false},
+    {"workspace/didChangeWorkspaceFolders", handle_folder_changes, false},
     {"workspace/symbol", answer_workspace_symbols, true},
 };
 
-/* The editor asks again for the hints and colours of the file that it changed. Those of other files
- * may have changed as well, and it has to be told. */
+/* Publishes the diagnostics of every stale document. The editor asks again for the hints and
+ * colours of the file that it changed, but must be told if those of other files may have changed
+ * too. */
 static void publish_stale(Server *server)
 {
     size_t count = 0;
@@ -255,7 +256,8 @@ static void handle(Server *server, const Message *message)
     }
 }
 
-/* Diagnostics wait until no message does, so that a burst of edits is compiled only once. */
+/* Diagnostics are published only when no message is waiting, so that a burst of edits is compiled
+ * once. */
 void server_run(Server *server)
 {
     server->inbox = must_allocate_zeros(1, sizeof(Inbox));

@@ -18,11 +18,11 @@ typedef struct {
     int64_t version;
     bool is_stale;              /* its diagnostics must be found again */
     struct json_t *diagnostics; /* as they were last published */
-    Store sought;               /* the name_key of each file that its compilations looked for */
-    StringList partners;        /* the closed files of its pipelines that show its diagnostics */
+    Store sought;        /* by name_key, the files that its compilations read or looked for */
+    StringList partners; /* closed files, other stages of its pipelines, that have diagnostics */
 } Document;
 
-/* One way to compile a file: a command line, and the folder to run it in. */
+/* A recipe is one way to compile a file: a command line, and the folder to run it in. */
 typedef struct {
     const char *folder;
     const char *line;    /* is split into the first arguments */
@@ -49,18 +49,18 @@ typedef struct {
 /* What a scan of the workspace found. The next scan frees all of it. */
 typedef struct {
     bool is_current;
-    Store names;   /* Namesakes by name_key; its memory holds the tables below as well */
-    Table folders; /* the set of those that were searched */
-    Table sources; /* the set of the shaders, and of the files that they include */
-    Table lists;   /* by path, the FileFacts of each list when it was read */
-    Table hosts;   /* by the path of a header, the path of the shader to compile it in */
+    Store names;         /* Namesakes by name_key; its memory holds the tables below as well */
+    StringTable folders; /* the set of those that were searched */
+    StringTable sources; /* the set of the shaders, and of the files that they include */
+    StringTable lists;   /* by path, the FileFacts of each list when it was read */
+    StringTable hosts;   /* by the path of a header, the path of the shader to compile it in */
 } Project;
 
 /* A folder in which shaders and lists are sought. */
 typedef struct {
     char *path;
     bool is_workspace; /* the editor has it open; if not, it only holds a file that is open */
-} Root;
+} SearchRoot;
 
 typedef struct {
     StringList lists; /* to read besides those that are found by their names */
@@ -109,7 +109,7 @@ typedef struct {
 
     /* The workspace. */
     Document *documents;
-    Root *roots;
+    SearchRoot *roots;
     size_t document_count, root_count;
     Settings settings;
     StringList given_lists; /* on the server's command line */
@@ -132,14 +132,15 @@ typedef struct {
 const char *name_key(Context *context, const char *path);
 /* Whether the paths lead to one file, by whatever links. */
 bool paths_reach_one_file(const char *path, const char *other);
-/* The same, but it spares the disk, and says no, unless the paths end in one name. */
+/* Like paths_reach_one_file, but quicker: it says no, without asking the disk, if the file names
+ * differ. */
 bool paths_are_same(const char *path, const char *other);
 bool path_is_under(const char *path, const char *folder);
 /* Returns the path itself if it is absolute, and otherwise where it leads from the folder. */
 const char *path_from(Context *context, const char *folder, const char *path);
 /* Returns the path without its last part. */
 const char *folder_of(Context *context, const char *path);
-/* Whether the file at the path is another than it was, or has been written since. */
+/* Whether the file at the path has been replaced or written since `earlier` was taken. */
 bool file_has_changed(const char *path, const FileFacts *earlier);
 
 /* documents.c */
@@ -173,7 +174,7 @@ bool project_note_change(Server *server, const char *path);
 /* Returns what is known of the files with this one's name, which may be nothing. */
 Namesakes project_namesakes(Server *server, const char *path);
 /* Whether the text of some file has an #include of this one's name. */
-bool project_includes(Server *server, const char *path);
+bool project_is_included(Server *server, const char *path);
 /* Returns the files that seem to include the header, directly or not, with the nearest first. */
 Strings project_includers(Server *server, const char *header);
 /* `headers` are the names that the command's -include flags give. */
@@ -186,7 +187,7 @@ void list_read(Server *server, const char *path);
 
 /* recipes.c */
 
-/* A file is compiled again at each key, so only this many of its permutations are tried. */
+/* A file is compiled again at each keystroke, so only this many of its permutations are tried. */
 enum { MOST_RECIPES = 32 };
 
 /* Returns the recipes that read the file. There is at least one. */
@@ -220,8 +221,9 @@ hlspv_reader reader_supply_file;
 hlspv_job *analysis_run(Server *server, const Recipe *recipe, Goal goal);
 /* Returns a file that the latest job read, or null for an index past the last. */
 const char *analysis_dependency(Server *server, size_t index);
-/* Returns the path by which the latest job read the file, or null if it did not read it. */
-const char *analysis_spelling(Server *server, const char *path);
+/* Returns the path by which the latest job read the file, which may be another link to it, or null
+ * if the job did not read it. */
+const char *analysis_path_of(Server *server, const char *path);
 /* Runs `work` in the latest job's Context, and returns false if a limit cut that short. */
 bool analysis_visit(Server *server, void (*work)(Context *context, void *data), void *data);
 /* Starts a new cache, and so forgets what was read from the disk. */

@@ -6,7 +6,7 @@ enum { MESSAGE_WARNING = 2 };
 
 static const char section[] = "hlspv";
 
-static void lint_type(const char *name)
+static void show_type_warning(const char *name)
 {
     server_notify("window/showMessage",
                   json_pack("{si ss++}", "type", MESSAGE_WARNING, "message", "hlspv: the setting '",
@@ -26,7 +26,7 @@ static StringList read_strings(json_t *settings, const char *name)
             list_add(&strings, format_new("%s", text));
     }
     if (strings.count < count)
-        lint_type(name);
+        show_type_warning(name);
     return strings;
 }
 
@@ -63,7 +63,7 @@ void settings_ask(Server *server)
                                               json_pack("{s[{ss}]}", "items", "section", section));
 }
 
-json_t *take_settings(Server *server, json_t *parameters)
+json_t *handle_settings_change(Server *server, json_t *parameters)
 {
     json_t *settings = json_object_get(json_object_get(parameters, "settings"), section);
     if (json_is_object(settings))

@@ -6,17 +6,17 @@
 enum { MOST_SYMBOLS_FOUND = 500 };
 
 /* One declaration of an outline. */
-typedef struct Heading {
+typedef struct OutlineEntry {
     const char *name, *detail;
     EntityKind kind;
     TextRange range, name_range;
-    Loc end;                      /* of its declaration, while the outline is being made */
-    const struct Heading *parent; /* null at the top level */
-} Heading;
+    Loc end;                           /* of its declaration, while the outline is being made */
+    const struct OutlineEntry *parent; /* null at the top level */
+} OutlineEntry;
 
 typedef struct {
     Context *memory;
-    VEC(Heading *) headings; /* in the order of the file */
+    VEC(OutlineEntry *) entries; /* in the order of the file */
 } Outline;
 
 /* Only these have children. The ranges of other declarations overlap without nesting, as those of
@@ -39,16 +39,16 @@ static bool is_outlined(const Index *index, const Occurrence *occurrence)
 static bool make_outline(Query *query, const Index *index)
 {
     Outline *outline = query->data;
-    const Heading *parent = NULL;
+    const OutlineEntry *parent = NULL;
     VEC_FOR (i, &index->occurrences) {
         const Occurrence *found = &index->occurrences.items[i];
         if (!is_outlined(index, found) || (i && found[-1].loc == found->loc))
             continue;
         while (parent && parent->end <= found->loc)
             parent = parent->parent;
-        Range range = index_declaration_range(index, found);
-        Heading *heading = NEW(outline->memory, Heading);
-        *heading = (Heading){
+        LocRange range = index_declaration_range(index, found);
+        OutlineEntry *entry = NEW(outline->memory, OutlineEntry);
+        *entry = (OutlineEntry){
             .name = string_copy(outline->memory, found->entity.name->text),
             .detail = string_copy(outline->memory, entity_declaration(index, &found->entity)),
             .kind = found->entity.kind,
@@ -56,8 +56,8 @@ static bool make_outline(Query *query, const Index *index)
             .name_range = text_range(index->context, index_word_at(index, found->loc)),
             .end = range.end,
             .parent = parent};
-        VEC_PUSH(outline->memory, &outline->headings, heading);
-        parent = can_hold(heading->kind) ? heading : parent;
+        VEC_PUSH(outline->memory, &outline->entries, entry);
+        parent = can_hold(entry->kind) ? entry : parent;
     }
     return true;
 }
@@ -79,16 +79,16 @@ static json_t *nested_symbols(Server *server, const Outline *outline)
 {
     json_t *top = json_array();
     Map children_of = {0};
-    VEC_FOR (i, &outline->headings) {
-        const Heading *heading = outline->headings.items[i];
+    VEC_FOR (i, &outline->entries) {
+        const OutlineEntry *entry = outline->entries.items[i];
         json_t *children = json_array();
-        json_array_append_new(heading->parent ? map_get(&children_of, heading->parent) : top,
-                              json_pack("{ss si so so so so}", "name", heading->name, "kind",
-                                        symbol_kind(server, heading->kind), "detail",
-                                        text_json(server->scratch, heading->detail), "range",
-                                        range_json(heading->range), "selectionRange",
-                                        range_json(heading->name_range), "children", children));
-        map_put(server->scratch, &children_of, heading, children);
+        json_array_append_new(entry->parent ? map_get(&children_of, entry->parent) : top,
+                              json_pack("{ss si so so so so}", "name", entry->name, "kind",
+                                        symbol_kind(server, entry->kind), "detail",
+                                        text_json(server->scratch, entry->detail), "range",
+                                        range_json(entry->range), "selectionRange",
+                                        range_json(entry->name_range), "children", children));
+        map_put(server->scratch, &children_of, entry, children);
     }
     return top;
 }
@@ -104,14 +104,14 @@ static bool matches(const char *pattern, const char *name)
 static void add_matches(Server *server, const char *path, const Outline *outline,
                         const char *pattern, json_t *found)
 {
-    VEC_FOR (i, &outline->headings) {
-        const Heading *heading = outline->headings.items[i];
-        if (matches(pattern, heading->name))
-            json_array_append_new(
-                found, json_pack("{ss si ss* so}", "name", heading->name, "kind",
-                                 symbol_kind(server, heading->kind), "containerName",
-                                 heading->parent ? heading->parent->name : NULL, "location",
-                                 location_json(server, path, heading->name_range)));
+    VEC_FOR (i, &outline->entries) {
+        const OutlineEntry *entry = outline->entries.items[i];
+        if (matches(pattern, entry->name))
+            json_array_append_new(found,
+                                  json_pack("{ss si ss* so}", "name", entry->name, "kind",
+                                            symbol_kind(server, entry->kind), "containerName",
+                                            entry->parent ? entry->parent->name : NULL, "location",
+                                            location_json(server, path, entry->name_range)));
     }
 }
 

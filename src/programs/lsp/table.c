@@ -1,4 +1,4 @@
-/* Tables and lists of strings. */
+/* Tables with strings for keys, and a few operations on lists of strings, all in arenas. */
 #include "programs/lsp/table.h"
 
 #include "programs/client/memory.h"
@@ -11,13 +11,13 @@ static bool has_key(const void *entry, const void *key)
     return strcmp(((const TableEntry *)entry)->key, key) == 0;
 }
 
-void *table_get(const Table *table, const char *key)
+void *table_get(const StringTable *table, const char *key)
 {
     const TableEntry *entry = set_find(&table->by_key, hash_bytes(key, strlen(key)), has_key, key);
     return entry ? entry->value : NULL;
 }
 
-void *table_at(Context *context, Table *table, const char *key, size_t size)
+void *table_at(Context *context, StringTable *table, const char *key, size_t size)
 {
     void *value = table_get(table, key);
     if (value)
@@ -29,7 +29,7 @@ void *table_at(Context *context, Table *table, const char *key, size_t size)
     return entry->value;
 }
 
-bool table_add(Context *context, Table *table, const char *key)
+bool table_add(Context *context, StringTable *table, const char *key)
 {
     uint32_t count = table->entries.count;
     table_at(context, table, key, 1);

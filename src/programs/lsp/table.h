@@ -12,19 +12,19 @@ typedef struct {
 typedef struct {
     Set by_key;
     VEC(TableEntry *) entries; /* in the order in which they were added */
-} Table;
+} StringTable;
 
 /* Returns null if the key is absent. */
-void *table_get(const Table *table, const char *key);
+void *table_get(const StringTable *table, const char *key);
 /* Returns the key's value. An absent key is copied and added, with `size` zero bytes for value. */
-void *table_at(Context *context, Table *table, const char *key, size_t size);
+void *table_at(Context *context, StringTable *table, const char *key, size_t size);
 #define TABLE_AT(context, table, key, Type) ((Type *)table_at(context, table, key, sizeof(Type)))
 /* Uses the table as a set, and returns whether the key is new. */
-bool table_add(Context *context, Table *table, const char *key);
+bool table_add(Context *context, StringTable *table, const char *key);
 
 /* A table with an arena of its own, so that all of it is forgotten at once. All zeros is empty. */
 typedef struct {
-    Table table;
+    StringTable table;
     Context memory;
 } Store;
 

@@ -50,7 +50,8 @@ static Envelope next_envelope(const Inbox *inbox)
             return envelope;
         }
     }
-    /* Of bytes with no blank line only half are dropped, since headers may begin in the rest. */
+    /* A long run of bytes with no blank line is garbage. Only half of it is dropped, since real
+     * headers may begin in the other half. */
     bool is_endless = available == LONGEST_HEADERS;
     return (Envelope){is_endless ? LONGEST_HEADERS / 2 : 0, 0, is_endless};
 }

@@ -1,7 +1,7 @@
-/* Finds the uses of a name all over the workspace, with as few compilations as will do.
- *
- * Only the files whose text holds the word are searched. A word is resolved once some compilation
- * has said what it means there, and a header is done with when all its words are. */
+/* Finds the uses of a name all over the workspace, with as few compilations as possible. Only the
+ * files whose text holds the name are searched. An occurrence of it is resolved once some
+ * compilation has said what it means there. A header needs no more compilations when all of its
+ * occurrences are resolved. */
 #include "programs/lsp/uses.h"
 
 #include <stdlib.h>
@@ -16,14 +16,15 @@ typedef struct {
 
 typedef struct {
     UseSearch *search;
-    Table read;     /* the set of the files of the compilation in which the target was found */
-    Table files;    /* a SearchedFile by path */
-    Table compiled; /* the set of the files whose recipes have been run */
-    Table seeing;   /* the set of the files that seem to include the target's declaration */
-    Table found;    /* the set of the uses so far, each as its file's identity and its offset */
+    StringTable read;  /* the set of the files of the compilation in which the target was found */
+    StringTable files; /* a SearchedFile by path */
+    StringTable compiled;            /* the set of the files whose recipes have been run */
+    StringTable includers_of_target; /* the set of the files that seem to include the target's
+                                        declaration */
+    StringTable found; /* the set of the uses so far, each as its file's identity and its offset */
 } Searcher;
 
-bool target_is(const Target *target, const Index *index, const Entity *entity)
+bool target_is(const SearchTarget *target, const Index *index, const Entity *entity)
 {
     if (!name_is(entity->name, target->name))
         return false;
@@ -34,10 +35,10 @@ bool target_is(const Target *target, const Index *index, const Entity *entity)
            paths_reach_one_file(source_full_path(index->job, source), target->path);
 }
 
-static Target target_of(Context *scratch, const Index *index, const Entity *entity)
+static SearchTarget target_of(Context *scratch, const Index *index, const Entity *entity)
 {
-    Target target = {string_copy(scratch, entity->name->text), .kind = entity->kind,
-                     .is_local = entity->is_local};
+    SearchTarget target = {string_copy(scratch, entity->name->text), .kind = entity->kind,
+                           .is_local = entity->is_local};
     if (entity->loc) {
         const Source *source = source_at(index->context, entity->loc);
         target.path = string_copy(scratch, source_full_path(index->job, source));
@@ -86,7 +87,7 @@ static bool add_uses(Query *query, const Index *index)
         if (!target_is(&search->target, index, &found->entity) ||
             (found->is_declaration && !search->with_declaration))
             continue;
-        Use use = {path, text_range(index->context, index_word_at(index, found->loc))};
+        NameUse use = {path, text_range(index->context, index_word_at(index, found->loc))};
         uint32_t offset = found->loc - index->source->start;
         if (table_add(scratch, &s->found, string_format(index->context, "%s %u", identity, offset)))
             VEC_PUSH(scratch, &search->uses, use);
@@ -142,11 +143,12 @@ static bool add_uses_in_all(Query *query, const Index *index)
     return false;
 }
 
-/* A file with no flags needs a guess, which is slow. That is spared where it is unlikely to help,
- * but never for a rename: a macro or a setting may bring in a header that no #include names. */
+/* A file with no flags needs a guess, which is slow. So it is skipped if it does not seem to
+ * include the declaration. A rename skips no file, since a macro or a setting may bring in a header
+ * that no #include names. */
 static bool may_see_declaration(Server *server, const Searcher *s, const char *path)
 {
-    return s->search->new_name || table_get(&s->seeing, path) ||
+    return s->search->new_name || table_get(&s->includers_of_target, path) ||
            paths_are_same(path, s->search->target.path) || document_at(server, path) ||
            recipes_are_stated(server, path);
 }
@@ -189,7 +191,7 @@ static bool mentions(Server *server, const char *path, const char *name)
     return is_found;
 }
 
-static void add_files_with_name(Server *server, Searcher *s, const Table *paths)
+static void add_files_with_name(Server *server, Searcher *s, const StringTable *paths)
 {
     VEC_FOR (i, &paths->entries) {
         const char *path = paths->entries.items[i]->key;
@@ -208,7 +210,7 @@ static void search_workspace(Query *query, Searcher *s)
     add_files_with_name(server, s, &server->project.sources);
     Strings includers = project_includers(server, s->search->target.path);
     VEC_FOR (i, &includers)
-        table_add(server->scratch, &s->seeing, includers.items[i]);
+        table_add(server->scratch, &s->includers_of_target, includers.items[i]);
 
     uint32_t count = s->files.entries.count;
     for (uint32_t i = 0; i < count && !server->failure; i++) {
@@ -222,7 +224,7 @@ static void search_workspace(Query *query, Searcher *s)
 /* A local name can be outside its own file only in a macro which that file uses. */
 static void search_everywhere(Query *query, Searcher *s)
 {
-    table_add(query->server->scratch, &s->seeing, query->path);
+    table_add(query->server->scratch, &s->includers_of_target, query->path);
     add_files_with_name(query->server, s, &s->read);
     if (s->search->target.is_local)
         search_file(query, query->path);
@@ -237,9 +239,9 @@ void uses_find(Server *server, json_t *parameters, UseSearch *search)
     if (!query_position(&query, server, parameters, &s))
         return;
     query_run(&query, find_target);
-    if (search->target.path && search->reach == REACH_WORKSPACE)
+    if (search->target.path && search->extent == SEARCH_WORKSPACE)
         search_everywhere(&query, &s);
-    else if (search->target.name && search->reach != REACH_NOWHERE)
+    else if (search->target.name && search->extent != SEARCH_NOWHERE)
         query_run(&query, add_uses);
     if (query.is_partial)
         search->obstacle = "a shader is too large to be searched to its end";

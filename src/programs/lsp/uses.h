@@ -11,25 +11,25 @@ typedef struct {
     EntityKind kind;
     bool is_local;
     bool is_pasted; /* a macro made the declaration's name out of pieces */
-} Target;
+} SearchTarget;
 
 typedef struct {
     const char *path;
     TextRange range;
-} Use;
+} NameUse;
 
-typedef enum { REACH_NOWHERE, REACH_FILE, REACH_WORKSPACE } Reach;
+typedef enum { SEARCH_NOWHERE, SEARCH_FILE, SEARCH_WORKSPACE } SearchExtent;
 
 typedef struct {
     /* The caller sets these. */
-    Reach reach;
+    SearchExtent extent;
     bool with_declaration;
     const char *new_name; /* null unless the target is to be renamed */
 
     /* The search sets these. */
-    Target target;
+    SearchTarget target;
     TextRange asked; /* the name at the position */
-    VEC(Use) uses;
+    VEC(NameUse) uses;
     const char *obstacle; /* why the target cannot be renamed, or null */
 } UseSearch;
 
@@ -37,10 +37,10 @@ typedef struct {
 
 /* Finds what the parameters' position names, and then its uses as far as the search reaches. */
 void uses_find(Server *server, json_t *parameters, UseSearch *search);
-bool target_is(const Target *target, const Index *index, const Entity *entity);
+bool target_is(const SearchTarget *target, const Index *index, const Entity *entity);
 
 /* obstacles.c */
 
 /* Returns why a rename would do harm in the index's file, or null if it would not. */
-const char *obstacle_to_rename(Context *scratch, const Index *index, const Target *target,
+const char *obstacle_to_rename(Context *scratch, const Index *index, const SearchTarget *target,
                                const char *new_name);

@@ -50,7 +50,7 @@ static bool matters(Server *server, const char *path)
     return project_note_change(server, path);
 }
 
-json_t *take_file_events(Server *server, json_t *parameters)
+json_t *handle_file_events(Server *server, json_t *parameters)
 {
     json_t *events = json_object_get(parameters, "changes");
     for (size_t i = 0; i < json_array_size(events); i++) {

@@ -1,7 +1,7 @@
 /* shaderc's compiler: one call is one job, whose includes come from the caller's resolver. */
 
 #include "programs/client/cache_pool.h"
-#include "shim.h"
+#include "programs/shaderc/shim.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,21 +9,21 @@
 
 typedef struct shaderc_compiler {
     CachePool caches;
-} Compiler;
+} ShadercCompiler;
 
 typedef struct {
     const char *source;
     size_t size;
     int kind;
     const char *path, *entry;
-} Shader;
+} ShadercSource;
 
 typedef struct {
-    const Options *options;
+    const ShadercOptions *options;
     char remark[512]; /* why the resolver last refused a name */
 } Includer;
 
-static bool add_include(hlspv_job *job, const Include *include)
+static bool add_include(hlspv_job *job, const ShadercInclude *include)
 {
     char *path = calloc(include->name_length + 1, 1);
     if (!path)
@@ -38,9 +38,9 @@ static bool add_include(hlspv_job *job, const Include *include)
 static bool resolve(Includer *includer, hlspv_job *job, const hlspv_file_request *request,
                     bool is_angled)
 {
-    const Options *options = includer->options;
-    Include *include = options->resolve(options->include_user, request->name, is_angled,
-                                        request->includer, request->depth);
+    const ShadercOptions *options = includer->options;
+    ShadercInclude *include = options->resolve(options->include_user, request->name, is_angled,
+                                               request->includer, request->depth);
     if (!include)
         return false;
     bool is_added = include->name_length && add_include(job, include);
@@ -65,8 +65,8 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
 }
 
 /* `form` is the flag of glslc that chooses the output. */
-static Result *compile(Compiler *compiler, const Shader *shader, const Options *options,
-                       const char *form)
+static ShadercResult *compile(ShadercCompiler *compiler, const ShadercSource *shader,
+                              const ShadercOptions *options, const char *form)
 {
     if (!options || !options->is_hlsl)
         return hlspv_shaderc_refusal(STATUS_CONFIGURATION_ERROR,
@@ -77,7 +77,7 @@ static Result *compile(Compiler *compiler, const Shader *shader, const Options *
     if (options->is_out_of_memory)
         return hlspv_shaderc_refusal(STATUS_INTERNAL_ERROR, "out of memory\n");
 
-    Kind kind = hlspv_shaderc_kind(shader->kind);
+    ShadercKind kind = hlspv_shaderc_kind(shader->kind);
     if (!kind.stage && !kind.yields_to_pragma && strcmp(form, "-E") != 0)
         return hlspv_shaderc_refusal(STATUS_INVALID_STAGE,
                                      "this kind of shader needs hlspv's own API\n");
@@ -99,48 +99,51 @@ static Result *compile(Compiler *compiler, const Shader *shader, const Options *
     hlspv_cache *cache = compiler ? cache_pool_take(&compiler->caches, NULL) : NULL;
     hlspv_set_cache(job, cache);
     bool has_failed = hlspv_run(job) != HLSPV_OK;
-    Result *result = hlspv_shaderc_result(job, kind, has_failed ? includer.remark : "");
+    ShadercResult *result = hlspv_shaderc_result(job, kind, has_failed ? includer.remark : "");
     hlspv_destroy(job);
     if (cache)
         cache_pool_give(&compiler->caches, cache);
     return result;
 }
 
-EXPORT Compiler *shaderc_compiler_initialize(void)
+EXPORT ShadercCompiler *shaderc_compiler_initialize(void)
 {
-    return calloc(1, sizeof(Compiler));
+    return calloc(1, sizeof(ShadercCompiler));
 }
 
-EXPORT void shaderc_compiler_release(Compiler *compiler)
+EXPORT void shaderc_compiler_release(ShadercCompiler *compiler)
 {
     if (compiler)
         cache_pool_drain(&compiler->caches, 0);
     free(compiler);
 }
 
-EXPORT Result *shaderc_compile_into_spv(Compiler *compiler, const char *source, size_t size,
-                                        int kind, const char *path, const char *entry,
-                                        const Options *options)
+EXPORT ShadercResult *shaderc_compile_into_spv(ShadercCompiler *compiler, const char *source,
+                                               size_t size, int kind, const char *path,
+                                               const char *entry, const ShadercOptions *options)
 {
-    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-c");
+    return compile(compiler, &(ShadercSource){source, size, kind, path, entry}, options, "-c");
 }
 
-EXPORT Result *shaderc_compile_into_spv_assembly(Compiler *compiler, const char *source,
-                                                 size_t size, int kind, const char *path,
-                                                 const char *entry, const Options *options)
+EXPORT ShadercResult *shaderc_compile_into_spv_assembly(ShadercCompiler *compiler,
+                                                        const char *source, size_t size, int kind,
+                                                        const char *path, const char *entry,
+                                                        const ShadercOptions *options)
 {
-    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-S");
+    return compile(compiler, &(ShadercSource){source, size, kind, path, entry}, options, "-S");
 }
 
-EXPORT Result *shaderc_compile_into_preprocessed_text(Compiler *compiler, const char *source,
-                                                      size_t size, int kind, const char *path,
-                                                      const char *entry, const Options *options)
+EXPORT ShadercResult *shaderc_compile_into_preprocessed_text(ShadercCompiler *compiler,
+                                                             const char *source, size_t size,
+                                                             int kind, const char *path,
+                                                             const char *entry,
+                                                             const ShadercOptions *options)
 {
-    return compile(compiler, &(Shader){source, size, kind, path, entry}, options, "-E");
+    return compile(compiler, &(ShadercSource){source, size, kind, path, entry}, options, "-E");
 }
 
-EXPORT Result *shaderc_assemble_into_spv(Compiler *compiler, const char *source, size_t size,
-                                         const Options *options)
+EXPORT ShadercResult *shaderc_assemble_into_spv(ShadercCompiler *compiler, const char *source,
+                                                size_t size, const ShadercOptions *options)
 {
     (void)compiler, (void)source, (void)size, (void)options;
     return hlspv_shaderc_refusal(STATUS_CONFIGURATION_ERROR,
@@ -154,7 +157,7 @@ EXPORT void shaderc_get_spv_version(unsigned *version, unsigned *revision)
     *revision = 1;
 }
 
-/* It parses versions of GLSL, and none of those is compiled here. */
+/* This is for versions of GLSL, which hlspv does not compile. */
 EXPORT bool shaderc_parse_version_profile(const char *text, const int *version, const int *profile)
 {
     (void)text, (void)version, (void)profile;

@@ -1,6 +1,6 @@
 /* shaderc's options, and the flags of glslc that they stand for. */
 
-#include "shim.h"
+#include "programs/shaderc/shim.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Each stage has two numbers: one forces it, and one gives way to `#pragma shader_stage`. */
+/* Each stage has two values of shaderc_shader_kind: one forces the stage, and one gives way to
+ * `#pragma shader_stage`. */
 static const struct {
     const char *word;
     int forced, by_default;
@@ -39,23 +40,23 @@ static const char *const base_flags[RESOURCE_KIND_COUNT] = {
 
 #define AS_BIT(name, flag) BIT_##name,
 #define AS_FLAG(name, flag) flag,
-#define AS_SETTER(name, flag)                                                    \
-    EXPORT void shaderc_compile_options_set_##name(Options *options, bool is_on) \
-    {                                                                            \
-        set_switch(options, BIT_##name, is_on);                                  \
+#define AS_SETTER(name, flag)                                                           \
+    EXPORT void shaderc_compile_options_set_##name(ShadercOptions *options, bool is_on) \
+    {                                                                                   \
+        set_switch(options, BIT_##name, is_on);                                         \
     }
 
 enum { SWITCHES(AS_BIT) BIT_OPTIMIZE };
 static const char *const switch_flags[] = {SWITCHES(AS_FLAG) "-O"};
 
-static void set_switch(Options *options, unsigned bit, bool is_on)
+static void set_switch(ShadercOptions *options, unsigned bit, bool is_on)
 {
     options->switches = (options->switches & ~(1U << bit)) | (uint32_t)is_on << bit;
 }
 
 SWITCHES(AS_SETTER)
 
-/* STAGE_COUNT if there is none. */
+/* Returns the row of `stages` for a shaderc_shader_kind, or STAGE_COUNT if it has none. */
 static size_t stage_of(int kind)
 {
     size_t i = 0;
@@ -64,54 +65,54 @@ static size_t stage_of(int kind)
     return i;
 }
 
-Kind hlspv_shaderc_kind(int kind)
+ShadercKind hlspv_shaderc_kind(int kind)
 {
     size_t stage = stage_of(kind);
     if (stage == STAGE_COUNT)
-        return (Kind){NULL, kind == KIND_FROM_SOURCE};
-    return (Kind){stages[stage].word, kind == stages[stage].by_default};
+        return (ShadercKind){NULL, kind == KIND_FROM_SOURCE};
+    return (ShadercKind){stages[stage].word, kind == stages[stage].by_default};
 }
 
-static void append(Options *options, const char *bytes, size_t size)
+static void append(ShadercOptions *options, const char *bytes, size_t size)
 {
     if (!size)
         return;
-    char *words = realloc(options->words, options->words_size + size);
-    if (!words) {
+    char *arguments = realloc(options->arguments, options->arguments_size + size);
+    if (!arguments) {
         options->is_out_of_memory = true;
         return;
     }
-    memcpy(words + options->words_size, bytes, size);
-    options->words = words;
-    options->words_size += size;
+    memcpy(arguments + options->arguments_size, bytes, size);
+    options->arguments = arguments;
+    options->arguments_size += size;
 }
 
-static void append_word(Options *options, const char *word)
+static void append_argument(ShadercOptions *options, const char *word)
 {
     append(options, word, strlen(word) + 1);
 }
 
-EXPORT Options *shaderc_compile_options_initialize(void)
+EXPORT ShadercOptions *shaderc_compile_options_initialize(void)
 {
-    return calloc(1, sizeof(Options));
+    return calloc(1, sizeof(ShadercOptions));
 }
 
-EXPORT Options *shaderc_compile_options_clone(const Options *original)
+EXPORT ShadercOptions *shaderc_compile_options_clone(const ShadercOptions *original)
 {
-    Options *options = shaderc_compile_options_initialize();
+    ShadercOptions *options = shaderc_compile_options_initialize();
     if (options && original) {
         *options = *original;
-        options->words = NULL;
-        options->words_size = 0;
-        append(options, original->words, original->words_size);
+        options->arguments = NULL;
+        options->arguments_size = 0;
+        append(options, original->arguments, original->arguments_size);
     }
     return options;
 }
 
-EXPORT void shaderc_compile_options_release(Options *options)
+EXPORT void shaderc_compile_options_release(ShadercOptions *options)
 {
     if (options)
-        free(options->words);
+        free(options->arguments);
     free(options);
 }
 
@@ -122,62 +123,63 @@ static size_t text_length(const char *text, size_t most)
     return end ? (size_t)(end - text) : text ? most : 0;
 }
 
-/* The word at `start` defines a macro, and so replaces any earlier word that begins as it does. */
-static void drop_earlier_definition(Options *options, size_t start)
+/* The argument at `start` is `-DNAME=VALUE`. As in shaderc, it replaces an earlier definition of
+ * NAME. */
+static void drop_earlier_definition(ShadercOptions *options, size_t start)
 {
-    char *words = options->words;
-    size_t head = strcspn(words + start, "=") + 1;
+    char *arguments = options->arguments;
+    size_t head = strcspn(arguments + start, "=") + 1;
     for (size_t at = 0, size; at < start; at += size) {
-        size = strlen(words + at) + 1;
-        if (strncmp(words + at, words + start, head) == 0) {
-            options->words_size -= size;
-            memmove(words + at, words + at + size, options->words_size - at);
+        size = strlen(arguments + at) + 1;
+        if (strncmp(arguments + at, arguments + start, head) == 0) {
+            options->arguments_size -= size;
+            memmove(arguments + at, arguments + at + size, options->arguments_size - at);
             return;
         }
     }
 }
 
-EXPORT void shaderc_compile_options_add_macro_definition(Options *options, const char *name,
+EXPORT void shaderc_compile_options_add_macro_definition(ShadercOptions *options, const char *name,
                                                          size_t name_length, const char *value,
                                                          size_t value_length)
 {
-    size_t start = options->words_size;
+    size_t start = options->arguments_size;
     append(options, "-D", strlen("-D"));
     append(options, name, text_length(name, name_length));
     append(options, "=", strlen("="));
     append(options, value, text_length(value, value_length));
-    append_word(options, "");
+    append_argument(options, "");
     if (!options->is_out_of_memory)
         drop_earlier_definition(options, start);
 }
 
-EXPORT void shaderc_compile_options_set_source_language(Options *options, int language)
+EXPORT void shaderc_compile_options_set_source_language(ShadercOptions *options, int language)
 {
     options->is_hlsl = language == LANGUAGE_HLSL;
 }
 
-EXPORT void shaderc_compile_options_set_generate_debug_info(Options *options)
+EXPORT void shaderc_compile_options_set_generate_debug_info(ShadercOptions *options)
 {
-    append_word(options, "-g");
+    append_argument(options, "-g");
 }
 
-EXPORT void shaderc_compile_options_set_suppress_warnings(Options *options)
+EXPORT void shaderc_compile_options_set_suppress_warnings(ShadercOptions *options)
 {
-    append_word(options, "-w");
+    append_argument(options, "-w");
 }
 
-EXPORT void shaderc_compile_options_set_warnings_as_errors(Options *options)
+EXPORT void shaderc_compile_options_set_warnings_as_errors(ShadercOptions *options)
 {
-    append_word(options, "-Werror");
+    append_argument(options, "-Werror");
 }
 
 /* Level zero is not -O0: shaderc inlines HLSL and removes dead code at every level. */
-EXPORT void shaderc_compile_options_set_optimization_level(Options *options, int level)
+EXPORT void shaderc_compile_options_set_optimization_level(ShadercOptions *options, int level)
 {
     set_switch(options, BIT_OPTIMIZE, level != 0);
 }
 
-EXPORT void shaderc_compile_options_set_include_callbacks(Options *options,
+EXPORT void shaderc_compile_options_set_include_callbacks(ShadercOptions *options,
                                                           IncludeResolver *resolve,
                                                           IncludeReleaser *release, void *user)
 {
@@ -186,19 +188,19 @@ EXPORT void shaderc_compile_options_set_include_callbacks(Options *options,
     options->include_user = user;
 }
 
-EXPORT void shaderc_compile_options_set_target_env(Options *options, int environment,
+EXPORT void shaderc_compile_options_set_target_env(ShadercOptions *options, int environment,
                                                    uint32_t version)
 {
     options->environment = environment;
     options->vulkan_version = version;
 }
 
-EXPORT void shaderc_compile_options_set_target_spirv(Options *options, uint32_t version)
+EXPORT void shaderc_compile_options_set_target_spirv(ShadercOptions *options, uint32_t version)
 {
     options->spirv_version = version;
 }
 
-EXPORT void shaderc_compile_options_set_binding_base_for_stage(Options *options, int kind,
+EXPORT void shaderc_compile_options_set_binding_base_for_stage(ShadercOptions *options, int kind,
                                                                unsigned resource, uint32_t base)
 {
     size_t stage = stage_of(kind);
@@ -206,25 +208,25 @@ EXPORT void shaderc_compile_options_set_binding_base_for_stage(Options *options,
         options->binding_bases[stage][resource] = base;
 }
 
-EXPORT void shaderc_compile_options_set_binding_base(Options *options, unsigned resource,
+EXPORT void shaderc_compile_options_set_binding_base(ShadercOptions *options, unsigned resource,
                                                      uint32_t base)
 {
     for (size_t stage = 0; stage < STAGE_COUNT && resource < RESOURCE_KIND_COUNT; stage++)
         options->binding_bases[stage][resource] = base;
 }
 
-static void place_register(Options *options, const char *stage, const char *name, const char *set,
-                           const char *binding)
+static void place_register(ShadercOptions *options, const char *stage, const char *name,
+                           const char *set, const char *binding)
 {
-    append_word(options, "-fresource-set-binding");
+    append_argument(options, "-fresource-set-binding");
     if (stage)
-        append_word(options, stage);
-    append_word(options, name);
-    append_word(options, set);
-    append_word(options, binding);
+        append_argument(options, stage);
+    append_argument(options, name);
+    append_argument(options, set);
+    append_argument(options, binding);
 }
 
-EXPORT void shaderc_compile_options_set_hlsl_register_set_and_binding(Options *options,
+EXPORT void shaderc_compile_options_set_hlsl_register_set_and_binding(ShadercOptions *options,
                                                                       const char *name,
                                                                       const char *set,
                                                                       const char *binding)
@@ -233,7 +235,7 @@ EXPORT void shaderc_compile_options_set_hlsl_register_set_and_binding(Options *o
 }
 
 EXPORT void shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(
-    Options *options, int kind, const char *name, const char *set, const char *binding)
+    ShadercOptions *options, int kind, const char *name, const char *set, const char *binding)
 {
     const char *stage = hlspv_shaderc_kind(kind).stage;
     if (stage)
@@ -242,23 +244,23 @@ EXPORT void shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(
 
 /* These four are for GLSL or for SPIRV-Tools, and mean nothing here. */
 
-EXPORT void shaderc_compile_options_set_forced_version_profile(Options *options, int version,
+EXPORT void shaderc_compile_options_set_forced_version_profile(ShadercOptions *options, int version,
                                                                int profile)
 {
     (void)options, (void)version, (void)profile;
 }
 
-EXPORT void shaderc_compile_options_set_limit(Options *options, int limit, int value)
+EXPORT void shaderc_compile_options_set_limit(ShadercOptions *options, int limit, int value)
 {
     (void)options, (void)limit, (void)value;
 }
 
-EXPORT void shaderc_compile_options_set_vulkan_rules_relaxed(Options *options, bool is_on)
+EXPORT void shaderc_compile_options_set_vulkan_rules_relaxed(ShadercOptions *options, bool is_on)
 {
     (void)options, (void)is_on;
 }
 
-EXPORT void shaderc_compile_options_set_max_id_bound(Options *options, uint32_t bound)
+EXPORT void shaderc_compile_options_set_max_id_bound(ShadercOptions *options, uint32_t bound)
 {
     (void)options, (void)bound;
 }
@@ -270,7 +272,7 @@ static void add_number(hlspv_job *job, const char *prefix, unsigned number)
     add_argument(job, argument);
 }
 
-static void pass_binding_bases(hlspv_job *job, const Options *options)
+static void pass_binding_bases(hlspv_job *job, const ShadercOptions *options)
 {
     for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
         for (size_t resource = 0; resource < RESOURCE_KIND_COUNT; resource++) {
@@ -283,7 +285,7 @@ static void pass_binding_bases(hlspv_job *job, const Options *options)
     }
 }
 
-void hlspv_shaderc_pass_options(hlspv_job *job, const Options *options)
+void hlspv_shaderc_pass_options(hlspv_job *job, const ShadercOptions *options)
 {
     add_number(job, "--target-env=vulkan1.", options->vulkan_version >> 12 & 0x3FF);
     if (options->spirv_version)
@@ -293,6 +295,6 @@ void hlspv_shaderc_pass_options(hlspv_job *job, const Options *options)
             add_argument(job, switch_flags[bit]);
     }
     pass_binding_bases(job, options);
-    for (size_t at = 0; at < options->words_size; at += strlen(options->words + at) + 1)
-        add_argument(job, options->words + at);
+    for (size_t at = 0; at < options->arguments_size; at += strlen(options->arguments + at) + 1)
+        add_argument(job, options->arguments + at);
 }

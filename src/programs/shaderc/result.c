@@ -1,21 +1,22 @@
 /* shaderc's results. Each is one block that holds copies, so that the job's memory can go. */
 
-#include "shim.h"
+#include "programs/shaderc/shim.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct shaderc_compilation_result {
-    Status status;
+    ShadercStatus status;
     size_t error_count, warning_count, size;
     char *messages;
     uint32_t words[]; /* the output and then the messages, each with a terminator */
 };
 
-static Result *create(Status status, hlspv_output output, const char *messages, const char *remark)
+static ShadercResult *create(ShadercStatus status, hlspv_output output, const char *messages,
+                             const char *remark)
 {
     size_t length = strlen(messages), remark_length = strlen(remark);
-    Result *result = calloc(1, sizeof *result + output.size + length + remark_length + 2);
+    ShadercResult *result = calloc(1, sizeof *result + output.size + length + remark_length + 2);
     if (!result)
         return NULL;
     result->status = status;
@@ -29,28 +30,29 @@ static Result *create(Status status, hlspv_output output, const char *messages, 
 
 static const hlspv_output no_output = {.bytes = ""};
 
-Result *hlspv_shaderc_refusal(Status status, const char *message)
+ShadercResult *hlspv_shaderc_refusal(ShadercStatus status, const char *message)
 {
-    Result *result = create(status, no_output, "hlspv: error: ", message);
+    ShadercResult *result = create(status, no_output, "hlspv: error: ", message);
     if (result)
         result->error_count = 1;
     return result;
 }
 
-Result *hlspv_shaderc_result(hlspv_job *job, Kind kind, const char *remark)
+ShadercResult *hlspv_shaderc_result(hlspv_job *job, ShadercKind kind, const char *remark)
 {
-    static const Status statuses[] = {
+    static const ShadercStatus statuses[] = {
         [HLSPV_OK] = STATUS_SUCCESS,
         [HLSPV_SHADER_ERROR] = STATUS_COMPILATION_ERROR,
         [HLSPV_USAGE_ERROR] = STATUS_CONFIGURATION_ERROR,
         [HLSPV_OUT_OF_MEMORY] = STATUS_INTERNAL_ERROR,
     };
-    Status status = statuses[hlspv_run(job)];
+    ShadercStatus status = statuses[hlspv_run(job)];
     /* Wrong options are found before the source is read, and a missing pragma after. */
     if (status == STATUS_CONFIGURATION_ERROR && !kind.stage && hlspv_dependency_at(job, 0))
         status = STATUS_INVALID_STAGE;
     const hlspv_output *output = status == STATUS_SUCCESS ? hlspv_output_at(job, 0) : NULL;
-    Result *result = create(status, output ? *output : no_output, hlspv_messages(job), remark);
+    ShadercResult *result =
+        create(status, output ? *output : no_output, hlspv_messages(job), remark);
 
     const hlspv_diagnostic *diagnostic;
     for (size_t i = 0; result && (diagnostic = hlspv_diagnostic_at(job, i)) != NULL; i++) {
@@ -60,37 +62,37 @@ Result *hlspv_shaderc_result(hlspv_job *job, Kind kind, const char *remark)
     return result;
 }
 
-EXPORT void shaderc_result_release(Result *result)
+EXPORT void shaderc_result_release(ShadercResult *result)
 {
     free(result);
 }
 
-EXPORT int shaderc_result_get_compilation_status(const Result *result)
+EXPORT int shaderc_result_get_compilation_status(const ShadercResult *result)
 {
     return (int)result->status;
 }
 
-EXPORT const char *shaderc_result_get_bytes(const Result *result)
+EXPORT const char *shaderc_result_get_bytes(const ShadercResult *result)
 {
     return (const char *)result->words;
 }
 
-EXPORT size_t shaderc_result_get_length(const Result *result)
+EXPORT size_t shaderc_result_get_length(const ShadercResult *result)
 {
     return result->size;
 }
 
-EXPORT const char *shaderc_result_get_error_message(const Result *result)
+EXPORT const char *shaderc_result_get_error_message(const ShadercResult *result)
 {
     return result->messages;
 }
 
-EXPORT size_t shaderc_result_get_num_errors(const Result *result)
+EXPORT size_t shaderc_result_get_num_errors(const ShadercResult *result)
 {
     return result->error_count;
 }
 
-EXPORT size_t shaderc_result_get_num_warnings(const Result *result)
+EXPORT size_t shaderc_result_get_num_warnings(const ShadercResult *result)
 {
     return result->warning_count;
 }

@@ -1,5 +1,6 @@
-/* shaderc's C API for HLSL, as a job of `hlspv glslc`. Programs keep including shaderc's own
- * header, so only its binary interface is stated here: an enumeration is passed as an int. */
+/* libhlspv_shaderc implements shaderc's C API for HLSL, by running each call as a job of `hlspv
+ * glslc`. Programs keep including shaderc's own header, so only its binary interface is stated
+ * here, in which an enumeration is an int. */
 #pragma once
 
 #include <hlspv/hlspv.h>
@@ -19,20 +20,20 @@ typedef enum {
     STATUS_COMPILATION_ERROR = 2,
     STATUS_INTERNAL_ERROR = 3,
     STATUS_CONFIGURATION_ERROR = 8
-} Status;
+} ShadercStatus;
 
-/* An empty name means a failure, which the content describes. */
+/* shaderc_include_result. An empty name means a failure, which the content describes. */
 typedef struct {
     const char *name;
     size_t name_length;
     const char *content;
     size_t content_length;
     void *user;
-} Include;
+} ShadercInclude;
 
-typedef Include *IncludeResolver(void *user, const char *name, int is_angled, const char *includer,
-                                 size_t depth);
-typedef void IncludeReleaser(void *user, Include *include);
+typedef ShadercInclude *IncludeResolver(void *user, const char *name, int is_angled,
+                                        const char *includer, size_t depth);
+typedef void IncludeReleaser(void *user, ShadercInclude *include);
 
 enum { STAGE_COUNT = 8, RESOURCE_KIND_COUNT = 6 };
 
@@ -42,27 +43,27 @@ typedef struct shaderc_compile_options {
     uint32_t vulkan_version, spirv_version;
     uint32_t switches; /* a bit for each flag that is on or off */
     uint32_t binding_bases[STAGE_COUNT][RESOURCE_KIND_COUNT];
-    char *words; /* the arguments that accumulate, each with its terminator */
-    size_t words_size;
+    char *arguments; /* further arguments for the job, each ending in a zero */
+    size_t arguments_size;
     IncludeResolver *resolve;
     IncludeReleaser *release;
     void *include_user;
-} Options;
+} ShadercOptions;
 
-typedef struct shaderc_compilation_result Result;
+typedef struct shaderc_compilation_result ShadercResult;
 
 /* What a shaderc_shader_kind says. */
 typedef struct {
     const char *stage; /* glslc's word for it; null if it names none that HLSL has here */
     bool yields_to_pragma;
-} Kind;
+} ShadercKind;
 
-Kind hlspv_shaderc_kind(int kind);
-void hlspv_shaderc_pass_options(hlspv_job *job, const Options *options);
+ShadercKind hlspv_shaderc_kind(int kind);
+void hlspv_shaderc_pass_options(hlspv_job *job, const ShadercOptions *options);
 
 /* These return null if there is no memory. The remark follows the job's messages. */
-Result *hlspv_shaderc_result(hlspv_job *job, Kind kind, const char *remark);
-Result *hlspv_shaderc_refusal(Status status, const char *message);
+ShadercResult *hlspv_shaderc_result(hlspv_job *job, ShadercKind kind, const char *remark);
+ShadercResult *hlspv_shaderc_refusal(ShadercStatus status, const char *message);
 
 static inline void add_argument(hlspv_job *job, const char *argument)
 {

@@ -1,4 +1,6 @@
-/* `hlspv batch`: runs the command lines of a list on all cores. */
+/* `hlspv batch`: runs the command lines of a list on all cores. Each command is a task. Its
+ * messages are held back until the tasks before it have finished, so the output is the same with
+ * any number of threads. */
 
 #include "programs/cli/batch/batch.h"
 
@@ -43,13 +45,13 @@ typedef struct {
 typedef struct {
     char *command;
     uint64_t line_number, number; /* both count from 1 */
-    bool follows_generator;       /* a task so far writes source text */
+    bool follows_generator;       /* this task or an earlier one writes source text */
     String problem, messages, output;
     ExitStatus status;
     bool is_current;
-} Task;
+} BatchTask;
 
-static void free_task(Task *task)
+static void free_task(BatchTask *task)
 {
     free(task->command);
     string_free(&task->problem);
@@ -58,14 +60,15 @@ static void free_task(Task *task)
     free(task);
 }
 
-/* A line that is meant to fail is only there for `hlspv golden`. */
-static bool is_ours(Batch *batch, const char *command)
+/* Whether the command belongs to this shard. A line with --must-fail belongs to none, since it is
+ * only there for `hlspv golden`. */
+static bool is_in_shard(Batch *batch, const char *command)
 {
     return !command_must_fail(command) &&
            ++batch->listed % batch->shard_count == batch->shard % batch->shard_count;
 }
 
-static hlspv_job *start_job(const Batch *batch, const Task *task)
+static hlspv_job *start_job(const Batch *batch, const BatchTask *task)
 {
     hlspv_job *job = command_job(task->command, &batch->extra);
     if (batch->folder)
@@ -74,7 +77,7 @@ static hlspv_job *start_job(const Batch *batch, const Task *task)
 }
 
 /* This is done in the list's order, so that it is always the later line that is refused. */
-static void claim_outputs(Batch *batch, Task *task)
+static void claim_outputs(Batch *batch, BatchTask *task)
 {
     hlspv_job *plan = start_job(batch, task);
     hlspv_plan(plan);
@@ -88,11 +91,11 @@ static void *next_task(void *user)
 {
     Batch *batch = user;
     for (;;) {
-        Task *task = must_allocate_zeros(1, sizeof *task);
+        BatchTask *task = must_allocate_zeros(1, sizeof *task);
         task->command = command_list_next(&batch->list, &task->problem);
         task->line_number = batch->list.line_number;
         bool is_last = !task->command;
-        if (!is_last && is_ours(batch, task->command)) {
+        if (!is_last && is_in_shard(batch, task->command)) {
             task->number = ++batch->started;
             claim_outputs(batch, task);
             return task;
@@ -103,8 +106,9 @@ static void *next_task(void *user)
     }
 }
 
-/* What is printed waits in the task for its turn. */
-static void deliver_outputs(const hlspv_job *job, Task *task)
+/* Writes the job's files. What it has for standard output is kept in the task, to be printed in
+ * order. */
+static void deliver_outputs(const hlspv_job *job, BatchTask *task)
 {
     hlspv_output *files = NULL;
     size_t count = 0;
@@ -122,7 +126,7 @@ static void deliver_outputs(const hlspv_job *job, Task *task)
     free(files);
 }
 
-static void compile(const Batch *batch, Task *task, Record *record)
+static void compile(const Batch *batch, BatchTask *task, BuildRecord *record)
 {
     hlspv_job *job = start_job(batch, task);
     hlspv_set_cache(job, record->view.worker->cache);
@@ -136,7 +140,7 @@ static void compile(const Batch *batch, Task *task, Record *record)
     hlspv_destroy(job);
 }
 
-static String whole_command(const Batch *batch, const Task *task)
+static String whole_command(const Batch *batch, const BatchTask *task)
 {
     String text = {0};
     string_add(&text, task->command, strlen(task->command));
@@ -150,15 +154,15 @@ static String whole_command(const Batch *batch, const Task *task)
 static void run_task(void *user, void *data, Worker *worker)
 {
     const Batch *batch = user;
-    Task *task = data;
+    BatchTask *task = data;
     if (task->problem.length) {
         task->status = EXIT_USAGE;
         return;
     }
-    Record record = {
+    BuildRecord record = {
         .view = {worker, task->follows_generator ? &batch->claims : NULL, task->number},
         .folder = batch->cache,
-        .heading = whole_command(batch, task),
+        .command = whole_command(batch, task),
         .compiler = batch->compiler};
     task->is_current = record_is_current(&record);
     if (!task->is_current)
@@ -175,7 +179,7 @@ static void print_counts(const Batch *batch, const char *end)
     free(text);
 }
 
-static void print_messages(const Batch *batch, const Task *task)
+static void print_messages(const Batch *batch, const BatchTask *task)
 {
     String text = {0};
     string_print(&text, "%s%s%s:%" PRIu64 ":1: ", batch->shows_progress ? ERASE_LINE : "",
@@ -188,8 +192,9 @@ static void print_messages(const Batch *batch, const Task *task)
     string_free(&text);
 }
 
-/* Permutations tend to have the same warnings, and once is enough. */
-static bool repeats_warnings(Batch *batch, const Task *task)
+/* Permutations tend to have the same warnings, so a task's are left out if they equal the last that
+ * were printed. */
+static bool repeats_warnings(Batch *batch, const BatchTask *task)
 {
     if (task->status != EXIT_OK)
         return false;
@@ -202,7 +207,7 @@ static bool repeats_warnings(Batch *batch, const Task *task)
 static void finish_task(void *user, void *data)
 {
     Batch *batch = user;
-    Task *task = data;
+    BatchTask *task = data;
     const char *problem = platform_print(STREAM_OUTPUT, task->output.bytes, task->output.length);
     if (problem) {
         string_print(&task->messages, "hlspv: error: cannot write to standard output: %s\n",
@@ -212,7 +217,7 @@ static void finish_task(void *user, void *data)
     if ((task->messages.length || task->problem.length) && !repeats_warnings(batch, task))
         print_messages(batch, task);
     ++*(task->status ? &batch->failed : task->is_current ? &batch->current : &batch->compiled);
-    batch->status = task->status > batch->status ? task->status : batch->status;
+    batch->status = MAX(batch->status, task->status);
     free_task(task);
 
     if (batch->shows_progress && platform_now() - batch->shown_at > PROGRESS_NANOSECONDS) {
@@ -238,13 +243,13 @@ static ExitStatus run_batch(Batch *batch, const Switches *switches, const char *
                             bool is_forced)
 {
     if (switches->operands.count != 1)
-        return complain("'hlspv batch' takes one file, the list of command lines");
+        return fail_with("'hlspv batch' takes one file, the list of command lines");
     if (!parse_shard(batch, shard))
-        return complain("--shard takes I/N, such as 1/4, not '%s'", shard);
+        return fail_with("--shard takes I/N, such as 1/4, not '%s'", shard);
     const char *path = batch->list.path = switches->operands.items[0];
     bool is_input = strcmp(path, "-") == 0;
     if (!is_input && platform_examine(path).kind != FILE_REGULAR)
-        return complain("cannot read '%s': no such file", path);
+        return fail_with("cannot read '%s': no such file", path);
 
     char *beside_list = format_new("%s.cache", path);
     if (is_forced)

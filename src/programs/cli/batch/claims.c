@@ -1,4 +1,5 @@
-/* Finds two commands of a list that write one file, and the command that writes a source. */
+/* Remembers which line of a list writes each file. That catches two commands with one output, and
+ * lets a command wait for an earlier one that generates its source with -P. */
 
 #include "programs/cli/batch/batch.h"
 
@@ -14,16 +15,18 @@ static uint64_t hash_name(const char *path)
     return hash;
 }
 
-/* A command that is only repeated loses nothing. */
+/* The map holds the hash of the first command to claim the file in its high half, and that
+ * command's line number in its low half. The same command may claim a file twice, since it writes
+ * the same bytes. */
 static void claim(Claims *claims, const char *path, Claimant claimant, String *problem)
 {
-    uint64_t place = output_place(path, true);
-    if (!place)
+    uint64_t identity = output_identity(path, true);
+    if (!identity)
         return;
     uint64_t ours = hash_text(claimant.command) << 32 | (uint32_t)claimant.line_number;
-    uint64_t first = hash_map_get(&claims->outputs, place);
+    uint64_t first = hash_map_get(&claims->outputs, identity);
     if (!first)
-        hash_map_put(&claims->outputs, place, ours);
+        hash_map_put(&claims->outputs, identity, ours);
     else if (first >> 32 != ours >> 32)
         string_print(problem,
                      "this and line %" PRIu32 " would overwrite one another in '%s'\n"

@@ -1,7 +1,7 @@
-/* Knows which outputs are up to date. A record is named by the hash of its heading, and holds:
+/* Knows which outputs are up to date. A record is named by the hash of its command, and holds:
  *
  *     hlspv VERSION STAMP       the compiler, and the stamp of its program
- *     HEADING
+ *     COMMAND
  *     STAMP USE PATH            for each path that the job looked at, found or not, or wrote
  *                               an empty line, which a record that was cut short lacks
  *
@@ -13,19 +13,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *record_path(const Record *record)
+static char *record_path(const BuildRecord *record)
 {
-    uint64_t hash = hash_text(record->heading.bytes);
+    uint64_t hash = hash_text(record->command.bytes);
     return format_new("%s/%02x/%016" PRIx64, record->folder, (unsigned)(hash >> 32 & 0x3F), hash);
 }
 
-static char *format_start(const Record *record)
+static char *format_start(const BuildRecord *record)
 {
     return format_new("hlspv %s %" PRIx64 "\n%s\n", hlspv_version(), record->compiler,
-                      record->heading.bytes);
+                      record->command.bytes);
 }
 
-static void add_file(Record *record, Stamp stamp, PathUse use, const char *path)
+static void add_file(BuildRecord *record, Stamp stamp, PathUse use, const char *path)
 {
     string_print(&record->files, "%" PRIx64 " %c %s\n", stamp, (char)use, path);
 }
@@ -44,7 +44,7 @@ static bool files_are_unchanged(const DiskView *view, char *line)
     return line[1] == '\0';
 }
 
-bool record_is_current(const Record *record)
+bool record_is_current(const BuildRecord *record)
 {
     if (!record->folder)
         return false;
@@ -63,21 +63,22 @@ bool record_is_current(const Record *record)
 static hlspv_answer note_input(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     (void)job;
-    Record *record = user;
+    BuildRecord *record = user;
     PathUse use = request->ignores_case ? USE_READ_ANY_CASE : USE_READ;
     const char *path = request->joined_path;
     add_file(record, stamp_input(&record->view, path, use), use, path);
     return HLSPV_FILE_ON_DISK;
 }
 
-void record_watch(Record *record, hlspv_job *job)
+void record_watch(BuildRecord *record, hlspv_job *job)
 {
     if (record->folder || record->view.claims)
         hlspv_set_reader(job, note_input, record);
 }
 
-/* What was printed, or not kept at all, is never up to date. */
-static bool add_outputs(Record *record, const hlspv_job *job)
+/* Returns false if the job has no output, or one that is no regular file. Nothing on disk then
+ * shows that the job is up to date, so it gets no record and always runs. */
+static bool add_outputs(BuildRecord *record, const hlspv_job *job)
 {
     const hlspv_output *output;
     for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
@@ -92,7 +93,7 @@ static bool add_outputs(Record *record, const hlspv_job *job)
 }
 
 /* A record that cannot be written only means compiling again. */
-void record_save(Record *record, const hlspv_job *job)
+void record_save(BuildRecord *record, const hlspv_job *job)
 {
     if (!record->folder || !add_outputs(record, job))
         return;
@@ -108,8 +109,8 @@ void record_save(Record *record, const hlspv_job *job)
     free(path);
 }
 
-void record_free(Record *record)
+void record_free(BuildRecord *record)
 {
-    string_free(&record->heading);
+    string_free(&record->command);
     string_free(&record->files);
 }

@@ -11,12 +11,13 @@
 /* The low bits of a stamp. */
 enum { COVERS_TEXT = 1, NEVER_ZERO = 2 };
 
-typedef enum { FACTS_ALONE, FACTS_AND_TEXT, TEXT_IF_RECENT } Depth;
+typedef enum { FACTS_ALONE, FACTS_AND_TEXT, TEXT_IF_RECENT } StampDepth;
 
 enum { MOST_KEPT_STAMPS = 1 << 16 };
 
-/* The time of a change to the file's status cannot be set back, as that of its contents can. A
- * volume's number is left out, for it varies between the machines that share a network folder. */
+/* The stamp includes the ctime because, unlike the time of modification, no program can set that
+ * back. The device is left out, since its number varies between the machines that share a network
+ * folder. */
 Stamp stamp_of_facts(FileFacts facts)
 {
     uint64_t numbers[] = {facts.kind, facts.size, facts.modified, facts.changed, facts.number};
@@ -25,8 +26,8 @@ Stamp stamp_of_facts(FileFacts facts)
 }
 
 /* A file that was written in this tick of its file system's clock can be written again with no
- * change to its times. A tick is a few milliseconds, or two seconds where times have no fraction.
- */
+ * change to its times, so its stamp must cover its text too. A tick is a few milliseconds, or two
+ * seconds where times have no fraction. */
 static bool is_recent(FileFacts facts, uint64_t now)
 {
     const uint64_t second = 1000000000;
@@ -44,7 +45,7 @@ static uint64_t hash_file(uint64_t hash, const char *path)
     return hash;
 }
 
-static Stamp stamp_file(const char *path, Depth depth)
+static Stamp stamp_file(const char *path, StampDepth depth)
 {
     uint64_t now = platform_now();
     FileFacts facts = platform_examine(path);
@@ -55,7 +56,7 @@ static Stamp stamp_file(const char *path, Depth depth)
                : stamp;
 }
 
-static Stamp stamp_path(const char *path, PathUse use, Depth depth)
+static Stamp stamp_path(const char *path, PathUse use, StampDepth depth)
 {
     if (use != USE_READ_ANY_CASE)
         return stamp_file(path, depth);
@@ -66,7 +67,8 @@ static Stamp stamp_path(const char *path, PathUse use, Depth depth)
     return stamp;
 }
 
-/* If a line of the batch writes the path, waits until the lines before this one have done so. */
+/* Returns whether a task of this batch writes the path. If an earlier one does, this first waits
+ * for it to finish. */
 static bool await_generator(const DiskView *view, const char *path)
 {
     if (!view->claims)
@@ -78,7 +80,7 @@ static bool await_generator(const DiskView *view, const char *path)
     return generator != 0;
 }
 
-static Stamp stamp_once(const DiskView *view, const char *path, PathUse use, Depth depth)
+static Stamp stamp_once(const DiskView *view, const char *path, PathUse use, StampDepth depth)
 {
     Worker *worker = view->worker;
     if (worker->stamps.count >= MOST_KEPT_STAMPS) {

@@ -1,4 +1,5 @@
-/* Finds the shaders to test and their cases, in a tree's comments or in a list. */
+/* Decides which files are shaders to test, and finds their cases: in the comments of a tree's
+ * files, or in the lines of a list. */
 
 #include "programs/cli/golden/golden.h"
 #include "programs/client/command_list.h"
@@ -51,10 +52,11 @@ StringList golden_cases_in_file(const Suite *suite, const char *name, String *er
     return cases;
 }
 
-/* The source's path, made to stay inside the folder of results. */
+/* Returns the name of a shader's golden file, which is its path made safe to put under the folder
+ * of results. So `../a.hlsl` becomes `__/a.hlsl`, and `C:/a.hlsl` becomes `C_/a.hlsl`. */
 static char *golden_name(const char *source)
 {
-    char *tidy = tidy_new(source), *part = tidy;
+    char *tidy = path_tidy_new(source), *part = tidy;
     for (; text_starts_with(part, "../"); part += strlen("../"))
         part[0] = part[1] = '_';
     if (tidy[0] && tidy[1] == ':')
@@ -67,11 +69,11 @@ static char *golden_name(const char *source)
 typedef struct {
     char *name, *command;
     size_t order;
-} Listed;
+} ListedCase;
 
 static int compare_listed(const void *left, const void *right)
 {
-    const Listed *a = left, *b = right;
+    const ListedCase *a = left, *b = right;
     int order = strcmp(a->name, b->name);
     return order ? order : a->order < b->order ? -1 : 1;
 }
@@ -91,7 +93,7 @@ static char *name_of_line(const Suite *suite, CommandList *list, const char *com
     return name;
 }
 
-static void group_by_name(Listed *lines, size_t count, StringList *names, StringList **cases)
+static void group_by_name(ListedCase *lines, size_t count, StringList *names, StringList **cases)
 {
     if (count)
         qsort(lines, count, sizeof *lines, compare_listed);
@@ -108,7 +110,7 @@ static void group_by_name(Listed *lines, size_t count, StringList *names, String
 bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases)
 {
     CommandList list = {.path = suite->list};
-    Listed *lines = NULL;
+    ListedCase *lines = NULL;
     size_t count = 0;
     String unused = {0};
     for (char *command; (command = command_list_next(&list, &unused)) != NULL; free(command)) {
@@ -116,13 +118,13 @@ bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **ca
         if (!name)
             continue;
         lines = grow_array(lines, count, sizeof *lines);
-        lines[count] = (Listed){name, format_new("%s", command_arguments(command)), count};
+        lines[count] = (ListedCase){name, format_new("%s", command_arguments(command)), count};
         count++;
     }
     group_by_name(lines, count, names, cases);
     print_errors(string_text(&list.errors));
-    bool is_well = !list.errors.length;
+    bool is_ok = !list.errors.length;
     command_list_free(&list);
     free(lines);
-    return is_well;
+    return is_ok;
 }

@@ -13,10 +13,10 @@ typedef struct {
     size_t sentence_count;
     bool has_one_case; /* which then needs no name */
     bool has_modules;  /* some case that both files have holds its SPIR-V */
-} Comparison;
+} GoldenComparison;
 
-/* What several cases have in common is said once. */
-PRINTF_LIKE(2, 3) static void say(Comparison *c, const char *format, ...)
+/* Adds a sentence to the details, unless another case has added the same one. */
+PRINTF_LIKE(2, 3) static void say(GoldenComparison *c, const char *format, ...)
 {
     String sentence = {0};
     va_list arguments;
@@ -29,12 +29,13 @@ PRINTF_LIKE(2, 3) static void say(Comparison *c, const char *format, ...)
     string_free(&sentence);
 }
 
-/* Pairs the item with one of the others that has its whole line, or else its name. The search
- * begins at `guess`, where an item that did not move is. */
-static const Item *pair_item(Item *item, const Items *others, size_t guess, bool by_line)
+/* Pairs the item with an unpaired one of `others` that has the same line, if `by_line` is set, or
+ * else the same name. The search begins at `guess`, where the item would be if it had not moved. */
+static const InterfaceLine *pair_item(InterfaceLine *item, const InterfaceLines *others,
+                                      size_t guess, bool by_line)
 {
     for (size_t i = 0; i < others->count && !item->is_paired; i++) {
-        Item *other = &others->items[(guess + i) % others->count];
+        InterfaceLine *other = &others->items[(guess + i) % others->count];
         if (other->is_paired || other->group != item->group ||
             strcmp(other->role, item->role) != 0 ||
             (by_line ? strcmp(other->line, item->line) : strcmp(other->name, item->name)) != 0)
@@ -45,7 +46,7 @@ static const Item *pair_item(Item *item, const Items *others, size_t guess, bool
     return NULL;
 }
 
-/* "location 3" after "location 2" is just "3". */
+/* Drops the word that two places share, for a sentence such as "moved from location 2 to 3". */
 static const char *shortened(const char *place, const char *earlier)
 {
     const char *space = strchr(place, ' ');
@@ -54,7 +55,7 @@ static const char *shortened(const char *place, const char *earlier)
     return is_short ? space + 1 : place;
 }
 
-static void describe_item(Comparison *c, const Item *old, const Item *now)
+static void describe_item(GoldenComparison *c, const InterfaceLine *old, const InterfaceLine *now)
 {
     if (strcmp(old->place, now->place) != 0)
         say(c, "  %s%s moved from %s to %s\n", old->role, old->name, old->place,
@@ -64,21 +65,21 @@ static void describe_item(Comparison *c, const Item *old, const Item *now)
             now->declaration);
 }
 
-static void describe_lone_item(Comparison *c, const Item *item, const char *verb)
+static void describe_lone_item(GoldenComparison *c, const InterfaceLine *item, const char *verb)
 {
     if (!item->is_paired)
         say(c, "  %s%s was %s%s%s\n", item->role, item->name, verb, *item->place ? " at " : "",
             item->place);
 }
 
-static void compare_interfaces(Comparison *c, const GoldenCase *old_case,
+static void compare_interfaces(GoldenComparison *c, const GoldenCase *old_case,
                                const GoldenCase *new_case)
 {
-    Items old = golden_items(old_case), now = golden_items(new_case);
+    InterfaceLines old = golden_items(old_case), now = golden_items(new_case);
     for (size_t i = 0; i < old.count; i++)
         pair_item(&old.items[i], &now, i, true);
     for (size_t i = 0; i < old.count; i++) {
-        const Item *partner = pair_item(&old.items[i], &now, 0, false);
+        const InterfaceLine *partner = pair_item(&old.items[i], &now, 0, false);
         if (partner)
             describe_item(c, &old.items[i], partner);
         describe_lone_item(c, &old.items[i], "removed");
@@ -89,8 +90,8 @@ static void compare_interfaces(Comparison *c, const GoldenCase *old_case,
     golden_items_free(&now);
 }
 
-/* This is never left out, however much else there is to say. */
-static void describe_verdict(Comparison *c, const GoldenCase *now)
+/* That a case began or ceased to compile is always said, even past the limit on sentences. */
+static void describe_verdict(GoldenComparison *c, const GoldenCase *now)
 {
     const char *verb = now->is_refused ? "no longer" : "now";
     c->changes.verdict = c->changes.sections[SECTION_DIAGNOSTICS] = true;
@@ -100,7 +101,7 @@ static void describe_verdict(Comparison *c, const GoldenCase *now)
         string_print(c->details, "  case '%s' %s compiles\n", now->title, verb);
 }
 
-static void compare_cases(Comparison *c, GoldenCase *old, GoldenCase *now)
+static void compare_cases(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
 {
     old->is_paired = now->is_paired = true;
     if (old->is_refused != now->is_refused) {
@@ -117,9 +118,9 @@ static void compare_cases(Comparison *c, GoldenCase *old, GoldenCase *now)
     }
 }
 
-/* Cases go together by their flags. Two that are left over in the same place are one whose flags
- * were edited. */
-static void compare_files(Comparison *c, const GoldenFile *old, const GoldenFile *now)
+/* Cases are paired by their flags. If the files have as many cases, and both have an unpaired one
+ * at some position, that is taken for one case whose flags were edited. */
+static void compare_files(GoldenComparison *c, const GoldenFile *old, const GoldenFile *now)
 {
     for (size_t i = 0; i < now->count; i++) {
         for (size_t step = 0; step < old->count && !now->cases[i].is_paired; step++) {
@@ -148,7 +149,7 @@ static void compare_files(Comparison *c, const GoldenFile *old, const GoldenFile
 
 /* The AST and the explanation follow from the rest, and are named only if the modules are the same.
  */
-static void write_headline(const Comparison *c, String *headline)
+static void write_headline(const GoldenComparison *c, String *headline)
 {
     static const char *const section_names[SECTION_COUNT] = {
         "the interface", "the code", "the diagnostics", "the AST", "the explanation"};
@@ -172,7 +173,7 @@ Changes golden_describe_changes(const char *old_text, const char *new_text, cons
                                 String *headline, String *details)
 {
     GoldenFile old = golden_read(old_text, only), now = golden_read(new_text, only);
-    Comparison c = {.details = details, .has_one_case = old.count == 1 && now.count == 1};
+    GoldenComparison c = {.details = details, .has_one_case = old.count == 1 && now.count == 1};
     compare_files(&c, &old, &now);
     write_headline(&c, headline);
     golden_file_free(&old);

@@ -1,11 +1,15 @@
-/* Myers's greedy algorithm, and the unified format. */
+/* Compares texts by Myers's greedy algorithm, and prints the result in the unified format. For each
+ * number of edits, the algorithm finds how far along each diagonal k = x - y of the edit graph a
+ * path can get, where x counts the old text's lines and y the new text's. It stops at the first
+ * path that reaches both ends. */
 
 #include "programs/cli/golden/diff.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Past this many edits the search is given up, and what lies between the ends counts as changed. */
+/* Past this many edits the search is given up, and all but the texts' common start counts as
+ * changed. */
 enum { MOST_EDITS = 2000, CONTEXT_LINES = 3 };
 
 typedef struct {
@@ -41,6 +45,7 @@ static bool comes_by_insertion(const int *previous, int edits, int k)
     return k == -edits || (k != edits && previous[k - 1] < previous[k + 1]);
 }
 
+/* Walks the shortest path back from its end, and marks the lines on its diagonal runs as common. */
 static void mark_path(int *reach, int edits, Lines a, Lines b)
 {
     for (int x = a.count, k = a.count - b.count; edits >= 0; edits--) {

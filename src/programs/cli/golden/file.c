@@ -2,8 +2,8 @@
  * grammar is the format's promise, and the dump keeps to it:
  *
  *     file    = format-line { "=== " title { "== " heading { line } } }
- *     item    = indent [ "in " | "out " ] place ": " type " " name [ " : " semantic ] { ", " trait
- * }
+ *     item    = indent [ "in " | "out " ] place ": " type " " name [ " : " semantic ] traits
+ *     traits  = { ", " trait }
  *
  * The indented lines under "linker objects" are items. */
 
@@ -14,7 +14,7 @@
 
 static const struct {
     const char *heading;
-    Section section;
+    GoldenSection section;
 } headings[] = {
     {"== stage and modes", SECTION_INTERFACE},
     {"== linker objects", SECTION_INTERFACE},
@@ -24,8 +24,9 @@ static const struct {
     {"== AST", SECTION_AST},
 };
 
-/* Any other heading is over an explanation, or over the one part that the file keeps. */
-static Section section_under(const char *heading, const GoldenCase *owner, const char *only)
+/* A heading that is not in the table begins an explanation, or else the one part that --only kept.
+ */
+static GoldenSection section_under(const char *heading, const GoldenCase *owner, const char *only)
 {
     for (uint32_t i = 0; i < COUNT_OF(headings); i++) {
         if (text_starts_with(heading, headings[i].heading))
@@ -49,7 +50,7 @@ GoldenFile golden_read(const char *text, const char *only)
 {
     GoldenFile file = {0};
     GoldenCase *current = NULL;
-    Section section = SECTION_EXPLANATION;
+    GoldenSection section = SECTION_EXPLANATION;
     for (size_t length; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
         if (text_starts_with(text, "=== ")) {
@@ -75,7 +76,8 @@ void golden_file_free(GoldenFile *file)
     free(file->cases);
 }
 
-/* The last word before the traits. The commas of a template's arguments do not begin those. */
+/* Returns the name in a declaration, which is the last word before the traits. Those begin at the
+ * first comma outside a template's angle brackets. */
 static char *name_in(const char *declaration)
 {
     const char *start = declaration, *end = declaration;
@@ -87,12 +89,12 @@ static char *name_in(const char *declaration)
 }
 
 /* A line with no place, such as a mode, is its own name. */
-static Item read_item(const char *text, size_t length, size_t group)
+static InterfaceLine read_item(const char *text, size_t length, size_t group)
 {
     size_t indent = strspn(text, " ");
-    Item item = {.line = format_new("%.*s", (int)(length - indent), text + indent),
-                 .role = "",
-                 .group = group};
+    InterfaceLine item = {.line = format_new("%.*s", (int)(length - indent), text + indent),
+                          .role = "",
+                          .group = group};
     const char *place = item.line, *colon = strstr(item.line, ": ");
     if (text_starts_with(place, "in ") || text_starts_with(place, "out ")) {
         item.role = place[0] == 'i' ? "input " : "output ";
@@ -105,9 +107,9 @@ static Item read_item(const char *text, size_t length, size_t group)
     return item;
 }
 
-Items golden_items(const GoldenCase *golden_case)
+InterfaceLines golden_items(const GoldenCase *golden_case)
 {
-    Items items = {0};
+    InterfaceLines items = {0};
     const char *text = string_text(&golden_case->sections[SECTION_INTERFACE]);
     for (size_t length, group = 0; *text; text += length + 1) {
         length = strcspn(text, "\n");
@@ -120,7 +122,7 @@ Items golden_items(const GoldenCase *golden_case)
     return items;
 }
 
-void golden_items_free(Items *items)
+void golden_items_free(InterfaceLines *items)
 {
     for (size_t i = 0; i < items->count; i++) {
         free(items->items[i].line);

@@ -31,12 +31,12 @@ typedef struct {
     bool updates, is_brief, must_compile, has_trouble;
     const char *junit;
     StringList filters, names, shaders;
-    StringList unseen;        /* what the tree of shaders has, but could not be searched */
+    StringList unseen;        /* paths in the tree of shaders that could not be read or searched */
     StringList *listed_cases; /* of each name, under --list */
     size_t next;
-    Tally tally;
+    GoldenTally tally;
     String diffs, junit_cases;
-} Run;
+} GoldenRun;
 
 typedef struct {
     const char *name;
@@ -44,9 +44,9 @@ typedef struct {
     Verdict verdict;
     Changes changes;
     bool has_compared_interface;
-    Recording recording;
+    GoldenRecording recording;
     String headline, details, diff, errors;
-} Test;
+} GoldenTest;
 
 /* Whether the pattern occurs anywhere in the name. */
 static bool matches(const char *pattern, const char *name)
@@ -62,7 +62,7 @@ static bool matches(const char *pattern, const char *name)
     return true;
 }
 
-static bool is_selected(const Run *run, const char *name)
+static bool is_selected(const GoldenRun *run, const char *name)
 {
     for (size_t i = 0; i < run->filters.count; i++) {
         if (matches(run->filters.items[i], name))
@@ -71,7 +71,7 @@ static bool is_selected(const Run *run, const char *name)
     return run->filters.count == 0;
 }
 
-/* Empty if there is no such file. */
+/* Returns an empty String, whose bytes are null, if there is no such file. */
 static String read_golden(const char *path, String *errors)
 {
     String golden = {0};
@@ -95,12 +95,12 @@ static const char *recorded_part(const String *golden)
     return NULL;
 }
 
-static bool breaks_must_compile(const Run *run, const Test *test)
+static bool breaks_must_compile(const GoldenRun *run, const GoldenTest *test)
 {
-    return run->must_compile && test->recording.unmeant.length;
+    return run->must_compile && test->recording.unexpected.length;
 }
 
-static void compare(const Run *run, Test *test, const char *path, const String *golden,
+static void compare(const GoldenRun *run, GoldenTest *test, const char *path, const String *golden,
                     const char *only)
 {
     const char *actual = string_text(&test->recording.text);
@@ -127,8 +127,8 @@ static void compare(const Run *run, Test *test, const char *path, const String *
 
 static void run_test(void *user, void *task, Worker *worker)
 {
-    const Run *run = user;
-    Test *test = task;
+    const GoldenRun *run = user;
+    GoldenTest *test = task;
     if (run->suite.tests)
         test->cases = golden_cases_in_file(&run->suite, test->name, &test->errors);
     if (!test->cases.count) {
@@ -142,7 +142,7 @@ static void run_test(void *user, void *task, Worker *worker)
         text_starts_with(string_text(&golden), GOLDEN_FORMAT "\n"))
         golden_keep_interface(&golden);
 
-    Recording *recording = &test->recording;
+    GoldenRecording *recording = &test->recording;
     *recording = golden_record(&run->suite, test->name, &test->cases, only, worker->cache);
     string_print(&test->errors, "%s", string_text(&recording->errors));
     compare(run, test, path, &golden, only);
@@ -150,18 +150,18 @@ static void run_test(void *user, void *task, Worker *worker)
         !breaks_must_compile(run, test))
         write_file(path, recording->text.bytes, recording->text.length, &test->errors);
 
-    string_free(&recording->text); /* it need not wait for the test's turn to finish */
+    string_free(&recording->text); /* now, since the test may wait long for its turn to finish */
     string_free(&golden);
     free(path);
 }
 
 static void *next_test(void *user)
 {
-    Run *run = user;
+    GoldenRun *run = user;
     while (run->next < run->names.count) {
         const char *name = run->names.items[run->next++];
         if (is_selected(run, name) && !text_ends_with(name, ".out")) {
-            Test *test = must_allocate_zeros(1, sizeof *test);
+            GoldenTest *test = must_allocate_zeros(1, sizeof *test);
             test->name = name;
             if (run->listed_cases) {
                 test->cases = run->listed_cases[run->next - 1];
@@ -173,26 +173,26 @@ static void *next_test(void *user)
     return NULL;
 }
 
-static void say(Run *run, const char *text)
+static void say(GoldenRun *run, const char *text)
 {
     if (!run->has_trouble && print_output(text) != EXIT_OK)
         run->has_trouble = true;
 }
 
-/* A case that does not compile is never recorded unseen. */
-static void print_verdict(const Run *run, const Test *test, String *text)
+/* --update lists every case that does not compile, so that no error is recorded unnoticed. */
+static void print_verdict(const GoldenRun *run, const GoldenTest *test, String *text)
 {
-    const Recording *recording = &test->recording;
+    const GoldenRecording *recording = &test->recording;
     if (test->verdict != PASSED)
         string_print(text, "%s: %s\n%s", test->name, test->headline.bytes,
                      string_text(&test->details));
     if (run->updates || run->must_compile || test->changes.verdict)
-        string_print(text, "%s", string_text(&recording->unmeant));
+        string_print(text, "%s", string_text(&recording->unexpected));
     if (run->updates)
-        string_print(text, "%s", string_text(&recording->meant));
+        string_print(text, "%s", string_text(&recording->expected));
 }
 
-static void report(Run *run, Test *test)
+static void report(GoldenRun *run, GoldenTest *test)
 {
     String text = {0};
     print_verdict(run, test, &text);
@@ -209,32 +209,37 @@ static void report(Run *run, Test *test)
     string_free(&text);
 }
 
-static void add_to_tally(Run *run, const Test *test)
+static void add_to_tally(GoldenRun *run, const GoldenTest *test)
 {
-    Tally *tally = &run->tally;
+    GoldenTally *tally = &run->tally;
     tally->counts[test->verdict]++;
     tally->refused += test->recording.refused_count;
     tally->marked += test->recording.marked_count;
-    tally->unmeant += breaks_must_compile(run, test);
-    tally->unnamed += test->verdict == NOT_A_SHADER && text_ends_with(test->name, ".hlsl");
+    tally->unexpected += breaks_must_compile(run, test);
+    tally->without_cases += test->verdict == NOT_A_SHADER && text_ends_with(test->name, ".hlsl");
     tally->code += test->changes.sections[SECTION_CODE];
     if (test->changes.sections[SECTION_INTERFACE])
         list_add(&tally->interfaces, format_new("%s", test->name));
     if (test->changes.verdict)
         list_add(&tally->verdicts, format_new("%s", test->name));
-    tally->blind += test->verdict == CHANGED && !test->has_compared_interface;
+    tally->without_interface += test->verdict == CHANGED && !test->has_compared_interface;
+}
+
+static bool has_shader(Verdict verdict)
+{
+    return verdict == PASSED || verdict == CHANGED || verdict == NEW;
 }
 
 static void finish_test(void *user, void *task)
 {
-    Run *run = user;
-    Test *test = task;
+    GoldenRun *run = user;
+    GoldenTest *test = task;
     add_to_tally(run, test);
     if (test->verdict != NOT_A_SHADER)
         report(run, test);
     if (test->verdict == NOT_A_SHADER && test->errors.length)
         list_add(&run->unseen, format_new("%s", test->name));
-    if (test->verdict < STALE)
+    if (has_shader(test->verdict))
         list_add(&run->shaders, format_new("%s", test->name));
     print_errors(string_text(&test->errors));
     run->has_trouble |= test->errors.length > 0;
@@ -247,11 +252,12 @@ static void finish_test(void *user, void *task)
     free(test);
 }
 
-/* A file that hlspv did not write is never called stale, and so is never removed. */
-static void check_for_shader(Run *run, const char *name)
+/* Reports a golden file that has no shader as stale, and under --update removes it. A file that
+ * lacks hlspv's first line is somebody else's, and is left alone. */
+static void report_stale(GoldenRun *run, const char *name)
 {
     char *path = format_new("%s/%s.out", run->suite.results, name);
-    Test *test = must_allocate_zeros(1, sizeof *test);
+    GoldenTest *test = must_allocate_zeros(1, sizeof *test);
     String golden = read_golden(path, &test->errors);
     test->name = name;
     test->verdict = text_starts_with(string_text(&golden), GOLDEN_MARK) ? STALE : NOT_A_SHADER;
@@ -265,7 +271,7 @@ static void check_for_shader(Run *run, const char *name)
     free(path);
 }
 
-static bool is_unseen(const Run *run, const char *name)
+static bool is_unseen(const GoldenRun *run, const char *name)
 {
     for (size_t i = 0; i < run->unseen.count; i++) {
         const char *unseen = run->unseen.items[i];
@@ -276,15 +282,15 @@ static bool is_unseen(const Run *run, const char *name)
 }
 
 /* A shader that could not be looked for may still be there, so its golden file is kept. */
-static void check_unseen(Run *run, const char *name)
+static void report_unseen(GoldenRun *run, const char *name)
 {
-    complain("cannot see '%s/%s', which has a golden file", run->suite.tests, name);
+    fail_with("cannot see '%s/%s', which has a golden file", run->suite.tests, name);
     run->has_trouble = true;
 }
 
-static void find_stale_files(Run *run)
+static void find_stale_files(GoldenRun *run)
 {
-    Tree tree = golden_list_tree(run->suite.results);
+    FileTree tree = golden_list_tree(run->suite.results);
     StringList names = tree.files;
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i];
@@ -294,16 +300,16 @@ static void find_stale_files(Run *run)
         if (!is_selected(run, name) || list_has(&run->shaders, name))
             continue;
         if (is_unseen(run, name))
-            check_unseen(run, name);
+            report_unseen(run, name);
         else
-            check_for_shader(run, name);
+            report_stale(run, name);
     }
     golden_tree_free(&tree);
 }
 
-static bool find_shaders(Run *run)
+static bool find_shaders(GoldenRun *run)
 {
-    Tree tree = golden_list_tree(run->suite.tests);
+    FileTree tree = golden_list_tree(run->suite.tests);
     run->names = tree.files;
     run->unseen = tree.unseen;
     say(run, string_text(&tree.left_out));
@@ -311,7 +317,7 @@ static bool find_shaders(Run *run)
     return tree.exists;
 }
 
-static ExitStatus conclude(Run *run)
+static ExitStatus conclude(GoldenRun *run)
 {
     String text = {0}, errors = {0};
     string_print(&text, "%s%s", string_text(&run->diffs), run->diffs.length ? "\n" : "");
@@ -327,7 +333,7 @@ static ExitStatus conclude(Run *run)
     }
     string_free(&text);
     string_free(&errors);
-    return run->has_trouble ? EXIT_USAGE : run->tally.failures ? EXIT_WRONG : EXIT_OK;
+    return run->has_trouble ? EXIT_USAGE : run->tally.failures ? EXIT_FAILED : EXIT_OK;
 }
 
 static bool is_part(const char *word)
@@ -339,40 +345,40 @@ static bool is_part(const char *word)
     return false;
 }
 
-static ExitStatus run_suite(Run *run, const Switches *switches)
+static ExitStatus run_suite(GoldenRun *run, const Switches *switches)
 {
     Suite *suite = &run->suite;
     if (switches->operands.count != (suite->list ? 1 : 2))
-        return complain(
+        return fail_with(
             suite->list ? "'hlspv golden --list LIST' takes one folder, for the golden files"
                         : "'hlspv golden' takes two folders: the shaders, and their golden files");
     if (suite->only && !is_part(suite->only))
-        return complain("--only takes ast, ir, interface or spirv, not '%s'", suite->only);
+        return fail_with("--only takes ast, ir, interface or spirv, not '%s'", suite->only);
     suite->tests = suite->list ? NULL : switches->operands.items[0];
     suite->results = switches->operands.items[suite->list ? 0 : 1];
     suite->extra = switches->extra;
     if (suite->list && !golden_cases_in_list(suite, &run->names, &run->listed_cases))
         return EXIT_USAGE;
     if (suite->tests && !find_shaders(run))
-        return complain("cannot list the folder '%s'", suite->tests);
+        return fail_with("cannot list the folder '%s'", suite->tests);
 
     workload_run((Workload){next_test, run_test, finish_test, run}, switches->thread_count);
     /* With no shader at all the folder is likely the wrong one, and nothing should be removed. */
     if (run->shaders.count || run->filters.count)
         find_stale_files(run);
     if (!run->shaders.count && !run->tally.counts[STALE])
-        return complain("there is no shader to test in '%s'\n  help: %s",
-                        suite->list ? suite->list : suite->tests,
-                        run->filters.count ? "none matches the filter"
-                        : suite->list
-                            ? "each line holds the arguments of one compilation"
-                            : "begin each with a comment such as '// hlspv: -T ps_6_0 -E main'");
+        return fail_with("there is no shader to test in '%s'\n  help: %s",
+                         suite->list ? suite->list : suite->tests,
+                         run->filters.count ? "none matches the filter"
+                         : suite->list
+                             ? "each line holds the arguments of one compilation"
+                             : "begin each with a comment such as '// hlspv: -T ps_6_0 -E main'");
     return conclude(run);
 }
 
 ExitStatus golden_main(size_t count, char **arguments)
 {
-    Run run = {0};
+    GoldenRun run = {0};
     const Switch flags[] = {
         {"--update", .is_given = &run.updates},
         {"--brief", .is_given = &run.is_brief},

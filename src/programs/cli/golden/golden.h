@@ -1,4 +1,5 @@
-/* What the files of `hlspv golden` share. */
+/* What the files of `hlspv golden` share. A case is one command line for a shader. A shader's
+ * golden file holds the dump, or the errors, of each of its cases. */
 #pragma once
 
 #include "programs/cli/cli.h"
@@ -24,35 +25,35 @@ typedef struct {
     StringList files;  /* sorted */
     StringList unseen; /* links that lead nowhere, and folders that cannot be listed */
     String left_out;   /* a line for each folder that was not searched */
-} Tree;
+} FileTree;
 
-/* Leaves out hidden names. */
-Tree golden_list_tree(const char *root);
-void golden_tree_free(Tree *tree);
+/* Lists all files under the root, but for names that begin with a dot. */
+FileTree golden_list_tree(const char *root);
+void golden_tree_free(FileTree *tree);
 
 /* ---- golden/cases.c ---- */
 
-/* The flags of each case of a file in the tree; none if it is not a shader to test. If it is
- * named as a shader and cannot be read, `errors` says why. */
+/* Returns the flags of each case of a file in the tree, of which there are none if it is not a
+ * shader to test. If its ending is a shader's and it cannot be read, `errors` says why. */
 StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors);
-/* Gives the list's shaders, sorted, and an array with the lines of each. False, after saying why,
- * if the list or a line of it cannot be read. */
+/* Gives the names of the list's shaders, sorted, and a parallel array with the command lines of
+ * each. If the list or a line of it cannot be read, this prints why and returns false. */
 bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases);
 
 /* ---- golden/record.c ---- */
 
 typedef struct {
     String text;   /* the golden file as it should be */
-    String errors; /* that are not the shader's */
-    /* A line for each case that does not compile or is marked --must-fail: for those that are both,
-     * and for the others. */
-    String meant, unmeant;
-    size_t refused_count, marked_count; /* the second counts among the first */
-} Recording;
+    String errors; /* of the run itself, such as a lack of memory */
+    /* `expected` has a line for each case that fails and is marked --must-fail. `unexpected` has
+     * one for each that fails without the mark, or compiles in spite of it. */
+    String expected, unexpected;
+    size_t refused_count, marked_count; /* cases that fail, and those of them that are marked */
+} GoldenRecording;
 
-Recording golden_record(const Suite *suite, const char *name, const StringList *cases,
-                        const char *only, hlspv_cache *cache);
-void recording_free(Recording *recording);
+GoldenRecording golden_record(const Suite *suite, const char *name, const StringList *cases,
+                              const char *only, hlspv_cache *cache);
+void recording_free(GoldenRecording *recording);
 
 /* ---- golden/file.c ---- */
 
@@ -63,7 +64,7 @@ typedef enum {
     SECTION_AST,
     SECTION_EXPLANATION,
     SECTION_COUNT
-} Section;
+} GoldenSection;
 
 typedef struct {
     char *title; /* its flags */
@@ -77,26 +78,27 @@ typedef struct {
     size_t count;
 } GoldenFile;
 
-/* An input, an output, a resource, a member or a mode. */
+/* One line of a case's interface: an input, an output, a resource, a member or a mode. In `in
+ * location 0: float2 uv`, the place is `location 0` and the name is `uv`. */
 typedef struct {
     char *line, *place, *name;
     const char *declaration; /* the line after its place */
     const char *role;        /* "input ", "output " or nothing */
     size_t group;            /* which heading of which stage it is under */
     bool is_paired;          /* for the comparison */
-} Item;
+} InterfaceLine;
 
 typedef struct {
-    Item *items;
+    InterfaceLine *items;
     size_t count;
-} Items;
+} InterfaceLines;
 
 /* `only` is the part that the file keeps, or null. */
 GoldenFile golden_read(const char *text, const char *only);
 void golden_file_free(GoldenFile *file);
-Items golden_items(const GoldenCase *golden_case);
-void golden_items_free(Items *items);
-/* Leaves what --only interface keeps of a golden file. */
+InterfaceLines golden_items(const GoldenCase *golden_case);
+void golden_items_free(InterfaceLines *items);
+/* Reduces the text of a whole golden file to what --only interface would have recorded. */
 void golden_keep_interface(String *text);
 void remove_carriage_returns(String *text);
 
@@ -104,11 +106,12 @@ void remove_carriage_returns(String *text);
 
 typedef struct {
     bool sections[SECTION_COUNT]; /* which differ, in a case that both files have */
-    bool cases;                   /* one was added or removed, or has other flags */
-    bool verdict;                 /* one compiles in only one of the files */
+    bool cases;                   /* a case was added or removed, or has other flags */
+    bool verdict;                 /* a case compiles in only one of the two files */
 } Changes;
 
-/* Says in a line what differs, and then how each case, input, output and resource did. */
+/* Compares two golden files. `headline` gets one line that names the sections which differ, and
+ * `details` a line for each case, input, output and resource that changed. */
 Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
                                 String *headline, String *details);
 
@@ -120,18 +123,18 @@ typedef enum { PASSED, CHANGED, NEW, STALE, NOT_A_SHADER, VERDICT_COUNT } Verdic
 typedef struct {
     size_t counts[VERDICT_COUNT], failures;
     size_t refused, marked; /* cases that do not compile, and those of them that are meant not to */
-    size_t unmeant;         /* that --must-compile fails */
-    size_t unnamed;         /* that end in .hlsl and have no case */
-    size_t code;            /* in which it changed */
-    size_t blind;           /* that changed, and hold no interface to compare */
-    StringList interfaces;  /* the names of those in which one changed */
-    StringList verdicts;    /* the names of those with a case that began or ceased to compile */
-} Tally;
+    size_t unexpected;      /* that fail because of --must-compile */
+    size_t without_cases;   /* that end in .hlsl and have no case */
+    size_t code;            /* in which the code changed */
+    size_t without_interface; /* that changed, and hold no interface to compare */
+    StringList interfaces;    /* the names of those whose interface changed */
+    StringList verdicts;      /* the names of those with a case that began or ceased to compile */
+} GoldenTally;
 
-void tally_print(const Tally *tally, String *text);
+void tally_print(const GoldenTally *tally, String *text);
 
 /* ---- junit.c ---- */
 
-/* A null failure is a test that passed. */
+/* Appends a <testcase> element. `failure` is null for a test that passed. */
 void junit_add_case(String *cases, const char *name, const char *failure, const char *details);
 void junit_print_suite(String *out, const String *cases, size_t count, size_t failures);

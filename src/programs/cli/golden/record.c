@@ -14,8 +14,10 @@ static bool exists_in(const char *folder, const char *path, size_t length)
     return exists;
 }
 
-/* A path among the flags for every case was typed in the working folder, so it is taken from there
- * if the shader's folder lacks it. A search in any letter case goes by the file's folder. */
+/* A reader that picks the folder in which each file is sought. A case runs in its shader's folder,
+ * but a path in the flags after `--` was typed in the working folder. So such a path is taken from
+ * there if the shader's folder lacks it. For a search in any letter case, only the file's folder
+ * has to exist. */
 static hlspv_answer choose_folder(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     const char *folder = user, *path = request->joined_path;
@@ -73,7 +75,8 @@ static void print_first_error(const hlspv_job *job, String *text)
 }
 
 /* Says which cases do not compile, and which compile though they are marked not to. */
-static void judge_job(hlspv_job *job, const char *name, const char *flags, Recording *recording)
+static void judge_job(hlspv_job *job, const char *name, const char *flags,
+                      GoldenRecording *recording)
 {
     bool is_refused = hlspv_run(job) != HLSPV_OK, must_fail = command_must_fail(flags);
     if (!is_refused && !must_fail)
@@ -83,14 +86,14 @@ static void judge_job(hlspv_job *job, const char *name, const char *flags, Recor
     string_print(&line, is_refused ? "does not compile: " : "compiles, and is marked not to\n");
     if (is_refused)
         print_first_error(job, &line);
-    string_add(is_refused == must_fail ? &recording->meant : &recording->unmeant, line.bytes,
+    string_add(is_refused == must_fail ? &recording->expected : &recording->unexpected, line.bytes,
                line.length);
     recording->refused_count += is_refused;
     recording->marked_count += is_refused && must_fail;
     string_free(&line);
 }
 
-static void record_job(hlspv_job *job, Recording *recording)
+static void record_job(hlspv_job *job, GoldenRecording *recording)
 {
     hlspv_status status = hlspv_run(job);
     const char *messages = hlspv_messages(job);
@@ -109,10 +112,10 @@ static void record_job(hlspv_job *job, Recording *recording)
     }
 }
 
-Recording golden_record(const Suite *suite, const char *name, const StringList *cases,
-                        const char *only, hlspv_cache *cache)
+GoldenRecording golden_record(const Suite *suite, const char *name, const StringList *cases,
+                              const char *only, hlspv_cache *cache)
 {
-    Recording recording = {0};
+    GoldenRecording recording = {0};
     string_print(&recording.text, GOLDEN_FORMAT "%s%s\n", only ? ", only " : "", only ? only : "");
     if (cases->count > MOST_CASES) {
         string_print(&recording.errors,
@@ -146,10 +149,10 @@ Recording golden_record(const Suite *suite, const char *name, const StringList *
     return recording;
 }
 
-void recording_free(Recording *recording)
+void recording_free(GoldenRecording *recording)
 {
     string_free(&recording->text);
     string_free(&recording->errors);
-    string_free(&recording->meant);
-    string_free(&recording->unmeant);
+    string_free(&recording->expected);
+    string_free(&recording->unexpected);
 }

@@ -1,4 +1,4 @@
-/* The last lines of a run of `hlspv golden`. */
+/* Prints the summary that ends a run of `hlspv golden`. */
 
 #include "programs/cli/golden/golden.h"
 
@@ -15,16 +15,16 @@ static void print_names(const char *what, const StringList *names, String *text)
 }
 
 /* After an upgrade of the compiler every file may differ, and these are the lines that matter. */
-static void print_changes(const Tally *tally, String *text)
+static void print_changes(const GoldenTally *tally, String *text)
 {
     print_names("the interface", &tally->interfaces, text);
     print_names("what compiles", &tally->verdicts, text);
-    if (!tally->interfaces.count && !tally->verdicts.count && !tally->blind)
+    if (!tally->interfaces.count && !tally->verdicts.count && !tally->without_interface)
         string_print(text, "the interfaces are all the same, and %s\n",
                      tally->code ? "only the code moved" : "so is the code");
 }
 
-void tally_print(const Tally *tally, String *text)
+void tally_print(const GoldenTally *tally, String *text)
 {
     const size_t *counts = tally->counts;
     string_print(text, "%zu passed, %zu changed, %zu new, %zu stale\n", counts[PASSED],
@@ -34,10 +34,10 @@ void tally_print(const Tally *tally, String *text)
     if (tally->refused)
         string_print(text, "%zu %s not compile, %zu of them marked --must-fail\n", tally->refused,
                      tally->refused == 1 ? "case does" : "cases do", tally->marked);
-    if (tally->unnamed)
+    if (tally->without_cases)
         string_print(text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
-                     tally->unnamed, tally->unnamed == 1 ? " was" : "s were");
-    if (tally->unmeant)
+                     tally->without_cases, tally->without_cases == 1 ? " was" : "s were");
+    if (tally->unexpected)
         string_print(
             text,
             "a case that is meant not to compile, and no other, has --must-fail among its flags\n");

@@ -7,46 +7,46 @@
 
 typedef struct {
     const char *root;
-    Tree tree;
-    HashMap met;      /* the identities of folders */
-    StringList links; /* to folders; they wait, so that a folder goes by its own name if it can */
-} Walk;
+    FileTree tree;
+    HashMap visited;  /* the identities of folders */
+    StringList links; /* to folders; followed last, so that a folder gets its real name */
+} TreeWalk;
 
 typedef struct {
-    Walk *walk;
+    TreeWalk *walk;
     const char *prefix;
-} Listing;
+} FolderListing;
 
-/* False if the folder has been met before. */
-static bool meet(Walk *walk, FileFacts folder)
+/* Marks the folder as visited, and returns false if it was already. */
+static bool mark_visited(TreeWalk *walk, FileFacts folder)
 {
     uint64_t identity = hash_identity(folder);
-    bool is_new = !hash_map_get(&walk->met, identity);
-    hash_map_put(&walk->met, identity, 1);
+    bool is_new = !hash_map_get(&walk->visited, identity);
+    hash_map_put(&walk->visited, identity, 1);
     return is_new;
 }
 
-/* A link to a folder that holds the whole tree is a loop too. */
-static void meet_root_and_above(Walk *walk)
+/* Marks the root and every folder above it, since a link to any of them would form a loop. */
+static void mark_root_and_above(TreeWalk *walk)
 {
     String path = {0};
     string_print(&path, "%s", walk->root);
-    while (meet(walk, platform_examine(path.bytes)))
+    while (mark_visited(walk, platform_examine(path.bytes)))
         string_print(&path, "/..");
     string_free(&path);
 }
 
-static void leave_out(Walk *walk, const char *name, const char *reason)
+static void leave_out(TreeWalk *walk, const char *name, const char *reason)
 {
     string_print(&walk->tree.left_out, "%s: left out, for %s\n", name, reason);
 }
 
 static void visit(void *user, const char *entry);
 
-static void search_folder(Walk *walk, const char *name, const char *path)
+static void search_folder(TreeWalk *walk, const char *name, const char *path)
 {
     char *prefix = format_new("%s/", name);
-    if (!platform_list(path, visit, &(Listing){walk, prefix})) {
+    if (!platform_list(path, visit, &(FolderListing){walk, prefix})) {
         leave_out(walk, name, "the folder cannot be listed");
         list_add(&walk->tree.unseen, format_new("%s", name));
     }
@@ -55,8 +55,8 @@ static void search_folder(Walk *walk, const char *name, const char *path)
 
 static void visit(void *user, const char *entry)
 {
-    const Listing *listing = user;
-    Walk *walk = listing->walk;
+    const FolderListing *listing = user;
+    TreeWalk *walk = listing->walk;
     if (entry[0] == '.')
         return;
     char *name = format_new("%s%s", listing->prefix, entry);
@@ -69,7 +69,7 @@ static void visit(void *user, const char *entry)
     if (list) {
         list_add(list, format_new("%s", name));
     } else if (facts.kind == FILE_FOLDER) {
-        meet(walk, facts);
+        mark_visited(walk, facts);
         search_folder(walk, name, path);
     }
     free(target);
@@ -77,14 +77,14 @@ static void visit(void *user, const char *entry)
     free(name);
 }
 
-static void follow(Walk *walk, const char *name)
+static void follow(TreeWalk *walk, const char *name)
 {
     char *path = format_new("%s/%s", walk->root, name);
     FileFacts facts = platform_examine(path);
     if (!facts.number) {
         leave_out(walk, name, "this file system cannot show whether the link loops");
         list_add(&walk->tree.unseen, format_new("%s", name));
-    } else if (meet(walk, facts)) {
+    } else if (mark_visited(walk, facts)) {
         search_folder(walk, name, path);
     } else {
         leave_out(walk, name, "it links to a folder that is already searched, or holds the tree");
@@ -92,11 +92,11 @@ static void follow(Walk *walk, const char *name)
     free(path);
 }
 
-Tree golden_list_tree(const char *root)
+FileTree golden_list_tree(const char *root)
 {
-    Walk walk = {.root = root};
-    meet_root_and_above(&walk);
-    walk.tree.exists = platform_list(root, visit, &(Listing){&walk, ""});
+    TreeWalk walk = {.root = root};
+    mark_root_and_above(&walk);
+    walk.tree.exists = platform_list(root, visit, &(FolderListing){&walk, ""});
     while (walk.links.count) {
         StringList links = walk.links;
         walk.links = (StringList){0};
@@ -105,12 +105,12 @@ Tree golden_list_tree(const char *root)
             follow(&walk, links.items[i]);
         list_free(&links);
     }
-    hash_map_free(&walk.met);
+    hash_map_free(&walk.visited);
     list_sort(&walk.tree.files);
     return walk.tree;
 }
 
-void golden_tree_free(Tree *tree)
+void golden_tree_free(FileTree *tree)
 {
     list_free(&tree->files);
     list_free(&tree->unseen);
