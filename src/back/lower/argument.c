@@ -1,8 +1,9 @@
 /* How the arguments of a call reach its parameters.
  *
- * An argument is a value. Its parameter is a copy of it, and that of an `out` or `inout` argument
- * is copied back when the function returns. may_alias_argument lists the only cases in which the
- * parameter is instead another name for the argument's place. */
+ * HLSL passes by value: a parameter is a copy of its argument, and an `out` or `inout` one is
+ * copied back when the function returns. Copies of large structs and arrays are costly, so a
+ * parameter is an alias of its argument's place wherever no shader could tell the difference.
+ * may_alias_argument lists those cases. */
 #include "back/lower/footprint.h"
 #include "back/lower/stage/stage.h"
 
@@ -32,8 +33,9 @@ bool writes_reach_argument(const Variable *parameter, const Place *argument)
 
 /* Evaluating */
 
-/* Whether the argument's place may be kept for may_alias_argument to judge, rather than read now.
- * That spares a copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample. */
+/* Whether an argument may stay a place, for may_alias_argument to judge, and not be loaded now.
+ * That spares the copy of an aggregate, and lets a stage input reach EvaluateAttributeAtSample.
+ * `effects_follow` says that a later argument has side effects, which might change the place. */
 static bool may_defer_load(Lowerer *l, const Variable *parameter, const Expr *argument,
                            const Place *place, bool effects_follow)
 {
@@ -73,7 +75,7 @@ void push_arguments(Lowerer *l, const Expr *call)
 
 /* Deciding */
 
-/* Whether the language passes the place itself, so that there is nothing to prove. */
+/* Whether the language itself passes this argument by reference, as it does `this`. */
 static bool is_by_reference(Lowerer *l, const Function *function, uint32_t index,
                             const Place *argument)
 {
@@ -83,6 +85,7 @@ static bool is_by_reference(Lowerer *l, const Function *function, uint32_t index
            parameter_is_reference(l, parameter);
 }
 
+/* Counts, for each local variable, the arguments that lie in it, as two do in `f(s.a, s.b)`. */
 static void count_arguments_in_locals(Lowerer *l, const Function *function, const Place *arguments)
 {
     VEC_FOR (i, &function->parameters) {
@@ -97,7 +100,8 @@ static void count_arguments_in_locals(Lowerer *l, const Function *function, cons
     }
 }
 
-/* Whether the function has no way to the argument's memory but through this one parameter. */
+/* Whether this parameter is the function's only way to the argument's memory: no other argument
+ * overlaps it, and the function does not name it as a global. */
 static bool is_exclusive(Lowerer *l, const Function *function, const Place *arguments,
                          const Place *argument)
 {
@@ -115,7 +119,7 @@ static bool is_exclusive(Lowerer *l, const Function *function, const Place *argu
     return !function_may_reach(l, function, argument->global);
 }
 
-/* Whether the parameter may be another name for its argument's place, rather than a copy of it. */
+/* Whether the parameter may be an alias of its argument's place, and not a copy of it. */
 static bool may_alias_argument(Lowerer *l, const Function *function, const Place *arguments,
                                uint32_t index)
 {
@@ -126,8 +130,9 @@ static bool may_alias_argument(Lowerer *l, const Function *function, const Place
     if (is_by_reference(l, function, index, argument))
         return true;
 
-    /* The parameter is a value, so neither it nor the place may change during the call. What cannot
-     * be copied is borrowed even so, and a change to it is refused where it is made. */
+    /* An input may be an alias if neither the parameter nor the place changes during the call. An
+     * object that cannot be copied is an alias even if it is written; place_store refuses the
+     * write. */
     if (!writes_reach_argument(parameter, argument)) {
         bool needs_copy = parameter->is_written || (parameter->qualifiers & QUALIFIER_PRECISE);
         if (needs_copy && !is_uncopyable(l, parameter->type))
@@ -139,7 +144,7 @@ static bool may_alias_argument(Lowerer *l, const Function *function, const Place
     /* A mesh shader cannot read its outputs to copy them in, and its threads each fill a part. */
     if (argument->is_write_only || place_is_vertices(argument))
         return (parameter->qualifiers & QUALIFIER_IN) || place_is_vertices(argument);
-    /* Any other kind of place may change what is stored, as a bit field does. */
+    /* A place that is not plain memory may alter what is stored, as a bit field truncates it. */
     if (!place_is_memory(argument))
         return false;
     /* A debugger is to see the parameter as a variable of its own. */
@@ -165,7 +170,8 @@ void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
         place_store(l, &copy, value);
 }
 
-/* The value of a hit object is a load that leads to its variable, and a temporary has no name. */
+/* Whether an argument is a value that no variable of the source holds. The value of a hit object is
+ * a load from its variable, and only a named variable has `details`. */
 static bool is_temporary(const Place *argument)
 {
     const IrInst *value = argument->value;
@@ -174,7 +180,7 @@ static bool is_temporary(const Place *argument)
 
 void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument)
 {
-    /* By the language a call reads its `inout` argument, and -O0 keeps what is read in vain. */
+    /* By the language's rules a call reads its `inout` argument, and -O0 keeps unused loads. */
     if (l->context->options->no_optimization && argument->is_shared && !argument->is_write_only &&
         (parameter->qualifiers & QUALIFIER_IN) && type_is_numeric(argument->type))
         place_load(l, argument);

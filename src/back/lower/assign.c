@@ -1,7 +1,8 @@
-/* Assignments. */
+/* Assignments, compound assignments, increments and decrements. The right side is evaluated before
+ * the target's place, except in a dialect with RULE_TARGETS_FIRST. */
 #include "back/lower/lowerer.h"
 
-/* What a place holds once `value` has been stored to it: a bit field may have cut it short. */
+/* The value of an assignment is what its target then holds, and a bit field truncates. */
 static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
 {
     if (target->kind != EXPR_MEMBER)
@@ -13,7 +14,9 @@ static IrInst *as_stored(Lowerer *l, const Expr *target, IrInst *value)
     return bit_field_extract(l, slot, field);
 }
 
-/* Whether the target can name another object from here on: that takes straight-line code. */
+/* Whether an assignment can be done by making its target an alias of the right side, as a ray query
+ * or a node's record needs. A binding is fixed at compile time, so the assignment must not stand in
+ * a branch or a loop that the variable outlives. */
 static bool may_rename(Lowerer *l, const Expr *target)
 {
     return is_bound_by_name(target->type) && target->kind == EXPR_VARIABLE &&
@@ -22,7 +25,7 @@ static bool may_rename(Lowerer *l, const Expr *target)
             l->builder.depth == variable_state(l, target->variable)->depth);
 }
 
-/* Finds the place and the value of an assignment, in the order of the language. */
+/* Evaluates both sides in the dialect's order. Sets the target's place, and returns the value. */
 static IrInst *lower_sides(Lowerer *l, const Expr *target, Place *place, const Expr *value)
 {
     if (has_rule(l->context, RULE_TARGETS_FIRST)) {
@@ -47,6 +50,7 @@ IrInst *lower_assign(Lowerer *l, const Expr *expr)
     return as_stored(l, expr->binary.left, value);
 }
 
+/* Applies the operator of `target op= operand` in the operand's type, and converts back. */
 static IrInst *updated_value(Lowerer *l, const Expr *expr, IrInst *old, IrInst *operand)
 {
     const Type *stored = expr->update.target->type;

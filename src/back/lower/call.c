@@ -1,4 +1,6 @@
-/* Calls. A body is lowered anew at each call, with its parameters bound to places or values. */
+/* Calls of the author's functions. A call is inlined by binding each parameter to a place, and
+ * lowering the body's AST anew; so constants and resources reach the body with no pass to propagate
+ * them. argument.c does the binding, and function.c decides which calls are not inlined. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/lowerer.h"
 
@@ -25,6 +27,7 @@ void inline_body(Lowerer *l, const Function *function, Loc call, Place *result)
     l->builder.loc = call;
 }
 
+/* Copies back the `out` arguments. bind_arguments has cleared the kind of all the others. */
 static NEVER_INLINE void copy_outputs(Lowerer *l, const Function *function, uint32_t base)
 {
     VEC_FOR (i, &function->parameters) {
@@ -43,6 +46,7 @@ static void inline_call(Lowerer *l, const Function *function, uint32_t base, Loc
     copy_outputs(l, function, base);
 }
 
+/* Reports a function that has no body, or that is recursive. */
 static bool can_call(Lowerer *l, const Function *function, Loc call)
 {
     const char *name = function->full_name->text;
@@ -84,6 +88,7 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
     return load_result(l, &result);
 }
 
+/* Records what one inlined call cost, for function.c to decide about later ones. */
 static void count_inlined_copy(Lowerer *l, const Function *function, uint32_t size,
                                bool must_inline)
 {

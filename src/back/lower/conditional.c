@@ -1,11 +1,15 @@
-/* Conditional operators. */
+/* The operators that may skip an operand: `&&`, `||` and `?:`. Each becomes an `if` that stores its
+ * result in a local, which the passes promote. Where the operands that might be skipped are cheap
+ * and harmless, they are evaluated anyway ("speculated"), and one OpSelect or logical instruction
+ * does. */
 #include "back/lower/lowerer.h"
 
-/* The most nodes that are evaluated needlessly to spare a branch. */
+/* The most AST nodes that are speculated to spare a branch. */
 enum { SPECULATION_BUDGET = 12 };
 
-/* A buffer's descriptor need be valid, and its range long enough, only where the source reads it.
- * A static that is never written may be another name for a part of one. */
+/* Whether a variable may be loaded where the source does not read it. A buffer may not: its
+ * descriptor need be valid, and its range long enough, only where the source reads it. Nor may a
+ * static that is never written, which can be an alias of a part of a buffer. */
 static bool is_always_readable(Lowerer *l, const Variable *variable)
 {
     if (variable->constant || variable->storage == STORAGE_SPECIALIZATION)
@@ -16,7 +20,8 @@ static bool is_always_readable(Lowerer *l, const Variable *variable)
     return binding->kind && !binding->layout && !binding->is_shared;
 }
 
-/* Whether evaluating it where the source would not is both harmless and cheaper than a branch. */
+/* Whether evaluating an expression that the source would skip is harmless, and cheaper than a
+ * branch. An integer division is not harmless, since its divisor may be zero. */
 static bool may_speculate(Lowerer *l, const Expr *expr, int *budget)
 {
     if (--*budget < 0)
@@ -123,6 +128,8 @@ IrInst *lower_conditional(Lowerer *l, const Expr *expr)
     return lower_branch(l, expr->type, condition, sides);
 }
 
+/* Evaluates one choice of a cascade, stores it in `result` unless that is null, and exits the
+ * block. */
 static void lower_choice_into(Lowerer *l, IrInst *result, const Expr *choice, IrInst *block)
 {
     IrInst *value = lower_value(l, choice);
@@ -131,7 +138,8 @@ static void lower_choice_into(Lowerer *l, IrInst *result, const Expr *choice, Ir
     ir_exit(&l->builder, block);
 }
 
-/* SPIR-V bounds nesting, so the tests stand in a row, and each leaves a block around them all. */
+/* Lowers a long chain `a ? b : c ? d : e`. SPIR-V limits nesting, so the `if`s stand one after
+ * another in a block, and the one that is taken exits the block. */
 IrInst *lower_cascade(Lowerer *l, const Expr *expr)
 {
     IrInst *result = expr->type->kind == TYPE_VOID

@@ -1,14 +1,19 @@
-/* Conversions, constructors and constants: values that are built from the leaves of others.
- * A source is taken apart only as far as the result's shape demands. */
+/* Conversions, constructors and constants. Each builds a value of one type from a sequence of
+ * leaves, which are scalars or objects: `float4(v.xy, 0, 1)` and `(S)array` alike. So one function,
+ * `assemble`, walks the type of the result, and a LeafSupply says where the leaves come from: a
+ * constant's scalars, a list of values, one scalar repeated, or the pending operands.
+ *
+ * Operands are taken apart only as far as the result's shape demands, so a struct or a vector that
+ * fits is reused whole. */
 #include "back/lower/lowerer.h"
 
-/* Where `assemble` gets its parts. `whole`, if given, may supply an aggregate at once, and
- * otherwise returns null; `leaves` supplies a scalar, a vector or an object. */
+/* Where `assemble` gets its parts. `whole` is optional: it supplies an aggregate at once if it can,
+ * and otherwise returns null. `leaves` supplies a scalar, a vector or an object. */
 typedef struct LeafSupply LeafSupply;
 struct LeafSupply {
     IrInst *(*whole)(Lowerer *l, LeafSupply *supply, const Type *type);
     IrInst *(*leaves)(Lowerer *l, LeafSupply *supply, const Type *type);
-    bool fills_words; /* bit fields that share a word get one value between them */
+    bool fills_words; /* the filler goes into a word of bit fields, and not into each field */
     union {
         const Scalar *scalars;
         IrInst *const *values;
@@ -16,7 +21,8 @@ struct LeafSupply {
     };
 };
 
-/* An array whose length is specialized is a leaf, and moves only as a whole. */
+/* Whether `assemble` builds the type from parts. An array whose length is a specialization constant
+ * has no known parts, so it counts as a leaf. */
 static bool is_aggregate(const Type *type)
 {
     return type->kind == TYPE_STRUCT || (type->kind == TYPE_ARRAY && !type->length) ||
@@ -121,7 +127,8 @@ static IrInst *filled_whole(Lowerer *l, LeafSupply *supply, const Type *type)
     return NULL;
 }
 
-/* SPIR-V has no constant for it. Two words, unlike one address, need no 64-bit integers. */
+/* SPIR-V has no null constant for a buffer address. A cast from two words, unlike one from a 64-bit
+ * zero, needs no Int64 capability. */
 static IrInst *null_pointer(Lowerer *l, const Type *type)
 {
     IrInst *words = ir_zero(l->module, ir_vector_type(l->module, FORMAT_U32, 2));
@@ -141,7 +148,7 @@ static IrInst *filled_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
     return ir_splat(&l->builder, scalar, type_component_count(type));
 }
 
-/* Of an aggregate. One without leaves is not worth opening. */
+/* The number of an aggregate's parts, or zero if it has no leaves to take. */
 static uint32_t part_count(const Type *type)
 {
     return type->leaf_count ? type_part_count(type) : 0;
@@ -173,7 +180,7 @@ void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves)
     }
 }
 
-/* Replaces the next pending value by its parts. */
+/* Replaces the top of the stack of pending values by its parts, with the first on top. */
 static void open_pending(Lowerer *l)
 {
     TypedValue whole = VEC_POP(&l->core->pending);
@@ -181,6 +188,7 @@ static void open_pending(Lowerer *l)
         VEC_PUSH(l->context, &l->core->pending, part_of(l, whole, i));
 }
 
+/* Takes the next pending value if it, or a leading part of it, has exactly this type. */
 static IrInst *pending_whole(Lowerer *l, LeafSupply *supply, const Type *type)
 {
     (void)supply;
@@ -195,7 +203,7 @@ static IrInst *pending_whole(Lowerer *l, LeafSupply *supply, const Type *type)
     return NULL;
 }
 
-/* A scalar, an object, or up to `most` components of a vector. */
+/* Takes the next scalar or object, or up to `most` components of the next vector. */
 static IrInst *take_pending(Lowerer *l, uint32_t most)
 {
     while (is_aggregate(VEC_LAST(&l->core->pending).type))
@@ -225,7 +233,7 @@ static IrInst *pending_leaves(Lowerer *l, LeafSupply *supply, const Type *type)
     return vector_of(l, type, count, parts);
 }
 
-/* Uses what is pending above `base`, and drops what is left over. */
+/* Builds a value from the pending values above `base`, and drops those that are left over. */
 static IrInst *assemble_pending(Lowerer *l, uint32_t base, const Type *type)
 {
     LeafSupply supply = {.whole = pending_whole, .leaves = pending_leaves};
@@ -249,6 +257,7 @@ IrInst *lower_construct(Lowerer *l, const Expr *expr)
     return assemble_pending(l, base, expr->type);
 }
 
+/* Truncates a matrix to its first rows and columns. */
 static IrInst *top_left(Lowerer *l, IrInst *value, const Type *from, const Type *to)
 {
     IrInst *rows[4];

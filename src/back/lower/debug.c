@@ -1,10 +1,11 @@
-/* Scopes and variables, for -fspv-debug=vulkan-with-source. A variable is announced where it is
- * declared, and each store then reports the part that it changed. */
+/* Records scopes and variables in the IR, for -fspv-debug=vulkan-with-source. Most variables end up
+ * as SSA values, which a debugger cannot find in memory. So each is announced where it is declared,
+ * and each store is followed by an IR_DEBUG_VALUE that gives the part which changed. */
 #include "back/ir/edit.h"
 #include "back/lower/lowerer.h"
 
-/* Loading more than this only to report it is not worth it. Such a variable mostly stays in memory,
- * where a debugger finds it by itself. */
+/* A larger variable is not loaded only to report its value. It mostly stays in memory, where a
+ * debugger can read it. */
 enum { MOST_REPORTED_LEAVES = 256 };
 
 static uint32_t enter_scope(Lowerer *l, IrScope scope)
@@ -35,7 +36,8 @@ static void report(Lowerer *l, const IrDebugVariable *variable, uint32_t count, 
     ir_emit(&l->builder, IR_DEBUG_VALUE, NULL, count, args)->debug_variable = variable;
 }
 
-/* Appends the indices that lead from a variable to a pointer. False if one is no constant. */
+/* Appends the indices that lead from a variable to a pointer. Returns false at the first that is
+ * not a constant. */
 static bool find_path(Lowerer *l, const IrInst *pointer, IrList *path)
 {
     if (pointer->op != SpvOpAccessChain)
@@ -59,7 +61,8 @@ void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value)
     IrList args = {0};
     VEC_PUSH(l->context, &args, value);
     if (!find_path(l, pointer, &args)) {
-        /* Unrolling may yet make the index a constant, and take the array out of memory. */
+        /* Reports the whole array instead, since it may not stay in memory: unrolling can make the
+         * index a constant. */
         if (variable->leaf_count > MOST_REPORTED_LEAVES)
             return;
         for (uint32_t i = 1; i < args.count; i++)
@@ -69,7 +72,7 @@ void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value)
     report(l, variable, args.count, args.items);
 }
 
-/* Loading it must change nothing, and must not be an error. */
+/* Whether the place can be loaded only for the debugger, with no side effect and no error. */
 static bool can_report(const Place *place)
 {
     const Type *type = place->type;

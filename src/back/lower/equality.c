@@ -1,5 +1,5 @@
-/* glslang's `==` of two arrays whose length is specialized. The checker writes out the comparison
- * of any other aggregate, part by part; this one takes a loop. */
+/* `==` on two arrays whose length is a specialization constant, which glslang's dialect allows. The
+ * checker expands the comparison of any other aggregate part by part, but this one needs a loop. */
 #include "back/lower/lowerer.h"
 
 static IrInst *both(Lowerer *l, IrInst *first, IrInst *second)

@@ -1,5 +1,9 @@
-/* Expressions, as values and as places. Operands are evaluated from left to right, but for the
- * right side of an assignment, which comes first. */
+/* Dispatches on the kind of an expression. There are three ways to lower one: lower_value gives its
+ * value, lower_place the storage that it names, and lower_effects only its side effects. Operands
+ * are evaluated from left to right; assign.c has the exception.
+ *
+ * These functions recurse as deep as the source nests, through inlined calls too. Helpers that hold
+ * a Place are NEVER_INLINE, so that their locals do not enlarge every frame of that recursion. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/lowerer.h"
 
@@ -12,7 +16,7 @@ static bool any_has_effects(const ExprList *list)
     return false;
 }
 
-/* Whether it may change a variable. Any call is taken to. */
+/* Whether evaluating an expression may change a variable. Any call is assumed to. */
 bool expr_has_effects(const Expr *expr)
 {
     switch (expr->kind) {
@@ -117,7 +121,8 @@ static bool is_same_place(Place first, const Place *second)
 }
 #endif
 
-/* The place of a variable that is bound already, which is the commonest expression; or null. */
+/* A fast path for the commonest expression, a variable that is bound already. Returns its place, or
+ * null for any other expression. */
 static const Place *bound_place(Lowerer *l, const Expr *expr)
 {
     const VariableState *state =
@@ -143,7 +148,7 @@ static NEVER_INLINE void read_now(Lowerer *l, Place *place)
     *place = place_of_value(place_load(l, place), place->type);
 }
 
-/* From the place of an expression's operand to its own. */
+/* Replaces the place of an expression's operand by that of its element, member or swizzle. */
 static NEVER_INLINE void narrow_place(Lowerer *l, const Expr *expr, IrInst *index, Place *place)
 {
     l->builder.loc = expr->loc;
@@ -155,6 +160,8 @@ static NEVER_INLINE void narrow_place(Lowerer *l, const Expr *expr, IrInst *inde
         *place = place_swizzle(l, place, expr);
 }
 
+/* Finds the place of `a[i]`. If `a` is a deferred load and `i` has effects, the load comes
+ * first. */
 static void find_element(Lowerer *l, const Expr *expr, Place *place)
 {
     lower_place_into(l, expr->binary.left, place);
@@ -163,6 +170,8 @@ static void find_element(Lowerer *l, const Expr *expr, Place *place)
     narrow_place(l, expr, lower_value(l, expr->binary.right), place);
 }
 
+/* Finds the place of a cast that is written to, or of an array that only gains or loses its
+ * bound. */
 static NEVER_INLINE void find_converted(Lowerer *l, const Expr *expr, Place *place)
 {
     lower_place_into(l, expr->unary.operand, place);
@@ -177,7 +186,7 @@ static NEVER_INLINE void find_intrinsic(Lowerer *l, const Expr *expr, Place *pla
     *place = lower_intrinsic_place(l, expr);
 }
 
-/* Returns false if the expression is no place. */
+/* Returns false if the expression names no storage. */
 static bool find_place(Lowerer *l, const Expr *expr, Place *place)
 {
     switch (expr->kind) {
@@ -222,6 +231,7 @@ Place lower_place(Lowerer *l, const Expr *expr)
     return place;
 }
 
+/* Whether an assignment copies a struct or an array from one place to another. */
 static bool is_plain_copy(const Expr *expr)
 {
     return expr->kind == EXPR_ASSIGN && type_is_aggregate(expr->type) &&
@@ -237,7 +247,8 @@ static NEVER_INLINE void lower_copy(Lowerer *l, const Expr *expr)
     place_copy(l, &target, &source);
 }
 
-/* A heap's element that is given no type is nothing, but its index may have effects. */
+/* In the statement `ResourceDescriptorHeap[i++];` the element has no type and so no value, but its
+ * index must still be evaluated. */
 static void lower_subscripts(Lowerer *l, ExprList subscripts)
 {
     VEC_FOR (i, &subscripts)

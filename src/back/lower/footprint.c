@@ -1,15 +1,16 @@
-/* Reads the bodies of functions for the memory that they use. Few calls ask, so each body is read
- * only when a question first leads to it. */
+/* Computes footprints, which footprint.h defines. Each body is summarized once, and a question is
+ * answered by searching the call graph through those summaries. Few calls ask, so a body is read
+ * only when a search first comes to it. */
 #include "back/lower/footprint.h"
 
 #include "front/ast/intrinsic.h"
 
-/* Of one body, without those that it calls. */
+/* The summary of one body, without the functions that it calls. */
 typedef struct Footprint {
-    VEC(const Variable *) globals; /* that can change; may repeat */
+    VEC(const Variable *) globals; /* the mutable ones that it names; may repeat */
     FunctionList callees;
     bool synchronizes;
-    uint32_t search; /* the latest to have come here */
+    uint32_t search; /* the number of the last search that visited it */
 } Footprint;
 
 const Variable *global_of_buffer(const Expr *buffer)
@@ -78,6 +79,8 @@ static void read_call(Lowerer *l, Footprint *footprint, const Expr *call)
     }
 }
 
+/* Whether a variable outlives a call and can change. A local with [[vk::ext_storage_class]] is a
+ * global in SPIR-V. */
 static bool is_changing_global(const Variable *variable)
 {
     if (variable->storage == STORAGE_LOCAL)
@@ -153,8 +156,7 @@ static Footprint *footprint_of(Lowerer *l, const Function *function)
 
 typedef bool FootprintTest(const Footprint *footprint, const Variable *global);
 
-/* Whether the function, or any that it leads to, passes the test. Chains of calls can be long, so
- * this keeps a list and does not recurse. */
+/* Whether the function, or any that it calls directly or indirectly, passes the test. */
 static bool any_reached(Lowerer *l, const Function *start, FootprintTest *test,
                         const Variable *global)
 {
@@ -177,7 +179,7 @@ static bool any_reached(Lowerer *l, const Function *start, FootprintTest *test,
 
 static bool overlaps(const Footprint *footprint, const Variable *global)
 {
-    /* Past a barrier, other invocations are free to change what was to be read before it. */
+    /* After a barrier, other invocations may have written any buffer. */
     if (footprint->synchronizes && is_buffer(global))
         return true;
     VEC_FOR (i, &footprint->globals) {

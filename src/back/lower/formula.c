@@ -1,12 +1,13 @@
-/* Formulas as specialization constants. A formula is built as code, in a region of its own, so that
- * it folds and gets its opcodes as any expression does; that code then becomes OpSpecConstantOps.
- */
+/* A formula is an expression of specialization constants, such as the length in `float a[N * 2]`,
+ * which the driver evaluates when it makes a pipeline. It is first built as ordinary IR in a
+ * scratch region, so that the builder folds it and picks its opcodes. Each instruction that is left
+ * then becomes an OpSpecConstantOp. */
 #include "front/ast/formula.h"
 
 #include "back/ir/effects.h"
 #include "back/lower/resource/resource.h"
 
-/* A formula may name a constant many times over, so each is built once. */
+/* The maps make each constant and each instruction once, however often a formula names it. */
 typedef struct {
     Lowerer *l;
     IrBuilder builder;
@@ -17,6 +18,7 @@ typedef struct {
 
 static IrInst *build(FormulaBuilder *f, const Expr *expr);
 
+/* The variable is a specialization constant, or a constant that is defined by another formula. */
 static IrInst *build_variable(FormulaBuilder *f, const Variable *variable)
 {
     if (!formula_definition(variable)) {
@@ -79,7 +81,9 @@ static IrInst *build(FormulaBuilder *f, const Expr *expr)
     }
 }
 
-/* SPIR-V cannot specialize a bitcast, but a sum may change the sign of its type. */
+/* Turns an instruction and its operands into OpSpecConstantOps. A shader may not use OpBitcast
+ * there, so a change between int and uint is written as `x + 0`, whose result may have either
+ * sign. */
 static IrInst *as_constant(FormulaBuilder *f, IrInst *value)
 {
     IrModule *m = f->l->module;

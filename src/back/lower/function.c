@@ -1,12 +1,26 @@
-/* Functions that stay functions: those exported, those marked [noinline], large ones that have
- * been inlined often, and those called too deep to inline. Each entry has its own copy, for it may
- * read that entry's built-ins. */
+/* Decides whether a call is inlined, and lowers the functions that are not, which are "outlined".
+ *
+ * A call is inlined unless its function is marked [noinline], or is large and has been inlined many
+ * times already. Even then it is inlined in these cases, since SPIR-V could not express the call:
+ *
+ * - A parameter or the result holds a resource or an opaque object, or is an unsized array.
+ * - An argument must be passed by reference: a `groupshared` or [[vk::ext_reference]] parameter, an
+ *   `out` argument that other invocations can see, or a `this` that is written and is no local.
+ * - The body calls inline SPIR-V, or uses a static resource or ray query that can change.
+ * - The body is legal only with the caller's constants or inputs: see needs_inlining.
+ *
+ * The last two show only once the body has been lowered. So it is outlined on trial, and if that
+ * fails the function is marked `must_inline`.
+ *
+ * Each entry has its own copy of an outlined function, which may read that entry's built-ins and
+ * statics. A function marked `export` is also lowered here, by itself, for a library. */
 #include "back/ir/offsets.h"
 #include "back/ir/walk.h"
 #include "back/lower/intrinsic/intrinsic.h"
 
-/* A call hides from the passes which arguments and results are unused, so what feeds them stays in
- * the interface. That is only worth it where inlining has come to cost this much. */
+/* When a function becomes too costly to inline; the sizes are in instructions. The bar is high
+ * since a call hides from the passes which arguments and results are unused, and so keeps the
+ * inputs and resources that feed them in the interface. */
 enum {
     FEWEST_COPIES = 8,
     LEAST_AVERAGE_SIZE = 64,
@@ -26,7 +40,8 @@ static const Type *unpassable_type(const Function *function)
     return function->result->holds & UNPASSABLE ? function->result : NULL;
 }
 
-/* In DXC's libraries, every parameter is a pointer to a variable of the caller. */
+/* Whether a parameter is passed as a pointer to a variable of the caller. In DXC's libraries every
+ * parameter of an exported function is. */
 static bool is_pointer(const IrFunction *outlined, const Variable *parameter)
 {
     return outlined->is_exported || parameter->qualifiers & QUALIFIER_OUT;
@@ -85,14 +100,17 @@ void lower_export(Lowerer *l, const Function *function)
     lower_end_function(l);
 }
 
-/* These can be legal only with the caller's constants and inputs in sight. */
+/* Whether an instruction may become legal only by inlining: a refusal that a constant argument may
+ * make unreachable, an EvaluateAttribute* that must be traced back to an input, or a texel offset
+ * that must become a constant. */
 static bool needs_inlining(const IrInst *inst)
 {
     return inst->op == IR_REFUSAL || op_is(inst->op, OP_SAMPLES_INPUT) ||
            ir_has_variable_offset(inst);
 }
 
-/* False if the body turns out to need inlining. The passes then drop what was made. */
+/* Lowers a body as a function of its own. Returns false if it turns out to need inlining; nothing
+ * then calls the function, and the passes drop it. */
 static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunction *outlined)
 {
     IrBuilder builder = l->builder;
@@ -101,7 +119,7 @@ static NEVER_INLINE bool outline(Lowerer *l, const Function *function, IrFunctio
     l->builder = (IrBuilder){
         .module = l->module, .function = outlined, .region = &outlined->body, .loc = function->loc};
     l->core->current = (CurrentFunction){0};
-    lower_descend(l, function->loc); /* a real call takes more stack than an inlined one */
+    lower_descend(l, function->loc); /* this takes more stack than inlining */
     lower_outlined_body(l, function, outlined);
     lower_ascend(l);
     l->builder = builder;
@@ -125,7 +143,8 @@ static bool can_pass_arguments(Lowerer *l, const Function *function, const Place
     return !unpassable_type(function);
 }
 
-/* A call on constants may fold to one, and a large argument is better read where it lies. */
+/* Two kinds of call are inlined whatever they cost: one whose arguments are all constants, since it
+ * may fold to a constant, and one with a large argument, which a call would have to copy whole. */
 static bool is_costly_to_inline(const FunctionFacts *facts, const Function *function,
                                 const Place *arguments)
 {

@@ -1,4 +1,5 @@
-/* Lowers a unit: its resources, its entries, and the functions that it exports. */
+/* The top of lowering: it sets up the state, and then lowers a unit's entries and the functions
+ * that it exports. */
 #include "back/lower/lowerer.h"
 #include "back/lower/resource/resource.h"
 #include "back/lower/stage/stage.h"
@@ -29,7 +30,7 @@ static struct CoreState *new_core(Context *context, const Unit *unit)
     return core;
 }
 
-/* Vulkan has no linker, so only the universal target keeps these. */
+/* Vulkan has no linker, so exported functions are lowered only for the universal target. */
 static void lower_exports(Lowerer *l)
 {
     l->entry = NULL;

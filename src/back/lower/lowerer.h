@@ -1,10 +1,14 @@
-/* The state of lowering, and its core: types, expressions, statements and calls.
+/* The state of lowering, and what its files share: types, expressions, statements and calls.
  *
- * Value types: a vector of one is a scalar, and so is an enum. An HLSL row is a SPIR-V column: a
- * matrix is a SPIR-V matrix of its rows if it is real, and an array of them if not; with one row or
- * column it is a vector. A struct has a member for each slot. A patch is an array, a long vector is
- * an array of its pieces, a resource is a handle, and a vk::BufferPointer is a
- * PhysicalStorageBuffer pointer. */
+ * An HLSL type has one value type, which its SSA values and locals have, and a storage type for
+ * each layout that it has in a buffer. The value types are:
+ *
+ * - A vector of one component is a scalar, and so is an enum.
+ * - An HLSL row is a SPIR-V column. A floating-point matrix is a SPIR-V matrix of its rows, and any
+ *   other is an array of them. With one row or one column it is a vector.
+ * - A struct has a member for each slot. A slot is a field, or bit fields that share a word.
+ * - A patch is an array, and a long vector is an array of short ones: see pieces.c.
+ * - A resource is a handle, and a vk::BufferPointer is a PhysicalStorageBuffer pointer. */
 #pragma once
 
 #include "back/lower/place.h"
@@ -14,7 +18,7 @@ struct Lowerer {
     Collected *collected;
     IrModule *module;
     IrBuilder builder;
-    /* What is being lowered; null, null and STAGE_LIBRARY in an exported function. */
+    /* The entry being lowered. In an exported function these are null, null and STAGE_LIBRARY. */
     Entry *entry;
     IrEntry *ir_entry;
     Stage stage;
@@ -32,40 +36,40 @@ IrType *lower_block_type(Lowerer *l, const Layout *layout, const Name *name);
 void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Name *name,
                              const Layout *layout, uint32_t offset);
 
-/* Null for a void expression. */
+/* Evaluates an expression. Returns null if it is void. */
 IrInst *lower_value(Lowerer *l, const Expr *expr);
-/* Of any expression: one that is no place gives a place_of_value. */
+/* The place of any expression. One that names no storage gives a place_of_value. */
 Place lower_place(Lowerer *l, const Expr *expr);
-/* The same, with no copy of the place on the stack. */
+/* The same through a pointer, which keeps the stack frames of the recursion small. */
 void lower_place_into(Lowerer *l, const Expr *expr, Place *place);
 IrInst *lower_constant(Lowerer *l, const Type *type, const Scalar *leaves);
-/* As EXPR_CONVERT. */
+/* Converts a value as EXPR_CONVERT does. */
 IrInst *lower_convert(Lowerer *l, IrInst *value, const Type *from, const Type *to);
-/* As EXPR_BINARY, for two values of any one numeric type. */
+/* Applies an operator as EXPR_BINARY does, to two values of one numeric type. */
 IrInst *lower_binary(Lowerer *l, Operator op, const Type *type, IrInst *left, IrInst *right);
 void lower_discard(Lowerer *l);
 
-/* Appends a value's leaves. */
+/* Appends a value's leaves: its scalars and objects, in order. */
 void lower_flatten(Lowerer *l, IrInst *value, const Type *type, IrList *leaves);
 /* Builds a value from leaves, converting each and advancing `*next`. */
 IrInst *lower_unflatten(Lowerer *l, const Type *type, IrInst *const **next);
 
-/* Whether SPIR-V's instructions cannot take a numeric value as it is, but only in pieces: a matrix
- * with several rows and columns, or a long vector. */
+/* Whether SPIR-V's arithmetic cannot take a numeric value whole. The pieces of a matrix with
+ * several rows and columns are its rows, and those of a long vector are short vectors. */
 bool has_pieces(const Type *type);
-/* A value that has none counts as one piece. */
+/* A value without pieces counts as one piece. */
 uint32_t piece_count(const Lowerer *l, const Type *type);
 /* The pieces of a type are alike, but for the last of a long vector. */
 const IrType *piece_type(Lowerer *l, const Type *type, uint32_t index);
-/* Room for the pieces of a value. */
+/* Allocates an array with room for the pieces of a value. */
 IrInst **new_pieces(Lowerer *l, const Type *type);
 /* One piece of a value. */
 IrInst *piece_of(Lowerer *l, IrInst *value, const Type *type, uint32_t index);
-/* The value that has these pieces. */
+/* Builds a value from its pieces. */
 IrInst *join_pieces(Lowerer *l, const Type *type, IrInst **pieces);
-/* The value of which `[]` gives these parts. */
+/* Builds a value from the parts that `[]` would give: elements, rows or components. */
 IrInst *join_parts(Lowerer *l, const Type *type, uint32_t count, IrInst *const *parts);
-/* These three are of a long vector as a value. In a buffer it is an array of scalars. */
+/* These three concern a long vector's value type. In a buffer it is an array of scalars. */
 const IrType *long_vector_type(Lowerer *l, const Type *type);
 IrInst *long_vector_component(Lowerer *l, IrInst *value, uint32_t index);
 IrInst *long_vector_access(Lowerer *l, IrInst *pointer, IrInst *index);
@@ -78,16 +82,17 @@ IrInst *matrix_multiply(Lowerer *l, const Type *result, IrInst *left, const Type
 /* HLSL's transpose, of any numeric type. */
 IrInst *matrix_transpose(Lowerer *l, IrInst *value, const Type *type);
 
-/* Begins an entry's function, and initializes the statics. A wrapper has set `entry`, `ir_entry`
- * and `stage` by then. */
+/* Begins the function of an entry or an export, and initializes the statics. The caller has set
+ * `entry`, `ir_entry` and `stage`. */
 void lower_begin_function(Lowerer *l, IrFunction *function);
 /* Ends what lower_begin_function began. */
 void lower_end_function(Lowerer *l);
-/* Inlines a function with each parameter bound to its place as it is, with no copy, except that an
- * `in` parameter that the function writes gets its own. Returns its result, or null. */
+/* Inlines the function of an entry. Each parameter becomes an alias of its place, except that an
+ * `in` parameter which the function writes gets a copy. Returns the result, or null. */
 IrInst *lower_inline(Lowerer *l, const Function *function, const Place *arguments, Loc call);
 
-/* A variable of the IR function. Nothing but its own places can reach it. */
+/* Identifies a local variable of the IR function. Only the places that point to this can reach the
+ * variable, so argument.c can prove that arguments do not alias by counting them. */
 typedef struct Local {
     uint32_t arguments;  /* how many arguments of the call being bound lie in it */
     uint32_t references; /* how many of those the language passes by reference */
@@ -96,23 +101,25 @@ typedef struct Local {
 /* A function's body as it is being lowered for one call. */
 typedef struct {
     const Function *function;
-    IrInst *block;  /* what an early return leaves; null if there is none */
+    IrInst *block;  /* the construct that an early return exits; null if there is none */
     IrInst *result; /* the local that returns store to, once one is needed */
-    Place *outcome; /* gets the result itself, if the body has but one return */
+    Place *outcome; /* gets the result directly, if the only return is outside every construct */
     IrInst *break_target, *continue_target;
-    uint32_t depth; /* the builder's, when the body began */
+    uint32_t depth; /* the builder's nesting depth when the body began */
 } BodyFrame;
 
-/* What belongs to the IR function being built. */
+/* The state of the IR function being built: the root function, or one that it has outlined. */
 typedef struct {
     BodyFrame *frame;
-    Map statics; /* Variable to Place, for those that never change */
+    Map statics; /* from a Variable to its Place, for statics that never change */
 } CurrentFunction;
 
-/* An entry's function or an exported one, with what it shares with the functions that it calls. */
+/* The function of an entry or an export. It owns the statics that can change, which the outlined
+ * functions that it calls share with it. */
 typedef struct {
     IrFunction *function;
-    Map statics, static_flags; /* Variable to Place; a flag says that one is initialized */
+    Map statics;      /* from a Variable to its Place */
+    Map static_flags; /* from a local static to the Place of the bool that says it is initialized */
 } RootFunction;
 
 typedef struct {
@@ -120,20 +127,23 @@ typedef struct {
     const Type *type;
 } TypedValue;
 
+/* What lowering has learnt about a function of the source. */
 typedef struct {
-    bool is_scanned, returns_early, is_being_lowered;
+    bool is_scanned; /* `returns_early` has been worked out */
+    bool returns_early;
+    bool is_being_lowered; /* so a call of it now is recursion */
     bool must_inline;
-    uint32_t copies,
-        inlined_size;     /* how often it was inlined, and the instructions that came of it */
-    IrFunction *outlined; /* as lowered for the RootFunction of `outlined_for` */
+    uint32_t copies;       /* how often it was inlined */
+    uint32_t inlined_size; /* the instructions in all those copies */
+    IrFunction *outlined;  /* valid only while the root function is `outlined_for` */
     const IrFunction *outlined_for;
     struct Footprint *footprint; /* null until footprint.c needs it */
 } FunctionFacts;
 
-/* There is no recursion, so one for each variable is enough. */
+/* The current binding of a variable. Recursion is an error, so a variable never has two at once. */
 typedef struct {
     Place binding;
-    uint32_t depth; /* the builder's, where a local was defined */
+    uint32_t depth; /* the builder's nesting depth where a local was defined */
 } VariableState;
 
 struct CoreState {
@@ -142,35 +152,47 @@ struct CoreState {
     VariableState **variables;    /* by id; null for the many that are never met */
     FunctionFacts *functions;     /* by function id */
     VariableList ordered_statics; /* those whose initializers must run in order */
-    uint32_t inline_only_count;   /* counts what was lowered that only works if it is inlined */
-    bool has_asked_if_helper;     /* so that a discard has to leave a helper lane */
-    Map value_types;              /* Type to IrType */
-    Map storage_types;            /* Layout to StorageType */
-    Map formulas;                 /* from an identity to its constant */
-    Map tables;                   /* constant to the variable that holds it */
-    VEC(Place) arguments;         /* of the calls under way */
-    VEC(TypedValue) pending;      /* what the conversions under way have yet to use, next last */
-    IrInst *previous;             /* what EXPR_PREVIOUS stands for */
-    VEC(const Function *) unsearched; /* by the search of footprints that is under way */
-    uint32_t depth, calls, steps, searches;
+    bool has_asked_if_helper;     /* IsHelperLane was called, so `discard` must demote */
+    /* Counts what has been lowered that works only in inlined code. If this grows while a body is
+     * lowered, that function must be inlined. */
+    uint32_t inline_only_count;
+
+    Map value_types;   /* from a Type to its IrType */
+    Map storage_types; /* from a Layout to its StorageType */
+    Map formulas;      /* from a Formula's identity to its specialization constant */
+    Map tables;        /* from a constant to the global that holds it, for a variable index */
+
+    VEC(Place) arguments;    /* a stack of the arguments of the calls being lowered */
+    VEC(TypedValue) pending; /* a stack of the values that convert.c takes leaves from */
+    IrInst *previous;        /* what EXPR_PREVIOUS stands for */
+
+    VEC(const Function *) unsearched; /* the work list of footprint.c */
+    uint32_t searches;                /* how many searches footprint.c has begun */
+
+    /* Counted against the limits. */
+    uint32_t depth; /* of the recursion: see lower_descend */
+    uint32_t calls; /* that are being lowered, each inside the one before */
+    uint32_t steps; /* see lower_count_step */
 };
 
 VariableState *variable_state(Lowerer *l, const Variable *variable);
 
-/* It has no kind until the variable is bound. */
+/* The place that a variable names. Its `kind` is null until the variable is bound. */
 static inline Place *binding_of(Lowerer *l, const Variable *variable)
 {
     return &variable_state(l, variable)->binding;
 }
 
-/* Inlining can multiply work that folds away, so that counting instructions would not limit it. */
+/* Counts a unit of work against the limit on instructions. Inlining can multiply work that folds to
+ * nothing, so counting only the instructions that are made would not bound the time. */
 static inline void lower_count_step(Lowerer *l)
 {
     enum { STEPS_PER_INSTRUCTION = 4 };
     LIMIT_CHECK(l->context, INSTRUCTIONS, ++l->core->steps / STEPS_PER_INSTRUCTION, l->builder.loc);
 }
 
-/* Goes before each expression and statement, to bound the stack. */
+/* Goes before each step of the recursion, such as an expression or a statement, to bound the
+ * stack. */
 static inline void lower_descend(Lowerer *l, Loc loc)
 {
     l->builder.loc = loc;
@@ -178,13 +200,13 @@ static inline void lower_descend(Lowerer *l, Loc loc)
     lower_count_step(l);
 }
 
-/* Goes after what lower_descend went before. */
+/* Ends the step that lower_descend began. */
 static inline void lower_ascend(Lowerer *l)
 {
     l->core->depth--;
 }
 
-/* Null if the place has no kind, as a void result has none. */
+/* Loads the result of a call. Returns null for a void one, whose place has no kind. */
 static inline IrInst *load_result(Lowerer *l, const Place *result)
 {
     return result->kind ? place_load(l, result) : NULL;
@@ -198,32 +220,38 @@ static inline void mark_value(IrInst *value, uint16_t flag)
 }
 
 /* type.c */
+
+/* The member of a struct's storage type that holds a field. */
 uint32_t storage_member_index(Lowerer *l, const Layout *layout, uint32_t field);
 /* False for a bit field that shares its slot with the field before. */
 bool opens_slot(const Record *record, uint32_t field);
-/* Whether `[0]` of it has its very value type, as for a float1 or a float1x4. */
+/* Whether `x[0]` has the same value type as `x`, as for a float1 or a float1x4. */
 bool is_own_part(const Type *type);
-/* Whether a variable of it is only a name for the object that it is given. */
+/* Whether a variable of this type is an alias of the object that it is given, and never a copy. */
 bool is_bound_by_name(const Type *type);
-/* Whether it is or holds an object that is no resource, such as a ray query or a stream. */
+/* Whether the type is or holds an object that is no resource, such as a ray query or a stream. */
 bool is_uncopyable(Lowerer *l, const Type *type);
 
 /* equality.c */
-/* Whether all their elements are equal, as one bool. They hold only numbers. */
+
+/* Compares two arrays of numbers, and gives one bool. */
 IrInst *arrays_equal(Lowerer *l, const Type *type, IrInst *left, IrInst *right);
 
 /* formula.c */
-/* The specialization constant that it comes to. */
+
+/* The specialization constant that computes a formula. */
 IrInst *lower_formula(Lowerer *l, const Formula *formula);
-/* Of a sized array, as a uint. */
+/* The length of a sized array, as a uint. It may be a specialization constant. */
 IrInst *lower_length(Lowerer *l, const Type *array);
 /* An array that is as long as `array`, which may also be a long vector. */
 const IrType *lower_array_type(Lowerer *l, const Type *array, const IrType *element,
                                uint32_t stride);
-/* Ends the compilation if the type is specialized, for a use that must know its length now. */
+/* Ends the compilation if the type holds an array whose length is a specialization constant. `use`
+ * completes the message "so it cannot be ...". */
 void refuse_specialized(Lowerer *l, const Type *type, const char *use);
 
-/* part.c: the parts of values, and of places that cannot reach their own. */
+/* part.c */
+
 IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field);
 IrInst *value_index(Lowerer *l, IrInst *value, const Type *type, IrInst *index);
 IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field);
@@ -232,20 +260,25 @@ Place part_member(Lowerer *l, const Place *whole, uint32_t field);
 Place part_index(Lowerer *l, const Place *whole, IrInst *index);
 
 /* place.c */
+
+/* As place_store, for a variable that ir_local made. */
 void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value);
 bool place_is_value(const Place *place);
-/* For a change to a parameter that should have been a copy, and could not be one. */
+/* Reports a change to a place that `is_borrowed`. */
 void refuse_change_to_borrowed(Lowerer *l);
-/* Gives a part of a place what holds for the whole. */
+/* Returns `part` with the flags and the owner of the place that it lies in. */
 Place place_within(const Place *whole, Place part);
 
 /* intrinsic/hit_object.c */
-/* If the value is a hit object that was just made and the place a variable, makes it there. */
+
+/* Stores a hit object that was just made, by making it in the place's variable. Returns false if
+ * the value or the place is not of that form. */
 bool hit_object_move(Lowerer *l, const Place *place, IrInst *value);
 /* Makes each hit object in the place an empty one. */
 void hit_object_clear(Lowerer *l, const Place *place);
 
 /* memory.c */
+
 bool place_is_memory(const Place *place);
 /* Whether it is an array too large to be moved element by element in straight code. */
 bool is_moved_by_loop(const Type *type);
@@ -257,6 +290,7 @@ void store_by_loop(Lowerer *l, const Place *place, IrInst *value);
 void place_copy(Lowerer *l, const Place *to, const Place *from);
 
 /* swizzle.c */
+
 Place place_swizzle(Lowerer *l, const Place *base, const Expr *swizzle);
 /* A vector whose components are these scalar places. */
 Place place_gather(Lowerer *l, const Type *type, const Place *components);
@@ -267,9 +301,12 @@ Place place_gather(Lowerer *l, const Type *type, const Place *components);
 Place place_view(Lowerer *l, const Place *whole, const Type *type);
 
 /* convert.c */
+
 IrInst *lower_construct(Lowerer *l, const Expr *expr);
 
 /* expression.c */
+
+/* Evaluates an expression whose value is not used. */
 void lower_effects(Lowerer *l, const Expr *expr);
 bool expr_has_effects(const Expr *expr);
 
@@ -314,62 +351,72 @@ void apply_control_hints(
         *annotations); /* Lowers the body of a function whose parameters are bound. Its result has
                         * no kind if it is void. One that is read-only memory is not loaded yet, so
                         * that only the parts that are used will be. */
+/* Lowers the body of a function whose parameters are bound. The result has no kind if the function
+ * is void. A result that lies in read-only memory is not loaded yet, so that only the parts which
+ * the caller uses will be. */
 void lower_body(Lowerer *l, const Function *function, Place *result);
 
 /* argument.c */
-/* Evaluates a call's arguments onto `arguments` of the CoreState. */
+
+/* Evaluates a call's arguments, and pushes their places on the CoreState's `arguments`. */
 void push_arguments(Lowerer *l, const Expr *call);
-/* Binds each parameter. Afterwards the arguments that need no copying back have no kind. */
+/* Binds each parameter, and clears the `kind` of each argument that needs no copying back. */
 void bind_arguments(Lowerer *l, const Function *function, Place *arguments);
-/* Whether it is `groupshared` or has [[vk::ext_reference]]. */
+/* Whether the parameter is `groupshared` or has [[vk::ext_reference]]. */
 bool parameter_asks_for_reference(const Variable *parameter);
-/* Whether its argument is passed as it lies, never as a copy. */
+/* Whether the parameter is always an alias of its argument, and never a copy. */
 bool parameter_is_reference(Lowerer *l, const Variable *parameter);
-/* Whether what the function does to the parameter is to reach the argument. */
+/* Whether the function's writes to the parameter must be visible in the argument. */
 bool writes_reach_argument(const Variable *parameter, const Place *argument);
 void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
 void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
 void copy_out(Lowerer *l, const Place *copy, const Place *argument);
 
 /* call.c */
+
 /* The result is as lower_body's. */
 void lower_call(Lowerer *l, const Expr *call, Place *result);
 /* As lower_body, with the function's scope and annotations. */
 void inline_body(Lowerer *l, const Function *function, Loc call, Place *result);
 
 /* function.c. A call's arguments are in `arguments` of the CoreState, from `first_argument` on. */
-/* The function to call, or null if it is to be inlined. */
+
+/* The IR function to call, which is lowered on first use. Null if the call is to be inlined. */
 IrFunction *outlined_function(Lowerer *l, const Function *function, uint32_t first_argument);
-/* Null if it has no result. */
+/* Emits the OpFunctionCall, and the copies in and out. Returns null if there is no result. */
 IrInst *call_outlined(Lowerer *l, const Function *function, IrFunction *outlined,
                       uint32_t first_argument);
 void lower_export(Lowerer *l, const Function *function);
 
 /* variable.c */
-/* Called for each declaration, because `globallycoherent` reaches back to a descriptor heap. */
+
+/* Called for each declaration: a `globallycoherent` resource may come from a descriptor heap, which
+ * must then be coherent too. */
 void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
 Place variable_place(Lowerer *l, const Variable *variable);
 /* Binds a local or a parameter to a new variable of the function. */
 Place variable_allocate(Lowerer *l, const Variable *variable);
 void variable_alias(Lowerer *l, const Variable *variable, const Expr *original);
 void variable_define(Lowerer *l, const Variable *variable);
-/* As variable_define, for one that variable_allocate has seen. */
+/* Runs the initializer of a variable that has its memory already. */
 void variable_initialize(Lowerer *l, const Variable *variable);
 
 /* static.c */
+
 void statics_begin(Lowerer *l);
 void statics_initialize(Lowerer *l);
-/* Takes those that became globals off the list of the RootFunction's locals. */
+/* Removes the statics that became globals from the root function's locals. */
 void statics_end(Lowerer *l);
 void static_local_define(Lowerer *l, const Variable *variable);
 Place static_place(Lowerer *l, const Variable *variable);
 
 /* debug.c, which does nothing without rich debug information. */
+
 /* Opens the scope of one call, and returns the outer scope. */
 uint32_t debug_enter_function(Lowerer *l, const Function *function, Loc call);
 /* Opens the scope of a block, and returns the outer scope. */
 uint32_t debug_enter_block(Lowerer *l, Loc loc);
-/* The number counts a function's parameters from 1, and is zero for a local. */
+/* Announces a variable to the debugger. `number` counts parameters from 1, and is 0 for a local. */
 void debug_declare(Lowerer *l, const Variable *variable, const Place *place, uint32_t number);
-/* Reports a store, if the pointer leads into a variable that was declared. */
+/* Tells the debugger of a store, if the pointer leads into a variable that was announced. */
 void debug_stored(Lowerer *l, IrInst *pointer, IrInst *value);

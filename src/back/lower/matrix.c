@@ -1,4 +1,5 @@
-/* Matrices as values. An HLSL row is a SPIR-V column, so the operands of a product change sides. */
+/* `mul`, `dot` and `transpose`. An HLSL row is a SPIR-V column, so SPIR-V sees the transpose of
+ * each matrix, and the operands of a product change sides: `mul(a, b)` is emitted as b * a. */
 #include "back/lower/lowerer.h"
 
 /* An operand of a product: a vector is a row on the left and a column on the right. */
@@ -51,7 +52,8 @@ IrInst *dot_product(Lowerer *l, const Type *type, IrInst *left, IrInst *right)
     return sum;
 }
 
-/* Each row of the result is a sum of the right's rows, weighted by a row of the left. */
+/* Writes out a product that SPIR-V has no instruction for, such as one of integers. Each row of the
+ * result is a sum of the right operand's rows, weighted by a row of the left. */
 static IrInst *multiply_by_rows(Lowerer *l, const IrType *type, Factor left, Factor right)
 {
     IrBuilder *b = &l->builder;

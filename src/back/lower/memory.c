@@ -1,5 +1,7 @@
-/* Places behind a pointer. Where the memory has a layout, a value is moved part by part, so that
- * the parts that turn out to be unused are never loaded. */
+/* Places behind a pointer. In a local or in groupshared memory, a value has its value type and is
+ * moved by one load or store. In a buffer it has a layout, and so another type: there a struct or
+ * an array is moved part by part, converting each. The loads of the parts that turn out to be
+ * unused are then dead code. */
 #include "back/lower/lowerer.h"
 
 static IrInst *load_through(Lowerer *l, const Place *place)
@@ -18,7 +20,8 @@ static void store_through(Lowerer *l, const Place *place, IrInst *value)
     debug_stored(l, place->value, value);
 }
 
-/* What is known of the alignment of a part that lies a multiple of `distance` into a place. */
+/* The alignment that is known for a part whose offset in the place is a multiple of `distance`: the
+ * lowest bit that is set in either. */
 static uint32_t alignment_within(const Place *place, uint32_t distance)
 {
     uint32_t both = place->alignment | distance;
@@ -36,7 +39,7 @@ static void store_bit_field(Lowerer *l, const Place *place, IrInst *value)
     store_through(l, place, bit_field_insert(l, slot, place->data, value));
 }
 
-/* Its `value` points to the slot, and its `data` is the Field. */
+/* The `value` of a bit field's place points to its slot, and its `data` is the Field. */
 static const PlaceKind BIT_FIELD = {load_bit_field, store_bit_field, NULL, NULL, NULL};
 
 static Place access(Lowerer *l, IrInst *pointer, IrInst *index, const Type *type,
@@ -73,7 +76,8 @@ static bool is_matrix_array(const Place *place)
     return place->layout && place->type->kind == TYPE_MATRIX && place->layout->is_matrix_array;
 }
 
-/* A row of a matrix that is stored as an array of its columns, or of its only row's scalars. */
+/* The place of a row whose components are not adjacent: the matrix is stored as an array of its
+ * columns or, if it has one row, of scalars. */
 static Place scattered_row(Lowerer *l, const Place *matrix, IrInst *row, const Type *type)
 {
     const Type *scalar = type_scalar(l->context, type->scalar);
@@ -114,7 +118,7 @@ static void copy_by_loop(Lowerer *l, const Place *to, const Place *from)
     ir_close_count(&l->builder, &each);
 }
 
-/* Whether the stored type has a part for each of the value's, and in the same order. */
+/* Whether the storage type has one part for each part of the value type, in the same order. */
 static bool mirrors_value(Lowerer *l, const Layout *layout)
 {
     lower_count_step(l);
@@ -130,7 +134,8 @@ static bool mirrors_value(Lowerer *l, const Layout *layout)
     return true;
 }
 
-/* Whether loading it can be left to the passes, which know what parts are used. */
+/* Whether an array in a buffer can be loaded as one IR_READ. The `reads` pass expands that later,
+ * when it is known which elements are used. */
 static bool is_read_later(Lowerer *l, const Place *place)
 {
     return place->layout && place->type->kind == TYPE_ARRAY && !place->alignment &&
@@ -157,7 +162,8 @@ void store_by_loop(Lowerer *l, const Place *place, IrInst *value)
     copy_by_loop(l, place, &copy);
 }
 
-/* Two places of one type are the same or do not overlap, so the order of the parts is free. */
+/* Two places of one type are either the same or disjoint, so their parts can be copied in any
+ * order. */
 void place_copy(Lowerer *l, const Place *to, const Place *from)
 {
     const Type *type = to->type;
@@ -176,7 +182,7 @@ void place_copy(Lowerer *l, const Place *to, const Place *from)
     }
 }
 
-/* A struct's slots are moved whole, bit fields and all. */
+/* The place of a field or, for a bit field, of its whole slot. */
 static Place slot_in_memory(Lowerer *l, const Place *place, uint32_t field)
 {
     Place slot = member_in_memory(l, place, field);
@@ -258,6 +264,7 @@ static bool has_stored_elements(const Place *place)
     return stored == SpvOpTypeArray || stored == SpvOpTypeRuntimeArray;
 }
 
+/* Whether the place holds bools as uints, as a buffer must. */
 static bool is_stored_bool(const Place *place)
 {
     const IrType *stored = place->value->type->element;

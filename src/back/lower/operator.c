@@ -1,4 +1,6 @@
-/* Unary and binary operators. */
+/* Unary and binary operators. The builder picks the opcode and folds constants; this file applies
+ * it to each piece of a matrix or a long vector, and marks the results of min16 types as
+ * relaxed. */
 #include "back/lower/lowerer.h"
 
 static bool is_relaxed(const Type *type)
@@ -13,7 +15,8 @@ static IrInst *relax(IrInst *value, const Type *type)
     return value;
 }
 
-/* An operator may fold to one of its operands, which keeps its own precision. */
+/* An operator may fold to one of its operands, as `x * 1` does, and that older value must keep its
+ * own precision. */
 IrInst *relax_if_new(const Lowerer *l, IrInst *value, const Type *type, uint32_t first_id)
 {
     return value && value->id >= first_id && value->id + 1 == l->module->inst_count
@@ -63,8 +66,8 @@ bool is_scaling(Operator op, const Expr *operand)
            type_scalar_class(operand->type) == CLASS_FLOAT;
 }
 
-/* A product with a scalar is an instruction of its own, whose constants `algebra` does not merge.
- */
+/* A product with a scalar is OpVectorTimesScalar, as in DXC. That affects rounding, since the
+ * `algebra` pass does not merge the constants of such products. */
 IrInst *lower_scaling(Lowerer *l, const Type *type, IrInst *value, IrInst *spread)
 {
     IrInst *scalar = ir_extract(&l->builder, piece_of(l, spread, type, 0), 0);

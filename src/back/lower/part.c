@@ -1,5 +1,6 @@
-/* The parts of a value, and the place that reaches a part by loading the whole and storing it back
- * with that part changed. */
+/* Reads and replaces the parts of an SSA value: members, elements and bit fields. With those it
+ * makes the fallback for a place that cannot address its own parts, such as a texel: `image[p].x =
+ * 1` loads the whole texel, replaces x, and stores it back. */
 #include "back/lower/lowerer.h"
 
 static IrInst *integer_like(Lowerer *l, const IrInst *like, uint64_t value)
@@ -12,6 +13,7 @@ static IrInst *with_constant(Lowerer *l, Operator op, IrInst *left, uint64_t rig
     return ir_binary(&l->builder, op, left, integer_like(l, left, right));
 }
 
+/* Shifts the field to the top of its word and back down, which also extends a sign. */
 IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field)
 {
     uint32_t width = format_width(slot->type->format);
@@ -86,7 +88,7 @@ static IrInst *with_element(Lowerer *l, IrInst *value, const Type *type, IrInst 
     return place_load(l, &copy);
 }
 
-/* The place's `value` is the index, or null for a member. */
+/* The `data` of a part's place. Its `value` is the index of an element, or null for a member. */
 typedef struct {
     Place whole;
     uint32_t field;

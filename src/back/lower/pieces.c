@@ -1,9 +1,10 @@
-/* A numeric value as the scalars or vectors that SPIR-V's instructions take. A long vector is an
- * array of those pieces, so that an operation costs a few instructions for each. Its last piece is
- * filled up with zeros that nothing reads. */
+/* SPIR-V's arithmetic takes only scalars and short vectors, so larger numeric values are handled in
+ * pieces. The pieces of a matrix are its rows. A long vector is an array of four-component pieces:
+ * a vector<float, 10> is a float4[3], whose last piece is padded with zeros that nothing reads. */
 #include "back/lower/lowerer.h"
 
-/* No version of Vulkan promises long vectors, so one is whole only if the extension is named. */
+/* No version of Vulkan promises long vectors, so one is a single piece only if the command line
+ * names the extension. */
 static uint32_t piece_length(const Lowerer *l, const Type *type)
 {
     return options_name_extension(l->context->options, "SPV_EXT_long_vector") ? type->columns

@@ -1,4 +1,6 @@
-/* The operations of every place, which hand over to its kind, and the place that is a value. */
+/* The operations on any place. Each applies the rules that all kinds share, such as those for
+ * `precise` and for indices out of range, and then calls the place's kind. This file also has the
+ * simplest kind, a place that wraps an SSA value. */
 #include "back/lower/lowerer.h"
 
 static IrInst *load_value(Lowerer *l, const Place *place)
@@ -13,7 +15,8 @@ static Place member_of_value(Lowerer *l, const Place *place, uint32_t field)
                           place->type->record->fields.items[field].type);
 }
 
-/* SPIR-V indexes an array or a matrix by a variable only through a pointer. */
+/* Puts a value in memory, since SPIR-V indexes an array or a matrix by a variable only through a
+ * pointer. A constant becomes one private global, which all its uses share. */
 static Place spill(Lowerer *l, IrInst *value, const Type *type)
 {
     if (!ir_is_constant(value)) {
@@ -82,8 +85,8 @@ Place place_within(const Place *whole, Place part)
     return part;
 }
 
-/* A place with `data` may hand over to another. Each inlined call can wrap its argument in more of
- * them, so they count as nesting. */
+/* A place with `data` may wrap another, as a swizzle wraps its vector. Each inlined call can add
+ * such wrappers to an argument, so they count towards the limit on nesting. */
 static void enter(Lowerer *l, const Place *place)
 {
     if (place->data)
@@ -163,7 +166,8 @@ Place place_member(Lowerer *l, const Place *place, uint32_t field)
     return place_within(place, member);
 }
 
-/* Inlining can show an index to be out of range, most often where it is never reached. */
+/* The checker refuses a constant index that is out of range, but inlining can make more of them,
+ * most often in code that never runs. Those are no error. */
 static bool is_out_of_range(const Type *type, const IrInst *index)
 {
     if (index->op != SpvOpConstant)
@@ -173,7 +177,8 @@ static bool is_out_of_range(const Type *type, const IrInst *index)
     return (uint64_t)scalar_integer(ir_scalar_value(index)) >= count;
 }
 
-/* Whether SPIR-V can be given any index into it, which then does what one that varies would do. */
+/* Whether a constant index past the end may be emitted as it is. For a buffer, shared memory or an
+ * array of descriptors it may, and then does what a variable index of that value would. */
 static bool can_overrun(const Place *place)
 {
     if (place->type->kind != TYPE_ARRAY)
@@ -184,8 +189,8 @@ static bool can_overrun(const Place *place)
     return place_is_memory(place) && (place->is_shared || place->layout);
 }
 
-/* Stands for an element that does not exist. Any value will do for it, and objects cannot be made
- * up, so it reads as the first. But a store must not reach that one. */
+/* The place of an element past the end. A load from it may give anything, so it reads the first
+ * element, which also works for objects that have no undefined value. A store to it is dropped. */
 static Place missing_element(Lowerer *l, const Place *place)
 {
     Place first = place_index(l, place, ir_uint(l->module, 0));
@@ -200,7 +205,7 @@ Place place_index(Lowerer *l, const Place *place, IrInst *index)
         if (place_is_value(place))
             return place_of_value(place->value, type);
         index = ir_uint(l->module, 0);
-        /* Any other can be loaded whole to change a component of its only row. */
+        /* A place that is not in memory is loaded whole to change its only row. */
         if (!place_is_memory(place) && !place->is_write_only)
             return place_within(place, part_index(l, place, index));
     }

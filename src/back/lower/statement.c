@@ -1,10 +1,13 @@
-/* Statements and function bodies. Every jump is an exit from a construct around it. */
+/* Statements and function bodies. The IR has no labels, so `break`, `continue` and `return` are all
+ * exits from an enclosing construct. Where the source has no such construct, a block is made:
+ * around a loop's body for `continue`, and around an inlined body for an early `return`. */
 #include "back/lower/lowerer.h"
 
 static bool list_has_jump(const StmtList *list, StmtKind jump, bool is_last);
 
-/* Whether the statement has a `continue` of the loop around it, or a `return` that skips code.
- * `is_last` says that nothing in the function runs after the statement. */
+/* Whether the statement holds a `continue` of the enclosing loop, or a `return` that skips code;
+ * `jump` says which to look for. `is_last` says that nothing in the function follows the
+ * statement. */
 static bool has_jump(const Stmt *stmt, StmtKind jump, bool is_last)
 {
     if (!stmt)
@@ -77,7 +80,8 @@ static IrOpen open_arm(Lowerer *l, const Arm *arm, IrInst *condition)
     return branch;
 }
 
-/* Each arm from `first` on stands in the `else` of the one before. */
+/* Lowers the arms of an `if` and `else if` chain from `first` on, each in the `else` of the one
+ * before. An arm whose condition is constant needs no branch. */
 static void lower_nested_arms(Lowerer *l, const Stmt *stmt, uint32_t first)
 {
     if (first == stmt->branch.arms.count) {
@@ -102,7 +106,8 @@ static void lower_nested_arms(Lowerer *l, const Stmt *stmt, uint32_t first)
         lower_ascend(l);
 }
 
-/* Each arm ends by leaving the block around them all. */
+/* Lowers a long chain without nesting: the arms are consecutive `if`s in a block, and each ends by
+ * exiting that block. */
 static void lower_arms_in_a_row(Lowerer *l, const Stmt *stmt, IrInst *block)
 {
     VEC_FOR (i, &stmt->branch.arms) {
@@ -134,6 +139,7 @@ static void lower_if(Lowerer *l, const Stmt *stmt)
     ir_close(&l->builder, &block);
 }
 
+/* Emits a loop's test, `if (expr) {} else break;`. A null expression is always true. */
 static void leave_unless(Lowerer *l, const Expr *expr, IrInst *loop)
 {
     if (!expr)
@@ -188,7 +194,8 @@ static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
     ir_close(&l->builder, &loop);
 }
 
-/* Whether what it returns can be read when the caller needs it. */
+/* Whether a `return` may hand the caller the place of a struct or an array, and not a copy. It must
+ * stand outside every construct, so that it is the only one that runs. */
 static bool returns_in_place(const Lowerer *l, const Expr *expr)
 {
     const BodyFrame *frame = l->core->current.frame;
@@ -196,6 +203,7 @@ static bool returns_in_place(const Lowerer *l, const Expr *expr)
            !(frame->function->qualifiers & QUALIFIER_PRECISE);
 }
 
+/* A `return` outside every construct gives the result directly. Others store it in a local. */
 static void return_value(Lowerer *l, const Type *type, IrInst *value)
 {
     BodyFrame *frame = l->core->current.frame;
@@ -228,6 +236,8 @@ static void lower_return(Lowerer *l, const Stmt *stmt)
         ir_exit(&l->builder, frame->block);
 }
 
+/* Demoting keeps the invocation running as a helper, as Direct3D does. It is used where the target
+ * has it, or where the shader needs the extension anyway; elsewhere `discard` is OpKill. */
 void lower_discard(Lowerer *l)
 {
     if (l->stage != STAGE_PIXEL && l->stage != STAGE_LIBRARY) {
@@ -266,7 +276,7 @@ void lower_body(Lowerer *l, const Function *function, Place *result)
 {
     FunctionFacts *facts = &l->core->functions[function->id];
     if (!facts->is_scanned) {
-        /* Its nodes lie just before its block, and left the processor's caches long ago. */
+        /* Prefetches the body's nodes, which the parser allocated just before its block. */
         enum { USUAL_BYTES = 2048 };
         prefetch(function->body + 1, -USUAL_BYTES, USUAL_BYTES);
         facts->is_scanned = true;

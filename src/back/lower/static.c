@@ -1,9 +1,10 @@
-/* Static variables. They are locals of the entry, so that the passes can see through them, until
- * a function that is not inlined uses one, which makes it a private global.
+/* Static variables. Each starts as a local of the entry's function, so that the passes can promote
+ * it. It becomes a private global only when an outlined function uses it.
  *
- * Headers declare many that a shader never uses. One whose initializer gives the same value
- * whenever it runs is made on first use, at the top of the function. The others are "ordered": a
- * global one is initialized before the entry's body, and a local one when it is first reached. */
+ * Headers declare many statics that a shader never uses. So one whose initializer gives the same
+ * value whenever it runs is made on first use, at the top of the function. The others are
+ * "ordered": a global one is initialized before the entry's body, and a local one when it is first
+ * reached. */
 #include "back/ir/edit.h"
 #include "back/lower/lowerer.h"
 
@@ -12,7 +13,9 @@ static bool is_constant(const Variable *variable)
     return variable->constant && !variable->is_provisional;
 }
 
-/* A local static's buffer may be one that can be read only where the static is reached. */
+/* Whether a static's initializer has no effects and reads nothing that changes, so that it can run
+ * at the top of the function. A local static that reads a buffer is excluded, since that buffer
+ * need be valid only where the declaration is reached. */
 static bool is_order_independent(const Variable *variable, const Expr *expr)
 {
     switch (expr->kind) {
@@ -63,7 +66,7 @@ static Place *remember(Lowerer *l, Map *map, const Variable *variable, Place pla
     return kept;
 }
 
-/* Returns the builder to restore. */
+/* Points the builder at the start of a function. Returns the builder to restore afterwards. */
 static IrBuilder move_to_top(Lowerer *l, IrFunction *function)
 {
     IrBuilder builder = l->builder;
@@ -75,7 +78,8 @@ static IrBuilder move_to_top(Lowerer *l, IrFunction *function)
     return builder;
 }
 
-/* A resource or an opaque value has no zero, so what lies beside one is cleared part by part. */
+/* Zeroes a place. A resource or an opaque object has no zero, so an aggregate that holds one is
+ * cleared part by part. */
 static void clear(Lowerer *l, const Place *place)
 {
     const Type *type = place->type;
@@ -104,6 +108,8 @@ static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
     return place;
 }
 
+/* Runs the initializer. A static that is never written becomes an alias of its initializer's value
+ * or read-only place, and any other gets a variable. */
 static Place new_order_independent(Lowerer *l, const Variable *variable)
 {
     Place source = lower_place(l, variable->initializer);
@@ -117,8 +123,9 @@ static Place new_order_independent(Lowerer *l, const Variable *variable)
     return place_in_memory(local, variable->type, NULL);
 }
 
-/* Lets the function being built reach a variable of the RootFunction. `resolve` corrects the
- * storage class of the pointers into it that were made before. */
+/* Makes a static of the root function visible to the function being built, by turning its local
+ * into a private global. The `resolve` pass corrects the storage class of earlier pointers into it.
+ * A resource cannot be in a global, so a function that uses such a static must be inlined. */
 static Place share(Lowerer *l, const Place *place)
 {
     IrInst *variable = place->value;
@@ -148,7 +155,8 @@ Place static_place(Lowerer *l, const Variable *variable)
 {
     if (is_constant(variable))
         return constant_place(l, variable);
-    /* One that never changes is cheaper to make again in each function. */
+    /* A static that never changes is made again in each function, which is cheaper than a
+     * global. */
     bool is_shared =
         variable->is_written || is_ordered(variable) || variable->type->holds & HOLDS_OPAQUE;
     Map *statics = is_shared ? &l->core->root.statics : &l->core->current.statics;
@@ -200,6 +208,7 @@ static Place initialized_flag(Lowerer *l, const Variable *variable)
     return share(l, flag);
 }
 
+/* Emits `if (!initialized) { variable = ...; initialized = true; }` for an ordered local static. */
 NEVER_INLINE void static_local_define(Lowerer *l, const Variable *variable)
 {
     if (!is_ordered(variable))

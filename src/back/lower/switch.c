@@ -1,8 +1,16 @@
-/* The switch statement. */
+/* The `switch` statement. A region of the IR's switch cannot fall into the next, so cases that fall
+ * through share one region, where each but the last is guarded by an `if`:
+ *
+ *     case 1: a();                case 1, 2:
+ *     case 2: b(); break;   ->        if (x == 1) a();
+ *                                     b();
+ *
+ * This copies no code, and stays flat however many cases there are. */
 #include "back/lower/lowerer.h"
 
 static bool list_always_jumps(const StmtList *list);
 
+/* Whether control never reaches the end of a statement, so that its case does not fall through. */
 static bool always_jumps(const Stmt *stmt)
 {
     switch (stmt->kind) {
@@ -27,12 +35,11 @@ static bool list_always_jumps(const StmtList *list)
     return false;
 }
 
-/* Cases that fall into one another. They share a region of the switch, where each but the last
- * runs under an `if`: this is flat however many there are, and no case is entered from another. */
+/* A run of cases, each of which falls into the next. */
 typedef struct {
     const SwitchCase *cases;
     uint32_t count;
-    uint32_t default_index; /* or `count` */
+    uint32_t default_index; /* `count` if none of them is the default */
 } CaseChain;
 
 static CaseChain chain_at(const Stmt *stmt, uint32_t first)
@@ -46,6 +53,7 @@ static CaseChain chain_at(const Stmt *stmt, uint32_t first)
     return chain;
 }
 
+/* Returns `so_far || selector == v` over the values of one case. `so_far` may be null. */
 static IrInst *or_matches(Lowerer *l, IrInst *so_far, IrInst *selector, const SwitchCase *label)
 {
     VEC_FOR (i, &label->values) {
@@ -57,8 +65,8 @@ static IrInst *or_matches(Lowerer *l, IrInst *so_far, IrInst *selector, const Sw
     return so_far;
 }
 
-/* Before the default, a case runs if it or an earlier one matches; from there on, unless a later
- * one does. */
+/* The guard of each case but the last. A case before the default runs if it or an earlier one
+ * matches. The default and the cases after it run unless a later one matches. */
 static IrInst **chain_conditions(Lowerer *l, CaseChain chain, IrInst *selector)
 {
     IrInst **conditions = NEW_ARRAY(l->context, IrInst *, chain.count);
@@ -73,6 +81,7 @@ static IrInst **chain_conditions(Lowerer *l, CaseChain chain, IrInst *selector)
     return conditions;
 }
 
+/* Lowers the statements of one case. allocate_case_variables has made its variables already. */
 static void lower_case(Lowerer *l, const StmtList *body)
 {
     VEC_FOR (i, body) {
@@ -84,6 +93,7 @@ static void lower_case(Lowerer *l, const StmtList *body)
     }
 }
 
+/* Lowers a chain as the next region. One that has the default lists no values. */
 static void lower_chain(Lowerer *l, IrOpen *selection, CaseChain chain, IrInst *selector)
 {
     IrRegion *region = ir_enter(&l->builder, selection);
@@ -114,6 +124,7 @@ static void allocate_case_variables(Lowerer *l, const Stmt *stmt)
     }
 }
 
+/* The last region of the IR's switch is its default, so that chain is lowered last. */
 NEVER_INLINE void lower_switch(Lowerer *l, const Stmt *stmt)
 {
     IrInst *selector = lower_value(l, stmt->selection.selector);

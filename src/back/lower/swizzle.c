@@ -1,4 +1,8 @@
-/* Places that are some components of a vector, or that gather a vector from scalar places. */
+/* Swizzles as places, so that they can be assigned to and passed as `out`. There are three kinds:
+ *
+ * - SWIZZLE is some components of a vector's place, such as `v.zx`.
+ * - GATHERED is a vector whose components are separate scalar places, such as `m._11_22`.
+ * - PICKED is one component of a gathered vector, chosen by a variable index. */
 #include "back/lower/lowerer.h"
 
 static IrInst *load_gathered(Lowerer *l, const Place *place)
@@ -20,13 +24,14 @@ static void store_gathered(Lowerer *l, const Place *place, IrInst *value)
 
 /* One of gathered components, by a variable index. `data` is the gathered place. */
 
+/* The `data` of a picked place is the gathered place, and its `value` is the index. */
 static IrInst *load_picked(Lowerer *l, const Place *place)
 {
     const Place *gathered = place->data;
     return value_index(l, place_load(l, gathered), gathered->type, place->value);
 }
 
-/* Another thread may own the other components, so each has a store of its own. */
+/* Switches on the index and stores one component, since another thread may own the others. */
 static void store_picked(Lowerer *l, const Place *place, IrInst *value)
 {
     const Place *gathered = place->data;
@@ -64,6 +69,7 @@ Place place_gather(Lowerer *l, const Type *type, const Place *components)
     return (Place){.kind = &GATHERED, .type = type, .data = data};
 }
 
+/* The `data` of a swizzle's place. */
 typedef struct {
     Place vector;
     const uint8_t *components;
@@ -90,7 +96,7 @@ static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
     uint32_t count = place->type->columns;
     uint32_t width = vector->type->columns;
 
-    /* Another thread may be writing the other components. */
+    /* Outside a local, another thread may be writing the other components, so store only these. */
     if (count < width && !vector->local && vector->kind->index) {
         for (uint32_t i = 0; i < count; i++) {
             Place target = component(l, vector, swizzle->components[i]);
@@ -107,7 +113,7 @@ static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
     place_store(l, vector, ir_emit(&l->builder, SpvOpVectorShuffle, type, 2 + width, operands));
 }
 
-/* The swizzle's components, two bits each, make a table in which to look the index up. */
+/* Lowers `v.zxy[i]` as `v[table >> 2 * i & 3]`, where the table has two bits for each component. */
 static Place index_swizzle(Lowerer *l, const Place *place, IrInst *index)
 {
     IrBuilder *b = &l->builder;

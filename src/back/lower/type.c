@@ -1,4 +1,6 @@
-/* HLSL's types as the IR's. A type has one value type, and a storage type for each layout. */
+/* Translates HLSL's types to the IR's. A type has one value type, which lowerer.h describes, and a
+ * storage type for each layout. A storage type has offsets and strides, holds each bool as a uint,
+ * and has no member for a field that takes no memory. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
 
@@ -49,7 +51,7 @@ bool opens_slot(const Record *record, uint32_t field)
     return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
 }
 
-/* A base has no name. */
+/* The member that holds a base struct has no name. */
 static const Name *member_name(Lowerer *l, const Record *record, uint32_t field)
 {
     bool is_base = field == 0 && record->has_base;
@@ -63,7 +65,8 @@ static void state_precision(Lowerer *l, IrMember *member, const Type *type)
                           IR_NO_ARGS);
 }
 
-/* Only a variable can say whether its pointer aliases, so a member that says it is passed over. */
+/* Applies a field's [[vk::ext_decorate]]. SPIR-V allows AliasedPointer and RestrictPointer only on
+ * a variable, so those two are dropped. */
 static void decorate_as_written(Lowerer *l, IrMember *member, const Field *field)
 {
     if (!field->annotations)
@@ -106,7 +109,7 @@ static const IrType *object_value_type(Lowerer *l, const Type *type)
     case FAMILY_PATCH:
         return ir_array_type(l->module, lower_type(l, type->element), type->count, 0);
     case FAMILY_STREAM: return ir_new_struct_type(l->module, NULL, 0);
-    case FAMILY_NODE: return ir_scalar_type(l->module, FORMAT_U32); /* only stands in: see node.c */
+    case FAMILY_NODE: return ir_scalar_type(l->module, FORMAT_U32); /* a placeholder: see node.c */
     case FAMILY_HIT: return ir_opaque_type(l->module, (SpvOp)SPV_OP_TYPE_HIT_OBJECT);
     case FAMILY_RAY_QUERY: return ir_opaque_type(l->module, SpvOpTypeRayQueryKHR);
     case FAMILY_POINTER: {
@@ -162,7 +165,7 @@ void lower_set_stored_member(Lowerer *l, IrType *block, uint32_t index, const Na
                       IR_NO_ARGS);
 }
 
-/* Fields that take no memory have no member. Returns how many members there are. */
+/* Maps each field to its member of the storage type, and returns the number of members. */
 static uint32_t number_members(const Layout *layout, uint32_t *members)
 {
     const Record *record = layout->type->record;
@@ -174,7 +177,8 @@ static uint32_t number_members(const Layout *layout, uint32_t *members)
     return count;
 }
 
-/* Offsets cannot be specialized, so nothing may lie behind a member whose size can. */
+/* An offset is a literal, so no member may follow one whose size depends on a specialization
+ * constant. */
 static void check_room_to_grow(Lowerer *l, const Layout *layout, uint32_t index)
 {
     const Record *record = layout->type->record;
@@ -188,7 +192,8 @@ static void check_room_to_grow(Lowerer *l, const Layout *layout, uint32_t index)
     }
 }
 
-/* SPIR-V has no such array, and leaving it out would hide what is most likely a wrong length. */
+/* SPIR-V has no array of length zero, and leaving the member out would hide what is most likely a
+ * wrong length. */
 static void refuse_empty_array(Lowerer *l, const Type *type, Loc loc)
 {
     if (!type->has_empty_array)
@@ -219,6 +224,8 @@ static void set_stored_members(Lowerer *l, IrType *type, const Layout *layout,
     }
 }
 
+/* The storage type of a matrix that cannot be an OpTypeMatrix, such as one of integers: an array of
+ * its rows, its columns or its scalars. */
 static const IrType *matrix_array_type(Lowerer *l, const Layout *layout)
 {
     const Type *type = layout->type;
@@ -243,7 +250,7 @@ static const StorageType *storage_type(Lowerer *l, const Layout *layout)
             ir_new_struct_type(l->module, unqualified_name(l->context, type->record->name),
                                number_members(layout, storage->members));
         storage->type = result;
-        /* Known before its members are, for one of them may point to it. */
+        /* Registered before its members are lowered, since one may be a pointer to this struct. */
         map_put(l->context, &l->core->storage_types, layout, storage);
         set_stored_members(l, result, layout, storage->members);
         return storage;

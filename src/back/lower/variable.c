@@ -1,5 +1,5 @@
-/* What each variable names. A local that is never written is no variable at all: it is bound to
- * its value, or to the read-only place that its value would be copied from. */
+/* Binds each variable to the place that it names. A local that is never written needs no memory: it
+ * is bound to its initializer's value, or to the read-only place that it would be a copy of. */
 #include "back/lower/lowerer.h"
 #include "back/lower/resource/resource.h"
 #include "back/lower/stage/stage.h"
@@ -17,6 +17,7 @@ static Place undefined(Lowerer *l, const Variable *variable)
     return place_of_value(ir_undefined(l->module, lower_type(l, variable->type)), variable->type);
 }
 
+/* Declares a groupshared variable, or one with [[vk::ext_storage_class]]. */
 static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass storage)
 {
     if (variable->type->holds & HOLDS_RESOURCE) {
@@ -37,7 +38,8 @@ static Place global_in(Lowerer *l, const Variable *variable, SpvStorageClass sto
     return place;
 }
 
-/* Function, unless the variable is groupshared or has [[vk::ext_storage_class]]. */
+/* The storage class is Function, unless the variable is groupshared or has
+ * [[vk::ext_storage_class]]. */
 static SpvStorageClass stated_storage(const Variable *variable)
 {
     if (variable->storage == STORAGE_GROUPSHARED)
@@ -108,7 +110,7 @@ static NEVER_INLINE void bind_unwritten(Lowerer *l, const Variable *variable, co
         *binding = place_of_value(value, type);
         return;
     }
-    /* One copy in memory serves every variable index. */
+    /* A variable index needs memory. One copy here spares a copy at each such index. */
     Place copy = variable_allocate(l, variable);
     place_store(l, &copy, value);
     binding->is_read_only = true;

@@ -1,8 +1,10 @@
-/* A cast that is written to, as in `(float3x3)m = r`: a place of the cast's type whose leaves are
- * scalar places within the operand. A store reaches those leaves alone. */
+/* A cast that is written to, as in `(float3x3)m = r`. The operand is flattened into a list of
+ * scalar places, and a view presents that list as a place of the cast's type. A store changes those
+ * scalars and leaves the rest of the operand alone. */
 #include "back/lower/lowerer.h"
 
-/* One of several scalar places. The place's `value` is the index. */
+/* One leaf of `view[i]`, where i is a variable: it is `first[i * stride]`. The place's `value` is
+ * i. A load selects among the alternatives, and a store branches. */
 typedef struct {
     const Place *first;
     uint32_t count, stride;
@@ -84,6 +86,7 @@ static Place index_view(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind VIEW = {load_view, store_view, member_of_view, index_view, NULL};
 
+/* The `data` of a view is the array of its leaves' places. */
 static Place view_of(const Type *type, const Place *leaves)
 {
     return type->kind == TYPE_SCALAR || type->kind == TYPE_ENUM

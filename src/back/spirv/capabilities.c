@@ -1,16 +1,19 @@
-/* Capabilities and extensions follow from use: each instruction is read against the grammar as it
- * is put, so inline SPIR-V is no special case. features.c adds what the grammar cannot say. */
+/* Keeps the capabilities and extensions that the module declares. Requiring a capability also
+ * requires the extension that provides it, unless the target's SPIR-V has it built in, and reports
+ * an error if the target or -fspv-extension rules it out. requirements.c and features.c find out
+ * what is required. */
 #include "back/spirv/emitter.h"
 #include "base/diagnostic/advice.h"
 
 #include <string.h>
 
-/* What an extension needs, and another with the same numbers that -fspv-extension may name. The
- * first of each pair is DXC's choice. */
+/* What the grammar does not say of an extension: the SPIR-V 1.x that it needs, and its twin. A twin
+ * is another vendor's extension with the same numbers, which is declared in place of DXC's choice
+ * if -fspv-extension names only it. */
 typedef struct {
     char name[44], twin[40];
     uint8_t minor_version;
-    bool is_implied; /* by the flag or the intrinsic that uses it, so no list need name it */
+    bool is_implied; /* its flag or intrinsic asks for it, so -fspv-extension need not */
 } ExtensionRule;
 
 static const ExtensionRule extension_rules[] = {
@@ -89,7 +92,7 @@ static const ExtensionRule *find_extension_rule(const char *extension)
     return NULL;
 }
 
-/* By the module itself, or by -fspv-extension. */
+/* Whether the module has the extension already, or -fspv-extension names it. */
 static bool is_asked_for(const Emitter *e, const char *extension)
 {
     return has_extension(e, extension) || options_name_extension(e->options, extension);
@@ -128,6 +131,7 @@ static void require_availability(Emitter *e, const GrammarRow *row)
         report_version(e, grammar_name(row), row->minor_version);
 }
 
+/* Returns whether the capability is new. */
 static bool add_capability(Emitter *e, uint32_t capability)
 {
     if (capability > UINT16_MAX)
@@ -139,7 +143,7 @@ static bool add_capability(Emitter *e, uint32_t capability)
     return true;
 }
 
-/* Null for a capability that the grammar's one extension brings. */
+/* The extension for one of the shared_capabilities; null for any other capability. */
 static const char *choose_extension(const Emitter *e, uint32_t capability)
 {
     for (uint32_t i = 0; i < COUNT_OF(shared_capabilities); i++) {
@@ -191,7 +195,7 @@ void require_stated(Emitter *e)
         add_extension(e, module->extensions.items[i]->text);
     VEC_FOR (i, &module->capabilities)
         require_capability(e, module->capabilities.items[i]);
-    /* An extension is mostly stated with its capability, and one error will do. */
+    /* An extension is mostly stated with its capability, so one error is enough for both. */
     for (uint32_t i = 0; i < module->extensions.count && !diag_failed(e->context); i++) {
         const char *extension = module->extensions.items[i]->text;
         require_version(e, find_extension_rule(extension), extension);

@@ -1,4 +1,6 @@
-/* Functions and their plain instructions. Control flow is in flow.c. */
+/* Emits functions, and the instructions that are not control flow, which is in flow.c. The IR's
+ * opcodes are SPIR-V's, so an instruction is mostly copied with its operands replaced by their
+ * ids. */
 #include "back/spirv/emitter.h"
 
 FunctionUse *function_use(Emitter *e, IrFunction *function)

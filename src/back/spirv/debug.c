@@ -63,7 +63,8 @@ static const char *without_zeros(Context *context, const char *bytes, size_t len
     return text;
 }
 
-/* Null if it is not wanted, or if #line named a file that we never read. */
+/* The text of a file to embed. Null if none is wanted, or if #line named a file that was never
+ * read. */
 static const char *text_of(const Emitter *e, const Position *at)
 {
     const Source *source = at->source;
@@ -109,7 +110,7 @@ static Id emit_rich_source(Emitter *e, Id file, const char *text)
     return id;
 }
 
-/* What a line names its file by: an OpString, or a DebugSource. */
+/* The id by which a line names its file: an OpString, or a DebugSource. */
 static Id file_id(Emitter *e, const Position *at)
 {
     struct Debug *debug = e->debug;
@@ -125,7 +126,7 @@ static Id file_id(Emitter *e, const Position *at)
     return debug_remember(e, &debug->files, path, id);
 }
 
-/* Where the text goes into the module, lines have to count in that text, whatever #line says. */
+/* If rich debug information embeds the source, lines count in that text, whatever #line says. */
 static Position position_of(Emitter *e, Loc loc)
 {
     Position at = source_position(e->context, loc);
@@ -167,7 +168,8 @@ static const Source *outermost(Emitter *e, const Source *source)
     return source;
 }
 
-/* The predefined macros are a source too, and so may be what the stages before this one read. */
+/* The shader's own file. It need not be the first source: the predefined macros are one, and so are
+ * the files of a pipeline's other stages. */
 static const Source *main_source(Emitter *e)
 {
     const IrModule *module = e->module;
@@ -178,7 +180,8 @@ static const Source *main_source(Emitter *e)
     return source;
 }
 
-/* A debugger's editor compiles from these, so a header counts though no code comes from it. */
+/* Embeds every file that the shader read, even a header that gave no code, since a debugger such as
+ * RenderDoc recompiles an edited shader from them. */
 static void embed_files(Emitter *e, const Source *main)
 {
     const char *locations = e->options->varyings.locations_path;

@@ -1,4 +1,5 @@
-/* What the files of debug information share. */
+/* What debug.c, debug_scopes.c and debug_types.c share. "Rich" debug information is that of
+ * NonSemantic.Shader.DebugInfo.100, which has scopes, variables and types besides lines. */
 #pragma once
 
 #include "back/spirv/emitter.h"
@@ -21,7 +22,7 @@ struct Debug {
     Map functions;           /* from the location of a function or a block to its id */
     Id *scopes, *inlined_at; /* by IrScope */
     Id function;             /* the DebugFunction of the function being emitted */
-    /* What the open block has already said. */
+    /* The line and the scope that are in effect in the open block, so that neither is repeated. */
     Loc loc;
     uint32_t scope;
     bool has_scope;
@@ -32,7 +33,7 @@ Id debug_remember(Emitter *e, Map *map, const void *key, Id id);
 /* An instruction of NonSemantic.Shader.DebugInfo.100. */
 Id debug_put(Emitter *e, ModuleSection section, uint32_t instruction, uint32_t count,
              const Id *operands);
-/* A declaration of that set, or an earlier one that is the same, as inlining makes many. */
+/* The same among the declarations, reusing an identical earlier one, since inlining makes many. */
 Id debug_declaration(Emitter *e, uint32_t instruction, uint32_t count, const Id *operands);
 Id debug_name(Emitter *e, const Name *name);
 DebugPosition debug_position(Emitter *e, Loc loc);

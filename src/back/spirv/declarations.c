@@ -1,4 +1,5 @@
-/* Types, constants and globals. Each is declared when it is first used, so none is unused. */
+/* Declares types, constants and globals. Each is declared when its id is first asked for, after
+ * those that it refers to. That gives the order which SPIR-V needs, and leaves nothing unused. */
 #include "back/spirv/emitter.h"
 
 #include <string.h>
@@ -38,7 +39,8 @@ Id scalar_type_id(Emitter *e, ScalarFormat format)
     return *id = declare_type(e, SpvOpTypeInt, WORDS(width, scalar == CLASS_SIGNED));
 }
 
-/* What a decoration names, such as a buffer's counter, has to come before what it decorates. */
+/* An id that a decoration names, such as a buffer's counter, must be declared before the
+ * decoration's target. The operands are pushed only to declare them, and dropped again. */
 static void declare_decoration_operands(Emitter *e, const IrDecorations *decorations)
 {
     uint32_t start = mark(e);
@@ -85,7 +87,8 @@ static Id declare_struct(Emitter *e, const IrType *type)
     return id;
 }
 
-/* A member that is a buffer address may lead back to its own struct, so it is only announced. */
+/* A member that is a buffer address may point to its own struct. So within a struct such a pointer
+ * gets an OpTypeForwardPointer, and is completed once the outermost struct has been declared. */
 static Id declare_pointer(Emitter *e, const IrType *type)
 {
     if (e->struct_depth && type->storage == SpvStorageClassPhysicalStorageBuffer &&
@@ -195,7 +198,8 @@ void push_scalar(Emitter *e, Scalar value)
         push(e, (uint32_t)(bits >> 32));
 }
 
-/* Pushes the operands of a scalar constant, and returns its opcode among the three given. */
+/* Pushes the operands of a scalar constant, and returns its opcode. `ops` has those for false, for
+ * true and for a number. */
 static uint32_t push_constant(Emitter *e, Scalar value, Id id, const uint16_t ops[3])
 {
     push(e, scalar_type_id(e, value.format));

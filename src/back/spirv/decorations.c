@@ -1,4 +1,5 @@
-/* Names and decorations. */
+/* Emits names and decorations: those that the IR lists, and those that follow from an instruction's
+ * flags or type, such as NoContraction for `precise`. */
 #include "back/spirv/emitter.h"
 
 void emit_name(Emitter *e, Id id, const Name *name)
@@ -32,7 +33,8 @@ static bool is_banned(const Emitter *e, const IrDecoration *decoration)
            (decoration->kind == SpvDecorationCoherent || decoration->kind == SpvDecorationVolatile);
 }
 
-/* Tools look for this extension before they read these, even where SPIR-V has taken them in. */
+/* Tools look for SPV_GOOGLE_hlsl_functionality1 before they read these decorations, even in
+ * versions of SPIR-V that have them built in. */
 static bool is_for_reflection(const Emitter *e, uint32_t kind)
 {
     return e->options->reflect_decorations &&
@@ -40,7 +42,7 @@ static bool is_for_reflection(const Emitter *e, uint32_t kind)
             kind == SpvDecorationUserTypeGOOGLE);
 }
 
-/* The target is an id, and perhaps a member's index. */
+/* The `count` words of the target are an id and, for a member, its index. */
 static void decorate(Emitter *e, uint32_t count, const uint32_t *target,
                      const IrDecorations *decorations)
 {
@@ -93,9 +95,10 @@ static void add_decoration(Emitter *e, Id id, const IrInst *inst, SpvDecoration 
         put_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, decoration));
 }
 
-/* Whatever holds a buffer address has to say whether it may alias. Addresses pass through variables
- * and parameters that the author never sees, so none promises anything unless it is told to. A
- * parameter that is an array of them is no pointer, and can say nothing. */
+/* SPIR-V requires a variable or a parameter that holds a buffer address to say whether it may
+ * alias. Addresses pass through temporaries that the author never sees, so each is Aliased unless
+ * the author said Restrict. A parameter that is an array of addresses is no pointer, and cannot be
+ * decorated. */
 static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
 {
     const IrType *type = inst->type;
@@ -109,7 +112,8 @@ static void state_aliasing(Emitter *e, Id id, const IrInst *inst)
     }
 }
 
-/* An Fma with the decoration is one operation, which a driver may not split or merge. */
+/* Whether an instruction gets NoContraction. On an Fma, that keeps a driver from splitting it or
+ * merging it with its neighbours. */
 static bool forbids_contraction(const Emitter *e, const IrInst *inst)
 {
     bool is_exact = inst->flags & IR_PRECISE || e->options->ieee_strict;

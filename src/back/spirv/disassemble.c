@@ -1,4 +1,5 @@
-/* Words to text, an instruction a line. id_names.c has chosen the names. */
+/* The disassembler: it prints a module's words as text, an instruction a line, reading the operands
+ * by the grammar. id_names.c chooses the names of the ids. */
 #include "back/spirv/disassemble.h"
 
 #include "back/ir/spirv.h"
@@ -146,13 +147,14 @@ static void print_instruction(const Disassembler *p, const GrammarRow *row)
     text_append_char(p->text, '\n');
 }
 
+/* For spirv_disassemble_traced: `lines` gets the line of the source for each line of text. */
 typedef struct {
     const Declared *declared;
     const char *path;
     Words *lines;
 } LineTrace;
 
-/* Notes the line of each line of text from `start` on. */
+/* Records `line` as the source of each line of text that was printed from offset `start` on. */
 static void record_lines(const Disassembler *p, uint32_t start, uint32_t line,
                          const LineTrace *trace)
 {
@@ -162,7 +164,7 @@ static void record_lines(const Disassembler *p, uint32_t start, uint32_t line,
     }
 }
 
-/* Where the global or the member was declared that an instruction defines, names or decorates. */
+/* The location of the global or the member that an instruction defines, names or decorates. */
 static Loc declared_at(const Declared *declared, const uint32_t *in)
 {
     switch (instruction_op(in)) {

@@ -1,4 +1,7 @@
-/* A module, from its functions outward: code declares what it uses, and the header comes last. */
+/* The order in which a module is emitted. Each section of the module is a separate array of words,
+ * so they can be filled in any order. Functions come first, and declare the types, constants and
+ * globals that they use. Entry points and capabilities come last, when it is known what was
+ * used. */
 #include "back/spirv/emit.h"
 
 #include "back/spirv/emitter.h"
@@ -31,7 +34,8 @@ static void emit_functions(Emitter *e)
         emit_function(e, e->functions.items[i]);
 }
 
-/* What only exported functions use has no entry to ask for its capability. */
+/* A built-in's capability is normally required by the entry that uses it. This covers the built-ins
+ * that only exported functions use. */
 static void require_remaining_builtins(Emitter *e)
 {
     VEC_FOR (i, &e->module->globals) {

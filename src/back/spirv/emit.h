@@ -1,13 +1,14 @@
-/* Legal IR to the words of a SPIR-V module. */
+/* The emitter: it turns the finished IR into the words of a SPIR-V module. */
 #pragma once
 
 #include "back/ir/ir.h"
 
-/* Reports what the target version or the allowed extensions cannot express. `implied` gets the
- * capabilities that it would declare only under --strict-capabilities. */
+/* Reports an error for what the target version or the allowed extensions cannot express. `implied`
+ * gets the capabilities that the module would declare only under --strict-capabilities. */
 Words spirv_emit(const IrModule *module, Words *implied);
 
-/* What an id was declared as: a global at a place, or a struct, whose members have places. */
+/* Where an id comes from in the source: a global has a location, and a struct has its type, whose
+ * members have theirs. */
 typedef struct {
     Loc loc;
     const IrType *type;
@@ -18,5 +19,5 @@ typedef struct {
     const Declared *declared; /* by id */
 } TracedModule;
 
-/* Emits the module once more, with all that leads back to its source. */
+/* Emits the module again, with what is needed to map each instruction to its line of source. */
 TracedModule spirv_emit_traced(const IrModule *module);

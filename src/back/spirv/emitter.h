@@ -1,4 +1,4 @@
-/* The state that the emitter's files share. */
+/* The state that the emitter's files share. emit.c says in what order they run. */
 #pragma once
 
 #include "back/ir/grammar.h"
@@ -7,7 +7,7 @@
 
 typedef uint32_t Id;
 
-/* In the order that a module has them. */
+/* The sections of a module, in the order that SPIR-V prescribes. */
 typedef enum {
     SECTION_CAPABILITIES,
     SECTION_EXTENSIONS,
@@ -25,7 +25,7 @@ typedef enum {
     SECTION_COUNT
 } ModuleSection;
 
-/* What a function's code asks of the entries that reach it. */
+/* What a function's code uses, which each entry that reaches it must declare or allow. */
 typedef struct {
     IrFunction *function;
     Id id;
@@ -41,7 +41,7 @@ typedef struct {
     const Options *options;
     const IrModule *module;
     Words sections[SECTION_COUNT];
-    Words operands; /* a stack of those of the instructions being put together */
+    Words operands; /* a stack of the operands of the instructions being built */
     Id bound;
     Id *ids;      /* by instruction */
     Id *type_ids; /* by type */
@@ -70,8 +70,9 @@ typedef struct {
     struct Debug *debug; /* null without debug information */
 } Emitter;
 
-/* words.c. Operands are pushed, and `put` takes all those since the mark as one instruction.
- * Finding an operand may itself put instructions. */
+/* words.c. To write an instruction, take a `mark`, `push` each operand, and `put` all since the
+ * mark in a section. The operands are a stack because finding one may write other instructions,
+ * such as the declaration of its type. */
 #define WORDS(...) COUNT_OF(((const uint32_t[]){__VA_ARGS__})), ((const uint32_t[]){__VA_ARGS__})
 
 static inline Id new_id(Emitter *e)
@@ -96,12 +97,12 @@ void put_words(Emitter *e, ModuleSection section, uint32_t op, uint32_t count,
                const uint32_t *words);
 /* An OpName or an OpMemberName, unless the name is null or names are left out. */
 void put_name(Emitter *e, uint32_t op, uint32_t count, const uint32_t *target, const Name *name);
-/* As `put` of an instruction whose result, at this index among the operands, was pushed as zero;
- * an earlier one that is the same is used instead. */
+/* As `put`, but reuses an identical earlier instruction, and returns the id of the result. The
+ * caller pushes zero for that id, at `result_index` among the operands. */
 Id put_interned(Emitter *e, ModuleSection section, uint32_t op, uint32_t start,
                 uint32_t result_index);
 
-/* declarations.c. Each of these declares what it names, on first use. */
+/* declarations.c. Each of these returns an id, and declares it on first use. */
 Id type_id(Emitter *e, const IrType *type);
 Id void_type_id(Emitter *e);
 Id scalar_type_id(Emitter *e, ScalarFormat format);
@@ -118,7 +119,7 @@ void declare_variable(Emitter *e, ModuleSection section, const IrInst *variable)
 void emit_name(Emitter *e, Id id, const Name *name);
 void emit_decorations(Emitter *e, Id id, const IrDecorations *decorations);
 void emit_member(Emitter *e, Id id, uint32_t index, const IrMember *member);
-/* Its name, its decorations, and those that its flags stand for. */
+/* Emits an instruction's name, its decorations, and those that its flags stand for. */
 void emit_details(Emitter *e, Id id, const IrInst *inst);
 /* Whether a decoration or a mode has an operand that is an id. */
 bool decoration_has_ids(const IrDecoration *decoration);
@@ -135,19 +136,22 @@ void record_operands(Emitter *e, const IrInst *inst);
 void emit_body(Emitter *e, const IrRegion *body, Id first_label);
 
 /* entries.c */
-/* Runs before any code, so that the capability of the stage is there to be chosen. */
+/* Runs before any code is emitted. Where an instruction can have one of several capabilities, it
+ * then finds the stage's own already declared. */
 void require_for_entry(Emitter *e, const IrEntry *entry);
 void emit_entry(Emitter *e, const IrEntry *entry);
 
-/* capabilities.c: what the grammar says that words need. */
+/* capabilities.c: the sets of capabilities and extensions that the module declares. */
 void require_capability(Emitter *e, uint32_t capability);
-/* One that Vulkan's text asks for and DXC leaves out. A device that was made for DXC's modules may
- * lack its feature, and the validation layer would then refuse the module. */
+/* Records a capability that Vulkan's specification asks for and DXC leaves out. It is declared only
+ * under --strict-capabilities: an engine that was written for DXC's modules may not enable its
+ * feature, and the validation layer would then refuse the module. */
 void imply_capability(Emitter *e, uint32_t capability);
 Words implied_capabilities(const Emitter *e);
 void require_extension(Emitter *e, const char *extension, const char *feature);
+/* Requires what the grammar lists for an opcode or an enumerant. The row may be null. */
 void require_row(Emitter *e, const GrammarRow *row);
-/* Those that the module lists itself. */
+/* Requires what the author named with vk::ext_capability and vk::ext_extension. */
 void require_stated(Emitter *e);
 void emit_capabilities(Emitter *e);
 
@@ -168,10 +172,11 @@ bool decide_precision(Emitter *e, const IrInst *inst);
 
 /* memory.c: pushes an instruction's operands, adding those that say how memory is accessed. */
 void push_operands(Emitter *e, const IrInst *inst);
-/* The variable that a pointer or an image comes from, or whatever else the trail ends at. */
+/* The variable that a pointer or an image comes from or, failing that, the earliest instruction
+ * that it can be traced to. */
 const IrInst *root_of(const IrInst *value);
 
-/* heaps.c. Whether it is a global that stands for a heap of SPV_EXT_descriptor_heap. */
+/* heaps.c. Whether a value is a global that stands for a heap of SPV_EXT_descriptor_heap. */
 bool is_native_heap(const Emitter *e, const IrInst *value);
 /* The id of the variable, which all the globals of one heap share. */
 Id declare_heap(Emitter *e, const IrInst *heap);

@@ -1,4 +1,6 @@
-/* Entry points: the globals that each reaches, and its modes, both stated and implied. */
+/* Emits each entry's OpEntryPoint and execution modes. This runs after the functions, since the
+ * list of interface variables and some modes depend on what the entry's code uses. It also reports
+ * what Vulkan does not allow that stage to use. */
 #include "back/spirv/emitter.h"
 #include "base/diagnostic/advice.h"
 
@@ -43,7 +45,8 @@ static void add_globals(Emitter *e, EntryUses *uses, const IrList *globals)
     }
 }
 
-/* This waits until now because a count may become a constant only in the passes. */
+/* Checks SetMeshOutputCounts against the sizes of the outputs. It is done this late because a count
+ * may become a constant only in the passes. */
 static void check_mesh_counts(Emitter *e, const IrEntry *entry, const IrInst *counts)
 {
     const uint32_t modes[] = {SpvExecutionModeOutputVertices, SpvExecutionModeOutputPrimitivesEXT};
@@ -135,7 +138,8 @@ static int compare_ids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Reflection libraries list variables in this order, so each group is as declared. */
+/* Lists the inputs, the outputs and, from SPIR-V 1.4 on, the other globals. Each group is in the
+ * order of declaration, since reflection libraries show variables in the order of this list. */
 static void emit_entry_point(Emitter *e, const EntryUses *uses)
 {
     enum { INPUTS, OUTPUTS, OTHERS, GROUP_COUNT };
@@ -173,7 +177,7 @@ static bool states_mode(const EntryUses *uses, uint32_t mode)
     return ir_find_decoration(&uses->entry->modes, mode) != NULL;
 }
 
-/* The words are the mode and its operands. */
+/* Emits a mode unless the entry states it already. The words are the mode and its operands. */
 static void imply_mode(Emitter *e, const EntryUses *uses, uint32_t count, const uint32_t *words)
 {
     if (states_mode(uses, words[0]))
@@ -192,7 +196,8 @@ static const IrList *group_size(const IrEntry *entry)
     return size && size->operands.count == 3 ? &size->operands : NULL;
 }
 
-/* The mode that puts a group's threads in fours as HLSL does, or zero if they do not divide so. */
+/* The mode that groups threads into quads as HLSL does: squares of 2 by 2 or, in a group of one
+ * row, four in a line. Zero if the size allows neither. */
 static uint32_t quad_mode(const IrList *size)
 {
     uint64_t x = size->items[0]->bits;
@@ -208,8 +213,9 @@ static bool is_specialized(const IrInst *operand)
     return operand->op == SpvOpSpecConstant || operand->op == SpvOpSpecConstantOp;
 }
 
-/* A mode cannot be specialized. A group that was compiled as one row would keep its fours in a row,
- * and give wrong values in silence, if a specialization gave it more rows. */
+/* The mode is chosen by the default size, and cannot be specialized. If a specialization gave a
+ * group of one row more rows, its quads would stay lines and silently give wrong values, so that is
+ * an error. */
 static void imply_quad_mode(Emitter *e, const EntryUses *uses, const IrList *size)
 {
     bool may_gain_rows = is_specialized(size->items[1]) || is_specialized(size->items[2]);
@@ -246,8 +252,9 @@ static void imply_derivative_groups(Emitter *e, const EntryUses *uses)
     }
 }
 
-/* Without a mode, a quad is four lanes in a row. That serves a group of one row, and saves it an
- * extension, until Shader Model 6.6 promises which threads those are. */
+/* For a shader that reads across quads and takes no derivatives. Without a mode a quad is four
+ * consecutive lanes, which serves a group of one row and spares an extension. From Shader Model 6.6
+ * on HLSL promises which threads form a quad, so even that group needs the mode. */
 static void imply_quads(Emitter *e, const EntryUses *uses)
 {
     const IrList *size = group_size(uses->entry);

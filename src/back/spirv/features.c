@@ -1,4 +1,6 @@
-/* The capabilities that depend on a type, a storage class or the stage. */
+/* Requires the capabilities that the grammar cannot tell from an instruction's words alone, since
+ * they depend on a type, a storage class or the stage. For example, an atomic needs Int64Atomics
+ * only if its operand has 64 bits. */
 #include "back/spirv/emitter.h"
 
 static void require_if(Emitter *e, bool condition, SpvCapability capability)
@@ -113,7 +115,8 @@ static void require_descriptor_indexing(Emitter *e, const IrInst *chain)
         imply_capability(e, indexing.non_uniform);
 }
 
-/* DXC declares the capability only where a descriptor is loaded, which a buffer never is. */
+/* DXC declares the capability for non-uniform indexing only where a descriptor is loaded, which a
+ * buffer's never is. So it is required here, and elsewhere only implied. */
 static void require_for_load(Emitter *e, const IrInst *load)
 {
     const IrInst *chain = load->args[0];
@@ -204,7 +207,7 @@ static void require_for_dot_product(Emitter *e, const IrInst *inst)
         require_capability(e, SpvCapabilityDotProductInputAll);
 }
 
-/* The bits that a value is seen to have, or to have on some path. */
+/* The bits that a value may have, as far as the constants in its ORs and selects show. */
 static uint64_t visible_bits(const IrInst *value, uint32_t depth)
 {
     if (value->op == SpvOpConstant || value->op == SpvOpSpecConstant)
@@ -228,7 +231,8 @@ static void require_for_ray_flags(Emitter *e, const IrInst *inst, uint32_t index
                (SpvCapability)SPV_CAPABILITY_OPACITY_MICROMAP);
 }
 
-/* These rules hold for an author's instruction too, so they trust no operand but the first. */
+/* This also runs on inline SPIR-V, which may be malformed, so it assumes only that the first
+ * operand exists and has a type. */
 static void require_for_operands(Emitter *e, const IrInst *inst)
 {
     OpTraits traits = op_traits(inst->op);

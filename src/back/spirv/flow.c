@@ -1,5 +1,6 @@
-/* Regions to blocks. This is where labels and OpPhi first appear: a construct's results become the
- * phis of its merge block, and a loop's parameters those of its header. */
+/* Turns the IR's nested constructs into SPIR-V's blocks and branches. Labels and OpPhi first appear
+ * here. Each construct gets a merge block, and each exit from it is a branch to that block. The
+ * construct's results become phis there, and a loop's parameters become phis in its header. */
 #include "back/spirv/emitter.h"
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     Id label;          /* of the open block; zero when the last has been ended */
     Map merges;        /* from a construct to its Merge */
     BitSet left_early; /* the constructs that a nested region exits */
-    BitSet searched;   /* the blocks of which that is known */
+    BitSet searched;   /* the IR blocks that find_early_exits has searched */
 } BlockEmitter;
 
 static void emit_region(BlockEmitter *f, const IrRegion *region);
@@ -37,6 +38,8 @@ static void find_early_exits(BlockEmitter *f, const IrInst *construct)
     }
 }
 
+/* Whether an IR block is exited from within a nested construct. If not, it needs no construct in
+ * SPIR-V, and its code is emitted in line. */
 static bool is_left_early(BlockEmitter *f, const IrInst *block)
 {
     if (!bitset_has(&f->searched, block->id))
@@ -74,6 +77,7 @@ static Id take_exit(BlockEmitter *f, const IrInst *exit)
     return merge->label;
 }
 
+/* Where a construct has one exit, its results are that exit's values, and need no phi. */
 static void alias_results(BlockEmitter *f, const IrInst *exit)
 {
     const IrList *results = &exit->target->construct->results;
@@ -119,7 +123,8 @@ static bool only_exits(const IrRegion *region, const IrInst *construct)
     return lone_exit(region) && region->first->target == construct;
 }
 
-/* A loop's test, `if (c) {} else break`, needs no merge block of its own. */
+/* A loop's test, `if (c) {} else break`, is one conditional branch with no merge block of its own.
+ * Returns false if the `if` is not of that form. */
 static bool emit_loop_test(BlockEmitter *f, const IrInst *inst)
 {
     IrRegion *const *sides = inst->construct->regions.items;
@@ -144,8 +149,8 @@ static uint32_t selection_control(const IrInst *inst)
     return inst->flags & IR_DONT_FLATTEN ? SpvSelectionControlDontFlattenMask : 0;
 }
 
-/* A label for each region of an if or a switch. The last of them that only exits goes straight to
- * the merge block; no second one may, since a phi has one value for each block it comes from. */
+/* Returns a label for each region of an if or a switch. The last region that does nothing but exit
+ * uses the merge block's label. Only one may, since a phi has one value for each predecessor. */
 static Id *region_labels(BlockEmitter *f, const IrInst *inst, const Merge *merge)
 {
     const IrConstruct *construct = inst->construct;
@@ -178,7 +183,7 @@ static void emit_switch(BlockEmitter *f, const IrInst *inst, Id selector, const 
     put(e, SECTION_CODE, SpvOpSwitch, start);
 }
 
-/* An if, a switch, or a block that is left early, which is a switch with only a default. */
+/* Emits an if, a switch, or a block that is left early, which is a switch with only a default. */
 static void emit_selection(BlockEmitter *f, const IrInst *inst)
 {
     Emitter *e = f->e;
@@ -263,8 +268,8 @@ static uint32_t loop_control(const IrInst *loop)
 
 enum { LOOP_PHI_WORDS = 7, LOOP_PHI_REPEATED_VALUE = 5 };
 
-/* Each phi takes itself from the back edge, until emit_loop knows better. Returns where they are.
- */
+/* Emits the phis of a loop's header. The values from the back edge have no ids yet, so each phi
+ * names itself there until emit_loop patches it. Returns the offset of the first in the code. */
 static uint32_t emit_loop_phis(Emitter *e, const IrInst *loop, Id before, Id latch)
 {
     uint32_t start = e->sections[SECTION_CODE].count;

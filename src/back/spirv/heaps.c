@@ -1,5 +1,6 @@
-/* SPV_EXT_descriptor_heap. In the IR a heap is one array of descriptors for each type that it is
- * seen as. Here those become one untyped variable, and each access says what it takes from it. */
+/* Emits the descriptor heaps of SPV_EXT_descriptor_heap. In the IR a heap is several arrays of
+ * descriptors, one for each type that the shader reads from it. Here those become one untyped
+ * variable, and each access names the array type that it indexes. */
 #include "back/spirv/emitter.h"
 
 static uint32_t builtin_of(const IrInst *global)
@@ -15,7 +16,7 @@ bool is_native_heap(const Emitter *e, const IrInst *value)
             builtin_of(value) == SPV_BUILTIN_SAMPLER_HEAP);
 }
 
-/* A type, which has no type of its own before its result. */
+/* Declares a type that has one operand. */
 static Id declare_type(Emitter *e, uint32_t op, uint32_t operand)
 {
     uint32_t start = mark(e);
@@ -42,8 +43,9 @@ static Id size_of(Emitter *e, Id descriptor)
     return declare_constant(e, SPV_OP_CONSTANT_SIZE_OF, FORMAT_U32, WORDS(descriptor));
 }
 
-/* As in Direct3D, every slot has room for any resource. An acceleration structure's descriptor is
- * as large as a buffer's. */
+/* The default stride of the resource heap. As in Direct3D every slot has room for any resource, so
+ * this is the larger of an image's and a buffer's descriptor, which only the driver knows. An
+ * acceleration structure's descriptor is as large as a buffer's. */
 static Id largest_resource(Emitter *e)
 {
     uint32_t start = mark(e);

@@ -1,6 +1,10 @@
-/* Names ids so that an edit renames few of them. A declaration is named for what it is. A value is
- * named for its opcode, with a short hash of what its operands are (not of what theirs are, which
- * would carry an edit all the way down), and a label for the part it plays in its construct. */
+/* Chooses the names of ids in a disassembly, so that a small edit to a shader renames few of them:
+ *
+ * - A declaration is named for what it is, as in %v4float and %uint_0.
+ * - A value is named for its opcode and a short hash of its operands, as in %FMul_1a3. The hash
+ *   takes only the operands' stems, without their own hashes, or an edit would rename all that
+ *   follows.
+ * - A label is named for its part in its construct, as in %else_539. */
 #include "back/spirv/id_names.h"
 
 #include "back/ir/ops.h"
@@ -91,7 +95,8 @@ static const char *name_or_stem(const Namer *n, uint32_t id)
     return is_id(n, id) && n->table.names[id] ? n->table.names[id]->text : stem_of(n, id);
 }
 
-/* The first name given to an id stands. */
+/* Names an id, unless it has a name already. A name that is taken gets a number, as in
+ * %Load_273_2. */
 static void give_name(Namer *n, uint32_t id, const char *stem, const char *suffix)
 {
     if (!is_id(n, id) || n->table.names[id])
@@ -130,7 +135,7 @@ static const char *enumerant(OperandKind kind, uint32_t value)
     return name ? name : "";
 }
 
-/* For a declaration whose name says all there is to it; otherwise null. */
+/* The name of a declaration that needs no hash, since the name describes it. Null for any other. */
 static const char *exact_stem(Namer *n, const uint32_t *in)
 {
     Context *c = n->context;
@@ -258,7 +263,8 @@ IdTable id_table(Context *context, const Words *words)
                          NEW_ARRAY(context, const Name *, bound)},
                .context = context,
                .stems = NEW_ARRAY(context, const Name *, bound)};
-    /* An author's instruction that the grammar lacks defines an id that we cannot find. */
+    /* An inline instruction that the grammar lacks defines an id whose definition cannot be
+     * found. */
     static const uint32_t unknown[4] = {0};
     for (uint32_t id = 0; id < bound; id++)
         n.table.definitions[id] = unknown;

@@ -1,5 +1,6 @@
-/* The operands that say how memory is accessed: alignment through a buffer address and, under the
- * Vulkan memory model, who must see a write. The IR states coherence once, on the variable. */
+/* Adds the operands that say how memory is accessed: the alignment of an access through a buffer
+ * address and, under the Vulkan memory model, which invocations must see a write. The IR states
+ * coherence once, on the variable, but that model wants it on every load and store. */
 #include "back/spirv/emitter.h"
 
 const IrInst *root_of(const IrInst *value)
@@ -25,7 +26,7 @@ static void push_range(Emitter *e, const IrInst *inst, uint32_t first, uint32_t 
         push_operand(e, inst->args[i]);
 }
 
-/* That of the widest scalar inside. */
+/* The size of the widest scalar in a type. */
 static uint32_t natural_alignment(const IrType *type)
 {
     type = ir_without_arrays(type);
@@ -66,7 +67,8 @@ static uint32_t mask_at(const IrInst *inst, uint32_t index)
     return index < inst->arg_count ? (uint32_t)inst->args[index]->bits : 0;
 }
 
-/* The mask is the operand at `at`, if the instruction has one. */
+/* Pushes the operands of a load or a store. `at` is the index of its optional mask of memory
+ * operands, and `coherent` is the bit to add to that if the memory is coherent. */
 static void push_pointer_access(Emitter *e, const IrInst *inst, uint32_t at, uint32_t coherent)
 {
     const IrType *pointer = inst->args[0]->type;

@@ -1,4 +1,6 @@
-/* Which operand comes next depends on the opcode, and on the enumerants before it. */
+/* Steps through the operands of an instruction's words. The opcode's row of the grammar gives their
+ * kinds, and the last kind may repeat. An enumerant may bring operands of its own, as the Offset
+ * decoration brings a number, and those are queued to be read next. */
 #include "back/spirv/operands.h"
 
 bool operand_is_enumerant(OperandKind kind)
@@ -32,7 +34,8 @@ static void expect_parameters(OperandReader *r, OperandKind kind, uint32_t value
     const GrammarRow *row = grammar_find(kind, value);
     for (const uint8_t *parameter = grammar_operands(row); *parameter; parameter++)
         expect_kind(r, *parameter);
-    /* What follows an enumerant that we do not know cannot be another of its kind. */
+    /* The parameters of an unknown enumerant are unknown too, so the rest is read as plain
+     * words. */
     if (!row)
         r->last_kind = OPERAND_WORD;
 }
@@ -56,6 +59,7 @@ static OperandKind take_kind(OperandReader *r)
     return (OperandKind)r->last_kind;
 }
 
+/* A string ends in the first word whose top byte is zero. */
 static uint32_t string_words(const OperandReader *r)
 {
     const uint32_t *last = r->next;

@@ -1,5 +1,6 @@
-/* RelaxedPrecision follows the data. Lowering marks the variables, members and arithmetic whose
- * types are the min16 ones; what only reads or rearranges such values is found here. */
+/* Decides which values get RelaxedPrecision. Lowering marks the variables, members and arithmetic
+ * that have min16 types. An instruction that only loads, extracts or rearranges such values
+ * inherits the mark here. */
 #include "back/spirv/emitter.h"
 
 static bool is_relaxed(const Emitter *e, const IrInst *value)
@@ -7,7 +8,8 @@ static bool is_relaxed(const Emitter *e, const IrInst *value)
     return bitset_has(&e->relaxed, value->id);
 }
 
-/* The indices start at argument 1, as literals or as constants. */
+/* Whether an access chain or an extraction passes through a relaxed member. Its indices start at
+ * argument 1, as constants or as literals. */
 static bool reaches_relaxed_member(const IrInst *inst, const IrType *type)
 {
     for (uint32_t i = 1; i < inst->arg_count && type && !type->is_inline; i++) {
@@ -49,6 +51,7 @@ static bool inherits_precision(const Emitter *e, const IrInst *inst)
     }
 }
 
+/* The decoration applies only to 32-bit numbers, and to variables and images of them. */
 static bool can_be_decorated(const IrInst *inst)
 {
     const IrType *type = inst->type;

@@ -1,4 +1,5 @@
-/* Putting instructions into a module's sections. */
+/* Appends instructions to a module's sections, as emitter.h describes. Interning makes each type,
+ * constant and string once: SPIR-V forbids most duplicate types. */
 #include "back/spirv/emitter.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ void push_string(Emitter *e, const char *text, size_t length)
     e->operands.count += string_words(length);
 }
 
-/* Unlike other vectors, it is not cleared. */
+/* As VEC_RESERVE, but the new memory is not cleared, since every word will be written. */
 static void grow_section(Emitter *e, Words *section, uint32_t count)
 {
     enum { FIRST_WORDS = 64 };
@@ -42,7 +43,7 @@ static void grow_section(Emitter *e, Words *section, uint32_t count)
     section->items = items;
 }
 
-/* Returns where its operands go. */
+/* Appends an instruction's first word, and returns where its `count` operands go. */
 static inline uint32_t *add_instruction(Emitter *e, ModuleSection section, uint32_t op,
                                         uint32_t count)
 {

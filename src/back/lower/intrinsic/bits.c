@@ -1,5 +1,5 @@
-/* Bits and packing. Vulkan's bit instructions take 32-bit operands only, so a narrower value is
- * widened and a wider one is taken in halves. */
+/* The intrinsics that count, find, reinterpret and pack bits. Vulkan's bit instructions take 32-bit
+ * operands only, so a narrower value is widened and a wider one is taken in halves. */
 #include "back/lower/intrinsic/intrinsic.h"
 
 static const IrType *shaped_like(Lowerer *l, const IrInst *model, ScalarFormat format)
@@ -85,7 +85,9 @@ IrInst *lower_count_bits(Lowerer *l, const IntrinsicCall *call)
     return ir_binary(&l->builder, OPERATOR_ADD, count, on_word(l, SpvOpBitCount, high_word(l, x)));
 }
 
-/* The bit found in each half. Not finding one gives all ones, which adding 32 by OR preserves. */
+/* Searches both halves of a 64-bit value, and lets `chooser`, a minimum or a maximum, pick the
+ * answer. A half with no such bit gives all ones, so 32 is added to the high half's answer by OR,
+ * which leaves all ones as they are. */
 static IrInst *find_in_halves(Lowerer *l, uint32_t op, IrInst *x, uint32_t chooser)
 {
     IrInst *low = find_in_word(l, op, low_word(l, x));
@@ -168,7 +170,7 @@ IrInst *lower_color_to_bytes(Lowerer *l, const IntrinsicCall *call)
     return ir_convert(&l->builder, with_number(l, OPERATOR_MULTIPLY, color, scale), FORMAT_I32);
 }
 
-/* A word's four bytes, lowest first, each extended as the format is signed or not. */
+/* A word's four bytes as a vector, lowest first. They are sign-extended if the format is signed. */
 static IrInst *bytes_of(Lowerer *l, IrInst *word, ScalarFormat format)
 {
     IrBuilder *b = &l->builder;
@@ -204,6 +206,7 @@ IrInst *lower_msad4(Lowerer *l, const IntrinsicCall *call)
     return sums;
 }
 
+/* AddUint64: each pair of components is a 64-bit number, low word first. */
 IrInst *lower_add_pairs(Lowerer *l, const IntrinsicCall *call)
 {
     IrBuilder *b = &l->builder;

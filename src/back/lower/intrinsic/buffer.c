@@ -1,5 +1,6 @@
-/* Buffers: their elements and counters, the raw bytes of byte-address buffers, and memory that is
- * reached by its address. */
+/* The methods of buffers: elements and counters of structured buffers, loads and stores of
+ * byte-address buffers, and memory that is reached by its address. Most give or use a place, whose
+ * kind does the work. */
 #include "back/lower/footprint.h"
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/intrinsic/raw.h"
@@ -55,7 +56,8 @@ IrInst *lower_structured_size(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* The index of the element that is added or removed. */
+/* Atomically increments or decrements a buffer's counter. Returns the index of the element that is
+ * added or removed. */
 static IrInst *step_counter(Lowerer *l, const IntrinsicCall *call, Operator op)
 {
     IrInst *step = ir_int(l->module, op == OPERATOR_ADD ? 1 : -1);
@@ -82,6 +84,7 @@ Place consumed_place(Lowerer *l, const IntrinsicCall *call)
     return element_at(l, call, step_counter(l, call, OPERATOR_SUBTRACT));
 }
 
+/* The layout of a type in this kind of memory, with the default matrix order if none is given. */
 static const Layout *layout_in(Lowerer *l, const Type *type, Qualifiers qualifiers, MemoryKind kind)
 {
     if (!(qualifiers & (QUALIFIER_ROW_MAJOR | QUALIFIER_COLUMN_MAJOR)))
@@ -127,13 +130,15 @@ IrInst *lower_bytes_store(Lowerer *l, const IntrinsicCall *call)
 
 /* Addresses */
 
-/* SPIR-V states a matrix's stride on the member that holds it, and a bare one has none. */
+/* SPIR-V states a matrix's stride on the struct member that holds it. A matrix outside any struct
+ * can have none, so it is moved a scalar at a time. */
 static bool is_bare_matrix(const Layout *layout)
 {
     return type_innermost(layout->type)->kind == TYPE_MATRIX;
 }
 
-/* The call's first argument is the address, and the one at `last`, if it has it, the alignment. */
+/* The place at the address that is the call's first argument. The optional argument at index `last`
+ * is its alignment. */
 static Place place_at(Lowerer *l, const IntrinsicCall *call, uint32_t last, const Layout *layout)
 {
     if (is_bare_matrix(layout))
@@ -160,6 +165,7 @@ IrInst *lower_address_store(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
+/* What a vk::BufferPointer points to. */
 Place target_place(Lowerer *l, const IntrinsicCall *call)
 {
     const Type *pointer = call_argument_type(call, 0);
@@ -171,7 +177,7 @@ Place target_place(Lowerer *l, const IntrinsicCall *call)
     return place;
 }
 
-/* Between two pointers, or between a pointer and its address. */
+/* Casts between two pointers, or between a pointer and its address. */
 IrInst *lower_pointer_cast(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *value = call->values[0];

@@ -1,7 +1,8 @@
-/* dx::HitObject and the reordering of threads, as SPV_EXT_shader_invocation_reorder has them.
+/* dx::HitObject and the reordering of threads, through SPV_EXT_shader_invocation_reorder.
  *
  * SPIR-V cannot copy a hit object: an instruction fills the variable that its first operand names.
- * So each is made in a temporary, and a store of it redirects that instruction to the target. */
+ * So each object is made in a temporary, and its value is a load from that. To store the value in a
+ * variable, hit_object_move changes the instruction to fill that variable instead. */
 #include "back/ir/walk.h"
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
@@ -11,7 +12,8 @@ static const IrType *hit_type(Lowerer *l)
     return ir_opaque_type(l->module, (SpvOp)SPV_OP_TYPE_HIT_OBJECT);
 }
 
-/* The first argument is left for the temporary. The load only stands for the value, and dies. */
+/* Emits an instruction that fills a new temporary, which becomes `args[0]`. The load that is
+ * returned only identifies the temporary; nothing uses it in the end, and the passes delete it. */
 static IrInst *make_hit(Lowerer *l, uint32_t op, uint32_t count, IrInst **args)
 {
     args[0] = ir_local(&l->builder, hit_type(l), NULL);
@@ -19,7 +21,8 @@ static IrInst *make_hit(Lowerer *l, uint32_t op, uint32_t count, IrInst **args)
     return ir_load(&l->builder, args[0]);
 }
 
-/* Makes an instruction, or each side of an if, fill another variable. False if it fills none. */
+/* Makes an instruction, or each side of an `if`, fill `target` in place of the temporary. Returns
+ * false if it does not fill the temporary. */
 static bool redirect(IrInst *maker, const IrInst *temporary, IrInst *target)
 {
     bool fills = maker->arg_count && maker->args[0] == temporary;
@@ -45,7 +48,8 @@ bool hit_object_move(Lowerer *l, const Place *place, IrInst *value)
     return true;
 }
 
-/* A stage that traces no rays may not even clear one, and need not, as every use is refused. */
+/* In a stage that cannot trace rays even the clearing instruction is invalid. It is not needed
+ * there, since every use of the object is refused. */
 void hit_object_clear(Lowerer *l, const Place *place)
 {
     if (!stage_is_among(l, IN_TRACING))
@@ -106,7 +110,9 @@ static IrInst *has_committed_hit(IrBuilder *b, IrInst *query)
     return ir_convert(b, kind, FORMAT_BOOL);
 }
 
-/* A procedural hit must be given a kind, and SPIR-V does not say what a query with no hit gives. */
+/* SPIR-V does not say what a query with no hit gives, so that case is a branch that makes an empty
+ * object. The instruction always takes attributes and a hit kind, so the overload without them
+ * passes a dummy variable and zero. */
 IrInst *lower_hit_from_query(Lowerer *l, const IntrinsicCall *call)
 {
     bool has_attributes = call->count > 1;
@@ -171,8 +177,9 @@ IrInst *lower_hit(Lowerer *l, const IntrinsicCall *call)
     return ray_instruction(l, call, call->count, call->values);
 }
 
-/* Direct3D says what each method gives for every kind of object, and SPIR-V only for the kinds that
- * have the property. So a method's instruction stands in a branch that tests the kind. */
+/* An object is a hit, a miss or empty. Direct3D defines each method for all three, and SPIR-V only
+ * for those that have the property. So a method's instruction is guarded by an `if` that tests the
+ * object. */
 typedef struct {
     IrInst *hit;
     IrInst *result; /* a local; null if the method gives nothing */
@@ -181,7 +188,7 @@ typedef struct {
 
 typedef enum { IF_HIT, IF_HIT_OR_MISS } HitKinds;
 
-/* Opens the branch. `otherwise` is the result for the other kinds, or null if there is none. */
+/* Opens the branch. `otherwise` is the result when the test fails, or null for a void method. */
 static Guard open_guard(Lowerer *l, const IntrinsicCall *call, HitKinds kinds, IrInst *otherwise)
 {
     IrBuilder *b = &l->builder;
@@ -224,7 +231,7 @@ IrInst *lower_of_hit_or_miss(Lowerer *l, const IntrinsicCall *call)
                           call->type ? ir_zero(l->module, call->type) : NULL);
 }
 
-/* A miss has no object, and gives the ray in the world's space. */
+/* A miss has no object space, so it gives the ray in world space. */
 IrInst *lower_hit_object_ray(Lowerer *l, const IntrinsicCall *call)
 {
     IntrinsicCall in_world = *call;

@@ -1,5 +1,6 @@
-/* Textures. A call's arguments are sorted by their roles into an ImageAccess, from which one
- * function builds the operands of any image instruction. */
+/* The methods of textures and typed buffers. Their many overloads differ only in which arguments
+ * they have. So the arguments are sorted by their roles in the signature into an ImageAccess, from
+ * which emit_access builds the operands of any image instruction. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
 
@@ -12,7 +13,8 @@ typedef struct {
     IrInst **status; /* where the residency code goes, if it is wanted */
 } ImageAccess;
 
-/* Parts a coordinate from the last component of its vector. */
+/* For arguments such as float4(uv, 0, lod): takes the first `count` components as the coordinate,
+ * and returns the last. */
 static IrInst *split_coordinate(Lowerer *l, ImageAccess *access, IrInst *vector, uint32_t count)
 {
     access->coordinate = ir_slice(&l->builder, vector, 0, count);
@@ -81,7 +83,8 @@ static IrInst *load_image(Lowerer *l, const ImageAccess *access)
     return resource_load(l, access->handle, access->type);
 }
 
-/* An image that holds its own sampler is given none, and `resolve` loads the two as one. */
+/* Emits OpSampledImage. A combined image sampler has no sampler argument, and gets an undefined
+ * one; the `resolve` pass then loads the pair from its one descriptor. */
 static IrInst *with_sampler(Lowerer *l, const ImageAccess *access, IrInst *image)
 {
     IrModule *m = l->module;
@@ -110,6 +113,8 @@ static SpvOp sparse_op(SpvOp op)
     }
 }
 
+/* Emits an image instruction with the optional operands that the access has, in the order of their
+ * bits. If a residency status is wanted, it takes the sparse form. */
 static IrInst *emit_access(Lowerer *l, const ImageAccess *access, SpvOp op, const IrType *type,
                            IrInst *image)
 {
@@ -198,7 +203,8 @@ IrInst *lower_sample(Lowerer *l, const IntrinsicCall *call)
     return from_texel(l, texel, call->expr->type);
 }
 
-/* Four offsets fit one instruction only if they are constants. */
+/* One gather can have four offsets only if they are constants. Otherwise there is a gather for each
+ * component, and the status is that of the first which is not resident. */
 static IrInst *gather_apart(Lowerer *l, ImageAccess access, SpvOp op, const IrType *type,
                             IrInst *image)
 {
@@ -272,8 +278,8 @@ static IrInst *read_texel(Lowerer *l, ImageAccess access)
     return from_texel(l, texel, access.type->element);
 }
 
-/* DXC judges the offset of a `Load` before it optimizes. It folds scalars, but reads no vector
- * from a variable, even a constant one, and does no arithmetic on vectors. */
+/* Whether DXC would accept this offset of a `Load`. It checks before it optimizes, when it has
+ * folded scalars, but no arithmetic on vectors and no vector variable, even a constant one. */
 static bool is_immediate(const Expr *offset)
 {
     bool is_vector = offset->type->leaf_count > 1;
@@ -374,8 +380,8 @@ IrInst *lower_image_size(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* The standard patterns, in sixteenths of a pixel from its centre. That of n samples starts at n.
- */
+/* The standard sample patterns, in sixteenths of a pixel from its centre. The pattern for n samples
+ * starts at index n, and index 0 is the answer for a sample that does not exist. */
 static const int8_t sample_positions[32][2] = {
     {0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
     {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},

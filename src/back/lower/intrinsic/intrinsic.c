@@ -1,8 +1,18 @@
-/* Evaluates the arguments of an intrinsic, and hands them to the function that its row names. */
+/* What all intrinsics share. This file evaluates the arguments, checks that the stage has the
+ * intrinsic, calls the function that its row of intrinsics.def names, and stores the `out`
+ * arguments. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/stage/stage.h"
 #include "base/diagnostic/advice.h"
 
+/* The last column of a row, which takes one of these forms:
+ *
+ *     CALL(name, variant)  calls lower_name once
+ *     EACH(name, variant)  calls it for each piece of a matrix or a long vector
+ *     PLACE(name)          calls name_place, for an intrinsic that gives a place
+ *     OP(opcode)           is one SPIR-V instruction for each piece
+ *     GLSL(f, s, u)        is one of GLSL.std.450, for floats, signed and unsigned integers
+ */
 typedef struct {
     ValueLowering *value;
     PlaceLowering *place;
@@ -12,13 +22,15 @@ typedef struct {
     bool is_by_piece; /* a matrix or a long vector is taken a piece at a time */
 } Lowering;
 
+/* A refusal with no result counts as an effect, so it is an error wherever it can be reached. */
 static IrInst *refuse_even_unused(Lowerer *l, const IntrinsicCall *call, const char *message)
 {
     ir_refuse(&l->builder, NULL, message);
     return call->type ? ir_undefined(l->module, call->type) : NULL;
 }
 
-/* Code that stages share may take derivatives which some of them never use. */
+/* Refuses a call. For a derivative or a sample that is an error only if the result is used, since
+ * code that several stages share may compute values which some of them ignore. */
 static IrInst *refuse(Lowerer *l, const IntrinsicCall *call, const char *message)
 {
     Availability stages = intrinsic_availability(call->expr->intrinsic.row);
@@ -43,6 +55,7 @@ static IrInst *lower_no_equivalent(Lowerer *l, const IntrinsicCall *call)
     return refuse(l, call, string_format(l->context, "'%s' has no equivalent in SPIR-V", name));
 }
 
+/* Reports an expression that still needs a subscript or a type, such as `texture.mips[0]`. */
 static IrInst *lower_unfinished(Lowerer *l, const IntrinsicCall *call)
 {
     diag_error(l->context, call->expr->loc, "'%s' is not a value",
@@ -115,7 +128,7 @@ bool stage_is_among(const Lowerer *l, Availability stages)
     return stage_mask(stages) >> l->stage & 1;
 }
 
-/* Why the row cannot be used here, or null if it can. */
+/* The message for why the stage or the target lacks an intrinsic, or null if it has it. */
 static const char *refusal(Lowerer *l, uint32_t row)
 {
     const Options *options = l->context->options;
@@ -135,7 +148,7 @@ static const char *refusal(Lowerer *l, uint32_t row)
 
 /* Arguments. */
 
-/* In the arena, so that the frames of nested calls stay small. */
+/* A call being lowered. It is in the arena, so that the stack frames of nested calls stay small. */
 typedef struct {
     IntrinsicCall call;
     Signature signature;
@@ -162,6 +175,7 @@ static PendingCall *begin_call(Lowerer *l, const Expr *expr)
     return pending;
 }
 
+/* Zero for an argument that is passed by value. */
 static uint32_t argument_flags(const IntrinsicCall *call, uint32_t argument)
 {
     return signature_parameter(call->signature, argument).flags & ~(uint32_t)PARAMETER_OPTIONAL;
@@ -199,7 +213,7 @@ static void store_outputs(Lowerer *l, const IntrinsicCall *call)
     }
 }
 
-/* Calls the function once for each piece of T, and puts the results and outputs together. */
+/* Calls the lowering once for each piece of the operands, and joins the results and the outputs. */
 static NEVER_INLINE IrInst *lower_by_piece(Lowerer *l, const IntrinsicCall *call,
                                            ValueLowering *lower)
 {

@@ -1,4 +1,6 @@
-/* Intrinsics and the methods of objects: the last column of intrinsics.def. */
+/* Lowers intrinsics and the methods of objects. The last column of a row of intrinsics.def names
+ * one of the functions declared here: CALL(dot, 0) names lower_dot, and PLACE(texel) names
+ * texel_place. intrinsic.c lists the forms of that column. */
 #pragma once
 
 #include "back/lower/lowerer.h"
@@ -7,29 +9,30 @@
 /* A call whose arguments have been evaluated, in order. A method's object is the first. */
 typedef struct {
     const Expr *expr;
-    uint32_t variant; /* the row's argument to its family's function */
+    uint32_t variant; /* the second argument of the row's CALL or EACH, such as an opcode */
     uint32_t count;
     const Signature *signature;
-    const IrType *type; /* of the result, or null; in an EACH row, of one row of it */
-    /* Null where the row takes the argument by reference or as `out`. The lowering sets those that
-     * are only `out`, and they are converted and stored for it. */
+    const IrType *type; /* of the result, or null; in an EACH row, of one piece of it */
+    /* An argument that is passed by reference or as `out` has a place, and a null value. To give an
+     * `out` argument its result, a lowering sets the value, and intrinsic.c converts and stores
+     * it. */
     IrInst **values;
-    Place *places; /* for those */
+    Place *places; /* by argument; null if none has a place */
 } IntrinsicCall;
 
 /* Null if it has no result. */
 IrInst *lower_intrinsic(Lowerer *l, const Expr *expr);
-/* For one that is a place: a texel, a buffer's element or contents, a pointer's target. */
+/* The same as a place, which a texel, a buffer's element or a pointer's target is. */
 Place lower_intrinsic_place(Lowerer *l, const Expr *expr);
 
-/* Whether it has [[vk::ext_instruction]], or another attribute that stands in for a body. */
+/* Whether the function has [[vk::ext_instruction]] or [[vk::ext_type_def]] in place of a body. */
 bool is_inline_spirv(const Function *function);
 /* For a call of such a function. Null if it has no result. */
 IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call);
 /* For a TYPE_SPIRV. */
 const IrType *lower_inline_spirv_type(Lowerer *l, const Type *type);
-/* Takes the vk::ext_ capabilities and extensions of a declaration, whose `annotations` may be null,
- * and its decorations too unless `decorations` is null. */
+/* Adds to the module the capabilities and extensions that a declaration's vk::ext_ attributes name,
+ * and appends its decorations to `decorations`. Either pointer may be null. */
 void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
                                     IrDecorations *decorations);
 
@@ -37,7 +40,7 @@ void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
 typedef IrInst *ValueLowering(Lowerer *l, const IntrinsicCall *call);
 typedef Place PlaceLowering(Lowerer *l, const IntrinsicCall *call);
 
-/* Variants. */
+/* The values of `variant` for packing, sampling, barriers and reductions. */
 enum { PACK_WRAP, PACK_CLAMP_SIGNED, PACK_CLAMP_UNSIGNED };
 enum { LEVEL_IMPLICIT, LEVEL_GIVEN, LEVEL_ZERO };
 enum { FENCE_GROUP = 1 << 0, FENCE_DEVICE = 1 << 1, FENCE_WAIT = 1 << 2 };
@@ -48,7 +51,8 @@ static inline const Type *call_argument_type(const IntrinsicCall *call, uint32_t
     return call->expr->intrinsic.arguments.items[argument]->type;
 }
 
-/* Whether the stage being lowered is one of these. An exported function may be in any. */
+/* Whether the stage being lowered is one of these. An exported function counts as any stage but
+ * hull, mesh and amplification, whose intrinsics need an entry. */
 bool stage_is_among(const Lowerer *l, Availability stages);
 /* The scope that holds every invocation which can see a buffer or an image. */
 IrInst *device_scope(Lowerer *l);
@@ -57,7 +61,7 @@ IrInst *atomic_update(Lowerer *l, SpvOp op, IrInst *pointer, IrInst *value);
 /* The word of a byte-address buffer that holds this byte. */
 Place bytes_word(Lowerer *l, const IntrinsicCall *call, IrInst *address);
 
-/* stored.c: between a value of the layout's storage type and one of its value type. */
+/* stored.c: converts between a value of the layout's storage type and one of its value type. */
 IrInst *stored_to_value(Lowerer *l, IrInst *stored, const Layout *layout);
 IrInst *value_to_stored(Lowerer *l, IrInst *value, const Layout *layout);
 
@@ -101,15 +105,15 @@ ValueLowering lower_builtin, lower_trace_ray, lower_call_shader, lower_report_hi
     lower_query_start, lower_query, lower_query_non_opaque, lower_candidate, lower_committed;
 /* The variable through which data of this type goes to other shaders. */
 IrInst *ray_variable(Lowerer *l, SpvStorageClass storage, const char *name, const IrType *type);
-/* Reports a T that cannot go to another shader. */
+/* Whether the call's payload or attributes are a struct of numbers. Reports an error if not. */
 bool ray_data_is_valid(Lowerer *l, const IntrinsicCall *call);
 /* Sets the four operands that a RayDesc gives. */
 void spread_ray(Lowerer *l, IrInst *ray, IrInst **operands);
 /* Sets the ten operands that come before the payload in an instruction that traces. */
 void trace_operands(Lowerer *l, const IntrinsicCall *call, IrInst **operands);
-/* To the RayQuery that is the call's first argument. */
+/* A pointer to the RayQuery that is the call's first argument. */
 IrInst *query_pointer(Lowerer *l, const IntrinsicCall *call);
-/* Runs the instruction that is the call's variant, and gives its result the call's type. */
+/* Emits the opcode that is the call's variant, and converts its result to the call's type. */
 IrInst *ray_instruction(Lowerer *l, const IntrinsicCall *call, uint32_t count, IrInst *const *args);
 
 /* hit_object.c */

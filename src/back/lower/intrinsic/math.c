@@ -1,4 +1,5 @@
-/* Arithmetic, logic and geometry, and what a pixel knows of its neighbours. */
+/* The intrinsics of arithmetic, logic and geometry that are more than one instruction, and those of
+ * pixel shaders: derivatives, `clip` and IsHelperLane. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/stage/stage.h"
 
@@ -17,7 +18,8 @@ static IrInst *multiply(Lowerer *l, IrInst *left, IrInst *right)
     return ir_binary(&l->builder, OPERATOR_MULTIPLY, left, right);
 }
 
-/* Direct3D's minimum, maximum and clamp pass over a NaN, unless none is promised to occur. */
+/* Direct3D's min, max and clamp ignore a NaN operand, as NMin, NMax and NClamp do. With finite math
+ * there are no NaNs, and the plain instructions will do. */
 static uint32_t allowing_for_finite_math(const Lowerer *l, uint32_t op)
 {
     if (!l->context->options->finite_math)
@@ -103,14 +105,15 @@ IrInst *lower_log10(Lowerer *l, const IntrinsicCall *call)
                     ir_constant(l->module, scalar_from_real(log2->type->format, log10_of_2)));
 }
 
-/* HLSL's exponent is real, so this is not GLSL's Ldexp. */
+/* HLSL's exponent is a float, so this cannot be GLSL's Ldexp. */
 IrInst *lower_ldexp(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *scale = ir_glsl(&l->builder, GLSLstd450Exp2, call->type, IR_ARGS(call->values[1]));
     return multiply(l, call->values[0], scale);
 }
 
-/* An instruction whose second result goes to the `out` argument. */
+/* Emits an instruction that gives a pair. Returns the first, and the `out` argument gets the
+ * second. */
 static IrInst *split(Lowerer *l, const IntrinsicCall *call, uint32_t op, ScalarFormat second)
 {
     IrBuilder *b = &l->builder;

@@ -1,4 +1,5 @@
-/* Atomic operations and barriers. */
+/* The Interlocked functions and the barriers. HLSL's atomics order no other access, so all are
+ * relaxed, in the scope of the invocations that can see the memory. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
 
@@ -37,7 +38,8 @@ static bool is_shared_memory(const IrInst *pointer)
     }
 }
 
-/* Null, once reported, if the target is not in memory that invocations share. */
+/* A pointer to the operation's target. Reports an error and returns null if the target is not in
+ * memory that invocations share. */
 static IrInst *atomic_pointer(Lowerer *l, const IntrinsicCall *call)
 {
     bool is_method = intrinsic_receivers(call->expr->intrinsic.row) != ON_NOTHING;
@@ -54,8 +56,9 @@ static IrInst *atomic_pointer(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* The memory as the operation must see it: a float's bits, or two words as one number. Null, once
- * reported, where SPIR-V has no way to. */
+/* Reinterprets the pointer where the operation needs another type: a float as its bits for a
+ * comparison, or two words of a byte-address buffer as a 64-bit integer. Reports an error and
+ * returns null where SPIR-V cannot. */
 static IrInst *view_for(Lowerer *l, const IntrinsicCall *call, IrInst *pointer,
                         const IrType *operand)
 {

@@ -1,10 +1,13 @@
-/* Raw memory is read and written a scalar at a time, each at the offset that its layout gives. */
+/* Typed values in untyped memory, as in `buffer.Load<T>(address)`. A byte-address buffer is an
+ * array of uints to SPIR-V, so a value is read and written a scalar at a time, each at the offset
+ * that its layout gives. Since this is a kind of place, `Load<T>(address).x` reads only x. */
 #include "back/lower/intrinsic/raw.h"
 
 #include "back/lower/intrinsic/intrinsic.h"
 
+/* Where a value starts. For a device address, `first_word` is null and `words` is unused. */
 typedef struct {
-    IrInst *address;    /* a byte of the buffer or, if there is none, of the device */
+    IrInst *address;    /* in bytes */
     IrInst *first_word; /* the index of the buffer's word that holds that byte */
     Place words;
 } RawAddress;
@@ -60,7 +63,8 @@ static IrInst *read_bits(Lowerer *l, const RawAddress *raw, uint32_t offset, con
     return ir_bitcast(b, bits, type);
 }
 
-/* Atomically, because another invocation may be writing the word's other half. */
+/* Writes 16 bits with two atomics, since another invocation may be writing the word's other
+ * half. */
 static void write_half_word(Lowerer *l, const RawAddress *raw, uint32_t offset, IrInst *value)
 {
     IrBuilder *b = &l->builder;
@@ -92,7 +96,7 @@ static void write_bits(Lowerer *l, const RawAddress *raw, uint32_t offset, IrIns
     }
 }
 
-/* Of a numeric type's leaf, counted row by row. */
+/* The offset of a component of a vector or a matrix. `index` counts row by row. */
 static uint32_t component_offset(const Layout *layout, uint32_t index)
 {
     const Type *type = layout->type;
@@ -105,7 +109,8 @@ static uint32_t component_offset(const Layout *layout, uint32_t index)
                                 : column * layout->stride + row * size;
 }
 
-/* False for what has no bytes, and for an inline SPIR-V type, which is reported. */
+/* Whether the type has bytes to move. An inline SPIR-V type has none that are known, which is an
+ * error. */
 static bool is_raw_data(Lowerer *l, const Type *type)
 {
     if (type->kind == TYPE_SPIRV) {
@@ -129,7 +134,7 @@ static IrInst *read_numeric(Lowerer *l, const RawAddress *raw, uint32_t offset,
     return lower_unflatten(l, layout->type, &next);
 }
 
-/* A place's `data`: the value lies this far from the RawAddress's address. */
+/* The `data` of a raw place, which lies a constant number of bytes past an address. */
 typedef struct {
     RawAddress raw;
     uint32_t offset;
@@ -157,7 +162,7 @@ static Place index_raw(Lowerer *l, const Place *place, IrInst *index)
     return place_in(l, &raw, whole->offset, layout->element);
 }
 
-/* Of a bit field, its whole slot. */
+/* The place of a field or, for a bit field, of the whole word that holds it. */
 static Place slot_place(Lowerer *l, const Place *place, uint32_t field)
 {
     const RawValue *whole = place->data;

@@ -3,10 +3,11 @@
 #include "back/lower/resource/resource.h"
 #include "back/lower/stage/stage.h"
 
-/* The variables through which data goes to another shader: one for each use and type. */
+/* A payload, callable data or hit attributes go to another shader through a global variable. There
+ * is one for each storage class and type, and each call copies its argument in and out. */
 struct IntrinsicState {
-    Map outgoing;            /* by the type of the pointer */
-    Map locations;           /* by variable: the constant by which NVIDIA's instructions name it */
+    Map outgoing;  /* from the type of the pointer to the variable */
+    Map locations; /* from a variable to the location by which SPV_NV_ray_tracing names it */
     const IrEntry *reporter; /* the latest entry to report a hit, and the type it reported */
     const Type *reported;
 };
@@ -40,8 +41,8 @@ static const Type *transform_type(Lowerer *l)
     return type_matrix(l->context, SCALAR_FLOAT, 4, 3);
 }
 
-/* What SPIR-V gives for the call's result: each transform as a float4x3, and corners as an array.
- */
+/* The type that SPIR-V gives for the call's result. Each transform is a float4x3, and a triangle's
+ * positions are an array. */
 static const IrType *given_type(Lowerer *l, const IntrinsicCall *call)
 {
     if (call->expr->type->kind == TYPE_MATRIX)
@@ -51,6 +52,7 @@ static const IrType *given_type(Lowerer *l, const IntrinsicCall *call)
     return call->type;
 }
 
+/* Converts a value of given_type to the type that HLSL declares. */
 static IrInst *as_declared(Lowerer *l, const IntrinsicCall *call, IrInst *given)
 {
     IrBuilder *b = &l->builder;
@@ -104,7 +106,7 @@ bool ray_data_is_valid(Lowerer *l, const IntrinsicCall *call)
     return false;
 }
 
-/* Numbers the variables as they are met. */
+/* The location of a variable, which is numbered on first use. */
 static IrInst *location_of(Lowerer *l, IrInst *variable)
 {
     Map *locations = &state_of(l)->locations;
@@ -117,7 +119,8 @@ static IrInst *location_of(Lowerer *l, IrInst *variable)
     return location;
 }
 
-/* Runs an instruction whose last operand is a copy of the last argument, and copies that back. */
+/* Emits TraceRay or CallShader. The last argument is copied to its global, which is the last
+ * operand, and copied back afterwards. */
 static IrInst *exchange(Lowerer *l, const IntrinsicCall *call, SpvOp op, uint32_t count,
                         IrInst **args)
 {
@@ -203,8 +206,8 @@ IrInst *query_pointer(Lowerer *l, const IntrinsicCall *call)
     return pointer;
 }
 
-/* VK_EXT_opacity_micromap lets every query meet micromaps, and a device that has only that cannot
- * take the mode which VK_KHR_opacity_micromap asks for. */
+/* Adds the execution mode that VK_KHR_opacity_micromap needs, but only if that extension is named.
+ * VK_EXT_opacity_micromap needs no mode, and a device that has only it would refuse one. */
 static void allow_micromaps(Lowerer *l)
 {
     if (l->ir_entry && options_name_extension(l->context->options, "SPV_KHR_opacity_micromap") &&

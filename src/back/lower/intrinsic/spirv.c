@@ -1,4 +1,6 @@
-/* Inline SPIR-V, and the intrinsics for debugging. */
+/* Inline SPIR-V: the instructions, types, decorations and execution modes that an author spells out
+ * with vk::ext_ attributes. They are checked only as far as the compiler's own safety needs. The
+ * intrinsics for debugging are here too, since printf builds its operands in the same way. */
 #include "back/ir/effects.h"
 #include "back/ir/grammar.h"
 #include "back/lower/intrinsic/intrinsic.h"
@@ -10,7 +12,7 @@ static void begin_extended(Lowerer *l, IrList *args, const Name *set, uint32_t i
     VEC_PUSH(l->context, args, ir_literal(l->module, instruction));
 }
 
-/* A string is a literal, or a variable that was given one. */
+/* The text of a string literal, or of a variable that was initialized with one. */
 static const Name *string_of(Lowerer *l, const Expr *expr)
 {
     const Expr *string = expr;
@@ -62,6 +64,7 @@ static void push_literal(Lowerer *l, IrList *operands, Scalar value)
         VEC_PUSH(l->context, operands, ir_literal(l->module, (uint32_t)(value.bits >> 32)));
 }
 
+/* Pushes a constant as a literal operand. */
 static void push_known(Lowerer *l, IrList *operands, const IrInst *value, Loc loc)
 {
     if (value->op == SpvOpConstant)
@@ -105,7 +108,8 @@ IrInst *lower_execution_mode(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* A decoration may stand outside every function, where nothing can be computed. */
+/* Whether an expression lowers to a constant with no instructions. The operand of a decoration
+ * must, since it may stand outside every function. */
 static bool needs_no_code(const Expr *expr)
 {
     if (expr->kind == EXPR_VARIABLE)
@@ -163,7 +167,7 @@ void lower_inline_spirv_annotations(Lowerer *l, const Annotations *annotations,
     }
 }
 
-/* One that the grammar lacks may be a later extension's. */
+/* Any 16-bit number but the IR's own opcodes may be one, since extensions outrun the grammar. */
 static bool may_be_opcode(uint32_t op)
 {
     return op <= UINT16_MAX && !own_op_name(op);
@@ -265,8 +269,9 @@ static const Layout *push_argument(Lowerer *l, IrList *operands, const Variable 
     return NULL;
 }
 
-/* Returns the layout of what an OpLoad reads from a buffer, or null for any other instruction. The
- * value that an OpStore writes there is given that buffer's type. */
+/* Pushes the operands of a call. A value in a buffer has its storage type, so the value that an
+ * OpStore writes there is converted. Returns the layout that an OpLoad's result must be converted
+ * from, or null. */
 static const Layout *push_operands(Lowerer *l, IrList *operands, uint32_t op, const Expr *call)
 {
     const ExprList *arguments = &call->call.arguments;
@@ -282,7 +287,7 @@ static const Layout *push_operands(Lowerer *l, IrList *operands, uint32_t op, co
     return pointee && op == SpvOpLoad && pointee->type == call->type ? pointee : NULL;
 }
 
-/* Why a function cannot stand for this instruction, or null if it can. */
+/* Why a function cannot stand for this instruction, as the end of a message; or null if it can. */
 static const char *objection(uint32_t op, const IrType *type, const IrList *operands)
 {
     if (!may_be_opcode(op))
@@ -305,7 +310,8 @@ static const char *objection(uint32_t op, const IrType *type, const IrList *oper
     return NULL;
 }
 
-/* The passes look into an author's instruction only if it is a constant or ends its block. */
+/* The passes must recognize a constant or a terminator, so those keep their opcodes. Any other
+ * instruction is wrapped in an IR_INLINE, which the passes treat as opaque. */
 static IrInst *emit_inline(Lowerer *l, uint32_t op, const IrType *type, const IrList *operands)
 {
     if (op_is(op, OP_CONSTANT))
@@ -325,7 +331,7 @@ NEVER_INLINE IrInst *lower_inline_spirv_call(Lowerer *l, const Expr *call)
     IrDecorations decorations = {0};
     lower_inline_spirv_annotations(l, function->annotations, &decorations);
     const Attribute *instruction = attribute_find(function->annotations, ATTRIBUTE_EXT_INSTRUCTION);
-    if (!instruction) /* it defines a type, which the checker has seen to */
+    if (!instruction) /* a vk::ext_type_def, which the checker has handled */
         return NULL;
 
     uint32_t op = (uint32_t)attribute_integer(instruction, 0);

@@ -1,5 +1,6 @@
-/* Whole values in the types that a buffer stores them as. The compiler's own code moves them part
- * by part through places; only an author's OpLoad or OpStore has one in hand. */
+/* Converts a whole value between its value type and its storage type. Only an OpLoad or an OpStore
+ * of inline SPIR-V needs this. The compiler's own code moves such values part by part, through
+ * places. */
 #include "back/lower/intrinsic/intrinsic.h"
 
 typedef enum { TO_VALUE, TO_STORED } Direction;

@@ -1,5 +1,5 @@
-/* Process*TessFactors: limits and rounds a patch's factors as its partitioning asks, and derives
- * the inside factors from those of the edges. */
+/* The Process*TessFactors intrinsics, which SPIR-V lacks. They clamp and round a patch's factors as
+ * its partitioning asks, and derive the inside factors from those of the edges. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "mapping/collect/entries.h"
 
@@ -16,7 +16,7 @@ static const Partitioning partitionings[] = {
     {"fractional_odd", 1, 63, ROUND_NOT},
 };
 
-/* From the attribute, because the entry's modes do not tell pow2 from integer. */
+/* Reads the entry's [partitioning], because its execution modes do not tell pow2 from integer. */
 static const Partitioning *partitioning_of(const Lowerer *l)
 {
     const Attribute *stated = NULL;
@@ -57,7 +57,8 @@ static IrInst *rounded(Lowerer *l, const Partitioning *partitioning, IrInst *fac
         return factors;
     if (partitioning->rounding == ROUND_TO_INTEGER)
         return apply(l, GLSLstd450Ceil, factors);
-    /* Any bit of the fraction carries into the exponent, and the fraction is then cleared. */
+    /* Rounds up to a power of two. Adding all ones to the float's fraction carries into the
+     * exponent unless the fraction was zero, and the fraction is then cleared. */
     const IrType *words = ir_vector_type(l->module, FORMAT_U32, ir_component_count(factors->type));
     IrInst *fraction = ir_number(l->module, words, 0x7FFFFF);
     IrInst *bits = ir_binary(b, OPERATOR_ADD, ir_bitcast(b, factors, words), fraction);
@@ -73,7 +74,8 @@ IrInst *lower_isoline_factors(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* The average, least or greatest of the edges: of all or, for two scales, of each opposite pair. */
+/* The inside factors: the average, least or greatest of the edges, times the scale. With two scales
+ * there are two factors, each from a pair of opposite edges. */
 static IrInst *scaled_inside(Lowerer *l, uint32_t fold, IrInst *edges, IrInst *scales)
 {
     IrBuilder *b = &l->builder;
@@ -100,7 +102,8 @@ IrInst *lower_patch_factors(Lowerer *l, const IntrinsicCall *call)
     IrInst *unrounded = scaled_inside(l, call->variant, edges, scales);
     IrInst *inside = rounded(l, partitioning, unrounded);
     if (call->variant == FOLD_SUM && partitioning->most % 2) {
-        /* Under fractional_odd, a small average gives way to the greatest edge, up to 3. */
+        /* Under fractional_odd, an average below 3 is replaced by the greatest edge, clamped to
+         * 3. */
         IrInst *greatest = clamped(l, scaled_inside(l, FOLD_MAX, edges, scales), 1, 3);
         IrInst *is_small =
             ir_binary(b, OPERATOR_LESS, inside, ir_number(l->module, inside->type, 3));

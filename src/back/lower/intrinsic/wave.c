@@ -1,4 +1,5 @@
-/* Waves and quads, which are SPIR-V's subgroups. */
+/* The wave and quad intrinsics. HLSL's wave is SPIR-V's subgroup, so most are one OpGroupNonUniform
+ * instruction. */
 #include "back/lower/intrinsic/intrinsic.h"
 
 /* An instruction whose first operand is the scope. */
@@ -69,6 +70,7 @@ static const uint16_t fold_ops[][CLASS_COUNT] = {
     [FOLD_XOR] = GROUP(BitwiseXor, BitwiseXor, BitwiseXor),
 };
 
+/* A reduction or a scan over the lanes. The multi-prefix forms have a mask as a second argument. */
 static IrInst *fold_lanes(Lowerer *l, const IntrinsicCall *call, SpvGroupOperation operation)
 {
     IrInst *args[] = {ir_literal(l->module, operation), call->values[0],
@@ -123,7 +125,8 @@ static IrInst *broadcast(Lowerer *l, IrInst *value, IrInst *lane)
     return emit_wave(l, SpvOpGroupNonUniformQuadBroadcast, value->type, IR_ARGS(value, lane));
 }
 
-/* SPIR-V wants the lane to be the same throughout the quad and, before 1.5, a constant. */
+/* SPIR-V needs the lane to be uniform in the quad and, before 1.5, a constant. So for a variable
+ * lane all four are read, and one is selected. */
 IrInst *lower_quad_read(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *value = call->values[0];
@@ -139,6 +142,8 @@ IrInst *lower_quad_read(Lowerer *l, const IntrinsicCall *call)
     return result;
 }
 
+/* QuadAny and QuadAll combine each lane with its horizontal neighbour, and then its vertical
+ * one. */
 IrInst *lower_quad_vote(Lowerer *l, const IntrinsicCall *call)
 {
     IrInst *vote = call->values[0];

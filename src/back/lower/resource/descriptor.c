@@ -1,4 +1,5 @@
-/* Declares resources as SPIR-V wants them. */
+/* Declares the global variable of each resource and specialization constant, with its SPIR-V type,
+ * storage class and decorations. Sets and bindings come later, from mapping/bind/. */
 #include "back/lower/resource/resource.h"
 
 #include "back/lower/intrinsic/intrinsic.h"
@@ -32,8 +33,8 @@ const IrType *descriptor_opaque_type(Lowerer *l, const Type *object)
                                          : SpvOpTypeAccelerationStructureKHR);
 }
 
-/* The old way to declare a storage buffer is as a Uniform whose block is a BufferBlock. SPIR-V 1.3
- * has both ways. */
+/* Whether storage buffers are declared the old way, as Uniform with the BufferBlock decoration.
+ * SPIR-V 1.3 has the StorageBuffer class too, but DXC takes it only from 1.4 on. */
 static bool has_buffer_blocks(const Options *options)
 {
     return options->spirv <
@@ -65,8 +66,8 @@ static const IrType *mark_block(Lowerer *l, IrType *block, ResourceKind kind, bo
     return block;
 }
 
-/* Buffers of one type share a block, so that a handle's type says what it points to.
- * `resource` is one of them, if one is at hand. */
+/* All buffers of one HLSL type share a block type, so that code can use a handle before it is known
+ * which buffer that is. `resource` is one such buffer, which names the block, or null. */
 static const IrType *buffer_block(Lowerer *l, const Type *buffer, const Resource *resource)
 {
     const IrType *known = map_get(&l->resources->blocks, buffer);
@@ -113,7 +114,7 @@ const IrType *descriptor_counter_pointer(Lowerer *l)
     return ir_pointer_type(l->module, storage_class(l, RESOURCE_STORAGE_BUFFER), counter_block(l));
 }
 
-/* Of one of its descriptors. */
+/* The type of one of a resource's descriptors. */
 static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
 {
     const Type *type = type_innermost(resource->type);
@@ -134,7 +135,8 @@ static const IrType *descriptor_type(Lowerer *l, const Resource *resource)
                : image;
 }
 
-/* Vulkan's memory model has no decoration for it: the emitter marks each access instead. */
+/* Vulkan's memory model forbids the Coherent decoration. There the emitter reads the flag, and
+ * marks each access instead. */
 void descriptor_make_coherent(Lowerer *l, IrInst *global)
 {
     if (!(global->flags & IR_COHERENT) && !l->context->options->vulkan_memory_model)
@@ -166,7 +168,8 @@ static void decorate(Lowerer *l, IrInst *global, const Resource *resource)
                                    &details->decorations);
 }
 
-/* Of all its descriptors. Vulkan's arrays of them have one level. */
+/* The type of the whole variable, given that of `one` descriptor. Vulkan's arrays of descriptors
+ * have one dimension, so those with several are flattened. */
 static const IrType *descriptors_type(Lowerer *l, const Resource *resource, const IrType *one)
 {
     const Type *type = resource->origin == ORIGIN_COUNTER ? resource->owner->type : resource->type;
@@ -248,7 +251,8 @@ void resources_begin(Lowerer *l)
     l->resources = NEW(l->context, struct ResourceState);
     if (!interface->options->resources.preserve)
         return;
-    /* As in DXC, the unused members of a struct are not preserved. */
+    /* Declares even the unused resources, as the flag asks. DXC leaves out the members of
+     * structs. */
     VEC_FOR (i, &interface->resources) {
         Resource *resource = interface->resources.items[i];
         l->builder.loc = resource->loc;

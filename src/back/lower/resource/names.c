@@ -1,5 +1,6 @@
-/* DXC's names for types and variables. Reflection libraries and cross compilers hand them to
- * engines, which tell kinds of buffer apart by them and look up blocks by them. */
+/* Gives the types and variables of resources the names that DXC does, such as
+ * "type.StructuredBuffer.v4float". Reflection libraries and cross compilers pass these on to
+ * engines, which use them to tell kinds of buffer apart and to look up blocks. */
 #include "back/lower/resource/resource.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ const Name *unqualified_name(Context *context, const Name *name)
     return name_intern(context, start, strcspn(start, "<"));
 }
 
-/* DXC has no word for the rest. */
+/* Null for the 8-bit formats, which DXC has no name for. */
 static const char *scalar_word(ScalarKind scalar)
 {
     static const char *const words[FORMAT_COUNT] = {

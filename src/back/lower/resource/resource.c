@@ -1,4 +1,6 @@
-/* Uniform variables as places, and what can be done with a handle. */
+/* The places of uniform variables, and the operations on a resource's handle. One uniform of the
+ * source may be several things in SPIR-V: its numbers lie in a block such as $Globals, and each
+ * resource in it is a global of its own. The places here put those together again. */
 #include "back/lower/resource/resource.h"
 
 static IrInst *referenced_global(Lowerer *l, Resource *resource)
@@ -14,7 +16,8 @@ static IrInst *new_handle(Lowerer *l, Resource *resource, IrInst *index)
     return ir_emit(&l->builder, IR_HANDLE, ir_handle_type(l->module), index ? 2 : 1, args);
 }
 
-/* Null if it is not known before the passes. */
+/* The resource that a handle names. Null if only the passes can tell, as for a handle from a
+ * local. */
 static Resource *resource_of_handle(const Lowerer *l, const IrInst *handle)
 {
     return handle->op == IR_HANDLE ? map_get(&l->resources->resources, handle->args[0]) : NULL;
@@ -36,8 +39,8 @@ static IrInst *load_parts(Lowerer *l, const Place *place)
     return lower_unflatten(l, type, &next);
 }
 
-/* An array of descriptors, or a part of one that has several levels. `data` is its Resource, and
- * `value` the index so far, or null. */
+/* The place of an array of descriptors, or of a row of one with several dimensions. `data` is its
+ * Resource, and `value` is the flattened index so far, or null. */
 
 static Place index_descriptors(Lowerer *l, const Place *place, IrInst *index);
 static const PlaceKind descriptors_kind = {.load = load_parts, .index = index_descriptors};
@@ -102,7 +105,8 @@ static Place flattened_member(Lowerer *l, const Place *place, uint32_t field)
 
 static Place flattened_index(Lowerer *l, const Place *place, IrInst *index)
 {
-    /* Any other index may yet become a constant, and a local is what the passes can split. */
+    /* A variable index cannot choose among globals. It may become a constant by unrolling, so the
+     * array is copied to a local, which the passes can then split. */
     if (index->op != SpvOpConstant || index->bits >= place->type->count) {
         Place copy = place_new_local(l, place->type, NULL);
         place_store(l, &copy, load_parts(l, place));
@@ -150,8 +154,9 @@ static IrInst *block_pointer(Lowerer *l, IrInst *handle, const Type *buffer)
                    IR_ARGS(handle));
 }
 
-/* The push constants or shader record that a ConstantBuffer's handle stands for, or null. They have
- * a layout of their own, so this cannot wait for the passes. */
+/* The push constants or shader record that a ConstantBuffer's handle stands for, or null. Their
+ * layout differs from a uniform buffer's, so this cannot wait for the passes to resolve the handle.
+ * If the handle is unknown, its type decides, and no other resource may then have that type. */
 static Resource *unbound_block(Lowerer *l, const IrInst *handle, const Type *buffer)
 {
     Resource *known = resource_of_handle(l, handle);

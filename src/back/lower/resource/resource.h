@@ -1,4 +1,8 @@
-/* Uniforms and resources as places and handles. */
+/* Uniform variables and resources.
+ *
+ * The value of a resource is a handle: an IR_HANDLE that names a global and, in an array, an index.
+ * So locals, parameters and results can hold resources, which SPIR-V does not allow. The functions
+ * here take any handle, and the `resolve` pass later ties each use to one global. */
 #pragma once
 
 #include "back/lower/lowerer.h"
@@ -7,7 +11,7 @@
 /* Runs once, before any function is lowered. */
 void resources_begin(Lowerer *l);
 
-/* A variable with STORAGE_UNIFORM or STORAGE_SPECIALIZATION, or an entry's uniform parameter. */
+/* The place of a uniform, a specialization constant, or an entry's `uniform` parameter. */
 Place resource_place(Lowerer *l, const Variable *variable);
 
 /* What a buffer holds: a ConstantBuffer's T, or an unsized array of a structured buffer's T or of a
@@ -23,11 +27,12 @@ IrInst *resource_load(Lowerer *l, IrInst *handle, const Type *type);
 IrInst *resource_image_pointer(Lowerer *l, IrInst *handle, const Type *type);
 /* The handle of an element of ResourceDescriptorHeap or SamplerDescriptorHeap, as this type. */
 IrInst *resource_from_heap(Lowerer *l, const Type *type, IrInst *index, bool is_sampler_heap);
-/* A local, a static, a parameter or a result of this type is globallycoherent. A heap has no
- * declaration of its own to say so, and becomes coherent wherever it is seen as that type. */
+/* Records that a local, a static, a parameter or a result of this type is globallycoherent. A
+ * descriptor heap has no declaration to say so, and becomes coherent for each such type. */
 void resource_note_coherent(Lowerer *l, const Type *type);
 
-/* A second variable on a buffer's binding, which shows it as an array of one kind of word. */
+/* A second variable on a buffer's binding, which shows the buffer as an array of integers. It
+ * serves atomics that see memory as another type. */
 typedef struct {
     IrInst *buffer, *view;
     const IrType *word;
@@ -43,13 +48,17 @@ struct ResourceState {
 };
 
 /* names.c */
-/* Without its namespaces, enclosing structs and template arguments. Null stays null. */
+
+/* A name without its namespaces, enclosing structs and template arguments. Null stays null. */
 const Name *unqualified_name(Context *context, const Name *name);
-/* Of the block of a ConstantBuffer, or of a structured or byte-address buffer. */
+/* The name of the block type of a ConstantBuffer, or of a structured or byte-address buffer. */
 const Name *buffer_type_name(Context *context, const Type *buffer);
-/* Of the block of any buffer, push constants or a shader record. */
+/* The name of the block type of any buffer, of push constants or of a shader record. */
 const Name *block_type_name(Context *context, const Resource *block);
 
+/* descriptor.c */
+
+/* The resource's OpVariable, which is declared on first use. */
 IrInst *descriptor_global(Lowerer *l, Resource *resource);
 /* The BufferView's variable, for the global of a writable buffer. It is made on first use. */
 IrInst *descriptor_view(Lowerer *l, IrInst *buffer, const IrType *word);

@@ -1,8 +1,9 @@
-/* An item of an array of structs of varyings, picked by a variable. Each item is variables of its
- * own, and no pointer can choose among those, so a load selects and a store branches. */
+/* A variable index into an array of structs of varyings. Each element is a separate set of SPIR-V
+ * variables, and no pointer can choose among those. So a load reads every element and selects one,
+ * and a store has an `if` for each. */
 #include "back/lower/stage/stage.h"
 
-/* The place's `value` is the index. */
+/* The `data` of a chosen place, whose `value` is the index. */
 typedef struct {
     const Place *places;
     uint32_t count;

@@ -1,4 +1,6 @@
-/* Geometry shaders. A stream is a place with no value, which calls pass on by reference. */
+/* The output streams of geometry shaders. A stream has no value in SPIR-V: it is a place that
+ * remembers its parameter, and calls pass it on by reference. Append stores to that parameter's
+ * varyings, and emits a vertex. */
 #include "back/lower/stage/stage.h"
 
 static IrInst *load_stream(Lowerer *l, const Place *place)
@@ -14,7 +16,7 @@ Place stream_place(const EntryParameter *parameter, const Type *type)
     return (Place){.kind = &STREAM, .type = type, .data = parameter, .is_shared = true};
 }
 
-/* Null after an error. */
+/* The entry's parameter that a method is called on. Null after an error. */
 static const EntryParameter *stream_of(Lowerer *l, const IntrinsicCall *call)
 {
     if (call->places[0].kind == &STREAM)
@@ -25,7 +27,8 @@ static const EntryParameter *stream_of(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* The second opcode needs a feature that a shader with one stream should not ask for. */
+/* Emits `only` in a shader with one stream, since `numbered` needs the GeometryStreams
+ * capability. */
 static void emit_to(Lowerer *l, const EntryParameter *stream, SpvOp only, SpvOp numbered)
 {
     if (l->entry->stream_count == 1)

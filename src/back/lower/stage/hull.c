@@ -1,11 +1,13 @@
-/* Hull shaders. Each invocation stores its own control point and waits for the others, and then the
- * first works out the patch constants. */
+/* The wrapper of a hull shader. HLSL has two functions, for control points and for patch constants,
+ * and SPIR-V has one. So each invocation stores its own control point and waits at a barrier, and
+ * then invocation 0 runs the patch constant function. */
 #include "back/lower/resource/resource.h"
 #include "back/lower/stage/stage.h"
 
 static void wait_for_control_points(Lowerer *l)
 {
-    /* Outside Vulkan's memory model, a hull shader's barrier covers its outputs unasked. */
+    /* Without Vulkan's memory model, a hull shader's barrier implicitly makes its outputs
+     * visible. */
     bool is_explicit = l->context->options->vulkan_memory_model;
     uint32_t scope = is_explicit ? SpvScopeWorkgroup : SpvScopeInvocation;
     uint32_t semantics =
@@ -17,7 +19,8 @@ static void wait_for_control_points(Lowerer *l)
                     ir_uint(l->module, semantics)));
 }
 
-/* A passthrough shader's elements come in pairs: an input, and the output that repeats it. */
+/* The body of a generated passthrough shader. Its elements come in pairs: an input, and the output
+ * that repeats it. */
 static void copy_control_point(Lowerer *l, IrInst *invocation)
 {
     const ElementList *elements = &l->entry->elements;
@@ -37,6 +40,7 @@ static Place level_place(Lowerer *l, const EntryOrigin *origin, uint32_t index)
     return place_member(l, &levels, index);
 }
 
+/* A passthrough shader takes its tessellation levels from uniforms: four outer, then two inner. */
 static void store_generated_levels(Lowerer *l, const EntryOrigin *origin)
 {
     enum { OUTER_COUNT = 4 };

@@ -1,5 +1,6 @@
-/* Amplification and mesh shaders, and the payload between them. In SPV_EXT_mesh_shader that has a
- * storage class of its own; in SPV_NV_mesh_shader it is a block among the outputs or inputs. */
+/* Amplification and mesh shaders, and the payload that the first hands to the second. In
+ * SPV_EXT_mesh_shader the payload has a storage class of its own. In SPV_NV_mesh_shader it is a
+ * block among the outputs or inputs. */
 #include "back/ir/edit.h"
 #include "back/lower/stage/stage.h"
 #include "base/diagnostic/advice.h"
@@ -64,7 +65,9 @@ IrInst *lower_set_mesh_output_counts(Lowerer *l, const IntrinsicCall *call)
     return NULL;
 }
 
-/* A groupshared variable becomes the payload itself, which spares a copy and the memory for one. */
+/* Puts DispatchMesh's argument in the payload. If it is a whole groupshared variable, and the
+ * module has no other entry, that variable is adopted as the payload. This spares a copy and its
+ * memory; finish_amplification changes the storage class. */
 static void publish_payload(Lowerer *l, const Place *source)
 {
     Wrapper *wrapper = l->stages->current;
@@ -133,6 +136,7 @@ static void move_to_payload(IrModule *m, IrInst *pointer)
         ir_pointer_type(m, SpvStorageClassTaskPayloadWorkgroupEXT, pointer->type->element);
 }
 
+/* Gives the access chains into an adopted payload its new storage class. */
 static void move_accesses(IrModule *m, const IrRegion *region)
 {
     IR_FOR (inst, region) {

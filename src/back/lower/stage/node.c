@@ -1,6 +1,8 @@
-/* Work graphs, as SPV_AMDX_shader_enqueue has them. Each input and output has its own type of
- * array, whose decorations say where its records go. So an output is a place that knows that type,
- * and records are the pointer to such an array: both are bound to names, and never stored. */
+/* Work graphs, through SPV_AMDX_shader_enqueue. There each input and output of a node has its own
+ * type of payload array, whose decorations say where the records go, so an HLSL type does not
+ * determine the SPIR-V type. An output is therefore a place that carries its array type, and a
+ * group of records is a pointer to such an array. Neither is ever stored: a variable that is given
+ * one becomes an alias of it. */
 #include "back/lower/stage/stage.h"
 #include "mapping/collect/resources.h"
 
@@ -46,6 +48,7 @@ static void decorate_once(Lowerer *l, IrDecorations *decorations, uint32_t kind)
         ir_add_decoration(l->module, decorations, kind, IR_NO_ARGS);
 }
 
+/* Decorates the record's SV_DispatchGrid field, which may be in a nested struct. */
 static void mark_grid(Lowerer *l, const Layout *layout)
 {
     const Record *record = layout->type->record;
@@ -89,7 +92,8 @@ static void decorate_output(Lowerer *l, IrDecorations *decorations, const NodePo
         ir_add_decoration(m, decorations, SPV_DECORATION_PAYLOAD_SPARSE_ARRAY, IR_NO_ARGS);
 }
 
-/* The end of a chain of outputs that share a limit. One that closes a ring keeps its own. */
+/* Follows [MaxRecordsSharedWith] to the output that states the limit. If the chain is a cycle, the
+ * port keeps its own limit. */
 static const NodePort *limit_owner(const Node *node, const NodePort *port)
 {
     const NodePort *owner = port;
@@ -118,7 +122,7 @@ static const IrType *array_type(Lowerer *l, const NodePort *port)
     return array;
 }
 
-/* Places. Of an output, `data` is the type of its array and `value` the index of its node. */
+/* Places. For an output, `data` is the type of its array, and `value` is the index of its node. */
 
 static IrInst *refuse_copy(Lowerer *l, const Place *place)
 {
@@ -148,7 +152,8 @@ static const Place *object_of(Lowerer *l, const IntrinsicCall *call)
     if (place->kind == &OUTPUT ||
         (place_is_value(place) && place->value->type->op == SpvOpTypePointer))
         return place;
-    diag_error(l->context, call->expr->loc, "cannot tell which input or output this '%s' is of",
+    diag_error(l->context, call->expr->loc,
+               "cannot tell which input or output this '%s' belongs to",
                type_spelling(l->context, place->type));
     diag_help(l->context, "give the variable its value where it is declared");
     context_abandon(l->context);
@@ -179,7 +184,8 @@ IrInst *lower_records(Lowerer *l, const IntrinsicCall *call)
     return ir_emit(&l->builder, call->variant, call->type, IR_ARGS(object_of(l, call)->value));
 }
 
-/* The specification asks for the type itself, and spirv-val for a value of it, as DXC gives. */
+/* The specification wants the array type as the operand, but spirv-val wants a value of that type,
+ * which is what DXC gives. */
 IrInst *lower_node_is_valid(Lowerer *l, const IntrinsicCall *call)
 {
     const Place *output = object_of(l, call);

@@ -1,5 +1,6 @@
-/* EvaluateAttribute* and GetAttributeAtVertex, lowered on the value that they are given.
- * mapping/bind/input_samples.c later traces that value back to its variable. */
+/* EvaluateAttribute* and GetAttributeAtVertex. SPIR-V needs a pointer to the input variable, but
+ * the argument may have come through copies and calls. So they are lowered on the argument's value,
+ * and after the passes mapping/bind/input_samples.c traces that value back to its variable. */
 #include "back/lower/stage/stage.h"
 
 static IrInst *load_input(Lowerer *l, const IntrinsicCall *call)

@@ -1,5 +1,10 @@
-/* Varyings as places. A struct of them exists only in the source: each member is a variable of its
- * own, whose type may not be the member's. */
+/* Varyings as places. A struct of varyings exists only in the source: in SPIR-V each leaf is a
+ * variable of its own, whose type may differ from the leaf's. The kinds of place here hide that:
+ *
+ * - CONVERTED, PACKED and WRITE_ONLY wrap the variable of one leaf.
+ * - PARTS and SLOTS are a struct or an array of structs.
+ * - VERTICES is an array of vertices, which SPIR-V has as an array for each leaf.
+ * - ABSENT is a built-in that this stage cannot read. */
 #include "back/lower/stage/stage.h"
 
 /* A leaf whose variable has another type, such as a bool, or a uint2 of a uint3 built-in. */
@@ -7,7 +12,7 @@
 typedef struct {
     Place stored;
     bool flips_y;      /* -fvk-invert-y */
-    IrInst *component; /* the one that this is, of a vector whose y is flipped; or null */
+    IrInst *component; /* its index, if this is one component of a vector; or null */
 } Converted;
 
 static IrInst *flip_y(Lowerer *l, const Converted *converted, IrInst *value)
@@ -49,8 +54,8 @@ static Place index_converted(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind CONVERTED = {load_converted, store_converted, NULL, index_converted, NULL};
 
-/* A leaf that is a run of scalars in a built-in array. `data` is the array, and `value` the start.
- */
+/* A packed leaf is a run of scalars in a built-in array, as SV_ClipDistance1 is in ClipDistance.
+ * `data` is the array's place, and `value` is the index of the first scalar. */
 
 static Place packed_scalar(Lowerer *l, const Place *place, uint32_t index)
 {
@@ -118,6 +123,7 @@ static const PlaceKind WRITE_ONLY = {refuse_load, store_write_only, NULL, index_
 
 /* Leaves */
 
+/* The variable of a varying. One that linking has dropped gets a local, so that its stores die. */
 static Place memory_place(Lowerer *l, const Varying *varying, IrInst *vertex)
 {
     if (varying->is_dropped)
@@ -139,7 +145,7 @@ static Place stored_place(Lowerer *l, const Varying *varying, IrInst *vertex)
                    .is_write_only = true};
 }
 
-/* Where the flags ask for Direct3D's value of a built-in input, in place of Vulkan's. */
+/* Gives Direct3D's value of a built-in input in place of Vulkan's, where a flag asks for that. */
 static Place adjusted_input(Lowerer *l, const Varying *varying, Place stored)
 {
     IrBuilder *b = &l->builder;
@@ -208,7 +214,7 @@ static bool has_own_bit_field(const Record *record)
     return false;
 }
 
-/* A local copy puts bit fields in their slots. */
+/* Loads a struct whose bit fields are separate varyings. Storing each to a local packs them. */
 static IrInst *load_through_copy(Lowerer *l, const Place *place)
 {
     Place copy = place_new_local(l, place->type, NULL);
@@ -258,7 +264,7 @@ static Place index_of_parts(Lowerer *l, const Place *place, IrInst *index)
 
 static const PlaceKind PARTS = {load_parts, store_parts, member_of_parts, index_of_parts, NULL};
 
-/* A struct whose bit fields share varyings as they share slots. */
+/* Loads a struct that has a varying for each slot. */
 
 static IrInst *load_slots(Lowerer *l, const Place *place)
 {
@@ -278,6 +284,7 @@ static Place member_of_slots(Lowerer *l, const Place *place, uint32_t index)
     return field->bit_width ? part_member(l, place, index) : member_of_parts(l, place, field->slot);
 }
 
+/* The kind for a struct with one varying for each slot, so that bit fields share theirs. */
 static const PlaceKind SLOTS = {load_slots, store_parts, member_of_slots, NULL, NULL};
 
 static IrInst *refuse_absent(Lowerer *l, const Place *place)

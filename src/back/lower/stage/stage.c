@@ -1,5 +1,6 @@
-/* The wrapper of each entry: it binds the function's parameters to places, inlines it, and stores
- * its outputs. Inputs are read where the function uses them. */
+/* Builds the wrapper of each entry: its execution modes, a place for each parameter of the author's
+ * function, the inlined body, and the stores to its outputs. Inputs are not copied at the start,
+ * but loaded where the function uses them. */
 #include "back/lower/stage/stage.h"
 #include "back/lower/resource/resource.h"
 
@@ -16,6 +17,7 @@ static SpvExecutionModel execution_model(const Entry *entry)
     return models[entry->stage];
 }
 
+/* Emits LocalSizeId, for a [numthreads] that depends on specialization constants. */
 static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, const Mode *mode)
 {
     IrInst *sizes[3];
@@ -23,7 +25,8 @@ static void lower_specialized_threads(Lowerer *l, const EntryOrigin *origin, con
         const Formula *formula = &origin->thread_formulas[axis];
         sizes[axis] =
             formula->expr ? lower_formula(l, formula) : ir_uint(l->module, mode->operands[axis]);
-        if (sizes[axis]->op == SpvOpSpecConstantOp) /* the emitter forms quads by the default */
+        if (sizes[axis]->op ==
+            SpvOpSpecConstantOp) /* the emitter needs the default, to pick a quad mode */
             sizes[axis]->bits = mode->operands[axis];
     }
     ir_add_decoration(l->module, &l->ir_entry->modes, SpvExecutionModeLocalSizeId, 3, sizes);
@@ -61,7 +64,8 @@ static void lower_modes(Lowerer *l, const EntryOrigin *origin)
     }
 }
 
-/* The caller of a ray tracing shader sees its writes even if it ends with IgnoreHit. */
+/* A payload or callable data is used in place, and not copied in and out, since the caller must see
+ * the writes even if the shader ends early with IgnoreHit. */
 static Place ray_place(Lowerer *l, const Variable *parameter, SpvStorageClass storage)
 {
     IrInst *variable =
@@ -81,6 +85,8 @@ static Place local_copy(Lowerer *l, const Variable *parameter, const Place *inpu
     return local;
 }
 
+/* The place of an ordinary parameter. An output is a local, which wrapper_call stores at the
+ * end. */
 static Place value_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
 {
     if (!source->input)
@@ -89,7 +95,8 @@ static Place value_place(Lowerer *l, const Variable *parameter, const EntryParam
     return parameter->qualifiers & QUALIFIER_OUT ? local_copy(l, parameter, &input) : input;
 }
 
-/* They are inputs even if marked `inout`, so then the function gets a copy to write to. */
+/* Incoming vertices are read-only even if marked `inout`, so a function that writes them gets a
+ * copy. */
 static Place vertices_in_place(Lowerer *l, const Variable *parameter, const EntryParameter *source)
 {
     Place input = vertices_place(source->input, parameter->type);

@@ -1,5 +1,6 @@
-/* Entry points: a wrapper for each, which moves values between varyings and the author's function.
- */
+/* Entry points. A SPIR-V entry has no parameters and no result, only Input and Output variables,
+ * which are the "varyings". So each entry gets a wrapper function, which binds the parameters of
+ * the author's function to those variables, inlines it, and stores its outputs. */
 #pragma once
 
 #include "back/lower/intrinsic/intrinsic.h"
@@ -22,22 +23,23 @@ IrInst *lower_attribute_at_vertex(Lowerer *l, const IntrinsicCall *call);
 /* EvaluateAttributeCentroid, AtSample and Snapped; `variant` is the GLSLstd450 instruction. */
 IrInst *lower_evaluate_attribute(Lowerer *l, const IntrinsicCall *call);
 
-/* A built-in that an intrinsic or inline SPIR-V names, and no semantic. */
+/* A built-in variable that no semantic declares, and that an intrinsic or inline SPIR-V asks
+ * for. */
 typedef struct {
     uint32_t builtin;
     IrInst *variable;
 } ExtraBuiltin;
 
-/* One entry, as lowered. */
+/* What lowering has made for one entry. */
 typedef struct {
     const EntryOrigin *origin;   /* null for the functions that a library exports */
-    VEC(IrFunction *) functions; /* its own, and those it has for [noinline] */
+    VEC(IrFunction *) functions; /* the wrapper, and the functions outlined for it */
     IrInst **variables;          /* by the id of their Varying */
     VEC(ExtraBuiltin) extras;
     IrInst *task_payload;
     Map payload_arrays;   /* from a NodePort to its IrType */
     bool adopted_payload; /* a groupshared variable has become the task payload */
-    bool samples_inputs;  /* it has work for resolve_input_samples */
+    bool samples_inputs;  /* it calls EvaluateAttribute* or GetAttributeAtVertex */
 } Wrapper;
 
 struct StageState {
@@ -50,8 +52,8 @@ static inline IrInst *varying_variable(const Lowerer *l, const Varying *varying)
     return l->stages->current->variables[varying->id];
 }
 
-/* stage.c: inlines the function between its inputs and its outputs. `vertex` is the one that the
- * outputs belong to, or null. */
+/* stage.c: binds a function's inputs, inlines it, and stores its outputs. `vertex` is the index of
+ * the control point that a hull shader writes, or null. */
 void wrapper_call(Lowerer *l, const EntryFunction *source, IrInst *vertex);
 
 /* variables.c */
@@ -59,15 +61,17 @@ void declare_varyings(Lowerer *l);
 /* The value of a built-in input that the entry is known to have. */
 IrInst *load_builtin(Lowerer *l, SpvBuiltIn builtin);
 
-/* places.c: `vertex` is null where the varyings are no arrays of vertices. */
+/* places.c: the place of a parameter, a result or a part of one. `vertex` indexes the variables
+ * where each is an array with an element for each vertex, and is otherwise null. */
 Place varyings_place(Lowerer *l, const VaryingTree *part, IrInst *vertex);
-/* All the vertices, as a patch or an array: `v[i].field` is `field[i]`. */
+/* The place of all the vertices, as a patch or an array. Its `v[i].field` is SPIR-V's
+ * `field[i]`. */
 Place vertices_place(const VaryingTree *part, const Type *type);
 bool place_is_vertices(const Place *place);
-/* As a store to varyings_place, which also writes the copies for transform feedback. */
+/* As a store to varyings_place, but it also writes the copies that transform feedback captures. */
 void varyings_store(Lowerer *l, const VaryingTree *part, IrInst *vertex, IrInst *value);
 
-/* chosen.c: the one of these places, all of one type, that the index picks. It keeps them. */
+/* chosen.c: the place `places[index]`, for places of one type. The array must be in the arena. */
 Place chosen_place(Lowerer *l, const Place *places, uint32_t count, IrInst *index);
 
 /* hull.c */
@@ -87,5 +91,5 @@ PlaceLowering node_place, record_place;
 Place task_payload_place(Lowerer *l, const Type *type);
 void finish_amplification(Lowerer *l);
 
-/* variables.c */
+/* variables.c; mapping/bind/ also uses it, to decorate the varyings further. */
 void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecoration decoration);

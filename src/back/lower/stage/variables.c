@@ -1,4 +1,5 @@
-/* The Input and Output variables of an entry, and their decorations. */
+/* Declares the Input and Output variables of an entry, with their names and the decorations that
+ * are known before the passes. Locations come later, from mapping/bind/. */
 #include "back/lower/stage/stage.h"
 
 static bool is_lane_mask(uint32_t builtin)
@@ -8,7 +9,8 @@ static bool is_lane_mask(uint32_t builtin)
            builtin == SpvBuiltInSubgroupLtMask;
 }
 
-/* Whether an invocation may see it change: by demotion, by a hit, or by moving to another wave. */
+/* Whether a built-in can change while an invocation runs: by demotion to a helper, by a reported
+ * hit, or because a ray tracing shader is moved to another wave. */
 static bool is_volatile(const Lowerer *l, uint32_t builtin)
 {
     const Options *options = l->context->options;
@@ -39,7 +41,7 @@ void decorate_if(Lowerer *l, IrInst *variable, bool condition, SpvDecoration dec
         ir_decorate(l->module, variable, decoration);
 }
 
-/* glslang records it in capitals. */
+/* The semantic as reflection shows it: as written or, for glslang, in capitals. */
 static const Name *recorded_semantic(Context *context, const Element *element)
 {
     const Name *written = element->semantic.spelling;
@@ -49,8 +51,8 @@ static const Name *recorded_semantic(Context *context, const Element *element)
     return name_format(context, "%s%s", capitals->text, written->text + capitals->length);
 }
 
-/* The varying's own numbers stand for a Location, Component or BuiltIn that inline SPIR-V states.
- */
+/* Applies [[vk::ext_decorate]], and records the semantic for -fspv-reflect. A Location, Component
+ * or BuiltIn is skipped here, since the Interface has taken it in as the varying's own. */
 static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *element)
 {
     IrDecorations written = {0};
@@ -67,7 +69,7 @@ static void decorate_as_written(Lowerer *l, IrInst *variable, const Element *ele
             IR_ARGS(ir_literal_string(l->module, recorded_semantic(l->context, element))));
 }
 
-/* The path from the parameter, or from a word that stands for the result. */
+/* glslang names a varying by its path, such as "input.uv" or "@entryPointOutput.color". */
 static const Name *glslang_name(Context *context, const Varying *varying)
 {
     const char *path = varying->element->path;
@@ -77,7 +79,7 @@ static const Name *glslang_name(Context *context, const Varying *varying)
                        path + strcspn(path, ".["));
 }
 
-/* Engines take every input that has a name for a vertex attribute. */
+/* A built-in gets no name, since engines take every named input for a vertex attribute. */
 static const Name *variable_name(Context *context, const Varying *varying)
 {
     if (varying_is_builtin(varying))
@@ -90,7 +92,8 @@ static const Name *variable_name(Context *context, const Varying *varying)
     return name_format(context, "%s.var.%s", prefix, varying_label(varying));
 }
 
-/* An output that the shader never writes must still be there for the next stage to match. */
+/* Whether a variable stays even if unused. An output that the shader never writes must still be
+ * there for the next stage to match. */
 static bool is_kept(const Lowerer *l, const Varying *varying)
 {
     if (varying->is_dropped)
@@ -144,7 +147,8 @@ IrInst *load_builtin(Lowerer *l, SpvBuiltIn builtin)
     return ir_load(&l->builder, varying_variable(l, entry_find_builtin(l->entry, false, builtin)));
 }
 
-/* An entry has one variable for a built-in, whoever asks for it. */
+/* Finds or makes the entry's variable for a built-in. There may be only one, whether a semantic, an
+ * intrinsic or inline SPIR-V asks for it. */
 static IrInst *builtin_variable(Lowerer *l, SpvStorageClass storage, SpvBuiltIn builtin,
                                 const IrType *type, const Name *name)
 {
