@@ -39,8 +39,8 @@ IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, I
     assert(count < COUNT_OF(all));
     for (uint32_t i = 0; i < count; i++)
         all[i + 1] = args[i];
-    bool interpolates =
-        op >= GLSLstd450InterpolateAtCentroid && op <= GLSLstd450InterpolateAtOffset;
+    bool interpolates = op == GLSLstd450InterpolateAtCentroid ||
+                        op == GLSLstd450InterpolateAtSample || op == GLSLstd450InterpolateAtOffset;
     return ir_emit(b, interpolates ? IR_INTERPOLATE : IR_GLSL, type, count + 1, all);
 }
 

@@ -20,8 +20,8 @@ typedef struct {
 /* Use as `ir_emit(b, SpvOpFAdd, type, IR_ARGS(x, y))`. The type is null if there is no result. */
 IrInst *ir_emit(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
 IrInst *ir_glsl(IrBuilder *b, uint32_t op, const IrType *type, uint32_t count, IrInst *const *args);
-/* Stands for what cannot be compiled, and is an error unless it is unreachable or, having a type,
- * unused. */
+/* Makes a refusal, which stands for code that cannot be compiled. Its message becomes an error only
+ * if the refusal survives `dead`: that is, if it is reachable and, when it has a type, used. */
 IrInst *ir_refuse(IrBuilder *b, const IrType *type, const char *message);
 
 /* One of HLSL's unary operators, on a scalar or a vector; the type chooses the opcode. */
@@ -37,7 +37,8 @@ IrInst *ir_scale(IrBuilder *b, IrInst *value, IrInst *scalar);
 /* Converts each component of a scalar or vector by value, to and from bool too. */
 IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format);
 IrInst *ir_bitcast(IrBuilder *b, IrInst *value, const IrType *type);
-/* Of any type, with a scalar condition or one for each component; legal in every SPIR-V version. */
+/* Selects between values of any type, by a scalar condition or by one for each component. The
+ * result is legal in every version of SPIR-V. */
 IrInst *ir_select(IrBuilder *b, IrInst *condition, IrInst *if_true, IrInst *if_false);
 
 /* A copy of an index into descriptors, marked as differing between invocations. */
@@ -45,15 +46,13 @@ IrInst *ir_non_uniform(IrBuilder *b, IrInst *index);
 
 /* A vector may be constructed of shorter vectors. */
 IrInst *ir_construct(IrBuilder *b, const IrType *type, uint32_t count, IrInst *const *parts);
-/* The scalar itself if the count is 1. */
+/* A vector with the scalar in each component, or the scalar itself if the count is 1. */
 IrInst *ir_splat(IrBuilder *b, IrInst *scalar, uint32_t count);
-/* A scalar is its own only part. */
+/* These three take a scalar too, as a vector of one component. */
 IrInst *ir_extract(IrBuilder *b, IrInst *composite, uint32_t index);
-/* Of a scalar, the result is `part`. */
 IrInst *ir_insert(IrBuilder *b, IrInst *composite, uint32_t index, IrInst *part);
-/* Takes a scalar as a vector of one. */
 IrInst *ir_swizzle(IrBuilder *b, IrInst *vector, uint32_t count, const uint8_t *components);
-/* The swizzle of `count` components in a row. */
+/* The swizzle of `count` consecutive components. */
 IrInst *ir_slice(IrBuilder *b, IrInst *vector, uint32_t start, uint32_t count);
 
 /* A variable of the function, undefined until it is stored to. The name may be null. */
@@ -97,7 +96,8 @@ static inline bool ir_is_moved_by_loop(uint32_t count, uint64_t leaf_count)
     return count > 1 && leaf_count > MOST_UNROLLED_LEAVES;
 }
 
-/* A loop whose `index` counts from zero to just below `count`. */
+/* A loop whose `index` counts from zero to just below `count`. Its body is what is built between
+ * ir_open_count and ir_close_count. */
 typedef struct {
     IrOpen loop;
     IrInst *index;

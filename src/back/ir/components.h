@@ -1,4 +1,5 @@
-/* Which components of its operands an instruction needs, to make some of its own. */
+/* Which components of its operands an instruction needs, in order to compute given components of
+ * its result. If only `.x` of `a + b` is wanted, only `a.x` and `b.x` are needed. */
 #pragma once
 
 #include "back/ir/module.h"
@@ -15,5 +16,6 @@ static inline bool has_components(const IrInst *value)
     return type && type->op == SpvOpTypeVector && !type->is_inline && type->count <= 4;
 }
 
-/* Only an instruction that builds a vector can have no need of an argument. */
+/* The components of one argument that go into the `wanted` components of the result. It is zero
+ * only for an instruction that builds a vector. */
 Components ir_components_needed(const IrInst *inst, Components wanted, uint32_t arg_index);

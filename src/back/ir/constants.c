@@ -2,7 +2,7 @@
 #include "back/ir/interned.h"
 #include "back/ir/module.h"
 
-/* `bits` also stands for the union's other members. */
+/* `bits` shares a union with `text` and `function`, so comparing it compares those too. */
 static bool same_constant(const void *item, const void *key)
 {
     const IrInst *a = item;

@@ -6,7 +6,7 @@
 #include "back/ir/module.h"
 #include "back/ir/walk.h"
 
-/* `before` is null for the region's end. */
+/* Inserts an instruction in front of `before`, or at the region's end if that is null. */
 static inline void ir_place(IrRegion *region, IrInst *before, IrInst *inst)
 {
     inst->next = before;
@@ -22,16 +22,19 @@ static inline void ir_remove(IrRegion *region, IrInst *inst)
     *(inst->next ? &inst->next->prev : &region->last) = inst->prev;
 }
 
+/* Removes an instruction in favour of a value. Its users still name it, until ir_follow_args is
+ * called on them. */
 static inline void ir_replace(IrRegion *region, IrInst *inst, IrInst *value)
 {
     inst->replacement = value;
     ir_remove(region, inst);
 }
 
+/* The value at the end of a chain of replacements. */
 static inline IrInst *ir_follow(IrInst *value)
 {
     for (; value->replacement; value = value->replacement) {
-        if (value->replacement->replacement) /* halves the path for the next to come */
+        if (value->replacement->replacement) /* path halving, as in union-find */
             value->replacement = value->replacement->replacement;
     }
     return value;
@@ -45,8 +48,8 @@ static inline void ir_follow_args(IrInst *inst)
     }
 }
 
-/* Greater than every mark given before, so a pass can number instructions without first clearing
- * what earlier passes left. */
+/* A mark that is greater than every one given before. A pass can thus number instructions, and tell
+ * its own marks from older ones, without first clearing them. */
 static inline uint32_t ir_next_mark(IrModule *m)
 {
     return ++m->mark_count;
@@ -54,17 +57,18 @@ static inline uint32_t ir_next_mark(IrModule *m)
 
 /* Applies ir_follow_args to everything in the region, however deep. */
 void ir_follow_region(IrModule *m, IrRegion *region);
-/* Makes the list of exits of each construct in the region. An exit from the region itself is added
- * to its target's list as that is. */
+/* Rebuilds the list of exits of each construct in the region. An exit that leaves the region is
+ * appended to its target's list, which is not cleared first. */
 void ir_find_exits(IrModule *m, IrRegion *region);
 /* Moves the instructions from `first` to the end of `from`. */
 void ir_move_tail(IrRegion *from, IrInst *first, IrRegion *to, IrInst *before);
 /* Drops what follows `last` in its region. */
 void ir_truncate(IrRegion *region, IrInst *last);
-/* Makes it another instruction with the same result. The arguments are copied. */
+/* Changes an instruction's opcode and arguments in place, so that its uses stay valid. The
+ * arguments are copied into a new array. */
 void ir_rewrite(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrInst *const *args);
 void ir_append_args(IrModule *m, IrInst *inst, uint32_t count, IrInst *const *args);
-/* In no region, with the same arguments; a construct's copy has no regions yet. */
+/* The copy is in no region, and has the same arguments. A construct's copy has no regions yet. */
 IrInst *ir_copy(IrModule *m, const IrInst *inst);
 IrRegion *ir_add_region(IrModule *m, IrInst *construct);
 /* The caller adds an argument to each exit, or to the loop and its repeat. */
@@ -102,14 +106,15 @@ static inline bool is_internal(const IrInst *global)
             global->type->storage == SpvStorageClassPrivate);
 }
 
-/* As stored_local, for a local or any other variable that only this function can read. */
+/* As stored_local, but also for a confined variable: one that only this function names. */
 static inline IrInst *stored_unseen(const IrInst *inst)
 {
     IrInst *root = inst->op == SpvOpStore ? ir_pointer_root(inst->args[0]) : NULL;
     return root && (is_local(root) || (root->details && root->details->is_confined)) ? root : NULL;
 }
 
-/* Whether it only leads to data, as a pointer to a variable, an image or a sampler does. */
+/* Whether a value of this type refers to data and is no data itself: a pointer to a variable, an
+ * image or a sampler. */
 static inline bool is_reference(const IrType *type)
 {
     if (type->op == SpvOpTypePointer)
@@ -117,7 +122,8 @@ static inline bool is_reference(const IrType *type)
     return op_is(type->op, OP_DESCRIPTOR_TYPE);
 }
 
-/* Builds in front of an instruction, as if on its line. */
+/* A builder that inserts in front of an instruction, and gives its source location to what it
+ * builds. */
 static inline IrBuilder builder_before(IrModule *m, IrRegion *region, IrInst *inst)
 {
     return (IrBuilder){

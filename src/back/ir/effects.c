@@ -1,4 +1,4 @@
-/* What an instruction does besides giving a result. */
+/* Classifies effects by the traits of ops.def, and finds the memory that a pointer leads to. */
 #include "back/ir/effects.h"
 
 #include "back/ir/module.h"

@@ -16,7 +16,7 @@ static inline bool ir_is_terminator(const IrInst *inst)
     return op_is(inst->op, OP_TERMINATOR);
 }
 
-/* Whether it has no place in a region, as a constant or a variable has not. */
+/* Whether the instruction is in no region and visible everywhere, like a constant or a variable. */
 static inline bool ir_is_placeless(const IrInst *inst)
 {
     return op_is(inst->op, OP_PLACELESS);
@@ -26,8 +26,9 @@ static inline bool ir_is_placeless(const IrInst *inst)
 IrInst *ir_pointer_root(IrInst *pointer);
 /* Whether such a root is the only way to its memory. Two buffers may be the same memory. */
 bool ir_is_unaliased(const IrInst *root);
-/* Whether its result may change though this invocation does nothing, as a clock's does, or memory
- * that other invocations are known to write. A call must have been summarized. */
+/* Whether the instruction's result may change though this invocation does nothing: it reads a
+ * clock, or memory that other invocations are known to write. For a call, `summarize` must have run
+ * on the callee. */
 bool ir_sees_outside(const IrInst *inst);
 /* Whether it is the variable of one uniform buffer, or of the push constants. */
 bool ir_is_constant_buffer(const IrInst *value);

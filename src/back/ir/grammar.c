@@ -1,4 +1,4 @@
-/* The tables of grammar.def. */
+/* Expands grammar.def into tables, and finds a row by binary search. */
 #include "back/ir/grammar.h"
 
 #define O(kind) OPERAND_##kind
@@ -6,8 +6,8 @@
 /* Every real extension's name is longer than NONE. */
 #define NAME_OR_NULL(extension) (sizeof #extension > sizeof "NONE" ? #extension : NULL)
 
-/* Sorted by kind, then by value. These two lie apart from the rows, so that a search touches little
- * memory. */
+/* The rows are sorted by kind, then by value. These keys are kept apart from the rows, so that a
+ * search touches little memory. */
 static const uint8_t kinds[] = {
 #define ROW(kind, ...) OPERAND_##kind,
 #include "back/ir/grammar.def"

@@ -35,7 +35,8 @@ const GrammarRow *grammar_find(OperandKind kind, uint32_t value);
 const char *grammar_name(const GrammarRow *row);
 /* Null if no extension provides it. */
 const char *grammar_extension(const GrammarRow *row);
-/* OPERAND_NONE ends them, and an instruction's last may repeat. A null row has none. */
+/* The kinds of a row's operands, ending in OPERAND_NONE. An instruction's last operand may repeat.
+ * A null row has none. */
 const uint8_t *grammar_operands(const GrammarRow *row);
 bool grammar_is_mask(OperandKind kind);
 /* The extensions that the grammar names, from index 0 until the result is null. */

@@ -7,8 +7,11 @@ enum { SMALL_NUMBERS = 128 };
 
 struct IrInterned {
     Set types, constants;
-    /* Most requests are for these, which need no hashing. */
+    /* Most requests are for these, so they are also kept where no hashing is needed to find them.
+     */
     const IrType *vectors[FORMAT_COUNT][4];
     IrInst *literals[SMALL_NUMBERS], *uints[SMALL_NUMBERS];
-    BitSet visible; /* the verifier's, empty between its runs */
+    /* The verifier's set of visible values. It is empty between runs, and is kept here so that each
+     * run need not allocate one. */
+    BitSet visible;
 };

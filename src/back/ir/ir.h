@@ -1,13 +1,25 @@
 /* The IR: SSA values on a tree of regions, with SPIR-V's own opcodes, types and operand order.
  *
+ * A region is a list of instructions. A construct is an instruction that owns regions: IR_IF,
+ * IR_SWITCH, IR_LOOP or IR_BLOCK. There are no labels and no phis. An IR_EXIT leaves a construct
+ * and hands it values, which become the construct's results; an IR_REPEAT starts a loop's next
+ * iteration and hands it the next values of its parameters. `y = c ? a : b` is:
+ *
+ *     %y = if @1 %c
+ *       exit @1 %a
+ *     else
+ *       exit @1 %b
+ *
+ * The rules, which ir_verify checks:
+ *
  * - A value is visible in the rest of its region and in the regions nested there. It leaves only as
  *   an argument of IR_EXIT, which becomes a result of the construct that the exit names.
  * - Every region ends in one terminator: IR_EXIT, IR_REPEAT, or one of SPIR-V's such as OpReturn.
  * - An exit may name any enclosing IR_BLOCK, IR_LOOP or IR_SWITCH, but only its own IR_IF.
  * - IR_REPEAT stands only at the end of its loop's own region.
  * - Constants, literals, globals and local OpVariables are in no region, and visible everywhere.
- * - There are no use lists. A pass sets `replacement`, and later instructions follow it as the walk
- *   reaches them. No argument has a replacement once a pass is over.
+ * - There are no use lists. To replace a value, a pass sets its `replacement`, and then calls
+ *   ir_follow_args on the later instructions. No argument has a replacement once a pass is over.
  *
  * After the passes no handle is left, and an exit names the construct directly around it, or the
  * innermost loop, or a switch or block with nothing but IR_IFs in between. */
@@ -25,8 +37,8 @@ typedef VEC(IrInst *) IrList;
 typedef VEC(IrFunction *) IrFunctions;
 
 enum {
-    IR_PRECISE = 1 << 0,     /* on a value, a store or a local; `passes` spreads it to operands */
-    IR_NON_UNIFORM = 1 << 1, /* on an OpCopyObject of an index; `passes` spreads it to the uses */
+    IR_PRECISE = 1 << 0,     /* on a value, a store or a local; the passes spread it to operands */
+    IR_NON_UNIFORM = 1 << 1, /* on an OpCopyObject of an index; the passes spread it to uses */
     IR_RELAXED = 1 << 2,     /* RelaxedPrecision */
     IR_COHERENT = 1 << 3,
     IR_PURE = 1 << 4, /* an instruction with no effect, or a global that is never written */
@@ -54,7 +66,7 @@ typedef struct {
     const IrType *type;
     const Name *name;
     Loc loc; /* of the author's field, if there is one */
-    /* An Offset that comes before the other decorations. Most members have no other. */
+    /* The Offset decoration has its own field, because most members have no other decoration. */
     uint32_t offset;
     bool has_offset;
     IrDecorations decorations;
@@ -68,8 +80,8 @@ typedef struct {
 
 /* Interned, except that each struct is distinct. */
 struct IrType {
-    uint16_t op; /* SpvOpTypeInt and so on, or IR_TYPE_HANDLE */
-    bool holds_handle;
+    uint16_t op;         /* SpvOpTypeInt and so on, or IR_TYPE_HANDLE */
+    bool holds_handle;   /* it is a handle, or an array or a struct with one somewhere inside */
     bool is_inline;      /* from inline SPIR-V: nothing but `op` and `operands` applies */
     uint32_t id;         /* dense among the module's types */
     ScalarFormat format; /* of a scalar, or of the components of a vector or matrix */
@@ -88,18 +100,18 @@ struct IrType {
 
 typedef struct {
     IrInst *first, *last;
-    VEC(uint64_t) values; /* in a switch, those that lead here */
+    VEC(uint64_t) values; /* in a switch, the case values that lead here */
 } IrRegion;
 
 typedef struct {
     VEC(IrRegion *) regions;
     IrList parameters, results;
-    IrList exits; /* those that name it; a pass that needs them lists them anew */
+    IrList exits; /* the IR_EXITs that name it; stale until a pass lists them anew */
 } IrConstruct;
 
 typedef struct IrDebugVariable IrDebugVariable;
 
-/* What few instructions have. */
+/* The fields that few instructions need, kept apart so that IrInst stays small. */
 typedef struct {
     const Name *name;
     IrDecorations decorations;
@@ -130,17 +142,18 @@ struct IrDebugVariable {
     uint32_t argument_number; /* from 1; zero for a local */
 };
 
-/* Every value. A scalar constant is SpvOpConstant with `bits`, bools too; other constants are
- * SpvOpConstantComposite, SpvOpConstantNull and SpvOpUndef. A scalar SpvOpSpecConstant has `bits`
- * too. An OpVariable's storage class is in its type, and its one argument, if any, is its
- * initializer. Any other instruction's arguments are SPIR-V's operands after the result id. */
+/* An instruction, which is also the value that it computes. A scalar constant is SpvOpConstant with
+ * `bits`, bools too; other constants are SpvOpConstantComposite, SpvOpConstantNull and SpvOpUndef.
+ * A scalar SpvOpSpecConstant has `bits` too. An OpVariable's storage class is in its type, and its
+ * one argument, if any, is its initializer. Any other instruction's arguments are SPIR-V's operands
+ * after the result id. ops.def lists the arguments of the opcodes that are not SPIR-V's. */
 struct IrInst {
     uint16_t op, flags;
     uint32_t id; /* dense within the module */
     uint32_t arg_count;
     Loc loc;
     uint32_t scope;     /* indexes the module's scopes; zero for none */
-    uint32_t mark;      /* belongs to the running pass: see ir_next_mark */
+    uint32_t mark;      /* scratch space for the running pass: see ir_next_mark */
     const IrType *type; /* null if it has no result, as a construct has none of its own */
     IrInst **args;
     IrInst *prev, *next, *replacement;
@@ -186,8 +199,8 @@ typedef struct {
     IrFunctions functions;
     IrList globals;      /* variables and specialization constants */
     VEC(IrScope) scopes; /* item 0 is unused */
-    /* Only what inline SPIR-V asks for, or what cannot be told from use: the emitter derives the
-     * rest, and the modes that follow from use (derivative groups, denormals). */
+    /* Only the capabilities and extensions that inline SPIR-V asks for, or that cannot be told from
+     * the instructions. The emitter derives the rest. */
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
@@ -206,8 +219,9 @@ static inline bool ir_is_glsl(const IrInst *inst)
     return inst->op == IR_GLSL || inst->op == IR_INTERPOLATE;
 }
 
-/* Whether it makes numbers or composites of others. Most instructions do, and none takes a
- * variable, a pointer into one or an image, so a pass may skip its arguments. */
+/* Whether the instruction only does arithmetic, or builds or takes apart a composite. Most do. None
+ * of them takes a pointer into a variable, as the verifier checks, so a pass that looks for
+ * accesses to memory may skip them. */
 static inline bool ir_only_computes(const IrInst *inst)
 {
     return inst->op < CORE_OP_COUNT && core_op_traits[inst->op] & (OP_ARITHMETIC | OP_COMPOSITE);

@@ -11,7 +11,7 @@ IrModule *ir_new_module(Context *context);
 IrFunction *ir_new_function(IrModule *m, const Name *name, Loc loc, const IrType *result);
 IrInst *ir_add_parameter(IrModule *m, IrFunction *function, const IrType *type);
 IrEntry *ir_new_entry(IrModule *m, SpvExecutionModel model, const Name *name, IrFunction *function);
-/* In no region. The arguments are copied. */
+/* The new instruction is in no region, and is not folded. The arguments are copied. */
 IrInst *ir_new_inst(IrModule *m, uint32_t op, const IrType *type, uint32_t count,
                     IrInst *const *args);
 
@@ -39,7 +39,7 @@ IrType *ir_new_struct_type(IrModule *m, const Name *name, uint32_t member_count)
 void ir_set_member(IrType *type, uint32_t index, const IrType *member, const Name *name);
 /* Gives a member an offset, unless inline SPIR-V has decorated it with one. */
 void ir_set_offset(IrModule *m, IrMember *member, uint32_t offset);
-/* False if it has none. */
+/* Returns false if the member has no offset. */
 bool ir_member_offset(const IrMember *member, uint32_t *offset);
 /* The records of one input or output of a node. Each call makes a distinct type, to be decorated.
  */
@@ -52,7 +52,7 @@ const IrType *ir_part_type(const IrType *composite, uint32_t index);
 const IrType *ir_without_arrays(const IrType *type);
 /* Whether a part of a composite is a member with RelaxedPrecision. */
 bool ir_member_is_relaxed(const IrType *composite, uint32_t index);
-/* 1 for a scalar. */
+/* A scalar has one component. */
 uint32_t ir_component_count(const IrType *scalar_or_vector);
 
 static inline bool ir_is_array(const IrType *type)
@@ -60,8 +60,8 @@ static inline bool ir_is_array(const IrType *type)
     return !type->is_inline && (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray);
 }
 
-/* Of SPV_EXT_long_vector. Such values are computed, but never stored or folded component by
- * component. */
+/* Whether it is a vector of more than four components, from SPV_EXT_long_vector. Such values are
+ * computed, but never stored, and never folded component by component. */
 static inline bool ir_is_long_vector(const IrType *type)
 {
     return !type->is_inline && type->op == SpvOpTypeVector && type->count > 4;

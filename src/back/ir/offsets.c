@@ -1,4 +1,5 @@
-/* The operands of an image instruction come in the order of the bits of its mask. */
+/* Finds the texel offset of an image instruction. Its optional operands follow a literal mask, in
+ * the order of the mask's bits: Bias, Lod, Grad (which takes two), and then the offset. */
 #include "back/ir/offsets.h"
 
 #include "back/ir/module.h"

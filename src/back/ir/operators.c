@@ -2,7 +2,10 @@
 #include "back/ir/builder.h"
 #include "back/ir/edit.h"
 
-/* For float, signed, unsigned and bool operands. */
+_Static_assert(CLASS_FLOAT == 0 && CLASS_SIGNED == 1 && CLASS_UNSIGNED == 2 && CLASS_BOOL == 3,
+               "the columns of `opcodes` are in this order");
+
+/* Each operator's opcode for each class of operand, or zero where SPIR-V has none. */
 static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
     [OPERATOR_ADD] = {SpvOpFAdd, SpvOpIAdd, SpvOpIAdd},
     [OPERATOR_SUBTRACT] = {SpvOpFSub, SpvOpISub, SpvOpISub},
@@ -54,16 +57,17 @@ static IrInst *binary_as_integers(IrBuilder *b, Operator op, IrInst *left, IrIns
     return ir_convert(b, ir_binary(b, op, left, right), FORMAT_BOOL);
 }
 
-/* Vulkan leaves OpSMod undefined for a negative operand. A remainder whose sign is not the
- * divisor's is one divisor short. */
+/* Vulkan leaves OpSMod undefined for a negative operand, so the modulo is made from the remainder.
+ * Where its sign is not the divisor's, the divisor is added: -7 % 3 is -1, and -7 mod 3 is 2. */
 static IrInst *signed_modulo(IrBuilder *b, IrInst *left, IrInst *right)
 {
     IrInst *zero = ir_zero(b->module, left->type);
     IrInst *remainder = ir_binary(b, OPERATOR_REMAINDER, left, right);
-    IrInst *is_up = ir_binary(b, OPERATOR_GREATER, right, zero);
-    IrInst *facing = ir_select(b, is_up, remainder, ir_unary(b, OPERATOR_NEGATE, remainder));
-    IrInst *is_short = ir_binary(b, OPERATOR_LESS, facing, zero);
-    return ir_binary(b, OPERATOR_ADD, remainder, ir_select(b, is_short, right, zero));
+    IrInst *is_divisor_positive = ir_binary(b, OPERATOR_GREATER, right, zero);
+    IrInst *signed_as_divisor =
+        ir_select(b, is_divisor_positive, remainder, ir_unary(b, OPERATOR_NEGATE, remainder));
+    IrInst *signs_differ = ir_binary(b, OPERATOR_LESS, signed_as_divisor, zero);
+    return ir_binary(b, OPERATOR_ADD, remainder, ir_select(b, signs_differ, right, zero));
 }
 
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right)
@@ -115,8 +119,16 @@ static IrInst *convert_integer(IrBuilder *b, IrInst *value, const IrType *type)
 
 IrInst *ir_convert(IrBuilder *b, IrInst *value, ScalarFormat format)
 {
-    static const uint16_t from_float[] = {SpvOpFConvert, SpvOpConvertFToS, SpvOpConvertFToU};
-    static const uint16_t to_float[] = {SpvOpFConvert, SpvOpConvertSToF, SpvOpConvertUToF};
+    static const uint16_t from_float[] = {
+        [CLASS_FLOAT] = SpvOpFConvert,
+        [CLASS_SIGNED] = SpvOpConvertFToS,
+        [CLASS_UNSIGNED] = SpvOpConvertFToU,
+    };
+    static const uint16_t to_float[] = {
+        [CLASS_FLOAT] = SpvOpFConvert,
+        [CLASS_SIGNED] = SpvOpConvertSToF,
+        [CLASS_UNSIGNED] = SpvOpConvertUToF,
+    };
 
     if (value->type->format == format)
         return value;

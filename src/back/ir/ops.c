@@ -1,4 +1,5 @@
-/* The columns of ops.def. */
+/* Expands ops.def into a table of traits for the core opcodes, a switch for those of extensions,
+ * and the names of our own. */
 #include "back/ir/ops.h"
 
 enum {

@@ -58,7 +58,7 @@ enum {
 
 typedef uint32_t OpTraits;
 
-/* All but the opcodes of extensions. */
+/* The core opcodes and our own are below this, and their traits are in a table. */
 enum { CORE_OP_COUNT = 512 };
 extern const OpTraits core_op_traits[CORE_OP_COUNT];
 

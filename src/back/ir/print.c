@@ -11,9 +11,9 @@ typedef struct {
     Words *locs;
     uint32_t *numbers; /* by id; zero until it is first printed */
     uint32_t number_count;
-} Printer;
+} IrPrinter;
 
-static void print_op(Printer *p, uint32_t op)
+static void print_op(IrPrinter *p, uint32_t op)
 {
     const char *name = own_op_name(op) ? own_op_name(op) : spirv_op_name(op);
     if (name)
@@ -22,10 +22,13 @@ static void print_op(Printer *p, uint32_t op)
         text_format(p->text, "Op%u", op);
 }
 
-static void print_type(Printer *p, const IrType *type)
+static void print_type(IrPrinter *p, const IrType *type)
 {
-    static const char *const formats[FORMAT_COUNT] = {"bool", "i8",  "u8",  "i16", "u16", "i32",
-                                                      "u32",  "i64", "u64", "f16", "f32", "f64"};
+    static const char *const formats[FORMAT_COUNT] = {
+        [FORMAT_BOOL] = "bool", [FORMAT_I8] = "i8",   [FORMAT_U8] = "u8",   [FORMAT_I16] = "i16",
+        [FORMAT_U16] = "u16",   [FORMAT_I32] = "i32", [FORMAT_U32] = "u32", [FORMAT_I64] = "i64",
+        [FORMAT_U64] = "u64",   [FORMAT_F16] = "f16", [FORMAT_F32] = "f32", [FORMAT_F64] = "f64",
+    };
     switch (type->is_inline ? SpvOpNop : type->op) {
     case SpvOpTypeBool:
     case SpvOpTypeInt:
@@ -49,9 +52,9 @@ static void print_type(Printer *p, const IrType *type)
     }
 }
 
-static void print_list(Printer *p, uint32_t count, IrInst *const *values);
+static void print_list(IrPrinter *p, uint32_t count, IrInst *const *values);
 
-static void print_name(Printer *p, const IrInst *inst)
+static void print_name(IrPrinter *p, const IrInst *inst)
 {
     if (!p->numbers[inst->id])
         p->numbers[inst->id] = ++p->number_count;
@@ -60,7 +63,7 @@ static void print_name(Printer *p, const IrInst *inst)
         text_format(p->text, ".%s", inst->details->name->text);
 }
 
-static void print_value(Printer *p, const IrInst *value)
+static void print_value(IrPrinter *p, const IrInst *value)
 {
     switch (value->op) {
     case SpvOpConstant: scalar_print(p->text, ir_scalar_value(value)); break;
@@ -86,7 +89,7 @@ static void print_value(Printer *p, const IrInst *value)
     }
 }
 
-static void print_list(Printer *p, uint32_t count, IrInst *const *values)
+static void print_list(IrPrinter *p, uint32_t count, IrInst *const *values)
 {
     for (uint32_t i = 0; i < count; i++) {
         text_append(p->text, i ? ", " : "");
@@ -94,7 +97,7 @@ static void print_list(Printer *p, uint32_t count, IrInst *const *values)
     }
 }
 
-static void print_definitions(Printer *p, uint32_t count, IrInst *const *values)
+static void print_definitions(IrPrinter *p, uint32_t count, IrInst *const *values)
 {
     for (uint32_t i = 0; i < count; i++) {
         text_append(p->text, i ? ", " : "");
@@ -104,14 +107,14 @@ static void print_definitions(Printer *p, uint32_t count, IrInst *const *values)
     }
 }
 
-static void end_line(Printer *p, Loc loc)
+static void end_line(IrPrinter *p, Loc loc)
 {
     text_append_char(p->text, '\n');
     if (p->locs)
         VEC_PUSH(p->text->context, p->locs, loc);
 }
 
-static void print_operation(Printer *p, const IrInst *inst)
+static void print_operation(IrPrinter *p, const IrInst *inst)
 {
     uint32_t first = ir_is_glsl(inst);
     if (first)
@@ -134,7 +137,8 @@ static void print_operation(Printer *p, const IrInst *inst)
     text_append(p->text, inst->flags & IR_NON_UNIFORM ? " [non-uniform]" : "");
 }
 
-static void print_label(Printer *p, const IrInst *construct, const IrRegion *region, uint32_t depth)
+static void print_label(IrPrinter *p, const IrInst *construct, const IrRegion *region,
+                        uint32_t depth)
 {
     bool is_last = region == VEC_LAST(&construct->construct->regions);
     if (construct->op != IR_SWITCH && !(construct->op == IR_IF && is_last))
@@ -148,7 +152,7 @@ static void print_label(Printer *p, const IrInst *construct, const IrRegion *reg
     end_line(p, construct->loc);
 }
 
-static void print_inst(Printer *p, IrInst *inst, uint32_t depth)
+static void print_inst(IrPrinter *p, IrInst *inst, uint32_t depth)
 {
     bool is_construct = ir_is_construct(inst);
     uint32_t count = is_construct ? inst->construct->results.count : inst->type != NULL;
@@ -166,7 +170,7 @@ static void print_inst(Printer *p, IrInst *inst, uint32_t depth)
     }
 }
 
-static void print_function(Printer *p, const IrFunction *function)
+static void print_function(IrPrinter *p, const IrFunction *function)
 {
     text_format(p->text, "function %s(", function->name->text);
     print_definitions(p, function->parameters.count, function->parameters.items);
@@ -178,7 +182,7 @@ static void print_function(Printer *p, const IrFunction *function)
         print_inst(p, inst, 1);
 }
 
-static void print_struct(Printer *p, const IrType *type)
+static void print_struct(IrPrinter *p, const IrType *type)
 {
     text_append(p->text, "struct ");
     print_type(p, type);
@@ -194,8 +198,9 @@ static void print_struct(Printer *p, const IrType *type)
 
 void ir_print(const IrModule *module, Text *text, Words *locs)
 {
-    Printer p = {text, locs, NEW_ARRAY(module->context, uint32_t, module->inst_count), 0};
-    /* A traced listing has a line for each member, so that its declaration has one to light. */
+    IrPrinter p = {text, locs, NEW_ARRAY(module->context, uint32_t, module->inst_count), 0};
+    /* When locations are wanted, each member of a struct gets a line, so that a viewer has
+     * something to highlight for the member's declaration. */
     IrTypeList structs = locs ? ir_structs_of_globals(module) : (IrTypeList){0};
     VEC_FOR (i, &structs)
         print_struct(&p, structs.items[i]);

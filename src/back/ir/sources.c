@@ -73,6 +73,8 @@ static void note_write(Tracer *t, IrInst *variable, IrInst *writer)
     VEC_PUSH(t->module->context, writers, writer);
 }
 
+/* The first walk. It also lists each construct's exits, and each variable's writers. `owner` is the
+ * construct that the region belongs to. */
 static void survey(Tracer *t, const IrRegion *region, IrInst *owner)
 {
     IR_FOR (inst, region) {

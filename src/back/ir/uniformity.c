@@ -1,19 +1,19 @@
-/* Spreads variation forwards from a stage's inputs, until a walk finds nothing new. A value varies
- * if an operand does, or if it is the result of a construct that invocations leave by different
- * exits or at different times. */
+/* Divergence analysis. It starts from the inputs that differ between invocations, and walks the
+ * function until it finds nothing new. A value varies if an operand does, or if it is the result of
+ * a construct that invocations leave by different exits or in different iterations. */
 #include "back/ir/uniformity.h"
 
 #include "back/ir/edit.h"
 
-/* Each walk carries variation once more round a loop. Shaders need two or three. */
+/* Each walk follows a loop's back edge once more. Shaders need two or three. */
 enum { MOST_WALKS = 12 };
 
-/* An open construct. */
-typedef struct Level {
+/* A construct that the walk is inside. */
+typedef struct OpenConstruct {
     const IrInst *construct;
-    struct Level *outer;
-    const IrInst *split; /* the branch that sends those who entered it different ways, or null */
-} Level;
+    struct OpenConstruct *outer;
+    const IrInst *divergence; /* the branch at which its invocations diverge, or null */
+} OpenConstruct;
 
 typedef struct {
     IrModule *module;
@@ -21,15 +21,15 @@ typedef struct {
     Assumption assumption;
     const IrDecoration *group_size; /* null if it is not known */
     Uniformity found;
-    Map thinned_loops; /* from a loop to the branch that takes some invocations out of it */
-} Analysis;
+    Map divergent_loops; /* from a loop to the branch at which only some invocations leave it */
+} UniformityAnalysis;
 
-static bool varies(const Analysis *a, const IrInst *value)
+static bool varies(const UniformityAnalysis *a, const IrInst *value)
 {
     return ir_varies(&a->found, value);
 }
 
-static void let_vary(Analysis *a, const IrInst *value)
+static void let_vary(UniformityAnalysis *a, const IrInst *value)
 {
     if (varies(a, value))
         return;
@@ -44,7 +44,7 @@ static uint32_t builtin_of(const IrInst *variable)
                                             : SpvBuiltInMax;
 }
 
-static bool input_varies(const Analysis *a, const IrInst *input)
+static bool input_varies(const UniformityAnalysis *a, const IrInst *input)
 {
     switch (builtin_of(input)) {
     case SpvBuiltInBaseInstance:
@@ -67,7 +67,7 @@ static bool input_varies(const Analysis *a, const IrInst *input)
     }
 }
 
-static bool global_varies(const Analysis *a, const IrInst *global)
+static bool global_varies(const UniformityAnalysis *a, const IrInst *global)
 {
     switch (global->op == SpvOpVariable ? global->type->storage : SpvStorageClassMax) {
     case SpvStorageClassInput: return input_varies(a, global);
@@ -83,8 +83,9 @@ static bool global_varies(const Analysis *a, const IrInst *global)
     }
 }
 
-/* Whether it gives a thread's number along an axis on which its group is one thread wide. */
-static bool is_flat_axis(const Analysis *a, const IrInst *inst)
+/* Whether the instruction takes a component of a thread's id, on an axis along which the group is
+ * one thread wide. That component is the same in the whole group. */
+static bool is_constant_axis(const UniformityAnalysis *a, const IrInst *inst)
 {
     const IrInst *vector = inst->args[0];
     uint32_t builtin = builtin_of(vector->op == SpvOpLoad ? vector->args[0] : vector);
@@ -95,7 +96,7 @@ static bool is_flat_axis(const Analysis *a, const IrInst *inst)
            a->group_size->operands.items[axis->bits]->bits == 1;
 }
 
-static bool any_argument_varies(const Analysis *a, const IrInst *inst)
+static bool any_argument_varies(const UniformityAnalysis *a, const IrInst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         if (varies(a, inst->args[i]))
@@ -104,7 +105,7 @@ static bool any_argument_varies(const Analysis *a, const IrInst *inst)
     return false;
 }
 
-static bool wave_result_varies(const Analysis *a, const IrInst *inst)
+static bool wave_result_varies(const UniformityAnalysis *a, const IrInst *inst)
 {
     bool differs_by_wave = a->among == AMONG_GROUP && any_argument_varies(a, inst);
     switch (inst->op) {
@@ -121,13 +122,13 @@ static bool wave_result_varies(const Analysis *a, const IrInst *inst)
     return differs_by_wave || (has_operation && inst->args[1]->bits != SpvGroupOperationReduce);
 }
 
-static bool result_varies(const Analysis *a, const IrInst *inst)
+static bool result_varies(const UniformityAnalysis *a, const IrInst *inst)
 {
     OpTraits traits = op_traits(inst->op);
     if (traits & OP_WAVE)
         return wave_result_varies(a, inst);
     if ((inst->op == SpvOpCompositeExtract || inst->op == SpvOpAccessChain) &&
-        is_flat_axis(a, inst))
+        is_constant_axis(a, inst))
         return false;
     if ((inst->op == SpvOpFunctionCall || inst->op == IR_INLINE) && a->assumption == ASSUME_VARYING)
         return true;
@@ -136,7 +137,7 @@ static bool result_varies(const Analysis *a, const IrInst *inst)
 }
 
 /* An invocation's own variables vary as a whole once anything that varies is written to them. */
-static void spoil_variables(Analysis *a, const IrInst *inst)
+static void let_variables_vary(UniformityAnalysis *a, const IrInst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const IrInst *root = ir_pointer_root(inst->args[i]);
@@ -146,63 +147,69 @@ static void spoil_variables(Analysis *a, const IrInst *inst)
     }
 }
 
-static void pass_on(Analysis *a, const IrInst *giver, const IrList *receivers, bool is_split)
+/* Results or loop parameters vary if their arguments do, or if only some invocations take the jump.
+ */
+static void pass_on(UniformityAnalysis *a, const IrInst *jump, const IrList *receivers,
+                    bool is_divergent)
 {
     VEC_FOR (i, receivers) {
-        if (is_split || varies(a, giver->args[i]))
+        if (is_divergent || varies(a, jump->args[i]))
             let_vary(a, receivers->items[i]);
     }
 }
 
-static void thin_loop(Analysis *a, const IrInst *loop, const IrInst *branch)
+static void note_divergent_loop(UniformityAnalysis *a, const IrInst *loop, const IrInst *branch)
 {
-    if (map_get(&a->thinned_loops, loop))
+    if (map_get(&a->divergent_loops, loop))
         return;
-    map_put(a->module->context, &a->thinned_loops, loop, branch);
+    map_put(a->module->context, &a->divergent_loops, loop, branch);
     a->found.has_converged = false;
 }
 
-static void follow_exit(Analysis *a, const IrInst *exit, Level *level)
+/* An exit that only some invocations take makes its target divergent, along with each loop that it
+ * leaves on the way. */
+static void follow_exit(UniformityAnalysis *a, const IrInst *exit, OpenConstruct *level)
 {
-    const IrInst *split = NULL;
+    const IrInst *divergence = NULL;
     for (; level; level = level->outer) {
-        if (split && level->construct->op == IR_LOOP)
-            thin_loop(a, level->construct, split);
-        split = split ? split : level->split;
+        if (divergence && level->construct->op == IR_LOOP)
+            note_divergent_loop(a, level->construct, divergence);
+        divergence = divergence ? divergence : level->divergence;
         if (level->construct == exit->target) {
-            level->split = level->split ? level->split : split;
+            level->divergence = level->divergence ? level->divergence : divergence;
             break;
         }
     }
-    pass_on(a, exit, &exit->target->construct->results, split != NULL);
+    pass_on(a, exit, &exit->target->construct->results, divergence != NULL);
 }
 
-static const IrInst *cause_at(const Analysis *a, const Level *level)
+/* The innermost branch that keeps some invocations from this point, or null. */
+static const IrInst *cause_at(const UniformityAnalysis *a, const OpenConstruct *level)
 {
     for (; level; level = level->outer) {
-        const IrInst *cause = level->split;
+        const IrInst *cause = level->divergence;
         if (!cause && level->construct->op == IR_LOOP)
-            cause = map_get(&a->thinned_loops, level->construct);
+            cause = map_get(&a->divergent_loops, level->construct);
         if (cause)
             return cause;
     }
     return NULL;
 }
 
-static void spread(Analysis *a, const IrRegion *region, Level *level);
+static void spread(UniformityAnalysis *a, const IrRegion *region, OpenConstruct *level);
 
-static void spread_in_construct(Analysis *a, const IrInst *inst, Level *outer)
+static void spread_in_construct(UniformityAnalysis *a, const IrInst *inst, OpenConstruct *outer)
 {
-    Level level = {.construct = inst, .outer = outer};
+    OpenConstruct level = {.construct = inst, .outer = outer};
     if (inst->op == IR_LOOP)
         pass_on(a, inst, &inst->construct->parameters, false);
     else if (any_argument_varies(a, inst))
-        level.split = inst;
+        level.divergence = inst;
     IR_FOR_REGIONS (region, inst)
         spread(a, region, &level);
 }
 
-static void spread(Analysis *a, const IrRegion *region, Level *level)
+static void spread(UniformityAnalysis *a, const IrRegion *region, OpenConstruct *level)
 {
     const IrInst *cause = cause_at(a, level);
     IR_FOR (inst, region) {
@@ -219,14 +226,14 @@ static void spread(Analysis *a, const IrRegion *region, Level *level)
             if (is_varying)
                 let_vary(a, inst);
             if ((is_varying || cause) && ir_effect(inst) == EFFECT_CHANGES)
-                spoil_variables(a, inst);
+                let_variables_vary(a, inst);
         }
     }
 }
 
 Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, Assumption assumption)
 {
-    Analysis a = {.module = m, .among = among, .assumption = assumption};
+    UniformityAnalysis a = {.module = m, .among = among, .assumption = assumption};
     a.found.causes = NEW_ARRAY(m->context, const IrInst *, m->inst_count);
     VEC_FOR (i, &m->entries) {
         if (m->entries.items[i]->function == function)

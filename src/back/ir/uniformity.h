@@ -4,12 +4,12 @@
 #include "back/ir/ir.h"
 
 /* The invocations that are compared. */
-typedef enum { AMONG_QUAD, AMONG_WAVE, AMONG_GROUP } Among;
+typedef enum { AMONG_QUAD, AMONG_WAVE, AMONG_GROUP, AMONG_COUNT } Among;
 
 typedef struct {
-    BitSet varying; /* by id */
-    const IrInst *
-        *causes;        /* by id: the branch that lets only some invocations get there, or null */
+    BitSet varying; /* the ids of the values that may differ */
+    /* By an instruction's id: the branch that lets only some invocations reach it, or null. */
+    const IrInst **causes;
     bool has_converged; /* false if the search was cut short, so that more may vary */
 } Uniformity;
 
@@ -17,7 +17,8 @@ typedef struct {
  * it shares, and the results of calls and of inline SPIR-V. */
 typedef enum { ASSUME_UNIFORM, ASSUME_VARYING } Assumption;
 
-/* What lies at one address is taken to be the same for all, and a discard to part no one. */
+/* A load from a uniform address is taken to be uniform, and a discard is not taken to make control
+ * flow diverge. */
 Uniformity ir_uniformity(IrModule *m, IrFunction *function, Among among, Assumption assumption);
 
 static inline bool ir_varies(const Uniformity *uniformity, const IrInst *value)

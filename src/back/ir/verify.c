@@ -8,7 +8,7 @@
 
 typedef struct {
     const IrModule *module;
-    BitSet *visible; /* values, and the constructs that are open */
+    BitSet *visible; /* the ids of the values in scope, and of the open constructs */
 } Verifier;
 
 static void require(const Verifier *v, bool holds, const IrInst *inst, const char *rule)

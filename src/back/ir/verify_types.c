@@ -26,7 +26,8 @@ static bool has_same_shape(const IrType *a, const IrType *b)
     return ir_component_count(a) == ir_component_count(b);
 }
 
-/* For an operation that works on each component. */
+/* Whether the operands of a component-wise operation have the class that its opcode wants, and the
+ * shape and width of its result. */
 static bool operands_fit(const IrInst *inst, OpTraits traits)
 {
     const IrType *first = inst->args[0]->type;
@@ -45,6 +46,7 @@ static bool operands_fit(const IrInst *inst, OpTraits traits)
             format_width(inst->type->format) == format_width(first->format));
 }
 
+/* Whether an access chain's indices lead from its base to the type that it points to. */
 static bool leads_to_result(const IrInst *chain)
 {
     const IrType *type = chain->args[0]->type->element;

@@ -1,7 +1,8 @@
-/* The steps of a walk into and out of constructs. */
+/* The steps of IR_WALK into and out of constructs. The walk keeps its own stack of open constructs,
+ * so that its body can be an ordinary loop and no callback. */
 #include "back/ir/walk.h"
 
-void ir_walk_turn(IrWalk *at)
+void ir_walk_change_region(IrWalk *at)
 {
     if (ir_is_construct(at->inst))
         VEC_PUSH(at->context, &at->levels, (IrLevel){at->inst, at->region, 0});

@@ -3,8 +3,9 @@
 
 #include "back/ir/ir.h"
 
-/* Instructions lie roughly in the order of their making, so those that a walk will come to are a
- * little further on. A large function outgrows the caches, and the walk would wait for each. */
+/* How many bytes ahead a walk prefetches. Instructions lie in memory roughly in the order that they
+ * were made, so the next ones of a walk are a little further on, and a large function does not fit
+ * the processor's caches. */
 enum { IR_AHEAD = 2048 };
 
 static inline void ir_prefetch(const IrInst *inst, intptr_t distance)
@@ -32,7 +33,7 @@ static inline IrInst *ir_next(const IrInst *inst)
 typedef struct {
     IrInst *construct;
     IrRegion *outer;  /* the region that the construct is in */
-    uint32_t entered; /* how many of its own regions have been */
+    uint32_t entered; /* how many of its regions the walk has entered */
 } IrLevel;
 
 typedef struct {
@@ -49,15 +50,15 @@ typedef struct {
     for (IrWalk at = {.inst = (start)->first, .region = (start), .context = (m)->context}; \
          at.inst; ir_walk_step(&at))
 
-/* Goes on from a construct, or from the end of a region. */
-void ir_walk_turn(IrWalk *at);
+/* Steps into a construct, or out of a region that has ended. */
+void ir_walk_change_region(IrWalk *at);
 
 static inline void ir_walk_step(IrWalk *at)
 {
     if (at->inst->next && !ir_is_construct(at->inst))
         at->inst = ir_next(at->inst);
     else
-        ir_walk_turn(at);
+        ir_walk_change_region(at);
 }
 
 /* Whether any instruction in the region, however deep, passes the test. */

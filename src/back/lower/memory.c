@@ -145,7 +145,7 @@ static bool is_read_later(Lowerer *l, const Place *place)
 bool is_moved_by_loop(const Type *type)
 {
     return type->length ||
-           (type->kind == TYPE_ARRAY && type->leaf_count > MOST_UNROLLED_LEAVES && type->count > 1);
+           (type->kind == TYPE_ARRAY && ir_is_moved_by_loop(type->count, type->leaf_count));
 }
 
 IrInst *load_by_loop(Lowerer *l, const Place *place)

@@ -1,9 +1,10 @@
-/* Algebra: treats floats as real numbers, as Vulkan allows where a value is not `precise`, so it
- * runs after `precise`. Drivers do as much, but each rewrite moves the last bit of a result, so
- * these are the very rewrites that DXC and glslang make, no more and no fewer.
+/* Algebra: treats floats as real numbers, so that `x / 4` is `x * 0.25` and `x - x` is 0. Vulkan
+ * allows that where a value is not `precise`, so this runs after `precise`. Drivers do as much, but
+ * each rewrite can move the last bit of a result. So that results match theirs, these are just the
+ * rewrites that DXC and glslang make.
  *
- * A rule gives null if it does not apply, the instruction itself if it has rewritten that, and
- * otherwise the value that takes its place. */
+ * A rule returns null if it does not apply, the instruction itself if it has rewritten that in
+ * place, and otherwise the value that replaces it. */
 #include <math.h>
 
 #include "back/ir/fold/fold.h"
@@ -11,35 +12,36 @@
 
 typedef struct {
     IrBuilder builder; /* in front of the instruction at hand */
-    /* Once uses have been counted, a value's mark exceeds this by their number. Zero before. */
+    /* Zero until count_uses has run. After that, a value's mark is this plus its number of uses. */
     uint32_t no_uses;
     bool is_changed, has_new_constants, has_common_factors;
-} Rewriter;
+} AlgebraRewriter;
 
 /* Sums and products obey the same rules, each with an operation and its inverse. */
 typedef struct {
-    SpvOp join, undo;
-} Group;
+    SpvOp operation, inverse;
+} InversePair;
 
-static const Group sums = {SpvOpFAdd, SpvOpFSub};
-static const Group products = {SpvOpFMul, SpvOpFDiv};
+static const InversePair sums = {SpvOpFAdd, SpvOpFSub};
+static const InversePair products = {SpvOpFMul, SpvOpFDiv};
 
-/* A constant, joined with a variable or its inverse: `c + x`, `c - x`, `c * x` or `c / x`. */
+/* A value of the form `c + x`, `c - x`, `c * x` or `c / x`, where `c` is a constant. `is_inverse`
+ * says that `x` is subtracted or divided by. */
 typedef struct {
     IrInst *constant; /* null if the value has no such form */
     IrInst *variable; /* null if it is just the constant */
     bool is_inverse;
-} Term;
+} ConstantTerm;
 
-/* A decoration, as inline SPIR-V gives, belongs to this very instruction. */
-static bool is_loose(const IrInst *inst)
+/* A precise instruction must stay as written, and a decoration from inline SPIR-V would be lost. */
+static bool may_rewrite(const IrInst *inst)
 {
     return !(inst->flags & IR_PRECISE) && !(inst->details && inst->details->decorations.count);
 }
 
 static bool is_a(const IrInst *value, SpvOp op)
 {
-    return value->op == op && is_loose(value);
+    return value->op == op && may_rewrite(value);
 }
 
 static bool is_constant(const IrInst *value)
@@ -68,32 +70,32 @@ static bool is_all(const IrInst *value, double number)
     return is_constant(value) && count_equal(value, number) == ir_component_count(value->type);
 }
 
-static IrInst *become(Rewriter *r, IrInst *inst, SpvOp op, IrInst *left, IrInst *right)
+static IrInst *rewrite_as(AlgebraRewriter *r, IrInst *inst, SpvOp op, IrInst *left, IrInst *right)
 {
     ir_rewrite(r->builder.module, inst, op, IR_ARGS(left, right));
     return inst;
 }
 
-/* An instruction that takes over an operand's work takes its precision too. What that operand was
- * computed from need not fit 16 bits, even if its result does. */
-static void take_over(IrInst *inst, const IrInst *operand)
+/* An instruction that absorbs an operand's computation stays relaxed only if that operand was. The
+ * operand's own inputs need not fit 16 bits, even if the instruction's result does. */
+static void inherit_precision(IrInst *inst, const IrInst *operand)
 {
     if (!is_constant(operand) && !(operand->flags & IR_RELAXED))
         inst->flags &= (uint16_t)~IR_RELAXED;
 }
 
-static IrInst *compute(Rewriter *r, SpvOp op, IrInst *left, IrInst *right)
+static IrInst *compute(AlgebraRewriter *r, SpvOp op, IrInst *left, IrInst *right)
 {
     return ir_emit(&r->builder, op, left->type, IR_ARGS(left, right));
 }
 
-static IrInst *negative(Rewriter *r, IrInst *value)
+static IrInst *negative(AlgebraRewriter *r, IrInst *value)
 {
     return ir_unary(&r->builder, OPERATOR_NEGATE, value);
 }
 
 /* Null if the new constant would overflow, or be a denormal that a device may flush to zero. */
-static IrInst *combine_constants(Rewriter *r, SpvOp op, IrInst *left, IrInst *right)
+static IrInst *combine_constants(AlgebraRewriter *r, SpvOp op, IrInst *left, IrInst *right)
 {
     IrInst *constant = compute(r, op, left, right);
     double least = constant->type->format == FORMAT_F32 ? 0x1p-126 : 0x1p-1022;
@@ -105,70 +107,71 @@ static IrInst *combine_constants(Rewriter *r, SpvOp op, IrInst *left, IrInst *ri
     return constant;
 }
 
-static IrInst *reciprocal_of(Rewriter *r, IrInst *constant)
+static IrInst *reciprocal_of(AlgebraRewriter *r, IrInst *constant)
 {
     IrInst *one = ir_number(r->builder.module, constant->type, 1);
     return combine_constants(r, SpvOpFDiv, one, constant);
 }
 
-static IrInst *times_reciprocal(Rewriter *r, IrInst *dividend, IrInst *divisor)
+static IrInst *times_reciprocal(AlgebraRewriter *r, IrInst *dividend, IrInst *divisor)
 {
     IrInst *reciprocal = reciprocal_of(r, divisor);
     return reciprocal ? combine_constants(r, SpvOpFMul, dividend, reciprocal) : NULL;
 }
 
-static Term term_of(Rewriter *r, const Group *group, IrInst *value)
+static ConstantTerm term_of(AlgebraRewriter *r, const InversePair *pair, IrInst *value)
 {
     if (is_constant(value))
-        return (Term){.constant = value};
-    if (!is_a(value, group->join) && !is_a(value, group->undo))
-        return (Term){0};
+        return (ConstantTerm){.constant = value};
+    if (!is_a(value, pair->operation) && !is_a(value, pair->inverse))
+        return (ConstantTerm){0};
     IrInst *left = value->args[0];
     IrInst *right = value->args[1];
     if (is_constant(left))
-        return (Term){left, right, value->op == group->undo};
+        return (ConstantTerm){left, right, value->op == pair->inverse};
     if (!is_constant(right) || value->op == SpvOpFDiv)
-        return (Term){0};
-    return (Term){value->op == SpvOpFSub ? negative(r, right) : right, left, false};
+        return (ConstantTerm){0};
+    return (ConstantTerm){value->op == SpvOpFSub ? negative(r, right) : right, left, false};
 }
 
-static IrInst *become_term(Rewriter *r, IrInst *inst, const Group *group, Term term)
+static IrInst *rewrite_as_term(AlgebraRewriter *r, IrInst *inst, const InversePair *pair,
+                               ConstantTerm term)
 {
-    return term.is_inverse ? become(r, inst, group->undo, term.constant, term.variable)
-                           : become(r, inst, group->join, term.variable, term.constant);
+    return term.is_inverse ? rewrite_as(r, inst, pair->inverse, term.constant, term.variable)
+                           : rewrite_as(r, inst, pair->operation, term.variable, term.constant);
 }
 
 /* `(x * 3) * 7` is `x * 21`, and `(x + 3) - (y + 7)` is `(x - y) + -4`. */
-static IrInst *merge_constants(Rewriter *r, IrInst *inst, const Group *group)
+static IrInst *merge_constants(AlgebraRewriter *r, IrInst *inst, const InversePair *pair)
 {
-    Term left = term_of(r, group, inst->args[0]);
-    Term right = term_of(r, group, inst->args[1]);
+    ConstantTerm left = term_of(r, pair, inst->args[0]);
+    ConstantTerm right = term_of(r, pair, inst->args[1]);
     if (!left.constant || !right.constant || (!left.variable && !right.variable))
         return NULL;
-    right.is_inverse ^= inst->op == group->undo;
+    right.is_inverse ^= inst->op == pair->inverse;
     bool leads_left = left.variable && (!right.variable || !left.is_inverse || right.is_inverse);
-    Term merged = leads_left ? left : right;
-    Term other = leads_left ? right : left;
+    ConstantTerm merged = leads_left ? left : right;
+    ConstantTerm other = leads_left ? right : left;
     merged.constant = inst->op == SpvOpFDiv && other.variable
                           ? times_reciprocal(r, left.constant, right.constant)
                           : combine_constants(r, inst->op, left.constant, right.constant);
     if (!merged.constant)
         return NULL;
     if (other.variable) {
-        SpvOp op = merged.is_inverse == other.is_inverse ? group->join : group->undo;
+        SpvOp op = merged.is_inverse == other.is_inverse ? pair->operation : pair->inverse;
         merged.variable = compute(r, op, merged.variable, other.variable);
     }
-    take_over(inst, inst->args[0]);
-    take_over(inst, inst->args[1]);
-    return become_term(r, inst, group, merged);
+    inherit_precision(inst, inst->args[0]);
+    inherit_precision(inst, inst->args[1]);
+    return rewrite_as_term(r, inst, pair, merged);
 }
 
 /* `(x - y) + y` and `(x / y) * y` are `x`. */
-static IrInst *cancel_inverse(const IrInst *inst, const Group *group)
+static IrInst *cancel_inverse(const IrInst *inst, const InversePair *pair)
 {
     for (uint32_t side = 0; side < 2; side++) {
         const IrInst *operand = inst->args[side];
-        if (is_a(operand, group->undo) && operand->args[1] == inst->args[1 - side])
+        if (is_a(operand, pair->inverse) && operand->args[1] == inst->args[1 - side])
             return operand->args[0];
     }
     return NULL;
@@ -184,13 +187,13 @@ static IrInst *cofactor(const IrInst *product, const IrInst *factor)
 }
 
 /* DXC counts the decoration of a relaxed value as a use. */
-static bool has_one_use(const Rewriter *r, const IrInst *value)
+static bool has_one_use(const AlgebraRewriter *r, const IrInst *value)
 {
     return r->no_uses && value->mark == r->no_uses + 1 && !(value->flags & IR_RELAXED);
 }
 
 /* `x * y + x * z` is `x * (y + z)`, if that spares both products. */
-static IrInst *factor_out(Rewriter *r, IrInst *sum)
+static IrInst *factor_out(AlgebraRewriter *r, IrInst *sum)
 {
     const IrInst *left = sum->args[0];
     const IrInst *right = sum->args[1];
@@ -199,30 +202,30 @@ static IrInst *factor_out(Rewriter *r, IrInst *sum)
         IrInst *other = cofactor(right, factor);
         r->has_common_factors |= other != NULL;
         if (other && has_one_use(r, left) && has_one_use(r, right)) {
-            take_over(sum, left);
-            return become(r, sum, SpvOpFMul, factor,
-                          compute(r, sum->op, left->args[1 - side], other));
+            inherit_precision(sum, left);
+            return rewrite_as(r, sum, SpvOpFMul, factor,
+                              compute(r, sum->op, left->args[1 - side], other));
         }
     }
     return NULL;
 }
 
-/* DXC neither cancels halves nor merges their constants. */
-static bool is_of_halves(const IrInst *inst)
+/* DXC neither cancels 16-bit floats nor merges their constants. */
+static bool is_half_precision(const IrInst *inst)
 {
     return inst->type->format == FORMAT_F16;
 }
 
-static IrInst *regroup(Rewriter *r, IrInst *inst, const Group *group)
+static IrInst *reassociate(AlgebraRewriter *r, IrInst *inst, const InversePair *pair)
 {
-    if (is_of_halves(inst))
+    if (is_half_precision(inst))
         return NULL;
-    IrInst *value = inst->op == group->join ? cancel_inverse(inst, group) : NULL;
-    return value ? value : merge_constants(r, inst, group);
+    IrInst *value = inst->op == pair->operation ? cancel_inverse(inst, pair) : NULL;
+    return value ? value : merge_constants(r, inst, pair);
 }
 
-/* A sign that moves into a constant, or meets another, lets the other rules see past it. */
-static IrInst *absorb_signs(Rewriter *r, IrInst *inst)
+/* `-x * -y` is `x * y`, and `-x * 3` is `x * -3`, which lets the other rules see `x`. */
+static IrInst *absorb_signs(AlgebraRewriter *r, IrInst *inst)
 {
     IrInst *left = inst->args[0];
     IrInst *right = inst->args[1];
@@ -230,37 +233,38 @@ static IrInst *absorb_signs(Rewriter *r, IrInst *inst)
     bool is_right_negated = is_a(right, SpvOpFNegate);
     if ((is_left_negated && (is_right_negated || is_constant(right))) ||
         (is_right_negated && is_constant(left)))
-        return become(r, inst, inst->op, negative(r, left), negative(r, right));
+        return rewrite_as(r, inst, inst->op, negative(r, left), negative(r, right));
     return NULL;
 }
 
-static IrInst *simplify_negation(Rewriter *r, IrInst *inst)
+static IrInst *simplify_negation(AlgebraRewriter *r, IrInst *inst)
 {
     IrInst *operand = inst->args[0];
-    const Group *group = operand->op == SpvOpFAdd || operand->op == SpvOpFSub ? &sums : &products;
-    Term term = term_of(r, group, operand);
+    const InversePair *pair =
+        operand->op == SpvOpFAdd || operand->op == SpvOpFSub ? &sums : &products;
+    ConstantTerm term = term_of(r, pair, operand);
     if (!term.variable)
         return NULL;
     term.constant = negative(r, term.constant);
-    term.is_inverse ^= group == &sums;
-    take_over(inst, operand);
-    return become_term(r, inst, group, term);
+    term.is_inverse ^= pair == &sums;
+    inherit_precision(inst, operand);
+    return rewrite_as_term(r, inst, pair, term);
 }
 
-static IrInst *simplify_sum(Rewriter *r, IrInst *inst)
+static IrInst *simplify_sum(AlgebraRewriter *r, IrInst *inst)
 {
     for (uint32_t side = 2; side-- > 0;) {
         IrInst *other = inst->args[1 - side];
         if (is_all(inst->args[side], 0))
             return other;
         if (is_a(inst->args[side], SpvOpFNegate))
-            return become(r, inst, SpvOpFSub, other, inst->args[side]->args[0]);
+            return rewrite_as(r, inst, SpvOpFSub, other, inst->args[side]->args[0]);
     }
-    IrInst *value = regroup(r, inst, &sums);
+    IrInst *value = reassociate(r, inst, &sums);
     return value ? value : factor_out(r, inst);
 }
 
-static IrInst *simplify_difference(Rewriter *r, IrInst *inst)
+static IrInst *simplify_difference(AlgebraRewriter *r, IrInst *inst)
 {
     IrInst *left = inst->args[0];
     IrInst *right = inst->args[1];
@@ -271,15 +275,15 @@ static IrInst *simplify_difference(Rewriter *r, IrInst *inst)
     if (left == right)
         return ir_zero(r->builder.module, inst->type);
     if (is_a(right, SpvOpFNegate))
-        return become(r, inst, SpvOpFAdd, left, right->args[0]);
+        return rewrite_as(r, inst, SpvOpFAdd, left, right->args[0]);
     if (is_a(left, SpvOpFNegate) && is_constant(right))
-        return become(r, inst, SpvOpFSub, negative(r, right), left->args[0]);
-    IrInst *value = regroup(r, inst, &sums);
+        return rewrite_as(r, inst, SpvOpFSub, negative(r, right), left->args[0]);
+    IrInst *value = reassociate(r, inst, &sums);
     return value ? value : factor_out(r, inst);
 }
 
-/* Of any product that has zero for a factor. */
-static IrInst *vanish(Rewriter *r, const IrInst *inst)
+/* Zero, if either factor of the product is zero; otherwise null. */
+static IrInst *zero_product(AlgebraRewriter *r, const IrInst *inst)
 {
     for (uint32_t side = 0; side < 2; side++) {
         IrInst *factor = inst->args[side];
@@ -289,15 +293,15 @@ static IrInst *vanish(Rewriter *r, const IrInst *inst)
     return NULL;
 }
 
-static IrInst *simplify_product(Rewriter *r, IrInst *inst)
+static IrInst *simplify_product(AlgebraRewriter *r, IrInst *inst)
 {
-    IrInst *value = vanish(r, inst);
+    IrInst *value = zero_product(r, inst);
     if (!value)
         value = absorb_signs(r, inst);
-    return value ? value : regroup(r, inst, &products);
+    return value ? value : reassociate(r, inst, &products);
 }
 
-static IrInst *simplify_quotient(Rewriter *r, IrInst *inst)
+static IrInst *simplify_quotient(AlgebraRewriter *r, IrInst *inst)
 {
     IrInst *dividend = inst->args[0];
     IrInst *divisor = inst->args[1];
@@ -305,19 +309,19 @@ static IrInst *simplify_quotient(Rewriter *r, IrInst *inst)
         return dividend;
     if (dividend == divisor)
         return ir_number(r->builder.module, inst->type, 1);
-    if (!is_of_halves(inst) && cofactor(dividend, divisor))
+    if (!is_half_precision(inst) && cofactor(dividend, divisor))
         return cofactor(dividend, divisor);
-    if (!is_of_halves(inst) && is_constant(divisor)) {
+    if (!is_half_precision(inst) && is_constant(divisor)) {
         IrInst *reciprocal = reciprocal_of(r, divisor);
-        return reciprocal ? become(r, inst, SpvOpFMul, dividend, reciprocal) : NULL;
+        return reciprocal ? rewrite_as(r, inst, SpvOpFMul, dividend, reciprocal) : NULL;
     }
-    return absorb_signs(r, inst) ? inst : regroup(r, inst, &products);
+    return absorb_signs(r, inst) ? inst : reassociate(r, inst, &products);
 }
 
-/* A dot product with an axis picks a component. */
-static IrInst *simplify_dot(Rewriter *r, IrInst *inst)
+/* A dot product with a unit axis, such as (0, 1, 0), is one component of the other vector. */
+static IrInst *simplify_dot(AlgebraRewriter *r, IrInst *inst)
 {
-    for (uint32_t side = 0; side < 2 && !is_of_halves(inst); side++) {
+    for (uint32_t side = 0; side < 2 && !is_half_precision(inst); side++) {
         const IrInst *axis = inst->args[side];
         uint32_t count = axis->type->count;
         for (uint32_t i = 0; i < count && count_equal(axis, 0) == count - 1; i++) {
@@ -325,10 +329,10 @@ static IrInst *simplify_dot(Rewriter *r, IrInst *inst)
                 return ir_extract(&r->builder, inst->args[1 - side], i);
         }
     }
-    return vanish(r, inst);
+    return zero_product(r, inst);
 }
 
-static IrInst *simplify_function(Rewriter *r, IrInst *inst)
+static IrInst *simplify_function(AlgebraRewriter *r, IrInst *inst)
 {
     if (inst->args[0]->bits == GLSLstd450FMix && is_all(inst->args[3], 0))
         return inst->args[1];
@@ -337,7 +341,7 @@ static IrInst *simplify_function(Rewriter *r, IrInst *inst)
     return ir_fold_inexact(r->builder.module, inst);
 }
 
-static IrInst *apply_rules(Rewriter *r, IrInst *inst)
+static IrInst *apply_rules(AlgebraRewriter *r, IrInst *inst)
 {
     switch (inst->op) {
     case SpvOpFNegate: return simplify_negation(r, inst);
@@ -346,7 +350,7 @@ static IrInst *apply_rules(Rewriter *r, IrInst *inst)
     case SpvOpFMul: return simplify_product(r, inst);
     case SpvOpFDiv: return simplify_quotient(r, inst);
     case SpvOpDot: return simplify_dot(r, inst);
-    case SpvOpVectorTimesScalar: return vanish(r, inst);
+    case SpvOpVectorTimesScalar: return zero_product(r, inst);
     case SpvOpVectorTimesMatrix:
     case SpvOpMatrixTimesVector: return ir_fold_inexact(r->builder.module, inst);
     case IR_GLSL: return simplify_function(r, inst);
@@ -355,12 +359,12 @@ static IrInst *apply_rules(Rewriter *r, IrInst *inst)
 }
 
 /* Gives the next instruction to visit, which is the first that a rule has added or rewritten. */
-static IrInst *visit(Rewriter *r, IrRegion *region, IrInst *inst)
+static IrInst *visit(AlgebraRewriter *r, IrRegion *region, IrInst *inst)
 {
     IrModule *m = r->builder.module;
     const IrInst *previous = inst->prev;
     IrInst *value = r->is_changed ? ir_fold_away(m, inst) : NULL;
-    if (!value && is_loose(inst) && !inst->type->is_inline) {
+    if (!value && may_rewrite(inst) && !inst->type->is_inline) {
         r->builder = builder_before(m, region, inst);
         value = apply_rules(r, inst);
     }
@@ -373,7 +377,7 @@ static IrInst *visit(Rewriter *r, IrRegion *region, IrInst *inst)
     return previous ? previous->next : region->first;
 }
 
-static void rewrite(Rewriter *r, IrRegion *region)
+static void rewrite(AlgebraRewriter *r, IrRegion *region)
 {
     for (IrInst *inst = region->first; inst;) {
         if (r->is_changed)
@@ -386,7 +390,8 @@ static void rewrite(Rewriter *r, IrRegion *region)
     }
 }
 
-/* It counts no further than two, and passes over the uses of a debugger. */
+/* Counts the uses of each value in its mark, up to two, and returns the mark that stands for none.
+ * Debug values do not count. */
 static uint32_t count_uses(IrModule *m, IrFunction *function)
 {
     uint32_t no_uses = m->mark_count;
@@ -405,12 +410,13 @@ bool pass_algebra(IrModule *m, IrFunction *function)
     const Options *options = m->context->options;
     if (options->ieee_strict || options->denormals != DENORMALS_ANY)
         return false;
-    Rewriter r = {.builder.module = m};
+    AlgebraRewriter r = {.builder.module = m};
     rewrite(&r, &function->body);
     if (r.has_new_constants) {
         ir_fold_region(m, &function->body);
         rewrite(&r, &function->body);
     }
+    /* Factoring needs to know which products have one use, so the dead uses must go first. */
     if (r.has_common_factors) {
         pass_thin(m, function);
         r.no_uses = count_uses(m, function);

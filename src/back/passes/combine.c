@@ -1,5 +1,7 @@
 /* Combine: under --combined-samplers, a texture that is sampled anywhere becomes a combined image
- * sampler. Runs on every function before `resolve` does on any. */
+ * sampler. From each sample, a worklist follows the texture's handle back through selects, results
+ * and loop parameters to the globals that it may name, and changes their types. Runs on every
+ * function before `resolve` runs on any. */
 #include "back/passes/pass.h"
 
 typedef struct {
@@ -8,7 +10,7 @@ typedef struct {
     IrList pending; /* handles that may be the sampled one */
 } Combiner;
 
-static void offer(Combiner *c, IrInst *handle)
+static void add_pending(Combiner *c, IrInst *handle)
 {
     if (ir_table_get(&c->seen, handle))
         return;
@@ -16,12 +18,12 @@ static void offer(Combiner *c, IrInst *handle)
     VEC_PUSH(c->module->context, &c->pending, handle);
 }
 
-static void offer_handles(Combiner *c, const IrInst *giver, const IrList *receivers,
-                          const IrInst *receiver)
+static void add_argument_for(Combiner *c, const IrInst *jump, const IrList *receivers,
+                             const IrInst *receiver)
 {
     VEC_FOR (i, receivers) {
         if (receivers->items[i] == receiver)
-            offer(c, giver->args[i]);
+            add_pending(c, jump->args[i]);
     }
 }
 
@@ -41,16 +43,16 @@ static void follow(Combiner *c, const IrInst *handle)
         global->type = ir_pointer_type(c->module, global->type->storage,
                                        combined_type(c->module, global->type->element));
     } else if (handle->op == SpvOpSelect) {
-        offer(c, handle->args[1]);
-        offer(c, handle->args[2]);
+        add_pending(c, handle->args[1]);
+        add_pending(c, handle->args[2]);
     } else if (handle->op == IR_RESULT) {
         const IrConstruct *construct = handle->target->construct;
         VEC_FOR (i, &construct->exits)
-            offer_handles(c, construct->exits.items[i], &construct->results, handle);
+            add_argument_for(c, construct->exits.items[i], &construct->results, handle);
     } else if (handle->op == IR_PARAMETER) {
         const IrConstruct *loop = handle->target->construct;
-        offer_handles(c, handle->target, &loop->parameters, handle);
-        offer_handles(c, loop->regions.items[0]->last, &loop->parameters, handle);
+        add_argument_for(c, handle->target, &loop->parameters, handle);
+        add_argument_for(c, loop->regions.items[0]->last, &loop->parameters, handle);
     }
 }
 
@@ -62,7 +64,7 @@ bool pass_combine(IrModule *m, IrFunction *function)
     ir_find_exits(m, &function->body);
     IR_WALK (at, m, &function->body) {
         if (at.inst->op == SpvOpSampledImage && at.inst->args[0]->op == IR_HANDLE_LOAD)
-            offer(&c, at.inst->args[0]->args[0]);
+            add_pending(&c, at.inst->args[0]->args[0]);
     }
     while (c.pending.count)
         follow(&c, VEC_POP(&c.pending));

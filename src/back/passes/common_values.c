@@ -1,10 +1,13 @@
-/* Common values: replaces an instruction by an equal one that is visible from it, and a load by
- * what was last loaded or stored there if nothing can have changed it since. An earlier instruction
- * ran in every invocation that reaches the later, so this holds for derivatives too; wave
- * operations, whose results depend on which invocations are active, are never merged.
+/* Common values, or value numbering: replaces an instruction by an equal one that dominates it, and
+ * a load by the value last loaded or stored at its address, if nothing can have changed that since.
+ * The earlier instruction ran in every invocation that reaches the later one, so this holds for
+ * derivatives too. Wave operations, whose results depend on which invocations are active, are never
+ * merged.
  *
- * An instruction's mark is its place in program order, or zero once its region has been left.
- * A variable's mark is the place of the latest write to it. */
+ * An instruction's mark is its position in program order, and becomes zero when the walk leaves its
+ * region, since it then dominates nothing more. A variable's mark is the position of the latest
+ * write to it. So one comparison of marks tells whether an earlier instruction can still be used.
+ */
 #include "back/ir/fold/fold.h"
 #include "back/passes/pass.h"
 #include "back/passes/support/hoist.h"
@@ -34,6 +37,7 @@ static uint32_t hash_of(const IrInst *inst)
     if (is_access(inst))
         return hash_combine(0, inst->args[0]->id);
     uint64_t sum = inst->type->id;
+    /* With a weight of 1, the order of the operands does not change the hash. */
     bool commutes = op_is(inst->op, OP_COMMUTES);
     uint64_t weight = commutes ? 1 : 1000003;
     for (uint32_t i = 0; i < inst->arg_count; i++)
@@ -41,7 +45,7 @@ static uint32_t hash_of(const IrInst *inst)
     return hash_combine(inst->op, sum);
 }
 
-/* A load and a store of one place count as the same. */
+/* Loads and stores of one address count as the same, so that a load finds the latest of either. */
 static bool is_same(const void *entry, const void *inst)
 {
     const IrInst *a = ((const ValueEntry *)entry)->latest;
@@ -77,8 +81,8 @@ static bool is_uniform_block(const IrType *type)
     return ir_find_decoration(&ir_without_arrays(type)->decorations, SpvDecorationBlock) != NULL;
 }
 
-/* A discard or a traced ray can change these. The ray's length, which a reported hit changes, needs
- * no mention: it is Volatile in the one stage that reports hits. */
+/* Whether it is a built-in input that a discard or a traced ray can change. RayTmaxKHR, which a
+ * reported hit changes, need not be listed: it is Volatile in the one stage that reports hits. */
 static bool is_changing_built_in(const IrInst *input)
 {
     const IrDecoration *stated = ir_decoration_of(input, SpvDecorationBuiltIn);
@@ -99,7 +103,7 @@ static bool is_read_only(const IrInst *variable)
     }
 }
 
-/* The place from which on what was seen at this pointer still holds. */
+/* The earliest position at which an access to this address still tells what is there now. */
 static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
 {
     const IrInst *root = ir_pointer_root(pointer);
@@ -115,6 +119,7 @@ static uint32_t unchanged_since(const Numberer *n, IrInst *pointer)
     return MAX(since, is_local(root) ? n->any_written : n->global_written);
 }
 
+/* Records what an instruction with an effect may have written. */
 static void note_writes(Numberer *n, const IrInst *inst)
 {
     if (inst->op != SpvOpStore)
@@ -133,8 +138,9 @@ static void note_writes(Numberer *n, const IrInst *inst)
     }
 }
 
-/* DXC forwards nothing through shared memory, so it keeps all that is stored where something is
- * read. Those stores stay here too, for an engine expects to find the resources that feed them. */
+/* Returns the stored value, for a load to use. DXC forwards nothing through shared memory, so it
+ * keeps every store to a shared variable that is loaded. Such stores are kept here too, because an
+ * engine expects to find the resources that feed them in the module. */
 static IrInst *forward_store(const IrInst *store)
 {
     const IrInst *root = ir_pointer_root(store->args[0]);
@@ -143,6 +149,8 @@ static IrInst *forward_store(const IrInst *store)
     return store->args[1];
 }
 
+/* An earlier value that equals the instruction, or else the instruction, which becomes the latest.
+ */
 static IrInst *known_value(Numberer *n, IrInst *inst)
 {
     ValueEntry *entry = entry_of(n, inst);
@@ -195,8 +203,8 @@ static void number_inst(Numberer *n, IrRegion *region, IrInst *inst)
 
 static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool is_in_loop)
 {
-    /* A loop that loses its last branch is one that a driver may unroll whole, to many times its
-     * size. */
+    /* Nothing is hoisted within a loop. Once a loop has lost its last branch, a driver may unroll
+     * it whole, to many times its size. */
     if (inst->op == IR_IF && !is_in_loop) {
         const IrInst *previous = inst->prev;
         n->is_changed |= hoist_loads(&n->hoister, region, inst);
@@ -206,7 +214,7 @@ static void number_construct(Numberer *n, IrRegion *region, IrInst *inst, bool i
     }
     ir_follow_args(inst);
     inst->mark = ir_next_mark(n->module);
-    if (inst->op == IR_LOOP) /* what it writes later comes before the next iteration */
+    if (inst->op == IR_LOOP) /* a write later in the loop precedes the next iteration */
         n->any_written = n->global_written = inst->mark;
     IR_FOR_REGIONS (inner, inst) {
         number_region(n, inner, is_in_loop || inst->op == IR_LOOP);

@@ -34,6 +34,7 @@ static bool encloses(const EnclosingConstruct *enclosure, const IrInst *construc
     return enclosure != NULL;
 }
 
+/* How many exits in the region go to the loop at hand, or beyond it. */
 static uint32_t count_loop_exits(const IrRegion *region, const EnclosingConstruct *within)
 {
     uint32_t count = region->last->op == IR_EXIT && !encloses(within, region->last->target);

@@ -1,28 +1,29 @@
-/* Divergence: warns of what needs invocations to agree, where they may not. Runs after `dead`, so
- * that only what reaches the module is judged. */
+/* Divergence: warns of a barrier or a derivative that only some invocations may reach, and of an
+ * index into descriptors that may differ between them without being marked. Runs after `dead`, so
+ * that it warns only of code that is in the module. */
 #include "back/ir/uniformity.h"
 #include "back/passes/pass.h"
 
 typedef struct {
     IrModule *module;
     IrFunction *function;
-    Uniformity among[AMONG_GROUP + 1]; /* each is found when it is first needed */
-} Judge;
+    Uniformity among[AMONG_COUNT]; /* each is found when it is first needed */
+} DivergenceChecker;
 
-static const Uniformity *uniformity(Judge *j, Among among)
+static const Uniformity *uniformity(DivergenceChecker *c, Among among)
 {
-    if (!j->among[among].causes)
-        j->among[among] = ir_uniformity(j->module, j->function, among, ASSUME_UNIFORM);
-    return &j->among[among];
+    if (!c->among[among].causes)
+        c->among[among] = ir_uniformity(c->module, c->function, among, ASSUME_UNIFORM);
+    return &c->among[among];
 }
 
-static bool warn_if_apart(Judge *j, const IrWalk *at, Warning warning, Among among,
-                          const char *message)
+static bool warn_if_divergent(DivergenceChecker *c, const IrWalk *at, Warning warning, Among among,
+                              const char *message)
 {
-    Context *context = j->module->context;
+    Context *context = c->module->context;
     if (!at->levels.count || !warning_is_on(context, warning, at->inst->loc))
         return false;
-    const IrInst *branch = uniformity(j, among)->causes[at->inst->id];
+    const IrInst *branch = uniformity(c, among)->causes[at->inst->id];
     if (!branch)
         return false;
     diag_warning(context, warning, at->inst->loc, "%s", message);
@@ -30,19 +31,19 @@ static bool warn_if_apart(Judge *j, const IrWalk *at, Warning warning, Among amo
     return true;
 }
 
-static void judge_derivative(Judge *j, const IrWalk *at)
+static void check_derivative(DivergenceChecker *c, const IrWalk *at)
 {
-    if (warn_if_apart(
-            j, at, WARNING_DIVERGENT_DERIVATIVE, AMONG_QUAD,
+    if (warn_if_divergent(
+            c, at, WARNING_DIVERGENT_DERIVATIVE, AMONG_QUAD,
             "this takes a derivative, which is undefined unless all four of a quad get here"))
-        diag_help(j->module->context,
+        diag_help(c->module->context,
                   "take it before the branch, or sample with 'SampleLevel' or 'SampleGrad'");
 }
 
-static void judge_barrier(Judge *j, const IrWalk *at)
+static void check_barrier(DivergenceChecker *c, const IrWalk *at)
 {
-    warn_if_apart(j, at, WARNING_DIVERGENT_BARRIER, AMONG_GROUP,
-                  "every thread of the group must reach this barrier, and some may not");
+    warn_if_divergent(c, at, WARNING_DIVERGENT_BARRIER, AMONG_GROUP,
+                      "every thread of the group must reach this barrier, and some may not");
 }
 
 static bool is_descriptor_array(const IrInst *value)
@@ -54,13 +55,13 @@ static bool is_descriptor_array(const IrInst *value)
            storage == SpvStorageClassStorageBuffer;
 }
 
-static void judge_index(Judge *j, const IrInst *chain)
+static void check_descriptor_index(DivergenceChecker *c, const IrInst *chain)
 {
-    Context *context = j->module->context;
+    Context *context = c->module->context;
     const IrInst *index = chain->args[1];
     if (chain->flags & IR_NON_UNIFORM || ir_is_constant(index) ||
         !warning_is_on(context, WARNING_NON_UNIFORM_INDEX, chain->loc) ||
-        !ir_varies(uniformity(j, AMONG_WAVE), index))
+        !ir_varies(uniformity(c, AMONG_WAVE), index))
         return;
     diag_warning(context, WARNING_NON_UNIFORM_INDEX, chain->loc,
                  "the index into '%s' may differ within a wave, and then some lanes use the wrong "
@@ -71,15 +72,15 @@ static void judge_index(Judge *j, const IrInst *chain)
 
 bool pass_divergence(IrModule *m, IrFunction *function)
 {
-    Judge j = {.module = m, .function = function};
+    DivergenceChecker c = {.module = m, .function = function};
     IR_WALK (at, m, &function->body) {
         const IrInst *inst = at.inst;
         if (inst->op == SpvOpControlBarrier)
-            judge_barrier(&j, &at);
+            check_barrier(&c, &at);
         else if (inst->op == SpvOpAccessChain && is_descriptor_array(inst->args[0]))
-            judge_index(&j, inst);
+            check_descriptor_index(&c, inst);
         else if (at.levels.count && op_is(inst->op, OP_DERIVATIVE))
-            judge_derivative(&j, &at);
+            check_derivative(&c, &at);
     }
     return false;
 }

@@ -1,22 +1,32 @@
-/* Exits: SPIR-V lets a branch leave only the innermost loop or switch. An exit that goes further
- * leaves that construct first, with a flag and its values as extra results; a test of the flag then
- * follows the construct, with an exit that is rerouted in its turn. */
+/* Exits: SPIR-V lets a branch leave only the innermost loop or switch, and a block is emitted as a
+ * switch. An exit that goes further is made to leave that inner construct first, with a flag and
+ * its values as extra results. A test of the flag then follows the construct:
+ *
+ *     block @1                        block @1
+ *       loop @2                         %far = loop @2
+ *         if %a: exit @1       to         if %a: exit @2 true
+ *         if %b: exit @2                  if %b: exit @2 false
+ *                                       if %far: exit @1
+ *
+ * The new exit may be too far as well, and is then rerouted in the same way. */
 #include "back/passes/pass.h"
 
 /* The innermost constructs that can be left from here. Outer ones have lesser marks. */
 typedef struct {
     IrInst *loop;
     IrInst *any; /* a loop, a switch or a block */
-} Ways;
+} InnermostTargets;
 
-static IrInst *first_step(IrInst *target, Ways ways)
+/* The construct that an exit to this target must leave first. A branch may leave the innermost loop
+ * from within a switch, so an exit to that loop or beyond goes straight there. */
+static IrInst *first_step(IrInst *target, InnermostTargets innermost)
 {
     if (target->op == IR_IF)
         return target;
-    return ways.loop && ways.loop->mark >= target->mark ? ways.loop : ways.any;
+    return innermost.loop && innermost.loop->mark >= target->mark ? innermost.loop : innermost.any;
 }
 
-/* The targets other than itself of the exits that leave a construct. */
+/* The outer constructs that are named by the exits which leave this one. */
 static IrList far_targets(IrModule *m, const IrInst *construct, bool *is_target_itself)
 {
     IrList targets = {0};
@@ -32,7 +42,9 @@ static IrList far_targets(IrModule *m, const IrInst *construct, bool *is_target_
     return targets;
 }
 
-static void give_values(IrModule *m, IrList *args, const IrInst *exit, const IrInst *target)
+/* Appends a value for each result of `target`: the exit's own if it names that target, and
+ * otherwise undefined ones. */
+static void append_exit_values(IrModule *m, IrList *args, const IrInst *exit, const IrInst *target)
 {
     const IrList *results = &target->construct->results;
     VEC_FOR (i, results)
@@ -40,8 +52,8 @@ static void give_values(IrModule *m, IrList *args, const IrInst *exit, const IrI
                  exit->target == target ? exit->args[i] : ir_undefined(m, results->items[i]->type));
 }
 
-/* Each exit now gives the construct's own values, and then a flag and values for each far target.
- */
+/* Makes every exit name the construct. Its arguments become the construct's own values, and then a
+ * flag and values for each far target. */
 static void redirect_exits(IrModule *m, IrInst *construct, const IrList *targets,
                            uint32_t flag_count)
 {
@@ -49,13 +61,13 @@ static void redirect_exits(IrModule *m, IrInst *construct, const IrList *targets
     VEC_FOR (i, &construct->construct->exits) {
         IrInst *exit = construct->construct->exits.items[i];
         args.count = 0;
-        give_values(m, &args, exit, construct);
+        append_exit_values(m, &args, exit, construct);
         VEC_FOR (j, targets) {
             if (j < flag_count)
                 VEC_PUSH(m->context, &args, ir_bool(m, exit->target == targets->items[j]));
-            give_values(m, &args, exit, targets->items[j]);
+            append_exit_values(m, &args, exit, targets->items[j]);
         }
-        m->inst_count += args.count / 4; /* so that their room counts against the limit */
+        m->inst_count += args.count / 4; /* four arguments take the room of one instruction */
         LIMIT_CHECK(m->context, INSTRUCTIONS, m->inst_count, exit->loc);
         ir_rewrite(m, exit, IR_EXIT, args.count, args.items);
         exit->target = construct;
@@ -77,7 +89,8 @@ static bool reroute(IrModule *m, IrRegion *region, IrInst *construct)
     IrList targets = far_targets(m, construct, &is_target_itself);
     if (!targets.count)
         return false;
-    /* If nothing ever came after the construct, the last target needs no test. */
+    /* If no exit named the construct itself, the code after it is unreachable, and the last far
+     * target needs no test. */
     uint32_t flag_count = targets.count - !is_target_itself;
     redirect_exits(m, construct, &targets, flag_count);
 
@@ -97,17 +110,18 @@ static bool reroute(IrModule *m, IrRegion *region, IrInst *construct)
     return true;
 }
 
-static bool route_region(IrModule *m, IrRegion *region, Ways ways)
+static bool route_region(IrModule *m, IrRegion *region, InnermostTargets innermost)
 {
     bool is_changed = false;
     IR_FOR (inst, region) {
         if (inst->op == IR_EXIT)
-            VEC_PUSH(m->context, &first_step(inst->target, ways)->construct->exits, inst);
+            VEC_PUSH(m->context, &first_step(inst->target, innermost)->construct->exits, inst);
         if (!ir_is_construct(inst))
             continue;
         inst->mark = ir_next_mark(m);
         inst->construct->exits.count = 0;
-        Ways within = {inst->op == IR_LOOP ? inst : ways.loop, inst->op == IR_IF ? ways.any : inst};
+        InnermostTargets within = {inst->op == IR_LOOP ? inst : innermost.loop,
+                                   inst->op == IR_IF ? innermost.any : inst};
         IR_FOR_REGIONS (inner, inst)
             is_changed |= route_region(m, inner, within);
         is_changed |= reroute(m, region, inst);
@@ -117,5 +131,5 @@ static bool route_region(IrModule *m, IrRegion *region, Ways ways)
 
 bool pass_exits(IrModule *m, IrFunction *function)
 {
-    return route_region(m, &function->body, (Ways){0});
+    return route_region(m, &function->body, (InnermostTargets){0});
 }

@@ -1,10 +1,10 @@
-/* Images: obeys the rules on the operands of image instructions. A sample's offset is a constant,
- * and an OpSampledImage is in the same block as its use. Runs after all that
- * could make an offset constant or merge two sampled images. */
+/* Images: makes the operands of image instructions legal. A texel offset must be a constant, unless
+ * the device allows otherwise, and an OpSampledImage must be in the same block as its use. Runs
+ * after every pass that could make an offset constant or merge two sampled images. */
 #include "back/ir/offsets.h"
 #include "back/passes/pass.h"
 
-/* Direct3D reads four bits of an offset, with a sign. */
+/* Sign-extends the low four bits of an offset, which are all that Direct3D reads. */
 static IrInst *wrapped_offset(IrBuilder *b, IrInst *offset)
 {
     IrInst *rest = ir_number(b->module, offset->type, 32 - 4);
@@ -18,7 +18,7 @@ static void add_offset_to_coordinate(IrBuilder *b, IrInst *fetch, uint32_t mask_
     uint32_t index = ir_offset_index(fetch, mask_index);
     IrInst *offset = wrapped_offset(b, fetch->args[index]);
     const IrType *type = fetch->args[1]->type;
-    if (offset->type != type) /* the layer stays */
+    if (offset->type != type) /* the coordinate also has an array layer */
         offset = ir_construct(b, type, IR_ARGS(offset, ir_int(b->module, 0)));
     fetch->args[1] = ir_binary(b, OPERATOR_ADD, fetch->args[1], offset);
 
@@ -39,7 +39,8 @@ static bool fits_four_bits(const IrInst *constant)
     return true;
 }
 
-/* A gather is left alone, since Direct3D gives its offsets six bits, and so do its devices. */
+/* Changes the operand from Offset to ConstOffset, and warns if it is out of range. A gather draws
+ * no warning, since Direct3D and its devices give its offsets six bits. */
 static void mark_offset_constant(IrModule *m, IrInst *inst, uint32_t mask_index)
 {
     const IrInst *offset = inst->args[ir_offset_index(inst, mask_index)];
@@ -117,8 +118,8 @@ static uint32_t channel_count(SpvImageFormat format)
     }
 }
 
-/* Lowering pads a texel to four components, for it does not know the format. A driver would spend a
- * register on each. */
+/* Drops the components of a written texel that the image's format lacks. Lowering pads each texel
+ * to four, not knowing the format, and a driver would spend a register on each. */
 static bool trim_texel(IrModule *m, IrRegion *region, IrInst *write)
 {
     uint32_t count = channel_count(write->args[0]->type->image.format);

@@ -1,4 +1,4 @@
-/* Makes lowered IR legal and lean. */
+/* The passes turn the IR that lowering made into IR that is legal SPIR-V, and optimize it. */
 #pragma once
 
 #include "back/ir/ir.h"

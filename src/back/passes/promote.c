@@ -1,73 +1,81 @@
-/* Promote: turns each local that is only loaded and stored whole into SSA values.
+/* Promote: turns each local that is only loaded and stored whole into SSA values, as LLVM's mem2reg
+ * does. Where that makes a phi, this makes a result of a construct or a parameter of a loop.
  *
- * Instructions are numbered in program order. A load then finds its value from the stores just
- * before and after it: that of the one before, if its region encloses the load; a result of the
- * construct which hides that store; or a parameter of a loop which holds the one after. Results and
- * parameters are made only when a load asks, so the cost follows the size of the outcome rather
- * than the product of variables and branches. */
+ * Instructions are numbered in program order, and a load finds its value from the stores nearest to
+ * it in that order, looking outwards from its own region:
+ *
+ * - if the previous store is in the region at hand, the load gets the stored value;
+ * - if that store is inside a construct there, the load gets a new result of the construct;
+ * - if the region is a loop's body and holds the next store, the load gets a new loop parameter.
+ *
+ * Each exit that leads to a new result or parameter then finds its argument in the same way. These
+ * are made only when a load asks, so the cost follows the size of the outcome, rather than the
+ * number of variables times the number of branches. */
 #include "back/passes/pass.h"
 
-/* Each of many variables may need a value at each of many exits. Past this many arguments for each
- * instruction, the rest stay in memory, unless they hold handles. */
+/* Each of many variables may need a value at each of many exits, which is quadratic. Once the new
+ * arguments exceed this many for each instruction, the remaining locals stay in memory, unless they
+ * hold handles. */
 enum { ARGUMENTS_FOR_EACH_INSTRUCTION = 16 };
 
-typedef struct Nest Nest;
+typedef struct ConstructInfo ConstructInfo;
 
-/* A region, where it stands. */
+/* A region, the construct that owns it, and the position at which it starts. */
 typedef struct {
     IrRegion *region;
-    Nest *nest; /* null for the function's body */
+    ConstructInfo *owner; /* null for the function's body */
     uint32_t start;
-} Stretch;
+} RegionInfo;
 
-/* An instruction, where it stands. */
-typedef struct Site {
+/* An instruction, its region, and its position in program order. */
+typedef struct InstSite {
     IrInst *inst;
-    const Stretch *stretch;
+    const RegionInfo *within;
     uint32_t position;
-    struct Site *next; /* in its list, which runs backwards */
-} Site;
+    struct InstSite *next; /* in its list, which runs backwards */
+} InstSite;
 
 /* An instruction that passes values to a construct's results or parameters. */
-typedef struct Jump {
-    Site site;
+typedef struct JumpSite {
+    InstSite site;
     IrList new_args;
-    struct Jump *next;
-} Jump;
+    struct JumpSite *next;
+} JumpSite;
 
-/* A result or a parameter, and the variable whose value it has. */
+/* Where paths join: the end of a construct, or the start of a loop. `value` is the result or
+ * parameter that has been made there for `local`, which is the latest variable to ask for one. */
 typedef struct {
     const IrInst *local;
     IrInst *value;
-    Jump *jumps;
-} Join;
+    JumpSite *jumps;
+} JoinPoint;
 
-struct Nest {
-    const Site *site;
+struct ConstructInfo {
+    const InstSite *site;
     uint32_t end;
-    Join result, parameter;
+    JoinPoint result, parameter;
 };
 
 typedef struct {
-    Site *loads, *stores;
+    InstSite *loads, *stores;
     uint32_t store_count;
-    bool escapes;
-} Accesses;
+    bool escapes; /* its address has a use other than a load or a store of the whole */
+} LocalAccesses;
 
 typedef struct {
     IrModule *module;
-    IrTable table; /* a local's Accesses, a construct's Nest */
+    IrTable table; /* a local's LocalAccesses, a construct's ConstructInfo */
     uint32_t position, argument_count;
-    VEC(Jump *) jumps;
+    VEC(JumpSite *) jumps;
     /* These are for the variable being promoted. */
     const IrInst *local;
-    VEC(const Site *) stores;
-    VEC(Join *) unfilled;
+    VEC(const InstSite *) stores;
+    VEC(JoinPoint *) unfilled;
 } Promoter;
 
-static Jump *add_jump(Promoter *p, Join *join, Site site)
+static JumpSite *add_jump(Promoter *p, JoinPoint *join, InstSite site)
 {
-    Jump *jump = NEW(p->module->context, Jump);
+    JumpSite *jump = NEW(p->module->context, JumpSite);
     jump->site = site;
     jump->next = join->jumps;
     join->jumps = jump;
@@ -75,38 +83,38 @@ static Jump *add_jump(Promoter *p, Join *join, Site site)
     return jump;
 }
 
-static void note_use(Promoter *p, Accesses *variable, Site site, uint32_t arg)
+static void note_use(Promoter *p, LocalAccesses *variable, InstSite site, uint32_t arg)
 {
     bool is_store = site.inst->op == SpvOpStore;
     if (arg || !(is_store || site.inst->op == SpvOpLoad)) {
         variable->escapes = true;
         return;
     }
-    Site **list = is_store ? &variable->stores : &variable->loads;
+    InstSite **list = is_store ? &variable->stores : &variable->loads;
     site.next = *list;
-    *list = NEW(p->module->context, Site);
+    *list = NEW(p->module->context, InstSite);
     **list = site;
     variable->store_count += is_store;
 }
 
-static void survey(Promoter *p, IrRegion *region, Nest *nest);
+static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner);
 
-static void survey_construct(Promoter *p, Site site)
+static void survey_construct(Promoter *p, InstSite site)
 {
-    Nest *nest = NEW(p->module->context, Nest);
-    nest->site = &add_jump(p, &nest->parameter, site)->site;
-    ir_table_put(&p->table, site.inst, nest);
+    ConstructInfo *owner = NEW(p->module->context, ConstructInfo);
+    owner->site = &add_jump(p, &owner->parameter, site)->site;
+    ir_table_put(&p->table, site.inst, owner);
     IR_FOR_REGIONS (region, site.inst)
-        survey(p, region, nest);
-    nest->end = ++p->position;
+        survey(p, region, owner);
+    owner->end = ++p->position;
 }
 
-static void survey(Promoter *p, IrRegion *region, Nest *nest)
+static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner)
 {
-    Stretch *stretch = NEW(p->module->context, Stretch);
-    *stretch = (Stretch){region, nest, ++p->position};
+    RegionInfo *within = NEW(p->module->context, RegionInfo);
+    *within = (RegionInfo){region, owner, ++p->position};
     IR_FOR (inst, region) {
-        Site site = {inst, stretch, ++p->position, NULL};
+        InstSite site = {inst, within, ++p->position, NULL};
         if (ir_only_computes(inst))
             continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -116,19 +124,19 @@ static void survey(Promoter *p, IrRegion *region, Nest *nest)
         if (ir_is_construct(inst)) {
             survey_construct(p, site);
         } else if (inst->op == IR_EXIT || inst->op == IR_REPEAT) {
-            Nest *target = ir_table_get(&p->table, inst->target);
+            ConstructInfo *target = ir_table_get(&p->table, inst->target);
             add_jump(p, inst->op == IR_EXIT ? &target->result : &target->parameter, site);
         }
     }
 }
 
-/* No store tells a debugger of the value that a variable has where paths join. */
-static void report_join(Promoter *p, const Site *construct, IrInst *value)
+/* Tells a debugger the value that the variable has where paths join, since no store does. */
+static void add_debug_value(Promoter *p, const InstSite *construct, IrInst *value)
 {
     const IrDetails *details = p->local->details;
     if (!details || !details->debug_variable)
         return;
-    IrBuilder b = builder_before(p->module, construct->stretch->region, construct->inst);
+    IrBuilder b = builder_before(p->module, construct->within->region, construct->inst);
     if (value->op == IR_PARAMETER)
         b.region = construct->inst->construct->regions.items[0];
     b.before = value->op == IR_PARAMETER ? b.region->first : construct->inst->next;
@@ -137,14 +145,14 @@ static void report_join(Promoter *p, const Site *construct, IrInst *value)
     ir_append_args(p->module, report, details->debug_path.count, details->debug_path.items);
 }
 
-static IrInst *join_value(Promoter *p, Nest *nest, Join *join)
+static IrInst *join_value(Promoter *p, ConstructInfo *owner, JoinPoint *join)
 {
     if (join->local != p->local) {
         join->local = p->local;
-        join->value = (join == &nest->result ? ir_add_result : ir_add_loop_parameter)(
-            p->module, nest->site->inst, p->local->type->element);
+        join->value = (join == &owner->result ? ir_add_result : ir_add_loop_parameter)(
+            p->module, owner->site->inst, p->local->type->element);
         join->value->flags |= p->local->flags & IR_RELAXED;
-        report_join(p, nest->site, join->value);
+        add_debug_value(p, owner->site, join->value);
         VEC_PUSH(p->module->context, &p->unfilled, join);
     }
     return join->value;
@@ -163,32 +171,35 @@ static uint32_t count_stores_before(const Promoter *p, uint32_t position)
     return low;
 }
 
-/* What the variable holds in `stretch`, after a store that is somewhere within that stretch. */
-static IrInst *value_after(Promoter *p, const Site *store, const Stretch *stretch)
+/* The variable's value in the region `within`, after a store that is in that region or nested in
+ * it. */
+static IrInst *value_after(Promoter *p, const InstSite *store, const RegionInfo *within)
 {
-    if (store->stretch == stretch)
+    if (store->within == within)
         return store->inst->args[1];
-    Nest *nest = store->stretch->nest;
-    while (nest->site->stretch != stretch)
-        nest = nest->site->stretch->nest;
-    return join_value(p, nest, &nest->result);
+    ConstructInfo *owner = store->within->owner;
+    while (owner->site->within != within)
+        owner = owner->site->within->owner;
+    return join_value(p, owner, &owner->result);
 }
 
-static IrInst *value_at(Promoter *p, const Site *site)
+/* The value that the variable being promoted has at a site, found as the top of this file
+ * describes. */
+static IrInst *value_at(Promoter *p, const InstSite *site)
 {
     uint32_t count = count_stores_before(p, site->position);
-    for (const Stretch *stretch = site->stretch;; stretch = site->stretch) {
+    for (const RegionInfo *within = site->within;; within = site->within) {
         uint32_t before = count ? p->stores.items[count - 1]->position : 0;
-        if (before > stretch->start)
-            return value_after(p, p->stores.items[count - 1], stretch);
+        if (before > within->start)
+            return value_after(p, p->stores.items[count - 1], within);
 
-        Nest *nest = stretch->nest;
-        if (!nest)
+        ConstructInfo *owner = within->owner;
+        if (!owner)
             return ir_undefined(p->module, p->local->type->element);
-        site = nest->site;
+        site = owner->site;
         if (site->inst->op == IR_LOOP && count < p->stores.count &&
-            p->stores.items[count]->position < nest->end)
-            return join_value(p, nest, &nest->parameter);
+            p->stores.items[count]->position < owner->end)
+            return join_value(p, owner, &owner->parameter);
         if (before > site->position) /* that store is in another of the construct's regions */
             count = count_stores_before(p, site->position);
     }
@@ -200,10 +211,11 @@ static void keep_precise(const Promoter *p, const IrInst *access, IrInst *value)
         ir_follow(value)->flags |= IR_PRECISE;
 }
 
+/* Gives every jump to a new result or parameter its argument, which may make further ones. */
 static void fill_joins(Promoter *p)
 {
     VEC_FOR (i, &p->unfilled) {
-        for (Jump *jump = p->unfilled.items[i]->jumps; jump; jump = jump->next) {
+        for (JumpSite *jump = p->unfilled.items[i]->jumps; jump; jump = jump->next) {
             IrInst *value = value_at(p, &jump->site);
             VEC_PUSH(p->module->context, &jump->new_args, value);
             /* Four arguments take about the room of one instruction. */
@@ -213,18 +225,18 @@ static void fill_joins(Promoter *p)
     p->unfilled.count = 0;
 }
 
-static void promote(Promoter *p, const IrInst *local, const Accesses *variable)
+static void promote(Promoter *p, const IrInst *local, const LocalAccesses *variable)
 {
     p->local = local;
     VEC_RESERVE(p->module->context, &p->stores, variable->store_count);
     uint32_t left = p->stores.count = variable->store_count;
-    for (const Site *store = variable->stores; store; store = store->next) {
+    for (const InstSite *store = variable->stores; store; store = store->next) {
         p->stores.items[--left] = store;
         keep_precise(p, store->inst, store->inst->args[1]);
-        ir_remove(store->stretch->region, store->inst);
+        ir_remove(store->within->region, store->inst);
     }
-    for (const Site *load = variable->loads; load; load = load->next) {
-        ir_replace(load->stretch->region, load->inst, value_at(p, load));
+    for (const InstSite *load = variable->loads; load; load = load->next) {
+        ir_replace(load->within->region, load->inst, value_at(p, load));
         keep_precise(p, load->inst, load->inst);
     }
     fill_joins(p);
@@ -236,16 +248,16 @@ bool pass_promote(IrModule *m, IrFunction *function)
     if (!locals->count)
         return false;
     Promoter p = {.module = m, .table = ir_table_begin(m)};
-    Accesses *variables = NEW_ARRAY(m->context, Accesses, locals->count);
+    LocalAccesses *variables = NEW_ARRAY(m->context, LocalAccesses, locals->count);
     VEC_FOR (i, locals)
         ir_table_put(&p.table, locals->items[i], &variables[i]);
     survey(&p, &function->body, NULL);
 
     uint32_t kept = 0;
     VEC_FOR (i, locals) {
-        bool is_too_dear = p.argument_count > ARGUMENTS_FOR_EACH_INSTRUCTION * p.position &&
-                           !locals->items[i]->type->element->holds_handle;
-        if (variables[i].escapes || is_too_dear || !is_plain_local(locals->items[i]))
+        bool is_too_costly = p.argument_count > ARGUMENTS_FOR_EACH_INSTRUCTION * p.position &&
+                             !locals->items[i]->type->element->holds_handle;
+        if (variables[i].escapes || is_too_costly || !is_plain_local(locals->items[i]))
             locals->items[kept++] = locals->items[i];
         else
             promote(&p, locals->items[i], &variables[i]);
@@ -255,7 +267,7 @@ bool pass_promote(IrModule *m, IrFunction *function)
     locals->count = kept;
 
     VEC_FOR (i, &p.jumps) {
-        const Jump *jump = p.jumps.items[i];
+        const JumpSite *jump = p.jumps.items[i];
         ir_append_args(m, jump->site.inst, jump->new_args.count, jump->new_args.items);
     }
     ir_follow_region(m, &function->body);

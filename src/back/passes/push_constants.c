@@ -1,9 +1,10 @@
 /* Push constants: Vulkan allows them only indices that all invocations agree on, and a driver may
- * use one invocation's index for the whole wave. A load with any other index becomes a loop that
+ * use one invocation's index for the whole wave. So a load with any other index becomes a loop that
  * reads each element and keeps the one that was asked for.
  *
  * This runs once copies have been forwarded, so it does not matter whether the source indexed the
- * block or a copy of it. `promote` and `fold` come next. */
+ * block or a copy of it. The element is kept in a new local, so `promote` and `fold` run again
+ * afterwards. */
 #include "back/ir/uniformity.h"
 #include "back/passes/pass.h"
 

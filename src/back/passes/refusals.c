@@ -1,6 +1,9 @@
-/* Refusals: what cannot be compiled is an error only now, when it is known to be needed. */
+/* Refusals: reports what cannot be compiled. Lowering and the passes leave an IR_REFUSAL in place
+ * of such code, since it may turn out to be dead. This runs after `dead`, and makes an error of
+ * each that is left, and of each handle that `resolve` could not remove. */
 #include "back/passes/pass.h"
 
+/* Whether the instruction consumes a handle, rather than passing it on in its result. */
 static bool misuses_handle(const IrInst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {

@@ -1,5 +1,6 @@
-/* Remainders: without the feature maintenance8, OpSRem of a negative operand is poison, and some
- * devices do take the operands as unsigned. So each that `fold` has left is written out. */
+/* Remainders: rewrites each signed remainder as `a - a / b * b`. Without the feature maintenance8,
+ * OpSRem of a negative operand is poison, and some devices do take the operands as unsigned. Runs
+ * after `fold`, which has computed the constant ones. */
 #include "back/passes/pass.h"
 
 bool pass_remainders(IrModule *m, IrFunction *function)

@@ -1,33 +1,38 @@
-/* Split: gives the parts of a local struct, array or matrix variables of their own, and turns an
- * access to a vector's component into one to the whole vector, so that `promote` can take them.
- * An array with a variable index stays in memory unless it holds handles, which memory cannot:
- * then each access selects among its elements. */
+/* Split, or scalar replacement of aggregates: gives the parts of a local struct, array or matrix
+ * variables of their own, and turns an access to a vector's component into an access to the whole
+ * vector, so that `promote` can take them.
+ *
+ * Each local has a tree of its parts. A first walk counts the uses of each part, from which
+ * is_split decides, and the uses are then rewritten. An array with a variable index stays in
+ * memory, unless it holds handles, which memory cannot: each access to that selects among its
+ * elements. */
 #include "back/passes/pass.h"
 
-/* Splitting makes an instruction of each part at each use of the whole. These bound that cost. */
+/* After splitting, a load or a store of the whole costs an instruction for each part. These bound
+ * that cost: see is_worth_splitting. */
 enum { MOST_UNUSED_PARTS = 64, PARTS_FOR_EACH_USE = 16, FREE_PARTS = 256 };
 
 /* A local or a part of one. Children are made as they are asked for. */
-typedef struct Node {
+typedef struct LocalPart {
     const IrType *type;
-    const struct Node *parent;
+    const struct LocalPart *parent;
     uint32_t index;   /* within its parent */
-    IrInst *local;    /* that it is a part of */
-    IrInst *variable; /* that holds it from now on, unless it is split */
+    IrInst *local;    /* the local that it is a part of */
+    IrInst *variable; /* the variable that now holds it, unless it is split */
     Map children;
     uint32_t whole_uses, part_uses;
-    uint32_t
-        unused_parts; /* into which it and its ancestors are split, with no use to ask for it */
-    bool is_pinned;   /* must stay in one piece, in memory */
-    bool is_relaxed;  /* it lies in a member of relaxed precision */
+    /* How many parts come of splitting it and those of its ancestors that are only used whole. */
+    uint32_t unused_parts;
+    bool must_stay_whole; /* it has a variable index, or its address is taken */
+    bool is_relaxed;      /* it lies in a member of relaxed precision */
     bool is_decided, is_split;
-} Node;
+} LocalPart;
 
 /* What is left of the indices from a local to the place accessed. */
 typedef struct {
     IrInst *const *indices;
     uint32_t count;
-} Path;
+} IndexPath;
 
 typedef struct {
     IrInst *inst;
@@ -39,14 +44,14 @@ typedef VEC(LocalUse) LocalUses;
 typedef struct {
     IrModule *module;
     IrFunction *function;
-    IrTable nodes;  /* of the locals */
+    IrTable parts;  /* of the locals */
     IrList indices; /* of the latest path */
     IrBuilder builder;
 } Splitter;
 
-static Path rest(Path path)
+static IndexPath rest(IndexPath path)
 {
-    return (Path){path.indices + 1, path.count - 1};
+    return (IndexPath){path.indices + 1, path.count - 1};
 }
 
 static void gather_indices(Splitter *s, const IrInst *pointer)
@@ -60,50 +65,52 @@ static void gather_indices(Splitter *s, const IrInst *pointer)
         VEC_PUSH(s->module->context, &s->indices, pointer->args[i]);
 }
 
-static Path path_to(Splitter *s, const IrInst *pointer)
+static IndexPath path_to(Splitter *s, const IrInst *pointer)
 {
     gather_indices(s, pointer);
-    return (Path){s->indices.items, s->indices.count};
+    return (IndexPath){s->indices.items, s->indices.count};
 }
 
-static inline Node *node_of(const Splitter *s, IrInst *value)
+static inline LocalPart *root_part_of(const Splitter *s, IrInst *value)
 {
     const IrInst *root = ir_pointer_root(value);
-    return root->op == SpvOpVariable ? ir_table_get(&s->nodes, root) : NULL;
+    return root->op == SpvOpVariable ? ir_table_get(&s->parts, root) : NULL;
 }
 
-static Node *child_of(Splitter *s, Node *node, uint32_t index)
+static LocalPart *child_of(Splitter *s, LocalPart *part, uint32_t index)
 {
-    Node *child = map_get(&node->children, MAP_KEY(index));
+    LocalPart *child = map_get(&part->children, MAP_KEY(index));
     if (!child) {
-        child = NEW(s->module->context, Node);
-        *child = (Node){.type = ir_part_type(node->type, index), .parent = node, .index = index};
-        child->local = node->local;
-        child->is_relaxed = node->is_relaxed || ir_member_is_relaxed(node->type, index);
-        map_put(s->module->context, &node->children, MAP_KEY(index), child);
+        child = NEW(s->module->context, LocalPart);
+        *child =
+            (LocalPart){.type = ir_part_type(part->type, index), .parent = part, .index = index};
+        child->local = part->local;
+        child->is_relaxed = part->is_relaxed || ir_member_is_relaxed(part->type, index);
+        map_put(s->module->context, &part->children, MAP_KEY(index), child);
     }
     return child;
 }
 
-static bool is_in_range(const Node *node, const IrInst *index)
+static bool is_in_range(const LocalPart *part, const IrInst *index)
 {
-    return index->op == SpvOpConstant && index->bits < node->type->count;
+    return index->op == SpvOpConstant && index->bits < part->type->count;
 }
 
-/* `is_pointer` for a use that is neither a load nor a store. */
-static void count_use(Splitter *s, Node *node, Path path, bool is_pointer)
+/* Counts a use of what the path leads to. `is_pointer` means that the use is neither a load nor a
+ * store. */
+static void count_use(Splitter *s, LocalPart *part, IndexPath path, bool is_pointer)
 {
-    *(path.count ? &node->part_uses : &node->whole_uses) += 1;
-    if (!path.count || node->type->op == SpvOpTypeVector) {
-        node->is_pinned |= is_pointer;
-    } else if (is_in_range(node, path.indices[0])) {
-        count_use(s, child_of(s, node, (uint32_t)path.indices[0]->bits), rest(path), is_pointer);
-    } else if (node->type->holds_handle && !is_pointer) {
-        LIMIT_CHECK(s->module->context, VALUE_COMPONENTS, node->type->count, node->local->loc);
-        for (uint32_t i = 0; i < node->type->count; i++)
-            count_use(s, child_of(s, node, i), rest(path), false);
+    *(path.count ? &part->part_uses : &part->whole_uses) += 1;
+    if (!path.count || part->type->op == SpvOpTypeVector) {
+        part->must_stay_whole |= is_pointer;
+    } else if (is_in_range(part, path.indices[0])) {
+        count_use(s, child_of(s, part, (uint32_t)path.indices[0]->bits), rest(path), is_pointer);
+    } else if (part->type->holds_handle && !is_pointer) {
+        LIMIT_CHECK(s->module->context, VALUE_COMPONENTS, part->type->count, part->local->loc);
+        for (uint32_t i = 0; i < part->type->count; i++)
+            count_use(s, child_of(s, part, i), rest(path), false);
     } else {
-        node->is_pinned = true;
+        part->must_stay_whole = true;
     }
 }
 
@@ -112,17 +119,18 @@ static bool is_access(const IrInst *inst, uint32_t arg)
     return arg == 0 && (inst->op == SpvOpLoad || inst->op == SpvOpStore);
 }
 
-/* Says whether it takes a pointer into a local that has a Node. */
+/* Counts an instruction's uses, and returns whether it has a pointer into a local that may be
+ * split. */
 static bool count_uses(Splitter *s, IrInst *inst)
 {
     if (ir_pointer_root(inst) != inst)
-        return node_of(s, inst) != NULL;
+        return root_part_of(s, inst) != NULL;
     bool is_user = false;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        Node *node = node_of(s, inst->args[i]);
-        if (node)
-            count_use(s, node, path_to(s, inst->args[i]), !is_access(inst, i));
-        is_user |= node != NULL;
+        LocalPart *part = root_part_of(s, inst->args[i]);
+        if (part)
+            count_use(s, part, path_to(s, inst->args[i]), !is_access(inst, i));
+        is_user |= part != NULL;
     }
     return is_user;
 }
@@ -133,64 +141,67 @@ static bool has_parts(const IrType *type)
                                 (type->op == SpvOpTypeArray && type->count));
 }
 
-static bool is_worth_splitting(Node *node)
+static bool is_worth_splitting(LocalPart *part)
 {
-    uint64_t count = node->type->count;
-    node->unused_parts = node->parent ? node->parent->unused_parts : 1;
-    node->whole_uses += node->parent ? node->parent->whole_uses : 0;
-    if (node->type->holds_handle)
+    uint64_t count = part->type->count;
+    part->unused_parts = part->parent ? part->parent->unused_parts : 1;
+    part->whole_uses += part->parent ? part->parent->whole_uses : 0;
+    if (part->type->holds_handle)
         return true;
-    if (node->part_uses)
-        return count * node->whole_uses <=
-               FREE_PARTS + PARTS_FOR_EACH_USE * ((uint64_t)node->whole_uses + node->part_uses);
-    /* Members that meet one by one where branches join can be constant or dead one by one. */
-    node->unused_parts *= (uint32_t)count;
-    return node->type->op == SpvOpTypeStruct && node->unused_parts <= MOST_UNUSED_PARTS;
+    if (part->part_uses)
+        return count * part->whole_uses <=
+               FREE_PARTS + PARTS_FOR_EACH_USE * ((uint64_t)part->whole_uses + part->part_uses);
+    /* A struct that is only used whole is still worth splitting if it is small: where branches
+     * join, each member can then turn out constant or dead by itself. */
+    part->unused_parts *= (uint32_t)count;
+    return part->type->op == SpvOpTypeStruct && part->unused_parts <= MOST_UNUSED_PARTS;
 }
 
-static bool is_split(Node *node)
+static bool is_split(LocalPart *part)
 {
-    if (!node->is_decided)
-        node->is_split = has_parts(node->type) && !node->is_pinned && is_worth_splitting(node);
-    node->is_decided = true;
-    return node->is_split;
+    if (!part->is_decided)
+        part->is_split =
+            has_parts(part->type) && !part->must_stay_whole && is_worth_splitting(part);
+    part->is_decided = true;
+    return part->is_split;
 }
 
-static bool is_by_component(const Node *node)
+/* Whether it is a vector whose accesses to a component become accesses to the whole. */
+static bool is_by_component(const LocalPart *part)
 {
-    return node->type->op == SpvOpTypeVector && node->part_uses && !node->is_pinned;
+    return part->type->op == SpvOpTypeVector && part->part_uses && !part->must_stay_whole;
 }
 
-static void add_debug_path(IrModule *m, const Node *node, IrList *path)
+static void add_debug_path(IrModule *m, const LocalPart *part, IrList *path)
 {
-    if (node->parent) {
-        add_debug_path(m, node->parent, path);
-        VEC_PUSH(m->context, path, ir_uint(m, node->index));
+    if (part->parent) {
+        add_debug_path(m, part->parent, path);
+        VEC_PUSH(m->context, path, ir_uint(m, part->index));
     } else {
-        VEC_FOR (i, &node->local->details->debug_path)
-            VEC_PUSH(m->context, path, node->local->details->debug_path.items[i]);
+        VEC_FOR (i, &part->local->details->debug_path)
+            VEC_PUSH(m->context, path, part->local->details->debug_path.items[i]);
     }
 }
 
-static IrInst *new_part(Splitter *s, const Node *node)
+static IrInst *new_variable(Splitter *s, const LocalPart *part)
 {
-    const IrDetails *whole = node->local->details;
-    IrInst *variable = ir_local(&s->builder, node->type, whole ? whole->name : NULL);
-    variable->flags = node->local->flags | (node->is_relaxed ? IR_RELAXED : 0);
+    const IrDetails *whole = part->local->details;
+    IrInst *variable = ir_local(&s->builder, part->type, whole ? whole->name : NULL);
+    variable->flags = part->local->flags | (part->is_relaxed ? IR_RELAXED : 0);
     if (whole && whole->debug_variable) {
         ir_details(s->module, variable)->debug_variable = whole->debug_variable;
-        add_debug_path(s->module, node, &variable->details->debug_path);
+        add_debug_path(s->module, part, &variable->details->debug_path);
     }
     return variable;
 }
 
-static IrInst *pointer_to(Splitter *s, Node *node, Path path)
+static IrInst *pointer_to(Splitter *s, LocalPart *part, IndexPath path)
 {
-    for (; is_split(node); path = rest(path))
-        node = child_of(s, node, (uint32_t)path.indices[0]->bits);
-    if (!node->variable)
-        node->variable = new_part(s, node);
-    IrInst *pointer = node->variable;
+    for (; is_split(part); path = rest(path))
+        part = child_of(s, part, (uint32_t)path.indices[0]->bits);
+    if (!part->variable)
+        part->variable = new_variable(s, part);
+    IrInst *pointer = part->variable;
     for (uint32_t i = 0; i < path.count; i++)
         pointer = ir_access(&s->builder, pointer, path.indices[i]);
     return pointer;
@@ -201,76 +212,77 @@ static IrInst *is_index(Splitter *s, IrInst *index, uint32_t number)
     return ir_binary(&s->builder, OPERATOR_EQUAL, index, ir_number(s->module, index->type, number));
 }
 
-static IrInst *load(Splitter *s, Node *node, Path path)
+static IrInst *load(Splitter *s, LocalPart *part, IndexPath path)
 {
     IrBuilder *b = &s->builder;
-    if (is_by_component(node) && path.count)
-        return ir_emit(b, SpvOpVectorExtractDynamic, node->type->element,
-                       IR_ARGS(load(s, node, (Path){0}), path.indices[0]));
-    if (!is_split(node))
-        return ir_load(b, pointer_to(s, node, path));
+    if (is_by_component(part) && path.count)
+        return ir_emit(b, SpvOpVectorExtractDynamic, part->type->element,
+                       IR_ARGS(load(s, part, (IndexPath){0}), path.indices[0]));
+    if (!is_split(part))
+        return ir_load(b, pointer_to(s, part, path));
 
-    uint32_t count = node->type->count;
+    uint32_t count = part->type->count;
     if (!path.count) {
         IrInst **parts = NEW_ARRAY(s->module->context, IrInst *, count);
         for (uint32_t i = 0; i < count; i++)
-            parts[i] = load(s, child_of(s, node, i), path);
-        return ir_construct(b, node->type, count, parts);
+            parts[i] = load(s, child_of(s, part, i), path);
+        return ir_construct(b, part->type, count, parts);
     }
     IrInst *index = path.indices[0];
-    if (is_in_range(node, index))
-        return load(s, child_of(s, node, (uint32_t)index->bits), rest(path));
+    if (is_in_range(part, index))
+        return load(s, child_of(s, part, (uint32_t)index->bits), rest(path));
 
-    IrInst *value = load(s, child_of(s, node, 0), rest(path));
+    IrInst *value = load(s, child_of(s, part, 0), rest(path));
     for (uint32_t i = 1; i < count; i++) {
-        IrInst *element = load(s, child_of(s, node, i), rest(path));
+        IrInst *element = load(s, child_of(s, part, i), rest(path));
         value = ir_select(b, is_index(s, index, i), element, value);
     }
     return value;
 }
 
-static void store(Splitter *s, Node *node, Path path, IrInst *value)
+static void store(Splitter *s, LocalPart *part, IndexPath path, IrInst *value)
 {
     IrBuilder *b = &s->builder;
-    if (is_by_component(node) && path.count) {
-        IrInst *whole = ir_emit(b, SpvOpVectorInsertDynamic, node->type,
-                                IR_ARGS(load(s, node, (Path){0}), value, path.indices[0]));
-        store(s, node, (Path){0}, whole);
-    } else if (!is_split(node)) {
-        ir_store(b, pointer_to(s, node, path), value);
+    if (is_by_component(part) && path.count) {
+        IrInst *whole = ir_emit(b, SpvOpVectorInsertDynamic, part->type,
+                                IR_ARGS(load(s, part, (IndexPath){0}), value, path.indices[0]));
+        store(s, part, (IndexPath){0}, whole);
+    } else if (!is_split(part)) {
+        ir_store(b, pointer_to(s, part, path), value);
     } else if (!path.count) {
-        for (uint32_t i = 0; i < node->type->count; i++)
-            store(s, child_of(s, node, i), path, ir_follow(ir_extract(b, value, i)));
-    } else if (is_in_range(node, path.indices[0])) {
-        store(s, child_of(s, node, (uint32_t)path.indices[0]->bits), rest(path), value);
+        for (uint32_t i = 0; i < part->type->count; i++)
+            store(s, child_of(s, part, i), path, ir_follow(ir_extract(b, value, i)));
+    } else if (is_in_range(part, path.indices[0])) {
+        store(s, child_of(s, part, (uint32_t)path.indices[0]->bits), rest(path), value);
     } else {
-        for (uint32_t i = 0; i < node->type->count; i++) {
-            Node *child = child_of(s, node, i);
+        for (uint32_t i = 0; i < part->type->count; i++) {
+            LocalPart *child = child_of(s, part, i);
             IrInst *old = load(s, child, rest(path));
             store(s, child, rest(path), ir_select(b, is_index(s, path.indices[0], i), value, old));
         }
     }
 }
 
-static Node *changing_node_of(const Splitter *s, IrInst *value)
+/* The tree of the local that a pointer leads into, if the pointer's uses must be rewritten. */
+static LocalPart *changing_part_of(const Splitter *s, IrInst *value)
 {
-    Node *node = node_of(s, value);
-    return node && (node->is_split || (is_by_component(node) && value != node->local)) ? node
+    LocalPart *part = root_part_of(s, value);
+    return part && (part->is_split || (is_by_component(part) && value != part->local)) ? part
                                                                                        : NULL;
 }
 
-static void rewrite_use(Splitter *s, IrRegion *region, IrInst *inst, uint32_t arg, Node *node)
+static void rewrite_use(Splitter *s, IrRegion *region, IrInst *inst, uint32_t arg, LocalPart *part)
 {
     s->builder = builder_before(s->module, region, inst);
     s->builder.function = s->function;
     s->builder.flags = inst->flags & IR_PRECISE;
-    Path path = path_to(s, inst->args[arg]);
+    IndexPath path = path_to(s, inst->args[arg]);
     if (!is_access(inst, arg)) {
-        inst->args[arg] = pointer_to(s, node, path);
+        inst->args[arg] = pointer_to(s, part, path);
     } else if (inst->op == SpvOpLoad) {
-        ir_replace(region, inst, load(s, node, path));
+        ir_replace(region, inst, load(s, part, path));
     } else {
-        store(s, node, path, inst->args[1]);
+        store(s, part, path, inst->args[1]);
         ir_remove(region, inst);
     }
 }
@@ -279,26 +291,27 @@ static void rewrite(Splitter *s, IrRegion *region, IrInst *inst)
 {
     ir_follow_args(inst);
     if (ir_pointer_root(inst) != inst) {
-        if (changing_node_of(s, inst))
+        if (changing_part_of(s, inst))
             ir_remove(region, inst);
         return;
     }
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        Node *node = changing_node_of(s, inst->args[i]);
-        if (node)
-            rewrite_use(s, region, inst, i, node);
+        LocalPart *part = changing_part_of(s, inst->args[i]);
+        if (part)
+            rewrite_use(s, region, inst, i, part);
     }
 }
 
-/* Takes those that are split off the function's list, and says whether any local changes. */
+/* Takes the locals that are split off the function's list, and returns whether any use must be
+ * rewritten. */
 static bool decide(Splitter *s, IrList *locals)
 {
     bool is_any_changing = false;
     uint32_t kept = 0;
     VEC_FOR (i, locals) {
-        Node *node = ir_table_get(&s->nodes, locals->items[i]);
-        is_any_changing |= node && (is_split(node) || is_by_component(node));
-        if (!node || !node->is_split)
+        LocalPart *part = ir_table_get(&s->parts, locals->items[i]);
+        is_any_changing |= part && (is_split(part) || is_by_component(part));
+        if (!part || !part->is_split)
             locals->items[kept++] = locals->items[i];
     }
     locals->count = kept;
@@ -318,17 +331,17 @@ static LocalUses find_uses(Splitter *s)
 
 bool pass_split(IrModule *m, IrFunction *function)
 {
-    Splitter s = {.module = m, .function = function, .nodes = ir_table_begin(m)};
+    Splitter s = {.module = m, .function = function, .parts = ir_table_begin(m)};
     VEC_FOR (i, &function->locals) {
         IrInst *local = function->locals.items[i];
         const IrType *type = local->type->element;
         if (!is_plain_local(local) || !(has_parts(type) || type->op == SpvOpTypeVector))
             continue;
-        Node *node = NEW(m->context, Node);
-        *node = (Node){.type = type, .local = local, .variable = local};
-        ir_table_put(&s.nodes, local, node);
+        LocalPart *part = NEW(m->context, LocalPart);
+        *part = (LocalPart){.type = type, .local = local, .variable = local};
+        ir_table_put(&s.parts, local, part);
     }
-    if (!s.nodes.items.count)
+    if (!s.parts.items.count)
         return false;
     LocalUses uses = find_uses(&s);
     if (!decide(&s, &function->locals))

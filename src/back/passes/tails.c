@@ -1,8 +1,12 @@
-/* Tails: rids blocks of early exits where the code can be arranged so that they are not needed.
- * What follows `if (c) return x;` moves into the else, and a construct that a block ends with takes
- * over the exits from that block. `fold` then follows the replacements and dissolves the block,
- * which saves a switch, and the flags that `exits` would add. No invocation runs anything in other
- * company than before. */
+/* Tails: removes the early exits from blocks, which mostly come of `return` in an inlined function.
+ *
+ *     if (c) return x;        becomes        if (c) return x;
+ *     rest;                                  else { rest; }
+ *
+ * Once the if is the last thing in its block, an exit from the block can be an exit from the if,
+ * and likewise for any other construct that ends a block. A block with no early exit is then
+ * dissolved, which saves a switch, and the flags that `exits` would add. Every instruction is still
+ * run by the same set of invocations as before. */
 #include "back/ir/fold/fold.h"
 #include "back/passes/pass.h"
 
@@ -11,7 +15,7 @@ enum { MOST_DEPTH = 64 };
 
 typedef struct {
     IrModule *module;
-    uint32_t deepest; /* that the code of the block being arranged has come to lie */
+    uint32_t deepest; /* the greatest depth of nesting in the block being arranged */
     bool has_block, is_changed;
 } Arranger;
 
@@ -65,7 +69,9 @@ static void move_into_side(IrRegion *region, IrInst *branch)
 
 static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t depth);
 
-/* The construct now ends its region, and has no exits of its own. It takes those from the block. */
+/* Makes the exits from the block that are inside the construct name the construct instead, and ends
+ * the region with one exit that hands on its results. The construct must have no exits of its own
+ * left. */
 static void take_exits(Arranger *a, IrRegion *region, IrInst *construct, IrInst *block,
                        uint32_t depth)
 {
@@ -104,7 +110,7 @@ static bool has_exit_to(const IrInst *within, const IrInst *target)
     return false;
 }
 
-/* Works on a region after which the block has nothing more to do. */
+/* Removes the early exits from a region whose end is also the end of the block. */
 static void absorb_exits(Arranger *a, IrRegion *region, IrInst *block, uint32_t depth)
 {
     IrInst *inst = region->first;

@@ -1,14 +1,18 @@
-/* Unroll: copies the body of an [unroll] loop, folding each copy, until one does not repeat. So no
- * form of loop has to be recognized; one whose end is not found this way is left as it was. So is
- * one that would grow much and is legal as it is: it keeps its hint, for the driver.
- * A loop around a texel offset that is not yet constant is tried too, once the others are done. */
+/* Unroll: copies the body of an [unroll] loop and folds each copy, until a copy no longer repeats.
+ * That way no form of loop has to be recognized. A loop is left as it was if a copy's exit test
+ * does not fold to a constant. A loop that would grow much, and is legal as it is, is left too,
+ * with its hint for the driver.
+ *
+ * A loop around a texel offset that is not yet constant is tried even without the hint, once the
+ * hinted ones are done. */
 #include "back/ir/fold/fold.h"
 #include "back/ir/offsets.h"
 #include "back/passes/pass.h"
 
 enum { MOST_ITERATIONS = 4096, MOST_TEST_DEPTH = 4 };
-/* The instructions that a loop may become. What a failed attempt made is not given back, so even
- * one that is needed leaves room for the next. */
+/* How many instructions a loop may become, if unrolling is only asked for, and if it is needed. The
+ * instructions of a failed attempt still count against the module's limit, so even a needed one may
+ * use only a part of that. */
 enum { MOST_HINTED_GROWTH = 2048, MOST_NEEDED_GROWTH = MOST_INSTRUCTIONS / 8 };
 
 typedef struct {
@@ -74,7 +78,8 @@ static void forget_copies(const IrInst *construct)
     }
 }
 
-/* In `i < 4 && found`, it is enough that `i < 4` is known. */
+/* Adds a condition and its parts to the tests. In `i < 4 && found`, it is enough that `i < 4`
+ * becomes constant. */
 static void add_test(Unroller *u, IrInst *condition, uint32_t depth)
 {
     VEC_PUSH(u->module->context, &u->tests, condition);
@@ -92,7 +97,8 @@ static void add_test(Unroller *u, IrInst *condition, uint32_t depth)
     }
 }
 
-/* Marks the constructs on the way, so that an exit from the loop names one with a lesser mark. */
+/* Lists the conditions under which the loop ends. Constructs are marked on the way in, so an exit
+ * leaves the loop if its target's mark is at most the loop's. */
 static void find_tests(Unroller *u, const IrInst *loop, IrInst *construct)
 {
     construct->mark = ir_next_mark(u->module);
@@ -118,15 +124,16 @@ static bool is_any_test_known(const Unroller *u)
     return false;
 }
 
+/* Appends the folded iterations to `copies`, and returns whether it came to the loop's end. */
 static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_t room)
 {
     IrModule *m = u->module;
     const IrList *parameters = &loop->construct->parameters;
-    const IrInst *giver = loop;
+    const IrInst *jump = loop;
     uint32_t size = 0;
     for (uint32_t n = 0; n <= MOST_ITERATIONS && m->inst_count < MOST_INSTRUCTIONS / 2; n++) {
         VEC_FOR (i, parameters)
-            parameters->items[i]->replacement = giver->args[i];
+            parameters->items[i]->replacement = jump->args[i];
         IrRegion iteration = {0};
         copy_region(m, loop->construct->regions.items[0], &iteration);
         ir_fold_region(m, &iteration);
@@ -134,8 +141,8 @@ static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_
             size++;
         ir_move_tail(&iteration, iteration.first, copies, NULL);
 
-        giver = copies->last;
-        if (giver->op != IR_REPEAT)
+        jump = copies->last;
+        if (jump->op != IR_REPEAT)
             return true;
         if (!is_any_test_known(u))
             return false;
@@ -167,7 +174,8 @@ static bool unroll(Unroller *u, IrInst *loop, uint32_t room)
     return true;
 }
 
-/* Whether unrolling around it may spare the module a feature, a branch or an error. */
+/* Whether making this instruction's operands constant may spare the module a device feature, a
+ * branch or an error. */
 static bool wants_constants(const IrInst *inst)
 {
     uint32_t mask_index = ir_offset_mask(inst);
@@ -195,7 +203,7 @@ static void unroll_hinted(Unroller *u, const IrRegion *region)
     }
 }
 
-/* DXC unrolls only on request, so without the hint its offset is no constant. */
+/* DXC unrolls only on request, so it would refuse the offset in a loop that has no hint. */
 static bool unroll_for_offset(Unroller *u, IrInst *loop)
 {
     bool is_hinted = loop->flags & IR_UNROLL;
@@ -208,7 +216,8 @@ static bool unroll_for_offset(Unroller *u, IrInst *loop)
     return true;
 }
 
-/* Inner loops go first, because that may be enough. Says whether the need remains. */
+/* Unrolls the loops around variable texel offsets, inner ones first since that may be enough.
+ * Returns whether the region still has such an offset. */
 static bool unroll_needed(Unroller *u, const IrRegion *region)
 {
     bool is_needed = false;

@@ -1,41 +1,45 @@
-/* Folds the instructions that build composites and take them apart. A vector is traced component
- * by component to where each was computed, and rebuilt with one instruction where that can be. */
+/* Folds the instructions that build composites and take them apart.
+ *
+ * Each component of a vector is traced back, through constructs, inserts and shuffles, to where it
+ * was computed. The vector is then rebuilt from those origins with one instruction, if one is
+ * enough. So `float3(v.z, v.y, v.x)` becomes a shuffle of `v`, and `float2(a, b).y` becomes `b`. */
 #include "back/ir/edit.h"
 #include "back/ir/fold/fold.h"
 
 /* Keeps a fold's cost constant, however long a chain of inserts is. */
 enum { MOST_STEPS = 16 };
 
-/* Either or both are known of a component. With neither, it is undefined. */
+/* Where a component comes from: a scalar value, a component of another vector, or both, when the
+ * scalar was extracted from that vector. With neither, the component is undefined. */
 typedef struct {
     IrInst *scalar;
     IrInst *vector;
     uint32_t index; /* in the vector */
-} Component;
+} ComponentOrigin;
 
 static uint32_t literal_at(const IrInst *inst, uint32_t index)
 {
     return (uint32_t)inst->args[index]->bits;
 }
 
-static Component from_scalar(IrInst *scalar)
+static ComponentOrigin from_scalar(IrInst *scalar)
 {
     if (scalar->op == SpvOpUndef)
-        return (Component){0};
+        return (ComponentOrigin){0};
     if (scalar->op == SpvOpCompositeExtract && scalar->arg_count == 2 &&
         scalar->args[0]->type->op == SpvOpTypeVector && !scalar->args[0]->type->is_inline)
-        return (Component){scalar, scalar->args[0], literal_at(scalar, 1)};
-    return (Component){.scalar = scalar};
+        return (ComponentOrigin){scalar, scalar->args[0], literal_at(scalar, 1)};
+    return (ComponentOrigin){.scalar = scalar};
 }
 
-static inline Component trace(IrInst *value, uint32_t index, uint32_t steps)
+static inline ComponentOrigin trace(IrInst *value, uint32_t index, uint32_t steps)
 {
     for (; value->type->op == SpvOpTypeVector; steps--) {
         IrInst **args = value->args;
         if (value->op == SpvOpUndef)
-            return (Component){0};
+            return (ComponentOrigin){0};
         if (!steps)
-            return (Component){.vector = value, .index = index};
+            return (ComponentOrigin){.vector = value, .index = index};
 
         if (value->op == SpvOpCompositeConstruct || value->op == SpvOpConstantComposite) {
             for (; index >= ir_component_count((*args)->type); args++)
@@ -47,23 +51,23 @@ static inline Component trace(IrInst *value, uint32_t index, uint32_t steps)
             uint32_t first_count = args[0]->type->count;
             index = literal_at(value, 2 + index);
             if (index == UINT32_MAX)
-                return (Component){0};
+                return (ComponentOrigin){0};
             value = args[index >= first_count];
             index -= index >= first_count ? first_count : 0;
         } else {
-            return (Component){.vector = value, .index = index};
+            return (ComponentOrigin){.vector = value, .index = index};
         }
     }
     return from_scalar(value);
 }
 
-static bool is_constant(const Component *component)
+static bool is_constant(const ComponentOrigin *component)
 {
     return !component->vector && (!component->scalar || component->scalar->op == SpvOpConstant);
 }
 
 /* A vector with the constant components in their places, and zeros in the others. */
-static IrInst *gather_constants(IrModule *m, const IrType *type, const Component *components)
+static IrInst *gather_constants(IrModule *m, const IrType *type, const ComponentOrigin *components)
 {
     IrInst *parts[4];
     for (uint32_t i = 0; i < type->count; i++) {
@@ -74,7 +78,7 @@ static IrInst *gather_constants(IrModule *m, const IrType *type, const Component
 }
 
 /* Whether the components from `start` on begin with the whole of one vector. */
-static bool begins_whole_vector(const Component *components, uint32_t start, uint32_t count)
+static bool begins_whole_vector(const ComponentOrigin *components, uint32_t start, uint32_t count)
 {
     const IrInst *vector = components[start].vector;
     if (!vector || start + vector->type->count > count)
@@ -86,6 +90,7 @@ static bool begins_whole_vector(const Component *components, uint32_t start, uin
     return true;
 }
 
+/* Rewrites the instruction, unless it already has this form. */
 static void change(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrInst *const *args)
 {
     bool is_same = inst->op == op && inst->arg_count == count;
@@ -95,13 +100,15 @@ static void change(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrIns
         ir_rewrite(m, inst, op, count, args);
 }
 
-/* Of whole vectors and scalars; `may_extract` also allows scalars that were taken from vectors. */
-static bool as_construct(IrModule *m, IrInst *inst, const Component *components, bool may_extract)
+/* Tries to rebuild the vector as a construct of whole vectors and scalars. `may_extract` also
+ * allows scalars that were extracted from vectors. */
+static bool as_construct(IrModule *m, IrInst *inst, const ComponentOrigin *components,
+                         bool may_extract)
 {
     IrInst *parts[4];
     uint32_t count = 0;
     for (uint32_t i = 0; i < inst->type->count; i += ir_component_count(parts[count++]->type)) {
-        const Component *next = &components[i];
+        const ComponentOrigin *next = &components[i];
         if (begins_whole_vector(components, i, inst->type->count))
             parts[count] = next->vector;
         else if (next->vector && !(may_extract && next->scalar))
@@ -113,18 +120,20 @@ static bool as_construct(IrModule *m, IrInst *inst, const Component *components,
     return true;
 }
 
-/* Of two vectors, of which the constants make one. */
-static bool as_shuffle(IrModule *m, IrInst *inst, const Component *components)
+/* Tries to rebuild the vector as a shuffle of at most two vectors. All its constant components
+ * together count as one of them. */
+static bool as_shuffle(IrModule *m, IrInst *inst, const ComponentOrigin *components)
 {
     IrInst *args[6] = {0};
     for (uint32_t i = 0; i < inst->type->count; i++) {
-        Component next = components[i];
+        ComponentOrigin next = components[i];
         if (!next.vector && !next.scalar) {
             args[2 + i] = ir_literal(m, 0);
             continue;
         }
         if (is_constant(&next))
-            next = (Component){.vector = gather_constants(m, inst->type, components), .index = i};
+            next = (ComponentOrigin){.vector = gather_constants(m, inst->type, components),
+                                     .index = i};
         uint32_t side = args[0] && args[0] != next.vector;
         if (!next.vector || (args[side] && args[side] != next.vector))
             return false;
@@ -140,12 +149,12 @@ static bool as_shuffle(IrModule *m, IrInst *inst, const Component *components)
 static IrInst *fold_vector(IrModule *m, IrInst *inst)
 {
     const IrType *type = inst->type;
-    Component components[4];
+    ComponentOrigin components[4];
     IrInst *source = NULL;
     bool is_all_constant = true;
     bool is_copy = true;
     for (uint32_t i = 0; i < type->count; i++) {
-        Component next = components[i] = trace(inst, i, MOST_STEPS);
+        ComponentOrigin next = components[i] = trace(inst, i, MOST_STEPS);
         is_all_constant &= is_constant(&next);
         if (!next.vector && !next.scalar)
             continue;
@@ -163,7 +172,7 @@ static IrInst *fold_vector(IrModule *m, IrInst *inst)
 
 static IrInst *extract_component(IrModule *m, IrInst *inst)
 {
-    Component found = trace(inst->args[0], literal_at(inst, 1), MOST_STEPS);
+    ComponentOrigin found = trace(inst->args[0], literal_at(inst, 1), MOST_STEPS);
     if (found.scalar)
         return found.scalar;
     if (!found.vector)
@@ -183,7 +192,8 @@ static IrInst *fold_extract(IrModule *m, IrInst *inst)
     if (whole->type->op == SpvOpTypeVector)
         return extract_component(m, inst);
 
-    /* A handle must be found at any cost. */
+    /* A handle must be traced however long the chain is, since `resolve` cannot see into
+     * composites. */
     for (uint32_t steps = 0; whole->op == SpvOpCompositeInsert && whole->arg_count == 3 &&
                              (steps < MOST_STEPS || whole->type->holds_handle);
          steps++) {
@@ -200,7 +210,8 @@ static IrInst *fold_extract(IrModule *m, IrInst *inst)
     }
 }
 
-/* Of a long vector, a matrix, an array or a struct. */
+/* Folds the construction of a long vector, a matrix, an array or a struct: to a constant, or to the
+ * value that all its parts were extracted from. */
 static IrInst *fold_construct(IrModule *m, IrInst *inst)
 {
     if (inst->arg_count != inst->type->count)

@@ -5,11 +5,11 @@ typedef struct {
     bool is_known;
     uint8_t op;      /* an Operator */
     uint8_t reading; /* how the opcode reads its operands, whatever their types say */
-} Arithmetic;
+} OpcodeArithmetic;
 
 #define ROW(opcode, op, reading) [SpvOp##opcode] = {true, OPERATOR_##op, CLASS_##reading}
 
-static const Arithmetic arithmetic[] = {
+static const OpcodeArithmetic arithmetic[] = {
     ROW(SNegate, NEGATE, SIGNED),
     ROW(FNegate, NEGATE, FLOAT),
     ROW(IAdd, ADD, UNSIGNED),
@@ -56,7 +56,7 @@ static const Arithmetic arithmetic[] = {
     ROW(Not, COMPLEMENT, UNSIGNED),
 };
 
-/* A scalar stands for each component. */
+/* A scalar constant counts as having its value in every component. */
 static Scalar component(const IrInst *constant, uint32_t index)
 {
     return ir_scalar_value(constant->op == SpvOpConstant ? constant : constant->args[index]);
@@ -92,7 +92,8 @@ static bool is_nan(Scalar value)
     return apply(OPERATOR_NOT_EQUAL, value, value).bits;
 }
 
-/* Whole logarithms and powers of two, such as give the size of a cluster or a shift. */
+/* Computes log2 and exp2 where argument and result are whole numbers, as when they give a shift or
+ * the size of a cluster. */
 static bool compute_binary_power(bool is_logarithm, Scalar x, Scalar *result)
 {
     double real = scalar_real(x);
@@ -106,7 +107,7 @@ static bool compute_binary_power(bool is_logarithm, Scalar x, Scalar *result)
     return true;
 }
 
-/* Only what every GPU computes exactly. */
+/* Computes the functions of GLSL.std.450 that every GPU computes exactly. inexact.c has others. */
 static bool compute_glsl(uint32_t op, const Scalar *x, Scalar *result)
 {
     if (is_nan(x[0]) || is_nan(x[1]) || is_nan(x[2]))
@@ -185,7 +186,7 @@ static bool compute(const IrInst *inst, const Scalar *x, Scalar *result)
     if (inst->op >= COUNT_OF(arithmetic) || !arithmetic[inst->op].is_known)
         return compute_conversion(inst->op, x[0], inst->type->format, result);
 
-    const Arithmetic *row = &arithmetic[inst->op];
+    const OpcodeArithmetic *row = &arithmetic[inst->op];
     if (inst->arg_count == 2)
         return scalar_binary(row->op, read_as(x[0], row->reading), read_as(x[1], row->reading),
                              result);
@@ -193,7 +194,7 @@ static bool compute(const IrInst *inst, const Scalar *x, Scalar *result)
     return true;
 }
 
-/* Instructions that make a scalar of whole vectors. */
+/* Computes a dot product, `any` or `all`. */
 static IrInst *reduce(IrModule *m, const IrInst *inst)
 {
     Scalar total = {0};

@@ -1,5 +1,5 @@
-/* Flatten: replaces an if that only chooses values by selects, for `fold`. A few instructions in
- * its sides may be computed ahead of it, provided that they can neither fault nor tell which
+/* If-conversion: replaces an if that only chooses values by selects. A few instructions of its
+ * sides may be computed ahead of it, provided that they can neither fault nor tell which
  * invocations are active. */
 #include "back/ir/edit.h"
 #include "back/ir/effects.h"
@@ -12,6 +12,7 @@ static bool is_harmless(const IrInst *inst)
     return inst->op == IR_HANDLE || (ir_only_computes(inst) && !op_is(inst->op, OP_MAY_FAULT));
 }
 
+/* Whether a side has at most `most` instructions before its terminator, all harmless. */
 static bool is_flat(const IrRegion *side, uint32_t most)
 {
     const IrInst *inst = side->first;
@@ -52,6 +53,7 @@ bool ir_flatten_branch(IrModule *m, IrRegion *region, IrInst *branch)
         result->replacement = ir_select(&b, branch->args[0], construct->exits.items[0]->args[i],
                                         construct->exits.items[1]->args[i]);
     }
+    /* ir_fold_region needs marks in program order on the selects too. */
     for (IrInst *added = branch->prev; added != previous; added = added->prev)
         added->mark = ir_next_mark(m);
     ir_remove(region, branch);

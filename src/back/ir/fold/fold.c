@@ -1,11 +1,12 @@
-/* Folding: the choice of rule by opcode, and the algebraic identities. */
+/* Folds one instruction: chooses the rules by its opcode, and holds the exact identities, such as
+ * `x * 1` and `x & 0`. Those that may change the rounding of a float are in the pass `algebra`. */
 #include "back/ir/fold/fold.h"
 
 #include "back/ir/edit.h"
 #include "back/ir/effects.h"
 
 /* The scalar constant that is in every component, or null. */
-static const IrInst *uniform_constant(const IrInst *value)
+static const IrInst *splat_constant(const IrInst *value)
 {
     if (value->op != SpvOpConstantComposite)
         return value->op == SpvOpConstant ? value : NULL;
@@ -18,29 +19,30 @@ static const IrInst *uniform_constant(const IrInst *value)
 
 static bool is_zero(const IrInst *value)
 {
-    const IrInst *constant = uniform_constant(value);
+    const IrInst *constant = splat_constant(value);
     return constant && constant->bits == 0;
 }
 
 static bool is_one(const IrInst *value)
 {
-    const IrInst *constant = uniform_constant(value);
+    const IrInst *constant = splat_constant(value);
     return constant && constant->bits == scalar_from_integer(constant->type->format, 1).bits;
 }
 
 static bool is_all_ones(const IrInst *value)
 {
-    const IrInst *constant = uniform_constant(value);
+    const IrInst *constant = splat_constant(value);
     return constant && constant->bits == UINT64_MAX >> (64 - format_width(constant->type->format));
 }
 
-/* For an operator whose operands commute: the other one, if either is `neutral`. */
+/* For an operator whose operands commute: if one is its identity element, as `neutral` tells,
+ * returns the other. */
 static IrInst *without(const IrInst *inst, bool neutral(const IrInst *))
 {
     return neutral(inst->args[1]) ? inst->args[0] : neutral(inst->args[0]) ? inst->args[1] : NULL;
 }
 
-/* Likewise, where an operand that is `absorbing` decides the result alone. */
+/* Likewise, but an `absorbing` operand is itself the result, as zero is in `x * 0`. */
 static IrInst *simplify(const IrInst *inst, bool neutral(const IrInst *),
                         bool absorbing(const IrInst *))
 {
@@ -73,7 +75,7 @@ static IrInst *fold_select(IrModule *m, IrInst *inst)
     return inst->op == SpvOpSelect ? NULL : ir_fold_away(m, inst);
 }
 
-/* A bool that was made a number, and is now compared with zero. */
+/* `(c ? 1 : 0) != 0` is `c`. It comes of converting a bool to a number and back. */
 static IrInst *fold_not_equal(const IrInst *inst)
 {
     const IrInst *number = inst->args[0];
@@ -82,6 +84,7 @@ static IrInst *fold_not_equal(const IrInst *inst)
     return is_one(number->args[1]) && is_zero(number->args[2]) ? number->args[0] : NULL;
 }
 
+/* A bitcast of a bitcast is one bitcast, or none. */
 static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
 {
     IrInst *operand = inst->args[0];
@@ -92,6 +95,7 @@ static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
     return operand->args[0];
 }
 
+/* `(x & m) & m` is `x & m`. */
 static IrInst *fold_mask(const IrInst *inst)
 {
     IrInst *operand = inst->args[0];
@@ -105,7 +109,8 @@ static IrInst *without_right_zero(const IrInst *inst)
     return is_zero(inst->args[1]) ? inst->args[0] : NULL;
 }
 
-/* Of integers. A divisor of zero gives no defined result, so it is no exception. */
+/* Folds a division of integers. `0 / x` and `x / x` may ignore that `x` could be zero, because the
+ * result is undefined then. */
 static IrInst *fold_quotient(IrModule *m, const IrInst *inst)
 {
     if (is_zero(inst->args[0]) || is_one(inst->args[1]))
@@ -152,7 +157,8 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     }
 }
 
-/* Unrolling can leave a negative index where it is never reached, and SPIR-V refuses one. */
+/* Replaces a negative constant index by zero. Unrolling can leave one in code that is never
+ * reached, and SPIR-V refuses it even there. */
 static void fold_indices(IrModule *m, IrInst *chain)
 {
     for (uint32_t i = 1; i < chain->arg_count; i++) {

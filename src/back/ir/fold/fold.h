@@ -1,5 +1,6 @@
-/* Simplifies one instruction by looking at its operands, for the builder and the passes alike.
- * No fold adds an instruction, and ir_fold never changes what a NaN or an infinity would give. */
+/* Folding: simplifies an instruction by looking at its operands, for the builder and the passes
+ * alike. Folding an instruction never adds another, and except in ir_fold_inexact it never changes
+ * what a NaN or an infinity would give. */
 #pragma once
 
 #include "back/ir/module.h"
@@ -17,7 +18,7 @@ static inline IrInst *ir_fold(IrModule *m, IrInst *inst)
 }
 
 /* The value of a function of GLSL.std.450, or of a product of a matrix and a vector, whose operands
- * are constants; or null. A GPU might round it otherwise, so it is not for `precise` values. */
+ * are constants; or null. A GPU might round it differently, so it is not for `precise` values. */
 IrInst *ir_fold_inexact(IrModule *m, const IrInst *inst);
 
 /* Folds every instruction and construct of a region, however deep, and follows the replacements

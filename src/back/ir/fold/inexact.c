@@ -1,5 +1,6 @@
-/* Computes functions of constants that a GPU would round in a way of its own. These are the ones
- * that DXC computes, with its order of operations. */
+/* Computes functions of constants, such as `sin(1.0)`, whose rounding differs from GPU to GPU. It
+ * computes just those that DXC does, in DXC's order of operations, so that both compilers give the
+ * same constant. */
 #include <math.h>
 
 #include "back/ir/fold/fold.h"
@@ -18,7 +19,7 @@ static double product(double a, double b)
     return scalar_real(scalar_from_real(FORMAT_F32, a * b));
 }
 
-/* A NaN stands for a function that is left to the driver. */
+/* Returns NaN for a function that is not computed here, and so is left to the driver. */
 static double glsl_value(uint64_t function, const float *x)
 {
     switch (function) {
@@ -51,6 +52,7 @@ static double glsl_component(const IrInst *inst, uint32_t index)
     return glsl_value(inst->args[0]->bits, x);
 }
 
+/* One component of the product of a matrix and a vector, in either order. */
 static double transformed_component(const IrInst *inst, uint32_t index)
 {
     bool is_matrix_first = inst->op == SpvOpMatrixTimesVector;

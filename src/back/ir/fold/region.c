@@ -2,8 +2,7 @@
  * and removes the results, loop parameters and blocks that merge nothing.
  *
  * Marks are given in program order, so a value with a lesser mark than a construct was computed
- * before it. Each function here that returns a bool without asking a question returns whether it
- * changed anything. */
+ * before that construct. The functions that edit the code return whether they changed it. */
 #include "back/ir/edit.h"
 #include "back/ir/fold/fold.h"
 
@@ -24,6 +23,7 @@ static IrInst *constant_at(const IrInst *pointer)
     return value;
 }
 
+/* The region of an if or a switch that is sure to run, or null. */
 static IrRegion *region_taken(const IrInst *inst)
 {
     const IrConstruct *construct = inst->construct;
@@ -74,8 +74,8 @@ static IrInst *value_on_entry(const IrInst *loop, IrInst *value)
     return value;
 }
 
-/* Whether it begins with a comparison that makes it leave on the first turn, as a `for` loop over
- * no elements does. */
+/* Whether the loop begins with a comparison that makes it exit in its first iteration, as a `for`
+ * loop over no elements does. */
 static bool leaves_at_once(IrModule *m, const IrInst *loop)
 {
     IrInst *comparison = loop->construct->regions.items[0]->first;
@@ -95,8 +95,8 @@ static bool leaves_at_once(IrModule *m, const IrInst *loop)
     return taken->op == IR_EXIT && taken->target == loop;
 }
 
-/* Has the loop repeat with its first values. They then stand for its parameters, so that its test
- * folds, and takes the rest of the body with it. */
+/* Makes a loop that exits at once repeat with its first values. prune_parameters then replaces the
+ * parameters by those values, so that the test folds and takes the rest of the body with it. */
 static void keep_first_values(IrInst *loop)
 {
     IrInst *last = loop->construct->regions.items[0]->last;
@@ -104,7 +104,8 @@ static void keep_first_values(IrInst *loop)
         last->args[i] = loop->args[i];
 }
 
-/* Removes the parameters that keep their first values, and says whether there were any. */
+/* Removes the parameters that keep their first values, and returns whether there were any. A loop
+ * that never repeats becomes a block. */
 static bool prune_parameters(IrInst *loop)
 {
     IrList *parameters = &loop->construct->parameters;

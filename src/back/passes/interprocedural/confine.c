@@ -13,6 +13,7 @@ static bool has_internal_variables(const IrModule *m)
     return false;
 }
 
+/* A variable is confined from its first use, until a second function names it. */
 static void note_user(IrModule *m, IrTable *users, IrInst *global, IrFunction *function)
 {
     const IrFunction *first_user = ir_table_get(users, global);

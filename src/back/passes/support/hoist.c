@@ -10,7 +10,7 @@
 
 enum { MOST_INSTRUCTIONS_IN_A_SIDE = 32 };
 
-/* A fixed place in a constant buffer. */
+/* Whether it points into a constant buffer, by constant indices only. */
 static bool is_constant_address(const IrInst *inst)
 {
     if (inst->op != SpvOpAccessChain || !ir_is_constant_buffer(inst->args[0]))
@@ -22,7 +22,7 @@ static bool is_constant_address(const IrInst *inst)
     return true;
 }
 
-/* Of the parts of one composite: a greater number for one that lies later in memory. */
+/* Orders the parts of one composite: a part that lies later in memory gets a greater number. */
 static uint64_t position_of(const IrType *composite, uint64_t index)
 {
     uint32_t offset;
@@ -31,8 +31,9 @@ static uint64_t position_of(const IrType *composite, uint64_t index)
     return has_offset ? offset : index;
 }
 
-/* Whether a range of a buffer that holds the one fixed place must hold the other too. The columns
- * of a matrix may be interleaved, so their order says nothing. */
+/* Whether `address` lies at least as far into its buffer as `other`, so that a bound range which
+ * holds the first holds both. The columns of a matrix may be interleaved, so their order says
+ * nothing. */
 static bool reaches(const IrInst *address, const IrInst *other)
 {
     const IrType *type = address->args[0]->type->element;
@@ -46,6 +47,7 @@ static bool reaches(const IrInst *address, const IrInst *other)
     return address->arg_count <= other->arg_count;
 }
 
+/* Whether a load that dominates this point has read at least as far as the address. */
 static bool is_within_reach(const Hoister *h, const IrInst *address)
 {
     if (is_in_push_constants(address))
@@ -69,7 +71,8 @@ void hoist_note_load(Hoister *h, IrInst *load)
     VEC_PUSH(h->context, loads, load);
 }
 
-/* An address by itself reads nothing. */
+/* An access chain reads nothing, so it may always move. A load may move if it is known to be in
+ * range. */
 static bool is_hoisted(const Hoister *h, const IrInst *inst)
 {
     if (inst->op != SpvOpLoad)
