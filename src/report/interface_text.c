@@ -172,8 +172,8 @@ static void print_strides(Text *text, const Layout *layout)
     }
 }
 
-/* A struct's members are shown where it first appears in a resource, so that the text stays short.
- */
+/* To keep the text short, a struct's members are shown only where it first appears in a
+ * resource. */
 static void print_members(Text *text, const Layout *layout, uint32_t depth, Map *shown)
 {
     while (layout->element)

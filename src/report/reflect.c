@@ -149,7 +149,7 @@ static void reflect_port(Reflector *r, const char *key, const NodePort *port)
     json_close(json, '}');
 }
 
-static void reflect_node(Reflector *r, const Node *node)
+static void reflect_node(Reflector *r, const GraphNode *node)
 {
     Json *json = &r->json;
     json_open(json, "node", '{');

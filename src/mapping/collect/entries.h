@@ -68,10 +68,10 @@ void collect_modes(Context *context, EntryOrigin *origin);
 void lint_dxc_entry(Context *context, const EntryOrigin *origin);
 void collect_parameters(Context *context, EntryOrigin *origin);
 
-/* Gives the entry its Node, from the attributes of its function. */
+/* Gives the entry its GraphNode, from the attributes of its function. */
 void collect_node(Context *context, EntryOrigin *origin);
 /* Adds a parameter of FAMILY_NODE to the node's input or outputs. */
-const NodePort *collect_port(Context *context, Node *node, const Variable *parameter);
+const NodePort *collect_port(Context *context, GraphNode *node, const Variable *parameter);
 /* Makes the checks that need all of a node's parameters to have been collected. */
 void finish_node(Context *context, const EntryOrigin *origin);
 /* Whether a record's field has the semantic SV_DispatchGrid. */

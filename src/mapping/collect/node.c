@@ -42,7 +42,7 @@ static NodeLaunch launch_of(Context *context, const Attribute *attribute)
 
 static void collect_grid(Context *context, Entry *entry, const Annotations *annotations)
 {
-    Node *node = entry->node;
+    GraphNode *node = entry->node;
     const Attribute *fixed = attribute_find(annotations, ATTRIBUTE_NODE_DISPATCH_GRID);
     const Attribute *most = attribute_find(annotations, ATTRIBUTE_NODE_MAX_DISPATCH_GRID);
     const Attribute *grid = most ? most : fixed;
@@ -72,7 +72,7 @@ void collect_node(Context *context, EntryOrigin *origin)
 {
     const Annotations *annotations = origin->main.function->annotations;
     Entry *entry = origin->entry;
-    Node *node = entry->node = NEW(context, Node);
+    GraphNode *node = entry->node = NEW(context, GraphNode);
     node->launch = launch_of(context, attribute_find(annotations, ATTRIBUTE_NODE_LAUNCH));
     node->id = node_id(context, attribute_find(annotations, ATTRIBUTE_NODE_ID), entry->name);
     node->shares_input_of =
@@ -141,7 +141,8 @@ static void refuse_attribute(Context *context, const Variable *parameter, Attrib
         diag_error(context, attribute->loc, "[%s] applies only to %s", attribute_name(kind), place);
 }
 
-static void collect_input(Context *context, Node *node, NodePort *port, const Variable *parameter)
+static void collect_input(Context *context, GraphNode *node, NodePort *port,
+                          const Variable *parameter)
 {
     const Type *type = parameter->type;
     if (node->input) {
@@ -163,7 +164,8 @@ static void collect_input(Context *context, Node *node, NodePort *port, const Va
     node->input = port;
 }
 
-static void collect_output(Context *context, Node *node, NodePort *port, const Variable *parameter)
+static void collect_output(Context *context, GraphNode *node, NodePort *port,
+                           const Variable *parameter)
 {
     const Annotations *annotations = parameter->annotations;
     const Attribute *size = attribute_find(annotations, ATTRIBUTE_NODE_ARRAY_SIZE);
@@ -180,7 +182,7 @@ static void collect_output(Context *context, Node *node, NodePort *port, const V
     VEC_PUSH(context, &node->outputs, port);
 }
 
-const NodePort *collect_port(Context *context, Node *node, const Variable *parameter)
+const NodePort *collect_port(Context *context, GraphNode *node, const Variable *parameter)
 {
     const Type *type = parameter->type;
     uint32_t traits = object_info(type->object)->traits;
@@ -212,7 +214,7 @@ const NodePort *collect_port(Context *context, Node *node, const Variable *param
     return port;
 }
 
-static void share_limit(Context *context, const Node *node, NodePort *port,
+static void share_limit(Context *context, const GraphNode *node, NodePort *port,
                         const Annotations *annotations)
 {
     const Attribute *shared = attribute_find(annotations, ATTRIBUTE_MAX_RECORDS_SHARED_WITH);
@@ -249,7 +251,7 @@ static void check_system_values(Context *context, const Entry *entry)
 void finish_node(Context *context, const EntryOrigin *origin)
 {
     const Entry *entry = origin->entry;
-    const Node *node = entry->node;
+    const GraphNode *node = entry->node;
     const VariableList *parameters = &origin->main.function->parameters;
     uint32_t outputs = 0;
     VEC_FOR (i, parameters) {

@@ -93,7 +93,7 @@ struct Entry {
     /* What an amplification shader hands to a mesh shader, or a ray's payload or callable data. */
     const Type *payload;
     Loc payload_loc;
-    Node *node; /* null unless the entry is a node of a work graph */
+    GraphNode *node; /* null unless the entry is a node of a work graph */
 };
 
 /* Each replaces any earlier mode of the same kind. A flag is a mode with no operands. */

@@ -1,5 +1,5 @@
 /* Lays out types in buffers. The packing rules of Vulkan, Direct3D and glslang differ in only a few
- * traits, so one algorithm serves them all, and each set of rules is a row of `schemes`.
+ * traits, so one algorithm serves them all, and each set of rules is an item of `schemes`.
  *
  * A "row" here is 16 bytes, one of Direct3D's constant registers. In a struct, the members with a
  * stated offset are placed first, and each of the others goes at the first offset that the traits
@@ -63,7 +63,9 @@ static const Scheme schemes[] = {
 
 /* The scheme for each kind of memory. The columns are the values of Packing (no flag, then
  * -fvk-use-dx-layout, -gl-layout and -scalar-layout), and last glslang's dialect with no flag. */
-enum { GLSLANG_PACKING = PACKING_SCALAR + 1 };
+enum { GLSLANG_PACKING = 4 };
+static_assert(PACKING_DEFAULT == 0 && PACKING_DX == 1 && PACKING_GL == 2 && PACKING_SCALAR == 3,
+              "the columns below are in this order");
 static const SchemeId schemes_by_memory[MEMORY_KIND_COUNT][GLSLANG_PACKING + 1] = {
     [MEMORY_UNIFORM] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_140},
     [MEMORY_GLOBALS] = {SCHEME_RELAXED_140, SCHEME_DIRECT3D, SCHEME_STD140, SCHEME_SCALAR, SCHEME_GLSLANG_GLOBALS},

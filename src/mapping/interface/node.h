@@ -26,7 +26,7 @@ typedef struct NodePort {
     const struct NodePort *shares_limit_of; /* [MaxRecordsSharedWith], or null */
 } NodePort;
 
-typedef struct Node {
+typedef struct GraphNode {
     NodeLaunch launch;
     NodeId id;
     NodeId shares_input_of; /* has no name if there is none */
@@ -35,7 +35,7 @@ typedef struct Node {
     uint32_t recursion_depth;
     const NodePort *input; /* may be null */
     VEC(NodePort *) outputs;
-} Node;
+} GraphNode;
 
 /* As [NodeLaunch] spells it. */
 const char *node_launch_name(NodeLaunch launch);

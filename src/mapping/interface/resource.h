@@ -66,7 +66,7 @@ struct Resource {
     bool is_writable, is_coherent;
     bool is_member;       /* of a struct */
     bool is_paired;       /* [[vk::combinedImageSampler]]: shares its binding on purpose */
-    bool is_referenced;   /* the code names it, or it takes a binding regardless */
+    bool is_referenced;   /* the code names it, or it is an append or consume buffer's counter */
     bool is_live;         /* it is in the module */
     bool is_used_in_text; /* glslang counts it as used; see collect/used.c */
 };

@@ -6,7 +6,7 @@ static const char *id_text(Context *context, NodeId id)
     return string_format(context, "node '%s' at index %u", id.name->text, id.index);
 }
 
-static const char *launch_text(Context *context, const Node *node)
+static const char *launch_text(Context *context, const GraphNode *node)
 {
     if (node->launch != LAUNCH_BROADCASTING)
         return node->launch == LAUNCH_THREAD ? "a thread for each record"
@@ -53,7 +53,7 @@ static void add_port(Context *context, StageView *view, const NodePort *port, co
 
 void explain_node(Context *context, StageView *view, Layouts *layouts, uint32_t *span_count)
 {
-    const Node *node = view->entry->node;
+    const GraphNode *node = view->entry->node;
     VEC_PUSH(context, &view->modes, id_text(context, node->id));
     VEC_PUSH(context, &view->modes, launch_text(context, node));
     if (node->shares_input_of.name) {

@@ -15,7 +15,7 @@ static void add_numbers(Lowerer *l, IrDecorations *decorations, uint32_t kind, u
     ir_add_decoration(l->module, decorations, kind, count, operands);
 }
 
-void lower_node_modes(Lowerer *l, const Node *node)
+void lower_node_modes(Lowerer *l, const GraphNode *node)
 {
     IrModule *m = l->module;
     IrDecorations *modes = &l->ir_entry->modes;
@@ -94,7 +94,7 @@ static void decorate_output(Lowerer *l, IrDecorations *decorations, const NodePo
 
 /* Follows [MaxRecordsSharedWith] to the output that states the limit. If the chain is a cycle, the
  * port keeps its own limit. */
-static const NodePort *limit_owner(const Node *node, const NodePort *port)
+static const NodePort *limit_owner(const GraphNode *node, const NodePort *port)
 {
     const NodePort *owner = port;
     for (uint32_t i = 0; owner->shares_limit_of && i < node->outputs.count; i++)

@@ -81,7 +81,7 @@ void wrap_hull(Lowerer *l, const EntryOrigin *origin);
 Place stream_place(const EntryParameter *parameter, const Type *type);
 
 /* node.c */
-void lower_node_modes(Lowerer *l, const Node *node);
+void lower_node_modes(Lowerer *l, const GraphNode *node);
 /* The parameter that stands for a node's input or one of its outputs. */
 Place node_port_place(Lowerer *l, const NodePort *port, const Type *type);
 ValueLowering lower_records, lower_node_is_valid, lower_allocate_records, lower_increment_count;
