@@ -27,7 +27,7 @@ json_t *answer_definition(Server *server, json_t *parameters)
 json_t *answer_references(Server *server, json_t *parameters)
 {
     json_t *wish = json_object_get(json_object_get(parameters, "context"), "includeDeclaration");
-    UseSearch search = {SEARCH_WORKSPACE, .with_declaration = !json_is_false(wish)};
+    ReferenceSearch search = {SEARCH_WORKSPACE, .with_declaration = !json_is_false(wish)};
     uses_find(server, parameters, &search);
     json_t *locations = search.target.name ? json_array() : NULL;
     VEC_FOR (i, &search.uses) {
@@ -39,7 +39,7 @@ json_t *answer_references(Server *server, json_t *parameters)
 
 json_t *answer_highlights(Server *server, json_t *parameters)
 {
-    UseSearch search = {SEARCH_FILE, .with_declaration = true};
+    ReferenceSearch search = {SEARCH_FILE, .with_declaration = true};
     uses_find(server, parameters, &search);
     json_t *highlights = search.target.name ? json_array() : NULL;
     VEC_FOR (i, &search.uses)
@@ -49,7 +49,7 @@ json_t *answer_highlights(Server *server, json_t *parameters)
 }
 
 /* If the target cannot be renamed, the request fails with the reason. */
-static bool can_rename(Server *server, const UseSearch *search)
+static bool can_rename(Server *server, const ReferenceSearch *search)
 {
     const char *problem = search->obstacle;
     if (!search->target.name)
@@ -65,7 +65,7 @@ static bool can_rename(Server *server, const UseSearch *search)
 
 json_t *answer_prepare_rename(Server *server, json_t *parameters)
 {
-    UseSearch search = {.extent = SEARCH_NOWHERE};
+    ReferenceSearch search = {.extent = SEARCH_NOWHERE};
     uses_find(server, parameters, &search);
     return can_rename(server, &search) ? range_json(search.asked) : NULL;
 }
@@ -80,7 +80,7 @@ static bool is_identifier(Context *context, const char *name)
     return tokens.count == 2 && tokens.items[0].kind == TOKEN_IDENTIFIER;
 }
 
-static json_t *edits_by_uri(Server *server, const UseSearch *search)
+static json_t *edits_by_uri(Server *server, const ReferenceSearch *search)
 {
     json_t *changes = json_object();
     VEC_FOR (i, &search->uses) {
@@ -96,8 +96,9 @@ static json_t *edits_by_uri(Server *server, const UseSearch *search)
 
 json_t *answer_rename(Server *server, json_t *parameters)
 {
-    UseSearch search = {SEARCH_WORKSPACE, .with_declaration = true,
-                        .new_name = json_string_value(json_object_get(parameters, "newName"))};
+    ReferenceSearch search = {SEARCH_WORKSPACE, .with_declaration = true,
+                              .new_name =
+                                  json_string_value(json_object_get(parameters, "newName"))};
     if (!search.new_name || !is_identifier(server->scratch, search.new_name))
         return server_fail(server, FAILURE_PARAMETERS,
                            "the new name must be an identifier, and no keyword");

@@ -15,7 +15,7 @@ typedef struct {
 } SearchedFile;
 
 typedef struct {
-    UseSearch *search;
+    ReferenceSearch *search;
     StringTable read;  /* the set of the files of the compilation in which the target was found */
     StringTable files; /* a SearchedFile by path */
     StringTable compiled;            /* the set of the files whose recipes have been run */
@@ -76,7 +76,7 @@ static const char *identity_of(Server *server, const char *path)
 static bool add_uses(Query *query, const Index *index)
 {
     Searcher *s = query->data;
-    UseSearch *search = s->search;
+    ReferenceSearch *search = s->search;
     Context *scratch = query->server->scratch;
     const char *path = string_copy(scratch, source_full_path(index->job, index->source));
     const char *identity = identity_of(query->server, path);
@@ -232,7 +232,7 @@ static void search_everywhere(Query *query, Searcher *s)
         search_workspace(query, s);
 }
 
-void uses_find(Server *server, json_t *parameters, UseSearch *search)
+void uses_find(Server *server, json_t *parameters, ReferenceSearch *search)
 {
     Searcher s = {.search = search};
     Query query;

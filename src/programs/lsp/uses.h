@@ -31,12 +31,12 @@ typedef struct {
     TextRange asked; /* the name at the position */
     VEC(NameUse) uses;
     const char *obstacle; /* why the target cannot be renamed, or null */
-} UseSearch;
+} ReferenceSearch;
 
 /* uses.c */
 
 /* Finds what the parameters' position names, and then its uses as far as the search reaches. */
-void uses_find(Server *server, json_t *parameters, UseSearch *search);
+void uses_find(Server *server, json_t *parameters, ReferenceSearch *search);
 bool target_is(const SearchTarget *target, const Index *index, const Entity *entity);
 
 /* obstacles.c */
