@@ -185,6 +185,7 @@ PAST = {
     "LOWERING_DEPTH": [
         lambda n: DEEP["calls in arguments"](MOST["CALL_DEPTH"] - 1),
         lambda n: DEEP["calls in arguments"](MOST["CALL_DEPTH"] - 1).replace("int f", "[noinline] int f"),
+        lambda n: calls("switch (o[x]) { case 1: " * 30 + "x = f@(x);" + "}" * 30 + "return x;", 100).replace("int f", "[noinline] int f"),
     ],
     "CONSTRUCT_DEPTH": [lambda n: value("f250(o)", "int f0(RWStructuredBuffer<int> b) { return 0; }" + each("int f^(RWStructuredBuffer<int> b) { if (o[0] && o[1]) switch (o[2]) { case 0: case 1: o[0]++; case 2: while (o[3]) return f@(b); } return 1; }", 250))],
     "INSTRUCTIONS": [

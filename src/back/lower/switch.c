@@ -138,6 +138,7 @@ NEVER_INLINE void lower_switch(Lowerer *l, const Stmt *stmt)
     IrOpen selection = ir_open(&l->builder, IR_SWITCH, selector);
     apply_control_hints(selection.inst, stmt->annotations);
     frame->break_target = selection.inst;
+    lower_descend(l, stmt->loc); /* a switch takes twice the stack of another statement */
     CaseChain fallback = {0};
     for (uint32_t first = 0; first < stmt->selection.cases.count;) {
         CaseChain chain = chain_at(stmt, first);
@@ -151,6 +152,7 @@ NEVER_INLINE void lower_switch(Lowerer *l, const Stmt *stmt)
         lower_chain(l, &selection, fallback, selector);
     else
         ir_enter(&l->builder, &selection);
+    lower_ascend(l);
     ir_close(&l->builder, &selection);
     frame->break_target = outer_break;
 }
