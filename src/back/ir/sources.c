@@ -23,18 +23,22 @@ static inline Components *components_needed(const Tracer *t, const IrInst *value
     return &t->found.needed.items[ir_table_index(&t->found.table, value)];
 }
 
-/* A vector is traced again each time that more of its components turn out to be needed. */
-static inline void reach_components(Tracer *t, IrInst *inst, Components wanted)
+static void add_needed(Tracer *t, IrInst *inst, Components wanted)
 {
     /* The first walk meets no constant, global or function parameter. */
     if (!ir_table_has(&t->found.table, inst))
         add_entry(t, inst, NULL);
-    Components *needed = components_needed(t, inst);
-    if (!(wanted & ~*needed))
-        return;
-    *needed |= t->is_by_component && has_components(inst) ? wanted : ALL_COMPONENTS;
+    *components_needed(t, inst) |=
+        t->is_by_component && has_components(inst) ? wanted : ALL_COMPONENTS;
     inst->flags |= t->found.flag;
     VEC_PUSH(t->module->context, &t->pending, inst);
+}
+
+/* A vector is traced again each time that more of its components turn out to be needed. */
+static inline void reach_components(Tracer *t, IrInst *inst, Components wanted)
+{
+    if (!ir_table_has(&t->found.table, inst) || wanted & ~*components_needed(t, inst))
+        add_needed(t, inst, wanted);
 }
 
 static inline void reach(Tracer *t, IrInst *inst)

@@ -28,16 +28,16 @@ typedef struct {
 } RegionInfo;
 
 /* An instruction, its region, and its position in program order. */
-typedef struct InstSite {
+typedef struct NumberedInst {
     IrInst *inst;
     const RegionInfo *within;
     uint32_t position;
-    struct InstSite *next; /* in its list, which runs backwards */
-} InstSite;
+    struct NumberedInst *next; /* in its list, which runs backwards */
+} NumberedInst;
 
 /* An instruction that passes values to a construct's results or parameters. */
 typedef struct JumpSite {
-    InstSite site;
+    NumberedInst site;
     IrList new_args;
     struct JumpSite *next;
 } JumpSite;
@@ -51,13 +51,13 @@ typedef struct {
 } JoinPoint;
 
 struct ConstructInfo {
-    const InstSite *site;
+    const NumberedInst *site;
     uint32_t end;
     JoinPoint result, parameter;
 };
 
 typedef struct {
-    InstSite *loads, *stores;
+    NumberedInst *loads, *stores;
     uint32_t store_count;
     bool escapes; /* its address has a use other than a load or a store of the whole */
 } LocalAccesses;
@@ -69,11 +69,11 @@ typedef struct {
     VEC(JumpSite *) jumps;
     /* These are for the variable being promoted. */
     const IrInst *local;
-    VEC(const InstSite *) stores;
+    VEC(const NumberedInst *) stores;
     VEC(JoinPoint *) unfilled;
 } Promoter;
 
-static JumpSite *add_jump(Promoter *p, JoinPoint *join, InstSite site)
+static JumpSite *add_jump(Promoter *p, JoinPoint *join, NumberedInst site)
 {
     JumpSite *jump = NEW(p->module->context, JumpSite);
     jump->site = site;
@@ -83,23 +83,23 @@ static JumpSite *add_jump(Promoter *p, JoinPoint *join, InstSite site)
     return jump;
 }
 
-static void note_use(Promoter *p, LocalAccesses *variable, InstSite site, uint32_t arg)
+static void note_use(Promoter *p, LocalAccesses *variable, NumberedInst site, uint32_t arg)
 {
     bool is_store = site.inst->op == SpvOpStore;
     if (arg || !(is_store || site.inst->op == SpvOpLoad)) {
         variable->escapes = true;
         return;
     }
-    InstSite **list = is_store ? &variable->stores : &variable->loads;
+    NumberedInst **list = is_store ? &variable->stores : &variable->loads;
     site.next = *list;
-    *list = NEW(p->module->context, InstSite);
+    *list = NEW(p->module->context, NumberedInst);
     **list = site;
     variable->store_count += is_store;
 }
 
 static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner);
 
-static void survey_construct(Promoter *p, InstSite site)
+static void survey_construct(Promoter *p, NumberedInst site)
 {
     ConstructInfo *owner = NEW(p->module->context, ConstructInfo);
     owner->site = &add_jump(p, &owner->parameter, site)->site;
@@ -114,7 +114,7 @@ static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner)
     RegionInfo *within = NEW(p->module->context, RegionInfo);
     *within = (RegionInfo){region, owner, ++p->position};
     IR_FOR (inst, region) {
-        InstSite site = {inst, within, ++p->position, NULL};
+        NumberedInst site = {inst, within, ++p->position, NULL};
         if (ir_only_computes(inst))
             continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -131,7 +131,7 @@ static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner)
 }
 
 /* Tells a debugger the value that the variable has where paths join, since no store does. */
-static void add_debug_value(Promoter *p, const InstSite *construct, IrInst *value)
+static void add_debug_value(Promoter *p, const NumberedInst *construct, IrInst *value)
 {
     const IrDetails *details = p->local->details;
     if (!details || !details->debug_variable)
@@ -173,7 +173,7 @@ static uint32_t count_stores_before(const Promoter *p, uint32_t position)
 
 /* The variable's value in the region `within`, after a store that is in that region or nested in
  * it. */
-static IrInst *value_after(Promoter *p, const InstSite *store, const RegionInfo *within)
+static IrInst *value_after(Promoter *p, const NumberedInst *store, const RegionInfo *within)
 {
     if (store->within == within)
         return store->inst->args[1];
@@ -185,7 +185,7 @@ static IrInst *value_after(Promoter *p, const InstSite *store, const RegionInfo 
 
 /* The value that the variable being promoted has at a site, found as the top of this file
  * describes. */
-static IrInst *value_at(Promoter *p, const InstSite *site)
+static IrInst *value_at(Promoter *p, const NumberedInst *site)
 {
     uint32_t count = count_stores_before(p, site->position);
     for (const RegionInfo *within = site->within;; within = site->within) {
@@ -230,12 +230,12 @@ static void promote(Promoter *p, const IrInst *local, const LocalAccesses *varia
     p->local = local;
     VEC_RESERVE(p->module->context, &p->stores, variable->store_count);
     uint32_t left = p->stores.count = variable->store_count;
-    for (const InstSite *store = variable->stores; store; store = store->next) {
+    for (const NumberedInst *store = variable->stores; store; store = store->next) {
         p->stores.items[--left] = store;
         keep_precise(p, store->inst, store->inst->args[1]);
         ir_remove(store->within->region, store->inst);
     }
-    for (const InstSite *load = variable->loads; load; load = load->next) {
+    for (const NumberedInst *load = variable->loads; load; load = load->next) {
         ir_replace(load->within->region, load->inst, value_at(p, load));
         keep_precise(p, load->inst, load->inst);
     }
