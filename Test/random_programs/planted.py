@@ -24,7 +24,7 @@ BUGS = [
     ),
     (
         "fold drops a branch's `!` without swapping its sides",
-        "src/back/passes/fold.c",
+        "src/back/ir/fold/region.c",
         "regions[0] = regions[1];\n        regions[1] = if_true;",
         "(void)if_true;",
     ),
@@ -50,7 +50,7 @@ BUGS = [
     ),
     (
         "buffers of one name share a binding whatever their layouts",
-        "src/mapping/interface/bindings.c",
+        "src/mapping/interface/resource.c",
         "a->layout ? layout_is_same(a->layout, b->layout) :",
         "a->layout ? true :",
         "shared_bindings",
@@ -64,9 +64,9 @@ BUGS = [
     ),
     (
         "a copy is read from its buffer after a store to that",
-        "src/back/passes/reads.c",
-        "place->epoch == r->epoch",
-        "place->epoch <= r->epoch",
+        "src/back/passes/support/reads.c",
+        "entry->epoch == reads->epoch",
+        "entry->epoch <= reads->epoch",
         "copies",
     ),
     (
@@ -131,7 +131,7 @@ BUGS = [
     (
         "an intrinsic's match is used again for literals of other values",
         "src/front/check/intrinsic/intrinsic.c",
-        " || match->reads_values",
+        " && !match.depends_on_values",
         "",
         "literals",
     ),
@@ -173,7 +173,7 @@ BUGS = [
     (
         "a header is replayed under another #pragma pack_matrix",
         "src/front/preprocess/passage.c",
-        "passage->packing == p->packing && ",
+        "!memcmp(&passage->modes_before, &p->modes, sizeof p->modes) &&",
         "",
         "shared_headers",
     ),
@@ -250,7 +250,7 @@ BUGS = [
     (
         "a static is made on first use, whatever its right operand reads",
         "src/back/lower/static.c",
-        "is_timeless(variable, expr->binary.right)",
+        "is_order_independent(variable, expr->binary.right)",
         "true",
         "declarations",
     ),
