@@ -175,8 +175,23 @@ class Outputs(Command):
         self.assertEqual(self.succeed("-M", "a.hlsl", "-MT", "x"), "x: \\\n  a.hlsl\n")
 
     def test_preprocessed_text_compiles_to_the_same_module(self):
-        self.succeed("-P", "a.i", "a.hlsl")
+        self.succeed("-P", "-Fi", "a.i", "a.hlsl")
         self.assertEqual(self.module("-Tps_6_0", "a.i"), self.module("-Tps_6_0", "a.hlsl"))
+
+    def test_preprocessing_overwrites_only_a_file_that_is_named_as_its_output(self):
+        for arguments, is_written in [
+            ("one -Po two", True),
+            ("-Po two one", True),
+            ("-Po -DX two one", False),
+            ("one -P two", False),
+            ("-P one two", False),
+        ]:
+            with self.subTest(arguments):
+                self.write("one", "int first;")
+                self.write("two", "int second;")
+                self.refuse(0 if is_written else 2, arguments.split())
+                self.assertEqual(self.read("one"), b"int first;")
+                self.assertIn(b"first" if is_written else b"second", self.read("two"))
 
     def test_link_names_each_stage(self):
         self.write("v.hlsl", VERTEX)

@@ -66,8 +66,9 @@ typedef struct {
     Context *context;
     Files *files;
     Verb verb;
-    Options options; /* what all the shaders share */
-    Strings paths;   /* the arguments that are not flags */
+    Options options;      /* what all the shaders share */
+    Strings paths;        /* the arguments that are not flags */
+    const char *after_po; /* the argument that directly follows -Po */
     VEC(ShaderRequest) shaders;
     VEC(FileFlags) file_flags;
     Stage default_stage; /* --default-stage */

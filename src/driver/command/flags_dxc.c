@@ -21,6 +21,13 @@ static void set_language(FlagUse *use)
     use->command->options.front.language = languages[index];
 }
 
+/* Whether the next argument is the output or the source is known only once all have been read. */
+static void preprocess_into(FlagUse *use)
+{
+    use->command->only_preprocesses = true;
+    use->command->after_po = use->rest_count ? use->rest[0] : NULL;
+}
+
 static void set_denormals(FlagUse *use)
 {
     static const Denormals modes[] = {DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH};
@@ -166,7 +173,7 @@ const Flag dxc_flags[] = {
     {"-Fre", "FILE", STRING(outputs.reflection), "the same as --reflect"},
     {"-Fe", "FILE", STRING(outputs.messages), "the errors and warnings, which are printed too"},
     {"-P", "", SET(only_preprocesses), "only preprocess"},
-    {"-Po", "", SET(only_preprocesses), NULL},
+    {"-Po", "[FILE]", CALL(preprocess_into), "the same, into FILE if another argument names the source"},
     {"-Fi", "FILE", STRING(outputs.preprocessed), "where -P writes; the default is standard output"},
     {"-M", "", SET(only_lists_dependencies), "only list the files that the shader reads, as a rule for Make"},
     {"-MD", "", SET(outputs.wants_depfile), "write that rule as well as the module"},

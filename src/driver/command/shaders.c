@@ -83,6 +83,18 @@ static void add_shader(Command *command, const char *path, uint32_t index)
     VEC_PUSH(context, &command->shaders, shader);
 }
 
+/* Of two paths, the one that directly follows -Po is where the preprocessed text goes. */
+static void take_output_of_po(Command *command, Strings *paths)
+{
+    if (paths->count != 2 || command->outputs.preprocessed)
+        return;
+    if (paths->items[0] == command->after_po)
+        command->outputs.preprocessed = *paths->items++;
+    else if (paths->items[1] == command->after_po)
+        command->outputs.preprocessed = paths->items[1];
+    paths->count -= command->outputs.preprocessed != NULL;
+}
+
 /* DXC compiles the last argument that is not a flag and ignores the others, so build scripts can
  * have stray words. Those that name no file are dropped with a warning, unless they look like a
  * misspelt command, which is an error. */
@@ -140,15 +152,10 @@ void command_find_shaders(Command *command, const LoadedFile *first_added)
     if (!paths.count && first_added)
         VEC_PUSH(context, &paths, first_added->path);
 
-    /* DXC's older spelling is -P OUTPUT INPUT. */
-    bool is_dxc = command->options.syntax == SYNTAX_DXC;
-    if (is_dxc && command->only_preprocesses && paths.count == 2 &&
-        !command->outputs.preprocessed) {
-        command->outputs.preprocessed = *paths.items++;
-        paths.count--;
-    }
-    if (is_dxc)
+    if (command->options.syntax == SYNTAX_DXC) {
+        take_output_of_po(command, &paths);
         drop_stray_words(command, &paths);
+    }
     if (diag_failed(context))
         return;
     if (paths.count == 0) {
