@@ -428,7 +428,7 @@ static void test_memory_is_bounded(Tree *tree)
         put(&line, "-T cs_6_2 -E cs 9.h -D SCALE=%u", i);
         hlspv_job *job = run(tree, line.text, cache);
         CHECK(job->context.lasting->context.arena.total < 16 << 20);
-        fresh_starts += job->context.lasting->use_count == 1;
+        fresh_starts += job->context.lasting->job_number == 1;
         hlspv_destroy(job);
     }
     CHECK(fresh_starts > 1);

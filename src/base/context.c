@@ -32,7 +32,7 @@ void context_abandon(Context *context)
      * tainted, and the compilation that was using it is abandoned. */
     if (context->lasting && context == &context->lasting->context) {
         context->lasting->is_tainted = true;
-        context = context->lasting->user;
+        context = context->lasting->borrower;
         context->is_out_of_memory = true;
     }
     assert(context->escape);

@@ -18,17 +18,19 @@ typedef struct {
 } ImmutableMemory;
 
 typedef struct Lasting {
-    Context context; /* only its arena and its names are used */
-    Context *user;   /* the compilation that is abandoned if that memory runs out */
-    Set texts;       /* the text of each file that has been read; see source.c */
+    Context context;   /* only its arena and its names are used */
+    Context *borrower; /* the compilation that is abandoned if that memory runs out */
+    Set texts;         /* the text of each file that has been read; see source.c */
     ImmutableMemory immutable;
     /* Locs up to this one have been given to those texts. */
-    Loc next_start;
-    uint32_t use_count;       /* of compilations so far, with this one */
-    uint32_t inherited_names; /* how many names there were when this compilation began */
+    Loc next_source_loc;
+    uint32_t job_number; /* counts the compilations that have borrowed it, with this one */
+    uint32_t inherited_name_count; /* how many names there were when this compilation began */
     /* Statistics: the tokens that did not have to be preprocessed again, and parsed again. */
     uint64_t replayed_tokens, resumed_tokens;
-    bool is_tainted; /* its contents are unsafe to reuse, so the next compilation resets it */
+    /* A compilation was abandoned halfway through changing it, as when memory ran out, so the next
+     * one resets it. */
+    bool is_tainted;
 } Lasting;
 
 /* Whether the compilation should go on without keeping any more of its work. */

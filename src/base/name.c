@@ -58,7 +58,7 @@ const Name *name_intern(Context *context, const char *text, size_t length)
 {
     Context *home = lasting_home(context);
     const Name *name = intern(home, &home->names, text, length);
-    uint32_t inherited = context->lasting ? context->lasting->inherited_names : 0;
+    uint32_t inherited = context->lasting ? context->lasting->inherited_name_count : 0;
     LIMIT_CHECK(context, NAMES, home->names.count - inherited, NO_LOC);
     return name;
 }

@@ -26,8 +26,8 @@ static KeptText *keep_reading(Lasting *lasting, Source source)
 {
     KeptText *kept = NEW(&lasting->context, KeptText);
     kept->source = source;
-    kept->source.start = lasting->next_start + 1;
-    lasting->next_start += source.length + 1;
+    kept->source.start = lasting->next_source_loc + 1;
+    lasting->next_source_loc += source.length + 1;
     return kept;
 }
 
@@ -49,13 +49,13 @@ static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
         set_add(home, &lasting->texts, hash, first);
     }
     KeptText *kept = first;
-    if (first->last_use == lasting->use_count) {
+    if (first->last_use == lasting->job_number) {
         if (!first->latest_used->again)
             first->latest_used->again = keep_reading(lasting, first->source);
         kept = first->latest_used->again;
     }
     first->edition = edition;
-    first->last_use = lasting->use_count;
+    first->last_use = lasting->job_number;
     first->latest_used = kept;
     return kept->source;
 }

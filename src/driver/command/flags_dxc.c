@@ -1,4 +1,5 @@
-/* DXC's flags, which are hlspv's by default. */
+/* The flags of DXC's command line, which is hlspv's default syntax. Those that hlspv adds to every
+ * syntax, and -spirv, are in flags_own.c. */
 
 #include "back/ir/grammar.h"
 #include "driver/command/flag.h"
@@ -28,6 +29,7 @@ static void preprocess_into(FlagUse *use)
     use->command->after_po = use->rest_count ? use->rest[0] : NULL;
 }
 
+/* Here and below, a choice's index is its place among the words in the flag's row. */
 static void set_denormals(FlagUse *use)
 {
     static const Denormals modes[] = {DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH};
@@ -50,6 +52,8 @@ static void set_packing(FlagUse *use)
     *packing = (Packing)use->flag->value;
 }
 
+/* -fspv-debug overrules -Zi, whichever comes first, so its first use clears what -Zi has set. The
+ * kinds then add up. `line` brings the source text with it, as in DXC. */
 static void add_debug(FlagUse *use)
 {
     enum { FILES, SOURCE, LINE, TOOL, RICH, RICH_SOURCE, VULKAN, VULKAN_SOURCE };
@@ -68,6 +72,7 @@ static void add_debug(FlagUse *use)
     debug->rich |= is_rich;
 }
 
+/* hlspv has no such list of passes. Only in DXC's place does it heed the one that strips names. */
 static void read_optimizer_passes(FlagUse *use)
 {
     Options *options = &use->command->options;
@@ -76,8 +81,8 @@ static void read_optimizer_passes(FlagUse *use)
         use->command->strips_debug = true;
 }
 
-/* The names that -fspv-extension accepts, by index, and null past the last. Those listed here are
- * not in SPIR-V's grammar. */
+/* The names that -fspv-extension accepts, by index, and null past the last. `others` holds those
+ * that SPIR-V's grammar lacks. */
 static const char *known_extension(uint32_t index)
 {
     static const char *const others[] = {
@@ -119,7 +124,7 @@ static void add_shift(FlagUse *use)
     uint32_t space =
         ascii_equal_any_case(use->operands[1], "all") ? ALL_SPACES : read_index(use, 1);
     StageShift shift = {{(char)use->flag->value, is_negative ? -amount : amount, space},
-                        STAGE_NONE};
+                        STAGE_NONE /* for every stage */};
     VEC_PUSH(use->command->context, &use->command->shifts, shift);
 }
 
@@ -156,7 +161,7 @@ const Flag dxc_flags[] = {
     {"-I", "FOLDER", APPEND(options.include_folders), "look for included files here"},
     {"-HV", "YEAR", CALL(set_language), "the language: 2016, 2017, 2018, 2021 (the default) or 202x"},
     {"-enable-16bit-types", "", SET(options.front.native_16bit), "make half and the min16 types 16 bits wide"},
-    {"-Gec", "", SET(options.front.direct3d9), "accept Direct3D 9's semantics"},
+    {"-Gec", "", SET(options.front.direct3d9), "accept Direct3D 9's semantics, such as COLOR for a render target"},
     {"-flegacy-macro-expansion", "", SET(options.front.expands_before_pasting),
      "expand a macro's arguments before ## joins them, as FXC does"},
     {"-ignore-line-directives", "", SET(options.front.ignores_line_directives),
@@ -203,7 +208,7 @@ const Flag dxc_flags[] = {
     {"-denorm", "any|preserve|ftz", CALL(set_denormals), "what happens to denormal 32-bit floats"},
     {"-Zi", "", CALL(flag_debug), "add line numbers, the source text and the command line"},
     {"-fspv-debug", "KIND", CALL(add_debug),
-     "in place of -Zi: add file, source, line or tool; vulkan and vulkan-with-source add variables too"},
+     "in place of -Zi: add file, source, line or tool; vulkan or rich adds variables, and with -with-source the text too"},
 
     TOPIC("bindings", "Descriptor sets and bindings"),
     {"-fvk-b-shift", "N SPACE|all", CALL_WITH(add_shift, 'b'), "add N to the bindings of b registers in that space"},
@@ -263,7 +268,7 @@ const Flag dxc_flags[] = {
     {"-w", "", SET(options.front.warnings.are_silenced), NULL},
     {"-W", "", IGNORE, "accepted with no group"},
     {"-W", "GROUP", CALL_WITH(flag_warning, REQUEST_ON), "report a group of warnings, such as all, shadow or undef"},
-    {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "silence the group that a warning names"},
+    {"-Wno-", "GROUP", CALL_WITH(flag_warning, REQUEST_OFF), "silence a group; each warning ends with the name of its own"},
     {"-Werror=", "GROUP", CALL_WITH(flag_warning, REQUEST_ERROR), "treat a group of warnings as errors"},
     {"-Wno-error=", "GROUP", CALL_WITH(flag_warning, REQUEST_NO_ERROR), "do not treat a group as errors"},
     {"-Wno-error", "", CLEAR(options.front.warnings.are_errors), "undo -WX"},
@@ -308,8 +313,6 @@ const Flag dxc_flags[] = {
     {"-flegacy-resource-reservation", "", IGNORE, NULL},
     {"-no-legacy-cbuf-layout", "", IGNORE, NULL},
     {"-not_use_legacy_cbuf_load", "", IGNORE, NULL},
-    {"-enable-payload-qualifiers", "", SET(options.enables_payload_qualifiers), NULL},
-    {"-disable-payload-qualifiers", "", SET(options.disables_payload_qualifiers), NULL},
     {"-enable-lifetime-markers", "", IGNORE, NULL},
     {"-disable-lifetime-markers", "", IGNORE, NULL},
     {"-export-shaders-only", "", IGNORE, NULL},
@@ -334,6 +337,8 @@ const Flag dxc_flags[] = {
     {"-Oconfig", "PASSES", CALL(read_optimizer_passes),
      "a list of spirv-opt's passes; only --strip-debug acts, and only under the name dxc"},
     {"-fspv-use-emulated-heap", "", IGNORE, "heaps are arrays of descriptors, which is the default"},
+    {"-enable-payload-qualifiers", "", SET(options.enables_payload_qualifiers), "whether DXC would want qualifiers on a ray's payload, for -Wnot-dxc"},
+    {"-disable-payload-qualifiers", "", SET(options.disables_payload_qualifiers), NULL},
     {"-fdiagnostics-color", "", SET(in_colour), "the same as -fcolor-diagnostics"},
     {"-fno-diagnostics-color", "", CLEAR(in_colour), "the same as -fno-color-diagnostics"},
     {"-nologo", "", IGNORE, "these steer what DXC prints"},

@@ -1,11 +1,21 @@
 /* Macro expansion. A macro's replacement is pushed as a frame of pending tokens, which are read
  * before any more of the file. So C's rescanning is just further reading, and a chain of macros
- * takes no room on the C stack. Only the expansion of an argument recurses. While a macro's frame
- * is on the stack, its name is marked TOKEN_NEVER_EXPANDS wherever it is read.
+ * takes no room on the C stack. Only an argument, of a macro or of _Pragma, recurses. While a
+ * macro's frame is on the stack, its name is marked TOKEN_NEVER_EXPANDS wherever it is read.
  *
  * An argument is a span of the tokens that hold it, and is copied only if it comes from the file or
- * crosses frames. Replacements and copies lie on stacks, so a typical expansion allocates nothing.
- * When a stack grows, its old storage stays in the arena, so spans into that remain valid. */
+ * crosses frames. Replacements and such copies each lie on a stack, so a typical expansion
+ * allocates nothing. When a stack grows, its old storage stays in the arena, so spans into that
+ * remain valid.
+ *
+ * A diagnostic shows the chain of macros behind a token. Most tokens of a body are consumed by
+ * further expansion, so that chain is recorded only for those that leave it. Until then a token has
+ * TOKEN_IS_IN_BODY and its Loc in the body, and the frames on the stack are its chain. To "trace"
+ * it is to turn that chain into one expansion Loc, which must happen before its frame is popped.
+ *
+ *     #define INNER x          While `x` is read, the stack has two frames, whose `use_loc` is
+ *     #define OUTER INNER      line 3. OUTER's has no `name_loc`, since it is named in the file.
+ *     OUTER                    INNER's is line 2. The traced `x` leads from line 1 to 2 to 3. */
 
 #include "front/preprocess/expand.h"
 
@@ -18,9 +28,9 @@ enum { USES_BEFORE_MEMOS = 500 };
 static inline void leave_frame(Preprocessor *p)
 {
     const MacroFrame *frame = &VEC_POP(&p->frames);
-    if (frame->macro)
-        p->bindings.items[frame->macro->id].is_expanding = false;
-    p->results.count = frame->outer_results;
+    if (frame->macro_name)
+        p->bindings.items[frame->macro_name->id].is_expanding = false;
+    p->replacements.count = frame->outer_replacements;
 }
 
 /* Pops the frames that are used up, and returns the one that has the next token, or null if that
@@ -59,7 +69,7 @@ static ALWAYS_INLINE Token read_raw(Preprocessor *p)
     if (!frame)
         return read_file_token(p);
     if (frame->rest.first == frame->rest.end)
-        return (Token){TOKEN_END, 0, frame->use, NULL};
+        return (Token){TOKEN_END, 0, frame->use_loc, NULL};
     Token token = *frame->rest.first++;
     if (is_expanding(p, token.text))
         token.flags |= TOKEN_NEVER_EXPANDS;
@@ -70,13 +80,16 @@ static ALWAYS_INLINE Token read_raw(Preprocessor *p)
 static void unread(Preprocessor *p, Token token)
 {
     if (p->frames.count) {
-        VEC_LAST(&p->frames).rest.first -= token.kind != TOKEN_END;
+        /* The TOKEN_END that ends an argument is made up by read_raw, so nothing was consumed. */
+        if (token.kind != TOKEN_END)
+            VEC_LAST(&p->frames).rest.first--;
         return;
     }
-    VEC_PUSH(p->context, &p->results, token);
-    const Token *copy = &VEC_LAST(&p->results);
-    VEC_PUSH(p->context, &p->frames,
-             (MacroFrame){.rest = {copy, copy + 1}, .outer_results = p->results.count - 1});
+    VEC_PUSH(p->context, &p->replacements, token);
+    const Token *copy = &VEC_LAST(&p->replacements);
+    VEC_PUSH(
+        p->context, &p->frames,
+        (MacroFrame){.rest = {copy, copy + 1}, .outer_replacements = p->replacements.count - 1});
 }
 
 static inline bool accept_raw(Preprocessor *p, TokenKind kind)
@@ -97,7 +110,13 @@ static inline bool accept_raw(Preprocessor *p, TokenKind kind)
  * where the outermost macro is used. */
 static Loc use_of(const Preprocessor *p, Token token)
 {
-    return token.flags & TOKEN_IS_IN_BODY ? VEC_LAST(&p->frames).use : token.loc;
+    return token.flags & TOKEN_IS_IN_BODY ? VEC_LAST(&p->frames).use_loc : token.loc;
+}
+
+/* The token without its chain of macros, as if it were written at `loc`. */
+static Token placed_at(Token token, Loc loc)
+{
+    return (Token){token.kind, token.flags & SPACING, loc, token.text};
 }
 
 /* A Loc for the name of the innermost frame's macro, which leads through the macros around it to
@@ -107,11 +126,14 @@ static inline Loc trace_frames(Preprocessor *p)
     MacroFrame *last = &VEC_LAST(&p->frames), *frame = last;
     if (last->traced)
         return last->traced;
-    while (!frame->traced && frame > p->frames.items && frame[-1].use == last->use)
+    /* The frames of one chain are those that stem from the same use in the file. */
+    while (!frame->traced && frame > p->frames.items && frame[-1].use_loc == last->use_loc)
         frame--;
-    for (Loc outer = last->use; frame <= last; outer = frame++->traced) {
+    for (Loc outer = last->use_loc; frame <= last; frame++) {
         if (!frame->traced)
-            frame->traced = frame->name ? source_expand(p->context, frame->name, outer) : outer;
+            frame->traced =
+                frame->name_loc ? source_expand(p->context, frame->name_loc, outer) : outer;
+        outer = frame->traced;
     }
     return last->traced;
 }
@@ -184,7 +206,7 @@ static NEVER_INLINE bool collect_arguments(Preprocessor *p, const MacroUse *use)
         frame->rest.first = after;
         return true;
     }
-    uint32_t first = p->work.count;
+    uint32_t first = p->argument_tokens.count;
     for (uint32_t nesting = 1; nesting;) {
         Token token = read_raw(p);
         if (token.kind == TOKEN_END) {
@@ -195,9 +217,9 @@ static NEVER_INLINE bool collect_arguments(Preprocessor *p, const MacroUse *use)
         }
         nesting += token.kind == TOKEN_LEFT_PAREN;
         nesting -= token.kind == TOKEN_RIGHT_PAREN;
-        push_token(p, &p->work, token, use->loc);
+        push_token(p, &p->argument_tokens, token, use->loc);
     }
-    return split_arguments(p, use, span_from(&p->work, first));
+    return split_arguments(p, use, span_from(&p->argument_tokens, first));
 }
 
 static NEVER_INLINE bool check_argument_count(Preprocessor *p, const MacroUse *use)
@@ -211,7 +233,7 @@ static NEVER_INLINE bool check_argument_count(Preprocessor *p, const MacroUse *u
     if (is_empty && macro->parameter_count == 0)
         return true;
     uint32_t needed = macro->parameter_count - macro->is_variadic;
-    if (given == needed) {
+    if (given == needed) { /* the variadic arguments are left out, which means none */
         add_argument(p, last.end, last.end);
         return true;
     }
@@ -223,8 +245,9 @@ static NEVER_INLINE bool check_argument_count(Preprocessor *p, const MacroUse *u
 }
 
 /* Returns the first token that expansion may change. The name of a function-like macro is left
- * alone if no parenthesis follows. If the name is the last token, that is known only when the span
- * ends an argument. */
+ * alone if no parenthesis follows. After the last token one may still follow, unless the span
+ * ends an argument. A name whose macro is being expanded stops the search too, since read_raw must
+ * mark it. */
 static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, TokenSpan tokens, bool ends_argument)
 {
     const Token *token = tokens.first;
@@ -244,25 +267,27 @@ TokenSpan expand_span(Preprocessor *p, TokenSpan written, const Token *active, L
 {
     TokenSpan rest = {active, written.end};
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
-    VEC_PUSH(
-        p->context, &p->frames,
-        (MacroFrame){rest, .use = loc, .outer_results = p->results.count, .is_argument = true});
-    uint32_t first = p->work.count;
-    push_span(p, &p->work, (TokenSpan){written.first, rest.first}, loc);
+    VEC_PUSH(p->context, &p->frames,
+             (MacroFrame){rest, .use_loc = loc, .outer_replacements = p->replacements.count,
+                          .is_argument = true});
+    uint32_t first = p->argument_tokens.count;
+    push_span(p, &p->argument_tokens, (TokenSpan){written.first, rest.first}, loc);
     for (Token token; (token = read_expanded(p)).kind != TOKEN_END;) {
         /* If the frame's use is not `loc`, the token comes from a macro that is named in the
-         * argument itself. Trace it now, since that macro's frame is about to be popped. */
+         * argument itself. Trace it now, since that macro's frame is about to be popped. Any other
+         * token's chain is that of the macro being called, so it is traced when that macro's
+         * replacement is read, and a run of such tokens can be copied at once. */
         MacroFrame *frame = &VEC_LAST(&p->frames);
-        push_token(p, &p->work, frame->use == loc ? token : trace(p, token), loc);
-        if (frame->use == loc) {
+        push_token(p, &p->argument_tokens, frame->use_loc == loc ? token : trace(p, token), loc);
+        if (frame->use_loc == loc) {
             TokenSpan plain = {frame->rest.first, skip_plain(p, frame->rest, frame->is_argument)};
-            push_span(p, &p->work, plain, loc);
+            push_span(p, &p->argument_tokens, plain, loc);
             frame->rest.first = plain.end;
         }
     }
     leave_frame(p);
     p->depth--;
-    return span_from(&p->work, first);
+    return span_from(&p->argument_tokens, first);
 }
 
 static TokenSpan expand_argument(Preprocessor *p, TokenSpan written, Loc loc)
@@ -291,16 +316,16 @@ static void expand_arguments(Preprocessor *p, const MacroUse *use)
  * nested argument: at the limit of nesting, a job must still fit in 1 MB of stack. */
 static NEVER_INLINE void push_replacement(Preprocessor *p, MacroUse *use, Loc name_in_body)
 {
-    uint32_t first = p->results.count;
+    uint32_t first = p->replacements.count;
     substitute(p, use);
     if (p->memos.is_recording)
-        memo_note(p, span_from(&p->results, first));
+        memo_note(p, span_from(&p->replacements, first));
     VEC_PUSH(p->context, &p->frames,
-             (MacroFrame){.rest = span_from(&p->results, first),
-                          .macro = use->name,
-                          .use = use->loc,
-                          .name = name_in_body,
-                          .outer_results = first});
+             (MacroFrame){.rest = span_from(&p->replacements, first),
+                          .macro_name = use->name,
+                          .use_loc = use->loc,
+                          .name_loc = name_in_body,
+                          .outer_replacements = first});
     p->bindings.items[use->name->id].is_expanding = true;
 }
 
@@ -312,9 +337,10 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
     bool is_function = macro->kind == MACRO_FUNCTION;
     if (is_function && !accept_raw(p, TOKEN_LEFT_PAREN)) {
         /* Looking for the parenthesis may have popped the frame that the name came from. Then the
-         * name cannot be traced any more, and takes the place of the outermost use. */
-        if (name->flags & TOKEN_IS_IN_BODY && VEC_LAST(&p->frames).use != use.loc)
-            *name = (Token){name->kind, name->flags & SPACING, use.loc, name->text};
+         * name cannot be traced any more, and takes the place of the outermost use. There is always
+         * a frame here: if the next token came from the file, `unread` has pushed one. */
+        if (name->flags & TOKEN_IS_IN_BODY && VEC_LAST(&p->frames).use_loc != use.loc)
+            *name = placed_at(*name, use.loc);
         return false;
     }
     LIMIT_CHECK(p->context, MACRO_USES, ++p->counts.uses, use.loc);
@@ -322,7 +348,9 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
         context_poll(p->context);
     if (!macro->is_lexed)
         macro_lex(p, macro);
-    uint32_t outer_work = p->work.count;
+    uint32_t outer_argument_tokens = p->argument_tokens.count;
+    /* The space before the name goes to the next token that comes out, and to none of the
+     * arguments'. */
     uint16_t spacing = (name->flags | p->modes.carried_flags) & SPACING;
     p->modes.carried_flags = 0;
     if (!is_function || (collect_arguments(p, &use) && check_argument_count(p, &use))) {
@@ -331,7 +359,7 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
         push_replacement(p, &use, name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC);
     }
     p->modes.carried_flags = spacing;
-    p->work.count = outer_work;
+    p->argument_tokens.count = outer_argument_tokens;
     p->arguments.count = use.first_argument;
     return true;
 }
@@ -340,7 +368,7 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 static NEVER_INLINE void run_pragma_operator(Preprocessor *p, Loc loc)
 {
     Token string = {0};
-    passage_cancel(p);
+    passage_cancel(p); /* replaying a passage would not run the pragma */
     p->open_uses++;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
@@ -362,11 +390,10 @@ static void become_number(Context *context, Token *name, uint32_t value)
 
 /* feature-test = name "(" word ")"
  *
- * This is __has_feature and its like. Only one of the features that they can ask about is
- * HLSL's. */
+ * This is __has_feature and its like. They give 0 for every feature but the one named below. */
 static void expand_feature_test(Preprocessor *p, Token *name)
 {
-    *name = (Token){name->kind, name->flags & SPACING, use_of(p, *name), name->text};
+    *name = placed_at(*name, use_of(p, *name));
     p->open_uses++;
     Token word = accept_raw(p, TOKEN_LEFT_PAREN) ? read_raw(p) : (Token){.kind = TOKEN_STRAY};
     if (word.kind == TOKEN_END)
@@ -381,7 +408,7 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
 {
     Context *context = p->context;
     if (kind == MACRO_COUNTER) {
-        passage_cancel(p);
+        passage_cancel(p); /* its value depends on all that came before, unlike __LINE__'s */
         become_number(context, name, p->counter++);
     } else if (kind == MACRO_LINE) {
         become_number(context, name, source_position(context, use_of(p, *name)).line);
@@ -436,7 +463,7 @@ void expand_copy_plain_tokens(Preprocessor *p)
         if (token->kind == TOKEN_STRAY || token->kind == TOKEN_END)
             break;
         Token traced = trace(p, *token);
-        traced.flags |= p->modes.packing;
+        traced.flags |= p->modes.matrix_order;
         tokens->items[tokens->count++] = traced;
     }
     rest->first = token;

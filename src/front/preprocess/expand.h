@@ -16,7 +16,7 @@ typedef struct {
     bool has_placemarkers;
 } MacroUse;
 
-/* Pushes the macro's body, with its arguments substituted, on the stack `results`. */
+/* Pushes the macro's body, with its arguments substituted, on the stack `replacements`. */
 void substitute(Preprocessor *p, MacroUse *use);
 
 /* Expands the macros in an argument. `active` is its first token that expansion may change, and

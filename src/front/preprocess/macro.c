@@ -18,7 +18,7 @@ static void add_parameter(Preprocessor *p, Macro *macro, Token name)
     if (p->parameters.items[name.text->id])
         diag_error(p->context, name.loc, "the macro already has a parameter '%s'", name.text->text);
     p->parameters.items[name.text->id] = ++macro->parameter_count;
-    VEC_PUSH(p->context, &p->work, name);
+    VEC_PUSH(p->context, &p->argument_tokens, name);
 }
 
 /* parameters = "(" [ name { "," name } [ [ "," ] "..." ] | "..." ] ")" */
@@ -136,25 +136,25 @@ static void lex_definition(Preprocessor *p, Macro *macro)
                    .cursor = macro->text,
                    .end = macro->text + macro->length,
                    .start = macro->start};
-    uint32_t first_parameter = p->work.count;
+    uint32_t first_parameter = p->argument_tokens.count;
     if (macro->kind == MACRO_FUNCTION)
         lex_parameters(p, macro, &lexer);
 
-    uint32_t first = p->work.count;
+    uint32_t first = p->argument_tokens.count;
     for (Token token, none = {0}; (token = lexer_next_in_line(&lexer)).kind != TOKEN_END;) {
-        bool is_first = p->work.count == first;
-        classify(p, macro, &token, is_first ? &none : &VEC_LAST(&p->work));
+        bool is_first = p->argument_tokens.count == first;
+        classify(p, macro, &token, is_first ? &none : &VEC_LAST(&p->argument_tokens));
         token.flags = (is_first ? 0 : token.flags) | TOKEN_IS_IN_BODY;
-        LIMIT_CHECK(p->context, TOKENS, p->work.count - first + 1, macro->loc);
-        VEC_PUSH(p->context, &p->work, token);
+        LIMIT_CHECK(p->context, TOKENS, p->argument_tokens.count - first + 1, macro->loc);
+        VEC_PUSH(p->context, &p->argument_tokens, token);
     }
-    uint32_t count = p->work.count - first;
-    const Token *body =
-        arena_copy(lasting_home(p->context), p->work.items + first, count * sizeof(Token));
+    uint32_t count = p->argument_tokens.count - first;
+    const Token *body = arena_copy(lasting_home(p->context), p->argument_tokens.items + first,
+                                   count * sizeof(Token));
     macro->body = (TokenSpan){body, body + count};
     for (uint32_t i = first_parameter; i < first; i++)
-        p->parameters.items[p->work.items[i].text->id] = 0;
-    p->work.count = first_parameter;
+        p->parameters.items[p->argument_tokens.items[i].text->id] = 0;
+    p->argument_tokens.count = first_parameter;
     if (!check_operators(p->context, macro, macro->body))
         macro->body.end = body; /* an empty body, so that expansion never meets the bad operator */
     list_expanded_parameters(p, macro);

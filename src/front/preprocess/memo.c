@@ -104,11 +104,11 @@ static bool agrees_with_expansion(Preprocessor *p, const Memo *memo, TokenSpan w
     if (p->memos.is_verifying)
         return true;
     WorkCounts counts = p->counts;
-    uint32_t outer_work = p->work.count, trial = diag_begin_trial(p->context);
+    uint32_t outer_argument_tokens = p->argument_tokens.count, trial = diag_begin_trial(p->context);
     p->memos.is_verifying = true;
     TokenSpan expanded = expand_span(p, written, active, loc);
     p->memos.is_verifying = false;
-    p->work.count = outer_work;
+    p->argument_tokens.count = outer_argument_tokens;
     p->counts = counts;
     return diag_end_trial(p->context, trial) &&
            span_bytes(expanded) == span_bytes(memo->expanded) &&

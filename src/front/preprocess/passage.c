@@ -23,7 +23,7 @@
 typedef struct {
     const Token *first;
     Loc shift;
-    uint32_t use; /* which compilation that was: its Lasting.use_count */
+    uint32_t use; /* which compilation that was: its Lasting.job_number */
 } TokenPlacement;
 
 typedef struct Passage {
@@ -57,7 +57,7 @@ static Loc next_expansion(const Context *context)
 static TokenPlacement placement_at(const Preprocessor *p, uint32_t index, Loc shift)
 {
     const Token *first = p->tokens.items == p->token_area ? p->token_area + index : NULL;
-    return (TokenPlacement){first, shift, p->context->lasting->use_count};
+    return (TokenPlacement){first, shift, p->context->lasting->job_number};
 }
 
 /* Replaying */

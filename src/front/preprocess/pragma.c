@@ -25,7 +25,7 @@ static void pack_matrix(Preprocessor *p, Token name)
         diag_help(p->context, "write pack_matrix(row_major) or pack_matrix(column_major)");
         return;
     }
-    p->modes.packing = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
+    p->modes.matrix_order = order.kind == TOKEN_ROW_MAJOR ? TOKEN_PACKS_ROWS : TOKEN_PACKS_COLUMNS;
 }
 
 /* shader-stage = "shader_stage" "(" word ")", which is glslc's */

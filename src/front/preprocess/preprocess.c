@@ -74,7 +74,7 @@ static Token copy_plain_tokens(Preprocessor *p)
         if (token.kind == TOKEN_HASH || token.kind == TOKEN_END || token.kind == TOKEN_STRAY ||
             next == end || macro_find(p, token.text))
             break;
-        token.flags |= p->modes.packing;
+        token.flags |= p->modes.matrix_order;
         *next++ = token;
     }
     quick_end(&quick, lexer);
@@ -115,8 +115,8 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
                       .passages = cache.passages,
                       .token_area = cache.token_area.items,
                       .scratch.context = context};
-    VEC_RESERVE(context, &p.work, 64);
-    VEC_RESERVE(context, &p.results, 64);
+    VEC_RESERVE(context, &p.argument_tokens, 64);
+    VEC_RESERVE(context, &p.replacements, 64);
     if (context->lasting) /* room for the names of earlier compilations, and some new ones */
         VEC_RESERVE(context, &p.bindings, context->lasting->context.names.last_id + 256);
     include_enter(&p, include_add_file(&p, main_file), NO_LOC);
@@ -129,7 +129,7 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
             report_stray(context, &token);
             continue;
         }
-        token.flags |= p.modes.packing;
+        token.flags |= p.modes.matrix_order;
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
             return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks,

@@ -102,12 +102,12 @@ typedef struct {
  * macro's replacement, an argument that is being expanded, or a token that was put back. */
 typedef struct {
     TokenSpan rest;
-    const Name *macro;      /* the macro whose replacement this is, or null */
-    Loc use;                /* where the outermost macro of this expansion is named in the file */
-    Loc name;               /* where this macro is named, if that is in another macro's body */
-    Loc traced;             /* an expansion Loc that joins `name` to `use`; made on demand */
-    uint32_t outer_results; /* the height of the stack `results` below these tokens */
-    bool is_argument;       /* reading stops at its end, with TOKEN_END */
+    const Name *macro_name; /* the macro whose replacement this is, or null */
+    Loc use_loc;            /* where the outermost macro of this expansion is named in the file */
+    Loc name_loc;           /* where this macro is named, if that is in another macro's body */
+    Loc traced; /* an expansion Loc that joins `name_loc` to `use_loc`; made on demand */
+    uint32_t outer_replacements; /* the height of the stack `replacements` below these tokens */
+    bool is_argument;            /* reading stops at its end, with TOKEN_END */
 } MacroFrame;
 
 typedef VEC(MacroFrame) MacroFrames;
@@ -156,9 +156,10 @@ typedef VEC(NamedMacro) NamedMacros;
  * replayed only where this is byte for byte what it was when the passage was recorded. */
 typedef struct {
     const Name *warnings_key; /* identifies the warning pragmas in force; null if there are none */
-    uint16_t packing;         /* TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
-    uint16_t carried_flags;   /* the spacing of a macro's name, which its first token inherits */
-    uint32_t padding;         /* spelt out, so that it is zero in every copy */
+    uint16_t
+        matrix_order; /* by #pragma pack_matrix: TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
+    uint16_t carried_flags; /* the spacing of a macro's name, which its first token inherits */
+    uint32_t padding;       /* spelt out, so that it is zero in every copy */
 } PreprocessorModes;
 
 /* The passage that is being recorded: the macros that it has looked up and set so far, and the
@@ -206,18 +207,19 @@ typedef struct {
     const WarningPragma *warnings; /* in force now */
     VEC(const WarningPragma *) pushed_warnings;
     MacroFrames frames;
-    Tokens results;           /* a stack of macro replacements, which the frames point into */
-    Tokens work;              /* a stack of arguments that had to be copied or expanded */
+    Tokens replacements;      /* a stack of macro replacements, which the frames point into */
+    Tokens argument_tokens;   /* a stack of arguments that had to be copied or expanded */
     VEC(Argument) arguments;  /* a stack, of the macro uses that are being expanded */
     VEC(uint32_t) parameters; /* by the id of the name: index + 1, while a body is lexed */
     Text scratch;             /* for a token that is being made */
     WorkCounts counts;
     PreprocessorModes modes;
     uint32_t diagnostic_pragmas;
-    uint32_t open_uses; /* macros and _Pragma operators that are reading their arguments */
-    uint32_t depth;     /* of arguments that are being expanded */
-    uint32_t counter;   /* __COUNTER__ */
-    bool in_directive;  /* the end of the line is TOKEN_END */
+    /* Macros and operators that are reading their arguments. No passage can begin inside one. */
+    uint32_t open_uses;
+    uint32_t depth;    /* of arguments that are being expanded */
+    uint32_t counter;  /* __COUNTER__ */
+    bool in_directive; /* the end of the line is TOKEN_END */
 } Preprocessor;
 
 static inline Lexer *current_lexer(Preprocessor *p)
@@ -288,7 +290,7 @@ Token expand_from(Preprocessor *p, Token token);
 /* Whether no tokens are pending, so that the next one comes from the file. */
 bool expand_is_idle(Preprocessor *p);
 /* Copies pending tokens straight to the result, up to the first that may start a macro or needs an
- * error. Some tokens must be pending. */
+ * error, or until the result would have to grow. Some tokens must be pending. */
 void expand_copy_plain_tokens(Preprocessor *p);
 /* Drops what is left of a directive's line, and of the macros on it. */
 void expand_skip_line(Preprocessor *p);

@@ -12,7 +12,7 @@ enum { PACKING = TOKEN_PACKS_ROWS | TOKEN_PACKS_COLUMNS, MOST_BLANK_LINES = 8 };
 typedef struct {
     Text *text;
     const char *path;
-    uint32_t line, packing;
+    uint32_t line, matrix_order;
     uint32_t previous; /* where the line's latest token begins in the text */
     bool is_line_empty;
 } TokenPrinter;
@@ -41,13 +41,13 @@ static void move_to(TokenPrinter *printer, Position position)
         text_append_bytes(printer->text, position.line_text, strspn(position.line_text, " \t"));
 }
 
-static void print_packing(TokenPrinter *printer, uint32_t packing)
+static void print_matrix_order(TokenPrinter *printer, uint32_t matrix_order)
 {
     if (!printer->is_line_empty)
         end_line(printer);
     text_format(printer->text, "#pragma pack_matrix(%s)\n",
-                packing == TOKEN_PACKS_ROWS ? "row_major" : "column_major");
-    printer->packing = packing;
+                matrix_order == TOKEN_PACKS_ROWS ? "row_major" : "column_major");
+    printer->matrix_order = matrix_order;
     printer->path = NULL;
 }
 
@@ -97,8 +97,8 @@ void preprocessed_print(Context *context, const Preprocessed *input, Text *text)
         const Token *token = &input->tokens.items[i];
         if (token->kind == TOKEN_END)
             break;
-        if ((token->flags & PACKING) != printer.packing)
-            print_packing(&printer, token->flags & PACKING);
+        if ((token->flags & PACKING) != printer.matrix_order)
+            print_matrix_order(&printer, token->flags & PACKING);
         if (printer.is_line_empty || token->flags & TOKEN_STARTS_LINE)
             move_to(&printer, source_position(context, token->loc));
         print_token(&printer, token);

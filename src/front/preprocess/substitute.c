@@ -1,7 +1,7 @@
 /* Substitutes a macro's arguments into its body, and applies `#`, `##` and __VA_OPT__. The
- * replacement is built on top of the stack `results`. As in the C standard, an empty argument is
- * first a placemarker token, so that `##` always has two operands; placemarkers are removed at the
- * end. */
+ * replacement is built on top of the stack `replacements`. As in the C standard, an empty argument
+ * is first a placemarker token, so that `##` always has two operands; placemarkers are removed at
+ * the end. */
 
 #include "base/language/glslang_values.h"
 #include "front/preprocess/expand.h"
@@ -57,8 +57,8 @@ static void stringize(Preprocessor *p, const MacroUse *use, const Token *hash, u
     Text *text = &p->scratch;
     text->length = 0;
     text_append_char(text, '"');
-    for (uint32_t i = first; i < p->results.count; i++) {
-        const Token *token = &p->results.items[i];
+    for (uint32_t i = first; i < p->replacements.count; i++) {
+        const Token *token = &p->replacements.items[i];
         if (token->kind == TOKEN_PLACEMARKER)
             continue;
         count_text(p, 2 * strlen(token_spelling(token)), use->loc);
@@ -71,8 +71,8 @@ static void stringize(Preprocessor *p, const MacroUse *use, const Token *hash, u
     }
     text_append_char(text, '"');
     const Name *string = name_intern(p->context, text->bytes, text->length);
-    p->results.items[first] = (Token){TOKEN_STRING, hash->flags, hash->loc, string};
-    p->results.count = first + 1;
+    p->replacements.items[first] = (Token){TOKEN_STRING, hash->flags, hash->loc, string};
+    p->replacements.count = first + 1;
 }
 
 /* Replaces `left` with the token that it and the next one spell together, at the Loc of the `##`.
@@ -102,7 +102,7 @@ static bool join(Preprocessor *p, const MacroUse *use, const Token *paste_operat
 /* Applies `##` to the result at `index` and the one before it. */
 static void paste(Preprocessor *p, const MacroUse *use, const Token *paste_operator, uint32_t index)
 {
-    Token *right = &p->results.items[index], *left = right - 1;
+    Token *right = &p->replacements.items[index], *left = right - 1;
     if (left->kind == TOKEN_PLACEMARKER) {
         uint16_t flags = (left->flags & SPACING) | (right->flags & TOKEN_IS_IN_BODY);
         *left = (Token){right->kind, flags, right->loc, right->text};
@@ -111,7 +111,7 @@ static void paste(Preprocessor *p, const MacroUse *use, const Token *paste_opera
         right->flags &= (uint16_t)~SPACING;
         return;
     }
-    memmove(right, right + 1, (--p->results.count - index) * sizeof(Token));
+    memmove(right, right + 1, (--p->replacements.count - index) * sizeof(Token));
 }
 
 static const Argument *argument_at(const Preprocessor *p, const MacroUse *use, uint32_t index)
@@ -124,11 +124,11 @@ static const Argument *argument_at(const Preprocessor *p, const MacroUse *use, u
 static inline void end_replacement(Preprocessor *p, MacroUse *use, const Token *replaced,
                                    uint32_t first)
 {
-    if (p->results.count == first) {
-        push_token(p, &p->results, (Token){.kind = TOKEN_PLACEMARKER}, use->loc);
+    if (p->replacements.count == first) {
+        push_token(p, &p->replacements, (Token){.kind = TOKEN_PLACEMARKER}, use->loc);
         use->has_placemarkers = true;
     }
-    Token *token = &p->results.items[first];
+    Token *token = &p->replacements.items[first];
     token->flags = (uint16_t)((token->flags & ~SPACING) | (replaced->flags & SPACING));
 }
 
@@ -136,8 +136,8 @@ static ALWAYS_INLINE void substitute_parameter(Preprocessor *p, MacroUse *use,
                                                const Token *parameter)
 {
     const Argument *argument = argument_at(p, use, parameter->loc);
-    uint32_t first = p->results.count;
-    push_span(p, &p->results,
+    uint32_t first = p->replacements.count;
+    push_span(p, &p->replacements,
               parameter->kind == TOKEN_PARAMETER ? argument->expanded : argument->written,
               use->loc);
     end_replacement(p, use, parameter, first);
@@ -153,14 +153,14 @@ static const Token *substitute_va_opt(Preprocessor *p, MacroUse *use, const Toke
         memo_note(p, (TokenSpan){option, option + 1});
     if (macro_find(p, option->text)) {
         Token name = {TOKEN_IDENTIFIER, option->flags, option->loc, option->text};
-        push_token(p, &p->results, name, use->loc);
+        push_token(p, &p->replacements, name, use->loc);
         return option + 1;
     }
     diag_warning(p->context, WARNING_NOT_DXC, use->loc,
                  "DXC does not have '__VA_OPT__', which '%s' uses", use->name->text);
     TokenSpan content = macro_va_opt_content(use->macro, option);
     TokenSpan rest = argument_at(p, use, use->macro->parameter_count - 1)->expanded;
-    uint32_t first = p->results.count;
+    uint32_t first = p->replacements.count;
     if (rest.first != rest.end)
         substitute_span(p, use, content);
     end_replacement(p, use, option, first);
@@ -170,7 +170,7 @@ static const Token *substitute_va_opt(Preprocessor *p, MacroUse *use, const Toke
 /* Pushes at least one token for the operand that starts here, and returns what follows it. */
 static const Token *substitute_operand(Preprocessor *p, MacroUse *use, const Token *token)
 {
-    uint32_t first = p->results.count;
+    uint32_t first = p->replacements.count;
     if (token->kind == TOKEN_PARAMETER || token->kind == TOKEN_RAW_PARAMETER) {
         substitute_parameter(p, use, token);
     } else if (token->kind == TOKEN_STRINGIZE) {
@@ -180,7 +180,7 @@ static const Token *substitute_operand(Preprocessor *p, MacroUse *use, const Tok
     } else if (token->kind == TOKEN_VA_OPT) {
         return substitute_va_opt(p, use, token);
     } else {
-        push_token(p, &p->results, *token, use->loc);
+        push_token(p, &p->replacements, *token, use->loc);
     }
     return token + 1;
 }
@@ -197,12 +197,13 @@ static bool is_optional_comma(const Macro *macro, const Token *paste_operator)
 /* Copies the tokens up to the first that substitution acts on, and returns that one. */
 static inline const Token *copy_plain(Preprocessor *p, TokenSpan body)
 {
-    VEC_RESERVE(p->context, &p->results, p->results.count + (uint32_t)(body.end - body.first));
-    Token *copy = p->results.items + p->results.count;
+    VEC_RESERVE(p->context, &p->replacements,
+                p->replacements.count + (uint32_t)(body.end - body.first));
+    Token *copy = p->replacements.items + p->replacements.count;
     const Token *token = body.first;
     while (token < body.end && !is_substitution_token(token))
         *copy++ = *token++;
-    p->results.count += (uint32_t)(token - body.first);
+    p->replacements.count += (uint32_t)(token - body.first);
     return token;
 }
 
@@ -216,12 +217,12 @@ static void substitute_span(Preprocessor *p, MacroUse *use, TokenSpan body)
             continue;
         }
         const Token *paste_operator = token->kind == TOKEN_PASTE ? token++ : NULL;
-        uint32_t right = p->results.count;
+        uint32_t right = p->replacements.count;
         token = substitute_operand(p, use, token);
         if (paste_operator && !is_optional_comma(use->macro, paste_operator))
             paste(p, use, paste_operator, right);
-        else if (paste_operator && p->results.items[right].kind == TOKEN_PLACEMARKER)
-            p->results.items[right - 1].kind = TOKEN_PLACEMARKER;
+        else if (paste_operator && p->replacements.items[right].kind == TOKEN_PLACEMARKER)
+            p->replacements.items[right - 1].kind = TOKEN_PLACEMARKER;
     }
 }
 
@@ -255,13 +256,13 @@ void substitute(Preprocessor *p, MacroUse *use)
     if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
         pastes_an_expansion(p, use))
         lint_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
-    uint32_t kept = p->results.count;
+    uint32_t kept = p->replacements.count;
     substitute_span(p, use, use->macro->body);
     if (!use->has_placemarkers)
         return;
-    for (uint32_t i = kept; i < p->results.count; i++) {
-        if (p->results.items[i].kind != TOKEN_PLACEMARKER)
-            p->results.items[kept++] = p->results.items[i];
+    for (uint32_t i = kept; i < p->replacements.count; i++) {
+        if (p->replacements.items[i].kind != TOKEN_PLACEMARKER)
+            p->replacements.items[kept++] = p->replacements.items[i];
     }
-    p->results.count = kept;
+    p->replacements.count = kept;
 }

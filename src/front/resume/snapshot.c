@@ -63,7 +63,7 @@ typedef struct Snapshot {
     const char **pages;
     SnapshotPage *own_pages;
     struct Snapshot *older;   /* the next in the pool's list of live snapshots */
-    uint32_t last_use;        /* the Lasting.use_count of the last compilation to reach it */
+    uint32_t last_use;        /* the Lasting.job_number of the last compilation to reach it */
     bool is_speculative;      /* no second compilation has reached it yet */
     uint32_t reparsed_tokens; /* tokens parsed again between it and a fork that has no snapshot */
     size_t size;
@@ -149,7 +149,7 @@ static void find_deepest_match(ResumedParse *parse)
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
             assert(child->immutable_hash == immutable_hash(child->immutable));
-            child->last_use = parse->workspace->lasting.use_count;
+            child->last_use = parse->workspace->lasting.job_number;
             child->is_speculative = false;
             parse->latest = child;
             parse->closest_child = NULL;
@@ -266,7 +266,7 @@ static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent
         snapshot->own_pages = page;
         snapshot->pages[i] = memcpy(page->bytes, bytes, PAGE_BYTES);
     }
-    snapshot->last_use = w->lasting.use_count;
+    snapshot->last_use = w->lasting.job_number;
     snapshot->older = w->pool.newest;
     w->pool.newest = snapshot;
 }

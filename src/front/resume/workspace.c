@@ -1,4 +1,9 @@
-/* Creates a workspace, lends it to one compilation at a time, and bounds its memory. Names, file
+/* A workspace is the part of a cache in which compilations run and leave work for later ones. Saved
+ * snapshots are raw memory, full of pointers, so every compilation must run at the same addresses,
+ * and only one at a time. This file creates a workspace, lends it, runs the preprocessor in it, and
+ * bounds its memory.
+ *
+ * Names, file
  * texts and passages are never freed one by one. Instead, once they exceed a budget, the next
  * compilation resets the whole workspace and begins to fill it again. */
 
@@ -6,13 +11,13 @@
 
 #include "platform/platform.h"
 
-/* The sizes of the work area. They can be generous, because the system backs only the pages that
- * are touched. */
+/* The sizes of the work area. PARSING_BYTES are the arena of the parser and the checker. They can
+ * be generous, because the system backs only the pages that are touched. */
 enum {
     PREPROCESSING_BYTES = 4 << 20,
-    FIRST_PARSING_BYTES = 16 << 20,
+    INITIAL_PARSING_BYTES = 16 << 20,
     MOST_PARSING_BYTES = 128 << 20,
-    FIRST_TOKENS = 1 << 18,
+    INITIAL_TOKENS = 1 << 18,
     MOST_AREA_TOKENS = 1 << 21,
 };
 
@@ -48,8 +53,8 @@ Workspace *workspace_create(Allocator allocator)
         return NULL;
     memset(w, 0, sizeof *w);
     w->allocator = allocator;
-    w->wanted_parsing_bytes = FIRST_PARSING_BYTES;
-    w->wanted_tokens = FIRST_TOKENS;
+    w->wanted_parsing_bytes = INITIAL_PARSING_BYTES;
+    w->wanted_tokens = INITIAL_TOKENS;
     reset(w);
     return w;
 }
@@ -94,11 +99,22 @@ static bool needs_reset(const Workspace *w)
     const Lasting *lasting = &w->lasting;
     size_t budget = MIN(LEAST_BUDGET + COMPILATIONS_IN_BUDGET * w->most_added, MOST_BUDGET);
     return lasting->is_tainted || arena_used(&lasting->context.arena) > budget ||
-           lasting->next_start > FIRST_EXPANDED_LOC - MOST_SOURCE_BYTES;
+           lasting->next_source_loc > FIRST_EXPANDED_LOC - MOST_SOURCE_BYTES;
+}
+
+/* Frees the immutable memory that the previous compilation took after its last snapshot, which
+ * nothing points to. No more may be taken until snapshot.c, as parsing starts, sets an allowance.
+ */
+static void drop_unowned_slabs(ImmutableMemory *immutable)
+{
+    immutable_release(immutable, immutable_close(immutable));
+    immutable->allowance = 0;
 }
 
 bool workspace_lend(Workspace *w, Context *context)
 {
+    /* A context that already has names or sources has its own, which would not be the workspace's.
+     */
     if (context->names.count || context->sources.count || platform_exchange(&w->is_lent, true))
         return false;
     if (!prepare_area(w)) {
@@ -108,12 +124,10 @@ bool workspace_lend(Workspace *w, Context *context)
     if (needs_reset(w))
         reset(w);
     w->used_when_lent = arena_used(&w->lasting.context.arena);
-    /* Free the immutable memory that the previous compilation took after its last snapshot. */
-    immutable_release(&w->lasting.immutable, immutable_close(&w->lasting.immutable));
-    w->lasting.immutable.allowance = 0;
-    w->lasting.user = context;
-    w->lasting.use_count++;
-    w->lasting.inherited_names = w->lasting.context.names.count;
+    drop_unowned_slabs(&w->lasting.immutable);
+    w->lasting.borrower = context;
+    w->lasting.job_number++;
+    w->lasting.inherited_name_count = w->lasting.context.names.count;
     context->lasting = &w->lasting;
     arena_continue_in(&context->arena, w->area.preprocessing, PREPROCESSING_BYTES);
     return true;
@@ -129,7 +143,7 @@ void workspace_take_back(Workspace *w)
 Partition *workspace_partition(Workspace *w, const FrontOptions *options)
 {
     Partition *partition = w->partitions;
-    /* NOLINTNEXTLINE: padding that differs only loses a match */
+    /* NOLINTNEXTLINE: if the structs' padding differs, we merely miss a match */
     while (partition && memcmp(&partition->options, options, sizeof *options) != 0)
         partition = partition->next;
     if (!partition) {
@@ -147,7 +161,7 @@ Preprocessed resume_preprocess(Workspace *w, Context *context, const LoadedFile 
     if (!w)
         return preprocess(context, main_file, loader, (PreprocessorCache){0});
     PreprocessorCache cache = {&workspace_partition(w, front_options(context))->passages,
-                               {w->area.tokens, 0, w->area.token_capacity}};
+                               {.items = w->area.tokens, .capacity = w->area.token_capacity}};
     Preprocessed result = preprocess(context, main_file, loader, cache);
     if (result.tokens.count > w->area.token_capacity)
         w->wanted_tokens = 2 * result.tokens.count;

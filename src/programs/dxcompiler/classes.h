@@ -117,6 +117,6 @@ ComInterface *container_create(ComInterface *heap);
 /* ---- instance.c ---- */
 
 /* Whether HLSPV_DXCOMPILER is set. It names DXC's own library, which gets the requests for DXIL. */
-bool dxc_is_named(void);
+bool dxc_path_is_set(void);
 /* Creates an object of DXC's own library. Returns null if there is no such library or class. */
-ComInterface *dxc_create(const Guid *class_id, const Guid *id);
+ComInterface *dxc_create(const Guid *class_id, const Guid *interface_id);

@@ -13,7 +13,7 @@ static void destroy(ComObject *object)
     caches_end(object->heap, &((DxcCompiler *)object)->caches);
 }
 
-static ComInterface *compiler_of_dxc(GuidName interface)
+static ComInterface *compiler_of_dxc(GuidKind interface)
 {
     return dxc_create(guid_of(CLASS_COMPILER), guid_of(interface));
 }
@@ -21,7 +21,7 @@ static ComInterface *compiler_of_dxc(GuidName interface)
 /* If the request is for DXIL, returns DXC's compiler, to which the caller forwards the call.
  * Otherwise it compiles, sets `result` and `status`, and returns null. */
 static ComInterface *compile_or_forward(ComInterface *self, const CompileRequest *request,
-                                        GuidName interface, const Guid *id, void **result,
+                                        GuidKind interface, const Guid *id, void **result,
                                         HResult *status)
 {
     ComInterface *outcome;
@@ -48,7 +48,7 @@ static HResult METHOD compile(ComInterface *self, const DxcBuffer *source,
 {
     if (!source || !result || (count && !arguments) || (source->size && !source->bytes))
         return STATUS_INVALID_ARGUMENT;
-    if (guid_name(id) != ID_RESULT && guid_name(id) != ID_OPERATION_RESULT)
+    if (guid_kind(id) != ID_RESULT && guid_kind(id) != ID_OPERATION_RESULT)
         return STATUS_INVALID_ARGUMENT;
     HResult status = STATUS_OK;
     CompileRequest request = {heap_of(self), *source, arguments, count, handler};
@@ -79,7 +79,7 @@ typedef struct {
 } OldCall;
 
 static ComInterface *compile_or_forward_old(ComInterface *self, const OldCall *call,
-                                            GuidName interface, void **result, HResult *status)
+                                            GuidKind interface, void **result, HResult *status)
 {
     const CompileParameters *parameters = &call->parameters;
     *status = STATUS_INVALID_ARGUMENT;

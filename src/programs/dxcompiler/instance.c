@@ -13,18 +13,19 @@
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
-EXPORT CreateInstance DxcCreateInstance;
-EXPORT HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id, const Guid *id,
-                                         void **result);
+EXPORT HResult METHOD DxcCreateInstance(const Guid *class_id, const Guid *interface_id,
+                                        void **result);
+EXPORT HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id,
+                                         const Guid *interface_id, void **result);
 
 #define DXC_VARIABLE "HLSPV_DXCOMPILER"
 
-bool dxc_is_named(void)
+bool dxc_path_is_set(void)
 {
     char *path = platform_variable(DXC_VARIABLE);
-    bool is_named = path != NULL;
+    bool is_set = path != NULL;
     free(path);
-    return is_named;
+    return is_set;
 }
 
 static CreateInstance *load_dxc(void)
@@ -35,47 +36,50 @@ static CreateInstance *load_dxc(void)
     return (CreateInstance *)create;
 }
 
-/* If the variable names this very library, a request would be passed on for ever. That counts as
- * naming none. */
-ComInterface *dxc_create(const Guid *class_id, const Guid *id)
+/* If the variable names this very library, a request would be passed on for ever. So nothing is
+ * created then. The library is linked with -Bsymbolic, so that the comparison is with its own
+ * function. */
+ComInterface *dxc_create(const Guid *class_id, const Guid *interface_id)
 {
     CreateInstance *create = load_dxc();
     void *object = NULL;
-    return create && create != DxcCreateInstance && create(class_id, id, &object) >= 0 ? object
-                                                                                       : NULL;
+    return create && create != DxcCreateInstance && create(class_id, interface_id, &object) >= 0
+               ? object
+               : NULL;
 }
 
-static HResult create_instance(ComInterface *heap, const Guid *class_id, const Guid *id,
+static HResult create_instance(ComInterface *heap, const Guid *class_id, const Guid *interface_id,
                                void **result)
 {
     if (!result)
         return STATUS_NULL_POINTER;
     *result = NULL;
-    GuidName class = guid_name(class_id);
+    GuidKind class = guid_kind(class_id);
     switch (class) {
-    case CLASS_COMPILER: return object_hand_over(compiler_create(heap), id, result);
-    case CLASS_UTILS: return object_hand_over(utils_create(heap), id, result);
-    case CLASS_ARGUMENTS: return object_hand_over(arguments_create(heap), id, result);
+    case CLASS_COMPILER: return object_hand_over(compiler_create(heap), interface_id, result);
+    case CLASS_UTILS: return object_hand_over(utils_create(heap), interface_id, result);
+    case CLASS_ARGUMENTS: return object_hand_over(arguments_create(heap), interface_id, result);
     default: break;
     }
-    /* The other classes are about DXIL. */
-    *result = dxc_create(class_id, id);
+    /* The other classes are about DXIL, so they are DXC's, which makes them in its own memory. */
+    *result = dxc_create(class_id, interface_id);
     if (*result)
         return STATUS_OK;
+    /* Some callers create these two whatever the target, so without DXC they get inert ones. */
     switch (class) {
-    case CLASS_VALIDATOR: return object_hand_over(validator_create(heap), id, result);
-    case CLASS_CONTAINER: return object_hand_over(container_create(heap), id, result);
+    case CLASS_VALIDATOR: return object_hand_over(validator_create(heap), interface_id, result);
+    case CLASS_CONTAINER: return object_hand_over(container_create(heap), interface_id, result);
     default: return STATUS_NO_CLASS;
     }
 }
 
-HResult METHOD DxcCreateInstance(const Guid *class_id, const Guid *id, void **result)
+HResult METHOD DxcCreateInstance(const Guid *class_id, const Guid *interface_id, void **result)
 {
-    return create_instance(NULL, class_id, id, result);
+    return create_instance(NULL, class_id, interface_id, result);
 }
 
-HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id, const Guid *id,
-                                  void **result)
+HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id,
+                                  const Guid *interface_id, void **result)
 {
-    return create_instance(heap, class_id, id, result);
+    return create_instance(heap, class_id, interface_id, result);
 }

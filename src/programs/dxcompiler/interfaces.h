@@ -72,7 +72,7 @@ typedef enum {
 #include "programs/dxcompiler/guids.def"
 #undef GUID
     GUID_COUNT
-} GuidName;
+} GuidKind;
 
 typedef struct {
     const void *bytes;

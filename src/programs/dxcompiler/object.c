@@ -22,14 +22,14 @@ static const Guid guids[] = {
 
 static_assert(GUID_COUNT < 32, "a slot has a bit for each GUID");
 
-const Guid *guid_of(GuidName name)
+const Guid *guid_of(GuidKind name)
 {
     return &guids[name];
 }
 
-GuidName guid_name(const Guid *guid)
+GuidKind guid_kind(const Guid *guid)
 {
-    GuidName name = 0;
+    GuidKind name = 0;
     while (name < GUID_COUNT && memcmp(guid, &guids[name], sizeof *guid) != 0)
         name++;
     return name;
@@ -90,7 +90,7 @@ HResult METHOD object_query(ComInterface *self, const Guid *id, void **result)
     if (!result)
         return STATUS_NULL_POINTER;
     ComObject *object = object_of(self);
-    GuidName name = guid_name(id);
+    GuidKind name = guid_kind(id);
     *result = NULL;
     for (uint32_t i = 0; i < MOST_INTERFACE_SLOTS && !*result; i++) {
         if (name == ID_UNKNOWN || name == ID_NO_MARSHAL ||

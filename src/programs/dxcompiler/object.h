@@ -60,6 +60,6 @@ void release(ComInterface *object);
 void *heap_allocate(ComInterface *heap, size_t size);
 void heap_free(ComInterface *heap, const void *memory);
 
-const Guid *guid_of(GuidName name);
+const Guid *guid_of(GuidKind name);
 /* Returns GUID_COUNT for a GUID that the library does not know. */
-GuidName guid_name(const Guid *guid);
+GuidKind guid_kind(const Guid *guid);

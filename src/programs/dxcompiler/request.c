@@ -115,7 +115,7 @@ static hlspv_job *make_plan(RequestState *state)
 
 bool request_is_for_dxc(const CompileRequest *request)
 {
-    if (!dxc_is_named())
+    if (!dxc_path_is_set())
         return false;
     RequestState state = {.request = request};
     hlspv_job *plan = make_plan(&state);

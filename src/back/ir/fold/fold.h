@@ -33,4 +33,4 @@ IrInst *ir_fold_constants(IrModule *m, IrInst *inst);
 IrInst *ir_fold_composites(IrModule *m, IrInst *inst);
 /* Replaces an if by selects where that is cheap, and returns whether it did. The if's list of exits
  * must be complete. */
-bool ir_flatten_branch(IrModule *m, IrRegion *region, IrInst *branch);
+bool ir_flatten_branch(IrModule *m, IrRegion *region, IrInst *if_inst);
