@@ -6,9 +6,9 @@ import unittest
 from harness.compiler import hlsl
 
 
-def described(source):
+def described(source, stage="ps"):
     """The module's text, with each id of a string replaced by that string."""
-    text = hlsl(source, "ps", "-fspv-debug=vulkan", "-spirv").text()
+    text = hlsl(source, stage, "-fspv-debug=vulkan", "-spirv").text()
     strings = dict(re.findall(r'(%\d+) = OpString "(.*)"', text))
     return re.sub(r"%\d+", lambda match: strings.get(match[0], match[0]), text)
 
@@ -41,3 +41,35 @@ class Joins(unittest.TestCase):
         reports = re.findall(r"DebugValue (%\d+) (%\w+) %\d+(.*)", text)
         found = {names[variable] + path for variable, value, path in reports if value in phis}
         self.assertEqual(found, {"i", "root", "sums %uint_1 %uint_1"})
+
+
+class EarlyRemoval(unittest.TestCase):
+    """`thin` removes unused code early, and must keep the reports of the values that stay."""
+
+    def assert_reports(self, source, expected, stage="ps"):
+        text = described(source, stage)
+        names = dict(re.findall(r"(%\d+) = .* DebugLocalVariable (\w+)", text))
+        reported = {names[variable] for variable in re.findall(r"DebugValue (%\d+)", text)}
+        self.assertLessEqual(expected, reported)
+
+    def test_in_a_function_whose_products_share_a_factor(self):
+        source = """
+            float main(float3 v : V) : SV_Target {
+                float root = sqrt(v.z);
+                float sum = root * v.x + root * v.y;
+                return sum;
+            }"""
+        self.assert_reports(source, {"root", "sum"})
+
+    def test_in_a_function_that_uses_shared_memory(self):
+        source = """
+            RWStructuredBuffer<uint> data;
+            groupshared uint tile[2];
+            [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+                uint own = data[i];
+                tile[i] = own;
+                GroupMemoryBarrierWithGroupSync();
+                uint other = tile[1 - i];
+                data[i] = other;
+            }"""
+        self.assert_reports(source, {"own", "other"}, "cs")
