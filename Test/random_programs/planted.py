@@ -208,7 +208,7 @@ BUGS = [
     (
         "an inner brace ends the group of a macro's argument",
         "src/front/preprocess/expand.c",
-        "braces -= braces > 0;",
+        "braces--;",
         "braces = 0;",
         "glslang_moving",
     ),

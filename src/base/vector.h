@@ -10,7 +10,8 @@
         uint32_t count, capacity; \
     }
 
-/* Returns a copy of the items with more room, and updates the capacity. */
+/* Returns a copy of the items with more room, and updates the capacity. The new room is zeroed, so
+ * a vector can serve as a table by index, up to its capacity. */
 void *vector_grow(Context *context, const void *items, uint32_t *capacity, uint32_t needed,
                   size_t item_size);
 

@@ -42,8 +42,11 @@ static uint32_t token_length(const char *text, uint32_t available)
         const char *closing = memchr(text + 1, '"', available - 1);
         length = closing ? (uint32_t)(closing - text) + 1 : available;
     } else if (text[0] && strchr("+-*/%&|^<>=!:", text[0])) {
-        length += length < available && text[length] == text[0];
-        length += length < available && text[length] == '=';
+        /* An operator may be doubled, and may end in `=`, as `<<=` does both. */
+        if (length < available && text[length] == text[0])
+            length++;
+        if (length < available && text[length] == '=')
+            length++;
     } else {
         length = MAX(utf8_length(text, available), 1);
     }

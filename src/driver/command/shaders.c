@@ -92,7 +92,8 @@ static void take_output_of_po(Command *command, Strings *paths)
         command->outputs.preprocessed = *paths->items++;
     else if (paths->items[1] == command->after_po)
         command->outputs.preprocessed = paths->items[1];
-    paths->count -= command->outputs.preprocessed != NULL;
+    if (command->outputs.preprocessed)
+        paths->count--;
 }
 
 /* DXC compiles the last argument that is not a flag and ignores the others, so build scripts can

@@ -315,8 +315,12 @@ static ScalarKind role_scalar(Context *context, Role role, const Type *t, const 
 
 static uint32_t coordinate_count(RoleShape shape, const ObjectInfo *image)
 {
-    return object_axis_count(image) + (shape != SHAPE_AXES && image->traits & TRAIT_ARRAYED) +
-           (shape == SHAPE_MIPPED && object_has_mips(image));
+    uint32_t count = object_axis_count(image);
+    if (shape != SHAPE_AXES && image->traits & TRAIT_ARRAYED)
+        count++; /* the layer */
+    if (shape == SHAPE_MIPPED && object_has_mips(image))
+        count++; /* the mip level */
+    return count;
 }
 
 const Type *role_type(Context *context, Role role, const Type *t, const Type *object)

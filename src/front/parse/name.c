@@ -288,8 +288,8 @@ bool at_template_qualifier(const Parser *p)
         switch (peek(p, ahead)) {
         case TOKEN_LEFT_PAREN: parentheses++; break;
         case TOKEN_RIGHT_PAREN: parentheses--; break;
-        case TOKEN_LESS: angles += !parentheses; break;
-        case TOKEN_GREATER: angles -= !parentheses; break;
+        case TOKEN_LESS: angles += parentheses ? 0 : 1; break;
+        case TOKEN_GREATER: angles -= parentheses ? 0 : 1; break;
         case TOKEN_GREATER_GREATER: angles -= parentheses ? 0 : 2; break;
         case TOKEN_SEMICOLON:
         case TOKEN_LEFT_BRACE:

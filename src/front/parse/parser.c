@@ -9,19 +9,20 @@
 static const struct {
     const char *spelling;
     Qualifiers qualifiers;
-} words[] = {
-    {"", 0},
+} word_table[] = {
+    {"", 0}, /* WORD_NONE */
 #define WORD(id, spelling, qualifiers) {spelling, qualifiers},
 #include "front/parse/words.def"
 #undef WORD
 };
 
-/* Fills the table from names to contextual keywords, so that testing a token takes no string
- * comparison. */
+/* Fills `p->words`, the map from names to contextual keywords, so that testing a token takes no
+ * string comparison. The vector is used up to its capacity, and its other items are zero, or
+ * WORD_NONE. */
 static void mark_words(Parser *p)
 {
-    for (uint32_t row = COUNT_OF(words) - 1; row; row--) {
-        uint32_t id = name_of(p->context, words[row].spelling)->id;
+    for (uint32_t row = WORD_NONE + 1; row < COUNT_OF(word_table); row++) {
+        uint32_t id = name_of(p->context, word_table[row].spelling)->id;
         VEC_RESERVE(p->context, &p->words, id + 1);
         p->words.items[id] = (uint8_t)row;
     }
@@ -29,13 +30,13 @@ static void mark_words(Parser *p)
 
 Qualifiers word_qualifiers(ContextualWord word)
 {
-    return words[word].qualifiers;
+    return word_table[word].qualifiers;
 }
 
 /* `center` and `shared` are accepted as modifiers, and have no effect. */
 bool word_is_modifier(ContextualWord word)
 {
-    return words[word].qualifiers || word == WORD_CENTER || word == WORD_SHARED;
+    return word_table[word].qualifiers || word == WORD_CENTER || word == WORD_SHARED;
 }
 
 void rewind_to(Parser *p, Cursor cursor)
@@ -63,7 +64,7 @@ static void report_expected(Parser *p, Loc loc, const char *what)
     explain_foreign_form(p);
 }
 
-/* Just after the previous token, or at it if it came from a macro. */
+/* The Loc just after the previous token, or that token's own Loc if a macro made it. */
 static Loc previous_end(Parser *p)
 {
     return p->now.at.token == p->tokens ? here(p) : token_end(p->context, p->now.at.token - 1);
@@ -81,6 +82,8 @@ static const char *quoted(Parser *p, TokenKind kind)
     return string_format(p->context, "'%s'", token_kind_spelling(kind));
 }
 
+/* For an editor, the checker records which scope is in force after each `{`, and in `recover`,
+ * after each statement or declaration. */
 Loc expect(Parser *p, TokenKind kind)
 {
     Loc loc = here(p);
@@ -135,26 +138,36 @@ const Name *expect_name(Parser *p)
 }
 
 /* The token after the statement or declaration that begins at `start` and holds `error`. The scan
- * starts at `start` so that it knows which braces are open. */
+ * starts at `start` so that it knows which braces are open. The statement goes on past a `;` or `}`
+ * that `else` follows, and past a `}` that `;` or `,` follows, as in `int a[] = {1}, b;`. */
 static const Token *synchronization_point(const Token *start, const Token *error)
 {
     uint32_t braces = 0;
-    bool in_header = false; /* of a `for`, whose semicolons end nothing */
-    uint32_t parentheses = 0;
+    bool in_header = false;   /* of a `for`, whose semicolons end nothing */
+    uint32_t parentheses = 0; /* those that are open in that header */
     const Token *token = start;
     for (; token->kind != TOKEN_END; token++) {
         switch (token->kind) {
-        case TOKEN_FOR: in_header = !braces; break;
-        case TOKEN_LEFT_PAREN: parentheses += in_header; break;
-        case TOKEN_RIGHT_PAREN: in_header = parentheses && --parentheses; break;
+        case TOKEN_FOR: in_header = braces == 0; break;
+        case TOKEN_LEFT_PAREN:
+            if (in_header)
+                parentheses++;
+            break;
+        case TOKEN_RIGHT_PAREN:
+            if (parentheses)
+                parentheses--;
+            in_header = parentheses > 0;
+            break;
         case TOKEN_LEFT_BRACE:
             braces++;
             in_header = false;
             break;
         case TOKEN_RIGHT_BRACE:
+            /* Leave the enclosing list its `}`, but never go back to before the error. */
             if (!braces)
                 return MAX(token, error);
-            if (!--braces && token >= error && token[1].kind != TOKEN_ELSE &&
+            braces--;
+            if (!braces && token >= error && token[1].kind != TOKEN_ELSE &&
                 token[1].kind != TOKEN_SEMICOLON && token[1].kind != TOKEN_COMMA)
                 return token + 1;
             break;
@@ -188,12 +201,20 @@ void recover(Parser *p, const Token *start)
 
 void skip_brackets(Parser *p)
 {
+    if (p->now.in_panic)
+        return;
     TokenKind opening = p->now.at.kind;
     TokenKind closing = opening == TOKEN_LEFT_BRACE ? TOKEN_RIGHT_BRACE : TOKEN_RIGHT_PAREN;
     Loc open = advance(p)->loc;
     const Token *token = p->now.at.token;
-    for (uint32_t depth = !p->now.in_panic; depth && token->kind != TOKEN_END; token += depth != 0)
-        depth += (uint32_t)(token->kind == opening) - (token->kind == closing);
+    for (uint32_t depth = 1; token->kind != TOKEN_END; token++) {
+        if (token->kind == opening)
+            depth++;
+        else if (token->kind == closing)
+            depth--;
+        if (depth == 0)
+            break;
+    }
     rewind_to(p, (Cursor){token, (TokenKind)token->kind});
     expect_closing(p, closing, open);
 }
@@ -231,7 +252,9 @@ Parser *parse_begin(Context *context, Tokens tokens)
     return p;
 }
 
-/* Only a punctuator can continue a declaration past its `;` or `}`. */
+/* Accepts the end of the input, and what usually begins a declaration: a word, or the `[` of an
+ * attribute. Some other punctuators can continue a declaration past its `;` or `}`. To refuse too
+ * much is safe, since it only forgoes a snapshot. */
 bool parse_may_pause_at(const Token *token)
 {
     return token_is_word(token) || token->kind == TOKEN_LEFT_BRACKET || token->kind == TOKEN_END;

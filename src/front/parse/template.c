@@ -228,9 +228,12 @@ static const Token *comma_before(const Token *equal, const Token *start)
     const Token *token = equal;
     for (; token > start && (token->kind != TOKEN_COMMA || depth > 0); token--) {
         TokenKind kind = (TokenKind)token->kind;
-        depth +=
-            kind == TOKEN_GREATER_GREATER ? 2 : kind == TOKEN_GREATER || kind == TOKEN_RIGHT_PAREN;
-        depth -= kind == TOKEN_LESS || kind == TOKEN_LEFT_PAREN;
+        if (kind == TOKEN_GREATER_GREATER)
+            depth += 2;
+        else if (kind == TOKEN_GREATER || kind == TOKEN_RIGHT_PAREN)
+            depth++;
+        else if (kind == TOKEN_LESS || kind == TOKEN_LEFT_PAREN)
+            depth--;
     }
     return token;
 }

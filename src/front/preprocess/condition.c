@@ -43,6 +43,7 @@ static ConditionValue truth(bool holds)
 static ConditionValue narrowed(ConditionEvaluator *e, Loc loc, ConditionValue value)
 {
     Context *context = e->preprocessor->context;
+    /* Flipping bit 31 and then subtracting it extends the sign of the low 32 bits. */
     uint64_t bits = ((value.bits & UINT32_MAX) ^ 0x80000000U) - 0x80000000U;
     if (bits == value.bits || value.is_unsigned || !has_rule(context, RULE_NARROW_CONDITIONS))
         return value;
@@ -102,6 +103,7 @@ static ConditionValue number_value(ConditionEvaluator *e, Token token)
 
 static ConditionValue character_value(ConditionEvaluator *e, Token token)
 {
+    /* The meaning of the last escape, `\0`, is the zero that ends `meanings`. */
     static const char escapes[] = "\\'\"ntr0", meanings[] = "\\'\"\n\t\r";
     const char *text = token.text->text, *escape = strchr(escapes, text[2]);
     if (token.text->length == 3)
@@ -166,7 +168,7 @@ static ConditionValue evaluate_unary(ConditionEvaluator *e)
     case TOKEN_MINUS:
     case TOKEN_TILDE:
         value = evaluate(e, UNARY_PRECEDENCE);
-        value.bits = ~value.bits + (token.kind == TOKEN_MINUS);
+        value.bits = token.kind == TOKEN_MINUS ? 0 - value.bits : ~value.bits;
         return value;
     case TOKEN_LEFT_PAREN:
         value = evaluate(e, ANY_PRECEDENCE);
@@ -234,9 +236,11 @@ static ConditionValue apply(ConditionEvaluator *e, Token op, ConditionValue a, C
 
 static ConditionValue evaluate_if(ConditionEvaluator *e, bool is_taken, uint8_t lowest)
 {
-    e->unevaluated += !is_taken;
+    if (is_taken)
+        return evaluate(e, lowest);
+    e->unevaluated++;
     ConditionValue value = evaluate(e, lowest);
-    e->unevaluated -= !is_taken;
+    e->unevaluated--;
     return value;
 }
 

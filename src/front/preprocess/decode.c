@@ -31,10 +31,12 @@ FileText decode_text(Context *context, FileText saved)
     else if (starts_with(saved, "\xFF\xFE") || starts_with(saved, "\xFE\xFF"))
         text = from_utf16(context, saved, saved.bytes[0] == '\xFE');
 
+    /* Drop any trailing zero bytes, and the Ctrl-Z that ended a file under DOS. */
     while (text.length &&
            (text.bytes[text.length - 1] == CONTROL_Z || !text.bytes[text.length - 1]))
         text.bytes[--text.length] = '\0';
 
+    /* A carriage return alone ends a line too. In CR LF it stays, and is lexed as a blank. */
     char *end = text.bytes + text.length;
     for (char *c = text.bytes; (c = memchr(c, '\r', (size_t)(end - c))) != NULL; c++) {
         if (c[1] != '\n')

@@ -64,7 +64,8 @@ void expect_end_of_directive(Preprocessor *p, const char *directive)
     if (extra.kind == TOKEN_BAR_BAR || extra.kind == TOKEN_AMPERSAND_AMPERSAND)
         diag_help(p->context, "to test several macros, write '#if defined(A) %s defined(B)'",
                   token_spelling(&extra));
-    else if (directive[0] == 'e' && extra.kind == TOKEN_IF)
+    else if ((strcmp(directive, "else") == 0 || strcmp(directive, "endif") == 0) &&
+             extra.kind == TOKEN_IF)
         diag_help(p->context, "write '#elif'");
     else
         diag_fix(p->context, extra.loc, "", "// ");
@@ -124,9 +125,10 @@ static bool take_alternative(Preprocessor *p, Directive directive, Token name)
         diag_note(p->context, conditional->loc, "the conditional begins here");
     }
     conditional->guard = NULL;
-    conditional->has_else |= directive == DIRECTIVE_ELSE;
-    if (directive == DIRECTIVE_ELSE)
+    if (directive == DIRECTIVE_ELSE) {
+        conditional->has_else = true;
         expect_end_of_directive(p, "else");
+    }
     if (conditional->was_taken)
         return false;
     conditional->was_taken = directive == DIRECTIVE_ELSE || condition_holds(p);
@@ -145,7 +147,8 @@ static void skip_inactive(Preprocessor *p)
             directive == DIRECTIVE_IFNDEF) {
             nesting++;
         } else if (nesting) {
-            nesting -= directive == DIRECTIVE_ENDIF;
+            if (directive == DIRECTIVE_ENDIF)
+                nesting--;
         } else if (is_alternative || directive == DIRECTIVE_ENDIF) {
             region.end = name.loc;
             landmark_add(p, region);
@@ -165,7 +168,8 @@ static void begin_conditional(Preprocessor *p, Directive directive, Token name, 
     if (directive == DIRECTIVE_IF) {
         conditional.was_taken = condition_holds(p);
     } else if (read_macro_name(p, &macro)) {
-        conditional.was_taken = !macro_find(p, macro.text) == (directive == DIRECTIVE_IFNDEF);
+        bool is_defined = macro_find(p, macro.text) != NULL;
+        conditional.was_taken = directive == DIRECTIVE_IFNDEF ? !is_defined : is_defined;
         if (begins_file && directive == DIRECTIVE_IFNDEF)
             conditional.guard = macro.text;
         expect_end_of_directive(p, name.text->text);

@@ -97,7 +97,8 @@ static inline bool accept_raw(Preprocessor *p, TokenKind kind)
     MacroFrame *frame = current_frame(p);
     if (frame) {
         bool is_there = frame->rest.first != frame->rest.end && frame->rest.first->kind == kind;
-        frame->rest.first += is_there;
+        if (is_there)
+            frame->rest.first++;
         return is_there;
     }
     Token token = read_file_token(p);
@@ -108,7 +109,7 @@ static inline bool accept_raw(Preprocessor *p, TokenKind kind)
 
 /* The place in the file of the token that was read last. For a token of a macro's body, that is
  * where the outermost macro is used. */
-static Loc use_of(const Preprocessor *p, Token token)
+static Loc use_loc_of(const Preprocessor *p, Token token)
 {
     return token.flags & TOKEN_IS_IN_BODY ? VEC_LAST(&p->frames).use_loc : token.loc;
 }
@@ -143,7 +144,7 @@ static inline Loc trace_frames(Preprocessor *p)
 static inline Token trace(Preprocessor *p, Token token)
 {
     if (token.flags & TOKEN_IS_IN_BODY) {
-        token.loc = p->in_directive ? use_of(p, token)
+        token.loc = p->in_directive ? use_loc_of(p, token)
                                     : source_expand(p->context, token.loc, trace_frames(p));
         token.flags &= (uint16_t)~TOKEN_IS_IN_BODY;
     }
@@ -172,6 +173,7 @@ static const Token *find_closing_paren(const Token *token, const Token *end)
  * closing parenthesis, or null if that is not among these tokens. */
 static const Token *split_arguments(Preprocessor *p, const MacroUse *use, TokenSpan tokens)
 {
+    /* How many more commas separate arguments. Any after those belong to __VA_ARGS__. */
     uint32_t commas = use->macro->is_variadic ? use->macro->parameter_count - 1 : UINT32_MAX;
     uint32_t braces = 0;
     p->arguments.count = use->first_argument;
@@ -184,9 +186,10 @@ static const Token *split_arguments(Preprocessor *p, const MacroUse *use, TokenS
             count_steps(p, (size_t)(token - tokens.first), use->loc);
             return token + 1;
         } else if (token->kind == TOKEN_LEFT_BRACE) {
-            braces += has_rule(p->context, RULE_BRACES_GROUP_ARGUMENTS);
-        } else if (token->kind == TOKEN_RIGHT_BRACE) {
-            braces -= braces > 0;
+            if (has_rule(p->context, RULE_BRACES_GROUP_ARGUMENTS))
+                braces++;
+        } else if (token->kind == TOKEN_RIGHT_BRACE && braces) {
+            braces--;
         } else if (token->kind == TOKEN_COMMA && commas && !braces) {
             add_argument(p, first, token);
             first = token + 1;
@@ -215,8 +218,10 @@ static NEVER_INLINE bool collect_arguments(Preprocessor *p, const MacroUse *use)
             unread(p, token);
             return false;
         }
-        nesting += token.kind == TOKEN_LEFT_PAREN;
-        nesting -= token.kind == TOKEN_RIGHT_PAREN;
+        if (token.kind == TOKEN_LEFT_PAREN)
+            nesting++;
+        else if (token.kind == TOKEN_RIGHT_PAREN)
+            nesting--;
         push_token(p, &p->argument_tokens, token, use->loc);
     }
     return split_arguments(p, use, span_from(&p->argument_tokens, first));
@@ -232,7 +237,7 @@ static NEVER_INLINE bool check_argument_count(Preprocessor *p, const MacroUse *u
     bool is_empty = given == 1 && last.first == last.end;
     if (is_empty && macro->parameter_count == 0)
         return true;
-    uint32_t needed = macro->parameter_count - macro->is_variadic;
+    uint32_t needed = macro->is_variadic ? macro->parameter_count - 1 : macro->parameter_count;
     if (given == needed) { /* the variadic arguments are left out, which means none */
         add_argument(p, last.end, last.end);
         return true;
@@ -333,7 +338,7 @@ static NEVER_INLINE void push_replacement(Preprocessor *p, MacroUse *use, Loc na
  * the macro is function-like and no parenthesis follows. */
 static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
 {
-    MacroUse use = {macro, name->text, use_of(p, *name), p->arguments.count, false};
+    MacroUse use = {macro, name->text, use_loc_of(p, *name), p->arguments.count, false};
     bool is_function = macro->kind == MACRO_FUNCTION;
     if (is_function && !accept_raw(p, TOKEN_LEFT_PAREN)) {
         /* Looking for the parenthesis may have popped the frame that the name came from. Then the
@@ -373,7 +378,7 @@ static NEVER_INLINE void run_pragma_operator(Preprocessor *p, Loc loc)
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
         unread(p, string);
-    string.loc = use_of(p, string);
+    string.loc = use_loc_of(p, string);
     if (string.kind == TOKEN_STRING && accept_raw(p, TOKEN_RIGHT_PAREN))
         pragma_run_string(p, string);
     else
@@ -393,7 +398,7 @@ static void become_number(Context *context, Token *name, uint32_t value)
  * This is __has_feature and its like. They give 0 for every feature but the one named below. */
 static void expand_feature_test(Preprocessor *p, Token *name)
 {
-    *name = placed_at(*name, use_of(p, *name));
+    *name = placed_at(*name, use_loc_of(p, *name));
     p->open_uses++;
     Token word = accept_raw(p, TOKEN_LEFT_PAREN) ? read_raw(p) : (Token){.kind = TOKEN_STRAY};
     if (word.kind == TOKEN_END)
@@ -411,10 +416,10 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
         passage_cancel(p); /* its value depends on all that came before, unlike __LINE__'s */
         become_number(context, name, p->counter++);
     } else if (kind == MACRO_LINE) {
-        become_number(context, name, source_position(context, use_of(p, *name)).line);
+        become_number(context, name, source_position(context, use_loc_of(p, *name)).line);
     } else if (kind == MACRO_FILE) {
         name->kind = TOKEN_STRING;
-        name->text = string_literal(context, source_position(context, use_of(p, *name)).path);
+        name->text = string_literal(context, source_position(context, use_loc_of(p, *name)).path);
     } else if (kind == MACRO_HAS_FEATURE) {
         expand_feature_test(p, name);
     } /* only #if gives __has_include a meaning */
@@ -433,7 +438,7 @@ static Token expand_macros_at(Preprocessor *p, Token token)
             if (is_expanded)
                 continue;
         } else if (macro && macro->kind == MACRO_PRAGMA && !p->in_directive) {
-            run_pragma_operator(p, use_of(p, token));
+            run_pragma_operator(p, use_loc_of(p, token));
             continue;
         } else if (macro) {
             expand_built_in(p, macro->kind, &token);

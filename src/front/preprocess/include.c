@@ -32,11 +32,13 @@ File *include_add_file(Preprocessor *p, const LoadedFile *loaded)
     return file;
 }
 
+/* At the limit on nested includes, blames a file that is on the include stack more than once. */
 static void report_cycle(Preprocessor *p, const File *file, Loc loc)
 {
     uint32_t times = 0;
     VEC_FOR (i, &p->inputs)
-        times += p->inputs.items[i].file == file;
+        if (p->inputs.items[i].file == file)
+            times++;
     if (times < 2)
         return;
     diag_error(p->context, loc, "'%s' includes itself, past the limit of %u nested includes",
@@ -64,7 +66,7 @@ void include_enter(Preprocessor *p, File *file, Loc loc)
 
 /* Reads "name" or <name> straight from the text. It is not lexed, because a backslash or `//` in it
  * is part of the path. */
-static bool read_literal_name(Preprocessor *p, Text *name, HeaderName *request)
+static bool read_literal_name(Preprocessor *p, Text *name, HeaderName *header)
 {
     Lexer *lexer = current_lexer(p);
     lexer_skip_space(lexer);
@@ -75,22 +77,22 @@ static bool read_literal_name(Preprocessor *p, Text *name, HeaderName *request)
     if (open[1 + length] == '\n' || open[1 + length] == '\0')
         return false;
     text_append_bytes(name, open + 1, length);
-    request->is_angled = *open == '<';
-    request->loc = lexer_loc(lexer);
+    header->is_angled = *open == '<';
+    header->loc = lexer_loc(lexer);
     lexer->cursor += length + 2;
     return true;
 }
 
-static bool read_expanded_name(Preprocessor *p, Text *name, HeaderName *request)
+static bool read_expanded_name(Preprocessor *p, Text *name, HeaderName *header)
 {
     Token token = expand_next(p);
-    request->loc = token.loc;
-    request->is_angled = token.kind == TOKEN_LESS;
+    header->loc = token.loc;
+    header->is_angled = token.kind == TOKEN_LESS;
     if (token.kind == TOKEN_STRING) {
         text_append_bytes(name, token.text->text + 1, token.text->length - 2);
         return true;
     }
-    while (request->is_angled && (token = expand_next(p)).kind != TOKEN_END) {
+    while (header->is_angled && (token = expand_next(p)).kind != TOKEN_END) {
         if (token.kind == TOKEN_GREATER)
             return true;
         if (name->length && token.flags & TOKEN_FOLLOWS_SPACE)
@@ -101,18 +103,18 @@ static bool read_expanded_name(Preprocessor *p, Text *name, HeaderName *request)
     if (token.kind == TOKEN_STRAY)
         report_stray(p->context, &token);
     else
-        diag_error(p->context, request->loc, "expected a file's name, as \"name\" or <name>");
+        diag_error(p->context, header->loc, "expected a file's name, as \"name\" or <name>");
     return false;
 }
 
-static HeaderName read_request(Preprocessor *p)
+static HeaderName read_header_name(Preprocessor *p)
 {
-    HeaderName request = {0};
+    HeaderName header = {0};
     Text name = {.context = p->context};
-    if ((expand_is_idle(p) && read_literal_name(p, &name, &request)) ||
-        read_expanded_name(p, &name, &request))
-        request.name = text_string(&name);
-    return request;
+    if ((expand_is_idle(p) && read_literal_name(p, &name, &header)) ||
+        read_expanded_name(p, &name, &header))
+        header.name = text_string(&name);
+    return header;
 }
 
 /* Writes each run of separators as one slash, but for the two that begin a path on a network. */
@@ -146,6 +148,7 @@ static const LoadAttempt *try_candidate(Preprocessor *p, Candidate candidate, Fi
     if (candidate.folder_length && path.bytes[path.length - 1] != '/')
         text_append_char(&path, '/');
     append_path(&path, name, strlen(name));
+    /* Each path that is tried takes memory, so it counts against the limit on source text. */
     p->counts.bytes += 4 * (size_t)path.capacity;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, NO_LOC);
 
@@ -217,23 +220,27 @@ static void search_everywhere(Preprocessor *p, IncludeSearch *search)
         search_folder(p, search, "", 0);
 }
 
-static void ask_resolver(Preprocessor *p, IncludeSearch *search)
+static void ask_searching_loader(Preprocessor *p, IncludeSearch *search)
 {
     LoadedFile *file = NEW(p->context, LoadedFile);
     search->request.path = search->request.name;
-    if (p->loader.load(p->loader.user, &search->request, file))
-        *(file->problem ? &search->unreadable : &search->found) = file;
+    if (!p->loader.load(p->loader.user, &search->request, file))
+        return;
+    if (file->problem)
+        search->unreadable = file;
+    else
+        search->found = file;
 }
 
 /* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
-static IncludeSearch search_for(Preprocessor *p, HeaderName request)
+static IncludeSearch search_for(Preprocessor *p, HeaderName header)
 {
-    IncludeSearch search = {.request = {.name = request.name,
+    IncludeSearch search = {.request = {.name = header.name,
                                         .includer = VEC_LAST(&p->inputs).source->path,
                                         .depth = p->inputs.count,
-                                        .is_angled = request.is_angled}};
+                                        .is_angled = header.is_angled}};
     if (p->loader.searches) {
-        ask_resolver(p, &search);
+        ask_searching_loader(p, &search);
     } else {
         search_everywhere(p, &search);
         search.request.ignore_case = true;
@@ -241,7 +248,7 @@ static IncludeSearch search_for(Preprocessor *p, HeaderName request)
             search_everywhere(p, &search);
     }
     if (!search.found)
-        search.found = builtin_header_find(p->context, request.name);
+        search.found = builtin_header_find(p->context, header.name);
     return search;
 }
 
@@ -252,18 +259,18 @@ static bool forces_main_file(const Preprocessor *p, const File *file)
     return VEC_LAST(&p->inputs).file == p->command_line && file == p->inputs.items[0].file;
 }
 
-static void report_missing(Context *context, HeaderName request)
+static void report_missing(Context *context, HeaderName header)
 {
-    int prefix = (int)(path_name(request.name) - request.name) - 1;
-    diag_error(context, request.loc, "cannot find the file '%s'", request.name);
-    if (prefix > 0 && path_is_absolute(request.name))
+    int prefix = (int)(path_name(header.name) - header.name) - 1;
+    diag_error(context, header.loc, "cannot find the file '%s'", header.name);
+    if (prefix > 0 && path_is_absolute(header.name))
         diag_help(context, "name the folder that '%.*s' stands for with --include-root", prefix,
-                  request.name);
-    else if (prefix > 0 && request.name[0] != '.')
+                  header.name);
+    else if (prefix > 0 && header.name[0] != '.')
         diag_help(context,
                   "name the folder that holds '%.*s' with -I, or the one that it stands for with "
                   "--include-root",
-                  prefix, request.name);
+                  prefix, header.name);
     else
         diag_help(context, "name the folder that holds it with -I");
 }
@@ -280,32 +287,32 @@ static bool is_skipped_by_pragma_once(Preprocessor *p, const File *file, Loc loc
 
 void include_directive(Preprocessor *p)
 {
-    HeaderName request = read_request(p);
-    if (request.name)
+    HeaderName header = read_header_name(p);
+    if (header.name)
         expect_end_of_directive(p, "include");
     expand_skip_line(p);
-    if (!request.name)
+    if (!header.name)
         return;
 
-    IncludeSearch search = search_for(p, request);
+    IncludeSearch search = search_for(p, header);
     if (search.found) {
         File *file = include_add_file(p, search.found);
         if (front_options(p->context)->keeps_index)
-            landmark_add(p, (Landmark){LANDMARK_INCLUDE, request.loc,
+            landmark_add(p, (Landmark){LANDMARK_INCLUDE, header.loc,
                                        .name = name_of(p->context, file->path)});
         if (!macro_find(p, file->guard) && !forces_main_file(p, file) &&
-            !is_skipped_by_pragma_once(p, file, request.loc))
-            include_enter(p, file, request.loc);
+            !is_skipped_by_pragma_once(p, file, header.loc))
+            include_enter(p, file, header.loc);
         return;
     }
     if (search.unreadable) {
-        diag_error(p->context, request.loc, "cannot include '%s': %s", request.name,
+        diag_error(p->context, header.loc, "cannot include '%s': %s", header.name,
                    search.unreadable->problem);
-    } else if (strcmp(path_tidy(p->context, request.name), "dx/linalg.h") == 0) {
-        diag_error(p->context, request.loc, "DXC's <dx/linalg.h> is for Direct3D alone");
+    } else if (strcmp(path_tidy(p->context, header.name), "dx/linalg.h") == 0) {
+        diag_error(p->context, header.loc, "DXC's <dx/linalg.h> is for Direct3D alone");
         diag_help(p->context, "Vulkan's matrices are in <vk/khr/cooperative_matrix.h>");
     } else {
-        report_missing(p->context, request);
+        report_missing(p->context, header);
     }
     /* Any further error may be due to the missing file, so stop. An editor needs the rest of the
      * file to be read, so there further errors are only muted. */
@@ -317,6 +324,6 @@ void include_directive(Preprocessor *p)
 bool include_exists(Preprocessor *p)
 {
     passage_cancel(p);
-    HeaderName request = read_request(p);
-    return request.name && search_for(p, request).found;
+    HeaderName header = read_header_name(p);
+    return header.name && search_for(p, header).found;
 }

@@ -182,6 +182,7 @@ static Token make_token(Lexer *lexer, int kind, const char *start, const Name *t
     if (!token_kind_is_punctuator(kind)) {
         token.text =
             text ? text : name_intern(lexer->context, start, (size_t)(lexer->cursor - start));
+        /* With its kind remembered, quick.h can lex this spelling next time without the scanner. */
         ((Name *)token.text)->token_kind = (uint16_t)kind;
     }
     lexer->flags = 0;
@@ -195,7 +196,9 @@ Token lexer_scan(Lexer *lexer, bool stops_at_line_end)
     int kind = scan(start, &end);
     if (may_hold_splice(kind, start, end))
         kind = scan_spliced(lexer->context, start, &end, &text);
-    if (!scan_is_token(kind) && (kind == SCAN_NEWLINE ? stops_at_line_end : start == lexer->end))
+    bool is_end =
+        kind == SCAN_NEWLINE ? stops_at_line_end : !scan_is_token(kind) && start == lexer->end;
+    if (is_end)
         return (Token){TOKEN_END, 0, loc_of(lexer, start), NULL};
     lexer->cursor = end;
     if (scan_is_token(kind) || kind == SCAN_ZERO_BYTE)
@@ -312,8 +315,10 @@ void lexer_skip_line(Lexer *lexer)
 static const char *skip_plain_lines(const char *start)
 {
     const char *at = start;
-    while (at += strcspn(at, "#/"), at[0] == '/' && at[1] != '*')
-        at++;
+    at += strcspn(at, "#/");
+    while (at[0] == '/' && at[1] != '*')
+        at += 1 + strcspn(at + 1, "#/");
+    /* Go back to the start of the line that holds what was found. */
     while (at > start && (at[-1] != '\n' || is_spliced(start, at - 1)))
         at--;
     return at;

@@ -12,6 +12,8 @@ void macro_set(Preprocessor *p, const Name *name, Macro *macro)
         passage_note_write(p, name);
 }
 
+/* Numbers a parameter, and pushes its name on `argument_tokens`. That stack is only scratch space
+ * here: lex_definition reads the names back to clear their numbers. */
 static void add_parameter(Preprocessor *p, Macro *macro, Token name)
 {
     VEC_RESERVE(p->context, &p->parameters, name.text->id + 1);
@@ -52,7 +54,8 @@ TokenSpan macro_va_opt_content(const Macro *macro, const Token *option)
 {
     uint32_t nesting = 0;
     for (const Token *token = option + 1; token < macro->body.end; token++) {
-        nesting += token->kind == TOKEN_LEFT_PAREN;
+        if (token->kind == TOKEN_LEFT_PAREN)
+            nesting++;
         if (!nesting || token->kind == TOKEN_VA_OPT)
             break;
         if (token->kind == TOKEN_RIGHT_PAREN && --nesting == 0)

@@ -27,7 +27,9 @@ typedef struct Memo {
     TokenSpan written, expanded;
     const Premise *premises;
     uint32_t premise_count;
-    uint32_t depth; /* the nesting at which it was recorded; any deeper, it might pass the limit */
+    /* The nesting of arguments at which the memo was recorded. It is not reused any deeper, where a
+     * real expansion might pass the limit on that nesting. */
+    uint32_t depth;
     WorkCounts counts;
 } Memo;
 
@@ -86,7 +88,7 @@ void memo_note(Preprocessor *p, TokenSpan tokens)
     }
 }
 
-/* Reuses a memo. If an enclosing argument is being recorded, it inherits the premises. */
+/* Reuses a memo. An enclosing argument that is being recorded inherits the memo's premises. */
 static TokenSpan recall(Preprocessor *p, const Memo *memo)
 {
     p->counts = counts_add(p->counts, memo->counts);
@@ -169,6 +171,7 @@ static TokenSpan expand_and_keep(Preprocessor *p, MemoSlot *slot, TokenSpan writ
 TokenSpan memo_expand(Preprocessor *p, TokenSpan written, const Token *active, Loc loc)
 {
     Memos *memos = &p->memos;
+    /* Carried spacing would go to the result's first token, and a memo does not record it. */
     uint32_t hash = p->modes.carried_flags ? 0 : hash_argument(written);
     if (!hash)
         return expand_span(p, written, active, loc);

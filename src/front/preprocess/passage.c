@@ -21,9 +21,9 @@
 
 /* Where in the cache's token array a compilation last put a passage's tokens. */
 typedef struct {
-    const Token *first;
+    const Token *first; /* null if the result had outgrown that array */
     Loc shift;
-    uint32_t use; /* which compilation that was: its Lasting.job_number */
+    uint32_t job_number; /* the Lasting.job_number of that compilation */
 } TokenPlacement;
 
 typedef struct Passage {
@@ -39,13 +39,13 @@ typedef struct Passage {
     Tokens tokens;
     TokenPlacement placement; /* where its tokens were put last */
     VEC(Expansion) expansions;
-    Loc first_expansion;
+    Loc first_expansion_loc; /* the Loc that the first of those had in the recording */
     Landmarks landmarks;
     VEC(Conditional) conditionals; /* those of its own file that are still open at its end */
     /* The file's include guard, if that is known by the passage's end. */
     const Name *guard;
     WorkCounts counts;
-    uint32_t length;
+    uint32_t length; /* of its text, in bytes */
     PreprocessorModes modes_after;
 } Passage;
 
@@ -68,12 +68,15 @@ static Macro *macro_by_id(const Preprocessor *p, uint32_t id)
 }
 
 /* Whether a name has the macro that it had in the recording. An equal definition from elsewhere
- * will do, since each main file or command line that defines a macro makes its own Macro. */
+ * will do, since each main file or command line that defines a macro makes its own Macro.
+ * `read.macro` is never null, because names that had no macro are kept apart, in `absent`. */
 static bool is_unchanged(const Preprocessor *p, NamedMacro read)
 {
-    const Macro *then = read.macro, *now = macro_by_id(p, read.id);
-    if (then == now || !now)
-        return then == now;
+    const Macro *then = read.macro, *now = macro_by_id(p, read.name_id);
+    if (then == now)
+        return true;
+    if (!now)
+        return false;
     return then->kind == now->kind && then->length == now->length &&
            (!now->length || !memcmp(then->text, now->text, now->length));
 }
@@ -147,10 +150,11 @@ static void relocate_spellings(const Preprocessor *p, const Passage *passage, Ex
 {
     VEC_FOR (i, &passage->reads) {
         const Macro *then = passage->reads.items[i].macro;
-        const Macro *now = macro_by_id(p, passage->reads.items[i].id);
+        const Macro *now = macro_by_id(p, passage->reads.items[i].name_id);
         if (then->start == now->start)
             continue;
         VEC_FOR (k, &passage->expansions) {
+            /* A spelling before the definition wraps around to a large offset, and fails too. */
             Loc offset = passage->expansions.items[k].spelling - then->start;
             if (offset < then->length)
                 copies[k].spelling = now->start + offset;
@@ -184,7 +188,8 @@ static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
     Token *copies = p->tokens.items + first;
     TokenPlacement before = passage->placement;
     passage->placement = placement_at(p, first, shift);
-    if (before.first == copies && before.shift == shift && before.use + 1 == passage->placement.use)
+    if (before.first == copies && before.shift == shift &&
+        before.job_number + 1 == passage->placement.job_number)
         return;
     memcpy(copies, passage->tokens.items, count * sizeof(Token));
     for (uint32_t i = 0; shift && i < count; i++)
@@ -194,7 +199,7 @@ static void replay_tokens(Preprocessor *p, Passage *passage, Loc shift)
 static void replay(Preprocessor *p, Passage *passage)
 {
     Loc shift =
-        passage->expansions.count ? next_expansion(p->context) - passage->first_expansion : 0;
+        passage->expansions.count ? next_expansion(p->context) - passage->first_expansion_loc : 0;
     replay_tokens(p, passage, shift);
     if (passage->expansions.count)
         replay_expansions(p, passage, shift);
@@ -202,8 +207,8 @@ static void replay(Preprocessor *p, Passage *passage)
         VEC_PUSH(p->context, &p->landmarks, passage->landmarks.items[i]);
     VEC_FOR (i, &passage->writes) {
         NamedMacro write = passage->writes.items[i];
-        VEC_RESERVE(p->context, &p->bindings, write.id + 1);
-        p->bindings.items[write.id].macro = write.macro;
+        VEC_RESERVE(p->context, &p->bindings, write.name_id + 1);
+        p->bindings.items[write.name_id].macro = write.macro;
     }
 
     Input *input = &VEC_LAST(&p->inputs);
@@ -229,6 +234,8 @@ void passage_note_read(Preprocessor *p, const Name *name)
     VEC_PUSH(p->context, &p->recording.reads, (NamedMacro){name->id, binding->macro});
 }
 
+/* Setting `recorded_in` keeps later lookups of the name from becoming preconditions: what they find
+ * is the passage's own doing. */
 void passage_note_write(Preprocessor *p, const Name *name)
 {
     MacroBinding *binding = &p->bindings.items[name->id];
@@ -291,7 +298,7 @@ static void keep_reads(Context *home, Passage *passage, const NamedMacros *reads
         if (reads->items[i].macro)
             VEC_PUSH(home, &passage->reads, reads->items[i]);
         else
-            VEC_PUSH(home, &passage->absent, reads->items[i].id);
+            VEC_PUSH(home, &passage->absent, reads->items[i].name_id);
     }
 }
 
@@ -300,11 +307,11 @@ void passage_end(Preprocessor *p, Loc end)
     const PassageRecording *recording = &p->recording;
     Context *context = p->context, *home = lasting_home(context);
     /* Replaying would not repeat a diagnostic, and past MOST_EXPANSIONS tokens get coarser Locs. */
-    bool is_whole = recording->number && can_use_passages(p) &&
-                    recording->raised == context->diagnostics.raised &&
-                    context->expansions.count < MOST_EXPANSIONS;
+    bool is_replayable = recording->number && can_use_passages(p) &&
+                         recording->raised == context->diagnostics.raised &&
+                         context->expansions.count < MOST_EXPANSIONS;
     passage_cancel(p);
-    if (!is_whole)
+    if (!is_replayable)
         return;
 
     const Input *input = &VEC_LAST(&p->inputs);
@@ -313,7 +320,7 @@ void passage_end(Preprocessor *p, Loc end)
                          .start = recording->start,
                          .modes_before = recording->modes,
                          .placement = placement_at(p, recording->first_token, 0),
-                         .first_expansion = FIRST_EXPANDED_LOC + recording->first_expansion,
+                         .first_expansion_loc = FIRST_EXPANDED_LOC + recording->first_expansion,
                          .guard = input->file->guard,
                          .counts = counts_subtract(p->counts, recording->counts),
                          .length = end - recording->start,

@@ -1,5 +1,5 @@
-/* Runs #pragma and _Pragma. A pragma that is not listed here is taken to be for another compiler,
- * and is ignored. */
+/* Runs #pragma and _Pragma. A pragma that is not listed here is ignored, and raises
+ * -Wunknown-pragmas unless it is known to be meant for an editor or another compiler. */
 
 #include "front/preprocess/preprocessor.h"
 
@@ -169,6 +169,8 @@ void pragma_run_string(Preprocessor *p, Token string)
     /* The pragma is run by pointing the current lexer at the string's contents for a while. They
      * are not a Source, so every token gets the Loc of the string. */
     const Name *text = name_of(p->context, string_contents(p->context, string.text));
+    /* The text counts as source, with an allowance for the frames that running it may allocate, so
+     * that the limit bounds the memory of a macro that makes pragmas without end. */
     p->counts.bytes += sizeof(MacroFrame) * 2 + text->length;
     LIMIT_CHECK(p->context, SOURCE_BYTES, p->counts.bytes, string.loc);
 

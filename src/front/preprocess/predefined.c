@@ -63,7 +63,8 @@ static void write_line_end(Text *text, const char *rest)
     size_t length = strcspn(rest, "\r\n");
     for (; length && rest[length] && rest[length - 1] == '\\'; length = strcspn(rest, "\r\n")) {
         text_append_bytes(text, rest, length - 1);
-        rest += length + (rest[length] == '\r' && rest[length + 1] == '\n') + 1;
+        rest += length;
+        rest += rest[0] == '\r' && rest[1] == '\n' ? 2 : 1;
     }
     text_append_bytes(text, rest, length);
     text_append(text, strchr(rest, '\\') ? "/**/\n" : "\n");

@@ -5,8 +5,8 @@
 #include "front/preprocess/quick.h"
 #include "front/preprocess/scan.h"
 
-/* This is the largest array of a compilation. Pages that are never written cost nothing, so it
- * grows in long strides and is not cleared. */
+/* The result is the largest array of a compilation. Pages that are never written cost nothing, so
+ * the array grows in long strides and is not cleared. */
 void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
 {
     Tokens *tokens = &p->tokens;
@@ -23,6 +23,7 @@ void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
     tokens->items = items;
 }
 
+/* The number of tokens before the latest seam. */
 static uint32_t latest_seam(const Preprocessor *p)
 {
     return p->seams.count ? VEC_LAST(&p->seams).end : 0;
@@ -38,7 +39,7 @@ static void add_run(Preprocessor *p, TokenRun run)
 void tokens_add_run(Preprocessor *p, uint32_t first, const Token *kept, Loc shift)
 {
     assert(first >= latest_seam(p));
-    add_run(p, (TokenRun){.end = first});
+    add_run(p, (TokenRun){.end = first}); /* any tokens before the passage that no passage holds */
     add_run(p, (TokenRun){kept, p->tokens.count, shift});
 }
 
@@ -91,7 +92,8 @@ static Token next_output_token(Preprocessor *p)
     Token token = copy_plain_tokens(p);
     if (token.text)
         return expand_from(p, token);
-    /* It may be a directive's `#` or the end of a file, which read_file_token must see. */
+    /* A token with no text may be a directive's `#` or the end of a file, which read_file_token
+     * must see. */
     lexer_return_to(current_lexer(p), token);
     return expand_next(p);
 }

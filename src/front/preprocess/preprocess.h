@@ -58,17 +58,17 @@ static inline Loc shift_expanded(Loc loc, Loc shift)
 typedef struct {
     uint32_t end; /* the number of tokens before it */
     /* The start of the Source that the tokens since the previous seam came from. */
-    Loc source;
-    const Name *warnings; /* the key of the WarningPragma in force before it, or null */
-    TokenRuns runs;
+    Loc source_start;
+    const Name *warnings_key; /* of the WarningPragma in force before the seam, or null */
+    TokenRuns runs; /* they cover the tokens since the previous seam; there is at least one */
 } Seam;
 
 typedef VEC(Seam) Seams;
 
 /* A pragma whose effect does not show in the tokens, kept so that -P can print it again. */
 typedef struct {
-    uint32_t next_token;
-    Lexer words; /* just past the word `pragma` */
+    uint32_t next_token; /* the index in the result of the token that follows the pragma */
+    Lexer lexer;         /* just past the word `pragma` */
 } Pragma;
 
 typedef VEC(Pragma) Pragmas;

@@ -146,7 +146,7 @@ static inline bool counts_are_within_limits(WorkCounts counts)
 
 /* A name, by its id, and the macro that it stood for at some moment, or null. */
 typedef struct {
-    uint32_t id;
+    uint32_t name_id;
     Macro *macro;
 } NamedMacro;
 
@@ -156,8 +156,8 @@ typedef VEC(NamedMacro) NamedMacros;
  * replayed only where this is byte for byte what it was when the passage was recorded. */
 typedef struct {
     const Name *warnings_key; /* identifies the warning pragmas in force; null if there are none */
-    uint16_t
-        matrix_order; /* by #pragma pack_matrix: TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero */
+    /* Set by #pragma pack_matrix: TOKEN_PACKS_ROWS, TOKEN_PACKS_COLUMNS or zero. */
+    uint16_t matrix_order;
     uint16_t carried_flags; /* the spacing of a macro's name, which its first token inherits */
     uint32_t padding;       /* spelt out, so that it is zero in every copy */
 } PreprocessorModes;
@@ -170,7 +170,7 @@ typedef struct {
     NamedMacros reads, writes;
     Loc start; /* of the latest passage, even one that was replayed */
     uint32_t first_token, first_expansion, first_landmark;
-    uint32_t raised; /* Diagnostics.raised */
+    uint32_t raised; /* Diagnostics.raised at the start, to tell if the passage raised any */
     WorkCounts counts;
     PreprocessorModes modes;
 } PassageRecording;
@@ -302,6 +302,8 @@ const Name *string_literal(Context *context, const char *text);
 const char *string_contents(Context *context, const Name *literal);
 
 /* directive.c */
+/* The next token of the files, after running any directives before it. Within a directive, the next
+ * token of its line. */
 Token read_file_token(Preprocessor *p);
 /* Warns if the line goes on after all that the directive takes. */
 void expect_end_of_directive(Preprocessor *p, const char *directive);

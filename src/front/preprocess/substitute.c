@@ -256,7 +256,7 @@ void substitute(Preprocessor *p, MacroUse *use)
     if (glslang_value_is_wanted(p->context, RULE_PASTING_EXPANDS, use->loc) &&
         pastes_an_expansion(p, use))
         lint_glslang_value(p->context, RULE_PASTING_EXPANDS, use->loc);
-    uint32_t kept = p->replacements.count;
+    uint32_t kept = p->replacements.count; /* where the next token that is no placemarker goes */
     substitute_span(p, use, use->macro->body);
     if (!use->has_placemarkers)
         return;

@@ -25,7 +25,8 @@ enum {
     TOKEN_PACKS_ROWS = 1 << 2,    /* under #pragma pack_matrix(row_major) */
     TOKEN_PACKS_COLUMNS = 1 << 3, /* under #pragma pack_matrix(column_major) */
     TOKEN_NEVER_EXPANDS = 1 << 4, /* a macro's name, met inside its own expansion */
-    /* it is from a macro's body, and so is its Loc; cleared in the result */
+    /* The token is from a macro's body, and its Loc is still in that body. No token of the result
+     * has this flag. */
     TOKEN_IS_IN_BODY = 1 << 5,
 };
 

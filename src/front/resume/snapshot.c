@@ -63,12 +63,12 @@ typedef struct Snapshot {
     const char **pages;
     SnapshotPage *own_pages;
     struct Snapshot *older;   /* the next in the pool's list of live snapshots */
-    uint32_t last_use;        /* the Lasting.job_number of the last compilation to reach it */
+    uint32_t last_job;        /* the Lasting.job_number of the last compilation to reach it */
     bool is_speculative;      /* no second compilation has reached it yet */
     uint32_t reparsed_tokens; /* tokens parsed again between it and a fork that has no snapshot */
-    size_t size;
-    Slab *immutable;         /* the immutable memory that was allocated since its parent */
-    uint32_t immutable_hash; /* lets Debug builds assert that this memory never changes */
+    size_t size;              /* in bytes, of the part of the arena that was in use */
+    Slab *immutable;          /* the immutable memory that was allocated since its parent */
+    uint32_t immutable_hash;  /* lets Debug builds assert that this memory never changes */
     /* The only state of the checker that is in the Context, and so outside the copy. */
     struct TypeTable *types;
     Diagnostics diagnostics;
@@ -80,8 +80,10 @@ typedef struct {
     const Preprocessed *input;
     Snapshot *latest;        /* the last that was restored or taken; at first the root */
     Snapshot *closest_child; /* the child whose edge matches the input furthest, if any */
-    uint32_t fork;           /* the number of seams after which the input leaves that edge */
-    bool *could_pause;
+    /* Where the input leaves that edge, in seams from the start of the input. If no edge matches,
+     * this is the position of the restored snapshot, so every later seam is past the fork. */
+    uint32_t fork;
+    bool *could_pause;  /* for each seam of the whole input; set as the parser passes it */
     size_t arena_total; /* the arena's total at the start; see fits_in_area */
 } ResumedParse;
 
@@ -102,15 +104,19 @@ static bool has_tokens(TokenRun run, const Token *tokens, uint32_t count)
 }
 
 /* Whether the input's tokens from `start` up to a seam equal those recorded on an edge. Usually
- * both were replayed from the same passages, and then comparing the runs' pointers is enough. */
+ * both were replayed from the same passages, and then comparing the runs' pointers is enough: a
+ * passage's run holds all its tokens, so two that end together also start together. A recorded run
+ * always has a copy (see keep_seams), so it never equals a run whose `kept` is null. */
 static bool matches_up_to_seam(const Token *tokens, uint32_t start, const Seam *seam,
                                const Seam *recorded)
 {
-    if (seam->end != recorded->end || seam->source != recorded->source ||
-        seam->warnings != recorded->warnings)
+    if (seam->end != recorded->end || seam->source_start != recorded->source_start ||
+        seam->warnings_key != recorded->warnings_key)
         return false;
     VEC_FOR (i, &recorded->runs) {
         TokenRun expected = recorded->runs.items[i];
+        /* The input may be cut into fewer runs, though into one at least. `actual` serves only the
+         * shortcut, so a wrong partner merely means that the tokens are compared. */
         TokenRun actual = seam->runs.items[MIN(i, seam->runs.count - 1)];
         bool is_same = actual.kept == expected.kept && actual.end == expected.end &&
                        actual.shift == expected.shift;
@@ -122,8 +128,8 @@ static bool matches_up_to_seam(const Token *tokens, uint32_t start, const Seam *
 }
 
 /* How far the input follows the edge to a child: the number of seams, from the start of the input,
- * up to the last matching one at which parsing can pause. That depends on the token after the seam
- * too, which may differ from the recorded compilation's. */
+ * up to the last matching one at which parsing can pause. Pausing also depends on the token after
+ * the seam, which may differ from the recorded compilation's, so that token is tested again. */
 static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
                              const Preprocessed *input)
 {
@@ -149,7 +155,7 @@ static void find_deepest_match(ResumedParse *parse)
         uint32_t shared = shared_seams(parse->latest, child, parse->input);
         if (child->parser && shared == child->seam_count) {
             assert(child->immutable_hash == immutable_hash(child->immutable));
-            child->last_use = parse->workspace->lasting.job_number;
+            child->last_job = parse->workspace->lasting.job_number;
             child->is_speculative = false;
             parse->latest = child;
             parse->closest_child = NULL;
@@ -201,14 +207,16 @@ static bool has_live_child(const Snapshot *snapshot)
 }
 
 /* Returns the pages of the least recently used snapshot to the pool. One with a live child is never
- * chosen, since the child shares its pages. The victim stays in the trie as a leaf. */
+ * chosen, since the child shares its pages. Of those last used by the same job, the oldest goes.
+ * The victim stays in the trie as a leaf. The edges below it are dropped, because a search descends
+ * only through live snapshots. */
 static void evict_least_recent(Workspace *w, const Snapshot *spared, bool only_speculative)
 {
     PagePool *pool = &w->pool;
     Snapshot **victim = NULL;
     for (Snapshot **link = &pool->newest; *link; link = &(*link)->older) {
         bool is_candidate = *link != spared && ((*link)->is_speculative || !only_speculative);
-        if (is_candidate && (!victim || (*link)->last_use <= (*victim)->last_use) &&
+        if (is_candidate && (!victim || (*link)->last_job <= (*victim)->last_job) &&
             !has_live_child(*link))
             victim = link;
     }
@@ -226,10 +234,11 @@ static void evict_least_recent(Workspace *w, const Snapshot *spared, bool only_s
     }
 }
 
-/* Whether no page is free, and the pool has grown to hold this many of the largest snapshot. */
-static bool is_exhausted(const PagePool *pool, size_t snapshots)
+/* Whether no page is free, and the pool has grown to LEAST_PAGES plus this multiple of the largest
+ * snapshot. */
+static bool is_exhausted(const PagePool *pool, size_t multiple)
 {
-    return !pool->free && pool->allocated >= LEAST_PAGES + snapshots * pool->largest;
+    return !pool->free && pool->allocated >= LEAST_PAGES + multiple * pool->largest;
 }
 
 /* `spared` must not be evicted, since it is the parent of the snapshot that is being taken. */
@@ -266,7 +275,7 @@ static void copy_memory(Workspace *w, Snapshot *snapshot, const Snapshot *parent
         snapshot->own_pages = page;
         snapshot->pages[i] = memcpy(page->bytes, bytes, PAGE_BYTES);
     }
-    snapshot->last_use = w->lasting.job_number;
+    snapshot->last_job = w->lasting.job_number;
     snapshot->older = w->pool.newest;
     w->pool.newest = snapshot;
 }
@@ -279,7 +288,7 @@ static void keep_immutable(Workspace *w, Snapshot *snapshot)
 #endif
 }
 
-/* Growing the tree */
+/* Growing the trie */
 
 static uint32_t tokens_since_latest(const ResumedParse *parse, uint32_t seam_count)
 {
@@ -311,16 +320,18 @@ static Snapshot *add_edge(Context *home, const ResumedParse *parse, uint32_t sea
 {
     const Preprocessed *input = parse->input;
     Snapshot *parent = parse->latest, *child = NEW(home, Snapshot);
-    uint32_t seams = seam_count - parent->seam_count;
-    child->seams = keep_seams(home, input, parent, seams);
-    child->could_pause = arena_copy(home, parse->could_pause + parent->seam_count, seams);
+    uint32_t edge_length = seam_count - parent->seam_count;
+    child->seams = keep_seams(home, input, parent, edge_length);
+    child->could_pause =
+        arena_copy(home, parse->could_pause + parent->seam_count, edge_length * sizeof(bool));
     child->seam_count = seam_count;
     child->token_count = input->seams.items[seam_count - 1].end;
     child->sibling = parent->children;
     return parent->children = child;
 }
 
-/* Splits the edge from `parent` to `child` at a new snapshot, which becomes the child's parent. */
+/* Splits the edge from `parent` to `child` at `between`, a new child of `parent` whose own edge
+ * repeats the first part. `child` moves below it, and keeps only the rest. */
 static void move_under(Snapshot *parent, Snapshot *child, Snapshot *between)
 {
     Snapshot **link = &parent->children;
@@ -346,6 +357,7 @@ static void take_snapshot(Context *context, ResumedParse *parse, Parser *parser,
     snapshot->types = context->types;
     snapshot->diagnostics = context->diagnostics;
     snapshot->is_speculative = seam_count != parse->fork;
+    /* A fork that lies beyond the parent is on the edge to closest_child, so that child exists. */
     if (!snapshot->is_speculative)
         move_under(parent, parse->closest_child, snapshot);
     parse->latest = snapshot;
@@ -353,13 +365,16 @@ static void take_snapshot(Context *context, ResumedParse *parse, Parser *parser,
 
 /* Before the fork, a recorded edge goes on, so a snapshot would be premature. Past it, one is
  * speculative. At the fork, one is taken when the parsing that it would have saved, summed over the
- * compilations so far, has cost as much as the copy will. */
+ * compilations so far, has cost as much as the copy will. The copy is of the whole arena, whose
+ * size is estimated by the number of tokens from the start of the input to the latest snapshot. */
 static bool is_worth_taking(ResumedParse *parse, uint32_t seam_count)
 {
     Snapshot *latest = parse->latest;
     uint32_t tokens = tokens_since_latest(parse, seam_count);
-    if (seam_count != parse->fork || tokens < LEAST_TOKENS_TO_FORK)
-        return seam_count > parse->fork && tokens >= MOST_TOKENS_APART;
+    if (seam_count > parse->fork)
+        return tokens >= MOST_TOKENS_APART;
+    if (seam_count < parse->fork || tokens < LEAST_TOKENS_TO_FORK)
+        return false;
     latest->reparsed_tokens += tokens;
     if (latest->reparsed_tokens < latest->token_count / COPY_SPEEDUP)
         return false;
@@ -382,6 +397,8 @@ static Unit *parse_in_area(Context *context, ResumedParse *parse)
     Workspace *w = parse->workspace;
     const Seams *seams = &parse->input->seams;
     arena_continue_in(&context->arena, w->area.parsing, w->area.parsing_bytes);
+    /* Immutable slabs outlive the job, so one job may take no more of them than the area holds.
+     * Past that allowance, allocate_immutable uses the arena. */
     w->lasting.immutable.allowance = w->area.parsing_bytes;
     Parser *parser = parse->latest->parser ? restore_snapshot(context, parse)
                                            : parse_begin(context, parse->input->tokens);
@@ -406,6 +423,7 @@ static Unit *parse_in_area(Context *context, ResumedParse *parse)
 
 static Unit *parse_with_snapshots(Workspace *w, Context *context, const Preprocessed *input)
 {
+    /* A restore would overwrite earlier diagnostics, so the caller has set them aside. */
     assert(!context->diagnostics.list.count);
     Partition *partition = workspace_partition(w, front_options(context));
     if (!partition->root)

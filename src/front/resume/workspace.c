@@ -3,9 +3,8 @@
  * and only one at a time. This file creates a workspace, lends it, runs the preprocessor in it, and
  * bounds its memory.
  *
- * Names, file
- * texts and passages are never freed one by one. Instead, once they exceed a budget, the next
- * compilation resets the whole workspace and begins to fill it again. */
+ * Names, file texts and passages are never freed one by one. Instead, once they exceed a budget,
+ * the next compilation resets the whole workspace and begins to fill it again. */
 
 #include "front/resume/workspace.h"
 
@@ -113,8 +112,7 @@ static void drop_unowned_slabs(ImmutableMemory *immutable)
 
 bool workspace_lend(Workspace *w, Context *context)
 {
-    /* A context that already has names or sources has its own, which would not be the workspace's.
-     */
+    /* Names and Locs that the Context has made already would clash with the workspace's. */
     if (context->names.count || context->sources.count || platform_exchange(&w->is_lent, true))
         return false;
     if (!prepare_area(w)) {

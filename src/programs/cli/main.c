@@ -16,11 +16,13 @@ int main(int argc, char **argv)
     char **arguments = argv + 1;
     if (!subcommand && count) {
         bool is_help = count == 2 && strcmp(arguments[0], "--help") == 0;
-        const char *word = arguments[is_help];
+        /* `hlspv --help golden` runs as `hlspv golden --help`. */
+        const char *word = is_help ? arguments[1] : arguments[0];
+        char **rest = is_help ? arguments : arguments + 1;
         if (strcmp(word, "golden") == 0)
-            return (int)golden_main(count - 1, arguments + !is_help);
+            return (int)golden_main(count - 1, rest);
         if (strcmp(word, "batch") == 0)
-            return (int)batch_main(count - 1, arguments + !is_help);
+            return (int)batch_main(count - 1, rest);
     }
     return (int)compile_main(subcommand, count, arguments);
 }

@@ -85,7 +85,8 @@ OpenCall index_open_call(const Index *index, Loc loc)
     for (; token && !token_ends_statement(token); token = index_previous(index, token)) {
         if (token->kind == TOKEN_RIGHT_PAREN || token->kind == TOKEN_RIGHT_BRACKET)
             depth++;
-        call.argument += !depth && token->kind == TOKEN_COMMA;
+        if (!depth && token->kind == TOKEN_COMMA)
+            call.argument++;
         if (token->kind != TOKEN_LEFT_PAREN && token->kind != TOKEN_LEFT_BRACKET)
             continue;
         if (depth) {

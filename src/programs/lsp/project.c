@@ -249,7 +249,7 @@ void project_admit(Server *server, const char *path)
     if (table_get(&project->sources, path))
         return;
     project->is_current = false;
-    if (!roots_hold(server, path))
+    if (!roots_is_in_workspace(server, path))
         roots_add(server, folder_of(server->scratch, path), false);
 }
 

@@ -107,7 +107,8 @@ static const char *without_markup(Context *context, const char *markdown)
         } else if (is_prose && text_starts_with(c, "**")) {
             c++;
         } else {
-            c += is_prose && c[0] == '\\' && c[1];
+            if (is_prose && c[0] == '\\' && c[1])
+                c++; /* keep only the character that the backslash escapes */
             text_append_char(&text, *c);
         }
     }

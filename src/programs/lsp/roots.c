@@ -1,4 +1,4 @@
-/* The folders in which the server looks for shaders and lists. */
+/* The folders in which the server looks for shaders and for lists of commands. */
 #include "programs/lsp/server.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ void roots_add(Server *server, const char *folder, bool is_workspace)
     server->roots[server->root_count++] = (SearchRoot){format_new("%s", folder), is_workspace};
 }
 
-bool roots_hold(const Server *server, const char *path)
+bool roots_is_in_workspace(const Server *server, const char *path)
 {
     for (size_t i = 0; i < server->root_count; i++) {
         if (server->roots[i].is_workspace && path_is_under(path, server->roots[i].path))

@@ -157,10 +157,11 @@ void document_free(Document *document);
 
 /* roots.c */
 
+/* Replaces any root with the same path. */
 void roots_add(Server *server, const char *folder, bool is_workspace);
 void roots_remove(Server *server, const char *folder);
 /* Whether the path is in a folder that the editor has open. */
-bool roots_hold(const Server *server, const char *path);
+bool roots_is_in_workspace(const Server *server, const char *path);
 
 /* project.c */
 

@@ -23,7 +23,8 @@ static void watch_folder_of(Server *server, const char *path)
 {
     Store *watched = &server->watched_folders;
     const char *folder = folder_of(server->scratch, path);
-    if (!roots_hold(server, path) && watched->table.entries.count < MOST_WATCHED_FOLDERS &&
+    if (!roots_is_in_workspace(server, path) &&
+        watched->table.entries.count < MOST_WATCHED_FOLDERS &&
         table_add(store_memory(watched), &watched->table, folder) &&
         platform_examine(folder).kind == FILE_FOLDER)
         watch(server, json_pack("{ss ss}", "baseUri", uri_from_path(server->scratch, folder),

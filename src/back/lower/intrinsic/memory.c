@@ -98,7 +98,8 @@ IrInst *lower_atomic(Lowerer *l, const IntrinsicCall *call)
     SpvOp op = (SpvOp)call->variant;
     IrInst *original = NULL;
     if (!call->values[0] && call->places[0].is_missing) {
-        next += op == SpvOpAtomicCompareExchange;
+        if (op == SpvOpAtomicCompareExchange)
+            next++; /* skip its second value */
         original = ir_zero(l->module, type);
     } else if (op == SpvOpAtomicCompareExchange) {
         IrInst *value = ir_bitcast(b, call->values[next++], type);

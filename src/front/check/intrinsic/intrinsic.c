@@ -213,7 +213,8 @@ static void report_argument(Checker *c, const Callee *callee, const IntrinsicMat
 {
     const Expr *argument = match->arguments.items[match->culprit];
     const Type *wanted = match_parameter_type(c, match, match->culprit);
-    uint32_t number = match->culprit + !callee->object;
+    /* Messages count from 1, and do not count a method's object, which is argument 0. */
+    uint32_t number = callee->object ? match->culprit : match->culprit + 1;
     const char *own = type_spelling(c->context, argument->type);
     if (wanted) {
         diag_error(c->context, callee->loc, "argument %u of '%s' must be '%s', not '%s'", number,
