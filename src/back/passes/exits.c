@@ -91,7 +91,7 @@ static bool reroute(IrModule *m, IrRegion *region, IrInst *construct)
         return false;
     /* If no exit named the construct itself, the code after it is unreachable, and the last far
      * target needs no test. */
-    uint32_t flag_count = targets.count - !is_target_itself;
+    uint32_t flag_count = is_target_itself ? targets.count : targets.count - 1;
     redirect_exits(m, construct, &targets, flag_count);
 
     IrBuilder b = builder_before(m, region, construct);

@@ -252,7 +252,10 @@ static uint32_t last_column(const Position *at)
         end++;
     for (uint32_t i = end, depth = 0;
          i < at->line_length && (depth || (i == end && text[i] == '(')); i++) {
-        depth += (text[i] == '(') - (text[i] == ')');
+        if (text[i] == '(')
+            depth++;
+        else if (text[i] == ')')
+            depth--;
         if (!depth)
             return i + 1;
     }

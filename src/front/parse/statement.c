@@ -94,8 +94,12 @@ static bool accept_else_if(Parser *p)
         return false;
     const Token *token = p->now.at.token + 1;
     for (int depth = 0; token->kind == TOKEN_LEFT_BRACKET || (depth && token->kind != TOKEN_END);
-         token++)
-        depth += (token->kind == TOKEN_LEFT_BRACKET) - (token->kind == TOKEN_RIGHT_BRACKET);
+         token++) {
+        if (token->kind == TOKEN_LEFT_BRACKET)
+            depth++;
+        else if (token->kind == TOKEN_RIGHT_BRACKET)
+            depth--;
+    }
     return token->kind == TOKEN_IF && accept(p, TOKEN_ELSE);
 }
 

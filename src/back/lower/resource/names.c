@@ -12,7 +12,10 @@ const Name *unqualified_name(Context *context, const Name *name)
     const char *start = name->text;
     uint32_t depth = 0;
     for (const char *c = name->text; *c; c++) {
-        depth += (*c == '<') - (*c == '>');
+        if (*c == '<')
+            depth++;
+        else if (*c == '>')
+            depth--;
         if (*c == ':' && !depth)
             start = c + 1;
     }

@@ -62,7 +62,7 @@ static Expr *check_real(Checker *c, Loc loc, const Name *spelling, const char *e
     if (*end == '.')
         end = skip_digits(end + 1, radix);
     if (ascii_lower(*end) == (radix == 16 ? 'p' : 'e')) {
-        const char *exponent = end + 1 + (end[1] == '+' || end[1] == '-');
+        const char *exponent = end[1] == '+' || end[1] == '-' ? end + 2 : end + 1;
         end = skip_digits(exponent, 10);
         if (end == exponent)
             return expr_reject(c, loc, "the exponent of '%s' has no digits", spelling->text);

@@ -52,10 +52,11 @@ static void mark_path(int *reach, int edits, Lines a, Lines b)
         const int *previous = reach_row(reach, edits ? edits - 1 : 0);
         bool is_insertion = comes_by_insertion(previous, edits, k);
         int from = is_insertion ? k + 1 : k - 1;
-        int start = edits ? previous[from] + !is_insertion : 0;
+        int deleted = is_insertion ? 0 : 1; /* the lines of `a` that this edit consumes */
+        int start = edits ? previous[from] + deleted : 0;
         for (; x > start; x--)
             a.lines[x - 1].sign = b.lines[x - 1 - k].sign = ' ';
-        x = start - !is_insertion;
+        x = start - deleted;
         k = from;
     }
 }

@@ -82,7 +82,10 @@ static char *name_in(const char *declaration)
 {
     const char *start = declaration, *end = declaration;
     for (int nesting = 0; *end && (nesting || *end != ','); end++) {
-        nesting += (*end == '<') - (*end == '>');
+        if (*end == '<')
+            nesting++;
+        else if (*end == '>')
+            nesting--;
         start = *end == ' ' ? end + 1 : start;
     }
     return format_new("%.*s", (int)(end - start), start);
