@@ -36,8 +36,8 @@ void caches_end(const ComInterface *heap, CachePool *own)
 
 hlspv_cache *caches_take(ComInterface *heap, CachePool *own)
 {
-    hlspv_allocator allocator = allocator_for(heap);
-    return cache_pool_take(heap ? own : &shared_caches, heap ? &allocator : NULL);
+    hlspv_allocator storage;
+    return cache_pool_take(heap ? own : &shared_caches, allocator_for(heap, &storage));
 }
 
 void caches_give_back(const ComInterface *heap, CachePool *own, hlspv_cache *cache)

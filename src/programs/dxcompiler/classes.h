@@ -85,7 +85,9 @@ typedef struct {
 bool request_is_for_dxc(const CompileRequest *request);
 /* Compiles, and returns an IDxcResult. The cache may be null. */
 ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache);
-hlspv_allocator allocator_for(ComInterface *heap);
+/* The allocator of both a job and its cache, since a job ignores a cache that has another. It is
+ * null without a heap, and otherwise is put in `storage`. */
+const hlspv_allocator *allocator_for(ComInterface *heap, hlspv_allocator *storage);
 
 /* ---- caches.c. Each function takes a compiler's heap, and `own` is that compiler's. ---- */
 

@@ -22,9 +22,10 @@ static void deallocate(void *heap, void *memory)
     heap_free(heap, memory);
 }
 
-hlspv_allocator allocator_for(ComInterface *heap)
+const hlspv_allocator *allocator_for(ComInterface *heap, hlspv_allocator *storage)
 {
-    return (hlspv_allocator){allocate, deallocate, heap};
+    *storage = (hlspv_allocator){allocate, deallocate, heap};
+    return heap ? storage : NULL;
 }
 
 /* A job reads and writes only UTF-8, so -encoding is obeyed here, by converting. */
@@ -87,8 +88,8 @@ static hlspv_answer read_include(void *user, hlspv_job *job, const hlspv_file_re
 static hlspv_job *start_job(RequestState *state)
 {
     const CompileRequest *request = state->request;
-    hlspv_allocator allocator = allocator_for(request->heap);
-    hlspv_job *job = hlspv_create(&allocator);
+    hlspv_allocator storage;
+    hlspv_job *job = hlspv_create(allocator_for(request->heap, &storage));
     hlspv_add_defaults(job, "-Fo -");
     hlspv_add_command_line(job, "as-dxc");
     for (uint32_t i = 0; i < request->count; i++) {
