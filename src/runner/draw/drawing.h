@@ -1,0 +1,94 @@
+/* One draw in progress. Vertices are shaded a wave at a time (vertex.c), and each primitive that
+ * they complete is drawn to its end before the next: it is clipped (primitive.c), its quads are
+ * shaded (pixel.c), and their results are tested and written (output.c). So pixels change in the
+ * order of the primitives, and memory does not grow with their number.
+ *
+ * The functions here that return a bool return false once there is a fault. */
+#pragma once
+
+#include "runner/draw/raster.h"
+#include "runner/draw/signature.h"
+#include "runner/image/texel.h"
+
+enum { MOST_TARGETS = 8 };
+
+typedef struct {
+    Machine *machine; /* null if the draw has no such stage */
+    Wave *wave;
+    StageSignature inputs, outputs;
+} DrawStage;
+
+typedef struct {
+    uint64_t bits[CARRIED_SLOT_COUNT];
+    bool is_set[CARRIED_SLOT_COUNT];
+    uint32_t thread[3];
+} ShadedVertex;
+
+typedef struct {
+    const ShadedVertex *vertices[3]; /* the provoking one is first; a point or a line repeats it */
+    uint32_t vertex_count, index;
+    bool is_front;
+} DrawnPrimitive;
+
+/* A lane of the pixel shader's wave. */
+typedef struct {
+    int32_t x, y;
+    double values[LINEAR_COUNT];
+} PixelLane;
+
+typedef struct {
+    const hlspv_run_draw *request;
+    const hlspv_run_state *state;
+    FaultRecord *record;
+    DrawStage vertex, pixel;
+    ScreenViewport viewport;
+    ImageLevel targets[MOST_TARGETS], depth; /* one that is absent has no format */
+    bool tests_early;
+
+    const hlspv_run_attribute *attributes[MOST_LOCATIONS];
+    uint32_t clip_count, cull_count; /* of distances */
+    ShadedVertex vertices[3];        /* the latest, of which primitives are made */
+    DrawnPrimitive primitive;
+
+    /* The quads that wait for a wave. All are of one primitive, so no two overlap. */
+    PixelLane lanes[MOST_LANES];
+    uint32_t lane_count;
+    LaneMask covered;
+
+    uint64_t done, total; /* vertices, or the rows that a pixel shader alone covers */
+    uint32_t ticks;
+} Drawing;
+
+/* Counts a piece of work, and now and then tells the caller how far the draw is. */
+bool drawing_tick(Drawing *drawing);
+
+bool draw_vertices(Drawing *drawing);
+/* Draws a triangle over the whole area, in place of a vertex shader's. */
+bool draw_cover(Drawing *drawing);
+bool draw_primitive(Drawing *drawing);
+bool draw_triangle(Drawing *drawing, const ScreenTriangle *triangle);
+
+/* Whether a pixel passes the depth test. If it does, its depth is written. */
+bool output_test_depth(const Drawing *drawing, const PixelLane *pixel, double depth);
+/* Takes the results of the pixel shader's wave to the depth buffer and the targets. */
+bool output_wave(const Drawing *drawing);
+
+/* Slots and lanes hold a float as its bits. */
+static inline float float_of_bits(uint64_t bits)
+{
+    union {
+        uint32_t bits;
+        float real;
+    } value = {(uint32_t)bits};
+    return value.real;
+}
+
+/* Processors differ in the NaN that they make, so every NaN becomes the same one. */
+static inline uint32_t bits_of_float(float real)
+{
+    union {
+        float real;
+        uint32_t bits;
+    } value = {real};
+    return (value.bits & 0x7fffffff) > 0x7f800000 ? 0x7fc00000 : value.bits;
+}
