@@ -130,11 +130,12 @@ static void survey(Promoter *p, IrRegion *region, ConstructInfo *owner)
     }
 }
 
-/* Tells a debugger the value that the variable has where paths join, since no store does. */
+/* Tells a debugger the value that the variable has where paths join, since no store does. A trace
+ * would list that as an assignment, so --keep-faults leaves it out. */
 static void add_debug_value(Promoter *p, const NumberedInst *construct, IrInst *value)
 {
     const IrDetails *details = p->local->details;
-    if (!details || !details->debug_variable)
+    if (!details || !details->debug_variable || p->module->context->options->keeps_faults)
         return;
     IrBuilder b = builder_before(p->module, construct->within->region, construct->inst);
     if (value->op == IR_PARAMETER)

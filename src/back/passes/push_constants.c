@@ -71,7 +71,9 @@ static bool indexes_push_constants(const IrInst *inst)
 
 bool pass_push_constants(IrModule *m, IrFunction *function)
 {
-    if (!ir_region_has(m, &function->body, indexes_push_constants))
+    /* The loop would hide an index that is out of bounds, and the runner takes any index. */
+    if (m->context->options->keeps_faults ||
+        !ir_region_has(m, &function->body, indexes_push_constants))
         return false;
     Gatherer g = {.uniformity = ir_uniformity(m, function, AMONG_GROUP, ASSUME_VARYING)};
     bool is_changed = false;

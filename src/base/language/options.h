@@ -89,6 +89,7 @@ typedef struct Options {
     Strings include_roots;    /* --include-root: each is PREFIX=FOLDER */
     Strings extensions;       /* -fspv-extension; empty allows all */
     bool no_optimization;     /* -O0, -Od */
+    bool keeps_faults;        /* --keep-faults */
     bool ieee_strict;         /* -Gis */
     bool finite_math;         /* -ffinite-math-only */
     bool strict_capabilities; /* --strict-capabilities */

@@ -133,6 +133,8 @@ const Flag own_flags[] = {
     {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "a capture buffer's stride; the default is the sum of its entries"},
     {"--strict-capabilities", "", SET(options.strict_capabilities),
      "declare every capability that the Vulkan specification requires, even those that DXC leaves out; the default without -spirv"},
+    {"--keep-faults", "", SET(options.keeps_faults),
+     "with -O0, fold nothing that would hide a fault from 'hlspv run', such as a read of an unset component"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},

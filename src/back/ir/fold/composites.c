@@ -156,8 +156,12 @@ static IrInst *fold_vector(IrModule *m, IrInst *inst)
     for (uint32_t i = 0; i < type->count; i++) {
         ComponentOrigin next = components[i] = trace(inst, i, MOST_STEPS);
         is_all_constant &= is_constant(&next);
-        if (!next.vector && !next.scalar)
+        if (!next.vector && !next.scalar) {
+            /* Each rule below would give the undefined component some value. */
+            if (m->context->options->keeps_faults)
+                return NULL;
             continue;
+        }
         source = source ? source : next.vector;
         is_copy &= next.vector && next.vector == source && next.index == i && source->type == type;
     }
@@ -241,6 +245,8 @@ static IrInst *fold_dynamic(IrModule *m, IrInst *inst)
     if (index->op != SpvOpConstant || vector->type->is_inline)
         return NULL;
     bool is_extract = inst->op == SpvOpVectorExtractDynamic;
+    if (index->bits >= vector->type->count && m->context->options->keeps_faults)
+        return NULL;
     if (index->bits >= vector->type->count)
         return is_extract ? ir_undefined(m, inst->type) : vector;
 

@@ -30,11 +30,16 @@ static bool can_flatten(const IrModule *m, const IrInst *if_inst)
     const IrConstruct *construct = if_inst->construct;
     if (construct->exits.count != 2 || if_inst->flags & IR_DONT_FLATTEN)
         return false;
+    bool chooses_handle = false;
     VEC_FOR (i, &construct->results) {
         const IrType *type = construct->results.items[i]->type;
         if (!ir_is_scalar_or_vector(type) && type->op != IR_TYPE_HANDLE)
             return false;
+        chooses_handle |= type->op == IR_TYPE_HANDLE;
     }
+    /* An unset condition is a fault at a branch, while a select only passes it on. */
+    if (m->context->options->keeps_faults && !chooses_handle)
+        return false;
     /* -O0 moves no instruction, so there only an `if` with empty sides goes. */
     uint32_t most = m->context->options->no_optimization ? 0 : MOST_HOISTED;
     return can_hoist(construct->regions.items[0], most) &&

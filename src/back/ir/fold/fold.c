@@ -111,9 +111,14 @@ static IrInst *without_right_zero(const IrInst *inst)
 
 /* Folds a division of integers. `0 / x` and `x / x` may ignore that `x` could be zero, because the
  * result is undefined then. */
-static IrInst *fold_quotient(IrModule *m, const IrInst *inst)
+static IrInst *fold_division(IrModule *m, const IrInst *inst)
 {
-    if (is_zero(inst->args[0]) || is_one(inst->args[1]))
+    if (m->context->options->keeps_faults)
+        return NULL;
+    bool is_trivial = is_zero(inst->args[0]) || is_one(inst->args[1]);
+    if (inst->op == SpvOpSRem || inst->op == SpvOpUMod)
+        return is_trivial ? ir_zero(m, inst->type) : NULL;
+    if (is_trivial)
         return inst->args[0];
     return inst->args[0] == inst->args[1] ? ir_number(m, inst->type, 1) : NULL;
 }
@@ -135,9 +140,9 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
     case SpvOpShiftRightArithmetic: return is_zero(first) ? first : without_right_zero(inst);
     case SpvOpFDiv: return is_one(inst->args[1]) ? first : NULL;
     case SpvOpSDiv:
-    case SpvOpUDiv: return fold_quotient(m, inst);
+    case SpvOpUDiv:
     case SpvOpSRem:
-    case SpvOpUMod: return is_zero(first) || is_one(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
+    case SpvOpUMod: return fold_division(m, inst);
     case SpvOpULessThan: return is_zero(inst->args[1]) ? ir_zero(m, inst->type) : NULL;
     case SpvOpFMul: return without(inst, is_one);
     case SpvOpIMul: return simplify(inst, is_one, is_zero);
@@ -158,7 +163,8 @@ static IrInst *fold_identity(IrModule *m, IrInst *inst)
 }
 
 /* Replaces a negative constant index by zero. Unrolling can leave one in code that is never
- * reached, and SPIR-V refuses it even there. */
+ * reached, and SPIR-V refuses it even there. As an unsigned number it is valid and still out of
+ * bounds, which is what --keep-faults wants. */
 static void fold_indices(IrModule *m, IrInst *chain)
 {
     for (uint32_t i = 1; i < chain->arg_count; i++) {
@@ -167,7 +173,8 @@ static void fold_indices(IrModule *m, IrInst *chain)
             scalar_integer(ir_scalar_value(index)) >= 0)
             continue;
         ir_rewrite(m, chain, chain->op, chain->arg_count, chain->args);
-        chain->args[i] = ir_uint(m, 0);
+        uint32_t wrapped = (uint32_t)scalar_integer(ir_scalar_value(index));
+        chain->args[i] = ir_uint(m, m->context->options->keeps_faults ? wrapped : 0);
     }
 }
 
