@@ -1,0 +1,54 @@
+/* The hash table of shadow memory's pages. */
+#include "runner/watch/history.h"
+
+enum { FIRST_BUCKET_COUNT = 64 };
+
+/* The pages of a buffer have consecutive numbers, so the low bits spread them well. */
+static HistoryPage **bucket_of(const AccessHistory *history, uintptr_t number)
+{
+    return &history->buckets[number & (history->bucket_count - 1)];
+}
+
+static void link_page(AccessHistory *history, HistoryPage *page)
+{
+    HistoryPage **bucket = bucket_of(history, page->number);
+    page->next = *bucket;
+    *bucket = page;
+}
+
+static bool grow(Machine *machine, AccessHistory *history)
+{
+    AccessHistory old = *history;
+    size_t count = old.bucket_count ? 4 * old.bucket_count : FIRST_BUCKET_COUNT;
+    HistoryPage **buckets = machine_allocate(machine, count, sizeof(HistoryPage *));
+    if (!buckets)
+        return false;
+    history->buckets = buckets;
+    history->bucket_count = count;
+    for (size_t i = 0; i < old.bucket_count; i++) {
+        for (HistoryPage *page = old.buckets[i], *next; page; page = next) {
+            next = page->next;
+            link_page(history, page);
+        }
+    }
+    return true;
+}
+
+HistoryPage *history_find_page(Machine *machine, AccessHistory *history, uintptr_t number)
+{
+    if (history->page_count == history->bucket_count && !grow(machine, history))
+        return NULL;
+    HistoryPage *page = *bucket_of(history, number);
+    while (page && page->number != number)
+        page = page->next;
+    if (!page) {
+        page = machine_allocate(machine, 1, sizeof *page);
+        if (!page)
+            return NULL;
+        page->number = number;
+        link_page(history, page);
+        history->page_count++;
+    }
+    history->latest = page;
+    return page;
+}

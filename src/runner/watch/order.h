@@ -1,0 +1,60 @@
+/* What orders the accesses of two threads. docs/running.md states the rules.
+ *
+ * Each group has a clock, which every access and barrier advances. For each wave, a few times on it
+ * say how much of that wave's past the other threads may rely on. That is coarser than a vector
+ * clock, and errs only towards silence. */
+#pragma once
+
+#include "runner/watch/history.h"
+
+typedef enum { MEMORY_SHARED, MEMORY_BUFFER, MEMORY_KINDS } RaceMemory;
+
+/* Each is the time of the latest such event, or zero. */
+typedef struct {
+    uint32_t fenced[MEMORY_KINDS];    /* a barrier for that memory */
+    uint32_t synced[MEMORY_KINDS];    /* such a barrier, at or before one where the group met */
+    uint32_t published[MEMORY_KINDS]; /* such a barrier, before an atomic */
+    uint32_t wave_operation, atomic;
+    LaneMask storers[MEMORY_KINDS]; /* the lanes that have stored there */
+} WaveTimes;
+
+typedef enum { STORE_UNSEEN, STORE_LISTED, STORE_PUBLISHED } StoreProgress;
+
+/* A machine's `watch`. */
+typedef struct {
+    AccessHistory history;
+    uint32_t group, clock;
+    uint32_t met; /* when the group last met at a barrier */
+    WaveTimes *waves;
+    uint32_t wave_count, wave_shift;
+    bool has_used_device_atomic; /* in this group */
+
+    /* What one group publishes to later ones is remembered for each store of the program, so that
+     * it does not grow with the groups. The list has the steps that this group has run, and the
+     * first `fenced_count` of them came before a device barrier. */
+    uint8_t *store_progress; /* by step */
+    uint32_t *listed_stores;
+    uint32_t listed_count, fenced_count, published_count;
+} ThreadOrder;
+
+/* The access in hand, by one lane. */
+typedef struct {
+    PastAccess record;
+    MemoryAccessKind kind;
+    RaceMemory memory;
+    bool is_coherent;
+} PresentAccess;
+
+void order_note_atomic(ThreadOrder *order, const Wave *wave, RaceMemory memory);
+void order_note_store(ThreadOrder *order, const Wave *wave, const PresentAccess *store,
+                      LaneMask lanes);
+/* Whether an access by another thread is sure to come before the present one. */
+bool order_holds(const ThreadOrder *order, const PastAccess *past, bool was_read,
+                 const PresentAccess *present);
+
+/* A clock that has run out stays there, and nothing more is checked in that group. */
+static inline uint32_t order_tick(ThreadOrder *order)
+{
+    order->clock += order->clock < UINT32_MAX;
+    return order->clock;
+}

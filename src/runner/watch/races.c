@@ -1,0 +1,237 @@
+/* Finds races: two threads reach one unit of memory, at least one of them writes, and nothing
+ * orders them. Each access is compared with the unit's latest writer, and a write with its readers
+ * too. */
+#include "runner/watch/order.h"
+#include "runner/watch/watcher.h"
+
+#include <string.h>
+
+typedef struct {
+    Wave *wave;
+    ThreadOrder *order;
+    const LaneAccess *access;
+    PresentAccess present;
+    bool is_peek;
+    uint32_t lane;
+    /* The unit in hand, and where it lies within the scalar. */
+    HistoryPage *page;
+    uintptr_t unit;
+    uint32_t unit_size, offset;
+} RaceCheck;
+
+/* ---- Reporting ---- */
+
+static hlspv_run_site site_of(const Machine *machine, const PastAccess *past)
+{
+    const SourcePlace *place = &machine->program->steps[past->step].place;
+    hlspv_run_site site = {place->file, place->line, place->column, {0}};
+    uint32_t group = past->group - 1, thread = past->thread;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t size = machine->program->group_size[i];
+        site.thread[i] = group % machine->group_counts[i] * size + thread % size;
+        group /= machine->group_counts[i];
+        thread /= size;
+    }
+    return site;
+}
+
+static const char *name_of_memory(const RaceCheck *c)
+{
+    const Machine *machine = c->wave->machine;
+    const hlspv_program *program = machine->program;
+    if (c->access->storage == SpvStorageClassStorageBuffer)
+        return machine_handle_name(machine, (uint32_t)(c->access->pointers[c->lane] >> 32));
+    const char *name = NULL;
+    for (uint32_t i = 0; c->present.memory == MEMORY_SHARED && i < program->shared_variable_count;
+         i++) {
+        const SharedVariable *variable = &program->shared_variables[i];
+        if (machine->shared + variable->offset <= c->access->places[c->lane])
+            name = program->module.ids[variable->id].name;
+    }
+    return name ? name : "memory";
+}
+
+static const char *what_is_missing(const RaceCheck *c, const PastAccess *past)
+{
+    if (past->group != c->order->group) {
+        bool is_published = c->order->has_used_device_atomic &&
+                            c->order->store_progress[past->step] == STORE_PUBLISHED;
+        return is_published ? "in another group, and it is not globallycoherent"
+                            : "in another group";
+    }
+    if (past->time > c->order->met)
+        return "with no barrier between them";
+    return c->present.memory == MEMORY_SHARED ? "with no barrier for shared memory between them"
+                                              : "with no barrier for device memory between them";
+}
+
+static bool report(const RaceCheck *c, const PastAccess *past, bool was_read)
+{
+    static const char *const verbs[] = {
+        [ACCESS_READ] = "reads", [ACCESS_WRITE] = "writes", [ACCESS_ATOMIC] = "atomically updates"};
+    const char *past_verb = was_read ? "read" : past->is_atomic ? "atomically updated" : "wrote";
+    Machine *machine = c->wave->machine;
+    hlspv_run_site site = wave_site(c->wave, c->lane), other = site_of(machine, past);
+    fault_raise(machine->record, HLSPV_FAULT_RACE, &site, &other,
+                "a race on '%s': this thread %s what thread %u,%u,%u %s, %s", name_of_memory(c),
+                verbs[c->present.kind], other.thread[0], other.thread[1], other.thread[2],
+                past_verb, what_is_missing(c, past));
+    return false;
+}
+
+/* ---- One unit. These return false if there is a fault. ---- */
+
+static bool is_unordered(const RaceCheck *c, const PastAccess *past, bool was_read)
+{
+    if (!past || (past->thread == c->present.record.thread && past->group == c->order->group))
+        return false;
+    return !order_holds(c->order, past, was_read, &c->present);
+}
+
+static bool remember(const RaceCheck *c, HistoryRole role, bool is_agreed)
+{
+    PastAccess *slot = history_slot(c->wave->machine, c->page, role, c->unit);
+    if (slot) {
+        *slot = c->present.record;
+        slot->is_agreed = is_agreed;
+    }
+    return slot != NULL;
+}
+
+static const unsigned char *stored_by(const RaceCheck *c, uint32_t lane)
+{
+    size_t item_size = MAX(c->access->size, 4u);
+    return (const unsigned char *)c->access->stored + lane * item_size + c->offset;
+}
+
+/* The hook runs before any lane has stored, so what another lane of this very access stores is not
+ * in memory yet. */
+static bool stores_same_value(const RaceCheck *c, const PastAccess *writer)
+{
+    bool is_same_access = writer->group == c->order->group && writer->time == c->order->clock;
+    const unsigned char *theirs = is_same_access
+                                      ? stored_by(c, writer->thread % c->wave->lane_count)
+                                      : c->access->places[c->lane] + c->offset;
+    return !memcmp(stored_by(c, c->lane), theirs, c->unit_size);
+}
+
+static bool check_read(RaceCheck *c)
+{
+    const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
+    /* To read coherent memory is how HLSL polls a flag that another thread sets with an atomic. */
+    bool may_see_atomics = c->is_peek || c->present.is_coherent;
+    if (writer && writer->is_atomic && may_see_atomics) {
+        order_note_atomic(c->order, c->wave, c->present.memory);
+    } else if (is_unordered(c, writer, false)) {
+        LaneMask storers = c->order->waves[c->wave->index].storers[c->present.memory];
+        if (!writer->is_agreed || !lanes_have(storers, c->lane))
+            return report(c, writer, false);
+    }
+    c->present.record.is_atomic = may_see_atomics;
+    const PastAccess *reader = history_recall(c->page, HISTORY_READER, c->unit);
+    return remember(c, is_unordered(c, reader, true) ? HISTORY_OTHER_READER : HISTORY_READER,
+                    false);
+}
+
+static bool check_readers(const RaceCheck *c)
+{
+    for (uint32_t role = HISTORY_READER; role < HISTORY_ROLES; role++) {
+        const PastAccess *reader = history_recall(c->page, (HistoryRole)role, c->unit);
+        if (is_unordered(c, reader, true) && !(reader->is_atomic && c->present.record.is_atomic))
+            return report(c, reader, true);
+    }
+    return true;
+}
+
+static bool check_write(const RaceCheck *c)
+{
+    const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
+    if (!is_unordered(c, writer, false))
+        return check_readers(c) && remember(c, HISTORY_WRITER, false);
+    if (writer->is_atomic || !stores_same_value(c, writer))
+        return report(c, writer, false);
+    return remember(c, HISTORY_WRITER, true);
+}
+
+static bool check_atomic(const RaceCheck *c)
+{
+    const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
+    if (writer && !writer->is_atomic && is_unordered(c, writer, false))
+        return report(c, writer, false);
+    if (instruction_op(c->wave->step->words) == SpvOpAtomicLoad)
+        return true;
+    return check_readers(c) && remember(c, HISTORY_WRITER, false);
+}
+
+/* ---- One access ---- */
+
+static bool check_lane(RaceCheck *c, uint32_t unit_shift)
+{
+    c->present.record.thread = (uint16_t)(c->wave->index * c->wave->lane_count + c->lane);
+    c->unit = (uintptr_t)c->access->places[c->lane] >> unit_shift;
+    for (c->offset = 0; c->offset < c->access->size; c->offset += c->unit_size, c->unit++) {
+        c->page = history_page(c->wave->machine, &c->order->history, c->unit);
+        bool is_sound = c->page && (c->present.kind == ACCESS_READ    ? check_read(c)
+                                    : c->present.kind == ACCESS_WRITE ? check_write(c)
+                                                                      : check_atomic(c));
+        if (!is_sound)
+            return false;
+    }
+    return true;
+}
+
+/* Null if the access is not through a descriptor. */
+static const RunVariable *buffer_of(const hlspv_program *program, const LaneAccess *access)
+{
+    if (access->storage != SpvStorageClassStorageBuffer)
+        return NULL;
+    uint64_t number = access->pointers[lanes_first(access->lanes)] >> (32 + HANDLE_ELEMENT_BITS);
+    return number && number <= program->variable_count ? &program->variables[number - 1] : NULL;
+}
+
+/* Under the Vulkan memory model, and through an address, coherence is no property of a variable. */
+static bool is_coherent(const hlspv_program *program, const RunVariable *buffer)
+{
+    const WatchedProgram *watched = program->watch;
+    if (!buffer || watched->has_vulkan_memory_model)
+        return true;
+    const RunType *block = buffer->type;
+    while (block->element)
+        block = block->element;
+    return module_decoration(&program->module, buffer->id, NO_MEMBER, SpvDecorationCoherent) ||
+           module_decoration(&program->module, block->id, 0, SpvDecorationCoherent);
+}
+
+void races_check(Wave *wave, const RunStep *step, const LaneAccess *access)
+{
+    const hlspv_program *program = wave->machine->program;
+    const WatchedProgram *watched = program->watch;
+    ThreadOrder *order = wave->machine->watch;
+    if (!lanes_any(access->lanes))
+        return;
+    const RunVariable *buffer = buffer_of(program, access);
+    if ((buffer && !buffer->description.is_written) || order_tick(order) == UINT32_MAX)
+        return;
+
+    bool is_shared = access->storage == SpvStorageClassWorkgroup;
+    RaceCheck c = {.wave = wave, .order = order, .access = access};
+    c.unit_size = MIN(1u << watched->unit_shift, access->size);
+    c.is_peek = instruction_op(step->words) == SpvOpLoad && watched->ids[step->words[2]].is_peek;
+    c.present = (PresentAccess){.record = {.group = order->group,
+                                           .time = order->clock,
+                                           .step = (uint32_t)(step - program->steps),
+                                           .is_atomic = access->kind == ACCESS_ATOMIC},
+                                .kind = access->kind,
+                                .memory = is_shared ? MEMORY_SHARED : MEMORY_BUFFER,
+                                .is_coherent = !is_shared && is_coherent(program, buffer)};
+    for (LaneMask left = access->lanes; lanes_take(&left, &c.lane);) {
+        if (!check_lane(&c, watched->unit_shift)) {
+            wave->status = WAVE_FAULTED;
+            return;
+        }
+    }
+    if (access->kind != ACCESS_READ)
+        order_note_store(order, wave, &c.present, access->lanes);
+    if (access->kind == ACCESS_ATOMIC)
+        order_note_atomic(order, wave, c.present.memory);
+}

@@ -1,0 +1,13 @@
+/* Watching a run: source lines, printf, the trace, and the faults that take more than one thread,
+ * which are races, barriers that some threads miss, and descriptor indices that vary. */
+#pragma once
+
+#include "runner/machine/decode.h"
+#include "runner/machine/machine.h"
+
+/* Must be offered each instruction before any other decoder is. */
+InstructionDecoder decode_watched;
+
+/* Sets the hooks of the checks that the machine's state asks for. False, with a fault, if memory
+ * runs out. */
+bool watch_machine(Machine *machine);
