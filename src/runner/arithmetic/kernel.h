@@ -51,8 +51,8 @@ typedef struct {
 
 /* Chooses by an instruction's opcode, and by all of the call but its pointers, its lane count and
  * its mask. `run` is null if there is no such operation, or if the shapes do not fit it, so that a
- * kernel never leaves its operands whatever the module. The scope of a group instruction and its
- * group operation are not among the operands. */
+ * kernel never leaves its operands whatever the module. The scope of a group instruction, its
+ * group operation, and the packed format of a dot product are not among the operands. */
 KernelChoice kernel_for_op(uint32_t op, const KernelCall *call);
 /* The same for GLSL.std.450. Modf and Frexp, which take pointers, are asked for by their Struct
  * forms. */
