@@ -171,7 +171,8 @@ static void take_coordinate(ImageReader *r, const ImageOpRow *row)
 {
     ImageAccess *access = r->access;
     bool is_sampled = row->traits & SAMPLED;
-    /* The level of detail needs no layer, and an integer numbers a cube's faces through its layers. */
+    /* The level of detail needs no layer, and an integer numbers a cube's faces through its layers.
+     */
     bool has_layer =
         access->is_arrayed && row->op != SpvOpImageQueryLod && (is_sampled || !access->is_cube);
     take(r, IMAGE_COORDINATE, is_sampled, access->axis_count + (has_layer || access->is_projected));
@@ -206,9 +207,9 @@ static void take_result(ImageReader *r, const ImageOpRow *row)
     access->result = numbers_of(decoder, result);
     if (row->traits & QUERY) {
         bool is_lod = row->op == SpvOpImageQueryLod;
-        decode_require(decoder, access->result.count <= 4 &&
-                                    (is_lod ? access->result.format == FORMAT_F32
-                                            : !is_real(access->result.format)));
+        decode_require(decoder,
+                       access->result.count <= 4 && (is_lod ? access->result.format == FORMAT_F32
+                                                            : !is_real(access->result.format)));
     } else {
         require_texel(r, access->result);
     }
@@ -276,7 +277,8 @@ static void decode_texel_atomic(ImageReader *r)
     if (op == SpvOpAtomicCompareExchange || op == SpvOpAtomicCompareExchangeWeak) {
         access->operands[IMAGE_STORED] = atomic_scalar(r, decode_operand(decoder, at + 4));
         access->operands[IMAGE_COMPARATOR] = atomic_scalar(r, decode_operand(decoder, at + 5));
-    } else if (op != SpvOpAtomicLoad && op != SpvOpAtomicIIncrement && op != SpvOpAtomicIDecrement) {
+    } else if (op != SpvOpAtomicLoad && op != SpvOpAtomicIIncrement &&
+               op != SpvOpAtomicIDecrement) {
         access->operands[IMAGE_STORED] = atomic_scalar(r, decode_operand(decoder, at + 3));
     }
     if (op != SpvOpAtomicStore)

@@ -17,7 +17,8 @@ static float projected(const ImageLanes *lanes, uint32_t lane, float value)
     const ImageAccess *access = lanes->access;
     if (!access->is_projected)
         return value;
-    return value / lane_real(lanes->wave, access->operands[IMAGE_COORDINATE], access->axis_count, lane);
+    return value /
+           lane_real(lanes->wave, access->operands[IMAGE_COORDINATE], access->axis_count, lane);
 }
 
 static float coordinate_in(const ImageLanes *lanes, uint32_t lane, uint32_t axis)
@@ -113,7 +114,8 @@ void image_step_sample(Wave *wave, const RunStep *step)
     }
 }
 
-/* With four offsets, each picks the first texel of a gather of its own, which is the last corner. */
+/* With four offsets, each picks the first texel of a gather of its own, which is the last corner.
+ */
 static Texel gather(const ImageLanes *lanes)
 {
     TextureLookup lookup = lookup_of(lanes);
@@ -144,7 +146,8 @@ void image_step_query_lod(Wave *wave, const RunStep *step)
         if (lanes.image) {
             TextureLookup lookup = lookup_of(&lanes);
             float lod = unclamped_lod(&lanes, &lookup);
-            answer.reals[0] = lod_level(&lookup, lod_clamped(&lookup, lod, lookup.sampler->min_lod));
+            answer.reals[0] =
+                lod_level(&lookup, lod_clamped(&lookup, lod, lookup.sampler->min_lod));
             answer.reals[1] = lod;
         }
         lane_put_texel(wave, lanes.access, lanes.lane, &answer);

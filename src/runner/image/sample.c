@@ -1,6 +1,6 @@
 /* A lookup goes from a level of detail to one or two levels, from its coordinate to the texels
- * around it in each, and through the address modes to the texels that are blended. The arithmetic is
- * in doubles, and weights are not cut to a few bits as a GPU's are. */
+ * around it in each, and through the address modes to the texels that are blended. The arithmetic
+ * is in doubles, and weights are not cut to a few bits as a GPU's are. */
 #include "runner/image/sample.h"
 
 #include "base/arithmetic/elementary.h"
@@ -36,7 +36,8 @@ static int64_t floor_of(double value)
 
 /* ---- The level of detail ---- */
 
-/* The square of the distance, in texels of the first level, that a change of the coordinate spans. */
+/* The square of the distance, in texels of the first level, that a change of the coordinate spans.
+ */
 static double squared_span(const TextureLookup *lookup, const float change[3])
 {
     const hlspv_run_image *image = lookup->image;

@@ -23,7 +23,8 @@ const TexelFormat *texel_format(uint32_t number)
 {
     switch (number) {
 #define TEXEL(name, ...) \
-    case TEXEL_##name: return &formats[ROW_##name];
+    case TEXEL_##name:   \
+        return &formats[ROW_##name];
 #include "runner/image/formats.def"
 #undef TEXEL
     default: return NULL;

@@ -1,5 +1,6 @@
-/* The steps that name a texel by integers, and those that ask an image's size. Outside an image they
- * raise a fault, or if that is allowed do as Direct3D does: read a texel of zeros, and write nothing. */
+/* The steps that name a texel by integers, and those that ask an image's size. Outside an image
+ * they raise a fault, or if that is allowed do as Direct3D does: read a texel of zeros, and write
+ * nothing. */
 #include "runner/image/access.h"
 #include "runner/image/sample.h"
 #include "runner/machine/atomic.h"
@@ -168,8 +169,8 @@ static uint8_t *pointed_texel(const ImageLanes *lanes, uint32_t size)
     uint32_t index = (uint32_t)lane_scalar(lanes->wave, pointer, 0, lanes->lane).bits;
     if (index < image->width * image->height * image->depth * image->layers)
         return (uint8_t *)image->texels + (size_t)index * size;
-    wave_fault(lanes->wave, lanes->lane, HLSPV_FAULT_OUTSIDE,
-               "an atomic operation is outside '%s'", image_lanes_name(lanes));
+    wave_fault(lanes->wave, lanes->lane, HLSPV_FAULT_OUTSIDE, "an atomic operation is outside '%s'",
+               image_lanes_name(lanes));
     return NULL;
 }
 
@@ -188,9 +189,9 @@ void image_step_atomic(Wave *wave, const RunStep *step)
         if (bytes)
             memcpy(&old, bytes, size);
         if (bytes && access->op != SpvOpAtomicLoad) {
-            uint64_t combined =
-                atomic_combine(access->op, format, old, lane_scalar(wave, stored, 0, lanes.lane).bits,
-                               lane_scalar(wave, comparator, 0, lanes.lane).bits);
+            uint64_t combined = atomic_combine(access->op, format, old,
+                                               lane_scalar(wave, stored, 0, lanes.lane).bits,
+                                               lane_scalar(wave, comparator, 0, lanes.lane).bits);
             memcpy(bytes, &combined, size);
         }
         lane_put(wave, access->result, 0, lanes.lane, (Scalar){format, old});
@@ -208,7 +209,8 @@ void image_step_query_size(Wave *wave, const RunStep *step)
             addressed_extents(lanes.access, &level, sizes);
         sizes[2] /= lanes.access->is_cube ? CUBE_FACES : 1;
         for (uint32_t i = 0; i < 4; i++)
-            lane_put(wave, lanes.access->result, i, lanes.lane, (Scalar){FORMAT_U32, (uint32_t)sizes[i]});
+            lane_put(wave, lanes.access->result, i, lanes.lane,
+                     (Scalar){FORMAT_U32, (uint32_t)sizes[i]});
     }
 }
 
@@ -227,5 +229,6 @@ void image_step_is_resident(Wave *wave, const RunStep *step)
     ImageOperand code = access->residency;
     for (uint32_t lane = 0; lane < wave->lane_count; lane++)
         lane_put(wave, access->result, 0, lane, lane_scalar(wave, code, 0, lane));
-    wave_mark_unset(wave, access->result.row, 1, wave_unset_lanes(wave, code.row, operand_rows(code)));
+    wave_mark_unset(wave, access->result.row, 1,
+                    wave_unset_lanes(wave, code.row, operand_rows(code)));
 }
