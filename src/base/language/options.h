@@ -80,6 +80,7 @@ typedef struct Options {
     uint32_t shader_model;    /* 60 for 6.0, and 70 for 6.10 */
     const char *entry;        /* never null: "main" by default */
     const char *module_entry; /* -fspv-entrypoint-name, or null */
+    bool compiles_tests;      /* --tests */
     uint32_t vulkan;          /* 10 to 14; zero for universal1.5 */
     uint32_t spirv;           /* never zero: a SPIRV_VERSION */
     Strings defines;          /* NAME or NAME=VALUE */

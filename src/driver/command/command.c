@@ -9,7 +9,11 @@
 static const struct {
     const char *word;
     Verb verb;
-} verbs[] = {{"dump", VERB_DUMP}, {"explain", VERB_EXPLAIN}, {"link", VERB_LINK}};
+} verbs[] = {{"run", VERB_RUN},
+             {"test", VERB_TEST},
+             {"dump", VERB_DUMP},
+             {"explain", VERB_EXPLAIN},
+             {"link", VERB_LINK}};
 
 /* Reads a verb, a persona's word, or both, as in `dump glslang`. Returns how many arguments it
  * read. */
@@ -119,6 +123,7 @@ void command_parse(Command *command, Strings defaults, Strings arguments)
     if (options->syntax != SYNTAX_DXC)
         options->shader_model = 68; /* glslang ties nothing to a shader model */
     options_set_target(options, persona_info(options->front.persona)->target);
+    options->compiles_tests = command->verb == VERB_TEST;
     flags_apply(command, tables[options->syntax], defaults.items, defaults.count);
     if (skipped < arguments.count)
         flags_apply(command, tables[options->syntax], arguments.items + skipped,

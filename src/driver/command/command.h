@@ -5,7 +5,9 @@
 #include "base/language/options.h"
 #include "driver/files/files.h"
 
-typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK } Verb;
+/* `run` and `test` are the command's own. The library only compiles what they would run, so that an
+ * editor can take such a line as it is. */
+typedef enum { VERB_COMPILE, VERB_DUMP, VERB_EXPLAIN, VERB_LINK, VERB_RUN, VERB_TEST } Verb;
 
 typedef enum { MESSAGES_CLANG, MESSAGES_MSVC, MESSAGES_JSON, MESSAGES_SARIF } MessageFormat;
 

@@ -111,6 +111,14 @@ static void set_error_limit(FlagUse *use)
     use->command->options.front.warnings.error_limit = limit ? limit : INT32_MAX;
 }
 
+/* The command reads these flags itself, and the compiler has no use for them. */
+static void pass_over(FlagUse *use)
+{
+    if (use->command->verb != VERB_RUN)
+        diag_error(use->command->context, NO_LOC,
+                   "%s is for the command line of 'hlspv run' or 'hlspv test'", use->flag->name);
+}
+
 /* clang-format off */
 const Flag own_flags[] = {
     TOPIC("extras", "Beyond the other compilers"),
@@ -138,6 +146,8 @@ const Flag own_flags[] = {
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
     {"--glslang-names", "", SET(options.debug.glslang_names), "name blocks and varyings as glslang does, not as DXC"},
     {"--check", "", SET(only_checks), "report what is wrong, and write nothing"},
+    {"--tests", "", SET(options.compiles_tests),
+     "make a library whose entry points are the file's tests, as 'hlspv test' does"},
     {"--dxc-warnings", "", SET(options.front.warnings.are_dxcs),
      "give hlspv's own warnings only where a -W flag asks; the default under the name dxc"},
     {"--must-fail", "", IGNORE, "marks a case of 'hlspv golden' that is meant not to compile; a batch skips it"},
@@ -164,6 +174,24 @@ const Flag own_flags[] = {
     TOPIC("explain", "hlspv explain: why each location, binding and offset is what it is"),
     {"--html", "FILE", STRING(outputs.html), "write the explanation as one HTML page, with diagrams"},
     {"--semantic", "NAME", STRING(semantic), "describe a semantic at every signature point, with no shader"},
+
+    TOPIC("run", "hlspv run: a shader on the CPU"),
+    {"--set", "NAME=VALUES", CALL(pass_over), "the scalars of a uniform, a buffer or a vertex input; or @FILE, for bytes or a PNG"},
+    {"--elements", "NAME=N", CALL(pass_over), "the length of a buffer that starts as zeros"},
+    {"--dispatch", "X,Y,Z", CALL(pass_over), "how many groups run"},
+    {"--size", "WxH", CALL(pass_over), "the target's pixels"},
+    {"--image", "FILE", CALL(pass_over), "write the render target, or the storage texture, as a PNG"},
+    {"--trace", "X,Y,Z", CALL(pass_over), "list each value that this thread or pixel gives a variable"},
+    {"--json", "", CALL(pass_over), "print what was written as JSON"},
+    {"--apart", "", CALL(pass_over), "link the stages by location, as if they were compiled apart"},
+    {"--wave-size", "N", CALL(pass_over), "the lanes of a wave, from 4 to 128; the default is 32"},
+    {"--allow", "KIND", CALL(pass_over), "go on past a kind of fault"},
+    {"--max-steps", "N", CALL(pass_over), "stop once a wave has run N instructions"},
+    {"--max-memory", "MB", CALL(pass_over), "stop if the run needs more memory"},
+
+    TOPIC("test", "hlspv test: each TEST of <hlspv/test.h>; it takes --wave-size, --allow and the limits of run too"),
+    {"--filter", "PATTERN", CALL(pass_over), "only the tests with this in their FILE:NAME; * stands for anything"},
+    {"--junit", "FILE", CALL(pass_over), "write the results as JUnit XML"},
     END_OF_FLAGS,
 };
 /* clang-format on */

@@ -17,6 +17,7 @@ static const struct {
     {"hlspv link FLAGS --stage PROFILE ENTRY FILE ... -Fo STEM", "compile a pipeline"},
     {"hlspv dump FLAGS FILE", "print the AST, the interface and the SPIR-V"},
     {"hlspv explain FLAGS FILE", "say why each location and binding is what it is"},
+    {"hlspv test FLAGS FILE_OR_FOLDER", "run each TEST of <hlspv/test.h> on the CPU"},
     {"hlspv golden [--update] TESTS RESULTS", "compare dumps with golden files"},
     {"hlspv golden [--update] --list LIST RESULTS", "the same for the lines of a batch list"},
     {"hlspv batch [-j N] [--shard I/N] LIST", "compile many shaders on all cores"},
@@ -152,10 +153,9 @@ static void print_manual(Text *text, Text *names)
 static const char *default_topic(const Command *command)
 {
     static const char *const syntaxes[] = {[SYNTAX_GLSLANG] = "glslang", [SYNTAX_GLSLC] = "glslc"};
-    static const char *const verbs[] = {[VERB_COMPILE] = "",
-                                        [VERB_DUMP] = "dump",
-                                        [VERB_EXPLAIN] = "explain",
-                                        [VERB_LINK] = "link"};
+    static const char *const verbs[] = {
+        [VERB_COMPILE] = "",  [VERB_DUMP] = "dump", [VERB_EXPLAIN] = "explain",
+        [VERB_LINK] = "link", [VERB_RUN] = "run",   [VERB_TEST] = "test"};
     return command->options.syntax == SYNTAX_DXC ? verbs[command->verb]
                                                  : syntaxes[command->options.syntax];
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MODEL_OF_TESTS = 68 };
+
 static bool has_ending(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
@@ -70,6 +72,10 @@ static void add_shader(Command *command, const char *path, uint32_t index)
                             .shader_model = command->options.shader_model};
     if (command->options.syntax == SYNTAX_GLSLC)
         apply_file_flags(command, index, &shader);
+    if (command->options.compiles_tests) {
+        shader.stage = STAGE_LIBRARY;
+        shader.shader_model = shader.shader_model ? shader.shader_model : MODEL_OF_TESTS;
+    }
     if (!shader.stage)
         shader.stage = stage_from_path(context, path);
     if (!shader.stage && (command->only_preprocesses || command->only_lists_dependencies))

@@ -82,6 +82,7 @@ typedef enum {
     T_SQUARE,
     T_WORD,      /* int or uint */
     T_LONG_WORD, /* int64_t or uint64_t */
+    T_COMPARED,  /* as T_ANY, but nothing is truncated; or an enum, array or struct of numbers */
     /* The classes from here on take T as it is given, and convert no argument to fit. */
     T_ATOMIC, /* an integer scalar of 32 or 64 bits */
     T_ATOMIC_FLOAT,

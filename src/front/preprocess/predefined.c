@@ -97,6 +97,10 @@ void predefine_macros(Preprocessor *p)
     else
         text_append(&text, "#define VULKAN 100\n");
     text_append(&text, "#define __hlspv__ 1\n");
+    if (options->compiles_tests)
+        text_append(&text, "#define __hlspv_tests__ 1\n");
+    if (options->front.keeps_index)
+        text_append(&text, "#define __hlspv_editor__ 1\n");
     VEC_FOR (i, &options->defines)
         write_definition(&text, options->defines.items[i]);
     VEC_FOR (i, &options->undefines) {

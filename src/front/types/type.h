@@ -93,12 +93,18 @@ typedef struct {
     uint64_t size, alignment;
 } Extent;
 
+typedef struct {
+    const Name *name;
+    int64_t value;
+} Enumerator;
+
 /* What a struct or an enum declares. */
 typedef struct {
     const Name *name; /* with namespaces and template arguments; null if it has none */
     Loc loc;
     const Annotations *annotations;
     Fields fields;
+    VEC(Enumerator) enumerators;
     uint32_t slot_count;
     bool is_globals; /* it is `$Globals`, which gathers the uniforms outside any cbuffer */
     Extent extent;   /* the checker's cache for `sizeof`; zeros until first asked */

@@ -1,5 +1,8 @@
-/* Finds the entry functions: the one that -E names or, in a library, each with [shader]. */
+/* Finds the entry functions: the one that -E names or, in a library, each with [shader].
+ * With --tests they are the tests of <hlspv/test.h> instead. */
 #include "mapping/collect/entries.h"
+
+#include "base/test_report.h"
 
 EntryOrigin *collect_add_entry(Collected *collected, Stage stage, const Name *name, Loc loc)
 {
@@ -193,6 +196,21 @@ static void collect_library(Collected *collected)
     }
 }
 
+/* The entries are named as base/test_report.h says. */
+static void collect_tests(Collected *collected)
+{
+    Context *context = collected->interface->context;
+    VEC_FOR (i, &collected->unit->functions) {
+        const Function *function = collected->unit->functions.items[i];
+        if (!attribute_find(function->annotations, ATTRIBUTE_TEST) || !is_candidate(function))
+            continue;
+        const char *name =
+            string_format(context, "%s" TEST_FILE_MARK "%s", function->full_name->text,
+                          source_at(context, function->loc)->path);
+        collect_entry(collected, function, STAGE_COMPUTE, name_of(context, name));
+    }
+}
+
 /* Vulkan cannot link modules, so it has no use for exported functions. They draw a warning if the
  * library has an entry point, and an error if it has none. */
 static void report_exports(const Collected *collected)
@@ -225,6 +243,10 @@ void collect_entries(Collected *collected)
 {
     Context *context = collected->interface->context;
     collected->entries = NEW(context, struct EntryOrigins);
+    if (context->options->compiles_tests) {
+        collect_tests(collected);
+        return;
+    }
     if (context->options->stage != STAGE_LIBRARY) {
         collect_named_entry(collected);
         return;

@@ -123,3 +123,9 @@ ValueLowering lower_hit_nop, lower_hit_miss, lower_hit_from_query, lower_hit_tra
 
 /* spirv.c */
 ValueLowering lower_printf, lower_debug_break, lower_read_clock, lower_execution_mode;
+/* The text of a string literal, or of a variable that was initialized with one. */
+const Name *constant_string(Lowerer *l, const Expr *expr);
+void emit_printf(Lowerer *l, const Name *format, uint32_t count, IrInst *const *values);
+
+/* test_checks.c */
+ValueLowering lower_check, lower_check_pair;

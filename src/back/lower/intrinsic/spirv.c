@@ -12,8 +12,7 @@ static void begin_extended(Lowerer *l, IrList *args, const Name *set, uint32_t i
     VEC_PUSH(l->context, args, ir_literal(l->module, instruction));
 }
 
-/* The text of a string literal, or of a variable that was initialized with one. */
-static const Name *string_of(Lowerer *l, const Expr *expr)
+const Name *constant_string(Lowerer *l, const Expr *expr)
 {
     const Expr *string = expr;
     while (string && string->kind == EXPR_VARIABLE)
@@ -24,15 +23,20 @@ static const Name *string_of(Lowerer *l, const Expr *expr)
     return name_of(l->context, "");
 }
 
-IrInst *lower_printf(Lowerer *l, const IntrinsicCall *call)
+void emit_printf(Lowerer *l, const Name *format, uint32_t count, IrInst *const *values)
 {
     IrList args = {0};
     begin_extended(l, &args, name_of(l->context, "NonSemantic.DebugPrintf"), 1);
-    const Name *format = string_of(l, call->expr->intrinsic.arguments.items[0]);
     VEC_PUSH(l->context, &args, ir_string_id(l->module, format));
-    for (uint32_t i = 1; i < call->count; i++)
-        VEC_PUSH(l->context, &args, call->values[i]);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(l->context, &args, values[i]);
     ir_emit(&l->builder, SpvOpExtInst, ir_void_type(l->module), args.count, args.items);
+}
+
+IrInst *lower_printf(Lowerer *l, const IntrinsicCall *call)
+{
+    const Name *format = constant_string(l, call->expr->intrinsic.arguments.items[0]);
+    emit_printf(l, format, call->count - 1, call->values + 1);
     return NULL;
 }
 
@@ -249,7 +253,7 @@ static const Layout *push_argument(Lowerer *l, IrList *operands, const Variable 
 {
     bool is_literal = attribute_find(parameter->annotations, ATTRIBUTE_EXT_LITERAL);
     if (argument->type->kind == TYPE_STRING) {
-        const Name *text = string_of(l, argument);
+        const Name *text = constant_string(l, argument);
         VEC_PUSH(l->context, operands,
                  is_literal ? ir_literal_string(l->module, text) : ir_string_id(l->module, text));
     } else if (attribute_find(parameter->annotations, ATTRIBUTE_EXT_TYPE_OPERAND)) {

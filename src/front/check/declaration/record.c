@@ -341,6 +341,7 @@ void check_enumerator(Checker *c, const Declarator *d, Expr *value)
     ScalarKind own = underlying_scalar((LiteralRange){next, next});
     symbol->type = type_scalar(c->context, type->record->is_typed_by_values ? own : type->scalar);
     symbol->value = scalar_from_integer(type_format(symbol->type), next);
+    VEC_PUSH(c->context, &type->record->enumerators, ((Enumerator){d->name, next}));
     if (!type->record->is_scoped_enum) {
         Symbol *outer = scope_declare(c, scope->parent, SYMBOL_CONSTANT, d->name, d->loc);
         outer->value = symbol->value;

@@ -249,6 +249,20 @@ static const Type *deduce_pointer(Checker *c, const IntrinsicMatch *match, Templ
                        given.items[0].qualifiers, alignment);
 }
 
+/* The two values of a test's check. Neither may be truncated, or a part would go untested. */
+static const Type *deduce_compared(Checker *c, IntrinsicMatch *match)
+{
+    const Type *left = match->arguments.items[1]->type, *right = match->arguments.items[2]->type;
+    match->culprit = 2;
+    if (!type_is_numeric(left) || (left->kind == TYPE_ENUM && left == right))
+        return left == right && type_holds_only_numbers(left) && !type_is_unsized(left) ? left
+                                                                                        : NULL;
+    bool spreads = type_component_count(left) == 1 || type_component_count(right) == 1;
+    if (!spreads && (left->rows != right->rows || left->columns != right->columns))
+        return NULL;
+    return deduce_numeric(c, match, T_ANY);
+}
+
 static const Type *deduce(Checker *c, IntrinsicMatch *match, TemplateArguments given)
 {
     TypeClass type_class = intrinsic_class(match->row);
@@ -260,6 +274,7 @@ static const Type *deduce(Checker *c, IntrinsicMatch *match, TemplateArguments g
     case T_ATOMIC_FLOAT:
     case T_ATOMIC_OR_FLOAT: return deduce_atomic(match, type_class);
     case T_TYPE: return default_type(c, first_t(match));
+    case T_COMPARED: return deduce_compared(c, match);
     case T_STORED: return deduce_stored(c, match, given);
     case T_POINTER: return deduce_pointer(c, match, given);
     default: return deduce_numeric(c, match, type_class);
@@ -338,6 +353,10 @@ const Type *match_parameter_type(Checker *c, const IntrinsicMatch *match, uint32
                        receivers_include(ON_RECORDS, own)
                    ? own
                    : NULL;
+    case ROLE_TOLERANCE:
+        if (own->kind != TYPE_SCALAR && type_is_numeric(match->t) && type_is_numeric(own))
+            return type_with_scalar(c->context, match->t, default_scalar(own->scalar));
+        return own->kind == TYPE_SCALAR ? default_type(c, own) : NULL;
     case ROLE_REST: return type_is_numeric(own) ? default_type(c, own) : NULL;
     default: return role_type(c->context, role, match->t, match->object);
     }
@@ -601,6 +620,7 @@ const char *type_class_description(TypeClass type_class)
     case T_ATOMIC: return "an integer of 32 or 64 bits";
     case T_ATOMIC_FLOAT: return "a float";
     case T_ATOMIC_OR_FLOAT: return "a float, or an integer of 32 or 64 bits";
+    case T_COMPARED: return "two values of one shape that hold only numbers";
     case T_STORED: return "a type that holds only numbers";
     case T_POINTER: return "a vk::BufferPointer";
     default: return "scalars, vectors or matrices of matching shapes";
