@@ -91,16 +91,42 @@ static uint8_t *find_texel(const ImageLanes *lanes, const char *action)
     return NULL;
 }
 
+/* Shows an access to whatever watches for races, as one to a buffer. That follows whole words, and
+ * would take narrower texels for their neighbours. False if it raises a fault. */
+static bool watch_texel(const ImageLanes *lanes, MemoryAccessKind kind, uint8_t *bytes,
+                        const void *stored)
+{
+    Wave *wave = lanes->wave;
+    uint32_t size = texel_format(lanes->image->format)->size, lane = lanes->lane;
+    if (!wave->machine->hooks.access || is_helper(lanes) || (size | (uintptr_t)bytes) % 4)
+        return true;
+    unsigned char *places[MOST_LANES], values[MOST_LANES * sizeof(Texel)];
+    uint64_t pointers[MOST_LANES];
+    LaneAccess access = {kind,  SpvStorageClassStorageBuffer, size, NO_LANES, places, pointers,
+                         values};
+    lanes_add(&access.lanes, lane);
+    places[lane] = bytes;
+    pointers[lane] = (uint64_t)lanes->handle << 32;
+    if (stored)
+        memcpy(values + lane * size, stored, size);
+    wave->machine->hooks.access(wave, wave->step, &access);
+    return wave->status != WAVE_FAULTED;
+}
+
 /* ---- Reads and writes ---- */
 
 void image_step_read(Wave *wave, const RunStep *step)
 {
     static const Texel zeros;
     for (ImageLanes lanes = image_lanes(wave, step); image_lanes_next(&lanes);) {
-        const void *bytes = find_texel(&lanes, "a read");
+        uint8_t *bytes = find_texel(&lanes, "a read");
+        if (bytes &&
+            (lanes.access->op == SpvOpImageRead || lanes.access->op == SpvOpImageSparseRead))
+            watch_texel(&lanes, ACCESS_READ, bytes, NULL);
         Texel texel = zeros;
         if (lanes.image)
-            texel = texel_decode(texel_format(lanes.image->format), bytes ? bytes : &zeros);
+            texel = texel_decode(texel_format(lanes.image->format),
+                                 bytes ? bytes : (const void *)&zeros);
         lane_put_texel(wave, lanes.access, lanes.lane, &texel);
     }
 }
@@ -130,9 +156,12 @@ void image_step_write(Wave *wave, const RunStep *step)
     for (ImageLanes lanes = image_lanes(wave, step); image_lanes_next(&lanes);) {
         uint8_t *bytes = is_helper(&lanes) ? NULL : find_texel(&lanes, "a write");
         const TexelFormat *format = bytes ? texel_format(lanes.image->format) : NULL;
-        Texel texel;
-        if (format && stored_texel(&lanes, format, &texel))
-            texel_encode(format, &texel, bytes);
+        Texel texel, encoded;
+        if (!format || !stored_texel(&lanes, format, &texel))
+            continue;
+        texel_encode(format, &texel, &encoded);
+        if (watch_texel(&lanes, ACCESS_WRITE, bytes, &encoded))
+            memcpy(bytes, &encoded, format->size);
     }
 }
 
@@ -186,6 +215,8 @@ void image_step_atomic(Wave *wave, const RunStep *step)
     for (ImageLanes lanes = image_lanes(wave, step); image_lanes_next(&lanes);) {
         uint8_t *bytes = pointed_texel(&lanes, size);
         uint64_t old = 0;
+        if (bytes && !watch_texel(&lanes, ACCESS_ATOMIC, bytes, NULL))
+            continue;
         if (bytes)
             memcpy(&old, bytes, size);
         if (bytes && access->op != SpvOpAtomicLoad) {
