@@ -176,6 +176,12 @@ Texel texel_decode(const TexelFormat *format, const void *bytes)
     memcpy(&stored, bytes, format->size);
     if (format->widths[0] == 64 || format->size == sizeof stored)
         return stored;
+    if (format->number == TEXEL_R8G8B8A8_UNORM) {
+        /* Most textures have this format, which is worth a loop that a compiler can vectorize. */
+        for (uint32_t i = 0; i < 4; i++)
+            texel.reals[i] = (float)((const uint8_t *)bytes)[i] / 255;
+        return texel;
+    }
     texel.bits[ALPHA] = texel_class(format) == CLASS_FLOAT ? bits_of_float(1) : 1;
     for (uint32_t i = 0, at = 0; format->order[i] && format->order[i] != 'x'; i++) {
         uint32_t width = format->widths[i], component = component_of(format->order[i]);

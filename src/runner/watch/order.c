@@ -57,7 +57,7 @@ void races_note_barrier(Wave *wave, const RunStep *step)
     }
     if (semantics & SpvMemorySemanticsWorkgroupMemoryMask)
         times->fenced[MEMORY_SHARED] = now;
-    if (semantics & SpvMemorySemanticsUniformMemoryMask) {
+    if (semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask)) {
         times->fenced[MEMORY_BUFFER] = now;
         if (scope != SpvScopeWorkgroup)
             order->fenced_count = order->listed_count;
