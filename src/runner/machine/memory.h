@@ -1,0 +1,63 @@
+/* Finding the bytes that pointers lead to, in groupshared memory, buffers and regions. */
+#pragma once
+
+#include "runner/machine/registers.h"
+
+/* One access by the active lanes of a wave. */
+typedef struct {
+    LaneAccess access; /* for the scalar in hand */
+    LaneMask wanted;
+    bool is_watched;
+    const uint32_t *pointers;
+    uint64_t least_room;
+    unsigned char *starts[MOST_LANES];
+    uint64_t rooms[MOST_LANES]; /* the bytes from each start to the end of its memory */
+    unsigned char *places[MOST_LANES];
+    uint64_t scalar_pointers[MOST_LANES];
+} MemoryReach;
+
+/* Follows the pointer of each of some lanes. False if the wave has stopped. */
+bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind, LaneMask lanes);
+/* Fills `reach->access` for one scalar of the pointee. A lane for which that is out of bounds is at
+ * fault, or else is left out. False if the wave has stopped. */
+bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size, const void *stored);
+
+static inline uint64_t memory_read(const unsigned char *place, uint32_t size)
+{
+    uint64_t wide;
+    uint32_t word;
+    uint16_t half;
+    switch (size) {
+    case 4:
+        memcpy(&word, place, 4);
+        return word;
+    case 8:
+        memcpy(&wide, place, 8);
+        return wide;
+    case 2:
+        memcpy(&half, place, 2);
+        return half;
+    default:
+        return *place;
+    }
+}
+
+static inline void memory_write(unsigned char *place, uint32_t size, uint64_t value)
+{
+    uint32_t word = (uint32_t)value;
+    uint16_t half = (uint16_t)value;
+    if (size == 4)
+        memcpy(place, &word, 4);
+    else if (size == 8)
+        memcpy(place, &value, 8);
+    else if (size == 2)
+        memcpy(place, &half, 2);
+    else
+        *place = (unsigned char)value;
+}
+
+/* The shadow of a place in groupshared memory. */
+static inline unsigned char *memory_shadow(const Machine *machine, const unsigned char *place)
+{
+    return machine->shared_unset + (place - machine->shared);
+}

@@ -1,0 +1,14 @@
+/* An instruction that a kernel computes. */
+#pragma once
+
+#include "runner/machine/machine.h"
+
+typedef struct {
+    KernelChoice kernel;
+    KernelCall call; /* but for its pointers and lanes */
+    Register results[2], operands[MOST_KERNEL_OPERANDS];
+    uint32_t op; /* SpvOpExtInst for any of GLSL.std.450 */
+} RunOperation;
+
+/* Works out the shadows of the results, once `call` has run on operands that may be unset. */
+void operation_spread_unset(Wave *wave, const RunOperation *operation, const KernelCall *call);

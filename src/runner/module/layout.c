@@ -1,0 +1,125 @@
+/* How types lie in memory. A matrix takes its stride and its order from the member that holds it,
+ * so one type may have several layouts; only that which has no such member is kept with the type. */
+#include "runner/module/read.h"
+
+typedef struct {
+    uint32_t stride; /* zero if the member has none */
+    bool is_row_major;
+} MatrixOrder;
+
+static const hlspv_run_type *lay_out(Loader *loader, const RunType *type, MatrixOrder order);
+
+static uint32_t checked_size(Loader *loader, uint64_t size)
+{
+    if (size > INT32_MAX) {
+        loader->kind = HLSPV_FAULT_LIMIT;
+        load_refuse(loader, "the module has a type of more than 2 GB");
+    }
+    return (uint32_t)size;
+}
+
+static uint32_t decoration_or(Loader *loader, const RunType *type, uint32_t member,
+                              uint32_t decoration, uint32_t otherwise)
+{
+    const RunDecoration *found = module_decoration(loader->module, type->id, member, decoration);
+    return found ? checked_size(loader, found->value) : otherwise;
+}
+
+static const hlspv_run_type *keep(Loader *loader, hlspv_run_type layout)
+{
+    hlspv_run_type *kept = load_allocate(loader, 1, sizeof *kept);
+    *kept = layout;
+    return kept;
+}
+
+static const hlspv_run_type *lay_out_scalar(Loader *loader, const RunType *type)
+{
+    static const hlspv_run_type_kind KINDS[CLASS_COUNT] = {[CLASS_FLOAT] = HLSPV_RUN_FLOAT,
+                                                           [CLASS_SIGNED] = HLSPV_RUN_SIGNED,
+                                                           [CLASS_UNSIGNED] = HLSPV_RUN_UNSIGNED,
+                                                           [CLASS_BOOL] = HLSPV_RUN_BOOL};
+    ScalarFormat format = type->shape.format;
+    bool is_address = type->op == SpvOpTypePointer;
+    return keep(loader,
+                (hlspv_run_type){.kind = is_address ? HLSPV_RUN_ADDRESS : KINDS[format_class(format)],
+                                 .size = format == FORMAT_BOOL ? 4 : format_width(format) / 8});
+}
+
+static const hlspv_run_type *lay_out_series(Loader *loader, hlspv_run_type_kind kind, uint32_t count,
+                                            const hlspv_run_type *element, uint32_t stride)
+{
+    uint32_t size = checked_size(loader, (uint64_t)(count - 1) * stride + element->size);
+    return keep(loader, (hlspv_run_type){kind, size, count, stride, element, NULL});
+}
+
+static const hlspv_run_type *lay_out_matrix(Loader *loader, const RunType *type, MatrixOrder order)
+{
+    const hlspv_run_type *column = module_layout(loader, type->element);
+    uint32_t stride = order.stride ? order.stride : column->size;
+    if (order.stride && order.is_row_major) {
+        stride = column->element->size;
+        column = lay_out_series(loader, HLSPV_RUN_VECTOR, column->count, column->element, order.stride);
+    }
+    return lay_out_series(loader, HLSPV_RUN_MATRIX, type->count, column, stride);
+}
+
+static const hlspv_run_type *lay_out_array(Loader *loader, const RunType *type, MatrixOrder order)
+{
+    const hlspv_run_type *element = lay_out(loader, type->element, order);
+    if (!element)
+        return NULL;
+    uint32_t stride = decoration_or(loader, type, NO_MEMBER, SpvDecorationArrayStride, element->size);
+    load_require(loader, type->words, stride > 0 || !element->size);
+    uint64_t size = type->count ? (uint64_t)(type->count - 1) * stride + MAX(stride, element->size) : 0;
+    return keep(loader, (hlspv_run_type){HLSPV_RUN_ARRAY, checked_size(loader, size), type->count,
+                                         stride, element, NULL});
+}
+
+static const hlspv_run_type *lay_out_struct(Loader *loader, const RunType *type)
+{
+    const RunModule *module = loader->module;
+    hlspv_run_member *members = load_allocate(loader, type->count, sizeof *members);
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < type->count; i++) {
+        MatrixOrder order = {decoration_or(loader, type, i, SpvDecorationMatrixStride, 0),
+                             module_decoration(module, type->id, i, SpvDecorationRowMajor) != NULL};
+        const RunDecoration *name = module_decoration(module, type->id, i, SpvDecorationMax);
+        members[i].name = name && name->name ? name->name : "";
+        members[i].type = lay_out(loader, type->members[i], order);
+        if (!members[i].type)
+            return NULL;
+        members[i].offset = decoration_or(loader, type, i, SpvDecorationOffset, size);
+        uint32_t end = checked_size(loader, (uint64_t)members[i].offset + members[i].type->size);
+        size = MAX(size, end);
+    }
+    return keep(loader, (hlspv_run_type){HLSPV_RUN_STRUCT, size, type->count, 0, NULL, members});
+}
+
+static const hlspv_run_type *lay_out(Loader *loader, const RunType *type, MatrixOrder order)
+{
+    if (order.stride && type->op == SpvOpTypeMatrix)
+        return lay_out_matrix(loader, type, order);
+    if (order.stride && run_type_is_array(type))
+        return lay_out_array(loader, type, order);
+    return module_layout(loader, type);
+}
+
+const hlspv_run_type *module_layout(Loader *loader, const RunType *type)
+{
+    RunId *id = &loader->module->ids[type->id];
+    if (id->layout)
+        return id->layout;
+    if (type->op == SpvOpTypeStruct) {
+        id->layout = lay_out_struct(loader, type);
+    } else if (run_type_is_array(type)) {
+        id->layout = lay_out_array(loader, type, (MatrixOrder){0});
+    } else if (type->op == SpvOpTypeMatrix) {
+        id->layout = lay_out_matrix(loader, type, (MatrixOrder){0});
+    } else if (type->op == SpvOpTypeVector) {
+        const hlspv_run_type *scalar = module_layout(loader, type->element);
+        id->layout = lay_out_series(loader, HLSPV_RUN_VECTOR, type->count, scalar, scalar->size);
+    } else if (type->shape.rows) {
+        id->layout = lay_out_scalar(loader, type);
+    }
+    return id->layout;
+}
