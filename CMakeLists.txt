@@ -110,6 +110,7 @@ if(MSVC)
     target_link_options(hlspv PRIVATE /STACK:8388608)
 endif()
 
+include(cmake/runner.cmake)
 include(cmake/extras.cmake)
 include(cmake/server.cmake)
 include(cmake/package.cmake)

@@ -1,4 +1,5 @@
-/* A pool is a chain of chunks from calloc. Small requests share one, and a large one has its own. */
+/* A pool is a chain of chunks from calloc. Small requests share one, and a large one has its own.
+ */
 #include "runner/pool.h"
 
 #include <stdlib.h>

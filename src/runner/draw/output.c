@@ -51,8 +51,7 @@ static bool test_lanes(const Drawing *drawing, LaneMask *lanes)
 
     LaneMask passed = NO_LANES;
     uint32_t lane;
-    FOR_LANES(lane, *lanes)
-    {
+    FOR_LANES (lane, *lanes) {
         const PixelLane *pixel = &drawing->lanes[lane];
         double z =
             depth ? float_of_bits(signature_get(wave, depth, lane)) : pixel->values[LINEAR_DEPTH];
@@ -88,8 +87,7 @@ static bool write_target(const Drawing *drawing, uint32_t location, LaneMask lan
     }
 
     Texel texel = {.bits[3] = texel_class(target->format) == CLASS_FLOAT ? bits_of_float(1) : 1};
-    FOR_LANES(lane, count ? lanes : NO_LANES)
-    {
+    FOR_LANES (lane, count ? lanes : NO_LANES) {
         for (uint32_t i = 0; i < count; i++)
             texel.bits[outputs[i]->slot % 4] = widened_output(wave, outputs[i], lane);
         uint8_t *place = texel_of_pixel(drawing, target, &drawing->lanes[lane]);

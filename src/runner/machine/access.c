@@ -31,7 +31,7 @@ static uint64_t common_pointer(const Wave *wave, const uint32_t *pointers)
 {
     uint64_t first = lane_read(pointers, true, lanes_first(wave->active));
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         if (lane_read(pointers, true, lane) != first)
             return UINT64_MAX;
     }
@@ -50,7 +50,7 @@ static void run_load_rows(Wave *wave, const RunStep *step)
         return;
     }
     clear_result(wave, target, count);
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         pointer = lane_read(pointers, true, lane);
         if (lies_in_rows(wave, pointer, count))
             wave_move_lane(wave, target, (uint32_t)pointer, count, lane);
@@ -68,7 +68,7 @@ static void run_store_rows(Wave *wave, const RunStep *step)
         wave_assign(wave, (uint32_t)pointer, source, count);
         return;
     }
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         pointer = lane_read(pointers, true, lane);
         if (lies_in_rows(wave, pointer, count))
             wave_move_lane(wave, (uint32_t)pointer, source, count, lane);
@@ -82,7 +82,8 @@ static void run_load_handles(Wave *wave, const RunStep *step)
     const RunType *descriptor = step->data;
     const uint32_t *pointers = wave_row(wave, step->operands[0].row);
     for (uint32_t row = 0; row < step->result.type->rows; row++) {
-        uint32_t *handles = wave_row(wave, step->result.row + row), element = row / descriptor->rows;
+        uint32_t *handles = wave_row(wave, step->result.row + row),
+                 element = row / descriptor->rows;
         for (uint32_t lane = 0, count = wave->lane_count; lane < count; lane++)
             handles[lane] = (uint32_t)(lane_read(pointers, true, lane) >> 32) + element;
     }
@@ -95,8 +96,9 @@ static void run_load_handles(Wave *wave, const RunStep *step)
 static void load_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
 {
     uint32_t lane;
-    FOR_LANES(lane, access->lanes) {
-        uint64_t unset = memory_read(memory_shadow(wave->machine, access->places[lane]), access->size);
+    FOR_LANES (lane, access->lanes) {
+        uint64_t unset =
+            memory_read(memory_shadow(wave->machine, access->places[lane]), access->size);
         if (unset) {
             wave_open_shadow(wave, row, access->size == 8 ? 2 : 1);
             lane_write(wave_shadow(wave, row), access->size == 8, lane, unset);
@@ -108,7 +110,7 @@ static ALWAYS_INLINE void gather(uint32_t *values, const LaneAccess *access, uin
 {
     unsigned char *const *places = access->places;
     uint32_t lane;
-    FOR_LANES(lane, access->lanes)
+    FOR_LANES (lane, access->lanes)
         lane_write(values, size == 8, lane, memory_read(places[lane], size));
 }
 
@@ -146,7 +148,7 @@ static ALWAYS_INLINE void scatter(const uint32_t *values, const LaneAccess *acce
 {
     unsigned char *const *places = access->places;
     uint32_t lane;
-    FOR_LANES(lane, access->lanes)
+    FOR_LANES (lane, access->lanes)
         memory_write(places[lane], size, lane_read(values, size == 8, lane));
 }
 
@@ -154,7 +156,7 @@ static void store_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
 {
     const uint32_t *shadow = wave->has_unset[row] ? wave_shadow(wave, row) : NULL;
     uint32_t size = access->size, lane;
-    FOR_LANES(lane, access->lanes)
+    FOR_LANES (lane, access->lanes)
         memory_write(memory_shadow(wave->machine, access->places[lane]), size,
                      shadow ? lane_read(shadow, size == 8, lane) : 0);
 }
@@ -166,7 +168,8 @@ static void run_store_memory(Wave *wave, const RunStep *step)
     bool is_shared = step->operands[0].type->storage == SpvStorageClassWorkgroup;
     MemoryReach reach;
     if (!memory_begin(wave, &reach, step->operands[0], ACCESS_WRITE, wave_real_lanes(wave)) ||
-        (!is_shared && !wave_require_set(wave, row, step->operands[1].type->rows, "what is written to a buffer")))
+        (!is_shared &&
+         !wave_require_set(wave, row, step->operands[1].type->rows, "what is written to a buffer")))
         return;
     for (uint32_t i = 0; i < value->count; i++) {
         StoredScalar scalar = value->scalars[i];
@@ -185,7 +188,8 @@ static void run_store_memory(Wave *wave, const RunStep *step)
 
 /* ---- Decoding ---- */
 
-static void list_scalars(StoredValue *value, const RunType *type, const hlspv_run_type *layout, uint32_t offset)
+static void list_scalars(StoredValue *value, const RunType *type, const hlspv_run_type *layout,
+                         uint32_t offset)
 {
     if (!type->rows)
         return;
@@ -193,7 +197,8 @@ static void list_scalars(StoredValue *value, const RunType *type, const hlspv_ru
         value->scalars[value->count++] = (StoredScalar){offset, layout->size};
     for (uint32_t i = 0; i < type->count; i++) {
         if (type->members)
-            list_scalars(value, type->members[i], layout->members[i].type, offset + layout->members[i].offset);
+            list_scalars(value, type->members[i], layout->members[i].type,
+                         offset + layout->members[i].offset);
         else
             list_scalars(value, type->element, layout->element, offset + i * layout->stride);
     }
@@ -202,9 +207,10 @@ static void list_scalars(StoredValue *value, const RunType *type, const hlspv_ru
 static StoredValue *describe_pointee(Decoder *decoder, uint32_t index)
 {
     const RunType *pointer = decode_pointer_type(decoder, index);
-    decode_require(decoder, pointer->storage != SpvStorageClassUniformConstant &&
-                                pointer->storage != SpvStorageClassImage &&
-                                !decode_is_descriptor_array(decoder, pointer->storage, pointer->element));
+    decode_require(decoder,
+                   pointer->storage != SpvStorageClassUniformConstant &&
+                       pointer->storage != SpvStorageClassImage &&
+                       !decode_is_descriptor_array(decoder, pointer->storage, pointer->element));
     StoredValue *value = load_allocate(decoder->loader, 1, sizeof *value);
     value->scalars = load_allocate(decoder->loader, pointer->element->rows, sizeof *value->scalars);
     list_scalars(value, pointer->element, decode_pointee_layout(decoder, index), 0);
@@ -289,16 +295,9 @@ void decode_store(Decoder *decoder, uint32_t index, Register value)
 bool decode_access(Decoder *decoder)
 {
     switch (instruction_op(decoder->words)) {
-    case SpvOpLoad:
-        decode_alias(decoder, decode_load(decoder, 3));
-        return true;
-    case SpvOpStore:
-        decode_store(decoder, 1, decode_plain_operand(decoder, 2));
-        return true;
-    case SpvOpCopyMemory:
-        decode_store(decoder, 1, decode_load(decoder, 2));
-        return true;
-    default:
-        return false;
+    case SpvOpLoad: decode_alias(decoder, decode_load(decoder, 3)); return true;
+    case SpvOpStore: decode_store(decoder, 1, decode_plain_operand(decoder, 2)); return true;
+    case SpvOpCopyMemory: decode_store(decoder, 1, decode_load(decoder, 2)); return true;
+    default: return false;
     }
 }

@@ -12,7 +12,8 @@ typedef struct {
 static bool is_less(ScalarFormat format, uint64_t a, uint64_t b)
 {
     Scalar result;
-    return scalar_binary(OPERATOR_LESS, (Scalar){format, a}, (Scalar){format, b}, &result) && result.bits;
+    return scalar_binary(OPERATOR_LESS, (Scalar){format, a}, (Scalar){format, b}, &result) &&
+           result.bits;
 }
 
 static uint64_t combine_reals(uint32_t op, ScalarFormat format, uint64_t old, uint64_t value)
@@ -22,48 +23,36 @@ static uint64_t combine_reals(uint32_t op, ScalarFormat format, uint64_t old, ui
         scalar_binary(OPERATOR_ADD, a, b, &result);
         return result.bits;
     }
-    bool is_better = op == SpvOpAtomicFMinEXT ? is_less(format, value, old) : is_less(format, old, value);
+    bool is_better =
+        op == SpvOpAtomicFMinEXT ? is_less(format, value, old) : is_less(format, old, value);
     bool was_nan = scalar_binary(OPERATOR_NOT_EQUAL, a, a, &result) && result.bits;
     return is_better || was_nan ? value : old;
 }
 
-uint64_t atomic_combine(uint32_t op, ScalarFormat format, uint64_t old, uint64_t value, uint64_t comparator)
+uint64_t atomic_combine(uint32_t op, ScalarFormat format, uint64_t old, uint64_t value,
+                        uint64_t comparator)
 {
     uint64_t all = UINT64_MAX >> (64 - format_width(format)), sign = all - all / 2;
     switch (op) {
     case SpvOpAtomicStore:
-    case SpvOpAtomicExchange:
-        return value;
-    case SpvOpAtomicCompareExchange:
-        return old == comparator ? value : old;
-    case SpvOpAtomicIIncrement:
-        return (old + 1) & all;
-    case SpvOpAtomicIDecrement:
-        return (old - 1) & all;
-    case SpvOpAtomicIAdd:
-        return (old + value) & all;
-    case SpvOpAtomicISub:
-        return (old - value) & all;
-    case SpvOpAtomicSMin:
-        return MIN(old ^ sign, value ^ sign) ^ sign;
-    case SpvOpAtomicSMax:
-        return MAX(old ^ sign, value ^ sign) ^ sign;
-    case SpvOpAtomicUMin:
-        return MIN(old, value);
-    case SpvOpAtomicUMax:
-        return MAX(old, value);
-    case SpvOpAtomicAnd:
-        return old & value;
-    case SpvOpAtomicOr:
-        return old | value;
-    case SpvOpAtomicXor:
-        return old ^ value;
+    case SpvOpAtomicExchange: return value;
+    case SpvOpAtomicCompareExchange: return old == comparator ? value : old;
+    case SpvOpAtomicIIncrement: return (old + 1) & all;
+    case SpvOpAtomicIDecrement: return (old - 1) & all;
+    case SpvOpAtomicIAdd: return (old + value) & all;
+    case SpvOpAtomicISub: return (old - value) & all;
+    case SpvOpAtomicSMin: return MIN(old ^ sign, value ^ sign) ^ sign;
+    case SpvOpAtomicSMax: return MAX(old ^ sign, value ^ sign) ^ sign;
+    case SpvOpAtomicUMin: return MIN(old, value);
+    case SpvOpAtomicUMax: return MAX(old, value);
+    case SpvOpAtomicAnd: return old & value;
+    case SpvOpAtomicOr: return old | value;
+    case SpvOpAtomicXor: return old ^ value;
     case SpvOpAtomicFAddEXT:
     case SpvOpAtomicFMinEXT:
     case SpvOpAtomicFMaxEXT:
         return format_class(format) == CLASS_FLOAT ? combine_reals(op, format, old, value) : old;
-    default:
-        return old;
+    default: return old;
     }
 }
 
@@ -72,17 +61,12 @@ static uint64_t combine_shadow(uint32_t op, uint64_t unset, uint64_t value)
 {
     switch (op) {
     case SpvOpAtomicStore:
-    case SpvOpAtomicExchange:
-        return 0;
-    case SpvOpAtomicAnd:
-        return unset & value;
-    case SpvOpAtomicOr:
-        return unset & ~value;
+    case SpvOpAtomicExchange: return 0;
+    case SpvOpAtomicAnd: return unset & value;
+    case SpvOpAtomicOr: return unset & ~value;
     case SpvOpAtomicLoad:
-    case SpvOpAtomicXor:
-        return unset;
-    default:
-        return unset ? UINT64_MAX : 0;
+    case SpvOpAtomicXor: return unset;
+    default: return unset ? UINT64_MAX : 0;
     }
 }
 
@@ -92,7 +76,8 @@ static uint64_t read_operand(const Wave *wave, Register operand, uint32_t lane)
 }
 
 /* In groupshared memory, an unset operand is only copied. */
-static bool find_unset_operands(Wave *wave, const RunAtomic *atomic, bool is_shared, LaneMask *unset)
+static bool find_unset_operands(Wave *wave, const RunAtomic *atomic, bool is_shared,
+                                LaneMask *unset)
 {
     const Register operands[2] = {atomic->value, atomic->comparator};
     *unset = NO_LANES;
@@ -120,16 +105,20 @@ static void run_atomic(Wave *wave, const RunStep *step)
         !memory_reach_scalar(wave, &reach, 0, size, NULL))
         return;
     wave_fill(wave, result.row, result.type->rows, ZERO);
-    FOR_LANES(lane, reach.access.lanes) {
+    FOR_LANES (lane, reach.access.lanes) {
         unsigned char *place = reach.access.places[lane];
         uint64_t old = memory_read(place, size), value = read_operand(wave, atomic->value, lane);
-        memory_write(place, size, atomic_combine(atomic->op, format, old, value, read_operand(wave, atomic->comparator, lane)));
+        memory_write(place, size,
+                     atomic_combine(atomic->op, format, old, value,
+                                    read_operand(wave, atomic->comparator, lane)));
         lane_write(wave_row(wave, result.row), size == 8, lane, old);
         if (!is_shared)
             continue;
         unsigned char *shadow = memory_shadow(wave->machine, place);
         uint64_t unset = memory_read(shadow, size);
-        memory_write(shadow, size, lanes_have(unset_operands, lane) ? UINT64_MAX : combine_shadow(atomic->op, unset, value));
+        memory_write(shadow, size,
+                     lanes_have(unset_operands, lane) ? UINT64_MAX
+                                                      : combine_shadow(atomic->op, unset, value));
         if (unset) {
             wave_open_shadow(wave, result.row, result.type->rows);
             lane_write(wave_shadow(wave, result.row), size == 8, lane, unset);
@@ -161,7 +150,8 @@ bool decode_atomic(Decoder *decoder)
     if (op == SpvOpAtomicCompareExchange) {
         atomic->value = atomic_operand(decoder, 7, scalar);
         atomic->comparator = atomic_operand(decoder, 8, scalar);
-    } else if (op != SpvOpAtomicLoad && op != SpvOpAtomicIIncrement && op != SpvOpAtomicIDecrement) {
+    } else if (op != SpvOpAtomicLoad && op != SpvOpAtomicIIncrement &&
+               op != SpvOpAtomicIDecrement) {
         atomic->value = atomic_operand(decoder, index + 3, scalar);
     }
     decode_note_write(decoder, index);

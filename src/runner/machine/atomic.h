@@ -4,4 +4,5 @@
 #include "base/arithmetic/scalar.h"
 
 /* What an atomic instruction leaves in memory that held `old`. */
-uint64_t atomic_combine(uint32_t op, ScalarFormat format, uint64_t old, uint64_t value, uint64_t comparator);
+uint64_t atomic_combine(uint32_t op, ScalarFormat format, uint64_t old, uint64_t value,
+                        uint64_t comparator);

@@ -1,6 +1,6 @@
-/* Puts a function's blocks in structured order: each construct's blocks come before its merge block,
- * and a loop's body before its continue target. A wave always runs the lowest block at which lanes
- * wait, so in this order lanes reconverge as early as SPIR-V's maximal reconvergence says. */
+/* Puts a function's blocks in structured order: each construct's blocks come before its merge
+ * block, and a loop's body before its continue target. A wave always runs the lowest block at which
+ * lanes wait, so in this order lanes reconverge as early as SPIR-V's maximal reconvergence says. */
 #include "runner/machine/decoding.h"
 
 static bool ends_block(uint32_t op)
@@ -20,14 +20,11 @@ static uint32_t case_length(Decoder *decoder, const uint32_t *terminator)
 uint32_t decode_target_count(Decoder *decoder, const uint32_t *terminator)
 {
     switch (instruction_op(terminator)) {
-    case SpvOpBranch:
-        return 1;
-    case SpvOpBranchConditional:
-        return 2;
+    case SpvOpBranch: return 1;
+    case SpvOpBranchConditional: return 2;
     case SpvOpSwitch:
         return 1 + (instruction_length(terminator) - 3) / case_length(decoder, terminator);
-    default:
-        return 0;
+    default: return 0;
     }
 }
 
@@ -61,8 +58,8 @@ static void find_blocks(Decoder *decoder, const uint32_t *at)
         if (op == SpvOpLabel) {
             if (open)
                 break;
-            state->blocks =
-                decode_grow(decoder, state->blocks, &room, state->block_count + 1, sizeof(RunBlock));
+            state->blocks = decode_grow(decoder, state->blocks, &room, state->block_count + 1,
+                                        sizeof(RunBlock));
             open = &state->blocks[state->block_count++];
             open->label = at;
             state->ids[at[1]].block = state->block_count;
@@ -77,8 +74,8 @@ static void find_blocks(Decoder *decoder, const uint32_t *at)
         load_require(decoder->loader, open->label, false);
 }
 
-/* A block's successors, counting first its merge block and continue target. What a depth-first search
- * visits first comes last in reverse postorder. False past the last. */
+/* A block's successors, counting first its merge block and continue target. What a depth-first
+ * search visits first comes last in reverse postorder. False past the last. */
 static bool find_successor(Decoder *decoder, const RunBlock *block, uint32_t index, uint32_t *found)
 {
     uint32_t declared = !block->merge ? 0 : instruction_op(block->merge) == SpvOpLoopMerge ? 2 : 1;

@@ -1,5 +1,5 @@
-/* Building values from parts, taking them apart, and choosing between them. A part that is extracted
- * needs no step, since it is some of the whole's rows. */
+/* Building values from parts, taking them apart, and choosing between them. A part that is
+ * extracted needs no step, since it is some of the whole's rows. */
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
 
@@ -11,14 +11,16 @@ static void run_select(Wave *wave, const RunStep *step)
     wave_copy(wave, step->result.row, step->operands[1].row, step->result.type->rows);
     for (uint32_t i = 0; i < condition->type->rows; i++) {
         uint32_t target = step->result.row + i * rows;
-        wave->active = lanes_and(active, wave_nonzero_lanes(wave, wave_row(wave, condition->row + i)));
+        wave->active =
+            lanes_and(active, wave_nonzero_lanes(wave, wave_row(wave, condition->row + i)));
         if (lanes_any(wave->active))
             wave_assign(wave, target, step->operands[0].row + i * rows, rows);
         wave->active = active;
         if (!wave->has_unset[condition->row + i])
             continue;
         LaneMask undecided = wave_unset_lanes(wave, condition->row + i, 1);
-        wave_mark_unset(wave, target, rows, lanes_or(undecided, wave_unset_lanes(wave, target, rows)));
+        wave_mark_unset(wave, target, rows,
+                        lanes_or(undecided, wave_unset_lanes(wave, target, rows)));
     }
     if (wave_may_be_unset(wave, step->result.row, step->result.type->rows))
         wave_settle_shadow(wave, step->result.row, step->result.type->rows);
@@ -31,8 +33,10 @@ static uint32_t find_component(Wave *wave, Register vector, Register index, uint
     if (value < vector.type->count)
         return vector.row + (uint32_t)value * vector.type->element->rows;
     if (!lanes_have(wave->helpers, lane))
-        wave_fault(wave, lane, HLSPV_FAULT_INDEX, "index %lld is out of the bounds of a vector of %u",
-                   (long long)scalar_integer((Scalar){index.type->shape.format, value}), vector.type->count);
+        wave_fault(wave, lane, HLSPV_FAULT_INDEX,
+                   "index %lld is out of the bounds of a vector of %u",
+                   (long long)scalar_integer((Scalar){index.type->shape.format, value}),
+                   vector.type->count);
     return UINT32_MAX;
 }
 
@@ -44,7 +48,7 @@ static void run_extract_component(Wave *wave, const RunStep *step)
         return;
     wave_fill(wave, step->result.row, step->result.type->rows, ZERO);
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         uint32_t row = find_component(wave, step->operands[0], index, lane);
         if (row != UINT32_MAX)
             wave_move_lane(wave, step->result.row, row, step->result.type->rows, lane);
@@ -57,7 +61,7 @@ static void run_insert_component(Wave *wave, const RunStep *step)
     if (!wave_require_set(wave, index.row, index.type->rows, "an index"))
         return;
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         uint32_t row = find_component(wave, step->result, index, lane);
         if (row != UINT32_MAX)
             wave_move_lane(wave, row, component.row, component.type->rows, lane);
@@ -98,7 +102,8 @@ static void decode_shuffle(Decoder *decoder)
     Register first = decode_operand(decoder, 3), second = decode_operand(decoder, 4);
     Register result = decode_result(decoder);
     const RunType *scalar = result.type->element;
-    decode_require(decoder, result.type->op == SpvOpTypeVector && first.type->op == SpvOpTypeVector &&
+    decode_require(decoder, result.type->op == SpvOpTypeVector &&
+                                first.type->op == SpvOpTypeVector &&
                                 second.type->op == SpvOpTypeVector &&
                                 first.type->element == scalar && second.type->element == scalar);
     for (uint32_t i = 0; i < result.type->count; i++) {
@@ -140,7 +145,8 @@ static void decode_dynamic_component(Decoder *decoder, bool inserts)
 {
     Register vector = decode_operand(decoder, 3), index = decode_index(decoder, inserts ? 5 : 4);
     Register component = inserts ? decode_operand(decoder, 4) : decode_result(decoder);
-    decode_require(decoder, vector.type->op == SpvOpTypeVector && vector.type->element == component.type);
+    decode_require(decoder,
+                   vector.type->op == SpvOpTypeVector && vector.type->element == component.type);
     if (!inserts) {
         add_step(decoder, run_extract_component, NULL, component, vector, index);
         return;
@@ -163,9 +169,7 @@ bool decode_composite(Decoder *decoder)
     Register part;
     switch (op) {
     case SpvOpCompositeConstruct:
-    case SpvOpSampledImage:
-        decode_construct(decoder);
-        return true;
+    case SpvOpSampledImage: decode_construct(decoder); return true;
     case SpvOpCompositeExtract:
         decode_alias(decoder, find_part(decoder, decode_operand(decoder, 3), 4));
         return true;
@@ -179,24 +183,15 @@ bool decode_composite(Decoder *decoder)
         part = decode_operand(decoder, 3);
         decode_copy(decoder, find_part(decoder, copy_to_result(decoder, 4), 5), part);
         return true;
-    case SpvOpVectorShuffle:
-        decode_shuffle(decoder);
-        return true;
+    case SpvOpVectorShuffle: decode_shuffle(decoder); return true;
     case SpvOpCopyObject:
-    case SpvOpExpectKHR:
-        decode_copy_object(decoder);
-        return true;
-    case SpvOpCopyLogical:
-        copy_to_result(decoder, 3);
-        return true;
-    case SpvOpSelect:
-        decode_select(decoder);
-        return true;
+    case SpvOpExpectKHR: decode_copy_object(decoder); return true;
+    case SpvOpCopyLogical: copy_to_result(decoder, 3); return true;
+    case SpvOpSelect: decode_select(decoder); return true;
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic:
         decode_dynamic_component(decoder, op == SpvOpVectorInsertDynamic);
         return true;
-    default:
-        return false;
+    default: return false;
     }
 }

@@ -1,7 +1,9 @@
 /* Decodes the functions that the entry point reaches, one after another. Nothing recurses, so each
  * value of each function can have a register of its own. */
+#include "runner/image/image.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
+#include "runner/watch/watch.h"
 
 #include <string.h>
 
@@ -9,12 +11,14 @@ enum { MOST_CALL_DEPTH = 1000, OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
 
 /* The first to take an instruction has it. */
 static InstructionDecoder *const DECODERS[] = {
+    decode_watched,
+    decode_image,
     decode_core,
 };
 
 static InstructionDecoder *const CORE_DECODERS[] = {
-    decode_access, decode_pointer, decode_composite, decode_flow,
-    decode_variable, decode_atomic, decode_operation,
+    decode_access,   decode_pointer, decode_composite, decode_flow,
+    decode_variable, decode_atomic,  decode_operation,
 };
 
 void decode_require(Decoder *decoder, bool condition)
@@ -57,7 +61,8 @@ static void mark_wide_rows(uint8_t *is_wide, const RunType *type)
     if (!type->rows)
         return;
     if (type->shape.rows) {
-        for (uint32_t row = 0; rows_of_format(type->shape.format) == 2 && row < type->rows; row += 2)
+        for (uint32_t row = 0; rows_of_format(type->shape.format) == 2 && row < type->rows;
+             row += 2)
             is_wide[row] = true;
     } else if (type->members) {
         for (uint32_t i = 0; i < type->count; i++)
@@ -191,9 +196,7 @@ static bool decode_remark(Decoder *decoder)
         decoder->place.line = at[2];
         decoder->place.file = load_id(decoder->loader, at, 1)->name;
         return true;
-    case SpvOpNoLine:
-        decoder->place = (SourcePlace){0};
-        return true;
+    case SpvOpNoLine: decoder->place = (SourcePlace){0}; return true;
     case SpvOpNop:
     case SpvOpUndef:
     case SpvOpAssumeTrueKHR:
@@ -201,10 +204,8 @@ static bool decode_remark(Decoder *decoder)
     case SpvOpLoopMerge:
     /* Pixels are shaded in the order of their primitives anyway. */
     case SpvOpBeginInvocationInterlockEXT:
-    case SpvOpEndInvocationInterlockEXT:
-        return true;
-    default:
-        return false;
+    case SpvOpEndInvocationInterlockEXT: return true;
+    default: return false;
     }
 }
 
@@ -319,7 +320,8 @@ static void decode_function(Decoder *decoder, RunFunction *function)
 static void refuse_recursion(Loader *loader, RunFunction *function, uint32_t depth)
 {
     if (function->visit == FUNCTION_OPEN || depth > MOST_CALL_DEPTH)
-        load_refuse(loader, "the runner does not run recursion, or calls over %d deep", MOST_CALL_DEPTH);
+        load_refuse(loader, "the runner does not run recursion, or calls over %d deep",
+                    MOST_CALL_DEPTH);
     if (function->visit == FUNCTION_CLOSED)
         return;
     function->visit = FUNCTION_OPEN;

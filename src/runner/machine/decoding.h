@@ -49,6 +49,7 @@ typedef struct {
     uint32_t last_use; /* the last block that may name it */
     uint32_t block;    /* of a label: its place in the function, plus one */
     RunFunction *function;
+    RunVariable *variable;
 
     /* Of a pointer. */
     bool is_fixed; /* to `address`, in every lane */

@@ -10,9 +10,6 @@ typedef struct {
     uint64_t *literals; /* of a switch, beside the targets; the first target is its default */
 } RunBranch;
 
-/* How many steps a wave takes between offers to cancel. */
-enum { STEPS_BETWEEN_REPORTS = 1 << 20 };
-
 static void send(Wave *wave, LaneMask lanes, uint32_t block)
 {
     if (!lanes_any(lanes))
@@ -105,7 +102,7 @@ static void run_switch(Wave *wave, const RunStep *step)
         return;
     const uint32_t *values = wave_row(wave, selector.row);
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         uint64_t value = lane_read(values, is_wide, lane);
         uint32_t target = branch->count - 1;
         while (target && branch->literals[target] != value)
@@ -281,47 +278,31 @@ bool decode_flow(Decoder *decoder)
         value = phi_incoming(decoder);
         decode_copy(decoder, decode_result(decoder), value);
         return true;
-    case SpvOpBranch:
-        decode_terminator(decoder, run_branch);
-        return true;
+    case SpvOpBranch: decode_terminator(decoder, run_branch); return true;
     case SpvOpBranchConditional:
         value = decode_operand(decoder, 1);
         decode_require(decoder, value.type->op == SpvOpTypeBool);
         decode_terminator(decoder, run_conditional_branch)->operands[0] = value;
         return true;
-    case SpvOpSwitch:
-        decode_switch(decoder);
-        return true;
+    case SpvOpSwitch: decode_switch(decoder); return true;
     case SpvOpReturnValue:
-        decode_assign(decoder, decoder->state->function->returned, decode_plain_operand(decoder, 1));
+        decode_assign(decoder, decoder->state->function->returned,
+                      decode_plain_operand(decoder, 1));
         decode_terminator(decoder, run_return);
         return true;
-    case SpvOpReturn:
-        decode_terminator(decoder, run_return);
-        return true;
+    case SpvOpReturn: decode_terminator(decoder, run_return); return true;
     case SpvOpKill:
-    case SpvOpTerminateInvocation:
-        decode_terminator(decoder, run_kill);
-        return true;
-    case SpvOpUnreachable:
-        decode_step(decoder, run_unreachable, NULL);
-        return true;
-    case SpvOpFunctionCall:
-        decode_call(decoder);
-        return true;
-    case SpvOpDemoteToHelperInvocation:
-        decode_step(decoder, run_demote, NULL);
-        return true;
+    case SpvOpTerminateInvocation: decode_terminator(decoder, run_kill); return true;
+    case SpvOpUnreachable: decode_step(decoder, run_unreachable, NULL); return true;
+    case SpvOpFunctionCall: decode_call(decoder); return true;
+    case SpvOpDemoteToHelperInvocation: decode_step(decoder, run_demote, NULL); return true;
     case SpvOpIsHelperInvocationEXT:
         value = decode_result(decoder);
         decode_require(decoder, value.type->op == SpvOpTypeBool);
         decode_step(decoder, run_is_helper, NULL)->result = value;
         return true;
     case SpvOpControlBarrier:
-    case SpvOpMemoryBarrier:
-        decode_barrier(decoder);
-        return true;
-    default:
-        return false;
+    case SpvOpMemoryBarrier: decode_barrier(decoder); return true;
+    default: return false;
     }
 }

@@ -1,4 +1,5 @@
-/* One group of a compute shader. Its waves take turns, each running until it ends or meets a barrier. */
+/* One group of a compute shader. Its waves take turns, each running until it ends or meets a
+ * barrier. */
 #include "back/ir/grammar.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
@@ -20,7 +21,8 @@ static void read_group_size(Decoder *decoder)
     for (uint32_t id = 1; id < module->bound; id++) {
         if (!module->ids[id].constant || module->ids[id].type->rows != 3)
             continue;
-        const RunDecoration *built_in = module_decoration(module, id, NO_MEMBER, SpvDecorationBuiltIn);
+        const RunDecoration *built_in =
+            module_decoration(module, id, NO_MEMBER, SpvDecorationBuiltIn);
         if (built_in && built_in->value == SpvBuiltInWorkgroupSize)
             memcpy(size, module->ids[id].constant, 3 * sizeof *size);
     }
@@ -46,7 +48,8 @@ void decode_group(Decoder *decoder)
     program->has_square_quads =
         module_execution_mode(&program->module, SpvExecutionModeDerivativeGroupQuadsNV) != NULL;
     if (program->has_square_quads && (program->group_size[0] % 2 || program->group_size[1] % 2))
-        load_refuse(decoder->loader, "a group with derivatives over quads needs an even width and height");
+        load_refuse(decoder->loader,
+                    "a group with derivatives over quads needs an even width and height");
     for (uint32_t i = 0; i < program->variable_count; i++) {
         const RunVariable *variable = &program->variables[i];
         if (variable->description.kind != HLSPV_RUN_INPUT)
@@ -55,7 +58,8 @@ void decode_group(Decoder *decoder)
                      variable->built_in != SpvBuiltInMax && variable->type->shape.rows &&
                          format_width(variable->type->shape.format) == 32);
         if (!is_compute_built_in(variable->built_in))
-            load_refuse_enumerant(decoder->loader, "the built-in", OPERAND_BuiltIn, variable->built_in);
+            load_refuse_enumerant(decoder->loader, "the built-in", OPERAND_BuiltIn,
+                                  variable->built_in);
     }
 }
 
@@ -107,27 +111,17 @@ static bool make_waves(Machine *machine)
 }
 
 /* False for one that differs between lanes. */
-static bool find_uniform_built_in(const Wave *wave, uint32_t built_in, uint32_t axis, uint32_t *value)
+static bool find_uniform_built_in(const Wave *wave, uint32_t built_in, uint32_t axis,
+                                  uint32_t *value)
 {
     const Machine *machine = wave->machine;
     switch (built_in) {
-    case SpvBuiltInNumWorkgroups:
-        *value = machine->group_counts[axis];
-        return true;
-    case SpvBuiltInWorkgroupSize:
-        *value = machine->program->group_size[axis];
-        return true;
-    case SpvBuiltInWorkgroupId:
-        *value = machine->group[axis];
-        return true;
-    case SpvBuiltInNumSubgroups:
-        *value = group_waves(machine);
-        return true;
-    case SpvBuiltInSubgroupId:
-        *value = wave->index;
-        return true;
-    default:
-        return false;
+    case SpvBuiltInNumWorkgroups: *value = machine->group_counts[axis]; return true;
+    case SpvBuiltInWorkgroupSize: *value = machine->program->group_size[axis]; return true;
+    case SpvBuiltInWorkgroupId: *value = machine->group[axis]; return true;
+    case SpvBuiltInNumSubgroups: *value = group_waves(machine); return true;
+    case SpvBuiltInSubgroupId: *value = wave->index; return true;
+    default: return false;
     }
 }
 
@@ -175,7 +169,8 @@ static void clear_shared_memory(Machine *machine)
         const SharedVariable *variable = &program->shared_variables[i];
         /* The only initializer that such a variable may have is a null constant. */
         bool is_zeroed = instruction_length(program->module.ids[variable->id].words) > 4;
-        memset(machine->shared_unset + variable->offset, is_zeroed ? 0 : 0xFF, variable->layout->size);
+        memset(machine->shared_unset + variable->offset, is_zeroed ? 0 : 0xFF,
+               variable->layout->size);
     }
 }
 

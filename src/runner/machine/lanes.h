@@ -78,4 +78,5 @@ static inline bool lanes_take(LaneMask *a, uint32_t *lane)
 }
 
 /* Runs a statement for each lane of a mask, upwards. `lane` is the caller's uint32_t. */
-#define FOR_LANES(lane, mask) for (LaneMask lane##_left = (mask); lanes_take(&lane##_left, &(lane));)
+#define FOR_LANES(lane, mask) \
+    for (LaneMask lane##_left = (mask); lanes_take(&lane##_left, &(lane));)

@@ -1,6 +1,8 @@
 /* Making a machine and its waves, binding its descriptors, and the loop that runs steps. */
+#include "runner/image/texel.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
+#include "runner/watch/watch.h"
 
 #include <stdlib.h>
 
@@ -22,7 +24,8 @@ static bool settle_state(Machine *machine)
     state->wave_size = state->wave_size ? state->wave_size : DEFAULT_WAVE_SIZE;
     state->most_steps = state->most_steps ? state->most_steps : DEFAULT_MOST_STEPS;
     state->most_bytes = state->most_bytes ? state->most_bytes : DEFAULT_MOST_BYTES;
-    state->allowed &= ~(1u << HLSPV_FAULT_REFUSED | 1u << HLSPV_FAULT_LIMIT | 1u << HLSPV_FAULT_CANCELLED);
+    state->allowed &=
+        ~(1u << HLSPV_FAULT_REFUSED | 1u << HLSPV_FAULT_LIMIT | 1u << HLSPV_FAULT_CANCELLED);
     machine->pool.limit = state->most_bytes;
     machine->push_constants.bytes = (void *)state->push_constants;
     machine->push_constants.size = state->push_constant_size;
@@ -34,7 +37,23 @@ static bool settle_state(Machine *machine)
     return false;
 }
 
-static bool descriptor_serves(const hlspv_run_descriptor *descriptor, const hlspv_run_variable *variable)
+static bool check_images(Machine *machine)
+{
+    for (size_t i = 0; i < machine->state.descriptor_count; i++) {
+        const hlspv_run_descriptor *descriptor = &machine->state.descriptors[i];
+        const char *flaw = descriptor->image ? image_flaw(descriptor->image) : NULL;
+        if (flaw) {
+            fault_raise(machine->record, HLSPV_FAULT_REFUSED, NULL, NULL,
+                        "the image at set %u, binding %u %s", descriptor->set, descriptor->binding,
+                        flaw);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool descriptor_serves(const hlspv_run_descriptor *descriptor,
+                              const hlspv_run_variable *variable)
 {
     return descriptor->set == variable->set && descriptor->binding == variable->binding &&
            descriptor->element < (variable->count ? variable->count : HANDLE_ELEMENT_MASK + 1u);
@@ -48,7 +67,8 @@ static bool descriptor_suits(const hlspv_run_descriptor *descriptor, hlspv_run_v
     return kind == HLSPV_RUN_SAMPLER ? descriptor->sampler != NULL : descriptor->image != NULL;
 }
 
-static bool bind_variable(Machine *machine, const hlspv_run_variable *variable, BoundDescriptors *bound)
+static bool bind_variable(Machine *machine, const hlspv_run_variable *variable,
+                          BoundDescriptors *bound)
 {
     const hlspv_run_state *state = &machine->state;
     bool is_pushed = variable->kind == HLSPV_RUN_PUSH_CONSTANTS;
@@ -76,7 +96,8 @@ static bool bind_variables(Machine *machine)
     machine->bound = machine_allocate(machine, program->variable_count, sizeof *machine->bound);
     for (uint32_t i = 0; machine->bound && i < program->variable_count; i++) {
         const hlspv_run_variable *variable = &program->variables[i].description;
-        if (variable->kind < HLSPV_RUN_INPUT && !bind_variable(machine, variable, &machine->bound[i]))
+        if (variable->kind < HLSPV_RUN_INPUT &&
+            !bind_variable(machine, variable, &machine->bound[i]))
             return false;
     }
     return machine->bound != NULL;
@@ -101,7 +122,8 @@ Machine *machine_create(const hlspv_program *program, const hlspv_run_state *sta
     machine->record = record;
     if (state)
         machine->state = *state;
-    if (settle_state(machine) && bind_variables(machine) && make_shared_memory(machine))
+    if (settle_state(machine) && check_images(machine) && bind_variables(machine) &&
+        make_shared_memory(machine) && watch_machine(machine))
         return machine;
     machine_destroy(machine);
     return NULL;
@@ -158,7 +180,8 @@ Wave *wave_create(Machine *machine)
     wave->unset_rows = machine_allocate(machine, program->row_count, row_size);
     wave->has_unset = machine_allocate(machine, program->row_count, 1);
     wave->waiting = machine_allocate(machine, program->block_count, sizeof(LaneMask));
-    wave->waiting_blocks = machine_allocate(machine, program->block_count / 64 + 1, sizeof(uint64_t));
+    wave->waiting_blocks =
+        machine_allocate(machine, program->block_count / 64 + 1, sizeof(uint64_t));
     wave->frames = machine_allocate(machine, program->function_count, sizeof *wave->frames);
     if (!wave->rows || !wave->unset_rows || !wave->has_unset || !wave->waiting ||
         !wave->waiting_blocks || !wave->frames)
@@ -177,16 +200,11 @@ static LaneMask built_in_mask(uint32_t built_in, uint32_t lane)
 {
     LaneMask all = lanes_below(MOST_LANES), below = lanes_below(lane), upto = lanes_below(lane + 1);
     switch (built_in) {
-    case SpvBuiltInSubgroupEqMask:
-        return lanes_without(upto, below);
-    case SpvBuiltInSubgroupGeMask:
-        return lanes_without(all, below);
-    case SpvBuiltInSubgroupGtMask:
-        return lanes_without(all, upto);
-    case SpvBuiltInSubgroupLeMask:
-        return upto;
-    default:
-        return below;
+    case SpvBuiltInSubgroupEqMask: return lanes_without(upto, below);
+    case SpvBuiltInSubgroupGeMask: return lanes_without(all, below);
+    case SpvBuiltInSubgroupGtMask: return lanes_without(all, upto);
+    case SpvBuiltInSubgroupLeMask: return upto;
+    default: return below;
     }
 }
 
@@ -194,13 +212,15 @@ static void fill_lane_built_in(Wave *wave, const RunVariable *variable)
 {
     uint32_t built_in = variable->built_in;
     bool is_mask = built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
-    if (!is_mask && built_in != SpvBuiltInSubgroupSize && built_in != SpvBuiltInSubgroupLocalInvocationId)
+    if (!is_mask && built_in != SpvBuiltInSubgroupSize &&
+        built_in != SpvBuiltInSubgroupLocalInvocationId)
         return;
     for (uint32_t row = 0; row < MIN(variable->type->rows, 4); row++) {
         uint32_t *lanes = wave_row(wave, variable->storage.row + row);
         for (uint32_t lane = 0; lane < wave->lane_count; lane++) {
             if (is_mask) {
-                LaneMask mask = lanes_and(built_in_mask(built_in, lane), lanes_below(wave->lane_count));
+                LaneMask mask =
+                    lanes_and(built_in_mask(built_in, lane), lanes_below(wave->lane_count));
                 lanes[lane] = (uint32_t)(mask.words[row / 2] >> row % 2 * 32);
             } else {
                 lanes[lane] = built_in == SpvBuiltInSubgroupSize ? wave->lane_count : lane;

@@ -25,8 +25,9 @@ typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } MemoryAccessKind;
 /* One scalar's access by each of some lanes, all within bounds. */
 typedef struct {
     MemoryAccessKind kind;
-    uint32_t storage; /* Workgroup, StorageBuffer (for a BufferBlock too) or PhysicalStorageBuffer */
-    uint32_t size;    /* in bytes */
+    uint32_t
+        storage;   /* Workgroup, StorageBuffer (for a BufferBlock too) or PhysicalStorageBuffer */
+    uint32_t size; /* in bytes */
     LaneMask lanes;
     unsigned char *const *places; /* in the host's memory, by lane */
     const uint64_t *pointers;     /* by lane; a buffer's has its handle in the high 32 bits */
@@ -53,20 +54,22 @@ typedef struct {
 typedef struct {
     const hlspv_run_descriptor **elements;
     uint32_t count;
-} BoundVariable;
+} BoundDescriptors;
 
 struct Machine {
     const hlspv_program *program;
     hlspv_run_state state; /* with the defaults filled in */
     FaultRecord *record;
     RunPool pool; /* limited to state.most_bytes */
-    BoundVariable *bound;
+    BoundDescriptors *bound;
     hlspv_run_descriptor push_constants;
+    uint64_t work_done, work_total; /* for state.progress */
 
     /* Of a compute shader. If it has no barriers, one Wave serves for each wave in turn. */
     Wave **waves;
     uint32_t wave_count;
     uint32_t group[3], group_counts[3];
+    uint32_t (*local_ids)[3]; /* of each lane of each wave */
     unsigned char *shared, *shared_unset;
 
     MachineHooks hooks;
@@ -80,11 +83,12 @@ struct Wave {
     uint32_t lane_count;
     uint32_t index; /* in its group: a lane's thread there is index * lane_count + lane */
     uint32_t *rows, *unset_rows;
-    uint8_t *has_unset; /* by row; where it is zero, the row's shadow is stale and counts as clear */
+    uint8_t
+        *has_unset; /* by row; where it is zero, the row's shadow is stale and counts as clear */
 
     LaneMask launched, active;
-    LaneMask helpers; /* they write no memory; a demoted lane joins them */
-    LaneMask killed;  /* by OpKill, OpTerminateInvocation or a demotion */
+    LaneMask helpers;                /* they write no memory; a demoted lane joins them */
+    LaneMask killed;                 /* by OpKill, OpTerminateInvocation or a demotion */
     uint32_t threads[MOST_LANES][3]; /* each lane's name in a fault */
     WaveStatus status;
     const RunStep *step, *next; /* the step in hand, and the one to follow */
@@ -94,7 +98,11 @@ struct Wave {
     LaneMask *waiting;        /* the lanes at the door of each block */
     uint64_t *waiting_blocks; /* a bit for each block that has some */
     struct CallFrame *frames;
-    uint64_t steps_taken;
+    uint64_t steps_taken, steps_to_check;
+
+    /* A mask as a row, with all ones in each of its lanes. */
+    LaneMask selected;
+    uint32_t selector[MOST_LANES];
 };
 
 /* ---- Faults ---- */
@@ -126,6 +134,11 @@ void *machine_allocate(Machine *machine, uint64_t count, uint64_t size);
 Wave *wave_create(Machine *machine);
 /* Frees its waves too. Null is ignored. */
 void machine_destroy(Machine *machine);
+
+/* Calls state.progress, as a wave does too after each STEPS_BETWEEN_REPORTS of its steps. False,
+ * with a fault, if that cancels the run. */
+bool machine_report_progress(Machine *machine);
+enum { STEPS_BETWEEN_REPORTS = 1 << 20 };
 
 /* Readies a wave to run from the start, and fills the Subgroup built-ins that name or mask a lane.
  * The caller fills `threads` and the other inputs, which count as set. */

@@ -32,7 +32,8 @@ static MemoryWindow find_buffer(const Machine *machine, MemoryReach *reach, uint
     if (reach->access.kind != ACCESS_READ && !(is_storage && variable->is_written))
         return (MemoryWindow){0};
     reach->is_watched |= is_storage;
-    return (MemoryWindow){(uint64_t)handle << 32, MIN(descriptor->size, OFFSET_FAR), descriptor->bytes};
+    return (MemoryWindow){(uint64_t)handle << 32, MIN(descriptor->size, OFFSET_FAR),
+                          descriptor->bytes};
 }
 
 static MemoryWindow find_window(const Machine *machine, MemoryReach *reach, uint64_t pointer)
@@ -44,24 +45,28 @@ static MemoryWindow find_window(const Machine *machine, MemoryReach *reach, uint
     return find_buffer(machine, reach, pointer);
 }
 
-bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind, LaneMask lanes)
+bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind,
+                  LaneMask lanes)
 {
     if (!wave_require_set(wave, pointer.row, 2, "an address"))
         return false;
     uint32_t storage = pointer.type->storage, lane;
-    reach->is_watched = storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPhysicalStorageBuffer;
-    reach->access = (LaneAccess){.kind = kind,
-                                 .storage = reach->is_watched ? storage : SpvStorageClassStorageBuffer,
-                                 .pointers = reach->scalar_pointers};
+    reach->is_watched =
+        storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPhysicalStorageBuffer;
+    reach->access =
+        (LaneAccess){.kind = kind,
+                     .storage = reach->is_watched ? storage : SpvStorageClassStorageBuffer,
+                     .pointers = reach->scalar_pointers};
     const uint32_t *pointers = reach->pointers = wave_row(wave, pointer.row);
     reach->wanted = lanes;
     uint64_t least = UINT64_MAX;
     MemoryWindow window = {0};
-    FOR_LANES(lane, lanes) {
+    FOR_LANES (lane, lanes) {
         uint64_t address = lane_read(pointers, true, lane);
         if (address - window.first >= window.size)
             window = find_window(wave->machine, reach, address);
-        uint64_t offset = address - window.first, room = offset < window.size ? window.size - offset : 0;
+        uint64_t offset = address - window.first,
+                 room = offset < window.size ? window.size - offset : 0;
         reach->starts[lane] = room ? window.bytes + offset : NULL;
         reach->rooms[lane] = room;
         least = MIN(least, room);
@@ -78,12 +83,15 @@ static bool report_outside(Wave *wave, const MemoryReach *reach, uint32_t lane, 
         return false;
     const char *verb = reach->access.kind == ACCESS_READ ? "a read" : "a write";
     if (reach->access.storage != SpvStorageClassStorageBuffer)
-        return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE, "%s at the address 0x%llx is outside all memory",
-                          verb, (unsigned long long)(pointer + offset));
+        return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE,
+                          "%s at the address 0x%llx is outside all memory", verb,
+                          (unsigned long long)(pointer + offset));
     uint32_t handle = (uint32_t)(pointer >> 32);
     bool is_far = (uint32_t)pointer == OFFSET_FAR;
-    return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE, "%s %s byte %llu is outside '%s', which has %llu bytes",
-                      verb, is_far ? "beyond" : "at", (unsigned long long)(uint32_t)pointer + (is_far ? 0 : offset),
+    return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE,
+                      "%s %s byte %llu is outside '%s', which has %llu bytes", verb,
+                      is_far ? "beyond" : "at",
+                      (unsigned long long)(uint32_t)pointer + (is_far ? 0 : offset),
                       machine_handle_name(wave->machine, handle),
                       (unsigned long long)machine_descriptor(wave->machine, handle)->size);
 }
@@ -92,7 +100,7 @@ static NEVER_INLINE bool drop_outside_lanes(Wave *wave, MemoryReach *reach, uint
 {
     uint32_t lane;
     reach->access.lanes = NO_LANES;
-    FOR_LANES(lane, reach->wanted) {
+    FOR_LANES (lane, reach->wanted) {
         if ((uint64_t)offset + reach->access.size <= reach->rooms[lane])
             lanes_add(&reach->access.lanes, lane);
         else if (report_outside(wave, reach, lane, offset))
@@ -101,7 +109,8 @@ static NEVER_INLINE bool drop_outside_lanes(Wave *wave, MemoryReach *reach, uint
     return true;
 }
 
-bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size, const void *stored)
+bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size,
+                         const void *stored)
 {
     LaneAccess *access = &reach->access;
     uint32_t lane;
@@ -114,7 +123,7 @@ bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32
     access->pointers = (const uint64_t *)reach->pointers;
     if (offset) {
         access->pointers = reach->scalar_pointers;
-        FOR_LANES(lane, access->lanes) {
+        FOR_LANES (lane, access->lanes) {
             reach->places[lane] = reach->starts[lane] + offset;
             reach->scalar_pointers[lane] = lane_read(reach->pointers, true, lane) + offset;
         }

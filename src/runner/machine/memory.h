@@ -17,10 +17,12 @@ typedef struct {
 } MemoryReach;
 
 /* Follows the pointer of each of some lanes. False if the wave has stopped. */
-bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind, LaneMask lanes);
+bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind,
+                  LaneMask lanes);
 /* Fills `reach->access` for one scalar of the pointee. A lane for which that is out of bounds is at
  * fault, or else is left out. False if the wave has stopped. */
-bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size, const void *stored);
+bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size,
+                         const void *stored);
 
 static inline uint64_t memory_read(const unsigned char *place, uint32_t size)
 {
@@ -28,17 +30,10 @@ static inline uint64_t memory_read(const unsigned char *place, uint32_t size)
     uint32_t word;
     uint16_t half;
     switch (size) {
-    case 4:
-        memcpy(&word, place, 4);
-        return word;
-    case 8:
-        memcpy(&wide, place, 8);
-        return wide;
-    case 2:
-        memcpy(&half, place, 2);
-        return half;
-    default:
-        return *place;
+    case 4: memcpy(&word, place, 4); return word;
+    case 8: memcpy(&wide, place, 8); return wide;
+    case 2: memcpy(&half, place, 2); return half;
+    default: return *place;
     }
 }
 

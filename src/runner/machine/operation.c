@@ -34,10 +34,11 @@ static void run_division(Wave *wave, const RunStep *step)
     Register divisor = ((const RunOperation *)step->data)->operands[1];
     uint32_t width = rows_of_format(divisor.type->shape.format), lane;
     for (uint32_t row = divisor.row; row < divisor.row + divisor.type->rows; row += width) {
-        LaneMask suspects = lanes_without(wave_real_lanes(wave), wave_unset_lanes(wave, row, width));
+        LaneMask suspects =
+            lanes_without(wave_real_lanes(wave), wave_unset_lanes(wave, row, width));
         if (width == 1)
             suspects = lanes_without(suspects, wave_nonzero_lanes(wave, wave_row(wave, row)));
-        FOR_LANES(lane, suspects) {
+        FOR_LANES (lane, suspects) {
             if (!lane_read(wave_row(wave, row), width == 2, lane) &&
                 wave_fault(wave, lane, HLSPV_FAULT_DIVISION, "an integer is divided by zero"))
                 return;
@@ -84,8 +85,8 @@ static bool decode_split(Decoder *decoder, RunOperation *operation, uint32_t op)
     if (!add_operand(decoder, operation, 5) || !add_result(operation, decode_result(decoder)) ||
         !add_result(operation, second))
         return false;
-    operation->kernel = kernel_for_glsl(op == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct,
-                                        &operation->call);
+    operation->kernel = kernel_for_glsl(
+        op == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct, &operation->call);
     decode_step(decoder, run_operation, operation);
     decode_store(decoder, 6, second);
     return operation->kernel.run != NULL;
@@ -140,15 +141,13 @@ static uint32_t integer_form(uint32_t op, const KernelCall *call)
     switch (op) {
     case SpvOpConvertPtrToU:
     case SpvOpConvertUToPtr:
-        return rows_of_format(call->results[0].shape.format) == rows_of_format(call->operands[0].shape.format)
+        return rows_of_format(call->results[0].shape.format) ==
+                       rows_of_format(call->operands[0].shape.format)
                    ? SpvOpBitcast
                    : SpvOpUConvert;
-    case SpvOpPtrEqual:
-        return SpvOpIEqual;
-    case SpvOpPtrNotEqual:
-        return SpvOpINotEqual;
-    default:
-        return op;
+    case SpvOpPtrEqual: return SpvOpIEqual;
+    case SpvOpPtrNotEqual: return SpvOpINotEqual;
+    default: return op;
     }
 }
 

@@ -21,17 +21,22 @@ typedef struct {
 static int64_t signed_index(const Wave *wave, Register index, uint32_t lane)
 {
     ScalarFormat format = format_of(CLASS_SIGNED, format_width(index.type->shape.format));
-    return scalar_integer((Scalar){format, lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)});
+    return scalar_integer(
+        (Scalar){format, lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)});
 }
 
-static NEVER_INLINE void report_index(Wave *wave, const RunChain *chain, const ChainLink *link, uint32_t lane)
+static NEVER_INLINE void report_index(Wave *wave, const RunChain *chain, const ChainLink *link,
+                                      uint32_t lane)
 {
     if (lanes_have(wave->helpers, lane))
         return;
     Register index = link->index;
-    Scalar value = {index.type->shape.format, lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)};
+    Scalar value = {index.type->shape.format,
+                    lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)};
     uint32_t op = link->indexed->op;
-    const char *kind = op == SpvOpTypeVector ? "a vector" : op == SpvOpTypeMatrix ? "a matrix" : "an array";
+    const char *kind = op == SpvOpTypeVector   ? "a vector"
+                       : op == SpvOpTypeMatrix ? "a matrix"
+                                               : "an array";
     wave_fault(wave, lane, HLSPV_FAULT_INDEX, "index %lld is out of the bounds of %s of %u%s%s%s",
                (long long)scalar_integer(value), kind,
                link->indexed->count ? link->indexed->count : HANDLE_ELEMENT_MASK + 1u,
@@ -45,7 +50,8 @@ static inline uint64_t add_offset(uint64_t pointer, uint64_t distance)
     return offset >= OFFSET_FAR ? pointer : pointer - offset + MIN(offset + distance, OFFSET_FAR);
 }
 
-static void follow_link(Wave *wave, const RunChain *chain, const ChainLink *link, uint32_t *pointers)
+static void follow_link(Wave *wave, const RunChain *chain, const ChainLink *link,
+                        uint32_t *pointers)
 {
     const uint32_t *indices = wave_row(wave, link->index.row);
     bool is_wide = link->index.type->rows == 2;
@@ -53,8 +59,9 @@ static void follow_link(Wave *wave, const RunChain *chain, const ChainLink *link
     if (link->is_descriptor && !count)
         count = (HANDLE_ELEMENT_MASK + 1u) / stride;
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
-        uint64_t index = lane_read(indices, is_wide, lane), pointer = lane_read(pointers, true, lane);
+    FOR_LANES (lane, wave->active) {
+        uint64_t index = lane_read(indices, is_wide, lane),
+                 pointer = lane_read(pointers, true, lane);
         if (count && index >= count) {
             report_index(wave, chain, link, lane);
             pointer = OFFSET_VOID;
@@ -75,10 +82,11 @@ static void run_chain(Wave *wave, const RunStep *step)
     uint32_t *pointers = wave_row(wave, step->result.row), lane;
     wave_copy(wave, step->result.row, step->operands[0].row, 2);
     if (chain->offset) {
-        FOR_LANES(lane, wave->active) {
+        FOR_LANES (lane, wave->active) {
             uint64_t pointer = lane_read(pointers, true, lane);
             bool wraps = chain->is_physical && pointer != OFFSET_VOID;
-            lane_write(pointers, true, lane, wraps ? pointer + chain->offset : add_offset(pointer, chain->offset));
+            lane_write(pointers, true, lane,
+                       wraps ? pointer + chain->offset : add_offset(pointer, chain->offset));
         }
     }
     for (uint32_t i = 0; i < chain->link_count && wave->status == WAVE_RUNNING; i++) {
@@ -96,7 +104,7 @@ static void run_array_length(Wave *wave, const RunStep *step)
     const hlspv_run_member *member = step->data;
     const uint32_t *pointers = wave_row(wave, step->operands[0].row);
     uint32_t lane;
-    FOR_LANES(lane, wave->active) {
+    FOR_LANES (lane, wave->active) {
         uint32_t handle = (uint32_t)(lane_read(pointers, true, lane) >> 32);
         uint64_t size = machine_descriptor(wave->machine, handle)->size;
         wave_row(wave, step->result.row)[lane] =
@@ -140,7 +148,8 @@ Register decode_plain_operand(Decoder *decoder, uint32_t index)
     Register value = decode_operand(decoder, index);
     const hlspv_run_type *layout = decoded_id(decoder, index)->layout;
     if (layout && !same_strides(layout, module_layout(decoder->loader, value.type->element)))
-        load_refuse(decoder->loader, "the runner does not run a variable pointer into a buffer's matrix");
+        load_refuse(decoder->loader,
+                    "the runner does not run a variable pointer into a buffer's matrix");
     return value;
 }
 
@@ -177,7 +186,8 @@ static void enter_member(Decoder *decoder, ChainCursor *cursor, uint32_t index)
     const RunType *type = cursor->type;
     uint32_t member = load_integer(decoder->loader, decoder->words, index);
     decode_require(decoder, member < type->count);
-    cursor->chain->offset += cursor->layout ? cursor->layout->members[member].offset : type->member_rows[member];
+    cursor->chain->offset +=
+        cursor->layout ? cursor->layout->members[member].offset : type->member_rows[member];
     cursor->layout = cursor->layout ? cursor->layout->members[member].type : NULL;
     cursor->type = type->members[member];
 }
@@ -187,12 +197,14 @@ static void enter_element(Decoder *decoder, ChainCursor *cursor, uint32_t index)
     RunChain *chain = cursor->chain;
     const RunType *type = cursor->type;
     decode_require(decoder, type->count || type->op == SpvOpTypeRuntimeArray);
-    ChainLink link = {.indexed = type, .stride = cursor->layout ? cursor->layout->stride : type->element->rows};
+    ChainLink link = {.indexed = type,
+                      .stride = cursor->layout ? cursor->layout->stride : type->element->rows};
     link.is_constant = load_id(decoder->loader, decoder->words, index)->constant != NULL;
     link.is_descriptor = !cursor->layout && !storage_is_rows(cursor->storage);
     if (link.is_descriptor)
         link.stride = count_descriptors(decoder, type->element);
-    uint32_t value = link.is_constant ? load_integer(decoder->loader, decoder->words, index) : UINT32_MAX;
+    uint32_t value =
+        link.is_constant ? load_integer(decoder->loader, decoder->words, index) : UINT32_MAX;
     if (!link.is_descriptor && (value < type->count || (!type->count && value <= INT8_MAX))) {
         chain->offset += (uint64_t)value * link.stride;
     } else {
@@ -206,7 +218,8 @@ static void enter_element(Decoder *decoder, ChainCursor *cursor, uint32_t index)
 static void decode_chain(Decoder *decoder, bool steps_over_pointee)
 {
     Loader *loader = decoder->loader;
-    const RunType *from = decode_pointer_type(decoder, 3), *to = load_type(loader, decoder->words, 1);
+    const RunType *from = decode_pointer_type(decoder, 3),
+                  *to = load_type(loader, decoder->words, 1);
     const DecodedId *base = decoded_id(decoder, 3);
     uint32_t length = instruction_length(decoder->words);
     RunChain *chain = load_allocate(loader, 1, sizeof *chain);
@@ -215,7 +228,8 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
     chain->name = loader->module->ids[base->root].name;
     chain->name = chain->name && *chain->name ? chain->name : NULL;
     if (steps_over_pointee) {
-        const RunDecoration *stride = module_decoration(loader->module, from->id, NO_MEMBER, SpvDecorationArrayStride);
+        const RunDecoration *stride =
+            module_decoration(loader->module, from->id, NO_MEMBER, SpvDecorationArrayStride);
         if (!chain->is_physical || !stride)
             load_refuse_instruction(loader, decoder->words);
         Register element = decode_index(decoder, 4);
@@ -226,7 +240,8 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
         find_layout(decoder, &cursor);
         (cursor.type->members ? enter_member : enter_element)(decoder, &cursor, i);
     }
-    decode_require(decoder, to->op == SpvOpTypePointer && to->storage == from->storage && to->element == cursor.type);
+    decode_require(decoder, to->op == SpvOpTypePointer && to->storage == from->storage &&
+                                to->element == cursor.type);
 
     DecodedId *result = decoded_id(decoder, 2);
     if (base->is_fixed && !chain->link_count) {
@@ -258,16 +273,9 @@ bool decode_pointer(Decoder *decoder)
 {
     switch (instruction_op(decoder->words)) {
     case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-        decode_chain(decoder, false);
-        return true;
-    case SpvOpPtrAccessChain:
-        decode_chain(decoder, true);
-        return true;
-    case SpvOpArrayLength:
-        decode_array_length(decoder);
-        return true;
-    default:
-        return false;
+    case SpvOpInBoundsAccessChain: decode_chain(decoder, false); return true;
+    case SpvOpPtrAccessChain: decode_chain(decoder, true); return true;
+    case SpvOpArrayLength: decode_array_length(decoder); return true;
+    default: return false;
     }
 }

@@ -26,6 +26,7 @@ typedef struct {
     hlspv_run_variable description;
     uint32_t id;
     const RunType *type; /* the pointee, with any arrays of descriptors */
+    uint32_t built_in;   /* SpvBuiltInMax if it is none */
     Register storage;    /* of an input or an output */
 } RunVariable;
 
@@ -59,11 +60,13 @@ struct hlspv_program {
 
     RunVariable *variables;
     uint32_t variable_count;
+    uint32_t *declared_order; /* indices of `variables` */
     SharedVariable *shared_variables;
     uint32_t shared_variable_count, shared_size;
 
     uint32_t group_size[3];
-    bool has_barriers; /* that hold a group's waves */
-    bool has_atomics;  /* on memory other than groupshared */
-    void *watch;       /* for runner/watch/ to keep what it decodes */
+    bool has_square_quads; /* four lanes in a row are two by two threads */
+    bool has_barriers;     /* that hold a group's waves */
+    bool has_atomics;      /* on memory other than groupshared */
+    void *watch;           /* for runner/watch/ to keep what it decodes */
 };

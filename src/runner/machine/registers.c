@@ -1,6 +1,6 @@
-/* Registers and their shadows. A shadow is touched only while its row may be unset, so a shader that
- * sets what it reads pays for little more than a byte's test. A wave's lanes are a multiple of four,
- * and the loops here go four at a time so that any compiler makes vectors of them. */
+/* Registers and their shadows. A shadow is touched only while its row may be unset, so a shader
+ * that sets what it reads pays for little more than a byte's test. A wave's lanes are a multiple of
+ * four, and the loops here go four at a time so that any compiler makes vectors of them. */
 #include "runner/machine/registers.h"
 
 static size_t row_bytes(const Wave *wave, uint32_t count)
@@ -89,7 +89,8 @@ void wave_mark_unset(Wave *wave, uint32_t row, uint32_t count, LaneMask lanes)
     for (uint32_t end = row + count; lanes_any(lanes) && row < end;) {
         bool is_wide = wave_is_wide(wave, row);
         for (uint32_t lane = 0; lane < wave->lane_count; lane++)
-            lane_write(wave_shadow(wave, row), is_wide, lane, lanes_have(lanes, lane) ? UINT64_MAX : 0);
+            lane_write(wave_shadow(wave, row), is_wide, lane,
+                       lanes_have(lanes, lane) ? UINT64_MAX : 0);
         row += 1 + is_wide;
     }
 }
@@ -99,8 +100,8 @@ bool wave_require_set(Wave *wave, uint32_t row, uint32_t count, const char *what
     if (!wave_may_be_unset(wave, row, count))
         return true;
     LaneMask unset = lanes_and(wave_unset_lanes(wave, row, count), wave_real_lanes(wave));
-    return !lanes_any(unset) ||
-           !wave_fault(wave, lanes_first(unset), HLSPV_FAULT_UNSET, "an unset value decides %s", what);
+    return !lanes_any(unset) || !wave_fault(wave, lanes_first(unset), HLSPV_FAULT_UNSET,
+                                            "an unset value decides %s", what);
 }
 
 /* ---- Values ---- */
@@ -152,7 +153,7 @@ static void blend(Wave *wave, uint32_t *target, const uint32_t *source, bool is_
 {
     if (is_wide) {
         uint32_t lane;
-        FOR_LANES(lane, wave->active)
+        FOR_LANES (lane, wave->active)
             lane_write(target, true, lane, lane_read(source, true, lane));
         return;
     }
@@ -160,7 +161,8 @@ static void blend(Wave *wave, uint32_t *target, const uint32_t *source, bool is_
     for (size_t lane = 0, count = wave->lane_count; lane < count; lane += 4) {
         uint32_t four[4];
         for (size_t i = 0; i < 4; i++)
-            four[i] = target[lane + i] ^ ((target[lane + i] ^ source[lane + i]) & selector[lane + i]);
+            four[i] =
+                target[lane + i] ^ ((target[lane + i] ^ source[lane + i]) & selector[lane + i]);
         memcpy(target + lane, four, sizeof four);
     }
 }
@@ -169,8 +171,8 @@ static NEVER_INLINE void assign_shadow(Wave *wave, uint32_t target, uint32_t sou
 {
     static const uint32_t SET[2 * MOST_LANES];
     wave_open_shadow(wave, target, 1 + is_wide);
-    blend(wave, wave_shadow(wave, target), wave->has_unset[source] ? wave_shadow(wave, source) : SET,
-          is_wide);
+    blend(wave, wave_shadow(wave, target),
+          wave->has_unset[source] ? wave_shadow(wave, source) : SET, is_wide);
     if (!lanes_any(lanes_and(unset_in_scalar(wave, target), wave->launched)))
         wave_mark_set(wave, target, 1 + is_wide);
 }
@@ -195,8 +197,10 @@ void wave_move_lane(Wave *wave, uint32_t target, uint32_t source, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         uint32_t to = target + i, from = source + i;
         bool is_wide = wave_is_wide(wave, to) && i + 1 < count;
-        lane_write(wave_row(wave, to), is_wide, lane, lane_read(wave_row(wave, from), is_wide, lane));
-        uint64_t unset = wave->has_unset[from] ? lane_read(wave_shadow(wave, from), is_wide, lane) : 0;
+        lane_write(wave_row(wave, to), is_wide, lane,
+                   lane_read(wave_row(wave, from), is_wide, lane));
+        uint64_t unset =
+            wave->has_unset[from] ? lane_read(wave_shadow(wave, from), is_wide, lane) : 0;
         if (unset)
             wave_open_shadow(wave, to, 1 + is_wide);
         if (wave->has_unset[to])

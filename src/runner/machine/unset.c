@@ -1,6 +1,6 @@
-/* How unset bits spread through arithmetic. A result is wholly unset if anything that it is computed
- * from has an unset bit, except where a rule here knows better. A rule is needed wherever correct
- * code works on a value that is partly unset, as it does to fill a struct's bit-fields. */
+/* How unset bits spread through arithmetic. A result is wholly unset if anything that it is
+ * computed from has an unset bit, except where a rule here knows better. A rule is needed wherever
+ * correct code works on a value that is partly unset, as it does to fill a struct's bit-fields. */
 #include "runner/machine/operation.h"
 #include "runner/machine/registers.h"
 #include "runner/module/read.h"
@@ -10,8 +10,7 @@
 static uint32_t count_moved_operands(uint32_t op)
 {
     switch (op) {
-    case SpvOpBitFieldInsert:
-        return 2;
+    case SpvOpBitFieldInsert: return 2;
     case SpvOpBitFieldSExtract:
     case SpvOpBitFieldUExtract:
     case SpvOpBitReverse:
@@ -31,10 +30,8 @@ static uint32_t count_moved_operands(uint32_t op)
     case SpvOpGroupNonUniformShuffleDown:
     case SpvOpGroupNonUniformQuadBroadcast:
     case SpvOpGroupNonUniformQuadSwap:
-    case SpvOpGroupNonUniformRotateKHR:
-        return 1;
-    default:
-        return 0;
+    case SpvOpGroupNonUniformRotateKHR: return 1;
+    default: return 0;
     }
 }
 
@@ -64,7 +61,7 @@ static void move_shadows(Wave *wave, const RunOperation *operation, KernelCall c
     operation->kernel.run(&call);
 
     uint32_t width = rows_of_format(result.type->shape.format), lane;
-    FOR_LANES(lane, unset_in_operands(wave, operation, moved)) {
+    FOR_LANES (lane, unset_in_operands(wave, operation, moved)) {
         for (uint32_t row = 0; row < result.type->rows; row += width)
             lane_write(wave_shadow(wave, result.row + row), width == 2, lane, UINT64_MAX);
     }
@@ -80,7 +77,8 @@ static ShadowedBits read_bits(const Wave *wave, Register operand, uint32_t compo
     uint32_t width = rows_of_format(operand.type->shape.format);
     uint32_t row = operand.row + component * width % operand.type->rows;
     return (ShadowedBits){lane_read(wave_row(wave, row), width == 2, lane),
-                          wave->has_unset[row] ? lane_read(wave_shadow(wave, row), width == 2, lane) : 0};
+                          wave->has_unset[row] ? lane_read(wave_shadow(wave, row), width == 2, lane)
+                                               : 0};
 }
 
 static uint64_t combine_bits(uint32_t op, ShadowedBits a, ShadowedBits b)
@@ -88,24 +86,17 @@ static uint64_t combine_bits(uint32_t op, ShadowedBits a, ShadowedBits b)
     uint64_t either = a.unset | b.unset;
     switch (op) {
     case SpvOpBitwiseAnd:
-    case SpvOpLogicalAnd:
-        return either & (a.value | a.unset) & (b.value | b.unset);
+    case SpvOpLogicalAnd: return either & (a.value | a.unset) & (b.value | b.unset);
     case SpvOpBitwiseOr:
-    case SpvOpLogicalOr:
-        return either & (~a.value | a.unset) & (~b.value | b.unset);
+    case SpvOpLogicalOr: return either & (~a.value | a.unset) & (~b.value | b.unset);
     case SpvOpBitwiseXor:
-    case SpvOpNot:
-        return either;
-    case SpvOpIMul:
-        return (a.value | a.unset) && (b.value | b.unset) ? either | (0 - either) : 0;
+    case SpvOpNot: return either;
+    case SpvOpIMul: return (a.value | a.unset) && (b.value | b.unset) ? either | (0 - either) : 0;
     case SpvOpIAdd:
-    case SpvOpISub:
-        return either | (0 - either); /* a carry goes only upwards */
+    case SpvOpISub: return either | (0 - either); /* a carry goes only upwards */
     case SpvOpIEqual:
-    case SpvOpINotEqual:
-        return either && !((a.value ^ b.value) & ~either);
-    default:
-        return either ? UINT64_MAX : 0;
+    case SpvOpINotEqual: return either && !((a.value ^ b.value) & ~either);
+    default: return either ? UINT64_MAX : 0;
     }
 }
 
@@ -117,8 +108,9 @@ static void spread_by_component(Wave *wave, const RunOperation *operation, Regis
     LaneMask lanes = lanes_and(unset_in_operands(wave, operation, 0), wave->active);
     wave_open_shadow(wave, result.row, result.type->rows);
     for (uint32_t component = 0; component < result.type->rows / width; component++) {
-        FOR_LANES(lane, lanes) {
-            ShadowedBits first = read_bits(wave, operation->operands[0], component, lane), rest = {0};
+        FOR_LANES (lane, lanes) {
+            ShadowedBits first = read_bits(wave, operation->operands[0], component, lane),
+                         rest = {0};
             for (uint32_t i = 1; i < operation->call.operand_count; i++) {
                 ShadowedBits bits = read_bits(wave, operation->operands[i], component, lane);
                 rest = (ShadowedBits){bits.value, rest.unset | bits.unset};
@@ -140,7 +132,7 @@ static LaneMask find_readers(const RunOperation *operation, const KernelCall *ca
     else if (op >= SpvOpGroupNonUniformInverseBallot && op <= SpvOpGroupNonUniformBallotFindMSB)
         return unset;
     LaneMask readers = NO_LANES;
-    FOR_LANES(lane, lanes_and(unset, call->active)) {
+    FOR_LANES (lane, lanes_and(unset, call->active)) {
         uint32_t first = lane / cluster * cluster, end = MIN(first + cluster, MOST_LANES);
         if (call->group_operation == SpvGroupOperationInclusiveScan)
             first = lane;
@@ -155,7 +147,8 @@ static void spread_across_lanes(Wave *wave, const RunOperation *operation, const
 {
     Register result = operation->results[0], value = operation->operands[0];
     bool is_by_component = value.type == result.type && call->operand_count == 1;
-    uint32_t width = is_by_component ? rows_of_format(result.type->shape.format) : result.type->rows;
+    uint32_t width =
+        is_by_component ? rows_of_format(result.type->shape.format) : result.type->rows;
     for (uint32_t row = 0; row < result.type->rows; row += width) {
         LaneMask unset = is_by_component ? wave_unset_lanes(wave, value.row + row, width)
                                          : unset_in_operands(wave, operation, 0);
@@ -175,7 +168,8 @@ void operation_spread_unset(Wave *wave, const RunOperation *operation, const Ker
         else if (operation->kernel.reach == READS_OTHER_LANES)
             spread_across_lanes(wave, operation, call);
         else
-            wave_mark_unset(wave, result.row, result.type->rows, unset_in_operands(wave, operation, 0));
+            wave_mark_unset(wave, result.row, result.type->rows,
+                            unset_in_operands(wave, operation, 0));
         wave_settle_shadow(wave, result.row, result.type->rows);
     }
 }

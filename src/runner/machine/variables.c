@@ -20,7 +20,8 @@ static bool is_decorated(const Decoder *decoder, uint32_t id, uint32_t decoratio
 static uint32_t decoration_value(const Decoder *decoder, uint32_t id, uint32_t decoration,
                                  uint32_t otherwise)
 {
-    const RunDecoration *found = module_decoration(&decoder->program->module, id, NO_MEMBER, decoration);
+    const RunDecoration *found =
+        module_decoration(&decoder->program->module, id, NO_MEMBER, decoration);
     return found ? found->value : otherwise;
 }
 
@@ -86,7 +87,8 @@ bool decode_variable(Decoder *decoder)
 
 /* ---- Globals ---- */
 
-static RunVariable *add_variable(Decoder *decoder, hlspv_run_variable_kind kind, const RunType *type)
+static RunVariable *add_variable(Decoder *decoder, hlspv_run_variable_kind kind,
+                                 const RunType *type)
 {
     hlspv_program *program = decoder->program;
     uint32_t id = decoder->words[2];
@@ -97,7 +99,8 @@ static RunVariable *add_variable(Decoder *decoder, hlspv_run_variable_kind kind,
     variable->id = id;
     variable->type = type;
     variable->built_in = decoration_value(decoder, id, SpvDecorationBuiltIn, SpvBuiltInMax);
-    variable->description = (hlspv_run_variable){.kind = kind, .name = name ? name : "", .count = 1};
+    variable->description =
+        (hlspv_run_variable){.kind = kind, .name = name ? name : "", .count = 1};
     decoded_id(decoder, 2)->variable = variable;
     return variable;
 }
@@ -116,11 +119,13 @@ static void place_in_rows(Decoder *decoder, const RunType *pointer)
     if (pointer->storage == SpvStorageClassPrivate)
         return;
     bool is_input = pointer->storage == SpvStorageClassInput;
-    RunVariable *variable = add_variable(decoder, is_input ? HLSPV_RUN_INPUT : HLSPV_RUN_OUTPUT, storage.type);
+    RunVariable *variable =
+        add_variable(decoder, is_input ? HLSPV_RUN_INPUT : HLSPV_RUN_OUTPUT, storage.type);
     hlspv_run_variable *description = &variable->description;
     variable->storage = storage;
     description->type = required_layout(decoder, storage.type);
-    description->location = decoration_value(decoder, variable->id, SpvDecorationLocation, UINT32_MAX);
+    description->location =
+        decoration_value(decoder, variable->id, SpvDecorationLocation, UINT32_MAX);
     description->component = decoration_value(decoder, variable->id, SpvDecorationComponent, 0);
     description->is_written = !is_input;
 }
@@ -128,7 +133,8 @@ static void place_in_rows(Decoder *decoder, const RunType *pointer)
 static void place_in_shared_memory(Decoder *decoder, const RunType *type)
 {
     hlspv_program *program = decoder->program;
-    SharedVariable variable = {decoder->words[2], program->shared_size, required_layout(decoder, type)};
+    SharedVariable variable = {decoder->words[2], program->shared_size,
+                               required_layout(decoder, type)};
     uint64_t end = round_up((uint64_t)variable.offset + variable.layout->size, SHARED_ALIGNMENT);
     if (end > INT32_MAX)
         load_refuse(decoder->loader, "the module has more than 2 GB of groupshared memory");
@@ -137,9 +143,11 @@ static void place_in_shared_memory(Decoder *decoder, const RunType *type)
     fix_address(decoder, variable.offset);
 }
 
-static hlspv_run_variable_kind find_resource_kind(Decoder *decoder, uint32_t storage, const RunType *type)
+static hlspv_run_variable_kind find_resource_kind(Decoder *decoder, uint32_t storage,
+                                                  const RunType *type)
 {
-    decode_require(decoder, (type->op == SpvOpTypeStruct) == (storage != SpvStorageClassUniformConstant));
+    decode_require(decoder,
+                   (type->op == SpvOpTypeStruct) == (storage != SpvStorageClassUniformConstant));
     if (storage == SpvStorageClassPushConstant)
         return HLSPV_RUN_PUSH_CONSTANTS;
     if (storage == SpvStorageClassStorageBuffer)
@@ -170,7 +178,8 @@ static void describe_image(Decoder *decoder, RunVariable *variable, const RunTyp
 static void place_resource(Decoder *decoder, const RunType *pointer)
 {
     const RunType *type = pointer->element, *one = without_arrays(type);
-    RunVariable *variable = add_variable(decoder, find_resource_kind(decoder, pointer->storage, one), type);
+    RunVariable *variable =
+        add_variable(decoder, find_resource_kind(decoder, pointer->storage, one), type);
     hlspv_run_variable *description = &variable->description;
     description->set = decoration_value(decoder, variable->id, SpvDecorationDescriptorSet, 0);
     description->binding = decoration_value(decoder, variable->id, SpvDecorationBinding, 0);
@@ -195,20 +204,15 @@ static void place_global(Decoder *decoder)
     switch (pointer->storage) {
     case SpvStorageClassPrivate:
     case SpvStorageClassInput:
-    case SpvStorageClassOutput:
-        place_in_rows(decoder, pointer);
-        break;
-    case SpvStorageClassWorkgroup:
-        place_in_shared_memory(decoder, pointer->element);
-        break;
+    case SpvStorageClassOutput: place_in_rows(decoder, pointer); break;
+    case SpvStorageClassWorkgroup: place_in_shared_memory(decoder, pointer->element); break;
     case SpvStorageClassUniformConstant:
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPushConstant:
-        place_resource(decoder, pointer);
-        break;
+    case SpvStorageClassPushConstant: place_resource(decoder, pointer); break;
     default:
-        load_refuse_enumerant(decoder->loader, "the storage class", OPERAND_StorageClass, pointer->storage);
+        load_refuse_enumerant(decoder->loader, "the storage class", OPERAND_StorageClass,
+                              pointer->storage);
     }
 }
 
@@ -248,7 +252,8 @@ void decode_begin_variables(Decoder *decoder)
     uint32_t first = 4 + (uint32_t)strlen(load_string(decoder->loader, entry, 3)) / 4;
     for (uint32_t i = first; i < instruction_length(entry); i++) {
         const RunType *type = load_id(decoder->loader, entry, i)->type;
-        if (type && (type->storage == SpvStorageClassInput || type->storage == SpvStorageClassOutput))
+        if (type &&
+            (type->storage == SpvStorageClassInput || type->storage == SpvStorageClassOutput))
             decode_use_global(decoder, i);
     }
 }
@@ -257,8 +262,8 @@ static bool is_read_only(const Decoder *decoder, const RunVariable *variable)
 {
     const RunType *block = without_arrays(variable->type);
     uint32_t member = 0;
-    while (member < block->count &&
-           module_decoration(&decoder->program->module, block->id, member, SpvDecorationNonWritable))
+    while (member < block->count && module_decoration(&decoder->program->module, block->id, member,
+                                                      SpvDecorationNonWritable))
         member++;
     return member == block->count || is_decorated(decoder, variable->id, SpvDecorationNonWritable);
 }
@@ -283,7 +288,8 @@ void decode_end_variables(Decoder *decoder)
         decoder->words = at;
         if (is_specialization(decoder, at)) {
             const RunType *type = module->ids[at[2]].type;
-            hlspv_run_variable *added = &add_variable(decoder, HLSPV_RUN_SPECIALIZATION, type)->description;
+            hlspv_run_variable *added =
+                &add_variable(decoder, HLSPV_RUN_SPECIALIZATION, type)->description;
             added->type = required_layout(decoder, type);
             added->location = decoration_value(decoder, at[2], SpvDecorationSpecId, 0);
         } else if (instruction_op(at) == SpvOpVariable && decoded_id(decoder, 2)->is_fixed) {

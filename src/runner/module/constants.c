@@ -34,7 +34,8 @@ static void read_scalar(Loader *loader, const uint32_t *at, const RunType *type,
         if (type->rows == 2)
             bits |= (uint64_t)load_word(loader, at, 4) << 32;
     }
-    const RunDecoration *id = module_decoration(loader->module, at[2], NO_MEMBER, SpvDecorationSpecId);
+    const RunDecoration *id =
+        module_decoration(loader->module, at[2], NO_MEMBER, SpvDecorationSpecId);
     for (size_t i = 0; id && i < loader->constant_count; i++) {
         if (loader->constants[i].id == id->value)
             bits = loader->constants[i].bits;
@@ -112,7 +113,8 @@ static void fold_select(Loader *loader, const uint32_t *at, const RunType *type,
     RunId condition = constant_operand(loader, at, 4);
     RunId yes = constant_operand(loader, at, 5), no = constant_operand(loader, at, 6);
     uint32_t count = condition.type->rows;
-    load_require(loader, at, yes.type == type && no.type == type && count && type->rows % count == 0);
+    load_require(loader, at,
+                 yes.type == type && no.type == type && count && type->rows % count == 0);
     for (uint32_t row = 0; row < type->rows; row++)
         words[row] = (condition.constant[row / (type->rows / count)] ? yes : no).constant[row];
 }
@@ -127,7 +129,8 @@ static void fold_operation(Loader *loader, const uint32_t *at, const RunType *ty
     } else if (op == SpvOpCompositeInsert) {
         RunId part = constant_operand(loader, at, 4), whole = constant_operand(loader, at, 5);
         load_require(loader, at,
-                     whole.type == type && module_find_part(loader, at, 6, type, &row) == part.type);
+                     whole.type == type &&
+                         module_find_part(loader, at, 6, type, &row) == part.type);
         memcpy(words, whole.constant, (size_t)type->rows * 4);
         memcpy(words + row, part.constant, (size_t)part.type->rows * 4);
     } else if (op == SpvOpVectorShuffle) {
@@ -148,20 +151,12 @@ bool module_read_constant(Loader *loader, const uint32_t *instruction)
     case SpvOpConstant:
     case SpvOpSpecConstantTrue:
     case SpvOpSpecConstantFalse:
-    case SpvOpSpecConstant:
-        read = read_scalar;
-        break;
+    case SpvOpSpecConstant: read = read_scalar; break;
     case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-        read = read_composite;
-        break;
-    case SpvOpSpecConstantOp:
-        read = fold_operation;
-        break;
-    case SpvOpConstantNull:
-        break;
-    default:
-        return false;
+    case SpvOpSpecConstantComposite: read = read_composite; break;
+    case SpvOpSpecConstantOp: read = fold_operation; break;
+    case SpvOpConstantNull: break;
+    default: return false;
     }
     RunId *id = &loader->module->ids[instruction[2]];
     load_require(loader, instruction, id->type->rows < MOST_ROWS);

@@ -1,5 +1,6 @@
 /* How types lie in memory. A matrix takes its stride and its order from the member that holds it,
- * so one type may have several layouts; only that which has no such member is kept with the type. */
+ * so one type may have several layouts; only that which has no such member is kept with the type.
+ */
 #include "runner/module/read.h"
 
 typedef struct {
@@ -40,13 +41,14 @@ static const hlspv_run_type *lay_out_scalar(Loader *loader, const RunType *type)
                                                            [CLASS_BOOL] = HLSPV_RUN_BOOL};
     ScalarFormat format = type->shape.format;
     bool is_address = type->op == SpvOpTypePointer;
-    return keep(loader,
-                (hlspv_run_type){.kind = is_address ? HLSPV_RUN_ADDRESS : KINDS[format_class(format)],
-                                 .size = format == FORMAT_BOOL ? 4 : format_width(format) / 8});
+    return keep(loader, (hlspv_run_type){
+                            .kind = is_address ? HLSPV_RUN_ADDRESS : KINDS[format_class(format)],
+                            .size = format == FORMAT_BOOL ? 4 : format_width(format) / 8});
 }
 
-static const hlspv_run_type *lay_out_series(Loader *loader, hlspv_run_type_kind kind, uint32_t count,
-                                            const hlspv_run_type *element, uint32_t stride)
+static const hlspv_run_type *lay_out_series(Loader *loader, hlspv_run_type_kind kind,
+                                            uint32_t count, const hlspv_run_type *element,
+                                            uint32_t stride)
 {
     uint32_t size = checked_size(loader, (uint64_t)(count - 1) * stride + element->size);
     return keep(loader, (hlspv_run_type){kind, size, count, stride, element, NULL});
@@ -58,7 +60,8 @@ static const hlspv_run_type *lay_out_matrix(Loader *loader, const RunType *type,
     uint32_t stride = order.stride ? order.stride : column->size;
     if (order.stride && order.is_row_major) {
         stride = column->element->size;
-        column = lay_out_series(loader, HLSPV_RUN_VECTOR, column->count, column->element, order.stride);
+        column =
+            lay_out_series(loader, HLSPV_RUN_VECTOR, column->count, column->element, order.stride);
     }
     return lay_out_series(loader, HLSPV_RUN_MATRIX, type->count, column, stride);
 }
@@ -68,9 +71,11 @@ static const hlspv_run_type *lay_out_array(Loader *loader, const RunType *type, 
     const hlspv_run_type *element = lay_out(loader, type->element, order);
     if (!element)
         return NULL;
-    uint32_t stride = decoration_or(loader, type, NO_MEMBER, SpvDecorationArrayStride, element->size);
+    uint32_t stride =
+        decoration_or(loader, type, NO_MEMBER, SpvDecorationArrayStride, element->size);
     load_require(loader, type->words, stride > 0 || !element->size);
-    uint64_t size = type->count ? (uint64_t)(type->count - 1) * stride + MAX(stride, element->size) : 0;
+    uint64_t size =
+        type->count ? (uint64_t)(type->count - 1) * stride + MAX(stride, element->size) : 0;
     return keep(loader, (hlspv_run_type){HLSPV_RUN_ARRAY, checked_size(loader, size), type->count,
                                          stride, element, NULL});
 }

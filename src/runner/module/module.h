@@ -1,7 +1,8 @@
 /* A module as the runner knows it: what each id stands for, and its decorations.
  *
  * Nothing in a module is trusted. While one is loaded, whatever finds it at fault calls
- * load_refuse, which does not return, so the functions that take a Loader have no failing result. */
+ * load_refuse, which does not return, so the functions that take a Loader have no failing result.
+ */
 #pragma once
 
 #include "base/module_words.h"
@@ -43,7 +44,7 @@ typedef struct {
 typedef struct RunDecoration {
     const struct RunDecoration *next;
     uint32_t member, decoration, value; /* the value is its first operand, or zero */
-    const char *name;                   /* for an OpMemberName, whose decoration is SpvDecorationMax */
+    const char *name; /* for an OpMemberName, whose decoration is SpvDecorationMax */
 } RunDecoration;
 
 typedef struct {
@@ -84,14 +85,16 @@ _Noreturn void load_refuse(Loader *loader, const char *format, ...) PRINTF_LIKE(
 void load_require(Loader *loader, const uint32_t *instruction, bool condition);
 /* Zeroed memory that lives as long as the program. */
 void *load_allocate(Loader *loader, uint64_t count, uint64_t size);
-/* These check that the instruction has a word at `index`, and that the word is what is asked for. */
+/* These check that the instruction has a word at `index`, and that the word is what is asked for.
+ */
 uint32_t load_word(Loader *loader, const uint32_t *instruction, uint32_t index);
 RunId *load_id(Loader *loader, const uint32_t *instruction, uint32_t index);
 const RunType *load_type(Loader *loader, const uint32_t *instruction, uint32_t index);
 /* The value of an id that is a constant integer, or UINT32_MAX if it is greater. */
 uint32_t load_integer(Loader *loader, const uint32_t *instruction, uint32_t index);
 const char *load_string(Loader *loader, const uint32_t *instruction, uint32_t index);
-/* How a type lies in memory: as it is decorated, or else packed. Null if it holds what is opaque. */
+/* How a type lies in memory: as it is decorated, or else packed. Null if it holds what is opaque.
+ */
 const hlspv_run_type *module_layout(Loader *loader, const RunType *type);
 
 /* ---- At any time ---- */

@@ -59,23 +59,15 @@ static void read_annotation(Loader *loader, const uint32_t *at)
     switch (instruction_op(at)) {
     case SpvOpName:
     case SpvOpString:
-    case SpvOpExtInstImport:
-        load_id(loader, at, 1)->name = load_string(loader, at, 2);
-        break;
+    case SpvOpExtInstImport: load_id(loader, at, 1)->name = load_string(loader, at, 2); break;
     case SpvOpMemberName:
         add_decoration(loader, at, load_word(loader, at, 2), SpvDecorationMax)->name =
             load_string(loader, at, 3);
         break;
-    case SpvOpDecorate:
-        read_decoration(loader, at, NO_MEMBER, 2);
-        break;
-    case SpvOpMemberDecorate:
-        read_decoration(loader, at, load_word(loader, at, 2), 3);
-        break;
-    case SpvOpDecorationGroup:
-        load_refuse_instruction(loader, at);
-    default:
-        break;
+    case SpvOpDecorate: read_decoration(loader, at, NO_MEMBER, 2); break;
+    case SpvOpMemberDecorate: read_decoration(loader, at, load_word(loader, at, 2), 3); break;
+    case SpvOpDecorationGroup: load_refuse_instruction(loader, at);
+    default: break;
     }
 }
 

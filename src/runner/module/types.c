@@ -1,5 +1,5 @@
-/* Types, and the rows that their values fill. A type names only earlier ones, but through a pointer,
- * so any walk that stops at pointers ends, within MOST_DEPTH levels. */
+/* Types, and the rows that their values fill. A type names only earlier ones, but through a
+ * pointer, so any walk that stops at pointers ends, within MOST_DEPTH levels. */
 #include "runner/module/read.h"
 
 enum { MOST_DEPTH = 255, MOST_COMPONENTS = 4 };
@@ -22,11 +22,13 @@ static void read_number(Loader *loader, RunType *type)
     bool is_float = type->op == SpvOpTypeFloat;
     if (is_float && instruction_length(at) > 3)
         load_refuse(loader, "the runner does not run floats of other encodings than IEEE 754's");
-    load_require(loader, at, width == 16 || width == 32 || width == 64 || (width == 8 && !is_float));
+    load_require(loader, at,
+                 width == 16 || width == 32 || width == 64 || (width == 8 && !is_float));
     if (is_float)
         make_scalar(type, format_of(CLASS_FLOAT, width));
     else
-        make_scalar(type, format_of(load_word(loader, at, 3) ? CLASS_SIGNED : CLASS_UNSIGNED, width));
+        make_scalar(type,
+                    format_of(load_word(loader, at, 3) ? CLASS_SIGNED : CLASS_UNSIGNED, width));
 }
 
 static const RunType *read_part(Loader *loader, RunType *type, uint32_t index)
@@ -72,19 +74,12 @@ static bool describe_type(Loader *loader, RunType *type)
     const uint32_t *at = type->words;
     switch (type->op) {
     case SpvOpTypeVoid:
-    case SpvOpTypeFunction:
-        return true;
-    case SpvOpTypeBool:
-        make_scalar(type, FORMAT_BOOL);
-        return true;
+    case SpvOpTypeFunction: return true;
+    case SpvOpTypeBool: make_scalar(type, FORMAT_BOOL); return true;
     case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-        read_number(loader, type);
-        return true;
+    case SpvOpTypeFloat: read_number(loader, type); return true;
     case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-        read_vector_or_matrix(loader, type);
-        return true;
+    case SpvOpTypeMatrix: read_vector_or_matrix(loader, type); return true;
     case SpvOpTypeArray:
         type->element = read_part(loader, type, 2);
         type->count = load_integer(loader, at, 3);
@@ -95,25 +90,21 @@ static bool describe_type(Loader *loader, RunType *type)
         type->element = read_part(loader, type, 2);
         type->rows = MOST_ROWS;
         return true;
-    case SpvOpTypeStruct:
-        read_struct(loader, type);
-        return true;
+    case SpvOpTypeStruct: read_struct(loader, type); return true;
     case SpvOpTypeImage:
         type->element = load_type(loader, at, 2);
-        load_require(loader, at, instruction_length(at) >= 9 && type->element->shape.rows == 1 &&
-                                     type->element->op != SpvOpTypePointer);
+        load_require(loader, at,
+                     instruction_length(at) >= 9 && type->element->shape.rows == 1 &&
+                         type->element->op != SpvOpTypePointer);
         type->rows = 1;
         return true;
-    case SpvOpTypeSampler:
-        type->rows = 1;
-        return true;
+    case SpvOpTypeSampler: type->rows = 1; return true;
     case SpvOpTypeSampledImage:
         type->element = load_type(loader, at, 2);
         load_require(loader, at, type->element->op == SpvOpTypeImage);
         type->rows = 2;
         return true;
-    default:
-        return false;
+    default: return false;
     }
 }
 
@@ -136,7 +127,8 @@ static RunType *declare_pointer(Loader *loader, const uint32_t *at)
     load_require(loader, at, id->words && instruction_op(id->words) == SpvOpTypePointer);
     if (id->is_type)
         return (RunType *)id->type;
-    RunType *pointer = define_type(loader, at, (RunType){.op = SpvOpTypePointer, .words = id->words});
+    RunType *pointer =
+        define_type(loader, at, (RunType){.op = SpvOpTypePointer, .words = id->words});
     make_scalar(pointer, FORMAT_U64);
     pointer->storage = load_word(loader, id->words, 2);
     pointer->element = pointer;

@@ -131,8 +131,7 @@ static void run_printf(Wave *wave, const RunStep *step)
     if (!state->print)
         return;
     uint32_t lane;
-    FOR_LANES(lane, lanes_without(wave->active, wave->helpers))
-    {
+    FOR_LANES (lane, lanes_without(wave->active, wave->helpers)) {
         PrintedText text;
         text.length = 0;
         text.bytes[0] = 0;

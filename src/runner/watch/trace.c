@@ -101,8 +101,7 @@ static void run_trace(Wave *wave, const RunStep *step)
     if (!state->trace)
         return;
     uint32_t lane;
-    FOR_LANES(lane, lanes_without(wave->active, wave->helpers))
-    {
+    FOR_LANES (lane, lanes_without(wave->active, wave->helpers)) {
         if (!memcmp(wave->threads[lane], state->traced_thread, sizeof state->traced_thread))
             report(wave, step->data, lane);
     }

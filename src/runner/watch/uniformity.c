@@ -56,8 +56,7 @@ void check_descriptor_index(Wave *wave, const RunStep *step, Register index)
     if (!lanes_take(&lanes, &first))
         return;
     uint64_t expected = lane_bits(wave, index.row, format, first);
-    FOR_LANES(lane, lanes)
-    {
+    FOR_LANES (lane, lanes) {
         uint64_t found = lane_bits(wave, index.row, format, lane);
         if (found == expected)
             continue;
