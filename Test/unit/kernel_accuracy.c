@@ -69,10 +69,11 @@ static void fill_operands(const Trial *trial, const KernelCall *call, uint32_t r
             set_item_real(&call->operands[2], lane,
                           -item_real(&call->operands[0], lane) *
                               item_real(&call->operands[1], lane));
-        /* One far angle would send the whole wave down the slow path. */
-        if (trial->arity == 1 && trial->from == FORMAT_F32 && round % 2 &&
-            fabs(item_real(call->operands, lane)) > 1e6)
-            set_item_real(call->operands, lane, below(&seed, 1000000));
+        /* One far angle or whole exponent would send the whole wave down the slow path. */
+        const LaneValue *last = &call->operands[trial->arity - 1];
+        double x = trial->from == FORMAT_F32 && round % 2 ? item_real(last, lane) : NAN;
+        if (trial->op == GLSL_OP(Pow) ? x == floor(x) : trial->arity == 1 && fabs(x) > 1e6)
+            set_item_real(last, lane, below(&seed, 1000000) + 0.5);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The exponential, trigonometric and hyperbolic functions, which GLSL.std.450 has for floats and
  * halves only. Like the folder's in elementary.c, they are worked in doubles to some 14 digits, so
- * both round to the same float. These differ in having no branches, so that their loops are
+ * both round to the same float. These differ in avoiding branches, so that their loops are
  * vectorized, and in taking every argument. */
 #include <math.h> /* only for its macros: the library does not link libm */
 
@@ -77,13 +77,21 @@ static ALWAYS_INLINE double logarithm(double x)
     return binary_logarithm(x) * LN_2;
 }
 
-/* A small whole power is the folder's, which is exact and allows a negative base. */
-static ALWAYS_INLINE double power(float base, float exponent)
+static ALWAYS_INLINE double fractional_power(float base, float exponent)
 {
-    bool is_small_and_whole =
-        float_magnitude(exponent) <= 256 && float_nearest(exponent) == exponent;
-    double exact = is_small_and_whole ? elementary_pow(base, exponent) : NAN;
-    return exact == exact ? exact : binary_power(exponent * binary_logarithm(base));
+    return binary_power(exponent * binary_logarithm(base));
+}
+
+static ALWAYS_INLINE bool is_small_and_whole(float x)
+{
+    return (float_magnitude(x) <= 256) & (float_nearest(x) == x);
+}
+
+/* A small whole power is the folder's, which is exact and allows a negative base. */
+static double any_power(float base, float exponent)
+{
+    double exact = is_small_and_whole(exponent) ? elementary_pow(base, exponent) : NAN;
+    return exact == exact ? exact : fractional_power(base, exponent);
 }
 
 /* The sine of an angle plus `shift` half turns, where the shift is 0 or 0.5. */
@@ -98,13 +106,18 @@ static ALWAYS_INLINE double shifted_sine(double x, double shift)
     return double_from_bits(double_to_bits(sine) ^ double_to_bits(whole) << 63);
 }
 
+static ALWAYS_INLINE bool is_far_angle(float x)
+{
+    return float_magnitude(x) > LARGEST_NEAR_ANGLE;
+}
+
 /* Takes the whole turns out of a large angle, by Payne and Hanek's method. The pieces of 1/(2 pi)
  * have 28 bits each, so that their products with a float are exact. */
 static double near_angle(float x)
 {
     static const double pieces[] = {0xA2F9836p-30,  0xE4E4415p-58,  0x29FC275p-86, 0x7D1F534p-114,
                                     0xDDC0DB6p-142, 0x295993Cp-170, 0x439041Fp-198};
-    if (float_magnitude(x) <= LARGEST_NEAR_ANGLE)
+    if (!is_far_angle(x))
         return x;
     double turns = 0;
     for (uint32_t i = 0; i < COUNT_OF(pieces); i++) {
@@ -112,15 +125,6 @@ static double near_angle(float x)
         turns -= double_nearest(turns);
     }
     return turns * (2 * HALF_TURN);
-}
-
-static bool has_far_angle(const KernelCall *call)
-{
-    const uint32_t *angles = call->operands[0].lanes;
-    uint32_t is_far = 0;
-    for (size_t i = 0, count = result_items(call); i < count; i++)
-        is_far |= float_magnitude(read_F32(angles[i])) > LARGEST_NEAR_ANGLE;
-    return is_far;
 }
 
 static ALWAYS_INLINE double sine(double x)
@@ -143,11 +147,11 @@ static ALWAYS_INLINE double angle_of(double y, double x)
     /* The bounds are far outside a float's range, and spare infinities and zeros a case of their
      * own. */
     double up = MIN(double_magnitude(y), 1e150);
-    double across = MIN(double_magnitude(x), 1e150);
+    double across = MIN(double_magnitude(x), 1e150) + 1e-150;
     double less = MIN(up, across);
-    double more = MAX(MAX(up, across), 1e-150);
+    double more = MAX(up, across);
     /* An angle of more than 22.5 degrees is measured from 45, where the series converges sooner. */
-    double turned = less > 0.41421356 * more ? 1 : 0;
+    double turned = 0.5 + double_with_sign(0.5, less - 0.41421356 * more);
     double ratio = (less - turned * more) / (more + turned * less);
     double angle =
         turned * (HALF_TURN / 4) + ratio * polynomial(inverse_odd_numbers, 16, -ratio * ratio);
@@ -197,24 +201,29 @@ static ALWAYS_INLINE double inverse_hyperbolic_cosine(double x)
     LANE_KERNEL(run_##name##_16, F16, F16, arity, expression) \
     LANE_KERNEL(run_##name##_32, F32, F32, arity, expression)
 
-/* The slow reduction is left out unless some lane needs it. No half does. */
-#define PERIODIC(name, function)                                        \
-    LANE_KERNEL(run_##name##_16, F16, F16, 1, function(a))              \
-    LANE_KERNEL(run_near_##name, F32, F32, 1, function(a))              \
-    LANE_KERNEL(run_far_##name, F32, F32, 1, function(near_angle(a)))   \
-    static void run_##name##_32(const KernelCall *call)                 \
-    {                                                                   \
-        (has_far_angle(call) ? run_far_##name : run_near_##name)(call); \
+/* For a function whose general form has branches. Its quick form is used unless the last operand
+ * is special in some lane; elsewhere the two give the same bits. */
+#define TWO_FORMS(name, arity, is_special, quick, general)             \
+    LANE_KERNEL(run_##name##_16, F16, F16, arity, general)             \
+    LANE_KERNEL(run_quick_##name, F32, F32, arity, quick)              \
+    LANE_KERNEL(run_general_##name, F32, F32, arity, general)          \
+    static void run_##name##_32(const KernelCall *call)                \
+    {                                                                  \
+        const uint32_t *items = call->operands[arity - 1].lanes;       \
+        uint32_t has_special = 0;                                      \
+        for (size_t i = 0, count = result_items(call); i < count; i++) \
+            has_special |= is_special(read_F32(items[i]));             \
+        (has_special ? run_general_##name : run_quick_##name)(call);   \
     }
 
 FUNCTION(Exp, 1, exponential(a))
 FUNCTION(Exp2, 1, binary_power(a))
 FUNCTION(Log, 1, logarithm(a))
 FUNCTION(Log2, 1, binary_logarithm(a))
-FUNCTION(Pow, 2, power(a, b))
-PERIODIC(Sin, sine)
-PERIODIC(Cos, cosine)
-PERIODIC(Tan, tangent)
+TWO_FORMS(Pow, 2, is_small_and_whole, fractional_power(a, b), any_power(a, b))
+TWO_FORMS(Sin, 1, is_far_angle, sine(a), sine(near_angle(a)))
+TWO_FORMS(Cos, 1, is_far_angle, cosine(a), cosine(near_angle(a)))
+TWO_FORMS(Tan, 1, is_far_angle, tangent(a), tangent(near_angle(a)))
 FUNCTION(Asin, 1, angle_of(a, other_side(a)))
 FUNCTION(Acos, 1, angle_of(other_side(a), a))
 FUNCTION(Atan, 1, angle_of(a, 1))
