@@ -33,7 +33,7 @@ static ALWAYS_INLINE uint32_t saturated_uint(float x)
 {
     /* Not every processor converts vectors to unsigned numbers, so the top bit is set apart. */
     float rest = x - (x >= 0x1p31F ? 0x1p31F : 0);
-    uint32_t low = (uint32_t)(int32_t)((rest > 0) & (rest < 0x1p31F) ? rest : 0);
+    uint32_t low = (uint32_t)(int32_t)(((rest > 0) & (rest < 0x1p31F)) ? rest : 0);
     return low | (x >= 0x1p31F ? 0x80000000U : 0) | (x >= 0x1p32F ? UINT32_MAX : 0);
 }
 

@@ -104,7 +104,7 @@ Unsigned128 full_product(uint64_t a, uint64_t b);
 #define FOR_REAL(function, x) _Generic((x), float : float_##function, double : double_##function)(x)
 
 /* Where one operand is a NaN, these give the other. */
-#define LEAST(a, b) (((b) < (a)) | ((a) != (a)) ? (b) : (a))
-#define GREATEST(a, b) (((a) < (b)) | ((a) != (a)) ? (b) : (a))
+#define LEAST(a, b) ((((b) < (a)) | ((a) != (a))) ? (b) : (a))
+#define GREATEST(a, b) ((((a) < (b)) | ((a) != (a))) ? (b) : (a))
 
 #define HALF_TURN 3.14159265358979323846

@@ -157,7 +157,7 @@ static ALWAYS_INLINE double angle_of(double y, double x)
         turned * (HALF_TURN / 4) + ratio * polynomial(inverse_odd_numbers, 16, -ratio * ratio);
     angle = up > across ? HALF_TURN / 2 - angle : angle;
     angle = double_with_sign(1, x) < 0 ? HALF_TURN - angle : angle;
-    return (x != x) | (y != y) ? NAN : double_with_sign(angle, y);
+    return ((x != x) | (y != y)) ? NAN : double_with_sign(angle, y);
 }
 
 /* The other side of a right triangle whose hypotenuse is 1. */
