@@ -84,7 +84,7 @@ static ALWAYS_INLINE double fractional_power(float base, float exponent)
 
 static ALWAYS_INLINE bool is_small_and_whole(float x)
 {
-    return (float_magnitude(x) <= 256) & (float_nearest(x) == x);
+    return float_nearest(MIN(float_magnitude(x), 256)) == float_magnitude(x);
 }
 
 /* A small whole power is the folder's, which is exact and allows a negative base. */
