@@ -16,6 +16,10 @@ foreach(source IN LISTS units)
 endforeach()
 
 target_link_libraries(unit_assist PRIVATE hlspv_index)
+# These take their expected values from libm, which the runner itself does without.
+foreach(name kernel_accuracy kernel_examples)
+    target_link_libraries(unit_${name} PRIVATE hlspv_runner $<$<NOT:$<BOOL:${MSVC}>>:m>)
+endforeach()
 
 # The player is a tool of the tests, and mostly Mesa's code once it runs, so it is not sanitized.
 file(GLOB player_sources CONFIGURE_DEPENDS player/*.c)
