@@ -104,6 +104,7 @@ if(HLSPV_CAN_OPTIMIZE_WHOLE)
 else()
     target_link_libraries(hlspv PRIVATE hlspv_insides Threads::Threads)
 endif()
+include(cmake/png.cmake)
 hlspv_link_statically(hlspv)
 if(MSVC)
     # A job may need all of the 1 MB that a program gets by default.

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t thread_count;      /* -j */
 } Switches;
 
+/* Returns how many arguments the flag took, or zero if they are something else. */
+size_t switch_apply(const Switch *flag, size_t count, char *const *arguments);
 /* Returns false if the command should exit now with `status`, because help was printed or a flag is
  * wrong. */
 bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStatus *status);
@@ -59,5 +61,6 @@ ExitStatus exit_status(hlspv_status status);
 /* `subcommand` is the first argument that the program's name implies, or null. */
 ExitStatus compile_main(const char *subcommand, size_t count, char **arguments);
 
+ExitStatus run_main(size_t count, char **arguments);
 ExitStatus golden_main(size_t count, char **arguments);
 ExitStatus batch_main(size_t count, char **arguments);

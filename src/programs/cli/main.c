@@ -19,6 +19,8 @@ int main(int argc, char **argv)
         /* `hlspv --help golden` runs as `hlspv golden --help`. */
         const char *word = is_help ? arguments[1] : arguments[0];
         char **rest = is_help ? arguments : arguments + 1;
+        if (strcmp(word, "run") == 0)
+            return (int)run_main(count - 1, rest);
         if (strcmp(word, "golden") == 0)
             return (int)golden_main(count - 1, rest);
         if (strcmp(word, "batch") == 0)

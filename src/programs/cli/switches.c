@@ -14,8 +14,7 @@ static const char *joined_value(const char *argument, const char *name)
     return *rest == '=' ? rest + 1 : !*rest || name[1] != '-' ? rest : NULL;
 }
 
-/* Returns how many arguments the flag took, or zero if they are something else. */
-static size_t apply(const Switch *flag, size_t count, char **arguments)
+size_t switch_apply(const Switch *flag, size_t count, char *const *arguments)
 {
     if (flag->is_given) {
         bool matches = strcmp(arguments[0], flag->name) == 0;
@@ -48,9 +47,9 @@ bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStat
                 list_add(&switches->extra, format_new("%s", arguments[i]));
             break;
         }
-        taken = apply(&(Switch){"-j", NULL, &threads, NULL}, count - i, arguments + i);
+        taken = switch_apply(&(Switch){"-j", NULL, &threads, NULL}, count - i, arguments + i);
         for (const Switch *flag = switches->switches; flag->name && !taken; flag++)
-            taken = apply(flag, count - i, arguments + i);
+            taken = switch_apply(flag, count - i, arguments + i);
         if (!taken && argument[0] == '-' && argument[1]) {
             *status = fail_with("'%s' is not a flag of this command, or lacks its value\n"
                                 "  help: --help lists them; the compiler's flags go after '--'",

@@ -1,0 +1,58 @@
+/* `hlspv run`: runs a shader on the CPU, and prints what it wrote. session.h lists the steps. */
+
+#include "base/quoting.h"
+#include "programs/cli/run/session.h"
+
+#include <stdlib.h>
+
+static void session_free(RunSession *session)
+{
+    hlspv_runner_destroy(session->runner);
+    source_lines_free(&session->traced);
+    list_free(&session->request.compiler);
+    list_free(&session->memory);
+    free(session->request.values.items);
+    free(session->request.lengths.items);
+    free(session->request.images.items);
+    free(session->resources);
+    free(session->descriptors);
+    free(session->regions);
+}
+
+static RunOutcome run_session(RunSession *session, size_t count, char *const *arguments)
+{
+    bool is_parsed = run_parse(session, count, arguments);
+    if (is_parsed && session->request.wants_help)
+        string_print(&session->outcome.output, "%s", run_help);
+    else if (is_parsed && run_load_shaders(session) && run_choose_extents(session) &&
+             run_make_resources(session) && run_choose_images(session) && run_execute(session))
+        run_report(session);
+    run_flush(session);
+    session_free(session);
+    return session->outcome;
+}
+
+RunOutcome run_in_memory(const char *line, const StringList *extra, const char *folder,
+                         hlspv_cache *cache)
+{
+    StringList arguments = {0};
+    for (ArgumentReader reader = {line, 0}; argument_begin(&reader);) {
+        String argument = {0};
+        string_add(&argument, "", 0);
+        for (ArgumentPiece piece; argument_next_piece(&reader, &piece);)
+            string_add(&argument, piece.bytes, piece.length);
+        list_add(&arguments, argument.bytes);
+    }
+    for (size_t i = 0; extra && i < extra->count; i++)
+        list_add(&arguments, format_new("%s", extra->items[i]));
+    RunSession session = {.folder = folder, .cache = cache, .state.thread_count = 1};
+    RunOutcome outcome = run_session(&session, arguments.count, arguments.items);
+    list_free(&arguments);
+    return outcome;
+}
+
+ExitStatus run_main(size_t count, char **arguments)
+{
+    RunSession session = {.is_console = true, .state.thread_count = platform_core_count()};
+    return run_session(&session, count, arguments).status;
+}

@@ -1,0 +1,166 @@
+/* Single numbers of every width, between a shader's memory and text. The command never sets a
+ * locale, so the C library's decimal point is a full stop. */
+
+#include "programs/cli/run/session.h"
+
+#include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HALF_FRACTION_BITS = 10, SMALL_BIAS = 15, SMALL_TOP_EXPONENT = 31 };
+
+bool type_is_number(const hlspv_run_type *type)
+{
+    return type->kind <= HLSPV_RUN_FLOAT || type->kind == HLSPV_RUN_ADDRESS;
+}
+
+/* The distance between neighbouring small floats that have this exponent field. */
+static double small_float_step(uint32_t exponent, uint32_t fraction_bits)
+{
+    return (double)(1U << MAX(exponent, 1)) / (double)(1U << (SMALL_BIAS + fraction_bits));
+}
+
+double small_float_value(uint32_t bits, uint32_t fraction_bits)
+{
+    uint32_t one = 1U << fraction_bits, fraction = bits & (one - 1);
+    uint32_t exponent = bits >> fraction_bits & SMALL_TOP_EXPONENT;
+    double size = (fraction + (exponent ? one : 0)) * small_float_step(exponent, fraction_bits);
+    if (exponent == SMALL_TOP_EXPONENT)
+        size = fraction ? NAN : INFINITY;
+    return bits >> (fraction_bits + 5) ? -size : size;
+}
+
+uint32_t small_float_bits(double value, uint32_t fraction_bits)
+{
+    uint32_t one = 1U << fraction_bits, infinity = (uint32_t)SMALL_TOP_EXPONENT << fraction_bits;
+    if (isnan(value))
+        return infinity | one >> 1;
+    uint32_t sign = signbit(value) ? 32 * one : 0, exponent = 1;
+    double size = sign ? -value : value;
+    if (size >= 65536)
+        return sign | infinity;
+    while (size >= 2 * one * small_float_step(exponent, fraction_bits))
+        exponent++;
+    double steps = size / small_float_step(exponent, fraction_bits);
+    uint32_t whole = (uint32_t)steps;
+    /* A tie goes to the even neighbour, and a carry out of the fraction raises the exponent. */
+    whole += steps - whole > 0.5 || (steps - whole == 0.5 && whole % 2);
+    return sign | ((exponent - 1) * one + whole);
+}
+
+static uint64_t load_bits(const hlspv_run_type *type, const void *bytes)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, MIN(type->size, sizeof bits));
+    return bits;
+}
+
+static int64_t load_signed(const hlspv_run_type *type, const void *bytes)
+{
+    uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
+    return (int64_t)((load_bits(type, bytes) ^ sign) - sign);
+}
+
+double number_load(const hlspv_run_type *type, const void *bytes)
+{
+    if (type->kind == HLSPV_RUN_SIGNED)
+        return (double)load_signed(type, bytes);
+    if (type->kind != HLSPV_RUN_FLOAT)
+        return (double)load_bits(type, bytes);
+    float single;
+    double whole;
+    if (type->size == sizeof single)
+        return memcpy(&single, bytes, sizeof single), single;
+    if (type->size == sizeof whole)
+        return memcpy(&whole, bytes, sizeof whole), whole;
+    return small_float_value((uint32_t)load_bits(type, bytes), HALF_FRACTION_BITS);
+}
+
+void number_store(const hlspv_run_type *type, void *bytes, double value)
+{
+    uint64_t bits = 0;
+    if (type->kind != HLSPV_RUN_FLOAT)
+        bits = (uint64_t)(int64_t)value;
+    else if (type->size == sizeof(float))
+        memcpy(&bits, &(float){(float)value}, sizeof(float));
+    else if (type->size == sizeof value)
+        memcpy(&bits, &value, sizeof value);
+    else
+        bits = small_float_bits(value, HALF_FRACTION_BITS);
+    memcpy(bytes, &bits, MIN(type->size, sizeof bits));
+}
+
+static bool parse_integer(const hlspv_run_type *type, const char *word, void *bytes)
+{
+    bool is_negative = *word == '-';
+    word += is_negative || *word == '+';
+    bool is_hexadecimal = word[0] == '0' && ascii_lower(word[1]) == 'x';
+    char *end;
+    errno = 0;
+    uint64_t size = strtoull(word, &end, is_hexadecimal ? 16 : 10);
+    uint64_t most = type->kind == HLSPV_RUN_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    /* A hexadecimal number gives the bits, so it may set the sign's. */
+    if (type->kind == HLSPV_RUN_SIGNED && (is_negative || !is_hexadecimal))
+        most = most / 2 + is_negative;
+    else if (is_negative)
+        most = 0;
+    uint64_t bits = is_negative ? 0 - size : size;
+    memcpy(bytes, &bits, MIN(type->size, sizeof bits));
+    return ascii_is_digit(*word) && !*end && !errno && size <= most;
+}
+
+bool number_parse(const hlspv_run_type *type, const char *word, void *bytes)
+{
+    /* In a buffer, a bool is an unsigned integer. */
+    if (type->kind != HLSPV_RUN_FLOAT) {
+        word = strcmp(word, "true") == 0 ? "1" : strcmp(word, "false") == 0 ? "0" : word;
+        return parse_integer(type, word, bytes);
+    }
+    char *end;
+    number_store(type, bytes,
+                 type->size == sizeof(float) ? strtof(word, &end) : strtod(word, &end));
+    return end != word && (!*end || strcmp(end, "f") == 0);
+}
+
+/* Prints the fewest digits that read back as the same value. */
+static void print_finite(String *text, const hlspv_run_type *type, const void *bytes)
+{
+    double value = number_load(type, bytes), size = value < 0 ? -value : value;
+    char digits[32];
+    /* A whole number is spelt out while that is short, so that 100 is not 1e+02. */
+    if (size < 1e9 && size == (double)(int32_t)size) {
+        string_print(text, "%.0f", value);
+        return;
+    }
+    for (int count = 1; count <= DBL_DECIMAL_DIG; count++) {
+        uint64_t again = 0;
+        snprintf(digits, sizeof digits, "%.*g", count, value);
+        number_parse(type, digits, &again);
+        if (again == load_bits(type, bytes))
+            break;
+    }
+    string_print(text, "%s", digits);
+}
+
+void number_print(String *text, const hlspv_run_type *type, const void *bytes, bool is_json)
+{
+    double value = number_load(type, bytes);
+    if (type->kind == HLSPV_RUN_BOOL)
+        string_print(text, load_bits(type, bytes) ? "true" : "false");
+    else if (type->kind == HLSPV_RUN_SIGNED)
+        string_print(text, "%" PRId64, load_signed(type, bytes));
+    else if (type->kind == HLSPV_RUN_ADDRESS && !is_json)
+        string_print(text, "0x%" PRIx64, load_bits(type, bytes));
+    else if (type->kind != HLSPV_RUN_FLOAT)
+        string_print(text, "%" PRIu64, load_bits(type, bytes));
+    else if (isnan(value))
+        string_print(text, is_json ? "\"NaN\"" : "nan");
+    else if (isinf(value))
+        string_print(text, is_json ? "\"%sInfinity\"" : "%sinf", value < 0 ? "-" : "");
+    else
+        print_finite(text, type, bytes);
+}

@@ -1,0 +1,242 @@
+/* One run of `hlspv run`, and its steps in order: read the flags, load the shaders, make the
+ * resources, run, and report. A step that fails says why in the outcome, and returns false. */
+#pragma once
+
+#include "programs/cli/run/run.h"
+
+/* The numbers of SPIR-V that the runner's API hands out. */
+enum { RUN_MODEL_VERTEX = 0, RUN_MODEL_PIXEL = 4, RUN_MODEL_COMPUTE = 5 };
+enum { RUN_DIM_1D, RUN_DIM_2D, RUN_DIM_3D, RUN_DIM_CUBE, RUN_DIM_RECT, RUN_DIM_BUFFER };
+
+/* A flag's NAME=VALUE. */
+typedef struct {
+    const char *name, *value;
+    bool is_used;
+} RunSetting;
+
+typedef struct {
+    RunSetting *items;
+    size_t count;
+} RunSettings;
+
+typedef struct {
+    const char *profile, *entry, *path;
+} RunStage;
+
+typedef struct {
+    StringList compiler; /* the arguments that are not the runner's */
+    RunStage stages[2];  /* from --stage */
+    uint32_t stage_count;
+    RunSettings values, lengths, images; /* --set, --elements and --image */
+    uint32_t groups[3], size[3];         /* zeros if they are not given */
+    uint32_t vertex_count, instance_count;
+    bool wants_help, is_json, is_apart, is_strip, tests_depth, traces;
+} RunRequest;
+
+typedef struct {
+    uint32_t *words;
+    size_t word_count;
+    const char *entry;      /* may be null */
+    const char *reflection; /* empty for a module that was not compiled here */
+    const hlspv_program *program;
+} RunShader;
+
+/* A buffer, image, sampler, vertex input or render target. The flags and the report see each as
+ * `bytes` of `type`; an image is an array of texels there, with channels of 32 or 64 bits. */
+typedef struct {
+    const char *name;
+    const char *alias; /* a vertex input's path in the source, or null */
+    const RunShader *shader;
+    const hlspv_run_variable *variable;
+    hlspv_run_type type, texel;
+    unsigned char *bytes;
+    size_t size;
+    size_t offset; /* of the value of `type` in `bytes` */
+    bool is_written, has_default_length, is_saved;
+    uint32_t location; /* of a render target */
+    hlspv_run_image image;
+    hlspv_run_sampler sampler;
+} RunResource;
+
+/* The text of the source file that was last asked for. */
+typedef struct {
+    const char *folder;
+    char *path, *text;
+} SourceLines;
+
+typedef struct {
+    const char *folder;
+    hlspv_cache *cache;
+    bool is_console; /* it prints as it goes, and writes files */
+    RunOutcome outcome;
+    RunRequest request;
+    StringList memory; /* all that is freed at the end */
+    uint64_t data_size;
+
+    hlspv_runner *runner;
+    RunShader shaders[2];
+    uint32_t shader_count;
+    const RunShader *compute, *vertex, *pixel;
+    uint64_t thread_count; /* of the shaders: threads, pixels or vertices */
+
+    RunResource **resources;
+    size_t resource_count;
+    hlspv_run_descriptor *descriptors;
+    hlspv_run_region *regions;
+    hlspv_run_state state;
+
+    SourceLines traced;
+    uint64_t progress_time;
+    bool shows_progress;
+} RunSession;
+
+/* ---- session.c ---- */
+
+/* Reports a wrong command line, and returns false. */
+bool run_refuse(RunSession *session, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Reports the runner's latest fault, and returns false. */
+bool run_blame(RunSession *session);
+/* Hands memory from malloc to the session, and returns it. */
+void *run_keep(RunSession *session, void *memory);
+/* Zeros for the data of the resource `name`. It fails, with null, past the limit on memory. */
+void *run_allocate(RunSession *session, const char *name, uint64_t count, uint64_t size);
+/* Null on failure. */
+void *run_read_file(RunSession *session, const char *path, size_t *size);
+/* On a console, prints what has been said so far. */
+void run_flush(RunSession *session);
+/* Returns the last setting of the name, and marks all of them as used; or returns null. */
+const RunSetting *settings_find(const RunSettings *settings, const char *name);
+
+/* ---- flags.c ---- */
+
+extern const char run_help[];
+bool run_parse(RunSession *session, size_t count, char *const *arguments);
+/* Reads up to three numbers, as in `4,2` or `8x8`. Those that are missing become `least`. */
+bool parse_extent(const char *text, uint32_t least, uint32_t extent[3]);
+
+/* ---- shaders.c ---- */
+
+bool run_load_shaders(RunSession *session);
+
+/* ---- names.c ---- */
+
+const char *variable_name(RunSession *session, const hlspv_run_variable *variable);
+/* The path in the source of the vertex input, such as `input.normal`, or null. */
+const char *input_path(RunSession *session, const RunShader *shader, uint32_t location);
+/* How many channels the source gives the texels of an image; 4 if that is not known. */
+uint32_t declared_channels(const RunShader *shader, const char *name);
+/* If the text begins with a name of the resource, returns the rest, as `[2].x`; or else null. */
+const char *after_resource_name(const RunResource *resource, const char *text);
+
+/* ---- resources.c ---- */
+
+bool run_make_resources(RunSession *session);
+bool resource_is_image(const RunResource *resource);
+/* An image that is not a texel buffer. */
+bool resource_is_picture(const RunResource *resource);
+/* The last --set that gives the whole of the resource, or null. */
+const RunSetting *whole_setting(const RunSession *session, const RunResource *resource);
+/* Allocates the bytes of a resource whose type is set, choosing the length of an open array. */
+bool resource_allocate(RunSession *session, RunResource *resource);
+
+/* ---- textures.c ---- */
+
+/* Gives an image or a target its size and its first texels. */
+bool texture_make(RunSession *session, RunResource *resource);
+/* Makes `image` from `bytes`, with its mip levels. */
+bool texture_upload(RunSession *session, RunResource *resource);
+/* Makes `bytes` from `image`. */
+void texture_download(RunResource *resource);
+/* Encodes the first layer. It returns null on failure. */
+void *texture_to_png(RunSession *session, const RunResource *resource, size_t *size);
+
+/* ---- formats.c ---- */
+
+/* How the channels of a texel are packed, from the lowest bit on. */
+typedef struct {
+    uint32_t vulkan_format;
+    hlspv_run_type_kind kind;
+    bool is_normalized;
+    uint8_t bits[4];
+} ChannelLayout;
+
+/* The layout of SPIR-V's Image Format, or null for Unknown. */
+const ChannelLayout *channel_layout(uint32_t image_format);
+uint32_t channel_count(const ChannelLayout *layout);
+uint32_t packed_size(const ChannelLayout *layout);
+/* The type of one channel in a resource's `bytes`. */
+const hlspv_run_type *channel_type(hlspv_run_type_kind kind, uint32_t size);
+/* The VkFormat of `count` scalars of 16, 32 or 64 bits. */
+uint32_t plain_format(const hlspv_run_type *scalar, uint32_t count);
+/* These are for layouts whose channels have at most 16 bits. The others need no packing. */
+void channels_pack(const ChannelLayout *layout, const unsigned char *wide, unsigned char *packed);
+void channels_unpack(const ChannelLayout *layout, const unsigned char *packed, unsigned char *wide);
+
+/* ---- png.c ---- */
+
+/* Four bytes to a pixel, row by row. */
+typedef struct {
+    unsigned char *pixels;
+    uint32_t width, height;
+} PngPicture;
+
+bool picture_read(RunSession *session, const char *path, PngPicture *picture);
+void *picture_encode(RunSession *session, const PngPicture *picture, size_t *size);
+
+/* ---- assign.c ---- */
+
+/* The words of a value, between its commas or spaces. */
+StringList split_values(const char *text);
+/* Parses a word of the setting, or reports that it is no such scalar. */
+bool assign_scalar(RunSession *session, const RunSetting *setting, const char *word,
+                   const hlspv_run_type *type, void *bytes);
+bool run_assign(RunSession *session);
+
+/* ---- scalars.c ---- */
+
+bool type_is_number(const hlspv_run_type *type);
+/* A float with five bits of exponent and its sign above them, as a half has. */
+double small_float_value(uint32_t bits, uint32_t fraction_bits);
+uint32_t small_float_bits(double value, uint32_t fraction_bits);
+double number_load(const hlspv_run_type *type, const void *bytes);
+/* For an integer type, the value must be in range. */
+void number_store(const hlspv_run_type *type, void *bytes, double value);
+bool number_parse(const hlspv_run_type *type, const char *word, void *bytes);
+void number_print(String *text, const hlspv_run_type *type, const void *bytes, bool is_json);
+
+/* ---- values.c ---- */
+
+/* How many elements or members a value has that lies in `size` bytes. */
+size_t part_count(const hlspv_run_type *type, size_t size);
+/* The type of one of them, whose place is added to `offset`. */
+const hlspv_run_type *part_at(const hlspv_run_type *type, size_t index, size_t *offset);
+/* Calls `visit` for each scalar in the source's order. */
+void value_visit(const hlspv_run_type *type, unsigned char *bytes, size_t size,
+                 void (*visit)(void *user, const hlspv_run_type *type, unsigned char *bytes),
+                 void *user);
+/* Without those of an array of no fixed length. */
+size_t scalar_count(const hlspv_run_type *type);
+void value_print_json(String *text, const hlspv_run_type *type, const void *bytes, size_t size);
+void json_print_name(String *text, const char *name);
+/* Appends text from a shader, without the control characters that a terminal would obey. */
+void print_visible(String *text, const char *words, size_t length);
+
+/* ---- faults.c ---- */
+
+/* The line of the site, which does not end in a zero; or null if its file cannot be read. */
+const char *source_line(SourceLines *lines, const hlspv_run_site *site, size_t *length);
+void source_lines_free(SourceLines *lines);
+/* What --allow calls a kind of fault, or null if it cannot be allowed. */
+const char *fault_word(hlspv_fault_kind kind);
+
+/* ---- execute.c ---- */
+
+/* Settles the groups and the size that the flags leave open. */
+bool run_choose_extents(RunSession *session);
+bool run_execute(RunSession *session);
+
+/* ---- report.c ---- */
+
+/* Finds the image of each --image, so that a wrong name is reported before the run. */
+bool run_choose_images(RunSession *session);
+bool run_report(RunSession *session);
