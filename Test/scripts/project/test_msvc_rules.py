@@ -17,7 +17,7 @@ CONDITIONAL = re.compile(
 
 HEADERS = "assert|ctype|errno|float|inttypes|limits|math|setjmp|stdalign|stdarg|stdbool|stddef|stdint|stdio|stdlib|string|time|wchar"
 LACKING = {
-    "a header that is not C's": rf"#\s*include\s*<(?!(?:{HEADERS})\.h>|hlspv/|spirv/|jansson\.h>)",
+    "a header that is not C's": rf"#\s*include\s*<(?!(?:{HEADERS})\.h>|hlspv/|spirv/|(?:jansson|png)\.h>)",
     "a word of GCC's": r"\b(?:__attribute__|__builtin_\w+|__extension__|__int128|__typeof__|__asm__|__thread)\b",
     "a type that MSVC's C has not": r"\b(?:max_align_t|ssize_t|_Atomic|_Complex|long double)\b",
     "a function that it has not": r"\b(?:aligned_alloc|alloca|memmem|stpcpy|strn?casecmp|strndup|strtok_r)\(",

@@ -17,6 +17,8 @@ static const struct {
     {"hlspv link FLAGS --stage PROFILE ENTRY FILE ... -Fo STEM", "compile a pipeline"},
     {"hlspv dump FLAGS FILE", "print the AST, the interface and the SPIR-V"},
     {"hlspv explain FLAGS FILE", "say why each location and binding is what it is"},
+    {"hlspv run FLAGS FILE", "run HLSL or a .spv on the CPU, and print what it wrote"},
+    {"hlspv run FLAGS --stage PROFILE ENTRY FILE ...", "draw with a vertex and a pixel shader"},
     {"hlspv test FLAGS FILE_OR_FOLDER", "run each TEST of <hlspv/test.h> on the CPU"},
     {"hlspv golden [--update] TESTS RESULTS", "compare dumps with golden files"},
     {"hlspv golden [--update] --list LIST RESULTS", "the same for the lines of a batch list"},

@@ -1,5 +1,5 @@
-/* The `hlspv` command. `batch` and `golden` run many jobs, and are the command's own. Every other
- * command line is one job of the library. */
+/* The `hlspv` command. `batch` and `golden` run many jobs, and `run` and `test` run shaders, so
+ * they are the command's own. Every other command line is one job of the library. */
 
 #include "programs/cli/cli.h"
 #include "programs/client/program_name.h"

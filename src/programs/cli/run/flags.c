@@ -8,44 +8,6 @@
 
 const char run_compiler_defaults[] = "-O0 --keep-faults -fspv-debug=line --bindings=unique";
 
-const char run_help[] =
-    "hlspv run FLAGS FILE\n"
-    "hlspv run FLAGS --stage vs_6_0 ENTRY FILE --stage ps_6_0 ENTRY FILE\n"
-    "\n"
-    "Runs a shader on the CPU, prints what it wrote, and finds the faults that a GPU hides. A "
-    "FILE\n"
-    "is HLSL, or a .spv from any compiler. The compiler's flags, such as -T and -E, work here "
-    "too.\n"
-    "\n"
-    "  --set NAME=1,2,3     the scalars of a uniform, a member such as lights[1].colour, a "
-    "buffer,\n"
-    "                       a texture, a vertex input or a specialization constant\n"
-    "  --set NAME=@FILE     a buffer's bytes, or a texture's PNG\n"
-    "  --set NAME=WORDS     a sampler: linear or nearest; wrap, mirror, clamp or border; and a\n"
-    "                       comparison, such as less-equal\n"
-    "  --elements NAME=N    the length of a buffer or of an array of resources; WxH for a texture\n"
-    "  --dispatch X,Y,Z     the groups of a compute shader\n"
-    "  --size WxH           the pixels of the render targets and the storage textures\n"
-    "  --vertices N         how many to draw; the default is as many as --set gives, or 3\n"
-    "  --instances N        how many times to draw them\n"
-    "  --strip              draw a strip of triangles, not a list\n"
-    "  --depth              keep the nearest surface, with a depth buffer that starts at 1\n"
-    "  --apart              match the stages by location, as if they were compiled apart\n"
-    "  --image [NAME=]FILE  write a render target or a storage texture as a PNG\n"
-    "  --json               print one object, with an array for each resource that is written\n"
-    "  --trace X,Y,Z        list each value that this thread or pixel gives a variable\n"
-    "  --wave-size N        a power of two from 4 to 128; the default is 32\n"
-    "  --allow KIND,...     go on past such faults: index, outside, unset, race, barrier, "
-    "division,\n"
-    "                       non-uniform, or all\n"
-    "  --max-steps N        the limit on the instructions of one wave\n"
-    "  --max-memory MB      the limit on the resources, and on the runner's own memory\n"
-    "  -j N                 threads of the host; the result is the same with any number\n"
-    "\n"
-    "The exit status is 0 for success, 1 if the shader has an error or a fault, and 2 if the "
-    "command\n"
-    "line or the environment is wrong.\n";
-
 /* ---- The flags that `hlspv test` has too ---- */
 
 static bool parse_limit(const char *flag, const char *text, uint64_t unit, uint64_t *limit,
@@ -211,8 +173,6 @@ bool run_parse(RunSession *session, size_t count, char *const *arguments)
     RunRequest *request = &session->request;
     RunFlagTexts texts = {0};
     const Switch switches[] = {
-        {"--help", .is_given = &request->wants_help},
-        {"-h", .is_given = &request->wants_help},
         {"--set", .texts = &texts.values},
         {"--elements", .texts = &texts.lengths},
         {"--dispatch", .text = &texts.groups},

@@ -4,6 +4,7 @@
 #include "programs/cli/run/session.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void session_free(RunSession *session)
 {
@@ -21,11 +22,9 @@ static void session_free(RunSession *session)
 
 static RunOutcome run_session(RunSession *session, size_t count, char *const *arguments)
 {
-    bool is_parsed = run_parse(session, count, arguments);
-    if (is_parsed && session->request.wants_help)
-        string_print(&session->outcome.output, "%s", run_help);
-    else if (is_parsed && run_load_shaders(session) && run_choose_extents(session) &&
-             run_make_resources(session) && run_choose_images(session) && run_execute(session))
+    if (run_parse(session, count, arguments) && run_load_shaders(session) &&
+        run_choose_extents(session) && run_make_resources(session) && run_choose_images(session) &&
+        run_execute(session))
         run_report(session);
     run_flush(session);
     session_free(session);
@@ -53,6 +52,11 @@ RunOutcome run_in_memory(const char *line, const StringList *extra, const char *
 
 ExitStatus run_main(size_t count, char **arguments)
 {
+    /* The library's tables of flags have the help, so that the manual page has it too. */
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0)
+            return compile_main("run", 1, (char *[]){"--help", NULL});
+    }
     RunSession session = {.is_console = true, .state.thread_count = platform_core_count()};
     return run_session(&session, count, arguments).status;
 }

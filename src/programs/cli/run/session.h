@@ -30,7 +30,7 @@ typedef struct {
     RunSettings values, lengths, images; /* --set, --elements and --image */
     uint32_t groups[3], size[3];         /* zeros if they are not given */
     uint32_t vertex_count, instance_count;
-    bool wants_help, is_json, is_apart, is_strip, tests_depth, traces;
+    bool is_json, is_apart, is_strip, tests_depth, traces;
 } RunRequest;
 
 typedef struct {
@@ -109,7 +109,6 @@ const RunSetting *settings_find(const RunSettings *settings, const char *name);
 
 /* ---- flags.c ---- */
 
-extern const char run_help[];
 bool run_parse(RunSession *session, size_t count, char *const *arguments);
 /* Reads up to three numbers, as in `4,2` or `8x8`. Those that are missing become `least`. */
 bool parse_extent(const char *text, uint32_t least, uint32_t extent[3]);
