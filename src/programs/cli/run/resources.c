@@ -32,6 +32,17 @@ const RunSetting *whole_setting(const RunSession *session, const RunResource *re
     return NULL;
 }
 
+const RunSetting *length_setting(const RunSession *session, const RunResource *resource)
+{
+    const hlspv_run_variable *variable = resource->variable;
+    /* With the bare name of an unbounded array, the flag counts its descriptors. */
+    bool is_unbounded = variable->kind < HLSPV_RUN_INPUT && !variable->count &&
+                        !text_ends_with(resource->name, "]");
+    if (is_unbounded || variable->kind == HLSPV_RUN_OUTPUT)
+        return NULL;
+    return settings_find(&session->request.lengths, resource->name);
+}
+
 /* ---- Sizes ---- */
 
 /* The array of no fixed length that ends a type, or null. Its place is added to `offset`. */
@@ -51,30 +62,29 @@ static bool read_length(RunSession *session, const RunSetting *setting, uint32_t
 }
 
 /* How many elements hold what --set gives. */
-static bool length_of_setting(RunSession *session, const RunSetting *setting,
-                              const RunResource *resource, uint64_t *length)
+static uint64_t length_of_setting(RunSession *session, const RunSetting *setting,
+                                  const RunResource *resource)
 {
     size_t start = resource->offset;
     const hlspv_run_type *array = open_array(&resource->type, &start);
-    size_t given, fixed = start, each = array->stride;
+    uint64_t given, fixed = start, each = array->stride;
     if (setting->value[0] != '@') {
         StringList words = split_values(setting->value);
         given = words.count;
         fixed = scalar_count(&resource->type);
         each = MAX(scalar_count(array->element), 1);
         list_free(&words);
-    } else if (!run_read_file(session, setting->value + 1, &given)) {
-        return false;
+    } else {
+        given = platform_examine(run_path(session, setting->value + 1)).size;
     }
-    *length = given > fixed ? (given - fixed + each - 1) / each : 0;
-    return true;
+    return given > fixed ? (given - fixed + each - 1) / each : 0;
 }
 
 /* A default length has room for each thread's element, or for its Store4 if they are words. */
 static bool choose_length(RunSession *session, RunResource *resource, size_t stride,
                           uint64_t *length)
 {
-    const RunSetting *given = settings_find(&session->request.lengths, resource->name);
+    const RunSetting *given = length_setting(session, resource);
     const RunSetting *values = whole_setting(session, resource);
     uint32_t count = 0;
     if (given) {
@@ -82,15 +92,15 @@ static bool choose_length(RunSession *session, RunResource *resource, size_t str
         *length = count;
         return is_ok;
     }
-    if (values)
-        return length_of_setting(session, values, resource, length);
-    if (resource->variable->kind == HLSPV_RUN_INPUT) {
+    if (values) {
+        *length = length_of_setting(session, values, resource);
+    } else if (resource->variable->kind == HLSPV_RUN_INPUT) {
         *length = session->request.vertex_count ? session->request.vertex_count : 3;
     } else {
         *length = MAX(session->thread_count * (stride <= 4 ? 4 : 1), LEAST_DEFAULT_LENGTH);
         *length = MAX(*length, session->thread_count);
     }
-    resource->has_default_length = true;
+    resource->has_default_length = !values;
     return true;
 }
 
@@ -291,8 +301,7 @@ static bool add_descriptors(RunSession *session, const RunShader *shader,
             resource = find_or_add(session, shader, variable, run_keep(session, own));
         } else {
             free(own);
-            const char *shared = given ? run_keep(session, format_new("%s[]", name)) : name;
-            resource = rest = rest ? rest : find_or_add(session, shader, variable, shared);
+            resource = rest = rest ? rest : find_or_add(session, shader, variable, name);
         }
         if (!resource)
             return false;
@@ -326,8 +335,11 @@ static bool add_regions(RunSession *session, const RunSettings *settings)
 {
     static const hlspv_run_type word = {.kind = HLSPV_RUN_UNSIGNED, .size = 4};
     static const hlspv_run_type words = {.kind = HLSPV_RUN_ARRAY, .stride = 4, .element = &word};
-    static const hlspv_run_variable variable = {
-        .kind = HLSPV_RUN_STORAGE_BUFFER, .name = "", .type = &words, .is_written = true};
+    static const hlspv_run_variable variable = {.kind = HLSPV_RUN_STORAGE_BUFFER,
+                                                .name = "",
+                                                .type = &words,
+                                                .count = 1,
+                                                .is_written = true};
     hlspv_run_state *state = &session->state;
     for (size_t i = 0; i < settings->count; i++) {
         const char *name = settings->items[i].name;

@@ -52,11 +52,16 @@ void *run_allocate(RunSession *session, const char *name, uint64_t count, uint64
     return run_keep(session, must_allocate_zeros((size_t)(count * size) + 1, 1));
 }
 
+const char *run_path(RunSession *session, const char *path)
+{
+    if (!session->folder || !*session->folder || path_is_absolute(path))
+        return path;
+    return run_keep(session, format_new("%s/%s", session->folder, path));
+}
+
 void *run_read_file(RunSession *session, const char *path, size_t *size)
 {
-    const char *full = path;
-    if (session->folder && *session->folder && !path_is_absolute(path))
-        full = run_keep(session, format_new("%s/%s", session->folder, path));
+    const char *full = run_path(session, path);
     uint64_t length = platform_examine(full).size;
     void *bytes = run_allocate(session, path, length, 1);
     *size = (size_t)length;

@@ -100,6 +100,8 @@ bool run_blame(RunSession *session);
 void *run_keep(RunSession *session, void *memory);
 /* Zeros for the data of the resource `name`. It fails, with null, past the limit on memory. */
 void *run_allocate(RunSession *session, const char *name, uint64_t count, uint64_t size);
+/* Where a path of the command line is on disk. */
+const char *run_path(RunSession *session, const char *path);
 /* Null on failure. */
 void *run_read_file(RunSession *session, const char *path, size_t *size);
 /* On a console, prints what has been said so far. */
@@ -135,6 +137,8 @@ bool resource_is_image(const RunResource *resource);
 bool resource_is_picture(const RunResource *resource);
 /* The last --set that gives the whole of the resource, or null. */
 const RunSetting *whole_setting(const RunSession *session, const RunResource *resource);
+/* The --elements that gives its length or its size, or null. */
+const RunSetting *length_setting(const RunSession *session, const RunResource *resource);
 /* Allocates the bytes of a resource whose type is set, choosing the length of an open array. */
 bool resource_allocate(RunSession *session, RunResource *resource);
 

@@ -85,8 +85,7 @@ static bool choose_extent(RunSession *session, RunResource *resource, const PngP
         extent[1] = MAX(extent[1], LEAST_PATTERN);
         extent[2] = MAX(extent[2], PATTERN_LAYERS);
     }
-    const RunSetting *given =
-        is_target(resource) ? NULL : settings_find(&session->request.lengths, resource->name);
+    const RunSetting *given = length_setting(session, resource);
     if (given && !parse_extent(given->value, 1, extent))
         return run_refuse(session, "the size of '%s' must be like 64x32, not '%s'", given->name,
                           given->value);
