@@ -34,6 +34,7 @@ typedef struct {
     const char *file; /* null if the module has no line information */
     uint32_t line, column;
     uint32_t thread[3]; /* a compute thread's dispatch id, a pixel, or a vertex and its instance */
+    int is_vertex;      /* the thread is a vertex shader's */
 } hlspv_run_site;
 
 typedef struct {
@@ -206,6 +207,8 @@ HLSPV_API const hlspv_program *hlspv_runner_load(hlspv_runner *runner, const uin
                                                  size_t constant_count);
 /* SPIR-V's Execution Model. */
 HLSPV_API uint32_t hlspv_program_model(const hlspv_program *program);
+/* The threads of a compute shader's group, along each axis. */
+HLSPV_API void hlspv_program_group_size(const hlspv_program *program, uint32_t size[3]);
 /* Null past the last. */
 HLSPV_API const hlspv_run_variable *hlspv_program_variable_at(const hlspv_program *program,
                                                               size_t index);

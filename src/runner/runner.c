@@ -74,6 +74,12 @@ uint32_t hlspv_program_model(const hlspv_program *program)
     return program->module.model;
 }
 
+void hlspv_program_group_size(const hlspv_program *program, uint32_t size[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = program->group_size[axis];
+}
+
 const hlspv_run_variable *hlspv_program_variable_at(const hlspv_program *program, size_t index)
 {
     if (index >= program->variable_count)

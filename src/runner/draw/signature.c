@@ -236,8 +236,11 @@ hlspv_run_site signature_site(const hlspv_program *program, const SignatureScala
             pointer_root(&program->module, step->words[1]) == scalar->variable->id)
             place = step->place;
     }
-    return (hlspv_run_site){
-        place.file, place.line, place.column, {thread[0], thread[1], thread[2]}};
+    return (hlspv_run_site){place.file,
+                            place.line,
+                            place.column,
+                            {thread[0], thread[1], thread[2]},
+                            program->module.model == SpvExecutionModelVertex};
 }
 
 bool signature_require_set(const Wave *wave, const SignatureScalar *scalar, LaneMask lanes,

@@ -31,8 +31,11 @@ hlspv_run_site wave_site(const Wave *wave, uint32_t lane)
 {
     SourcePlace place = wave->step ? wave->step->place : (SourcePlace){0};
     const uint32_t *thread = wave->threads[lane % MOST_LANES];
-    return (hlspv_run_site){
-        place.file, place.line, place.column, {thread[0], thread[1], thread[2]}};
+    return (hlspv_run_site){place.file,
+                            place.line,
+                            place.column,
+                            {thread[0], thread[1], thread[2]},
+                            wave->machine->program->module.model == SpvExecutionModelVertex};
 }
 
 bool wave_fault(Wave *wave, uint32_t lane, hlspv_fault_kind kind, const char *format, ...)

@@ -24,7 +24,7 @@ typedef struct {
 static hlspv_run_site site_of(const Machine *machine, const PastAccess *past)
 {
     const SourcePlace *place = &machine->program->steps[past->step].place;
-    hlspv_run_site site = {place->file, place->line, place->column, {0}};
+    hlspv_run_site site = {place->file, place->line, place->column, {0}, false};
     uint32_t group = past->group - 1, thread = past->thread;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t size = machine->program->group_size[i];
