@@ -11,8 +11,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness.compiler import HLSPV, glslang, hlsl, run
 from PIL import Image
+
+from harness.compiler import HLSPV, glslang, hlsl, run
 
 SCALE = """
 cbuffer Constants : register(b0) { float scale; };
