@@ -16,6 +16,8 @@ export interface Edit {
 const COMMENT = /^[ \t]*\/\/[ \t]*hlspv:(.*)$/m;
 const PROFILE = /(?<=^|\s)[-/]T\s*([a-z]+)_(\w+)/i;
 const ENTRY = /(?<=^|\s)[-/]E\s*(\w+)/;
+/** A word such as `run`, which must stay first. */
+const COMMAND = /^\s*([a-z]+)(?=\s|$)/;
 const MODEL = "6_6";
 
 /** Finds the functions that look like entry points, with the stage of each. */
@@ -43,8 +45,9 @@ export function targetOf(source: string, guess: EntryGuesser): Target | undefine
 export function retarget(source: string, { stage, entry }: Target, guess: EntryGuesser): Edit {
   const line = commandLineOf(source, guess);
   const model = /^(as|ms|lib)$/.test(stage) ? MODEL : (line.match(PROFILE)?.[2] ?? MODEL);
-  const others = line.replace(PROFILE, "").replace(ENTRY, "").trim();
-  const insert = `// hlspv: -T ${stage}_${model} -E ${entry} ${others}`.trimEnd();
+  const command = line.match(COMMAND)?.[1].concat(" ") ?? "";
+  const others = line.replace(COMMAND, "").replace(PROFILE, "").replace(ENTRY, "").trim();
+  const insert = `// hlspv: ${command}-T ${stage}_${model} -E ${entry} ${others}`.trimEnd();
   const comment = source.match(COMMENT);
   const from = comment?.index ?? 0;
   return { from, to: from + (comment?.[0].length ?? 0), insert: comment ? insert : `${insert}\n` };

@@ -116,7 +116,8 @@ static void pass_over(FlagUse *use)
 {
     if (use->command->verb != VERB_RUN)
         diag_error(use->command->context, NO_LOC,
-                   "%s is for the command line of 'hlspv run' or 'hlspv test'", use->flag->name);
+                   "%s is not a flag of the compiler, but of a command such as 'hlspv run'",
+                   use->flag->name);
 }
 
 /* clang-format off */
@@ -180,6 +181,10 @@ const Flag own_flags[] = {
     {"--elements", "NAME=N", CALL(pass_over), "the length of a buffer that starts as zeros"},
     {"--dispatch", "X,Y,Z", CALL(pass_over), "how many groups run"},
     {"--size", "WxH", CALL(pass_over), "the target's pixels"},
+    {"--vertices", "N", CALL(pass_over), "how many to draw"},
+    {"--instances", "N", CALL(pass_over), "how many times to draw them"},
+    {"--strip", "", CALL(pass_over), "draw a strip of triangles, not a list"},
+    {"--depth", "", CALL(pass_over), "keep the nearest surface"},
     {"--image", "FILE", CALL(pass_over), "write the render target, or the storage texture, as a PNG"},
     {"--trace", "X,Y,Z", CALL(pass_over), "list each value that this thread or pixel gives a variable"},
     {"--json", "", CALL(pass_over), "print what was written as JSON"},
@@ -188,6 +193,7 @@ const Flag own_flags[] = {
     {"--allow", "KIND", CALL(pass_over), "go on past a kind of fault"},
     {"--max-steps", "N", CALL(pass_over), "stop once a wave has run N instructions"},
     {"--max-memory", "MB", CALL(pass_over), "stop if the run needs more memory"},
+    {"-j", "N", CALL(pass_over), "use N threads of the host"},
 
     TOPIC("test", "hlspv test: each TEST of <hlspv/test.h>; it takes --wave-size, --allow and the limits of run too"),
     {"--filter", "PATTERN", CALL(pass_over), "only the tests with this in their FILE:NAME; * stands for anything"},

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *help;
     const Switch *switches;     /* end with a null name */
+    bool keeps_other_flags;     /* among the operands, for the compiler */
     StringList operands, extra; /* the arguments that are not flags, and those after `--` */
     uint32_t thread_count;      /* -j */
 } Switches;
@@ -62,5 +63,6 @@ ExitStatus exit_status(hlspv_status status);
 ExitStatus compile_main(const char *subcommand, size_t count, char **arguments);
 
 ExitStatus run_main(size_t count, char **arguments);
+ExitStatus test_main(size_t count, char **arguments);
 ExitStatus golden_main(size_t count, char **arguments);
 ExitStatus batch_main(size_t count, char **arguments);

@@ -21,6 +21,8 @@ int main(int argc, char **argv)
         char **rest = is_help ? arguments : arguments + 1;
         if (strcmp(word, "run") == 0)
             return (int)run_main(count - 1, rest);
+        if (strcmp(word, "test") == 0)
+            return (int)test_main(count - 1, rest);
         if (strcmp(word, "golden") == 0)
             return (int)golden_main(count - 1, rest);
         if (strcmp(word, "batch") == 0)

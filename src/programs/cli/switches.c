@@ -1,4 +1,5 @@
-/* Parses the flags of `batch` and `golden`. The compiler's own flags are parsed by the library. */
+/* Parses the flags of `batch`, `golden` and `test`. The compiler's own flags are parsed by the
+ * library. */
 
 #include "programs/cli/cli.h"
 
@@ -50,7 +51,7 @@ bool switches_parse(Switches *switches, size_t count, char **arguments, ExitStat
         taken = switch_apply(&(Switch){"-j", NULL, &threads, NULL}, count - i, arguments + i);
         for (const Switch *flag = switches->switches; flag->name && !taken; flag++)
             taken = switch_apply(flag, count - i, arguments + i);
-        if (!taken && argument[0] == '-' && argument[1]) {
+        if (!taken && argument[0] == '-' && argument[1] && !switches->keeps_other_flags) {
             *status = fail_with("'%s' is not a flag of this command, or lacks its value\n"
                                 "  help: --help lists them; the compiler's flags go after '--'",
                                 argument);

@@ -125,6 +125,15 @@ const char *command_arguments(const char *command)
     return command + (text_starts_with(command, "hlspv ") ? strlen("hlspv ") : 0);
 }
 
+const char *command_after(const char *command, const char *word)
+{
+    command = command_arguments(command);
+    if (!text_starts_with(command, word) || !strchr(" \t", command[strlen(word)]))
+        return NULL;
+    command += strlen(word);
+    return command + strspn(command, " \t");
+}
+
 hlspv_job *command_job(const char *command, const StringList *extra)
 {
     hlspv_job *job = hlspv_create(NULL);

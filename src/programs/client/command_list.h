@@ -25,6 +25,8 @@ void command_list_free(CommandList *list);
 
 /* Returns the line without the word `hlspv`, which it may begin with. */
 const char *command_arguments(const char *command);
+/* Returns what follows the first argument if that is this word, and otherwise null. */
+const char *command_after(const char *command, const char *word);
 /* A job that has the line's arguments, and then the extra ones. */
 hlspv_job *command_job(const char *command, const StringList *extra);
 /* Whether --must-fail is among the command's arguments. */

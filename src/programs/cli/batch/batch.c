@@ -60,11 +60,11 @@ static void free_task(BatchTask *task)
     free(task);
 }
 
-/* Whether the command belongs to this shard. A line with --must-fail belongs to none, since it is
- * only there for `hlspv golden`. */
+/* Whether the command belongs to this shard. A line with --must-fail, or that begins with `run`,
+ * belongs to none, since it is only there for `hlspv golden`. */
 static bool is_in_shard(Batch *batch, const char *command)
 {
-    return !command_must_fail(command) &&
+    return !command_must_fail(command) && !command_after(command, "run") &&
            ++batch->listed % batch->shard_count == batch->shard % batch->shard_count;
 }
 

@@ -2,7 +2,6 @@
  * files, or in the lines of a list. */
 
 #include "programs/cli/golden/golden.h"
-#include "programs/client/command_list.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,20 +9,6 @@
 
 /* A tree of shaders may hold textures and meshes too, which are not worth searching. */
 enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
-
-static bool names_stage(const char *name)
-{
-    /* They are all of one length. */
-    static const char *const endings[] = {".vert", ".tesc", ".tese", ".geom",
-                                          ".frag", ".comp", ".task", ".mesh"};
-    size_t length = strlen(name) - (text_ends_with(name, ".hlsl") ? strlen(".hlsl") : 0);
-    size_t ending = strlen(endings[0]);
-    for (size_t i = 0; length >= ending && i < sizeof endings / sizeof *endings; i++) {
-        if (memcmp(name + length - ending, endings[i], ending) == 0)
-            return true;
-    }
-    return false;
-}
 
 static bool has_profile(const StringList *flags)
 {
@@ -34,6 +19,19 @@ static bool has_profile(const StringList *flags)
     return false;
 }
 
+/* A comment that begins with `test` is for `hlspv test`. */
+static StringList cases_in_text(const char *text)
+{
+    StringList comments = {0}, cases = {0};
+    cases_in_comments(text, &comments);
+    for (size_t i = 0; i < comments.count; i++) {
+        if (!command_after(comments.items[i], "test"))
+            list_add(&cases, format_new("%s", comments.items[i]));
+    }
+    list_free(&comments);
+    return cases;
+}
+
 StringList golden_cases_in_file(const Suite *suite, const char *name, String *errors)
 {
     StringList cases = {0};
@@ -42,7 +40,7 @@ StringList golden_cases_in_file(const Suite *suite, const char *name, String *er
     if (is_hlsl || is_staged || platform_examine(path).size <= LARGEST_UNKNOWN_FILE) {
         String ignored = {0};
         char *text = read_text(path, is_hlsl || is_staged ? errors : &ignored);
-        cases_in_comments(text ? text : "", &cases);
+        cases = cases_in_text(text ? text : "");
         free(text);
         string_free(&ignored);
     }

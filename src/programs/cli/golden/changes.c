@@ -93,12 +93,13 @@ static void compare_interfaces(GoldenComparison *c, const GoldenCase *old_case,
 /* That a case began or ceased to compile is always said, even past the limit on sentences. */
 static void describe_verdict(GoldenComparison *c, const GoldenCase *now)
 {
-    const char *verb = now->is_refused ? "no longer" : "now";
+    const char *when = now->is_refused ? "no longer" : "now";
+    const char *verb = command_after(now->title, "run") ? "runs" : "compiles";
     c->changes.verdict = c->changes.sections[SECTION_DIAGNOSTICS] = true;
     if (c->has_one_case)
-        string_print(c->details, "  it %s compiles\n", verb);
+        string_print(c->details, "  it %s %s\n", when, verb);
     else
-        string_print(c->details, "  case '%s' %s compiles\n", now->title, verb);
+        string_print(c->details, "  case '%s' %s %s\n", now->title, when, verb);
 }
 
 static void compare_cases(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
@@ -113,6 +114,8 @@ static void compare_cases(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
         if (strcmp(string_text(&old->sections[i]), string_text(&now->sections[i])) == 0)
             continue;
         c->changes.sections[i] = true;
+        if (i == SECTION_VALUES && !c->has_one_case)
+            say(c, "  case '%s' writes other values\n", now->title);
         if (i == SECTION_INTERFACE)
             compare_interfaces(c, old, now);
     }
@@ -152,7 +155,7 @@ static void compare_files(GoldenComparison *c, const GoldenFile *old, const Gold
 static void write_headline(const GoldenComparison *c, String *headline)
 {
     static const char *const section_names[SECTION_COUNT] = {
-        "the interface", "the code", "the diagnostics", "the AST", "the explanation"};
+        "the interface", "the code", "the values", "the diagnostics", "the AST", "the explanation"};
     const bool *differs = c->changes.sections;
     bool modules_differ = differs[SECTION_INTERFACE] || differs[SECTION_CODE] || c->changes.verdict;
     const char *names[SECTION_COUNT + 1] = {"the spacing"};
@@ -166,7 +169,9 @@ static void write_headline(const GoldenComparison *c, String *headline)
     for (uint32_t i = 0; i < MAX(count, 1); i++)
         string_print(headline, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", names[i]);
     string_print(headline, " changed%s",
-                 c->has_modules && !modules_differ ? "; the modules are the same" : "");
+                 c->has_modules && !modules_differ && !differs[SECTION_VALUES]
+                     ? "; the modules are the same"
+                     : "");
 }
 
 Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,

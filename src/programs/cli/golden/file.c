@@ -19,6 +19,7 @@ static const struct {
     {"== stage and modes", SECTION_INTERFACE},
     {"== linker objects", SECTION_INTERFACE},
     {"== SPIR-V", SECTION_CODE},
+    {VALUES_HEADING, SECTION_VALUES},
     {"== errors", SECTION_DIAGNOSTICS},
     {"== warnings", SECTION_DIAGNOSTICS},
     {"== AST", SECTION_AST},
@@ -135,7 +136,8 @@ void golden_items_free(InterfaceLines *items)
     free(items->items);
 }
 
-/* That a shader is refused is part of its interface, but the wording is not. */
+/* That a shader is refused is part of its interface, but the wording is not. Values stay,
+ * since no new compiler changes them. */
 void golden_keep_interface(String *text)
 {
     String kept = {0};
@@ -146,7 +148,8 @@ void golden_keep_interface(String *text)
         length = strcspn(line, "\n");
         bool is_case = text_starts_with(line, "=== "), is_heading = text_starts_with(line, "== ");
         if (is_case || is_heading)
-            keeps = text_starts_with(line, "== stage") || text_starts_with(line, "== linker");
+            keeps = text_starts_with(line, "== stage") || text_starts_with(line, "== linker") ||
+                    text_starts_with(line, VALUES_HEADING);
         if (is_case || (keeps && length) || text_starts_with(line, "== errors"))
             string_print(&kept, "%s%.*s\n", is_case || is_heading ? "\n" : "", (int)length, line);
     }

@@ -13,6 +13,7 @@ static const char help[] =
     "Each comment '// hlspv: FLAGS' at the top of a file is one case. A file that has none is a "
     "case\n"
     "if its ending names a stage: .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n"
+    "A case '// hlspv: run FLAGS' records what the shader writes, and not its code.\n"
     "\n"
     "  --update          write the golden files that differ, and remove the stale ones\n"
     "  --list LIST       take the cases from the lines of a batch list\n"
@@ -35,7 +36,8 @@ typedef struct {
     StringList *listed_cases; /* of each name, under --list */
     size_t next;
     GoldenTally tally;
-    String diffs, junit_cases;
+    String diffs;
+    JunitSuite results;
 } GoldenRun;
 
 typedef struct {
@@ -47,29 +49,6 @@ typedef struct {
     GoldenRecording recording;
     String headline, details, diff, errors;
 } GoldenTest;
-
-/* Whether the pattern occurs anywhere in the name. */
-static bool matches(const char *pattern, const char *name)
-{
-    for (size_t length; *pattern; pattern += length + (pattern[length] == '*')) {
-        length = strcspn(pattern, "*");
-        while (strncmp(name, pattern, length) != 0) {
-            if (!*name++)
-                return false;
-        }
-        name += length;
-    }
-    return true;
-}
-
-static bool is_selected(const GoldenRun *run, const char *name)
-{
-    for (size_t i = 0; i < run->filters.count; i++) {
-        if (matches(run->filters.items[i], name))
-            return true;
-    }
-    return run->filters.count == 0;
-}
 
 /* Returns an empty String, whose bytes are null, if there is no such file. */
 static String read_golden(const char *path, String *errors)
@@ -160,7 +139,7 @@ static void *next_test(void *user)
     GoldenRun *run = user;
     while (run->next < run->names.count) {
         const char *name = run->names.items[run->next++];
-        if (is_selected(run, name) && !text_ends_with(name, ".out")) {
+        if (filters_select(&run->filters, name) && !text_ends_with(name, ".out")) {
             GoldenTest *test = must_allocate_zeros(1, sizeof *test);
             test->name = name;
             if (run->listed_cases) {
@@ -205,7 +184,7 @@ static void report(GoldenRun *run, GoldenTest *test)
                                                          : test->headline.bytes;
     run->tally.failures += failure != NULL;
     if (run->junit)
-        junit_add_case(&run->junit_cases, test->name, failure, text.bytes);
+        junit_add_case(&run->results, "golden", test->name, failure, text.bytes);
     string_free(&text);
 }
 
@@ -220,6 +199,8 @@ static void add_to_tally(GoldenRun *run, const GoldenTest *test)
     tally->code += test->changes.sections[SECTION_CODE];
     if (test->changes.sections[SECTION_INTERFACE])
         list_add(&tally->interfaces, format_new("%s", test->name));
+    if (test->changes.sections[SECTION_VALUES])
+        list_add(&tally->values, format_new("%s", test->name));
     if (test->changes.verdict)
         list_add(&tally->verdicts, format_new("%s", test->name));
     tally->without_interface += test->verdict == CHANGED && !test->has_compared_interface;
@@ -290,26 +271,26 @@ static void report_unseen(GoldenRun *run, const char *name)
 
 static void find_stale_files(GoldenRun *run)
 {
-    FileTree tree = golden_list_tree(run->suite.results);
+    FileTree tree = file_tree_list(run->suite.results);
     StringList names = tree.files;
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i];
         if (!text_ends_with(name, ".out"))
             continue;
         *strrchr(name, '.') = '\0';
-        if (!is_selected(run, name) || list_has(&run->shaders, name))
+        if (!filters_select(&run->filters, name) || list_has(&run->shaders, name))
             continue;
         if (is_unseen(run, name))
             report_unseen(run, name);
         else
             report_stale(run, name);
     }
-    golden_tree_free(&tree);
+    file_tree_free(&tree);
 }
 
 static bool find_shaders(GoldenRun *run)
 {
-    FileTree tree = golden_list_tree(run->suite.tests);
+    FileTree tree = file_tree_list(run->suite.tests);
     run->names = tree.files;
     run->unseen = tree.unseen;
     say(run, string_text(&tree.left_out));
@@ -319,20 +300,13 @@ static bool find_shaders(GoldenRun *run)
 
 static ExitStatus conclude(GoldenRun *run)
 {
-    String text = {0}, errors = {0};
+    String text = {0};
     string_print(&text, "%s%s", string_text(&run->diffs), run->diffs.length ? "\n" : "");
     tally_print(&run->tally, &text);
     say(run, text.bytes);
     string_free(&text);
-
-    if (run->junit) {
-        junit_print_suite(&text, &run->junit_cases, run->shaders.count + run->tally.counts[STALE],
-                          run->tally.failures);
-        run->has_trouble |= !write_file(run->junit, text.bytes, text.length, &errors);
-        print_errors(string_text(&errors));
-    }
-    string_free(&text);
-    string_free(&errors);
+    if (run->junit)
+        run->has_trouble |= !junit_write(&run->results, run->junit);
     return run->has_trouble ? EXIT_USAGE : run->tally.failures ? EXIT_FAILED : EXIT_OK;
 }
 
@@ -378,7 +352,7 @@ static ExitStatus run_suite(GoldenRun *run, const Switches *switches)
 
 ExitStatus golden_main(size_t count, char **arguments)
 {
-    GoldenRun run = {0};
+    GoldenRun run = {.results.command = "golden"};
     const Switch flags[] = {
         {"--update", .is_given = &run.updates},
         {"--brief", .is_given = &run.is_brief},
@@ -403,8 +377,9 @@ ExitStatus golden_main(size_t count, char **arguments)
     list_free(&run.shaders);
     list_free(&run.unseen);
     list_free(&run.tally.interfaces);
+    list_free(&run.tally.values);
     list_free(&run.tally.verdicts);
     string_free(&run.diffs);
-    string_free(&run.junit_cases);
+    string_free(&run.results.cases);
     return status;
 }

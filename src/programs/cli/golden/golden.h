@@ -1,13 +1,15 @@
 /* What the files of `hlspv golden` share. A case is one command line for a shader. A shader's
- * golden file holds the dump, or the errors, of each of its cases. */
+ * golden file holds the dump, the values or the errors of each of its cases. */
 #pragma once
 
-#include "programs/cli/cli.h"
 #include "programs/cli/golden/diff.h"
+#include "programs/cli/suite/suite.h"
+#include "programs/client/command_list.h"
 #include "programs/client/comments.h"
 
 #define GOLDEN_MARK "hlspv golden file, "
 #define GOLDEN_FORMAT GOLDEN_MARK "format 1"
+#define VALUES_HEADING "== values"
 
 typedef struct {
     const char *tests, *list; /* one of these is null */
@@ -16,20 +18,6 @@ typedef struct {
     const char *modules; /* a folder, or null */
     StringList extra;    /* flags for every case */
 } Suite;
-
-/* ---- golden/tree.c ---- */
-
-/* The names are relative to the tree's root. */
-typedef struct {
-    bool exists;
-    StringList files;  /* sorted */
-    StringList unseen; /* links that lead nowhere, and folders that cannot be listed */
-    String left_out;   /* a line for each folder that was not searched */
-} FileTree;
-
-/* Lists all files under the root, but for names that begin with a dot. */
-FileTree golden_list_tree(const char *root);
-void golden_tree_free(FileTree *tree);
 
 /* ---- golden/cases.c ---- */
 
@@ -54,12 +42,22 @@ typedef struct {
 GoldenRecording golden_record(const Suite *suite, const char *name, const StringList *cases,
                               const char *only, hlspv_cache *cache);
 void recording_free(GoldenRecording *recording);
+/* The reader of a case that runs in the folder `user`, and has flags that were typed elsewhere. */
+hlspv_reader golden_choose_folder;
+
+/* ---- golden/values.c ---- */
+
+/* Runs a case whose flags follow the word `run`, and appends its record to the text. The folder is
+ * null for a line of a list. Returns null, or the line of its first error, to be freed. */
+char *golden_record_values(const Suite *suite, const char *flags, const char *folder,
+                           const char *file, hlspv_cache *cache, String *text);
 
 /* ---- golden/file.c ---- */
 
 typedef enum {
     SECTION_INTERFACE,
     SECTION_CODE,
+    SECTION_VALUES,
     SECTION_DIAGNOSTICS,
     SECTION_AST,
     SECTION_EXPLANATION,
@@ -128,13 +126,8 @@ typedef struct {
     size_t code;            /* in which the code changed */
     size_t without_interface; /* that changed, and hold no interface to compare */
     StringList interfaces;    /* the names of those whose interface changed */
+    StringList values;        /* the names of those whose shader writes other values */
     StringList verdicts;      /* the names of those with a case that began or ceased to compile */
 } GoldenTally;
 
 void tally_print(const GoldenTally *tally, String *text);
-
-/* ---- junit.c ---- */
-
-/* Appends a <testcase> element. `failure` is null for a test that passed. */
-void junit_add_case(String *cases, const char *name, const char *failure, const char *details);
-void junit_print_suite(String *out, const String *cases, size_t count, size_t failures);

@@ -1,7 +1,6 @@
 /* Runs a shader's cases, and makes the text of its golden file. */
 
 #include "programs/cli/golden/golden.h"
-#include "programs/client/command_list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,7 @@ static bool exists_in(const char *folder, const char *path, size_t length)
  * but a path in the flags after `--` was typed in the working folder. So such a path is taken from
  * there if the shader's folder lacks it. For a search in any letter case, only the file's folder
  * has to exist. */
-static hlspv_answer choose_folder(void *user, hlspv_job *job, const hlspv_file_request *request)
+hlspv_answer golden_choose_folder(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
     const char *folder = user, *path = request->joined_path;
     size_t length = request->ignores_case ? (size_t)(path_name(path) - path) : strlen(path);
@@ -49,43 +48,49 @@ static void place_case(const Suite *suite, hlspv_job *job, char *folder, const c
 {
     hlspv_set_folder(job, folder);
     if (suite->extra.count)
-        hlspv_set_reader(job, choose_folder, folder);
+        hlspv_set_reader(job, golden_choose_folder, folder);
     if (!strstr(flags, "--stage ") && !strstr(flags, "--semantic"))
         hlspv_add_arguments(job, 2, (const char *[]){"--", file});
 }
 
-static void save_modules(const Suite *suite, const hlspv_job *job, const char *stem, String *errors)
+static void save_modules(const Suite *suite, const hlspv_job *job, const char *name, size_t number,
+                         String *errors)
 {
     const hlspv_module *module;
-    for (size_t i = 0; (module = hlspv_module_at(job, i)) != NULL; i++) {
-        char *path = format_new("%s/%s.%s.spv", suite->modules, stem, module->stage);
+    for (size_t i = 0; suite->modules && (module = hlspv_module_at(job, i)) != NULL; i++) {
+        char *path = format_new("%s/%s.%zu.%s.spv", suite->modules, name, number, module->stage);
         write_file(path, module->words, module->word_count * sizeof *module->words, errors);
         free(path);
     }
 }
 
-static void print_first_error(const hlspv_job *job, String *text)
+/* Returns null if the job succeeded, and otherwise a line, to be freed. */
+static char *first_error_of(hlspv_job *job)
 {
+    if (hlspv_run(job) == HLSPV_OK)
+        return NULL;
     const hlspv_diagnostic *d = hlspv_diagnostic_at(job, 0);
     for (size_t i = 1; d->severity != HLSPV_ERROR; i++)
         d = hlspv_diagnostic_at(job, i);
-    if (d->path)
-        string_print(text, "%s:%u:%u: ", d->path, d->line, d->column);
-    string_print(text, "error: %s\n", d->message);
+    if (!d->path)
+        return format_new("error: %s\n", d->message);
+    return format_new("%s:%u:%u: error: %s\n", d->path, d->line, d->column, d->message);
 }
 
-/* Says which cases do not compile, and which compile though they are marked not to. */
-static void judge_job(hlspv_job *job, const char *name, const char *flags,
-                      GoldenRecording *recording)
+/* Says which cases fail, and which succeed though they are marked not to. */
+static void judge_case(const char *name, const char *flags, const char *error,
+                       GoldenRecording *recording)
 {
-    bool is_refused = hlspv_run(job) != HLSPV_OK, must_fail = command_must_fail(flags);
+    bool is_refused = error != NULL, must_fail = command_must_fail(flags);
     if (!is_refused && !must_fail)
         return;
+    const char *verb = command_after(flags, "run") ? "run" : "compile";
     String line = {0};
     string_print(&line, *flags ? "%s: case '%s' " : "%s: ", name, flags);
-    string_print(&line, is_refused ? "does not compile: " : "compiles, and is marked not to\n");
     if (is_refused)
-        print_first_error(job, &line);
+        string_print(&line, "does not %s: %s", verb, error);
+    else
+        string_print(&line, "%ss, and is marked not to\n", verb);
     string_add(is_refused == must_fail ? &recording->expected : &recording->unexpected, line.bytes,
                line.length);
     recording->refused_count += is_refused;
@@ -129,18 +134,22 @@ GoldenRecording golden_record(const Suite *suite, const char *name, const String
     for (size_t i = 0; i < cases->count; i++) {
         const char *flags = cases->items[i];
         string_print(&recording.text, "\n=== hlspv%s%s\n", *flags ? " " : "", flags);
-        hlspv_job *job = start_case(suite, flags, only);
-        if (folder)
-            place_case(suite, job, folder, file, flags);
-        hlspv_set_cache(job, cache);
-        record_job(job, &recording);
-        judge_job(job, name, flags, &recording);
-        if (suite->modules) {
-            char *stem = format_new("%s.%zu", name, i + 1);
-            save_modules(suite, job, stem, &recording.errors);
-            free(stem);
+        const char *run_flags = command_after(flags, "run");
+        char *error;
+        if (run_flags) {
+            error = golden_record_values(suite, run_flags, folder, file, cache, &recording.text);
+        } else {
+            hlspv_job *job = start_case(suite, flags, only);
+            if (folder)
+                place_case(suite, job, folder, file, flags);
+            hlspv_set_cache(job, cache);
+            record_job(job, &recording);
+            error = first_error_of(job);
+            save_modules(suite, job, name, i + 1, &recording.errors);
+            hlspv_destroy(job);
         }
-        hlspv_destroy(job);
+        judge_case(name, flags, error, &recording);
+        free(error);
     }
     free(folder);
     remove_carriage_returns(&recording.text);

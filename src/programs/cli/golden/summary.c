@@ -18,8 +18,10 @@ static void print_names(const char *what, const StringList *names, String *text)
 static void print_changes(const GoldenTally *tally, String *text)
 {
     print_names("the interface", &tally->interfaces, text);
+    print_names("the values", &tally->values, text);
     print_names("what compiles", &tally->verdicts, text);
-    if (!tally->interfaces.count && !tally->verdicts.count && !tally->without_interface)
+    if (!tally->interfaces.count && !tally->values.count && !tally->verdicts.count &&
+        !tally->without_interface)
         string_print(text, "the interfaces are all the same, and %s\n",
                      tally->code ? "only the code moved" : "so is the code");
 }

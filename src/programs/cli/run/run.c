@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void session_free(RunSession *session)
+void run_session_free(RunSession *session)
 {
     hlspv_runner_destroy(session->runner);
     source_lines_free(&session->traced);
@@ -27,24 +27,25 @@ static RunOutcome run_session(RunSession *session, size_t count, char *const *ar
         run_execute(session))
         run_report(session);
     run_flush(session);
-    session_free(session);
+    run_session_free(session);
     return session->outcome;
 }
 
 RunOutcome run_in_memory(const char *line, const StringList *extra, const char *folder,
-                         hlspv_cache *cache)
+                         hlspv_reader *reader, hlspv_cache *cache)
 {
     StringList arguments = {0};
-    for (ArgumentReader reader = {line, 0}; argument_begin(&reader);) {
+    for (ArgumentReader words = {line, 0}; argument_begin(&words);) {
         String argument = {0};
         string_add(&argument, "", 0);
-        for (ArgumentPiece piece; argument_next_piece(&reader, &piece);)
+        for (ArgumentPiece piece; argument_next_piece(&words, &piece);)
             string_add(&argument, piece.bytes, piece.length);
         list_add(&arguments, argument.bytes);
     }
     for (size_t i = 0; extra && i < extra->count; i++)
         list_add(&arguments, format_new("%s", extra->items[i]));
-    RunSession session = {.folder = folder, .cache = cache, .state.thread_count = 1};
+    RunSession session = {
+        .folder = folder, .reader = reader, .cache = cache, .state.thread_count = 1};
     RunOutcome outcome = run_session(&session, arguments.count, arguments.items);
     list_free(&arguments);
     return outcome;

@@ -15,9 +15,9 @@ typedef struct {
 
 /* Compiles and runs on the caller's thread, and writes no file. `line` is split as a response file
  * is, and lacks the word `run`; the `extra` arguments follow it. Relative paths start from
- * `folder`. The folder and the cache may be null. */
+ * `folder`. The compiler's reader gets the folder as its `user`. Those three may be null. */
 RunOutcome run_in_memory(const char *line, const StringList *extra, const char *folder,
-                         hlspv_cache *cache);
+                         hlspv_reader *reader, hlspv_cache *cache);
 
 /* ---- flags.c ---- */
 

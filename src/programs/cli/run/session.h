@@ -66,6 +66,7 @@ typedef struct {
 
 typedef struct {
     const char *folder;
+    hlspv_reader *reader;
     hlspv_cache *cache;
     bool is_console; /* it prints as it goes, and writes files */
     RunOutcome outcome;
@@ -89,6 +90,11 @@ typedef struct {
     uint64_t progress_time;
     bool shows_progress;
 } RunSession;
+
+/* ---- run.c ---- */
+
+/* Frees all but the outcome. */
+void run_session_free(RunSession *session);
 
 /* ---- session.c ---- */
 

@@ -48,6 +48,8 @@ static bool compile(RunSession *session, size_t count, const char *const *first,
     hlspv_job *job = hlspv_create(NULL);
     if (session->folder)
         hlspv_set_folder(job, session->folder);
+    if (session->reader)
+        hlspv_set_reader(job, session->reader, (void *)session->folder);
     hlspv_set_cache(job, session->cache);
     hlspv_add_defaults(job, run_compiler_defaults);
     if (session->request.traces)

@@ -1,7 +1,7 @@
 /* Lists the files under a folder. Links to folders are followed, but no folder is searched twice,
  * so links that loop do no harm. */
 
-#include "programs/cli/golden/golden.h"
+#include "programs/cli/suite/suite.h"
 
 #include <stdlib.h>
 
@@ -92,7 +92,7 @@ static void follow(TreeWalk *walk, const char *name)
     free(path);
 }
 
-FileTree golden_list_tree(const char *root)
+FileTree file_tree_list(const char *root)
 {
     TreeWalk walk = {.root = root};
     mark_root_and_above(&walk);
@@ -110,7 +110,7 @@ FileTree golden_list_tree(const char *root)
     return walk.tree;
 }
 
-void golden_tree_free(FileTree *tree)
+void file_tree_free(FileTree *tree)
 {
     list_free(&tree->files);
     list_free(&tree->unseen);

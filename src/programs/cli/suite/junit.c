@@ -1,7 +1,7 @@
 /* Test results as JUnit XML, which CI services display. */
 
 #include "base/unicode.h"
-#include "programs/cli/golden/golden.h"
+#include "programs/cli/suite/suite.h"
 
 #include <string.h>
 
@@ -27,9 +27,15 @@ static void add_escaped(String *out, const char *text)
     }
 }
 
-void junit_add_case(String *cases, const char *name, const char *failure, const char *details)
+void junit_add_case(JunitSuite *suite, const char *group, const char *name, const char *failure,
+                    const char *details)
 {
-    string_print(cases, "  <testcase classname=\"golden\" name=\"");
+    String *cases = &suite->cases;
+    suite->count++;
+    suite->failures += failure != NULL;
+    string_print(cases, "  <testcase classname=\"");
+    add_escaped(cases, group);
+    string_print(cases, "\" name=\"");
     add_escaped(cases, name);
     if (!failure) {
         string_print(cases, "\"/>\n");
@@ -42,11 +48,16 @@ void junit_add_case(String *cases, const char *name, const char *failure, const 
     string_print(cases, "</failure>\n  </testcase>\n");
 }
 
-void junit_print_suite(String *out, const String *cases, size_t count, size_t failures)
+bool junit_write(const JunitSuite *suite, const char *path)
 {
-    string_print(
-        out,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<testsuite name=\"hlspv golden\" tests=\"%zu\" failures=\"%zu\">\n%s</testsuite>\n",
-        count, failures, string_text(cases));
+    String text = {0}, errors = {0};
+    string_print(&text,
+                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                 "<testsuite name=\"hlspv %s\" tests=\"%zu\" failures=\"%zu\">\n%s</testsuite>\n",
+                 suite->command, suite->count, suite->failures, string_text(&suite->cases));
+    bool is_written = write_file(path, text.bytes, text.length, &errors);
+    print_errors(string_text(&errors));
+    string_free(&text);
+    string_free(&errors);
+    return is_written;
 }
