@@ -193,6 +193,19 @@ static void test_interpolation(void)
     }
 }
 
+static void test_interpolation_elsewhere(void)
+{
+    begin(
+        passing,
+        "float4 main(float4 v : V) : SV_Target { return float4(\n"
+        "    EvaluateAttributeSnapped(v, int2(4, -8)).yz, EvaluateAttributeCentroid(v).y, v.z); }",
+        TRIANGLES);
+    add_cover(0, 0);
+    CHECK(draws());
+    CHECK_PIXELS(is_near(colour[0], cx + 0.25) && is_near(colour[1], cy - 0.5) &&
+                 is_near(colour[2], cx) && is_near(colour[3], cy));
+}
+
 /* A floor one unit below the eye, which runs behind it. Its value is the distance ahead. */
 static void test_corner_behind_the_eye(void)
 {
@@ -391,6 +404,7 @@ int main(void)
     test_fill_rule();
     test_fans_cover_each_pixel_once();
     test_interpolation();
+    test_interpolation_elsewhere();
     test_corner_behind_the_eye();
     test_distances();
     test_strips_instances_and_facing();

@@ -46,7 +46,7 @@ static bool set_up_output(Drawing *drawing)
     return attach(drawing, &drawing->depth, request->depth, true);
 }
 
-static bool set_up_stage(const Drawing *drawing, DrawStage *stage, const hlspv_program *program,
+static bool set_up_stage(Drawing *drawing, DrawStage *stage, const hlspv_program *program,
                          uint32_t model)
 {
     if (!program)
@@ -56,7 +56,10 @@ static bool set_up_stage(const Drawing *drawing, DrawStage *stage, const hlspv_p
                       model == SpvExecutionModelVertex ? "the vertex shader" : "the pixel shader",
                       "is an entry point of another stage");
     stage->machine = machine_create(program, drawing->state, drawing->record);
-    stage->wave = stage->machine ? wave_create(stage->machine) : NULL;
+    if (!stage->machine)
+        return false;
+    stage->machine->drawing = drawing;
+    stage->wave = wave_create(stage->machine);
     return stage->wave && signature_read(&stage->inputs, stage->machine, HLSPV_RUN_INPUT) &&
            signature_read(&stage->outputs, stage->machine, HLSPV_RUN_OUTPUT);
 }

@@ -36,7 +36,7 @@ typedef struct {
     double values[LINEAR_COUNT];
 } PixelLane;
 
-typedef struct {
+typedef struct Drawing {
     const hlspv_run_draw *request;
     const hlspv_run_state *state;
     FaultRecord *record;
@@ -51,6 +51,7 @@ typedef struct {
     DrawnPrimitive primitive;
 
     /* The quads that wait for a wave. All are of one primitive, so no two overlap. */
+    const ScreenTriangle *triangle;
     PixelLane lanes[MOST_LANES];
     uint32_t lane_count;
     LaneMask covered;
@@ -67,6 +68,10 @@ bool draw_vertices(Drawing *drawing);
 bool draw_cover(Drawing *drawing);
 bool draw_primitive(Drawing *drawing);
 bool draw_triangle(Drawing *drawing, const ScreenTriangle *triangle);
+
+/* Gives the running wave its inputs anew, each lane's from a place off its pixel's centre. The
+ * offsets are rows of floats. */
+void draw_move_inputs(Drawing *drawing, const uint32_t *rightward, const uint32_t *downward);
 
 /* Whether a pixel passes the depth test. If it does, its depth is written. */
 bool output_test_depth(const Drawing *drawing, const PixelLane *pixel, double depth);

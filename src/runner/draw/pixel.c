@@ -66,7 +66,7 @@ static uint32_t pixel_built_in(const Drawing *drawing, uint32_t slot, uint32_t l
     switch (slot) {
     case SLOT_PRIMITIVE: return drawing->primitive.index;
     case SLOT_IS_FRONT: return drawing->primitive.is_front;
-    case SLOT_IS_HELPER: return !lanes_have(drawing->covered, lane);
+    case SLOT_IS_HELPER: return lanes_have(drawing->pixel.wave->helpers, lane);
     case SLOT_COVERAGE: return lanes_have(drawing->covered, lane);
     case SLOT_WAVE_SIZE: return drawing->pixel.wave->lane_count;
     case SLOT_ZERO: return 0;
@@ -101,6 +101,16 @@ static void fill_inputs(const Drawing *drawing)
         for (uint32_t lane = 0; lane < drawing->lane_count; lane++)
             signature_put(stage->wave, input, lane, pixel_built_in(drawing, input->slot, lane));
     }
+}
+
+void draw_move_inputs(Drawing *drawing, const uint32_t *rightward, const uint32_t *downward)
+{
+    for (uint32_t lane = 0; lane < drawing->lane_count; lane++) {
+        PixelLane *pixel = &drawing->lanes[lane];
+        raster_values(drawing->triangle, pixel->x + (double)float_of_bits(rightward[lane]),
+                      pixel->y + (double)float_of_bits(downward[lane]), pixel->values);
+    }
+    fill_inputs(drawing);
 }
 
 /* Adds to a fault over an unset value that an input was unset, and where the vertex shader wrote
@@ -149,8 +159,7 @@ static bool shade_quads(Drawing *drawing)
 }
 
 /* `rows` are what the triangle covers of the quad's two rows. */
-static bool add_quad(Drawing *drawing, const ScreenTriangle *triangle, const PixelBox rows[2],
-                     int32_t left)
+static bool add_quad(Drawing *drawing, const PixelBox rows[2], int32_t left)
 {
     bool is_shaded = false;
     for (uint32_t i = 0; i < 4; i++) {
@@ -158,7 +167,7 @@ static bool add_quad(Drawing *drawing, const ScreenTriangle *triangle, const Pix
         PixelLane *pixel = &drawing->lanes[drawing->lane_count + i];
         pixel->x = left + (int32_t)(i % 2);
         pixel->y = row->top;
-        raster_values(triangle, pixel->x, pixel->y, pixel->values);
+        raster_values(drawing->triangle, pixel->x, pixel->y, pixel->values);
         if (pixel->x < row->left || pixel->x >= row->right ||
             (drawing->tests_early &&
              !output_test_depth(drawing, pixel, pixel->values[LINEAR_DEPTH])) ||
@@ -175,13 +184,14 @@ static bool add_quad(Drawing *drawing, const ScreenTriangle *triangle, const Pix
 
 bool draw_triangle(Drawing *drawing, const ScreenTriangle *triangle)
 {
+    drawing->triangle = triangle;
     for (int32_t y = triangle->box.top & ~1; y < triangle->box.bottom; y += 2) {
         const PixelBox rows[2] = {raster_row(triangle, y), raster_row(triangle, y + 1)};
         int32_t left = MIN(rows[0].left, rows[1].left), right = MAX(rows[0].right, rows[1].right);
         if (!drawing->vertex.machine)
             drawing->done = (uint64_t)y;
         for (int32_t x = left & ~1; x < right; x += 2) {
-            if (!add_quad(drawing, triangle, rows, x))
+            if (!add_quad(drawing, rows, x))
                 return false;
         }
     }

@@ -176,14 +176,13 @@ PixelBox raster_row(const ScreenTriangle *triangle, int32_t y)
     return left < right ? (PixelBox){(int32_t)left, y, (int32_t)right, y + 1} : none;
 }
 
-void raster_values(const ScreenTriangle *triangle, int32_t x, int32_t y,
-                   double values[LINEAR_COUNT])
+void raster_values(const ScreenTriangle *triangle, double x, double y, double values[LINEAR_COUNT])
 {
     double shares[3];
     for (int i = 1; i < 3; i++) {
         const EdgeFunction *edge = &triangle->edges[i];
-        shares[i] =
-            (double)(x * edge->across + y * edge->down + edge->origin) / (double)triangle->area;
+        shares[i] = (x * (double)edge->across + y * (double)edge->down + (double)edge->origin) /
+                    (double)triangle->area;
     }
     /* In this form a value that all three corners share comes out exactly. */
     const double *a = triangle->corners[0]->values, *b = triangle->corners[1]->values;

@@ -66,6 +66,5 @@ bool raster_triangle(ScreenTriangle *triangle, const ScreenPolygon *polygon, uin
                      PixelBox box);
 /* The pixels of row `y` that the triangle covers. If there are none, left is not below right. */
 PixelBox raster_row(const ScreenTriangle *triangle, int32_t y);
-/* The values at a pixel's centre, which may be outside the triangle. */
-void raster_values(const ScreenTriangle *triangle, int32_t x, int32_t y,
-                   double values[LINEAR_COUNT]);
+/* The values at a place that may be outside the triangle. Whole numbers are pixels' centres. */
+void raster_values(const ScreenTriangle *triangle, double x, double y, double values[LINEAR_COUNT]);
