@@ -366,9 +366,11 @@ static void test_unset_values(void)
     add_cover(0, 1);
     CHECK(draws());
 
-    begin(half_set, showing, TRIANGLES);
+    begin(half_set, "float4 main(float4 v : V) : SV_Target\n{\n    return v;\n}", TRIANGLES);
     add_cover(0, 1);
-    CHECK(faults(HLSPV_FAULT_UNSET, "", 0));
+    CHECK(faults(HLSPV_FAULT_UNSET, "the vertex shader left component 2", 3));
+    const hlspv_fault *fault = hlspv_runner_fault(runner);
+    CHECK(fault && fault->other && fault->other->line == 1);
     scene.state.allowed = 1U << HLSPV_FAULT_UNSET;
     CHECK(draws());
     scene.state.allowed = 0;
@@ -378,7 +380,7 @@ static void test_unset_values(void)
     begin("float4 main(float4 p : P) : SV_Position { float4 q; q.xyz = p.xyz;\n return q; }", NULL,
           TRIANGLES);
     add_cover(0, 1);
-    CHECK(faults(HLSPV_FAULT_UNSET, "position", 0));
+    CHECK(faults(HLSPV_FAULT_UNSET, "position", 2));
 }
 
 static void test_refusals(void)

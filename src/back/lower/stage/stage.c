@@ -131,6 +131,25 @@ static Place parameter_place(Lowerer *l, const Variable *parameter, const EntryP
     }
 }
 
+/* The function's `return`, if it has only one, and otherwise its name. It has been lowered. */
+static Loc result_loc(const Lowerer *l, const Function *function)
+{
+    const StmtList *body = function->body ? &function->body->block : NULL;
+    bool has_one = body && body->count > 0 && VEC_LAST(body)->kind == STMT_RETURN &&
+                   !l->core->functions[function->id].returns_early;
+    return has_one ? VEC_LAST(body)->loc : function->loc;
+}
+
+/* The runner reports an unset output at its store, so --keep-faults puts each store where the
+ * author gave the value. A debugger is better served by one last stop, at the function's name. */
+static void store_output(Lowerer *l, const VaryingTree *output, IrInst *vertex, IrInst *value,
+                         Loc given)
+{
+    if (l->context->options->keeps_faults)
+        l->builder.loc = given;
+    varyings_store(l, output, vertex, value);
+}
+
 void wrapper_call(Lowerer *l, const EntryFunction *source, IrInst *vertex)
 {
     const Function *function = source->function;
@@ -149,11 +168,12 @@ void wrapper_call(Lowerer *l, const EntryFunction *source, IrInst *vertex)
 
     IrInst *result = lower_inline(l, function, arguments, function->loc);
     if (source->result)
-        varyings_store(l, source->result, vertex, result);
+        store_output(l, source->result, vertex, result, result_loc(l, function));
     VEC_FOR (i, &function->parameters) {
         const EntryParameter *parameter = &source->parameters[i];
         if (parameter->role == PARAMETER_VALUE && parameter->output)
-            varyings_store(l, parameter->output, vertex, place_load(l, &arguments[i]));
+            store_output(l, parameter->output, vertex, place_load(l, &arguments[i]),
+                         function->parameters.items[i]->loc);
     }
 }
 
