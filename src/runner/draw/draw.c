@@ -67,12 +67,12 @@ static bool set_up_stage(Drawing *drawing, DrawStage *stage, const hlspv_program
 bool drawing_tick(Drawing *drawing)
 {
     enum { TICKS_BETWEEN_REPORTS = 64 };
-    const hlspv_run_state *state = drawing->state;
-    if (!state->progress || drawing->ticks++ % TICKS_BETWEEN_REPORTS ||
-        !state->progress(state->user, drawing->done, drawing->total))
-        return true;
-    fault_raise(drawing->record, HLSPV_FAULT_CANCELLED, NULL, NULL, "the run was cancelled");
-    return false;
+    /* Either machine also reports by itself, from a wave that runs long. */
+    Machine *first = drawing->vertex.machine ? drawing->vertex.machine : drawing->pixel.machine;
+    Machine *last = drawing->pixel.machine ? drawing->pixel.machine : first;
+    first->work_done = last->work_done = drawing->done;
+    first->work_total = last->work_total = drawing->total;
+    return drawing->ticks++ % TICKS_BETWEEN_REPORTS || machine_report_progress(first);
 }
 
 static bool run_drawing(Drawing *drawing)
@@ -89,7 +89,6 @@ static bool run_drawing(Drawing *drawing)
 const hlspv_fault *hlspv_runner_draw(hlspv_runner *runner, const hlspv_run_draw *draw,
                                      const hlspv_run_state *state)
 {
-    static const hlspv_run_state defaults = {0};
     runner->record.is_raised = false;
     Drawing *drawing = calloc(1, sizeof *drawing);
     if (!drawing) {
@@ -97,7 +96,7 @@ const hlspv_fault *hlspv_runner_draw(hlspv_runner *runner, const hlspv_run_draw 
         return fault_of(&runner->record);
     }
     drawing->request = draw;
-    drawing->state = state ? state : &defaults;
+    drawing->state = state;
     drawing->record = &runner->record;
 
     FloatState kept;

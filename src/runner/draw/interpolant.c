@@ -4,6 +4,7 @@
 #include "runner/draw/interpolant.h"
 
 #include "runner/draw/drawing.h"
+#include "runner/machine/decoding.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <string.h>
@@ -22,17 +23,6 @@ static void restore_inputs(Wave *wave, const RunStep *step)
     draw_move_inputs(wave->machine->drawing, zeros, zeros);
 }
 
-static void take_loaded(Wave *wave, const RunStep *step)
-{
-    const RunType *type = step->result.type;
-    uint32_t from = step->operands[0].row, to = step->result.row;
-    uint32_t rows = type->rows / type->shape.rows;
-    memcpy(wave_row(wave, to), wave_row(wave, from),
-           sizeof(uint32_t) * type->rows * wave->lane_count);
-    for (uint32_t i = 0; i < type->rows; i += rows)
-        wave_mark_unset(wave, to + i, rows, wave_unset_lanes(wave, from + i, rows));
-}
-
 bool decode_interpolant(Decoder *decoder)
 {
     const char *set = decode_extended_set(decoder);
@@ -49,12 +39,7 @@ bool decode_interpolant(Decoder *decoder)
         decode_require(decoder, offset.type->shape.format == FORMAT_F32 && offset.type->rows == 2);
         decode_step(decoder, move_inputs, NULL)->operands[0] = offset;
     }
-    Register loaded = decode_load(decoder, 5), result = decode_result(decoder);
-    decode_require(decoder, loaded.type == result.type && result.type->shape.rows > 0 &&
-                                result.type->shape.columns == 1);
-    RunStep *step = decode_step(decoder, take_loaded, NULL);
-    step->result = result;
-    step->operands[0] = loaded;
+    decode_alias(decoder, decode_load(decoder, 5));
     if (is_moved)
         decode_step(decoder, restore_inputs, NULL);
     return true;

@@ -68,7 +68,6 @@ static uint32_t pixel_built_in(const Drawing *drawing, uint32_t slot, uint32_t l
     case SLOT_IS_FRONT: return drawing->primitive.is_front;
     case SLOT_IS_HELPER: return lanes_have(drawing->pixel.wave->helpers, lane);
     case SLOT_COVERAGE: return lanes_have(drawing->covered, lane);
-    case SLOT_WAVE_SIZE: return drawing->pixel.wave->lane_count;
     case SLOT_ZERO: return 0;
     default: return bits_of_float((float)real_built_in(&drawing->lanes[lane], slot));
     }
@@ -149,13 +148,15 @@ static bool shade_quads(Drawing *drawing)
         wave->threads[lane][1] = (uint32_t)drawing->lanes[lane].y;
     }
     fill_inputs(drawing);
+    if (!drawing_tick(drawing))
+        return false;
     if (wave_run(wave) != WAVE_ENDED || !output_wave(drawing)) {
         blame_unset_input(drawing);
         return false;
     }
     drawing->lane_count = 0;
     drawing->covered = NO_LANES;
-    return drawing_tick(drawing);
+    return true;
 }
 
 /* `rows` are what the triangle covers of the quad's two rows. */

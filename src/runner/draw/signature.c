@@ -37,7 +37,7 @@ static const BuiltInSlots BUILT_INS[] = {
     {SpvBuiltInFragDepth, PIXEL_OUT, SLOT_DEPTH, 1},
     {SpvBuiltInViewIndex, ANY_IN, SLOT_ZERO, 1},
     {SpvBuiltInDeviceIndex, ANY_IN, SLOT_ZERO, 1},
-    {SpvBuiltInSubgroupSize, ANY_IN, SLOT_WAVE_SIZE, 1},
+    {SpvBuiltInSubgroupSize, ANY_IN, 0, 0},
     {SpvBuiltInSubgroupLocalInvocationId, ANY_IN, 0, 0},
     {SpvBuiltInSubgroupEqMask, ANY_IN, 0, 0},
     {SpvBuiltInSubgroupGeMask, ANY_IN, 0, 0},

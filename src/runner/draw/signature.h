@@ -24,7 +24,6 @@ enum {
     SLOT_IS_FRONT,
     SLOT_IS_HELPER,
     SLOT_COVERAGE,
-    SLOT_WAVE_SIZE,
     SLOT_ZERO,
     SLOT_DEPTH, /* the slots from here on hold floats */
     SLOT_PIXEL_POSITION,

@@ -81,7 +81,6 @@ static uint32_t vertex_built_in(const Drawing *drawing, uint32_t slot, uint32_t 
     case SLOT_INSTANCE: return wave->threads[lane][1];
     case SLOT_FIRST_VERTEX: return drawing->request->first_vertex;
     case SLOT_FIRST_INSTANCE: return drawing->request->first_instance;
-    case SLOT_WAVE_SIZE: return wave->lane_count;
     default: return 0;
     }
 }

@@ -1,5 +1,6 @@
 /* Decodes the functions that the entry point reaches, one after another. Nothing recurses, so each
  * value of each function can have a register of its own. */
+#include "runner/draw/interpolant.h"
 #include "runner/image/image.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
@@ -13,6 +14,7 @@ enum { MOST_CALL_DEPTH = 1000, OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
 static InstructionDecoder *const DECODERS[] = {
     decode_watched,
     decode_image,
+    decode_interpolant,
     decode_core,
 };
 

@@ -72,6 +72,8 @@ struct Machine {
     uint32_t (*local_ids)[3]; /* of each lane of each wave */
     unsigned char *shared, *shared_unset;
 
+    struct Drawing *drawing; /* of a vertex or pixel shader */
+
     MachineHooks hooks;
     void *watch; /* the hooks' own state */
 };

@@ -96,11 +96,6 @@ static bool decode_glsl(Decoder *decoder, RunOperation *operation, uint32_t op)
 {
     if (op == GLSLstd450Modf || op == GLSLstd450Frexp)
         return decode_split(decoder, operation, op);
-    /* A pixel's only sample is at its centre. */
-    if (op == GLSLstd450InterpolateAtCentroid || op == GLSLstd450InterpolateAtSample) {
-        decode_alias(decoder, decode_load(decoder, 5));
-        return true;
-    }
     for (uint32_t i = 5; i < instruction_length(decoder->words); i++) {
         if (!add_operand(decoder, operation, i))
             return false;
