@@ -43,6 +43,7 @@ static const hlspv_program *load(const char *profile, const char *source)
         return NULL;
     hlspv_job *job = hlspv_create(NULL);
     hlspv_add_command_line(job, "-O0 --keep-faults -fspv-debug=line -fspv-target-env=vulkan1.3");
+    hlspv_add_command_line(job, "-enable-16bit-types");
     hlspv_add_command_line(job, profile);
     hlspv_add_file(job, "a.hlsl", source, strlen(source));
     const hlspv_module *module = hlspv_run(job) == HLSPV_OK ? hlspv_module_at(job, 0) : NULL;
@@ -355,6 +356,62 @@ static void test_pixel_shader_alone(void)
                      : colour[3] == 0 && second[y][x][3] == 0);
 }
 
+static void test_layers_and_coverage(void)
+{
+    uint8_t layers[2][SIZE][SIZE][4] = {0};
+    begin("void main(float4 p : P, float4 v : V, out float4 q : SV_Position,\n"
+          "          out uint layer : SV_RenderTargetArrayIndex) { q = p; layer = v.x; }",
+          "float4 main(float4 p : SV_Position, uint layer : SV_RenderTargetArrayIndex,\n"
+          "            out uint mask : SV_Coverage) : SV_Target { mask = p.x; return layer; }",
+          TRIANGLES);
+    scene.target = (hlspv_run_image){layers, sizeof layers, RGBA8_UNORM, SIZE, SIZE, 1, 2, 1};
+    add_cover(0, 1), add_cover(0, 2);
+    CHECK(draws());
+    CHECK_PIXELS(layers[0][y][x][0] == 0 && layers[1][y][x][0] == (x % 2 ? 255 : 0));
+}
+
+static void test_values_at_vertices(void)
+{
+    begin(passing,
+          "float4 main(nointerpolation float4 v : V, float3 b : SV_Barycentrics) : SV_Target\n"
+          "{ return float4(b.yz, GetAttributeAtVertex(v, 1).y, GetAttributeAtVertex(v, 2).z); }",
+          TRIANGLES);
+    add(0, 0, 0, 1, 0), add(32, 0, 0, 1, 0), add(0, 64, 0, 1, 0);
+    CHECK(draws());
+    CHECK_PIXELS(is_near(colour[0], cx / 32) && is_near(colour[1], cy / 64) && colour[2] == 32 &&
+                 colour[3] == 64);
+}
+
+/* The pixel shader takes apart what the vertex shader declares whole. */
+static void test_stages_meet_by_location(void)
+{
+    begin("void main(float4 p : P, half4 v : V, [[vk::location(3)]] out float2x2 m : M,\n"
+          "          [[vk::location(1)]] out half h : H, [[vk::location(0)]] out int16_t i : I,\n"
+          "          out float4 q : SV_Position) { q = p; m = float2x2(v); h = v.y; i = -3; }",
+          "half4 main([[vk::location(4)]] float z : Z, [[vk::location(0)]] int16_t i : I,\n"
+          "           [[vk::location(1)]] half h : H, [[vk::location(3)]] float2 xy : XY)\n"
+          "    : SV_Target { return half4(xy.x, h, z, i); }",
+          TRIANGLES);
+    add_cover(0, 5);
+    CHECK(draws());
+    CHECK_PIXELS(colour[0] == 5 && colour[1] == cx && colour[2] == cy && colour[3] == -3);
+}
+
+static int cancel(void *user, uint64_t done, uint64_t total)
+{
+    (void)user;
+    return done > 0 && done < total;
+}
+
+static void test_cancelling(void)
+{
+    begin(passing, showing, TRIANGLES);
+    add_cover(0, 1);
+    scene.draw.instance_count = UINT32_MAX;
+    scene.state.progress = cancel;
+    CHECK(faults(HLSPV_FAULT_CANCELLED, "cancelled", 0));
+}
+
 static void test_unset_values(void)
 {
     static const char half_set[] = "void main(float4 p : P, float4 v : V, out float4 w : V,\n"
@@ -380,6 +437,7 @@ static void test_unset_values(void)
     begin("float4 main(float4 p : P) : SV_Position { float4 q; q.xyz = p.xyz;\n return q; }", NULL,
           TRIANGLES);
     add_cover(0, 1);
+    use_depth(1);
     CHECK(faults(HLSPV_FAULT_UNSET, "position", 2));
 }
 
@@ -416,6 +474,10 @@ int main(void)
     test_early_depth();
     test_helper_lanes();
     test_pixel_shader_alone();
+    test_layers_and_coverage();
+    test_values_at_vertices();
+    test_stages_meet_by_location();
+    test_cancelling();
     test_unset_values();
     test_refusals();
     hlspv_runner_destroy(runner);
