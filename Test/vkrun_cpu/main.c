@@ -77,6 +77,7 @@ int main(int argc, char **argv)
     ScriptData script = read_file(argv[1]);
     player.script = (char *)script.bytes;
     player.settings = settings_of_environment();
+    player.settings.regions = player.regions;
     player.runner = hlspv_runner_create();
     if (!player.runner)
         die("out of memory");

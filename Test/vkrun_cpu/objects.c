@@ -16,7 +16,8 @@ static uint32_t buffer_texel_size(uint32_t format)
     die("no script has a texel buffer of the format %u", format);
 }
 
-/* buffer ID FORMAT VIEW_SIZE DATA */
+/* buffer ID FORMAT VIEW_SIZE DATA
+ * Its address is its id times 2^32. */
 void play_buffer(ScriptPlayer *p)
 {
     ScriptObject *object = next_object(p);
@@ -27,6 +28,8 @@ void play_buffer(ScriptPlayer *p)
         (ScriptObject){.kind = OBJECT_BUFFER,
                        .memory = {memcpy(allocate(data.size), data.bytes, data.size), data.size},
                        .view_size = below(view_size, data.size + 1)};
+    p->regions[below(p->settings.region_count++, MOST_OBJECTS)] =
+        (hlspv_run_region){(uint64_t)(object - p->objects) << 32, object->memory.bytes, data.size};
     if (format != VK_FORMAT_UNDEFINED) {
         uint32_t width = view_size / buffer_texel_size(format);
         object->image =

@@ -53,6 +53,7 @@ typedef struct {
     hlspv_runner *runner;
     hlspv_run_state settings; /* all of a run's state that no pipeline changes */
     ScriptObject objects[MOST_OBJECTS];
+    hlspv_run_region regions[MOST_OBJECTS]; /* of the buffers, as `settings` names them */
     ScriptPipeline pipeline;
 } ScriptPlayer;
 
