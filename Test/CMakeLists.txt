@@ -38,6 +38,12 @@ if(HLSPV_SANITIZE)
 endif()
 add_dependencies(test_programs player)
 
+# It plays the execution suite's scripts on the runner. Of Vulkan it takes only enumerations.
+file(GLOB vkrun_sources CONFIGURE_DEPENDS vkrun_cpu/*.c)
+add_executable(vkrun_cpu EXCLUDE_FROM_ALL ${vkrun_sources})
+target_link_libraries(vkrun_cpu PRIVATE hlspv_run)
+add_dependencies(test_programs vkrun_cpu)
+
 # Their tests compile these as a user would. This target only shows them to clang-tidy.
 add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcompiler/other_dxc.c)
 

@@ -1,5 +1,10 @@
-# Hides the static library's internal symbols. Only hlspv_* may be global in it, or a name such as
+# Hides the static libraries' internal symbols. Only hlspv_* may be global in them, or a name such as
 # `evaluate` would clash with the host program's.
+
+set(HLSPV_CAN_JOIN_OBJECTS OFF)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
+    set(HLSPV_CAN_JOIN_OBJECTS ON)
+endif()
 
 # The compiler, with all that tells it which machine the objects are for.
 function(hlspv_compiler_command result)
@@ -12,24 +17,28 @@ function(hlspv_compiler_command result)
     set(${result} ${CMAKE_C_COMPILER} ${flags} ${machine} PARENT_SCOPE)
 endfunction()
 
-# Where ELF's tools are at hand: joins the objects into one, whose other symbols are local. They must
-# be machine code, since objcopy cannot hide a name from link-time optimization. 32-bit x86's thunks
-# stay global, since the linker keeps one copy of each for the whole program.
-function(hlspv_join_objects objects output)
-    target_compile_options(${objects} PRIVATE -fno-lto)
+# Where ELF's tools are at hand: joins the objects of the targets into one, whose other symbols are local.
+# They must be machine code, since objcopy cannot hide a name from link-time optimization. 32-bit
+# x86's thunks stay global, since the linker keeps one copy of each for the whole program.
+function(hlspv_join_objects output)
+    set(objects)
+    foreach(target IN LISTS ARGN)
+        target_compile_options(${target} PRIVATE -fno-lto)
+        list(APPEND objects $<TARGET_OBJECTS:${target}>)
+    endforeach()
     hlspv_compiler_command(compiler)
     add_custom_command(OUTPUT ${output}
                        COMMAND ${compiler} -w -fno-lto -fno-sanitize=all -r -nostdlib
-                               -o ${output} $<TARGET_OBJECTS:${objects}>
+                               -o ${output} ${objects}
                        COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hlspv_*
                                --keep-global-symbol=__x86.get_pc_thunk.* ${output}
-                       DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+                       DEPENDS ${ARGN} ${objects}
                        COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
-# Without ELF's tools: generates a header that renames each global to hlspv_inner_NAME, and includes it
-# in every source. A global is recognized as a definition that starts in column 1 without `static`.
-function(hlspv_prefix_symbols target)
+# Without ELF's tools: generates a header that renames each global of the sources to hlspv_inner_NAME.
+# A global is recognized as a definition that starts in column 1 without `static`.
+function(hlspv_write_prefixes)
     set(definition "^[A-Za-z_][A-Za-z0-9_ ]*[ *]+([a-z][a-z0-9_]*)[[(]")
     set(renames "")
     foreach(source IN LISTS ARGN)
@@ -46,7 +55,11 @@ function(hlspv_prefix_symbols target)
             endif()
         endforeach()
     endforeach()
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/prefixes.h CONTENT "${renames}")
+endfunction()
+
+# Includes that header in each source of the target, and of what links it.
+function(hlspv_use_prefixes target)
     set(header ${PROJECT_BINARY_DIR}/prefixes.h)
-    file(CONFIGURE OUTPUT ${header} CONTENT "${renames}")
     target_compile_options(${target} PUBLIC "$<IF:$<BOOL:${MSVC}>,/FI,-include>${header}")
 endfunction()

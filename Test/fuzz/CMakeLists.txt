@@ -6,6 +6,7 @@ set(HLSPV_SANITIZE address,undefined,fuzzer-no-link)
 add_subdirectory(../.. hlspv EXCLUDE_FROM_ALL)
 # Tracing every comparison costs half the speed, and the dictionary knows the words already.
 target_compile_options(hlspv_insides PRIVATE -fno-sanitize-coverage=trace-cmp)
+target_compile_options(hlspv_runner PRIVATE -fno-sanitize-coverage=trace-cmp)
 
 find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools-shared HINTS $ENV{HLSPV_TOOLS}/lib REQUIRED)
 find_path(SPIRV_TOOLS_DIR spirv-tools/libspirv.h HINTS $ENV{HLSPV_TOOLS}/include REQUIRED)
@@ -27,3 +28,12 @@ add_fuzz_target(preprocess)
 add_fuzz_target(flags)
 add_fuzz_target(stream_output)
 add_fuzz_target(locations)
+
+function(add_runner_target name)
+    add_executable(${name} ${name}.c load.c mutate_module.c)
+    target_include_directories(${name} PRIVATE ../../src ${SPIRV_HEADERS_DIR})
+    target_link_libraries(${name} PRIVATE hlspv_runner hlspv_run_borrowed)
+endfunction()
+
+add_runner_target(module)
+add_runner_target(execute)
