@@ -116,6 +116,10 @@ class Buffers(RunCase):
         values = self.values(SCALE, "--set scale=-1 --set given=@data")
         self.assertEqual(values["result"], [-1, -2, -3, -4])
 
+    def test_response_file(self):
+        (self.folder / "flags").write_text('--set scale=3\n--set "given=1 2 3 4" # a comment\n')
+        self.assertEqual(self.values(SCALE, "@flags")["result"], [3, 6, 9, 12])
+
     def test_constants_and_counters(self):
         source = compute(
             "[[vk::constant_id(3)]] const int level = 1; struct P { int a; };"

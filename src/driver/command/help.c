@@ -140,6 +140,18 @@ static void print_commands(HelpPage page)
         print_item(page, commands[i].usage, commands[i].help);
 }
 
+/* The usage of the command that a topic is about, if there is one. */
+static void print_usage(Text *text, const char *topic)
+{
+    const char *start = string_format(text->context, "hlspv %s ", topic), *gap = "\n";
+    for (uint32_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strncmp(commands[i].usage, start, strlen(start)) == 0) {
+            text_format(text, "%s  %s\n", gap, commands[i].usage);
+            gap = "";
+        }
+    }
+}
+
 static void print_manual(Text *text, Text *names)
 {
     HelpPage page = {text, true};
@@ -177,6 +189,7 @@ void help_print(const Command *command, Text *text)
         text_append(text, "\n  hlspv -T ps_6_0 -E main shader.hlsl -Fo shader.spv\n");
         print_commands(page);
     }
+    print_usage(text, topic);
     if (!topic[0])
         print_topic(page, dxc_flags);
     if (!print_topics(page, is_all ? NULL : topic[0] ? topic : "output", &names)) {

@@ -117,7 +117,8 @@ static void show_assignment(void *user, const hlspv_run_assignment *assignment)
         size_t used = MIN(text->length - start, TRACE_COLUMN);
         string_print(text, "%*s // ", (int)(TRACE_COLUMN - used), "");
     }
-    print_visible(text, assignment->name, strlen(assignment->name));
+    const char *name = without_varying_prefix(assignment->name);
+    print_visible(text, name, strlen(name));
     string_print(text, " = ");
     value_print(text, assignment->type, assignment->bytes, assignment->type->size);
     string_print(text, "\n");

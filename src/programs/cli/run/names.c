@@ -20,15 +20,20 @@ static const char *unnamed(RunSession *session, const hlspv_run_variable *variab
     }
 }
 
-const char *variable_name(RunSession *session, const hlspv_run_variable *variable)
+const char *without_varying_prefix(const char *name)
 {
     static const char *const prefixes[] = {"in.var.", "out.var."};
-    static const char counter[] = "counter.var.";
-    const char *name = variable->name;
     for (uint32_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (text_starts_with(name, prefixes[i]))
             return name + strlen(prefixes[i]);
     }
+    return name;
+}
+
+const char *variable_name(RunSession *session, const hlspv_run_variable *variable)
+{
+    static const char counter[] = "counter.var.";
+    const char *name = without_varying_prefix(variable->name);
     if (text_starts_with(name, counter))
         return run_keep(session, format_new("%s.counter", name + strlen(counter)));
     return *name ? name : unnamed(session, variable);

@@ -22,7 +22,9 @@ void run_session_free(RunSession *session)
 
 static RunOutcome run_session(RunSession *session, size_t count, char *const *arguments)
 {
-    if (run_parse(session, count, arguments) && run_load_shaders(session) &&
+    StringList line = {0};
+    if (expand_arguments(session, count, arguments, &line) &&
+        run_parse(session, line.count, line.items) && run_load_shaders(session) &&
         run_choose_extents(session) && run_make_resources(session) && run_choose_images(session) &&
         run_execute(session))
         run_report(session);
@@ -35,13 +37,7 @@ RunOutcome run_in_memory(const char *line, const StringList *extra, const char *
                          hlspv_reader *reader, hlspv_cache *cache)
 {
     StringList arguments = {0};
-    for (ArgumentReader words = {line, 0}; argument_begin(&words);) {
-        String argument = {0};
-        string_add(&argument, "", 0);
-        for (ArgumentPiece piece; argument_next_piece(&words, &piece);)
-            string_add(&argument, piece.bytes, piece.length);
-        list_add(&arguments, argument.bytes);
-    }
+    split_arguments(line, &arguments);
     for (size_t i = 0; extra && i < extra->count; i++)
         list_add(&arguments, format_new("%s", extra->items[i]));
     RunSession session = {

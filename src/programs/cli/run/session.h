@@ -127,6 +127,8 @@ bool run_load_shaders(RunSession *session);
 
 /* ---- names.c ---- */
 
+/* A module calls a varying `in.var.` or `out.var.` and its semantic. */
+const char *without_varying_prefix(const char *name);
 const char *variable_name(RunSession *session, const hlspv_run_variable *variable);
 /* The path in the source of the vertex input, such as `input.normal`, or null. */
 const char *input_path(RunSession *session, const RunShader *shader, uint32_t location);
