@@ -311,6 +311,11 @@ class Commentary(RunCase):
         self.assertRegex(output, r"a.hlsl:3: uint x = id.x \+ 1; +// x = 2\n")
         self.assertRegex(output, r"a.hlsl:4: x \*= 3; +// x = 6\n")
 
+    def test_trace_of_a_vertex(self):
+        flags = "-T vs_6_0 -E VS --set value=5 --trace "
+        self.assertRegex(self.text(PIPELINE, flags + "1"), r"// v\b.*\(0.75, 0.75\)")
+        self.fails(PIPELINE, flags + "3", 0, "the trace is empty")
+
     def test_json_stands_alone(self):
         status, output, errors = self.call(self.SOURCE, "--json --trace 1")
         self.assertEqual((status, json.loads(output)), (0, {"o": [3, 6]}))

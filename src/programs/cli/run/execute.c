@@ -118,6 +118,7 @@ static void show_assignment(void *user, const hlspv_run_assignment *assignment)
         string_print(text, "%*s // ", (int)(TRACE_COLUMN - used), "");
     }
     const char *name = without_varying_prefix(assignment->name);
+    session->has_traced = true;
     print_visible(text, name, strlen(name));
     string_print(text, " = ");
     value_print(text, assignment->type, assignment->bytes, assignment->type->size);
@@ -141,7 +142,7 @@ static int show_progress(void *user, uint64_t done, uint64_t total)
     return 0;
 }
 
-/* ---- Drawing ---- */
+/* ---- Drawing and dispatching ---- */
 
 /* Adds an attribute for each scalar or vector of the input, at the locations that follow. */
 static bool add_attributes(const RunResource *input, const hlspv_run_type *type, size_t offset,
@@ -183,7 +184,7 @@ static uint32_t choose_vertex_count(const RunSession *session)
             count = MAX(count, vertices_in(session->resources[i]));
     }
     uint32_t given = session->request.vertex_count;
-    return given ? given : count ? (uint32_t)count : 3;
+    return given ? given : count > 1 ? (uint32_t)count : 3;
 }
 
 /* An input that has its default values, or just one, repeats them for as many vertices as run. */
@@ -237,6 +238,14 @@ static bool draw_triangles(RunSession *session)
     return !hlspv_runner_draw(session->runner, &draw, &session->state) || run_blame(session);
 }
 
+static bool dispatch_groups(RunSession *session)
+{
+    const uint32_t *groups = session->request.groups;
+    return !hlspv_runner_dispatch(session->runner, session->compute->program, &session->state,
+                                  groups[0], groups[1], groups[2]) ||
+           run_blame(session);
+}
+
 bool run_execute(RunSession *session)
 {
     hlspv_run_state *state = &session->state;
@@ -248,10 +257,10 @@ bool run_execute(RunSession *session)
     session->traced.folder = session->folder;
     session->progress_time = platform_now();
     run_flush(session);
-    if (!session->compute)
-        return draw_triangles(session);
-    const uint32_t *groups = session->request.groups;
-    return !hlspv_runner_dispatch(session->runner, session->compute->program, state, groups[0],
-                                  groups[1], groups[2]) ||
-           run_blame(session);
+    bool is_done = session->compute ? dispatch_groups(session) : draw_triangles(session);
+    if (is_done && session->request.traces && !session->has_traced)
+        string_print(&session->outcome.errors,
+                     "hlspv: warning: the trace is empty, since that thread did not run, set no "
+                     "variable, or is in a module without names\n");
+    return is_done;
 }

@@ -20,6 +20,37 @@ void run_session_free(RunSession *session)
     free(session->regions);
 }
 
+static void split_arguments(const char *line, StringList *arguments)
+{
+    for (ArgumentReader reader = {line, 0}; argument_begin(&reader);) {
+        String argument = {0};
+        string_add(&argument, "", 0);
+        for (ArgumentPiece piece; argument_next_piece(&reader, &piece);)
+            string_add(&argument, piece.bytes, piece.length);
+        list_add(arguments, argument.bytes);
+    }
+}
+
+/* A response file may hold the runner's flags too, so it is read here and not by the library. */
+static bool expand_arguments(RunSession *session, size_t count, char *const *arguments,
+                             StringList *expanded)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i][0] != '@') {
+            list_add(expanded, format_new("%s", arguments[i]));
+            continue;
+        }
+        char *text = read_text(run_path(session, arguments[i] + 1), &session->outcome.errors);
+        if (!text) {
+            session->outcome.status = EXIT_USAGE;
+            return false;
+        }
+        split_arguments(text, expanded);
+        free(text);
+    }
+    return true;
+}
+
 static RunOutcome run_session(RunSession *session, size_t count, char *const *arguments)
 {
     StringList line = {0};

@@ -88,7 +88,7 @@ typedef struct {
 
     SourceLines traced;
     uint64_t progress_time;
-    bool shows_progress;
+    bool shows_progress, has_traced;
 } RunSession;
 
 /* ---- run.c ---- */
