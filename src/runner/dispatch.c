@@ -1,17 +1,24 @@
 /* A dispatch runs each group in turn, on one machine, so memory does not grow with their number. */
 #include "base/arithmetic/float_state.h"
-#include "runner/machine/machine.h"
+#include "runner/parallel.h"
+
+bool dispatch_group(Machine *machine, uint64_t index)
+{
+    const uint32_t *counts = machine->group_counts;
+    uint64_t layer = (uint64_t)counts[0] * counts[1];
+    uint32_t group[3] = {(uint32_t)(index % counts[0]), (uint32_t)(index % layer / counts[0]),
+                         (uint32_t)(index / layer)};
+    return machine_run_group(machine, group);
+}
 
 static void run_groups(Machine *machine)
 {
     const uint32_t *counts = machine->group_counts;
-    uint64_t layer = (uint64_t)counts[0] * counts[1];
-    machine->work_total = layer * counts[2];
+    machine->work_total = (uint64_t)counts[0] * counts[1] * counts[2];
+    if (dispatch_in_parallel(machine))
+        return;
     while (machine->work_done < machine->work_total) {
-        uint64_t index = machine->work_done;
-        uint32_t group[3] = {(uint32_t)(index % counts[0]), (uint32_t)(index % layer / counts[0]),
-                             (uint32_t)(index / layer)};
-        if (!machine_run_group(machine, group))
+        if (!dispatch_group(machine, machine->work_done))
             return;
         machine->work_done++;
         if (!machine_report_progress(machine))

@@ -34,13 +34,19 @@ static bool grow(Machine *machine, AccessHistory *history)
     return true;
 }
 
+static HistoryPage *look_up(const AccessHistory *history, uintptr_t number)
+{
+    HistoryPage *page = history->bucket_count ? *bucket_of(history, number) : NULL;
+    while (page && page->number != number)
+        page = page->next;
+    return page;
+}
+
 HistoryPage *history_find_page(Machine *machine, AccessHistory *history, uintptr_t number)
 {
     if (history->page_count == history->bucket_count && !grow(machine, history))
         return NULL;
-    HistoryPage *page = *bucket_of(history, number);
-    while (page && page->number != number)
-        page = page->next;
+    HistoryPage *page = look_up(history, number);
     if (!page) {
         page = machine_allocate(machine, 1, sizeof *page);
         if (!page)
@@ -51,4 +57,28 @@ HistoryPage *history_find_page(Machine *machine, AccessHistory *history, uintptr
     }
     history->latest = page;
     return page;
+}
+
+static bool pages_conflict(const HistoryPage *a, const HistoryPage *b)
+{
+    for (uintptr_t unit = 0; unit < HISTORY_PAGE_UNITS; unit++) {
+        bool a_wrote = history_recall(a, HISTORY_WRITER, unit) != NULL;
+        bool b_wrote = history_recall(b, HISTORY_WRITER, unit) != NULL;
+        if ((a_wrote && (b_wrote || history_recall(b, HISTORY_READER, unit))) ||
+            (b_wrote && history_recall(a, HISTORY_READER, unit)))
+            return true;
+    }
+    return false;
+}
+
+bool histories_conflict(const AccessHistory *a, const AccessHistory *b)
+{
+    for (size_t i = 0; i < a->bucket_count; i++) {
+        for (const HistoryPage *page = a->buckets[i]; page; page = page->next) {
+            const HistoryPage *other = look_up(b, page->number);
+            if (other && pages_conflict(page, other))
+                return true;
+        }
+    }
+    return false;
 }

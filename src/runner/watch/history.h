@@ -30,6 +30,9 @@ typedef struct {
     size_t bucket_count, page_count;
 } AccessHistory;
 
+/* Whether some unit was written in one, and written or read in the other. */
+bool histories_conflict(const AccessHistory *a, const AccessHistory *b);
+
 /* These return null, with a fault, if memory runs out. */
 HistoryPage *history_find_page(Machine *machine, AccessHistory *history, uintptr_t number);
 

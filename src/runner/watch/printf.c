@@ -156,6 +156,8 @@ bool decode_printf(Decoder *decoder)
         if (!call->arguments[i].type->shape.rows)
             load_refuse(decoder->loader, "printf takes only scalars, vectors and matrices");
     }
+    WatchedProgram *watched = decoder->program->watch;
+    watched->prints = true;
     decode_step(decoder, run_printf, call);
     return true;
 }

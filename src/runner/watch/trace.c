@@ -173,6 +173,9 @@ static void trace_debug_value(Decoder *decoder)
     if (!is_debug_info(loader->module, variable, DEBUG_INFO(DebugLocalVariable)) || !value->type ||
         value->type->op == SpvOpTypeVoid || instruction_op(value->words) == SpvOpUndef)
         return;
+    /* DXC restates a variable where paths join, on no line. That is no assignment. */
+    if (instruction_op(value->words) == SpvOpPhi && !decoder->place.file)
+        return;
     TracedPath path = {0};
     const uint32_t *type = debug_operand(loader, variable, 1);
     for (uint32_t i = EXTENDED_OPERANDS + FIRST_INDEX; i < instruction_length(words); i++) {

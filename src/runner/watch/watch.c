@@ -1,4 +1,5 @@
 /* Joins this folder to the decoder and to the machine. */
+#include "runner/watch/order.h"
 #include "runner/watch/watcher.h"
 
 /* ---- Decoding ---- */
@@ -99,4 +100,16 @@ bool watch_machine(Machine *machine)
     hooks->begin_group = races_begin_group;
     hooks->access = races_check;
     return races_begin(machine);
+}
+
+bool watch_allows_threads(const Machine *machine)
+{
+    const WatchedProgram *watched = machine->program->watch;
+    return machine->watch && !machine->state.trace && !(machine->state.print && watched->prints);
+}
+
+bool watch_finds_conflict(const Machine *a, const Machine *b)
+{
+    const ThreadOrder *first = a->watch, *second = b->watch;
+    return histories_conflict(&first->history, &second->history);
 }

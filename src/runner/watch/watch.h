@@ -11,3 +11,8 @@ InstructionDecoder decode_watched;
 /* Sets the hooks of the checks that the machine's state asks for. False, with a fault, if memory
  * runs out. */
 bool watch_machine(Machine *machine);
+
+/* Whether the machine records the memory that it touches, and neither prints nor traces. */
+bool watch_allows_threads(const Machine *machine);
+/* Whether one of two such machines touched memory that the other wrote. */
+bool watch_finds_conflict(const Machine *a, const Machine *b);

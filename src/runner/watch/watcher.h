@@ -22,7 +22,7 @@ typedef struct {
 /* A program's `watch`. */
 typedef struct {
     WatchedId *ids;
-    bool has_source_names;
+    bool has_source_names, prints;
     bool has_vulkan_memory_model;
     uint32_t unit_shift;    /* log2 of the bytes of the narrowest scalar, but at most of a word */
     uint32_t barrier_count; /* decoded so far */
