@@ -198,8 +198,34 @@ static Place missing_element(Lowerer *l, const Place *place)
     return first;
 }
 
+/* Whether lowering may turn an index that is out of range into one that is not, as it does to pick
+ * from a swizzle, from a local array of resources, or from a vector of one. */
+static bool may_lose_overrun(const Place *place, const IrInst *index)
+{
+    const Type *type = place->type;
+    if (type->length || type_is_unsized(type))
+        return false;
+    if (index->op == SpvOpConstant)
+        return is_out_of_range(type, index) && (is_own_part(type) || !can_overrun(place));
+    if (type->holds & HOLDS_RESOURCE)
+        return !can_overrun(place);
+    return is_own_part(type) ||
+           (type_is_numeric(type) && !place_is_memory(place) && !place_is_value(place));
+}
+
+/* For --keep-faults: indexes an array of the same length, only so that the runner checks it. */
+static void show_index(Lowerer *l, const Type *type, IrInst *index)
+{
+    IrBuilder *b = &l->builder;
+    const IrType *word = ir_uint(l->module, 0)->type;
+    const IrType *array = ir_array_type(l->module, word, type_index_count(type), 0);
+    ir_load(b, ir_access(b, ir_local(b, array, NULL), index));
+}
+
 Place place_index(Lowerer *l, const Place *place, IrInst *index)
 {
+    if (l->context->options->keeps_faults && may_lose_overrun(place, index))
+        show_index(l, place->type, index);
     if (is_own_part(place->type)) {
         const Type *type = type_indexed(l->context, place->type);
         if (place_is_value(place))

@@ -17,7 +17,13 @@ typedef struct {
 } PastAccess;
 
 /* Two readers are enough: whichever thread writes next, one of them is another thread. */
-typedef enum { HISTORY_WRITER, HISTORY_READER, HISTORY_OTHER_READER, HISTORY_ROLES } HistoryRole;
+typedef enum {
+    HISTORY_WRITER,
+    HISTORY_UPDATER /* an atomic */,
+    HISTORY_READER,
+    HISTORY_OTHER_READER,
+    HISTORY_ROLES
+} HistoryRole;
 
 typedef struct HistoryPage {
     struct HistoryPage *next; /* in its bucket */

@@ -1,4 +1,4 @@
-/* What orders the accesses of two threads. docs/running.md states the rules.
+/* What orders the accesses of two threads. docs/hidden-faults.md states the rules.
  *
  * Each group has a clock, which every access and barrier advances. For each wave, a few times on it
  * say how much of that wave's past the other threads may rely on. That is coarser than a vector

@@ -56,26 +56,26 @@ static const char *what_is_missing(const RaceCheck *c, const PastAccess *past)
     if (past->group != c->order->group) {
         bool is_published = c->order->has_used_device_atomic &&
                             c->order->store_progress[past->step] == STORE_PUBLISHED;
-        return is_published ? "in another group, and it is not globallycoherent"
-                            : "in another group";
+        return is_published ? ", and it is not globallycoherent" : "";
     }
     if (past->time > c->order->met)
-        return "with no barrier between them";
-    return c->present.memory == MEMORY_SHARED ? "with no barrier for shared memory between them"
-                                              : "with no barrier for device memory between them";
+        return ", with no barrier between them";
+    return c->present.memory == MEMORY_SHARED ? ", with no barrier for shared memory between them"
+                                              : ", with no barrier for device memory between them";
 }
 
 static bool report(const RaceCheck *c, const PastAccess *past, bool was_read)
 {
     static const char *const verbs[] = {
-        [ACCESS_READ] = "reads", [ACCESS_WRITE] = "writes", [ACCESS_ATOMIC] = "atomically updates"};
+        [ACCESS_READ] = "read", [ACCESS_WRITE] = "written", [ACCESS_ATOMIC] = "atomically updated"};
     const char *past_verb = was_read ? "read" : past->is_atomic ? "atomically updated" : "wrote";
     Machine *machine = c->wave->machine;
     hlspv_run_site site = wave_site(c->wave, c->lane), other = site_of(machine, past);
     fault_raise(machine->record, HLSPV_FAULT_RACE, &site, &other,
-                "a race on '%s': this thread %s what thread %u,%u,%u %s, %s", name_of_memory(c),
-                verbs[c->present.kind], other.thread[0], other.thread[1], other.thread[2],
-                past_verb, what_is_missing(c, past));
+                "a race on '%s': it is %s after %s %s it%s", name_of_memory(c),
+                verbs[c->present.kind],
+                past->group == c->order->group ? "another thread" : "another group", past_verb,
+                what_is_missing(c, past));
     return false;
 }
 
@@ -115,18 +115,23 @@ static bool stores_same_value(const RaceCheck *c, const PastAccess *writer)
     return !memcmp(stored_by(c, c->lane), theirs, c->unit_size);
 }
 
+static bool has_stored(const RaceCheck *c)
+{
+    return lanes_have(c->order->waves[c->wave->index].storers[c->present.memory], c->lane);
+}
+
 static bool check_read(RaceCheck *c)
 {
     const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
+    const PastAccess *updater = history_recall(c->page, HISTORY_UPDATER, c->unit);
     /* To read coherent memory is how HLSL polls a flag that another thread sets with an atomic. */
     bool may_see_atomics = c->is_peek || c->present.is_coherent;
-    if (writer && writer->is_atomic && may_see_atomics) {
+    if (updater && may_see_atomics)
         order_note_atomic(c->order, c->wave, c->present.memory);
-    } else if (is_unordered(c, writer, false)) {
-        LaneMask storers = c->order->waves[c->wave->index].storers[c->present.memory];
-        if (!writer->is_agreed || !lanes_have(storers, c->lane))
-            return report(c, writer, false);
-    }
+    else if (is_unordered(c, updater, false))
+        return report(c, updater, false);
+    if (is_unordered(c, writer, false) && !(writer->is_agreed && has_stored(c)))
+        return report(c, writer, false);
     c->present.record.is_atomic = may_see_atomics;
     const PastAccess *reader = history_recall(c->page, HISTORY_READER, c->unit);
     return remember(c, is_unordered(c, reader, true) ? HISTORY_OTHER_READER : HISTORY_READER,
@@ -145,22 +150,26 @@ static bool check_readers(const RaceCheck *c)
 
 static bool check_write(const RaceCheck *c)
 {
+    PastAccess *updater = history_recall(c->page, HISTORY_UPDATER, c->unit);
+    if (is_unordered(c, updater, false))
+        return report(c, updater, false);
+    if (updater)
+        *updater = (PastAccess){0};
     const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
     if (!is_unordered(c, writer, false))
         return check_readers(c) && remember(c, HISTORY_WRITER, false);
-    if (writer->is_atomic || !stores_same_value(c, writer))
-        return report(c, writer, false);
-    return remember(c, HISTORY_WRITER, true);
+    return stores_same_value(c, writer) ? remember(c, HISTORY_WRITER, true)
+                                        : report(c, writer, false);
 }
 
 static bool check_atomic(const RaceCheck *c)
 {
     const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
-    if (writer && !writer->is_atomic && is_unordered(c, writer, false))
+    if (is_unordered(c, writer, false))
         return report(c, writer, false);
     if (instruction_op(c->wave->step->words) == SpvOpAtomicLoad)
         return true;
-    return check_readers(c) && remember(c, HISTORY_WRITER, false);
+    return check_readers(c) && remember(c, HISTORY_UPDATER, false);
 }
 
 /* ---- One access ---- */
@@ -216,7 +225,7 @@ void races_check(Wave *wave, const RunStep *step, const LaneAccess *access)
     bool is_shared = access->storage == SpvStorageClassWorkgroup;
     RaceCheck c = {.wave = wave, .order = order, .access = access};
     c.unit_size = MIN(1u << watched->unit_shift, access->size);
-    c.is_peek = instruction_op(step->words) == SpvOpLoad && watched->ids[step->words[2]].is_peek;
+    c.is_peek = is_plain_read(instruction_op(step->words)) && watched->ids[step->words[2]].is_peek;
     c.present = (PresentAccess){.record = {.group = order->group,
                                            .time = order->clock,
                                            .step = (uint32_t)(step - program->steps),

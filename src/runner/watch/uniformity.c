@@ -62,9 +62,9 @@ void check_descriptor_index(Wave *wave, const RunStep *step, Register index)
             continue;
         const char *name = program->module.ids[step->words[3]].name;
         wave_fault(wave, lane, HLSPV_FAULT_NON_UNIFORM,
-                   "the index of '%s' varies without NonUniformResourceIndex: it is %llu here, and "
-                   "%llu in another thread of the wave",
-                   name ? name : "", (unsigned long long)found, (unsigned long long)expected);
+                   "the index of '%s' varies within a wave without NonUniformResourceIndex: %llu "
+                   "becomes %llu",
+                   name ? name : "", (unsigned long long)expected, (unsigned long long)found);
         return;
     }
 }
@@ -84,12 +84,10 @@ static void report_missing(const Wave *waiting, const uint32_t missing[3])
     if (machine_allows(machine, HLSPV_FAULT_BARRIER))
         return;
     hlspv_run_site site = wave_site(waiting, lanes_first(waiting->active));
-    const uint32_t *present = waiting->threads[lanes_first(waiting->active)];
     for (uint32_t i = 0; i < 3; i++)
         site.thread[i] = missing[i];
     fault_raise(machine->record, HLSPV_FAULT_BARRIER, &site, NULL,
-                "not all threads of the group reach this barrier, where thread %u,%u,%u waits",
-                present[0], present[1], present[2]);
+                "not all threads of the group reach this barrier: it is missed");
 }
 
 void check_wave_at_barrier(Wave *wave, const RunStep *step)

@@ -30,6 +30,19 @@ static void survey_module(Decoder *decoder)
         survey_instruction(decoder, watched, at);
 }
 
+/* The variable that a read or an atomic works on, or zero. One on a texel names its image through
+ * another instruction. */
+static uint32_t accessed_variable(Decoder *decoder)
+{
+    Decoder there = *decoder;
+    const uint32_t *source = load_id(decoder->loader, decoder->words, 3)->words;
+    uint32_t through =
+        instruction_op(decoder->words) == SpvOpImageRead ? SpvOpLoad : SpvOpImageTexelPointer;
+    if (source && instruction_op(source) == through)
+        there.words = source;
+    return decode_pointer_root(&there, 3);
+}
+
 /* Finds the loads that only look ahead of an atomic, as the first of a compare-and-swap loop does.
  */
 static void note_peeks(Decoder *decoder, uint32_t op)
@@ -38,11 +51,11 @@ static void note_peeks(Decoder *decoder, uint32_t op)
     bool updates = (op >= SpvOpAtomicExchange && op <= SpvOpAtomicXor) ||
                    op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT || op == SpvOpAtomicFAddEXT;
     watched->barrier_count += op == SpvOpControlBarrier;
-    if (op != SpvOpLoad && !updates)
+    if (!is_plain_read(op) && !updates)
         return;
-    uint32_t root = decode_pointer_root(decoder, 3);
+    uint32_t root = accessed_variable(decoder);
     WatchedId *variable = &watched->ids[root];
-    if (root && op == SpvOpLoad) {
+    if (root && !updates) {
         WatchedId *load = watched_id(decoder, decoder->words, 2);
         load->next_load = variable->next_load;
         load->barriers_before = watched->barrier_count;

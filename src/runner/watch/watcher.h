@@ -28,6 +28,11 @@ typedef struct {
     uint32_t barrier_count; /* decoded so far */
 } WatchedProgram;
 
+static inline bool is_plain_read(uint32_t op)
+{
+    return op == SpvOpLoad || op == SpvOpImageRead;
+}
+
 static inline WatchedId *watched_id(Decoder *decoder, const uint32_t *instruction, uint32_t index)
 {
     WatchedProgram *watched = decoder->program->watch;
