@@ -6,7 +6,6 @@
  * The functions here that return a bool return false once there is a fault. */
 #pragma once
 
-#include "runner/draw/raster.h"
 #include "runner/draw/signature.h"
 #include "runner/image/texel.h"
 
@@ -33,7 +32,8 @@ typedef struct {
 /* A lane of the pixel shader's wave. */
 typedef struct {
     int32_t x, y;
-    double values[LINEAR_COUNT];
+    TrianglePlace place;
+    double w; /* in clip space */
 } PixelLane;
 
 typedef struct Drawing {
@@ -77,6 +77,11 @@ void draw_move_inputs(Drawing *drawing, const uint32_t *rightward, const uint32_
 bool output_test_depth(const Drawing *drawing, const PixelLane *pixel, double depth);
 /* Takes the results of the pixel shader's wave to the depth buffer and the targets. */
 bool output_wave(const Drawing *drawing);
+
+static inline double pixel_depth(const Drawing *drawing, const PixelLane *pixel)
+{
+    return plane_at(&drawing->triangle->planes[LINEAR_DEPTH], &pixel->place);
+}
 
 /* Slots and lanes hold a float as its bits. */
 static inline float float_of_bits(uint64_t bits)

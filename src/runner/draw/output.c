@@ -54,7 +54,7 @@ static bool test_lanes(const Drawing *drawing, LaneMask *lanes)
     FOR_LANES (lane, *lanes) {
         const PixelLane *pixel = &drawing->lanes[lane];
         double z =
-            depth ? float_of_bits(signature_get(wave, depth, lane)) : pixel->values[LINEAR_DEPTH];
+            depth ? float_of_bits(signature_get(wave, depth, lane)) : pixel_depth(drawing, pixel);
         if ((!coverage || signature_get(wave, coverage, lane) & 1) &&
             (!tests_depth || output_test_depth(drawing, pixel, z)))
             lanes_add(&passed, lane);

@@ -8,13 +8,27 @@
 
 /* ---- Inputs ---- */
 
-/* How much a pixel takes from one of the primitive's vertices. */
-static double vertex_share(const PixelLane *pixel, VertexBlend blend, uint32_t vertex)
+static void place_pixel(const ScreenTriangle *triangle, PixelLane *pixel, double right, double down)
 {
-    const double *values = pixel->values;
-    return blend == BLEND_LINEAR
-               ? values[LINEAR_WEIGHTS + vertex]
-               : values[LINEAR_WEIGHTS_OVER_W + vertex] / values[LINEAR_INVERSE_W];
+    pixel->place = raster_place(triangle, pixel->x + right, pixel->y + down);
+    pixel->w = 1 / plane_at(&triangle->planes[LINEAR_INVERSE_W], &pixel->place);
+}
+
+/* Gives each lane `base` and its value of a plane, which for perspective holds that over w. */
+static void fill_from_plane(const Drawing *drawing, const SignatureScalar *input, double base,
+                            const ScreenPlane *plane, VertexBlend blend)
+{
+    const Wave *wave = drawing->pixel.wave;
+    uint32_t *row = wave_row(wave, input->row);
+    for (uint32_t lane = 0, count = drawing->lane_count; lane < count; lane++) {
+        const PixelLane *pixel = &drawing->lanes[lane];
+        double value =
+            base + plane_at(plane, &pixel->place) * (blend == BLEND_LINEAR ? 1 : pixel->w);
+        if (input->format == FORMAT_F32)
+            row[lane] = bits_of_float((float)value);
+        else
+            signature_put(wave, input, lane, scalar_from_real(input->format, value).bits);
+    }
 }
 
 static void fill_varying(const Drawing *drawing, const SignatureScalar *input)
@@ -31,34 +45,17 @@ static void fill_varying(const Drawing *drawing, const SignatureScalar *input)
     }
 
     double first = scalar_real((Scalar){input->format, bits[0]});
-    double to_second = scalar_real((Scalar){input->format, bits[1]}) - first;
-    double to_third = scalar_real((Scalar){input->format, bits[2]}) - first;
-    for (uint32_t lane = 0; lane < drawing->lane_count; lane++) {
-        const PixelLane *pixel = &drawing->lanes[lane];
-        double value = first + vertex_share(pixel, input->blend, 1) * to_second +
-                       vertex_share(pixel, input->blend, 2) * to_third;
-        signature_put(wave, input, lane,
-                      input->format == FORMAT_F32 ? bits_of_float((float)value)
-                                                  : scalar_from_real(input->format, value).bits);
+    const ScreenPlane *weights =
+        &drawing->triangle
+             ->planes[input->blend == BLEND_LINEAR ? LINEAR_WEIGHTS : LINEAR_WEIGHTS_OVER_W];
+    ScreenPlane plane = {0};
+    for (int i = 1; i < 3; i++) {
+        double more = scalar_real((Scalar){input->format, bits[i]}) - first;
+        plane.first += more * weights[i].first;
+        plane.more[0] += more * weights[i].more[0];
+        plane.more[1] += more * weights[i].more[1];
     }
-}
-
-static double real_built_in(const PixelLane *pixel, uint32_t slot)
-{
-    switch (slot) {
-    case SLOT_PIXEL_POSITION: return pixel->x + 0.5;
-    case SLOT_PIXEL_POSITION + 1: return pixel->y + 0.5;
-    case SLOT_PIXEL_POSITION + 2: return pixel->values[LINEAR_DEPTH];
-    case SLOT_PIXEL_POSITION + 3: return pixel->values[LINEAR_INVERSE_W];
-    case SLOT_SAMPLE_POSITION:
-    case SLOT_SAMPLE_POSITION + 1: return 0.5;
-    case SLOT_POINT_COORDINATES: return pixel->values[LINEAR_POINT_COORDINATES];
-    case SLOT_POINT_COORDINATES + 1: return pixel->values[LINEAR_POINT_COORDINATES + 1];
-    default:
-        return slot < SLOT_LINEAR_WEIGHTS
-                   ? vertex_share(pixel, BLEND_PERSPECTIVE, slot - SLOT_WEIGHTS)
-                   : vertex_share(pixel, BLEND_LINEAR, slot - SLOT_LINEAR_WEIGHTS);
-    }
+    fill_from_plane(drawing, input, first, &plane, input->blend);
 }
 
 static uint32_t pixel_built_in(const Drawing *drawing, uint32_t slot, uint32_t lane)
@@ -68,9 +65,25 @@ static uint32_t pixel_built_in(const Drawing *drawing, uint32_t slot, uint32_t l
     case SLOT_IS_FRONT: return drawing->primitive.is_front;
     case SLOT_IS_HELPER: return lanes_have(drawing->pixel.wave->helpers, lane);
     case SLOT_COVERAGE: return lanes_have(drawing->covered, lane);
-    case SLOT_ZERO: return 0;
-    default: return bits_of_float((float)real_built_in(&drawing->lanes[lane], slot));
+    case SLOT_SAMPLE_POSITION:
+    case SLOT_SAMPLE_POSITION + 1: return bits_of_float(0.5F);
+    case SLOT_PIXEL_POSITION: return bits_of_float((float)drawing->lanes[lane].x + 0.5F);
+    case SLOT_PIXEL_POSITION + 1: return bits_of_float((float)drawing->lanes[lane].y + 0.5F);
+    default: return 0;
     }
+}
+
+static void fill_built_in(const Drawing *drawing, const SignatureScalar *input)
+{
+    if (input->slot >= SLOT_PLANES) {
+        uint32_t index = input->slot - SLOT_PLANES;
+        bool is_over_w = index >= LINEAR_WEIGHTS_OVER_W && index < LINEAR_WEIGHTS;
+        fill_from_plane(drawing, input, 0, &drawing->triangle->planes[index],
+                        is_over_w ? BLEND_PERSPECTIVE : BLEND_LINEAR);
+        return;
+    }
+    for (uint32_t lane = 0; lane < drawing->lane_count; lane++)
+        signature_put(drawing->pixel.wave, input, lane, pixel_built_in(drawing, input->slot, lane));
 }
 
 /* A vertex that an input depends on and that left it unset, or null. */
@@ -95,20 +108,17 @@ static void fill_inputs(const Drawing *drawing)
             fill_varying(drawing, input);
             wave_mark_unset(stage->wave, input->row, signature_rows(input),
                             unset_source(drawing, input) ? stage->wave->launched : NO_LANES);
-            continue;
+        } else {
+            fill_built_in(drawing, input);
         }
-        for (uint32_t lane = 0; lane < drawing->lane_count; lane++)
-            signature_put(stage->wave, input, lane, pixel_built_in(drawing, input->slot, lane));
     }
 }
 
 void draw_move_inputs(Drawing *drawing, const uint32_t *rightward, const uint32_t *downward)
 {
-    for (uint32_t lane = 0; lane < drawing->lane_count; lane++) {
-        PixelLane *pixel = &drawing->lanes[lane];
-        raster_values(drawing->triangle, pixel->x + (double)float_of_bits(rightward[lane]),
-                      pixel->y + (double)float_of_bits(downward[lane]), pixel->values);
-    }
+    for (uint32_t lane = 0; lane < drawing->lane_count; lane++)
+        place_pixel(drawing->triangle, &drawing->lanes[lane], float_of_bits(rightward[lane]),
+                    float_of_bits(downward[lane]));
     fill_inputs(drawing);
 }
 
@@ -168,10 +178,10 @@ static bool add_quad(Drawing *drawing, const PixelBox rows[2], int32_t left)
         PixelLane *pixel = &drawing->lanes[drawing->lane_count + i];
         pixel->x = left + (int32_t)(i % 2);
         pixel->y = row->top;
-        raster_values(drawing->triangle, pixel->x, pixel->y, pixel->values);
+        place_pixel(drawing->triangle, pixel, 0, 0);
         if (pixel->x < row->left || pixel->x >= row->right ||
             (drawing->tests_early &&
-             !output_test_depth(drawing, pixel, pixel->values[LINEAR_DEPTH])) ||
+             !output_test_depth(drawing, pixel, pixel_depth(drawing, pixel))) ||
             !drawing->pixel.wave)
             continue;
         lanes_add(&drawing->covered, drawing->lane_count + i);

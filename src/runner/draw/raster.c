@@ -144,13 +144,16 @@ bool raster_triangle(ScreenTriangle *triangle, const ScreenPolygon *polygon, uin
     const ScreenCorner *a = polygon->corners, *b = a + last - 1, *c = a + last;
     int64_t area = (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
     bool is_clockwise = area > 0;
-    *triangle = (ScreenTriangle){.corners = {a, is_clockwise ? b : c, is_clockwise ? c : b},
-                                 .area = is_clockwise ? area : -area,
-                                 .is_clockwise = is_clockwise,
-                                 .box = box};
+    const ScreenCorner *corners[3] = {a, is_clockwise ? b : c, is_clockwise ? c : b};
+    *triangle = (ScreenTriangle){
+        .area = is_clockwise ? area : -area, .is_clockwise = is_clockwise, .box = box};
     for (int i = 0; i < 3; i++)
-        triangle->edges[i] =
-            edge_between(triangle->corners[(i + 1) % 3], triangle->corners[(i + 2) % 3]);
+        triangle->edges[i] = edge_between(corners[(i + 1) % 3], corners[(i + 2) % 3]);
+    for (int i = 0; i < LINEAR_COUNT; i++) {
+        double first = a->values[i];
+        triangle->planes[i] =
+            (ScreenPlane){first, {corners[1]->values[i] - first, corners[2]->values[i] - first}};
+    }
     triangle->box.top = first_pixel(MIN(a->y, MIN(b->y, c->y)), box.top, box.bottom);
     triangle->box.bottom = first_pixel(MAX(a->y, MAX(b->y, c->y)), box.top, box.bottom);
     return area != 0;
@@ -174,19 +177,4 @@ PixelBox raster_row(const ScreenTriangle *triangle, int32_t y)
             right = MIN(right, divide_down(at_zero - 1, -edge->across) + 1);
     }
     return left < right ? (PixelBox){(int32_t)left, y, (int32_t)right, y + 1} : none;
-}
-
-void raster_values(const ScreenTriangle *triangle, double x, double y, double values[LINEAR_COUNT])
-{
-    double shares[3];
-    for (int i = 1; i < 3; i++) {
-        const EdgeFunction *edge = &triangle->edges[i];
-        shares[i] = (x * (double)edge->across + y * (double)edge->down + (double)edge->origin) /
-                    (double)triangle->area;
-    }
-    /* In this form a value that all three corners share comes out exactly. */
-    const double *a = triangle->corners[0]->values, *b = triangle->corners[1]->values;
-    const double *c = triangle->corners[2]->values;
-    for (int i = 0; i < LINEAR_COUNT; i++)
-        values[i] = a[i] + shares[1] * (b[i] - a[i]) + shares[2] * (c[i] - a[i]);
 }

@@ -17,7 +17,7 @@ typedef struct {
     PixelBox box;      /* the pixels that are in both the viewport and the area */
 } ScreenViewport;
 
-/* What is linear on the screen. Each is the index of a value in a corner or a pixel. */
+/* What is linear on the screen. Each is the index of a corner's value and of a triangle's plane. */
 enum {
     LINEAR_DEPTH,
     LINEAR_INVERSE_W,
@@ -44,9 +44,20 @@ typedef struct {
     int64_t across, down, origin;
 } EdgeFunction;
 
+/* A value that is linear over a triangle: what it is at the first corner, and how much more it is
+ * at each of the others. In this form a value that all three share comes out exactly. */
 typedef struct {
-    const ScreenCorner *corners[3];
-    EdgeFunction edges[3]; /* each faces the corner of its index */
+    double first, more[2];
+} ScreenPlane;
+
+/* A place on the screen, by its share of a triangle's second and third corners. */
+typedef struct {
+    double shares[2];
+} TrianglePlace;
+
+typedef struct {
+    ScreenPlane planes[LINEAR_COUNT];
+    EdgeFunction edges[3]; /* each faces the corner of its index, and the corners run clockwise */
     int64_t area;          /* doubled, which is the sum of the three functions */
     bool is_clockwise;     /* with y downwards, as the target is seen */
     PixelBox box;
@@ -66,5 +77,21 @@ bool raster_triangle(ScreenTriangle *triangle, const ScreenPolygon *polygon, uin
                      PixelBox box);
 /* The pixels of row `y` that the triangle covers. If there are none, left is not below right. */
 PixelBox raster_row(const ScreenTriangle *triangle, int32_t y);
-/* The values at a place that may be outside the triangle. Whole numbers are pixels' centres. */
-void raster_values(const ScreenTriangle *triangle, double x, double y, double values[LINEAR_COUNT]);
+
+/* The place may be outside the triangle. Whole numbers are pixels' centres. */
+static inline TrianglePlace raster_place(const ScreenTriangle *triangle, double x, double y)
+{
+    TrianglePlace place;
+    for (int i = 0; i < 2; i++) {
+        const EdgeFunction *edge = &triangle->edges[i + 1];
+        place.shares[i] =
+            (x * (double)edge->across + y * (double)edge->down + (double)edge->origin) /
+            (double)triangle->area;
+    }
+    return place;
+}
+
+static inline double plane_at(const ScreenPlane *plane, const TrianglePlace *place)
+{
+    return plane->first + place->shares[0] * plane->more[0] + place->shares[1] * plane->more[1];
+}

@@ -2,7 +2,7 @@
  * component of a location or of a built-in, and stages meet by slot whatever their types. */
 #pragma once
 
-#include "runner/draw/clip.h"
+#include "runner/draw/raster.h"
 #include "runner/machine/machine.h"
 
 enum { MOST_LOCATIONS = 64 };
@@ -25,13 +25,17 @@ enum {
     SLOT_IS_HELPER,
     SLOT_COVERAGE,
     SLOT_ZERO,
-    SLOT_DEPTH, /* the slots from here on hold floats */
-    SLOT_PIXEL_POSITION,
-    SLOT_SAMPLE_POSITION = SLOT_PIXEL_POSITION + 4,
-    SLOT_POINT_COORDINATES = SLOT_SAMPLE_POSITION + 2,
-    SLOT_WEIGHTS = SLOT_POINT_COORDINATES + 2,
-    SLOT_LINEAR_WEIGHTS = SLOT_WEIGHTS + 3,
-    SLOT_COUNT = SLOT_LINEAR_WEIGHTS + 3
+    SLOT_DEPTH,
+    SLOT_SAMPLE_POSITION,
+    SLOT_PIXEL_POSITION = SLOT_SAMPLE_POSITION + 2,
+
+    /* Each of a triangle's planes has a slot. The first two are the z and w of a pixel's position.
+     */
+    SLOT_PLANES = SLOT_PIXEL_POSITION + 2,
+    SLOT_WEIGHTS = SLOT_PLANES + LINEAR_WEIGHTS_OVER_W,
+    SLOT_LINEAR_WEIGHTS = SLOT_PLANES + LINEAR_WEIGHTS,
+    SLOT_POINT_COORDINATES = SLOT_PLANES + LINEAR_POINT_COORDINATES,
+    SLOT_COUNT = SLOT_PLANES + LINEAR_COUNT
 };
 
 /* With one sample in a pixel, `centroid` and `sample` both mean its centre. */
