@@ -236,9 +236,10 @@ static void keep_past_loop(Decoder *decoder)
     id->value = kept;
 }
 
+/* A block that states no line keeps that of the block before it. A loop's header and its back edge
+ * often have none, and a loop that never ends must stop at a line. */
 static void decode_block(Decoder *decoder, const RunBlock *block)
 {
-    decoder->place = (SourcePlace){0};
     for (const uint32_t *at = block->label + instruction_length(block->label);
          at <= block->terminator; at += instruction_length(at)) {
         decoder->words = at;
@@ -311,6 +312,7 @@ static void decode_function(Decoder *decoder, RunFunction *function)
     program->block_steps = decode_grow(decoder, program->block_steps, &state->block_room,
                                        program->block_count + 1, sizeof(uint32_t));
     state->blocks[0].is_reached = true;
+    decoder->place = (SourcePlace){0};
     for (state->block = 0; state->block < state->block_count; state->block++) {
         program->block_steps[function->first_block + state->block] = program->step_count;
         if (state->blocks[state->block].is_reached)

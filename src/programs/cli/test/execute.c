@@ -6,8 +6,15 @@
 
 enum { TEXTURE_SIDE = 64 }; /* of a storage texture */
 
-TestLog test_execute(const hlspv_module *module, const TestEntry *test,
-                     const hlspv_run_state *settings)
+static int is_interrupted(void *user, uint64_t done, uint64_t total)
+{
+    (void)user;
+    (void)done;
+    (void)total;
+    return platform_is_interrupted();
+}
+
+TestLog test_execute(TestModule *module, const TestEntry *test, const hlspv_run_state *settings)
 {
     TestLog log = {.test = test};
     hlspv_runner *runner = hlspv_runner_create();
@@ -15,8 +22,8 @@ TestLog test_execute(const hlspv_module *module, const TestEntry *test,
         log.failure = format_new("there is no memory to run it");
         return log;
     }
-    const hlspv_program *program =
-        hlspv_runner_load(runner, module->words, module->word_count, test->entry, NULL, 0);
+    const hlspv_program *program = hlspv_runner_load(
+        runner, module->words, test_module_choose(module, test), test->entry, NULL, 0);
     RunSession session = {.request = {.groups = {1, 1, 1}, .size = {TEXTURE_SIDE, TEXTURE_SIDE, 1}},
                           .shaders = {{.reflection = "", .program = program}},
                           .shader_count = 1,
@@ -25,6 +32,7 @@ TestLog test_execute(const hlspv_module *module, const TestEntry *test,
     session.compute = &session.shaders[0];
     session.state.user = &log;
     session.state.print = test_log_print;
+    session.state.progress = is_interrupted;
     if (!program) {
         test_log_finish(&log, hlspv_runner_fault(runner));
     } else if (run_choose_extents(&session) && run_make_resources(&session)) {

@@ -73,8 +73,7 @@ static hlspv_job *start_job(const TestRun *run, const TestSource *source, hlspv_
     return job;
 }
 
-static void run_entry(const TestRun *run, TestTask *task, const hlspv_module *module,
-                      const TestEntry *test)
+static void run_entry(const TestRun *run, TestTask *task, TestModule *module, const TestEntry *test)
 {
     const TestSource *source = task->source;
     char *title = format_new("%s:%s", source->label, test->name);
@@ -95,18 +94,14 @@ static void run_entry(const TestRun *run, TestTask *task, const hlspv_module *mo
 
 static void run_entries(const TestRun *run, TestTask *task, const hlspv_module *module)
 {
-    size_t count = 0;
-    TestEntry *tests = module ? test_entries(module, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!platform_is_interrupted())
-            run_entry(run, task, module, &tests[i]);
-        free(tests[i].name);
-    }
-    free(tests);
-    if (!count && task->source->is_named) {
+    TestModule tests = module ? test_module_read(module) : (TestModule){0};
+    for (size_t i = 0; i < tests.count && !platform_is_interrupted(); i++)
+        run_entry(run, task, &tests, &tests.tests[i]);
+    if (!tests.count && task->source->is_named) {
         string_print(&task->messages, "hlspv: error: '%s' has no TEST\n", task->source->label);
         task->status = EXIT_FAILED;
     }
+    test_module_free(&tests);
 }
 
 static void test_source(void *user, void *work, Worker *worker)

@@ -28,15 +28,26 @@ void test_sources_free(TestSources *sources);
 
 /* ---- test/entries.c ---- */
 
-/* `entry` and `file` point into the module. */
+/* All but the name point into the module. */
 typedef struct {
     const char *entry, *file;
     char *name; /* as the source has it */
     bool is_group;
+    const uint32_t *function;
+    size_t function_length;
 } TestEntry;
 
-/* Returns the module's tests, in order. The caller frees each name, and the array. */
-TestEntry *test_entries(const hlspv_module *module, size_t *count);
+typedef struct {
+    TestEntry *tests; /* in the source's order */
+    size_t count;
+    uint32_t *words; /* the module without the tests' functions, and room for one of them */
+    size_t shared_length;
+} TestModule;
+
+TestModule test_module_read(const hlspv_module *module);
+/* Puts one test's function into `words`, and returns how many there are now. */
+size_t test_module_choose(TestModule *module, const TestEntry *test);
+void test_module_free(TestModule *module);
 
 /* ---- test/report.c ---- */
 
@@ -59,5 +70,4 @@ void test_log_free(TestLog *log);
 /* ---- test/execute.c ---- */
 
 /* Runs one test on resources of its own. `settings` has the wave's size and the limits. */
-TestLog test_execute(const hlspv_module *module, const TestEntry *test,
-                     const hlspv_run_state *settings);
+TestLog test_execute(TestModule *module, const TestEntry *test, const hlspv_run_state *settings);
