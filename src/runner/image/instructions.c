@@ -275,6 +275,7 @@ static void decode_texel_atomic(ImageReader *r)
     access->is_by_pointer = true;
     access->texel_format = numbers_of(decoder, (Register){pointer.type->element, 0}).format;
     if (op == SpvOpAtomicCompareExchange || op == SpvOpAtomicCompareExchangeWeak) {
+        access->op = SpvOpAtomicCompareExchange;
         access->operands[IMAGE_STORED] = atomic_scalar(r, decode_operand(decoder, at + 4));
         access->operands[IMAGE_COMPARATOR] = atomic_scalar(r, decode_operand(decoder, at + 5));
     } else if (op != SpvOpAtomicLoad && op != SpvOpAtomicIIncrement &&

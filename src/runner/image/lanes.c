@@ -112,11 +112,9 @@ ImageLanes image_lanes(Wave *wave, const RunStep *step)
     return lanes;
 }
 
+/* The machine has already refused any image that has a flaw. */
 static const char *misfit(const ImageAccess *access, const hlspv_run_image *image)
 {
-    const char *flaw = image_flaw(image);
-    if (flaw)
-        return flaw;
     if (access->is_cube && (image->width != image->height || image->layers < CUBE_FACES))
         return "is used as a cube, and does not have six square layers";
     const TexelFormat *format = texel_format(image->format);
