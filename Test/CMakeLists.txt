@@ -17,6 +17,7 @@ endforeach()
 
 target_link_libraries(unit_assist PRIVATE hlspv_index)
 target_link_libraries(unit_runner_draw PRIVATE hlspv_runner)
+target_link_libraries(unit_runner_texels PRIVATE hlspv_runner)
 # These take their expected values from libm, which the runner itself does without.
 foreach(name kernel_accuracy kernel_examples)
     target_link_libraries(unit_${name} PRIVATE hlspv_runner $<$<NOT:$<BOOL:${MSVC}>>:m>)
