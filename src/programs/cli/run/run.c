@@ -61,6 +61,7 @@ static RunOutcome run_session(RunSession *session, size_t count, char *const *ar
         run_report(session);
     run_flush(session);
     run_session_free(session);
+    list_free(&line);
     return session->outcome;
 }
 
