@@ -125,6 +125,10 @@ class Checks(Tests):
                 source = f"{TYPES}Texture2D texture; TEST(t) {{ CHECK_EQUAL({pair}); }}"
                 self.run_tests(1, source, says=["a.hlsl:5:", "one shape", "does not compile"])
 
+    def test_wrong_arguments_are_counted_as_they_are_written(self):
+        source = "TEST(t) { CHECK_EQUAL(1); CHECK_NEAR(float2(1, 2), 1, float3(1, 1, 1)); }"
+        self.run_tests(1, source, says=["takes 2 arguments, but has 1", "argument 3 of"])
+
     def test_a_check_that_keeps_failing_is_counted(self):
         source = "TEST(t) { for (int i = 0; i < 50; i++) CHECK(i < 0);\n CHECK(false); }"
         said = self.run_tests(1, source, says=["CHECK(false)", "and 47 more"])

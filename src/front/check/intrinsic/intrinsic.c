@@ -184,18 +184,25 @@ static void report_object(Checker *c, const Callee *callee)
     diag_suggest(c->context, &speller);
 }
 
+/* How many leading arguments the author did not write as such: a method's object, or the text that
+ * a macro of <hlspv/test.h> gives its check. Messages do not count them. */
+static uint32_t unwritten_count(const Callee *callee, uint32_t row)
+{
+    return callee->object || row == INTRINSIC_CHECK || intrinsic_class(row) == T_COMPARED;
+}
+
 /* Lists every count that some row of the name takes. */
 static void report_count(Checker *c, const Callee *callee, const IntrinsicMatch *match)
 {
     bool is_method = callee->object != NULL;
-    uint32_t counts = 0;
+    uint32_t counts = 0, unwritten = unwritten_count(callee, match->row);
     for (uint32_t row = match->row; row < INTRINSIC_COUNT;
          row = next_row(c, callee->name, is_method, row)) {
         if (match->object && !receivers_include(intrinsic_receivers(row), match->object))
             continue;
         Signature signature = intrinsic_signature(row, match->object);
         for (uint32_t count = signature.required; count <= signature.count; count++)
-            counts |= 1U << (count - is_method);
+            counts |= 1U << (count - unwritten);
     }
     const char *plural = counts == 1U << 1 ? "" : "s";
     Text list = {.context = c->context};
@@ -206,15 +213,14 @@ static void report_count(Checker *c, const Callee *callee, const IntrinsicMatch 
     diag_error(c->context, callee->loc, "'%s' takes %s%s argument%s, but has %u here",
                callee->name->text, text_string(&list),
                match->signature.is_variadic ? " or more" : "", plural,
-               match->arguments.count - is_method);
+               match->arguments.count - unwritten);
 }
 
 static void report_argument(Checker *c, const Callee *callee, const IntrinsicMatch *match)
 {
     const Expr *argument = match->arguments.items[match->culprit];
     const Type *wanted = match_parameter_type(c, match, match->culprit);
-    /* Messages count from 1, and do not count a method's object, which is argument 0. */
-    uint32_t number = callee->object ? match->culprit : match->culprit + 1;
+    uint32_t number = match->culprit + 1 - unwritten_count(callee, match->row);
     const char *own = type_spelling(c->context, argument->type);
     if (wanted) {
         diag_error(c->context, callee->loc, "argument %u of '%s' must be '%s', not '%s'", number,

@@ -249,6 +249,11 @@ static const Type *deduce_pointer(Checker *c, const IntrinsicMatch *match, Templ
                        given.items[0].qualifiers, alignment);
 }
 
+static bool have_one_shape(const Type *left, const Type *right)
+{
+    return left->rows == right->rows && left->columns == right->columns;
+}
+
 /* The two values of a test's check. Neither may be truncated, or a part would go untested. */
 static const Type *deduce_compared(Checker *c, IntrinsicMatch *match)
 {
@@ -258,7 +263,7 @@ static const Type *deduce_compared(Checker *c, IntrinsicMatch *match)
         return left == right && type_holds_only_numbers(left) && !type_is_unsized(left) ? left
                                                                                         : NULL;
     bool spreads = type_component_count(left) == 1 || type_component_count(right) == 1;
-    if (!spreads && (left->rows != right->rows || left->columns != right->columns))
+    if (!spreads && !have_one_shape(left, right))
         return NULL;
     return deduce_numeric(c, match, T_ANY);
 }
@@ -354,9 +359,9 @@ const Type *match_parameter_type(Checker *c, const IntrinsicMatch *match, uint32
                    ? own
                    : NULL;
     case ROLE_TOLERANCE:
-        if (own->kind != TYPE_SCALAR && type_is_numeric(match->t) && type_is_numeric(own))
-            return type_with_scalar(c->context, match->t, default_scalar(own->scalar));
-        return own->kind == TYPE_SCALAR ? default_type(c, own) : NULL;
+        if (own->kind == TYPE_SCALAR || (type_is_numeric(own) && have_one_shape(own, match->t)))
+            return default_type(c, own);
+        return NULL;
     case ROLE_REST: return type_is_numeric(own) ? default_type(c, own) : NULL;
     default: return role_type(c->context, role, match->t, match->object);
     }
