@@ -167,12 +167,18 @@ static bool run_round(ParallelRun *run, uint64_t slice)
     return true;
 }
 
-static bool run_rounds(ParallelRun *run, uint64_t slice)
+/* The estimate of work knows nothing of loops. So a slice starts as one group, and grows only while
+ * rounds are quick, which keeps the reports of progress coming. No result depends on its size. */
+static bool run_rounds(ParallelRun *run, uint64_t longest_slice)
 {
+    enum { QUICK_NANOSECONDS = 50 * 1000 * 1000, GROWTH = 4 };
     Machine *machine = run->machine;
-    while (machine->work_done < machine->work_total) {
+    for (uint64_t slice = 1; machine->work_done < machine->work_total;) {
+        uint64_t start = platform_now();
         if (!run_round(run, slice))
             return false;
+        if (platform_now() - start < QUICK_NANOSECONDS)
+            slice = MIN(GROWTH * slice, longest_slice);
         if (!machine_report_progress(machine))
             return true;
     }
