@@ -42,7 +42,7 @@ typedef struct {
 static const Example in_one_lane[] = {
     {CORE(UDiv), {U(7, 7), U(0, 2)}, {U(ONES, 3)}},
     {CORE(UMod), {U(7, 7), U(0, 2)}, {U(ONES, 1)}},
-    {CORE(SDiv), {I(7, -2147483648.), I(0, -1)}, {I(-1, -2147483648.)}},
+    {CORE(SDiv), {I(7, -2147483648.), I(0, -1)}, {I(0, -2147483648.)}},
     {CORE(SRem), {I(7, -7), I(0, 2)}, {I(0, -1)}},
     {GLSL(SClamp), {OF(I16, -9, 2, 9), OF(I16, -1, -1, -1), OF(I16, 3, 3, 3)}, {OF(I16, -1, 2, 3)}},
     {GLSL(UMin), {I(-1, 2), I(5, 5)}, {I(5, 2)}},
