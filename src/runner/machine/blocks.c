@@ -142,16 +142,29 @@ static void find_loop_ends(Decoder *decoder)
     }
 }
 
-/* A literal that looks like an id counts as a use, which costs at worst a copy. */
+static void note_use(Decoder *decoder, uint32_t id, uint32_t block)
+{
+    DecodedId *ids = decoder->state->ids;
+    if (id < decoder->program->module.bound)
+        ids[id].last_use = MAX(ids[id].last_use, block);
+}
+
+/* A literal that looks like an id counts as a use, which costs at worst a copy. A phi uses each
+ * value at the end of the block that the value comes from. */
 static void find_last_uses(Decoder *decoder)
 {
     struct DecoderState *state = decoder->state;
     for (uint32_t i = 0; i < state->block_count; i++) {
         const RunBlock *block = &state->blocks[i];
-        const uint32_t *end = block->terminator + instruction_length(block->terminator);
-        for (const uint32_t *word = block->label; word < end; word++) {
-            if (*word < decoder->program->module.bound)
-                state->ids[*word].last_use = i;
+        for (const uint32_t *at = block->label; at <= block->terminator;
+             at += instruction_length(at)) {
+            for (uint32_t word = 1; word < instruction_length(at); word++)
+                note_use(decoder, at[word], i);
+            for (uint32_t word = 4; instruction_op(at) == SpvOpPhi && word < instruction_length(at);
+                 word += 2) {
+                load_id(decoder->loader, at, word);
+                note_use(decoder, at[word - 1], state->ids[at[word]].block - 1);
+            }
         }
     }
 }

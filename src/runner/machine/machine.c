@@ -178,7 +178,7 @@ Wave *wave_create(Machine *machine)
     uint64_t row_size = wave->lane_count * sizeof(uint32_t);
     wave->rows = machine_allocate(machine, program->row_count, row_size);
     wave->unset_rows = machine_allocate(machine, program->row_count, row_size);
-    wave->has_unset = machine_allocate(machine, program->row_count, 1);
+    wave->has_unset = machine_allocate(machine, program->row_count + FLAGS_AT_ONCE, 1);
     wave->waiting = machine_allocate(machine, program->block_count, sizeof(LaneMask));
     wave->waiting_blocks =
         machine_allocate(machine, program->block_count / 64 + 1, sizeof(uint64_t));

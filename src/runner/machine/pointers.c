@@ -3,10 +3,14 @@
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
 
+/* The base, the constants and the indices of a quick chain each add less than QUICK_REACH. */
+enum { QUICK_REACH = 1 << 28, MOST_QUICK_LINKS = 8 };
+
 typedef struct {
     Register index;
     const RunType *indexed; /* null for the first index of an OpPtrAccessChain */
     uint32_t stride;
+    uint32_t quick_count; /* an index below this is within bounds, and leads no great way */
     bool is_descriptor, is_constant;
 } ChainLink;
 
@@ -14,7 +18,7 @@ typedef struct {
     uint64_t offset; /* of the constant indices together */
     ChainLink *links;
     uint32_t link_count;
-    bool is_physical;
+    bool is_physical, is_quick;
     const char *name; /* of the variable, or null */
 } RunChain;
 
@@ -76,10 +80,42 @@ static void follow_link(Wave *wave, const RunChain *chain, const ChainLink *link
     }
 }
 
+/* The usual case, in loops that become vectors: each index is set, small and within bounds, so that
+ * offsets add up in 32 bits. False if that is not so. */
+static bool follow_quickly(Wave *wave, const RunStep *step, const RunChain *chain)
+{
+    const uint32_t *selector = wave_selector(wave), *bases = wave_row(wave, step->operands[0].row);
+    uint32_t offsets[MOST_LANES], unfit = wave->has_unset[step->operands[0].row];
+    size_t count = wave->lane_count;
+    for (size_t lane = 0; lane < count; lane++) {
+        offsets[lane] = (uint32_t)chain->offset;
+        unfit |= (uint32_t)lane_read(bases, true, lane) & selector[lane] & (0u - QUICK_REACH);
+    }
+    for (uint32_t i = 0; i < chain->link_count; i++) {
+        const ChainLink *link = &chain->links[i];
+        const uint32_t *indices = wave_row(wave, link->index.row);
+        uint32_t stride = link->stride, bound = link->quick_count;
+        unfit |= wave->has_unset[link->index.row];
+        for (size_t lane = 0; lane < count; lane++) {
+            unfit |= (uint32_t)(indices[lane] >= bound) & selector[lane];
+            offsets[lane] += indices[lane] * stride;
+        }
+    }
+    if (unfit)
+        return false;
+    uint32_t *pointers = wave_row(wave, step->result.row);
+    for (size_t lane = 0; lane < count; lane++)
+        lane_write(pointers, true, lane, lane_read(bases, true, lane) + offsets[lane]);
+    wave_mark_set(wave, step->result.row, 2);
+    return true;
+}
+
 static void run_chain(Wave *wave, const RunStep *step)
 {
     const RunChain *chain = step->data;
     uint32_t *pointers = wave_row(wave, step->result.row), lane;
+    if (chain->is_quick && follow_quickly(wave, step, chain))
+        return;
     wave_copy(wave, step->result.row, step->operands[0].row, 2);
     if (chain->offset) {
         FOR_LANES (lane, wave->active) {
@@ -215,6 +251,18 @@ static void enter_element(Decoder *decoder, ChainCursor *cursor, uint32_t index)
     cursor->type = type->element;
 }
 
+static void judge_quickness(RunChain *chain)
+{
+    chain->is_quick =
+        !chain->is_physical && chain->offset < QUICK_REACH && chain->link_count <= MOST_QUICK_LINKS;
+    for (uint32_t i = 0; chain->is_quick && i < chain->link_count; i++) {
+        ChainLink *link = &chain->links[i];
+        uint32_t most = QUICK_REACH / MAX(link->stride, 1);
+        link->quick_count = link->indexed->count ? MIN(link->indexed->count, most) : most;
+        chain->is_quick = !link->is_descriptor && link->index.type->rows == 1;
+    }
+}
+
 static void decode_chain(Decoder *decoder, bool steps_over_pointee)
 {
     Loader *loader = decoder->loader;
@@ -249,6 +297,7 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
         result->is_fixed = true;
     } else {
         Register operand = decode_operand(decoder, 3), pointer = decode_result(decoder);
+        judge_quickness(chain);
         RunStep *step = decode_step(decoder, run_chain, chain);
         step->result = pointer;
         step->operands[0] = operand;

@@ -8,8 +8,7 @@ static size_t row_bytes(const Wave *wave, uint32_t count)
     return (size_t)count * wave->lane_count * sizeof(uint32_t);
 }
 
-/* All ones in each active lane, and zeros in the others. */
-static const uint32_t *active_selector(Wave *wave)
+const uint32_t *wave_selector(Wave *wave)
 {
     static const uint32_t BITS[4] = {1, 2, 4, 8};
     if (!lanes_equal(wave->selected, wave->active)) {
@@ -157,7 +156,7 @@ static void blend(Wave *wave, uint32_t *target, const uint32_t *source, bool is_
             lane_write(target, true, lane, lane_read(source, true, lane));
         return;
     }
-    const uint32_t *selector = active_selector(wave);
+    const uint32_t *selector = wave_selector(wave);
     for (size_t lane = 0, count = wave->lane_count; lane < count; lane += 4) {
         uint32_t four[4];
         for (size_t i = 0; i < 4; i++)

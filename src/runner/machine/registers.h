@@ -6,19 +6,19 @@
 #include <string.h>
 
 /* One lane of the scalar whose rows begin at `lanes`. */
-static inline uint64_t lane_read(const uint32_t *lanes, bool is_wide, uint32_t lane)
+static inline uint64_t lane_read(const uint32_t *lanes, bool is_wide, size_t lane)
 {
     if (!is_wide)
         return lanes[lane];
     uint64_t value;
-    memcpy(&value, lanes + 2 * (size_t)lane, sizeof value);
+    memcpy(&value, lanes + 2 * lane, sizeof value);
     return value;
 }
 
-static inline void lane_write(uint32_t *lanes, bool is_wide, uint32_t lane, uint64_t value)
+static inline void lane_write(uint32_t *lanes, bool is_wide, size_t lane, uint64_t value)
 {
     if (is_wide)
-        memcpy(lanes + 2 * (size_t)lane, &value, sizeof value);
+        memcpy(lanes + 2 * lane, &value, sizeof value);
     else
         lanes[lane] = (uint32_t)value;
 }
@@ -33,9 +33,19 @@ static inline bool wave_is_wide(const Wave *wave, uint32_t row)
     return wave->machine->program->is_wide[row];
 }
 
+/* `has_unset` has this many bytes to spare, so that as many can be tested together anywhere. */
+enum { FLAGS_AT_ONCE = 8 };
+
 /* False only if the rows are set in every lane. */
 static inline bool wave_may_be_unset(const Wave *wave, uint32_t row, uint32_t count)
 {
+    static const uint8_t PREFIXES[16] = {1, 1, 1, 1, 1, 1, 1, 1};
+    if (count <= FLAGS_AT_ONCE) {
+        uint64_t flags, wanted;
+        memcpy(&flags, wave->has_unset + row, FLAGS_AT_ONCE);
+        memcpy(&wanted, PREFIXES + FLAGS_AT_ONCE - count, FLAGS_AT_ONCE);
+        return (flags & wanted) != 0;
+    }
     uint8_t any = 0;
     for (uint32_t i = 0; i < count; i++)
         any |= wave->has_unset[row + i];
@@ -59,6 +69,8 @@ void wave_open_shadow(Wave *wave, uint32_t row, uint32_t count);
 /* Counts as set each scalar of a result that is set in the active lanes. */
 void wave_settle_shadow(Wave *wave, uint32_t row, uint32_t count);
 
+/* A row with all ones in each active lane, and zeros in the others. */
+const uint32_t *wave_selector(Wave *wave);
 LaneMask wave_nonzero_lanes(const Wave *wave, const uint32_t *lanes);
 /* Gives every lane the same value, of a word for each row. */
 void wave_fill(Wave *wave, uint32_t row, uint32_t count, const uint32_t *words);
