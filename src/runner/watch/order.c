@@ -123,9 +123,6 @@ static bool needs_no_fence(const PastAccess *past, bool was_read, const PresentA
 static bool holds_between_groups(const ThreadOrder *order, const PastAccess *past, bool was_read,
                                  const PresentAccess *present)
 {
-    /* Each group has shared memory of its own. */
-    if (present->memory == MEMORY_SHARED)
-        return true;
     if (!order->has_used_device_atomic)
         return false;
     return needs_no_fence(past, was_read, present) ||
@@ -133,16 +130,14 @@ static bool holds_between_groups(const ThreadOrder *order, const PastAccess *pas
             (present->is_coherent || present->kind != ACCESS_READ));
 }
 
-bool order_holds(const ThreadOrder *order, const PastAccess *past, bool was_read,
-                 const PresentAccess *present)
+bool order_holds_without_meeting(const ThreadOrder *order, const PastAccess *past, bool was_read,
+                                 const PresentAccess *present)
 {
     if (past->group != order->group)
         return holds_between_groups(order, past, was_read, present);
     const WaveTimes *theirs = &order->waves[past->thread >> order->wave_shift];
     const WaveTimes *ours = &order->waves[present->record.thread >> order->wave_shift];
     uint32_t time = past->time;
-    if (time < (was_read ? order->met : theirs->synced[present->memory]))
-        return true;
     if (theirs == ours && time < MAX(ours->wave_operation, ours->fenced[present->memory]))
         return true;
     if (ours->atomic < time)

@@ -37,7 +37,7 @@ typedef struct {
     uint32_t listed_count, fenced_count, published_count;
 } ThreadOrder;
 
-/* The access in hand, by one lane. */
+/* The access in hand. Its thread is the first of its wave. */
 typedef struct {
     PastAccess record;
     MemoryAccessKind kind;
@@ -48,9 +48,21 @@ typedef struct {
 void order_note_atomic(ThreadOrder *order, const Wave *wave, RaceMemory memory);
 void order_note_store(ThreadOrder *order, const Wave *wave, const PresentAccess *store,
                       LaneMask lanes);
+/* The part of order_holds for what no barrier of the whole group has ordered. */
+bool order_holds_without_meeting(const ThreadOrder *order, const PastAccess *past, bool was_read,
+                                 const PresentAccess *present);
+
 /* Whether an access by another thread is sure to come before the present one. */
-bool order_holds(const ThreadOrder *order, const PastAccess *past, bool was_read,
-                 const PresentAccess *present);
+static ALWAYS_INLINE bool order_holds(const ThreadOrder *order, const PastAccess *past,
+                                      bool was_read, const PresentAccess *present)
+{
+    const WaveTimes *theirs = &order->waves[past->thread >> order->wave_shift];
+    /* Each group has shared memory of its own. */
+    bool is_settled = past->group != order->group
+                          ? present->memory == MEMORY_SHARED
+                          : past->time < (was_read ? order->met : theirs->synced[present->memory]);
+    return is_settled || order_holds_without_meeting(order, past, was_read, present);
+}
 
 /* A clock that has run out stays there, and nothing more is checked in that group. */
 static inline uint32_t order_tick(ThreadOrder *order)

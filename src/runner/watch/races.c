@@ -11,8 +11,8 @@ typedef struct {
     ThreadOrder *order;
     const LaneAccess *access;
     PresentAccess present;
-    bool is_peek;
     uint32_t lane;
+    uint16_t thread;
     /* The unit in hand, and where it lies within the scalar. */
     HistoryPage *page;
     uintptr_t unit;
@@ -64,7 +64,7 @@ static const char *what_is_missing(const RaceCheck *c, const PastAccess *past)
                                               : ", with no barrier for device memory between them";
 }
 
-static bool report(const RaceCheck *c, const PastAccess *past, bool was_read)
+static NEVER_INLINE bool report(const RaceCheck *c, const PastAccess *past, bool was_read)
 {
     static const char *const verbs[] = {
         [ACCESS_READ] = "read", [ACCESS_WRITE] = "written", [ACCESS_ATOMIC] = "atomically updated"};
@@ -81,18 +81,19 @@ static bool report(const RaceCheck *c, const PastAccess *past, bool was_read)
 
 /* ---- One unit. These return false if there is a fault. ---- */
 
-static bool is_unordered(const RaceCheck *c, const PastAccess *past, bool was_read)
+static ALWAYS_INLINE bool is_unordered(const RaceCheck *c, const PastAccess *past, bool was_read)
 {
-    if (!past || (past->thread == c->present.record.thread && past->group == c->order->group))
+    if (!past || (past->thread == c->thread && past->group == c->order->group))
         return false;
     return !order_holds(c->order, past, was_read, &c->present);
 }
 
-static bool remember(const RaceCheck *c, HistoryRole role, bool is_agreed)
+static ALWAYS_INLINE bool remember(const RaceCheck *c, HistoryRole role, bool is_agreed)
 {
     PastAccess *slot = history_slot(c->wave->machine, c->page, role, c->unit);
     if (slot) {
         *slot = c->present.record;
+        slot->thread = c->thread;
         slot->is_agreed = is_agreed;
     }
     return slot != NULL;
@@ -124,15 +125,12 @@ static bool check_read(RaceCheck *c)
 {
     const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
     const PastAccess *updater = history_recall(c->page, HISTORY_UPDATER, c->unit);
-    /* To read coherent memory is how HLSL polls a flag that another thread sets with an atomic. */
-    bool may_see_atomics = c->is_peek || c->present.is_coherent;
-    if (updater && may_see_atomics)
+    if (updater && c->present.record.is_atomic)
         order_note_atomic(c->order, c->wave, c->present.memory);
     else if (is_unordered(c, updater, false))
         return report(c, updater, false);
     if (is_unordered(c, writer, false) && !(writer->is_agreed && has_stored(c)))
         return report(c, writer, false);
-    c->present.record.is_atomic = may_see_atomics;
     const PastAccess *reader = history_recall(c->page, HISTORY_READER, c->unit);
     return remember(c, is_unordered(c, reader, true) ? HISTORY_OTHER_READER : HISTORY_READER,
                     false);
@@ -176,7 +174,7 @@ static bool check_atomic(const RaceCheck *c)
 
 static bool check_lane(RaceCheck *c, uint32_t unit_shift)
 {
-    c->present.record.thread = (uint16_t)(c->wave->index * c->wave->lane_count + c->lane);
+    c->thread = (uint16_t)(c->present.record.thread + c->lane);
     c->unit = (uintptr_t)c->access->places[c->lane] >> unit_shift;
     for (c->offset = 0; c->offset < c->access->size; c->offset += c->unit_size, c->unit++) {
         c->page = history_page(c->wave->machine, &c->order->history, c->unit);
@@ -225,14 +223,19 @@ void races_check(Wave *wave, const RunStep *step, const LaneAccess *access)
     bool is_shared = access->storage == SpvStorageClassWorkgroup;
     RaceCheck c = {.wave = wave, .order = order, .access = access};
     c.unit_size = MIN(1u << watched->unit_shift, access->size);
-    c.is_peek = is_plain_read(instruction_op(step->words)) && watched->ids[step->words[2]].is_peek;
+    bool is_peek =
+        is_plain_read(instruction_op(step->words)) && watched->ids[step->words[2]].is_peek;
     c.present = (PresentAccess){.record = {.group = order->group,
                                            .time = order->clock,
                                            .step = (uint32_t)(step - program->steps),
-                                           .is_atomic = access->kind == ACCESS_ATOMIC},
+                                           .thread = (uint16_t)(wave->index * wave->lane_count)},
                                 .kind = access->kind,
                                 .memory = is_shared ? MEMORY_SHARED : MEMORY_BUFFER,
                                 .is_coherent = !is_shared && is_coherent(program, buffer)};
+    /* To read coherent memory is how HLSL polls a flag that another thread sets with an atomic. */
+    c.present.record.is_atomic =
+        access->kind == ACCESS_ATOMIC ||
+        (access->kind == ACCESS_READ && (is_peek || c.present.is_coherent));
     for (LaneMask left = access->lanes; lanes_take(&left, &c.lane);) {
         if (!check_lane(&c, watched->unit_shift)) {
             wave->status = WAVE_FAULTED;
