@@ -73,7 +73,7 @@ class Indices(FaultTest):
 
     def test_a_constant_argument(self):
         before = "uint pick(uint4 v, uint k) { return v[k]; } // here"
-        self.finds("results[i] = pick(i, 4);", "out of the bounds", 0, before=before)
+        self.finds("results[i] = pick(i, 4);", "a vector of 4", 0, before=before)
 
     def test_what_is_not_indexed_in_memory(self):
         for declaration, use, thread in [

@@ -213,13 +213,16 @@ static bool may_lose_overrun(const Place *place, const IrInst *index)
            (type_is_numeric(type) && !place_is_memory(place) && !place_is_value(place));
 }
 
-/* For --keep-faults: indexes an array of the same length, only so that the runner checks it. */
+/* For --keep-faults: indexes a vector or an array of the same length, only so that the runner
+ * checks it. */
 static void show_index(Lowerer *l, const Type *type, IrInst *index)
 {
     IrBuilder *b = &l->builder;
     const IrType *word = ir_uint(l->module, 0)->type;
-    const IrType *array = ir_array_type(l->module, word, type_index_count(type), 0);
-    ir_load(b, ir_access(b, ir_local(b, array, NULL), index));
+    bool is_vector = type->kind == TYPE_VECTOR && !is_own_part(type) && !type_is_long_vector(type);
+    const IrType *alike =
+        is_vector ? lower_type(l, type) : ir_array_type(l->module, word, type_index_count(type), 0);
+    ir_load(b, ir_access(b, ir_local(b, alike, NULL), index));
 }
 
 Place place_index(Lowerer *l, const Place *place, IrInst *index)
