@@ -6,6 +6,16 @@
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
 
+/* Returns a copy of an operand in which each denormal is a zero of the same sign. */
+static uint32_t *flush_denormals(Wave *wave, Register operand, Register copy)
+{
+    const uint32_t *from = wave_row(wave, operand.row);
+    uint32_t *to = wave_row(wave, copy.row);
+    for (size_t i = 0, count = (size_t)operand.type->rows * wave->lane_count; i < count; i++)
+        to[i] = from[i] & 0x7F800000 ? from[i] : from[i] & 0x80000000;
+    return to;
+}
+
 static void run_operation(Wave *wave, const RunStep *step)
 {
     const RunOperation *operation = step->data;
@@ -15,7 +25,9 @@ static void run_operation(Wave *wave, const RunStep *step)
     call.active = wave->active;
     for (uint32_t i = 0; i < call.operand_count; i++) {
         Register operand = operation->operands[i];
-        call.operands[i].lanes = wave_row(wave, operand.row);
+        call.operands[i].lanes = operation->flushes
+                                     ? flush_denormals(wave, operand, operation->flushed[i])
+                                     : wave_row(wave, operand.row);
         may_be_unset |= wave_may_be_unset(wave, operand.row, operand.type->rows);
     }
     for (uint32_t i = 0; i < call.result_count; i++) {
@@ -92,6 +104,18 @@ static bool decode_split(Decoder *decoder, RunOperation *operation, uint32_t op)
     return operation->kernel.run != NULL;
 }
 
+/* The functions of angles, the powers and the logarithms take a denormal float for zero, as
+ * Direct3D requires and Vulkan allows, unless the module asks to keep it. */
+static void decode_flushing(Decoder *decoder, RunOperation *operation, uint32_t op)
+{
+    operation->flushes =
+        op >= GLSLstd450Radians && op <= GLSLstd450InverseSqrt &&
+        operation->call.results[0].shape.format == FORMAT_F32 &&
+        !module_execution_mode(decoder->loader->module, SpvExecutionModeDenormPreserve);
+    for (uint32_t i = 0; operation->flushes && i < operation->call.operand_count; i++)
+        operation->flushed[i] = decode_temporary(decoder, operation->operands[i].type);
+}
+
 static bool decode_glsl(Decoder *decoder, RunOperation *operation, uint32_t op)
 {
     if (op == GLSLstd450Modf || op == GLSLstd450Frexp)
@@ -103,6 +127,7 @@ static bool decode_glsl(Decoder *decoder, RunOperation *operation, uint32_t op)
     if (!add_results(decoder, operation))
         return false;
     operation->kernel = kernel_for_glsl(op, &operation->call);
+    decode_flushing(decoder, operation, op);
     decode_step(decoder, run_operation, operation);
     return operation->kernel.run != NULL;
 }
