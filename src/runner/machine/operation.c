@@ -108,10 +108,9 @@ static bool decode_split(Decoder *decoder, RunOperation *operation, uint32_t op)
  * Direct3D requires and Vulkan allows, unless the module asks to keep it. */
 static void decode_flushing(Decoder *decoder, RunOperation *operation, uint32_t op)
 {
-    operation->flushes =
-        op >= GLSLstd450Radians && op <= GLSLstd450InverseSqrt &&
-        operation->call.results[0].shape.format == FORMAT_F32 &&
-        !module_execution_mode(decoder->loader->module, SpvExecutionModeDenormPreserve);
+    operation->flushes = op >= GLSLstd450Radians && op <= GLSLstd450InverseSqrt &&
+                         operation->call.results[0].shape.format == FORMAT_F32 &&
+                         !decoder->loader->module->preserves_denormals;
     for (uint32_t i = 0; operation->flushes && i < operation->call.operand_count; i++)
         operation->flushed[i] = decode_temporary(decoder, operation->operands[i].type);
 }

@@ -64,6 +64,7 @@ typedef struct {
     uint32_t bound;
     const uint32_t *entry_point; /* the OpEntryPoint that was chosen */
     uint32_t model;              /* SpvExecutionModel */
+    bool preserves_denormals;
 } RunModule;
 
 enum { FAULT_MESSAGE_SIZE = 512 };

@@ -118,6 +118,8 @@ static void check_entry_point(Loader *loader)
         if (module_execution_mode(loader->module, REFUSED_MODES[i]))
             load_refuse_enumerant(loader, "the mode", OPERAND_ExecutionMode, REFUSED_MODES[i]);
     }
+    loader->module->preserves_denormals =
+        module_execution_mode(loader->module, SpvExecutionModeDenormPreserve) != NULL;
 }
 
 static void read_global(Loader *loader, const uint32_t *at)
