@@ -1,9 +1,9 @@
-"""Compiles a random program in each way, runs it on lavapipe and compares the results."""
+"""Compiles a random program in each way, runs it on lavapipe and on the runner, and compares."""
 
 import struct
 
+from harness import cpu, gpu
 from harness.compiler import dxc, glslang, hlsl
-from harness.gpu import Buffer, Sampler, StorageTexelBuffer, Texture, Uniforms, dispatch, floats
 
 from .handles import TABLE, is_linear, texels_of
 from .program import generate
@@ -24,13 +24,16 @@ def program_of(seed):
 
 
 MEMORY = {
-    "uniform": lambda buffer: Uniforms(buffer.data()),
-    "storage": lambda buffer: Buffer(buffer.data()),
-    "pointed at": lambda buffer: Buffer(buffer.data()),
-    "texels": lambda buffer: StorageTexelBuffer(buffer.data(), texel="i"),
-    "texture": lambda table: Texture(TABLE.count, 1, floats(*texels_of(table.before)), texel="f"),
-    "sampler": lambda table: Sampler(linear=is_linear(table.before)),
+    "uniform": lambda device, buffer: device.Uniforms(buffer.data()),
+    "storage": lambda device, buffer: device.Buffer(buffer.data()),
+    "pointed at": lambda device, buffer: device.Buffer(buffer.data()),
+    "texels": lambda device, buffer: device.StorageTexelBuffer(buffer.data(), texel="i"),
+    "texture": lambda device, table: device.Texture(
+        TABLE.count, 1, gpu.floats(*texels_of(table.before)), texel="f"
+    ),
+    "sampler": lambda device, table: device.Sampler(linear=is_linear(table.before)),
 }
+DEVICES = {"lavapipe": gpu, "the runner": cpu}
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
     "hlspv -O0": lambda program: hlsl(program.source, "cs", *program.flags, "-O0"),
@@ -42,19 +45,26 @@ COMPILERS = {
 }
 
 
-def run(shader, program):
+def run_on(device, shader, program):
     """Describes the first wrong result, if there is one."""
-    bound = [MEMORY[buffer.memory](buffer) for buffer in program.buffers]
+    bound = [MEMORY[buffer.memory](device, buffer) for buffer in program.buffers]
     bindings, push = {}, b""
     for buffer, memory in zip(program.buffers, bound, strict=True):
         if buffer.memory == "pointed at":
             push += struct.pack("Q", memory.address)
         else:
             bindings.setdefault(buffer.binding, []).append(memory)
-    dispatch(shader, dict(enumerate(bindings.values())), push=push)
+    device.dispatch(shader, dict(enumerate(bindings.values())), push=push)
     for buffer, memory in zip(program.buffers, bound, strict=True):
         if buffer.after and (mismatch := buffer.mismatch(memory.read())):
             return mismatch
+    return None
+
+
+def run(shader, program):
+    for name, device in DEVICES.items():
+        if mismatch := run_on(device, shader, program):
+            return f"on {name}, {mismatch}"
     return None
 
 

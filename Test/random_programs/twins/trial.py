@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
+from harness import cpu, gpu
 from harness.compiler import dxc, hlsl
-from harness.gpu import Buffer, StorageTexelBuffer, Uniforms, dispatch, ints
 
 from ..layout import RULES
 from .declarations import (
@@ -21,7 +21,7 @@ from .writer import Writer
 
 # Most of a run's cost is the same however little the shader does, so this many programs share one.
 BATCH = 20
-TABLE_BYTES = ints(*(i * 0x9E3779B1 for i in range(TABLE.type.count)))
+TABLE_BYTES = gpu.ints(*(i * 0x9E3779B1 for i in range(TABLE.type.count)))
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,26 @@ def write(twins, is_plain):
     return shader
 
 
+def results_on(device, shader, module):
+    size = BYTES_PER_PROGRAM * len(shader.mains)
+    results, near, far = map(device.Buffer, [8 * len(shader.mains), size, size])
+    hidden = device.Uniforms(struct.pack("4Q", 0, near.address, far.address, 0))
+    bindings = {0: hidden, 1: results, 2: device.Buffer(TABLE_BYTES), 3: device.Buffer(size)}
+    bindings[MEMORY_BINDING] = device.Buffer(size)
+    for i, texel in enumerate(("4i", "4I", "4f") if shader.texel_count else ()):
+        bindings[FIRST_TEXEL_BINDING + i] = device.StorageTexelBuffer(
+            16 * shader.texel_count, texel
+        )
+    device.dispatch(module, bindings, constants=shader.specialization)
+    return results.unpack("Q")
+
+
 def results_of(shader, flags, compile_=hlsl):
     module = compile_(shader.source(), "cs", *flags)
-    size = BYTES_PER_PROGRAM * len(shader.mains)
-    results, near, far = Buffer(8 * len(shader.mains)), Buffer(size), Buffer(size)
-    hidden = Uniforms(struct.pack("4Q", 0, near.address, far.address, 0))
-    bindings = {0: hidden, 1: results, 2: Buffer(TABLE_BYTES), 3: Buffer(size)}
-    bindings[MEMORY_BINDING] = Buffer(size)
-    for i, texel in enumerate(("4i", "4I", "4f") if shader.texel_count else ()):
-        bindings[FIRST_TEXEL_BINDING + i] = StorageTexelBuffer(16 * shader.texel_count, texel)
-    dispatch(module, bindings, constants=shader.specialization)
-    return results.unpack("Q")
+    results = results_on(gpu, shader, module)
+    if results_on(cpu, shader, module) != results:
+        raise AssertionError("the runner and lavapipe disagree")
+    return results
 
 
 def differences(twins, flags, other):
