@@ -24,11 +24,40 @@ static void store_gathered(Lowerer *l, const Place *place, IrInst *value)
 
 /* One of gathered components, by a variable index. `data` is the gathered place. */
 
-/* The `data` of a picked place is the gathered place, and its `value` is the index. */
+/* Enters the case of a switch for one of `count` components. The last is the default. */
+static void enter_component(Lowerer *l, IrOpen *selection, uint32_t index, uint32_t count)
+{
+    IrRegion *region = ir_enter(&l->builder, selection);
+    if (index + 1 < count)
+        VEC_PUSH(l->context, &region->values, index);
+}
+
+/* Loads one component alone, and repeats it to fill a vector. */
+static IrInst *load_spread(Lowerer *l, const Place *gathered, IrInst *index)
+{
+    const Place *components = gathered->data;
+    const IrType *type = lower_type(l, gathered->type);
+    uint32_t count = type_component_count(gathered->type);
+    IrInst *result = ir_local(&l->builder, type, NULL);
+    IrOpen selection = ir_open(&l->builder, IR_SWITCH, index);
+    for (uint32_t i = 0; i < count; i++) {
+        enter_component(l, &selection, i, count);
+        IrInst *value = place_load(l, &components[i]);
+        IrInst *copies[4] = {value, value, value, value};
+        ir_store(&l->builder, result, ir_construct(&l->builder, type, count, copies));
+    }
+    ir_close(&l->builder, &selection);
+    return ir_load(&l->builder, result);
+}
+
+/* The `data` of a picked place is the gathered place, and its `value` is the index. To load the
+ * other components too is quicker, but the runner would see a race with their writers. */
 static IrInst *load_picked(Lowerer *l, const Place *place)
 {
     const Place *gathered = place->data;
-    return value_index(l, place_load(l, gathered), gathered->type, place->value);
+    IrInst *vector = l->context->options->keeps_faults ? load_spread(l, gathered, place->value)
+                                                       : place_load(l, gathered);
+    return value_index(l, vector, gathered->type, place->value);
 }
 
 /* Switches on the index and stores one component, since another thread may own the others. */
@@ -39,9 +68,7 @@ static void store_picked(Lowerer *l, const Place *place, IrInst *value)
     uint32_t count = type_component_count(gathered->type);
     IrOpen selection = ir_open(&l->builder, IR_SWITCH, place->value);
     for (uint32_t i = 0; i < count; i++) {
-        IrRegion *region = ir_enter(&l->builder, &selection);
-        if (i + 1 < count)
-            VEC_PUSH(l->context, &region->values, i);
+        enter_component(l, &selection, i, count);
         place_store(l, &components[i], value);
     }
     ir_close(&l->builder, &selection);
@@ -75,18 +102,34 @@ typedef struct {
     const uint8_t *components;
 } Swizzled;
 
-static IrInst *load_swizzle(Lowerer *l, const Place *place)
-{
-    const Swizzled *swizzle = place->data;
-    return ir_swizzle(&l->builder, place_load(l, &swizzle->vector), place->type->columns,
-                      swizzle->components);
-}
-
 static Place component(Lowerer *l, const Place *vector, uint32_t index)
 {
     if (vector->type->kind != TYPE_VECTOR)
         return *vector;
     return place_index(l, vector, ir_uint(l->module, index));
+}
+
+/* Whether other threads may be writing the components that the swizzle leaves out. */
+static bool has_neighbours(const Place *place)
+{
+    const Place *vector = &((const Swizzled *)place->data)->vector;
+    return place->type->columns < vector->type->columns && !vector->local && vector->kind->index;
+}
+
+static IrInst *load_swizzle(Lowerer *l, const Place *place)
+{
+    const Swizzled *swizzle = place->data;
+    uint32_t count = place->type->columns;
+    if (!l->context->options->keeps_faults || !has_neighbours(place))
+        return ir_swizzle(&l->builder, place_load(l, &swizzle->vector), count, swizzle->components);
+
+    /* The runner would see a race in a load of the whole vector. */
+    IrInst *values[4];
+    for (uint32_t i = 0; i < count; i++) {
+        Place source = component(l, &swizzle->vector, swizzle->components[i]);
+        values[i] = place_load(l, &source);
+    }
+    return ir_construct(&l->builder, lower_type(l, place->type), count, values);
 }
 
 static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
@@ -96,8 +139,7 @@ static void store_swizzle(Lowerer *l, const Place *place, IrInst *value)
     uint32_t count = place->type->columns;
     uint32_t width = vector->type->columns;
 
-    /* Outside a local, another thread may be writing the other components, so store only these. */
-    if (count < width && !vector->local && vector->kind->index) {
+    if (has_neighbours(place)) {
         for (uint32_t i = 0; i < count; i++) {
             Place target = component(l, vector, swizzle->components[i]);
             place_store(l, &target, ir_extract(&l->builder, value, i));

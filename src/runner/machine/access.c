@@ -161,6 +161,27 @@ static void store_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
                      shadow ? lane_read(shadow, size == 8, lane) : 0);
 }
 
+/* Bit-fields fill a scalar from its lowest bit, and nothing can set the bits above the last. */
+static bool lacks_only_padding(uint64_t unset, uint32_t size)
+{
+    uint64_t set = ~unset & UINT64_MAX >> (64 - 8 * size);
+    return set && !(set & (set + 1));
+}
+
+static bool require_stored_set(Wave *wave, const StoredValue *value, uint32_t row)
+{
+    for (uint32_t i = 0, width, lane; i < value->count; i++, row += width) {
+        uint32_t size = value->scalars[i].size;
+        width = size == 8 ? 2 : 1;
+        FOR_LANES (lane, lanes_and(wave_unset_lanes(wave, row, width), wave_real_lanes(wave))) {
+            if (!lacks_only_padding(lane_read(wave_shadow(wave, row), size == 8, lane), size))
+                return !wave_fault(wave, lane, HLSPV_FAULT_UNSET,
+                                   "an unset value decides what is written to a buffer");
+        }
+    }
+    return true;
+}
+
 static void run_store_memory(Wave *wave, const RunStep *step)
 {
     const StoredValue *value = step->data;
@@ -168,8 +189,8 @@ static void run_store_memory(Wave *wave, const RunStep *step)
     bool is_shared = step->operands[0].type->storage == SpvStorageClassWorkgroup;
     MemoryReach reach;
     if (!memory_begin(wave, &reach, step->operands[0], ACCESS_WRITE, wave_real_lanes(wave)) ||
-        (!is_shared &&
-         !wave_require_set(wave, row, step->operands[1].type->rows, "what is written to a buffer")))
+        (!is_shared && wave_may_be_unset(wave, row, step->operands[1].type->rows) &&
+         !require_stored_set(wave, value, row)))
         return;
     for (uint32_t i = 0; i < value->count; i++) {
         StoredScalar scalar = value->scalars[i];
