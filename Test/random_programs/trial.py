@@ -33,10 +33,12 @@ MEMORY = {
     ),
     "sampler": lambda device, table: device.Sampler(linear=is_linear(table.before)),
 }
-DEVICES = {"lavapipe": gpu, "the runner": cpu}
+# Other modules may load more of a shared vector than the source reads, which looks like a race.
+EXACT = "hlspv --keep-faults"
 COMPILERS = {
     "hlspv": lambda program: hlsl(program.source, "cs", *program.flags),
     "hlspv -O0": lambda program: hlsl(program.source, "cs", *program.flags, "-O0"),
+    EXACT: lambda program: hlsl(program.source, "cs", *program.flags, "-O0", "--keep-faults"),
     "hlspv with debug information": lambda program: hlsl(
         program.source, "cs", *program.flags, "-fspv-debug=vulkan"
     ),
@@ -45,7 +47,7 @@ COMPILERS = {
 }
 
 
-def run_on(device, shader, program):
+def run_on(device, shader, program, **settings):
     """Describes the first wrong result, if there is one."""
     bound = [MEMORY[buffer.memory](device, buffer) for buffer in program.buffers]
     bindings, push = {}, b""
@@ -54,18 +56,17 @@ def run_on(device, shader, program):
             push += struct.pack("Q", memory.address)
         else:
             bindings.setdefault(buffer.binding, []).append(memory)
-    device.dispatch(shader, dict(enumerate(bindings.values())), push=push)
+    device.dispatch(shader, dict(enumerate(bindings.values())), push=push, **settings)
     for buffer, memory in zip(program.buffers, bound, strict=True):
         if buffer.after and (mismatch := buffer.mismatch(memory.read())):
             return mismatch
     return None
 
 
-def run(shader, program):
-    for name, device in DEVICES.items():
-        if mismatch := run_on(device, shader, program):
-            return f"on {name}, {mismatch}"
-    return None
+def run(shader, program, is_exact):
+    if mismatch := run_on(cpu, shader, program, checks="all" if is_exact else ""):
+        return f"on the runner, {mismatch}"
+    return None if is_exact else run_on(gpu, shader, program)
 
 
 def failures(seed, asks_dxc=False):
@@ -77,7 +78,7 @@ def failures(seed, asks_dxc=False):
         if not is_asked.get(name, True) or ("debug" in name and seed % 4):
             continue
         try:
-            mismatch = run(compile_(program), program)
+            mismatch = run(compile_(program), program, name == EXACT)
         except AssertionError as error:
             mismatch = str(error).strip()
         if mismatch:
