@@ -61,7 +61,7 @@ def write(twins, is_plain):
     return shader
 
 
-def results_on(device, shader, module):
+def results_on(device, shader, module, **settings):
     size = BYTES_PER_PROGRAM * len(shader.mains)
     results, near, far = map(device.Buffer, [8 * len(shader.mains), size, size])
     hidden = device.Uniforms(struct.pack("4Q", 0, near.address, far.address, 0))
@@ -71,14 +71,15 @@ def results_on(device, shader, module):
         bindings[FIRST_TEXEL_BINDING + i] = device.StorageTexelBuffer(
             16 * shader.texel_count, texel
         )
-    device.dispatch(module, bindings, constants=shader.specialization)
+    device.dispatch(module, bindings, constants=shader.specialization, **settings)
     return results.unpack("Q")
 
 
 def results_of(shader, flags, compile_=hlsl):
     module = compile_(shader.source(), "cs", *flags)
     results = results_on(gpu, shader, module)
-    if results_on(cpu, shader, module) != results:
+    # The checks are off: a twin may store a word that is all padding, which they take for unset.
+    if results_on(cpu, shader, module, checks="") != results:
         raise AssertionError("the runner and lavapipe disagree")
     return results
 
