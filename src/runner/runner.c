@@ -30,8 +30,8 @@ void hlspv_runner_destroy(hlspv_runner *runner)
     free(runner);
 }
 
-static NEVER_INLINE bool try_to_load(Loader *loader, hlspv_program *program, const uint32_t *words,
-                                     size_t word_count, const char *entry)
+static NEVER_INLINE bool try_to_load(RunLoader *loader, hlspv_program *program,
+                                     const uint32_t *words, size_t word_count, const char *entry)
 {
     if (setjmp(loader->escape))
         return false;
@@ -51,10 +51,10 @@ const hlspv_program *hlspv_runner_load(hlspv_runner *runner, const uint32_t *wor
         return NULL;
     }
     program->pool.limit = MOST_PROGRAM_BYTES;
-    Loader loader = {.module = &program->module,
-                     .pool = &program->pool,
-                     .constants = constants,
-                     .constant_count = constant_count};
+    RunLoader loader = {.module = &program->module,
+                        .pool = &program->pool,
+                        .constants = constants,
+                        .constant_count = constant_count};
     FloatState kept;
     float_state_reset(&kept);
     bool is_loaded = try_to_load(&loader, program, words, word_count, entry);

@@ -35,7 +35,7 @@ bool decode_interpolant(Decoder *decoder)
 
     decode_require(decoder, decoder->program->module.model == SpvExecutionModelFragment);
     if (is_moved) {
-        Register offset = decode_operand(decoder, 6);
+        RunRegister offset = decode_operand(decoder, 6);
         decode_require(decoder, offset.type->shape.format == FORMAT_F32 && offset.type->rows == 2);
         decode_step(decoder, move_inputs, NULL)->operands[0] = offset;
     }

@@ -37,9 +37,9 @@ typedef struct {
     ScalarFormat texel_format; /* the image's sampled type */
     ImageOperand operands[IMAGE_ROLE_COUNT], result;
     ImageOperand residency; /* the code that a sparse instruction gives too */
-} ImageAccess;
+} RunImageAccess;
 
-/* ---- Steps, whose data is an ImageAccess ---- */
+/* ---- Steps, whose data is an RunImageAccess ---- */
 
 StepFunction image_step_sample, image_step_gather, image_step_query_lod;
 StepFunction image_step_read, image_step_write, image_step_pointer, image_step_atomic;
@@ -58,12 +58,12 @@ float lane_real(const Wave *wave, ImageOperand operand, uint32_t index, uint32_t
 int64_t lane_integer(const Wave *wave, ImageOperand operand, uint32_t index, uint32_t lane);
 /* These convert to the operand's format, and drop a scalar that it lacks. */
 void lane_put(Wave *wave, ImageOperand operand, uint32_t index, uint32_t lane, Scalar value);
-void lane_put_texel(Wave *wave, const ImageAccess *access, uint32_t lane, const Texel *texel);
+void lane_put_texel(Wave *wave, const RunImageAccess *access, uint32_t lane, const Texel *texel);
 
 /* Walks the active lanes, with each one's image. */
 typedef struct {
     Wave *wave;
-    const ImageAccess *access;
+    const RunImageAccess *access;
     LaneMask left;
     LaneMask unset; /* the lanes whose result will be unset */
     uint32_t lane, handle;

@@ -24,17 +24,18 @@ static int64_t operand_integer(const ImageLanes *lanes, ImageRole role, uint32_t
 }
 
 /* A cube's faces are addressed as the layers of an array. */
-static uint32_t spatial_axes(const ImageAccess *access)
+static uint32_t spatial_axes(const RunImageAccess *access)
 {
     return access->is_cube ? 2 : access->axis_count;
 }
 
-static uint32_t addressed_axes(const ImageAccess *access)
+static uint32_t addressed_axes(const RunImageAccess *access)
 {
     return spatial_axes(access) + (access->is_cube || access->is_arrayed);
 }
 
-static void addressed_extents(const ImageAccess *access, const ImageLevel *level, int64_t sizes[4])
+static void addressed_extents(const RunImageAccess *access, const ImageLevel *level,
+                              int64_t sizes[4])
 {
     for (uint32_t i = 0; i < 4; i++)
         sizes[i] = i < MIN(spatial_axes(access), 3) ? level->extents[i] : level->layers;
@@ -205,7 +206,7 @@ static uint8_t *pointed_texel(const ImageLanes *lanes, uint32_t size)
 
 void image_step_atomic(Wave *wave, const RunStep *step)
 {
-    const ImageAccess *access = step->data;
+    const RunImageAccess *access = step->data;
     ImageOperand stored = access->operands[IMAGE_STORED];
     ImageOperand comparator = access->operands[IMAGE_COMPARATOR];
     ScalarFormat format = access->texel_format;
@@ -256,7 +257,7 @@ void image_step_query_levels(Wave *wave, const RunStep *step)
 /* Every texel is resident, and the code that says so is 1. */
 void image_step_is_resident(Wave *wave, const RunStep *step)
 {
-    const ImageAccess *access = step->data;
+    const RunImageAccess *access = step->data;
     ImageOperand code = access->residency;
     for (uint32_t lane = 0; lane < wave->lane_count; lane++)
         lane_put(wave, access->result, 0, lane, lane_scalar(wave, code, 0, lane));

@@ -1,5 +1,5 @@
 /* Decodes the instructions on images. A row of the table says which operands an opcode has, and
- * each goes to its role in an ImageAccess once its shape is checked against the image's type. */
+ * each goes to its role in an RunImageAccess once its shape is checked against the image's type. */
 #include "back/ir/grammar.h"
 #include "runner/image/access.h"
 #include "runner/image/image.h"
@@ -70,7 +70,7 @@ static const ImageOpRow rows[] = {
 /* An instruction, part way through its words. */
 typedef struct {
     Decoder *decoder;
-    ImageAccess *access;
+    RunImageAccess *access;
     uint32_t next;
 } ImageReader;
 
@@ -80,7 +80,7 @@ static bool is_real(ScalarFormat format)
 }
 
 /* The value must be a number or a vector of them. */
-static ImageOperand numbers_of(Decoder *decoder, Register value)
+static ImageOperand numbers_of(Decoder *decoder, RunRegister value)
 {
     const RunType *type = value.type;
     decode_require(decoder, type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat ||
@@ -100,9 +100,9 @@ static void take(ImageReader *r, ImageRole role, bool wants_reals, uint32_t coun
 
 static void take_offsets(ImageReader *r)
 {
-    Register array = decode_operand(r->decoder, r->next++);
+    RunRegister array = decode_operand(r->decoder, r->next++);
     decode_require(r->decoder, array.type->op == SpvOpTypeArray && array.type->count == 4);
-    ImageOperand pair = numbers_of(r->decoder, (Register){array.type->element, array.row});
+    ImageOperand pair = numbers_of(r->decoder, (RunRegister){array.type->element, array.row});
     decode_require(r->decoder, pair.count == 2 && !is_real(pair.format));
     pair.count *= array.type->count;
     r->access->operands[IMAGE_OFFSETS] = pair;
@@ -141,8 +141,8 @@ static void take_image(ImageReader *r, const ImageOpRow *row)
 {
     enum { DIM = 3, ARRAYED = 5, MULTISAMPLED = 6 };
     Decoder *decoder = r->decoder;
-    ImageAccess *access = r->access;
-    Register value = decode_operand(decoder, r->next++);
+    RunImageAccess *access = r->access;
+    RunRegister value = decode_operand(decoder, r->next++);
     const RunType *type = value.type;
     access->handle_row = value.row;
     access->is_by_pointer = row->op == SpvOpImageTexelPointer;
@@ -164,12 +164,12 @@ static void take_image(ImageReader *r, const ImageOpRow *row)
     access->is_arrayed = type->words[ARRAYED] != 0;
     access->is_projected = row->traits & PROJ;
     decode_require(decoder, type->element != NULL);
-    access->texel_format = numbers_of(decoder, (Register){type->element, 0}).format;
+    access->texel_format = numbers_of(decoder, (RunRegister){type->element, 0}).format;
 }
 
 static void take_coordinate(ImageReader *r, const ImageOpRow *row)
 {
-    ImageAccess *access = r->access;
+    RunImageAccess *access = r->access;
     bool is_sampled = row->traits & SAMPLED;
     /* The level of detail needs no layer, and an integer numbers a cube's faces through its layers.
      */
@@ -190,8 +190,8 @@ static void require_texel(ImageReader *r, ImageOperand texel)
 static void take_result(ImageReader *r, const ImageOpRow *row)
 {
     Decoder *decoder = r->decoder;
-    ImageAccess *access = r->access;
-    Register result = decode_result(decoder);
+    RunImageAccess *access = r->access;
+    RunRegister result = decode_result(decoder);
     const RunType *type = result.type;
     if (row->op == SpvOpImageTexelPointer) {
         decode_require(decoder,
@@ -201,8 +201,8 @@ static void take_result(ImageReader *r, const ImageOpRow *row)
     }
     if (row->traits & SPARSE) {
         decode_require(decoder, type->op == SpvOpTypeStruct && type->count == 2);
-        access->residency = numbers_of(decoder, (Register){type->members[0], result.row});
-        result = (Register){type->members[1], result.row + type->member_rows[1]};
+        access->residency = numbers_of(decoder, (RunRegister){type->members[0], result.row});
+        result = (RunRegister){type->members[1], result.row + type->member_rows[1]};
     }
     access->result = numbers_of(decoder, result);
     if (row->traits & QUERY) {
@@ -243,7 +243,7 @@ static void decode_by_row(ImageReader *r, const ImageOpRow *row)
 
 /* ---- The instructions that take no image ---- */
 
-static ImageOperand atomic_scalar(ImageReader *r, Register value)
+static ImageOperand atomic_scalar(ImageReader *r, RunRegister value)
 {
     ImageOperand operand = numbers_of(r->decoder, value);
     decode_require(r->decoder, operand.count == 1 && operand.format == r->access->texel_format);
@@ -267,13 +267,13 @@ static bool is_atomic_on_image(Decoder *decoder, uint32_t op)
 static void decode_texel_atomic(ImageReader *r)
 {
     Decoder *decoder = r->decoder;
-    ImageAccess *access = r->access;
+    RunImageAccess *access = r->access;
     uint32_t op = access->op, at = atomic_pointer_word(op);
-    Register pointer = decode_operand(decoder, at);
+    RunRegister pointer = decode_operand(decoder, at);
     decode_require(decoder, pointer.type->element != NULL);
     access->handle_row = pointer.row;
     access->is_by_pointer = true;
-    access->texel_format = numbers_of(decoder, (Register){pointer.type->element, 0}).format;
+    access->texel_format = numbers_of(decoder, (RunRegister){pointer.type->element, 0}).format;
     if (op == SpvOpAtomicCompareExchange || op == SpvOpAtomicCompareExchangeWeak) {
         access->op = SpvOpAtomicCompareExchange;
         access->operands[IMAGE_STORED] = atomic_scalar(r, decode_operand(decoder, at + 4));
@@ -290,7 +290,7 @@ static void decode_texel_atomic(ImageReader *r)
 static void decode_is_resident(ImageReader *r)
 {
     r->access->residency = numbers_of(r->decoder, decode_operand(r->decoder, 3));
-    Register result = decode_result(r->decoder);
+    RunRegister result = decode_result(r->decoder);
     decode_require(r->decoder, result.type->op == SpvOpTypeBool);
     r->access->result = (ImageOperand){result.row, 1, FORMAT_BOOL};
 }
@@ -307,7 +307,7 @@ bool decode_image(Decoder *decoder)
     if (!row && !is_atomic && op != SpvOpImageSparseTexelsResident)
         return false;
 
-    ImageReader reader = {decoder, load_allocate(decoder->loader, 1, sizeof(ImageAccess)), 0};
+    ImageReader reader = {decoder, load_allocate(decoder->loader, 1, sizeof(RunImageAccess)), 0};
     reader.access->op = op;
     if (row)
         decode_by_row(&reader, row);

@@ -54,7 +54,7 @@ void lane_put(Wave *wave, ImageOperand operand, uint32_t index, uint32_t lane, S
         *(uint32_t *)place = (uint32_t)bits;
 }
 
-void lane_put_texel(Wave *wave, const ImageAccess *access, uint32_t lane, const Texel *texel)
+void lane_put_texel(Wave *wave, const RunImageAccess *access, uint32_t lane, const Texel *texel)
 {
     ImageOperand result = access->result;
     uint32_t width = format_width(result.format);
@@ -100,7 +100,7 @@ ImageLanes image_lanes(Wave *wave, const RunStep *step)
         [IMAGE_OFFSETS] = "a texel's offset",
         [IMAGE_MIN_LOD] = "a level of detail",
     };
-    const ImageAccess *access = step->data;
+    const RunImageAccess *access = step->data;
     ImageLanes lanes = {.wave = wave, .access = access, .left = wave->active};
     require_set(&lanes, access->handle_row, access->is_by_pointer ? 2 : 1,
                 access->is_by_pointer ? "a texel's address" : "which image is used");
@@ -113,7 +113,7 @@ ImageLanes image_lanes(Wave *wave, const RunStep *step)
 }
 
 /* The machine has already refused any image that has a flaw. */
-static const char *misfit(const ImageAccess *access, const hlspv_run_image *image)
+static const char *misfit(const RunImageAccess *access, const hlspv_run_image *image)
 {
     if (access->is_cube && (image->width != image->height || image->layers < CUBE_FACES))
         return "is used as a cube, and does not have six square layers";

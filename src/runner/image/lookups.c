@@ -14,7 +14,7 @@ static int32_t operand_integer(const ImageLanes *lanes, ImageRole role, uint32_t
 
 static float projected(const ImageLanes *lanes, uint32_t lane, float value)
 {
-    const ImageAccess *access = lanes->access;
+    const RunImageAccess *access = lanes->access;
     if (!access->is_projected)
         return value;
     return value /
@@ -30,7 +30,7 @@ static float coordinate_in(const ImageLanes *lanes, uint32_t lane, uint32_t axis
 static TextureLookup lookup_of(const ImageLanes *lanes)
 {
     static const hlspv_run_sampler null_sampler;
-    const ImageAccess *access = lanes->access;
+    const RunImageAccess *access = lanes->access;
     uint32_t handle = wave_row(lanes->wave, access->handle_row + 1)[lanes->lane];
     const hlspv_run_sampler *sampler = machine_descriptor(lanes->wave->machine, handle)->sampler;
     TextureLookup lookup = {

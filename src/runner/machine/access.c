@@ -239,11 +239,11 @@ static StoredValue *describe_pointee(Decoder *decoder, uint32_t index)
 }
 
 /* False unless the pointer is known to lead to certain rows. */
-static bool find_fixed_rows(Decoder *decoder, uint32_t index, Register *rows)
+static bool find_fixed_rows(Decoder *decoder, uint32_t index, RunRegister *rows)
 {
     const RunType *pointer = decode_pointer_type(decoder, index);
     const DecodedId *id = decoded_id(decoder, index);
-    *rows = (Register){pointer->element, (uint32_t)id->address};
+    *rows = (RunRegister){pointer->element, (uint32_t)id->address};
     return id->is_fixed && storage_is_rows(pointer->storage);
 }
 
@@ -252,15 +252,15 @@ static RunVariable *root_variable(Decoder *decoder, uint32_t index)
     return decoder->state->ids[decode_pointer_root(decoder, index)].variable;
 }
 
-Register decode_load(Decoder *decoder, uint32_t index)
+RunRegister decode_load(Decoder *decoder, uint32_t index)
 {
     const RunType *type = decode_pointer_type(decoder, index);
-    Register result = decode_temporary(decoder, type->element), rows;
+    RunRegister result = decode_temporary(decoder, type->element), rows;
     if (find_fixed_rows(decoder, index, &rows)) {
         decode_copy(decoder, result, rows);
         return result;
     }
-    Register pointer = decode_operand(decoder, index);
+    RunRegister pointer = decode_operand(decoder, index);
     RunStep *step;
     if (storage_is_rows(type->storage)) {
         step = decode_step(decoder, run_load_rows, NULL);
@@ -295,17 +295,17 @@ void decode_note_write(Decoder *decoder, uint32_t index)
         decoder->state->writes_unknown_buffer = true;
 }
 
-void decode_store(Decoder *decoder, uint32_t index, Register value)
+void decode_store(Decoder *decoder, uint32_t index, RunRegister value)
 {
     const RunType *type = decode_pointer_type(decoder, index);
     decode_require(decoder, type->element->rows == value.type->rows);
-    Register rows;
+    RunRegister rows;
     if (find_fixed_rows(decoder, index, &rows)) {
         decode_assign(decoder, rows, value);
         return;
     }
     decode_note_write(decoder, index);
-    Register pointer = decode_operand(decoder, index);
+    RunRegister pointer = decode_operand(decoder, index);
     RunStep *step = storage_is_rows(type->storage)
                         ? decode_step(decoder, run_store_rows, NULL)
                         : decode_step(decoder, run_store_memory, describe_pointee(decoder, index));

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t op;
-    Register value, comparator; /* the type of each is null if the instruction has none */
+    RunRegister value, comparator; /* the type of each is null if the instruction has none */
 } RunAtomic;
 
 static bool is_less(ScalarFormat format, uint64_t a, uint64_t b)
@@ -70,7 +70,7 @@ static uint64_t combine_shadow(uint32_t op, uint64_t unset, uint64_t value)
     }
 }
 
-static uint64_t read_operand(const Wave *wave, Register operand, uint32_t lane)
+static uint64_t read_operand(const Wave *wave, RunRegister operand, uint32_t lane)
 {
     return operand.type ? lane_read(wave_row(wave, operand.row), operand.type->rows == 2, lane) : 0;
 }
@@ -79,7 +79,7 @@ static uint64_t read_operand(const Wave *wave, Register operand, uint32_t lane)
 static bool find_unset_operands(Wave *wave, const RunAtomic *atomic, bool is_shared,
                                 LaneMask *unset)
 {
-    const Register operands[2] = {atomic->value, atomic->comparator};
+    const RunRegister operands[2] = {atomic->value, atomic->comparator};
     *unset = NO_LANES;
     for (uint32_t i = 0; i < 2 && operands[i].type; i++) {
         uint32_t row = operands[i].row, count = operands[i].type->rows;
@@ -94,7 +94,7 @@ static void run_atomic(Wave *wave, const RunStep *step)
 {
     static const uint32_t ZERO[2];
     const RunAtomic *atomic = step->data;
-    Register result = step->result;
+    RunRegister result = step->result;
     ScalarFormat format = result.type->shape.format;
     uint32_t size = format_width(format) / 8, lane;
     bool is_shared = step->operands[0].type->storage == SpvStorageClassWorkgroup;
@@ -126,9 +126,9 @@ static void run_atomic(Wave *wave, const RunStep *step)
     }
 }
 
-static Register atomic_operand(Decoder *decoder, uint32_t index, const RunType *type)
+static RunRegister atomic_operand(Decoder *decoder, uint32_t index, const RunType *type)
 {
-    Register operand = decode_operand(decoder, index);
+    RunRegister operand = decode_operand(decoder, index);
     decode_require(decoder, operand.type == type);
     return operand;
 }
@@ -156,7 +156,8 @@ bool decode_atomic(Decoder *decoder)
     }
     decode_note_write(decoder, index);
     decoder->program->has_atomics |= storage != SpvStorageClassWorkgroup;
-    Register pointer = decode_operand(decoder, index), result = decode_temporary(decoder, scalar);
+    RunRegister pointer = decode_operand(decoder, index),
+                result = decode_temporary(decoder, scalar);
     if (op != SpvOpAtomicStore)
         decode_alias(decoder, result);
     RunStep *step = decode_step(decoder, run_atomic, atomic);

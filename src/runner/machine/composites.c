@@ -5,7 +5,7 @@
 
 static void run_select(Wave *wave, const RunStep *step)
 {
-    const Register *condition = step->data;
+    const RunRegister *condition = step->data;
     uint32_t rows = step->result.type->rows / condition->type->rows;
     LaneMask active = wave->active;
     wave_copy(wave, step->result.row, step->operands[1].row, step->result.type->rows);
@@ -27,7 +27,7 @@ static void run_select(Wave *wave, const RunStep *step)
 }
 
 /* The first row of the component that a lane names, or UINT32_MAX if there is none. */
-static uint32_t find_component(Wave *wave, Register vector, Register index, uint32_t lane)
+static uint32_t find_component(Wave *wave, RunRegister vector, RunRegister index, uint32_t lane)
 {
     uint64_t value = lane_read(wave_row(wave, index.row), index.type->rows == 2, lane);
     if (value < vector.type->count)
@@ -43,7 +43,7 @@ static uint32_t find_component(Wave *wave, Register vector, Register index, uint
 static void run_extract_component(Wave *wave, const RunStep *step)
 {
     static const uint32_t ZERO[2];
-    Register index = step->operands[1];
+    RunRegister index = step->operands[1];
     if (!wave_require_set(wave, index.row, index.type->rows, "an index"))
         return;
     wave_fill(wave, step->result.row, step->result.type->rows, ZERO);
@@ -57,7 +57,7 @@ static void run_extract_component(Wave *wave, const RunStep *step)
 
 static void run_insert_component(Wave *wave, const RunStep *step)
 {
-    Register component = step->operands[0], index = step->operands[1];
+    RunRegister component = step->operands[0], index = step->operands[1];
     if (!wave_require_set(wave, index.row, index.type->rows, "an index"))
         return;
     uint32_t lane;
@@ -72,35 +72,35 @@ static void run_insert_component(Wave *wave, const RunStep *step)
 
 static void decode_construct(Decoder *decoder)
 {
-    Register result = decode_temporary(decoder, load_type(decoder->loader, decoder->words, 1));
+    RunRegister result = decode_temporary(decoder, load_type(decoder->loader, decoder->words, 1));
     uint32_t row = 0;
     for (uint32_t i = 3; i < instruction_length(decoder->words); i++) {
-        Register part = decode_operand(decoder, i);
+        RunRegister part = decode_operand(decoder, i);
         decode_require(decoder, part.type->rows <= result.type->rows - row);
-        decode_copy(decoder, (Register){part.type, result.row + row}, part);
+        decode_copy(decoder, (RunRegister){part.type, result.row + row}, part);
         row += part.type->rows;
     }
     decode_require(decoder, row == result.type->rows);
     decode_alias(decoder, result);
 }
 
-static Register find_part(Decoder *decoder, Register whole, uint32_t index)
+static RunRegister find_part(Decoder *decoder, RunRegister whole, uint32_t index)
 {
     whole.type = module_find_part(decoder->loader, decoder->words, index, whole.type, &whole.row);
     return whole;
 }
 
-static Register copy_to_result(Decoder *decoder, uint32_t index)
+static RunRegister copy_to_result(Decoder *decoder, uint32_t index)
 {
-    Register source = decode_operand(decoder, index), result = decode_result(decoder);
+    RunRegister source = decode_operand(decoder, index), result = decode_result(decoder);
     decode_copy(decoder, result, source);
     return result;
 }
 
 static void decode_shuffle(Decoder *decoder)
 {
-    Register first = decode_operand(decoder, 3), second = decode_operand(decoder, 4);
-    Register result = decode_result(decoder);
+    RunRegister first = decode_operand(decoder, 3), second = decode_operand(decoder, 4);
+    RunRegister result = decode_result(decoder);
     const RunType *scalar = result.type->element;
     decode_require(decoder, result.type->op == SpvOpTypeVector &&
                                 first.type->op == SpvOpTypeVector &&
@@ -108,19 +108,19 @@ static void decode_shuffle(Decoder *decoder)
                                 first.type->element == scalar && second.type->element == scalar);
     for (uint32_t i = 0; i < result.type->count; i++) {
         uint32_t chosen = load_word(decoder->loader, decoder->words, 5 + i);
-        Register source = {scalar, 0};
+        RunRegister source = {scalar, 0};
         if (chosen < first.type->count)
             source.row = first.row + chosen * scalar->rows;
         else if (chosen - first.type->count < second.type->count)
             source.row = second.row + (chosen - first.type->count) * scalar->rows;
         else
             source = decode_constant(decoder, scalar, NULL);
-        decode_copy(decoder, (Register){scalar, result.row + i * scalar->rows}, source);
+        decode_copy(decoder, (RunRegister){scalar, result.row + i * scalar->rows}, source);
     }
 }
 
-static void add_step(Decoder *decoder, StepFunction *run, const void *data, Register result,
-                     Register first, Register second)
+static void add_step(Decoder *decoder, StepFunction *run, const void *data, RunRegister result,
+                     RunRegister first, RunRegister second)
 {
     RunStep *step = decode_step(decoder, run, data);
     step->result = result;
@@ -130,10 +130,10 @@ static void add_step(Decoder *decoder, StepFunction *run, const void *data, Regi
 
 static void decode_select(Decoder *decoder)
 {
-    Register *condition = load_allocate(decoder->loader, 1, sizeof *condition);
+    RunRegister *condition = load_allocate(decoder->loader, 1, sizeof *condition);
     *condition = decode_operand(decoder, 3);
-    Register yes = decode_plain_operand(decoder, 4), no = decode_plain_operand(decoder, 5);
-    Register result = decode_result(decoder);
+    RunRegister yes = decode_plain_operand(decoder, 4), no = decode_plain_operand(decoder, 5);
+    RunRegister result = decode_result(decoder);
     ValueShape shape = condition->type->shape;
     decode_require(decoder, yes.type == result.type && no.type == result.type &&
                                 shape.format == FORMAT_BOOL && shape.columns == 1 &&
@@ -143,15 +143,15 @@ static void decode_select(Decoder *decoder)
 
 static void decode_dynamic_component(Decoder *decoder, bool inserts)
 {
-    Register vector = decode_operand(decoder, 3), index = decode_index(decoder, inserts ? 5 : 4);
-    Register component = inserts ? decode_operand(decoder, 4) : decode_result(decoder);
+    RunRegister vector = decode_operand(decoder, 3), index = decode_index(decoder, inserts ? 5 : 4);
+    RunRegister component = inserts ? decode_operand(decoder, 4) : decode_result(decoder);
     decode_require(decoder,
                    vector.type->op == SpvOpTypeVector && vector.type->element == component.type);
     if (!inserts) {
         add_step(decoder, run_extract_component, NULL, component, vector, index);
         return;
     }
-    Register result = copy_to_result(decoder, 3);
+    RunRegister result = copy_to_result(decoder, 3);
     decode_require(decoder, result.type == vector.type);
     add_step(decoder, run_insert_component, NULL, result, component, index);
 }
@@ -166,7 +166,7 @@ static void decode_copy_object(Decoder *decoder)
 bool decode_composite(Decoder *decoder)
 {
     uint32_t op = instruction_op(decoder->words);
-    Register part;
+    RunRegister part;
     switch (op) {
     case SpvOpCompositeConstruct:
     case SpvOpSampledImage: decode_construct(decoder); return true;

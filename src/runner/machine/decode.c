@@ -76,7 +76,7 @@ static void mark_wide_rows(uint8_t *is_wide, const RunType *type)
     }
 }
 
-Register decode_temporary(Decoder *decoder, const RunType *type)
+RunRegister decode_temporary(Decoder *decoder, const RunType *type)
 {
     hlspv_program *program = decoder->program;
     if (type->rows >= MOST_ROWS - program->row_count) {
@@ -84,7 +84,7 @@ Register decode_temporary(Decoder *decoder, const RunType *type)
         load_refuse(decoder->loader, "a thread's values and variables need more than %u MB",
                     MOST_ROWS / 1024 / 1024 * 4u);
     }
-    Register made = {type, program->row_count};
+    RunRegister made = {type, program->row_count};
     program->row_count += type->rows;
     program->is_wide =
         decode_grow(decoder, program->is_wide, &decoder->state->row_room, program->row_count, 1);
@@ -92,17 +92,17 @@ Register decode_temporary(Decoder *decoder, const RunType *type)
     return made;
 }
 
-Register decode_constant(Decoder *decoder, const RunType *type, const uint32_t *words)
+RunRegister decode_constant(Decoder *decoder, const RunType *type, const uint32_t *words)
 {
     hlspv_program *program = decoder->program;
-    Register target = decode_temporary(decoder, type);
+    RunRegister target = decode_temporary(decoder, type);
     program->constants = decode_grow(decoder, program->constants, &decoder->state->constant_room,
                                      program->constant_count + 1, sizeof(RunConstant));
     program->constants[program->constant_count++] = (RunConstant){target, words};
     return target;
 }
 
-Register decode_operand(Decoder *decoder, uint32_t index)
+RunRegister decode_operand(Decoder *decoder, uint32_t index)
 {
     DecodedId *decoded = decoded_id(decoder, index);
     if (decoded->value.type)
@@ -125,22 +125,22 @@ Register decode_operand(Decoder *decoder, uint32_t index)
     return decoded->value;
 }
 
-Register decode_index(Decoder *decoder, uint32_t index)
+RunRegister decode_index(Decoder *decoder, uint32_t index)
 {
-    Register value = decode_operand(decoder, index);
+    RunRegister value = decode_operand(decoder, index);
     decode_require(decoder, value.type->op == SpvOpTypeInt);
     return value;
 }
 
-void decode_alias(Decoder *decoder, Register value)
+void decode_alias(Decoder *decoder, RunRegister value)
 {
     decode_require(decoder, value.type == load_type(decoder->loader, decoder->words, 1));
     decoded_id(decoder, 2)->value = value;
 }
 
-Register decode_result(Decoder *decoder)
+RunRegister decode_result(Decoder *decoder)
 {
-    Register result = decode_temporary(decoder, load_type(decoder->loader, decoder->words, 1));
+    RunRegister result = decode_temporary(decoder, load_type(decoder->loader, decoder->words, 1));
     decode_alias(decoder, result);
     return result;
 }
@@ -155,7 +155,7 @@ static void run_assign(Wave *wave, const RunStep *step)
     wave_assign(wave, step->result.row, step->operands[0].row, step->result.type->rows);
 }
 
-static void add_move(Decoder *decoder, StepFunction *run, Register target, Register source)
+static void add_move(Decoder *decoder, StepFunction *run, RunRegister target, RunRegister source)
 {
     decode_require(decoder, target.type->rows == source.type->rows);
     RunStep *step = decode_step(decoder, run, NULL);
@@ -163,12 +163,12 @@ static void add_move(Decoder *decoder, StepFunction *run, Register target, Regis
     step->operands[0] = source;
 }
 
-void decode_copy(Decoder *decoder, Register target, Register source)
+void decode_copy(Decoder *decoder, RunRegister target, RunRegister source)
 {
     add_move(decoder, run_copy, target, source);
 }
 
-void decode_assign(Decoder *decoder, Register target, Register source)
+void decode_assign(Decoder *decoder, RunRegister target, RunRegister source)
 {
     add_move(decoder, run_assign, target, source);
 }
@@ -231,7 +231,7 @@ static void keep_past_loop(Decoder *decoder)
     DecodedId *id = &state->ids[at[2]];
     if (!id->value.type || id->is_fixed || id->last_use <= state->blocks[state->block].loop_end)
         return;
-    Register kept = decode_temporary(decoder, id->value.type);
+    RunRegister kept = decode_temporary(decoder, id->value.type);
     decode_assign(decoder, kept, id->value);
     id->value = kept;
 }
@@ -267,7 +267,7 @@ static const uint32_t *find_first_label(Decoder *decoder, const RunFunction *fun
 static void make_parameters(Decoder *decoder, RunFunction *function)
 {
     const uint32_t *caller = decoder->words, *label = find_first_label(decoder, function);
-    Register *parameters = NULL;
+    RunRegister *parameters = NULL;
     uint32_t room = 0;
     for (const uint32_t *at = function->words; at < label; at += instruction_length(at)) {
         if (instruction_op(at) != SpvOpFunctionParameter)
@@ -321,7 +321,7 @@ static void decode_function(Decoder *decoder, RunFunction *function)
     program->block_steps[function->end_block] = program->step_count;
 }
 
-static void refuse_recursion(Loader *loader, RunFunction *function, uint32_t depth)
+static void refuse_recursion(RunLoader *loader, RunFunction *function, uint32_t depth)
 {
     if (function->visit == FUNCTION_OPEN || depth > MOST_CALL_DEPTH)
         load_refuse(loader, "the runner does not run recursion, or calls over %d deep",
@@ -334,7 +334,7 @@ static void refuse_recursion(Loader *loader, RunFunction *function, uint32_t dep
     function->visit = FUNCTION_CLOSED;
 }
 
-void decode_program(Loader *loader, hlspv_program *program)
+void decode_program(RunLoader *loader, hlspv_program *program)
 {
     const RunModule *module = &program->module;
     struct DecoderState state = {.ids = load_allocate(loader, module->bound, sizeof(DecodedId))};

@@ -5,7 +5,7 @@
 #include "runner/machine/program.h"
 
 typedef struct {
-    Loader *loader;
+    RunLoader *loader;
     hlspv_program *program;
     const uint32_t *words; /* the instruction in hand */
     SourcePlace place;     /* given to each step; cleared at the start of a block */
@@ -17,12 +17,12 @@ typedef struct {
 typedef bool InstructionDecoder(Decoder *decoder);
 
 /* The value whose id is word `index` of the instruction. */
-Register decode_operand(Decoder *decoder, uint32_t index);
+RunRegister decode_operand(Decoder *decoder, uint32_t index);
 /* A new register for the instruction's result, of the type in word 1 and for the id in word 2. A
  * step may write all of its lanes, active or not, and must then call wave_mark_unset. */
-Register decode_result(Decoder *decoder);
+RunRegister decode_result(Decoder *decoder);
 /* A new register that belongs to no id. */
-Register decode_temporary(Decoder *decoder, const RunType *type);
+RunRegister decode_temporary(Decoder *decoder, const RunType *type);
 /* Appends a step, for the caller to fill in before it appends another. */
 RunStep *decode_step(Decoder *decoder, StepFunction *run, const void *data);
 /* Refuses the module as damaged unless the condition holds. */
@@ -35,4 +35,4 @@ bool decode_core(Decoder *decoder);
 /* The id of the variable or parameter that the pointer at word `index` leads into, or zero. */
 uint32_t decode_pointer_root(Decoder *decoder, uint32_t index);
 /* Appends the steps that load through the pointer at word `index`, into a new register. */
-Register decode_load(Decoder *decoder, uint32_t index);
+RunRegister decode_load(Decoder *decoder, uint32_t index);

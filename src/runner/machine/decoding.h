@@ -12,8 +12,8 @@
 typedef struct RunFunction {
     const uint32_t *words; /* its OpFunction */
     uint32_t index, first_block, end_block;
-    Register returned;
-    const Register *parameters;
+    RunRegister returned;
+    const RunRegister *parameters;
     uint32_t parameter_count;
     struct RunFunction *next; /* in the order of discovery */
     struct RunCall *calls;
@@ -44,10 +44,10 @@ typedef struct {
 } RunBlock;
 
 typedef struct {
-    Register value;    /* its type is null until it has one */
-    Register incoming; /* of a phi: what each predecessor leaves for it */
-    uint32_t last_use; /* the last block that may name it */
-    uint32_t block;    /* of a label: its place in the function, plus one */
+    RunRegister value;    /* its type is null until it has one */
+    RunRegister incoming; /* of a phi: what each predecessor leaves for it */
+    uint32_t last_use;    /* the last block that may name it */
+    uint32_t block;       /* of a label: its place in the function, plus one */
     RunFunction *function;
     RunVariable *variable;
 
@@ -69,19 +69,19 @@ struct DecoderState {
 
 /* ---- decode.c ---- */
 
-void decode_program(Loader *loader, hlspv_program *program);
+void decode_program(RunLoader *loader, hlspv_program *program);
 DecodedId *decoded_id(Decoder *decoder, uint32_t index);
 /* Makes room in a growing array, and returns the array. */
 void *decode_grow(Decoder *decoder, void *items, uint32_t *room, uint32_t needed, size_t size);
 /* A register that holds a word for each row, or with null words is unset. */
-Register decode_constant(Decoder *decoder, const RunType *type, const uint32_t *words);
+RunRegister decode_constant(Decoder *decoder, const RunType *type, const uint32_t *words);
 /* Makes a register that exists the instruction's result. */
-void decode_alias(Decoder *decoder, Register value);
+void decode_alias(Decoder *decoder, RunRegister value);
 /* A copy after which the target's inactive lanes hold anything, and one that leaves them alone. */
-void decode_copy(Decoder *decoder, Register target, Register source);
-void decode_assign(Decoder *decoder, Register target, Register source);
+void decode_copy(Decoder *decoder, RunRegister target, RunRegister source);
+void decode_assign(Decoder *decoder, RunRegister target, RunRegister source);
 /* Requires a scalar integer. */
-Register decode_index(Decoder *decoder, uint32_t index);
+RunRegister decode_index(Decoder *decoder, uint32_t index);
 /* The function named at word `index`, which is decoded in its turn. */
 RunFunction *decode_function_at(Decoder *decoder, uint32_t index);
 
@@ -115,8 +115,8 @@ const RunType *decode_pointer_type(Decoder *decoder, uint32_t index);
 const hlspv_run_type *decode_pointee_layout(Decoder *decoder, uint32_t index);
 /* Requires that a pointer which flows into a phi, a selection or a call needs no more than its type
  * says. Any other value passes. */
-Register decode_plain_operand(Decoder *decoder, uint32_t index);
-void decode_store(Decoder *decoder, uint32_t index, Register value);
+RunRegister decode_plain_operand(Decoder *decoder, uint32_t index);
+void decode_store(Decoder *decoder, uint32_t index, RunRegister value);
 /* Notes that the pointer at word `index` is written through. */
 void decode_note_write(Decoder *decoder, uint32_t index);
 

@@ -96,7 +96,7 @@ static void run_conditional_branch(Wave *wave, const RunStep *step)
 static void run_switch(Wave *wave, const RunStep *step)
 {
     const RunBranch *branch = step->data;
-    Register selector = step->operands[0];
+    RunRegister selector = step->operands[0];
     bool is_wide = selector.type->rows == 2;
     if (branch->count > 1 && !wave_require_set(wave, selector.row, selector.type->rows, "a branch"))
         return;
@@ -170,7 +170,7 @@ static void run_group_barrier(Wave *wave, const RunStep *step)
 
 /* ---- Decoding ---- */
 
-static Register phi_incoming(Decoder *decoder)
+static RunRegister phi_incoming(Decoder *decoder)
 {
     DecodedId *phi = decoded_id(decoder, 2);
     if (!phi->incoming.type)
@@ -192,7 +192,7 @@ static void feed_phis(Decoder *decoder, const RunBlock *successor)
         uint32_t parent = 4;
         while (load_word(decoder->loader, at, parent) != label)
             parent += 2;
-        Register value = decode_plain_operand(decoder, parent - 1);
+        RunRegister value = decode_plain_operand(decoder, parent - 1);
         decode_assign(decoder, phi_incoming(decoder), value);
     }
     decoder->words = terminator;
@@ -225,7 +225,7 @@ static RunStep *decode_terminator(Decoder *decoder, StepFunction *run)
 
 static void decode_switch(Decoder *decoder)
 {
-    Register selector = decode_index(decoder, 1);
+    RunRegister selector = decode_index(decoder, 1);
     uint32_t width = format_width(selector.type->shape.format);
     RunStep *step = decode_terminator(decoder, run_switch);
     step->operands[0] = selector;
@@ -272,7 +272,7 @@ static void decode_barrier(Decoder *decoder)
 
 bool decode_flow(Decoder *decoder)
 {
-    Register value;
+    RunRegister value;
     switch (instruction_op(decoder->words)) {
     case SpvOpPhi:
         value = phi_incoming(decoder);

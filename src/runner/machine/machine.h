@@ -46,7 +46,7 @@ typedef struct {
     /* Each wave of the group has ended or waits at `wave->step`, and at least one waits. */
     void (*release)(Machine *machine);
     /* The access chain `step->words` indexes an array of descriptors with what is no constant. */
-    void (*descriptor_index)(Wave *wave, const RunStep *step, Register index);
+    void (*descriptor_index)(Wave *wave, const RunStep *step, RunRegister index);
     void (*destroy)(Machine *machine);
 } MachineHooks;
 
@@ -157,7 +157,7 @@ static inline uint32_t *wave_row(const Wave *wave, uint32_t row)
     return wave->rows + (size_t)row * wave->lane_count;
 }
 
-static inline LaneValue wave_value(const Wave *wave, Register value)
+static inline LaneValue wave_value(const Wave *wave, RunRegister value)
 {
     return (LaneValue){wave_row(wave, value.row), value.type->shape};
 }

@@ -45,7 +45,7 @@ static MemoryWindow find_window(const Machine *machine, MemoryReach *reach, uint
     return find_buffer(machine, reach, pointer);
 }
 
-bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind,
+bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAccessKind kind,
                   LaneMask lanes)
 {
     if (!wave_require_set(wave, pointer.row, 2, "an address"))

@@ -17,7 +17,7 @@ typedef struct {
 } MemoryReach;
 
 /* Follows the pointer of each of some lanes. False if the wave has stopped. */
-bool memory_begin(Wave *wave, MemoryReach *reach, Register pointer, MemoryAccessKind kind,
+bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAccessKind kind,
                   LaneMask lanes);
 /* Fills `reach->access` for one scalar of the pointee. A lane for which that is out of bounds is at
  * fault, or else is left out. False if the wave has stopped. */

@@ -7,7 +7,7 @@
 #include "runner/machine/registers.h"
 
 /* Returns a copy of an operand in which each denormal is a zero of the same sign. */
-static uint32_t *flush_denormals(Wave *wave, Register operand, Register copy)
+static uint32_t *flush_denormals(Wave *wave, RunRegister operand, RunRegister copy)
 {
     const uint32_t *from = wave_row(wave, operand.row);
     uint32_t *to = wave_row(wave, copy.row);
@@ -24,14 +24,14 @@ static void run_operation(Wave *wave, const RunStep *step)
     call.lane_count = wave->lane_count;
     call.active = wave->active;
     for (uint32_t i = 0; i < call.operand_count; i++) {
-        Register operand = operation->operands[i];
+        RunRegister operand = operation->operands[i];
         call.operands[i].lanes = operation->flushes
                                      ? flush_denormals(wave, operand, operation->flushed[i])
                                      : wave_row(wave, operand.row);
         may_be_unset |= wave_may_be_unset(wave, operand.row, operand.type->rows);
     }
     for (uint32_t i = 0; i < call.result_count; i++) {
-        Register result = operation->results[i];
+        RunRegister result = operation->results[i];
         call.results[i].lanes = wave_row(wave, result.row);
         wave_mark_set(wave, result.row, result.type->rows);
     }
@@ -43,7 +43,7 @@ static void run_operation(Wave *wave, const RunStep *step)
 /* A divisor that is unset is not known to be zero, and its quotient is unset in turn. */
 static void run_division(Wave *wave, const RunStep *step)
 {
-    Register divisor = ((const RunOperation *)step->data)->operands[1];
+    RunRegister divisor = ((const RunOperation *)step->data)->operands[1];
     uint32_t width = rows_of_format(divisor.type->shape.format), lane;
     for (uint32_t row = divisor.row; row < divisor.row + divisor.type->rows; row += width) {
         LaneMask suspects =
@@ -64,7 +64,7 @@ static void run_division(Wave *wave, const RunStep *step)
 static bool add_operand(Decoder *decoder, RunOperation *operation, uint32_t index)
 {
     uint32_t count = operation->call.operand_count;
-    Register operand = decode_operand(decoder, index);
+    RunRegister operand = decode_operand(decoder, index);
     if (count == MOST_KERNEL_OPERANDS || !operand.type->shape.rows)
         return false;
     operation->operands[count] = operand;
@@ -73,7 +73,7 @@ static bool add_operand(Decoder *decoder, RunOperation *operation, uint32_t inde
     return true;
 }
 
-static bool add_result(RunOperation *operation, Register result)
+static bool add_result(RunOperation *operation, RunRegister result)
 {
     operation->results[operation->call.result_count] = result;
     operation->call.results[operation->call.result_count++].shape = result.type->shape;
@@ -82,18 +82,19 @@ static bool add_result(RunOperation *operation, Register result)
 
 static bool add_results(Decoder *decoder, RunOperation *operation)
 {
-    Register result = decode_result(decoder);
+    RunRegister result = decode_result(decoder);
     const RunType *type = result.type;
     if (type->op != SpvOpTypeStruct || type->count != 2)
         return add_result(operation, result);
-    return add_result(operation, (Register){type->members[0], result.row}) &&
-           add_result(operation, (Register){type->members[1], result.row + type->member_rows[1]});
+    return add_result(operation, (RunRegister){type->members[0], result.row}) &&
+           add_result(operation,
+                      (RunRegister){type->members[1], result.row + type->member_rows[1]});
 }
 
 /* Modf and Frexp store their second result through a pointer. */
 static bool decode_split(Decoder *decoder, RunOperation *operation, uint32_t op)
 {
-    Register second = decode_temporary(decoder, decode_pointer_type(decoder, 6)->element);
+    RunRegister second = decode_temporary(decoder, decode_pointer_type(decoder, 6)->element);
     if (!add_operand(decoder, operation, 5) || !add_result(operation, decode_result(decoder)) ||
         !add_result(operation, second))
         return false;

@@ -6,8 +6,8 @@
 typedef struct {
     KernelChoice kernel;
     KernelCall call; /* but for its pointers and lanes */
-    Register results[2], operands[MOST_KERNEL_OPERANDS];
-    Register flushed[MOST_KERNEL_OPERANDS]; /* room for each operand without its denormals */
+    RunRegister results[2], operands[MOST_KERNEL_OPERANDS];
+    RunRegister flushed[MOST_KERNEL_OPERANDS]; /* room for each operand without its denormals */
     bool flushes;
     uint32_t op; /* SpvOpExtInst for any of GLSL.std.450 */
 } RunOperation;

@@ -7,7 +7,7 @@
 enum { QUICK_REACH = 1 << 28, MOST_QUICK_LINKS = 8 };
 
 typedef struct {
-    Register index;
+    RunRegister index;
     const RunType *indexed; /* null for the first index of an OpPtrAccessChain */
     uint32_t stride;
     uint32_t quick_count; /* an index below this is within bounds, and leads no great way */
@@ -22,7 +22,7 @@ typedef struct {
     const char *name; /* of the variable, or null */
 } RunChain;
 
-static int64_t signed_index(const Wave *wave, Register index, uint32_t lane)
+static int64_t signed_index(const Wave *wave, RunRegister index, uint32_t lane)
 {
     ScalarFormat format = format_of(CLASS_SIGNED, format_width(index.type->shape.format));
     return scalar_integer(
@@ -34,7 +34,7 @@ static NEVER_INLINE void report_index(Wave *wave, const RunChain *chain, const C
 {
     if (lanes_have(wave->helpers, lane))
         return;
-    Register index = link->index;
+    RunRegister index = link->index;
     Scalar value = {index.type->shape.format,
                     lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)};
     uint32_t op = link->indexed->op;
@@ -179,9 +179,9 @@ static bool same_strides(const hlspv_run_type *a, const hlspv_run_type *b)
     return a == b || (a && b && a->stride == b->stride && same_strides(a->element, b->element));
 }
 
-Register decode_plain_operand(Decoder *decoder, uint32_t index)
+RunRegister decode_plain_operand(Decoder *decoder, uint32_t index)
 {
-    Register value = decode_operand(decoder, index);
+    RunRegister value = decode_operand(decoder, index);
     const hlspv_run_type *layout = decoded_id(decoder, index)->layout;
     if (layout && !same_strides(layout, module_layout(decoder->loader, value.type->element)))
         load_refuse(decoder->loader,
@@ -265,7 +265,7 @@ static void judge_quickness(RunChain *chain)
 
 static void decode_chain(Decoder *decoder, bool steps_over_pointee)
 {
-    Loader *loader = decoder->loader;
+    RunLoader *loader = decoder->loader;
     const RunType *from = decode_pointer_type(decoder, 3),
                   *to = load_type(loader, decoder->words, 1);
     const DecodedId *base = decoded_id(decoder, 3);
@@ -280,7 +280,7 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
             module_decoration(loader->module, from->id, NO_MEMBER, SpvDecorationArrayStride);
         if (!chain->is_physical || !stride)
             load_refuse_instruction(loader, decoder->words);
-        Register element = decode_index(decoder, 4);
+        RunRegister element = decode_index(decoder, 4);
         chain->links[chain->link_count++] = (ChainLink){.index = element, .stride = stride->value};
     }
     ChainCursor cursor = {chain, from->storage, from->element, base->layout};
@@ -296,7 +296,7 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
         result->address = add_offset(base->address, chain->offset);
         result->is_fixed = true;
     } else {
-        Register operand = decode_operand(decoder, 3), pointer = decode_result(decoder);
+        RunRegister operand = decode_operand(decoder, 3), pointer = decode_result(decoder);
         judge_quickness(chain);
         RunStep *step = decode_step(decoder, run_chain, chain);
         step->result = pointer;
@@ -310,7 +310,7 @@ static void decode_array_length(Decoder *decoder)
 {
     const hlspv_run_type *block = decode_pointee_layout(decoder, 3);
     uint32_t member = load_word(decoder->loader, decoder->words, 4);
-    Register pointer = decode_operand(decoder, 3), result = decode_result(decoder);
+    RunRegister pointer = decode_operand(decoder, 3), result = decode_result(decoder);
     decode_require(decoder, block->kind == HLSPV_RUN_STRUCT && member < block->count &&
                                 block->members[member].type->stride && result.type->rows == 1);
     RunStep *step = decode_step(decoder, run_array_length, &block->members[member]);

@@ -16,7 +16,7 @@ typedef struct {
 struct RunStep {
     StepFunction *run;
     const void *data; /* whatever else `run` needs, from load_allocate */
-    Register result, operands[2];
+    RunRegister result, operands[2];
     const uint32_t *words; /* the instruction that it came from */
     SourcePlace place;
 };
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t id;
     const RunType *type; /* the pointee, with any arrays of descriptors */
     uint32_t built_in;   /* SpvBuiltInMax if it is none */
-    Register storage;    /* of an input or an output */
+    RunRegister storage; /* of an input or an output */
 } RunVariable;
 
 /* A groupshared variable. */
@@ -38,7 +38,7 @@ typedef struct {
 
 /* A constant, which is put in its register when a wave is made. */
 typedef struct {
-    Register target;
+    RunRegister target;
     const uint32_t *words;
 } RunConstant;
 

@@ -39,7 +39,7 @@ static LaneMask unset_in_operands(const Wave *wave, const RunOperation *operatio
 {
     LaneMask unset = NO_LANES;
     for (uint32_t i = first; i < operation->call.operand_count; i++) {
-        Register operand = operation->operands[i];
+        RunRegister operand = operation->operands[i];
         unset = lanes_or(unset, wave_unset_lanes(wave, operand.row, operand.type->rows));
     }
     return unset;
@@ -47,9 +47,9 @@ static LaneMask unset_in_operands(const Wave *wave, const RunOperation *operatio
 
 static void move_shadows(Wave *wave, const RunOperation *operation, KernelCall call, uint32_t moved)
 {
-    Register result = operation->results[0];
+    RunRegister result = operation->results[0];
     for (uint32_t i = 0; i < moved; i++) {
-        Register operand = operation->operands[i];
+        RunRegister operand = operation->operands[i];
         bool was_set = !wave_may_be_unset(wave, operand.row, operand.type->rows);
         wave_open_shadow(wave, operand.row, operand.type->rows);
         if (was_set)
@@ -72,7 +72,8 @@ typedef struct {
     uint64_t value, unset;
 } ShadowedBits;
 
-static ShadowedBits read_bits(const Wave *wave, Register operand, uint32_t component, uint32_t lane)
+static ShadowedBits read_bits(const Wave *wave, RunRegister operand, uint32_t component,
+                              uint32_t lane)
 {
     uint32_t width = rows_of_format(operand.type->shape.format);
     uint32_t row = operand.row + component * width % operand.type->rows;
@@ -100,7 +101,7 @@ static uint64_t combine_bits(uint32_t op, ShadowedBits a, ShadowedBits b)
     }
 }
 
-static void spread_by_component(Wave *wave, const RunOperation *operation, Register result)
+static void spread_by_component(Wave *wave, const RunOperation *operation, RunRegister result)
 {
     ScalarFormat format = result.type->shape.format;
     uint32_t width = rows_of_format(format), lane;
@@ -145,7 +146,7 @@ static LaneMask find_readers(const RunOperation *operation, const KernelCall *ca
 
 static void spread_across_lanes(Wave *wave, const RunOperation *operation, const KernelCall *call)
 {
-    Register result = operation->results[0], value = operation->operands[0];
+    RunRegister result = operation->results[0], value = operation->operands[0];
     bool is_by_component = value.type == result.type && call->operand_count == 1;
     uint32_t width =
         is_by_component ? rows_of_format(result.type->shape.format) : result.type->rows;
@@ -160,7 +161,7 @@ void operation_spread_unset(Wave *wave, const RunOperation *operation, const Ker
 {
     uint32_t moved = count_moved_operands(operation->op);
     for (uint32_t i = 0; i < call->result_count; i++) {
-        Register result = operation->results[i];
+        RunRegister result = operation->results[i];
         if (moved)
             move_shadows(wave, operation, *call, moved);
         else if (operation->kernel.reach == READS_SAME_COMPONENT)

@@ -49,7 +49,7 @@ static void run_forget(Wave *wave, const RunStep *step)
 }
 
 /* The instruction in hand is the variable. */
-static void initialize(Decoder *decoder, Register storage)
+static void initialize(Decoder *decoder, RunRegister storage)
 {
     if (instruction_length(decoder->words) > 4)
         decode_copy(decoder, storage, decode_operand(decoder, 4));
@@ -79,7 +79,7 @@ bool decode_variable(Decoder *decoder)
         return false;
     const RunType *pointer = variable_pointer(decoder);
     decode_require(decoder, pointer->storage == SpvStorageClassFunction);
-    Register storage = decode_temporary(decoder, pointer->element);
+    RunRegister storage = decode_temporary(decoder, pointer->element);
     initialize(decoder, storage);
     fix_address(decoder, storage.row);
     return true;
@@ -114,7 +114,7 @@ static const hlspv_run_type *required_layout(Decoder *decoder, const RunType *ty
 
 static void place_in_rows(Decoder *decoder, const RunType *pointer)
 {
-    Register storage = decode_temporary(decoder, pointer->element);
+    RunRegister storage = decode_temporary(decoder, pointer->element);
     fix_address(decoder, storage.row);
     if (pointer->storage == SpvStorageClassPrivate)
         return;
@@ -272,7 +272,7 @@ static void finish_global(Decoder *decoder, const DecodedId *id)
 {
     const RunType *pointer = variable_pointer(decoder);
     if (pointer->storage == SpvStorageClassPrivate || pointer->storage == SpvStorageClassOutput)
-        initialize(decoder, (Register){pointer->element, (uint32_t)id->address});
+        initialize(decoder, (RunRegister){pointer->element, (uint32_t)id->address});
     if (id->variable && id->variable->description.kind == HLSPV_RUN_STORAGE_BUFFER)
         id->variable->description.is_written |=
             decoder->state->writes_unknown_buffer && !is_read_only(decoder, id->variable);

@@ -24,7 +24,7 @@ static void set_scalar(const RunType *type, uint32_t *words, uint64_t bits)
         words[1] = (uint32_t)(bits >> 32);
 }
 
-static void read_scalar(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void read_scalar(RunLoader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
 {
     uint32_t op = instruction_op(at);
     load_require(loader, at, type->shape.rows == 1);
@@ -44,7 +44,7 @@ static void read_scalar(Loader *loader, const uint32_t *at, const RunType *type,
 }
 
 /* An OpUndef among the parts of a constant counts as zeros. */
-static RunId constant_operand(Loader *loader, const uint32_t *at, uint32_t index)
+static RunId constant_operand(RunLoader *loader, const uint32_t *at, uint32_t index)
 {
     RunId id = *load_id(loader, at, index);
     if (id.type && id.words && instruction_op(id.words) == SpvOpUndef)
@@ -53,7 +53,8 @@ static RunId constant_operand(Loader *loader, const uint32_t *at, uint32_t index
     return id;
 }
 
-static void read_composite(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void read_composite(RunLoader *loader, const uint32_t *at, const RunType *type,
+                           uint32_t *words)
 {
     uint32_t row = 0;
     for (uint32_t i = 3; i < instruction_length(at); i++) {
@@ -65,7 +66,7 @@ static void read_composite(Loader *loader, const uint32_t *at, const RunType *ty
     load_require(loader, at, row == type->rows);
 }
 
-static void fold_kernel(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void fold_kernel(RunLoader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
 {
     ConstantLanes result = {0}, operands[MOST_KERNEL_OPERANDS] = {0};
     KernelCall call = {.results = {{&result, type->shape}}, .result_count = 1, .lane_count = LANES};
@@ -94,7 +95,8 @@ static void fold_kernel(Loader *loader, const uint32_t *at, const RunType *type,
                              : result.narrow[row * LANES];
 }
 
-static void fold_shuffle(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void fold_shuffle(RunLoader *loader, const uint32_t *at, const RunType *type,
+                         uint32_t *words)
 {
     RunId first = constant_operand(loader, at, 4), second = constant_operand(loader, at, 5);
     load_require(loader, at, type->op == SpvOpTypeVector);
@@ -108,7 +110,7 @@ static void fold_shuffle(Loader *loader, const uint32_t *at, const RunType *type
     }
 }
 
-static void fold_select(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void fold_select(RunLoader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
 {
     RunId condition = constant_operand(loader, at, 4);
     RunId yes = constant_operand(loader, at, 5), no = constant_operand(loader, at, 6);
@@ -119,7 +121,8 @@ static void fold_select(Loader *loader, const uint32_t *at, const RunType *type,
         words[row] = (condition.constant[row / (type->rows / count)] ? yes : no).constant[row];
 }
 
-static void fold_operation(Loader *loader, const uint32_t *at, const RunType *type, uint32_t *words)
+static void fold_operation(RunLoader *loader, const uint32_t *at, const RunType *type,
+                           uint32_t *words)
 {
     uint32_t op = load_word(loader, at, 3), row = 0;
     if (op == SpvOpCompositeExtract) {
@@ -142,9 +145,9 @@ static void fold_operation(Loader *loader, const uint32_t *at, const RunType *ty
     }
 }
 
-bool module_read_constant(Loader *loader, const uint32_t *instruction)
+bool module_read_constant(RunLoader *loader, const uint32_t *instruction)
 {
-    void (*read)(Loader *, const uint32_t *, const RunType *, uint32_t *) = NULL;
+    void (*read)(RunLoader *, const uint32_t *, const RunType *, uint32_t *) = NULL;
     switch (instruction_op(instruction)) {
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:

@@ -8,9 +8,9 @@ typedef struct {
     bool is_row_major;
 } MatrixOrder;
 
-static const hlspv_run_type *lay_out(Loader *loader, const RunType *type, MatrixOrder order);
+static const hlspv_run_type *lay_out(RunLoader *loader, const RunType *type, MatrixOrder order);
 
-static uint32_t checked_size(Loader *loader, uint64_t size)
+static uint32_t checked_size(RunLoader *loader, uint64_t size)
 {
     if (size > INT32_MAX) {
         loader->kind = HLSPV_FAULT_LIMIT;
@@ -19,21 +19,21 @@ static uint32_t checked_size(Loader *loader, uint64_t size)
     return (uint32_t)size;
 }
 
-static uint32_t decoration_or(Loader *loader, const RunType *type, uint32_t member,
+static uint32_t decoration_or(RunLoader *loader, const RunType *type, uint32_t member,
                               uint32_t decoration, uint32_t otherwise)
 {
     const RunDecoration *found = module_decoration(loader->module, type->id, member, decoration);
     return found ? checked_size(loader, found->value) : otherwise;
 }
 
-static const hlspv_run_type *keep(Loader *loader, hlspv_run_type layout)
+static const hlspv_run_type *keep(RunLoader *loader, hlspv_run_type layout)
 {
     hlspv_run_type *kept = load_allocate(loader, 1, sizeof *kept);
     *kept = layout;
     return kept;
 }
 
-static const hlspv_run_type *lay_out_scalar(Loader *loader, const RunType *type)
+static const hlspv_run_type *lay_out_scalar(RunLoader *loader, const RunType *type)
 {
     static const hlspv_run_type_kind KINDS[CLASS_COUNT] = {[CLASS_FLOAT] = HLSPV_RUN_FLOAT,
                                                            [CLASS_SIGNED] = HLSPV_RUN_SIGNED,
@@ -46,7 +46,7 @@ static const hlspv_run_type *lay_out_scalar(Loader *loader, const RunType *type)
                             .size = format == FORMAT_BOOL ? 4 : format_width(format) / 8});
 }
 
-static const hlspv_run_type *lay_out_series(Loader *loader, hlspv_run_type_kind kind,
+static const hlspv_run_type *lay_out_series(RunLoader *loader, hlspv_run_type_kind kind,
                                             uint32_t count, const hlspv_run_type *element,
                                             uint32_t stride)
 {
@@ -54,7 +54,8 @@ static const hlspv_run_type *lay_out_series(Loader *loader, hlspv_run_type_kind 
     return keep(loader, (hlspv_run_type){kind, size, count, stride, element, NULL});
 }
 
-static const hlspv_run_type *lay_out_matrix(Loader *loader, const RunType *type, MatrixOrder order)
+static const hlspv_run_type *lay_out_matrix(RunLoader *loader, const RunType *type,
+                                            MatrixOrder order)
 {
     const hlspv_run_type *column = module_layout(loader, type->element);
     uint32_t stride = order.stride ? order.stride : column->size;
@@ -66,7 +67,8 @@ static const hlspv_run_type *lay_out_matrix(Loader *loader, const RunType *type,
     return lay_out_series(loader, HLSPV_RUN_MATRIX, type->count, column, stride);
 }
 
-static const hlspv_run_type *lay_out_array(Loader *loader, const RunType *type, MatrixOrder order)
+static const hlspv_run_type *lay_out_array(RunLoader *loader, const RunType *type,
+                                           MatrixOrder order)
 {
     const hlspv_run_type *element = lay_out(loader, type->element, order);
     if (!element)
@@ -80,7 +82,7 @@ static const hlspv_run_type *lay_out_array(Loader *loader, const RunType *type, 
                                          stride, element, NULL});
 }
 
-static const hlspv_run_type *lay_out_struct(Loader *loader, const RunType *type)
+static const hlspv_run_type *lay_out_struct(RunLoader *loader, const RunType *type)
 {
     const RunModule *module = loader->module;
     hlspv_run_member *members = load_allocate(loader, type->count, sizeof *members);
@@ -100,7 +102,7 @@ static const hlspv_run_type *lay_out_struct(Loader *loader, const RunType *type)
     return keep(loader, (hlspv_run_type){HLSPV_RUN_STRUCT, size, type->count, 0, NULL, members});
 }
 
-static const hlspv_run_type *lay_out(Loader *loader, const RunType *type, MatrixOrder order)
+static const hlspv_run_type *lay_out(RunLoader *loader, const RunType *type, MatrixOrder order)
 {
     if (order.stride && type->op == SpvOpTypeMatrix)
         return lay_out_matrix(loader, type, order);
@@ -109,7 +111,7 @@ static const hlspv_run_type *lay_out(Loader *loader, const RunType *type, Matrix
     return module_layout(loader, type);
 }
 
-const hlspv_run_type *module_layout(Loader *loader, const RunType *type)
+const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type)
 {
     RunId *id = &loader->module->ids[type->id];
     if (id->layout)

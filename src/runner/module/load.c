@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void load_refuse(Loader *loader, const char *format, ...)
+void load_refuse(RunLoader *loader, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -15,12 +15,12 @@ void load_refuse(Loader *loader, const char *format, ...)
     longjmp(loader->escape, 1);
 }
 
-void load_refuse_instruction(Loader *loader, const uint32_t *instruction)
+void load_refuse_instruction(RunLoader *loader, const uint32_t *instruction)
 {
     load_refuse_enumerant(loader, "the instruction", OPERAND_Op, instruction_op(instruction));
 }
 
-void load_refuse_enumerant(Loader *loader, const char *what, int kind, uint32_t value)
+void load_refuse_enumerant(RunLoader *loader, const char *what, int kind, uint32_t value)
 {
     const char *name =
         kind == OPERAND_Op ? spirv_op_name(value) : spirv_enumerant_name((OperandKind)kind, value);
@@ -29,7 +29,7 @@ void load_refuse_enumerant(Loader *loader, const char *what, int kind, uint32_t 
     load_refuse(loader, "the runner does not know %s %u", what, value);
 }
 
-void load_require(Loader *loader, const uint32_t *instruction, bool condition)
+void load_require(RunLoader *loader, const uint32_t *instruction, bool condition)
 {
     if (condition)
         return;
@@ -38,7 +38,7 @@ void load_require(Loader *loader, const uint32_t *instruction, bool condition)
                 name ? name : "instruction", (uint32_t)(instruction - loader->module->words));
 }
 
-void *load_allocate(Loader *loader, uint64_t count, uint64_t size)
+void *load_allocate(RunLoader *loader, uint64_t count, uint64_t size)
 {
     void *memory = run_pool_allocate(loader->pool, count, size);
     if (!memory) {
@@ -48,34 +48,34 @@ void *load_allocate(Loader *loader, uint64_t count, uint64_t size)
     return memory;
 }
 
-uint32_t load_word(Loader *loader, const uint32_t *instruction, uint32_t index)
+uint32_t load_word(RunLoader *loader, const uint32_t *instruction, uint32_t index)
 {
     load_require(loader, instruction, index < instruction_length(instruction));
     return instruction[index];
 }
 
-RunId *load_id(Loader *loader, const uint32_t *instruction, uint32_t index)
+RunId *load_id(RunLoader *loader, const uint32_t *instruction, uint32_t index)
 {
     uint32_t id = load_word(loader, instruction, index);
     load_require(loader, instruction, id && id < loader->module->bound);
     return &loader->module->ids[id];
 }
 
-const RunType *load_type(Loader *loader, const uint32_t *instruction, uint32_t index)
+const RunType *load_type(RunLoader *loader, const uint32_t *instruction, uint32_t index)
 {
     const RunId *id = load_id(loader, instruction, index);
     load_require(loader, instruction, id->is_type);
     return id->type;
 }
 
-uint32_t load_integer(Loader *loader, const uint32_t *instruction, uint32_t index)
+uint32_t load_integer(RunLoader *loader, const uint32_t *instruction, uint32_t index)
 {
     const RunId *id = load_id(loader, instruction, index);
     load_require(loader, instruction, id->constant && id->type->op == SpvOpTypeInt);
     return id->type->rows == 2 && id->constant[1] ? UINT32_MAX : id->constant[0];
 }
 
-const char *load_string(Loader *loader, const uint32_t *instruction, uint32_t index)
+const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t index)
 {
     uint32_t length = instruction_length(instruction);
     load_require(loader, instruction,

@@ -1,7 +1,8 @@
 /* A module as the runner knows it: what each id stands for, and its decorations.
  *
  * Nothing in a module is trusted. While one is loaded, whatever finds it at fault calls
- * load_refuse, which does not return, so the functions that take a Loader have no failing result.
+ * load_refuse, which does not return, so the functions that take a RunLoader have no failing
+ * result.
  */
 #pragma once
 
@@ -37,7 +38,7 @@ typedef struct RunType {
 typedef struct {
     const RunType *type;
     uint32_t row;
-} Register;
+} RunRegister;
 
 #define NO_MEMBER UINT32_MAX
 
@@ -77,26 +78,26 @@ typedef struct {
     jmp_buf escape;
     hlspv_fault_kind kind;
     char message[FAULT_MESSAGE_SIZE];
-} Loader;
+} RunLoader;
 
 /* ---- While loading ---- */
 
-_Noreturn void load_refuse(Loader *loader, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void load_refuse(RunLoader *loader, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Refuses the module as damaged, and names the instruction, unless the condition holds. */
-void load_require(Loader *loader, const uint32_t *instruction, bool condition);
+void load_require(RunLoader *loader, const uint32_t *instruction, bool condition);
 /* Zeroed memory that lives as long as the program. */
-void *load_allocate(Loader *loader, uint64_t count, uint64_t size);
+void *load_allocate(RunLoader *loader, uint64_t count, uint64_t size);
 /* These check that the instruction has a word at `index`, and that the word is what is asked for.
  */
-uint32_t load_word(Loader *loader, const uint32_t *instruction, uint32_t index);
-RunId *load_id(Loader *loader, const uint32_t *instruction, uint32_t index);
-const RunType *load_type(Loader *loader, const uint32_t *instruction, uint32_t index);
+uint32_t load_word(RunLoader *loader, const uint32_t *instruction, uint32_t index);
+RunId *load_id(RunLoader *loader, const uint32_t *instruction, uint32_t index);
+const RunType *load_type(RunLoader *loader, const uint32_t *instruction, uint32_t index);
 /* The value of an id that is a constant integer, or UINT32_MAX if it is greater. */
-uint32_t load_integer(Loader *loader, const uint32_t *instruction, uint32_t index);
-const char *load_string(Loader *loader, const uint32_t *instruction, uint32_t index);
+uint32_t load_integer(RunLoader *loader, const uint32_t *instruction, uint32_t index);
+const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t index);
 /* How a type lies in memory: as it is decorated, or else packed. Null if it holds what is opaque.
  */
-const hlspv_run_type *module_layout(Loader *loader, const RunType *type);
+const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type);
 
 /* ---- At any time ---- */
 

@@ -15,7 +15,7 @@ static const uint32_t REFUSED_MODES[] = {
     SpvExecutionModeRoundingModeRTZ,
 };
 
-static void copy_words(Loader *loader, const uint32_t *words, size_t count)
+static void copy_words(RunLoader *loader, const uint32_t *words, size_t count)
 {
     if (!words || count < MODULE_HEADER_WORDS || words[0] != SpvMagicNumber)
         load_refuse(loader, "this is not a SPIR-V module");
@@ -29,7 +29,7 @@ static void copy_words(Loader *loader, const uint32_t *words, size_t count)
 }
 
 /* The word that holds an instruction's result, or zero. */
-static uint32_t find_result(Loader *loader, const uint32_t *instruction)
+static uint32_t find_result(RunLoader *loader, const uint32_t *instruction)
 {
     const GrammarRow *row = grammar_find(OPERAND_Op, instruction_op(instruction));
     if (!row)
@@ -38,8 +38,8 @@ static uint32_t find_result(Loader *loader, const uint32_t *instruction)
     return kinds[0] == OPERAND_TYPE ? 2 : kinds[0] == OPERAND_RESULT;
 }
 
-static RunDecoration *add_decoration(Loader *loader, const uint32_t *instruction, uint32_t member,
-                                     uint32_t decoration)
+static RunDecoration *add_decoration(RunLoader *loader, const uint32_t *instruction,
+                                     uint32_t member, uint32_t decoration)
 {
     RunId *target = load_id(loader, instruction, 1);
     RunDecoration *added = load_allocate(loader, 1, sizeof *added);
@@ -48,13 +48,13 @@ static RunDecoration *add_decoration(Loader *loader, const uint32_t *instruction
     return added;
 }
 
-static void read_decoration(Loader *loader, const uint32_t *at, uint32_t member, uint32_t index)
+static void read_decoration(RunLoader *loader, const uint32_t *at, uint32_t member, uint32_t index)
 {
     RunDecoration *added = add_decoration(loader, at, member, load_word(loader, at, index));
     added->value = index + 1 < instruction_length(at) ? at[index + 1] : 0;
 }
 
-static void read_annotation(Loader *loader, const uint32_t *at)
+static void read_annotation(RunLoader *loader, const uint32_t *at)
 {
     switch (instruction_op(at)) {
     case SpvOpName:
@@ -71,7 +71,7 @@ static void read_annotation(Loader *loader, const uint32_t *at)
     }
 }
 
-static void choose_entry_point(Loader *loader, const uint32_t *at, const char *entry)
+static void choose_entry_point(RunLoader *loader, const uint32_t *at, const char *entry)
 {
     RunModule *module = loader->module;
     const char *name = load_string(loader, at, 3);
@@ -83,7 +83,7 @@ static void choose_entry_point(Loader *loader, const uint32_t *at, const char *e
     module->model = at[1];
 }
 
-static void find_ids(Loader *loader, const char *entry)
+static void find_ids(RunLoader *loader, const char *entry)
 {
     RunModule *module = loader->module;
     for (const uint32_t *at = module->words + MODULE_HEADER_WORDS; at < module->end;
@@ -108,7 +108,7 @@ static void find_ids(Loader *loader, const char *entry)
         load_refuse(loader, "the module has no entry point");
 }
 
-static void check_entry_point(Loader *loader)
+static void check_entry_point(RunLoader *loader)
 {
     uint32_t model = loader->module->model;
     if (model != SpvExecutionModelGLCompute && model != SpvExecutionModelVertex &&
@@ -122,7 +122,7 @@ static void check_entry_point(Loader *loader)
         module_execution_mode(loader->module, SpvExecutionModeDenormPreserve) != NULL;
 }
 
-static void read_global(Loader *loader, const uint32_t *at)
+static void read_global(RunLoader *loader, const uint32_t *at)
 {
     if (module_read_type(loader, at) || module_read_constant(loader, at))
         return;
@@ -135,7 +135,7 @@ static void read_global(Loader *loader, const uint32_t *at)
         load_refuse_enumerant(loader, "the type", OPERAND_Op, op);
 }
 
-void module_read(Loader *loader, const uint32_t *words, size_t word_count, const char *entry)
+void module_read(RunLoader *loader, const uint32_t *words, size_t word_count, const char *entry)
 {
     RunModule *module = loader->module;
     copy_words(loader, words, word_count);

@@ -15,7 +15,7 @@ static void make_scalar(RunType *type, ScalarFormat format)
     type->rows = rows_of_format(format);
 }
 
-static void read_number(Loader *loader, RunType *type)
+static void read_number(RunLoader *loader, RunType *type)
 {
     const uint32_t *at = type->words;
     uint32_t width = load_word(loader, at, 2);
@@ -31,7 +31,7 @@ static void read_number(Loader *loader, RunType *type)
                     format_of(load_word(loader, at, 3) ? CLASS_SIGNED : CLASS_UNSIGNED, width));
 }
 
-static const RunType *read_part(Loader *loader, RunType *type, uint32_t index)
+static const RunType *read_part(RunLoader *loader, RunType *type, uint32_t index)
 {
     const RunType *part = load_type(loader, type->words, index);
     load_require(loader, type->words,
@@ -41,7 +41,7 @@ static const RunType *read_part(Loader *loader, RunType *type, uint32_t index)
     return part;
 }
 
-static void read_vector_or_matrix(Loader *loader, RunType *type)
+static void read_vector_or_matrix(RunLoader *loader, RunType *type)
 {
     const RunType *element = type->element = read_part(loader, type, 2);
     type->count = load_word(loader, type->words, 3);
@@ -56,7 +56,7 @@ static void read_vector_or_matrix(Loader *loader, RunType *type)
     type->rows = element->rows * type->count;
 }
 
-static void read_struct(Loader *loader, RunType *type)
+static void read_struct(RunLoader *loader, RunType *type)
 {
     type->count = instruction_length(type->words) - 2;
     uint32_t *rows = load_allocate(loader, type->count, sizeof *rows);
@@ -69,7 +69,7 @@ static void read_struct(Loader *loader, RunType *type)
     }
 }
 
-static bool describe_type(Loader *loader, RunType *type)
+static bool describe_type(RunLoader *loader, RunType *type)
 {
     const uint32_t *at = type->words;
     switch (type->op) {
@@ -108,7 +108,7 @@ static bool describe_type(Loader *loader, RunType *type)
     }
 }
 
-static RunType *define_type(Loader *loader, const uint32_t *at, RunType type)
+static RunType *define_type(RunLoader *loader, const uint32_t *at, RunType type)
 {
     RunId *id = &loader->module->ids[at[1]];
     RunType *kept = load_allocate(loader, 1, sizeof *kept);
@@ -121,7 +121,7 @@ static RunType *define_type(Loader *loader, const uint32_t *at, RunType type)
 
 /* OpTypeForwardPointer makes the type early. It points at itself until its own instruction is
  * reached, so that no pointer is ever without a pointee. */
-static RunType *declare_pointer(Loader *loader, const uint32_t *at)
+static RunType *declare_pointer(RunLoader *loader, const uint32_t *at)
 {
     RunId *id = load_id(loader, at, 1);
     load_require(loader, at, id->words && instruction_op(id->words) == SpvOpTypePointer);
@@ -135,7 +135,7 @@ static RunType *declare_pointer(Loader *loader, const uint32_t *at)
     return pointer;
 }
 
-bool module_read_type(Loader *loader, const uint32_t *instruction)
+bool module_read_type(RunLoader *loader, const uint32_t *instruction)
 {
     RunType type = {.op = instruction_op(instruction), .words = instruction};
     if (type.op == SpvOpTypeForwardPointer)
@@ -149,7 +149,7 @@ bool module_read_type(Loader *loader, const uint32_t *instruction)
     return true;
 }
 
-const RunType *module_find_part(Loader *loader, const uint32_t *instruction, uint32_t index,
+const RunType *module_find_part(RunLoader *loader, const uint32_t *instruction, uint32_t index,
                                 const RunType *type, uint32_t *row)
 {
     for (; index < instruction_length(instruction); index++) {

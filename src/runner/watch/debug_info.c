@@ -14,12 +14,12 @@ bool is_debug_info(const RunModule *module, const uint32_t *instruction, uint32_
     return set && !strcmp(set, "NonSemantic.Shader.DebugInfo.100");
 }
 
-const uint32_t *debug_operand(Loader *loader, const uint32_t *instruction, uint32_t operand)
+const uint32_t *debug_operand(RunLoader *loader, const uint32_t *instruction, uint32_t operand)
 {
     return load_id(loader, instruction, EXTENDED_OPERANDS + operand)->words;
 }
 
-const char *debug_text(Loader *loader, const uint32_t *instruction, uint32_t operand)
+const char *debug_text(RunLoader *loader, const uint32_t *instruction, uint32_t operand)
 {
     const char *text = load_id(loader, instruction, EXTENDED_OPERANDS + operand)->name;
     return text ? text : "";
@@ -28,7 +28,7 @@ const char *debug_text(Loader *loader, const uint32_t *instruction, uint32_t ope
 void note_source_name(Decoder *decoder, const uint32_t *instruction)
 {
     enum { DECLARED_VARIABLE, DECLARED_POINTER };
-    Loader *loader = decoder->loader;
+    RunLoader *loader = decoder->loader;
     WatchedProgram *watched = decoder->program->watch;
     watched->has_source_names |=
         is_debug_info(loader->module, instruction, DEBUG_INFO(DebugCompilationUnit));
@@ -44,7 +44,7 @@ void note_source_name(Decoder *decoder, const uint32_t *instruction)
 bool decode_source_line(Decoder *decoder)
 {
     enum { SOURCE, FIRST_LINE, LAST_LINE, FIRST_COLUMN };
-    Loader *loader = decoder->loader;
+    RunLoader *loader = decoder->loader;
     const uint32_t *words = decoder->words;
     if (is_debug_info(loader->module, words, DEBUG_INFO(DebugNoLine))) {
         decoder->place = (SourcePlace){0};

@@ -10,7 +10,7 @@ enum { MOST_PRINTED_BYTES = 4096, MOST_FIELD_DIGITS = 2, MOST_FLAGS = 5 };
 typedef struct {
     const char *format;
     uint32_t count;
-    Register arguments[];
+    RunRegister arguments[];
 } PrintCall;
 
 /* What does not fit is cut off. */
@@ -90,7 +90,7 @@ static void append_scalar(PrintedText *text, const PrintConversion *conversion, 
 }
 
 static void append_argument(PrintedText *text, const PrintConversion *conversion, const Wave *wave,
-                            Register argument, uint32_t lane)
+                            RunRegister argument, uint32_t lane)
 {
     ScalarFormat format = argument.type->shape.format;
     for (uint32_t row = 0; row < argument.type->rows; row += format_width(format) == 64 ? 2 : 1) {
@@ -124,7 +124,7 @@ static void run_printf(Wave *wave, const RunStep *step)
     const PrintCall *call = step->data;
     const hlspv_run_state *state = &wave->machine->state;
     for (uint32_t i = 0; i < call->count; i++) {
-        Register argument = call->arguments[i];
+        RunRegister argument = call->arguments[i];
         if (!wave_require_set(wave, argument.row, argument.type->rows, "what is printed"))
             return;
     }
@@ -148,7 +148,7 @@ bool decode_printf(Decoder *decoder)
         return false;
     const char *format = debug_text(decoder->loader, decoder->words, 0);
     uint32_t count = instruction_length(decoder->words) - EXTENDED_OPERANDS - 1;
-    PrintCall *call = load_allocate(decoder->loader, 1, sizeof *call + count * sizeof(Register));
+    PrintCall *call = load_allocate(decoder->loader, 1, sizeof *call + count * sizeof(RunRegister));
     call->format = format;
     call->count = count;
     for (uint32_t i = 0; i < count; i++) {

@@ -11,14 +11,14 @@ enum { MOST_PATH_LENGTH = 16, MOST_NAME_BYTES = 256, MOST_TRACED_BYTES = 1 << 20
 
 typedef struct {
     const char *member; /* null for an element */
-    Register index;
+    RunRegister index;
     bool is_component; /* of a vector of at most four */
 } TracedPart;
 
 typedef struct {
     const char *name;
     const hlspv_run_type *layout;
-    Register value;
+    RunRegister value;
     uint32_t path_length;
     TracedPart path[];
 } TracedAssignment;
@@ -44,17 +44,17 @@ static void put_scalar(const TracedBytes *out, uint64_t offset, uint32_t size, u
 }
 
 static void put_value(const TracedBytes *out, uint64_t offset, const hlspv_run_type *layout,
-                      Register value)
+                      RunRegister value)
 {
     const RunType *type = value.type;
     if (layout->kind == HLSPV_RUN_STRUCT) {
         for (uint32_t i = 0; i < type->count; i++)
             put_value(out, offset + layout->members[i].offset, layout->members[i].type,
-                      (Register){type->members[i], value.row + type->member_rows[i]});
+                      (RunRegister){type->members[i], value.row + type->member_rows[i]});
     } else if (layout->kind >= HLSPV_RUN_VECTOR && layout->kind <= HLSPV_RUN_ARRAY) {
         for (uint32_t i = 0; type->element->rows && i < type->count; i++)
             put_value(out, offset + (uint64_t)i * layout->stride, layout->element,
-                      (Register){type->element, value.row + i * type->element->rows});
+                      (RunRegister){type->element, value.row + i * type->element->rows});
     } else {
         put_scalar(out, offset, layout->size,
                    lane_bits(out->wave, value.row, type->shape.format, out->lane));
@@ -113,7 +113,7 @@ static void run_trace(Wave *wave, const RunStep *step)
 static void add_trace_step(Decoder *decoder, const char *name, const TracedPath *path,
                            uint32_t index)
 {
-    Register value = decode_operand(decoder, index);
+    RunRegister value = decode_operand(decoder, index);
     if (value.type->op == SpvOpTypePointer &&
         value.type->storage != SpvStorageClassPhysicalStorageBuffer)
         return;
@@ -136,7 +136,7 @@ static TracedPart *add_part(Decoder *decoder, TracedPath *path, const uint32_t *
 {
     Decoder there = *decoder;
     there.words = words;
-    Register index = decode_operand(&there, at);
+    RunRegister index = decode_operand(&there, at);
     if (path->length == MOST_PATH_LENGTH || index.type->op != SpvOpTypeInt)
         return NULL;
     path->parts[path->length] = (TracedPart){.index = index};
@@ -144,7 +144,7 @@ static TracedPart *add_part(Decoder *decoder, TracedPath *path, const uint32_t *
 }
 
 /* Names the part of a debug type that an index picks, and returns that part's debug type. */
-static const uint32_t *enter_debug_type(Loader *loader, const uint32_t *type, const RunId *index,
+static const uint32_t *enter_debug_type(RunLoader *loader, const uint32_t *type, const RunId *index,
                                         TracedPart *part)
 {
     enum { FIRST_MEMBER = 9, MEMBER_NAME = 0, MEMBER_TYPE = 1 };
@@ -166,7 +166,7 @@ static const uint32_t *enter_debug_type(Loader *loader, const uint32_t *type, co
 static void trace_debug_value(Decoder *decoder)
 {
     enum { VARIABLE, VALUE, EXPRESSION, FIRST_INDEX };
-    Loader *loader = decoder->loader;
+    RunLoader *loader = decoder->loader;
     const uint32_t *words = decoder->words;
     const uint32_t *variable = debug_operand(loader, words, VARIABLE);
     const RunId *value = load_id(loader, words, EXTENDED_OPERANDS + VALUE);
@@ -207,7 +207,7 @@ static const RunType *enter_type(const RunModule *module, const RunType *type, c
 static const RunType *follow_pointer(Decoder *decoder, const RunId *pointer, TracedPath *path,
                                      uint32_t depth)
 {
-    Loader *loader = decoder->loader;
+    RunLoader *loader = decoder->loader;
     const uint32_t *words = pointer->words;
     if (!words || !pointer->type || depth > MOST_PATH_LENGTH)
         return NULL;

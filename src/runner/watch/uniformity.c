@@ -44,7 +44,7 @@ void note_non_uniform(Decoder *decoder)
     mark_non_uniform(decoder, words, 0);
 }
 
-void check_descriptor_index(Wave *wave, const RunStep *step, Register index)
+void check_descriptor_index(Wave *wave, const RunStep *step, RunRegister index)
 {
     const hlspv_program *program = wave->machine->program;
     const WatchedProgram *watched = program->watch;

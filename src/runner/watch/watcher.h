@@ -53,9 +53,9 @@ static inline uint64_t lane_bits(const Wave *wave, uint32_t row, ScalarFormat fo
 /* Whether it is that instruction of NonSemantic.Shader.DebugInfo.100. It may be null. */
 bool is_debug_info(const RunModule *module, const uint32_t *instruction, uint32_t number);
 /* The instruction that defines an operand of a debug instruction, or null. */
-const uint32_t *debug_operand(Loader *loader, const uint32_t *instruction, uint32_t operand);
+const uint32_t *debug_operand(RunLoader *loader, const uint32_t *instruction, uint32_t operand);
 /* The text of an operand that is a string; otherwise empty. */
-const char *debug_text(Loader *loader, const uint32_t *instruction, uint32_t operand);
+const char *debug_text(RunLoader *loader, const uint32_t *instruction, uint32_t operand);
 /* Notes the name of the variable that the instruction declares, if it declares one. */
 void note_source_name(Decoder *decoder, const uint32_t *instruction);
 InstructionDecoder decode_source_line;
@@ -67,7 +67,7 @@ InstructionDecoder decode_printf, decode_traced;
 /* ---- uniformity.c ---- */
 
 void note_non_uniform(Decoder *decoder);
-void check_descriptor_index(Wave *wave, const RunStep *step, Register index);
+void check_descriptor_index(Wave *wave, const RunStep *step, RunRegister index);
 void check_wave_at_barrier(Wave *wave, const RunStep *step);
 void check_group_at_barrier(Machine *machine);
 
