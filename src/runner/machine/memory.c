@@ -85,7 +85,7 @@ static bool report_outside(Wave *wave, const MemoryReach *reach, uint32_t lane, 
     if (reach->access.storage != SpvStorageClassStorageBuffer)
         return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE,
                           "%s at the address 0x%llx is outside all memory", verb,
-                          (unsigned long long)(pointer + offset));
+                          (unsigned long long)pointer + offset);
     uint32_t handle = (uint32_t)(pointer >> 32);
     bool is_far = (uint32_t)pointer == OFFSET_FAR;
     return wave_fault(wave, lane, HLSPV_FAULT_OUTSIDE,
