@@ -4,6 +4,20 @@
 
 #include <stdlib.h>
 
+/* Under AddressSanitizer a forbidden gap follows each request, so that an overrun is seen. */
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#endif
+#if HAS_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+enum { GAP = 64 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { ALIGNMENT = 16, CHUNK_SIZE = 16384 };
 
 struct PoolChunk {
@@ -21,14 +35,8 @@ static unsigned char *add_chunk(RunPool *pool, size_t size)
     return start + (0 - (uintptr_t)start) % ALIGNMENT;
 }
 
-void *run_pool_allocate(RunPool *pool, uint64_t count, uint64_t size)
+static unsigned char *take(RunPool *pool, size_t bytes)
 {
-    if (size && count > SIZE_MAX / 2 / size)
-        return NULL;
-    size_t bytes = (size_t)round_up(MAX(count * size, 1), ALIGNMENT);
-    if (pool->used + bytes > pool->limit)
-        return NULL;
-    pool->used += bytes;
     if (bytes > CHUNK_SIZE / 4)
         return add_chunk(pool, bytes);
     if (bytes > pool->left) {
@@ -41,6 +49,21 @@ void *run_pool_allocate(RunPool *pool, uint64_t count, uint64_t size)
     pool->next += bytes;
     pool->left -= bytes;
     return pool->next - bytes;
+}
+
+void *run_pool_allocate(RunPool *pool, uint64_t count, uint64_t size)
+{
+    if (size && count > SIZE_MAX / 2 / size)
+        return NULL;
+    size_t bytes = (size_t)round_up(MAX(count * size, 1), ALIGNMENT);
+    if (pool->used + bytes > pool->limit)
+        return NULL;
+    pool->used += bytes;
+    unsigned char *memory = take(pool, bytes + GAP);
+    if (!memory)
+        return NULL;
+    ASAN_POISON_MEMORY_REGION(memory + count * size, bytes + GAP - count * size);
+    return memory;
 }
 
 void run_pool_free(RunPool *pool)
