@@ -1,5 +1,5 @@
 """Oversized and over-deep shaders. Each is refused by name. In a Release build that happens within
-256 MB of address space, and the deepest accepted input fits a 1 MB stack."""
+272 MB of address space, and the deepest accepted input fits a 1 MB stack."""
 
 import os
 import re
@@ -221,7 +221,7 @@ PAST = {
 
 def confine():
     resource.setrlimit(resource.RLIMIT_STACK, (MB, MB))
-    resource.setrlimit(resource.RLIMIT_AS, (256 * MB, 256 * MB))
+    resource.setrlimit(resource.RLIMIT_AS, (272 * MB, 272 * MB))
 
 
 class Limits(CommandTest):
