@@ -2,15 +2,12 @@
  */
 #include "runner/pool.h"
 
+#include "base/arena.h" /* for __SANITIZE_ADDRESS__ under Clang */
+
 #include <stdlib.h>
 
 /* Under AddressSanitizer a forbidden gap follows each request, so that an overrun is seen. */
-#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
-#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
-#elif defined(__SANITIZE_ADDRESS__)
-#define HAS_ADDRESS_SANITIZER 1
-#endif
-#if HAS_ADDRESS_SANITIZER
+#ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 enum { GAP = 64 };
 #else

@@ -57,20 +57,23 @@ REAL_FUNCTIONS(double, uint64_t, DoubleEncoding, 0x1p52)
 double double_root_by_digits(double x);
 
 /* Where it need not set errno, the compiler's square root is one instruction. */
-#if defined(__NO_MATH_ERRNO__) && (defined(__SSE2__) || defined(__aarch64__) || defined(__wasm__))
-#define SQUARE_ROOT(builtin, x) builtin(x)
+#if defined(__GNUC__) && defined(__NO_MATH_ERRNO__) && \
+    (defined(__SSE2__) || defined(__aarch64__) || defined(__wasm__))
+#define FLOAT_ROOT __builtin_sqrtf
+#define DOUBLE_ROOT __builtin_sqrt
 #else
-#define SQUARE_ROOT(builtin, x) double_root_by_digits(x)
+#define FLOAT_ROOT double_root_by_digits
+#define DOUBLE_ROOT double_root_by_digits
 #endif
 
 static ALWAYS_INLINE float float_root(float x)
 {
-    return (float)SQUARE_ROOT(__builtin_sqrtf, x);
+    return (float)FLOAT_ROOT(x);
 }
 
 static ALWAYS_INLINE double double_root(double x)
 {
-    return SQUARE_ROOT(__builtin_sqrt, x);
+    return DOUBLE_ROOT(x);
 }
 
 /* a * b + c, as a double that rounds to the right float or half. The product is exact, and a sum
