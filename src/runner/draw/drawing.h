@@ -6,6 +6,7 @@
  * The functions here that return a bool return false once there is a fault. */
 #pragma once
 
+#include "runner/arithmetic/real.h"
 #include "runner/draw/signature.h"
 #include "runner/image/texel.h"
 
@@ -86,19 +87,12 @@ static inline double pixel_depth(const Drawing *drawing, const PixelLane *pixel)
 /* Slots and lanes hold a float as its bits. */
 static inline float float_of_bits(uint64_t bits)
 {
-    union {
-        uint32_t bits;
-        float real;
-    } value = {(uint32_t)bits};
-    return value.real;
+    return float_from_bits((uint32_t)bits);
 }
 
 /* Processors differ in the NaN that they make, so every NaN becomes the same one. */
 static inline uint32_t bits_of_float(float real)
 {
-    union {
-        float real;
-        uint32_t bits;
-    } value = {real};
-    return (value.bits & 0x7fffffff) > 0x7f800000 ? 0x7fc00000 : value.bits;
+    uint32_t bits = float_to_bits(real);
+    return (bits & 0x7fffffff) > 0x7f800000 ? 0x7fc00000 : bits;
 }

@@ -2,16 +2,13 @@
  * that two triangles share belongs to exactly one of them, on every machine. */
 #include "runner/draw/raster.h"
 
+#include "runner/arithmetic/real.h"
+
 enum {
     PIXEL = 256,                         /* steps of the grid */
     MOST_POINT_SIZE = 2048,              /* in pixels */
     GUARD_PIXELS = 8 * MOST_SCREEN_SIZE, /* from the viewport's centre to where clipping cuts */
 };
-
-static double magnitude(double value)
-{
-    return value < 0 ? -value : value;
-}
 
 /* A NaN gives `least`. */
 static double clamp(double value, double least, double most)
@@ -46,7 +43,7 @@ bool raster_viewport(ScreenViewport *viewport, const float numbers[6], uint32_t 
                      uint32_t height)
 {
     for (int i = 0; i < 6; i++) {
-        if (!(magnitude(numbers[i]) <= MOST_SCREEN_SIZE))
+        if (!(double_magnitude(numbers[i]) <= MOST_SCREEN_SIZE))
             return false;
     }
     if (width > MOST_SCREEN_SIZE || height > MOST_SCREEN_SIZE)
@@ -58,9 +55,9 @@ bool raster_viewport(ScreenViewport *viewport, const float numbers[6], uint32_t 
         double half = numbers[2 + axis] / 2.0, centre = numbers[axis] + half;
         viewport->half_size[axis] = half;
         viewport->centre[axis] = centre;
-        first[axis] = first_pixel(snap(centre - magnitude(half)), 0, limits[axis]);
-        end[axis] = first_pixel(snap(centre + magnitude(half)), 0, limits[axis]);
-        reach = MAX(reach, magnitude(half));
+        first[axis] = first_pixel(snap(centre - double_magnitude(half)), 0, limits[axis]);
+        end[axis] = first_pixel(snap(centre + double_magnitude(half)), 0, limits[axis]);
+        reach = MAX(reach, double_magnitude(half));
     }
     viewport->box = (PixelBox){first[0], first[1], end[0], end[1]};
     viewport->guard_band = GUARD_PIXELS / reach;

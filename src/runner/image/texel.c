@@ -3,6 +3,7 @@
 #include "runner/image/texel.h"
 
 #include "base/arithmetic/elementary.h"
+#include "runner/arithmetic/real.h"
 
 #include <string.h>
 
@@ -81,10 +82,7 @@ static int32_t sign_extended(uint32_t field, uint32_t width)
 
 static uint32_t bits_of_float(double value)
 {
-    float single = (float)value;
-    uint32_t bits;
-    memcpy(&bits, &single, sizeof bits);
-    return bits;
+    return float_to_bits((float)value);
 }
 
 static double linear_of_srgb(double value)
