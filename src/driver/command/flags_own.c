@@ -139,9 +139,11 @@ const Flag own_flags[] = {
     {"--locations", "FILE", STRING(options.varyings.locations_path), "fixed locations, one 'SEMANTIC location' a line"},
     {"--stream-output", "DECLARATION", CALL(add_stream),
      "transform feedback, such as \"0:SV_Position; 1:TEXCOORD1.xy\"; repeat it for each stream"},
-    {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride), "a capture buffer's stride; the default is the sum of its entries"},
+    {"--stream-output-stride", "BUFFER BYTES", CALL(set_stride),
+     "a capture buffer's stride; the default is the sum of its entries"},
     {"--strict-capabilities", "", SET(options.strict_capabilities),
-     "declare every capability that the Vulkan specification requires, even those that DXC leaves out; the default without -spirv"},
+     "declare every capability that the Vulkan specification requires, even those that DXC leaves "
+     "out; the default without -spirv"},
     {"--keep-faults", "", SET(options.keeps_faults),
      "with -O0, fold nothing that would hide a fault from 'hlspv run', such as a read of an unset component"},
     {"--strip-names", "", SET(options.debug.strip_names), "leave the names of variables and types out of the module"},
@@ -165,7 +167,8 @@ const Flag own_flags[] = {
     TOPIC("link", "hlspv link: the stages of a pipeline, matched by semantic"),
     {"--stage", "PROFILE ENTRY FILE", CALL(add_stage), "one stage; dump and explain take these too"},
     {"--passthrough-hull", "N", CALL(set_patch_size), "generate the hull shader, for patches of N points"},
-    {"--tess-levels", "LEVELS", STRING(options.varyings.tess_levels), "its tessellation levels: O0,O1,O2,O3,I0,I1 or push:OFFSET"},
+    {"--tess-levels", "LEVELS", STRING(options.varyings.tess_levels),
+     "its tessellation levels: O0,O1,O2,O3,I0,I1 or push:OFFSET"},
     {"--partitioning", "NAME", STRING(options.varyings.partitioning), "its partitioning, as in HLSL's attribute"},
     {"--output-topology", "NAME", STRING(options.varyings.output_topology), "its topology, as in HLSL's attribute"},
 
@@ -177,7 +180,8 @@ const Flag own_flags[] = {
     {"--semantic", "NAME", STRING(semantic), "describe a semantic at every signature point, with no shader"},
 
     TOPIC("run", "hlspv run: a shader on the CPU"),
-    {"--set", "NAME=VALUES", CALL(pass_over), "the scalars of a uniform, a buffer or a vertex input; or @FILE, for bytes or a PNG"},
+    {"--set", "NAME=VALUES", CALL(pass_over),
+     "the scalars of a uniform, a buffer or a vertex input; or @FILE, for bytes or a PNG"},
     {"--elements", "NAME=N", CALL(pass_over), "the length of a buffer that starts as zeros"},
     {"--dispatch", "X,Y,Z", CALL(pass_over), "how many groups run"},
     {"--size", "WxH", CALL(pass_over), "the target's pixels"},
