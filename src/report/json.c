@@ -1,6 +1,8 @@
 /* A streaming JSON writer, which puts each member on a line of its own. */
 #include "report/json.h"
 
+#include "base/json_text.h"
+
 #include <string.h>
 
 /* Deeper levels are indented no further, or spaces would make up most of a large report. */
@@ -50,13 +52,10 @@ void json_add_string(Json *json, const char *key, const char *value)
         return;
     }
     text_append_char(json->text, '"');
-    Text valid = {.context = json->text->context};
-    text_append_utf8(&valid, value, strlen(value));
-    for (value = text_string(&valid); *value; value++) {
-        if ((unsigned char)*value < ' ' || *value == '"' || *value == '\\')
-            text_format(json->text, "\\u%04x", (unsigned)*value);
-        else
-            text_append_char(json->text, *value);
+    for (const char *end = value + strlen(value); value < end;) {
+        char spelling[JSON_CHARACTER_SIZE];
+        value += json_spell_character(value, (size_t)(end - value), spelling);
+        text_append(json->text, spelling);
     }
     text_append_char(json->text, '"');
 }

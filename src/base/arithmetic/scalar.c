@@ -2,6 +2,8 @@
  * rounded once more, which is exact for + - * / of halves and floats. */
 #include "base/arithmetic/scalar.h"
 
+#include "base/small_float.h"
+
 #include <string.h>
 
 static const struct {
@@ -114,54 +116,11 @@ static Scalar boolean(bool value)
     return (Scalar){FORMAT_BOOL, value};
 }
 
-static uint64_t bits_of_double(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static double double_of_bits(uint64_t bits)
-{
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static Scalar from_float(float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return (Scalar){FORMAT_F32, bits};
-}
-
-/* A half has 5 bits of exponent, biased by 15, and 10 of fraction. A double has 11, biased by 1023,
- * and 52. Hence 1008, the difference of the biases, and 42, that of the fractions' widths. */
-static double half_to_double(uint64_t half)
-{
-    uint64_t exponent = half >> 10 & 31;
-    uint64_t fraction = half & 1023;
-    uint64_t biased = exponent == 31 ? 2047 : exponent + 1008;
-    double size =
-        exponent ? double_of_bits(biased << 52 | fraction << 42) : (double)fraction * 0x1p-24;
-    return half & 0x8000 ? -size : size;
-}
-
-static uint64_t double_to_half(double value)
-{
-    uint64_t sign = bits_of_double(value) >> 48 & 0x8000;
-    double size = sign ? -value : value;
-    if (value != value)
-        return sign | 0x7E00;
-    if (size >= 65520.0)
-        return sign | 0x7C00;
-    /* Adding a power of two so large that its last place is the half's last place makes the
-     * processor round to nearest even. 1009 is the double's exponent for the smallest normal half,
-     * below which the last place stays the same. */
-    uint64_t exponent = MAX(bits_of_double(size) >> 52, 1009);
-    uint64_t rounder = (exponent + 42) << 52;
-    uint64_t significand = bits_of_double(size + double_of_bits(rounder)) - rounder;
-    return sign | (((exponent - 1009) << 10) + significand);
 }
 
 /* Converts a real to an integer, clamping it to the format's range. A NaN gives zero. */
@@ -185,7 +144,7 @@ Scalar scalar_from_real(ScalarFormat format, double value)
         value = double_of_bits(0x7FF8000000000000);
     switch (format) {
     case FORMAT_BOOL: return boolean(value != 0);
-    case FORMAT_F16: return (Scalar){format, double_to_half(value)};
+    case FORMAT_F16: return (Scalar){format, small_float_bits(value, HALF_FRACTION_BITS)};
     case FORMAT_F32: return from_float((float)value);
     case FORMAT_F64: return (Scalar){format, bits_of_double(value)};
     default: return saturated(format, value);
@@ -232,7 +191,7 @@ double scalar_real(Scalar value)
 {
     float single;
     switch (value.format) {
-    case FORMAT_F16: return half_to_double(value.bits);
+    case FORMAT_F16: return small_float_value((uint32_t)value.bits, HALF_FRACTION_BITS);
     case FORMAT_F32:
         memcpy(&single, &(uint32_t){(uint32_t)value.bits}, sizeof single);
         return single;

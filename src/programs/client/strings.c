@@ -1,6 +1,7 @@
 /* Growing strings and lists of strings, and a few tests of text. */
 
 #include "programs/client/strings.h"
+#include "base/json_text.h"
 #include "base/path.h"
 
 #include <stdarg.h>
@@ -40,6 +41,17 @@ void string_print(String *string, const char *format, ...)
     va_start(arguments, format);
     string_print_list(string, format, arguments);
     va_end(arguments);
+}
+
+void string_add_json(String *string, const char *text)
+{
+    char spelling[JSON_CHARACTER_SIZE];
+    string_add(string, "\"", 1);
+    for (const char *end = text + strlen(text); text < end;) {
+        text += json_spell_character(text, (size_t)(end - text), spelling);
+        string_add(string, spelling, strlen(spelling));
+    }
+    string_add(string, "\"", 1);
 }
 
 const char *string_text(const String *string)

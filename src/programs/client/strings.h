@@ -22,6 +22,8 @@ typedef struct {
 void string_add(String *string, const char *bytes, size_t length);
 void string_print(String *string, const char *format, ...) PRINTF_LIKE(2, 3);
 void string_print_list(String *string, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+/* Appends the text as a JSON string, in its quotes. */
+void string_add_json(String *string, const char *text);
 /* Returns the bytes, which are never null. */
 const char *string_text(const String *string);
 void string_free(String *string);

@@ -1,6 +1,7 @@
 /* The formats that a module may state for an image. The runner must see that very format, so that
  * it rounds as a GPU would, but the flags and the report deal in plain floats and integers. */
 
+#include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
 #include <string.h>

@@ -130,8 +130,8 @@ static void print_resource(RunSession *session, const RunResource *resource, boo
     bool is_array = type->kind == HLSPV_RUN_ARRAY && !type->count;
     if (session->request.is_json) {
         string_print(text, "%s\n  ", is_first ? "" : ",");
-        json_print_name(text, resource->name);
-        string_print(text, "%s", is_array ? "" : "[");
+        string_add_json(text, resource->name);
+        string_print(text, ": %s", is_array ? "" : "[");
         value_print_json(text, type, bytes, size);
         string_print(text, "%s", is_array ? "" : "]");
     } else if (is_array) {

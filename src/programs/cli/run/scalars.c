@@ -1,6 +1,7 @@
 /* Single numbers of every width, between a shader's memory and text. The command never sets a
  * locale, so the C library's decimal point is a full stop. */
 
+#include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
 #include <errno.h>
@@ -11,45 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HALF_FRACTION_BITS = 10, SMALL_BIAS = 15, SMALL_TOP_EXPONENT = 31 };
-
 bool type_is_number(const hlspv_run_type *type)
 {
     return type->kind <= HLSPV_RUN_FLOAT || type->kind == HLSPV_RUN_ADDRESS;
-}
-
-/* The distance between neighbouring small floats that have this exponent field. */
-static double small_float_step(uint32_t exponent, uint32_t fraction_bits)
-{
-    return (double)(1U << MAX(exponent, 1)) / (double)(1U << (SMALL_BIAS + fraction_bits));
-}
-
-double small_float_value(uint32_t bits, uint32_t fraction_bits)
-{
-    uint32_t one = 1U << fraction_bits, fraction = bits & (one - 1);
-    uint32_t exponent = bits >> fraction_bits & SMALL_TOP_EXPONENT;
-    double size = (fraction + (exponent ? one : 0)) * small_float_step(exponent, fraction_bits);
-    if (exponent == SMALL_TOP_EXPONENT)
-        size = fraction ? NAN : INFINITY;
-    return bits >> (fraction_bits + 5) ? -size : size;
-}
-
-uint32_t small_float_bits(double value, uint32_t fraction_bits)
-{
-    uint32_t one = 1U << fraction_bits, infinity = (uint32_t)SMALL_TOP_EXPONENT << fraction_bits;
-    if (isnan(value))
-        return infinity | one >> 1;
-    uint32_t sign = signbit(value) ? 32 * one : 0, exponent = 1;
-    double size = sign ? -value : value;
-    if (size >= 65536)
-        return sign | infinity;
-    while (size >= 2 * one * small_float_step(exponent, fraction_bits))
-        exponent++;
-    double steps = size / small_float_step(exponent, fraction_bits);
-    uint32_t whole = (uint32_t)steps;
-    /* A tie goes to the even neighbour, and a carry out of the fraction raises the exponent. */
-    whole += steps - whole > 0.5 || (steps - whole == 0.5 && whole % 2);
-    return sign | ((exponent - 1) * one + whole);
 }
 
 static uint64_t load_bits(const hlspv_run_type *type, const void *bytes)

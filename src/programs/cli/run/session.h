@@ -206,9 +206,6 @@ bool run_assign(RunSession *session);
 /* ---- scalars.c ---- */
 
 bool type_is_number(const hlspv_run_type *type);
-/* A float with five bits of exponent and its sign above them, as a half has. */
-double small_float_value(uint32_t bits, uint32_t fraction_bits);
-uint32_t small_float_bits(double value, uint32_t fraction_bits);
 double number_load(const hlspv_run_type *type, const void *bytes);
 /* For an integer type, the value must be in range. */
 void number_store(const hlspv_run_type *type, void *bytes, double value);
@@ -228,7 +225,6 @@ void value_visit(const hlspv_run_type *type, unsigned char *bytes, size_t size,
 /* Without those of an array of no fixed length. */
 size_t scalar_count(const hlspv_run_type *type);
 void value_print_json(String *text, const hlspv_run_type *type, const void *bytes, size_t size);
-void json_print_name(String *text, const char *name);
 /* Appends text from a shader, without the control characters that a terminal would obey. */
 void print_visible(String *text, const char *words, size_t length);
 

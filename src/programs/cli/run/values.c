@@ -1,7 +1,6 @@
 /* Walks and prints values by their types. A damaged module may lay members over one another or
  * past the end, so each scalar is checked against the size, and a walk has a budget of steps. */
 
-#include "base/unicode.h"
 #include "programs/cli/run/session.h"
 
 #include <string.h>
@@ -105,20 +104,6 @@ void print_visible(String *text, const char *words, size_t length)
     }
 }
 
-void json_print_name(String *text, const char *name)
-{
-    string_print(text, "\"");
-    for (size_t left = strlen(name), length; left; name += length, left -= length) {
-        length = utf8_length(name, left);
-        if (!length || (unsigned char)*name < ' ' || *name == '"' || *name == '\\')
-            string_print(text, "\\u%04x", length ? (unsigned)*name : REPLACEMENT_CHARACTER);
-        else
-            string_add(text, name, length);
-        length = MAX(length, 1);
-    }
-    string_print(text, "\": ");
-}
-
 typedef struct {
     ValueBounds bounds;
     const unsigned char *bytes;
@@ -131,7 +116,8 @@ static void print_member_name(const ValuePrinter *printer, const char *name, siz
     if (!name || !*name) {
         string_print(printer->text, printer->is_json ? "\"_%zu\": " : "_%zu = ", index);
     } else if (printer->is_json) {
-        json_print_name(printer->text, name);
+        string_add_json(printer->text, name);
+        string_print(printer->text, ": ");
     } else {
         print_visible(printer->text, name, strlen(name));
         string_print(printer->text, " = ");
