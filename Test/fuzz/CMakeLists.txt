@@ -7,6 +7,7 @@ add_subdirectory(../.. hlspv EXCLUDE_FROM_ALL)
 # Tracing every comparison costs half the speed, and the dictionary knows the words already.
 target_compile_options(hlspv_insides PRIVATE -fno-sanitize-coverage=trace-cmp)
 target_compile_options(hlspv_runner PRIVATE -fno-sanitize-coverage=trace-cmp)
+target_compile_definitions(hlspv_runner PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 
 find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools-shared HINTS $ENV{HLSPV_TOOLS}/lib REQUIRED)
 find_path(SPIRV_TOOLS_DIR spirv-tools/libspirv.h HINTS $ENV{HLSPV_TOOLS}/include REQUIRED)

@@ -1,27 +1,26 @@
 /* Groups go to threads only where that cannot change a result, and that is found out by trying.
- * Each thread has a machine of its own, whose race check records the memory that it touched. If no
- * thread touched what another wrote, the order of the groups did not matter. Otherwise, or after
- * any fault, the memory is put back, so that a run in order gives the one result and the one first
- * fault. */
+ * Each thread has a machine of its own, and a mirror of the memory that the shader may write, so
+ * the threads share nothing that changes. Each machine's race check records what it touched. If no
+ * thread touched what another wrote, the order of the groups did not matter, and the mirrors are
+ * merged. Otherwise, or after any fault, they are dropped, and a run in order gives the one result
+ * and the one first fault. */
 #include "runner/parallel.h"
 
 #include "base/arithmetic/float_state.h"
 #include "platform/platform.h"
-#include "runner/image/texel.h"
+#include "runner/mirror.h"
 #include "runner/watch/watch.h"
 
 #include <string.h>
 
 /* Work is estimated as threads times steps. A slice is what a host's thread does between two
- * reports of progress, and a dispatch of less than LEAST_WORK is over before threads would pay. */
-enum { LEAST_WORK = 1 << 20, SLICE_WORK = 1 << 22, MOST_RANGES = 256 };
-
-/* Memory of the caller's that the shader can reach. */
-typedef struct {
-    void *bytes, *saved;
-    size_t size;
-    bool is_written;
-} ReachedRange;
+ * reports of progress, and a dispatch of less than LEAST_WORK is over before threads would pay. A
+ * fuzzer's dispatches are all small, and must reach the threads too. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { LEAST_WORK = 1, SLICE_WORK = 1 << 22 };
+#else
+enum { LEAST_WORK = 1 << 20, SLICE_WORK = 1 << 22 };
+#endif
 
 typedef struct {
     Machine *machine;
@@ -32,98 +31,30 @@ typedef struct {
 typedef struct {
     Machine *machine;
     RunPool pool;
-    ReachedRange ranges[MOST_RANGES];
-    uint32_t range_count;
+    MirrorPlan plan;
     GroupWorker *workers;
+    unsigned char *mirrors[MOST_THREADS];
     uint32_t worker_count, next_worker;
 } ParallelRun;
 
-/* ---- The caller's memory ---- */
-
-/* The race check does not follow what is only read, so no range may be another name for one that is
- * written. */
-static bool add_range(ParallelRun *run, void *bytes, size_t size, bool is_written)
-{
-    if (!bytes || !size)
-        return true;
-    uintptr_t start = (uintptr_t)bytes;
-    for (uint32_t i = 0; i < run->range_count; i++) {
-        const ReachedRange *other = &run->ranges[i];
-        uintptr_t other_start = (uintptr_t)other->bytes;
-        if ((is_written || other->is_written) && start < other_start + other->size &&
-            other_start < start + size)
-            return false;
-    }
-    if (run->range_count == MOST_RANGES)
-        return false;
-    run->ranges[run->range_count++] = (ReachedRange){bytes, NULL, size, is_written};
-    return true;
-}
-
-static bool add_descriptor(ParallelRun *run, const hlspv_run_descriptor *descriptor,
-                           bool is_written)
-{
-    const hlspv_run_image *image = descriptor->image;
-    /* Nor does it follow texels that are less than whole words. */
-    if (image && is_written && (texel_format(image->format)->size | (uintptr_t)image->texels) % 4)
-        return false;
-    return add_range(run, descriptor->bytes, descriptor->size, is_written) &&
-           (!image || add_range(run, image->texels, image->size, is_written));
-}
-
-static bool find_ranges(ParallelRun *run)
+/* They share the limit on memory, so that what passes here would pass on one thread. Their mirrors
+ * may take up a quarter of it, since the race check needs more than the memory that it follows. */
+static bool make_workers(ParallelRun *run, uint64_t count)
 {
     const Machine *machine = run->machine;
-    for (uint32_t i = 0; i < machine->program->variable_count; i++) {
-        bool is_written = machine->program->variables[i].description.is_written;
-        for (uint32_t j = 0; j < machine->bound[i].count; j++) {
-            const hlspv_run_descriptor *descriptor = machine->bound[i].elements[j];
-            if (descriptor && !add_descriptor(run, descriptor, is_written))
-                return false;
-        }
-    }
-    for (size_t i = 0; i < machine->state.region_count; i++) {
-        if (!add_range(run, machine->state.regions[i].bytes, machine->state.regions[i].size, true))
-            return false;
-    }
-    return true;
-}
-
-static bool save_ranges(ParallelRun *run)
-{
-    for (ReachedRange *range = run->ranges; range < run->ranges + run->range_count; range++) {
-        if (!range->is_written)
-            continue;
-        range->saved = run_pool_allocate(&run->pool, range->size, 1);
-        if (!range->saved)
-            return false;
-        memcpy(range->saved, range->bytes, range->size);
-    }
-    return true;
-}
-
-static void restore_ranges(const ParallelRun *run)
-{
-    for (const ReachedRange *range = run->ranges; range < run->ranges + run->range_count; range++) {
-        if (range->saved)
-            memcpy(range->bytes, range->saved, range->size);
-    }
-}
-
-/* ---- The threads ---- */
-
-/* They share the limit on memory, so that what passes here would pass on one thread. */
-static bool make_workers(ParallelRun *run, uint32_t count)
-{
-    const Machine *machine = run->machine;
+    count = MIN(count, run->pool.limit / 4 / MAX(run->plan.size, 1));
+    if (count < 2)
+        return false;
     run->workers = run_pool_allocate(&run->pool, count, sizeof(GroupWorker));
     hlspv_run_state state = machine->state;
     state.most_bytes = MAX((run->pool.limit - run->pool.used) / count, 1);
     state.progress = NULL;
     while (run->workers && run->worker_count < count) {
-        GroupWorker *worker = &run->workers[run->worker_count++];
+        uint32_t index = run->worker_count++;
+        GroupWorker *worker = &run->workers[index];
         worker->machine = machine_create(machine->program, &state, &worker->record);
-        if (!worker->machine)
+        run->mirrors[index] = worker->machine ? mirror_attach(&run->plan, worker->machine) : NULL;
+        if (!run->mirrors[index])
             return false;
         memcpy(worker->machine->group_counts, machine->group_counts, sizeof machine->group_counts);
     }
@@ -180,15 +111,21 @@ static bool run_rounds(ParallelRun *run, uint64_t longest_slice)
         if (platform_now() - start < QUICK_NANOSECONDS)
             slice = MIN(GROWTH * slice, longest_slice);
         if (!machine_report_progress(machine))
-            return true;
-    }
-    for (uint32_t i = 0; i < run->worker_count; i++) {
-        for (uint32_t j = 0; j < i; j++) {
-            if (watch_finds_conflict(run->workers[i].machine, run->workers[j].machine))
-                return false;
-        }
+            return false;
     }
     return true;
+}
+
+static bool workers_conflict(const ParallelRun *run)
+{
+    for (uint32_t i = 0; i < run->worker_count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            if (watch_finds_conflict(run->workers[i].machine, run->mirrors[i],
+                                     run->workers[j].machine, run->mirrors[j], run->plan.size))
+                return true;
+        }
+    }
+    return false;
 }
 
 bool dispatch_in_parallel(Machine *machine)
@@ -202,14 +139,14 @@ bool dispatch_in_parallel(Machine *machine)
         return false;
 
     ParallelRun run = {.machine = machine, .pool.limit = machine->state.most_bytes};
-    bool is_done = find_ranges(&run) && save_ranges(&run) && make_workers(&run, (uint32_t)count) &&
-                   run_rounds(&run, SLICE_WORK / group_work + 1);
-    if (!is_done) {
-        restore_ranges(&run);
+    bool is_done = mirror_plan(&run.plan, machine) && make_workers(&run, count) &&
+                   run_rounds(&run, SLICE_WORK / group_work + 1) && !workers_conflict(&run);
+    if (is_done)
+        mirrors_merge(&run.plan, run.mirrors, run.worker_count);
+    else
         machine->work_done = 0;
-    }
     for (uint32_t i = 0; i < run.worker_count; i++)
         machine_destroy(run.workers[i].machine);
     run_pool_free(&run.pool);
-    return is_done;
+    return is_done || machine->record->is_raised; /* which it is if the run was cancelled */
 }

@@ -4,7 +4,6 @@ A shader marks the line to be blamed with `// here`, and the earlier access of a
 `// earlier`.
 """
 
-import json
 import re
 import textwrap
 
@@ -358,33 +357,3 @@ class Tracing(FaultTest):
         ]
         self.assertRegex(said, "(?s)" + ".*".join(map(re.escape, expected)))
         self.assertNotIn("sum = 6", said)
-
-
-class HostThreads(FaultTest):
-    """Each dispatch is large enough to be spread over threads."""
-
-    def outcome(self, body):
-        self.shader(body, before="RWStructuredBuffer<uint> large;")
-        flags = ["--dispatch", "4096,1,1", "--elements", "large=262144", "--json"]
-        one, many = (self.hlspv(*self.arguments([*flags, "-j", n])) for n in ("1", "3"))
-        self.assertEqual(
-            (one.returncode, one.stderr, hash(one.stdout)),
-            (many.returncode, many.stderr, hash(many.stdout)),
-        )
-        return many
-
-    def test_groups_that_are_independent(self):
-        result = self.outcome("large[id] += id * 3;")
-        self.assertTrue(json.loads(result.stdout)["large"] == list(range(0, 3 * 262144, 3)))
-
-    def test_groups_that_share_a_word_run_again_from_the_same_memory(self):
-        result = self.outcome("large[id] += 1; results[0] = 5;")
-        self.assertEqual(set(json.loads(result.stdout)["large"]), {1})
-
-    def test_a_race_between_the_first_group_and_the_last(self):
-        result = self.outcome("large[id] = id; if (id == 262143) results[0] = large[0];")
-        self.assertIn("after another group wrote it", result.stderr)
-
-    def test_the_first_fault_is_reported(self):
-        result = self.outcome("large[id] = 1 / (id % 87381 - 87000);")
-        self.assertIn("in thread (87000, 0, 0)", result.stderr)

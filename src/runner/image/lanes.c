@@ -128,6 +128,14 @@ static const char *misfit(const RunImageAccess *access, const hlspv_run_image *i
     return NULL;
 }
 
+/* The host's threads share what is only read, so a damaged module must not write it. */
+static bool writes_what_is_read_only(const ImageLanes *lanes)
+{
+    const RunVariable *variables = lanes->wave->machine->program->variables;
+    return lanes->access->op == SpvOpImageWrite &&
+           !variables[(lanes->handle >> HANDLE_ELEMENT_BITS) - 1].description.is_written;
+}
+
 static void find_image(ImageLanes *lanes)
 {
     Wave *wave = lanes->wave;
@@ -140,6 +148,8 @@ static void find_image(ImageLanes *lanes)
     lanes->handle = handle;
     lanes->image = machine_descriptor(wave->machine, handle)->image;
     const char *why = lanes->image ? misfit(lanes->access, lanes->image) : NULL;
+    if (lanes->image && writes_what_is_read_only(lanes))
+        why = "is written, and the shader declares it only for reading";
     if (why) {
         lanes->image = NULL;
         wave_fault(wave, lanes->lane, HLSPV_FAULT_REFUSED, "the image '%s' %s",

@@ -71,14 +71,14 @@ static bool pages_conflict(const HistoryPage *a, const HistoryPage *b)
     return false;
 }
 
-bool histories_conflict(const AccessHistory *a, const AccessHistory *b)
+bool histories_conflict(const AccessHistory *a, uintptr_t a_first, const AccessHistory *b,
+                        uintptr_t b_first, uint64_t count)
 {
-    for (size_t i = 0; i < a->bucket_count; i++) {
-        for (const HistoryPage *page = a->buckets[i]; page; page = page->next) {
-            const HistoryPage *other = look_up(b, page->number);
-            if (other && pages_conflict(page, other))
-                return true;
-        }
+    for (uintptr_t i = 0; i < count / HISTORY_PAGE_UNITS; i++) {
+        const HistoryPage *page = look_up(a, a_first / HISTORY_PAGE_UNITS + i);
+        const HistoryPage *other = page ? look_up(b, b_first / HISTORY_PAGE_UNITS + i) : NULL;
+        if (other && pages_conflict(page, other))
+            return true;
     }
     return false;
 }

@@ -36,8 +36,10 @@ typedef struct {
     size_t bucket_count, page_count;
 } AccessHistory;
 
-/* Whether some unit was written in one, and written or read in the other. */
-bool histories_conflict(const AccessHistory *a, const AccessHistory *b);
+/* Compares two runs of units, each of whole pages: whether some unit was written in one, and its
+ * counterpart was written or read in the other. */
+bool histories_conflict(const AccessHistory *a, uintptr_t a_first, const AccessHistory *b,
+                        uintptr_t b_first, uint64_t count);
 
 /* These return null, with a fault, if memory runs out. */
 HistoryPage *history_find_page(Machine *machine, AccessHistory *history, uintptr_t number);

@@ -121,8 +121,11 @@ bool watch_allows_threads(const Machine *machine)
     return machine->watch && !machine->state.trace && !(machine->state.print && watched->prints);
 }
 
-bool watch_finds_conflict(const Machine *a, const Machine *b)
+bool watch_finds_conflict(const Machine *a, const void *a_mirror, const Machine *b,
+                          const void *b_mirror, uint64_t size)
 {
     const ThreadOrder *first = a->watch, *second = b->watch;
-    return histories_conflict(&first->history, &second->history);
+    uint32_t shift = ((const WatchedProgram *)a->program->watch)->unit_shift;
+    return histories_conflict(&first->history, (uintptr_t)a_mirror >> shift, &second->history,
+                              (uintptr_t)b_mirror >> shift, size >> shift);
 }

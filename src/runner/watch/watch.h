@@ -14,5 +14,7 @@ bool watch_machine(Machine *machine);
 
 /* Whether the machine records the memory that it touches, and neither prints nor traces. */
 bool watch_allows_threads(const Machine *machine);
-/* Whether one of two such machines touched memory that the other wrote. */
-bool watch_finds_conflict(const Machine *a, const Machine *b);
+/* Whether one of two such machines touched a place in its mirror that the other wrote in its own.
+ */
+bool watch_finds_conflict(const Machine *a, const void *a_mirror, const Machine *b,
+                          const void *b_mirror, uint64_t size);
