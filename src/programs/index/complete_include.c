@@ -14,18 +14,22 @@ typedef struct {
     Map offered;
 } IncludeListing;
 
+static void offer(IncludeListing *listing, EntityKind kind, const char *text)
+{
+    const Name *name = name_of(listing->context, text);
+    if (map_get(&listing->offered, name))
+        return;
+    map_put(listing->context, &listing->offered, name, name);
+    VEC_PUSH(listing->context, &listing->completions->items, (Completion){kind, name->text, NULL});
+}
+
 static void offer_entry(void *user, const char *entry)
 {
     IncludeListing *listing = user;
     Context *context = listing->context;
-    const Name *name = name_of(context, entry);
     FileKind kind = platform_examine(string_format(context, "%s/%s", listing->folder, entry)).kind;
-    if (entry[0] == '.' || map_get(&listing->offered, name) ||
-        (kind != FILE_FOLDER && source_kind_of(entry) == SOURCE_OTHER))
-        return;
-    map_put(context, &listing->offered, name, name);
-    Completion completion = {kind == FILE_FOLDER ? ENTITY_FOLDER : ENTITY_FILE, name->text, NULL};
-    VEC_PUSH(context, &listing->completions->items, completion);
+    if (entry[0] != '.' && (kind == FILE_FOLDER || source_kind_of(entry) != SOURCE_OTHER))
+        offer(listing, kind == FILE_FOLDER ? ENTITY_FOLDER : ENTITY_FILE, entry);
 }
 
 static int compare_texts(const void *left, const void *right)
@@ -45,6 +49,27 @@ static const char *typed_name(const char *line)
     line += strlen("include");
     line += strspn(line, " \t");
     return (*line == '"' || *line == '<') && !strpbrk(line + 1, "\">") ? line + 1 : NULL;
+}
+
+/* What has been typed may lead into the folder of an --include-root, or be on the way to its
+ * prefix, whose next part is then offered. */
+static void offer_root(IncludeListing *listing, const char *job_folder, const char *root,
+                       const char *typed)
+{
+    Context *context = listing->context;
+    size_t length = strcspn(root, "=");
+    const char *prefix = string_format(context, "%.*s/", (int)length, root);
+    const char *way = arena_string(context, typed, (size_t)(path_name(typed) - typed));
+    const char *rest = path_after_prefix(way, root, length, false);
+    if (rest) {
+        const char *folder = disk_path(context, job_folder, root + length + 1);
+        listing->folder = path_tidy(context, string_format(context, "%s/%s", folder, rest));
+        platform_list(listing->folder, offer_entry, listing);
+    } else if (strncmp(prefix, way, strlen(way)) == 0) {
+        const char *part = prefix + strlen(way);
+        size_t part_length = 1 + strcspn(part + 1, PATH_SEPARATORS);
+        offer(listing, ENTITY_FOLDER, arena_string(context, part, part_length));
+    }
 }
 
 bool complete_include(const Index *index, Loc loc, Completions *completions)
@@ -69,6 +94,9 @@ bool complete_include(const Index *index, Loc loc, Completions *completions)
                                                           (int)(path_name(typed) - typed), typed));
         platform_list(listing.folder, offer_entry, &listing);
     }
+    VEC_FOR (i, &context->options->include_roots)
+        offer_root(&listing, index->job->files.folder, context->options->include_roots.items[i],
+                   typed);
     if (completions->items.count)
         qsort(completions->items.items, completions->items.count, sizeof(Completion),
               compare_texts);

@@ -220,6 +220,29 @@ static void note_sought(Server *server, Document *document,
         table_add(store_memory(sought), &sought->table, name_key(server->scratch, path));
 }
 
+/* A diagnostic that is about no place of the file stands at its start. */
+static json_t *diagnostic_at_start(Context *context, int severity, const char *message)
+{
+    return json_pack("{so si ss so}", "range", range_json(text_range(context, (LocRange){0})),
+                     "severity", severity, "source", "hlspv", "message",
+                     text_json(context, message));
+}
+
+/* What a shader draws without its project's flags is not worth showing beside the mistake in
+ * them. */
+static void report_wrong_flags(Server *server, Document *document)
+{
+    const char *errors = folder_flags_for(server, document->path).errors;
+    if (!*errors)
+        return;
+    Context *context = server->scratch;
+    json_array_clear(document->diagnostics);
+    json_array_append_new(
+        document->diagnostics,
+        diagnostic_at_start(context, PROTOCOL_ERROR,
+                            arena_string(context, errors, strcspn(errors, "\n"))));
+}
+
 void diagnostics_publish(Server *server, Document *document)
 {
     project_scan(server);
@@ -237,6 +260,7 @@ void diagnostics_publish(Server *server, Document *document)
         gather_for_partners(server, partners);
     }
     publish_partners(server, document, partners);
+    report_wrong_flags(server, document);
     server_notify("textDocument/publishDiagnostics",
                   json_pack("{ss sI sO}", "uri", document->uri, "version",
                             (json_int_t)document->version, "diagnostics", document->diagnostics));

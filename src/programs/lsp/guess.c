@@ -20,8 +20,9 @@ static const char enable_16_bits[] = "-enable-16bit-types";
 static Recipe guessed_recipe(const Guess *guess, const char *first_flags)
 {
     Server *server = guess->server;
-    const char *line = string_format(server->scratch, "%s -spirv -fspv-target-env=vulkan1.3 %s",
-                                     first_flags, guess->needs_16_bits ? enable_16_bits : "");
+    const char *line = string_format(server->scratch, "%s -spirv -fspv-target-env=vulkan1.3 %s %s",
+                                     first_flags, guess->needs_16_bits ? enable_16_bits : "",
+                                     folder_flags_for(server, guess->path).line);
     Recipe recipe = recipe_beside(server, guess->path, line, &server->settings.flags);
     recipe.is_guess = true;
     return recipe;

@@ -202,10 +202,10 @@ static void add_sources(Server *server, const StringList *files)
         add_includes_of(server, sources->entries.items[i]->key);
 }
 
-static bool lists_have_changed(const StringTable *lists)
+static bool any_has_changed(const StringTable *files)
 {
-    VEC_FOR (i, &lists->entries) {
-        if (file_has_changed(lists->entries.items[i]->key, lists->entries.items[i]->value))
+    VEC_FOR (i, &files->entries) {
+        if (file_has_changed(files->entries.items[i]->key, files->entries.items[i]->value))
             return true;
     }
     return false;
@@ -214,7 +214,8 @@ static bool lists_have_changed(const StringTable *lists)
 void project_scan(Server *server)
 {
     Project *project = &server->project;
-    if (project->is_current && !lists_have_changed(&project->lists))
+    if (project->is_current && !any_has_changed(&project->lists) &&
+        !any_has_changed(&project->flag_files))
         return;
     store_clear(&server->recipes);
     store_clear(&project->names);
@@ -260,7 +261,8 @@ bool project_note_change(Server *server, const char *path)
     const Project *project = &server->project;
     const char *name = path_name(path);
     if (is_surely_source(path) || names_list(name) || project_is_included(server, path) ||
-        table_get(&project->sources, path) || table_get(&project->lists, path))
+        table_get(&project->sources, path) || table_get(&project->lists, path) ||
+        table_get(&project->flag_files, path))
         return true;
     FileKind kind = platform_examine(path).kind;
     if (table_get(&project->folders, path))

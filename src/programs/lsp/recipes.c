@@ -68,8 +68,10 @@ static Recipes recipes_in_comments(Server *server, const char *path)
     StringList cases = {0};
     char *text = document_text(server, path);
     cases_in_comments(text ? text : "", &cases);
-    for (size_t i = 0; i < MIN(cases.count, MOST_RECIPES); i++)
-        recipes_add(server->scratch, &recipes, recipe_beside(server, path, cases.items[i], NULL));
+    for (size_t i = 0; i < MIN(cases.count, MOST_RECIPES); i++) {
+        const char *line = folder_flags_apply(server, path, cases.items[i]);
+        recipes_add(server->scratch, &recipes, recipe_beside(server, path, line, NULL));
+    }
     list_free(&cases);
     free(text);
     return recipes;

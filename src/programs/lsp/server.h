@@ -7,7 +7,7 @@
 #pragma once
 
 #include "platform/platform.h"
-#include "programs/client/strings.h"
+#include "programs/client/project_flags.h"
 #include "programs/index/index.h"
 #include "programs/lsp/table.h"
 
@@ -46,14 +46,23 @@ typedef struct {
     VEC(ListedCommand) commands; /* that compile a file of the name */
 } Namesakes;
 
+/* What hlspv.flags gives the shaders of one folder. */
+typedef struct {
+    const char *path;   /* of the file, or null if there is none */
+    const char *line;   /* with absolute paths */
+    const char *errors; /* empty if the file is right */
+} FolderFlags;
+
 /* What a scan of the workspace found. The next scan frees all of it. */
 typedef struct {
     bool is_current;
-    Store names;         /* Namesakes by name_key; its memory holds the tables below as well */
-    StringTable folders; /* the set of those that were searched */
-    StringTable sources; /* the set of the shaders, and of the files that they include */
-    StringTable lists;   /* by path, the FileFacts of each list when it was read */
-    StringTable hosts;   /* by the path of a header, the path of the shader to compile it in */
+    Store names;            /* Namesakes by name_key; its memory holds the tables below as well */
+    StringTable folders;    /* the set of those that were searched */
+    StringTable sources;    /* the set of the shaders, and of the files that they include */
+    StringTable lists;      /* by path, the FileFacts of each list when it was read */
+    StringTable flags;      /* FolderFlags by folder, as they are asked for */
+    StringTable flag_files; /* by path, the FileFacts of each hlspv.flags that was sought */
+    StringTable hosts;      /* by the path of a header, the path of the shader to compile it in */
 } Project;
 
 /* A folder in which shaders and lists are sought. */
@@ -185,6 +194,12 @@ void project_add_command(Server *server, const char *shader, const Recipe *recip
 
 /* Adds the commands of a batch list, or of a list in JSON, to the Project. */
 void list_read(Server *server, const char *path);
+
+/* folder_flags.c */
+
+FolderFlags folder_flags_for(Server *server, const char *shader);
+/* Returns the command line with the folder's flags before its own. */
+const char *folder_flags_apply(Server *server, const char *shader, const char *line);
 
 /* recipes.c */
 

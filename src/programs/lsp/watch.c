@@ -40,6 +40,11 @@ void watch_dependencies(Server *server)
         watch_folder_of(server, path);
     VEC_FOR (i, &server->project.lists.entries)
         watch_folder_of(server, server->project.lists.entries.items[i]->key);
+    VEC_FOR (i, &server->project.flag_files.entries) {
+        const TableEntry *file = server->project.flag_files.entries.items[i];
+        if (((const FileFacts *)file->value)->kind == FILE_REGULAR)
+            watch_folder_of(server, file->key);
+    }
 }
 
 static bool matters(Server *server, const char *path)

@@ -2,6 +2,7 @@
  * files, or in the lines of a list. */
 
 #include "programs/cli/golden/golden.h"
+#include "programs/client/project_flags.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,13 +11,15 @@
 /* A tree of shaders may hold textures and meshes too, which are not worth searching. */
 enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
 
-static bool has_profile(const StringList *flags)
+/* Whether a flag that every case of the shader gets names a profile. */
+static bool has_profile(const Suite *suite, const char *path)
 {
-    for (size_t i = 0; i < flags->count; i++) {
-        if (text_starts_with(flags->items[i], "-T"))
-            return true;
-    }
-    return false;
+    ProjectFlags project = project_flags_read(path, RUNS_BESIDE_SHADER);
+    bool is_named = project.names_profile;
+    project_flags_free(&project);
+    for (size_t i = 0; i < suite->extra.count; i++)
+        is_named |= text_starts_with(suite->extra.items[i], "-T");
+    return is_named;
 }
 
 /* A comment that begins with `test` is for `hlspv test`. */
@@ -44,7 +47,7 @@ StringList golden_cases_in_file(const Suite *suite, const char *name, String *er
         free(text);
         string_free(&ignored);
     }
-    if (!cases.count && !errors->length && (is_staged || (is_hlsl && has_profile(&suite->extra))))
+    if (!cases.count && !errors->length && (is_staged || (is_hlsl && has_profile(suite, path))))
         list_add(&cases, format_new("%s", ""));
     free(path);
     return cases;

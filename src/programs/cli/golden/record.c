@@ -1,6 +1,7 @@
 /* Runs a shader's cases, and makes the text of its golden file. */
 
 #include "programs/cli/golden/golden.h"
+#include "programs/client/project_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,6 +118,15 @@ static void record_job(hlspv_job *job, GoldenRecording *recording)
     }
 }
 
+/* A line of a list is a whole command, and so takes no flags from hlspv.flags. */
+static ProjectFlags flags_of_project(const char *folder, String *errors)
+{
+    ProjectFlags project =
+        folder ? project_flags_read(folder, RUNS_BESIDE_SHADER) : (ProjectFlags){0};
+    string_print(errors, "%s", string_text(&project.errors));
+    return project;
+}
+
 GoldenRecording golden_record(const Suite *suite, const char *name, const StringList *cases,
                               const char *only, hlspv_cache *cache)
 {
@@ -131,9 +141,11 @@ GoldenRecording golden_record(const Suite *suite, const char *name, const String
     const char *file = path_name(name);
     char *folder =
         suite->tests ? format_new("%s/%.*s", suite->tests, (int)(file - name), name) : NULL;
+    ProjectFlags project = flags_of_project(folder, &recording.errors);
     for (size_t i = 0; i < cases->count; i++) {
-        const char *flags = cases->items[i];
-        string_print(&recording.text, "\n=== hlspv%s%s\n", *flags ? " " : "", flags);
+        const char *title = cases->items[i];
+        char *flags = project_flags_apply(string_text(&project.line), title);
+        string_print(&recording.text, "\n=== hlspv%s%s\n", *title ? " " : "", title);
         const char *run_flags = command_after(flags, "run");
         char *error;
         if (run_flags) {
@@ -148,9 +160,11 @@ GoldenRecording golden_record(const Suite *suite, const char *name, const String
             save_modules(suite, job, name, i + 1, &recording.errors);
             hlspv_destroy(job);
         }
-        judge_case(name, flags, error, &recording);
+        judge_case(name, title, error, &recording);
         free(error);
+        free(flags);
     }
+    project_flags_free(&project);
     free(folder);
     remove_carriage_returns(&recording.text);
     if (only && strcmp(only, "interface") == 0)

@@ -3,6 +3,7 @@
 #include "programs/cli/test/test.h"
 #include "programs/client/command_list.h"
 #include "programs/client/comments.h"
+#include "programs/client/project_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,13 +78,17 @@ static void add_file(TestSources *sources, const char *path, bool is_named, Stri
         if (cases.count > MOST_CASES)
             string_print(errors, "hlspv: error: '%s' has more than %d cases, which is the limit\n",
                          path, MOST_CASES);
+        ProjectFlags project = project_flags_read(path, RUNS_IN_WORKING_FOLDER);
+        string_print(errors, "%s", string_text(&project.errors));
         for (size_t i = 0; i < cases.count; i++) {
             const char *flags = cases.items[i];
             char *label = format_new(cases.count > 1 ? "%s (%s)" : "%s", path, flags);
             sources->items = grow_array(sources->items, sources->count, sizeof *sources->items);
             sources->items[sources->count++] =
-                (TestSource){format_new("%s", path), format_new("%s", flags), label, is_named};
+                (TestSource){format_new("%s", path), format_new("%s", flags),
+                             format_new("%s", string_text(&project.line)), label, is_named};
         }
+        project_flags_free(&project);
         list_free(&cases);
     }
     free(text);
@@ -123,6 +128,7 @@ void test_sources_free(TestSources *sources)
     for (size_t i = 0; i < sources->count; i++) {
         free(sources->items[i].path);
         free(sources->items[i].flags);
+        free(sources->items[i].project_flags);
         free(sources->items[i].label);
     }
     free(sources->items);

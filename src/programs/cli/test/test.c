@@ -11,7 +11,7 @@ static const char help[] =
     "Runs each TEST of <hlspv/test.h> on the CPU. The status is 1 if a test fails, a file does "
     "not\n"
     "compile, or no test is found. A comment '// hlspv: test FLAGS' at the top of a file gives it\n"
-    "compiler flags of its own.\n"
+    "compiler flags of its own, after those of a file hlspv.flags in its folder or above.\n"
     "\n"
     "  --filter PATTERN  only the tests with this in their FILE:NAME; * stands for anything\n"
     "  --junit FILE      write the results as JUnit XML\n"
@@ -62,6 +62,7 @@ static hlspv_job *start_job(const TestRun *run, const TestSource *source, hlspv_
     hlspv_job *job = hlspv_create(NULL);
     hlspv_add_defaults(job, run_compiler_defaults);
     hlspv_add_command_line(job, "test");
+    hlspv_add_command_line(job, source->project_flags);
     hlspv_add_command_line(job, source->flags);
     hlspv_add_arguments(job, run->compiler_flags.count,
                         (const char *const *)run->compiler_flags.items);
@@ -206,7 +207,8 @@ static void read_operands(TestRun *run, const Switches *switches, String *errors
     for (size_t i = 0; i < switches->extra.count; i++)
         list_add(&run->compiler_flags, format_new("%s", switches->extra.items[i]));
 
-    hlspv_job *job = start_job(run, &(TestSource){.path = "-", .flags = ""}, NULL);
+    hlspv_job *job =
+        start_job(run, &(TestSource){.path = "-", .flags = "", .project_flags = ""}, NULL);
     if (hlspv_plan(job) != HLSPV_OK)
         string_print(errors, "%s", hlspv_messages(job));
     else if (!paths)

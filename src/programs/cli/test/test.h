@@ -9,9 +9,10 @@
 
 /* One compilation of a file. */
 typedef struct {
-    char *path, *flags; /* the flags are those of a comment, or empty */
-    char *label;        /* the path, and the flags too if the file is tested with several */
-    bool is_named;      /* by an argument, and not found in a folder */
+    char *path, *flags;  /* the flags are those of a comment, or empty */
+    char *project_flags; /* those of hlspv.flags, or empty */
+    char *label;         /* the path, and the flags too if the file is tested with several */
+    bool is_named;       /* by an argument, and not found in a folder */
 } TestSource;
 
 typedef struct {
