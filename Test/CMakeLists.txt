@@ -27,7 +27,9 @@ endforeach()
 file(GLOB player_sources CONFIGURE_DEPENDS player/*.c)
 add_executable(player EXCLUDE_FROM_ALL ${player_sources})
 target_link_libraries(player PRIVATE vulkan)
-# The headers that tools/install brings know extensions that the system's may not.
+# The headers that tools/install brings know extensions that the system's may not. They may have
+# come since the folder was first configured, so the answer is not kept.
+unset(HLSPV_VULKAN_HEADERS CACHE)
 find_path(HLSPV_VULKAN_HEADERS vulkan/vulkan.h
           HINTS $ENV{HLSPV_TOOLS}/include ${PROJECT_SOURCE_DIR}/.tools/include)
 if(HLSPV_VULKAN_HEADERS)
