@@ -156,6 +156,7 @@ struct CoreState {
     /* Counts what has been lowered that works only in inlined code. If this grows while a body is
      * lowered, that function must be inlined. */
     uint32_t inline_only_count;
+    uint32_t open_loops; /* whose bodies are being lowered, in this function and its callers */
 
     Map value_types;   /* from a Type to its IrType */
     Map storage_types; /* from a Layout to its StorageType */

@@ -185,7 +185,9 @@ static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
     ir_enter(&l->builder, &loop);
     if (!stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
+    l->core->open_loops++;
     lower_loop_body(l, stmt->loop.body, loop.inst);
+    l->core->open_loops--;
     if (stmt->loop.step)
         lower_effects(l, stmt->loop.step);
     if (stmt->loop.tests_last)

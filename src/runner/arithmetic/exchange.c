@@ -1,6 +1,7 @@
 /* The operations by which lanes see one another's values: votes, ballots, shuffles, and
- * derivatives. What is read from an inactive lane, or from beyond the wave, is undefined, and here
- * it is zero. Within a quad the mask is not asked, since helper lanes take part there. */
+ * derivatives. What is read from an inactive lane, or from beyond the wave, is undefined; here
+ * it is zero, and the machine marks it as unset. Within a quad the mask is not asked, since helper
+ * lanes take part there. */
 #include "runner/arithmetic/kernel_row.h"
 
 static bool is_active(const KernelCall *call, uint64_t lane)

@@ -39,9 +39,11 @@ typedef void Kernel(const KernelCall *call);
 
 /* Which scalars of the operands a scalar of the result is computed from. */
 typedef enum {
-    READS_SAME_COMPONENT, /* of each operand; a scalar operand serves every component */
-    READS_WHOLE_OPERANDS, /* in its own lane */
-    READS_OTHER_LANES     /* of the wave, or of the quad, which is four lanes in a row */
+    READS_SAME_COMPONENT,   /* of each operand; a scalar operand serves every component */
+    READS_ROW_AND_COLUMN,   /* of the left operand and of the right, as in a product of matrices */
+    READS_OTHER_COMPONENTS, /* of each operand, as in a cross product */
+    READS_WHOLE_OPERANDS,   /* in its own lane */
+    READS_OTHER_LANES       /* of the wave, or of the quad, which is four lanes in a row */
 } KernelReach;
 
 typedef struct {

@@ -256,23 +256,29 @@ static void refract(const KernelCall *call)
     }
 }
 
-#define ROW(op, signature, function, test)                                              \
-    {                                                                                   \
-        op, ON_REALS, signature, READS_WHOLE_OPERANDS, .kernel = function, .fits = test \
+#define REACHING_ROW(op, signature, reach, function, test)               \
+    {                                                                    \
+        op, ON_REALS, signature, reach, .kernel = function, .fits = test \
     }
+#define ROW(op, signature, function, test) \
+    REACHING_ROW(op, signature, READS_WHOLE_OPERANDS, function, test)
 
 const KernelRow linear_kernels[] = {
     {SpvOpVectorTimesScalar, ON_REALS, "T:Tt", .kernel = scale},
     {SpvOpMatrixTimesScalar, ON_REALS, "T:Tt", .kernel = scale},
     ROW(SpvOpDot, "t:TT", dot, NULL),
-    ROW(SpvOpMatrixTimesVector, "*:T*", matrix_times, fits_matrix_times),
-    ROW(SpvOpMatrixTimesMatrix, "*:T*", matrix_times, fits_matrix_times),
-    ROW(SpvOpVectorTimesMatrix, "*:T*", vector_times, fits_vector_times),
-    ROW(SpvOpOuterProduct, "*:T*", outer_product, fits_outer_product),
+    REACHING_ROW(SpvOpMatrixTimesVector, "*:T*", READS_ROW_AND_COLUMN, matrix_times,
+                 fits_matrix_times),
+    REACHING_ROW(SpvOpMatrixTimesMatrix, "*:T*", READS_ROW_AND_COLUMN, matrix_times,
+                 fits_matrix_times),
+    REACHING_ROW(SpvOpVectorTimesMatrix, "*:T*", READS_ROW_AND_COLUMN, vector_times,
+                 fits_vector_times),
+    REACHING_ROW(SpvOpOuterProduct, "*:T*", READS_ROW_AND_COLUMN, outer_product,
+                 fits_outer_product),
     ROW(SpvOpTranspose, "*:T", transpose, fits_transpose),
     ROW(GLSL_OP(Determinant), "t:T", determinant, is_square),
     ROW(GLSL_OP(MatrixInverse), "T:T", invert, is_square),
-    ROW(GLSL_OP(Cross), "T:TT", cross, has_three_components),
+    REACHING_ROW(GLSL_OP(Cross), "T:TT", READS_OTHER_COMPONENTS, cross, has_three_components),
     ROW(GLSL_OP(Length), "t:T", length, NULL),
     ROW(GLSL_OP(Distance), "t:TT", length, NULL),
     ROW(GLSL_OP(Normalize), "T:T", normalize, NULL),

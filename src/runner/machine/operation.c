@@ -36,7 +36,8 @@ static void run_operation(Wave *wave, const RunStep *step)
         wave_mark_set(wave, result.row, result.type->rows);
     }
     operation->kernel.run(&call);
-    if (may_be_unset)
+    if (may_be_unset ||
+        (operation->shuffles && lanes_any(operation_stray_lanes(wave, operation, &call))))
         operation_spread_unset(wave, operation, &call);
 }
 
@@ -190,6 +191,9 @@ bool decode_operation(Decoder *decoder)
         return false;
     operation->op = integer_form(op, &operation->call);
     operation->kernel = kernel_for_op(operation->op, &operation->call);
+    operation->shuffles =
+        op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformRotateKHR ||
+        (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown);
     bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
     decode_step(decoder, divides ? run_division : run_operation, operation);
     return operation->kernel.run != NULL;

@@ -9,8 +9,12 @@ typedef struct {
     RunRegister results[2], operands[MOST_KERNEL_OPERANDS];
     RunRegister flushed[MOST_KERNEL_OPERANDS]; /* room for each operand without its denormals */
     bool flushes;
-    uint32_t op; /* SpvOpExtInst for any of GLSL.std.450 */
+    bool shuffles; /* each lane reads one that it chooses from the wave */
+    uint32_t op;   /* SpvOpExtInst for any of GLSL.std.450 */
 } RunOperation;
 
+/* The lanes that read one which is inactive or beyond the wave, and so get an unset value. */
+LaneMask operation_stray_lanes(const Wave *wave, const RunOperation *operation,
+                               const KernelCall *call);
 /* Works out the shadows of the results, once `call` has run on operands that may be unset. */
 void operation_spread_unset(Wave *wave, const RunOperation *operation, const KernelCall *call);

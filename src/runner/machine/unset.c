@@ -45,6 +45,19 @@ static LaneMask unset_in_operands(const Wave *wave, const RunOperation *operatio
     return unset;
 }
 
+/* The kernel gives zero for a lane that is not there, so a shuffle of ones shows who reads one. */
+LaneMask operation_stray_lanes(const Wave *wave, const RunOperation *operation,
+                               const KernelCall *call)
+{
+    uint32_t ones[MOST_LANES], found[MOST_LANES];
+    memset(ones, 1, call->lane_count * sizeof *ones);
+    KernelCall probe = *call;
+    probe.operands[0] = (LaneValue){ones, {FORMAT_U32, 1, 1}};
+    probe.results[0] = (LaneValue){found, {FORMAT_U32, 1, 1}};
+    operation->kernel.run(&probe);
+    return lanes_without(call->active, wave_nonzero_lanes(wave, found));
+}
+
 static void move_shadows(Wave *wave, const RunOperation *operation, KernelCall call, uint32_t moved)
 {
     RunRegister result = operation->results[0];
@@ -61,7 +74,10 @@ static void move_shadows(Wave *wave, const RunOperation *operation, KernelCall c
     operation->kernel.run(&call);
 
     uint32_t width = rows_of_format(result.type->shape.format), lane;
-    FOR_LANES (lane, unset_in_operands(wave, operation, moved)) {
+    LaneMask unset = unset_in_operands(wave, operation, moved);
+    if (operation->shuffles)
+        unset = lanes_or(unset, operation_stray_lanes(wave, operation, &call));
+    FOR_LANES (lane, unset) {
         for (uint32_t row = 0; row < result.type->rows; row += width)
             lane_write(wave_shadow(wave, result.row + row), width == 2, lane, UINT64_MAX);
     }
@@ -122,6 +138,40 @@ static void spread_by_component(Wave *wave, const RunOperation *operation, RunRe
     }
 }
 
+static LaneMask unset_in_scalar(const Wave *wave, RunRegister operand, uint32_t scalar)
+{
+    uint32_t width = rows_of_format(operand.type->shape.format);
+    return wave_unset_lanes(wave, operand.row + scalar * width, width);
+}
+
+/* The lanes in which one scalar of a product reads an unset one. A vector on the left of a matrix
+ * is a row, and so is the right side of an outer product. */
+static LaneMask unset_in_terms(const Wave *wave, const RunOperation *operation, uint32_t scalar)
+{
+    RunRegister left = operation->operands[0], right = operation->operands[1];
+    bool is_cross = operation->kernel.reach == READS_OTHER_COMPONENTS;
+    ValueShape shape = left.type->shape;
+    if (operation->op == SpvOpVectorTimesMatrix)
+        shape = (ValueShape){shape.format, 1, shape.rows};
+    LaneMask unset = NO_LANES;
+    for (uint32_t i = 0; i < (is_cross ? 2 : shape.columns); i++) {
+        uint32_t other = (scalar + 1 + i) % 3;
+        uint32_t in_row = is_cross ? other : i * shape.rows + scalar % shape.rows;
+        uint32_t in_column = is_cross ? other : scalar / shape.rows * shape.columns + i;
+        unset = lanes_or(unset, unset_in_scalar(wave, left, in_row));
+        unset = lanes_or(unset, unset_in_scalar(wave, right, in_column));
+    }
+    return unset;
+}
+
+static void spread_through_product(Wave *wave, const RunOperation *operation, RunRegister result)
+{
+    uint32_t width = rows_of_format(result.type->shape.format);
+    for (uint32_t scalar = 0; scalar < result.type->rows / width; scalar++)
+        wave_mark_unset(wave, result.row + scalar * width, width,
+                        unset_in_terms(wave, operation, scalar));
+}
+
 /* The lanes whose results depend on any of the given ones. */
 static LaneMask find_readers(const RunOperation *operation, const KernelCall *call, LaneMask unset)
 {
@@ -166,6 +216,9 @@ void operation_spread_unset(Wave *wave, const RunOperation *operation, const Ker
             move_shadows(wave, operation, *call, moved);
         else if (operation->kernel.reach == READS_SAME_COMPONENT)
             spread_by_component(wave, operation, result);
+        else if (operation->kernel.reach == READS_ROW_AND_COLUMN ||
+                 operation->kernel.reach == READS_OTHER_COMPONENTS)
+            spread_through_product(wave, operation, result);
         else if (operation->kernel.reach == READS_OTHER_LANES)
             spread_across_lanes(wave, operation, call);
         else

@@ -237,6 +237,10 @@ static void trace_store(Decoder *decoder)
 {
     const char *name = name_of_variable(decoder, decode_pointer_root(decoder, 1));
     TracedPath path = {0};
+    /* Such a store only makes a local unset again, in each turn of a loop. */
+    const uint32_t *value = load_id(decoder->loader, decoder->words, 2)->words;
+    if (value && instruction_op(value) == SpvOpUndef)
+        return;
     if (name && follow_pointer(decoder, load_id(decoder->loader, decoder->words, 1), &path, 0))
         add_trace_step(decoder, name, &path, 2);
 }
