@@ -70,6 +70,8 @@ static void find_blocks(Decoder *decoder, const uint32_t *at)
             open = NULL;
         }
     }
+    if (at == end)
+        load_refuse(decoder->loader, "the module is damaged: it ends inside a function");
     if (open)
         load_require(decoder->loader, open->label, false);
 }
