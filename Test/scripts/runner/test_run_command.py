@@ -93,6 +93,24 @@ class Buffers(RunCase):
                 "o[0] = {colour = (3, 0, 0.1), m = ((1, 2, 3), (4, 5, 6)), on = 1}\n",
             )
 
+    def test_matrices_of_integers_go_row_by_row(self):
+        for major in ["row_major", "column_major"]:
+            source = compute(
+                f"struct S {{ {major} int2x3 m[2]; int3 plain[2]; }};"
+                f"cbuffer C {{ {major} int2x3 k; }};"
+                "RWStructuredBuffer<S> o;",
+                "o[0].m[1] = k; o[0].plain[0] = k[0]; o[0].plain[1] = k[1];",
+            )
+            rows, zeros = [[1, 2, 3], [4, 5, 9]], [[0] * 3] * 2
+            flags = "--set k=1,2,3,4,5,6 --set k[1][2]=9"
+            self.assertEqual(
+                self.values(source, flags), {"o": [{"m": [zeros, rows], "plain": rows}]}
+            )
+
+    def test_a_module_is_known_by_its_ending_and_place(self):
+        self.text(SCALE, "-Fo A.SPV -Fc listing.spv")
+        self.assertEqual(run(HLSPV, "run", "A.SPV", cwd=self.folder).stdout, b"result[0..3] = 0\n")
+
     def test_every_width(self):
         source = compute(
             "struct S { half h; int16_t s; double d; int64_t l; uint64_t u; };"
@@ -226,6 +244,28 @@ class Pictures(RunCase):
     def test_default_triangle(self):
         self.assertEqual(self.draw("PS", ""), {"SV_Target": [7]})
 
+    def test_a_strip(self):
+        square = "--size 2x2 --set place=-1,-1,1,-1,-1,1,1,1 --set value=1,2,3,4"
+        # The diagonal is a left edge of the second triangle, whose first vertex has the value 2.
+        self.assertEqual(self.draw("First", square + " --strip"), {"SV_Target": [1, 2, 2, 2]})
+        self.assertEqual(self.draw("First", square), {"SV_Target": [1, 0, 0, 0]})
+
+    def test_instances(self):
+        source = """
+            struct Out { float4 p : SV_Position; nointerpolation uint n : N; };
+            Out VS(float2 place : POSITION, uint n : SV_InstanceID) {
+                Out o = {float4((place.x + n) / 2 - 1, place.y, 0, 1), n + 1};
+                return o;
+            }
+            uint PS(Out o) : SV_Target { return o.n; }"""
+        flags = "--stage vs_6_0 VS a.hlsl --stage ps_6_0 PS a.hlsl --size 4x1 --strip"
+        flags += " --set place=0,-1,1,-1,0,1,1,1"
+        self.assertEqual(self.values(source, flags), {"SV_Target": [1, 0, 0, 0]})
+        self.assertEqual(self.values(source, flags + " --instances 3"), {"SV_Target": [1, 2, 3, 0]})
+
+    def test_a_vertex_shader_alone(self):
+        self.fails(PIPELINE, "-T vs_6_0 -E VS", 0, "--trace N shows the outputs")
+
     def test_depth(self):
         flags = f"--set place={COVERING},{COVERING} --set value=1,1,1,2,2,2"
         self.assertEqual(self.draw("First", flags), {"SV_Target": [2]})
@@ -269,7 +309,10 @@ class Failures(RunCase):
             "--set scale=one": "32-bit float",
             "--set scale": "NAME=VALUE",
             "--set given=@absent": "cannot read 'absent'",
-            "--set given[2000]=1": "nothing named",
+            "--set given[2000]=1": "whose length is 1024",
+            "--set given[1].z=1": "nothing named",
+            "--set given=@/dev/null": "a pipe or a device",
+            "--image a.hlsl": "must end in .png",
             "--elements scale=2": "named 'scale'",
             "--elements given=0": "from 1",
             "--dispatch 1,0": "--dispatch takes",
@@ -281,6 +324,11 @@ class Failures(RunCase):
         }.items():
             with self.subTest(flags):
                 self.fails(SCALE, flags, 2, phrase)
+        self.fails(Pictures.SAMPLE, "-T ps_6_0 --instances 2", 2, "need a vertex shader")
+        constant = compute(
+            "[[vk::constant_id(0)]] const int level = 1; RWBuffer<int> o;", "o[0] = level;"
+        )
+        self.fails(constant, "--set levle=1", 2, "it uses o, level")
         self.fails(Pictures.SAMPLE, "-T ps_6_0 --set t=@a.hlsl", 2, "as a PNG")
         self.fails(Pictures.SAMPLE, "-T ps_6_0 --image absent/out.png", 2, "cannot write")
 

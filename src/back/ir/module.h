@@ -23,6 +23,8 @@ const IrType *ir_vector_type(IrModule *m, ScalarFormat format, uint32_t count);
 const IrType *ir_matrix_type(IrModule *m, const IrType *column, uint32_t count);
 /* A runtime array if the count is 0. */
 const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, uint32_t stride);
+/* The same array as a type of its own, which has the name. */
+const IrType *ir_named_array_type(IrModule *m, const IrType *array, const Name *name);
 /* An array whose length is a specialization constant, which is its one operand. Its count is 0. */
 const IrType *ir_specialized_array_type(IrModule *m, const IrType *element, IrInst *length,
                                         uint32_t stride);

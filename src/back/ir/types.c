@@ -14,7 +14,7 @@ static bool same_type(const void *item, const void *key)
     const IrType *b = key;
     if (a->op != b->op || a->is_inline != b->is_inline || a->format != b->format ||
         a->element != b->element || a->count != b->count || a->stride != b->stride ||
-        a->storage != b->storage || !same_image(&a->image, &b->image) ||
+        a->storage != b->storage || !same_image(&a->image, &b->image) || a->name != b->name ||
         a->operands.count != b->operands.count)
         return false;
     VEC_FOR (i, &a->operands) {
@@ -108,6 +108,13 @@ const IrType *ir_array_type(IrModule *m, const IrType *element, uint32_t count, 
                                .element = element,
                                .count = count,
                                .stride = stride});
+}
+
+const IrType *ir_named_array_type(IrModule *m, const IrType *array, const Name *name)
+{
+    IrType key = *array;
+    key.name = name;
+    return intern(m, &key);
 }
 
 const IrType *ir_specialized_array_type(IrModule *m, const IrType *element, IrInst *length,

@@ -3,6 +3,7 @@
  * and has no member for a field that takes no memory. */
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/resource/resource.h"
+#include "base/module_words.h"
 
 typedef struct {
     const IrType *type;
@@ -233,7 +234,11 @@ static const IrType *matrix_array_type(Lowerer *l, const Layout *layout)
     if (type->rows == 1 || type->columns == 1)
         width = 1;
     const IrType *vector = ir_vector_type(l->module, type_stored_format(type), width);
-    return ir_array_type(l->module, vector, type_component_count(type) / width, layout->stride);
+    const IrType *array =
+        ir_array_type(l->module, vector, type_component_count(type) / width, layout->stride);
+    if (width == 1 || layout->is_row_major || !l->context->options->keeps_faults)
+        return array;
+    return ir_named_array_type(l->module, array, name_of(l->context, COLUMNS_TYPE_NAME));
 }
 
 static const StorageType *storage_type(Lowerer *l, const Layout *layout)

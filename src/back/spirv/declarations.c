@@ -61,6 +61,7 @@ static Id declare_array(Emitter *e, const IrType *type)
     declare_decoration_operands(e, &type->decorations);
     Id id = new_id(e);
     put_words(e, SECTION_DECLARATIONS, type->op, length ? 3 : 2, (Id[]){id, element, length});
+    emit_name(e, id, type->name);
     emit_decorations(e, id, &type->decorations);
     if (type->stride)
         put_words(e, SECTION_DECORATIONS, SpvOpDecorate,

@@ -188,10 +188,12 @@ static void place_resource(Decoder *decoder, const RunType *pointer)
             load_refuse(decoder->loader, "'%s' has too many descriptors", description->name);
         description->count *= type->count;
     }
-    if (one->op == SpvOpTypeStruct)
-        description->type = required_layout(decoder, one);
-    else if (one->op != SpvOpTypeSampler)
+    if (one->op == SpvOpTypeStruct) {
+        description->type = module_source_layout(decoder->loader, one);
+        decode_require(decoder, description->type != NULL);
+    } else if (one->op != SpvOpTypeSampler) {
         describe_image(decoder, variable, one->op == SpvOpTypeImage ? one : one->element);
+    }
     uint64_t count = decoder->program->variable_count;
     if (count > MOST_HANDLES)
         load_refuse(decoder->loader, "the shader uses more than %d resources", MOST_HANDLES);

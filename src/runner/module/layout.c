@@ -3,6 +3,8 @@
  */
 #include "runner/module/read.h"
 
+#include <string.h>
+
 typedef struct {
     uint32_t stride; /* zero if the member has none */
     bool is_row_major;
@@ -129,4 +131,50 @@ const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type)
         id->layout = lay_out_scalar(loader, type);
     }
     return id->layout;
+}
+
+/* ---- As the source sees it ---- */
+
+static const hlspv_run_type *see_as_source(RunLoader *loader, const RunType *type,
+                                           const hlspv_run_type *layout);
+
+static const hlspv_run_type *see_members(RunLoader *loader, const RunType *type,
+                                         hlspv_run_type layout)
+{
+    hlspv_run_member *members = load_allocate(loader, type->count, sizeof *members);
+    for (uint32_t i = 0; i < type->count; i++) {
+        members[i] = layout.members[i];
+        members[i].type = see_as_source(loader, type->members[i], members[i].type);
+    }
+    layout.members = members;
+    return keep(loader, layout);
+}
+
+static const hlspv_run_type *see_as_source(RunLoader *loader, const RunType *type,
+                                           const hlspv_run_type *layout)
+{
+    RunId *id = &loader->module->ids[type->id];
+    if (layout->kind == HLSPV_RUN_STRUCT && !id->source_layout)
+        id->source_layout = see_members(loader, type, *layout);
+    if (layout->kind != HLSPV_RUN_ARRAY)
+        return layout->kind == HLSPV_RUN_STRUCT ? id->source_layout : layout;
+
+    hlspv_run_type array = *layout;
+    const hlspv_run_type *column = layout->element;
+    if (id->name && strcmp(id->name, COLUMNS_TYPE_NAME) == 0 && layout->count &&
+        column->kind == HLSPV_RUN_VECTOR) {
+        array.count = column->count;
+        array.stride = column->stride;
+        array.element = lay_out_series(loader, HLSPV_RUN_VECTOR, layout->count, column->element,
+                                       layout->stride);
+    } else {
+        array.element = see_as_source(loader, type->element, layout->element);
+    }
+    return keep(loader, array);
+}
+
+const hlspv_run_type *module_source_layout(RunLoader *loader, const RunType *type)
+{
+    const hlspv_run_type *layout = module_layout(loader, type);
+    return layout ? see_as_source(loader, type, layout) : NULL;
 }

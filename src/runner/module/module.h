@@ -54,7 +54,8 @@ typedef struct {
     const char *name;      /* by OpName, or the text of an OpString or OpExtInstImport; or null */
     const RunDecoration *decorations;
     const uint32_t *constant; /* once specialized: a word for each row, low words first; or null */
-    const hlspv_run_type *layout; /* of a type, once module_layout has been asked */
+    const hlspv_run_type *layout;        /* of a type, once module_layout has been asked */
+    const hlspv_run_type *source_layout; /* of a struct, once module_source_layout has been asked */
     bool is_type;
 } RunId;
 
@@ -98,6 +99,8 @@ const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t
 /* How a type lies in memory: as it is decorated, or else packed. Null if it holds what is opaque.
  */
 const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type);
+/* The same bytes, with each matrix that is stored as an array of columns seen as one of rows. */
+const hlspv_run_type *module_source_layout(RunLoader *loader, const RunType *type);
 
 /* ---- At any time ---- */
 

@@ -230,6 +230,8 @@ static bool assign(RunSession *session, const RunSetting *setting, const RunPlac
 
 /* ---- Every setting ---- */
 
+enum { MOST_LISTED = 400 }; /* bytes of names, in a message */
+
 /* Assigns to each resource that has the place: two stages may each have a copy of one. */
 static bool assign_everywhere(RunSession *session, RunSetting *setting, bool is_bare)
 {
@@ -251,9 +253,23 @@ static bool assign_everywhere(RunSession *session, RunSetting *setting, bool is_
     return true;
 }
 
+static void list_specializations(RunSession *session, String *names)
+{
+    for (uint32_t i = 0; i < session->shader_count; i++) {
+        const hlspv_run_variable *variable;
+        for (size_t j = 0;
+             names->length < MOST_LISTED &&
+             (variable = hlspv_program_variable_at(session->shaders[i].program, j)) != NULL;
+             j++) {
+            if (variable->kind == HLSPV_RUN_SPECIALIZATION)
+                string_print(names, "%s%s", names->length ? ", " : "",
+                             variable_name(session, variable));
+        }
+    }
+}
+
 static bool refuse_unknown(RunSession *session, const char *what, const char *name)
 {
-    enum { MOST_LISTED = 400 };
     String names = {0};
     for (size_t i = 0; i < session->resource_count && names.length < MOST_LISTED; i++) {
         const RunResource *resource = session->resources[i];
@@ -265,6 +281,7 @@ static bool refuse_unknown(RunSession *session, const char *what, const char *na
             string_print(&names, "%s%s%s", j ? ", " : " {", type->members[j].name,
                          j + 1 == type->count ? "}" : "");
     }
+    list_specializations(session, &names);
     run_refuse(session, "the shader uses %s '%s'", what, name);
     if (names.length) {
         string_print(&session->outcome.errors, "  help: it uses ");
@@ -273,6 +290,27 @@ static bool refuse_unknown(RunSession *session, const char *what, const char *na
     }
     string_free(&names);
     return false;
+}
+
+/* The name may be that of a buffer, with an index past its end. */
+static bool refuse_setting(RunSession *session, const char *name)
+{
+    for (size_t i = 0; i < session->resource_count; i++) {
+        const RunResource *resource = session->resources[i];
+        const char *rest = after_resource_name(resource, name);
+        if (!rest || *rest != '[' || !ascii_is_digit(rest[1]) || resource_is_picture(resource) ||
+            resource->type.kind != HLSPV_RUN_ARRAY || resource->offset > resource->size)
+            continue;
+        uint64_t index;
+        read_decimal(rest + 1, &index);
+        size_t length = part_count(&resource->type, resource->size - resource->offset);
+        if (index >= length)
+            return run_refuse(session,
+                              "'%s' is past the end of '%s', whose length is %zu\n"
+                              "  help: --elements %s=N gives its length",
+                              name, resource->name, length, resource->name);
+    }
+    return refuse_unknown(session, "nothing named", name);
 }
 
 bool run_assign(RunSession *session)
@@ -284,7 +322,7 @@ bool run_assign(RunSession *session)
             (!setting->is_used && !assign_everywhere(session, setting, true)))
             return false;
         if (!setting->is_used)
-            return refuse_unknown(session, "nothing named", setting->name);
+            return refuse_setting(session, setting->name);
     }
     for (size_t i = 0; i < lengths->count; i++) {
         if (!lengths->items[i].is_used)

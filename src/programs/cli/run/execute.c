@@ -26,7 +26,7 @@ static bool choose_picture_size(RunSession *session)
     PngPicture picture = {NULL, PICTURE_SIDE, PICTURE_SIDE};
     for (size_t i = 0; i < request->values.count && !picture.pixels; i++) {
         const char *value = request->values.items[i].value;
-        if (value[0] == '@' && text_ends_with(value, ".png") &&
+        if (value[0] == '@' && path_has_ending(value, ".png") &&
             !picture_read(session, value + 1, &picture))
             return false;
     }
@@ -57,6 +57,10 @@ bool run_choose_extents(RunSession *session)
                              request->is_strip || request->tests_depth))
         return run_refuse(session, "--vertices, --instances, --strip and --depth are for drawing, "
                                    "and this is a compute shader");
+    if (!session->vertex && (request->vertex_count || request->instance_count || request->is_strip))
+        return run_refuse(session,
+                          "--vertices, --instances and --strip need a vertex shader\n"
+                          "  help: --stage vs_6_0 VS FILE --stage ps_6_0 PS FILE gives both");
     if (!session->compute && request->groups[0])
         return run_refuse(session, "--dispatch is for a compute shader; --size gives the pixels");
     if (request->images.count && !request->size[0] && !request->groups[0] &&
@@ -246,6 +250,15 @@ static bool dispatch_groups(RunSession *session)
            run_blame(session);
 }
 
+static bool writes_anything(const RunSession *session)
+{
+    for (size_t i = 0; i < session->resource_count; i++) {
+        if (session->resources[i]->is_written)
+            return true;
+    }
+    return false;
+}
+
 bool run_execute(RunSession *session)
 {
     hlspv_run_state *state = &session->state;
@@ -262,5 +275,11 @@ bool run_execute(RunSession *session)
         string_print(&session->outcome.errors,
                      "hlspv: warning: the trace is empty, since that thread did not run, set no "
                      "variable, or is in a module without names\n");
+    if (is_done && session->vertex && !session->pixel && !session->request.traces &&
+        !writes_anything(session))
+        string_print(
+            &session->outcome.errors,
+            "hlspv: warning: a vertex shader alone fills no target\n"
+            "  help: --trace N shows the outputs of vertex N; --stage adds a pixel shader\n");
     return is_done;
 }

@@ -122,6 +122,18 @@ static bool read_settings(RunSession *session, const char *flag, const StringLis
     return true;
 }
 
+/* A slip that gave --image a shader's name would destroy that file. */
+static bool check_image_paths(RunSession *session)
+{
+    const RunSettings *images = &session->request.images;
+    for (size_t i = 0; i < images->count; i++) {
+        if (!path_has_ending(images->items[i].value, ".png"))
+            return run_refuse(session, "--image writes a PNG, so '%s' must end in .png",
+                              images->items[i].value);
+    }
+    return true;
+}
+
 static bool read_texts(RunSession *session, const RunFlagTexts *texts)
 {
     RunRequest *request = &session->request;
@@ -134,6 +146,7 @@ static bool read_texts(RunSession *session, const RunFlagTexts *texts)
     return read_settings(session, "--set", &texts->values, &request->values) &&
            read_settings(session, "--elements", &texts->lengths, &request->lengths) &&
            read_settings(session, NULL, &texts->images, &request->images) &&
+           check_image_paths(session) &&
            read_extent(session, "--dispatch", texts->groups, 1, request->groups) &&
            read_extent(session, "--size", texts->size, 1, request->size) &&
            read_extent(session, "--trace", texts->traced, 0, state->traced_thread) &&

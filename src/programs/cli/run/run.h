@@ -46,3 +46,8 @@ void fault_print(String *text, const hlspv_fault *fault, const char *thread, con
 /* Prints a value on one line, as `1.5`, `(1, 2)` or `{a = 1, b = [2, 3]}`. The `size` bounds an
  * array of no fixed length. */
 void value_print(String *text, const hlspv_run_type *type, const void *bytes, size_t size);
+
+/* ---- session.c ---- */
+
+/* Whether the path has this ending, in any letter case. */
+bool path_has_ending(const char *path, const char *ending);

@@ -52,6 +52,12 @@ void *run_allocate(RunSession *session, const char *name, uint64_t count, uint64
     return run_keep(session, must_allocate_zeros((size_t)(count * size) + 1, 1));
 }
 
+bool path_has_ending(const char *path, const char *ending)
+{
+    size_t length = strlen(path), ending_length = strlen(ending);
+    return length >= ending_length && ascii_equal_any_case(path + length - ending_length, ending);
+}
+
 const char *run_path(RunSession *session, const char *path)
 {
     if (!session->folder || !*session->folder || path_is_absolute(path))
@@ -62,7 +68,13 @@ const char *run_path(RunSession *session, const char *path)
 void *run_read_file(RunSession *session, const char *path, size_t *size)
 {
     const char *full = run_path(session, path);
-    uint64_t length = platform_examine(full).size;
+    FileFacts facts = platform_examine(full);
+    /* The length of a pipe is not known beforehand, so it would pass for an empty file. */
+    if (facts.kind == FILE_DEVICE) {
+        run_refuse(session, "cannot read '%s': it is a pipe or a device, not a file", path);
+        return NULL;
+    }
+    uint64_t length = facts.size;
     void *bytes = run_allocate(session, path, length, 1);
     *size = (size_t)length;
     const char *problem = bytes ? platform_read(full, 0, bytes, size) : NULL;

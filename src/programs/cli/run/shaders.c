@@ -9,7 +9,13 @@ enum { HEADER_LENGTH = 5, DECORATE_OF_FOUR_WORDS = 4 << 16 | 71, BINDING_DECORAT
 
 static bool is_module_path(const char *path)
 {
-    return text_ends_with(path, ".spv");
+    return path_has_ending(path, ".spv");
+}
+
+/* As -Fo and -Fc do. */
+static bool takes_output_path(const char *flag)
+{
+    return strcmp(flag, "-o") == 0 || (text_starts_with(flag, "-F") && strlen(flag) == 3);
 }
 
 static bool read_module(RunSession *session, const char *path, const char *entry)
@@ -119,7 +125,7 @@ static bool get_shader(RunSession *session, String *input)
             entry = flag;
         else if (text_starts_with(flag, "-E") && flag[2])
             entry = flag + 2;
-        else if (is_module_path(flag) && flag[0] != '-' && strcmp(previous, "-Fo") != 0)
+        else if (is_module_path(flag) && flag[0] != '-' && !takes_output_path(previous))
             path = flag;
     }
     if (path)
