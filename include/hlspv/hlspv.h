@@ -164,7 +164,8 @@ HLSPV_API int hlspv_is_for_dxil(const hlspv_job *job);
 /* Each shader that the arguments name, as they spell it. */
 HLSPV_API const char *hlspv_source_at(const hlspv_job *job, size_t index);
 
-/* A compilation has one module. A link has one for each stage, in the order they run. */
+/* A compilation has one module. A link has one for each stage, in the order they run. With
+ * --tests, the library is followed by a module for each test. */
 typedef struct hlspv_module {
     const uint32_t *words;
     size_t word_count;

@@ -1,6 +1,7 @@
 /* Runs a job: parses its arguments, opens its shaders, compiles them as far as the arguments ask,
  * and makes the outputs. */
 
+#include "back/spirv/split.h"
 #include "base/module_words.h"
 #include "driver/job.h"
 
@@ -54,6 +55,18 @@ static const char *target_name(Context *context, const Compilation *c)
     return name;
 }
 
+/* The runner reads all of what it is given, so each test gets a module of its own. */
+static void publish_tests(hlspv_job *job, const Compilation *c, const char *target)
+{
+    EntryModules tests = spirv_split(&job->context, &c->words);
+    VEC_FOR (i, &tests) {
+        const EntryModule *test = &tests.items[i];
+        hlspv_module module = {test->words.items, test->words.count, stage_name(STAGE_COMPUTE),
+                               test->entry, target};
+        VEC_PUSH(&job->context, &job->modules, module);
+    }
+}
+
 static void publish_module(hlspv_job *job, const Compilation *c)
 {
     const Options *options = &c->options;
@@ -62,6 +75,8 @@ static void publish_module(hlspv_job *job, const Compilation *c)
                            options->stage == STAGE_LIBRARY ? NULL : entry,
                            target_name(&job->context, c)};
     VEC_PUSH(&job->context, &job->modules, module);
+    if (options->compiles_tests)
+        publish_tests(job, c, module.target);
 }
 
 static Goal goal_of(const Command *command)

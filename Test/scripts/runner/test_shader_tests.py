@@ -30,6 +30,34 @@ class Tests(CommandTest):
         return failed
 
 
+class Isolation(Tests):
+    def test_what_the_runner_lacks_fails_only_the_test_that_uses_it(self):
+        source = """RaytracingAccelerationStructure scene;
+            TEST(before) { CHECK(true); }
+            TEST(rays) { RayQuery<0> q; q.TraceRayInline(scene, 0, 1, (RayDesc)0); CHECK(!q.Proceed()); }
+            TEST(after) { CHECK(true); }"""
+        self.run_tests(1, source, says=["does not run", "FAILED a.hlsl:rays", "2 passed, 1 failed"])
+
+    def test_each_test_keeps_what_it_shares_with_others(self):
+        source = """struct Pair { float2 a; int b; };
+            RWStructuredBuffer<Pair> pairs; groupshared int tile[2]; static int count = 3;
+            [[vk::constant_id(1)]] const int level = 4;
+            [noinline] int pick(int64_t n) {
+                switch (n) { case 1: return level; case 5000000000ll: return count; }
+                return 0;
+            }
+            TEST(first) { pairs[1].b = pick(1); CHECK_EQUAL(pairs[1].b, 4); }
+            TEST_GROUP(second, 2) {
+                tile[TEST_THREAD] = pick(5000000000ll) + pairs[1].b;
+                GroupMemoryBarrierWithGroupSync();
+                CHECK_EQUAL(tile[1 - TEST_THREAD], 2);
+            }"""
+        says = ["a.hlsl:13:", "in thread 1\n  left:  3", "1 passed, 1 failed"]
+        for flags in ["-O0", "-O3", "-fspv-debug=vulkan-with-source", "-fspv-target-env=vulkan1.3"]:
+            with self.subTest(flags):
+                self.run_tests(1, source, flags, says=says)
+
+
 class Checks(Tests):
     def test_a_failure_has_its_line_its_text_and_both_values(self):
         source = "TEST(good) { CHECK(1 < 2); }\nTEST(bad)\n{\n  CHECK_EQUAL(7 % 4, 2);\n  CHECK(sizeof(int) == 3);\n}"

@@ -14,7 +14,7 @@ static int is_interrupted(void *user, uint64_t done, uint64_t total)
     return platform_is_interrupted();
 }
 
-TestLog test_execute(TestModule *module, const TestEntry *test, const hlspv_run_state *settings)
+TestLog test_execute(const TestEntry *test, const hlspv_run_state *settings)
 {
     TestLog log = {.test = test};
     hlspv_runner *runner = hlspv_runner_create();
@@ -22,8 +22,8 @@ TestLog test_execute(TestModule *module, const TestEntry *test, const hlspv_run_
         log.failure = format_new("there is no memory to run it");
         return log;
     }
-    const hlspv_program *program = hlspv_runner_load(
-        runner, module->words, test_module_choose(module, test), test->entry, NULL, 0);
+    const hlspv_program *program =
+        hlspv_runner_load(runner, test->module->words, test->module->word_count, NULL, NULL, 0);
     RunSession session = {.request = {.groups = {1, 1, 1}, .size = {TEXTURE_SIDE, TEXTURE_SIDE, 1}},
                           .shaders = {{.reflection = "", .program = program}},
                           .shader_count = 1,

@@ -74,13 +74,13 @@ static hlspv_job *start_job(const TestRun *run, const TestSource *source, hlspv_
     return job;
 }
 
-static void run_entry(const TestRun *run, TestTask *task, TestModule *module, const TestEntry *test)
+static void run_entry(const TestRun *run, TestTask *task, const TestEntry *test)
 {
     const TestSource *source = task->source;
     char *title = format_new("%s:%s", source->label, test->name);
     if (filters_select(&run->filters, title) &&
         !test_belongs_elsewhere(&run->sources, source, test->file)) {
-        TestLog log = test_execute(module, test, &run->settings);
+        TestLog log = test_execute(test, &run->settings);
         string_print(&task->output, "%s", string_text(&log.text));
         if (log.failure)
             string_print(&task->output, "FAILED %s\n", title);
@@ -93,16 +93,18 @@ static void run_entry(const TestRun *run, TestTask *task, TestModule *module, co
     free(title);
 }
 
-static void run_entries(const TestRun *run, TestTask *task, const hlspv_module *module)
+/* The job's first module is the library of all the tests. */
+static void run_entries(const TestRun *run, TestTask *task, const hlspv_job *job)
 {
-    TestModule tests = module ? test_module_read(module) : (TestModule){0};
-    for (size_t i = 0; i < tests.count && !platform_is_interrupted(); i++)
-        run_entry(run, task, &tests, &tests.tests[i]);
-    if (!tests.count && task->source->is_named) {
+    for (size_t i = 1; hlspv_module_at(job, i) && !platform_is_interrupted(); i++) {
+        TestEntry test = test_entry_read(hlspv_module_at(job, i));
+        run_entry(run, task, &test);
+        free(test.name);
+    }
+    if (!hlspv_module_at(job, 1) && task->source->is_named) {
         string_print(&task->messages, "hlspv: error: '%s' has no TEST\n", task->source->label);
         task->status = EXIT_FAILED;
     }
-    test_module_free(&tests);
 }
 
 static void test_source(void *user, void *work, Worker *worker)
@@ -114,7 +116,7 @@ static void test_source(void *user, void *work, Worker *worker)
     task->is_compiled = task->status == EXIT_OK;
     string_print(&task->messages, "%s", hlspv_messages(job));
     if (task->is_compiled) {
-        run_entries(run, task, hlspv_module_at(job, 0));
+        run_entries(run, task, job);
     } else {
         string_print(&task->output, "FAILED %s, which does not compile\n", task->source->label);
         junit_add_case(&task->results, task->source->label, "compiles", "it does not compile",

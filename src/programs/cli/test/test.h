@@ -1,5 +1,5 @@
-/* What the files of `hlspv test` share. A file is compiled once, into a module that has an entry
- * point for each of its tests. A check that fails prints a report, which is caught here. */
+/* What the files of `hlspv test` share. A file is compiled once, which gives a module
+ * for each of its tests. A check that fails prints a report, which is caught here. */
 #pragma once
 
 #include "programs/cli/run/run.h"
@@ -29,26 +29,14 @@ void test_sources_free(TestSources *sources);
 
 /* ---- test/entries.c ---- */
 
-/* All but the name point into the module. */
 typedef struct {
-    const char *entry, *file;
-    char *name; /* as the source has it */
+    const hlspv_module *module;
+    const char *file;
+    char *name; /* as the source has it; to be freed */
     bool is_group;
-    const uint32_t *function;
-    size_t function_length;
 } TestEntry;
 
-typedef struct {
-    TestEntry *tests; /* in the source's order */
-    size_t count;
-    uint32_t *words; /* the module without the tests' functions, and room for one of them */
-    size_t shared_length;
-} TestModule;
-
-TestModule test_module_read(const hlspv_module *module);
-/* Puts one test's function into `words`, and returns how many there are now. */
-size_t test_module_choose(TestModule *module, const TestEntry *test);
-void test_module_free(TestModule *module);
+TestEntry test_entry_read(const hlspv_module *module);
 
 /* ---- test/report.c ---- */
 
@@ -71,4 +59,4 @@ void test_log_free(TestLog *log);
 /* ---- test/execute.c ---- */
 
 /* Runs one test on resources of its own. `settings` has the wave's size and the limits. */
-TestLog test_execute(TestModule *module, const TestEntry *test, const hlspv_run_state *settings);
+TestLog test_execute(const TestEntry *test, const hlspv_run_state *settings);
