@@ -20,13 +20,13 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     die("the validation layer says", data->pMessage);
 }
 
-static VkInstance open_instance(void)
+static VkInstance open_instance(bool validates)
 {
     VkInstanceCreateInfo info = {
         TYPE(INSTANCE_CREATE_INFO),
         .pApplicationInfo =
             &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_3},
-        .enabledLayerCount = 1,
+        .enabledLayerCount = validates,
         .ppEnabledLayerNames = (const char *[]){"VK_LAYER_KHRONOS_validation"},
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME},
@@ -150,9 +150,9 @@ static void create_device(void)
     CHECK(vkCreateDevice(gpu.physical, &info, NULL, &gpu.device));
 }
 
-void open_device(void)
+void open_device(bool validates)
 {
-    gpu.physical = find_lavapipe(open_instance());
+    gpu.physical = find_lavapipe(open_instance(validates));
     create_device();
     vkGetDeviceQueue(gpu.device, 0, 0, &gpu.queue);
 

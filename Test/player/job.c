@@ -164,6 +164,11 @@ void finish_run(void)
     memset(&job, 0, sizeof job);
 }
 
+void set_repeats(void)
+{
+    job.repeats = read_number();
+}
+
 void run_dispatch(void)
 {
     uint32_t x = read_number();
@@ -174,6 +179,7 @@ void run_dispatch(void)
     VkPipeline pipeline;
     CHECK(vkCreateComputePipelines(gpu.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     begin_run(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, info.layout);
-    vkCmdDispatch(gpu.commands, x, y, z);
+    for (uint32_t i = 0; i <= job.repeats; i++)
+        vkCmdDispatch(gpu.commands, x, y, z);
     finish_run();
 }

@@ -25,6 +25,7 @@ static const struct {
     {"attribute", add_attribute}, /* location format stride buffer */
     {"target", add_target},       /* image */
     {"capture", add_capture},     /* buffer counter */
+    {"repeat", set_repeats},      /* how many more times a dispatch runs, for a benchmark */
     /* These run it. */
     {"dispatch", run_dispatch}, /* x y z */
     {"heaps", run_with_heaps},  /* two strides, a count, then a slot, a type and an object each */
@@ -107,9 +108,10 @@ void print_data(Data data)
         printf("%02x", data.bytes[i]);
 }
 
-int main(void)
+/* A benchmark passes --no-validation, so that it times the driver alone. */
+int main(int argc, char **argv)
 {
-    open_device();
+    open_device(argc < 2 || strcmp(argv[1], "--no-validation") != 0);
     for (;;) {
         char *name = read_word();
         uint32_t i = 0;

@@ -68,6 +68,7 @@ typedef struct {
     VkBuffer captures[4], capture_counters[4];
     uint32_t stage_count, write_count, attribute_count, target_count, capture_count;
     uint8_t push[PUSH_BYTES];
+    uint32_t repeats;
 } Job;
 
 extern Gpu gpu;
@@ -84,7 +85,7 @@ Data read_data(void);
 void print_data(Data data);
 
 /* device.c */
-void open_device(void);
+void open_device(bool validates);
 void begin_commands(void);
 void finish_commands(void);
 void print_extensions(void);
@@ -109,6 +110,7 @@ VkPipelineLayout make_layout(void);
 /* Begins the commands of a run, with its pipeline, descriptors and push constants bound. */
 void begin_run(VkPipelineBindPoint point, VkPipeline pipeline, VkPipelineLayout layout);
 void finish_run(void);
+void set_repeats(void);
 void run_dispatch(void);
 
 /* draw.c */

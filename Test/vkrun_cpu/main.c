@@ -12,6 +12,7 @@
  *     VKRUN_CHECKS=all     stop at each such fault
  *     VKRUN_CHECKS=d3d     the same, but allow what Direct3D defines
  *     VKRUN_THREADS=N      use N threads of the host, and not one
+ *     VKRUN_WAVE_SIZE=N    use waves of N lanes, and not of lavapipe's 8
  */
 #include "vkrun.h"
 
@@ -59,8 +60,9 @@ static uint32_t allowed_faults(const char *checks)
 
 static hlspv_run_state settings_of_environment(void)
 {
-    const char *threads = getenv("VKRUN_THREADS");
-    return (hlspv_run_state){.wave_size = LAVAPIPE_WAVE_SIZE,
+    const char *threads = getenv("VKRUN_THREADS"), *lanes = getenv("VKRUN_WAVE_SIZE");
+    return (hlspv_run_state){.wave_size =
+                                 lanes ? (uint32_t)strtoul(lanes, NULL, 10) : LAVAPIPE_WAVE_SIZE,
                              .thread_count = threads ? (uint32_t)strtoul(threads, NULL, 10) : 1,
                              .allowed = allowed_faults(getenv("VKRUN_CHECKS"))};
 }
