@@ -78,8 +78,12 @@ def results_on(device, shader, module, **settings):
 def results_of(shader, flags, compile_=hlsl):
     module = compile_(shader.source(), "cs", *flags)
     results = results_on(gpu, shader, module)
-    # The checks are off: a twin may store a word that is all padding, which they take for unset.
-    if results_on(cpu, shader, module, checks="") != results:
+    exact = (
+        [compile_(shader.source(), "cs", *flags, "-O0", "--keep-faults")]
+        if compile_ is hlsl
+        else []
+    )
+    if any(results_on(cpu, shader, each, checks="all") != results for each in [module, *exact]):
         raise AssertionError("the runner and lavapipe disagree")
     return results
 

@@ -5,6 +5,9 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 
+/* The OpSourceExtension by which the runner knows a module of --keep-faults. */
+#define SPV_SOURCE_KEEPS_FAULTS "hlspv_keep_faults"
+
 enum {
     SPV_OP_GROUP_NON_UNIFORM_QUAD_ALL = 5110,
     SPV_OP_GROUP_NON_UNIFORM_QUAD_ANY = 5111,

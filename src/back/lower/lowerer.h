@@ -257,6 +257,9 @@ IrInst *value_member(Lowerer *l, IrInst *value, const Type *type, uint32_t field
 IrInst *value_index(Lowerer *l, IrInst *value, const Type *type, IrInst *index);
 IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field);
 IrInst *bit_field_insert(Lowerer *l, IrInst *slot, const Field *field, IrInst *value);
+/* The same value. Under --keep-faults, the runner counts the padding of a bit field's slot as set.
+ */
+IrInst *mark_padding(Lowerer *l, IrInst *slot, const Field *field);
 Place part_member(Lowerer *l, const Place *whole, uint32_t field);
 Place part_index(Lowerer *l, const Place *whole, IrInst *index);
 

@@ -218,7 +218,7 @@ static void store_struct(Lowerer *l, const Place *place, IrInst *value)
         Place slot = slot_in_memory(l, place, i);
         IrInst *part = ir_extract(&l->builder, value, next++);
         if (!place_is_value(&slot))
-            place_store(l, &slot, part);
+            place_store(l, &slot, mark_padding(l, part, &record->fields.items[i]));
     }
 }
 

@@ -26,6 +26,24 @@ IrInst *bit_field_extract(Lowerer *l, IrInst *slot, const Field *field)
     return ir_convert(&l->builder, bits, type_format(field->type));
 }
 
+/* An operation that changes nothing, and tells the runner that these bits need not be set. See
+ * runner/machine/padding.c. */
+static IrInst *mark_bits(Lowerer *l, IrInst *slot, uint64_t bits)
+{
+    return ir_binary(&l->builder, OPERATOR_BIT_OR, slot,
+                     with_constant(l, OPERATOR_BIT_AND, slot, bits));
+}
+
+IrInst *mark_padding(Lowerer *l, IrInst *slot, const Field *field)
+{
+    if (!field->bit_width || !l->context->options->keeps_faults)
+        return slot;
+    /* A mask of all ones would be folded away. */
+    if (!field->named_bits)
+        return mark_bits(l, mark_bits(l, slot, 1), ~(uint64_t)1);
+    return mark_bits(l, slot, ~field->named_bits);
+}
+
 IrInst *bit_field_insert(Lowerer *l, IrInst *slot, const Field *field, IrInst *value)
 {
     uint64_t mask = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
@@ -35,7 +53,7 @@ IrInst *bit_field_insert(Lowerer *l, IrInst *slot, const Field *field, IrInst *v
     /* An operation on an undefined value would leave all its bits undefined. */
     if (slot->op == SpvOpUndef)
         return bits;
-    IrInst *others = with_constant(l, OPERATOR_BIT_AND, slot, ~mask);
+    IrInst *others = with_constant(l, OPERATOR_BIT_AND, mark_padding(l, slot, field), ~mask);
     return ir_binary(&l->builder, OPERATOR_BIT_OR, others, bits);
 }
 

@@ -205,8 +205,17 @@ static void emit_process(Emitter *e, const char *text)
     put(e, SECTION_PROCESSES, SpvOpModuleProcessed, start);
 }
 
+static void emit_source_extension(Emitter *e, const char *name)
+{
+    uint32_t start = mark(e);
+    push_string(e, name, strlen(name));
+    put(e, SECTION_SOURCES, SpvOpSourceExtension, start);
+}
+
 void debug_begin(Emitter *e)
 {
+    if (e->options->keeps_faults)
+        emit_source_extension(e, SPV_SOURCE_KEEPS_FAULTS);
     const DebugOptions *wanted = &e->options->debug;
     bool has_files = wanted->files || wanted->lines || wanted->source || wanted->rich;
     if (wanted->rich || (!has_files && !wanted->strip_names))

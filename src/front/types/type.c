@@ -332,6 +332,22 @@ static void note_matrices(Record *record, const Field *field)
     record->states_order |= field->states_order || (inner && inner->states_order);
 }
 
+/* The last field of a slot gathers the bits, and hands them back to the others. */
+static void find_named_bits(Record *record)
+{
+    Field *fields = record->fields.items;
+    VEC_FOR (i, &record->fields) {
+        if (fields[i].bit_width && !fields[i].is_padding)
+            fields[i].named_bits = UINT64_MAX >> (64 - fields[i].bit_width) << fields[i].bit_offset;
+        if (fields[i].bit_offset)
+            fields[i].named_bits |= fields[i - 1].named_bits;
+    }
+    for (uint32_t i = record->fields.count; i-- > 1;) {
+        if (fields[i].bit_offset)
+            fields[i - 1].named_bits = fields[i].named_bits;
+    }
+}
+
 void type_complete(Context *context, const Type *type)
 {
     Type *completed = (Type *)type; /* type_new_struct made it, so it is not const */
@@ -363,6 +379,7 @@ void type_complete(Context *context, const Type *type)
         note_matrices(record, field);
         completed->depth = (uint8_t)MAX(type->depth, field->type->depth + 1);
     }
+    find_named_bits(record);
     completed->leaf_count = (uint32_t)leaf_count;
     completed->empty_count = limit_empties(context, empty_count, leaf_count, record->loc);
     record->is_complete = true;

@@ -81,10 +81,12 @@ typedef struct {
     bool states_order;              /* `row_major` or `column_major` is written on it */
     uint32_t offset;
     uint8_t bit_width;   /* zero unless a bit field */
+    bool is_padding;     /* a bit field that the source gives no name */
     bool closes_slot;    /* a zero-width bit field follows it */
     uint8_t bit_offset;  /* type_complete sets this and the fields below */
     uint32_t slot;       /* its index in memory; neighbouring bit fields share one */
     uint32_t first_leaf; /* the index of its first leaf among its struct's leaves */
+    uint64_t named_bits; /* of a bit field: those of its slot that are not padding */
 } Field;
 
 typedef VEC(Field) Fields;

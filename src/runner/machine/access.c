@@ -11,6 +11,7 @@ typedef struct {
     StoredScalar *scalars;
     uint32_t count;
     bool is_uniform; /* every lane reads the same bytes, which nothing writes */
+    bool guesses_padding;
 } StoredValue;
 
 static void clear_result(Wave *wave, uint32_t row, uint32_t count)
@@ -161,20 +162,14 @@ static void store_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
                      shadow ? lane_read(shadow, size == 8, lane) : 0);
 }
 
-/* Bit-fields fill a scalar from its lowest bit, and nothing can set the bits above the last. */
-static bool lacks_only_padding(uint64_t unset, uint32_t size)
-{
-    uint64_t set = ~unset & UINT64_MAX >> (64 - 8 * size);
-    return set && !(set & (set + 1));
-}
-
 static bool require_stored_set(Wave *wave, const StoredValue *value, uint32_t row)
 {
     for (uint32_t i = 0, width, lane; i < value->count; i++, row += width) {
         uint32_t size = value->scalars[i].size;
         width = size == 8 ? 2 : 1;
         FOR_LANES (lane, lanes_and(wave_unset_lanes(wave, row, width), wave_real_lanes(wave))) {
-            if (!lacks_only_padding(lane_read(wave_shadow(wave, row), size == 8, lane), size))
+            uint64_t unset = lane_read(wave_shadow(wave, row), size == 8, lane);
+            if (!value->guesses_padding || !looks_like_padding(unset, 8 * size))
                 return !wave_fault(wave, lane, HLSPV_FAULT_UNSET,
                                    "an unset value decides what is written to a buffer");
         }
@@ -234,6 +229,7 @@ static StoredValue *describe_pointee(Decoder *decoder, uint32_t index)
                        !decode_is_descriptor_array(decoder, pointer->storage, pointer->element));
     StoredValue *value = load_allocate(decoder->loader, 1, sizeof *value);
     value->scalars = load_allocate(decoder->loader, pointer->element->rows, sizeof *value->scalars);
+    value->guesses_padding = !decoder->state->marks_padding;
     list_scalars(value, pointer->element, decode_pointee_layout(decoder, index), 0);
     return value;
 }

@@ -20,7 +20,7 @@ static InstructionDecoder *const DECODERS[] = {
 
 static InstructionDecoder *const CORE_DECODERS[] = {
     decode_access,   decode_pointer, decode_composite, decode_flow,
-    decode_variable, decode_atomic,  decode_operation,
+    decode_variable, decode_atomic,  decode_padding,   decode_operation,
 };
 
 void decode_require(Decoder *decoder, bool condition)
@@ -340,6 +340,7 @@ void decode_program(RunLoader *loader, hlspv_program *program)
     struct DecoderState state = {.ids = load_allocate(loader, module->bound, sizeof(DecodedId))};
     Decoder decoder = {loader, program, module->entry_point, {0}, &state};
     decode_begin_variables(&decoder);
+    decode_begin_padding(&decoder);
     RunFunction *entry = decode_function_at(&decoder, 2);
     decode_require(&decoder, !entry->parameter_count);
     for (RunFunction *function = entry; function; function = function->next)

@@ -65,6 +65,7 @@ struct DecoderState {
     RunBlock *blocks;            /* of the function in hand, in the order that they run */
     uint32_t block_count, block; /* and the one in hand */
     bool writes_unknown_buffer;
+    bool marks_padding; /* see padding.c */
 };
 
 /* ---- decode.c ---- */
@@ -120,10 +121,16 @@ void decode_store(Decoder *decoder, uint32_t index, RunRegister value);
 /* Notes that the pointer at word `index` is written through. */
 void decode_note_write(Decoder *decoder, uint32_t index);
 
+/* ---- padding.c ---- */
+
+void decode_begin_padding(Decoder *decoder);
+/* Whether the unset bits of a scalar all lie above some that are set. */
+bool looks_like_padding(uint64_t unset, uint32_t width);
+
 /* ---- group.c, flow.c ---- */
 
 void decode_group(Decoder *decoder);
 void decode_entry_call(Decoder *decoder, RunFunction *entry);
 
 InstructionDecoder decode_flow, decode_composite, decode_variable, decode_pointer, decode_access,
-    decode_atomic, decode_operation;
+    decode_atomic, decode_padding, decode_operation;

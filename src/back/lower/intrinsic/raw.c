@@ -235,9 +235,9 @@ static void store_parts(Lowerer *l, const Place *place, IrInst *value)
             continue;
         Place part =
             is_array ? index_raw(l, place, ir_uint(l->module, i)) : slot_place(l, place, i);
-        place_store(
-            l, &part,
-            ir_extract(&l->builder, value, is_array ? i : type->record->fields.items[i].slot));
+        const Field *field = is_array ? NULL : &type->record->fields.items[i];
+        IrInst *stored = ir_extract(&l->builder, value, field ? field->slot : i);
+        place_store(l, &part, field ? mark_padding(l, stored, field) : stored);
     }
 }
 

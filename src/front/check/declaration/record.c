@@ -205,6 +205,7 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
         symbol->field = record->fields.count;
     } else {
         field.name = name_of(c->context, "$padding");
+        field.is_padding = true;
     }
     VEC_PUSH(c->context, &record->fields, field);
 }
