@@ -1,4 +1,4 @@
-"""Where unset values come from, and how far they spread through products."""
+"""Where unset values come from, and how far they spread through products and packed words."""
 
 from harness.command import CommandTest
 
@@ -57,3 +57,16 @@ class UnsetRules(CommandTest):
         self.gives(f"{flat} o[i] = cross(v, float3(1, 2, 3)).z;", 9)
         self.finds(f"{flat} o[i] = cross(v, float3(1, 2, 3)).x;")
         self.finds(f"{flat} o[i] = cross(float3(1, 2, 3), v).y;")
+
+    def test_the_halves_of_a_word_stay_apart(self):
+        low = "float x; uint word = f32tof16(1.5 + zero) | f32tof16(x) << 16;"
+        high = "float x; uint word = f32tof16(x) | f32tof16(1.5 + zero) << 16;"
+        self.gives(f"{low} o[i] = f16tof32(word);", 1.5)
+        self.finds(f"{low} o[i] = f16tof32(word >> 16);")
+        self.gives(f"{high} o[i] = f16tof32(word >> 16);", 1.5)
+        self.finds(f"{high} o[i] = f16tof32(word);")
+
+    def test_the_words_of_a_double_stay_apart(self):
+        split = "uint x, low, high; asuint(asdouble(x, zero + 7), low, high);"
+        self.gives(f"{split} o[i] = high;", 7)
+        self.finds(f"{split} o[i] = low;")

@@ -166,10 +166,10 @@ static void add_exponent(const KernelCall *call)
     }
 }
 
-#define PACKING_ROWS(name, vector, packer, unpacker)                                              \
-    {GLSL_OP(Pack##name), ON_REALS, "w:" vector, READS_WHOLE_OPERANDS, .kernel = packer},         \
-    {                                                                                             \
-        GLSL_OP(Unpack##name), ON_INTEGERS, vector ":w", READS_WHOLE_OPERANDS, .kernel = unpacker \
+#define PACKING_ROWS(name, vector, packer, unpacker)                                            \
+    {GLSL_OP(Pack##name), ON_REALS, "w:" vector, READS_PACKED_FIELD, .kernel = packer},         \
+    {                                                                                           \
+        GLSL_OP(Unpack##name), ON_INTEGERS, vector ":w", READS_PACKED_FIELD, .kernel = unpacker \
     }
 
 const KernelRow conversion_kernels[] = {
@@ -190,8 +190,8 @@ const KernelRow conversion_kernels[] = {
     {SpvOpBitcast, ON_NUMBERS, "?:T", .kernel = copy_bits, .fits = keeps_width},
     {SpvOpBitcast, ON_NUMBERS, "?:T", READS_WHOLE_OPERANDS, .kernel = regroup_bits,
      .fits = keeps_size},
-    {GLSL_OP(PackDouble2x32), ON_INTEGERS, "d:P", READS_WHOLE_OPERANDS, .kernel = regroup_bits},
-    {GLSL_OP(UnpackDouble2x32), ON_REALS, "P:d", READS_WHOLE_OPERANDS, .kernel = regroup_bits},
+    {GLSL_OP(PackDouble2x32), ON_INTEGERS, "d:P", READS_PACKED_FIELD, .kernel = regroup_bits},
+    {GLSL_OP(UnpackDouble2x32), ON_REALS, "P:d", READS_PACKED_FIELD, .kernel = regroup_bits},
     PACKING_ROWS(Half2x16, "2", pack_halves, unpack_halves),
     PACKING_ROWS(Snorm2x16, "2", pack_signed, unpack_signed),
     PACKING_ROWS(Unorm2x16, "2", pack_unsigned, unpack_unsigned),

@@ -42,6 +42,8 @@ typedef enum {
     READS_SAME_COMPONENT,   /* of each operand; a scalar operand serves every component */
     READS_ROW_AND_COLUMN,   /* of the left operand and of the right, as in a product of matrices */
     READS_OTHER_COMPONENTS, /* of each operand, as in a cross product */
+    READS_PACKED_FIELD,     /* one side is a vector, and the other a scalar with a field for each
+                               component */
     READS_WHOLE_OPERANDS,   /* in its own lane */
     READS_OTHER_LANES       /* of the wave, or of the quad, which is four lanes in a row */
 } KernelReach;

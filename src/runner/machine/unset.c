@@ -172,6 +172,29 @@ static void spread_through_product(Wave *wave, const RunOperation *operation, Ru
                         unset_in_terms(wave, operation, scalar));
 }
 
+/* A component and its field are unset together, so the two halves of a word stay apart. */
+static void spread_through_packing(Wave *wave, const RunOperation *operation, RunRegister result)
+{
+    RunRegister operand = operation->operands[0];
+    bool packs = result.type->shape.rows == 1;
+    uint32_t count = (packs ? operand : result).type->shape.rows, lane;
+    uint32_t width = format_width((packs ? result : operand).type->shape.format);
+    uint64_t field = UINT64_MAX >> (64 - width / count);
+    wave_open_shadow(wave, result.row, result.type->rows);
+    FOR_LANES (lane, unset_in_operands(wave, operation, 0)) {
+        uint64_t packed = packs ? 0 : read_bits(wave, operand, 0, lane).unset;
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t bits = field << i * width / count;
+            if (packs && read_bits(wave, operand, i, lane).unset)
+                packed |= bits;
+            else if (!packs && packed & bits)
+                wave_shadow(wave, result.row + i)[lane] = UINT32_MAX;
+        }
+        if (packs)
+            lane_write(wave_shadow(wave, result.row), width == 64, lane, packed);
+    }
+}
+
 /* The lanes whose results depend on any of the given ones. */
 static LaneMask find_readers(const RunOperation *operation, const KernelCall *call, LaneMask unset)
 {
@@ -219,6 +242,8 @@ void operation_spread_unset(Wave *wave, const RunOperation *operation, const Ker
         else if (operation->kernel.reach == READS_ROW_AND_COLUMN ||
                  operation->kernel.reach == READS_OTHER_COMPONENTS)
             spread_through_product(wave, operation, result);
+        else if (operation->kernel.reach == READS_PACKED_FIELD)
+            spread_through_packing(wave, operation, result);
         else if (operation->kernel.reach == READS_OTHER_LANES)
             spread_across_lanes(wave, operation, call);
         else
