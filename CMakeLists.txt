@@ -36,7 +36,8 @@ add_custom_command(OUTPUT ${scanner}
 
 include(cmake/headers.cmake)
 
-# platform/com.c is left out, since only libdxcompiler may need a dynamic loader.
+# platform/com.c is left out, since only libdxcompiler may need a dynamic loader. Only the command
+# starts processes.
 set(platform_sources src/platform/letter_case.c src/platform/posix.c src/platform/windows.c)
 list(TRANSFORM platform_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/front/*.c src/mapping/*.c src/back/*.c
@@ -92,7 +93,7 @@ endif()
 # The static library holds plain machine code, so that any linker can take it. An optimized command
 # therefore compiles the library's sources again, as hlspv_objects, for link-time optimization.
 file(GLOB client_sources CONFIGURE_DEPENDS src/programs/client/*.c)
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/programs/cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/programs/cli/*.c src/platform/process_*.c)
 add_executable(hlspv ${command_sources} ${client_sources})
 add_executable(hlspv::hlspv ALIAS hlspv)
 target_include_directories(hlspv PRIVATE src)

@@ -4,6 +4,7 @@
 #define _FILE_OFFSET_BITS 64 /* NOLINT: likewise; a file's number may need them all */
 
 #include "platform/platform.h"
+#include "platform/system.h"
 
 #ifndef _WIN32
 
@@ -36,7 +37,7 @@ const char platform_denied[] = "permission is denied";
 const char platform_busy[] = "another program has it open";
 
 /* Describes errno. strerror would not do, since its words depend on the locale. */
-static const char *latest_problem(void)
+const char *system_problem(void)
 {
     switch (errno) {
     case ENOENT:
@@ -108,7 +109,7 @@ static const char *read_all(int file, char *bytes, size_t *size)
         if (count > 0)
             *size += (size_t)count;
         else if (!should_retry(file, POLLIN))
-            return latest_problem();
+            return system_problem();
     }
     return NULL;
 }
@@ -117,9 +118,9 @@ const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return latest_problem();
+        return system_problem();
     bool is_at_offset = offset == 0 || lseek(file, (off_t)offset, SEEK_SET) >= 0;
-    const char *problem = is_at_offset ? read_all(file, bytes, size) : latest_problem();
+    const char *problem = is_at_offset ? read_all(file, bytes, size) : system_problem();
     close(file);
     return problem;
 }
@@ -144,7 +145,7 @@ static const char *write_all(int file, const char *bytes, size_t size)
         if (count >= 0)
             done += (size_t)count;
         else if (!should_retry(file, POLLOUT))
-            return latest_problem();
+            return system_problem();
     }
     return NULL;
 }
@@ -152,14 +153,14 @@ static const char *write_all(int file, const char *bytes, size_t size)
 static const char *write_and_close(int file, const void *bytes, size_t size)
 {
     const char *problem = write_all(file, bytes, size);
-    return close(file) != 0 && !problem ? latest_problem() : problem;
+    return close(file) != 0 && !problem ? system_problem() : problem;
 }
 
 const char *platform_create(const char *path, const void *bytes, size_t size)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
-        return latest_problem();
+        return system_problem();
     const char *problem = write_and_close(file, bytes, size);
     if (problem)
         unlink(path);
@@ -204,7 +205,7 @@ const char *platform_create_temporary(const char *path, const void *bytes, size_
         file = open(path, flags, 0666);
     }
     if (file < 0)
-        return errno == EEXIST ? platform_busy : latest_problem();
+        return errno == EEXIST ? platform_busy : system_problem();
     struct stat facts;
     if (!try_lock(file, path, &facts)) {
         close(file);
@@ -215,7 +216,7 @@ const char *platform_create_temporary(const char *path, const void *bytes, size_
     bool is_alike = model->kind == FILE_MISSING || copy_owner_and_mode(file, &facts, model);
     int duplicate = is_alike ? dup(file) : -1;
     const char *problem =
-        duplicate < 0 ? latest_problem() : write_and_close(duplicate, bytes, size);
+        duplicate < 0 ? system_problem() : write_and_close(duplicate, bytes, size);
     if (problem) {
         unlink(path);
         close(file);
@@ -233,11 +234,11 @@ const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 {
     int file = open(path, O_WRONLY | O_CLOEXEC);
     if (file < 0)
-        return latest_problem();
+        return system_problem();
     size_t old_size = (size_t)lseek(file, 0, SEEK_END), common = old_size < size ? old_size : size;
     const char *problem = write_all(file, (const char *)bytes + common, size - common);
     if (ftruncate(file, (off_t)(problem ? old_size : size)) != 0 && !problem)
-        problem = latest_problem();
+        problem = system_problem();
     lseek(file, 0, SEEK_SET);
     const char *last_problem = write_and_close(file, bytes, problem ? 0 : common);
     return problem ? problem : last_problem;
@@ -250,7 +251,7 @@ const char *platform_write_device(const char *path, const void *bytes, size_t si
     while ((file = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)) < 0) {
         bool lacks_reader = errno == ENXIO && stat(path, &s) == 0 && S_ISFIFO(s.st_mode);
         if (!lacks_reader)
-            return latest_problem();
+            return system_problem();
         if (platform_is_interrupted())
             return "nothing reads the pipe";
         poll(NULL, 0, WAIT_MILLISECONDS);
@@ -260,12 +261,12 @@ const char *platform_write_device(const char *path, const void *bytes, size_t si
 
 const char *platform_rename(const char *from, const char *to)
 {
-    return rename(from, to) == 0 ? NULL : latest_problem();
+    return rename(from, to) == 0 ? NULL : system_problem();
 }
 
 const char *platform_remove(const char *path)
 {
-    return unlink(path) == 0 ? NULL : latest_problem();
+    return unlink(path) == 0 ? NULL : system_problem();
 }
 
 void platform_make_folder(const char *path)
@@ -395,7 +396,7 @@ const char *platform_exec(char **arguments, const char *variable)
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     execvp(arguments[0], arguments);
-    return latest_problem();
+    return system_problem();
 }
 
 uint64_t platform_now(void)

@@ -2,6 +2,7 @@
  * code page cannot garble a name. */
 
 #include "platform/platform.h"
+#include "platform/system.h"
 
 #ifdef _WIN32
 
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 4096, LONGEST_PLAIN_PATH = 247, LARGEST_TRANSFER = 1 << 30 };
+enum { LONGEST_PLAIN_PATH = 247, LARGEST_TRANSFER = 1 << 30 };
 enum { RENAME_ATTEMPTS = 50, WAIT_MILLISECONDS = 20 };
 
 const char platform_absent[] = "no such file or folder";
@@ -21,14 +22,10 @@ const char platform_busy[] = "another program has it open";
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
-typedef struct {
-    wchar_t text[LONGEST_PATH];
-} WidePath;
-
 /* Converts a path to UTF-16. Windows takes a long path only if it is absolute and has the prefix
  * `\\?\`, or `\\?\UNC` in place of the first backslash of `\\server`. A path that does not fit the
  * buffer becomes the empty one, which names no file. */
-static const wchar_t *widen(const char *path, WidePath *wide)
+const wchar_t *system_widen(const char *path, WidePath *wide)
 {
     WidePath full;
     if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide->text, LONGEST_PATH))
@@ -42,7 +39,7 @@ static const wchar_t *widen(const char *path, WidePath *wide)
     return wide->text;
 }
 
-static const char *latest_problem(void)
+const char *system_problem(void)
 {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
@@ -67,7 +64,8 @@ static const char *latest_problem(void)
 static HANDLE open_file(const char *path, DWORD access, DWORD disposition, DWORD flags)
 {
     WidePath wide;
-    return CreateFileW(widen(path, &wide), access, SHARE_ALL, NULL, disposition, flags, NULL);
+    return CreateFileW(system_widen(path, &wide), access, SHARE_ALL, NULL, disposition, flags,
+                       NULL);
 }
 
 static uint64_t join_halves(DWORD high, DWORD low)
@@ -117,7 +115,7 @@ static const char *read_all(HANDLE file, char *bytes, size_t *size)
     DWORD count = 1;
     for (*size = 0; *size < room && count; *size += count) {
         if (!ReadFile(file, bytes + *size, transfer_size(room - *size), &count, NULL))
-            return GetLastError() == ERROR_BROKEN_PIPE ? NULL : latest_problem();
+            return GetLastError() == ERROR_BROKEN_PIPE ? NULL : system_problem();
     }
     return NULL;
 }
@@ -126,10 +124,10 @@ const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t
 {
     HANDLE file = open_file(path, GENERIC_READ, OPEN_EXISTING, 0);
     if (file == INVALID_HANDLE_VALUE)
-        return latest_problem();
+        return system_problem();
     LARGE_INTEGER distance = {.QuadPart = (LONGLONG)offset};
     bool is_at_offset = SetFilePointerEx(file, distance, NULL, FILE_BEGIN);
-    const char *problem = is_at_offset ? read_all(file, bytes, size) : latest_problem();
+    const char *problem = is_at_offset ? read_all(file, bytes, size) : system_problem();
     CloseHandle(file);
     return problem;
 }
@@ -137,7 +135,7 @@ const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t
 static HANDLE begin_listing(const char *folder, WIN32_FIND_DATAW *entry)
 {
     WidePath pattern;
-    size_t length = wcslen(widen(folder, &pattern));
+    size_t length = wcslen(system_widen(folder, &pattern));
     if (length == 0 || length + sizeof "\\*" > LONGEST_PATH)
         return INVALID_HANDLE_VALUE;
     wcscat(pattern.text, pattern.text[length - 1] == L'\\' ? L"*" : L"\\*");
@@ -165,7 +163,7 @@ static const char *write_all(HANDLE file, const char *bytes, size_t size)
     DWORD count;
     for (size_t done = 0; done < size; done += count) {
         if (!WriteFile(file, bytes + done, transfer_size(size - done), &count, NULL))
-            return latest_problem();
+            return system_problem();
     }
     return NULL;
 }
@@ -173,14 +171,14 @@ static const char *write_all(HANDLE file, const char *bytes, size_t size)
 static const char *write_and_close(HANDLE file, const void *bytes, size_t size)
 {
     const char *problem = write_all(file, bytes, size);
-    return !CloseHandle(file) && !problem ? latest_problem() : problem;
+    return !CloseHandle(file) && !problem ? system_problem() : problem;
 }
 
 const char *platform_create(const char *path, const void *bytes, size_t size)
 {
     HANDLE file = open_file(path, GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL);
     if (file == INVALID_HANDLE_VALUE)
-        return latest_problem();
+        return system_problem();
     const char *problem = write_and_close(file, bytes, size);
     if (problem)
         platform_remove(path);
@@ -195,10 +193,10 @@ const char *platform_create_temporary(const char *path, const void *bytes, size_
     (void)model;
     WidePath wide;
     HANDLE file =
-        CreateFileW(widen(path, &wide), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
-                    CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
+        CreateFileW(system_widen(path, &wide), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                    NULL, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE)
-        return latest_problem();
+        return system_problem();
     const char *problem = write_all(file, bytes, size);
     if (problem) {
         platform_remove(path);
@@ -217,12 +215,12 @@ const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 {
     HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
     if (file == INVALID_HANDLE_VALUE)
-        return latest_problem();
+        return system_problem();
     LARGE_INTEGER start = {.QuadPart = 0}, end = {.QuadPart = (LONGLONG)size};
     if (SetFilePointerEx(file, end, NULL, FILE_BEGIN) && SetEndOfFile(file) &&
         SetFilePointerEx(file, start, NULL, FILE_BEGIN))
         return write_and_close(file, bytes, size);
-    const char *problem = latest_problem();
+    const char *problem = system_problem();
     CloseHandle(file);
     return problem;
 }
@@ -230,7 +228,7 @@ const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 const char *platform_write_device(const char *path, const void *bytes, size_t size)
 {
     HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
-    return file == INVALID_HANDLE_VALUE ? latest_problem() : write_and_close(file, bytes, size);
+    return file == INVALID_HANDLE_VALUE ? system_problem() : write_and_close(file, bytes, size);
 }
 
 /* A file cannot be replaced while it is open, as a virus scanner or a game may have it for a
@@ -238,11 +236,11 @@ const char *platform_write_device(const char *path, const void *bytes, size_t si
 const char *platform_rename(const char *from, const char *to)
 {
     WidePath wide_from, wide_to;
-    widen(from, &wide_from);
-    widen(to, &wide_to);
+    system_widen(from, &wide_from);
+    system_widen(to, &wide_to);
     for (int attempt = 1; !MoveFileExW(wide_from.text, wide_to.text, MOVEFILE_REPLACE_EXISTING);
          attempt++) {
-        const char *problem = latest_problem();
+        const char *problem = system_problem();
         if (attempt == RENAME_ATTEMPTS || (problem != platform_denied && problem != platform_busy))
             return problem;
         Sleep(WAIT_MILLISECONDS);
@@ -253,13 +251,13 @@ const char *platform_rename(const char *from, const char *to)
 const char *platform_remove(const char *path)
 {
     WidePath wide;
-    return DeleteFileW(widen(path, &wide)) ? NULL : latest_problem();
+    return DeleteFileW(system_widen(path, &wide)) ? NULL : system_problem();
 }
 
 void platform_make_folder(const char *path)
 {
     WidePath wide;
-    CreateDirectoryW(widen(path, &wide), NULL);
+    CreateDirectoryW(system_widen(path, &wide), NULL);
 }
 
 static char *narrow(const wchar_t *wide)
@@ -275,7 +273,7 @@ char *platform_follow_link(const char *path)
 {
     WidePath wide;
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(widen(path, &wide), &entry);
+    HANDLE search = FindFirstFileW(system_widen(path, &wide), &entry);
     if (search == INVALID_HANDLE_VALUE)
         return NULL;
     FindClose(search);
@@ -398,29 +396,38 @@ static char *append_quoted(char *end, const char *argument)
     return end;
 }
 
-/* Windows cannot replace a process, so this one starts the other, waits, and exits with its status.
- */
-const char *platform_exec(char **arguments, const char *variable)
+wchar_t *system_command_line(char *const *arguments)
 {
     size_t size = 1;
     for (size_t i = 0; arguments[i]; i++)
         size += 2 * strlen(arguments[i]) + 3;
     char *line = calloc(size, 1);
     wchar_t *wide = calloc(size, sizeof *wide);
+    for (char *end = line; line && *arguments; arguments++)
+        end = append_quoted(end, *arguments);
+    if (!line || !wide || !MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, (int)size)) {
+        free(wide);
+        wide = NULL;
+    }
+    free(line);
+    return wide;
+}
+
+/* Windows cannot replace a process, so this one starts the other, waits, and exits with its status.
+ */
+const char *platform_exec(char **arguments, const char *variable)
+{
+    wchar_t *wide = system_command_line(arguments);
     STARTUPINFOW start = {.cb = sizeof start};
     PROCESS_INFORMATION child;
     DWORD status = 1;
-    for (char *end = line, **next = arguments; line && *next; next++)
-        end = append_quoted(end, *next);
     SetEnvironmentVariableA(variable, NULL);
-    if (line && wide && MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, (int)size) &&
-        CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child)) {
+    if (wide && CreateProcessW(NULL, wide, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child)) {
         WaitForSingleObject(child.hProcess, INFINITE);
         GetExitCodeProcess(child.hProcess, &status);
         ExitProcess(status);
     }
-    const char *problem = latest_problem();
-    free(line);
+    const char *problem = system_problem();
     free(wide);
     return problem;
 }

@@ -23,6 +23,8 @@ static const struct {
     {"hlspv golden [--update] TESTS RESULTS", "compare dumps with golden files"},
     {"hlspv golden [--update] --list LIST RESULTS", "the same for the lines of a batch list"},
     {"hlspv batch [-j N] [--shard I/N] LIST", "compile many shaders on all cores"},
+    {"hlspv compare --dxc PATH LIST", "compile a batch list with DXC too, and say what differs"},
+    {"hlspv compare A.spv B.spv", "compare the interfaces and values of two modules"},
     {"hlspv as-dxc ARGUMENTS", "act as DXC, which needs -spirv"},
     {"hlspv glslang ARGUMENTS", "act as glslang"},
     {"hlspv glslc ARGUMENTS", "act as glslc"},
@@ -129,7 +131,7 @@ static bool print_topics(HelpPage page, const char *topic, Text *names)
             }
         }
     }
-    text_append(names, "golden, batch, all");
+    text_append(names, "golden, batch, compare, all");
     return is_found;
 }
 
@@ -159,7 +161,8 @@ static void print_manual(Text *text, Text *names)
                       ".SH NAME\nhlspv \\- compile HLSL to SPIR\\-V for Vulkan\n.SH SYNOPSIS\n");
     print_commands(page);
     text_format(text, ".SH DESCRIPTION\n%s", closing);
-    print_escaped(text, "'hlspv golden --help' and 'hlspv batch --help' list their own flags.");
+    print_escaped(text,
+                  "golden, batch and compare list their own flags, as in 'hlspv golden --help'.");
     text_append(text, ".SH OPTIONS\n");
     print_topics(page, NULL, names);
 }

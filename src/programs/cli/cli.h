@@ -8,7 +8,7 @@
 #include "programs/client/read.h"
 #include "programs/client/write.h"
 
-/* ---- switches.c: the flags of `golden` and `batch` ---- */
+/* ---- switches.c: the flags of `golden`, `batch` and `compare` ---- */
 
 typedef struct {
     const char *name;
@@ -66,3 +66,4 @@ ExitStatus run_main(size_t count, char **arguments);
 ExitStatus test_main(size_t count, char **arguments);
 ExitStatus golden_main(size_t count, char **arguments);
 ExitStatus batch_main(size_t count, char **arguments);
+ExitStatus compare_main(size_t count, char **arguments);

@@ -1,5 +1,5 @@
-/* The `hlspv` command. `batch` and `golden` run many jobs, and `run` and `test` run shaders, so
- * they are the command's own. Every other command line is one job of the library. */
+/* The `hlspv` command. `batch`, `golden` and `compare` run many jobs, and `run` and `test` run
+ * shaders, so they are the command's own. Every other command line is one job of the library. */
 
 #include "programs/cli/cli.h"
 #include "programs/client/program_name.h"
@@ -27,6 +27,8 @@ int main(int argc, char **argv)
             return (int)golden_main(count - 1, rest);
         if (strcmp(word, "batch") == 0)
             return (int)batch_main(count - 1, rest);
+        if (strcmp(word, "compare") == 0)
+            return (int)compare_main(count - 1, rest);
     }
     return (int)compile_main(subcommand, count, arguments);
 }

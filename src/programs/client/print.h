@@ -11,6 +11,9 @@ typedef enum {
     EXIT_USAGE = 2,  /* the command could not do its work: a bad flag, or a file it cannot write */
 } ExitStatus;
 
+/* Takes a line of progress off a terminal. */
+#define ERASE_LINE "\r\033[K"
+
 /* Prints "hlspv: error: ..." and returns EXIT_USAGE. */
 ExitStatus fail_with(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Prints to standard output. If that fails, it says why and returns EXIT_USAGE. */

@@ -4,11 +4,13 @@
 #include "programs/client/read.h"
 #include "platform/platform.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The limit is a little above the library's own, so that the library reports an input that is too
  * long. */
 enum { MOST_INPUT = 65 << 20, INPUT_PIECE = 16 << 10 };
+enum { MOST_BYTES = 1 << 30 };
 
 hlspv_answer read_standard_input(void *user, hlspv_job *job, const hlspv_file_request *request)
 {
@@ -42,4 +44,19 @@ char *read_text(const char *path, String *errors)
     hlspv_destroy(job);
     string_free(&input);
     return copy;
+}
+
+const char *read_bytes(const char *path, String *bytes)
+{
+    FileFacts facts = platform_examine(path);
+    if (facts.kind == FILE_DEVICE)
+        return "it is not a regular file";
+    if (facts.size > MOST_BYTES)
+        return "it is too large";
+    size_t size = (size_t)facts.size + 1;
+    char *whole = must_reallocate(NULL, size);
+    const char *problem = platform_read(path, 0, whole, &size);
+    string_add(bytes, whole, problem ? 0 : size);
+    free(whole);
+    return problem;
 }

@@ -10,3 +10,5 @@ hlspv_answer read_standard_input(void *user, hlspv_job *job, const hlspv_file_re
 /* The text of a file, or of standard input for "-", to be freed. If it cannot be read, the
  * result is null and `errors` says why. */
 char *read_text(const char *path, String *errors);
+/* Appends the bytes of a file as they are. Returns a problem, as platform.h's functions do. */
+const char *read_bytes(const char *path, String *bytes);

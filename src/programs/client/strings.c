@@ -54,6 +54,20 @@ void string_add_json(String *string, const char *text)
     string_add(string, "\"", 1);
 }
 
+void string_add_printable(String *string, const char *text, const char *allowed)
+{
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code = 0, length = utf8_decode(text, (size_t)(end - text), &code);
+        bool is_control = code < ' ' || (code >= 0x7F && code < 0xA0);
+        if (length && (!is_control || strchr(allowed, *text))) {
+            string_add(string, text, length);
+            text += length;
+        } else {
+            string_print(string, "\\x%02X", (unsigned char)*text++);
+        }
+    }
+}
+
 const char *string_text(const String *string)
 {
     return string->bytes ? string->bytes : "";

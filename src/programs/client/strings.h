@@ -24,6 +24,9 @@ void string_print(String *string, const char *format, ...) PRINTF_LIKE(2, 3);
 void string_print_list(String *string, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 /* Appends the text as a JSON string, in its quotes. */
 void string_add_json(String *string, const char *text);
+/* Appends the text, but writes a byte as \xNN if it is not UTF-8, or is a control character that is
+ * not among `allowed`. The result cannot steer a terminal. */
+void string_add_printable(String *string, const char *text, const char *allowed);
 /* Returns the bytes, which are never null. */
 const char *string_text(const String *string);
 void string_free(String *string);

@@ -26,8 +26,6 @@ static const char help[] =
 
 enum { PROGRESS_NANOSECONDS = 100000000 };
 
-#define ERASE_LINE "\r\033[K"
-
 typedef struct {
     CommandList list;
     Claims claims;

@@ -15,7 +15,7 @@ static size_t character_length(const char *text, size_t available)
 
 /* A diff may quote a shader that is saved in a code page. Bytes that are not UTF-8 would make the
  * whole XML file unreadable, so each becomes a question mark. */
-static void add_escaped(String *out, const char *text)
+void markup_add_text(String *out, const char *text)
 {
     for (const char *end = text + strlen(text); text < end;) {
         size_t length = character_length(text, (size_t)(end - text));
@@ -27,25 +27,39 @@ static void add_escaped(String *out, const char *text)
     }
 }
 
-void junit_add_case(JunitSuite *suite, const char *group, const char *name, const char *failure,
-                    const char *details)
+/* The element is `failure` or `skipped`. With no message there is none. */
+static void add_case(JunitSuite *suite, const char *group, const char *name, const char *element,
+                     const char *message, const char *details)
 {
     String *cases = &suite->cases;
     suite->count++;
-    suite->failures += failure != NULL;
     string_print(cases, "  <testcase classname=\"");
-    add_escaped(cases, group);
+    markup_add_text(cases, group);
     string_print(cases, "\" name=\"");
-    add_escaped(cases, name);
-    if (!failure) {
+    markup_add_text(cases, name);
+    if (!message) {
         string_print(cases, "\"/>\n");
         return;
     }
-    string_print(cases, "\">\n    <failure message=\"");
-    add_escaped(cases, failure);
+    string_print(cases, "\">\n    <%s message=\"", element);
+    markup_add_text(cases, message);
     string_print(cases, "\">");
-    add_escaped(cases, details);
-    string_print(cases, "</failure>\n  </testcase>\n");
+    markup_add_text(cases, details);
+    string_print(cases, "</%s>\n  </testcase>\n", element);
+}
+
+void junit_add_case(JunitSuite *suite, const char *group, const char *name, const char *failure,
+                    const char *details)
+{
+    suite->failures += failure != NULL;
+    add_case(suite, group, name, "failure", failure, details);
+}
+
+void junit_add_skipped(JunitSuite *suite, const char *group, const char *name, const char *reason,
+                       const char *details)
+{
+    suite->skipped++;
+    add_case(suite, group, name, "skipped", reason, details);
 }
 
 bool junit_write(const JunitSuite *suite, const char *path)
@@ -53,8 +67,11 @@ bool junit_write(const JunitSuite *suite, const char *path)
     String text = {0}, errors = {0};
     string_print(&text,
                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                 "<testsuite name=\"hlspv %s\" tests=\"%zu\" failures=\"%zu\">\n%s</testsuite>\n",
-                 suite->command, suite->count, suite->failures, string_text(&suite->cases));
+                 "<testsuite name=\"hlspv %s\" tests=\"%zu\" failures=\"%zu\"",
+                 suite->command, suite->count, suite->failures);
+    if (suite->skipped)
+        string_print(&text, " skipped=\"%zu\"", suite->skipped);
+    string_print(&text, ">\n%s</testsuite>\n", string_text(&suite->cases));
     bool is_written = write_file(path, text.bytes, text.length, &errors);
     print_errors(string_text(&errors));
     string_free(&text);

@@ -1,4 +1,4 @@
-/* What `hlspv golden` and `hlspv test` share: finding the files of a suite, choosing among its
+/* What `hlspv golden`, `test` and `compare` share: finding the files of a suite, choosing among its
  * tests, and writing their results for CI. */
 #pragma once
 
@@ -30,11 +30,15 @@ bool names_stage(const char *name);
 typedef struct {
     const char *command; /* such as "golden" */
     String cases;
-    size_t count, failures;
+    size_t count, failures, skipped;
 } JunitSuite;
 
+/* Appends text to XML or HTML, as an element's content or an attribute's value. */
+void markup_add_text(String *out, const char *text);
 /* `failure` is null for a test that passed. */
 void junit_add_case(JunitSuite *suite, const char *group, const char *name, const char *failure,
                     const char *details);
+void junit_add_skipped(JunitSuite *suite, const char *group, const char *name, const char *reason,
+                       const char *details);
 /* If the file cannot be written, this prints why and returns false. */
 bool junit_write(const JunitSuite *suite, const char *path);
