@@ -37,6 +37,8 @@ class UnsetRules(CommandTest):
     def test_a_lane_that_is_not_there(self):
         self.finds("o[i] = WaveReadLaneAt(i, i + 1);", 3)
         self.finds("if (i < 2) o[i] = WaveReadLaneAt(1.0 * i, 3);")
+        self.finds("if (i < 3) o[i] = QuadReadAcrossX(i);", 2)
+        self.gives("o[i] = QuadReadAcrossDiagonal(i) + i;", 3)
         self.gives("uint before = WaveReadLaneAt(i, i - 1); o[i] = i ? i - before : 1;", 1)
 
     def test_a_product_reads_one_row_and_one_column(self):

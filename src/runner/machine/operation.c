@@ -172,6 +172,16 @@ static uint32_t integer_form(uint32_t op, const KernelCall *call)
     }
 }
 
+/* A pixel shader's quad is left out: in HLSL a pixel that was discarded still serves its
+ * neighbours, though OpKill makes its lane inactive. */
+static bool is_shuffle(uint32_t op, uint32_t model)
+{
+    if (op == SpvOpGroupNonUniformQuadBroadcast || op == SpvOpGroupNonUniformQuadSwap)
+        return model != SpvExecutionModelFragment;
+    return op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformRotateKHR ||
+           (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown);
+}
+
 bool decode_operation(Decoder *decoder)
 {
     uint32_t op = instruction_op(decoder->words);
@@ -191,9 +201,7 @@ bool decode_operation(Decoder *decoder)
         return false;
     operation->op = integer_form(op, &operation->call);
     operation->kernel = kernel_for_op(operation->op, &operation->call);
-    operation->shuffles =
-        op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformRotateKHR ||
-        (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown);
+    operation->shuffles = is_shuffle(op, decoder->loader->module->model);
     bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
     decode_step(decoder, divides ? run_division : run_operation, operation);
     return operation->kernel.run != NULL;

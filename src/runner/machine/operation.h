@@ -9,7 +9,7 @@ typedef struct {
     RunRegister results[2], operands[MOST_KERNEL_OPERANDS];
     RunRegister flushed[MOST_KERNEL_OPERANDS]; /* room for each operand without its denormals */
     bool flushes;
-    bool shuffles; /* each lane reads one that it chooses from the wave */
+    bool shuffles; /* each lane reads one other, which should be active */
     uint32_t op;   /* SpvOpExtInst for any of GLSL.std.450 */
 } RunOperation;
 

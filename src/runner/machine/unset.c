@@ -45,14 +45,15 @@ static LaneMask unset_in_operands(const Wave *wave, const RunOperation *operatio
     return unset;
 }
 
-/* The kernel gives zero for a lane that is not there, so a shuffle of ones shows who reads one. */
+/* Shuffles a value that is nonzero only in the active lanes, and sees who is given zero. */
 LaneMask operation_stray_lanes(const Wave *wave, const RunOperation *operation,
                                const KernelCall *call)
 {
-    uint32_t ones[MOST_LANES], found[MOST_LANES];
-    memset(ones, 1, call->lane_count * sizeof *ones);
+    uint32_t is_active[MOST_LANES], found[MOST_LANES];
+    for (uint32_t lane = 0; lane < call->lane_count; lane++)
+        is_active[lane] = lanes_have(call->active, lane);
     KernelCall probe = *call;
-    probe.operands[0] = (LaneValue){ones, {FORMAT_U32, 1, 1}};
+    probe.operands[0] = (LaneValue){is_active, {FORMAT_U32, 1, 1}};
     probe.results[0] = (LaneValue){found, {FORMAT_U32, 1, 1}};
     operation->kernel.run(&probe);
     return lanes_without(call->active, wave_nonzero_lanes(wave, found));
