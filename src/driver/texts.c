@@ -7,17 +7,44 @@
 #include "report/interface_text.h"
 #include "report/report.h"
 
+static void describe_ast_by_file(const Compilation *c, bool with_wrappers, Text *text)
+{
+    Context *context = c->context;
+    DumpedDeclarations reached = ast_dump_reached(context, c->unit, c->file.path);
+    HeaderTexts headers = {.context = context};
+    text_append(text, "== AST\n");
+    VEC_FOR (i, &reached) {
+        const char *header = source_header_name(context, reached.items[i].loc, c->file.path);
+        text_append(header ? header_text(&headers, header) : text, reached.items[i].text);
+    }
+    if (with_wrappers)
+        interface_print_wrappers(c->collected.interface, text);
+    header_texts_print(&headers, "AST", text);
+}
+
+static void describe_objects(const Compilation *c, Text *text)
+{
+    const char *main_path = c->options.dumps_by_file ? c->file.path : NULL;
+    HeaderTexts headers = {.context = c->context};
+    text_append(text, "\n== linker objects\n");
+    interface_print_objects(c->collected.interface, main_path, text);
+    interface_print_header_objects(c->collected.interface, main_path, &headers);
+    header_texts_print(&headers, "linker objects", text);
+}
+
 static void describe_interface(const Compilation *c, bool with_code, Text *text)
 {
     text_append(text, "== stage and modes\n");
     interface_print_modes(c->collected.interface, text);
-    if (with_code) {
+    if (with_code && c->options.dumps_by_file) {
+        text_append_char(text, '\n');
+        describe_ast_by_file(c, true, text);
+    } else if (with_code) {
         text_append(text, "\n== AST\n");
         ast_dump(c->context, c->unit, text);
         interface_print_wrappers(c->collected.interface, text);
     }
-    text_append(text, "\n== linker objects\n");
-    interface_print_objects(c->collected.interface, text);
+    describe_objects(c, text);
     if (with_code) {
         text_append(text, "\n== SPIR-V\n");
         spirv_disassemble(&c->words, text);
@@ -28,7 +55,12 @@ static void describe_one(const Compilation *c, hlspv_text_kind kind, Text *text)
 {
     c->context->options = &c->options;
     switch (kind) {
-    case HLSPV_TEXT_AST: ast_dump(c->context, c->unit, text); break;
+    case HLSPV_TEXT_AST:
+        if (c->options.dumps_by_file)
+            describe_ast_by_file(c, false, text);
+        else
+            ast_dump(c->context, c->unit, text);
+        break;
     case HLSPV_TEXT_IR: ir_print(lowered_module(c->lowerer), text, NULL); break;
     case HLSPV_TEXT_SPIRV: spirv_disassemble(&c->words, text); break;
     default: describe_interface(c, kind == HLSPV_TEXT_DUMP, text); break;

@@ -197,7 +197,7 @@ static void print_members(Text *text, const Layout *layout, uint32_t depth, Map 
     }
 }
 
-static void print_resource(Text *text, const Resource *resource)
+static void print_resource(Text *text, const Resource *resource, bool is_unused)
 {
     text_append(text, "  ");
     if (resource->binding.reason)
@@ -210,7 +210,7 @@ static void print_resource(Text *text, const Resource *resource)
     if (resource->attachment_index.reason)
         text_format(text, ", attachment %u", resource->attachment_index.value);
     print_strides(text, resource->layout);
-    print_if(text, !resource->is_live, "unused");
+    print_if(text, is_unused, "unused");
     text_append_char(text, '\n');
 
     Map shown = {0};
@@ -218,16 +218,29 @@ static void print_resource(Text *text, const Resource *resource)
         print_members(text, resource->layout, 2, &shown);
 }
 
-static void print_constant(Text *text, const SpecConstant *constant)
+static void print_constant(Text *text, const SpecConstant *constant, bool is_unused)
 {
     text_format(text, "  constant %u: %s %s = ", constant->id,
                 type_spelling(text->context, constant->type), constant->name->text);
     scalar_print(text, constant->value);
-    print_if(text, !constant->is_live, "unused");
+    print_if(text, is_unused, "unused");
     text_append_char(text, '\n');
 }
 
-void interface_print_objects(const Interface *interface, Text *text)
+static const char *header_of(const Context *context, Loc loc, const char *main_path)
+{
+    return main_path ? source_header_name(context, loc, main_path) : NULL;
+}
+
+/* $Globals gathers uniforms from any file, and a heap's views are made where they are used. */
+static const char *header_of_resource(const Context *context, const Resource *resource,
+                                      const char *main_path)
+{
+    bool is_declared = resource->origin == ORIGIN_VARIABLE || resource->origin == ORIGIN_BLOCK;
+    return is_declared ? header_of(context, resource->loc, main_path) : NULL;
+}
+
+void interface_print_objects(const Interface *interface, const char *main_path, Text *text)
 {
     VEC_FOR (i, &interface->entries) {
         const Entry *entry = interface->entries.items[i];
@@ -237,9 +250,43 @@ void interface_print_objects(const Interface *interface, Text *text)
     if (interface->resources.count || interface->constants.count)
         text_append(text, "resources\n");
     VEC_FOR (i, &interface->resources) {
-        if (resource_is_listed(interface->resources.items[i]))
-            print_resource(text, interface->resources.items[i]);
+        const Resource *resource = interface->resources.items[i];
+        if (!resource_is_listed(resource))
+            continue;
+        if (!header_of_resource(text->context, resource, main_path))
+            print_resource(text, resource, !resource->is_live);
+        else if (resource->is_live)
+            text_format(text, "  uses %s\n", resource->name->text);
     }
-    VEC_FOR (i, &interface->constants)
-        print_constant(text, interface->constants.items[i]);
+    VEC_FOR (i, &interface->constants) {
+        const SpecConstant *constant = interface->constants.items[i];
+        if (!header_of(text->context, constant->loc, main_path))
+            print_constant(text, constant, !constant->is_live);
+        else if (constant->is_live)
+            text_format(text, "  uses %s\n", constant->name->text);
+    }
+}
+
+static Text *resources_of(HeaderTexts *headers, const char *name)
+{
+    Text *text = header_text(headers, name);
+    text_append(text, text->length ? "" : "resources\n");
+    return text;
+}
+
+void interface_print_header_objects(const Interface *interface, const char *main_path,
+                                    HeaderTexts *headers)
+{
+    VEC_FOR (i, &interface->resources) {
+        const Resource *resource = interface->resources.items[i];
+        const char *name = header_of_resource(headers->context, resource, main_path);
+        if (name && resource_is_listed(resource))
+            print_resource(resources_of(headers, name), resource, false);
+    }
+    VEC_FOR (i, &interface->constants) {
+        const SpecConstant *constant = interface->constants.items[i];
+        const char *name = header_of(headers->context, constant->loc, main_path);
+        if (name)
+            print_constant(resources_of(headers, name), constant, false);
+    }
 }

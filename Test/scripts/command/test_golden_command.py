@@ -118,7 +118,7 @@ class Golden(CommandTest):
         self.golden(0, "--filter", "eff*lit", says=["1 passed"])
         self.golden(1, says=["plain.frag: stale", "1 stale"])
         self.golden(0, "--update")
-        left = [name for name in self.files() if name.startswith("gold/")]
+        left = [name for name in self.files() if name.endswith(".out")]
         self.assertEqual(
             left, ["gold/effects/lit.hlsl.out", "gold/notes.out", "gold/wrong.frag.out"]
         )

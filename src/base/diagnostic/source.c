@@ -1,6 +1,7 @@
 /* Gives out Locs, and finds the file, line and column of one. A file's lines are counted only when
  * a position in it is first asked for. */
 #include "base/lasting.h"
+#include "base/path.h"
 
 /* A file's text in a cache, with the range of Locs that every compilation uses for it. A file that
  * one compilation includes several times needs a range for each reading, so those are chained. */
@@ -123,6 +124,13 @@ Source *source_at(const Context *context, Loc loc)
             high = middle;
     }
     return context->sources_by_loc.items[low];
+}
+
+const char *source_header_name(const Context *context, Loc loc, const char *main_path)
+{
+    const Source *source = loc == NO_LOC ? NULL : source_at(context, loc);
+    bool is_header = source && source_is_file(source) && strcmp(source->path, main_path) != 0;
+    return is_header ? path_name(source->path) : NULL;
 }
 
 static Words find_lines(Context *context, const Source *source)

@@ -67,6 +67,9 @@ Source *source_include(Context *context, const char *path, const char *bytes, si
                        uint64_t edition, Loc at);
 /* The source that holds a place, or the use of the macro that it came from. */
 Source *source_at(const Context *context, Loc loc);
+/* The file name, without folders, of the header that holds a place. Null if the place is in the
+ * main file, or in none. */
+const char *source_header_name(const Context *context, Loc loc, const char *main_path);
 /* Records a #line: the line that begins at `loc` has this number and, unless null, this path.
  * A mark at or before the source's latest is ignored. */
 void source_mark_line(Context *context, Loc loc, uint32_t line, const char *path);

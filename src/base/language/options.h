@@ -89,6 +89,7 @@ typedef struct Options {
     Strings forced_includes;  /* -include */
     Strings include_roots;    /* --include-root: each is PREFIX=FOLDER */
     Strings extensions;       /* -fspv-extension; empty allows all */
+    bool dumps_by_file;       /* --by-file */
     bool no_optimization;     /* -O0, -Od */
     bool keeps_faults;        /* --keep-faults */
     bool ieee_strict;         /* -Gis */

@@ -73,6 +73,8 @@ static void check_combinations(const Command *command)
         diag_error(context, NO_LOC, "--passthrough-hull is for 'hlspv link'");
     if (command->dumped != HLSPV_TEXT_DUMP && command->verb != VERB_DUMP)
         diag_error(context, NO_LOC, "--only is for 'hlspv dump'");
+    if (options->dumps_by_file && command->verb != VERB_DUMP)
+        diag_error(context, NO_LOC, "--by-file is for 'hlspv dump'");
     if ((outputs->html || command->semantic) && command->verb != VERB_EXPLAIN)
         diag_error(context, NO_LOC, "--html and --semantic are for 'hlspv explain'");
     if (outputs->variable && !is_identifier(outputs->variable))

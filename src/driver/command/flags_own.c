@@ -174,6 +174,7 @@ const Flag own_flags[] = {
 
     TOPIC("dump", "hlspv dump: modes, AST, linker objects and SPIR-V as text"),
     {"--only", "ast|ir|interface|spirv", CALL(set_dumped), "print one part"},
+    {"--by-file", "", SET(options.dumps_by_file), "set each header's part apart, with only what the shader reaches"},
 
     TOPIC("explain", "hlspv explain: why each location, binding and offset is what it is"),
     {"--html", "FILE", STRING(outputs.html), "write the explanation as one HTML page, with diagrams"},

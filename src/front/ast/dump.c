@@ -2,17 +2,59 @@
  * in its type. */
 #include "front/ast/dump.h"
 
+#include "base/language/options.h"
 #include "front/ast/intrinsic.h"
+
+/* One of the four pointers is set. */
+typedef struct {
+    const Type *record;
+    const BufferBlock *block;
+    const Variable *global;
+    const Function *function;
+    Loc loc;
+    bool is_reached;
+    const char *text;
+} TopDeclaration;
+typedef VEC(TopDeclaration) TopDeclarations;
+
+/* What a declaration names is found by printing it, so that no second walk can fall out of step. */
+typedef struct {
+    Map by_node;
+    VEC(TopDeclaration *) waiting;
+} DumpReach;
 
 typedef struct {
     Context *context;
     Text *text;
-    Words *origins; /* may be null */
+    Words *origins;   /* may be null */
+    DumpReach *reach; /* may be null */
     uint32_t depth;
 } Dumper;
 
 static void dump_expr(Dumper *d, const Expr *expr);
 static void dump_stmt(Dumper *d, const Stmt *stmt);
+
+/* The node is a Record, a BufferBlock, a Variable or a Function. A local is passed over. */
+static void reach_node(Dumper *d, const void *node)
+{
+    TopDeclaration *declaration = d->reach && node ? map_get(&d->reach->by_node, node) : NULL;
+    if (declaration && !declaration->is_reached) {
+        declaration->is_reached = true;
+        VEC_PUSH(d->context, &d->reach->waiting, declaration);
+    }
+}
+
+static void reach_type(Dumper *d, const Type *type)
+{
+    for (; d->reach && type; type = type->element)
+        reach_node(d, type->record);
+}
+
+static void reach_variable(Dumper *d, const Variable *variable)
+{
+    reach_node(d, variable);
+    reach_node(d, variable->block);
+}
 
 static void begin_line(Dumper *d, Loc loc)
 {
@@ -71,6 +113,8 @@ static void put_attribute(Dumper *d, const Attribute *attribute)
     VEC_FOR (i, &attribute->arguments) {
         const Expr *argument = attribute->arguments.items[i];
         text_append(d->text, i ? ", " : "(");
+        if (argument->kind == EXPR_VARIABLE)
+            reach_variable(d, argument->variable);
         if (argument->kind == EXPR_CONSTANT)
             put_values(d, argument->values, argument->type->leaf_count);
         else if (argument->kind == EXPR_STRING)
@@ -124,6 +168,7 @@ static void put_declarator(Dumper *d, Qualifiers qualifiers, const Type *type, c
             text_format(d->text, "%s ", qualifier_spelling(next));
     }
     text_format(d->text, "%s %s", type_spelling(d->context, type), name_or_blank(name));
+    reach_type(d, type);
 }
 
 static void put_swizzle(Dumper *d, const Expr *expr)
@@ -190,6 +235,11 @@ static void dump_expr(Dumper *d, const Expr *expr)
     begin_line(d, expr->loc);
     put_label(d, expr);
     text_format(d->text, " : %s\n", type_spelling(d->context, expr->type));
+    reach_type(d, expr->type);
+    if (expr->kind == EXPR_VARIABLE)
+        reach_variable(d, expr->variable);
+    else if (expr->kind == EXPR_CALL)
+        reach_node(d, expr->call.function);
     d->depth++;
     for (uint32_t i = 0; expr_operand(expr, i); i++)
         dump_expr(d, expr_operand(expr, i));
@@ -390,23 +440,116 @@ static void dump_function(Dumper *d, const Function *function)
     d->depth--;
 }
 
-void ast_dump_with_origins(Context *context, const Unit *unit, Text *text, Words *origins)
+static TopDeclarations list_declarations(Context *context, const Unit *unit)
 {
-    Dumper d = {.context = context, .text = text, .origins = origins};
-    VEC_FOR (i, &unit->records)
-        dump_record(&d, unit->records.items[i]);
-    VEC_FOR (i, &unit->blocks)
-        dump_block(&d, unit->blocks.items[i]);
+    TopDeclarations all = {0};
+    VEC_FOR (i, &unit->records) {
+        const Type *type = unit->records.items[i];
+        VEC_PUSH(context, &all, (TopDeclaration){.record = type, .loc = type->record->loc});
+    }
+    VEC_FOR (i, &unit->blocks) {
+        const BufferBlock *block = unit->blocks.items[i];
+        VEC_PUSH(context, &all, (TopDeclaration){.block = block, .loc = block->loc});
+    }
     VEC_FOR (i, &unit->globals) {
         const Variable *global = unit->globals.items[i];
         if (!global->block || global->storage != STORAGE_UNIFORM)
-            dump_variable(&d, "global", global);
+            VEC_PUSH(context, &all, (TopDeclaration){.global = global, .loc = global->loc});
     }
-    VEC_FOR (i, &unit->functions)
-        dump_function(&d, unit->functions.items[i]);
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        Loc loc = function->body ? function->body->loc : function->loc;
+        VEC_PUSH(context, &all, (TopDeclaration){.function = function, .loc = loc});
+    }
+    return all;
+}
+
+static void dump_declaration(Dumper *d, const TopDeclaration *declaration)
+{
+    if (declaration->record)
+        dump_record(d, declaration->record);
+    else if (declaration->block)
+        dump_block(d, declaration->block);
+    else if (declaration->global)
+        dump_variable(d, "global", declaration->global);
+    else
+        dump_function(d, declaration->function);
+}
+
+void ast_dump_with_origins(Context *context, const Unit *unit, Text *text, Words *origins)
+{
+    Dumper d = {.context = context, .text = text, .origins = origins};
+    TopDeclarations all = list_declarations(context, unit);
+    VEC_FOR (i, &all)
+        dump_declaration(&d, &all.items[i]);
 }
 
 void ast_dump(Context *context, const Unit *unit, Text *text)
 {
     ast_dump_with_origins(context, unit, text, NULL);
+}
+
+static const void *node_of(const TopDeclaration *declaration)
+{
+    if (declaration->record)
+        return declaration->record->record;
+    if (declaration->block)
+        return declaration->block;
+    return declaration->global ? (const void *)declaration->global : declaration->function;
+}
+
+static void reach_functions_named(Dumper *d, const Unit *unit, const Name *name)
+{
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        if (function->name == name || function->full_name == name)
+            reach_node(d, function);
+    }
+}
+
+/* A dump of the AST alone ends before the entries are collected, so this takes every function that
+ * could be one. */
+static void reach_entries(Dumper *d, const Unit *unit)
+{
+    const Options *options = d->context->options;
+    const Name *entry = name_of(d->context, options->entry);
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        bool is_exported = (function->qualifiers & QUALIFIER_EXPORT) ||
+                           attribute_find(function->annotations, ATTRIBUTE_SHADER);
+        if (function->name != entry && function->full_name != entry &&
+            !(is_exported && options->stage == STAGE_LIBRARY))
+            continue;
+        reach_node(d, function);
+        const Attribute *patch = attribute_find(function->annotations, ATTRIBUTE_PATCHCONSTANTFUNC);
+        if (patch)
+            reach_functions_named(d, unit, attribute_string(patch, 0));
+    }
+}
+
+DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const char *main_path)
+{
+    DumpReach reach = {0};
+    Dumper d = {.context = context, .reach = &reach};
+    TopDeclarations all = list_declarations(context, unit);
+    VEC_FOR (i, &all) {
+        TopDeclaration *declaration = &all.items[i];
+        map_put(context, &reach.by_node, node_of(declaration), declaration);
+        if (!source_header_name(context, declaration->loc, main_path))
+            reach_node(&d, node_of(declaration));
+    }
+    reach_entries(&d, unit);
+    while (reach.waiting.count) {
+        TopDeclaration *declaration = VEC_POP(&reach.waiting);
+        Text text = {.context = context};
+        d.text = &text;
+        dump_declaration(&d, declaration);
+        declaration->text = text_string(&text);
+    }
+    DumpedDeclarations reached = {0};
+    VEC_FOR (i, &all) {
+        if (all.items[i].is_reached)
+            VEC_PUSH(context, &reached, (DumpedDeclaration){all.items[i].loc, all.items[i].text});
+    }
+    return reached;
 }

@@ -68,7 +68,7 @@ static char *golden_name(const char *source)
 }
 
 typedef struct {
-    char *name, *command;
+    char *name, *former_name, *command;
     size_t order;
 } ListedCase;
 
@@ -80,12 +80,12 @@ static int compare_listed(const void *left, const void *right)
 }
 
 /* Null, with the reason in the list's errors, if the line names no shader. */
-static char *name_of_line(const Suite *suite, CommandList *list, const char *command)
+static char *source_of_line(const Suite *suite, CommandList *list, const char *command)
 {
     hlspv_job *plan = command_job(command, &suite->extra);
     hlspv_plan(plan);
     const char *source = hlspv_source_at(plan, 0);
-    char *name = source ? golden_name(source) : NULL;
+    char *name = source ? format_new("%s", source) : NULL;
     if (!name)
         string_print(&list->errors,
                      "%s%s:%" PRIu64 ":1: error: this line names no shader to test\n",
@@ -94,35 +94,46 @@ static char *name_of_line(const Suite *suite, CommandList *list, const char *com
     return name;
 }
 
-static void group_by_name(ListedCase *lines, size_t count, StringList *names, StringList **cases)
+static void group_by_name(ListedCase *lines, size_t count, StringList *names,
+                          ListedShader **shaders)
 {
     if (count)
         qsort(lines, count, sizeof *lines, compare_listed);
-    *cases = must_allocate_zeros(count, sizeof **cases);
+    *shaders = must_allocate_zeros(count, sizeof **shaders);
     for (size_t i = 0; i < count; i++) {
-        if (names->count && strcmp(names->items[names->count - 1], lines[i].name) == 0)
+        if (names->count && strcmp(names->items[names->count - 1], lines[i].name) == 0) {
             free(lines[i].name);
-        else
+            free(lines[i].former_name);
+        } else {
+            (*shaders)[names->count].former_name = lines[i].former_name;
             list_add(names, lines[i].name);
-        list_add(&(*cases)[names->count - 1], lines[i].command);
+        }
+        list_add(&(*shaders)[names->count - 1].cases, lines[i].command);
     }
 }
 
-bool golden_cases_in_list(const Suite *suite, StringList *names, StringList **cases)
+bool golden_cases_in_list(const Suite *suite, StringList *names, ListedShader **shaders)
 {
+    HashMap folders = portable_folders(".");
     CommandList list = {.path = suite->list};
     ListedCase *lines = NULL;
     size_t count = 0;
     String unused = {0};
     for (char *command; (command = command_list_next(&list, &unused)) != NULL; free(command)) {
-        char *name = name_of_line(suite, &list, command);
-        if (!name)
+        char *source = source_of_line(suite, &list, command);
+        if (!source)
             continue;
+        StringList portable = portable_arguments(&folders, &(StringList){&source, 1});
         lines = grow_array(lines, count, sizeof *lines);
-        lines[count] = (ListedCase){name, format_new("%s", command_arguments(command)), count};
+        lines[count] =
+            (ListedCase){golden_name(portable.count ? portable.items[0] : source),
+                         golden_name(source), format_new("%s", command_arguments(command)), count};
         count++;
+        list_free(&portable);
+        free(source);
     }
-    group_by_name(lines, count, names, cases);
+    group_by_name(lines, count, names, shaders);
+    hash_map_free(&folders);
     print_errors(string_text(&list.errors));
     bool is_ok = !list.errors.length;
     command_list_free(&list);

@@ -102,6 +102,62 @@ static void describe_verdict(GoldenComparison *c, const GoldenCase *now)
         string_print(c->details, "  case '%s' %s %s\n", now->title, when, verb);
 }
 
+static void add_record_change(GoldenComparison *c, const SharedRecord *old, const SharedRecord *now)
+{
+    Changes *changes = &c->changes;
+    if (!old && !now)
+        return;
+    changes->records = grow_array(changes->records, changes->record_count, sizeof(RecordChange));
+    changes->records[changes->record_count++] = (RecordChange){old, now};
+}
+
+static uint64_t key_of(const SharedRecord *record, bool by_label)
+{
+    uint64_t header = hash_text(record->header->key);
+    return by_label ? hash_add(header, record->label, strlen(record->label))
+                    : hash_add(header, &record->id, sizeof record->id);
+}
+
+/* Pairs each record of the old case with the first of the new that has the same id, or else the
+ * same label. `old` and `now` lose the records that are paired. */
+static void pair_records(GoldenComparison *c, GoldenCase *old, GoldenCase *now, bool by_label)
+{
+    HashMap first = {0}; /* for each key, an index into `now`, plus one; `next` chains the rest */
+    size_t *next = must_allocate_zeros(now->record_count, sizeof *next);
+    for (size_t i = now->record_count; i-- > 0;) {
+        if (now->records[i]) {
+            next[i] = (size_t)hash_map_get(&first, key_of(now->records[i], by_label));
+            hash_map_put(&first, key_of(now->records[i], by_label), i + 1);
+        }
+    }
+    for (size_t i = 0; i < old->record_count; i++) {
+        uint64_t key = old->records[i] ? key_of(old->records[i], by_label) : 0;
+        size_t place = old->records[i] ? (size_t)hash_map_get(&first, key) : 0;
+        if (!place)
+            continue;
+        hash_map_put(&first, key, next[place - 1]);
+        if (by_label)
+            add_record_change(c, old->records[i], now->records[place - 1]);
+        old->records[i] = now->records[place - 1] = NULL;
+    }
+    hash_map_free(&first);
+    free(next);
+}
+
+/* That a shader reaches other declarations than before is its own doing if its own code changed. */
+static void compare_records(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
+{
+    pair_records(c, old, now, false);
+    pair_records(c, old, now, true);
+    if (strcmp(string_text(&old->sections[SECTION_AST]),
+               string_text(&now->sections[SECTION_AST])) != 0)
+        return;
+    for (size_t i = 0; i < old->record_count; i++)
+        add_record_change(c, old->records[i], NULL);
+    for (size_t i = 0; i < now->record_count; i++)
+        add_record_change(c, NULL, now->records[i]);
+}
+
 static void compare_cases(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
 {
     old->is_paired = now->is_paired = true;
@@ -109,6 +165,8 @@ static void compare_cases(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
         describe_verdict(c, now);
         return;
     }
+    if (strcmp(old->title, now->title) == 0) /* other flags make a header read otherwise */
+        compare_records(c, old, now);
     c->has_modules |= text_starts_with(string_text(&now->sections[SECTION_CODE]), "== SPIR-V");
     for (uint32_t i = 0; i < SECTION_COUNT; i++) {
         if (strcmp(string_text(&old->sections[i]), string_text(&now->sections[i])) == 0)
@@ -155,13 +213,14 @@ static void compare_files(GoldenComparison *c, const GoldenFile *old, const Gold
 static void write_headline(const GoldenComparison *c, String *headline)
 {
     static const char *const section_names[SECTION_COUNT] = {
-        "the interface", "the code", "the values", "the diagnostics", "the AST", "the explanation"};
+        "the interface", "the code",        "the values",      "the diagnostics",
+        "the AST",       "the explanation", "the headers' AST"};
     const bool *differs = c->changes.sections;
     bool modules_differ = differs[SECTION_INTERFACE] || differs[SECTION_CODE] || c->changes.verdict;
     const char *names[SECTION_COUNT + 1] = {"the spacing"};
     uint32_t count = 0;
     for (uint32_t i = 0; i < SECTION_COUNT; i++) {
-        if (differs[i] && !(modules_differ && (i == SECTION_AST || i == SECTION_EXPLANATION)))
+        if (differs[i] && !(modules_differ && i >= SECTION_AST))
             names[count++] = section_names[i];
     }
     if (c->changes.cases)
@@ -174,10 +233,11 @@ static void write_headline(const GoldenComparison *c, String *headline)
                      : "");
 }
 
-Changes golden_describe_changes(const char *old_text, const char *new_text, const char *only,
+Changes golden_describe_changes(GoldenText old_text, GoldenText new_text, const char *only,
                                 String *headline, String *details)
 {
-    GoldenFile old = golden_read(old_text, only), now = golden_read(new_text, only);
+    GoldenFile old = golden_read(old_text.text, only, old_text.records);
+    GoldenFile now = golden_read(new_text.text, only, new_text.records);
     GoldenComparison c = {.details = details, .has_one_case = old.count == 1 && now.count == 1};
     compare_files(&c, &old, &now);
     write_headline(&c, headline);

@@ -105,6 +105,18 @@ Diff diff_texts(const char *old_text, const char *new_text)
     return diff;
 }
 
+uint64_t diff_hash(const Diff *diff, uint64_t hash)
+{
+    for (size_t i = 0; i < diff->count; i++) {
+        const DiffLine *line = &diff->lines[i];
+        size_t indent = strspn(line->text, " ");
+        if (line->sign != ' ')
+            hash = hash_add(hash_add(hash, &line->sign, 1), line->text + indent,
+                            (size_t)line->length - indent);
+    }
+    return hash;
+}
+
 static size_t count_without(const Diff *diff, size_t first, size_t end, char sign)
 {
     size_t count = 0;

@@ -16,4 +16,6 @@ typedef struct {
 } Diff;
 
 Diff diff_texts(const char *old_text, const char *new_text);
+/* Adds to a hash the lines that differ, whatever their indents. */
+uint64_t diff_hash(const Diff *diff, uint64_t hash);
 void diff_print_unified(const Diff *diff, const char *old_name, const char *new_name, String *out);

@@ -2,10 +2,12 @@
  * grammar is the format's promise, and the dump keeps to it:
  *
  *     file    = format-line { "=== " title { "== " heading { line } } }
+ *     record  = id " " label
  *     item    = indent [ "in " | "out " ] place ": " type " " name [ " : " semantic ] traits
  *     traits  = { ", " trait }
  *
- * The indented lines under "linker objects" are items. */
+ * The indented lines under "linker objects" are items. The lines under "AST from" and "linker
+ * objects from" each name a shared record, and those of the second hold more items. */
 
 #include "programs/cli/golden/golden.h"
 
@@ -22,6 +24,7 @@ static const struct {
     {VALUES_HEADING, SECTION_VALUES},
     {"== errors", SECTION_DIAGNOSTICS},
     {"== warnings", SECTION_DIAGNOSTICS},
+    {"== AST from ", SECTION_HEADERS},
     {"== AST", SECTION_AST},
 };
 
@@ -47,8 +50,26 @@ static GoldenCase *add_case(GoldenFile *file, const char *line, size_t length)
     return &file->cases[file->count++];
 }
 
-GoldenFile golden_read(const char *text, const char *only)
+/* A header's resources are part of the interface, and so take the place of the line that names
+ * them. */
+static void add_line(GoldenCase *owner, GoldenSection section, const char *line, size_t length,
+                     SharedRecord *record)
 {
+    if (record) {
+        owner->records = grow_array(owner->records, owner->record_count, sizeof(SharedRecord *));
+        owner->records[owner->record_count++] = record;
+    }
+    if (record && section == SECTION_INTERFACE) {
+        string_print(&owner->sections[section], "%s", record->text);
+    } else {
+        string_add(&owner->sections[section], line, length);
+        string_add(&owner->sections[section], "\n", 1);
+    }
+}
+
+GoldenFile golden_read(const char *text, const char *only, const SharedRecords *shared)
+{
+    char *header = NULL;
     GoldenFile file = {0};
     GoldenCase *current = NULL;
     GoldenSection section = SECTION_EXPLANATION;
@@ -57,13 +78,17 @@ GoldenFile golden_read(const char *text, const char *only)
         if (text_starts_with(text, "=== ")) {
             current = add_case(&file, text, length);
         } else if (current && length) {
-            if (text_starts_with(text, "== "))
+            if (text_starts_with(text, "== ")) {
                 section = section_under(text, current, only);
+                free(header);
+                header = shared_header_of(text);
+            }
             current->is_refused |= text_starts_with(text, "== errors");
-            string_add(&current->sections[section], text, length);
-            string_add(&current->sections[section], "\n", 1);
+            add_line(current, section, text, length,
+                     header ? shared_find(shared, header, strtoull(text, NULL, 16)) : NULL);
         }
     }
+    free(header);
     return file;
 }
 
@@ -71,6 +96,7 @@ void golden_file_free(GoldenFile *file)
 {
     for (size_t i = 0; i < file->count; i++) {
         free(file->cases[i].title);
+        free(file->cases[i].records);
         for (uint32_t section = 0; section < SECTION_COUNT; section++)
             string_free(&file->cases[i].sections[section]);
     }
@@ -117,7 +143,7 @@ InterfaceLines golden_items(const GoldenCase *golden_case)
     const char *text = string_text(&golden_case->sections[SECTION_INTERFACE]);
     for (size_t length, group = 0; *text; text += length + 1) {
         length = strcspn(text, "\n");
-        group += text_starts_with(text, "== ");
+        group += text_starts_with(text, "== ") && !text_starts_with(text, "== linker objects from");
         if (*text != ' ')
             continue;
         items.items = grow_array(items.items, items.count, sizeof *items.items);
@@ -141,9 +167,10 @@ void golden_items_free(InterfaceLines *items)
 void golden_keep_interface(String *text)
 {
     String kept = {0};
-    string_print(&kept, GOLDEN_FORMAT ", only interface\n");
-    bool keeps = false;
     const char *line = string_text(text);
+    if (text_starts_with(line, GOLDEN_MARK))
+        string_print(&kept, "%.*s, only interface\n", (int)strcspn(line, "\n"), line);
+    bool keeps = false;
     for (size_t length; *line; line += length + (line[length] == '\n')) {
         length = strcspn(line, "\n");
         bool is_case = text_starts_with(line, "=== "), is_heading = text_starts_with(line, "== ");

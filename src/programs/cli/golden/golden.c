@@ -13,6 +13,7 @@ static const char help[] =
     "Each comment '// hlspv: FLAGS' at the top of a file is one case. A file that has none is a "
     "case\n"
     "if its ending names a stage: .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n"
+    "What the shaders reach in their headers is kept once, in RESULTS/headers.\n"
     "A case '// hlspv: run FLAGS' records what the shader writes, and not its code.\n"
     "\n"
     "  --update          write the golden files that differ, and remove the stale ones\n"
@@ -32,9 +33,17 @@ typedef struct {
     bool updates, is_brief, must_compile, has_trouble;
     const char *junit;
     StringList filters, names, shaders;
-    StringList unseen;        /* paths in the tree of shaders that could not be read or searched */
-    StringList *listed_cases; /* of each name, under --list */
+    StringList unseen;    /* paths in the tree of shaders that could not be read or searched */
+    ListedShader *listed; /* of each name, under --list */
     size_t next;
+    bool has_started_all;
+    bool knows_named; /* which of the stored records the golden files name */
+    /* The threads read `stored`, which stays as it was found. Under --update, `updated` begins as a
+     * copy of it. */
+    GoldenStore stored, updated;
+    HeaderReport headers;
+    size_t folded_count; /* the shaders that are reported only under their headers */
+    String folded_diff;  /* of the first of them */
     GoldenTally tally;
     String diffs;
     JunitSuite results;
@@ -42,36 +51,26 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *former_name; /* null unless the golden file is still under that name */
     StringList cases;
     Verdict verdict;
     Changes changes;
-    bool has_compared_interface;
+    bool has_compared_interface, is_whole, is_written;
     GoldenRecording recording;
     String headline, details, diff, errors;
 } GoldenTest;
 
-/* Returns an empty String, whose bytes are null, if there is no such file. */
-static String read_golden(const char *path, String *errors)
+static GoldenForm form_of(const String *golden)
 {
-    String golden = {0};
-    char *text = platform_examine(path).kind == FILE_MISSING ? NULL : read_text(path, errors);
-    if (text) {
-        string_add(&golden, text, strlen(text));
-        remove_carriage_returns(&golden);
-    }
-    free(text);
-    return golden;
-}
-
-static const char *recorded_part(const String *golden)
-{
-    static const char start[] = GOLDEN_FORMAT ", only ";
+    const char *text = string_text(golden);
+    GoldenForm form = {.is_whole = text_starts_with(text, WHOLE_FORMAT "\n") ||
+                                   text_starts_with(text, WHOLE_FORMAT ",")};
+    const char *start = form.is_whole ? WHOLE_FORMAT ", only " : GOLDEN_FORMAT ", only ";
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        if (text_starts_with(string_text(golden), start) &&
-            text_starts_with(golden->bytes + strlen(start), parts[i]))
-            return parts[i];
+        if (text_starts_with(text, start) && text_starts_with(text + strlen(start), parts[i]))
+            form.only = parts[i];
     }
-    return NULL;
+    return form;
 }
 
 static bool breaks_must_compile(const GoldenRun *run, const GoldenTest *test)
@@ -83,6 +82,8 @@ static void compare(const GoldenRun *run, GoldenTest *test, const char *path, co
                     const char *only)
 {
     const char *actual = string_text(&test->recording.text);
+    const SharedRecords *records = &test->recording.records;
+    const SharedRecord *lost = shared_find_missing(&run->stored.records, records);
     if (!golden->bytes) {
         test->verdict = NEW;
         string_print(&test->headline, "new, %s%s",
@@ -95,13 +96,47 @@ static void compare(const GoldenRun *run, GoldenTest *test, const char *path, co
         string_print(&test->headline, "its golden file has another format, or keeps another part");
     } else if (strcmp(golden->bytes, actual) != 0) {
         test->verdict = CHANGED;
-        test->changes =
-            golden_describe_changes(golden->bytes, actual, only, &test->headline, &test->details);
+        test->changes = golden_describe_changes((GoldenText){golden->bytes, &run->stored.records},
+                                                (GoldenText){actual, records}, only,
+                                                &test->headline, &test->details);
         test->has_compared_interface = !only || strcmp(only, "interface") == 0;
         Diff diff = diff_texts(golden->bytes, actual);
         diff_print_unified(&diff, path, test->name, &test->diff);
         free(diff.lines);
+    } else if (lost) {
+        char *shared_path = store_path(&run->stored, lost->header);
+        test->verdict = CHANGED;
+        test->has_compared_interface = !only || strcmp(only, "interface") == 0;
+        string_print(&test->headline, "its record of '%s' is missing from %s", lost->label,
+                     shared_path);
+        free(shared_path);
     }
+}
+
+static char *golden_path(const GoldenRun *run, const char *name)
+{
+    return format_new("%s/%s.out", run->suite.results, name);
+}
+
+/* Returns the path of the golden file to compare with, to be freed. */
+static char *choose_golden_file(const GoldenRun *run, GoldenTest *test)
+{
+    char *path = golden_path(run, test->name);
+    char *former = test->former_name ? golden_path(run, test->former_name) : NULL;
+    bool is_former = former && platform_examine(path).kind == FILE_MISSING &&
+                     platform_examine(former).kind != FILE_MISSING &&
+                     !list_has(&run->names, test->former_name);
+    test->former_name = is_former ? test->former_name : NULL;
+    free(is_former ? path : former);
+    return is_former ? former : path;
+}
+
+/* Prints the errors, and frees them. */
+static void note_errors(GoldenRun *run, String *errors)
+{
+    print_errors(string_text(errors));
+    run->has_trouble |= errors->length > 0;
+    string_free(errors);
 }
 
 static void run_test(void *user, void *task, Worker *worker)
@@ -114,24 +149,44 @@ static void run_test(void *user, void *task, Worker *worker)
         test->verdict = NOT_A_SHADER;
         return;
     }
-    char *path = format_new("%s/%s.out", run->suite.results, test->name);
-    String golden = read_golden(path, &test->errors);
-    const char *only = run->suite.only ? run->suite.only : recorded_part(&golden);
-    if (only && strcmp(only, "interface") == 0 && !run->updates &&
-        text_starts_with(string_text(&golden), GOLDEN_FORMAT "\n"))
+    char *path = choose_golden_file(run, test);
+    String golden = golden_read_text(path, &test->errors);
+    GoldenForm form = form_of(&golden);
+    const char *only = run->suite.only;
+    if (only && strcmp(only, "interface") == 0 && !run->updates && golden.bytes && !form.only)
         golden_keep_interface(&golden);
+    form.only = only ? only : form.only;
+    test->is_whole = form.is_whole;
 
     GoldenRecording *recording = &test->recording;
-    *recording = golden_record(&run->suite, test->name, &test->cases, only, worker->cache);
+    *recording = golden_record(&run->suite, test->name, &test->cases, form, worker->cache);
+    compare(run, test, path, &golden, form.only);
+    if (run->updates && form.is_whole) { /* it is compared in its own format, and then moves on */
+        form.is_whole = false;
+        recording_free(recording);
+        *recording = golden_record(&run->suite, test->name, &test->cases, form, worker->cache);
+    }
     string_print(&test->errors, "%s", string_text(&recording->errors));
-    compare(run, test, path, &golden, only);
-    if (run->updates && test->verdict != PASSED && !test->errors.length &&
-        !breaks_must_compile(run, test))
-        write_file(path, recording->text.bytes, recording->text.length, &test->errors);
+    test->is_written = run->updates && (test->verdict != PASSED || test->is_whole) &&
+                       !test->errors.length && !breaks_must_compile(run, test);
 
-    string_free(&recording->text); /* now, since the test may wait long for its turn to finish */
+    /* These go now, since the test may wait long for its turn to finish. */
+    if (!test->is_written)
+        string_free(&recording->text);
+    if (!test->is_written && !test->changes.record_count)
+        shared_free(&recording->records);
     string_free(&golden);
     free(path);
+}
+
+/* An interrupt ends the process with the workload, so the last writes cannot wait until after it.
+ */
+static void flush_if_ending(GoldenRun *run)
+{
+    String errors = {0};
+    if (run->has_started_all || platform_is_interrupted())
+        store_flush(&run->updated, &errors);
+    note_errors(run, &errors);
 }
 
 static void *next_test(void *user)
@@ -142,13 +197,16 @@ static void *next_test(void *user)
         if (filters_select(&run->filters, name) && !text_ends_with(name, ".out")) {
             GoldenTest *test = must_allocate_zeros(1, sizeof *test);
             test->name = name;
-            if (run->listed_cases) {
-                test->cases = run->listed_cases[run->next - 1];
-                run->listed_cases[run->next - 1] = (StringList){0};
+            if (run->listed) {
+                test->cases = run->listed[run->next - 1].cases;
+                test->former_name = run->listed[run->next - 1].former_name;
+                run->listed[run->next - 1].cases = (StringList){0};
             }
             return test;
         }
     }
+    run->has_started_all = true;
+    flush_if_ending(run);
     return NULL;
 }
 
@@ -159,25 +217,38 @@ static void say(GoldenRun *run, const char *text)
 }
 
 /* --update lists every case that does not compile, so that no error is recorded unnoticed. */
-static void print_verdict(const GoldenRun *run, const GoldenTest *test, String *text)
+static void print_refusals(const GoldenRun *run, const GoldenTest *test, String *text)
 {
     const GoldenRecording *recording = &test->recording;
-    if (test->verdict != PASSED)
-        string_print(text, "%s: %s\n%s", test->name, test->headline.bytes,
-                     string_text(&test->details));
     if (run->updates || run->must_compile || test->changes.verdict)
         string_print(text, "%s", string_text(&recording->unexpected));
     if (run->updates)
         string_print(text, "%s", string_text(&recording->expected));
 }
 
+/* Whether a header has changed, and nothing that is the shader's own. */
+static bool is_folded(const Changes *changes)
+{
+    return changes->record_count && !changes->sections[SECTION_AST] && !changes->cases &&
+           !changes->verdict;
+}
+
 static void report(GoldenRun *run, GoldenTest *test)
 {
     String text = {0};
-    print_verdict(run, test, &text);
-    say(run, string_text(&text));
-    if (test->diff.length && !run->updates && !run->is_brief)
-        string_print(&run->diffs, "\n%s", test->diff.bytes);
+    bool folds = is_folded(&test->changes);
+    if (test->verdict != PASSED)
+        string_print(&text, "%s: %s\n%s", test->name, test->headline.bytes,
+                     string_text(&test->details));
+    size_t unsaid = folds ? text.length : 0;
+    print_refusals(run, test, &text);
+    say(run, string_text(&text) + unsaid);
+    header_report_add(&run->headers, test->name, &test->changes, string_text(&test->headline),
+                      folds ? string_text(&test->details) : "");
+    run->folded_count += folds;
+    if (test->diff.length && !run->updates && !run->is_brief && (!folds || run->folded_count == 1))
+        string_print(folds ? &run->folded_diff : &run->diffs, "\n%s", test->diff.bytes);
+    header_changes_print(&test->changes, &text);
     string_print(&text, "%s", string_text(&test->diff));
     const char *failure = breaks_must_compile(run, test) ? "a case does not compile as it must"
                           : run->updates                 ? NULL
@@ -196,6 +267,8 @@ static void add_to_tally(GoldenRun *run, const GoldenTest *test)
     tally->marked += test->recording.marked_count;
     tally->unexpected += breaks_must_compile(run, test);
     tally->without_cases += test->verdict == NOT_A_SHADER && text_ends_with(test->name, ".hlsl");
+    tally->whole += test->is_whole && !test->is_written;
+    tally->moved += test->is_whole && test->is_written;
     tally->code += test->changes.sections[SECTION_CODE];
     if (test->changes.sections[SECTION_INTERFACE])
         list_add(&tally->interfaces, format_new("%s", test->name));
@@ -211,6 +284,15 @@ static bool has_shader(Verdict verdict)
     return verdict == PASSED || verdict == CHANGED || verdict == NEW;
 }
 
+static void write_golden_file(GoldenRun *run, GoldenTest *test)
+{
+    WaitingFile file = {golden_path(run, test->name),
+                        test->former_name ? golden_path(run, test->former_name) : NULL,
+                        test->recording.text};
+    test->recording.text = (String){0};
+    store_put(&run->updated, file, &test->recording.records, &test->errors);
+}
+
 static void finish_test(void *user, void *task)
 {
     GoldenRun *run = user;
@@ -222,14 +304,18 @@ static void finish_test(void *user, void *task)
         list_add(&run->unseen, format_new("%s", test->name));
     if (has_shader(test->verdict))
         list_add(&run->shaders, format_new("%s", test->name));
-    print_errors(string_text(&test->errors));
-    run->has_trouble |= test->errors.length > 0;
+    if (test->former_name)
+        list_add(&run->shaders, format_new("%s", test->former_name));
+    if (test->is_written)
+        write_golden_file(run, test);
+    note_errors(run, &test->errors);
+    flush_if_ending(run);
+    free(test->changes.records);
     list_free(&test->cases);
     recording_free(&test->recording);
     string_free(&test->headline);
     string_free(&test->details);
     string_free(&test->diff);
-    string_free(&test->errors);
     free(test);
 }
 
@@ -237,16 +323,15 @@ static void finish_test(void *user, void *task)
  * lacks hlspv's first line is somebody else's, and is left alone. */
 static void report_stale(GoldenRun *run, const char *name)
 {
-    char *path = format_new("%s/%s.out", run->suite.results, name);
+    char *path = golden_path(run, name);
     GoldenTest *test = must_allocate_zeros(1, sizeof *test);
-    String golden = read_golden(path, &test->errors);
+    String golden = golden_read_text(path, &test->errors);
     test->name = name;
     test->verdict = text_starts_with(string_text(&golden), GOLDEN_MARK) ? STALE : NOT_A_SHADER;
     string_print(&test->headline, "stale, for %s has no shader%s", path,
                  run->updates ? "; removed" : "");
-    const char *problem = test->verdict == STALE && run->updates ? platform_remove(path) : NULL;
-    if (problem)
-        string_print(&test->errors, "hlspv: error: cannot remove '%s': %s\n", path, problem);
+    if (test->verdict == STALE && run->updates)
+        golden_remove(path, &test->errors);
     finish_test(run, test);
     string_free(&golden);
     free(path);
@@ -273,6 +358,7 @@ static void find_stale_files(GoldenRun *run)
 {
     FileTree tree = file_tree_list(run->suite.results);
     StringList names = tree.files;
+    list_sort(&run->shaders);
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i];
         if (!text_ends_with(name, ".out"))
@@ -288,6 +374,56 @@ static void find_stale_files(GoldenRun *run)
     file_tree_free(&tree);
 }
 
+/* A record is stale if no golden file named it when the run began, and no case needs it now. */
+static void report_stale_records(GoldenRun *run, const SharedHeader *header)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < header->count; i++) {
+        const SharedRecord *record = header->records[i];
+        const SharedRecord *kept = shared_find(&run->updated.records, header->key, record->id);
+        count += !record->is_named && !(kept && kept->is_named);
+    }
+    if (!count)
+        return;
+    char *path = store_path(&run->stored, header);
+    GoldenTest *test = must_allocate_zeros(1, sizeof *test);
+    test->name = header->key;
+    test->verdict = STALE;
+    string_print(&test->headline, "stale, for %s has %zu record%s that no golden file names%s",
+                 path, count, count == 1 ? "" : "s", run->updates ? "; removed" : "");
+    finish_test(run, test);
+    free(path);
+}
+
+/* An update removes records whatever its filter, so that the filter leaves no trace in the files.
+ */
+static void find_stale_records(GoldenRun *run)
+{
+    if (run->updates && !store_mark_named(&run->updated))
+        return;
+    for (size_t i = 0; i < run->stored.records.count; i++) {
+        const SharedHeader *header = run->stored.records.headers[i];
+        if (run->knows_named && (run->updates || filters_select(&run->filters, header->key)))
+            report_stale_records(run, header);
+    }
+    String errors = {0};
+    store_prune(&run->updated, &errors);
+    note_errors(run, &errors);
+}
+
+static bool open_stores(GoldenRun *run)
+{
+    String errors = {0};
+    run->stored.results = run->updated.results = run->suite.results;
+    store_read(&run->stored, &errors);
+    if (run->updates && !errors.length)
+        store_read(&run->updated, &errors);
+    run->knows_named = store_mark_named(&run->stored);
+    bool is_ok = !errors.length;
+    note_errors(run, &errors);
+    return is_ok;
+}
+
 static bool find_shaders(GoldenRun *run)
 {
     FileTree tree = file_tree_list(run->suite.tests);
@@ -298,10 +434,26 @@ static bool find_shaders(GoldenRun *run)
     return tree.exists;
 }
 
+/* What a header does to the code of each shader would bury the change itself, so that is shown only
+ * where there is one such shader. */
+static void print_diffs(const GoldenRun *run, String *text)
+{
+    size_t length = text->length;
+    string_print(text, "%s%s%s", string_text(&run->headers.diffs),
+                 run->folded_count == 1 ? string_text(&run->folded_diff) : "",
+                 string_text(&run->diffs));
+    string_print(text, "%s", text->length > length ? "\n" : "");
+    if (run->folded_count > 1)
+        string_print(text,
+                     "for the diff of a shader that a header reaches, name it with --filter\n");
+}
+
 static ExitStatus conclude(GoldenRun *run)
 {
     String text = {0};
-    string_print(&text, "%s%s", string_text(&run->diffs), run->diffs.length ? "\n" : "");
+    header_report_print(&run->headers, &text);
+    if (!run->updates && !run->is_brief)
+        print_diffs(run, &text);
     tally_print(&run->tally, &text);
     say(run, text.bytes);
     string_free(&text);
@@ -331,15 +483,19 @@ static ExitStatus run_suite(GoldenRun *run, const Switches *switches)
     suite->tests = suite->list ? NULL : switches->operands.items[0];
     suite->results = switches->operands.items[suite->list ? 0 : 1];
     suite->extra = switches->extra;
-    if (suite->list && !golden_cases_in_list(suite, &run->names, &run->listed_cases))
+    if (suite->list && !golden_cases_in_list(suite, &run->names, &run->listed))
         return EXIT_USAGE;
     if (suite->tests && !find_shaders(run))
         return fail_with("cannot list the folder '%s'", suite->tests);
+    if (!open_stores(run))
+        return EXIT_USAGE;
 
     workload_run((Workload){next_test, run_test, finish_test, run}, switches->thread_count);
     /* With no shader at all the folder is likely the wrong one, and nothing should be removed. */
-    if (run->shaders.count || run->filters.count)
+    if (run->shaders.count || run->filters.count) {
         find_stale_files(run);
+        find_stale_records(run);
+    }
     if (!run->shaders.count && !run->tally.counts[STALE])
         return fail_with("there is no shader to test in '%s'\n  help: %s",
                          suite->list ? suite->list : suite->tests,
@@ -370,9 +526,15 @@ ExitStatus golden_main(size_t count, char **arguments)
         status = run_suite(&run, &switches);
     switches_free(&switches);
     list_free(&run.filters);
-    for (size_t i = 0; run.listed_cases && i < run.names.count; i++)
-        list_free(&run.listed_cases[i]);
-    free(run.listed_cases);
+    for (size_t i = 0; run.listed && i < run.names.count; i++) {
+        list_free(&run.listed[i].cases);
+        free(run.listed[i].former_name);
+    }
+    free(run.listed);
+    store_free(&run.stored);
+    store_free(&run.updated);
+    header_report_free(&run.headers);
+    string_free(&run.folded_diff);
     list_free(&run.names);
     list_free(&run.shaders);
     list_free(&run.unseen);

@@ -28,7 +28,7 @@ hlspv_answer golden_choose_folder(void *user, hlspv_job *job, const hlspv_file_r
     return HLSPV_FILE_ON_DISK;
 }
 
-static hlspv_job *start_case(const Suite *suite, const char *flags, const char *only)
+static hlspv_job *start_case(const Suite *suite, const char *flags, GoldenForm form)
 {
     hlspv_job *job = hlspv_create(NULL);
     bool explains = text_starts_with(flags, "explain");
@@ -37,8 +37,10 @@ static hlspv_job *start_case(const Suite *suite, const char *flags, const char *
     hlspv_add_command_line(job, explains ? "" : "dump");
     hlspv_add_command_line(job, flags);
     hlspv_add_arguments(job, suite->extra.count, (const char *const *)suite->extra.items);
-    if (only && !explains)
-        hlspv_add_arguments(job, 2, (const char *[]){"--only", only});
+    if (form.only && !explains)
+        hlspv_add_arguments(job, 2, (const char *[]){"--only", form.only});
+    if (!form.is_whole && !explains)
+        hlspv_add_defaults(job, "--by-file");
     return job;
 }
 
@@ -99,22 +101,22 @@ static void judge_case(const char *name, const char *flags, const char *error,
     string_free(&line);
 }
 
-static void record_job(hlspv_job *job, GoldenRecording *recording)
+static void record_job(hlspv_job *job, String *text, String *errors)
 {
     hlspv_status status = hlspv_run(job);
     const char *messages = hlspv_messages(job);
     if (status == HLSPV_OUT_OF_MEMORY)
-        string_print(&recording->errors, "%s", messages);
+        string_print(errors, "%s", messages);
     if (*messages)
-        string_print(&recording->text, "\n== %s\n%s", status ? "errors" : "warnings", messages);
+        string_print(text, "\n== %s\n%s", status ? "errors" : "warnings", messages);
 
     const hlspv_output *output;
     for (size_t i = 0; (output = hlspv_output_at(job, i)) != NULL; i++) {
         if (output->path || memchr(output->bytes, '\0', output->size))
             continue;
         bool has_heading = output->size > 3 && memcmp(output->bytes, "== ", 3) == 0;
-        string_print(&recording->text, "\n%s", has_heading ? "" : "== output\n");
-        string_add(&recording->text, output->bytes, output->size);
+        string_print(text, "\n%s", has_heading ? "" : "== output\n");
+        string_add(text, output->bytes, output->size);
     }
 }
 
@@ -127,54 +129,111 @@ static ProjectFlags flags_of_project(const char *folder, String *errors)
     return project;
 }
 
+typedef struct {
+    char *title;
+    size_t number; /* among the cases as they were given, from 1 */
+} TitledCase;
+
+/* What the cases of one shader have in common. */
+typedef struct {
+    Suite suite;
+    GoldenForm form;
+    const char *name;
+    char *folder; /* null under --list */
+    ProjectFlags project;
+    hlspv_cache *cache;
+} ShaderRecorder;
+
+static void record_case(const ShaderRecorder *r, TitledCase titled, GoldenRecording *recording)
+{
+    const char *title = titled.title, *file = path_name(r->name);
+    char *flags = project_flags_apply(string_text(&r->project.line), title), *error;
+    String text = {0};
+    string_print(&text, "\n=== hlspv%s%s\n", *title ? " " : "", title);
+    const char *run_flags = command_after(flags, "run");
+    if (run_flags) {
+        error = golden_record_values(&r->suite, run_flags, r->folder, file, r->cache, &text);
+    } else {
+        hlspv_job *job = start_case(&r->suite, flags, r->form);
+        if (r->folder)
+            place_case(&r->suite, job, r->folder, file, flags);
+        hlspv_set_cache(job, r->cache);
+        record_job(job, &text, &recording->errors);
+        error = first_error_of(job);
+        save_modules(&r->suite, job, r->name, titled.number, &recording->errors);
+        hlspv_destroy(job);
+    }
+    judge_case(r->name, title, error, recording);
+    remove_carriage_returns(&text);
+    if (r->form.only && strcmp(r->form.only, "interface") == 0)
+        golden_keep_interface(&text);
+    if (!r->form.is_whole)
+        shared_extract(&recording->records, &text);
+    string_add(&recording->text, text.bytes, text.length);
+    string_free(&text);
+    free(error);
+    free(flags);
+}
+
+static int compare_titles(const void *left, const void *right)
+{
+    const TitledCase *a = left, *b = right;
+    int order = strcmp(a->title, b->title);
+    return order ? order : a->number < b->number ? -1 : 1;
+}
+
+/* A build may write its list in any order, so the cases of a list are sorted. Format 1 has them as
+ * they were written. */
+static TitledCase *title_cases(const ShaderRecorder *r, const HashMap *folders,
+                               const StringList *cases)
+{
+    bool is_portable = r->suite.list && !r->form.is_whole;
+    TitledCase *titled = must_allocate_zeros(cases->count, sizeof *titled);
+    for (size_t i = 0; i < cases->count; i++) {
+        const char *flags = cases->items[i];
+        titled[i] = (TitledCase){
+            is_portable ? portable_line(folders, flags) : format_new("%s", flags), i + 1};
+    }
+    if (is_portable)
+        qsort(titled, cases->count, sizeof *titled, compare_titles);
+    return titled;
+}
+
 GoldenRecording golden_record(const Suite *suite, const char *name, const StringList *cases,
-                              const char *only, hlspv_cache *cache)
+                              GoldenForm form, hlspv_cache *cache)
 {
     GoldenRecording recording = {0};
-    string_print(&recording.text, GOLDEN_FORMAT "%s%s\n", only ? ", only " : "", only ? only : "");
+    string_print(&recording.text, "%s%s%s\n", form.is_whole ? WHOLE_FORMAT : GOLDEN_FORMAT,
+                 form.only ? ", only " : "", form.only ? form.only : "");
     if (cases->count > MOST_CASES) {
         string_print(&recording.errors,
                      "hlspv: error: '%s' has more than %d cases, which is the limit\n", name,
                      MOST_CASES);
         return recording;
     }
-    const char *file = path_name(name);
-    char *folder =
-        suite->tests ? format_new("%s/%.*s", suite->tests, (int)(file - name), name) : NULL;
-    ProjectFlags project = flags_of_project(folder, &recording.errors);
+    ShaderRecorder r = {.suite = *suite, .form = form, .name = name, .cache = cache};
+    if (suite->tests)
+        r.folder = format_new("%s/%.*s", suite->tests, (int)(path_name(name) - name), name);
+    r.project = flags_of_project(r.folder, &recording.errors);
+    HashMap folders = form.is_whole ? (HashMap){0} : portable_folders(r.folder ? r.folder : ".");
+    r.suite.extra = portable_arguments(&folders, &suite->extra);
+    TitledCase *titled = title_cases(&r, &folders, cases);
     for (size_t i = 0; i < cases->count; i++) {
-        const char *title = cases->items[i];
-        char *flags = project_flags_apply(string_text(&project.line), title);
-        string_print(&recording.text, "\n=== hlspv%s%s\n", *title ? " " : "", title);
-        const char *run_flags = command_after(flags, "run");
-        char *error;
-        if (run_flags) {
-            error = golden_record_values(suite, run_flags, folder, file, cache, &recording.text);
-        } else {
-            hlspv_job *job = start_case(suite, flags, only);
-            if (folder)
-                place_case(suite, job, folder, file, flags);
-            hlspv_set_cache(job, cache);
-            record_job(job, &recording);
-            error = first_error_of(job);
-            save_modules(suite, job, name, i + 1, &recording.errors);
-            hlspv_destroy(job);
-        }
-        judge_case(name, title, error, &recording);
-        free(error);
-        free(flags);
+        record_case(&r, titled[i], &recording);
+        free(titled[i].title);
     }
-    project_flags_free(&project);
-    free(folder);
-    remove_carriage_returns(&recording.text);
-    if (only && strcmp(only, "interface") == 0)
-        golden_keep_interface(&recording.text);
+    free(titled);
+    list_free(&r.suite.extra);
+    hash_map_free(&folders);
+    project_flags_free(&r.project);
+    free(r.folder);
     return recording;
 }
 
 void recording_free(GoldenRecording *recording)
 {
     string_free(&recording->text);
+    shared_free(&recording->records);
     string_free(&recording->errors);
     string_free(&recording->expected);
     string_free(&recording->unexpected);

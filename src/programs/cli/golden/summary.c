@@ -39,6 +39,10 @@ void tally_print(const GoldenTally *tally, String *text)
     if (tally->without_cases)
         string_print(text, "%zu .hlsl file%s left out for having no '// hlspv:' comment\n",
                      tally->without_cases, tally->without_cases == 1 ? " was" : "s were");
+    if (tally->moved)
+        string_print(text, "%zu moved from format 1 to format 2\n", tally->moved);
+    if (tally->whole)
+        string_print(text, "%zu in format 1, which --update makes smaller\n", tally->whole);
     if (tally->unexpected)
         string_print(
             text,
