@@ -98,6 +98,8 @@ typedef struct {
     uint32_t component;
     uint32_t dimension, format; /* of an image: SPIR-V's Dim and Image Format */
     int is_arrayed, is_written;
+    uint32_t
+        built_in; /* of a varying with no location: SPIR-V's BuiltIn, or 0x7FFFFFFF for a block */
 } hlspv_run_variable;
 
 typedef struct {
@@ -147,6 +149,19 @@ typedef struct {
     const void *bytes;
 } hlspv_run_assignment;
 
+/* A kind of result that Vulkan leaves open. An output that changes when those are disturbed depends
+ * on one. */
+typedef enum {
+    HLSPV_NOISE_NONE,
+    HLSPV_NOISE_ROUNDING,   /* an inexact float moves by up to 1 + seed % 16 units in its last place
+                             */
+    HLSPV_NOISE_NOT_FINITE, /* a NaN or an infinity that is computed; it and the rest become numbers
+                             */
+    HLSPV_NOISE_UNSET,
+    HLSPV_NOISE_INDEX,
+    HLSPV_NOISE_DIVISION
+} hlspv_noise_kind;
+
 /* What a run works on. All zeros is no resource, every check, and the default of each limit. */
 typedef struct {
     const hlspv_run_descriptor *descriptors;
@@ -161,6 +176,12 @@ typedef struct {
     uint32_t allowed;      /* the bit `1 << kind` lets the shader go on past a fault of that kind */
     uint64_t most_steps;   /* instructions of one wave */
     uint64_t most_bytes;   /* of the runner's own memory */
+
+    /* Null, or a counter for each block of the program, to which each wave that enters it adds one.
+     * Such a run has one program, and takes one thread of the host. */
+    uint64_t *block_entries;
+    hlspv_noise_kind noise; /* acts only after hlspv_runner_expect_noise */
+    uint32_t noise_seed;
 
     /* Each callback may be null, and is called on the caller's thread, in a fixed order. */
     void *user;
@@ -179,9 +200,20 @@ typedef struct {
     int is_per_instance;
 } hlspv_run_attribute;
 
+/* Receives an output of the vertex shader: a value of its type for each vertex of each instance in
+ * turn, as far as there is room. What the shader leaves unset is zero. */
 typedef struct {
-    const hlspv_program *vertex; /* null to cover the area with the pixel shader alone */
-    const hlspv_program *pixel;  /* may be null */
+    const hlspv_run_variable *variable;
+    void *bytes;
+    size_t size;
+} hlspv_run_capture;
+
+typedef struct {
+    /* Null to cover the area with the pixel shader alone. The first three elements of any
+     * attributes are then its inputs at the top left, and at twice the width and the height from
+     * there. */
+    const hlspv_program *vertex;
+    const hlspv_program *pixel; /* may be null */
     const hlspv_run_attribute *attributes;
     size_t attribute_count;
     uint32_t topology; /* VkPrimitiveTopology */
@@ -191,6 +223,9 @@ typedef struct {
     int writes_depth, is_front_clockwise;
     float viewport[6];      /* as VkViewport */
     uint32_t width, height; /* of the area that is drawn */
+    float corner_depths[3]; /* at those three places, if there is no vertex shader */
+    const hlspv_run_capture *captures;
+    size_t capture_count;
 } hlspv_run_draw;
 
 /* ---- The runner ---- */
@@ -205,6 +240,12 @@ HLSPV_API const hlspv_program *hlspv_runner_load(hlspv_runner *runner, const uin
                                                  size_t word_count, const char *entry,
                                                  const hlspv_specialization *constants,
                                                  size_t constant_count);
+/* The programs that are loaded from now on heed a state's `noise`, and are slower for it. */
+HLSPV_API void hlspv_runner_expect_noise(hlspv_runner *runner);
+/* The blocks of the functions that the entry point reaches, and the steps in one of them. An
+ * instruction takes about one step. */
+HLSPV_API uint32_t hlspv_program_block_count(const hlspv_program *program);
+HLSPV_API uint32_t hlspv_program_block_size(const hlspv_program *program, uint32_t block);
 /* SPIR-V's Execution Model. */
 HLSPV_API uint32_t hlspv_program_model(const hlspv_program *program);
 /* The threads of a compute shader's group, along each axis. */

@@ -135,7 +135,7 @@ bool dispatch_in_parallel(Machine *machine)
     uint64_t group_work = (uint64_t)size[0] * size[1] * size[2] * program->step_count;
     uint64_t count = MIN(MIN(machine->state.thread_count, MOST_THREADS), machine->work_total);
     if (count < 2 || machine->work_total < LEAST_WORK / group_work || program->has_atomics ||
-        !watch_allows_threads(machine))
+        machine->state.block_entries || !watch_allows_threads(machine))
         return false;
 
     ParallelRun run = {.machine = machine, .pool.limit = machine->state.most_bytes};

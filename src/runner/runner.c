@@ -54,7 +54,8 @@ const hlspv_program *hlspv_runner_load(hlspv_runner *runner, const uint32_t *wor
     RunLoader loader = {.module = &program->module,
                         .pool = &program->pool,
                         .constants = constants,
-                        .constant_count = constant_count};
+                        .constant_count = constant_count,
+                        .adds_noise = runner->expects_noise};
     FloatState kept;
     float_state_reset(&kept);
     bool is_loaded = try_to_load(&loader, program, words, word_count, entry);
@@ -67,6 +68,22 @@ const hlspv_program *hlspv_runner_load(hlspv_runner *runner, const uint32_t *wor
     program->next = runner->programs;
     runner->programs = program;
     return program;
+}
+
+void hlspv_runner_expect_noise(hlspv_runner *runner)
+{
+    runner->expects_noise = true;
+}
+
+uint32_t hlspv_program_block_count(const hlspv_program *program)
+{
+    return program->block_count;
+}
+
+uint32_t hlspv_program_block_size(const hlspv_program *program, uint32_t block)
+{
+    const uint32_t *starts = program->block_steps;
+    return block < program->block_count ? starts[block + 1] - starts[block] : 0;
 }
 
 uint32_t hlspv_program_model(const hlspv_program *program)

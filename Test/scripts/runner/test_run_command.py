@@ -264,7 +264,9 @@ class Pictures(RunCase):
         self.assertEqual(self.values(source, flags + " --instances 3"), {"SV_Target": [1, 2, 3, 0]})
 
     def test_a_vertex_shader_alone(self):
-        self.fails(PIPELINE, "-T vs_6_0 -E VS", 0, "--trace N shows the outputs")
+        values = self.values(PIPELINE, "-T vs_6_0 -E VS --set place=1,2,3,4 --set value=5,6")
+        self.assertEqual(values["SV_Position"], [[1, 2, 0.5, 1], [3, 4, 0.5, 1]])
+        self.assertEqual((values["FIRST"], values["SECOND"]), ([5, 6], [7, 7]))
 
     def test_depth(self):
         flags = f"--set place={COVERING},{COVERING} --set value=1,1,1,2,2,2"
@@ -362,7 +364,7 @@ class Commentary(RunCase):
     def test_trace_of_a_vertex(self):
         flags = "-T vs_6_0 -E VS --set value=5 --trace "
         self.assertRegex(self.text(PIPELINE, flags + "1"), r"// v\b.*\(0.75, 0.75\)")
-        self.fails(PIPELINE, flags + "3", 0, "the trace is empty")
+        self.assertIn("the trace is empty", self.call(PIPELINE, flags + "3")[2])
 
     def test_json_stands_alone(self):
         status, output, errors = self.call(self.SOURCE, "--json --trace 1")

@@ -21,15 +21,20 @@ static const struct {
 
 /* ---- Fetching ---- */
 
-static bool find_attribute(Drawing *drawing, const SignatureScalar *input)
+static const hlspv_run_attribute *attribute_at(const hlspv_run_draw *request, uint32_t location)
 {
-    const hlspv_run_draw *request = drawing->request;
-    uint32_t location = input->slot / 4;
     const hlspv_run_attribute *attribute = NULL;
     for (size_t i = 0; i < request->attribute_count; i++) {
         if (request->attributes[i].location == location)
             attribute = &request->attributes[i];
     }
+    return attribute;
+}
+
+static bool find_attribute(Drawing *drawing, const SignatureScalar *input)
+{
+    uint32_t location = input->slot / 4;
+    const hlspv_run_attribute *attribute = attribute_at(drawing->request, location);
     drawing->attributes[location] = attribute;
     if (attribute && texel_format(attribute->format))
         return true;
@@ -49,6 +54,16 @@ static const void *attribute_element(const hlspv_run_attribute *attribute, size_
     return (const unsigned char *)attribute->bytes + index * attribute->stride;
 }
 
+/* Null bytes are zeros. */
+static uint64_t decode_attribute(const TexelFormat *format, const void *bytes,
+                                 const SignatureScalar *input)
+{
+    static const unsigned char zeros[sizeof(Texel)] = {0};
+    Texel texel = texel_decode(format, bytes ? bytes : zeros);
+    Scalar value = {format_of(format_class(input->format), 32), texel.bits[input->slot % 4]};
+    return value.format == input->format ? value.bits : scalar_convert(value, input->format).bits;
+}
+
 static bool fetch_attribute(const Drawing *drawing, const SignatureScalar *input, uint32_t lane)
 {
     const Wave *wave = drawing->vertex.wave;
@@ -64,12 +79,7 @@ static bool fetch_attribute(const Drawing *drawing, const SignatureScalar *input
                     index, signature_name(input), attribute->location);
         return false;
     }
-    static const unsigned char zeros[sizeof(Texel)] = {0};
-    Texel texel = texel_decode(format, bytes ? bytes : zeros);
-    Scalar value = {format_of(format_class(input->format), 32), texel.bits[input->slot % 4]};
-    if (value.format != input->format)
-        value = scalar_convert(value, input->format);
-    signature_put(wave, input, lane, value.bits);
+    signature_put(wave, input, lane, decode_attribute(format, bytes, input));
     return true;
 }
 
@@ -138,6 +148,22 @@ static void keep_vertex(const DrawStage *stage, uint32_t lane, ShadedVertex *ver
     }
 }
 
+/* A varying is packed tightly, so its scalars follow one another. */
+static void capture_output(const Drawing *drawing, const hlspv_run_capture *capture, uint32_t lane)
+{
+    const DrawStage *stage = &drawing->vertex;
+    uint64_t at = (drawing->done + lane) * capture->variable->type->size;
+    for (uint32_t i = 0; i < stage->outputs.count; i++) {
+        const SignatureScalar *output = &stage->outputs.scalars[i];
+        uint32_t size = format_width(output->format) / 8;
+        if (&output->variable->description != capture->variable || at + size > capture->size)
+            continue;
+        uint64_t bits = signature_get(stage->wave, output, lane);
+        memcpy((unsigned char *)capture->bytes + at, &bits, size);
+        at += size;
+    }
+}
+
 /* ---- Assembling ---- */
 
 /* Where a vertex is kept until its last primitive is drawn. A fan needs its first to the end. */
@@ -172,6 +198,10 @@ static bool draw_wave(Drawing *drawing, uint32_t instance, uint32_t first, uint3
 {
     if (!drawing_tick(drawing) || !shade_vertices(drawing, instance, first, count))
         return false;
+    for (size_t i = 0; i < drawing->request->capture_count; i++) {
+        for (uint32_t lane = 0; lane < count; lane++)
+            capture_output(drawing, &drawing->request->captures[i], lane);
+    }
     bool is_rasterized = drawing->pixel.machine || drawing->depth.format;
     if (is_rasterized && !require_built_ins(drawing, count))
         return false;
@@ -234,26 +264,40 @@ bool draw_vertices(Drawing *drawing)
     return true;
 }
 
-/* A float input runs from 0 to 1 across the area in its first component, and down it in its second.
- * Its fourth is 1, so that a colour is opaque, and all else is 0. */
+static const float CORNERS[3][4] = {{0, 0, 0, 1}, {2, 0, 0, 1}, {0, 2, 0, 1}};
+
+/* With no attribute, a float input runs from 0 to 1 across the area in its first component, and
+ * down it in its second. Its fourth is 1, so that a colour is opaque, and all else is 0. */
+static uint64_t input_at_corner(const Drawing *drawing, const SignatureScalar *input,
+                                uint32_t corner)
+{
+    const hlspv_run_attribute *attribute = attribute_at(drawing->request, input->slot / 4);
+    const TexelFormat *format = attribute ? texel_format(attribute->format) : NULL;
+    if (format && signature_rows(input) == 1)
+        return decode_attribute(format, attribute_element(attribute, format->size, corner), input);
+    if (format_class(input->format) != CLASS_FLOAT)
+        return 0;
+    return scalar_from_real(input->format, CORNERS[corner][input->index % 4]).bits;
+}
+
 bool draw_cover(Drawing *drawing)
 {
-    static const float corners[3][4] = {{0, 0, 0, 1}, {2, 0, 0, 1}, {0, 2, 0, 1}};
     const StageSignature *inputs = &drawing->pixel.inputs;
     drawing->primitive.vertex_count = 3;
     drawing->total = drawing->request->height;
-    for (int corner = 0; corner < 3; corner++) {
+    for (uint32_t corner = 0; corner < 3; corner++) {
         ShadedVertex *vertex = &drawing->vertices[corner];
-        const float *values = corners[corner];
+        const float *values = CORNERS[corner];
         drawing->primitive.vertices[corner] = vertex;
         for (uint32_t slot = 0; slot < CARRIED_SLOT_COUNT; slot++)
             vertex->is_set[slot] = true;
         for (uint32_t i = 0; i < 4; i++)
             vertex->bits[SLOT_POSITION + i] = bits_of_float(i < 2 ? 2 * values[i] - 1 : values[i]);
+        vertex->bits[SLOT_POSITION + 2] = bits_of_float(drawing->request->corner_depths[corner]);
         for (const SignatureScalar *in = inputs->scalars; in < inputs->scalars + inputs->count;
              in++) {
-            if (in->slot < SLOT_POSITION && format_class(in->format) == CLASS_FLOAT)
-                vertex->bits[in->slot] = scalar_from_real(in->format, values[in->index % 4]).bits;
+            if (in->slot < SLOT_POSITION)
+                vertex->bits[in->slot] = input_at_corner(drawing, in, corner);
         }
     }
     return draw_primitive(drawing);

@@ -46,6 +46,8 @@ static void enter(Wave *wave, uint32_t block, LaneMask lanes)
     wave->active = lanes;
     wave->next = program->steps + program->block_steps[block];
     wave->steps_taken += program->block_steps[block + 1] - program->block_steps[block];
+    if (wave->machine->state.block_entries)
+        wave->machine->state.block_entries[block]++;
     if (wave->steps_taken > wave->steps_to_check && wave->status == WAVE_RUNNING)
         check_steps(wave);
 }

@@ -18,6 +18,7 @@ typedef struct {
 struct hlspv_runner {
     hlspv_program *programs;
     FaultRecord record;
+    bool expects_noise;
 };
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } MemoryAccessKind;

@@ -128,6 +128,7 @@ static void place_in_rows(Decoder *decoder, const RunType *pointer)
         decoration_value(decoder, variable->id, SpvDecorationLocation, UINT32_MAX);
     description->component = decoration_value(decoder, variable->id, SpvDecorationComponent, 0);
     description->is_written = !is_input;
+    description->built_in = variable->built_in;
 }
 
 static void place_in_shared_memory(Decoder *decoder, const RunType *type)

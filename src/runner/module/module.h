@@ -76,6 +76,7 @@ typedef struct {
     RunPool *pool; /* the program's */
     const hlspv_specialization *constants;
     size_t constant_count;
+    bool adds_noise;
     jmp_buf escape;
     hlspv_fault_kind kind;
     char message[FAULT_MESSAGE_SIZE];

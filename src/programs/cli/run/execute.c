@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { PICTURE_SIDE = 256, PRINTED_SIDE = 4, TRACE_COLUMN = 60, MOST_ATTRIBUTES = 64 };
-enum { TRIANGLE_LIST = 3, TRIANGLE_STRIP = 4, DEPTH_LESS = 1 };
+enum { TRIANGLE_LIST = 3, TRIANGLE_STRIP = 4, DEPTH_LESS = 1, DEPTH_ALWAYS = 7 };
 
 /* ---- How much to run ---- */
 
@@ -208,6 +208,37 @@ static bool extend_input(RunSession *session, RunResource *input, uint32_t count
     return bytes != NULL;
 }
 
+static bool add_captures(RunSession *session, hlspv_run_draw *draw)
+{
+    hlspv_run_capture *captures =
+        run_keep(session, must_allocate_zeros(session->resource_count + 1, sizeof *captures));
+    uint64_t count = (uint64_t)draw->vertex_count * draw->instance_count;
+    draw->captures = captures;
+    for (size_t i = 0; i < session->resource_count; i++) {
+        RunResource *output = session->resources[i];
+        const hlspv_run_type *type = output->variable->type;
+        if (!output->is_captured)
+            continue;
+        output->type =
+            (hlspv_run_type){.kind = HLSPV_RUN_ARRAY, .stride = type->size, .element = type};
+        output->bytes = run_allocate(session, output->name, count, type->size);
+        if (!output->bytes)
+            return false;
+        output->size = (size_t)count * type->size;
+        captures[draw->capture_count++] =
+            (hlspv_run_capture){output->variable, output->bytes, output->size};
+    }
+    return true;
+}
+
+/* A seeded pixel shader alone covers a slanted surface, and no depth that it writes hides its
+ * colours. */
+static void slant_cover(hlspv_run_draw *draw)
+{
+    memcpy(draw->corner_depths, (float[]){0.25F, 0.875F, 0.5F}, sizeof draw->corner_depths);
+    draw->depth_compare = DEPTH_ALWAYS;
+}
+
 static bool draw_triangles(RunSession *session)
 {
     const RunRequest *request = &session->request;
@@ -225,10 +256,14 @@ static bool draw_triangles(RunSession *session)
         .viewport = {0, 0, (float)request->size[0], (float)request->size[1], 0, 1},
         .width = request->size[0],
         .height = request->size[1]};
+    if (request->seed_count && !session->vertex)
+        slant_cover(&draw);
+    if (!add_captures(session, &draw))
+        return false;
     for (size_t i = 0; i < session->resource_count; i++) {
         RunResource *resource = session->resources[i];
         uint32_t location = resource->variable->location;
-        if (resource->variable->kind == HLSPV_RUN_OUTPUT)
+        if (resource->variable->kind == HLSPV_RUN_OUTPUT && !resource->is_captured)
             *(resource->location == UINT32_MAX ? &draw.depth : &draw.targets[resource->location]) =
                 &resource->image;
         if (resource->variable->kind != HLSPV_RUN_INPUT)
@@ -250,20 +285,11 @@ static bool dispatch_groups(RunSession *session)
            run_blame(session);
 }
 
-static bool writes_anything(const RunSession *session)
-{
-    for (size_t i = 0; i < session->resource_count; i++) {
-        if (session->resources[i]->is_written)
-            return true;
-    }
-    return false;
-}
-
 bool run_execute(RunSession *session)
 {
     hlspv_run_state *state = &session->state;
     state->user = session;
-    state->print = show_print;
+    state->print = session->is_silent ? NULL : show_print;
     state->trace = session->request.traces ? show_assignment : NULL;
     if (session->is_console && platform_is_terminal(STREAM_ERRORS))
         state->progress = show_progress;
@@ -275,11 +301,5 @@ bool run_execute(RunSession *session)
         string_print(&session->outcome.errors,
                      "hlspv: warning: the trace is empty, since that thread did not run, set no "
                      "variable, or is in a module without names\n");
-    if (is_done && session->vertex && !session->pixel && !session->request.traces &&
-        !writes_anything(session))
-        string_print(
-            &session->outcome.errors,
-            "hlspv: warning: a vertex shader alone fills no target\n"
-            "  help: --trace N shows the outputs of vertex N; --stage adds a pixel shader\n");
     return is_done;
 }

@@ -70,8 +70,8 @@ bool runner_flags_apply(const RunnerFlags *flags, hlspv_run_state *state, String
 /* The flags' values, before they are parsed. */
 typedef struct {
     RunnerFlags runner;
-    StringList values, lengths, images;
-    const char *groups, *size, *traced, *vertices, *instances, *threads;
+    StringList values, lengths, images, aliases;
+    const char *groups, *size, *traced, *vertices, *instances, *threads, *seeds;
 } RunFlagTexts;
 
 bool parse_extent(const char *text, uint32_t least, uint32_t extent[3])
@@ -147,6 +147,8 @@ static bool read_texts(RunSession *session, const RunFlagTexts *texts)
            read_settings(session, "--elements", &texts->lengths, &request->lengths) &&
            read_settings(session, NULL, &texts->images, &request->images) &&
            check_image_paths(session) &&
+           read_settings(session, "--seed-as", &texts->aliases, &request->aliases) &&
+           (!texts->seeds || run_parse_seeds(session, texts->seeds)) &&
            read_extent(session, "--dispatch", texts->groups, 1, request->groups) &&
            read_extent(session, "--size", texts->size, 1, request->size) &&
            read_extent(session, "--trace", texts->traced, 0, state->traced_thread) &&
@@ -188,6 +190,8 @@ bool run_parse(RunSession *session, size_t count, char *const *arguments)
     const Switch switches[] = {
         {"--set", .texts = &texts.values},
         {"--elements", .texts = &texts.lengths},
+        {"--seed-as", .texts = &texts.aliases},
+        {"--seed", .text = &texts.seeds},
         {"--dispatch", .text = &texts.groups},
         {"--size", .text = &texts.size},
         {"--vertices", .text = &texts.vertices},
@@ -212,6 +216,7 @@ bool run_parse(RunSession *session, size_t count, char *const *arguments)
     list_free(&texts.values);
     list_free(&texts.lengths);
     list_free(&texts.images);
+    list_free(&texts.aliases);
     list_free(&texts.runner.allowed);
     return is_ok;
 }

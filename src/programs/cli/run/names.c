@@ -4,8 +4,22 @@
 
 #include "programs/cli/run/session.h"
 
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char *output_semantic(uint32_t built_in)
+{
+    switch (built_in) {
+    case SpvBuiltInPosition: return "SV_Position";
+    case SpvBuiltInPointSize: return "PSIZE";
+    case SpvBuiltInClipDistance: return "SV_ClipDistance";
+    case SpvBuiltInCullDistance: return "SV_CullDistance";
+    case SpvBuiltInLayer: return "SV_RenderTargetArrayIndex";
+    case SpvBuiltInViewportIndex: return "SV_ViewportArrayIndex";
+    default: return NULL;
+    }
+}
 
 static const char *unnamed(RunSession *session, const hlspv_run_variable *variable)
 {
@@ -34,6 +48,9 @@ const char *variable_name(RunSession *session, const hlspv_run_variable *variabl
 {
     static const char counter[] = "counter.var.";
     const char *name = without_varying_prefix(variable->name);
+    if (variable->kind == HLSPV_RUN_OUTPUT && variable->location == UINT32_MAX &&
+        output_semantic(variable->built_in))
+        return output_semantic(variable->built_in);
     if (text_starts_with(name, counter))
         return run_keep(session, format_new("%s.counter", name + strlen(counter)));
     return *name ? name : unnamed(session, variable);

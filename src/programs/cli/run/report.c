@@ -70,7 +70,7 @@ static bool save_pictures(RunSession *session)
 static size_t shown_size(const RunSession *session, const RunResource *resource)
 {
     size_t size = resource->size - MIN(resource->offset, resource->size), start = 0;
-    if (!resource->has_default_length)
+    if (!resource->has_default_length || session->request.seed_count)
         return size;
     const hlspv_run_type *array = &resource->type;
     if (array->kind == HLSPV_RUN_STRUCT)
@@ -81,7 +81,7 @@ static size_t shown_size(const RunSession *session, const RunResource *resource)
     return start + (size_t)round_up(size - start, array->stride);
 }
 
-static void print_index(String *text, const RunResource *resource, size_t first, size_t last)
+void print_element_index(String *text, const RunResource *resource, size_t first, size_t last)
 {
     const hlspv_run_image *image = &resource->image;
     bool is_picture = resource_is_picture(resource);
@@ -98,7 +98,8 @@ static void print_index(String *text, const RunResource *resource, size_t first,
     string_print(text, "]");
 }
 
-/* Each element has a line, but a long run of equal ones in a row shares one. */
+/* Each element has a line, but a long run of equal ones in a row shares one. Not so with a seed,
+ * where the reader looks for the one that a comparison named. */
 static void print_elements(RunSession *session, const RunResource *resource, size_t size)
 {
     String *text = &session->outcome.output;
@@ -107,12 +108,12 @@ static void print_elements(RunSession *session, const RunResource *resource, siz
     size_t width = resource_is_picture(resource) ? resource->image.width : SIZE_MAX;
     for (size_t i = 0, end; i < count; i = end) {
         end = i + 1;
-        while (end < count && end % width &&
+        while (end < count && end % width && !session->request.seed_count &&
                memcmp(bytes + i * stride, bytes + end * stride, stride) == 0)
             end++;
         end = end - i < LEAST_JOINED ? i + 1 : end;
         print_visible(text, resource->name, strlen(resource->name));
-        print_index(text, resource, i, end - 1);
+        print_element_index(text, resource, i, end - 1);
         string_print(text, " = ");
         value_print(text, resource->type.element, bytes + i * stride, stride);
         string_print(text, "\n");
@@ -144,12 +145,17 @@ static void print_resource(RunSession *session, const RunResource *resource, boo
     }
 }
 
-bool run_report(RunSession *session)
+void run_download(RunSession *session)
 {
     for (size_t i = 0; i < session->resource_count; i++) {
         if (session->resources[i]->is_written && resource_is_image(session->resources[i]))
             texture_download(session->resources[i]);
     }
+}
+
+bool run_report(RunSession *session)
+{
+    run_download(session);
     if (session->is_console && !save_pictures(session))
         return false;
     bool is_json = session->request.is_json, is_first = true;

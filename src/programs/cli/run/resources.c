@@ -6,19 +6,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DEFAULT_LENGTH = 1024, DEFAULT_DESCRIPTORS = 16, MOST_DESCRIPTORS = 1 << 20 };
+enum { LEAST_DEFAULT_LENGTH = 1024, LEAST_SEEDED_STRUCTS = 64 };
+enum { DEFAULT_DESCRIPTORS = 16, MOST_DESCRIPTORS = 1 << 20 };
 enum { MOST_RESOURCES = 1 << 13, MOST_TARGETS = 8, FILTER_LINEAR = 1, COMPARE_LESS_EQUAL = 3 };
 
 bool resource_is_image(const RunResource *resource)
 {
     hlspv_run_variable_kind kind = resource->variable->kind;
     return kind == HLSPV_RUN_SAMPLED_IMAGE || kind == HLSPV_RUN_COMBINED_IMAGE ||
-           kind == HLSPV_RUN_STORAGE_IMAGE || kind == HLSPV_RUN_OUTPUT;
+           kind == HLSPV_RUN_STORAGE_IMAGE || (kind == HLSPV_RUN_OUTPUT && !resource->is_captured);
 }
 
 bool resource_is_picture(const RunResource *resource)
 {
     return resource_is_image(resource) && resource->variable->dimension != RUN_DIM_BUFFER;
+}
+
+ResourceElements resource_elements(const RunResource *resource)
+{
+    const hlspv_run_type *type = &resource->type;
+    if (!resource->bytes || resource->offset > resource->size)
+        return (ResourceElements){.type = type};
+    unsigned char *bytes = resource->bytes + resource->offset;
+    size_t size = resource->size - resource->offset;
+    if (type->kind != HLSPV_RUN_ARRAY || type->count)
+        return (ResourceElements){type, bytes, 1, size};
+    return (ResourceElements){type->element, bytes, part_count(type, size), type->stride};
 }
 
 const RunSetting *whole_setting(const RunSession *session, const RunResource *resource)
@@ -97,7 +110,9 @@ static bool choose_length(RunSession *session, RunResource *resource, size_t str
     } else if (resource->variable->kind == HLSPV_RUN_INPUT) {
         *length = session->request.vertex_count ? session->request.vertex_count : 3;
     } else {
-        *length = MAX(session->thread_count * (stride <= 4 ? 4 : 1), LEAST_DEFAULT_LENGTH);
+        bool is_short = session->request.seed_count && stride > 4;
+        *length = MAX(session->thread_count * (stride <= 4 ? 4 : 1),
+                      is_short ? LEAST_SEEDED_STRUCTS : LEAST_DEFAULT_LENGTH);
         *length = MAX(*length, session->thread_count);
     }
     resource->has_default_length = !values;
@@ -194,6 +209,8 @@ static RunResource *add_resource(RunSession *session, const RunShader *shader,
     RunResource *resource = run_keep(session, must_allocate_zeros(1, sizeof *resource));
     *resource = (RunResource){.name = name, .shader = shader, .variable = variable};
     resource->is_written = variable->kind == HLSPV_RUN_OUTPUT || variable->is_written;
+    resource->is_captured =
+        variable->kind == HLSPV_RUN_OUTPUT && shader && shader == session->vertex;
     resource->sampler = (hlspv_run_sampler){.mag_filter = FILTER_LINEAR,
                                             .min_filter = FILTER_LINEAR,
                                             .mipmap_mode = FILTER_LINEAR,
@@ -210,8 +227,10 @@ static RunResource *add_resource(RunSession *session, const RunShader *shader,
         is_ok = make_input(session, resource);
     else if (variable->kind == HLSPV_RUN_PUSH_CONSTANTS)
         is_ok = make_push_constants(session, resource);
-    else if (variable->kind != HLSPV_RUN_SAMPLER)
+    else if (variable->kind != HLSPV_RUN_SAMPLER && !resource->is_captured)
         is_ok = make_buffer(session, resource);
+    if (is_ok && session->request.seed_count)
+        resource_seed(session, resource);
     return is_ok ? resource : NULL;
 }
 
@@ -279,7 +298,8 @@ static void bind(RunSession *session, const hlspv_run_variable *variable, uint32
     state->descriptors = session->descriptors;
 }
 
-/* In an array that is only read, the elements that no flag names share one resource. */
+/* In an array that is only read, the elements that no flag names share one resource, or with a
+ * seed a few, so that a wrong index shows. */
 static bool add_descriptors(RunSession *session, const RunShader *shader,
                             const hlspv_run_variable *variable, const char *name)
 {
@@ -291,7 +311,9 @@ static bool add_descriptors(RunSession *session, const RunShader *shader,
     if (count > MOST_DESCRIPTORS - session->state.descriptor_count)
         return run_refuse(session, "with '%s', there are more than %d descriptors", name,
                           MOST_DESCRIPTORS);
-    RunResource *rest = NULL;
+    RunResource *rest[SEEDED_DESCRIPTORS] = {0};
+    bool varies =
+        request->seed_count && variable->count != 1 && !is_mentioned(&request->values, name);
     for (uint32_t i = 0; i < count; i++) {
         char *own = format_new("%s[%u]", name, i);
         bool is_mentioned_alone =
@@ -299,9 +321,12 @@ static bool add_descriptors(RunSession *session, const RunShader *shader,
         RunResource *resource;
         if (variable->count != 1 && (variable->is_written || is_mentioned_alone)) {
             resource = find_or_add(session, shader, variable, run_keep(session, own));
+        } else if (varies && i < SEEDED_DESCRIPTORS) {
+            resource = rest[i] = find_or_add(session, shader, variable, run_keep(session, own));
         } else {
             free(own);
-            resource = rest = rest ? rest : find_or_add(session, shader, variable, name);
+            RunResource **shared = &rest[varies ? i % SEEDED_DESCRIPTORS : 0];
+            resource = *shared = *shared ? *shared : find_or_add(session, shader, variable, name);
         }
         if (!resource)
             return false;
@@ -315,13 +340,16 @@ static bool add_variable(RunSession *session, const RunShader *shader,
 {
     const char *name = variable_name(session, variable);
     bool is_built_in = variable->location == UINT32_MAX;
+    bool takes_inputs =
+        session->vertex ? shader == session->vertex : session->pixel && session->request.seed_count;
     switch (variable->kind) {
     case HLSPV_RUN_SPECIALIZATION: return true;
     case HLSPV_RUN_PUSH_CONSTANTS: return add_resource(session, shader, variable, name) != NULL;
     case HLSPV_RUN_INPUT:
-        return is_built_in || shader != session->vertex ||
-               add_resource(session, shader, variable, name);
+        return is_built_in || !takes_inputs || add_resource(session, shader, variable, name);
     case HLSPV_RUN_OUTPUT:
+        if (!session->pixel)
+            return shader != session->vertex || add_resource(session, shader, variable, name);
         return is_built_in || shader != session->pixel ||
                add_targets(session, shader, variable, name);
     default: return add_descriptors(session, shader, variable, name);

@@ -15,6 +15,7 @@ void run_session_free(RunSession *session)
     free(session->request.values.items);
     free(session->request.lengths.items);
     free(session->request.images.items);
+    free(session->request.aliases.items);
     free(session->resources);
     free(session->descriptors);
     free(session->regions);

@@ -23,6 +23,15 @@ typedef struct {
     const char *profile, *entry, *path;
 } RunStage;
 
+/* The seeds from 0 on go through the styles of input. A seeded array of resources that is only read
+ * has a few different ones, over and over. */
+enum { MOST_SEEDS = 8, SEED_STYLE_COUNT = 8, SEEDED_DESCRIPTORS = 3 };
+
+typedef struct {
+    uint32_t number, favoured;
+    bool favours; /* many of its scalars are `favoured` */
+} RunSeed;
+
 typedef struct {
     StringList compiler; /* the arguments that are not the runner's */
     RunStage stages[2];  /* from --stage */
@@ -30,6 +39,9 @@ typedef struct {
     RunSettings values, lengths, images; /* --set, --elements and --image */
     uint32_t groups[3], size[3];         /* zeros if they are not given */
     uint32_t vertex_count, instance_count;
+    RunSeed seeds[MOST_SEEDS];
+    uint32_t seed_count;
+    RunSettings aliases; /* --seed-as */
     bool is_json, is_apart, is_strip, tests_depth, traces;
 } RunRequest;
 
@@ -53,10 +65,19 @@ typedef struct {
     size_t size;
     size_t offset; /* of the value of `type` in `bytes` */
     bool is_written, has_default_length, is_saved;
+    bool
+        is_captured; /* an output of a vertex shader that runs alone; the draw gives it its bytes */
     uint32_t location; /* of a render target */
     hlspv_run_image image;
     hlspv_run_sampler sampler;
 } RunResource;
+
+/* A resource as the lines of a report divide it. One that is no open array is a single element. */
+typedef struct {
+    const hlspv_run_type *type;
+    unsigned char *bytes;
+    size_t count, stride;
+} ResourceElements;
 
 /* The text of the source file that was last asked for. */
 typedef struct {
@@ -69,6 +90,7 @@ typedef struct {
     hlspv_reader *reader;
     hlspv_cache *cache;
     bool is_console; /* it prints as it goes, and writes files */
+    bool is_silent;  /* printf prints nothing */
     RunOutcome outcome;
     RunRequest request;
     StringList memory; /* all that is freed at the end */
@@ -124,6 +146,10 @@ bool parse_extent(const char *text, uint32_t least, uint32_t extent[3]);
 /* ---- shaders.c ---- */
 
 bool run_load_shaders(RunSession *session);
+/* The latter part of that, for `shaders` that have their words. */
+bool run_load_programs(RunSession *session);
+/* Makes a loaded shader the session's compute, vertex or pixel shader. */
+void run_give_stage(RunSession *session, const RunShader *shader);
 
 /* ---- names.c ---- */
 
@@ -143,12 +169,19 @@ bool run_make_resources(RunSession *session);
 bool resource_is_image(const RunResource *resource);
 /* An image that is not a texel buffer. */
 bool resource_is_picture(const RunResource *resource);
+ResourceElements resource_elements(const RunResource *resource);
 /* The last --set that gives the whole of the resource, or null. */
 const RunSetting *whole_setting(const RunSession *session, const RunResource *resource);
 /* The --elements that gives its length or its size, or null. */
 const RunSetting *length_setting(const RunSession *session, const RunResource *resource);
 /* Allocates the bytes of a resource whose type is set, choosing the length of an open array. */
 bool resource_allocate(RunSession *session, RunResource *resource);
+
+/* ---- seeds.c ---- */
+
+bool run_parse_seeds(RunSession *session, const char *text);
+/* Fills an input that no --set gives whole. There must be a seed. */
+void resource_seed(const RunSession *session, RunResource *resource);
 
 /* ---- textures.c ---- */
 
@@ -246,4 +279,8 @@ bool run_execute(RunSession *session);
 
 /* Finds the image of each --image, so that a wrong name is reported before the run. */
 bool run_choose_images(RunSession *session);
+/* Brings the `bytes` of the images that are written up to date. */
+void run_download(RunSession *session);
+/* Prints the place of some elements in a row, as `[2]` or `[0..3, 1]`. */
+void print_element_index(String *text, const RunResource *resource, size_t first, size_t last);
 bool run_report(RunSession *session);

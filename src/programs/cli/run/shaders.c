@@ -196,8 +196,19 @@ bool run_load_shaders(RunSession *session)
     bool is_ok =
         session->request.stage_count ? get_stages(session, &input) : get_shader(session, &input);
     string_free(&input);
-    if (!is_ok)
-        return false;
+    return is_ok && run_load_programs(session);
+}
+
+void run_give_stage(RunSession *session, const RunShader *shader)
+{
+    uint32_t model = hlspv_program_model(shader->program);
+    *(model == RUN_MODEL_VERTEX  ? &session->vertex
+      : model == RUN_MODEL_PIXEL ? &session->pixel
+                                 : &session->compute) = shader;
+}
+
+bool run_load_programs(RunSession *session)
+{
     separate_bindings(session);
     session->runner = hlspv_runner_create();
     if (!session->runner)
@@ -206,10 +217,7 @@ bool run_load_shaders(RunSession *session)
         RunShader *shader = &session->shaders[i];
         if (!load(session, shader))
             return false;
-        uint32_t model = hlspv_program_model(shader->program);
-        *(model == RUN_MODEL_VERTEX  ? &session->vertex
-          : model == RUN_MODEL_PIXEL ? &session->pixel
-                                     : &session->compute) = shader;
+        run_give_stage(session, shader);
     }
     return session->shader_count == 1 || (session->vertex && session->pixel) ||
            run_refuse(session, "of two stages, one must be a vertex and the other a pixel shader");

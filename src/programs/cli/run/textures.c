@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { LEAST_PATTERN = 64, PATTERN_SQUARE = 8, PATTERN_LAYERS = 4, CUBE_FACES = 6 };
-enum { MOST_TEXTURE_SIDE = 1 << 16 };
+enum { LEAST_SEEDED = 16, MOST_TEXTURE_SIDE = 1 << 16 };
 
 static bool is_sampled(const RunResource *resource)
 {
@@ -81,8 +81,9 @@ static bool choose_extent(RunSession *session, RunResource *resource, const PngP
     const uint32_t *size = session->request.size;
     uint32_t extent[3] = {size[0], size[1], size[2]};
     if (is_sampled(resource)) {
-        extent[0] = MAX(extent[0], LEAST_PATTERN);
-        extent[1] = MAX(extent[1], LEAST_PATTERN);
+        uint32_t least = session->request.seed_count ? LEAST_SEEDED : LEAST_PATTERN;
+        extent[0] = MAX(extent[0], least);
+        extent[1] = MAX(extent[1], least);
         extent[2] = MAX(extent[2], PATTERN_LAYERS);
     }
     const RunSetting *given = length_setting(session, resource);
@@ -156,7 +157,8 @@ bool texture_make(RunSession *session, RunResource *resource)
     uint64_t count = texel_count(&resource->image);
     resource->bytes = run_allocate(session, resource->name, count, resource->type.stride);
     resource->size = (size_t)count * resource->type.stride;
-    if (resource->bytes && (picture.pixels || is_sampled(resource)))
+    if (resource->bytes &&
+        (picture.pixels || (is_sampled(resource) && !session->request.seed_count)))
         paint_texels(resource, &picture);
     return resource->bytes != NULL;
 }

@@ -1,0 +1,121 @@
+/* Tells a real difference from one that Vulkan allows, by experiment and for each scalar alone.
+ *
+ * No fixed tolerance can do that. A shader may magnify the last bit of a float a millionfold, or
+ * branch on it, while another's output is wrong by a hundredth. So each module runs again with its
+ * rounding disturbed, and a gap is put down to rounding only if that very scalar then moves about
+ * as far. Undefined results are disturbed in the same way. A gap that nothing moves is real. */
+
+#include "programs/cli/compare/values/contest.h"
+
+#include <math.h>
+
+enum { ROUNDING_TRIALS = 16, UNDEFINED_TRIALS = 2, ROUNDING_MARGIN = 4 };
+
+static const struct {
+    hlspv_noise_kind noise;
+    const char *cause;
+} undefined_kinds[] = {
+    {HLSPV_NOISE_UNSET, "uses a value that nothing set"},
+    {HLSPV_NOISE_INDEX, "indexes an array out of its bounds"},
+    {HLSPV_NOISE_DIVISION, "divides an integer by zero"},
+    {HLSPV_NOISE_NOT_FINITE, "computes with a NaN or an infinity"},
+};
+
+/* A gap of a few units in the last place needs no experiment. */
+static bool is_slight(const ValueGap *gap)
+{
+    const OutputScalar *first = &gap->sides[0], *second = &gap->sides[1];
+    if (!isfinite(gap->gap) || first->type->kind != HLSPV_RUN_FLOAT ||
+        second->type->kind != HLSPV_RUN_FLOAT)
+        return false;
+    double share = MIN(first->type->size, second->type->size) < 8 ? 0x1p-21 : 0x1p-50;
+    return gap->gap <= share * MAX(first->value, -first->value);
+}
+
+static void note_cause(GapJudgement *judgement, GapJudgement found)
+{
+    if (found.verdict > judgement->verdict)
+        *judgement = found;
+}
+
+/* Drops the gaps that a run of one module with a twist explains. */
+static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, ValueGaps *gaps,
+                 GapJudgement *judgement)
+{
+    if (!gaps->count)
+        return;
+    ValueTrial trial;
+    twist.extra_steps = 2; /* for the steps that make the noise */
+    trial_run(contest, meaning.side, twist, &trial);
+    size_t kept = 0;
+    for (size_t i = 0; i < gaps->count; i++) {
+        meaning.example = gaps->items[i];
+        double shift =
+            trial.has_ended ? scalar_shift(&meaning.example.sides[meaning.side], &trial) : 0;
+        if (meaning.verdict == VALUES_ROUNDING ? ROUNDING_MARGIN * shift >= meaning.example.gap
+                                               : shift > 0)
+            note_cause(judgement, meaning);
+        else
+            gaps->items[kept++] = meaning.example;
+    }
+    gaps->count = kept;
+    trial_free(&trial);
+}
+
+static void sift_rounding(Contest *contest, ValueGaps *gaps, GapJudgement *judgement)
+{
+    GapJudgement meaning = {.verdict = VALUES_ROUNDING};
+    size_t kept = 0;
+    for (size_t i = 0; i < gaps->count; i++) {
+        meaning.example = gaps->items[i];
+        if (is_slight(&meaning.example))
+            note_cause(judgement, meaning);
+        else
+            gaps->items[kept++] = meaning.example;
+    }
+    gaps->count = kept;
+    /* The strength of the noise goes by its seed, and this order tries the stronger ones early. */
+    for (uint32_t i = 0; i < ROUNDING_TRIALS; i++) {
+        meaning.side = (int)(i % 2);
+        sift(contest, (TrialTwist){.noise = HLSPV_NOISE_ROUNDING, .noise_seed = 7 + 5 * i}, meaning,
+             gaps, judgement);
+    }
+}
+
+/* Waves of another size meet in another order. They also change what a wave's own operations give,
+ * so this counts only where the runner finds a race, or a barrier that some threads miss. */
+static void sift_races(Contest *contest, int side, ValueGaps *gaps, GapJudgement *judgement)
+{
+    if (!gaps->count || !contest->sides[side].loaded.compute)
+        return;
+    ValueTrial trial;
+    uint32_t checks = 1U << HLSPV_FAULT_RACE | 1U << HLSPV_FAULT_BARRIER;
+    trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = 2}, &trial);
+    bool is_found = !trial.has_ended && checks >> trial.fault & 1;
+    GapJudgement meaning = {.verdict = VALUES_UNDEFINED, .side = side};
+    meaning.cause = trial.fault == HLSPV_FAULT_RACE ? "has a race between its threads"
+                                                    : "has a barrier that some threads miss";
+    trial_free(&trial);
+    for (uint32_t size = 4; is_found && size <= 128; size *= 32)
+        sift(contest, (TrialTwist){.wave_size = size}, meaning, gaps, judgement);
+}
+
+GapJudgement judge_gaps(Contest *contest, ValueGaps *gaps)
+{
+    GapJudgement judgement = {0};
+    sift_rounding(contest, gaps, &judgement);
+    for (size_t kind = 0; kind < COUNT_OF(undefined_kinds); kind++) {
+        for (uint32_t i = 0; i < 2 * UNDEFINED_TRIALS; i++) {
+            TrialTwist twist = {.noise = undefined_kinds[kind].noise, .noise_seed = 1 + i / 2};
+            GapJudgement meaning = {.verdict = VALUES_UNDEFINED,
+                                    .cause = undefined_kinds[kind].cause,
+                                    .side = (int)(i % 2)};
+            sift(contest, twist, meaning, gaps, &judgement);
+        }
+    }
+    for (int side = 0; side < 2; side++)
+        sift_races(contest, side, gaps, &judgement);
+    if (gaps->count)
+        judgement = (GapJudgement){.verdict = VALUES_DIFFERENT, .example = gaps->items[0]};
+    return judgement;
+}

@@ -1,0 +1,116 @@
+/* Two modules that run side by side. pairs.c finds what answers to what in them, search.c chooses
+ * each set of inputs, trial.c runs one module on it, differences.c lists where two runs disagree,
+ * and causes.c sifts out what rounding or an undefined result explains. */
+#pragma once
+
+#include "programs/cli/compare/values/values.h"
+#include "programs/cli/run/session.h"
+
+typedef struct {
+    RunSession loaded;          /* owns the runner and the program, and runs nothing itself */
+    const hlspv_program *noisy; /* loaded when it is first needed */
+    StringList flags;           /* of `hlspv run`, but for the seeds */
+    uint32_t block_count;
+    bool *is_reached; /* by block */
+} Contender;
+
+typedef struct {
+    Contender sides[2];
+    HashMap partners;    /* from a variable's address to that of the other module's */
+    uint64_t work;       /* so far, in steps of a wave */
+    uint64_t most_steps; /* of one wave */
+    char *seeds;         /* of the runs in hand, as --seed takes them */
+} Contest;
+
+/* ---- pairs.c ---- */
+
+/* Fills `partners`, and gives the second module flags by which its resources get the same seeded
+ * values where their names differ. */
+void pair_variables(Contest *contest);
+/* The index of the resource of `other` that answers to one of the other module, or SIZE_MAX. */
+size_t partner_resource(const Contest *contest, const RunResource *resource,
+                        const RunSession *other);
+
+/* ---- trial.c ---- */
+
+/* How a run departs from what its flags say. All zeros is in no way. */
+typedef struct {
+    hlspv_noise_kind noise;
+    uint32_t noise_seed, wave_size;
+    uint32_t checks;      /* the bit `1 << kind` stops it at a fault of that kind */
+    uint32_t extra_steps; /* how many times the usual limit it may go on for */
+} TrialTwist;
+
+typedef struct {
+    RunSession session;
+    unsigned char *
+        *before; /* by resource: what one that may be written held at the start, or null */
+    uint64_t *block_entries;
+    bool has_ended;
+    hlspv_fault_kind fault; /* if it has not */
+} ValueTrial;
+
+/* The arguments of `hlspv run` for the runs in hand, without the module. */
+StringList trial_arguments(const Contest *contest, int side);
+void trial_run(Contest *contest, int side, TrialTwist twist, ValueTrial *trial);
+void trial_free(ValueTrial *trial);
+/* Appends the first line of why a session failed. */
+void print_failure(String *text, const RunSession *session);
+
+/* ---- differences.c ---- */
+
+/* A scalar of one module's run. Its type is null if that module has no such output. */
+typedef struct {
+    const hlspv_run_type *type;
+    size_t resource, element, ordinal; /* the last counts the scalars of the element */
+    size_t offset;                     /* in the resource's bytes */
+    double value;
+} OutputScalar;
+
+typedef struct {
+    OutputScalar sides[2];
+    double gap; /* is above zero unless they are zeros of two signs; may be infinite */
+} ValueGap;
+
+typedef struct {
+    ValueGap *items;
+    size_t count;
+    uint64_t written; /* the numbers that either run changed, equal or not */
+} ValueGaps;
+
+/* The caller frees the items. */
+ValueGaps find_gaps(const Contest *contest, const ValueTrial trials[2]);
+/* How far a scalar is from its value in another run of the same module. */
+double scalar_shift(const OutputScalar *scalar, const ValueTrial *other);
+/* Sets the comparison's output and values. */
+void describe_gap(const ValueGap *gap, const ValueTrial trials[2], ValueComparison *comparison);
+
+/* ---- causes.c ---- */
+
+typedef struct {
+    ValueVerdict verdict;
+    ValueGap example;
+    const char *cause; /* of an undefined result, as in "reads a value that nothing set" */
+    int side;          /* that has the cause */
+} GapJudgement;
+
+/* There must be a gap. The list is used up. */
+GapJudgement judge_gaps(Contest *contest, ValueGaps *gaps);
+
+/* ---- search.c ---- */
+
+enum { MOST_FAVOURED = 64 };
+
+typedef struct {
+    StringList fruitful; /* the seeds that reached new code */
+    uint32_t favoured[MOST_FAVOURED], favoured_count;
+    uint32_t tried, last_fruitful;
+} SeedSearch;
+
+void search_begin(SeedSearch *search, const ValueModule modules[2]);
+/* The next seeds to try, to be freed; or null once more are unlikely to tell anything. */
+char *search_next(SeedSearch *search, const Contest *contest);
+/* Notes the blocks that two runs reached, both of which ended. */
+void search_learn(SeedSearch *search, Contest *contest, const ValueTrial trials[2]);
+/* The steps in the blocks that were reached, and in all. */
+void count_coverage(const Contender *side, uint32_t *reached, uint32_t *total);

@@ -1,0 +1,204 @@
+/* Lists the scalars that two runs wrote differently. Each module has its own layout, so scalars
+ * meet by their element and their place in the source's order. */
+
+#include "programs/cli/compare/values/contest.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_GAPS = 1 << 16 };
+
+typedef struct {
+    const hlspv_run_type *type;
+    size_t offset;
+} ElementScalar;
+
+/* One module's side of an output. With no resource, it has no elements. */
+typedef struct {
+    size_t index;
+    const RunResource *resource;
+    const unsigned char *before;
+    ResourceElements elements;
+    ElementScalar *scalars;
+    size_t scalar_count;
+} OutputView;
+
+static void add_scalar(void *user, const hlspv_run_type *type, unsigned char *bytes)
+{
+    OutputView *view = user;
+    view->scalars = grow_array(view->scalars, view->scalar_count, sizeof *view->scalars);
+    view->scalars[view->scalar_count++] =
+        (ElementScalar){type, (size_t)(bytes - view->resource->bytes)};
+}
+
+static OutputView view_output(const ValueTrial *trial, size_t index)
+{
+    if (index == SIZE_MAX)
+        return (OutputView){0};
+    const RunResource *resource = trial->session.resources[index];
+    OutputView view = {index, resource, trial->before[index], resource_elements(resource), NULL, 0};
+    if (view.elements.count)
+        value_visit(view.elements.type, view.elements.bytes, view.elements.stride, add_scalar,
+                    &view);
+    return view;
+}
+
+static OutputScalar scalar_at(const OutputView *view, size_t element, size_t ordinal)
+{
+    if (element >= view->elements.count || ordinal >= view->scalar_count)
+        return (OutputScalar){0};
+    const ElementScalar *scalar = &view->scalars[ordinal];
+    size_t offset = scalar->offset + element * view->elements.stride;
+    return (OutputScalar){scalar->type, view->index,
+                          element,      ordinal,
+                          offset,       number_load(scalar->type, view->resource->bytes + offset)};
+}
+
+/* A vertex shader's outputs held nothing before. */
+static bool was_written(const OutputView *view, const OutputScalar *scalar)
+{
+    if (!scalar->type || !view->before)
+        return scalar->type && view->resource->is_captured;
+    return memcmp(view->before + scalar->offset, view->resource->bytes + scalar->offset,
+                  scalar->type->size) != 0;
+}
+
+static bool was_element_written(const OutputView *view, size_t element)
+{
+    if (element >= view->elements.count || !view->before)
+        return element < view->elements.count && view->resource->is_captured;
+    size_t offset = view->resource->offset + element * view->elements.stride;
+    return memcmp(view->before + offset, view->resource->bytes + offset, view->elements.stride) !=
+           0;
+}
+
+/* Negative if they are the same. A double cannot tell large integers apart, so bits decide that. */
+static double distance(const hlspv_run_type *types[2], const unsigned char *bytes[2])
+{
+    double first = number_load(types[0], bytes[0]), second = number_load(types[1], bytes[1]);
+    bool is_float = types[0]->kind == HLSPV_RUN_FLOAT || types[1]->kind == HLSPV_RUN_FLOAT;
+    bool is_as_wide = types[0]->size == types[1]->size;
+    if ((is_as_wide && memcmp(bytes[0], bytes[1], types[0]->size) == 0) ||
+        (!is_as_wide && first == second) || (isnan(first) && isnan(second)))
+        return -1;
+    if (isnan(first - second))
+        return INFINITY;
+    return MAX(MAX(first - second, second - first), is_float ? 0 : 1);
+}
+
+/* What only one module has a place for counts where the other has no such output at all. A channel
+ * or an element more is a matter of the interface. */
+static void compare_scalar(const OutputView views[2], size_t element, size_t ordinal,
+                           ValueGaps *gaps)
+{
+    ValueGap gap = {
+        {scalar_at(&views[0], element, ordinal), scalar_at(&views[1], element, ordinal)}, INFINITY};
+    const OutputScalar *first = &gap.sides[0], *second = &gap.sides[1];
+    if (!was_written(&views[0], first) && !was_written(&views[1], second))
+        return;
+    if (first->type && second->type) {
+        gap.gap = distance((const hlspv_run_type *[]){first->type, second->type},
+                           (const unsigned char *[]){views[0].resource->bytes + first->offset,
+                                                     views[1].resource->bytes + second->offset});
+        gaps->written += !isnan(first->value) || !isnan(second->value);
+    } else if ((views[0].resource && views[1].resource) || first->value + second->value == 0) {
+        return;
+    }
+    if (gap.gap < 0 || gaps->count == MOST_GAPS)
+        return;
+    gaps->items = grow_array(gaps->items, gaps->count, sizeof *gaps->items);
+    gaps->items[gaps->count++] = gap;
+}
+
+static void compare_output(const ValueTrial trials[2], const size_t indices[2], ValueGaps *gaps)
+{
+    OutputView views[2] = {view_output(&trials[0], indices[0]),
+                           view_output(&trials[1], indices[1])};
+    for (size_t i = 0; i < MAX(views[0].elements.count, views[1].elements.count); i++) {
+        if (!was_element_written(&views[0], i) && !was_element_written(&views[1], i))
+            continue;
+        for (size_t j = 0; j < MAX(views[0].scalar_count, views[1].scalar_count); j++)
+            compare_scalar(views, i, j, gaps);
+    }
+    free(views[0].scalars);
+    free(views[1].scalars);
+}
+
+ValueGaps find_gaps(const Contest *contest, const ValueTrial trials[2])
+{
+    ValueGaps gaps = {0};
+    for (int side = 0; side < 2; side++) {
+        const RunSession *own = &trials[side].session, *other = &trials[!side].session;
+        for (size_t i = 0; i < own->resource_count; i++) {
+            if (!own->resources[i]->is_written)
+                continue;
+            size_t indices[2];
+            indices[side] = i;
+            indices[!side] = partner_resource(contest, own->resources[i], other);
+            /* What both may write was compared from the first side. */
+            if (!side || indices[0] == SIZE_MAX || !other->resources[indices[0]]->is_written)
+                compare_output(trials, indices, &gaps);
+        }
+    }
+    return gaps;
+}
+
+double scalar_shift(const OutputScalar *scalar, const ValueTrial *other)
+{
+    if (!scalar->type)
+        return 0;
+    const RunResource *resource = other->session.resources[scalar->resource];
+    double value = number_load(scalar->type, resource->bytes + scalar->offset);
+    if (value == scalar->value || (isnan(value) && isnan(scalar->value)))
+        return 0;
+    return isnan(value - scalar->value) ? INFINITY
+                                        : MAX(value - scalar->value, scalar->value - value);
+}
+
+/* ---- Describing one ---- */
+
+/* Goes down to the vector or the scalar that holds a scalar of the type, and names the way. */
+static const hlspv_run_type *find_holder(const hlspv_run_type *type, size_t size, size_t ordinal,
+                                         size_t *offset, String *path)
+{
+    while (!type_is_number(type) && type->kind != HLSPV_RUN_VECTOR && part_count(type, size)) {
+        size_t index = 0, place = *offset, last = part_count(type, size) - 1;
+        for (size_t count;
+             index < last && ordinal >= (count = scalar_count(part_at(type, index, &place)));
+             index++)
+            ordinal -= count;
+        const char *name = type->kind == HLSPV_RUN_STRUCT ? type->members[index].name : NULL;
+        if (name && *name)
+            string_print(path, ".%s", name);
+        else
+            string_print(path, name ? "._%zu" : "[%zu]", index);
+        type = part_at(type, index, offset);
+    }
+    return type;
+}
+
+void describe_gap(const ValueGap *gap, const ValueTrial trials[2], ValueComparison *comparison)
+{
+    /* The first module's name for the output is the one that stays. */
+    for (int side = 1; side >= 0; side--) {
+        const OutputScalar *scalar = &gap->sides[side];
+        String *value = &comparison->values[side], *output = &comparison->output;
+        string_free(value);
+        if (!scalar->type) {
+            string_print(value, "no such output");
+            continue;
+        }
+        const RunResource *resource = trials[side].session.resources[scalar->resource];
+        ResourceElements elements = resource_elements(resource);
+        string_free(output);
+        string_print(output, "%s", resource->name);
+        if (elements.type != &resource->type)
+            print_element_index(output, resource, scalar->element, scalar->element);
+        size_t offset = resource->offset + scalar->element * elements.stride;
+        const hlspv_run_type *holder =
+            find_holder(elements.type, elements.stride, scalar->ordinal, &offset, output);
+        offset = MIN(offset, resource->size);
+        value_print(value, holder, resource->bytes + offset, resource->size - offset);
+    }
+}

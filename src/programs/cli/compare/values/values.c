@@ -1,0 +1,208 @@
+/* Loads two modules, runs them on one set of inputs after another, and keeps the gravest
+ * difference. contest.h lists the parts. */
+
+#include "programs/cli/compare/values/contest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS_OF_A_WAVE = 200 * 1000, STEPS_OF_A_RUN = 1000 * 1000, PATIENCE = 15 };
+enum { WAVE_LANES = 32, FEW_THREADS = 64, MANY_THREADS = 256 };
+
+static const char *const side_names[] = {"the first", "the second"};
+
+static bool load_side(Contest *contest, int side, const ValueModule *module, String *reason)
+{
+    Contender *contender = &contest->sides[side];
+    RunSession *session = &contender->loaded;
+    uint32_t *words = run_keep(session, must_allocate_zeros(module->word_count + 1, sizeof *words));
+    if (module->word_count)
+        memcpy(words, module->words, module->word_count * sizeof *words);
+    session->shaders[session->shader_count++] = (RunShader){
+        .words = words, .word_count = module->word_count, .entry = module->entry, .reflection = ""};
+    if (!run_load_programs(session)) {
+        print_failure(reason, session);
+        return false;
+    }
+    contender->block_count = hlspv_program_block_count(session->shaders->program);
+    contender->is_reached = run_keep(session, must_allocate_zeros(contender->block_count + 1, 1));
+    return true;
+}
+
+/* A few waves are enough, but there are several groups if they are small, and several instances. */
+static const char *choose_extents(Contest *contest)
+{
+    const RunSession *session = &contest->sides[0].loaded;
+    contest->most_steps = STEPS_OF_A_WAVE;
+    if (!session->compute)
+        return session->pixel ? "--size 8x8 --depth" : "--vertices 24 --instances 2";
+    uint32_t size[3];
+    hlspv_program_group_size(session->compute->program, size);
+    uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
+    uint64_t groups = threads <= FEW_THREADS ? 4 : threads <= MANY_THREADS ? 2 : 1;
+    contest->most_steps =
+        MIN(STEPS_OF_A_WAVE, STEPS_OF_A_RUN / (groups * (threads / WAVE_LANES + 1)) + 1);
+    return groups == 4   ? "--dispatch 2,2 --size 16x16x4"
+           : groups == 2 ? "--dispatch 2 --size 16x16x4"
+                         : "--dispatch 1 --size 16x16x4";
+}
+
+static bool set_up(Contest *contest, const ValueModule modules[2], String *reason)
+{
+    if (!load_side(contest, 0, &modules[0], reason) || !load_side(contest, 1, &modules[1], reason))
+        return false;
+    if (hlspv_program_model(contest->sides[0].loaded.shaders->program) !=
+        hlspv_program_model(contest->sides[1].loaded.shaders->program)) {
+        string_print(reason, "they are of different stages");
+        return false;
+    }
+    const char *extents = choose_extents(contest);
+    for (int side = 0; side < 2; side++) {
+        StringList *flags = &contest->sides[side].flags;
+        for (const char *word = extents; *word; word += strspn(word, " ")) {
+            list_add(flags, format_new("%.*s", (int)strcspn(word, " "), word));
+            word += strcspn(word, " ");
+        }
+        list_add(flags, format_new("--allow=all"));
+        if (modules[side].entry)
+            list_add(flags, format_new("-E%s", modules[side].entry));
+    }
+    pair_variables(contest);
+    return true;
+}
+
+static void keep_judgement(const Contest *contest, const GapJudgement *judgement,
+                           const ValueTrial trials[2], ValueComparison *comparison)
+{
+    comparison->verdict = judgement->verdict;
+    describe_gap(&judgement->example, trials, comparison);
+    for (int side = 0; side < 2; side++) {
+        list_free(&comparison->arguments[side]);
+        comparison->arguments[side] = trial_arguments(contest, side);
+    }
+    string_free(&comparison->reason);
+    if (judgement->verdict == VALUES_ROUNDING)
+        string_print(&comparison->reason, "rounding alone moves it as far");
+    else if (judgement->verdict == VALUES_UNDEFINED)
+        string_print(&comparison->reason, "it is undefined, since %s module %s",
+                     side_names[judgement->side], judgement->cause);
+}
+
+static void compare_trials(Contest *contest, const ValueTrial trials[2],
+                           ValueComparison *comparison)
+{
+    ValueGaps gaps = find_gaps(contest, trials);
+    comparison->run_count++;
+    comparison->value_count += gaps.written;
+    if (gaps.written)
+        comparison->verdict = MAX(comparison->verdict, VALUES_EQUAL);
+    GapJudgement judgement = gaps.count ? judge_gaps(contest, &gaps) : (GapJudgement){0};
+    if (judgement.verdict > comparison->verdict)
+        keep_judgement(contest, &judgement, trials, comparison);
+    free(gaps.items);
+}
+
+/* Why runs did not end. Inputs on which neither ends tell nothing, but if only one ends, then the
+ * two are not known to be equal. */
+typedef struct {
+    String of_both, of_one;
+} Stoppages;
+
+static void note_stoppage(const Contest *contest, const ValueTrial trials[2], Stoppages *stoppages)
+{
+    int side = trials[0].has_ended;
+    bool is_alone = trials[!side].has_ended;
+    String *text = is_alone ? &stoppages->of_one : &stoppages->of_both;
+    if (text->length)
+        return;
+    if (is_alone)
+        string_print(text, "with --seed %s, only %s module stops: ", contest->seeds,
+                     side_names[side]);
+    print_failure(text, &trials[side].session);
+}
+
+static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages,
+                      ValueComparison *comparison)
+{
+    ValueTrial trials[2];
+    for (int side = 0; side < 2; side++)
+        trial_run(contest, side, (TrialTwist){0}, &trials[side]);
+    /* One module may simply take more steps than the other. */
+    int slow = trials[0].has_ended;
+    if (trials[0].has_ended != trials[1].has_ended && trials[slow].fault == HLSPV_FAULT_LIMIT) {
+        trial_free(&trials[slow]);
+        trial_run(contest, slow, (TrialTwist){.extra_steps = PATIENCE}, &trials[slow]);
+    }
+    if (trials[0].has_ended && trials[1].has_ended) {
+        search_learn(search, contest, trials);
+        compare_trials(contest, trials, comparison);
+    } else {
+        note_stoppage(contest, trials, stoppages);
+    }
+    trial_free(&trials[0]);
+    trial_free(&trials[1]);
+}
+
+static void conclude(const Stoppages *stoppages, ValueComparison *comparison)
+{
+    if (stoppages->of_one.length && comparison->verdict != VALUES_DIFFERENT) {
+        value_comparison_free(comparison);
+        comparison->verdict = VALUES_UNCHECKED;
+        string_print(&comparison->reason, "%s", stoppages->of_one.bytes);
+    } else if (comparison->verdict == VALUES_UNCHECKED) {
+        string_print(&comparison->reason, "%s",
+                     comparison->run_count ? "it wrote nothing on the inputs that were tried"
+                                           : string_text(&stoppages->of_both));
+    }
+}
+
+static void hold_contest(Contest *contest, const ValueModule modules[2],
+                         ValueComparison *comparison)
+{
+    SeedSearch search;
+    Stoppages stoppages = {0};
+    search_begin(&search, modules);
+    while (comparison->verdict != VALUES_DIFFERENT &&
+           (contest->seeds = search_next(&search, contest)) != NULL) {
+        try_seeds(contest, &search, &stoppages, comparison);
+        free(contest->seeds);
+    }
+    /* A shader may be long whatever its inputs are, so it gets one long run. */
+    if (!comparison->run_count) {
+        contest->most_steps *= 1 + PATIENCE;
+        contest->seeds = format_new("0");
+        try_seeds(contest, &search, &stoppages, comparison);
+        free(contest->seeds);
+    }
+    conclude(&stoppages, comparison);
+    list_free(&search.fruitful);
+    string_free(&stoppages.of_both);
+    string_free(&stoppages.of_one);
+}
+
+ValueComparison values_compare(const ValueModule modules[2])
+{
+    ValueComparison comparison = {0};
+    Contest contest = {0};
+    if (set_up(&contest, modules, &comparison.reason))
+        hold_contest(&contest, modules, &comparison);
+    for (int side = 0; side < 2; side++) {
+        Contender *contender = &contest.sides[side];
+        count_coverage(contender, &comparison.reached[side], &comparison.total[side]);
+        list_free(&contender->flags);
+        run_session_free(&contender->loaded);
+        string_free(&contender->loaded.outcome.errors);
+    }
+    hash_map_free(&contest.partners);
+    return comparison;
+}
+
+void value_comparison_free(ValueComparison *comparison)
+{
+    string_free(&comparison->reason);
+    string_free(&comparison->output);
+    for (int side = 0; side < 2; side++) {
+        string_free(&comparison->values[side]);
+        list_free(&comparison->arguments[side]);
+    }
+}

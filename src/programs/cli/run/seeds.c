@@ -1,0 +1,152 @@
+/* Seeded inputs. A scalar's value depends only on the seeds, its resource's name, and its place in
+ * the source's order, so modules that differ in bindings and layout get the same values.
+ *
+ * Real shaders take counts and indices from their inputs, and end only if those are small. They
+ * also keep floats and flags in words. No one mixture suits them all, so each seed has a style. */
+
+#include "base/small_float.h"
+#include "programs/cli/run/session.h"
+
+#include <string.h>
+
+/* The shares are in sixteenths. */
+typedef struct {
+    uint16_t integer_bound, float_bound;
+    uint8_t zeros, negatives;
+    uint8_t any_bits;         /* of unsigned integers */
+    uint8_t floats_in_words;  /* of a buffer or an image of unsigned integers alone */
+    uint8_t floats_in_fields; /* of other unsigned integers */
+} SeedStyle;
+
+static const SeedStyle styles[SEED_STYLE_COUNT] = {
+    {4, 1, 0, 0, 0, 0, 0}, {16, 4, 0, 2, 0, 0, 0}, {2, 2, 0, 2, 0, 8, 0}, {40, 32, 0, 2, 0, 4, 0},
+    {4, 1, 0, 1, 0, 8, 5}, {8, 2, 0, 8, 4, 4, 2},  {3, 1, 6, 2, 0, 2, 0}, {300, 8, 0, 1, 2, 14, 8},
+};
+
+static uint64_t mixed(uint64_t key, uint64_t more)
+{
+    key = (key ^ more) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    key = (key ^ key >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    key = (key ^ key >> 27) * UINT64_C(0x94D049BB133111EB);
+    return key ^ key >> 31;
+}
+
+bool run_parse_seeds(RunSession *session, const char *text)
+{
+    RunRequest *request = &session->request;
+    for (const char *at = text; ascii_is_digit(*at) && request->seed_count < MOST_SEEDS; at++) {
+        uint64_t number, favoured = 0;
+        at = read_decimal(at, &number);
+        bool favours = *at == ':' && ascii_is_digit(at[1]);
+        if (favours)
+            at = read_decimal(at + 1, &favoured);
+        if (number > UINT32_MAX || favoured > UINT32_MAX || (*at && *at != ','))
+            break;
+        request->seeds[request->seed_count++] =
+            (RunSeed){(uint32_t)number, (uint32_t)favoured, favours};
+        if (!*at)
+            return true;
+    }
+    return run_refuse(session, "--seed takes up to %d numbers, as in 7 or 7,12:300, not '%s'",
+                      MOST_SEEDS, text);
+}
+
+/* ---- One scalar ---- */
+
+/* Takes four random bits, and is true for `share` of their sixteen values. */
+static bool chance(uint64_t *bits, uint32_t share)
+{
+    bool is_met = (*bits & 15) < share;
+    *bits >>= 4;
+    return is_met;
+}
+
+/* The first seed gives every scalar, and each later one gives a quarter or a sixteenth anew. */
+static const RunSeed *seed_of(const RunRequest *request, uint64_t key)
+{
+    const RunSeed *seed = &request->seeds[request->seed_count - 1];
+    while (seed > request->seeds && mixed(~key, seed->number) % (seed->number % 3 ? 4 : 16))
+        seed--;
+    return seed;
+}
+
+/* A fraction as a float, whose lower 16 bits are a fraction as a half. */
+static uint32_t packed_fractions(double fraction, uint64_t bits)
+{
+    uint32_t word;
+    memcpy(&word, &(float){(float)fraction}, sizeof word);
+    return (word & 0xFFFF0000) | small_float_bits((double)(bits & 255) / 256, 10);
+}
+
+typedef struct {
+    const RunRequest *request;
+    uint64_t key; /* of the element, plus the scalars that were visited */
+    bool is_raw;
+} SeedFiller;
+
+static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *bytes)
+{
+    SeedFiller *filler = user;
+    const RunSeed *seed = seed_of(filler->request, ++filler->key);
+    const SeedStyle *style = &styles[seed->number % SEED_STYLE_COUNT];
+    uint64_t bits = mixed(mixed(filler->key, 0), seed->number), whole = bits >> 32;
+    double fraction = (double)(bits >> 40) / (1 << 24);
+    bool is_favoured = chance(&bits, seed->favours ? 6 : 0), is_zero = chance(&bits, style->zeros);
+    bool is_negative = chance(&bits, style->negatives), is_plain = type->kind != HLSPV_RUN_UNSIGNED;
+    if (type->kind == HLSPV_RUN_FLOAT) {
+        fraction *= (is_negative ? -1 : 1) * (chance(&bits, 5) ? style->float_bound : 1);
+        number_store(type, bytes, is_favoured ? seed->favoured : is_zero ? 0 : fraction);
+        return;
+    }
+    uint32_t floats = filler->is_raw ? style->floats_in_words : style->floats_in_fields;
+    if (is_favoured || is_zero)
+        whole = is_favoured ? seed->favoured : 0;
+    else if (!is_plain && chance(&bits, floats))
+        whole = packed_fractions(fraction, bits);
+    else if (is_plain || !chance(&bits, style->any_bits))
+        whole = whole % style->integer_bound *
+                (is_negative && type->kind == HLSPV_RUN_SIGNED ? UINT64_MAX : 1);
+    memcpy(bytes, &whole, MIN(type->size, sizeof whole));
+}
+
+/* ---- Resources ---- */
+
+/* The elements of an array of resources repeat, as they do where they share their memory. */
+static uint64_t resource_key(const RunRequest *request, const RunResource *resource)
+{
+    size_t length = strcspn(resource->name, "[");
+    uint64_t key = hash_add(EMPTY_HASH, resource->name, length), element = 0;
+    for (size_t i = 0; i < request->aliases.count; i++) {
+        const RunSetting *alias = &request->aliases.items[i];
+        if (strlen(alias->name) == length && memcmp(alias->name, resource->name, length) == 0)
+            key = hash_add(EMPTY_HASH, alias->value, strlen(alias->value));
+    }
+    if (resource->name[length])
+        read_decimal(resource->name + length + 1, &element);
+    return mixed(key, element % SEEDED_DESCRIPTORS);
+}
+
+static void seed_sampler(hlspv_run_sampler *sampler, uint64_t bits)
+{
+    enum { ADDRESS_MODES = 3 }; /* wrap, mirror and clamp; a border would hide the texels */
+    sampler->mag_filter = sampler->min_filter = sampler->mipmap_mode = !chance(&bits, 4);
+    for (size_t i = 0; i < COUNT_OF(sampler->address_modes); i++)
+        sampler->address_modes[i] = (uint32_t)(bits % ADDRESS_MODES);
+}
+
+void resource_seed(const RunSession *session, RunResource *resource)
+{
+    const RunRequest *request = &session->request;
+    if (resource->variable->kind == HLSPV_RUN_OUTPUT || whole_setting(session, resource))
+        return;
+    uint64_t key = resource_key(request, resource);
+    seed_sampler(&resource->sampler, mixed(key, request->seeds[0].number));
+    ResourceElements elements = resource_elements(resource);
+    SeedFiller filler = {.request = request,
+                         .is_raw = type_is_number(elements.type) || resource_is_image(resource)};
+    for (size_t i = 0; i < elements.count; i++) {
+        filler.key = mixed(key, i);
+        value_visit(elements.type, elements.bytes + i * elements.stride, elements.stride,
+                    seed_scalar, &filler);
+    }
+}
