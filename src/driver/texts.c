@@ -10,7 +10,8 @@
 static void describe_ast_by_file(const Compilation *c, bool with_wrappers, Text *text)
 {
     Context *context = c->context;
-    DumpedDeclarations reached = ast_dump_reached(context, c->unit, c->file.path);
+    DumpRoots roots = {c->file.path, c->options.entry, c->options.stage == STAGE_LIBRARY};
+    DumpedDeclarations reached = ast_dump_reached(context, c->unit, &roots);
     HeaderTexts headers = {.context = context};
     text_append(text, "== AST\n");
     VEC_FOR (i, &reached) {

@@ -2,7 +2,6 @@
  * in its type. */
 #include "front/ast/dump.h"
 
-#include "base/language/options.h"
 #include "front/ast/intrinsic.h"
 
 /* One of the four pointers is set. */
@@ -509,16 +508,15 @@ static void reach_functions_named(Dumper *d, const Unit *unit, const Name *name)
 
 /* A dump of the AST alone ends before the entries are collected, so this takes every function that
  * could be one. */
-static void reach_entries(Dumper *d, const Unit *unit)
+static void reach_entries(Dumper *d, const Unit *unit, const DumpRoots *roots)
 {
-    const Options *options = d->context->options;
-    const Name *entry = name_of(d->context, options->entry);
+    const Name *entry = name_of(d->context, roots->entry);
     VEC_FOR (i, &unit->functions) {
         const Function *function = unit->functions.items[i];
         bool is_exported = (function->qualifiers & QUALIFIER_EXPORT) ||
                            attribute_find(function->annotations, ATTRIBUTE_SHADER);
         if (function->name != entry && function->full_name != entry &&
-            !(is_exported && options->stage == STAGE_LIBRARY))
+            !(is_exported && roots->is_library))
             continue;
         reach_node(d, function);
         const Attribute *patch = attribute_find(function->annotations, ATTRIBUTE_PATCHCONSTANTFUNC);
@@ -527,7 +525,7 @@ static void reach_entries(Dumper *d, const Unit *unit)
     }
 }
 
-DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const char *main_path)
+DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots)
 {
     DumpReach reach = {0};
     Dumper d = {.context = context, .reach = &reach};
@@ -535,10 +533,10 @@ DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const ch
     VEC_FOR (i, &all) {
         TopDeclaration *declaration = &all.items[i];
         map_put(context, &reach.by_node, node_of(declaration), declaration);
-        if (!source_header_name(context, declaration->loc, main_path))
+        if (!source_header_name(context, declaration->loc, roots->main_path))
             reach_node(&d, node_of(declaration));
     }
-    reach_entries(&d, unit);
+    reach_entries(&d, unit, roots);
     while (reach.waiting.count) {
         TopDeclaration *declaration = VEC_POP(&reach.waiting);
         Text text = {.context = context};

@@ -14,6 +14,11 @@ typedef struct {
 } DumpedDeclaration;
 typedef VEC(DumpedDeclaration) DumpedDeclarations;
 
+typedef struct {
+    const char *main_path, *entry;
+    bool is_library;
+} DumpRoots;
+
 /* The declarations that a shader reaches, in the dump's order: all that are not in a header, the
  * entry functions and the exported ones, and whatever any of these names, however indirectly. */
-DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const char *main_path);
+DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots);
