@@ -4,6 +4,7 @@
 #include "back/spirv/emit.h"
 #include "driver/job.h"
 #include "front/ast/dump.h"
+#include "mapping/bind/bind.h"
 #include "report/interface_text.h"
 #include "report/report.h"
 
@@ -83,7 +84,11 @@ const char *describe(Context *context, CompilationList compilations, hlspv_text_
     Text text = {.context = context};
     Modules modules = modules_of(context, compilations);
     switch (kind) {
-    case HLSPV_TEXT_REFLECTION: reflect_json(context, &modules, &text); break;
+    case HLSPV_TEXT_REFLECTION:
+        VEC_FOR (i, &compilations)
+            bind_resource_usage(compilations.items[i]->lowerer);
+        reflect_json(context, &modules, &text);
+        break;
     case HLSPV_TEXT_EXPLANATION: explain_text(context, &modules, &text, NULL); break;
     case HLSPV_TEXT_EXPLANATION_HTML: explain_html(context, &modules, &text); break;
     default:

@@ -1,10 +1,12 @@
 /* The Interface as JSON. Programs depend on it: keys may be added, but none may change its meaning
  * or go away. docs/reflection.schema.json describes each. */
+#include "front/types/host_notes.h"
 #include "mapping/interface/resource.h"
 #include "report/json.h"
 #include "report/needs/needs.h"
 #include "report/report.h"
 #include "report/varying.h"
+#include "report/vertex_format.h"
 
 enum { REFLECTION_VERSION = 1 };
 
@@ -51,6 +53,17 @@ static void reflect_capture(Reflector *r, const Varying *varying)
     json_close(&r->json, '}');
 }
 
+static void reflect_vertex_format(Reflector *r, const Varying *varying)
+{
+    VertexFormat format = vertex_format_of(r->context, row_type(r->context, varying->type));
+    if (!format.name)
+        return;
+    json_open(&r->json, "vertexFormat", '{');
+    json_add_string(&r->json, "name", format.name);
+    json_add_number(&r->json, "value", format.value);
+    json_close(&r->json, '}');
+}
+
 /* The element is null for a varying that the compiler added. */
 static void reflect_varying(Reflector *r, const Varying *varying, const Element *element)
 {
@@ -68,6 +81,8 @@ static void reflect_varying(Reflector *r, const Varying *varying, const Element 
     } else {
         reflect_number(r, "location", varying->location);
         json_add_number(json, "locationCount", location_count(varying->type));
+        if (varying->point == SIG_VERTEX_IN)
+            reflect_vertex_format(r, varying);
     }
     reflect_number(r, "component", varying->component);
     reflect_number(r, "blendIndex", varying->blend_index);
@@ -124,7 +139,7 @@ static void reflect_node_id(Json *json, const char *key, NodeId id)
     json_close(json, '}');
 }
 
-static void reflect_layout(Reflector *r, const Layout *layout);
+static void reflect_layout(Reflector *r, const Layout *layout, const Usage *usage);
 
 static void reflect_port(Reflector *r, const char *key, const NodePort *port)
 {
@@ -143,7 +158,7 @@ static void reflect_port(Reflector *r, const char *key, const NodePort *port)
     }
     if (port->record) {
         json_open(json, "layout", '{');
-        reflect_layout(r, node_record_layout(r->layouts, port->record));
+        reflect_layout(r, node_record_layout(r->layouts, port->record), NULL);
         json_close(json, '}');
     }
     json_close(json, '}');
@@ -197,7 +212,59 @@ static void reflect_entry(Reflector *r, const Entry *entry)
     json_close(json, '}');
 }
 
-static void reflect_member(Reflector *r, const Field *field, const LayoutField *place)
+static void reflect_leaves(Reflector *r, const char *key, const Type *type, const Scalar *leaves)
+{
+    json_open(&r->json, key, '[');
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, NO_LOC);
+        json_add_scalar(&r->json, NULL, leaves[i]);
+    }
+    json_close(&r->json, ']');
+}
+
+static void reflect_annotation(Reflector *r, const EffectAnnotation *annotation)
+{
+    LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, NO_LOC);
+    json_open(&r->json, NULL, '{');
+    json_add_string(&r->json, "name", annotation->name->text);
+    reflect_type(r, annotation->type);
+    if (annotation->string)
+        json_add_string(&r->json, "value", annotation->string->text);
+    else
+        reflect_leaves(r, "value", annotation->type, annotation->leaves);
+    json_close(&r->json, '}');
+}
+
+/* The notes may be null. `type` is that of what they are on. */
+static void reflect_notes(Reflector *r, const HostNotes *notes, const Type *type)
+{
+    if (notes && notes->default_leaves)
+        reflect_leaves(r, "default", type, notes->default_leaves);
+    if (!notes || !notes->annotations.count)
+        return;
+    json_open(&r->json, "annotations", '[');
+    VEC_FOR (i, &notes->annotations)
+        reflect_annotation(r, &notes->annotations.items[i]);
+    json_close(&r->json, ']');
+}
+
+static void reflect_usage(Reflector *r, const Usage *usage)
+{
+    json_add_boolean(&r->json, "read", usage->of_some & ACCESS_READ);
+    json_add_boolean(&r->json, "written", usage->of_some & ACCESS_WRITE);
+}
+
+static Usage usage_of_member(const Usage *whole, uint32_t offset)
+{
+    const Usage *named = map_get(&whole->members, MAP_KEY(offset));
+    Usage usage = named ? *named : (Usage){0};
+    usage.of_some |= whole->of_all;
+    usage.of_all |= whole->of_all;
+    return usage;
+}
+
+static void reflect_member(Reflector *r, const Field *field, const LayoutField *place,
+                           const Usage *whole)
 {
     Json *json = &r->json;
     LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, field->loc);
@@ -208,11 +275,18 @@ static void reflect_member(Reflector *r, const Field *field, const LayoutField *
         json_add_number(json, "bitOffset", field->bit_offset);
         json_add_number(json, "bitWidth", field->bit_width);
     }
-    reflect_layout(r, place->layout);
+    Usage usage = {0};
+    if (whole) {
+        usage = usage_of_member(whole, place->offset.value);
+        reflect_usage(r, &usage);
+    }
+    reflect_notes(r, field->notes, field->type);
+    reflect_layout(r, place->layout, whole ? &usage : NULL);
     json_close(json, '}');
 }
 
-static void reflect_layout(Reflector *r, const Layout *layout)
+/* The usage is null for memory that is no resource. */
+static void reflect_layout(Reflector *r, const Layout *layout, const Usage *usage)
 {
     Json *json = &r->json;
     const Type *type = layout->type;
@@ -226,13 +300,13 @@ static void reflect_layout(Reflector *r, const Layout *layout)
         json_add_number(json, "count", type_default_count(type));
         json_add_number(json, "stride", layout->stride);
         json_open(json, "element", '{');
-        reflect_layout(r, layout->element);
+        reflect_layout(r, layout->element, usage);
         json_close(json, '}');
     } else if (type->kind == TYPE_STRUCT) {
         json_open(json, "members", '[');
         VEC_FOR (i, &type->record->fields) {
             if (layout->fields[i].layout)
-                reflect_member(r, &type->record->fields.items[i], &layout->fields[i]);
+                reflect_member(r, &type->record->fields.items[i], &layout->fields[i], usage);
         }
         json_close(json, ']');
     }
@@ -270,9 +344,11 @@ static void reflect_resource(Reflector *r, const Resource *resource)
         json_add_string(json, "counterOf", text_of(resource->owner->name));
     json_add_boolean(json, "writable", resource->is_writable);
     json_add_boolean(json, "live", resource->is_live);
+    reflect_usage(r, &resource->usage);
+    reflect_notes(r, resource->notes, resource->type);
     if (resource->layout) {
         json_open(json, "layout", '{');
-        reflect_layout(r, resource->layout);
+        reflect_layout(r, resource->layout, &resource->usage);
         json_close(json, '}');
     }
     json_close(json, '}');

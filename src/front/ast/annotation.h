@@ -38,7 +38,13 @@ struct Annotations {
     Loc packoffset_loc;  /* NO_LOC if there is none */
     uint32_t packoffset; /* in bytes */
     bool omits_texel;    /* `Texture2D` with no `<T>`; reflection spells it so too */
+    HostNotes *notes;    /* null if there are none */
 };
+
+static inline const HostNotes *annotations_notes(const Annotations *annotations)
+{
+    return annotations ? annotations->notes : NULL;
+}
 
 /* The first attribute of this kind, or null. `annotations` may be null. */
 const Attribute *attribute_find(const Annotations *annotations, AttributeKind kind);

@@ -332,6 +332,9 @@ uint32_t check_register_offset(Checker *c, Loc loc, Expr *value);
 void check_register(Checker *c, Annotations *annotations, RegisterAnnotation note);
 /* Adds a stage to the member's `read(...)` or `write(...)`. The stage is null if there is none. */
 void check_payload_access(Checker *c, Declarator *d, Loc loc, const Name *stage, bool is_write);
+/* Adds an effect's annotation to the declarator, if its value is a string or a constant. */
+void check_effect_annotation(Checker *c, Declarator *d, const Name *name, const Type *type,
+                             Expr *value);
 
 /* Variables, buffers and typedefs (variable.c) */
 

@@ -287,18 +287,6 @@ static void parse_payload_access(Parser *p, Declarator *d, bool is_write)
     expect_closing(p, TOKEN_RIGHT_PAREN, open);
 }
 
-void skip_effect_annotations(Parser *p)
-{
-    Loc open = advance(p)->loc;
-    for (uint32_t depth = 0; !at(p, TOKEN_END) && (depth || !at(p, TOKEN_GREATER)); advance(p)) {
-        depth += at(p, TOKEN_LESS);
-        depth -= at(p, TOKEN_GREATER);
-        if (at(p, TOKEN_GREATER_EQUAL) && !depth)
-            break;
-    }
-    expect_closing_angle(p, open);
-}
-
 /* Whether the `:` here starts a bit field's width. After it, the name of a constant is a width, and
  * any other word is a semantic. */
 static bool width_follows(Parser *p)
@@ -319,7 +307,7 @@ void parse_suffixes(Parser *p, Declarator *d)
     bool may_have_width = d->type && (d->type->kind == TYPE_SCALAR || d->type->kind == TYPE_ENUM);
     for (;;) {
         if (at(p, TOKEN_LESS)) {
-            skip_effect_annotations(p);
+            parse_effect_annotations(p, d);
             continue;
         }
         if (at(p, TOKEN_LEFT_BRACKET) && peek(p, 1) == TOKEN_LEFT_BRACKET)

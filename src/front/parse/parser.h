@@ -243,7 +243,10 @@ void parse_struct_attributes(Parser *p, Annotations *annotations);
 void parse_layout(Parser *p, Declarator *d);
 /* What follows a declarator and starts with `:` or `<`, up to a bit field's width. */
 void parse_suffixes(Parser *p, Declarator *d);
-/* Skips the `<...>` that an effect attaches to a declaration. */
+
+/* The `<...>` that an effect attaches to a declaration (effect.c) */
+
+void parse_effect_annotations(Parser *p, Declarator *d);
 void skip_effect_annotations(Parser *p);
 
 /* Expressions (expression.c) */

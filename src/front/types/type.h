@@ -70,6 +70,7 @@ typedef enum {
 
 typedef struct Type Type;
 typedef struct Annotations Annotations; /* see front/ast/annotation.h */
+typedef struct HostNotes HostNotes;     /* see host_notes.h */
 
 typedef struct {
     const Name *name; /* a base class is field 0, named `$super` */
@@ -77,6 +78,7 @@ typedef struct {
     Qualifiers qualifiers;
     Loc loc;
     const Annotations *annotations; /* may be null */
+    const HostNotes *notes;         /* those of its annotations */
     bool has_offset;                /* from vk::offset or packoffset */
     bool states_order;              /* `row_major` or `column_major` is written on it */
     uint32_t offset;

@@ -23,3 +23,5 @@ void interlock_ordered_views(Lowerer *l);
 void bind_varying_numbers(Lowerer *l);
 /* After assignment: decorates the resources with their sets and bindings. */
 void bind_resource_numbers(Lowerer *l);
+/* Tells each Resource its Usage. Only reflection needs that, so this runs when it is asked for. */
+void bind_resource_usage(Lowerer *l);

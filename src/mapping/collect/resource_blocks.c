@@ -106,6 +106,7 @@ void add_member(ResourceCollector *c, const Variable *variable, UniformOrigin *o
         .qualifiers = variable->qualifiers | (variable->has_rows_within ? QUALIFIER_ROW_MAJOR : 0),
         .loc = variable->loc,
         .annotations = variable->annotations,
+        .notes = annotations_notes(variable->annotations),
         .states_order = has_rule(c->context, RULE_INHERITED_ORDER),
     };
     read_offset(c, &field, variable);
@@ -122,6 +123,7 @@ bool add_whole_block(ResourceCollector *c, const Variable *variable, UniformOrig
     const Attribute *attribute = read_block_kind(c, block, variable->annotations);
     if (!attribute)
         return false;
+    block->notes = annotations_notes(variable->annotations);
 
     const Type *contents = variable->type;
     if (type_is_family(contents, FAMILY_CONSTANTS)) {

@@ -149,6 +149,7 @@ static Resource *add_object(ResourceCollector *c, ResourceDeclaration *declarati
 {
     Resource *resource = new_object(c->collected, name, declaration->loc, type);
     resource->is_coherent = declaration->qualifiers & QUALIFIER_COHERENT;
+    resource->notes = annotations_notes(own);
 
     const Type *object = type_innermost(type);
     if (own)

@@ -40,6 +40,16 @@ typedef struct {
     uint32_t number, space;
 } Register;
 
+enum { ACCESS_READ = 1 << 0, ACCESS_WRITE = 1 << 1 };
+
+/* What the code may do to a resource, or to a member of a buffer. All the elements of an array
+ * share one Usage. */
+typedef struct {
+    uint8_t of_some; /* the accesses that reach any part of it */
+    uint8_t of_all;  /* those that take it whole, and so reach each of its members too */
+    Map members;     /* from the offset of a member that the code names to that member's Usage */
+} Usage;
+
 struct Resource {
     const Name *name; /* of a part, its path: `material.albedo`, `shadows[2]` */
     Loc loc;
@@ -63,6 +73,8 @@ struct Resource {
     /* In bindings: this part's distance from the first and, in the first, how many all the parts
      * take. */
     uint32_t part_offset, part_span;
+    const HostNotes *notes; /* may be null */
+    Usage usage;            /* empty until bind_resource_usage has run */
     bool is_writable, is_coherent;
     bool is_member;       /* of a struct */
     bool is_paired;       /* [[vk::combinedImageSampler]]: shares its binding on purpose */

@@ -329,6 +329,6 @@ const Annotations *check_annotations(Checker *c, const Annotations *annotations,
 {
     bool has_any = annotations->attributes.count || annotations->semantic ||
                    annotations->registers.count || annotations->packoffset_loc ||
-                   annotations->omits_texel;
+                   annotations->omits_texel || annotations->notes;
     return has_any ? keep_annotations(c, annotations, subject) : NULL;
 }

@@ -61,6 +61,8 @@ Qualifiers orient_typedef(Checker *c, const Declarator *d, Qualifiers qualifiers
 /* Reports the annotations that do not suit the subject, and returns a copy of the rest in the
  * arena. Null if there were none. */
 const Annotations *check_annotations(Checker *c, const Annotations *annotations, Subject subject);
+/* Puts the value of a uniform's initializer among its HostNotes. */
+void keep_uniform_default(Checker *c, Variable *variable);
 
 /* variable.c */
 

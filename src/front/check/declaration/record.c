@@ -181,6 +181,7 @@ void check_field(Checker *c, const Declarator *d, Expr *width)
     field.qualifiers = check_qualifiers(c, d, SUBJECT_FIELD);
     orient_field(c, &field, d);
     field.annotations = check_annotations(c, &d->annotations, SUBJECT_FIELD);
+    field.notes = d->annotations.notes;
     if (width && check_bit_width(c, &field, width) && !field.bit_width) {
         /* A zero-width bit field is not a member. It only makes the next bit field start a new
          * slot. */

@@ -355,6 +355,7 @@ void check_end_variable(Checker *c, const Declarator *d, Variable *variable, Exp
                      "the initializer of '%s' is ignored, for the application supplies its value",
                      d->name->text);
         diag_help(c->context, "declare it 'static const' to make it a constant of the shader");
+        keep_uniform_default(c, variable);
         variable->initializer = NULL;
     }
     if (variable->initializer && variable->storage == STORAGE_GROUPSHARED) {
