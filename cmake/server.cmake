@@ -15,7 +15,7 @@ if(NOT jansson_FOUND)
     return()
 endif()
 
-file(GLOB server_sources CONFIGURE_DEPENDS src/programs/lsp/*.c)
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS src/programs/lsp/*.c)
 add_executable(hlspv-lsp ${server_sources} ${client_sources})
 target_include_directories(hlspv-lsp PRIVATE src ${SPIRV_HEADERS_DIR})
 target_link_libraries(hlspv-lsp PRIVATE hlspv_index hlspv_insides PkgConfig::jansson Threads::Threads)

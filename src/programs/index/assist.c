@@ -77,7 +77,7 @@ static void answer_at_position(Context *context, void *data)
 static void answer_entries(Context *context, void *data)
 {
     Question *question = data;
-    GuessedEntries entries = entries_guess(question->job);
+    GuessedEntries entries = entries_guess(question->job, STAGE_NONE);
     Text text = {.context = context};
     Json json = {.text = &text};
     json_open(&json, NULL, '[');

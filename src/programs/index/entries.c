@@ -83,7 +83,7 @@ static Stage stage_of(Context *context, const Function *function, bool dispatche
 }
 
 /* An entry point is defined in the file itself, or is named `main`, and nothing calls it. */
-GuessedEntries entries_guess(hlspv_job *job)
+GuessedEntries entries_guess(hlspv_job *job, Stage usual)
 {
     Context *context = &job->context;
     GuessedEntries entries = {0};
@@ -105,6 +105,8 @@ GuessedEntries entries_guess(hlspv_job *job)
             map_get(&called, function))
             continue;
         Stage stage = stage_of(context, function, dispatches_meshes);
+        if (stage == STAGE_NONE && name_is(function->name, "main"))
+            stage = usual;
         if (stage != STAGE_NONE)
             VEC_PUSH(context, &entries, (GuessedEntry){function->name, stage});
     }

@@ -237,8 +237,9 @@ typedef struct {
 typedef VEC(GuessedEntry) GuessedEntries;
 
 /* Returns the functions that look like entry points, in the order of the source. The job has
- * checked one file, best as a library, which needs no entry point. */
-GuessedEntries entries_guess(hlspv_job *job);
+ * checked one file, best as a library, which needs no entry point. If nothing in `main` gives its
+ * stage away, it gets `usual`, which may be STAGE_NONE. */
+GuessedEntries entries_guess(hlspv_job *job, Stage usual);
 
 /* endings.c */
 

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { PROTOCOL_ERROR = 1, PROTOCOL_WARNING = 2 };
-
 /* Collects the diagnostics of one file from the latest job. */
 typedef struct {
     Server *server;
@@ -220,27 +218,15 @@ static void note_sought(Server *server, Document *document,
         table_add(store_memory(sought), &sought->table, name_key(server->scratch, path));
 }
 
-/* A diagnostic that is about no place of the file stands at its start. */
-static json_t *diagnostic_at_start(Context *context, int severity, const char *message)
+static void advise(Server *server, Document *document, bool lacks_flags)
 {
-    return json_pack("{so si ss so}", "range", range_json(text_range(context, (LocRange){0})),
-                     "severity", severity, "source", "hlspv", "message",
-                     text_json(context, message));
-}
-
-/* What a shader draws without its project's flags is not worth showing beside the mistake in
- * them. */
-static void report_wrong_flags(Server *server, Document *document)
-{
-    const char *errors = folder_flags_for(server, document->path).errors;
-    if (!*errors)
+    if (advise_on_wrong_flags(server, document))
         return;
-    Context *context = server->scratch;
-    json_array_clear(document->diagnostics);
-    json_array_append_new(
-        document->diagnostics,
-        diagnostic_at_start(context, PROTOCOL_ERROR,
-                            arena_string(context, errors, strcspn(errors, "\n"))));
+    if (lacks_flags)
+        advise_on_missing_flags(server, document);
+    else
+        advise_on_guessed_macros(server, document);
+    document->was_sound |= !lacks_flags && server->recipe.is_guess;
 }
 
 void diagnostics_publish(Server *server, Document *document)
@@ -251,6 +237,7 @@ void diagnostics_publish(Server *server, Document *document)
     json_decref(document->diagnostics);
     document->diagnostics = json_array();
     store_clear(&document->sought);
+    bool lacks_flags = false;
     VEC_FOR (i, &recipes) {
         analysis_run(server, &recipes.items[i], GOAL_MODULE);
         note_sought(server, document, hlspv_dependency_at);
@@ -258,9 +245,10 @@ void diagnostics_publish(Server *server, Document *document)
         watch_dependencies(server);
         analysis_visit(server, gather, &(Gathering){server, document->path, document->diagnostics});
         gather_for_partners(server, partners);
+        lacks_flags = lacks_flags || guess_lacks_flags(server, document->was_sound);
     }
     publish_partners(server, document, partners);
-    report_wrong_flags(server, document);
+    advise(server, document, lacks_flags);
     server_notify("textDocument/publishDiagnostics",
                   json_pack("{ss sI sO}", "uri", document->uri, "version",
                             (json_int_t)document->version, "diagnostics", document->diagnostics));

@@ -55,6 +55,7 @@ json_t *handle_did_open(Server *server, json_t *parameters)
     string_add(&document->text, json_string_value(text), json_string_length(text));
     finish_change(document, item);
     project_admit(server, path);
+    guess_forget(server, path);
     note_change(server, path);
     return NULL;
 }

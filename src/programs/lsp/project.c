@@ -148,6 +148,15 @@ static void add_lists_above(Server *server, const char *folder, StringList *list
     }
 }
 
+/* An editor that has the build's environment finds the recorded list wherever it is. */
+static void add_recorded_list(Server *server, const char *root, StringList *lists)
+{
+    char *folder = platform_variable("HLSPV_RECORD");
+    if (folder)
+        list_add(lists, format_new("%s/shaders.list", path_from(server->scratch, root, folder)));
+    free(folder);
+}
+
 /* ---- Reading what was found ---- */
 
 static void read_named_lists(Server *server, const StringList *paths, const char *root)
@@ -218,6 +227,7 @@ void project_scan(Server *server)
         !any_has_changed(&project->flag_files))
         return;
     store_clear(&server->recipes);
+    guess_forget_disk(server);
     store_clear(&project->names);
     *project = (Project){.is_current = true};
 
@@ -227,6 +237,7 @@ void project_scan(Server *server)
         walk.levels = root->is_workspace ? LEVELS_OF_WORKSPACE : LEVELS_AROUND_LONE_FILE;
         walk_folder(&walk, root->path);
         add_lists_above(server, root->path, &walk.lists);
+        add_recorded_list(server, root->path, &walk.lists);
         read_named_lists(server, &server->given_lists, root->path);
         read_named_lists(server, &server->settings.lists, root->path);
     }

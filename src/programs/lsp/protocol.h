@@ -137,7 +137,18 @@ void watch_workspace(Server *server);
 void watch_dependencies(Server *server);
 Handler handle_file_events;
 
+/* advice.c: each changes the diagnostics that have just been found for the document. */
+
+/* Returns whether its hlspv.flags has a mistake, which is then the only diagnostic. */
+bool advise_on_wrong_flags(Server *server, Document *document);
+/* Leaves one message, at the first error, that says how to give flags. */
+void advise_on_missing_flags(Server *server, Document *document);
+/* Adds a message if the latest job has macros that were guessed. */
+void advise_on_guessed_macros(Server *server, Document *document);
+
 /* diagnostics.c */
+
+typedef enum { PROTOCOL_ERROR = 1, PROTOCOL_WARNING, PROTOCOL_INFORMATION } ProtocolSeverity;
 
 void diagnostics_publish(Server *server, Document *document);
 /* Clears the diagnostics of a document that is closing. */

@@ -60,23 +60,56 @@ static size_t fitness(const char *path, const char *ending, const char *includer
            (text_ends_with(path, ending) ? strlen(includer) + 1 : 0);
 }
 
-/* Guessed flags have no -I. So an #include that is not found takes any file of the workspace whose
- * path ends in the included name. */
+/* Returns the file of the workspace whose path ends in the name, and that fits best, or null. */
+static const char *find_by_ending(Server *server, const char *name, const char *includer)
+{
+    const char *ending = string_format(server->scratch, "/%s", name);
+    const char *best = NULL;
+    size_t best_fitness = 0;
+    Strings paths = project_namesakes(server, name).paths;
+    VEC_FOR (i, &paths) {
+        size_t found = fitness(paths.items[i], ending, includer);
+        best = found > best_fitness ? paths.items[i] : best;
+        best_fitness = MAX(found, best_fitness);
+    }
+    return best;
+}
+
+/* An editor is often opened on one folder of a project, whose headers are further up. */
+static const char *find_above(Context *context, const char *name, const char *includer)
+{
+    static const char *const places[] = {"", "/include", "/Include"};
+    enum { MOST_LEVELS = 8 };
+    const char *folder = folder_of(context, includer);
+    for (uint32_t level = 0; level < MOST_LEVELS && *path_name(folder); level++) {
+        for (uint32_t i = 0; i < COUNT_OF(places); i++) {
+            const char *path = string_format(context, "%s%s/%s", folder, places[i], name);
+            if (platform_examine(path).kind == FILE_REGULAR && strcmp(path, includer) != 0)
+                return path;
+        }
+        folder = folder_of(context, folder);
+    }
+    return NULL;
+}
+
+/* Guessed flags have no -I and no --include-root, so an include that is not found is sought by its
+ * name. Its first folders may be virtual, as in `/Engine/Private/a.h`, and are dropped one by one.
+ * The last stays unless the name is absolute, since a bare name is too likely to be another file's.
+ */
 static const char *find_in_workspace(Server *server, const hlspv_file_request *request)
 {
     const char *name = path_tidy(server->scratch, request->name);
     while (text_starts_with(name, "../"))
         name += strlen("../");
-    const char *ending = string_format(server->scratch, "/%s", name + strspn(name, "/"));
-    const char *best = NULL;
-    size_t best_fitness = 0;
-    Strings paths = project_namesakes(server, name).paths;
-    VEC_FOR (i, &paths) {
-        size_t found = fitness(paths.items[i], ending, request->includer);
-        best = found > best_fitness ? paths.items[i] : best;
-        best_fitness = MAX(found, best_fitness);
+    name += strspn(name, "/");
+    const char *found = find_by_ending(server, name, request->includer);
+    if (!found)
+        found = find_above(server->scratch, name, request->includer);
+    for (const char *slash = strchr(name, '/'); slash && !found; slash = strchr(slash + 1, '/')) {
+        if (strchr(slash + 1, '/') || path_is_absolute(request->name))
+            found = find_by_ending(server, slash + 1, request->includer);
     }
-    return best;
+    return found;
 }
 
 /* The compiler tries each folder, then each again in any letter case, and the bare name last. */

@@ -286,7 +286,7 @@ void server_free(Server *server)
     hlspv_destroy(server->job);
     hlspv_cache_destroy(server->cache);
     Store *stores[] = {&server->watched_folders, &server->project.names, &server->recipes,
-                       &server->outlines, &server->cached_files};
+                       &server->guesses,         &server->outlines,      &server->cached_files};
     for (uint32_t i = 0; i < COUNT_OF(stores); i++)
         store_clear(stores[i]);
 }

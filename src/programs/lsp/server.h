@@ -16,7 +16,8 @@ typedef struct {
     char *uri, *path;
     String text;
     int64_t version;
-    bool is_stale;              /* its diagnostics must be found again */
+    bool is_stale;  /* its diagnostics must be found again */
+    bool was_sound; /* some version had flags that were good enough to trust its errors */
     struct json_t *diagnostics; /* as they were last published */
     Store sought;        /* by name_key, the files that its compilations read or looked for */
     StringList partners; /* closed files, other stages of its pipelines, that have diagnostics */
@@ -124,6 +125,7 @@ typedef struct {
     StringList given_lists; /* on the server's command line */
     Project project;
     Store recipes;              /* Recipes by path, until something changes */
+    Store guesses;              /* by the path of a shader, the flags that were guessed for it */
     Store outlines;             /* by path, the symbols of closed files */
     uint32_t outdated_outlines; /* how many were replaced, and so are garbage in that Store */
 
@@ -221,10 +223,20 @@ Recipe recipe_copy(Context *context, const Recipe *recipe);
 /* Returns a job that has the recipe's arguments, and has not run. */
 hlspv_job *recipe_job(const Recipe *recipe);
 
-/* guess.c */
+/* guess/ */
 
-/* Returns recipes for a file that has no flags anywhere. There is at least one. */
+/* Returns recipes for a file that has no command anywhere. There is at least one. */
 Recipes recipes_guess(Server *server, const char *path);
+/* Whether the latest job is a guess whose errors come from flags that nobody has given, and not
+ * from a mistake. `was_sound` says that this was not so of an earlier version of the file. */
+bool guess_lacks_flags(Server *server, bool was_sound);
+/* Returns the macros that have been guessed for the shader, each as NAME=VALUE. */
+Strings guess_macros(Server *server, const char *shader);
+/* Makes the next guess for the file start afresh. */
+void guess_forget(Server *server, const char *path);
+/* Does that for every closed file, and lets the guesses for open ones try again where they failed.
+ */
+void guess_forget_disk(Server *server);
 
 /* reader.c */
 
