@@ -21,6 +21,7 @@ static const char help[] =
     "  --filter PATTERN   only the lines that hold this; * stands for anything\n"
     "  --timeout SECONDS  stop DXC after this long on one line; the default is 120\n"
     "  --into FOLDER      where to keep the modules that differ; the default is LIST.compare\n"
+    "  --accept PATTERN   do not fail for a difference of interface whose words hold this\n"
     "  --no-values        compare the interfaces alone\n"
     "  --verbose          print every comparison in full, and not only those that differ\n"
     "  --json             print the report as JSON\n"
@@ -63,11 +64,12 @@ static void add_indented(String *text, const char *lines)
     }
 }
 
-/* A line whose values alone are unchecked, or differ only by rounding, is just counted. */
+/* Unchecked values, rounding and harmless differences are common, so they are just counted. */
 static bool is_worth_printing(const CompareCommand *command, const Comparison *comparison)
 {
     return command->is_verbose || !command->report.list ||
-           comparison->outcome != OUTCOME_COMPARED || comparison->differences.count ||
+           comparison->outcome != OUTCOME_COMPARED ||
+           comparison_grade(comparison) == GRADE_DIFFERENT ||
            comparison->values.verdict > VALUES_ROUNDING;
 }
 
@@ -116,7 +118,7 @@ static void *next_task(void *user)
 static void run_task(void *user, void *task, Worker *worker)
 {
     const CompareCommand *command = user;
-    compare_line(&command->settings, task, worker->cache);
+    compare_line(&command->settings, &command->report, task, worker->cache);
 }
 
 static void finish_task(void *user, void *task)
@@ -210,7 +212,7 @@ static ExitStatus compare_files(CompareCommand *command, char *const paths[SIDE_
             status = fail_with("cannot read '%s': %s", paths[side], problem);
     }
     if (status == EXIT_OK) {
-        compare_modules(&command->settings, report->sides, comparison, modules);
+        compare_modules(&command->settings, report, comparison, modules);
         tally_add(&command->tally, comparison);
         if (!command->is_json)
             print_comparison(command, comparison);
@@ -312,6 +314,7 @@ ExitStatus compare_main(size_t count, char **arguments)
         {"--filter", .texts = &command.filters},
         {"--timeout", .text = &command.timeout},
         {"--into", .text = &command.settings.folder},
+        {"--accept", .texts = &command.settings.accepted},
         {"--no-values", .is_given = &command.settings.skips_values},
         {"--verbose", .is_given = &command.is_verbose},
         {"--json", .is_given = &command.is_json},
@@ -328,6 +331,7 @@ ExitStatus compare_main(size_t count, char **arguments)
     free(command.report.items);
     string_free(&command.report.version);
     list_free(&command.filters);
+    list_free(&command.settings.accepted);
     switches_free(&switches);
     return status;
 }

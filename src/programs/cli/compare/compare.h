@@ -24,9 +24,9 @@ typedef struct {
     uint64_t line_number; /* zero for two files */
     uint64_t permutation; /* of that line, from 1 */
     ComparisonOutcome outcome;
-    String reason;        /* a line about any outcome but the last */
-    String messages;      /* of each compiler that failed */
-    bool is_preprocessed; /* DXC was given the source as hlspv preprocessed it */
+    String reason;               /* a line about any outcome but the last */
+    String messages[SIDE_COUNT]; /* of each compiler that failed */
+    bool is_preprocessed;        /* DXC was given the source as hlspv preprocessed it */
     InterfaceDifferences differences;
     ValueComparison values;
     char *files[SIDE_COUNT];       /* where the modules are; null if they were not kept */
@@ -71,16 +71,25 @@ bool dxc_compile(const DxcCommand *dxc, const DxcLine *line, Comparison *compari
 
 typedef struct {
     DxcCommand dxc;
-    StringList extra;   /* flags for both compilers */
-    const char *folder; /* for the modules that differ */
+    StringList extra;    /* flags for both compilers */
+    const char *folder;  /* for the modules that differ */
+    StringList accepted; /* the patterns of --accept */
     bool skips_values;
 } ComparisonSettings;
 
-void compare_line(const ComparisonSettings *settings, Comparison *comparison, hlspv_cache *cache);
+/* These only read the report, for the names of its sides. */
+void compare_line(const ComparisonSettings *settings, const ComparisonReport *report,
+                  Comparison *comparison, hlspv_cache *cache);
 /* The modules are bytes, in either order. */
-void compare_modules(const ComparisonSettings *settings, const char *const sides[SIDE_COUNT],
+void compare_modules(const ComparisonSettings *settings, const ComparisonReport *report,
                      Comparison *comparison, String modules[SIDE_COUNT]);
 void comparison_free(Comparison *comparison);
+
+/* ---- weigh.c: which differences count ---- */
+
+void weigh_differences(const ComparisonSettings *settings, const ComparisonReport *report,
+                       InterfaceDifferences *differences);
+size_t count_weighing(const InterfaceDifferences *differences, DifferenceWeight weight);
 
 /* ---- describe.c: one comparison in words ---- */
 
@@ -96,6 +105,7 @@ ComparisonGrade comparison_grade(const Comparison *comparison);
 const char *grade_word(ComparisonGrade grade);
 const char *outcome_word(ComparisonOutcome outcome);
 const char *verdict_word(ValueVerdict verdict);
+const char *weight_word(DifferenceWeight weight);
 /* Each of these appends printable text. The headline is a phrase, and the details are lines. */
 void describe_headline(String *text, const Comparison *comparison);
 void describe_difference(String *text, const ComparisonReport *report,
@@ -109,7 +119,8 @@ void describe_command(String *text, const Comparison *comparison, ComparedSide s
 
 typedef struct {
     size_t grades[GRADE_COUNT], outcomes[OUTCOME_COUNT], verdicts[VALUES_DIFFERENT + 1];
-    size_t interfaces_differing, preprocessed;
+    size_t interfaces[WEIGHT_COUNT]; /* those that differ, by their gravest difference */
+    size_t preprocessed;
     uint64_t reached[SIDE_COUNT], total[SIDE_COUNT], cpu_time[SIDE_COUNT];
 } ComparisonTally;
 

@@ -3,6 +3,7 @@
 #include "programs/cli/compare/compare.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -35,8 +36,9 @@ ComparisonGrade comparison_grade(const Comparison *comparison)
 {
     if (comparison->outcome != OUTCOME_COMPARED)
         return outcomes[comparison->outcome].grade;
-    return comparison->differences.count ? GRADE_DIFFERENT
-                                         : verdicts[comparison->values.verdict].grade;
+    return count_weighing(&comparison->differences, WEIGHT_FULL)
+               ? GRADE_DIFFERENT
+               : verdicts[comparison->values.verdict].grade;
 }
 
 const char *grade_word(ComparisonGrade grade)
@@ -56,13 +58,22 @@ const char *verdict_word(ValueVerdict verdict)
     return verdicts[verdict].word;
 }
 
+const char *weight_word(DifferenceWeight weight)
+{
+    static const char *const words[WEIGHT_COUNT] = {
+        [WEIGHT_FULL] = "full", [WEIGHT_HARMLESS] = "harmless", [WEIGHT_ACCEPTED] = "accepted"};
+    return words[weight];
+}
+
 void describe_headline(String *text, const Comparison *comparison)
 {
     if (comparison->outcome != OUTCOME_COMPARED)
         string_add_printable(text, string_text(&comparison->reason), "");
     else
         string_print(text, "the interfaces %s, and %s",
-                     comparison->differences.count ? "differ" : "are the same",
+                     count_weighing(&comparison->differences, WEIGHT_FULL) ? "differ"
+                     : comparison->differences.count                       ? "agree"
+                                                                           : "are the same",
                      verdicts[comparison->values.verdict].phrase);
 }
 
@@ -158,29 +169,44 @@ static void add_values(String *text, const ComparisonReport *report, const Compa
     string_print(text, "\n");
 }
 
-static void add_first_lines(String *text, const String *lines, size_t most)
+/* Each line is marked with the compiler that printed it. */
+static void add_messages(String *text, const char *side, const char *lines, size_t most)
 {
-    String first = {0};
-    for (const char *c = string_text(lines); *c && most; c++) {
-        most -= *c == '\n';
-        string_add(&first, c, *c != '\r');
+    for (size_t length; *(lines += strspn(lines, "\r\n")) && most; lines += length, most--) {
+        length = strcspn(lines, "\r\n");
+        char *line = format_new("%s: %.*s", side, (int)length, lines);
+        string_add_printable(text, line, "\t");
+        string_print(text, "\n");
+        free(line);
     }
-    string_add_printable(text, string_text(&first), "\n\t");
-    string_free(&first);
+}
+
+static void add_differences(String *text, const ComparisonReport *report,
+                            const InterfaceDifferences *differences, size_t most)
+{
+    size_t shown = 0;
+    for (DifferenceWeight weight = 0; weight < WEIGHT_COUNT; weight++) {
+        for (size_t i = 0; i < differences->count && shown < most; i++) {
+            if (differences->items[i].weight != weight)
+                continue;
+            if (weight != WEIGHT_FULL)
+                string_print(text, "%s: ", weight_word(weight));
+            describe_difference(text, report, &differences->items[i]);
+            string_print(text, "\n");
+            shown++;
+        }
+    }
+    if (shown < differences->count)
+        string_print(text, "and %zu more, which --verbose lists\n", differences->count - shown);
 }
 
 void describe_details(String *text, const ComparisonReport *report, const Comparison *comparison,
                       size_t most_lines)
 {
-    const InterfaceDifferences *differences = &comparison->differences;
-    add_first_lines(text, &comparison->messages, most_lines);
-    for (size_t i = 0; i < MIN(differences->count, most_lines); i++) {
-        describe_difference(text, report, &differences->items[i]);
-        string_print(text, "\n");
-    }
-    if (differences->count > most_lines)
-        string_print(text, "and %zu more, which --verbose lists\n",
-                     differences->count - most_lines);
+    for (ComparedSide side = 0; side < SIDE_COUNT; side++)
+        add_messages(text, report->sides[side], string_text(&comparison->messages[side]),
+                     most_lines);
+    add_differences(text, report, &comparison->differences, most_lines);
     if (comparison->outcome == OUTCOME_COMPARED)
         add_values(text, report, comparison);
     if (comparison->is_preprocessed)

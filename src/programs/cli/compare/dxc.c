@@ -10,6 +10,9 @@
 
 enum { LONGEST_LOG = 16 << 10, GREETING_SECONDS = 10 };
 
+/* A script around DXC exits with this plus the signal that ended DXC. */
+enum { SHELL_SIGNALS = 128 };
+
 typedef struct {
     char *folder;
     StringList arguments;
@@ -113,6 +116,8 @@ static void explain_failure(const DxcRun *run, const DxcCommand *dxc, Comparison
                      code);
     } else if (code == 0) {
         string_print(reason, "DXC reported success, but wrote no module");
+    } else if (code > SHELL_SIGNALS && code < SHELL_SIGNALS + 32) {
+        string_print(reason, "DXC crashed with the status %" PRIu32, code);
     } else if (admits_crash(run->log)) {
         string_print(reason, "DXC crashed with an internal error");
     } else if (flag) {
@@ -123,8 +128,7 @@ static void explain_failure(const DxcRun *run, const DxcCommand *dxc, Comparison
     } else {
         comparison->outcome = OUTCOME_NEITHER;
     }
-    string_print(&comparison->messages, "%s%s", run->log,
-                 !*run->log || text_ends_with(run->log, "\n") ? "" : "\n");
+    string_print(&comparison->messages[SIDE_DXC], "%s", run->log);
 }
 
 bool dxc_compile(const DxcCommand *dxc, const DxcLine *line, Comparison *comparison, String *module)

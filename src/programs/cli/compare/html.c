@@ -61,6 +61,7 @@ static void add_table(String *page, const ComparisonReport *report,
     string_print(page, "<table><tr><th>part</th><th>trait</th>");
     for (ComparedSide side = 0; side < SIDE_COUNT; side++)
         add_element(page, "th", report->sides[side]);
+    string_print(page, "<th></th>");
     for (size_t i = 0; i < differences->count; i++) {
         const InterfaceDifference *difference = &differences->items[i];
         string_print(page, "</tr>\n<tr>");
@@ -70,6 +71,8 @@ static void add_table(String *page, const ComparisonReport *report,
             const char *value = difference->values[side];
             add_element(page, "td", !value ? "absent" : *value ? value : "present");
         }
+        add_element(page, "td",
+                    difference->weight == WEIGHT_FULL ? "" : weight_word(difference->weight));
     }
     string_print(page, "</tr></table>\n");
 }

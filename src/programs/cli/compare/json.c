@@ -36,6 +36,7 @@ static void add_differences(String *json, const InterfaceDifferences *difference
         add_string(json, ", \"kind\": ", difference->kind);
         add_string(json, ", \"trait\": ", difference->trait);
         add_pair(json, ", \"values\": ", difference->values[0], difference->values[1]);
+        add_string(json, ", \"weight\": ", weight_word(difference->weight));
         string_print(json, "}");
     }
     string_print(json, "]");
@@ -75,7 +76,8 @@ static void add_comparison(String *json, const Comparison *comparison)
         add_values(json, comparison);
     } else {
         add_string(json, ", \"reason\": ", string_text(&comparison->reason));
-        add_string(json, ", \"messages\": ", string_text(&comparison->messages));
+        add_pair(json, ", \"messages\": ", string_text(&comparison->messages[0]),
+                 string_text(&comparison->messages[1]));
     }
     add_pair(json, ", \"modules\": ", comparison->files[0], comparison->files[1]);
     string_print(json, ", \"preprocessed\": %s, ", comparison->is_preprocessed ? "true" : "false");

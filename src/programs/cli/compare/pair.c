@@ -21,7 +21,7 @@ static ValueModule words_of(String *bytes)
     return (ValueModule){words, count, NULL};
 }
 
-void compare_modules(const ComparisonSettings *settings, const char *const sides[SIDE_COUNT],
+void compare_modules(const ComparisonSettings *settings, const ComparisonReport *report,
                      Comparison *comparison, String modules[SIDE_COUNT])
 {
     ValueModule words[SIDE_COUNT];
@@ -32,14 +32,19 @@ void compare_modules(const ComparisonSettings *settings, const char *const sides
         const char *problem =
             interface_read(words[side].words, words[side].word_count, &roots[side]);
         if (problem && comparison->outcome == OUTCOME_COMPARED) {
-            comparison->outcome = OUTCOME_DAMAGED;
-            string_print(&comparison->reason, "%s cannot be read: %s", sides[side], problem);
+            comparison->outcome =
+                problem == interface_too_large ? OUTCOME_UNCHECKED : OUTCOME_DAMAGED;
+            string_print(&comparison->reason, "%s%s cannot be read: %s", report->sides[side],
+                         report->list ? "'s module" : "", problem);
         }
     }
     if (comparison->outcome == OUTCOME_COMPARED) {
         comparison->differences = interface_compare(roots);
+        weigh_differences(settings, report, &comparison->differences);
         if (settings->skips_values)
             string_print(&comparison->values.reason, "--no-values was given");
+        else
+            comparison->values = values_compare(words);
     }
     interface_free(&roots[SIDE_DXC]);
     interface_free(&roots[SIDE_HLSPV]);
@@ -56,7 +61,7 @@ static bool compile_own(const ComparisonSettings *settings, Comparison *comparis
     if (made)
         string_add(module, (const char *)made->words, made->word_count * sizeof *made->words);
     else
-        string_print(&comparison->messages, "%s", hlspv_messages(job));
+        string_print(&comparison->messages[SIDE_HLSPV], "%s", hlspv_messages(job));
     hlspv_destroy(job);
     comparison->cpu_time[SIDE_HLSPV] = platform_thread_time() - start;
     return made != NULL;
@@ -81,17 +86,16 @@ static void keep_modules(const ComparisonSettings *settings, Comparison *compari
     write_files(files, SIDE_COUNT, true, &comparison->errors);
 }
 
-static void compile_both(const ComparisonSettings *settings, Comparison *comparison,
-                         const DxcLine *line, hlspv_cache *cache)
+static void compile_both(const ComparisonSettings *settings, const ComparisonReport *report,
+                         Comparison *comparison, const DxcLine *line, hlspv_cache *cache)
 {
-    static const char *const sides[SIDE_COUNT] = {"DXC's module", "hlspv's module"};
     String modules[SIDE_COUNT] = {{0}};
     bool has_theirs = dxc_compile(&settings->dxc, line, comparison, &modules[SIDE_DXC]);
     bool is_tried = has_theirs || comparison->outcome != OUTCOME_UNCHECKED;
     bool has_ours = is_tried && compile_own(settings, comparison, cache, &modules[SIDE_HLSPV]);
     comparison->is_preprocessed = is_tried && line->source;
     if (has_theirs && has_ours) {
-        compare_modules(settings, sides, comparison, modules);
+        compare_modules(settings, report, comparison, modules);
         if (comparison_grade(comparison) == GRADE_DIFFERENT ||
             comparison->values.verdict > VALUES_EQUAL)
             keep_modules(settings, comparison, modules);
@@ -107,13 +111,14 @@ static void compile_both(const ComparisonSettings *settings, Comparison *compari
     string_free(&modules[SIDE_HLSPV]);
 }
 
-void compare_line(const ComparisonSettings *settings, Comparison *comparison, hlspv_cache *cache)
+void compare_line(const ComparisonSettings *settings, const ComparisonReport *report,
+                  Comparison *comparison, hlspv_cache *cache)
 {
     DxcLine line = dxc_line_make(comparison->name, &settings->extra);
     if (line.obstacle.length)
         string_print(&comparison->reason, "%s", line.obstacle.bytes);
     else
-        compile_both(settings, comparison, &line, cache);
+        compile_both(settings, report, comparison, &line, cache);
     dxc_line_free(&line);
 }
 
@@ -121,10 +126,11 @@ void comparison_free(Comparison *comparison)
 {
     free(comparison->name);
     string_free(&comparison->reason);
-    string_free(&comparison->messages);
     string_free(&comparison->errors);
     interface_differences_free(&comparison->differences);
-    string_free(&comparison->values.reason);
-    free(comparison->files[SIDE_DXC]);
-    free(comparison->files[SIDE_HLSPV]);
+    value_comparison_free(&comparison->values);
+    for (ComparedSide side = 0; side < SIDE_COUNT; side++) {
+        string_free(&comparison->messages[side]);
+        free(comparison->files[side]);
+    }
 }

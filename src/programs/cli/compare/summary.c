@@ -8,6 +8,13 @@
 
 enum { COMMONEST_SHOWN = 4 };
 
+static DifferenceWeight gravest_weight(const InterfaceDifferences *differences)
+{
+    return count_weighing(differences, WEIGHT_FULL)       ? WEIGHT_FULL
+           : count_weighing(differences, WEIGHT_ACCEPTED) ? WEIGHT_ACCEPTED
+                                                          : WEIGHT_HARMLESS;
+}
+
 void tally_add(ComparisonTally *tally, const Comparison *comparison)
 {
     bool is_compared = comparison->outcome == OUTCOME_COMPARED;
@@ -15,7 +22,8 @@ void tally_add(ComparisonTally *tally, const Comparison *comparison)
     tally->grades[comparison_grade(comparison)]++;
     tally->outcomes[comparison->outcome]++;
     tally->verdicts[comparison->values.verdict]++;
-    tally->interfaces_differing += comparison->differences.count > 0;
+    if (comparison->differences.count)
+        tally->interfaces[gravest_weight(&comparison->differences)]++;
     tally->preprocessed += comparison->is_preprocessed;
     for (ComparedSide side = 0; side < SIDE_COUNT; side++) {
         tally->reached[side] += has_run ? comparison->values.reached[side] : 0;
@@ -67,7 +75,8 @@ static int order_kinds(const void *left, const void *right)
     return a->count != b->count ? (a->count < b->count ? 1 : -1) : strcmp(a->word, b->word);
 }
 
-static DifferenceKind *count_kinds(const ComparisonReport *report, size_t *count)
+static DifferenceKind *count_kinds(const ComparisonReport *report, DifferenceWeight weight,
+                                   size_t *count)
 {
     DifferenceKind *kinds = NULL;
     HashMap numbers = {0};
@@ -76,6 +85,8 @@ static DifferenceKind *count_kinds(const ComparisonReport *report, size_t *count
         const InterfaceDifferences *differences = &report->items[i].differences;
         for (size_t k = 0; k < differences->count; k++) {
             const InterfaceDifference *difference = &differences->items[k];
+            if (difference->weight != weight)
+                continue;
             const char *word = difference->trait ? difference->trait : difference->kind;
             size_t number = (size_t)hash_map_get(&numbers, hash_text(word));
             if (!number || !kinds) {
@@ -94,19 +105,34 @@ static DifferenceKind *count_kinds(const ComparisonReport *report, size_t *count
     return kinds;
 }
 
+/* Appends such as ` (Offset in 3, Binding in 1)`. */
+static void add_commonest(String *line, const ComparisonReport *report, DifferenceWeight weight)
+{
+    size_t count;
+    DifferenceKind *kinds = count_kinds(report, weight, &count);
+    for (size_t i = 0; i < MIN(count, COMMONEST_SHOWN); i++)
+        string_print(line, "%s%s in %zu", i ? ", " : " (", kinds[i].word, kinds[i].count);
+    string_print(line, "%s", count > COMMONEST_SHOWN ? ", and more)" : count ? ")" : "");
+    free(kinds);
+}
+
 static char *interfaces_line(const ComparisonReport *report, const ComparisonTally *tally)
 {
     String line = {0};
-    size_t compared = tally->outcomes[OUTCOME_COMPARED], count;
-    DifferenceKind *kinds = count_kinds(report, &count);
+    const size_t *differing = tally->interfaces;
+    size_t compared = tally->outcomes[OUTCOME_COMPARED];
     string_print(&line, "Interfaces:");
-    add_count(&line, compared - tally->interfaces_differing, "the same");
-    add_count(&line, tally->interfaces_differing, "different");
-    for (size_t i = 0; i < MIN(count, COMMONEST_SHOWN); i++)
-        string_print(&line, "%s%s in %zu", i ? ", " : " (", kinds[i].word, kinds[i].count);
-    string_print(&line, "%s", count > COMMONEST_SHOWN ? ", and more)" : count ? ")" : "");
+    add_count(&line,
+              compared - differing[WEIGHT_FULL] - differing[WEIGHT_HARMLESS] -
+                  differing[WEIGHT_ACCEPTED],
+              "the same");
+    add_count(&line, differing[WEIGHT_HARMLESS], "with harmless differences");
+    if (differing[WEIGHT_HARMLESS])
+        add_commonest(&line, report, WEIGHT_HARMLESS);
+    add_count(&line, differing[WEIGHT_ACCEPTED], "with accepted differences");
+    add_count(&line, differing[WEIGHT_FULL], "different");
+    add_commonest(&line, report, WEIGHT_FULL);
     add_count(&line, report->count - compared, "unchecked");
-    free(kinds);
     return line.bytes;
 }
 

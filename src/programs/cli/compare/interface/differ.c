@@ -7,8 +7,14 @@
 #include <string.h>
 
 /* What two parts of one kind must share to be a pair. Each rule pairs what the earlier ones left.
- */
-typedef enum { BY_NAME_AND_SLOT, BY_NAME, BY_SLOT, PAIRING_RULE_COUNT } PairingRule;
+ * The first is for the views of a descriptor heap, which have one name and one binding. */
+typedef enum {
+    BY_NAME_SLOT_AND_TYPE,
+    BY_NAME_AND_SLOT,
+    BY_NAME,
+    BY_SLOT,
+    PAIRING_RULE_COUNT
+} PairingRule;
 
 #define UNPAIRED SIZE_MAX
 
@@ -24,6 +30,7 @@ static bool can_be_renamed(const InterfacePart *part)
 /* Zero if the rule does not apply to the part. */
 static uint64_t pairing_key(const InterfacePart *part, PairingRule rule)
 {
+    static const char *const type_traits[] = {"type", "type name", "format"};
     if ((rule == BY_NAME && !*part->name) || (rule == BY_SLOT && !can_be_renamed(part)))
         return 0;
     uint64_t key = hash_text(part->kind);
@@ -31,6 +38,10 @@ static uint64_t pairing_key(const InterfacePart *part, PairingRule rule)
         key = hash_add(key, part->name, strlen(part->name) + 1);
     if (rule != BY_NAME)
         key = hash_add(key, string_text(&part->slot), part->slot.length);
+    for (size_t i = 0; rule == BY_NAME_SLOT_AND_TYPE && i < COUNT_OF(type_traits); i++) {
+        const char *value = part_trait(part, type_traits[i]);
+        key = hash_add(key, value ? value : "", value ? strlen(value) + 1 : 1);
+    }
     return key;
 }
 
@@ -75,7 +86,8 @@ static void differ(InterfaceDifferences *found, const char *kind, const char *su
         (InterfaceDifference){kind,
                               copy_or_null(subject),
                               copy_or_null(trait),
-                              {copy_or_null(values[0]), copy_or_null(values[1])}};
+                              {copy_or_null(values[0]), copy_or_null(values[1])},
+                              WEIGHT_FULL};
 }
 
 /* Such as "resource lights.colour", or "entry main, input (built-in Position)". */
@@ -88,6 +100,11 @@ static char *subject_new(const char *parent, const InterfacePart *part, bool is_
         length > LONGEST_PARENT ? strchr(parent + length - LONGEST_PARENT, '.') : NULL;
     if (!is_top)
         string_print(&text, "%s%s", length > LONGEST_PARENT ? ".." : parent, end ? end : "");
+    /* A structured buffer's elements are its one member, which has no name. */
+    if (is_member && !*part->name && text_ends_with(part_trait(part, "type"), "[]")) {
+        string_print(&text, "[]");
+        return text.bytes;
+    }
     if (is_member)
         string_print(&text, ".");
     else

@@ -8,10 +8,12 @@
 /* Types that share members unfold into a tree that may be vastly larger than the module. */
 enum { LEAST_WORK = 1 << 24, WORK_PER_WORD = 256 };
 
+const char interface_too_large[] = "its interface is too large to compare";
+
 bool reader_spend(InterfaceReader *reader, uint64_t work)
 {
     if (work > reader->work_left && !reader->problem)
-        reader->problem = "its interface is too large to compare";
+        reader->problem = interface_too_large;
     reader->work_left -= MIN(work, reader->work_left);
     return !reader->problem;
 }

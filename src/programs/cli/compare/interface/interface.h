@@ -16,15 +16,22 @@ typedef struct InterfacePart {
     size_t part_count;
 } InterfacePart;
 
+/* The one problem that a sound module may have. Compare it by address. */
+extern const char interface_too_large[];
+
 /* Returns null, or why the words cannot be read. In either case the root is to be freed. */
 const char *interface_read(const uint32_t *words, size_t word_count, InterfacePart *root);
 void interface_free(InterfacePart *root);
+
+/* Only the first fails a comparison. Each difference has it, until the caller says otherwise. */
+typedef enum { WEIGHT_FULL, WEIGHT_HARMLESS, WEIGHT_ACCEPTED, WEIGHT_COUNT } DifferenceWeight;
 
 typedef struct {
     const char *kind; /* of the part */
     char *subject;    /* such as "resource lights.colour" */
     char *trait;      /* null if the part is in one module only; its value there is its slot */
     char *values[2];  /* null where a module lacks the part or the trait */
+    DifferenceWeight weight;
 } InterfaceDifference;
 
 typedef struct {

@@ -43,6 +43,21 @@ void part_set(InterfacePart *part, const char *trait, char *value)
     free(value);
 }
 
+static void remove_item(StringList *list, size_t index)
+{
+    free(list->items[index]);
+    list->items[index] = list->items[--list->count];
+}
+
+void part_unset(InterfacePart *part, const char *trait)
+{
+    size_t i = find_trait(part, trait);
+    if (i < part->traits.count) {
+        remove_item(&part->traits, i);
+        remove_item(&part->values, i);
+    }
+}
+
 const char *part_trait(const InterfacePart *part, const char *trait)
 {
     size_t i = find_trait(part, trait);

@@ -13,7 +13,8 @@ enum { VARIABLE_WORK = 256 };
 typedef struct {
     InterfaceReader reader;
     InterfacePart *root;
-    HashMap resources; /* from a variable to its index among the root's parts, plus one */
+    HashMap resources;    /* from a variable to its index among the root's parts, plus one */
+    HashMap requirements; /* the hashes of the capabilities and extensions so far */
     size_t entry_count;
 } ModuleWalk;
 
@@ -82,6 +83,8 @@ static void describe_resource(ModuleWalk *walk, const uint32_t *variable)
         return;
     InterfacePart *part = describe_variable(&walk->reader, walk->root, kind, variable);
     part_set(part, "storage class", enumerant_new(OPERAND_StorageClass, variable[3]));
+    if (walk->entry_count == 1)
+        part_set(part, "used", format_new("no"));
     hash_map_put(&walk->resources, variable[2], walk->root->part_count);
 }
 
@@ -128,15 +131,28 @@ static void describe_export(ModuleWalk *walk, const uint32_t *decoration)
              enumerant_new(OPERAND_LinkageType, word_at(decoration, index)));
 }
 
+/* Takes over the name, which a module may declare twice. */
+static void add_requirement(ModuleWalk *walk, const char *kind, char *name)
+{
+    uint64_t key = hash_text(name);
+    if (hash_map_get(&walk->requirements, key))
+        free(name);
+    else
+        part_add(walk->root, kind, name);
+    hash_map_put(&walk->requirements, key, 1);
+}
+
 static void describe_global(ModuleWalk *walk, const uint32_t *at)
 {
     InterfacePart *root = walk->root;
     switch (instruction_op(at)) {
     case SpvOpCapability:
-        part_add(root, "capability", enumerant_new(OPERAND_Capability, word_at(at, 1)));
+        /* Every module for Vulkan has Shader, whether it says so or another implies it. */
+        if (word_at(at, 1) != SpvCapabilityShader)
+            add_requirement(walk, "capability", enumerant_new(OPERAND_Capability, word_at(at, 1)));
         break;
     case SpvOpExtension:
-        part_add(root, "extension", literal_new(&walk->reader, at, &(uint32_t){1}));
+        add_requirement(walk, "extension", literal_new(&walk->reader, at, &(uint32_t){1}));
         break;
     case SpvOpMemoryModel:
         part_set(root, "addressing model", enumerant_new(OPERAND_AddressingModel, word_at(at, 1)));
@@ -166,6 +182,7 @@ static void describe_use(ModuleWalk *walk, InterfacePart *entry, uint32_t variab
         return;
     InterfacePart *resource = &walk->root->parts[number - 1];
     if (walk->entry_count == 1) {
+        part_unset(resource, "used");
         part_set(resource, "used", format_new("yes"));
         return;
     }
@@ -174,16 +191,48 @@ static void describe_use(ModuleWalk *walk, InterfacePart *entry, uint32_t variab
     string_print(&use->slot, "%s", string_text(&resource->slot));
 }
 
-/* Before SPIR-V 1.4 an entry lists only its inputs and outputs, so other varyings are found by
- * their use. */
+/* The pipeline fills a built-in by its number alone, and takes an integer of either sign. */
+static void simplify_builtin(InterfacePart *part)
+{
+    const char *type = part_trait(part, "type");
+    char *unsigned_type = type && text_starts_with(type, "int") ? format_new("u%s", type) : NULL;
+    part->name[0] = '\0';
+    part_unset(part, "Flat");
+    if (unsigned_type) {
+        part_unset(part, "type");
+        part_set(part, "type", unsigned_type);
+    }
+}
+
+/* Two stages need only agree on the type of a payload, so that is all that it is known by. */
+static void simplify_payload(InterfacePart *part)
+{
+    const char *type_name = part_trait(part, "type name");
+    free(part->name);
+    part->name = format_new("%s", type_name ? type_name : "");
+    part_unset(part, "type name");
+    part_unset(part, "Location");
+    string_free(&part->slot);
+}
+
+/* An input or an output counts if the entry lists it. A payload counts if the code uses it, and
+ * once for each type. `seen` holds the variables and the types that have counted. */
 static void describe_varying(InterfaceReader *reader, InterfacePart *entry, uint32_t id,
-                             HashMap *seen)
+                             bool is_used, HashMap *seen)
 {
     const uint32_t *variable = reader_definition(reader, id);
-    const char *kind = is_global_variable(variable) ? varying_kind(word_at(variable, 3)) : NULL;
-    if (kind && !hash_map_get(seen, id))
-        describe_variable(reader, entry, kind, variable);
-    hash_map_put(seen, id, 1);
+    uint32_t storage = word_at(variable, 3);
+    const char *kind = is_global_variable(variable) ? varying_kind(storage) : NULL;
+    bool is_payload = storage != SpvStorageClassInput && storage != SpvStorageClassOutput;
+    uint32_t key = is_payload ? word_at(variable, 1) : id;
+    if (!kind || is_payload != is_used || hash_map_get(seen, key))
+        return;
+    hash_map_put(seen, key, 1);
+    InterfacePart *part = describe_variable(reader, entry, kind, variable);
+    if (is_payload)
+        simplify_payload(part);
+    else if (part_trait(part, "BuiltIn"))
+        simplify_builtin(part);
 }
 
 static void describe_entry(ModuleWalk *walk, const uint32_t *at)
@@ -199,9 +248,9 @@ static void describe_entry(ModuleWalk *walk, const uint32_t *at)
     size_t count;
     uint32_t *used = variables_used(reader, function, &count);
     for (; index < instruction_length(at) && !reader->problem; index++)
-        describe_varying(reader, entry, at[index], &seen);
+        describe_varying(reader, entry, at[index], false, &seen);
     for (size_t i = 0; i < count && !reader->problem; i++) {
-        describe_varying(reader, entry, used[i], &seen);
+        describe_varying(reader, entry, used[i], true, &seen);
         describe_use(walk, entry, used[i]);
     }
     hash_map_free(&seen);
@@ -226,6 +275,7 @@ const char *interface_read(const uint32_t *words, size_t word_count, InterfacePa
             describe_entry(&walk, at);
     }
     hash_map_free(&walk.resources);
+    hash_map_free(&walk.requirements);
     reader_free(reader);
     return reader->problem;
 }

@@ -54,6 +54,7 @@ char *reader_name(InterfaceReader *reader, uint32_t id, uint32_t member);
 InterfacePart *part_add(InterfacePart *parent, const char *kind, char *name);
 /* Takes over the value. A trait that is set again keeps both values. */
 void part_set(InterfacePart *part, const char *trait, char *value);
+void part_unset(InterfacePart *part, const char *trait);
 /* Null if the part lacks it. */
 const char *part_trait(const InterfacePart *part, const char *trait);
 
