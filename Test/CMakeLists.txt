@@ -48,7 +48,8 @@ target_link_libraries(vkrun_cpu PRIVATE hlspv_run)
 add_dependencies(test_programs vkrun_cpu)
 
 # Their tests compile these as a user would. This target only shows them to clang-tidy.
-add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcompiler/other_dxc.c)
+add_library(dxcompiler_clients OBJECT EXCLUDE_FROM_ALL dxcompiler/client.c dxcompiler/engine.c
+            dxcompiler/other_dxc.c)
 
 # The system's Python, which sees the modules that tools/install brings, goes before any other.
 find_program(HLSPV_PYTHON python3 HINTS /usr/bin)

@@ -19,11 +19,17 @@ target_include_directories(hlspv_shaderc PRIVATE src)
 # The prototypes of its functions are in shaderc's own header, which only its callers need.
 target_compile_options(hlspv_shaderc PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-missing-prototypes>)
 
+# Both of DXC's stand-ins record what they compile, and look for the real DXC beside themselves.
+file(GLOB recorder_sources CONFIGURE_DEPENDS src/programs/recorder/*.c)
+list(APPEND recorder_sources src/platform/places_posix.c src/platform/places_windows.c)
+target_sources(hlspv PRIVATE ${recorder_sources})
+
 # libdxcompiler holds the whole compiler, so that copying this one file over DXC's is enough. It is
 # built in a folder of its own, so that it never hides DXC's by accident.
 if(HLSPV_SHARED)
     file(GLOB dxcompiler_sources CONFIGURE_DEPENDS src/programs/dxcompiler/*.c)
-    add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources} src/platform/com.c)
+    add_library(hlspv_dxcompiler SHARED ${dxcompiler_sources} ${recorder_sources} ${client_sources}
+                src/platform/com.c)
     add_library(hlspv::dxcompiler ALIAS hlspv_dxcompiler)
     target_include_directories(hlspv_dxcompiler PRIVATE src)
     target_link_libraries(hlspv_dxcompiler PRIVATE ${CMAKE_DL_LIBS})

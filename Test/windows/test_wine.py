@@ -83,6 +83,9 @@ class Wine(CommandTest):
         environment = os.environ | {"HLSPV_DXC": "the other.exe"}
         said = self.refuse(7, ["as-dxc", *arguments], env=environment)
         self.assertEqual(said, "".join(f"<{argument}>" for argument in arguments))
+        shutil.copy(PROGRAM, self.folder / "dxc.exe")
+        (self.folder / "the other.exe").rename(self.folder / "dxc-real.exe")
+        self.assertEqual(super().hlspv("dxc.exe", *arguments, program="wine").stdout, said)
 
     def test_the_callers_of_dxcompiler(self):
         shaders.fill(self)
@@ -97,6 +100,25 @@ class Wine(CommandTest):
                 "client.exe", "dxcompiler.dll", *mode, program="wine", env=environment
             )
             self.assertEqual(result.returncode, 0, result.stderr)
+
+        shutil.copy(self.folder / "other.dll", self.folder / "dxcompiler-real.dll")
+        result = super().hlspv("client.exe", "dxcompiler.dll", "passing", program="wine")
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def test_a_record_gives_the_same_bytes_again(self):
+        shutil.copy(BUILD / "dxc/dxcompiler.dll", self.folder)
+        engine = self.folder / "engine.exe"
+        succeed("x86_64-w64-mingw32-gcc", ROOT / "Test/dxcompiler/engine.c", "-o", engine)
+        self.write("archive/sub/a.h", "#define A THREAD")
+        self.write("hidden/a", '#include "sub\\a.h"\nfloat main() : SV_Target { return A; }')
+        options = {"env": os.environ | {"HLSPV_RECORD": f"{FOLDER}\\record"}}
+        flags = ["-spirv", "-Tps_6_0", "-Zi"]
+        words = [engine, "dxcompiler.dll", "8", "archive", "hidden/a", "module", *flags]
+        self.assertEqual(super().hlspv(*words, program="wine", **options).returncode, 0)
+        self.succeed("as-dxc", *flags, "-DGAIN=1", f"{FOLDER}\\光.frag", "-Fomodule4", **options)
+        self.succeed("batch", "record/shaders.list", cwd=self.folder / FOLDER)
+        made = [path.read_bytes() for path in (self.folder / FOLDER).glob("record/modules/*")]
+        self.assertEqual(sorted(made), sorted(self.read(f"module{n}") for n in range(5)))
 
     def test_dxcompiler_has_dxcs_conventions_in_32_bits(self):
         """This Wine runs no 32-bit code, so two of its files are linked alone and read."""

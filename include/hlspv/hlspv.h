@@ -260,6 +260,25 @@ typedef struct hlspv_listing {
 /* What hlspv_text gives, traced to its source, as an editor would show it. */
 HLSPV_API const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t module);
 
+/* ---- Recording it ---- */
+
+/* Puts a text in a file, and returns the file's absolute path, or null if it cannot. `name` is the
+ * one to give it, so that -I can find it. Each `copy` of one text must be a file of its own. */
+typedef const char *hlspv_saver(void *user, const char *name, const char *text, size_t size,
+                                uint32_t copy);
+
+typedef struct hlspv_replay {
+    const char *command; /* for a batch list: its paths are absolute, and it names no output */
+    const char *source;  /* the shader's path in it */
+    int is_exact;        /* it has been tried, and made the job's own module or failed as it did */
+} hlspv_replay;
+
+/* After hlspv_run: a command that compiles the same from files on disk. `working_folder` is the
+ * absolute path from which the job's relative ones start. `save` gets each text that is not found
+ * on disk. Null if that fails, or if the job did not compile a shader as `as-dxc -spirv`. */
+HLSPV_API const hlspv_replay *hlspv_make_replay(hlspv_job *job, const char *working_folder,
+                                                hlspv_saver *save, void *user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -93,6 +93,8 @@ typedef struct {
     const void *items;
     size_t count;
     hlspv_text_kind kind;
+    hlspv_saver *save;
+    void *user;
     const void *result;
 } ApiCall;
 
@@ -389,4 +391,23 @@ const hlspv_listing *hlspv_trace(hlspv_job *job, hlspv_text_kind kind, size_t mo
     if (!can_describe(job, kind, module))
         return NULL;
     return guarded(make_listing, (ApiCall){.job = job, .count = module, .kind = kind});
+}
+
+static void make_replay(Context *context, void *data)
+{
+    ApiCall *call = data;
+    (void)context;
+    call->result = job_replay(call->job, call->text, call->save, call->user);
+}
+
+const hlspv_replay *hlspv_make_replay(hlspv_job *job, const char *working_folder, hlspv_saver *save,
+                                      void *user)
+{
+    const hlspv_replay *replay = guarded(
+        make_replay, (ApiCall){.job = job, .text = working_folder, .save = save, .user = user});
+    if (job) {
+        hlspv_destroy(job->trial);
+        job->trial = NULL;
+    }
+    return replay;
 }

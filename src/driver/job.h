@@ -5,6 +5,7 @@
 
 #include "driver/command/command.h"
 #include "driver/compilation.h"
+#include "driver/files/homes.h"
 #include "front/resume/resume.h"
 #include "report/report.h"
 
@@ -16,6 +17,7 @@ struct hlspv_job {
     Command command;
     CompilationList compilations;
     Workspace *workspace; /* the cache's workspace, if this job has borrowed it */
+    hlspv_job *trial;     /* the job in which a replay is being tried */
 
     Canceller canceller; /* the Context has it only during the run */
     bool has_run, only_plans;
@@ -42,6 +44,9 @@ void job_parse(hlspv_job *job, Compilation *c);
 
 /* messages.c: fills the diagnostics and the messages, and adds the file that -Fe asks for. */
 void job_publish_diagnostics(hlspv_job *job);
+
+/* replay.c: as hlspv_make_replay. The caller destroys the job's trial. */
+const hlspv_replay *job_replay(hlspv_job *job, const char *folder, hlspv_saver *save, void *user);
 
 /* texts.c */
 /* The compilations' modules, in the form that the reports take. */

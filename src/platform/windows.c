@@ -61,7 +61,7 @@ const char *system_problem(void)
     }
 }
 
-static HANDLE open_file(const char *path, DWORD access, DWORD disposition, DWORD flags)
+HANDLE system_open(const char *path, DWORD access, DWORD disposition, DWORD flags)
 {
     WidePath wide;
     return CreateFileW(system_widen(path, &wide), access, SHARE_ALL, NULL, disposition, flags,
@@ -82,7 +82,7 @@ static uint64_t nanoseconds(FILETIME time)
 FileFacts platform_examine(const char *path)
 {
     FileFacts facts = {.kind = FILE_MISSING};
-    HANDLE file = open_file(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    HANDLE file = system_open(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     if (file == INVALID_HANDLE_VALUE)
         return facts;
     BY_HANDLE_FILE_INFORMATION info;
@@ -122,7 +122,7 @@ static const char *read_all(HANDLE file, char *bytes, size_t *size)
 
 const char *platform_read(const char *path, uint64_t offset, void *bytes, size_t *size)
 {
-    HANDLE file = open_file(path, GENERIC_READ, OPEN_EXISTING, 0);
+    HANDLE file = system_open(path, GENERIC_READ, OPEN_EXISTING, 0);
     if (file == INVALID_HANDLE_VALUE)
         return system_problem();
     LARGE_INTEGER distance = {.QuadPart = (LONGLONG)offset};
@@ -176,7 +176,7 @@ static const char *write_and_close(HANDLE file, const void *bytes, size_t size)
 
 const char *platform_create(const char *path, const void *bytes, size_t size)
 {
-    HANDLE file = open_file(path, GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL);
+    HANDLE file = system_open(path, GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL);
     if (file == INVALID_HANDLE_VALUE)
         return system_problem();
     const char *problem = write_and_close(file, bytes, size);
@@ -213,7 +213,7 @@ void platform_unlock(FileLock lock)
 
 const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 {
-    HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
+    HANDLE file = system_open(path, GENERIC_WRITE, OPEN_EXISTING, 0);
     if (file == INVALID_HANDLE_VALUE)
         return system_problem();
     LARGE_INTEGER start = {.QuadPart = 0}, end = {.QuadPart = (LONGLONG)size};
@@ -227,7 +227,7 @@ const char *platform_rewrite(const char *path, const void *bytes, size_t size)
 
 const char *platform_write_device(const char *path, const void *bytes, size_t size)
 {
-    HANDLE file = open_file(path, GENERIC_WRITE, OPEN_EXISTING, 0);
+    HANDLE file = system_open(path, GENERIC_WRITE, OPEN_EXISTING, 0);
     return file == INVALID_HANDLE_VALUE ? system_problem() : write_and_close(file, bytes, size);
 }
 
@@ -260,7 +260,7 @@ void platform_make_folder(const char *path)
     CreateDirectoryW(system_widen(path, &wide), NULL);
 }
 
-static char *narrow(const wchar_t *wide)
+char *system_narrow(const wchar_t *wide)
 {
     int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
     char *text = calloc((size_t)size + 1, 1);
@@ -281,12 +281,12 @@ char *platform_follow_link(const char *path)
     if (!(entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) ||
         !IsReparseTagNameSurrogate(entry.dwReserved0))
         return NULL;
-    HANDLE file = open_file(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    HANDLE file = system_open(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     if (file == INVALID_HANDLE_VALUE)
         return NULL;
     DWORD length = GetFinalPathNameByHandleW(file, wide.text, LONGEST_PATH, 0);
     CloseHandle(file);
-    return length && length < LONGEST_PATH ? narrow(wide.text) : NULL;
+    return length && length < LONGEST_PATH ? system_narrow(wide.text) : NULL;
 }
 
 static HANDLE handle_of(Stream stream)
@@ -340,7 +340,7 @@ char **platform_start(int *count, char **arguments)
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &wide_count);
     char **converted = wide ? calloc((size_t)wide_count + 1, sizeof *converted) : NULL;
     for (int i = 0; converted && i < wide_count; i++) {
-        if ((converted[i] = narrow(wide[i])) == NULL)
+        if ((converted[i] = system_narrow(wide[i])) == NULL)
             return arguments;
     }
     if (!converted)
@@ -352,7 +352,8 @@ char **platform_start(int *count, char **arguments)
 FileFacts platform_examine_program(void)
 {
     WidePath wide;
-    char *path = GetModuleFileNameW(NULL, wide.text, LONGEST_PATH) ? narrow(wide.text) : NULL;
+    char *path =
+        GetModuleFileNameW(NULL, wide.text, LONGEST_PATH) ? system_narrow(wide.text) : NULL;
     FileFacts facts = platform_examine(path ? path : "");
     free(path);
     return facts;
@@ -363,7 +364,7 @@ char *platform_variable(const char *name)
     WidePath wide_name, value;
     MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name.text, LONGEST_PATH);
     DWORD length = GetEnvironmentVariableW(wide_name.text, value.text, LONGEST_PATH);
-    return length && length < LONGEST_PATH ? narrow(value.text) : NULL;
+    return length && length < LONGEST_PATH ? system_narrow(value.text) : NULL;
 }
 
 void *platform_allocate(void *user, size_t size)

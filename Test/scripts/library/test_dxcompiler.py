@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 from dxcompiler import shaders
 from harness.build import compile_c
@@ -44,6 +45,22 @@ class Library(CommandTest):
         self.run_client(LIBRARY, "unloadable", dxc=LIBRARY)
         self.run_client(LIBRARY, "unloadable", dxc=shutil.copy(LIBRARY, self.folder))
 
+    def test_dxil_goes_to_the_renamed_library_beside_ours(self):
+        (self.folder / "bin").mkdir()
+        ours = shutil.copy(LIBRARY, self.folder / "bin")
+        real = shutil.copy(self.other, self.folder / "bin/libdxcompiler-real.so")
+        self.run_client("bin/libdxcompiler.so", "passing")
+        (self.folder / "link.so").symlink_to(ours)
+        self.run_client("./link.so", "passing")
+        self.run_client(ours, "unloadable", dxc=self.folder / "none.so")
+        shutil.copy(LIBRARY, real)
+        self.run_client(ours, "unloadable")
+
+    def test_a_renamed_library_elsewhere_is_not_loaded(self):
+        shutil.copy(self.other, self.folder / "libdxcompiler-real.so")
+        self.enterContext(mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder)))
+        self.run_client(LIBRARY)
+
     def test_its_names_are_those_that_callers_look_for(self):
         symbols = succeed("nm", "-D", "--defined-only", "-j", LIBRARY).decode().split()
         self.assertEqual(symbols, ["DxcCreateInstance", "DxcCreateInstance2"])
@@ -80,6 +97,29 @@ class Command(CommandTest):
         self.succeed("@flags", "src/f.hlsl", "-Fo", "f.spv", **self.named(other))
         validate(self.read("f.spv"))
         self.succeed("-Tps_6_0", "src/f.hlsl", **by_word)
+
+    def test_dxil_goes_to_the_renamed_command_beside_ours(self):
+        self.write("dxc-real", '#!/bin/sh\nprintf "<%s>" "$@"\nexit 7\n').chmod(0o755)
+        arguments = ["-Tps_6_0", "a b"]
+        on_path = {"program": "dxc", "env": os.environ | {"PATH": str(self.folder)}, "cwd": "/"}
+        for way in [{"program": self.dxc}, {"program": "./dxc"}, on_path]:
+            self.refuse(7, arguments, "<-Tps_6_0><a b>", **way)
+        self.succeed("-spirv", "-Tps_6_0", "src/f.hlsl", program=self.dxc)
+        self.refuse(2, arguments, "cannot run", **self.named(self.folder / "none"))
+
+    def test_a_renamed_command_elsewhere_is_not_run(self):
+        self.write("dxc-real", "#!/bin/sh\nexit 7\n").chmod(0o755)
+        (self.folder / "src/dxc").symlink_to(HLSPV)
+        way = {"program": "src/dxc", "env": os.environ | {"PATH": str(self.folder)}}
+        renames = ["rename its dxc to dxc-real", "libdxcompiler.so to libdxcompiler-real.so"]
+        self.refuse(2, ["-Tps_6_0", "src/f.hlsl"], *renames, **way)
+
+    def test_a_renamed_command_that_is_ours_makes_no_spirv(self):
+        arguments = ["-Tps_6_0", "src/f.hlsl"]
+        for make in [os.symlink, shutil.copy]:
+            make(HLSPV, self.folder / "dxc-real")
+            self.refuse(2, arguments, "ask for DXIL", program=self.dxc)
+            (self.folder / "dxc-real").unlink()
 
     def test_outputs_are_named_as_dxc_names_them(self):
         flags = ["-spirv", "-Tps_6_0", "src/f.hlsl"]

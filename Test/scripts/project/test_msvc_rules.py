@@ -32,7 +32,7 @@ class Portable(unittest.TestCase):
         paths = [path for path in paths if path.suffix != ".hlsli"]
         self.assertGreater(len(paths), 100)
         for path in paths:
-            if path.name in ("posix.c", "windows.c"):
+            if path.name.endswith(("posix.c", "windows.c")):
                 continue
             text = path.read_text()
             code = CONDITIONAL.sub("", COMMENT_OR_STRING.sub("", text))

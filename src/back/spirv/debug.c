@@ -63,12 +63,18 @@ static const char *without_zeros(Context *context, const char *bytes, size_t len
     return text;
 }
 
+static const char *file_name(const Emitter *e, const char *path)
+{
+    return options_file_name(e->options, path ? path : "");
+}
+
 /* The text of a file to embed. Null if none is wanted, or if #line named a file that was never
  * read. */
 static const char *text_of(const Emitter *e, const Position *at)
 {
     const Source *source = at->source;
-    if (!e->options->debug.source || !source || strcmp(at->path, source->path) != 0)
+    if (!e->options->debug.source || !source ||
+        strcmp(file_name(e, at->path), file_name(e, source->path)) != 0)
         return NULL;
     uint32_t first = source->line_starts.items[0];
     return without_zeros(e->context, source->bytes + first, source->length - first);
@@ -114,7 +120,7 @@ static Id emit_rich_source(Emitter *e, Id file, const char *text)
 static Id file_id(Emitter *e, const Position *at)
 {
     struct Debug *debug = e->debug;
-    const Name *path = name_of(e->context, at->path ? at->path : "");
+    const Name *path = name_of(e->context, file_name(e, at->path));
     Id id = debug_lookup(&debug->files, path);
     if (id)
         return id;
@@ -223,8 +229,8 @@ void debug_begin(Emitter *e)
                   WORDS(SpvSourceLanguageHLSL, e->options->shader_model * 10));
     const Source *main = has_files || wanted->tool ? main_source(e) : NULL;
     if (wanted->tool && e->options->spirv >= SPIRV_VERSION(1, 1))
-        emit_process(
-            e, string_format(e->context, "dxc-cl-option: %s%s", main->path, wanted->command_line));
+        emit_process(e, string_format(e->context, "dxc-cl-option: %s%s", file_name(e, main->path),
+                                      wanted->command_line));
     if (!has_files)
         return;
 

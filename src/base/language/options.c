@@ -53,3 +53,23 @@ bool options_set_target(Options *options, const char *name)
     }
     return false;
 }
+
+const char *options_file_name(const Options *options, const char *path)
+{
+    const Strings *names = &options->replay.names;
+    for (uint32_t i = 0; i < names->count; i += 2) {
+        if (strcmp(names->items[i], path) == 0)
+            return names->items[i + 1];
+    }
+    return path;
+}
+
+const char *options_replayed_include(const Options *options, const char *includer, const char *name)
+{
+    const Strings *includes = &options->replay.includes;
+    for (uint32_t i = 0; i < includes->count; i += 3) {
+        if (strcmp(includes->items[i + 1], name) == 0 && strcmp(includes->items[i], includer) == 0)
+            return includes->items[i + 2];
+    }
+    return NULL;
+}

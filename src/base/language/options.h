@@ -71,6 +71,13 @@ typedef struct {
     const char *command_line; /* with `tool` or `rich`: the flags that compile it again */
 } DebugOptions;
 
+/* What a recorded line says, so that it compiles just as the engine's call did. */
+typedef struct {
+    Strings includes;  /* in threes: a file, a name that it includes, and the path or "" */
+    Strings names;     /* in pairs: a path, and the name that the module has for it */
+    const char *flags; /* in place of DebugOptions.command_line, or null */
+} ReplayOptions;
+
 typedef enum { DENORMALS_ANY, DENORMALS_PRESERVE, DENORMALS_FLUSH } Denormals;
 
 typedef struct Options {
@@ -103,6 +110,7 @@ typedef struct Options {
     ResourceOptions resources;
     VaryingOptions varyings;
     DebugOptions debug;
+    ReplayOptions replay;
 } Options;
 
 static_assert(offsetof(Options, front) == 0, "front_options in context.h relies on this");
@@ -114,3 +122,9 @@ bool options_name_extension(const Options *options, const char *extension);
 bool options_allow_extension(const Options *options, const char *extension);
 /* Sets the versions of Vulkan and SPIR-V from a name such as "vulkan1.2", if it is one. */
 bool options_set_target(Options *options, const char *name);
+/* What debug information and __FILE__ call the file at this path. */
+const char *options_file_name(const Options *options, const char *path);
+/* The path that --replay-include gives for an #include: empty for no file, null if it gives none.
+ */
+const char *options_replayed_include(const Options *options, const char *includer,
+                                     const char *name);

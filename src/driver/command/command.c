@@ -3,6 +3,7 @@
  * them. */
 
 #include "driver/command/flag.h"
+#include "platform/places.h"
 
 #include <string.h>
 
@@ -104,8 +105,11 @@ static void refuse_dxil(Command *command)
     diag_error(context, NO_LOC,
                "without -spirv, DXC's arguments ask for DXIL, and hlspv makes only SPIR-V");
     diag_help(context,
-              "add -spirv, or have such requests passed to DXC: set HLSPV_DXC to its command, "
-              "or HLSPV_DXCOMPILER to its library");
+              "add -spirv, or have such requests passed to DXC: rename its "
+              "dxc" PROGRAM_ENDING " to " REAL_DXC_COMMAND
+              ", and its " DXC_LIBRARY("") " to " REAL_DXC_LIBRARY
+                                           ", each in the folder of hlspv's file that replaces it");
+    diag_help(context, "or set HLSPV_DXC to its command, and HLSPV_DXCOMPILER to its library");
 }
 
 void command_parse(Command *command, Strings defaults, Strings arguments)

@@ -5,6 +5,14 @@
 
 #include <string.h>
 
+static uint32_t operand_count(const Flag *flag)
+{
+    uint32_t count = 0;
+    for (const char *c = flag->operands; *c && *c != '['; c += strcspn(c, " "), c += *c == ' ')
+        count++;
+    return count;
+}
+
 void *flag_field(const FlagUse *use)
 {
     return (char *)use->command + use->flag->field;
@@ -71,6 +79,8 @@ void flag_append(FlagUse *use)
 {
     Strings *list = flag_field(use);
     VEC_PUSH(use->command->context, list, use->operands[0]);
+    for (uint32_t i = 1; i < operand_count(use->flag); i++)
+        VEC_PUSH(use->command->context, list, use->operands[i]);
 }
 
 void flag_number(FlagUse *use)
@@ -109,14 +119,6 @@ void flag_warning(FlagUse *use)
 {
     warnings_request(&use->command->options.front.warnings, use->operands[0], use->flag->value);
     VEC_PUSH(use->command->context, &use->command->warning_groups, use->operands[0]);
-}
-
-static uint32_t operand_count(const Flag *flag)
-{
-    uint32_t count = 0;
-    for (const char *c = flag->operands; *c && *c != '['; c += strcspn(c, " "), c += *c == ' ')
-        count++;
-    return count;
 }
 
 typedef struct {

@@ -66,6 +66,10 @@ void flags_apply(Command *command, const Flag *table, const char *const *argumen
 /* recorded_line.c */
 /* The flags that would compile this one shader again, each after a space. */
 const char *recorded_command_line(const Command *command, const Options *options);
+/* Whether the flag names an output, or says how one looks. */
+bool flag_sets_output(const Flag *flag);
+/* Appends a space and the argument, quoted so that base/quoting.h reads it back unchanged. */
+void append_argument(Text *text, const char *argument);
 
 /* The actions behind the macros above. */
 void flag_set(FlagUse *use);

@@ -164,6 +164,12 @@ const Flag own_flags[] = {
     {"--help", "[TOPIC]", CALL(flag_help), "describe the flags of a topic, or all"},
     {"--version", "", SET(prints_version), "print the version"},
 
+    TOPIC("replay", "What HLSPV_RECORD adds to a line that would not otherwise give the engine's bytes"),
+    {"--replay-include", "INCLUDER NAME FILE", APPEND(options.replay.includes),
+     "an #include of NAME in INCLUDER finds FILE, or nothing if that is empty"},
+    {"--replay-name", "FILE NAME", APPEND(options.replay.names), "debug information and __FILE__ have NAME for FILE"},
+    {"--replay-flags", "TEXT", STRING(options.replay.flags), "debug information has TEXT for the flags"},
+
     TOPIC("link", "hlspv link: the stages of a pipeline, matched by semantic"),
     {"--stage", "PROFILE ENTRY FILE", CALL(add_stage), "one stage; dump and explain take these too"},
     {"--passthrough-hull", "N", CALL(set_patch_size), "generate the hull shader, for patches of N points"},

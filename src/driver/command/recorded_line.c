@@ -1,6 +1,7 @@
 /* The command line that debug information records, with which a debugger can compile an edited
  * shader again. Flags that only say where to write are left out, so that a module's bytes do not
  * depend on its own file name. */
+#include "base/quoting.h"
 #include "driver/command/flag.h"
 
 #include <string.h>
@@ -14,6 +15,13 @@ static bool is_among(const char *word, const char *const *list, uint32_t count)
     return false;
 }
 
+bool flag_sets_output(const Flag *flag)
+{
+    size_t outputs = offsetof(Command, outputs);
+    return (flag->field >= outputs && flag->field < outputs + sizeof(OutputRequest)) ||
+           flag->field == offsetof(Command, in_colour);
+}
+
 /* Whether a flag is copied as it was written. -T, -E and -spirv are not, since the line begins with
  * their final values. */
 static bool is_recorded(const Command *command, const Flag *flag)
@@ -23,31 +31,24 @@ static bool is_recorded(const Command *command, const Flag *flag)
     const Flag *heading = flag;
     while (heading->name)
         heading--;
-    size_t outputs = offsetof(Command, outputs);
-    bool is_output = flag->field >= outputs && flag->field < outputs + sizeof(OutputRequest);
-    return !is_output && flag->field != offsetof(Command, in_colour) &&
+    return !flag_sets_output(flag) &&
            flag->field != offsetof(Command, options.front.warnings.are_dxcs) &&
            !is_among(heading->operands, other_topics, COUNT_OF(other_topics)) &&
            !(command->options.syntax == SYNTAX_DXC &&
              is_among(flag->name, restated, COUNT_OF(restated)));
 }
 
-/* Appends a space and the argument, quoted so that base/quoting.h reads it back unchanged. */
-static void append_argument(Text *text, const char *argument)
+void append_argument(Text *text, const char *argument)
 {
-    bool is_plain = *argument && !strchr("#'", *argument) && !strpbrk(argument, " \t\"");
-    text_append(text, is_plain ? " " : " \"");
-    for (const char *c = argument; *c; c++) {
-        size_t backslashes = strspn(c, "\\");
-        bool precedes_quote = c[backslashes] == '"' || (!c[backslashes] && !is_plain);
-        text_repeat(text, '\\', precedes_quote && (*c == '\\' || *c == '"'));
-        text_append_char(text, *c);
-    }
-    text_append(text, is_plain ? "" : "\"");
+    char *quoted = arena_allocate_raw(text->context, argument_quoted_size(argument));
+    text_append_char(text, ' ');
+    text_append(text, argument_quote(quoted, argument));
 }
 
 const char *recorded_command_line(const Command *command, const Options *options)
 {
+    if (options->replay.flags)
+        return options->replay.flags;
     Text text = {.context = command->context};
     if (command->options.syntax == SYNTAX_DXC) {
         if (options->stage != STAGE_LIBRARY) {

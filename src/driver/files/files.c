@@ -178,9 +178,15 @@ static bool load(void *user, const FileRequest *request, LoadedFile *file)
     return exists;
 }
 
+static void note_inclusion(void *user, Inclusion inclusion)
+{
+    Files *files = user;
+    VEC_PUSH(files->context, &files->inclusions, inclusion);
+}
+
 Loader files_loader(Files *files)
 {
-    return (Loader){load, files, files->reader_searches};
+    return (Loader){load, files, files->reader_searches, note_inclusion};
 }
 
 LoadedFile files_require(Files *files, const char *path)

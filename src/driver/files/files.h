@@ -33,6 +33,7 @@ typedef struct {
     hlspv_cache *cache;
     const char *folder; /* null, or ends in a separator */
     FileList dependencies, missing;
+    VEC(Inclusion) inclusions;     /* in order, for a replay */
     FileList *shader_dependencies; /* the current shader's own list, if it has one */
     Map from_disk;                 /* by identity, the files that did not come through the cache */
     bool has_read_disk;

@@ -18,6 +18,7 @@
  *     OUTER                    INNER's is line 2. The traced `x` leads from line 1 to 2 to 3. */
 
 #include "front/preprocess/expand.h"
+#include "base/language/options.h"
 
 #include <string.h>
 
@@ -419,7 +420,8 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
         become_number(context, name, source_position(context, use_loc_of(p, *name)).line);
     } else if (kind == MACRO_FILE) {
         name->kind = TOKEN_STRING;
-        name->text = string_literal(context, source_position(context, use_loc_of(p, *name)).path);
+        const char *path = source_position(context, use_loc_of(p, *name)).path;
+        name->text = string_literal(context, options_file_name(context->options, path));
     } else if (kind == MACRO_HAS_FEATURE) {
         expand_feature_test(p, name);
     } /* only #if gives __has_include a meaning */

@@ -232,6 +232,16 @@ static void ask_searching_loader(Preprocessor *p, IncludeSearch *search)
         search->found = file;
 }
 
+/* Does what a --replay-include says of this search, and is false if none does. */
+static bool search_as_recorded(Preprocessor *p, IncludeSearch *search)
+{
+    const char *path = options_replayed_include(p->context->options, search->request.includer,
+                                                search->request.name);
+    if (path && *path)
+        search_at(p, search, (Candidate){"", 0, path});
+    return path != NULL;
+}
+
 /* Trees that grew on Windows name files in the wrong case, so that is tried when all else fails. */
 static IncludeSearch search_for(Preprocessor *p, HeaderName header)
 {
@@ -241,12 +251,15 @@ static IncludeSearch search_for(Preprocessor *p, HeaderName header)
                                         .is_angled = header.is_angled}};
     if (p->loader.searches) {
         ask_searching_loader(p, &search);
-    } else {
+    } else if (!search_as_recorded(p, &search)) {
         search_everywhere(p, &search);
         search.request.ignore_case = true;
         if (!search.found)
             search_everywhere(p, &search);
     }
+    if (p->loader.note)
+        p->loader.note(p->loader.user,
+                       (Inclusion){search.request.includer, header.name, search.found});
     if (!search.found)
         search.found = builtin_header_find(p->context, header.name);
     return search;

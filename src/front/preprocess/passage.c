@@ -17,6 +17,7 @@
  * The directives between passages always run, so files are searched for and read exactly as they
  * are without a cache. A passage that raises a diagnostic is not recorded. */
 
+#include "base/language/options.h"
 #include "front/preprocess/preprocessor.h"
 
 /* Where in the cache's token array a compilation last put a passage's tokens. */
@@ -249,11 +250,12 @@ void passage_cancel(Preprocessor *p)
 }
 
 /* Whether a passage may begin or end here. It may not inside a macro's arguments, after an error,
- * or under a #line, where __LINE__ and __FILE__ depend on more than the passage's text. */
+ * or under a #line or a --replay-name, where __LINE__ and __FILE__ depend on more than the
+ * passage's text. */
 static bool can_use_passages(const Preprocessor *p)
 {
     return p->passages && !p->open_uses && !diag_failed(p->context) &&
-           !VEC_LAST(&p->inputs).source->marks.count;
+           !VEC_LAST(&p->inputs).source->marks.count && !p->context->options->replay.names.count;
 }
 
 void passage_begin(Preprocessor *p)

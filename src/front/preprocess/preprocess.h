@@ -25,6 +25,12 @@ typedef struct {
     const char *problem; /* why something that exists cannot be read; otherwise null */
 } LoadedFile;
 
+/* The outcome of one #include or __has_include. */
+typedef struct {
+    const char *includer, *name;
+    const LoadedFile *found; /* null for none, and for a built-in header */
+} Inclusion;
+
 /* Where included files come from. */
 typedef struct {
     /* False if there is nothing at the path. */
@@ -33,6 +39,7 @@ typedef struct {
     /* The loader does its own searching. It is asked once for each #include, with the name as the
      * path, and not once for each folder. */
     bool searches;
+    void (*note)(void *user, Inclusion inclusion); /* may be null */
 } Loader;
 
 /* Consecutive tokens of the result, from the end of the previous run up to `end`. If they are a

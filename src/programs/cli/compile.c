@@ -1,7 +1,9 @@
 /* Runs one command line. The library does the work in memory; this file supplies standard input,
  * prints the messages and writes the outputs. */
 
+#include "base/path.h"
 #include "programs/cli/cli.h"
+#include "programs/recorder/recorder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,20 +39,50 @@ static bool is_for_dxil(const char *subcommand, size_t count, char **arguments)
     return result;
 }
 
-/* If the command asks for DXIL and HLSPV_DXC names a compiler, this process becomes that compiler.
- * The variable is removed first, so that if it names hlspv itself there is an error and no endless
- * loop. */
+/* The real DXC in the folder of a program's file, to be freed. Null if there is none, or if that is
+ * hlspv once more. */
+static char *dxc_beside(const char *program)
+{
+    /* A path with no folder would be sought on PATH. */
+    int length = (int)(path_name(program) - program);
+    char *path = format_new("%.*s%s" REAL_DXC_COMMAND, length, program, length ? "" : "./");
+    FileFacts facts = platform_examine(path), own = platform_examine_program();
+    if (facts.kind == FILE_REGULAR &&
+        !(own.number && facts.number == own.number && facts.volume == own.volume))
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* `dxc` may be a link to hlspv, and then the link's folder is ours as much as the file's. */
+static char *find_dxc_beside_us(void)
+{
+    char *dxc = NULL;
+    for (int follows_links = 0; follows_links <= 1 && !dxc; follows_links++) {
+        char *program = platform_program_path(follows_links);
+        dxc = program ? dxc_beside(program) : NULL;
+        free(program);
+    }
+    return dxc;
+}
+
+/* If the command asks for DXIL, and HLSPV_DXC names a compiler or the real one is beside us, this
+ * process becomes that compiler. The variable is removed first, so that if it names hlspv itself
+ * there is no endless loop. */
 static ExitStatus pass_to_dxc(const char *subcommand, size_t count, char **arguments)
 {
     static const char variable[] = "HLSPV_DXC";
     char *dxc = platform_variable(variable);
+    const char *origin = dxc ? ", which HLSPV_DXC names" : "";
+    const char *word = subcommand ? subcommand : count ? arguments[0] : "";
+    if (!dxc && strcmp(word, "as-dxc") == 0)
+        dxc = find_dxc_beside_us();
     ExitStatus status = EXIT_OK;
     if (dxc && is_for_dxil(subcommand, count, arguments)) {
         /* DXC's path replaces the program's name, or else the subcommand that was typed. */
         char **line = subcommand ? arguments - 1 : arguments;
         line[0] = dxc;
-        const char *problem = platform_exec(line, variable);
-        status = fail_with("cannot run '%s', which %s names: %s", dxc, variable, problem);
+        status = fail_with("cannot run '%s'%s: %s", dxc, origin, platform_exec(line, variable));
     }
     free(dxc);
     return status;
@@ -75,6 +107,7 @@ ExitStatus compile_main(const char *subcommand, size_t count, char **arguments)
         status = EXIT_USAGE;
     platform_allow_interrupts();
     print_errors(string_text(&errors));
+    recorder_add(job);
 
     hlspv_destroy(job);
     string_free(&input);

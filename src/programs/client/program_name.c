@@ -12,7 +12,9 @@ const char *subcommand_for_program(const char *path)
     } programs[] = {{"glslang", "glslang"},
                     {"glslangvalidator", "glslang"},
                     {"glslc", "glslc"},
-                    {"dxc", "as-dxc"}};
+                    {"dxc", "as-dxc"},
+                    /* If this is hlspv by mistake, it must still refuse a request for DXIL. */
+                    {"dxc-real", "as-dxc"}};
 
     char name[sizeof "glslangvalidator.exe" + 1] = {0};
     path = path_name(path);

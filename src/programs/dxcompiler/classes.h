@@ -81,7 +81,7 @@ typedef struct {
     ComInterface *handler; /* may be null */
 } CompileRequest;
 
-/* Whether the request is for DXC itself: it lacks -spirv, and HLSPV_DXCOMPILER is set. */
+/* Whether the request is for DXC itself: it lacks -spirv, and DXC's library is known. */
 bool request_is_for_dxc(const CompileRequest *request);
 /* Compiles, and returns an IDxcResult. The cache may be null. */
 ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache);
@@ -118,7 +118,8 @@ ComInterface *container_create(ComInterface *heap);
 
 /* ---- instance.c ---- */
 
-/* Whether HLSPV_DXCOMPILER is set. It names DXC's own library, which gets the requests for DXIL. */
-bool dxc_path_is_set(void);
+/* Whether HLSPV_DXCOMPILER names DXC's own library, or that is beside this one under its new name.
+ * It gets the requests for DXIL. */
+bool dxc_is_known(void);
 /* Creates an object of DXC's own library. Returns null if there is no such library or class. */
 ComInterface *dxc_create(const Guid *class_id, const Guid *interface_id);

@@ -1,6 +1,7 @@
 /* IDxcCompiler3, and the older IDxcCompiler and IDxcCompiler2. A request for DXIL is forwarded to
  * the same method of DXC's own compiler. One compiler may be called from many threads at once. */
 
+#include "platform/places.h"
 #include "programs/dxcompiler/classes.h"
 
 typedef struct {
@@ -31,7 +32,8 @@ static ComInterface *compile_or_forward(ComInterface *self, const CompileRequest
             return dxc;
         outcome = result_of_refusal(
             request->heap, "hlspv: error: without -spirv this asks for DXIL, and the file that "
-                           "HLSPV_DXCOMPILER names cannot be loaded as DXC's library\n");
+                           "HLSPV_DXCOMPILER names, or else " REAL_DXC_LIBRARY
+                           ", cannot be loaded as DXC's library\n");
     } else {
         DxcCompiler *compiler = object_of(self);
         hlspv_cache *cache = caches_take(compiler->object.heap, &compiler->caches);

@@ -2,7 +2,7 @@
  * that hlspv does not do. */
 
 #include "platform/com.h"
-#include "platform/platform.h"
+#include "platform/places.h"
 #include "programs/dxcompiler/classes.h"
 
 #include <stdlib.h>
@@ -18,25 +18,30 @@ EXPORT HResult METHOD DxcCreateInstance(const Guid *class_id, const Guid *interf
 EXPORT HResult METHOD DxcCreateInstance2(ComInterface *heap, const Guid *class_id,
                                          const Guid *interface_id, void **result);
 
-#define DXC_VARIABLE "HLSPV_DXCOMPILER"
-
-bool dxc_path_is_set(void)
+/* To be freed. The loader's search path is never used, since it could find any library at all. */
+static char *dxc_path(void)
 {
-    char *path = platform_variable(DXC_VARIABLE);
-    bool is_set = path != NULL;
+    char *path = platform_variable("HLSPV_DXCOMPILER");
+    return path ? path : platform_find_beside_library(REAL_DXC_LIBRARY);
+}
+
+bool dxc_is_known(void)
+{
+    char *path = dxc_path();
+    bool is_known = path != NULL;
     free(path);
-    return is_set;
+    return is_known;
 }
 
 static CreateInstance *load_dxc(void)
 {
-    char *path = platform_variable(DXC_VARIABLE);
+    char *path = dxc_path();
     LoadedFunction *create = path ? platform_load_function(path, "DxcCreateInstance") : NULL;
     free(path);
     return (CreateInstance *)create;
 }
 
-/* If the variable names this very library, a request would be passed on for ever. So nothing is
+/* If the path leads to this very library, a request would be passed on for ever. So nothing is
  * created then. The library is linked with -Bsymbolic, so that the comparison is with its own
  * function. */
 ComInterface *dxc_create(const Guid *class_id, const Guid *interface_id)

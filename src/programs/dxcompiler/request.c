@@ -3,6 +3,7 @@
 
 #include "programs/dxcompiler/classes.h"
 #include "programs/dxcompiler/text.h"
+#include "programs/recorder/recorder.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ static hlspv_job *make_plan(RequestState *state)
 
 bool request_is_for_dxc(const CompileRequest *request)
 {
-    if (!dxc_path_is_set())
+    if (!dxc_is_known())
         return false;
     RequestState state = {.request = request};
     hlspv_job *plan = make_plan(&state);
@@ -157,6 +158,8 @@ ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache)
     hlspv_run(job);
     ComInterface *result =
         state.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary, state.code_page);
+    if (result)
+        recorder_add(job);
     hlspv_destroy(job);
     return result;
 }
