@@ -113,6 +113,46 @@ class Headers(Suite):
         said = self.golden(1, says=["s/a.frag: the code changed", "s/b.frag: the code and the"])
         self.assertNotIn("this header", said)
 
+    def test_macros_and_folded_constants(self):
+        self.edit("struct Light", "#define TWICE(x) \\\n ((x) * 2)\n#define IDLE 1\nstruct Light")
+        self.write("tree/s/a.frag", shader("TWICE(x) + density * 16"))
+        self.write("tree/s/b.frag", shader("-TWICE(x)"))
+        self.golden(0, "--update")
+        self.edit("IDLE 1", "IDLE 2")
+        self.edit("* 2)", " /* a comment */ *  2) // another")
+        self.golden(0)
+        self.edit("*  2)", "* 3)")
+        says = ["  macro TWICE changed\n  the code changed in 2: s/a.frag, s/b.frag\n"]
+        said = self.golden(1, says=says)
+        self.assertEqual((said.count("3 : float\n"), said.count("frag: the")), (1, 0))
+        self.edit("-TWICE", "7 + TWICE", "tree/s/b.frag")
+        self.golden(1, says=["+++ s/b.frag: AST", " 7 : float\n"])
+        self.golden(0, "--update")
+        self.edit("0.25", "0.5")
+        self.golden(1, says=["density changed\n  the code changed in 1: s/a.frag\n"])
+
+    def test_an_error_in_a_header_is_reported_once(self):
+        self.edit("x + 77", "unknown")
+        said = self.golden(1, says=["Common.hlsli:10:30: error", "this error reaches 3 shaders"])
+        self.assertEqual(said.count("'unknown'"), 1)
+        self.assertIn("s/a.frag, s/b.frag, s/c.frag\n    it no longer compiles\n", said)
+
+    def test_embedded_sources_are_shared(self):
+        self.write("tree/inc/Common.hlsli", '// "quoted" \\ \n\n' + "// padding\n" * 30000 + HEADER)
+        self.write("tree/s/c.frag", shader("x").replace("return", 'printf("one\\ntwo"); return'))
+        for flag in ["-Zi", "-fspv-debug=vulkan-with-source"]:
+            self.golden(0, "--update", "--must-compile", "--", flag)
+            own = self.read("gold/s/c.frag.out")
+            self.assertNotIn(b"padding", own)
+            self.assertIn(b"SV_Target { printf", own)
+            self.assertIn(b'"one\ntwo"', own)
+            count = self.read("gold/headers/common.hlsli.shared").count(b"padding")
+            self.assertIn(count, [29999, 30000])  # the text takes two instructions, cut anywhere
+            self.golden(0, "--", flag)
+            self.edit("quoted", "quoted again")
+            said = self.golden(1, "--", flag, says=["3 shaders\n  embedded text changed\n"])
+            self.assertEqual(said.count("quoted again"), 1)
+
     def test_entries_in_a_header(self):
         self.write(
             "tree/inc/hull.hlsli",

@@ -3,6 +3,7 @@
 #include "front/ast/dump.h"
 
 #include "front/ast/intrinsic.h"
+#include "front/ast/written.h"
 
 /* One of the four pointers is set. */
 typedef struct {
@@ -525,6 +526,26 @@ static void reach_entries(Dumper *d, const Unit *unit, const DumpRoots *roots)
     }
 }
 
+/* A constant in a constant expression is folded away, so the main file's words stand in for uses.
+ */
+static void reach_constants(Dumper *d, const Unit *unit, const char *main_path,
+                            const DumpedDeclarations *macros)
+{
+    Map words = {0};
+    VEC_FOR (i, &d->context->sources) {
+        const Source *source = d->context->sources.items[i];
+        if (!source->is_repeat && strcmp(source->path, main_path) == 0)
+            written_words(d->context, source->bytes, &words);
+    }
+    VEC_FOR (i, macros)
+        written_words(d->context, macros->items[i].text, &words);
+    VEC_FOR (i, &unit->globals) {
+        const Variable *global = unit->globals.items[i];
+        if (global->constant && map_get(&words, global->name))
+            reach_node(d, global);
+    }
+}
+
 DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots)
 {
     DumpReach reach = {0};
@@ -536,6 +557,9 @@ DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const Du
         if (!source_header_name(context, declaration->loc, roots->main_path))
             reach_node(&d, node_of(declaration));
     }
+    DumpedDeclarations reached = {0};
+    written_macros(context, roots->main_path, &reached);
+    reach_constants(&d, unit, roots->main_path, &reached);
     reach_entries(&d, unit, roots);
     while (reach.waiting.count) {
         TopDeclaration *declaration = VEC_POP(&reach.waiting);
@@ -544,7 +568,6 @@ DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const Du
         dump_declaration(&d, declaration);
         declaration->text = text_string(&text);
     }
-    DumpedDeclarations reached = {0};
     VEC_FOR (i, &all) {
         if (all.items[i].is_reached)
             VEC_PUSH(context, &reached, (DumpedDeclaration){all.items[i].loc, all.items[i].text});

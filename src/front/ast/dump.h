@@ -7,7 +7,7 @@ void ast_dump(Context *context, const Unit *unit, Text *text);
 /* Also pushes to `origins` the Loc that each line of the dump came from, or NO_LOC. */
 void ast_dump_with_origins(Context *context, const Unit *unit, Text *text, Words *origins);
 
-/* A struct, an enum, a buffer, a global or a function, as the dump shows it. */
+/* A macro, a struct, an enum, a buffer, a global or a function, as the dump shows it. */
 typedef struct {
     Loc loc; /* of a function, its body's */
     const char *text;
@@ -20,5 +20,6 @@ typedef struct {
 } DumpRoots;
 
 /* The declarations that a shader reaches, in the dump's order: all that are not in a header, the
- * entry functions and the exported ones, and whatever any of these names, however indirectly. */
+ * entry functions and the exported ones, and whatever any of these names, however indirectly.
+ * The macros that the main file uses come first. */
 DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots);

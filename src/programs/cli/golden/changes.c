@@ -95,6 +95,7 @@ static void describe_verdict(GoldenComparison *c, const GoldenCase *now)
 {
     const char *when = now->is_refused ? "no longer" : "now";
     const char *verb = command_after(now->title, "run") ? "runs" : "compiles";
+    c->changes.is_mended |= !now->is_refused;
     c->changes.verdict = c->changes.sections[SECTION_DIAGNOSTICS] = true;
     if (c->has_one_case)
         string_print(c->details, "  it %s %s\n", when, verb);
@@ -144,14 +145,32 @@ static void pair_records(GoldenComparison *c, GoldenCase *old, GoldenCase *now, 
     free(next);
 }
 
+/* Whether the record is of what the compiler puts in place where it is used. */
+static bool is_substituted(const SharedRecord *record)
+{
+    return text_starts_with(record->label, "macro ") ||
+           text_starts_with(record->label, "global const static ");
+}
+
 /* That a shader reaches other declarations than before is its own doing if its own code changed. */
 static void compare_records(GoldenComparison *c, GoldenCase *old, GoldenCase *now)
 {
+    size_t first = c->changes.record_count;
     pair_records(c, old, now, false);
     pair_records(c, old, now, true);
-    if (strcmp(string_text(&old->sections[SECTION_AST]),
-               string_text(&now->sections[SECTION_AST])) != 0)
+    const char *old_ast = string_text(&old->sections[SECTION_AST]);
+    const char *new_ast = string_text(&now->sections[SECTION_AST]);
+    if (strcmp(old_ast, new_ast) != 0) {
+        while (first < c->changes.record_count && !is_substituted(c->changes.records[first].now))
+            first++;
+        if (first == c->changes.record_count) {
+            c->changes.is_own = true;
+        } else {
+            string_print(&c->changes.own_ast[0], "%s", old_ast);
+            string_print(&c->changes.own_ast[1], "%s", new_ast);
+        }
         return;
+    }
     for (size_t i = 0; i < old->record_count; i++)
         add_record_change(c, old->records[i], NULL);
     for (size_t i = 0; i < now->record_count; i++)
@@ -244,4 +263,11 @@ Changes golden_describe_changes(GoldenText old_text, GoldenText new_text, const 
     golden_file_free(&old);
     golden_file_free(&now);
     return c.changes;
+}
+
+void changes_free(Changes *changes)
+{
+    free(changes->records);
+    string_free(&changes->own_ast[0]);
+    string_free(&changes->own_ast[1]);
 }

@@ -6,8 +6,8 @@
  *     item    = indent [ "in " | "out " ] place ": " type " " name [ " : " semantic ] traits
  *     traits  = { ", " trait }
  *
- * The indented lines under "linker objects" are items. The lines under "AST from" and "linker
- * objects from" each name a shared record, and those of the second hold more items. */
+ * The indented lines under "linker objects" are items. Under a heading that ends in "from HEADER",
+ * each line names a shared record; those of "linker objects from" hold more items. */
 
 #include "programs/cli/golden/golden.h"
 
@@ -21,6 +21,7 @@ static const struct {
     {"== stage and modes", SECTION_INTERFACE},
     {"== linker objects", SECTION_INTERFACE},
     {"== SPIR-V", SECTION_CODE},
+    {"== source from ", SECTION_CODE},
     {VALUES_HEADING, SECTION_VALUES},
     {"== errors", SECTION_DIAGNOSTICS},
     {"== warnings", SECTION_DIAGNOSTICS},

@@ -226,25 +226,37 @@ static void print_refusals(const GoldenRun *run, const GoldenTest *test, String 
         string_print(text, "%s", string_text(&recording->expected));
 }
 
-/* Whether a header has changed, and nothing that is the shader's own. */
-static bool is_folded(const Changes *changes)
+/* Whether cases have ceased to compile, and each that fails has its first error in a header. */
+static bool is_broken_by_header(const GoldenTest *test)
 {
-    return changes->record_count && !changes->sections[SECTION_AST] && !changes->cases &&
-           !changes->verdict;
+    const GoldenRecording *recording = &test->recording;
+    return test->changes.verdict && !test->changes.is_mended && recording->header_errors.count &&
+           recording->header_errors.count == recording->refused_count - recording->marked_count;
+}
+
+/* Whether headers explain all that has changed, so that the shader is reported only under them. */
+static bool is_folded(const GoldenTest *test)
+{
+    const Changes *changes = &test->changes;
+    return !changes->is_own && !changes->cases &&
+           (changes->verdict ? is_broken_by_header(test) : changes->record_count > 0);
 }
 
 static void report(GoldenRun *run, GoldenTest *test)
 {
     String text = {0};
-    bool folds = is_folded(&test->changes);
+    bool folds = is_folded(test);
+    const char *headline = string_text(&test->headline), *details = string_text(&test->details);
     if (test->verdict != PASSED)
-        string_print(&text, "%s: %s\n%s", test->name, test->headline.bytes,
-                     string_text(&test->details));
+        string_print(&text, "%s: %s\n%s", test->name, headline, details);
     size_t unsaid = folds ? text.length : 0;
     print_refusals(run, test, &text);
-    say(run, string_text(&text) + unsaid);
-    header_report_add(&run->headers, test->name, &test->changes, string_text(&test->headline),
-                      folds ? string_text(&test->details) : "");
+    if (!folds || run->updates || run->must_compile)
+        say(run, string_text(&text) + unsaid);
+    header_report_add(&run->headers, test->name, &test->changes, headline, folds ? details : "");
+    if (folds && test->changes.verdict)
+        header_report_add_errors(&run->headers, test->name, &test->recording.header_errors,
+                                 headline, details);
     run->folded_count += folds;
     if (test->diff.length && !run->updates && !run->is_brief && (!folds || run->folded_count == 1))
         string_print(folds ? &run->folded_diff : &run->diffs, "\n%s", test->diff.bytes);
@@ -310,7 +322,7 @@ static void finish_test(void *user, void *task)
         write_golden_file(run, test);
     note_errors(run, &test->errors);
     flush_if_ending(run);
-    free(test->changes.records);
+    changes_free(&test->changes);
     list_free(&test->cases);
     recording_free(&test->recording);
     string_free(&test->headline);

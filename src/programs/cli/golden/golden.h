@@ -37,7 +37,7 @@ bool golden_cases_in_list(const Suite *suite, StringList *names, ListedShader **
 /* ---- golden/portable.c ---- */
 
 /* Maps the identity of this folder, and of each above it, to one more than its distance. */
-HashMap portable_folders(const char *folder);
+HashMap portable_folders(const char *start);
 /* Returns the line, to be freed, without -Fo and with its paths relative to that folder. */
 char *portable_line(const HashMap *folders, const char *line);
 /* The same for arguments that are already split. */
@@ -52,6 +52,7 @@ typedef struct {
     /* `expected` has a line for each case that fails and is marked --must-fail. `unexpected` has
      * one for each that fails without the mark, or compiles in spite of it. */
     String expected, unexpected;
+    StringList header_errors; /* the first error of each unexpected case, if that is in a header */
     size_t refused_count, marked_count; /* cases that fail, and those of them that are marked */
 } GoldenRecording;
 
@@ -136,9 +137,14 @@ typedef struct {
     bool sections[SECTION_COUNT]; /* which differ, in a case that both files have */
     bool cases;                   /* a case was added or removed, or has other flags */
     bool verdict;                 /* a case compiles in only one of the two files */
-    RecordChange *records;        /* to be freed */
+    bool is_mended;               /* that file is the new one, for some case */
+    bool is_own;       /* a case's own AST changed, and no macro or constant of a header did */
+    String own_ast[2]; /* the old and the new, of the cases in which both changed */
+    RecordChange *records;
     size_t record_count;
 } Changes;
+
+void changes_free(Changes *changes);
 
 /* A golden file, and where its records are. */
 typedef struct {
@@ -166,6 +172,9 @@ typedef struct {
 /* Adds a shader under each header whose records it has changed. */
 void header_report_add(HeaderReport *report, const char *name, const Changes *changes,
                        const char *headline, const char *details);
+/* Adds a shader under each of these errors. */
+void header_report_add_errors(HeaderReport *report, const char *name, const StringList *errors,
+                              const char *headline, const char *details);
 void header_report_print(const HeaderReport *report, String *text);
 void header_report_free(HeaderReport *report);
 /* Prints a line for each record that has changed in one shader. */

@@ -15,8 +15,9 @@ typedef struct {
 } HeaderEffect;
 
 struct ChangedHeader {
-    char *name;
-    StringList declarations; /* a sentence for each */
+    char *name; /* or an error in it */
+    uint64_t key;
+    StringList declarations; /* a sentence for each; none under an error */
     HeaderEffect *effects;
     size_t effect_count, shader_count;
 };
@@ -29,46 +30,56 @@ static bool is_first_time(HeaderReport *report, uint64_t key)
     return is_new;
 }
 
-/* Keeps apart the several kinds of key that the report's one map has for a header. */
-static uint64_t key_of(const SharedHeader *header, const char *kind, const char *text)
+/* Keeps apart the several kinds of key that the report's one map has for a subject, which is a
+ * header's key or an error. */
+static uint64_t key_of(const char *subject, const char *kind, const char *text)
 {
-    return hash_add(hash_add(hash_text(header->key), kind, strlen(kind) + 1), text, strlen(text));
+    return hash_add(hash_add(hash_text(subject), kind, strlen(kind) + 1), text, strlen(text));
 }
 
-static ChangedHeader *entry_of(HeaderReport *report, const SharedHeader *header)
+static ChangedHeader *entry_of(HeaderReport *report, const char *subject, const char *name)
 {
-    uint64_t key = key_of(header, "/entry", "");
+    uint64_t key = key_of(subject, "/entry", "");
     if (!hash_map_get(&report->places, key)) {
         report->headers = grow_array(report->headers, report->count, sizeof *report->headers);
-        report->headers[report->count++] = (ChangedHeader){.name = format_new("%s", header->name)};
+        report->headers[report->count++] =
+            (ChangedHeader){.name = format_new("%s", name), .key = key};
         hash_map_put(&report->places, key, report->count);
     }
     return &report->headers[hash_map_get(&report->places, key) - 1];
 }
 
-/* Cases with other macros see other texts of one declaration. An edit is shown for the first only,
- * and is known again by the lines that it changes. */
-static void add_diff(HeaderReport *report, RecordChange change)
+/* An edit is shown once, and is known again by its key and the lines that it changes. */
+static void add_edit(HeaderReport *report, uint64_t key, const char *name, const char *old_text,
+                     const char *new_text)
 {
-    const SharedHeader *header = change.now->header;
-    uint64_t ids[] = {change.old->id, change.now->id};
-    if (!is_first_time(report, hash_add(key_of(header, "/ids", ""), ids, sizeof ids)))
-        return;
-    Diff diff = diff_texts(change.old->text, change.now->text);
-    if (is_first_time(report, diff_hash(&diff, key_of(header, "/edit", change.now->label)))) {
-        char *name = format_new("%s: %s", header->name, change.now->label);
+    Diff diff = diff_texts(old_text, new_text);
+    if (is_first_time(report, diff_hash(&diff, key))) {
         string_print(&report->diffs, "\n");
         diff_print_unified(&diff, name, name, &report->diffs);
-        free(name);
     }
     free(diff.lines);
 }
 
-static void add_effect(HeaderReport *report, const SharedHeader *header, const char *name,
+/* Cases with other macros see other texts of one declaration, in which the edit is the same. */
+static void add_diff(HeaderReport *report, RecordChange change)
+{
+    const SharedHeader *header = change.now->header;
+    uint64_t ids[] = {change.old->id, change.now->id};
+    if (!is_first_time(report, hash_add(key_of(header->key, "/ids", ""), ids, sizeof ids)))
+        return;
+    char *name = format_new("%s: %s", header->name, change.now->label);
+    add_edit(report, key_of(header->key, "/edit", change.now->label), name, change.old->text,
+             change.now->text);
+    free(name);
+}
+
+static void add_effect(HeaderReport *report, ChangedHeader *entry, const char *name,
                        const char *headline, const char *details)
 {
-    ChangedHeader *entry = entry_of(report, header);
-    uint64_t key = hash_add(key_of(header, "/effect", headline), details, strlen(details));
+    if (!is_first_time(report, entry->key ^ key_of(name, "/shader", "")))
+        return;
+    uint64_t key = entry->key ^ key_of(headline, "/effect", details);
     if (!hash_map_get(&report->places, key)) {
         entry->effects = grow_array(entry->effects, entry->effect_count, sizeof *entry->effects);
         entry->effects[entry->effect_count++] = (HeaderEffect){
@@ -100,14 +111,29 @@ void header_report_add(HeaderReport *report, const char *name, const Changes *ch
         RecordChange change = changes->records[i];
         const SharedHeader *header = record_of(change)->header;
         char *sentence = sentence_of(change);
-        if (is_first_time(report, key_of(header, "/sentence", sentence)))
-            list_add(&entry_of(report, header)->declarations, format_new("%s", sentence));
+        ChangedHeader *entry = entry_of(report, header->key, header->name);
+        if (is_first_time(report, key_of(header->key, "/sentence", sentence)))
+            list_add(&entry->declarations, format_new("%s", sentence));
         free(sentence);
         if (change.old && change.now)
             add_diff(report, change);
-        if (is_first_time(report, key_of(header, "/shader", name)))
-            add_effect(report, header, name, headline, details);
+        add_effect(report, entry, name, headline, details);
     }
+    /* The shader may have been edited as well, and that must not pass unseen. */
+    if (changes->own_ast[0].length && !changes->is_own) {
+        char *title = format_new("%s: AST", name);
+        add_edit(report, hash_text("/own"), title, changes->own_ast[0].bytes,
+                 changes->own_ast[1].bytes);
+        free(title);
+    }
+}
+
+void header_report_add_errors(HeaderReport *report, const char *name, const StringList *errors,
+                              const char *headline, const char *details)
+{
+    for (size_t i = 0; i < errors->count; i++)
+        add_effect(report, entry_of(report, errors->items[i], errors->items[i]), name, headline,
+                   details);
 }
 
 void header_changes_print(const Changes *changes, String *text)
@@ -133,7 +159,8 @@ void header_report_print(const HeaderReport *report, String *text)
 {
     for (size_t h = 0; h < report->count; h++) {
         const ChangedHeader *header = &report->headers[h];
-        string_print(text, "%s: this header changed, and reaches %zu shader%s\n", header->name,
+        string_print(text, "%s%s reaches %zu shader%s\n", header->name,
+                     header->declarations.count ? ": this header changed, and" : "\n  this error",
                      header->shader_count, header->shader_count == 1 ? "" : "s");
         for (size_t i = 0; i < MIN(header->declarations.count, MOST_DECLARATIONS + 1); i++)
             string_print(text, "  %s\n",

@@ -67,14 +67,33 @@ static void save_modules(const Suite *suite, const hlspv_job *job, const char *n
     }
 }
 
+static const hlspv_diagnostic *first_error_in(const hlspv_job *job)
+{
+    const hlspv_diagnostic *d = hlspv_diagnostic_at(job, 0);
+    for (size_t i = 1; d->severity != HLSPV_ERROR; i++)
+        d = hlspv_diagnostic_at(job, i);
+    return d;
+}
+
+static void note_header_error(const hlspv_job *job, GoldenRecording *recording)
+{
+    const hlspv_diagnostic *d = first_error_in(job);
+    const char *source;
+    for (size_t i = 0; d->path && (source = hlspv_source_at(job, i)) != NULL; i++) {
+        if (strcmp(path_name(source), path_name(d->path)) == 0)
+            return;
+    }
+    if (d->path && d->path[0] != '<')
+        list_add(&recording->header_errors, format_new("%s:%u:%u: error: %s", path_name(d->path),
+                                                       d->line, d->column, d->message));
+}
+
 /* Returns null if the job succeeded, and otherwise a line, to be freed. */
 static char *first_error_of(hlspv_job *job)
 {
     if (hlspv_run(job) == HLSPV_OK)
         return NULL;
-    const hlspv_diagnostic *d = hlspv_diagnostic_at(job, 0);
-    for (size_t i = 1; d->severity != HLSPV_ERROR; i++)
-        d = hlspv_diagnostic_at(job, i);
+    const hlspv_diagnostic *d = first_error_in(job);
     if (!d->path)
         return format_new("error: %s\n", d->message);
     return format_new("%s:%u:%u: error: %s\n", d->path, d->line, d->column, d->message);
@@ -160,6 +179,8 @@ static void record_case(const ShaderRecorder *r, TitledCase titled, GoldenRecord
         hlspv_set_cache(job, r->cache);
         record_job(job, &text, &recording->errors);
         error = first_error_of(job);
+        if (error && !command_must_fail(title))
+            note_header_error(job, recording);
         save_modules(&r->suite, job, r->name, titled.number, &recording->errors);
         hlspv_destroy(job);
     }
@@ -167,8 +188,10 @@ static void record_case(const ShaderRecorder *r, TitledCase titled, GoldenRecord
     remove_carriage_returns(&text);
     if (r->form.only && strcmp(r->form.only, "interface") == 0)
         golden_keep_interface(&text);
-    if (!r->form.is_whole)
+    if (!r->form.is_whole) {
+        sources_set_apart(&text, file);
         shared_extract(&recording->records, &text);
+    }
     string_add(&recording->text, text.bytes, text.length);
     string_free(&text);
     free(error);
@@ -234,6 +257,7 @@ void recording_free(GoldenRecording *recording)
 {
     string_free(&recording->text);
     shared_free(&recording->records);
+    list_free(&recording->header_errors);
     string_free(&recording->errors);
     string_free(&recording->expected);
     string_free(&recording->unexpected);

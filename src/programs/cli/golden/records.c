@@ -130,7 +130,8 @@ void shared_free(SharedRecords *shared)
 
 char *shared_header_of(const char *line)
 {
-    static const char *const starts[] = {"== AST from ", "== linker objects from "};
+    static const char *const starts[] = {"== AST from ", "== linker objects from ",
+                                         "== source from "};
     for (uint32_t i = 0; i < COUNT_OF(starts); i++) {
         if (text_starts_with(line, starts[i])) {
             const char *name = line + strlen(starts[i]);

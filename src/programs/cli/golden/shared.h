@@ -64,6 +64,12 @@ size_t shared_record_length(const char *text);
 /* Moves the headers' parts of a dump into `shared`, and leaves a line that names each record. */
 void shared_extract(SharedRecords *shared, String *text);
 
+/* ---- sources.c ---- */
+
+/* Moves the text that a case's modules embed of each file, but for the one named, into a part of
+ * its own at the end of the dump. */
+void sources_set_apart(String *dump, const char *own_name);
+
 /* ---- store.c: in the folder of results ---- */
 
 /* A golden file that waits to be written. */
