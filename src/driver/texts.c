@@ -3,7 +3,7 @@
 #include "back/spirv/disassemble.h"
 #include "back/spirv/emit.h"
 #include "driver/job.h"
-#include "front/ast/dump.h"
+#include "front/ast/reached.h"
 #include "mapping/bind/bind.h"
 #include "report/interface_text.h"
 #include "report/report.h"

@@ -151,7 +151,7 @@ class Headers(Suite):
             self.golden(0, "--", flag)
             self.edit("quoted", "quoted again")
             said = self.golden(1, "--", flag, says=["3 shaders\n  embedded text changed\n"])
-            self.assertEqual(said.count("quoted again"), 1)
+            self.assertEqual(said.count('+  |// \\"quoted again'), 1)
 
     def test_entries_in_a_header(self):
         self.write(

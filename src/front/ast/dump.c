@@ -3,57 +3,34 @@
 #include "front/ast/dump.h"
 
 #include "front/ast/intrinsic.h"
-#include "front/ast/written.h"
-
-/* One of the four pointers is set. */
-typedef struct {
-    const Type *record;
-    const BufferBlock *block;
-    const Variable *global;
-    const Function *function;
-    Loc loc;
-    bool is_reached;
-    const char *text;
-} TopDeclaration;
-typedef VEC(TopDeclaration) TopDeclarations;
-
-/* What a declaration names is found by printing it, so that no second walk can fall out of step. */
-typedef struct {
-    Map by_node;
-    VEC(TopDeclaration *) waiting;
-} DumpReach;
 
 typedef struct {
     Context *context;
     Text *text;
-    Words *origins;   /* may be null */
-    DumpReach *reach; /* may be null */
+    Words *origins;  /* may be null */
+    AstNodes *named; /* may be null */
     uint32_t depth;
 } Dumper;
 
 static void dump_expr(Dumper *d, const Expr *expr);
 static void dump_stmt(Dumper *d, const Stmt *stmt);
 
-/* The node is a Record, a BufferBlock, a Variable or a Function. A local is passed over. */
-static void reach_node(Dumper *d, const void *node)
+static void note_node(Dumper *d, const void *node)
 {
-    TopDeclaration *declaration = d->reach && node ? map_get(&d->reach->by_node, node) : NULL;
-    if (declaration && !declaration->is_reached) {
-        declaration->is_reached = true;
-        VEC_PUSH(d->context, &d->reach->waiting, declaration);
-    }
+    if (d->named && node)
+        VEC_PUSH(d->context, d->named, node);
 }
 
-static void reach_type(Dumper *d, const Type *type)
+static void note_type(Dumper *d, const Type *type)
 {
-    for (; d->reach && type; type = type->element)
-        reach_node(d, type->record);
+    for (; d->named && type; type = type->element)
+        note_node(d, type->record);
 }
 
-static void reach_variable(Dumper *d, const Variable *variable)
+static void note_variable(Dumper *d, const Variable *variable)
 {
-    reach_node(d, variable);
-    reach_node(d, variable->block);
+    note_node(d, variable);
+    note_node(d, variable->block);
 }
 
 static void begin_line(Dumper *d, Loc loc)
@@ -114,7 +91,7 @@ static void put_attribute(Dumper *d, const Attribute *attribute)
         const Expr *argument = attribute->arguments.items[i];
         text_append(d->text, i ? ", " : "(");
         if (argument->kind == EXPR_VARIABLE)
-            reach_variable(d, argument->variable);
+            note_variable(d, argument->variable);
         if (argument->kind == EXPR_CONSTANT)
             put_values(d, argument->values, argument->type->leaf_count);
         else if (argument->kind == EXPR_STRING)
@@ -168,7 +145,7 @@ static void put_declarator(Dumper *d, Qualifiers qualifiers, const Type *type, c
             text_format(d->text, "%s ", qualifier_spelling(next));
     }
     text_format(d->text, "%s %s", type_spelling(d->context, type), name_or_blank(name));
-    reach_type(d, type);
+    note_type(d, type);
 }
 
 static void put_swizzle(Dumper *d, const Expr *expr)
@@ -235,11 +212,11 @@ static void dump_expr(Dumper *d, const Expr *expr)
     begin_line(d, expr->loc);
     put_label(d, expr);
     text_format(d->text, " : %s\n", type_spelling(d->context, expr->type));
-    reach_type(d, expr->type);
+    note_type(d, expr->type);
     if (expr->kind == EXPR_VARIABLE)
-        reach_variable(d, expr->variable);
+        note_variable(d, expr->variable);
     else if (expr->kind == EXPR_CALL)
-        reach_node(d, expr->call.function);
+        note_node(d, expr->call.function);
     d->depth++;
     for (uint32_t i = 0; expr_operand(expr, i); i++)
         dump_expr(d, expr_operand(expr, i));
@@ -440,7 +417,7 @@ static void dump_function(Dumper *d, const Function *function)
     d->depth--;
 }
 
-static TopDeclarations list_declarations(Context *context, const Unit *unit)
+TopDeclarations ast_declarations(Context *context, const Unit *unit)
 {
     TopDeclarations all = {0};
     VEC_FOR (i, &unit->records) {
@@ -479,7 +456,7 @@ static void dump_declaration(Dumper *d, const TopDeclaration *declaration)
 void ast_dump_with_origins(Context *context, const Unit *unit, Text *text, Words *origins)
 {
     Dumper d = {.context = context, .text = text, .origins = origins};
-    TopDeclarations all = list_declarations(context, unit);
+    TopDeclarations all = ast_declarations(context, unit);
     VEC_FOR (i, &all)
         dump_declaration(&d, &all.items[i]);
 }
@@ -489,88 +466,8 @@ void ast_dump(Context *context, const Unit *unit, Text *text)
     ast_dump_with_origins(context, unit, text, NULL);
 }
 
-static const void *node_of(const TopDeclaration *declaration)
+void ast_dump_declaration(const TopDeclaration *declaration, Text *text, AstNodes *named)
 {
-    if (declaration->record)
-        return declaration->record->record;
-    if (declaration->block)
-        return declaration->block;
-    return declaration->global ? (const void *)declaration->global : declaration->function;
-}
-
-static void reach_functions_named(Dumper *d, const Unit *unit, const Name *name)
-{
-    VEC_FOR (i, &unit->functions) {
-        const Function *function = unit->functions.items[i];
-        if (function->name == name || function->full_name == name)
-            reach_node(d, function);
-    }
-}
-
-/* A dump of the AST alone ends before the entries are collected, so this takes every function that
- * could be one. */
-static void reach_entries(Dumper *d, const Unit *unit, const DumpRoots *roots)
-{
-    const Name *entry = name_of(d->context, roots->entry);
-    VEC_FOR (i, &unit->functions) {
-        const Function *function = unit->functions.items[i];
-        bool is_exported = (function->qualifiers & QUALIFIER_EXPORT) ||
-                           attribute_find(function->annotations, ATTRIBUTE_SHADER);
-        if (function->name != entry && function->full_name != entry &&
-            !(is_exported && roots->is_library))
-            continue;
-        reach_node(d, function);
-        const Attribute *patch = attribute_find(function->annotations, ATTRIBUTE_PATCHCONSTANTFUNC);
-        if (patch)
-            reach_functions_named(d, unit, attribute_string(patch, 0));
-    }
-}
-
-/* A constant in a constant expression is folded away, so the main file's words stand in for uses.
- */
-static void reach_constants(Dumper *d, const Unit *unit, const char *main_path,
-                            const DumpedDeclarations *macros)
-{
-    Map words = {0};
-    VEC_FOR (i, &d->context->sources) {
-        const Source *source = d->context->sources.items[i];
-        if (!source->is_repeat && strcmp(source->path, main_path) == 0)
-            written_words(d->context, source->bytes, &words);
-    }
-    VEC_FOR (i, macros)
-        written_words(d->context, macros->items[i].text, &words);
-    VEC_FOR (i, &unit->globals) {
-        const Variable *global = unit->globals.items[i];
-        if (global->constant && map_get(&words, global->name))
-            reach_node(d, global);
-    }
-}
-
-DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots)
-{
-    DumpReach reach = {0};
-    Dumper d = {.context = context, .reach = &reach};
-    TopDeclarations all = list_declarations(context, unit);
-    VEC_FOR (i, &all) {
-        TopDeclaration *declaration = &all.items[i];
-        map_put(context, &reach.by_node, node_of(declaration), declaration);
-        if (!source_header_name(context, declaration->loc, roots->main_path))
-            reach_node(&d, node_of(declaration));
-    }
-    DumpedDeclarations reached = {0};
-    written_macros(context, roots->main_path, &reached);
-    reach_constants(&d, unit, roots->main_path, &reached);
-    reach_entries(&d, unit, roots);
-    while (reach.waiting.count) {
-        TopDeclaration *declaration = VEC_POP(&reach.waiting);
-        Text text = {.context = context};
-        d.text = &text;
-        dump_declaration(&d, declaration);
-        declaration->text = text_string(&text);
-    }
-    VEC_FOR (i, &all) {
-        if (all.items[i].is_reached)
-            VEC_PUSH(context, &reached, (DumpedDeclaration){all.items[i].loc, all.items[i].text});
-    }
-    return reached;
+    dump_declaration(&(Dumper){.context = text->context, .text = text, .named = named},
+                     declaration);
 }

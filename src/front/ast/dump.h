@@ -7,19 +7,20 @@ void ast_dump(Context *context, const Unit *unit, Text *text);
 /* Also pushes to `origins` the Loc that each line of the dump came from, or NO_LOC. */
 void ast_dump_with_origins(Context *context, const Unit *unit, Text *text, Words *origins);
 
-/* A macro, a struct, an enum, a buffer, a global or a function, as the dump shows it. */
+/* One of the four pointers is set. */
 typedef struct {
+    const Type *record;
+    const BufferBlock *block;
+    const Variable *global;
+    const Function *function;
     Loc loc; /* of a function, its body's */
-    const char *text;
-} DumpedDeclaration;
-typedef VEC(DumpedDeclaration) DumpedDeclarations;
+} TopDeclaration;
+typedef VEC(TopDeclaration) TopDeclarations;
 
-typedef struct {
-    const char *main_path, *entry;
-    bool is_library;
-} DumpRoots;
+/* Each is a Record, a BufferBlock, a Variable or a Function. */
+typedef VEC(const void *) AstNodes;
 
-/* The declarations that a shader reaches, in the dump's order: all that are not in a header, the
- * entry functions and the exported ones, and whatever any of these names, however indirectly.
- * The macros that the main file uses come first. */
-DumpedDeclarations ast_dump_reached(Context *context, const Unit *unit, const DumpRoots *roots);
+/* In the dump's order. */
+TopDeclarations ast_declarations(Context *context, const Unit *unit);
+/* Also pushes to `named` each node that the text names, as often as it does. */
+void ast_dump_declaration(const TopDeclaration *declaration, Text *text, AstNodes *named);

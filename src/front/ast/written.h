@@ -2,7 +2,7 @@
  * and constants, which are folded. Both are found from the text. */
 #pragma once
 
-#include "front/ast/dump.h"
+#include "front/ast/reached.h"
 
 /* Appends each macro of a header that put a token into the main file, as `macro NAME` and a line
  * with its parameters and body. They are in alphabetical order. */
