@@ -7,9 +7,11 @@ The folder's shaders.txt has a line `PROFILE ENTRY PEERS PATH FLAGS...` for each
 import argparse
 import json
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -105,15 +107,42 @@ def check(tree: Tree, scratch: Path) -> bool:
     return editor.stop() == 0 and not wrong
 
 
+def verdict_of(diagnostics: Json) -> str:
+    codes = {found.get("code") for found in diagnostics}
+    if any(found["severity"] == 1 for found in diagnostics):
+        return "show an error"
+    if "needs-flags" in codes:
+        return "only ask for flags"
+    return "compile with guessed macros" if "guessed-macros" in codes else "compile"
+
+
+def check_guesses(tree: Tree, scratch: Path) -> bool:
+    """Opens each file in a copy of the folder that has no list, so that all flags are guessed."""
+    copy = scratch / "tree"
+    shutil.copytree(tree.folder, copy, ignore=shutil.ignore_patterns("*.list", "hlspv.flags"))
+    editor = Editor(tree.build / "hlspv-lsp", copy, patience=3600)
+    editor.start()
+    counts: Counter[str] = Counter()
+    for name in tree.commands:
+        verdict = verdict_of(editor.open(name))
+        editor.close(name)
+        counts[verdict] += 1
+        if verdict == "show an error":
+            print(f"{name} has an error")
+    print(f"of {len(tree.commands)} files,", ", ".join(f"{n} {what}" for what, n in counts.items()))
+    return editor.stop() == 0 and not counts["show an error"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--only", default="", help="take only the lines that have this text")
+    parser.add_argument("--guess", action="store_true", help="give the server no flags")
     options = parser.parse_args()
     tree = read_tree(options.build.resolve(), options.folder.resolve(), options.only)
     with tempfile.TemporaryDirectory() as scratch:
-        if not check(tree, Path(scratch)):
+        if not (check_guesses if options.guess else check)(tree, Path(scratch)):
             sys.exit(1)
 
 

@@ -130,7 +130,7 @@ class Flags(GuessTest):
 class Mistakes(GuessTest):
     def test_a_typo_is_an_error_as_the_file_opens(self):
         editor = self.start({"api.h": PLATFORMS})
-        for typo in "tnit", "nothing", "LEVL":
+        for typo in "tnit", "nothing", "LEVL", "_16":
             editor.open("a.hlsl", pixel(typo, "api.h"))
             self.assertEqual(self.shown(), [(ERROR, typo), (INFORMATION, "")])
         editor.open("a.hlsl", pixel("1 +"))

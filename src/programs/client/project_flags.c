@@ -59,18 +59,9 @@ static bool is_file(const char *path)
 
 static void add_argument(String *line, const char *argument)
 {
-    bool is_plain = *argument && !strpbrk(argument, " \t\v\f\"'#{");
-    string_print(line, "%s%s", line->length ? " " : "", is_plain ? argument : "\"");
-    if (is_plain)
-        return;
-    size_t backslashes = 0;
-    for (const char *c = argument;; backslashes = *c++ == '\\' ? backslashes + 1 : 0) {
-        for (size_t i = 0; (*c == '"' || !*c) && i < backslashes + (*c == '"'); i++)
-            string_add(line, "\\", 1);
-        string_add(line, *c ? c : "\"", 1);
-        if (!*c)
-            return;
-    }
+    char *quoted = argument_quote(must_reallocate(NULL, argument_quoted_size(argument)), argument);
+    string_print(line, "%s%s", line->length ? " " : "", quoted);
+    free(quoted);
 }
 
 static void add_path_flag(String *line, const PathFlag *flag, const char *value, FlagsFolder folder)

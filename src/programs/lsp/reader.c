@@ -54,7 +54,7 @@ static size_t fitness(const char *path, const char *ending, const char *includer
 {
     size_t length = strlen(path), ending_length = strlen(ending);
     if (length < ending_length || !ascii_equal_any_case(path + length - ending_length, ending) ||
-        strcmp(path, includer) == 0 || platform_examine(path).kind != FILE_REGULAR)
+        strcmp(path, includer) == 0)
         return 0;
     return 1 + common_length(path, includer) +
            (text_ends_with(path, ending) ? strlen(includer) + 1 : 0);
@@ -69,8 +69,10 @@ static const char *find_by_ending(Server *server, const char *name, const char *
     Strings paths = project_namesakes(server, name).paths;
     VEC_FOR (i, &paths) {
         size_t found = fitness(paths.items[i], ending, includer);
-        best = found > best_fitness ? paths.items[i] : best;
-        best_fitness = MAX(found, best_fitness);
+        if (found > best_fitness && platform_examine(paths.items[i]).kind == FILE_REGULAR) {
+            best = paths.items[i];
+            best_fitness = found;
+        }
     }
     return best;
 }

@@ -13,7 +13,8 @@ typedef struct {
 
 static bool is_upper_case(const char *name)
 {
-    return strlen(name) > 1 && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+    return strlen(name) > 1 && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+           !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
 /* The checker suggests no macro, since it never sees one. Names of one family, such as SET_IMAGE
@@ -37,10 +38,12 @@ static void read_unknown_name(Server *server, const Diagnostic *found, ProbeErro
     error->cause = CAUSE_UNKNOWN_NAME;
     error->name = arena_string(server->scratch, name, strcspn(name, "'"));
     error->is_type = text_starts_with(found->message, "unknown type");
-    error->is_macro =
-        is_upper_case(error->name) &&
-        (!error->is_in_open_file || (!(found->fix.text && is_upper_case(found->fix.text)) &&
-                                     !is_misspelt_macro(server->job, error->name)));
+    if (!is_upper_case(error->name))
+        return;
+    if (error->is_in_open_file)
+        error->is_near_miss = (found->fix.text && is_upper_case(found->fix.text)) ||
+                              is_misspelt_macro(server->job, error->name);
+    error->is_macro = !error->is_in_open_file || !error->is_near_miss;
 }
 
 static ProbeError read_error(Server *server, const Diagnostic *found)
@@ -49,7 +52,7 @@ static ProbeError read_error(Server *server, const Diagnostic *found)
     const char *path = at.source ? source_full_path(server->job, at.source) : "";
     ProbeError error = {
         .key = string_format(server->scratch, "%s:%u: %s", path, at.line_in_file, found->message),
-        .has_fix = found->fix.text != NULL,
+        .is_near_miss = found->fix.text != NULL,
         .is_in_open_file = !at.source || document_at(server, path),
         .loc = found->loc,
         .line = string_format(server->scratch, "%s:%u", path, at.line_in_file),
@@ -139,7 +142,7 @@ static bool may_be_declared_elsewhere(Server *server, const ProbeError *error)
     bool is_header = source_kind_of(shader) == SOURCE_HEADER ||
                      source_kind_of(shader) == SOURCE_SHARED_HEADER ||
                      project_is_included(server, shader);
-    return error->is_macro || (is_header && !error->has_fix) ||
+    return error->is_macro || (is_header && !error->is_near_miss) ||
            is_known_to_project(server, error) || conditions_against(server, error).count;
 }
 

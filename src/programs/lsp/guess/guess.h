@@ -34,11 +34,12 @@ typedef enum {
 
 typedef struct {
     ErrorCause cause;
-    const char *key;  /* the place and the message, by which another job's error is the same */
-    const char *name; /* that is unknown */
-    bool is_type;     /* that name stands where a type would */
-    bool is_macro;    /* it looks like a macro's, and like no misspelling of a known one */
-    bool has_fix, is_in_open_file;
+    const char *key;   /* the place and the message, by which another job's error is the same */
+    const char *name;  /* that is unknown */
+    bool is_type;      /* that name stands where a type would */
+    bool is_macro;     /* it looks like a macro's, and like no misspelling of a known one */
+    bool is_near_miss; /* a small change would mend it */
+    bool is_in_open_file;
     Loc loc;
     const char *line; /* the start of `key` */
 } ProbeError;

@@ -157,7 +157,7 @@ static Remedies remedies_for(FlagSearch *search, const Probe *probe)
     if (search->guesses_macros) {
         MacroSets ways = conditions_against(server, first);
         add_sets(search, &remedies, probe, ways);
-        if (!first->is_in_open_file || !first->has_fix)
+        if (!first->is_in_open_file || !first->is_near_miss)
             add_sets(search, &remedies, probe, conditions_for_target(server));
         if (!ways.count)
             add_unknown_macros(search, &remedies, probe);
