@@ -34,8 +34,8 @@ OWN_SHADERS = [*sorted(HERE.glob("shaders/*.hlsl")), HERE.parent / "examples/ren
 UNIFORMS = {"beadCount": 16, "size": SIDE, "eye": 2}  # others are SIDE, or 0.5 if they are floats
 
 # Vulkan's numbers. Formats have four channels of 32 bits.
-DESCRIPTORS = {"sampler": 0, "sampledimage": 2, "storageimage": 3, "uniformtexelbuffer": 4}
-DESCRIPTORS |= {"storagetexelbuffer": 5, "uniformbuffer": 6, "storagebuffer": 7}
+DESCRIPTORS = {"sampler": 0, "sampled image": 2, "storage image": 3, "uniform texel buffer": 4}
+DESCRIPTORS |= {"storage texel buffer": 5, "uniform buffer": 6, "storage buffer": 7}
 FORMATS = {"uint": 107, "int": 108, "float": 109}
 COMPUTE = 0x20
 
@@ -79,10 +79,10 @@ def describe(resource: Json, number: int, side: int) -> tuple[str, str]:
     kind, name, size = resource["kind"], resource["type"], 16 * side * side
     if kind == "sampler" and name == "SamplerState":
         return line("sampler", number, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0), line("sampler 1 0")
-    if kind in ("uniformbuffer", "storagebuffer"):
+    if kind in ("uniform buffer", "storage buffer"):
         layout = resource.get("layout", {"size": 4, "type": "uint"})
         are_floats = all(is_float for _, _, is_float in words_of(layout))
-        data = uniform_bytes(layout) if kind == "uniformbuffer" else filler(size, are_floats)
+        data = uniform_bytes(layout) if kind == "uniform buffer" else filler(size, are_floats)
         return line("buffer", number, 0, len(data), data), line("buffer 0", data)
     shape = re.fullmatch(r"(?:RW)?(Texture2D|Buffer)<(?:.norm )?(uint|int|float)\d?>", name)
     if not shape or resource.get("format", "unknown") != "unknown":
@@ -123,7 +123,15 @@ class Sides:
 
     def compile(self, shader: Shader, name: str, flags: list[str]) -> float:
         output = self.bench.scratch / name
-        more = ["--bindings=unique", *flags, "-Fo", str(output), "--reflect", f"{output}.json"]
+        more = [
+            "--bindings=unique",
+            "-fspv-use-unknown-image-format",
+            *flags,
+            "-Fo",
+            str(output),
+            "--reflect",
+            f"{output}.json",
+        ]
         return self.seconds([self.build / "hlspv", *shader.dxc_arguments(), *more])
 
     def reflection(self, name: str) -> Json:
@@ -139,9 +147,9 @@ class Sides:
         if is_ours:
             job = line("pipeline") + line("shader", COMPUTE, path, entry, 0)
         live = [resource for resource in module["resources"] if resource["live"]]
-        for resource in (each for each in live if each["kind"] == "pushconstants"):
+        for resource in (each for each in live if each["kind"] == "push constants"):
             job += line("push", uniform_bytes(resource["layout"])[:128])
-        bound = (each for each in live if each["kind"] != "pushconstants")
+        bound = (each for each in live if each["kind"] != "push constants")
         for number, resource in enumerate(bound, 1):
             objects += describe(resource, number, side)[not is_ours]
             where = resource["set"], resource["binding"], DESCRIPTORS[resource["kind"]]
