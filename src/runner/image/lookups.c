@@ -27,26 +27,26 @@ static float coordinate_in(const ImageLanes *lanes, uint32_t lane, uint32_t axis
     return projected(lanes, lane, lane_real(lanes->wave, coordinate, axis, lane));
 }
 
-static TextureLookup lookup_of(const ImageLanes *lanes)
+/* `lookup` starts as zeros, or is that of another lane of the same step. */
+static void find_lookup(TextureLookup *lookup, const ImageLanes *lanes)
 {
     static const hlspv_run_sampler null_sampler;
     const RunImageAccess *access = lanes->access;
     uint32_t handle = wave_row(lanes->wave, access->handle_row + 1)[lanes->lane];
     const hlspv_run_sampler *sampler = machine_descriptor(lanes->wave->machine, handle)->sampler;
-    TextureLookup lookup = {
-        .image = lanes->image,
-        .sampler = sampler ? sampler : &null_sampler,
-        .axis_count = access->axis_count,
-        .is_cube = access->is_cube,
-        .compares = access->operands[IMAGE_REFERENCE].count != 0,
-        .layer = access->is_arrayed ? operand_real(lanes, IMAGE_COORDINATE, access->axis_count) : 0,
-        .reference = projected(lanes, lanes->lane, operand_real(lanes, IMAGE_REFERENCE, 0)),
-    };
-    for (uint32_t i = 0; i < access->axis_count; i++) {
-        lookup.coordinate[i] = coordinate_in(lanes, lanes->lane, i);
-        lookup.offset[i] = operand_integer(lanes, IMAGE_OFFSET, i);
-    }
-    return lookup;
+    lookup->image = lanes->image;
+    lookup->sampler = sampler ? sampler : &null_sampler;
+    lookup->axis_count = access->axis_count;
+    lookup->is_cube = access->is_cube;
+    lookup->compares = access->operands[IMAGE_REFERENCE].count != 0;
+    if (access->is_arrayed)
+        lookup->layer = operand_real(lanes, IMAGE_COORDINATE, access->axis_count);
+    if (lookup->compares)
+        lookup->reference = projected(lanes, lanes->lane, operand_real(lanes, IMAGE_REFERENCE, 0));
+    for (uint32_t i = 0; i < access->axis_count; i++)
+        lookup->coordinate[i] = coordinate_in(lanes, lanes->lane, i);
+    for (uint32_t i = 0; access->operands[IMAGE_OFFSET].count && i < access->axis_count; i++)
+        lookup->offset[i] = operand_integer(lanes, IMAGE_OFFSET, i);
 }
 
 /* ---- The level of detail ---- */
@@ -104,10 +104,11 @@ static float clamped_lod(ImageLanes *lanes, const TextureLookup *lookup)
 
 void image_step_sample(Wave *wave, const RunStep *step)
 {
+    TextureLookup lookup = {0};
     for (ImageLanes lanes = image_lanes(wave, step); image_lanes_next(&lanes);) {
         Texel texel = {.bits = {0}};
         if (lanes.image) {
-            TextureLookup lookup = lookup_of(&lanes);
+            find_lookup(&lookup, &lanes);
             texel = sample_filtered(&lookup, clamped_lod(&lanes, &lookup));
         }
         lane_put_texel(wave, lanes.access, lanes.lane, &texel);
@@ -118,7 +119,8 @@ void image_step_sample(Wave *wave, const RunStep *step)
  */
 static Texel gather(const ImageLanes *lanes)
 {
-    TextureLookup lookup = lookup_of(lanes);
+    TextureLookup lookup = {0};
+    find_lookup(&lookup, lanes);
     bool has_offsets = lanes->access->operands[IMAGE_OFFSETS].count != 0;
     uint32_t component = (uint32_t)operand_integer(lanes, IMAGE_COMPONENT, 0) % 4;
     Texel gathered;
@@ -141,10 +143,11 @@ void image_step_gather(Wave *wave, const RunStep *step)
 
 void image_step_query_lod(Wave *wave, const RunStep *step)
 {
+    TextureLookup lookup = {0};
     for (ImageLanes lanes = image_lanes(wave, step); image_lanes_next(&lanes);) {
         Texel answer = {.bits = {0}};
         if (lanes.image) {
-            TextureLookup lookup = lookup_of(&lanes);
+            find_lookup(&lookup, &lanes);
             float lod = unclamped_lod(&lanes, &lookup);
             answer.reals[0] =
                 lod_level(&lookup, lod_clamped(&lookup, lod, lookup.sampler->min_lod));

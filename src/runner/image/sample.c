@@ -4,7 +4,10 @@
 #include "runner/image/sample.h"
 
 #include "base/arithmetic/elementary.h"
+#include "runner/arithmetic/lanes.h"
 #include "runner/image/cube.h"
+
+#include <string.h>
 
 /* The values of VkFilter and VkSamplerMipmapMode, VkSamplerAddressMode, and VkCompareOp's bits. */
 enum { FILTER_LINEAR = 1 };
@@ -112,32 +115,36 @@ static uint32_t nearest_layer(float layer, uint32_t count)
     return (uint32_t)(is_tie ? nearest - nearest % 2 : nearest);
 }
 
-static FilterFootprint footprint(const TextureLookup *lookup, uint32_t level, bool is_linear)
+/* It fills the caller's struct, since to clear and copy one would take longer than the rest. */
+static void find_footprint(FilterFootprint *f, const TextureLookup *lookup, uint32_t level,
+                           bool is_linear)
 {
-    FilterFootprint f = {.lookup = lookup,
-                         .level = image_level(lookup->image, level),
-                         .axis_count = lookup->is_cube ? 2 : lookup->axis_count,
-                         .is_linear = is_linear};
+    f->lookup = lookup;
+    f->level = image_level(lookup->image, level);
+    f->axis_count = lookup->is_cube ? 2 : lookup->axis_count;
+    f->is_linear = is_linear;
+    f->layer = f->face = 0;
     const float *c = lookup->coordinate;
     double place[3] = {c[0], c[1], c[2]};
     uint32_t faces = lookup->is_cube ? CUBE_FACES : 1;
-    f.layer = faces * nearest_layer(lookup->layer, f.level.layers / faces);
+    if (f->level.layers > faces)
+        f->layer = faces * nearest_layer(lookup->layer, f->level.layers / faces);
     if (lookup->is_cube) {
         double turned[3];
-        f.face = cube_face(place);
-        cube_to_face(f.face, place, turned);
+        f->face = cube_face(place);
+        cube_to_face(f->face, place, turned);
         for (uint32_t i = 0; i < 2; i++)
             place[i] = clamp_real(bounded(turned[i] / turned[2]), -1, 1) / 2 + 0.5;
     }
-    for (uint32_t i = 0; i < f.axis_count; i++) {
+    f->first[1] = f->first[2] = 0;
+    for (uint32_t i = 0; i < f->axis_count; i++) {
         /* Scaling in floats, as a GPU does, puts a coordinate such as 0.7 of 10 on its texel. */
-        double scaled = bounded((float)(bounded(place[i]) * f.level.extents[i]));
-        scaled -= is_linear ? 0.5 : 0;
-        f.first[i] = floor_of(scaled);
-        f.fractions[i] = is_linear ? scaled - (double)f.first[i] : 0;
-        f.first[i] += lookup->is_cube ? 0 : lookup->offset[i];
+        double scaled = (float)(place[i] * f->level.extents[i]);
+        scaled = (double_magnitude(scaled) < immense ? scaled : bounded(scaled)) - 0.5 * is_linear;
+        int64_t first = floor_of(scaled);
+        f->fractions[i] = is_linear ? scaled - (double)first : 0;
+        f->first[i] = first + (lookup->is_cube ? 0 : lookup->offset[i]);
     }
-    return f;
 }
 
 static int64_t modulo(int64_t value, int64_t size)
@@ -242,9 +249,40 @@ static Texel corner_texel(const FilterFootprint *f, uint32_t corner)
 
 /* ---- Filters ---- */
 
+/* The usual case: four texels that lie within a plain image of two dimensions. */
+static bool add_inner_square(const FilterFootprint *f, double share, double sums[4])
+{
+    const ImageLevel *level = &f->level;
+    if (f->axis_count != 2 || f->lookup->is_cube || f->lookup->compares ||
+        (uint64_t)f->first[0] >= level->extents[0] - 1 ||
+        (uint64_t)f->first[1] >= level->extents[1] - 1)
+        return false;
+    const uint8_t *first =
+        image_texel(level, (uint32_t)f->first[0], (uint32_t)f->first[1], 0, f->layer);
+    double across[2] = {share * (1 - f->fractions[0]), share * f->fractions[0]};
+    double down[2] = {1 - f->fractions[1], f->fractions[1]};
+    size_t size = level->format->size;
+    for (size_t corner = 0; corner < 4; corner++) {
+        double weight = across[corner % 2] * down[corner / 2];
+        if (weight == 0)
+            continue;
+        const uint8_t *bytes = first + (corner / 2 * level->extents[0] + corner % 2) * size;
+        Texel texel;
+        if (size == sizeof texel)
+            memcpy(&texel, bytes, sizeof texel);
+        else
+            texel = texel_decode(level->format, bytes);
+        for (uint32_t i = 0; i < 4; i++)
+            sums[i] += weight * texel.reals[i];
+    }
+    return true;
+}
+
 /* A texel of no weight is not read, so that an infinity in it does not spoil the sum. */
 static void add_footprint(const FilterFootprint *f, double share, double sums[4])
 {
+    if (add_inner_square(f, share, sums))
+        return;
     for (uint32_t corner = 0; corner < 1u << f->axis_count; corner++) {
         double weight = share;
         for (uint32_t i = 0; i < f->axis_count; i++)
@@ -261,26 +299,28 @@ Texel sample_filtered(const TextureLookup *lookup, float lod)
 {
     const hlspv_run_sampler *sampler = lookup->sampler;
     bool is_linear = blends(lookup, lod > 0 ? sampler->min_filter : sampler->mag_filter);
-    float level = lod_level(lookup, lod);
+    float level = lookup->image->levels > 1 ? lod_level(lookup, lod) : 0;
     uint32_t finer = (uint32_t)level;
     double fraction = (double)level - finer, sums[4] = {0};
-    FilterFootprint f = footprint(lookup, finer, is_linear);
+    FilterFootprint f;
+    find_footprint(&f, lookup, finer, is_linear);
     if (!is_linear && fraction == 0)
         return corner_texel(&f, 0);
     add_footprint(&f, 1 - fraction, sums);
     if (fraction != 0) {
-        f = footprint(lookup, finer + 1, is_linear);
+        find_footprint(&f, lookup, finer + 1, is_linear);
         add_footprint(&f, fraction, sums);
     }
     Texel texel;
     for (uint32_t i = 0; i < 4; i++)
-        texel.bits[i] = (uint32_t)scalar_from_real(FORMAT_F32, sums[i]).bits;
+        texel.bits[i] = write_F32((float)sums[i]);
     return texel;
 }
 
 Texel sample_gathered(const TextureLookup *lookup, uint32_t corner)
 {
     static const uint8_t corners[GATHERED_TEXELS] = {2, 3, 1, 0};
-    FilterFootprint f = footprint(lookup, 0, true);
+    FilterFootprint f;
+    find_footprint(&f, lookup, 0, true);
     return corner_texel(&f, corners[corner]);
 }

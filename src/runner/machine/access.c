@@ -9,8 +9,8 @@ typedef struct {
 
 typedef struct {
     StoredScalar *scalars;
-    uint32_t count;
-    bool is_uniform; /* every lane reads the same bytes, which nothing writes */
+    uint32_t count, extent;    /* of the scalars, and the bytes that they span */
+    const RunVariable *buffer; /* null if it is in no buffer, or only the run knows which */
     bool guesses_padding;
 } StoredValue;
 
@@ -28,15 +28,16 @@ static bool lies_in_rows(const Wave *wave, uint64_t pointer, uint32_t count)
 }
 
 /* The pointer of all the active lanes, or UINT64_MAX if they differ. */
-static uint64_t common_pointer(const Wave *wave, const uint32_t *pointers)
+static uint64_t common_pointer(Wave *wave, const uint32_t *pointers)
 {
+    const uint32_t *selector = wave_selector(wave);
     uint64_t first = lane_read(pointers, true, lanes_first(wave->active));
-    uint32_t lane;
-    FOR_LANES (lane, wave->active) {
-        if (lane_read(pointers, true, lane) != first)
-            return UINT64_MAX;
+    uint32_t differences = 0;
+    for (size_t lane = 0, count = wave->lane_count; lane < count; lane++) {
+        uint64_t difference = lane_read(pointers, true, lane) ^ first;
+        differences |= (uint32_t)(difference | difference >> 32) & selector[lane];
     }
-    return first;
+    return differences ? UINT64_MAX : first;
 }
 
 static void run_load_rows(Wave *wave, const RunStep *step)
@@ -94,63 +95,97 @@ static void run_load_handles(Wave *wave, const RunStep *step)
 
 /* ---- Memory ---- */
 
-static void load_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
+static ALWAYS_INLINE bool has_unset_place(const Wave *wave, const MemoryReach *reach, uint32_t size)
 {
-    uint32_t lane;
-    FOR_LANES (lane, access->lanes) {
-        uint64_t unset =
-            memory_read(memory_shadow(wave->machine, access->places[lane]), access->size);
-        if (unset) {
-            wave_open_shadow(wave, row, access->size == 8 ? 2 : 1);
-            lane_write(wave_shadow(wave, row), access->size == 8, lane, unset);
-        }
-    }
+    const Machine *machine = wave->machine;
+    unsigned char *const *places = reach->access.places;
+    uint64_t unset = 0;
+    FOR_REACHED_LANES(wave, reach,
+                      unset |= memory_read(memory_shadow(machine, places[lane]), size));
+    return unset != 0;
 }
 
-static ALWAYS_INLINE void gather(uint32_t *values, const LaneAccess *access, uint32_t size)
+static void load_shadow(Wave *wave, const MemoryReach *reach, uint32_t row)
 {
-    unsigned char *const *places = access->places;
-    uint32_t lane;
+    const LaneAccess *access = &reach->access;
+    uint32_t size = access->size, lane;
+    if (!(size == 4 ? has_unset_place(wave, reach, 4) : has_unset_place(wave, reach, size)))
+        return;
+    wave_open_shadow(wave, row, size == 8 ? 2 : 1);
     FOR_LANES (lane, access->lanes)
-        lane_write(values, size == 8, lane, memory_read(places[lane], size));
+        lane_write(wave_shadow(wave, row), size == 8, lane,
+                   memory_read(memory_shadow(wave->machine, access->places[lane]), size));
+}
+
+static ALWAYS_INLINE void gather(const Wave *wave, uint32_t *values, const MemoryReach *reach,
+                                 uint32_t size)
+{
+    unsigned char *const *places = reach->access.places;
+    FOR_REACHED_LANES(wave, reach,
+                      lane_write(values, size == 8, lane, memory_read(places[lane], size)));
+}
+
+/* One lane may read for all, if they read the same bytes and nothing writes those. */
+static void load_uniformly(Wave *wave, const RunStep *step)
+{
+    const StoredValue *value = step->data;
+    uint32_t row = step->result.row, first = lanes_first(wave->active);
+    LaneMask lane = NO_LANES;
+    lanes_add(&lane, first);
+    MemoryReach reach;
+    if (!memory_begin(wave, &reach, step->operands[0], ACCESS_READ, lane, value->extent))
+        return;
+    for (uint32_t i = 0; i < value->count; i++) {
+        StoredScalar scalar = value->scalars[i];
+        uint32_t width = scalar.size == 8 ? 2 : 1;
+        bool is_inside = (uint64_t)scalar.offset + scalar.size <= reach.least_room;
+        if (!is_inside && !memory_reach_scalar(wave, &reach, scalar.offset, scalar.size, NULL))
+            return;
+        uint64_t bits =
+            is_inside ? memory_read(reach.starts[first] + scalar.offset, scalar.size) : 0;
+        wave_fill(wave, row, width, (uint32_t[2]){(uint32_t)bits, (uint32_t)(bits >> 32)});
+        row += width;
+    }
 }
 
 static void run_load_memory(Wave *wave, const RunStep *step)
 {
     const StoredValue *value = step->data;
-    uint32_t row = step->result.row, first = lanes_first(wave->active);
-    LaneMask lanes = wave->active;
-    if (value->is_uniform && !lanes_any(wave->helpers))
-        lanes = lanes_without(lanes_below(first + 1), lanes_below(first));
-    MemoryReach reach;
-    if (!memory_begin(wave, &reach, step->operands[0], ACCESS_READ, lanes))
+    uint32_t row = step->result.row;
+    /* A helper is never at fault, so it cannot stand for the others. */
+    if (value->buffer && !value->buffer->description.is_written &&
+        !lanes_have(wave->helpers, lanes_first(wave->active)) &&
+        common_pointer(wave, wave_row(wave, step->operands[0].row)) != UINT64_MAX) {
+        load_uniformly(wave, step);
         return;
-    clear_result(wave, row, step->result.type->rows);
+    }
+    MemoryReach reach;
+    if (!memory_begin(wave, &reach, step->operands[0], ACCESS_READ, wave->active, value->extent))
+        return;
+    if (reach.is_whole)
+        wave_mark_set(wave, row, step->result.type->rows);
+    else
+        clear_result(wave, row, step->result.type->rows);
     for (uint32_t i = 0; i < value->count; i++) {
         StoredScalar scalar = value->scalars[i];
-        uint32_t width = scalar.size == 8 ? 2 : 1, *values = wave_row(wave, row);
         if (!memory_reach_scalar(wave, &reach, scalar.offset, scalar.size, NULL))
             return;
         if (scalar.size == 4)
-            gather(values, &reach.access, 4);
+            gather(wave, wave_row(wave, row), &reach, 4);
         else
-            gather(values, &reach.access, scalar.size);
-        if (value->is_uniform) {
-            uint64_t bits = lane_read(values, width == 2, first);
-            wave_fill(wave, row, width, (uint32_t[2]){(uint32_t)bits, (uint32_t)(bits >> 32)});
-        } else if (reach.access.storage == SpvStorageClassWorkgroup) {
-            load_shadow(wave, &reach.access, row);
-        }
-        row += width;
+            gather(wave, wave_row(wave, row), &reach, scalar.size);
+        if (reach.access.storage == SpvStorageClassWorkgroup)
+            load_shadow(wave, &reach, row);
+        row += scalar.size == 8 ? 2 : 1;
     }
 }
 
-static ALWAYS_INLINE void scatter(const uint32_t *values, const LaneAccess *access, uint32_t size)
+static ALWAYS_INLINE void scatter(const Wave *wave, const uint32_t *values,
+                                  const MemoryReach *reach, uint32_t size)
 {
-    unsigned char *const *places = access->places;
-    uint32_t lane;
-    FOR_LANES (lane, access->lanes)
-        memory_write(places[lane], size, lane_read(values, size == 8, lane));
+    unsigned char *const *places = reach->access.places;
+    FOR_REACHED_LANES(wave, reach,
+                      memory_write(places[lane], size, lane_read(values, size == 8, lane)));
 }
 
 static void store_shadow(Wave *wave, const LaneAccess *access, uint32_t row)
@@ -183,7 +218,8 @@ static void run_store_memory(Wave *wave, const RunStep *step)
     uint32_t row = step->operands[1].row;
     bool is_shared = step->operands[0].type->storage == SpvStorageClassWorkgroup;
     MemoryReach reach;
-    if (!memory_begin(wave, &reach, step->operands[0], ACCESS_WRITE, wave_real_lanes(wave)) ||
+    if (!memory_begin(wave, &reach, step->operands[0], ACCESS_WRITE, wave_real_lanes(wave),
+                      value->extent) ||
         (!is_shared && wave_may_be_unset(wave, row, step->operands[1].type->rows) &&
          !require_stored_set(wave, value, row)))
         return;
@@ -193,9 +229,9 @@ static void run_store_memory(Wave *wave, const RunStep *step)
         if (!memory_reach_scalar(wave, &reach, scalar.offset, scalar.size, values))
             return;
         if (scalar.size == 4)
-            scatter(values, &reach.access, 4);
+            scatter(wave, values, &reach, 4);
         else
-            scatter(values, &reach.access, scalar.size);
+            scatter(wave, values, &reach, scalar.size);
         if (is_shared)
             store_shadow(wave, &reach.access, row);
         row += scalar.size == 8 ? 2 : 1;
@@ -231,6 +267,10 @@ static StoredValue *describe_pointee(Decoder *decoder, uint32_t index)
     value->scalars = load_allocate(decoder->loader, pointer->element->rows, sizeof *value->scalars);
     value->guesses_padding = !decoder->state->marks_padding;
     list_scalars(value, pointer->element, decode_pointee_layout(decoder, index), 0);
+    for (uint32_t i = 0; i < value->count; i++) {
+        uint64_t end = (uint64_t)value->scalars[i].offset + value->scalars[i].size;
+        value->extent = (uint32_t)MIN(MAX(value->extent, end), UINT32_MAX);
+    }
     return value;
 }
 
@@ -267,9 +307,9 @@ RunRegister decode_load(Decoder *decoder, uint32_t index)
         step = decode_step(decoder, run_load_handles, descriptor);
     } else {
         StoredValue *value = describe_pointee(decoder, index);
-        const RunVariable *variable = root_variable(decoder, index);
-        value->is_uniform = decoded_id(decoder, index)->is_fixed && variable &&
-                            variable->description.kind != HLSPV_RUN_STORAGE_BUFFER;
+        if (type->storage != SpvStorageClassWorkgroup &&
+            type->storage != SpvStorageClassPhysicalStorageBuffer)
+            value->buffer = root_variable(decoder, index);
         step = decode_step(decoder, run_load_memory, value);
     }
     step->result = result;

@@ -101,7 +101,8 @@ static void run_atomic(Wave *wave, const RunStep *step)
     LaneMask unset_operands;
     MemoryReach reach;
     if (!find_unset_operands(wave, atomic, is_shared, &unset_operands) ||
-        !memory_begin(wave, &reach, step->operands[0], ACCESS_ATOMIC, wave_real_lanes(wave)) ||
+        !memory_begin(wave, &reach, step->operands[0], ACCESS_ATOMIC, wave_real_lanes(wave),
+                      size) ||
         !memory_reach_scalar(wave, &reach, 0, size, NULL))
         return;
     wave_fill(wave, result.row, result.type->rows, ZERO);

@@ -31,7 +31,7 @@ static MemoryWindow find_buffer(const Machine *machine, MemoryReach *reach, uint
     bool is_storage = variable->kind == HLSPV_RUN_STORAGE_BUFFER;
     if (reach->access.kind != ACCESS_READ && !(is_storage && variable->is_written))
         return (MemoryWindow){0};
-    reach->is_watched |= is_storage;
+    reach->is_watched |= is_storage && variable->is_written;
     return (MemoryWindow){(uint64_t)handle << 32, MIN(descriptor->size, OFFSET_FAR),
                           descriptor->bytes};
 }
@@ -45,24 +45,40 @@ static MemoryWindow find_window(const Machine *machine, MemoryReach *reach, uint
     return find_buffer(machine, reach, pointer);
 }
 
-bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAccessKind kind,
-                  LaneMask lanes)
+/* The usual case, in loops that become vectors: all the lanes of the wave point well within one
+ * buffer, or within shared memory. False if that is not so. */
+static bool begin_quickly(const Wave *wave, MemoryReach *reach, uint32_t size)
 {
-    if (!wave_require_set(wave, pointer.row, 2, "an address"))
+    size_t count = wave->lane_count;
+    const uint32_t *pointers = reach->pointers;
+    uint64_t first = lane_read(pointers, true, 0);
+    if (reach->access.storage == SpvStorageClassPhysicalStorageBuffer ||
+        !lanes_equal(reach->wanted, lanes_below(wave->lane_count)))
         return false;
-    uint32_t storage = pointer.type->storage, lane;
-    reach->is_watched =
-        storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPhysicalStorageBuffer;
-    reach->access =
-        (LaneAccess){.kind = kind,
-                     .storage = reach->is_watched ? storage : SpvStorageClassStorageBuffer,
-                     .pointers = reach->scalar_pointers};
-    const uint32_t *pointers = reach->pointers = wave_row(wave, pointer.row);
-    reach->wanted = lanes;
+    MemoryWindow window = find_window(wave->machine, reach, first);
+    if (!window.bytes || window.size < size)
+        return false;
+    /* An offset that is too great, or that wraps, leaves the highest bit of one of these set. */
+    uint64_t last = window.size - size, unfit = 0;
+    for (size_t lane = 0; lane < count; lane++) {
+        uint64_t offset = lane_read(pointers, true, lane) - window.first;
+        unfit |= offset | (last - offset);
+    }
+    if (unfit >> 63)
+        return false;
+    for (size_t lane = 0; lane < count; lane++)
+        reach->starts[lane] = window.bytes + (lane_read(pointers, true, lane) - window.first);
+    reach->least_room = size;
+    return true;
+}
+
+static void begin_slowly(const Wave *wave, MemoryReach *reach)
+{
     uint64_t least = UINT64_MAX;
     MemoryWindow window = {0};
-    FOR_LANES (lane, lanes) {
-        uint64_t address = lane_read(pointers, true, lane);
+    uint32_t lane;
+    FOR_LANES (lane, reach->wanted) {
+        uint64_t address = lane_read(reach->pointers, true, lane);
         if (address - window.first >= window.size)
             window = find_window(wave->machine, reach, address);
         uint64_t offset = address - window.first,
@@ -72,6 +88,24 @@ bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAcc
         least = MIN(least, room);
     }
     reach->least_room = least;
+}
+
+bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAccessKind kind,
+                  LaneMask lanes, uint32_t extent)
+{
+    if (!wave_require_set(wave, pointer.row, 2, "an address"))
+        return false;
+    uint32_t storage = pointer.type->storage;
+    reach->is_watched =
+        storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPhysicalStorageBuffer;
+    reach->pointers = wave_row(wave, pointer.row);
+    reach->access.kind = kind;
+    reach->access.storage = reach->is_watched ? storage : SpvStorageClassStorageBuffer;
+    reach->access.pointers = (const uint64_t *)reach->pointers;
+    reach->wanted = lanes;
+    reach->is_whole = begin_quickly(wave, reach, extent);
+    if (!reach->is_whole)
+        begin_slowly(wave, reach);
     reach->is_watched &= wave->machine->hooks.access != NULL;
     return true;
 }
@@ -113,20 +147,14 @@ bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32
                          const void *stored)
 {
     LaneAccess *access = &reach->access;
-    uint32_t lane;
     access->size = size;
     access->stored = stored;
     access->lanes = reach->wanted;
     if ((uint64_t)offset + size > reach->least_room && !drop_outside_lanes(wave, reach, offset))
         return false;
     access->places = offset ? reach->places : reach->starts;
-    access->pointers = (const uint64_t *)reach->pointers;
     if (offset) {
-        access->pointers = reach->scalar_pointers;
-        FOR_LANES (lane, access->lanes) {
-            reach->places[lane] = reach->starts[lane] + offset;
-            reach->scalar_pointers[lane] = lane_read(reach->pointers, true, lane) + offset;
-        }
+        FOR_REACHED_LANES(wave, reach, reach->places[lane] = reach->starts[lane] + offset);
     }
     if (reach->is_watched && lanes_any(access->lanes))
         wave->machine->hooks.access(wave, wave->step, access);

@@ -19,7 +19,8 @@ typedef struct {
     ChainLink *links;
     uint32_t link_count;
     bool is_physical, is_quick;
-    const char *name; /* of the variable, or null */
+    bool has_near_base; /* a constant one, whose offset is below QUICK_REACH */
+    const char *name;   /* of the variable, or null */
 } RunChain;
 
 static int64_t signed_index(const Wave *wave, RunRegister index, uint32_t lane)
@@ -87,10 +88,10 @@ static bool follow_quickly(Wave *wave, const RunStep *step, const RunChain *chai
     const uint32_t *selector = wave_selector(wave), *bases = wave_row(wave, step->operands[0].row);
     uint32_t offsets[MOST_LANES], unfit = wave->has_unset[step->operands[0].row];
     size_t count = wave->lane_count;
-    for (size_t lane = 0; lane < count; lane++) {
+    for (size_t lane = 0; lane < count; lane++)
         offsets[lane] = (uint32_t)chain->offset;
+    for (size_t lane = 0; !chain->has_near_base && lane < count; lane++)
         unfit |= (uint32_t)lane_read(bases, true, lane) & selector[lane] & (0u - QUICK_REACH);
-    }
     for (uint32_t i = 0; i < chain->link_count; i++) {
         const ChainLink *link = &chain->links[i];
         const uint32_t *indices = wave_row(wave, link->index.row);
@@ -298,6 +299,7 @@ static void decode_chain(Decoder *decoder, bool steps_over_pointee)
     } else {
         RunRegister operand = decode_operand(decoder, 3), pointer = decode_result(decoder);
         judge_quickness(chain);
+        chain->has_near_base = base->is_fixed && (uint32_t)base->address < QUICK_REACH;
         RunStep *step = decode_step(decoder, run_chain, chain);
         step->result = pointer;
         step->operands[0] = operand;

@@ -27,7 +27,8 @@ void races_begin_group(Machine *machine)
     const uint32_t *at = machine->group, *counts = machine->group_counts;
     order->group = (at[2] * counts[1] + at[1]) * counts[0] + at[0] + 1;
     order->clock = order->met = 0;
-    order->has_used_device_atomic = false;
+    order->has_used_device_atomic = order->has_open_shared_store = false;
+    order->deferred_count = 0;
     memset(order->waves, 0, order->wave_count * sizeof(WaveTimes));
     for (uint32_t i = order->published_count; i < order->listed_count; i++)
         order->store_progress[order->listed_stores[i]] = STORE_UNSEEN;
@@ -68,6 +69,8 @@ void races_note_release(Machine *machine)
 {
     ThreadOrder *order = machine->watch;
     order->met = order_tick(order);
+    order->deferred_count = 0;
+    order->has_open_shared_store = false;
     for (uint32_t i = 0; i < order->wave_count; i++) {
         WaveTimes *times = &order->waves[i];
         for (uint32_t memory = 0; memory < MEMORY_KINDS; memory++) {
@@ -75,6 +78,7 @@ void races_note_release(Machine *machine)
                 times->storers[memory] = NO_LANES;
             times->synced[memory] = times->fenced[memory];
         }
+        order->has_open_shared_store |= times->shared_store > times->synced[MEMORY_SHARED];
     }
 }
 
@@ -104,6 +108,10 @@ void order_note_store(ThreadOrder *order, const Wave *wave, const PresentAccess 
     LaneMask *storers = &order->waves[wave->index].storers[store->memory];
     if (store->kind == ACCESS_WRITE)
         *storers = lanes_or(*storers, lanes);
+    if (store->memory == MEMORY_SHARED) {
+        order->waves[wave->index].shared_store = store->record.time;
+        order->has_open_shared_store = true;
+    }
     uint32_t step = store->record.step;
     if (store->memory == MEMORY_BUFFER && order->store_progress[step] == STORE_UNSEEN) {
         order->store_progress[step] = STORE_LISTED;

@@ -14,11 +14,18 @@ typedef struct {
     uint32_t fenced[MEMORY_KINDS];    /* a barrier for that memory */
     uint32_t synced[MEMORY_KINDS];    /* such a barrier, at or before one where the group met */
     uint32_t published[MEMORY_KINDS]; /* such a barrier, before an atomic */
-    uint32_t wave_operation, atomic;
+    uint32_t wave_operation, atomic, shared_store;
     LaneMask storers[MEMORY_KINDS]; /* the lanes that have stored there */
 } WaveTimes;
 
 typedef enum { STORE_UNSEEN, STORE_LISTED, STORE_PUBLISHED } StoreProgress;
+
+/* A read of shared memory that is not in the history yet. */
+typedef struct {
+    PastAccess record;
+    LaneMask lanes;
+    uint32_t size;
+} DeferredRead;
 
 /* A machine's `watch`. */
 typedef struct {
@@ -35,6 +42,14 @@ typedef struct {
     uint8_t *store_progress; /* by step */
     uint32_t *listed_stores;
     uint32_t listed_count, fenced_count, published_count;
+
+    /* Shared memory is mostly written between two barriers, and only read between the next two.
+     * Such reads race with nothing before them, and the next barrier orders them before all that
+     * follows. So they wait here, and reach the history only if a store comes first. */
+    bool has_open_shared_store; /* which no barrier has ordered */
+    DeferredRead *deferred;
+    unsigned char **deferred_places; /* a wave's worth for each */
+    uint32_t deferred_count;
 } ThreadOrder;
 
 /* The access in hand. Its thread is the first of its wave. */

@@ -121,6 +121,13 @@ static bool has_stored(const RaceCheck *c)
     return lanes_have(c->order->waves[c->wave->index].storers[c->present.memory], c->lane);
 }
 
+static ALWAYS_INLINE bool remember_reader(const RaceCheck *c)
+{
+    const PastAccess *reader = history_recall(c->page, HISTORY_READER, c->unit);
+    return remember(c, is_unordered(c, reader, true) ? HISTORY_OTHER_READER : HISTORY_READER,
+                    false);
+}
+
 static bool check_read(RaceCheck *c)
 {
     const PastAccess *writer = history_recall(c->page, HISTORY_WRITER, c->unit);
@@ -131,9 +138,7 @@ static bool check_read(RaceCheck *c)
         return report(c, updater, false);
     if (is_unordered(c, writer, false) && !(writer->is_agreed && has_stored(c)))
         return report(c, writer, false);
-    const PastAccess *reader = history_recall(c->page, HISTORY_READER, c->unit);
-    return remember(c, is_unordered(c, reader, true) ? HISTORY_OTHER_READER : HISTORY_READER,
-                    false);
+    return remember_reader(c);
 }
 
 static bool check_readers(const RaceCheck *c)
@@ -187,6 +192,90 @@ static bool check_lane(RaceCheck *c, uint32_t unit_shift)
     return true;
 }
 
+/* Most writes are the first access to their word, and have nothing to be compared with. */
+static ALWAYS_INLINE bool remember_first_write(const RaceCheck *c, uint32_t unit_shift)
+{
+    uintptr_t unit = (uintptr_t)c->access->places[c->lane] >> unit_shift;
+    const HistoryPage *page = c->order->history.latest;
+    if (!page || page->number != unit / HISTORY_PAGE_UNITS || !page->accesses[HISTORY_WRITER] ||
+        page->accesses[HISTORY_READER] || page->accesses[HISTORY_UPDATER])
+        return false;
+    PastAccess *slot = &page->accesses[HISTORY_WRITER][unit % HISTORY_PAGE_UNITS];
+    if (slot->group)
+        return false;
+    *slot = c->present.record;
+    slot->thread = (uint16_t)(slot->thread + c->lane);
+    return true;
+}
+
+static bool check_lanes(RaceCheck *c, uint32_t unit_shift)
+{
+    bool writes_one_unit = c->present.kind == ACCESS_WRITE && c->access->size == c->unit_size;
+    for (LaneMask left = c->access->lanes; lanes_take(&left, &c->lane);) {
+        if (!(writes_one_unit && remember_first_write(c, unit_shift)) && !check_lane(c, unit_shift))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Deferred reads, which order.h explains. These return false if memory runs out. ---- */
+
+enum { MOST_DEFERRED_READS = 1024 };
+
+static bool record_deferred_reads(Wave *wave, ThreadOrder *order, uint32_t unit_shift)
+{
+    RaceCheck c = {.wave = wave, .order = order, .present.memory = MEMORY_SHARED};
+    for (uint32_t i = 0, lane; i < order->deferred_count; i++) {
+        const DeferredRead *read = &order->deferred[i];
+        c.present.record = read->record;
+        FOR_LANES (lane, read->lanes) {
+            c.thread = (uint16_t)(read->record.thread + lane);
+            c.unit = (uintptr_t)order->deferred_places[i * wave->lane_count + lane] >> unit_shift;
+            for (uint32_t at = 0; at < read->size; at += 1u << unit_shift, c.unit++) {
+                c.page = history_page(wave->machine, &order->history, c.unit);
+                if (!c.page || !remember_reader(&c))
+                    return false;
+            }
+        }
+    }
+    order->deferred_count = 0;
+    return true;
+}
+
+static bool defer_read(const RaceCheck *c, uint32_t unit_shift)
+{
+    ThreadOrder *order = c->order;
+    Machine *machine = c->wave->machine;
+    size_t size = c->wave->lane_count * sizeof *order->deferred_places;
+    if (!order->deferred) {
+        order->deferred = machine_allocate(machine, MOST_DEFERRED_READS, sizeof(DeferredRead));
+        order->deferred_places = machine_allocate(machine, MOST_DEFERRED_READS, size);
+    }
+    if (!order->deferred || !order->deferred_places ||
+        (order->deferred_count == MOST_DEFERRED_READS &&
+         !record_deferred_reads(c->wave, order, unit_shift)))
+        return false;
+    memcpy((void *)&order->deferred_places[order->deferred_count * c->wave->lane_count],
+           (const void *)c->access->places, size);
+    order->deferred[order->deferred_count++] =
+        (DeferredRead){c->present.record, c->access->lanes, c->access->size};
+    return true;
+}
+
+/* An atomic on any memory changes what is ordered, so the reads before it are recorded first. */
+static bool check_or_defer(RaceCheck *c, uint32_t unit_shift)
+{
+    bool is_shared = c->present.memory == MEMORY_SHARED, is_atomic = c->present.record.is_atomic;
+    if (is_shared && c->present.kind == ACCESS_READ && !is_atomic &&
+        !c->order->has_open_shared_store)
+        return defer_read(c, unit_shift);
+    if ((is_shared || is_atomic) && !record_deferred_reads(c->wave, c->order, unit_shift))
+        return false;
+    return check_lanes(c, unit_shift);
+}
+
+/* ---- The hook ---- */
+
 /* Null if the access is not through a descriptor. */
 static const RunVariable *buffer_of(const hlspv_program *program, const LaneAccess *access)
 {
@@ -236,11 +325,9 @@ void races_check(Wave *wave, const RunStep *step, const LaneAccess *access)
     c.present.record.is_atomic =
         access->kind == ACCESS_ATOMIC ||
         (access->kind == ACCESS_READ && (is_peek || c.present.is_coherent));
-    for (LaneMask left = access->lanes; lanes_take(&left, &c.lane);) {
-        if (!check_lane(&c, watched->unit_shift)) {
-            wave->status = WAVE_FAULTED;
-            return;
-        }
+    if (!check_or_defer(&c, watched->unit_shift)) {
+        wave->status = WAVE_FAULTED;
+        return;
     }
     if (access->kind != ACCESS_READ)
         order_note_store(order, wave, &c.present, access->lanes);
