@@ -2,16 +2,12 @@
  */
 #include "runner/pool.h"
 
-#include "base/arena.h" /* for __SANITIZE_ADDRESS__ under Clang */
-
 #include <stdlib.h>
 
 /* Under AddressSanitizer a forbidden gap follows each request, so that an overrun is seen. */
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
 enum { GAP = 64 };
 #else
-#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
 enum { GAP = 0 };
 #endif
 
@@ -59,7 +55,7 @@ void *run_pool_allocate(RunPool *pool, uint64_t count, uint64_t size)
     unsigned char *memory = take(pool, bytes + GAP);
     if (!memory)
         return NULL;
-    ASAN_POISON_MEMORY_REGION(memory + count * size, bytes + GAP - count * size);
+    FORBID_MEMORY(memory + count * size, bytes + GAP - count * size);
     return memory;
 }
 

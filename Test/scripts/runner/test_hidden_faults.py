@@ -156,6 +156,17 @@ class Races(FaultTest):
         self.passes(body.format("AllMemoryBarrierWithGroupSync();"))
         self.passes(body.format(""), "--allow", "race")
 
+    def test_a_write_after_more_reads_than_can_wait_to_be_recorded(self):
+        body = """
+            tile[i] = count = 0;
+            GroupMemoryBarrierWithGroupSync();
+            uint sum = tile[i ^ 32]; // earlier
+            for (uint k = 0; k < 1100; k++) sum += count;
+            {}
+            tile[i] = sum; // here"""
+        self.finds(body.format(""), "after another thread read it", 0, "--wave-size", "64")
+        self.passes(body.format("GroupMemoryBarrierWithGroupSync();"))
+
     def test_a_write_after_a_read(self):
         body = """
             tile[i] = i;

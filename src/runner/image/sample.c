@@ -250,7 +250,7 @@ static Texel corner_texel(const FilterFootprint *f, uint32_t corner)
 /* ---- Filters ---- */
 
 /* The usual case: four texels that lie within a plain image of two dimensions. */
-static bool add_inner_square(const FilterFootprint *f, double share, double sums[4])
+static ALWAYS_INLINE bool add_inner_square(const FilterFootprint *f, double share, double sums[4])
 {
     const ImageLevel *level = &f->level;
     if (f->axis_count != 2 || f->lookup->is_cube || f->lookup->compares ||
@@ -279,7 +279,7 @@ static bool add_inner_square(const FilterFootprint *f, double share, double sums
 }
 
 /* A texel of no weight is not read, so that an infinity in it does not spoil the sum. */
-static void add_footprint(const FilterFootprint *f, double share, double sums[4])
+static ALWAYS_INLINE void add_footprint(const FilterFootprint *f, double share, double sums[4])
 {
     if (add_inner_square(f, share, sums))
         return;

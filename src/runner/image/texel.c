@@ -208,17 +208,12 @@ void texel_encode(const TexelFormat *format, const Texel *texel, void *bytes)
 
 /* ---- Levels ---- */
 
-static uint32_t extent_at(uint32_t extent, uint32_t level)
-{
-    return MAX(extent >> level, 1);
-}
-
-static uint64_t texels_before(const hlspv_run_image *image, uint32_t level)
+uint64_t texels_before(const hlspv_run_image *image, uint32_t level)
 {
     uint64_t count = 0;
     for (uint32_t i = 0; i < level; i++) {
-        count += (uint64_t)extent_at(image->width, i) * extent_at(image->height, i) *
-                 extent_at(image->depth, i);
+        count += (uint64_t)level_extent(image->width, i) * level_extent(image->height, i) *
+                 level_extent(image->depth, i);
     }
     return count * image->layers;
 }
@@ -246,16 +241,4 @@ const char *image_flaw(const hlspv_run_image *image)
     if (!size)
         return "has an extent, or a count of layers or levels, that is zero or too great";
     return image->texels && image->size >= size ? NULL : "has fewer bytes than its texels need";
-}
-
-ImageLevel image_level(const hlspv_run_image *image, uint32_t level)
-{
-    const TexelFormat *format = texel_format(image->format);
-    return (ImageLevel){
-        format,
-        (uint8_t *)image->texels + texels_before(image, level) * format->size,
-        {extent_at(image->width, level), extent_at(image->height, level),
-         extent_at(image->depth, level)},
-        image->layers,
-    };
 }

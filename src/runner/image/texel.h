@@ -69,8 +69,26 @@ typedef struct {
     uint32_t extents[3], layers;
 } ImageLevel;
 
+static inline uint32_t level_extent(uint32_t extent, uint32_t level)
+{
+    return MAX(extent >> level, 1);
+}
+
+/* In all the layers of the levels before this one. */
+uint64_t texels_before(const hlspv_run_image *image, uint32_t level);
+
 /* `level` is less than the image's count. */
-ImageLevel image_level(const hlspv_run_image *image, uint32_t level);
+static ALWAYS_INLINE ImageLevel image_level(const hlspv_run_image *image, uint32_t level)
+{
+    const TexelFormat *format = texel_format(image->format);
+    return (ImageLevel){
+        format,
+        (uint8_t *)image->texels + (level ? texels_before(image, level) * format->size : 0),
+        {level_extent(image->width, level), level_extent(image->height, level),
+         level_extent(image->depth, level)},
+        image->layers,
+    };
+}
 
 /* Null if the texel is outside the level. */
 static inline uint8_t *image_texel(const ImageLevel *level, uint32_t x, uint32_t y, uint32_t z,

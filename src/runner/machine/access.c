@@ -22,9 +22,12 @@ static void clear_result(Wave *wave, uint32_t row, uint32_t count)
 
 /* ---- Registers, by a pointer that only the run knows ---- */
 
+/* A damaged module can point at any row, which does no harm, so a guard must not count as one. */
 static bool lies_in_rows(const Wave *wave, uint64_t pointer, uint32_t count)
 {
-    return pointer <= wave->machine->program->row_count - count;
+    return pointer <= wave->machine->program->row_count - count &&
+           !HAS_FORBIDDEN_MEMORY(wave_row(wave, (uint32_t)pointer),
+                                 (size_t)count * wave->lane_count * 4);
 }
 
 /* The pointer of all the active lanes, or UINT64_MAX if they differ. */

@@ -86,6 +86,11 @@ RunRegister decode_temporary(Decoder *decoder, const RunType *type)
     }
     RunRegister made = {type, program->row_count};
     program->row_count += type->rows;
+    if (GUARD_ROWS) {
+        GuardRow *guard = load_allocate(decoder->loader, 1, sizeof *guard);
+        *guard = (GuardRow){program->row_count++, program->guards};
+        program->guards = guard;
+    }
     program->is_wide =
         decode_grow(decoder, program->is_wide, &decoder->state->row_room, program->row_count, 1);
     mark_wide_rows(program->is_wide + made.row, type);

@@ -76,11 +76,21 @@ static void advance(Wave *wave, const BlockExit *exit)
         wave->status = WAVE_ENDED;
 }
 
+/* All the active lanes go one way. They need not wait if no others do before the block or at it. */
+static ALWAYS_INLINE void jump(Wave *wave, const RunBranch *branch, uint32_t block)
+{
+    if (find_waiting_block(wave, branch->exit.resume, block + 1) > block) {
+        enter(wave, block, wave->active);
+        return;
+    }
+    send(wave, wave->active, block);
+    advance(wave, &branch->exit);
+}
+
 static void run_branch(Wave *wave, const RunStep *step)
 {
     const RunBranch *branch = step->data;
-    send(wave, wave->active, branch->targets[0]);
-    advance(wave, &branch->exit);
+    jump(wave, branch, branch->targets[0]);
 }
 
 static void run_conditional_branch(Wave *wave, const RunStep *step)
@@ -89,8 +99,12 @@ static void run_conditional_branch(Wave *wave, const RunStep *step)
     uint32_t row = step->operands[0].row;
     if (wave->has_unset[row] && !wave_require_set(wave, row, 1, "a branch"))
         return;
-    LaneMask taken = wave_nonzero_lanes(wave, wave_row(wave, row));
-    send(wave, lanes_and(wave->active, taken), branch->targets[0]);
+    LaneMask taken = lanes_and(wave->active, wave_nonzero_lanes(wave, wave_row(wave, row)));
+    if (!lanes_any(taken) || lanes_equal(taken, wave->active)) {
+        jump(wave, branch, branch->targets[!lanes_any(taken)]);
+        return;
+    }
+    send(wave, taken, branch->targets[0]);
     send(wave, lanes_without(wave->active, taken), branch->targets[1]);
     advance(wave, &branch->exit);
 }

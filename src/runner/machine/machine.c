@@ -186,6 +186,10 @@ Wave *wave_create(Machine *machine)
     if (!wave->rows || !wave->unset_rows || !wave->has_unset || !wave->waiting ||
         !wave->waiting_blocks || !wave->frames)
         return NULL;
+    for (const GuardRow *guard = program->guards; guard; guard = guard->next) {
+        FORBID_MEMORY(wave_row(wave, guard->row), row_size);
+        FORBID_MEMORY(wave_shadow(wave, guard->row), row_size);
+    }
     for (uint32_t i = 0; i < program->constant_count; i++) {
         const RunConstant *constant = &program->constants[i];
         if (constant->words)

@@ -41,6 +41,26 @@ static void run_operation(Wave *wave, const RunStep *step)
         operation_spread_unset(wave, operation, &call);
 }
 
+/* The usual case of run_operation: one or two operands, which are set, and one result. */
+static void run_plain_operation(Wave *wave, const RunStep *step)
+{
+    const RunOperation *operation = step->data;
+    RunRegister a = step->operands[0], b = step->operands[1], result = step->result;
+    if (wave_may_be_unset(wave, a.row, a.type->rows) ||
+        wave_may_be_unset(wave, b.row, b.type->rows)) {
+        run_operation(wave, step);
+        return;
+    }
+    wave_mark_set(wave, result.row, result.type->rows);
+    KernelCall call = operation->call;
+    call.lane_count = wave->lane_count;
+    call.active = wave->active;
+    call.operands[0].lanes = wave_row(wave, a.row);
+    call.operands[1].lanes = wave_row(wave, b.row);
+    call.results[0].lanes = wave_row(wave, result.row);
+    operation->kernel.run(&call);
+}
+
 /* A divisor that is unset is not known to be zero, and its quotient is unset in turn. */
 static void run_division(Wave *wave, const RunStep *step)
 {
@@ -72,6 +92,20 @@ static bool add_operand(Decoder *decoder, RunOperation *operation, uint32_t inde
     operation->call.operands[count].shape = operand.type->shape;
     operation->call.operand_count++;
     return true;
+}
+
+static void add_operation_step(Decoder *decoder, const RunOperation *operation)
+{
+    uint32_t count = operation->call.operand_count;
+    if (!count || count > 2 || operation->call.result_count != 1 || operation->flushes ||
+        operation->shuffles) {
+        decode_step(decoder, run_operation, operation);
+        return;
+    }
+    RunStep *step = decode_step(decoder, run_plain_operation, operation);
+    step->result = operation->results[0];
+    step->operands[0] = operation->operands[0];
+    step->operands[1] = operation->operands[count - 1];
 }
 
 static bool add_result(RunOperation *operation, RunRegister result)
@@ -129,7 +163,7 @@ static bool decode_glsl(Decoder *decoder, RunOperation *operation, uint32_t op)
         return false;
     operation->kernel = kernel_for_glsl(op, &operation->call);
     decode_flushing(decoder, operation, op);
-    decode_step(decoder, run_operation, operation);
+    add_operation_step(decoder, operation);
     return operation->kernel.run != NULL;
 }
 
@@ -203,6 +237,9 @@ bool decode_operation(Decoder *decoder)
     operation->kernel = kernel_for_op(operation->op, &operation->call);
     operation->shuffles = is_shuffle(op, decoder->loader->module->model);
     bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
-    decode_step(decoder, divides ? run_division : run_operation, operation);
+    if (divides)
+        decode_step(decoder, run_division, operation);
+    else
+        add_operation_step(decoder, operation);
     return operation->kernel.run != NULL;
 }

@@ -42,6 +42,12 @@ typedef struct {
     const uint32_t *words;
 } RunConstant;
 
+/* A row between two registers. There are none unless GUARD_ROWS is set. */
+typedef struct GuardRow {
+    uint32_t row;
+    const struct GuardRow *next;
+} GuardRow;
+
 struct hlspv_program {
     RunModule module;
     RunPool pool;
@@ -55,6 +61,7 @@ struct hlspv_program {
 
     uint32_t row_count;
     uint8_t *is_wide; /* whether a row begins a scalar of 64 bits */
+    const GuardRow *guards;
     RunConstant *constants;
     uint32_t constant_count;
 
