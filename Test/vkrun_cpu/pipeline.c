@@ -5,7 +5,7 @@
 #include <string.h>
 #include <vulkan/vulkan_core.h>
 
-enum { MOST_CONSTANTS = 64 };
+enum { MOST_CONSTANTS = 1024 };
 
 static void print_site(const char *role, const hlspv_run_site *site)
 {

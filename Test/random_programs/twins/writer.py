@@ -370,7 +370,8 @@ class Statements(Expressions):
         if not self.is_word_in_shared_memory(node.place):
             return None
         if node.type == tree.FLOAT:
-            return "InterlockedCompareStoreFloatBitwise({0}, {0}, {1});"
+            # This may be the place's first value, and an unset one must not decide the comparison.
+            return "{0} = 1; InterlockedCompareStoreFloatBitwise({0}, {0}, {1});"
         if node.type in (INT, tree.UINT) and node.operator in ATOMICS:
             return ATOMICS[node.operator] + "({0}, {1});"
         return None
