@@ -87,6 +87,24 @@ class Wine(CommandTest):
         (self.folder / "the other.exe").rename(self.folder / "dxc-real.exe")
         self.assertEqual(super().hlspv("dxc.exe", *arguments, program="wine").stdout, said)
 
+    def test_compare_runs_dxc_and_outlives_it(self):
+        self.write(
+            "other.c",
+            "#include <string.h>\n#include <windows.h>\n"
+            "int main(int n, char **a) { while (*++a) {"
+            '  if (!strcmp(*a, "CRASH")) ExitProcess(0xC0000005);'
+            '  if (!strcmp(*a, "HANG")) Sleep(INFINITE); } }',
+        )
+        succeed("x86_64-w64-mingw32-gcc", "other.c", "-o", "the other.exe", cwd=self.folder)
+        shutil.copy(PROGRAM, self.folder / FOLDER / "dxc.exe")
+        line = f'-spirv -T ps_6_0 "{FOLDER}/光.frag" -D "GAIN=1 + 1"'
+        self.write("表.list", f"{line} -D CRASH\r\n{line} -D HANG\r\n")
+        said = self.succeed("compare", "--dxc", f"{FOLDER}\\dxc.exe", "表.list")
+        self.assertIn("2 the same", said)
+        other = ["compare", "--dxc", "the other.exe", "--timeout", "5", "表.list"]
+        self.refuse(1, other, "the exception 0xC0000005", "stopped after 5 s")
+        self.refuse(2, ["compare", "--dxc", "dxc.bat", "表.list"], "batch file")
+
     def test_the_callers_of_dxcompiler(self):
         shaders.fill(self)
         shutil.copy(BUILD / "dxc/dxcompiler.dll", self.folder)

@@ -23,6 +23,7 @@ typedef struct {
     char *name;           /* the command line, or the two files */
     uint64_t line_number; /* zero for two files */
     uint64_t permutation; /* of that line, from 1 */
+    String shader;        /* the name of the line's source file, which a long line buries */
     ComparisonOutcome outcome;
     String reason;               /* a line about any outcome but the last */
     String messages[SIDE_COUNT]; /* of each compiler that failed */
@@ -46,6 +47,7 @@ typedef struct {
 
 typedef struct {
     StringList arguments; /* with no program, and no flag that names an output */
+    char *shader;         /* the source file's name, or empty */
     char *source;         /* only if DXC must be given this preprocessed text, and no other file */
     String obstacle;      /* if this is not empty, it says why DXC cannot do the line */
 } DxcLine;

@@ -67,6 +67,10 @@ const char *weight_word(DifferenceWeight weight)
 
 void describe_headline(String *text, const Comparison *comparison)
 {
+    if (comparison->shader.length) {
+        string_add_printable(text, comparison->shader.bytes, "");
+        string_print(text, ": ");
+    }
     if (comparison->outcome != OUTCOME_COMPARED)
         string_add_printable(text, string_text(&comparison->reason), "");
     else
@@ -77,10 +81,10 @@ void describe_headline(String *text, const Comparison *comparison)
                      verdicts[comparison->values.verdict].phrase);
 }
 
-/* Appends ` from DXC`, or ` in a.spv`. */
+/* Appends ` with DXC`, or ` in a.spv`. */
 static void add_side(String *text, const ComparisonReport *report, ComparedSide side)
 {
-    string_print(text, report->list ? " from " : " in ");
+    string_print(text, report->list ? " with " : " in ");
     string_add_printable(text, report->sides[side], "");
 }
 
@@ -174,7 +178,9 @@ static void add_messages(String *text, const char *side, const char *lines, size
 {
     for (size_t length; *(lines += strspn(lines, "\r\n")) && most; lines += length, most--) {
         length = strcspn(lines, "\r\n");
-        char *line = format_new("%s: %.*s", side, (int)length, lines);
+        bool is_marked = text_starts_with(lines, side) && lines[strlen(side)] == ':';
+        char *line = format_new("%s%s%.*s", is_marked ? "" : side, is_marked ? "" : ": ",
+                                (int)length, lines);
         string_add_printable(text, line, "\t");
         string_print(text, "\n");
         free(line);

@@ -220,6 +220,7 @@ DxcLine dxc_line_make(const char *command, const StringList *extra)
     hlspv_job *plan = command_job(command, extra);
     hlspv_plan(plan);
     own.source = hlspv_source_at(plan, 0) ? hlspv_source_at(plan, 0) : "";
+    line.shader = format_new("%s", path_name(own.source));
     if (own.arguments.count && is_other_command(own.arguments.items[0]))
         obstruct(&line, "DXC has no command like 'hlspv ", own.arguments.items[0], "'");
     else if (hlspv_is_for_dxil(plan))
@@ -240,6 +241,7 @@ DxcLine dxc_line_make(const char *command, const StringList *extra)
 void dxc_line_free(DxcLine *line)
 {
     list_free(&line->arguments);
+    free(line->shader);
     free(line->source);
     string_free(&line->obstacle);
 }

@@ -18,6 +18,7 @@ static const char head[] =
     ".bar div { background: var(--tint); min-width: 4px; border-radius: 3px; }\n"
     "h2 { border-bottom: 3px solid var(--tint); margin-top: 1.6em; }\n"
     "details { border-left: 4px solid var(--tint); padding: 0.2em 0.8em; margin: 0.5em 0; }\n"
+    ".harmless, .accepted { opacity: 0.6; }\n"
     "summary { cursor: pointer; }\n"
     "code, pre, td { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere; }\n"
     "summary code { display: block; opacity: 0.7; }\n"
@@ -55,26 +56,34 @@ static void add_summary(String *page, const ComparisonReport *report, const Comp
     list_free(&lines);
 }
 
+static void add_row(String *page, const InterfaceDifference *difference)
+{
+    string_print(page, "<tr class=\"%s\">", weight_word(difference->weight));
+    add_element(page, "td", difference->subject);
+    add_element(page, "td", difference->trait ? difference->trait : "");
+    for (ComparedSide side = 0; side < SIDE_COUNT; side++) {
+        const char *value = difference->values[side];
+        add_element(page, "td", !value ? "absent" : *value ? value : "present");
+    }
+    add_element(page, "td",
+                difference->weight == WEIGHT_FULL ? "" : weight_word(difference->weight));
+    string_print(page, "</tr>\n");
+}
+
 static void add_table(String *page, const ComparisonReport *report,
                       const InterfaceDifferences *differences)
 {
     string_print(page, "<table><tr><th>part</th><th>trait</th>");
     for (ComparedSide side = 0; side < SIDE_COUNT; side++)
         add_element(page, "th", report->sides[side]);
-    string_print(page, "<th></th>");
-    for (size_t i = 0; i < differences->count; i++) {
-        const InterfaceDifference *difference = &differences->items[i];
-        string_print(page, "</tr>\n<tr>");
-        add_element(page, "td", difference->subject);
-        add_element(page, "td", difference->trait ? difference->trait : "");
-        for (ComparedSide side = 0; side < SIDE_COUNT; side++) {
-            const char *value = difference->values[side];
-            add_element(page, "td", !value ? "absent" : *value ? value : "present");
+    string_print(page, "<th></th></tr>\n");
+    for (DifferenceWeight weight = 0; weight < WEIGHT_COUNT; weight++) {
+        for (size_t i = 0; i < differences->count; i++) {
+            if (differences->items[i].weight == weight)
+                add_row(page, &differences->items[i]);
         }
-        add_element(page, "td",
-                    difference->weight == WEIGHT_FULL ? "" : weight_word(difference->weight));
     }
-    string_print(page, "</tr></table>\n");
+    string_print(page, "</table>\n");
 }
 
 static void add_comparison(String *page, const ComparisonReport *report,
@@ -84,7 +93,7 @@ static void add_comparison(String *page, const ComparisonReport *report,
     Comparison rest = *comparison; /* what the table does not show */
     rest.differences.count = 0;
     if (report->list)
-        string_print(&headline, "Line %" PRIu64 ": ", comparison->line_number);
+        string_print(&headline, "Line %" PRIu64 ", ", comparison->line_number);
     describe_headline(&headline, comparison);
     describe_details(&details, report, &rest, SIZE_MAX);
     string_print(page, "<details%s><summary>",

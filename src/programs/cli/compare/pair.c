@@ -115,6 +115,7 @@ void compare_line(const ComparisonSettings *settings, const ComparisonReport *re
                   Comparison *comparison, hlspv_cache *cache)
 {
     DxcLine line = dxc_line_make(comparison->name, &settings->extra);
+    string_print(&comparison->shader, "%s", line.shader);
     if (line.obstacle.length)
         string_print(&comparison->reason, "%s", line.obstacle.bytes);
     else
@@ -125,6 +126,7 @@ void compare_line(const ComparisonSettings *settings, const ComparisonReport *re
 void comparison_free(Comparison *comparison)
 {
     free(comparison->name);
+    string_free(&comparison->shader);
     string_free(&comparison->reason);
     string_free(&comparison->errors);
     interface_differences_free(&comparison->differences);

@@ -83,6 +83,8 @@ static DifferenceKind *count_kinds(const ComparisonReport *report, DifferenceWei
     *count = 0;
     for (size_t i = 0; i < report->count; i++) {
         const InterfaceDifferences *differences = &report->items[i].differences;
+        if (gravest_weight(differences) != weight)
+            continue;
         for (size_t k = 0; k < differences->count; k++) {
             const InterfaceDifference *difference = &differences->items[k];
             if (difference->weight != weight)
@@ -127,8 +129,7 @@ static char *interfaces_line(const ComparisonReport *report, const ComparisonTal
                   differing[WEIGHT_ACCEPTED],
               "the same");
     add_count(&line, differing[WEIGHT_HARMLESS], "with harmless differences");
-    if (differing[WEIGHT_HARMLESS])
-        add_commonest(&line, report, WEIGHT_HARMLESS);
+    add_commonest(&line, report, WEIGHT_HARMLESS);
     add_count(&line, differing[WEIGHT_ACCEPTED], "with accepted differences");
     add_count(&line, differing[WEIGHT_FULL], "different");
     add_commonest(&line, report, WEIGHT_FULL);
@@ -187,6 +188,9 @@ StringList summary_lines(const ComparisonReport *report)
                                     (double)tally.cpu_time[SIDE_DXC] / 1e9,
                                     (double)tally.cpu_time[SIDE_HLSPV] / 1e9));
     if (strstr(string_text(&report->version), "(hlspv "))
-        list_add(&lines, format_new("This proves nothing about DXC: --dxc names hlspv itself"));
+        list_add(
+            &lines,
+            format_new(
+                "This proves nothing about DXC: --dxc names hlspv itself, or loads its library"));
     return lines;
 }

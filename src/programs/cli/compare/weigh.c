@@ -14,6 +14,8 @@ static const struct {
     /* DXC declares these for code that it later removes, and for what the target has anyway. */
     {"capability", NULL, SIDE_DXC},
     {"extension", NULL, SIDE_DXC},
+    /* DXC copies a payload that the shader leaves alone onto itself. */
+    {"incoming payload", NULL, SIDE_DXC},
     /* Vulkan takes interpolation from the pixel shader's inputs alone. */
     {"output", "Flat", SIDE_HLSPV},
     {"output", "NoPerspective", SIDE_HLSPV},

@@ -15,6 +15,7 @@ typedef struct {
     InterfacePart *root;
     HashMap resources;    /* from a variable to its index among the root's parts, plus one */
     HashMap requirements; /* the hashes of the capabilities and extensions so far */
+    HashMap views;        /* from a view_key to the same */
     size_t entry_count;
 } ModuleWalk;
 
@@ -76,6 +77,17 @@ static InterfacePart *describe_variable(InterfaceReader *reader, InterfacePart *
     return part;
 }
 
+/* A module may declare one view of a descriptor heap many times. These share a key. */
+static uint64_t view_key(const InterfacePart *part, const uint32_t *variable)
+{
+    uint64_t key = hash_add(hash_text(part->name), &variable[1], sizeof variable[1]);
+    for (size_t i = 0; i < part->traits.count; i++) {
+        key = hash_add(key, part->traits.items[i], strlen(part->traits.items[i]) + 1);
+        key = hash_add(key, part->values.items[i], strlen(part->values.items[i]) + 1);
+    }
+    return key;
+}
+
 static void describe_resource(ModuleWalk *walk, const uint32_t *variable)
 {
     const char *kind = resource_kind(word_at(variable, 3));
@@ -85,7 +97,14 @@ static void describe_resource(ModuleWalk *walk, const uint32_t *variable)
     part_set(part, "storage class", enumerant_new(OPERAND_StorageClass, variable[3]));
     if (walk->entry_count == 1)
         part_set(part, "used", format_new("no"));
-    hash_map_put(&walk->resources, variable[2], walk->root->part_count);
+    uint64_t key = view_key(part, variable),
+             number = *part->name ? hash_map_get(&walk->views, key) : 0;
+    if (number)
+        interface_free(&walk->root->parts[--walk->root->part_count]);
+    else
+        number = walk->root->part_count;
+    hash_map_put(&walk->views, key, number);
+    hash_map_put(&walk->resources, variable[2], number);
 }
 
 static void describe_constant(ModuleWalk *walk, const uint32_t *constant)
@@ -275,6 +294,7 @@ const char *interface_read(const uint32_t *words, size_t word_count, InterfacePa
             describe_entry(&walk, at);
     }
     hash_map_free(&walk.resources);
+    hash_map_free(&walk.views);
     hash_map_free(&walk.requirements);
     reader_free(reader);
     return reader->problem;
