@@ -1,5 +1,6 @@
 /* A module that the runner loads and runs on small resources, each in an allocation of its own.
- * The header's word for the generator, which means nothing to the runner, chooses the settings. */
+ * The header's word for the generator, which means nothing to the runner, chooses the settings.
+ * A module with the entry points VS and PS is drawn with both. */
 #include "../unit/random.h"
 #include "base/common.h"
 #include "load.h"
@@ -15,7 +16,7 @@ enum {
     MOST_ATTRIBUTES = 8,
     SIDE = 4,
     TRIANGLE_LIST = 3,
-    ALWAYS = 7,
+    TOPOLOGY_COUNT = 6,
 };
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     hlspv_run_descriptor descriptors[MOST_DESCRIPTORS];
     hlspv_run_sampler samplers[MOST_DESCRIPTORS];
     hlspv_run_attribute attributes[MOST_ATTRIBUTES];
+    const hlspv_program *pixel; /* that follows a vertex shader, or null */
     uint32_t block_count, descriptor_count, attribute_count;
 } Bench;
 
@@ -66,19 +68,29 @@ static uint32_t format_for(const hlspv_run_type *type)
                                                   : TEXEL_R32_UINT;
 }
 
+/* Mostly one that suits the type. */
+static uint32_t some_format(Bench *b, const hlspv_run_type *type)
+{
+    static const uint32_t all[] = {
+#define TEXEL(name, ...) TEXEL_##name,
+#include "runner/image/formats.def"
+#undef TEXEL
+    };
+    return below(&b->random, 3) ? format_for(type) : all[below(&b->random, COUNT_OF(all))];
+}
+
 static const hlspv_run_image *image_for(Bench *b, const hlspv_run_variable *variable)
 {
     bool is_row = variable->dimension == SpvDim1D || variable->dimension == SpvDimBuffer;
     uint32_t faces = variable->dimension == SpvDimCube ? 6 : 1;
-    return new_image(
-        b, (hlspv_run_image){
-               .format = below(&b->random, 8) ? format_for(variable->type) : TEXEL_R8G8B8A8_UNORM,
-               .width = SIDE,
-               .height = is_row ? 1 : SIDE,
-               .depth = variable->dimension == SpvDim3D ? 2 : 1,
-               .layers = faces * (variable->is_arrayed ? 2 : 1),
-               .levels = variable->dimension == SpvDimBuffer ? 1 : 2,
-           });
+    return new_image(b, (hlspv_run_image){
+                            .format = some_format(b, variable->type),
+                            .width = SIDE,
+                            .height = is_row ? 1 : SIDE,
+                            .depth = variable->dimension == SpvDim3D ? 2 : 1,
+                            .layers = faces * (variable->is_arrayed ? 2 : 1),
+                            .levels = variable->dimension == SpvDimBuffer ? 1 : 2,
+                        });
 }
 
 static const hlspv_run_sampler *new_sampler(Bench *b)
@@ -89,6 +101,7 @@ static const hlspv_run_sampler *new_sampler(Bench *b)
     sampler->mipmap_mode = below(&b->random, 2);
     for (int i = 0; i < 3; i++)
         sampler->address_modes[i] = below(&b->random, 5);
+    sampler->border_colour = below(&b->random, 6);
     sampler->compare_op = below(&b->random, 8);
     sampler->compares = sampler->compare_op != 0;
     return sampler;
@@ -149,17 +162,19 @@ static const hlspv_fault *draw(Bench *b, hlspv_runner *runner, const hlspv_progr
 {
     hlspv_run_draw request = {.attributes = b->attributes,
                               .attribute_count = b->attribute_count,
-                              .topology = TRIANGLE_LIST,
+                              .topology = below(&b->random, 2) ? TRIANGLE_LIST
+                                                               : below(&b->random, TOPOLOGY_COUNT),
                               .vertex_count = 6,
-                              .instance_count = 1,
-                              .depth_compare = ALWAYS,
+                              .instance_count = 2,
+                              .pixel = b->pixel,
                               .writes_depth = true,
                               .viewport = {0, 0, SIDE, SIDE, 0, 1},
                               .width = SIDE - 1,
                               .height = SIDE - 1};
+    request.depth_compare = below(&b->random, 2) ? 7 : below(&b->random, 8); /* 7 always passes */
     bool is_vertex = hlspv_program_model(program) == SpvExecutionModelVertex;
     *(is_vertex ? &request.vertex : &request.pixel) = program;
-    hlspv_run_image shape = {NULL, 0, TEXEL_R32G32B32A32_SFLOAT, SIDE - 1, SIDE - 1, 1, 1, 1};
+    hlspv_run_image shape = {NULL, 0, some_format(b, NULL), SIDE - 1, SIDE - 1, 1, 1, 1};
     request.targets[0] = new_image(b, shape);
     shape.format = TEXEL_D32_SFLOAT;
     request.depth = new_image(b, shape);
@@ -167,11 +182,13 @@ static const hlspv_fault *draw(Bench *b, hlspv_runner *runner, const hlspv_progr
 }
 
 /* Returns a digest of what the shader wrote and printed, or of the fault that stopped it. */
-static uint64_t run(hlspv_runner *runner, const hlspv_program *program, uint32_t settings,
-                    uint32_t thread_count)
+static uint64_t run(hlspv_runner *runner, const hlspv_program *program, const hlspv_program *pixel,
+                    uint32_t settings, uint32_t thread_count)
 {
-    Bench bench = {.random = settings}, *b = &bench;
+    Bench bench = {.random = settings, .pixel = pixel}, *b = &bench;
     bind_variables(b, program);
+    if (pixel)
+        bind_variables(b, pixel);
     hlspv_run_state state = {.descriptors = b->descriptors,
                              .descriptor_count = b->descriptor_count,
                              .regions = b->blocks,
@@ -204,13 +221,17 @@ static uint64_t run(hlspv_runner *runner, const hlspv_program *program, uint32_t
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     hlspv_runner *runner = hlspv_runner_create();
-    const hlspv_program *program = load_module(runner, data, size);
+    const hlspv_program *program = load_module(runner, data, size, NULL), *pixel = NULL;
+    if (!program) {
+        pixel = load_module(runner, data, size, "PS");
+        program = pixel ? load_module(runner, data, size, "VS") : NULL;
+    }
     if (program) {
         uint32_t settings;
         memcpy(&settings, data + 2 * sizeof settings, sizeof settings);
-        uint64_t alone = run(runner, program, settings, 1);
+        uint64_t alone = run(runner, program, pixel, settings, 1);
         if (settings % 4 == 0)
-            expect(run(runner, program, settings, 2) == alone, "threads change no result");
+            expect(run(runner, program, pixel, settings, 2) == alone, "threads change no result");
     }
     hlspv_runner_destroy(runner);
     /* libFuzzer keeps no input that gives -1, so its corpus holds only modules that run. */

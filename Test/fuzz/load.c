@@ -46,14 +46,15 @@ static void read_type(const hlspv_run_type *type, uint32_t *budget)
     }
 }
 
-const hlspv_program *load_module(hlspv_runner *runner, const uint8_t *data, size_t size)
+const hlspv_program *load_module(hlspv_runner *runner, const uint8_t *data, size_t size,
+                                 const char *entry)
 {
     static const hlspv_specialization constants[] = {{1, 3}, {7, UINT64_MAX}};
     /* The copy is freed at once, since the runner promises to keep its own. */
     uint32_t *words = malloc(size + 1);
     expect(runner && words, "there is memory");
     memcpy(words, data, size);
-    const hlspv_program *program = hlspv_runner_load(runner, words, size / 4, NULL, constants, 2);
+    const hlspv_program *program = hlspv_runner_load(runner, words, size / 4, entry, constants, 2);
     free(words);
     if (!program) {
         read_fault(hlspv_runner_fault(runner));

@@ -10,6 +10,7 @@ struct Varyings {
     float2 uv : TEXCOORD;
 };
 
+[shader("vertex")]
 Varyings VS(uint index : SV_VertexID)
 {
     static const float4 corners[3] = {{-1.3, -1.1, 0.2, 1}, {7.1, -2.3, 1, 2.3}, {-0.7, 2.9, -0.1, 0.7}};
@@ -17,8 +18,10 @@ Varyings VS(uint index : SV_VertexID)
     return result;
 }
 
+[shader("pixel")]
 float4 PS(Varyings input) : SV_Target
 {
+    clip(input.position.x + input.position.y - 1.5);
     return float4(pattern.Sample(smooth, input.uv).r, pattern.SampleLevel(smooth, input.uv, 0.3).b,
                   sky.Sample(smooth, float3(input.uv, 0.4)).g, fwidth(input.uv.x) + input.position.z);
 }
