@@ -130,11 +130,13 @@ class Interfaces(ModuleTest):
                 ("float fog", "nointerpolation float fog", (fog, "Flat", None, "present")),
                 (": UV", ": ST", (uv, "name", "in.var.UV", "in.var.ST")),
                 ("at.xy", "uv", ("entry main, input (built-in FragCoord)", None, "", None)),
-                ("float4 main", "[earlydepthstencil] float4 main", ("entry main", "EarlyFragmentTests", None, "present")),
+                ("float4 main", "[earlydepthstencil] float4 main",
+                 ("entry main", "EarlyFragmentTests", None, "present")),
                 ("float4 main", '[[vk::ext_capability(11), vk::ext_extension("SPV_X")]] float4 main',
                  ("capability Int64", None, None, ""), ("extension SPV_X", None, None, "")),
                 ("-spirv", "-spirv -fspv-entrypoint-name=other", ("entry main", "name", "main", "other")),
-                ("-spirv", "-spirv -fspv-target-env=vulkan1.1 -O0 -fspv-debug=line", ("module", "SPIR-V version", "1.0", "1.3")),
+                ("-spirv", "-spirv -fspv-target-env=vulkan1.1 -O0 -fspv-debug=line",
+                 ("module", "SPIR-V version", "1.0", "1.3")),
             ],
         )  # fmt: skip
 
@@ -147,7 +149,8 @@ class Interfaces(ModuleTest):
                 ("uint depth", "int depth",
                  ("entry cast, outgoing payload Payload.depth", "type", "uint32", "int32"),
                  ("entry miss, incoming payload Payload.depth", "type", "uint32", "int32")),
-                ("(Payload)0;", "(Payload)0; image[1] = 1;", ("entry cast, use of image", None, None, "set 0, binding 1")),
+                ("(Payload)0;", "(Payload)0; image[1] = 1;",
+                 ("entry cast, use of image", None, None, "set 0, binding 1")),
             ],
         )  # fmt: skip
 
