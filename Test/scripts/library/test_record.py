@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.build import compile_c
 from harness.command import CommandTest
 from harness.compiler import BUILD, HLSPV, ROOT
+from harness.editor import Editor
 
 LIBRARY = BUILD / "dxc/libdxcompiler.so"
 FLAGS = ["-spirv", "-T", "ps_6_0", "-fspv-target-env=vulkan1.2"]
@@ -301,3 +302,29 @@ class Library(RecordTest):
         self.succeed("golden", "--list", self.list, "golden")
         next(self.record.glob("sources/*/a.h")).write_text("#define A 2\n")
         self.refuse(1, ["golden", "--list", self.list, "golden"], "a.hlsl")
+
+    def record_what_only_the_engine_can_compile(self):
+        """Returns the shader, which is on disk. One of its lines has every --replay flag."""
+        self.write("archive/a.h", "#define A 1\n")
+        self.write("archive/Engine/b.h", "#define B 2\n")
+        source = shader("A + B + C", "a.h").replace("\n", "\n#include HEADER\n", 1)
+        self.write("a.hlsl", source)
+        self.compile(source, '-DHEADER="Engine/b.h"', "-DC=3", "a.hlsl")
+        self.compile(source, '-DHEADER="/Engine/b.h"', "-DC=4", "-Zi", "a.hlsl")
+        shutil.rmtree(self.folder / "archive")
+        flags = [set(re.findall(r"--replay-\w+", line)) for line in self.lines()]
+        self.assertEqual(flags, [set(), {"--replay-include", "--replay-name", "--replay-flags"}])
+        return "a.hlsl"
+
+    def test_the_list_serves_compare(self):
+        self.record_what_only_the_engine_can_compile()
+        self.assertIn("2 the same", self.succeed("compare", "--dxc", self.dxc, self.list))
+
+    def test_the_list_serves_the_editor(self):
+        name = self.record_what_only_the_engine_can_compile()
+        editor = Editor(BUILD / "hlspv-lsp", self.folder)
+        editor.start()
+        self.assertEqual(editor.open(name), [])
+        wrong = editor.edit(name, 0, 0, "static int x = missing;\n")
+        self.assertEqual([found["range"]["start"]["line"] for found in wrong], [0])
+        self.assertEqual(editor.stop(), 0)
