@@ -185,7 +185,7 @@ static void check_comparisons_and_gathers(void)
     TextureLookup lookup = {&image, &sampler, 2, .coordinate = {0.5f, 0.5f}, .reference = 1};
     static const float gathered[] = {2, 3, 1, 0};
     for (uint32_t corner = 0; corner < GATHERED_TEXELS; corner++)
-        CHECK(sample_gathered(&lookup, corner).reals[0] == gathered[corner]);
+        CHECK(sample_gathered(&lookup, 0).reals[corner] == gathered[corner]);
     lookup.compares = true;
     static const float passing[] = {0, 2, 1, 3, 1, 3, 2, 4};
     for (sampler.compare_op = NEVER; sampler.compare_op <= ALWAYS; sampler.compare_op++)

@@ -121,14 +121,14 @@ static Texel gather(const ImageLanes *lanes)
 {
     TextureLookup lookup = {0};
     find_lookup(&lookup, lanes);
-    bool has_offsets = lanes->access->operands[IMAGE_OFFSETS].count != 0;
     uint32_t component = (uint32_t)operand_integer(lanes, IMAGE_COMPONENT, 0) % 4;
+    if (!lanes->access->operands[IMAGE_OFFSETS].count)
+        return sample_gathered(&lookup, component);
     Texel gathered;
     for (uint32_t i = 0; i < GATHERED_TEXELS; i++) {
-        for (uint32_t axis = 0; has_offsets && axis < 2; axis++)
+        for (uint32_t axis = 0; axis < 2; axis++)
             lookup.offset[axis] = operand_integer(lanes, IMAGE_OFFSETS, 2 * i + axis);
-        Texel texel = sample_gathered(&lookup, has_offsets ? GATHERED_TEXELS - 1 : i);
-        gathered.bits[i] = texel.bits[component];
+        gathered.bits[i] = sample_gathered(&lookup, component).bits[GATHERED_TEXELS - 1];
     }
     return gathered;
 }

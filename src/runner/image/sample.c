@@ -249,29 +249,42 @@ static Texel corner_texel(const FilterFootprint *f, uint32_t corner)
 
 /* ---- Filters ---- */
 
-/* The usual case: four texels that lie within a plain image of two dimensions. */
-static ALWAYS_INLINE bool add_inner_square(const FilterFootprint *f, double share, double sums[4])
+/* The usual case is four texels that lie within a plain image of two dimensions. Returns the first,
+ * or null if that is not so. */
+static ALWAYS_INLINE const uint8_t *inner_square(const FilterFootprint *f)
 {
     const ImageLevel *level = &f->level;
     if (f->axis_count != 2 || f->lookup->is_cube || f->lookup->compares ||
         (uint64_t)f->first[0] >= level->extents[0] - 1 ||
         (uint64_t)f->first[1] >= level->extents[1] - 1)
+        return NULL;
+    return image_texel(level, (uint32_t)f->first[0], (uint32_t)f->first[1], 0, f->layer);
+}
+
+static ALWAYS_INLINE Texel square_texel(const ImageLevel *level, const uint8_t *first,
+                                        size_t corner)
+{
+    size_t size = level->format->size;
+    const uint8_t *bytes = first + (corner / 2 * level->extents[0] + corner % 2) * size;
+    Texel texel;
+    if (size != sizeof texel)
+        return texel_decode(level->format, bytes);
+    memcpy(&texel, bytes, sizeof texel);
+    return texel;
+}
+
+static ALWAYS_INLINE bool add_inner_square(const FilterFootprint *f, double share, double sums[4])
+{
+    const uint8_t *first = inner_square(f);
+    if (!first)
         return false;
-    const uint8_t *first =
-        image_texel(level, (uint32_t)f->first[0], (uint32_t)f->first[1], 0, f->layer);
     double across[2] = {share * (1 - f->fractions[0]), share * f->fractions[0]};
     double down[2] = {1 - f->fractions[1], f->fractions[1]};
-    size_t size = level->format->size;
     for (size_t corner = 0; corner < 4; corner++) {
         double weight = across[corner % 2] * down[corner / 2];
         if (weight == 0)
             continue;
-        const uint8_t *bytes = first + (corner / 2 * level->extents[0] + corner % 2) * size;
-        Texel texel;
-        if (size == sizeof texel)
-            memcpy(&texel, bytes, sizeof texel);
-        else
-            texel = texel_decode(level->format, bytes);
+        Texel texel = square_texel(&f->level, first, corner);
         for (uint32_t i = 0; i < 4; i++)
             sums[i] += weight * texel.reals[i];
     }
@@ -317,10 +330,17 @@ Texel sample_filtered(const TextureLookup *lookup, float lod)
     return texel;
 }
 
-Texel sample_gathered(const TextureLookup *lookup, uint32_t corner)
+Texel sample_gathered(const TextureLookup *lookup, uint32_t component)
 {
     static const uint8_t corners[GATHERED_TEXELS] = {2, 3, 1, 0};
     FilterFootprint f;
     find_footprint(&f, lookup, 0, true);
-    return corner_texel(&f, corners[corner]);
+    const uint8_t *first = inner_square(&f);
+    Texel gathered;
+    for (uint32_t i = 0; i < GATHERED_TEXELS; i++) {
+        Texel texel =
+            first ? square_texel(&f.level, first, corners[i]) : corner_texel(&f, corners[i]);
+        gathered.bits[i] = texel.bits[component];
+    }
+    return gathered;
 }

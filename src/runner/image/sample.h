@@ -27,6 +27,6 @@ float lod_level(const TextureLookup *lookup, float lod);
 
 /* `lod` is biased and clamped. The result of a comparison is red. */
 Texel sample_filtered(const TextureLookup *lookup, float lod);
-/* One of the four texels that a linear filter would blend in the first level, in a gather's order.
- */
-Texel sample_gathered(const TextureLookup *lookup, uint32_t corner);
+/* One component of each of the four texels that a linear filter would blend in the first level, in
+ * a gather's order. */
+Texel sample_gathered(const TextureLookup *lookup, uint32_t component);

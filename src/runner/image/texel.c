@@ -52,7 +52,10 @@ ScalarClass texel_class(const TexelFormat *format)
 
 uint32_t texel_component_count(const TexelFormat *format)
 {
-    return (uint32_t)strcspn(format->order, "x");
+    uint32_t count = 0;
+    while (format->order[count] && format->order[count] != 'x')
+        count++;
+    return count;
 }
 
 bool texel_is_depth(const TexelFormat *format)
