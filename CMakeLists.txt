@@ -18,22 +18,7 @@ include(cmake/toolchain.cmake)
 include(cmake/symbols.cmake)
 
 find_package(Threads REQUIRED)
-find_program(RE2C_PROGRAM re2c REQUIRED)
-find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.h PATHS /usr/include
-          REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-if(CMAKE_CROSSCOMPILING)
-    # The folder that holds spirv/ also holds the host's C headers, which a cross build must not see.
-    file(COPY ${SPIRV_HEADERS_DIR}/spirv DESTINATION ${PROJECT_BINARY_DIR}/headers)
-    set(SPIRV_HEADERS_DIR ${PROJECT_BINARY_DIR}/headers)
-endif()
-
-set(scanner ${PROJECT_BINARY_DIR}/scan.c)
-add_custom_command(OUTPUT ${scanner}
-                   COMMAND ${RE2C_PROGRAM} -W --bit-vectors --no-debug-info --no-generation-date
-                           -o ${scanner} ${PROJECT_SOURCE_DIR}/grammar/tokens.re
-                   DEPENDS grammar/tokens.re
-                   VERBATIM)
-
+include(cmake/generated.cmake)
 include(cmake/headers.cmake)
 
 # platform/com.c is left out, since only libdxcompiler may need a dynamic loader. Only the command

@@ -28,8 +28,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define HLSPV_VERSION "0.2.0"
-#define HLSPV_VERSION_NUMBER 200 /* major * 10000 + minor * 100 + patch */
+#define HLSPV_VERSION "0.3.0"
+#define HLSPV_VERSION_NUMBER 300 /* major * 10000 + minor * 100 + patch */
 
 /* The release of DXC whose language, flags and mapping this version follows. */
 #define HLSPV_DXC_MAJOR 1
