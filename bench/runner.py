@@ -215,7 +215,8 @@ def print_table(sides: Sides, shaders: list[Shader], most: int) -> None:
         print_figures(f"`{path.name}`", [sides.measure(own)])
     every = []
     for project in sorted({shader.project for shader in shaders}):
-        members, rows = [shader for shader in shaders if shader.project == project], []
+        members = [shader for shader in shaders if shader.project == project]
+        rows: list[list[float]] = []
         random.Random(1).shuffle(members)
         while members and len(rows) < most:
             shader = members.pop()
