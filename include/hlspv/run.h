@@ -159,7 +159,8 @@ typedef enum {
                              */
     HLSPV_NOISE_UNSET,
     HLSPV_NOISE_INDEX,
-    HLSPV_NOISE_DIVISION
+    HLSPV_NOISE_DIVISION,
+    HLSPV_NOISE_CLAMP /* the lower bound is above the upper */
 } hlspv_noise_kind;
 
 /* What a run works on. All zeros is no resource, every check, and the default of each limit. */

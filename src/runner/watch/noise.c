@@ -9,12 +9,9 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-/* What an instruction's result may owe to, by its opcode. */
-typedef enum { OPEN_NOTHING, OPEN_ROUNDING, OPEN_DIVISOR, OPEN_POINTER, OPEN_COMPONENT } Openness;
-
 typedef struct {
-    Openness openness;
-    uint32_t bound; /* the components of a vector that is indexed */
+    hlspv_noise_kind kind; /* what the instruction leaves open, if anything */
+    uint32_t bound;        /* the components of a vector that is indexed; zero for a load */
 } NoiseSource;
 
 static uint64_t scrambled(uint64_t bits, uint32_t seed)
@@ -48,21 +45,36 @@ static uint64_t rounded_otherwise(uint64_t bits, uint32_t width, uint32_t seed)
     return bits + scrambled(bits, seed) % (2 * most + 1) - most;
 }
 
-/* Whether a scalar of the result is undefined in the way that the run disturbs. */
-static bool is_undefined(const Wave *wave, const RunStep *step, uint32_t scalar, uint32_t lane)
+/* An operand that is one scalar serves every scalar of the result. */
+static Scalar operand_scalar(const Wave *wave, RunRegister operand, uint32_t index, uint32_t lane)
+{
+    ScalarFormat format = operand.type->shape.format;
+    uint32_t rows = rows_of_format(format);
+    uint32_t row = operand.row + (index * rows < operand.type->rows ? index * rows : 0);
+    return (Scalar){format, lane_read(wave_row(wave, row), rows == 2, lane)};
+}
+
+static bool is_above(Scalar first, Scalar second)
+{
+    switch (format_class(first.format)) {
+    case CLASS_FLOAT: return scalar_real(first) > scalar_real(second);
+    case CLASS_SIGNED: return scalar_integer(first) > scalar_integer(second);
+    default: return first.bits > second.bits;
+    }
+}
+
+/* Whether the operands make a scalar of the result undefined, in the way that the run disturbs. */
+static bool is_undefined(const Wave *wave, const RunStep *step, uint32_t index, uint32_t lane)
 {
     const NoiseSource *source = step->data;
-    hlspv_noise_kind kind = wave->machine->state.noise;
-    RunRegister operand = step->operands[0];
-    if (!operand.type ||
-        kind != (source->openness == OPEN_DIVISOR ? HLSPV_NOISE_DIVISION : HLSPV_NOISE_INDEX))
+    if (source->kind != wave->machine->state.noise || !step->operands[0].type)
         return false;
-    uint32_t rows = rows_of_format(operand.type->shape.format);
-    uint32_t row = operand.row + (scalar * rows < operand.type->rows ? scalar * rows : 0);
-    uint64_t value = lane_read(wave_row(wave, row), rows == 2, lane);
-    if (source->openness == OPEN_POINTER)
-        return (uint32_t)value == OFFSET_VOID;
-    return source->openness == OPEN_DIVISOR ? !value : value >= source->bound;
+    Scalar first = operand_scalar(wave, step->operands[0], index, lane);
+    if (source->kind == HLSPV_NOISE_CLAMP)
+        return is_above(first, operand_scalar(wave, step->operands[1], index, lane));
+    if (source->kind == HLSPV_NOISE_DIVISION)
+        return !first.bits;
+    return source->bound ? first.bits >= source->bound : (uint32_t)first.bits == OFFSET_VOID;
 }
 
 static void run_noise(Wave *wave, const RunStep *step)
@@ -71,7 +83,7 @@ static void run_noise(Wave *wave, const RunStep *step)
     ScalarFormat format = step->result.type->shape.format;
     uint32_t rows = rows_of_format(format), width = format_width(format), lane;
     uint64_t other = arbitrary(format, state->noise_seed), infinity = exponent_mask(width);
-    bool rounds = ((const NoiseSource *)step->data)->openness == OPEN_ROUNDING;
+    bool rounds = ((const NoiseSource *)step->data)->kind == HLSPV_NOISE_ROUNDING;
     for (uint32_t at = 0; at < step->result.type->rows; at += rows) {
         uint32_t row = step->result.row + at, *lanes = wave_row(wave, row);
         LaneMask unset =
@@ -91,13 +103,16 @@ static void run_noise(Wave *wave, const RunStep *step)
 
 /* ---- Decoding ---- */
 
-static bool is_exact_function(uint32_t op)
+static hlspv_noise_kind kind_of_function(uint32_t op)
 {
-    return op <= GLSLstd450Ceil || (op >= GLSLstd450FMin && op <= GLSLstd450SClamp) ||
-           op == GLSLstd450Step || op >= GLSLstd450NMin;
+    if ((op >= GLSLstd450FClamp && op <= GLSLstd450SClamp) || op == GLSLstd450NClamp)
+        return HLSPV_NOISE_CLAMP;
+    bool is_exact = op <= GLSLstd450Ceil || (op >= GLSLstd450FMin && op <= GLSLstd450SMax) ||
+                    op == GLSLstd450Step || op >= GLSLstd450NMin;
+    return is_exact ? HLSPV_NOISE_NONE : HLSPV_NOISE_ROUNDING;
 }
 
-static Openness openness_of(Decoder *decoder, ScalarFormat format)
+static hlspv_noise_kind kind_of_instruction(Decoder *decoder)
 {
     uint32_t op = instruction_op(decoder->words);
     switch (op) {
@@ -105,16 +120,15 @@ static Openness openness_of(Decoder *decoder, ScalarFormat format)
     case SpvOpSDiv:
     case SpvOpUMod:
     case SpvOpSRem:
-    case SpvOpSMod: return OPEN_DIVISOR;
-    case SpvOpLoad: return decoded_id(decoder, 3)->is_fixed ? OPEN_NOTHING : OPEN_POINTER;
-    case SpvOpVectorExtractDynamic: return OPEN_COMPONENT;
+    case SpvOpSMod: return HLSPV_NOISE_DIVISION;
+    case SpvOpLoad: return decoded_id(decoder, 3)->is_fixed ? HLSPV_NOISE_NONE : HLSPV_NOISE_INDEX;
+    case SpvOpVectorExtractDynamic: return HLSPV_NOISE_INDEX;
+    case SpvOpExtInst: return kind_of_function(decoder->words[4]);
     default: break;
     }
-    bool rounds =
-        (op >= SpvOpFAdd && op <= SpvOpDot) || op == SpvOpFConvert ||
-        (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageSampleProjDrefExplicitLod) ||
-        (op == SpvOpExtInst && !is_exact_function(decoder->words[4]));
-    return rounds && format_class(format) == CLASS_FLOAT ? OPEN_ROUNDING : OPEN_NOTHING;
+    bool rounds = (op >= SpvOpFAdd && op <= SpvOpDot) || op == SpvOpFConvert ||
+                  (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageSampleProjDrefExplicitLod);
+    return rounds ? HLSPV_NOISE_ROUNDING : HLSPV_NOISE_NONE;
 }
 
 static void add_noise(Decoder *decoder)
@@ -123,18 +137,26 @@ static void add_noise(Decoder *decoder)
     const uint32_t *at = decoder->words;
     if (instruction_length(at) < 3 || at[2] >= module->bound || module->ids[at[2]].words != at)
         return;
-    RunRegister result = decoded_id(decoder, 2)->value, operand = {0};
+    RunRegister result = decoded_id(decoder, 2)->value, first = {0}, second = {0};
     if (!result.type || !result.type->shape.rows || result.type->op == SpvOpTypePointer)
         return;
     NoiseSource *source = load_allocate(decoder->loader, 1, sizeof *source);
-    source->openness = openness_of(decoder, result.type->shape.format);
-    if (source->openness >= OPEN_DIVISOR)
-        operand = decode_operand(decoder, source->openness == OPEN_POINTER ? 3 : 4);
-    if (source->openness == OPEN_COMPONENT)
+    source->kind = kind_of_instruction(decoder);
+    if (source->kind == HLSPV_NOISE_ROUNDING &&
+        format_class(result.type->shape.format) != CLASS_FLOAT)
+        source->kind = HLSPV_NOISE_NONE;
+    if (source->kind == HLSPV_NOISE_CLAMP) {
+        first = decode_operand(decoder, 6);
+        second = decode_operand(decoder, 7);
+    } else if (source->kind == HLSPV_NOISE_INDEX || source->kind == HLSPV_NOISE_DIVISION) {
+        first = decode_operand(decoder, instruction_op(at) == SpvOpLoad ? 3 : 4);
+    }
+    if (instruction_op(at) == SpvOpVectorExtractDynamic)
         source->bound = decode_operand(decoder, 3).type->count;
     RunStep *step = decode_step(decoder, run_noise, source);
     step->result = result;
-    step->operands[0] = operand;
+    step->operands[0] = first;
+    step->operands[1] = second;
 }
 
 bool decode_noisy(Decoder *decoder)

@@ -53,6 +53,9 @@ const char *variable_name(RunSession *session, const hlspv_run_variable *variabl
         return output_semantic(variable->built_in);
     if (text_starts_with(name, counter))
         return run_keep(session, format_new("%s.counter", name + strlen(counter)));
+    size_t length = viewed_name_length(variable);
+    if (variable->name[length])
+        return run_keep(session, format_new("%.*s", (int)length, variable->name));
     return *name ? name : unnamed(session, variable);
 }
 

@@ -262,8 +262,9 @@ static RunResource *find_or_add(RunSession *session, const RunShader *shader,
     for (size_t i = 0; variable->kind != HLSPV_RUN_UNIFORM_BUFFER && i < session->resource_count;
          i++) {
         RunResource *other = session->resources[i];
-        if (other->shader != shader && other->variable->kind == variable->kind &&
-            other->variable->dimension == variable->dimension && strcmp(other->name, name) == 0) {
+        if (other->variable->kind == variable->kind &&
+            other->variable->dimension == variable->dimension && strcmp(other->name, name) == 0 &&
+            (other->shader != shader || variables_share_memory(other->variable, variable))) {
             other->is_written |= variable->is_written != 0;
             return other;
         }
@@ -312,6 +313,7 @@ static bool add_descriptors(RunSession *session, const RunShader *shader,
         return run_refuse(session, "with '%s', there are more than %d descriptors", name,
                           MOST_DESCRIPTORS);
     RunResource *rest[SEEDED_DESCRIPTORS] = {0};
+    bool is_written = variable->count != 1 && is_memory_written(shader, variable);
     bool varies =
         request->seed_count && variable->count != 1 && !is_mentioned(&request->values, name);
     for (uint32_t i = 0; i < count; i++) {
@@ -319,7 +321,7 @@ static bool add_descriptors(RunSession *session, const RunShader *shader,
         bool is_mentioned_alone =
             is_mentioned(&request->values, own) || is_mentioned(&request->lengths, own);
         RunResource *resource;
-        if (variable->count != 1 && (variable->is_written || is_mentioned_alone)) {
+        if (variable->count != 1 && (is_written || is_mentioned_alone)) {
             resource = find_or_add(session, shader, variable, run_keep(session, own));
         } else if (varies && i < SEEDED_DESCRIPTORS) {
             resource = rest[i] = find_or_add(session, shader, variable, run_keep(session, own));

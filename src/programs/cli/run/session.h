@@ -163,6 +163,17 @@ uint32_t declared_channels(const RunShader *shader, const char *name);
 /* If the text begins with a name of the resource, returns the rest, as `[2].x`; or else null. */
 const char *after_resource_name(const RunResource *resource, const char *text);
 
+/* ---- views.c ---- */
+
+/* A hash of the variable's type, whatever its layout. */
+uint64_t variable_shape(const hlspv_run_variable *variable);
+/* How much of its name is that of the resource. */
+size_t viewed_name_length(const hlspv_run_variable *variable);
+/* Of two variables of one shader. */
+bool variables_share_memory(const hlspv_run_variable *first, const hlspv_run_variable *second);
+/* Whether the shader may write it, by any view. */
+bool is_memory_written(const RunShader *shader, const hlspv_run_variable *variable);
+
 /* ---- resources.c ---- */
 
 bool run_make_resources(RunSession *session);

@@ -18,6 +18,7 @@ static const struct {
     {HLSPV_NOISE_UNSET, "uses a value that nothing set"},
     {HLSPV_NOISE_INDEX, "indexes an array out of its bounds"},
     {HLSPV_NOISE_DIVISION, "divides an integer by zero"},
+    {HLSPV_NOISE_CLAMP, "clamps with a lower bound above the upper"},
     {HLSPV_NOISE_NOT_FINITE, "computes with a NaN or an infinity"},
 };
 
@@ -82,21 +83,30 @@ static void sift_rounding(Contest *contest, ValueGaps *gaps, GapJudgement *judge
     }
 }
 
-/* Waves of another size meet in another order. They also change what a wave's own operations give,
- * so this counts only where the runner finds a race, or a barrier that some threads miss. */
-static void sift_races(Contest *contest, int side, ValueGaps *gaps, GapJudgement *judgement)
+/* Null if the threads of a module are not at fault in how they meet. The runner seeks races only in
+ * compute shaders. Another that has no operation on waves can feel their size only through one. */
+static const char *find_race(Contest *contest, int side)
 {
-    if (!gaps->count || !contest->sides[side].loaded.compute)
-        return;
+    static const char race[] = "has a race between its threads";
+    if (!contest->sides[side].loaded.compute)
+        return contest->sides[side].uses_waves ? NULL : race;
     ValueTrial trial;
     uint32_t checks = 1U << HLSPV_FAULT_RACE | 1U << HLSPV_FAULT_BARRIER;
     trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = 2}, &trial);
-    bool is_found = !trial.has_ended && checks >> trial.fault & 1;
-    GapJudgement meaning = {.verdict = VALUES_UNDEFINED, .side = side};
-    meaning.cause = trial.fault == HLSPV_FAULT_RACE ? "has a race between its threads"
-                                                    : "has a barrier that some threads miss";
+    const char *cause = trial.fault == HLSPV_FAULT_RACE ? race
+                        : trial.fault == HLSPV_FAULT_BARRIER
+                            ? "has a barrier that some threads miss"
+                            : NULL;
     trial_free(&trial);
-    for (uint32_t size = 4; is_found && size <= 128; size *= 32)
+    return cause;
+}
+
+/* In waves of another size, the threads meet in another order. */
+static void sift_races(Contest *contest, int side, ValueGaps *gaps, GapJudgement *judgement)
+{
+    GapJudgement meaning = {.verdict = VALUES_UNDEFINED, .side = side};
+    meaning.cause = gaps->count ? find_race(contest, side) : NULL;
+    for (uint32_t size = 4; meaning.cause && size <= 128; size *= 32)
         sift(contest, (TrialTwist){.wave_size = size}, meaning, gaps, judgement);
 }
 

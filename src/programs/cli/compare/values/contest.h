@@ -10,6 +10,7 @@ typedef struct {
     RunSession loaded;          /* owns the runner and the program, and runs nothing itself */
     const hlspv_program *noisy; /* loaded when it is first needed */
     StringList flags;           /* of `hlspv run`, but for the seeds */
+    bool uses_waves;
     uint32_t block_count;
     bool *is_reached; /* by block */
 } Contender;
@@ -107,7 +108,8 @@ typedef struct {
     uint32_t tried, last_fruitful;
 } SeedSearch;
 
-void search_begin(SeedSearch *search, const ValueModule modules[2]);
+/* Reads the modules, and sets `uses_waves` of each. */
+void search_begin(SeedSearch *search, Contest *contest);
 /* The next seeds to try, to be freed; or null once more are unlikely to tell anything. */
 char *search_next(SeedSearch *search, const Contest *contest);
 /* Notes the blocks that two runs reached, both of which ended. */

@@ -12,10 +12,19 @@ static uint64_t key_of(const hlspv_run_variable *variable)
     return hash_add(EMPTY_HASH, &address, sizeof address);
 }
 
+typedef uint64_t PairingKey(RunSession *session, const hlspv_run_variable *variable);
+
 static uint64_t name_key(RunSession *session, const hlspv_run_variable *variable)
 {
     uint64_t kind = variable->kind;
     return hash_add(hash_text(variable_name(session, variable)), &kind, sizeof kind);
+}
+
+/* The views of a heap of descriptors have one name. */
+static uint64_t name_and_shape_key(RunSession *session, const hlspv_run_variable *variable)
+{
+    uint64_t shape = variable_shape(variable);
+    return hash_add(name_key(session, variable), &shape, sizeof shape);
 }
 
 static uint64_t slot_key(RunSession *session, const hlspv_run_variable *variable)
@@ -36,27 +45,44 @@ static void add_alias(Contest *contest, const hlspv_run_variable *first,
         list_add(&contest->sides[1].flags, format_new("--seed-as=%s=%s", own, wanted));
 }
 
-static void pair_by(Contest *contest, uint64_t (*key)(RunSession *, const hlspv_run_variable *))
+static const hlspv_run_variable *variable_at(const Contest *contest, int side, size_t index)
+{
+    return hlspv_program_variable_at(contest->sides[side].loaded.shaders->program, index);
+}
+
+static bool is_free(const Contest *contest, const hlspv_run_variable *variable)
+{
+    return !hash_map_get(&contest->partners, key_of(variable));
+}
+
+/* A resource goes by the first of its views, so each later one is paired with itself. */
+static void set_views_aside(Contest *contest, int side)
+{
+    const hlspv_run_variable *variable;
+    for (size_t i = 0; (variable = variable_at(contest, side, i)) != NULL; i++) {
+        for (size_t j = 0; j < i && is_free(contest, variable); j++) {
+            if (variables_share_memory(variable_at(contest, side, j), variable))
+                hash_map_put(&contest->partners, key_of(variable), (uintptr_t)variable);
+        }
+    }
+}
+
+static void pair_by(Contest *contest, PairingKey *key)
 {
     RunSession *first = &contest->sides[0].loaded, *second = &contest->sides[1].loaded;
-    HashMap *partners = &contest->partners, waiting = {0};
+    HashMap waiting = {0}; /* from a key to the index of the first module's variable, plus one */
     const hlspv_run_variable *variable;
-    for (size_t i = 0; (variable = hlspv_program_variable_at(first->shaders->program, i)) != NULL;
-         i++) {
-        if (!hash_map_get(partners, key_of(variable)) &&
-            !hash_map_get(&waiting, key(first, variable)))
+    for (size_t i = 0; (variable = variable_at(contest, 0, i)) != NULL; i++) {
+        if (is_free(contest, variable) && !hash_map_get(&waiting, key(first, variable)))
             hash_map_put(&waiting, key(first, variable), i + 1);
     }
-    for (size_t i = 0; (variable = hlspv_program_variable_at(second->shaders->program, i)) != NULL;
-         i++) {
+    for (size_t i = 0; (variable = variable_at(contest, 1, i)) != NULL; i++) {
         size_t found = (size_t)hash_map_get(&waiting, key(second, variable));
-        const hlspv_run_variable *other =
-            hlspv_program_variable_at(first->shaders->program, found - 1);
-        if (!other || hash_map_get(partners, key_of(variable)) ||
-            hash_map_get(partners, key_of(other)))
+        const hlspv_run_variable *other = found ? variable_at(contest, 0, found - 1) : NULL;
+        if (!other || !is_free(contest, variable) || !is_free(contest, other))
             continue;
-        hash_map_put(partners, key_of(variable), (uintptr_t)other);
-        hash_map_put(partners, key_of(other), (uintptr_t)variable);
+        hash_map_put(&contest->partners, key_of(variable), (uintptr_t)other);
+        hash_map_put(&contest->partners, key_of(other), (uintptr_t)variable);
         add_alias(contest, other, variable);
     }
     hash_map_free(&waiting);
@@ -64,6 +90,9 @@ static void pair_by(Contest *contest, uint64_t (*key)(RunSession *, const hlspv_
 
 void pair_variables(Contest *contest)
 {
+    set_views_aside(contest, 0);
+    set_views_aside(contest, 1);
+    pair_by(contest, name_and_shape_key);
     pair_by(contest, name_key);
     pair_by(contest, slot_key);
 }

@@ -37,8 +37,9 @@ static void favour_constant(SeedSearch *search, uint32_t op, uint32_t bits)
         favour(search, (uint32_t)real + !is_equality);
 }
 
-static void gather_numbers(SeedSearch *search, const ValueModule *module)
+static void survey_module(SeedSearch *search, Contender *side)
 {
+    const RunShader *module = side->loaded.shaders;
     HashMap constants = {0}; /* from an id to the place of its value */
     const uint32_t *words = module->words;
     for (size_t at = MODULE_HEADER_WORDS, length; at < module->word_count; at += length) {
@@ -46,6 +47,9 @@ static void gather_numbers(SeedSearch *search, const ValueModule *module)
         length = instruction_length(words + at);
         if (!length || length > module->word_count - at)
             break;
+        side->uses_waves |= op == SpvOpCapability && length == 2 &&
+                            words[at + 1] >= SpvCapabilityGroupNonUniform &&
+                            words[at + 1] < SpvCapabilityGroupNonUniformQuad;
         if (op == SpvOpConstant && length == 4)
             hash_map_put(&constants, hash_add(EMPTY_HASH, &words[at + 2], sizeof *words), at + 3);
         for (size_t i = 3; op == SpvOpSwitch && i < length; i += 2)
@@ -61,11 +65,11 @@ static void gather_numbers(SeedSearch *search, const ValueModule *module)
     hash_map_free(&constants);
 }
 
-void search_begin(SeedSearch *search, const ValueModule modules[2])
+void search_begin(SeedSearch *search, Contest *contest)
 {
     *search = (SeedSearch){0};
-    gather_numbers(search, &modules[0]);
-    gather_numbers(search, &modules[1]);
+    survey_module(search, &contest->sides[0]);
+    survey_module(search, &contest->sides[1]);
 }
 
 /* ---- Coverage ---- */

@@ -156,12 +156,11 @@ static void conclude(const Stoppages *stoppages, ValueComparison *comparison)
     }
 }
 
-static void hold_contest(Contest *contest, const ValueModule modules[2],
-                         ValueComparison *comparison)
+static void hold_contest(Contest *contest, ValueComparison *comparison)
 {
     SeedSearch search;
     Stoppages stoppages = {0};
-    search_begin(&search, modules);
+    search_begin(&search, contest);
     while (comparison->verdict != VALUES_DIFFERENT &&
            (contest->seeds = search_next(&search, contest)) != NULL) {
         try_seeds(contest, &search, &stoppages, comparison);
@@ -185,7 +184,7 @@ ValueComparison values_compare(const ValueModule modules[2])
     ValueComparison comparison = {0};
     Contest contest = {0};
     if (set_up(&contest, modules, &comparison.reason))
-        hold_contest(&contest, modules, &comparison);
+        hold_contest(&contest, &comparison);
     for (int side = 0; side < 2; side++) {
         Contender *contender = &contest.sides[side];
         count_coverage(contender, &comparison.reached[side], &comparison.total[side]);
