@@ -23,8 +23,9 @@ static uint64_t scrambled(uint64_t bits, uint32_t seed)
 /* A value that is not zero, and is small enough to count a loop. */
 static uint64_t arbitrary(ScalarFormat format, uint32_t seed)
 {
+    static const double REALS[] = {100.5, 0.37, -1.3, 5.5};
     if (format_class(format) == CLASS_FLOAT)
-        return scalar_from_real(format, (seed % 2 ? 0.37 : -1.3) * (1 + seed % 8)).bits;
+        return scalar_from_real(format, REALS[seed % COUNT_OF(REALS)]).bits;
     return format == FORMAT_BOOL ? 1 : 1 + seed % 8;
 }
 
@@ -84,13 +85,15 @@ static void run_noise(Wave *wave, const RunStep *step)
     uint32_t rows = rows_of_format(format), width = format_width(format), lane;
     uint64_t other = arbitrary(format, state->noise_seed), infinity = exponent_mask(width);
     bool rounds = ((const NoiseSource *)step->data)->kind == HLSPV_NOISE_ROUNDING;
+    bool is_new_float = rounds || (instruction_op(step->words) == SpvOpBitcast &&
+                                   format_class(format) == CLASS_FLOAT);
     for (uint32_t at = 0; at < step->result.type->rows; at += rows) {
         uint32_t row = step->result.row + at, *lanes = wave_row(wave, row);
         LaneMask unset =
             state->noise == HLSPV_NOISE_UNSET ? wave_unset_lanes(wave, row, rows) : NO_LANES;
         FOR_LANES (lane, wave->active) {
             uint64_t bits = lane_read(lanes, rows == 2, lane);
-            bool is_finite = !rounds || (bits & infinity) != infinity;
+            bool is_finite = !is_new_float || (bits & infinity) != infinity;
             if (rounds && state->noise == HLSPV_NOISE_ROUNDING)
                 bits = rounded_otherwise(bits, width, state->noise_seed);
             else if (lanes_have(unset, lane) || is_undefined(wave, step, at / rows, lane) ||

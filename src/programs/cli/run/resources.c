@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DEFAULT_LENGTH = 1024, LEAST_SEEDED_STRUCTS = 64 };
+enum { LEAST_DEFAULT_LENGTH = 1024, SEEDED_SCALARS = 4096, LEAST_SEEDED_LENGTH = 64 };
 enum { DEFAULT_DESCRIPTORS = 16, MOST_DESCRIPTORS = 1 << 20 };
 enum { MOST_RESOURCES = 1 << 13, MOST_TARGETS = 8, FILTER_LINEAR = 1, COMPARE_LESS_EQUAL = 3 };
 
@@ -93,8 +93,16 @@ static uint64_t length_of_setting(RunSession *session, const RunSetting *setting
     return given > fixed ? (given - fixed + each - 1) / each : 0;
 }
 
+/* Seeded elements take time to fill, so there are fewer if they are large. */
+static uint64_t least_length(const RunSession *session, const hlspv_run_type *array)
+{
+    if (!session->request.seed_count)
+        return LEAST_DEFAULT_LENGTH;
+    return MAX(SEEDED_SCALARS / MAX(scalar_count(array->element), 1), LEAST_SEEDED_LENGTH);
+}
+
 /* A default length has room for each thread's element, or for its Store4 if they are words. */
-static bool choose_length(RunSession *session, RunResource *resource, size_t stride,
+static bool choose_length(RunSession *session, RunResource *resource, const hlspv_run_type *array,
                           uint64_t *length)
 {
     const RunSetting *given = length_setting(session, resource);
@@ -110,9 +118,8 @@ static bool choose_length(RunSession *session, RunResource *resource, size_t str
     } else if (resource->variable->kind == HLSPV_RUN_INPUT) {
         *length = session->request.vertex_count ? session->request.vertex_count : 3;
     } else {
-        bool is_short = session->request.seed_count && stride > 4;
-        *length = MAX(session->thread_count * (stride <= 4 ? 4 : 1),
-                      is_short ? LEAST_SEEDED_STRUCTS : LEAST_DEFAULT_LENGTH);
+        *length =
+            MAX(session->thread_count * (array->stride <= 4 ? 4 : 1), least_length(session, array));
         *length = MAX(*length, session->thread_count);
     }
     resource->has_default_length = !values;
@@ -124,7 +131,7 @@ bool resource_allocate(RunSession *session, RunResource *resource)
     size_t start = resource->offset;
     const hlspv_run_type *array = open_array(&resource->type, &start);
     uint64_t size = (uint64_t)resource->offset + resource->type.size, length = 0;
-    if (array && !choose_length(session, resource, array->stride, &length))
+    if (array && !choose_length(session, resource, array, &length))
         return false;
     if (array)
         size = start + MIN(length, UINT32_MAX) * array->stride;

@@ -13,14 +13,24 @@
 typedef struct {
     uint16_t integer_bound, float_bound;
     uint8_t zeros, negatives;
-    uint8_t any_bits;         /* of unsigned integers */
+    uint8_t large_floats;     /* the others are fractions */
+    uint8_t any_bits;         /* of unsigned integers: 32 random bits, or as often fewer */
     uint8_t floats_in_words;  /* of a buffer or an image of unsigned integers alone */
     uint8_t floats_in_fields; /* of other unsigned integers */
 } SeedStyle;
 
 static const SeedStyle styles[SEED_STYLE_COUNT] = {
-    {4, 1, 0, 0, 0, 0, 0}, {16, 4, 0, 2, 0, 0, 0}, {2, 2, 0, 2, 0, 8, 0}, {40, 32, 0, 2, 0, 4, 0},
-    {4, 1, 0, 1, 0, 8, 5}, {8, 2, 0, 8, 4, 4, 2},  {3, 1, 6, 2, 0, 2, 0}, {300, 8, 0, 1, 2, 14, 8},
+    {4, 1, 0, 0, 0, 0, 0, 0},     /* everything is small and positive */
+    {16, 4, 0, 2, 5, 0, 0, 0},    /* indices of modest arrays */
+    {2, 2, 0, 2, 5, 0, 8, 0},     /* switches */
+    {40, 32, 0, 2, 5, 0, 4, 0},   /* sizes among fractions */
+    {4, 1, 0, 1, 0, 0, 8, 5},     /* packed floats */
+    {8, 2, 0, 8, 5, 4, 4, 2},     /* signs, and some flags */
+    {3, 1, 6, 2, 0, 0, 2, 0},     /* many zeros */
+    {300, 8, 0, 1, 5, 2, 14, 8},  /* raw buffers of floats */
+    {64, 24, 0, 0, 14, 0, 8, 0},  /* sizes as floats too */
+    {16, 2, 1, 4, 5, 12, 0, 0},   /* bit fields */
+    {2000, 500, 0, 1, 4, 6, 2, 0} /* real sizes */
 };
 
 static uint64_t mixed(uint64_t key, uint64_t more)
@@ -94,7 +104,8 @@ static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *b
     bool is_favoured = chance(&bits, seed->favours ? 6 : 0), is_zero = chance(&bits, style->zeros);
     bool is_negative = chance(&bits, style->negatives), is_plain = type->kind != HLSPV_RUN_UNSIGNED;
     if (type->kind == HLSPV_RUN_FLOAT) {
-        fraction *= (is_negative ? -1 : 1) * (chance(&bits, 5) ? style->float_bound : 1);
+        fraction *=
+            (is_negative ? -1 : 1) * (chance(&bits, style->large_floats) ? style->float_bound : 1);
         number_store(type, bytes, is_favoured ? seed->favoured : is_zero ? 0 : fraction);
         return;
     }
@@ -103,7 +114,9 @@ static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *b
         whole = is_favoured ? seed->favoured : 0;
     else if (!is_plain && chance(&bits, floats))
         whole = packed_fractions(fraction, bits);
-    else if (is_plain || !chance(&bits, style->any_bits))
+    else if (!is_plain && chance(&bits, style->any_bits))
+        whole >>= chance(&bits, 8) ? 0 : bits % 32;
+    else
         whole = whole % style->integer_bound *
                 (is_negative && type->kind == HLSPV_RUN_SIGNED ? UINT64_MAX : 1);
     memcpy(bytes, &whole, MIN(type->size, sizeof whole));
@@ -112,18 +125,34 @@ static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *b
 /* ---- Resources ---- */
 
 /* The elements of an array of resources repeat, as they do where they share their memory. */
-static uint64_t resource_key(const RunRequest *request, const RunResource *resource)
+static uint64_t name_key(const RunRequest *request, const char *name)
 {
-    size_t length = strcspn(resource->name, "[");
-    uint64_t key = hash_add(EMPTY_HASH, resource->name, length), element = 0;
+    size_t length = strcspn(name, "[");
+    uint64_t key = hash_add(EMPTY_HASH, name, length), element = 0;
     for (size_t i = 0; i < request->aliases.count; i++) {
         const RunSetting *alias = &request->aliases.items[i];
-        if (strlen(alias->name) == length && memcmp(alias->name, resource->name, length) == 0)
+        if (strlen(alias->name) == length && memcmp(alias->name, name, length) == 0)
             key = hash_add(EMPTY_HASH, alias->value, strlen(alias->value));
     }
-    if (resource->name[length])
-        read_decimal(resource->name + length + 1, &element);
+    if (name[length])
+        read_decimal(name + length + 1, &element);
     return mixed(key, element % SEEDED_DESCRIPTORS);
+}
+
+uint64_t resource_luck(const RunSession *session, const RunResource *resource)
+{
+    return mixed(name_key(&session->request, resource->name), session->request.seeds[0].number);
+}
+
+bool constant_seed(RunSession *session, const hlspv_run_variable *variable, uint64_t *bits)
+{
+    const RunRequest *request = &session->request;
+    if (!request->seed_count || request->seeds[0].number % 2 == 0)
+        return false;
+    SeedFiller filler = {request, name_key(request, variable_name(session, variable)), false};
+    seed_scalar(&filler, variable->type, (unsigned char *)bits);
+    *bits &= variable->type->kind == HLSPV_RUN_BOOL ? 1 : UINT64_MAX;
+    return true;
 }
 
 static void seed_sampler(hlspv_run_sampler *sampler, uint64_t bits)
@@ -139,8 +168,8 @@ void resource_seed(const RunSession *session, RunResource *resource)
     const RunRequest *request = &session->request;
     if (resource->variable->kind == HLSPV_RUN_OUTPUT || whole_setting(session, resource))
         return;
-    uint64_t key = resource_key(request, resource);
-    seed_sampler(&resource->sampler, mixed(key, request->seeds[0].number));
+    uint64_t key = name_key(request, resource->name);
+    seed_sampler(&resource->sampler, resource_luck(session, resource));
     ResourceElements elements = resource_elements(resource);
     SeedFiller filler = {.request = request,
                          .is_raw = type_is_number(elements.type) || resource_is_image(resource)};

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The seeds from 0 on go through the styles of input. A seeded array of resources that is only read
  * has a few different ones, over and over. */
-enum { MOST_SEEDS = 8, SEED_STYLE_COUNT = 8, SEEDED_DESCRIPTORS = 3 };
+enum { MOST_SEEDS = 8, SEED_STYLE_COUNT = 11, SEEDED_DESCRIPTORS = 3 };
 
 typedef struct {
     uint32_t number, favoured;
@@ -191,6 +191,10 @@ bool resource_allocate(RunSession *session, RunResource *resource);
 /* ---- seeds.c ---- */
 
 bool run_parse_seeds(RunSession *session, const char *text);
+/* A number that depends only on the first seed and the resource's name, for choosing its size. */
+uint64_t resource_luck(const RunSession *session, const RunResource *resource);
+/* Returns false if a specialization constant is to keep its default, as with an even first seed. */
+bool constant_seed(RunSession *session, const hlspv_run_variable *variable, uint64_t *bits);
 /* Fills an input that no --set gives whole. There must be a seed. */
 void resource_seed(const RunSession *session, RunResource *resource);
 

@@ -167,23 +167,27 @@ static bool load(RunSession *session, RunShader *shader)
     const RunSettings *values = &session->request.values;
     shader->program = hlspv_runner_load(session->runner, shader->words, shader->word_count,
                                         shader->entry, NULL, 0);
-    hlspv_specialization *constants =
-        run_keep(session, must_allocate_zeros(values->count + 1, sizeof *constants));
+    hlspv_specialization *constants = NULL;
     size_t count = 0;
+    bool is_ok = true;
     const hlspv_run_variable *variable;
-    for (size_t i = 0; shader->program && count < values->count &&
+    for (size_t i = 0; is_ok && shader->program &&
                        (variable = hlspv_program_variable_at(shader->program, i)) != NULL;
          i++) {
-        const RunSetting *setting = variable->kind == HLSPV_RUN_SPECIALIZATION
-                                        ? settings_find(values, variable_name(session, variable))
-                                        : NULL;
-        if (!setting)
+        if (variable->kind != HLSPV_RUN_SPECIALIZATION)
             continue;
-        hlspv_specialization *constant = &constants[count++];
-        constant->id = variable->location;
-        if (!assign_scalar(session, setting, setting->value, variable->type, &constant->bits))
-            return false;
+        const RunSetting *setting = settings_find(values, variable_name(session, variable));
+        hlspv_specialization constant = {.id = variable->location};
+        if (setting)
+            is_ok = assign_scalar(session, setting, setting->value, variable->type, &constant.bits);
+        else if (!constant_seed(session, variable, &constant.bits))
+            continue;
+        constants = grow_array(constants, count, sizeof *constants);
+        constants[count++] = constant;
     }
+    run_keep(session, constants);
+    if (!is_ok)
+        return false;
     if (count)
         shader->program = hlspv_runner_load(session->runner, shader->words, shader->word_count,
                                             shader->entry, constants, count);
@@ -213,6 +217,8 @@ bool run_load_programs(RunSession *session)
     session->runner = hlspv_runner_create();
     if (!session->runner)
         return run_refuse(session, "out of memory");
+    if (session->state.noise)
+        hlspv_runner_expect_noise(session->runner);
     for (uint32_t i = 0; i < session->shader_count; i++) {
         RunShader *shader = &session->shaders[i];
         if (!load(session, shader))

@@ -81,10 +81,12 @@ static bool choose_extent(RunSession *session, RunResource *resource, const PngP
     const uint32_t *size = session->request.size;
     uint32_t extent[3] = {size[0], size[1], size[2]};
     if (is_sampled(resource)) {
-        uint32_t least = session->request.seed_count ? LEAST_SEEDED : LEAST_PATTERN;
-        extent[0] = MAX(extent[0], least);
-        extent[1] = MAX(extent[1], least);
-        extent[2] = MAX(extent[2], PATTERN_LAYERS);
+        /* Seeded textures differ in size, so that one which is taken for another shows. */
+        bool is_seeded = session->request.seed_count;
+        uint32_t luck = is_seeded ? (uint32_t)(resource_luck(session, resource) >> 32) : 0;
+        extent[0] = MAX(extent[0], is_seeded ? LEAST_SEEDED : LEAST_PATTERN) + luck % 3;
+        extent[1] = MAX(extent[1], is_seeded ? LEAST_SEEDED : LEAST_PATTERN) + luck / 3 % 3;
+        extent[2] = MAX(extent[2], is_seeded ? 2 : PATTERN_LAYERS);
     }
     const RunSetting *given = length_setting(session, resource);
     if (given && !parse_extent(given->value, 1, extent))

@@ -9,7 +9,9 @@
 
 #include <math.h>
 
-enum { ROUNDING_TRIALS = 16, UNDEFINED_TRIALS = 2, ROUNDING_MARGIN = 4 };
+enum { ROUNDING_TRIALS = 16, UNDEFINED_TRIALS = 3, ROUNDING_MARGIN = 4 };
+enum { NOISE_STEPS = 2 }; /* the steps that make noise, for each other one */
+#define CLOSED_SHARE 1e-3
 
 static const struct {
     hlspv_noise_kind noise;
@@ -19,7 +21,6 @@ static const struct {
     {HLSPV_NOISE_INDEX, "indexes an array out of its bounds"},
     {HLSPV_NOISE_DIVISION, "divides an integer by zero"},
     {HLSPV_NOISE_CLAMP, "clamps with a lower bound above the upper"},
-    {HLSPV_NOISE_NOT_FINITE, "computes with a NaN or an infinity"},
 };
 
 /* A gap of a few units in the last place needs no experiment. */
@@ -46,13 +47,13 @@ static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, Value
     if (!gaps->count)
         return;
     ValueTrial trial;
-    twist.extra_steps = 2; /* for the steps that make the noise */
+    twist.extra_steps = NOISE_STEPS;
     trial_run(contest, meaning.side, twist, &trial);
     size_t kept = 0;
     for (size_t i = 0; i < gaps->count; i++) {
         meaning.example = gaps->items[i];
-        double shift =
-            trial.has_ended ? scalar_shift(&meaning.example.sides[meaning.side], &trial) : 0;
+        const OutputScalar *scalar = &meaning.example.sides[meaning.side];
+        double shift = number_distance(scalar->value, scalar_again(scalar, &trial));
         if (meaning.verdict == VALUES_ROUNDING ? ROUNDING_MARGIN * shift >= meaning.example.gap
                                                : shift > 0)
             note_cause(judgement, meaning);
@@ -83,6 +84,38 @@ static void sift_rounding(Contest *contest, ValueGaps *gaps, GapJudgement *judge
     }
 }
 
+/* Compilers differ in what they make of a NaN, but a shader that is wrong often makes one too. So a
+ * gap is put down to those only if it closes once both modules get the same number in their place.
+ */
+static void sift_not_finite(Contest *contest, ValueGaps *gaps, GapJudgement *judgement)
+{
+    if (!gaps->count)
+        return;
+    ValueTrial trials[2];
+    TrialTwist twist = {
+        .noise = HLSPV_NOISE_NOT_FINITE, .noise_seed = 1, .extra_steps = NOISE_STEPS};
+    for (int side = 0; side < 2; side++)
+        trial_run(contest, side, twist, &trials[side]);
+    GapJudgement meaning = {.verdict = VALUES_UNDEFINED,
+                            .cause = "computes with a NaN or an infinity"};
+    size_t kept = 0;
+    for (size_t i = 0; i < gaps->count; i++) {
+        meaning.example = gaps->items[i];
+        const OutputScalar *sides = meaning.example.sides;
+        double first = scalar_again(&sides[0], &trials[0]),
+               second = scalar_again(&sides[1], &trials[1]);
+        meaning.side = number_distance(first, sides[0].value) == 0;
+        bool has_moved = !meaning.side || number_distance(second, sides[1].value) > 0;
+        if (has_moved && number_distance(first, second) <= CLOSED_SHARE * number_distance(first, 0))
+            note_cause(judgement, meaning);
+        else
+            gaps->items[kept++] = meaning.example;
+    }
+    gaps->count = kept;
+    trial_free(&trials[0]);
+    trial_free(&trials[1]);
+}
+
 /* Null if the threads of a module are not at fault in how they meet. The runner seeks races only in
  * compute shaders. Another that has no operation on waves can feel their size only through one. */
 static const char *find_race(Contest *contest, int side)
@@ -92,7 +125,7 @@ static const char *find_race(Contest *contest, int side)
         return contest->sides[side].uses_waves ? NULL : race;
     ValueTrial trial;
     uint32_t checks = 1U << HLSPV_FAULT_RACE | 1U << HLSPV_FAULT_BARRIER;
-    trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = 2}, &trial);
+    trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = NOISE_STEPS}, &trial);
     const char *cause = trial.fault == HLSPV_FAULT_RACE ? race
                         : trial.fault == HLSPV_FAULT_BARRIER
                             ? "has a barrier that some threads miss"
@@ -114,6 +147,7 @@ GapJudgement judge_gaps(Contest *contest, ValueGaps *gaps)
 {
     GapJudgement judgement = {0};
     sift_rounding(contest, gaps, &judgement);
+    sift_not_finite(contest, gaps, &judgement);
     for (size_t kind = 0; kind < COUNT_OF(undefined_kinds); kind++) {
         for (uint32_t i = 0; i < 2 * UNDEFINED_TRIALS; i++) {
             TrialTwist twist = {.noise = undefined_kinds[kind].noise, .noise_seed = 1 + i / 2};

@@ -7,20 +7,25 @@
 #include "programs/cli/run/session.h"
 
 typedef struct {
-    RunSession loaded;          /* owns the runner and the program, and runs nothing itself */
-    const hlspv_program *noisy; /* loaded when it is first needed */
-    StringList flags;           /* of `hlspv run`, but for the seeds */
+    RunSession loaded; /* owns the runner and the program, and runs nothing itself */
+    size_t variable_count;
+    size_t *partners; /* by variable: the index of the other module's, or one of the values below */
+    bool has_constants; /* of specialization */
+    StringList flags;   /* of `hlspv run`, that are the same in every run */
     bool uses_waves;
     uint32_t block_count;
     bool *is_reached; /* by block */
 } Contender;
 
+#define NO_PARTNER SIZE_MAX
+#define LATER_VIEW (SIZE_MAX - 1) /* an earlier variable stands for its resource */
+
 typedef struct {
     Contender sides[2];
-    HashMap partners;    /* from a variable's address to that of the other module's */
-    uint64_t work;       /* so far, in steps of a wave */
-    uint64_t most_steps; /* of one wave */
-    char *seeds;         /* of the runs in hand, as --seed takes them */
+    uint64_t group_threads; /* of a compute shader */
+    uint64_t work;          /* so far, in steps of a wave */
+    uint64_t most_steps;    /* of one wave */
+    char *seeds;            /* of the runs in hand, as --seed takes them */
 } Contest;
 
 /* ---- pairs.c ---- */
@@ -28,9 +33,10 @@ typedef struct {
 /* Fills `partners`, and gives the second module flags by which its resources get the same seeded
  * values where their names differ. */
 void pair_variables(Contest *contest);
-/* The index of the resource of `other` that answers to one of the other module, or SIZE_MAX. */
-size_t partner_resource(const Contest *contest, const RunResource *resource,
-                        const RunSession *other);
+/* The index of the resource of the other module's run that answers to one of `side`, or NO_PARTNER.
+ */
+size_t partner_resource(const Contest *contest, int side, const RunSession *const sessions[2],
+                        const RunResource *resource);
 
 /* ---- trial.c ---- */
 
@@ -47,7 +53,7 @@ typedef struct {
     unsigned char *
         *before; /* by resource: what one that may be written held at the start, or null */
     uint64_t *block_entries;
-    bool has_ended;
+    bool borrows_runner, has_ended;
     hlspv_fault_kind fault; /* if it has not */
 } ValueTrial;
 
@@ -81,8 +87,10 @@ typedef struct {
 
 /* The caller frees the items. */
 ValueGaps find_gaps(const Contest *contest, const ValueTrial trials[2]);
-/* How far a scalar is from its value in another run of the same module. */
-double scalar_shift(const OutputScalar *scalar, const ValueTrial *other);
+/* Zero between two NaNs, and infinite between a NaN and a number. */
+double number_distance(double first, double second);
+/* A scalar's value in another run of the same module; or its own, if that run did not end. */
+double scalar_again(const OutputScalar *scalar, const ValueTrial *other);
 /* Sets the comparison's output and values. */
 void describe_gap(const ValueGap *gap, const ValueTrial trials[2], ValueComparison *comparison);
 
@@ -104,7 +112,7 @@ enum { MOST_FAVOURED = 64 };
 
 typedef struct {
     StringList fruitful; /* the seeds that reached new code */
-    uint32_t favoured[MOST_FAVOURED], favoured_count;
+    uint32_t favoured[MOST_FAVOURED], favoured_count, favoured_turn;
     uint32_t tried, last_fruitful;
 } SeedSearch;
 

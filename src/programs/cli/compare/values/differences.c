@@ -34,7 +34,7 @@ static void add_scalar(void *user, const hlspv_run_type *type, unsigned char *by
 
 static OutputView view_output(const ValueTrial *trial, size_t index)
 {
-    if (index == SIZE_MAX)
+    if (index == NO_PARTNER)
         return (OutputView){0};
     const RunResource *resource = trial->session.resources[index];
     OutputView view = {index, resource, trial->before[index], resource_elements(resource), NULL, 0};
@@ -73,18 +73,23 @@ static bool was_element_written(const OutputView *view, size_t element)
            0;
 }
 
+double number_distance(double first, double second)
+{
+    if (first == second || (isnan(first) && isnan(second)))
+        return 0;
+    return isnan(first - second) ? INFINITY : MAX(first - second, second - first);
+}
+
 /* Negative if they are the same. A double cannot tell large integers apart, so bits decide that. */
 static double distance(const hlspv_run_type *types[2], const unsigned char *bytes[2])
 {
     double first = number_load(types[0], bytes[0]), second = number_load(types[1], bytes[1]);
     bool is_float = types[0]->kind == HLSPV_RUN_FLOAT || types[1]->kind == HLSPV_RUN_FLOAT;
     bool is_as_wide = types[0]->size == types[1]->size;
-    if ((is_as_wide && memcmp(bytes[0], bytes[1], types[0]->size) == 0) ||
-        (!is_as_wide && first == second) || (isnan(first) && isnan(second)))
+    bool is_same = is_as_wide ? memcmp(bytes[0], bytes[1], types[0]->size) == 0 : first == second;
+    if (is_same || (isnan(first) && isnan(second)))
         return -1;
-    if (isnan(first - second))
-        return INFINITY;
-    return MAX(MAX(first - second, second - first), is_float ? 0 : 1);
+    return MAX(number_distance(first, second), is_float ? 0 : 1);
 }
 
 /* What only one module has a place for counts where the other has no such output at all. A channel
@@ -128,32 +133,29 @@ static void compare_output(const ValueTrial trials[2], const size_t indices[2], 
 ValueGaps find_gaps(const Contest *contest, const ValueTrial trials[2])
 {
     ValueGaps gaps = {0};
+    const RunSession *const sessions[] = {&trials[0].session, &trials[1].session};
     for (int side = 0; side < 2; side++) {
-        const RunSession *own = &trials[side].session, *other = &trials[!side].session;
+        const RunSession *own = sessions[side], *other = sessions[!side];
         for (size_t i = 0; i < own->resource_count; i++) {
             if (!own->resources[i]->is_written)
                 continue;
             size_t indices[2];
             indices[side] = i;
-            indices[!side] = partner_resource(contest, own->resources[i], other);
+            indices[!side] = partner_resource(contest, side, sessions, own->resources[i]);
             /* What both may write was compared from the first side. */
-            if (!side || indices[0] == SIZE_MAX || !other->resources[indices[0]]->is_written)
+            if (!side || indices[0] == NO_PARTNER || !other->resources[indices[0]]->is_written)
                 compare_output(trials, indices, &gaps);
         }
     }
     return gaps;
 }
 
-double scalar_shift(const OutputScalar *scalar, const ValueTrial *other)
+double scalar_again(const OutputScalar *scalar, const ValueTrial *other)
 {
-    if (!scalar->type)
-        return 0;
-    const RunResource *resource = other->session.resources[scalar->resource];
-    double value = number_load(scalar->type, resource->bytes + scalar->offset);
-    if (value == scalar->value || (isnan(value) && isnan(scalar->value)))
-        return 0;
-    return isnan(value - scalar->value) ? INFINITY
-                                        : MAX(value - scalar->value, scalar->value - value);
+    if (!scalar->type || !other->has_ended)
+        return scalar->value;
+    return number_load(scalar->type,
+                       other->session.resources[scalar->resource]->bytes + scalar->offset);
 }
 
 /* ---- Describing one ---- */

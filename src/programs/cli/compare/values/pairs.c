@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-static uint64_t key_of(const hlspv_run_variable *variable)
-{
-    uintptr_t address = (uintptr_t)variable;
-    return hash_add(EMPTY_HASH, &address, sizeof address);
-}
-
 typedef uint64_t PairingKey(RunSession *session, const hlspv_run_variable *variable);
 
 static uint64_t name_key(RunSession *session, const hlspv_run_variable *variable)
@@ -50,48 +44,49 @@ static const hlspv_run_variable *variable_at(const Contest *contest, int side, s
     return hlspv_program_variable_at(contest->sides[side].loaded.shaders->program, index);
 }
 
-static bool is_free(const Contest *contest, const hlspv_run_variable *variable)
+/* A resource goes by the first of its views. */
+static void list_variables(Contest *contest, int side)
 {
-    return !hash_map_get(&contest->partners, key_of(variable));
-}
-
-/* A resource goes by the first of its views, so each later one is paired with itself. */
-static void set_views_aside(Contest *contest, int side)
-{
-    const hlspv_run_variable *variable;
-    for (size_t i = 0; (variable = variable_at(contest, side, i)) != NULL; i++) {
-        for (size_t j = 0; j < i && is_free(contest, variable); j++) {
+    Contender *own = &contest->sides[side];
+    while (variable_at(contest, side, own->variable_count))
+        own->variable_count++;
+    own->partners =
+        run_keep(&own->loaded, must_allocate_zeros(own->variable_count + 1, sizeof *own->partners));
+    for (size_t i = 0; i < own->variable_count; i++) {
+        const hlspv_run_variable *variable = variable_at(contest, side, i);
+        own->has_constants |= variable->kind == HLSPV_RUN_SPECIALIZATION;
+        own->partners[i] = NO_PARTNER;
+        for (size_t j = 0; j < i && variable->kind < HLSPV_RUN_INPUT; j++) {
             if (variables_share_memory(variable_at(contest, side, j), variable))
-                hash_map_put(&contest->partners, key_of(variable), (uintptr_t)variable);
+                own->partners[i] = LATER_VIEW;
         }
     }
 }
 
-static void pair_by(Contest *contest, PairingKey *key)
+static void pair_by(Contest *contest, PairingKey *key_of)
 {
-    RunSession *first = &contest->sides[0].loaded, *second = &contest->sides[1].loaded;
+    Contender *first = &contest->sides[0], *second = &contest->sides[1];
     HashMap waiting = {0}; /* from a key to the index of the first module's variable, plus one */
-    const hlspv_run_variable *variable;
-    for (size_t i = 0; (variable = variable_at(contest, 0, i)) != NULL; i++) {
-        if (is_free(contest, variable) && !hash_map_get(&waiting, key(first, variable)))
-            hash_map_put(&waiting, key(first, variable), i + 1);
+    for (size_t i = first->variable_count; i--;) {
+        if (first->partners[i] == NO_PARTNER)
+            hash_map_put(&waiting, key_of(&first->loaded, variable_at(contest, 0, i)), i + 1);
     }
-    for (size_t i = 0; (variable = variable_at(contest, 1, i)) != NULL; i++) {
-        size_t found = (size_t)hash_map_get(&waiting, key(second, variable));
-        const hlspv_run_variable *other = found ? variable_at(contest, 0, found - 1) : NULL;
-        if (!other || !is_free(contest, variable) || !is_free(contest, other))
+    for (size_t i = 0; i < second->variable_count; i++) {
+        const hlspv_run_variable *variable = variable_at(contest, 1, i);
+        size_t found = (size_t)hash_map_get(&waiting, key_of(&second->loaded, variable));
+        if (!found || second->partners[i] != NO_PARTNER || first->partners[found - 1] != NO_PARTNER)
             continue;
-        hash_map_put(&contest->partners, key_of(variable), (uintptr_t)other);
-        hash_map_put(&contest->partners, key_of(other), (uintptr_t)variable);
-        add_alias(contest, other, variable);
+        first->partners[found - 1] = i;
+        second->partners[i] = found - 1;
+        add_alias(contest, variable_at(contest, 0, found - 1), variable);
     }
     hash_map_free(&waiting);
 }
 
 void pair_variables(Contest *contest)
 {
-    set_views_aside(contest, 0);
-    set_views_aside(contest, 1);
+    list_variables(contest, 0);
+    list_variables(contest, 1);
     pair_by(contest, name_and_shape_key);
     pair_by(contest, name_key);
     pair_by(contest, slot_key);
@@ -103,17 +98,22 @@ static const char *subscript(const RunResource *resource)
     return resource->name + strcspn(resource->name, "[");
 }
 
-size_t partner_resource(const Contest *contest, const RunResource *resource,
-                        const RunSession *other)
+size_t partner_resource(const Contest *contest, int side, const RunSession *const sessions[2],
+                        const RunResource *resource)
 {
-    uint64_t partner = hash_map_get(&contest->partners, key_of(resource->variable));
-    for (size_t i = 0; i < other->resource_count; i++) {
-        const RunResource *candidate = other->resources[i];
-        /* The depth buffer belongs to neither module, and both runs have one variable for it. */
-        if (((uintptr_t)candidate->variable == partner ||
-             candidate->variable == resource->variable) &&
+    /* The depth buffer belongs to neither module, and both runs have one variable for it. */
+    const hlspv_run_variable *partner = resource->variable;
+    const Contender *own = &contest->sides[side];
+    for (size_t i = 0; i < own->variable_count; i++) {
+        if (hlspv_program_variable_at(sessions[side]->shaders->program, i) == resource->variable)
+            partner =
+                hlspv_program_variable_at(sessions[!side]->shaders->program, own->partners[i]);
+    }
+    for (size_t i = 0; i < sessions[!side]->resource_count; i++) {
+        const RunResource *candidate = sessions[!side]->resources[i];
+        if (candidate->variable == partner &&
             strcmp(subscript(candidate), subscript(resource)) == 0)
             return i;
     }
-    return SIZE_MAX;
+    return NO_PARTNER;
 }

@@ -9,8 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_RUNS = 2 * SEED_STYLE_COUNT, MOST_RUNS = 160, MOST_FRUITLESS_RUNS = 32 };
-enum { MOST_WORK = 8 * 1000 * 1000, FRESH_INTERVAL = 4 };
+enum { LEAST_RUNS = 2 * SEED_STYLE_COUNT, MOST_RUNS = 200, MOST_FRUITLESS_RUNS = 40 };
+/* In steps of a wave. */
+enum { LEAST_WORK = 600 * 1000, MOST_WORK = 10 * 1000 * 1000 };
 
 /* ---- The numbers that a module compares with ---- */
 
@@ -110,35 +111,49 @@ void search_learn(SeedSearch *search, Contest *contest, const ValueTrial trials[
 
 /* ---- The next seeds ---- */
 
-/* A selection has no blocks, so some runs are made even once every block is reached. */
+static bool is_all_reached(const Contest *contest)
+{
+    uint32_t reached[2], total[2];
+    for (int side = 0; side < 2; side++)
+        count_coverage(&contest->sides[side], &reached[side], &total[side]);
+    return reached[0] == total[0] && reached[1] == total[1];
+}
+
+/* A selection or a mask has no blocks, so runs go on for a while once every block is reached. */
 static bool is_exhausted(const SeedSearch *search, const Contest *contest)
 {
     if (search->tried >= MOST_RUNS || contest->work > MOST_WORK)
         return true;
-    uint32_t reached[2], total[2];
-    for (int side = 0; side < 2; side++)
-        count_coverage(&contest->sides[side], &reached[side], &total[side]);
-    if (reached[0] == total[0] && reached[1] == total[1])
+    if (contest->work < LEAST_WORK)
+        return false;
+    if (is_all_reached(contest))
         return search->tried >= LEAST_RUNS + search->favoured_count / 2;
     return search->tried - search->last_fruitful >= MOST_FRUITLESS_RUNS + search->favoured_count;
 }
 
+/* The seeds to vary, or null to start afresh. The latest went furthest, so they get every other
+ * turn. The intervals have no factor in common with the numbers of styles and of shapes. */
+static const char *choose_parent(const SeedSearch *search, const Contest *contest, uint32_t number)
+{
+    enum { FRESH_INTERVAL = 5, LATEST = 3 };
+    size_t kept = search->fruitful.count;
+    bool is_turn = number % FRESH_INTERVAL == 0;
+    if (number < SEED_STYLE_COUNT || !kept || is_turn != is_all_reached(contest))
+        return NULL;
+    return search->fruitful.items[kept - 1 - number / 2 % (number % 2 ? kept : MIN(kept, LATEST))];
+}
+
 char *search_next(SeedSearch *search, const Contest *contest)
 {
+    enum { PLAIN_INTERVAL = 7 };
     if (is_exhausted(search, contest))
         return NULL;
     uint32_t number = search->tried++;
     String seeds = {0};
-    size_t kept = search->fruitful.count;
-    /* The latest seeds went furthest, so every other variation is of one of the last three. The
-     * numbers of the fresh seeds go through all the styles. */
-    if (number >= SEED_STYLE_COUNT && kept && number % (FRESH_INTERVAL + 1))
-        string_print(
-            &seeds, "%s,",
-            search->fruitful.items[kept - 1 - number / 2 % (number % 2 ? kept : MIN(kept, 3))]);
-    string_print(&seeds, "%u", number);
-    if (number >= SEED_STYLE_COUNT && search->favoured_count && number % 7)
+    const char *parent = choose_parent(search, contest, number);
+    string_print(&seeds, "%s%s%u", parent ? parent : "", parent ? "," : "", number);
+    if (number >= SEED_STYLE_COUNT && search->favoured_count && number % PLAIN_INTERVAL)
         string_print(&seeds, ":%u",
-                     search->favoured[(number - number / 7) % search->favoured_count]);
+                     search->favoured[search->favoured_turn++ % search->favoured_count]);
     return seeds.bytes;
 }

@@ -7,41 +7,72 @@
 #include <string.h>
 
 enum { MOST_TRIAL_BYTES = 1 << 27, BYTES_FOR_A_STEP = 8, STEPS_FOR_A_DESCRIPTOR = 8 };
+enum { STEPS_FOR_A_RUN = 2000, STEPS_FOR_A_WORD = 2, SMALL_GROUP = 64 };
+
+/* A few waves are enough. Between them, the shapes give each axis of each id more than one value,
+ * and tell a width from a height. */
+static const struct {
+    const char *small_groups, *large_groups, *storage, *pixels, *vertices, *instances;
+} shapes[] = {
+    {"2,2", "2", "16x16x2", "8x8", "24", "2"},
+    {"1,2,2", "1,2", "12x36x3", "4x14", "10", "5"},
+    {"4", "1,1,2", "40x10x2", "18x4", "60", "1"},
+};
+
+static void add_flag(StringList *arguments, const char *flag, const char *value)
+{
+    list_add(arguments, format_new("%s", flag));
+    if (value)
+        list_add(arguments, format_new("%s", value));
+}
 
 StringList trial_arguments(const Contest *contest, int side)
 {
+    const Contender *own = &contest->sides[side];
+    uint64_t first_seed;
+    read_decimal(contest->seeds, &first_seed);
+    size_t shape = (size_t)(first_seed % COUNT_OF(shapes));
     StringList arguments = {0};
-    list_add(&arguments, format_new("--seed"));
-    list_add(&arguments, format_new("%s", contest->seeds));
-    const StringList *flags = &contest->sides[side].flags;
-    for (size_t i = 0; i < flags->count; i++)
-        list_add(&arguments, format_new("%s", flags->items[i]));
+    add_flag(&arguments, "--seed", contest->seeds);
+    if (own->loaded.compute) {
+        bool is_small = contest->group_threads <= SMALL_GROUP;
+        add_flag(&arguments, "--dispatch",
+                 is_small ? shapes[shape].small_groups : shapes[shape].large_groups);
+        add_flag(&arguments, "--size", shapes[shape].storage);
+    } else if (own->loaded.pixel) {
+        add_flag(&arguments, "--size", shapes[shape].pixels);
+        add_flag(&arguments, "--depth", NULL);
+    } else {
+        add_flag(&arguments, "--vertices", shapes[shape].vertices);
+        add_flag(&arguments, "--instances", shapes[shape].instances);
+    }
+    add_flag(&arguments, "--allow", "all");
+    for (size_t i = 0; i < own->flags.count; i++)
+        add_flag(&arguments, own->flags.items[i], NULL);
     return arguments;
 }
 
-static const hlspv_program *noisy_program(Contender *contender)
+/* Noise and the values of specialization constants are part of a program. Any other run can use the
+ * one that is loaded. */
+static bool get_program(Contest *contest, const Contender *own, ValueTrial *trial)
 {
-    const RunShader *shader = contender->loaded.shaders;
-    if (!contender->noisy) {
-        hlspv_runner_expect_noise(contender->loaded.runner);
-        contender->noisy = hlspv_runner_load(contender->loaded.runner, shader->words,
-                                             shader->word_count, shader->entry, NULL, 0);
+    RunSession *session = &trial->session;
+    RunShader *shader = &session->shaders[session->shader_count++];
+    *shader = own->loaded.shaders[0];
+    trial->borrows_runner = !session->state.noise && !own->has_constants;
+    if (trial->borrows_runner) {
+        session->runner = own->loaded.runner;
+        run_give_stage(session, shader);
+        return true;
     }
-    return contender->noisy;
+    contest->work += shader->word_count * STEPS_FOR_A_WORD;
+    return run_load_programs(session) &&
+           hlspv_program_block_count(shader->program) == own->block_count;
 }
 
-static bool prepare(Contest *contest, int side, TrialTwist twist, RunSession *session)
+static bool prepare(Contest *contest, int side, TrialTwist twist, ValueTrial *trial)
 {
-    Contender *contender = &contest->sides[side];
-    session->runner = contender->loaded.runner;
-    RunShader *shader = &session->shaders[session->shader_count++];
-    *shader = contender->loaded.shaders[0];
-    if (twist.noise)
-        shader->program = noisy_program(contender);
-    if (!shader->program)
-        return false;
-    run_give_stage(session, shader);
-
+    RunSession *session = &trial->session;
     StringList arguments = trial_arguments(contest, side);
     bool is_parsed = run_parse(session, arguments.count, arguments.items);
     list_free(&arguments);
@@ -53,7 +84,8 @@ static bool prepare(Contest *contest, int side, TrialTwist twist, RunSession *se
     state->wave_size = twist.wave_size;
     state->noise = twist.noise;
     state->noise_seed = twist.noise_seed;
-    return is_parsed && run_choose_extents(session) && run_make_resources(session);
+    return is_parsed && get_program(contest, &contest->sides[side], trial) &&
+           run_choose_extents(session) && run_make_resources(session);
 }
 
 /* An image of a narrow format holds its first values rounded, so those are read back first. */
@@ -75,8 +107,8 @@ void trial_run(Contest *contest, int side, TrialTwist twist, ValueTrial *trial)
 {
     *trial = (ValueTrial){.fault = HLSPV_FAULT_REFUSED};
     RunSession *session = &trial->session;
-    bool is_ready = prepare(contest, side, twist, session);
-    contest->work += session->data_size / BYTES_FOR_A_STEP +
+    bool is_ready = prepare(contest, side, twist, trial);
+    contest->work += STEPS_FOR_A_RUN + session->data_size / BYTES_FOR_A_STEP +
                      session->state.descriptor_count * STEPS_FOR_A_DESCRIPTOR;
     if (!is_ready)
         return;
@@ -97,7 +129,8 @@ void trial_run(Contest *contest, int side, TrialTwist twist, ValueTrial *trial)
 
 void trial_free(ValueTrial *trial)
 {
-    trial->session.runner = NULL;
+    if (trial->borrows_runner)
+        trial->session.runner = NULL;
     run_session_free(&trial->session);
     string_free(&trial->session.outcome.errors);
 }

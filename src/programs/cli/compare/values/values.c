@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS_OF_A_WAVE = 200 * 1000, STEPS_OF_A_RUN = 1000 * 1000, PATIENCE = 15 };
-enum { WAVE_LANES = 32, FEW_THREADS = 64, MANY_THREADS = 256 };
+enum { STEPS_OF_A_WAVE = 100 * 1000, STEPS_OF_A_GROUP = 300 * 1000, PATIENCE = 15 };
+enum { WAVE_LANES = 32 };
 
 static const char *const side_names[] = {"the first", "the second"};
 
@@ -29,22 +29,15 @@ static bool load_side(Contest *contest, int side, const ValueModule *module, Str
     return true;
 }
 
-/* A few waves are enough, but there are several groups if they are small, and several instances. */
-static const char *choose_extents(Contest *contest)
+static void limit_steps(Contest *contest)
 {
-    const RunSession *session = &contest->sides[0].loaded;
-    contest->most_steps = STEPS_OF_A_WAVE;
-    if (!session->compute)
-        return session->pixel ? "--size 8x8 --depth" : "--vertices 24 --instances 2";
-    uint32_t size[3];
-    hlspv_program_group_size(session->compute->program, size);
-    uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
-    uint64_t groups = threads <= FEW_THREADS ? 4 : threads <= MANY_THREADS ? 2 : 1;
-    contest->most_steps =
-        MIN(STEPS_OF_A_WAVE, STEPS_OF_A_RUN / (groups * (threads / WAVE_LANES + 1)) + 1);
-    return groups == 4   ? "--dispatch 2,2 --size 16x16x4"
-           : groups == 2 ? "--dispatch 2 --size 16x16x4"
-                         : "--dispatch 1 --size 16x16x4";
+    const RunShader *compute = contest->sides[0].loaded.compute;
+    uint32_t size[3] = {1, 1, 1};
+    if (compute)
+        hlspv_program_group_size(compute->program, size);
+    contest->group_threads = (uint64_t)size[0] * size[1] * size[2];
+    uint64_t waves = round_up(contest->group_threads, WAVE_LANES) / WAVE_LANES;
+    contest->most_steps = MIN(STEPS_OF_A_WAVE, STEPS_OF_A_GROUP / MAX(waves, 1) + 1);
 }
 
 static bool set_up(Contest *contest, const ValueModule modules[2], String *reason)
@@ -56,17 +49,11 @@ static bool set_up(Contest *contest, const ValueModule modules[2], String *reaso
         string_print(reason, "they are of different stages");
         return false;
     }
-    const char *extents = choose_extents(contest);
     for (int side = 0; side < 2; side++) {
-        StringList *flags = &contest->sides[side].flags;
-        for (const char *word = extents; *word; word += strspn(word, " ")) {
-            list_add(flags, format_new("%.*s", (int)strcspn(word, " "), word));
-            word += strcspn(word, " ");
-        }
-        list_add(flags, format_new("--allow=all"));
         if (modules[side].entry)
-            list_add(flags, format_new("-E%s", modules[side].entry));
+            list_add(&contest->sides[side].flags, format_new("-E%s", modules[side].entry));
     }
+    limit_steps(contest);
     pair_variables(contest);
     return true;
 }
@@ -169,6 +156,7 @@ static void hold_contest(Contest *contest, ValueComparison *comparison)
     /* A shader may be long whatever its inputs are, so it gets one long run. */
     if (!comparison->run_count) {
         contest->most_steps *= 1 + PATIENCE;
+        string_free(&stoppages.of_both);
         contest->seeds = format_new("0");
         try_seeds(contest, &search, &stoppages, comparison);
         free(contest->seeds);
@@ -192,7 +180,6 @@ ValueComparison values_compare(const ValueModule modules[2])
         run_session_free(&contender->loaded);
         string_free(&contender->loaded.outcome.errors);
     }
-    hash_map_free(&contest.partners);
     return comparison;
 }
 
