@@ -153,10 +153,9 @@ typedef struct {
  * on one. */
 typedef enum {
     HLSPV_NOISE_NONE,
-    HLSPV_NOISE_ROUNDING,   /* an inexact float moves by up to 1 + seed % 16 units in its last place
-                             */
-    HLSPV_NOISE_NOT_FINITE, /* a NaN or an infinity that is computed; it and the rest become numbers
-                             */
+    HLSPV_NOISE_ROUNDING, /* an inexact float moves by up to 1 + seed % 16 in its last place */
+    /* With the rest, such a result becomes a number that the seed chooses. */
+    HLSPV_NOISE_NOT_FINITE, /* a NaN or an infinity that is computed; and -0 becomes 0 */
     HLSPV_NOISE_UNSET,
     HLSPV_NOISE_INDEX,
     HLSPV_NOISE_DIVISION,

@@ -4,6 +4,7 @@
 #include "runner/image/image.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
+#include "runner/watch/noise.h"
 #include "runner/watch/watch.h"
 
 #include <string.h>
@@ -253,6 +254,8 @@ static void decode_block(Decoder *decoder, const RunBlock *block)
             is_taken = DECODERS[i](decoder);
         if (!is_taken)
             load_refuse_instruction(decoder->loader, at);
+        if (decoder->loader->adds_noise)
+            decode_noise(decoder);
         keep_past_loop(decoder);
     }
 }

@@ -2,8 +2,6 @@
  * depends only on the seed and the value, so what is computed twice still comes out the same. */
 #include "runner/watch/noise.h"
 
-#include "runner/draw/interpolant.h"
-#include "runner/image/image.h"
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
 
@@ -84,6 +82,7 @@ static void run_noise(Wave *wave, const RunStep *step)
     ScalarFormat format = step->result.type->shape.format;
     uint32_t rows = rows_of_format(format), width = format_width(format), lane;
     uint64_t other = arbitrary(format, state->noise_seed), infinity = exponent_mask(width);
+    uint64_t negative_zero = format_class(format) == CLASS_FLOAT ? UINT64_C(1) << (width - 1) : 0;
     bool rounds = ((const NoiseSource *)step->data)->kind == HLSPV_NOISE_ROUNDING;
     bool is_new_float = rounds || (instruction_op(step->words) == SpvOpBitcast &&
                                    format_class(format) == CLASS_FLOAT);
@@ -99,6 +98,8 @@ static void run_noise(Wave *wave, const RunStep *step)
             else if (lanes_have(unset, lane) || is_undefined(wave, step, at / rows, lane) ||
                      (!is_finite && state->noise == HLSPV_NOISE_NOT_FINITE))
                 bits = other;
+            else if (bits == negative_zero && state->noise == HLSPV_NOISE_NOT_FINITE)
+                bits = 0;
             lane_write(lanes, rows == 2, lane, bits);
         }
     }
@@ -134,7 +135,7 @@ static hlspv_noise_kind kind_of_instruction(Decoder *decoder)
     return rounds ? HLSPV_NOISE_ROUNDING : HLSPV_NOISE_NONE;
 }
 
-static void add_noise(Decoder *decoder)
+void decode_noise(Decoder *decoder)
 {
     const RunModule *module = &decoder->program->module;
     const uint32_t *at = decoder->words;
@@ -160,13 +161,4 @@ static void add_noise(Decoder *decoder)
     step->result = result;
     step->operands[0] = first;
     step->operands[1] = second;
-}
-
-bool decode_noisy(Decoder *decoder)
-{
-    if (!decoder->loader->adds_noise ||
-        !(decode_image(decoder) || decode_interpolant(decoder) || decode_core(decoder)))
-        return false;
-    add_noise(decoder);
-    return true;
 }

@@ -3,6 +3,5 @@
 
 #include "runner/machine/decode.h"
 
-/* If the program is to heed noise, decodes the instruction with a step that may disturb its result.
- */
-InstructionDecoder decode_noisy;
+/* Appends a step that may disturb the result of the instruction in hand, after its own steps. */
+void decode_noise(Decoder *decoder);

@@ -1,5 +1,4 @@
 /* Joins this folder to the decoder and to the machine. */
-#include "runner/watch/noise.h"
 #include "runner/watch/order.h"
 #include "runner/watch/watcher.h"
 
@@ -79,8 +78,7 @@ bool decode_watched(Decoder *decoder)
     note_peeks(decoder, op);
     if (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap)
         decode_step(decoder, races_note_wave_operation, NULL);
-    return decode_source_line(decoder) || decode_printf(decoder) || decode_traced(decoder) ||
-           decode_noisy(decoder);
+    return decode_source_line(decoder) || decode_printf(decoder) || decode_traced(decoder);
 }
 
 /* ---- Running ---- */

@@ -191,6 +191,7 @@ bool run_parse(RunSession *session, size_t count, char *const *arguments)
         {"--set", .texts = &texts.values},
         {"--elements", .texts = &texts.lengths},
         {"--seed-as", .texts = &texts.aliases},
+        {"--seed-by-order", .is_given = &request->seeds_by_order},
         {"--seed", .text = &texts.seeds},
         {"--dispatch", .text = &texts.groups},
         {"--size", .text = &texts.size},

@@ -58,8 +58,7 @@ const RunSetting *length_setting(const RunSession *session, const RunResource *r
 
 /* ---- Sizes ---- */
 
-/* The array of no fixed length that ends a type, or null. Its place is added to `offset`. */
-static const hlspv_run_type *open_array(const hlspv_run_type *type, size_t *offset)
+const hlspv_run_type *open_array(const hlspv_run_type *type, size_t *offset)
 {
     if (type->kind == HLSPV_RUN_STRUCT && type->count)
         type = part_at(type, type->count - 1, offset);

@@ -1,5 +1,5 @@
-/* Seeded inputs. A scalar's value depends only on the seeds, its resource's name, and its place in
- * the source's order, so modules that differ in bindings and layout get the same values.
+/* Seeded inputs. A scalar's value depends only on the seeds and on the names and indices that lead
+ * to it, so modules that differ in bindings and layout get the same values.
  *
  * Real shaders take counts and indices from their inputs, and end only if those are small. They
  * also keep floats and flags in words. No one mixture suits them all, so each seed has a style. */
@@ -7,6 +7,7 @@
 #include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The shares are in sixteenths. */
@@ -88,20 +89,15 @@ static uint32_t packed_fractions(double fraction, uint64_t bits)
     return (word & 0xFFFF0000) | small_float_bits((double)(bits & 255) / 256, 10);
 }
 
-typedef struct {
-    const RunRequest *request;
-    uint64_t key; /* of the element, plus the scalars that were visited */
-    bool is_raw;
-} SeedFiller;
-
-static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *bytes)
+static void seed_scalar(const RunRequest *request, uint64_t key, bool is_raw,
+                        const hlspv_run_type *type, void *bytes)
 {
-    SeedFiller *filler = user;
-    const RunSeed *seed = seed_of(filler->request, ++filler->key);
+    const RunSeed *seed = seed_of(request, key);
     const SeedStyle *style = &styles[seed->number % SEED_STYLE_COUNT];
-    uint64_t bits = mixed(mixed(filler->key, 0), seed->number), whole = bits >> 32;
+    uint64_t bits = mixed(mixed(key, 0), seed->number), whole = bits >> 32;
     double fraction = (double)(bits >> 40) / (1 << 24);
-    bool is_favoured = chance(&bits, seed->favours ? 6 : 0), is_zero = chance(&bits, style->zeros);
+    uint32_t favoured_share = !seed->favours ? 0 : seed == request->seeds ? 5 : 11;
+    bool is_favoured = chance(&bits, favoured_share), is_zero = chance(&bits, style->zeros);
     bool is_negative = chance(&bits, style->negatives), is_plain = type->kind != HLSPV_RUN_UNSIGNED;
     if (type->kind == HLSPV_RUN_FLOAT) {
         fraction *=
@@ -109,7 +105,7 @@ static void seed_scalar(void *user, const hlspv_run_type *type, unsigned char *b
         number_store(type, bytes, is_favoured ? seed->favoured : is_zero ? 0 : fraction);
         return;
     }
-    uint32_t floats = filler->is_raw ? style->floats_in_words : style->floats_in_fields;
+    uint32_t floats = is_raw ? style->floats_in_words : style->floats_in_fields;
     if (is_favoured || is_zero)
         whole = is_favoured ? seed->favoured : 0;
     else if (!is_plain && chance(&bits, floats))
@@ -149,8 +145,8 @@ bool constant_seed(RunSession *session, const hlspv_run_variable *variable, uint
     const RunRequest *request = &session->request;
     if (!request->seed_count || request->seeds[0].number % 2 == 0)
         return false;
-    SeedFiller filler = {request, name_key(request, variable_name(session, variable)), false};
-    seed_scalar(&filler, variable->type, (unsigned char *)bits);
+    seed_scalar(request, name_key(request, variable_name(session, variable)), false, variable->type,
+                bits);
     *bits &= variable->type->kind == HLSPV_RUN_BOOL ? 1 : UINT64_MAX;
     return true;
 }
@@ -171,11 +167,17 @@ void resource_seed(const RunSession *session, RunResource *resource)
     uint64_t key = name_key(request, resource->name);
     seed_sampler(&resource->sampler, resource_luck(session, resource));
     ResourceElements elements = resource_elements(resource);
-    SeedFiller filler = {.request = request,
-                         .is_raw = type_is_number(elements.type) || resource_is_image(resource)};
+    if (!elements.count)
+        return;
+    KeyedScalars scalars = list_scalars(elements.type, elements.stride, request->seeds_by_order);
+    bool is_raw = type_is_number(elements.type) || resource_is_image(resource);
     for (size_t i = 0; i < elements.count; i++) {
-        filler.key = mixed(key, i);
-        value_visit(elements.type, elements.bytes + i * elements.stride, elements.stride,
-                    seed_scalar, &filler);
+        uint64_t element_key = mixed(key, i);
+        for (size_t j = 0; j < scalars.count; j++) {
+            const KeyedScalar *scalar = &scalars.items[j];
+            seed_scalar(request, element_key ^ scalar->key, is_raw, scalar->type,
+                        elements.bytes + i * elements.stride + scalar->offset);
+        }
     }
+    free(scalars.items);
 }

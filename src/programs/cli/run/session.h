@@ -42,6 +42,7 @@ typedef struct {
     RunSeed seeds[MOST_SEEDS];
     uint32_t seed_count;
     RunSettings aliases; /* --seed-as */
+    bool seeds_by_order;
     bool is_json, is_apart, is_strip, tests_depth, traces;
 } RunRequest;
 
@@ -180,6 +181,8 @@ bool run_make_resources(RunSession *session);
 bool resource_is_image(const RunResource *resource);
 /* An image that is not a texel buffer. */
 bool resource_is_picture(const RunResource *resource);
+/* The array of no fixed length that ends a type, or null. Its place is added to `offset`. */
+const hlspv_run_type *open_array(const hlspv_run_type *type, size_t *offset);
 ResourceElements resource_elements(const RunResource *resource);
 /* The last --set that gives the whole of the resource, or null. */
 const RunSetting *whole_setting(const RunSession *session, const RunResource *resource);
@@ -270,6 +273,20 @@ const hlspv_run_type *part_at(const hlspv_run_type *type, size_t index, size_t *
 void value_visit(const hlspv_run_type *type, unsigned char *bytes, size_t size,
                  void (*visit)(void *user, const hlspv_run_type *type, unsigned char *bytes),
                  void *user);
+/* A scalar of a value. Its key is a hash of the way to it, which no layout changes: of the members'
+ * names and the indices, or else of how many scalars come before it. */
+typedef struct {
+    const hlspv_run_type *type;
+    size_t offset;
+    uint64_t key;
+} KeyedScalar;
+
+typedef struct {
+    KeyedScalar *items; /* in the source's order; the caller frees them */
+    size_t count;
+} KeyedScalars;
+
+KeyedScalars list_scalars(const hlspv_run_type *type, size_t size, bool by_order);
 /* Without those of an array of no fixed length. */
 size_t scalar_count(const hlspv_run_type *type);
 void value_print_json(String *text, const hlspv_run_type *type, const void *bytes, size_t size);

@@ -74,6 +74,39 @@ void value_visit(const hlspv_run_type *type, unsigned char *bytes, size_t size,
     walk_value(&walk, type, 0);
 }
 
+/* A vector's first component has the vector's key, and so meets a scalar in another module. */
+static void add_keyed(ValueBounds *bounds, KeyedScalar part, KeyedScalars *list)
+{
+    const hlspv_run_type *type = part.type;
+    if (!may_enter(bounds, type, part.offset))
+        return;
+    if (type_is_number(type)) {
+        list->items = grow_array(list->items, list->count, sizeof *list->items);
+        list->items[list->count++] = part;
+    }
+    size_t count = part_count(type, bounds->size - part.offset);
+    for (uint32_t i = 0; i < count && bounds->budget; i++) {
+        KeyedScalar inner = part;
+        inner.type = part_at(type, i, &inner.offset);
+        const char *name = type->kind == HLSPV_RUN_STRUCT ? type->members[i].name : NULL;
+        if (name && *name)
+            inner.key = hash_add(part.key, name, strlen(name) + 1);
+        else if (i || type->kind != HLSPV_RUN_VECTOR)
+            inner.key = hash_add(part.key, &i, sizeof i);
+        add_keyed(bounds, inner, list);
+    }
+}
+
+KeyedScalars list_scalars(const hlspv_run_type *type, size_t size, bool by_order)
+{
+    KeyedScalars list = {0};
+    ValueBounds bounds = bounds_of(size);
+    add_keyed(&bounds, (KeyedScalar){type, 0, EMPTY_HASH}, &list);
+    for (uint64_t i = 0; by_order && i < list.count; i++)
+        list.items[i].key = hash_add(EMPTY_HASH, &i, sizeof i);
+    return list;
+}
+
 static size_t count_scalars(ValueBounds *bounds, const hlspv_run_type *type)
 {
     if (!may_enter(bounds, type, 0))

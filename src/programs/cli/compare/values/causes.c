@@ -8,6 +8,7 @@
 #include "programs/cli/compare/values/contest.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { ROUNDING_TRIALS = 16, UNDEFINED_TRIALS = 3, ROUNDING_MARGIN = 4 };
 enum { NOISE_STEPS = 2 }; /* the steps that make noise, for each other one */
@@ -34,13 +35,26 @@ static bool is_slight(const ValueGap *gap)
     return gap->gap <= share * MAX(first->value, -first->value);
 }
 
-static void note_cause(GapJudgement *judgement, GapJudgement found)
+/* Marks a gap for drop_explained, and keeps it as the example if it is the gravest so far. */
+static void explain(ValueGap *gap, GapJudgement meaning, GapJudgement *judgement)
 {
-    if (found.verdict > judgement->verdict)
-        *judgement = found;
+    meaning.example = *gap;
+    if (meaning.verdict > judgement->verdict)
+        *judgement = meaning;
+    gap->is_explained = true;
 }
 
-/* Drops the gaps that a run of one module with a twist explains. */
+static void drop_explained(ValueGaps *gaps)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < gaps->count; i++) {
+        if (!gaps->items[i].is_explained)
+            gaps->items[kept++] = gaps->items[i];
+    }
+    gaps->count = kept;
+}
+
+/* Drops the gaps that one module's run with noise explains. */
 static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, ValueGaps *gaps,
                  GapJudgement *judgement)
 {
@@ -49,33 +63,27 @@ static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, Value
     ValueTrial trial;
     twist.extra_steps = NOISE_STEPS;
     trial_run(contest, meaning.side, twist, &trial);
-    size_t kept = 0;
-    for (size_t i = 0; i < gaps->count; i++) {
-        meaning.example = gaps->items[i];
-        const OutputScalar *scalar = &meaning.example.sides[meaning.side];
+    for (ValueGap *gap = gaps->items; gap < gaps->items + gaps->count; gap++) {
+        const OutputScalar *scalar = &gap->sides[meaning.side];
         double shift = number_distance(scalar->value, scalar_again(scalar, &trial));
-        if (meaning.verdict == VALUES_ROUNDING ? ROUNDING_MARGIN * shift >= meaning.example.gap
-                                               : shift > 0)
-            note_cause(judgement, meaning);
-        else
-            gaps->items[kept++] = meaning.example;
+        /* A NaN that comes or goes is as far off as any value, and says nothing of the others. */
+        bool is_far_enough =
+            ROUNDING_MARGIN * shift >= gap->gap && (isfinite(shift) || !isfinite(gap->gap));
+        if (meaning.verdict == VALUES_ROUNDING ? is_far_enough : shift > 0)
+            explain(gap, meaning, judgement);
     }
-    gaps->count = kept;
+    drop_explained(gaps);
     trial_free(&trial);
 }
 
 static void sift_rounding(Contest *contest, ValueGaps *gaps, GapJudgement *judgement)
 {
     GapJudgement meaning = {.verdict = VALUES_ROUNDING};
-    size_t kept = 0;
     for (size_t i = 0; i < gaps->count; i++) {
-        meaning.example = gaps->items[i];
-        if (is_slight(&meaning.example))
-            note_cause(judgement, meaning);
-        else
-            gaps->items[kept++] = meaning.example;
+        if (is_slight(&gaps->items[i]))
+            explain(&gaps->items[i], meaning, judgement);
     }
-    gaps->count = kept;
+    drop_explained(gaps);
     /* The strength of the noise goes by its seed, and this order tries the stronger ones early. */
     for (uint32_t i = 0; i < ROUNDING_TRIALS; i++) {
         meaning.side = (int)(i % 2);
@@ -97,21 +105,17 @@ static void sift_not_finite(Contest *contest, ValueGaps *gaps, GapJudgement *jud
     for (int side = 0; side < 2; side++)
         trial_run(contest, side, twist, &trials[side]);
     GapJudgement meaning = {.verdict = VALUES_UNDEFINED,
-                            .cause = "computes with a NaN or an infinity"};
-    size_t kept = 0;
+                            .cause = "computes with a NaN, an infinity or a negative zero"};
     for (size_t i = 0; i < gaps->count; i++) {
-        meaning.example = gaps->items[i];
-        const OutputScalar *sides = meaning.example.sides;
+        const OutputScalar *sides = gaps->items[i].sides;
         double first = scalar_again(&sides[0], &trials[0]),
                second = scalar_again(&sides[1], &trials[1]);
         meaning.side = number_distance(first, sides[0].value) == 0;
         bool has_moved = !meaning.side || number_distance(second, sides[1].value) > 0;
         if (has_moved && number_distance(first, second) <= CLOSED_SHARE * number_distance(first, 0))
-            note_cause(judgement, meaning);
-        else
-            gaps->items[kept++] = meaning.example;
+            explain(&gaps->items[i], meaning, judgement);
     }
-    gaps->count = kept;
+    drop_explained(gaps);
     trial_free(&trials[0]);
     trial_free(&trials[1]);
 }
@@ -134,13 +138,30 @@ static const char *find_race(Contest *contest, int side)
     return cause;
 }
 
-/* In waves of another size, the threads meet in another order. */
+/* In waves of another size, the threads meet in another order. That is only one of many orders, so
+ * where it moves one gap of an output, the race answers for that whole output. */
 static void sift_races(Contest *contest, int side, ValueGaps *gaps, GapJudgement *judgement)
 {
     GapJudgement meaning = {.verdict = VALUES_UNDEFINED, .side = side};
     meaning.cause = gaps->count ? find_race(contest, side) : NULL;
-    for (uint32_t size = 4; meaning.cause && size <= 128; size *= 32)
-        sift(contest, (TrialTwist){.wave_size = size}, meaning, gaps, judgement);
+    for (uint32_t size = 4; meaning.cause && size <= 128 && gaps->count; size *= 32) {
+        ValueTrial trial;
+        trial_run(contest, side, (TrialTwist){.wave_size = size}, &trial);
+        bool *is_racy = must_allocate_zeros(trial.session.resource_count + 1, sizeof *is_racy);
+        for (size_t i = 0; i < gaps->count && trial.has_ended; i++) {
+            const OutputScalar *scalar = &gaps->items[i].sides[side];
+            is_racy[scalar->resource] |=
+                number_distance(scalar->value, scalar_again(scalar, &trial)) > 0;
+        }
+        for (size_t i = 0; i < gaps->count && trial.has_ended; i++) {
+            const OutputScalar *scalar = &gaps->items[i].sides[side];
+            if (scalar->type && is_racy[scalar->resource])
+                explain(&gaps->items[i], meaning, judgement);
+        }
+        drop_explained(gaps);
+        free(is_racy);
+        trial_free(&trial);
+    }
 }
 
 GapJudgement judge_gaps(Contest *contest, ValueGaps *gaps)

@@ -30,8 +30,8 @@ typedef struct {
 
 /* ---- pairs.c ---- */
 
-/* Fills `partners`, and gives the second module flags by which its resources get the same seeded
- * values where their names differ. */
+/* Fills `partners`, and adds the flags by which both modules get the same seeded values where their
+ * names differ. */
 void pair_variables(Contest *contest);
 /* The index of the resource of the other module's run that answers to one of `side`, or NO_PARTNER.
  */
@@ -77,6 +77,7 @@ typedef struct {
 typedef struct {
     OutputScalar sides[2];
     double gap; /* is above zero unless they are zeros of two signs; may be infinite */
+    bool is_explained;
 } ValueGap;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Lists the scalars that two runs wrote differently. Each module has its own layout, so scalars
- * meet by their element and their place in the source's order. */
+ * meet by their element and their key. */
 
 #include "programs/cli/compare/values/contest.h"
 
@@ -9,47 +9,33 @@
 
 enum { MOST_GAPS = 1 << 16 };
 
-typedef struct {
-    const hlspv_run_type *type;
-    size_t offset;
-} ElementScalar;
-
 /* One module's side of an output. With no resource, it has no elements. */
 typedef struct {
     size_t index;
     const RunResource *resource;
     const unsigned char *before;
     ResourceElements elements;
-    ElementScalar *scalars;
-    size_t scalar_count;
+    KeyedScalars scalars; /* of one element */
 } OutputView;
-
-static void add_scalar(void *user, const hlspv_run_type *type, unsigned char *bytes)
-{
-    OutputView *view = user;
-    view->scalars = grow_array(view->scalars, view->scalar_count, sizeof *view->scalars);
-    view->scalars[view->scalar_count++] =
-        (ElementScalar){type, (size_t)(bytes - view->resource->bytes)};
-}
 
 static OutputView view_output(const ValueTrial *trial, size_t index)
 {
     if (index == NO_PARTNER)
         return (OutputView){0};
     const RunResource *resource = trial->session.resources[index];
-    OutputView view = {index, resource, trial->before[index], resource_elements(resource), NULL, 0};
+    OutputView view = {index, resource, trial->before[index], resource_elements(resource), {0}};
     if (view.elements.count)
-        value_visit(view.elements.type, view.elements.bytes, view.elements.stride, add_scalar,
-                    &view);
+        view.scalars = list_scalars(view.elements.type, view.elements.stride,
+                                    trial->session.request.seeds_by_order);
     return view;
 }
 
 static OutputScalar scalar_at(const OutputView *view, size_t element, size_t ordinal)
 {
-    if (element >= view->elements.count || ordinal >= view->scalar_count)
+    if (element >= view->elements.count || ordinal >= view->scalars.count)
         return (OutputScalar){0};
-    const ElementScalar *scalar = &view->scalars[ordinal];
-    size_t offset = scalar->offset + element * view->elements.stride;
+    const KeyedScalar *scalar = &view->scalars.items[ordinal];
+    size_t offset = view->resource->offset + element * view->elements.stride + scalar->offset;
     return (OutputScalar){scalar->type, view->index,
                           element,      ordinal,
                           offset,       number_load(scalar->type, view->resource->bytes + offset)};
@@ -92,13 +78,14 @@ static double distance(const hlspv_run_type *types[2], const unsigned char *byte
     return MAX(number_distance(first, second), is_float ? 0 : 1);
 }
 
-/* What only one module has a place for counts where the other has no such output at all. A channel
- * or an element more is a matter of the interface. */
-static void compare_scalar(const OutputView views[2], size_t element, size_t ordinal,
+/* What only one module has a place for counts where the other has no such output at all. A member,
+ * a channel or an element more is a matter of the interface. */
+static void compare_scalar(const OutputView views[2], size_t element, const size_t ordinals[2],
                            ValueGaps *gaps)
 {
-    ValueGap gap = {
-        {scalar_at(&views[0], element, ordinal), scalar_at(&views[1], element, ordinal)}, INFINITY};
+    ValueGap gap = {.sides = {scalar_at(&views[0], element, ordinals[0]),
+                              scalar_at(&views[1], element, ordinals[1])},
+                    .gap = INFINITY};
     const OutputScalar *first = &gap.sides[0], *second = &gap.sides[1];
     if (!was_written(&views[0], first) && !was_written(&views[1], second))
         return;
@@ -120,14 +107,23 @@ static void compare_output(const ValueTrial trials[2], const size_t indices[2], 
 {
     OutputView views[2] = {view_output(&trials[0], indices[0]),
                            view_output(&trials[1], indices[1])};
+    HashMap places = {0}; /* from a key to the ordinal in the second view, plus one */
+    for (size_t j = 0; j < views[1].scalars.count; j++)
+        hash_map_put(&places, views[1].scalars.items[j].key, j + 1);
+    const KeyedScalars *listed = &views[!views[0].resource].scalars;
     for (size_t i = 0; i < MAX(views[0].elements.count, views[1].elements.count); i++) {
         if (!was_element_written(&views[0], i) && !was_element_written(&views[1], i))
             continue;
-        for (size_t j = 0; j < MAX(views[0].scalar_count, views[1].scalar_count); j++)
-            compare_scalar(views, i, j, gaps);
+        for (size_t j = 0; j < listed->count; j++) {
+            bool is_in_step =
+                j < views[1].scalars.count && views[1].scalars.items[j].key == listed->items[j].key;
+            size_t other = is_in_step ? j : (size_t)hash_map_get(&places, listed->items[j].key) - 1;
+            compare_scalar(views, i, (size_t[]){j, other}, gaps);
+        }
     }
-    free(views[0].scalars);
-    free(views[1].scalars);
+    hash_map_free(&places);
+    free(views[0].scalars.items);
+    free(views[1].scalars.items);
 }
 
 ValueGaps find_gaps(const Contest *contest, const ValueTrial trials[2])

@@ -4,6 +4,7 @@
 
 #include "programs/cli/compare/values/contest.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef uint64_t PairingKey(RunSession *session, const hlspv_run_variable *variable);
@@ -83,6 +84,45 @@ static void pair_by(Contest *contest, PairingKey *key_of)
     hash_map_free(&waiting);
 }
 
+/* Of an open array, these are the scalars of one element. */
+static KeyedScalars variable_scalars(const hlspv_run_variable *variable)
+{
+    enum { MOST_BYTES = 1 << 20 };
+    if (!variable->type)
+        return (KeyedScalars){0};
+    const hlspv_run_type *array = open_array(variable->type, &(size_t){0});
+    uint64_t size = (uint64_t)variable->type->size + (array ? array->stride : 0);
+    return list_scalars(variable->type, (size_t)MIN(size, MOST_BYTES), false);
+}
+
+/* Members may move, and one variable may have more. But if each has some that the other lacks, they
+ * were most likely renamed, or their names were stripped. */
+static bool members_meet_by_name(const hlspv_run_variable *first, const hlspv_run_variable *second)
+{
+    KeyedScalars lists[2] = {variable_scalars(first), variable_scalars(second)};
+    HashMap keys = {0};
+    size_t common = 0;
+    for (size_t i = 0; i < lists[0].count; i++)
+        hash_map_put(&keys, lists[0].items[i].key, 1);
+    for (size_t i = 0; i < lists[1].count; i++)
+        common += (size_t)hash_map_get(&keys, lists[1].items[i].key);
+    hash_map_free(&keys);
+    free(lists[0].items);
+    free(lists[1].items);
+    return common >= MIN(lists[0].count, lists[1].count);
+}
+
+static bool all_meet_by_name(const Contest *contest)
+{
+    const Contender *first = &contest->sides[0];
+    for (size_t i = 0; i < first->variable_count; i++) {
+        const hlspv_run_variable *partner = variable_at(contest, 1, first->partners[i]);
+        if (partner && !members_meet_by_name(variable_at(contest, 0, i), partner))
+            return false;
+    }
+    return true;
+}
+
 void pair_variables(Contest *contest)
 {
     list_variables(contest, 0);
@@ -90,6 +130,10 @@ void pair_variables(Contest *contest)
     pair_by(contest, name_and_shape_key);
     pair_by(contest, name_key);
     pair_by(contest, slot_key);
+    if (all_meet_by_name(contest))
+        return;
+    for (int side = 0; side < 2; side++)
+        list_add(&contest->sides[side].flags, format_new("--seed-by-order"));
 }
 
 /* What tells the elements of an array of resources apart, as `[2]`. */

@@ -11,7 +11,7 @@
 
 enum { LEAST_RUNS = 2 * SEED_STYLE_COUNT, MOST_RUNS = 200, MOST_FRUITLESS_RUNS = 40 };
 /* In steps of a wave. */
-enum { LEAST_WORK = 600 * 1000, MOST_WORK = 10 * 1000 * 1000 };
+enum { LEAST_WORK = 600 * 1000, LEAST_SEARCH_WORK = 2000 * 1000, MOST_WORK = 10 * 1000 * 1000 };
 
 /* ---- The numbers that a module compares with ---- */
 
@@ -124,11 +124,11 @@ static bool is_exhausted(const SeedSearch *search, const Contest *contest)
 {
     if (search->tried >= MOST_RUNS || contest->work > MOST_WORK)
         return true;
-    if (contest->work < LEAST_WORK)
-        return false;
     if (is_all_reached(contest))
-        return search->tried >= LEAST_RUNS + search->favoured_count / 2;
-    return search->tried - search->last_fruitful >= MOST_FRUITLESS_RUNS + search->favoured_count;
+        return contest->work >= LEAST_WORK &&
+               search->tried >= LEAST_RUNS + search->favoured_count / 2;
+    return contest->work >= LEAST_SEARCH_WORK &&
+           search->tried - search->last_fruitful >= MOST_FRUITLESS_RUNS + search->favoured_count;
 }
 
 /* The seeds to vary, or null to start afresh. The latest went furthest, so they get every other
