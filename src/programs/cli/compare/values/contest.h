@@ -115,6 +115,8 @@ typedef struct {
     StringList fruitful; /* the seeds that reached new code */
     uint32_t favoured[MOST_FAVOURED], favoured_count, favoured_turn;
     uint32_t tried, last_fruitful;
+    bool has_doubt; /* an undefined result may hide a real difference, which other inputs would show
+                     */
 } SeedSearch;
 
 /* Reads the modules, and sets `uses_waves` of each. */

@@ -124,6 +124,8 @@ static bool is_exhausted(const SeedSearch *search, const Contest *contest)
 {
     if (search->tried >= MOST_RUNS || contest->work > MOST_WORK)
         return true;
+    if (search->has_doubt)
+        return false;
     if (is_all_reached(contest))
         return contest->work >= LEAST_WORK &&
                search->tried >= LEAST_RUNS + search->favoured_count / 2;

@@ -123,6 +123,7 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
     if (trials[0].has_ended && trials[1].has_ended) {
         search_learn(search, contest, trials);
         compare_trials(contest, trials, comparison);
+        search->has_doubt = comparison->verdict == VALUES_UNDEFINED;
     } else {
         note_stoppage(contest, trials, stoppages);
     }
