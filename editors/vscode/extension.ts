@@ -2,14 +2,14 @@
 
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
-import { locate } from "./locate";
+import { defaultServer, locate } from "./locate";
 
 let client: LanguageClient | undefined;
 
 async function restart(): Promise<void> {
   await deactivate();
   const settings = workspace.getConfiguration("hlspv");
-  const name = settings.get("server", "hlspv-lsp");
+  const name = settings.get("server", "") || defaultServer(__dirname);
   const folder = workspace.workspaceFolders?.[0]?.uri.fsPath;
   const command = locate(name, process.env.PATH ?? "", workspace.isTrusted ? folder : undefined);
   if (!command) {

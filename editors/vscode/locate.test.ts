@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
-import { locate } from "./locate";
+import { defaultServer, locate } from "./locate";
 
 const root = mkdtempSync(join(tmpdir(), "hlspv-"));
 const [workspace, installed] = ["workspace", "installed"].map((name) => join(root, name));
@@ -33,4 +33,10 @@ test("a relative path needs a trusted workspace", () => {
 test("an absolute path is taken if it is a program", () => {
   equal(locate(join(installed, "server"), ""), join(installed, "server"));
   equal(locate(installed, ""), undefined);
+});
+
+test("the server inside the extension goes before the one on the PATH", () => {
+  equal(defaultServer(installed), "hlspv-lsp");
+  writeFileSync(join(installed, "hlspv-lsp"), "", { mode: 0o755 });
+  equal(defaultServer(installed), join(installed, "hlspv-lsp"));
 });

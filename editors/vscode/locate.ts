@@ -28,3 +28,8 @@ export function locate(name: string, searchPath: string, trustedFolder?: string)
     .flatMap((path) => endings.map((ending) => path + ending))
     .find(isProgram);
 }
+
+/** A release has the server in the extension's folder. A build from the source relies on the PATH. */
+export function defaultServer(extensionFolder: string): string {
+  return locate(join(extensionFolder, "hlspv-lsp"), "") ?? "hlspv-lsp";
+}
