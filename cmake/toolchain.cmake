@@ -12,6 +12,27 @@ else()
                         $<$<BOOL:${HLSPV_WERROR}>:-Werror>)
 endif()
 
+# Results must not differ between machines, so each operation must round to its own type. By
+# default Clang fuses a multiply and an add, 32-bit x86 computes in the x87's wider registers, and
+# GCC for s390x computes floats as doubles in ISO C.
+if(NOT MSVC)
+    add_compile_options($<$<NOT:$<C_COMPILER_ID:GNU>>:-ffp-contract=off>)
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+        include(CheckSymbolExists)
+        check_symbol_exists(__i386__ "" HLSPV_IS_X86_32)
+        add_compile_options("$<$<BOOL:${HLSPV_IS_X86_32}>:-msse2;-mfpmath=sse>")
+    elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "s390x")
+        add_compile_options($<$<C_COMPILER_ID:GNU>:-fexcess-precision=fast>)
+    endif()
+endif()
+
+# On other processors than these, base/arithmetic/float_state.c calls <fenv.h>, which is in libm.
+set(HLSPV_LIBM)
+if(UNIX AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.*|i.86|amd64|aarch64|arm64)$")
+    set(HLSPV_LIBM -lm)
+    link_libraries(m)
+endif()
+
 if(HLSPV_SANITIZE)
     string(REGEX REPLACE "^(ON|1)$" "address,undefined" sanitizers ${HLSPV_SANITIZE})
     add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)

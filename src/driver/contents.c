@@ -1,6 +1,7 @@
 /* Makes the bytes of each kind of output: a module in binary or as text, a C header, a depfile, or
  * a report. outputs.c decides which are wanted, and their names. */
 
+#include "base/byte_order.h"
 #include "base/path.h"
 #include "driver/job.h"
 
@@ -130,6 +131,15 @@ static void append_part(Text *text, hlspv_job *job, hlspv_output_kind kind, Comp
     }
 }
 
+/* A module's file is little-endian, so that every host writes the same one. */
+static const void *module_bytes(Context *context, const Words *words)
+{
+    if (!HOST_IS_BIG_ENDIAN)
+        return words->items;
+    uint32_t *bytes = NEW_ARRAY(context, uint32_t, words->count);
+    return copy_le(bytes, words->items, words->count, sizeof *bytes);
+}
+
 void job_fill_output(hlspv_job *job, hlspv_output *output, CompilationList about)
 {
     Context *context = &job->context;
@@ -146,6 +156,6 @@ void job_fill_output(hlspv_job *job, hlspv_output *output, CompilationList about
     }
     const Words *words = &about.items[0]->words;
     bool is_binary = output->kind == HLSPV_OUTPUT_MODULE && !text.length;
-    output->bytes = is_binary ? (const void *)words->items : text_string(&text);
+    output->bytes = is_binary ? module_bytes(context, words) : text_string(&text);
     output->size = is_binary ? words->count * sizeof *words->items : text.length;
 }

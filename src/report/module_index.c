@@ -2,6 +2,8 @@
  * that refer to them come earlier in a module. */
 #include "report/module_index.h"
 
+#include "base/byte_order.h"
+
 uint32_t instruction_word(const uint32_t *instruction, uint32_t at)
 {
     return at < instruction_length(instruction) ? instruction[at] : 0;
@@ -37,11 +39,18 @@ static void define(Context *context, const ModuleIndex *index, const uint32_t *i
         id->members = NEW_ARRAY(context, IndexedMember, instruction_length(instruction) - 2);
 }
 
-/* Every host that we build for is little-endian, so a string's words are its bytes. */
-static void describe_member(IndexedMember *member, const uint32_t *instruction)
+const char *instruction_string(Context *context, const uint32_t *instruction, uint32_t at)
+{
+    if (!HOST_IS_BIG_ENDIAN)
+        return (const char *)(instruction + at);
+    uint32_t count = instruction_length(instruction) - at;
+    return copy_le(NEW_ARRAY(context, uint32_t, count), instruction + at, count, sizeof(uint32_t));
+}
+
+static void describe_member(Context *context, IndexedMember *member, const uint32_t *instruction)
 {
     if (instruction_op(instruction) == SpvOpMemberName)
-        member->name = (const char *)(instruction + 3);
+        member->name = instruction_string(context, instruction, 3);
     else if (instruction[3] == SpvDecorationOffset)
         member->offset = instruction_word(instruction, 4);
     else if (instruction[3] == SpvDecorationMatrixStride)
@@ -50,11 +59,11 @@ static void describe_member(IndexedMember *member, const uint32_t *instruction)
         member->is_row_major = true;
 }
 
-static void describe(const ModuleIndex *index, const uint32_t *instruction)
+static void describe(Context *context, const ModuleIndex *index, const uint32_t *instruction)
 {
     IndexedId *id = find(index, instruction_word(instruction, 1));
     switch (instruction_op(instruction)) {
-    case SpvOpName: id->name = (const char *)(instruction + 2); break;
+    case SpvOpName: id->name = instruction_string(context, instruction, 2); break;
     case SpvOpDecorate:
         id->is_block |= instruction[2] == SpvDecorationBlock;
         id->is_buffer_block |= instruction[2] == SpvDecorationBufferBlock;
@@ -66,7 +75,7 @@ static void describe(const ModuleIndex *index, const uint32_t *instruction)
     case SpvOpMemberName:
     case SpvOpMemberDecorate:
         if (id->members && instruction[2] < instruction_length(id->words) - 2)
-            describe_member(&id->members[instruction[2]], instruction);
+            describe_member(context, &id->members[instruction[2]], instruction);
         break;
     default: break;
     }
@@ -85,7 +94,7 @@ ModuleIndex module_index(Context *context, const Words *words)
     for (const uint32_t *in = first_instruction(words); in; in = next_instruction(words, in)) {
         if (instruction_op(in) == SpvOpFunction)
             break;
-        describe(&index, in);
+        describe(context, &index, in);
     }
     return index;
 }

@@ -43,6 +43,8 @@ static inline const uint32_t *next_instruction(const Words *module, const uint32
 ModuleIndex module_index(Context *context, const Words *words);
 /* Word `at` of an instruction, or zero past its end. */
 uint32_t instruction_word(const uint32_t *instruction, uint32_t at);
+/* The string that begins at word `at`. */
+const char *instruction_string(Context *context, const uint32_t *instruction, uint32_t at);
 /* The entry of the id in word `at`. Inline SPIR-V may put any number there; one that is no id gives
  * an empty entry. */
 const IndexedId *indexed_operand(const ModuleIndex *index, const uint32_t *instruction,

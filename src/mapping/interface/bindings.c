@@ -104,8 +104,10 @@ static uint32_t numbering_set(const Binder *b, const Resource *resource)
 static TakenBindings *taken_for(Binder *b, const Resource *resource)
 {
     size_t pool = 0;
-    if (b->options->numbers_classes_apart)
-        pool = strcspn(GLSLANG_CLASSES, (char[]){glslang_class(b, resource), '\0'});
+    if (b->options->numbers_classes_apart) {
+        char letter[] = {glslang_class(b, resource), '\0'};
+        pool = strcspn(GLSLANG_CLASSES, letter);
+    }
     return taken_in(b, &b->taken[pool], numbering_set(b, resource));
 }
 

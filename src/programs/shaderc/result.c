@@ -2,6 +2,8 @@
 
 #include "programs/shaderc/shim.h"
 
+#include "base/byte_order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +25,8 @@ static ShadercResult *create(ShadercStatus status, hlspv_output output, const ch
     result->size = output.size;
     result->messages = (char *)result->words + output.size + 1;
     memcpy(result->words, output.bytes, output.size);
+    if (output.kind == HLSPV_OUTPUT_MODULE)
+        module_to_host_order(result->words, output.size / sizeof *result->words);
     memcpy(result->messages, messages, length + 1);
     memcpy(result->messages + length, remark, remark_length + 1);
     return result;

@@ -57,7 +57,7 @@ Strings declared_extensions(Context *context, const Words *words)
     Strings names = {0};
     for (const uint32_t *in = first_instruction(words); in; in = next_instruction(words, in)) {
         if (instruction_op(in) == SpvOpExtension)
-            VEC_PUSH(context, &names, (const char *)(in + 1));
+            VEC_PUSH(context, &names, instruction_string(context, in, 1));
         else if (instruction_op(in) != SpvOpCapability)
             break;
     }
@@ -185,7 +185,7 @@ void needs_add_module(Needs *needs, const Module *module)
         if (instruction_op(in) == SpvOpCapability)
             add_capability(needs, in[1], true);
         else if (instruction_op(in) == SpvOpExtension)
-            add_extension(needs, &index, (const char *)(in + 1));
+            add_extension(needs, &index, instruction_string(needs->context, in, 1));
     }
     VEC_FOR (i, &module->interface->implied_capabilities)
         add_capability(needs, module->interface->implied_capabilities.items[i], false);

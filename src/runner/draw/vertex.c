@@ -1,6 +1,8 @@
 /* Fetches and shades vertices, and assembles them into primitives. */
 #include "runner/draw/drawing.h"
 
+#include "base/byte_order.h"
+
 #include <string.h>
 
 /* In the order of VkPrimitiveTopology. */
@@ -159,7 +161,7 @@ static void capture_output(const Drawing *drawing, const hlspv_run_capture *capt
         if (&output->variable->description != capture->variable || at + size > capture->size)
             continue;
         uint64_t bits = signature_get(stage->wave, output, lane);
-        memcpy((unsigned char *)capture->bytes + at, &bits, size);
+        store_le((unsigned char *)capture->bytes + at, size, bits);
         at += size;
     }
 }

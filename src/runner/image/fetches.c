@@ -1,6 +1,7 @@
 /* The steps that name a texel by integers, and those that ask an image's size. Outside an image
  * they raise a fault, or if that is allowed do as Direct3D does: read a texel of zeros, and write
  * nothing. */
+#include "base/byte_order.h"
 #include "runner/image/access.h"
 #include "runner/image/sample.h"
 #include "runner/machine/atomic.h"
@@ -109,7 +110,7 @@ static bool watch_texel(const ImageLanes *lanes, MemoryAccessKind kind, uint8_t 
     places[lane] = bytes;
     pointers[lane] = (uint64_t)lanes->handle << 32;
     if (stored)
-        memcpy(values + lane * size, stored, size);
+        copy_le(values + lane * size, stored, 1, size);
     wave->machine->hooks.access(wave, wave->step, &access);
     return wave->status != WAVE_FAULTED;
 }
@@ -219,12 +220,12 @@ void image_step_atomic(Wave *wave, const RunStep *step)
         if (bytes && !watch_texel(&lanes, ACCESS_ATOMIC, bytes, NULL))
             continue;
         if (bytes)
-            memcpy(&old, bytes, size);
+            old = load_le(bytes, size);
         if (bytes && access->op != SpvOpAtomicLoad) {
             uint64_t combined = atomic_combine(access->op, format, old,
                                                lane_scalar(wave, stored, 0, lanes.lane).bits,
                                                lane_scalar(wave, comparator, 0, lanes.lane).bits);
-            memcpy(bytes, &combined, size);
+            store_le(bytes, size, combined);
         }
         lane_put(wave, access->result, 0, lanes.lane, (Scalar){format, old});
     }

@@ -4,6 +4,7 @@
 #include "runner/image/sample.h"
 
 #include "base/arithmetic/elementary.h"
+#include "base/byte_order.h"
 #include "runner/arithmetic/lanes.h"
 #include "runner/image/cube.h"
 
@@ -269,7 +270,7 @@ static ALWAYS_INLINE Texel square_texel(const ImageLevel *level, const uint8_t *
     Texel texel;
     if (size != sizeof texel)
         return texel_decode(level->format, bytes);
-    memcpy(&texel, bytes, sizeof texel);
+    copy_le(texel.bits, bytes, 4, sizeof *texel.bits);
     return texel;
 }
 

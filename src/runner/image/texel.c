@@ -3,6 +3,7 @@
 #include "runner/image/texel.h"
 
 #include "base/arithmetic/elementary.h"
+#include "base/byte_order.h"
 #include "runner/arithmetic/real.h"
 
 #include <string.h>
@@ -170,11 +171,21 @@ static TexelEncoding encoding_of(const TexelFormat *format, uint32_t component)
     return is_linear ? ENCODING_UNORM : format->encoding;
 }
 
+/* A Texel holds a format's bits in numbers of this many bytes. */
+static size_t unit_size(const TexelFormat *format)
+{
+    return format->widths[0] == 64 ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
 /* No field of 32 bits or fewer crosses a word's end. */
 Texel texel_decode(const TexelFormat *format, const void *bytes)
 {
     Texel stored = {.bits = {0}}, texel = {.bits = {0}};
     memcpy(&stored, bytes, format->size);
+    if (HOST_IS_BIG_ENDIAN) {
+        Texel little = stored;
+        copy_le(&stored, &little, sizeof stored / unit_size(format), unit_size(format));
+    }
     if (format->widths[0] == 64 || format->size == sizeof stored)
         return stored;
     if (format->number == TEXEL_R8G8B8A8_UNORM) {
@@ -196,7 +207,7 @@ Texel texel_decode(const TexelFormat *format, const void *bytes)
 void texel_encode(const TexelFormat *format, const Texel *texel, void *bytes)
 {
     if (format->widths[0] >= 32) {
-        memcpy(bytes, texel, format->size);
+        copy_le(bytes, texel, format->size / unit_size(format), unit_size(format));
         return;
     }
     uint32_t words[2] = {0};
@@ -206,7 +217,7 @@ void texel_encode(const TexelFormat *format, const Texel *texel, void *bytes)
                           << at % 32;
         at += width;
     }
-    memcpy(bytes, words, format->size);
+    store_le(bytes, format->size, words[0] | (uint64_t)words[1] << 32);
 }
 
 /* ---- Levels ---- */

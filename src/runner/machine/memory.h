@@ -1,6 +1,7 @@
 /* Finding the bytes that pointers lead to, in groupshared memory, buffers and regions. */
 #pragma once
 
+#include "base/byte_order.h"
 #include "runner/machine/registers.h"
 
 /* One access by the active lanes of a wave. */
@@ -39,29 +40,25 @@ bool memory_begin(Wave *wave, MemoryReach *reach, RunRegister pointer, MemoryAcc
 bool memory_reach_scalar(Wave *wave, MemoryReach *reach, uint32_t offset, uint32_t size,
                          const void *stored);
 
+/* Each size is spelled out, so that it becomes one load or store and no call. */
 static inline uint64_t memory_read(const unsigned char *place, uint32_t size)
 {
-    uint64_t wide;
-    uint32_t word;
-    uint16_t half;
     switch (size) {
-    case 4: memcpy(&word, place, 4); return word;
-    case 8: memcpy(&wide, place, 8); return wide;
-    case 2: memcpy(&half, place, 2); return half;
+    case 4: return load_le(place, 4);
+    case 8: return load_le(place, 8);
+    case 2: return load_le(place, 2);
     default: return *place;
     }
 }
 
 static inline void memory_write(unsigned char *place, uint32_t size, uint64_t value)
 {
-    uint32_t word = (uint32_t)value;
-    uint16_t half = (uint16_t)value;
     if (size == 4)
-        memcpy(place, &word, 4);
+        store_le(place, 4, value);
     else if (size == 8)
-        memcpy(place, &value, 8);
+        store_le(place, 8, value);
     else if (size == 2)
-        memcpy(place, &half, 2);
+        store_le(place, 2, value);
     else
         *place = (unsigned char)value;
 }

@@ -1,5 +1,6 @@
 /* Checked access to a module's words and ids, and the refusals that end a load. */
 #include "back/ir/grammar.h"
+#include "base/byte_order.h"
 #include "runner/module/read.h"
 
 #include <stdarg.h>
@@ -80,7 +81,10 @@ const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t
     uint32_t length = instruction_length(instruction);
     load_require(loader, instruction,
                  index < length && memchr(instruction + index, 0, (size_t)(length - index) * 4));
-    return (const char *)(instruction + index);
+    if (!HOST_IS_BIG_ENDIAN)
+        return (const char *)(instruction + index);
+    uint32_t count = length - index;
+    return copy_le(load_allocate(loader, count, 4), instruction + index, count, 4);
 }
 
 const RunDecoration *module_decoration(const RunModule *module, uint32_t id, uint32_t member,

@@ -1,6 +1,7 @@
 /* Finds races: two threads reach one unit of memory, at least one of them writes, and nothing
  * orders them. Each access is compared with the unit's latest writer, and a write with its readers
  * too. */
+#include "base/byte_order.h"
 #include "runner/watch/order.h"
 #include "runner/watch/watcher.h"
 
@@ -99,10 +100,19 @@ static ALWAYS_INLINE bool remember(const RaceCheck *c, HistoryRole role, bool is
     return slot != NULL;
 }
 
-static const unsigned char *stored_by(const RaceCheck *c, uint32_t lane)
+/* Room for the most that one lane stores at once, which is a texel of four words. */
+typedef struct {
+    unsigned char bytes[16];
+} StoredItem;
+
+/* A lane's value is in the host's order, and this gives it as memory will hold it. */
+static const unsigned char *stored_by(const RaceCheck *c, uint32_t lane, StoredItem *room)
 {
     size_t item_size = MAX(c->access->size, 4u);
-    return (const unsigned char *)c->access->stored + lane * item_size + c->offset;
+    const unsigned char *item = (const unsigned char *)c->access->stored + lane * item_size;
+    if (HOST_IS_BIG_ENDIAN)
+        item = copy_le(room->bytes, item, 1, item_size);
+    return item + c->offset;
 }
 
 /* The hook runs before any lane has stored, so what another lane of this very access stores is not
@@ -110,10 +120,11 @@ static const unsigned char *stored_by(const RaceCheck *c, uint32_t lane)
 static bool stores_same_value(const RaceCheck *c, const PastAccess *writer)
 {
     bool is_same_access = writer->group == c->order->group && writer->time == c->order->clock;
-    const unsigned char *theirs = is_same_access
-                                      ? stored_by(c, writer->thread % c->wave->lane_count)
-                                      : c->access->places[c->lane] + c->offset;
-    return !memcmp(stored_by(c, c->lane), theirs, c->unit_size);
+    StoredItem our_room, their_room;
+    const unsigned char *theirs =
+        is_same_access ? stored_by(c, writer->thread % c->wave->lane_count, &their_room)
+                       : c->access->places[c->lane] + c->offset;
+    return !memcmp(stored_by(c, c->lane, &our_room), theirs, c->unit_size);
 }
 
 static bool has_stored(const RaceCheck *c)

@@ -1,5 +1,6 @@
 /* One comparison: of a line's two compilations, and of the two modules. */
 
+#include "base/byte_order.h"
 #include "platform/process.h"
 #include "programs/cli/compare/compare.h"
 #include "programs/client/command_list.h"
@@ -8,16 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A module may be stored with its bytes in either order, and its first word tells which. */
 static ValueModule words_of(String *bytes)
 {
-    static const uint32_t reversed_magic = 0x03022307;
     uint32_t *words = (uint32_t *)(void *)bytes->bytes;
     size_t count = bytes->length % sizeof *words ? 0 : bytes->length / sizeof *words;
-    bool is_reversed = count && words[0] == reversed_magic;
-    for (size_t i = 0; is_reversed && i < count; i++)
-        words[i] =
-            words[i] << 24 | (words[i] & 0xFF00) << 8 | (words[i] >> 8 & 0xFF00) | words[i] >> 24;
+    module_to_host_order(words, count);
     return (ValueModule){words, count, NULL};
 }
 

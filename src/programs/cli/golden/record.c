@@ -1,5 +1,6 @@
 /* Runs a shader's cases, and makes the text of its golden file. */
 
+#include "base/byte_order.h"
 #include "programs/cli/golden/golden.h"
 #include "programs/client/project_flags.h"
 
@@ -62,7 +63,11 @@ static void save_modules(const Suite *suite, const hlspv_job *job, const char *n
     const hlspv_module *module;
     for (size_t i = 0; suite->modules && (module = hlspv_module_at(job, i)) != NULL; i++) {
         char *path = format_new("%s/%s.%zu.%s.spv", suite->modules, name, number, module->stage);
-        write_file(path, module->words, module->word_count * sizeof *module->words, errors);
+        size_t size = module->word_count * sizeof *module->words;
+        void *bytes = must_reallocate(NULL, size);
+        copy_le(bytes, module->words, module->word_count, sizeof *module->words);
+        write_file(path, bytes, size, errors);
+        free(bytes);
         free(path);
     }
 }

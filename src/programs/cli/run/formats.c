@@ -1,6 +1,7 @@
 /* The formats that a module may state for an image. The runner must see that very format, so that
  * it rounds as a GPU would, but the flags and the report deal in plain floats and integers. */
 
+#include "base/byte_order.h"
 #include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
@@ -107,13 +108,12 @@ void channels_pack(const ChannelLayout *layout, const unsigned char *wide, unsig
         double value = number_load(wide_type(layout), wide + 4 * i);
         bits = bits << layout->bits[i] | pack_channel(layout, layout->bits[i], value);
     }
-    memcpy(packed, &bits, packed_size(layout));
+    store_le(packed, packed_size(layout), bits);
 }
 
 void channels_unpack(const ChannelLayout *layout, const unsigned char *packed, unsigned char *wide)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, packed, packed_size(layout));
+    uint64_t bits = load_le(packed, packed_size(layout));
     for (size_t i = 0; i < channel_count(layout); bits >>= layout->bits[i++]) {
         uint32_t width = layout->bits[i];
         number_store(wide_type(layout), wide + 4 * i,

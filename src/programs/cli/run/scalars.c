@@ -1,6 +1,7 @@
 /* Single numbers of every width, between a shader's memory and text. The command never sets a
  * locale, so the C library's decimal point is a full stop. */
 
+#include "base/byte_order.h"
 #include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
@@ -19,9 +20,7 @@ bool type_is_number(const hlspv_run_type *type)
 
 static uint64_t load_bits(const hlspv_run_type *type, const void *bytes)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, bytes, MIN(type->size, sizeof bits));
-    return bits;
+    return load_le(bytes, MIN(type->size, sizeof(uint64_t)));
 }
 
 static int64_t load_signed(const hlspv_run_type *type, const void *bytes)
@@ -39,24 +38,23 @@ double number_load(const hlspv_run_type *type, const void *bytes)
     float single;
     double whole;
     if (type->size == sizeof single)
-        return memcpy(&single, bytes, sizeof single), single;
+        return copy_le(&single, bytes, 1, sizeof single), single;
     if (type->size == sizeof whole)
-        return memcpy(&whole, bytes, sizeof whole), whole;
+        return copy_le(&whole, bytes, 1, sizeof whole), whole;
     return small_float_value((uint32_t)load_bits(type, bytes), HALF_FRACTION_BITS);
 }
 
 void number_store(const hlspv_run_type *type, void *bytes, double value)
 {
-    uint64_t bits = 0;
+    size_t size = MIN(type->size, sizeof(uint64_t));
     if (type->kind != HLSPV_RUN_FLOAT)
-        bits = (uint64_t)(int64_t)value;
+        store_le(bytes, size, (uint64_t)(int64_t)value);
     else if (type->size == sizeof(float))
-        memcpy(&bits, &(float){(float)value}, sizeof(float));
+        copy_le(bytes, &(float){(float)value}, 1, sizeof(float));
     else if (type->size == sizeof value)
-        memcpy(&bits, &value, sizeof value);
+        copy_le(bytes, &value, 1, sizeof value);
     else
-        bits = small_float_bits(value, HALF_FRACTION_BITS);
-    memcpy(bytes, &bits, MIN(type->size, sizeof bits));
+        store_le(bytes, size, small_float_bits(value, HALF_FRACTION_BITS));
 }
 
 static bool parse_integer(const hlspv_run_type *type, const char *word, void *bytes)
@@ -74,7 +72,7 @@ static bool parse_integer(const hlspv_run_type *type, const char *word, void *by
     else if (is_negative)
         most = 0;
     uint64_t bits = is_negative ? 0 - size : size;
-    memcpy(bytes, &bits, MIN(type->size, sizeof bits));
+    store_le(bytes, MIN(type->size, sizeof bits), bits);
     return ascii_is_digit(*word) && !*end && !errno && size <= most;
 }
 
@@ -102,10 +100,10 @@ static void print_finite(String *text, const hlspv_run_type *type, const void *b
         return;
     }
     for (int count = 1; count <= DBL_DECIMAL_DIG; count++) {
-        uint64_t again = 0;
+        unsigned char again[sizeof value];
         snprintf(digits, sizeof digits, "%.*g", count, value);
-        number_parse(type, digits, &again);
-        if (again == load_bits(type, bytes))
+        number_parse(type, digits, again);
+        if (load_bits(type, again) == load_bits(type, bytes))
             break;
     }
     string_print(text, "%s", digits);
