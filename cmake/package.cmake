@@ -49,6 +49,10 @@ endif()
 if(HLSPV_SHARED AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     hlspv_install_links(shaderc ${CMAKE_INSTALL_FULL_LIBDIR}/libhlspv_shaderc.so.0 libshaderc.so
                         libshaderc.so.1 libshaderc_shared.so libshaderc_shared.so.1 libhlspv_shaderc.so.0)
+elseif(HLSPV_SHARED AND WIN32)
+    install(PROGRAMS $<TARGET_FILE:hlspv_shaderc> DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/shaderc
+            RENAME shaderc_shared.dll)
+    install(PROGRAMS $<TARGET_FILE:hlspv_shared> DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/shaderc)
 endif()
 
 install(DIRECTORY include/hlspv TYPE INCLUDE)
