@@ -179,6 +179,7 @@ class Rounding(ValuesTest):
 
     def test_exact_arithmetic_is_not_excused(self):
         self.check("different", floats("o[i] = floor((i + 0.5) * 2) - EITHER(0, 1);"))
+        self.check("different", floats("o[i] = (i + 0.0) * 100003 + EITHER(700001, 700003);"))
 
 
 class Undefined(ValuesTest):

@@ -33,12 +33,24 @@ static uint64_t exponent_mask(uint32_t width)
     return width == 16 ? 0x7C00 : width == 32 ? 0x7F800000 : UINT64_C(0x7FF) << 52;
 }
 
-/* A float whose last bits are zeros, such as a pixel's centre, is most likely exact. To move it
- * would tip every floor() and comparison that follows, as no compiler does. */
+/* A float whose last bits are zeros, such as a pixel's centre, is most likely exact, and so is a
+ * whole number. To move it would tip every floor() and comparison that follows, as no compiler
+ * does. */
+static bool seems_exact(uint64_t bits, uint32_t width)
+{
+    uint64_t infinity = exponent_mask(width), unit = infinity & (0 - infinity);
+    uint64_t one = infinity >> 1 & infinity, exponent = bits & infinity;
+    uint64_t zeros = width == 16 ? 0x3 : 0xFF;
+    uint64_t power = exponent >= one ? (exponent - one) / unit : 0;
+    uint64_t after_point = (unit - 1) >> MIN(power, 63);
+    if (after_point)
+        zeros &= after_point;
+    return !exponent || exponent == infinity || !(bits & zeros);
+}
+
 static uint64_t rounded_otherwise(uint64_t bits, uint32_t width, uint32_t seed)
 {
-    uint64_t infinity = exponent_mask(width), exponent = bits & infinity;
-    if (!exponent || exponent == infinity || !(bits & (width == 16 ? 0x3 : 0xFF)))
+    if (seems_exact(bits, width))
         return bits;
     uint64_t most = width == 16 ? 1 : 1 + seed % 16;
     return bits + scrambled(bits, seed) % (2 * most + 1) - most;
