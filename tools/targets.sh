@@ -26,6 +26,27 @@ choose_target() {
     emulator+=(-L "$root" -E LD_LIBRARY_PATH="$root/lib64:$root/lib")
 }
 
+# As choose_target, with the old C library of a release, which it fetches into the folder that is the
+# second argument. It also sets `link_flags`.
+choose_release_target() {
+    # That of CentOS 7 and of manylinux2014, and the oldest that runs on ARM64.
+    export HLSPV_GLIBC=2.17
+    case $1 in
+    linux-x86_64) use_old_glibc "$2" linux-64 x86_64-conda-linux-gnu ;;
+    linux-arm64) use_old_glibc "$2" linux-aarch64 aarch64-conda-linux-gnu ;;
+    esac
+    choose_target "$1"
+    link_flags="-s -static-libgcc"
+    [[ $system == Linux ]] || link_flags+=" -Wl,--no-insert-timestamp"
+}
+
+# After the folder come conda-forge's name for the platform, and the folder that its package makes.
+use_old_glibc() {
+    export HLSPV_SYSROOT=$1/sysroot-$2/$3/sysroot
+    [[ -d $HLSPV_SYSROOT ]] || micromamba create --yes --quiet --prefix "$1/sysroot-$2" \
+        --channel conda-forge "sysroot_$2=$HLSPV_GLIBC"
+}
+
 # Makes Wine's files in the given folder, unless WINEPREFIX names another. QEMU needs none.
 start_emulator() {
     [[ $system == Windows ]] || return 0

@@ -26,6 +26,10 @@ def binding(language: str, shop: Workshop, output: Path) -> None:
     run(shop.tree / "bindings" / language / "package", output, cwd=shop.tree)
 
 
+def wheel(platform: str, shop: Workshop, output: Path) -> None:
+    run(shop.tree / "bindings/python/package", output, platform, shop.prefix(platform))
+
+
 # Each part writes its files into an empty folder.
 PARTS: dict[str, Callable[[Workshop, Path], None]] = {
     "source": archives.source,
@@ -33,6 +37,7 @@ PARTS: dict[str, Callable[[Workshop, Path], None]] = {
     **{name: partial(archives.binaries, name) for name in PLATFORMS},
     **{f"deb-{name}": partial(debian.package, name) for name in debian.ARCHITECTURES},
     **{f"vscode-{name}": partial(web.extension, name) for name in PLATFORMS},
+    **{f"wheel-{name}": partial(wheel, name) for name in PLATFORMS},
     **{name: partial(binding, name) for name in ("python", "rust", "npm")},
     "playground": web.playground,
 }
