@@ -69,6 +69,21 @@ static void test_results(void)
     hlspv_destroy(job);
 }
 
+static void test_tracing_with_a_cache(void)
+{
+    hlspv_cache *cache = hlspv_cache_create(NULL);
+    for (int round = 0; round < 3; round++) {
+        hlspv_job *job = start(NULL, "-T ps_6_0 -E PS", shader);
+        hlspv_set_cache(job, cache);
+        CHECK(hlspv_run(job) == HLSPV_OK);
+        CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_AST, 0), " sin", 5));
+        CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_IR, 0), "FMul", 5));
+        CHECK(comes_from_line(hlspv_trace(job, HLSPV_TEXT_SPIRV, 0), "OpFMul", 5));
+        hlspv_destroy(job);
+    }
+    hlspv_cache_destroy(cache);
+}
+
 static void test_linking_files_in_memory(void)
 {
     const char *arguments[] = {"link",    "--stage", "ps_6_0", "PS",          "fx/a.hlsl",
@@ -265,6 +280,7 @@ int main(void)
 {
     CHECK(strcmp(hlspv_version(), HLSPV_VERSION) == 0);
     test_results();
+    test_tracing_with_a_cache();
     test_linking_files_in_memory();
     test_failures();
     test_each_allocation_failing();

@@ -8,6 +8,8 @@
 #include "report/interface_text.h"
 #include "report/report.h"
 
+#include <string.h>
+
 static void describe_ast_by_file(const Compilation *c, bool with_wrappers, Text *text)
 {
     Context *context = c->context;
@@ -114,14 +116,14 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
 }
 
 /* Replaces each Loc in `lines`, from index `first` on, by its line in a stage's main file, or by
- * zero if it is in another file. */
+ * zero if it is in another file. A cache has its own copy of each path. */
 static void locs_to_lines(const CompilationList *stages, Words *lines, uint32_t first)
 {
     for (uint32_t i = first; i < lines->count; i++) {
         Position at = source_position(stages->items[0]->context, lines->items[i]);
         lines->items[i] = 0;
         VEC_FOR (j, stages) {
-            if (at.source && at.source->path == stages->items[j]->file.path)
+            if (at.source && strcmp(at.source->path, stages->items[j]->file.path) == 0)
                 lines->items[i] = at.line;
         }
     }
