@@ -1,4 +1,4 @@
-// Puts the page together from src/, the WebAssembly, and the pages of docs/lessons.
+// Puts the page together from src/, the npm package, and the pages of docs/lessons.
 import { copyFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -6,7 +6,7 @@ import { lessons } from "./lessons.js";
 
 const BUILD = "../build-playground";
 
-const drivers = ["playwright-core", "puppeteer-core"];
+const external = ["hlspv", "hlspv/editor", "playwright-core", "puppeteer-core"];
 
 /** @param {string} name */
 function pathOf(name) {
@@ -17,7 +17,6 @@ function pathOf(name) {
 const common = {
   bundle: true,
   format: "esm",
-  alias: { "hlspv-wasm": `${BUILD}/hlspv.js` },
   define: { LESSONS: JSON.stringify(lessons) },
 };
 
@@ -28,13 +27,13 @@ await build({
   outdir: `${BUILD}/site`,
 });
 copyFileSync("src/index.html", `${BUILD}/site/index.html`);
-copyFileSync(`${BUILD}/hlspv.wasm`, `${BUILD}/site/hlspv.wasm`);
+copyFileSync(pathOf("hlspv/hlspv.wasm"), `${BUILD}/site/hlspv.wasm`);
 await build({
   ...common,
   entryPoints: ["test/index.ts"],
   platform: "node",
   // The tests are run from the build folder, where Node.js would not find these.
-  alias: { ...common.alias, ...Object.fromEntries(drivers.map((name) => [name, pathOf(name)])) },
-  external: drivers.map(pathOf),
+  alias: Object.fromEntries(external.map((name) => [name, pathOf(name)])),
+  external: external.map(pathOf),
   outfile: `${BUILD}/test.mjs`,
 });

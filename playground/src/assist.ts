@@ -2,7 +2,7 @@
 import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
 import { hoverTooltip, keymap } from "@codemirror/view";
-import type { Answers } from "./compiler";
+import type { Answers } from "hlspv/editor";
 
 /** Asks about a line and a column of the source, both from zero. */
 export type Asker = <Question extends keyof Answers>(

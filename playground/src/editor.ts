@@ -6,9 +6,9 @@ import { lintGutter, type Diagnostic as Mark, setDiagnostics } from "@codemirror
 import { EditorState, type Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
+import type { Diagnostic } from "hlspv";
 import { type Asker, assistance } from "./assist";
-import type { Diagnostic } from "./compiler";
-import type { Edit } from "./flags";
+import { type Edit, FILE_NAME } from "./flags";
 
 const KEYWORDS = `break case cbuffer centroid class column_major const continue default discard do
   else enum export for groupshared if in inout line lineadj linear namespace nointerpolation
@@ -16,6 +16,7 @@ const KEYWORDS = `break case cbuffer centroid class column_major const continue 
   struct switch tbuffer template this triangle triangleadj typedef typename uniform using while`;
 const TYPES =
   /^(void|(bool|u?int(\d\d_t)?|half|float(\d\d_t)?|double|min\d\d\w+?)([1-4](x[1-4])?)?|\w*(Texture[123C]\w*|Buffer|State|Patch|Stream))$/;
+const SEVERITIES = { error: "error", warning: "warning", note: "info", help: "hint" } as const;
 
 function setOf(words: string): Record<string, boolean> {
   return Object.fromEntries(words.split(/\s+/).map((word) => [word, true]));
@@ -110,9 +111,9 @@ export class Editor {
     const marks: Mark[] = [];
     let last: Mark | undefined;
     for (const diagnostic of diagnostics) {
-      if (diagnostic.severity === "hint" && last) {
+      if (diagnostic.severity === "help" && last) {
         last.message += `\n${diagnostic.message}`;
-      } else if (diagnostic.line && diagnostic.line <= this.view.state.doc.lines) {
+      } else if (this.shows(diagnostic)) {
         last = this.markOf(diagnostic);
         marks.push(last);
       } else {
@@ -122,11 +123,20 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, marks));
   }
 
-  private markOf({ severity, message, line, byteColumn }: Diagnostic): Mark {
+  private shows({ path, line }: Diagnostic): boolean {
+    return path === FILE_NAME && line >= 1 && line <= this.view.state.doc.lines;
+  }
+
+  private markOf({ severity, message, line, column }: Diagnostic): Mark {
     const { from: start, to: end, text } = this.view.state.doc.line(line);
-    const before = new TextEncoder().encode(text).subarray(0, byteColumn - 1);
+    const before = new TextEncoder().encode(text).subarray(0, column - 1);
     const from = Math.min(start + new TextDecoder().decode(before).length, end);
     const to = this.view.state.wordAt(from)?.to ?? from;
-    return { severity, message, from, to: Math.min(Math.max(to, from + 1), end) };
+    return {
+      severity: SEVERITIES[severity],
+      message,
+      from,
+      to: Math.min(Math.max(to, from + 1), end),
+    };
   }
 }

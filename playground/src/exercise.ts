@@ -1,5 +1,5 @@
 // Lessons and their exercises, and how an answer is judged: always by compiling.
-import type { Result } from "./compiler";
+import type { Inspection } from "hlspv/editor";
 
 export interface Exercise {
   /** To say what will happen, or to make something happen in the editor. */
@@ -34,12 +34,12 @@ function patternOf(line: string): RegExp {
   return new RegExp(`${pattern}(?!\\w)`);
 }
 
-function allSaid({ messages, listings }: Result): string {
+function allSaid({ messages, listings }: Inspection): string {
   return [messages, listings.mapping.text, listings.spirv.text].join("\n");
 }
 
 /** The lines of the outcome that this result lacks. */
-export function unmet({ outcome }: Exercise, result: Result): string[] {
+export function unmet({ outcome }: Exercise, result: Inspection): string[] {
   return outcome.filter((line) => !patternOf(line).test(allSaid(result)));
 }
 
@@ -49,6 +49,6 @@ export function statedAnswer({ outcome }: Exercise): string | undefined {
 }
 
 /** What the compiler puts in that blank. */
-export function compiledAnswer({ outcome }: Exercise, result: Result): string | undefined {
+export function compiledAnswer({ outcome }: Exercise, result: Inspection): string | undefined {
   return allSaid(result).match(patternOf(outcome[0]))?.[1];
 }

@@ -1,6 +1,8 @@
 // A shader's flags. They are in its `// hlspv:` comment, as for `hlspv golden`, so that a link or
 // a paste carries them. Without one, the compiler guesses the stage and the entry point.
 
+export const FILE_NAME = "shader.hlsl";
+
 export interface Target {
   /** What a profile begins with, such as "vs". */
   stage: string;

@@ -1,11 +1,11 @@
 // A lesson's text beside the editor, and a form for each of its exercises.
-import type { Result } from "./compiler";
+import type { Inspection } from "hlspv/editor";
 import { element } from "./dom";
 import { compiledAnswer, type Exercise, type Lesson, unmet } from "./exercise";
 import { lessonFragment } from "./link";
 
 interface Workbench {
-  compile(source: string): Result | undefined;
+  compile(source: string): Inspection | undefined;
   /** The editor's text. */
   source(): string;
   /** Replaces it, in a way that can be undone. */
@@ -14,14 +14,14 @@ interface Workbench {
 
 type Verdict = [isRight: boolean, words: string];
 
-function judgePrediction(exercise: Exercise, guess: string, result: Result): Verdict {
+function judgePrediction(exercise: Exercise, guess: string, result: Inspection): Verdict {
   const answer = compiledAnswer(exercise, result);
   return guess.trim().toLowerCase() === answer?.toLowerCase()
     ? [true, `Right: the compiler says ${answer}.`]
     : [false, "The compiler says otherwise. Try again, or open the answer."];
 }
 
-function judgeEdit(exercise: Exercise, result: Result): Verdict {
+function judgeEdit(exercise: Exercise, result: Inspection): Verdict {
   const [missing] = unmet(exercise, result);
   if (!missing) {
     return [true, "Right: your shader does it."];

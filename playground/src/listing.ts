@@ -1,6 +1,6 @@
 // Shows a listing from the compiler, such as the IR, with a row for each line. Choosing a row that
 // came from a line of the shader moves the editor to that line.
-import type { Listing } from "./compiler";
+import type { Listing } from "hlspv/editor";
 import { neighbour } from "./dom";
 
 function rowOf(line: string, sourceLine: number): HTMLElement {

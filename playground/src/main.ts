@@ -1,10 +1,11 @@
 // The playground: compiles the editor's shader as it is typed.
-import { Compiler, FILE_NAME, type Files, type Result } from "./compiler";
+import { load } from "hlspv";
+import { type Files, type Inspection, Inspector } from "hlspv/editor";
 import { Controls } from "./controls";
 import { copy, download, element } from "./dom";
 import { watchDrafts } from "./drafts";
 import { Editor } from "./editor";
-import { commandLineOf, retarget, type Target } from "./flags";
+import { commandLineOf, FILE_NAME, retarget, type Target } from "./flags";
 import { LessonPane } from "./lesson";
 import { fragmentOf } from "./link";
 import { ShaderMenu } from "./menu";
@@ -12,7 +13,7 @@ import { Output } from "./output";
 
 const TYPING_PAUSE_MS = 120;
 
-let compiler: Compiler | undefined;
+let inspector: Inspector | undefined;
 let timer = 0;
 
 const editor = new Editor(element("editor"), {
@@ -51,28 +52,27 @@ function say(words: string, isFailure: boolean): void {
 }
 
 function filesOf(source: string): Files {
-  return { [FILE_NAME]: new TextEncoder().encode(source) };
+  return { [FILE_NAME]: source };
 }
 
-/** After a trap the compiler's memory is in no known state, so it is not used again. */
-function guarded<Value>(use: (running: Compiler) => Value): Value | undefined {
+/** A wrong shader is a result. Only running out of memory or stack, or a fault, is thrown. */
+function guarded<Value>(use: (running: Inspector) => Value): Value | undefined {
   try {
-    return compiler && use(compiler);
+    return inspector && use(inspector);
   } catch (error) {
-    say(`The compiler stopped: ${error}. Your shader is kept; reload the page.`, true);
-    compiler = undefined;
+    say(`The compiler stopped: ${error}. Your shader is kept.`, true);
     return undefined;
   }
 }
 
 /** Finds none until the compiler has been loaded. */
 function guessEntries(source: string): Target[] {
-  return guarded((running) => running.guessEntries(filesOf(source))) ?? [];
+  return guarded((running) => running.entries(filesOf(source))) ?? [];
 }
 
-function compile(source: string): Result | undefined {
+function compile(source: string): Inspection | undefined {
   const line = commandLineOf(source, guessEntries);
-  return guarded((running) => running.compile(line, filesOf(source)));
+  return guarded((running) => running.inspect(line, filesOf(source)));
 }
 
 function refresh(): void {
@@ -90,11 +90,7 @@ function refresh(): void {
 
 async function loadCompiler(): Promise<void> {
   try {
-    const response = await fetch("hlspv.wasm");
-    if (!response.ok) {
-      throw new Error(`status ${response.status}`);
-    }
-    compiler = await Compiler.load(await response.arrayBuffer());
+    inspector = new Inspector(await load());
   } catch (error) {
     say(`The compiler, hlspv.wasm, could not be loaded (${error}). Reload to try again.`, true);
     return;

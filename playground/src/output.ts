@@ -1,5 +1,5 @@
 // The tabs that show what the shader became, and the buttons that copy or download them.
-import type { ListingName, Result } from "./compiler";
+import type { Inspection, ListingName } from "hlspv/editor";
 import { DiagramView } from "./diagram";
 import { copy, download, element, neighbour } from "./dom";
 import { ListingView } from "./listing";
@@ -17,7 +17,7 @@ const FILE_NAMES: Record<TabName, string> = {
 
 export class Output {
   private tab: TabName = "mapping";
-  private result?: Result;
+  private result?: Inspection;
   private litLine = 0;
   private readonly tabs = [...document.querySelectorAll<HTMLElement>("[role=tab]")];
   private readonly listing: ListingView;
@@ -42,7 +42,7 @@ export class Output {
   }
 
   /** After an error the last good result stays, marked as old. */
-  show(result?: Result): void {
+  show(result?: Inspection): void {
     const isStale = !result?.succeeded;
     element("stale").hidden = !isStale || !this.result;
     element("files").replaceChildren(...(result?.files ?? []).map(fileButton));
@@ -97,7 +97,7 @@ export class Output {
   }
 }
 
-function fileButton({ name, bytes }: Result["files"][number]): HTMLElement {
+function fileButton({ name, bytes }: Inspection["files"][number]): HTMLElement {
   const button = document.createElement("button");
   button.type = "button";
   button.textContent = `Download ${name}`;

@@ -1,20 +1,19 @@
 // Every exercise's stated outcome is what the compiler does, and the page judges by it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { Compiler, FILE_NAME } from "../src/compiler";
+import { load } from "hlspv";
+import { Inspector } from "hlspv/editor";
 import { compiledAnswer, statedAnswer, unmet } from "../src/exercise";
-import { commandLineOf } from "../src/flags";
-import { ORIGIN, SITE, visit, waitForText } from "./support";
+import { commandLineOf, FILE_NAME } from "../src/flags";
+import { ORIGIN, visit, waitForText } from "./support";
 
 for (const lesson of LESSONS) {
   test(`the exercises of "${lesson.title}" come out as stated`, async () => {
-    const compiler = await Compiler.load(readFileSync(join(SITE, "hlspv.wasm")));
+    const inspector = new Inspector(await load());
     const compile = (source: string) => {
-      const files = { [FILE_NAME]: Buffer.from(source) };
-      const line = commandLineOf(source, () => compiler.guessEntries(files));
-      return compiler.compile(line, files);
+      const files = { [FILE_NAME]: source };
+      const line = commandLineOf(source, () => inspector.entries(files));
+      return inspector.inspect(line, files);
     };
     const start = compile(lesson.source);
     assert.equal(start.messages, "");

@@ -1,4 +1,4 @@
-import "./same-bytes";
+import "./size";
 import "./exercises";
 import "./page";
 import "./drafts";
