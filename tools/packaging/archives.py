@@ -45,8 +45,9 @@ def write_zip(archive: Path, folder: Path, top: str, seconds: int) -> None:
 
 
 def source(shop: Workshop, output: Path) -> None:
+    """The plain name is that of Python's source distribution."""
     folder = shop.export(shop.work / "source")
-    write_tar(output / f"{shop.name}.tar.gz", folder, shop.name, shop.time)
+    write_tar(output / f"{shop.name}-source.tar.gz", folder, shop.name, shop.time)
 
 
 def single_file(shop: Workshop, output: Path) -> None:
