@@ -32,6 +32,13 @@ PROLOGUE = """
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
+/* When GCC inlines across the sources, it warns of paths that no caller takes. The project's own
+ * build keeps these warnings on for each source. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define HLSPV_HIDDEN __attribute__((visibility("hidden")))
 #else
