@@ -17,9 +17,9 @@ class UnsetRules(CommandTest):
             parts = "a.hlsl:3:", "an unset value", f"thread ({thread}, 0, 0)"
             self.refuse(1, self.command(body, before), *parts)
 
-    def gives(self, body, value):
+    def gives(self, body, value, before=""):
         with self.subTest(body):
-            self.assertEqual(self.succeed(*self.command(body)), f"o[0..3] = {value}\n")
+            self.assertEqual(self.succeed(*self.command(body, before)), f"o[0..3] = {value}\n")
 
     def test_a_local_does_not_outlive_its_turn_of_a_loop(self):
         loop = "for (uint k = 0; k < 2; k++)"
@@ -28,6 +28,25 @@ class UnsetRules(CommandTest):
         function = "float f(uint k) { float x; if (!k) x = 1; return x; }"
         self.finds(f"{loop} o[i] = f(k);", before=function)
         self.gives(f"float x; {loop} {{ if (!k) x = 1; o[i] = x; }}", 1)
+
+    def test_a_large_array_does_not_outlive_its_turn_either(self):
+        sized = "[[vk::constant_id(0)]] const uint N = 9;"
+        for length, index in [(5000, "zero"), (5000, 7), ("N", "zero")]:
+            body = f"float x[{length}]; if (!k) x[{index}] = 1; o[i] = x[{index}];"
+            self.finds(f"for (uint k = 0; k < 2; k++) {{ {body} }}", before=sized)
+            self.gives(f"for (uint k = 0; k < 1; k++) {{ {body} }}", 1, sized)
+
+    def test_an_out_parameter_starts_unset(self):
+        for attribute in ["", "[noinline]"]:
+            out = f"{attribute} void f(uint k, out float x) {{ if (!k) x = 1; }}"
+            self.finds("float x = 2; f(i, x); o[i] = x;", 1, out)
+            self.finds("float x; for (uint k = 0; k < 2; k++) { f(k, x); o[i] = x; }", 0, out)
+            self.finds("o[i] = 2; f(i, o[i]);", 1, out)
+            self.gives("float x; f(i, x); o[i] = i ? 1 : x;", 1, out)
+            self.gives("float x = 1; f(i, x); o[i] = x;", 1, out.replace("out", "inout"))
+            part = f"{attribute} void f(out float2 v) {{ v.x = 1; }}"
+            self.gives("float2 v = 2; f(v); o[i] = v.x;", 1, part)
+            self.finds("float2 v = 2; f(v); o[i] = v.y;", 0, part)
 
     def test_a_declaration_is_no_assignment_in_a_trace(self):
         body = "for (uint k = 0; k < 2; k++) { float x[2], y; x[zero] = y = 1; o[i] = x[zero]; }"

@@ -26,6 +26,12 @@ bool parameter_is_reference(Lowerer *l, const Variable *parameter)
            (is_uncopyable(l, parameter->type) && (is_output(parameter) || !holds_values));
 }
 
+bool parameter_starts_unset(const Lowerer *l, const Variable *parameter)
+{
+    return is_output(parameter) && !(parameter->qualifiers & QUALIFIER_IN) &&
+           shows_unset(l, parameter);
+}
+
 bool writes_reach_argument(const Variable *parameter, const Place *argument)
 {
     return is_output(parameter) && !argument->is_read_only && !argument->is_rvalue;
@@ -151,16 +157,23 @@ static bool may_alias_argument(Lowerer *l, const Function *function, const Place
     if (!argument->is_shared && l->context->options->debug.rich)
         return false;
     /* A barrier or an atomic operation would mean nothing on a copy. */
-    return is_exclusive(l, function, arguments, argument) ||
-           (argument->is_shared && function_synchronizes(l, function));
+    if (argument->is_shared && function_synchronizes(l, function))
+        return true;
+    return !parameter_starts_unset(l, parameter) && is_exclusive(l, function, arguments, argument);
 }
 
 /* Binding */
 
 /* An `out` parameter starts as its argument too, so that one which is left unwritten has the same
- * effect whether it was copied or not. */
+ * effect whether it was copied or not. The language promises no value, so --keep-faults gives none.
+ */
 void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument)
 {
+    if (parameter_starts_unset(l, parameter)) {
+        variable_allocate(l, parameter);
+        variable_unset(l, parameter);
+        return;
+    }
     IrInst *value = NULL;
     if (parameter->qualifiers & QUALIFIER_IN ||
         (argument->type == parameter->type && !argument->is_write_only))

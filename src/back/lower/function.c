@@ -63,6 +63,8 @@ static void bind_parameter(Lowerer *l, IrFunction *outlined, const Variable *par
         bind_copy(l, parameter, &place);
     else
         bind_reference(l, parameter, &place);
+    if (parameter_starts_unset(l, parameter))
+        variable_unset(l, parameter);
 }
 
 static void lower_outlined_body(Lowerer *l, const Function *function, IrFunction *outlined)

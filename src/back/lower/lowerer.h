@@ -373,6 +373,8 @@ bool parameter_is_reference(Lowerer *l, const Variable *parameter);
 /* Whether the function's writes to the parameter must be visible in the argument. */
 bool writes_reach_argument(const Variable *parameter, const Place *argument);
 void bind_copy(Lowerer *l, const Variable *parameter, const Place *argument);
+/* Whether the parameter is `out` and starts with no value, and not with its argument's. */
+bool parameter_starts_unset(const Lowerer *l, const Variable *parameter);
 void bind_reference(Lowerer *l, const Variable *parameter, const Place *argument);
 void copy_out(Lowerer *l, const Place *copy, const Place *argument);
 
@@ -400,6 +402,10 @@ void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
 Place variable_place(Lowerer *l, const Variable *variable);
 /* Binds a local or a parameter to a new variable of the function. */
 Place variable_allocate(Lowerer *l, const Variable *variable);
+/* Whether the runner is to be told where the variable has no value, as --keep-faults asks. */
+bool shows_unset(const Lowerer *l, const Variable *variable);
+/* Tells it so of a variable that is bound to memory, if shows_unset. */
+void variable_unset(Lowerer *l, const Variable *variable);
 void variable_alias(Lowerer *l, const Variable *variable, const Expr *original);
 void variable_define(Lowerer *l, const Variable *variable);
 /* Runs the initializer of a variable that has its memory already. */

@@ -160,15 +160,16 @@ void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers)
     }
 }
 
-/* A local with no initializer is unset in each turn of a loop, though its memory holds what the
- * turn before left there. Only a run that looks for faults needs to be told. */
-static NEVER_INLINE void forget_earlier_turn(Lowerer *l, const Variable *variable)
+bool shows_unset(const Lowerer *l, const Variable *variable)
 {
-    const Type *type = variable->type;
-    if (!l->context->options->keeps_faults || !l->core->open_loops || variable->initializer ||
-        type->holds != HOLDS_NUMBERS || type->is_specialized || is_moved_by_loop(type))
-        return;
-    place_store(l, binding_of(l, variable), undefined(l, variable).value);
+    return l->context->options->keeps_faults && variable->type->holds == HOLDS_NUMBERS &&
+           !type_is_unsized(variable->type);
+}
+
+NEVER_INLINE void variable_unset(Lowerer *l, const Variable *variable)
+{
+    if (shows_unset(l, variable))
+        place_store(l, binding_of(l, variable), undefined(l, variable).value);
 }
 
 void variable_define(Lowerer *l, const Variable *variable)
@@ -186,7 +187,8 @@ void variable_define(Lowerer *l, const Variable *variable)
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);
         debug_declare(l, variable, binding_of(l, variable), 0);
-        forget_earlier_turn(l, variable);
+        if (l->core->open_loops && !variable->initializer)
+            variable_unset(l, variable); /* its memory holds what the turn before left there */
         variable_initialize(l, variable);
     } else {
         define_unwritten(l, variable);

@@ -3,7 +3,7 @@
  * may be waiting for another invocation.
  *
  * At -O0 unused values stay too, unless the function has a refusal: an unused value that cannot be
- * compiled must not become an error. */
+ * compiled must not become an error. With --keep-faults, so do the stores that nothing reads. */
 #include "back/passes/pass.h"
 #include "back/passes/support/sweep.h"
 
@@ -97,10 +97,21 @@ static bool has_effect_or_value(const IrInst *inst)
            inst->op != IR_RESULT && inst->op != IR_PARAMETER;
 }
 
+/* A store that nothing reads may still have a bad index, or race with another. */
+static bool may_show_fault(const IrInst *inst)
+{
+    if (inst->op != SpvOpStore || has_effect(inst))
+        return has_effect_or_value(inst);
+    const IrType *whole = ir_pointer_root(inst->args[0])->type->element;
+    return !whole->holds_handle && !is_reference(whole);
+}
+
 bool pass_dead(IrModule *m, IrFunction *function)
 {
     keep_waiting_loops(&function->body, false);
-    bool keeps_values =
-        m->context->options->no_optimization && !ir_region_has(m, &function->body, is_refusal);
-    return remove_unneeded(m, function, IR_LIVE, keeps_values ? has_effect_or_value : has_effect);
+    const Options *options = m->context->options;
+    IrIsRoot *is_root = has_effect;
+    if (options->no_optimization && !ir_region_has(m, &function->body, is_refusal))
+        is_root = options->keeps_faults ? may_show_fault : has_effect_or_value;
+    return remove_unneeded(m, function, IR_LIVE, is_root);
 }

@@ -3,6 +3,8 @@
 #include "runner/machine/decoding.h"
 #include "runner/machine/registers.h"
 
+#include <string.h>
+
 /* The base, the constants and the indices of a quick chain each add less than QUICK_REACH. */
 enum { QUICK_REACH = 1 << 28, MOST_QUICK_LINKS = 8 };
 
@@ -38,6 +40,12 @@ static NEVER_INLINE void report_index(Wave *wave, const RunChain *chain, const C
     RunRegister index = link->index;
     Scalar value = {index.type->shape.format,
                     lane_read(wave_row(wave, index.row), index.type->rows == 2, lane)};
+    if (chain->name && !strcmp(chain->name, MISALIGNMENT_NAME)) {
+        wave_fault(wave, lane, HLSPV_FAULT_INDEX,
+                   "an address in a byte-address buffer is misaligned by %lld",
+                   (long long)scalar_integer(value));
+        return;
+    }
     uint32_t op = link->indexed->op;
     const char *kind = op == SpvOpTypeVector   ? "a vector"
                        : op == SpvOpTypeMatrix ? "a matrix"

@@ -138,6 +138,13 @@ const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type)
 static const hlspv_run_type *see_as_source(RunLoader *loader, const RunType *type,
                                            const hlspv_run_type *layout);
 
+bool module_holds_columns(const RunModule *module, const RunType *type)
+{
+    const char *name = module->ids[type->id].name;
+    return name && !strcmp(name, COLUMNS_TYPE_NAME) && type->op == SpvOpTypeArray && type->count &&
+           type->element->op == SpvOpTypeVector;
+}
+
 static const hlspv_run_type *see_members(RunLoader *loader, const RunType *type,
                                          hlspv_run_type layout)
 {
@@ -161,8 +168,7 @@ static const hlspv_run_type *see_as_source(RunLoader *loader, const RunType *typ
 
     hlspv_run_type array = *layout;
     const hlspv_run_type *column = layout->element;
-    if (id->name && strcmp(id->name, COLUMNS_TYPE_NAME) == 0 && layout->count &&
-        column->kind == HLSPV_RUN_VECTOR) {
+    if (module_holds_columns(loader->module, type)) {
         array.count = column->count;
         array.stride = column->stride;
         array.element = lay_out_series(loader, HLSPV_RUN_VECTOR, layout->count, column->element,

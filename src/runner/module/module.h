@@ -100,6 +100,8 @@ const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t
 /* How a type lies in memory: as it is decorated, or else packed. Null if it holds what is opaque.
  */
 const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type);
+/* Whether the type is an array that holds the columns of one of the source's matrices. */
+bool module_holds_columns(const RunModule *module, const RunType *type);
 /* The same bytes, with each matrix that is stored as an array of columns seen as one of rows. */
 const hlspv_run_type *module_source_layout(RunLoader *loader, const RunType *type);
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *member; /* null for an element */
     RunRegister index;
     bool is_component; /* of a vector of at most four */
+    bool is_column;    /* of a matrix that is stored as an array of them */
 } TracedPart;
 
 typedef struct {
@@ -192,6 +193,7 @@ static const RunType *enter_type(const RunModule *module, const RunType *type, c
                                  TracedPart *part)
 {
     part->is_component = type->op == SpvOpTypeVector && type->count <= 4;
+    part->is_column = module_holds_columns(module, type);
     if (type->op != SpvOpTypeStruct)
         return type->element;
     if (!index->constant || *index->constant >= type->count)
@@ -222,6 +224,17 @@ static const RunType *follow_pointer(Decoder *decoder, const RunId *pointer, Tra
     return type;
 }
 
+/* The source names a matrix's row first, however it is stored. */
+static void put_row_first(TracedPath *path)
+{
+    if (path->length < 2 || !path->parts[path->length - 2].is_column)
+        return;
+    TracedPart *last = &path->parts[path->length - 2];
+    RunRegister column = last[0].index;
+    last[0].index = last[1].index;
+    last[1].index = column;
+}
+
 /* Null for a temporary of the compiler's. */
 static const char *name_of_variable(const Decoder *decoder, uint32_t id)
 {
@@ -237,12 +250,14 @@ static void trace_store(Decoder *decoder)
 {
     const char *name = name_of_variable(decoder, decode_pointer_root(decoder, 1));
     TracedPath path = {0};
-    /* Such a store only makes a local unset again, in each turn of a loop. */
+    /* Such a store only makes a variable unset, where it begins. */
     const uint32_t *value = load_id(decoder->loader, decoder->words, 2)->words;
     if (value && instruction_op(value) == SpvOpUndef)
         return;
-    if (name && follow_pointer(decoder, load_id(decoder->loader, decoder->words, 1), &path, 0))
-        add_trace_step(decoder, name, &path, 2);
+    if (!name || !follow_pointer(decoder, load_id(decoder->loader, decoder->words, 1), &path, 0))
+        return;
+    put_row_first(&path);
+    add_trace_step(decoder, name, &path, 2);
 }
 
 bool decode_traced(Decoder *decoder)

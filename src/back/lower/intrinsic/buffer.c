@@ -5,6 +5,7 @@
 #include "back/lower/intrinsic/intrinsic.h"
 #include "back/lower/intrinsic/raw.h"
 #include "back/lower/resource/resource.h"
+#include "base/module_words.h"
 
 IrInst *lower_non_uniform(Lowerer *l, const IntrinsicCall *call)
 {
@@ -93,15 +94,30 @@ static const Layout *layout_in(Lowerer *l, const Type *type, Qualifiers qualifie
     return layout_of(l->collected->interface->layouts, type, qualifiers, kind);
 }
 
+/* For --keep-faults: lets the runner check that a byte address is a multiple of the alignment. */
+static void show_alignment(Lowerer *l, IrInst *address, uint32_t alignment)
+{
+    IrBuilder *b = &l->builder;
+    if (!l->context->options->keeps_faults || alignment < 2)
+        return;
+    IrInst *mask = ir_number(l->module, address->type, alignment - 1);
+    IrInst *excess = ir_binary(b, OPERATOR_BIT_AND, address, mask);
+    IrInst *probe = ir_local(b, ir_array_type(l->module, address->type, 1, 0),
+                             name_of(l->context, MISALIGNMENT_NAME));
+    ir_load(b, ir_access(b, probe, excess));
+}
+
 static Place bytes_at(Lowerer *l, const IntrinsicCall *call, const Type *type)
 {
     Place words = contents_place(l, call);
-    return place_within(&words,
-                        raw_place(l, &words, call->values[1], layout_in(l, type, 0, MEMORY_RAW)));
+    const Layout *layout = layout_in(l, type, 0, MEMORY_RAW);
+    show_alignment(l, call->values[1], MIN(layout->alignment, 4));
+    return place_within(&words, raw_place(l, &words, call->values[1], layout));
 }
 
 Place bytes_word(Lowerer *l, const IntrinsicCall *call, IrInst *address)
 {
+    show_alignment(l, address, 4);
     return element_at(l, call,
                       ir_binary(&l->builder, OPERATOR_SHIFT_RIGHT, address, ir_uint(l->module, 2)));
 }
