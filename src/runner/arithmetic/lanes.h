@@ -3,6 +3,7 @@
  * that look at the format as they run. */
 #pragma once
 
+#include "base/small_float.h"
 #include "runner/arithmetic/kernel.h"
 #include "runner/arithmetic/real.h"
 
@@ -71,6 +72,22 @@ static inline ScalarFormat format_read_as(const LaneValue *value, ScalarClass re
     return format_of(reading, format_width(value->shape.format));
 }
 
+/* small_float_value in 32 bits, which vectorizes. 112 is the difference of the exponents' biases.
+ * A subnormal half is read as if its exponent were 1, less the leading one that this adds. */
+static ALWAYS_INLINE float float_from_half(uint32_t half)
+{
+    uint32_t exponent = half & 0x7C00, bits = ((half & 0x7FFF) << 13) + (112U << 23);
+    bits += (exponent == 0x7C00 ? 112U << 23 : 0) + (exponent ? 0 : 1U << 23);
+    float size = float_from_bits(bits) - (exponent ? 0 : 0x1p-14F);
+    return float_from_bits(float_to_bits(size) | (half & 0x8000) << 16);
+}
+
+static ALWAYS_INLINE uint32_t half_from_double(double value)
+{
+    double settled = value != value ? double_from_bits(0x7FF8000000000000) : value;
+    return small_float_bits(settled, HALF_FRACTION_BITS);
+}
+
 /* For each format: the type of its items, the type that an expression sees, the type that an
  * expression's result is taken as, and the ways between them. */
 #define LANE_FORMAT(name, bits, Stored, Seen, Taken, seen, stored) \
@@ -98,8 +115,8 @@ LANE_FORMAT(I8,   8,  uint32_t, int32_t,  uint32_t, (int32_t)sign_extended(item,
 LANE_FORMAT(I16,  16, uint32_t, int32_t,  uint32_t, (int32_t)sign_extended(item, 16), value & 0xFFFF)
 LANE_FORMAT(I32,  32, uint32_t, int32_t,  uint32_t, (int32_t)item, value)
 LANE_FORMAT(I64,  64, uint64_t, int64_t,  uint64_t, (int64_t)item, value)
-LANE_FORMAT(F16,  16, uint32_t, float,    double,   (float)scalar_real((Scalar){FORMAT_F16, item}),
-                                                    (uint32_t)scalar_from_real(FORMAT_F16, value).bits)
+LANE_FORMAT(F16,  16, uint32_t, float,    double,   float_from_half(item),
+                                                    half_from_double(value))
 LANE_FORMAT(F32,  32, uint32_t, float,    float,    float_from_bits(item),
                                                     value != value ? 0x7FC00000 : float_to_bits(value))
 LANE_FORMAT(F64,  64, uint64_t, double,   double,   double_from_bits(item),
@@ -110,6 +127,8 @@ static ALWAYS_INLINE double item_real(const LaneValue *value, size_t index)
 {
     ScalarFormat format = value->shape.format;
     uint64_t bits = item_bits(value, index);
+    if (format == FORMAT_F16)
+        return read_F16((uint32_t)bits);
     return format == FORMAT_F32 ? read_F32((uint32_t)bits) : scalar_real((Scalar){format, bits});
 }
 
