@@ -72,6 +72,7 @@ typedef struct hlspv_run_type {
     uint32_t stride; /* between elements; a vector in a row-major matrix has the matrix's stride */
     const struct hlspv_run_type *element;
     const hlspv_run_member *members;
+    uint32_t first_bit, bit_count; /* of a bit field, within its `size` bytes; otherwise zero */
 } hlspv_run_type;
 
 typedef enum {

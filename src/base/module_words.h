@@ -10,7 +10,7 @@ enum { MODULE_HEADER_WORDS = 5 };
 #define COLUMNS_TYPE_NAME "matrix.by.columns"
 
 /* Nor has it bit fields. With --keep-faults the member that holds some has a name that lists them,
- * as in "bits;kind:u0+4;step:s6+5": unsigned or signed, the lowest bit, and the width. */
+ * as in "bits;kind:u0+4;step:s6+5;": unsigned or signed, the lowest bit, and the width. */
 #define BIT_FIELDS_PREFIX "bits;"
 
 /* The low bits of an address in a byte-address buffer are shifted away. With --keep-faults they

@@ -107,6 +107,26 @@ class Buffers(RunCase):
                 self.values(source, flags), {"o": [{"m": [zeros, rows], "plain": rows}]}
             )
 
+    def test_a_trace_names_a_row_before_its_column(self):
+        for major in ["row_major", "column_major"]:
+            declarations = f"struct S {{ {major} int2x3 m; }}; RWStructuredBuffer<S> o;"
+            trace = self.text(compute(declarations, "o[0].m[1][2] = 9;"), "--trace 0")
+            self.assertIn("// o[0].m[1].z = 9\n", trace)
+
+    def test_bit_fields_go_by_their_names(self):
+        fields = "uint : 2; uint a : 4; uint b : 26; int c : 5; int d : 3; float f; uint : 7;"
+        declarations = f"struct S {{ {fields} }}; RWStructuredBuffer<S> o; RWBuffer<int> sum;"
+        source = compute(declarations, "S s = o[0]; s.d = -4; o[0] = s; sum[0] = s.a + s.b + s.c;")
+        flags = "--set o=15,1000,-16,3,0.5 --set o[0].b=100"
+        wanted = {"o": [{"a": 15, "b": 100, "c": -16, "d": -4, "f": 0.5}], "sum": [99]}
+        self.assertEqual(self.values(source, flags), wanted)
+        trace = self.text(source, f"{flags} --trace 0")
+        for line in ["s = {a = 15, b = 100, c = -16, d = 3, f = 0.5}", "s.d = -4", "o[0].b = 100"]:
+            self.assertIn(f"// {line}\n", trace)
+        self.fails(source, "--set o[0].a=16", 2, "takes a 4-bit unsigned integer")
+        self.fails(source, "--set o[0].d=4", 2, "takes a 3-bit signed integer")
+        self.fails(source, "--set o[0].a=@a.hlsl", 2, "is a bit field")
+
     def test_a_module_is_known_by_its_ending_and_place(self):
         self.text(SCALE, "-Fo A.SPV -Fc listing.spv")
         self.assertEqual(run(HLSPV, "run", "A.SPV", cwd=self.folder).stdout, b"result[0..3] = 0\n")

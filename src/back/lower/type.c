@@ -52,9 +52,27 @@ bool opens_slot(const Record *record, uint32_t field)
     return field == 0 || record->fields.items[field].slot != record->fields.items[field - 1].slot;
 }
 
+/* Names the slot that begins at a field for the runner: see BIT_FIELDS_PREFIX. */
+static const Name *list_bit_fields(Lowerer *l, const Record *record, uint32_t first)
+{
+    const Name *list = name_of(l->context, BIT_FIELDS_PREFIX);
+    for (uint32_t i = first; i < record->fields.count && (i == first || !opens_slot(record, i));
+         i++) {
+        const Field *field = &record->fields.items[i];
+        bool is_signed = format_class(type_format(field->type)) == CLASS_SIGNED;
+        if (!field->is_padding)
+            list = name_format(l->context, "%s%s:%c%u+%u;", list->text,
+                               unqualified_name(l->context, field->name)->text,
+                               is_signed ? 's' : 'u', field->bit_offset, field->bit_width);
+    }
+    return list;
+}
+
 /* The member that holds a base struct has no name. */
 static const Name *member_name(Lowerer *l, const Record *record, uint32_t field)
 {
+    if (record->fields.items[field].bit_width && l->context->options->keeps_faults)
+        return list_bit_fields(l, record, field);
     bool is_base = field == 0 && record->has_base;
     return is_base ? NULL : unqualified_name(l->context, record->fields.items[field].name);
 }

@@ -167,7 +167,8 @@ static void describe_image(Decoder *decoder, RunVariable *variable, const RunTyp
     hlspv_run_variable *description = &variable->description;
     const hlspv_run_type *scalar = required_layout(decoder, image->element);
     hlspv_run_type *texel = load_allocate(decoder->loader, 1, sizeof *texel);
-    *texel = (hlspv_run_type){HLSPV_RUN_VECTOR, 4 * scalar->size, 4, scalar->size, scalar, NULL};
+    *texel =
+        (hlspv_run_type){HLSPV_RUN_VECTOR, 4 * scalar->size, 4, scalar->size, .element = scalar};
     description->type = texel;
     description->dimension = image->words[3];
     description->is_arrayed = image->words[5] != 0;

@@ -3,6 +3,7 @@
  */
 #include "runner/module/read.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -53,7 +54,7 @@ static const hlspv_run_type *lay_out_series(RunLoader *loader, hlspv_run_type_ki
                                             uint32_t stride)
 {
     uint32_t size = checked_size(loader, (uint64_t)(count - 1) * stride + element->size);
-    return keep(loader, (hlspv_run_type){kind, size, count, stride, element, NULL});
+    return keep(loader, (hlspv_run_type){kind, size, count, stride, .element = element});
 }
 
 static const hlspv_run_type *lay_out_matrix(RunLoader *loader, const RunType *type,
@@ -81,7 +82,7 @@ static const hlspv_run_type *lay_out_array(RunLoader *loader, const RunType *typ
     uint64_t size =
         type->count ? (uint64_t)(type->count - 1) * stride + MAX(stride, element->size) : 0;
     return keep(loader, (hlspv_run_type){HLSPV_RUN_ARRAY, checked_size(loader, size), type->count,
-                                         stride, element, NULL});
+                                         stride, .element = element});
 }
 
 static const hlspv_run_type *lay_out_struct(RunLoader *loader, const RunType *type)
@@ -101,7 +102,7 @@ static const hlspv_run_type *lay_out_struct(RunLoader *loader, const RunType *ty
         uint32_t end = checked_size(loader, (uint64_t)members[i].offset + members[i].type->size);
         size = MAX(size, end);
     }
-    return keep(loader, (hlspv_run_type){HLSPV_RUN_STRUCT, size, type->count, 0, NULL, members});
+    return keep(loader, (hlspv_run_type){HLSPV_RUN_STRUCT, size, type->count, .members = members});
 }
 
 static const hlspv_run_type *lay_out(RunLoader *loader, const RunType *type, MatrixOrder order)
@@ -145,13 +146,58 @@ bool module_holds_columns(const RunModule *module, const RunType *type)
            type->element->op == SpvOpTypeVector;
 }
 
+/* Reads one field, from after its semicolon. False if it is not as the compiler writes it. */
+static bool read_bit_field(RunLoader *loader, const char *text, hlspv_run_member *field)
+{
+    size_t length = strcspn(text, ":;");
+    const char *facts = text + length;
+    if (facts[0] != ':' || (facts[1] != 'u' && facts[1] != 's'))
+        return false;
+    char *end;
+    unsigned long first = strtoul(facts + 2, &end, 10), room = 8UL * field->type->size;
+    unsigned long count = *end == '+' ? strtoul(end + 1, NULL, 10) : 0;
+    if (!count || count > room || first > room - count)
+        return false;
+    field->name = memcpy(load_allocate(loader, length + 1, 1), text, length);
+    field->type =
+        keep(loader, (hlspv_run_type){facts[1] == 's' ? HLSPV_RUN_SIGNED : HLSPV_RUN_UNSIGNED,
+                                      field->type->size, .first_bit = (uint32_t)first,
+                                      .bit_count = (uint32_t)count});
+    return true;
+}
+
+uint32_t module_member_fields(RunLoader *loader, hlspv_run_member member, hlspv_run_member *fields)
+{
+    size_t length = strlen(BIT_FIELDS_PREFIX);
+    bool is_integer =
+        member.type->kind == HLSPV_RUN_SIGNED || member.type->kind == HLSPV_RUN_UNSIGNED;
+    if (!is_integer || strncmp(member.name, BIT_FIELDS_PREFIX, length) != 0) {
+        fields[0] = member;
+        return 1;
+    }
+    uint32_t count = 0;
+    for (const char *at = strchr(member.name, ';'); at && count < MOST_BIT_FIELDS;
+         at = strchr(at + 1, ';')) {
+        fields[count] = member;
+        count += read_bit_field(loader, at + 1, &fields[count]);
+    }
+    return count;
+}
+
 static const hlspv_run_type *see_members(RunLoader *loader, const RunType *type,
                                          hlspv_run_type layout)
 {
-    hlspv_run_member *members = load_allocate(loader, type->count, sizeof *members);
+    size_t room = type->count;
     for (uint32_t i = 0; i < type->count; i++) {
-        members[i] = layout.members[i];
-        members[i].type = see_as_source(loader, type->members[i], members[i].type);
+        for (const char *at = layout.members[i].name; *at; at++)
+            room += *at == ';';
+    }
+    hlspv_run_member *members = load_allocate(loader, room, sizeof *members);
+    layout.count = 0;
+    for (uint32_t i = 0; i < type->count; i++) {
+        hlspv_run_member member = layout.members[i];
+        member.type = see_as_source(loader, type->members[i], member.type);
+        layout.count += module_member_fields(loader, member, members + layout.count);
     }
     layout.members = members;
     return keep(loader, layout);

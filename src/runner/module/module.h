@@ -102,7 +102,12 @@ const char *load_string(RunLoader *loader, const uint32_t *instruction, uint32_t
 const hlspv_run_type *module_layout(RunLoader *loader, const RunType *type);
 /* Whether the type is an array that holds the columns of one of the source's matrices. */
 bool module_holds_columns(const RunModule *module, const RunType *type);
-/* The same bytes, with each matrix that is stored as an array of columns seen as one of rows. */
+/* Lists the bit fields that a member holds, or else the member itself, and returns their count.
+ * That is at most MOST_BIT_FIELDS, and at most one more than the semicolons in its name. */
+enum { MOST_BIT_FIELDS = 64 };
+uint32_t module_member_fields(RunLoader *loader, hlspv_run_member member, hlspv_run_member *fields);
+/* The same bytes, with each bit field a member of its own, and each matrix that is stored as an
+ * array of columns seen as one of rows. */
 const hlspv_run_type *module_source_layout(RunLoader *loader, const RunType *type);
 
 /* ---- At any time ---- */

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const hlspv_run_type *layout;
+    const hlspv_run_type *shown; /* the same bytes, as the source sees them */
     RunRegister value;
     uint32_t path_length;
     TracedPart path[];
@@ -91,8 +92,8 @@ static void report(Wave *wave, const TracedAssignment *assignment, uint32_t lane
     char name[MOST_NAME_BYTES];
     spell_target(name, assignment, wave, lane);
     put_value(&out, 0, layout, assignment->value);
-    state->trace(state->user,
-                 &(hlspv_run_assignment){wave_site(wave, lane), name, layout, out.bytes});
+    state->trace(state->user, &(hlspv_run_assignment){wave_site(wave, lane), name,
+                                                      assignment->shown, out.bytes});
     free(out.bytes);
 }
 
@@ -110,9 +111,19 @@ static void run_trace(Wave *wave, const RunStep *step)
 
 /* ---- Decoding ---- */
 
-/* The value is word `index` of the instruction in hand. */
-static void add_trace_step(Decoder *decoder, const char *name, const TracedPath *path,
-                           uint32_t index)
+static void add_assignment(Decoder *decoder, const TracedAssignment *head, const TracedPath *path)
+{
+    size_t path_size = path->length * sizeof(TracedPart);
+    TracedAssignment *assignment = load_allocate(decoder->loader, 1, sizeof *head + path_size);
+    *assignment = *head;
+    assignment->path_length = path->length;
+    memcpy(assignment->path, path->parts, path_size);
+    decode_step(decoder, run_trace, assignment);
+}
+
+/* The value is word `index` of the instruction in hand. Bit fields that share a member are stored
+ * together, so each of them is listed. */
+static void add_trace_step(Decoder *decoder, const char *name, TracedPath *path, uint32_t index)
 {
     RunRegister value = decode_operand(decoder, index);
     if (value.type->op == SpvOpTypePointer &&
@@ -121,15 +132,20 @@ static void add_trace_step(Decoder *decoder, const char *name, const TracedPath 
     const hlspv_run_type *layout = module_layout(decoder->loader, value.type);
     if (!layout || layout->size > MOST_TRACED_BYTES)
         return;
-    size_t path_size = path->length * sizeof(TracedPart);
-    TracedAssignment *assignment =
-        load_allocate(decoder->loader, 1, sizeof *assignment + path_size);
-    assignment->name = name;
-    assignment->layout = layout;
-    assignment->value = value;
-    assignment->path_length = path->length;
-    memcpy(assignment->path, path->parts, path_size);
-    decode_step(decoder, run_trace, assignment);
+    const hlspv_run_type *shown = module_source_layout(decoder->loader, value.type);
+    TracedPart *last = path->length ? &path->parts[path->length - 1] : NULL;
+    if (!last || !last->member) {
+        add_assignment(decoder, &(TracedAssignment){name, layout, shown, .value = value}, path);
+        return;
+    }
+    hlspv_run_member fields[MOST_BIT_FIELDS];
+    uint32_t count =
+        module_member_fields(decoder->loader, (hlspv_run_member){last->member, shown, 0}, fields);
+    for (uint32_t i = 0; i < count; i++) {
+        last->member = fields[i].name;
+        add_assignment(decoder, &(TracedAssignment){name, layout, fields[i].type, .value = value},
+                       path);
+    }
 }
 
 /* Adds the index at a word of any instruction. Null if the path cannot hold it. */

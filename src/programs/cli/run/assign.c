@@ -88,7 +88,7 @@ bool assign_scalar(RunSession *session, const RunSetting *setting, const char *w
     if (type->kind == HLSPV_RUN_BOOL)
         return run_refuse(session, "'%s' takes true or false, not '%s'", setting->name, word);
     return run_refuse(session, "'%s' takes a %u-bit %s where '%s' is given", setting->name,
-                      8 * type->size,
+                      number_width(type),
                       type->kind == HLSPV_RUN_FLOAT    ? "float"
                       : type->kind == HLSPV_RUN_SIGNED ? "signed integer"
                                                        : "unsigned integer",
@@ -162,6 +162,9 @@ static bool assign_file(RunSession *session, const RunSetting *setting, const Ru
     /* A texture was made from its PNG, which gave its size. */
     if (is_whole && resource_is_picture(resource))
         return true;
+    if (place->type->bit_count)
+        return run_refuse(session, "'%s' is a bit field, so it takes a number and not a file",
+                          setting->name);
     size_t size, offset = is_whole ? 0 : place->offset, room = resource->size - offset;
     if (!is_whole && place->type->size)
         room = MIN(room, place->type->size);

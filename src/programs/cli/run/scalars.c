@@ -18,14 +18,32 @@ bool type_is_number(const hlspv_run_type *type)
     return type->kind <= HLSPV_RUN_FLOAT || type->kind == HLSPV_RUN_ADDRESS;
 }
 
+uint32_t number_width(const hlspv_run_type *type)
+{
+    return type->bit_count ? type->bit_count : 8 * MIN(type->size, 8);
+}
+
+static uint64_t all_ones(const hlspv_run_type *type)
+{
+    return UINT64_MAX >> (64 - number_width(type));
+}
+
 static uint64_t load_bits(const hlspv_run_type *type, const void *bytes)
 {
-    return load_le(bytes, MIN(type->size, sizeof(uint64_t)));
+    return load_le(bytes, MIN(type->size, sizeof(uint64_t))) >> type->first_bit & all_ones(type);
+}
+
+void number_store_bits(const hlspv_run_type *type, void *bytes, uint64_t bits)
+{
+    size_t size = MIN(type->size, sizeof bits);
+    uint64_t mask = all_ones(type) << type->first_bit;
+    uint64_t others = type->bit_count ? load_le(bytes, size) & ~mask : 0;
+    store_le(bytes, size, others | (bits << type->first_bit & mask));
 }
 
 static int64_t load_signed(const hlspv_run_type *type, const void *bytes)
 {
-    uint64_t sign = UINT64_C(1) << (8 * type->size - 1);
+    uint64_t sign = UINT64_C(1) << (number_width(type) - 1);
     return (int64_t)((load_bits(type, bytes) ^ sign) - sign);
 }
 
@@ -46,15 +64,14 @@ double number_load(const hlspv_run_type *type, const void *bytes)
 
 void number_store(const hlspv_run_type *type, void *bytes, double value)
 {
-    size_t size = MIN(type->size, sizeof(uint64_t));
     if (type->kind != HLSPV_RUN_FLOAT)
-        store_le(bytes, size, (uint64_t)(int64_t)value);
+        number_store_bits(type, bytes, (uint64_t)(int64_t)value);
     else if (type->size == sizeof(float))
         copy_le(bytes, &(float){(float)value}, 1, sizeof(float));
     else if (type->size == sizeof value)
         copy_le(bytes, &value, 1, sizeof value);
     else
-        store_le(bytes, size, small_float_bits(value, HALF_FRACTION_BITS));
+        number_store_bits(type, bytes, small_float_bits(value, HALF_FRACTION_BITS));
 }
 
 static bool parse_integer(const hlspv_run_type *type, const char *word, void *bytes)
@@ -65,14 +82,13 @@ static bool parse_integer(const hlspv_run_type *type, const char *word, void *by
     char *end;
     errno = 0;
     uint64_t size = strtoull(word, &end, is_hexadecimal ? 16 : 10);
-    uint64_t most = type->kind == HLSPV_RUN_BOOL ? 1 : UINT64_MAX >> (64 - 8 * type->size);
+    uint64_t most = type->kind == HLSPV_RUN_BOOL ? 1 : all_ones(type);
     /* A hexadecimal number gives the bits, so it may set the sign's. */
     if (type->kind == HLSPV_RUN_SIGNED && (is_negative || !is_hexadecimal))
         most = most / 2 + is_negative;
     else if (is_negative)
         most = 0;
-    uint64_t bits = is_negative ? 0 - size : size;
-    store_le(bytes, MIN(type->size, sizeof bits), bits);
+    number_store_bits(type, bytes, is_negative ? 0 - size : size);
     return ascii_is_digit(*word) && !*end && !errno && size <= most;
 }
 

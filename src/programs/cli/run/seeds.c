@@ -115,7 +115,7 @@ static void seed_scalar(const RunRequest *request, uint64_t key, bool is_raw,
     else
         whole = whole % style->integer_bound *
                 (is_negative && type->kind == HLSPV_RUN_SIGNED ? UINT64_MAX : 1);
-    memcpy(bytes, &whole, MIN(type->size, sizeof whole));
+    number_store_bits(type, bytes, whole);
 }
 
 /* ---- Resources ---- */

@@ -258,6 +258,10 @@ bool run_assign(RunSession *session);
 
 bool type_is_number(const hlspv_run_type *type);
 double number_load(const hlspv_run_type *type, const void *bytes);
+/* In bits. */
+uint32_t number_width(const hlspv_run_type *type);
+/* Stores as many of the bits as fit, and leaves the neighbours of a bit field as they are. */
+void number_store_bits(const hlspv_run_type *type, void *bytes, uint64_t bits);
 /* For an integer type, the value must be in range. */
 void number_store(const hlspv_run_type *type, void *bytes, double value);
 bool number_parse(const hlspv_run_type *type, const char *word, void *bytes);

@@ -49,8 +49,8 @@ static void choose_texel(RunResource *resource)
                         : declared_channels(resource->shader, resource->variable->name);
         scalar = channel_type(scalar->kind, scalar->size);
     }
-    resource->texel =
-        (hlspv_run_type){HLSPV_RUN_VECTOR, count * scalar->size, count, scalar->size, scalar, NULL};
+    resource->texel = (hlspv_run_type){HLSPV_RUN_VECTOR, count * scalar->size, count, scalar->size,
+                                       .element = scalar};
     /* Images of three wide channels are rare on GPUs, so these get a fourth that is not shown. */
     uint32_t stored = count == 3 ? 4 : count;
     resource->type = (hlspv_run_type){.kind = HLSPV_RUN_ARRAY,
