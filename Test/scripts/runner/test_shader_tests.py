@@ -57,6 +57,14 @@ class Isolation(Tests):
             with self.subTest(flags):
                 self.run_tests(1, source, flags, says=says)
 
+    def test_a_test_tells_padding_from_a_forgotten_bit_field(self):
+        source = """struct Padded { uint : 2; uint a : 4; }; struct Two { uint a : 4; uint b : 4; };
+            RWStructuredBuffer<Padded> padded; RWStructuredBuffer<Two> two;
+            TEST(whole) { Padded p; p.a = 1; padded[0] = p; CHECK(true); }
+            TEST(forgetful) { Two t; t.a = 1; two[0] = t; CHECK(true); }"""
+        says = ["an unset value", "FAILED a.hlsl:forgetful", "1 passed, 1 failed"]
+        self.run_tests(1, source, says=says)
+
 
 class Checks(Tests):
     def test_a_failure_has_its_line_its_text_and_both_values(self):

@@ -35,6 +35,13 @@ static OperandReader read_operands(const uint32_t *in)
     return operands_begin(grammar_find(OPERAND_Op, instruction_op(in)), in);
 }
 
+/* An OpSourceExtension tells the runner how to read the module: see SPV_SOURCE_KEEPS_FAULTS. */
+static bool is_about_module(uint32_t op)
+{
+    return op == SpvOpCapability || op == SpvOpExtension || op == SpvOpMemoryModel ||
+           op == SpvOpSourceExtension;
+}
+
 static void survey(Splitter *s, const uint32_t *in)
 {
     const GrammarRow *row = grammar_find(OPERAND_Op, instruction_op(in));
@@ -48,7 +55,7 @@ static void survey(Splitter *s, const uint32_t *in)
         return;
     } else if (op == SpvOpEntryPoint) {
         VEC_PUSH(s->context, &s->entry_points, in);
-    } else if (!row || op == SpvOpCapability || op == SpvOpExtension || op == SpvOpMemoryModel) {
+    } else if (!row || is_about_module(op)) {
         VEC_PUSH(s->context, &s->shared, in);
     } else if (kinds[0] == OPERAND_ID && op != SpvOpLine) {
         IdRemark *remark = NEW(s->context, IdRemark);
