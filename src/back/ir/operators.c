@@ -28,7 +28,7 @@ static const uint16_t opcodes[OPERATOR_COUNT][CLASS_COUNT] = {
                                 SpvOpUGreaterThanEqual},
     [OPERATOR_AND] = {[CLASS_BOOL] = SpvOpLogicalAnd},
     [OPERATOR_OR] = {[CLASS_BOOL] = SpvOpLogicalOr},
-    [OPERATOR_NEGATE] = {SpvOpFNegate, SpvOpSNegate, SpvOpSNegate},
+    [OPERATOR_NEGATE] = {SpvOpFNegate, SpvOpSNegate},
     [OPERATOR_COMPLEMENT] = {0, SpvOpNot, SpvOpNot, SpvOpLogicalNot},
     [OPERATOR_NOT] = {[CLASS_BOOL] = SpvOpLogicalNot},
 };
@@ -44,6 +44,9 @@ IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand)
         return operand;
     if (op == OPERATOR_NOT)
         operand = ir_convert(b, operand, FORMAT_BOOL);
+    /* OpSNegate of an unsigned number is valid, but naga, the reader of wgpu, refuses it. */
+    if (op == OPERATOR_NEGATE && format_class(operand->type->format) == CLASS_UNSIGNED)
+        return ir_binary(b, OPERATOR_SUBTRACT, ir_zero(b->module, operand->type), operand);
     uint32_t opcode = opcodes[op][format_class(operand->type->format)];
     assert(opcode);
     return ir_emit(b, opcode, operand->type, 1, &operand);
