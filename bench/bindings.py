@@ -39,10 +39,22 @@ def python_worker(libraries: Path, scratch: Path) -> Command:
     return ["env", f"PYTHONPATH={scratch}", sys.executable, WORKERS / "python.py"]
 
 
+def rust_worker(_: Path, scratch: Path) -> Command:
+    """The crate compiles its own copy of the C."""
+    target, program = ROOT / "build-cargo", scratch / "rust"
+    build: Command = ["build", "--quiet", "--release", "--target-dir", target]
+    subprocess.run(["cargo", *build], cwd=ROOT / "bindings/rust", check=True)
+    crate = f"--extern=hlspv={target}/release/libhlspv.rlib"
+    rustc: Command = ["rustc", "-O", "--edition=2021", crate, WORKERS / "rust.rs", "-o", program]
+    subprocess.run(rustc, check=True)
+    return [program]
+
+
 # Each builds its worker, given the folder of libhlspv.so and an empty one. C comes first.
 BINDINGS: dict[str, Callable[[Path, Path], Command]] = {
     "C": c_worker,
     "Python": python_worker,
+    "Rust": rust_worker,
 }
 
 
