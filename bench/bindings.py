@@ -18,6 +18,7 @@ from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 WORKERS = ROOT / "bench/workers"
+SMALL_SHADERS = ("scale.hlsl", "matmul.hlsl")
 TURN_SECONDS, WARMING_TURNS, TURNS = 0.02, 10, 41
 
 Command = list[str | Path]
@@ -34,7 +35,7 @@ def python_worker(libraries: Path, scratch: Path) -> Command:
     """The wheel is built around the very library that C uses."""
     built = libraries.parent if libraries.name == "lib" else libraries
     install: Command = ["install", "--quiet", "--no-deps", "--target", scratch, ROOT]
-    environment = {**os.environ, "HLSPV_BUILT": str(built)}
+    environment = {**os.environ, "HLSPV_BUILT": str(built), "PIP_ROOT_USER_ACTION": "ignore"}
     subprocess.run([sys.executable, "-m", "pip", *install], env=environment, check=True)
     return ["env", f"PYTHONPATH={scratch}", sys.executable, WORKERS / "python.py"]
 
@@ -109,9 +110,9 @@ def main() -> None:
     parser.add_argument("--only", action="append", choices=BINDINGS, help="beside C; may repeat")
     options = parser.parse_args()
     names = [name for name in BINDINGS if name in ["C", *(options.only or BINDINGS)]]
-    shaders = {"small": (ROOT / "bench/shaders", ["scale.hlsl", "-T", "cs_6_0"])}
+    shaders = {name: (ROOT / "bench/shaders", [name, "-T", "cs_6_0"]) for name in SMALL_SHADERS}
     if options.corpus:
-        shaders["engine's"] = options.corpus, engine_shader(options.corpus, options.shader)
+        shaders[options.shader] = options.corpus, engine_shader(options.corpus, options.shader)
 
     with tempfile.TemporaryDirectory() as scratch:
         libraries = options.libraries.resolve()
@@ -120,7 +121,7 @@ def main() -> None:
         ]
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
         columns = [measure(commands, *shader) for shader in shaders.values()]
-    print("| binding |", " | ".join(f"{name} shader" for name in shaders), "|")
+    print("| binding |", " | ".join(f"`{name}`" for name in shaders), "|")
     print("|---" * (1 + len(shaders)) + "|")
     for row in zip(names, *columns, strict=True):
         print("|", " | ".join(row), "|")

@@ -177,15 +177,22 @@ static void run_job(void *argument)
     put_mark(session, STOP);
 }
 
-/* Returns the last string. */
+/* Returns the last string. Each call to the library has a fixed cost, so arguments go in batches.
+ */
 static const char *add_request(hlspv_job *job, const char *text, size_t count)
 {
-    hlspv_add_defaults(job, text);
+    enum { BATCH = 64 };
+    if (*text)
+        hlspv_add_defaults(job, text);
     text += strlen(text) + 1;
-    hlspv_add_command_line(job, text);
-    for (size_t i = 2; i < count; i++) {
-        text += strlen(text) + 1;
-        hlspv_add_arguments(job, 1, &text);
+    if (*text)
+        hlspv_add_command_line(job, text);
+    for (size_t left = count - 2; left > 0;) {
+        const char *batch[BATCH];
+        size_t used = 0;
+        for (; used < BATCH && left > 0; left--)
+            batch[used++] = text += strlen(text) + 1;
+        hlspv_add_arguments(job, used, batch);
     }
     return text;
 }

@@ -50,6 +50,12 @@ def test_flags_override_defaults() -> None:
     assert compiler.compile(PLAIN, flags=["-fspv-target-env=vulkan1.2"]).target == "vulkan1.2"
 
 
+def test_many_defines() -> None:
+    defines = {f"M{i}": f"M{i + 1}" for i in range(100)}
+    module = hlspv.compile(GAIN, "ps_6_0", defines={"GAIN": "M0", **defines, "M100": True})
+    assert module.code == with_gain(1)
+
+
 def test_errors_carry_diagnostics() -> None:
     with pytest.raises(hlspv.CompileError, match=r"-é\.hlsl:2:56: error") as caught:
         hlspv.compile("\n" + GAIN, "ps_6_0", name="-é.hlsl")

@@ -91,6 +91,12 @@ def test_a_byte_address_buffer_is_one_memory_at_any_width() -> None:
     assert_array_equal(results["b"].view("u4"), [0x3FC00000, 0x3E00, 0x3E00, 1])
 
 
+def test_a_name_is_a_resource_before_it_is_a_member() -> None:
+    declared = "struct S { int b; }; ConstantBuffer<S> s; RWStructuredBuffer<int> b;"
+    results = hlspv.run(kernel(declared, "b[i] += s.b;"), "cs_6_0", {"s": {"b": 5}, "b": range(4)})
+    assert_array_equal(results["b"], [5, 6, 7, 8])
+
+
 def test_counters_constants_addresses_and_printf(capsys: pytest.CaptureFixture[str]) -> None:
     source = kernel(
         """struct P { uint64_t at; }; [[vk::push_constant]] P push;
@@ -215,6 +221,7 @@ def test_a_long_run_meets_its_limit_or_an_interrupt() -> None:
         (ValueError, "no member 'x'", {"$Globals": {"x": 1}}, {}),
         (TypeError, "takes numbers", {"factor": "2"}, {}),
         (TypeError, "is None", {"factor": None}, {}),
+        (ValueError, "must give 'b'", {}, {"groups": (65535, 65535)}),
         (ValueError, "groups", {}, {"groups": -1}),
         (TypeError, "float", {}, {"groups": 1.5}),
         (ValueError, "size", {}, {"size": (1, 1)}),

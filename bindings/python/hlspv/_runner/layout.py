@@ -7,6 +7,7 @@ view with the buffer's strides.
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -69,19 +70,27 @@ def struct_dtype(members: dict[str, tuple[int, Layout]], size: int) -> np.dtype[
     )
 
 
-def layout_of(native: api.Type) -> Layout:
+def layout_of(native: api.Type, known: dict[int, Layout]) -> Layout:
+    """Types are kept by address, since a few structs that share members can make a vast tree."""
+    address = ctypes.addressof(native)
+    if address not in known:
+        known[address] = new_layout(native, known)
+    return known[address]
+
+
+def new_layout(native: api.Type, known: dict[int, Layout]) -> Layout:
     if native.kind in SCALAR_KINDS:
         return Layout(
             np.dtype(f"<{SCALAR_KINDS[native.kind]}{native.size}"), (), (), native.size, {}
         )
     if native.kind != api.STRUCT:
-        return layout_of(native.element[0]).repeated(native.count, native.stride)
+        return layout_of(native.element[0], known).repeated(native.count, native.stride)
     members: dict[str, tuple[int, Layout]] = {}
     for index, member in enumerate(native.members[: native.count]):
         name = decode(member.name or b"")
         if not name or name in members:
             name = f"{name or 'member'}{index}"
-        members[name] = member.offset, layout_of(member.type[0])
+        members[name] = member.offset, layout_of(member.type[0], known)
     return Layout(struct_dtype(members, native.size), (), (), native.size, members)
 
 
@@ -165,6 +174,8 @@ def fetch(layout: Layout, memory: Array) -> Array:
 
 
 def fetch_into(result: Array, layout: Layout, memory: Array) -> None:
+    if not result.nbytes:
+        return
     if layout.dtype.names is None:
         result[...] = layout.view(memory)
     for name in layout.members:

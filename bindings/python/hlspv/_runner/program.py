@@ -117,10 +117,11 @@ class Program:
             unused -= each.specialize(constants or {})
         if unused:
             raise ValueError(f"the shader uses no specialization constant {unused.pop()!r}")
+        self._variables = [each for shader in self._shaders for each in shader.variables]
 
     def dtype(self, name: str) -> np.dtype[Any]:
         """The type of a block, or of a buffer's element."""
-        for variable in (each for shader in self._shaders for each in shader.variables):
+        for variable in self._variables:
             if variable.name == name:
                 layout = variable.layout
                 return np.dtype(
@@ -178,14 +179,6 @@ class Program:
         )
         return self._draw(given, state, draw, vertices)
 
-    def _bind(self, inputs: Inputs, extent: tuple[int, int, int]) -> Resources:
-        resources = Resources(inputs, extent)
-        for shader in self._shaders:
-            for variable in shader.variables:
-                resources.add(variable)
-        resources.add_regions()
-        return resources
-
     def _dispatch(self, inputs: Inputs, state: api.State, groups: Any) -> dict[Any, Array]:
         counts = [whole(count, "groups") for count in (groups if np.ndim(groups) else [groups])]
         if not 1 <= len(counts) <= 3:
@@ -195,7 +188,7 @@ class Program:
         api.group_size(program, group)
         x, y, z = (count * side for count, side in zip(triple, group))
         return self._execute(
-            self._bind(inputs, (x, y, z)),
+            Resources(self._variables, inputs, (x, y, z)),
             state,
             lambda: api.dispatch(self._runner.handle, program, state, triple),
         )
@@ -203,7 +196,7 @@ class Program:
     def _draw(
         self, inputs: Inputs, state: api.State, draw: api.Draw, vertices: int | None
     ) -> dict[Any, Array]:
-        resources = self._bind(inputs, (draw.width, draw.height, 1))
+        resources = Resources(self._variables, inputs, (draw.width, draw.height, 1))
         if self._vertex:
             draw.vertex = self._vertex.handle
             count = drawing.add_attributes(draw, resources, self._vertex)

@@ -14,6 +14,7 @@ from .layout import Layout, fetch, length_of, store
 from .shaders import Variable
 from .values import Array, Sampler, Zeros, native_sampler, whole
 
+MOST_DEFAULT_ELEMENTS = 1 << 26
 BYTES = (bytes, bytearray, memoryview)
 BUFFERS = (api.UNIFORM_BUFFER, api.STORAGE_BUFFER)
 IMAGES = (api.SAMPLED_IMAGE, api.COMBINED_IMAGE, api.STORAGE_IMAGE)
@@ -73,13 +74,19 @@ class Buffer:
 class Resources:
     """`extent` is the run's threads or pixels along x, y and z, which sizes what has no value."""
 
-    def __init__(self, inputs: Inputs, extent: tuple[int, int, int]) -> None:
+    def __init__(
+        self, variables: list[Variable], inputs: Inputs, extent: tuple[int, int, int]
+    ) -> None:
         self.inputs, self.extent = inputs, extent
+        self.names = {variable.name for variable in variables}
         self.descriptors: list[api.Descriptor] = []
         self.regions: list[api.Region] = []
         self.push_constants = np.zeros(0, np.uint8)
         self.made: dict[object, list[Buffer | Image]] = {}
         self.results: dict[Any, Callable[[], Array]] = {}
+        for variable in variables:
+            self.add(variable)
+        self.add_regions()
 
     def add(self, variable: Variable) -> None:
         if variable.kind == api.PUSH_CONSTANTS:
@@ -154,6 +161,10 @@ class Resources:
     def zeros(self, variable: Variable) -> Zeros:
         """An element or a texel for each thread."""
         x, y, z = self.extent
+        if variable.is_counter:
+            return Zeros()
+        if x * y * z > MOST_DEFAULT_ELEMENTS:
+            raise ValueError(f"with {x * y * z} threads, the inputs must give '{variable.name}'")
         if variable.kind in BUFFERS:
             return Zeros(x * y * z)
         axes = form_of(variable.native, variable.layout.dtype, 1).axes
@@ -164,9 +175,9 @@ class Resources:
         )
 
     def uniforms(self, variable: Variable) -> Any:
-        """A block is given whole, or by its members' own names."""
+        """A block is given whole, or by its members' names where no resource has those."""
         block = self.inputs.get(variable.name)
-        names = [name for name in variable.layout.members if name != variable.name]
+        names = [name for name in variable.layout.members if name not in self.names]
         members = {name: self.inputs.get(name) for name in names}
         given = {name: value for name, value in members.items() if value is not None}
         if block is not None and given:

@@ -6,6 +6,7 @@ import array
 import ctypes
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from .._native import decode, decode_path, encode_name
@@ -38,12 +39,12 @@ class Variable:
         self.channels = declared_channels(reflection, self.name)
         self.is_counter = self.name.endswith(".counter")
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         """A structured buffer or a counter is a block of one member, and stands for that."""
         if not self.native.type:
             raise ValueError(f"'{self.name}' holds no values")
-        layout = layout_of(self.native.type[0])
+        layout = layout_of(self.native.type[0], {})
         if len(layout.members) == 1:
             [(offset, member)] = layout.members.values()
             if not offset and (member.is_open or self.is_counter):
