@@ -34,20 +34,21 @@ static inline double small_float_value(uint32_t bits, uint32_t fraction_bits)
     return bits >> (fraction_bits + 5) & 1 ? -size : size;
 }
 
-/* Rounds to nearest even. It has no branches, so that a loop of it can be vectorized. */
+/* Rounds to nearest even. */
 static inline uint32_t small_float_bits(double value, uint32_t fraction_bits)
 {
-    uint64_t sign = bits_of_double(value) >> 63 << (fraction_bits + 5);
-    double size = double_of_bits(bits_of_double(value) & UINT64_MAX >> 1);
-    /* 65536 comes out as infinity, and half as much again as the quiet NaN. */
-    double beyond = value != value ? 98304 : 65536;
-    size = size < 65536 ? size : beyond;
+    uint32_t sign = (uint32_t)(bits_of_double(value) >> 63) << (fraction_bits + 5);
+    uint32_t infinity = 31U << fraction_bits;
+    double size = sign ? -value : value;
+    if (value != value)
+        return sign | infinity | 1U << (fraction_bits - 1);
+    if (size >= 65536)
+        return sign | infinity;
     /* Adding a power of two so large that its last place is the result's last place makes the
-     * processor round. 2^-14 is the smallest normal result, below which the last place stays the
-     * same, and 1009 is its exponent as a double. A carry out of the fraction raises the exponent.
-     */
-    uint64_t exponent = bits_of_double(size > 0x1p-14 ? size : 0x1p-14) >> 52;
+     * processor round. 1009 is the double's exponent for the smallest normal result, below which
+     * the last place stays the same. A carry out of the fraction raises the exponent. */
+    uint64_t exponent = MAX(bits_of_double(size) >> 52, 1009);
     uint64_t rounder = (exponent + 52 - fraction_bits) << 52;
     uint64_t significand = bits_of_double(size + double_of_bits(rounder)) - rounder;
-    return (uint32_t)(sign | (((exponent - 1009) << fraction_bits) + significand));
+    return sign | (uint32_t)(((exponent - 1009) << fraction_bits) + significand);
 }

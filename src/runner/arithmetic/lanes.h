@@ -82,10 +82,25 @@ static ALWAYS_INLINE float float_from_half(uint32_t half)
     return float_from_bits(float_to_bits(size) | (half & 0x8000) << 16);
 }
 
+/* small_float_bits in 32 bits and with no branches, and by the same means. 113 is a float's
+ * exponent for the smallest normal half. */
+static ALWAYS_INLINE uint32_t half_from_float(float value)
+{
+    float size = float_magnitude(value);
+    size = size < 65536 ? size : 65536; /* which comes out as infinity */
+    uint32_t exponent = float_to_bits(size > 0x1p-14F ? size : 0x1p-14F) >> 23;
+    uint32_t rounder = (exponent + 13) << 23;
+    uint32_t significand = float_to_bits(size + float_from_bits(rounder)) - rounder;
+    uint32_t half =
+        (float_to_bits(value) >> 16 & 0x8000) | (((exponent - 113) << 10) + significand);
+    return value != value ? 0x7E00 : half;
+}
+
+/* Where the value comes from a float, the C compiler drops the test. */
 static ALWAYS_INLINE uint32_t half_from_double(double value)
 {
-    double settled = value != value ? double_from_bits(0x7FF8000000000000) : value;
-    return small_float_bits(settled, HALF_FRACTION_BITS);
+    bool is_float = ((float)value == value) | (value != value);
+    return is_float ? half_from_float((float)value) : small_float_bits(value, HALF_FRACTION_BITS);
 }
 
 /* For each format: the type of its items, the type that an expression sees, the type that an
