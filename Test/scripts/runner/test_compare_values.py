@@ -229,6 +229,13 @@ class Unchecked(ValuesTest):
         source = floats("o[i] = t.Load(id.xy, 0);", "Texture2DMS<float> t;")
         self.check("unchecked", source, reason="multisampled")
 
+    def test_only_one_writes_out_of_bounds(self):
+        body = "cells[i * EITHER(1, 2)] = 3; o[i] = x[i];"
+        source = floats(
+            body + "if (n == 9) o[0] = cells[0];", "groupshared uint cells[32]; uint n;"
+        )
+        self.check("unchecked", source, reason="only the second module stops: index 32")
+
     def test_only_one_ends(self):
         source = floats("[loop] for (uint n = 0; n != 4; n += EITHER(1, 8)) o[i] = 5;")
         self.check("unchecked", source, reason="only the second module stops")

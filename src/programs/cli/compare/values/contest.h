@@ -40,6 +40,9 @@ size_t partner_resource(const Contest *contest, int side, const RunSession *cons
 
 /* ---- trial.c ---- */
 
+/* The first seed also chooses among this many dispatches, sizes or counts of vertices. */
+enum { RUN_SHAPE_COUNT = 3 };
+
 /* How a run departs from what its flags say. All zeros is in no way. */
 typedef struct {
     hlspv_noise_kind noise;

@@ -13,7 +13,7 @@ enum { STEPS_FOR_A_RUN = 2000, STEPS_FOR_A_WORD = 2, SMALL_GROUP = 64 };
  * and tell a width from a height. */
 static const struct {
     const char *small_groups, *large_groups, *storage, *pixels, *vertices, *instances;
-} shapes[] = {
+} shapes[RUN_SHAPE_COUNT] = {
     {"2,2", "2", "16x16x2", "8x8", "24", "2"},
     {"1,2,2", "1,2", "12x36x3", "4x14", "10", "5"},
     {"4", "1,1,2", "40x10x2", "18x4", "60", "1"},

@@ -108,6 +108,20 @@ static void note_stoppage(const Contest *contest, const ValueTrial trials[2], St
     print_failure(text, &trials[side].session);
 }
 
+/* The runner drops a write by a bad index, where a GPU may overwrite anything. So equal outputs
+ * prove nothing if only one module has such an index. */
+static void check_indices(Contest *contest, Stoppages *stoppages)
+{
+    ValueTrial trials[2];
+    TrialTwist twist = {.checks = 1U << HLSPV_FAULT_INDEX, .extra_steps = PATIENCE};
+    for (int side = 0; side < 2; side++)
+        trial_run(contest, side, twist, &trials[side]);
+    if (trials[0].has_ended != trials[1].has_ended)
+        note_stoppage(contest, trials, stoppages);
+    trial_free(&trials[0]);
+    trial_free(&trials[1]);
+}
+
 static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages,
                       ValueComparison *comparison)
 {
@@ -123,6 +137,9 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
     if (trials[0].has_ended && trials[1].has_ended) {
         search_learn(search, contest, trials);
         compare_trials(contest, trials, comparison);
+        bool is_novel = search->tried <= RUN_SHAPE_COUNT || search->last_fruitful == search->tried;
+        if (is_novel && comparison->verdict < VALUES_UNDEFINED)
+            check_indices(contest, stoppages);
         search->has_doubt = comparison->verdict == VALUES_UNDEFINED;
     } else {
         note_stoppage(contest, trials, stoppages);
@@ -133,7 +150,7 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
 
 static void conclude(const Stoppages *stoppages, ValueComparison *comparison)
 {
-    if (stoppages->of_one.length && comparison->verdict != VALUES_DIFFERENT) {
+    if (stoppages->of_one.length && comparison->verdict < VALUES_UNDEFINED) {
         value_comparison_free(comparison);
         comparison->verdict = VALUES_UNCHECKED;
         string_print(&comparison->reason, "%s", stoppages->of_one.bytes);
