@@ -75,7 +75,7 @@ static void begin(const char *vertex, const char *pixel, uint32_t topology)
     scene.draw = (hlspv_run_draw){.vertex = load("-T vs_6_6", vertex),
                                   .pixel = load("-T ps_6_6", pixel),
                                   .attributes = scene.attributes,
-                                  .attribute_count = 2,
+                                  .attribute_count = vertex ? 2 : 0,
                                   .topology = topology,
                                   .instance_count = 1,
                                   .targets = {&scene.target},
@@ -337,6 +337,20 @@ static void test_helper_lanes(void)
                                   : colour[3] == 0);
 }
 
+static void test_corners_of_a_pixel_shader_alone(void)
+{
+    begin(NULL,
+          "float4 main(float u : U, float4 p : SV_Position) : SV_Target\n"
+          "{ return float4(u, p.z, 0, 1); }",
+          TRIANGLES);
+    scene.draw.attribute_count = 1;
+    for (int i = 0; i < 3; i++)
+        scene.vertices[i].position[0] = (float[]){5, 5 + 2 * SIZE, 5 + 6 * SIZE}[i];
+    scene.draw.corner_depths[2] = 1;
+    CHECK(draws());
+    CHECK_PIXELS(is_near(colour[0], 5 + cx + 3 * cy) && is_near(colour[1], cy / (2 * SIZE)));
+}
+
 static void test_pixel_shader_alone(void)
 {
     uint8_t second[SIZE][SIZE][4] = {0};
@@ -474,6 +488,7 @@ int main(void)
     test_early_depth();
     test_helper_lanes();
     test_pixel_shader_alone();
+    test_corners_of_a_pixel_shader_alone();
     test_layers_and_coverage();
     test_values_at_vertices();
     test_stages_meet_by_location();
