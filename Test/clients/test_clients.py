@@ -1,5 +1,6 @@
 """hassle-rs on libdxcompiler, shaderc-rs on libshaderc, and naga on modules."""
 
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
@@ -23,8 +24,11 @@ def setUpModule():
     """The libraries are found where they are installed, as the manual tells a user to."""
     global folder, stand_ins
     folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
-    install(folder)
-    (stand_ins,) = folder.glob("lib*/**/hlspv/shaderc/..")
+    # Cargo remembers shaderc's folder from its first build, so the prefix must not move.
+    prefix = TARGET / "prefix"
+    shutil.rmtree(prefix, ignore_errors=True)
+    install(prefix)
+    (stand_ins,) = {path.parent for path in prefix.glob("lib*/**/hlspv/shaderc")}
     cargo("build", "--locked", cwd=CRATE, SHADERC_LIB_DIR=stand_ins / "shaderc")
     (folder / "pack").mkdir()
     for name, text in FILES.items():
