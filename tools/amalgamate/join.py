@@ -25,6 +25,15 @@ PROLOGUE = """
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+/* So would arithmetic in registers that are wider than its type. */
+#if defined(__clang__) && defined(__i386__) && !defined(__SSE2_MATH__)
+#error "on 32-bit x86, hlspv needs -msse2"
+#elif !defined(__clang__) && defined(__GNUC__) && defined(__i386__) && !defined(__SSE2_MATH__)
+#pragma GCC target("sse2", "fpmath=sse")
+#elif !defined(__clang__) && defined(__GNUC__) && defined(__s390__) && defined(__STRICT_ANSI__)
+#pragma GCC optimize("excess-precision=fast")
+#endif
+
 /* The headers hold more than is used, and each source now sees the names of all before it. */
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wunused-function"

@@ -44,6 +44,15 @@ class Specialization(CommandTest):
             self.assertEqual(list(json.loads(said).values()), [wanted])
 
 
+class ByteOrder(CommandTest):
+    def test_a_module_may_be_stored_in_either(self):
+        code = hlsl(f"{OUTPUT} {ENTRY} {{ o[0] = 0x01020304; }}", "cs").code
+        words = struct.unpack(f"<{len(code) // 4}I", code)
+        for order in "<>":
+            self.write("a.spv", struct.pack(f"{order}{len(words)}I", *words))
+            self.assertEqual(json.loads(self.succeed("run", "a.spv", "--json")), {"o": [16909060]})
+
+
 class Refusals(CommandTest):
     def test_what_is_not_run_is_named_before_anything_starts(self):
         for profile, declarations, body, name in [

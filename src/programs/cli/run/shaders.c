@@ -2,6 +2,8 @@
 
 #include "programs/cli/run/session.h"
 
+#include "base/byte_order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +24,8 @@ static bool read_module(RunSession *session, const char *path, const char *entry
 {
     size_t size;
     uint32_t *words = run_read_file(session, path, &size);
+    if (words)
+        module_to_host_order(words, size / sizeof *words);
     /* A part of a word is dropped, and the runner judges the rest. */
     session->shaders[session->shader_count++] =
         (RunShader){words, size / sizeof *words, entry, "", NULL};
@@ -178,10 +182,13 @@ static bool load(RunSession *session, RunShader *shader)
             continue;
         const RunSetting *setting = settings_find(values, variable_name(session, variable));
         hlspv_specialization constant = {.id = variable->location};
-        if (setting)
-            is_ok = assign_scalar(session, setting, setting->value, variable->type, &constant.bits);
-        else if (!constant_seed(session, variable, &constant.bits))
+        if (setting) {
+            unsigned char bytes[sizeof constant.bits] = {0};
+            is_ok = assign_scalar(session, setting, setting->value, variable->type, bytes);
+            constant.bits = load_le(bytes, sizeof bytes);
+        } else if (!constant_seed(session, variable, &constant.bits)) {
             continue;
+        }
         constants = grow_array(constants, count, sizeof *constants);
         constants[count++] = constant;
     }
