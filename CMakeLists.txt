@@ -59,10 +59,10 @@ if(NOT MSVC)
 endif()
 
 if(HLSPV_SHARED)
-    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT HLSPV_CAN_OPTIMIZE_WHOLE)
+    if(HLSPV_CAN_EXPORT_OBJECTS AND NOT HLSPV_CAN_OPTIMIZE_WHOLE)
         # The same objects serve, which halves the time of a Debug build.
-        target_compile_definitions(hlspv_insides PRIVATE HLSPV_EXPORTS)
         add_library(hlspv_shared SHARED $<TARGET_OBJECTS:hlspv_insides>)
+        hlspv_export_api(hlspv_shared hlspv_insides hlspv.h)
         target_include_directories(hlspv_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
         target_link_libraries(hlspv_shared PRIVATE Threads::Threads)
     else()

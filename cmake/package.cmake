@@ -52,7 +52,9 @@ if(HLSPV_SHARED AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
 elseif(HLSPV_SHARED AND WIN32)
     install(PROGRAMS $<TARGET_FILE:hlspv_shaderc> DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/shaderc
             RENAME shaderc_shared.dll)
-    install(PROGRAMS $<TARGET_FILE:hlspv_shared> DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/shaderc)
+    # A program that is linked to that copy asks for the name that the library was built with.
+    install(PROGRAMS $<TARGET_FILE:hlspv_shaderc> $<TARGET_FILE:hlspv_shared>
+            DESTINATION ${CMAKE_INSTALL_LIBDIR}/hlspv/shaderc)
 endif()
 
 install(DIRECTORY include/hlspv TYPE INCLUDE)

@@ -35,11 +35,11 @@ add_library(hlspv::run ALIAS hlspv_run)
 set(run_libraries hlspv_run)
 
 if(HLSPV_SHARED)
-    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    if(HLSPV_CAN_EXPORT_OBJECTS)
         # The same objects serve. The linker drops the borrowed functions that nothing calls.
-        target_compile_definitions(hlspv_runner PRIVATE HLSPV_EXPORTS)
         target_compile_options(hlspv_run_borrowed PRIVATE -ffunction-sections -fdata-sections)
         add_library(hlspv_run_shared SHARED ${run_objects})
+        hlspv_export_api(hlspv_run_shared hlspv_runner run.h)
         target_link_options(hlspv_run_shared PRIVATE LINKER:--gc-sections)
     else()
         add_library(hlspv_run_shared SHARED ${runner_sources} $<TARGET_OBJECTS:hlspv_run_borrowed>)

@@ -6,6 +6,28 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
     set(HLSPV_CAN_JOIN_OBJECTS ON)
 endif()
 
+set(HLSPV_CAN_EXPORT_OBJECTS OFF)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR MINGW)
+    set(HLSPV_CAN_EXPORT_OBJECTS ON)
+endif()
+
+# Has a shared library export a header's functions from objects that a static library holds too. On
+# Windows the objects may not say so themselves, or a program that linked them would export them.
+function(hlspv_export_api library objects header)
+    if(NOT WIN32)
+        target_compile_definitions(${objects} PRIVATE HLSPV_EXPORTS)
+        return()
+    endif()
+    set(header ${PROJECT_SOURCE_DIR}/include/hlspv/${header})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nHLSPV_API [^(]*" names "${text}")
+    list(TRANSFORM names REPLACE ".*[ *\n]" "")
+    list(JOIN names "\n" names)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${library}.def CONTENT "EXPORTS\n${names}\n")
+    target_sources(${library} PRIVATE ${PROJECT_BINARY_DIR}/${library}.def)
+endfunction()
+
 # The compiler, with all that tells it which machine the objects are for.
 function(hlspv_compiler_command result)
     separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
