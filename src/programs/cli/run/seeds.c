@@ -4,6 +4,7 @@
  * Real shaders take counts and indices from their inputs, and end only if those are small. They
  * also keep floats and flags in words. No one mixture suits them all, so each seed has a style. */
 
+#include "base/byte_order.h"
 #include "base/small_float.h"
 #include "programs/cli/run/session.h"
 
@@ -145,8 +146,10 @@ bool constant_seed(RunSession *session, const hlspv_run_variable *variable, uint
     const RunRequest *request = &session->request;
     if (!request->seed_count || request->seeds[0].number % 2 == 0)
         return false;
+    unsigned char bytes[sizeof *bits] = {0};
     seed_scalar(request, name_key(request, variable_name(session, variable)), false, variable->type,
-                bits);
+                bytes);
+    *bits = load_le(bytes, sizeof bytes);
     *bits &= variable->type->kind == HLSPV_RUN_BOOL ? 1 : UINT64_MAX;
     return true;
 }
