@@ -218,17 +218,17 @@ def test_bad_input_raises(error: type[Exception], keywords: dict[str, Any]) -> N
 
 def test_deep_nesting_in_a_thread_with_a_small_stack() -> None:
     def nested(depth: int) -> bytes:
-        header = f"#define GAIN {'(' * depth}2{')' * depth}"
+        header = f"#define SAME(x) x\n#define GAIN {'SAME(' * depth}2{')' * depth}"
         return hlspv.compile(INCLUDING, "ps_6_0", include=lambda _: header).code
 
     hlspv.Sampler()  # NumPy's own import needs more stack.
-    shader = f"float main() : SV_Target {{ return {'abs(' * 100}2{')' * 100}; }}"
+    shader = f"float main() : SV_Target {{ return {'abs(' * 240}2{')' * 240}; }}"
     usual = threading.stack_size(128 << 10)
     try:
         with ThreadPoolExecutor(1) as pool:
-            assert pool.submit(nested, 240).result() == with_gain(2)
+            assert pool.submit(nested, 1000).result() == with_gain(2)
             with pytest.raises(hlspv.CompileError, match="limit"):
-                pool.submit(nested, 100_000).result()
+                pool.submit(nested, 3000).result()
             picture = pool.submit(lambda: hlspv.run(shader, "ps_6_0", size=(1, 1))).result()
             assert picture["SV_Target"] == 2
     finally:

@@ -97,6 +97,18 @@ def test_a_name_is_a_resource_before_it_is_a_member() -> None:
     assert_array_equal(results["b"], [5, 6, 7, 8])
 
 
+def test_bit_fields() -> None:
+    declared = """struct B { uint a : 3; uint c : 29; int d : 4; int e : 28; };
+    struct S { B bits; float f; }; ConstantBuffer<B> one; RWStructuredBuffer<S> b;"""
+    body = "b[i].f = b[i].bits.d + one.e; b[i].bits.c += b[i].bits.a + one.a; b[i].bits.e = -9;"
+    program = hlspv.Program(kernel(declared, body, "2, 1, 1"), "cs_6_0")
+    given = np.array([((7, 1 << 28, -8, 0), 0), ((1, 2, 7, 0), 0)], program.dtype("b"))
+    results = program.run({"b": given, "one": {"a": 4, "c": 1, "e": -100}})
+    assert results["b"].tolist() == [((7, (1 << 28) + 11, -8, -9), -108), ((1, 7, 7, -9), -93)]
+    with pytest.raises(ValueError, match="4 bits cannot hold"):
+        program.run({"d": 8})
+
+
 def test_counters_constants_addresses_and_printf(capsys: pytest.CaptureFixture[str]) -> None:
     source = kernel(
         """struct P { uint64_t at; }; [[vk::push_constant]] P push;

@@ -61,6 +61,7 @@ Type._fields_ = fields(
     (c_uint32, "size count stride"),
     (POINTER(Type), "element"),
     (POINTER(Member), "members"),
+    (c_uint32, "first_bit bit_count"),
 )
 
 

@@ -2,14 +2,15 @@
 
 A struct's dtype has the buffer's own offsets and size. A dtype cannot pad or transpose a subarray,
 though, and a buffer may. So an array or a matrix has the source's shape, and is copied through a
-view with the buffer's strides.
+view with the buffer's strides. Nor has a dtype bit fields, so a struct that has any gets a packed
+one, in which each is a whole integer.
 """
 
 from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,9 @@ class Layout:
     strides: tuple[int, ...]
     size: int
     members: dict[str, tuple[int, Layout]]
+    has_bit_fields: bool = False
+    first_bit: int = 0
+    bit_count: int = 0
 
     @property
     def is_open(self) -> bool:
@@ -41,17 +45,17 @@ class Layout:
         if self.members and not self.shape:
             dtype = struct_dtype(self.members, stride)
         size = max(count * stride, (count - 1) * stride + self.size) if count else 0
-        return Layout(dtype, (count, *self.shape), (stride, *self.strides), size, self.members)
+        shape, strides = (count, *self.shape), (stride, *self.strides)
+        return replace(self, dtype=dtype, shape=shape, strides=strides, size=size)
 
     def with_length(self, length: int) -> Layout:
-        shape = (length, *self.shape[1:])
-        return Layout(self.dtype, shape, self.strides, length * self.strides[0], self.members)
+        return replace(self, shape=(length, *self.shape[1:]), size=length * self.strides[0])
 
     def member(self, name: str) -> tuple[int, Layout]:
         """The offset of a member, and its layout in all these structs together."""
         offset, part = self.members[name]
         shape, strides = self.shape + part.shape, self.strides + part.strides
-        return offset, Layout(part.dtype, shape, strides, self.size - offset, part.members)
+        return offset, replace(part, shape=shape, strides=strides, size=self.size - offset)
 
     def view(self, memory: Array) -> Array:
         """Of scalars. NumPy checks that they are all within the memory."""
@@ -63,6 +67,8 @@ class Layout:
 def struct_dtype(members: dict[str, tuple[int, Layout]], size: int) -> np.dtype[Any]:
     offsets = [offset for offset, _ in members.values()]
     formats = [np.dtype((part.dtype, part.shape)) for _, part in members.values()]
+    if any(part.has_bit_fields for _, part in members.values()):
+        return np.dtype({"names": list(members), "formats": formats})
     ends = [offset + dtype.itemsize for offset, dtype in zip(offsets, formats)]
     itemsize = max([size, *ends])
     return np.dtype(
@@ -80,9 +86,9 @@ def layout_of(native: api.Type, known: dict[int, Layout]) -> Layout:
 
 def new_layout(native: api.Type, known: dict[int, Layout]) -> Layout:
     if native.kind in SCALAR_KINDS:
-        return Layout(
-            np.dtype(f"<{SCALAR_KINDS[native.kind]}{native.size}"), (), (), native.size, {}
-        )
+        dtype = np.dtype(f"<{SCALAR_KINDS[native.kind]}{native.size}")
+        bits = bool(native.bit_count), native.first_bit, native.bit_count
+        return Layout(dtype, (), (), native.size, {}, *bits)
     if native.kind != api.STRUCT:
         return layout_of(native.element[0], known).repeated(native.count, native.stride)
     members: dict[str, tuple[int, Layout]] = {}
@@ -91,7 +97,8 @@ def new_layout(native: api.Type, known: dict[int, Layout]) -> Layout:
         if not name or name in members:
             name = f"{name or 'member'}{index}"
         members[name] = member.offset, layout_of(member.type[0], known)
-    return Layout(struct_dtype(members, native.size), (), (), native.size, members)
+    has_bit_fields = any(part.has_bit_fields for _, part in members.values())
+    return Layout(struct_dtype(members, native.size), (), (), native.size, members, has_bit_fields)
 
 
 def length_of(layout: Layout, value: Any, name: str) -> int:
@@ -133,16 +140,36 @@ def store(layout: Layout, memory: Array, value: Any, name: str) -> None:
     if layout.dtype.names is None:
         given = numbers(value, layout.dtype, name)
         view = layout.view(memory)
+        values = np.empty_like(view) if layout.bit_count else view
         try:
-            view[...] = given if view.size or given.size else 0
+            values[...] = given if view.size or given.size else 0
         except ValueError:
             raise ValueError(f"'{name}' has shape {layout.shape}, not {given.shape}") from None
+        if layout.bit_count:
+            store_bits(layout, view, values, name)
     elif isinstance(value, (list, tuple)):
         store_each(layout, memory, value, name)
     else:
         for key in member_names(value, name):
             offset, part = find_member(layout, key, name)
             store(part, memory[offset:], value[key], f"{name}.{key}")
+
+
+def fetch_bits(layout: Layout, units: Array) -> Array:
+    """The shift down extends the sign of a signed field."""
+    spare = 8 * layout.dtype.itemsize - layout.bit_count
+    up, down = np.array([spare - layout.first_bit, spare], layout.dtype)
+    return np.asarray(units << up >> down)
+
+
+def store_bits(layout: Layout, units: Array, values: Array, name: str) -> None:
+    shift = layout.dtype.type(layout.first_bit)
+    mask = np.array(((1 << layout.bit_count) - 1) << layout.first_bit, np.uint64).astype(
+        units.dtype
+    )
+    units[...] = units & ~mask | values << shift & mask
+    if not np.array_equal(fetch_bits(layout, units), values):
+        raise ValueError(f"'{name}' has a value that {layout.bit_count} bits cannot hold")
 
 
 def member_names(value: Any, name: str) -> list[str]:
@@ -162,7 +189,7 @@ def store_each(layout: Layout, memory: Array, values: Any, name: str) -> None:
         store(layout, memory, dict(zip(layout.members, values)), name)
         return
     stride = layout.strides[0]
-    element = Layout(layout.dtype, layout.shape[1:], layout.strides[1:], stride, layout.members)
+    element = replace(layout, shape=layout.shape[1:], strides=layout.strides[1:], size=stride)
     for index, value in enumerate(values):
         store(element, memory[index * stride :], value, f"{name}[{index}]")
 
@@ -177,7 +204,8 @@ def fetch_into(result: Array, layout: Layout, memory: Array) -> None:
     if not result.nbytes:
         return
     if layout.dtype.names is None:
-        result[...] = layout.view(memory)
+        view = layout.view(memory)
+        result[...] = fetch_bits(layout, view) if layout.bit_count else view
     for name in layout.members:
         offset, part = layout.member(name)
         fetch_into(result[name], part, memory[offset:])
