@@ -13,7 +13,7 @@ async function fetchModule(): Promise<ArrayBuffer> {
   return response.arrayBuffer();
 }
 
-export async function load({ wasm, maxMemory }: LoadOptions = {}): Promise<Compiler> {
-  const module = await compileModule(wasm ?? (await fetchModule()));
-  return new Compiler({ module, maxMemory }, new MemorySystem());
+export async function load(options: LoadOptions = {}): Promise<Compiler> {
+  const module = await compileModule(options.wasm ?? (await fetchModule()));
+  return new Compiler(module, new MemorySystem(), options);
 }

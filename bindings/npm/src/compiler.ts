@@ -1,7 +1,7 @@
 // The main API: turns options into the command's arguments, and a job's results into objects.
 import { Engine } from "./engine.js";
 import { CompileError, outOfMemory } from "./error.js";
-import { type Program, runCommand } from "./instance.js";
+import { runCommand } from "./instance.js";
 import type { Job } from "./job.js";
 import { MemorySystem } from "./memory.js";
 import type { Reflection } from "./reflection.js";
@@ -11,6 +11,7 @@ import type {
   Compiled,
   Content,
   Linked,
+  LoadOptions,
   Options,
   Picture,
   Pipeline,
@@ -69,8 +70,9 @@ export class Compiler {
   readonly engine: Engine;
 
   /** @internal */
-  constructor(program: Program, system: System) {
-    this.engine = new Engine(program, system);
+  constructor(module: WebAssembly.Module, system: System, options: LoadOptions) {
+    const { maxMemory, reread = true } = options;
+    this.engine = new Engine({ module, maxMemory }, system, reread);
   }
 
   get version(): string {

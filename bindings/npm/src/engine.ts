@@ -13,6 +13,7 @@ export class Engine {
   constructor(
     readonly program: Program,
     private readonly system: System,
+    private readonly rereads: boolean,
   ) {
     this.instance = new Instance(program, system);
   }
@@ -34,8 +35,10 @@ export class Engine {
     const job = new Job(this.instance, include);
     try {
       this.cache ||= exports._hlspv_cache_create(0);
-      // Each file is looked at again, so an edit is seen. The work on those that are the same is kept.
-      exports._hlspv_cache_forget(this.cache, 0);
+      if (this.rereads) {
+        // The work that was done on a file is still kept, if its bytes are the same.
+        exports._hlspv_cache_forget(this.cache, 0);
+      }
       exports._hlspv_set_cache(job.handle, this.cache);
       const value = use(job);
       exports._hlspv_destroy(job.handle);

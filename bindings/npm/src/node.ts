@@ -6,7 +6,7 @@ import type { LoadOptions } from "./types.js";
 
 export * from "./api.js";
 
-export async function load({ wasm, maxMemory }: LoadOptions = {}): Promise<Compiler> {
-  const module = await compileModule(wasm ?? (await readFile(disk.program)));
-  return new Compiler({ module, maxMemory }, disk);
+export async function load(options: LoadOptions = {}): Promise<Compiler> {
+  const module = await compileModule(options.wasm ?? (await readFile(disk.program)));
+  return new Compiler(module, disk, options);
 }

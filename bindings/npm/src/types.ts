@@ -124,4 +124,6 @@ export interface LoadOptions {
   wasm?: BufferSource | WebAssembly.Module;
   /** The most bytes that a call may use: from 16 MB up to the default, 2 GB. */
   maxMemory?: number;
+  /** If false, each file is read from disk once, and later edits may be missed. That is faster. */
+  reread?: boolean;
 }

@@ -112,6 +112,15 @@ test("the cache never hides an edit", () => {
   }
 });
 
+test("without rereading, a file is taken from the cache", async () => {
+  const keeper = await load({ reread: false });
+  const includeFolders = [folderOf()];
+  for (const tint of ["1", "2"]) {
+    writeFileSync(join(includeFolders[0], "tint.h"), `#define TINT ${tint}`);
+    assert.deepEqual(keeper.compile({ ...TINTED, includeFolders }).spirv, tinted("1"));
+  }
+});
+
 test("an error carries its diagnostics", () => {
   const source = "float4 main(float4 colour : COLOR) : SV_Target {\n  return color;\n}";
   assert.throws(
