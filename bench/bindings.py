@@ -51,11 +51,17 @@ def rust_worker(_: Path, scratch: Path) -> Command:
     return [program]
 
 
+def npm_worker(_libraries: Path, _scratch: Path) -> Command:
+    subprocess.run([ROOT / "bindings/npm/build"], stdout=sys.stderr, check=True)
+    return ["node", WORKERS / "npm.mjs"]
+
+
 # Each builds its worker, given the folder of libhlspv.so and an empty one. C comes first.
 BINDINGS: dict[str, Callable[[Path, Path], Command]] = {
     "C": c_worker,
     "Python": python_worker,
     "Rust": rust_worker,
+    "npm": npm_worker,
 }
 
 
