@@ -36,3 +36,6 @@ target_link_options(hlspv PRIVATE --js-library=${host} -sEXPORTED_FUNCTIONS=${ex
                     -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sFILESYSTEM=0
                     -sINVOKE_RUN=0 -sWASM_ASYNC_COMPILATION=0 -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH
                     -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=2GB -sTOTAL_STACK=8MB)
+
+# The compiler is built for speed. The rest stays small, since a page has to fetch it.
+target_compile_options(hlspv_insides PRIVATE -O2)

@@ -12,6 +12,7 @@ import type {
   Content,
   Linked,
   LoadOptions,
+  Module,
   Options,
   Picture,
   Pipeline,
@@ -89,8 +90,7 @@ export class Compiler {
   compile(shader: Shader & Options & WithReflection): Compiled & Reflected;
   compile(shader: Shader & Options & { reflect?: boolean }): Compiled;
   compile(shader: Shader & Options & { reflect?: boolean }): Compiled {
-    const { modules, ...rest } = this.run(shader, shaderArguments);
-    return { ...modules[0], ...rest };
+    return this.run(shader, shaderArguments, ([module]) => module);
   }
 
   /**
@@ -100,7 +100,7 @@ export class Compiler {
   link(pipeline: Pipeline & Options & WithReflection): Linked & Reflected;
   link(pipeline: Pipeline & Options & { reflect?: boolean }): Linked;
   link(pipeline: Pipeline & Options & { reflect?: boolean }): Linked {
-    return this.run(pipeline, pipelineArguments);
+    return this.run(pipeline, pipelineArguments, (modules) => ({ modules }));
   }
 
   /** The interface of a shader or a pipeline. To get the modules too, use `reflect: true`. */
@@ -119,10 +119,11 @@ export class Compiler {
     return system.result(runCommand(this.engine.program, system, ["hlspv", ...words]));
   }
 
-  private run<Request extends Options & { reflect?: boolean }>(
+  private run<Request extends Options & { reflect?: boolean }, Result extends object>(
     request: Request,
     argumentsOf: (job: Job, request: Request) => string[],
-  ): Linked {
+    resultOf: (modules: Module[]) => Result,
+  ) {
     return this.engine.withJob(request.include, (job) => {
       for (const [path, content] of Object.entries(request.files ?? {})) {
         job.addFile(path, content);
@@ -135,8 +136,8 @@ export class Compiler {
       if (!modules.length) {
         throw new CompileError("usage", { messages: "these flags make no module; use command()" });
       }
-      const result = { modules, outputs: job.outputs(), ...job.report() };
-      return request.reflect ? { ...result, reflection: reflectionOf(job) } : result;
+      const result = Object.assign(resultOf(modules), job.report(), { outputs: job.outputs() });
+      return request.reflect ? Object.assign(result, { reflection: reflectionOf(job) }) : result;
     });
   }
 }

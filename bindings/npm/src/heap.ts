@@ -4,6 +4,13 @@ import type { Content } from "./types.js";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+/** A text up to this length is encoded straight into the memory, which is faster but wastes room. */
+const LONGEST_SHORT_TEXT = 2 ** 16;
+
+export interface Block {
+  start: number;
+  size: number;
+}
 
 export function bytesOf(content: Content): Uint8Array {
   if (typeof content === "string") {
@@ -55,7 +62,16 @@ export class Heap {
     return this.bytes.subarray(start, start + size);
   }
 
-  /** Copies an array of words, or the leading fields of a struct, of which each is one word. */
+  /** The leading fields of a struct, of which each is one word. */
+  fieldsAt(start: number, count: number): number[] {
+    const { words } = this;
+    const fields = [];
+    for (let index = 0; index < count; index++) {
+      fields.push(words[start / 4 + index]);
+    }
+    return fields;
+  }
+
   wordsAt(start: number, count: number): Uint32Array<ArrayBuffer> {
     return this.words.slice(start / 4, start / 4 + count);
   }
@@ -68,27 +84,38 @@ export class Heap {
     return start ? this.textAt(start) : undefined;
   }
 
-  /** Copies the bytes and a closing zero to a new block, which is to be freed. */
-  put(content: Content): number {
-    const bytes = bytesOf(content);
-    const start = this.reserve(bytes.length + 1);
-    this.bytes.set(bytes, start);
-    this.bytes[start + bytes.length] = 0;
-    return start;
+  /** Copies the content and a closing zero to a new block, which is to be freed. */
+  put(content: Content): Block {
+    const isShortText = typeof content === "string" && content.length <= LONGEST_SHORT_TEXT;
+    const block = isShortText ? this.putText(content) : this.putBytes(bytesOf(content));
+    this.bytes[block.start + block.size] = 0;
+    return block;
   }
 
   /** Makes an `argv`, as one block that is to be freed. */
   putArguments(texts: string[]): number {
-    const joined = encoder.encode(texts.map((text) => `${checkText(text)}\0`).join(""));
+    // The table of pointers takes the place of this padding.
     const tableSize = 4 * (texts.length + 1);
-    const table = this.reserve(tableSize + joined.length);
-    this.bytes.set(joined, table + tableSize);
-    for (let index = 0, offset = 0; index < texts.length; index++) {
-      this.words[table / 4 + index] = table + tableSize + offset;
-      offset = joined.indexOf(0, offset) + 1;
+    const { start } = this.put("\0".repeat(tableSize) + texts.map(checkText).join("\0"));
+    const { bytes, words } = this;
+    for (let index = 0, text = start + tableSize; index < texts.length; index++) {
+      words[start / 4 + index] = text;
+      text = bytes.indexOf(0, text) + 1;
     }
-    this.words[table / 4 + texts.length] = 0;
-    return table;
+    return start;
+  }
+
+  /** A unit of UTF-16 takes at most three bytes. */
+  private putText(text: string): Block {
+    const room = 3 * text.length;
+    const start = this.reserve(room + 1);
+    return { start, size: encoder.encodeInto(text, this.view(start, room)).written };
+  }
+
+  private putBytes(bytes: Uint8Array): Block {
+    const start = this.reserve(bytes.length + 1);
+    this.bytes.set(bytes, start);
+    return { start, size: bytes.length };
   }
 
   private reserve(size: number): number {

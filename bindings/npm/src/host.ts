@@ -35,7 +35,7 @@ export function createHost(heap: Heap, system: System, findFile: Import): Record
       let start = 0;
       attempt(() => {
         const found = find(text(argument));
-        start = found ? heap.put(found) : 0;
+        start = found ? heap.put(found).start : 0;
       })();
       return start;
     };
@@ -52,10 +52,10 @@ export function createHost(heap: Heap, system: System, findFile: Import): Record
       store(size, system.read(text(path), offset, heap.view(room, load(size)))),
     ),
     list: attempt((folder, names) =>
-      store(names, heap.put([...system.list(text(folder)), ""].join("\0"))),
+      store(names, heap.put([...system.list(text(folder)), ""].join("\0")).start),
     ),
     create: attempt((path, bytes, size, model) => {
-      const [permissions, owner, group] = heap.wordsAt(model, 3);
+      const [permissions, owner, group] = heap.fieldsAt(model, 3);
       const like = model ? { permissions, owner, group } : undefined;
       system.create(text(path), heap.view(bytes, size), like);
     }),
@@ -75,14 +75,14 @@ export function createHost(heap: Heap, system: System, findFile: Import): Record
     decode_picture: attempt((bytes, size, shape, pixels) => {
       const { width, height, data } = system.decodePicture(heap.view(bytes, size).slice());
       store(shape, width, height);
-      store(pixels, heap.put(bytesOf(data as Uint8Array)));
+      store(pixels, heap.put(bytesOf(data as Uint8Array)).start);
     }),
     encode_picture: attempt((pixels, shape, bytes, size) => {
-      const [width, height] = heap.wordsAt(shape, 2);
+      const [width, height] = heap.fieldsAt(shape, 2);
       const data = heap.view(pixels, 4 * width * height);
       const encoded = system.encodePicture({ width, height, data });
       store(size, encoded.length);
-      store(bytes, heap.put(encoded));
+      store(bytes, heap.put(encoded).start);
     }),
     find_file: findFile,
   };

@@ -1,7 +1,7 @@
 // An hlspv_job, whose methods are the C API's with JavaScript's values.
 import { CompileError, outOfMemory } from "./error.js";
 import type { Exports } from "./glue.js";
-import { bytesOf, checkText, type Heap } from "./heap.js";
+import { checkText, type Heap } from "./heap.js";
 import type { Instance } from "./instance.js";
 import type { Content, Diagnostic, Includer, Module, Output, Report } from "./types.js";
 
@@ -38,10 +38,9 @@ export class Job {
   }
 
   addFile(path: string, content: Content): void {
-    const bytes = bytesOf(content);
     this.lend(checkText(path), (name) =>
-      this.lend(bytes, (start) =>
-        this.exports._hlspv_add_file(this.handle, name, start, bytes.length),
+      this.lend(content, (start, size) =>
+        this.exports._hlspv_add_file(this.handle, name, start, size),
       ),
     );
   }
@@ -77,7 +76,7 @@ export class Job {
   modules(): Module[] {
     const { heap } = this;
     return this.list(this.exports._hlspv_module_at, (start) => {
-      const [words, count, stage, entry, target] = heap.wordsAt(start, 5);
+      const [words, count, stage, entry, target] = heap.fieldsAt(start, 5);
       return {
         spirv: heap.wordsAt(words, count),
         stage: heap.textAt(stage),
@@ -90,7 +89,7 @@ export class Job {
   outputs(): Output[] {
     const { heap } = this;
     return this.list(this.exports._hlspv_output_at, (start) => {
-      const [path, bytes, size] = heap.wordsAt(start, 3);
+      const [path, bytes, size] = heap.fieldsAt(start, 3);
       return { path: heap.optionalTextAt(path), bytes: heap.view(bytes, size).slice() };
     });
   }
@@ -102,15 +101,15 @@ export class Job {
 
   trace(kind: keyof typeof TextKind): { text: string; sourceLines: number[] } {
     const start = this.exports._hlspv_trace(this.handle, TextKind[kind], ALL_MODULES);
-    const [text, lines, count] = start ? this.heap.wordsAt(start, 3) : [0, 0, 0];
+    const [text, lines, count] = start ? this.heap.fieldsAt(start, 3) : [0, 0, 0];
     return { text: this.heap.textAt(text), sourceLines: [...this.heap.wordsAt(lines, count)] };
   }
 
   /** Has a copy of the content in the module's memory for the length of a call. */
-  lend(content: Content, use: (start: number) => number): number {
-    const start = this.heap.put(content);
+  lend(content: Content, use: (start: number, size: number) => number): number {
+    const { start, size } = this.heap.put(content);
     try {
-      return use(start);
+      return use(start, size);
     } finally {
       this.exports._free(start);
     }
@@ -122,7 +121,7 @@ export class Job {
     }
     try {
       const { heap } = this;
-      const [pathStart, name, includer, , isAngled] = heap.wordsAt(start, 5);
+      const [pathStart, name, includer, , isAngled] = heap.fieldsAt(start, 5);
       const path = heap.textAt(pathStart);
       const content = include({
         path,
@@ -143,8 +142,8 @@ export class Job {
 
   private diagnostic(start: number, extent: number): Diagnostic {
     const { heap } = this;
-    const [severity, message, path, line, column, group] = heap.wordsAt(start, 6);
-    const [endColumn, fix, fixColumn, fixEnd] = extent ? heap.wordsAt(extent, 4) : [column];
+    const [severity, message, path, line, column, group] = heap.fieldsAt(start, 6);
+    const [endColumn, fix, fixColumn, fixEnd] = extent ? heap.fieldsAt(extent, 4) : [column];
     return {
       severity: SEVERITIES[severity],
       message: heap.textAt(message),
