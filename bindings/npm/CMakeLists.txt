@@ -37,5 +37,5 @@ target_link_options(hlspv PRIVATE --js-library=${host} -sEXPORTED_FUNCTIONS=${ex
                     -sINVOKE_RUN=0 -sWASM_ASYNC_COMPILATION=0 -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH
                     -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=2GB -sTOTAL_STACK=8MB)
 
-# The compiler is built for speed. The rest stays small, since a page has to fetch it.
+# The compiler is optimized as the native library is. The rest stays small, since a page fetches it.
 target_compile_options(hlspv_insides PRIVATE -O2)
