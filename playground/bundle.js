@@ -22,7 +22,7 @@ const common = {
 
 await build({
   ...common,
-  entryPoints: ["src/main.ts", "src/style.css"],
+  entryPoints: { main: "src/main.ts", style: "src/style.css", worker: "src/picture/worker.ts" },
   minify: true,
   outdir: `${BUILD}/site`,
 });

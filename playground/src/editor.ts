@@ -2,13 +2,20 @@
 import { isolateHistory } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
-import { lintGutter, type Diagnostic as Mark, setDiagnostics } from "@codemirror/lint";
+import {
+  forEachDiagnostic,
+  lintGutter,
+  type Diagnostic as Mark,
+  setDiagnostics,
+} from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
 import type { Diagnostic } from "hlspv";
 import { type Asker, assistance } from "./assist";
 import { type Edit, FILE_NAME } from "./flags";
+import { annotations, setTrace } from "./picture/annotations";
+import type { Step } from "./picture/messages";
 
 const KEYWORDS = `break case cbuffer centroid class column_major const continue default discard do
   else enum export for groupshared if in inout line lineadj linear namespace nointerpolation
@@ -60,6 +67,7 @@ export class Editor {
       hlsl,
       syntaxHighlighting(colours),
       lintGutter(),
+      annotations,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "HLSL source", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
@@ -107,14 +115,24 @@ export class Editor {
     this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
   }
 
-  underline(diagnostics: Diagnostic[]): void {
+  annotate(trace: Step[]): void {
+    this.view.dispatch({ effects: setTrace.of(trace) });
+  }
+
+  /** Replaces the marks of one source, and keeps the other's. The compiler's go unsigned. */
+  underline(diagnostics: Diagnostic[], source?: "runner"): void {
     const marks: Mark[] = [];
+    forEachDiagnostic(this.view.state, (mark, from, to) => {
+      if (mark.source !== source) {
+        marks.push({ ...mark, from, to });
+      }
+    });
     let last: Mark | undefined;
     for (const diagnostic of diagnostics) {
       if (diagnostic.severity === "help" && last) {
         last.message += `\n${diagnostic.message}`;
       } else if (this.shows(diagnostic)) {
-        last = this.markOf(diagnostic);
+        last = { ...this.markOf(diagnostic), source };
         marks.push(last);
       } else {
         last = undefined;

@@ -10,6 +10,8 @@ import { LessonPane } from "./lesson";
 import { fragmentOf } from "./link";
 import { ShaderMenu } from "./menu";
 import { Output } from "./output";
+import { PicturePane } from "./picture/pane";
+import { wasmModule } from "./wasm";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -25,6 +27,7 @@ const editor = new Editor(element("editor"), {
     if (editor.source !== menu.current.source) {
       element("unsaved").hidden = menu.save(editor.source);
     }
+    picturePane.changed();
     clearTimeout(timer);
     timer = window.setTimeout(refresh, TYPING_PAUSE_MS);
   },
@@ -39,9 +42,18 @@ const lessonPane = new LessonPane({
   source: () => editor.source,
   replace: (source) => editor.replace(source),
 });
+const picturePane = new PicturePane({
+  source: () => editor.source,
+  commandLineOf: (source) => commandLineOf(source, guessEntries),
+  mark(faults, trace) {
+    editor.underline(faults, "runner");
+    editor.annotate(trace);
+  },
+});
 const menu = new ShaderMenu(guessEntries, ({ id, source, lesson }) => {
   editor.open(id, source);
   lessonPane.show(lesson);
+  picturePane.open(lesson);
   output.clear();
   refresh();
 });
@@ -90,12 +102,13 @@ function refresh(): void {
 
 async function loadCompiler(): Promise<void> {
   try {
-    inspector = new Inspector(await load());
+    inspector = new Inspector(await load({ wasm: await wasmModule() }));
   } catch (error) {
     say(`The compiler, hlspv.wasm, could not be loaded (${error}). Reload to try again.`, true);
     return;
   }
   menu.fill();
+  picturePane.changed();
   refresh();
 }
 

@@ -36,8 +36,9 @@ test("the keyboard reaches each tab, and each row leads to its line", async () =
       await page.keyboard.press(key);
     }
   };
+  await page.getByText("Picture", { exact: true }).click();
   await page.locator(".cm-content").focus();
-  await press("Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight");
+  await press("Tab", "Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight");
   await waitForText(page, "[role=tab][aria-selected=true]:focus", "IR");
   await press("Tab", "End", "ArrowUp", "ArrowUp");
   await waitForText(page, "#listing :focus", "FMul");

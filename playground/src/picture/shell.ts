@@ -1,0 +1,33 @@
+// Between a command's words and its text.
+import { FILE_NAME } from "../flags";
+import type { Command } from "./jobs";
+
+/** Splits the flags of a `// hlspv:` comment, which are quoted as in a response file. */
+export function wordsOf(line: string): string[] {
+  const words = line.match(/#.*|'[^']*'|(?:\\"|"(?:\\"|[^"])*"|[^\s"])+/g) ?? [];
+  return words
+    .filter((word) => !word.startsWith("#"))
+    .map((word) => word.match(/^'(.*)'$/)?.[1] ?? word.replace(/\\(")|"/g, "$1"));
+}
+
+function quoted(word: string): string {
+  return /^[\w@=,./:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function writing(name: string, content: string | Uint8Array): string {
+  if (typeof content === "string") {
+    return `echo ${quoted(content)} > ${quoted(name)}`;
+  }
+  const escapes = Array.from(content, (byte) => `\\${byte.toString(8)}`);
+  return `printf '${escapes.join("")}' > ${quoted(name)}`;
+}
+
+/** For a POSIX shell. It first writes each file, but for the shader and the user's textures. */
+export function scriptOf({ words, files }: Command): string {
+  const before = Object.entries(files).flatMap(([name, content]) =>
+    name === FILE_NAME || (typeof content === "object" && "width" in content)
+      ? []
+      : [writing(name, content)],
+  );
+  return [...before, ["hlspv", ...words].map(quoted).join(" ")].join("\n");
+}
