@@ -62,7 +62,7 @@ export class Fields {
 
   private rowOf(input: Input, choices: Choices): HTMLElement {
     const set = (value: string) => {
-      choices.values[input.label] = value;
+      choices.values.set(input.label, value);
       this.changed();
     };
     const control =
@@ -76,13 +76,13 @@ export class Fields {
     const reset = make("button", { type: "button" }, "Use the test pattern");
     const note = make("small", { role: "status" });
     const show = (words = "") => {
-      reset.hidden = !textures[label];
-      note.textContent = words || (textures[label] ? "" : "A test pattern");
+      reset.hidden = !textures.has(label);
+      note.textContent = words || (textures.has(label) ? "" : "A test pattern");
     };
     file.addEventListener("change", async () => {
       try {
         for (const chosen of file.files ?? []) {
-          textures[label] = await textureOf(chosen);
+          textures.set(label, await textureOf(chosen));
         }
         show();
         this.changed();
@@ -91,7 +91,7 @@ export class Fields {
       }
     });
     reset.addEventListener("click", () => {
-      delete textures[label];
+      textures.delete(label);
       file.value = "";
       file.focus();
       show();

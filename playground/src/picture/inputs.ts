@@ -9,7 +9,7 @@ export type Varying = Module["entries"][number]["inputs"][number];
 type Layout = NonNullable<Resource["layout"]>;
 
 export interface Input {
-  kind: "numbers" | "buffer" | "texture" | "sampler";
+  kind: "numbers" | "list" | "texture" | "sampler";
   /** As `--set` takes it. */
   name: string;
   /** As the source has it. */
@@ -37,6 +37,11 @@ function numbers(name: string, label: string, type: string, initial: unknown[] =
 function* leavesOf(layout: Layout, name: string, label: string): Generator<Input> {
   for (const member of (layout.members ?? []).filter((each) => each.name)) {
     const { type, default: initial } = member as typeof member & Layout;
+    if (member.name === "$super") {
+      // A base has no name in the module, but a struct can be given its first scalars in a list.
+      yield { kind: "list", name, label: `${label}.$super`, type, initial: "" };
+      continue;
+    }
     const path = [`${name}.${member.name}`, `${label && `${label}.`}${member.name}`] as const;
     const leaf = numbers(...path, type, initial);
     yield* leaf.length ? leaf : leavesOf(member as typeof member & Layout, ...path);
@@ -78,7 +83,7 @@ function resourceInputs(resource: Resource): Input[] {
   if (/^(RW)?(Texture|Sampler)2D\b/i.test(type)) {
     return whole("texture");
   }
-  return kind.endsWith("buffer") ? whole("buffer") : [];
+  return kind.endsWith("buffer") ? whole("list") : [];
 }
 
 export function semanticOf({ semantic, semanticIndex }: Varying): string {

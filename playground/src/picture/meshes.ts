@@ -7,11 +7,11 @@ export type Vertex = Record<"POSITION" | "NORMAL" | "COLOR" | "TEXCOORD", number
 const WHITE = [1, 1, 1, 1];
 const BALL = { slices: 10, rings: 6 };
 
-/** A vertex of a flat shape, whose normal is the Z axis. */
+/** A vertex of a flat shape. Its normal is slanted, so that it is grey if taken for a colour. */
 function flatVertex(x: number, y: number, colour = WHITE): Vertex {
   return {
     POSITION: [x, y, 0.5, 1],
-    NORMAL: [0, 0, 1, 0],
+    NORMAL: [0.577, 0.577, 0.577, 0],
     COLOR: colour,
     TEXCOORD: [(x + 1) / 2, (y + 1) / 2, 0, 1],
   };

@@ -21,7 +21,7 @@ const MOST_LINES = 200;
 /** One of the compiler's, with its excerpt and its notes. */
 const WARNING = /^.*\bwarning: .*\[-W.*\]\n(?:(?: .*|\S+:\d+:\d+: note: .*)\n)*/gm;
 const DIAGNOSTIC = /^(?:(\S+?):(\d+):(\d+):| ) (error|note|help|left|right): +(.*)$/gm;
-const STEP = /^(\S+?):(\d+): (?:.* \/\/ )?(.* = .*)\n/gm;
+const STEP = /^([^\s:]+\.h(?:lsl)?):(\d+): (?:.* \/\/ )?(.* = .*)\n/gm;
 
 /** Takes the trace out of the text, and the compiler's warnings, which the page shows elsewhere. */
 export function splitTrace(text: string): { trace: Step[]; rest: string } {
@@ -45,8 +45,12 @@ export function abridged(text: string): string {
   return lines.join("\n");
 }
 
-/** The two sides of a failed check become help for it. */
-export function diagnosticsOf(text: string): Diagnostic[] {
+/** A fault that several reports have counts once. The sides of a failed check become its help. */
+export function diagnosticsOf(reports: string[]): Diagnostic[] {
+  const faults = reports.flatMap((report) => report.split(/^(?=\S+ error: )/m));
+  const text = [...new Map(faults.map((fault) => [fault.split("\n")[0], fault])).values()].join(
+    "\n",
+  );
   return Array.from(text.matchAll(DIAGNOSTIC), ([, path, line, column, word, message]) => ({
     severity: word === "error" || word === "note" ? word : "help",
     message: word === "left" || word === "right" ? `${word}: ${message}` : message,

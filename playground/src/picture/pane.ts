@@ -22,8 +22,8 @@ interface Workbench {
 /** A run that is out of date may go on for this long, since a new worker costs time too. */
 const PATIENCE_MS = 400;
 
-function choicesOf({ mesh = "triangle", values }: Scene = {}): Choices {
-  return { mesh, values: { ...values }, textures: {}, groups: "" };
+function choicesOf({ mesh = "triangle", values = {} }: Scene = {}): Choices {
+  return { mesh, values: new Map(Object.entries(values)), textures: new Map(), groups: "" };
 }
 
 export class PicturePane {

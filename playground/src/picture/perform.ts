@@ -6,8 +6,8 @@ import type { Input } from "./inputs";
 import type { Command } from "./jobs";
 import { abridged, diagnosticsOf, type Step, splitTrace, type Table, tablesOf } from "./messages";
 import { differingPixels, type NamedPicture } from "./pixels";
-import { type Choices, flagsOf, Plan, STEP_LIMIT } from "./plan";
-import { scriptOf } from "./shell";
+import { type Choices, flagsOf, Plan, STEP_LIMIT, TARGET_FLAGS } from "./plan";
+import { scriptOf, withoutFlags } from "./shell";
 
 export interface Program {
   source: string;
@@ -58,8 +58,16 @@ interface Run {
 }
 
 const APART = "Compiled apart";
-/** These may stand in a shader's comment, but mean nothing to its tests. Each takes a value. */
-const ONLY_FOR_RUN = /^--(set|elements|seed|dispatch|size|image|trace|vertices|instances)$|^-[TE]$/;
+/** These may stand in a shader's comment, but mean nothing to its tests. */
+const ONLY_FOR_RUN = [
+  "--set",
+  "--elements",
+  "--seed",
+  "--dispatch",
+  "--size",
+  "--image",
+  "--trace",
+];
 
 /** The runner compiles without optimizing, which leaves more inputs in use. */
 function planOf(compiler: Compiler, { source, line }: Program, choices: Choices): Plan | undefined {
@@ -143,9 +151,7 @@ function testsOf(compiler: Compiler, { source, line }: Program): Outcome["tests"
     return undefined;
   }
   const flags = flagsOf(line);
-  const kept = flags.filter(
-    (word, at) => !ONLY_FOR_RUN.test(word) && !ONLY_FOR_RUN.test(flags[at - 1]),
-  );
+  const kept = withoutFlags(flags, [...ONLY_FOR_RUN, ...TARGET_FLAGS]);
   const words = ["test", ...STEP_LIMIT, ...(flags.includes("--stage") ? [] : kept), FILE_NAME];
   const { status, stdout, stderr } = compiler.command(words, { [FILE_NAME]: source });
   return { succeeded: status === 0, report: abridged(splitTrace(stderr + stdout).rest) };
@@ -159,7 +165,7 @@ export function perform(compiler: Compiler, request: Request): Outcome {
   const shown = plan.isRunnable ? viewsOf(compiler, plan, request) : { views: [] };
   const tests = testsOf(compiler, request);
   const reports = [...shown.views.filter(({ isOwn }) => isOwn), ...(tests ? [tests] : [])];
-  const failures = new Set(reports.map(({ succeeded, report }) => (succeeded ? "" : report)));
+  const failures = reports.filter(({ succeeded }) => !succeeded).map(({ report }) => report);
   return {
     stages: plan.stages || "library",
     takesMesh: plan.takesMesh,
@@ -168,6 +174,6 @@ export function perform(compiler: Compiler, request: Request): Outcome {
       : [],
     ...shown,
     tests,
-    diagnostics: diagnosticsOf([...failures].join("\n")),
+    diagnostics: diagnosticsOf(failures),
   };
 }

@@ -12,18 +12,19 @@ import {
   liveResources,
   type Module,
   semanticOf,
+  type Varying,
   vertexInputsOf,
 } from "./inputs";
 import type { Command } from "./jobs";
 import { MESHES, type MeshName } from "./meshes";
 import { fittedScalars, type Shape, shapeOf } from "./numbers";
-import { wordsOf } from "./shell";
+import { withoutFlags, wordsOf } from "./shell";
 
 export interface Choices {
   mesh: MeshName;
   /** By label, as `--set` takes them. */
-  values: Record<string, string>;
-  textures: Record<string, Picture>;
+  values: Map<string, string>;
+  textures: Map<string, Picture>;
   /** As `--dispatch` takes them, or empty. */
   groups: string;
 }
@@ -32,13 +33,17 @@ export const SIDE = 192;
 /** Far less than the command's default, so that an endless loop is reported at once. */
 export const STEP_LIMIT = ["--max-steps", "2000000"];
 
+export const TARGET_FLAGS = ["-T", "/T", "-E", "/E"];
+
+/** Only `dump` and `explain` take these. */
+const LISTING_FLAGS = ["--only", "--html", "--semantic"];
 const PLAIN_FILE = "plain.hlsl";
 const PLAIN_SHADER = "float4 main() : SV_Target { return 1; }";
 const DRAWN = ["pixel", "vertex", "vertex,pixel", "compute"];
 
 /** The flags of a `// hlspv:` comment, without a word such as `link` that comes first. */
 export function flagsOf(line: string): string[] {
-  return wordsOf(line.replace(/^\s*[a-z]+(?=\s|$)/, ""));
+  return withoutFlags(wordsOf(line.replace(/^\s*[a-z]+(?=\s|$)/, "")), LISTING_FLAGS);
 }
 
 function setting(name: string, value: string): string[] {
@@ -70,7 +75,7 @@ export class Plan {
   /** A shader that makes its own positions, or whose flags give them, gets no mesh. */
   get takesMesh(): boolean {
     return vertexInputsOf(this.modules).some(
-      (input) => attributeOf(input) === "POSITION" && !this.sets(semanticOf(input), input.name),
+      (input) => attributeOf(input) === "POSITION" && !this.setsVarying(input),
     );
   }
 
@@ -81,18 +86,15 @@ export class Plan {
 
   /** Draws a vertex shader's triangles in white. Undefined if it writes no position. */
   silhouette(): Command | undefined {
-    const [{ outputs, name }] = this.modules[0].entries;
+    const [{ outputs }] = this.modules[0].entries;
     if (!outputs.some(({ builtin }) => builtin === "Position")) {
       return undefined;
     }
-    const isTarget = (word = "") => /^[-/][TE]/.test(word);
-    const takesNext = (word = "") => isTarget(word) && word.length === 2;
-    const others = this.flags.filter(
-      (word, at) => !isTarget(word) && !takesNext(this.flags[at - 1]) && word !== FILE_NAME,
-    );
+    const others = withoutFlags(this.flags, TARGET_FLAGS).filter((word) => word !== FILE_NAME);
     const profile = this.flags.join(" ").match(/vs_\d_\d+/i)?.[0] ?? "vs_6_0";
+    const entry = this.flags.join(" ").match(/(?:^| )[-/]E ?(\S+)/)?.[1] ?? "main";
     const stages = [
-      ...["--stage", profile, name, FILE_NAME],
+      ...["--stage", profile, entry, FILE_NAME],
       ...["--stage", profile.replace(/^vs/i, "ps"), "main", PLAIN_FILE],
     ];
     const image = ["--size", `${SIDE}x${SIDE}`, "--image", "SV_Target.png"];
@@ -105,10 +107,9 @@ export class Plan {
   fromCStructs(): Command {
     const blocks = new Map(liveResources(this.modules).map((each) => [each.name, each]));
     const copies = [...blocks.values()].filter(isBlock).map((block) => {
-      const members = blockInputs(block).map((input): [Shape, string[]] => [
-        input.shape as Shape,
-        this.valueOf(input).split(","),
-      ]);
+      const members = blockInputs(block).flatMap((input): [Shape, string[]][] =>
+        input.shape ? [[input.shape, this.valueOf(input).split(",")]] : [],
+      );
       return { name: block.name, bytes: packedBytes(members, block.layout?.size ?? 0) };
     });
     const command = this.command(...copies.flatMap(({ name }) => setting(name, `@${name}.bin`)));
@@ -120,19 +121,23 @@ export class Plan {
 
   /** Empty leaves it to the runner's default. */
   valueOf({ label, initial, shape }: Input): string {
-    const text = Object.hasOwn(this.choices.values, label) ? this.choices.values[label] : initial;
+    const text = this.choices.values.get(label) ?? initial;
     return shape ? fittedScalars(text, shape).join() : text.trim();
   }
 
   private sets(...names: (string | null)[]): boolean {
-    return this.flags.some((word) => names.includes(word.match(/^(?:--set=)?(.*?)0?=/)?.[1] ?? ""));
+    return this.flags.some((word) => names.includes(word.match(/^(?:--set=)?(.+?)=/)?.[1] ?? ""));
+  }
+
+  private setsVarying(input: Varying): boolean {
+    return this.sets(semanticOf(input), `${input.semantic}${input.semanticIndex}`, input.name);
   }
 
   /** The shader's own flags come last, so that they overrule the page's. */
   private commandWith(flags: string[], extra: string[]): Command {
     const files: Command["files"] = { [FILE_NAME]: this.source };
     const settings = this.inputs.flatMap((input) => {
-      const texture = input.kind === "texture" && this.choices.textures[input.label];
+      const texture = input.kind === "texture" && this.choices.textures.get(input.label);
       if (texture) {
         files[`${input.name}.in.png`] = texture;
         return setting(input.name, `@${input.name}.in.png`);
@@ -151,7 +156,7 @@ export class Plan {
     const vertices = MESHES[this.choices.mesh];
     return (this.takesMesh ? vertexInputsOf(this.modules) : []).flatMap((input) => {
       const attribute = attributeOf(input);
-      if (!attribute || this.sets(semanticOf(input), input.name)) {
+      if (!attribute || this.setsVarying(input)) {
         return [];
       }
       const count = shapeOf(input.type)?.count;

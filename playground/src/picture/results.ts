@@ -47,7 +47,7 @@ function reportsOf({ views, tests }: Outcome): HTMLElement[] {
 export function summaryOf({ stages, views, differing, tests }: Outcome): string {
   const totals = tests ? ` Tests: ${tests.report.split("\n").at(-1)}.` : "";
   if (!views.length) {
-    return totals || `The runner has vertex, pixel and compute shaders, and this is: ${stages}.`;
+    return totals || `No picture: ${stages.replaceAll(",", " and ")} shaders cannot be run.`;
   }
   if (views.some(({ succeeded }) => !succeeded)) {
     return `The run stopped.${totals}`;

@@ -10,6 +10,15 @@ export function wordsOf(line: string): string[] {
     .map((word) => word.match(/^'(.*)'$/)?.[1] ?? word.replace(/\\(")|"/g, "$1"));
 }
 
+/** The words without these flags, and without their values. */
+export function withoutFlags(words: string[], names: string[]): string[] {
+  const isJoined = (word: string) =>
+    names.some((name) => word.startsWith(name.length === 2 ? name : `${name}=`));
+  return words.filter(
+    (word, at) => !names.includes(word) && !isJoined(word) && !names.includes(words[at - 1]),
+  );
+}
+
 function quoted(word: string): string {
   return /^[\w@=,./:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
