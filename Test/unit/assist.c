@@ -65,7 +65,7 @@ static void test_entry_points_are_guessed(void)
     const char *vs = strstr(answer, "\"vs\""), *place = strstr(answer, "\"place\"");
     const char *cs = strstr(answer, "\"cs\""), *count = strstr(answer, "\"count\"");
     CHECK(vs && place && cs && count && vs < place && place < cs && cs < count);
-    CHECK(!strstr(answer, "helper"));
+    CHECK(count && strstr(count, "\"helper\""));
     hlspv_destroy(job);
     CHECK(!strcmp(assist_entries(NULL), "null"));
 }

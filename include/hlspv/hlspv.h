@@ -252,9 +252,10 @@ HLSPV_API const char *hlspv_text(hlspv_job *job, hlspv_text_kind kind, size_t mo
 
 typedef struct hlspv_listing {
     const char *text;
-    /* For each line of the text, the line of the main file that it came from, or zero. */
+    /* For each line of the text, the line of the main file that it came from, or zero. Lines count
+     * in the file as it is written, whatever #line says. */
     const uint32_t *source_lines;
-    size_t line_count; /* zero unless the text is the AST, IR, SPIR-V or explanation */
+    size_t line_count; /* zero unless the text is the AST, IR, SPIR-V, reflection or explanation */
 } hlspv_listing;
 
 /* What hlspv_text gives, traced to its source, as an editor would show it. */

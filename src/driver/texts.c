@@ -81,16 +81,20 @@ Modules modules_of(Context *context, CompilationList compilations)
     return modules;
 }
 
+static void describe_reflection(Context *context, CompilationList stages, Text *text, Words *locs)
+{
+    Modules modules = modules_of(context, stages);
+    VEC_FOR (i, &stages)
+        bind_resource_usage(stages.items[i]->lowerer);
+    reflect_json(context, &modules, text, locs);
+}
+
 const char *describe(Context *context, CompilationList compilations, hlspv_text_kind kind)
 {
     Text text = {.context = context};
     Modules modules = modules_of(context, compilations);
     switch (kind) {
-    case HLSPV_TEXT_REFLECTION:
-        VEC_FOR (i, &compilations)
-            bind_resource_usage(compilations.items[i]->lowerer);
-        reflect_json(context, &modules, &text);
-        break;
+    case HLSPV_TEXT_REFLECTION: describe_reflection(context, compilations, &text, NULL); break;
     case HLSPV_TEXT_EXPLANATION: explain_text(context, &modules, &text, NULL); break;
     case HLSPV_TEXT_EXPLANATION_HTML: explain_html(context, &modules, &text); break;
     default:
@@ -124,7 +128,7 @@ static void locs_to_lines(const CompilationList *stages, Words *lines, uint32_t 
         lines->items[i] = 0;
         VEC_FOR (j, stages) {
             if (at.source && strcmp(at.source->path, stages->items[j]->file.path) == 0)
-                lines->items[i] = at.line;
+                lines->items[i] = at.line_in_file;
         }
     }
 }
@@ -152,6 +156,9 @@ const char *describe_with_lines(Context *context, CompilationList stages, hlspv_
     if (kind == HLSPV_TEXT_EXPLANATION) {
         Modules modules = modules_of(context, stages);
         explain_text(context, &modules, &text, lines);
+        locs_to_lines(&stages, lines, 0);
+    } else if (kind == HLSPV_TEXT_REFLECTION) {
+        describe_reflection(context, stages, &text, lines);
         locs_to_lines(&stages, lines, 0);
     } else if (kind == HLSPV_TEXT_AST || kind == HLSPV_TEXT_IR || kind == HLSPV_TEXT_SPIRV) {
         VEC_FOR (i, &stages) {

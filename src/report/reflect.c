@@ -15,7 +15,36 @@ typedef struct {
     Json json;
     Layouts *layouts; /* of the module being written */
     uint32_t member_count;
+    Words *locs;     /* for each line, the declaration that it is about; may be null */
+    Loc declaration; /* the innermost that is being written, or NO_LOC */
+    uint32_t traced; /* how much of the text `locs` covers */
 } Reflector;
+
+/* The lines begun so far belong to the declaration in hand, and those to come to this one. The
+ * writer begins each line with the newline before it. */
+static void trace_declaration(Reflector *r, Loc next)
+{
+    for (const Text *text = r->json.text; r->locs && r->traced < text->length; r->traced++) {
+        if (text->bytes[r->traced] == '\n')
+            VEC_PUSH(r->context, r->locs, r->declaration);
+    }
+    r->declaration = next;
+}
+
+/* Opens the object for a declaration. Returns the one around it, for close_declaration. */
+static Loc open_declaration(Reflector *r, Loc loc)
+{
+    Loc outer = r->declaration;
+    trace_declaration(r, loc);
+    json_open(&r->json, NULL, '{');
+    return outer;
+}
+
+static void close_declaration(Reflector *r, Loc outer)
+{
+    json_close(&r->json, '}');
+    trace_declaration(r, outer);
+}
 
 static const char *text_of(const Name *name)
 {
@@ -68,7 +97,7 @@ static void reflect_vertex_format(Reflector *r, const Varying *varying)
 static void reflect_varying(Reflector *r, const Varying *varying, const Element *element)
 {
     Json *json = &r->json;
-    json_open(json, NULL, '{');
+    Loc outer = open_declaration(r, element ? element->loc : NO_LOC);
     json_add_string(json, "name", element ? element->path : NULL);
     json_add_string(json, "semantic", element ? text_of(element->semantic.name) : NULL);
     json_add_number(json, "semanticIndex", element ? element->semantic.index : 0);
@@ -96,7 +125,7 @@ static void reflect_varying(Reflector *r, const Varying *varying, const Element 
         json_add_number(json, "stream", varying->stream);
     reflect_capture(r, varying);
     json_add_boolean(json, "live", varying->is_live);
-    json_close(json, '}');
+    close_declaration(r, outer);
 }
 
 static void reflect_varyings(Reflector *r, const Entry *entry, bool outputs)
@@ -268,7 +297,7 @@ static void reflect_member(Reflector *r, const Field *field, const LayoutField *
 {
     Json *json = &r->json;
     LIMIT_CHECK(r->context, REPORTED_MEMBERS, ++r->member_count, field->loc);
-    json_open(json, NULL, '{');
+    Loc outer = open_declaration(r, field->loc);
     json_add_string(json, "name", text_of(field->name));
     json_add_number(json, "offset", place->offset.value);
     if (field->bit_width) {
@@ -282,7 +311,7 @@ static void reflect_member(Reflector *r, const Field *field, const LayoutField *
     }
     reflect_notes(r, field->notes, field->type);
     reflect_layout(r, place->layout, whole ? &usage : NULL);
-    json_close(json, '}');
+    close_declaration(r, outer);
 }
 
 /* The usage is null for memory that is no resource. */
@@ -325,7 +354,7 @@ static void reflect_register(Reflector *r, const Register *reg)
 static void reflect_resource(Reflector *r, const Resource *resource)
 {
     Json *json = &r->json;
-    json_open(json, NULL, '{');
+    Loc outer = open_declaration(r, resource->loc);
     json_add_string(json, "name", text_of(resource->name));
     json_add_string(json, "kind", resource_kind_name(resource->kind));
     reflect_type(r, resource->type);
@@ -351,18 +380,18 @@ static void reflect_resource(Reflector *r, const Resource *resource)
         reflect_layout(r, resource->layout, &resource->usage);
         json_close(json, '}');
     }
-    json_close(json, '}');
+    close_declaration(r, outer);
 }
 
 static void reflect_constant(Reflector *r, const SpecConstant *constant)
 {
-    json_open(&r->json, NULL, '{');
+    Loc outer = open_declaration(r, constant->loc);
     json_add_string(&r->json, "name", text_of(constant->name));
     reflect_type(r, constant->type);
     json_add_number(&r->json, "id", constant->id);
     json_add_scalar(&r->json, "default", constant->value);
     json_add_boolean(&r->json, "live", constant->is_live);
-    json_close(&r->json, '}');
+    close_declaration(r, outer);
 }
 
 static void reflect_strings(Reflector *r, const char *key, Strings strings)
@@ -398,14 +427,19 @@ static void reflect_module(Reflector *r, const Module *module)
     json_close(json, '}');
 }
 
-void reflect_json(Context *context, const Modules *modules, Text *text)
+void reflect_json(Context *context, const Modules *modules, Text *text, Words *locs)
 {
-    Reflector r = {.context = context, .json = {.text = text}};
+    Reflector r = {.context = context, .json = {.text = text}, .locs = locs};
+    if (locs)
+        VEC_PUSH(context, locs, NO_LOC);
     json_open(&r.json, NULL, '{');
     json_add_number(&r.json, "version", REFLECTION_VERSION);
     json_open(&r.json, "modules", '[');
     VEC_FOR (i, modules)
         reflect_module(&r, &modules->items[i]);
     json_close(&r.json, ']');
+    trace_declaration(&r, NO_LOC);
     json_close(&r.json, '}');
+    if (locs)
+        VEC_PUSH(context, locs, NO_LOC);
 }

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef VEC(Module) Modules;
 
-/* The JSON that docs/reflection.md describes. */
-void reflect_json(Context *context, const Modules *modules, Text *text);
+/* The JSON that docs/reflection.md describes. `locs` is as for explain_text. */
+void reflect_json(Context *context, const Modules *modules, Text *text, Words *locs);
 
 /* The structs and constants that docs/host-headers.md describes, in the language that the path's
  * ending names. A null path is standard output, and gets C. */

@@ -44,8 +44,8 @@ export interface Answers {
 }
 
 export interface Entry {
-  /** What a profile begins with, such as `vs`. */
-  stage: string;
+  /** What a profile begins with, such as `vs`. Null if nothing in the function tells. */
+  stage: string | null;
   entry: string;
 }
 
@@ -111,10 +111,13 @@ export class Inspector {
     });
   }
 
-  /** The functions of the first file that look like entry points. */
-  entries(files: Files): Entry[] {
+  /**
+   * Every function of the first file that could be the entry point, with the likely ones first.
+   * The flags are those that change how the file is read, such as `-D`.
+   */
+  entries(files: Files, flags = ""): Entry[] {
     return this.withJob(
-      ONLY_CHECK,
+      `${ONLY_CHECK} ${flags}`,
       files,
       (job) => consultIndex(job, () => job.exports._assist_entries(job.handle)) ?? [],
     );

@@ -43,3 +43,33 @@ test("it completes, describes and finds entries", () => {
   assert.match(inspector.ask("hover", FLAGS, files, 2, 23)?.markdown ?? "", /float4.*colour/);
   assert.deepEqual(inspector.entries(files), [{ stage: "ps", entry: "paint" }]);
 });
+
+test("every function is listed, with the likely entries first", () => {
+  const source = `struct Point { float3 place : PLACE; };
+float twice(float x) { return 2 * x; }
+void factors(out float edges[3] : SV_TessFactor) {}
+void feed(in Point i, out Point o) { o.place = twice(1) * i.place; }
+#ifdef COUNTS
+[numthreads(1, 1, 1)] void count() {}
+#endif`;
+  assert.deepEqual(inspector.entries({ "a.hlsl": source }, "-D COUNTS"), [
+    { stage: "cs", entry: "count" },
+    { stage: "vs", entry: "feed" },
+    { stage: null, entry: "twice" },
+    { stage: null, entry: "factors" },
+  ]);
+});
+
+test("a trace counts the file's own lines, whatever #line says", () => {
+  const renumbered = { "a.hlsl": `#line 70 "other.hlsl"\n${files["a.hlsl"]}` };
+  const plain = inspector.inspect(FLAGS, files).listings;
+  for (const [name, listing] of Object.entries(inspector.inspect(FLAGS, renumbered).listings)) {
+    const expected = plain[/** @type {keyof typeof plain} */ (name)].sourceLines;
+    assert.ok(expected.some(Boolean), name);
+    assert.deepEqual(
+      listing.sourceLines,
+      expected.map((line) => line && line + 1),
+      name,
+    );
+  }
+});

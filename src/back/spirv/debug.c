@@ -132,11 +132,12 @@ static Id file_id(Emitter *e, const Position *at)
     return debug_remember(e, &debug->files, path, id);
 }
 
-/* If rich debug information embeds the source, lines count in that text, whatever #line says. */
+/* If an editor shows the source, or rich debug information embeds it, lines count in that text,
+ * whatever #line says. */
 static Position position_of(Emitter *e, Loc loc)
 {
     Position at = source_position(e->context, loc);
-    if (at.source && e->debug->is_rich && e->options->debug.source) {
+    if (at.source && (e->is_traced || (e->debug->is_rich && e->options->debug.source))) {
         at.path = at.source->path;
         at.line = at.line_in_file;
     }

@@ -188,7 +188,7 @@ static uint32_t line_of(const Disassembler *p, const LineTrace *trace, uint32_t 
         source_position(p->context, trace ? declared_at(trace->declared, p->instruction) : NO_LOC);
     if (!at.source)
         return current_line;
-    return strcmp(at.source->path, trace->path) == 0 ? at.line : 0;
+    return strcmp(at.source->path, trace->path) == 0 ? at.line_in_file : 0;
 }
 
 static void print_module(const Words *words, Text *text, const LineTrace *trace)

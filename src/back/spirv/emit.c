@@ -123,6 +123,7 @@ TracedModule spirv_emit_traced(const IrModule *module)
     with_lines.debug.lines = true;
     Emitter e = new_emitter(module);
     e.options = &with_lines;
+    e.is_traced = true;
     emit_module(&e);
 
     Declared *declared = NEW_ARRAY(e.context, Declared, e.bound);

@@ -55,6 +55,7 @@ typedef struct {
     Map uses; /* from an IrFunction to its FunctionUse */
     VEC(FunctionUse *) functions;
     FunctionUse *current;
+    bool is_traced;        /* its lines are for an editor, which shows the file as it is written */
     uint32_t struct_depth; /* how many structs are being declared */
     VEC(const IrType *) forward_pointers;
 

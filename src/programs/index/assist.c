@@ -77,13 +77,14 @@ static void answer_at_position(Context *context, void *data)
 static void answer_entries(Context *context, void *data)
 {
     Question *question = data;
-    GuessedEntries entries = entries_guess(question->job, STAGE_NONE);
+    GuessedEntries entries = entries_list(question->job);
     Text text = {.context = context};
     Json json = {.text = &text};
     json_open(&json, NULL, '[');
     VEC_FOR (i, &entries) {
+        Stage stage = entries.items[i].stage;
         json_open(&json, NULL, '{');
-        json_add_string(&json, "stage", stage_info(entries.items[i].stage)->profile);
+        json_add_string(&json, "stage", stage == STAGE_NONE ? NULL : stage_info(stage)->profile);
         json_add_string(&json, "entry", entries.items[i].name->text);
         json_close(&json, '}');
     }

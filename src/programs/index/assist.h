@@ -13,5 +13,6 @@ void assist_prepare(hlspv_job *job);
 const char *assist_complete(hlspv_job *job, const char *path, uint32_t line, uint32_t column);
 /* {"column", "endColumn", "markdown"} */
 const char *assist_hover(hlspv_job *job, const char *path, uint32_t line, uint32_t column);
-/* The functions that look like entry points: [{"stage": "vs", "entry": its name}, ...] */
+/* Every function that could be the entry point, with the likely ones first:
+ * [{"stage": such as "vs", or null if nothing tells, "entry": its name}, ...] */
 const char *assist_entries(hlspv_job *job);

@@ -82,14 +82,37 @@ static Stage stage_of(Context *context, const Function *function, bool dispatche
     return has_output(context, function, is_position) ? STAGE_VERTEX : STAGE_NONE;
 }
 
-/* An entry point is defined in the file itself, or is named `main`, and nothing calls it. */
-GuessedEntries entries_guess(hlspv_job *job, Stage usual)
+static bool is_tessellation_factor(const Semantic *semantic)
+{
+    return name_is(semantic->name, "SV_TESSFACTOR");
+}
+
+/* A vertex shader that feeds a hull or a geometry shader need not write the position. A patch
+ * constant function has the same shape, but for its factors. */
+static bool could_be_vertex_shader(Context *context, const Function *function)
+{
+    return all_parameters_have_semantics(context, function) &&
+           has_output(context, function, NULL) &&
+           !has_output(context, function, is_tessellation_factor);
+}
+
+/* A function that -E could name. */
+typedef struct {
+    const Function *function;
+    Stage stage;
+    bool is_called;
+} EntryCandidate;
+
+typedef VEC(EntryCandidate) EntryCandidates;
+
+/* A candidate is defined in the file itself, or is named `main`. */
+static EntryCandidates find_candidates(hlspv_job *job)
 {
     Context *context = &job->context;
-    GuessedEntries entries = {0};
+    EntryCandidates candidates = {0};
     const Unit *unit = job->compilations.count ? job->compilations.items[0]->unit : NULL;
     if (!unit)
-        return entries;
+        return candidates;
     Map called = {0};
     bool dispatches_meshes = false;
     for (const Sighting *s = unit->checker ? unit->checker->sightings : NULL; s; s = s->earlier) {
@@ -101,14 +124,49 @@ GuessedEntries entries_guess(hlspv_job *job, Stage usual)
         const Function *function = unit->functions.items[i];
         bool is_own =
             !source_at(context, function->loc)->included_at || name_is(function->name, "main");
-        if (!function->body || function->full_name != function->name || !is_own ||
-            map_get(&called, function))
-            continue;
-        Stage stage = stage_of(context, function, dispatches_meshes);
-        if (stage == STAGE_NONE && name_is(function->name, "main"))
-            stage = usual;
-        if (stage != STAGE_NONE)
-            VEC_PUSH(context, &entries, (GuessedEntry){function->name, stage});
+        if (function->body && function->full_name == function->name && is_own)
+            VEC_PUSH(context, &candidates,
+                     (EntryCandidate){function, stage_of(context, function, dispatches_meshes),
+                                      map_get(&called, function) != NULL});
+    }
+    return candidates;
+}
+
+GuessedEntries entries_guess(hlspv_job *job, Stage usual)
+{
+    EntryCandidates candidates = find_candidates(job);
+    GuessedEntries entries = {0};
+    VEC_FOR (i, &candidates) {
+        const EntryCandidate *candidate = &candidates.items[i];
+        GuessedEntry entry = {candidate->function->name, candidate->stage};
+        if (entry.stage == STAGE_NONE && name_is(entry.name, "main"))
+            entry.stage = usual;
+        if (entry.stage != STAGE_NONE && !candidate->is_called)
+            VEC_PUSH(&job->context, &entries, entry);
     }
     return entries;
+}
+
+GuessedEntries entries_list(hlspv_job *job)
+{
+    Context *context = &job->context;
+    EntryCandidates candidates = find_candidates(job);
+    GuessedEntries likely = {0}, possible = {0}, unlikely = {0};
+    VEC_FOR (i, &candidates) {
+        const EntryCandidate *candidate = &candidates.items[i];
+        GuessedEntry entry = {candidate->function->name, candidate->stage};
+        GuessedEntries *rank = &likely;
+        if (entry.stage == STAGE_NONE && could_be_vertex_shader(context, candidate->function)) {
+            entry.stage = STAGE_VERTEX;
+            rank = &possible;
+        }
+        if (entry.stage == STAGE_NONE || candidate->is_called)
+            rank = &unlikely;
+        VEC_PUSH(context, rank, entry);
+    }
+    VEC_FOR (i, &possible)
+        VEC_PUSH(context, &likely, possible.items[i]);
+    VEC_FOR (i, &unlikely)
+        VEC_PUSH(context, &likely, unlikely.items[i]);
+    return likely;
 }

@@ -240,6 +240,10 @@ typedef VEC(GuessedEntry) GuessedEntries;
  * checked one file, best as a library, which needs no entry point. If nothing in `main` gives its
  * stage away, it gets `usual`, which may be STAGE_NONE. */
 GuessedEntries entries_guess(hlspv_job *job, Stage usual);
+/* Returns every function that -E could name, for a person to choose from: those of entries_guess,
+ * then others that nothing calls and that suit a stage, then the rest. A stage may be STAGE_NONE.
+ */
+GuessedEntries entries_list(hlspv_job *job);
 
 /* endings.c */
 
